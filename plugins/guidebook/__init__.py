@@ -1,0 +1,1 @@
+"""Publish guides from the repositories where they are written. `book.assemble` shows the stages."""

@@ -1,0 +1,82 @@
+"""Results of earlier work, one file each. Losing or damaging any of them costs only time."""
+
+import os
+import shutil
+import sys
+import time
+import zlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from guidebook.disk import folder_state, write_atomically
+from guidebook.text import digest
+from guidebook_templates import FOLDER as TEMPLATES
+
+T = TypeVar("T")
+
+_DAY = 24 * 60 * 60
+_UNUSED_SECONDS = 30 * _DAY
+_SPARE_BYTES = 256 * 1024 * 1024
+
+
+@cache
+def _software() -> str:
+    """Changes with any installed package, and with Guidebook's files when it runs from a checkout."""
+    packages = sorted(found.name for folder in sys.path for found in Path(folder).glob("*.dist-info"))
+    return digest(sys.version, *packages, folder_state(Path(__file__).parent), folder_state(TEMPLATES))
+
+
+class Cache:
+    def __init__(self, folder: Path) -> None:
+        self.clones = folder / "git"
+        self._entries = folder / "render"
+        self._used: set[str] = set()
+        self._grew = False
+
+    def key(self, *parts: object) -> str:
+        return digest(_software(), msgspec.msgpack.encode(parts))
+
+    def get(self, key: str, kind: type[T]) -> T | None:
+        self._used.add(key)
+        try:
+            with (self._entries / key).open("rb") as file:
+                checksum, content = file.read(4), file.read()
+                # Not on every read: `mkdocs serve` may be watching a folder that holds the cache.
+                if time.time() - os.fstat(file.fileno()).st_mtime > _DAY:
+                    os.utime(file.name)
+            return msgspec.msgpack.decode(content, type=kind) if checksum == _checksum(content) else None
+        except (OSError, msgspec.DecodeError):
+            return None
+
+    def put(self, key: str, value: object) -> None:
+        self._used.add(key)
+        self._grew = True
+        content = msgspec.msgpack.encode(value)
+        # A full or read-only cache slows the next build, and need not fail this one.
+        with suppress(OSError):
+            write_atomically(self._entries / key, _checksum(content) + content)
+
+    def prune(self) -> None:
+        """Keep what this run used, and the newest of the rest up to a fixed size."""
+        if not self._grew:
+            return
+        expiry = time.time() - _UNUSED_SECONDS
+        spare = 0
+        # Another build may be pruning too.
+        with suppress(OSError):
+            others = [(path.stat(), path) for path in self._entries.iterdir() if path.name not in self._used]
+            for status, path in sorted(others, key=lambda other: -other[0].st_mtime):
+                spare += status.st_size
+                if spare > _SPARE_BYTES or status.st_mtime < expiry:
+                    path.unlink(missing_ok=True)
+            for clone in self.clones.glob("*.git"):
+                if clone.stat().st_mtime < expiry:
+                    shutil.rmtree(clone, ignore_errors=True)
+
+
+def _checksum(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(4)

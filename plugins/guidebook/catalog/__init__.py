@@ -1,0 +1,1 @@
+"""Every page of every edition, with its chapter and address."""

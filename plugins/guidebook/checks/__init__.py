@@ -1,0 +1,1 @@
+"""What would break for a reader, as findings, and the ways to report them."""

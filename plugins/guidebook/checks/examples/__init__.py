@@ -1,0 +1,1 @@
+"""Checks on the YAML and commands that readers copy."""

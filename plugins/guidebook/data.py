@@ -1,0 +1,134 @@
+"""YAML, TOML and JSON from upstream: within the limits, and with a line for every fault."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import yaml
+
+from guidebook import limits
+from guidebook.errors import LimitError, TextError
+
+_TOO_DEEP = f"the data is nested more than {limits.DATA_NESTING} levels deep"
+
+
+class _Loader(yaml.CSafeLoader):
+    """Reads past tags such as `!ENV` and `!!python/name:` without acting on them."""
+
+
+_Loader.add_multi_constructor("", lambda loader, tag, node: None)
+# `=` and dates that do not exist are ordinary text to the tools that these files are written for.
+_Loader.add_constructor("tag:yaml.org,2002:value", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+
+
+def load_yaml(text: str) -> Any:
+    documents = [document for document in compose_yaml(text) if document.value != ""]
+    if len(documents) > 1:
+        raise TextError("expected one YAML document", documents[1].start_mark.line + 1)
+    return construct(documents[0]) if documents else None
+
+
+def compose_yaml(text: str) -> list[yaml.Node]:
+    """Each document as nodes, which know their lines and keep duplicate keys."""
+    with _yaml_faults():
+        _enforce_limits(text)
+        return list(yaml.compose_all(text, _Loader))
+
+
+def construct(node: yaml.Node) -> Any:
+    with _yaml_faults(node.start_mark.line + 1):
+        return _Loader("").construct_document(node)
+
+
+def node_at(node: yaml.Node, path: tuple[str | int, ...]) -> yaml.Node:
+    """The key or item that `path` leads to, or the last one on the way that exists."""
+    found = node
+    for step in path:
+        if isinstance(node, yaml.MappingNode):
+            pairs = [pair for pair in node.value if pair[0].value == str(step)]
+            if not pairs:
+                break
+            found, node = pairs[-1]
+        elif isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
+            found = node = node.value[step]
+        else:
+            break
+    return found
+
+
+def load_toml(text: str) -> dict[str, Any]:
+    try:
+        return _shallow(tomllib.loads(text))  # type: ignore[no-any-return]
+    except ValueError as error:
+        line = re.search(r" \(at line (\d+).*", str(error))
+        raise TextError(str(error).split(" (at ")[0], int(line[1]) if line else 1) from None
+    except RecursionError:
+        raise LimitError(_TOO_DEEP) from None
+
+
+def load_json(text: str) -> Any:
+    try:
+        return _shallow(json.loads(text))
+    except ValueError as error:
+        raise TextError(getattr(error, "msg", str(error)), getattr(error, "lineno", 1)) from None
+    except RecursionError:
+        raise LimitError(_TOO_DEEP) from None
+
+
+def _shallow(value: Any, depth: int = 0) -> Any:
+    if depth > limits.DATA_NESTING:
+        raise LimitError(_TOO_DEEP)
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            _shallow(item, depth + 1)
+    return value
+
+
+def _enforce_limits(text: str) -> None:
+    """Measure the data as its aliases would expand it, from events: nothing is built or recursed into."""
+    anchored: dict[str, tuple[int, int]] = {}
+    # For each open collection: its anchor, the count of values before it, and the depth reached in it.
+    opened: list[list[Any]] = []
+    values = 0
+    for event in yaml.parse(text, _Loader):
+        size, height = 1, 0
+        if isinstance(event, yaml.ScalarEvent):
+            size += len(event.value) // 100
+            if event.anchor:
+                anchored[event.anchor] = (size, 0)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append([event.anchor, values, 0])
+            # An alias to a collection that is still open expands for ever.
+            anchored[event.anchor or ""] = (limits.DATA_VALUES, 0)
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before, height = opened.pop()
+            size, height = 0, height + 1
+            anchored[anchor or ""] = (values - before, height)
+        elif isinstance(event, yaml.AliasEvent):
+            size, height = anchored.get(event.anchor or "", (1, 0))
+        values += size
+        if opened and height > opened[-1][2]:
+            opened[-1][2] = height
+        if len(opened) + height > limits.DATA_NESTING:
+            raise LimitError(_TOO_DEEP, event.start_mark.line + 1)
+        if values > limits.DATA_VALUES:
+            message = f"the YAML expands to more than {limits.DATA_VALUES:,} values"
+            raise LimitError(message, event.start_mark.line + 1)
+
+
+@contextmanager
+def _yaml_faults(line: int = 1) -> Iterator[None]:
+    try:
+        yield
+    except yaml.MarkedYAMLError as error:
+        # For a key or a quote left open, the parser only notices lines later.
+        left_open = any(words in (error.context or "") for words in ("simple key", "quoted scalar"))
+        mark = error.context_mark if left_open else error.problem_mark
+        raise TextError(error.problem or "bad YAML", mark.line + 1 if mark else line) from None
+    except (yaml.YAMLError, ValueError, KeyError, IndexError) as error:
+        # PyYAML lets plain exceptions out for values that do not fit their tags, as in `!!int x`.
+        raise TextError(str(error).partition("\n")[0], line) from None

@@ -1,0 +1,1 @@
+"""Mermaid to inline SVG, and queue trees to Mermaid."""

@@ -1,0 +1,1 @@
+"""Volcano's queue hierarchies: their notation, rules and pictures."""

@@ -1,0 +1,47 @@
+"""Faults that stop the work. Faults in content are findings, and never stop it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class GuidebookError(Exception):
+    """Bad usage, bad configuration or an unreadable source: one message, and exit status 2."""
+
+
+class OptionError(GuidebookError):
+    """A bad option. `where` is its path below `guidebook:`, from which the caller finds the line."""
+
+    def __init__(self, where: tuple[str | int, ...], message: str) -> None:
+        super().__init__(where, message)
+        self.where = where
+        self.message = message
+
+    def __str__(self) -> str:
+        return f"{'.'.join(map(str, self.where)) or 'guidebook'}: {self.message}"
+
+
+class TextError(Exception):
+    """A fault at a line of some text. The caller knows the file, and makes it a finding or an error."""
+
+    def __init__(self, message: str, line: int = 1) -> None:
+        super().__init__(message, line)
+        self.message = message
+        self.line = line
+
+
+class LimitError(TextError):
+    """Text that is past one of the stated limits."""
+
+
+@contextmanager
+def reading(name: object) -> Iterator[None]:
+    """For a file that the work cannot go on without."""
+    try:
+        yield
+    except TextError as error:
+        raise GuidebookError(f"{name}:{error.line}: {error.message}") from None
+
+
+def describe_os_error(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    return f"{error.filename}: {cause}" if error.filename else cause

@@ -1,0 +1,95 @@
+"""Problems in content, as values."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+Severity = Literal["error", "warning", "ignore"]
+
+DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
+    {
+        "broken-link": "error",
+        "broken-anchor": "error",
+        "missing-image": "error",
+        "diagram-error": "error",
+        "page-unreadable": "error",
+        "url-lost": "error",
+        "redirect-invalid": "error",
+        "queue-bounds": "error",
+        "queue-reclaim": "error",
+        "external-link": "error",
+        "lfs-pointer": "warning",
+        "unsupported-syntax": "warning",
+        "front-matter": "warning",
+        "translation-stale": "warning",
+        "translation-orphan": "warning",
+        "example-syntax": "warning",
+        "example-schema": "warning",
+        "example-scheduler": "warning",
+        "example-queue": "warning",
+        "lock-outdated": "warning",
+        "external-unknown": "warning",
+        "translation-missing": "ignore",
+        "name-mismatch": "ignore",
+        "example-placeholder": "ignore",
+    }
+)
+
+# The source of the site's own files: `docs_dir`, `mkdocs.yml` and the lock file.
+SITE = "site"
+
+
+class Origin(Struct, frozen=True, order=True):
+    source: str
+    path: str
+    line: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.source}:{self.path}:{self.line}"
+
+
+class Problem(Struct, frozen=True):
+    """A finding that does not know its file yet, so that identical texts can share it."""
+
+    code: str
+    message: str
+    line: int
+    hint: str = ""
+    # The included file that it is in, relative to the page's folder.
+    include: str = ""
+
+
+class Finding(Struct, frozen=True):
+    code: str
+    message: str
+    origin: Origin
+    # Advice that ends the message. It can change while the fault stays, so it is no part of the identity.
+    hint: str = ""
+    editions: tuple[str, ...] = ()
+    # Whatever else must stay the same for an accepted finding to stay accepted.
+    state: str = ""
+    # Tells apart equal faults in one file, without their line numbers.
+    occurrence: int = 1
+    severity: Severity = "error"
+    accepted: bool = False
+
+    @property
+    def identity(self) -> tuple[str, str, str, str, str, int]:
+        return (self.origin.source, self.origin.path, self.code, self.message, self.state, self.occurrence)
+
+
+def merge(findings: Iterable[Finding]) -> list[Finding]:
+    """One finding for each fault, with all its editions, at the line that it has in the first."""
+    seen: Counter[object] = Counter()
+    merged: dict[object, Finding] = {}
+    for finding in dict.fromkeys(findings):
+        seen[finding.identity, finding.editions] += 1
+        numbered = replace(finding, occurrence=seen[finding.identity, finding.editions])
+        first = merged.get(numbered.identity, numbered)
+        editions = tuple(dict.fromkeys(first.editions + numbered.editions))
+        merged[numbered.identity] = replace(first, editions=editions)
+    return sorted(merged.values(), key=lambda finding: (finding.origin, finding.code, finding.message))

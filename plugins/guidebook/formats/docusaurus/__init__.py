@@ -1,0 +1,1 @@
+"""Docusaurus sites: their configuration, documents and sidebars."""

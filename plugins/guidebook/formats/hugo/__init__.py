@@ -1,0 +1,1 @@
+"""Hugo sites: their configuration, content and menus."""

@@ -1,0 +1,1 @@
+"""From a guide's text to an article: clean HTML, and the facts that later stages need."""

@@ -1,0 +1,222 @@
+"""The options below `guidebook:` in mkdocs.yml. docs/options.md describes each."""
+
+import re
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from guidebook.errors import OptionError
+from guidebook.findings import DEFAULT_SEVERITIES, SITE, Severity
+from guidebook.text import did_you_mean
+from guidebook.words import built_in_words
+
+Where = tuple[str | int, ...]
+Format = Literal["github", "mkdocs", "docusaurus", "hugo"]
+Host = Literal["static", "netlify", "cloudflare"]
+Positive = Annotated[int, Meta(ge=1)]
+
+DEFAULT_URL = "{language}/{version}/{page}"
+
+
+class SourceOptions(Struct, frozen=True):
+    repo: str
+    format: Format = "github"
+    ref: str | None = None
+    release_ref: str | None = None
+    path: str = ""
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    into: str = ""
+    prefix: str = ""
+    replace: bool = False
+    versioned: bool = True
+    trusted: bool = False
+    web_url: str | None = None
+    url: str | None = None
+    schemas: tuple[str, ...] = ()
+
+
+class ChapterOptions(Struct, frozen=True):
+    title: str | dict[str, str] | None = None
+    weight: float | None = None
+    after: str | None = None
+    before: str | None = None
+    pages: tuple[str, ...] = ()
+
+
+class VersionOptions(Struct, frozen=True):
+    source: str | None = field(name="from", default=None)
+    names: tuple[str, ...] = ()
+    keep: Positive | None = None
+    current: str = "latest"
+    default: str | None = None
+
+
+class DiagramOptions(Struct, frozen=True):
+    fallback: Literal["none", "mermaid2"] = "none"
+    queue_trees: Literal["flagged", "all"] = "flagged"
+    max_queue_depth: Positive = 5
+
+
+class ExampleOptions(Struct, frozen=True):
+    schedulers: dict[str, str] = field(default_factory=lambda: {"volcano.sh/": "volcano"})
+
+
+class ExternalOptions(Struct, frozen=True):
+    enabled: bool = False
+    ignore: tuple[str, ...] = ()
+    timeout: Annotated[float, Meta(gt=0)] = 10
+    per_host: Positive = 4
+    cache_hours: Annotated[float, Meta(ge=0)] = 24
+    allow_private: bool = False
+
+
+class PreviewOptions(Struct, frozen=True):
+    baseline: str | None = None
+    production_branches: tuple[str, ...] = ("main", "master")
+
+
+class Options(Struct, frozen=True):
+    sources: dict[str, SourceOptions] = {}
+    chapters: dict[str, ChapterOptions] = {}
+    languages: tuple[str, ...] = ()
+    versions: VersionOptions = VersionOptions()
+    url: str = DEFAULT_URL
+    prefix_default_language: bool = False
+    prefix_default_version: bool = False
+    host: Host = "static"
+    redirects: dict[str, str | None] = {}
+    elsewhere: dict[str, str] = {}
+    iframe_hosts: tuple[str, ...] = (
+        "www.youtube.com",
+        "www.youtube-nocookie.com",
+        "player.vimeo.com",
+        "player.bilibili.com",
+    )
+    checks: dict[str, Severity] = {}
+    words: dict[str, dict[str, str]] = {}
+    diagrams: DiagramOptions = DiagramOptions()
+    examples: ExampleOptions = field(default_factory=ExampleOptions)
+    external: ExternalOptions = ExternalOptions()
+    preview: PreviewOptions = PreviewOptions()
+
+    def severity(self, code: str) -> Severity:
+        return self.checks.get(code) or DEFAULT_SEVERITIES[code]
+
+
+def parse_options(raw: object) -> Options:
+    options: Options = _convert(raw, Options, ())
+    _known(options.checks, DEFAULT_SEVERITIES, ("checks",), "finding code")
+    for language, words in options.words.items():
+        _known(words, built_in_words("en"), ("words", language), "word")
+    for index, language in enumerate(options.languages):
+        if not re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", language) or language in options.languages[:index]:
+            raise OptionError(("languages", index), "expected language codes such as zh-Hans, each once")
+    for name, source in options.sources.items():
+        _check_source(name, source)
+    for name, chapter in options.chapters.items():
+        _check_inside(name, ("chapters", name))
+        if chapter.after and chapter.before:
+            raise OptionError(("chapters", name), 'give "after" or "before", not both')
+    _check_url(options.url, ("url",))
+    _check_versions(options)
+    return options
+
+
+def _check_source(name: str, source: SourceOptions) -> None:
+    where = ("sources", name)
+    if name == SITE or not re.fullmatch(r"\w[\w. -]*", name):
+        raise OptionError(where, f'a source\'s name is letters, digits, "-" and "_", and not "{SITE}"')
+    for key in ("repo", "ref", "release_ref"):
+        if (getattr(source, key) or "").startswith("-"):
+            raise OptionError((*where, key), 'must not start with "-"')
+    for key in ("path", "into", "prefix"):
+        _check_inside(getattr(source, key), (*where, key))
+    if source.web_url and not source.web_url.startswith(("https://", "http://")):
+        raise OptionError((*where, "web_url"), "must start with https://")
+    if source.release_ref:
+        fields = ("version", "major", "minor", "patch")
+        _check_placeholders(source.release_ref, fields, (*where, "release_ref"))
+    if source.url:
+        _check_url(source.url, (*where, "url"))
+
+
+def _check_versions(options: Options) -> None:
+    versions = options.versions
+    if versions.source and versions.names:
+        raise OptionError(("versions",), 'give "from" or "names", not both')
+    if versions.source and versions.source not in options.sources:
+        hint = did_you_mean(versions.source, options.sources)
+        raise OptionError(("versions", "from"), f'there is no source "{versions.source}"{hint}')
+    for name in (versions.current, *versions.names):
+        if not is_version_name(name):
+            raise OptionError(("versions",), f'"{name}" cannot be part of an address')
+
+
+def is_version_name(name: object) -> bool:
+    return isinstance(name, str) and bool(re.fullmatch(r"\w[\w.+ -]*", name))
+
+
+def _check_url(pattern: str, where: Where) -> None:
+    _check_placeholders(pattern, ("language", "version", "page"), where)
+    _check_inside(pattern, where)
+    if not pattern.rstrip("/").endswith("{page}"):
+        raise OptionError(where, "must end with {page}")
+
+
+def _check_placeholders(pattern: str, names: tuple[str, ...], where: Where) -> None:
+    for name in re.findall(r"\{(.*?)\}", pattern):
+        if name not in names:
+            raise OptionError(where, f"unknown placeholder {{{name}}}{did_you_mean(name, names)}")
+
+
+def _check_inside(path: str, where: Where) -> None:
+    if ".." in re.split(r"[/\\]", path):
+        raise OptionError(where, 'must not contain ".."')
+
+
+def _known(given: Any, names: Any, where: Where, what: str) -> None:
+    for key in given:
+        if key not in names:
+            raise OptionError((*where, key), f'unknown {what} "{key}"{did_you_mean(str(key), names)}')
+
+
+def _convert(value: Any, kind: Any, where: Where) -> Any:
+    """Like `msgspec.convert`, but a fault names its whole path and the nearest right spelling."""
+    if isinstance(kind, type) and issubclass(kind, Struct):
+        fields = {item.encode_name: item for item in msgspec.structs.fields(kind)}
+        given = _mapping(value, where)
+        _known(given, fields, where, "option")
+        for name, item in fields.items():
+            if item.required and name not in given:
+                raise OptionError(where, f'"{name}" is missing')
+        return kind(**{fields[k].name: _convert(v, fields[k].type, (*where, k)) for k, v in given.items()})
+    if get_origin(kind) is dict:
+        item_kind = get_args(kind)[1]
+        return {str(k): _convert(v, item_kind, (*where, k)) for k, v in _mapping(value, where).items()}
+    if get_origin(kind) is tuple:
+        items = value if isinstance(value, list) else [] if value is None else [value]
+        return tuple(_convert(item, str, (*where, index)) for index, item in enumerate(items))
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        raise OptionError(where, _explain(value, kind) or str(error).replace("`", "")) from None
+
+
+def _mapping(value: object, where: Where) -> dict[Any, Any]:
+    if value is not None and not isinstance(value, dict):
+        raise OptionError(where, 'expected lines of the form "name: value"')
+    return value or {}
+
+
+def _explain(value: object, kind: Any) -> str | None:
+    if get_origin(kind) is Literal:
+        return f"expected one of {', '.join(get_args(kind))}{did_you_mean(str(value), get_args(kind))}"
+    if str not in (kind, *get_args(kind)):
+        return None
+    if isinstance(value, bool):
+        return f"YAML reads this as {str(value).lower()}; put it in quotes"
+    if isinstance(value, int | float):
+        return f'YAML reads this as the number {value}; put it in quotes, as in "1.10"'
+    return "YAML reads {...} as a mapping; put it in quotes" if isinstance(value, dict) else None

@@ -1,0 +1,47 @@
+"""Everything that the stages are told about a site, with no trace of MkDocs' own types."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from guidebook.cache import Cache
+from guidebook.options import Options
+
+
+class Project(Struct, frozen=True, kw_only=True):
+    options: Options
+    name: str
+    config_file: Path
+    cache: Cache
+    languages: tuple[str, ...]
+    docs_dir: Path
+    site_dir: Path
+    # The pages of `docs_dir` that are published, and those of them that stay out of the navigation.
+    own_pages: tuple[str, ...] = ()
+    own_unlisted: frozenset[str] = frozenset()
+    nav: list[Any] | None = None
+    site_url: str = ""
+    directory_urls: bool = True
+    # mermaid2's `arguments` as JSON, and the options of `pymdownx.highlight` that guides follow.
+    mermaid_config: str = "{}"
+    highlight: dict[str, Any] = {}
+    # Editions to build, as in GUIDEBOOK_EDITIONS. Empty means all.
+    editions: str = ""
+
+    @property
+    def lock_file(self) -> Path:
+        return self.config_file.with_name("guidebook.lock")
+
+    @property
+    def baseline_file(self) -> Path:
+        return self.config_file.with_name("guidebook.baseline")
+
+
+class SiteMarkdown(Struct, frozen=True):
+    """The site's own Python-Markdown setup."""
+
+    # From a page's path in `docs_dir`, or "" for an upstream page, to a fresh `markdown.Markdown`.
+    create: Callable[[str], Any]
+    fingerprint: str

@@ -1,0 +1,1 @@
+"""What a site holds besides its guides: menus, redirects, host files, the manifest, the report."""

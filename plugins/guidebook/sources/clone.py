@@ -1,0 +1,172 @@
+"""The cached copy of a repository: commits without history, and only the files that were read."""
+
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from io import BytesIO
+from pathlib import Path
+from typing import TypeVar
+
+from guidebook.errors import GuidebookError
+from guidebook.sources.forge import without_credentials
+from guidebook.sources.git import ANSWER_SECONDS, GitFailedError, git
+from guidebook.text import digest
+
+T = TypeVar("T")
+
+
+class Clone:
+    def __init__(self, url: str, clones: Path) -> None:
+        self._url = url
+        self.name = without_credentials(url)
+        self.folder = clones / f"{digest(self.name)}.git"
+
+    @cached_property
+    def refs(self) -> dict[str, str]:
+        """The remote's commit for each ref. "HEAD" maps to a commit too, and "default" to its branch."""
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        with self._named():
+            # In a repository of its own, where no enclosing checkout has another `origin`.
+            listing = self._healing(lambda: self.remote("ls-remote", "--symref", "origin", seconds=ANSWER_SECONDS))
+        refs = {}
+        for line in listing.decode(errors="replace").splitlines():
+            value, _, name = line.partition("\t")
+            if not value.startswith("ref: "):
+                refs[name.removesuffix("^{}")] = value
+            elif name == "HEAD":
+                refs["default"] = value.removeprefix("ref: ")
+        return refs
+
+    def listing(self, commit: str) -> dict[str, tuple[str, str]]:
+        """The mode and object id of every file in a commit."""
+        with self._named():
+            output = self._healing(lambda: self._list(commit))
+        entries = (entry.partition("\t") for entry in output.decode(errors="replace").split("\0") if entry)
+        return {path: (details[:6], details.rpartition(" ")[2]) for details, _, path in entries}
+
+    def blobs(self, commit: str, ids: set[str]) -> dict[str, bytes]:
+        with self._named():
+            return self._healing(lambda: self._read(commit, ids))
+
+    def local(self, *arguments: str, stdin: str | bytes = b"") -> bytes:
+        return git(self.folder, "--git-dir=.", *arguments, stdin=stdin)
+
+    def remote(self, *arguments: str, stdin: str = "", **limit: float) -> bytes:
+        config = {
+            "remote.origin.url": self._url,
+            "remote.origin.promisor": "true",
+            "remote.origin.partialCloneFilter": "blob:none",
+            "fetch.negotiationAlgorithm": "noop",
+            "http.lowSpeedLimit": "1",
+            "http.lowSpeedTime": "60",
+            "maintenance.auto": "false",
+            "gc.auto": "0",
+            "lfs.transfer.maxRetries": "1",
+        }
+        return git(self.folder, "--git-dir=.", *arguments, config=config, stdin=stdin, **limit)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        from filelock import FileLock
+
+        with FileLock(self.folder.with_suffix(".lock")):
+            # Nobody else is writing, so git's own locks were left by a run that was killed.
+            for stale in [*self.folder.glob("*.lock"), *self.folder.glob("refs/**/*.lock")]:
+                stale.unlink()
+            yield
+
+    def _list(self, commit: str) -> bytes:
+        self._fetch_commit(commit)
+        return self.local("ls-tree", "-r", "-z", commit)
+
+    def _read(self, commit: str, ids: set[str]) -> dict[str, bytes]:
+        self._fetch_commit(commit)
+        found = self._stored_blobs(ids)
+        if missing := ids - found.keys():
+            with self.locked():
+                self._fetch("--stdin", stdin="\n".join(sorted(missing)))
+            found |= self._stored_blobs(missing)
+        if len(found) < len(ids):
+            raise GitFailedError("the remote did not send all files")
+        return found
+
+    def _stored_blobs(self, ids: set[str]) -> dict[str, bytes]:
+        output = BytesIO(self.local("cat-file", "--batch", stdin="\n".join(ids) + "\n"))
+        found = {}
+        while header := output.readline().split():
+            if header[1] == b"blob":
+                found[header[0].decode()] = output.read(int(header[2]))
+                output.read(1)
+        return found
+
+    def _fetch_commit(self, commit: str) -> None:
+        # Written after the objects, so it shows that the fetch was whole.
+        marker = self.folder / "fetched" / commit
+        if marker.exists():
+            return
+        refs = self.refs
+        with self.locked():
+            try:
+                self._fetch("--depth=1", commit)
+            except GitFailedError:
+                # Some servers give out only whole branches.
+                self._fetch("--depth=2147483647", "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+            try:
+                self.local("cat-file", "-e", commit)
+            except GitFailedError:
+                if commit in refs.values():
+                    raise
+                raise GuidebookError(
+                    f"commit {commit[:12]} is not there; after a force-push, run `guidebook update`"
+                ) from None
+            marker.parent.mkdir(exist_ok=True)
+            marker.touch()
+
+    def _fetch(self, *wanted: str, stdin: str = "") -> None:
+        quietly = ("--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--update-head-ok")
+        self.remote("fetch", *quietly, "--filter=blob:none", "origin", *wanted, stdin=stdin)
+
+    def _healing(self, action: Callable[[], T]) -> T:
+        """Run the action, and once more in a new clone if the old one turns out to be damaged."""
+        if not (self.folder / "ready").exists():
+            self._create()
+        elif time.time() - self.folder.stat().st_mtime > 24 * 60 * 60:
+            # Marks it as in use for `Cache.prune`.
+            with suppress(OSError):
+                os.utime(self.folder)
+        try:
+            return action()
+        except GitFailedError:
+            if self._is_sound():
+                raise
+        (self.folder / "ready").unlink(missing_ok=True)
+        self._create()
+        return action()
+
+    def _is_sound(self) -> bool:
+        try:
+            self.local("cat-file", "--batch-all-objects", "--batch")
+            for marker in self.folder.glob("fetched/*"):
+                self.local("ls-tree", "-r", marker.name)
+        except GitFailedError:
+            return False
+        return True
+
+    def _create(self) -> None:
+        with self.locked():
+            if not (self.folder / "ready").exists():
+                shutil.rmtree(self.folder, ignore_errors=True)
+                git(self.folder.parent, "init", "--quiet", "--bare", "--template=", self.folder.name)
+                (self.folder / "ready").touch()
+
+    @contextmanager
+    def _named(self) -> Iterator[None]:
+        try:
+            yield
+        except GuidebookError as error:
+            if str(error).startswith("cannot read"):
+                raise
+            raise GuidebookError(f"cannot read {self.name}: {error}") from None

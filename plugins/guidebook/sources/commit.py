@@ -1,0 +1,82 @@
+"""A git commit as a tree of files."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from guidebook import limits
+from guidebook.sources import lfs
+from guidebook.sources.clone import Clone
+from guidebook.sources.forge import Forge
+from guidebook.sources.tree import Tree, join
+
+_SYMLINK = "120000"
+_SUBMODULE = "160000"
+
+
+class CommitTree(Tree):
+    def __init__(self, source: str, clone: Clone, commit: str, forge: Forge | None) -> None:
+        super().__init__(source, commit, forge)
+        self._clone = clone
+        self._blobs: dict[str, bytes] = {}
+        self._files: dict[str, tuple[str, str]] = {}
+        folders: dict[str, set[str]] = defaultdict(set, {"": set()})
+        for path, (mode, blob) in clone.listing(commit).items():
+            if mode == _SUBMODULE:
+                folders[path] = set()
+            else:
+                self._files[path] = (mode, blob)
+            while path:
+                path, _, name = path.rpartition("/")
+                if name in folders[path]:
+                    break
+                folders[path].add(name)
+        self._folders = dict(folders)
+
+    def locate(self, path: str) -> str | None:
+        real, pending, hops = "", path.split("/")[::-1], 0
+        while pending:
+            step = join(real, pending.pop())
+            mode, blob = self._files.get(step, ("", ""))
+            if mode == _SYMLINK:
+                target = self._blob(blob).decode(errors="replace")
+                hops += 1
+                if target.startswith("/") or hops > limits.SYMLINK_HOPS:
+                    return None
+                pending += target.split("/")[::-1]
+            elif mode or step in self._folders:
+                real = step
+            else:
+                return None
+        return real
+
+    def is_folder(self, path: str) -> bool:
+        return self.locate(path) in self._folders
+
+    def entries(self, folder: str) -> dict[str, bool]:
+        real = self.locate(folder)
+        if real is None:
+            return {}
+        targets = {name: self.locate(join(real, name)) for name in sorted(self._folders.get(real, ()))}
+        return {name: target in self._folders for name, target in targets.items() if target is not None}
+
+    def read(self, path: str, limit: int = -1) -> bytes:
+        content = self._blob(self._blob_id(path))
+        return content if limit < 0 else content[:limit]
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        self._load(set(map(self._blob_id, paths)))
+
+    def lfs_objects(self, pointers: Iterable[bytes]) -> dict[bytes, bytes]:
+        config = self.read(".lfsconfig") if self.is_file(".lfsconfig") else b""
+        return lfs.fetch_objects(self._clone, set(pointers), config)
+
+    def _blob_id(self, path: str) -> str:
+        return self._files[self.locate(path) or path][1]
+
+    def _blob(self, blob: str) -> bytes:
+        self._load({blob})
+        return self._blobs[blob]
+
+    def _load(self, blobs: set[str]) -> None:
+        if missing := {blob for blob in blobs if blob not in self._blobs}:
+            self._blobs |= self._clone.blobs(self.identity, missing)

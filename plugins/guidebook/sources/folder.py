@@ -1,0 +1,86 @@
+"""A folder on disk as a tree of files."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from guidebook.sources import lfs
+from guidebook.sources.forge import Forge, web_url_of
+from guidebook.sources.git import ask
+from guidebook.sources.tree import Tree, join
+
+
+class FolderTree(Tree):
+    def __init__(self, source: str, root: Path, forge: Forge | None = None, skipped: Iterable[Path] = ()) -> None:
+        """`skipped` are folders of the site itself, which a source around them must not list."""
+        self.root = root.resolve()
+        super().__init__(source, str(self.root), forge)
+        self._skipped = {str(folder.resolve()) for folder in skipped}
+        self._located: dict[str, str | None] = {"": ""}
+        self._folders = {""}
+
+    def locate(self, path: str) -> str | None:
+        if path not in self._located:
+            self._located[path] = self._resolve(path)
+        return self._located[path]
+
+    def is_folder(self, path: str) -> bool:
+        return self.locate(path) in self._folders
+
+    def entries(self, folder: str) -> dict[str, bool]:
+        real = self.locate(folder)
+        if real is None or real not in self._folders:
+            return {}
+        found = {}
+        for entry in sorted(os.scandir(self.root / real), key=lambda entry: entry.name):
+            path = f"{real}/{entry.name}" if real else entry.name
+            # Spares a `stat` for each of the many plain files.
+            if entry.is_file(follow_symlinks=False):
+                self._located[path] = path
+            if self.locate(path) is not None and entry.path not in self._skipped and _is_text(entry.name):
+                found[entry.name] = self.is_folder(path)
+        return found
+
+    def read(self, path: str, limit: int = -1) -> bytes:
+        with open(f"{self.identity}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
+            too_long = 0 <= limit < os.fstat(file.fileno()).st_size
+            return file.read(limit) if too_long else file.readall()
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        pass
+
+    def lfs_objects(self, pointers: Iterable[bytes]) -> dict[bytes, bytes]:
+        git_folder = ask(self.root, "rev-parse", "--git-common-dir")
+        return lfs.stored_objects(self.root / git_folder, pointers) if git_folder else {}
+
+    def _resolve(self, path: str) -> str | None:
+        if "\\" in path or join(path).startswith("../"):
+            return None
+        try:
+            target = (self.root / path).resolve(strict=True)
+            real = join(target.relative_to(self.root).as_posix())
+        except (OSError, ValueError, RuntimeError):
+            return None
+        # `.git/config` can hold a token.
+        if ".git" in real.lower().split("/"):
+            return None
+        if target.is_dir():
+            self._folders.add(real)
+        return real if real in self._folders or target.is_file() else None
+
+
+def checkout_forge(root: Path, web_url: str | None) -> Forge | None:
+    """Where a folder is browsed: at `web_url`, or else at the `origin` of the checkout that tracks it."""
+    url = web_url or web_url_of(ask(root, "config", "remote.origin.url"))
+    if not url or (not web_url and not ask(root, "ls-tree", "HEAD")):
+        return None
+    branch = ask(root, "symbolic-ref", "--short", "HEAD")
+    default = ask(root, "symbolic-ref", "--short", "refs/remotes/origin/HEAD").removeprefix("origin/")
+    subfolder = "" if web_url else ask(root, "rev-parse", "--show-prefix")
+    others = (default,) if default else ("main", "master")
+    return Forge(url, branch or default or "HEAD", other_refs=(*others, "HEAD"), subfolder=subfolder)
+
+
+def _is_text(name: str) -> bool:
+    """False for a name whose bytes are not UTF-8, which no page or address could hold."""
+    return name.isascii() or name == name.encode(errors="replace").decode()

@@ -1,0 +1,68 @@
+"""Where a repository is browsed, and its addresses without credentials."""
+
+import re
+from urllib.parse import quote, unquote
+
+from msgspec import Struct
+
+_REMOTE = re.compile(
+    r"(?:(?P<scheme>https?|ssh|git|git\+ssh)://(?:[^/]*@)?(?P<host>[^/:]+)(?P<port>:\d+)?/"
+    r"|(?:[^/@:]+@)?(?P<scp_host>[^/:@\\]{2,}):(?!//))"
+    r"/?(?P<path>[^?#]+?)(?:\.git)?/*(?:[?#].*)?"
+)
+
+
+class Forge(Struct, frozen=True):
+    web_url: str
+    ref: str
+    is_branch: bool = True
+    # Other names by which links refer to these same files.
+    other_refs: tuple[str, ...] = ()
+    # Where the source's root is in the repository, with a slash at its end.
+    subfolder: str = ""
+
+    def link(self, view: str, path: str) -> str:
+        """`view` is blob, tree, raw or edit."""
+        if view == "edit" and not self.is_branch:
+            view = "blob"
+        separator = "/-" if "gitlab" in self.web_url.split("/")[2] else ""
+        return f"{self.web_url}{separator}/{view}/{quote(self.ref)}/{quote(self.subfolder + path)}".rstrip("/")
+
+    def path_of(self, url: str) -> str | None:
+        """The path that a blob, tree or raw URL without query or fragment names at this ref."""
+        repository = self.web_url.partition("://")[2].lower()
+        raw = repository.replace("github.com/", "raw.githubusercontent.com/", 1)
+        rest = url.partition("://")[2].removeprefix("www.")
+        if raw != repository and rest.lower().startswith(f"{raw}/"):
+            rest = rest[len(raw) + 1 :]
+        elif rest.lower().startswith(repository) and (
+            view := re.match(r"(/-)?/(blob|tree|raw)/", rest[len(repository) :])
+        ):
+            rest = rest[len(repository) + view.end() :]
+        else:
+            return None
+        rest = re.sub(r"^refs/(heads|tags)/", "", unquote(rest))
+        for ref in (self.ref, *self.other_refs):
+            if f"{rest}/".startswith(start := f"{ref}/{self.subfolder}"):
+                return rest[len(start) :].rstrip("/")
+        return None
+
+
+def is_remote(repo: str) -> bool:
+    return "://" in repo or "::" in repo or bool(_REMOTE.fullmatch(repo))
+
+
+def web_url_of(repo: str) -> str | None:
+    match = _REMOTE.fullmatch(repo)
+    if not match:
+        return None
+    path = quote(match["path"], safe="/%~")
+    if match["scheme"] in ("http", "https"):
+        return f"{match['scheme']}://{match['host']}{match['port'] or ''}/{path}"
+    return f"https://{match['host'] or match['scp_host']}/{path}"
+
+
+def without_credentials(text: str) -> str:
+    """Strip user, password and query from every URL in the text. An SSH user name is no secret."""
+    text = re.sub(r"(?<=://)(?!git@)[^\s/]*@", "", text)
+    return re.sub(r"(://[^\s?'\"]*)\?[^\s'\"]*", r"\1", text)

@@ -1,0 +1,105 @@
+"""Running the real git, which never prompts and never hangs."""
+
+import os
+import re
+import signal
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import unquote
+
+from guidebook.errors import GuidebookError
+from guidebook.sources.forge import without_credentials
+from guidebook.text import one_line
+
+ANSWER_SECONDS = 30
+TRANSFER_SECONDS = 600
+
+# Inside a git hook these point at the user's repository, not at ours.
+_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
+_NO_PROMPTS = (
+    ("GIT_TERMINAL_PROMPT", "0"),
+    ("GCM_INTERACTIVE", "never"),
+    ("SSH_ASKPASS_REQUIRE", "never"),
+)
+
+
+class GitFailedError(GuidebookError):
+    """Git ran and said no, as opposed to being absent or silent."""
+
+
+def git(
+    folder: Path,
+    *arguments: str,
+    config: Mapping[str, str] | None = None,
+    stdin: str | bytes = b"",
+    seconds: float = TRANSFER_SECONDS,
+) -> bytes:
+    seconds = _timeout(seconds)
+    try:
+        process = subprocess.Popen(
+            ["git", "-C", str(folder), *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=_environment(config or {}),
+            # Without a terminal, ssh cannot ask for anything either.
+            start_new_session=True,
+        )
+    except FileNotFoundError:
+        raise GuidebookError("git is not installed, or is not on PATH") from None
+    with process:
+        try:
+            output, errors = process.communicate(stdin.encode() if isinstance(stdin, str) else stdin, seconds)
+        except subprocess.TimeoutExpired:
+            message = f"git timed out after {seconds:g} seconds; GUIDEBOOK_GIT_TIMEOUT allows more"
+            raise GuidebookError(message) from None
+        finally:
+            if process.poll() is None:
+                _kill(process)
+    if process.returncode:
+        raise GitFailedError(_reason(errors.decode(errors="replace"), (config or {}).get("remote.origin.url", "")))
+    return output
+
+
+def ask(folder: Path, *arguments: str) -> str:
+    """What git knows about a folder; empty when it knows nothing, or is not there."""
+    try:
+        return git(folder, *arguments).decode(errors="replace").strip()
+    except GuidebookError:
+        return ""
+
+
+def _environment(config: Mapping[str, str]) -> dict[str, str]:
+    """Settings travel in the environment, so that a URL's token reaches no file and no process list."""
+    environment = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
+    environment.update(_NO_PROMPTS)
+    first = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    for number, (key, value) in enumerate(config.items(), first):
+        environment[f"GIT_CONFIG_KEY_{number}"] = key
+        environment[f"GIT_CONFIG_VALUE_{number}"] = value
+    environment["GIT_CONFIG_COUNT"] = str(first + len(config))
+    return environment
+
+
+def _timeout(default: float) -> float:
+    try:
+        return float(os.environ.get("GUIDEBOOK_GIT_TIMEOUT") or default)
+    except ValueError:
+        raise GuidebookError("GUIDEBOOK_GIT_TIMEOUT must be a number of seconds") from None
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    if hasattr(os, "killpg"):
+        os.killpg(process.pid, signal.SIGKILL)
+    else:
+        process.kill()
+
+
+def _reason(errors: str, url: str) -> str:
+    lines = [line for line in errors.splitlines() if line.strip() and not line.startswith(("hint:", "warning:"))]
+    reason = without_credentials(" ".join(lines[:2])).replace("fatal: ", "")
+    # A server's reply can repeat a token outside any URL.
+    if credentials := re.search(r"://(?:[^/]*?:)?([^/]{4,})@", url):
+        reason = reason.replace(credentials[1], "***").replace(unquote(credentials[1]), "***")
+    return one_line(reason) or "git failed"

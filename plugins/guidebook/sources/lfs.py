@@ -1,0 +1,67 @@
+"""Git LFS objects, fetched in one request by Git LFS itself."""
+
+import hashlib
+import re
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from guidebook.errors import GuidebookError
+from guidebook.sources.clone import Clone
+
+_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\s.*?oid sha256:([0-9a-f]{64})\s", re.S)
+
+
+def is_pointer(content: bytes) -> bool:
+    return len(content) < 1024 and bool(_POINTER.match(content))
+
+
+def stored_objects(git_folder: Path, pointers: Iterable[bytes]) -> dict[bytes, bytes]:
+    found = {}
+    for pointer in pointers:
+        oid = _oid(pointer)
+        with suppress(OSError):
+            content = (git_folder / "lfs/objects" / oid[:2] / oid[2:4] / oid).read_bytes()
+            if hashlib.sha256(content).hexdigest() == oid:
+                found[pointer] = content
+    return found
+
+
+def fetch_objects(clone: Clone, pointers: set[bytes], lfs_config: bytes) -> dict[bytes, bytes]:
+    found = stored_objects(clone.folder, pointers)
+    # Asked for once only, so that a pinned, cached build stays off the network.
+    absent = clone.folder / "lfs-absent"
+    wanted = {pointer for pointer in pointers - found.keys() if not (absent / _oid(pointer)).exists()}
+    if wanted and shutil.which("git-lfs"):
+        with clone.locked(), suppress(GuidebookError):
+            clone.remote("lfs", "fetch", "origin", _commit_of(clone, wanted, lfs_config))
+        # Its error logs hold the environment, and so the URL with its token.
+        shutil.rmtree(clone.folder / "lfs/logs", ignore_errors=True)
+        found |= stored_objects(clone.folder, wanted)
+        absent.mkdir(exist_ok=True)
+        for pointer in wanted - found.keys():
+            (absent / _oid(pointer)).touch()
+    return found
+
+
+def forget_absent_objects(clone: Clone) -> None:
+    shutil.rmtree(clone.folder / "lfs-absent", ignore_errors=True)
+
+
+def _commit_of(clone: Clone, pointers: set[bytes], lfs_config: bytes) -> str:
+    """Make HEAD a commit of just these pointers: in the real one, Git LFS would download every file."""
+    files = {_oid(pointer): pointer for pointer in pointers} | {".lfsconfig": lfs_config}
+    script = b"commit refs/lfs/wanted\ncommitter Guidebook <> 0 +0000\ndata 0\n" + b"".join(
+        b"M 644 inline %s\ndata %d\n%s\n" % (name.encode(), len(content), content)
+        for name, content in files.items()
+    )
+    clone.local("fast-import", "--quiet", "--force", stdin=script)
+    clone.local("update-ref", "--no-deref", "HEAD", "refs/lfs/wanted")
+    return "HEAD"
+
+
+def _oid(pointer: bytes) -> str:
+    match = _POINTER.match(pointer)
+    assert match
+    return match[1].decode()

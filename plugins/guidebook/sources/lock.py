@@ -1,0 +1,62 @@
+"""`guidebook.lock`: pinned commits, published addresses, and the state of translations."""
+
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from guidebook.sources.records import read_records, write_records
+
+# In the lock file and in readers' results the moving version has no name, so that it can be renamed.
+MOVING = ""
+
+
+class Pin(Struct, frozen=True, array_like=True, tag="pin"):
+    source: str
+    version: str
+    repo: str
+    # `ref` or `release_ref` as configured, and the full ref that it led to.
+    wanted: str
+    ref: str
+    # Empty when the source has no ref for this version.
+    commit: Annotated[str, Meta(pattern="^([0-9a-f]{40}|[0-9a-f]{64})?$")]
+
+
+class Published(Struct, frozen=True, array_like=True, tag="address"):
+    address: Annotated[str, Meta(pattern="^/")]
+    version: str
+    language: str
+    id: str
+    title: str
+    # Empty for a generated list of a chapter's pages.
+    fingerprint: str
+    # Where the page went, once `update` has seen it go.
+    moved_to: str = ""
+
+
+class TranslationState(Struct, frozen=True, array_like=True, tag="translation"):
+    version: str
+    language: str
+    id: str
+    # Empty for a translation that was already stale when it was first seen.
+    original: str
+    translation: str
+
+
+class Lock(Struct, frozen=True):
+    pins: tuple[Pin, ...] = ()
+    addresses: tuple[Published, ...] = ()
+    translations: tuple[TranslationState, ...] = ()
+
+
+def read_lock(path: Path) -> Lock:
+    records = read_records(path, Pin | Published | TranslationState)
+    return Lock(
+        tuple(record for record in records if isinstance(record, Pin)),
+        tuple(record for record in records if isinstance(record, Published)),
+        tuple(record for record in records if isinstance(record, TranslationState)),
+    )
+
+
+def write_lock(path: Path, lock: Lock) -> None:
+    write_records(path, [*lock.pins, *lock.addresses, *lock.translations])

@@ -1,0 +1,51 @@
+"""The stored format that the lock file and the baseline share: a header, then sorted lines of JSON."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from guidebook.disk import write_atomically
+from guidebook.errors import TextError, reading
+from guidebook.text import decode
+
+FORMAT_VERSION = 1
+
+
+def read_records(path: Path, kind: Any) -> list[Any]:
+    if not path.exists():
+        return []
+    with reading(path.name):
+        lines = [(number, line.strip()) for number, line in enumerate(decode(path.read_bytes()).split("\n"), 1)]
+        lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
+        for number, line in lines:
+            if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+                raise TextError("unresolved merge conflict; keep the lines of both sides and delete the markers", number)
+        if lines:
+            _check_header(*lines[0])
+        decoder = msgspec.json.Decoder(kind)
+        return [_record(decoder, number, line) for number, line in lines[1:]]
+
+
+def write_records(path: Path, records: Iterable[object]) -> None:
+    lines = [b"format-version %d" % FORMAT_VERSION, *sorted(set(map(msgspec.json.encode, records))), b""]
+    content = b"\n".join(lines)
+    if not path.exists() or path.read_bytes() != content:
+        write_atomically(path, content, durable=True)
+
+
+def _check_header(number: int, line: str) -> None:
+    header = re.fullmatch(r"format-version (\d{1,9})", line)
+    if not header:
+        raise TextError(f'expected "format-version {FORMAT_VERSION}"; restore the file from git', number)
+    if int(header[1]) > FORMAT_VERSION:
+        raise TextError(f"format {header[1]} is from a newer release; upgrade mkdocs-guidebook", number)
+
+
+def _record(decoder: msgspec.json.Decoder[Any], number: int, line: str) -> Any:
+    try:
+        return decoder.decode(line)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise TextError(f"this line is damaged ({error}); restore it from git", number) from None

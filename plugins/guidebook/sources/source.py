@@ -1,0 +1,144 @@
+"""One configured source: which commit it has for each version, and its files there."""
+
+import os
+import re
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from guidebook.errors import GuidebookError, OptionError
+from guidebook.options import SourceOptions
+from guidebook.project import Project
+from guidebook.sources import releases
+from guidebook.sources.clone import Clone
+from guidebook.sources.commit import CommitTree
+from guidebook.sources.folder import FolderTree, checkout_forge
+from guidebook.sources.forge import Forge, is_remote, web_url_of, without_credentials
+from guidebook.sources.lock import MOVING, Pin
+from guidebook.sources.tree import Tree
+from guidebook.text import did_you_mean
+
+
+class Source:
+    def __init__(self, name: str, options: SourceOptions, project: Project, locked: tuple[Pin, ...]) -> None:
+        self.name = name
+        self.options = options
+        # The pins that this run used, which `update` stores.
+        self.pins: list[Pin] = []
+        self._project = project
+        self._repo = without_credentials(options.repo)
+        self._locked = {
+            pin.version: pin
+            for pin in locked
+            if (pin.source, pin.repo, pin.wanted) == (name, self._repo, self._wanted(pin.version))
+        }
+        self.clone = self._clone_of(options.repo)
+
+    def moving_tree(self) -> Tree:
+        repo, ref = override(self.name, "REPO"), override(self.name, "REF")
+        if not repo and not ref:
+            return self._tree_of(self.options.repo, self.clone, self.options.ref, self._locked.get(MOVING))
+        if repo and not is_remote(repo):
+            repo = str(Path(repo).resolve())
+        tree = self._tree_of(repo or self.options.repo, self._clone_of(repo or self.options.repo), ref, None)
+        if tree.forge:
+            # Links that name the usual branch mean these files, as they will once the change is merged.
+            pin = self._locked.get(MOVING)
+            usual = releases.short_name(pin.ref) if pin else self.options.ref
+            others = (*tree.forge.other_refs, *([usual] if usual else ["main", "master"]))
+            tree.forge = replace(tree.forge, other_refs=others)
+        return tree
+
+    def release_names(self) -> list[str]:
+        if pinned := [pin for pin in self._locked.values() if pin.version != MOVING]:
+            names = releases.newest_first(pin.version for pin in pinned if pin.commit)
+        else:
+            names = releases.versions_in(self.options.release_ref or "", self.clone.refs)
+        if not names:
+            # Says that there were none, so that a pinned build does not look again.
+            self.pins.append(self._pin("*", "", ""))
+        return names
+
+    def release_tree(self, version: str) -> Tree | None:
+        pin = self._locked.get(version)
+        if not pin:
+            ref = releases.release_ref(self._wanted(version), version, self.clone.refs)
+            pin = self._pin(version, ref or "", self.clone.refs[ref] if ref else "")
+        self.pins.append(pin)
+        return self._commit_tree(self.clone, pin) if pin.commit else None
+
+    def _tree_of(self, repo: str, clone: Clone, wanted: str | None, pin: Pin | None) -> Tree:
+        folder = self._local(repo)
+        if folder and not wanted and folder.is_dir() and not _is_bare(folder):
+            skipped = (self._project.site_dir, self._project.docs_dir, self._project.cache.clones.parent)
+            return FolderTree(self.name, folder, checkout_forge(folder, self._web_url()), skipped)
+        pin = pin or self._pin(MOVING, *self._resolve(clone, wanted))
+        self.pins.append(pin)
+        return self._commit_tree(clone, pin)
+
+    def _resolve(self, clone: Clone, wanted: str | None) -> tuple[str, str]:
+        if wanted and re.fullmatch("[0-9a-f]{40}", wanted):
+            return wanted, wanted
+        refs = clone.refs
+        ref = releases.find_ref(wanted, refs) if wanted else _default_branch(refs)
+        if not ref:
+            hint = did_you_mean(wanted or "", map(releases.short_name, refs))
+            what = f'no branch or tag "{wanted}"{hint}' if wanted else "no default branch; set `ref`"
+            raise OptionError(("sources", self.name, "ref"), f"{clone.name} has {what}")
+        return ref, refs[ref]
+
+    def _commit_tree(self, clone: Clone, pin: Pin) -> Tree:
+        forge = None
+        if url := self._web_url() or self._checkout_url():
+            is_branch = pin.ref.startswith(("refs/heads/", "refs/remotes/"))
+            name = releases.short_name(pin.ref)
+            others = ("HEAD",) if (pin.version, pin.wanted) == (MOVING, "") else ()
+            forge = Forge(url, pin.commit if name.startswith("refs/") else name, is_branch, others)
+        return CommitTree(self.name, clone, pin.commit, forge)
+
+    def _pin(self, version: str, ref: str, commit: str) -> Pin:
+        return Pin(self.name, version, self._repo, self._wanted(version), ref, commit)
+
+    def _wanted(self, version: str) -> str:
+        return (self.options.ref if version == MOVING else self.options.release_ref) or ""
+
+    def _web_url(self) -> str | None:
+        return web_url_of(self.options.web_url or self.options.repo)
+
+    def _checkout_url(self) -> str | None:
+        folder = self._local(self.options.repo)
+        forge = checkout_forge(folder, None) if folder and folder.is_dir() else None
+        return forge.web_url if forge else None
+
+    def _local(self, repo: str) -> Path | None:
+        if is_remote(repo):
+            return None
+        path = (self._project.config_file.parent / Path(repo).expanduser()).resolve()
+        if not path.exists():
+            raise OptionError(("sources", self.name, "repo"), f"{path} does not exist")
+        return path
+
+    def _clone_of(self, repo: str) -> Clone:
+        return Clone(str(self._local(repo) or repo), self._project.cache.clones)
+
+
+def override(source: str, what: str) -> str | None:
+    variable = f"GUIDEBOOK_SOURCE_{re.sub('[^A-Z0-9]', '_', source.upper())}_{what}"
+    value = os.environ.get(variable) or None
+    if value and value.startswith("-"):
+        raise GuidebookError(f'{variable} must not start with "-"')
+    return value
+
+
+def _is_bare(folder: Path) -> bool:
+    return (folder / "HEAD").is_file() and (folder / "objects").is_dir()
+
+
+def _default_branch(refs: dict[str, str]) -> str | None:
+    if refs.get("default") in refs:
+        return refs["default"]
+    # A bundle does not say which branch HEAD is, and need not have a HEAD.
+    branches = [ref for ref in refs if ref.startswith("refs/heads/")]
+    at_head = [ref for ref in branches if refs[ref] == refs.get("HEAD", refs[ref])]
+    usual = [ref for ref in ("refs/heads/main", "refs/heads/master") if ref in at_head]
+    return next(iter(usual or at_head), "HEAD" if "HEAD" in refs else None)

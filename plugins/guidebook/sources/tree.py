@@ -1,0 +1,81 @@
+"""What the later stages see of a source at one ref."""
+
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+
+from guidebook.sources.forge import Forge
+
+
+class Tree(ABC):
+    """Files by their paths from the source's root. Symlinks are followed, but never out of the tree."""
+
+    def __init__(self, source: str, identity: str, forge: Forge | None) -> None:
+        self.source = source
+        # The same for two sources that read the same files.
+        self.identity = identity
+        self.forge = forge
+
+    @abstractmethod
+    def locate(self, path: str) -> str | None:
+        """The path without symlinks, or None if nothing is there."""
+
+    @abstractmethod
+    def is_folder(self, path: str) -> bool: ...
+
+    @abstractmethod
+    def entries(self, folder: str) -> dict[str, bool]:
+        """The names in a folder, in order, and whether each is a folder."""
+
+    @abstractmethod
+    def read(self, path: str, limit: int = -1) -> bytes: ...
+
+    @abstractmethod
+    def prefetch(self, paths: Iterable[str]) -> None:
+        """Announce reads, so that they take one request."""
+
+    @abstractmethod
+    def lfs_objects(self, pointers: Iterable[bytes]) -> dict[bytes, bytes]:
+        """The content behind those Git LFS pointers that can be resolved."""
+
+    def is_file(self, path: str) -> bool:
+        return self.locate(path) is not None and not self.is_folder(path)
+
+    def first_file(self, paths: Iterable[str]) -> str | None:
+        return next(filter(self.is_file, paths), None)
+
+    def files(self, folder: str) -> list[str]:
+        """Every file below a folder, apart from hidden ones and installed packages."""
+        found: list[str] = []
+        linked: set[str] = set()
+        pending = [folder]
+        while pending:
+            current = pending.pop()
+            for name, is_folder in self.entries(current).items():
+                path = f"{current}/{name}" if current else name
+                if name.startswith(".") or name == "node_modules":
+                    continue
+                if not is_folder:
+                    found.append(path)
+                elif (real := self.locate(path)) == path:
+                    pending.append(path)
+                # Entering each linked folder once keeps links to parents and to each other finite.
+                elif real and real not in linked and not is_below(self.locate(current) or "", real):
+                    linked.add(real)
+                    pending.append(path)
+        return sorted(found)
+
+
+def join(*parts: str) -> str:
+    """A normal path. It starts with `..` if it leaves the tree, and is then never found."""
+    path = posixpath.normpath("/".join(filter(None, (part.strip("/") for part in parts))))
+    return "" if path == "." else path
+
+
+def is_below(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(f"{folder}/")
+
+
+def below(path: str, folder: str) -> str:
+    """The rest of `path` after `folder`."""
+    return path[len(folder) + 1 :] if folder else path

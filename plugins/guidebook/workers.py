@@ -1,0 +1,83 @@
+"""Spreading work over every core, with the same results as doing it in order."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from guidebook.cache import Cache
+from guidebook.errors import GuidebookError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+# A worker gets its function once, because the function can hold a whole catalog.
+_function: ContextVar[Callable[[Any], Any]] = ContextVar("function")
+
+
+def parallel_map(
+    function: Callable[[Job], Result], jobs: Sequence[Job], *, batch: int = 1
+) -> Iterator[Result]:
+    """`batch` is how many jobs are worth handing to another process."""
+    count = min(_worker_count(), len(jobs) // batch)
+    if count < 2:
+        yield from map(function, jobs)
+        return
+    pool = ProcessPoolExecutor(count, _start_method(), _start, (function,))
+    try:
+        yield from pool.map(_run, jobs, chunksize=batch)
+    except BrokenProcessPool:
+        raise GuidebookError(
+            "a worker process died, perhaps for lack of memory; GUIDEBOOK_JOBS=1 builds in one process"
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def cached_map(
+    function: Callable[[Job], Result], jobs: dict[str, Job], kind: type[Result], cache: Cache, *, batch: int
+) -> dict[str, Result]:
+    """The result for each cache key, worked out only where the cache has none."""
+    results = {key: found for key in jobs if (found := cache.get(key, kind)) is not None}
+    missing = [key for key in jobs if key not in results]
+    for key, result in zip(missing, parallel_map(function, [jobs[key] for key in missing], batch=batch), strict=True):
+        cache.put(key, result)
+        results[key] = result
+    return results
+
+
+def _worker_count() -> int:
+    if asked := os.environ.get("GUIDEBOOK_JOBS"):
+        if not asked.isdecimal():
+            raise GuidebookError(f'GUIDEBOOK_JOBS must be a number, not "{asked}"')
+        return int(asked)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start_method() -> Any:
+    asked = os.environ.get("GUIDEBOOK_START_METHOD")
+    if asked and asked not in multiprocessing.get_all_start_methods():
+        raise GuidebookError(f'GUIDEBOOK_START_METHOD: there is no start method "{asked}" here')
+    # Forking beside other threads, as under `mkdocs serve`, can copy a lock that one of them holds.
+    return multiprocessing.get_context(asked or ("spawn" if threading.active_count() > 1 else None))
+
+
+def _start(function: Callable[[Any], Any]) -> None:
+    _function.set(function)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run(job: Any) -> Any:
+    return _function.get()(job)
