@@ -17,6 +17,7 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "missing-image": "error",
         "diagram-error": "error",
         "page-unreadable": "error",
+        "address-conflict": "error",
         "url-lost": "error",
         "redirect-invalid": "error",
         "queue-bounds": "error",

@@ -69,6 +69,18 @@ class FolderTree(Tree):
         return real if real in self._folders or target.is_file() else None
 
 
+class OwnTree(FolderTree):
+    """The site's `docs_dir`, where MkDocs follows symlinks wherever they lead."""
+
+    def _resolve(self, path: str) -> str | None:
+        real = join(path)
+        if real.split("/")[0] == ".." or not os.path.exists(self.root / real):  # noqa: PTH110
+            return None
+        if (self.root / real).is_dir():
+            self._folders.add(real)
+        return real
+
+
 def checkout_forge(root: Path, web_url: str | None) -> Forge | None:
     """Where a folder is browsed: at `web_url`, or else at the `origin` of the checkout that tracks it."""
     url = web_url or web_url_of(ask(root, "config", "remote.origin.url"))

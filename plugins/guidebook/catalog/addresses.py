@@ -1,0 +1,48 @@
+"""From address patterns to addresses."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from guidebook.catalog.model import Edition
+from guidebook.options import Options
+
+
+class Addresses(Struct, frozen=True):
+    options: Options
+    default: Edition
+    directory_urls: bool
+
+    def folder(self, pattern: str, edition: Edition, *, versioned: bool = True, named: bool = False) -> str:
+        """All that stands before `{page}`. With `named`, the default version shows its name too."""
+        shows_language = self.options.prefix_default_language or edition.language != self.default.language
+        shows_version = named or self.options.prefix_default_version or edition.version != self.default.version
+        return fill(pattern, edition.language if shows_language else "", edition.version if versioned and shows_version else "")
+
+    def of(self, folder: str, slug: str, is_index: bool) -> str:
+        path = folder + slug
+        if slug.endswith(".html"):
+            return path
+        if slug and not is_index and not self.directory_urls:
+            return f"{path}.html"
+        path = f"{path}/" if slug else path
+        return path if self.directory_urls else f"{path}index.html"
+
+    def language_root(self, language: str) -> str:
+        return self.folder("{language}/{page}", Edition(self.default.version, language))
+
+    def root(self, edition: Edition) -> str:
+        unprefixed = edition.version == self.default.version and not self.options.prefix_default_version
+        return self.folder(front_pattern(self.options.url) if unprefixed else self.options.url, edition)
+
+
+@lru_cache(maxsize=1024)
+def fill(pattern: str, language: str, version: str) -> str:
+    path = pattern.rstrip("/").removesuffix("{page}").replace("{language}", language).replace("{version}", version)
+    return re.sub("/+", "/", path).lstrip("/")
+
+
+def front_pattern(pattern: str) -> str:
+    """The pattern without its fixed folders, which puts the site's own home page at the very top."""
+    return "/".join(part for part in pattern.split("/") if "{" in part)

@@ -1,0 +1,118 @@
+"""Which chapter each page is in: by its folder, by its format's outline, and by `chapters:`."""
+
+import posixpath
+from collections.abc import Iterable, Mapping
+from fnmatch import fnmatchcase
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook.catalog.entries import Entry, Merged, page_slug
+from guidebook.catalog.model import Chapter
+from guidebook.formats.model import Place
+from guidebook.formats.reading import without_suffix
+from guidebook.options import ChapterOptions
+from guidebook.sources.tree import below, is_below, join
+
+
+class Arrangement(Struct, frozen=True):
+    chapters: dict[str, Chapter]
+    # Of the listed pages that lead no chapter.
+    places: dict[str, Place]
+    ranks: dict[str, int]
+
+
+def arrange(merged: Merged, configured: Mapping[str, ChapterOptions]) -> Arrangement:
+    entries = merged.entries
+    leaders = {chapter.index for chapter in merged.chapters.values()}
+    places = {
+        name: entry.place or Place(posixpath.dirname(name))
+        for name, entry in entries.items()
+        if entry.listed and name not in leaders
+    }
+    ranks = _regroup(places, entries, configured)
+    chapters = {"": Chapter("", Place(""))} | merged.chapters
+    for name in [*(place.chapter for place in places.values()), *(c.place.chapter for c in chapters.values())]:
+        while name not in chapters:
+            chapters[name] = Chapter(name, Place(posixpath.dirname(name)))
+            name = posixpath.dirname(name)
+    _cut_cycles(chapters)
+    _choose_indexes(chapters, places, entries, ranks)
+    for name, options in configured.items():
+        if chapter := chapters.get(join(name)):
+            chapters[chapter.id] = _configured(chapter, options)
+    return Arrangement(chapters, places, ranks)
+
+
+def _regroup(places: dict[str, Place], entries: dict[str, Entry], configured: Mapping[str, ChapterOptions]) -> dict[str, int]:
+    """Deeper chapters choose last, so that they can take pages that their parent's `*` matched."""
+    ranks = {}
+    homes = {name: place.chapter for name, place in places.items()}
+    for name in sorted(configured, key=lambda name: name.count("/")):
+        chapter, taken = join(name), set()
+        own = [page for page, home in homes.items() if is_below(home, chapter)]
+        for rank, written in enumerate(configured[name].pages):
+            pattern = without_suffix(written)
+            matched = _matching(pattern, [page for page in own if homes[page] == chapter], chapter)
+            # An index page stays with its folder, unless it is asked for by its id.
+            others = [page for page in homes if page == pattern or not entries[page].first.guide.is_index]
+            for page in matched or _matching(pattern, others, posixpath.dirname(chapter)):
+                if page not in taken:
+                    taken.add(page)
+                    places[page], ranks[page] = replace(places[page], chapter=chapter), rank
+    return ranks
+
+
+def _matching(pattern: str, pages: Iterable[str], folder: str) -> list[str]:
+    """A pattern is matched against the id, the id from `folder`, and the file name of pages below that."""
+    return [
+        page
+        for page in pages
+        if ("/" in pattern and fnmatchcase(page, pattern))
+        or (is_below(page, folder) and fnmatchcase(below(page, folder), pattern))
+        or (is_below(page, folder) and fnmatchcase(posixpath.basename(page), pattern))
+    ]
+
+
+def _cut_cycles(chapters: dict[str, Chapter]) -> None:
+    """Menu entries can name each other as parents."""
+    for start in chapters:
+        seen, name = set(), start
+        while name and name not in seen:
+            seen.add(name)
+            name = chapters[name].place.chapter
+        if name:
+            chapters[name] = replace(chapters[name], place=replace(chapters[name].place, chapter=""))
+
+
+def _choose_indexes(chapters: dict[str, Chapter], places: dict[str, Place], entries: dict[str, Entry], ranks: dict[str, int]) -> None:
+    """In order of preference: `index.md`, `foo.md` beside `foo/`, a page at its address, `README.md`."""
+    candidates = []
+    for name, place in places.items():
+        entry = entries[name]
+        if name in chapters and not entry.place and name not in ranks:
+            candidates.append((1, name, name))
+        elif entry.first.guide.is_index and not entry.place and place.chapter == posixpath.dirname(name):
+            candidates.append((3 if is_readme(name) else 0, name, place.chapter))
+        elif place.chapter and page_slug(entry.first) == place.chapter:
+            candidates.append((2, name, place.chapter))
+    for _, name, chapter in sorted(candidates):
+        if not chapters[chapter].index and not chapters[chapter].slug:
+            chapters[chapter] = replace(chapters[chapter], index=name)
+            del places[name]
+
+
+def is_readme(page_id: str) -> bool:
+    return posixpath.basename(page_id).lower() == "readme"
+
+
+def _configured(chapter: Chapter, options: ChapterOptions) -> Chapter:
+    place, titles = chapter.place, chapter.titles
+    if options.title:
+        given = {"": options.title} if isinstance(options.title, str) else options.title
+        # Languages that the option leaves out keep upstream's translation.
+        titles = {"": next(iter(given.values()))} | given
+        place = replace(place, labels=place.labels | titles)
+    if options.weight is not None:
+        place = replace(place, weight=options.weight)
+    return replace(chapter, place=place, titles=titles)

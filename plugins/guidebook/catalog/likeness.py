@@ -1,0 +1,122 @@
+"""Recognising a page under a new name, from its text, file name and title."""
+
+import posixpath
+import re
+import string
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Hamming
+
+from guidebook.text import digest
+
+_ALPHABET = string.ascii_letters + string.digits
+_BUCKETS = 64
+_EXACT = 10
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
+
+# A match needs this much evidence, and this much more than any rival has.
+_ENOUGH = 0.45
+_MARGIN = 0.08
+
+
+class Likeness(Struct, frozen=True):
+    id: str
+    title: str
+    fingerprint: str
+
+
+def fingerprint(text: str) -> str:
+    """A digest of the words, then a MinHash of their triples, which an edit changes only in part."""
+    words = _WORD.findall(text.lower())
+    triples = map(" ".join, zip(words, [*words[1:], ""], [*words[2:], "", ""], strict=False))
+    # CRCs of similar texts are similar, which the multiplication evens out.
+    hashes = sorted(((zlib.crc32(triple.encode()) * 0x9E3779B1 & 0xFFFFFFFF) >> 4 for triple in triples), reverse=True)
+    least = {value % _BUCKETS: value // _BUCKETS for value in hashes}
+    sketch = (_ALPHABET[least[bucket] % len(_ALPHABET)] if bucket in least else "-" for bucket in range(_BUCKETS))
+    return digest(" ".join(words))[:_EXACT] + "".join(sketch)
+
+
+def text_similarity(one: str, other: str) -> float:
+    # Against a copy whose empty buckets match nothing, to count apart the buckets that both leave empty.
+    different = Hamming.distance(one[_EXACT:], other[_EXACT:])
+    same = _BUCKETS - Hamming.distance(one[_EXACT:].replace("-", "?"), other[_EXACT:])
+    return same / (same + different) if same > 0 else 0
+
+
+def score(old: Likeness, new: Likeness) -> float:
+    text = text_similarity(old.fingerprint, new.fingerprint)
+    is_unedited = text > 0 and old.fingerprint == new.fingerprint
+    (old_folder, old_name), (new_folder, new_name) = _id_parts(old.id), _id_parts(new.id)
+    return (
+        0.6 * text
+        + 0.15 * is_unedited
+        + 0.25 * _name_similarity(old_name, new_name)
+        + 0.25 * _name_similarity(plain(old.title), plain(new.title))
+        + 0.1 * (old_folder == new_folder)
+    )
+
+
+def clear_matches(lost: Sequence[Likeness], found: Sequence[Likeness]) -> dict[str, str]:
+    """From old ids to new, where each of the two is by far the other's best match."""
+    matches = _unedited(lost, found)
+    taken = set(matches.values())
+    by_old: dict[str, list[tuple[float, str]]] = defaultdict(list)
+    by_new: dict[str, list[tuple[float, str]]] = defaultdict(list)
+    for old in (each for each in lost if each.id not in matches):
+        for new in (each for each in found if each.id not in taken):
+            if (value := score(old, new)) >= _ENOUGH - _MARGIN and _is_plausible(old, new):
+                by_old[old.id].append((value, new.id))
+                by_new[new.id].append((value, old.id))
+    for old_id, candidates in by_old.items():
+        if (new_id := _clear_best(candidates)) and _clear_best(by_new[new_id]) == old_id:
+            matches[old_id] = new_id
+    return matches
+
+
+def best_guesses(old: Likeness, pages: Iterable[Likeness]) -> list[str]:
+    scored = sorted(((-score(old, page), page.id) for page in pages))
+    return [page_id for value, page_id in scored[:3] if -value >= 0.2]
+
+
+@lru_cache(maxsize=16384)
+def plain(name: str) -> str:
+    """`QueueResourceManagement` and `queue_resource_management` are one name."""
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+def _unedited(lost: Sequence[Likeness], found: Sequence[Likeness]) -> dict[str, str]:
+    """Pages that only changed their path need no scoring, which keeps moving a large folder linear."""
+    groups: dict[tuple[str, str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for side, pages in enumerate((lost, found)):
+        for page in pages:
+            groups[page.fingerprint, page.title][side].append(page.id)
+    return {old[0]: new[0] for old, new in groups.values() if len(old) == len(new) == 1}
+
+
+def _is_plausible(old: Likeness, new: Likeness) -> bool:
+    """Shared text alone proves little, as pages are written from each other: it has to be nearly all."""
+    text = text_similarity(old.fingerprint, new.fingerprint)
+    name = _name_similarity(_id_parts(old.id)[1], _id_parts(new.id)[1])
+    title = _name_similarity(plain(old.title), plain(new.title))
+    return text >= 0.7 or (text >= 0.3 and 1 in (name, title)) or name == title == 1
+
+
+def _clear_best(candidates: list[tuple[float, str]]) -> str | None:
+    (best, name), *rivals = sorted(candidates, reverse=True)
+    return name if best >= _ENOUGH and (not rivals or best - rivals[0][0] >= _MARGIN) else None
+
+
+@lru_cache(maxsize=16384)
+def _id_parts(page_id: str) -> tuple[str, str]:
+    folder, name = posixpath.split(re.sub(r"(?i)/(_?index|readme)$", "", page_id))
+    return plain(folder), plain(name)
+
+
+def _name_similarity(one: str, other: str) -> float:
+    """Unrelated names share about half of their letters, so that half counts for nothing."""
+    return max(fuzz.ratio(one, other) / 50 - 1, 0)

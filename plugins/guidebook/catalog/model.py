@@ -1,0 +1,113 @@
+"""The catalog's values."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from guidebook.findings import Finding, Origin
+from guidebook.formats.model import Guide, LinkHint, Localized, Place, Volume
+
+
+class Edition(Struct, frozen=True):
+    version: str
+    language: str
+
+    def __str__(self) -> str:
+        return f"{self.version}/{self.language}"
+
+
+class Text(Struct, frozen=True):
+    """A guide, and the volume that it came from."""
+
+    guide: Guide
+    volume: Volume
+
+    def origin(self, line: int = 1) -> Origin:
+        return Origin(self.volume.tree.source, self.guide.path, line)
+
+
+class Page(Struct, frozen=True, kw_only=True, eq=False):
+    id: str
+    # The edition that publishes it. Other versions list an unversioned page without publishing it.
+    edition: Edition
+    # From the site's root, without a leading slash and not percent-encoded: `docs/queue/`.
+    address: str
+    # For a page of the default version: its address with the version's name in it.
+    named_address: str | None
+    # None for a generated list of a chapter's pages.
+    text: Text | None
+    # None for those too, and for a page that exists in one language only.
+    original: Text | None
+    # None for a page that stays out of the navigation, or leads a chapter.
+    place: Place | None
+    versioned: bool
+
+    @property
+    def is_translation(self) -> bool:
+        return self.original is not None and self.text is not self.original
+
+    @property
+    def language(self) -> str:
+        """The language that it is written in."""
+        return self.text.guide.language if self.text else self.edition.language
+
+    @property
+    def file(self) -> str:
+        return file_of(self.address)
+
+
+class Chapter(Struct, frozen=True):
+    id: str
+    place: Place
+    index: str | None = None
+    slug: str | None = None
+    titles: Localized = {}
+    descriptions: Localized = {}
+
+
+class Contents(Struct, frozen=True, kw_only=True, eq=False):
+    """One edition's part of the catalog."""
+
+    edition: Edition
+    pages: dict[str, Page]
+    chapters: dict[str, Chapter]
+    links: list[LinkHint]
+    # For pages that `chapters:` names, the position of the pattern that names them.
+    ranks: dict[str, int]
+    home: Page
+    # The folder for what the edition has one of, such as its search index.
+    root: str
+
+    def published(self) -> Iterator[Page]:
+        return (page for page in self.pages.values() if page.edition == self.edition)
+
+
+class Catalog(Struct, frozen=True, kw_only=True, eq=False):
+    # The moving version first, and the default language first within each version.
+    editions: dict[Edition, Contents]
+    default: Edition
+    moving_version: str
+    by_address: dict[str, Page]
+    volumes: dict[str, list[Volume]]
+    orphans: list[tuple[Edition, str, Text]]
+    findings: list[Finding]
+
+    @property
+    def versions(self) -> list[str]:
+        return list(self.volumes)
+
+    @property
+    def languages(self) -> list[str]:
+        return list(dict.fromkeys(edition.language for edition in self.editions))
+
+    def page_at(self, path: str) -> Page | None:
+        """The page that a server would answer with: slashes and `.html` do not matter."""
+        return self.by_address.get(address_key(path))
+
+
+def file_of(address: str) -> str:
+    return address if address.endswith(".html") else f"{address}index.html"
+
+
+def address_key(path: str) -> str:
+    return f"/{path.strip('/')}".removesuffix("/index.html").removesuffix(".html").strip("/")

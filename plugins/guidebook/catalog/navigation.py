@@ -1,0 +1,150 @@
+"""One edition's navigation: its chapters and pages, titled and in order."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+from natsort import natsort_keygen, ns
+
+from guidebook.catalog.model import Chapter, Contents, Page, Text
+from guidebook.formats.model import Place, localized
+from guidebook.formats.reading import without_suffix
+from guidebook.project import Project
+from guidebook.sources.tree import join
+from guidebook.text import humanize
+from guidebook.words import match_language
+
+
+class NavItem(Struct, frozen=True):
+    id: str
+    label: str
+    # For a chapter, the page that leads it.
+    page: Page | None = None
+    url: str | None = None
+    children: "list[NavItem] | None" = None
+
+
+class Navigation:
+    def __init__(self, contents: Contents, project: Project, title_of: Callable[[Text], str]) -> None:
+        self._contents = contents
+        self._project = project
+        self._title_of = title_of
+        self._language = contents.edition.language
+        self._configured = {join(name): options for name, options in project.options.chapters.items()}
+        self._natural = natsort_keygen(alg=ns.IGNORECASE)
+        self.led_by = {chapter.index: chapter for chapter in contents.chapters.values()}
+        self._members: dict[str, list[Chapter | Page]] = defaultdict(list)
+        for member in (*contents.chapters.values(), *contents.pages.values()):
+            if member.place and member.id:
+                self._members[member.place.chapter].append(member)
+        self.by_chapter: dict[str, list[NavItem]] = {}
+        self.items = self._chapter_items("")
+        if project.nav is not None:
+            self.items = self.by_chapter[""] = list(self._explicit(project.nav))
+        elif contents.home.text and not contents.home.place and self.led_by[contents.home.id].id == "":
+            self.items = [self._page_item(contents.home), *self.items]
+
+    def title(self, page: Page) -> str:
+        if page.text:
+            return self._title_of(page.text)
+        chapter = self.led_by[page.id]
+        return self._localized(chapter.titles) or self._chapter_label(chapter)
+
+    def _chapter_items(self, chapter: str) -> list[NavItem]:
+        keyed = [(self._key(member), self._item(member)) for member in self._members[chapter]]
+        for link in self._contents.links:
+            page = self._contents.pages.get(link.page or "")
+            if link.place.chapter == chapter and (page or link.url):
+                label = self._localized(link.place.labels) or (self.title(page) if page else link.url)
+                url = f"/{page.address}" if page else link.url
+                keyed.append((self._place_key(link.place, "", label), NavItem("", label, url=url)))
+        ordered = [item for _, item in sorted(keyed, key=lambda pair: pair[0])]
+        self.by_chapter[chapter] = self._anchored(ordered, chapter)
+        return self.by_chapter[chapter]
+
+    def _item(self, member: Chapter | Page) -> NavItem:
+        if isinstance(member, Page):
+            return self._page_item(member)
+        index = self._contents.pages[member.index or ""]
+        return NavItem(member.id, self._chapter_label(member), index, children=self._chapter_items(member.id) or None)
+
+    def _page_item(self, page: Page) -> NavItem:
+        own = page.text and page.text.guide.label
+        return NavItem(page.id, own or self._localized(page.place.labels if page.place else {}) or self.title(page), page)
+
+    def _chapter_label(self, chapter: Chapter) -> str:
+        index = self._contents.pages[chapter.index or ""]
+        if label := self._localized(chapter.place.labels):
+            return label
+        if index.text:
+            return index.text.guide.label or self._title_of(index.text)
+        return humanize(posixpath.basename(chapter.id)) if chapter.id else self._project.name
+
+    def _localized(self, texts: dict[str, str]) -> str | None:
+        return localized(texts, match_language(self._language, texts) or "") if texts else None
+
+    def _key(self, member: Chapter | Page) -> tuple[Any, ...]:
+        page = member if isinstance(member, Page) else self._contents.pages[member.index or ""]
+        place = member.place or Place("")
+        if place.weight is None and page.text:
+            place = replace(place, weight=page.text.guide.weight)
+        # By the original's title, so that every language has the same order.
+        text = page.original or page.text
+        title = place.labels.get("") or (self._title_of(text) if text else posixpath.basename(member.id))
+        return self._place_key(place, member.id, title)
+
+    def _place_key(self, place: Place, name: str, title: str) -> tuple[Any, ...]:
+        rank = self._contents.ranks.get(name)
+        is_configured = name in self._configured and self._configured[name].weight is not None
+        order = self._natural(place.order or title)
+        return (rank is None, rank, place.weight is None, place.weight, not is_configured, order, name)
+
+    def _anchored(self, items: list[NavItem], parent: str) -> list[NavItem]:
+        """Move chapters that have `after` or `before` next to the sibling that they name."""
+        names = {item.id for item in items}
+        beside: dict[tuple[str, bool], list[NavItem]] = defaultdict(list)
+        for item in items:
+            if (options := self._configured.get(item.id)) and (written := options.after or options.before):
+                for anchor in sorted({join(written), join(parent, written)} & names)[:1]:
+                    beside[anchor, bool(options.after)].append(item)
+        moved = {item.id for group in beside.values() for item in group}
+        placed: dict[int, NavItem] = {}
+
+        def place(item: NavItem) -> None:
+            for earlier in beside.pop((item.id, False), []):
+                place(earlier)
+            placed.setdefault(id(item), item)
+            for later in beside.pop((item.id, True), []):
+                place(later)
+
+        # The second round places chapters that name each other.
+        for item in [*(item for item in items if item.id not in moved), *items]:
+            place(item)
+        return list(placed.values())
+
+    def _explicit(self, entries: list[Any]) -> Iterator[NavItem]:
+        """The site's own `nav:`, less the pages that this edition lacks."""
+        for entry in entries:
+            for title, target in entry.items() if isinstance(entry, dict) else [(None, entry)]:
+                if isinstance(target, list | dict):
+                    children = list(self._explicit(target if isinstance(target, list) else [target]))
+                    item = NavItem("", "", children=children) if children else None
+                else:
+                    item = self._named(str(target))
+                if item:
+                    yield replace(item, label=str(title)) if title else item
+
+    def _named(self, target: str) -> NavItem | None:
+        name = without_suffix(join(target))
+        if name and name in self._contents.chapters and name == join(target):
+            return self._item(self._contents.chapters[name])
+        if name in self._contents.pages:
+            return self._page_item(self._contents.pages[name])
+        return NavItem("", target, url=target) if is_url(target) else None
+
+
+def is_url(target: str) -> bool:
+    return target.startswith(("/", "mailto:")) or "://" in target

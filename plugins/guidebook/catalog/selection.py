@@ -1,0 +1,30 @@
+"""Which editions a run builds."""
+
+from fnmatch import fnmatchcase
+
+from guidebook.catalog.model import Catalog, Edition
+from guidebook.errors import GuidebookError
+
+
+def select_editions(catalog: Catalog, wanted: str) -> list[Edition]:
+    """`wanted` is a list such as `v1.15/en,current`: versions, languages or both, with `*` for any."""
+    if wanted in ("", "all"):
+        return list(catalog.editions)
+    # A site that lists only releases has no moving version.
+    keywords = {"current": catalog.versions[0], "default": catalog.default.version}
+    chosen = set()
+    for item in wanted.replace(",", " ").split():
+        version, _, language = item.partition("/")
+        if not language and version in catalog.languages:
+            version, language = "*", version
+        version = version if version in catalog.versions else keywords.get(version, version)
+        matched = {
+            edition
+            for edition in catalog.editions
+            if fnmatchcase(edition.version, version) and fnmatchcase(edition.language, language or "*")
+        }
+        if not matched:
+            known = f"versions {', '.join(catalog.versions)}; languages {', '.join(catalog.languages)}"
+            raise GuidebookError(f'GUIDEBOOK_EDITIONS: no edition matches "{item}" ({known})')
+        chosen |= matched
+    return [edition for edition in catalog.editions if edition in chosen]

@@ -1,0 +1,55 @@
+"""Applying an SVG's stylesheet to its elements, so that no upstream CSS reaches the page."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+from typing import Any
+from xml.etree.ElementTree import Element
+
+import cssselect2
+import tinycss2
+
+Style = dict[str, str]
+_Declarations = tuple[tuple[str, str, bool], ...]
+
+# Attributes that are styles of the lowest priority, and that the palette has to see.
+_PAINT_ATTRIBUTES = ("fill", "stroke", "color", "stop-color", "opacity", "fill-opacity", "font-size", "text-anchor")
+
+
+def resolve_styles(root: Element) -> dict[Element, Style]:
+    matcher = cssselect2.Matcher()
+    for sheet in root.iter("style"):
+        for selectors, declarations in _rules(sheet.text or ""):
+            for selector in selectors:
+                matcher.add_selector(selector, declarations)
+    styles: dict[Element, Style] = defaultdict(dict)
+    for wrapper in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree():
+        element = wrapper.etree_element
+        declared = [each for _, _, pseudo, rule in matcher.match(wrapper) if not pseudo for each in rule]
+        declared += _declarations(element.attrib.pop("style", ""))
+        style = styles[element]
+        style.update({name: element.attrib.pop(name) for name in _PAINT_ATTRIBUTES if name in element.attrib})
+        style.update({name: value for name, value, _ in sorted(declared, key=lambda each: each[2])})
+    return styles
+
+
+# Diagrams of one type share nearly all their rules.
+@lru_cache(maxsize=64)
+def _rules(css: str) -> list[tuple[list[Any], _Declarations]]:
+    # Mermaid writes its sheets flat; what the pattern takes out of an at-rule matches no element.
+    return [(_selectors(prelude), _declarations(block)) for prelude, block in re.findall(r"([^{}]++)\{([^{}]*+)\}", css)]
+
+
+@lru_cache(maxsize=4096)
+def _selectors(prelude: str) -> list[Any]:
+    try:
+        return list(cssselect2.compile_selector_list(prelude))
+    except (cssselect2.SelectorError, RecursionError):
+        return []
+
+
+@lru_cache(maxsize=4096)
+def _declarations(block: str) -> _Declarations:
+    parsed = tinycss2.parse_blocks_contents(block, skip_comments=True, skip_whitespace=True)
+    found = ((each, tinycss2.serialize(each.value).strip()) for each in parsed if each.type == "declaration")
+    return tuple((each.lower_name, value, each.important) for each, value in found if value)

@@ -1,0 +1,64 @@
+"""Colour arithmetic, as WCAG defines it."""
+
+import colorsys
+from functools import lru_cache
+
+from tinycss2.color3 import RGBA, parse_color
+
+Rgb = tuple[float, float, float]
+
+WHITE: Rgb = (1, 1, 1)
+BLACK: Rgb = (0, 0, 0)
+# The page in Material's `slate` palette.
+SLATE: Rgb = (30 / 255, 33 / 255, 41 / 255)
+# A little over 4.5, for rounding and for pages of a slightly different shade.
+_LEGIBLE = 4.58
+
+
+@lru_cache(maxsize=4096)
+def parse(value: str) -> tuple[Rgb, float] | None:
+    colour = parse_color(value)
+    if not isinstance(colour, RGBA):
+        return None
+    red, green, blue = (min(max(channel, 0), 1) for channel in colour[:3])
+    return (red, green, blue), colour.alpha
+
+
+def css(colour: Rgb, alpha: float = 1) -> str:
+    return "#" + "".join(f"{round(channel * 255):02x}" for channel in (*colour, alpha)[: 3 if alpha == 1 else 4])
+
+
+def over(top: Rgb, alpha: float, bottom: Rgb) -> Rgb:
+    red, green, blue = (alpha * upper + (1 - alpha) * lower for upper, lower in zip(top, bottom, strict=True))
+    return red, green, blue
+
+
+def luminance(colour: Rgb) -> float:
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def contrast(one: Rgb, other: Rgb) -> float:
+    darker, lighter = sorted((luminance(one), luminance(other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+@lru_cache(maxsize=4096)
+def mirrored(colour: Rgb) -> Rgb:
+    """The colour of the same hue that stands out from the dark page as this one does from white."""
+    target = min(contrast(colour, WHITE) * (luminance(SLATE) + 0.05) - 0.05, 0.85)
+    hue, _, saturation = colorsys.rgb_to_hls(*colour)
+    low, high = 0.0, 1.0
+    for _ in range(12):
+        middle = (low + high) / 2
+        result = colorsys.hls_to_rgb(hue, middle, saturation * (0.45 if target < 0.06 else 0.85))
+        low, high = (middle, high) if luminance(result) < target else (low, middle)
+    return result
+
+
+@lru_cache(maxsize=4096)
+def legible(text: Rgb, background: Rgb) -> Rgb:
+    """The text's colour if it can be read there; else near-black or white, whichever can."""
+    extreme = max((BLACK, WHITE), key=lambda each: contrast(each, background))
+    choices = (text, (0.13, 0.13, 0.13), extreme)
+    return next((each for each in choices if contrast(each, background) >= _LEGIBLE), extreme)

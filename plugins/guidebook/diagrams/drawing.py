@@ -1,0 +1,107 @@
+"""A Mermaid diagram as finished inline SVG."""
+
+import html
+import re
+from collections import Counter
+from functools import lru_cache
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from msgspec import Struct
+
+from guidebook import limits
+from guidebook.diagrams import engine, geometry
+from guidebook.diagrams.cascade import Style, resolve_styles
+from guidebook.diagrams.palette import apply_palettes
+from guidebook.diagrams.svg_cleaning import HTML_TAGS, STYLE_PROPERTIES, SVG_PROPERTIES, clean_svg, loads_nothing
+from guidebook.errors import TextError
+
+# SVG labels would show these tags as typed.
+_FORMATTING = re.compile(r"(?i)(?<!<)</?(?:b|i|u|em|strong|code|small|sub|sup|span|font|center)(?:\s[^<>\n]*)?>(?!>)")
+_REFERENCE = re.compile(r"""url\(['"]?#([^)'"]+)['"]?\)""")
+
+
+class Drawing(Struct, frozen=True):
+    svg: str
+    width: float
+    labels: str
+
+    def placed(self, unique_id: str) -> str:
+        return self.svg.replace(engine.DIAGRAM_ID, f"{unique_id}_svg")
+
+
+@lru_cache(maxsize=256)
+def draw(source: str, site_config: str, name: str) -> Drawing:
+    """`name` is its accessible name, unless the diagram has an `accTitle`."""
+    if len(source) > limits.DIAGRAM_CHARACTERS:
+        raise TextError(f"it is longer than the limit of {limits.DIAGRAM_CHARACTERS:,} characters")
+    try:
+        root = ElementTree.fromstring(engine.render(_FORMATTING.sub("", source), site_config))
+        for element in root.iter():
+            element.tag = element.tag.rpartition("}")[2]
+            element.attrib = {key.rpartition("}")[2]: value for key, value in element.attrib.items()}
+            # Mermaid's `#34;` reaches an SVG label as `&#34;`.
+            element.text = element.text and html.unescape(element.text)
+        styles = resolve_styles(root)
+        apply_palettes(root, styles, source + site_config)
+    except (ElementTree.ParseError, RecursionError) as error:
+        raise TextError(f"its drawing is not usable SVG ({error})") from None
+    _keep_used_ids(root, styles)
+    width = _size(root, styles[root])
+    labels = list(dict.fromkeys(filter(None, map(_label, root.iter()))))
+    root.set("role", "img")
+    root.set("aria-label", root.findtext("title") or f"{name}: {', '.join(labels)}"[:300].removesuffix(": "))
+    for element, style in styles.items():
+        wanted = STYLE_PROPERTIES if element.tag in HTML_TAGS else SVG_PROPERTIES
+        if kept := [f"{key}:{value}" for key, value in style.items() if key in wanted and loads_nothing(value)]:
+            element.set("style", ";".join(kept))
+    return Drawing(clean_svg(ElementTree.tostring(root, "unicode", method="html")), width, " ".join(labels))
+
+
+def _label(element: Element) -> str:
+    if element.tag not in ("text", "foreignObject"):
+        return ""
+    rows = ["".join(row.itertext()) for row in element] if len(element) and not element.text else element.itertext()
+    return " ".join(" ".join(rows).split())
+
+
+def _size(root: Element, style: Style) -> float:
+    box = geometry.numbers(root.get("viewBox", ""))
+    if len(box) != 4:
+        box = [0, 0, geometry.length(root, "width") or 300, geometry.length(root, "height") or 150]
+        root.set("viewBox", " ".join(f"{number:g}" for number in box))
+    # The page decides how large it is and where it stands.
+    for name in style.keys() - {"fill", "font-family", "font-size"}:
+        del style[name]
+    root.attrib.pop("aria-roledescription", None)
+    root.set("width", f"{box[2]:.0f}")
+    root.set("height", f"{box[3]:.0f}")
+    return box[2]
+
+
+def _is_spacer(element: Element) -> bool:
+    return element.tag == "rect" and "width" not in element.attrib
+
+
+def _keep_used_ids(root: Element, styles: dict[Element, Style]) -> None:
+    """Number the ids that something refers to, and drop the rest with the definitions that they name."""
+    values = [each for element in root.iter() for each in (element.attrib, styles[element])]
+    used = {name for each in values for value in each.values() if "#" in value for name in _REFERENCE.findall(value)}
+    used |= {element.get("href", "")[1:] for element in root.iter("use")}
+    names = {name: f"{engine.DIAGRAM_ID}-{number}" for number, name in enumerate(sorted(used))}
+    seen: Counter[str] = Counter()
+    for parent in list(root.iter()):
+        for child in list(parent):
+            name = child.attrib.pop("id", "")
+            seen[name] += 1
+            if name and name in names and seen[name] == 1:
+                child.set("id", names[name])
+            elif child.tag in ("style", "marker", "symbol", "filter") or _is_spacer(child):
+                parent.remove(child)
+    for each in values:
+        for key, value in each.items():
+            if key == "href" and value[1:] in names:
+                each[key] = f"#{names[value[1:]]}"
+            elif "url(" in value:
+                each[key] = _REFERENCE.sub(lambda match: f"url(#{names[match[1]]})", value)
+    root.set("id", engine.DIAGRAM_ID)

@@ -1,0 +1,63 @@
+"""Mermaid source to raw SVG, through merman, or through mmdr where merman has no wheel."""
+
+import json
+import re
+from importlib.util import find_spec
+from typing import Any
+
+from guidebook import limits
+from guidebook.errors import TextError
+
+# Every id in a drawing starts with this, until the drawing is given its place on a page.
+DIAGRAM_ID = "gb-unplaced"
+# The layout assumes Arial's metrics.
+FONTS = 'Arial, "Liberation Sans", Helvetica, Arimo, sans-serif'
+
+
+def render(source: str, site_config: str) -> str:
+    config = _config(json.loads(site_config))
+    return _merman(source, config) if find_spec("merman") else _mmdr(source, config)
+
+
+def _config(site: dict[str, Any]) -> dict[str, Any]:
+    # HTML labels spill out of their boxes, so no site can turn them on.
+    flowchart = {"wrappingWidth": 300, "minNodeWidth": 0, **site.get("flowchart", {}), "htmlLabels": False}
+    defaults = {"theme": "default", "look": "classic", "layout": "dagre", "fontFamily": FONTS}
+    return defaults | site | {"htmlLabels": False, "flowchart": flowchart, "securityLevel": "strict"}
+
+
+def _merman(source: str, config: dict[str, Any]) -> str:
+    import merman
+
+    client = merman.Merman()
+    request = merman.MermanOperationRequestV4(
+        operation_id="svg",
+        source=source,
+        uri=None,
+        options_json=json.dumps({"site_config": config, "svg": {"diagram_id": DIAGRAM_ID}}),
+        control=merman.MermanOperationControl(timeout_ms=limits.DIAGRAM_SECONDS * 1000),
+    )
+    try:
+        return str(client.execute(request).data.decode())
+    except (merman.MermanError, merman.merman_uniffi.InternalError) as error:
+        if getattr(error, "cancellation", None):
+            raise TextError(f"drawing it takes longer than the limit of {limits.DIAGRAM_SECONDS} seconds") from None
+        if getattr(error, "code_name", "") == "MERMAN_PARSE_ERROR":
+            for found in json.loads(client.analyze_json(source, None))["diagnostics"]:
+                if found["severity"] == "error":
+                    raise TextError(found["message"], (found.get("span") or {}).get("line", 1)) from None
+        raise TextError(getattr(error, "message", str(error))) from None
+
+
+def _mmdr(source: str, config: dict[str, Any]) -> str:
+    import mmdr
+
+    # It takes options only from the diagram itself, after any front matter.
+    start = match.end() if (match := re.match(r"(?s)\s*---\n.*?\n\s*---\n", source)) else 0
+    directive = json.dumps(config | {"fontFamily": "Arial"})
+    try:
+        svg: str = mmdr.render(f"{source[:start]}%%{{init: {directive}}}%%\n{source[start:]}").svg()
+    except (ValueError, RuntimeError) as error:
+        raise TextError(str(error)) from None
+    own_id = re.search(r'<svg[^>]*? id="([^"]+)"', svg)
+    return re.sub(rf'(?<=[#"]){re.escape(own_id[1])}', DIAGRAM_ID, svg) if own_id else svg

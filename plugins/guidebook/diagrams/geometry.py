@@ -1,0 +1,83 @@
+"""Enough SVG geometry to tell which shapes lie under a piece of text."""
+
+import math
+import re
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from svg.path import Close, Line, Move, parse_path
+
+# An affine transform, as the images of 1, of i and of the origin in the complex plane.
+Transform = tuple[complex, complex, complex]
+IDENTITY: Transform = (1, 1j, 0)
+SHAPES = frozenset(("rect", "circle", "ellipse", "polygon", "path"))
+
+_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?")
+
+
+def numbers(text: str) -> list[float]:
+    return [float(number) for number in _NUMBER.findall(text)]
+
+
+def length(element: Element, name: str, em: float = 16) -> float:
+    value = element.get(name, "")
+    return next(iter(numbers(value)), 0) * (em if value.endswith("em") else 1)
+
+
+def apply(transform: Transform, point: complex) -> complex:
+    return transform[0] * point.real + transform[1] * point.imag + transform[2]
+
+
+def transformed(outer: Transform, attribute: str) -> Transform:
+    for name, arguments in re.findall(r"(\w+)\s*\(([^)]*)\)", attribute):
+        one, i, origin = _step(name, numbers(arguments))
+        moved = apply(outer, origin)
+        outer = (apply(outer, one) - outer[2], apply(outer, i) - outer[2], moved)
+    return outer
+
+
+def contains(shape: Element, transform: Transform, point: complex) -> bool:
+    one, i, origin = transform
+    determinant = (one.conjugate() * i).imag
+    if not determinant:
+        return False
+    offset = point - origin
+    x, y = (offset.conjugate() * i).imag / determinant, (one.conjugate() * offset).imag / determinant
+    if shape.tag == "rect":
+        return 0 < x - length(shape, "x") < length(shape, "width") and 0 < y - length(shape, "y") < length(shape, "height")
+    if shape.tag in ("circle", "ellipse"):
+        rx, ry = (length(shape, "r") or length(shape, name) for name in ("rx", "ry"))
+        return bool(rx and ry) and math.hypot((x - length(shape, "cx")) / rx, (y - length(shape, "cy")) / ry) < 1
+    corners = _outline(shape.get("d") or f"M{shape.get('points', '0 0')}")
+    winding = sum(
+        1 if b.imag > a.imag else -1
+        for a, b in zip(corners, [*corners[1:], *corners[:1]], strict=True)
+        if (a.imag > y) != (b.imag > y) and x < a.real + (y - a.imag) * (b.real - a.real) / (b.imag - a.imag)
+    )
+    return winding != 0
+
+
+def _step(name: str, values: list[float]) -> Transform:
+    if name == "translate" and values:
+        return 1, 1j, complex(*values[:2])
+    if name == "scale" and values:
+        return values[0], values[-1] * 1j, 0
+    if name == "rotate" and values:
+        turn, centre = complex(math.cos(math.radians(values[0])), math.sin(math.radians(values[0]))), complex(*values[1:3])
+        return turn, turn * 1j, centre - turn * centre
+    if name == "matrix" and len(values) == 6:
+        return complex(*values[:2]), complex(*values[2:4]), complex(*values[4:])
+    return IDENTITY
+
+
+@lru_cache(maxsize=1024)
+def _outline(path: str) -> list[complex]:
+    try:
+        return [
+            complex(segment.point(step / steps))
+            for segment in parse_path(path)
+            for steps in [1 if isinstance(segment, Line | Move | Close) else 8]
+            for step in range(1, steps + 1)
+        ]
+    except (ValueError, IndexError, ArithmeticError):
+        return []

@@ -1,0 +1,1 @@
+"""One small reader for each format. All yield the plain values of `model`."""

@@ -1,0 +1,85 @@
+"""Docusaurus's rules for a document's id and address, and the partials that it imports."""
+
+import posixpath
+import re
+
+from guidebook import limits
+from guidebook.formats.front_matter import split_page
+from guidebook.formats.model import Guide
+from guidebook.formats.reading import Reading, is_markdown, is_true, text_of
+from guidebook.sources.tree import join
+
+IMPORT = re.compile(r"""\bimport\s+(\w+)\b[^'";]{0,500}?\bfrom\s*['"]([^'"\n]+)['"]""")
+_NUMBER_PREFIX = re.compile(r"(?!\d+[-_.]\d)(\d{1,18})\s*[-_.]+\s*([^-_.\s].*)")
+
+
+def split_number(name: str) -> tuple[float | None, str]:
+    match = _NUMBER_PREFIX.fullmatch(name)
+    return (float(match[1]), match[2]) if match else (None, name)
+
+
+def is_published(name: str) -> bool:
+    return not name.startswith("_") and "/_" not in name
+
+
+def document_id(guide: Guide) -> str:
+    """What sidebars call it."""
+    return join(*_unnumbered(guide.id, guide.meta))
+
+
+def read_document(reading: Reading, page_id: str, language: str, path: str, twin: str | None, root: str) -> Guide | None:
+    fields = reading.fields(page_id, language, path)
+    meta = fields["meta"]
+    folder, name = _unnumbered(page_id, meta)
+    if is_true(meta.get("draft")):
+        reading.drafts.add(join(folder, name))
+        return None
+    *parents, file_name = page_id.lower().split("/")
+    is_index = file_name in ("index", "readme", *parents[-1:])
+    slug = reading.slug_from(fields, "slug", folder)
+    fields.update(
+        slug=slug if slug is not None else folder if is_index else join(folder, name),
+        is_index=is_index,
+        default_title=name,
+        listed=not is_true(meta.get("unlisted")),
+        twin=twin,
+        includes=_partials(reading, fields["body"], path, twin, root),
+    )
+    if fields["weight"] is None:
+        fields["weight"] = split_number(file_name)[0]
+    return Guide(**fields)
+
+
+def include_name(importer: str, specifier: str) -> str:
+    """A key of `Guide.includes`, for an import in the page ("") or in one of its partials."""
+    if specifier.startswith("@site/"):
+        return specifier
+    return posixpath.normpath(posixpath.join(posixpath.dirname(importer), specifier))
+
+
+def _unnumbered(page_id: str, meta: dict[str, object]) -> tuple[str, str]:
+    parts = page_id.split("/")
+    if meta.get("parse_number_prefixes") is not False:
+        parts = [split_number(part)[1] for part in parts]
+    own = text_of(meta.get("id"))
+    return "/".join(parts[:-1]), own if own and not re.search(r"[/\\]|^\.+$", own) else parts[-1]
+
+
+def _partials(reading: Reading, body: str, path: str, twin: str | None, root: str) -> dict[str, str]:
+    includes: dict[str, str] = {}
+    pending = [("", body)] if "import " in body else []
+    while pending and len(includes) <= limits.PAGE_INCLUDES:
+        importer, text = pending.pop()
+        for _, specifier in IMPORT.findall(text):
+            name = include_name(importer, specifier)
+            if name.startswith("@site/"):
+                candidates = [join(root, name.removeprefix("@site/"))]
+            else:
+                candidates = [join(posixpath.dirname(page), name) for page in (path, twin) if page]
+            if is_markdown(name) and name not in includes and (file := reading.tree.first_file(candidates)):
+                partial = split_page(reading.tree.read(file, limits.PAGE_BYTES + 1))
+                if partial.problem:
+                    reading.report(partial.problem.code, partial.problem.message, file, partial.problem.line)
+                includes[name] = "\n" * (partial.first_line - 1) + partial.body
+                pending.append((name, partial.body))
+    return includes

@@ -1,0 +1,27 @@
+"""Translated labels, from the JSON files in `i18n/`."""
+
+import re
+from collections.abc import Mapping
+
+from guidebook.formats.model import Localized
+from guidebook.formats.reading import mapping, text_of
+
+
+class Labels:
+    def __init__(self, files: Mapping[str, object]) -> None:
+        """`files` holds each language's parsed JSON."""
+        self._messages: dict[str, Localized] = {}
+        for language, file in files.items():
+            for key, entry in mapping(file).items():
+                if message := text_of(mapping(entry).get("message")):
+                    self._messages.setdefault(key, {})[language] = message
+                    self._messages.setdefault(_loosely(key), {}).setdefault(language, message)
+
+    def of(self, key: str, original: str | None) -> Localized:
+        translated = self._messages.get(_loosely(key), {}) | self._messages.get(key, {})
+        return ({"": original} if original else {}) | translated
+
+
+def _loosely(key: str) -> str:
+    """A sidebar that was renamed, or a label that lost its spaces, keeps its translation."""
+    return "~" + re.sub(r"^sidebar\.[^.]*|[\s_-]", "", key.lower())

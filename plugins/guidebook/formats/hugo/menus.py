@@ -1,0 +1,59 @@
+"""From a Hugo menu, in the configuration and in front matter, to an outline."""
+
+from typing import Any
+
+from guidebook.formats.hugo.config import lowered
+from guidebook.formats.model import ChapterHint, Guide, LinkHint, Outline, Place
+from guidebook.formats.reading import mapping, number, sequence, text_of, without_suffix
+from guidebook.sources.tree import join
+from guidebook.text import slug
+
+Entry = dict[str, Any]
+
+
+def page_menus(meta: dict[str, Any]) -> dict[str, Entry]:
+    menus = lowered(meta.get("menu") or meta.get("menus"))
+    if isinstance(menus, dict):
+        return {name: mapping(entry) for name, entry in menus.items()}
+    return {str(name).lower(): {} for name in sequence(menus)}
+
+
+def read_outline(menu: str, configured: dict[str, list[Entry]], guides: list[Guide], section: str) -> Outline:
+    """`configured` has the menu's entries by language. The first language to have an entry places it."""
+    entries: dict[str, Entry] = {}
+    labels: dict[str, dict[str, str]] = {}
+
+    def add(key: str, language: str, entry: Entry) -> None:
+        first = entries.setdefault(key, entry) is entry
+        if name := text_of(entry.get("name")):
+            labels.setdefault(key, {}).update({language: name} | ({"": name} if first else {}))
+
+    for language, listed in configured.items():
+        for entry in listed:
+            add(_key(entry.get("identifier") or entry.get("name")), language, entry)
+    for guide in guides:
+        if (own := page_menus(guide.meta).get(menu)) is not None:
+            names = _key(own.get("identifier") or own.get("name") or guide.label or guide.title)
+            add(f"/{guide.id}", guide.language, own | {"page": guide.id, "as_parent": names})
+
+    parents = {_key(entry.get("parent")) for entry in entries.values()}
+    pages = {join(section, name).lower(): guide.id for guide in guides for name in (guide.id, guide.slug)}
+    pages |= {guide.address.lower(): guide.id for guide in guides if guide.address is not None}
+    outline = Outline()
+    for key, entry in entries.items():
+        place = Place(_key(entry.get("parent")), number(entry.get("weight")) or None, labels=labels.get(key, {}))
+        url = text_of(entry.get("url") or entry.get("pageref")) or ""
+        path = without_suffix(join(url)).lower()
+        page = entry.get("page") if key.startswith("/") else url and (pages.get(path) or pages.get(path.partition("/")[2]))
+        chapter = entry["as_parent"] if key.startswith("/") else key
+        if chapter and chapter in parents and chapter != place.chapter and chapter not in outline.chapters:
+            outline.chapters[chapter] = ChapterHint(place, page or None)
+        elif page:
+            outline.places.setdefault(page, place)
+        elif "://" in url:
+            outline.links.append(LinkHint(place, url))
+    return outline
+
+
+def _key(name: object) -> str:
+    return slug(text_of(name) or "")

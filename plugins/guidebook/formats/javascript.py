@@ -1,0 +1,206 @@
+"""The literal values in JavaScript and TypeScript, read from the syntax tree. Nothing is run."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from guidebook import limits
+from guidebook.errors import LimitError, TextError
+
+if TYPE_CHECKING:
+    from tree_sitter import Language, Node
+
+_WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
+_FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")
+_MUTATORS = ("push", "unshift", "splice", "sort", "reverse", "pop", "shift")
+# Calls that, for our purposes, return their argument.
+_TRANSPARENT = ("require", "require.resolve", "useBaseUrl", "defineConfig")
+
+
+class Computed(Struct, frozen=True):
+    """Stands where only running the code would give the value."""
+
+    line: int
+
+
+def exported_value(text: str) -> Any:
+    module = _parse(text)
+    reader = _Reader(module)
+    for statement in module.named_children:
+        first = next(_children(statement), None)
+        if statement.type == "export_statement" and any(child.type == "default" for child in statement.children):
+            return reader.value(first)
+        if first and first.type == "assignment_expression" and _field_text(first, "left") == "module.exports":
+            return reader.value(first.child_by_field_name("right"))
+    raise TextError("it has no `export default` or `module.exports`")
+
+
+def expression_value(text: str, names: dict[str, Any]) -> Any:
+    try:
+        module = _parse(f"({text}\n)")
+        return _Reader(module, names).value(next(_children(module.named_children[0])))
+    except (TextError, StopIteration):
+        return Computed(1)
+
+
+def first_computed(value: Any) -> Computed | None:
+    if isinstance(value, dict | list):
+        items = value.values() if isinstance(value, dict) else value
+        return next(filter(None, map(first_computed, items)), None)
+    return value if isinstance(value, Computed) else None
+
+
+class _Reader:
+    def __init__(self, module: Node, names: dict[str, Any] | None = None) -> None:
+        self._names = names or {}
+        self._declared: dict[str, Node | None] = {}
+        self._changed: dict[str, Node] = {}
+        self._budget = limits.DATA_VALUES
+        self._declare(module)
+        for node in _walk(module):
+            if name := _changed_name(node):
+                self._changed.setdefault(name, node)
+
+    def value(self, node: Node | None, depth: int = 0) -> Any:
+        if node is None:
+            return None
+        self._budget -= 1 + (len(node.text or b"") // 100 if node.type.endswith("string") else 0)
+        if depth > limits.DATA_NESTING or self._budget < 0:
+            raise LimitError("its values are nested too deeply, or expand too far", _line(node))
+        depth += 1
+        match node.type:
+            case "string" | "template_string" if all(c.type != "template_substitution" for c in node.children):
+                return "".join(map(_string_part, node.named_children)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            case "number" | "unary_expression" if re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.\d+)?", _text(node)):
+                return json.loads(_text(node))
+            case "true" | "false":
+                return node.type == "true"
+            case "null" | "undefined":
+                return None
+            case "array":
+                return [item for child in _children(node) for item in self._items(child, depth)]
+            case "object":
+                return {key: value for child in _children(node) for key, value in self._pairs(child, depth)}
+            case "identifier" | "shorthand_property_identifier":
+                return self._named(node, depth)
+            case "member_expression":
+                return self._member(node, depth)
+            case "call_expression" if _field_text(node, "function") in _TRANSPARENT:
+                return self.value(next(_children(node.named_children[-1]), None), depth)
+            case kind if kind in _WRAPPERS:
+                return self.value(next(_children(node), None), depth)
+            case kind if kind in _FUNCTIONS:
+                return self._returned(node, depth)
+        return Computed(_line(node))
+
+    def _declare(self, block: Node) -> None:
+        for statement in block.named_children:
+            for child in (statement.child_by_field_name("declaration") or statement).named_children:
+                if child.type == "variable_declarator":
+                    self._declared[_field_text(child, "name")] = child.child_by_field_name("value")
+
+    def _named(self, node: Node, depth: int) -> Any:
+        name = _text(node)
+        if name in self._changed:
+            return Computed(_line(self._changed[name]))
+        if name in self._declared:
+            return self.value(self._declared[name], depth)
+        return self._names.get(name, Computed(_line(node)))
+
+    def _member(self, node: Node, depth: int) -> Any:
+        owner, key = self.value(node.child_by_field_name("object"), depth), _field_text(node, "property")
+        if isinstance(owner, dict) and key in owner:
+            return owner[key]
+        return owner if isinstance(owner, str) and key == "default" else Computed(_line(node))
+
+    def _items(self, node: Node, depth: int) -> list[Any]:
+        if node.type != "spread_element":
+            return [self.value(node, depth)]
+        spread = self.value(next(_children(node)), depth)
+        return spread if isinstance(spread, list) else [Computed(_line(node))]
+
+    def _pairs(self, node: Node, depth: int) -> list[tuple[str, Any]]:
+        key = node.child_by_field_name("key")
+        if key and key.type != "computed_property_name":
+            name = self.value(key, depth) if key.type == "string" else _text(key)
+            return [(name, self.value(node.child_by_field_name("value"), depth))]
+        if node.type == "shorthand_property_identifier":
+            return [(_text(node), self.value(node, depth))]
+        spread = self.value(next(_children(node)), depth) if node.type == "spread_element" else None
+        return list(spread.items()) if isinstance(spread, dict) else [("...", Computed(_line(node)))]
+
+    def _returned(self, function: Node, depth: int) -> Any:
+        body = function.child_by_field_name("body")
+        if not body or body.type != "statement_block":
+            return self.value(body, depth)
+        self._declare(body)
+        returns = [node for node in body.named_children if node.type == "return_statement"]
+        return self.value(next(_children(returns[0]), None), depth) if returns else Computed(_line(function))
+
+
+@cache
+def _language() -> Language:
+    import tree_sitter_typescript
+    from tree_sitter import Language
+
+    return Language(tree_sitter_typescript.language_tsx())
+
+
+def _parse(text: str) -> Node:
+    from tree_sitter import Parser
+
+    module = Parser(_language()).parse(text.encode(errors="replace")).root_node
+    if module.has_error:
+        fault = next((node for node in _walk(module) if node.is_error or node.is_missing), module)
+        raise TextError("it is not valid JavaScript or TypeScript", _line(fault))
+    return module
+
+
+def _walk(root: Node) -> Iterator[Node]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += reversed(node.children)
+
+
+def _changed_name(node: Node) -> str | None:
+    """The variable that `name.key = ...` or `name.key.push(...)` changes after its declaration."""
+    target = node.child_by_field_name("left") if node.type.endswith("assignment_expression") else None
+    if node.type == "member_expression" and _field_text(node, "property") in _MUTATORS:
+        target = node
+    while target and target.type != "identifier":
+        target = target.child_by_field_name("object")
+    return _text(target) if target else None
+
+
+def _string_part(node: Node) -> str:
+    text = _text(node)
+    if node.type != "escape_sequence":
+        return text
+    if text[1] in "xu" and len(text) > 2:
+        return chr(min(int(text[2:].strip("{}"), 16), 0x10FFFF))
+    return {"n": "\n", "t": "\t", "r": "\r", "\n": ""}.get(text[1], text[1])
+
+
+def _children(node: Node) -> Iterator[Node]:
+    return (child for child in node.named_children if child.type != "comment")
+
+
+def _text(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def _field_text(node: Node, field: str) -> str:
+    child = node.child_by_field_name(field)
+    return _text(child) if child else ""
+
+
+def _line(node: Node) -> int:
+    return node.start_point[0] + 1

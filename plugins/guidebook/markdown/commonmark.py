@@ -1,0 +1,69 @@
+"""The dialects that build on CommonMark, and the constructs that each has."""
+
+from functools import cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.common.utils import unescapeAll
+from markdown_it.rules_core import StateCore
+from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
+
+from guidebook import limits
+from guidebook.errors import LimitError
+from guidebook.formats.model import Dialect
+from guidebook.markdown import admonitions, headings
+from guidebook.markdown.cjk_emphasis import cjk_emphasis
+from guidebook.markdown.components import components
+from guidebook.markdown.draft import Draft
+from guidebook.markdown.emoji import emoji_codes
+from guidebook.markdown.fences import Fence, render_fence
+from guidebook.markdown.footnotes import footnotes
+from guidebook.markdown.mdx import mdx_syntax, unwrap_code_blocks
+from guidebook.markdown.positions import link_lines
+from guidebook.markdown.rules import line_of, renders
+from guidebook.markdown.shortcodes import Shortcodes
+from guidebook.markdown.tasks import task_lists
+
+
+def render_commonmark(draft: Draft, text: str, names: dict[str, Any] | None = None) -> str:
+    dialect = draft.settings.dialect
+    env = {"draft": draft, "names": names or {}}
+    if dialect == "hugo":
+        shortcodes = Shortcodes(draft)
+        return shortcodes.insert_figures(_parser(dialect).render(shortcodes.expand(text), env))
+    return str(_parser(dialect).render(unwrap_code_blocks(text) if dialect == "mdx" else text, env))
+
+
+def gfm_parser() -> MarkdownIt:
+    """The syntax of the GitHub Flavored Markdown specification, with the library's plain markup."""
+    options = {"maxNesting": limits.PAGE_NESTING, "strikethrough_single_tilde": True, "tasklists": True}
+    return MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).use(gfm_autolink_plugin)
+
+
+@cache
+def _parser(dialect: Dialect) -> MarkdownIt:
+    md = gfm_parser()
+    for construct in (admonitions.alerts, footnotes, task_lists, emoji_codes, cjk_emphasis, headings.heading_ids, link_lines):
+        md.use(construct)
+    if dialect != "github":
+        md.use(headings.explicit_ids)
+    if dialect == "mdx":
+        md.use(mdx_syntax).use(admonitions.directives).use(components, render_commonmark)
+    md.core.ruler.after("block", "block_details", _block_details)
+    renders(md, "fence", lambda token, draft: render_fence(draft, Fence(unescapeAll(token.info).strip(), token.content, line_of(token))))
+    renders(md, "code_block", lambda token, draft: render_fence(draft, Fence("", token.content, line_of(token) - 1)))
+    return md
+
+
+def _block_details(state: StateCore) -> None:
+    for token in state.tokens:
+        # The parser drops what lies deeper without a word.
+        if token.level >= limits.PAGE_NESTING - 1:
+            raise LimitError(f"it is nested more than {limits.PAGE_NESTING} levels deep", line_of(token))
+        # A cell's alignment is a style, which the cleaning would remove.
+        if token.attrs and (style := token.attrs.pop("style", None)):
+            token.attrSet("align", str(style).removeprefix("text-align:"))
+    for last in state.tokens[-1:]:
+        if last.type == "fence" and last.map and last.map[1] - last.map[0] == len(last.content.splitlines()) + 1:
+            message = "this code block is never closed, so it takes the rest of the page"
+            state.env["draft"].report("unsupported-syntax", message, line_of(last))

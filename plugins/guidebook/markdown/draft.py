@@ -1,0 +1,65 @@
+"""One page while it is being rendered."""
+
+import re
+from collections import defaultdict, deque
+
+from guidebook.findings import Problem
+from guidebook.markdown.model import Example, Link, Manuscript
+from guidebook.text import Slugs, digest
+
+# Material's scripts look these up, and a page must not stand in for them.
+THEME_IDS = ("__config", "__drawer", "__search", "__toc", "__consent", "__palette")
+_STAND_IN = re.compile(r'<(div|span) class="(gb\w{24}) (\d+)"></\1>')
+
+
+class Draft:
+    def __init__(self, manuscript: Manuscript) -> None:
+        self.settings = manuscript.settings
+        self.words = manuscript.settings.words
+        self.includes = manuscript.includes
+        # Marks our own markup, which passes the cleaning. No text can contain its own digest.
+        self.seal = f"gb{digest(manuscript.body, *manuscript.includes.values())}"
+        # The file being rendered: the page's lines and "", or a partial's lines and its name.
+        self.lines = manuscript.body.split("\n")
+        self.include = ""
+        self.included = self.included_characters = 0
+        self.slugs = Slugs(THEME_IDS)
+        self.problems: list[Problem] = []
+        self.examples: list[Example] = []
+        self.mentions: list[Link] = []
+        self.code_blocks = 0
+        self.diagrams = 0
+        self.tab_sets = 0
+        self._held: list[tuple[str, str]] = []
+        self._sightings: dict[str, deque[tuple[int, str]]] = defaultdict(deque)
+
+    def report(self, code: str, message: str, line: int, hint: str = "") -> None:
+        self.problems.append(Problem(code, message, line, hint, self.include))
+
+    def classes(self, names: str) -> str:
+        return f'class="{self.seal} {names}"'
+
+    def hold(self, html: str, text: str = "", tag: str = "div") -> str:
+        """A stand-in for finished HTML, which `restore` puts back. `text` is what search sees of it."""
+        self._held.append((html, text))
+        return f"<{tag} {self.classes(str(len(self._held) - 1))}></{tag}>"
+
+    def fill(self, stand_in: str, html: str) -> None:
+        """Give a stand-in the HTML that was not known when it was placed."""
+        self._held[int(_STAND_IN.findall(stand_in)[0][2])] = (html, "")
+
+    def restore(self, html: str, *, as_text: bool = False) -> str:
+        restored = _STAND_IN.sub(lambda m: self._held[int(m[3])][as_text] if m[2] == self.seal else m[0], html)
+        return restored.replace(f"{self.seal} ", "")
+
+    def note_link(self, url: str, line: int) -> None:
+        self._sightings[url].append((line, self.include))
+
+    def where(self, url: str) -> tuple[int, str]:
+        """The line and file of the next link to `url`: as the parser noted it, or else by searching."""
+        if url not in self._sightings:
+            found = [(number, "") for number, line in enumerate(self.lines, 1) if url and url in line]
+            written = re.compile(rf"""[(<"'\s]{re.escape(url)}(?:[)>"'\s]|$)""")
+            self._sightings[url] += [each for each in found if written.search(self.lines[each[0] - 1])] or found or [(1, "")]
+        sightings = self._sightings[url]
+        return sightings.popleft() if len(sightings) > 1 else sightings[0]

@@ -1,0 +1,84 @@
+"""What goes into rendering a guide, and what comes out."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from guidebook.findings import Problem
+from guidebook.formats.model import Dialect
+from guidebook.options import DiagramOptions
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """All that affects the result besides the text itself."""
+
+    dialect: Dialect
+    trusted: bool = False
+    words: dict[str, str]
+    diagrams: DiagramOptions = DiagramOptions()
+    mermaid_config: str = "{}"
+    iframe_hosts: tuple[str, ...] = ()
+    highlight: dict[str, Any] = {}
+
+
+class Manuscript(Struct, frozen=True):
+    body: str
+    includes: dict[str, str]
+    settings: Settings
+
+
+class Link(Struct, frozen=True, array_like=True):
+    url: str
+    line: int
+    is_image: bool = False
+    include: str = ""
+
+
+class Heading(Struct, frozen=True, array_like=True):
+    level: int
+    id: str
+    text: str
+
+
+class Section(Struct, frozen=True, array_like=True):
+    """An entry for the search index, as HTML. The page's opening has no id and no title."""
+
+    id: str
+    title: str
+    text: str
+
+
+class Example(Struct, frozen=True, array_like=True):
+    """A code block that readers may copy."""
+
+    language: str
+    text: str
+    # Of its first line of code.
+    line: int
+    include: str = ""
+    # Codes that it is exempt from.
+    exempt: tuple[str, ...] = ()
+
+
+class Article(Struct, frozen=True, kw_only=True):
+    """A rendered guide that belongs to no edition yet. Its lines count from the body's first."""
+
+    # The HTML, cut where the addresses of `links` go.
+    parts: list[str]
+    links: list[Link] = []
+    # URLs that stand in code, such as the manifest of an install command.
+    mentions: list[Link] = []
+    headings: list[Heading] = []
+    anchors: list[str] = []
+    # The heading that can serve as the page's title.
+    title: str | None = None
+    sections: list[Section] = []
+    examples: list[Example] = []
+    code_blocks: int = 0
+    diagrams: int = 0
+    fingerprint: str = ""
+    problems: list[Problem] = []
+
+    def html(self, addresses: list[str]) -> str:
+        """`addresses` has one for each link, escaped for an attribute."""
+        return "".join([text for pair in zip(self.parts, [*addresses, ""], strict=True) for text in pair])

@@ -1,0 +1,56 @@
+"""The line of each link, which markdown-it knows only for whole blocks."""
+
+import re
+from html import unescape
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+
+from guidebook.markdown.draft import Draft
+from guidebook.markdown.fences import note_mentions
+from guidebook.markdown.rules import line_of
+
+_URL_ATTRIBUTE = re.compile(r"""\b(?:href|src|poster)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I)
+
+
+def link_lines(md: MarkdownIt) -> None:
+    md.core.ruler.push("link_lines", _note_links)
+
+
+def _note_links(state: StateCore) -> None:
+    draft = state.env["draft"]
+    for token in state.tokens:
+        if token.type == "html_block":
+            _note_html(draft, token.content, line_of(token))
+        elif token.children:
+            _note_inline(draft, token)
+
+
+def _note_inline(draft: Draft, inline: Token) -> None:
+    line = line_of(inline)
+    for child in inline.children or ():
+        child.map = [line - 1, line]
+        if child.type in ("softbreak", "hardbreak"):
+            line += 1
+        elif child.type in ("link_open", "image"):
+            url = str(child.attrs.get("href") or child.attrs.get("src") or "")
+            draft.note_link(url, _corrected(draft, unquote(url), line, inline))
+        elif child.type == "code_inline":
+            note_mentions(draft, child.content, line)
+        elif child.type in ("html_inline", "component"):
+            _note_html(draft, child.content, line)
+            line += child.meta.get("breaks", child.content.count("\n"))
+
+
+def _corrected(draft: Draft, url: str, line: int, inline: Token) -> int:
+    """A code span that runs over lines leaves no break behind, and the count falls short."""
+    last = min(inline.map[1] if inline.map else line, line + 5, len(draft.lines))
+    return next((number for number in range(line, last + 1) if url in draft.lines[number - 1]), line)
+
+
+def _note_html(draft: Draft, html: str, first_line: int) -> None:
+    for line, text in enumerate(html.split("\n"), first_line):
+        for found in _URL_ATTRIBUTE.finditer(text):
+            draft.note_link(unescape(found[found.lastindex or 0]), line)

@@ -1,0 +1,77 @@
+"""Pages in MkDocs' own dialect, through the site's `markdown_extensions`."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+from markdown import Markdown
+from markdown.preprocessors import Preprocessor
+
+from guidebook import limits
+from guidebook.errors import LimitError
+from guidebook.formats.mkdocs import SNIPPET
+from guidebook.markdown.draft import Draft
+from guidebook.markdown.fences import Fence, study_fence
+
+_OPENING = re.compile(r"(?P<indent>[ \t>]*)(?P<marker>`{3,}(?=[^`]*$)|~{3,})(?P<info>.*)")
+# After snippets are pulled in, and before superfences and fenced_code take the fences.
+_PRIORITY = 28
+
+
+def render_python_markdown(draft: Draft, text: str, md: Markdown) -> str:
+    md.preprocessors.register(_Fences(md, draft), "guidebook_fences", _PRIORITY)
+    if "snippet" not in md.preprocessors:
+        text = _with_snippets(draft, text)
+    return md.convert(text)
+
+
+def _with_snippets(draft: Draft, text: str) -> str:
+    room = limits.PAGE_BYTES
+    lines = text.split("\n")
+    for index, line in enumerate(lines):
+        if snippet := SNIPPET.match(line):
+            if snippet[2] not in draft.includes:
+                draft.report("unsupported-syntax", f'the snippet "{snippet[2]}" is no whole file of this source', index + 1)
+            included = draft.includes.get(snippet[2], "")
+            if (room := room - len(included)) < 0:
+                raise LimitError("its snippets together are larger than a page may be", index + 1)
+            lines[index] = "\n".join(snippet[1] + each for each in included.rstrip("\n").split("\n"))
+    return "\n".join(lines)
+
+
+class _Fences(Preprocessor):
+    """Draws diagrams wherever they are indented to, and shows the checks every other fence."""
+
+    def __init__(self, md: Markdown, draft: Draft) -> None:
+        super().__init__(md)
+        self._draft = draft
+
+    def run(self, lines: list[str]) -> list[str]:
+        # Snippets shift the lines, so a fence's own line is looked up in the page as it is written.
+        written: dict[str, deque[int]] = defaultdict(deque)
+        for _, _, fence in _find_fences([line.expandtabs(4) for line in self._draft.lines]):
+            written[fence.code.strip()].append(fence.line)
+        result, done = [], 0
+        for opening, end, found in _find_fences(lines):
+            same = written[found.code.strip()]
+            picture, shows_code = study_fence(self._draft, Fence(found.info, found.code, same.popleft() if same else found.line))
+            result += lines[done : found.line - 1]
+            if shows_code:
+                info = re.sub(r"\s+(queue-tree|invalid)\b", "", found.info) if found.language not in ("mermaid", "queue-tree") else "text"
+                result += [opening["indent"] + opening["marker"] + info, *lines[found.line : end]]
+            if picture:
+                margin = opening["indent"]
+                result += [margin.rstrip(), margin + self.md.htmlStash.store(picture.strip()), margin.rstrip()]
+            done = end
+        return result + lines[done:]
+
+
+def _find_fences(lines: list[str]) -> Iterator[tuple[re.Match[str], int, Fence]]:
+    opening, start = None, 0
+    for number, line in enumerate(lines, 1):
+        if not opening:
+            opening, start = _OPENING.match(line), number
+        elif line.rstrip() == opening["indent"] + opening["marker"]:
+            code = "".join(f"{each[len(opening['indent']) :].rstrip()}\n" for each in lines[start : number - 1])
+            yield opening, number, Fence(opening["info"].strip(), code, start)
+            opening = None
