@@ -5,6 +5,7 @@ import shutil
 import sys
 import time
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -30,12 +31,15 @@ def _software() -> str:
     return digest(sys.version, *packages, folder_state(Path(__file__).parent), folder_state(TEMPLATES))
 
 
+def cache_folder(site_folder: Path) -> Path:
+    return Path(os.environ.get("GUIDEBOOK_CACHE_DIR") or site_folder / ".cache/guidebook").absolute()
+
+
 class Cache:
     def __init__(self, folder: Path) -> None:
         self.clones = folder / "git"
         self._entries = folder / "render"
         self._used: set[str] = set()
-        self._grew = False
 
     def key(self, *parts: object) -> str:
         return digest(_software(), msgspec.msgpack.encode(parts))
@@ -54,16 +58,14 @@ class Cache:
 
     def put(self, key: str, value: object) -> None:
         self._used.add(key)
-        self._grew = True
         content = msgspec.msgpack.encode(value)
         # A full or read-only cache slows the next build, and need not fail this one.
         with suppress(OSError):
             write_atomically(self._entries / key, _checksum(content) + content)
 
-    def prune(self) -> None:
+    def prune(self, used_by_workers: Iterable[str] = ()) -> None:
         """Keep what this run used, and the newest of the rest up to a fixed size."""
-        if not self._grew:
-            return
+        self._used.update(used_by_workers)
         expiry = time.time() - _UNUSED_SECONDS
         spare = 0
         # Another build may be pruning too.

@@ -40,4 +40,6 @@ def folder_state(folder: Path, ignored_suffixes: tuple[str, ...] = ()) -> str:
         for name, path in files_below(folder)
         if not name.endswith(ignored_suffixes) and path.exists()
     )
-    return digest(*(f"{name} {status.st_size} {status.st_ctime_ns} {status.st_mtime_ns}" for name, status in states))
+    return digest(
+        *(f"{name} {status.st_size} {status.st_ctime_ns} {status.st_mtime_ns}" for name, status in states)
+    )

@@ -69,7 +69,7 @@ class ExternalOptions(Struct, frozen=True):
     timeout: Annotated[float, Meta(gt=0)] = 10
     per_host: Positive = 4
     cache_hours: Annotated[float, Meta(ge=0)] = 24
-    allow_private: bool = False
+    allow_hosts: tuple[str, ...] = ()
 
 
 class PreviewOptions(Struct, frozen=True):

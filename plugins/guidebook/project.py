@@ -24,9 +24,9 @@ class Project(Struct, frozen=True, kw_only=True):
     nav: list[Any] | None = None
     site_url: str = ""
     directory_urls: bool = True
-    # mermaid2's `arguments` as JSON, and the options of `pymdownx.highlight` that guides follow.
+    # mermaid2's `arguments` as JSON, and the `linenums` of `pymdownx.highlight`.
     mermaid_config: str = "{}"
-    highlight: dict[str, Any] = {}
+    line_numbers: bool = False
     # Editions to build, as in GUIDEBOOK_EDITIONS. Empty means all.
     editions: str = ""
 

@@ -1,6 +1,7 @@
 """Guidebook's own templates, which escape all that they are given."""
 
 from functools import cache
+from typing import Any
 
 import jinja2
 
@@ -9,6 +10,11 @@ from guidebook_templates import FOLDER
 
 def render_template(name: str, /, **values: object) -> str:
     return _environment().get_template(name).render(values)
+
+
+@cache
+def macros_of(name: str) -> Any:
+    return _environment().get_template(name).module
 
 
 @cache

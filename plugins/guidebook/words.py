@@ -25,7 +25,9 @@ def match_language(code: str, languages: Iterable[str]) -> str | None:
     key = language_key(code)
     if key in keys or key.startswith("zh"):
         return keys.get(key)
-    related = (name for other, name in keys.items() if key == other.split("-")[0] or other == key.split("-")[0])
+    related = (
+        name for other, name in keys.items() if key == other.split("-")[0] or other == key.split("-")[0]
+    )
     return next(related, None)
 
 

@@ -45,7 +45,9 @@ def cached_map(
     """The result for each cache key, worked out only where the cache has none."""
     results = {key: found for key in jobs if (found := cache.get(key, kind)) is not None}
     missing = [key for key in jobs if key not in results]
-    for key, result in zip(missing, parallel_map(function, [jobs[key] for key in missing], batch=batch), strict=True):
+    for key, result in zip(
+        missing, parallel_map(function, [jobs[key] for key in missing], batch=batch), strict=True
+    ):
         cache.put(key, result)
         results[key] = result
     return results

@@ -17,8 +17,14 @@ class Addresses(Struct, frozen=True):
     def folder(self, pattern: str, edition: Edition, *, versioned: bool = True, named: bool = False) -> str:
         """All that stands before `{page}`. With `named`, the default version shows its name too."""
         shows_language = self.options.prefix_default_language or edition.language != self.default.language
-        shows_version = named or self.options.prefix_default_version or edition.version != self.default.version
-        return fill(pattern, edition.language if shows_language else "", edition.version if versioned and shows_version else "")
+        shows_version = (
+            named or self.options.prefix_default_version or edition.version != self.default.version
+        )
+        return fill(
+            pattern,
+            edition.language if shows_language else "",
+            edition.version if versioned and shows_version else "",
+        )
 
     def of(self, folder: str, slug: str, is_index: bool) -> str:
         path = folder + slug
@@ -39,7 +45,12 @@ class Addresses(Struct, frozen=True):
 
 @lru_cache(maxsize=1024)
 def fill(pattern: str, language: str, version: str) -> str:
-    path = pattern.rstrip("/").removesuffix("{page}").replace("{language}", language).replace("{version}", version)
+    path = (
+        pattern.rstrip("/")
+        .removesuffix("{page}")
+        .replace("{language}", language)
+        .replace("{version}", version)
+    )
     return re.sub("/+", "/", path).lstrip("/")
 
 

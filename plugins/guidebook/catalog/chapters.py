@@ -32,7 +32,10 @@ def arrange(merged: Merged, configured: Mapping[str, ChapterOptions]) -> Arrange
     }
     ranks = _regroup(places, entries, configured)
     chapters = {"": Chapter("", Place(""))} | merged.chapters
-    for name in [*(place.chapter for place in places.values()), *(c.place.chapter for c in chapters.values())]:
+    for name in [
+        *(place.chapter for place in places.values()),
+        *(c.place.chapter for c in chapters.values()),
+    ]:
         while name not in chapters:
             chapters[name] = Chapter(name, Place(posixpath.dirname(name)))
             name = posixpath.dirname(name)
@@ -44,7 +47,9 @@ def arrange(merged: Merged, configured: Mapping[str, ChapterOptions]) -> Arrange
     return Arrangement(chapters, places, ranks)
 
 
-def _regroup(places: dict[str, Place], entries: dict[str, Entry], configured: Mapping[str, ChapterOptions]) -> dict[str, int]:
+def _regroup(
+    places: dict[str, Place], entries: dict[str, Entry], configured: Mapping[str, ChapterOptions]
+) -> dict[str, int]:
     """Deeper chapters choose last, so that they can take pages that their parent's `*` matched."""
     ranks = {}
     homes = {name: place.chapter for name, place in places.items()}
@@ -85,7 +90,9 @@ def _cut_cycles(chapters: dict[str, Chapter]) -> None:
             chapters[name] = replace(chapters[name], place=replace(chapters[name].place, chapter=""))
 
 
-def _choose_indexes(chapters: dict[str, Chapter], places: dict[str, Place], entries: dict[str, Entry], ranks: dict[str, int]) -> None:
+def _choose_indexes(
+    chapters: dict[str, Chapter], places: dict[str, Place], entries: dict[str, Entry], ranks: dict[str, int]
+) -> None:
     """In order of preference: `index.md`, `foo.md` beside `foo/`, a page at its address, `README.md`."""
     candidates = []
     for name, place in places.items():

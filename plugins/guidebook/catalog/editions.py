@@ -44,13 +44,17 @@ def build_catalog(library: Library, project: Project) -> Catalog:
         arrangement = arrange(merged, options.chapters)
         for language in project.languages:
             edition = Edition(version, language)
-            catalog.editions[edition] = _EditionBuilder(catalog, addresses, taken, edition).build(merged, arrangement)
+            catalog.editions[edition] = _EditionBuilder(catalog, addresses, taken, edition).build(
+                merged, arrangement
+            )
     _check_chapter_options(catalog, project)
     return catalog
 
 
 class _EditionBuilder:
-    def __init__(self, catalog: Catalog, addresses: Addresses, taken: dict[str, Page], edition: Edition) -> None:
+    def __init__(
+        self, catalog: Catalog, addresses: Addresses, taken: dict[str, Page], edition: Edition
+    ) -> None:
         self._catalog = catalog
         self._addresses = addresses
         # By address in lower case: Netlify and macOS do not tell `Queue` from `queue`.
@@ -102,7 +106,9 @@ class _EditionBuilder:
         else:
             self._register(page)
 
-    def _with_indexes(self, all_chapters: dict[str, Chapter], entries: dict[str, Entry]) -> dict[str, Chapter]:
+    def _with_indexes(
+        self, all_chapters: dict[str, Chapter], entries: dict[str, Entry]
+    ) -> dict[str, Chapter]:
         """The chapters that have pages in this edition, each led by a page: its own or a generated one."""
         members: dict[str, list[Entry]] = defaultdict(list, {"": []})
         homes = {chapter.index: name for name, chapter in all_chapters.items()}
@@ -112,7 +118,9 @@ class _EditionBuilder:
                 members[chapter].append(entries[name])
                 chapter = all_chapters[chapter].place.chapter
         return {
-            name: chapter if chapter.index in self._pages else replace(chapter, index=self._index(chapter, members[name]))
+            name: chapter
+            if chapter.index in self._pages
+            else replace(chapter, index=self._index(chapter, members[name]))
             for name, chapter in all_chapters.items()
             if name in members
         }
@@ -170,16 +178,27 @@ class _EditionBuilder:
             self._catalog.by_address[address_key(page.address)] = page
 
     def _conflict(self, text: Text, cause: str) -> None:
-        finding = Finding("address-conflict", f"this page is left out: {cause}", text.origin(), editions=(str(self._edition),))
+        finding = Finding(
+            "address-conflict",
+            f"this page is left out: {cause}",
+            text.origin(),
+            editions=(str(self._edition),),
+        )
         self._catalog.findings.append(finding)
 
 
 def _check_chapter_options(catalog: Catalog, project: Project) -> None:
     configured = project.options.chapters
-    known = {name for each in catalog.editions.values() for name in (*each.chapters, *each.pages)} if configured else set()
+    known = (
+        {name for each in catalog.editions.values() for name in (*each.chapters, *each.pages)}
+        if configured
+        else set()
+    )
     for name, chapter in configured.items():
         if not chapter.pages and join(name) not in known:
-            raise OptionError(("chapters", name), f'no edition has a folder "{name}"{did_you_mean(name, known)}')
+            raise OptionError(
+                ("chapters", name), f'no edition has a folder "{name}"{did_you_mean(name, known)}'
+            )
         for key, anchor in (("after", chapter.after), ("before", chapter.before)):
             if anchor and not {join(anchor), join(posixpath.dirname(name), anchor)} & known:
                 message = f'there is no chapter or page "{anchor}"{did_you_mean(anchor, known)}'

@@ -59,7 +59,11 @@ def _add_guide(merged: Merged, text: Text, url: str) -> None:
     guide, volume = text.guide, text.volume
     name = page_id(guide, volume.options)
     entry = merged.entries.get(name)
-    if entry and (rival := entry.texts.get(guide.language)) and rival.volume.options.replace == volume.options.replace:
+    if (
+        entry
+        and (rival := entry.texts.get(guide.language))
+        and rival.volume.options.replace == volume.options.replace
+    ):
         advice = "rename one" if rival.volume is volume else "use `into`, `exclude` or `replace: true` on one"
         raise GuidebookError(f'{text.origin()}: {rival.origin()} has the page id "{name}" too; {advice}')
     if entry:
@@ -91,7 +95,12 @@ def _add_outline(merged: Merged, volume: Volume) -> None:
         merged.chapters.setdefault(chapter.id, chapter)
     for link in volume.outline.links:
         target = page_id(guides[link.page], options) if link.page else None
-        merged.links.append(LinkHint(_mounted_place(link.place, options), link.url, target))
+        merged.links.append(LinkHint(_mounted_place(link.place, options), _web_url(link.url), target))
+
+
+def _web_url(url: str) -> str:
+    """Empty unless it is an address: a menu's `javascript:` must not reach the navigation."""
+    return url if url.lower().startswith(("https://", "http://", "mailto:", "/")) else ""
 
 
 def _mounted_place(place: Place, options: SourceOptions) -> Place:

@@ -35,9 +35,13 @@ def fingerprint(text: str) -> str:
     words = _WORD.findall(text.lower())
     triples = map(" ".join, zip(words, [*words[1:], ""], [*words[2:], "", ""], strict=False))
     # CRCs of similar texts are similar, which the multiplication evens out.
-    hashes = sorted(((zlib.crc32(triple.encode()) * 0x9E3779B1 & 0xFFFFFFFF) >> 4 for triple in triples), reverse=True)
+    hashes = sorted(
+        ((zlib.crc32(triple.encode()) * 0x9E3779B1 & 0xFFFFFFFF) >> 4 for triple in triples), reverse=True
+    )
     least = {value % _BUCKETS: value // _BUCKETS for value in hashes}
-    sketch = (_ALPHABET[least[bucket] % len(_ALPHABET)] if bucket in least else "-" for bucket in range(_BUCKETS))
+    sketch = (
+        _ALPHABET[least[bucket] % len(_ALPHABET)] if bucket in least else "-" for bucket in range(_BUCKETS)
+    )
     return digest(" ".join(words))[:_EXACT] + "".join(sketch)
 
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from guidebook.findings import Finding, Origin
 from guidebook.formats.model import Guide, LinkHint, Localized, Place, Volume
+from guidebook.sources.tree import Tree
 
 
 class Edition(Struct, frozen=True):
@@ -99,6 +100,20 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
     @property
     def languages(self) -> list[str]:
         return list(dict.fromkeys(edition.language for edition in self.editions))
+
+    def pages_of(self, editions: list[Edition]) -> list[Page]:
+        """What these editions publish, and the unversioned pages that they list."""
+        listed = (page for edition in editions for page in self.editions[edition].pages.values())
+        return list(
+            dict.fromkeys(
+                page if page.versioned else self.editions[page.edition].pages[page.id] for page in listed
+            )
+        )
+
+    def trusted_trees(self) -> set[Tree]:
+        return {
+            volume.tree for volumes in self.volumes.values() for volume in volumes if volume.options.trusted
+        }
 
     def page_at(self, path: str) -> Page | None:
         """The page that a server would answer with: slashes and `.html` do not matter."""

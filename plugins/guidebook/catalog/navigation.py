@@ -19,6 +19,8 @@ from guidebook.words import match_language
 
 
 class NavItem(Struct, frozen=True):
+    """With only an id, it is a file of `nav:` that this edition lacks, unless another plugin adds it."""
+
     id: str
     label: str
     # For a chapter, the page that leads it.
@@ -69,11 +71,15 @@ class Navigation:
         if isinstance(member, Page):
             return self._page_item(member)
         index = self._contents.pages[member.index or ""]
-        return NavItem(member.id, self._chapter_label(member), index, children=self._chapter_items(member.id) or None)
+        return NavItem(
+            member.id, self._chapter_label(member), index, children=self._chapter_items(member.id) or None
+        )
 
     def _page_item(self, page: Page) -> NavItem:
         own = page.text and page.text.guide.label
-        return NavItem(page.id, own or self._localized(page.place.labels if page.place else {}) or self.title(page), page)
+        return NavItem(
+            page.id, own or self._localized(page.place.labels if page.place else {}) or self.title(page), page
+        )
 
     def _chapter_label(self, chapter: Chapter) -> str:
         index = self._contents.pages[chapter.index or ""]
@@ -126,24 +132,25 @@ class Navigation:
         return list(placed.values())
 
     def _explicit(self, entries: list[Any]) -> Iterator[NavItem]:
-        """The site's own `nav:`, less the pages that this edition lacks."""
         for entry in entries:
             for title, target in entry.items() if isinstance(entry, dict) else [(None, entry)]:
                 if isinstance(target, list | dict):
-                    children = list(self._explicit(target if isinstance(target, list) else [target]))
-                    item = NavItem("", "", children=children) if children else None
+                    item = NavItem(
+                        "",
+                        "",
+                        children=list(self._explicit(target if isinstance(target, list) else [target])),
+                    )
                 else:
                     item = self._named(str(target))
-                if item:
-                    yield replace(item, label=str(title)) if title else item
+                yield replace(item, label=str(title)) if title else item
 
-    def _named(self, target: str) -> NavItem | None:
+    def _named(self, target: str) -> NavItem:
         name = without_suffix(join(target))
         if name and name in self._contents.chapters and name == join(target):
             return self._item(self._contents.chapters[name])
         if name in self._contents.pages:
             return self._page_item(self._contents.pages[name])
-        return NavItem("", target, url=target) if is_url(target) else None
+        return NavItem("", target, url=target) if is_url(target) else NavItem(target, "")
 
 
 def is_url(target: str) -> bool:

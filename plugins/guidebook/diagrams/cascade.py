@@ -13,7 +13,16 @@ Style = dict[str, str]
 _Declarations = tuple[tuple[str, str, bool], ...]
 
 # Attributes that are styles of the lowest priority, and that the palette has to see.
-_PAINT_ATTRIBUTES = ("fill", "stroke", "color", "stop-color", "opacity", "fill-opacity", "font-size", "text-anchor")
+_PAINT_ATTRIBUTES = (
+    "fill",
+    "stroke",
+    "color",
+    "stop-color",
+    "opacity",
+    "fill-opacity",
+    "font-size",
+    "text-anchor",
+)
 
 
 def resolve_styles(root: Element) -> dict[Element, Style]:
@@ -37,7 +46,10 @@ def resolve_styles(root: Element) -> dict[Element, Style]:
 @lru_cache(maxsize=64)
 def _rules(css: str) -> list[tuple[list[Any], _Declarations]]:
     # Mermaid writes its sheets flat; what the pattern takes out of an at-rule matches no element.
-    return [(_selectors(prelude), _declarations(block)) for prelude, block in re.findall(r"([^{}]++)\{([^{}]*+)\}", css)]
+    return [
+        (_selectors(prelude), _declarations(block))
+        for prelude, block in re.findall(r"([^{}]++)\{([^{}]*+)\}", css)
+    ]
 
 
 @lru_cache(maxsize=4096)

@@ -25,7 +25,9 @@ def parse(value: str) -> tuple[Rgb, float] | None:
 
 
 def css(colour: Rgb, alpha: float = 1) -> str:
-    return "#" + "".join(f"{round(channel * 255):02x}" for channel in (*colour, alpha)[: 3 if alpha == 1 else 4])
+    return "#" + "".join(
+        f"{round(channel * 255):02x}" for channel in (*colour, alpha)[: 3 if alpha == 1 else 4]
+    )
 
 
 def over(top: Rgb, alpha: float, bottom: Rgb) -> Rgb:

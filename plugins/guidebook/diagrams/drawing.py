@@ -13,11 +13,19 @@ from guidebook import limits
 from guidebook.diagrams import engine, geometry
 from guidebook.diagrams.cascade import Style, resolve_styles
 from guidebook.diagrams.palette import apply_palettes
-from guidebook.diagrams.svg_cleaning import HTML_TAGS, STYLE_PROPERTIES, SVG_PROPERTIES, clean_svg, loads_nothing
+from guidebook.diagrams.svg_cleaning import (
+    HTML_TAGS,
+    STYLE_PROPERTIES,
+    SVG_PROPERTIES,
+    clean_svg,
+    loads_nothing,
+)
 from guidebook.errors import TextError
 
 # SVG labels would show these tags as typed.
-_FORMATTING = re.compile(r"(?i)(?<!<)</?(?:b|i|u|em|strong|code|small|sub|sup|span|font|center)(?:\s[^<>\n]*)?>(?!>)")
+_FORMATTING = re.compile(
+    r"(?i)(?<!<)</?(?:b|i|u|em|strong|code|small|sub|sup|span|font|center)(?:\s[^<>\n]*)?>(?!>)"
+)
 _REFERENCE = re.compile(r"""url\(['"]?#([^)'"]+)['"]?\)""")
 
 
@@ -53,7 +61,9 @@ def draw(source: str, site_config: str, name: str) -> Drawing:
     root.set("aria-label", root.findtext("title") or f"{name}: {', '.join(labels)}"[:300].removesuffix(": "))
     for element, style in styles.items():
         wanted = STYLE_PROPERTIES if element.tag in HTML_TAGS else SVG_PROPERTIES
-        if kept := [f"{key}:{value}" for key, value in style.items() if key in wanted and loads_nothing(value)]:
+        if kept := [
+            f"{key}:{value}" for key, value in style.items() if key in wanted and loads_nothing(value)
+        ]:
             element.set("style", ";".join(kept))
     return Drawing(clean_svg(ElementTree.tostring(root, "unicode", method="html")), width, " ".join(labels))
 
@@ -61,7 +71,11 @@ def draw(source: str, site_config: str, name: str) -> Drawing:
 def _label(element: Element) -> str:
     if element.tag not in ("text", "foreignObject"):
         return ""
-    rows = ["".join(row.itertext()) for row in element] if len(element) and not element.text else element.itertext()
+    rows = (
+        ["".join(row.itertext()) for row in element]
+        if len(element) and not element.text
+        else element.itertext()
+    )
     return " ".join(" ".join(rows).split())
 
 
@@ -86,7 +100,13 @@ def _is_spacer(element: Element) -> bool:
 def _keep_used_ids(root: Element, styles: dict[Element, Style]) -> None:
     """Number the ids that something refers to, and drop the rest with the definitions that they name."""
     values = [each for element in root.iter() for each in (element.attrib, styles[element])]
-    used = {name for each in values for value in each.values() if "#" in value for name in _REFERENCE.findall(value)}
+    used = {
+        name
+        for each in values
+        for value in each.values()
+        if "#" in value
+        for name in _REFERENCE.findall(value)
+    }
     used |= {element.get("href", "")[1:] for element in root.iter("use")}
     names = {name: f"{engine.DIAGRAM_ID}-{number}" for number, name in enumerate(sorted(used))}
     seen: Counter[str] = Counter()

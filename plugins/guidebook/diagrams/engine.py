@@ -41,7 +41,9 @@ def _merman(source: str, config: dict[str, Any]) -> str:
         return str(client.execute(request).data.decode())
     except (merman.MermanError, merman.merman_uniffi.InternalError) as error:
         if getattr(error, "cancellation", None):
-            raise TextError(f"drawing it takes longer than the limit of {limits.DIAGRAM_SECONDS} seconds") from None
+            raise TextError(
+                f"drawing it takes longer than the limit of {limits.DIAGRAM_SECONDS} seconds"
+            ) from None
         if getattr(error, "code_name", "") == "MERMAN_PARSE_ERROR":
             for found in json.loads(client.analyze_json(source, None))["diagnostics"]:
                 if found["severity"] == "error":

@@ -44,10 +44,14 @@ def contains(shape: Element, transform: Transform, point: complex) -> bool:
     offset = point - origin
     x, y = (offset.conjugate() * i).imag / determinant, (one.conjugate() * offset).imag / determinant
     if shape.tag == "rect":
-        return 0 < x - length(shape, "x") < length(shape, "width") and 0 < y - length(shape, "y") < length(shape, "height")
+        return 0 < x - length(shape, "x") < length(shape, "width") and 0 < y - length(shape, "y") < length(
+            shape, "height"
+        )
     if shape.tag in ("circle", "ellipse"):
         rx, ry = (length(shape, "r") or length(shape, name) for name in ("rx", "ry"))
-        return bool(rx and ry) and math.hypot((x - length(shape, "cx")) / rx, (y - length(shape, "cy")) / ry) < 1
+        return (
+            bool(rx and ry) and math.hypot((x - length(shape, "cx")) / rx, (y - length(shape, "cy")) / ry) < 1
+        )
     corners = _outline(shape.get("d") or f"M{shape.get('points', '0 0')}")
     winding = sum(
         1 if b.imag > a.imag else -1
@@ -63,7 +67,10 @@ def _step(name: str, values: list[float]) -> Transform:
     if name == "scale" and values:
         return values[0], values[-1] * 1j, 0
     if name == "rotate" and values:
-        turn, centre = complex(math.cos(math.radians(values[0])), math.sin(math.radians(values[0]))), complex(*values[1:3])
+        turn, centre = (
+            complex(math.cos(math.radians(values[0])), math.sin(math.radians(values[0]))),
+            complex(*values[1:3]),
+        )
         return turn, turn * 1j, centre - turn * centre
     if name == "matrix" and len(values) == 6:
         return complex(*values[:2]), complex(*values[2:4]), complex(*values[4:])

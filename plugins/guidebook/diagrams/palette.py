@@ -27,7 +27,9 @@ class _Shape(Struct, frozen=True):
 
 def apply_palettes(root: Element, styles: dict[Element, Style], authored: str) -> None:
     """Colours that the author spelled out in `authored` stay as they are; the theme's are mirrored."""
-    painter = _Painter(styles, {found[0] for text in _COLOUR.findall(authored) if (found := colours.parse(text))})
+    painter = _Painter(
+        styles, {found[0] for text in _COLOUR.findall(authored) if (found := colours.parse(text))}
+    )
     styles[root].pop("background-color", None)
     styles[root].setdefault("fill", "#000")
     painter.visit(root, {}, geometry.IDENTITY, 1)
@@ -55,7 +57,11 @@ class _Painter:
         for name in _PAINTS:
             if own.get(name, "").lower() == "currentcolor":
                 own[name] = style[name] = style.get("color", "#333")
-        transform = geometry.transformed(outer, element.get("transform", "")) if "transform" in element.attrib else outer
+        transform = (
+            geometry.transformed(outer, element.get("transform", ""))
+            if "transform" in element.attrib
+            else outer
+        )
         opacity *= _fraction(own.get("opacity", ""))
         if element.tag in geometry.SHAPES and (fill := colours.parse(style.get("fill", ""))):
             alpha = fill[1] * opacity * _fraction(style.get("fill-opacity", ""))

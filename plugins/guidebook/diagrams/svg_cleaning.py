@@ -47,5 +47,7 @@ def _attribute(tag: str, name: str, value: str) -> str | None:
         return value if value.startswith(("https://", "http://", "mailto:") if tag == "a" else "#") else None
     if name == "class":
         # Material styles the `md-` classes, and loads Mermaid's script for `mermaid`.
-        return " ".join(each for each in value.split() if not each.startswith(("md-", "gb-", "mermaid"))) or None
+        return (
+            " ".join(each for each in value.split() if not each.startswith(("md-", "gb-", "mermaid"))) or None
+        )
     return value if name == "aria-label" or loads_nothing(value) else None

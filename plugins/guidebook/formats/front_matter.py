@@ -28,6 +28,7 @@ class PageText(Struct, frozen=True):
     body: str
     first_line: int
     digest: str
+    wording_digest: str
     problem: Problem | None = None
 
 
@@ -57,7 +58,9 @@ def split_page(content: bytes) -> PageText:
         meta, problem = {}, Problem("front-matter", f"the front matter is ignored: {error.message}", line)
     if meta is None:
         return _page({}, text, 1)
-    meta = {key.lower() if key.lower() in _KNOWN_KEYS else key: meta[raw] for raw in meta for key in [str(raw)]}
+    meta = {
+        key.lower() if key.lower() in _KNOWN_KEYS else key: meta[raw] for raw in meta for key in [str(raw)]
+    }
     if not block["above"]:
         return _page(meta, text[block.end() :], line_at(text, block.end()), problem)
     # Below a title or a licence comment it may as well be prose between two rules.
@@ -68,7 +71,7 @@ def split_page(content: bytes) -> PageText:
 
 
 def _page(meta: dict[str, Any], body: str, first_line: int, problem: Problem | None = None) -> PageText:
-    return PageText(meta, body, first_line, digest(body), problem)
+    return PageText(meta, body, first_line, digest(body), digest("".join(body.split())), problem)
 
 
 def _load_yaml(text: str) -> dict[Any, Any] | None:

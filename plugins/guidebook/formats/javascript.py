@@ -34,7 +34,9 @@ def exported_value(text: str) -> Any:
     reader = _Reader(module)
     for statement in module.named_children:
         first = next(_children(statement), None)
-        if statement.type == "export_statement" and any(child.type == "default" for child in statement.children):
+        if statement.type == "export_statement" and any(
+            child.type == "default" for child in statement.children
+        ):
             return reader.value(first)
         if first and first.type == "assignment_expression" and _field_text(first, "left") == "module.exports":
             return reader.value(first.child_by_field_name("right"))
@@ -75,8 +77,14 @@ class _Reader:
             raise LimitError("its values are nested too deeply, or expand too far", _line(node))
         depth += 1
         match node.type:
-            case "string" | "template_string" if all(c.type != "template_substitution" for c in node.children):
-                return "".join(map(_string_part, node.named_children)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            case "string" | "template_string" if all(
+                c.type != "template_substitution" for c in node.children
+            ):
+                return (
+                    "".join(map(_string_part, node.named_children))
+                    .encode("utf-16", "surrogatepass")
+                    .decode("utf-16", "replace")
+                )
             case "number" | "unary_expression" if re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.\d+)?", _text(node)):
                 return json.loads(_text(node))
             case "true" | "false":

@@ -23,7 +23,7 @@ def versions(request: Request) -> list[str]:
 
 def read(request: Request, version: str) -> Volume:
     reading = Reading(request, "python")
-    root, folder, config = _locate(reading, join(request.options.path))
+    root, folder, config = locate(reading, join(request.options.path))
     guides = reading.guides_with_suffixes(reading.pages(folder))
     outline = Outline(complete=bool(config.get("nav")))
     _add_nav(outline, sequence(config.get("nav")), "", {guide.id: guide for guide in guides})
@@ -39,7 +39,7 @@ def read(request: Request, version: str) -> Volume:
     )
 
 
-def _locate(reading: Reading, path: str) -> tuple[str, str, dict[str, Any]]:
+def locate(reading: Reading, path: str) -> tuple[str, str, dict[str, Any]]:
     """The site's root, its pages' folder and its configuration. `path` may name either folder."""
     for root in dict.fromkeys((path, join(path, "..") if path else "", "")):
         if file := reading.tree.first_file(join(root, name) for name in CONFIG_FILES):

@@ -28,6 +28,8 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     dialect: Dialect
     body: str
     body_digest: str
+    # The same for bodies that differ only in white space.
+    wording_digest: str
     first_line: int = 1
     meta: dict[str, Any] = {}
     # Other files that the body pulls in, by their paths from its folder.

@@ -105,7 +105,9 @@ class Reading:
         for name in names:
             path = f"{folder}/{name}" if folder else name
             if (first := paths.setdefault(without_suffix(name), path)) != path:
-                self.report("address-conflict", f"this page is left out, because {first} has the same name", path)
+                self.report(
+                    "address-conflict", f"this page is left out, because {first} has the same name", path
+                )
         self.tree.prefetch(paths.values())
         return paths
 
@@ -124,6 +126,7 @@ class Reading:
             "dialect": self._dialect,
             "body": text.body,
             "body_digest": text.digest,
+            "wording_digest": text.wording_digest,
             "first_line": text.first_line,
             "meta": meta,
             "slug": folder if is_index else page_id,
@@ -163,7 +166,9 @@ class Reading:
         for key in ("sidebar_position", "weight"):
             if meta.get(key) is not None:
                 if (weight := number(meta[key])) is None:
-                    self.report("front-matter", f"{key} is ignored: it is no number", path, self._line_of(key, path))
+                    self.report(
+                        "front-matter", f"{key} is ignored: it is no number", path, self._line_of(key, path)
+                    )
                 return weight
         return None
 
@@ -175,7 +180,10 @@ class Reading:
         if not self._include and not self._exclude:
             return True
         # A translation follows its original.
-        spellings = {name, split_language(without_suffix(name), self.languages)[0] + posixpath.splitext(name)[1]}
+        spellings = {
+            name,
+            split_language(without_suffix(name), self.languages)[0] + posixpath.splitext(name)[1],
+        }
         included = not self._include or any(map(self._include.match_file, spellings))
         return included and not (self._exclude and any(map(self._exclude.match_file, spellings)))
 

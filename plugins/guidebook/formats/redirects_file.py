@@ -21,7 +21,11 @@ def read_redirects(reading: Reading, path: str) -> list[ImportedRule]:
         if rule := _RULE.fullmatch(line.strip()):
             query, conditions = (" ".join(rule[part].split()) for part in ("query", "conditions"))
             origin = Origin(reading.tree.source, path, number)
-            rules.append(ImportedRule(rule["source"], rule["target"], rule["status"] or "301", origin, query, conditions))
+            rules.append(
+                ImportedRule(
+                    rule["source"], rule["target"], rule["status"] or "301", origin, query, conditions
+                )
+            )
         else:
             reading.report("redirect-invalid", 'expected a rule such as "/old /new 301"', path, number)
     return rules

@@ -48,7 +48,9 @@ class Library(Struct, frozen=True):
 def read_library(project: Project, locked: tuple[Pin, ...]) -> Library:
     options = project.options
     sources = [Source(name, each, project, locked) for name, each in options.sources.items()]
-    requests = {source.name: Request(source.moving_tree(), source.options, project.languages) for source in sources}
+    requests = {
+        source.name: Request(source.moving_tree(), source.options, project.languages) for source in sources
+    }
     for request in requests.values():
         require_folder(request.tree, join(request.options.path))
     held = {name: READERS[request.options.format].versions(request) for name, request in requests.items()}

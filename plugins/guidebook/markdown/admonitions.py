@@ -46,7 +46,11 @@ def _restyle_alerts(state: StateCore) -> None:
 
 def _marker(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Each marker is a token of its own, so that fences and indentation inside need no special care."""
-    marker = _MARKER.match(line_text(state, start)) if state.src.startswith(":::", state.bMarks[start] + state.tShift[start]) else None
+    marker = (
+        _MARKER.match(line_text(state, start))
+        if state.src.startswith(":::", state.bMarks[start] + state.tShift[start])
+        else None
+    )
     if not marker or silent:
         return bool(marker)
     state.line = start + 1
@@ -57,7 +61,9 @@ def _marker(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         state.push("admonition_title_open", "p", 1)
         inline = state.push("inline", "", 0)
         words = state.env["draft"].words
-        inline.content = title.removesuffix(":::").rstrip(":") or (words[kind] if kind in _KINDS else marker["kind"])
+        inline.content = title.removesuffix(":::").rstrip(":") or (
+            words[kind] if kind in _KINDS else marker["kind"]
+        )
         inline.map, inline.children = [start, start + 1], []
         state.push("admonition_title_close", "p", -1)
     if not (kind or title) or title.endswith(":::"):

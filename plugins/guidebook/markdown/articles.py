@@ -40,7 +40,9 @@ class Articles:
             else:
                 jobs[self.key(text)] = self.manuscript(text)
         rendered = cached_map(_render, jobs, Article, self._project.cache, batch=_BATCH)
-        self._articles |= {guide: rendered[self._keys[guide]] for guide in wanted if guide.dialect != "python"}
+        self._articles |= {
+            guide: rendered[self._keys[guide]] for guide in wanted if guide.dialect != "python"
+        }
 
     def replace(self, text: Text, article: Article) -> None:
         self._articles[text.guide] = article
@@ -76,7 +78,11 @@ class Articles:
         return found
 
     def _settings_of(self, text: Text) -> tuple[Settings, str]:
-        kind = dialect, trusted, language = text.guide.dialect, text.volume.options.trusted, text.guide.language
+        kind = dialect, trusted, language = (
+            text.guide.dialect,
+            text.volume.options.trusted,
+            text.guide.language,
+        )
         if kind not in self._settings:
             options = self._project.options
             settings = Settings(
@@ -86,7 +92,7 @@ class Articles:
                 diagrams=options.diagrams,
                 mermaid_config=self._project.mermaid_config,
                 iframe_hosts=options.iframe_hosts,
-                highlight=self._project.highlight,
+                line_numbers=self._project.line_numbers,
             )
             self._settings[kind] = settings, self._project.cache.key(settings)
         return self._settings[kind]
@@ -111,8 +117,16 @@ def path_of(text: Text, include: str) -> str:
 
 
 def origin_of(text: Text, line: int, include: str = "") -> Origin:
-    return Origin(text.volume.tree.source, path_of(text, include), line if include else line + text.guide.first_line - 1)
+    return Origin(
+        text.volume.tree.source, path_of(text, include), line if include else line + text.guide.first_line - 1
+    )
 
 
 def finding_of(problem: Problem, text: Text, edition: str) -> Finding:
-    return Finding(problem.code, problem.message, origin_of(text, problem.line, problem.include), problem.hint, (edition,))
+    return Finding(
+        problem.code,
+        problem.message,
+        origin_of(text, problem.line, problem.include),
+        problem.hint,
+        (edition,),
+    )

@@ -45,7 +45,9 @@ def clean_html(draft: Draft, html: str) -> str:
             return None
         if name == "name" and tag not in ("a", "input"):
             return None
-        if name in ("href", "src", "srcset", "poster", "cite") and re.search(r"(^|,)(data|javascript):", re.sub(r"[\x00-\x20]", "", value.lower())):
+        if name in ("href", "src", "srcset", "poster", "cite") and re.search(
+            r"(^|,)(data|javascript):", re.sub(r"[\x00-\x20]", "", value.lower())
+        ):
             return value if tag == "img" and re.match(r"data:image/(png|gif|jpeg|webp)[;,]", value) else None
         return value
 

@@ -43,15 +43,33 @@ def gfm_parser() -> MarkdownIt:
 @cache
 def _parser(dialect: Dialect) -> MarkdownIt:
     md = gfm_parser()
-    for construct in (admonitions.alerts, footnotes, task_lists, emoji_codes, cjk_emphasis, headings.heading_ids, link_lines):
+    for construct in (
+        admonitions.alerts,
+        footnotes,
+        task_lists,
+        emoji_codes,
+        cjk_emphasis,
+        headings.heading_ids,
+        link_lines,
+    ):
         md.use(construct)
     if dialect != "github":
         md.use(headings.explicit_ids)
     if dialect == "mdx":
         md.use(mdx_syntax).use(admonitions.directives).use(components, render_commonmark)
     md.core.ruler.after("block", "block_details", _block_details)
-    renders(md, "fence", lambda token, draft: render_fence(draft, Fence(unescapeAll(token.info).strip(), token.content, line_of(token))))
-    renders(md, "code_block", lambda token, draft: render_fence(draft, Fence("", token.content, line_of(token) - 1)))
+    renders(
+        md,
+        "fence",
+        lambda token, draft: render_fence(
+            draft, Fence(unescapeAll(token.info).strip(), token.content, line_of(token))
+        ),
+    )
+    renders(
+        md,
+        "code_block",
+        lambda token, draft: render_fence(draft, Fence("", token.content, line_of(token) - 1)),
+    )
     return md
 
 
@@ -64,6 +82,10 @@ def _block_details(state: StateCore) -> None:
         if token.attrs and (style := token.attrs.pop("style", None)):
             token.attrSet("align", str(style).removeprefix("text-align:"))
     for last in state.tokens[-1:]:
-        if last.type == "fence" and last.map and last.map[1] - last.map[0] == len(last.content.splitlines()) + 1:
+        if (
+            last.type == "fence"
+            and last.map
+            and last.map[1] - last.map[0] == len(last.content.splitlines()) + 1
+        ):
             message = "this code block is never closed, so it takes the rest of the page"
             state.env["draft"].report("unsupported-syntax", message, line_of(last))

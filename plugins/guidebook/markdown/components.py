@@ -63,7 +63,11 @@ def _unknown(token: Token, env: dict[str, Any]) -> str:
     if not tag.closes and tag.name not in env["closed"] and tag.name not in env["names"]:
         return escape(token.meta["written"])
     if tag.opens:
-        draft.report("unsupported-syntax", f"the component <{tag.name}> is left out; its inner text stays", line_of(token))
+        draft.report(
+            "unsupported-syntax",
+            f"the component <{tag.name}> is left out; its inner text stays",
+            line_of(token),
+        )
     return ""
 
 
@@ -74,8 +78,14 @@ def _partial(draft: Draft, tag: Tag, specifier: str, line: int, render_file: Ren
         return ""
     draft.included += 1
     draft.included_characters += len(draft.includes[name])
-    if name == draft.include or draft.included > limits.PAGE_INCLUDES or draft.included_characters > limits.PAGE_BYTES:
-        raise LimitError(f"its partials import each other, or pass the limits of {limits.PAGE_INCLUDES} uses and one page's size")
+    if (
+        name == draft.include
+        or draft.included > limits.PAGE_INCLUDES
+        or draft.included_characters > limits.PAGE_BYTES
+    ):
+        raise LimitError(
+            f"its partials import each other, or pass the limits of {limits.PAGE_INCLUDES} uses and one page's size"
+        )
     outer = draft.include, draft.lines
     draft.include, draft.lines = name, draft.includes[name].split("\n")
     html = render_file(draft, draft.includes[name], {"props": tag.attributes})
@@ -88,7 +98,9 @@ def _tabs(draft: Draft, tag: Tag, open_sets: list[_TabSet]) -> str:
     if tag.name == "Tabs" and tag.opens:
         draft.tab_sets += 1
         open_sets.append(_TabSet(draft.tab_sets, tag, draft.hold("")))
-        html = f'<div {draft.classes("tabbed-set tabbed-alternate")} data-tabs="{draft.seal} {draft.tab_sets}">'
+        html = (
+            f'<div {draft.classes("tabbed-set tabbed-alternate")} data-tabs="{draft.seal} {draft.tab_sets}">'
+        )
         html += f"{open_sets[-1].held}<div {draft.classes('tabbed-content')}>"
     if not open_sets:
         return ""
@@ -103,13 +115,20 @@ def _tabs(draft: Draft, tag: Tag, open_sets: list[_TabSet]) -> str:
 
 
 def _controls(tabs: _TabSet) -> str:
-    listed = {str(mapping(each).get("value")): mapping(each).get("label") for each in sequence(tabs.tag.attributes.get("values"))}
+    listed = {
+        str(mapping(each).get("value")): mapping(each).get("label")
+        for each in sequence(tabs.tag.attributes.get("values"))
+    }
     default = tabs.tag.attributes.get("defaultValue", "")
     items = [item.attributes for item in tabs.items]
-    chosen = next((item for item in items if item.get("default") or item.get("value") == default), items and items[0])
+    chosen = next(
+        (item for item in items if item.get("default") or item.get("value") == default), items and items[0]
+    )
     inputs = labels = ""
     for position, item in enumerate(items, 1):
         name, value = f"__tabbed_{tabs.number}", str(item.get("value", position))
-        inputs += f'<input id="{name}_{position}" name="{name}" type="radio"{" checked" if item is chosen else ""}>'
+        inputs += (
+            f'<input id="{name}_{position}" name="{name}" type="radio"{" checked" if item is chosen else ""}>'
+        )
         labels += f'<label for="{name}_{position}">{escape(str(item.get("label") or listed.get(value) or value))}</label>'
     return f'{inputs}<div class="tabbed-labels">{labels}</div>'

@@ -49,7 +49,9 @@ class Draft:
         self._held[int(_STAND_IN.findall(stand_in)[0][2])] = (html, "")
 
     def restore(self, html: str, *, as_text: bool = False) -> str:
-        restored = _STAND_IN.sub(lambda m: self._held[int(m[3])][as_text] if m[2] == self.seal else m[0], html)
+        restored = _STAND_IN.sub(
+            lambda m: self._held[int(m[3])][as_text] if m[2] == self.seal else m[0], html
+        )
         return restored.replace(f"{self.seal} ", "")
 
     def note_link(self, url: str, line: int) -> None:
@@ -60,6 +62,8 @@ class Draft:
         if url not in self._sightings:
             found = [(number, "") for number, line in enumerate(self.lines, 1) if url and url in line]
             written = re.compile(rf"""[(<"'\s]{re.escape(url)}(?:[)>"'\s]|$)""")
-            self._sightings[url] += [each for each in found if written.search(self.lines[each[0] - 1])] or found or [(1, "")]
+            self._sightings[url] += (
+                [each for each in found if written.search(self.lines[each[0] - 1])] or found or [(1, "")]
+            )
         sightings = self._sightings[url]
         return sightings.popleft() if len(sightings) > 1 else sightings[0]

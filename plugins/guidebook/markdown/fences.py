@@ -11,10 +11,24 @@ from guidebook.markdown import figures
 from guidebook.markdown.draft import Draft
 from guidebook.markdown.model import Example, Link
 
-_EXAMPLE_LANGUAGES = ("", "yaml", "yml", "sh", "bash", "zsh", "shell", "console", "shell-session", "shellscript", "text")
+_EXAMPLE_LANGUAGES = (
+    "",
+    "yaml",
+    "yml",
+    "sh",
+    "bash",
+    "zsh",
+    "shell",
+    "console",
+    "shell-session",
+    "shellscript",
+    "text",
+)
 _EXEMPTION = re.compile(r"(?:<!--|\{/\*)\s*guidebook-ignore\b(.*)")
 _MAGIC_COMMENT = re.compile(r"\s*(?://|#|/\*|<!--|\{/\*|--)\s*highlight-(next-line|start|end)\b[\s*/}>-]*")
-_REPOSITORY_URL = re.compile(r"""https?://(?:raw\.githubusercontent\.com|[\w.-]+(?=/[\w./-]{1,200}?/(?:blob|tree|raw)/))/[^\s"'`|;)\\]+""")
+_REPOSITORY_URL = re.compile(
+    r"""https?://(?:raw\.githubusercontent\.com|[\w.-]+(?=/[\w./-]{1,200}?/(?:blob|tree|raw)/))/[^\s"'`|;)\\]+"""
+)
 
 
 class Fence(Struct, frozen=True):
@@ -64,7 +78,11 @@ def note_mentions(draft: Draft, code: str, first_line: int) -> None:
     if "://" in code and "broken-link" not in _exemptions(draft, first_line - 1):
         for line, text in enumerate(code.split("\n"), first_line):
             # Not those with a variable or a placeholder in them.
-            urls = (url.rstrip(".,:") for url in _REPOSITORY_URL.findall(text) if not re.search(r"[$<{*\[]|\.\.\.", url))
+            urls = (
+                url.rstrip(".,:")
+                for url in _REPOSITORY_URL.findall(text)
+                if not re.search(r"[$<{*\[]|\.\.\.", url)
+            )
             draft.mentions += [Link(url, line, False, draft.include) for url in urls]
 
 
@@ -80,14 +98,19 @@ def _code(draft: Draft, fence: Fence) -> str:
     # Imported late: a build that finds every page in the cache never needs Pygments.
     from guidebook.markdown.highlighting import highlight
 
-    code, marked = _without_magic_comments(fence.code) if draft.settings.dialect == "mdx" else (fence.code, [])
+    code, marked = (
+        _without_magic_comments(fence.code) if draft.settings.dialect == "mdx" else (fence.code, [])
+    )
     title = re.search(r"""\btitle=(?:"([^"]*)"|'([^']*)'|([^\s,}]+))""", fence.info)
     ranges = re.search(r"""\{([\d\s,-]+)\}|hl_lines=["'\[]*([\d\s,"'-]+)""", fence.info)
     for first, last in re.findall(r"(\d{1,6})(?:-(\d{1,6}))?", ranges[0] if ranges else "")[:100]:
         marked += range(int(first), min(int(last or first), code.count("\n")) + 1)
-    numbered = bool(re.search(r"showLineNumbers|linen[ou]m?s=(?!false)", fence.info))
-    options = tuple(draft.settings.highlight.items())
-    html = highlight(code, fence.language, title[title.lastindex or 0] if title else "", tuple(marked), numbered, options)
+    numbered = draft.settings.line_numbers or bool(
+        re.search(r"showLineNumbers|linen[ou]m?s=(?!false)", fence.info)
+    )
+    html = highlight(
+        code, fence.language, title[title.lastindex or 0] if title else "", tuple(marked), numbered
+    )
     return draft.hold(html, f"<pre><code>{escape(code, quote=False)}</code></pre>") + "\n"
 
 

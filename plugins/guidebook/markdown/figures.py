@@ -64,5 +64,7 @@ def _figure(draft: Draft, drawing: Drawing, picture: Picture | None = None) -> s
 
 def _failed(draft: Draft, what: str, error: TextError, line: int, source: str) -> str:
     last = source.rstrip("\n").count("\n") + 1
-    draft.report("diagram-error", f"this {what} cannot be drawn: {error.message[:300]}", line + min(error.line, last))
+    draft.report(
+        "diagram-error", f"this {what} cannot be drawn: {error.message[:300]}", line + min(error.line, last)
+    )
     return ""

@@ -8,8 +8,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from guidebook.catalog.likeness import fingerprint
 from guidebook.markdown.draft import Draft
-from guidebook.markdown.model import Article, Heading, Link, Section
-from guidebook.markdown.sections import plain_text, split_sections, with_word_breaks
+from guidebook.markdown.model import Article, Heading, Link
+from guidebook.markdown.sections import plain_text, searchable, split_sections
 
 _LINKING = "a[href], img, source, video, audio"
 
@@ -20,7 +20,9 @@ def finish(draft: Draft, html: str) -> Article:
         _limit_iframes(draft, tree)
     nodes = tree.css("h1, h2, h3, h4, h5, h6")
     headings = [_heading(draft, node) for node in nodes]
-    anchors = [name for node in tree.css("[id], a[name]") for name in (node.id, node.attrs.get("name")) if name]
+    anchors = [
+        name for node in tree.css("[id], a[name]") for name in (node.id, node.attrs.get("name")) if name
+    ]
     links: list[Link] = []
     for node in tree.css(_LINKING):
         _take_links(draft, node, links)
@@ -38,7 +40,7 @@ def finish(draft: Draft, html: str) -> Article:
         headings=headings,
         anchors=anchors,
         title=_title(draft, headings),
-        sections=[Section(each.id, with_word_breaks(each.title), with_word_breaks(each.text)) for each in sections],
+        sections=searchable(sections),
         examples=draft.examples,
         code_blocks=draft.code_blocks,
         diagrams=draft.diagrams,
@@ -80,7 +82,9 @@ def _take_links(draft: Draft, node: LexborNode, links: list[Link]) -> None:
         if name in ("href", "src", "poster"):
             node.attrs[name] = slot(value)
         elif name == "srcset":
-            node.attrs[name] = re.sub(r"(^\s*|,\s*)([^\s,]+)", lambda choice: choice[1] + slot(choice[2]), value)
+            node.attrs[name] = re.sub(
+                r"(^\s*|,\s*)([^\s,]+)", lambda choice: choice[1] + slot(choice[2]), value
+            )
 
 
 def _limit_iframes(draft: Draft, tree: LexborHTMLParser) -> None:
@@ -90,6 +94,8 @@ def _limit_iframes(draft: Draft, tree: LexborHTMLParser) -> None:
         if host and host[1] in draft.settings.iframe_hosts:
             frame.attrs["loading"] = "lazy"
             continue
-        message = f"the iframe of {quote(url, safe=':/?&=%')} became a link: its host is not in `iframe_hosts`"
+        message = (
+            f"the iframe of {quote(url, safe=':/?&=%')} became a link: its host is not in `iframe_hosts`"
+        )
         draft.report("unsupported-syntax", message, draft.where(url)[0])
         frame.replace_with(LexborHTMLParser(f'<a href="{escape(url)}">{escape(url)}</a>').css("a")[0])

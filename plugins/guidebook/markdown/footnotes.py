@@ -11,7 +11,9 @@ from guidebook.markdown.rules import renders
 def footnotes(md: MarkdownIt) -> None:
     md.use(footnote_plugin, inline=False)
     renders(md, "footnote_ref", _reference)
-    renders(md, "footnote_block_open", lambda token, draft: f"<div {draft.classes('footnote')}>\n<hr>\n<ol>\n")
+    renders(
+        md, "footnote_block_open", lambda token, draft: f"<div {draft.classes('footnote')}>\n<hr>\n<ol>\n"
+    )
     renders(md, "footnote_block_close", lambda token, draft: "</ol>\n</div>\n")
     renders(md, "footnote_open", lambda token, draft: f'<li id="fn:{_name(token, draft)}">')
     renders(md, "footnote_anchor", _way_back)

@@ -21,7 +21,9 @@ def explicit_ids(md: MarkdownIt) -> None:
 
 def _take_explicit(state: StateCore) -> None:
     for index, token in enumerate(state.tokens):
-        if token.type == "heading_open" and (found := _EXPLICIT.search((inline := state.tokens[index + 1]).content)):
+        if token.type == "heading_open" and (
+            found := _EXPLICIT.search((inline := state.tokens[index + 1]).content)
+        ):
             token.attrSet("id", found[found.lastindex or 0])
             inline.content = inline.content[: found.start()].rstrip()
 
@@ -31,8 +33,14 @@ def _open(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env:
     if "id" not in tokens[index].attrs:
         draft = env["draft"]
         # Docusaurus counts an image's description, and GitHub does not.
-        kinds = ("text", "code_inline", "image") if draft.settings.dialect == "mdx" else ("text", "code_inline")
-        text = "".join(child.meta.get("written", child.content) for child in tokens[index + 1].children or () if child.type in kinds)
+        kinds = (
+            ("text", "code_inline", "image") if draft.settings.dialect == "mdx" else ("text", "code_inline")
+        )
+        text = "".join(
+            child.meta.get("written", child.content)
+            for child in tokens[index + 1].children or ()
+            if child.type in kinds
+        )
         if name := draft.slugs.add(text):
             tokens[index].attrSet("id", name)
     return str(renderer.renderToken(tokens, index, options, env))

@@ -2,33 +2,42 @@
 
 import re
 from functools import lru_cache
-from typing import Any
+from html import escape
 
-from pymdownx.highlight import Highlight
+import pygments
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexer import Lexer
+from pygments.lexers import TextLexer, get_lexer_by_name
+from pygments.util import ClassNotFound
 
 from guidebook import limits
 
 # Pygments wraps every run of spaces, and gives YAML's scalars three classes, of which styles use one.
 _UNSTYLED = re.compile(r'<span class="w">(\s*)</span>|(?<=<span class="[lp]) [lp]-[^"]*')
-
-
-class _Highlight(Highlight):
-    def get_lexer(self, src: str, language: str, inline: bool, stripnl: bool) -> Any:
-        return _lexer(language)
-
-
-@lru_cache(maxsize=256)
-def _lexer(language: str) -> Any:
-    """Looking up a name that Pygments lacks scans every installed package."""
-    return Highlight().get_lexer("", language, False, False)
+# Names that GitHub knows and Pygments does not.
+_ALIASES = (("yml", "yaml"), ("jsonc", "json"), ("txt", "text"), ("plaintext", "text"), ("", "text"))
 
 
 # Versions and translations of a page repeat most of its code.
 @lru_cache(maxsize=4096)
-def highlight(code: str, language: str, title: str, marked: tuple[int, ...], numbered: bool, options: tuple[tuple[str, Any], ...]) -> str:
-    if len(code) > limits.HIGHLIGHTED_CHARACTERS or not re.fullmatch(r"[\w+#.-]+", language):
-        language = "text"
-    html = _Highlight(**dict(options)).highlight(
-        code, language, hl_lines=list(marked), linestart=1 if numbered else -1, title=title or None
-    )
-    return _UNSTYLED.sub(r"\1", html)
+def highlight(code: str, language: str, title: str, marked: tuple[int, ...], numbered: bool) -> str:
+    lexer = _lexer(language if len(code) <= limits.HIGHLIGHTED_CHARACTERS else "")
+    html = _UNSTYLED.sub(r"\1", pygments.highlight(code, lexer, _formatter(marked, numbered)))
+    caption = f'<span class="filename">{escape(title)}</span>' if title else ""
+    opening = f'<div class="language-{escape(lexer.aliases[0])} highlight">{caption}'
+    return opening + html.rstrip().removeprefix('<div class="highlight">')
+
+
+@lru_cache(maxsize=256)
+def _lexer(language: str) -> Lexer:
+    """Looking up a name that Pygments lacks scans every installed package."""
+    try:
+        return get_lexer_by_name(dict(_ALIASES).get(language, language), stripnl=False)
+    except ClassNotFound:
+        return TextLexer(stripnl=False)
+
+
+@lru_cache(maxsize=64)
+def _formatter(marked: tuple[int, ...], numbered: bool) -> "HtmlFormatter[str]":
+    """Making one works out a whole stylesheet."""
+    return HtmlFormatter(wrapcode=True, hl_lines=marked, linenos="table" if numbered else False)

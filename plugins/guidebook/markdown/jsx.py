@@ -15,9 +15,21 @@ def _braces(depth: int) -> str:
 
 BRACES = _braces(4)
 _ATTRIBUTE = rf"""([\w:-]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|{BRACES}|[^\s"'<>{{}}=]++))?|{BRACES}"""
-TAG = re.compile(rf"<(?P<end>/?)(?P<name>[A-Za-z][\w.-]*+|(?=>))(?P<attributes>(?:\s++(?:{_ATTRIBUTE}))*+)\s*+(?P<empty>/?)>")
+TAG = re.compile(
+    rf"<(?P<end>/?)(?P<name>[A-Za-z][\w.-]*+|(?=>))(?P<attributes>(?:\s++(?:{_ATTRIBUTE}))*+)\s*+(?P<empty>/?)>"
+)
 _VOID = ("area", "br", "col", "embed", "hr", "img", "input", "source", "track", "wbr")
-_UNITLESS = ("opacity", "fontWeight", "lineHeight", "flex", "flexGrow", "flexShrink", "zIndex", "order", "zoom")
+_UNITLESS = (
+    "opacity",
+    "fontWeight",
+    "lineHeight",
+    "flex",
+    "flexGrow",
+    "flexShrink",
+    "zIndex",
+    "order",
+    "zoom",
+)
 
 
 class Tag(Struct, frozen=True):

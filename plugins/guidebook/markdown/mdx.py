@@ -12,7 +12,9 @@ from guidebook.formats.javascript import expression_value
 from guidebook.markdown.jsx import BRACES, TAG, read_tag
 from guidebook.markdown.rules import INTERRUPTS, line_text
 
-_MODULE_LINE = re.compile(r"""import\s+(?:[{*'"]|\w+\s*(?:,\s*[{*]|from\s*['"]))|export\s+(?:const|let|var|default|function|async|\{|\*)""")
+_MODULE_LINE = re.compile(
+    r"""import\s+(?:[{*'"]|\w+\s*(?:,\s*[{*]|from\s*['"]))|export\s+(?:const|let|var|default|function|async|\{|\*)"""
+)
 _EXPRESSION = re.compile(BRACES)
 _LITERAL = re.compile(r"""\{\s*(?:["'`]|props\.|frontMatter\.)""")
 _CODE_BLOCK = re.compile(r"^([ \t]*)(`{3,})mdx-code-block[ \t]*\n(.*?)^\1\2[ \t]*$", re.M | re.S)
@@ -93,7 +95,10 @@ def _inline_tag(state: StateInline, silent: bool) -> bool:
     if not silent:
         tag = read_tag(match, state.env["names"])
         token = state.push("component", "", 0)
-        token.content, token.meta = tag.html(), {"tag": tag, "written": match[0], "breaks": match[0].count("\n")}
+        token.content, token.meta = (
+            tag.html(),
+            {"tag": tag, "written": match[0], "breaks": match[0].count("\n")},
+        )
     state.pos = match.end()
     return True
 

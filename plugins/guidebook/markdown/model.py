@@ -1,7 +1,5 @@
 """What goes into rendering a guide, and what comes out."""
 
-from typing import Any
-
 from msgspec import Struct
 
 from guidebook.findings import Problem
@@ -18,7 +16,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     diagrams: DiagramOptions = DiagramOptions()
     mermaid_config: str = "{}"
     iframe_hosts: tuple[str, ...] = ()
-    highlight: dict[str, Any] = {}
+    line_numbers: bool = False
 
 
 class Manuscript(Struct, frozen=True):

@@ -31,7 +31,11 @@ def _with_snippets(draft: Draft, text: str) -> str:
     for index, line in enumerate(lines):
         if snippet := SNIPPET.match(line):
             if snippet[2] not in draft.includes:
-                draft.report("unsupported-syntax", f'the snippet "{snippet[2]}" is no whole file of this source', index + 1)
+                draft.report(
+                    "unsupported-syntax",
+                    f'the snippet "{snippet[2]}" is no whole file of this source',
+                    index + 1,
+                )
             included = draft.includes.get(snippet[2], "")
             if (room := room - len(included)) < 0:
                 raise LimitError("its snippets together are larger than a page may be", index + 1)
@@ -54,14 +58,24 @@ class _Fences(Preprocessor):
         result, done = [], 0
         for opening, end, found in _find_fences(lines):
             same = written[found.code.strip()]
-            picture, shows_code = study_fence(self._draft, Fence(found.info, found.code, same.popleft() if same else found.line))
+            picture, shows_code = study_fence(
+                self._draft, Fence(found.info, found.code, same.popleft() if same else found.line)
+            )
             result += lines[done : found.line - 1]
             if shows_code:
-                info = re.sub(r"\s+(queue-tree|invalid)\b", "", found.info) if found.language not in ("mermaid", "queue-tree") else "text"
+                info = (
+                    re.sub(r"\s+(queue-tree|invalid)\b", "", found.info)
+                    if found.language not in ("mermaid", "queue-tree")
+                    else "text"
+                )
                 result += [opening["indent"] + opening["marker"] + info, *lines[found.line : end]]
             if picture:
                 margin = opening["indent"]
-                result += [margin.rstrip(), margin + self.md.htmlStash.store(picture.strip()), margin.rstrip()]
+                result += [
+                    margin.rstrip(),
+                    margin + self.md.htmlStash.store(picture.strip()),
+                    margin.rstrip(),
+                ]
             done = end
         return result + lines[done:]
 
@@ -72,6 +86,8 @@ def _find_fences(lines: list[str]) -> Iterator[tuple[re.Match[str], int, Fence]]
         if not opening:
             opening, start = _OPENING.match(line), number
         elif line.rstrip() == opening["indent"] + opening["marker"]:
-            code = "".join(f"{each[len(opening['indent']) :].rstrip()}\n" for each in lines[start : number - 1])
+            code = "".join(
+                f"{each[len(opening['indent']) :].rstrip()}\n" for each in lines[start : number - 1]
+            )
             yield opening, number, Fence(opening["info"].strip(), code, start)
             opening = None

@@ -25,9 +25,14 @@ def render(manuscript: Manuscript, site_markdown: Markdown | None = None) -> Art
     except LimitError as error:
         return _refused(error.message, error.line)
     except RecursionError:
-        return _refused(f"it is nested too deeply, or has partials that import each other (limit: {limits.PAGE_NESTING})", 1)
+        return _refused(
+            f"it is nested too deeply, or has partials that import each other (limit: {limits.PAGE_NESTING})",
+            1,
+        )
     return finish(draft, html if manuscript.settings.trusted else clean_html(draft, html))
 
 
 def _refused(cause: str, line: int) -> Article:
-    return Article(parts=[""], problems=[Problem("page-unreadable", f"the page is left empty: {cause}", line)])
+    return Article(
+        parts=[""], problems=[Problem("page-unreadable", f"the page is left empty: {cause}", line)]
+    )

@@ -25,6 +25,10 @@ def split_sections(html: str) -> list[Section]:
     return sections
 
 
+def searchable(sections: list[Section]) -> list[Section]:
+    return [Section(each.id, with_word_breaks(each.title), with_word_breaks(each.text)) for each in sections]
+
+
 def plain_text(html: str) -> str:
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", _INLINE_TAG.sub("", html))).split())
 

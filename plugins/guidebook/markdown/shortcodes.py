@@ -29,7 +29,9 @@ class Shortcodes:
         if not self._figures:
             return html
         marker = rf"{self._draft.seal}figure(\d+)\."
-        return re.sub(rf"<p>{marker}</p>|{marker}", lambda found: self._figures[int(found[1] or found[2])], html)
+        return re.sub(
+            rf"<p>{marker}</p>|{marker}", lambda found: self._figures[int(found[1] or found[2])], html
+        )
 
     def _replace(self, match: re.Match[str]) -> str:
         if match["escaped"] is not None:
@@ -52,7 +54,9 @@ class Shortcodes:
             self._figures.append(self._figure(arguments))
             return f"{self._draft.seal}figure{len(self._figures) - 1}."
         if not is_end:
-            self._draft.report("unsupported-syntax", f'the shortcode "{name}" is left out; its inner text stays', self._line)
+            self._draft.report(
+                "unsupported-syntax", f'the shortcode "{name}" is left out; its inner text stays', self._line
+            )
         return ""
 
     def _figure(self, arguments: dict[str, str]) -> str:
@@ -61,7 +65,9 @@ class Shortcodes:
         if arguments.get("library", "false") != "false":
             source = f"/img/{source.removeprefix('./')}"
         caption = " ".join(arguments[key] for key in ("title", "caption", "attr") if arguments.get(key))
-        size = "".join(f' {key}="{escape(arguments[key])}"' for key in ("width", "height") if key in arguments)
+        size = "".join(
+            f' {key}="{escape(arguments[key])}"' for key in ("width", "height") if key in arguments
+        )
         html = f'<img src="{escape(source)}" alt="{escape(arguments.get("alt", caption))}"{size}>'
         self._draft.note_link(source, self._line)
         if link := arguments.get("link"):

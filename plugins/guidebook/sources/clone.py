@@ -30,7 +30,9 @@ class Clone:
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         with self._named():
             # In a repository of its own, where no enclosing checkout has another `origin`.
-            listing = self._healing(lambda: self.remote("ls-remote", "--symref", "origin", seconds=ANSWER_SECONDS))
+            listing = self._healing(
+                lambda: self.remote("ls-remote", "--symref", "origin", seconds=ANSWER_SECONDS)
+            )
         refs = {}
         for line in listing.decode(errors="replace").splitlines():
             value, _, name = line.partition("\t")
@@ -126,7 +128,13 @@ class Clone:
             marker.touch()
 
     def _fetch(self, *wanted: str, stdin: str = "") -> None:
-        quietly = ("--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--update-head-ok")
+        quietly = (
+            "--quiet",
+            "--no-tags",
+            "--no-write-fetch-head",
+            "--recurse-submodules=no",
+            "--update-head-ok",
+        )
         self.remote("fetch", *quietly, "--filter=blob:none", "origin", *wanted, stdin=stdin)
 
     def _healing(self, action: Callable[[], T]) -> T:

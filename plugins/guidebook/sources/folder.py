@@ -1,6 +1,7 @@
 """A folder on disk as a tree of files."""
 
 import os
+import posixpath
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,13 +12,16 @@ from guidebook.sources.tree import Tree, join
 
 
 class FolderTree(Tree):
-    def __init__(self, source: str, root: Path, forge: Forge | None = None, skipped: Iterable[Path] = ()) -> None:
+    def __init__(
+        self, source: str, root: Path, forge: Forge | None = None, skipped: Iterable[Path] = ()
+    ) -> None:
         """`skipped` are folders of the site itself, which a source around them must not list."""
         self.root = root.resolve()
         super().__init__(source, str(self.root), forge)
         self._skipped = {str(folder.resolve()) for folder in skipped}
         self._located: dict[str, str | None] = {"": ""}
         self._folders = {""}
+        self._read: set[str] = set()
 
     def locate(self, path: str) -> str | None:
         if path not in self._located:
@@ -42,9 +46,14 @@ class FolderTree(Tree):
         return found
 
     def read(self, path: str, limit: int = -1) -> bytes:
+        self._read.add(self.locate(path) or path)
         with open(f"{self.identity}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
             too_long = 0 <= limit < os.fstat(file.fileno()).st_size
             return file.read(limit) if too_long else file.readall()
+
+    def folders_read(self) -> set[str]:
+        """The folders of the files that were read, for `mkdocs serve` to watch."""
+        return {posixpath.dirname(path) for path in self._read}
 
     def prefetch(self, paths: Iterable[str]) -> None:
         pass

@@ -26,7 +26,9 @@ class Forge(Struct, frozen=True):
         if view == "edit" and not self.is_branch:
             view = "blob"
         separator = "/-" if "gitlab" in self.web_url.split("/")[2] else ""
-        return f"{self.web_url}{separator}/{view}/{quote(self.ref)}/{quote(self.subfolder + path)}".rstrip("/")
+        return f"{self.web_url}{separator}/{view}/{quote(self.ref)}/{quote(self.subfolder + path)}".rstrip(
+            "/"
+        )
 
     def path_of(self, url: str) -> str | None:
         """The path that a blob, tree or raw URL without query or fragment names at this ref."""

@@ -16,7 +16,13 @@ ANSWER_SECONDS = 30
 TRANSFER_SECONDS = 600
 
 # Inside a git hook these point at the user's repository, not at ours.
-_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
+_REPOSITORY_VARIABLES = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_COMMON_DIR",
+)
 _NO_PROMPTS = (
     ("GIT_TERMINAL_PROMPT", "0"),
     ("GCM_INTERACTIVE", "never"),
@@ -58,7 +64,9 @@ def git(
             if process.poll() is None:
                 _kill(process)
     if process.returncode:
-        raise GitFailedError(_reason(errors.decode(errors="replace"), (config or {}).get("remote.origin.url", "")))
+        raise GitFailedError(
+            _reason(errors.decode(errors="replace"), (config or {}).get("remote.origin.url", ""))
+        )
     return output
 
 
@@ -97,7 +105,9 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
 
 
 def _reason(errors: str, url: str) -> str:
-    lines = [line for line in errors.splitlines() if line.strip() and not line.startswith(("hint:", "warning:"))]
+    lines = [
+        line for line in errors.splitlines() if line.strip() and not line.startswith(("hint:", "warning:"))
+    ]
     reason = without_credentials(" ".join(lines[:2])).replace("fatal: ", "")
     # A server's reply can repeat a token outside any URL.
     if credentials := re.search(r"://(?:[^/]*?:)?([^/]{4,})@", url):

@@ -58,5 +58,5 @@ def read_lock(path: Path) -> Lock:
     )
 
 
-def write_lock(path: Path, lock: Lock) -> None:
-    write_records(path, [*lock.pins, *lock.addresses, *lock.translations])
+def write_lock(path: Path, lock: Lock) -> bool:
+    return write_records(path, [*lock.pins, *lock.addresses, *lock.translations])

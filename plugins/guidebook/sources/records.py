@@ -18,22 +18,29 @@ def read_records(path: Path, kind: Any) -> list[Any]:
     if not path.exists():
         return []
     with reading(path.name):
-        lines = [(number, line.strip()) for number, line in enumerate(decode(path.read_bytes()).split("\n"), 1)]
+        lines = [
+            (number, line.strip()) for number, line in enumerate(decode(path.read_bytes()).split("\n"), 1)
+        ]
         lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
         for number, line in lines:
             if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
-                raise TextError("unresolved merge conflict; keep the lines of both sides and delete the markers", number)
+                raise TextError(
+                    "unresolved merge conflict; keep the lines of both sides and delete the markers", number
+                )
         if lines:
             _check_header(*lines[0])
         decoder = msgspec.json.Decoder(kind)
         return [_record(decoder, number, line) for number, line in lines[1:]]
 
 
-def write_records(path: Path, records: Iterable[object]) -> None:
+def write_records(path: Path, records: Iterable[object]) -> bool:
+    """Returns whether the file changed."""
     lines = [b"format-version %d" % FORMAT_VERSION, *sorted(set(map(msgspec.json.encode, records))), b""]
     content = b"\n".join(lines)
-    if not path.exists() or path.read_bytes() != content:
-        write_atomically(path, content, durable=True)
+    if path.exists() and path.read_bytes() == content:
+        return False
+    write_atomically(path, content, durable=True)
+    return True
 
 
 def _check_header(number: int, line: str) -> None:

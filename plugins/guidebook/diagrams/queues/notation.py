@@ -46,7 +46,9 @@ class QueueTree(Struct):
 
 def is_queue_manifest(document: yaml.Node) -> bool:
     fields = _fields(document)
-    return _text(fields.get("kind")) == "Queue" and "volcano" in (_text(fields.get("apiVersion")) or "volcano")
+    return _text(fields.get("kind")) == "Queue" and "volcano" in (
+        _text(fields.get("apiVersion")) or "volcano"
+    )
 
 
 def read_tree(documents: Iterable[yaml.Node]) -> QueueTree:
@@ -92,7 +94,9 @@ def _add_manifest(tree: QueueTree, document: yaml.Node) -> None:
 def _add_nested(tree: QueueTree, node: yaml.Node | None, parent: str, depth: int) -> None:
     for key, value in _pairs(node):
         if depth > limits.QUEUE_NESTING:
-            raise LimitError(f"its queues are nested more than {limits.QUEUE_NESTING} deep", key.start_mark.line + 1)
+            raise LimitError(
+                f"its queues are nested more than {limits.QUEUE_NESTING} deep", key.start_mark.line + 1
+            )
         name, fields = _text(key), _checked(value, _QUEUE_KEYS)
         running, pending = (
             [Pod(_text(pod), _resources(requests)) for pod, requests in _pairs(fields.get(state))]
@@ -101,7 +105,9 @@ def _add_nested(tree: QueueTree, node: yaml.Node | None, parent: str, depth: int
         if name in tree.queues and fields.keys() <= {"running", "pending"} and (running or pending):
             # Pods for a queue that a manifest declares.
             known = tree.queues[name]
-            tree.queues[name] = replace(known, running=known.running + running, pending=known.pending + pending)
+            tree.queues[name] = replace(
+                known, running=known.running + running, pending=known.pending + pending
+            )
             continue
         deserved, guarantee, capability = (_resources(fields.get(bound)) for bound in _BOUNDS)
         reclaimable = _text(fields.get("reclaimable")).lower() != "false"
@@ -146,7 +152,9 @@ def _resources(node: yaml.Node | None) -> Resources:
     resources = {}
     for name, amount in _pairs(node):
         quantity = parse_quantity(_text(amount))
-        resources[_text(name)] = quantity or _refuse(amount, f'{_text(name)}: "{_text(amount)}" is no quantity such as 500m or 4Gi')
+        resources[_text(name)] = quantity or _refuse(
+            amount, f'{_text(name)}: "{_text(amount)}" is no quantity such as 500m or 4Gi'
+        )
     return resources
 
 

@@ -53,7 +53,9 @@ def picture_of(text: str, words: Words, max_depth: int, *, invalid: bool) -> Pic
             raise LimitError(f"its queues are nested more than {limits.QUEUE_NESTING} deep")
     faults = list(rules.bounds_faults(queues, max_depth))
     question = tree.question
-    verdict = question and rules.reclaim(queues, question.asking, question.pending, question.giving, question.victim, question.level)
+    verdict = question and rules.reclaim(
+        queues, question.asking, question.pending, question.giving, question.victim, question.level
+    )
 
     parents = {name: queue.parent for name, queue in queues.items() if name != ROOT}
     parents |= {name: ROOT for name in parents.values() if name not in queues and name != ROOT}
@@ -64,7 +66,10 @@ def picture_of(text: str, words: Words, max_depth: int, *, invalid: bool) -> Pic
         "fault": {fault.queue for fault in faults},
     }
     has_pods = any(queue.running for queue in queues.values())
-    facts = {name: _facts(queues, name, allocated.get(name) if has_pods else None, question, words) for name in (ROOT, *parents)}
+    facts = {
+        name: _facts(queues, name, allocated.get(name) if has_pods else None, question, words)
+        for name in (ROOT, *parents)
+    }
     legend = [(kind, symbol, words[f"queue_{kind}"]) for kind, symbol, _ in _MARKS if marked[kind]]
     return Picture(
         name=tree.title or words["queue_tree"],
@@ -78,22 +83,34 @@ def picture_of(text: str, words: Words, max_depth: int, *, invalid: bool) -> Pic
     )
 
 
-def _problems(tree: QueueTree, faults: list[rules.Fault], verdict: Verdict | None, invalid: bool) -> list[Problem]:
-    problems = [] if invalid else [Problem("queue-bounds", fault.message, tree.line_of(fault)) for fault in faults]
+def _problems(
+    tree: QueueTree, faults: list[rules.Fault], verdict: Verdict | None, invalid: bool
+) -> list[Problem]:
+    problems = (
+        [] if invalid else [Problem("queue-bounds", fault.message, tree.line_of(fault)) for fault in faults]
+    )
     if invalid and not faults:
         problems.append(Problem("queue-bounds", "this tree is marked as invalid, but keeps all bounds", 1))
     if tree.question and verdict and tree.question.expected not in (None, verdict.allowed):
         expected, actual = ("blocked", "allowed") if verdict.allowed else ("allowed", "blocked")
         reason = _reason(tree.question, verdict, built_in_words("en"))
-        problems.append(Problem("queue-reclaim", f"expected {expected}, but reclaim is {actual}: {reason}", tree.question.line))
+        problems.append(
+            Problem(
+                "queue-reclaim", f"expected {expected}, but reclaim is {actual}: {reason}", tree.question.line
+            )
+        )
     return problems
 
 
-def _facts(queues: Queues, name: str, allocated: Resources | None, question: Question | None, words: Words) -> list[str]:
+def _facts(
+    queues: Queues, name: str, allocated: Resources | None, question: Question | None, words: Words
+) -> list[str]:
     if name not in queues:
         return [] if name == ROOT else [words["queue_undeclared"]]
     queue: Queue = queues[name]
-    inherited = {k: v for k, v in rules.inherited_capability(queues, name).items() if k not in queue.capability}
+    inherited = {
+        k: v for k, v in rules.inherited_capability(queues, name).items() if k not in queue.capability
+    }
     amounts = {
         "guarantee": queue.guarantee,
         "deserved": queue.deserved,
@@ -118,7 +135,10 @@ def _listed(resources: Resources) -> str:
 
 def _mermaid(facts: dict[str, list[str]], parents: dict[str, str], marked: dict[str, set[str]]) -> str:
     ids = {name: f"q{number}" for number, name in enumerate(facts)}
-    lines = ['%%{init: {"flowchart": {"wrappingWidth": 380, "nodeSpacing": 30, "rankSpacing": 36}}}%%', "flowchart TD"]
+    lines = [
+        '%%{init: {"flowchart": {"wrappingWidth": 380, "nodeSpacing": 30, "rankSpacing": 36}}}%%',
+        "flowchart TD",
+    ]
     for name, rows in facts.items():
         heading = " ".join([*(symbol for kind, symbol, _ in _MARKS if name in marked[kind]), name])
         lines.append(f'{ids[name]}["{"<br/>".join(map(_escaped, [heading, *rows]))}"]')
@@ -131,10 +151,16 @@ def _mermaid(facts: dict[str, list[str]], parents: dict[str, str], marked: dict[
 
 def _escaped(text: str) -> str:
     """Mermaid's own entities, for all that it could read as syntax or as Markdown."""
-    return re.sub(r"""["#%&*;<>`\\$\[\]{}|~]|(?<![^\W_])_|_(?![^\W_])""", lambda match: f"#{ord(match[0])};", " ".join(text.split()))
+    return re.sub(
+        r"""["#%&*;<>`\\$\[\]{}|~]|(?<![^\W_])_|_(?![^\W_])""",
+        lambda match: f"#{ord(match[0])};",
+        " ".join(text.split()),
+    )
 
 
-def _sentence(name: str, parent: str | None, facts: list[str], marked: dict[str, set[str]], words: Words) -> str:
+def _sentence(
+    name: str, parent: str | None, facts: list[str], marked: dict[str, set[str]], words: Words
+) -> str:
     where = say(words, "queue_below", queue=name, parent=parent) if parent else name
     return "; ".join([where, *facts, *(words[f"queue_{kind}"] for kind in marked if name in marked[kind])])
 

@@ -7,8 +7,21 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-_QUANTITY = re.compile(r"(\+?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30}))(?:([KMGTPE]i|[numkMGTPE])|[eE]([-+]?\d{1,2}))?")
-_POWERS = (("n", -3), ("u", -2), ("m", -1), ("k", 1), ("K", 1), ("M", 2), ("G", 3), ("T", 4), ("P", 5), ("E", 6))
+_QUANTITY = re.compile(
+    r"(\+?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30}))(?:([KMGTPE]i|[numkMGTPE])|[eE]([-+]?\d{1,2}))?"
+)
+_POWERS = (
+    ("n", -3),
+    ("u", -2),
+    ("m", -1),
+    ("k", 1),
+    ("K", 1),
+    ("M", 2),
+    ("G", 3),
+    ("T", 4),
+    ("P", 5),
+    ("E", 6),
+)
 
 
 class Quantity(Struct, frozen=True):
@@ -39,7 +52,11 @@ def total(amounts: Iterable[Resources]) -> Resources:
         for name, quantity in resources.items():
             before = summed.get(name)
             # The smaller unit shows the sum without a long fraction.
-            summed[name] = Quantity(before.value + quantity.value, min(before.unit, quantity.unit, key=_scale)) if before else quantity
+            summed[name] = (
+                Quantity(before.value + quantity.value, min(before.unit, quantity.unit, key=_scale))
+                if before
+                else quantity
+            )
     return summed
 
 

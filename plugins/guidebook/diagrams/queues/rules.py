@@ -82,7 +82,9 @@ def bounds_faults(queues: Queues, max_depth: int) -> Iterator[Fault]:
             yield Fault(name, f'queue "{name}" is its own ancestor', ("parent",))
             continue
         if len(lineage) >= max_depth:
-            message = f'queue "{name}" is {len(lineage) + 1} levels below root, and at most {max_depth} are allowed'
+            message = (
+                f'queue "{name}" is {len(lineage) + 1} levels below root, and at most {max_depth} are allowed'
+            )
             yield Fault(name, message, ("parent",))
         yield from _own_faults(queue, inherited_capability(queues, name))
         below = children(queues, name)
@@ -96,7 +98,9 @@ def reclaim(queues: Queues, asking: str, pending: Pod, giving: str, victim: Pod,
     """May `pending`, of the queue `asking`, take the resources of `victim`, of the queue `giving`?"""
     allocated = allocations(queues)
     asker, giver = queues[asking], queues[giving]
-    asker_line, giver_line = ([a for a in ancestors(queues, name)[:level] if a in queues] for name in (asking, giving))
+    asker_line, giver_line = (
+        [a for a in ancestors(queues, name)[:level] if a in queues] for name in (asking, giving)
+    )
     checked = [asking]
 
     def verdict(allowed: bool, reason: str, queue: str) -> Verdict:
@@ -111,7 +115,9 @@ def reclaim(queues: Queues, asking: str, pending: Pod, giving: str, victim: Pod,
         return any(fits(name, queues[name].deserved))
 
     def is_over(name: str) -> bool:
-        return bool(set(over_deserved(queues[name], allocated[name])) & set(_shared(victim, queues[name].deserved)))
+        return bool(
+            set(over_deserved(queues[name], allocated[name])) & set(_shared(victim, queues[name].deserved))
+        )
 
     if not all(fits(asking, inherited_capability(queues, asking) | asker.capability)):
         return verdict(False, "over_capability", asking)
@@ -124,7 +130,10 @@ def reclaim(queues: Queues, asking: str, pending: Pod, giving: str, victim: Pod,
     if not _shared(pending, victim.requests):
         return verdict(False, "nothing_shared", giving)
     for resource, floor in giver.guarantee.items():
-        if allocated[giving].get(resource, ZERO).value - victim.requests.get(resource, ZERO).value < floor.value:
+        if (
+            allocated[giving].get(resource, ZERO).value - victim.requests.get(resource, ZERO).value
+            < floor.value
+        ):
             return verdict(False, "below_guarantee", giving)
 
     has_share = bool(_shared(victim, giver.deserved))
@@ -161,11 +170,17 @@ def _own_faults(queue: Queue, inherited: Resources) -> Iterator[Fault]:
 
     for resource, amount in queue.guarantee.items():
         if resource not in queue.deserved:
-            message = f'queue "{queue.name}": guarantee {resource} {amount} needs a deserved value for {resource}'
+            message = (
+                f'queue "{queue.name}": guarantee {resource} {amount} needs a deserved value for {resource}'
+            )
             yield Fault(queue.name, message, ("guarantee", resource))
     yield from exceeding("guarantee", queue.deserved, "its deserved")
     yield from exceeding("deserved", queue.capability, "its capability")
-    yield from exceeding("deserved", {k: v for k, v in inherited.items() if k not in queue.capability}, "its inherited capability")
+    yield from exceeding(
+        "deserved",
+        {k: v for k, v in inherited.items() if k not in queue.capability},
+        "its inherited capability",
+    )
     yield from exceeding("capability", inherited, "the inherited capability")
 
 

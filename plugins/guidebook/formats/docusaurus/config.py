@@ -46,7 +46,9 @@ def find_root(tree: Tree, path: str) -> str | None:
     while not (
         tree.first_file(join(path, name) for name in markers)
         or tree.is_folder(join(path, "versioned_docs"))
-        or any(tree.is_folder(join(path, "i18n", locale, _PLUGIN)) for locale in tree.entries(join(path, "i18n")))
+        or any(
+            tree.is_folder(join(path, "i18n", locale, _PLUGIN)) for locale in tree.entries(join(path, "i18n"))
+        )
     ):
         if not path:
             return None
@@ -78,11 +80,15 @@ def plugin_for(tree: Tree, site: Site, path: str) -> DocsPlugin:
         return site.plugins[0]
     name = posixpath.basename(path)
     undeclared = {"id": name, "path": posixpath.relpath(path or ".", site.root or "."), "routeBasePath": name}
-    return next((each for each in site.plugins if each.folder == path), None) or _plugin(tree, site.root, undeclared)
+    return next((each for each in site.plugins if each.folder == path), None) or _plugin(
+        tree, site.root, undeclared
+    )
 
 
 def _declared(config: dict[str, Any]) -> list[dict[str, Any]]:
-    pairs = [each for key in ("presets", "plugins") for each in sequence(config.get(key)) if isinstance(each, list)]
+    pairs = [
+        each for key in ("presets", "plugins") for each in sequence(config.get(key)) if isinstance(each, list)
+    ]
     found = []
     for name, options in (pair for pair in pairs if len(pair) == 2):
         if "content-docs" in str(name):
@@ -90,14 +96,19 @@ def _declared(config: dict[str, Any]) -> list[dict[str, Any]]:
         elif "classic" in str(name) and mapping(options).get("docs") is not False:
             found.append(mapping(mapping(options).get("docs")))
     has_main = any(not options.get("id") for options in found)
-    return found if has_main or not found or "classic" not in sequence(config.get("presets")) else [{}, *found]
+    return (
+        found if has_main or not found or "classic" not in sequence(config.get("presets")) else [{}, *found]
+    )
 
 
 def _implied(tree: Tree, root: str, locales: list[str]) -> list[dict[str, Any]]:
     """Without a configuration, further instances show by the folders of their translations."""
     names = {name for locale in locales for name in tree.entries(join(root, "i18n", locale))}
     ids = sorted(name.removeprefix(f"{_PLUGIN}-") for name in names if name.startswith(f"{_PLUGIN}-"))
-    return [{}, *({"id": id_, "path": id_, "routeBasePath": id_} for id_ in ids if tree.is_folder(join(root, id_)))]
+    return [
+        {},
+        *({"id": id_, "path": id_, "routeBasePath": id_} for id_ in ids if tree.is_folder(join(root, id_))),
+    ]
 
 
 def _plugin(tree: Tree, root: str, options: dict[str, Any]) -> DocsPlugin:

@@ -27,7 +27,9 @@ def document_id(guide: Guide) -> str:
     return join(*_unnumbered(guide.id, guide.meta))
 
 
-def read_document(reading: Reading, page_id: str, language: str, path: str, twin: str | None, root: str) -> Guide | None:
+def read_document(
+    reading: Reading, page_id: str, language: str, path: str, twin: str | None, root: str
+) -> Guide | None:
     fields = reading.fields(page_id, language, path)
     meta = fields["meta"]
     folder, name = _unnumbered(page_id, meta)

@@ -23,7 +23,9 @@ def versions(request: Request) -> list[str]:
     with reading(f"{request.tree.source}:{file}"):
         names = load_json(decode(request.tree.read(file)))
     if not isinstance(names, list) or not all(map(is_version_name, names)):
-        raise GuidebookError(f'{request.tree.source}:{file}:1: expected a list of quoted names, as in ["1.10"]')
+        raise GuidebookError(
+            f'{request.tree.source}:{file}:1: expected a list of quoted names, as in ["1.10"]'
+        )
     return names
 
 
@@ -41,13 +43,24 @@ def read(request: Request, version: str) -> Volume:
         if (locale := match_language(language, tree.entries(join(site.root, "i18n"))))
     }
     found = (
-        read_document(reading, page_id, language, path, None if home == folder else join(folder, below(path, home)), site.root)
+        read_document(
+            reading,
+            page_id,
+            language,
+            path,
+            None if home == folder else join(folder, below(path, home)),
+            site.root,
+        )
         for language, home in {request.languages[0]: folder, **translated}.items()
         for page_id, path in reading.pages(home, is_published).items()
     )
     guides = [guide for guide in found if guide]
     labels = Labels(
-        {language: reading.load(file, load_json) for language, home in translated.items() if tree.is_file(file := f"{home}.json")}
+        {
+            language: reading.load(file, load_json)
+            for language, home in translated.items()
+            if tree.is_file(file := f"{home}.json")
+        }
     )
     originals = [guide for guide in guides if not guide.twin]
     return Volume(
@@ -64,7 +77,9 @@ def read(request: Request, version: str) -> Volume:
             trailing_slash=False,
         ),
         version_labels=labels.of("version.label", None) if not plugin.id else {},
-        redirects=read_redirects(reading, join(site.root, "static/_redirects")) if version == MOVING and not plugin.id else [],
+        redirects=read_redirects(reading, join(site.root, "static/_redirects"))
+        if version == MOVING and not plugin.id
+        else [],
         findings=reading.findings,
     )
 

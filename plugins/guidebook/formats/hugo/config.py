@@ -31,7 +31,10 @@ def find_root(tree: Tree, path: str) -> str | None:
     """The Hugo site that `path` is in."""
     while not (
         tree.is_folder(join(path, "content"))
-        and (tree.is_folder(join(path, "config/_default")) or tree.first_file(join(path, n) for n in _ROOT_FILES))
+        and (
+            tree.is_folder(join(path, "config/_default"))
+            or tree.first_file(join(path, n) for n in _ROOT_FILES)
+        )
     ):
         if not path:
             return None
@@ -44,13 +47,19 @@ def read_site(reading: Reading, path: str) -> Site:
     root = find_root(tree, path) or ""
     config = _gather(reading, root)
     default = (text_of(config.get("defaultcontentlanguage")) or "en").lower()
-    languages = {default: {}} | {code: mapping(each) for code, each in mapping(config.get("languages")).items()}
+    languages = {default: {}} | {
+        code: mapping(each) for code, each in mapping(config.get("languages")).items()
+    }
     shared = join(root, text_of(config.get("contentdir")) or "content")
     if len(languages) == 1 and tree.is_folder(join(shared, default)):
-        languages |= {code: {} for code, is_folder in tree.entries(shared).items() if is_folder and code != default}
+        languages |= {
+            code: {} for code, is_folder in tree.entries(shared).items() if is_folder and code != default
+        }
     content = {}
     for code, each in languages.items():
-        own = join(root, each["contentdir"]) if isinstance(each.get("contentdir"), str) else join(shared, code)
+        own = (
+            join(root, each["contentdir"]) if isinstance(each.get("contentdir"), str) else join(shared, code)
+        )
         content[code] = own if tree.is_folder(own) else shared
     if inside := next((home for home in content.values() if is_below(path, home)), None):
         section = below(path, inside)

@@ -41,10 +41,16 @@ def read_outline(menu: str, configured: dict[str, list[Entry]], guides: list[Gui
     pages |= {guide.address.lower(): guide.id for guide in guides if guide.address is not None}
     outline = Outline()
     for key, entry in entries.items():
-        place = Place(_key(entry.get("parent")), number(entry.get("weight")) or None, labels=labels.get(key, {}))
+        place = Place(
+            _key(entry.get("parent")), number(entry.get("weight")) or None, labels=labels.get(key, {})
+        )
         url = text_of(entry.get("url") or entry.get("pageref")) or ""
         path = without_suffix(join(url)).lower()
-        page = entry.get("page") if key.startswith("/") else url and (pages.get(path) or pages.get(path.partition("/")[2]))
+        page = (
+            entry.get("page")
+            if key.startswith("/")
+            else url and (pages.get(path) or pages.get(path.partition("/")[2]))
+        )
         chapter = entry["as_parent"] if key.startswith("/") else key
         if chapter and chapter in parents and chapter != place.chapter and chapter not in outline.chapters:
             outline.chapters[chapter] = ChapterHint(place, page or None)

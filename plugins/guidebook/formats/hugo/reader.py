@@ -27,7 +27,9 @@ def versions(request: Request) -> list[str]:
 def read(request: Request, version: str) -> Volume:
     reading = Reading(request, "hugo")
     site = read_site(reading, join(request.options.path))
-    codes = {language: code for language in request.languages if (code := match_language(language, site.content))}
+    codes = {
+        language: code for language in request.languages if (code := match_language(language, site.content))
+    }
     codes = {request.languages[0]: next(iter(site.content))} | codes
     homes = {language: join(site.content[code], site.section, version) for language, code in codes.items()}
     others = tuple(f"{name}/" for name in _versions(reading, site)) if version == MOVING else ()
@@ -86,7 +88,9 @@ def _is_resource(page_id: str, paths: dict[str, str]) -> bool:
     return bool(folder) and name != "index" and f"{folder}/index" in paths and f"{folder}/_index" not in paths
 
 
-def _guide(reading: Reading, site: Site, page_id: str, language: str, path: str, twin: str | None) -> Guide | None:
+def _guide(
+    reading: Reading, site: Site, page_id: str, language: str, path: str, twin: str | None
+) -> Guide | None:
     fields = reading.fields(page_id, language, path)
     if is_true(fields["meta"].get("draft")) or is_true(fields["meta"].get("headless")):
         return None

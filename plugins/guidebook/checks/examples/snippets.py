@@ -1,0 +1,88 @@
+"""Finding the YAML documents in a code block, and telling which are not meant to be whole."""
+
+import re
+from collections.abc import Iterator
+from textwrap import dedent
+
+from msgspec import Struct
+
+from guidebook.markdown.model import Example
+
+_HEREDOC = re.compile(r"""<<(-?)[ \t]*['"\\]?([A-Za-z_]\w*)['"]?""")
+_MANIFEST = (re.compile(r"^apiVersion: *\S", re.M), re.compile(r"^kind: *\S", re.M))
+_PROMPT = re.compile(r"(\$|%|\S+@\S+[#$]|\[.*\][#$]) |(kubectl|helm|vcctl|cat|vim?) ")
+_KEY_OR_ITEM = re.compile(r"""\s*(- |["']?[\w./-]+["']?:(\s|$))""")
+_INCOMPLETE = re.compile(
+    r"""(^|[\s\[{,])(\.{3,}|…+)($|[\s\]},])  # an ellipsis
+    | \{\{ | \{%                             # a template
+    | ^\+ | ^@@ | ^-\ \ +[\w./-]+:.*\n\ \ (?!\ ) | ^[<>]\   # a diff
+    | (^|\s)//(\s|[A-Z])                     # a comment from another language
+    | ^\s*(-\ )?(<[^>\n]+>|\$\{?\w+\}?|\$\(.*\))\s*$  # a placeholder for whole lines""",
+    re.M | re.X,
+)
+
+
+class Snippet(Struct, frozen=True):
+    """One YAML document."""
+
+    text: str
+    # The line that it starts on, counted like the example's.
+    line: int
+
+
+def snippets_in(example: Example) -> Iterator[list[Snippet]]:
+    """The documents of each stream: the whole block, or each of its heredocs."""
+    lines = example.text.split("\n")
+    heredocs = (
+        list(_heredocs(lines))
+        if "<<" in example.text and not _is_manifest(dedent(example.text).partition("<<")[0])
+        else []
+    )
+    for start, body, command in heredocs:
+        if _is_manifest(body) or re.search(r"\.ya?ml\b", command):
+            yield _documents(body, example.line + start)
+    if not heredocs:
+        # A command above its output is no part of the YAML.
+        body = "\n".join("" if _PROMPT.match(line) else line for line in dedent(example.text).split("\n"))
+        if example.language in ("yaml", "yml") or (_is_manifest(body) and not _has_other_output(body)):
+            yield _documents(body, example.line)
+
+
+def is_checkable(text: str) -> bool:
+    """Whether it looks like YAML, and like all of it."""
+    code = [line for line in text.split("\n") if line.strip() and not line.lstrip().startswith("#")]
+    return bool(code) and bool(_KEY_OR_ITEM.match(code[0])) and not _INCOMPLETE.search("\n".join(code))
+
+
+def _is_manifest(text: str) -> bool:
+    return all(pattern.search(text) for pattern in _MANIFEST)
+
+
+def _has_other_output(text: str) -> bool:
+    unindented = (
+        line for line in text.split("\n") if line[:1].strip() and not line.startswith(("#", "---", "..."))
+    )
+    return not all(map(_KEY_OR_ITEM.match, unindented))
+
+
+def _heredocs(lines: list[str]) -> Iterator[tuple[int, str, str]]:
+    opening, start = None, 0
+    for index, line in enumerate(lines):
+        if not opening:
+            opening, start = _HEREDOC.search(line), index + 1
+        elif line.strip().removeprefix("> ") == opening[2]:
+            prefix = "> " if line.lstrip().startswith(">") else ""
+            body = (
+                each.lstrip("\t") if opening[1] else each.removeprefix(prefix) for each in lines[start:index]
+            )
+            yield start, dedent("\n".join(body)), opening.string
+            opening = None
+
+
+def _documents(text: str, line: int) -> list[Snippet]:
+    documents = []
+    for part in re.split(r"(?m)^---[ \t]*(?:#.*)?$", text):
+        if is_checkable(part):
+            documents.append(Snippet(part, line))
+        line += part.count("\n")
+    return documents

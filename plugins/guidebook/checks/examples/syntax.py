@@ -1,0 +1,66 @@
+"""YAML that does not parse, or that parses to something other than it seems to say."""
+
+import re
+from collections.abc import Iterator
+
+import yaml
+
+from guidebook.checks.examples.snippets import Snippet, is_checkable
+from guidebook.data import compose_yaml
+from guidebook.errors import TextError
+from guidebook.findings import Problem
+
+_TYPOGRAPHIC = re.compile(r"[“”‘’].*[“”‘’\"']|[\"'].*[“”‘’]|[“”‘’]+")
+_EMBEDDED_NAME = re.compile(r".*\.(ya?ml|conf)|config")
+
+
+def parse(snippet: Snippet, problems: list[Problem], what: str = "this YAML") -> yaml.Node | None:
+    try:
+        documents = compose_yaml(snippet.text)
+    except TextError as error:
+        line = snippet.line + min(error.line - 1, snippet.text.rstrip().count("\n"))
+        problems.append(Problem("example-syntax", f"{what} does not parse: {error.message}", line))
+        return None
+    for document in documents:
+        problems += (
+            Problem("example-syntax", message, snippet.line + node.start_mark.line)
+            for node, message in _faults(document)
+        )
+    return documents[0] if documents else None
+
+
+def embedded_snippets(document: yaml.Node, first_line: int) -> Iterator[tuple[str, Snippet]]:
+    """The files in a ConfigMap that are YAML. A `.conf` may be anything, so it has to look like YAML too."""
+    for key, data in document.value if isinstance(document, yaml.MappingNode) else ():
+        for name, value in data.value if key.value == "data" and isinstance(data, yaml.MappingNode) else ():
+            is_file = (
+                isinstance(value, yaml.ScalarNode)
+                and value.style == "|"
+                and _EMBEDDED_NAME.fullmatch(str(name.value))
+            )
+            if is_file and is_checkable(value.value):
+                yield name.value, Snippet(value.value, first_line + value.start_mark.line + 1)
+
+
+def _faults(document: yaml.Node) -> Iterator[tuple[yaml.Node, str]]:
+    pending, visited = [document], set()
+    while pending:
+        node = pending.pop()
+        if id(node) in visited:
+            continue
+        visited.add(id(node))
+        if isinstance(node, yaml.MappingNode):
+            keys = set()
+            for key, value in node.value:
+                if isinstance(key, yaml.ScalarNode) and key.value != "<<":
+                    if key.value in keys:
+                        yield key, f'the key "{key.value}" appears twice, and only one of its values counts'
+                    keys.add(key.value)
+                pending += (key, value)
+        elif isinstance(node, yaml.SequenceNode):
+            pending += node.value
+        elif not node.style and _TYPOGRAPHIC.fullmatch(node.value):  # type: ignore[attr-defined]
+            yield (
+                node,
+                f"{node.value[:60]} has typographic quotes, which become part of the value; use straight ones",
+            )

@@ -1,0 +1,121 @@
+"""Checking links to other sites. "Could not tell" is never "broken"."""
+
+import ipaddress
+import re
+import socket
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from email.utils import parsedate_to_datetime
+from fnmatch import fnmatchcase
+from itertools import chain, zip_longest
+
+import httpx
+
+from guidebook.cache import Cache
+from guidebook.options import ExternalOptions
+
+_THREADS = 32
+_REDIRECTS = 10
+_RETRIES = 2
+_LONGEST_WAIT = 30
+_RESERVED = re.compile(
+    r"(^|\.)(example\.(com|org|net)|example|test|invalid|localhost|local|internal|svc)$|^[^.:]*$"
+)
+
+# A finding's code and the end of its message.
+Fault = tuple[str, str]
+
+
+def check_urls(urls: Iterable[str], options: ExternalOptions, cache: Cache) -> dict[str, Fault]:
+    """Only good answers are cached, so that a mended link passes at once."""
+    by_host: dict[str, list[str]] = defaultdict(list)
+    for url in sorted(set(urls)):
+        checked_at = cache.get(cache.key("external", url), float) or 0
+        if time.time() - checked_at >= options.cache_hours * 3600:
+            by_host[url.split("/")[2]].append(url)
+    # Hosts take turns, so that threads do not all wait for the same one.
+    due = [url for url in chain.from_iterable(zip_longest(*by_host.values())) if url]
+    headers = {"User-Agent": "Mozilla/5.0 (compatible; mkdocs-guidebook link check)"}
+    with (
+        httpx.Client(timeout=options.timeout, headers=headers) as client,
+        ThreadPoolExecutor(_THREADS) as pool,
+    ):
+        faults = pool.map(_Checker(client, options, cache).check, due)
+        return {url: fault for url, fault in zip(due, faults, strict=True) if fault}
+
+
+class _Checker:
+    def __init__(self, client: httpx.Client, options: ExternalOptions, cache: Cache) -> None:
+        self._client = client
+        self._options = options
+        self._cache = cache
+        self._slots: dict[str, threading.Semaphore] = {}
+
+    def check(self, url: str) -> Fault | None:
+        try:
+            # Never with a password that a page happens to hold.
+            status = self._follow(httpx.URL(url).copy_with(userinfo=b""))
+        except httpx.TimeoutException:
+            return "external-unknown", "timed out"
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
+            return "external-unknown", f"could not be reached ({type(error).__name__})"
+        if status is None:
+            return None
+        if status < 300:
+            self._cache.put(self._cache.key("external", url), time.time())
+            return None
+        return "external-link" if status in (404, 410) else "external-unknown", f"answered {status}"
+
+    def _follow(self, url: httpx.URL) -> int | None:
+        """Redirects are followed by hand, since each target has to pass the same guard. None is skipped."""
+        for _ in range(_REDIRECTS):
+            if self._is_skipped(url):
+                return None
+            response = self._request("HEAD", url)
+            if response.status_code >= 400 and response.status_code != 429:
+                response = self._request("GET", url)
+            if not response.has_redirect_location:
+                break
+            url = url.join(response.headers["location"])
+        return response.status_code
+
+    def _request(self, method: str, url: httpx.URL) -> httpx.Response:
+        with self._slots.setdefault(url.netloc.decode(), threading.Semaphore(self._options.per_host)):
+            for retries_left in range(_RETRIES, -1, -1):
+                # Streamed and closed at once: only the status matters.
+                with self._client.stream(method, url) as response:
+                    wait = _retry_after(response)
+                if wait is None or wait > _LONGEST_WAIT or not retries_left:
+                    break
+                time.sleep(wait)
+        return response
+
+    def _is_skipped(self, url: httpx.URL) -> bool:
+        ignored = any(
+            fnmatchcase(str(url), each) or str(url).startswith(each) for each in self._options.ignore
+        )
+        if ignored or url.scheme not in ("http", "https"):
+            return True
+        if url.host in self._options.allow_hosts:
+            return False
+        if _RESERVED.search(url.host.rstrip(".")):
+            return True
+        addresses = (str(found[4][0]).partition("%")[0] for found in socket.getaddrinfo(url.host, None))
+        return not all(ipaddress.ip_address(address).is_global for address in addresses)
+
+
+def _retry_after(response: httpx.Response) -> float | None:
+    value = response.headers.get("retry-after")
+    if response.status_code not in (429, 503) or not value:
+        return None
+    try:
+        return (
+            int(value)
+            if value.isdecimal()
+            else max(parsedate_to_datetime(value).timestamp() - time.time(), 0)
+        )
+    except ValueError:
+        return None

@@ -1,0 +1,70 @@
+"""Findings as text, as JSON and as GitHub's annotations."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from guidebook.findings import Finding
+from guidebook.text import one_line
+
+
+def message_of(finding: Finding) -> str:
+    return one_line(finding.message + finding.hint)
+
+
+def as_line(finding: Finding) -> str:
+    accepted = " (accepted)" if finding.accepted else ""
+    return (
+        f"{one_line(str(finding.origin))}: {finding.severity} {finding.code}: {message_of(finding)}{accepted}"
+    )
+
+
+def as_json(findings: Iterable[Finding], **more: object) -> str:
+    listed = [
+        {
+            "code": finding.code,
+            "severity": finding.severity,
+            "message": message_of(finding),
+            "source": finding.origin.source,
+            "path": finding.origin.path,
+            "line": finding.origin.line,
+            "editions": finding.editions,
+            "accepted": finding.accepted,
+        }
+        for finding in findings
+    ]
+    return json.dumps({"findings": listed, **more}, indent=1)
+
+
+def as_annotation(finding: Finding, file: str) -> str:
+    level = "notice" if finding.accepted else finding.severity
+    properties = f"file={_escaped(file, ':,')},line={finding.origin.line},title={finding.code}"
+    return f"::{level} {properties}::{_escaped(message_of(finding))}"
+
+
+def as_markdown(findings: Sequence[Finding]) -> str:
+    rows = (
+        f"| {finding.severity} | {finding.code} | {markdown_code(str(finding.origin))} | {markdown_code(message_of(finding))} |\n"
+        for finding in findings
+    )
+    return "| Severity | Code | Where | Message |\n|---|---|---|---|\n" + "".join(rows) if findings else ""
+
+
+def markdown_code(text: str) -> str:
+    """Upstream text as a code span, in which it can mention nobody and link to nothing."""
+    text = one_line(text).replace("|", "\\|")
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def totals(findings: Sequence[Finding]) -> str:
+    new = [finding.severity for finding in findings if not finding.accepted]
+    return f"{counted(new.count('error'), 'error')}, {counted(new.count('warning'), 'warning')}, {len(findings) - len(new):,} accepted"
+
+
+def _escaped(text: str, also: str = "") -> str:
+    return re.sub(f"[%\r\n{also}]", lambda found: f"%{ord(found[0]):02X}", text)

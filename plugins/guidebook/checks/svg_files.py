@@ -1,0 +1,65 @@
+"""SVG images without scripts: opened by itself, an SVG runs with the rights of the site."""
+
+import re
+from xml.dom import Node, minidom
+from xml.parsers.expat import ExpatError
+
+_ACTIVE_ELEMENTS = (
+    "script",
+    "handler",
+    "listener",
+    "iframe",
+    "frame",
+    "object",
+    "embed",
+    "meta",
+    "base",
+    "form",
+    "link",
+)
+_ACTIVE_VALUE = re.compile(
+    r"(^|;)(javascript|vbscript):|^data:(?!image/(png|jpe?g|gif|webp|svg)|(font|application)/[\w-]*(woff|font|ttf))"
+)
+_EMPTY = b'<svg xmlns="http://www.w3.org/2000/svg"/>'
+
+
+def without_scripts(svg: bytes) -> bytes:
+    """The very same object when there is nothing to remove."""
+    try:
+        document = minidom.parseString(svg)
+        removed = _strip(document)
+        return document.toxml("utf-8") if removed else svg
+    except (ExpatError, RecursionError, LookupError, ValueError):
+        # A browser would run what stands before the fault.
+        return _EMPTY if b"<" in svg[:1024] else svg
+
+
+def _strip(parent: minidom.Document | minidom.Element) -> bool:
+    removed = False
+    for node in list(parent.childNodes):
+        if _is_active(node):
+            parent.removeChild(node)
+            removed = True
+        elif isinstance(node, minidom.Element):
+            for name, value in node.attributes.items():
+                if name.lower().startswith("on") or _ACTIVE_VALUE.search(
+                    re.sub(r"[\x00-\x20]", "", value.lower())
+                ):
+                    node.removeAttribute(name)
+                    removed = True
+            removed |= _strip(node)
+    return removed
+
+
+def _is_active(node: Node) -> bool:
+    if isinstance(node, minidom.Element):
+        animated = node.getAttribute("attributeName").lower()
+        return (
+            node.tagName.rpartition(":")[2].lower() in _ACTIVE_ELEMENTS
+            or animated.startswith("on")
+            or animated.endswith("href")
+        )
+    # A stylesheet can be XSLT, and a DTD can give elements attributes that they do not show.
+    if isinstance(node, minidom.DocumentType):
+        return bool(node.internalSubset)
+    return isinstance(node, minidom.ProcessingInstruction) and node.target == "xml-stylesheet"

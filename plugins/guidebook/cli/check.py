@@ -1,0 +1,105 @@
+"""`guidebook check`."""
+
+import os
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from guidebook.book import Book
+from guidebook.checks import reporting
+from guidebook.checks.baseline import read_baseline, write_baseline
+from guidebook.cli.sites import config_file_option, opened_site
+from guidebook.findings import Finding
+from guidebook.site.building import check_site
+from guidebook.sources.folder import FolderTree
+
+
+@click.command()
+@config_file_option
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "json", "github"]),
+    default="text",
+    help="How to print findings.",
+)
+@click.option("--all", "with_accepted", is_flag=True, help="Include accepted findings.")
+@click.option("--external", is_flag=True, help="Check links to other sites too.")
+@click.option("--accept", is_flag=True, help="Accept all findings, in guidebook.baseline.")
+def check(config_file: str | None, style: str, with_accepted: bool, external: bool, accept: bool) -> None:
+    """Run the build's checks, leaving no site behind."""
+    with opened_site(config_file) as (config, project):
+        if external:
+            project = replace(
+                project,
+                options=replace(project.options, external=replace(project.options.external, enabled=True)),
+            )
+        book = check_site(config, project)
+    findings = _accept(book) if accept else book.findings
+    shown = [finding for finding in findings if with_accepted or not finding.accepted]
+    coverage = _coverage(book)
+    if style == "json":
+        click.echo(reporting.as_json(shown, coverage=coverage))
+    else:
+        lines = [
+            _annotation(book, finding) if style == "github" else reporting.as_line(finding)
+            for finding in shown
+        ]
+        summary = [
+            reporting.totals(findings),
+            *(_coverage_line(language, **counts) for language, counts in coverage.items()),
+        ]
+        click.echo("\n".join(lines + summary))
+        if style == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):
+            with Path(path).open("a", encoding="utf-8") as file:
+                file.write("\n\n".join(["## Guidebook", *summary, reporting.as_markdown(shown)]))
+    if any(finding.severity == "error" and not finding.accepted for finding in findings):
+        raise SystemExit(1)
+
+
+def _accept(book: Book) -> list[Finding]:
+    """What this run did not look at stays accepted: other editions, and links to other sites."""
+    project = book.project
+    is_partial = len(book.editions) < len(book.catalog.editions)
+    unchecked = [
+        record
+        for record in read_baseline(project.baseline_file)
+        if is_partial or (record.code.startswith("external-") and not project.options.external.enabled)
+    ]
+    write_baseline(project.baseline_file, book.findings, unchecked)
+    return [replace(finding, accepted=finding.code != "lock-outdated") for finding in book.findings]
+
+
+def _coverage(book: Book) -> dict[str, dict[str, int]]:
+    coverage = {}
+    for language in book.catalog.languages[1:]:
+        if pages := [page for page in book.pages if page.original and page.edition.language == language]:
+            translated = [page for page in pages if page.is_translation]
+            stale = sum(page in book.translations.stale for page in translated)
+            coverage[language] = {"pages": len(pages), "translated": len(translated), "stale": stale}
+    return coverage
+
+
+def _coverage_line(language: str, pages: int, translated: int, stale: int) -> str:
+    return f"{language}: {translated:,} of {pages:,} pages translated ({100 * translated // pages}%), {stale:,} stale"
+
+
+def _annotation(book: Book, finding: Finding) -> str:
+    """GitHub wants the path from the checkout's root, which a local source's need not be."""
+    origin = finding.origin
+    trees = (volume.tree for volumes in book.catalog.volumes.values() for volume in volumes)
+    roots = [tree.root for tree in trees if tree.source == origin.source and isinstance(tree, FolderTree)]
+    checkout = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+    files = (
+        root / origin.path for root in ([*roots, book.project.config_file.parent.resolve()] if roots else [])
+    )
+    file = next(
+        (
+            each.relative_to(checkout).as_posix()
+            for each in files
+            if each.is_relative_to(checkout) and each.exists()
+        ),
+        origin.path,
+    )
+    return reporting.as_annotation(finding, file)

@@ -1,0 +1,29 @@
+"""The `guidebook` command: its arguments and its exit status."""
+
+import logging
+import sys
+
+import click
+
+from guidebook.cli.check import check
+from guidebook.cli.diff import diff
+from guidebook.cli.init import init
+from guidebook.cli.update import update
+from guidebook.errors import GuidebookError, describe_os_error
+from guidebook.text import one_line
+
+
+@click.group(commands=[init, update, check, diff], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mkdocs-guidebook")
+def guidebook() -> None:
+    """Publish guides from the repositories where they are written."""
+
+
+def main() -> None:
+    logging.basicConfig(format="%(levelname)s: %(message)s", level=logging.WARNING)
+    try:
+        guidebook()
+    except (GuidebookError, OSError) as error:
+        message = describe_os_error(error) if isinstance(error, OSError) else str(error)
+        click.echo(f"guidebook: {one_line(message)}", err=True)
+        sys.exit(2)

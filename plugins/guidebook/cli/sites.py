@@ -1,0 +1,61 @@
+"""Opening a site for a command."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import MkDocsException
+
+from guidebook.config_file import options_in
+from guidebook.errors import GuidebookError
+from guidebook.project import Project
+from guidebook.site.logs import captured_logs
+from guidebook.site.plugins import mute
+from guidebook.site.projects import config_file_of, project_of
+
+config_file_option = click.option(
+    "-f", "--config-file", metavar="FILE", help="The site's configuration (default: mkdocs.yml)."
+)
+
+
+@contextmanager
+def opened_site(
+    config_file: str | Path | None, text: str | None = None
+) -> Iterator[tuple[MkDocsConfig, Project]]:
+    """With `text`, the file need not exist yet."""
+    config = _load(config_file and str(config_file), text)
+    if "guidebook" not in config.plugins:
+        raise GuidebookError(f"{config.config_file_path} does not list `guidebook` under `plugins`")
+    for name in ("guidebook", "mermaid2", "material/search"):
+        mute(config, name)
+    # Other plugins may add Markdown extensions, or write pages.
+    config.plugins.on_startup(command="build", dirty=False)
+    try:
+        config = config.plugins.on_config(config)
+        config.plugins.on_pre_build(config=config)
+        with options_in(config_file_of(config)):
+            yield config, project_of(config)
+    finally:
+        config.plugins.on_shutdown()
+
+
+def _load(config_file: str | None, text: str | None) -> MkDocsConfig:
+    # Material's notice about its future is for builds, and would drown a command's few lines.
+    os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
+    with captured_logs() as logs:
+        try:
+            return (
+                load_config(io.StringIO(text), config_file_path=config_file)
+                if text
+                else load_config(config_file)
+            )
+        except MkDocsException as error:
+            causes = [message for _, level, message in logs if level >= 40]
+            raise GuidebookError(
+                f"{config_file or 'mkdocs.yml'}: {' '.join(causes) or error.message}"
+            ) from None

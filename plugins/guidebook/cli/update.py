@@ -1,0 +1,44 @@
+"""`guidebook update`."""
+
+import os
+
+import click
+from mkdocs.config.defaults import MkDocsConfig
+from msgspec.structs import replace
+
+from guidebook.book import Book, assemble
+from guidebook.cli.sites import config_file_option, opened_site
+from guidebook.errors import GuidebookError
+from guidebook.project import Project
+from guidebook.publish.recording import changes, updated_lock
+from guidebook.site.projects import site_markdown_of
+from guidebook.sources.lfs import forget_absent_objects
+from guidebook.sources.lock import Lock, read_lock, write_lock
+from guidebook.text import one_line
+
+
+@click.command()
+@config_file_option
+@click.option("--keep-pins", is_flag=True, help="Record addresses and translations, but move no pin.")
+def update(config_file: str | None, keep_pins: bool) -> None:
+    """Fetch the sources, and record commits, addresses and translations in guidebook.lock."""
+    with opened_site(config_file) as (config, project):
+        old = read_lock(project.lock_file)
+        if not keep_pins:
+            forget_absent_objects(project.cache.clones)
+        book = whole_book(config, project, old if keep_pins else replace(old, pins=()))
+    new = updated_lock(book)
+    was_written = write_lock(project.lock_file, new)
+    for line in changes(book, old, new):
+        click.echo(one_line(line))
+    click.echo(f"{project.lock_file.name} {'is updated' if was_written else 'was up to date'}")
+
+
+def whole_book(config: MkDocsConfig, project: Project, lock: Lock) -> Book:
+    """What the lock file records is all editions, from the configured sources."""
+    if overrides := sorted(
+        name for name, value in os.environ.items() if value and name.startswith("GUIDEBOOK_SOURCE_")
+    ):
+        raise GuidebookError(f"{overrides[0]} is set, and the lock file must not record a preview; unset it")
+    options = replace(project.options, external=replace(project.options.external, enabled=False))
+    return assemble(replace(project, options=options, editions=""), site_markdown_of(config), lock)

@@ -1,0 +1,126 @@
+"""The list of its pages that each site carries, so that two sites can be compared."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from guidebook.book import Book
+from guidebook.catalog.model import Page, Text
+from guidebook.checks.moves import likeness_of
+from guidebook.checks.targets import File, SitePath
+from guidebook.checks.translations import stored_version, wording_of
+from guidebook.errors import GuidebookError
+from guidebook.findings import Finding
+from guidebook.publish.urls import encoded
+from guidebook.sources.forge import without_credentials
+from guidebook.text import digest
+
+MANIFEST = "guidebook-manifest.json"
+FORMAT_VERSION = 1
+_SECONDS = 15
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    address: Annotated[str, Meta(pattern="^/")]
+    version: str
+    language: str
+    id: str
+    title: str
+    # The rest is empty for a generated list of pages, which has no content of its own.
+    digest: str = ""
+    # Those of the original, by which a moved page is recognised.
+    original_title: str = ""
+    fingerprint: str = ""
+    # For a translation: digests of its original's wording, and of its own.
+    wordings: tuple[str, ...] = ()
+
+
+class Manifest(Struct, frozen=True):
+    format: int
+    pages: list[Entry] = []
+    # From old addresses to new.
+    redirects: dict[str, str] = {}
+    findings: list[str] = []
+
+
+class _Header(Struct):
+    format: int
+
+
+def manifest_of(book: Book) -> Manifest:
+    redirects = {each.source: each.target for each in book.redirects.exact.values() if each.permanent}
+    return Manifest(
+        FORMAT_VERSION,
+        sorted((_entry(book, page) for page in book.pages), key=lambda entry: entry.address),
+        dict(sorted(redirects.items())),
+        sorted(map(finding_key, book.findings)),
+    )
+
+
+def finding_key(finding: Finding) -> str:
+    return digest(*map(str, finding.identity))[:10]
+
+
+def read_manifest(site: str) -> Manifest:
+    content = read_from_site(site, MANIFEST)
+    name = f"{without_credentials(site).rstrip('/')}/{MANIFEST}"
+    try:
+        if (version := msgspec.json.decode(content, type=_Header).format) > FORMAT_VERSION:
+            raise GuidebookError(
+                f"{name}: format {version} is from a newer release; upgrade mkdocs-guidebook"
+            )
+        return msgspec.json.decode(content, type=Manifest)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise GuidebookError(f"{name} is no Guidebook manifest: {error}") from None
+
+
+def read_from_site(site: str, name: str) -> bytes:
+    """One file of a built site, which is a folder or a URL."""
+    if not site.startswith(("https://", "http://")):
+        path = Path(site, name)
+        if ".." in name.split("/") or not path.is_file():
+            raise GuidebookError(f"{site} has no {name}; is it a finished Guidebook build?")
+        return path.read_bytes()
+    # Imported late: most builds need no HTTP client.
+    import httpx
+
+    url = f"{site.rstrip('/')}/{encoded(name)}"
+    try:
+        response = httpx.get(url, timeout=_SECONDS, follow_redirects=True)
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise GuidebookError(
+            f"{without_credentials(url)} could not be reached ({type(error).__name__})"
+        ) from None
+    if not response.is_success:
+        raise GuidebookError(f"{without_credentials(url)} answered {response.status_code}")
+    return response.content
+
+
+def _entry(book: Book, page: Page) -> Entry:
+    where = (f"/{page.address}", stored_version(page, book.catalog), page.edition.language, page.id)
+    if not page.text:
+        return Entry(*where, title=page.id.rpartition("/")[0])
+    title, original = book.articles.title(page.text), likeness_of(page, book.articles)
+    return Entry(
+        *where,
+        title=title,
+        digest=_content_digest(book, page, page.text, title),
+        original_title=original.title if original.title != title else "",
+        fingerprint=original.fingerprint,
+        wordings=(wording_of(page.original), wording_of(page.text))
+        if page.original and page.is_translation
+        else (),
+    )
+
+
+def _content_digest(book: Book, page: Page, text: Text, title: str) -> str:
+    """Of what the author wrote and of its images, so that upgrading a library changes no page."""
+    files = (
+        book.media.places[each.target]
+        for each in book.links[page].destinations
+        if isinstance(each.target, File)
+    )
+    images = [place.path.split("/")[2] for place in files if isinstance(place, SitePath)]
+    return digest(title, text.guide.body_digest, *text.guide.includes.values(), *images)[:12]

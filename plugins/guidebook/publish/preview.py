@@ -1,0 +1,46 @@
+"""Whether this build is a deploy preview, from what the host puts in the environment."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from guidebook.options import PreviewOptions
+
+REPORT_ADDRESS = "_preview/"
+
+
+class Preview(Struct, frozen=True):
+    site_url: str
+    # The built site to compare with: a folder or a URL.
+    baseline: str | None
+    review: str = ""
+
+
+def detect_preview(
+    environment: Mapping[str, str], options: PreviewOptions, site_url: str, folder: Path
+) -> Preview | None:
+    ours = environment.get("GUIDEBOOK_PREVIEW", "")
+    if ours.lower() in ("0", "false", "no"):
+        return None
+    on_netlify = environment.get("CONTEXT") in ("deploy-preview", "branch-deploy")
+    branch = environment.get("CF_PAGES_BRANCH")
+    on_cloudflare = bool(branch) and branch not in options.production_branches
+    if not (ours or on_netlify or on_cloudflare):
+        return None
+    own_url = (
+        ours
+        if "://" in ours
+        else environment.get("DEPLOY_PRIME_URL") or environment.get("CF_PAGES_URL") or site_url
+    )
+    configured = options.baseline and (
+        options.baseline if "://" in options.baseline else str(folder / options.baseline)
+    )
+    # Netlify's `URL` is the production site's.
+    baseline = (
+        environment.get("GUIDEBOOK_PREVIEW_BASELINE")
+        or configured
+        or site_url
+        or (environment.get("URL") if on_netlify else None)
+    )
+    return Preview(own_url and f"{own_url.rstrip('/')}/", baseline, environment.get("REVIEW_ID", ""))

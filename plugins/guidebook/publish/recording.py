@@ -1,0 +1,83 @@
+"""The lock file after `guidebook update`, and what changed in it."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from guidebook.book import Book
+from guidebook.catalog.model import address_key
+from guidebook.checks.moves import likeness_of
+from guidebook.checks.reporting import counted
+from guidebook.checks.translations import stored_version
+from guidebook.sources.lock import Lock, Published
+from guidebook.sources.releases import short_name
+
+
+def updated_lock(book: Book) -> Lock:
+    """No address is forgotten, and a stale translation keeps the state that makes it stale."""
+    states = book.translations.states
+    by_id = {(each.version, each.language, each.id) for each in states}
+    by_text = {(each.version, each.language, each.translation) for each in states}
+    # An orphan's record waits for its new name.
+    waiting = [
+        each
+        for each in book.lock.translations
+        if (each.version, each.language, each.id) not in by_id
+        and (each.version, each.language, each.translation) not in by_text
+    ]
+    return Lock(tuple(book.pins), (*_live(book), *_former(book)), (*states, *waiting))
+
+
+def changes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
+    before = {(pin.source, pin.version): pin for pin in old.pins}
+    for pin in (pin for pin in new.pins if pin.version != "*"):
+        name, was = (
+            f"{pin.source} {pin.version or book.catalog.moving_version}",
+            before.pop((pin.source, pin.version), None),
+        )
+        if not pin.commit:
+            yield f"{name}: no ref matches {pin.wanted}, so this source is left out of that version"
+        elif not was or was.commit != pin.commit:
+            yield f"{name}: {short_name(pin.ref)} {f'{was.commit[:10]} -> ' if was and was.commit else 'pinned at '}{pin.commit[:10]}"
+    yield from (
+        f"{source} {version}: no longer pinned" for (source, version), pin in before.items() if pin.commit
+    )
+    known = {address_key(record.address) for record in old.addresses}
+    if added := sum(address_key(record.address) not in known for record in new.addresses):
+        yield f"{added:,} new {'address' if added == 1 else 'addresses'} recorded"
+    yield from (
+        f"{address} moved to /{page.address}" for address, page in sorted(book.redirects.moves.found.items())
+    )
+    yield from (
+        f"{finding.message}{finding.hint}"
+        for finding in book.redirects.findings
+        if finding.code == "url-lost"
+    )
+    if book.stale_pages:
+        yield f"{counted(len(book.stale_pages), 'translation')} behind; `guidebook check` lists them"
+
+
+def _live(book: Book) -> Iterator[Published]:
+    for page in book.pages:
+        likeness = likeness_of(page, book.articles)
+        chapters = book.catalog.editions[page.edition].chapters
+        title = (
+            likeness.title
+            if page.text
+            else next(c.place.labels.get("", "") for c in chapters.values() if c.index == page.id)
+        )
+        yield Published(
+            f"/{page.address}",
+            stored_version(page, book.catalog),
+            page.edition.language,
+            page.id,
+            title,
+            likeness.fingerprint,
+        )
+
+
+def _former(book: Book) -> Iterator[Published]:
+    for record in book.lock.addresses:
+        if not book.catalog.page_at(record.address):
+            page = book.redirects.moves.found.get(record.address)
+            yield replace(record, moved_to=f"/{page.address}") if page else record

@@ -1,0 +1,23 @@
+"""Addresses as they are written in pages."""
+
+from functools import lru_cache
+from urllib.parse import quote
+
+
+@lru_cache(maxsize=65536)
+def encoded(address: str) -> str:
+    """`:` and `*` are encoded too, as they are patterns in a host's rules."""
+    return quote(address, safe="/+")
+
+
+def to_root(address: str) -> str:
+    return "../" * address.count("/") or "./"
+
+
+def relative(start: str, address: str) -> str:
+    """The shortest link from the page at `start`."""
+    folders, target = start.split("/")[:-1], address.split("/")
+    shared = 0
+    while shared < min(len(folders), len(target) - 1) and folders[shared] == target[shared]:
+        shared += 1
+    return "../" * (len(folders) - shared) + encoded("/".join(target[shared:])) or "./"

@@ -1,0 +1,34 @@
+"""Catching what an edition's build logs, so that the main process can say it once."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+# A logger's name, a level and a message.
+Record = tuple[str, int, str]
+
+_ROOTS = ("mkdocs", "properdocs")
+
+
+class _Collector(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.records: list[Record] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        # MkDocs' own chatter is about a temporary folder.
+        if record.levelno >= logging.WARNING or not record.name.endswith(".commands.build"):
+            self.records.append((record.name, record.levelno, record.getMessage()))
+
+
+@contextmanager
+def captured_logs() -> Iterator[list[Record]]:
+    collector = _Collector()
+    saved = [(logger, logger.handlers, logger.propagate) for logger in map(logging.getLogger, _ROOTS)]
+    for logger, _, _ in saved:
+        logger.handlers, logger.propagate = [collector], False
+    try:
+        yield collector.records
+    finally:
+        for logger, handlers, propagate in saved:
+            logger.handlers, logger.propagate = handlers, propagate

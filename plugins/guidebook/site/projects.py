@@ -1,0 +1,132 @@
+"""From MkDocs' configuration to the plain values that the stages take."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from markdown import Markdown
+from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, get_files
+from mkdocs.structure.pages import Page
+
+from guidebook.cache import Cache, cache_folder
+from guidebook.errors import GuidebookError
+from guidebook.formats.reading import is_markdown, without_suffix
+from guidebook.options import parse_options
+from guidebook.project import Project, SiteMarkdown
+from guidebook.text import digest
+
+# They read files of the machine that builds, which is not for upstream pages to ask.
+_READING_EXTENSIONS = ("pymdownx.snippets", "pymdownx.b64", "markdown_include.include", "mdx_include")
+
+
+def config_file_of(config: MkDocsConfig) -> Path:
+    if not config.config_file_path:
+        raise GuidebookError(
+            "Guidebook reads the configuration again for each edition, so it has to be a file"
+        )
+    return Path(config.config_file_path).absolute()
+
+
+def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
+    options = parse_options(config.plugins["guidebook"].config)
+    config_file = config_file_of(config)
+    files = [file for file in get_files(config) if is_markdown(file.src_uri)]
+    pages = [
+        file
+        for file in files
+        if (file.inclusion.is_in_serve() if with_drafts else file.inclusion.is_included())
+    ]
+    mermaid2 = config.plugins.get("mermaid2")
+    return Project(
+        options=options,
+        name=config.site_name,
+        config_file=config_file,
+        cache=Cache(cache_folder(config_file.parent)),
+        languages=options.languages or (config.theme.get("language") or config.theme.locale.language,),
+        docs_dir=Path(config.docs_dir),
+        site_dir=Path(config.site_dir),
+        own_pages=tuple(file.src_uri for file in pages),
+        own_unlisted=frozenset(
+            without_suffix(file.src_uri) for file in pages if file.inclusion.is_not_in_nav()
+        ),
+        nav=config.nav,
+        site_url=config.site_url or "",
+        directory_urls=config.use_directory_urls,
+        mermaid_config=json.dumps(
+            _without_code(mermaid2.config["arguments"]) if mermaid2 else {}, default=str
+        ),
+        line_numbers=bool(config.mdx_configs.get("pymdownx.highlight", {}).get("linenums")),
+        editions=os.environ.get("GUIDEBOOK_EDITIONS", ""),
+    )
+
+
+def site_markdown_of(config: MkDocsConfig) -> SiteMarkdown:
+    return SiteMarkdown(
+        _MarkdownFactory(config), fingerprint([config.markdown_extensions, config.mdx_configs])
+    )
+
+
+def create_markdown(config: MkDocsConfig, own_path: str) -> Markdown:
+    extensions = [name for name in config.markdown_extensions if own_path or name not in _READING_EXTENSIONS]
+    return Markdown(extensions=extensions, extension_configs=config.mdx_configs)
+
+
+def fingerprint(value: object) -> str:
+    return digest(repr(_plain(value)))
+
+
+class _MarkdownFactory:
+    def __init__(self, config: MkDocsConfig) -> None:
+        self._config = config
+
+    def __call__(self, own_path: str) -> Markdown:
+        config = self._config
+        # MkDocs' `!relative` asks which page is being rendered.
+        config._current_page = Page(
+            None, File(own_path or "index.md", config.docs_dir, config.site_dir, True), config
+        )
+        return create_markdown(config, own_path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A configuration cannot be pickled, so a spawned worker reads its own."""
+        return _reloaded_factory, (self._config.config_file_path,)
+
+
+def _reloaded_factory(config_file: str) -> Any:
+    return lambda own_path: _MarkdownFactory(load_config(config_file))(own_path)
+
+
+def _without_code(arguments: Any) -> Any:
+    """mermaid2 takes a value that starts with `^` as JavaScript, which only a browser can work out."""
+    if not isinstance(arguments, dict):
+        return arguments
+    return {key: _without_code(value) for key, value in arguments.items() if not str(value).startswith("^")}
+
+
+def _plain(value: Any) -> Any:
+    """Without the memory addresses that would make every run's fingerprint new."""
+    if isinstance(value, Mapping):
+        return [(key, _plain(item)) for key, item in value.items()]
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, set | frozenset):
+        return sorted(map(str, value))
+    if hasattr(value, "func"):
+        return _plain([value.func, value.args, value.keywords])
+    if hasattr(value, "__qualname__"):
+        return f"{value.__module__}.{value.__qualname__}"
+    if hasattr(value, "patterns"):
+        return [pattern.pattern for pattern in value.patterns]
+    attributes = getattr(value, "__dict__", None)
+    return (
+        [
+            type(value).__name__,
+            _plain({k: v for k, v in attributes.items() if k != "config" or isinstance(v, dict)}),
+        ]
+        if attributes
+        else value
+    )
