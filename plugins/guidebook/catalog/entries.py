@@ -67,6 +67,9 @@ def _add_guide(merged: Merged, text: Text, url: str) -> None:
         advice = "rename one" if rival.volume is volume else "use `into`, `exclude` or `replace: true` on one"
         raise GuidebookError(f'{text.origin()}: {rival.origin()} has the page id "{name}" too; {advice}')
     if entry:
+        if guide.language in entry.texts and entry.place:
+            # Equal weights then sort by title, like those of the replacing source's other pages.
+            entry.place = replace(entry.place, order="")
         entry.texts[guide.language] = text
         return
     place = volume.outline.places.get(guide.id)

@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 
 from msgspec import Struct
 
+from guidebook.catalog.likeness import plain
 from guidebook.catalog.model import Catalog, Page, Text, address_key
 from guidebook.checks.anchors import find_anchor, translated_anchor
 from guidebook.checks.redirects import Redirects
@@ -104,6 +105,9 @@ class Linker:
             return "" if fragment == "top" else None
         shown = own or self._articles[target.text]
         found = find_anchor(fragment, shown)
+        if found is None and target.text.guide.dialect == "hugo":
+            # Before version 0.60, Hugo turned all punctuation in an id into hyphens.
+            found = next((anchor for anchor in shown.anchors if plain(anchor) == plain(fragment)), None)
         if found is None and target.original and target.is_translation:
             original = self._articles[target.original]
             if anchor := find_anchor(fragment, original):
@@ -123,7 +127,7 @@ class Linker:
         if missing.is_folder:
             message = f'"{written}" is a folder, and the source has no `web_url` at which to show it'
             return Problem("unsupported-syntax", message, link.line, include=link.include)
-        code = "missing-image" if link.is_image else "broken-link"
+        code = "external-link" if "://" in link.url else "missing-image" if link.is_image else "broken-link"
         return Problem(
             code,
             f'"{written}" does not exist',

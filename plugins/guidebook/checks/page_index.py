@@ -31,15 +31,12 @@ class PageIndex:
     def by_route(self, path: str, edition: Edition, source: str) -> Page | None:
         return self._choose(self._routes.get(address_key(path)), edition, source)
 
-    def by_id(self, name: str, edition: Edition) -> Page | None:
-        versions = dict.fromkeys((edition.version, self._catalog.default.version, *self._catalog.versions))
-        return self._choose([(version, name, "") for version in versions], edition, "")
-
-    def route_of(self, text: Text, version: str) -> str:
-        """The address that upstream serves a guide at, less its language."""
-        guide, rules = text.guide, text.volume.links
+    def bases_of(self, text: Text, version: str) -> list[str]:
+        """What a relative address starts from upstream, where a site can have trailing slashes or not."""
+        guide = text.guide
         path = guide.address if guide.address is not None else self._folder(text.volume, version) + guide.slug
-        return f"{path}/" if guide.slug and (rules.trailing_slash or guide.is_index) else path
+        bases = [path, posixpath.dirname(path)]
+        return bases if text.volume.links.trailing_slash or guide.is_index else bases[::-1]
 
     def _folder(self, volume: Volume, version: str) -> str:
         is_named = volume.options.versioned and version != self._catalog.default.version

@@ -21,7 +21,7 @@ from guidebook.sources.tree import join
 from guidebook.text import did_you_mean
 from guidebook.words import match_language
 
-PLACEHOLDER = re.compile(r"\*|(?<=/):\w+")
+PLACEHOLDER = re.compile(r"\*|:[A-Za-z]")
 _UNSAFE = re.compile(r"[\x00-\x1f\\]|(^|/)\.\.(/|$)")
 
 

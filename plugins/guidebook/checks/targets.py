@@ -86,6 +86,7 @@ class Targets:
         self._redirects = redirects
         self.generated = generated
         self._base_path = urlsplit(project.site_url).path.rstrip("/")
+        self._orphans = {(text.volume.tree, text.guide.path) for _, _, text in catalog.orphans}
         self._browsed = {
             (volume.tree, version): None
             for version, volumes in catalog.volumes.items()
@@ -101,19 +102,27 @@ class Targets:
             return page
         path = unquote(written).replace("\\", "/")
         files = list(self._candidates(path, link, text))
-        tries_address = text.volume.links.route is not None and not link.is_image
-        # Docusaurus and Hugo read a link without an extension as an address, and MkDocs as a file.
-        address_first = tries_address and not is_markdown(path) and text.guide.dialect != "python"
-        found = (
-            (address_first and self._by_address(path, text, page))
-            or next(
-                filter(None, (self._by_file(text, file, page.edition, link.is_image) for file in files)), None
-            )
-            or (tries_address and self._by_id(path, text, page))
-            or (not address_first and self._by_address(path, text, page))
-            or self._outside(link.url, path, text)
-        )
+        found = next(filter(None, self._readings(path, files, link, text, page)), None)
         return found or Missing(text.volume.tree, files[0])
+
+    def _readings(
+        self, path: str, files: list[str], link: Link, text: Text, page: Page
+    ) -> Iterator[Target | None]:
+        """What the link can mean, in the order in which its author's tools would try."""
+        # Docusaurus and Hugo read a link without an extension as an address, and the others as a file.
+        is_address = text.guide.dialect in ("mdx", "hugo") and not is_markdown(path) and not link.is_image
+        if is_address:
+            yield self._by_address(path, text, page)
+        # `/docs/x` is the default version's page, even if only the folder `docs` has an `x.md`.
+        may_be_page = not link.is_image and not (is_address and path.startswith("/"))
+        for file in files:
+            yield (may_be_page and self._page_for(text.volume.tree, file, page.edition)) or None
+            yield self._by_file(text, file, page.edition, link.is_image)
+        if may_be_page and text.volume.links.route is not None:
+            yield self._by_id(path, text, page)
+        if not is_address:
+            yield self._by_address(path, text, page)
+        yield self._outside(link.url, path, text)
 
     def in_repository(
         self, url: str, edition: Edition, is_image: bool = False
@@ -149,8 +158,8 @@ class Targets:
 
     def _by_file(self, text: Text, path: str, edition: Edition, is_image: bool) -> Target | None:
         tree, rules = text.volume.tree, text.volume.links
-        if not is_image and (page := self._page_for(tree, path, edition)):
-            return page
+        if (tree, path) in self._orphans:
+            return None
         if tree.locate(path) is None or (tree.is_folder(path) and (is_image or tree.source == SITE)):
             return SitePath(self.generated[path]) if tree.source == SITE and path in self.generated else None
         if tree.source == SITE:
@@ -193,7 +202,12 @@ class Targets:
             return named[0] if len(named) == 1 else None
         name = join("" if path.startswith("/") else posixpath.dirname(page.id), name)
         names = [name] if is_markdown(path) else [name, join(name, "index"), join(name, "README")]
-        return next(filter(None, (self.index.by_id(each, page.edition) for each in names)), None)
+        # The site's own pages are in every version, and may link to a guide that only some have.
+        versions = [page.edition.version]
+        if text.volume.tree.source == SITE:
+            versions += [self._catalog.default.version, *self._catalog.versions]
+        editions = (self._catalog.editions[Edition(version, page.edition.language)] for version in versions)
+        return next((each.pages[name] for each in editions for name in names if name in each.pages), None)
 
     def _by_address(self, path: str, text: Text, page: Page) -> Target | None:
         catalog, edition = self._catalog, page.edition
@@ -203,24 +217,24 @@ class Targets:
             if language := match_language(head, catalog.languages):
                 # Naming the page's own language is no wish to leave the reader's.
                 edition = edition if language == text.guide.language else Edition(edition.version, language)
-            route = rest if language else address
+            routes = [rest if language else address]
         elif text.volume.links.route is None:
             return None
         else:
-            route = join(posixpath.dirname(self.index.route_of(text, edition.version)), path)
+            routes = [join(base, path) for base in self.index.bases_of(text, edition.version)]
             address = join(posixpath.dirname(page.address), path)
-        if found := self.index.by_route(route, edition, text.volume.tree.source):
-            return found
-        redirect = self._redirects.exact.get(address_key(address))
+        for route in routes:
+            if found := self.index.by_route(route, edition, text.volume.tree.source):
+                return found
+        # A link to a renamed page's old address would work, and is reported so that it gets mended.
         is_renamed = f"/{address_key(address)}/" in self._redirects.moves.found
-        found = catalog.page_at(
-            redirect.target if redirect and not is_renamed else address
-        ) or catalog.page_at(route)
+        redirect = None if is_renamed else self._redirects.exact.get(address_key(address))
+        found = catalog.page_at(redirect.target if redirect else address) or catalog.page_at(routes[0])
         if found and not is_markdown(path):
             return catalog.editions[Edition(found.edition.version, edition.language)].pages.get(
                 found.id, found
             )
-        if redirect and not is_renamed:
+        if redirect:
             return SitePath(address)
         is_own = (
             address and not is_markdown(address) and catalog.volumes[edition.version][0].tree.is_file(address)

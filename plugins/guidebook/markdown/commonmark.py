@@ -87,5 +87,7 @@ def _block_details(state: StateCore) -> None:
             and last.map
             and last.map[1] - last.map[0] == len(last.content.splitlines()) + 1
         ):
+            if "\n\n" not in last.content.strip():
+                continue
             message = "this code block is never closed, so it takes the rest of the page"
             state.env["draft"].report("unsupported-syntax", message, line_of(last))

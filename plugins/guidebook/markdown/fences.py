@@ -75,7 +75,7 @@ def study_fence(draft: Draft, fence: Fence) -> tuple[str, bool]:
 
 
 def note_mentions(draft: Draft, code: str, first_line: int) -> None:
-    if "://" in code and "broken-link" not in _exemptions(draft, first_line - 1):
+    if "://" in code and "external-link" not in _exemptions(draft, first_line - 1):
         for line, text in enumerate(code.split("\n"), first_line):
             # Not those with a variable or a placeholder in them.
             urls = (

@@ -4,7 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
-from markdown_it.rules_block import StateBlock, html_block
+from markdown_it.rules_block import StateBlock, html_block, paragraph
 from markdown_it.rules_inline import StateInline
 
 from guidebook.formats.docusaurus.documents import IMPORT
@@ -23,6 +23,7 @@ _CODE_BLOCK = re.compile(r"^([ \t]*)(`{3,})mdx-code-block[ \t]*\n(.*?)^\1\2[ \t]
 def mdx_syntax(md: MarkdownIt) -> None:
     # In MDX, indentation never makes a code block.
     md.disable("code")
+    md.block.ruler.at("paragraph", _paragraph)
     md.block.ruler.before("table", "module", _module)
     md.block.ruler.before("table", "comment", _block_comment, {"alt": INTERRUPTS})
     md.block.ruler.disable("html_block")
@@ -34,6 +35,21 @@ def mdx_syntax(md: MarkdownIt) -> None:
 def unwrap_code_blocks(text: str) -> str:
     """An `mdx-code-block` fence only hides MDX from other tools."""
     return _CODE_BLOCK.sub(r"\n\3", text) if "mdx-code-block" in text else text
+
+
+def _paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The library lets no deeply indented line end a paragraph, since elsewhere that would be code."""
+    limit, parent = state.lineMax, state.parentType
+    rules, state.parentType = state.md.block.ruler.getRules("paragraph"), "paragraph"
+    for line in range(start + 1, limit):
+        if state.isEmpty(line) or (
+            state.sCount[line] >= 0 and any(rule(state, line, limit, True) for rule in rules)
+        ):
+            state.lineMax = line
+            break
+    paragraph(state, start, end, silent)
+    state.lineMax, state.parentType = limit, parent
+    return True
 
 
 def _module(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -115,7 +115,7 @@ def _word_changes(old: list[str], new: list[str]) -> list[tuple[str, str]]:
     runs: list[tuple[str, list[str]]] = []
     deleted: list[str] = []
     inserted: list[str] = []
-    steps = Indel.opcodes(old, new).as_list()
+    steps = list(Indel.opcodes(old, new))
     for index, step in enumerate(steps):
         before, after = old[step.src_start : step.src_end], new[step.dest_start : step.dest_end]
         # A word or two in common between two changes is chance, and reads better as part of them.

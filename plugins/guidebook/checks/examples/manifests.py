@@ -108,7 +108,7 @@ def _explained(error: Any, schema: Schema, kind: str) -> Iterator[tuple[Path, st
         # One fault when all of them lack the level that belongs between.
         if len(fields) == 1 and len(unknown) == len(error.instance) and not did_you_mean(unknown[0], fields):
             yield (
-                path,
+                (*path, unknown[0]),
                 f"{name} has no field {_quoted(unknown)}",
                 f"; it belongs below {_quoted(list(fields))}",
             )

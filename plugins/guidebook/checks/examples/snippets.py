@@ -51,7 +51,12 @@ def snippets_in(example: Example) -> Iterator[list[Snippet]]:
 def is_checkable(text: str) -> bool:
     """Whether it looks like YAML, and like all of it."""
     code = [line for line in text.split("\n") if line.strip() and not line.lstrip().startswith("#")]
-    return bool(code) and bool(_KEY_OR_ITEM.match(code[0])) and not _INCOMPLETE.search("\n".join(code))
+    # A comma there belongs to an excerpt of JSON or JavaScript.
+    if not code or not _KEY_OR_ITEM.match(code[0]) or code[0].rstrip().endswith(","):
+        return False
+    indents = [len(line) - len(line.lstrip()) for line in code]
+    starts_midway = indents[0] > min(indents) and not code[0].lstrip().startswith("apiVersion")
+    return not starts_midway and not _INCOMPLETE.search("\n".join(code))
 
 
 def _is_manifest(text: str) -> bool:
@@ -81,7 +86,11 @@ def _heredocs(lines: list[str]) -> Iterator[tuple[int, str, str]]:
 
 def _documents(text: str, line: int) -> list[Snippet]:
     documents = []
-    for part in re.split(r"(?m)^---[ \t]*(?:#.*)?$", text):
+    # Outside a manifest, a blank line and a comment part one alternative from the next.
+    separator = r"^---[ \t]*(?:#.*)?$" + (
+        "" if "kind:" in text or "&" in text else r"|^(?=\n(?:#.*\n)+[^\s#-])"
+    )
+    for part in re.split(separator, text, flags=re.M):
         if is_checkable(part):
             documents.append(Snippet(part, line))
         line += part.count("\n")

@@ -1,0 +1,1 @@
+"""Real repositories, real builds and loopback servers for the tests."""
