@@ -1,0 +1,63 @@
+"""Guidebook's side of the benchmark."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from measuring import QUIET, remove, run, seconds
+
+BUILD = (sys.executable, "-m", "mkdocs", "build")
+CHECK = (sys.executable, "-m", "guidebook", "check")
+
+
+def new_site(documents: Path) -> Path:
+    site = documents.with_name(f"{documents.name}-guidebook")
+    remove(site)
+    run([sys.executable, "-m", "guidebook", "init", documents, "-o", site], documents)
+    config = site / "mkdocs.yml"
+    config.write_text(config.read_text().replace("# site_url", "site_url"))
+    return site
+
+
+def make_cold(site: Path) -> Path:
+    remove(site / ".cache", site / "site")
+    return site
+
+
+def edit(page: Path) -> None:
+    with page.open("a") as file:
+        file.write(f"\nEdited at {time.time()}.\n")
+
+
+def after_edit(site: Path, page: Path) -> float:
+    edit(page)
+    return seconds(BUILD, site)
+
+
+def served_rebuilds(site: Path, pages: list[Path]) -> Iterator[float]:
+    """From noticing each edit to the end of the rebuild, so without MkDocs' polling."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = f"127.0.0.1:{listener.getsockname()[1]}"
+    command = [sys.executable, "-m", "mkdocs", "serve", "--livereload", "--dev-addr", address]
+    with subprocess.Popen(
+        command, cwd=site, env=os.environ | QUIET, stderr=subprocess.PIPE, text=True
+    ) as server:
+
+        def time_of(words: str) -> float:
+            assert server.stderr
+            next(line for line in server.stderr if words in line)
+            return time.perf_counter()
+
+        try:
+            time_of("Serving on")
+            for page in pages:
+                time.sleep(1)
+                edit(page)
+                start = time_of("Building documentation...")
+                yield time_of("Documentation built") - start
+        finally:
+            server.terminate()
