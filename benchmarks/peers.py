@@ -1,6 +1,7 @@
 """Installing the peers, and writing their configurations."""
 
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -76,6 +77,9 @@ def hugo(checkout: Path, work: Path) -> tuple[Command, Path]:
     remove(site)
     for version, locale, folders in editions(checkout):
         overlay(folders, site / "content" / locale / version)
+    for page in (site / "content").rglob("*.md"):
+        # Hugo refuses a page that opens with a longer rule.
+        page.write_bytes(re.sub(rb"\A-{4,}", b"***", page.read_bytes()))
     languages = {locale: {"contentDir": f"content/{locale}"} for locale in locales(checkout)}
     config = {
         "languages": languages,

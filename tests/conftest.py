@@ -1,3 +1,4 @@
+import logging
 import os
 import shutil
 
@@ -44,6 +45,7 @@ def _environment(tmp_path_factory):
         # Shared, so that the theme's templates are compiled once.
         patch.setenv("GUIDEBOOK_CACHE_DIR", str(folder / "cache"))
         patch.setenv("GUIDEBOOK_JOBS", "1")
+        logging.getLogger("mkdocs").setLevel(logging.INFO)
         yield
 
 

@@ -3,7 +3,6 @@
 import json
 import re
 
-
 from tests.support.repos import git
 from tests.support.sites import Site, guidebook
 

@@ -27,7 +27,8 @@ class Addresses(Struct, frozen=True):
         )
 
     def of(self, folder: str, slug: str, is_index: bool) -> str:
-        path = folder + slug
+        # No server or file system agrees on what to do with these.
+        path = folder + re.sub(r"[\x00-\x1f\\]", "-", slug)
         if slug.endswith(".html"):
             return path
         if slug and not is_index and not self.directory_urls:

@@ -83,7 +83,7 @@ def clear_matches(lost: Sequence[Likeness], found: Sequence[Likeness]) -> dict[s
 
 
 def best_guesses(old: Likeness, pages: Iterable[Likeness]) -> list[str]:
-    scored = sorted(((-score(old, page), page.id) for page in pages))
+    scored = sorted((-score(old, page), page.id) for page in pages)
     return [page_id for value, page_id in scored[:3] if -value >= 0.2]
 
 

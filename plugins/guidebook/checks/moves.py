@@ -139,7 +139,7 @@ def _chapter_successor(record: Published, matches: dict[str, str], contents: Con
         name
         for name, chapter in contents.chapters.items()
         if plain(name) == plain(folder)
-        or plain(localized(chapter.place.labels, "") or name) == plain(record.title)
+        or (name and plain(localized(chapter.place.labels, "") or name) == plain(record.title))
     ]
     return _nearest_chapter(posixpath.join(next(iter(named or followed), folder), ""), contents)
 

@@ -24,6 +24,9 @@ line-height white-space width height max-width max-height min-width margin margi
 margin-left padding padding-top padding-right padding-bottom padding-left border border-radius border-collapse
 display flex flex-wrap gap justify-content align-items float clear overflow overflow-x aspect-ratio zoom"""
 _SCHEMES = "http https mailto tel ftp irc ircs xmpp data pathname"
+_SWALLOWING = (
+    "title|textarea|style|xmp|iframe|noembed|noframes|noscript|script|plaintext|template|select|svg|math"
+)
 _NEVER_NESTED = "br hr img source wbr col input p li td th tr dt dd path"
 
 
@@ -52,7 +55,7 @@ def clean_html(draft: Draft, html: str) -> str:
         return value
 
     return nh3.clean(
-        html,
+        _without_swallowing_tags(html),
         tags=set(tags.split()),
         attributes={"*": set(attributes.split())},
         attribute_filter=attribute,
@@ -60,6 +63,16 @@ def clean_html(draft: Draft, html: str) -> str:
         filter_style_properties=set(_STYLES.split()),
         link_rel=None,
     )
+
+
+def _without_swallowing_tags(html: str) -> str:
+    """A `<title>` in prose would take the rest of the page with it. GitHub shows it as text."""
+    ends = {found[1].lower(): found.start() for found in re.finditer(rf"(?i)</({_SWALLOWING})\b", html)}
+
+    def shown(tag: re.Match[str]) -> str:
+        return tag[0] if ends.get(tag[1].lower(), -1) > tag.start() else f"&lt;{tag[1]}"
+
+    return re.sub(rf"(?i)<({_SWALLOWING})(?=[\s/>])", shown, html)
 
 
 def limit_nesting(html: str) -> None:

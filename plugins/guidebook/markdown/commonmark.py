@@ -1,6 +1,8 @@
 """The dialects that build on CommonMark, and the constructs that each has."""
 
+import re
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -23,10 +25,17 @@ from guidebook.markdown.positions import link_lines
 from guidebook.markdown.rules import line_of, renders
 from guidebook.markdown.shortcodes import Shortcodes
 from guidebook.markdown.tasks import task_lists
+from guidebook.text import line_at
+
+_TOO_DEEP = f"it is nested more than {limits.PAGE_NESTING} levels deep"
+# Found before parsing, which would read such a line once for every level.
+_DEEP_LINE = re.compile(rf"^(?: *+(?:>|[-+*] |\d{{1,9}}[.)] )){{{5 * limits.PAGE_NESTING}}}", re.M)
 
 
 def render_commonmark(draft: Draft, text: str, names: dict[str, Any] | None = None) -> str:
     dialect = draft.settings.dialect
+    if deep := _DEEP_LINE.search(text):
+        raise LimitError(_TOO_DEEP, line_at(text, deep.start()))
     env = {"draft": draft, "names": names or {}}
     if dialect == "hugo":
         shortcodes = Shortcodes(draft)
@@ -37,7 +46,10 @@ def render_commonmark(draft: Draft, text: str, names: dict[str, Any] | None = No
 def gfm_parser() -> MarkdownIt:
     """The syntax of the GitHub Flavored Markdown specification, with the library's plain markup."""
     options = {"maxNesting": limits.PAGE_NESTING, "strikethrough_single_tilde": True, "tasklists": True}
-    return MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).use(gfm_autolink_plugin)
+    md = MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).use(gfm_autolink_plugin)
+    md.add_render_rule("s_open", lambda *_: "<del>")
+    md.add_render_rule("s_close", lambda *_: "</del>")
+    return md
 
 
 @cache
@@ -76,8 +88,10 @@ def _parser(dialect: Dialect) -> MarkdownIt:
 def _block_details(state: StateCore) -> None:
     for token in state.tokens:
         # The parser drops what lies deeper without a word.
-        if token.level >= limits.PAGE_NESTING - 1:
-            raise LimitError(f"it is nested more than {limits.PAGE_NESTING} levels deep", line_of(token))
+        if token.level >= limits.PAGE_NESTING - 1 or (
+            token.type == "inline" and _has_deep_brackets(token.content)
+        ):
+            raise LimitError(_TOO_DEEP, line_of(token))
         # A cell's alignment is a style, which the cleaning would remove.
         if token.attrs and (style := token.attrs.pop("style", None)):
             token.attrSet("align", str(style).removeprefix("text-align:"))
@@ -91,3 +105,12 @@ def _block_details(state: StateCore) -> None:
                 continue
             message = "this code block is never closed, so it takes the rest of the page"
             state.env["draft"].report("unsupported-syntax", message, line_of(last))
+
+
+def _has_deep_brackets(text: str) -> bool:
+    if text.count("[") <= limits.PAGE_NESTING:
+        return False
+    depths = accumulate(
+        re.findall(r"[\[\]]", text), lambda depth, mark: max(depth + (1 if mark == "[" else -1), 0), initial=0
+    )
+    return any(depth > limits.PAGE_NESTING for depth in depths)

@@ -24,7 +24,8 @@ def highlight(code: str, language: str, title: str, marked: tuple[int, ...], num
     lexer = _lexer(language if len(code) <= limits.HIGHLIGHTED_CHARACTERS else "")
     html = _UNSTYLED.sub(r"\1", pygments.highlight(code, lexer, _formatter(marked, numbered)))
     caption = f'<span class="filename">{escape(title)}</span>' if title else ""
-    opening = f'<div class="language-{escape(lexer.aliases[0])} highlight">{caption}'
+    name = "text" if isinstance(lexer, TextLexer) else language
+    opening = f'<div class="language-{escape(name)} highlight">{caption}'
     return opening + html.rstrip().removeprefix('<div class="highlight">')
 
 

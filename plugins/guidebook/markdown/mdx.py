@@ -15,9 +15,12 @@ from guidebook.markdown.rules import INTERRUPTS, line_text
 _MODULE_LINE = re.compile(
     r"""import\s+(?:[{*'"]|\w+\s*(?:,\s*[{*]|from\s*['"]))|export\s+(?:const|let|var|default|function|async|\{|\*)"""
 )
+_COMMENT = re.compile(r"\{/\*(?:(?!\{/\*).)*?\*/\}", re.S)
 _EXPRESSION = re.compile(BRACES)
 _LITERAL = re.compile(r"""\{\s*(?:["'`]|props\.|frontMatter\.)""")
-_CODE_BLOCK = re.compile(r"^([ \t]*)(`{3,})mdx-code-block[ \t]*\n(.*?)^\1\2[ \t]*$", re.M | re.S)
+_CODE_BLOCK = re.compile(
+    r"^([ \t]*)(`{3,})mdx-code-block[ \t]*\n((?:(?!mdx-code-block).)*?)^\1\2[ \t]*$", re.M | re.S
+)
 
 
 def mdx_syntax(md: MarkdownIt) -> None:
@@ -58,7 +61,8 @@ def _module(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     line, depth = start, 0
     while line < end and (depth > 0 or not state.isEmpty(line)):
         text = line_text(state, line)
-        if depth <= 0 and text.startswith(("#", "<", ":::")):
+        # A bracket that is never closed ends at the next statement.
+        if text.startswith(("#", "<", ":::")) if depth <= 0 else _MODULE_LINE.match(text):
             break
         depth += sum(map(text.count, "{([")) - sum(map(text.count, "})]"))
         line += 1
@@ -71,10 +75,12 @@ def _module(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def _block_comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     position = state.bMarks[start] + state.tShift[start]
-    if not state.src.startswith("{/*", position) or (close := state.src.find("*/}", position)) < 0:
+    comment = _COMMENT.match(state.src, position)
+    if not comment:
         return False
+    close = comment.end()
     last = start + state.src.count("\n", position, close)
-    if last >= end or state.src[close + 3 : state.eMarks[last]].strip():
+    if last >= end or state.src[close : state.eMarks[last]].strip():
         return False
     if not silent:
         state.line = last + 1

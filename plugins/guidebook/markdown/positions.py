@@ -29,16 +29,19 @@ def _note_links(state: StateCore) -> None:
 
 
 def _note_inline(draft: Draft, inline: Token) -> None:
-    line = line_of(inline)
+    line, after_code = line_of(inline), False
     for child in inline.children or ():
         child.map = [line - 1, line]
         if child.type in ("softbreak", "hardbreak"):
             line += 1
         elif child.type in ("link_open", "image"):
             url = str(child.attrs.get("href") or child.attrs.get("src") or "")
-            draft.note_link(url, _corrected(draft, unquote(url), line, inline))
+            line = _corrected(draft, unquote(url), line, inline) if after_code else line
+            draft.note_link(url, line)
+            after_code = False
         elif child.type == "code_inline":
             note_mentions(draft, child.content, line)
+            after_code |= child.content not in draft.lines[min(line, len(draft.lines)) - 1][:2000]
         elif child.type in ("html_inline", "component"):
             _note_html(draft, child.content, line)
             line += child.meta.get("breaks", child.content.count("\n"))

@@ -33,7 +33,7 @@ def finish_site(
         for name, content in redirects.items()
         if name not in pages and (name not in files or name == "_redirects")
     }
-    files = files | stubs | book.media.contents | index_files(book) | dict([stylesheet()])
+    files = files | stubs | book.media.contents | index_files(book) | dict([stylesheet(is_preview)])
     if host != "static" or is_preview:
         ours = hosts.headers_file(book.project.site_url, files, is_preview)
         files["_headers"] = ours + files.get("_headers", b"")

@@ -18,7 +18,7 @@ def write_changed(root: Path, files: Mapping[str, bytes]) -> None:
         with suppress(OSError), open(path, "rb", buffering=0) as file:  # noqa: PTH123
             if os.fstat(file.fileno()).st_size == len(content) and file.readall() == content:
                 continue
-        _write(Path(path), content)
+        _write(root, Path(path), content)
 
 
 def unseal(root: Path) -> None:
@@ -40,15 +40,16 @@ def _aside(name: str) -> str:
     return f".{name}.unfinished"
 
 
-def _write(path: Path, content: bytes) -> None:
+def _write(root: Path, path: Path, content: bytes) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
     except (FileExistsError, NotADirectoryError, IsADirectoryError):
         # An earlier build had a file where this one has a folder, or the other way round.
         shutil.rmtree(path, ignore_errors=True)
-        for parent in filter(Path.is_file, path.parents):
-            parent.unlink()
+        for parent in path.parents:
+            if root in parent.parents and parent.is_file():
+                parent.unlink()
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
     except OSError as error:

@@ -7,6 +7,7 @@ from guidebook_templates import FOLDER
 
 
 @cache
-def stylesheet() -> tuple[str, bytes]:
-    content = (FOLDER / "guidebook/guidebook.css").read_bytes()
+def stylesheet(is_preview: bool) -> tuple[str, bytes]:
+    names = ["guidebook", "preview"] if is_preview else ["guidebook"]
+    content = b"".join((FOLDER / f"guidebook/{name}.css").read_bytes() for name in names)
     return f"assets/stylesheets/guidebook.{digest(content)[:8]}.css", content

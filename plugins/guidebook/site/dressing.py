@@ -39,7 +39,9 @@ class Dresser(Struct, frozen=True):
         """`to_root` leads from the page to the site's root, and ends with a slash."""
         parts = macros_of("guidebook/chrome.html")
         alternates = chrome.languages if is_page else []
-        head = parts.head(to_root + stylesheet()[0], alternates, self.site_url or to_root, self.is_preview)
+        head = parts.head(
+            to_root + stylesheet(self.is_preview)[0], alternates, self.site_url or to_root, self.is_preview
+        )
         html = _before(html, ("</head>",), head)
         if chrome.versions or chrome.languages:
             html = _before(html, _MENU_PLACES, parts.menus(chrome, to_root, self.words))

@@ -13,7 +13,7 @@ from mkdocs.structure.files import File, get_files
 from mkdocs.structure.pages import Page
 
 from guidebook.cache import Cache, cache_folder
-from guidebook.errors import GuidebookError
+from guidebook.errors import GuidebookError, OptionError
 from guidebook.formats.reading import is_markdown, without_suffix
 from guidebook.options import parse_options
 from guidebook.project import Project, SiteMarkdown
@@ -41,6 +41,8 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
         if (file.inclusion.is_in_serve() if with_drafts else file.inclusion.is_included())
     ]
     mermaid2 = config.plugins.get("mermaid2")
+    if options.diagrams.fallback == "mermaid2" and not mermaid2:
+        raise OptionError(("diagrams", "fallback"), "list `mermaid2` under `plugins` too")
     return Project(
         options=options,
         name=config.site_name,

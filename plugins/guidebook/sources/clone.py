@@ -115,7 +115,8 @@ class Clone:
                 self._fetch("--depth=1", commit)
             except GitFailedError:
                 # Some servers give out only whole branches.
-                self._fetch("--depth=2147483647", "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+                deepen = ["--unshallow"] if (self.folder / "shallow").exists() else []
+                self._fetch(*deepen, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
             try:
                 self.local("cat-file", "-e", commit)
             except GitFailedError:

@@ -1,0 +1,181 @@
+"""What a reader sees and clicks, in Chromium."""
+
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browsing import diagram_faults
+from tests.support.servers import serving_folder
+from tests.support.sites import PALETTES
+
+DIAGRAMS = """
+    ```queue-tree invalid
+    cluster: {cpu: 64, memory: 256Gi}
+    queues:
+      research:
+        deserved: {cpu: 8}
+        queues:
+          training-with-a-long-name: {deserved: {cpu: 4}, running: {old: {cpu: 12, nvidia.com/gpu: 2}}}
+      serving: {deserved: {cpu: 8}, guarantee: {cpu: 9}, pending: {new: {cpu: 2}}}
+    reclaim: {pending: new, victim: old, ancestorReclaimLevel: 1}
+    ```
+
+    ```mermaid
+    graph LR
+      subgraph Group
+        A[Pale] -->|label| B[Dark] --> C[Clash] --> D{Plain}
+      end
+      style A fill:#ffe
+      style B fill:#123
+      style C fill:#888,color:#999
+    ```
+"""
+
+
+@pytest.fixture
+def visit(browser):
+    @contextmanager
+    def opened(site, base="/", **context):
+        with (
+            serving_folder(site.out, base) as origin,
+            browser.new_context(base_url=origin + base, **context) as session,
+        ):
+            site.build(site_url=origin + base)
+            page, strays = session.new_page(), []
+            page.on(
+                "request",
+                lambda request: request.url.startswith((origin, "data:")) or strays.append(request.url),
+            )
+            page.on("response", lambda response: response.status < 400 or strays.append(response.url))
+            page.on("pageerror", strays.append)
+            yield page
+            assert strays == []
+
+    return opened
+
+
+def themed(*features, palette=PALETTES):
+    return {"theme": {"name": "material", "font": False, "features": list(features), "palette": palette}}
+
+
+def choose(page, menu, label):
+    page.click(f".gb-menu--{menu} summary")
+    page.click(f".gb-menu--{menu} a:text-is('{label}')")
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.zh.md"])
+def test_diagrams_are_legible_in_both_palettes_without_javascript(site, visit, name):
+    fills = set()
+    for palette in PALETTES:
+        site.make(
+            {"a.md": DIAGRAMS, name: DIAGRAMS}, mkdocs=themed(palette=[palette]), languages=["en", "zh"]
+        )
+        with visit(site, java_script_enabled=False) as page:
+            page.goto("zh/a/")
+            expect(page.get_by_role("img", name="training-with-a-long-name")).to_be_visible()
+            assert diagram_faults(page, [palette["scheme"]]) == []
+            fills.add(page.locator(".node rect").first.evaluate("rect => getComputedStyle(rect).fill"))
+    assert len(fills) == 2
+
+
+def test_a_wide_diagram_is_enlarged_and_its_text_selected(site, visit):
+    with visit(
+        site.make({"a.md": DIAGRAMS}), java_script_enabled=False, viewport={"width": 375, "height": 700}
+    ) as page:
+        page.goto("a/")
+        svg = page.locator(".gb-drawing > svg").first
+        small = svg.bounding_box()["width"]
+        page.get_by_role("button", name="Enlarge").first.click()
+        assert small < 375 < svg.bounding_box()["width"]
+        page.keyboard.press("Escape")
+        svg.locator("tspan tspan", has_text="serving").dblclick()
+        assert "serving" in page.evaluate("getSelection().toString()")
+
+
+@pytest.fixture
+def editions(site, repo):
+    repo.commit(
+        {
+            "guide/deep/a.md": "# Deep\n[b](b.md)",
+            "guide/deep/a.zh.md": "# 深层\n层级队列可以回收闲置的资源。[乙](b.md)",
+            "guide/deep/b.md": "# B",
+        }
+    )
+    repo.git("tag", "v1.0")
+    repo.commit({"guide/new.md": "# New"})
+    source = {"repo": repo.url, "release_ref": "{version}"}
+    return lambda *features: site.make(
+        source=source, versions={"from": "up"}, languages=["en", "zh"], mkdocs=themed(*features)
+    )
+
+
+@pytest.mark.parametrize(
+    ("base", "features", "context"),
+    [
+        ("/", [], {}),
+        ("/sub/path/", ["navigation.instant"], {}),
+        ("/sub/", [], {"java_script_enabled": False, "viewport": {"width": 360, "height": 640}}),
+    ],
+    ids=["plain", "instant, under a sub-path", "on a phone, without JavaScript"],
+)
+def test_switching_version_and_language(editions, visit, base, features, context):
+    with visit(editions(*features), base, **context) as page:
+        page.goto("guide/deep/a/")
+        choose(page, "version", "v1.0")
+        choose(page, "language", "简体中文")
+        expect(page).to_have_url("zh/v1.0/guide/deep/a/")
+        page.wait_for_load_state("networkidle")
+        page.evaluate("window.stayed = true")
+        page.click("article a:text-is('乙')")
+        expect(page.locator("h1")).to_have_text("B")
+        assert page.evaluate("window.stayed === true") == bool(features)
+        choose(page, "language", "English")
+        expect(page).to_have_url("v1.0/guide/deep/b/")
+        page.goto("guide/new/")
+        choose(page, "version", "v1.0")
+        expect(page).to_have_url("v1.0/guide/")
+
+
+def test_search_finds_a_chinese_word_in_its_own_edition(editions, visit):
+    with visit(editions(), "/sub/") as page:
+        page.goto("zh/v1.0/guide/")
+        page.click(".md-search__input")
+        expect(page.locator(".md-search-result__meta")).not_to_contain_text("初始化")
+        page.keyboard.type("回收")
+        page.keyboard.press("End")
+        page.click(".md-search-result__link")
+        expect(page).to_have_url("zh/v1.0/guide/deep/a/")
+
+
+def test_tabs_the_copy_button_and_the_table_of_contents(site, visit):
+    tabs = '# T\n## Part\n<Tabs>\n<TabItem value="a">\nFirst\n</TabItem>\n<TabItem value="b">\n```sh\nsecond\n```\n</TabItem>\n</Tabs>'
+    with visit(
+        site.make({"docs/a.md": tabs}, source={"format": "docusaurus"}),
+        permissions=["clipboard-read", "clipboard-write"],
+    ) as page:
+        page.goto("a/")
+        expect(page.locator("article code")).to_be_hidden()
+        page.click(".tabbed-labels :text-is('b')")
+        page.click("[data-clipboard-target]")
+        assert page.evaluate("navigator.clipboard.readText()").strip() == "second"
+        expect(page.locator(".md-sidebar--secondary a")).to_have_text(["Part"])
+
+
+def test_a_stub_keeps_the_query_and_the_fragment(site, visit):
+    with visit(site.make({"new.md": "# New"}, redirects={"old": "new"}), "/sub/") as page:
+        page.goto("old/?x=1#new")
+        expect(page).to_have_url("new/?x=1#new")
+
+
+def test_from_a_previews_banner_to_a_changed_page(site, visit, tmp_path, monkeypatch):
+    site.make({"a.md": "# A", "deep/b.md": "# B\nOld."}, preview={"baseline": "../before"}).build(
+        site_dir=str(tmp_path / "before")
+    )
+    monkeypatch.setenv("GUIDEBOOK_PREVIEW", "1")
+    with visit(site.change({"deep/b.md": "# B\nNew."})) as page:
+        page.goto("a/")
+        page.click(".gb-banner--preview a")
+        expect(page.locator("ins")).to_have_text("New.")
+        page.click("article h3 a")
+        expect(page).to_have_url("deep/b/")

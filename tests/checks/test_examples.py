@@ -1,0 +1,53 @@
+import re
+
+from tests.support.sites import FIXTURES
+
+PAGE = (FIXTURES / "examples/page.md").read_text()
+CRD = (FIXTURES / "examples/crd.yaml").read_text()
+
+
+def test_exactly_the_marked_lines_are_reported(site):
+    site.make(
+        {"a.md": PAGE, "crd/v1/ferry.yaml": CRD},
+        source={"schemas": ["crd/*/*.yaml"]},
+        checks={"example-placeholder": "warning"},
+    )
+    marked = [
+        (number, found[1])
+        for number, line in enumerate(PAGE.split("\n"), 1)
+        if (found := re.search("# (example-.*)", line))
+    ]
+    findings = site.findings()
+    assert [(each["line"], each["code"]) for each in findings] == marked
+    assert [each["message"] for each in findings if each["code"] == "example-schema"] == [
+        'there is no kind "ferry"; did you mean "Ferry"?',
+        "Ferry spec.ports must be a list",
+        'Ferry spec has no field "sped"; did you mean "speed"?',
+        'Ferry spec.fuel cannot be "diesel"; did you mean "Diesel"?',
+        'Ferry spec has no field "captain"; it belongs below "crew"',
+        'Pod spec has no field "imagePullPolicy"; it belongs below "containers"',
+    ]
+
+
+def test_each_version_is_checked_against_its_own_schemas(site, repo):
+    repo.commit(
+        {
+            "a.md": "```yaml\napiVersion: ships.example.org/v1\nkind: Ferry\nspec: {knots: 3}\n```",
+            "crd.yaml": CRD,
+        }
+    )
+    repo.git("tag", "v1.0")
+    repo.commit({"crd.yaml": CRD.replace("speed", "knots")})
+    site.make(
+        source={"repo": repo.url, "release_ref": "{version}", "schemas": "crd.yaml"}, versions={"from": "up"}
+    )
+    assert [each["editions"] for each in site.findings()] == [["v1.0/en"]]
+
+
+def test_the_schedulers_are_configurable(site):
+    pod = "```yaml\napiVersion: v1\nkind: Pod\nspec:\n  containers: [{name: a, resources: {limits: {acme.io/gpu: 1}}}]\n```"
+    assert site.make({"a.md": pod}).findings() == []
+    assert (
+        "without `schedulerName: acme`"
+        in site.configure(examples={"schedulers": {"acme.io/": "acme"}}).lines()[0]
+    )

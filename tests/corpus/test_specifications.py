@@ -1,0 +1,57 @@
+"""The GitHub Flavored Markdown specification, and Mermaid's own examples."""
+
+import json
+import re
+
+from selectolax.lexbor import LexborHTMLParser
+
+from guidebook.markdown.commonmark import gfm_parser
+from tests.support.browsing import diagram_faults, figures_page
+from tests.support.rendering import article_of, html_of
+
+# docs/markdown.md gives the reasons.
+KNOWN_DIFFERENCES = set()
+
+
+def records(file):
+    return [json.loads(line) for line in file.read_text().splitlines()]
+
+
+def normal(html):
+    tree = LexborHTMLParser(html.replace('style="text-align:', 'align="'))
+    for node in tree.css("input, .contains-task-list, .task-list-item"):
+        checked = "checked" in node.attrs
+        for name in list(node.attrs):
+            del node.attrs[name]
+        if checked:
+            node.attrs["checked"] = ""
+    return re.sub(r">\s+<", "><", tree.html)
+
+
+def test_the_parser_agrees_with_the_specification(corpus):
+    parser = gfm_parser()
+    different = {
+        each["example"]: each
+        for each in records(corpus / "gfm-spec.jsonl")
+        if normal(parser.render(each["markdown"])) != normal(each["html"])
+    }
+    for number, each in different.items():
+        print(number, each["section"], repr(each["markdown"]), repr(parser.render(each["markdown"])))
+    assert different.keys() == KNOWN_DIFFERENCES
+
+
+def test_every_diagram_is_drawn_and_the_real_ones_are_legible(corpus, browser):
+    diagrams = records(corpus / "mermaid.jsonl")
+    articles = {each["name"]: article_of(f"~~~~~~mermaid\n{each['source']}\n~~~~~~") for each in diagrams}
+    assert len(diagrams) == 481
+    assert {name: article.problems for name, article in articles.items() if article.problems} == {}
+    page = browser.new_page()
+    faults = {}
+    for name, article in articles.items():
+        page.set_content(figures_page(html_of(article)))
+        if found := diagram_faults(page):
+            faults[name] = found
+    print(
+        len(faults), "diagrams have faults:", *((name, found[:2]) for name, found in faults.items()), sep="\n"
+    )
+    assert [name for name in faults if name.startswith("real/")] == []

@@ -1,0 +1,84 @@
+import re
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from guidebook import limits
+from guidebook.diagrams import drawing, engine
+from guidebook.errors import TextError
+from tests.support.rendering import article_of, html_of
+
+FLOW = "```mermaid\ngraph TD\nA[<b>Start</b>] --> B\n```\n"
+
+
+def test_diagrams_are_named_and_their_ids_unique():
+    tree = LexborHTMLParser(
+        html_of(article_of(FLOW + FLOW.replace("graph TD", "graph TD\naccTitle: My flow")))
+    )
+    assert [svg.attrs["aria-label"] for svg in tree.css("svg[role=img]")] == ["Diagram: Start, B", "My flow"]
+    ids = [node.id for node in tree.css("[id]")]
+    assert len(ids) == len(set(ids))
+    assert set(re.findall(r"url\(#(.*?)\)", tree.html)) <= set(ids)
+    assert "mermaid" not in tree.html
+
+
+def test_diagrams_in_own_pages_wherever_they_stand(site):
+    def indented(prefix):
+        return "".join(f"{prefix}{line}\n" for line in FLOW.splitlines())
+
+    page = f'- Item\n\n{indented("    ")}\n!!! note\n\n{indented("    ")}\n=== "Tab"\n\n{indented("    ")}\n````md\n{FLOW}````\n'
+    extensions = ["admonition", "pymdownx.superfences", {"pymdownx.tabbed": {"alternate_style": True}}]
+    site.make(files={"content/a.md": page}, mkdocs={"markdown_extensions": extensions}).build(strict=True)
+    assert [
+        len(site.page("/a/").css(f"article {where} .gb-drawing"))
+        for where in ("li", ".admonition", ".tabbed-block", "")
+    ] == [1, 1, 1, 3]
+
+
+@pytest.mark.parametrize("folder", ["up", "content"])
+def test_a_bad_diagram_is_reported_at_its_line(site, folder):
+    site.make(files={f"{folder}/a.md": "---\ntitle: A\n---\n\n```mermaid\ngraph TD\nA --> B\nB --> [\n```"})
+    assert [(each["code"], each["line"]) for each in site.findings()] == [("diagram-error", 8)]
+
+
+def test_mermaid2s_arguments_are_honoured_without_its_script(site):
+    arguments = {"theme": "base", "themeVariables": {"primaryColor": "#abcdef"}, "fontSize": "^size()"}
+    site.make(
+        {"a.md": FLOW + "\nAbout mermaid."}, mkdocs={"plugins": [{"mermaid2": {"arguments": arguments}}]}
+    ).build(strict=True)
+    assert "#abcdef" in site.html("/a/") and "viewBox" in site.html("/a/")
+    assert "mermaid.initialize" not in site.html("/a/")
+
+
+def test_what_cannot_be_drawn_can_be_handed_to_mermaid2(site):
+    plugins = [{"mermaid2": {"javascript": "mermaid.js"}}]
+    files = {"a.md": "```mermaid\nfuture <script>\n```", "b.md": FLOW}
+    site.make(
+        files,
+        files={"content/mermaid.js": ""},
+        mkdocs={"plugins": plugins},
+        diagrams={"fallback": "mermaid2"},
+    ).build(strict=True)
+    assert site.texts("/a/", "div.mermaid") == ["future <script>"]
+    assert ("mermaid.js" in site.html("/a/"), "mermaid.js" in site.html("/b/")) == (True, False)
+    assert site.make(diagrams={"fallback": "mermaid2"}).try_build().status == 2
+
+
+def test_mmdr_stands_in_where_merman_has_no_wheel(monkeypatch):
+    monkeypatch.setattr(engine, "find_spec", lambda name: None)
+    drawn = drawing.draw("graph TD\nA[By mmdr] --> B", "{}", "Diagram")
+    assert (drawn.labels, "foreignObject" in drawn.svg, "light-dark(" in drawn.svg) == (
+        "By mmdr B",
+        False,
+        True,
+    )
+    with pytest.raises(TextError):
+        drawing.draw("no diagram for mmdr", "{}", "Diagram")
+
+
+def test_the_limits_on_size_and_time(monkeypatch):
+    with pytest.raises(TextError, match="limit of 50,000 characters"):
+        drawing.draw("graph TD\n" + "A --> B\n" * 10_000, "{}", "")
+    monkeypatch.setattr(limits, "DIAGRAM_SECONDS", 0)
+    with pytest.raises(TextError, match="longer than the limit of 0 seconds"):
+        drawing.draw("graph TD\nNo --> time", "{}", "")

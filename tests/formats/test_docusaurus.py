@@ -1,0 +1,129 @@
+import pytest
+import yaml
+
+from guidebook.errors import TextError
+from guidebook.formats.javascript import Computed, exported_value
+from tests.support.sites import FIXTURES, Site, guidebook
+
+
+@pytest.fixture(scope="module")
+def taken_over(tmp_path_factory):
+    return Site.from_init(tmp_path_factory.mktemp("site"), FIXTURES / "docusaurus").build()
+
+
+def test_init_reads_the_configuration(taken_over):
+    config = yaml.safe_load(taken_over.config_file.read_text())
+    options = config["plugins"][1]["guidebook"]
+    assert (config["site_name"], options["languages"], options["url"]) == (
+        "Harbour",
+        ["en", "zh-Hans"],
+        "{language}/guide/{version}/{page}",
+    )
+    assert options["versions"]["default"] == "1.9"
+    assert taken_over.findings("--all") == []
+    assert taken_over.dead_links() == []
+
+
+def test_init_says_what_it_left_out(tmp_path):
+    assert "Left out: the blog (blog/)" in guidebook("init", FIXTURES / "docusaurus", "-o", tmp_path).output
+
+
+def test_addresses(taken_over):
+    assert [
+        each.removeprefix("/guide/next") for each in taken_over.addresses() if each.startswith("/guide/next/")
+    ] == [
+        "/",
+        "/cargo/",
+        "/cargo/crane/",
+        "/cargo/lift/",
+        "/cargo/tanks/",
+        "/category/basics/",
+        "/docks/berths/",
+        "/hidden/",
+        "/start/",
+    ]
+    assert {"/guide/intro/", "/guide/1.10/intro/", "/zh-Hans/guide/1.10/intro/"} <= set(
+        taken_over.addresses()
+    )
+
+
+def test_the_sidebar_and_its_translation(taken_over):
+    cargo = ["Tanks", "Crane", "Short"]
+    assert taken_over.nav("/guide/next/cargo/")[1:] == [{"Cargo": cargo}, "Charts"]
+    assert taken_over.nav("/guide/next/start/")[0] == {"Basics": ["Welcome", "Start here", "Berths"]}
+    assert taken_over.nav("/zh-Hans/guide/next/start/")[0] == {"基础": ["欢迎", "Start here", "Berths"]}
+    assert taken_over.texts("/zh-Hans/guide/next/category/basics/", "article > p") == ["先读这些。"]
+
+
+def test_links_of_every_kind(taken_over):
+    for root in ("/guide/", "/zh-Hans/guide/"):
+        targets = ["next/docks/berths/", "next/cargo/crane/", "intro/", "next/start/"]
+        assert taken_over.hrefs(f"{root}next/start/") == [
+            *(root + each for each in targets),
+            "https://harbour.example.org/blog/news",
+        ]
+    assert taken_over.hrefs("/zh-Hans/guide/next/") == ["/zh-Hans/guide/next/start/", "/zh-Hans/guide/intro/"]
+    assert len(set(taken_over.hrefs("/guide/next/start/", "article img", "src"))) == 1
+    assert "From the partial" in taken_over.html("/guide/next/start/")
+
+
+@pytest.mark.parametrize(
+    "sidebars",
+    [
+        "module.exports = {docs: require('./list').map(x => x)}",
+        "const s = {docs: ['b']}; s.docs.push('a'); module.exports = s",
+        "require('fs').writeFileSync('ran', ''); module.exports = make()",
+        "module.exports = {docs: ['b',",
+    ],
+)
+def test_a_computed_sidebar_gives_a_finding_and_the_folder_order(site, sidebars):
+    site.make(
+        {"sidebars.js": sidebars, "docs/a.md": "# A", "docs/b.md": "# B"}, source={"format": "docusaurus"}
+    )
+    assert [(each["path"], each["code"]) for each in site.findings()] == [
+        ("sidebars.js", "unsupported-syntax")
+    ]
+    assert site.build().nav() == ["A", "B"]
+
+
+def test_several_sidebars_and_an_unknown_document(site):
+    sidebars = '{"guideSidebar": ["b"],\n"api": {"Calls": ["a", "aa"]}}'
+    site.make(
+        {"sidebars.json": sidebars, "docs/a.md": "# A", "docs/b.md": "# B"}, source={"format": "docusaurus"}
+    )
+    assert site.lines() == [
+        'sidebars.json:2 broken-link: the sidebar lists "aa", which is no page; did you mean "a"?'
+    ]
+    site.command("check", "--accept")
+    assert site.build().nav() == [{"Guide": ["B"]}, {"Api": [{"Calls": ["A"]}]}]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("_category_.json", b'\xef\xbb\xbf{\r\n"label": "Z",\r\n"position": "1"}'),
+        ("_category_.yml", b"Label: Z\nposition: 1"),
+        ("_Category_.JSON", b'{"label": "Z", "position": 1.0}'),
+    ],
+)
+def test_category_files(site, name, content):
+    site.make(
+        {"docs/a/a1.md": "# A1", "docs/z/z1.md": "# Z1", f"docs/z/{name}": content},
+        source={"format": "docusaurus"},
+    )
+    assert site.build(strict=True).nav() == [{"Z": ["Z1"]}, {"a": ["A1"]}]
+
+
+def test_literals_are_read_without_running_anything():
+    text = """
+        import type {Config} from 'x';  // a comment
+        const shared = ['a', `b`,];
+        export default async function () { return {...{n: -1.5}, 'k\\u00e9y': [...shared], shared, f: f()} satisfies Config }
+    """
+    assert exported_value(text) == {"n": -1.5, "kéy": ["a", "b"], "shared": ["a", "b"], "f": Computed(4)}
+
+
+def test_values_that_expand_without_end_are_refused():
+    doubling = "".join(f"const a{n + 1} = [a{n}, a{n}];" for n in range(40))
+    with pytest.raises(TextError, match="expand too far"):
+        exported_value(f"const a0 = 1; {doubling} export default a40")

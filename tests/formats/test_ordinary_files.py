@@ -1,0 +1,118 @@
+"""Files as people really save and type them."""
+
+import pytest
+
+from guidebook import limits
+from guidebook.formats.front_matter import split_page
+
+CLEAN = "---\ntitle: Queues\nweight: 2\n---\nText\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        "\n\n" + CLEAN,
+        "-" + CLEAN,
+        CLEAN.replace("---", "--- "),
+        CLEAN.replace("title", "Title").replace("weight", "WEIGHT"),
+        CLEAN.replace(": ", ":"),
+        "<!-- Licence -->\n" + CLEAN,
+        "# Queues\n\n" + CLEAN,
+        '+++\ntitle = "Queues"\nweight = 2\n+++\nText\n',
+    ],
+)
+def test_front_matter_variants(text):
+    page = split_page(text.encode())
+    assert (page.meta, page.problem) == ({"title": "Queues", "weight": 2}, None)
+    assert page.body.endswith("Text\n") and "weight" not in page.body.lower()
+    assert page.first_line + page.body.count("\n") - 1 == len(text.splitlines())
+
+
+@pytest.mark.parametrize("title", ["1.10", "No", "2024-13-45", "null"])
+def test_a_title_is_text(title):
+    assert split_page(f"---\ntitle: {title}\n---\n".encode()).meta["title"] == title
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\n\nText\n",
+        "---\n\nSome *text*.\n\n---\nMore\n",
+        "---\n# Title\n---\n",
+        "# T\n\n---\nNote: this\n---\n",
+    ],
+)
+def test_a_page_may_open_with_a_rule(text):
+    page = split_page(text.encode())
+    assert (page.body, page.problem) == (text, None)
+
+
+@pytest.mark.parametrize(
+    ("content", "code", "line", "words"),
+    [
+        (b"---\ntitle: A\nweight: [\n---\nText", "front-matter", 4, "is ignored"),
+        (b"---\nid: a\ntitle: A: B\n---\nText", "front-matter", 3, "is ignored"),
+        (b'+++\ntitle = "A"\nweight = \n+++\n', "front-matter", 3, "is ignored"),
+        (b"---\ntitle: A\n\nText", "front-matter", 1, "no closing"),
+        ("# A\n\nCafé".encode("cp1252"), "page-unreadable", 3, "save it as UTF-8"),
+        ("# A".encode("utf-16"), "page-unreadable", 1, "save it as UTF-8"),
+        (b"a" * (limits.PAGE_BYTES + 1), "page-unreadable", 1, "limit of 2 MB"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_what_cannot_be_read_is_named(content, code, line, words):
+    problem = split_page(content).problem
+    assert (problem.code, problem.line, words in problem.message) == (code, line, True)
+
+
+def test_odd_file_names(site):
+    names = ["a b.md", "c#.md", "100%.md", "安装.md", "UPPER.MD", "long.markdown", "a.b.c.md"]
+    links = "[1](<a b.md>) [2](c%23.md) [3](100%25.md) [4](%E5%AE%89%E8%A3%85.md#%E6%AD%A5%E9%AA%A4) [5](UPPER.MD#Step-One) [6](long.markdown)"
+    site.make({**dict.fromkeys(names, "# T\n## 步骤\n## Step One"), "index.md": links, "empty.md": ""}).build(
+        strict=True
+    )
+    assert site.hrefs("/") == [
+        "/a%20b/",
+        "/c%23/",
+        "/100%25/",
+        "/%E5%AE%89%E8%A3%85/#%E6%AD%A5%E9%AA%A4",
+        "/UPPER/#step-one",
+        "/long/",
+    ]
+    assert site.texts("/empty/", "h1") == ["Empty"]
+    assert site.dead_links() == []
+
+
+def test_a_page_beside_a_readme_of_its_name(site):
+    site.make({"foo.md": "# Page\n[r](foo/README.md)", "foo/README.md": "# Readme"}).build(strict=True)
+    assert site.hrefs("/foo/") == ["/foo/README/"]
+    assert site.nav() == [{"Page": ["Readme"]}]
+
+
+@pytest.mark.parametrize("other", ["Foo.md", "foo/index.md", "foo.markdown"])
+def test_two_pages_at_one_address_are_named(site, other):
+    (finding,) = site.make({"foo.md": "", other: ""}).findings()
+    assert finding["code"] == "address-conflict"
+    assert {finding["path"], *(name for name in ("foo.md", other) if name in finding["message"])} == {
+        "foo.md",
+        other,
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "headings"),
+    [
+        ("---\ntitle: Front\n---\n## Part", "Front", ["Front", "Part"]),
+        ("---\ntitle: Same\n---\n# Same", "Same", ["Same"]),
+        ("Badge\n\n# The `first`\n## Part", "The first", ["The first", "Part"]),
+        ("## Lower\n## Part", "Lower", ["Lower", "Part"]),
+        ("Text", "How to start", ["How to start"]),
+    ],
+)
+def test_a_title_shows_once(site, text, title, headings):
+    site.make({"how_to-start.md": text}).build()
+    assert site.nav() == [title]
+    assert site.texts("/how_to-start/", "article :is(h1, h2)") == headings

@@ -1,0 +1,116 @@
+import json
+
+import pytest
+
+from tests.support.repos import PNG
+from tests.support.servers import free_port, serving_folder
+from tests.support.sites import guidebook, snapshot
+
+DIAGRAM = "```mermaid\ngraph TD\nA --> {}\n```\n"
+NETLIFY = {"CONTEXT": "deploy-preview", "DEPLOY_PRIME_URL": "https://pr-7.example.org", "REVIEW_ID": "7"}
+
+
+@pytest.fixture
+def changed(site, tmp_path):
+    files = {
+        "a.md": f"# A\nThe old words.\n{DIAGRAM.format('Before')}",
+        "a.zh.md": f"# 甲\n{DIAGRAM.format('B')}",
+    }
+    files |= {
+        "old.md": "# Mover\nIt keeps its text.",
+        "gone.md": "# Gone",
+        "same.md": "# Same",
+        "pic.md": "![](i.png)",
+        "i.png": PNG,
+    }
+    site.make(
+        files, languages=["en", "zh"], redirects={"gone": None}, checks={"redirect-invalid": "ignore"}
+    ).update()
+    site.build(site_dir=str(tmp_path / "before"))
+    edits = {
+        "a.md": f"# A\nThe new words.\n{DIAGRAM.format('After')}",
+        "old.md": None,
+        "new.md": files["old.md"],
+    }
+    return site.change(
+        edits | {"gone.md": None, "added.md": "# Added @everyone `x`\nFresh.", "i.png": PNG + b"2"}
+    )
+
+
+def test_diff_lists_only_what_changed_for_readers(changed, tmp_path):
+    with serving_folder(tmp_path / "before") as url:
+        result = guidebook("diff", url, changed.build().out, "--format", "json")
+    assert json.loads(result.output) == {
+        "added": ["/added/", "/zh/added/"],
+        "removed": ["/gone/", "/zh/gone/"],
+        "changed": ["/a/", "/pic/", "/zh/pic/"],
+        "moved": [{"from": "/old/", "to": "/new/"}, {"from": "/zh/old/", "to": "/zh/new/"}],
+        "translations_behind": ["/zh/a/"],
+    }
+    markdown = guidebook("diff", tmp_path / "before", changed.out).output
+    assert "### Added (2)\n\n- `/added/` `Added @everyone x`" in markdown
+    assert "No page changed." in guidebook("diff", changed.out, changed.out).output
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (None, "finished Guidebook build?"),
+        ('{"format": 2}', "newer release"),
+        ("<html>", "no Guidebook manifest"),
+    ],
+)
+def test_diff_names_a_site_that_it_cannot_read(tmp_path, content, message):
+    if content:
+        (tmp_path / "guidebook-manifest.json").write_text(content)
+    result = guidebook("diff", tmp_path, tmp_path)
+    assert (result.status, message in result.output) == (2, True)
+
+
+def test_the_report_compares_with_production(changed, tmp_path):
+    with serving_folder(tmp_path / "before") as url:
+        site = changed.build(NETLIFY, site_url=url)
+    assert (site.texts("/_preview/", "del"), site.texts("/_preview/", "ins")) == (["old"], ["new"])
+    assert site.texts("/_preview/", ".gb-pair svg") == ["ABefore", "AAfter"]
+    assert site.texts("/_preview/", "article h2") == [
+        "Changed",
+        "Added",
+        "Translations behind",
+        "Moved",
+        "Removed",
+        "New redirects",
+        "New findings",
+    ]
+    assert site.hrefs("/a/", "link[rel=canonical]") == ["https://pr-7.example.org/a/"]
+    assert "X-Robots-Tag: noindex" in site.html("/_headers")
+    for address in [*site.addresses(), "/404.html"]:
+        assert site.hrefs(address, ".gb-banner--preview a") == ["/_preview/"]
+        assert site.page(address).css('meta[name=robots][content="noindex"]')
+    assert site.dead_links() == []
+
+
+@pytest.mark.parametrize(
+    "production",
+    [{}, {"CONTEXT": "production"}, {"CF_PAGES_BRANCH": "main", "CF_PAGES_URL": "https://a.example.org"}],
+)
+def test_production_has_no_trace_of_a_preview_and_the_same_articles(changed, production):
+    article = (
+        changed.build({"CF_PAGES_BRANCH": "topic", "CF_PAGES_URL": "https://a.example.org"})
+        .article("/a/")
+        .html
+    )
+    assert changed.file("/_preview/").exists()
+    assert changed.build(production).article("/a/").html == article
+    files = snapshot(changed.out)
+    assert [
+        name
+        for name, content in files.items()
+        if b"noindex" in content or b"_preview" in content or b"--preview" in content
+    ] == []
+
+
+def test_without_a_baseline_the_report_says_so(changed):
+    changed.configure(preview={"baseline": f"http://127.0.0.1:{free_port()}/"}).build(
+        {"GUIDEBOOK_PREVIEW": "1"}
+    )
+    assert "no baseline to compare with" in changed.article("/_preview/").text()

@@ -1,0 +1,89 @@
+import os
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support.repos import Repo, git
+from tests.support.sites import ROOT, Site, guidebook, run
+
+
+def test_every_address_answers_after_a_release(site, repo, tmp_path):
+    text = "# Queues\nA queue holds jobs until there is room for them."
+    repo.commit({"old.md": text})
+    repo.git("tag", "v1.0")
+    site.make(
+        source={"repo": repo.url, "release_ref": "{version}"}, versions={"from": "up", "default": "newest"}
+    ).update()
+    git(tmp_path, "init", "--bare", "pages.git")
+    project = Repo(site.path, {".gitignore": "site\n"})
+    project.git("remote", "add", "origin", tmp_path / "pages.git")
+
+    def published():
+        return set(git(tmp_path / "pages.git", "ls-tree", "-r", "--name-only", "gh-pages").splitlines())
+
+    assert run("mkdocs", "gh-deploy", cwd=site.path).status == 0
+    before = {name for name in published() if name.endswith(".html")}
+    assert {"old/index.html", "latest/old/index.html", "v1.0/old/index.html"} <= before
+
+    repo.commit({"old.md": None, "new.md": text})
+    repo.git("tag", "v1.1")
+    site.update()
+    assert run("mkdocs", "gh-deploy", cwd=site.path).status == 0
+    assert before | {"new/index.html"} <= published()
+    assert (site.redirect("/old/"), site.redirect("/latest/old/")) == ("/v1.0/old/", "/latest/new/")
+
+    head = git(tmp_path / "pages.git", "rev-parse", "gh-pages")
+    repo.commit({"new.md": text + " [x](gone.md)"})
+    site.update()
+    assert run("mkdocs", "gh-deploy", cwd=site.path).status == 1
+    assert git(tmp_path / "pages.git", "rev-parse", "gh-pages") == head
+
+
+@pytest.mark.parametrize(("host", "file"), [("netlify", "netlify.toml"), ("cloudflare", "wrangler.toml")])
+def test_init_writes_what_the_host_needs(repo, tmp_path, host, file):
+    repo.commit({"docs/a.md": "# A"})
+    site = Site.from_init(tmp_path / "demo", repo.url, "--host", host).build()
+    assert "site" in str(tomllib.loads((site.path / file).read_text()))
+    assert (site.path / "requirements.txt").read_text().startswith("mkdocs-guidebook")
+    assert site.file("/_redirects").exists()
+
+
+@pytest.fixture
+def workflows(site):
+    assert guidebook("init", "--host", "github", "-o", site.path).status == 0
+    return sorted(site.path.glob(".github/workflows/*.yml"))
+
+
+def test_the_workflows_pass_actionlint_and_are_those_of_the_manual(workflows, need):
+    done = subprocess.run(
+        [need("actionlint", str(ROOT / "tests/tools/conda/bin/actionlint")), *workflows],
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stdout, len(workflows)) == (0, "", 3)
+    manual = (ROOT / "docs/workflows.md").read_text()
+    assert [file.name for file in workflows if file.read_text() not in manual] == []
+
+
+def test_the_update_workflow_opens_a_pull_request_only_after_a_change(workflows, site, repo, tmp_path):
+    repo.commit({"a.md": "# A"})
+    site.make(source={"repo": repo.url}).update()
+    git(tmp_path, "init", "--bare", "origin.git")
+    Repo(site.path, {"README.md": ""}).git("remote", "add", "origin", tmp_path / "origin.git")
+    (tmp_path / "gh").write_text(f'#!/bin/sh\necho "$@" >> {tmp_path}/calls\necho 0\n')
+    (tmp_path / "gh").chmod(0o755)
+    script = yaml.safe_load(workflows[-1].read_text())["jobs"]["update"]["steps"][-1]["run"]
+    environment = os.environ | {
+        "RUNNER_TEMP": str(tmp_path),
+        "PATH": f"{tmp_path}:{Path(sys.executable).parent}:{os.environ['PATH']}",
+    }
+    subprocess.run(["bash", "-ec", script], cwd=site.path, env=environment, check=True)
+    assert not (tmp_path / "calls").exists()
+    commit = repo.commit({"a.md": "# Changed"})
+    subprocess.run(["bash", "-ec", script], cwd=site.path, env=environment, check=True)
+    assert "pr create" in (tmp_path / "calls").read_text()
+    assert commit in git(tmp_path / "origin.git", "show", "guidebook-update:guidebook.lock")

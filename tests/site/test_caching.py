@@ -1,0 +1,131 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from guidebook import cache as caching
+from tests.support.repos import PNG, write
+from tests.support.sites import Site, run, snapshot
+
+WARNINGS = dict.fromkeys(["broken-link", "broken-anchor", "missing-image"], "warning")
+EDITS = {
+    "text": lambda n: {"up/a.md": f"# A\n## Part\nText {n} ![](i.png)"},
+    "title": lambda n: {"up/g/b.md": f"# Title {n}\n[a](../a.md#part)"},
+    "anchor": lambda n: {"up/a.md": f"# A\n## Part{n or ''}"},
+    "translation": lambda n: {"up/a.zh.md": f"# 甲\n## 第{n}节"},
+    "image": lambda n: {"up/i.png": PNG + bytes([n])},
+    "link": lambda n: {"up/c.md": f"[b](g/b{n or ''}.md)"},
+    "page": lambda n: {f"up/g/b{n}.md": f"---\nweight: {n}\n---\n# New"},
+    "example": lambda n: {"up/c.md": f"```yaml\na: 1\n{'abc'[n]}: 2\n```"},
+    "own page": lambda n: {"content/index.md": f"# Home\n{n}"},
+    "static file": lambda n: {"content/extra.css": f"/* {n} */"},
+    "template": lambda n: {
+        "theme/main.html": f'{{% extends "base.html" %}}{{% block announce %}}{n} {{{{ nav.pages[1].content }}}}{{% endblock %}}'
+    },
+}
+OPTIONS = {
+    "chapter": lambda n: {"chapters": {"g": {"title": f"Chapter {n}"}}},
+    "words": lambda n: {"words": {"zh": {"untranslated": f"Notice {n}"}}},
+    "url": lambda n: {"url": f"{{language}}/d{n}/{{page}}"},
+    "name": lambda n: {"mkdocs": {"site_name": f"Site {n}"}},
+    "theme": lambda n: {"mkdocs": {"theme": {"name": "material", "custom_dir": "theme"}}},
+}
+
+
+def small(site, **options):
+    return site.make(**{"languages": ["en", "zh"], "checks": WARNINGS, **options})
+
+
+@given(st.lists(st.tuples(st.sampled_from([*EDITS, *OPTIONS]), st.integers(0, 2)), min_size=4, max_size=6))
+@settings(max_examples=8)
+def test_an_incremental_build_equals_a_cold_one(tmp_path_factory, steps):
+    folder = tmp_path_factory.mktemp("site")
+    site, options = Site(folder), {}
+    for name in ("text", "title", "image", "template"):
+        write(folder, EDITS[name](0))
+    small(site).build()
+    for name, number in steps:
+        write(folder, EDITS[name](number) if name in EDITS else {})
+        options |= OPTIONS[name](number) if name in OPTIONS else {}
+        warm = small(site, **options).try_build()
+    cold = site.try_build({"GUIDEBOOK_CACHE_DIR": str(folder / "empty")}, site_dir=str(folder / "cold"))
+    assert snapshot(site.out) == snapshot(folder / "cold")
+    assert warm.output.splitlines()[:-1] == cold.output.splitlines()[:-1]
+
+
+@pytest.fixture
+def many(site, cache):
+    pages = {
+        f"g{n % 3}/p{n}.md": f"# Page {n}\n```mermaid\ngraph TD\nA --> B{n % 2}\n```\n```yaml\na: {n}\n```"
+        for n in range(70)
+    }
+    return small(site.change(pages), files={"content/index.md": "# Home"})
+
+
+def test_serial_forked_and_spawned_builds_are_identical(many, tmp_path):
+    results = []
+    for name, settings in {
+        "serial": {},
+        "fork": {"GUIDEBOOK_JOBS": "2"},
+        "spawn": {"GUIDEBOOK_JOBS": "2", "GUIDEBOOK_START_METHOD": "spawn"},
+    }.items():
+        environment = os.environ | settings | {"GUIDEBOOK_CACHE_DIR": str(tmp_path / f"{name}-cache")}
+        result = run("mkdocs", "build", "-f", many.config_file, "-d", tmp_path / name, env=environment)
+        assert result.status == 0, result.output
+        results.append(snapshot(tmp_path / name))
+    assert results[0] == results[1] == results[2]
+
+
+def test_only_what_changed_is_written(many):
+    def stamps():
+        return {
+            path.relative_to(many.out).as_posix(): path.stat().st_mtime_ns
+            for path in many.out.rglob("*")
+            if path.is_file()
+        }
+
+    many.build()
+    before = stamps()
+    assert many.build() and stamps() == before
+    (many.out / "stray.html").touch()
+    (many.out / "g1/p1/index.html").write_text("tampered")
+    many.change({"g0/p0.md": "# Page 0\nEdited."}).build()
+    changed = {name for name, stamp in stamps().items() if stamp != before.get(name)}
+    edited = {
+        root + name for root in ("", "zh/") for name in ("g0/p0/index.html", "search/search_index.json")
+    }
+    assert changed == {*edited, "g1/p1/index.html", "guidebook-manifest.json"}
+
+
+def test_damaged_entries_are_rebuilt(many, cache):
+    expected = snapshot(many.build().out)
+    for number, path in enumerate(cache.glob("render/*")):
+        content = path.read_bytes()
+        path.write_bytes([b"", content[:-3], content.replace(b"Page", b"Evil")][number % 3])
+    shutil.rmtree(many.out)
+    assert snapshot(many.build().out) == expected
+
+
+def test_two_builds_share_one_cache(site, repo, cache, tmp_path):
+    repo.commit({f"p{n}.md": f"# Page {n}" for n in range(30)})
+    site.make(source={"repo": repo.url})
+    builds = [
+        subprocess.Popen(
+            [sys.executable, "-m", "mkdocs", "build", "-q", "-f", site.config_file, "-d", tmp_path / name]
+        )
+        for name in "ab"
+    ]
+    assert [build.wait() for build in builds] == [0, 0]
+    assert snapshot(tmp_path / "a") == snapshot(tmp_path / "b")
+
+
+def test_the_cache_does_not_grow_without_bound(site, cache, monkeypatch):
+    monkeypatch.setattr(caching, "_SPARE_BYTES", 0)
+    counts = [
+        len(list(site.make({"a.md": f"# Title {n}"}).build() and cache.glob("render/*"))) for n in range(3)
+    ]
+    assert counts[0] >= counts[1] >= counts[2]

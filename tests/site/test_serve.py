@@ -1,0 +1,66 @@
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import httpx
+import pytest
+
+from tests.support.repos import PNG, write
+from tests.support.servers import eventually, free_port
+
+
+@pytest.fixture
+def served(site, tmp_path):
+    """The hardest case: the source is the project's own folder, which also holds the cache."""
+    files = {"a.md": "# First\n![](img/i.png)", "img/i.png": PNG, "deep/b.md": "# B"}
+    options = {
+        "languages": ["en", "zh"],
+        "versions": {"names": ["latest", "v1"]},
+        "redirects": {"old": "a"},
+        "host": "netlify",
+    }
+    site.make(files=files, source={"repo": "."}, **options)
+    environment = {name: value for name, value in os.environ.items() if name != "GUIDEBOOK_CACHE_DIR"}
+    address, log = f"127.0.0.1:{free_port()}", tmp_path / "log"
+    command = [sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", address]
+
+    def get(path):
+        with suppress(httpx.HTTPError):
+            return httpx.get(f"http://{address}{path}", timeout=30).text
+        return ""
+
+    with (
+        log.open("w") as file,
+        subprocess.Popen(command, cwd=site.path, env=environment, stderr=file) as server,
+    ):
+        try:
+            eventually(lambda: "First" in get("/a/"))
+            yield get, log
+        finally:
+            server.terminate()
+
+
+def test_serve_reloads_survives_errors_and_never_loops(site, served):
+    get, log = served
+    assert "First" in get("/zh/a/") and "404" in get("/v1/") and "url=../a/" in get("/old/")
+
+    write(site.path, {"a.md": "# Second\n[x](gone.md)"})
+    eventually(lambda: "Second" in get("/zh/a/"))
+    assert "error broken-link" in log.read_text()
+
+    write(site.path, {"deep/b.zh.md": "# 译文"})
+    eventually(lambda: "译文" in get("/zh/deep/b/"))
+
+    good = site.config_file.read_text()
+    site.config_file.write_text(good.replace("languages", "langauges"))
+    eventually(lambda: 'did you mean "languages"' in log.read_text())
+    site.config_file.write_text(good.replace("site_name: Test", "site_name: Mended"))
+    eventually(lambda: "Mended" in get("/a/"))
+
+    time.sleep(1.5)
+    builds = log.read_text().count("Building documentation")
+    time.sleep(2)
+    assert log.read_text().count("Building documentation") == builds <= 7
+    assert "Traceback" not in log.read_text()

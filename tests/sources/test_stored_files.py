@@ -1,0 +1,71 @@
+import pytest
+
+from guidebook.checks.baseline import read_baseline
+from guidebook.publish.manifest import read_manifest
+from guidebook.sources.lock import read_lock, write_lock
+from tests.support.sites import FIXTURES
+
+STORED = ["guidebook.lock", "guidebook.baseline"]
+
+
+@pytest.fixture
+def recorded(site):
+    site.make({"a.md": "[x](gone.md)", "b.md": "# B"}).update()
+    site.command("check", "--accept")
+    return site
+
+
+def test_files_of_format_1_open_whole(tmp_path):
+    folder = FIXTURES / "stored/format-1"
+    lock = read_lock(folder / "guidebook.lock")
+    assert lock.pins and lock.translations and any(record.moved_to for record in lock.addresses)
+    write_lock(tmp_path / "again", lock)
+    assert (tmp_path / "again").read_bytes() == (folder / "guidebook.lock").read_bytes()
+    assert [record.code for record in read_baseline(folder / "guidebook.baseline")] == ["broken-link"]
+    assert read_manifest(str(folder)).redirects["/old/"] == "/new/"
+
+
+@pytest.mark.parametrize("name", STORED)
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text.replace("\n", "\n<<<<<<< HEAD\n", 1), ":2: unresolved merge conflict"),
+        (
+            lambda text: text.replace("format-version 1", "format-version 2"),
+            ":1: format 2 is from a newer release",
+        ),
+        (lambda text: text[:-9], "this line is damaged"),
+    ],
+)
+def test_a_bad_file_is_named_and_left_alone(recorded, name, change, message):
+    path = recorded.path / name
+    path.write_text(damaged := change(path.read_text()))
+    for result in (recorded.command("update"), recorded.command("check", "--accept"), recorded.try_build()):
+        assert (result.status, len(result.output.splitlines())) == (2, 1)
+        assert name in result.output and message in result.output
+    assert path.read_text() == damaged
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_windows_line_ends_and_a_merged_order_are_read(recorded, name):
+    path = recorded.path / name
+    header, *lines = path.read_text().splitlines()
+    path.write_bytes(b"\xef\xbb\xbf" + "\r\n".join([header, *reversed(lines), *lines]).encode())
+    assert recorded.findings() == []
+
+
+def test_accepted_findings_survive_new_lines_and_new_names(recorded):
+    assert recorded.change({"a.md": "New\n\nlines\n\n[x](gone.md)"}).findings() == []
+    assert [each["accepted"] for each in recorded.findings("--all")] == [True]
+    assert [
+        each["line"] for each in recorded.change({"a.md": "[x](gone.md)\n\n[y](gone.md)"}).findings()
+    ] == [3]
+    assert recorded.change({"a.md": None, "c.md": "[x](gone.md)"}).findings(code="broken-link") == []
+
+
+def test_new_addresses_give_one_finding(recorded):
+    assert [each["code"] for each in recorded.change({"c.md": "# C", "d.md": "# D"}).findings()] == [
+        "lock-outdated"
+    ]
+    recorded.update("--keep-pins")
+    assert recorded.findings() == []

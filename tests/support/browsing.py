@@ -1,0 +1,16 @@
+"""Measuring diagrams as a browser lays them out and paints them."""
+
+from pathlib import Path
+
+from guidebook.publish.stylesheet import stylesheet
+
+_MEASURE = (Path(__file__).parent / "diagram_faults.js").read_text()
+
+
+def figures_page(html):
+    pages = "body{background:#fff} body[data-md-color-scheme=slate]{background:#1e2129}"
+    return f"<!doctype html><style>{stylesheet(False)[1].decode()}{pages}</style><body>{html}"
+
+
+def diagram_faults(page, schemes=("default", "slate")):
+    return [fault for scheme in schemes for fault in page.evaluate(_MEASURE, scheme)]

@@ -1,0 +1,158 @@
+"""The project itself: its layers, its manual, its own site and its package."""
+
+import ast
+import os
+import re
+import subprocess
+import sys
+import sysconfig
+from typing import get_args
+
+import msgspec
+import pytest
+
+from guidebook import limits
+from guidebook.cli.main import guidebook as command
+from guidebook.findings import DEFAULT_SEVERITIES
+from guidebook.options import Options
+from guidebook.words import built_in_words
+from tests.support.repos import Repo, git
+from tests.support.sites import ROOT, Site
+
+PACKAGE = ROOT / "plugins/guidebook"
+# Each may import only what stands before it. All other top-level modules come first.
+LAYERS = [
+    "sources",
+    "formats",
+    "catalog",
+    "diagrams",
+    "markdown",
+    "checks",
+    "book",
+    "publish",
+    "site",
+    "cli",
+    "__main__",
+]
+
+
+def imports():
+    for file in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                yield from (
+                    (file.relative_to(PACKAGE), (prefix + alias.name).split(".")) for alias in node.names
+                )
+
+
+def layer(name):
+    name = name.removesuffix(".py")
+    return LAYERS.index(name) if name in LAYERS else -1
+
+
+def test_imports_go_one_way():
+    assert [
+        (str(file), name)
+        for file, name in imports()
+        if name[0] == "guidebook" and layer(name[1]) > layer(file.parts[0])
+    ] == []
+
+
+def test_only_site_and_cli_know_mkdocs():
+    assert {file.parts[0] for file, name in imports() if name[0] in ("mkdocs", "material")} == {"site", "cli"}
+
+
+def option_names(kind):
+    for field in msgspec.structs.fields(kind):
+        yield field.encode_name
+        for inner in (field.type, *get_args(field.type)):
+            if isinstance(inner, type) and issubclass(inner, msgspec.Struct):
+                yield from option_names(inner)
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [
+        ("options", set(option_names(Options))),
+        ("findings", set(DEFAULT_SEVERITIES)),
+        (
+            "commands",
+            {
+                name
+                for each in command.commands.values()
+                for option in each.params
+                for name in option.opts
+                if name[0] == "-"
+            },
+        ),
+        (
+            "commands",
+            {
+                name
+                for file in PACKAGE.rglob("*.py")
+                for name in re.findall(r"GUIDEBOOK_[A-Z_]*[A-Z]", file.read_text())
+            },
+        ),
+        ("limits", {name for name in vars(limits) if name.isupper()}),
+    ],
+)
+def test_the_manual_names_everything(page, names):
+    text = (ROOT / f"docs/{page}.md").read_text()
+    assert [name for name in names if not re.search(rf"[`.]{name}[` _]", text)] == []
+
+
+def test_chinese_has_every_word():
+    assert built_in_words("zh").keys() == built_in_words("en").keys()
+
+
+@pytest.fixture
+def fresh_copy(tmp_path):
+    """The files that git knows of, in a repository without history."""
+    names = git(ROOT, "ls-files", "--cached", "--others", "--exclude-standard", "-z").split("\0")
+    return Repo(
+        tmp_path / "copy", {name: (ROOT / name).read_bytes() for name in names if (ROOT / name).is_file()}
+    )
+
+
+def test_the_own_site_has_two_versions_and_both_languages(fresh_copy):
+    site = Site(fresh_copy.path).build(strict=True)
+    assert {"/manual/options/", "/zh/queues/", "/v0.1/queues/", "/zh/v0.1/"} <= set(site.addresses())
+    assert len(site.page("/zh/queues/").css(".gb-queues")) == len(site.page("/queues/").css(".gb-queues")) > 3
+    assert site.dead_links() == []
+
+
+@pytest.mark.parametrize("kind", ["wheel", "git"])
+def test_the_installed_package_builds_a_site_under_both_commands(fresh_copy, site, tmp_path, kind):
+    def pip(*arguments):
+        subprocess.run(
+            [
+                sys.executable,
+                "-m",
+                "pip",
+                "--quiet",
+                *arguments,
+                "--no-deps",
+                "--no-build-isolation",
+                "--no-index",
+            ],
+            check=True,
+        )
+
+    if kind == "wheel":
+        pip("wheel", "--wheel-dir", tmp_path, fresh_copy.path)
+    pip("install", "--target", tmp_path / "installed", next(tmp_path.glob("*.whl"), f"git+{fresh_copy.url}"))
+    site.make({"a.md": "```queue-tree\nqueues: {a: {}}\n```"}, languages=["en", "zh"])
+    # With -S, the checkout's editable install is out of sight.
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join([str(tmp_path / "installed"), sysconfig.get_path("purelib")])
+    }
+    for program in ("mkdocs", "properdocs"):
+        subprocess.run(
+            [sys.executable, "-S", "-m", program, "build", "--strict", "--quiet"],
+            cwd=site.path,
+            env=environment,
+            check=True,
+        )
+        assert site.page("/zh/a/").css(".gb-queues svg")
+        assert site.dead_links() == []
