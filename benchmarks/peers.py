@@ -26,7 +26,8 @@ def docusaurus(checkout: Path, work: Path) -> tuple[Command, Path]:
         run(["npm", "install", *packages, "@easyops-cn/docusaurus-search-local", "react", "react-dom"], work)
     site = copy_documents(checkout, work / "docusaurus")
     (site / "package.json").write_text('{"private": true}')
-    docs = {"sidebarPath": f"./{file.name}" for file in site.glob("sidebars.*")}
+    sidebars = next(site.glob("sidebars.*"), None)
+    docs = {"sidebarPath": f"./{sidebars.name}"} if sidebars else {}
     config = {
         "title": "Benchmark",
         "url": "https://docs.example.org",

@@ -1,5 +1,6 @@
 """Guidebook's side of the benchmark."""
 
+import compileall
 import os
 import socket
 import subprocess
@@ -10,6 +11,8 @@ from pathlib import Path
 
 from measuring import QUIET, remove, run, seconds
 
+import guidebook
+
 BUILD = (sys.executable, "-m", "mkdocs", "build")
 CHECK = (sys.executable, "-m", "guidebook", "check")
 
@@ -17,6 +20,8 @@ CHECK = (sys.executable, "-m", "guidebook", "check")
 def new_site(documents: Path) -> Path:
     site = documents.with_name(f"{documents.name}-guidebook")
     remove(site)
+    # As pip leaves it. A checkout has no bytecode where PYTHONDONTWRITEBYTECODE is set.
+    compileall.compile_dir(Path(guidebook.__file__).parent, quiet=1)
     run([sys.executable, "-m", "guidebook", "init", documents, "-o", site], documents)
     config = site / "mkdocs.yml"
     config.write_text(config.read_text().replace("# site_url", "site_url"))

@@ -47,7 +47,7 @@ class Cache:
     def get(self, key: str, kind: type[T]) -> T | None:
         self._used.add(key)
         try:
-            with (self._entries / key).open("rb") as file:
+            with open(f"{self._entries}/{key}", "rb") as file:  # noqa: PTH123
                 checksum, content = file.read(4), file.read()
                 # Not on every read: `mkdocs serve` may be watching a folder that holds the cache.
                 if time.time() - os.fstat(file.fileno()).st_mtime > _DAY:
@@ -70,11 +70,11 @@ class Cache:
         spare = 0
         # Another build may be pruning too.
         with suppress(OSError):
-            others = [(path.stat(), path) for path in self._entries.iterdir() if path.name not in self._used]
-            for status, path in sorted(others, key=lambda other: -other[0].st_mtime):
+            others = [(entry.stat(), entry) for entry in os.scandir(self._entries) if entry.name not in self._used]
+            for status, entry in sorted(others, key=lambda other: -other[0].st_mtime):
                 spare += status.st_size
                 if spare > _SPARE_BYTES or status.st_mtime < expiry:
-                    path.unlink(missing_ok=True)
+                    Path(entry).unlink(missing_ok=True)
             for clone in self.clones.glob("*.git"):
                 if clone.stat().st_mtime < expiry:
                     shutil.rmtree(clone, ignore_errors=True)

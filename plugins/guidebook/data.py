@@ -35,7 +35,9 @@ def load_yaml(text: str) -> Any:
 def compose_yaml(text: str) -> list[yaml.Node]:
     """Each document as nodes, which know their lines and keep duplicate keys."""
     with _yaml_faults():
-        _enforce_limits(text)
+        # Without aliases, short text has too few characters to pass a limit.
+        if "*" in text or len(text) > limits.DATA_NESTING:
+            _enforce_limits(text)
         return list(yaml.compose_all(text, _Loader))
 
 

@@ -1,8 +1,8 @@
 """Writing files whole, and noticing when a folder changes."""
 
 import os
-import uuid
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from guidebook.text import digest
@@ -10,9 +10,10 @@ from guidebook.text import digest
 
 def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> None:
     """Readers see the old file or the new one. With `durable`, that holds through a power cut too."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
+        if not path.parent.is_dir():
+            path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
             file.write(content)
             if durable:
@@ -20,9 +21,9 @@ def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> No
                 os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
         raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def files_below(folder: Path) -> Iterator[tuple[str, Path]]:

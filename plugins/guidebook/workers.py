@@ -1,5 +1,6 @@
 """Spreading work over every core, with the same results as doing it in order."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -7,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
@@ -83,3 +85,14 @@ def _exit_with_parent() -> None:
 
 def _run(job: Any) -> Any:
     return _function.get()(job)
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """A build keeps most of what it makes, and the collector would walk all of it again and again."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

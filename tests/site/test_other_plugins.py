@@ -91,12 +91,12 @@ def test_materials_tags_are_listed_in_each_edition(site):
     ]
 
 
-def test_the_quick_navigation_equals_materials_own(site, monkeypatch, tmp_path):
+def test_the_shortcuts_change_no_byte(site, monkeypatch, tmp_path):
     files = {f"{folder}/{name}.md": f"# {name}\n## Part" for folder in ("a", "a/b", "c") for name in "xy"}
     features = ["navigation.tabs", "navigation.sections", "navigation.path"]
     site.make(files, mkdocs={"theme": {"name": "material", "features": features}}).build()
     quick = {address: site.html(address) for address in site.addresses()}
-    monkeypatch.setattr("guidebook.site.theming._NAV_MACRO", "no such text")
+    monkeypatch.setattr("guidebook.site.shortcuts._MARKS", ())
     site.build({"GUIDEBOOK_CACHE_DIR": str(tmp_path / "empty")})
     assert {address: site.html(address) for address in site.addresses()} == quick
 

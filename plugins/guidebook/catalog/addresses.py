@@ -8,6 +8,9 @@ from msgspec import Struct
 from guidebook.catalog.model import Edition
 from guidebook.options import Options
 
+# No two servers or file systems agree on what to do with these.
+_UNSERVABLE = re.compile(r"[\x00-\x1f\\]")
+
 
 class Addresses(Struct, frozen=True):
     options: Options
@@ -27,8 +30,7 @@ class Addresses(Struct, frozen=True):
         )
 
     def of(self, folder: str, slug: str, is_index: bool) -> str:
-        # No server or file system agrees on what to do with these.
-        path = folder + re.sub(r"[\x00-\x1f\\]", "-", slug)
+        path = folder + _UNSERVABLE.sub("-", slug)
         if slug.endswith(".html"):
             return path
         if slug and not is_index and not self.directory_urls:

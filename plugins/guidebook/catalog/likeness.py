@@ -17,7 +17,8 @@ from guidebook.text import digest
 _ALPHABET = string.ascii_letters + string.digits
 _BUCKETS = 64
 _EXACT = 10
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
+# Outside ASCII each letter is a word, which suits Chinese and does no harm elsewhere.
+_WORD = re.compile(r"[a-z0-9]+|[^\W_]")
 
 # A match needs this much evidence, and this much more than any rival has.
 _ENOUGH = 0.45
@@ -34,10 +35,8 @@ def fingerprint(text: str) -> str:
     """A digest of the words, then a MinHash of their triples, which an edit changes only in part."""
     words = _WORD.findall(text.lower())
     triples = map(" ".join, zip(words, [*words[1:], ""], [*words[2:], "", ""], strict=False))
-    # CRCs of similar texts are similar, which the multiplication evens out.
-    hashes = sorted(
-        ((zlib.crc32(triple.encode()) * 0x9E3779B1 & 0xFFFFFFFF) >> 4 for triple in triples), reverse=True
-    )
+    # The smallest few hundred leave hardly a bucket empty.
+    hashes = sorted(set(map(zlib.crc32, map(str.encode, triples))))[6 * _BUCKETS :: -1]
     least = {value % _BUCKETS: value // _BUCKETS for value in hashes}
     sketch = (
         _ALPHABET[least[bucket] % len(_ALPHABET)] if bucket in least else "-" for bucket in range(_BUCKETS)

@@ -74,6 +74,7 @@ def _page(meta: dict[str, Any], body: str, first_line: int, problem: Problem | N
     return PageText(meta, body, first_line, digest(body), digest("".join(body.split())), problem)
 
 
+@lru_cache(maxsize=4096)
 def _load_yaml(text: str) -> dict[Any, Any] | None:
     """None for what is no mapping: the page opens with a rule, and has another further down."""
     documents = compose_yaml(text)

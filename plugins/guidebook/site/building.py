@@ -25,11 +25,12 @@ from guidebook.site.editions import Outcome, Recipe, build_edition
 from guidebook.site.plugins import has_other_plugins
 from guidebook.site.projects import fingerprint, site_markdown_of
 from guidebook.sources.lock import read_lock
-from guidebook.workers import parallel_map
+from guidebook.workers import parallel_map, rare_collections
 
 log = logging.getLogger("mkdocs.plugins.guidebook")
 
 
+@rare_collections()
 def build_site(config: MkDocsConfig, project: Project, command: str) -> Book:
     is_served = command == "serve"
     preview = (
@@ -71,6 +72,7 @@ def build_site(config: MkDocsConfig, project: Project, command: str) -> Book:
     return book
 
 
+@rare_collections()
 def check_site(config: MkDocsConfig, project: Project) -> Book:
     book = assemble(project, site_markdown_of(config), read_lock(project.lock_file))
     if has_other_plugins(config):

@@ -33,22 +33,24 @@ FIRST, LAST = 1000, -1000
 
 class EditionHooks:
     def __init__(
-        self, book: Book, plan: EditionPlan, dresser: Dresser, wanted: set[str], with_assets: bool
-    ) -> None:
+        self, book: Book, plan: EditionPlan, dresser: Dresser, wanted: set[str], with_assets: bool, is_predictable: bool) -> None:
         """Only the sheets whose ids are `wanted` are written. The others are there for the navigation."""
         self.pages: dict[str, SheetPage] = {}
         self.generated: dict[str, str] = {}
+        # Pages that need not go through the disk, as no other plugin will look for them there.
+        self.taken: dict[str, bytes] = {}
         self._book = book
         self._plan = plan
         self._dresser = dresser
         self._wanted = wanted
         self._with_assets = with_assets
+        self._is_predictable = is_predictable
         self._others: list[Page] = []
 
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
         edition = self._plan.edition
-        prepare_theme(config, edition.language, self._book.project.cache)
+        prepare_theme(config, edition.language, self._book.project.cache, self._is_predictable)
         config.extra["guidebook"] = {"version": edition.version, "language": edition.language}
         if len(self._book.catalog.versions) > 1:
             # Material's own version menu, which would look for mike's folders.
@@ -116,7 +118,11 @@ class EditionHooks:
         chrome, language = (
             (sheet.chrome, sheet.language) if sheet else (self._plan.chrome, self._dresser.language)
         )
-        return self._dresser.dress(output, chrome, to_root(page.file.dest_uri), language, is_page=bool(sheet))
+        output = self._dresser.dress(output, chrome, to_root(page.file.dest_uri), language, is_page=bool(sheet))
+        if not self._is_predictable:
+            return output
+        self.taken[page.file.dest_uri] = output.encode(errors="xmlcharrefreplace")
+        return ""
 
     @event_priority(FIRST)
     def on_post_template(self, output: str, template_name: str, config: MkDocsConfig) -> str:

@@ -8,6 +8,7 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.exceptions import Abort
 from msgspec import Struct
+from msgspec.structs import replace
 
 from guidebook.book import Book
 from guidebook.catalog.addresses import Addresses
@@ -84,6 +85,8 @@ def build_edition(book: Book, counterparts: Counterparts, recipe: Recipe, editio
     if rendered.state != state:
         wanted = {name for name, file in files.items() if rendered.pages.get(file, ("",))[0] != digests[name]}
         with_assets = not recipe.fingerprint or (is_leading and not rendered.state)
+        # What the cache holds of the frame need not be made again.
+        plan = replace(plan, not_found=plan.not_found and not rendered.state)
         built = _run_mkdocs(book, plan, recipe, wanted, with_assets, outcome)
         if outcome.failed:
             return outcome
@@ -132,7 +135,7 @@ def _run_mkdocs(
     project = book.project
     root = book.catalog.editions[plan.edition].root
     dresser = Dresser(plan.edition.language, plan.words, root, project.site_url, recipe.report is not None)
-    hooks = EditionHooks(book, plan, dresser, wanted, with_assets)
+    hooks = EditionHooks(book, plan, dresser, wanted, with_assets, bool(recipe.fingerprint))
     with TemporaryDirectory(prefix="guidebook-") as folder, captured_logs() as logs:
         config = load_config(str(project.config_file), site_dir=folder, strict=False, **recipe.overrides)
         # The main build has said these.
@@ -148,7 +151,7 @@ def _run_mkdocs(
         outcome.logs, outcome.generated = list(logs), hooks.generated
         outcome.revised = {name: page.revised for name, page in hooks.pages.items() if page.revised}
         media = {name: content for page in hooks.pages.values() for name, content in page.more_media.items()}
-        return media | {name: path.read_bytes() for name, path in files_below(Path(folder))}
+        return hooks.taken | media | {name: path.read_bytes() for name, path in files_below(Path(folder))}
 
 
 def _placed(

@@ -11,19 +11,15 @@ from mkdocs.theme import Theme
 
 from guidebook.cache import Cache
 from guidebook.disk import files_below
+from guidebook.site.shortcuts import Shortcuts, with_shortcuts
 from guidebook.words import match_language
 
 # What ingested pages are promised: a copy button, an edit link, and chapters that open their index.
 _FEATURES = ("content.code.copy", "content.action.edit", "navigation.indexes")
-_NAV_MACRO = "{% macro render(nav_item, path, level, parent) %}"
-_REMEMBERED_NAV_MACRO = (
-    f"{_NAV_MACRO}{{{{ guidebook_nav_item(render_item, nav_item, path, level, parent, base_url) }}}}{{% endmacro %}}"
-    + _NAV_MACRO.replace("render", "render_item")
-)
 _ABSOLUTE = re.compile(r"[/#]|[A-Za-z][\w+.-]*:")
 
 
-def prepare_theme(config: MkDocsConfig, language: str, cache: Cache) -> None:
+def prepare_theme(config: MkDocsConfig, language: str, cache: Cache, is_predictable: bool) -> None:
     theme = config.theme
     stock = theme.get_env
     if is_material(theme):
@@ -34,12 +30,14 @@ def prepare_theme(config: MkDocsConfig, language: str, cache: Cache) -> None:
         features = theme.get("features") or []
         unwanted = ["navigation.indexes"] if "toc.integrate" in features else []
         theme["features"] = features + [each for each in _FEATURES if each not in features + unwanted]
+    # A site's own partials, and other plugins, can make any part differ from page to page.
+    takes_shortcuts = is_predictable and not (theme.custom_dir and Path(theme.custom_dir, "partials").exists())
     environments: list[jinja2.Environment] = []
 
     def get_env() -> jinja2.Environment:
         # The search plugin alone asks for three.
         if not environments:
-            environments.append(_tuned(stock(), theme, cache))
+            environments.append(_tuned(stock(), theme, cache, takes_shortcuts))
         return environments[0]
 
     theme.get_env = get_env  # type: ignore[method-assign]
@@ -53,31 +51,25 @@ def _is_material_folder(folder: str) -> bool:
     return Path(folder).parts[-2:] == ("material", "templates")
 
 
-def _tuned(environment: jinja2.Environment, theme: Theme, cache: Cache) -> jinja2.Environment:
-    environment.loader = _Loader(theme.dirs)
-    environment.bytecode_cache = jinja2.MemcachedBytecodeCache(_Bytecode(cache))
+def _tuned(environment: jinja2.Environment, theme: Theme, cache: Cache, takes_shortcuts: bool) -> jinja2.Environment:
+    environment.loader = _Loader(theme.dirs, takes_shortcuts)
+    environment.bytecode_cache = jinja2.MemcachedBytecodeCache(_Bytecode(cache), f"{takes_shortcuts}/")
     environment.filters["url"] = _url
-    environment.globals["guidebook_nav_item"] = _NavItems()
+    environment.globals["guidebook"] = Shortcuts(environment)
     return environment
 
 
 class _Loader(jinja2.FileSystemLoader):
-    def get_source(
-        self, environment: jinja2.Environment, template: str
-    ) -> tuple[str, str, Callable[[], bool]]:
+    def __init__(self, folders: list[str], takes_shortcuts: bool) -> None:
+        super().__init__(folders)
+        self._takes_shortcuts = takes_shortcuts
+
+    def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
         source, path, is_current = super().get_source(environment, template)
-        if _is_material_folder(path[: -len(template)]):
-            # A third of each page is the indentation of Material's templates.
-            source = (
-                re.sub(r"(?<=%})\n", "", re.sub(r"(?m)^ +", "", source).replace("%}\n{%", "%}{%"))
-                if template.endswith(".html")
-                else source
-            )
-            source = (
-                source.replace(_NAV_MACRO, _REMEMBERED_NAV_MACRO)
-                if template == "partials/nav-item.html"
-                else source
-            )
+        if template.endswith(".html") and _is_material_folder(path[: -len(template)]):
+            # A third of each page would be the indentation of Material's templates.
+            source = re.sub(r"(?m)^ +", "", source).replace("%}\n", "%}")
+            source = with_shortcuts(source) if self._takes_shortcuts else source
         return source, path, is_current
 
     def list_templates(self) -> list[str]:
@@ -98,23 +90,6 @@ class _Bytecode:
 
     def set(self, key: str, value: bytes, timeout: int | None = None) -> None:
         self._cache.put(self._cache.key(key), value)
-
-
-class _NavItems:
-    """An item that the reader is not in looks the same on every page of one depth."""
-
-    def __init__(self) -> None:
-        self._rendered: dict[tuple[str, str, bool], str] = {}
-
-    def __call__(
-        self, render: Callable[..., str], item: Any, path: str, level: int, parent: Any, base_url: str
-    ) -> str:
-        if item.active or hasattr(item, "pages"):
-            return render(item, path, level, parent)
-        key = (path, base_url, bool(parent and parent.active))
-        if key not in self._rendered:
-            self._rendered[key] = render(item, path, level, parent)
-        return self._rendered[key]
 
 
 @jinja2.pass_context

@@ -36,17 +36,20 @@ class FolderTree(Tree):
         if real is None or real not in self._folders:
             return {}
         found = {}
-        for entry in sorted(os.scandir(self.root / real), key=lambda entry: entry.name):
+        for entry in sorted(os.scandir(f"{self.identity}/{real}".rstrip("/") or "/"), key=lambda entry: entry.name):
             path = f"{real}/{entry.name}" if real else entry.name
-            # Spares a `stat` for each of the many plain files.
+            # Spares resolving each of the many entries that are no symlinks.
             if entry.is_file(follow_symlinks=False):
                 self._located[path] = path
+            elif entry.is_dir(follow_symlinks=False) and entry.name.lower() != ".git":
+                self._located[path] = path
+                self._folders.add(path)
             if self.locate(path) is not None and entry.path not in self._skipped and _is_text(entry.name):
                 found[entry.name] = self.is_folder(path)
         return found
 
     def read(self, path: str, limit: int = -1) -> bytes:
-        self._read.add(self.locate(path) or path)
+        self._read.add(self._located.get(path) or path)
         with open(f"{self.identity}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
             too_long = 0 <= limit < os.fstat(file.fileno()).st_size
             return file.read(limit) if too_long else file.readall()

@@ -3,6 +3,7 @@
 import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from functools import lru_cache
 
 from guidebook.sources.forge import Forge
 
@@ -66,6 +67,7 @@ class Tree(ABC):
         return sorted(found)
 
 
+@lru_cache(maxsize=65536)
 def join(*parts: str) -> str:
     """A normal path. It starts with `..` if it leaves the tree, and is then never found."""
     path = posixpath.normpath("/".join(filter(None, (part.strip("/") for part in parts))))

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 from guidebook import limits
 from guidebook.formats.front_matter import split_page
@@ -13,6 +14,7 @@ IMPORT = re.compile(r"""\bimport\s+(\w+)\b[^'";]{0,500}?\bfrom\s*['"]([^'"\n]+)[
 _NUMBER_PREFIX = re.compile(r"(?!\d+[-_.]\d)(\d{1,18})\s*[-_.]+\s*([^-_.\s].*)")
 
 
+@lru_cache(maxsize=4096)
 def split_number(name: str) -> tuple[float | None, str]:
     match = _NUMBER_PREFIX.fullmatch(name)
     return (float(match[1]), match[2]) if match else (None, name)
