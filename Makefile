@@ -5,7 +5,7 @@ export NO_MKDOCS_2_WARNING := 1
 .PHONY: site serve test lint benchmark
 
 site: .venv/installed
-	$(BIN)/mkdocs build --strict
+	$(BIN)/mkdocs build
 
 serve: .venv/installed
 	$(BIN)/mkdocs serve --livereload

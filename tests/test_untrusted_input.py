@@ -137,7 +137,7 @@ def test_a_line_break_in_a_name_starts_no_rule_or_command(site):
     ]
     assert len(site.command("check").output.splitlines()) == 2
     site.change({f"{name}.md": None, "c.md": "# A\nSome text.\nx"}).build()
-    assert [len(rule.split()) for rule in site.html("/_redirects").splitlines()] == [3]
+    assert [len(rule.split()) for rule in site.html("/_redirects").splitlines()] == [3, 3]
 
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))

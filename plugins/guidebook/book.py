@@ -15,9 +15,11 @@ from guidebook.checks.examples.stage import check_examples
 from guidebook.checks.links import Linked, Linker
 from guidebook.checks.media import Media, gather_media
 from guidebook.checks.redirects import Redirects, plan_redirects
+from guidebook.checks.reporting import counted
 from guidebook.checks.targets import File
 from guidebook.checks.translations import Translations, check_translations, orphans
 from guidebook.findings import SITE, Finding, Origin, merge
+from guidebook.formats.recall import Recall
 from guidebook.formats.volumes import read_library
 from guidebook.markdown.articles import Articles
 from guidebook.project import Project, SiteMarkdown
@@ -44,12 +46,16 @@ class Book(Struct, frozen=True, kw_only=True, eq=False):
     stale_pages: set[Page]
     findings: list[Finding]
 
+    @property
+    def extent(self) -> str:
+        return f"{counted(len(self.pages), 'page')} in {counted(len(self.editions), 'edition')}"
+
     def navigation(self, edition: Edition) -> Navigation:
         return Navigation(self.catalog.editions[edition], self.project, self.articles.title)
 
     def media_for(self, linked: Linked) -> Media:
         """The places of all that these links need, with the contents of what the book lacks."""
-        new = {
+        new: dict[File, list[str]] = {
             each.target: []
             for each in linked.destinations
             if isinstance(each.target, File) and each.target not in self.media.places
@@ -58,8 +64,8 @@ class Book(Struct, frozen=True, kw_only=True, eq=False):
         return Media(self.media.places | more.places, more.contents)
 
 
-def assemble(project: Project, site_markdown: SiteMarkdown, lock: Lock) -> Book:
-    library = read_library(project, lock.pins)
+def assemble(project: Project, site_markdown: SiteMarkdown, lock: Lock, recall: Recall | None = None) -> Book:
+    library = read_library(project, lock.pins, recall or Recall())
     catalog = build_catalog(library, project)
     editions = select_editions(catalog, project.editions)
     pages = catalog.pages_of(editions)
@@ -131,7 +137,7 @@ def _lock_outdated(project: Project, lock: Lock, catalog: Catalog) -> Iterator[F
     recorded = {address_key(record.address) for record in lock.addresses if not record.moved_to}
     new = [page for key, page in catalog.by_address.items() if key not in recorded]
     if new and project.lock_file.exists():
-        hint = f" ({len(new)}, such as /{new[0].address}); run `guidebook update --keep-pins` and commit the result"
+        hint = f" ({len(new)}, such as /{new[0].address}); run `guidebook update --keep-pins`"
         yield Finding(
             "lock-outdated", "some addresses are not recorded yet", Origin(SITE, project.lock_file.name), hint
         )

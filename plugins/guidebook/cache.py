@@ -70,7 +70,9 @@ class Cache:
         spare = 0
         # Another build may be pruning too.
         with suppress(OSError):
-            others = [(entry.stat(), entry) for entry in os.scandir(self._entries) if entry.name not in self._used]
+            others = [
+                (entry.stat(), entry) for entry in os.scandir(self._entries) if entry.name not in self._used
+            ]
             for status, entry in sorted(others, key=lambda other: -other[0].st_mtime):
                 spare += status.st_size
                 if spare > _SPARE_BYTES or status.st_mtime < expiry:

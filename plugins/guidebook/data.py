@@ -21,8 +21,8 @@ class _Loader(yaml.CSafeLoader):
 
 _Loader.add_multi_constructor("", lambda loader, tag, node: None)
 # `=` and dates that do not exist are ordinary text to the tools that these files are written for.
-_Loader.add_constructor("tag:yaml.org,2002:value", _Loader.construct_yaml_str)
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:value", lambda loader, node: str(node.value))
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: str(node.value))
 
 
 def load_yaml(text: str) -> Any:
@@ -116,10 +116,14 @@ def _enforce_limits(text: str) -> None:
         if opened and height > opened[-1][2]:
             opened[-1][2] = height
         if len(opened) + height > limits.DATA_NESTING:
-            raise LimitError(_TOO_DEEP, event.start_mark.line + 1)
+            raise LimitError(_TOO_DEEP, _line(event))
         if values > limits.DATA_VALUES:
             message = f"the YAML expands to more than {limits.DATA_VALUES:,} values"
-            raise LimitError(message, event.start_mark.line + 1)
+            raise LimitError(message, _line(event))
+
+
+def _line(event: yaml.Event) -> int:
+    return event.start_mark.line + 1 if event.start_mark else 1
 
 
 @contextmanager

@@ -10,7 +10,6 @@ from tests.support.servers import QuietHandler, free_port, serving
 @pytest.fixture
 def web():
     class Handler(QuietHandler):
-        requests = Counter()
         running = most = 0
         lock = threading.Lock()
 
@@ -37,6 +36,7 @@ def web():
 
         do_HEAD = do_GET
 
+    Handler.requests = Counter()
     with serving(Handler) as Handler.url:
         yield Handler
 

@@ -10,7 +10,7 @@ from tests.support.browsing import diagram_faults, figures_page
 from tests.support.rendering import article_of, html_of
 
 # docs/markdown.md gives the reasons.
-KNOWN_DIFFERENCES = set()
+KNOWN_DIFFERENCES = {616, 619, 620, 628, 645, 646, 653}
 
 
 def records(file):

@@ -58,7 +58,7 @@ def test_past_cloudflares_limits_redirects_become_pages(moved, monkeypatch):
     monkeypatch.setattr(hosts, "_CLOUDFLARE_EXACT_RULES", 2)
     monkeypatch.setattr(hosts, "_CLOUDFLARE_FILES", 10)
     output = moved.configure(host="cloudflare").try_build().output
-    assert "redirects are HTML pages instead" in output and "Cloudflare Pages takes 10;" in output
+    assert "redirects are HTML pages instead" in output and "Cloudflare Pages takes 10" in output
     assert moved.redirect("/zh/Guide/Old/") == "/zh/Guide/New/"
 
 

@@ -68,12 +68,12 @@ def many(site, cache):
 
 def test_serial_forked_and_spawned_builds_are_identical(many, tmp_path):
     results = []
-    for name, settings in {
+    for name, variables in {
         "serial": {},
         "fork": {"GUIDEBOOK_JOBS": "2"},
         "spawn": {"GUIDEBOOK_JOBS": "2", "GUIDEBOOK_START_METHOD": "spawn"},
     }.items():
-        environment = os.environ | settings | {"GUIDEBOOK_CACHE_DIR": str(tmp_path / f"{name}-cache")}
+        environment = os.environ | variables | {"GUIDEBOOK_CACHE_DIR": str(tmp_path / f"{name}-cache")}
         result = run("mkdocs", "build", "-f", many.config_file, "-d", tmp_path / name, env=environment)
         assert result.status == 0, result.output
         results.append(snapshot(tmp_path / name))

@@ -52,7 +52,7 @@ def run(module, *arguments, **options):
     """Run `mkdocs` or `guidebook` in a process of its own."""
     command = [sys.executable, "-m", module, *map(str, arguments)]
     done = subprocess.run(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=300, **options
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=120, **options
     )
     return Result(done.returncode, done.stdout)
 

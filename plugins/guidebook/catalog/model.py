@@ -1,6 +1,7 @@
 """The catalog's values."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -124,5 +125,6 @@ def file_of(address: str) -> str:
     return address if address.endswith(".html") else f"{address}index.html"
 
 
+@lru_cache(maxsize=65536)
 def address_key(path: str) -> str:
     return f"/{path.strip('/')}".removesuffix("/index.html").removesuffix(".html").strip("/")

@@ -39,7 +39,8 @@ class Navigation:
         self._natural = natsort_keygen(alg=ns.IGNORECASE)
         self.led_by = {chapter.index: chapter for chapter in contents.chapters.values()}
         self._members: dict[str, list[Chapter | Page]] = defaultdict(list)
-        for member in (*contents.chapters.values(), *contents.pages.values()):
+        members: list[Chapter | Page] = [*contents.chapters.values(), *contents.pages.values()]
+        for member in members:
             if member.place and member.id:
                 self._members[member.place.chapter].append(member)
         self.by_chapter: dict[str, list[NavItem]] = {}

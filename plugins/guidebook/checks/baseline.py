@@ -38,8 +38,13 @@ def judge(
     """Set each finding's severity and whether it is accepted, and drop those that are ignored."""
     accepted = set(map(astuple, baseline))
     # What was accepted in a file that is gone holds for the file's new name.
-    unclaimed = accepted - {finding.identity for finding in findings}
-    homeless = {(source, *rest) for source, path, *rest in unclaimed if is_gone(source, path)}
+    identities = {finding.identity for finding in findings}
+    new = {(source, *rest) for source, _, *rest in identities - accepted}
+    homeless = {
+        (source, *rest)
+        for source, path, *rest in accepted - identities
+        if (source, *rest) in new and is_gone(source, path)
+    }
     return [
         replace(
             finding,

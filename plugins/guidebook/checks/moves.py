@@ -102,7 +102,7 @@ def _follow(
         articles.prepare(text for page in written if (text := page.original or page.text))
         likenesses = {page.id: likeness_of(page, articles) for page in written}
     kept_ids = {record.id for record in missing}
-    # A page that was there all along is no candidate, or deleting one of two twins would redirect to the other.
+    # A page that was there all along is no candidate, or a deleted page would lead to its twin.
     new = [
         likeness
         for name, likeness in likenesses.items()

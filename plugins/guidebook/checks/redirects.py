@@ -119,7 +119,7 @@ class _Planner:
                 for record in lock.addresses
                 if record.id == old
             ]
-            # Without a record, it gets the address that it would have, in each edition that has its successor.
+            # Without a record: the address that it would have, in each edition that has its successor.
             successor = (new or "").partition("#")[0]
             having = [edition for edition, contents in editions.items() if successor in contents.pages]
             known += [(self._address_of(old, editions[edition]), edition) for edition in having or editions]
@@ -171,11 +171,12 @@ class _Planner:
             page.is_translation and match_language(head, self._catalog.languages)
         ):
             return f"/{path}"
-        return f"/{self._addresses.language_root(page.edition.language)}{rest if match_language(head, self._catalog.languages) else path}"
+        root = self._addresses.language_root(page.edition.language)
+        return f"/{root}{rest if match_language(head, self._catalog.languages) else path}"
 
     def _imported_rules(self) -> Iterator[ImportedRule]:
         """Of each source's newest version that has any."""
-        newest = {}
+        newest: dict[str, list[ImportedRule]] = {}
         for volumes in reversed(self._catalog.volumes.values()):
             newest |= {volume.tree.source: volume.redirects for volume in volumes if volume.redirects}
         return (rule for source in sorted(newest) for rule in newest[source])
@@ -263,7 +264,8 @@ class _Planner:
             if page := self._catalog.page_at(path):
                 return Redirect(first.source, f"/{page.address}{''.join(suffix)}", first.permanent)
             if key in seen:
-                return self._invalid(first, "leads in a loop")
+                self._invalid(first, "leads in a loop")
+                break
             if key not in self._hops:
                 if self._is_elsewhere(path, hop):
                     return Redirect(first.source, hop.target, first.permanent)
@@ -272,7 +274,8 @@ class _Planner:
                     if hop.origin
                     else ""
                 )
-                return self._invalid(hop, f"leads to {path}, where there is no page", hint)
+                self._invalid(hop, f"leads to {path}, where there is no page", hint)
+                break
             seen.add(key)
             hop = self._hops[key]
         return None

@@ -44,7 +44,8 @@ def as_annotation(finding: Finding, file: str) -> str:
 
 def as_markdown(findings: Sequence[Finding]) -> str:
     rows = (
-        f"| {finding.severity} | {finding.code} | {markdown_code(str(finding.origin))} | {markdown_code(message_of(finding))} |\n"
+        f"| {finding.severity} | {finding.code} | {markdown_code(str(finding.origin))} "
+        f"| {markdown_code(message_of(finding))} |\n"
         for finding in findings
     )
     return "| Severity | Code | Where | Message |\n|---|---|---|---|\n" + "".join(rows) if findings else ""
@@ -63,7 +64,8 @@ def counted(count: int, noun: str) -> str:
 
 def totals(findings: Sequence[Finding]) -> str:
     new = [finding.severity for finding in findings if not finding.accepted]
-    return f"{counted(new.count('error'), 'error')}, {counted(new.count('warning'), 'warning')}, {len(findings) - len(new):,} accepted"
+    errors, warnings = (counted(new.count(severity), severity) for severity in ("error", "warning"))
+    return f"{errors}, {warnings}, {len(findings) - len(new):,} accepted"
 
 
 def _escaped(text: str, also: str = "") -> str:

@@ -38,7 +38,7 @@ def _strip(parent: minidom.Document | minidom.Element) -> bool:
     removed = False
     for node in list(parent.childNodes):
         if _is_active(node):
-            parent.removeChild(node)
+            parent.removeChild(node)  # type: ignore[type-var]
             removed = True
         elif isinstance(node, minidom.Element):
             for name, value in node.attributes.items():

@@ -52,8 +52,8 @@ def check_translations(
             continue
         original, translation = wording_of(page.original), wording_of(page.text)
         records = known.get((language_key(page.language), translation), [])
-        if record := _best(records, version, page.id, original):
-            matched = record.original
+        if best := _best(records, version, page.id, original):
+            matched = best.original
         elif (version, language_key(page.language), page.id) in seen:
             # The translation has changed since, which counts as catching up.
             matched = original
@@ -61,7 +61,8 @@ def check_translations(
             matched = "" if _difference(page.original, page.text, articles) else original
         result.states.append(TranslationState(version, page.language, page.id, matched, translation))
         if matched != original:
-            hint = f"; {page.original.guide.path} {_difference(page.original, page.text, articles) or 'has changed'}"
+            difference = _difference(page.original, page.text, articles)
+            hint = f"; {page.original.guide.path} {difference or 'has changed'}"
             message = "this translation is behind its original"
             result.stale[page] = Finding(
                 "translation-stale", message, page.text.origin(), hint, edition, original

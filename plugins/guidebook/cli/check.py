@@ -82,7 +82,8 @@ def _coverage(book: Book) -> dict[str, dict[str, int]]:
 
 
 def _coverage_line(language: str, pages: int, translated: int, stale: int) -> str:
-    return f"{language}: {translated:,} of {pages:,} pages translated ({100 * translated // pages}%), {stale:,} stale"
+    share = 100 * translated // pages
+    return f"{language}: {translated:,} of {pages:,} pages translated ({share}%), {stale:,} stale"
 
 
 def _annotation(book: Book, finding: Finding) -> str:

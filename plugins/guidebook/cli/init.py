@@ -111,9 +111,7 @@ def _write_site(
     write_lock(project.lock_file, updated_lock(book))
     write_baseline(project.baseline_file, book.findings)
 
-    click.echo(
-        f"Found {counted(len(book.pages), 'page')} in {counted(len(book.editions), 'edition')} ({detected.format} format)."
-    )
+    click.echo(f"Found {book.extent} ({detected.format} format).")
     if detected.left_out:
         click.echo(
             one_line(

@@ -28,7 +28,7 @@ def opened_site(
     config_file: str | Path | None, text: str | None = None
 ) -> Iterator[tuple[MkDocsConfig, Project]]:
     """With `text`, the file need not exist yet."""
-    config = _load(config_file and str(config_file), text)
+    config = _load(str(config_file) if config_file else None, text)
     if "guidebook" not in config.plugins:
         raise GuidebookError(f"{config.config_file_path} does not list `guidebook` under `plugins`")
     for name in ("guidebook", "mermaid2", "material/search"):

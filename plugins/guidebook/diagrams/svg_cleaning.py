@@ -5,18 +5,27 @@ from functools import cache
 
 import nh3
 
-_TAGS = """svg g defs marker symbol use clipPath linearGradient radialGradient stop filter feDropShadow switch
-path rect circle ellipse line polygon polyline text tspan title desc a"""
+_TAGS = """
+    svg g defs marker symbol use clipPath linearGradient radialGradient stop filter feDropShadow switch path
+    rect circle ellipse line polygon polyline text tspan title desc a
+"""
 HTML_TAGS = frozenset(("foreignObject", "div", "span", "p", "b", "i", "strong", "em", "code", "br"))
-_PRESENTATION = """fill fill-opacity fill-rule stroke stroke-width stroke-dasharray stroke-dashoffset stroke-linecap
-stroke-linejoin stroke-opacity opacity stop-color stop-opacity font-family font-size font-style font-weight
-text-anchor dominant-baseline alignment-baseline text-decoration marker-start marker-end clip-path clip-rule
-shape-rendering paint-order visibility display filter transform transform-origin overflow width height rx ry"""
-_ATTRIBUTES = """id class style role aria-label aria-roledescription viewBox preserveAspectRatio x y dx dy x1 x2 y1 y2 cx
-cy r d points refX refY markerUnits markerWidth markerHeight orient offset gradientUnits gradientTransform
-stdDeviation flood-color flood-opacity href"""
-_STYLES = """color background-color text-align white-space line-height max-width min-width vertical-align margin padding
-align-items justify-content flex-direction box-sizing word-break overflow-wrap mix-blend-mode"""
+_PRESENTATION = """
+    fill fill-opacity fill-rule stroke stroke-width stroke-dasharray stroke-dashoffset stroke-linecap
+    stroke-linejoin stroke-opacity opacity stop-color stop-opacity font-family font-size font-style
+    font-weight text-anchor dominant-baseline alignment-baseline text-decoration marker-start marker-end
+    clip-path clip-rule shape-rendering paint-order visibility display filter transform transform-origin
+    overflow width height rx ry
+"""
+_ATTRIBUTES = """
+    id class style role aria-label aria-roledescription viewBox preserveAspectRatio x y dx dy x1 x2 y1 y2 cx
+    cy r d points refX refY markerUnits markerWidth markerHeight orient offset gradientUnits
+    gradientTransform stdDeviation flood-color flood-opacity href
+"""
+_STYLES = """
+    color background-color text-align white-space line-height max-width min-width vertical-align margin
+    padding align-items justify-content flex-direction box-sizing word-break overflow-wrap mix-blend-mode
+"""
 _LOADS = re.compile(r"(?i)url\(\s*+(?!['\"]?#)|image-set|src\(|\\")
 
 SVG_PROPERTIES = frozenset(_PRESENTATION.split())

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from guidebook.errors import OptionError
 from guidebook.findings import SITE
@@ -13,6 +14,7 @@ from guidebook.formats.docusaurus import reader as docusaurus
 from guidebook.formats.hugo import reader as hugo
 from guidebook.formats.model import LinkRules, Request, Volume
 from guidebook.formats.reading import Reading, require_folder
+from guidebook.formats.recall import Recall
 from guidebook.formats.redirects_file import read_redirects
 from guidebook.options import SourceOptions
 from guidebook.project import Project
@@ -45,7 +47,7 @@ class Library(Struct, frozen=True):
     pins: list[Pin]
 
 
-def read_library(project: Project, locked: tuple[Pin, ...]) -> Library:
+def read_library(project: Project, locked: tuple[Pin, ...], recall: Recall) -> Library:
     options = project.options
     sources = [Source(name, each, project, locked) for name, each in options.sources.items()]
     requests = {
@@ -61,16 +63,16 @@ def read_library(project: Project, locked: tuple[Pin, ...]) -> Library:
     for source in sources:
         reader, request = READERS[source.options.format], requests[source.name]
         if not source.options.versioned:
-            unversioned.append(reader.read(request, MOVING))
+            unversioned.append(recall.volume(reader.read, request, MOVING, MOVING))
             continue
         own_names = {version_key(name): name for name in held[source.name]}
         for name in names:
             if name == options.versions.current:
-                versions[name].append(reader.read(request, MOVING))
+                versions[name].append(recall.volume(reader.read, request, MOVING, name))
             elif version_key(name) in own_names:
-                versions[name].append(reader.read(request, own_names[version_key(name)]))
+                versions[name].append(recall.volume(reader.read, request, own_names[version_key(name)], name))
             elif source.options.release_ref and (tree := source.release_tree(name)):
-                versions[name].append(reader.read(Request(tree, source.options, project.languages), MOVING))
+                versions[name].append(recall.volume(reader.read, replace(request, tree=tree), MOVING, name))
     pins = [pin for source in sources for pin in source.pins]
     return Library(versions, _default_version(project, names), unversioned, _own_volume(project), pins)
 

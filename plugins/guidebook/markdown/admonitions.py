@@ -17,7 +17,7 @@ _KINDS = ("note", "tip", "info", "important", "warning", "caution", "danger")
 
 
 def alerts(md: MarkdownIt) -> None:
-    md.options["alerts"] = True  # type: ignore[typeddict-unknown-key]
+    md.options["alerts"] = True
     md.core.ruler.after("block", "alerts", _restyle_alerts)
     renders(md, "admonition_open", _open)
     renders(md, "admonition_close", lambda token, draft: "</div>\n")

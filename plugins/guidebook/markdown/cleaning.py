@@ -8,21 +8,28 @@ from guidebook import limits
 from guidebook.errors import LimitError
 from guidebook.markdown.draft import THEME_IDS, Draft
 
-_TAGS = """h1 h2 h3 h4 h5 h6 br b i strong em a pre code img tt div ins del sup sub p picture source ol ul li table
-thead tbody tfoot tr td th caption blockquote dl dt dd kbd q samp var hr ruby rt rp s strike summary details figure
-figcaption abbr bdo cite dfn mark small span time wbr video"""
-_ATTRIBUTES = """id name title lang dir align valign alt width height border cellpadding cellspacing colspan rowspan
-span headers scope start reversed type value open cite datetime abbr role aria-label aria-hidden aria-describedby
-aria-labelledby href src srcset media poster controls loop muted class data-tabs style"""
+_TAGS = """
+    h1 h2 h3 h4 h5 h6 br b i strong em a pre code img tt div ins del sup sub p picture source ol ul li table
+    thead tbody tfoot tr td th caption blockquote dl dt dd kbd q samp var hr ruby rt rp s strike summary
+    details figure figcaption abbr bdo cite dfn mark small span time wbr video
+"""
+_ATTRIBUTES = """
+    id name title lang dir align valign alt width height border cellpadding cellspacing colspan rowspan span
+    headers scope start reversed type value open cite datetime abbr role aria-label aria-hidden
+    aria-describedby aria-labelledby href src srcset media poster controls loop muted class data-tabs style
+"""
 # What site generators let through besides, and what Python-Markdown's extensions write.
 _SITE_TAGS = "u center font colgroup col iframe"
 _SITE_ATTRIBUTES = "color allowfullscreen loading"
 _EXTENSION_TAGS = "input label svg path"
 _EXTENSION_ATTRIBUTES = "for checked disabled viewBox d"
-_STYLES = """color background-color text-align vertical-align font-size font-weight font-style text-decoration
-line-height white-space width height max-width max-height min-width margin margin-top margin-right margin-bottom
-margin-left padding padding-top padding-right padding-bottom padding-left border border-radius border-collapse
-display flex flex-wrap gap justify-content align-items float clear overflow overflow-x aspect-ratio zoom"""
+_STYLES = """
+    color background-color text-align vertical-align font-size font-weight font-style text-decoration
+    line-height white-space width height max-width max-height min-width margin margin-top margin-right
+    margin-bottom margin-left padding padding-top padding-right padding-bottom padding-left border
+    border-radius border-collapse display flex flex-wrap gap justify-content align-items float clear
+    overflow overflow-x aspect-ratio zoom
+"""
 _SCHEMES = "http https mailto tel ftp irc ircs xmpp data pathname"
 _SWALLOWING = (
     "title|textarea|style|xmp|iframe|noembed|noframes|noscript|script|plaintext|template|select|svg|math"

@@ -8,12 +8,12 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import unescapeAll
 from markdown_it.rules_core import StateCore
-from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
 
 from guidebook import limits
 from guidebook.errors import LimitError
 from guidebook.formats.model import Dialect
 from guidebook.markdown import admonitions, headings
+from guidebook.markdown.autolinks import autolinks
 from guidebook.markdown.cjk_emphasis import cjk_emphasis
 from guidebook.markdown.components import components
 from guidebook.markdown.draft import Draft
@@ -46,7 +46,7 @@ def render_commonmark(draft: Draft, text: str, names: dict[str, Any] | None = No
 def gfm_parser() -> MarkdownIt:
     """The syntax of the GitHub Flavored Markdown specification, with the library's plain markup."""
     options = {"maxNesting": limits.PAGE_NESTING, "strikethrough_single_tilde": True, "tasklists": True}
-    md = MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).use(gfm_autolink_plugin)
+    md = MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).use(autolinks)
     md.add_render_rule("s_open", lambda *_: "<del>")
     md.add_render_rule("s_close", lambda *_: "</del>")
     return md

@@ -84,7 +84,7 @@ def _partial(draft: Draft, tag: Tag, specifier: str, line: int, render_file: Ren
         or draft.included_characters > limits.PAGE_BYTES
     ):
         raise LimitError(
-            f"its partials import each other, or pass the limits of {limits.PAGE_INCLUDES} uses and one page's size"
+            f"its partials import each other, or pass {limits.PAGE_INCLUDES} uses or one page's size"
         )
     outer = draft.include, draft.lines
     draft.include, draft.lines = name, draft.includes[name].split("\n")
@@ -130,5 +130,6 @@ def _controls(tabs: _TabSet) -> str:
         inputs += (
             f'<input id="{name}_{position}" name="{name}" type="radio"{" checked" if item is chosen else ""}>'
         )
-        labels += f'<label for="{name}_{position}">{escape(str(item.get("label") or listed.get(value) or value))}</label>'
+        label = str(item.get("label") or listed.get(value) or value)
+        labels += f'<label for="{name}_{position}">{escape(label)}</label>'
     return f'{inputs}<div class="tabbed-labels">{labels}</div>'

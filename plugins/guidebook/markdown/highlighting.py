@@ -35,7 +35,7 @@ def _lexer(language: str) -> Lexer:
     try:
         return get_lexer_by_name(dict(_ALIASES).get(language, language), stripnl=False)
     except ClassNotFound:
-        return TextLexer(stripnl=False)
+        return get_lexer_by_name("text", stripnl=False)
 
 
 @lru_cache(maxsize=64)

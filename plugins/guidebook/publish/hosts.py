@@ -38,7 +38,7 @@ def redirect_files(book: Book, host: Host, warnings: list[str]) -> dict[str, byt
         rules += _not_found_rules(book, base)
         if len(rules) > _NETLIFY_RULES:
             warnings.append(
-                f"the site has {len(rules):,} redirect rules, and Netlify advises fewer than {_NETLIFY_RULES:,}"
+                f"there are {len(rules):,} redirect rules, and Netlify advises {_NETLIFY_RULES:,} at most"
             )
     elif host == "cloudflare":
         rules, left_over = _cloudflare_rules(ruled, book.redirects.patterns, base, warnings)
@@ -65,7 +65,7 @@ def headers_file(site_url: str, names: Iterable[str], is_preview: bool) -> bytes
 def limit_warnings(host: Host, count: int, size: int, files: dict[str, bytes]) -> Iterator[str]:
     if host == "cloudflare":
         if count > _CLOUDFLARE_FILES:
-            yield f"the site has {count:,} files, and Cloudflare Pages takes {_CLOUDFLARE_FILES:,}; lower `versions.keep`"
+            yield f"the site has {count:,} files, and Cloudflare Pages takes {_CLOUDFLARE_FILES:,}"
         for name in (name for name, content in files.items() if len(content) > _CLOUDFLARE_FILE_BYTES):
             yield f"{name} is larger than the 25 MiB that Cloudflare Pages takes for one file"
     elif host == "static" and size > _GITHUB_PAGES_BYTES:
@@ -165,10 +165,11 @@ def _cloudflare_rules(
     usable.sort(key=lambda line: bool(PLACEHOLDER.search(line.split()[0])))
     if len(usable) > _CLOUDFLARE_PATTERN_RULES:
         warnings.append(
-            f"{len(usable)} imported rules have patterns, and Cloudflare Pages takes the first {_CLOUDFLARE_PATTERN_RULES}"
+            f"{len(usable)} rules have patterns, and Cloudflare Pages takes the first {_CLOUDFLARE_PATTERN_RULES}"
         )
     if any(redirect.permanent for redirect in left_over):
         warnings.append(
-            f"Cloudflare Pages takes {_CLOUDFLARE_EXACT_RULES:,} redirect rules, so {len(left_over):,} redirects are HTML pages instead"
+            f"Cloudflare Pages takes {_CLOUDFLARE_EXACT_RULES:,} redirect rules, "
+            f"so {len(left_over):,} redirects are HTML pages instead"
         )
     return rules + usable[:_CLOUDFLARE_PATTERN_RULES], left_over

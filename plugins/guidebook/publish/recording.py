@@ -38,7 +38,8 @@ def changes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
         if not pin.commit:
             yield f"{name}: no ref matches {pin.wanted}, so this source is left out of that version"
         elif not was or was.commit != pin.commit:
-            yield f"{name}: {short_name(pin.ref)} {f'{was.commit[:10]} -> ' if was and was.commit else 'pinned at '}{pin.commit[:10]}"
+            start = f"{was.commit[:10]} ->" if was and was.commit else "pinned at"
+            yield f"{name}: {short_name(pin.ref)} {start} {pin.commit[:10]}"
     yield from (
         f"{source} {version}: no longer pinned" for (source, version), pin in before.items() if pin.commit
     )

@@ -55,7 +55,9 @@ def sheet_of(book: Book, page: Page, navigation: Navigation, chrome: Chrome) -> 
         chrome=chrome,
         meta=text.guide.meta if text.volume.options.trusted else _harmless_meta(text.guide.meta),
         own_path=text.guide.path if tree.source == SITE else None,
-        edit_url=tree.forge and tree.forge.link("edit", tree.locate(text.guide.path) or text.guide.path),
+        edit_url=tree.forge.link("edit", tree.locate(text.guide.path) or text.guide.path)
+        if tree.forge
+        else None,
         article_key=book.articles.key(text),
         hrefs=hrefs_of(page, book.links[page], book.media),
     )

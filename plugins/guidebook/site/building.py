@@ -11,9 +11,10 @@ from mkdocs.exceptions import Abort
 from msgspec.structs import replace
 
 from guidebook.book import Book, assemble, check
-from guidebook.checks.reporting import as_line, counted, totals
+from guidebook.checks.reporting import as_line, totals
 from guidebook.disk import folder_state
 from guidebook.formats.reading import MARKDOWN_SUFFIXES
+from guidebook.formats.recall import Recall
 from guidebook.project import Project
 from guidebook.publish import output
 from guidebook.publish.counterparts import Counterparts
@@ -31,7 +32,7 @@ log = logging.getLogger("mkdocs.plugins.guidebook")
 
 
 @rare_collections()
-def build_site(config: MkDocsConfig, project: Project, command: str) -> Book:
+def build_site(config: MkDocsConfig, project: Project, command: str, recall: Recall | None) -> Book:
     is_served = command == "serve"
     preview = (
         None
@@ -42,7 +43,7 @@ def build_site(config: MkDocsConfig, project: Project, command: str) -> Book:
         project = replace(project, editions=project.editions or "current")
     else:
         project = replace(project, site_url=preview.site_url if preview else project.site_url)
-    book = assemble(project, site_markdown_of(config), read_lock(project.lock_file))
+    book = assemble(project, site_markdown_of(config), read_lock(project.lock_file), recall)
     # Other plugins can change what there is to find.
     if not has_other_plugins(config):
         _report(book, fails=not is_served)
@@ -66,9 +67,7 @@ def build_site(config: MkDocsConfig, project: Project, command: str) -> Book:
     ):
         log.warning(f"guidebook: {warning}")
     project.cache.prune(outcome.cache_key for outcome in outcomes)
-    log.info(
-        f"guidebook: {counted(len(book.pages), 'page')} in {counted(len(book.editions), 'edition')}; {totals(book.findings)}"
-    )
+    log.info(f"guidebook: {book.extent}; {totals(book.findings)}")
     return book
 
 

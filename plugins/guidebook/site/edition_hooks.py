@@ -33,7 +33,14 @@ FIRST, LAST = 1000, -1000
 
 class EditionHooks:
     def __init__(
-        self, book: Book, plan: EditionPlan, dresser: Dresser, wanted: set[str], with_assets: bool, is_predictable: bool) -> None:
+        self,
+        book: Book,
+        plan: EditionPlan,
+        dresser: Dresser,
+        wanted: set[str],
+        with_assets: bool,
+        is_predictable: bool,
+    ) -> None:
         """Only the sheets whose ids are `wanted` are written. The others are there for the navigation."""
         self.pages: dict[str, SheetPage] = {}
         self.generated: dict[str, str] = {}
@@ -118,7 +125,9 @@ class EditionHooks:
         chrome, language = (
             (sheet.chrome, sheet.language) if sheet else (self._plan.chrome, self._dresser.language)
         )
-        output = self._dresser.dress(output, chrome, to_root(page.file.dest_uri), language, is_page=bool(sheet))
+        output = self._dresser.dress(
+            output, chrome, to_root(page.file.dest_uri), language, is_page=bool(sheet)
+        )
         if not self._is_predictable:
             return output
         self.taken[page.file.dest_uri] = output.encode(errors="xmlcharrefreplace")

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
@@ -35,7 +36,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
     fingerprint: str | None
     # Whether the site has templates of its own, which can show any page on any other.
     has_templates: bool
-    overrides: dict[str, object]
+    overrides: dict[str, Any]
     command: str
     is_instant: bool
     report: str | None
@@ -160,7 +161,7 @@ def _placed(
     """The files that are the edition's alone, at their places in the site, and the others."""
     project, root = book.project, book.catalog.editions[plan.edition].root
     own = {file: content for file, (_, content) in rendered.pages.items()}
-    shared = {}
+    shared: dict[str, bytes] = {}
     for name, content in rendered.others.items():
         if name == "404.html":
             language_root = Addresses(

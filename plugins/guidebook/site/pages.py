@@ -26,7 +26,7 @@ class SheetPage(Page):
     ) -> None:
         super().__init__(escape(sheet.title), file, config)
         self.sheet = sheet
-        self.text = entry and entry.text
+        self.text = entry.text if entry else None
         self.article = book.articles[self.text] if self.text else None
         self.leads_chapter = False
         # Set when another plugin has a say in the page, which then has to be checked again.

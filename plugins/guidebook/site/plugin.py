@@ -1,5 +1,6 @@
 """The MkDocs plugin. It builds each edition as a MkDocs site of its own, and empties the main build."""
 
+import importlib
 import logging
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ from mkdocs.structure.files import Files
 
 from guidebook.config_file import options_in
 from guidebook.errors import GuidebookError, describe_os_error
+from guidebook.formats.recall import Recall
 from guidebook.publish import output
 from guidebook.site.building import build_site
 from guidebook.site.edition_hooks import FIRST, LAST
@@ -34,6 +36,7 @@ class CannotBuild(Abort):
 class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
     def __init__(self) -> None:
         self._command = "build"
+        self._recall: Recall | None = None
         self._restore = ExitStack()
         self._site_dir: Path | None = None
         self._server: LiveReloadServer | None = None
@@ -47,6 +50,7 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._command = command
+        self._recall = Recall() if command == "serve" else None
 
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
@@ -60,7 +64,7 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
         try:
             with options_in(config_file_of(config)):
                 project = project_of(config, with_drafts=self._command == "serve")
-                book = build_site(config, project, self._command)
+                book = build_site(config, project, self._command, self._recall)
         except GuidebookError as error:
             raise CannotBuild(f"guidebook: {one_line(str(error))}") from None
         except OSError as error:
@@ -85,6 +89,9 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
         self._server, self._watched = server, set()
+        # The first build may have found all in the cache, and the first edit should not wait for the parsers.
+        importlib.import_module("guidebook.markdown.rendering")
+        importlib.import_module("guidebook.markdown.highlighting")
         self._watch()
 
     def _watch(self) -> None:

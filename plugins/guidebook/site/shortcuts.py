@@ -17,11 +17,20 @@ _SAME_AT_ONE_DEPTH = (
     r'|"\.icons/" ~ [\w.]+ ~ "\.svg"'
 )
 _MARKS = (
-    (rf"\{{% include ({_SAME_AT_ONE_DEPTH}) %\}}", r"{% call guidebook.once(\1, base_url) %}\g<0>{% endcall %}"),
+    (
+        rf"\{{% include ({_SAME_AT_ONE_DEPTH}) %\}}",
+        r"{% call guidebook.once(\1, base_url) %}\g<0>{% endcall %}",
+    ),
     # Each page has its table of contents twice.
     (r'\{% include ("partials/toc\.html") %\}', r"{% call guidebook.once(\1, page.url) %}\g<0>{% endcall %}"),
-    (r"(?s)(\{% block config %\})(.*?)(\{% endblock %\})", r'\1{% call guidebook.once("config", base_url) %}\2{% endcall %}\3'),
-    (r'\{% import "partials/language\.html" as lang with context %\}', "{% set lang = guidebook.language(config) %}"),
+    (
+        r"(?s)(\{% block config %\})(.*?)(\{% endblock %\})",
+        r'\1{% call guidebook.once("config", base_url) %}\2{% endcall %}\3',
+    ),
+    (
+        r'\{% import "partials/language\.html" as lang with context %\}',
+        "{% set lang = guidebook.language(config) %}",
+    ),
     (
         re.escape(_NAV_ITEM),
         _NAV_ITEM
@@ -53,11 +62,15 @@ class Shortcuts:
 
     def language(self, config: object) -> SimpleNamespace:
         if not self._language:
-            module: Any = self._environment.get_template("partials/language.html").make_module({"config": config})
+            module: Any = self._environment.get_template("partials/language.html").make_module(
+                {"config": config}
+            )
             self._language = SimpleNamespace(t=cache(module.t))
         return self._language
 
-    def nav_item(self, render: Callable[..., str], item: Any, path: str, level: int, parent: Any, base_url: str) -> str:
+    def nav_item(
+        self, render: Callable[..., str], item: Any, path: str, level: int, parent: Any, base_url: str
+    ) -> str:
         """An item that the reader is not in looks the same on every page of one depth."""
         if item.active:
             return render(item, path, level, parent)

@@ -31,7 +31,9 @@ def prepare_theme(config: MkDocsConfig, language: str, cache: Cache, is_predicta
         unwanted = ["navigation.indexes"] if "toc.integrate" in features else []
         theme["features"] = features + [each for each in _FEATURES if each not in features + unwanted]
     # A site's own partials, and other plugins, can make any part differ from page to page.
-    takes_shortcuts = is_predictable and not (theme.custom_dir and Path(theme.custom_dir, "partials").exists())
+    takes_shortcuts = is_predictable and not (
+        theme.custom_dir and Path(theme.custom_dir, "partials").exists()
+    )
     environments: list[jinja2.Environment] = []
 
     def get_env() -> jinja2.Environment:
@@ -51,7 +53,9 @@ def _is_material_folder(folder: str) -> bool:
     return Path(folder).parts[-2:] == ("material", "templates")
 
 
-def _tuned(environment: jinja2.Environment, theme: Theme, cache: Cache, takes_shortcuts: bool) -> jinja2.Environment:
+def _tuned(
+    environment: jinja2.Environment, theme: Theme, cache: Cache, takes_shortcuts: bool
+) -> jinja2.Environment:
     environment.loader = _Loader(theme.dirs, takes_shortcuts)
     environment.bytecode_cache = jinja2.MemcachedBytecodeCache(_Bytecode(cache), f"{takes_shortcuts}/")
     environment.filters["url"] = _url
@@ -64,7 +68,9 @@ class _Loader(jinja2.FileSystemLoader):
         super().__init__(folders)
         self._takes_shortcuts = takes_shortcuts
 
-    def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+    def get_source(
+        self, environment: jinja2.Environment, template: str
+    ) -> tuple[str, str, Callable[[], bool]]:
         source, path, is_current = super().get_source(environment, template)
         if template.endswith(".html") and _is_material_folder(path[: -len(template)]):
             # A third of each page would be the indentation of Material's templates.

@@ -13,15 +13,28 @@ def watched_paths(book: Book) -> Iterator[tuple[Path, bool]]:
     project = book.project
     written = (project.cache.clones.parent.resolve(), project.site_dir.resolve())
     yield from ((path, False) for path in (project.lock_file, project.baseline_file) if path.exists())
-    local = {version: [each for each in volumes if isinstance(each.tree, FolderTree) and each.tree.source != SITE] for version, volumes in book.catalog.volumes.items()}
-    shown = [volume for version in {edition.version for edition in book.editions} for volume in local[version]]
+    local = {
+        version: [each for each in volumes if isinstance(each.tree, FolderTree) and each.tree.source != SITE]
+        for version, volumes in book.catalog.volumes.items()
+    }
+    shown = [
+        volume for version in {edition.version for edition in book.editions} for volume in local[version]
+    ]
     for volume in shown:
         assert isinstance(volume.tree, FolderTree)
         for folder in volume.folders:
             yield from _around(volume.tree.root / folder, written)
         # Sidebars, menus, partials and images can be anywhere. Each path costs MkDocs a polling thread.
-        guides = tuple(f"{folder}/".lstrip("/") for each in local.values() for other in each if other.tree is volume.tree for folder in other.folders)
-        elsewhere = (folder for folder in volume.tree.folders_read() if not f"{folder}/".startswith(guides))
+        guides = tuple(
+            f"{folder}/".lstrip("/")
+            for each in local.values()
+            for other in each
+            if other.tree is volume.tree
+            for folder in other.folders
+        )
+        elsewhere = (
+            folder for folder in volume.tree.folders_consulted() if not f"{folder}/".startswith(guides)
+        )
         yield from ((volume.tree.root / folder, False) for folder in elsewhere)
 
 

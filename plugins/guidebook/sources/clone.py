@@ -56,11 +56,9 @@ class Clone:
     def local(self, *arguments: str, stdin: str | bytes = b"") -> bytes:
         return git(self.folder, "--git-dir=.", *arguments, stdin=stdin)
 
-    def remote(self, *arguments: str, stdin: str = "", **limit: float) -> bytes:
+    def remote(self, *arguments: str, stdin: str = "", partial: bool = False, **limit: float) -> bytes:
         config = {
             "remote.origin.url": self._url,
-            "remote.origin.promisor": "true",
-            "remote.origin.partialCloneFilter": "blob:none",
             "fetch.negotiationAlgorithm": "noop",
             "http.lowSpeedLimit": "1",
             "http.lowSpeedTime": "60",
@@ -68,6 +66,8 @@ class Clone:
             "gc.auto": "0",
             "lfs.transfer.maxRetries": "1",
         }
+        if partial:
+            config |= {"remote.origin.promisor": "true", "remote.origin.partialCloneFilter": "blob:none"}
         return git(self.folder, "--git-dir=.", *arguments, config=config, stdin=stdin, **limit)
 
     @contextmanager
@@ -114,9 +114,9 @@ class Clone:
             try:
                 self._fetch("--depth=1", commit)
             except GitFailedError:
-                # Some servers give out only whole branches.
+                # Some servers give out only whole branches. Over plain HTTP, a partial fetch would never end.
                 deepen = ["--unshallow"] if (self.folder / "shallow").exists() else []
-                self._fetch(*deepen, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+                self._fetch(*deepen, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", partial=False)
             try:
                 self.local("cat-file", "-e", commit)
             except GitFailedError:
@@ -128,7 +128,7 @@ class Clone:
             marker.parent.mkdir(exist_ok=True)
             marker.touch()
 
-    def _fetch(self, *wanted: str, stdin: str = "") -> None:
+    def _fetch(self, *wanted: str, stdin: str = "", partial: bool = True) -> None:
         quietly = (
             "--quiet",
             "--no-tags",
@@ -136,7 +136,8 @@ class Clone:
             "--recurse-submodules=no",
             "--update-head-ok",
         )
-        self.remote("fetch", *quietly, "--filter=blob:none", "origin", *wanted, stdin=stdin)
+        limited = ["--filter=blob:none"] if partial else []
+        self.remote("fetch", *quietly, *limited, "origin", *wanted, stdin=stdin, partial=partial)
 
     def _healing(self, action: Callable[[], T]) -> T:
         """Run the action, and once more in a new clone if the old one turns out to be damaged."""

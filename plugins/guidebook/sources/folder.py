@@ -1,5 +1,6 @@
 """A folder on disk as a tree of files."""
 
+import math
 import os
 import posixpath
 from collections.abc import Iterable
@@ -21,7 +22,6 @@ class FolderTree(Tree):
         self._skipped = {str(folder.resolve()) for folder in skipped}
         self._located: dict[str, str | None] = {"": ""}
         self._folders = {""}
-        self._read: set[str] = set()
 
     def locate(self, path: str) -> str | None:
         if path not in self._located:
@@ -32,11 +32,14 @@ class FolderTree(Tree):
         return self.locate(path) in self._folders
 
     def entries(self, folder: str) -> dict[str, bool]:
+        self.consulted.append(folder)
         real = self.locate(folder)
         if real is None or real not in self._folders:
             return {}
         found = {}
-        for entry in sorted(os.scandir(f"{self.identity}/{real}".rstrip("/") or "/"), key=lambda entry: entry.name):
+        for entry in sorted(
+            os.scandir(f"{self.identity}/{real}".rstrip("/") or "/"), key=lambda entry: entry.name
+        ):
             path = f"{real}/{entry.name}" if real else entry.name
             # Spares resolving each of the many entries that are no symlinks.
             if entry.is_file(follow_symlinks=False):
@@ -49,14 +52,23 @@ class FolderTree(Tree):
         return found
 
     def read(self, path: str, limit: int = -1) -> bytes:
-        self._read.add(self._located.get(path) or path)
+        self.consulted.append(path)
         with open(f"{self.identity}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
             too_long = 0 <= limit < os.fstat(file.fileno()).st_size
             return file.read(limit) if too_long else file.readall()
 
-    def folders_read(self) -> set[str]:
-        """The folders of the files that were read, for `mkdocs serve` to watch."""
-        return {posixpath.dirname(path) for path in self._read}
+    def is_file(self, path: str) -> bool:
+        if not (found := super().is_file(path)):
+            self.consulted.append(path)
+        return found
+
+    def is_unchanged(self, paths: Iterable[str], since: float) -> bool:
+        return all(_last_change(f"{self.identity}/{path}") < since for path in paths)
+
+    def folders_consulted(self) -> set[str]:
+        """For `mkdocs serve` to watch."""
+        paths = filter(None, map(self.locate, set(self.consulted)))
+        return {"", *(path if path in self._folders else posixpath.dirname(path) for path in paths)}
 
     def prefetch(self, paths: Iterable[str]) -> None:
         pass
@@ -108,3 +120,12 @@ def checkout_forge(root: Path, web_url: str | None) -> Forge | None:
 def _is_text(name: str) -> bool:
     """False for a name whose bytes are not UTF-8, which no page or address could hold."""
     return name.isascii() or name == name.encode(errors="replace").decode()
+
+
+def _last_change(path: str) -> float:
+    """For a path that is absent, that of the nearest folder, which changed when it went."""
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except (OSError, ValueError):
+        return _last_change(posixpath.dirname(path)) if "/" in path.strip("/") else math.inf
+    return max(status.st_ctime, status.st_mtime)

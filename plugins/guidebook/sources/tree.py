@@ -16,6 +16,8 @@ class Tree(ABC):
         # The same for two sources that read the same files.
         self.identity = identity
         self.forge = forge
+        # The files and folders that answers have depended on, where those can change.
+        self.consulted: list[str] = []
 
     @abstractmethod
     def locate(self, path: str) -> str | None:
@@ -38,6 +40,9 @@ class Tree(ABC):
     @abstractmethod
     def lfs_objects(self, pointers: Iterable[bytes]) -> dict[bytes, bytes]:
         """The content behind those Git LFS pointers that can be resolved."""
+
+    def is_unchanged(self, paths: Iterable[str], since: float) -> bool:
+        return True
 
     def is_file(self, path: str) -> bool:
         return self.locate(path) is not None and not self.is_folder(path)

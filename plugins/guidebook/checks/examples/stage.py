@@ -100,7 +100,7 @@ def _schema_files(volumes: list[Volume]) -> list[_SchemaFile]:
 
 
 def _schema_paths(volume: Volume) -> list[str]:
-    paths = []
+    paths: list[object] = []
     for pattern in map(join, volume.options.schemas):
         folder = pattern.partition("*")[0].rpartition("/")[0]
         paths += pathspec.GitIgnoreSpec.from_lines([f"/{pattern}"]).match_files(volume.tree.files(folder))

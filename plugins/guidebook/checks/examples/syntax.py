@@ -30,7 +30,7 @@ def parse(snippet: Snippet, problems: list[Problem], what: str = "this YAML") ->
 
 
 def embedded_snippets(document: yaml.Node, first_line: int) -> Iterator[tuple[str, Snippet]]:
-    """The files in a ConfigMap that are YAML. A `.conf` may be anything, so it has to look like YAML too."""
+    """The YAML files in a ConfigMap. A `.conf` may be anything, so it has to look like YAML too."""
     for key, data in document.value if isinstance(document, yaml.MappingNode) else ():
         for name, value in data.value if key.value == "data" and isinstance(data, yaml.MappingNode) else ():
             is_file = (
@@ -62,5 +62,5 @@ def _faults(document: yaml.Node) -> Iterator[tuple[yaml.Node, str]]:
         elif not node.style and _TYPOGRAPHIC.fullmatch(node.value):  # type: ignore[attr-defined]
             yield (
                 node,
-                f"{node.value[:60]} has typographic quotes, which become part of the value; use straight ones",
+                f"{node.value[:60]} has typographic quotes, which stay in the value; use straight ones",
             )

@@ -169,7 +169,7 @@ def _checked(node: yaml.Node, known: tuple[str, ...]) -> dict[str, yaml.Node]:
 def _pairs(node: yaml.Node | None) -> list[tuple[yaml.Node, yaml.Node]]:
     if node is None or node.tag.endswith(":null"):
         return []
-    return node.value if isinstance(node, yaml.MappingNode) else _refuse(node, 'expected "name: value"')
+    return list(node.value) if isinstance(node, yaml.MappingNode) else _refuse(node, 'expected "name: value"')
 
 
 def _fields(node: yaml.Node | None) -> dict[str, yaml.Node]:

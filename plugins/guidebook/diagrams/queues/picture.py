@@ -53,9 +53,7 @@ def picture_of(text: str, words: Words, max_depth: int, *, invalid: bool) -> Pic
             raise LimitError(f"its queues are nested more than {limits.QUEUE_NESTING} deep")
     faults = list(rules.bounds_faults(queues, max_depth))
     question = tree.question
-    verdict = question and rules.reclaim(
-        queues, question.asking, question.pending, question.giving, question.victim, question.level
-    )
+    verdict = _answer(queues, question) if question else None
 
     parents = {name: queue.parent for name, queue in queues.items() if name != ROOT}
     parents |= {name: ROOT for name in parents.values() if name not in queues and name != ROOT}
@@ -81,6 +79,10 @@ def picture_of(text: str, words: Words, max_depth: int, *, invalid: bool) -> Pic
         allowed=bool(verdict and verdict.allowed),
         problems=_problems(tree, faults, verdict, invalid or tree.invalid),
     )
+
+
+def _answer(queues: Queues, asked: Question) -> Verdict:
+    return rules.reclaim(queues, asked.asking, asked.pending, asked.giving, asked.victim, asked.level)
 
 
 def _problems(

@@ -165,7 +165,8 @@ def _own_faults(queue: Queue, inherited: Resources) -> Iterator[Fault]:
         amounts: dict[str, Quantity] = getattr(queue, field)
         for resource, amount in amounts.items():
             if resource in limits and amount.value > limits[resource].value:
-                message = f'queue "{queue.name}": {field} {resource} {amount} is more than {limit_name} {limits[resource]}'
+                excess = f"{field} {resource} {amount} is more than {limit_name} {limits[resource]}"
+                message = f'queue "{queue.name}": {excess}'
                 yield Fault(queue.name, message, (field, resource))
 
     for resource, amount in queue.guarantee.items():
@@ -190,5 +191,6 @@ def _sum_faults(parent: Queue, below: list[Queue]) -> Iterator[Fault]:
         for resource, summed in total(getattr(child, name) for child in below).items():
             if summed.value > own.get(resource, ZERO).value:
                 limit = own.get(resource, "0 (unset)")
-                message = f'queue "{parent.name}": its children\'s {name} {resource} adds up to {summed}, more than its own {limit}'
+                excess = f"its children's {name} {resource} adds up to {summed}, more than its own {limit}"
+                message = f'queue "{parent.name}": {excess}'
                 yield Fault(parent.name, message, (name, resource))

@@ -47,9 +47,8 @@ def read_site(reading: Reading, path: str) -> Site:
     root = find_root(tree, path) or ""
     config = _gather(reading, root)
     default = (text_of(config.get("defaultcontentlanguage")) or "en").lower()
-    languages = {default: {}} | {
-        code: mapping(each) for code, each in mapping(config.get("languages")).items()
-    }
+    languages: dict[str, dict[str, Any]] = {default: {}}
+    languages |= {code: mapping(each) for code, each in mapping(config.get("languages")).items()}
     shared = join(root, text_of(config.get("contentdir")) or "content")
     if len(languages) == 1 and tree.is_folder(join(shared, default)):
         languages |= {
