@@ -30,6 +30,11 @@ DIAGRAMS = """
       style B fill:#123
       style C fill:#888,color:#999
     ```
+
+    ```mermaid
+    stateDiagram-v2
+      state "A state with rather a long description" as long
+    ```
 """
 
 

@@ -50,6 +50,8 @@ def mirrored(colour: Rgb) -> Rgb:
     """The colour of the same hue that stands out from the dark page as this one does from white."""
     target = min(contrast(colour, WHITE) * (luminance(SLATE) + 0.05) - 0.05, 0.85)
     hue, _, saturation = colorsys.rgb_to_hls(*colour)
+    # A near-black has a hue too, which must not come out as a colour.
+    saturation *= min(4 * max(colour), 1) ** 2
     low, high = 0.0, 1.0
     for _ in range(12):
         middle = (low + high) / 2

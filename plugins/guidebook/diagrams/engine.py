@@ -23,7 +23,13 @@ def _config(site: dict[str, Any]) -> dict[str, Any]:
     # HTML labels spill out of their boxes, so no site can turn them on.
     flowchart = {"wrappingWidth": 300, "minNodeWidth": 0, **site.get("flowchart", {}), "htmlLabels": False}
     defaults = {"theme": "default", "look": "classic", "layout": "dagre", "fontFamily": FONTS}
-    return defaults | site | {"htmlLabels": False, "flowchart": flowchart, "securityLevel": "strict"}
+    # A state's box is measured as if its label were wrapped, which an SVG label never is.
+    state = {"wrappingWidth": 2000, "minNodeWidth": 0, **site.get("state", {})}
+    return (
+        defaults
+        | site
+        | {"htmlLabels": False, "flowchart": flowchart, "state": state, "securityLevel": "strict"}
+    )
 
 
 def _merman(source: str, config: dict[str, Any]) -> str:

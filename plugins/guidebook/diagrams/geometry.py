@@ -36,6 +36,14 @@ def transformed(outer: Transform, attribute: str) -> Transform:
     return outer
 
 
+def viewport(outer: Transform, svg: Element) -> Transform:
+    """Inside an icon, which is an `svg` with coordinates of its own."""
+    box = numbers(svg.get("viewBox", ""))
+    return (
+        transformed(outer, f"scale({length(svg, 'width') / box[2]})") if len(box) == 4 and box[2] else outer
+    )
+
+
 def contains(shape: Element, transform: Transform, point: complex) -> bool:
     one, i, origin = transform
     determinant = (one.conjugate() * i).imag

@@ -62,6 +62,8 @@ class _Painter:
             if "transform" in element.attrib
             else outer
         )
+        if element.tag == "svg" and inherited:
+            transform = geometry.viewport(transform, element)
         opacity *= _fraction(own.get("opacity", ""))
         if element.tag in geometry.SHAPES and (fill := colours.parse(style.get("fill", ""))):
             alpha = fill[1] * opacity * _fraction(style.get("fill-opacity", ""))

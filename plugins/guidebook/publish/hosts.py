@@ -165,7 +165,7 @@ def _cloudflare_rules(
     usable.sort(key=lambda line: bool(PLACEHOLDER.search(line.split()[0])))
     if len(usable) > _CLOUDFLARE_PATTERN_RULES:
         warnings.append(
-            f"{len(usable)} rules have patterns, and Cloudflare Pages takes the first {_CLOUDFLARE_PATTERN_RULES}"
+            f"{len(usable)} rules have patterns, and Cloudflare Pages takes {_CLOUDFLARE_PATTERN_RULES}"
         )
     if any(redirect.permanent for redirect in left_over):
         warnings.append(
