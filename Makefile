@@ -8,7 +8,7 @@ site: .venv/installed
 	$(BIN)/mkdocs build
 
 serve: .venv/installed
-	$(BIN)/mkdocs serve --livereload
+	$(BIN)/mkdocs serve
 
 test: .venv/installed-dev
 	tests/tools/install

@@ -25,6 +25,8 @@ def run(command: Command, folder: Path) -> None:
 
 def seconds(command: Command, *folders: Path) -> float:
     """To run the command in every folder, as many at a time as there are cores."""
+    # So that no tool pays for writing out the files of the one before it.
+    os.sync()
     start = time.perf_counter()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(lambda folder: run(command, folder), folders))

@@ -47,7 +47,7 @@ def served_rebuilds(site: Path, pages: list[Path]) -> Iterator[float]:
     """From noticing each edit to the end of the rebuild, so without MkDocs' polling."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         address = f"127.0.0.1:{listener.getsockname()[1]}"
-    command = [sys.executable, "-m", "mkdocs", "serve", "--livereload", "--dev-addr", address]
+    command = [sys.executable, "-m", "mkdocs", "serve", "--dev-addr", address]
     with subprocess.Popen(
         command, cwd=site, env=os.environ | QUIET, stderr=subprocess.PIPE, text=True
     ) as server:
@@ -63,6 +63,7 @@ def served_rebuilds(site: Path, pages: list[Path]) -> Iterator[float]:
                 time.sleep(1)
                 edit(page)
                 start = time_of("Building documentation...")
-                yield time_of("Documentation built") - start
+                # Not "Documentation built in ...", which MkDocs leaves out when the time repeats.
+                yield time_of("Reloading browsers") - start
         finally:
             server.terminate()

@@ -12,11 +12,11 @@ from guidebook.catalog.selection import select_editions
 from guidebook.checks.baseline import judge, read_baseline
 from guidebook.checks.content import content_findings, external_findings, file_is_gone, nav_findings
 from guidebook.checks.examples.stage import check_examples
-from guidebook.checks.links import Linked, Linker
+from guidebook.checks.links.linker import Linker
+from guidebook.checks.links.model import File, Linked
 from guidebook.checks.media import Media, gather_media
-from guidebook.checks.redirects import Redirects, plan_redirects
+from guidebook.checks.redirects.plan import Redirects, plan_redirects
 from guidebook.checks.reporting import counted
-from guidebook.checks.targets import File
 from guidebook.checks.translations import Translations, check_translations, orphans
 from guidebook.findings import SITE, Finding, Origin, merge
 from guidebook.formats.recall import Recall

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 import yaml
@@ -28,15 +29,19 @@ def options_in(config_file: Path) -> Iterator[None]:
 
 def _line(config_file: Path, where: tuple[str | int, ...]) -> int:
     try:
-        root = compose_yaml(decode(config_file.read_bytes()))[0]
+        holders = _plugin_nodes(config_file.read_bytes())
     except (OSError, TextError, IndexError):
         return 1
-    for key, plugins in root.value:
-        for holder in (
-            (plugins.value if isinstance(plugins, yaml.SequenceNode) else [plugins])
-            if key.value == "plugins"
-            else ()
-        ):
-            if (found := node_at(holder, where)) is not holder:
-                return int(found.start_mark.line) + 1
-    return 1
+    found = (node for holder in holders if (node := node_at(holder, where)) is not holder)
+    return next((int(node.start_mark.line) + 1 for node in found), 1)
+
+
+# A site can have hundreds of redirects, each of which asks for its line.
+@lru_cache(maxsize=1)
+def _plugin_nodes(content: bytes) -> list[yaml.Node]:
+    """`plugins` is a list of mappings, or one mapping."""
+    root = compose_yaml(decode(content))[0]
+    listed = [value for key, value in root.value if key.value == "plugins"]
+    return [
+        node for each in listed for node in (each.value if isinstance(each, yaml.SequenceNode) else [each])
+    ]

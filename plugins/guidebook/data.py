@@ -35,8 +35,8 @@ def load_yaml(text: str) -> Any:
 def compose_yaml(text: str) -> list[yaml.Node]:
     """Each document as nodes, which know their lines and keep duplicate keys."""
     with _yaml_faults():
-        # Without aliases, short text has too few characters to pass a limit.
-        if "*" in text or len(text) > limits.DATA_NESTING:
+        # Without aliases, each level takes a marker or one more space on every line, so short text is safe.
+        if "*" in text or len(text) > 1200 or sum(map(text.count, ("[", "{", "- ", "? "))) > 25:
             _enforce_limits(text)
         return list(yaml.compose_all(text, _Loader))
 

@@ -148,3 +148,11 @@ def test_prefixes_and_patterns(site):
     assert site.texts("/latest/fr/docs/a/", ".gb-notice") == ["Pas encore traduit."]
     assert site.texts("/latest/fr/docs/a/", ".gb-menu--language a") == ["English", "français"]
     assert site.dead_links() == []
+
+
+def test_a_default_version_that_retires_keeps_its_named_addresses(released, repo):
+    released.configure(versions={"from": "up", "keep": 1, "default": "newest"}).update()
+    repo.git("branch", "release-1.11")
+    for _ in range(2):
+        released.update()
+        assert released.build(strict=True).redirect("/zh/v1.10/g/a/") == "/zh/g/a/"

@@ -53,6 +53,7 @@ def test_the_picture_shows_inheritance_and_sums_in_the_pages_language():
     text = "```queue-tree\ncluster: {cpu: 8}\nqueues: {a: {queues: {b: {running: {p: {cpu: 500m}, q: {cpu: 1}}}}}}\n```"
     tree = LexborHTMLParser(html_of(article_of(text, language="zh")))
     assert tree.css(".gb-description p")[1].text() == "a，root 的子队列; 继承的上限: cpu=8; 已分配: cpu=1500m"
+    assert tree.css_first("svg").attrs["aria-describedby"] == tree.css_first(".gb-description").id
     assert "cpu=1500m" in tree.css_first("svg").text()
 
 

@@ -13,11 +13,11 @@ EXTENSIONS = {
 
 
 def test_init_follows_the_sites_own_nav(tmp_path, repo):
-    config = "site_name: Tool\ndocs_dir: pages\nextra: {a: !ENV X, b: !!python/name:os.system ''}\nnav:\n- Last: z.md\n- Group: [a/index.md, a/b.md]"
+    config = "site_name: Tool\ndocs_dir: pages\nmarkdown_extensions: [os, pymdownx.mark: {}]\nextra: {a: !ENV X, b: !!python/name:os.system ''}\nnav:\n- Last: z.md\n- Group: [a/index.md, a/b.md]"
     repo.commit(
         {
             "mkdocs.yml": config,
-            "pages/z.md": "!!! tip\n    [b](a/b.md)",
+            "pages/z.md": "!!! tip\n    ==[b](a/b.md)==",
             "pages/a/index.md": "# A",
             "pages/a/b.md": "# B",
             "pages/off.md": "",
@@ -25,7 +25,7 @@ def test_init_follows_the_sites_own_nav(tmp_path, repo):
     )
     site = Site.from_init(tmp_path / "demo", repo.url).build(strict=True)
     assert site.nav() == ["Last", {"Group": ["B"]}]
-    assert site.hrefs("/z/", ".admonition.tip a") == ["/a/b/"]
+    assert site.hrefs("/z/", ".admonition.tip mark a") == ["/a/b/"]
     assert "/off/" in site.addresses()
 
 

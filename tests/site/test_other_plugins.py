@@ -1,5 +1,6 @@
 import json
 
+from guidebook.site import theming
 from tests.support.repos import PNG
 
 HOOK = """
@@ -96,7 +97,8 @@ def test_the_shortcuts_change_no_byte(site, monkeypatch, tmp_path):
     features = ["navigation.tabs", "navigation.sections", "navigation.path"]
     site.make(files, mkdocs={"theme": {"name": "material", "features": features}}).build()
     quick = {address: site.html(address) for address in site.addresses()}
-    monkeypatch.setattr("guidebook.site.shortcuts._MARKS", ())
+    trimmed = theming._trimmed
+    monkeypatch.setattr(theming, "_trimmed", lambda source, takes_shortcuts: trimmed(source, False))
     site.build({"GUIDEBOOK_CACHE_DIR": str(tmp_path / "empty")})
     assert {address: site.html(address) for address in site.addresses()} == quick
 
@@ -107,3 +109,15 @@ def test_another_theme_gets_the_pages_and_menus(site):
     ).build()
     assert site.hrefs("/zh/a/", "[role=main] p a") == ["/zh/b/"]
     assert site.hrefs("/zh/a/", ".gb-menu a") == ["/a/", "/zh/a/"]
+
+
+def test_each_editions_home_is_a_homepage_to_templates(site):
+    template = '{% extends "base.html" %}{% block announce %}{{ page and page.is_homepage }}{% endblock %}'
+    files = {"theme/main.html": template, "content/index.md": "# Home"}
+    theme = {"name": "material", "custom_dir": "theme"}
+    site.make({"a/README.md": ""}, files=files, mkdocs={"theme": theme}, languages=["en", "zh"]).build()
+    assert [site.texts(address, ".md-banner") for address in ("/", "/zh/", "/a/")] == [
+        ["True"],
+        ["True"],
+        ["False"],
+    ]

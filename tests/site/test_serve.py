@@ -24,7 +24,7 @@ def served(site, tmp_path):
     site.make(files=files, source={"repo": "."}, **options)
     environment = {name: value for name, value in os.environ.items() if name != "GUIDEBOOK_CACHE_DIR"}
     address, log = f"127.0.0.1:{free_port()}", tmp_path / "log"
-    command = [sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", address]
+    command = [sys.executable, "-m", "mkdocs", "serve", "-a", address]
 
     def get(path):
         with suppress(httpx.HTTPError):

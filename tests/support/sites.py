@@ -21,6 +21,7 @@ from guidebook.site.logs import captured_logs
 from tests.support.repos import write
 
 ROOT = Path(__file__).parents[2]
+PROGRESS = "guidebook: reading and checking the sources"
 FIXTURES = ROOT / "tests/fixtures"
 PALETTES = [
     {"scheme": name, "toggle": {"icon": "material/circle", "name": name}} for name in ("default", "slate")
@@ -112,7 +113,7 @@ class Site:
                 build(config)
             except Abort as abort:
                 status, last = abort.exit_code, [abort.message]
-        return Result(status, "\n".join([*(message for _, _, message in logs), *last]))
+        return Result(status, "\n".join([*(message for _, _, message in logs if message != PROGRESS), *last]))
 
     def build(self, env=None, **overrides):
         result = self.try_build(env, **overrides)

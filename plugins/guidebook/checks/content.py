@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from guidebook.catalog.model import Catalog, Edition, Page
 from guidebook.catalog.navigation import is_url
-from guidebook.checks.links import Linked
+from guidebook.checks.links.model import Linked
 from guidebook.checks.names import name_mismatch
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.formats.reading import without_suffix

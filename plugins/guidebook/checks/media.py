@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from guidebook.cache import Cache
+from guidebook.checks.links.model import File, SitePath
 from guidebook.checks.svg_files import without_scripts
-from guidebook.checks.targets import File, SitePath
 from guidebook.findings import Finding, Origin
 from guidebook.sources import lfs
 from guidebook.sources.tree import Tree

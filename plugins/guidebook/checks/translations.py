@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from guidebook.catalog.model import Catalog, Edition, Page, Text
-from guidebook.checks.moves import Moves
+from guidebook.checks.redirects.moves import Moves
 from guidebook.findings import Finding
 from guidebook.markdown.articles import Articles
 from guidebook.sources.lock import MOVING, TranslationState

@@ -11,11 +11,28 @@ from guidebook.formats import mkdocs
 from guidebook.formats.docusaurus import config as docusaurus_config
 from guidebook.formats.hugo import config as hugo_config
 from guidebook.formats.model import Request
-from guidebook.formats.reading import Reading, is_markdown, require_folder, text_of, without_suffix
+from guidebook.formats.reading import (
+    Reading,
+    is_markdown,
+    mapping,
+    require_folder,
+    sequence,
+    text_of,
+    without_suffix,
+)
 from guidebook.formats.volumes import READERS
 from guidebook.options import SourceOptions
 from guidebook.sources.tree import Tree, is_below, join
 from guidebook.words import match_language
+
+# Upstream's own list can name any module, so only these are taken over from it.
+_PLAIN_EXTENSIONS = (
+    *("abbr", "def_list", "md_in_html", "nl2br", "sane_lists", "smarty"),
+    *(
+        f"pymdownx.{name}"
+        for name in ("caret", "critic", "inlinehilite", "keys", "mark", "tasklist", "tilde")
+    ),
+)
 
 
 class Detected(Struct, frozen=True):
@@ -25,6 +42,7 @@ class Detected(Struct, frozen=True):
     options: dict[str, Any]
     title: str | None = None
     left_out: list[str] = []
+    markdown_extensions: list[str] = []
 
 
 def detect(tree: Tree, path: str | None) -> Detected:
@@ -108,8 +126,13 @@ def _mkdocs(reading: Reading, path: str) -> Detected | None:
     if not config:
         return None
     options = {"languages": _suffix_languages(reading.tree, folder)}
+    listed = (
+        name for each in sequence(config.get("markdown_extensions")) for name in mapping(each) or [each]
+    )
+    extensions = [name for name in listed if name in _PLAIN_EXTENSIONS]
+    sources = {"guides": {"format": "mkdocs", "path": folder}}
     return Detected(
-        "mkdocs", {"guides": {"format": "mkdocs", "path": folder}}, options, text_of(config.get("site_name"))
+        "mkdocs", sources, options, text_of(config.get("site_name")), markdown_extensions=extensions
     )
 
 

@@ -167,6 +167,7 @@ def _configuration(
         # The theme writes the site's name into pages as it is.
         name=json.dumps(re.sub(r'[<>"]', "", name), ensure_ascii=False),
         options=yaml.safe_dump(options, sort_keys=False, allow_unicode=True, width=200),
+        extensions=detected.markdown_extensions,
         is_large=detected.format in ("docusaurus", "hugo"),
     )
 

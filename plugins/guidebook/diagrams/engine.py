@@ -24,7 +24,7 @@ def _config(site: dict[str, Any]) -> dict[str, Any]:
     flowchart = {"wrappingWidth": 300, "minNodeWidth": 0, **site.get("flowchart", {}), "htmlLabels": False}
     defaults = {"theme": "default", "look": "classic", "layout": "dagre", "fontFamily": FONTS}
     # A state's box is measured as if its label were wrapped, which an SVG label never is.
-    state = {"wrappingWidth": 2000, "minNodeWidth": 0, **site.get("state", {})}
+    state = {"wrappingWidth": 2000, **site.get("state", {})}
     return (
         defaults
         | site

@@ -11,6 +11,8 @@ from guidebook.sources.tree import Tree
 Dialect = Literal["github", "mdx", "hugo", "python"]
 # A text by language. The key "" is for all other languages.
 Localized = dict[str, str]
+# Stands before a link that may name a page by its file name alone, as Hugo's `ref` does.
+BY_NAME = "@ref/"
 
 
 class Request(Struct, frozen=True):
@@ -99,6 +101,10 @@ class LinkRules(Struct, frozen=True):
     # The address pattern that upstream serves these pages at, if links use addresses.
     route: str | None = None
     trailing_slash: bool = True
+    # Whether a link without an extension is an address first, and a file only then.
+    prefers_addresses: bool = False
+    # Whether an anchor may differ from its heading's id in punctuation.
+    loose_anchors: bool = False
 
 
 class ImportedRule(Struct, frozen=True):

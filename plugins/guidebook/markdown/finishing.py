@@ -40,6 +40,10 @@ def finish(draft: Draft, html: str) -> Article:
         headings=headings,
         anchors=anchors,
         title=_title(draft, headings),
+        # MkDocs takes any `h1` for that, and the others only the first heading.
+        has_top_heading=any(
+            each.level == 1 for each in headings[: None if draft.settings.dialect == "python" else 1]
+        ),
         sections=searchable(sections),
         examples=draft.examples,
         code_blocks=draft.code_blocks,

@@ -70,6 +70,8 @@ class Article(Struct, frozen=True, kw_only=True):
     anchors: list[str] = []
     # The heading that can serve as the page's title.
     title: str | None = None
+    # Whether it has the `h1` that stands for a title, whatever its front matter says.
+    has_top_heading: bool = False
     sections: list[Section] = []
     examples: list[Example] = []
     code_blocks: int = 0

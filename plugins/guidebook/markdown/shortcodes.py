@@ -4,7 +4,7 @@ import re
 from html import escape
 from urllib.parse import quote
 
-from guidebook.formats.hugo.reader import REF_PREFIX
+from guidebook.formats.model import BY_NAME
 from guidebook.markdown.draft import Draft
 
 _SHORTCODE = re.compile(
@@ -49,7 +49,7 @@ class Shortcodes:
             return "~~~~~~~~" + ("" if is_end else " ".join(arguments.values()))
         if name in ("ref", "relref"):
             target = arguments.get("path") or arguments.get("0", "")
-            return target if target.startswith("#") else REF_PREFIX + quote(target, safe="/#")
+            return target if target.startswith("#") else BY_NAME + quote(target, safe="/#")
         if name == "figure" and not is_end:
             self._figures.append(self._figure(arguments))
             return f"{self._draft.seal}figure{len(self._figures) - 1}."

@@ -5,7 +5,7 @@ from itertools import count
 from guidebook.book import Book
 from guidebook.catalog.likeness import clear_matches
 from guidebook.catalog.model import Edition, Page
-from guidebook.checks.moves import likeness_of
+from guidebook.checks.redirects.moves import likeness_of
 from guidebook.formats.reading import without_suffix
 
 

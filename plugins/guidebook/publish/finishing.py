@@ -26,12 +26,13 @@ def finish_site(
     """
     warnings: list[str] = []
     redirects = hosts.redirect_files(book, host, warnings)
-    pages = set(written)
+    root, pages = book.project.site_dir, set(written)
+    spellings = {name.lower(): name for name in pages}
     # What the site brings itself beats a stub. Its `_redirects` has been merged into ours.
     stubs = {
         name: content
         for name, content in redirects.items()
-        if name not in pages and (name not in files or name == "_redirects")
+        if not output.is_taken(root, name, spellings) and (name not in files or name == "_redirects")
     }
     files = files | stubs | book.media.contents | index_files(book) | dict([stylesheet(is_preview)])
     if host != "static" or is_preview:
@@ -39,7 +40,6 @@ def finish_site(
         files["_headers"] = ours + files.get("_headers", b"")
     files[MANIFEST] = msgspec.json.encode(manifest)
 
-    root = book.project.site_dir
     output.write_changed(root, {name: content for name, content in files.items() if name not in output.SEALS})
     size = output.seal(root, {name: files[name] for name in output.SEALS}, pages | files.keys())
     return [*warnings, *hosts.limit_warnings(host, len(pages) + len(files), size, files)]

@@ -8,7 +8,8 @@ from guidebook.book import Book
 from guidebook.catalog.addresses import Addresses
 from guidebook.catalog.model import file_of
 from guidebook.checks.media import MEDIA_FOLDER
-from guidebook.checks.redirects import PLACEHOLDER, Redirect
+from guidebook.checks.redirects.hops import Redirect, split_target
+from guidebook.checks.redirects.imported import PLACEHOLDER
 from guidebook.formats.model import ImportedRule
 from guidebook.options import Host
 from guidebook.publish.urls import encoded, relative
@@ -76,7 +77,7 @@ def _in_this_run(book: Book) -> Iterator[Redirect]:
     """A partial build keeps the redirects into what it builds, and sends its root there too."""
     catalog, built = book.catalog, set(book.pages)
     for redirect in book.redirects.exact.values():
-        page = catalog.page_at(re.split("[?#]", redirect.target)[0])
+        page = catalog.page_at(split_target(redirect.target)[0])
         if redirect.source != "/" and (not page or page in built):
             yield redirect
     if catalog.page_at("/") not in built:
@@ -93,15 +94,15 @@ def _stub_address(source: str) -> str:
 def _href(target: str, start: str) -> str:
     if "://" in target:
         return target if target.startswith(("https://", "http://")) else ""
-    path, *suffix = re.split("(?=[?#])", target, maxsplit=1)
-    return relative(start, path.lstrip("/")) + _url_safe("".join(suffix))
+    path, suffix = split_target(target)
+    return relative(start, path.lstrip("/")) + _url_safe(suffix)
 
 
 def _target(target: str, base: str) -> str:
     if "://" in target:
         return _url_safe(target)
-    path, *suffix = re.split("(?=[?#])", target, maxsplit=1)
-    return base + encoded(path) + _url_safe("".join(suffix))
+    path, suffix = split_target(target)
+    return base + encoded(path) + _url_safe(suffix)
 
 
 def _url_safe(text: str) -> str:

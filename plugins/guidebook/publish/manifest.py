@@ -8,8 +8,8 @@ from msgspec import Meta, Struct
 
 from guidebook.book import Book
 from guidebook.catalog.model import Page, Text
-from guidebook.checks.moves import likeness_of
-from guidebook.checks.targets import File, SitePath
+from guidebook.checks.links.model import File, SitePath
+from guidebook.checks.redirects.moves import likeness_of
 from guidebook.checks.translations import stored_version, wording_of
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding

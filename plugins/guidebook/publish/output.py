@@ -21,6 +21,14 @@ def write_changed(root: Path, files: Mapping[str, bytes]) -> None:
         _write(root, Path(path), content)
 
 
+def is_taken(root: Path, name: str, spellings: Mapping[str, str]) -> bool:
+    """Whether `name` is one of these files, as it is on a disk where case does not matter."""
+    other = spellings.get(name.lower())
+    with suppress(OSError):
+        return other is not None and (root / name).samefile(root / other)
+    return False
+
+
 def unseal(root: Path) -> None:
     for name in reversed(SEALS):
         with suppress(FileNotFoundError):
@@ -70,14 +78,8 @@ def _sweep(root: Path, folder: str, wanted: set[str], spellings: dict[str, str])
                 with suppress(OSError):
                     Path(entry).rmdir()
         # Where case does not matter, a renamed page is still listed under its old spelling.
-        elif name in wanted or (
-            name.lower() in spellings and _is_same(entry.path, root / spellings[name.lower()])
-        ):
+        elif name in wanted or is_taken(root, name, spellings):
             size += entry.stat().st_size
         else:
             Path(entry).unlink()
     return size
-
-
-def _is_same(one: str, other: Path) -> bool:
-    return other.exists() and other.samefile(one)

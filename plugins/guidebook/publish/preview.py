@@ -1,11 +1,10 @@
 """Whether this build is a deploy preview, from what the host puts in the environment."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 from msgspec import Struct
 
-from guidebook.options import PreviewOptions
+from guidebook.project import Project
 
 REPORT_ADDRESS = "_preview/"
 
@@ -17,9 +16,8 @@ class Preview(Struct, frozen=True):
     review: str = ""
 
 
-def detect_preview(
-    environment: Mapping[str, str], options: PreviewOptions, site_url: str, folder: Path
-) -> Preview | None:
+def detect_preview(environment: Mapping[str, str], project: Project) -> Preview | None:
+    options, site_url, folder = project.options.preview, project.site_url, project.config_file.parent
     ours = environment.get("GUIDEBOOK_PREVIEW", "")
     if ours.lower() in ("0", "false", "no"):
         return None

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from guidebook.book import Book
 from guidebook.catalog.model import address_key
-from guidebook.checks.moves import likeness_of
+from guidebook.checks.redirects.moves import likeness_of
 from guidebook.checks.reporting import counted
 from guidebook.checks.translations import stored_version
 from guidebook.sources.lock import Lock, Published
@@ -78,7 +78,7 @@ def _live(book: Book) -> Iterator[Published]:
 
 
 def _former(book: Book) -> Iterator[Published]:
-    for record in book.lock.addresses:
+    for record in book.redirects.records:
         if not book.catalog.page_at(record.address):
             page = book.redirects.moves.found.get(record.address)
             yield replace(record, moved_to=f"/{page.address}") if page else record

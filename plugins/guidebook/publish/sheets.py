@@ -6,11 +6,10 @@ from typing import Any
 from msgspec import Struct
 
 from guidebook.book import Book
-from guidebook.catalog.model import Page, Text
+from guidebook.catalog.model import Page
 from guidebook.catalog.navigation import Navigation, NavItem
-from guidebook.checks.links import Linked
+from guidebook.checks.links.model import File, Linked, SitePath
 from guidebook.checks.media import Media
-from guidebook.checks.targets import File, SitePath
 from guidebook.findings import SITE
 from guidebook.formats.model import localized
 from guidebook.formats.reading import mapping, number, sequence
@@ -78,18 +77,9 @@ def hrefs_of(page: Page, linked: Linked, media: Media) -> list[str]:
     return hrefs
 
 
-def opens_with_title(text: Text, article: Article, title: str) -> bool:
-    """Whether the page's first heading serves as its title, so that no other is put above it."""
-    if not article.headings:
-        return False
-    first = article.headings[0]
-    if text.guide.dialect == "python":
-        return any(heading.level == 1 for heading in article.headings)
-    return first.level == 1 or (article.title is not None and first.text == title)
-
-
-def content_of(sheet: Sheet, text: Text | None, article: Article | None) -> str:
-    if text and article and opens_with_title(text, article, sheet.title):
+def content_of(sheet: Sheet, article: Article | None) -> str:
+    """With the title above it, unless a heading of its own serves."""
+    if article and (article.has_top_heading or article.title == sheet.title):
         return article.html(sheet.hrefs)
     return f"<h1>{escape(sheet.title)}</h1>\n{article.html(sheet.hrefs) if article else sheet.html}"
 

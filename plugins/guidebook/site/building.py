@@ -34,15 +34,12 @@ log = logging.getLogger("mkdocs.plugins.guidebook")
 @rare_collections()
 def build_site(config: MkDocsConfig, project: Project, command: str, recall: Recall | None) -> Book:
     is_served = command == "serve"
-    preview = (
-        None
-        if is_served
-        else detect_preview(os.environ, project.options.preview, project.site_url, project.config_file.parent)
-    )
+    preview = None if is_served else detect_preview(os.environ, project)
     if is_served:
         project = replace(project, editions=project.editions or "current")
-    else:
-        project = replace(project, site_url=preview.site_url if preview else project.site_url)
+    elif preview:
+        project = replace(project, site_url=preview.site_url)
+    log.info("guidebook: reading and checking the sources")
     book = assemble(project, site_markdown_of(config), read_lock(project.lock_file), recall)
     # Other plugins can change what there is to find.
     if not has_other_plugins(config):

@@ -40,7 +40,11 @@ class SheetPage(Page):
 
     @property
     def is_index(self) -> bool:
-        return self.leads_chapter
+        return self.leads_chapter or (self.is_top_level and bool(self.text and self.text.guide.is_index))
+
+    @property
+    def is_homepage(self) -> bool:
+        return bool(self._entry and self._entry is self._book.catalog.editions[self._entry.edition].home)
 
     def read_source(self, config: MkDocsConfig) -> None:
         if config.plugins.events["page_read_source"]:
@@ -49,7 +53,7 @@ class SheetPage(Page):
             self.markdown = self.text.guide.body if self.text else ""
         # Always a title here: without one, Material unescapes the page's on its way to `<title>`.
         self.meta = {**self.sheet.meta, "title": escape(self.sheet.title)}
-        if self.is_homepage and "title" not in self.sheet.meta:
+        if self.is_homepage and (self.sheet.own_path or not self.text) and "title" not in self.sheet.meta:
             del self.meta["title"]
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
@@ -59,7 +63,7 @@ class SheetPage(Page):
             and (self.markdown != self.text.guide.body or self._needs_own_extensions(config))
         ):
             self._revise(self._entry, self.text, config, files)
-        self.content = self.rendered = content_of(self.sheet, self.text, self.article)
+        self.content = self.rendered = content_of(self.sheet, self.article)
         self.toc = _table_of_contents(outline_of(self.article), _toc_depth(config))
         self.present_anchor_ids = set(self.article.anchors if self.article else ())
 

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, get_files
 from mkdocs.structure.pages import Page
+from pathspec import PathSpec
 
 from guidebook.cache import Cache, cache_folder
 from guidebook.errors import GuidebookError, OptionError
@@ -109,26 +111,24 @@ def _without_code(arguments: Any) -> Any:
     return {key: _without_code(value) for key, value in arguments.items() if not str(value).startswith("^")}
 
 
-def _plain(value: Any) -> Any:
-    """Without the memory addresses that would make every run's fingerprint new."""
+def _plain(value: Any, objects: int = 2) -> Any:
+    """Without the memory addresses that would make every run's fingerprint new.
+
+    It looks `objects` deep into objects, since an extension can refer to the whole configuration.
+    """
     if isinstance(value, Mapping):
-        return [(key, _plain(item)) for key, item in value.items()]
+        return [(key, _plain(item, objects)) for key, item in value.items()]
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [_plain(item, objects) for item in value]
     if isinstance(value, set | frozenset):
         return sorted(map(str, value))
-    if hasattr(value, "func"):
-        return _plain([value.func, value.args, value.keywords])
+    if isinstance(value, partial):
+        return _plain([value.func, value.args, value.keywords], objects)
     if hasattr(value, "__qualname__"):
         return f"{value.__module__}.{value.__qualname__}"
-    if hasattr(value, "patterns"):
-        return [pattern.pattern for pattern in value.patterns]
-    attributes = getattr(value, "__dict__", None)
-    return (
-        [
-            type(value).__name__,
-            _plain({k: v for k, v in attributes.items() if k != "config" or isinstance(v, dict)}),
-        ]
-        if attributes
-        else value
-    )
+    if isinstance(value, PathSpec):
+        return [getattr(pattern, "pattern", "") for pattern in value.patterns]
+    if hasattr(value, "__dict__") and not isinstance(value, str):
+        attributes = {name: each for name, each in vars(value).items() if not isinstance(each, MkDocsConfig)}
+        return [type(value).__name__, _plain(attributes, objects - 1) if objects else None]
+    return value

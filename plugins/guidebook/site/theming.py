@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -73,9 +74,7 @@ class _Loader(jinja2.FileSystemLoader):
     ) -> tuple[str, str, Callable[[], bool]]:
         source, path, is_current = super().get_source(environment, template)
         if template.endswith(".html") and _is_material_folder(path[: -len(template)]):
-            # A third of each page would be the indentation of Material's templates.
-            source = re.sub(r"(?m)^ +", "", source).replace("%}\n", "%}")
-            source = with_shortcuts(source) if self._takes_shortcuts else source
+            source = _trimmed(source, self._takes_shortcuts)
         return source, path, is_current
 
     def list_templates(self) -> list[str]:
@@ -83,6 +82,13 @@ class _Loader(jinja2.FileSystemLoader):
         tops = [path for folder in self.searchpath for path in Path(folder).glob("[!.]*")]
         below = [f"{top.name}/{name}" for top in tops for name, _ in files_below(top)]
         return sorted({*below, *(top.name for top in tops if top.is_file())})
+
+
+@lru_cache(maxsize=256)
+def _trimmed(source: str, takes_shortcuts: bool) -> str:
+    """A third of each page would be the indentation of Material's templates."""
+    source = re.sub(r"(?m)^ +", "", source).replace("%}\n", "%}")
+    return with_shortcuts(source) if takes_shortcuts else source
 
 
 class _Bytecode:

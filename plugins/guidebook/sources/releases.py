@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 # A checkout has its remote's branches only below the third.
 _NAMESPACES = ("refs/heads/", "refs/tags/", "refs/remotes/origin/")
@@ -46,6 +47,7 @@ def newest_first(versions: Iterable[str]) -> list[str]:
     return sorted(versions, key=key, reverse=True)
 
 
+@lru_cache(maxsize=1024)
 def version_key(name: str) -> str:
     """One spelling for each version: v1-10-0, v1.10.0 and 1.10 are the same."""
     return re.sub(r"(\.0)+$", "", re.sub(r"[-_]", ".", re.sub(r"^v(?=\d)", "", name.lower())))

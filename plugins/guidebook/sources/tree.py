@@ -86,3 +86,8 @@ def is_below(path: str, folder: str) -> bool:
 def below(path: str, folder: str) -> str:
     """The rest of `path` after `folder`."""
     return path[len(folder) + 1 :] if folder else path
+
+
+def enclosing_folders(path: str) -> list[str]:
+    """The path and the folders around it, from the nearest to the root."""
+    return [path, *enclosing_folders(posixpath.dirname(path))] if path else [""]

@@ -12,6 +12,7 @@ from guidebook.checks.examples.manifests import Validators, line_finder, schedul
 from guidebook.checks.examples.snippets import Snippet, snippets_in
 from guidebook.data import construct
 from guidebook.diagrams.queues.notation import is_queue_manifest, read_tree
+from guidebook.diagrams.queues.picture import describe
 from guidebook.diagrams.queues.rules import bounds_faults
 from guidebook.errors import TextError
 from guidebook.findings import Problem
@@ -67,7 +68,9 @@ def _queue_problems(documents: list[tuple[Snippet, yaml.Node]], max_depth: int) 
         tree = read_tree(document for _, document in queues)
         first_lines = dict(zip(tree.queues, (snippet.line for snippet, _ in queues), strict=True))
         for fault in bounds_faults(tree.queues, max_depth):
-            yield Problem("example-queue", fault.message, first_lines[fault.queue] + tree.line_of(fault) - 1)
+            yield Problem(
+                "example-queue", describe(fault), first_lines[fault.queue] + tree.line_of(fault) - 1
+            )
 
 
 def _placeholders(example: Example) -> Iterator[Problem]:

@@ -41,7 +41,7 @@ class QueueTree(Struct):
 
     def line_of(self, fault: Fault) -> int:
         node = self.nodes[fault.queue]
-        return int(node_at(node, fault.path[:1]).start_mark.line) + 1
+        return int(node_at(node, (fault.field,)).start_mark.line) + 1
 
 
 def is_queue_manifest(document: yaml.Node) -> bool:

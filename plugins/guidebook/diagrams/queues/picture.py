@@ -74,11 +74,17 @@ def picture_of(text: str, words: Words, max_depth: int, *, invalid: bool) -> Pic
         mermaid=_mermaid(facts, parents, marked),
         legend=[("parent", "→", words["queue_arrow"]), *legend],
         description=[_sentence(name, parents.get(name), facts[name], marked, words) for name in facts],
-        faults=[fault.message for fault in faults],
+        faults=[describe(fault, words) for fault in faults],
         verdict=_verdict_text(question, verdict, words) if question and verdict else "",
         allowed=bool(verdict and verdict.allowed),
         problems=_problems(tree, faults, verdict, invalid or tree.invalid),
     )
+
+
+def describe(fault: rules.Fault, words: Words | None = None) -> str:
+    """Without `words`, in English, as findings are."""
+    values = {"queue": fault.queue, "field": fault.field, **fault.values}
+    return say(words or built_in_words("en"), f"bound_{fault.reason}", **values)
 
 
 def _answer(queues: Queues, asked: Question) -> Verdict:
@@ -89,7 +95,7 @@ def _problems(
     tree: QueueTree, faults: list[rules.Fault], verdict: Verdict | None, invalid: bool
 ) -> list[Problem]:
     problems = (
-        [] if invalid else [Problem("queue-bounds", fault.message, tree.line_of(fault)) for fault in faults]
+        [] if invalid else [Problem("queue-bounds", describe(fault), tree.line_of(fault)) for fault in faults]
     )
     if invalid and not faults:
         problems.append(Problem("queue-bounds", "this tree is marked as invalid, but keeps all bounds", 1))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from guidebook.diagrams.queues.quantities import ZERO, Quantity, Resources, total
+from guidebook.diagrams.queues.quantities import ZERO, Resources, total
 
 ROOT = "root"
 
@@ -30,9 +30,11 @@ Queues = dict[str, Queue]
 
 class Fault(Struct, frozen=True):
     queue: str
-    message: str
-    # The field of the queue that it is about, and the resource.
-    path: tuple[str, ...] = ()
+    # A key of the words, and what fills it in.
+    reason: str
+    values: dict[str, object] = {}
+    # The field of the queue that it is about.
+    field: str = "parent"
 
 
 class Verdict(Struct, frozen=True):
@@ -79,17 +81,14 @@ def bounds_faults(queues: Queues, max_depth: int) -> Iterator[Fault]:
     for name, queue in queues.items():
         lineage = ancestors(queues, name)
         if name in lineage:
-            yield Fault(name, f'queue "{name}" is its own ancestor', ("parent",))
+            yield Fault(name, "cycle")
             continue
         if len(lineage) >= max_depth:
-            message = (
-                f'queue "{name}" is {len(lineage) + 1} levels below root, and at most {max_depth} are allowed'
-            )
-            yield Fault(name, message, ("parent",))
+            yield Fault(name, "too_deep", {"depth": len(lineage) + 1, "limit": max_depth})
         yield from _own_faults(queue, inherited_capability(queues, name))
         below = children(queues, name)
         if below and (queue.running or queue.pending):
-            yield Fault(name, f'queue "{name}" has pods and child queues, but jobs go to leaf queues only')
+            yield Fault(name, "not_leaf", field="running" if queue.running else "pending")
         if name != ROOT:
             yield from _sum_faults(queue, below)
 
@@ -161,36 +160,34 @@ def _shared(pod: Pod, resources: Resources) -> list[str]:
 
 
 def _own_faults(queue: Queue, inherited: Resources) -> Iterator[Fault]:
-    def exceeding(field: str, limits: Resources, limit_name: str) -> Iterator[Fault]:
-        amounts: dict[str, Quantity] = getattr(queue, field)
-        for resource, amount in amounts.items():
-            if resource in limits and amount.value > limits[resource].value:
-                excess = f"{field} {resource} {amount} is more than {limit_name} {limits[resource]}"
-                message = f'queue "{queue.name}": {excess}'
-                yield Fault(queue.name, message, (field, resource))
-
     for resource, amount in queue.guarantee.items():
         if resource not in queue.deserved:
-            message = (
-                f'queue "{queue.name}": guarantee {resource} {amount} needs a deserved value for {resource}'
-            )
-            yield Fault(queue.name, message, ("guarantee", resource))
-    yield from exceeding("guarantee", queue.deserved, "its deserved")
-    yield from exceeding("deserved", queue.capability, "its capability")
-    yield from exceeding(
-        "deserved",
-        {k: v for k, v in inherited.items() if k not in queue.capability},
-        "its inherited capability",
-    )
-    yield from exceeding("capability", inherited, "the inherited capability")
+            yield Fault(queue.name, "no_deserved", {"resource": resource, "amount": amount}, "guarantee")
+    unset = {resource: limit for resource, limit in inherited.items() if resource not in queue.capability}
+    for field, reason, limits in (
+        ("guarantee", "over_deserved", queue.deserved),
+        ("deserved", "over_capability", queue.capability),
+        ("deserved", "over_inherited", unset),
+        ("capability", "over_inherited", inherited),
+    ):
+        for resource, amount in getattr(queue, field).items():
+            if resource in limits and amount.value > limits[resource].value:
+                yield Fault(
+                    queue.name,
+                    reason,
+                    {"resource": resource, "amount": amount, "limit": limits[resource]},
+                    field,
+                )
 
 
 def _sum_faults(parent: Queue, below: list[Queue]) -> Iterator[Fault]:
-    for name in ("deserved", "guarantee"):
-        own: Resources = getattr(parent, name)
-        for resource, summed in total(getattr(child, name) for child in below).items():
-            if summed.value > own.get(resource, ZERO).value:
-                limit = own.get(resource, "0 (unset)")
-                excess = f"its children's {name} {resource} adds up to {summed}, more than its own {limit}"
-                message = f'queue "{parent.name}": {excess}'
-                yield Fault(parent.name, message, (name, resource))
+    for field in ("deserved", "guarantee"):
+        for resource, amount in total(getattr(child, field) for child in below).items():
+            limit = getattr(parent, field).get(resource, ZERO)
+            if amount.value > limit.value:
+                yield Fault(
+                    parent.name,
+                    "over_parent",
+                    {"resource": resource, "amount": amount, "limit": limit},
+                    field,
+                )

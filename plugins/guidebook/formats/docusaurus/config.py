@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from guidebook.formats.javascript import exported_value
 from guidebook.formats.reading import Reading, mapping, sequence, text_of
-from guidebook.sources.tree import Tree, join
+from guidebook.sources.tree import Tree, enclosing_folders, join
 
 _CODE_SUFFIXES = ("js", "ts", "mjs", "cjs", "mts", "json")
 _PLUGIN = "docusaurus-plugin-content-docs"
@@ -43,17 +43,14 @@ class Site(Struct, frozen=True):
 def find_root(tree: Tree, path: str) -> str | None:
     """The Docusaurus site that `path` is in."""
     markers = [f"{name}.{suffix}" for name in ("docusaurus.config", "sidebars") for suffix in _CODE_SUFFIXES]
-    while not (
-        tree.first_file(join(path, name) for name in markers)
-        or tree.is_folder(join(path, "versioned_docs"))
-        or any(
-            tree.is_folder(join(path, "i18n", locale, _PLUGIN)) for locale in tree.entries(join(path, "i18n"))
-        )
-    ):
-        if not path:
-            return None
-        path = posixpath.dirname(path)
-    return path
+
+    def is_root(folder: str) -> bool:
+        locales = tree.entries(join(folder, "i18n"))
+        folders = ["versioned_docs", *(f"i18n/{locale}/{_PLUGIN}" for locale in locales)]
+        has_file = any(tree.is_file(join(folder, name)) for name in markers)
+        return has_file or any(tree.is_folder(join(folder, name)) for name in folders)
+
+    return next(filter(is_root, enclosing_folders(path)), None)
 
 
 def read_site(reading: Reading, path: str) -> Site:

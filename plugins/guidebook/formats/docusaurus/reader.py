@@ -75,6 +75,7 @@ def read(request: Request, version: str) -> Volume:
             prefixes={"@site/": site.root},
             route=join(plugin.route, "{version}/{page}"),
             trailing_slash=False,
+            prefers_addresses=True,
         ),
         version_labels=labels.of("version.label", None) if not plugin.id else {},
         redirects=read_redirects(reading, join(site.root, "static/_redirects"))

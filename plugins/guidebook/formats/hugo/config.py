@@ -1,13 +1,12 @@
 """A Hugo site's configuration, gathered from all the files that it can be split into."""
 
-import posixpath
 from typing import Any
 
 from msgspec import Struct
 
 from guidebook.data import load_json, load_toml, load_yaml
 from guidebook.formats.reading import Reading, is_true, mapping, sequence, text_of
-from guidebook.sources.tree import Tree, below, is_below, join
+from guidebook.sources.tree import Tree, below, enclosing_folders, is_below, join
 
 _SUFFIXES = ("toml", "yaml", "yml", "json")
 _ROOT_FILES = tuple(f"{name}.{suffix}" for name in ("hugo", "config") for suffix in _SUFFIXES)
@@ -29,17 +28,12 @@ class Site(Struct, frozen=True):
 
 def find_root(tree: Tree, path: str) -> str | None:
     """The Hugo site that `path` is in."""
-    while not (
-        tree.is_folder(join(path, "content"))
-        and (
-            tree.is_folder(join(path, "config/_default"))
-            or tree.first_file(join(path, n) for n in _ROOT_FILES)
-        )
-    ):
-        if not path:
-            return None
-        path = posixpath.dirname(path)
-    return path
+
+    def is_root(folder: str) -> bool:
+        has_config = any(tree.locate(join(folder, name)) for name in ("config/_default", *_ROOT_FILES))
+        return has_config and tree.is_folder(join(folder, "content"))
+
+    return next(filter(is_root, enclosing_folders(path)), None)
 
 
 def read_site(reading: Reading, path: str) -> Site:

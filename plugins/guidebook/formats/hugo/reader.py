@@ -15,9 +15,6 @@ from guidebook.sources.releases import newest_first
 from guidebook.sources.tree import below, join
 from guidebook.words import match_language
 
-# Stands before the target of a `ref` shortcode, which may be a bare file name.
-REF_PREFIX = "@ref/"
-
 
 def versions(request: Request) -> list[str]:
     reading = Reading(request, "hugo")
@@ -60,6 +57,9 @@ def read(request: Request, version: str) -> Volume:
             roots=(static, *site.content.values()),
             static=(static, *site.content.values()),
             route=join(site.section, "{version}/{page}"),
+            prefers_addresses=True,
+            # Before version 0.60, Hugo turned all punctuation in an id into hyphens.
+            loose_anchors=True,
         ),
         version_labels={"": re.sub(r"(?<=\d)-(?=\d)", ".", version)},
         redirects=read_redirects(reading, join(static, "_redirects")) if version == MOVING else [],

@@ -6,37 +6,19 @@ from collections.abc import Mapping
 from copy import copy
 from urllib.parse import quote, unquote
 
-from msgspec import Struct
-
 from guidebook.catalog.likeness import plain
-from guidebook.catalog.model import Catalog, Page, Text, address_key
-from guidebook.checks.anchors import find_anchor, translated_anchor
-from guidebook.checks.redirects import Redirects
-from guidebook.checks.targets import Browsed, File, Missing, SitePath, Targets, split_url
-from guidebook.findings import Finding, Problem
-from guidebook.formats.reading import is_markdown, without_suffix
+from guidebook.catalog.model import Catalog, Page, Text
+from guidebook.checks.links.anchors import find_anchor, translated_anchor
+from guidebook.checks.links.hints import hint_for
+from guidebook.checks.links.model import Browsed, Destination, File, Linked, Missing, split_url
+from guidebook.checks.links.targets import Targets
+from guidebook.checks.redirects.plan import Redirects
+from guidebook.findings import Problem
 from guidebook.markdown.articles import Articles, finding_of
 from guidebook.markdown.model import Article, Link
 from guidebook.project import Project
 from guidebook.sources.forge import without_credentials
-from guidebook.sources.tree import below, is_below
-from guidebook.text import did_you_mean, nearest
-
-
-class Destination(Struct, frozen=True):
-    # A string is used as it is.
-    target: Page | File | SitePath | str
-    # The query and the fragment.
-    suffix: str = ""
-    # Whether a URL is known to be good or bad without asking its host.
-    is_checked: bool = False
-
-
-class Linked(Struct, frozen=True):
-    """One page's links, in the order of its article's."""
-
-    destinations: list[Destination]
-    findings: list[Finding]
+from guidebook.text import did_you_mean
 
 
 class Linker:
@@ -105,8 +87,7 @@ class Linker:
             return "" if fragment == "top" else None
         shown = own or self._articles[target.text]
         found = find_anchor(fragment, shown)
-        if found is None and target.text.guide.dialect == "hugo":
-            # Before version 0.60, Hugo turned all punctuation in an id into hyphens.
+        if found is None and target.text.volume.links.loose_anchors:
             found = next((anchor for anchor in shown.anchors if plain(anchor) == plain(fragment)), None)
         if found is None and target.original and target.is_translation:
             original = self._articles[target.original]
@@ -132,62 +113,8 @@ class Linker:
             code,
             f'"{written}" does not exist',
             link.line,
-            self._hint(written, missing, page, text),
+            hint_for(
+                written, missing, text, self._catalog.editions[page.edition], page, self._redirects.moves
+            ),
             link.include,
         )
-
-    def _hint(self, written: str, missing: Missing, page: Page, text: Text) -> str:
-        if re.fullmatch(r"[\w.+-]+@[\w-]+\.[a-z.]+", written):
-            return f'; did you mean "mailto:{written}"?'
-        if renamed := self._renamed(written, missing, page, text):
-            return f'; the page is now "{renamed}"'
-        if written.startswith("www."):
-            return f'; did you mean "https://{written}"?'
-        if written.startswith("/") and text.volume.links.route and not posixpath.splitext(written)[1]:
-            hint = did_you_mean(
-                written, (f"/{each.address}" for each in self._catalog.editions[page.edition].pages.values())
-            )
-            return hint or "; `elsewhere:` can send it to a part of the site that is built elsewhere"
-        found = _nearest_file(
-            missing, [guide.path for guide in text.volume.guides if guide.language == text.guide.language]
-        )
-        return f'; did you mean "{found if "://" in written else _relative(found, text)}"?' if found else ""
-
-    def _renamed(self, written: str, missing: Missing, page: Page, text: Text) -> str | None:
-        moves = self._redirects.moves
-        if moved := moves.found.get(f"/{address_key(written)}/"):
-            return f"/{moved.address}"
-        folder = next((each for each in text.volume.folders if is_below(missing.path, each)), "")
-        names = (
-            without_suffix(below(missing.path, folder)),
-            without_suffix(posixpath.normpath(f"{page.id}/../{written}")),
-        )
-        renames = moves.renames.get(page.edition.version, {})
-        new = next((renames[name] for name in names if name in renames), None)
-        successor = self._catalog.editions[page.edition].pages.get(new or "")
-        if not successor or not successor.text:
-            return None
-        suffix = posixpath.splitext(successor.text.guide.path)[1] if is_markdown(written) else ""
-        if text.volume.links.route is None:
-            return _relative(successor.text.guide.path, text)
-        return posixpath.relpath(f"/{successor.id}", f"/{posixpath.dirname(page.id)}") + suffix
-
-
-def _nearest_file(missing: Missing, guides: list[str]) -> str | None:
-    """The same name in another folder, or else the nearest name at each step of the path."""
-    tree, name = missing.tree, posixpath.basename(missing.path)
-    if is_markdown(name) and (
-        same := [path for path in guides if posixpath.basename(path).lower() == name.lower()]
-    ):
-        return nearest(missing.path, same) or same[0]
-    found = ""
-    for step in missing.path.split("/"):
-        names = tree.entries(found)
-        if not (best := step if step in names else nearest(step, names)):
-            return None
-        found = posixpath.join(found, best)
-    return found
-
-
-def _relative(path: str, text: Text) -> str:
-    return posixpath.relpath(f"/{path}", f"/{posixpath.dirname(text.guide.path)}")

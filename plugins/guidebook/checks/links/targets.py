@@ -3,21 +3,20 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from urllib.parse import quote, unquote, urljoin, urlsplit
+from urllib.parse import unquote, urljoin
 
-from msgspec import Struct
-
-from guidebook.catalog.model import Catalog, Edition, Page, Text, address_key
-from guidebook.checks.page_index import PageIndex
-from guidebook.checks.redirects import Redirects
+from guidebook.catalog.model import Catalog, Edition, Page, Text
+from guidebook.checks.links.by_address import AddressLinks
+from guidebook.checks.links.model import Browsed, File, Missing, SitePath, Target, split_url
+from guidebook.checks.links.page_index import PageIndex
+from guidebook.checks.redirects.plan import Redirects
 from guidebook.findings import SITE
-from guidebook.formats.hugo.reader import REF_PREFIX
+from guidebook.formats.model import BY_NAME
 from guidebook.formats.reading import is_markdown, without_suffix
 from guidebook.markdown.articles import path_of
 from guidebook.markdown.model import Link
 from guidebook.project import Project
 from guidebook.sources.tree import Tree, below, is_below, join
-from guidebook.words import match_language
 
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _ATTACHMENT = re.compile(
@@ -40,52 +39,15 @@ _FORGE_PAGES = (
 )
 
 
-class File(Struct, frozen=True):
-    """To be copied into the site."""
-
-    tree: Tree
-    path: str
-
-
-class SitePath(Struct, frozen=True):
-    """Something other than a page that is in the site already."""
-
-    path: str
-
-
-class Missing(Struct, frozen=True):
-    tree: Tree
-    path: str
-    # Whether it is there, as a folder that there is no place to browse.
-    is_folder: bool = False
-
-
-class Browsed(Struct, frozen=True):
-    """A forge's URL for a file that the source is known to have."""
-
-
-# A string is a URL outside the site.
-Target = Page | File | SitePath | Browsed | Missing | str
-
-
-def split_url(url: str) -> tuple[str, str, str]:
-    """The part before the query, the query with its `?`, and the fragment without its `#`."""
-    rest, _, fragment = url.partition("#")
-    path, mark, query = rest.partition("?")
-    return path, mark + query, fragment
-
-
 class Targets:
     def __init__(
         self, project: Project, catalog: Catalog, redirects: Redirects, generated: Mapping[str, str]
     ) -> None:
         """`generated` holds the files that other plugins add, from their paths to their addresses."""
-        self.index = PageIndex(catalog)
-        self._project = project
-        self._catalog = catalog
-        self._redirects = redirects
         self.generated = generated
-        self._base_path = urlsplit(project.site_url).path.rstrip("/")
+        self._catalog = catalog
+        self._index = PageIndex(catalog)
+        self._addresses = AddressLinks(project, catalog, self._index, redirects)
         self._orphans = {(text.volume.tree, text.guide.path) for _, _, text in catalog.orphans}
         self._browsed = {
             (volume.tree, version): None
@@ -109,10 +71,9 @@ class Targets:
         self, path: str, files: list[str], link: Link, text: Text, page: Page
     ) -> Iterator[Target | None]:
         """What the link can mean, in the order in which its author's tools would try."""
-        # Docusaurus and Hugo read a link without an extension as an address, and the others as a file.
-        is_address = text.guide.dialect in ("mdx", "hugo") and not is_markdown(path) and not link.is_image
+        is_address = text.volume.links.prefers_addresses and not is_markdown(path) and not link.is_image
         if is_address:
-            yield self._by_address(path, text, page)
+            yield self._addresses.find(path, text, page)
         # `/docs/x` is the default version's page, even if only the folder `docs` has an `x.md`.
         may_be_page = not link.is_image and not (is_address and path.startswith("/"))
         for file in files:
@@ -121,8 +82,9 @@ class Targets:
         if may_be_page and text.volume.links.route is not None:
             yield self._by_id(path, text, page)
         if not is_address:
-            yield self._by_address(path, text, page)
-        yield self._outside(link.url, path, text)
+            yield self._addresses.find(path, text, page)
+        yield self._addresses.elsewhere(path)
+        yield _forge_page(link.url, text)
 
     def in_repository(
         self, url: str, edition: Edition, is_image: bool = False
@@ -139,7 +101,7 @@ class Targets:
                 # The usual branch stands for whichever version the reader is in.
                 is_moving = version == self._catalog.moving_version
                 return self._catalog.editions[edition].pages.get(page.id, page) if is_moving else page
-            found = found or Missing(tree, path) if tree.locate(join(path)) is None else Browsed()
+            found = Browsed() if tree.locate(join(path)) is not None else found or Missing(tree, path)
         return found
 
     def _candidates(self, path: str, link: Link, text: Text) -> Iterator[str]:
@@ -147,13 +109,13 @@ class Targets:
         for prefix, folder in rules.prefixes.items():
             if path.startswith(prefix):
                 yield join(folder, path.removeprefix(prefix))
-        path = path.removeprefix(REF_PREFIX)
+        path = path.removeprefix(BY_NAME)
         if not path.startswith("/"):
             own = [path_of(text, link.include)] if link.include else []
             yield from (
                 join(posixpath.dirname(file), path) for file in (*own, guide.path, guide.twin) if file
             )
-        if path.startswith("/") or (guide.dialect in ("mdx", "hugo") and not path.startswith(".")):
+        if path.startswith("/") or (rules.prefers_addresses and not path.startswith(".")):
             yield from (join(root, path) for root in rules.roots)
 
     def _by_file(self, text: Text, path: str, edition: Edition, is_image: bool) -> Target | None:
@@ -185,15 +147,15 @@ class Targets:
         if not is_markdown(path) and tree.locate(path) is None:
             names += [f"{path}.md", f"{path}.mdx"]
         for name in names:
-            if page := self.index.by_file(tree, name, edition):
+            if page := self._index.by_file(tree, name, edition):
                 return page
         real = tree.locate(path)
-        return self.index.by_file(tree, real, edition) if real and real != path else None
+        return self._index.by_file(tree, real, edition) if real and real != path else None
 
     def _by_id(self, path: str, text: Text, page: Page) -> Page | None:
-        """A page that another source provides, or one that Hugo's `ref` names by its file alone."""
-        name = without_suffix(path.removeprefix(REF_PREFIX))
-        if path.startswith(REF_PREFIX):
+        """A page that another source provides, or one that is named by its file alone."""
+        name = without_suffix(path.removeprefix(BY_NAME))
+        if path.startswith(BY_NAME):
             named = [
                 each
                 for each in self._catalog.editions[page.edition].pages.values()
@@ -209,55 +171,11 @@ class Targets:
         editions = (self._catalog.editions[Edition(version, page.edition.language)] for version in versions)
         return next((each.pages[name] for each in editions for name in names if name in each.pages), None)
 
-    def _by_address(self, path: str, text: Text, page: Page) -> Target | None:
-        catalog, edition = self._catalog, page.edition
-        if path.startswith("/"):
-            address = join(path.removeprefix(f"{self._base_path}/"))
-            head, _, rest = address.partition("/")
-            if language := match_language(head, catalog.languages):
-                # Naming the page's own language is no wish to leave the reader's.
-                edition = edition if language == text.guide.language else Edition(edition.version, language)
-            routes = [rest if language else address]
-        elif text.volume.links.route is None:
-            return None
-        else:
-            routes = [join(base, path) for base in self.index.bases_of(text, edition.version)]
-            address = join(posixpath.dirname(page.address), path)
-        for route in routes:
-            if found := self.index.by_route(route, edition, text.volume.tree.source):
-                return found
-        # A link to a renamed page's old address would work, and is reported so that it gets mended.
-        is_renamed = f"/{address_key(address)}/" in self._redirects.moves.found
-        redirect = None if is_renamed else self._redirects.exact.get(address_key(address))
-        found = catalog.page_at(redirect.target if redirect else address) or catalog.page_at(routes[0])
-        if found and not is_markdown(path):
-            return catalog.editions[Edition(found.edition.version, edition.language)].pages.get(
-                found.id, found
-            )
-        if redirect:
-            return SitePath(address)
-        is_own = (
-            address and not is_markdown(address) and catalog.volumes[edition.version][0].tree.is_file(address)
-        )
-        return (
-            SitePath(address)
-            if is_own or address_key(address) in map(address_key, self.generated.values())
-            else None
-        )
 
-    def _outside(self, url: str, path: str, text: Text) -> str | None:
-        head, _, rest = path.lstrip("/").partition("/")
-        plain = f"/{rest}" if match_language(head, self._catalog.languages) else path
-        for spelling in (path, plain):
-            for prefix, base in sorted(self._project.options.elsewhere.items(), reverse=True):
-                if path.startswith("/") and is_below(join(spelling), join(prefix)):
-                    tail = spelling.lstrip("/")[len(join(prefix)) :].lstrip("/")
-                    return f"{base.rstrip('/')}/{quote(tail)}"
-        # GitHub lets `../../issues` climb out of the files and into the project's other pages.
-        if (forge := text.volume.tree.forge) and path.startswith("../"):
-            climbed = urljoin(forge.link("blob", text.guide.path), split_url(url)[0])
-            if climbed.removeprefix(f"{forge.web_url}/").partition("/")[
-                0
-            ] in _FORGE_PAGES and not climbed.startswith(forge.link("blob", "")):
-                return climbed
+def _forge_page(url: str, text: Text) -> str | None:
+    """GitHub lets `../../issues` climb out of the files and into the project's other pages."""
+    if not (forge := text.volume.tree.forge) or not url.startswith("../"):
         return None
+    climbed = urljoin(forge.link("blob", text.guide.path), split_url(url)[0])
+    section = climbed.removeprefix(f"{forge.web_url}/").partition("/")[0]
+    return climbed if section in _FORGE_PAGES and not climbed.startswith(forge.link("blob", "")) else None

@@ -1,0 +1,1 @@
+"""Where every link, anchor and image leads, and which lead nowhere."""

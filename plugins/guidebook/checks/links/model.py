@@ -1,0 +1,57 @@
+"""What a link can lead to."""
+
+from msgspec import Struct
+
+from guidebook.catalog.model import Page
+from guidebook.findings import Finding
+from guidebook.sources.tree import Tree
+
+
+class File(Struct, frozen=True):
+    """To be copied into the site."""
+
+    tree: Tree
+    path: str
+
+
+class SitePath(Struct, frozen=True):
+    """Something other than a page that is in the site already."""
+
+    path: str
+
+
+class Browsed(Struct, frozen=True):
+    """A forge's URL for a file that the source is known to have."""
+
+
+class Missing(Struct, frozen=True):
+    tree: Tree
+    path: str
+    # Whether it is there, as a folder that there is no place to browse.
+    is_folder: bool = False
+
+
+# A string is a URL outside the site.
+Target = Page | File | SitePath | Browsed | Missing | str
+
+
+class Destination(Struct, frozen=True):
+    target: Page | File | SitePath | str
+    # The query and the fragment.
+    suffix: str = ""
+    # Whether a URL is known to be good or bad without asking its host.
+    is_checked: bool = False
+
+
+class Linked(Struct, frozen=True):
+    """One page's links, in the order of its article's."""
+
+    destinations: list[Destination]
+    findings: list[Finding]
+
+
+def split_url(url: str) -> tuple[str, str, str]:
+    """The part before the query, the query with its `?`, and the fragment without its `#`."""
+    rest, _, fragment = url.partition("#")
+    path, mark, query = rest.partition("?")
+    return path, mark + query, fragment
