@@ -67,7 +67,8 @@ def load_toml(text: str) -> dict[str, Any]:
         return _shallow(tomllib.loads(text))  # type: ignore[no-any-return]
     except ValueError as error:
         line = re.search(r" \(at line (\d+).*", str(error))
-        raise TextError(str(error).split(" (at ")[0], int(line[1]) if line else 1) from None
+        cause = str(error).partition(" (at ")[0]
+        raise TextError(f"it is not valid TOML ({cause})", int(line[1]) if line else 1) from None
     except RecursionError:
         raise LimitError(_TOO_DEEP) from None
 
@@ -76,7 +77,9 @@ def load_json(text: str) -> Any:
     try:
         return _shallow(json.loads(text))
     except ValueError as error:
-        raise TextError(getattr(error, "msg", str(error)), getattr(error, "lineno", 1)) from None
+        raise TextError(
+            f"it is not valid JSON ({getattr(error, 'msg', error)})", getattr(error, "lineno", 1)
+        ) from None
     except RecursionError:
         raise LimitError(_TOO_DEEP) from None
 

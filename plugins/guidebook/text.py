@@ -35,7 +35,9 @@ def line_at(text: str, offset: int) -> int:
 
 def one_line(text: str) -> str:
     """Text without line breaks or control characters, safe for a log or a header."""
-    return text if text.isprintable() else re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text)
+    return (
+        text if text.isprintable() else re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+", " ", text)
+    )
 
 
 def nearest(wrong: str, names: Iterable[str]) -> str | None:

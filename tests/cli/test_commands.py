@@ -1,9 +1,10 @@
 import json
+import os
 
 import pytest
 import yaml
 
-from tests.support.sites import Site, guidebook, snapshot
+from tests.support.sites import Site, guidebook, run, snapshot
 
 
 def test_init_writes_a_site_whose_first_build_passes(repo, tmp_path):
@@ -88,6 +89,14 @@ def test_a_bad_configuration_gives_one_line(tmp_path, text, message):
         (tmp_path / "mkdocs.yml").write_text(text)
     result = guidebook("check", "-f", tmp_path / "mkdocs.yml")
     assert (result.status, len(result.output.splitlines()), message in result.output) == (2, 1, True)
+
+
+def test_a_console_without_chinese_still_gets_the_findings(site):
+    site.make({"队列.md": "[x](gone.md)"})
+    result = run(
+        "guidebook", "check", "-f", site.config_file, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert (result.status, result.output.partition(" ")[0]) == (1, "up:\\u961f\\u5217.md:1:")
 
 
 def test_bad_usage_gives_status_2():

@@ -102,6 +102,7 @@ def test_several_sidebars_and_an_unknown_document(site):
     ("name", "content"),
     [
         ("_category_.json", b'\xef\xbb\xbf{\r\n"label": "Z",\r\n"position": "1"}'),
+        ("_category_.json", b'{\n\t"label": "Z",\n\t"position":1,\n}'),
         ("_category_.yml", b"Label: Z\nposition: 1"),
         ("_Category_.JSON", b'{"label": "Z", "position": 1.0}'),
     ],

@@ -1,5 +1,6 @@
 """The `guidebook` command: its arguments and its exit status."""
 
+import io
 import logging
 import sys
 
@@ -21,6 +22,9 @@ def guidebook() -> None:
 
 def main() -> None:
     logging.basicConfig(format="%(levelname)s: %(message)s", level=logging.WARNING)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Chinese file name must not end the run on a console that cannot show it.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         guidebook()
     except (GuidebookError, OSError) as error:

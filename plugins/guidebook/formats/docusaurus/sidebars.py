@@ -197,8 +197,13 @@ class _Builder:
         if not names:
             return {}
         path = join(self._folder, folder, names[0])
-        meta = self._reading.load(path, load_json if path.lower().endswith(".json") else load_yaml)
-        return {str(key).lower(): value for key, value in mapping(meta).items()}
+        # As YAML even when it is JSON, like Docusaurus, which so forgives a trailing comma.
+        meta = {
+            str(key).lower(): value for key, value in mapping(self._reading.load(path, load_yaml)).items()
+        }
+        if meta.get("position") is not None and number(meta["position"]) is None:
+            self._reading.report("unsupported-syntax", "position is ignored: it is no number", path)
+        return meta
 
     def _document(self, name: object) -> Guide | None:
         guide = self._documents.get(str(name))
