@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from msgspec import Struct
 
@@ -29,6 +30,11 @@ class Project(Struct, frozen=True, kw_only=True):
     line_numbers: bool = False
     # Editions to build, as in GUIDEBOOK_EDITIONS. Empty means all.
     editions: str = ""
+
+    @property
+    def base_path(self) -> str:
+        """`/docs` for a site at `https://example.org/docs/`, and empty for one at the root."""
+        return urlsplit(self.site_url).path.rstrip("/")
 
     @property
     def lock_file(self) -> Path:

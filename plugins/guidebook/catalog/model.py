@@ -1,6 +1,5 @@
 """The catalog's values."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec import Struct
@@ -79,9 +78,6 @@ class Contents(Struct, frozen=True, kw_only=True, eq=False):
     home: Page
     # The folder for what the edition has one of, such as its search index.
     root: str
-
-    def published(self) -> Iterator[Page]:
-        return (page for page in self.pages.values() if page.edition == self.edition)
 
 
 class Catalog(Struct, frozen=True, kw_only=True, eq=False):

@@ -36,7 +36,7 @@ def finish_site(
     }
     files = files | stubs | book.media.contents | index_files(book) | dict([stylesheet(is_preview)])
     if host != "static" or is_preview:
-        ours = hosts.headers_file(book.project.site_url, files, is_preview)
+        ours = hosts.headers_file(book.project.base_path, files, is_preview)
         files["_headers"] = ours + files.get("_headers", b"")
     files[MANIFEST] = msgspec.json.encode(manifest)
 

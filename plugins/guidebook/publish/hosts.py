@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from guidebook.book import Book
 from guidebook.catalog.addresses import Addresses
@@ -27,7 +27,7 @@ _HASHED = re.compile(r"assets/.*\.[0-9a-f]{8}(\.min)?\.(js|css)")
 
 
 def redirect_files(book: Book, host: Host, warnings: list[str]) -> dict[str, bytes]:
-    base = urlsplit(book.project.site_url).path.rstrip("/")
+    base = book.project.base_path
     redirects = sorted(_in_this_run(book), key=lambda each: (not each.permanent, each.source))
     # The root always has a file, so that the site opens from any server.
     stubs = [each for each in redirects if host == "static" or each.source == "/"]
@@ -56,8 +56,7 @@ def redirect_files(book: Book, host: Host, warnings: list[str]) -> dict[str, byt
     )
 
 
-def headers_file(site_url: str, names: Iterable[str], is_preview: bool) -> bytes:
-    base = urlsplit(site_url).path.rstrip("/")
+def headers_file(base: str, names: Iterable[str], is_preview: bool) -> bytes:
     hashed = [f"{MEDIA_FOLDER}/*", *sorted(encoded(name) for name in names if _HASHED.fullmatch(name))]
     blocks = [f"{base}/{path}\n  Cache-Control: public, max-age=31536000, immutable\n" for path in hashed]
     return "".join([*(["/*\n  X-Robots-Tag: noindex\n"] if is_preview else []), *blocks]).encode()

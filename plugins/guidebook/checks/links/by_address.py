@@ -1,7 +1,7 @@
 """Links that name an address, and not a file."""
 
 import posixpath
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from guidebook.catalog.model import Catalog, Edition, Page, Text, address_key
 from guidebook.checks.links.model import SitePath
@@ -18,7 +18,7 @@ class AddressLinks:
         self._catalog = catalog
         self._index = index
         self._redirects = redirects
-        self._base_path = urlsplit(project.site_url).path.rstrip("/")
+        self._base_path = project.base_path
         self._elsewhere = sorted(project.options.elsewhere.items(), reverse=True)
 
     def find(self, path: str, text: Text, page: Page) -> Page | SitePath | None:
