@@ -25,6 +25,16 @@ HOST_VARIABLES = (
 )
 
 
+def pytest_terminal_summary(terminalreporter):
+    skipped = [
+        each for each in terminalreporter.stats.get("skipped", ()) if "GUIDEBOOK_CORPUS" in str(each.longrepr)
+    ]
+    if skipped:
+        terminalreporter.write_line(
+            f"{len(skipped)} corpus tests were skipped, because GUIDEBOOK_CORPUS is not set"
+        )
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _environment(tmp_path_factory):
     """No setting of the machine reaches a test, and git reaches nothing but files and loopback."""

@@ -9,14 +9,16 @@ from guidebook.catalog.editions import build_catalog
 from guidebook.catalog.model import Catalog, Edition, Page, address_key
 from guidebook.catalog.navigation import Navigation
 from guidebook.catalog.selection import select_editions
-from guidebook.checks.baseline import judge, read_baseline
-from guidebook.checks.content import content_findings, external_findings, file_is_gone, nav_findings
+from guidebook.checks.baseline import mark_accepted, read_baseline
+from guidebook.checks.content import content_findings, external_findings
 from guidebook.checks.examples.stage import check_examples
 from guidebook.checks.links.linker import Linker
 from guidebook.checks.links.model import File, Linked
 from guidebook.checks.media import Media, gather_media
 from guidebook.checks.redirects.plan import Redirects, plan_redirects
 from guidebook.checks.reporting import counted
+from guidebook.checks.severity import with_severities
+from guidebook.checks.site_config import absolute_links, left_out_extensions, nav_findings
 from guidebook.checks.translations import Translations, check_translations, orphans
 from guidebook.findings import SITE, Finding, Origin, merge
 from guidebook.formats.recall import Recall
@@ -93,6 +95,8 @@ def check(
     findings = [
         *content_findings(project, catalog, editions, pages, articles),
         *nav_findings(project, catalog, generated),
+        *absolute_links(pages, articles),
+        *left_out_extensions(project, pages, articles),
         *(finding for linked in links.values() for finding in linked.findings),
         *media.findings,
         *redirects.findings,
@@ -102,9 +106,8 @@ def check(
         *_lock_outdated(project, lock, catalog),
         *(external_findings(project, links, articles) if project.options.external.enabled else ()),
     ]
-    judged = judge(
-        merge(findings), project.options, read_baseline(project.baseline_file), file_is_gone(catalog)
-    )
+    judged = with_severities(merge(findings), project)
+    judged = mark_accepted(judged, read_baseline(project.baseline_file), catalog)
     unaccepted = {finding.identity for finding in judged if not finding.accepted}
     return Book(
         project=project,

@@ -1,6 +1,7 @@
 """Results of earlier work, one file each. Losing or damaging any of them costs only time."""
 
 import os
+import re
 import shutil
 import sys
 import time
@@ -22,6 +23,9 @@ T = TypeVar("T")
 _DAY = 24 * 60 * 60
 _UNUSED_SECONDS = 30 * _DAY
 _SPARE_BYTES = 256 * 1024 * 1024
+_DIGEST = re.compile("[0-9a-f]{24}")
+# A file in each of our clones, written once the clone is whole.
+CLONE_MARKER = "ready"
 
 
 @cache
@@ -48,11 +52,11 @@ class Cache:
         self._used.add(key)
         try:
             with open(f"{self._entries}/{key}", "rb") as file:  # noqa: PTH123
-                checksum, content = file.read(4), file.read()
+                content = _verified(file.read())
                 # Not on every read: `mkdocs serve` may be watching a folder that holds the cache.
                 if time.time() - os.fstat(file.fileno()).st_mtime > _DAY:
                     os.utime(file.name)
-            return msgspec.msgpack.decode(content, type=kind) if checksum == _checksum(content) else None
+            return msgspec.msgpack.decode(content, type=kind) if content else None
         except (OSError, msgspec.DecodeError):
             return None
 
@@ -63,24 +67,41 @@ class Cache:
         with suppress(OSError):
             write_atomically(self._entries / key, _checksum(content) + content)
 
+    def own_clones(self) -> list[Path]:
+        return [
+            clone
+            for clone in self.clones.glob("*.git")
+            if _DIGEST.fullmatch(clone.stem) and (clone / CLONE_MARKER).is_file()
+        ]
+
     def prune(self, used_by_workers: Iterable[str] = ()) -> None:
-        """Keep what this run used, and the newest of the rest up to a fixed size."""
+        """Keep what this run used, and the newest of the rest up to a fixed size.
+
+        The folder may hold other people's files, so only what is provably ours is deleted.
+        """
         self._used.update(used_by_workers)
         expiry = time.time() - _UNUSED_SECONDS
         spare = 0
         # Another build may be pruning too.
         with suppress(OSError):
             others = [
-                (entry.stat(), entry) for entry in os.scandir(self._entries) if entry.name not in self._used
+                (entry.stat(), Path(entry))
+                for entry in os.scandir(self._entries)
+                if entry.name not in self._used and _DIGEST.fullmatch(entry.name) and entry.is_file()
             ]
-            for status, entry in sorted(others, key=lambda other: -other[0].st_mtime):
+            for status, path in sorted(others, key=lambda other: -other[0].st_mtime):
                 spare += status.st_size
-                if spare > _SPARE_BYTES or status.st_mtime < expiry:
-                    Path(entry).unlink(missing_ok=True)
-            for clone in self.clones.glob("*.git"):
+                if (spare > _SPARE_BYTES or status.st_mtime < expiry) and _verified(path.read_bytes()):
+                    path.unlink(missing_ok=True)
+            for clone in self.own_clones():
                 if clone.stat().st_mtime < expiry:
                     shutil.rmtree(clone, ignore_errors=True)
 
 
-def _checksum(content: bytes) -> bytes:
+def _verified(entry: bytes) -> memoryview | None:
+    content = memoryview(entry)[4:]
+    return content if entry[:4] == _checksum(content) else None
+
+
+def _checksum(content: bytes | memoryview) -> bytes:
     return zlib.crc32(content).to_bytes(4)

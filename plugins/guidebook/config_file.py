@@ -17,6 +17,13 @@ def option_origin(config_file: Path, where: tuple[str | int, ...]) -> Origin:
     return Origin(SITE, config_file.name, _line(config_file, ("guidebook", *where)))
 
 
+def origin_of_text(config_file: Path, *texts: str) -> Origin:
+    """The first line with the first of these texts that the file has."""
+    lines = config_file.read_bytes().split(b"\n") if config_file.exists() else []
+    found = (number for text in texts for number, line in enumerate(lines, 1) if text.encode() in line)
+    return Origin(SITE, config_file.name, next(found, 1))
+
+
 @contextmanager
 def options_in(config_file: Path) -> Iterator[None]:
     """Give an `OptionError` its file and line."""

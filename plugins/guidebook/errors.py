@@ -33,6 +33,10 @@ class LimitError(TextError):
     """Text that is past one of the stated limits."""
 
 
+class TimeLimitError(LimitError):
+    """Work that ran out of time. On a machine that is less busy, it may not."""
+
+
 @contextmanager
 def reading(name: object) -> Iterator[None]:
     """For a file that the work cannot go on without."""

@@ -8,6 +8,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from guidebook.text import digest
+
 Severity = Literal["error", "warning", "ignore"]
 
 DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
@@ -34,6 +36,10 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "example-queue": "warning",
         "lock-outdated": "warning",
         "external-unknown": "warning",
+        "redirect-unusable": "warning",
+        "setting-ignored": "warning",
+        "absolute-link": "ignore",
+        "nav-omitted": "ignore",
         "translation-missing": "ignore",
         "name-mismatch": "ignore",
         "example-placeholder": "ignore",
@@ -62,15 +68,19 @@ class Problem(Struct, frozen=True):
     hint: str = ""
     # The included file that it is in, relative to the page's folder.
     include: str = ""
+    subject: str = ""
+    state: str = ""
 
 
 class Finding(Struct, frozen=True):
     code: str
     message: str
     origin: Origin
-    # Advice that ends the message. It can change while the fault stays, so it is no part of the identity.
+    # Advice that ends the message.
     hint: str = ""
     editions: tuple[str, ...] = ()
+    # What it is about, such as a link's target. Baselines store it, so it must outlast any rewording.
+    subject: str = ""
     # Whatever else must stay the same for an accepted finding to stay accepted.
     state: str = ""
     # Tells apart equal faults in one file, without their line numbers.
@@ -80,7 +90,12 @@ class Finding(Struct, frozen=True):
 
     @property
     def identity(self) -> tuple[str, str, str, str, str, int]:
-        return (self.origin.source, self.origin.path, self.code, self.message, self.state, self.occurrence)
+        return (self.origin.source, self.origin.path, self.code, self.subject, self.state, self.occurrence)
+
+
+def state_of(text: str) -> str:
+    """Tells apart faults that have no name, by the text that they are in."""
+    return digest(*text.split())[:8]
 
 
 def merge(findings: Iterable[Finding]) -> list[Finding]:

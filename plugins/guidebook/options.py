@@ -1,11 +1,14 @@
 """The options below `guidebook:` in mkdocs.yml. docs/options.md describes each."""
 
+import math
 import re
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
+import pathspec
 from msgspec import Meta, Struct, field
 
+from guidebook.environment import LONGEST_TIMEOUT
 from guidebook.errors import OptionError
 from guidebook.findings import DEFAULT_SEVERITIES, SITE, Severity
 from guidebook.text import did_you_mean
@@ -66,7 +69,7 @@ class ExampleOptions(Struct, frozen=True):
 class ExternalOptions(Struct, frozen=True):
     enabled: bool = False
     ignore: tuple[str, ...] = ()
-    timeout: Annotated[float, Meta(gt=0)] = 10
+    timeout: Annotated[float, Meta(gt=0, le=LONGEST_TIMEOUT)] = 10
     per_host: Positive = 4
     cache_hours: Annotated[float, Meta(ge=0)] = 24
     allow_hosts: tuple[str, ...] = ()
@@ -101,9 +104,6 @@ class Options(Struct, frozen=True):
     external: ExternalOptions = ExternalOptions()
     preview: PreviewOptions = PreviewOptions()
 
-    def severity(self, code: str) -> Severity:
-        return self.checks.get(code) or DEFAULT_SEVERITIES[code]
-
 
 def parse_options(raw: object) -> Options:
     options: Options = _convert(raw, Options, ())
@@ -117,6 +117,8 @@ def parse_options(raw: object) -> Options:
         _check_source(name, source)
     for name, chapter in options.chapters.items():
         _check_inside(name, ("chapters", name))
+        if chapter.weight is not None and math.isnan(chapter.weight):
+            raise OptionError(("chapters", name, "weight"), "expected a number")
         if chapter.after and chapter.before:
             raise OptionError(("chapters", name), 'give "after" or "before", not both')
     _check_url(options.url, ("url",))
@@ -133,6 +135,10 @@ def _check_source(name: str, source: SourceOptions) -> None:
             raise OptionError((*where, key), 'must not start with "-"')
     for key in ("path", "into", "prefix"):
         _check_inside(getattr(source, key), (*where, key))
+    for key in ("include", "exclude", "schemas"):
+        for index, pattern in enumerate(getattr(source, key)):
+            if not is_pattern(pattern):
+                raise OptionError((*where, key, index), f'"{pattern}" is no gitignore pattern')
     if source.web_url and not source.web_url.startswith(("https://", "http://")):
         raise OptionError((*where, "web_url"), "must start with https://")
     if source.release_ref:
@@ -152,6 +158,14 @@ def _check_versions(options: Options) -> None:
     for name in (versions.current, *versions.names):
         if not is_version_name(name):
             raise OptionError(("versions",), f'"{name}" cannot be part of an address')
+
+
+def is_pattern(text: str) -> bool:
+    try:
+        pathspec.GitIgnoreSpec.from_lines([text])
+    except (ValueError, re.error):
+        return False
+    return True
 
 
 def is_version_name(name: object) -> bool:
@@ -198,6 +212,8 @@ def _convert(value: Any, kind: Any, where: Where) -> Any:
     if get_origin(kind) is tuple:
         items = value if isinstance(value, list) else [] if value is None else [value]
         return tuple(_convert(item, str, (*where, index)) for index, item in enumerate(items))
+    if isinstance(value, str) and "\0" in value:
+        raise OptionError(where, "must not contain a null character")
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:

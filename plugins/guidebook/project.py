@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 
 from guidebook.cache import Cache
+from guidebook.findings import Severity
 from guidebook.options import Options
 
 
@@ -30,6 +31,10 @@ class Project(Struct, frozen=True, kw_only=True):
     line_numbers: bool = False
     # Editions to build, as in GUIDEBOOK_EDITIONS. Empty means all.
     editions: str = ""
+    # Whether sources are read at their refs and not at their pins, as by `guidebook update`.
+    moves_pins: bool = False
+    # The severities that MkDocs' `validation` sets, by keys such as `links.anchors`.
+    validation: dict[str, Severity] = {}
 
     @property
     def base_path(self) -> str:
@@ -48,6 +53,6 @@ class Project(Struct, frozen=True, kw_only=True):
 class SiteMarkdown(Struct, frozen=True):
     """The site's own Python-Markdown setup."""
 
-    # From a page's path in `docs_dir`, or "" for an upstream page, to a fresh `markdown.Markdown`.
-    create: Callable[[str], Any]
+    # Fresh extensions for a page, from its path in `docs_dir`, or "" for an upstream page.
+    extensions: Callable[[str], list[Any]]
     fingerprint: str

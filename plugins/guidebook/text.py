@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from unicodedata import category
+from unicodedata import category, normalize
 
 from rapidfuzz import fuzz, process
 
@@ -17,7 +17,14 @@ def decode(content: bytes) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise TextError("the file is not UTF-8 text; save it as UTF-8", line) from None
+    if "\0" in text[:100]:
+        raise TextError("the file is not UTF-8 text, but may be UTF-16; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def composed(name: str) -> str:
+    """`é` as one character, as it is typed. macOS can store it in a file's name as two."""
+    return normalize("NFC", name)
 
 
 def digest(*parts: str | bytes) -> str:

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
+from guidebook import environment
 from guidebook.cache import Cache
 from guidebook.errors import GuidebookError
 
@@ -42,31 +43,34 @@ def parallel_map(
 
 
 def cached_map(
-    function: Callable[[Job], Result], jobs: dict[str, Job], kind: type[Result], cache: Cache, *, batch: int
+    function: Callable[[Job], Result],
+    jobs: dict[str, Job],
+    kind: type[Result],
+    cache: Cache,
+    *,
+    batch: int,
+    lasts: Callable[[Result], bool] = lambda result: True,
 ) -> dict[str, Result]:
-    """The result for each cache key, worked out only where the cache has none."""
+    """The result for each cache key, worked out only where the cache has none, and kept if it `lasts`."""
     results = {key: found for key in jobs if (found := cache.get(key, kind)) is not None}
     missing = [key for key in jobs if key not in results]
     for key, result in zip(
         missing, parallel_map(function, [jobs[key] for key in missing], batch=batch), strict=True
     ):
-        cache.put(key, result)
+        if lasts(result):
+            cache.put(key, result)
         results[key] = result
     return results
 
 
 def _worker_count() -> int:
-    if asked := os.environ.get("GUIDEBOOK_JOBS"):
-        if not asked.isdecimal():
-            raise GuidebookError(f'GUIDEBOOK_JOBS must be a number, not "{asked}"')
-        return int(asked)
+    if (asked := environment.jobs()) is not None:
+        return asked
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _start_method() -> Any:
-    asked = os.environ.get("GUIDEBOOK_START_METHOD")
-    if asked and asked not in multiprocessing.get_all_start_methods():
-        raise GuidebookError(f'GUIDEBOOK_START_METHOD: there is no start method "{asked}" here')
+    asked = environment.start_method()
     # Forking beside other threads, as under `mkdocs serve`, can copy a lock that one of them holds.
     return multiprocessing.get_context(asked or ("spawn" if threading.active_count() > 1 else None))
 

@@ -27,6 +27,14 @@ def test_chapters_take_titles_weights_and_neighbours(site):
     assert [next(iter(item)) for item in site.nav()] == ["E", "First", "D", "A", "B"]
 
 
+def test_a_page_under_chapters_takes_its_title_and_weight(site):
+    chapters = {"b": {"title": {"en": "First", "zh": "第一"}, "weight": 1}}
+    site.make(
+        {"a.md": "# A", "b.md": page("B", sidebar_label="Own")}, chapters=chapters, languages=["en", "zh"]
+    )
+    assert (site.build().nav(), site.nav("/zh/")) == (["First", "A"], ["第一", "A"])
+
+
 def test_globs_regroup_and_order_pages_without_moving_them(site):
     files = {f"{name}.md": f"# {name}" for name in ("a_plugin", "b_plugin", "intro", "zoo")}
     chapters = {
@@ -109,6 +117,12 @@ def test_replace_wins_page_by_page(site):
         ({"checks": {"broken-links": "ignore"}}, 'did you mean "broken-link"?'),
         ({"chapters": {"guid": {"weight": 1}}}, 'did you mean "guide"?'),
         ({"chapters": {"guide": {"after": "nothing"}}}, 'there is no chapter or page "nothing"'),
+        ({"source": {"include": ["!"]}}, '"!" is no gitignore pattern'),
+        ({"source": {"exclude": ["[z-a]"]}}, "is no gitignore pattern"),
+        ({"source": {"schemas": ["[z-a]"]}}, "is no gitignore pattern"),
+        ({"source": {"repo": "~nobody9/x"}}, "does not exist"),
+        ({"source": {"path": "a\0"}}, "null character"),
+        ({"external": {"timeout": float("inf")}}, "external.timeout"),
         ({"source": {"into": "../out"}}, 'must not contain ".."'),
         ({"source": {"schemas": ["crd/*.yaml"]}}, "no file matches"),
     ],

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests.support.sites import FIXTURES
 
 PAGE = (FIXTURES / "examples/page.md").read_text()
@@ -51,3 +53,20 @@ def test_the_schedulers_are_configurable(site):
         "without `schedulerName: acme`"
         in site.configure(examples={"schedulers": {"acme.io/": "acme"}}).lines()[0]
     )
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [
+        ("OSL", None),
+        ("osl", 'Ferry spec.code cannot be "osl"; it must match ^[A-Z]+$'),
+        ("O", 'Ferry spec.code cannot be "O"; it must have at least 2 characters'),
+        ("OSLO", 'Ferry spec.code cannot be "OSLO"; it must have at most 3 characters'),
+        *((placeholder, None) for placeholder in ("<code>", "$CODE", "YOUR_CODE", "your-code", "abc...")),
+    ],
+)
+def test_patterns_and_lengths(site, value, message):
+    fields = "code: {type: string, pattern: '^[A-Z]+$', minLength: 2, maxLength: 3}\n                odd: {pattern: '('}\n                ports:"
+    page = f"```yaml\napiVersion: ships.example.org/v1\nkind: Ferry\nspec: {{code: '{value}'}}\n```"
+    site.make({"a.md": page, "crd.yaml": CRD.replace("ports:", fields)}, source={"schemas": "crd.yaml"})
+    assert [each["message"] for each in site.findings()] == ([message] if message else [])

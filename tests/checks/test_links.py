@@ -1,5 +1,6 @@
 import pytest
 
+from guidebook import limits
 from tests.support.repos import PNG
 
 GITHUB = "https://github.com/acme/tool"
@@ -109,3 +110,13 @@ def test_name_mismatch_is_off_until_asked_for(site):
     assert site.make(files).findings() == []
     first, second = site.configure(checks={"name-mismatch": "warning"}).lines()
     assert first.endswith('name it "allocate-a-gpu.md"') and second.startswith("label.md")
+
+
+def test_thousands_of_broken_anchors_are_all_found_and_the_first_get_hints(site):
+    findings = site.make(
+        {"a.md": "".join(f"## Part {n}\n[x](#prat-{n})\n\n" for n in range(3000))}
+    ).findings()
+    assert (len(findings), sum("did you mean" in each["message"] for each in findings)) == (
+        3000,
+        limits.HINTS,
+    )

@@ -1,11 +1,9 @@
 import random
+from urllib.parse import quote
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from guidebook.sources.lock import read_lock
-from tests.support.sites import Site
+from guidebook.catalog import likeness
 
 
 def prose(seed, words=80):
@@ -141,51 +139,94 @@ def test_invalid_redirects(published, redirects, imported, message):
     )
 
 
-NAMES = st.sampled_from([f"{folder}{name}" for folder in ("", "x/") for name in "abcd"])
-STEPS = st.lists(
-    st.tuples(
-        st.sampled_from(["rename", "rename", "edit", "delete", "declare gone", "update"]), NAMES, NAMES
-    ),
-    min_size=3,
-    max_size=9,
-)
-
-
-@given(STEPS)
-@settings(max_examples=15)
-def test_no_published_address_is_ever_silently_lost(tmp_path_factory, steps):
-    pages = {name: f"# Page {name}\n{prose(name)}" for name in ("a", "b", "c", "x/a", "x/b")}
-    site = Site(tmp_path_factory.mktemp("site")).make(
-        {f"{name}.md": text for name, text in pages.items()}, checks={"url-lost": "warning"}
-    )
+@pytest.mark.parametrize("name", ["c#", "why?", "100%", "a b"])
+def test_odd_names_are_followed_both_ways(published, name):
+    site = move(published, "g/job.md", f"{name}.md").build()
+    assert site.redirect("/g/job/") == f"/{name}/"
     site.update()
-    ever, gone = set(pages), set()
-    for action, name, other in steps:
-        if action == "update":
-            site.update()
-            ever |= pages.keys()
-        elif name in pages and action == "edit":
-            pages[name] += f" {prose(other, 10)}"
-            site.change({f"{name}.md": pages[name]})
-        elif name in pages and action == "rename" and other not in pages:
-            pages[other] = pages.pop(name)
-            move(site, f"{name}.md", f"{other}.md")
-        elif name in pages and action != "rename":
-            del pages[name]
-            site.change({f"{name}.md": None})
-            gone |= {name} if action == "declare gone" else set()
-    site.configure(redirects=dict.fromkeys(gone - pages.keys())).build()
-    reported = {each["message"].split()[0] for each in site.findings(code="url-lost")}
-    moved_to = {
-        record.address: record.moved_to for record in read_lock(site.path / "guidebook.lock").addresses
+    assert move(site, f"{name}.md", "plain.md").build().redirect(quote(f"/{name}/")) == "/plain/"
+
+
+def test_an_odd_name_is_a_target_with_or_without_a_fragment(site):
+    site.make({"c#.md": "# C\n## Part"}, redirects={"a": "c#", "b": "c#.md#part", "/c/": "/c%23/#part"})
+    site.configure(host="netlify").build(strict=True)
+    assert site.html("/_redirects").split()[1::3] == ["/c%23/", "/c%23/#part", "/c%23/#part"]
+
+
+def test_both_forms_of_an_address_stay(site):
+    site.make({"a.md": f"# A\n{prose(1)}"}, mkdocs={"use_directory_urls": False}).update()
+    site.make().update()
+    assert site.build().redirect("/a.html") == "/a/"
+    move(site, "a.md", "b.md").build()
+    assert site.redirect("/a.html") == site.redirect("/a/") == "/b/"
+
+
+@pytest.mark.parametrize("updates", [0, 1])
+def test_a_redirect_follows_its_page_past_a_reused_address(published, updates):
+    move(published, "g/job.md", "g/b.md").update()
+    site = move(published, "g/b.md", "g/c.md").change({"g/b.md": f"# Other\n{prose(9)}"})
+    for _ in range(updates):
+        site.update()
+    assert (site.build().redirect("/g/job/"), site.redirect("/g/b/")) == ("/g/c/", None)
+
+
+def test_a_redirect_whose_page_was_replaced_is_a_question(published):
+    move(published, "g/job.md", "g/b.md").update()
+    site = published.change({"g/b.md": f"# Other\n{prose(9)}"})
+    assert [each["message"].split()[0] for each in site.findings(code="url-lost")] == [
+        "/g/job/",
+        "/zh/g/job/",
+    ]
+
+
+def test_a_generic_name_and_title_are_no_match(site):
+    site.make({"gpu/k.md": "", "gpu/overview.md": f"# Overview\n{prose(1)}"}).update()
+    site.change({"gpu/overview.md": None, "billing/overview.md": f"# Overview\n{prose(2)}"})
+    assert len(site.findings(code="url-lost")) == 1
+
+
+def test_many_edited_renames_are_matched_without_scoring_every_pair(monkeypatch):
+    def pages(folder, more):
+        return [
+            likeness.Likeness(f"{folder}{n}", "Overview", likeness.fingerprint(prose(n) + more))
+            for n in range(600)
+        ]
+
+    scored, score = [], likeness.score
+    monkeypatch.setattr(likeness, "score", lambda *pair: scored.append(pair) or score(*pair))
+    assert likeness.clear_matches(pages("a", ""), pages("b", " edited")) == {
+        f"a{n}": f"b{n}" for n in range(600)
     }
-    for address in (f"/{name}/" for name in ever):
-        if site.file(address).exists():
-            assert (site.redirect(address) or address) in site.addresses()
-            continue
-        # It shares the fate of the page that it had moved to.
-        trail = [address]
-        while moved_to[trail[-1]]:
-            assert moved_to[trail[-1]] not in trail
-            trail.append(moved_to[trail[-1]])
-        assert any(each in reported or each.strip("/") in gone for each in trail)
+    assert len(scored) < 600 * 20
+
+
+def test_two_pages_with_one_alias(site):
+    (line,) = site.make(dict.fromkeys(["a.md", "b.md"], "---\naliases: [/x]\n---")).lines()
+    assert line == "b.md:1 redirect-unusable: the redirect from /x is an alias of a.md too"
+
+
+@pytest.fixture
+def released(site, repo):
+    repo.commit({"a.md": f"# A\n{prose(1)}", "dropped.md": f"# Dropped\n{prose(2)}"})
+    repo.git("tag", "v1.0")
+    return lambda **versions: site.make(
+        source={"repo": repo.url, "release_ref": "{version}"}, versions={"from": "up", **versions}
+    )
+
+
+def test_an_address_without_a_version_follows_its_page_into_the_next_release(released, repo):
+    site = released(default="newest")
+    site.update()
+    repo.commit({"a.md": None, "dropped.md": None, "z.md": f"# A\n{prose(1)}"})
+    repo.git("tag", "v1.1")
+    site.configure(redirects={"/latest/dropped/": None}).update()
+    assert (site.build().redirect("/a/"), site.redirect("/v1.0/a/")) == ("/z/", None)
+    assert site.redirect("/dropped/") == "/v1.0/dropped/"
+
+
+@pytest.mark.parametrize(("default", "target"), [("current", "/a/"), ("newest", "/dev/a/")])
+def test_a_renamed_moving_version_keeps_its_addresses(released, default, target):
+    released().update()
+    site = released(current="dev", default=default)
+    site.update()
+    assert site.build(strict=True).redirect("/latest/a/") == target

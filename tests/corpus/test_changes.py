@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 from tests.support.repos import git
 from tests.support.sites import Site, guidebook
@@ -63,6 +64,29 @@ def test_hami_renames_37_pages_and_then_3_again(checkout, tmp_path):
     assert (len(changes["moved"]), changes["added"], changes["removed"]) == (74, [], [])
 
 
+def test_hami_releases_its_renames(checkout, tmp_path):
+    folder = checkout("hami-website", "rename-base")
+    first, second = renames(folder, "rename-base", "rename-en"), renames(folder, "rename-en", "rename-zh")
+    site = Site.from_init(tmp_path / "demo", folder)
+    git(folder, "switch", "rename-zh")
+    translations = folder / "i18n/zh/docusaurus-plugin-content-docs"
+    shutil.copytree(folder / "docs", folder / "versioned_docs/version-v9.0.0")
+    shutil.copytree(translations / "current", translations / "version-v9.0.0")
+    shutil.copy(folder / "sidebars.json", folder / "versioned_sidebars/version-v9.0.0-sidebars.json")
+    (folder / "versions.json").write_text(
+        json.dumps(["v9.0.0", *json.loads((folder / "versions.json").read_text())])
+    )
+    site.update()
+    site.command("check", "--accept")
+    site.build({"GUIDEBOOK_EDITIONS": "default"})
+    expected = {
+        f"{root}/{old}/": f"{root}/{second.get(new, new)}/"
+        for old, new in first.items()
+        for root in ("/docs", "/zh/docs")
+    }
+    assert ({address: site.redirect(address) for address in expected}, len(expected)) == (expected, 74)
+
+
 def test_hugo_addresses_lead_to_the_same_pages_in_docusaurus(corpus, checkout, tmp_path):
     folder = checkout("volcano-website", "hugo")
     old = Site.from_init(tmp_path / "old", folder).build()
@@ -103,8 +127,7 @@ def test_hugo_addresses_lead_to_the_same_pages_in_docusaurus(corpus, checkout, t
             assert (
                 new.texts(target, "h1")[0].replace(" ", "").lower() == page["title"].replace(" ", "").lower()
             )
-    print(len(right), "of", len(pages), "redirected; listed:", sorted(lost))
-    assert len(right) >= 0.9 * len(pages)
+    assert (len(pages), len(right), len(lost)) == (398, 394, 4)
 
 
 def test_five_queue_trees_are_added_in_english_only(checkout, tmp_path):

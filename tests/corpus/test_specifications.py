@@ -37,7 +37,7 @@ def test_the_parser_agrees_with_the_specification(corpus):
     }
     for number, each in different.items():
         print(number, each["section"], repr(each["markdown"]), repr(parser.render(each["markdown"])))
-    assert different.keys() == KNOWN_DIFFERENCES
+    assert (different.keys(), len(records(corpus / "gfm-spec.jsonl"))) == (KNOWN_DIFFERENCES, 673)
 
 
 def test_every_diagram_is_drawn_and_the_real_ones_are_legible(corpus, browser):
@@ -55,3 +55,4 @@ def test_every_diagram_is_drawn_and_the_real_ones_are_legible(corpus, browser):
         len(faults), "diagrams have faults:", *((name, found[:2]) for name, found in faults.items()), sep="\n"
     )
     assert [name for name in faults if name.startswith("real/")] == []
+    assert (sum(name.startswith("real/") for name in articles), len(faults)) == (87, 7)

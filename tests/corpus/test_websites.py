@@ -36,7 +36,7 @@ def test_init_gives_what_docusaurus_builds(corpus, tmp_path, name, arguments):
     assert {address.rstrip("/") for address in site.addresses()} >= expected.keys()
     different = dict(mismatches(site, expected))
     print(len(different), "of", len(expected), "pages differ", *different.items(), sep="\n")
-    assert len(different) <= len(expected) // 100
+    assert (len(expected), len(different)) == {"hami-website": (1818, 0), "volcano-website": (856, 4)}[name]
     if name == "hami-website":
         assert labels(site.nav("/docs/"))[:5] == [
             "Core Concepts",

@@ -1,3 +1,7 @@
+import re
+
+import pytest
+
 from tests.support.repos import PNG
 from tests.support.sites import Site
 
@@ -72,3 +76,54 @@ def test_own_pages_link_to_guides_and_are_checked(site):
     assert site.build().hrefs("/")[0] == "/guides/a/#part"
     assert site.hrefs("/", "article img[width]", "src") == ["/logo.png"]
     assert site.addresses() == ["/", "/guides/", "/guides/a/"]
+
+
+@pytest.mark.parametrize(
+    ("extension", "page", "named"),
+    [
+        ("pymdownx.snippets:SnippetExtension", '--8<-- "private.txt"', None),
+        ("pymdownx.b64:B64Extension", "![](private.png)", "pymdownx.b64"),
+        ("reader:Reader", "Text", "reader"),
+        (
+            "pymdownx.superfences: {custom_fences: [{name: run, class: x, format: !!python/name:reader.run ''}]}",
+            "```run\nx\n```",
+            'the formatter of "run" code',
+        ),
+        (
+            "pymdownx.extra: {pymdownx.superfences: {custom_fences: [{name: run, class: x, format: !!python/name:reader.run ''}]}}",
+            "```run\nx\n```",
+            'the formatter of "run" code',
+        ),
+    ],
+)
+def test_only_safe_extensions_reach_upstream_pages(site, monkeypatch, extension, page, named):
+    reader = """
+        from markdown import Extension, postprocessors
+
+        class Reader(Extension):
+            def extendMarkdown(self, md):
+                md.postprocessors.register(type("P", (postprocessors.Postprocessor,), {"run": run})(), "p", 0)
+
+        def run(*arguments, **options):
+            return "PRIVATE"
+    """
+    files = {"private.txt": "PRIVATE", "private.png": b"PRIVATE", "reader.py": reader, "content/own.md": page}
+    site.make({"a.md": page}, files=files, source={"format": "mkdocs"}, checks={"missing-image": "ignore"})
+    site.config_file.write_text(f"{site.config_file.read_text()}markdown_extensions:\n- {extension}\n")
+    monkeypatch.chdir(site.path)
+    monkeypatch.syspath_prepend(site.path)
+    site.build()
+    assert [bool(re.search("PRIVATE|UFJJVkFURQ", site.html(each))) for each in ("/own/", "/a/")] == [
+        True,
+        False,
+    ]
+    messages = [
+        each["message"].partition(" is not applied")[0] for each in site.findings(code="setting-ignored")
+    ]
+    assert messages == ([named] if named else [])
+
+
+@pytest.mark.parametrize("unit", ["[a](", "[a](b) ", '[a](")', "<a "])
+def test_a_paragraph_that_would_take_too_long_is_refused(site, unit):
+    (line,) = site.make({"a.md": "# A\n\nx " + unit * 50_000}, source={"format": "mkdocs"}).lines()
+    assert line.startswith("a.md:3 page-unreadable") and "more links or tags than the limit" in line

@@ -59,6 +59,7 @@ def test_a_page_may_open_with_a_rule(text):
         (b"---\ntitle: A\n\nText", "front-matter", 1, "no closing"),
         ("# A\n\nCafé".encode("cp1252"), "page-unreadable", 3, "save it as UTF-8"),
         ("# A".encode("utf-16"), "page-unreadable", 1, "save it as UTF-8"),
+        ("# A".encode("utf-16-le"), "page-unreadable", 1, "may be UTF-16"),
         (b"a" * (limits.PAGE_BYTES + 1), "page-unreadable", 1, "limit of 2 MB"),
     ],
     ids=lambda value: str(value)[:20],
@@ -84,6 +85,13 @@ def test_odd_file_names(site):
     ]
     assert site.texts("/empty/", "h1") == ["Empty"]
     assert site.dead_links() == []
+
+
+def test_names_that_macos_stored_decomposed(site):
+    site.make(
+        {"cafe\u0301.md": "", "e\u0301.png": b"", "a.md": "[1](caf\xe9.md) [2](cafe\u0301.md) ![](\xe9.png)"}
+    )
+    assert site.build(strict=True).hrefs("/a/") == ["/caf%C3%A9/"] * 2
 
 
 def test_a_page_beside_a_readme_of_its_name(site):

@@ -54,6 +54,60 @@ def test_cloudflare_gets_both_spellings_and_its_patterns_last(moved):
     assert all(len(rule.split()) == 3 for rule in rules)
 
 
+@pytest.mark.parametrize(
+    ("redirects", "rules"),
+    [
+        (
+            {"/a(1)/": "new"},
+            ["/a%281%29/ /new 301", "/a(1)/ /new 301", "/a%281%29 /new 301", "/a(1) /new 301"],
+        ),
+        ({"/old/": "sec/index"}, ["/old/ /sec/ 301", "/old /sec/ 301"]),
+        ({"/x/index.html": "new"}, ["/x/index.html /new 301", "/x /new 301", "/x/ /new 301"]),
+        ({"/new/": "new"}, ["/new/ /new 301"]),
+    ],
+)
+def test_cloudflare_gets_rules_that_it_keeps_and_matches(site, redirects, rules):
+    files = {"new.md": "", "sec/index.md": ""}
+    site.make(files, host="cloudflare", redirects=redirects, mkdocs={"use_directory_urls": False})
+    assert site.build().html("/_redirects").splitlines() == rules
+
+
+@pytest.mark.parametrize(("source", "target"), [("/a/", "http://example.org/"), ("/a:b/", "/new/")])
+def test_what_cloudflare_has_no_rule_for_becomes_a_page(site, source, target):
+    site.make({"new.md": ""}, host="cloudflare", redirects={source: target}).build(strict=True)
+    assert (site.html("/_redirects"), site.redirect(source)) == ("", target)
+
+
+@pytest.mark.parametrize(
+    ("host", "rule", "words"),
+    [
+        ("static", "/x/* /a", "with `host: static`"),
+        ("static", "/x ftp://example.org/", None),
+        ("cloudflare", "/x/* go-get=1 /a 200", "takes no query or condition"),
+        ("cloudflare", "/x/* http://example.org/:splat", "takes no http:// target"),
+        ("cloudflare", "/x/* /a 410", "takes no status 410"),
+        ("netlify", "/x/* go-get=1 /go/v.html 200", "needs /go/v.html, which is not published"),
+        ("netlify", "/x/* /go/:splat 200", "needs /go/:splat"),
+        ("netlify", "/x /go/v.html 301", "needs /go/v.html"),
+    ],
+)
+def test_a_rule_that_cannot_work_is_named(site, host, rule, words):
+    files = {"docs/a.md": "", "static/go/v.html": "", "static/_redirects": rule}
+    (line,) = site.make(files, source={"format": "docusaurus"}, host=host).lines()
+    assert line.startswith("static/_redirects:1 redirect-") and (words or "expected a rule") in line
+
+
+def test_a_rewrite_to_one_of_the_sites_files_is_fine(site):
+    site.make({"static/_redirects": "/x/* /go.html 200"}, files={"content/go.html": ""}, host="netlify")
+    assert site.build(strict=True).html("/_redirects") == "/x/* /go.html 200\n"
+
+
+def test_a_redirect_takes_no_files_place(site):
+    site.make({"a.md": ""}, files={"content/x.pdf": "mine"}, redirects={"/x.pdf": "a"})
+    assert "no redirect is written at /x.pdf/index.html" in site.try_build().output
+    assert site.html("/x.pdf") == "mine"
+
+
 def test_past_cloudflares_limits_redirects_become_pages(moved, monkeypatch):
     monkeypatch.setattr(hosts, "_CLOUDFLARE_EXACT_RULES", 2)
     monkeypatch.setattr(hosts, "_CLOUDFLARE_FILES", 10)

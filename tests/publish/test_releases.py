@@ -34,7 +34,7 @@ def test_every_address_answers_after_a_release(site, repo, tmp_path):
     site.update()
     assert run("mkdocs", "gh-deploy", cwd=site.path).status == 0
     assert before | {"new/index.html"} <= published()
-    assert (site.redirect("/old/"), site.redirect("/latest/old/")) == ("/v1.0/old/", "/latest/new/")
+    assert (site.redirect("/old/"), site.redirect("/latest/old/")) == ("/new/", "/latest/new/")
 
     head = git(tmp_path / "pages.git", "rev-parse", "gh-pages")
     repo.commit({"new.md": text + " [x](gone.md)"})
@@ -50,6 +50,17 @@ def test_init_writes_what_the_host_needs(repo, tmp_path, host, file):
     assert "site" in str(tomllib.loads((site.path / file).read_text()))
     assert (site.path / "requirements.txt").read_text().startswith("mkdocs-guidebook")
     assert site.file("/_redirects").exists()
+
+
+def test_init_writes_the_production_branch(repo, monkeypatch):
+    repo.commit({"docs/a.md": "# A"})
+    repo.git("branch", "--move", "trunk")
+    monkeypatch.chdir(repo.path)
+    site = Site.from_init(repo.path, ".", "--host", "cloudflare")
+    assert "noindex" not in site.build({"CF_PAGES_BRANCH": "trunk"}).html("/a/")
+    assert "not in `preview.production_branches`" in site.try_build({"CF_PAGES_BRANCH": "topic"}).output
+    guidebook("init", "--host", "github")
+    assert "branches: [trunk, main, master]" in (repo.path / ".github/workflows/docs-publish.yml").read_text()
 
 
 @pytest.fixture

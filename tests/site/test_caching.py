@@ -8,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guidebook import cache as caching
+from guidebook.diagrams import engine
+from guidebook.errors import TimeLimitError
 from tests.support.repos import PNG, write
 from tests.support.sites import Site, run, snapshot
 
@@ -129,3 +131,32 @@ def test_the_cache_does_not_grow_without_bound(site, cache, monkeypatch):
         len(list(site.make({"a.md": f"# Title {n}"}).build() and cache.glob("render/*"))) for n in range(3)
     ]
     assert counts[0] >= counts[1] >= counts[2]
+
+
+def test_pruning_deletes_only_what_guidebook_made(site, repo, cache):
+    repo.commit({"a.md": "# A"})
+    site.make(source={"repo": repo.url}).build()
+    ours = [*cache.glob("git/*.git"), *cache.glob("render/*")]
+    theirs = ["git/mine.git/HEAD", f"git/{'a' * 24}.git/HEAD", "render/film.blend", f"render/{'b' * 24}"]
+    write(cache, dict.fromkeys(theirs, "not Guidebook's"))
+    for path in [*cache.glob("git/*"), *cache.glob("render/*")]:
+        os.utime(path, (0, 0))
+    caching.Cache(cache).prune()
+    assert [name for name in theirs if (cache / name).exists()] == theirs
+    assert ours and not any(path.exists() for path in ours)
+
+
+@pytest.mark.parametrize("source", [{}, {"format": "mkdocs"}])
+def test_a_diagram_that_timed_out_is_tried_again(site, cache, monkeypatch, source):
+    def slow(*_):
+        raise TimeLimitError("too slow")
+
+    site.make(
+        {"a.md": f"```mermaid\ngraph TD\nSlow --> {len(source)}\n```"},
+        source=source,
+        checks={"diagram-error": "warning"},
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(engine, "render", slow)
+        assert "too slow" in site.try_build().output
+    assert site.build(strict=True).page("/a/").css(".gb-drawing > svg")

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from guidebook.sources.forge import Forge, web_url_of
+from guidebook.sources.forge import Forge, web_url_of, without_credentials
 from guidebook.sources.releases import newest_first, release_ref, versions_in
 from tests.support.repos import PNG, git, write
 from tests.support.servers import QuietHandler, serving, serving_folder
-from tests.support.sites import run, snapshot
+from tests.support.sites import guidebook, run, snapshot
 
 GITHUB = "https://github.com/acme/tool"
 
@@ -157,6 +157,64 @@ def test_a_token_reaches_no_file_and_no_message(site, repo, tmp_path, cache):
     assert "cannot read" in said and "s3cr3t" not in said
     site.config_file.unlink()
     assert [name for name, content in snapshot(tmp_path).items() if b"s3cr3t" in content] == []
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        *(
+            f"http://user:{password}@127.0.0.1/r.git"
+            for password in (
+                "s3cr3t/x",
+                "x/s3cr3t",
+                "12/s3cr3t",
+                "s3cr3t#x",
+                "x?s3cr3t",
+                "x s3cr3t",
+                "x@y/s3cr3t",
+            )
+        ),
+        *(
+            f"{start}s3cr3t@127.0.0.1/r.git"
+            for start in ("http://tok/", "user:", "user:x/", "http:/user:", "http//user:")
+        ),
+    ],
+)
+def test_a_password_is_masked_in_a_malformed_url(site, tmp_path, url):
+    for result in (
+        site.make(source={"repo": url}).command("check"),
+        guidebook("init", url, "-o", tmp_path / "new"),
+    ):
+        assert (result.status, "127.0.0.1/r.git" in result.output, "s3cr3t" in result.output) == (
+            2,
+            True,
+            False,
+        )
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://unpkg.com/pkg@1.0/a.js",
+        "git@github.com:acme/a@b",
+        "/tmp/a:b@c",
+        "C:/Users/a@b",
+        "file:///a@b/c",
+    ],
+)
+def test_an_at_sign_elsewhere_is_no_password(url):
+    assert without_credentials(url) == url
+
+
+def test_a_git_that_is_too_old_is_named(remote, tmp_path, monkeypatch):
+    (tmp_path / "git").write_text("#!/bin/sh\necho git version 2.30.2\n")
+    (tmp_path / "git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    result = remote.command("check")
+    assert (result.status, "this is git 2.30.2, and Guidebook needs 2.31 or later" in result.output) == (
+        2,
+        True,
+    )
 
 
 def test_git_never_prompts(site):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from guidebook.checks.baseline import read_baseline
@@ -20,9 +22,35 @@ def test_files_of_format_1_open_whole(tmp_path):
     lock = read_lock(folder / "guidebook.lock")
     assert lock.pins and lock.translations and any(record.moved_to for record in lock.addresses)
     write_lock(tmp_path / "again", lock)
-    assert (tmp_path / "again").read_bytes() == (folder / "guidebook.lock").read_bytes()
+    assert read_lock(tmp_path / "again") == lock
     assert [record.code for record in read_baseline(folder / "guidebook.baseline")] == ["broken-link"]
     assert read_manifest(str(folder)).redirects["/old/"] == "/new/"
+
+
+def test_a_lock_file_of_format_1_is_carried_through_a_release(site, repo):
+    text = "# Queues\nA queue holds jobs until there is room for them."
+    repo.commit({"old.md": text})
+    repo.git("tag", "v1.0")
+    site.make(
+        source={"repo": repo.url, "release_ref": "{version}"}, versions={"from": "up", "default": "newest"}
+    ).update()
+    path = site.path / "guidebook.lock"
+    lines = [
+        re.sub(",(true|false)]$", "]", line)
+        for line in path.read_text().splitlines()[1:]
+        if '"/v1.0/' not in line
+    ]
+    path.write_text("\n".join(["format-version 1", *lines]))
+    assert site.findings() == []
+    repo.commit({"old.md": None, "new.md": text})
+    repo.git("tag", "v1.1")
+    site.configure(versions={"from": "up", "default": "newest", "keep": 1}).update()
+    site.build(strict=True)
+    assert [site.redirect(f"{root}/old/") for root in ("", "/v1.0", "/latest")] == [
+        "/new/",
+        "/new/",
+        "/latest/new/",
+    ]
 
 
 @pytest.mark.parametrize("name", STORED)
@@ -31,8 +59,8 @@ def test_files_of_format_1_open_whole(tmp_path):
     [
         (lambda text: text.replace("\n", "\n<<<<<<< HEAD\n", 1), ":2: unresolved merge conflict"),
         (
-            lambda text: text.replace("format-version 1", "format-version 2"),
-            ":1: format 2 is from a newer release",
+            lambda text: text.replace("format-version 2", "format-version 3"),
+            ":1: format 3 is from a newer release",
         ),
         (lambda text: text[:-9], "this line is damaged"),
     ],

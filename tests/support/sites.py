@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from dataclasses import dataclass
+from html import unescape
 from pathlib import Path
 from unittest import mock
 from urllib.parse import unquote, urljoin, urlsplit
@@ -181,7 +182,7 @@ class Site:
     def redirect(self, address):
         """Where the stub at an address leads, or None for a page."""
         found = re.search(r'http-equiv="refresh" content="0; url=([^"]*)"', self.html(address))
-        return found and unquote(urljoin(address, found[1]))
+        return found and unquote(urljoin(address, unescape(found[1])))
 
     def dead_links(self, base="/"):
         dead, checked = [], set()

@@ -17,6 +17,10 @@ class Addresses(Struct, frozen=True):
     default: Edition
     directory_urls: bool
 
+    @property
+    def hides_default_version(self) -> bool:
+        return not self.options.prefix_default_version
+
     def folder(self, pattern: str, edition: Edition, *, versioned: bool = True, named: bool = False) -> str:
         """All that stands before `{page}`. With `named`, the default version shows its name too."""
         shows_language = self.options.prefix_default_language or edition.language != self.default.language

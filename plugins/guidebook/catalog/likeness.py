@@ -23,6 +23,10 @@ _WORD = re.compile(r"[a-z0-9]+|[^\W_]")
 # A match needs this much evidence, and this much more than any rival has.
 _ENOUGH = 0.45
 _MARGIN = 0.08
+# Less of their text than this is what unrelated pages share by chance.
+_CHANCE = 0.1
+# A trait of more pages than this singles none out.
+_COMMON = 50
 
 
 class Likeness(Struct, frozen=True):
@@ -70,8 +74,13 @@ def clear_matches(lost: Sequence[Likeness], found: Sequence[Likeness]) -> dict[s
     taken = set(matches.values())
     by_old: dict[str, list[tuple[float, str]]] = defaultdict(list)
     by_new: dict[str, list[tuple[float, str]]] = defaultdict(list)
+    by_trait: dict[object, list[Likeness]] = defaultdict(list)
+    for new in (each for each in found if each.id not in taken):
+        for trait in _traits(new):
+            by_trait[trait].append(new)
     for old in (each for each in lost if each.id not in matches):
-        for new in (each for each in found if each.id not in taken):
+        groups = (by_trait.get(trait, ()) for trait in _traits(old))
+        for new in {each for group in groups if len(group) <= _COMMON for each in group}:
             if (value := score(old, new)) >= _ENOUGH - _MARGIN and _is_plausible(old, new):
                 by_old[old.id].append((value, new.id))
                 by_new[new.id].append((value, old.id))
@@ -79,6 +88,10 @@ def clear_matches(lost: Sequence[Likeness], found: Sequence[Likeness]) -> dict[s
         if (new_id := _clear_best(candidates)) and _clear_best(by_new[new_id]) == old_id:
             matches[old_id] = new_id
     return matches
+
+
+def is_unrelated(old: Likeness, new: Likeness) -> bool:
+    return old.title != new.title and text_similarity(old.fingerprint, new.fingerprint) < _CHANCE
 
 
 def best_guesses(old: Likeness, pages: Iterable[Likeness]) -> list[str]:
@@ -101,12 +114,30 @@ def _unedited(lost: Sequence[Likeness], found: Sequence[Likeness]) -> dict[str, 
     return {old[0]: new[0] for old, new in groups.values() if len(old) == len(new) == 1}
 
 
+def _traits(page: Likeness) -> list[object]:
+    """A plausible match shares one of these, so that not every pair has to be scored."""
+    (folder, name), title = _id_parts(page.id), plain(page.title)
+    # Of 21 runs of three buckets, one is whole wherever 70% of the buckets agree.
+    runs = [(start, page.fingerprint[start : start + 3]) for start in range(_EXACT, _EXACT + _BUCKETS - 2, 3)]
+    return [
+        ("name", name),
+        ("title", title),
+        (name, title, folder),
+        *(run for run in runs if run[1].strip("-")),
+    ]
+
+
 def _is_plausible(old: Likeness, new: Likeness) -> bool:
-    """Shared text alone proves little, as pages are written from each other: it has to be nearly all."""
+    """Shared text alone proves little, as pages are written from each other: it has to be nearly all.
+
+    A name and a title alone prove little too, as every folder can have its Overview.
+    """
     text = text_similarity(old.fingerprint, new.fingerprint)
-    name = _name_similarity(_id_parts(old.id)[1], _id_parts(new.id)[1])
-    title = _name_similarity(plain(old.title), plain(new.title))
-    return text >= 0.7 or (text >= 0.3 and 1 in (name, title)) or name == title == 1
+    (old_folder, old_name), (new_folder, new_name) = _id_parts(old.id), _id_parts(new.id)
+    name, title = _name_similarity(old_name, new_name), _name_similarity(plain(old.title), plain(new.title))
+    if name == title == 1:
+        return text >= _CHANCE or old_folder == new_folder
+    return text >= 0.7 or (text >= 0.3 and 1 in (name, title))
 
 
 def _clear_best(candidates: list[tuple[float, str]]) -> str | None:

@@ -118,7 +118,9 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
 
 
 def file_of(address: str) -> str:
-    return address if address.endswith(".html") else f"{address}index.html"
+    """The file that answers at an address, with or without its slashes."""
+    path = address.strip("/")
+    return path if address.endswith(".html") else f"{path}/index.html".lstrip("/")
 
 
 @lru_cache(maxsize=65536)

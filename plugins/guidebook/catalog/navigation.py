@@ -52,7 +52,7 @@ class Navigation:
 
     def title(self, page: Page) -> str:
         if page.text:
-            return self._title_of(page.text)
+            return self._configured_title(page.id) or self._title_of(page.text)
         chapter = self.led_by[page.id]
         return self._localized(chapter.titles) or self._chapter_label(chapter)
 
@@ -77,18 +77,24 @@ class Navigation:
         )
 
     def _page_item(self, page: Page) -> NavItem:
-        own = page.text and page.text.guide.label
+        own = self._configured_title(page.id) or (page.text and page.text.guide.label)
         return NavItem(
             page.id, own or self._localized(page.place.labels if page.place else {}) or self.title(page), page
         )
 
     def _chapter_label(self, chapter: Chapter) -> str:
         index = self._contents.pages[chapter.index or ""]
-        if label := self._localized(chapter.place.labels):
+        if label := self._configured_title(index.id) or self._localized(chapter.place.labels):
             return label
         if index.text:
             return index.text.guide.label or self._title_of(index.text)
         return humanize(posixpath.basename(chapter.id)) if chapter.id else self._project.name
+
+    def _configured_title(self, page_id: str) -> str | None:
+        """`chapters:` can name a page too. A chapter of the same name comes first."""
+        options = None if page_id in self._contents.chapters else self._configured.get(page_id)
+        title = options.title if options else None
+        return self._localized(title) if isinstance(title, dict) else title
 
     def _localized(self, texts: dict[str, str]) -> str | None:
         return localized(texts, match_language(self._language, texts) or "") if texts else None
@@ -96,7 +102,9 @@ class Navigation:
     def _key(self, member: Chapter | Page) -> tuple[Any, ...]:
         page = member if isinstance(member, Page) else self._contents.pages[member.index or ""]
         place = member.place or Place("")
-        if place.weight is None and page.text:
+        if (options := self._configured.get(member.id)) and options.weight is not None:
+            place = replace(place, weight=options.weight)
+        elif place.weight is None and page.text:
             place = replace(place, weight=page.text.guide.weight)
         # By the original's title, so that every language has the same order.
         text = page.original or page.text

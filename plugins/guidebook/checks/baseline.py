@@ -1,29 +1,37 @@
 """`guidebook.baseline`: findings that were accepted, so that only new ones fail."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
-from guidebook.findings import Finding
-from guidebook.options import Options
+from guidebook.catalog.model import Catalog
+from guidebook.checks.first_baseline import subject_in
+from guidebook.findings import SITE, Finding
+from guidebook.formats.reading import is_markdown
 from guidebook.sources.records import read_records, write_records
+from guidebook.sources.tree import below, enclosing_folders, join
+
+# A line without its occurrence.
+_Key = tuple[str, str, str, str, str]
 
 
-class Accepted(Struct, frozen=True, array_like=True):
-    """`Finding.identity`."""
+class Accepted(Struct, frozen=True, array_like=True, order=True):
+    """`Finding.identity`. Without a state, it holds whatever the finding's state is."""
 
     source: str
     path: str
     code: str
-    message: str
+    subject: str
     state: str
     occurrence: int
 
 
 def read_baseline(path: Path) -> list[Accepted]:
-    return read_records(path, Accepted)
+    version, lines = read_records(path, Accepted)
+    return lines if version > 1 else list(_with_subjects(lines))
 
 
 def write_baseline(path: Path, findings: Iterable[Finding], kept: Iterable[Accepted] = ()) -> None:
@@ -32,26 +40,57 @@ def write_baseline(path: Path, findings: Iterable[Finding], kept: Iterable[Accep
     write_records(path, [*accepted, *kept])
 
 
-def judge(
-    findings: list[Finding], options: Options, baseline: list[Accepted], is_gone: Callable[[str, str], bool]
-) -> list[Finding]:
-    """Set each finding's severity and whether it is accepted, and drop those that are ignored."""
-    accepted = set(map(astuple, baseline))
-    # What was accepted in a file that is gone holds for the file's new name.
-    identities = {finding.identity for finding in findings}
-    new = {(source, *rest) for source, _, *rest in identities - accepted}
-    homeless = {
-        (source, *rest)
-        for source, path, *rest in accepted - identities
-        if (source, *rest) in new and is_gone(source, path)
-    }
-    return [
-        replace(
-            finding,
-            severity=severity,
-            accepted=finding.identity in accepted
-            or (finding.origin.source, *finding.identity[2:]) in homeless,
-        )
-        for finding in findings
-        if (severity := options.severity(finding.code)) != "ignore"
-    ]
+def mark_accepted(findings: list[Finding], baseline: list[Accepted], catalog: Catalog) -> list[Finding]:
+    """A page's lines hold for its copy in every version, and each for one finding there."""
+    pages = _Pages(catalog)
+    lines: dict[_Key, set[int]] = defaultdict(set)
+    for line in baseline:
+        # What was accepted in a file that is gone holds for the file's new name.
+        page = "" if pages.is_gone(line.source, line.path) else pages.of(line.source, line.path)
+        lines[line.source, page, line.code, line.subject, line.state].add(line.occurrence)
+
+    used: Counter[object] = Counter()
+    marked = list(findings)
+    # The closest lines choose first, so that a looser one is left for a finding that needs it.
+    for by_page, by_state in ((True, True), (True, False), (False, True), (False, False)):
+        for index, finding in enumerate(marked):
+            source, path, code, subject, state, _ = finding.identity
+            key = (source, pages.of(source, path) * by_page, code, subject, state * by_state)
+            uses = [(key, path, edition) for edition in finding.editions or ("",)]
+            if not finding.accepted and all(used[use] < len(lines.get(key, ())) for use in uses):
+                used.update(uses)
+                marked[index] = replace(finding, accepted=True)
+    return marked
+
+
+class _Pages:
+    """Names a file by its path in the newest version, where versions are folders of one tree."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        volumes = [volume for each in catalog.volumes.values() for volume in each]
+        self._trees = {volume.tree for volume in volumes}
+        self._newest: dict[tuple[str, str], str] = {}
+        first = {volume.tree.source: volume for volume in reversed(volumes)}
+        for volume in volumes:
+            source, newest = volume.tree.source, first[volume.tree.source]
+            pairs = [*zip(volume.folders, newest.folders, strict=False)]
+            if volume.outline_file and newest.outline_file:
+                pairs.append((volume.outline_file, newest.outline_file))
+            self._newest |= {(source, own): other for own, other in pairs}
+
+    def of(self, source: str, path: str) -> str:
+        folder = next((each for each in enclosing_folders(path) if (source, each) in self._newest), None)
+        return path if folder is None else join(self._newest[source, folder], below(path, folder))
+
+    def is_gone(self, source: str, path: str) -> bool:
+        trees = [tree for tree in self._trees if tree.source == source]
+        return not any(tree.is_file(path) for tree in trees) and (source != SITE or is_markdown(path))
+
+
+def _with_subjects(lines: list[Accepted]) -> Iterator[Accepted]:
+    """Format 1 has the message in the subject's place."""
+    seen: Counter[Accepted] = Counter()
+    for line in sorted(set(lines)):
+        migrated = replace(line, subject=subject_in(line.code, line.subject), occurrence=0)
+        seen[migrated] += 1
+        yield replace(migrated, occurrence=seen[migrated])

@@ -1,21 +1,17 @@
 """Gathering the findings that earlier stages left with their results."""
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
 from guidebook.catalog.model import Catalog, Edition, Page
-from guidebook.catalog.navigation import is_url
 from guidebook.checks.links.model import Linked
 from guidebook.checks.names import name_mismatch
-from guidebook.findings import SITE, Finding, Origin
-from guidebook.formats.reading import without_suffix
+from guidebook.checks.severity import severity_of
+from guidebook.findings import Finding
 from guidebook.markdown.articles import Articles, finding_of, origin_of
 from guidebook.project import Project
 from guidebook.sources.forge import without_credentials
-from guidebook.sources.tree import join
-from guidebook.text import did_you_mean
 
 
 def content_findings(
@@ -26,7 +22,7 @@ def content_findings(
     for edition in editions:
         for volume in catalog.volumes[edition.version]:
             yield from (replace(finding, editions=(str(edition),)) for finding in volume.findings)
-    checks_names = project.options.severity("name-mismatch") != "ignore"
+    checks_names = severity_of(project, "name-mismatch") != "ignore"
     for page in pages:
         if page.text:
             yield from (
@@ -34,27 +30,6 @@ def content_findings(
             )
             if checks_names and (mismatch := name_mismatch(page, articles.title(page.text))):
                 yield mismatch
-
-
-def nav_findings(project: Project, catalog: Catalog, generated: Mapping[str, str]) -> Iterator[Finding]:
-    """An entry of `nav:` may be absent from some editions, but not from all."""
-    targets = [
-        target for target in _nav_targets(project.nav) if not is_url(target) and target not in generated
-    ]
-    known = (
-        {name for each in catalog.editions.values() for name in (*each.pages, *each.chapters)}
-        if targets
-        else set()
-    )
-    for target in targets:
-        if without_suffix(join(target)) not in known:
-            lines = project.config_file.read_bytes().split(b"\n")
-            line = next((number for number, text in enumerate(lines, 1) if target.encode() in text), 1)
-            origin, hint = (
-                Origin(SITE, project.config_file.name, line),
-                did_you_mean(target, (f"{name}.md" for name in known)),
-            )
-            yield Finding("broken-link", f'`nav` lists "{target}", which is no page', origin, hint)
 
 
 def external_findings(
@@ -77,17 +52,5 @@ def external_findings(
         if url in faults:
             code, what = faults[url]
             verdict = "is broken" if code == "external-link" else "could not be checked"
-            yield Finding(code, f"{without_credentials(url)} {verdict}", origin, f": it {what}", (edition,))
-
-
-def file_is_gone(catalog: Catalog) -> Callable[[str, str], bool]:
-    trees = {volume.tree for volumes in catalog.volumes.values() for volume in volumes}
-    return lambda source, path: not any(tree.source == source and tree.is_file(path) for tree in trees)
-
-
-def _nav_targets(nav: Any) -> Iterator[str]:
-    if isinstance(nav, list | dict):
-        for item in nav.values() if isinstance(nav, dict) else nav:
-            yield from _nav_targets(item)
-    elif nav is not None:
-        yield str(nav)
+            shown = without_credentials(url)
+            yield Finding(code, f"{shown} {verdict}", origin, f": it {what}", (edition,), shown)

@@ -42,13 +42,17 @@ def as_annotation(finding: Finding, file: str) -> str:
     return f"::{level} {properties}::{_escaped(message_of(finding))}"
 
 
-def as_markdown(findings: Sequence[Finding]) -> str:
-    rows = (
-        f"| {finding.severity} | {finding.code} | {markdown_code(str(finding.origin))} "
-        f"| {markdown_code(message_of(finding))} |\n"
-        for finding in findings
-    )
-    return "| Severity | Code | Where | Message |\n|---|---|---|---|\n" + "".join(rows) if findings else ""
+def as_markdown(findings: Sequence[Finding], room: int) -> str:
+    """A table of about `room` bytes at most, with the errors first."""
+    rows = ["| Severity | Code | Where | Message |\n|---|---|---|---|\n"] if findings else []
+    for number, finding in enumerate(sorted(findings, key=lambda finding: finding.severity != "error")):
+        where, message = markdown_code(str(finding.origin)), markdown_code(message_of(finding))
+        row = f"| {finding.severity} | {finding.code} | {where} | {message} |\n"
+        if (room := room - len(row.encode())) < 0:
+            rows.append(f"\nThe log has {counted(len(findings) - number, 'more finding')}.\n")
+            break
+        rows.append(row)
+    return "".join(rows)
 
 
 def markdown_code(text: str) -> str:

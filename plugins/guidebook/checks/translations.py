@@ -2,9 +2,11 @@
 
 import posixpath
 from collections.abc import Iterable, Iterator
+from itertools import count
 
 from msgspec import Struct
 
+from guidebook import limits
 from guidebook.catalog.model import Catalog, Edition, Page, Text
 from guidebook.checks.redirects.moves import Moves
 from guidebook.findings import Finding
@@ -65,26 +67,31 @@ def check_translations(
             hint = f"; {page.original.guide.path} {difference or 'has changed'}"
             message = "this translation is behind its original"
             result.stale[page] = Finding(
-                "translation-stale", message, page.text.origin(), hint, edition, original
+                "translation-stale", message, page.text.origin(), hint, edition, state=original
             )
     result.findings.extend(result.stale.values())
     return result
 
 
 def orphans(catalog: Catalog, editions: Iterable[Edition], moves: Moves) -> Iterator[Finding]:
-    wanted = set(editions)
+    wanted, guesses = set(editions), count()
     for edition, name, text in catalog.orphans:
         if edition in wanted:
             pages = catalog.editions[edition].pages
-            untranslated = [page.id for page in pages.values() if page.original and not page.is_translation]
-            beside = [each for each in untranslated if posixpath.dirname(each) == posixpath.dirname(name)]
             renamed = moves.renames.get(edition.version, {}).get(name)
-            likely = pages.get(renamed or nearest(name, beside) or nearest(name, untranslated) or "")
+            may_guess = not renamed and next(guesses) < limits.HINTS
+            likely = pages.get(_likely_original(name, pages.values()) if may_guess else renamed or "")
             hint = ""
             if likely and likely.original:
                 hint = f"; its original {'is now' if renamed else 'may be'} {likely.original.guide.path}"
             message = "this translation has no original, and is not published"
             yield Finding("translation-orphan", message, text.origin(), hint, (str(edition),))
+
+
+def _likely_original(name: str, pages: Iterable[Page]) -> str:
+    untranslated = [page.id for page in pages if page.original and not page.is_translation]
+    beside = [each for each in untranslated if posixpath.dirname(each) == posixpath.dirname(name)]
+    return nearest(name, beside) or nearest(name, untranslated) or ""
 
 
 def _best(

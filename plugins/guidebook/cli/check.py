@@ -6,13 +6,18 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
+from guidebook import environment
 from guidebook.book import Book
 from guidebook.checks import reporting
 from guidebook.checks.baseline import read_baseline, write_baseline
+from guidebook.checks.severity import severity_of
 from guidebook.cli.sites import config_file_option, opened_site
-from guidebook.findings import Finding
+from guidebook.findings import DEFAULT_SEVERITIES, Finding
 from guidebook.site.building import check_site
 from guidebook.sources.folder import FolderTree
+
+# GitHub drops a step's summary whole if it is over 1 MiB.
+_SUMMARY_BYTES = 1_000_000
 
 
 @click.command()
@@ -53,19 +58,27 @@ def check(config_file: str | None, style: str, with_accepted: bool, external: bo
         click.echo("\n".join(lines + summary))
         if style == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):
             with Path(path).open("a", encoding="utf-8") as file:
-                file.write("\n\n".join(["## Guidebook", *summary, reporting.as_markdown(shown)]))
+                heading = "\n\n".join(["## Guidebook", *summary, ""])
+                room = _SUMMARY_BYTES - file.tell() - len(heading.encode())
+                file.write(heading + reporting.as_markdown(shown, room))
     if any(finding.severity == "error" and not finding.accepted for finding in findings):
         raise SystemExit(1)
 
 
 def _accept(book: Book) -> list[Finding]:
-    """What this run did not look at stays accepted: other editions, and links to other sites."""
+    """What this run could not see stays accepted."""
     project = book.project
-    is_partial = len(book.editions) < len(book.catalog.editions)
+    is_partial = len(book.editions) < len(book.catalog.editions) or bool(environment.overrides())
+    unread = {
+        (each.origin.source, each.origin.path) for each in book.findings if each.code == "page-unreadable"
+    }
     unchecked = [
-        record
-        for record in read_baseline(project.baseline_file)
-        if is_partial or (record.code.startswith("external-") and not project.options.external.enabled)
+        line
+        for line in read_baseline(project.baseline_file)
+        if is_partial
+        or (line.source, line.path) in unread
+        or (line.code in DEFAULT_SEVERITIES and severity_of(project, line.code) == "ignore")
+        or (line.code.startswith("external-") and not project.options.external.enabled)
     ]
     write_baseline(project.baseline_file, book.findings, unchecked)
     return [replace(finding, accepted=finding.code != "lock-outdated") for finding in book.findings]

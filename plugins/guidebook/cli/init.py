@@ -14,7 +14,7 @@ from guidebook.cache import Cache, cache_folder
 from guidebook.checks.baseline import write_baseline
 from guidebook.checks.reporting import counted
 from guidebook.cli.detection import Detected, detect
-from guidebook.cli.host_setup import HOSTS, host_files
+from guidebook.cli.host_setup import HOSTS, host_files, host_options, production_branches
 from guidebook.cli.sites import opened_site
 from guidebook.cli.update import whole_book
 from guidebook.disk import write_atomically
@@ -70,9 +70,15 @@ def init(
     elif not host:
         raise click.UsageError("Give REPO, or --host for a site that exists.")
     if host:
-        _write_new(output, host_files(host))
+        _write_new(output, host_files(host, output))
         if not repo and host != "github":
-            click.echo(f"Set `host: {host}` under `guidebook` in mkdocs.yml.")
+            settings = yaml.safe_dump(host_options(host, output), default_flow_style=True, width=200)
+            click.echo(f"Set `{settings.strip()[1:-1]}` under `guidebook` in mkdocs.yml.")
+        elif host == "cloudflare":
+            branches = ", ".join(production_branches(output))
+            click.echo(
+                f"Cloudflare's production branch must be in `preview.production_branches`: {branches}."
+            )
     if repo:
         click.echo(f"Preview it with: mkdocs serve -f {output / 'mkdocs.yml'}")
 
@@ -94,7 +100,7 @@ def _write_site(
         key: value for key, value in given.items() if value
     }
     detected = _detect(place, path, folder)
-    text = _configuration(detected, place, default_version, host)
+    text = _configuration(detected, place, default_version, host_options(host, folder))
 
     (folder / "content").mkdir(parents=True, exist_ok=True)
     with opened_site(folder / "mkdocs.yml", text) as (config, project):
@@ -124,7 +130,9 @@ def _write_site(
 
 
 def _from_folder(repo: str, folder: Path) -> str:
-    path = Path(repo).expanduser()
+    path = Path(os.path.expanduser(repo))  # noqa: PTH111
+    if not path.exists():
+        raise GuidebookError(f"{without_credentials(repo)} does not exist")
     stays_absolute = path.is_absolute() and not folder.resolve().is_relative_to(path.resolve())
     return str(path) if stays_absolute else Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
 
@@ -144,7 +152,7 @@ def _detect(place: dict[str, str], path: str | None, folder: Path) -> Detected:
 
 
 def _configuration(
-    detected: Detected, place: dict[str, str], default_version: str | None, host: str | None
+    detected: Detected, place: dict[str, str], default_version: str | None, for_host: dict[str, Any]
 ) -> str:
     public = {key: without_credentials(value) for key, value in place.items()}
     sources = {
@@ -156,8 +164,7 @@ def _configuration(
     }
     if default_version:
         options["versions"] = options.get("versions", {}) | {"default": default_version}
-    if host in ("netlify", "cloudflare"):
-        options["host"] = host
+    options |= for_host
     location = public.get("web_url") or (public["repo"] if public["repo"].strip("./") else str(Path.cwd()))
     name = detected.title or humanize(
         re.sub(r"\.(git|bundle)$", "", re.split(r"[/:\\]", location.rstrip("/"))[-1])

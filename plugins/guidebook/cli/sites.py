@@ -15,7 +15,7 @@ from guidebook.config_file import options_in
 from guidebook.errors import GuidebookError
 from guidebook.project import Project
 from guidebook.site.logs import captured_logs
-from guidebook.site.plugins import mute
+from guidebook.site.plugins import mute, refuse_unfit_plugins
 from guidebook.site.projects import config_file_of, project_of
 
 config_file_option = click.option(
@@ -31,6 +31,7 @@ def opened_site(
     config = _load(str(config_file) if config_file else None, text)
     if "guidebook" not in config.plugins:
         raise GuidebookError(f"{config.config_file_path} does not list `guidebook` under `plugins`")
+    refuse_unfit_plugins(config)
     for name in ("guidebook", "mermaid2", "material/search"):
         mute(config, name)
     # Other plugins may add Markdown extensions, or write pages.

@@ -1,11 +1,10 @@
 """`guidebook update`."""
 
-import os
-
 import click
 from mkdocs.config.defaults import MkDocsConfig
 from msgspec.structs import replace
 
+from guidebook import environment
 from guidebook.book import Book, assemble
 from guidebook.cli.sites import config_file_option, opened_site
 from guidebook.errors import GuidebookError
@@ -25,8 +24,8 @@ def update(config_file: str | None, keep_pins: bool) -> None:
     with opened_site(config_file) as (config, project):
         old = read_lock(project.lock_file)
         if not keep_pins:
-            forget_absent_objects(project.cache.clones)
-        book = whole_book(config, project, old if keep_pins else replace(old, pins=()))
+            forget_absent_objects(project.cache.own_clones())
+        book = whole_book(config, replace(project, moves_pins=not keep_pins), old)
     new = updated_lock(book)
     was_written = write_lock(project.lock_file, new)
     for line in changes(book, old, new):
@@ -36,9 +35,7 @@ def update(config_file: str | None, keep_pins: bool) -> None:
 
 def whole_book(config: MkDocsConfig, project: Project, lock: Lock) -> Book:
     """What the lock file records is all editions, from the configured sources."""
-    if overrides := sorted(
-        name for name, value in os.environ.items() if value and name.startswith("GUIDEBOOK_SOURCE_")
-    ):
+    if overrides := environment.overrides():
         raise GuidebookError(f"{overrides[0]} is set, and the lock file must not record a preview; unset it")
     options = replace(project.options, external=replace(project.options.external, enabled=False))
     return assemble(replace(project, options=options, editions=""), site_markdown_of(config), lock)

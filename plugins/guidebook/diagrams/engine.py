@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from guidebook import limits
-from guidebook.errors import TextError
+from guidebook.errors import TextError, TimeLimitError
 
 # Every id in a drawing starts with this, until the drawing is given its place on a page.
 DIAGRAM_ID = "gb-unplaced"
@@ -47,7 +47,7 @@ def _merman(source: str, config: dict[str, Any]) -> str:
         return str(client.execute(request).data.decode())
     except (merman.MermanError, merman.merman_uniffi.InternalError) as error:
         if getattr(error, "cancellation", None):
-            raise TextError(
+            raise TimeLimitError(
                 f"drawing it takes longer than the limit of {limits.DIAGRAM_SECONDS} seconds"
             ) from None
         if getattr(error, "code_name", "") == "MERMAN_PARSE_ERROR":

@@ -126,6 +126,7 @@ class Volume(Struct, frozen=True, kw_only=True, eq=False):
     guides: list[Guide]
     # The folders that the guides were read from, the originals' first.
     folders: tuple[str, ...]
+    outline_file: str | None = None
     outline: Outline = field(default_factory=Outline)
     links: LinkRules = field(default_factory=LinkRules)
     version_labels: Localized = {}

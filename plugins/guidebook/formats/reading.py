@@ -14,7 +14,7 @@ from guidebook.findings import Finding, Origin
 from guidebook.formats.front_matter import split_page
 from guidebook.formats.model import Dialect, Guide, Request
 from guidebook.sources.tree import Tree, below, join
-from guidebook.text import decode, did_you_mean, humanize, one_line
+from guidebook.text import composed, decode, did_you_mean, humanize, one_line
 from guidebook.words import match_language
 
 T = TypeVar("T")
@@ -80,8 +80,12 @@ class Reading:
         self._include = _patterns(request.options.include)
         self._exclude = _patterns(request.options.exclude)
 
-    def report(self, code: str, message: str, path: str, line: int = 1, hint: str = "") -> None:
-        self.findings.append(Finding(code, message, Origin(self.tree.source, path, line), hint))
+    def report(
+        self, code: str, message: str, path: str, line: int = 1, hint: str = "", *, subject: str = ""
+    ) -> None:
+        self.findings.append(
+            Finding(code, message, Origin(self.tree.source, path, line), hint, subject=subject)
+        )
 
     def is_left_out(self, page_id: str) -> bool:
         """Whether the page is absent on purpose: a draft, or not selected by the options."""
@@ -104,7 +108,7 @@ class Reading:
         paths: dict[str, str] = {}
         for name in names:
             path = f"{folder}/{name}" if folder else name
-            if (first := paths.setdefault(without_suffix(name), path)) != path:
+            if (first := paths.setdefault(composed(without_suffix(name)), path)) != path:
                 self.report(
                     "address-conflict", f"this page is left out, because {first} has the same name", path
                 )
@@ -147,7 +151,9 @@ class Reading:
         slug = join("" if written.startswith("/") else folder, written)
         if slug.split("/")[0] == ".." or re.search(r"[\x00-\x1f\\]|://", slug) or len(slug) > 200:
             message = f'{key} "{one_line(written)[:100]}" is ignored: it is no address inside the site'
-            self.report("front-matter", message, fields["path"], self._line_of(key, fields["path"]))
+            self.report(
+                "front-matter", message, fields["path"], self._line_of(key, fields["path"]), subject=key
+            )
             return None
         return slug
 
@@ -166,9 +172,8 @@ class Reading:
         for key in ("sidebar_position", "weight"):
             if meta.get(key) is not None:
                 if (weight := number(meta[key])) is None:
-                    self.report(
-                        "front-matter", f"{key} is ignored: it is no number", path, self._line_of(key, path)
-                    )
+                    message = f"{key} is ignored: it is no number"
+                    self.report("front-matter", message, path, self._line_of(key, path), subject=key)
                 return weight
         return None
 

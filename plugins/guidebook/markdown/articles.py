@@ -20,7 +20,7 @@ class Articles:
     def __init__(self, project: Project, site_markdown: SiteMarkdown) -> None:
         self._project = project
         self._site_markdown = site_markdown
-        self._settings: dict[tuple[Dialect, bool, str], tuple[Settings, str]] = {}
+        self._settings: dict[tuple[Dialect, bool, bool, str], tuple[Settings, str]] = {}
         self._articles: dict[Guide, Article] = {}
         self._keys: dict[Guide, str] = {}
 
@@ -36,13 +36,17 @@ class Articles:
         # Versions of one page come together, so that one worker highlights their common code once.
         for guide, text in sorted(wanted.items(), key=lambda item: item[0].id.lower()):
             if guide.dialect == "python":
-                self._articles[guide] = self._render_python(text)
+                self._keep(guide, self._render_python(text))
             else:
                 jobs[self.key(text)] = self.manuscript(text)
-        rendered = cached_map(_render, jobs, Article, self._project.cache, batch=_BATCH)
-        self._articles |= {
-            guide: rendered[self._keys[guide]] for guide in wanted if guide.dialect != "python"
-        }
+        rendered = cached_map(_render, jobs, Article, self._project.cache, batch=_BATCH, lasts=_lasts)
+        for guide in (guide for guide in wanted if guide.dialect != "python"):
+            self._keep(guide, rendered[self._keys[guide]])
+
+    def left_out_extensions(self, *, trusted: bool) -> list[str]:
+        from guidebook.markdown.extensions import for_upstream
+
+        return for_upstream(self._site_markdown.extensions(""), trusted=trusted)[1]
 
     def replace(self, text: Text, article: Article) -> None:
         self._articles[text.guide] = article
@@ -61,11 +65,17 @@ class Articles:
     def manuscript(self, text: Text) -> Manuscript:
         return Manuscript(text.guide.body, text.guide.includes, self._settings_of(text)[0])
 
+    def _keep(self, guide: Guide, article: Article) -> None:
+        self._articles[guide] = article
+        if article.timed_out:
+            # What is made from it must not be taken for the whole article's either.
+            self._keys[guide] = self._project.cache.key(article)
+
     def _render_python(self, text: Text) -> Article:
         """In this process, since the site's extensions are objects that need not survive pickling."""
         from guidebook.markdown.rendering import render
 
-        cache, create = self._project.cache, self._site_markdown.create
+        cache, create = self._project.cache, self._site_markdown.extensions
         if text.volume.tree.source == SITE:
             # Never cached: an extension can read any file.
             article = render(self.manuscript(text), create(text.guide.path))
@@ -74,13 +84,15 @@ class Articles:
         key = self._keys[text.guide] = digest(self.key(text), self._site_markdown.fingerprint)
         if not (found := cache.get(key, Article)):
             found = render(self.manuscript(text), create(""))
-            cache.put(key, found)
+            if _lasts(found):
+                cache.put(key, found)
         return found
 
     def _settings_of(self, text: Text) -> tuple[Settings, str]:
-        kind = dialect, trusted, language = (
+        kind = dialect, trusted, is_own, language = (
             text.guide.dialect,
             text.volume.options.trusted,
+            text.volume.tree.source == SITE,
             text.guide.language,
         )
         if kind not in self._settings:
@@ -88,6 +100,7 @@ class Articles:
             settings = Settings(
                 dialect=dialect,
                 trusted=trusted,
+                is_own=is_own,
                 words=words_for(language, options.words),
                 diagrams=options.diagrams,
                 mermaid_config=self._project.mermaid_config,
@@ -96,6 +109,10 @@ class Articles:
             )
             self._settings[kind] = settings, self._project.cache.key(settings)
         return self._settings[kind]
+
+
+def _lasts(article: Article) -> bool:
+    return not article.timed_out
 
 
 def _render(manuscript: Manuscript) -> Article:
@@ -129,4 +146,6 @@ def finding_of(problem: Problem, text: Text, edition: str) -> Finding:
         origin_of(text, problem.line, problem.include),
         problem.hint,
         (edition,),
+        subject=problem.subject,
+        state=problem.state,
     )

@@ -47,7 +47,8 @@ def _render(token: Token, env: dict[str, Any], render_file: RenderFile) -> str:
     if tag.name[0].isupper() and not is_partial and tag.name not in ("Tabs", "TabItem", "Details"):
         return _unknown(token, env)
     for name in tag.computed:
-        draft.report("unsupported-syntax", f"<{tag.name}> loses {name}, whose value is computed", line)
+        message = f"<{tag.name}> loses {name}, whose value is computed"
+        draft.report("unsupported-syntax", message, line, subject=f"{tag.name} {name}")
     if is_partial:
         return _partial(draft, tag, imported, line, render_file) if tag.opens else ""
     if tag.name in ("Tabs", "TabItem"):
@@ -67,6 +68,7 @@ def _unknown(token: Token, env: dict[str, Any]) -> str:
             "unsupported-syntax",
             f"the component <{tag.name}> is left out; its inner text stays",
             line_of(token),
+            subject=tag.name,
         )
     return ""
 
@@ -74,7 +76,9 @@ def _unknown(token: Token, env: dict[str, Any]) -> str:
 def _partial(draft: Draft, tag: Tag, specifier: str, line: int, render_file: RenderFile) -> str:
     name = include_name(draft.include, specifier)
     if name not in draft.includes:
-        draft.report("broken-link", f'the imported file "{specifier}" does not exist', line)
+        draft.report(
+            "broken-link", f'the imported file "{specifier}" does not exist', line, subject=specifier
+        )
         return ""
     draft.included += 1
     draft.included_characters += len(draft.includes[name])

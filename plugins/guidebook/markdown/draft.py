@@ -2,13 +2,16 @@
 
 import re
 from collections import defaultdict, deque
+from functools import cached_property
 
+from guidebook import limits
 from guidebook.findings import Problem
 from guidebook.markdown.model import Example, Link, Manuscript
 from guidebook.text import Slugs, digest
 
 # Material's scripts look these up, and a page must not stand in for them.
 THEME_IDS = ("__config", "__drawer", "__search", "__toc", "__consent", "__palette")
+_DELIMITED = re.compile(r"""(?<=[(<"'\s])[^()<>"'\s]++(?=[)>"'\s]|$)""")
 _STAND_IN = re.compile(r'<(div|span) class="(gb\w{24}) (\d+)"></\1>')
 
 
@@ -30,11 +33,15 @@ class Draft:
         self.code_blocks = 0
         self.diagrams = 0
         self.tab_sets = 0
+        self.timed_out = False
+        self._searches = 0
         self._held: list[tuple[str, str]] = []
         self._sightings: dict[str, deque[tuple[int, str]]] = defaultdict(deque)
 
-    def report(self, code: str, message: str, line: int, hint: str = "") -> None:
-        self.problems.append(Problem(code, message, line, hint, self.include))
+    def report(
+        self, code: str, message: str, line: int, hint: str = "", *, subject: str = "", state: str = ""
+    ) -> None:
+        self.problems.append(Problem(code, message, line, hint, self.include, subject, state))
 
     def classes(self, names: str) -> str:
         return f'class="{self.seal} {names}"'
@@ -60,10 +67,20 @@ class Draft:
     def where(self, url: str) -> tuple[int, str]:
         """The line and file of the next link to `url`: as the parser noted it, or else by searching."""
         if url not in self._sightings:
-            found = [(number, "") for number, line in enumerate(self.lines, 1) if url and url in line]
-            written = re.compile(rf"""[(<"'\s]{re.escape(url)}(?:[)>"'\s]|$)""")
-            self._sightings[url] += (
-                [each for each in found if written.search(self.lines[each[0] - 1])] or found or [(1, "")]
-            )
+            self._sightings[url] += [(line, "") for line in self._lines_by_word.get(url) or self._search(url)]
         sightings = self._sightings[url]
         return sightings.popleft() if len(sightings) > 1 else sightings[0]
+
+    @cached_property
+    def _lines_by_word(self) -> dict[str, list[int]]:
+        lines = defaultdict(list)
+        for number, line in enumerate(self.lines, 1):
+            for word in set(_DELIMITED.findall(line)):
+                lines[word].append(number)
+        return lines
+
+    def _search(self, url: str) -> list[int]:
+        """For an address with a space or a bracket in it. Each search reads the whole page."""
+        self._searches += 1
+        lines = self.lines if url and self._searches <= limits.HINTS else []
+        return [number for number, line in enumerate(lines, 1) if url in line] or [1]

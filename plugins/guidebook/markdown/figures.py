@@ -6,7 +6,8 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from guidebook.diagrams.queues.picture import Picture, picture_of
-from guidebook.errors import TextError
+from guidebook.errors import TextError, TimeLimitError
+from guidebook.findings import state_of
 from guidebook.markdown.draft import Draft
 from guidebook.templating import render_template
 
@@ -38,7 +39,7 @@ def queue_tree(draft: Draft, source: str, line: int, *, invalid: bool = False, c
     except TextError as error:
         return _failed(draft, "queue tree", error, line, source) if checked else ""
     for problem in picture.problems if checked else ():
-        draft.report(problem.code, problem.message, line + problem.line)
+        draft.report(problem.code, problem.message, line + problem.line, subject=problem.subject)
     return _figure(draft, drawing, picture)
 
 
@@ -46,7 +47,11 @@ def _draw(draft: Draft, source: str, name: str) -> Drawing:
     # Imported late, as most builds draw nothing.
     from guidebook.diagrams.drawing import draw
 
-    return draw(source, draft.settings.mermaid_config, name)
+    try:
+        return draw(source, draft.settings.mermaid_config, name)
+    except TimeLimitError:
+        draft.timed_out = True
+        raise
 
 
 def _figure(draft: Draft, drawing: Drawing, picture: Picture | None = None) -> str:
@@ -64,7 +69,6 @@ def _figure(draft: Draft, drawing: Drawing, picture: Picture | None = None) -> s
 
 def _failed(draft: Draft, what: str, error: TextError, line: int, source: str) -> str:
     last = source.rstrip("\n").count("\n") + 1
-    draft.report(
-        "diagram-error", f"this {what} cannot be drawn: {error.message[:300]}", line + min(error.line, last)
-    )
+    message = f"this {what} cannot be drawn: {error.message[:300]}"
+    draft.report("diagram-error", message, line + min(error.line, last), state=state_of(source))
     return ""

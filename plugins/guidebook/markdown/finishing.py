@@ -50,6 +50,7 @@ def finish(draft: Draft, html: str) -> Article:
         diagrams=draft.diagrams,
         fingerprint=fingerprint(plain_text(" ".join(f"{each.title} {each.text}" for each in sections))),
         problems=draft.problems,
+        timed_out=draft.timed_out,
     )
 
 
@@ -98,8 +99,7 @@ def _limit_iframes(draft: Draft, tree: LexborHTMLParser) -> None:
         if host and host[1] in draft.settings.iframe_hosts:
             frame.attrs["loading"] = "lazy"
             continue
-        message = (
-            f"the iframe of {quote(url, safe=':/?&=%')} became a link: its host is not in `iframe_hosts`"
-        )
-        draft.report("unsupported-syntax", message, draft.where(url)[0])
+        shown = quote(url, safe=":/?&=%")
+        message = f"the iframe of {shown} became a link: its host is not in `iframe_hosts`"
+        draft.report("unsupported-syntax", message, draft.where(url)[0], subject=shown)
         frame.replace_with(LexborHTMLParser(f'<a href="{escape(url)}">{escape(url)}</a>').css("a")[0])

@@ -12,6 +12,8 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     dialect: Dialect
     trusted: bool = False
+    # Whether the page is in the site's `docs_dir`.
+    is_own: bool = False
     words: dict[str, str]
     diagrams: DiagramOptions = DiagramOptions()
     mermaid_config: str = "{}"
@@ -78,6 +80,8 @@ class Article(Struct, frozen=True, kw_only=True):
     diagrams: int = 0
     fingerprint: str = ""
     problems: list[Problem] = []
+    # Whether a diagram ran out of time, which need not happen again.
+    timed_out: bool = False
 
     def html(self, addresses: list[str]) -> str:
         """`addresses` has one for each link, escaped for an attribute."""

@@ -3,22 +3,30 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from xml.etree.ElementTree import Element
 
-from markdown import Markdown
+from markdown import Extension, Markdown
 from markdown.preprocessors import Preprocessor
+from markdown.treeprocessors import Treeprocessor
 
 from guidebook import limits
 from guidebook.errors import LimitError
 from guidebook.formats.mkdocs import SNIPPET
 from guidebook.markdown.draft import Draft
+from guidebook.markdown.extensions import for_upstream
 from guidebook.markdown.fences import Fence, study_fence
 
 _OPENING = re.compile(r"(?P<indent>[ \t>]*)(?P<marker>`{3,}(?=[^`]*$)|~{3,})(?P<info>.*)")
 # After snippets are pulled in, and before superfences and fenced_code take the fences.
 _PRIORITY = 28
+_BEFORE_INLINE = 21
 
 
-def render_python_markdown(draft: Draft, text: str, md: Markdown) -> str:
+def render_python_markdown(draft: Draft, text: str, extensions: list[Extension]) -> str:
+    if not draft.settings.is_own:
+        extensions = for_upstream(extensions, trusted=draft.settings.trusted)[0]
+    md = Markdown(extensions=extensions)
+    md.treeprocessors.register(_LinkLimit(md, draft), "guidebook_link_limit", _BEFORE_INLINE)
     md.preprocessors.register(_Fences(md, draft), "guidebook_fences", _PRIORITY)
     if "snippet" not in md.preprocessors:
         text = _with_snippets(draft, text)
@@ -35,12 +43,33 @@ def _with_snippets(draft: Draft, text: str) -> str:
                     "unsupported-syntax",
                     f'the snippet "{snippet[2]}" is no whole file of this source',
                     index + 1,
+                    subject=snippet[2],
                 )
             included = draft.includes.get(snippet[2], "")
             if (room := room - len(included)) < 0:
                 raise LimitError("its snippets together are larger than a page may be", index + 1)
             lines[index] = "\n".join(snippet[1] + each for each in included.rstrip("\n").split("\n"))
     return "\n".join(lines)
+
+
+class _LinkLimit(Treeprocessor):
+    """Python-Markdown reads a whole paragraph again for each link or tag in it."""
+
+    def __init__(self, md: Markdown, draft: Draft) -> None:
+        super().__init__(md)
+        self._draft = draft
+
+    def run(self, root: Element) -> None:
+        work = 0
+        texts = (
+            text for each in root.iter() if each.tag != "code" for text in (each.text, each.tail) if text
+        )
+        for text in texts:
+            work += (text.count("[") + text.count("<")) * len(text)
+            if work > limits.LINK_WORK:
+                start = text.partition("\n")[0][:40]
+                line = next((number for number, each in enumerate(self._draft.lines, 1) if start in each), 1)
+                raise LimitError("its paragraphs have more links or tags than the limit; split them", line)
 
 
 class _Fences(Preprocessor):

@@ -1,6 +1,6 @@
 """One manuscript to one article."""
 
-from markdown import Markdown
+from markdown import Extension
 
 from guidebook import limits
 from guidebook.errors import LimitError
@@ -13,12 +13,12 @@ from guidebook.markdown.model import Article, Manuscript
 from guidebook.markdown.python_markdown import render_python_markdown
 
 
-def render(manuscript: Manuscript, site_markdown: Markdown | None = None) -> Article:
-    """`site_markdown` renders the `python` dialect."""
+def render(manuscript: Manuscript, extensions: list[Extension] | None = None) -> Article:
+    """The site's `extensions` render the `python` dialect."""
     draft = Draft(manuscript)
     try:
-        if site_markdown:
-            html = render_python_markdown(draft, manuscript.body, site_markdown)
+        if extensions is not None:
+            html = render_python_markdown(draft, manuscript.body, extensions)
         else:
             html = render_commonmark(draft, manuscript.body)
         limit_nesting(html)

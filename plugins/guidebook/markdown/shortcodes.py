@@ -54,9 +54,8 @@ class Shortcodes:
             self._figures.append(self._figure(arguments))
             return f"{self._draft.seal}figure{len(self._figures) - 1}."
         if not is_end:
-            self._draft.report(
-                "unsupported-syntax", f'the shortcode "{name}" is left out; its inner text stays', self._line
-            )
+            message = f'the shortcode "{name}" is left out; its inner text stays'
+            self._draft.report("unsupported-syntax", message, self._line, subject=name)
         return ""
 
     def _figure(self, arguments: dict[str, str]) -> str:

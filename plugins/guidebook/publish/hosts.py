@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from guidebook.book import Book
 from guidebook.catalog.addresses import Addresses
-from guidebook.catalog.model import file_of
+from guidebook.catalog.model import address_key, file_of
 from guidebook.checks.media import MEDIA_FOLDER
 from guidebook.checks.redirects.hops import Redirect, split_target
+from guidebook.checks.redirects.host_rules import CLOUDFLARE_RULE_LENGTH
 from guidebook.checks.redirects.imported import PLACEHOLDER
 from guidebook.formats.model import ImportedRule
 from guidebook.options import Host
@@ -17,8 +20,6 @@ from guidebook.templating import render_template
 from guidebook.words import words_for
 
 _CLOUDFLARE_EXACT_RULES = 2000
-_CLOUDFLARE_PATTERN_RULES = 100
-_CLOUDFLARE_RULE_LENGTH = 1000
 _CLOUDFLARE_FILES = 20_000
 _CLOUDFLARE_FILE_BYTES = 25 * 1024 * 1024
 _NETLIFY_RULES = 10_000
@@ -47,10 +48,10 @@ def redirect_files(book: Book, host: Host, warnings: list[str]) -> dict[str, byt
     words = words_for(book.catalog.default.language, book.project.options.words)
     files = {}
     for stub in stubs:
-        address = _stub_address(stub.source)
-        files[file_of(address)] = render_template(
-            "guidebook/redirect.html", href=_href(stub.target, address), words=words
-        ).encode()
+        if href := _href(stub):
+            files[file_of(stub.source)] = render_template(
+                "guidebook/redirect.html", href=href, words=words
+            ).encode()
     return files | (
         {"_redirects": "".join(f"{rule}\n" for rule in rules).encode()} if host != "static" else {}
     )
@@ -75,33 +76,28 @@ def limit_warnings(host: Host, count: int, size: int, files: dict[str, bytes]) -
 def _in_this_run(book: Book) -> Iterator[Redirect]:
     """A partial build keeps the redirects into what it builds, and sends its root there too."""
     catalog, built = book.catalog, set(book.pages)
-    for redirect in book.redirects.exact.values():
-        page = catalog.page_at(split_target(redirect.target)[0])
+    for redirect in book.redirects.exact:
+        page = catalog.page_at(redirect.target)
         if redirect.source != "/" and (not page or page in built):
             yield redirect
     if catalog.page_at("/") not in built:
         front = catalog.default if catalog.default in book.editions else book.editions[0]
-        chosen = book.redirects.exact.get("") if front == catalog.default else None
+        chosen = book.redirects.by_key.get("") if front == catalog.default else None
         yield chosen or Redirect("/", f"/{catalog.editions[front].home.address}", permanent=False)
 
 
-def _stub_address(source: str) -> str:
-    path = source.strip("/")
-    return path if not path or path.endswith(".html") else f"{path}/"
+def _href(redirect: Redirect) -> str | None:
+    """None for a URL such as `javascript://`, which a stub would run."""
+    if "://" in redirect.target:
+        return (
+            redirect.target + redirect.suffix if redirect.target.startswith(("https://", "http://")) else None
+        )
+    return relative(file_of(redirect.source), redirect.target.lstrip("/")) + _url_safe(redirect.suffix)
 
 
-def _href(target: str, start: str) -> str:
-    if "://" in target:
-        return target if target.startswith(("https://", "http://")) else ""
-    path, suffix = split_target(target)
-    return relative(start, path.lstrip("/")) + _url_safe(suffix)
-
-
-def _target(target: str, base: str) -> str:
-    if "://" in target:
-        return _url_safe(target)
-    path, suffix = split_target(target)
-    return base + encoded(path) + _url_safe(suffix)
+def _rule(source: str, redirect: Redirect, base: str) -> str:
+    target = _url_safe(redirect.target) if "://" in redirect.target else base + encoded(redirect.target)
+    return f"{base}{source} {target}{_url_safe(redirect.suffix)} {301 if redirect.permanent else 302}"
 
 
 def _url_safe(text: str) -> str:
@@ -111,13 +107,14 @@ def _url_safe(text: str) -> str:
 def _netlify_rules(redirect: Redirect, base: str, book: Book) -> Iterator[str]:
     """Netlify is reported to lower the case of addresses. No rule is forced, so a file always wins."""
     lowered = redirect.source.lower()
-    is_free = lowered.strip("/") not in book.redirects.exact and lowered.strip(
-        "/"
-    ) != redirect.target.lower().strip("/")
-    for source in dict.fromkeys(
-        [redirect.source, *([lowered] if is_free and not book.catalog.page_at(lowered) else [])]
-    ):
-        yield f"{base}{encoded(source)} {_target(redirect.target, base)} {301 if redirect.permanent else 302}"
+    key = address_key(lowered)
+    is_taken = (
+        key in book.redirects.by_key
+        or book.catalog.page_at(key)
+        or key == address_key(redirect.target.lower())
+    )
+    for source in dict.fromkeys([redirect.source, *([] if is_taken else [lowered])]):
+        yield _rule(encoded(source), redirect, base)
 
 
 def _imported_rule(rule: ImportedRule, base: str) -> str:
@@ -134,42 +131,52 @@ def _not_found_rules(book: Book, base: str) -> list[str]:
 def _cloudflare_rules(
     redirects: list[Redirect], patterns: list[ImportedRule], base: str, warnings: list[str]
 ) -> tuple[list[str], list[Redirect]]:
-    """The rules, and the redirects that did not fit and become pages."""
-    rules: list[str] = []
-    left_over = []
+    """The rules, and the redirects that can have none and become pages."""
+    rules: dict[str, str] = {}
+    as_pages, overflow = [], []
     for redirect in redirects:
-        # `/x` and `/x/` differ here, and `/x.html` is served as `/x`.
-        path = base + encoded(redirect.source).rstrip("/")
-        sources = (path, path.removesuffix(".html")) if path.endswith(".html") else (path, f"{path}/")
-        lines = [
-            f"{source} {_target(redirect.target, base)} {301 if redirect.permanent else 302}"
-            for source in sources
-        ]
+        served = replace(redirect, target=_as_cloudflare_serves(redirect.target))
+        lines = {source: _rule(source, served, base) for source in _cloudflare_sources(served)}
+        is_writable = "://" not in redirect.target or redirect.target.startswith("https://")
+        # As a browser sends it, such a source would be a pattern.
         if (
-            len(rules) + len(lines) <= _CLOUDFLARE_EXACT_RULES
-            and max(map(len, lines)) <= _CLOUDFLARE_RULE_LENGTH
+            not is_writable
+            or PLACEHOLDER.search(redirect.source)
+            or any(len(line) > CLOUDFLARE_RULE_LENGTH for line in lines.values())
         ):
-            rules += lines
+            as_pages.append(redirect)
+        elif len(rules) + len(lines) > _CLOUDFLARE_EXACT_RULES:
+            overflow.append(redirect)
         else:
-            left_over.append(redirect)
-    usable = [
-        _imported_rule(rule, base).removesuffix("!")
-        for rule in patterns
-        if rule.source.startswith("/")
-        and not rule.query
-        and not rule.conditions
-        and rule.source.count("*") < 2
-        if rule.status.startswith("3") or (rule.status.startswith("200") and rule.target.startswith("/"))
-    ]
-    # Every rule after the first pattern counts as one.
-    usable.sort(key=lambda line: bool(PLACEHOLDER.search(line.split()[0])))
-    if len(usable) > _CLOUDFLARE_PATTERN_RULES:
-        warnings.append(
-            f"{len(usable)} rules have patterns, and Cloudflare Pages takes {_CLOUDFLARE_PATTERN_RULES}"
-        )
-    if any(redirect.permanent for redirect in left_over):
+            rules |= lines
+    if any(redirect.permanent for redirect in overflow):
         warnings.append(
             f"Cloudflare Pages takes {_CLOUDFLARE_EXACT_RULES:,} redirect rules, "
-            f"so {len(left_over):,} redirects are HTML pages instead"
+            f"so {len(overflow):,} redirects are HTML pages instead"
         )
-    return rules + usable[:_CLOUDFLARE_PATTERN_RULES], left_over
+    imported = []
+    for rule in patterns:
+        path, suffix = split_target(rule.target)
+        served_rule = replace(
+            rule, target=_as_cloudflare_serves(path) + suffix, status=rule.status.removesuffix("!")
+        )
+        imported.append(_imported_rule(served_rule, base))
+    return [*rules.values(), *imported], as_pages + overflow
+
+
+def _as_cloudflare_serves(path: str) -> str:
+    """It sends `/x/index.html` on to `/x/` and `/x.html` to `/x`, and discards rules to the first."""
+    return path if "://" in path else re.sub(r"(?<=/)index(\.html)?$|\.html$", "", path)
+
+
+def _cloudflare_sources(redirect: Redirect) -> list[str]:
+    """It matches a path as it was sent: `/x` is not `/x/`, and `(` is not `%28`."""
+    key = f"/{address_key(redirect.source)}"
+    paths = [redirect.source, key, *([f"{key}/"] if file_of(redirect.source).endswith("/index.html") else [])]
+    spellings = (
+        spelling
+        for path in paths
+        if path != redirect.target
+        for spelling in (encoded(path), quote(path, safe="/+!$&'(),:;=@[]"))
+    )
+    return list(dict.fromkeys(spellings))

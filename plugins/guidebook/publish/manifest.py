@@ -50,7 +50,7 @@ class _Header(Struct):
 
 
 def manifest_of(book: Book) -> Manifest:
-    redirects = {each.source: each.target for each in book.redirects.exact.values() if each.permanent}
+    redirects = {each.source: each.target + each.suffix for each in book.redirects.exact if each.permanent}
     return Manifest(
         FORMAT_VERSION,
         sorted((_entry(book, page) for page in book.pages), key=lambda entry: entry.address),
@@ -60,7 +60,9 @@ def manifest_of(book: Book) -> Manifest:
 
 
 def finding_key(finding: Finding) -> str:
-    return digest(*map(str, finding.identity))[:10]
+    origin = finding.origin
+    parts = (origin.source, origin.path, finding.code, finding.message, finding.state, finding.occurrence)
+    return digest(*map(str, parts))[:10]
 
 
 def read_manifest(site: str) -> Manifest:
@@ -81,7 +83,9 @@ def read_from_site(site: str, name: str) -> bytes:
     if not site.startswith(("https://", "http://")):
         path = Path(site, name)
         if ".." in name.split("/") or not path.is_file():
-            raise GuidebookError(f"{site} has no {name}; is it a finished Guidebook build?")
+            raise GuidebookError(
+                f"{without_credentials(site)} has no {name}; is it a finished Guidebook build?"
+            )
         return path.read_bytes()
     # Imported late: most builds need no HTTP client.
     import httpx

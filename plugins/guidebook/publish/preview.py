@@ -13,7 +13,9 @@ class Preview(Struct, frozen=True):
     site_url: str
     # The built site to compare with: a folder or a URL.
     baseline: str | None
-    review: str = ""
+    review: str
+    # What makes this build a preview.
+    cause: str
 
 
 def detect_preview(environment: Mapping[str, str], project: Project) -> Preview | None:
@@ -24,7 +26,13 @@ def detect_preview(environment: Mapping[str, str], project: Project) -> Preview 
     on_netlify = environment.get("CONTEXT") in ("deploy-preview", "branch-deploy")
     branch = environment.get("CF_PAGES_BRANCH")
     on_cloudflare = bool(branch) and branch not in options.production_branches
-    if not (ours or on_netlify or on_cloudflare):
+    if ours:
+        cause = "GUIDEBOOK_PREVIEW is set"
+    elif on_netlify:
+        cause = f"CONTEXT is {environment['CONTEXT']}"
+    elif on_cloudflare:
+        cause = f"the branch {branch!r} is not in `preview.production_branches`"
+    else:
         return None
     own_url = (
         ours
@@ -41,4 +49,4 @@ def detect_preview(environment: Mapping[str, str], project: Project) -> Preview 
         or site_url
         or (environment.get("URL") if on_netlify else None)
     )
-    return Preview(own_url and f"{own_url.rstrip('/')}/", baseline, environment.get("REVIEW_ID", ""))
+    return Preview(own_url and f"{own_url.rstrip('/')}/", baseline, environment.get("REVIEW_ID", ""), cause)

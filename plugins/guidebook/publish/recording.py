@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from guidebook.book import Book
-from guidebook.catalog.model import address_key
+from guidebook.catalog.model import address_key, file_of
 from guidebook.checks.redirects.moves import likeness_of
 from guidebook.checks.reporting import counted
 from guidebook.checks.translations import stored_version
@@ -25,7 +25,9 @@ def updated_lock(book: Book) -> Lock:
         if (each.version, each.language, each.id) not in by_id
         and (each.version, each.language, each.translation) not in by_text
     ]
-    return Lock(tuple(book.pins), (*_live(book), *_former(book)), (*states, *waiting))
+    # A page's own record takes the place of an older one for its address.
+    addresses = {file_of(record.address): record for record in [*book.redirects.records, *_live(book)]}
+    return Lock(tuple(book.pins), tuple(addresses.values()), (*states, *waiting))
 
 
 def changes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
@@ -44,7 +46,7 @@ def changes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
         f"{source} {version}: no longer pinned" for (source, version), pin in before.items() if pin.commit
     )
     known = {address_key(record.address) for record in old.addresses}
-    if added := sum(address_key(record.address) not in known for record in new.addresses):
+    if added := sum(address_key(page.address) not in known for page in book.pages):
         yield f"{added:,} new {'address' if added == 1 else 'addresses'} recorded"
     yield from (
         f"{address} moved to /{page.address}" for address, page in sorted(book.redirects.moves.found.items())
@@ -59,26 +61,24 @@ def changes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
 
 
 def _live(book: Book) -> Iterator[Published]:
+    catalog = book.catalog
+    labels = {
+        (edition, chapter.index): chapter.place.labels.get("", "")
+        for edition, contents in catalog.editions.items()
+        for chapter in contents.chapters.values()
+    }
     for page in book.pages:
         likeness = likeness_of(page, book.articles)
-        chapters = book.catalog.editions[page.edition].chapters
-        title = (
-            likeness.title
-            if page.text
-            else next(c.place.labels.get("", "") for c in chapters.values() if c.index == page.id)
-        )
-        yield Published(
+        record = Published(
             f"/{page.address}",
-            stored_version(page, book.catalog),
+            stored_version(page, catalog),
             page.edition.language,
             page.id,
-            title,
+            likeness.title if page.text else labels[page.edition, page.id],
             likeness.fingerprint,
+            is_default=page.edition.version == catalog.default.version
+            and not book.project.options.prefix_default_version,
         )
-
-
-def _former(book: Book) -> Iterator[Published]:
-    for record in book.redirects.records:
-        if not book.catalog.page_at(record.address):
-            page = book.redirects.moves.found.get(record.address)
-            yield replace(record, moved_to=f"/{page.address}") if page else record
+        yield record
+        if page.named_address:
+            yield replace(record, address=f"/{page.named_address}", is_default=False)

@@ -16,15 +16,15 @@ from guidebook.disk import folder_state
 from guidebook.formats.reading import MARKDOWN_SUFFIXES
 from guidebook.formats.recall import Recall
 from guidebook.project import Project
-from guidebook.publish import output
 from guidebook.publish.counterparts import Counterparts
 from guidebook.publish.finishing import finish_site
 from guidebook.publish.manifest import manifest_of
+from guidebook.publish.output import SiteFolder
 from guidebook.publish.plans import leading_edition
 from guidebook.publish.preview import detect_preview
 from guidebook.site.editions import Outcome, Recipe, build_edition
 from guidebook.site.plugins import has_other_plugins
-from guidebook.site.projects import fingerprint, site_markdown_of
+from guidebook.site.projects import fingerprint, given_settings, site_markdown_of
 from guidebook.sources.lock import read_lock
 from guidebook.workers import parallel_map, rare_collections
 
@@ -32,12 +32,15 @@ log = logging.getLogger("mkdocs.plugins.guidebook")
 
 
 @rare_collections()
-def build_site(config: MkDocsConfig, project: Project, command: str, recall: Recall | None) -> Book:
+def build_site(
+    config: MkDocsConfig, project: Project, folder: SiteFolder, command: str, recall: Recall | None
+) -> Book:
     is_served = command == "serve"
     preview = None if is_served else detect_preview(os.environ, project)
     if is_served:
         project = replace(project, editions=project.editions or "current")
     elif preview:
+        log.info(f"guidebook: this is a preview, which search engines leave out, because {preview.cause}")
         project = replace(project, site_url=preview.site_url)
     log.info("guidebook: reading and checking the sources")
     book = assemble(project, site_markdown_of(config), read_lock(project.lock_file), recall)
@@ -52,15 +55,15 @@ def build_site(config: MkDocsConfig, project: Project, command: str, recall: Rec
         report = report_html(book, manifest_of(book), preview)
     if not is_served:
         # After the report, whose baseline may be this very folder.
-        output.unseal(project.site_dir)
-    book, outcomes = _build_editions(config, book, command, report, project.site_dir)
+        folder.begin()
+    book, outcomes = _build_editions(config, book, command, report, folder)
     if has_other_plugins(config):
         _report(book, fails=not is_served)
 
     written = [name for outcome in outcomes for name in outcome.written]
     host = "static" if is_served else project.options.host
     for warning in finish_site(
-        book, manifest_of(book), written, _shared_files(book, outcomes), host, bool(preview)
+        book, folder, manifest_of(book), written, _shared_files(book, outcomes), host, bool(preview)
     ):
         log.warning(f"guidebook: {warning}")
     project.cache.prune(outcome.cache_key for outcome in outcomes)
@@ -78,7 +81,7 @@ def check_site(config: MkDocsConfig, project: Project) -> Book:
 
 
 def _build_editions(
-    config: MkDocsConfig, book: Book, command: str, report: str | None, site_dir: Path | None
+    config: MkDocsConfig, book: Book, command: str, report: str | None, folder: SiteFolder | None
 ) -> tuple[Book, list[Outcome]]:
     project = book.project
     recipe = Recipe(
@@ -87,6 +90,7 @@ def _build_editions(
         else _site_fingerprint(config, project, report is not None),
         has_templates=bool(config.theme.custom_dir or config.extra_templates),
         overrides={
+            **given_settings(config)[-1],
             "site_url": project.site_url or None,
             "use_directory_urls": project.directory_urls,
             "docs_dir": str(project.docs_dir),
@@ -94,7 +98,7 @@ def _build_editions(
         command=command,
         is_instant="navigation.instant" in (config.theme.get("features") or ()),
         report=report,
-        site_dir=site_dir,
+        folder=folder,
         main_process=os.getpid(),
     )
     build = partial(build_edition, book, Counterparts(book), recipe)

@@ -75,7 +75,7 @@ class EditionHooks:
     def _add_files(self, files: Files, config: MkDocsConfig) -> Files:
         kept = [file for file in files if self._with_assets and not is_markdown(file.src_uri)]
         self._files = {name: self._file(sheet, config) for name, sheet in self._plan.sheets.items()}
-        config.nav = []
+        config.nav = None
         return Files([*kept, *self._files.values()])
 
     @event_priority(LAST)
@@ -92,6 +92,8 @@ class EditionHooks:
                 vars(file).pop("url", None), vars(file).pop("abs_dest_path", None)
                 self._others.append(Page(None, file, config))
         self.generated = generated_files(files)
+        # Spares MkDocs making a navigation that `on_nav` would throw away.
+        config.nav = config.nav or []
 
     on_files = CombinedEvent(_add_files, _add_pages)
 
@@ -99,6 +101,7 @@ class EditionHooks:
     def on_nav(self, nav: Navigation, config: MkDocsConfig, files: Files) -> Navigation:
         # A plugin that writes `nav` itself has the last word.
         if not config.nav:
+            config.nav = None
             others = [
                 page
                 for page in self._others

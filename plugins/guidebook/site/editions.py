@@ -17,9 +17,9 @@ from guidebook.catalog.model import Edition, file_of
 from guidebook.catalog.navigation import NavItem
 from guidebook.disk import files_below
 from guidebook.markdown.model import Article
-from guidebook.publish import output
 from guidebook.publish.counterparts import Counterparts
 from guidebook.publish.indexes import sitemap
+from guidebook.publish.output import LAST_FILES, SiteFolder
 from guidebook.publish.plans import EditionPlan, leading_edition, plan_edition
 from guidebook.site.dressing import Dresser
 from guidebook.site.edition_hooks import EditionHooks
@@ -41,7 +41,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
     is_instant: bool
     report: str | None
     # Where pages go; None to throw them away.
-    site_dir: Path | None
+    folder: SiteFolder | None
     main_process: int
 
 
@@ -101,8 +101,8 @@ def build_edition(book: Book, counterparts: Counterparts, recipe: Recipe, editio
 
     outcome.logs = rendered.logs
     own, outcome.files = _placed(book, plan, rendered, recipe)
-    if recipe.site_dir:
-        output.write_changed(recipe.site_dir, own)
+    if recipe.folder:
+        recipe.folder.write(own)
     outcome.written = list(own)
     return outcome
 
@@ -138,7 +138,8 @@ def _run_mkdocs(
     dresser = Dresser(plan.edition.language, plan.words, root, project.site_url, recipe.report is not None)
     hooks = EditionHooks(book, plan, dresser, wanted, with_assets, bool(recipe.fingerprint))
     with TemporaryDirectory(prefix="guidebook-") as folder, captured_logs() as logs:
-        config = load_config(str(project.config_file), site_dir=folder, strict=False, **recipe.overrides)
+        overrides: dict[str, Any] = recipe.overrides | {"site_dir": folder, "strict": False}
+        config = load_config(str(project.config_file), **overrides)
         # The main build has said these.
         logs.clear()
         mute(config, "guidebook")
@@ -179,5 +180,5 @@ def _placed(
         own[f"{root}sitemap.xml"] = sitemap(
             (plan.pages[name] for name in plan.written if name in plan.pages), project.site_url
         )
-    shared |= {name: own.pop(name) for name in output.SEALS if name in own}
+    shared |= {name: own.pop(name) for name in LAST_FILES if name in own}
     return own, shared

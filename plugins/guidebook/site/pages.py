@@ -13,7 +13,7 @@ from guidebook.book import Book
 from guidebook.catalog import model
 from guidebook.markdown.model import Article, Heading
 from guidebook.publish.sheets import Sheet, content_of, hrefs_of, outline_of
-from guidebook.site.projects import create_markdown
+from guidebook.site.projects import extensions_of
 
 HOOKS_NAME = "guidebook/edition"
 
@@ -77,11 +77,9 @@ class SheetPage(Page):
         from guidebook.markdown.rendering import render
 
         manuscript = replace(self._book.articles.manuscript(text), body=self.markdown or "")
-        site_markdown = (
-            create_markdown(config, self.sheet.own_path or "") if text.guide.dialect == "python" else None
-        )
+        extensions = extensions_of(config) if text.guide.dialect == "python" else None
         old_title = self.article and self.article.title
-        self.article = self.revised = render(manuscript, site_markdown)
+        self.article = self.revised = render(manuscript, extensions)
         linked = self._book.linker.knowing(generated_files(files)).link(entry, text, self.article)
         media = self._book.media_for(linked)
         self.sheet, self.more_media = (

@@ -2,7 +2,8 @@
 
 import importlib
 import logging
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,10 +18,10 @@ from mkdocs.structure.files import Files
 from guidebook.config_file import options_in
 from guidebook.errors import GuidebookError, describe_os_error
 from guidebook.formats.recall import Recall
-from guidebook.publish import output
+from guidebook.publish.output import SiteFolder
 from guidebook.site.building import build_site
 from guidebook.site.edition_hooks import FIRST, LAST
-from guidebook.site.plugins import mute
+from guidebook.site.plugins import mute, refuse_unfit_plugins
 from guidebook.site.projects import config_file_of, project_of
 from guidebook.site.watching import watched_paths
 from guidebook.text import one_line
@@ -33,12 +34,23 @@ class CannotBuild(Abort):
     code = exit_code = 2
 
 
+@contextmanager
+def _as_message() -> Iterator[None]:
+    try:
+        yield
+    except GuidebookError as error:
+        raise CannotBuild(f"guidebook: {one_line(str(error))}") from None
+    except OSError as error:
+        raise CannotBuild(f"guidebook: {describe_os_error(error)}") from None
+
+
 class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
     def __init__(self) -> None:
         self._command = "build"
         self._recall: Recall | None = None
         self._restore = ExitStack()
-        self._site_dir: Path | None = None
+        self._is_dirty = False
+        self._folder: SiteFolder | None = None
         self._server: LiveReloadServer | None = None
         self._to_watch: set[tuple[Path, bool]] = set()
         self._watched: set[tuple[Path, bool]] = set()
@@ -49,7 +61,7 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
         return [], []
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
-        self._command = command
+        self._command, self._is_dirty = command, dirty
         self._recall = Recall() if command == "serve" else None
 
     @event_priority(FIRST)
@@ -57,18 +69,20 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
         # Each edition sets these up for itself, and mermaid2 would ask its CDN first.
         for name in ("mermaid2", "material/search"):
             mute(config, name, ["config"])
+        # Editions are built whole, and a search that was told otherwise would merge their indexes.
+        for name in ("search", "material/search"):
+            if startup := getattr(config.plugins.get(name), "on_startup", None):
+                startup(command=self._command, dirty=False)
+        with _as_message():
+            refuse_unfit_plugins(config)
 
     @event_priority(LAST)
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        self._site_dir = None if self._command == "serve" else Path(config.site_dir)
-        try:
-            with options_in(config_file_of(config)):
-                project = project_of(config, with_drafts=self._command == "serve")
-                book = build_site(config, project, self._command, self._recall)
-        except GuidebookError as error:
-            raise CannotBuild(f"guidebook: {one_line(str(error))}") from None
-        except OSError as error:
-            raise CannotBuild(f"guidebook: {describe_os_error(error)}") from None
+        folder = SiteFolder(Path(config.site_dir), keeps_others=self._is_dirty)
+        self._folder = None if self._command == "serve" else folder
+        with _as_message(), options_in(config_file_of(config)):
+            project = project_of(config, with_drafts=self._command == "serve")
+            book = build_site(config, project, folder, self._command, self._recall)
         if self._command == "serve":
             self._to_watch = set(watched_paths(book))
             self._watch()
@@ -82,10 +96,10 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
 
     def on_build_error(self, *, error: Exception) -> None:
         self._restore.close()
-        if self._site_dir:
+        if self._folder:
             # `--strict` fails a build after all of it is written.
             with suppress(OSError):
-                output.unseal(self._site_dir)
+                self._folder.begin()
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
         self._server, self._watched = server, set()

@@ -1,13 +1,15 @@
 """From MkDocs' configuration to the plain values that the stages take."""
 
 import json
+import logging
 import os
+import warnings
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from markdown import Markdown
+from markdown import Extension, Markdown
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, get_files
@@ -15,14 +17,18 @@ from mkdocs.structure.pages import Page
 from pathspec import PathSpec
 
 from guidebook.cache import Cache, cache_folder
+from guidebook.environment import check_environment
 from guidebook.errors import GuidebookError, OptionError
-from guidebook.formats.reading import is_markdown, without_suffix
+from guidebook.findings import Severity
+from guidebook.formats.reading import is_markdown, mapping, without_suffix
 from guidebook.options import parse_options
 from guidebook.project import Project, SiteMarkdown
 from guidebook.text import digest
 
-# They read files of the machine that builds, which is not for upstream pages to ask.
-_READING_EXTENSIONS = ("pymdownx.snippets", "pymdownx.b64", "markdown_include.include", "mdx_include")
+_VALIDATION_KEYS = (
+    *("nav.omitted_files", "nav.not_found", "nav.absolute_links"),
+    *("links.not_found", "links.absolute_links", "links.anchors"),
+)
 
 
 def config_file_of(config: MkDocsConfig) -> Path:
@@ -35,6 +41,7 @@ def config_file_of(config: MkDocsConfig) -> Path:
 
 def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
     options = parse_options(config.plugins["guidebook"].config)
+    check_environment(options.sources)
     config_file = config_file_of(config)
     files = [file for file in get_files(config) if is_markdown(file.src_uri)]
     pages = [
@@ -65,7 +72,25 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
         ),
         line_numbers=bool(config.mdx_configs.get("pymdownx.highlight", {}).get("linenums")),
         editions=os.environ.get("GUIDEBOOK_EDITIONS", ""),
+        validation=_validation(config),
     )
+
+
+def given_settings(config: MkDocsConfig) -> list[Mapping[str, Any]]:
+    """The settings as they were written: in the file, and then on the command line."""
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        return list(config.user_configs)
+
+
+def _validation(config: MkDocsConfig) -> dict[str, Severity]:
+    """Only the levels that the site wrote: MkDocs' defaults are milder than Guidebook's."""
+    written = mapping(given_settings(config)[0].get("validation"))
+    severities: dict[str, Severity] = {}
+    for key in _VALIDATION_KEYS:
+        group, name = key.split(".")
+        if name in written or name in mapping(written.get(group)):
+            severities[key] = "warning" if config.validation[group][name] == logging.WARNING else "ignore"
+    return severities
 
 
 def site_markdown_of(config: MkDocsConfig) -> SiteMarkdown:
@@ -74,9 +99,12 @@ def site_markdown_of(config: MkDocsConfig) -> SiteMarkdown:
     )
 
 
-def create_markdown(config: MkDocsConfig, own_path: str) -> Markdown:
-    extensions = [name for name in config.markdown_extensions if own_path or name not in _READING_EXTENSIONS]
-    return Markdown(extensions=extensions, extension_configs=config.mdx_configs)
+def extensions_of(config: MkDocsConfig) -> list[Extension]:
+    build = Markdown().build_extension
+    return [
+        build(each, config.mdx_configs.get(each, {})) if isinstance(each, str) else each
+        for each in config.markdown_extensions
+    ]
 
 
 def fingerprint(value: object) -> str:
@@ -87,13 +115,13 @@ class _MarkdownFactory:
     def __init__(self, config: MkDocsConfig) -> None:
         self._config = config
 
-    def __call__(self, own_path: str) -> Markdown:
+    def __call__(self, own_path: str) -> list[Extension]:
         config = self._config
         # MkDocs' `!relative` asks which page is being rendered.
         config._current_page = Page(
             None, File(own_path or "index.md", config.docs_dir, config.site_dir, True), config
         )
-        return create_markdown(config, own_path)
+        return extensions_of(config)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A configuration cannot be pickled, so a spawned worker reads its own."""

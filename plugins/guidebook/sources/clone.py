@@ -1,6 +1,7 @@
 """The cached copy of a repository: commits without history, and only the files that were read."""
 
 import os
+import re
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -10,9 +11,10 @@ from io import BytesIO
 from pathlib import Path
 from typing import TypeVar
 
+from guidebook.cache import CLONE_MARKER
 from guidebook.errors import GuidebookError
-from guidebook.sources.forge import without_credentials
-from guidebook.sources.git import ANSWER_SECONDS, GitFailedError, git
+from guidebook.sources.forge import credentials_in, without_credentials
+from guidebook.sources.git import ANSWER_SECONDS, GitFailedError, git, require_recent_git
 from guidebook.text import digest
 
 T = TypeVar("T")
@@ -29,6 +31,8 @@ class Clone:
         """The remote's commit for each ref. "HEAD" maps to a commit too, and "default" to its branch."""
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         with self._named():
+            require_recent_git()
+            self._refuse_malformed_url()
             # In a repository of its own, where no enclosing checkout has another `origin`.
             listing = self._healing(
                 lambda: self.remote("ls-remote", "--symref", "origin", seconds=ANSWER_SECONDS)
@@ -41,6 +45,9 @@ class Clone:
             elif name == "HEAD":
                 refs["default"] = value.removeprefix("ref: ")
         return refs
+
+    def has_fetched(self, commit: str) -> bool:
+        return self._marker(commit).exists()
 
     def listing(self, commit: str) -> dict[str, tuple[str, str]]:
         """The mode and object id of every file in a commit."""
@@ -80,6 +87,15 @@ class Clone:
                 stale.unlink()
             yield
 
+    def _refuse_malformed_url(self) -> None:
+        """Git would take a part of the password for the host, and ask the network for it."""
+        secret = credentials_in(self._url)
+        if secret and ("://" not in self._url or re.search(r"[/?#\s]", secret)):
+            raise GuidebookError(
+                "expected https://user:password@host/path; percent-encode any / ? # or space in the "
+                "password, and any @ in the path"
+            )
+
     def _list(self, commit: str) -> bytes:
         self._fetch_commit(commit)
         return self.local("ls-tree", "-r", "-z", commit)
@@ -104,9 +120,12 @@ class Clone:
                 output.read(1)
         return found
 
+    def _marker(self, commit: str) -> Path:
+        """Written after the objects, so it shows that the fetch was whole."""
+        return self.folder / "fetched" / commit
+
     def _fetch_commit(self, commit: str) -> None:
-        # Written after the objects, so it shows that the fetch was whole.
-        marker = self.folder / "fetched" / commit
+        marker = self._marker(commit)
         if marker.exists():
             return
         refs = self.refs
@@ -141,7 +160,7 @@ class Clone:
 
     def _healing(self, action: Callable[[], T]) -> T:
         """Run the action, and once more in a new clone if the old one turns out to be damaged."""
-        if not (self.folder / "ready").exists():
+        if not (self.folder / CLONE_MARKER).exists():
             self._create()
         elif time.time() - self.folder.stat().st_mtime > 24 * 60 * 60:
             # Marks it as in use for `Cache.prune`.
@@ -152,7 +171,7 @@ class Clone:
         except GitFailedError:
             if self._is_sound():
                 raise
-        (self.folder / "ready").unlink(missing_ok=True)
+        (self.folder / CLONE_MARKER).unlink(missing_ok=True)
         self._create()
         return action()
 
@@ -167,10 +186,10 @@ class Clone:
 
     def _create(self) -> None:
         with self.locked():
-            if not (self.folder / "ready").exists():
+            if not (self.folder / CLONE_MARKER).exists():
                 shutil.rmtree(self.folder, ignore_errors=True)
                 git(self.folder.parent, "init", "--quiet", "--bare", "--template=", self.folder.name)
-                (self.folder / "ready").touch()
+                (self.folder / CLONE_MARKER).touch()
 
     @contextmanager
     def _named(self) -> Iterator[None]:

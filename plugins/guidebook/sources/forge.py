@@ -12,6 +12,15 @@ _REMOTE = re.compile(
 )
 
 
+# A password may hold `/` or `@` by mistake. So all up to the last `@` counts, unless a host comes first.
+_CREDENTIALS = re.compile(
+    r"""(?: \s*(?:\w+::)?[\w+.-]+:// (?!git@|/|(?:[\w-]+(?:\.[\w-]+)+|\[[\w:]+\]|localhost)(?::\d+)?/)
+        | (?:https?[:/]+)? (?=[^/@\\]{2,}:(?:[^/@]*@|[^/@][^@]*@[\w.-]+[:/])) (?![\w+.-]+://)
+        ) (?P<secret>.*)@""",
+    re.X | re.S,
+)
+
+
 class Forge(Struct, frozen=True):
     web_url: str
     ref: str
@@ -55,7 +64,7 @@ def is_remote(repo: str) -> bool:
 
 
 def web_url_of(repo: str) -> str | None:
-    match = _REMOTE.fullmatch(repo)
+    match = _REMOTE.fullmatch(without_credentials(repo))
     if not match:
         return None
     path = quote(match["path"], safe="/%~")
@@ -64,7 +73,13 @@ def web_url_of(repo: str) -> str | None:
     return f"https://{match['host'] or match['scp_host']}/{path}"
 
 
-def without_credentials(text: str) -> str:
-    """Strip user, password and query from every URL in the text. An SSH user name is no secret."""
-    text = re.sub(r"(?<=://)(?!git@)[^\s/]*@", "", text)
-    return re.sub(r"(://[^\s?'\"]*)\?[^\s'\"]*", r"\1", text)
+def without_credentials(url: str) -> str:
+    """Without user, password and query, even if it is malformed."""
+    if found := _CREDENTIALS.match(url):
+        url = url[: found.start("secret")] + url[found.end() :]
+    return url.partition("?")[0] if "://" in url else url
+
+
+def credentials_in(url: str) -> str:
+    found = _CREDENTIALS.match(url)
+    return found["secret"] if found else ""

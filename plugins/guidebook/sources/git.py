@@ -8,12 +8,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
+from guidebook.environment import git_timeout
 from guidebook.errors import GuidebookError
-from guidebook.sources.forge import without_credentials
+from guidebook.sources.forge import credentials_in, without_credentials
 from guidebook.text import one_line
 
 ANSWER_SECONDS = 30
 TRANSFER_SECONDS = 600
+# The first that takes settings from GIT_CONFIG_COUNT.
+OLDEST_GIT = (2, 31)
 
 # Inside a git hook these point at the user's repository, not at ours.
 _REPOSITORY_VARIABLES = (
@@ -41,7 +44,7 @@ def git(
     stdin: str | bytes = b"",
     seconds: float = TRANSFER_SECONDS,
 ) -> bytes:
-    seconds = _timeout(seconds)
+    seconds = git_timeout() or seconds
     try:
         process = subprocess.Popen(
             ["git", "-C", str(folder), *arguments],
@@ -78,6 +81,14 @@ def ask(folder: Path, *arguments: str) -> str:
         return ""
 
 
+def require_recent_git() -> None:
+    found = re.search(r"(\d+)\.(\d+)\S*", git(Path(), "--version").decode(errors="replace"))
+    if found and (int(found[1]), int(found[2])) < OLDEST_GIT:
+        raise GuidebookError(
+            f"this is git {found[0]}, and Guidebook needs {OLDEST_GIT[0]}.{OLDEST_GIT[1]} or later"
+        )
+
+
 def _environment(config: Mapping[str, str]) -> dict[str, str]:
     """Settings travel in the environment, so that a URL's token reaches no file and no process list."""
     environment = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
@@ -88,13 +99,6 @@ def _environment(config: Mapping[str, str]) -> dict[str, str]:
         environment[f"GIT_CONFIG_VALUE_{number}"] = value
     environment["GIT_CONFIG_COUNT"] = str(first + len(config))
     return environment
-
-
-def _timeout(default: float) -> float:
-    try:
-        return float(os.environ.get("GUIDEBOOK_GIT_TIMEOUT") or default)
-    except ValueError:
-        raise GuidebookError("GUIDEBOOK_GIT_TIMEOUT must be a number of seconds") from None
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
@@ -108,8 +112,9 @@ def _reason(errors: str, url: str) -> str:
     lines = [
         line for line in errors.splitlines() if line.strip() and not line.startswith(("hint:", "warning:"))
     ]
-    reason = without_credentials(" ".join(lines[:2])).replace("fatal: ", "")
+    reason = re.sub(r"[\w+]+://[^\s'\"]+", lambda found: without_credentials(found[0]), " ".join(lines[:2]))
     # A server's reply can repeat a token outside any URL.
-    if credentials := re.search(r"://(?:[^/]*?:)?([^/]{4,})@", url):
-        reason = reason.replace(credentials[1], "***").replace(unquote(credentials[1]), "***")
+    if len(secret := credentials_in(url).split(":", 1)[-1]) >= 4:
+        reason = reason.replace(secret, "***").replace(unquote(secret), "***")
+    reason = reason.replace("fatal: ", "")
     return one_line(reason) or "git failed"

@@ -45,9 +45,9 @@ def fetch_objects(clone: Clone, pointers: set[bytes], lfs_config: bytes) -> dict
     return found
 
 
-def forget_absent_objects(clones: Path) -> None:
-    for folder in clones.glob("*.git/lfs-absent"):
-        shutil.rmtree(folder, ignore_errors=True)
+def forget_absent_objects(clones: Iterable[Path]) -> None:
+    for clone in clones:
+        shutil.rmtree(clone / "lfs-absent", ignore_errors=True)
 
 
 def _commit_of(clone: Clone, pointers: set[bytes], lfs_config: bytes) -> str:

@@ -32,6 +32,8 @@ class Published(Struct, frozen=True, array_like=True, tag="address"):
     fingerprint: str
     # Where the page went, once `update` has seen it go.
     moved_to: str = ""
+    # Whether the address names no version, and so stands for whichever is the default. Format 1 does not say.
+    is_default: bool | None = None
 
 
 class TranslationState(Struct, frozen=True, array_like=True, tag="translation"):
@@ -50,7 +52,7 @@ class Lock(Struct, frozen=True):
 
 
 def read_lock(path: Path) -> Lock:
-    records = read_records(path, Pin | Published | TranslationState)
+    _, records = read_records(path, Pin | Published | TranslationState)
     return Lock(
         tuple(record for record in records if isinstance(record, Pin)),
         tuple(record for record in records if isinstance(record, Published)),

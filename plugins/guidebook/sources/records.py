@@ -11,12 +11,13 @@ from guidebook.disk import write_atomically
 from guidebook.errors import TextError, reading
 from guidebook.text import decode
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
-def read_records(path: Path, kind: Any) -> list[Any]:
+def read_records(path: Path, kind: Any) -> tuple[int, list[Any]]:
+    """The file's format version, and its records."""
     if not path.exists():
-        return []
+        return FORMAT_VERSION, []
     with reading(path.name):
         lines = [
             (number, line.strip()) for number, line in enumerate(decode(path.read_bytes()).split("\n"), 1)
@@ -27,10 +28,9 @@ def read_records(path: Path, kind: Any) -> list[Any]:
                 raise TextError(
                     "unresolved merge conflict; keep the lines of both sides and delete the markers", number
                 )
-        if lines:
-            _check_header(*lines[0])
+        version = _version(*lines[0]) if lines else FORMAT_VERSION
         decoder = msgspec.json.Decoder(kind)
-        return [_record(decoder, number, line) for number, line in lines[1:]]
+        return version, [_record(decoder, number, line) for number, line in lines[1:]]
 
 
 def write_records(path: Path, records: Iterable[object]) -> bool:
@@ -43,12 +43,13 @@ def write_records(path: Path, records: Iterable[object]) -> bool:
     return True
 
 
-def _check_header(number: int, line: str) -> None:
+def _version(number: int, line: str) -> int:
     header = re.fullmatch(r"format-version (\d{1,9})", line)
     if not header:
         raise TextError(f'expected "format-version {FORMAT_VERSION}"; restore the file from git', number)
     if int(header[1]) > FORMAT_VERSION:
         raise TextError(f"format {header[1]} is from a newer release; upgrade mkdocs-guidebook", number)
+    return int(header[1])
 
 
 def _record(decoder: msgspec.json.Decoder[Any], number: int, line: str) -> Any:

@@ -2,19 +2,21 @@
 
 import os
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from guidebook.errors import GuidebookError, OptionError
+from guidebook.environment import override
+from guidebook.errors import OptionError
 from guidebook.options import SourceOptions
 from guidebook.project import Project
 from guidebook.sources import releases
-from guidebook.sources.clone import Clone
 from guidebook.sources.commit import CommitTree
 from guidebook.sources.folder import FolderTree, checkout_forge
-from guidebook.sources.forge import Forge, is_remote, web_url_of, without_credentials
+from guidebook.sources.forge import Forge, credentials_in, is_remote, web_url_of, without_credentials
 from guidebook.sources.lock import MOVING, Pin
+from guidebook.sources.repository import Repository
 from guidebook.sources.tree import Tree
 from guidebook.text import did_you_mean
 
@@ -27,20 +29,23 @@ class Source:
         self.pins: list[Pin] = []
         self._project = project
         self._repo = without_credentials(options.repo)
-        self._locked = {
+        pins = {
             pin.version: pin
             for pin in locked
             if (pin.source, pin.repo, pin.wanted) == (name, self._repo, self._wanted(pin.version))
         }
-        self.clone = self._clone_of(options.repo)
+        self._locked = {} if project.moves_pins else pins
+        self._repository = self._open(options.repo, [pin.ref for pin in pins.values()])
 
     def moving_tree(self) -> Tree:
         repo, ref = override(self.name, "REPO"), override(self.name, "REF")
         if not repo and not ref:
-            return self._tree_of(self.options.repo, self.clone, self.options.ref, self._locked.get(MOVING))
-        if repo and not is_remote(repo):
-            repo = str(Path(repo).resolve())
-        tree = self._tree_of(repo or self.options.repo, self._clone_of(repo or self.options.repo), ref, None)
+            return self._tree_of(
+                self.options.repo, self._repository, self.options.ref, self._locked.get(MOVING)
+            )
+        if repo and not is_remote(repo) and not repo.startswith("~"):
+            repo = f"{Path.cwd()}/{repo}" if not Path(repo).is_absolute() else repo
+        tree = self._tree_of(repo or self.options.repo, self._open(repo or self.options.repo), ref, None)
         if tree.forge:
             # Links that name the usual branch mean these files, as they will once the change is merged.
             pin = self._locked.get(MOVING)
@@ -53,7 +58,7 @@ class Source:
         if pinned := [pin for pin in self._locked.values() if pin.version != MOVING]:
             names = releases.newest_first(pin.version for pin in pinned if pin.commit)
         else:
-            names = releases.versions_in(self.options.release_ref or "", self.clone.refs)
+            names = releases.versions_in(self.options.release_ref or "", self._repository.refs)
         if not names:
             # Says that there were none, so that a pinned build does not look again.
             self.pins.append(self._pin("*", "", ""))
@@ -62,39 +67,42 @@ class Source:
     def release_tree(self, version: str) -> Tree | None:
         pin = self._locked.get(version)
         if not pin:
-            ref = releases.release_ref(self._wanted(version), version, self.clone.refs)
-            pin = self._pin(version, ref or "", self.clone.refs[ref] if ref else "")
+            refs = self._repository.refs
+            ref = releases.release_ref(self._wanted(version), version, refs)
+            pin = self._pin(version, ref or "", refs[ref] if ref else "")
         self.pins.append(pin)
-        return self._commit_tree(self.clone, pin) if pin.commit else None
+        return self._commit_tree(self._repository, pin) if pin.commit else None
 
-    def _tree_of(self, repo: str, clone: Clone, wanted: str | None, pin: Pin | None) -> Tree:
+    def _tree_of(self, repo: str, repository: Repository, wanted: str | None, pin: Pin | None) -> Tree:
         folder = self._local(repo)
         if folder and not wanted and folder.is_dir() and not _is_bare(folder):
             skipped = (self._project.site_dir, self._project.docs_dir, self._project.cache.clones.parent)
             return FolderTree(self.name, folder, checkout_forge(folder, self._web_url()), skipped)
-        pin = pin or self._pin(MOVING, *self._resolve(clone, wanted))
+        pin = pin or self._pin(MOVING, *self._resolve(repository, wanted))
         self.pins.append(pin)
-        return self._commit_tree(clone, pin)
+        return self._commit_tree(repository, pin)
 
-    def _resolve(self, clone: Clone, wanted: str | None) -> tuple[str, str]:
+    def _resolve(self, repository: Repository, wanted: str | None) -> tuple[str, str]:
         if wanted and re.fullmatch("[0-9a-f]{40}", wanted):
             return wanted, wanted
-        refs = clone.refs
+        refs = repository.own_refs
+        if wanted and not releases.find_ref(wanted, refs):
+            refs = repository.refs
         ref = releases.find_ref(wanted, refs) if wanted else _default_branch(refs)
         if not ref:
             hint = did_you_mean(wanted or "", map(releases.short_name, refs))
             what = f'no branch or tag "{wanted}"{hint}' if wanted else "no default branch; set `ref`"
-            raise OptionError(("sources", self.name, "ref"), f"{clone.name} has {what}")
+            raise OptionError(("sources", self.name, "ref"), f"{repository.name} has {what}")
         return ref, refs[ref]
 
-    def _commit_tree(self, clone: Clone, pin: Pin) -> Tree:
+    def _commit_tree(self, repository: Repository, pin: Pin) -> Tree:
         forge = None
         if url := self._web_url() or self._checkout_url():
             is_branch = pin.ref.startswith(("refs/heads/", "refs/remotes/"))
             name = releases.short_name(pin.ref)
             others = ("HEAD",) if (pin.version, pin.wanted) == (MOVING, "") else ()
             forge = Forge(url, pin.commit if name.startswith("refs/") else name, is_branch, others)
-        return CommitTree(self.name, clone, pin.commit, forge)
+        return CommitTree(self.name, repository.clone_with(pin.commit), pin.commit, forge)
 
     def _pin(self, version: str, ref: str, commit: str) -> Pin:
         return Pin(self.name, version, self._repo, self._wanted(version), ref, commit)
@@ -113,21 +121,18 @@ class Source:
     def _local(self, repo: str) -> Path | None:
         if is_remote(repo):
             return None
-        path = (self._project.config_file.parent / Path(repo).expanduser()).resolve()
+        # Unlike `Path.expanduser`, this leaves the name of an unknown user as it is.
+        path = self._project.config_file.parent / os.path.expanduser(repo)  # noqa: PTH111
+        if credentials_in(repo) and not path.exists():
+            raise OptionError(
+                ("sources", self.name, "repo"), f"{without_credentials(repo)} is no URL or folder"
+            )
         if not path.exists():
-            raise OptionError(("sources", self.name, "repo"), f"{path} does not exist")
-        return path
+            raise OptionError(("sources", self.name, "repo"), f"{os.path.normpath(path)} does not exist")
+        return path.resolve()
 
-    def _clone_of(self, repo: str) -> Clone:
-        return Clone(str(self._local(repo) or repo), self._project.cache.clones)
-
-
-def override(source: str, what: str) -> str | None:
-    variable = f"GUIDEBOOK_SOURCE_{re.sub('[^A-Z0-9]', '_', source.upper())}_{what}"
-    value = os.environ.get(variable) or None
-    if value and value.startswith("-"):
-        raise GuidebookError(f'{variable} must not start with "-"')
-    return value
+    def _open(self, repo: str, pinned_refs: Collection[str] = ()) -> Repository:
+        return Repository(self._local(repo) or repo, self._project.cache.clones, pinned_refs)
 
 
 def _is_bare(folder: Path) -> bool:

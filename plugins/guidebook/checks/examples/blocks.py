@@ -68,9 +68,8 @@ def _queue_problems(documents: list[tuple[Snippet, yaml.Node]], max_depth: int) 
         tree = read_tree(document for _, document in queues)
         first_lines = dict(zip(tree.queues, (snippet.line for snippet, _ in queues), strict=True))
         for fault in bounds_faults(tree.queues, max_depth):
-            yield Problem(
-                "example-queue", describe(fault), first_lines[fault.queue] + tree.line_of(fault) - 1
-            )
+            line = first_lines[fault.queue] + tree.line_of(fault) - 1
+            yield Problem("example-queue", describe(fault), line, subject=fault.queue)
 
 
 def _placeholders(example: Example) -> Iterator[Problem]:
@@ -89,5 +88,6 @@ def _placeholders(example: Example) -> Iterator[Problem]:
                     f"a shell reads {found} as a redirection",
                     number,
                     "; use a variable",
+                    subject=found,
                 )
             heredoc_end = opening[1] if (opening := re.search(r"""<<-?\s*['"]?(\w+)""", line)) else None

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import yaml
+from msgspec import Struct
 
-from guidebook.checks.examples.schemas import Kinds, Schema, core_kind, kind_key
+from guidebook.checks.examples.schemas import Kinds, Schema, compile_schema, core_kind, kind_key
 from guidebook.data import node_at
 from guidebook.findings import Problem
 from guidebook.formats.reading import mapping, sequence
@@ -15,6 +16,10 @@ from guidebook.text import did_you_mean
 Path = tuple[str | int, ...]
 
 _PLACEHOLDER = re.compile(r"<.*>|\$[{(\w]|\{.*\}|^x{2,}$", re.I)
+# Also these, where the value would be text of the right type.
+_TEXT_PLACEHOLDER = re.compile(
+    r"\.\.\.|…|\*\*\*|^\[.*\]$|^[A-Z]+(_[A-Z0-9]+)+$|(?i:xxx|^your[-_ ]|change.?me|^todo$)"
+)
 _TYPE_NAMES = (
     ("array", "a list"),
     ("object", "a mapping"),
@@ -22,6 +27,11 @@ _TYPE_NAMES = (
     ("integer", "a whole number"),
     ("number", "a number"),
     ("boolean", "true or false"),
+)
+_TEXT_RULES = (
+    ("pattern", "match {}"),
+    ("minLength", "have at least {} characters"),
+    ("maxLength", "have at most {} characters"),
 )
 _TEMPLATE = ("spec", "template", "spec")
 # Only Kubernetes' own kinds: an operator may choose the scheduler for the pods that it makes.
@@ -33,25 +43,30 @@ _POD_SPECS = (
 )
 
 
+class SchemaFault(Struct, frozen=True):
+    path: Path
+    subject: str
+    message: str
+    hint: str = ""
+
+
 class Validators:
     def __init__(self, kinds: Kinds) -> None:
         self._kinds = kinds
         self._compiled: dict[str, Any] = {}
 
-    def faults(self, manifest: dict[str, Any]) -> Iterator[tuple[Path, str, str]]:
-        """Each fault's path, message and hint. A kind with no schema at hand has none."""
-        import jsonschema_rs
-
+    def faults(self, manifest: dict[str, Any]) -> Iterator[SchemaFault]:
+        """A kind with no schema at hand has none."""
         key = kind_key(manifest.get("apiVersion"), manifest.get("kind"))
         if not (known := self._kinds.get(key) or core_kind(key)):
             return
         kind, schema = known
         if kind != manifest["kind"]:
-            yield ("kind",), f'there is no kind "{manifest["kind"]}"', f'; did you mean "{kind}"?'
-        try:
-            if key not in self._compiled:
-                self._compiled[key] = jsonschema_rs.Draft7Validator(schema)
-        except ValueError:
+            message = f'there is no kind "{manifest["kind"]}"'
+            yield SchemaFault(("kind",), str(manifest["kind"]), message, f'; did you mean "{kind}"?')
+        if key not in self._compiled:
+            self._compiled[key] = compile_schema(schema)
+        if not self._compiled[key]:
             return
         for error in self._compiled[key].iter_errors(_as_json(manifest)):
             yield from _explained(error, schema, kind)
@@ -60,8 +75,8 @@ class Validators:
 def schema_problems(
     manifest: dict[str, Any], validators: Validators, line_of: Callable[[Path], int]
 ) -> Iterator[Problem]:
-    for path, message, hint in validators.faults(manifest):
-        yield Problem("example-schema", message, line_of(path), hint)
+    for fault in validators.faults(manifest):
+        yield Problem("example-schema", fault.message, line_of(fault.path), fault.hint, subject=fault.subject)
 
 
 def scheduler_problems(
@@ -87,53 +102,54 @@ def scheduler_problems(
             and not _PLACEHOLDER.search(str(pod.get("schedulerName")))
         ):
             message = f"this {manifest['kind']} requests {resource} without `schedulerName: {scheduler}`"
-            yield Problem("example-scheduler", message, line_of(("kind",)))
+            yield Problem("example-scheduler", message, line_of(("kind",)), subject=resource)
 
 
 def line_finder(document: yaml.Node, first_line: int) -> Callable[[Path], int]:
     return lambda path: first_line + int(node_at(document, path).start_mark.line)
 
 
-def _explained(error: Any, schema: Schema, kind: str) -> Iterator[tuple[Path, str, str]]:
+def _explained(error: Any, schema: Schema, kind: str) -> Iterator[SchemaFault]:
     path: Path = tuple(error.instance_path)
     name = f"{kind} {'.'.join(str(step) for step in path if isinstance(step, str))}".strip()
     keyword = error.schema_path[-1]
     if isinstance(error.instance, str) and _PLACEHOLDER.search(error.instance):
         return
     if keyword == "additionalProperties":
-        for step in error.schema_path[:-1]:
-            schema = schema[step]
-        fields = schema["properties"]
-        unknown = [field for field in error.instance if field not in fields]
-        # One fault when all of them lack the level that belongs between.
-        if len(fields) == 1 and len(unknown) == len(error.instance) and not did_you_mean(unknown[0], fields):
-            yield (
-                (*path, unknown[0]),
-                f"{name} has no field {_quoted(unknown)}",
-                f"; it belongs below {_quoted(list(fields))}",
-            )
-            return
-        yield from (
-            ((*path, field), f'{name} has no field "{field}"', _field_hint(field, fields))
-            for field in unknown
-        )
+        yield from _unknown_fields(error.instance, _part(schema, error)["properties"], path, name)
     elif keyword == "type":
-        wanted = " or ".join(
-            words
-            for each, words in _TYPE_NAMES
-            if f'"{each}"' in error.message.rpartition(" is not of type")[2]
-        )
+        wanted = " or ".join(words for each, words in _TYPE_NAMES if each in _part(schema, error)["type"])
         if not (isinstance(error.instance, dict) and all(value is None for value in error.instance.values())):
-            yield path, f"{name} must be {wanted}", ""
+            yield SchemaFault(path, name, f"{name} must be {wanted}")
     elif keyword == "enum":
         choices = list(map(str, error.kind.options))
-        yield (
-            path,
-            f'{name} cannot be "{error.instance}"',
-            did_you_mean(str(error.instance), choices) or f"; it takes {_quoted(choices)}",
-        )
+        hint = did_you_mean(str(error.instance), choices) or f"; it takes {_quoted(choices)}"
+        yield SchemaFault(path, name, f'{name} cannot be "{error.instance}"', hint)
+    elif keyword not in dict(_TEXT_RULES):
+        yield SchemaFault(path, name, f"{name}: {error.message[:200]}")
+    elif not _TEXT_PLACEHOLDER.search(error.instance):
+        rule = dict(_TEXT_RULES)[keyword].format(_part(schema, error)[keyword])
+        yield SchemaFault(path, name, f'{name} cannot be "{error.instance[:60]}"', f"; it must {rule}"[:200])
+
+
+def _part(schema: Schema, error: Any) -> Schema:
+    """The part of the schema that the value breaks."""
+    for step in error.schema_path[:-1]:
+        schema = schema[step]
+    return schema
+
+
+def _unknown_fields(given: Schema, fields: dict[str, Schema], path: Path, name: str) -> Iterator[SchemaFault]:
+    unknown = [field for field in given if field not in fields]
+    # One fault when all of them lack the level that belongs between.
+    if len(fields) == 1 and len(unknown) == len(given) and not did_you_mean(unknown[0], fields):
+        groups = [(unknown, f"; it belongs below {_quoted(list(fields))}")]
     else:
-        yield path, f"{name}: {error.message[:200]}", ""
+        groups = [([field], _field_hint(field, fields)) for field in unknown]
+    for names, hint in groups:
+        yield SchemaFault(
+            (*path, names[0]), f"{name} {names[0]}", f"{name} has no field {_quoted(names)}", hint
+        )
 
 
 def _field_hint(field: str, fields: dict[str, Schema]) -> str:

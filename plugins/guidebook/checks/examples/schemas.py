@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -16,12 +16,22 @@ Schema = dict[str, Any]
 # By `kind_key`: the kind as it is spelled, and its schema.
 Kinds = dict[str, tuple[str, Schema]]
 
-_KEPT = ("type", "enum", "required", "minimum", "maximum")
+_KEPT = ("type", "enum", "required", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
 _TYPES = ("object", "array", "string", "integer", "number", "boolean")
 
 
 def kind_key(api_version: object, kind: object) -> str:
     return f"{api_version} {str(kind).lower()}"
+
+
+def compile_schema(schema: Schema) -> Any:
+    """A validator, or None. Its patterns match in linear time, as the API server's do."""
+    import jsonschema_rs
+
+    try:
+        return jsonschema_rs.Draft7Validator(schema, pattern_options=jsonschema_rs.RegexOptions())
+    except ValueError:
+        return None
 
 
 def crd_kinds(text: str) -> Kinds:
@@ -74,9 +84,11 @@ def _strict(schema: Schema, definitions: dict[str, Schema], inside: tuple[str, .
             reference in inside or reference.endswith((".RawExtension", ".FieldsV1")) or ".JSON" in reference
         )
         return {} if is_open else _strict(definitions.get(reference, {}), definitions, (*inside, reference))
-    if schema.get("x-kubernetes-int-or-string"):
-        return {"type": ["string", "number"]}
     strict = {key: schema[key] for key in _KEPT if key in schema}
+    if isinstance(schema.get("pattern"), str) and _is_usable(schema["pattern"]):
+        strict["pattern"] = schema["pattern"]
+    if schema.get("x-kubernetes-int-or-string"):
+        return strict | {"type": ["string", "number"]}
     if types := [each for each in sequence(strict.pop("type", None)) if each in _TYPES]:
         strict["type"] = types
     for key in ("items", "additionalProperties"):
@@ -98,6 +110,12 @@ def _strict(schema: Schema, definitions: dict[str, Schema], inside: tuple[str, .
             if "default" not in mapping(properties.get(str(name)))
         ]
     return strict
+
+
+@lru_cache(maxsize=1024)
+def _is_usable(pattern: str) -> bool:
+    """One pattern that only Go can read must not cost the whole schema."""
+    return compile_schema({"pattern": pattern}) is not None
 
 
 def _with_header(schema: Schema) -> Schema:

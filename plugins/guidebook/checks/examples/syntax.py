@@ -8,7 +8,7 @@ import yaml
 from guidebook.checks.examples.snippets import Snippet, is_checkable
 from guidebook.data import compose_yaml
 from guidebook.errors import TextError
-from guidebook.findings import Problem
+from guidebook.findings import Problem, state_of
 
 _TYPOGRAPHIC = re.compile(r"[“”‘’].*[“”‘’\"']|[\"'].*[“”‘’]|[“”‘’]+")
 _EMBEDDED_NAME = re.compile(r".*\.(ya?ml|conf)|config")
@@ -18,12 +18,16 @@ def parse(snippet: Snippet, problems: list[Problem], what: str = "this YAML") ->
     try:
         documents = compose_yaml(snippet.text)
     except TextError as error:
-        line = snippet.line + min(error.line - 1, snippet.text.rstrip().count("\n"))
-        problems.append(Problem("example-syntax", f"{what} does not parse: {error.message}", line))
+        lines = snippet.text.rstrip().split("\n")
+        index = min(error.line, len(lines)) - 1
+        message = f"{what} does not parse: {error.message}"
+        problems.append(
+            Problem("example-syntax", message, snippet.line + index, state=state_of(lines[index]))
+        )
         return None
     for document in documents:
         problems += (
-            Problem("example-syntax", message, snippet.line + node.start_mark.line)
+            Problem("example-syntax", message, snippet.line + node.start_mark.line, subject=node.value[:60])
             for node, message in _faults(document)
         )
     return documents[0] if documents else None

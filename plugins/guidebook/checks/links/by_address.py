@@ -52,7 +52,7 @@ class AddressLinks:
     def _in_site(self, address: str, without_language: str, edition: Edition) -> Page | SitePath | None:
         catalog, key = self._catalog, address_key(address)
         # A link to a renamed page's old address would work, and is reported so that it gets mended.
-        redirect = None if f"/{key}/" in self._redirects.moves.found else self._redirects.exact.get(key)
+        redirect = None if f"/{key}/" in self._redirects.moves.found else self._redirects.by_key.get(key)
         if page := catalog.page_at(redirect.target if redirect else address) or catalog.page_at(
             without_language
         ):

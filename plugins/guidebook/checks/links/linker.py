@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from copy import copy
 from urllib.parse import quote, unquote
 
-from guidebook.catalog.likeness import plain
+from guidebook import limits
 from guidebook.catalog.model import Catalog, Page, Text
-from guidebook.checks.links.anchors import find_anchor, translated_anchor
+from guidebook.checks.links.anchors import Anchors
 from guidebook.checks.links.hints import hint_for
 from guidebook.checks.links.model import Browsed, Destination, File, Linked, Missing, split_url
 from guidebook.checks.links.targets import Targets
@@ -33,6 +33,7 @@ class Linker:
         self._catalog = catalog
         self._articles = articles
         self._redirects = redirects
+        self._anchors: dict[int, Anchors] = {}
         self._targets = Targets(project, catalog, redirects, generated)
 
     def knowing(self, generated: Mapping[str, str]) -> "Linker":
@@ -49,7 +50,7 @@ class Linker:
             if isinstance(
                 target := self._targets.in_repository(split_url(link.url)[0], page.edition), Missing
             ):
-                problems.append(self._missing(link, target, page, text))
+                problems.append(self._missing(link, target, page, text, len(problems)))
         return Linked(destinations, [finding_of(problem, text, str(page.edition)) for problem in problems])
 
     def _destination(
@@ -58,7 +59,7 @@ class Linker:
         _, query, fragment = split_url(link.url)
         target = self._targets.find(link, text, page)
         if isinstance(target, Missing):
-            problems.append(self._missing(link, target, page, text))
+            problems.append(self._missing(link, target, page, text, len(problems)))
             return Destination(link.url, is_checked=True)
         if isinstance(target, Browsed):
             return Destination(link.url, is_checked=True)
@@ -74,9 +75,8 @@ class Linker:
             ):
                 return Destination(link.url)
             if anchor is None:
-                problems.append(
-                    self._dead_anchor(link, unquote(fragment), target, article if target is page else None)
-                )
+                own = article if target is page else None
+                problems.append(self._dead_anchor(link, unquote(fragment), target, own, len(problems)))
             fragment = fragment if anchor is None else quote(anchor, safe=":")
         # `?raw=true` and the like speak to the forge.
         keeps_query = not isinstance(target, File) and "://" not in link.url
@@ -85,36 +85,37 @@ class Linker:
     def _anchor(self, fragment: str, target: Page, own: Article | None, page: Page) -> str | None:
         if not target.text:
             return "" if fragment == "top" else None
-        shown = own or self._articles[target.text]
-        found = find_anchor(fragment, shown)
-        if found is None and target.text.volume.links.loose_anchors:
-            found = next((anchor for anchor in shown.anchors if plain(anchor) == plain(fragment)), None)
+        shown = self._anchors_of(own or self._articles[target.text])
+        found = shown.find(fragment, loosely=target.text.volume.links.loose_anchors)
         if found is None and target.original and target.is_translation:
-            original = self._articles[target.original]
-            if anchor := find_anchor(fragment, original):
-                found = translated_anchor(anchor, original, shown)
+            original = self._anchors_of(self._articles[target.original])
+            if anchor := original.find(fragment):
+                found = original.translated(anchor, shown)
                 # An untranslated page's link is right as it stands, and lands at the top.
                 return "" if found is None and not page.is_translation else found
         return found
 
-    def _dead_anchor(self, link: Link, fragment: str, target: Page, own: Article | None) -> Problem:
+    def _anchors_of(self, article: Article) -> Anchors:
+        if id(article) not in self._anchors:
+            self._anchors[id(article)] = Anchors(article)
+        return self._anchors[id(article)]
+
+    def _dead_anchor(
+        self, link: Link, fragment: str, target: Page, own: Article | None, earlier: int
+    ) -> Problem:
+        """`earlier` counts the page's problems so far."""
         name = posixpath.basename(target.text.guide.path) if target.text else f"/{target.address}"
         anchors = (own or self._articles[target.text]).anchors if target.text else []
+        hint = did_you_mean(fragment, anchors) if earlier < limits.HINTS else ""
         message = f'{name} has no heading "{fragment}"'
-        return Problem("broken-anchor", message, link.line, did_you_mean(fragment, anchors), link.include)
+        return Problem("broken-anchor", message, link.line, hint, link.include, f"{name} {fragment}")
 
-    def _missing(self, link: Link, missing: Missing, page: Page, text: Text) -> Problem:
+    def _missing(self, link: Link, missing: Missing, page: Page, text: Text, earlier: int) -> Problem:
         written = unquote(without_credentials(split_url(link.url)[0]))
         if missing.is_folder:
             message = f'"{written}" is a folder, and the source has no `web_url` at which to show it'
-            return Problem("unsupported-syntax", message, link.line, include=link.include)
+            return Problem("unsupported-syntax", message, link.line, "", link.include, written)
         code = "external-link" if "://" in link.url else "missing-image" if link.is_image else "broken-link"
-        return Problem(
-            code,
-            f'"{written}" does not exist',
-            link.line,
-            hint_for(
-                written, missing, text, self._catalog.editions[page.edition], page, self._redirects.moves
-            ),
-            link.include,
-        )
+        contents, moves = self._catalog.editions[page.edition], self._redirects.moves
+        hint = hint_for(written, missing, text, contents, page, moves) if earlier < limits.HINTS else ""
+        return Problem(code, f'"{written}" does not exist', link.line, hint, link.include, written)

@@ -8,6 +8,7 @@ from guidebook.catalog.entries import page_id
 from guidebook.catalog.model import Catalog, Edition, Page, Text, address_key
 from guidebook.formats.model import Volume
 from guidebook.sources.tree import Tree
+from guidebook.text import composed
 
 # A version, a page id, and the source that the page is from.
 _Mention = tuple[str, str, str]
@@ -25,7 +26,7 @@ class PageIndex:
     def by_file(self, tree: Tree, path: str, edition: Edition) -> Page | None:
         # A path that leaves one folder source can lead into another.
         return self._choose(
-            self._files.get(posixpath.normpath(f"{tree.identity}/{path}")), edition, tree.source
+            self._files.get(composed(posixpath.normpath(f"{tree.identity}/{path}"))), edition, tree.source
         )
 
     def by_route(self, path: str, edition: Edition, source: str) -> Page | None:
@@ -50,7 +51,7 @@ class PageIndex:
         )
         for guide in volume.guides:
             mention = (version, page_id(guide, volume.options), volume.tree.source)
-            self._files[f"{volume.tree.identity}/{guide.path}"].append(mention)
+            self._files[composed(f"{volume.tree.identity}/{guide.path}")].append(mention)
             for route in (
                 [guide.address] if guide.address is not None else [folder + guide.slug for folder in folders]
             ):

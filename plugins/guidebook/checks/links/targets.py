@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
+from unicodedata import normalize
 from urllib.parse import unquote, urljoin
 
 from guidebook.catalog.model import Catalog, Edition, Page, Text
@@ -17,6 +18,7 @@ from guidebook.markdown.articles import path_of
 from guidebook.markdown.model import Link
 from guidebook.project import Project
 from guidebook.sources.tree import Tree, below, is_below, join
+from guidebook.text import composed
 
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _ATTACHMENT = re.compile(
@@ -63,8 +65,9 @@ class Targets:
         if not written:
             return page
         path = unquote(written).replace("\\", "/")
-        files = list(self._candidates(path, link, text))
-        found = next(filter(None, self._readings(path, files, link, text, page)), None)
+        spellings = dict.fromkeys((path, normalize("NFC", path), normalize("NFD", path)))
+        files = [file for spelling in spellings for file in self._candidates(spelling, link, text)]
+        found = next(filter(None, self._readings(composed(path), files, link, text, page)), None)
         return found or Missing(text.volume.tree, files[0])
 
     def _readings(

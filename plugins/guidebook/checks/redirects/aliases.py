@@ -11,13 +11,17 @@ from guidebook.words import match_language
 
 
 def add_aliases(hops: Hops) -> None:
-    default = hops.catalog.default.version
+    default, claims = hops.catalog.default.version, dict[str, Hop]()
     # Old versions repeat a page's aliases, and the default version has the first claim.
     for page in sorted(hops.catalog.by_address.values(), key=lambda page: page.edition.version != default):
         if page.text:
             for alias in page.text.guide.aliases:
                 origin = page.text.origin() if page.edition.version == default else None
-                hops.add(Hop(_address(hops, alias, page), f"/{page.address}", origin))
+                hop = Hop(_address(hops, alias, page), f"/{page.address}", origin)
+                rival = claims.setdefault(hop.source, hop)
+                if rival.origin and rival.origin != origin:
+                    hops.refuse(hop, f"is an alias of {rival.origin.path} too", code="redirect-unusable")
+                hops.add(hop)
 
 
 def _address(hops: Hops, alias: str, page: Page) -> str:

@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from guidebook.catalog.model import Edition, address_key
-from guidebook.checks.redirects.hops import Hop, Hops
+from guidebook.catalog.model import Catalog, Edition, address_key
+from guidebook.checks.redirects.hops import Hop, Hops, split_target
 from guidebook.checks.redirects.moves import edition_of
 from guidebook.config_file import option_origin
 from guidebook.formats.reading import without_suffix
 from guidebook.sources.lock import Published
 from guidebook.sources.tree import join
+from guidebook.text import composed
 
 
 def add_configured(hops: Hops, records: Iterable[Published]) -> None:
@@ -20,38 +21,55 @@ def add_configured(hops: Hops, records: Iterable[Published]) -> None:
     published: dict[str, list[tuple[str, Edition]]] = defaultdict(list)
     for record in records if configured else ():
         for name in (f"/{address_key(record.address)}", record.id):
-            published[name].append((record.address, edition_of(record, catalog)[0]))
+            published[name].append((record.address, edition_of(record, catalog)))
 
     for written, written_target in configured.items():
-        old, new = _normal(written), written_target and _normal(written_target)
         origin = option_origin(hops.project.config_file, ("redirects", written))
+        old, (new, suffix) = _normal(written), _split(written_target, catalog)
         if old.startswith("/"):
-            edition = next((each for _, each in published[f"/{address_key(old)}"]), catalog.default)
-            hops.add(Hop(old, _target(hops, new, edition), origin))
+            known = published[f"/{address_key(old)}"]
+            hop = Hop(
+                old, _target(hops, new, known[0][1] if known else catalog.default), origin, suffix=suffix
+            )
+            if split_target(written)[1] and not known:
+                hints = "; write ? as %3F and # as %23 if they are part of its name"
+                hops.refuse(
+                    hop, "has a query or a fragment, which is not matched", hints, "redirect-unusable"
+                )
+            hops.add(hop)
         elif all(old in contents.pages for contents in catalog.editions.values()):
             hops.refuse(Hop(old, new, origin), "would hide the page of that id")
         else:
             for address, edition in [*published[old], *_presumed(hops, old, new)]:
                 if old not in catalog.editions[edition].pages and not catalog.page_at(address):
-                    hops.add(Hop(address, _target(hops, new, edition), origin))
+                    hops.add(Hop(address, _target(hops, new, edition), origin, suffix=suffix))
+
+
+def _split(target: str | None, catalog: Catalog) -> tuple[str | None, str]:
+    """The page id, address or URL, and its query and fragment. An id can hold `#` itself."""
+    if target is None or "://" in target:
+        return target, ""
+    ends = [len(target), *(index for index in range(len(target))[::-1] if target[index] in "?#")]
+    pages = [contents.pages for contents in catalog.editions.values()]
+    end = next((end for end in ends if any(_normal(target[:end]) in each for each in pages)), ends[-1])
+    return _normal(target[:end]), target[end:]
 
 
 def _presumed(hops: Hops, old: str, new: str | None) -> list[tuple[str, Edition]]:
     """The address that the old page would have, in each edition that has the new one."""
     editions = hops.catalog.editions
-    having = [each for each in editions if (new or "").partition("#")[0] in editions[each].pages]
+    having = [each for each in editions if new in editions[each].pages]
     return [(_address_of(hops, old, edition), edition) for edition in having or editions]
 
 
-def _target(hops: Hops, written: str | None, edition: Edition) -> str | None:
-    if written is None or written.startswith("/") or "://" in written:
-        return written
-    name, mark, fragment = written.partition("#")
+def _target(hops: Hops, name: str | None, edition: Edition) -> str | None:
+    if name is None or name.startswith("/") or "://" in name:
+        return name
     editions = hops.catalog.editions
     candidates = (editions[each].pages for each in (edition, *editions) if each.language == edition.language)
     page = next((pages[name] for pages in candidates if name in pages), None)
     # An id that is no page may be the start of another redirect.
-    return (f"/{page.address}" if page else _address_of(hops, name, edition)) + mark + fragment
+    return f"/{page.address}" if page else _address_of(hops, name, edition)
 
 
 def _address_of(hops: Hops, page_id: str, edition: Edition) -> str:
@@ -64,5 +82,4 @@ def _address_of(hops: Hops, page_id: str, edition: Edition) -> str:
 def _normal(name: str) -> str:
     if "://" in name:
         return name
-    path, mark, fragment = name.partition("#")
-    return (unquote(path) if path.startswith("/") else without_suffix(join(path))) + mark + fragment
+    return unquote(name) if name.startswith("/") else composed(without_suffix(join(name)))

@@ -4,18 +4,46 @@ import re
 from urllib.parse import unquote
 
 from guidebook.catalog.model import Catalog, address_key
-from guidebook.checks.redirects.hops import Hop, Hops
+from guidebook.checks.redirects.hops import Hop, Hops, split_target
+from guidebook.checks.redirects.host_rules import obstacle_to
 from guidebook.formats.model import ImportedRule
+from guidebook.sources.tree import is_below, join
 
 PLACEHOLDER = re.compile(r"\*|:[A-Za-z]")
 
 
 def add_imported(hops: Hops) -> list[ImportedRule]:
-    """Returns the rules that only a host can apply, such as wildcards and rewrites."""
-    rules = _newest_rules(hops.catalog)
+    """Returns the rules that only a host can apply, such as wildcards and rewrites, if this one can."""
+    rules, host = _newest_rules(hops.catalog), hops.project.options.host
     for rule in filter(_is_plain, rules):
         hops.add(_hop(rule))
-    return [rule for rule in rules if not _is_plain(rule) and _is_sound(hops, rule)]
+    usable: list[ImportedRule] = []
+    for rule in (rule for rule in rules if not _is_plain(rule) and _is_sound(hops, rule)):
+        if obstacle := obstacle_to(rule, host, len(usable)):
+            hint = "" if _has_target(hops, rule) else f"; nor is {rule.target} published"
+            hops.refuse(_hop(rule), f"is left out: {obstacle}", hint, "redirect-unusable")
+        else:
+            usable.append(rule)
+    for rule in (rule for rule in rules if not _has_target(hops, rule)):
+        hint = "; put the file into `docs_dir`"
+        hops.refuse(_hop(rule), f"needs {rule.target}, which is not published", hint, "redirect-unusable")
+    return usable
+
+
+def _has_target(hops: Hops, rule: ImportedRule) -> bool:
+    """A redirect may lead to a part that is built elsewhere. A rewrite has to find its file here."""
+    path, volumes = _hop(rule).target or "", hops.catalog.volumes[hops.catalog.versions[0]]
+    if "://" in path or hops.is_published(path) or path.endswith("/404.html"):
+        return True
+    if rule.status.startswith("3"):
+        files = ((each.tree, join(folder, path)) for each in volumes for folder in each.links.static)
+        return path in hops or not any(tree.is_file(file) for tree, file in files)
+    if placeholder := PLACEHOLDER.search(path):
+        folder = join(path[: placeholder.start()].rpartition("/")[0])
+        return volumes[0].tree.is_folder(folder) or any(
+            is_below(key, folder) for key in hops.catalog.by_address
+        )
+    return False
 
 
 def _newest_rules(catalog: Catalog) -> list[ImportedRule]:
@@ -34,9 +62,9 @@ def _is_plain(rule: ImportedRule) -> bool:
 
 
 def _hop(rule: ImportedRule) -> Hop:
-    target = rule.target if "://" in rule.target else unquote(rule.target)
-    is_temporary = rule.status.startswith(("302", "307"))
-    return Hop(unquote(rule.source), target, rule.origin, not is_temporary, is_imported=True)
+    path, suffix = split_target(rule.target)
+    target, is_temporary = path if "://" in path else unquote(path), rule.status.startswith(("302", "307"))
+    return Hop(unquote(rule.source), target, rule.origin, not is_temporary, suffix, is_imported=True)
 
 
 def _is_sound(hops: Hops, rule: ImportedRule) -> bool:

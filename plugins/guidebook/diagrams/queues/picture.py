@@ -95,7 +95,12 @@ def _problems(
     tree: QueueTree, faults: list[rules.Fault], verdict: Verdict | None, invalid: bool
 ) -> list[Problem]:
     problems = (
-        [] if invalid else [Problem("queue-bounds", describe(fault), tree.line_of(fault)) for fault in faults]
+        []
+        if invalid
+        else [
+            Problem("queue-bounds", describe(fault), tree.line_of(fault), subject=fault.queue)
+            for fault in faults
+        ]
     )
     if invalid and not faults:
         problems.append(Problem("queue-bounds", "this tree is marked as invalid, but keeps all bounds", 1))

@@ -68,6 +68,7 @@ def read(request: Request, version: str) -> Volume:
         options=request.options,
         guides=guides,
         folders=(folder, *translated.values()),
+        outline_file=sidebar_file,
         outline=read_outline(reading, sidebar_file, folder, originals, labels),
         links=LinkRules(
             roots=(folder, *site.static, site.root),

@@ -202,7 +202,9 @@ class _Builder:
             str(key).lower(): value for key, value in mapping(self._reading.load(path, load_yaml)).items()
         }
         if meta.get("position") is not None and number(meta["position"]) is None:
-            self._reading.report("unsupported-syntax", "position is ignored: it is no number", path)
+            self._reading.report(
+                "unsupported-syntax", "position is ignored: it is no number", path, subject="position"
+            )
         return meta
 
     def _document(self, name: object) -> Guide | None:
@@ -213,9 +215,8 @@ class _Builder:
             )
             message = f'the sidebar lists "{name}", which is no page'
             hint = did_you_mean(str(name), self._documents)
-            self._reading.report(
-                "broken-link", message, self._file, line_at(text, max(text.find(str(name)), 0)), hint
-            )
+            line = line_at(text, max(text.find(str(name)), 0))
+            self._reading.report("broken-link", message, self._file, line, hint, subject=str(name))
         return guide
 
 

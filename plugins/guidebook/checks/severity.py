@@ -1,0 +1,31 @@
+"""How much each finding counts: by `checks`, by MkDocs' `validation`, or by default."""
+
+from msgspec.structs import replace
+
+from guidebook.findings import DEFAULT_SEVERITIES, SITE, Finding, Severity
+from guidebook.project import Project
+
+# Each code, with its key in `validation` for a page, and for an entry of `nav`.
+_VALIDATION_KEYS = (
+    ("broken-link", ("links.not_found", "nav.not_found")),
+    ("missing-image", ("links.not_found", "")),
+    ("broken-anchor", ("links.anchors", "")),
+    ("absolute-link", ("links.absolute_links", "nav.absolute_links")),
+    ("nav-omitted", ("nav.omitted_files", "")),
+)
+
+
+def severity_of(project: Project, code: str, *, in_nav: bool = False) -> Severity:
+    key = dict(_VALIDATION_KEYS).get(code, ("", ""))[in_nav]
+    return project.options.checks.get(code) or project.validation.get(key) or DEFAULT_SEVERITIES[code]
+
+
+def with_severities(findings: list[Finding], project: Project) -> list[Finding]:
+    """Without those that are ignored."""
+    config_file = (SITE, project.config_file.name)
+    return [
+        replace(finding, severity=severity)
+        for finding in findings
+        for in_nav in [(finding.origin.source, finding.origin.path) == config_file]
+        if (severity := severity_of(project, finding.code, in_nav=in_nav)) != "ignore"
+    ]

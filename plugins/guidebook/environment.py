@@ -1,0 +1,63 @@
+"""The environment variables that can be set wrongly."""
+
+import multiprocessing
+import os
+import re
+from collections.abc import Iterable
+
+from guidebook.errors import GuidebookError
+from guidebook.text import did_you_mean
+
+LONGEST_TIMEOUT = 1_000_000
+
+
+def check_environment(sources: Iterable[str]) -> None:
+    """Up front, so that a wrong value is refused even by a run that would not have read it."""
+    known = [_override_name(source, what) for source in sources for what in ("REPO", "REF")]
+    for name in overrides():
+        if name not in known:
+            raise GuidebookError(f"{name} names no source's REPO or REF{did_you_mean(name, known)}")
+        if os.environ[name].startswith("-"):
+            raise GuidebookError(f'{name} must not start with "-"')
+    for read in (git_timeout, jobs, start_method):
+        read()
+
+
+def overrides() -> list[str]:
+    """The names of the variables that give a source another repository or ref."""
+    return sorted(
+        name for name, value in os.environ.items() if value and name.startswith("GUIDEBOOK_SOURCE_")
+    )
+
+
+def override(source: str, what: str) -> str | None:
+    return os.environ.get(_override_name(source, what)) or None
+
+
+def git_timeout() -> float | None:
+    if not (written := os.environ.get("GUIDEBOOK_GIT_TIMEOUT")):
+        return None
+    try:
+        if 0 < (seconds := float(written)) <= LONGEST_TIMEOUT:
+            return seconds
+    except ValueError:
+        pass
+    raise GuidebookError(f"GUIDEBOOK_GIT_TIMEOUT must be a number of seconds, up to {LONGEST_TIMEOUT:,}")
+
+
+def jobs() -> int | None:
+    written = os.environ.get("GUIDEBOOK_JOBS")
+    if written and not re.fullmatch(r"\d{1,9}", written):
+        raise GuidebookError(f'GUIDEBOOK_JOBS must be a number, not "{written}"')
+    return int(written) if written else None
+
+
+def start_method() -> str | None:
+    written = os.environ.get("GUIDEBOOK_START_METHOD")
+    if written and written not in multiprocessing.get_all_start_methods():
+        raise GuidebookError(f'GUIDEBOOK_START_METHOD: there is no start method "{written}" here')
+    return written
+
+
+def _override_name(source: str, what: str) -> str:
+    return f"GUIDEBOOK_SOURCE_{re.sub('[^A-Z0-9]', '_', source.upper())}_{what}"
