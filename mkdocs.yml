@@ -41,10 +41,12 @@ plugins:
           weight: 1
           pages:
             - getting-started
+            - tutorial
             - migrating
             - markdown
             - chapters
             - editions
+            - theming
             - redirects
             - diagrams
             - examples
@@ -52,7 +54,7 @@ plugins:
             - workflows
         manual/reference:
           title: {en: Reference, zh: 参考}
-          pages: [options, commands, findings, stored-formats, limits, performance, architecture]
+          pages: [options, commands, findings, stored-formats, limits, performance, architecture, glossary]
         sample:
           title: {en: A Docusaurus sample, zh: Docusaurus 示例}
           after: queues

@@ -2,6 +2,7 @@
 
 import compileall
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -26,6 +27,18 @@ def new_site(documents: Path) -> Path:
     config = site / "mkdocs.yml"
     config.write_text(config.read_text().replace("# site_url", "site_url"))
     return site
+
+
+def with_hook(site: Path, name: str, *, is_cacheable: bool) -> Path:
+    """A copy of the site, built once, with a hook that reads every page and changes none."""
+    copy = site.with_name(f"{site.name}-{name}")
+    remove(copy)
+    shutil.copytree(site, copy, ignore=shutil.ignore_patterns("site", ".cache"))
+    (copy / "hook.py").write_text("def on_page_markdown(markdown, **_):\n    return markdown\n")
+    with (copy / "mkdocs.yml").open("a") as config:
+        config.write("      cacheable_plugins: [hook.py]\n" * is_cacheable + "hooks: [hook.py]\n")
+    run(BUILD, copy)
+    return copy
 
 
 def make_cold(site: Path) -> Path:

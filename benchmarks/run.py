@@ -25,6 +25,9 @@ TARGETS = (
     ("Guidebook, edit under serve (s)", "Hugo (s)", 0.2),
     ("Guidebook, translation's edit under serve (s)", "Hugo (s)", 0.2),
     ("Guidebook, warm check (s)", "Hugo (s)", 1),
+    ("Cacheable hook, nothing changed (s)", "Guidebook, nothing changed (s)", 1.5),
+    ("Cacheable hook, one page changed (s)", "Guidebook, one page changed (s)", 1.5),
+    ("Any hook, edit under serve (s)", "Hugo (s)", 0.5),
     ("Guidebook, memory (MB)", "Docusaurus, memory (MB)", 0.25),
     ("Guidebook, output (MB)", "Docusaurus, output (MB)", 1),
     *(
@@ -41,6 +44,7 @@ def compare(checkout: Path, work: Path, runs: int, samples: Samples) -> None:
     hugo, hugo_site = peers.hugo(checkout, work)
     documents = copy_documents(checkout, work / "documents")
     site = product.new_site(documents)
+    cacheable = product.with_hook(site, "cacheable", is_cacheable=True)
     original = max((documents / "docs").rglob("*.md"), key=lambda page: page.stat().st_size)
     translations = [
         documents / "i18n" / locale / PLUGIN / "current" / original.relative_to(documents / "docs")
@@ -68,6 +72,10 @@ def compare(checkout: Path, work: Path, runs: int, samples: Samples) -> None:
         samples["Guidebook, nothing changed (s)"].append(seconds(product.BUILD, site))
         samples["Guidebook, one page changed (s)"].append(product.after_edit(site, original))
         samples["Guidebook, warm check (s)"].append(seconds(product.CHECK, site))
+        samples["Cacheable hook, one page changed (s)"].append(seconds(product.BUILD, cacheable))
+        samples["Cacheable hook, nothing changed (s)"].append(seconds(product.BUILD, cacheable))
+    hooked = product.with_hook(site, "hooked", is_cacheable=False)
+    samples["Any hook, edit under serve (s)"] += product.served_rebuilds(hooked, [original] * 5)
     samples["Guidebook, edit under serve (s)"] += product.served_rebuilds(site, [original] * 5)
     for translation in [page for page in translations if page.exists()][:1]:
         samples["Guidebook, translation's edit under serve (s)"] += product.served_rebuilds(

@@ -14,6 +14,7 @@ import pytest
 from guidebook import limits
 from guidebook.cli.main import guidebook as command
 from guidebook.findings import DEFAULT_SEVERITIES
+from guidebook.formats.known import FORMATS
 from guidebook.options import Options
 from guidebook.words import built_in_words
 from tests.support.repos import Repo, git
@@ -23,12 +24,14 @@ PACKAGE = ROOT / "plugins/guidebook"
 # Each may import only what stands before it. All other top-level modules come first.
 LAYERS = [
     "sources",
-    "formats",
-    "catalog",
     "diagrams",
     "markdown",
+    "formats",
+    "catalog",
+    "links",
     "checks",
     "book",
+    "compose",
     "publish",
     "site",
     "cli",
@@ -61,6 +64,51 @@ def test_imports_go_one_way():
 
 def test_only_site_and_cli_know_mkdocs():
     assert {file.parts[0] for file, name in imports() if name[0] in ("mkdocs", "material")} == {"site", "cli"}
+
+
+def test_only_formats_names_a_format():
+    # GitHub and MkDocs are also a host and our own host, so only their use as a value counts.
+    only_formats = "|".join(set(FORMATS) - {"github", "mkdocs"})
+    pattern = re.compile(
+        rf"(?i:\b({only_formats})\b)|[\"'](github|mkdocs)[\"']|formats\.(github|mkdocs)|dialect"
+    )
+    found = {
+        (file.relative_to(PACKAGE).as_posix(), match[0])
+        for file in PACKAGE.rglob("*.py")
+        for match in pattern.finditer(file.read_text())
+        if file.relative_to(PACKAGE).parts[:1] != ("formats",)
+    }
+    options = {
+        (name, '"github"') for name in ("options.py", "cli/check.py", "cli/init.py", "cli/host_setup.py")
+    }
+    assert found == {*options, ("site/logs.py", '"mkdocs"')}
+
+
+def test_only_the_list_of_formats_imports_one():
+    importers = {
+        file.as_posix()
+        for file, name in imports()
+        if name[:2] == ["guidebook", "formats"]
+        and name[2] in FORMATS
+        and file.parts[:2] != ("formats", name[2])
+    }
+    assert importers == {"formats/known.py"}
+
+
+def test_only_the_queue_trees_know_volcano():
+    files = {
+        file.relative_to(PACKAGE).as_posix()
+        for file in PACKAGE.rglob("*.py")
+        if "volcano" in file.read_text().lower()
+    }
+    assert {name for name in files if not name.startswith("diagrams/queues/")} == {"options.py"}
+
+
+def test_the_files_that_the_manual_names_exist():
+    text = "".join((ROOT / f"docs/{page}.md").read_text() for page in ("architecture", "performance"))
+    names = re.findall(r"`([\w/]+(?:\.py|/))`", text)
+    assert len(names) > 20
+    assert [name for name in names if not any((folder / name).exists() for folder in (PACKAGE, ROOT))] == []
 
 
 def option_names(kind):

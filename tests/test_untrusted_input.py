@@ -11,11 +11,11 @@ from selectolax.lexbor import LexborHTMLParser
 
 from guidebook.checks.examples.blocks import example_problems
 from guidebook.checks.examples.manifests import Validators
-from guidebook.checks.svg_files import without_scripts
 from guidebook.data import load_json, load_toml, load_yaml
 from guidebook.errors import TextError
+from guidebook.formats.docusaurus.javascript import exported_value
 from guidebook.formats.front_matter import split_page
-from guidebook.formats.javascript import exported_value
+from guidebook.links.svg_files import without_scripts
 from guidebook.markdown.model import Example
 from guidebook.options import Options
 from tests.support.rendering import article_of, html_of
@@ -294,11 +294,11 @@ SCRIPT = texts(
 )
 
 
-@pytest.mark.parametrize("dialect", ["github", "mdx", "hugo"])
+@pytest.mark.parametrize("format_name", ["github", "docusaurus", "hugo"])
 @given(MARKDOWN, MARKDOWN)
 @settings(max_examples=300)
-def test_any_markdown_gives_a_harmless_article(dialect, text, partial):
-    article = article_of(text, dialect, {"p.md": partial})
+def test_any_markdown_gives_a_harmless_article(format_name, text, partial):
+    article = article_of(text, format_name, {"p.md": partial})
     assert list(active_parts(html_of(article))) == []
     assert all(problem.line >= 1 for problem in article.problems)
 

@@ -1,35 +1,34 @@
-"""The stages in order: sources, formats, catalog, markdown and diagrams, checks."""
+"""The stages up to the checks, in order."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from msgspec import Struct
 
+from guidebook.catalog.articles import Articles
 from guidebook.catalog.editions import build_catalog
-from guidebook.catalog.model import Catalog, Edition, Page, address_key
-from guidebook.catalog.navigation import Navigation
+from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key, guide_pages
 from guidebook.catalog.selection import select_editions
 from guidebook.checks.baseline import mark_accepted, read_baseline
 from guidebook.checks.content import content_findings, external_findings
 from guidebook.checks.examples.stage import check_examples
-from guidebook.checks.links.linker import Linker
-from guidebook.checks.links.model import File, Linked
-from guidebook.checks.media import Media, gather_media
-from guidebook.checks.redirects.plan import Redirects, plan_redirects
-from guidebook.checks.reporting import counted
 from guidebook.checks.severity import with_severities
 from guidebook.checks.site_config import absolute_links, left_out_extensions, nav_findings
 from guidebook.checks.translations import Translations, check_translations, orphans
 from guidebook.findings import SITE, Finding, Origin, merge
-from guidebook.formats.recall import Recall
-from guidebook.formats.volumes import read_library
-from guidebook.markdown.articles import Articles
+from guidebook.formats.read_cache import ReadCache
+from guidebook.formats.site_sources import read_sources
+from guidebook.links.linker import Linker
+from guidebook.links.media import Media, gather_media
+from guidebook.links.model import File, Linked
+from guidebook.links.redirects.plan import Redirects, plan_redirects
 from guidebook.project import Project, SiteMarkdown
 from guidebook.sources.lock import Lock, Pin
+from guidebook.text import counted
 
 
 class Book(Struct, frozen=True, kw_only=True, eq=False):
-    """A site, read and checked, and ready to be published."""
+    """A site, read and checked, and ready to be composed."""
 
     project: Project
     lock: Lock
@@ -40,94 +39,92 @@ class Book(Struct, frozen=True, kw_only=True, eq=False):
     pages: list[Page]
     articles: Articles
     redirects: Redirects
-    linker: Linker
-    links: dict[Page, Linked]
+    links: dict[GuidePage, Linked]
     media: Media
     translations: Translations
     # The stale translations that nobody has accepted, whose readers are told.
-    stale_pages: set[Page]
+    stale_pages: set[GuidePage]
     findings: list[Finding]
 
     @property
     def extent(self) -> str:
         return f"{counted(len(self.pages), 'page')} in {counted(len(self.editions), 'edition')}"
 
-    def navigation(self, edition: Edition) -> Navigation:
-        return Navigation(self.catalog.editions[edition], self.project, self.articles.title)
 
-    def media_for(self, linked: Linked) -> Media:
-        """The places of all that these links need, with the contents of what the book lacks."""
-        new: dict[File, list[str]] = {
-            each.target: []
-            for each in linked.destinations
-            if isinstance(each.target, File) and each.target not in self.media.places
-        }
-        more = gather_media(new, self.catalog.trusted_trees(), self.project.cache)
-        return Media(self.media.places | more.places, more.contents)
+class Revision(Struct, frozen=True):
+    """What the host's other plugins do to one edition before it is rendered."""
+
+    # The Markdown that they changed, by page id.
+    bodies: dict[str, str] = {}
+    # The files that they add, from their paths to their addresses.
+    files: dict[str, str] = {}
 
 
-def assemble(project: Project, site_markdown: SiteMarkdown, lock: Lock, recall: Recall | None = None) -> Book:
-    library = read_library(project, lock.pins, recall or Recall())
-    catalog = build_catalog(library, project)
-    editions = select_editions(catalog, project.editions)
-    pages = catalog.pages_of(editions)
-    articles = Articles(project, site_markdown)
-    articles.prepare(text for page in pages for text in (page.text, page.original) if text)
-    return check(project, lock, library.pins, catalog, editions, articles, {})
+Reviser = Callable[[Catalog, list[Edition]], dict[Edition, Revision]]
 
 
-def check(
+def assemble(
     project: Project,
+    site_markdown: SiteMarkdown,
     lock: Lock,
-    pins: list[Pin],
-    catalog: Catalog,
-    editions: list[Edition],
-    articles: Articles,
-    generated: Mapping[str, str],
+    recall: ReadCache | None = None,
+    revise: Reviser | None = None,
 ) -> Book:
-    """Apart from `assemble`, because it runs again when other plugins change pages or add files."""
+    """`recall` keeps sources between the builds of one process."""
+    sources = read_sources(project, lock.pins, recall or ReadCache())
+    catalog = build_catalog(sources, project, {})
+    editions = select_editions(catalog, project.editions)
+    revisions = revise(catalog, editions) if revise else {}
+    if bodies := {edition: each.bodies for edition, each in revisions.items() if each.bodies}:
+        catalog = build_catalog(sources, project, bodies)
+    added = {edition: each.files for edition, each in revisions.items()}
+
     pages = catalog.pages_of(editions)
+    guides = guide_pages(pages)
+    articles = Articles(project, site_markdown)
+    articles.prepare(guide for page in guides for guide in (page.guide, page.original) if guide)
+
     redirects = plan_redirects(project, catalog, articles, lock)
-    linker = Linker(project, catalog, articles, redirects, generated)
-    links = {page: linker.link(page, page.text, articles[page.text]) for page in pages if page.text}
+    linker = Linker(project, catalog, articles, redirects, added)
+    links = {page: linker.link(page) for page in guides}
     media = gather_media(_files_used(links), catalog.trusted_trees(), project.cache)
-    translations = check_translations(catalog, pages, articles, lock.translations)
+
+    translations = check_translations(catalog, guides, articles, lock.translations)
     findings = [
-        *content_findings(project, catalog, editions, pages, articles),
-        *nav_findings(project, catalog, generated),
-        *absolute_links(pages, articles),
-        *left_out_extensions(project, pages, articles),
+        *content_findings(project, catalog, editions, guides, articles),
+        *nav_findings(project, catalog, {path for files in added.values() for path in files}),
+        *absolute_links(guides, articles),
+        *left_out_extensions(project, guides, articles),
         *(finding for linked in links.values() for finding in linked.findings),
         *media.findings,
         *redirects.findings,
         *translations.findings,
         *orphans(catalog, editions, redirects.moves),
-        *check_examples(project, catalog, pages, articles),
+        *check_examples(project, catalog, guides, articles),
         *_lock_outdated(project, lock, catalog),
         *(external_findings(project, links, articles) if project.options.external.enabled else ()),
     ]
-    judged = with_severities(merge(findings), project)
-    judged = mark_accepted(judged, read_baseline(project.baseline_file), catalog)
-    unaccepted = {finding.identity for finding in judged if not finding.accepted}
+    findings = with_severities(merge(findings), project)
+    findings = mark_accepted(findings, read_baseline(project.baseline_file), catalog)
+    unaccepted = {finding.identity for finding in findings if not finding.accepted}
     return Book(
         project=project,
         lock=lock,
-        pins=pins,
+        pins=sources.pins,
         catalog=catalog,
         editions=editions,
         pages=pages,
         articles=articles,
         redirects=redirects,
-        linker=linker,
         links=links,
         media=media,
         translations=translations,
         stale_pages={page for page, finding in translations.stale.items() if finding.identity in unaccepted},
-        findings=judged,
+        findings=findings,
     )
 
 
-def _files_used(links: Mapping[Page, Linked]) -> dict[File, list[str]]:
+def _files_used(links: Mapping[GuidePage, Linked]) -> dict[File, list[str]]:
     used = defaultdict(list)
     for page, linked in links.items():
         for destination in linked.destinations:

@@ -6,7 +6,6 @@ import shutil
 import sys
 import time
 import zlib
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -74,12 +73,15 @@ class Cache:
             if _DIGEST.fullmatch(clone.stem) and (clone / CLONE_MARKER).is_file()
         ]
 
-    def prune(self, used_by_workers: Iterable[str] = ()) -> None:
+    def mark_used(self, key: str) -> None:
+        """For an entry that a worker process used."""
+        self._used.add(key)
+
+    def prune(self) -> None:
         """Keep what this run used, and the newest of the rest up to a fixed size.
 
         The folder may hold other people's files, so only what is provably ours is deleted.
         """
-        self._used.update(used_by_workers)
         expiry = time.time() - _UNUSED_SECONDS
         spare = 0
         # Another build may be pruning too.

@@ -15,7 +15,6 @@ from guidebook.text import did_you_mean
 from guidebook.words import built_in_words
 
 Where = tuple[str | int, ...]
-Format = Literal["github", "mkdocs", "docusaurus", "hugo"]
 Host = Literal["static", "netlify", "cloudflare"]
 Positive = Annotated[int, Meta(ge=1)]
 
@@ -24,7 +23,7 @@ DEFAULT_URL = "{language}/{version}/{page}"
 
 class SourceOptions(Struct, frozen=True):
     repo: str
-    format: Format = "github"
+    format: str = "github"
     ref: str | None = None
     release_ref: str | None = None
     path: str = ""
@@ -91,6 +90,7 @@ class Options(Struct, frozen=True):
     host: Host = "static"
     redirects: dict[str, str | None] = {}
     elsewhere: dict[str, str] = {}
+    cacheable_plugins: tuple[str, ...] = ()
     iframe_hosts: tuple[str, ...] = (
         "www.youtube.com",
         "www.youtube-nocookie.com",

@@ -1,7 +1,6 @@
 """Guidebook's own templates, which escape all that they are given."""
 
 from functools import cache
-from typing import Any
 
 import jinja2
 
@@ -10,11 +9,6 @@ from guidebook_templates import FOLDER
 
 def render_template(name: str, /, **values: object) -> str:
     return _environment().get_template(name).render(values)
-
-
-@cache
-def macros_of(name: str) -> Any:
-    return _environment().get_template(name).module
 
 
 @cache

@@ -73,7 +73,7 @@ def _slug_character(character: str) -> str:
 
 
 def slug(text: str) -> str:
-    """GitHub's heading id, which Docusaurus and Hugo use too."""
+    """GitHub's heading id, which most site generators use too."""
     return "".join(map(_slug_character, text.lower()))
 
 
@@ -90,3 +90,7 @@ class Slugs:
             unique = f"{base}-{self._repeats[base]}"
         self._repeats[unique] = 0
         return unique
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -95,7 +95,7 @@ def _run(job: Any) -> Any:
 def rare_collections() -> Iterator[None]:
     """A build keeps most of what it makes, and the collector would walk all of it again and again."""
     usual = gc.get_threshold()
-    gc.set_threshold(100_000, 50, 100)
+    gc.set_threshold(300_000, 50, 100)
     try:
         yield
     finally:

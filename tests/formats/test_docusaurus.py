@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from guidebook.errors import TextError
-from guidebook.formats.javascript import Computed, exported_value
+from guidebook.formats.docusaurus.javascript import Computed, exported_value
 from tests.support.sites import FIXTURES, Site, guidebook
 
 

@@ -40,7 +40,7 @@ def test_nesting_past_the_limit_is_refused(text):
 def test_a_partial_has_its_own_lines_and_takes_props():
     article = article_of(
         "import P from './_p.mdx';\n\n## A\n\n<P name=\"x\" />\n",
-        "mdx",
+        "docusaurus",
         {"_p.mdx": "## A\n\n{props.name} [l](l.md)\n"},
     )
     assert [heading.id for heading in article.headings] == ["a", "a-1"]
@@ -53,7 +53,7 @@ def test_partials_that_import_each_other_are_refused(uses):
     def importing(name):
         return f"import P from './{name}.md';\n\n" + "<P />\n\n" * uses
 
-    article = article_of(importing("a"), "mdx", {"a.md": importing("b"), "b.md": importing("a")})
+    article = article_of(importing("a"), "docusaurus", {"a.md": importing("b"), "b.md": importing("a")})
     assert [problem.code for problem in article.problems] == ["page-unreadable"]
 
 

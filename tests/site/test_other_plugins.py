@@ -1,7 +1,12 @@
 import json
+import re
 
-from guidebook.site import theming
-from tests.support.repos import PNG
+import pytest
+
+from guidebook.markdown import rendering
+from guidebook.site.plugins import BY_EDITION
+from tests.support.repos import PNG, write
+from tests.support.sites import snapshot
 
 HOOK = """
     from pathlib import Path
@@ -92,15 +97,103 @@ def test_materials_tags_are_listed_in_each_edition(site):
     ]
 
 
-def test_the_shortcuts_change_no_byte(site, monkeypatch, tmp_path):
-    files = {f"{folder}/{name}.md": f"# {name}\n## Part" for folder in ("a", "a/b", "c") for name in "xy"}
-    features = ["navigation.tabs", "navigation.sections", "navigation.path"]
-    site.make(files, mkdocs={"theme": {"name": "material", "features": features}}).build()
-    quick = {address: site.html(address) for address in site.addresses()}
-    trimmed = theming._trimmed
-    monkeypatch.setattr(theming, "_trimmed", lambda source, takes_shortcuts: trimmed(source, False))
-    site.build({"GUIDEBOOK_CACHE_DIR": str(tmp_path / "empty")})
-    assert {address: site.html(address) for address in site.addresses()} == quick
+def test_each_editions_markdown_is_checked_as_the_hook_left_it(site):
+    hook = "def on_page_markdown(markdown, config, **_): return markdown.replace('LANG', config.extra['guidebook']['language'])"
+    site.make(
+        {"a.md": "[x](b-LANG.md)", "b-en.md": ""},
+        files={"h.py": hook},
+        mkdocs={"hooks": ["h.py"]},
+        languages=["en", "zh"],
+    )
+    assert [(each["message"].split()[0], each["editions"]) for each in site.findings()] == [
+        ('"b-zh.md"', ["latest/zh"])
+    ]
+
+
+def test_a_revised_page_is_rendered_once(site, cache, monkeypatch):
+    hook = "def on_page_markdown(markdown, **_): return markdown + ' revised'"
+    site.make({"a.md": "Text"}, files={"h.py": hook}, mkdocs={"hooks": ["h.py"]}, languages=["en", "zh"])
+    bodies, render = [], rendering.render
+    monkeypatch.setattr(rendering, "render", lambda job, *rest: bodies.append(job.body) or render(job, *rest))
+    assert (site.build().texts("/zh/a/", "article p"), bodies) == (["Text revised"], ["Text revised"])
+
+
+def test_macros_and_mkdocstrings(site):
+    page = "# API of {{ product }}\n\n[It][json.loads]\n\n::: json.loads"
+    site.make(
+        files={"content/api.md": page},
+        mkdocs={"plugins": ["macros", "mkdocstrings"], "extra": {"product": "Pond"}},
+        languages=["en", "zh"],
+    )
+    site.build(strict=True)
+    assert site.texts("/zh/api/", "h1") == ["API of Pond"]
+    assert site.hrefs("/zh/api/", "article > p a") == ["/zh/api/#json.loads"]
+    assert site.dead_links() == []
+
+
+def test_a_cacheable_hook_runs_only_where_something_changed(site, cache):
+    hook = "def on_page_markdown(markdown, page, config, **_): print(page.file.dest_uri, file=open(config.docs_dir + '/../calls', 'a'))"
+    site.make(
+        {"a.md": "# A", "a.zh.md": "# 甲"},
+        files={"h.py": hook},
+        mkdocs={"hooks": ["h.py"]},
+        languages=["en", "zh"],
+        cacheable_plugins=["h.py"],
+    )
+
+    def calls(files):
+        write(site.path, {"calls": "", **files})
+        site.build()
+        return {name for name in (site.path / "calls").read_text().split() if "a/" in name}
+
+    both = {"a/index.html", "zh/a/index.html"}
+    assert [calls({}), calls({}), calls({"up/a.zh.md": "# 乙"}), calls({"h.py": f"{hook}\n#"})] == [
+        both,
+        set(),
+        {"zh/a/index.html"},
+        both,
+    ]
+    site.configure(cacheable_plugins=[])
+    assert calls({}) == calls({}) == both
+    assert 'did you mean "h.py"' in site.configure(cacheable_plugins=["hh.py"]).command("check").output
+
+
+@pytest.mark.parametrize("name", [name for name in BY_EDITION if name != "materialx/search"])
+def test_the_plugins_that_are_cached_give_what_a_cold_build_does(site, cache, tmp_path, name):
+    def edition(word):
+        return {
+            "up/a.md": f"---\ntags: [{word}]\n---\n# A\n{word} ![](i.png)",
+            "content/.meta.yml": f"description: {word}",
+            "content/.nav.yml": f"nav: [{{{word}: b.md}}, '*']",
+            "content/extra.css": f"a {{ content: '{word}' }}",
+        }
+
+    plugins = {
+        "search": [],
+        "minify": [{"minify": {"minify_html": True, "minify_css": True, "css_files": ["extra.css"]}}],
+    }
+    mkdocs = {
+        "plugins": plugins.get(name, [name]),
+        "extra_css": ["extra.css"],
+        **({"theme": "mkdocs"} if name == "search" else {}),
+    }
+    site.make(
+        {"b.md": "# B", "i.png": PNG},
+        files={"content/t.md": "<!-- material/tags -->", **edition("one")},
+        mkdocs=mkdocs,
+        languages=["en", "zh"],
+    ).build()
+    for number, (file, text) in enumerate(edition("two").items()):
+        write(site.path, {file: text})
+        site.build().build(
+            {"GUIDEBOOK_CACHE_DIR": str(tmp_path / f"empty{number}")}, site_dir=str(tmp_path / "cold")
+        )
+        warm, cold = (
+            {key: re.sub(rb"Build Date UTC.*", b"", each) for key, each in snapshot(folder).items()}
+            for folder in (site.out, tmp_path / "cold")
+        )
+        assert warm == cold
+    assert "built" not in site.try_build().output.replace("Documentation built", "")
 
 
 def test_another_theme_gets_the_pages_and_menus(site):

@@ -7,10 +7,10 @@ from fnmatch import fnmatchcase
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.catalog.entries import Entry, Merged, page_slug
+from guidebook.catalog.merging import Merged, MergedPage, page_slug
 from guidebook.catalog.model import Chapter
+from guidebook.file_names import without_suffix
 from guidebook.formats.model import Place
-from guidebook.formats.reading import without_suffix
 from guidebook.options import ChapterOptions
 from guidebook.sources.tree import below, is_below, join
 
@@ -23,14 +23,14 @@ class Arrangement(Struct, frozen=True):
 
 
 def arrange(merged: Merged, configured: Mapping[str, ChapterOptions]) -> Arrangement:
-    entries = merged.entries
+    merged_pages = merged.pages
     leaders = {chapter.index for chapter in merged.chapters.values()}
     places = {
-        name: entry.place or Place(posixpath.dirname(name))
-        for name, entry in entries.items()
-        if entry.listed and name not in leaders
+        name: merged_page.place or Place(posixpath.dirname(name))
+        for name, merged_page in merged_pages.items()
+        if merged_page.listed and name not in leaders
     }
-    ranks = _regroup(places, entries, configured)
+    ranks = _regroup(places, merged_pages, configured)
     chapters = {"": Chapter("", Place(""))} | merged.chapters
     for name in [
         *(place.chapter for place in places.values()),
@@ -40,7 +40,7 @@ def arrange(merged: Merged, configured: Mapping[str, ChapterOptions]) -> Arrange
             chapters[name] = Chapter(name, Place(posixpath.dirname(name)))
             name = posixpath.dirname(name)
     _cut_cycles(chapters)
-    _choose_indexes(chapters, places, entries, ranks)
+    _choose_indexes(chapters, places, merged_pages, ranks)
     for name, options in configured.items():
         if chapter := chapters.get(join(name)):
             chapters[chapter.id] = _configured(chapter, options)
@@ -48,7 +48,7 @@ def arrange(merged: Merged, configured: Mapping[str, ChapterOptions]) -> Arrange
 
 
 def _regroup(
-    places: dict[str, Place], entries: dict[str, Entry], configured: Mapping[str, ChapterOptions]
+    places: dict[str, Place], merged_pages: dict[str, MergedPage], configured: Mapping[str, ChapterOptions]
 ) -> dict[str, int]:
     """Deeper chapters choose last, so that they can take pages that their parent's `*` matched."""
     ranks = {}
@@ -60,7 +60,7 @@ def _regroup(
             pattern = without_suffix(written)
             matched = _matching(pattern, [page for page in own if homes[page] == chapter], chapter)
             # An index page stays with its folder, unless it is asked for by its id.
-            others = [page for page in homes if page == pattern or not entries[page].first.guide.is_index]
+            others = [page for page in homes if page == pattern or not merged_pages[page].first.is_index]
             for page in matched or _matching(pattern, others, posixpath.dirname(chapter)):
                 if page not in taken:
                     taken.add(page)
@@ -80,7 +80,7 @@ def _matching(pattern: str, pages: Iterable[str], folder: str) -> list[str]:
 
 
 def _cut_cycles(chapters: dict[str, Chapter]) -> None:
-    """Menu entries can name each other as parents."""
+    """Menu merged_pages can name each other as parents."""
     for start in chapters:
         seen, name = set(), start
         while name and name not in seen:
@@ -91,17 +91,22 @@ def _cut_cycles(chapters: dict[str, Chapter]) -> None:
 
 
 def _choose_indexes(
-    chapters: dict[str, Chapter], places: dict[str, Place], entries: dict[str, Entry], ranks: dict[str, int]
+    chapters: dict[str, Chapter],
+    places: dict[str, Place],
+    merged_pages: dict[str, MergedPage],
+    ranks: dict[str, int],
 ) -> None:
     """In order of preference: `index.md`, `foo.md` beside `foo/`, a page at its address, `README.md`."""
     candidates = []
     for name, place in places.items():
-        entry = entries[name]
-        if name in chapters and not entry.place and name not in ranks:
+        merged_page = merged_pages[name]
+        if name in chapters and not merged_page.place and name not in ranks:
             candidates.append((1, name, name))
-        elif entry.first.guide.is_index and not entry.place and place.chapter == posixpath.dirname(name):
+        elif (
+            merged_page.first.is_index and not merged_page.place and place.chapter == posixpath.dirname(name)
+        ):
             candidates.append((3 if is_readme(name) else 0, name, place.chapter))
-        elif place.chapter and page_slug(entry.first) == place.chapter:
+        elif place.chapter and page_slug(merged_page.first) == place.chapter:
             candidates.append((2, name, place.chapter))
     for _, name, chapter in sorted(candidates):
         if not chapters[chapter].index and not chapters[chapter].slug:

@@ -1,50 +1,58 @@
-"""Building the catalog: each version's entries, given an address in each language."""
+"""Building the catalog: each version's pages, given an address in each language."""
 
 import posixpath
 from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
 
 from msgspec.structs import replace
 
 from guidebook.catalog.addresses import Addresses
 from guidebook.catalog.chapters import Arrangement, arrange, is_readme
-from guidebook.catalog.entries import Entry, Merged, merge_volumes, page_slug
-from guidebook.catalog.model import Catalog, Chapter, Contents, Edition, Page, Text, address_key
+from guidebook.catalog.merging import Merged, MergedPage, merge_sources, page_slug
+from guidebook.catalog.model import Catalog, Chapter, Contents, Edition, GuidePage, Listing, Page, address_key
 from guidebook.errors import OptionError
 from guidebook.findings import Finding
-from guidebook.formats.model import Place
-from guidebook.formats.volumes import Library
+from guidebook.formats.model import Guide, Place
+from guidebook.formats.site_sources import SiteSources
 from guidebook.project import Project
 from guidebook.sources.tree import join
 from guidebook.text import did_you_mean
+
+# What other plugins made of the guides' bodies, by edition and page id.
+RevisedBodies = Mapping[Edition, Mapping[str, str]]
 
 # Files at the site's root, which a page's folder must not stand in the way of.
 _RESERVED = ("_redirects", "_headers", "_preview", "sitemap.xml", "versions.json", "guidebook-manifest.json")
 
 
-def build_catalog(library: Library, project: Project) -> Catalog:
+def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedBodies) -> Catalog:
     options = project.options
-    for part, count in (("version", len(library.versions)), ("language", len(project.languages))):
+    for part, count in (("version", len(site_sources.versions)), ("language", len(project.languages))):
         if count > 1 and f"{{{part}}}" not in options.url:
             raise OptionError(("url",), f"must contain {{{part}}}, since the site has more than one")
     catalog = Catalog(
         editions={},
-        default=Edition(library.default_version, project.languages[0]),
+        default=Edition(site_sources.default_version, project.languages[0]),
         moving_version=options.versions.current,
         by_address={},
-        volumes={name: [library.own, *each, *library.unversioned] for name, each in library.versions.items()},
+        sources={
+            name: [site_sources.own, *each, *site_sources.unversioned]
+            for name, each in site_sources.versions.items()
+        },
         orphans=[],
         findings=[],
     )
     addresses = Addresses(options, catalog.default, project.directory_urls)
     taken: dict[str, Page] = {}
-    for version, volumes in catalog.volumes.items():
-        merged = merge_volumes(volumes, options.url, project.languages[0])
-        for name in project.own_unlisted & merged.entries.keys():
-            merged.entries[name].listed = False
+    for version, sources in catalog.sources.items():
+        merged = merge_sources(sources, options.url, project.languages[0])
+        for name in project.own_unlisted & merged.pages.keys():
+            merged.pages[name].listed = False
         arrangement = arrange(merged, options.chapters)
         for language in project.languages:
             edition = Edition(version, language)
-            catalog.editions[edition] = _EditionBuilder(catalog, addresses, taken, edition).build(
+            catalog.editions[edition] = _EditionBuilder(catalog, addresses, taken, edition, revised).build(
                 merged, arrangement
             )
     _check_chapter_options(catalog, project)
@@ -53,8 +61,14 @@ def build_catalog(library: Library, project: Project) -> Catalog:
 
 class _EditionBuilder:
     def __init__(
-        self, catalog: Catalog, addresses: Addresses, taken: dict[str, Page], edition: Edition
+        self,
+        catalog: Catalog,
+        addresses: Addresses,
+        taken: dict[str, Page],
+        edition: Edition,
+        revised: RevisedBodies,
     ) -> None:
+        self._revised = revised
         self._catalog = catalog
         self._addresses = addresses
         # By address in lower case: Netlify and macOS do not tell `Queue` from `queue`.
@@ -64,9 +78,9 @@ class _EditionBuilder:
 
     def build(self, merged: Merged, arrangement: Arrangement) -> Contents:
         # A README comes last, because it yields its folder's address to any other page.
-        for name in sorted(merged.entries, key=lambda name: (is_readme(name), name)):
-            self._add_page(name, merged.entries[name], arrangement.places.get(name))
-        chapters = self._with_indexes(arrangement.chapters, merged.entries)
+        for name in sorted(merged.pages, key=lambda name: (is_readme(name), name)):
+            self._add_page(name, merged.pages[name], arrangement.places.get(name))
+        chapters = self._with_indexes(arrangement.chapters, merged.pages)
         home = self._pages[chapters[""].index or ""]
         return Contents(
             edition=self._edition,
@@ -78,44 +92,54 @@ class _EditionBuilder:
             root=self._addresses.root(self._edition),
         )
 
-    def _add_page(self, name: str, entry: Entry, place: Place | None) -> None:
-        original = entry.texts.get(self._catalog.default.language)
-        text = entry.texts.get(self._edition.language, original)
-        if not text:
+    def _add_page(self, name: str, merged_page: MergedPage, place: Place | None) -> None:
+        default = self._catalog.default.language
+        original = merged_page.guides.get(default)
+        guide = merged_page.guides.get(self._edition.language, original)
+        if not guide:
             return
-        if not original and not text.guide.standalone:
-            self._catalog.orphans.append((self._edition, name, text))
+        if not original and not guide.needs_no_original:
+            self._catalog.orphans.append((self._edition, name, guide))
             return
-        has_own_address = text is not original and (text.guide.twin or "slug" in text.guide.meta)
-        addressed = text if has_own_address else entry.first
-        pattern, slug = entry.pattern, page_slug(addressed)
-        if addressed.guide.address is not None:
-            pattern, slug = "{language}/{page}", addressed.guide.address
+        has_own_address = guide is not original and (guide.twin or "slug" in guide.meta)
+        addressed = guide if has_own_address else merged_page.first
+        pattern, slug = merged_page.pattern, page_slug(addressed)
+        if addressed.address is not None:
+            pattern, slug = "{language}/{page}", addressed.address
         if place and place.weight is None:
-            weights = (each.guide.weight for each in (text, original, entry.first) if each)
+            weights = (each.weight for each in (guide, original, merged_page.first) if each)
             place = replace(place, weight=next((weight for weight in weights if weight is not None), None))
-        versioned = entry.first.volume.options.versioned
-        page = self._page(name, pattern, slug, addressed.guide.is_index, versioned, text, original, place)
+        versioned = merged_page.first.source.options.versioned
+        page = GuidePage(
+            guide=self._as_revised(guide, name, self._edition.language),
+            original=original and self._as_revised(original, name, default),
+            place=place,
+            **self._where(name, pattern, slug, addressed.is_index, versioned),
+        )
         if is_readme(name) and self._holder(page):
-            page = self._page(name, pattern, join(slug, "README"), False, versioned, text, original, place)
+            page = replace(page, **self._where(name, pattern, join(slug, "README"), False, versioned))
         if holder := self._holder(page):
-            other = holder.text.guide.path if holder.text else f"a chapter of {holder.edition}"
-            self._conflict(text, f"{other} has its address too, or one that differs only in case")
+            other = holder.guide.path if holder.kind == "guide" else f"a chapter of {holder.edition}"
+            self._conflict(guide, f"{other} has its address too, or one that differs only in case")
         elif page.address.split("/")[0] in _RESERVED:
-            self._conflict(text, "its address is that of one of the site's own files")
+            self._conflict(guide, "its address is that of one of the site's own files")
         else:
             self._register(page)
 
+    def _as_revised(self, guide: Guide, name: str, language: str) -> Guide:
+        body = self._revised.get(Edition(self._edition.version, language), {}).get(name)
+        return guide if body is None else replace(guide, revised_body=body)
+
     def _with_indexes(
-        self, all_chapters: dict[str, Chapter], entries: dict[str, Entry]
+        self, all_chapters: dict[str, Chapter], merged_pages: dict[str, MergedPage]
     ) -> dict[str, Chapter]:
         """The chapters that have pages in this edition, each led by a page: its own or a generated one."""
-        members: dict[str, list[Entry]] = defaultdict(list, {"": []})
+        members: dict[str, list[MergedPage]] = defaultdict(list, {"": []})
         homes = {chapter.index: name for name, chapter in all_chapters.items()}
         for name, page in self._pages.items():
             chapter = page.place.chapter if page.place else homes.get(name)
             while chapter:
-                members[chapter].append(entries[name])
+                members[chapter].append(merged_pages[name])
                 chapter = all_chapters[chapter].place.chapter
         return {
             name: chapter
@@ -125,46 +149,35 @@ class _EditionBuilder:
             if name in members
         }
 
-    def _index(self, chapter: Chapter, members: list[Entry]) -> str:
-        versioned = not members or any(entry.first.volume.options.versioned for entry in members)
+    def _index(self, chapter: Chapter, members: list[MergedPage]) -> str:
+        versioned = not members or any(merged_page.first.source.options.versioned for merged_page in members)
         pattern = members[0].pattern if members else self._addresses.options.url
         name, slug = join(chapter.id, "index"), chapter.slug or chapter.id
         while name in self._pages:
             name += "-"
-        while holder := self._holder(page := self._page(name, pattern, slug, True, versioned)):
+        while holder := self._holder(page := Listing(**self._where(name, pattern, slug, True, versioned))):
             if not chapter.id and holder.id in self._pages:
                 return holder.id
             slug = join("category", slug)
         self._register(page)
         return name
 
-    def _page(
-        self,
-        name: str,
-        pattern: str,
-        slug: str,
-        is_index: bool,
-        versioned: bool,
-        text: Text | None = None,
-        original: Text | None = None,
-        place: Place | None = None,
-    ) -> Page:
+    def _where(self, name: str, pattern: str, slug: str, is_index: bool, versioned: bool) -> dict[str, Any]:
+        """The fields that every kind of page has."""
         addresses, default = self._addresses, self._catalog.default
         edition = self._edition if versioned else Edition(default.version, self._edition.language)
         address = addresses.of(addresses.folder(pattern, edition, versioned=versioned), slug, is_index)
         named = None
-        if versioned and edition.version == default.version and len(self._catalog.volumes) > 1:
+        if versioned and edition.version == default.version and len(self._catalog.sources) > 1:
             named = addresses.of(addresses.folder(pattern, edition, named=True), slug, is_index)
-        return Page(
-            id=name,
-            edition=edition,
-            address=address,
-            named_address=named if named != address else None,
-            text=text,
-            original=original,
-            place=place,
-            versioned=versioned,
-        )
+        named = named if named != address else None
+        return {
+            "id": name,
+            "edition": edition,
+            "address": address,
+            "named_address": named,
+            "versioned": versioned,
+        }
 
     def _holder(self, page: Page) -> Page | None:
         holder = self._taken.get(address_key(page.address).lower())
@@ -177,11 +190,11 @@ class _EditionBuilder:
         if page.edition == self._edition:
             self._catalog.by_address[address_key(page.address)] = page
 
-    def _conflict(self, text: Text, cause: str) -> None:
+    def _conflict(self, guide: Guide, cause: str) -> None:
         finding = Finding(
             "address-conflict",
             f"this page is left out: {cause}",
-            text.origin(),
+            guide.origin(),
             editions=(str(self._edition),),
         )
         self._catalog.findings.append(finding)

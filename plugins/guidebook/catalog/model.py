@@ -1,11 +1,14 @@
 """The catalog's values."""
 
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import Literal
 
 from msgspec import Struct
 
-from guidebook.findings import Finding, Origin
-from guidebook.formats.model import Guide, LinkHint, Localized, Place, Volume
+from guidebook.findings import Finding
+from guidebook.formats.model import Guide, LinkHint, Localized, Place, SourceVersion
+from guidebook.sources.lock import MOVING
 from guidebook.sources.tree import Tree
 
 
@@ -17,17 +20,7 @@ class Edition(Struct, frozen=True):
         return f"{self.version}/{self.language}"
 
 
-class Text(Struct, frozen=True):
-    """A guide, and the volume that it came from."""
-
-    guide: Guide
-    volume: Volume
-
-    def origin(self, line: int = 1) -> Origin:
-        return Origin(self.volume.tree.source, self.guide.path, line)
-
-
-class Page(Struct, frozen=True, kw_only=True, eq=False):
+class _Page(Struct, frozen=True, kw_only=True, eq=False):
     id: str
     # The edition that publishes it. Other versions list an unversioned page without publishing it.
     edition: Edition
@@ -35,26 +28,35 @@ class Page(Struct, frozen=True, kw_only=True, eq=False):
     address: str
     # For a page of the default version: its address with the version's name in it.
     named_address: str | None
-    # None for a generated list of a chapter's pages.
-    text: Text | None
-    # None for those too, and for a page that exists in one language only.
-    original: Text | None
     # None for a page that stays out of the navigation, or leads a chapter.
-    place: Place | None
+    place: Place | None = None
     versioned: bool
-
-    @property
-    def is_translation(self) -> bool:
-        return self.original is not None and self.text is not self.original
-
-    @property
-    def language(self) -> str:
-        """The language that it is written in."""
-        return self.text.guide.language if self.text else self.edition.language
 
     @property
     def file(self) -> str:
         return file_of(self.address)
+
+
+class GuidePage(_Page, frozen=True, kw_only=True, eq=False):
+    """A guide at its address in one edition."""
+
+    kind: Literal["guide"] = "guide"
+    guide: Guide
+    # The guide in the default language. None for a page that exists in one other language only.
+    original: Guide | None
+
+    @property
+    def is_translation(self) -> bool:
+        return self.original is not None and self.guide.language != self.original.language
+
+
+class Listing(_Page, frozen=True, kw_only=True, eq=False):
+    """The list of a chapter's pages, for a chapter that no guide leads."""
+
+    kind: Literal["listing"] = "listing"
+
+
+Page = GuidePage | Listing
 
 
 class Chapter(Struct, frozen=True):
@@ -86,13 +88,13 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
     default: Edition
     moving_version: str
     by_address: dict[str, Page]
-    volumes: dict[str, list[Volume]]
-    orphans: list[tuple[Edition, str, Text]]
+    sources: dict[str, list[SourceVersion]]
+    orphans: list[tuple[Edition, str, Guide]]
     findings: list[Finding]
 
     @property
     def versions(self) -> list[str]:
-        return list(self.volumes)
+        return list(self.sources)
 
     @property
     def languages(self) -> list[str]:
@@ -107,14 +109,23 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
             )
         )
 
+    def stored_version(self, page: Page) -> str:
+        """The page's version as the lock file and the manifest name it."""
+        is_moving = page.edition.version == self.moving_version or not page.versioned
+        return MOVING if is_moving else page.edition.version
+
     def trusted_trees(self) -> set[Tree]:
         return {
-            volume.tree for volumes in self.volumes.values() for volume in volumes if volume.options.trusted
+            source.tree for sources in self.sources.values() for source in sources if source.options.trusted
         }
 
     def page_at(self, path: str) -> Page | None:
         """The page that a server would answer with: slashes and `.html` do not matter."""
         return self.by_address.get(address_key(path))
+
+
+def guide_pages(pages: Iterable[Page]) -> list[GuidePage]:
+    return [page for page in pages if page.kind == "guide"]
 
 
 def file_of(address: str) -> str:

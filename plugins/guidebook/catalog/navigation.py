@@ -9,9 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 from natsort import natsort_keygen, ns
 
-from guidebook.catalog.model import Chapter, Contents, Page, Text
-from guidebook.formats.model import Place, localized
-from guidebook.formats.reading import without_suffix
+from guidebook.catalog.model import Chapter, Contents, Page
+from guidebook.file_names import without_suffix
+from guidebook.formats.model import Guide, Place, localized
 from guidebook.project import Project
 from guidebook.sources.tree import join
 from guidebook.text import humanize
@@ -30,7 +30,7 @@ class NavItem(Struct, frozen=True):
 
 
 class Navigation:
-    def __init__(self, contents: Contents, project: Project, title_of: Callable[[Text], str]) -> None:
+    def __init__(self, contents: Contents, project: Project, title_of: Callable[[Guide], str]) -> None:
         self._contents = contents
         self._project = project
         self._title_of = title_of
@@ -47,12 +47,16 @@ class Navigation:
         self.items = self._chapter_items("")
         if project.nav is not None:
             self.items = self.by_chapter[""] = list(self._explicit(project.nav))
-        elif contents.home.text and not contents.home.place and self.led_by[contents.home.id].id == "":
+        elif (
+            contents.home.kind == "guide"
+            and not contents.home.place
+            and self.led_by[contents.home.id].id == ""
+        ):
             self.items = [self._page_item(contents.home), *self.items]
 
     def title(self, page: Page) -> str:
-        if page.text:
-            return self._configured_title(page.id) or self._title_of(page.text)
+        if page.kind == "guide":
+            return self._configured_title(page.id) or self._title_of(page.guide)
         chapter = self.led_by[page.id]
         return self._localized(chapter.titles) or self._chapter_label(chapter)
 
@@ -77,7 +81,7 @@ class Navigation:
         )
 
     def _page_item(self, page: Page) -> NavItem:
-        own = self._configured_title(page.id) or (page.text and page.text.guide.label)
+        own = self._configured_title(page.id) or (page.guide.label if page.kind == "guide" else None)
         return NavItem(
             page.id, own or self._localized(page.place.labels if page.place else {}) or self.title(page), page
         )
@@ -86,8 +90,8 @@ class Navigation:
         index = self._contents.pages[chapter.index or ""]
         if label := self._configured_title(index.id) or self._localized(chapter.place.labels):
             return label
-        if index.text:
-            return index.text.guide.label or self._title_of(index.text)
+        if index.kind == "guide":
+            return index.guide.label or self._title_of(index.guide)
         return humanize(posixpath.basename(chapter.id)) if chapter.id else self._project.name
 
     def _configured_title(self, page_id: str) -> str | None:
@@ -104,11 +108,11 @@ class Navigation:
         place = member.place or Place("")
         if (options := self._configured.get(member.id)) and options.weight is not None:
             place = replace(place, weight=options.weight)
-        elif place.weight is None and page.text:
-            place = replace(place, weight=page.text.guide.weight)
+        elif place.weight is None and page.kind == "guide":
+            place = replace(place, weight=page.guide.weight)
         # By the original's title, so that every language has the same order.
-        text = page.original or page.text
-        title = place.labels.get("") or (self._title_of(text) if text else posixpath.basename(member.id))
+        guide = page.original or page.guide if page.kind == "guide" else None
+        title = place.labels.get("") or (self._title_of(guide) if guide else posixpath.basename(member.id))
         return self._place_key(place, member.id, title)
 
     def _place_key(self, place: Place, name: str, title: str) -> tuple[Any, ...]:

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from guidebook.catalog.model import Catalog
 from guidebook.checks.first_baseline import subject_in
+from guidebook.file_names import is_markdown
 from guidebook.findings import SITE, Finding
-from guidebook.formats.reading import is_markdown
 from guidebook.sources.records import read_records, write_records
 from guidebook.sources.tree import below, enclosing_folders, join
 
@@ -67,16 +67,16 @@ class _Pages:
     """Names a file by its path in the newest version, where versions are folders of one tree."""
 
     def __init__(self, catalog: Catalog) -> None:
-        volumes = [volume for each in catalog.volumes.values() for volume in each]
-        self._trees = {volume.tree for volume in volumes}
+        sources = [source for each in catalog.sources.values() for source in each]
+        self._trees = {source.tree for source in sources}
         self._newest: dict[tuple[str, str], str] = {}
-        first = {volume.tree.source: volume for volume in reversed(volumes)}
-        for volume in volumes:
-            source, newest = volume.tree.source, first[volume.tree.source]
-            pairs = [*zip(volume.folders, newest.folders, strict=False)]
-            if volume.outline_file and newest.outline_file:
-                pairs.append((volume.outline_file, newest.outline_file))
-            self._newest |= {(source, own): other for own, other in pairs}
+        first = {source.name: source for source in reversed(sources)}
+        for source in sources:
+            newest = first[source.name]
+            pairs = [*zip(source.folders, newest.folders, strict=False)]
+            if source.outline_file and newest.outline_file:
+                pairs.append((source.outline_file, newest.outline_file))
+            self._newest |= {(source.name, own): other for own, other in pairs}
 
     def of(self, source: str, path: str) -> str:
         folder = next((each for each in enclosing_folders(path) if (source, each) in self._newest), None)

@@ -4,45 +4,41 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from guidebook.catalog.model import Catalog, Edition, Page
-from guidebook.checks.links.model import Linked
+from guidebook.catalog.articles import Articles, finding_of, origin_of
+from guidebook.catalog.model import Catalog, Edition, GuidePage
 from guidebook.checks.names import name_mismatch
 from guidebook.checks.severity import severity_of
 from guidebook.findings import Finding
-from guidebook.markdown.articles import Articles, finding_of, origin_of
+from guidebook.links.model import Linked
 from guidebook.project import Project
 from guidebook.sources.forge import without_credentials
 
 
 def content_findings(
-    project: Project, catalog: Catalog, editions: list[Edition], pages: list[Page], articles: Articles
+    project: Project, catalog: Catalog, editions: list[Edition], pages: list[GuidePage], articles: Articles
 ) -> Iterator[Finding]:
     names = set(map(str, editions))
     yield from (finding for finding in catalog.findings if names.intersection(finding.editions))
     for edition in editions:
-        for volume in catalog.volumes[edition.version]:
-            yield from (replace(finding, editions=(str(edition),)) for finding in volume.findings)
+        for source in catalog.sources[edition.version]:
+            yield from (replace(finding, editions=(str(edition),)) for finding in source.findings)
     checks_names = severity_of(project, "name-mismatch") != "ignore"
     for page in pages:
-        if page.text:
-            yield from (
-                finding_of(problem, page.text, str(page.edition)) for problem in articles[page.text].problems
-            )
-            if checks_names and (mismatch := name_mismatch(page, articles.title(page.text))):
-                yield mismatch
+        yield from (finding_of(each, page.guide, str(page.edition)) for each in articles[page.guide].problems)
+        if checks_names and (mismatch := name_mismatch(page, articles.title(page.guide))):
+            yield mismatch
 
 
 def external_findings(
-    project: Project, links: Mapping[Page, Linked], articles: Articles
+    project: Project, links: Mapping[GuidePage, Linked], articles: Articles
 ) -> Iterator[Finding]:
     # Imported late: most builds need no HTTP client.
     from guidebook.checks.external import check_urls
 
     used = [
-        (link.url.partition("#")[0], origin_of(page.text, link.line, link.include), str(page.edition))
+        (link.url.partition("#")[0], origin_of(page.guide, link.line, link.include), str(page.edition))
         for page, linked in links.items()
-        if page.text
-        for link, destination in zip(articles[page.text].links, linked.destinations, strict=True)
+        for link, destination in zip(articles[page.guide].links, linked.destinations, strict=True)
         if destination.target == link.url
         and not destination.is_checked
         and link.url.lower().startswith(("http://", "https://"))

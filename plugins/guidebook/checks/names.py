@@ -3,18 +3,18 @@
 import posixpath
 import re
 
-from guidebook.catalog.likeness import plain
-from guidebook.catalog.model import Page
+from guidebook.catalog.model import GuidePage
 from guidebook.findings import Finding
+from guidebook.likeness import plain
 from guidebook.text import slug
 
 
-def name_mismatch(page: Page, title: str) -> Finding | None:
+def name_mismatch(page: GuidePage, title: str) -> Finding | None:
     """Only originals: a translation keeps its original's file name."""
-    if not page.text or page.is_translation or page.text.guide.is_index:
+    if page.is_translation or page.guide.is_index:
         return None
-    label = page.text.guide.label or (page.place and page.place.labels.get("")) or title
-    stem, suffix = posixpath.splitext(posixpath.basename(page.text.guide.path))
+    label = page.guide.label or (page.place and page.place.labels.get("")) or title
+    stem, suffix = posixpath.splitext(posixpath.basename(page.guide.path))
     # A number before the name only sets the order.
     if plain(title) == plain(label) and plain(title) in (plain(stem), plain(re.sub(r"^\d+", "", stem))):
         return None
@@ -23,4 +23,4 @@ def name_mismatch(page: Page, title: str) -> Finding | None:
     hint = (
         f'; name it "{suggested}{suffix}"' if suggested != stem else "; give the label the words of the title"
     )
-    return Finding("name-mismatch", message, page.text.origin(), hint, (str(page.edition),))
+    return Finding("name-mismatch", message, page.guide.origin(), hint, (str(page.edition),))

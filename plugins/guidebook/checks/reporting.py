@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from guidebook.findings import Finding
-from guidebook.text import one_line
+from guidebook.text import counted, one_line
 
 
 def message_of(finding: Finding) -> str:
@@ -60,10 +60,6 @@ def markdown_code(text: str) -> str:
     text = one_line(text).replace("|", "\\|")
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def totals(findings: Sequence[Finding]) -> str:

@@ -1,20 +1,20 @@
 """Findings about the site's own mkdocs.yml and pages."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
-from guidebook.catalog.model import Catalog, Page
+from guidebook.catalog.articles import Articles, origin_of
+from guidebook.catalog.model import Catalog, GuidePage, guide_pages
 from guidebook.catalog.navigation import is_url
 from guidebook.config_file import origin_of_text
-from guidebook.findings import SITE, Finding
-from guidebook.formats.reading import without_suffix
-from guidebook.markdown.articles import Articles, origin_of
+from guidebook.file_names import without_suffix
+from guidebook.findings import Finding
 from guidebook.project import Project
 from guidebook.sources.tree import enclosing_folders, join
 from guidebook.text import did_you_mean
 
 
-def nav_findings(project: Project, catalog: Catalog, generated: Mapping[str, str]) -> Iterator[Finding]:
+def nav_findings(project: Project, catalog: Catalog, added_files: set[str]) -> Iterator[Finding]:
     """An entry of `nav:` may be absent from some editions, but not from all."""
     if project.nav is None:
         return
@@ -26,39 +26,32 @@ def nav_findings(project: Project, catalog: Catalog, generated: Mapping[str, str
             yield Finding(
                 "absolute-link", f'`nav` lists "{target}", which is absolute', origin, subject=target
             )
-        elif not is_url(target) and target not in generated and without_suffix(join(target)) not in known:
+        elif not is_url(target) and target not in added_files and without_suffix(join(target)) not in known:
             origin = origin_of_text(project.config_file, target)
             hint = did_you_mean(target, (f"{name}.md" for name in known))
             message = f'`nav` lists "{target}", which is no page'
             yield Finding("broken-link", message, origin, hint, subject=target)
     listed = {without_suffix(join(target)) for target in targets} | project.own_unlisted
-    for page in catalog.editions[catalog.default].pages.values():
-        if (
-            page.text
-            and page.text.volume.tree.source == SITE
-            and listed.isdisjoint(enclosing_folders(page.id))
-        ):
-            yield Finding("nav-omitted", "`nav` does not list this page", page.text.origin())
+    for page in guide_pages(catalog.editions[catalog.default].pages.values()):
+        if page.guide.source.is_own and listed.isdisjoint(enclosing_folders(page.id)):
+            yield Finding("nav-omitted", "`nav` does not list this page", page.guide.origin())
 
 
-def absolute_links(pages: list[Page], articles: Articles) -> Iterator[Finding]:
-    """Only in the site's own pages: Docusaurus and Hugo ask their authors for such links."""
+def absolute_links(pages: list[GuidePage], articles: Articles) -> Iterator[Finding]:
+    """Only in the site's own pages: other generators ask their authors for such links."""
     for page in pages:
-        if page.text and page.text.volume.tree.source == SITE:
-            for link in articles[page.text].links:
+        if page.guide.source.is_own:
+            for link in articles[page.guide].links:
                 if link.url.startswith("/") and not link.url.startswith("//"):
-                    origin, edition = origin_of(page.text, link.line), (str(page.edition),)
+                    origin, edition = origin_of(page.guide, link.line), (str(page.edition),)
                     yield Finding("absolute-link", f'"{link.url}" is absolute', origin, "", edition, link.url)
 
 
-def left_out_extensions(project: Project, pages: list[Page], articles: Articles) -> Iterator[Finding]:
-    upstream = {
-        page.text.volume.tree.source: page.text.volume.options.trusted
-        for page in pages
-        if page.text and page.text.guide.dialect == "python" and page.text.volume.tree.source != SITE
-    }
-    for source, trusted in upstream.items():
-        for name in articles.left_out_extensions(trusted=trusted):
+def left_out_extensions(project: Project, pages: list[GuidePage], articles: Articles) -> Iterator[Finding]:
+    upstream = {page.guide.source.name: page.guide.source for page in pages if not page.guide.source.is_own}
+    for source, version in upstream.items():
+        trusted = version.options.trusted
+        for name in articles.left_out_extensions(version):
             cause = "it would read the site's files" if trusted else "it is not known to be safe"
             message = f'{name} is not applied to the pages of "{source}": {cause}'
             origin = origin_of_text(project.config_file, name, "markdown_extensions")

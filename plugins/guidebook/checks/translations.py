@@ -7,10 +7,11 @@ from itertools import count
 from msgspec import Struct
 
 from guidebook import limits
-from guidebook.catalog.model import Catalog, Edition, Page, Text
-from guidebook.checks.redirects.moves import Moves
+from guidebook.catalog.articles import Articles
+from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, guide_pages
 from guidebook.findings import Finding
-from guidebook.markdown.articles import Articles
+from guidebook.formats.model import Guide
+from guidebook.links.redirects.moves import Moves
 from guidebook.sources.lock import MOVING, TranslationState
 from guidebook.sources.releases import version_key
 from guidebook.text import digest, nearest
@@ -20,20 +21,12 @@ from guidebook.words import language_key
 class Translations(Struct, frozen=True):
     # What `update` stores.
     states: list[TranslationState] = []
-    stale: dict[Page, Finding] = {}
+    stale: dict[GuidePage, Finding] = {}
     findings: list[Finding] = []
 
 
-def stored_version(page: Page, catalog: Catalog) -> str:
-    return (
-        MOVING
-        if page.edition.version == catalog.moving_version or not page.versioned
-        else page.edition.version
-    )
-
-
 def check_translations(
-    catalog: Catalog, pages: Iterable[Page], articles: Articles, recorded: Iterable[TranslationState]
+    catalog: Catalog, pages: Iterable[GuidePage], articles: Articles, recorded: Iterable[TranslationState]
 ) -> Translations:
     # Found by the translation's own text, so that the record survives a rename and a new release.
     known: dict[tuple[str, str], list[TranslationState]] = {}
@@ -43,31 +36,31 @@ def check_translations(
         seen.add((record.version, language_key(record.language), record.id))
     result = Translations()
     for page in pages:
-        if not page.text or not page.original or page.edition.language == catalog.default.language:
+        if not page.original or page.edition.language == catalog.default.language:
             continue
-        edition, version = (str(page.edition),), stored_version(page, catalog)
+        edition, version = (str(page.edition),), catalog.stored_version(page)
         if not page.is_translation:
             message = f"this page has no {page.edition.language} translation"
             result.findings.append(
                 Finding("translation-missing", message, page.original.origin(), editions=edition)
             )
             continue
-        original, translation = wording_of(page.original), wording_of(page.text)
-        records = known.get((language_key(page.language), translation), [])
+        original, translation = wording_of(page.original), wording_of(page.guide)
+        records = known.get((language_key(page.guide.language), translation), [])
         if best := _best(records, version, page.id, original):
             matched = best.original
-        elif (version, language_key(page.language), page.id) in seen:
+        elif (version, language_key(page.guide.language), page.id) in seen:
             # The translation has changed since, which counts as catching up.
             matched = original
         else:
-            matched = "" if _difference(page.original, page.text, articles) else original
-        result.states.append(TranslationState(version, page.language, page.id, matched, translation))
+            matched = "" if _difference(page.original, page.guide, articles) else original
+        result.states.append(TranslationState(version, page.guide.language, page.id, matched, translation))
         if matched != original:
-            difference = _difference(page.original, page.text, articles)
-            hint = f"; {page.original.guide.path} {difference or 'has changed'}"
+            difference = _difference(page.original, page.guide, articles)
+            hint = f"; {page.original.path} {difference or 'has changed'}"
             message = "this translation is behind its original"
             result.stale[page] = Finding(
-                "translation-stale", message, page.text.origin(), hint, edition, state=original
+                "translation-stale", message, page.guide.origin(), hint, edition, state=original
             )
     result.findings.extend(result.stale.values())
     return result
@@ -75,21 +68,21 @@ def check_translations(
 
 def orphans(catalog: Catalog, editions: Iterable[Edition], moves: Moves) -> Iterator[Finding]:
     wanted, guesses = set(editions), count()
-    for edition, name, text in catalog.orphans:
+    for edition, name, guide in catalog.orphans:
         if edition in wanted:
             pages = catalog.editions[edition].pages
             renamed = moves.renames.get(edition.version, {}).get(name)
             may_guess = not renamed and next(guesses) < limits.HINTS
             likely = pages.get(_likely_original(name, pages.values()) if may_guess else renamed or "")
             hint = ""
-            if likely and likely.original:
-                hint = f"; its original {'is now' if renamed else 'may be'} {likely.original.guide.path}"
+            if likely and likely.kind == "guide" and likely.original:
+                hint = f"; its original {'is now' if renamed else 'may be'} {likely.original.path}"
             message = "this translation has no original, and is not published"
-            yield Finding("translation-orphan", message, text.origin(), hint, (str(edition),))
+            yield Finding("translation-orphan", message, guide.origin(), hint, (str(edition),))
 
 
 def _likely_original(name: str, pages: Iterable[Page]) -> str:
-    untranslated = [page.id for page in pages if page.original and not page.is_translation]
+    untranslated = [page.id for page in guide_pages(pages) if page.original and not page.is_translation]
     beside = [each for each in untranslated if posixpath.dirname(each) == posixpath.dirname(name)]
     return nearest(name, beside) or nearest(name, untranslated) or ""
 
@@ -108,15 +101,14 @@ def _best(
     return next(iter([r for r in own if r in matching] or own or matching or same_version or copied), None)
 
 
-def wording_of(text: Text) -> str:
-    guide = text.guide
+def wording_of(guide: Guide) -> str:
     others = "".join(f"{guide.title or ''}{''.join(guide.includes.values())}".split())
     return digest(guide.wording_digest, others)[:12]
 
 
-def _difference(original: Text, translation: Text, articles: Articles) -> str | None:
-    def shape(text: Text) -> dict[str, int]:
-        article = articles[text]
+def _difference(original: Guide, translation: Guide, articles: Articles) -> str | None:
+    def shape(guide: Guide) -> dict[str, int]:
+        article = articles[guide]
         # A title is a heading in one file and front matter in another.
         is_titled = bool(article.title) and article.headings[0].level == 1
         return {

@@ -87,7 +87,7 @@ def _accept(book: Book) -> list[Finding]:
 def _coverage(book: Book) -> dict[str, dict[str, int]]:
     coverage = {}
     for language in book.catalog.languages[1:]:
-        if pages := [page for page in book.pages if page.original and page.edition.language == language]:
+        if pages := [page for page in book.links if page.original and page.edition.language == language]:
             translated = [page for page in pages if page.is_translation]
             stale = sum(page in book.translations.stale for page in translated)
             coverage[language] = {"pages": len(pages), "translated": len(translated), "stale": stale}
@@ -102,7 +102,7 @@ def _coverage_line(language: str, pages: int, translated: int, stale: int) -> st
 def _annotation(book: Book, finding: Finding) -> str:
     """GitHub wants the path from the checkout's root, which a local source's need not be."""
     origin = finding.origin
-    trees = (volume.tree for volumes in book.catalog.volumes.values() for volume in volumes)
+    trees = (source.tree for sources in book.catalog.sources.values() for source in sources)
     roots = [tree.root for tree in trees if tree.source == origin.source and isinstance(tree, FolderTree)]
     checkout = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
     files = (

@@ -12,13 +12,13 @@ from msgspec.structs import replace
 
 from guidebook.cache import Cache, cache_folder
 from guidebook.checks.baseline import write_baseline
-from guidebook.checks.reporting import counted
-from guidebook.cli.detection import Detected, detect
 from guidebook.cli.host_setup import HOSTS, host_files, host_options, production_branches
 from guidebook.cli.sites import opened_site
 from guidebook.cli.update import whole_book
 from guidebook.disk import write_atomically
 from guidebook.errors import GuidebookError, OptionError
+from guidebook.formats.detection import detect
+from guidebook.formats.model import Detected
 from guidebook.options import parse_options
 from guidebook.project import Project
 from guidebook.publish.recording import updated_lock
@@ -26,7 +26,7 @@ from guidebook.sources.forge import is_remote, without_credentials
 from guidebook.sources.lock import Lock, write_lock
 from guidebook.sources.source import Source
 from guidebook.templating import render_template
-from guidebook.text import humanize, one_line
+from guidebook.text import counted, humanize, one_line
 
 
 @click.command()
@@ -99,7 +99,7 @@ def _write_site(
     place = {"repo": repo if is_remote(repo) else _from_folder(repo, folder)} | {
         key: value for key, value in given.items() if value
     }
-    detected = _detect(place, path, folder)
+    format_name, detected = _detect(place, path, folder)
     text = _configuration(detected, place, default_version, host_options(host, folder))
 
     (folder / "content").mkdir(parents=True, exist_ok=True)
@@ -109,7 +109,7 @@ def _write_site(
             name: replace(source, repo=place["repo"]) for name, source in project.options.sources.items()
         }
         book = whole_book(config, replace(project, options=replace(project.options, sources=sources)), Lock())
-    if not any(page.text for page in book.pages):
+    if not book.links:
         raise GuidebookError(
             f"found no Markdown pages in {without_credentials(repo)}; name their folder with --path"
         )
@@ -117,7 +117,7 @@ def _write_site(
     write_lock(project.lock_file, updated_lock(book))
     write_baseline(project.baseline_file, book.findings)
 
-    click.echo(f"Found {book.extent} ({detected.format} format).")
+    click.echo(f"Found {book.extent} ({format_name} format).")
     if detected.left_out:
         click.echo(
             one_line(
@@ -137,7 +137,7 @@ def _from_folder(repo: str, folder: Path) -> str:
     return str(path) if stays_absolute else Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
 
 
-def _detect(place: dict[str, str], path: str | None, folder: Path) -> Detected:
+def _detect(place: dict[str, str], path: str | None, folder: Path) -> tuple[str, Detected]:
     options = parse_options({"sources": {"guides": place | {"path": path or ""}}})
     project = Project(
         options=options,
@@ -175,7 +175,7 @@ def _configuration(
         name=json.dumps(re.sub(r'[<>"]', "", name), ensure_ascii=False),
         options=yaml.safe_dump(options, sort_keys=False, allow_unicode=True, width=200),
         extensions=detected.markdown_extensions,
-        is_large=detected.format in ("docusaurus", "hugo"),
+        is_large=detected.is_large,
     )
 
 

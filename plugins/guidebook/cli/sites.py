@@ -9,13 +9,14 @@ from pathlib import Path
 import click
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import MkDocsException
+from mkdocs.exceptions import Abort, MkDocsException
 
 from guidebook.config_file import options_in
 from guidebook.errors import GuidebookError
 from guidebook.project import Project
+from guidebook.site.internals import mute
 from guidebook.site.logs import captured_logs
-from guidebook.site.plugins import mute, refuse_unfit_plugins
+from guidebook.site.plugins import leave_to_editions, refuse_unfit_plugins
 from guidebook.site.projects import config_file_of, project_of
 
 config_file_option = click.option(
@@ -32,8 +33,8 @@ def opened_site(
     if "guidebook" not in config.plugins:
         raise GuidebookError(f"{config.config_file_path} does not list `guidebook` under `plugins`")
     refuse_unfit_plugins(config)
-    for name in ("guidebook", "mermaid2", "material/search"):
-        mute(config, name)
+    leave_to_editions(config)
+    mute(config, "guidebook")
     # Other plugins may add Markdown extensions, or write pages.
     config.plugins.on_startup(command="build", dirty=False)
     try:
@@ -41,6 +42,8 @@ def opened_site(
         config.plugins.on_pre_build(config=config)
         with options_in(config_file_of(config)):
             yield config, project_of(config)
+    except Abort as abort:
+        raise GuidebookError(abort.message) from None
     finally:
         config.plugins.on_shutdown()
 

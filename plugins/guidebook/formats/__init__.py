@@ -1,1 +1,1 @@
-"""One small reader for each format. All yield the plain values of `model`."""
+"""One folder for each format, listed in `known`. Each gives the plain values of `model`."""

@@ -1,21 +1,28 @@
-"""What every format's reader yields."""
+"""What a format is, and what it gives."""
 
-from typing import Any, Literal
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, cast
 
 from msgspec import Struct, field
+from msgspec.structs import force_setattr
 
-from guidebook.findings import Finding, Origin
+from guidebook.findings import SITE, Finding, Origin
 from guidebook.options import SourceOptions
 from guidebook.sources.tree import Tree
 
-Dialect = Literal["github", "mdx", "hugo", "python"]
+if TYPE_CHECKING:
+    from guidebook.formats.reader import Reader
+    from guidebook.markdown.context import Syntax
+
 # A text by language. The key "" is for all other languages.
 Localized = dict[str, str]
-# Stands before a link that may name a page by its file name alone, as Hugo's `ref` does.
+# Stands before a link that may name a page by its file name alone.
 BY_NAME = "@ref/"
 
 
 class Request(Struct, frozen=True):
+    """What a format is asked to read."""
+
     tree: Tree
     options: SourceOptions
     languages: tuple[str, ...]
@@ -27,8 +34,11 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     id: str
     language: str
     path: str
-    dialect: Dialect
+    # Set by the `SourceVersion` that is given this guide.
+    source: "SourceVersion" = cast("SourceVersion", None)
     body: str
+    # The body as other plugins left it for one edition, if they changed it.
+    revised_body: str | None = None
     body_digest: str
     # The same for bodies that differ only in white space.
     wording_digest: str
@@ -51,7 +61,10 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     # For a translation kept in another folder: where its original is, or would be.
     twin: str | None = None
     # Whether a translation is published even though it has no original.
-    standalone: bool = False
+    needs_no_original: bool = False
+
+    def origin(self, line: int = 1) -> Origin:
+        return Origin(self.source.name, self.path, line)
 
 
 class Place(Struct, frozen=True):
@@ -118,7 +131,7 @@ class ImportedRule(Struct, frozen=True):
     conditions: str = ""
 
 
-class Volume(Struct, frozen=True, kw_only=True, eq=False):
+class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
     """One source in one version, in all languages."""
 
     tree: Tree
@@ -132,6 +145,52 @@ class Volume(Struct, frozen=True, kw_only=True, eq=False):
     version_labels: Localized = {}
     redirects: list[ImportedRule] = []
     findings: list[Finding] = []
+
+    def __post_init__(self) -> None:
+        for guide in self.guides:
+            force_setattr(guide, "source", self)
+
+    @property
+    def name(self) -> str:
+        return self.tree.source
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is the site's `docs_dir`."""
+        return self.tree.source == SITE
+
+
+class Detected(Struct, frozen=True):
+    """A site that `guidebook init` has found."""
+
+    # Each source's options, apart from where its repository is.
+    sources: dict[str, dict[str, Any]]
+    options: dict[str, Any]
+    title: str | None = None
+    left_out: list[str] = []
+    markdown_extensions: list[str] = []
+    # Whether each page should hold only its own part of the navigation.
+    is_large: bool = False
+
+
+class Format(Struct, frozen=True, kw_only=True):
+    name: str
+    # One version in all languages. The moving version is "".
+    read: Callable[[Request, str], SourceVersion]
+    # A function, so that a build that finds every page in the cache imports no parser.
+    syntax: "Callable[[], Syntax]"
+    # The versions that the tree holds besides the moving one.
+    versions: Callable[[Request], list[str]] = lambda request: []
+    # The site that has this folder as its root, or as its folder of pages.
+    detect: "Callable[[Reader, str], Detected | None]" = lambda reader, path: None
+    # For a format that uses the site's `markdown_extensions`: those that its pages get, by whether their
+    # source is trusted, and the names of the rest.
+    choose_extensions: Callable[[list[Any], bool], tuple[list[Any], list[str]]] | None = None
+
+
+def plain_request(tree: Tree, path: str) -> Request:
+    """For looking at a tree before there are options."""
+    return Request(tree, SourceOptions("", path=path), ("en",))
 
 
 def localized(texts: Localized, language: str) -> str | None:

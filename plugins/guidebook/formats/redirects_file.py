@@ -4,7 +4,7 @@ import re
 
 from guidebook.findings import Origin
 from guidebook.formats.model import ImportedRule
-from guidebook.formats.reading import Reading
+from guidebook.formats.reader import Reader
 
 _RULE = re.compile(
     r"(?P<source>(?:/|https?://)\S*)(?P<query>(?:\s+[\w-]+=\S*)*)\s+(?P<target>(?:/|https?://)\S*)"
@@ -12,20 +12,20 @@ _RULE = re.compile(
 )
 
 
-def read_redirects(reading: Reading, path: str) -> list[ImportedRule]:
-    text = reading.load(path, str) if reading.tree.is_file(path) else None
+def read_redirects(reader: Reader, path: str) -> list[ImportedRule]:
+    text = reader.load(path, str) if reader.tree.is_file(path) else None
     rules = []
     for number, line in enumerate((text or "").split("\n"), 1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         if rule := _RULE.fullmatch(line.strip()):
             query, conditions = (" ".join(rule[part].split()) for part in ("query", "conditions"))
-            origin = Origin(reading.tree.source, path, number)
+            origin = Origin(reader.tree.source, path, number)
             rules.append(
                 ImportedRule(
                     rule["source"], rule["target"], rule["status"] or "301", origin, query, conditions
                 )
             )
         else:
-            reading.report("redirect-invalid", 'expected a rule such as "/old /new 301"', path, number)
+            reader.report("redirect-invalid", 'expected a rule such as "/old /new 301"', path, number)
     return rules

@@ -1,4 +1,4 @@
-"""GitHub's alerts and Docusaurus's `:::` blocks, as Material's admonitions."""
+"""`> [!NOTE]` alerts and `:::note` blocks, as Material's admonitions."""
 
 import re
 from html import escape
@@ -8,7 +8,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from guidebook.markdown.draft import Draft
+from guidebook.markdown.context import RenderContext
 from guidebook.markdown.rules import INTERRUPTS, line_text, renders
 
 _MARKER = re.compile(r":{3,}\s*+(?P<kind>[^\s\[{:]*+)(?:\[(?P<label>.*)\])?(?:\{[^}]*\})?\s*+(?P<title>.*)")
@@ -20,8 +20,8 @@ def alerts(md: MarkdownIt) -> None:
     md.options["alerts"] = True
     md.core.ruler.after("block", "alerts", _restyle_alerts)
     renders(md, "admonition_open", _open)
-    renders(md, "admonition_close", lambda token, draft: "</div>\n")
-    renders(md, "admonition_title_open", lambda token, draft: f"<p {draft.classes('admonition-title')}>")
+    renders(md, "admonition_close", lambda token, context: "</div>\n")
+    renders(md, "admonition_title_open", lambda token, context: f"<p {context.classes('admonition-title')}>")
 
 
 def directives(md: MarkdownIt) -> None:
@@ -29,8 +29,8 @@ def directives(md: MarkdownIt) -> None:
     md.core.ruler.after("block", "directives", _pair_markers)
 
 
-def _open(token: Token, draft: Draft) -> str:
-    return f"<div {draft.classes(f'admonition {escape(token.info)}')}>\n"
+def _open(token: Token, context: RenderContext) -> str:
+    return f"<div {context.classes(f'admonition {escape(token.info)}')}>\n"
 
 
 def _restyle_alerts(state: StateCore) -> None:
@@ -39,7 +39,7 @@ def _restyle_alerts(state: StateCore) -> None:
             kind = token.info.lower()
             # GitHub's caution is red.
             token.info = "danger" if kind == "caution" else dict(_STYLES).get(kind, kind)
-            state.tokens[index + 2].content = state.env["draft"].words[kind]
+            state.tokens[index + 2].content = state.env["context"].words[kind]
         if token.type.startswith("alert_"):
             token.type = token.type.replace("alert", "admonition")
 
@@ -60,7 +60,7 @@ def _marker(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         state.push("admonition_open", "div", 0).info = style if style in _KINDS else "note"
         state.push("admonition_title_open", "p", 1)
         inline = state.push("inline", "", 0)
-        words = state.env["draft"].words
+        words = state.env["context"].words
         inline.content = title.removesuffix(":::").rstrip(":") or (
             words[kind] if kind in _KINDS else marker["kind"]
         )

@@ -6,7 +6,7 @@ import nh3
 
 from guidebook import limits
 from guidebook.errors import LimitError
-from guidebook.markdown.draft import THEME_IDS, Draft
+from guidebook.markdown.context import SITE_TAGS, THEME_IDS, RenderContext
 
 _TAGS = """
     h1 h2 h3 h4 h5 h6 br b i strong em a pre code img tt div ins del sup sub p picture source ol ul li table
@@ -16,13 +16,8 @@ _TAGS = """
 _ATTRIBUTES = """
     id name title lang dir align valign alt width height border cellpadding cellspacing colspan rowspan span
     headers scope start reversed type value open cite datetime abbr role aria-label aria-hidden
-    aria-describedby aria-labelledby href src srcset media poster controls loop muted class data-tabs style
+    aria-describedby aria-labelledby href src srcset media poster controls loop muted class data-tabs
 """
-# What site generators let through besides, and what Python-Markdown's extensions write.
-_SITE_TAGS = "u center font colgroup col iframe"
-_SITE_ATTRIBUTES = "color allowfullscreen loading"
-_EXTENSION_TAGS = "input label svg path"
-_EXTENSION_ATTRIBUTES = "for checked disabled viewBox d"
 _STYLES = """
     color background-color text-align vertical-align font-size font-weight font-style text-decoration
     line-height white-space width height max-width max-height min-width margin margin-top margin-right
@@ -37,20 +32,13 @@ _SWALLOWING = (
 _NEVER_NESTED = "br hr img source wbr col input p li td th tr dt dd path"
 
 
-def clean_html(draft: Draft, html: str) -> str:
-    dialect = draft.settings.dialect
-    tags, attributes = _TAGS, _ATTRIBUTES
-    if dialect != "github":
-        tags, attributes = f"{tags} {_SITE_TAGS}", f"{attributes} {_SITE_ATTRIBUTES}"
-    if dialect == "python":
-        tags, attributes = f"{tags} {_EXTENSION_TAGS}", f"{attributes} {_EXTENSION_ATTRIBUTES}"
+def clean_html(context: RenderContext, html: str) -> str:
+    syntax = context.syntax
 
     def attribute(tag: str, name: str, value: str) -> str | None:
         if name in ("class", "data-tabs"):
-            is_ours = value.startswith(draft.seal) or (dialect == "python" and "mermaid" not in value)
+            is_ours = value.startswith(context.signature) or (syntax.keeps_classes and "mermaid" not in value)
             return value if is_ours else None
-        if name == "style":
-            return None if dialect == "github" else value
         if name in ("id", "name") and value in THEME_IDS:
             return None
         if name == "name" and tag not in ("a", "input"):
@@ -63,8 +51,8 @@ def clean_html(draft: Draft, html: str) -> str:
 
     return nh3.clean(
         _without_swallowing_tags(html),
-        tags=set(tags.split()),
-        attributes={"*": set(attributes.split())},
+        tags=set(f"{_TAGS} {syntax.more_tags}".split()),
+        attributes={"*": set(f"{_ATTRIBUTES} {syntax.more_attributes}".split())},
         attribute_filter=attribute,
         url_schemes=set(_SCHEMES.split()),
         filter_style_properties=set(_STYLES.split()),
@@ -86,7 +74,7 @@ def limit_nesting(html: str) -> None:
     """HTML parsers take quadratic time over deep nesting, so this comes before them."""
     if html.count("<") < 5 * limits.PAGE_NESTING:
         return
-    counted = frozenset(f"{_TAGS} {_SITE_TAGS}".split()) - frozenset(_NEVER_NESTED.split())
+    counted = frozenset(f"{_TAGS} {SITE_TAGS}".split()) - frozenset(_NEVER_NESTED.split())
     open_tags = dict.fromkeys(counted, 0)
     for end, name in re.findall(r"<(/?)(\w+)", html.lower()):
         if name in counted:

@@ -1,7 +1,7 @@
-"""The dialects that build on CommonMark, and the constructs that each has."""
+"""The parser that formats build on: CommonMark, with the constructs that all of them have."""
 
 import re
-from functools import cache
+from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
@@ -11,19 +11,15 @@ from markdown_it.rules_core import StateCore
 
 from guidebook import limits
 from guidebook.errors import LimitError
-from guidebook.formats.model import Dialect
 from guidebook.markdown import admonitions, headings
 from guidebook.markdown.autolinks import autolinks
 from guidebook.markdown.cjk_emphasis import cjk_emphasis
-from guidebook.markdown.components import components
-from guidebook.markdown.draft import Draft
+from guidebook.markdown.context import RenderContext
 from guidebook.markdown.emoji import emoji_codes
 from guidebook.markdown.fences import Fence, render_fence
 from guidebook.markdown.footnotes import footnotes
-from guidebook.markdown.mdx import mdx_syntax, unwrap_code_blocks
 from guidebook.markdown.positions import link_lines
 from guidebook.markdown.rules import line_of, renders
-from guidebook.markdown.shortcodes import Shortcodes
 from guidebook.markdown.tasks import task_lists
 from guidebook.text import line_at
 
@@ -32,15 +28,10 @@ _TOO_DEEP = f"it is nested more than {limits.PAGE_NESTING} levels deep"
 _DEEP_LINE = re.compile(rf"^(?: *+(?:>|[-+*] |\d{{1,9}}[.)] )){{{5 * limits.PAGE_NESTING}}}", re.M)
 
 
-def render_commonmark(draft: Draft, text: str, names: dict[str, Any] | None = None) -> str:
-    dialect = draft.settings.dialect
+def render_commonmark(md: MarkdownIt, context: RenderContext, text: str, **env: Any) -> str:
     if deep := _DEEP_LINE.search(text):
         raise LimitError(_TOO_DEEP, line_at(text, deep.start()))
-    env = {"draft": draft, "names": names or {}}
-    if dialect == "hugo":
-        shortcodes = Shortcodes(draft)
-        return shortcodes.insert_figures(_parser(dialect).render(shortcodes.expand(text), env))
-    return str(_parser(dialect).render(unwrap_code_blocks(text) if dialect == "mdx" else text, env))
+    return str(md.render(text, {"context": context, **env}))
 
 
 def gfm_parser() -> MarkdownIt:
@@ -52,8 +43,8 @@ def gfm_parser() -> MarkdownIt:
     return md
 
 
-@cache
-def _parser(dialect: Dialect) -> MarkdownIt:
+def common_parser(*more: Callable[[MarkdownIt], None]) -> MarkdownIt:
+    """`more` are a format's own constructs."""
     md = gfm_parser()
     for construct in (
         admonitions.alerts,
@@ -63,24 +54,21 @@ def _parser(dialect: Dialect) -> MarkdownIt:
         cjk_emphasis,
         headings.heading_ids,
         link_lines,
+        *more,
     ):
         md.use(construct)
-    if dialect != "github":
-        md.use(headings.explicit_ids)
-    if dialect == "mdx":
-        md.use(mdx_syntax).use(admonitions.directives).use(components, render_commonmark)
     md.core.ruler.after("block", "block_details", _block_details)
     renders(
         md,
         "fence",
-        lambda token, draft: render_fence(
-            draft, Fence(unescapeAll(token.info).strip(), token.content, line_of(token))
+        lambda token, context: render_fence(
+            context, Fence(unescapeAll(token.info).strip(), token.content, line_of(token))
         ),
     )
     renders(
         md,
         "code_block",
-        lambda token, draft: render_fence(draft, Fence("", token.content, line_of(token) - 1)),
+        lambda token, context: render_fence(context, Fence("", token.content, line_of(token) - 1)),
     )
     return md
 
@@ -104,7 +92,7 @@ def _block_details(state: StateCore) -> None:
             if "\n\n" not in last.content.strip():
                 continue
             message = "this code block is never closed, so it takes the rest of the page"
-            state.env["draft"].report("unsupported-syntax", message, line_of(last))
+            state.env["context"].report("unsupported-syntax", message, line_of(last))
 
 
 def _has_deep_brackets(text: str) -> bool:

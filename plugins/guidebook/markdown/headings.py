@@ -31,16 +31,15 @@ def _take_explicit(state: StateCore) -> None:
 def _open(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
     """At render time, so that the headings of partials are counted where they stand."""
     if "id" not in tokens[index].attrs:
-        draft = env["draft"]
-        # Docusaurus counts an image's description, and GitHub does not.
+        context = env["context"]
         kinds = (
-            ("text", "code_inline", "image") if draft.settings.dialect == "mdx" else ("text", "code_inline")
+            ("text", "code_inline", "image") if context.syntax.ids_count_images else ("text", "code_inline")
         )
         text = "".join(
             child.meta.get("written", child.content)
             for child in tokens[index + 1].children or ()
             if child.type in kinds
         )
-        if name := draft.slugs.add(text):
+        if name := context.slugs.add(text):
             tokens[index].attrSet("id", name)
     return str(renderer.renderToken(tokens, index, options, env))

@@ -3,17 +3,19 @@
 from msgspec import Struct
 
 from guidebook.findings import Problem
-from guidebook.formats.model import Dialect
 from guidebook.options import DiagramOptions
+
+# Starts a diagram that is left for the mermaid2 plugin to draw.
+HANDED_OVER = '<div class="mermaid">'
 
 
 class Settings(Struct, frozen=True, kw_only=True):
     """All that affects the result besides the text itself."""
 
-    dialect: Dialect
+    format: str
     trusted: bool = False
-    # Whether the page is in the site's `docs_dir`.
-    is_own: bool = False
+    # A page is known by its original's fingerprint, so a translation needs none.
+    needs_fingerprint: bool = True
     words: dict[str, str]
     diagrams: DiagramOptions = DiagramOptions()
     mermaid_config: str = "{}"
@@ -21,7 +23,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     line_numbers: bool = False
 
 
-class Manuscript(Struct, frozen=True):
+class RenderJob(Struct, frozen=True):
     body: str
     includes: dict[str, str]
     settings: Settings

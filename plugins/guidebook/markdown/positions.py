@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from guidebook.markdown.draft import Draft
+from guidebook.markdown.context import RenderContext
 from guidebook.markdown.fences import note_mentions
 from guidebook.markdown.rules import line_of
 
@@ -20,15 +20,15 @@ def link_lines(md: MarkdownIt) -> None:
 
 
 def _note_links(state: StateCore) -> None:
-    draft = state.env["draft"]
+    context = state.env["context"]
     for token in state.tokens:
         if token.type == "html_block":
-            _note_html(draft, token.content, line_of(token))
+            _note_html(context, token.content, line_of(token))
         elif token.children:
-            _note_inline(draft, token)
+            _note_inline(context, token)
 
 
-def _note_inline(draft: Draft, inline: Token) -> None:
+def _note_inline(context: RenderContext, inline: Token) -> None:
     line, after_code = line_of(inline), False
     for child in inline.children or ():
         child.map = [line - 1, line]
@@ -36,24 +36,24 @@ def _note_inline(draft: Draft, inline: Token) -> None:
             line += 1
         elif child.type in ("link_open", "image"):
             url = str(child.attrs.get("href") or child.attrs.get("src") or "")
-            line = _corrected(draft, unquote(url), line, inline) if after_code else line
-            draft.note_link(url, line)
+            line = _corrected(context, unquote(url), line, inline) if after_code else line
+            context.note_link(url, line)
             after_code = False
         elif child.type == "code_inline":
-            note_mentions(draft, child.content, line)
-            after_code |= child.content not in draft.lines[min(line, len(draft.lines)) - 1][:2000]
+            note_mentions(context, child.content, line)
+            after_code |= child.content not in context.lines[min(line, len(context.lines)) - 1][:2000]
         elif child.type in ("html_inline", "component"):
-            _note_html(draft, child.content, line)
+            _note_html(context, child.content, line)
             line += child.meta.get("breaks", child.content.count("\n"))
 
 
-def _corrected(draft: Draft, url: str, line: int, inline: Token) -> int:
+def _corrected(context: RenderContext, url: str, line: int, inline: Token) -> int:
     """A code span that runs over lines leaves no break behind, and the count falls short."""
-    last = min(inline.map[1] if inline.map else line, line + 5, len(draft.lines))
-    return next((number for number in range(line, last + 1) if url in draft.lines[number - 1]), line)
+    last = min(inline.map[1] if inline.map else line, line + 5, len(context.lines))
+    return next((number for number in range(line, last + 1) if url in context.lines[number - 1]), line)
 
 
-def _note_html(draft: Draft, html: str, first_line: int) -> None:
+def _note_html(context: RenderContext, html: str, first_line: int) -> None:
     for line, text in enumerate(html.split("\n"), first_line):
         for found in _URL_ATTRIBUTE.finditer(text):
-            draft.note_link(unescape(found[found.lastindex or 0]), line)
+            context.note_link(unescape(found[found.lastindex or 0]), line)

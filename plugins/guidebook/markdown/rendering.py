@@ -1,35 +1,31 @@
-"""One manuscript to one article."""
+"""From one page's text to its article."""
 
-from markdown import Extension
+from collections.abc import Sequence
+from typing import Any
 
 from guidebook import limits
 from guidebook.errors import LimitError
 from guidebook.findings import Problem
 from guidebook.markdown.cleaning import clean_html, limit_nesting
-from guidebook.markdown.commonmark import render_commonmark
-from guidebook.markdown.draft import Draft
+from guidebook.markdown.context import RenderContext, Syntax
 from guidebook.markdown.finishing import finish
-from guidebook.markdown.model import Article, Manuscript
-from guidebook.markdown.python_markdown import render_python_markdown
+from guidebook.markdown.model import Article, RenderJob
 
 
-def render(manuscript: Manuscript, extensions: list[Extension] | None = None) -> Article:
-    """The site's `extensions` render the `python` dialect."""
-    draft = Draft(manuscript)
+def render(job: RenderJob, syntax: Syntax, extensions: Sequence[Any] = ()) -> Article:
+    """`extensions` are the site's, for a syntax that uses them."""
+    context = RenderContext(job, syntax, extensions)
     try:
-        if extensions is not None:
-            html = render_python_markdown(draft, manuscript.body, extensions)
-        else:
-            html = render_commonmark(draft, manuscript.body)
+        html = syntax.to_html(context, job.body)
         limit_nesting(html)
     except LimitError as error:
         return _refused(error.message, error.line)
     except RecursionError:
-        return _refused(
-            f"it is nested too deeply, or has partials that import each other (limit: {limits.PAGE_NESTING})",
-            1,
+        cause = (
+            f"it is nested too deeply, or has partials that import each other (limit: {limits.PAGE_NESTING})"
         )
-    return finish(draft, html if manuscript.settings.trusted else clean_html(draft, html))
+        return _refused(cause, 1)
+    return finish(context, html if job.settings.trusted else clean_html(context, html))
 
 
 def _refused(cause: str, line: int) -> Article:

@@ -7,15 +7,15 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from guidebook.markdown.draft import Draft
+from guidebook.markdown.context import RenderContext
 
 # The constructs that a block can end without a blank line before it.
 INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 
 
-def renders(md: MarkdownIt, token_type: str, render: Callable[[Token, Draft], str]) -> None:
+def renders(md: MarkdownIt, token_type: str, render: Callable[[Token, RenderContext], str]) -> None:
     def rule(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
-        return render(tokens[index], env["draft"])
+        return render(tokens[index], env["context"])
 
     md.add_render_rule(token_type, rule)
 

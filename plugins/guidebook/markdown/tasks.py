@@ -11,14 +11,14 @@ def task_lists(md: MarkdownIt) -> None:
 
 
 def _add_boxes(state: StateCore) -> None:
-    draft = state.env["draft"]
+    context = state.env["context"]
     for index, token in enumerate(state.tokens):
         if token.attrs.get("class") == "contains-task-list":
-            token.attrSet("class", f"{draft.seal} task-list")
+            token.attrSet("class", f"{context.signature} task-list")
         elif token.type == "list_item_open" and "checked" in token.meta:
-            token.attrSet("class", f"{draft.seal} task-list-item")
+            token.attrSet("class", f"{context.signature} task-list-item")
             checked = " checked" if token.meta.pop("checked") else ""
             box = f'<input type="checkbox" disabled{checked}><span class="task-list-indicator"></span>'
-            held = draft.hold(f'<label class="task-list-control">{box}</label> ', tag="span")
+            held = context.hold(f'<label class="task-list-control">{box}</label> ', tag="span")
             for inline in state.tokens[index + 2 : index + 3]:
                 inline.children = [Token("html_inline", "", 0, content=held), *(inline.children or [])]

@@ -1,1 +1,1 @@
-"""What a site holds besides its guides: menus, redirects, host files, the manifest, the report."""
+"""Writing: the site's folder, host files, the manifest, the lock file, and a preview's report."""

@@ -6,25 +6,26 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from guidebook.catalog.likeness import Likeness, clear_matches
 from guidebook.catalog.model import address_key
-from guidebook.checks.reporting import counted, markdown_code
-from guidebook.publish.manifest import Entry, Manifest
-from guidebook.publish.urls import encoded
+from guidebook.checks.reporting import markdown_code
+from guidebook.compose.urls import encoded
+from guidebook.likeness import Likeness, clear_matches
+from guidebook.publish.manifest import Manifest, ManifestPage
 from guidebook.sources.releases import version_key
+from guidebook.text import counted
 from guidebook.words import language_key
 
-Pair = tuple[Entry, Entry]
+Pair = tuple[ManifestPage, ManifestPage]
 # Keeps a comment well below GitHub's limit of 65,536 characters.
 _LISTED = 40
 
 
 class Diff(Struct, frozen=True):
-    added: list[Entry]
-    removed: list[Entry]
+    added: list[ManifestPage]
+    removed: list[ManifestPage]
     changed: list[Pair]
     moved: list[Pair]
-    translations_behind: list[Entry]
+    translations_behind: list[ManifestPage]
 
 
 def compare(old: Manifest, new: Manifest) -> Diff:
@@ -63,7 +64,7 @@ def as_json(diff: Diff) -> str:
 def as_markdown(diff: Diff, site_url: str | None) -> str:
     """With `site_url`, pages are links."""
 
-    def named(entry: Entry) -> str:
+    def named(entry: ManifestPage) -> str:
         address = markdown_code(entry.address)
         link = f"[{address}]({site_url.rstrip('/')}{encoded(entry.address)})" if site_url else address
         return f"{link} {markdown_code(entry.title)}" if entry.digest else link
@@ -88,13 +89,17 @@ def as_markdown(diff: Diff, site_url: str | None) -> str:
     return "\n".join(lines if len(lines) > 1 else [*lines, "", "No page changed."])
 
 
-def _moves(removed: dict[str, Entry], added: dict[str, Entry], redirects: dict[str, str]) -> Iterator[Pair]:
+def _moves(
+    removed: dict[str, ManifestPage], added: dict[str, ManifestPage], redirects: dict[str, str]
+) -> Iterator[Pair]:
     """Takes the pages that it pairs out of `removed` and `added`."""
 
-    def take(was: Entry, now: Entry) -> Pair:
+    def take(was: ManifestPage, now: ManifestPage) -> Pair:
         return removed.pop(address_key(was.address)), added.pop(address_key(now.address))
 
-    editions: dict[tuple[str, str], tuple[dict[str, Entry], dict[str, Entry]]] = defaultdict(lambda: ({}, {}))
+    editions: dict[tuple[str, str], tuple[dict[str, ManifestPage], dict[str, ManifestPage]]] = defaultdict(
+        lambda: ({}, {})
+    )
     for side, entries in enumerate((removed, added)):
         for entry in entries.values():
             editions[version_key(entry.version), language_key(entry.language)][side][entry.id] = entry
@@ -110,5 +115,5 @@ def _moves(removed: dict[str, Entry], added: dict[str, Entry], redirects: dict[s
         yield from (take(lost[was], found[now]) for was, now in matches.items())
 
 
-def _likeness(entry: Entry) -> Likeness:
+def _likeness(entry: ManifestPage) -> Likeness:
     return Likeness(entry.id, entry.original_title or entry.title, entry.fingerprint)

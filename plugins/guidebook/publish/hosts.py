@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from guidebook.book import Book
 from guidebook.catalog.addresses import Addresses
 from guidebook.catalog.model import address_key, file_of
-from guidebook.checks.media import MEDIA_FOLDER
-from guidebook.checks.redirects.hops import Redirect, split_target
-from guidebook.checks.redirects.host_rules import CLOUDFLARE_RULE_LENGTH
-from guidebook.checks.redirects.imported import PLACEHOLDER
+from guidebook.compose.urls import encoded, relative
 from guidebook.formats.model import ImportedRule
+from guidebook.links.media import MEDIA_FOLDER
+from guidebook.links.redirects.host_rules import CLOUDFLARE_RULE_LENGTH
+from guidebook.links.redirects.imported import PLACEHOLDER
+from guidebook.links.redirects.table import Redirect, split_target
 from guidebook.options import Host
-from guidebook.publish.urls import encoded, relative
 from guidebook.templating import render_template
 from guidebook.words import words_for
 

@@ -3,25 +3,27 @@
 import gzip
 import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from guidebook.book import Book
-from guidebook.catalog.model import Page
-from guidebook.publish.urls import encoded
+from guidebook.compose.urls import encoded
 from guidebook.templating import render_template
 
 
-def sitemap(pages: Iterable[Page], site_url: str) -> bytes:
-    """It has no dates, so that one lock file always gives the same bytes."""
-    translations: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+def sitemap(pages: Iterable[Mapping[str, str]], site_url: str) -> bytes:
+    """Each page is its address by language. Without dates, one lock file gives the same bytes."""
     # A sitemap's URLs have to be absolute.
-    for page in pages if site_url else ():
-        translations[page.edition.version, page.id][page.edition.language] = site_url + encoded(page.address)
-    return render_template("guidebook/sitemap.xml.j2", groups=translations.values()).encode()
+    groups = [
+        {key: site_url + encoded(address) for key, address in page.items()} for page in pages if site_url
+    ]
+    return render_template("guidebook/sitemap.xml.j2", groups=groups).encode()
 
 
 def index_files(book: Book) -> dict[str, bytes]:
-    listed = sitemap(book.pages, book.project.site_url)
+    pages: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for page in book.pages:
+        pages[page.edition.version, page.id][page.edition.language] = page.address
+    listed = sitemap(pages.values(), book.project.site_url)
     versions = [
         {"version": name, "title": name, "aliases": []}
         for name in dict.fromkeys(edition.version for edition in book.editions)

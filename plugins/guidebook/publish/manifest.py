@@ -7,13 +7,13 @@ import msgspec
 from msgspec import Meta, Struct
 
 from guidebook.book import Book
-from guidebook.catalog.model import Page, Text
-from guidebook.checks.links.model import File, SitePath
-from guidebook.checks.redirects.moves import likeness_of
-from guidebook.checks.translations import stored_version, wording_of
+from guidebook.catalog.model import GuidePage, Page
+from guidebook.checks.translations import wording_of
+from guidebook.compose.urls import encoded
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
-from guidebook.publish.urls import encoded
+from guidebook.formats.model import Guide
+from guidebook.links.model import File, SitePath
 from guidebook.sources.forge import without_credentials
 from guidebook.text import digest
 
@@ -22,7 +22,7 @@ FORMAT_VERSION = 1
 _SECONDS = 15
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class ManifestPage(Struct, frozen=True, omit_defaults=True):
     address: Annotated[str, Meta(pattern="^/")]
     version: str
     language: str
@@ -39,7 +39,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
 class Manifest(Struct, frozen=True):
     format: int
-    pages: list[Entry] = []
+    pages: list[ManifestPage] = []
     # From old addresses to new.
     redirects: dict[str, str] = {}
     findings: list[str] = []
@@ -102,24 +102,24 @@ def read_from_site(site: str, name: str) -> bytes:
     return response.content
 
 
-def _entry(book: Book, page: Page) -> Entry:
-    where = (f"/{page.address}", stored_version(page, book.catalog), page.edition.language, page.id)
-    if not page.text:
-        return Entry(*where, title=page.id.rpartition("/")[0])
-    title, original = book.articles.title(page.text), likeness_of(page, book.articles)
-    return Entry(
+def _entry(book: Book, page: Page) -> ManifestPage:
+    where = (f"/{page.address}", book.catalog.stored_version(page), page.edition.language, page.id)
+    if page.kind == "listing":
+        return ManifestPage(*where, title=page.id.rpartition("/")[0])
+    title, original = book.articles.title(page.guide), book.articles.likeness(page)
+    return ManifestPage(
         *where,
         title=title,
-        digest=_content_digest(book, page, page.text, title),
+        digest=_content_digest(book, page, page.guide, title),
         original_title=original.title if original.title != title else "",
         fingerprint=original.fingerprint,
-        wordings=(wording_of(page.original), wording_of(page.text))
+        wordings=(wording_of(page.original), wording_of(page.guide))
         if page.original and page.is_translation
         else (),
     )
 
 
-def _content_digest(book: Book, page: Page, text: Text, title: str) -> str:
+def _content_digest(book: Book, page: GuidePage, guide: Guide, title: str) -> str:
     """Of what the author wrote and of its images, so that upgrading a library changes no page."""
     files = (
         book.media.places[each.target]
@@ -127,4 +127,4 @@ def _content_digest(book: Book, page: Page, text: Text, title: str) -> str:
         if isinstance(each.target, File)
     )
     images = [place.path.split("/")[2] for place in files if isinstance(place, SitePath)]
-    return digest(title, text.guide.body_digest, *text.guide.includes.values(), *images)[:12]
+    return digest(title, guide.body_digest, *guide.includes.values(), *images)[:12]

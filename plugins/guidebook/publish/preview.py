@@ -6,8 +6,6 @@ from msgspec import Struct
 
 from guidebook.project import Project
 
-REPORT_ADDRESS = "_preview/"
-
 
 class Preview(Struct, frozen=True):
     site_url: str

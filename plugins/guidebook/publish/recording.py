@@ -6,11 +6,9 @@ from msgspec.structs import replace
 
 from guidebook.book import Book
 from guidebook.catalog.model import address_key, file_of
-from guidebook.checks.redirects.moves import likeness_of
-from guidebook.checks.reporting import counted
-from guidebook.checks.translations import stored_version
 from guidebook.sources.lock import Lock, Published
 from guidebook.sources.releases import short_name
+from guidebook.text import counted
 
 
 def updated_lock(book: Book) -> Lock:
@@ -68,13 +66,13 @@ def _live(book: Book) -> Iterator[Published]:
         for chapter in contents.chapters.values()
     }
     for page in book.pages:
-        likeness = likeness_of(page, book.articles)
+        likeness = book.articles.likeness(page)
         record = Published(
             f"/{page.address}",
-            stored_version(page, catalog),
+            catalog.stored_version(page),
             page.edition.language,
             page.id,
-            likeness.title if page.text else labels[page.edition, page.id],
+            likeness.title if page.kind == "guide" else labels[page.edition, page.id],
             likeness.fingerprint,
             is_default=page.edition.version == catalog.default.version
             and not book.project.options.prefix_default_version,

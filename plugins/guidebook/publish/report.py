@@ -13,12 +13,12 @@ from selectolax.lexbor import LexborHTMLParser
 from guidebook.book import Book
 from guidebook.catalog.model import file_of
 from guidebook.checks.reporting import as_line
+from guidebook.compose.urls import encoded
 from guidebook.diagrams.svg_cleaning import clean_svg
 from guidebook.errors import GuidebookError
 from guidebook.publish.diff import compare
-from guidebook.publish.manifest import Entry, Manifest, finding_key, read_from_site, read_manifest
+from guidebook.publish.manifest import Manifest, ManifestPage, finding_key, read_from_site, read_manifest
 from guidebook.publish.preview import Preview
-from guidebook.publish.urls import encoded
 from guidebook.sources.forge import without_credentials
 from guidebook.templating import render_template
 
@@ -30,7 +30,7 @@ _DIAGRAM_ID = re.compile(r"__diagram_\d+")
 
 
 class Change(Struct, frozen=True):
-    entry: Entry
+    entry: ManifestPage
     # Runs of text, each "same", "del", "ins" or "gap". None when the earlier page cannot be had.
     words: list[tuple[str, str]] | None = None
     diagrams: list[tuple[Markup | None, Markup | None]] = []
@@ -73,13 +73,13 @@ def report_html(book: Book, manifest: Manifest, preview: Preview) -> str:
     )
 
 
-def _change(book: Book, baseline: str, number: int, pair: tuple[Entry, Entry]) -> Change:
+def _change(book: Book, baseline: str, number: int, pair: tuple[ManifestPage, ManifestPage]) -> Change:
     was, now = pair
     page = book.catalog.page_at(now.address)
-    if page and page.text and number < _DETAILED:
+    if page and page.kind == "guide" and number < _DETAILED:
         with suppress(GuidebookError):
             old_words, old_diagrams = _read(read_from_site(baseline, file_of(was.address[1:])), was.title)
-            article = book.articles[page.text]
+            article = book.articles[page.guide]
             new_words, new_diagrams = _read(
                 f"<article>{article.html([''] * len(article.links))}</article>", now.title
             )

@@ -1,1 +1,1 @@
-"""All that touches MkDocs."""
+"""The MkDocs adapter. It hands composed editions to MkDocs and the theme, which draw them."""

@@ -21,6 +21,13 @@ class _Collector(logging.Handler):
             self.records.append((record.name, record.levelno, record.getMessage()))
 
 
+def show_new(records: list[Record], shown: set[Record]) -> None:
+    for record in records:
+        if record not in shown:
+            shown.add(record)
+            logging.getLogger(record[0]).log(record[1], record[2])
+
+
 @contextmanager
 def captured_logs() -> Iterator[list[Record]]:
     collector = _Collector()

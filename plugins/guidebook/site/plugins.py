@@ -1,34 +1,60 @@
-"""Guidebook among the site's other plugins."""
+"""Guidebook among the site's other plugins: which of them work, and what can be cached beside them."""
 
-from collections.abc import Container
+from typing import Literal
 
 from mkdocs.config.defaults import MkDocsConfig
 
-from guidebook.errors import GuidebookError
+from guidebook.errors import GuidebookError, OptionError
+from guidebook.options import Options
+from guidebook.site.internals import mute
+from guidebook.text import did_you_mean
 
-# These read nothing but the pages and the configuration, so their results can be cached.
-_PREDICTABLE = ("guidebook", "search", "material/search", "mermaid2")
+# Guidebook does their work on pages itself, so each page can be drawn alone.
+_BY_PAGE = ("guidebook", "material/search", "mermaid2")
+# Their output depends only on an edition's pages, its configuration and `docs_dir`. A test shows it for each.
+BY_EDITION = ("search", "materialx/search", "tags", "meta", "awesome-nav", "glightbox", "minify")
+SEARCH_PLUGINS = ("search", "material/search", "materialx/search")
+
+Caching = Literal["by page", "by edition", "never"]
 
 
-def has_other_plugins(config: MkDocsConfig) -> bool:
-    """Whether plugins or hooks may change pages in ways that no cache key covers."""
-    return any(name not in _PREDICTABLE for name in config.plugins)
+def caching_of(config: MkDocsConfig, options: Options) -> Caching:
+    """What can be kept of a build. A plugin that nobody vouches for could depend on anything."""
+    names = {spelling for name in config.plugins for spelling in _spellings(name)}
+    for index, name in enumerate(options.cacheable_plugins):
+        if name not in names:
+            message = f'there is no plugin or hook "{name}"{did_you_mean(name, names)}'
+            raise OptionError(("cacheable_plugins", index), message)
+    others = [name for name in config.plugins if name not in _BY_PAGE]
+    if any(_spellings(name).isdisjoint([*BY_EDITION, *options.cacheable_plugins]) for name in others):
+        return "never"
+    # A site's own templates can show any page on any other.
+    return "by edition" if others or config.theme.custom_dir or config.extra_templates else "by page"
+
+
+def may_change_pages(config: MkDocsConfig) -> bool:
+    """Whether a plugin or hook gets to see pages or files before they are rendered."""
+    events = ("on_files", "on_pre_page", "on_page_read_source", "on_page_markdown")
+    others = (plugin for name, plugin in config.plugins.items() if name != "guidebook")
+    return any(hasattr(plugin, event) for plugin in others for event in events)
+
+
+def leave_to_editions(config: MkDocsConfig) -> None:
+    """Each edition sets these up for itself. Here, mermaid2 would only ask its CDN."""
+    for name in ("mermaid2", "material/search", "materialx/search"):
+        mute(config, name, ["config"])
 
 
 def refuse_unfit_plugins(config: MkDocsConfig) -> None:
     for name, plugin in config.plugins.items():
-        if type(plugin).__module__ == "material.plugins.blog.plugin" and plugin.config["enabled"]:
+        if "blog" in _spellings(name) and "/" in name and plugin.config.get("enabled"):
             raise GuidebookError(
                 f"the plugin {name} gives pages other addresses, which does not work with Guidebook; "
                 "build the blog as a site of its own, and send links there with `elsewhere`"
             )
 
 
-def mute(config: MkDocsConfig, name: str, only: Container[str] | None = None) -> None:
-    """Take a plugin's handlers out of the events, in place, as one of them may be running."""
-    if plugin := config.plugins.get(name):
-        for event, handlers in config.plugins.events.items():
-            if only is None or event in only:
-                handlers[:] = [
-                    handler for handler in handlers if getattr(handler, "__self__", None) is not plugin
-                ]
+def _spellings(name: str) -> set[str]:
+    """MkDocs puts the theme's name before that of a theme's plugin, and a number after a second instance."""
+    plain = name.partition(" #")[0]
+    return {plain, plain.removeprefix("material/").removeprefix("materialx/")}

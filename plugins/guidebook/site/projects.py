@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import warnings
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -19,11 +18,13 @@ from pathspec import PathSpec
 from guidebook.cache import Cache, cache_folder
 from guidebook.environment import check_environment
 from guidebook.errors import GuidebookError, OptionError
+from guidebook.file_names import is_markdown, without_suffix
 from guidebook.findings import Severity
-from guidebook.formats.reading import is_markdown, mapping, without_suffix
 from guidebook.options import parse_options
 from guidebook.project import Project, SiteMarkdown
+from guidebook.site.internals import given_settings, set_current_page
 from guidebook.text import digest
+from guidebook.values import mapping
 
 _VALIDATION_KEYS = (
     *("nav.omitted_files", "nav.not_found", "nav.absolute_links"),
@@ -76,12 +77,6 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
     )
 
 
-def given_settings(config: MkDocsConfig) -> list[Mapping[str, Any]]:
-    """The settings as they were written: in the file, and then on the command line."""
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        return list(config.user_configs)
-
-
 def _validation(config: MkDocsConfig) -> dict[str, Severity]:
     """Only the levels that the site wrote: MkDocs' defaults are milder than Guidebook's."""
     written = mapping(given_settings(config)[0].get("validation"))
@@ -117,10 +112,8 @@ class _MarkdownFactory:
 
     def __call__(self, own_path: str) -> list[Extension]:
         config = self._config
-        # MkDocs' `!relative` asks which page is being rendered.
-        config._current_page = Page(
-            None, File(own_path or "index.md", config.docs_dir, config.site_dir, True), config
-        )
+        file = File(own_path or "index.md", config.docs_dir, config.site_dir, True)
+        set_current_page(config, Page(None, file, config))
         return extensions_of(config)
 
     def __reduce__(self) -> tuple[Any, ...]:

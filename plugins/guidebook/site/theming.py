@@ -1,94 +1,87 @@
-"""The theme's template environment, made quick enough for thousands of pages."""
+"""The theme's templates, with Guidebook's between them and the site's own."""
 
 import re
-from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.theme import Theme
 
 from guidebook.cache import Cache
+from guidebook.compose.model import ComposedEdition
 from guidebook.disk import files_below
-from guidebook.site.shortcuts import Shortcuts, with_shortcuts
+from guidebook.site import internals
+from guidebook.site.partials import Partials
 from guidebook.words import match_language
+from guidebook_templates import FOLDER
 
 # What ingested pages are promised: a copy button, an edit link, and chapters that open their index.
 _FEATURES = ("content.code.copy", "content.action.edit", "navigation.indexes")
 _ABSOLUTE = re.compile(r"[/#]|[A-Za-z][\w+.-]*:")
+# Material's partials that are the same on all pages of one depth.
+_UNCHANGING = """
+    search palette logo source copyright social top progress comments javascripts/palette javascripts/content
+"""
 
 
-def prepare_theme(config: MkDocsConfig, language: str, cache: Cache, is_predictable: bool) -> None:
+def prepare_theme(config: MkDocsConfig, edition: ComposedEdition, partials: Partials, cache: Cache) -> None:
+    if internals.is_material(config.theme):
+        _prepare_material(config, edition, partials)
+    if edition.has_other_versions:
+        # Material's own version menu, which would look for mike's folders.
+        config.extra.pop("version", None)
+
+    def prepare(environment: jinja2.Environment) -> None:
+        environment.loader = _Loader(config, partials)
+        environment.bytecode_cache = jinja2.MemcachedBytecodeCache(_Bytecode(cache))
+        environment.filters["url"] = _url
+        internals.quicken(environment, config)
+        environment.globals["guidebook"] = partials
+
+    internals.use_environment(config.theme, prepare)
+
+
+def _prepare_material(config: MkDocsConfig, edition: ComposedEdition, partials: Partials) -> None:
     theme = config.theme
-    stock = theme.get_env
-    if is_material(theme):
-        available = [
-            path.stem for folder in theme.dirs for path in Path(folder, "partials/languages").glob("*.html")
+    available = [
+        path.stem for folder in theme.dirs for path in Path(folder, "partials/languages").glob("*.html")
+    ]
+    theme["language"] = match_language(edition.language, available) or theme.get("language") or "en"
+    features = theme.get("features") or []
+    unwanted = ["navigation.indexes"] if "toc.integrate" in features else []
+    theme["features"] = features + [each for each in _FEATURES if each not in features + unwanted]
+    has_menus = edition.menus.versions or edition.menus.languages
+    if (
+        has_menus
+        and not config.extra.get("alternate")
+        and not partials.is_overridden("partials/alternate.html")
+    ):
+        config.extra["alternate"] = internals.TrueAndEmpty()
+
+
+class _Loader(jinja2.ChoiceLoader):
+    """The site's templates, then Guidebook's, then the theme's. `theme/NAME` is always the theme's own."""
+
+    def __init__(self, config: MkDocsConfig, partials: Partials) -> None:
+        self._folders = config.theme.dirs
+        own = [folder for folder in self._folders if folder == config.theme.custom_dir]
+        theme = jinja2.FileSystemLoader([folder for folder in self._folders if folder not in own])
+        ours: list[jinja2.BaseLoader] = [
+            jinja2.PrefixLoader({"guidebook": jinja2.FileSystemLoader(FOLDER / "guidebook")})
         ]
-        theme["language"] = match_language(language, available) or theme.get("language") or "en"
-        features = theme.get("features") or []
-        unwanted = ["navigation.indexes"] if "toc.integrate" in features else []
-        theme["features"] = features + [each for each in _FEATURES if each not in features + unwanted]
-    # A site's own partials, and other plugins, can make any part differ from page to page.
-    takes_shortcuts = is_predictable and not (
-        theme.custom_dir and Path(theme.custom_dir, "partials").exists()
-    )
-    environments: list[jinja2.Environment] = []
-
-    def get_env() -> jinja2.Environment:
-        # The search plugin alone asks for three.
-        if not environments:
-            environments.append(_tuned(stock(), theme, cache, takes_shortcuts))
-        return environments[0]
-
-    theme.get_env = get_env  # type: ignore[method-assign]
-
-
-def is_material(theme: Theme) -> bool:
-    return any(map(_is_material_folder, theme.dirs))
-
-
-def _is_material_folder(folder: str) -> bool:
-    return Path(folder).parts[-2:] == ("material", "templates")
-
-
-def _tuned(
-    environment: jinja2.Environment, theme: Theme, cache: Cache, takes_shortcuts: bool
-) -> jinja2.Environment:
-    environment.loader = _Loader(theme.dirs, takes_shortcuts)
-    environment.bytecode_cache = jinja2.MemcachedBytecodeCache(_Bytecode(cache), f"{takes_shortcuts}/")
-    environment.filters["url"] = _url
-    environment.globals["guidebook"] = Shortcuts(environment)
-    return environment
-
-
-class _Loader(jinja2.FileSystemLoader):
-    def __init__(self, folders: list[str], takes_shortcuts: bool) -> None:
-        super().__init__(folders)
-        self._takes_shortcuts = takes_shortcuts
-
-    def get_source(
-        self, environment: jinja2.Environment, template: str
-    ) -> tuple[str, str, Callable[[], bool]]:
-        source, path, is_current = super().get_source(environment, template)
-        if template.endswith(".html") and _is_material_folder(path[: -len(template)]):
-            source = _trimmed(source, self._takes_shortcuts)
-        return source, path, is_current
+        if internals.is_material(config.theme):
+            names = (f"partials/{name}.html" for name in _UNCHANGING.split() if partials.may_reuse)
+            ours.append(
+                jinja2.DictLoader({name: f'{{{{ guidebook.once("theme/{name}") }}}}' for name in names})
+            )
+            ours.append(jinja2.FileSystemLoader(FOLDER / "material"))
+        super().__init__([jinja2.FileSystemLoader(own), *ours, theme, jinja2.PrefixLoader({"theme": theme})])
 
     def list_templates(self) -> list[str]:
         """MkDocs looks here for files to copy, and copies none of the theme's 14,000 hidden icons."""
-        tops = [path for folder in self.searchpath for path in Path(folder).glob("[!.]*")]
+        tops = [path for folder in self._folders for path in Path(folder).glob("[!.]*")]
         below = [f"{top.name}/{name}" for top in tops for name, _ in files_below(top)]
         return sorted({*below, *(top.name for top in tops if top.is_file())})
-
-
-@lru_cache(maxsize=256)
-def _trimmed(source: str, takes_shortcuts: bool) -> str:
-    """A third of each page would be the indentation of Material's templates."""
-    source = re.sub(r"(?m)^ +", "", source).replace("%}\n", "%}")
-    return with_shortcuts(source) if takes_shortcuts else source
 
 
 class _Bytecode:

@@ -14,28 +14,28 @@ def watched_paths(book: Book) -> Iterator[tuple[Path, bool]]:
     written = (project.cache.clones.parent.resolve(), project.site_dir.resolve())
     yield from ((path, False) for path in (project.lock_file, project.baseline_file) if path.exists())
     local = {
-        version: [each for each in volumes if isinstance(each.tree, FolderTree) and each.tree.source != SITE]
-        for version, volumes in book.catalog.volumes.items()
+        version: [each for each in sources if isinstance(each.tree, FolderTree) and each.tree.source != SITE]
+        for version, sources in book.catalog.sources.items()
     }
     shown = [
-        volume for version in {edition.version for edition in book.editions} for volume in local[version]
+        source for version in {edition.version for edition in book.editions} for source in local[version]
     ]
-    for volume in shown:
-        assert isinstance(volume.tree, FolderTree)
-        for folder in volume.folders:
-            yield from _around(volume.tree.root / folder, written)
+    for source in shown:
+        assert isinstance(source.tree, FolderTree)
+        for folder in source.folders:
+            yield from _around(source.tree.root / folder, written)
         # Sidebars, menus, partials and images can be anywhere. Each path costs MkDocs a polling thread.
         guides = tuple(
             f"{folder}/".lstrip("/")
             for each in local.values()
             for other in each
-            if other.tree is volume.tree
+            if other.tree is source.tree
             for folder in other.folders
         )
         elsewhere = (
-            folder for folder in volume.tree.folders_consulted() if not f"{folder}/".startswith(guides)
+            folder for folder in source.tree.folders_consulted() if not f"{folder}/".startswith(guides)
         )
-        yield from ((volume.tree.root / folder, False) for folder in elsewhere)
+        yield from ((source.tree.root / folder, False) for folder in elsewhere)
 
 
 def _around(folder: Path, written: tuple[Path, ...]) -> Iterator[tuple[Path, bool]]:

@@ -122,14 +122,15 @@ class Source:
         if is_remote(repo):
             return None
         # Unlike `Path.expanduser`, this leaves the name of an unknown user as it is.
-        path = self._project.config_file.parent / os.path.expanduser(repo)  # noqa: PTH111
+        expanded = os.path.expanduser(repo)  # noqa: PTH111
+        path = Path(os.path.realpath(self._project.config_file.parent / expanded))
         if credentials_in(repo) and not path.exists():
             raise OptionError(
                 ("sources", self.name, "repo"), f"{without_credentials(repo)} is no URL or folder"
             )
         if not path.exists():
-            raise OptionError(("sources", self.name, "repo"), f"{os.path.normpath(path)} does not exist")
-        return path.resolve()
+            raise OptionError(("sources", self.name, "repo"), f"{path} does not exist")
+        return path
 
     def _open(self, repo: str, pinned_refs: Collection[str] = ()) -> Repository:
         return Repository(self._local(repo) or repo, self._project.cache.clones, pinned_refs)

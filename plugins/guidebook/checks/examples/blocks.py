@@ -2,23 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 import yaml
-from msgspec.structs import replace
 
 from guidebook.checks.examples import syntax
 from guidebook.checks.examples.manifests import Validators, line_finder, scheduler_problems, schema_problems
 from guidebook.checks.examples.snippets import Snippet, snippets_in
 from guidebook.data import construct
-from guidebook.diagrams.queues.notation import is_queue_manifest, read_tree
-from guidebook.diagrams.queues.picture import describe
-from guidebook.diagrams.queues.rules import bounds_faults
+from guidebook.diagrams.queues.examples import manifest_problems
 from guidebook.errors import TextError
 from guidebook.findings import Problem
-from guidebook.formats.reading import mapping
 from guidebook.markdown.model import Example
 from guidebook.options import Options
+from guidebook.values import mapping
 
 _SHELLS = ("sh", "bash", "zsh", "shell", "shellscript", "console", "shell-session")
 _QUOTED_OR_COMMENT = re.compile(r""""[^"]*"|'[^']*'|(?:^|\s)#.*""")
@@ -32,11 +28,7 @@ def example_problems(example: Example, validators: Validators, options: Options)
         for snippet, document in documents:
             problems += _manifest_problems(snippet, document, validators, options)
         problems += _queue_problems(documents, options.diagrams.max_queue_depth)
-    return [
-        replace(problem, include=example.include)
-        for problem in problems
-        if problem.code not in example.exempt
-    ]
+    return [problem for problem in problems if problem.code not in example.exempt]
 
 
 def _manifest_problems(
@@ -62,14 +54,7 @@ def _manifest_problems(
 
 
 def _queue_problems(documents: list[tuple[Snippet, yaml.Node]], max_depth: int) -> Iterator[Problem]:
-    queues = [(snippet, document) for snippet, document in documents if is_queue_manifest(document)]
-    # A placeholder for a number, or two takes on one queue, leaves nothing sure to say.
-    with suppress(TextError):
-        tree = read_tree(document for _, document in queues)
-        first_lines = dict(zip(tree.queues, (snippet.line for snippet, _ in queues), strict=True))
-        for fault in bounds_faults(tree.queues, max_depth):
-            line = first_lines[fault.queue] + tree.line_of(fault) - 1
-            yield Problem("example-queue", describe(fault), line, subject=fault.queue)
+    return manifest_problems([(snippet.line, document) for snippet, document in documents], max_depth)
 
 
 def _placeholders(example: Example) -> Iterator[Problem]:

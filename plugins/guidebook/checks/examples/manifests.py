@@ -10,8 +10,8 @@ from msgspec import Struct
 from guidebook.checks.examples.schemas import Kinds, Schema, compile_schema, core_kind, kind_key
 from guidebook.data import node_at
 from guidebook.findings import Problem
-from guidebook.formats.reading import mapping, sequence
 from guidebook.text import did_you_mean
+from guidebook.values import mapping, sequence
 
 Path = tuple[str | int, ...]
 

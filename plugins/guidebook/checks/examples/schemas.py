@@ -10,7 +10,7 @@ from typing import Any
 from natsort import natsorted
 
 from guidebook.data import compose_yaml, construct
-from guidebook.formats.reading import mapping, sequence
+from guidebook.values import mapping, sequence
 
 Schema = dict[str, Any]
 # By `kind_key`: the kind as it is spelled, and its schema.

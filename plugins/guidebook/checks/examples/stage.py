@@ -1,18 +1,20 @@
-"""Checking the examples of all pages: each distinct set once, against its version's schemas."""
+"""Checking the examples of all pages: each distinct one once, against its version's schemas."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 
 import pathspec
+from msgspec.structs import replace
 
-from guidebook.catalog.model import Catalog, Page
+from guidebook.catalog.articles import Articles, finding_of
+from guidebook.catalog.model import Catalog, GuidePage
 from guidebook.checks.examples.blocks import example_problems
 from guidebook.checks.examples.manifests import Validators
 from guidebook.checks.examples.schemas import Kinds, crd_kinds
 from guidebook.errors import OptionError, reading
 from guidebook.findings import Finding, Problem
-from guidebook.formats.model import Volume
-from guidebook.markdown.articles import Articles, finding_of
+from guidebook.formats.model import SourceVersion
 from guidebook.markdown.model import Example
 from guidebook.options import Options
 from guidebook.project import Project
@@ -20,58 +22,63 @@ from guidebook.sources.tree import join
 from guidebook.text import decode, digest
 from guidebook.workers import cached_map
 
-_BATCH = 32
+_BATCH = 16
 
 # A file of CRDs: its name for messages, and its content.
 _SchemaFile = tuple[str, bytes]
+# The digest of some schema files, and an example without its place in a page.
+_Block = tuple[str, Example]
 
 
 def check_examples(
-    project: Project, catalog: Catalog, pages: Iterable[Page], articles: Articles
+    project: Project, catalog: Catalog, pages: Iterable[GuidePage], articles: Articles
 ) -> Iterator[Finding]:
     options = project.options
-    shown = [(page, page.text) for page in pages if page.text and articles[page.text].examples]
-    files = {
-        version: _schema_files(catalog.volumes[version])
-        for version in {page.edition.version for page, _ in shown}
-    }
+    shown = [page for page in pages if articles[page.guide].examples]
+    versions = dict.fromkeys(page.edition.version for page in shown)
+    files = {version: _schema_files(catalog.sources[version]) for version in versions}
     _check_patterns(catalog)
-    keys = {
-        version: project.cache.key(
-            options.examples, options.diagrams, [digest(content) for _, content in each]
-        )
-        for version, each in files.items()
-    }
-    jobs = {
-        digest(keys[page.edition.version], articles.key(text)): (
-            page.edition.version,
-            articles[text].examples,
-        )
-        for page, text in shown
-    }
-    problems = cached_map(
-        partial(_check, _Schemas(files, project), options), jobs, list[Problem], project.cache, batch=_BATCH
+    names = {version: digest(*(content for _, content in each)) for version, each in files.items()}
+
+    # A page's versions and translations repeat most of its examples, so they are one job.
+    blocks: dict[str, dict[_Block, None]] = defaultdict(dict)
+    for page in shown:
+        for example in articles[page.guide].examples:
+            blocks[page.id][_block(names[page.edition.version], example)] = None
+    settings = project.cache.key(options.examples, options.diagrams)
+    jobs = {project.cache.key(settings, list(each)): list(each) for each in blocks.values()}
+    schemas = _Schemas({names[version]: each for version, each in files.items()}, project)
+    results = cached_map(
+        partial(_check, schemas, options), jobs, list[list[Problem]], project.cache, batch=_BATCH
     )
-    for page, text in shown:
-        for problem in problems[digest(keys[page.edition.version], articles.key(text))]:
-            yield finding_of(problem, text, str(page.edition))
+    problems = {
+        block: found for key, job in jobs.items() for block, found in zip(job, results[key], strict=True)
+    }
+
+    for page in shown:
+        for example in articles[page.guide].examples:
+            for problem in problems[_block(names[page.edition.version], example)]:
+                placed = replace(problem, line=problem.line + example.line, include=example.include)
+                yield finding_of(placed, page.guide, str(page.edition))
+
+
+def _block(schemas: str, example: Example) -> _Block:
+    return schemas, Example(example.language, example.text, 0, "", example.exempt)
 
 
 class _Schemas:
-    """Each version's validators, made when a page first needs them."""
+    """The validators for each set of schema files, made when a page first needs them."""
 
     def __init__(self, files: dict[str, list[_SchemaFile]], project: Project) -> None:
         self._files = files
         self._cache = project.cache
-        self._validators: dict[tuple[_SchemaFile, ...], Validators] = {}
+        self._validators: dict[str, Validators] = {}
 
-    def of(self, version: str) -> Validators:
-        files = tuple(self._files[version])
-        if files not in self._validators:
-            self._validators[files] = Validators(
-                {key: kind for file in files for key, kind in self._kinds(*file).items()}
-            )
-        return self._validators[files]
+    def of(self, name: str) -> Validators:
+        if name not in self._validators:
+            kinds = {key: kind for file in self._files[name] for key, kind in self._kinds(*file).items()}
+            self._validators[name] = Validators(kinds)
+        return self._validators[name]
 
     def _kinds(self, name: str, content: bytes) -> Kinds:
         key = self._cache.key("crd", digest(content))
@@ -82,33 +89,30 @@ class _Schemas:
         return kinds
 
 
-def _check(schemas: _Schemas, options: Options, job: tuple[str, list[Example]]) -> list[Problem]:
-    version, examples = job
-    problems = (
-        problem for example in examples for problem in example_problems(example, schemas.of(version), options)
-    )
-    return sorted(problems, key=lambda problem: (problem.include, problem.line, problem.message))
+def _check(schemas: _Schemas, options: Options, job: list[_Block]) -> list[list[Problem]]:
+    found = (example_problems(example, schemas.of(name), options) for name, example in job)
+    return [sorted(problems, key=lambda problem: (problem.line, problem.message)) for problems in found]
 
 
-def _schema_files(volumes: list[Volume]) -> list[_SchemaFile]:
+def _schema_files(sources: list[SourceVersion]) -> list[_SchemaFile]:
     files = []
-    for volume in volumes:
-        paths = _schema_paths(volume)
-        volume.tree.prefetch(paths)
-        files += [(f"{volume.tree.source}:{path}", volume.tree.read(path)) for path in paths]
+    for source in sources:
+        paths = _schema_paths(source)
+        source.tree.prefetch(paths)
+        files += [(f"{source.name}:{path}", source.tree.read(path)) for path in paths]
     return files
 
 
-def _schema_paths(volume: Volume) -> list[str]:
+def _schema_paths(source: SourceVersion) -> list[str]:
     paths: list[object] = []
-    for pattern in map(join, volume.options.schemas):
+    for pattern in map(join, source.options.schemas):
         folder = pattern.partition("*")[0].rpartition("/")[0]
-        paths += pathspec.GitIgnoreSpec.from_lines([f"/{pattern}"]).match_files(volume.tree.files(folder))
+        paths += pathspec.GitIgnoreSpec.from_lines([f"/{pattern}"]).match_files(source.tree.files(folder))
     return sorted(set(map(str, paths)))
 
 
 def _check_patterns(catalog: Catalog) -> None:
     """An old release may lack the CRDs, but in the newest version a pattern without files is a typo."""
-    for volume in catalog.volumes[catalog.versions[0]]:
-        if volume.options.schemas and not _schema_paths(volume):
-            raise OptionError(("sources", volume.tree.source, "schemas"), "no file matches")
+    for source in catalog.sources[catalog.versions[0]]:
+        if source.options.schemas and not _schema_paths(source):
+            raise OptionError(("sources", source.name, "schemas"), "no file matches")

@@ -5,9 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from guidebook.formats.javascript import exported_value
-from guidebook.formats.reading import Reading, mapping, sequence, text_of
+from guidebook.formats.docusaurus.javascript import exported_value
+from guidebook.formats.reader import Reader
 from guidebook.sources.tree import Tree, enclosing_folders, join
+from guidebook.values import mapping, sequence, text_of
 
 _CODE_SUFFIXES = ("js", "ts", "mjs", "cjs", "mts", "json")
 _PLUGIN = "docusaurus-plugin-content-docs"
@@ -53,11 +54,11 @@ def find_root(tree: Tree, path: str) -> str | None:
     return next(filter(is_root, enclosing_folders(path)), None)
 
 
-def read_site(reading: Reading, path: str) -> Site:
-    tree = reading.tree
+def read_site(reader: Reader, path: str) -> Site:
+    tree = reader.tree
     root = find_root(tree, path) or ""
     file = tree.first_file(join(root, f"docusaurus.config.{suffix}") for suffix in _CODE_SUFFIXES)
-    config = mapping(reading.load(file, exported_value)) if file else {}
+    config = mapping(reader.load(file, exported_value)) if file else {}
     i18n = mapping(config.get("i18n"))
     folders = [name for name, is_folder in tree.entries(join(root, "i18n")).items() if is_folder]
     locales = _texts(i18n.get("locales")) or folders

@@ -5,10 +5,12 @@ import re
 from functools import lru_cache
 
 from guidebook import limits
+from guidebook.file_names import is_markdown
 from guidebook.formats.front_matter import split_page
 from guidebook.formats.model import Guide
-from guidebook.formats.reading import Reading, is_markdown, is_true, text_of
+from guidebook.formats.reader import Reader
 from guidebook.sources.tree import join
+from guidebook.values import is_true, text_of
 
 IMPORT = re.compile(r"""\bimport\s+(\w+)\b[^'";]{0,500}?\bfrom\s*['"]([^'"\n]+)['"]""")
 _NUMBER_PREFIX = re.compile(r"(?!\d+[-_.]\d)(\d{1,18})\s*[-_.]+\s*([^-_.\s].*)")
@@ -30,24 +32,24 @@ def document_id(guide: Guide) -> str:
 
 
 def read_document(
-    reading: Reading, page_id: str, language: str, path: str, twin: str | None, root: str
+    reader: Reader, page_id: str, language: str, path: str, twin: str | None, root: str
 ) -> Guide | None:
-    fields = reading.fields(page_id, language, path)
+    fields = reader.fields(page_id, language, path)
     meta = fields["meta"]
     folder, name = _unnumbered(page_id, meta)
     if is_true(meta.get("draft")):
-        reading.drafts.add(join(folder, name))
+        reader.drafts.add(join(folder, name))
         return None
     *parents, file_name = page_id.lower().split("/")
     is_index = file_name in ("index", "readme", *parents[-1:])
-    slug = reading.slug_from(fields, "slug", folder)
+    slug = reader.slug_from(fields, "slug", folder)
     fields.update(
         slug=slug if slug is not None else folder if is_index else join(folder, name),
         is_index=is_index,
         default_title=name,
         listed=not is_true(meta.get("unlisted")),
         twin=twin,
-        includes=_partials(reading, fields["body"], path, twin, root),
+        includes=_partials(reader, fields["body"], path, twin, root),
     )
     if fields["weight"] is None:
         fields["weight"] = split_number(file_name)[0]
@@ -69,7 +71,7 @@ def _unnumbered(page_id: str, meta: dict[str, object]) -> tuple[str, str]:
     return "/".join(parts[:-1]), own if own and not re.search(r"[/\\]|^\.+$", own) else parts[-1]
 
 
-def _partials(reading: Reading, body: str, path: str, twin: str | None, root: str) -> dict[str, str]:
+def _partials(reader: Reader, body: str, path: str, twin: str | None, root: str) -> dict[str, str]:
     includes: dict[str, str] = {}
     pending = [("", body)] if "import " in body else []
     while pending and len(includes) <= limits.PAGE_INCLUDES:
@@ -80,10 +82,10 @@ def _partials(reading: Reading, body: str, path: str, twin: str | None, root: st
                 candidates = [join(root, name.removeprefix("@site/"))]
             else:
                 candidates = [join(posixpath.dirname(page), name) for page in (path, twin) if page]
-            if is_markdown(name) and name not in includes and (file := reading.tree.first_file(candidates)):
-                partial = split_page(reading.tree.read(file, limits.PAGE_BYTES + 1))
+            if is_markdown(name) and name not in includes and (file := reader.tree.first_file(candidates)):
+                partial = split_page(reader.tree.read(file, limits.PAGE_BYTES + 1))
                 if partial.problem:
-                    reading.report(partial.problem.code, partial.problem.message, file, partial.problem.line)
+                    reader.report(partial.problem.code, partial.problem.message, file, partial.problem.line)
                 includes[name] = "\n" * (partial.first_line - 1) + partial.body
                 pending.append((name, partial.body))
     return includes

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from guidebook.formats.model import Localized
-from guidebook.formats.reading import mapping, text_of
+from guidebook.values import mapping, text_of
 
 
 class Labels:

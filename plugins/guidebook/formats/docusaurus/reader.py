@@ -6,8 +6,8 @@ from guidebook.formats.docusaurus.config import DocsPlugin, Site, plugin_for, re
 from guidebook.formats.docusaurus.documents import is_published, read_document
 from guidebook.formats.docusaurus.labels import Labels
 from guidebook.formats.docusaurus.sidebars import read_outline
-from guidebook.formats.model import LinkRules, Request, Volume
-from guidebook.formats.reading import Reading
+from guidebook.formats.model import LinkRules, Request, SourceVersion
+from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
 from guidebook.options import is_version_name
 from guidebook.sources.lock import MOVING
@@ -17,7 +17,7 @@ from guidebook.words import match_language
 
 
 def versions(request: Request) -> list[str]:
-    file = _locate(Reading(request, "mdx"), request)[1].versioned("versions.json")
+    file = _locate(Reader(request), request)[1].versioned("versions.json")
     if not request.tree.is_file(file):
         return []
     with reading(f"{request.tree.source}:{file}"):
@@ -29,9 +29,9 @@ def versions(request: Request) -> list[str]:
     return names
 
 
-def read(request: Request, version: str) -> Volume:
-    tree, reading = request.tree, Reading(request, "mdx")
-    site, plugin = _locate(reading, request)
+def read(request: Request, version: str) -> SourceVersion:
+    tree, reader = request.tree, Reader(request)
+    site, plugin = _locate(reader, request)
     name = "current" if version == MOVING else f"version-{version}"
     folder = plugin.folder if version == MOVING else join(plugin.versioned("versioned_docs"), name)
     versioned_sidebar = join(plugin.versioned("versioned_sidebars"), f"{name}-sidebars.json")
@@ -44,7 +44,7 @@ def read(request: Request, version: str) -> Volume:
     }
     found = (
         read_document(
-            reading,
+            reader,
             page_id,
             language,
             path,
@@ -52,24 +52,24 @@ def read(request: Request, version: str) -> Volume:
             site.root,
         )
         for language, home in {request.languages[0]: folder, **translated}.items()
-        for page_id, path in reading.pages(home, is_published).items()
+        for page_id, path in reader.pages(home, is_published).items()
     )
     guides = [guide for guide in found if guide]
     labels = Labels(
         {
-            language: reading.load(file, load_json)
+            language: reader.load(file, load_json)
             for language, home in translated.items()
             if tree.is_file(file := f"{home}.json")
         }
     )
     originals = [guide for guide in guides if not guide.twin]
-    return Volume(
+    return SourceVersion(
         tree=tree,
         options=request.options,
         guides=guides,
         folders=(folder, *translated.values()),
         outline_file=sidebar_file,
-        outline=read_outline(reading, sidebar_file, folder, originals, labels),
+        outline=read_outline(reader, sidebar_file, folder, originals, labels),
         links=LinkRules(
             roots=(folder, *site.static, site.root),
             static=site.static,
@@ -79,14 +79,14 @@ def read(request: Request, version: str) -> Volume:
             prefers_addresses=True,
         ),
         version_labels=labels.of("version.label", None) if not plugin.id else {},
-        redirects=read_redirects(reading, join(site.root, "static/_redirects"))
+        redirects=read_redirects(reader, join(site.root, "static/_redirects"))
         if version == MOVING and not plugin.id
         else [],
-        findings=reading.findings,
+        findings=reader.findings,
     )
 
 
-def _locate(reading: Reading, request: Request) -> tuple[Site, DocsPlugin]:
+def _locate(reader: Reader, request: Request) -> tuple[Site, DocsPlugin]:
     path = join(request.options.path)
-    site = read_site(reading, path)
+    site = read_site(reader, path)
     return site, plugin_for(request.tree, site, path)

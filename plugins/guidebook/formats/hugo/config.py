@@ -5,8 +5,9 @@ from typing import Any
 from msgspec import Struct
 
 from guidebook.data import load_json, load_toml, load_yaml
-from guidebook.formats.reading import Reading, is_true, mapping, sequence, text_of
+from guidebook.formats.reader import Reader
 from guidebook.sources.tree import Tree, below, enclosing_folders, is_below, join
+from guidebook.values import is_true, mapping, sequence, text_of
 
 _SUFFIXES = ("toml", "yaml", "yml", "json")
 _ROOT_FILES = tuple(f"{name}.{suffix}" for name in ("hugo", "config") for suffix in _SUFFIXES)
@@ -36,10 +37,10 @@ def find_root(tree: Tree, path: str) -> str | None:
     return next(filter(is_root, enclosing_folders(path)), None)
 
 
-def read_site(reading: Reading, path: str) -> Site:
-    tree = reading.tree
+def read_site(reader: Reader, path: str) -> Site:
+    tree = reader.tree
     root = find_root(tree, path) or ""
-    config = _gather(reading, root)
+    config = _gather(reader, root)
     default = (text_of(config.get("defaultcontentlanguage")) or "en").lower()
     languages: dict[str, dict[str, Any]] = {default: {}}
     languages |= {code: mapping(each) for code, each in mapping(config.get("languages")).items()}
@@ -78,11 +79,11 @@ def lowered(value: Any) -> Any:
     return [lowered(item) for item in value] if isinstance(value, list) else value
 
 
-def _gather(reading: Reading, root: str) -> dict[str, Any]:
-    file = reading.tree.first_file(join(root, name) for name in _ROOT_FILES)
-    config = _load(reading, file) if file else {}
+def _gather(reader: Reader, root: str) -> dict[str, Any]:
+    file = reader.tree.first_file(join(root, name) for name in _ROOT_FILES)
+    config = _load(reader, file) if file else {}
     folder = join(root, "config/_default")
-    for name in reading.tree.entries(folder):
+    for name in reader.tree.entries(folder):
         key, *language, suffix = name.lower().split(".") if "." in name else ("", "")
         if suffix not in _SUFFIXES or key not in ("hugo", "config", "languages", "menu", "menus"):
             continue
@@ -90,7 +91,7 @@ def _gather(reading: Reading, root: str) -> dict[str, Any]:
         for step in ("languages", language[0]) if language else ():
             target[step] = mapping(target.get(step))
             target = target[step]
-        loaded = _load(reading, join(folder, name))
+        loaded = _load(reader, join(folder, name))
         if key in ("hugo", "config"):
             target.update(loaded)
         else:
@@ -98,9 +99,9 @@ def _gather(reading: Reading, root: str) -> dict[str, Any]:
     return config
 
 
-def _load(reading: Reading, path: str) -> dict[str, Any]:
+def _load(reader: Reader, path: str) -> dict[str, Any]:
     parse = {"toml": load_toml, "json": load_json}.get(path.lower().rpartition(".")[2], load_yaml)
-    return mapping(lowered(reading.load(path, parse)))
+    return mapping(lowered(reader.load(path, parse)))
 
 
 def _menus(config: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from guidebook.file_names import without_suffix
 from guidebook.formats.hugo.config import lowered
 from guidebook.formats.model import ChapterHint, Guide, LinkHint, Outline, Place
-from guidebook.formats.reading import mapping, number, sequence, text_of, without_suffix
 from guidebook.sources.tree import join
 from guidebook.text import slug
+from guidebook.values import mapping, number, sequence, text_of
 
 Entry = dict[str, Any]
 

@@ -1,0 +1,150 @@
+"""Each guide's article, rendered once for all the editions and builds that share its text."""
+
+import posixpath
+from collections.abc import Iterable
+
+from guidebook.catalog.model import Page
+from guidebook.findings import Finding, Origin, Problem
+from guidebook.formats.known import FORMATS
+from guidebook.formats.model import Guide, SourceVersion
+from guidebook.likeness import Likeness
+from guidebook.markdown.model import Article, RenderJob, Settings
+from guidebook.project import Project, SiteMarkdown
+from guidebook.sources.tree import join
+from guidebook.text import digest
+from guidebook.words import words_for
+from guidebook.workers import cached_map
+
+_BATCH = 8
+
+
+class Articles:
+    def __init__(self, project: Project, site_markdown: SiteMarkdown) -> None:
+        self._project = project
+        self._site_markdown = site_markdown
+        self._settings: dict[tuple[str, bool, str, bool], tuple[Settings, str]] = {}
+        self._articles: dict[Guide, Article] = {}
+        self._keys: dict[Guide, str] = {}
+
+    def __getitem__(self, guide: Guide) -> Article:
+        if guide not in self._articles:
+            self.prepare([guide])
+        return self._articles[guide]
+
+    def prepare(self, guides: Iterable[Guide]) -> None:
+        """Render many at once, on all cores."""
+        # Versions of one page come together, so that one worker highlights their common code once.
+        wanted = sorted(
+            dict.fromkeys(each for each in guides if each not in self._articles),
+            key=lambda each: each.id.lower(),
+        )
+        jobs = {}
+        for guide in wanted:
+            if FORMATS[guide.source.options.format].choose_extensions:
+                self._keep(guide, self._render_with_extensions(guide))
+            else:
+                jobs[self.key(guide)] = self._job(guide)
+        rendered = cached_map(_render, jobs, Article, self._project.cache, batch=_BATCH, lasts=_lasts)
+        for guide in (guide for guide in wanted if guide not in self._articles):
+            self._keep(guide, rendered[self._keys[guide]])
+
+    def title(self, guide: Guide) -> str:
+        return guide.title or self[guide].title or guide.default_title
+
+    def likeness(self, page: Page) -> Likeness:
+        """Of the original, so that a page and its translations move together."""
+        if page.kind == "listing":
+            return Likeness(page.id, "", "")
+        guide = page.original or page.guide
+        return Likeness(page.id, self.title(guide), self[guide].fingerprint)
+
+    def key(self, guide: Guide) -> str:
+        """Equal for equal articles."""
+        if guide not in self._keys:
+            body = guide.body_digest if guide.revised_body is None else digest(guide.revised_body)
+            includes = (part for pair in guide.includes.items() for part in pair)
+            self._keys[guide] = digest(self._settings_of(guide)[1], body, *includes)
+        return self._keys[guide]
+
+    def left_out_extensions(self, source: SourceVersion) -> list[str]:
+        """The names of the site's extensions that the source's format would use, but its pages do not get."""
+        choose = FORMATS[source.options.format].choose_extensions
+        return choose(self._site_markdown.extensions(""), source.options.trusted)[1] if choose else []
+
+    def _job(self, guide: Guide) -> RenderJob:
+        body = guide.body if guide.revised_body is None else guide.revised_body
+        return RenderJob(body, guide.includes, self._settings_of(guide)[0])
+
+    def _keep(self, guide: Guide, article: Article) -> None:
+        self._articles[guide] = article
+        if not _lasts(article) or guide.source.is_own:
+            # The text alone does not tell this article from another.
+            self._keys[guide] = self._project.cache.key(article)
+
+    def _render_with_extensions(self, guide: Guide) -> Article:
+        """In this process, since the site's extensions are objects that need not survive pickling."""
+        cache, options, extensions = self._project.cache, guide.source.options, self._site_markdown.extensions
+        choose = FORMATS[options.format].choose_extensions
+        if guide.source.is_own or not choose:
+            # Never cached: an extension can read any file.
+            return _render(self._job(guide), extensions(guide.path))
+        key = self._keys[guide] = digest(self.key(guide), self._site_markdown.fingerprint)
+        if not (found := cache.get(key, Article)):
+            found = _render(self._job(guide), choose(extensions(""), options.trusted)[0])
+            if _lasts(found):
+                cache.put(key, found)
+        return found
+
+    def _settings_of(self, guide: Guide) -> tuple[Settings, str]:
+        source, language = guide.source.options, guide.language
+        may_be_original = guide.needs_no_original or language == self._project.languages[0]
+        kind = (source.format, source.trusted, language, may_be_original)
+        if kind not in self._settings:
+            options = self._project.options
+            settings = Settings(
+                format=source.format,
+                trusted=source.trusted,
+                needs_fingerprint=may_be_original,
+                words=words_for(language, options.words),
+                diagrams=options.diagrams,
+                mermaid_config=self._project.mermaid_config,
+                iframe_hosts=options.iframe_hosts,
+                line_numbers=self._project.line_numbers,
+            )
+            self._settings[kind] = settings, self._project.cache.key(settings)
+        return self._settings[kind]
+
+
+def _lasts(article: Article) -> bool:
+    return not article.timed_out
+
+
+def _render(job: RenderJob, extensions: Iterable[object] = ()) -> Article:
+    # Imported late: a build that finds every page in the cache never needs the parsers.
+    from guidebook.markdown.rendering import render
+
+    return render(job, FORMATS[job.settings.format].syntax(), list(extensions))
+
+
+def path_of(guide: Guide, include: str) -> str:
+    """The file that something in an article is written in: the guide's own, or a partial."""
+    for prefix, folder in guide.source.links.prefixes.items():
+        if include.startswith(prefix):
+            return join(folder, include.removeprefix(prefix))
+    if not include:
+        return guide.path
+    paths = [join(posixpath.dirname(page), include) for page in (guide.path, guide.twin) if page]
+    return guide.source.tree.first_file(paths) or paths[0]
+
+
+def origin_of(guide: Guide, line: int, include: str = "") -> Origin:
+    return Origin(
+        guide.source.name, path_of(guide, include), line if include else line + guide.first_line - 1
+    )
+
+
+def finding_of(problem: Problem, guide: Guide, edition: str) -> Finding:
+    origin = origin_of(guide, problem.line, problem.include)
+    return Finding(
+        problem.code, problem.message, origin, problem.hint, (edition,), problem.subject, problem.state
+    )

@@ -1,1 +1,0 @@
-"""Where every link, anchor and image leads, and which lead nowhere."""

@@ -1,0 +1,41 @@
+"""An article as one edition shows it: with its title, its links and its outline."""
+
+from html import escape
+
+from guidebook.catalog.model import Page
+from guidebook.compose.urls import relative
+from guidebook.links.media import Media
+from guidebook.links.model import File, Linked, SitePath
+from guidebook.markdown.model import Article, Heading
+
+
+def hrefs_of(page: Page, linked: Linked, media: Media) -> list[str]:
+    hrefs = []
+    for destination in linked.destinations:
+        target = destination.target
+        if isinstance(target, File):
+            target = media.places.get(target, "")
+        if isinstance(target, Page):
+            is_here = target.address == page.address and destination.suffix.startswith("#")
+            target = "" if is_here else relative(page.address, target.address)
+        elif isinstance(target, SitePath):
+            target = relative(page.address, target.path)
+        hrefs.append(escape(target + destination.suffix))
+    return hrefs
+
+
+def content_of(article: Article, title: str, hrefs: list[str]) -> str:
+    """With the title above it, unless a heading of its own serves."""
+    is_titled = article.has_top_heading or article.title == title
+    return ("" if is_titled else f"<h1>{escape(title)}</h1>\n") + article.html(hrefs)
+
+
+def outline_of(article: Article) -> list[Heading]:
+    """Themes show only what is below the first `h1`, so further ones must not end it."""
+    headings = [heading for heading in article.headings if heading.id]
+    if sum(heading.level == 1 for heading in headings) > 1:
+        return [
+            Heading(1, headings[0].id, ""),
+            *(Heading(each.level + 1, each.id, each.text) for each in headings),
+        ]
+    return headings

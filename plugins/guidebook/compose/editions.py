@@ -1,0 +1,167 @@
+"""One edition's pages, navigation and menus."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from html import escape
+
+from msgspec.structs import replace
+
+from guidebook.book import Book
+from guidebook.catalog.addresses import Addresses
+from guidebook.catalog.model import Catalog, Edition, Page
+from guidebook.catalog.navigation import Navigation, NavItem
+from guidebook.compose.content import content_of, hrefs_of, outline_of
+from guidebook.compose.counterparts import Counterparts
+from guidebook.compose.front_matter import theme_meta
+from guidebook.compose.listings import listing_html
+from guidebook.compose.menus import EditionMenus
+from guidebook.compose.model import REPORT_ADDRESS, ComposedEdition, ComposedPage, Menus, NavEntry
+from guidebook.formats.model import Guide
+from guidebook.project import Project
+from guidebook.text import digest
+from guidebook.words import words_for
+
+_TITLE_LINE = re.compile(r"\s*# +(.+)")
+
+
+def composer(book: Book, report: str | None = None) -> Callable[[Edition], ComposedEdition]:
+    """Composes any of the book's editions, so that workers can share them out. A preview has a `report`."""
+    return partial(_compose, book, Counterparts(book), report)
+
+
+def unrendered(catalog: Catalog, project: Project, edition: Edition) -> ComposedEdition:
+    """An edition with only its Markdown, for the plugins that change that before it is rendered."""
+    navigation = Navigation(catalog.editions[edition], project, _written_title)
+    return _without_content(catalog, project, edition, navigation)
+
+
+def leading_edition(book: Book, language: str | None = None) -> Edition:
+    """The edition that writes what a language, or the whole site, has once."""
+    default = book.catalog.default
+    editions = [edition for edition in book.editions if language in (None, edition.language)]
+    return min(
+        editions, key=lambda each: (each.language != default.language, each.version != default.version)
+    )
+
+
+def _compose(book: Book, counterparts: Counterparts, report: str | None, edition: Edition) -> ComposedEdition:
+    catalog, project = book.catalog, book.project
+    contents = catalog.editions[edition]
+    navigation = Navigation(contents, project, book.articles.title)
+    composed = _without_content(catalog, project, edition, navigation)
+    menus = EditionMenus(book, counterparts, edition)
+    leads_language, leads_site = (
+        edition == leading_edition(book, edition.language),
+        edition == leading_edition(book),
+    )
+
+    pages = {}
+    for name, listed in contents.pages.items():
+        page = catalog.editions[listed.edition].pages[name]
+        framed = replace(
+            composed.pages[name], menus=menus.of(page), is_written=page.versioned or leads_language
+        )
+        pages[name] = _with_content(framed, page, book, navigation)
+    if report is not None and leads_site:
+        page_of_report = _report_page(report)
+        pages[page_of_report.id] = page_of_report
+
+    language_root = Addresses(project.options, catalog.default, project.directory_urls).language_root(
+        edition.language
+    )
+    home = pages[composed.home].menus
+    return replace(
+        composed,
+        pages=pages,
+        menus=Menus(home.versions, home.languages),
+        not_found_folders=list(dict.fromkeys([language_root] * leads_language + [""] * leads_site)),
+        is_leading=leads_site,
+        is_preview=report is not None,
+    )
+
+
+def _without_content(
+    catalog: Catalog, project: Project, edition: Edition, navigation: Navigation
+) -> ComposedEdition:
+    contents = catalog.editions[edition]
+    return ComposedEdition(
+        version=edition.version,
+        language=edition.language,
+        root=contents.root,
+        words=words_for(edition.language, project.options.words),
+        pages={name: _bare_page(page, navigation.title(page)) for name, page in contents.pages.items()},
+        home=contents.home.id,
+        navigation=list(map(_nav_entry, navigation.items)),
+        has_other_versions=len(catalog.versions) > 1,
+    )
+
+
+def _bare_page(page: Page, title: str) -> ComposedPage:
+    if page.kind == "listing":
+        return ComposedPage(
+            id=page.id, kind=page.kind, address=page.address, title=title, language=page.edition.language
+        )
+    guide, tree = page.guide, page.guide.source.tree
+    return ComposedPage(
+        id=page.id,
+        kind=page.kind,
+        address=page.address,
+        title=title,
+        language=guide.language,
+        meta=theme_meta(guide),
+        markdown=guide.body,
+        own_path=guide.path if guide.source.is_own else None,
+        edit_url=tree.forge.link("edit", tree.locate(guide.path) or guide.path) if tree.forge else None,
+        is_index=guide.is_index,
+    )
+
+
+def _with_content(bare: ComposedPage, page: Page, book: Book, navigation: Navigation) -> ComposedPage:
+    if page.kind == "listing":
+        return _keyed(replace(bare, html=f"<h1>{escape(bare.title)}</h1>\n{listing_html(page, navigation)}"))
+    article, hrefs = book.articles[page.guide], hrefs_of(page, book.links[page], book.media)
+    return replace(
+        bare,
+        html=content_of(article, bare.title, hrefs),
+        headings=outline_of(article),
+        anchors=article.anchors,
+        sections=article.sections,
+        # The article's key stands for its text, which would take long to digest.
+        key=digest(repr(replace(bare, markdown="")), book.articles.key(page.guide), "\n".join(hrefs)),
+    )
+
+
+def _report_page(html: str) -> ComposedPage:
+    title = "What changed"
+    return _keyed(
+        ComposedPage(
+            id=f"{REPORT_ADDRESS}index",
+            kind="report",
+            address=REPORT_ADDRESS,
+            title=title,
+            language="en",
+            html=f"<h1>{title}</h1>\n{html}",
+            meta={"hide": ["navigation", "toc"], "search": {"exclude": True}},
+        )
+    )
+
+
+def _keyed(page: ComposedPage) -> ComposedPage:
+    return replace(page, key=digest(repr(page)))
+
+
+def _nav_entry(item: NavItem) -> NavEntry:
+    file = None if item.page or item.url else item.id or None
+    return NavEntry(
+        item.label,
+        item.page.id if item.page else None,
+        item.url,
+        file,
+        list(map(_nav_entry, item.children or ())),
+    )
+
+
+def _written_title(guide: Guide) -> str:
+    heading = _TITLE_LINE.match(guide.body)
+    return guide.title or (heading[1].strip() if heading else guide.default_title)

@@ -1,0 +1,36 @@
+"""What a theme gets to see of a guide's front matter."""
+
+from html import escape
+from typing import Any
+
+from guidebook.formats.model import Guide
+from guidebook.values import mapping, number, sequence
+
+_HIDEABLE = ("navigation", "toc", "footer", "path", "tags")
+
+
+def theme_meta(guide: Guide) -> dict[str, Any]:
+    """Material writes front matter into pages as it is, and reads templates and icons by its names."""
+    meta = guide.meta
+    if guide.source.options.trusted:
+        return meta
+    kept = {
+        key: _escaped(value)
+        for key, value in meta.items()
+        if key not in ("template", "icon", "hide", "search", "status")
+    }
+    if "hide" in meta:
+        kept["hide"] = [part for part in sequence(meta["hide"]) if part in _HIDEABLE]
+    if settings := mapping(meta.get("search")):
+        kept["search"] = {"exclude": bool(settings.get("exclude")), "boost": number(settings.get("boost"))}
+    if meta.get("hide_table_of_contents") is True:
+        kept["hide"] = [*kept.get("hide", ()), "toc"]
+    return kept
+
+
+def _escaped(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_escaped(key): _escaped(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set):
+        return [_escaped(item) for item in value]
+    return escape(value) if isinstance(value, str) else None if isinstance(value, bytes) else value

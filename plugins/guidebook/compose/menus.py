@@ -1,0 +1,88 @@
+"""A page's version and language menus, its banner and its notice."""
+
+from guidebook.book import Book
+from guidebook.catalog.model import Edition, Page
+from guidebook.compose.counterparts import Counterparts
+from guidebook.compose.model import Choice, Menus, Notice
+from guidebook.compose.urls import encoded
+from guidebook.formats.model import localized
+from guidebook.words import say, words_for
+
+
+class EditionMenus:
+    def __init__(self, book: Book, counterparts: Counterparts, edition: Edition) -> None:
+        self._book = book
+        self._counterparts = counterparts
+        self._edition = edition
+        configured = book.project.options.words
+        self.words = words_for(edition.language, configured)
+        self._names = {
+            language: words_for(language, configured)["language_name"] for language in book.catalog.languages
+        }
+        # Only what this run builds, so that no menu leads to a 404.
+        self._versions = {
+            each: self._label(each.version) for each in book.editions if each.language == edition.language
+        }
+        self._languages = {
+            each: self._names[each.language] for each in book.editions if each.version == edition.version
+        }
+
+    def of(self, page: Page) -> Menus:
+        versions = self._choices(page, self._versions)
+        return Menus(versions, self._choices(page, self._languages), self._banner(page), self._notice(page))
+
+    def _label(self, version: str) -> str:
+        labels = (
+            localized(source.version_labels, self._edition.language)
+            for source in self._book.catalog.sources[version]
+        )
+        return next(filter(None, labels), version)
+
+    def _address(self, page: Page, edition: Edition) -> str:
+        return encoded(self._counterparts.of(page, self._edition, edition).address)
+
+    def _choices(self, page: Page, labels: dict[Edition, str]) -> list[Choice]:
+        if len(labels) < 2:
+            return []
+        return [
+            Choice(label, self._address(page, each), each.language, each == self._edition)
+            for each, label in labels.items()
+        ]
+
+    def _banner(self, page: Page) -> Notice | None:
+        catalog, version = self._book.catalog, self._edition.version
+        if version == catalog.default.version or not page.versioned:
+            return None
+        is_newer = catalog.versions.index(version) < catalog.versions.index(catalog.default.version)
+        # A release that is newer than the default one is neither old nor unreleased.
+        kind = (
+            "unreleased_version"
+            if version == catalog.moving_version
+            else "other_version"
+            if is_newer
+            else "old_version"
+        )
+        text = say(self.words, kind, version=self._versions[self._edition])
+        default = Edition(catalog.default.version, self._edition.language)
+        if default not in self._versions:
+            return Notice("version", text)
+        return Notice(
+            "version",
+            text,
+            say(self.words, "go_to_default", version=self._versions[default]),
+            self._address(page, default),
+        )
+
+    def _notice(self, page: Page) -> Notice | None:
+        if page.kind == "listing":
+            return None
+        if page.guide.language != self._edition.language:
+            return Notice(
+                "untranslated", say(self.words, "untranslated", language=self._names[page.guide.language])
+            )
+        if page not in self._book.stale_pages:
+            return None
+        original = Edition(self._edition.version, self._book.catalog.default.language)
+        return Notice(
+            "stale", self.words["stale"], self.words["read_original"], self._address(page, original)
+        )

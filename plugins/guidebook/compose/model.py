@@ -1,0 +1,95 @@
+"""A composed site. All of it is text, numbers, lists and mappings."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from guidebook.markdown.model import Heading, Section
+
+REPORT_ADDRESS = "_preview/"
+
+
+class Choice(Struct, frozen=True):
+    label: str
+    address: str
+    language: str
+    is_current: bool
+
+
+class Notice(Struct, frozen=True):
+    kind: str
+    text: str
+    link_text: str = ""
+    address: str = ""
+
+
+class Menus(Struct, frozen=True):
+    """The ways from a page to its other editions. Addresses are percent-encoded, from the site's root."""
+
+    versions: list[Choice] = []
+    languages: list[Choice] = []
+    # About the version, above the page.
+    banner: Notice | None = None
+    # About the translation, in the page.
+    notice: Notice | None = None
+
+
+class ComposedPage(Struct, frozen=True, kw_only=True):
+    id: str
+    # "guide", "listing" or "report".
+    kind: str
+    address: str
+    title: str
+    # The language that it is written in.
+    language: str
+    html: str = ""
+    headings: list[Heading] = []
+    anchors: list[str] = []
+    sections: list[Section] = []
+    menus: Menus = Menus()
+    meta: dict[str, Any] = {}
+    # As its author wrote it.
+    markdown: str = ""
+    # Its path in `docs_dir`, for one of the site's own pages.
+    own_path: str | None = None
+    edit_url: str | None = None
+    is_index: bool = False
+    # False for an unversioned page that another edition writes, and that this one only lists.
+    is_written: bool = True
+    # Equal for equal pages.
+    key: str = ""
+
+
+class NavEntry(Struct, frozen=True):
+    """With `children`, it is a chapter, and `page` is the one that leads it."""
+
+    label: str
+    page: str | None = None
+    url: str | None = None
+    # A file of `nav:` that is no page of the catalog. Another plugin may add it.
+    file: str | None = None
+    children: "list[NavEntry]" = []
+
+
+class ComposedEdition(Struct, frozen=True, kw_only=True):
+    version: str
+    language: str
+    # The folder for what the edition has one of, such as its search index.
+    root: str
+    words: dict[str, str]
+    # By id.
+    pages: dict[str, ComposedPage]
+    home: str
+    navigation: list[NavEntry]
+    # For what is none of `pages`, such as the 404 page.
+    menus: Menus = Menus()
+    # The folders whose 404 page is this edition's.
+    not_found_folders: list[str] = []
+    # Whether it writes what the site has once, such as the theme's styles.
+    is_leading: bool = False
+    has_other_versions: bool = False
+    is_preview: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.version}/{self.language}"

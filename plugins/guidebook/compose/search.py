@@ -1,0 +1,37 @@
+"""A page's entries in its edition's search index."""
+
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+
+from guidebook.compose.model import ComposedPage
+from guidebook.compose.urls import encoded, relative
+from guidebook.markdown.sections import WORD_BREAK, searchable, split_sections, with_word_breaks
+from guidebook.values import mapping, number, sequence
+
+
+def search_entries(page: ComposedPage, root: str, html: str, meta: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """`html` and `meta` are the page's, as other plugins left them. Locations start from `root`."""
+    settings = mapping(meta.get("search"))
+    if settings.get("exclude"):
+        return []
+    sections = page.sections if page.sections and html == page.html else searchable(split_sections(html))
+    location = relative(root, page.address).removeprefix("./")
+    title = with_word_breaks(escape(page.title, quote=False))
+    extra: dict[str, Any] = {"boost": settings["boost"]} if number(settings.get("boost")) else {}
+    if tags := [str(tag) for tag in sequence(meta.get("tags")) if isinstance(tag, str | int | float)]:
+        extra["tags"] = tags
+    return [
+        {
+            "location": f"{location}#{encoded(each.id)}" if each.id else location,
+            "title": each.title or title,
+            "text": each.text,
+            **extra,
+        }
+        for each in sections
+    ]
+
+
+def with_word_separator(separator: str) -> str:
+    """The pattern by which the browser splits text, knowing our breaks between Chinese words."""
+    return separator if WORD_BREAK in separator or r"\u200b" in separator else rf"{separator}|\u200b"

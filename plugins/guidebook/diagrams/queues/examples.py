@@ -1,0 +1,24 @@
+"""The bounds of the queues that an example declares among its other manifests."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import yaml
+
+from guidebook.diagrams.queues.notation import is_queue_manifest, read_tree
+from guidebook.diagrams.queues.picture import describe
+from guidebook.diagrams.queues.rules import bounds_faults
+from guidebook.errors import TextError
+from guidebook.findings import Problem
+
+
+def manifest_problems(documents: list[tuple[int, yaml.Node]], max_depth: int) -> Iterator[Problem]:
+    """Each document comes with its first line."""
+    queues = [(line, document) for line, document in documents if is_queue_manifest(document)]
+    # A placeholder for a number, or two takes on one queue, leaves nothing sure to say.
+    with suppress(TextError):
+        tree = read_tree(document for _, document in queues)
+        first_lines = dict(zip(tree.queues, (line for line, _ in queues), strict=True))
+        for fault in bounds_faults(tree.queues, max_depth):
+            line = first_lines[fault.queue] + tree.line_of(fault) - 1
+            yield Problem("example-queue", describe(fault), line, subject=fault.queue)

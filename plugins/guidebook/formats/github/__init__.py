@@ -1,0 +1,14 @@
+"""Folders of Markdown, written to be read on GitHub or GitLab."""
+
+from guidebook.formats.github.reader import read
+from guidebook.formats.model import Format
+from guidebook.markdown.context import Syntax
+
+
+def _syntax() -> Syntax:
+    from guidebook.formats.github.syntax import SYNTAX
+
+    return SYNTAX
+
+
+FORMAT = Format(name="github", read=read, syntax=_syntax)

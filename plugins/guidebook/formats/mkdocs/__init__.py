@@ -1,0 +1,16 @@
+"""MkDocs sites: pages for Python-Markdown, in the order of their own `nav`."""
+
+from guidebook.formats.mkdocs.detection import detect
+from guidebook.formats.mkdocs.extensions import for_upstream
+from guidebook.formats.mkdocs.reader import read
+from guidebook.formats.model import Format
+from guidebook.markdown.context import Syntax
+
+
+def _syntax() -> Syntax:
+    from guidebook.formats.mkdocs.syntax import SYNTAX
+
+    return SYNTAX
+
+
+FORMAT = Format(name="mkdocs", read=read, syntax=_syntax, detect=detect, choose_extensions=for_upstream)

@@ -1,0 +1,80 @@
+"""Which of the site's Python-Markdown extensions an upstream page gets.
+
+An extension can read any file of the building machine, or run the code in a fence. So each is judged by its
+class, however it is spelled in mkdocs.yml.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from markdown import Extension
+
+# They turn text into markup, and do nothing else.
+_MARKDOWN = """
+    abbr admonition attr_list codehilite def_list extra fenced_code footnotes legacy_attrs legacy_em
+    md_in_html meta nl2br sane_lists smarty tables toc wikilinks
+"""
+_PYMDOWNX = """
+    arithmatex betterem blocks.admonition blocks.caption blocks.definition blocks.details blocks.html
+    blocks.tab bracketspan caret critic details emoji escapeall extra fancylists highlight inlinehilite keys
+    magiclink mark progressbar quotes saneheaders smartsymbols striphtml superfences tabbed tasklist tilde
+"""
+SAFE_MODULES = frozenset(
+    [
+        *(f"markdown.extensions.{name}" for name in _MARKDOWN.split()),
+        *(f"pymdownx.{name}" for name in _PYMDOWNX.split()),
+        *("mdx_truly_sane_lists.mdx_truly_sane_lists", "mdx_math", "markdown_callouts.callouts"),
+        "markdown_callouts.github_callouts",
+    ]
+)
+# They would look for a source's files on the site's disk, so even a trusted source does without them.
+_INCLUDING_MODULES = (
+    "pymdownx.snippets",
+    "pymdownx.b64",
+    "markdown_include.include",
+    "mdx_include.mdx_include",
+)
+# Options that name functions to hand a page's code to, and the modules whose functions only show it.
+_FORMATTER_OPTIONS = ("custom_fences", "custom_inline")
+_SAFE_FORMATTERS = ("pymdownx.superfences", "pymdownx.arithmatex", "pymdownx.inlinehilite", "mermaid2.fence")
+
+
+def for_upstream(extensions: Iterable[Extension], trusted: bool) -> tuple[list[Extension], list[str]]:
+    """The extensions that are allowed, and the names of what is left out."""
+    allowed, left_out = [], []
+    for extension in extensions:
+        module = type(extension).__module__
+        if module in _INCLUDING_MODULES or not (trusted or module in SAFE_MODULES):
+            # Guidebook takes snippets from the source itself.
+            left_out += [module] if module != "pymdownx.snippets" else []
+            continue
+        allowed.append(extension)
+        left_out += [] if trusted else _drop_unknown_formatters(extension)
+    return allowed, left_out
+
+
+def _drop_unknown_formatters(extension: Extension) -> list[str]:
+    dropped: list[str] = []
+    # The two `extra` extensions hold the options of those that they bundle.
+    config: dict[str, Any] = dict(extension.config)
+    for name, settings in config.items():
+        if isinstance(settings, dict):
+            formatters = settings.keys() & _FORMATTER_OPTIONS
+            config[name] = settings | {
+                each: _known_formatters(settings[each], dropped) for each in formatters
+            }
+        elif name in _FORMATTER_OPTIONS:
+            config[name] = [_known_formatters(settings[0], dropped), *settings[1:]]
+    extension.config = config
+    return dropped
+
+
+def _known_formatters(entries: list[dict[str, object]], dropped: list[str]) -> list[dict[str, object]]:
+    kept = []
+    for entry in entries:
+        functions = (getattr(each, "func", each) for each in entry.values() if callable(each))
+        if all(function.__module__ in _SAFE_FORMATTERS for function in functions):
+            kept.append(entry)
+        else:
+            dropped.append(f'the formatter of "{entry.get("name")}" code')
+    return kept

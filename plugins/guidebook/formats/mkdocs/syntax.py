@@ -1,0 +1,108 @@
+"""Pages in MkDocs' own dialect, through the site's `markdown_extensions`."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+from markdown import Markdown
+from markdown.preprocessors import Preprocessor
+
+from guidebook import limits
+from guidebook.errors import LimitError
+from guidebook.formats.mkdocs.link_limit import limit_link_work
+from guidebook.formats.mkdocs.reader import SNIPPET
+from guidebook.markdown.context import SITE_ATTRIBUTES, SITE_TAGS, RenderContext, Syntax
+from guidebook.markdown.fences import Fence, study_fence
+
+_OPENING = re.compile(r"(?P<indent>[ \t>]*)(?P<marker>`{3,}(?=[^`]*$)|~{3,})(?P<info>.*)")
+# After snippets are pulled in, and before superfences and fenced_code take the fences.
+_PRIORITY = 28
+
+
+def _to_html(context: RenderContext, text: str) -> str:
+    md = Markdown(extensions=context.extensions)
+    limit_link_work(md, context.lines)
+    md.preprocessors.register(_Fences(md, context), "guidebook_fences", _PRIORITY)
+    if "snippet" not in md.preprocessors:
+        text = _with_snippets(context, text)
+    return md.convert(text)
+
+
+def _with_snippets(context: RenderContext, text: str) -> str:
+    room = limits.PAGE_BYTES
+    lines = text.split("\n")
+    for index, line in enumerate(lines):
+        if snippet := SNIPPET.match(line):
+            if snippet[2] not in context.includes:
+                context.report(
+                    "unsupported-syntax",
+                    f'the snippet "{snippet[2]}" is no whole file of this source',
+                    index + 1,
+                    subject=snippet[2],
+                )
+            included = context.includes.get(snippet[2], "")
+            if (room := room - len(included)) < 0:
+                raise LimitError("its snippets together are larger than a page may be", index + 1)
+            lines[index] = "\n".join(snippet[1] + each for each in included.rstrip("\n").split("\n"))
+    return "\n".join(lines)
+
+
+class _Fences(Preprocessor):
+    """Draws diagrams wherever they are indented to, and shows the checks every other fence."""
+
+    def __init__(self, md: Markdown, context: RenderContext) -> None:
+        super().__init__(md)
+        self._context = context
+
+    def run(self, lines: list[str]) -> list[str]:
+        # Snippets shift the lines, so a fence's own line is looked up in the page as it is written.
+        written: dict[str, deque[int]] = defaultdict(deque)
+        for _, _, fence in _find_fences([line.expandtabs(4) for line in self._context.lines]):
+            written[fence.code.strip()].append(fence.line)
+        result, done = [], 0
+        for opening, end, found in _find_fences(lines):
+            same = written[found.code.strip()]
+            picture, shows_code = study_fence(
+                self._context, Fence(found.info, found.code, same.popleft() if same else found.line)
+            )
+            result += lines[done : found.line - 1]
+            if shows_code:
+                info = (
+                    re.sub(r"\s+(queue-tree|invalid)\b", "", found.info)
+                    if found.language not in ("mermaid", "queue-tree")
+                    else "text"
+                )
+                result += [opening["indent"] + opening["marker"] + info, *lines[found.line : end]]
+            if picture:
+                margin = opening["indent"]
+                result += [
+                    margin.rstrip(),
+                    margin + self.md.htmlStash.store(picture.strip()),
+                    margin.rstrip(),
+                ]
+            done = end
+        return result + lines[done:]
+
+
+def _find_fences(lines: list[str]) -> Iterator[tuple[re.Match[str], int, Fence]]:
+    opening, start = None, 0
+    for number, line in enumerate(lines, 1):
+        if not opening:
+            opening, start = _OPENING.match(line), number
+        elif line.rstrip() == opening["indent"] + opening["marker"]:
+            code = "".join(
+                f"{each[len(opening['indent']) :].rstrip()}\n" for each in lines[start : number - 1]
+            )
+            yield opening, number, Fence(opening["info"].strip(), code, start)
+            opening = None
+
+
+SYNTAX = Syntax(
+    to_html=_to_html,
+    # What the extensions write, for tabs, tasks and icons.
+    more_tags=f"{SITE_TAGS} input label svg path",
+    more_attributes=f"{SITE_ATTRIBUTES} for checked disabled viewBox d",
+    keeps_classes=True,
+    title_heading="any h1",
+    has_own_permalinks=True,
+)

@@ -1,0 +1,99 @@
+"""Reading every source in every version of the site."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook.errors import OptionError
+from guidebook.findings import SITE
+from guidebook.formats.known import FORMATS, OWN_FORMAT
+from guidebook.formats.model import LinkRules, Request, SourceVersion
+from guidebook.formats.read_cache import ReadCache
+from guidebook.formats.reader import Reader, require_folder
+from guidebook.formats.redirects_file import read_redirects
+from guidebook.options import SourceOptions
+from guidebook.project import Project
+from guidebook.sources.folder import OwnTree
+from guidebook.sources.lock import MOVING, Pin
+from guidebook.sources.releases import newest_first, version_key
+from guidebook.sources.source import Source
+from guidebook.sources.tree import join
+from guidebook.text import did_you_mean
+
+
+class SiteSources(Struct, frozen=True):
+    # By the version's name, the moving version first.
+    versions: dict[str, list[SourceVersion]]
+    default_version: str
+    unversioned: list[SourceVersion]
+    own: SourceVersion
+    pins: list[Pin]
+
+
+def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCache) -> SiteSources:
+    options = project.options
+    for name, each in options.sources.items():
+        if each.format not in FORMATS:
+            message = f"expected one of {', '.join(sorted(FORMATS))}{did_you_mean(each.format, FORMATS)}"
+            raise OptionError(("sources", name, "format"), message)
+    sources = [Source(name, each, project, locked) for name, each in options.sources.items()]
+    requests = {
+        source.name: Request(source.moving_tree(), source.options, project.languages) for source in sources
+    }
+    for request in requests.values():
+        require_folder(request.tree, join(request.options.path))
+    held = {name: FORMATS[request.options.format].versions(request) for name, request in requests.items()}
+
+    names = _version_names(project, sources, held)
+    versions: dict[str, list[SourceVersion]] = {name: [] for name in names}
+    unversioned = []
+    for source in sources:
+        read, request = FORMATS[source.options.format].read, requests[source.name]
+        if not source.options.versioned:
+            unversioned.append(read_cache.read(read, request, MOVING, MOVING))
+            continue
+        own_names = {version_key(name): name for name in held[source.name]}
+        for name in names:
+            if name == options.versions.current:
+                versions[name].append(read_cache.read(read, request, MOVING, name))
+            elif version_key(name) in own_names:
+                versions[name].append(read_cache.read(read, request, own_names[version_key(name)], name))
+            elif source.options.release_ref and (tree := source.release_tree(name)):
+                versions[name].append(read_cache.read(read, replace(request, tree=tree), MOVING, name))
+    pins = [pin for source in sources for pin in source.pins]
+    return SiteSources(versions, _default_version(project, names), unversioned, _own_source(project), pins)
+
+
+def _version_names(project: Project, sources: list[Source], held: dict[str, list[str]]) -> list[str]:
+    options = project.options.versions
+    releases = [name for name in dict.fromkeys(options.names) if name != options.current]
+    if source := next((source for source in sources if source.name == options.source), None):
+        found = source.release_names() if source.options.release_ref else held[source.name]
+        releases = [name for name in newest_first(found) if name != options.current]
+    has_moving = not options.names or options.current in options.names
+    return [*([options.current] if has_moving else []), *releases[: options.keep]]
+
+
+def _default_version(project: Project, names: list[str]) -> str:
+    options = project.options.versions
+    releases = [name for name in names if name != options.current]
+    keywords = {None: names[0], "current": options.current, "newest": (releases or names)[0]}
+    default = options.default if options.default in names else keywords.get(options.default)
+    if default is None or default not in names:
+        message = f'there is no version "{options.default}"{did_you_mean(options.default or "", names)}'
+        raise OptionError(("versions", "default"), message)
+    return default
+
+
+def _own_source(project: Project) -> SourceVersion:
+    options = SourceOptions(repo=str(project.docs_dir), format=OWN_FORMAT.name, trusted=True)
+    tree = OwnTree(SITE, project.docs_dir)
+    reader = Reader(Request(tree, options, project.languages))
+    return SourceVersion(
+        tree=tree,
+        options=options,
+        guides=reader.guides_with_suffixes(reader.by_id("", list(project.own_pages))),
+        folders=("",),
+        links=LinkRules(static=("",), route="{page}"),
+        redirects=read_redirects(reader, "_redirects"),
+        findings=reader.findings,
+    )

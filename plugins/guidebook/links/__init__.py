@@ -1,0 +1,1 @@
+"""Where every link, image and old address leads."""

@@ -1,0 +1,73 @@
+"""Which heading a link's fragment means."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from guidebook.likeness import plain
+from guidebook.markdown.model import Article, Heading
+from guidebook.text import composed
+
+# A heading's way down the outline: at every step, its position and how many siblings it has.
+_Place = tuple[tuple[int, int], ...]
+
+
+class Anchors:
+    """One article's anchors, indexed for the many links that can name them."""
+
+    def __init__(self, article: Article) -> None:
+        self.article = article
+        self._exact = set(article.anchors)
+
+    def find(self, fragment: str, *, loosely: bool = False) -> str | None:
+        """GitHub forgives the case of a fragment, and the prefix that it gives ids."""
+        if fragment in self._exact:
+            return fragment
+        wanted = _folded(fragment.removeprefix("user-content-"))
+        found = self._by_folded.get(wanted, "" if wanted == "top" else None)
+        return self._by_letters.get(plain(fragment)) if found is None and loosely else found
+
+    def translated(self, anchor: str, translation: "Anchors") -> str | None:
+        """The heading at the same place in the translation, wherever the outlines match down to it."""
+        headings = self.article.headings
+        if self.article.title and headings[0].level == 1 and headings[0].id == anchor:
+            return translation.article.headings[0].id if translation.article.title else ""
+        return translation._by_place.get(self._place_of.get(anchor, ()))
+
+    @cached_property
+    def _by_folded(self) -> dict[str, str]:
+        return {_folded(anchor): anchor for anchor in reversed(self.article.anchors)}
+
+    @cached_property
+    def _by_letters(self) -> dict[str, str]:
+        return {plain(anchor): anchor for anchor in reversed(self.article.anchors)}
+
+    @cached_property
+    def _by_place(self) -> dict[_Place, str]:
+        return _places(self.article.headings)
+
+    @cached_property
+    def _place_of(self) -> dict[str, _Place]:
+        return {anchor: place for place, anchor in reversed(self._by_place.items())}
+
+
+def _folded(anchor: str) -> str:
+    return composed(anchor).lower().replace("\ufe0f", "")
+
+
+def _places(headings: Sequence[Heading]) -> dict[_Place, str]:
+    counts: Counter[tuple[int, ...]] = Counter()
+    parents: list[tuple[int, tuple[int, ...]]] = []
+    paths = {}
+    # A title is a heading in one file and front matter in another.
+    for heading in headings[1:] if headings and headings[0].level == 1 else headings:
+        while parents and parents[-1][0] >= heading.level:
+            parents.pop()
+        parent = parents[-1][1] if parents else ()
+        counts[parent] += 1
+        parents.append((heading.level, (*parent, counts[parent])))
+        paths[parents[-1][1]] = heading.id
+    return {
+        tuple((step, counts[path[:depth]]) for depth, step in enumerate(path)): name
+        for path, name in paths.items()
+    }

@@ -1,0 +1,71 @@
+"""Links that name an address, and not a file."""
+
+import posixpath
+from urllib.parse import quote
+
+from guidebook.catalog.model import Catalog, Edition, Page, address_key
+from guidebook.file_names import is_markdown
+from guidebook.formats.model import Guide
+from guidebook.links.model import SitePath
+from guidebook.links.page_index import PageIndex
+from guidebook.links.redirects.plan import Redirects
+from guidebook.project import Project
+from guidebook.sources.tree import is_below, join
+from guidebook.words import match_language
+
+
+class AddressLinks:
+    def __init__(self, project: Project, catalog: Catalog, index: PageIndex, redirects: Redirects) -> None:
+        self._catalog = catalog
+        self._index = index
+        self._redirects = redirects
+        self._base_path = project.base_path
+        self._elsewhere = sorted(project.options.elsewhere.items(), reverse=True)
+
+    def find(self, path: str, guide: Guide, page: Page) -> Page | SitePath | None:
+        """As an address of the source's own site, and else as one of this site."""
+        edition = page.edition
+        if path.startswith("/"):
+            address = join(path.removeprefix(f"{self._base_path}/"))
+            language, route = self._split_language(address)
+            routes = [route]
+            # Naming the page's own language is no wish to leave the reader's.
+            if language and language != guide.language:
+                edition = Edition(edition.version, language)
+        elif guide.source.links.route is None:
+            return None
+        else:
+            address = join(posixpath.dirname(page.address), path)
+            routes = [join(base, path) for base in self._index.bases_of(guide, edition.version)]
+        upstream = (self._index.by_route(route, edition, guide.source.name) for route in routes)
+        found = next(filter(None, upstream), None)
+        return found or (None if is_markdown(path) else self._in_site(address, routes[0], edition))
+
+    def elsewhere(self, path: str) -> str | None:
+        """The URL for a path into a part of the site that is not built here."""
+        written = path.lstrip("/")
+        for spelling in (written, self._split_language(written)[1]) if path.startswith("/") else ():
+            for prefix, base in self._elsewhere:
+                if is_below(spelling, join(prefix)):
+                    return f"{base.rstrip('/')}/{quote(spelling.removeprefix(join(prefix)).lstrip('/'))}"
+        return None
+
+    def _in_site(self, address: str, without_language: str, edition: Edition) -> Page | SitePath | None:
+        catalog, key = self._catalog, address_key(address)
+        # A link to a renamed page's old address would work, and is reported so that it gets mended.
+        redirect = None if f"/{key}/" in self._redirects.moves.found else self._redirects.by_key.get(key)
+        if page := catalog.page_at(redirect.target if redirect else address) or catalog.page_at(
+            without_language
+        ):
+            return catalog.editions[Edition(page.edition.version, edition.language)].pages.get(page.id, page)
+        own_files = catalog.sources[edition.version][0].tree
+        return (
+            SitePath(address)
+            if redirect or own_files.first_file([address, join(address, "index.html")])
+            else None
+        )
+
+    def _split_language(self, address: str) -> tuple[str | None, str]:
+        head, _, rest = address.partition("/")
+        language = match_language(head, self._catalog.languages)
+        return language, rest if language else address

@@ -1,0 +1,68 @@
+"""What the author of a broken link probably meant."""
+
+import posixpath
+import re
+
+from guidebook.catalog.model import Contents, Page, address_key
+from guidebook.file_names import is_markdown, without_suffix
+from guidebook.formats.model import Guide
+from guidebook.links.model import Missing
+from guidebook.links.redirects.moves import Moves
+from guidebook.sources.tree import below, is_below
+from guidebook.text import did_you_mean, nearest
+
+
+def hint_for(
+    written: str, missing: Missing, guide: Guide, contents: Contents, page: Page, moves: Moves
+) -> str:
+    if re.fullmatch(r"[\w.+-]+@[\w-]+\.[a-z.]+", written):
+        return f'; did you mean "mailto:{written}"?'
+    if written.startswith("www."):
+        return f'; did you mean "https://{written}"?'
+    if moved := moves.found.get(f"/{address_key(written)}/"):
+        return f'; the page is now "/{moved.address}"'
+    if renamed := _renamed(written, missing, guide, contents, page, moves):
+        return f'; the page is now "{renamed}"'
+    if written.startswith("/") and guide.source.links.route and not posixpath.splitext(written)[1]:
+        hint = did_you_mean(written, (f"/{each.address}" for each in contents.pages.values()))
+        return hint or "; `elsewhere:` can send it to a part of the site that is built elsewhere"
+    guides = [each.path for each in guide.source.guides if each.language == guide.language]
+    found = _nearest_file(missing, guides)
+    return f'; did you mean "{found if "://" in written else _relative(found, guide)}"?' if found else ""
+
+
+def _renamed(
+    written: str, missing: Missing, guide: Guide, contents: Contents, page: Page, moves: Moves
+) -> str | None:
+    folder = next((each for each in guide.source.folders if is_below(missing.path, each)), "")
+    old_ids = map(
+        without_suffix, (below(missing.path, folder), posixpath.normpath(f"{page.id}/../{written}"))
+    )
+    renames = moves.renames.get(page.edition.version, {})
+    successor = next((contents.pages.get(renames[old]) for old in old_ids if old in renames), None)
+    if not successor or successor.kind == "listing":
+        return None
+    if guide.source.links.route is None:
+        return _relative(successor.guide.path, guide)
+    suffix = posixpath.splitext(successor.guide.path)[1] if is_markdown(written) else ""
+    return posixpath.relpath(f"/{successor.id}", f"/{posixpath.dirname(page.id)}") + suffix
+
+
+def _nearest_file(missing: Missing, guides: list[str]) -> str | None:
+    """The same name in another folder, or else the nearest name at each step of the path."""
+    tree, name = missing.tree, posixpath.basename(missing.path)
+    if is_markdown(name) and (
+        same := [path for path in guides if posixpath.basename(path).lower() == name.lower()]
+    ):
+        return nearest(missing.path, same) or same[0]
+    found = ""
+    for step in missing.path.split("/"):
+        names = tree.entries(found)
+        if not (best := step if step in names else nearest(step, names)):
+            return None
+        found = posixpath.join(found, best)
+    return found
+
+
+def _relative(path: str, guide: Guide) -> str:
+    return posixpath.relpath(f"/{path}", f"/{posixpath.dirname(guide.path)}")

@@ -1,0 +1,107 @@
+"""Resolving every link, anchor and image of a page, and noting those that lead nowhere."""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from urllib.parse import quote, unquote
+
+from guidebook import limits
+from guidebook.catalog.articles import Articles, finding_of
+from guidebook.catalog.model import Catalog, Edition, GuidePage, Page
+from guidebook.findings import Problem
+from guidebook.formats.model import Guide
+from guidebook.links.anchors import Anchors
+from guidebook.links.hints import hint_for
+from guidebook.links.model import Browsed, Destination, File, Linked, Missing, split_url
+from guidebook.links.redirects.plan import Redirects
+from guidebook.links.targets import Targets
+from guidebook.markdown.model import Link
+from guidebook.project import Project
+from guidebook.sources.forge import without_credentials
+from guidebook.text import did_you_mean
+
+
+class Linker:
+    def __init__(
+        self,
+        project: Project,
+        catalog: Catalog,
+        articles: Articles,
+        redirects: Redirects,
+        added_files: Mapping[Edition, Mapping[str, str]],
+    ) -> None:
+        self._catalog = catalog
+        self._articles = articles
+        self._redirects = redirects
+        self._anchors: dict[Guide, Anchors] = {}
+        self._targets = Targets(project, catalog, redirects, added_files)
+
+    def link(self, page: GuidePage) -> Linked:
+        article, problems = self._articles[page.guide], list[Problem]()
+        destinations = [self._destination(link, page, problems) for link in article.links]
+        for link in article.mentions:
+            target = self._targets.in_repository(split_url(link.url)[0], page.edition)
+            if isinstance(target, Missing):
+                problems.append(self._missing(link, target, page, len(problems) < limits.HINTS))
+        return Linked(destinations, [finding_of(each, page.guide, str(page.edition)) for each in problems])
+
+    def _destination(self, link: Link, page: GuidePage, problems: list[Problem]) -> Destination:
+        _, query, fragment = split_url(link.url)
+        target, with_hint = self._targets.find(link, page.guide, page), len(problems) < limits.HINTS
+        if isinstance(target, Missing):
+            problems.append(self._missing(link, target, page, with_hint))
+        if isinstance(target, Missing | Browsed):
+            return Destination(link.url, is_checked=True)
+        if target == link.url:
+            return Destination(link.url)
+        if isinstance(target, Page) and fragment:
+            anchor = self._anchor(unquote(fragment), target, page)
+            # A forge's URL can name lines, or a heading that the reader's version of the page lacks.
+            if (
+                anchor is None
+                and (re.fullmatch(r"L\d+.*", fragment) or target.edition.version != self._catalog.versions[0])
+                and "://" in link.url
+            ):
+                return Destination(link.url)
+            if anchor is None:
+                problems.append(self._dead_anchor(link, unquote(fragment), target, with_hint))
+            fragment = fragment if anchor is None else quote(anchor, safe=":")
+        # `?raw=true` and the like speak to the forge.
+        keeps_query = not isinstance(target, File) and "://" not in link.url
+        return Destination(target, (query if keeps_query else "") + (f"#{fragment}" if fragment else ""))
+
+    def _anchor(self, fragment: str, target: Page, page: GuidePage) -> str | None:
+        if target.kind == "listing":
+            return "" if fragment == "top" else None
+        shown = self._anchors_of(target.guide)
+        found = shown.find(fragment, loosely=target.guide.source.links.loose_anchors)
+        if found is None and target.original and target.is_translation:
+            original = self._anchors_of(target.original)
+            if anchor := original.find(fragment):
+                found = original.translated(anchor, shown)
+                # An untranslated page's link is right as it stands, and lands at the top.
+                return "" if found is None and not page.is_translation else found
+        return found
+
+    def _anchors_of(self, guide: Guide) -> Anchors:
+        if guide not in self._anchors:
+            self._anchors[guide] = Anchors(self._articles[guide])
+        return self._anchors[guide]
+
+    def _dead_anchor(self, link: Link, fragment: str, target: Page, with_hint: bool) -> Problem:
+        name, hint = f"/{target.address}", ""
+        if target.kind == "guide":
+            name = posixpath.basename(target.guide.path)
+            hint = did_you_mean(fragment, self._articles[target.guide].anchors) if with_hint else ""
+        message = f'{name} has no heading "{fragment}"'
+        return Problem("broken-anchor", message, link.line, hint, link.include, f"{name} {fragment}")
+
+    def _missing(self, link: Link, missing: Missing, page: GuidePage, with_hint: bool) -> Problem:
+        written = unquote(without_credentials(split_url(link.url)[0]))
+        if missing.is_folder:
+            message = f'"{written}" is a folder, and the source has no `web_url` at which to show it'
+            return Problem("unsupported-syntax", message, link.line, "", link.include, written)
+        code = "external-link" if "://" in link.url else "missing-image" if link.is_image else "broken-link"
+        contents, moves = self._catalog.editions[page.edition], self._redirects.moves
+        hint = hint_for(written, missing, page.guide, contents, page, moves) if with_hint else ""
+        return Problem(code, f'"{written}" does not exist', link.line, hint, link.include, written)

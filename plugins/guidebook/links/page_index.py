@@ -1,0 +1,67 @@
+"""Finding a page by the names that authors know it by: its file, and its address upstream."""
+
+import posixpath
+from collections import defaultdict
+
+from guidebook.catalog.addresses import fill
+from guidebook.catalog.merging import page_id
+from guidebook.catalog.model import Catalog, Edition, Page, address_key
+from guidebook.formats.model import Guide, SourceVersion
+from guidebook.sources.tree import Tree
+from guidebook.text import composed
+
+# A version, a page id, and the source that the page is from.
+_Mention = tuple[str, str, str]
+
+
+class PageIndex:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._files: dict[str, list[_Mention]] = defaultdict(list)
+        self._routes: dict[str, list[_Mention]] = defaultdict(list)
+        for version, sources in catalog.sources.items():
+            for source in sources:
+                self._add(version, source)
+
+    def by_file(self, tree: Tree, path: str, edition: Edition) -> Page | None:
+        # A path that leaves one folder source can lead into another.
+        return self._choose(
+            self._files.get(composed(posixpath.normpath(f"{tree.identity}/{path}"))), edition, tree.source
+        )
+
+    def by_route(self, path: str, edition: Edition, source: str) -> Page | None:
+        return self._choose(self._routes.get(address_key(path)), edition, source)
+
+    def bases_of(self, guide: Guide, version: str) -> list[str]:
+        """What a relative address starts from upstream, where a site can have trailing slashes or not."""
+        path = (
+            guide.address if guide.address is not None else self._folder(guide.source, version) + guide.slug
+        )
+        bases = [path, posixpath.dirname(path)]
+        return bases if guide.source.links.trailing_slash or guide.is_index else bases[::-1]
+
+    def _folder(self, source: SourceVersion, version: str) -> str:
+        is_named = source.options.versioned and version != self._catalog.default.version
+        return fill(source.links.route or "", "", version if is_named else "")
+
+    def _add(self, version: str, source: SourceVersion) -> None:
+        folders = (
+            {self._folder(source, version), fill(source.links.route or "", "", version)}
+            if source.links.route
+            else ()
+        )
+        for guide in source.guides:
+            mention = (version, page_id(guide, source.options), source.name)
+            self._files[composed(f"{source.tree.identity}/{guide.path}")].append(mention)
+            for route in (
+                [guide.address] if guide.address is not None else [folder + guide.slug for folder in folders]
+            ):
+                self._routes[route.strip("/")].append(mention)
+
+    def _choose(self, mentions: list[_Mention] | None, edition: Edition, source: str) -> Page | None:
+        for version, name, _ in sorted(
+            mentions or (), key=lambda each: (each[0] != edition.version, each[2] != source)
+        ):
+            if page := self._catalog.editions[Edition(version, edition.language)].pages.get(name):
+                return page
+        return None

@@ -1,0 +1,85 @@
+"""The redirects of the `redirects:` option."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from guidebook.catalog.model import Catalog, Edition, address_key
+from guidebook.config_file import option_origin
+from guidebook.file_names import without_suffix
+from guidebook.links.redirects.moves import edition_of
+from guidebook.links.redirects.table import RedirectTable, Rule, split_target
+from guidebook.sources.lock import Published
+from guidebook.sources.tree import join
+from guidebook.text import composed
+
+
+def add_configured(table: RedirectTable, records: Iterable[Published]) -> None:
+    catalog, configured = table.catalog, table.project.options.redirects
+    # What the lock file knows of an old address or an old id: where it was published, in which edition.
+    published: dict[str, list[tuple[str, Edition]]] = defaultdict(list)
+    for record in records if configured else ():
+        for name in (f"/{address_key(record.address)}", record.id):
+            published[name].append((record.address, edition_of(record, catalog)))
+
+    for written, written_target in configured.items():
+        origin = option_origin(table.project.config_file, ("redirects", written))
+        old, (new, suffix) = _normal(written), _split(written_target, catalog)
+        if old.startswith("/"):
+            known = published[f"/{address_key(old)}"]
+            rule = Rule(
+                old, _target(table, new, known[0][1] if known else catalog.default), origin, suffix=suffix
+            )
+            if split_target(written)[1] and not known:
+                hints = "; write ? as %3F and # as %23 if they are part of its name"
+                table.refuse(
+                    rule, "has a query or a fragment, which is not matched", hints, "redirect-unusable"
+                )
+            table.add(rule)
+        elif all(old in contents.pages for contents in catalog.editions.values()):
+            table.refuse(Rule(old, new, origin), "would hide the page of that id")
+        else:
+            for address, edition in [*published[old], *_presumed(table, old, new)]:
+                if old not in catalog.editions[edition].pages and not catalog.page_at(address):
+                    table.add(Rule(address, _target(table, new, edition), origin, suffix=suffix))
+
+
+def _split(target: str | None, catalog: Catalog) -> tuple[str | None, str]:
+    """The page id, address or URL, and its query and fragment. An id can hold `#` itself."""
+    if target is None or "://" in target:
+        return target, ""
+    ends = [len(target), *(index for index in range(len(target))[::-1] if target[index] in "?#")]
+    pages = [contents.pages for contents in catalog.editions.values()]
+    end = next((end for end in ends if any(_normal(target[:end]) in each for each in pages)), ends[-1])
+    return _normal(target[:end]), target[end:]
+
+
+def _presumed(table: RedirectTable, old: str, new: str | None) -> list[tuple[str, Edition]]:
+    """The address that the old page would have, in each edition that has the new one."""
+    editions = table.catalog.editions
+    having = [each for each in editions if new in editions[each].pages]
+    return [(_address_of(table, old, edition), edition) for edition in having or editions]
+
+
+def _target(table: RedirectTable, name: str | None, edition: Edition) -> str | None:
+    if name is None or name.startswith("/") or "://" in name:
+        return name
+    editions = table.catalog.editions
+    candidates = (editions[each].pages for each in (edition, *editions) if each.language == edition.language)
+    page = next((pages[name] for pages in candidates if name in pages), None)
+    # An id that is no page may be the start of another redirect.
+    return f"/{page.address}" if page else _address_of(table, name, edition)
+
+
+def _address_of(table: RedirectTable, page_id: str, edition: Edition) -> str:
+    folder, name = posixpath.split(page_id)
+    is_index = name.lower() in ("index", "readme")
+    root = table.addresses.folder(table.project.options.url, edition)
+    return "/" + table.addresses.of(root, folder if is_index else page_id, is_index)
+
+
+def _normal(name: str) -> str:
+    if "://" in name:
+        return name
+    return unquote(name) if name.startswith("/") else composed(without_suffix(join(name)))

@@ -1,0 +1,45 @@
+"""The redirects that every site has: into its home pages, and from the default version's name."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from guidebook.catalog.addresses import Addresses, front_pattern
+from guidebook.catalog.model import Edition
+from guidebook.links.redirects.table import Redirect, RedirectTable, Rule
+
+
+def add_roots(table: RedirectTable) -> None:
+    """The site's root, and each language's and edition's, lead to a home page if they are none."""
+    default = table.catalog.default
+    for edition, contents in table.catalog.editions.items():
+        roots = [contents.root, table.addresses.folder(table.project.options.url, edition)]
+        if edition.version == default.version:
+            roots.append(table.addresses.language_root(edition.language))
+        for root in [*roots, ""] if edition == default else roots:
+            table.add(Rule(f"/{root}", f"/{contents.home.address}", permanent=False))
+
+
+def add_named_addresses(table: RedirectTable) -> None:
+    for page in table.catalog.by_address.values():
+        if page.named_address:
+            table.add(Rule(f"/{page.named_address}", f"/{page.address}", permanent=False))
+
+
+def named_redirects(table: RedirectTable, exact: list[Redirect]) -> Iterator[Redirect]:
+    """A redirect in the default version answers under that version's name too."""
+    for redirect in exact:
+        page = table.catalog.page_at(redirect.target)
+        named = page and page.named_address and with_version(table.addresses, redirect.source, page.edition)
+        if named and not table.catalog.page_at(named):
+            yield replace(redirect, source=named, permanent=False)
+
+
+def with_version(addresses: Addresses, address: str, edition: Edition) -> str | None:
+    """The address with its version's name put in, if it lacks that."""
+    if edition.version not in address.split("/"):
+        for pattern in (addresses.options.url, front_pattern(addresses.options.url)):
+            plain = f"/{addresses.folder(pattern, edition, versioned=False)}"
+            if address.startswith(plain):
+                return f"/{addresses.folder(pattern, edition, named=True)}{address.removeprefix(plain)}"
+    return None

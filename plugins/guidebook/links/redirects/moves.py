@@ -1,0 +1,224 @@
+"""Where the pages went whose addresses the lock file remembers and the catalog lacks."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from msgspec import Struct
+
+from guidebook.catalog.articles import Articles
+from guidebook.catalog.model import Catalog, Edition, Page, address_key, guide_pages
+from guidebook.formats.model import localized
+from guidebook.likeness import (
+    Likeness,
+    best_guesses,
+    clear_matches,
+    is_unrelated,
+    plain,
+    text_similarity,
+)
+from guidebook.sources.lock import MOVING, Published
+from guidebook.sources.releases import version_key
+from guidebook.words import match_language
+
+
+class Moves(Struct, frozen=True):
+    # By old address.
+    found: dict[str, Page] = {}
+    lost: list[Published] = []
+    # From old page ids to new, by version. Earlier updates' moves are in it too.
+    renames: dict[str, dict[str, str]] = {}
+
+
+def own_edition(record: Published, catalog: Catalog) -> Edition | None:
+    """The edition that published it, unless that has retired."""
+    edition = _nearest_edition(record.version, record.language, catalog)
+    is_own = version_key(edition.version) == version_key(record.version or catalog.moving_version)
+    return edition if is_own and match_language(record.language, catalog.languages) else None
+
+
+def edition_of(record: Published, catalog: Catalog) -> Edition:
+    """The edition that answers for the address now."""
+    version = catalog.default.version if record.is_default else record.version
+    return _nearest_edition(version, record.language, catalog)
+
+
+def guesses_for(record: Published, catalog: Catalog, articles: Articles) -> list[str]:
+    pages = catalog.editions[edition_of(record, catalog)].pages.values()
+    return best_guesses(_recorded(record), (articles.likeness(page) for page in guide_pages(pages)))
+
+
+def find_moves(
+    records: Iterable[Published],
+    catalog: Catalog,
+    articles: Articles,
+    is_settled: Callable[[Published], bool],
+) -> Moves:
+    """`is_settled` tells the addresses that the configuration has already decided about."""
+    named = {address_key(page.named_address) for page in catalog.by_address.values() if page.named_address}
+    live: dict[str, Published] = {}
+    missing: list[Published] = []
+    moved: list[Published] = []
+    for record in records:
+        if catalog.page_at(record.address) or address_key(record.address) in named:
+            live[address_key(record.address)] = record
+        elif not is_settled(record):
+            (moved if record.moved_to else missing).append(record)
+    finder = _Finder(catalog, articles, live)
+    # An old redirect may lead to an address that another page has taken since.
+    led_to = {address_key(record.moved_to) for record in moved}
+    displaced = [record for key, record in live.items() if key in led_to and finder.is_displaced(record)]
+    successors = finder.follow([*missing, *displaced], moved)
+
+    moves = Moves(renames=finder.renames)
+    taken = {address_key(record.address) for record in displaced}
+    for record in [*missing, *(record for record in moved if address_key(record.moved_to) in taken)]:
+        if page := successors.get(address_key(record.moved_to or record.address)):
+            moves.found[record.address] = page
+        else:
+            moves.lost.append(record)
+    for record in moved:
+        key = address_key(record.moved_to)
+        finder.note_rename(record, successors.get(key) or (None if key in taken else catalog.page_at(key)))
+    return moves
+
+
+class _Finder:
+    def __init__(self, catalog: Catalog, articles: Articles, live: dict[str, Published]) -> None:
+        self.renames: dict[str, dict[str, str]] = {}
+        self._catalog = catalog
+        self._articles = articles
+        self._live = live
+
+    def is_displaced(self, record: Published) -> bool:
+        page = self._catalog.editions[edition_of(record, self._catalog)].pages.get(record.id)
+        return bool(record.fingerprint) and not (page and _is_same(record, self._articles.likeness(page)))
+
+    def follow(self, records: list[Published], moved: list[Published]) -> dict[str, Page]:
+        """The page that each of these became, by the key of its address."""
+        catalog, successors = self._catalog, dict[str, Page]()
+        for record in moved:
+            self.note_rename(record, catalog.page_at(record.moved_to))
+        groups: dict[tuple[bool, Edition, str, str], list[Published]] = defaultdict(list)
+        for record in records:
+            edition = edition_of(record, catalog)
+            groups[
+                edition.version != catalog.moving_version, edition, record.version, record.language
+            ].append(record)
+        # The moving version comes first, because a release inherits its renames.
+        for (_, edition, _, _), group in sorted(groups.items(), key=lambda item: item[0][0]):
+            successors |= self._follow_group(group, edition)
+        return successors
+
+    def note_rename(self, record: Published, page: Page | None) -> None:
+        if (
+            page
+            and page.kind == "guide"
+            and record.fingerprint
+            and record.id not in self._catalog.editions[page.edition].pages
+        ):
+            self.renames.setdefault(page.edition.version, {})[record.id] = page.id
+
+    def _follow_group(self, records: list[Published], edition: Edition) -> dict[str, Page]:
+        """These were published in one edition, and `edition` answers for them now."""
+        pages, own = self._catalog.editions[edition].pages, own_edition(records[0], self._catalog)
+        lost = {record.id: _recorded(record) for record in records if self.is_displaced(record)}
+        kept = {record.id for record in records} - lost.keys()
+        matches = clear_matches(
+            list(lost.values()), self._new_pages(edition, kept, own is None) if lost else []
+        )
+        if own != edition:
+            inherited = self.renames.get(self._catalog.moving_version, {})
+            matches |= {
+                old: inherited[old] for old in lost.keys() - pages.keys() if inherited.get(old) in pages
+            }
+        chapters, successors = _Chapters(self._catalog, edition, matches), {}
+        for record in records:
+            page = pages.get(matches.get(record.id, record.id))
+            if page and record.id not in matches and self._is_stranger(record, page):
+                page = None
+            if not page and not record.fingerprint:
+                page = chapters.successor(record)
+            # A page that the new default version dropped is still in its own.
+            if not page and own != edition:
+                page = (
+                    self._catalog.editions[own].pages.get(record.id) if own else chapters.nearest(record.id)
+                )
+            if page:
+                successors[address_key(record.address)] = page
+                self.note_rename(record, page)
+        return successors
+
+    def _is_stranger(self, record: Published, page: Page) -> bool:
+        """Whether the page has only the address in common with what an old redirect led to."""
+        is_live = address_key(record.address) in self._live
+        return is_live and is_unrelated(_recorded(record), self._articles.likeness(page))
+
+    def _new_pages(self, edition: Edition, kept: set[str], takes_any: bool) -> list[Likeness]:
+        """A page that was there all along is no candidate, or a deleted page would lead to its twin."""
+        pages = [
+            page
+            for page in guide_pages(self._catalog.editions[edition].pages.values())
+            if page.id not in kept
+        ]
+        self._articles.prepare(page.original or page.guide for page in pages)
+        likenesses = (
+            (self._articles.likeness(page), self._live.get(address_key(page.address))) for page in pages
+        )
+        return [
+            now for now, was in likenesses if takes_any or not was or was.moved_to or not _is_same(was, now)
+        ]
+
+
+class _Chapters:
+    """Where a reader goes who cannot go to the same page."""
+
+    def __init__(self, catalog: Catalog, edition: Edition, matches: dict[str, str]) -> None:
+        self._contents = catalog.editions[edition]
+        self._matches = matches
+
+    def successor(self, record: Published) -> Page:
+        """A generated list of pages follows its name, or else its pages. It is never lost."""
+        folder = posixpath.dirname(record.id)
+        by_id, by_label = self._by_name
+        followed = [name for name, _ in self._destinations[folder].most_common(1)]
+        names = (by_id.get(plain(folder)), by_label.get(plain(record.title)), *followed, folder)
+        return self.nearest(posixpath.join(next(name for name in names if name is not None), ""))
+
+    def nearest(self, page_id: str) -> Page:
+        folder = posixpath.dirname(page_id)
+        while folder not in self._contents.chapters:
+            folder = posixpath.dirname(folder).strip("/")
+        return self._contents.pages[self._contents.chapters[folder].index or ""]
+
+    @cached_property
+    def _by_name(self) -> tuple[dict[str, str], dict[str, str]]:
+        chapters = list(reversed(self._contents.chapters.values()))
+        labels = {plain(localized(each.place.labels, "") or each.id): each.id for each in chapters if each.id}
+        return {plain(each.id): each.id for each in chapters}, labels
+
+    @cached_property
+    def _destinations(self) -> dict[str, Counter[str]]:
+        """For each old folder, the chapters that its pages went to."""
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for old, new in self._matches.items():
+            if place := self._contents.pages[new].place:
+                counts[posixpath.dirname(old)][place.chapter] += 1
+        return counts
+
+
+def _nearest_edition(version: str, language: str, catalog: Catalog) -> Edition:
+    wanted = version_key(catalog.moving_version if version == MOVING else version)
+    return Edition(
+        next((name for name in catalog.sources if version_key(name) == wanted), catalog.default.version),
+        match_language(language, catalog.languages) or catalog.default.language,
+    )
+
+
+def _recorded(record: Published) -> Likeness:
+    return Likeness(record.id, record.title, record.fingerprint)
+
+
+def _is_same(record: Published, page: Likeness) -> bool:
+    return record.title == page.title or text_similarity(record.fingerprint, page.fingerprint) >= 0.5

@@ -1,0 +1,123 @@
+"""All redirects, in the order of their precedence."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook import limits
+from guidebook.catalog.articles import Articles
+from guidebook.catalog.model import Catalog, Page, address_key, file_of
+from guidebook.findings import SITE, Finding, Origin
+from guidebook.formats.model import ImportedRule
+from guidebook.links.redirects.aliases import add_aliases
+from guidebook.links.redirects.configured import add_configured
+from guidebook.links.redirects.defaults import add_named_addresses, add_roots, named_redirects
+from guidebook.links.redirects.history import published_addresses
+from guidebook.links.redirects.imported import add_imported
+from guidebook.links.redirects.moves import Moves, edition_of, find_moves, guesses_for, own_edition
+from guidebook.links.redirects.table import Redirect, RedirectTable, Rule
+from guidebook.project import Project
+from guidebook.sources.lock import Lock, Published
+
+
+class Redirects(Struct, frozen=True):
+    exact: list[Redirect]
+    # The same, by `address_key` of their sources.
+    by_key: dict[str, Redirect]
+    # The rules that only a host can apply, and that this one can.
+    patterns: list[ImportedRule]
+    # All that was ever published, with where it leads now.
+    records: list[Published]
+    moves: Moves
+    findings: list[Finding]
+
+
+def plan_redirects(project: Project, catalog: Catalog, articles: Articles, lock: Lock) -> Redirects:
+    table = RedirectTable(project, catalog)
+    records = published_addresses(lock, catalog, table.addresses)
+    add_configured(table, records)
+    add_named_addresses(table)
+    moves = find_moves(records, catalog, articles, lambda record: _is_configured(table.get(record.address)))
+    lost = set(moves.lost)
+    records = [_updated(record, moves.found.get(record.address), record in lost) for record in records]
+    _add_recorded(table, records)
+    add_aliases(table)
+    patterns = add_imported(table)
+    add_roots(table)
+    unanswered = _without_twins(
+        table, [record for record in moves.lost if record.address not in table], records
+    )
+
+    exact = table.resolve_all()
+    exact = list({file_of(each.source): each for each in [*named_redirects(table, exact), *exact]}.values())
+    for redirect in exact:
+        if "://" in redirect.target and not redirect.target.startswith(("https://", "http://")):
+            rule = Rule(redirect.source, redirect.target, redirect.origin)
+            table.refuse(rule, "leads to a URL that is neither https nor http", code="redirect-unusable")
+    findings = [*table.findings.values(), *_lost_findings(unanswered, project, catalog, articles)]
+    return Redirects(
+        exact, {address_key(each.source): each for each in exact}, patterns, records, moves, findings
+    )
+
+
+def _is_configured(rule: Rule | None) -> bool:
+    return bool(rule and rule.origin)
+
+
+def _updated(record: Published, page: Page | None, is_lost: bool) -> Published:
+    if page:
+        # An address that names its version stays in that version when another becomes the default.
+        return replace(
+            record, moved_to=f"/{page.address if record.is_default else page.named_address or page.address}"
+        )
+    return replace(record, moved_to="") if is_lost else record
+
+
+def _add_recorded(table: RedirectTable, records: list[Published]) -> None:
+    catalog = table.catalog
+    for record in records:
+        if catalog.page_at(record.address) or record.address in table:
+            # It may be spelled otherwise now, after a change of `use_directory_urls`.
+            table.add(Rule(record.address, record.address))
+        elif record.moved_to:
+            is_named = not record.is_default and own_edition(record, catalog) == edition_of(record, catalog)
+            may_return = is_named and edition_of(record, catalog).version == catalog.default.version
+            table.add(
+                Rule(
+                    record.address,
+                    record.moved_to,
+                    permanent=not (may_return and table.addresses.hides_default_version),
+                )
+            )
+
+
+def _without_twins(table: RedirectTable, lost: list[Published], records: list[Published]) -> list[Published]:
+    """A lost page's named address shares the fate of its plain one, and is not reported beside it."""
+    plain = {(each.version, each.language, each.id): each.address for each in records if each.is_default}
+    alone = []
+    for record in lost:
+        if (
+            not record.is_default
+            and (twin := plain.get((record.version, record.language, record.id)))
+            and not table.catalog.page_at(twin)
+        ):
+            table.add(Rule(record.address, twin, permanent=False))
+        else:
+            alone.append(record)
+    return alone
+
+
+def _lost_findings(
+    lost: list[Published], project: Project, catalog: Catalog, articles: Articles
+) -> Iterator[Finding]:
+    for number, record in enumerate(lost):
+        candidates = guesses_for(record, catalog, articles) if number < limits.HINTS else []
+        guesses = f"; it may be {' or '.join(candidates)}" if candidates else ""
+        line = f"{record.id}: {candidates[0] if candidates else 'new/page'}"
+        hint = f'{guesses}; add "{line}" under `redirects:`, or "{record.id}: null" if it is gone'
+        message = f'{record.address} ("{record.title}") was published, and no page clearly took its place'
+        edition = str(edition_of(record, catalog))
+        yield Finding(
+            "url-lost", message, Origin(SITE, project.lock_file.name), hint, (edition,), record.address
+        )

@@ -1,0 +1,131 @@
+"""The table that redirects from all places go into, and following them to their ends."""
+
+import re
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook import limits
+from guidebook.catalog.addresses import Addresses
+from guidebook.catalog.model import Catalog, address_key, file_of
+from guidebook.findings import SITE, Finding, Origin
+from guidebook.project import Project
+from guidebook.sources.tree import join
+from guidebook.text import did_you_mean
+
+_UNSAFE = re.compile(r"[\x00-\x1f\\]|(^|/)\.\.(/|$)|://")
+_LONGEST_FILE_NAME = 255
+
+
+class Redirect(Struct, frozen=True):
+    # Both from the site's root, with a leading slash and not percent-encoded. The target may be a URL.
+    source: str
+    target: str
+    # Not for the default version's named addresses, which a release turns into pages.
+    permanent: bool = True
+    # The target's query and fragment.
+    suffix: str = ""
+    origin: Origin | None = None
+
+
+class Rule(Struct, frozen=True):
+    source: str
+    # None for an address that is declared gone.
+    target: str | None
+    # Where it is written. Without that, its faults are nobody's to mend, and are not reported.
+    origin: Origin | None = None
+    permanent: bool = True
+    suffix: str = ""
+    is_imported: bool = False
+
+
+class RedirectTable:
+    def __init__(self, project: Project, catalog: Catalog) -> None:
+        self.project = project
+        self.catalog = catalog
+        self.addresses = Addresses(project.options, catalog.default, project.directory_urls)
+        # One for each line, though a line of `redirects:` makes a rule in every edition.
+        self.findings: dict[Origin, Finding] = {}
+        self._rules: dict[str, Rule] = {}
+        # By the file that would answer: `/a.html` and `/a/` lead to one place, but are two redirects.
+        self._spellings: dict[str, Rule] = {}
+        self._sections = {self._section(key) for key in catalog.by_address}
+
+    def __contains__(self, address: str) -> bool:
+        return address_key(address) in self._rules
+
+    def get(self, address: str) -> Rule | None:
+        return self._rules.get(address_key(address))
+
+    def add(self, rule: Rule) -> None:
+        """A live page beats every rule, and an earlier rule a later one."""
+        page, file = self.catalog.page_at(rule.source), file_of(rule.source)
+        if _UNSAFE.search(rule.source) or any(
+            len(part.encode()) > _LONGEST_FILE_NAME for part in file.split("/")
+        ):
+            # Also for an address from the lock file, which would die without a word.
+            origin = rule.origin or Origin(SITE, self.project.lock_file.name)
+            self.refuse(replace(rule, origin=origin), "is no address inside the site")
+        elif not page:
+            self._spellings.setdefault(
+                file, replace(self._rules.setdefault(address_key(rule.source), rule), source=rule.source)
+            )
+        elif address_key(rule.source) != address_key(rule.target or "?"):
+            self.refuse(rule, "would hide the page that is published there")
+        elif file != page.file:
+            self._spellings.setdefault(file, rule)
+
+    def refuse(self, rule: Rule, fault: str, hint: str = "", code: str = "redirect-invalid") -> None:
+        if rule.origin:
+            source = rule.source[:200]
+            finding = Finding(code, f"the redirect from {source} {fault}", rule.origin, hint, subject=source)
+            self.findings.setdefault(rule.origin, finding)
+
+    def resolve_all(self) -> list[Redirect]:
+        return [redirect for rule in self._spellings.values() if (redirect := self.resolve(rule))]
+
+    def resolve(self, first: Rule) -> Redirect | None:
+        rule, seen = first, set()
+        while rule.target is not None:
+            key, page = address_key(rule.target), self.catalog.page_at(rule.target)
+            if page or (key not in self._rules and self._is_elsewhere(rule.target, rule)):
+                target = f"/{page.address}" if page else rule.target
+                return Redirect(
+                    first.source, target, first.permanent, rule.suffix or first.suffix, first.origin
+                )
+            if key in seen:
+                self.refuse(first, "leads in a loop")
+                break
+            if key not in self._rules:
+                self._refuse_dead_end(rule, rule.target)
+                break
+            seen.add(key)
+            rule = self._rules[key]
+        return None
+
+    def is_published(self, path: str) -> bool:
+        """Whether it is a page, or one of the site's own files."""
+        own_files = self.catalog.sources[self.catalog.default.version][0].tree
+        return bool(self.catalog.page_at(path) or own_files.first_file([join(path), file_of(path)]))
+
+    def _refuse_dead_end(self, rule: Rule, path: str) -> None:
+        if rule.origin and rule.origin not in self.findings:
+            pages = self.catalog.by_address if len(self.findings) < limits.HINTS else ()
+            hint = did_you_mean(f"/{address_key(path)}", (f"/{key}" for key in pages))
+            self.refuse(rule, f"leads to {path}, where there is no page", hint)
+
+    def _is_elsewhere(self, path: str, rule: Rule) -> bool:
+        """Whether it is another site, one of the site's own files, or a part that is not built here."""
+        if "://" in path or self.is_published(path):
+            return True
+        return rule.is_imported and self._section(address_key(path)) not in self._sections
+
+    def _section(self, key: str) -> str:
+        head, _, rest = key.partition("/")
+        return rest.partition("/")[0] if head in self.catalog.languages else head
+
+
+def split_target(written: str) -> tuple[str, str]:
+    """Its path, and its query and fragment. This comes before decoding, since a name can hold `#` or `?`."""
+    path = re.split("[?#]", written, maxsplit=1)[0]
+    return path, written[len(path) :]

@@ -1,0 +1,189 @@
+"""Where a link leads."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from unicodedata import normalize
+from urllib.parse import unquote, urljoin
+
+from guidebook.catalog.articles import path_of
+from guidebook.catalog.model import Catalog, Edition, Page
+from guidebook.file_names import is_markdown, without_suffix
+from guidebook.findings import SITE
+from guidebook.formats.model import BY_NAME, Guide
+from guidebook.links.by_address import AddressLinks
+from guidebook.links.model import Browsed, File, Missing, SitePath, Target, split_url
+from guidebook.links.page_index import PageIndex
+from guidebook.links.redirects.plan import Redirects
+from guidebook.markdown.model import Link
+from guidebook.project import Project
+from guidebook.sources.tree import Tree, below, is_below, join
+from guidebook.text import composed
+
+_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
+_ATTACHMENT = re.compile(
+    r"(?i)\.(a?png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|pdf|zip|t?gz|tar|xz|7z|(doc|xls|ppt)x?|od[tsp]|csv|mp[34]|webm|mov|ogg|wav)$"
+)
+_FORGE_PAGES = (
+    "issues",
+    "pull",
+    "pulls",
+    "releases",
+    "tags",
+    "wiki",
+    "discussions",
+    "commit",
+    "commits",
+    "compare",
+    "actions",
+    "tree",
+    "blob",
+)
+
+
+class Targets:
+    def __init__(
+        self,
+        project: Project,
+        catalog: Catalog,
+        redirects: Redirects,
+        added_files: Mapping[Edition, Mapping[str, str]],
+    ) -> None:
+        """`added_files` holds the files that other plugins add, from their paths to their addresses."""
+        self._added_files = added_files
+        self._catalog = catalog
+        self._index = PageIndex(catalog)
+        self._addresses = AddressLinks(project, catalog, self._index, redirects)
+        self._orphans = {(guide.source.tree, guide.path) for _, _, guide in catalog.orphans}
+        self._browsed = {
+            (source.tree, version): None
+            for version, sources in catalog.sources.items()
+            for source in sources
+            if source.tree.forge
+        }
+
+    def find(self, link: Link, guide: Guide, page: Page) -> Target:
+        written = split_url(link.url)[0].removeprefix("pathname://")
+        if _SCHEME.match(written):
+            return self.in_repository(written, page.edition, link.is_image) or link.url
+        if not written:
+            return page
+        path = unquote(written).replace("\\", "/")
+        spellings = dict.fromkeys((path, normalize("NFC", path), normalize("NFD", path)))
+        files = [file for spelling in spellings for file in self._candidates(spelling, link, guide)]
+        found = next(filter(None, self._readings(composed(path), files, link, guide, page)), None)
+        return found or Missing(guide.source.tree, files[0])
+
+    def _readings(
+        self, path: str, files: list[str], link: Link, guide: Guide, page: Page
+    ) -> Iterator[Target | None]:
+        """What the link can mean, in the order in which its author's tools would try."""
+        is_address = guide.source.links.prefers_addresses and not is_markdown(path) and not link.is_image
+        if is_address:
+            yield self._addresses.find(path, guide, page)
+        # `/docs/x` is the default version's page, even if only the folder `docs` has an `x.md`.
+        may_be_page = not link.is_image and not (is_address and path.startswith("/"))
+        for file in files:
+            yield (may_be_page and self._page_for(guide.source.tree, file, page.edition)) or None
+            yield self._by_file(guide, file, page.edition, link.is_image)
+        if may_be_page and guide.source.links.route is not None:
+            yield self._by_id(path, guide, page)
+        if not is_address:
+            yield self._addresses.find(path, guide, page)
+        yield self._addresses.elsewhere(path)
+        yield _forge_page(link.url, guide)
+
+    def in_repository(
+        self, url: str, edition: Edition, is_image: bool = False
+    ) -> Page | Browsed | Missing | None:
+        """For the forge's URL of a path in one of the sources: its page, or whether it exists."""
+        if not re.search(r"/(blob|tree|raw)/|//raw\.", url):
+            return None
+        is_raw = is_image or bool(re.search(r"/raw/|//raw\.", url))
+        found: Browsed | Missing | None = None
+        for tree, version in self._browsed:
+            if not tree.forge or (path := tree.forge.path_of(url)) is None:
+                continue
+            if not is_raw and (page := self._page_for(tree, join(path), Edition(version, edition.language))):
+                # The usual branch stands for whichever version the reader is in.
+                is_moving = version == self._catalog.moving_version
+                return self._catalog.editions[edition].pages.get(page.id, page) if is_moving else page
+            found = Browsed() if tree.locate(join(path)) is not None else found or Missing(tree, path)
+        return found
+
+    def _candidates(self, path: str, link: Link, guide: Guide) -> Iterator[str]:
+        rules = guide.source.links
+        for prefix, folder in rules.prefixes.items():
+            if path.startswith(prefix):
+                yield join(folder, path.removeprefix(prefix))
+        path = path.removeprefix(BY_NAME)
+        if not path.startswith("/"):
+            own = [path_of(guide, link.include)] if link.include else []
+            yield from (
+                join(posixpath.dirname(file), path) for file in (*own, guide.path, guide.twin) if file
+            )
+        if path.startswith("/") or (rules.prefers_addresses and not path.startswith(".")):
+            yield from (join(root, path) for root in rules.roots)
+
+    def _by_file(self, guide: Guide, path: str, edition: Edition, is_image: bool) -> Target | None:
+        tree, rules = guide.source.tree, guide.source.links
+        if (tree, path) in self._orphans:
+            return None
+        if tree.locate(path) is None or (tree.is_folder(path) and (is_image or tree.source == SITE)):
+            added = self._added_files.get(edition, {}) if guide.source.is_own else {}
+            return SitePath(added[path]) if path in added else None
+        if tree.source == SITE:
+            return None if is_markdown(path) else SitePath(path)
+        if tree.is_folder(path):
+            chapter = self._catalog.editions[edition].chapters.get(
+                join(guide.source.options.into, below(path, guide.source.folders[0]))
+            )
+            if chapter and is_below(path, guide.source.folders[0]) and (rules.route or not tree.forge):
+                return self._catalog.editions[edition].pages[chapter.index or ""]
+            return tree.forge.link("tree", path) if tree.forge else Missing(tree, path, is_folder=True)
+        is_static = not is_markdown(path) and any(is_below(path, folder) for folder in rules.static)
+        if tree.forge and not (is_image or is_static or _ATTACHMENT.search(path)):
+            return tree.forge.link("blob", path)
+        return File(tree, path)
+
+    def _page_for(self, tree: Tree, path: str, edition: Edition) -> Page | None:
+        names = (
+            [path]
+            if is_markdown(path)
+            else [join(path, name) for name in ("README.md", "index.md", "_index.md", "readme.md")]
+        )
+        if not is_markdown(path) and tree.locate(path) is None:
+            names += [f"{path}.md", f"{path}.mdx"]
+        for name in names:
+            if page := self._index.by_file(tree, name, edition):
+                return page
+        real = tree.locate(path)
+        return self._index.by_file(tree, real, edition) if real and real != path else None
+
+    def _by_id(self, path: str, guide: Guide, page: Page) -> Page | None:
+        """A page that another source provides, or one that is named by its file alone."""
+        name = without_suffix(path.removeprefix(BY_NAME))
+        if path.startswith(BY_NAME):
+            named = [
+                each
+                for each in self._catalog.editions[page.edition].pages.values()
+                if f"/{each.id}".lower().endswith(f"/{join(name)}".lower())
+            ]
+            return named[0] if len(named) == 1 else None
+        name = join("" if path.startswith("/") else posixpath.dirname(page.id), name)
+        names = [name] if is_markdown(path) else [name, join(name, "index"), join(name, "README")]
+        # The site's own pages are in every version, and may link to a guide that only some have.
+        versions = [page.edition.version]
+        if guide.source.name == SITE:
+            versions += [self._catalog.default.version, *self._catalog.versions]
+        editions = (self._catalog.editions[Edition(version, page.edition.language)] for version in versions)
+        return next((each.pages[name] for each in editions for name in names if name in each.pages), None)
+
+
+def _forge_page(url: str, guide: Guide) -> str | None:
+    """GitHub lets `../../issues` climb out of the files and into the project's other pages."""
+    if not (forge := guide.source.tree.forge) or not url.startswith("../"):
+        return None
+    climbed = urljoin(forge.link("blob", guide.path), split_url(url)[0])
+    section = climbed.removeprefix(f"{forge.web_url}/").partition("/")[0]
+    return climbed if section in _FORGE_PAGES and not climbed.startswith(forge.link("blob", "")) else None

@@ -1,0 +1,164 @@
+"""The plugin that gives one edition's pages, navigation and menus to that edition's own MkDocs build."""
+
+from collections.abc import Container
+from pathlib import Path
+from typing import Self
+from urllib.parse import urlsplit
+
+from jinja2 import Environment
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import CombinedEvent, event_priority
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+from mkdocs.utils.templates import TemplateContext
+
+from guidebook.catalog.model import file_of
+from guidebook.compose.model import ComposedEdition, ComposedPage
+from guidebook.compose.search import search_entries, with_word_separator
+from guidebook.compose.urls import to_root
+from guidebook.file_names import is_markdown
+from guidebook.markdown.model import HANDED_OVER
+from guidebook.site import internals
+from guidebook.site.navigation import navigation_of
+from guidebook.site.pages import GivenPage
+from guidebook.site.partials import Partials
+from guidebook.site.runs import Run
+from guidebook.site.theming import prepare_theme
+
+FIRST, LAST = 1000, -1000
+
+
+class EditionPlugin:
+    def __init__(
+        self,
+        edition: ComposedEdition,
+        run: Run,
+        *,
+        wanted: Container[str] | None = None,
+        with_assets: bool = True,
+    ) -> None:
+        """With `wanted`, only the pages of those ids are drawn, and into `output`, not onto the disk."""
+        self.pages: dict[str, GivenPage] = {}
+        self.output: dict[str, bytes] = {}
+        self._edition = edition
+        self._project = run.project
+        self._wanted = wanted
+        self._with_assets = with_assets
+        self._other_pages: list[Page] = []
+
+    def added_to(self, config: MkDocsConfig) -> Self:
+        config.plugins["guidebook/edition"] = self  # type: ignore[assignment]
+        return self
+
+    @event_priority(FIRST)
+    def on_config(self, config: MkDocsConfig) -> None:
+        edition = self._edition
+        config.extra["guidebook"] = {"version": edition.version, "language": edition.language}
+        config.theme.static_templates -= {"sitemap.xml", *([] if edition.not_found_folders else ["404.html"])}
+        # The index is made from the articles' sections, without parsing every page again.
+        for name in ("material/search", "materialx/search"):
+            internals.mute(config, name, ["page_context"])
+        has_fallback = self._project.options.diagrams.fallback == "mermaid2"
+        internals.mute(config, "mermaid2", ["post_page"] if has_fallback else None)
+        # A plugin that sees each page's context can make any part of the theme differ from page to page.
+        self._partials = Partials(edition, config, len(internals.handlers_of(config, "page_context")) == 1)
+        prepare_theme(config, edition, self._partials, self._project.cache)
+
+    @event_priority(FIRST)
+    def _add_files(self, files: Files, config: MkDocsConfig) -> Files:
+        kept = [file for file in files if self._with_assets and not is_markdown(file.src_uri)]
+        self._files = {name: _file_of(page, config) for name, page in self._edition.pages.items()}
+        config.nav = None
+        return Files([*kept, *self._files.values()])
+
+    @event_priority(LAST)
+    def _add_pages(self, files: Files, config: MkDocsConfig) -> None:
+        for name, file in self._files.items():
+            if files.get_file_from_path(file.src_uri) is file and file.page is None:
+                self.pages[name] = GivenPage(
+                    file, config, self._edition.pages[name], name == self._edition.home
+                )
+        for file in files.documentation_pages():
+            if file.page is None:
+                # Another plugin's page, which every edition has.
+                internals.move_file(file, self._edition.root + file.dest_uri)
+                self._other_pages.append(Page(None, file, config))
+        # Spares MkDocs making a navigation that `on_nav` would throw away.
+        config.nav = config.nav or []
+
+    on_files = CombinedEvent(_add_files, _add_pages)
+
+    @event_priority(FIRST)
+    def on_nav(self, nav: Navigation, config: MkDocsConfig, files: Files) -> Navigation:
+        # A plugin that writes `nav` itself has the last word.
+        if not config.nav:
+            config.nav = None
+            others = [
+                page
+                for page in self._other_pages
+                if self._project.nav is None and page.file.inclusion.is_in_nav()
+            ]
+            nav = navigation_of(self._edition.navigation, self.pages, files, others)
+        nav.homepage = self.pages.get(self._edition.home)
+        return nav
+
+    @event_priority(LAST)
+    def on_env(self, env: Environment, config: MkDocsConfig, files: Files) -> None:
+        for name, page in self.pages.items():
+            if self._wanted is not None and name not in self._wanted:
+                files.remove(page.file)
+
+    @event_priority(FIRST)
+    def on_template_context(self, context: TemplateContext, template_name: str, config: MkDocsConfig) -> None:
+        # A 404 page is served at any depth.
+        is_not_found = template_name == "404.html"
+        self._partials.turn_to(
+            None, urlsplit(config.site_url or "/").path if is_not_found else to_root(template_name)
+        )
+
+    @event_priority(FIRST)
+    def on_post_template(self, output: str, template_name: str, config: MkDocsConfig) -> str:
+        return self._partials.completed(output) if template_name == "404.html" else output
+
+    @event_priority(FIRST)
+    def on_page_context(
+        self, context: TemplateContext, page: Page, config: MkDocsConfig, nav: Navigation
+    ) -> None:
+        self._partials.turn_to(
+            page.composed if isinstance(page, GivenPage) else None, to_root(page.file.dest_uri)
+        )
+
+    @event_priority(FIRST)
+    def on_post_page(self, output: str, page: Page, config: MkDocsConfig) -> str:
+        if (mermaid2 := config.plugins.get("mermaid2")) and HANDED_OVER in output:
+            output = mermaid2.on_post_page(output, config=config, page=page) or output
+        output = self._partials.completed(output)
+        if self._wanted is None:
+            return output
+        self.output[page.file.dest_uri] = output.encode(errors="xmlcharrefreplace")
+        return ""
+
+    @event_priority(FIRST)
+    def on_post_build(self, config: MkDocsConfig) -> None:
+        root = self._edition.root
+        if index := internals.lunr_index(config):
+            index.config["separator"] = with_word_separator(index.config["separator"])
+            for page in self._other_pages:
+                index.add_entry_from_context(page)
+            for entry in index.entries:
+                entry["location"] = entry["location"].removeprefix(root)
+            index.entries[:0] = [
+                entry
+                for page in self.pages.values()
+                for entry in search_entries(page.composed, root, page.final_html, page.meta)
+            ]
+
+
+def _file_of(page: ComposedPage, config: MkDocsConfig) -> File:
+    if page.own_path and Path(page.own_path).suffix == ".md":
+        file = File(page.own_path, config.docs_dir, config.site_dir, config.use_directory_urls)
+    else:
+        file = File.generated(config, f"{page.id}.md", content=page.markdown)
+    file.dest_uri, file.inclusion = file_of(page.address), InclusionLevel.INCLUDED
+    return file

@@ -1,0 +1,183 @@
+"""`guidebook` in templates: what Guidebook's partials show, and the parts that need rendering only once."""
+
+import logging
+import re
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from jinja2.runtime import Context
+from mkdocs.config.defaults import MkDocsConfig
+
+from guidebook.compose.model import REPORT_ADDRESS, ComposedEdition, ComposedPage
+from guidebook.compose.urls import encoded
+from guidebook.publish.stylesheet import stylesheet
+from guidebook.site import internals
+
+log = logging.getLogger("mkdocs.plugins.guidebook")
+
+# Where a partial goes in a page whose templates have not included it: at the end of the first match.
+_SPARE_PLACES = (
+    ("head", ("(?=</head>)",)),
+    ("menus", ("(?=</nav>)", "<body[^>]*>")),
+    ("banners", ('<div [^>]*data-md-component="container"[^>]*>', "<body[^>]*>")),
+    ("notice", (r"<article\b[^>]*>", '<[^<>]*role="main"[^>]*>', "<body[^>]*>")),
+)
+_INDENTATION = re.compile(r"\n\s+")
+
+
+class Partials:
+    """One serves one edition, and is turned to each page before that is drawn."""
+
+    # What stands in a reused part for what differs from page to page.
+    CHILDREN, TITLE, MENUS = "<!--children-->", "<!--title-->", "<!--menus-->"
+
+    def __init__(self, edition: ComposedEdition, config: MkDocsConfig, is_steady: bool) -> None:
+        """`is_steady` says that no plugin changes the configuration between pages."""
+        self.language = edition.language
+        self.words = edition.words
+        self.is_preview = edition.is_preview
+        self._edition = edition
+        self._config = config
+        self._is_material = internals.is_material(config.theme)
+        self._overridden = _own_templates(config)
+        # A site's own partial can differ from page to page, and the theme's may include it.
+        self.may_reuse = is_steady and not any(name.startswith("partials/") for name in self._overridden)
+        self._reused: dict[object, Any] = {}
+        self.turn_to(None, "./")
+
+    def turn_to(self, page: ComposedPage | None, root: str) -> None:
+        """`root` leads from the page to the site's root. Without a page, it is one such as the 404 page."""
+        edition = self._edition
+        self.root = root
+        self.home = root + encoded(edition.pages[edition.home].address)
+        self.stylesheet = root + stylesheet(self.is_preview)[0]
+        self.report = root + REPORT_ADDRESS if self.is_preview else None
+        self.menus = menus = page.menus if page else edition.menus
+        self.alternates = menus.languages if page else []
+        self.page_language = page.language if page else self.language
+        self._toc: str | None = None
+        needs = {
+            "head": True,
+            "menus": menus.versions or menus.languages,
+            "banners": menus.banner or self.report or self.alternates,
+            "notice": menus.notice,
+            "search": edition.root and self._is_material,
+        }
+        self._missing = {name for name, is_needed in needs.items() if is_needed}
+
+    def needs(self, name: str) -> bool:
+        """Whether the page still lacks this partial. The template that asks has to include it."""
+        is_missing = name in self._missing
+        self._missing.discard(name)
+        return is_missing
+
+    def is_overridden(self, name: str) -> bool:
+        return name in self._overridden
+
+    def completed(self, html: str) -> str:
+        """The page with the partials that its templates did not include, as other themes' do not."""
+        for name, places in _SPARE_PLACES:
+            if self.needs(name):
+                if place := next(filter(None, (re.search(each, html) for each in places)), None):
+                    template = self._config.theme.get_env().get_template(f"guidebook/{name}.html")
+                    html = html[: place.end()] + template.render(config=self._config) + html[place.end() :]
+                elif "<html" in html:
+                    log.warning(
+                        f"guidebook: a template has no place for guidebook/{name}.html; include it there"
+                    )
+        if self.needs("search") and 'id="__config"' in html:
+            html = internals.with_own_search(html, self.root, encoded(self._edition.root))
+        return html
+
+    # What follows serves the templates in `templates/material/`.
+
+    def with_own_search(self, caller: Callable[[], str]) -> str:
+        if not self.needs("search"):
+            return self.reused("config", caller)
+        return self.reused(
+            "config", lambda: internals.with_own_search(caller(), self.root, encoded(self._edition.root))
+        )
+
+    def with_language(self, html: str) -> str:
+        return (
+            html
+            if self.page_language == self.language
+            else internals.with_article_language(html, self.page_language)
+        )
+
+    def reused(self, name: str, caller: Callable[[], str]) -> str:
+        """A part that is the same on all pages of one depth."""
+        if not self.may_reuse:
+            return caller()
+        if (name, self.root) not in self._reused:
+            self._reused[name, self.root] = _INDENTATION.sub("\n", caller())
+        return str(self._reused[name, self.root])
+
+    @jinja2.pass_context
+    def once(self, context: Context, name: str) -> str:
+        return self.reused(name, lambda: context.environment.get_template(name).render(context.get_all()))
+
+    def header(self, caller: Callable[[], str]) -> list[str]:
+        """The theme's header, cut at `TITLE` and `MENUS`. Empty if it lacks the one, or has it twice."""
+        if ("header parts", self.root) not in self._reused:
+            parts = re.split(f"({self.TITLE}|{self.MENUS})", self.reused("header", caller))
+            self._reused["header parts", self.root] = parts if parts.count(self.TITLE) == 1 else []
+        return self._reused["header parts", self.root]  # type: ignore[no-any-return]
+
+    def toc(self, caller: Callable[[], str]) -> str:
+        """Each page has its table of contents twice."""
+        self._toc = self._toc or caller()
+        return self._toc
+
+    def translator(self) -> Callable[[str], str]:
+        """The theme's words. Its own macro builds the table of all of them for each one."""
+        language = self._config.theme["language"]
+        if ("words", language) not in self._reused:
+            template = self._config.theme.get_env().get_template("theme/partials/language.html")
+            module: Any = template.make_module({"config": self._config})
+            self._reused["words", language] = cache(
+                lambda key: self.language if key == "language" else module.t(key)
+            )
+        return self._reused["words", language]  # type: ignore[no-any-return]
+
+    def nav_items(
+        self, render: Callable[..., str], items: Sequence[Any], path: str, parent: Any = None
+    ) -> str:
+        """At one depth, a chapter has one look for readers who are in it, and one for those who are not.
+
+        `render` leaves `CHILDREN` where a chapter's items go.
+        """
+        known = self._reused.setdefault((path, self.root, bool(parent and parent.active)), {})
+        parts, leader = [], parent and self._index_of(parent)
+        for number, item in enumerate(items, 1):
+            if item is leader:
+                continue
+            if not item.active and id(item) in known:
+                parts.append(known[id(item)][0])
+                continue
+            place, index = f"{path}_{number}", self._index_of(item)
+            is_chapter = item.active and item.is_section
+            key = (id(item), bool(index and index.active)) if is_chapter else id(item)
+            html = known[key][0] if is_chapter and key in known else render(item, place, parent, index)
+            # The item is kept too, so that no other object can come to have its id.
+            if is_chapter:
+                known[key] = html, item
+            if self.CHILDREN in html:
+                html = html.replace(self.CHILDREN, self.nav_items(render, item.children, place, item))
+            if not item.active:
+                known[key] = html, item
+            parts.append(html)
+        return "".join(parts)
+
+    def _index_of(self, item: Any) -> Any:
+        if not item.children or "navigation.indexes" not in self._config.theme["features"]:
+            return None
+        return next((child for child in item.children if getattr(child, "is_index", False)), None)
+
+
+def _own_templates(config: MkDocsConfig) -> set[str]:
+    folder = config.theme.custom_dir
+    return {path.relative_to(folder).as_posix() for path in Path(folder).rglob("*.html")} if folder else set()

@@ -1,0 +1,30 @@
+"""Upstream's settings and front matter can hold anything. These take what is usable of a value."""
+
+import math
+from typing import Any
+
+from guidebook.text import one_line
+
+
+def number(value: object) -> float | None:
+    try:
+        converted = float(value)  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return converted if math.isfinite(converted) else None
+
+
+def is_true(value: object) -> bool:
+    return str(value).lower() in ("true", "yes")
+
+
+def mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def sequence(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def text_of(value: object) -> str | None:
+    return one_line(str(value)).strip() or None if isinstance(value, str | int | float) else None

@@ -1,0 +1,25 @@
+"""The tutorial's commands, as a reader runs them."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+from tests.support.sites import ROOT, Site
+
+
+def test_the_tutorial_works_as_it_is_written(tmp_path):
+    site, said = Site(tmp_path / "website"), ""
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for language, code in re.findall(r"(?s)```(\w+)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text()):
+        if language == "yaml":
+            site.configure(**yaml.safe_load(code))
+        else:
+            said += subprocess.check_output(["bash", "-ec", code], cwd=tmp_path, env=environment, text=True)
+    assert "/fish/ moved to /stocking/" in said and "install.zh.md:1: warning translation-stale" in said
+    assert site.redirect("/fish/") == "/stocking/"
+    assert site.hrefs("/stocking/", ".gb-menu--version a") == ["/stocking/", "/v1.0/fish/"]
+    assert site.page("/zh/install/").css(".gb-notice--stale") and (site.path / "netlify.toml").exists()
