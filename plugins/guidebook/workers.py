@@ -50,13 +50,16 @@ def cached_map(
     *,
     batch: int,
     lasts: Callable[[Result], bool] = lambda result: True,
+    prepare: Callable[[list[Job]], None] = lambda jobs: None,
 ) -> dict[str, Result]:
-    """The result for each cache key, worked out only where the cache has none, and kept if it `lasts`."""
+    """The result for each cache key, worked out only where the cache has none, and kept if it `lasts`.
+
+    `prepare` sees the jobs that are left, and can load once what each worker would.
+    """
     results = {key: found for key in jobs if (found := cache.get(key, kind)) is not None}
     missing = [key for key in jobs if key not in results]
-    for key, result in zip(
-        missing, parallel_map(function, [jobs[key] for key in missing], batch=batch), strict=True
-    ):
+    prepare(left := [jobs[key] for key in missing])
+    for key, result in zip(missing, parallel_map(function, left, batch=batch), strict=True):
         if lasts(result):
             cache.put(key, result)
         results[key] = result

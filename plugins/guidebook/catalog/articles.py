@@ -44,7 +44,9 @@ class Articles:
                 self._keep(guide, self._render_with_extensions(guide))
             else:
                 jobs[self.key(guide)] = self._job(guide)
-        rendered = cached_map(_render, jobs, Article, self._project.cache, batch=_BATCH, lasts=_lasts)
+        rendered = cached_map(
+            _render, jobs, Article, self._project.cache, batch=_BATCH, lasts=_lasts, prepare=_load_dictionary
+        )
         for guide in (guide for guide in wanted if guide not in self._articles):
             self._keep(guide, rendered[self._keys[guide]])
 
@@ -113,6 +115,14 @@ class Articles:
             )
             self._settings[kind] = settings, self._project.cache.key(settings)
         return self._settings[kind]
+
+
+def _load_dictionary(jobs: list[RenderJob]) -> None:
+    """That of Chinese words takes long, and the workers of editions need it too."""
+    if len(jobs) > _BATCH:
+        from guidebook.markdown.sections import with_word_breaks
+
+        with_word_breaks("".join(job.body[:100] for job in jobs))
 
 
 def _lasts(article: Article) -> bool:

@@ -23,6 +23,7 @@ from guidebook.site import internals
 from guidebook.site.navigation import navigation_of
 from guidebook.site.pages import GivenPage
 from guidebook.site.partials import Partials
+from guidebook.site.plugins import may_read_written_pages
 from guidebook.site.runs import Run
 from guidebook.site.theming import prepare_theme
 
@@ -38,8 +39,9 @@ class EditionPlugin:
         wanted: Container[str] | None = None,
         with_assets: bool = True,
     ) -> None:
-        """With `wanted`, only the pages of those ids are drawn, and into `output`, not onto the disk."""
+        """With `wanted`, only the pages of those ids are drawn."""
         self.pages: dict[str, GivenPage] = {}
+        # The pages that were kept off the disk, since no plugin would look for them there.
         self.output: dict[str, bytes] = {}
         self._edition = edition
         self._project = run.project
@@ -48,6 +50,7 @@ class EditionPlugin:
         self._other_pages: list[Page] = []
 
     def added_to(self, config: MkDocsConfig) -> Self:
+        self._writes_pages = may_read_written_pages(config)
         config.plugins["guidebook/edition"] = self  # type: ignore[assignment]
         return self
 
@@ -130,14 +133,19 @@ class EditionPlugin:
         )
 
     @event_priority(FIRST)
-    def on_post_page(self, output: str, page: Page, config: MkDocsConfig) -> str:
+    def _complete_page(self, output: str, page: Page, config: MkDocsConfig) -> str:
         if (mermaid2 := config.plugins.get("mermaid2")) and HANDED_OVER in output:
             output = mermaid2.on_post_page(output, config=config, page=page) or output
-        output = self._partials.completed(output)
-        if self._wanted is None:
+        return self._partials.completed(output)
+
+    @event_priority(LAST)
+    def _take_page(self, output: str, page: Page, config: MkDocsConfig) -> str:
+        if self._writes_pages or not output.strip():
             return output
         self.output[page.file.dest_uri] = output.encode(errors="xmlcharrefreplace")
         return ""
+
+    on_post_page = CombinedEvent(_complete_page, _take_page)
 
     @event_priority(FIRST)
     def on_post_build(self, config: MkDocsConfig) -> None:

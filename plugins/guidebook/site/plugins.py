@@ -13,6 +13,10 @@ from guidebook.text import did_you_mean
 _BY_PAGE = ("guidebook", "material/search", "mermaid2")
 # Their output depends only on an edition's pages, its configuration and `docs_dir`. A test shows it for each.
 BY_EDITION = ("search", "materialx/search", "tags", "meta", "awesome-nav", "glightbox", "minify")
+# With no other events, a plugin cannot add files or gather all pages into one.
+_PAGE_EVENTS = frozenset(
+    ("on_config", "on_pre_page", "on_page_read_source", "on_page_markdown", "on_page_content", "on_post_page")
+)
 SEARCH_PLUGINS = ("search", "material/search", "materialx/search")
 
 Caching = Literal["by page", "by edition", "never"]
@@ -28,15 +32,22 @@ def caching_of(config: MkDocsConfig, options: Options) -> Caching:
     others = [name for name in config.plugins if name not in _BY_PAGE]
     if any(_spellings(name).isdisjoint([*BY_EDITION, *options.cacheable_plugins]) for name in others):
         return "never"
+    sees_edition = any(
+        _spellings(name).isdisjoint(options.cacheable_plugins) or _events_of(config, name) - _PAGE_EVENTS
+        for name in others
+    )
     # A site's own templates can show any page on any other.
-    return "by edition" if others or config.theme.custom_dir or config.extra_templates else "by page"
+    return "by edition" if sees_edition or config.theme.custom_dir or config.extra_templates else "by page"
+
+
+def may_read_written_pages(config: MkDocsConfig) -> bool:
+    return any("on_post_build" in _events_of(config, name) for name in config.plugins if name not in _BY_PAGE)
 
 
 def may_change_pages(config: MkDocsConfig) -> bool:
     """Whether a plugin or hook gets to see pages or files before they are rendered."""
-    events = ("on_files", "on_pre_page", "on_page_read_source", "on_page_markdown")
-    others = (plugin for name, plugin in config.plugins.items() if name != "guidebook")
-    return any(hasattr(plugin, event) for plugin in others for event in events)
+    events = {"on_files", "on_pre_page", "on_page_read_source", "on_page_markdown"}
+    return any(_events_of(config, name) & events for name in config.plugins if name != "guidebook")
 
 
 def leave_to_editions(config: MkDocsConfig) -> None:
@@ -52,6 +63,10 @@ def refuse_unfit_plugins(config: MkDocsConfig) -> None:
                 f"the plugin {name} gives pages other addresses, which does not work with Guidebook; "
                 "build the blog as a site of its own, and send links there with `elsewhere`"
             )
+
+
+def _events_of(config: MkDocsConfig, name: str) -> set[str]:
+    return {each for each in dir(config.plugins[name]) if each.startswith("on_")}
 
 
 def _spellings(name: str) -> set[str]:
