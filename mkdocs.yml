@@ -43,6 +43,7 @@ plugins:
             - getting-started
             - tutorial
             - migrating
+            - components
             - markdown
             - chapters
             - editions

@@ -27,6 +27,7 @@ LAYERS = [
     "diagrams",
     "markdown",
     "formats",
+    "components",
     "catalog",
     "links",
     "checks",
@@ -63,7 +64,11 @@ def test_imports_go_one_way():
 
 
 def test_only_site_and_cli_know_mkdocs():
-    assert {file.parts[0] for file, name in imports() if name[0] in ("mkdocs", "material")} == {"site", "cli"}
+    knowing = {(file.parts[0], *name[:3]) for file, name in imports() if name[0] in ("mkdocs", "material")}
+    # Material's icons are a library of drawings, and need no MkDocs.
+    assert {each for each in knowing if each[0] not in ("site", "cli")} == {
+        ("formats", "material", "extensions", "emoji")
+    }
 
 
 def test_only_formats_names_a_format():
@@ -79,7 +84,8 @@ def test_only_formats_names_a_format():
         if file.relative_to(PACKAGE).parts[:1] != ("formats",)
     }
     options = {
-        (name, '"github"') for name in ("options.py", "cli/check.py", "cli/init.py", "cli/host_setup.py")
+        (name, '"github"')
+        for name in ("options.py", "sources/forge.py", "cli/check.py", "cli/init.py", "cli/host_setup.py")
     }
     assert found == {*options, ("site/logs.py", '"mkdocs"')}
 

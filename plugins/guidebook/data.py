@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -23,6 +23,10 @@ _Loader.add_multi_constructor("", lambda loader, tag, node: None)
 # `=` and dates that do not exist are ordinary text to the tools that these files are written for.
 _Loader.add_constructor("tag:yaml.org,2002:value", lambda loader, node: str(node.value))
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: str(node.value))
+
+
+def parser_for(path: str) -> Callable[[str], Any]:
+    return {"toml": load_toml, "json": load_json}.get(path.lower().rpartition(".")[2], load_yaml)
 
 
 def load_yaml(text: str) -> Any:

@@ -34,7 +34,9 @@ class SourceOptions(Struct, frozen=True):
     replace: bool = False
     versioned: bool = True
     trusted: bool = False
+    standalone_pages: bool = False
     web_url: str | None = None
+    forge: Literal["auto", "github", "gitlab", "gitea", "bitbucket"] = "auto"
     url: str | None = None
     schemas: tuple[str, ...] = ()
 

@@ -42,6 +42,10 @@ class Project(Struct, frozen=True, kw_only=True):
         return urlsplit(self.site_url).path.rstrip("/")
 
     @property
+    def components_dir(self) -> Path:
+        return self.config_file.with_name("components")
+
+    @property
     def lock_file(self) -> Path:
         return self.config_file.with_name("guidebook.lock")
 

@@ -1,6 +1,7 @@
 """Upstream's settings and front matter can hold anything. These take what is usable of a value."""
 
 import math
+import re
 from typing import Any
 
 from guidebook.text import one_line
@@ -22,8 +23,24 @@ def mapping(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Mappings inside them are merged too."""
+    return base | {
+        key: merged(base[key], value)
+        if isinstance(value, dict) and isinstance(base.get(key), dict)
+        else value
+        for key, value in changes.items()
+    }
+
+
 def sequence(value: object) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def site_url_of(value: object) -> str | None:
+    """With a slash at its end."""
+    found = re.fullmatch(r"(https?://[\w.-]+(?::\d{1,5})?(?:/[\w.~%-]+)*)/*", text_of(value) or "")
+    return f"{found[1]}/" if found else None
 
 
 def text_of(value: object) -> str | None:

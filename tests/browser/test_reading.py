@@ -184,3 +184,22 @@ def test_from_a_previews_banner_to_a_changed_page(site, visit, tmp_path, monkeyp
         expect(page.locator("ins")).to_have_text("New.")
         page.click("article h3 a")
         expect(page).to_have_url("deep/b/")
+
+
+def test_tabs_of_a_group_follow_each_other_by_value_across_pages(site, visit):
+    def tabs(group, label):
+        items = f'<TabItem value="a">A</TabItem><TabItem value="b" label="{label}">{label} text</TabItem>'
+        return f'<Tabs groupId="{group}">{items}</Tabs>\n\n'
+
+    pages = {
+        "docs/a.md": tabs("os", "One") + tabs("os", "Two") + tabs("x", "Other"),
+        "docs/b.md": tabs("os", "Far"),
+    }
+    site.make({"docusaurus.config.js": "module.exports = {}", **pages}, source={"format": "docusaurus"})
+    with visit(site) as page:
+        page.goto("a/")
+        page.get_by_text("One", exact=True).click()
+        expect(page.get_by_text("Two text")).to_be_visible()
+        expect(page.get_by_text("Other text")).to_be_hidden()
+        page.goto("b/")
+        expect(page.get_by_text("Far text")).to_be_visible()

@@ -70,3 +70,28 @@ def test_patterns_and_lengths(site, value, message):
     page = f"```yaml\napiVersion: ships.example.org/v1\nkind: Ferry\nspec: {{code: '{value}'}}\n```"
     site.make({"a.md": page, "crd.yaml": CRD.replace("ports:", fields)}, source={"schemas": "crd.yaml"})
     assert [each["message"] for each in site.findings()] == ([message] if message else [])
+
+
+@pytest.mark.parametrize(
+    ("spec", "is_whole"),
+    [
+        ("{replicas: 3}", False),
+        ("{template: {metadata: {}, spec: {containers: [{name: a, image: b}]}}}\n# ...", False),
+        ("{template: {spec: {containers: [{name: a, image: b}]}}}", False),
+        ("{template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a}]}}}", False),
+        ("{template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: b}]}}}", True),
+    ],
+)
+def test_only_a_whole_manifest_is_held_to_its_required_fields(site, spec, is_whole):
+    site.make({"a.md": f"```yaml\napiVersion: apps/v1\nkind: Deployment\nspec: {spec}\n```"})
+    expected = ['Deployment spec: "selector" is a required property'] if is_whole else []
+    assert [each["message"] for each in site.findings()] == expected
+
+
+@pytest.mark.parametrize("value", ["****", "[ACCOUNT]@example.org", "[...snip..] x"])
+def test_a_hidden_value_is_no_syntax_error(site, value):
+    assert site.make({"a.md": f"```yaml\nuser: {value}\n```"}).findings() == []
+
+
+def test_a_commands_description_is_no_yaml(site):
+    assert site.make({"a.md": "```yaml\nName: a\nSteps\n- id:b\n```"}).findings() == []

@@ -25,7 +25,10 @@ def test_init_reads_the_configuration(taken_over):
 
 
 def test_init_says_what_it_left_out(tmp_path):
-    assert "Left out: the blog (blog/)" in guidebook("init", FIXTURES / "docusaurus", "-o", tmp_path).output
+    assert (
+        "Left out:\n  - the blog in blog/;"
+        in guidebook("init", FIXTURES / "docusaurus", "-o", tmp_path).output
+    )
 
 
 def test_addresses(taken_over):
@@ -128,3 +131,19 @@ def test_values_that_expand_without_end_are_refused():
     doubling = "".join(f"const a{n + 1} = [a{n}, a{n}];" for n in range(40))
     with pytest.raises(TextError, match="expand too far"):
         exported_value(f"const a0 = 1; {doubling} export default a40")
+
+
+def test_one_computed_value_costs_only_itself(site):
+    config = "module.exports = {presets: [['classic', {docs: {sidebarPath: path.join(__dirname, 'nav', 's.js')}}]]}"
+    sidebar = """
+        const last = ['a'];
+        module.exports = {docs: [{type: 'doc', id: 'z', label: translate('Z')}, `${'m'}`, ...last]}
+    """
+    pages = {
+        f"docs/{name}.md": f"---\nname: {name * 2}\n---\n# {name}\n\nIs {{frontMatter.name}}."
+        for name in "amz"
+    }
+    site.make({"docusaurus.config.js": config, "nav/s.js": sidebar, **pages}, source={"format": "docusaurus"})
+    assert site.build().nav("/a/")[-3:] == ["z", "m", "a"]
+    assert site.texts("/a/", "article p") == ["Is aa."]
+    assert [(each["path"], each["line"]) for each in site.findings()] == [("nav/s.js", 2)]

@@ -56,3 +56,57 @@ def test_sections_and_weights_without_a_menu(site):
     )
     site.change({"hugo.toml": "[languages.en]\n[languages.zh]"}).build()
     assert (site.nav(), site.nav("/zh/")) == (["B", {"A": ["X"]}], ["乙", {"A": ["X"]}])
+
+
+ADDRESSES = """
+    [uglyURLs]
+    notes = true
+    [permalinks.page]
+    blog = "/news/:year/:month/:slug/"
+    ref = "/r/:sections[1:]/:contentbasename/"
+"""
+
+
+def test_addresses_are_those_of_hugo_0_162(site):
+    pages = {
+        "docs/a - b": ("", "/docs/a---b/"),
+        "docs/C++ & Go!": ("", "/docs/c++--go/"),
+        "docs/über (1)": ("", "/docs/über-1/"),
+        "docs/v1.2.3": ("", "/docs/v1.2.3/"),
+        "docs/x": ("slug: My Slug", "/docs/my-slug/"),
+        "docs/u": ("url: /Else/Where/", "/Else/Where/"),
+        "docs/b/index": ("slug: bee", "/docs/bee/"),
+        "notes/n": ("", "/notes/n.html"),
+        "blog/q/index": ("date: 2021-11-30T23:00:00-05:00\nslug: Q", "/news/2021/11/q/"),
+        "ref/a/b": ("", "/r/a/b/"),
+    }
+    files = {f"content/{name}.md": f"---\ntitle: {name}\n{meta}\n---\n" for name, (meta, _) in pages.items()}
+    source = {"format": "hugo", "standalone_pages": True}
+    site.make(files | {"hugo.toml": ADDRESSES}, source=source, url="docs/{page}").build()
+    assert [site.texts(address, "h1") for _, address in pages.values()] == [[name] for name in pages]
+
+
+def test_json_front_matter_names_and_withholds(site):
+    files = {"a.md": '{\n  "title": "Quay"\n}\nText', "b.md": '{"draft": true}\nText', "c.md": '{"x": 1}\n'}
+    site.make(
+        {"hugo.toml": "", **{f"content/{name}": files[name] for name in files}}, source={"format": "hugo"}
+    )
+    assert site.build().addresses() == ["/", "/a/", "/c/"]
+    assert (site.texts("/a/", "h1"), site.texts("/c/", "article p")) == (["Quay"], ['{"x": 1}'])
+
+
+def test_what_only_upstreams_code_or_hosts_could_give_is_named(site):
+    files = {
+        "hugo.toml": "",
+        "content/docs/a.md": "# A",
+        "content/docs/_content.gotmpl": "{{ .AddPage }}",
+        "layouts/index.redirects": "/a /b",
+        ".gitmodules": '[submodule "api"]\n\tpath = content/docs/api\n\turl = ../api',
+    }
+    assert sorted(
+        line.partition(": ")[0] for line in site.make(files, source={"format": "hugo"}).lines()
+    ) == [
+        ".gitmodules:2 setting-ignored",
+        "content/docs/_content.gotmpl:1 unsupported-syntax",
+        "layouts/index.redirects:1 setting-ignored",
+    ]

@@ -127,3 +127,35 @@ def test_only_safe_extensions_reach_upstream_pages(site, monkeypatch, extension,
 def test_a_paragraph_that_would_take_too_long_is_refused(site, unit):
     (line,) = site.make({"a.md": "# A\n\nx " + unit * 50_000}, source={"format": "mkdocs"}).lines()
     assert line.startswith("a.md:3 page-unreadable") and "more links or tags than the limit" in line
+
+
+def test_snippets_and_macros_of_upstreams_own_configuration(site):
+    upstream = {
+        "mkdocs.yml": "extra: {release: 7}\nplugins: [{macros: {include_dir: parts}}, llmstxt]",
+        "parts/crane.py": "import os\n# --8<-- [start:lift]\nlift()\n# --8<-- [end:lift]\n",
+        "parts/note.md": "Release {{ release }}",
+        "docs/a.md": """
+            ```
+            --8<-- "parts/crane.py:lift"
+            ```
+
+            {% include "note.md" %} {% raw %}{{ kept }}{% endraw %}
+
+            {{ release | int + 1 }}
+        """,
+    }
+    site.make(upstream, source={"format": "mkdocs", "path": "docs"}).build()
+    assert site.texts("/a/", "article code") == ["lift()"]
+    assert site.texts("/a/", "article p") == ["Release 7 {{ kept }}", "{{ release | int + 1 }}"]
+    assert sorted(line.partition(": ")[0] for line in site.lines()) == [
+        "docs/a.md:7 unsupported-syntax",
+        "mkdocs.yml:2 setting-ignored",
+    ]
+
+
+def test_a_page_without_a_title_takes_its_label(site):
+    site.make(
+        {"mkdocs.yml": "nav: [AWS Keys: aws-keys.md]", "docs/aws-keys.md": "Text"},
+        source={"format": "mkdocs"},
+    )
+    assert site.build().texts("/aws-keys/", "h1") == ["AWS Keys"]

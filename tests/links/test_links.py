@@ -120,3 +120,47 @@ def test_thousands_of_broken_anchors_are_all_found_and_the_first_get_hints(site)
         3000,
         limits.HINTS,
     )
+
+
+def test_a_title_and_a_text_fragment_are_no_broken_anchors(site):
+    site.make(
+        {"a.md": "[1](b.md#tall-birds) [2](b.md#:~:text=heron)", "b.md": "---\ntitle: Tall birds\n---\n"}
+    )
+    assert site.build().hrefs("/a/") == ["/b/", "/b/#:~:text=heron"]
+    assert site.findings() == []
+
+
+def test_a_link_to_a_generated_page_says_so(site):
+    site.make({"a.md": "[1](api/cli.md) [2](gone.md)", "api/.gitignore": "*.md"})
+    assert sorted(each["message"].partition(":")[0] for each in site.findings()) == [
+        '"api/cli.md" is not published',
+        '"gone.md" does not exist',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("source", "edit"),
+    [
+        ({"web_url": "https://codeberg.org/o/r"}, "https://codeberg.org/o/r/_edit/main/a.md"),
+        ({"web_url": "https://bitbucket.org/o/r"}, "https://bitbucket.org/o/r/src/main/a.md?mode=edit"),
+        (
+            {"web_url": "https://git.example/o/r", "forge": "gitlab"},
+            "https://git.example/o/r/-/edit/main/a.md",
+        ),
+    ],
+)
+def test_edit_links_fit_the_forge(site, repo, source, edit):
+    repo.commit({"a.md": "# A"})
+    site.make(source={"repo": repo.url, "ref": "main", **source}).build()
+    assert site.hrefs("/a/", "a.md-content__button") == [edit]
+
+
+def test_a_link_is_not_blamed_for_what_only_upstreams_templates_give(site):
+    files = {
+        "hugo.toml": "",
+        "layouts/index.redirects": "{{ range .Pages }}{{ end }}",
+        "content/a.md": "[1](b.md#listed) [2](/short)",
+        "content/b.md": "{{< list >}}",
+    }
+    assert site.make(files, source={"format": "hugo"}).findings(code="broken-anchor") == []
+    assert "layouts/index.redirects, which may redirect it, is not run" in site.lines(code="broken-link")[0]

@@ -214,3 +214,16 @@ def test_each_editions_home_is_a_homepage_to_templates(site):
         ["True"],
         ["False"],
     ]
+
+
+def test_beside_a_cacheable_hook_only_the_changed_page_is_drawn(site):
+    hook = "def on_post_page(output, page, config, **_): print(page.url, file=open(config.docs_dir + '/../calls', 'a'))"
+    site.make(
+        {"a.md": "# A", "b.md": "# B"},
+        files={"h.py": hook},
+        mkdocs={"hooks": ["h.py"]},
+        cacheable_plugins=["h.py"],
+    ).build()
+    write(site.path, {"calls": "", "up/b.md": "# B\nText"})
+    assert site.build().texts("/b/", "article p") == ["Text"]
+    assert (site.path / "calls").read_text().split() == ["b/"]

@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import httpx
 import pytest
@@ -11,19 +11,10 @@ from tests.support.repos import PNG, write
 from tests.support.servers import eventually, free_port
 
 
-@pytest.fixture
-def served(site, tmp_path):
-    """The hardest case: the source is the project's own folder, which also holds the cache."""
-    files = {"a.md": "# First\n![](img/i.png)", "img/i.png": PNG, "deep/b.md": "# B"}
-    options = {
-        "languages": ["en", "zh"],
-        "versions": {"names": ["latest", "v1"]},
-        "redirects": {"old": "a"},
-        "host": "netlify",
-    }
-    site.make(files=files, source={"repo": "."}, **options)
+@contextmanager
+def serving(site, log):
     environment = {name: value for name, value in os.environ.items() if name != "GUIDEBOOK_CACHE_DIR"}
-    address, log = f"127.0.0.1:{free_port()}", tmp_path / "log"
+    address = f"127.0.0.1:{free_port()}"
     command = [sys.executable, "-m", "mkdocs", "serve", "-a", address]
 
     def get(path):
@@ -37,9 +28,24 @@ def served(site, tmp_path):
     ):
         try:
             eventually(lambda: "First" in get("/a/"))
-            yield get, log
+            yield get
         finally:
             server.terminate()
+
+
+@pytest.fixture
+def served(site, tmp_path):
+    """The hardest case: the source is the project's own folder, which also holds the cache."""
+    files = {"a.md": "# First\n![](img/i.png)", "img/i.png": PNG, "deep/b.md": "# B"}
+    options = {
+        "languages": ["en", "zh"],
+        "versions": {"names": ["latest", "v1"]},
+        "redirects": {"old": "a"},
+        "host": "netlify",
+    }
+    site.make(files=files, source={"repo": "."}, **options)
+    with serving(site, tmp_path / "log") as get:
+        yield get, tmp_path / "log"
 
 
 def test_serve_reloads_survives_errors_and_never_loops(site, served):
@@ -64,3 +70,17 @@ def test_serve_reloads_survives_errors_and_never_loops(site, served):
     time.sleep(2)
     assert log.read_text().count("Building documentation") == builds <= 7
     assert "Traceback" not in log.read_text()
+
+
+def test_included_files_and_components_are_watched(site, tmp_path):
+    upstream = {
+        "mkdocs.yml": "site_name: Up",
+        "docs/a.md": '# First\n--8<-- "code/x.txt"',
+        "code/x.txt": "Old",
+    }
+    site.make(upstream, files={"components/other.j2": "x"}, source={"format": "mkdocs", "path": "docs"})
+    with serving(site, tmp_path / "log") as get:
+        site.change({"code/x.txt": "Changed"})
+        eventually(lambda: "Changed" in get("/a/"))
+        write(site.path, {"components/snippet.j2": "Replaced"})
+        eventually(lambda: "Replaced" in get("/a/"))

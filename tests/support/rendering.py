@@ -1,16 +1,41 @@
 import re
 
+from guidebook.components.jobs import expanded_job
+from guidebook.components.library import Library
 from guidebook.formats.known import FORMATS
+from guidebook.formats.model import Guide, SourceVersion
 from guidebook.markdown.model import RenderJob, Settings
 from guidebook.markdown.rendering import render
+from guidebook.options import SourceOptions
+from guidebook.sources.folder import FolderTree
 from guidebook.words import words_for
+from tests.support.sites import FIXTURES
+
+# The files that a text can include.
+FILES = FIXTURES / "markdown/files"
 
 
 def article_of(text, format_name="github", includes=None, language="en", **settings):
+    rules = FORMATS[format_name].components
+    library = rules and Library(rules.folder, FILES / "components")
     settings = Settings(
-        format=format_name, words=words_for(language, {}), iframe_hosts=("www.youtube.com",), **settings
+        format=format_name,
+        words=words_for(language, {}),
+        iframe_hosts=("www.youtube.com", "www.youtube-nocookie.com", "player.vimeo.com"),
+        kept_classes=library.classes if library else (),
+        **settings,
     )
-    return render(RenderJob(text, includes or {}, settings), FORMATS[format_name].syntax())
+    job = RenderJob(text, includes or {}, settings)
+    if rules:
+        job = expanded_job(job, guide_of(text, language), rules, library)[0]
+    return render(job, FORMATS[format_name].syntax())
+
+
+def guide_of(text, language):
+    empty = dict.fromkeys(("body_digest", "wording_digest", "default_title"), "")
+    guide = Guide(id="a", slug="a", path="a.md", language=language, body=text, **empty)
+    SourceVersion(tree=FolderTree("up", FILES), options=SourceOptions("up"), guides=[guide], folders=("",))
+    return guide
 
 
 def html_of(article):
@@ -19,6 +44,6 @@ def html_of(article):
 
 def rendered(text, format_name):
     article = article_of(text, format_name)
-    html = re.sub(r'<a class="headerlink".*?</a>', "", html_of(article))
+    html = re.sub(r'(?s)<a class="headerlink".*?</a>|<script>\{\n.*?</script>', "", html_of(article))
     problems = [f"{problem.line}: {problem.code}: {problem.message}" for problem in article.problems]
     return "".join(f"{line}\n" for line in [*filter(str.strip, html.split("\n")), *problems])

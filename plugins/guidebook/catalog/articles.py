@@ -1,16 +1,19 @@
 """Each guide's article, rendered once for all the editions and builds that share its text."""
 
-import posixpath
+import json
+from collections import Counter
 from collections.abc import Iterable
 
 from guidebook.catalog.model import Page
+from guidebook.components.jobs import expanded_job
+from guidebook.components.library import Library
 from guidebook.findings import Finding, Origin, Problem
 from guidebook.formats.known import FORMATS
 from guidebook.formats.model import Guide, SourceVersion
+from guidebook.formats.paths import path_of
 from guidebook.likeness import Likeness
 from guidebook.markdown.model import Article, RenderJob, Settings
 from guidebook.project import Project, SiteMarkdown
-from guidebook.sources.tree import join
 from guidebook.text import digest
 from guidebook.words import words_for
 from guidebook.workers import cached_map
@@ -22,7 +25,9 @@ class Articles:
     def __init__(self, project: Project, site_markdown: SiteMarkdown) -> None:
         self._project = project
         self._site_markdown = site_markdown
-        self._settings: dict[tuple[str, bool, str, bool], tuple[Settings, str]] = {}
+        self._settings: dict[tuple[SourceVersion, str, bool], tuple[Settings, str]] = {}
+        self._libraries: dict[str, Library] = {}
+        self._jobs: dict[Guide, tuple[RenderJob, Counter[str]]] = {}
         self._articles: dict[Guide, Article] = {}
         self._keys: dict[Guide, str] = {}
 
@@ -63,10 +68,16 @@ class Articles:
     def key(self, guide: Guide) -> str:
         """Equal for equal articles."""
         if guide not in self._keys:
-            body = guide.body_digest if guide.revised_body is None else digest(guide.revised_body)
-            includes = (part for pair in guide.includes.items() for part in pair)
-            self._keys[guide] = digest(self._settings_of(guide)[1], body, *includes)
+            job = self._job(guide)
+            body = guide.body_digest if job.body is guide.body else digest(job.body)
+            includes = (part for pair in job.includes.items() for part in pair)
+            expanded = repr((job.lines, job.problems))
+            self._keys[guide] = digest(self._settings_of(guide)[1], body, expanded, *includes)
         return self._keys[guide]
+
+    def component_uses(self, guide: Guide) -> Counter[str]:
+        self._job(guide)
+        return self._jobs[guide][1]
 
     def left_out_extensions(self, source: SourceVersion) -> list[str]:
         """The names of the site's extensions that the source's format would use, but its pages do not get."""
@@ -74,8 +85,23 @@ class Articles:
         return choose(self._site_markdown.extensions(""), source.options.trusted)[1] if choose else []
 
     def _job(self, guide: Guide) -> RenderJob:
-        body = guide.body if guide.revised_body is None else guide.revised_body
-        return RenderJob(body, guide.includes, self._settings_of(guide)[0])
+        if guide not in self._jobs:
+            body = guide.body if guide.revised_body is None else guide.revised_body
+            job = RenderJob(body, guide.includes, self._settings_of(guide)[0])
+            rules, library = FORMATS[job.settings.format].components, self.library_of(guide.source)
+            self._jobs[guide] = (
+                expanded_job(job, guide, rules, library) if rules and library else (job, Counter())
+            )
+        return self._jobs[guide][0]
+
+    def library_of(self, source: SourceVersion) -> Library | None:
+        """The site's own pages have none, since its plugins and extensions really run on them."""
+        name = source.options.format
+        if source.is_own or not (rules := FORMATS[name].components):
+            return None
+        if name not in self._libraries:
+            self._libraries[name] = Library(rules.folder, self._project.components_dir)
+        return self._libraries[name]
 
     def _keep(self, guide: Guide, article: Article) -> None:
         self._articles[guide] = article
@@ -100,9 +126,9 @@ class Articles:
     def _settings_of(self, guide: Guide) -> tuple[Settings, str]:
         source, language = guide.source.options, guide.language
         may_be_original = guide.needs_no_original or language == self._project.languages[0]
-        kind = (source.format, source.trusted, language, may_be_original)
+        kind = (guide.source, language, may_be_original)
         if kind not in self._settings:
-            options = self._project.options
+            options, library = self._project.options, self.library_of(guide.source)
             settings = Settings(
                 format=source.format,
                 trusted=source.trusted,
@@ -112,6 +138,8 @@ class Articles:
                 mermaid_config=self._project.mermaid_config,
                 iframe_hosts=options.iframe_hosts,
                 line_numbers=self._project.line_numbers,
+                features=json.dumps(guide.source.features),
+                kept_classes=library.classes if library else (),
             )
             self._settings[kind] = settings, self._project.cache.key(settings)
         return self._settings[kind]
@@ -134,17 +162,6 @@ def _render(job: RenderJob, extensions: Iterable[object] = ()) -> Article:
     from guidebook.markdown.rendering import render
 
     return render(job, FORMATS[job.settings.format].syntax(), list(extensions))
-
-
-def path_of(guide: Guide, include: str) -> str:
-    """The file that something in an article is written in: the guide's own, or a partial."""
-    for prefix, folder in guide.source.links.prefixes.items():
-        if include.startswith(prefix):
-            return join(folder, include.removeprefix(prefix))
-    if not include:
-        return guide.path
-    paths = [join(posixpath.dirname(page), include) for page in (guide.path, guide.twin) if page]
-    return guide.source.tree.first_file(paths) or paths[0]
 
 
 def origin_of(guide: Guide, line: int, include: str = "") -> Origin:

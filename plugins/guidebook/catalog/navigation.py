@@ -113,7 +113,7 @@ class Navigation:
         # By the original's title, so that every language has the same order.
         guide = page.original or page.guide if page.kind == "guide" else None
         title = place.labels.get("") or (self._title_of(guide) if guide else posixpath.basename(member.id))
-        return self._place_key(place, member.id, title)
+        return self._place_key(place, member.id, (guide and not place.labels and guide.order) or title)
 
     def _place_key(self, place: Place, name: str, title: str) -> tuple[Any, ...]:
         rank = self._contents.ranks.get(name)

@@ -62,10 +62,20 @@ def markdown_code(text: str) -> str:
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
+# The codes which say that readers do not see what the author wrote.
+DAMAGE = ("unsupported-syntax", "page-unreadable", "diagram-error", "missing-image", "address-conflict")
+
+
 def totals(findings: Sequence[Finding]) -> str:
     new = [finding.severity for finding in findings if not finding.accepted]
     errors, warnings = (counted(new.count(severity), severity) for severity in ("error", "warning"))
-    return f"{errors}, {warnings}, {len(findings) - len(new):,} accepted"
+    damaged = damaged_files([finding for finding in findings if finding.accepted])
+    damage = f" ({counted(len(damaged), 'file')} not shown whole)" if damaged else ""
+    return f"{errors}, {warnings}, {len(findings) - len(new):,} accepted{damage}"
+
+
+def damaged_files(findings: Sequence[Finding]) -> set[tuple[str, str]]:
+    return {(each.origin.source, each.origin.path) for each in findings if each.code in DAMAGE}
 
 
 def _escaped(text: str, also: str = "") -> str:

@@ -12,8 +12,10 @@ from msgspec.structs import replace
 
 from guidebook.cache import Cache, cache_folder
 from guidebook.checks.baseline import write_baseline
+from guidebook.cli.account import account
 from guidebook.cli.host_setup import HOSTS, host_files, host_options, production_branches
 from guidebook.cli.sites import opened_site
+from guidebook.cli.starters import components_without_own_template, starter_files
 from guidebook.cli.update import whole_book
 from guidebook.disk import write_atomically
 from guidebook.errors import GuidebookError, OptionError
@@ -26,7 +28,7 @@ from guidebook.sources.forge import is_remote, without_credentials
 from guidebook.sources.lock import Lock, write_lock
 from guidebook.sources.source import Source
 from guidebook.templating import render_template
-from guidebook.text import counted, humanize, one_line
+from guidebook.text import humanize
 
 
 @click.command()
@@ -117,16 +119,13 @@ def _write_site(
     write_lock(project.lock_file, updated_lock(book))
     write_baseline(project.baseline_file, book.findings)
 
-    click.echo(f"Found {book.extent} ({format_name} format).")
-    if detected.left_out:
-        click.echo(
-            one_line(
-                f"Left out: {', '.join(detected.left_out)}. `elsewhere:` sends links to where they live."
-            )
-        )
+    components = components_without_own_template(book)
+    _write_new(folder, starter_files(components), quietly=True)
+
     click.echo(f"Wrote mkdocs.yml, content/, guidebook.lock and guidebook.baseline in {folder}.")
-    if book.findings:
-        click.echo(f"Accepted {counted(len(book.findings), 'finding')}; `guidebook check --all` lists them.")
+    click.echo(f"Found {book.extent} ({format_name} format).")
+    for line in account(book, detected, components):
+        click.echo(line)
 
 
 def _from_folder(repo: str, folder: Path) -> str:
@@ -174,8 +173,8 @@ def _configuration(
         # The theme writes the site's name into pages as it is.
         name=json.dumps(re.sub(r'[<>"]', "", name), ensure_ascii=False),
         options=yaml.safe_dump(options, sort_keys=False, allow_unicode=True, width=200),
-        extensions=detected.markdown_extensions,
-        is_large=detected.is_large,
+        site_url=detected.site_url,
+        features=detected.theme_features,
     )
 
 

@@ -18,6 +18,7 @@ from guidebook.compose.listings import listing_html
 from guidebook.compose.menus import EditionMenus
 from guidebook.compose.model import REPORT_ADDRESS, ComposedEdition, ComposedPage, Menus, NavEntry
 from guidebook.formats.model import Guide
+from guidebook.markdown.model import CHAPTER_LIST
 from guidebook.project import Project
 from guidebook.text import digest
 from guidebook.words import words_for
@@ -114,6 +115,7 @@ def _bare_page(page: Page, title: str) -> ComposedPage:
         own_path=guide.path if guide.source.is_own else None,
         edit_url=tree.forge.link("edit", tree.locate(guide.path) or guide.path) if tree.forge else None,
         is_index=guide.is_index,
+        is_hidden=guide.is_hidden,
     )
 
 
@@ -121,14 +123,18 @@ def _with_content(bare: ComposedPage, page: Page, book: Book, navigation: Naviga
     if page.kind == "listing":
         return _keyed(replace(bare, html=f"<h1>{escape(bare.title)}</h1>\n{listing_html(page, navigation)}"))
     article, hrefs = book.articles[page.guide], hrefs_of(page, book.links[page], book.media)
+    html = content_of(article, bare.title, hrefs) + CHAPTER_LIST * page.guide.lists_chapter
+    listing = listing_html(page, navigation) if CHAPTER_LIST in html else ""
     return replace(
         bare,
-        html=content_of(article, bare.title, hrefs),
+        html=html.replace(CHAPTER_LIST, listing, 1),
         headings=outline_of(article),
         anchors=article.anchors,
         sections=article.sections,
         # The article's key stands for its text, which would take long to digest.
-        key=digest(repr(replace(bare, markdown="")), book.articles.key(page.guide), "\n".join(hrefs)),
+        key=digest(
+            repr(replace(bare, markdown="")), book.articles.key(page.guide), "\n".join(hrefs), listing
+        ),
     )
 
 

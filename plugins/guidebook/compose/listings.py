@@ -1,23 +1,26 @@
 """The list of a chapter's pages."""
 
-from guidebook.catalog.model import Listing
+from guidebook.catalog.model import Page
 from guidebook.catalog.navigation import Navigation, NavItem
 from guidebook.compose.urls import relative
 from guidebook.formats.model import localized
 from guidebook.templating import render_template
 
 
-def listing_html(page: Listing, navigation: Navigation) -> str:
-    chapter = navigation.led_by[page.id]
-    items = _with_targets(navigation.by_chapter.get(chapter.id, []))
+def listing_html(page: Page, navigation: Navigation) -> str:
+    """Of the chapter that the page leads, or else of the one that it is in."""
+    led = navigation.led_by.get(page.id)
+    items = _with_targets(
+        navigation.by_chapter.get(led.id if led else page.place.chapter if page.place else "", [])
+    )
     return render_template(
         "guidebook/chapter.html",
-        description=localized(chapter.descriptions, page.edition.language),
-        cards=[_card(item, page, navigation) for item in items if item.page is not page],
+        description=led and localized(led.descriptions, page.edition.language),
+        cards=[_card(item, page, navigation) for item in items if not item.page or item.page.id != page.id],
     )
 
 
-def _card(item: NavItem, listing: Listing, navigation: Navigation) -> dict[str, str]:
+def _card(item: NavItem, listing: Page, navigation: Navigation) -> dict[str, str]:
     target, description = item.url or "", None
     if item.page:
         target = f"/{item.page.address}"

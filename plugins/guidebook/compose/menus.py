@@ -51,20 +51,12 @@ class EditionMenus:
 
     def _banner(self, page: Page) -> Notice | None:
         catalog, version = self._book.catalog, self._edition.version
-        if version == catalog.default.version or not page.versioned:
+        chosen = (source.banner for source in catalog.sources[version] if source.banner is not None)
+        if not page.versioned or not (kind := next(chosen, self._usual_banner())):
             return None
-        is_newer = catalog.versions.index(version) < catalog.versions.index(catalog.default.version)
-        # A release that is newer than the default one is neither old nor unreleased.
-        kind = (
-            "unreleased_version"
-            if version == catalog.moving_version
-            else "other_version"
-            if is_newer
-            else "old_version"
-        )
         text = say(self.words, kind, version=self._versions[self._edition])
         default = Edition(catalog.default.version, self._edition.language)
-        if default not in self._versions:
+        if default not in self._versions or default == self._edition:
             return Notice("version", text)
         return Notice(
             "version",
@@ -72,6 +64,16 @@ class EditionMenus:
             say(self.words, "go_to_default", version=self._versions[default]),
             self._address(page, default),
         )
+
+    def _usual_banner(self) -> str:
+        catalog, version = self._book.catalog, self._edition.version
+        if version == catalog.default.version:
+            return ""
+        if version == catalog.moving_version:
+            return "unreleased_version"
+        # A release that is newer than the default one is neither old nor unreleased.
+        is_newer = catalog.versions.index(version) < catalog.versions.index(catalog.default.version)
+        return "other_version" if is_newer else "old_version"
 
     def _notice(self, page: Page) -> Notice | None:
         if page.kind == "listing":

@@ -54,6 +54,8 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     own_path: str | None = None
     edit_url: str | None = None
     is_index: bool = False
+    # Whether search, the sitemap and search engines leave it out.
+    is_hidden: bool = False
     # False for an unversioned page that another edition writes, and that this one only lists.
     is_written: bool = True
     # Equal for equal pages.

@@ -13,7 +13,7 @@ from guidebook.values import mapping, number, sequence
 def search_entries(page: ComposedPage, root: str, html: str, meta: Mapping[str, Any]) -> list[dict[str, Any]]:
     """`html` and `meta` are the page's, as other plugins left them. Locations start from `root`."""
     settings = mapping(meta.get("search"))
-    if settings.get("exclude"):
+    if page.is_hidden or settings.get("exclude"):
         return []
     sections = page.sections if page.sections and html == page.html else searchable(split_sections(html))
     location = relative(root, page.address).removeprefix("./")

@@ -1,18 +1,33 @@
 """Which format a repository is in, and the options that publish it as its own generator does."""
 
+from collections.abc import Iterator
+
 from guidebook.formats.known import FORMATS, PLAIN_FORMAT
 from guidebook.formats.model import Detected, plain_request
 from guidebook.formats.reader import Reader, require_folder, suffix_languages
 from guidebook.sources.tree import Tree, join
+
+_USUAL_PLACES = ("", "website", "site", "docs")
+_SEARCH_DEPTH = 3
+# A site in one of these is not the project's own.
+_FOREIGN = (
+    "node_modules",
+    "vendor",
+    "third_party",
+    "themes",
+    "test",
+    "tests",
+    "testdata",
+    "fixtures",
+    "examples",
+)
 
 
 def detect(tree: Tree, path: str | None) -> tuple[str, Detected]:
     """The format's name, and what it found."""
     require_folder(tree, join(path or ""))
     reader = Reader(plain_request(tree, ""))
-    for place in filter(
-        tree.is_folder, [join(path)] if path is not None else ["", "website", "site", "docs"]
-    ):
+    for place in [join(path)] if path is not None else _places(tree):
         for each in FORMATS.values():
             if found := each.detect(reader, place):
                 return each.name, found
@@ -20,3 +35,17 @@ def detect(tree: Tree, path: str | None) -> tuple[str, Detected]:
     return PLAIN_FORMAT.name, Detected(
         {"guides": {"path": folder}}, {"languages": suffix_languages(tree, folder)}
     )
+
+
+def _places(tree: Tree) -> Iterator[str]:
+    """The usual ones, and then all folders, the shallow ones first."""
+    yield from filter(tree.is_folder, _USUAL_PLACES)
+    level = [""]
+    for _ in range(_SEARCH_DEPTH):
+        level = [
+            join(folder, name)
+            for folder in level
+            for name, is_folder in tree.entries(folder).items()
+            if is_folder and name not in _FOREIGN and not name.startswith(".")
+        ]
+        yield from level

@@ -8,16 +8,18 @@ import yaml
 from msgspec import Struct
 
 from guidebook import limits
-from guidebook.data import compose_yaml, construct, load_toml
+from guidebook.data import compose_yaml, construct, load_json, load_toml
 from guidebook.errors import TextError
 from guidebook.findings import Problem
 from guidebook.text import decode, digest, line_at
 
 _BLOCK = re.compile(
     r"(?P<above>(?:\s*+(?:<!--(?>.*?-->)|#[ ][^\n]*+)){0,2})\s*?"
-    r"^(?:-{3,4}[ \t]*\n(?P<yaml>.*?)^(?:-{3,}|\.\.\.)|\+\+\+[ \t]*\n(?P<toml>.*?)^\+\+\+)[ \t]*(?:\n|\Z)",
+    r"^[ ]{0,3}(?:-{3,4}[ \t]*\n(?P<yaml>.*?)^(?:-{3,}|\.\.\.)|\+\+\+[ \t]*\n(?P<toml>.*?)^\+\+\+)"
+    r"[ \t]*(?:\n|\Z)",
     re.S | re.M,
 )
+_JSON = re.compile(r'\s*+\{\s*+"(?:[^\n]*\}|.*?^\})[ \t]*(?:\n|\Z)', re.S | re.M)
 _FIRST_KEY = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+[ \t]*[\w-]+[ \t]*:")
 _TEXT_KEYS = ("title", "linktitle", "sidebar_label", "description", "id", "slug", "url")
 _KNOWN_KEYS = frozenset((*_TEXT_KEYS, "weight", "sidebar_position", "draft", "aliases", "menu", "tags"))
@@ -42,6 +44,8 @@ def split_page(content: bytes) -> PageText:
     except TextError as error:
         return _page({}, "", 1, Problem("page-unreadable", error.message, error.line))
     block = _BLOCK.match(text)
+    if not block and (page := _with_json(text)):
+        return page
     if not block:
         unclosed = re.match(r"\s*(---|\+\+\+)[ \t]*\n(?i:title|id|slug|weight|sidebar_\w+) *[:=]", text)
         problem = unclosed and Problem("front-matter", f'the front matter has no closing "{unclosed[1]}"', 1)
@@ -58,9 +62,7 @@ def split_page(content: bytes) -> PageText:
         meta, problem = {}, Problem("front-matter", f"the front matter is ignored: {error.message}", line)
     if meta is None:
         return _page({}, text, 1)
-    meta = {
-        key.lower() if key.lower() in _KNOWN_KEYS else key: meta[raw] for raw in meta for key in [str(raw)]
-    }
+    meta = _with_usual_case(meta)
     if not block["above"]:
         return _page(meta, text[block.end() :], line_at(text, block.end()), problem)
     # Below a title or a licence comment it may as well be prose between two rules.
@@ -68,6 +70,22 @@ def split_page(content: bytes) -> PageText:
         return _page({}, text, 1)
     blank = "\n" * text.count("\n", block.end("above"), block.end())
     return _page(meta, block["above"] + blank + text[block.end() :], 1)
+
+
+def _with_json(text: str) -> PageText | None:
+    """Without a key that we know, an object at the top is taken for the page's text."""
+    if not (block := _JSON.match(text)):
+        return None
+    try:
+        meta = _with_usual_case(load_json(block[0]))
+    except TextError as error:
+        problem = Problem("front-matter", f"the front matter is ignored: {error.message}", error.line)
+        return _page({}, text, 1, problem) if '"title"' in block[0] else None
+    return _page(meta, text[block.end() :], line_at(text, block.end())) if _KNOWN_KEYS & meta.keys() else None
+
+
+def _with_usual_case(meta: dict[Any, Any]) -> dict[str, Any]:
+    return {str(key).lower() if str(key).lower() in _KNOWN_KEYS else str(key): meta[key] for key in meta}
 
 
 def _page(meta: dict[str, Any], body: str, first_line: int, problem: Problem | None = None) -> PageText:

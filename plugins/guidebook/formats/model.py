@@ -1,12 +1,14 @@
 """What a format is, and what it gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from msgspec import Struct, field
 from msgspec.structs import force_setattr
 
 from guidebook.findings import SITE, Finding, Origin
+from guidebook.formats.marks import Mark
 from guidebook.options import SourceOptions
 from guidebook.sources.tree import Tree
 
@@ -18,6 +20,10 @@ if TYPE_CHECKING:
 Localized = dict[str, str]
 # Stands before a link that may name a page by its file name alone.
 BY_NAME = "@ref/"
+# The folder of the ids of standalone pages, which keeps them apart from the documentation's.
+STANDALONE = "~"
+# Each page holds only its own part of the navigation, and tabs follow each other only within their groups.
+SIDEBAR_THEME = ("navigation.prune",)
 
 
 class Request(Struct, frozen=True):
@@ -26,6 +32,16 @@ class Request(Struct, frozen=True):
     tree: Tree
     options: SourceOptions
     languages: tuple[str, ...]
+    # False for a site with one version, in which a folder of a release is a chapter like any other.
+    has_versions: bool = True
+
+
+class HeldVersions(Struct, frozen=True):
+    """The versions that one tree holds."""
+
+    # In the site's order: from each one's name in addresses to its name in the tree.
+    releases: dict[str, str] = {}
+    has_moving: bool = True
 
 
 class Guide(Struct, frozen=True, kw_only=True, eq=False):
@@ -57,7 +73,13 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     default_title: str
     label: str | None = None
     weight: float | None = None
+    # Sorts equal weights; without it the title does.
+    order: str = ""
     listed: bool = True
+    # Whether search, the sitemap and search engines leave it out.
+    is_hidden: bool = False
+    # Whether the list of its chapter's pages follows its text.
+    lists_chapter: bool = False
     # For a translation kept in another folder: where its original is, or would be.
     twin: str | None = None
     # Whether a translation is published even though it has no original.
@@ -114,10 +136,30 @@ class LinkRules(Struct, frozen=True):
     # The address pattern that upstream serves these pages at, if links use addresses.
     route: str | None = None
     trailing_slash: bool = True
+    # What addresses start with upstream, such as `/project/`.
+    base_path: str = "/"
     # Whether a link without an extension is an address first, and a file only then.
     prefers_addresses: bool = False
     # Whether an anchor may differ from its heading's id in punctuation.
     loose_anchors: bool = False
+    # Pairs of a folder as the site sees it, and the folder of the tree that stands there.
+    mounts: tuple[tuple[str, str], ...] = ()
+    # The file from which upstream's build makes further redirects.
+    redirects_template: str | None = None
+
+
+class SiteData(Struct, frozen=True):
+    """What components get to know of the source's own site."""
+
+    # By language. The key "" is for all other languages.
+    params: dict[str, dict[str, Any]] = {}
+    data_folder: str | None = None
+    # Where a file is looked for that is not beside the page.
+    file_roots: tuple[str, ...] = ("",)
+    # Where upstream defines its components.
+    component_folders: tuple[str, ...] = ()
+    # What the format needs to find its marks.
+    settings: dict[str, Any] = {}
 
 
 class ImportedRule(Struct, frozen=True):
@@ -142,7 +184,15 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
     outline_file: str | None = None
     outline: Outline = field(default_factory=Outline)
     links: LinkRules = field(default_factory=LinkRules)
+    site: SiteData = field(default_factory=SiteData)
+    # The site's settings that change how Markdown is read, for the format's own syntax.
+    features: dict[str, Any] = {}
+    # As upstream calls it, or else as the site does.
+    version: str = ""
+    is_moving: bool = True
     version_labels: Localized = {}
+    # "unreleased_version", "old_version" or "" for none, if the source decides that itself.
+    banner: str | None = None
     redirects: list[ImportedRule] = []
     findings: list[Finding] = []
 
@@ -167,10 +217,20 @@ class Detected(Struct, frozen=True):
     sources: dict[str, dict[str, Any]]
     options: dict[str, Any]
     title: str | None = None
+    site_url: str | None = None
+    # Parts of the site, each with what to do about it.
     left_out: list[str] = []
-    markdown_extensions: list[str] = []
-    # Whether each page should hold only its own part of the navigation.
-    is_large: bool = False
+    # The features of Material that make it behave like the site's own theme.
+    theme_features: tuple[str, ...] = ("content.tabs.link",)
+
+
+class ComponentRules(Struct, frozen=True):
+    # Of its built-in templates.
+    folder: Path
+    # The marks in a text of a guide, which the component of the given name has included, if any.
+    marks: Callable[[str, Guide, str], Iterable[Mark]]
+    # What messages call a component, with `{}` for its name.
+    called: str
 
 
 class Format(Struct, frozen=True, kw_only=True):
@@ -179,8 +239,10 @@ class Format(Struct, frozen=True, kw_only=True):
     read: Callable[[Request, str], SourceVersion]
     # A function, so that a build that finds every page in the cache imports no parser.
     syntax: "Callable[[], Syntax]"
-    # The versions that the tree holds besides the moving one.
-    versions: Callable[[Request], list[str]] = lambda request: []
+    components: ComponentRules | None = None
+    versions: Callable[[Request], HeldVersions] = lambda request: HeldVersions()
+    # The site's pages outside its documentation. The version is always "".
+    read_standalone: Callable[[Request, str], SourceVersion] | None = None
     # The site that has this folder as its root, or as its folder of pages.
     detect: "Callable[[Reader, str], Detected | None]" = lambda reader, path: None
     # For a format that uses the site's `markdown_extensions`: those that its pages get, by whether their

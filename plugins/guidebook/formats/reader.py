@@ -15,7 +15,7 @@ from guidebook.findings import Finding, Origin
 from guidebook.formats.front_matter import split_page
 from guidebook.formats.model import Guide, Request
 from guidebook.sources.tree import Tree, below, join
-from guidebook.text import composed, decode, did_you_mean, humanize, one_line
+from guidebook.text import composed, decode, did_you_mean, humanize, line_at, one_line
 from guidebook.values import number, sequence, text_of
 from guidebook.words import match_language
 
@@ -64,9 +64,15 @@ class Reader:
             Finding(code, message, Origin(self.tree.source, path, line), hint, subject=subject)
         )
 
+    def ignore(self, what: str, file: str, name: str, hint: str = "") -> None:
+        """Name a setting that is not honoured, at the first line of its file that has `name` in it."""
+        text = self.tree.read(file).decode(errors="replace").lower() if self.tree.is_file(file) else ""
+        line = line_at(text, max(text.find(name.lower()), 0))
+        self.report("setting-ignored", f"{what} is not honoured", file, line, hint, subject=name)
+
     def is_left_out(self, page_id: str) -> bool:
         """Whether the page is absent on purpose: a draft, or not selected by the options."""
-        return page_id in self.drafts or not self._selected(f"{page_id}.md")
+        return page_id in self.drafts or not self.is_selected(f"{page_id}.md")
 
     def load(self, path: str, parse: Callable[[str], T]) -> T | None:
         """A data file, or None and a finding when it cannot be read."""
@@ -79,7 +85,7 @@ class Reader:
     def pages(self, folder: str, keep: Callable[[str], bool] = bool) -> dict[str, str]:
         """The Markdown files below a folder that the options select: their ids and paths."""
         names = [below(path, folder) for path in self.tree.files(folder) if is_markdown(path)]
-        return self.by_id(folder, [name for name in names if keep(name) and self._selected(name)])
+        return self.by_id(folder, [name for name in names if keep(name) and self.is_selected(name)])
 
     def by_id(self, folder: str, names: list[str]) -> dict[str, str]:
         paths: dict[str, str] = {}
@@ -157,7 +163,7 @@ class Reader:
         lines = self.tree.read(path).lower().split(b"\n")
         return next((number for number, line in enumerate(lines, 1) if line.startswith(key.encode())), 1)
 
-    def _selected(self, name: str) -> bool:
+    def is_selected(self, name: str) -> bool:
         if not self._include and not self._exclude:
             return True
         # A translation follows its original.

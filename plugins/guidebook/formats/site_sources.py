@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from guidebook.errors import OptionError
 from guidebook.findings import SITE
 from guidebook.formats.known import FORMATS, OWN_FORMAT
-from guidebook.formats.model import LinkRules, Request, SourceVersion
+from guidebook.formats.model import STANDALONE, HeldVersions, LinkRules, Request, SourceVersion
 from guidebook.formats.read_cache import ReadCache
 from guidebook.formats.reader import Reader, require_folder
 from guidebook.formats.redirects_file import read_redirects
@@ -14,7 +14,7 @@ from guidebook.options import SourceOptions
 from guidebook.project import Project
 from guidebook.sources.folder import OwnTree
 from guidebook.sources.lock import MOVING, Pin
-from guidebook.sources.releases import newest_first, version_key
+from guidebook.sources.releases import version_key
 from guidebook.sources.source import Source
 from guidebook.sources.tree import join
 from guidebook.text import did_you_mean
@@ -35,9 +35,15 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
         if each.format not in FORMATS:
             message = f"expected one of {', '.join(sorted(FORMATS))}{did_you_mean(each.format, FORMATS)}"
             raise OptionError(("sources", name, "format"), message)
+        if each.standalone_pages and not FORMATS[each.format].read_standalone:
+            raise OptionError(("sources", name, "standalone_pages"), f"the {each.format} format has none")
+    has_versions = bool(options.versions.source or options.versions.names)
     sources = [Source(name, each, project, locked) for name, each in options.sources.items()]
     requests = {
-        source.name: Request(source.moving_tree(), source.options, project.languages) for source in sources
+        source.name: Request(
+            source.moving_tree(), source.options, project.languages, has_versions and source.options.versioned
+        )
+        for source in sources
     }
     for request in requests.values():
         require_folder(request.tree, join(request.options.path))
@@ -48,35 +54,51 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
     unversioned = []
     for source in sources:
         read, request = FORMATS[source.options.format].read, requests[source.name]
+        if source.options.standalone_pages:
+            unversioned += _standalone_pages(request, read_cache)
         if not source.options.versioned:
             unversioned.append(read_cache.read(read, request, MOVING, MOVING))
             continue
-        own_names = {version_key(name): name for name in held[source.name]}
+        releases = held[source.name].releases
+        own_names = {version_key(each): own for name, own in releases.items() for each in (own, name)}
         for name in names:
             if name == options.versions.current:
                 versions[name].append(read_cache.read(read, request, MOVING, name))
             elif version_key(name) in own_names:
-                versions[name].append(read_cache.read(read, request, own_names[version_key(name)], name))
+                versions[name].append(
+                    read_cache.read(read, request, own_names[version_key(name)], name, False)
+                )
             elif source.options.release_ref and (tree := source.release_tree(name)):
-                versions[name].append(read_cache.read(read, replace(request, tree=tree), MOVING, name))
+                versions[name].append(read_cache.read(read, replace(request, tree=tree), MOVING, name, False))
     pins = [pin for source in sources for pin in source.pins]
-    return SiteSources(versions, _default_version(project, names), unversioned, _own_source(project), pins)
+    default = _default_version(project, names, held.get(options.versions.source or "", HeldVersions()))
+    return SiteSources(versions, default, unversioned, _own_source(project), pins)
 
 
-def _version_names(project: Project, sources: list[Source], held: dict[str, list[str]]) -> list[str]:
+def _standalone_pages(request: Request, read_cache: ReadCache) -> list[SourceVersion]:
+    read = FORMATS[request.options.format].read_standalone
+    options = replace(
+        request.options, versioned=False, url="{language}/{page}", into="", prefix="", include=(), exclude=()
+    )
+    return [read_cache.read(read, replace(request, options=options), MOVING, STANDALONE)] if read else []
+
+
+def _version_names(project: Project, sources: list[Source], held: dict[str, HeldVersions]) -> list[str]:
     options = project.options.versions
+    has_moving = not options.names or options.current in options.names
     releases = [name for name in dict.fromkeys(options.names) if name != options.current]
     if source := next((source for source in sources if source.name == options.source), None):
-        found = source.release_names() if source.options.release_ref else held[source.name]
-        releases = [name for name in newest_first(found) if name != options.current]
-    has_moving = not options.names or options.current in options.names
+        found = source.release_names() if source.options.release_ref else held[source.name].releases
+        releases = [name for name in found if name != options.current]
+        has_moving = held[source.name].has_moving or bool(source.options.release_ref) or not releases
     return [*([options.current] if has_moving else []), *releases[: options.keep]]
 
 
-def _default_version(project: Project, names: list[str]) -> str:
+def _default_version(project: Project, names: list[str], held: HeldVersions) -> str:
     options = project.options.versions
     releases = [name for name in names if name != options.current]
-    keywords = {None: names[0], "current": options.current, "newest": (releases or names)[0]}
+    keywords: dict[str | None, str] = {own: name for name, own in held.releases.items()}
+    keywords |= {None: names[0], "current": options.current, "newest": (releases or names)[0]}
     default = options.default if options.default in names else keywords.get(options.default)
     if default is None or default not in names:
         message = f'there is no version "{options.default}"{did_you_mean(options.default or "", names)}'

@@ -26,7 +26,8 @@ class AddressLinks:
         """As an address of the source's own site, and else as one of this site."""
         edition = page.edition
         if path.startswith("/"):
-            address = join(path.removeprefix(f"{self._base_path}/"))
+            bases = (f"{self._base_path}/", guide.source.links.base_path)
+            address = join(min((path.removeprefix(base) for base in bases), key=len))
             language, route = self._split_language(address)
             routes = [route]
             # Naming the page's own language is no wish to leave the reader's.

@@ -10,15 +10,20 @@ from guidebook.catalog.articles import Articles, finding_of
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page
 from guidebook.findings import Problem
 from guidebook.formats.model import Guide
+from guidebook.likeness import plain
 from guidebook.links.anchors import Anchors
 from guidebook.links.hints import hint_for
 from guidebook.links.model import Browsed, Destination, File, Linked, Missing, split_url
 from guidebook.links.redirects.plan import Redirects
 from guidebook.links.targets import Targets
+from guidebook.links.unpublished import Unpublished
 from guidebook.markdown.model import Link
 from guidebook.project import Project
 from guidebook.sources.forge import without_credentials
 from guidebook.text import did_you_mean
+
+# What follows it is for the browser to find in the page's text.
+_TEXT_FRAGMENT = ":~:"
 
 
 class Linker:
@@ -34,6 +39,7 @@ class Linker:
         self._articles = articles
         self._redirects = redirects
         self._anchors: dict[Guide, Anchors] = {}
+        self._unpublished = Unpublished(catalog)
         self._targets = Targets(project, catalog, redirects, added_files)
 
     def link(self, page: GuidePage) -> Linked:
@@ -54,8 +60,10 @@ class Linker:
             return Destination(link.url, is_checked=True)
         if target == link.url:
             return Destination(link.url)
-        if isinstance(target, Page) and fragment:
+        if isinstance(target, Page) and fragment and _TEXT_FRAGMENT not in fragment:
             anchor = self._anchor(unquote(fragment), target, page)
+            if anchor is None and "plain=1" in query and target.kind == "guide":
+                return _source_view(target.guide, fragment) or Destination(target)
             # A forge's URL can name lines, or a heading that the reader's version of the page lacks.
             if (
                 anchor is None
@@ -63,7 +71,7 @@ class Linker:
                 and "://" in link.url
             ):
                 return Destination(link.url)
-            if anchor is None:
+            if anchor is None and not (target.kind == "guide" and self._articles[target.guide].lacks_text):
                 problems.append(self._dead_anchor(link, unquote(fragment), target, with_hint))
             fragment = fragment if anchor is None else quote(anchor, safe=":")
         # `?raw=true` and the like speak to the forge.
@@ -75,6 +83,8 @@ class Linker:
             return "" if fragment == "top" else None
         shown = self._anchors_of(target.guide)
         found = shown.find(fragment, loosely=target.guide.source.links.loose_anchors)
+        if found is None and plain(fragment) == plain(self._articles.title(target.guide)):
+            return ""
         if found is None and target.original and target.is_translation:
             original = self._anchors_of(target.original)
             if anchor := original.find(fragment):
@@ -102,6 +112,19 @@ class Linker:
             message = f'"{written}" is a folder, and the source has no `web_url` at which to show it'
             return Problem("unsupported-syntax", message, link.line, "", link.include, written)
         code = "external-link" if "://" in link.url else "missing-image" if link.is_image else "broken-link"
+        cause = self._unpublished.cause_for_files(missing.tree, missing.alternatives)
+        if not cause and written.startswith("/") and not link.is_image:
+            cause = self._unpublished.cause_for_address(page.guide.source.name, written)
         contents, moves = self._catalog.editions[page.edition], self._redirects.moves
-        hint = hint_for(written, missing, page.guide, contents, page, moves) if with_hint else ""
-        return Problem(code, f'"{written}" does not exist', link.line, hint, link.include, written)
+        if cause == GENERATED:
+            hint = "; make it in a checkout, and name that folder as the source"
+        else:
+            hint = hint_for(written, missing, page.guide, contents, page, moves) if with_hint else ""
+        message = f'"{written}" is not published: {cause}' if cause else f'"{written}" does not exist'
+        return Problem(code, message, link.line, hint, link.include, written)
+
+
+def _source_view(guide: Guide, fragment: str) -> Destination | None:
+    """Only the forge can show a line of a page's Markdown."""
+    forge = guide.source.tree.forge
+    return Destination(forge.link("blob", guide.path), f"?plain=1#{fragment}") if forge else None

@@ -29,6 +29,8 @@ class Missing(Struct, frozen=True):
     path: str
     # Whether it is there, as a folder that there is no place to browse.
     is_folder: bool = False
+    # Every path at which it was looked for.
+    alternatives: tuple[str, ...] = ()
 
 
 # A string is a URL outside the site.

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from unicodedata import normalize
 from urllib.parse import unquote, urljoin
 
-from guidebook.catalog.articles import path_of
 from guidebook.catalog.model import Catalog, Edition, Page
 from guidebook.file_names import is_markdown, without_suffix
 from guidebook.findings import SITE
 from guidebook.formats.model import BY_NAME, Guide
+from guidebook.formats.paths import path_of, through_mounts
 from guidebook.links.by_address import AddressLinks
 from guidebook.links.model import Browsed, File, Missing, SitePath, Target, split_url
 from guidebook.links.page_index import PageIndex
@@ -70,9 +70,9 @@ class Targets:
             return page
         path = unquote(written).replace("\\", "/")
         spellings = dict.fromkeys((path, normalize("NFC", path), normalize("NFD", path)))
-        files = [file for spelling in spellings for file in self._candidates(spelling, link, guide)]
+        files = [file for spelling in spellings for file in self._candidates(spelling, link, guide, page)]
         found = next(filter(None, self._readings(composed(path), files, link, guide, page)), None)
-        return found or Missing(guide.source.tree, files[0])
+        return found or Missing(guide.source.tree, files[0], alternatives=tuple(files))
 
     def _readings(
         self, path: str, files: list[str], link: Link, guide: Guide, page: Page
@@ -97,7 +97,7 @@ class Targets:
         self, url: str, edition: Edition, is_image: bool = False
     ) -> Page | Browsed | Missing | None:
         """For the forge's URL of a path in one of the sources: its page, or whether it exists."""
-        if not re.search(r"/(blob|tree|raw)/|//raw\.", url):
+        if not re.search(r"/(blob|tree|raw|src)/|//raw\.", url):
             return None
         is_raw = is_image or bool(re.search(r"/raw/|//raw\.", url))
         found: Browsed | Missing | None = None
@@ -111,7 +111,7 @@ class Targets:
             found = Browsed() if tree.locate(join(path)) is not None else found or Missing(tree, path)
         return found
 
-    def _candidates(self, path: str, link: Link, guide: Guide) -> Iterator[str]:
+    def _candidates(self, path: str, link: Link, guide: Guide, page: Page) -> Iterator[str]:
         rules = guide.source.links
         for prefix, folder in rules.prefixes.items():
             if path.startswith(prefix):
@@ -119,11 +119,16 @@ class Targets:
         path = path.removeprefix(BY_NAME)
         if not path.startswith("/"):
             own = [path_of(guide, link.include)] if link.include else []
-            yield from (
-                join(posixpath.dirname(file), path) for file in (*own, guide.path, guide.twin) if file
-            )
+            for file in filter(None, (*own, guide.path, guide.twin)):
+                yield from through_mounts(rules, posixpath.dirname(file), path)
         if path.startswith("/") or (rules.prefers_addresses and not path.startswith(".")):
-            yield from (join(root, path) for root in rules.roots)
+            for root in rules.roots:
+                yield from through_mounts(rules, root, path.removeprefix(rules.base_path))
+        if rules.route and rules.trailing_slash and not path.startswith("/") and not is_markdown(path):
+            # A browser starts from the page's address, which is a folder.
+            yield join(without_suffix(guide.path), path)
+            address = self._index.bases_of(guide, page.edition.version)[0]
+            yield from (join(root, address, path) for root in rules.roots)
 
     def _by_file(self, guide: Guide, path: str, edition: Edition, is_image: bool) -> Target | None:
         tree, rules = guide.source.tree, guide.source.links

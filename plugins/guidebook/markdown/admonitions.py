@@ -9,10 +9,10 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from guidebook.markdown.context import RenderContext
+from guidebook.markdown.model import ADMONITION_STYLES
 from guidebook.markdown.rules import INTERRUPTS, line_text, renders
 
 _MARKER = re.compile(r":{3,}\s*+(?P<kind>[^\s\[{:]*+)(?:\[(?P<label>.*)\])?(?:\{[^}]*\})?\s*+(?P<title>.*)")
-_STYLES = (("important", "info"), ("caution", "warning"), ("secondary", "note"), ("success", "tip"))
 _KINDS = ("note", "tip", "info", "important", "warning", "caution", "danger")
 
 
@@ -38,7 +38,7 @@ def _restyle_alerts(state: StateCore) -> None:
         if token.type == "alert_open":
             kind = token.info.lower()
             # GitHub's caution is red.
-            token.info = "danger" if kind == "caution" else dict(_STYLES).get(kind, kind)
+            token.info = "danger" if kind == "caution" else ADMONITION_STYLES.get(kind, kind)
             state.tokens[index + 2].content = state.env["context"].words[kind]
         if token.type.startswith("alert_"):
             token.type = token.type.replace("alert", "admonition")
@@ -56,7 +56,7 @@ def _marker(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     state.line = start + 1
     kind, title = marker["kind"].lower(), (marker["label"] or marker["title"]).rstrip()
     if kind or title:
-        style = dict(_STYLES).get(kind, kind)
+        style = ADMONITION_STYLES.get(kind, kind)
         state.push("admonition_open", "div", 0).info = style if style in _KINDS else "note"
         state.push("admonition_title_open", "p", 1)
         inline = state.push("inline", "", 0)

@@ -29,6 +29,7 @@ _SCHEMES = "http https mailto tel ftp irc ircs xmpp data pathname"
 _SWALLOWING = (
     "title|textarea|style|xmp|iframe|noembed|noframes|noscript|script|plaintext|template|select|svg|math"
 )
+_BARE_TAG = re.compile(r"(<([A-Za-z][\w:-]*+)[\w -]{0,60}>)")
 _NEVER_NESTED = "br hr img source wbr col input p li td th tr dt dd path"
 
 
@@ -38,7 +39,8 @@ def clean_html(context: RenderContext, html: str) -> str:
     def attribute(tag: str, name: str, value: str) -> str | None:
         if name in ("class", "data-tabs"):
             is_ours = value.startswith(context.signature) or (syntax.keeps_classes and "mermaid" not in value)
-            return value if is_ours else None
+            kept = (each for each in value.split() if each in context.settings.kept_classes)
+            return value if is_ours else " ".join(kept) or None
         if name in ("id", "name") and value in THEME_IDS:
             return None
         if name == "name" and tag not in ("a", "input"):
@@ -49,15 +51,30 @@ def clean_html(context: RenderContext, html: str) -> str:
             return value if tag == "img" and re.match(r"data:image/(png|gif|jpeg|webp)[;,]", value) else None
         return value
 
+    tags = set(f"{_TAGS} {syntax.more_tags}".split())
+    _report_placeholders(context, html, tags)
     return nh3.clean(
         _without_swallowing_tags(html),
-        tags=set(f"{_TAGS} {syntax.more_tags}".split()),
+        tags=tags,
         attributes={"*": set(f"{_ATTRIBUTES} {syntax.more_attributes}".split())},
         attribute_filter=attribute,
         url_schemes=set(_SCHEMES.split()),
         filter_style_properties=set(_STYLES.split()),
         link_rel=None,
     )
+
+
+def _report_placeholders(context: RenderContext, html: str, tags: set[str]) -> None:
+    """`<queue-name>` is read as a tag, and removed. A real tag has attributes, or is closed."""
+    found = {written for written, name in set(_BARE_TAG.findall(html)) if name.lower() not in tags}
+    if not found:
+        return
+    visible = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", html)
+    closed = {name.lower() for name in re.findall(r"</([\w:-]+)", visible)} | set(_SWALLOWING.split("|"))
+    for written, name in dict.fromkeys(_BARE_TAG.findall(visible)):
+        if written in found and name.lower() not in closed and (line := context.line_with(written)):
+            message = f"{written} is read as an HTML tag, and readers do not see it"
+            context.report("unsupported-syntax", message, line, "; put it in backticks", subject=written)
 
 
 def _without_swallowing_tags(html: str) -> str:

@@ -1,5 +1,6 @@
 """A format's rules for its pages, and what is known of one page while it is rendered by them."""
 
+import json
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
@@ -36,8 +37,9 @@ class Syntax(Struct, frozen=True, kw_only=True):
     # Whether an image's description is part of its heading's id.
     ids_count_images: bool = False
     has_own_permalinks: bool = False
-    # From a block of code to the code that is shown, and the numbers of its marked lines.
-    marked_lines: Callable[[str], tuple[str, list[int]]] = lambda code: (code, [])
+    has_math_fences: bool = False
+    # From a block's code and language to the code that is shown, and the numbers of its marked lines.
+    shown_code: Callable[[str, str], tuple[str, list[int]]] = lambda code, language: (code, [])
 
 
 class RenderContext:
@@ -47,6 +49,7 @@ class RenderContext:
         self.settings = job.settings
         self.words = job.settings.words
         self.includes = job.includes
+        self.features: dict[str, Any] = json.loads(job.settings.features)
         # Marks our own markup, which passes the cleaning. No text can contain its own digest.
         self.signature = f"gb{digest(job.body, *job.includes.values())}"
         # The file being rendered: the page's lines and "", or a partial's lines and its name.
@@ -59,7 +62,6 @@ class RenderContext:
         self.mentions: list[Link] = []
         self.code_blocks = 0
         self.diagrams = 0
-        self.tab_sets = 0
         self.timed_out = False
         self._searches = 0
         self._held: list[tuple[str, str]] = []
@@ -78,10 +80,6 @@ class RenderContext:
         self._held.append((html, text))
         return f"<{tag} {self.classes(str(len(self._held) - 1))}></{tag}>"
 
-    def fill(self, stand_in: str, html: str) -> None:
-        """Give a stand-in the HTML that was not known when it was placed."""
-        self._held[int(_STAND_IN.findall(stand_in)[0][2])] = (html, "")
-
     def restore(self, html: str, *, as_text: bool = False) -> str:
         restored = _STAND_IN.sub(
             lambda m: self._held[int(m[3])][as_text] if m[2] == self.signature else m[0], html
@@ -97,6 +95,12 @@ class RenderContext:
             self._sightings[url] += [(line, "") for line in self._lines_by_word.get(url) or self._search(url)]
         sightings = self._sightings[url]
         return sightings.popleft() if len(sightings) > 1 else sightings[0]
+
+    def line_with(self, text: str) -> int | None:
+        """The first line that has this text. Each search reads the whole page, so they are limited."""
+        self._searches += 1
+        lines = self.lines if self._searches <= limits.HINTS else []
+        return next((number for number, line in enumerate(lines, 1) if text in line), None)
 
     @cached_property
     def _lines_by_word(self) -> dict[str, list[int]]:

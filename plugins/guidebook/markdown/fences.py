@@ -56,6 +56,10 @@ def study_fence(context: RenderContext, fence: Fence) -> tuple[str, bool]:
     if language == "mermaid":
         picture = figures.mermaid(context, fence.code, fence.line)
         return picture, not picture
+    if language == "math" and context.syntax.has_math_fences:
+        from guidebook.markdown.maths import formula
+
+        return formula(context, fence.code, fence.line), False
     if language == "queue-tree":
         picture = figures.queue_tree(context, fence.code, fence.line, invalid="invalid" in flags)
         return picture, not picture
@@ -97,7 +101,7 @@ def _code(context: RenderContext, fence: Fence) -> str:
     # Imported late: a build that finds every page in the cache never needs Pygments.
     from guidebook.markdown.highlighting import highlight
 
-    code, marked = context.syntax.marked_lines(fence.code)
+    code, marked = context.syntax.shown_code(fence.code, fence.language)
     title = re.search(r"""\btitle=(?:"([^"]*)"|'([^']*)'|([^\s,}]+))""", fence.info)
     ranges = re.search(r"""\{([\d\s,-]+)\}|hl_lines=["'\[]*([\d\s,"'-]+)""", fence.info)
     for first, last in re.findall(r"(\d{1,6})(?:-(\d{1,6}))?", ranges[0] if ranges else "")[:100]:

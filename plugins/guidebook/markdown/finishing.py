@@ -8,14 +8,19 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from guidebook.likeness import fingerprint
 from guidebook.markdown.context import RenderContext
+from guidebook.markdown.leftovers import report_leftovers
 from guidebook.markdown.model import Article, Heading, Link, Section
 from guidebook.markdown.sections import plain_text, searchable, split_sections
+from guidebook.markdown.tabs import finish_tabs
 
 _LINKING = "a[href], img, source, video, audio"
 
 
 def finish(context: RenderContext, html: str) -> Article:
+    report_leftovers(context, html)
     tree = LexborHTMLParser(html, is_fragment=True)
+    if "gb-tabs" in html:
+        finish_tabs(context, tree)
     if not context.settings.trusted and "<iframe" in html:
         _limit_iframes(context, tree)
     nodes = tree.css("h1, h2, h3, h4, h5, h6")

@@ -1,5 +1,7 @@
 """What goes into rendering a guide, and what comes out."""
 
+from types import MappingProxyType
+
 from msgspec import Struct
 
 from guidebook.findings import Problem
@@ -7,6 +9,14 @@ from guidebook.options import DiagramOptions
 
 # Starts a diagram that is left for the mermaid2 plugin to draw.
 HANDED_OVER = '<div class="mermaid">'
+# Stands where the list of the chapter's pages goes, which differs from edition to edition.
+CHAPTER_LIST = '<div class="gb-chapter"></div>'
+# Kinds of admonition that Material has under another name.
+ADMONITION_STYLES = MappingProxyType(
+    {"important": "info", "primary": "info", "caution": "warning", "secondary": "note", "success": "tip"}
+)
+# An included file, or "" for the page, and a line of it.
+WrittenAt = tuple[str, int]
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -21,12 +31,23 @@ class Settings(Struct, frozen=True, kw_only=True):
     mermaid_config: str = "{}"
     iframe_hosts: tuple[str, ...] = ()
     line_numbers: bool = False
+    # The source's `features`, as JSON.
+    features: str = "{}"
+    # The CSS classes that components write.
+    kept_classes: tuple[str, ...] = ()
 
 
 class RenderJob(Struct, frozen=True):
     body: str
     includes: dict[str, str]
     settings: Settings
+    # For the body ("") and each include in which components were replaced: where its lines were written.
+    lines: dict[str, list[WrittenAt]] = {}
+    problems: list[Problem] = []
+
+
+def unreadable(cause: str, line: int) -> Problem:
+    return Problem("page-unreadable", f"the page is left empty: {cause}", line)
 
 
 class Link(Struct, frozen=True, array_like=True):
@@ -84,6 +105,8 @@ class Article(Struct, frozen=True, kw_only=True):
     problems: list[Problem] = []
     # Whether a diagram ran out of time, which need not happen again.
     timed_out: bool = False
+    # Whether a directive that was not read may stand for more text, and so for more headings.
+    lacks_text: bool = False
 
     def html(self, addresses: list[str]) -> str:
         """`addresses` has one for each link, escaped for an attribute."""

@@ -1,7 +1,9 @@
 """From one page's text to its article."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from guidebook import limits
 from guidebook.errors import LimitError
@@ -9,7 +11,10 @@ from guidebook.findings import Problem
 from guidebook.markdown.cleaning import clean_html, limit_nesting
 from guidebook.markdown.context import RenderContext, Syntax
 from guidebook.markdown.finishing import finish
-from guidebook.markdown.model import Article, RenderJob
+from guidebook.markdown.leftovers import LEFTOVER, lacks_text
+from guidebook.markdown.model import Article, Example, Link, RenderJob, unreadable
+
+_Placed = TypeVar("_Placed", Link, Example, Problem)
 
 
 def render(job: RenderJob, syntax: Syntax, extensions: Sequence[Any] = ()) -> Article:
@@ -25,10 +30,35 @@ def render(job: RenderJob, syntax: Syntax, extensions: Sequence[Any] = ()) -> Ar
             f"it is nested too deeply, or has partials that import each other (limit: {limits.PAGE_NESTING})"
         )
         return _refused(cause, 1)
-    return finish(context, html if job.settings.trusted else clean_html(context, html))
+    article = finish(context, html if job.settings.trusted else clean_html(context, html))
+    # A line whose component was reported still looks like a directive, and needs no second finding.
+    reported = {(each.include, each.line) for each in job.problems}
+    problems = [
+        each
+        for each in _as_written(article.problems, job)
+        if not (each.subject.startswith(LEFTOVER) and (each.include, each.line) in reported)
+    ]
+    return replace(
+        article,
+        links=_as_written(article.links, job),
+        mentions=_as_written(article.mentions, job),
+        examples=_as_written(article.examples, job),
+        problems=[*job.problems, *problems],
+        lacks_text=lacks_text(article.problems),
+    )
+
+
+def _as_written(items: list[_Placed], job: RenderJob) -> list[_Placed]:
+    """With the files and lines that they had before components were replaced."""
+    placed = []
+    for item in items:
+        if lines := job.lines.get(item.include):
+            include, line = lines[max(min(item.line, len(lines)) - 1, 0)]
+            placed.append(replace(item, include=include, line=line))
+        else:
+            placed.append(item)
+    return placed
 
 
 def _refused(cause: str, line: int) -> Article:
-    return Article(
-        parts=[""], problems=[Problem("page-unreadable", f"the page is left empty: {cause}", line)]
-    )
+    return Article(parts=[""], problems=[unreadable(cause, line)])

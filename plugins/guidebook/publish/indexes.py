@@ -22,7 +22,8 @@ def sitemap(pages: Iterable[Mapping[str, str]], site_url: str) -> bytes:
 def index_files(book: Book) -> dict[str, bytes]:
     pages: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for page in book.pages:
-        pages[page.edition.version, page.id][page.edition.language] = page.address
+        if page.kind == "listing" or not page.guide.is_hidden:
+            pages[page.edition.version, page.id][page.edition.language] = page.address
     listed = sitemap(pages.values(), book.project.site_url)
     versions = [
         {"version": name, "title": name, "aliases": []}

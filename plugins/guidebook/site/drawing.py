@@ -84,6 +84,10 @@ def _draw(run: Run, edition: ComposedEdition, before: Drawn) -> Drawn:
             drawn.shared[name] = content
     if edition.root and "navigation.instant" in (config.theme.get("features") or ()):
         # Instant loading follows only the links that are in the sitemap beside the search index.
-        listed = ({edition.language: page.address} for page in written.values() if page.kind != "report")
+        listed = (
+            {edition.language: page.address}
+            for page in written.values()
+            if page.kind != "report" and not page.is_hidden
+        )
         drawn.own[f"{edition.root}sitemap.xml"] = sitemap(listed, run.project.site_url)
     return drawn

@@ -55,6 +55,7 @@ class Partials:
         self.home = root + encoded(edition.pages[edition.home].address)
         self.stylesheet = root + stylesheet(self.is_preview)[0]
         self.report = root + REPORT_ADDRESS if self.is_preview else None
+        self.is_hidden = self.is_preview or bool(page and page.is_hidden)
         self.menus = menus = page.menus if page else edition.menus
         self.alternates = menus.languages if page else []
         self.page_language = page.language if page else self.language

@@ -13,6 +13,7 @@ def watched_paths(book: Book) -> Iterator[tuple[Path, bool]]:
     project = book.project
     written = (project.cache.clones.parent.resolve(), project.site_dir.resolve())
     yield from ((path, False) for path in (project.lock_file, project.baseline_file) if path.exists())
+    yield from _around(project.components_dir, written)
     local = {
         version: [each for each in sources if isinstance(each.tree, FolderTree) and each.tree.source != SITE]
         for version, sources in book.catalog.sources.items()

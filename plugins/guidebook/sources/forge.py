@@ -21,6 +21,9 @@ _CREDENTIALS = re.compile(
 )
 
 
+_GITEA_HOSTS = ("gitea", "codeberg", "forgejo")
+
+
 class Forge(Struct, frozen=True):
     web_url: str
     ref: str
@@ -29,15 +32,25 @@ class Forge(Struct, frozen=True):
     other_refs: tuple[str, ...] = ()
     # Where the source's root is in the repository, with a slash at its end.
     subfolder: str = ""
+    kind: str = "auto"
 
     def link(self, view: str, path: str) -> str:
         """`view` is blob, tree, raw or edit."""
         if view == "edit" and not self.is_branch:
             view = "blob"
-        separator = "/-" if "gitlab" in self.web_url.split("/")[2] else ""
-        return f"{self.web_url}{separator}/{view}/{quote(self.ref)}/{quote(self.subfolder + path)}".rstrip(
-            "/"
-        )
+        kind = kind_of(self.web_url) if self.kind == "auto" else self.kind
+        rest = f"{quote(self.ref)}/{quote(self.subfolder + path)}".rstrip("/")
+        if kind == "gitea":
+            ref_kind = (
+                "branch" if self.is_branch else "commit" if re.fullmatch("[0-9a-f]{40,}", self.ref) else "tag"
+            )
+            section = "_edit" if view == "edit" else f"{'raw' if view == 'raw' else 'src'}/{ref_kind}"
+            return f"{self.web_url}/{section}/{rest}"
+        if kind == "bitbucket":
+            return (
+                f"{self.web_url}/{'raw' if view == 'raw' else 'src'}/{rest}{'?mode=edit' * (view == 'edit')}"
+            )
+        return f"{self.web_url}{'/-' * (kind == 'gitlab')}/{view}/{rest}"
 
     def path_of(self, url: str) -> str | None:
         """The path that a blob, tree or raw URL without query or fragment names at this ref."""
@@ -47,7 +60,7 @@ class Forge(Struct, frozen=True):
         if raw != repository and rest.lower().startswith(f"{raw}/"):
             rest = rest[len(raw) + 1 :]
         elif rest.lower().startswith(repository) and (
-            view := re.match(r"(/-)?/(blob|tree|raw)/", rest[len(repository) :])
+            view := re.match(r"(/-)?/(blob|tree|raw|src)/((branch|tag|commit)/)?", rest[len(repository) :])
         ):
             rest = rest[len(repository) + view.end() :]
         else:
@@ -57,6 +70,13 @@ class Forge(Struct, frozen=True):
             if f"{rest}/".startswith(start := f"{ref}/{self.subfolder}"):
                 return rest[len(start) :].rstrip("/")
         return None
+
+
+def kind_of(web_url: str) -> str:
+    """As far as its host's name tells."""
+    host = web_url.split("/")[2]
+    names = (("gitlab", "gitlab"), ("bitbucket", "bitbucket"), *((name, "gitea") for name in _GITEA_HOSTS))
+    return next((kind for name, kind in names if name in host), "github")
 
 
 def is_remote(repo: str) -> bool:

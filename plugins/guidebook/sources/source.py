@@ -77,7 +77,8 @@ class Source:
         folder = self._local(repo)
         if folder and not wanted and folder.is_dir() and not _is_bare(folder):
             skipped = (self._project.site_dir, self._project.docs_dir, self._project.cache.clones.parent)
-            return FolderTree(self.name, folder, checkout_forge(folder, self._web_url()), skipped)
+            forge = checkout_forge(folder, self._web_url())
+            return FolderTree(self.name, folder, forge and replace(forge, kind=self.options.forge), skipped)
         pin = pin or self._pin(MOVING, *self._resolve(repository, wanted))
         self.pins.append(pin)
         return self._commit_tree(repository, pin)
@@ -101,7 +102,13 @@ class Source:
             is_branch = pin.ref.startswith(("refs/heads/", "refs/remotes/"))
             name = releases.short_name(pin.ref)
             others = ("HEAD",) if (pin.version, pin.wanted) == (MOVING, "") else ()
-            forge = Forge(url, pin.commit if name.startswith("refs/") else name, is_branch, others)
+            forge = Forge(
+                url,
+                pin.commit if name.startswith("refs/") else name,
+                is_branch,
+                others,
+                kind=self.options.forge,
+            )
         return CommitTree(self.name, repository.clone_with(pin.commit), pin.commit, forge)
 
     def _pin(self, version: str, ref: str, commit: str) -> Pin:

@@ -48,7 +48,7 @@ def _manifest_problems(
     is_output = "status" in manifest or {"uid", "resourceVersion"} & mapping(manifest.get("metadata")).keys()
     if "apiVersion" in manifest and "kind" in manifest and not is_output:
         line_of = line_finder(document, snippet.line)
-        problems += schema_problems(manifest, validators, line_of)
+        problems += schema_problems(manifest, snippet.text, validators, line_of)
         problems += scheduler_problems(manifest, options.examples.schedulers, line_of)
     return problems
 

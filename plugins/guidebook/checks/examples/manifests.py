@@ -33,6 +33,8 @@ _TEXT_RULES = (
     ("minLength", "have at least {} characters"),
     ("maxLength", "have at most {} characters"),
 )
+_ELLIPSIS_COMMENT = re.compile(r"# ?[(\[]?(\.\.\.|…)")
+_MAIN_PARTS = ("spec", "template", "jobTemplate", "containers")
 _TEMPLATE = ("spec", "template", "spec")
 # Only Kubernetes' own kinds: an operator may choose the scheduler for the pods that it makes.
 _POD_SPECS = (
@@ -55,7 +57,7 @@ class Validators:
         self._kinds = kinds
         self._compiled: dict[str, Any] = {}
 
-    def faults(self, manifest: dict[str, Any]) -> Iterator[SchemaFault]:
+    def faults(self, manifest: dict[str, Any], *, has_ellipsis: bool) -> Iterator[SchemaFault]:
         """A kind with no schema at hand has none."""
         key = kind_key(manifest.get("apiVersion"), manifest.get("kind"))
         if not (known := self._kinds.get(key) or core_kind(key)):
@@ -68,29 +70,28 @@ class Validators:
             self._compiled[key] = compile_schema(schema)
         if not self._compiled[key]:
             return
-        for error in self._compiled[key].iter_errors(_as_json(manifest)):
-            yield from _explained(error, schema, kind)
+        errors = list(self._compiled[key].iter_errors(_as_json(manifest)))
+        missing = [error.kind.property for error in errors if error.schema_path[-1] == "required"]
+        is_excerpt = has_ellipsis or _is_excerpt(manifest, missing)
+        for error in errors:
+            if not (is_excerpt and error.schema_path[-1] == "required"):
+                yield from _explained(error, schema, kind)
 
 
 def schema_problems(
-    manifest: dict[str, Any], validators: Validators, line_of: Callable[[Path], int]
+    manifest: dict[str, Any], text: str, validators: Validators, line_of: Callable[[Path], int]
 ) -> Iterator[Problem]:
-    for fault in validators.faults(manifest):
+    for fault in validators.faults(manifest, has_ellipsis=bool(_ELLIPSIS_COMMENT.search(text))):
         yield Problem("example-schema", fault.message, line_of(fault.path), fault.hint, subject=fault.subject)
 
 
 def scheduler_problems(
     manifest: dict[str, Any], schedulers: Mapping[str, str], line_of: Callable[[Path], int]
 ) -> Iterator[Problem]:
-    pod = manifest
-    for step in dict(_POD_SPECS).get(kind_key(manifest.get("apiVersion"), manifest.get("kind")), ("none",)):
-        pod = mapping(pod.get(step))
-    containers = (
-        mapping(each) for key in ("containers", "initContainers") for each in sequence(pod.get(key))
-    )
+    pod = _pod_spec(manifest)
     requested = [
         str(name)
-        for each in containers
+        for each in _containers(pod)
         for part in mapping(each.get("resources")).values()
         for name in mapping(part)
     ]
@@ -107,6 +108,27 @@ def scheduler_problems(
 
 def line_finder(document: yaml.Node, first_line: int) -> Callable[[Path], int]:
     return lambda path: first_line + int(node_at(document, path).start_mark.line)
+
+
+def _pod_spec(manifest: dict[str, Any]) -> dict[str, Any]:
+    pod = manifest
+    for step in dict(_POD_SPECS).get(kind_key(manifest.get("apiVersion"), manifest.get("kind")), ("none",)):
+        pod = mapping(pod.get(step))
+    return pod
+
+
+def _containers(pod: dict[str, Any]) -> list[dict[str, Any]]:
+    return [mapping(each) for key in ("containers", "initContainers") for each in sequence(pod.get(key))]
+
+
+def _is_excerpt(manifest: dict[str, Any], missing: list[str]) -> bool:
+    """A patch, or the part that a page talks about, lacks more than an author would forget."""
+    template = mapping(mapping(manifest.get("spec")).get("template"))
+    return (
+        any(name in _MAIN_PARTS for name in missing)
+        or any("image" not in each for each in _containers(_pod_spec(manifest)))
+        or ("selector" in missing and "metadata" not in template)
+    )
 
 
 def _explained(error: Any, schema: Schema, kind: str) -> Iterator[SchemaFault]:

@@ -11,9 +11,13 @@ from guidebook.markdown.model import Example
 _HEREDOC = re.compile(r"""<<(-?)[ \t]*['"\\]?([A-Za-z_]\w*)['"]?""")
 _MANIFEST = (re.compile(r"^apiVersion: *\S", re.M), re.compile(r"^kind: *\S", re.M))
 _PROMPT = re.compile(r"(\$|%|\S+@\S+[#$]|\[.*\][#$]) |(kubectl|helm|vcctl|cat|vim?) ")
+# How a command describes something: "Name:", or "WARNING:".
+_LABEL = re.compile(r"[A-Z][A-Za-z ]*:")
 _KEY_OR_ITEM = re.compile(r"""\s*(- |["']?[\w./-]+["']?:(\s|$))""")
 _INCOMPLETE = re.compile(
     r"""(^|[\s\[{,])(\.{3,}|…+)($|[\s\]},])  # an ellipsis
+    | [\[<]\.*snip\.*[\]>]
+    | :\ (\*{3,}|\[[A-Z_]+\][^\s,\]}])       # a hidden value, or a placeholder at the start of one
     | \{\{ | \{%                             # a template
     | ^\+ | ^@@ | ^-\ \ +[\w./-]+:.*\n\ \ (?!\ ) | ^[<>]\   # a diff
     | (^|\s)//(\s|[A-Z])                     # a comment from another language
@@ -53,6 +57,8 @@ def is_checkable(text: str) -> bool:
     code = [line for line in text.split("\n") if line.strip() and not line.lstrip().startswith("#")]
     # A comma there belongs to an excerpt of JSON or JavaScript.
     if not code or not _KEY_OR_ITEM.match(code[0]) or code[0].rstrip().endswith(","):
+        return False
+    if _LABEL.match(code[0]) and not _is_manifest(text):
         return False
     indents = [len(line) - len(line.lstrip()) for line in code]
     starts_midway = indents[0] > min(indents) and not code[0].lstrip().startswith("apiVersion")

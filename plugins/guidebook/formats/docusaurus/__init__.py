@@ -1,8 +1,11 @@
 """Docusaurus sites: their configuration, documents, sidebars and MDX."""
 
+from pathlib import Path
+
 from guidebook.formats.docusaurus.detection import detect
-from guidebook.formats.docusaurus.reader import read, versions
-from guidebook.formats.model import Format
+from guidebook.formats.docusaurus.marking import marks
+from guidebook.formats.docusaurus.reader import read, read_standalone, versions
+from guidebook.formats.model import ComponentRules, Format
 from guidebook.markdown.context import Syntax
 
 
@@ -12,4 +15,12 @@ def _syntax() -> Syntax:
     return SYNTAX
 
 
-FORMAT = Format(name="docusaurus", read=read, syntax=_syntax, versions=versions, detect=detect)
+FORMAT = Format(
+    name="docusaurus",
+    read=read,
+    syntax=_syntax,
+    components=ComponentRules(Path(__file__).with_name("components"), marks, "the component <{}>"),
+    versions=versions,
+    read_standalone=read_standalone,
+    detect=detect,
+)

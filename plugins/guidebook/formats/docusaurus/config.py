@@ -1,14 +1,16 @@
 """Where a Docusaurus site keeps things, from `docusaurus.config.*` or from its defaults."""
 
 import posixpath
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
 
-from guidebook.formats.docusaurus.javascript import exported_value
+from guidebook.formats.docusaurus.javascript import exported_value, first_computed
+from guidebook.formats.globs import glob_matcher
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import Tree, enclosing_folders, join
-from guidebook.values import mapping, sequence, text_of
+from guidebook.values import mapping, sequence, site_url_of, text_of
 
 _CODE_SUFFIXES = ("js", "ts", "mjs", "cjs", "mts", "json")
 _PLUGIN = "docusaurus-plugin-content-docs"
@@ -22,21 +24,33 @@ class DocsPlugin(Struct, frozen=True):
     folder: str
     route: str
     sidebar_file: str | None
-    last_version: str | None = None
-    current_path: str | None = None
+    # Of the site's translations.
+    i18n_folder: str
+    options: dict[str, Any]
+
+    @property
+    def parses_numbers(self) -> bool:
+        return self.options.get("numberPrefixParser") is not False
+
+    def settings_of(self, version: str) -> dict[str, Any]:
+        return mapping(mapping(self.options.get("versions")).get(version or "current"))
 
     def versioned(self, name: str) -> str:
         return join(self.root, f"{self.id}_{name}" if self.id else name)
 
-    def translations(self, locale: str) -> str:
-        return join(self.root, "i18n", locale, f"{_PLUGIN}-{self.id}" if self.id else _PLUGIN)
+    def translations(self, locale_folder: str) -> str:
+        return join(self.i18n_folder, locale_folder, f"{_PLUGIN}-{self.id}" if self.id else _PLUGIN)
 
 
 class Site(Struct, frozen=True):
     root: str
-    title: str | None
+    file: str | None
+    config: dict[str, Any]
     url: str | None
     locales: list[str]
+    i18n_folder: str
+    # The folder of each locale that has one, in `i18n_folder`.
+    locale_folders: dict[str, str]
     static: tuple[str, ...]
     plugins: list[DocsPlugin]
 
@@ -60,16 +74,27 @@ def read_site(reader: Reader, path: str) -> Site:
     file = tree.first_file(join(root, f"docusaurus.config.{suffix}") for suffix in _CODE_SUFFIXES)
     config = mapping(reader.load(file, exported_value)) if file else {}
     i18n = mapping(config.get("i18n"))
-    folders = [name for name, is_folder in tree.entries(join(root, "i18n")).items() if is_folder]
+    i18n_folder = join(root, text_of(i18n.get("path")) or "i18n")
+    folders = [name for name, is_folder in tree.entries(i18n_folder).items() if is_folder]
     locales = _texts(i18n.get("locales")) or folders
-    url = text_of(config.get("url"))
+    paths = {
+        code: text_of(mapping(each).get("path")) for code, each in mapping(i18n.get("localeConfigs")).items()
+    }
+    url, base = text_of(config.get("url")), text_of(config.get("baseUrl", "/"))
     return Site(
         root=root,
-        title=text_of(config.get("title")),
-        url=url and url.rstrip("/") + (text_of(config.get("baseUrl")) or "/"),
+        file=file,
+        config=config,
+        url=site_url_of(url.rstrip("/") + base) if url and base else None,
+        i18n_folder=i18n_folder,
+        locale_folders={name: name for name in folders}
+        | {code: path for code, path in paths.items() if path},
         locales=list(dict.fromkeys([text_of(i18n.get("defaultLocale")) or "en", *locales])),
         static=tuple(join(root, name) for name in _texts(config.get("staticDirectories")) or ["static"]),
-        plugins=[_plugin(tree, root, each) for each in _declared(config) or _implied(tree, root, folders)],
+        plugins=[
+            _plugin(tree, root, i18n_folder, each)
+            for each in _declared(config) or _implied(tree, root, folders)
+        ],
     )
 
 
@@ -79,20 +104,42 @@ def plugin_for(tree: Tree, site: Site, path: str) -> DocsPlugin:
     name = posixpath.basename(path)
     undeclared = {"id": name, "path": posixpath.relpath(path or ".", site.root or "."), "routeBasePath": name}
     return next((each for each in site.plugins if each.folder == path), None) or _plugin(
-        tree, site.root, undeclared
+        tree, site.root, site.i18n_folder, undeclared
     )
 
 
-def _declared(config: dict[str, Any]) -> list[dict[str, Any]]:
+def plugin_options(config: dict[str, Any], plugin: str, preset_key: str = "") -> list[dict[str, Any]]:
+    """The options of each instance of a plugin, which the classic preset has under `preset_key`."""
     pairs = [
         each for key in ("presets", "plugins") for each in sequence(config.get(key)) if isinstance(each, list)
     ]
     found = []
     for name, options in (pair for pair in pairs if len(pair) == 2):
-        if "content-docs" in str(name):
+        if plugin in str(name):
             found.append(mapping(options))
-        elif "classic" in str(name) and mapping(options).get("docs") is not False:
-            found.append(mapping(mapping(options).get("docs")))
+        elif preset_key and "classic" in str(name) and mapping(options).get(preset_key) is not False:
+            found.append(mapping(mapping(options).get(preset_key)))
+    return found
+
+
+def file_filter(tree: Tree, site: Site, options: dict[str, Any]) -> Callable[[str], bool]:
+    """Whether a plugin with these options publishes a file."""
+    where, include, exclude = f"{tree.source}:{site.file}", options.get("include"), options.get("exclude")
+    is_included = glob_matcher(_texts(include), where) if isinstance(include, list) else bool
+    is_excluded = glob_matcher(_texts(exclude), where) if isinstance(exclude, list) else _is_partial
+    # A list that is only partly known may well hold the usual patterns.
+    hides_partials = first_computed(exclude) is not None
+    return lambda name: (
+        is_included(name) and not is_excluded(name) and not (hides_partials and _is_partial(name))
+    )
+
+
+def _is_partial(name: str) -> bool:
+    return name.startswith("_") or "/_" in name
+
+
+def _declared(config: dict[str, Any]) -> list[dict[str, Any]]:
+    found = plugin_options(config, "content-docs", "docs")
     has_main = any(not options.get("id") for options in found)
     return (
         found if has_main or not found or "classic" not in sequence(config.get("presets")) else [{}, *found]
@@ -109,21 +156,20 @@ def _implied(tree: Tree, root: str, locales: list[str]) -> list[dict[str, Any]]:
     ]
 
 
-def _plugin(tree: Tree, root: str, options: dict[str, Any]) -> DocsPlugin:
+def _plugin(tree: Tree, root: str, i18n_folder: str, options: dict[str, Any]) -> DocsPlugin:
     plugin_id = (text_of(options.get("id")) or "").removeprefix("default")
     names = [f"sidebars-{plugin_id}", f"sidebars{plugin_id.title()}"] if plugin_id else ["sidebars"]
     usual = [f"{name}.{suffix}" for name in names for suffix in _CODE_SUFFIXES]
     candidates = [] if options.get("sidebarPath") is False else _texts(options.get("sidebarPath")) + usual
     route = options.get("routeBasePath")
-    current = mapping(mapping(options.get("versions")).get("current"))
     return DocsPlugin(
         root=root,
         id=plugin_id,
         folder=join(root, text_of(options.get("path")) or "docs"),
         route=join(route) if isinstance(route, str) else "docs",
         sidebar_file=tree.first_file(join(root, name) for name in candidates),
-        last_version=text_of(options.get("lastVersion")),
-        current_path=text_of(current.get("path")),
+        i18n_folder=i18n_folder,
+        options=options,
     )
 
 

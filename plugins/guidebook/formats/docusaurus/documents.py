@@ -6,13 +6,14 @@ from functools import lru_cache
 
 from guidebook import limits
 from guidebook.file_names import is_markdown
+from guidebook.formats.docusaurus.config import DocsPlugin
 from guidebook.formats.front_matter import split_page
 from guidebook.formats.model import Guide
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import join
 from guidebook.values import is_true, text_of
 
-IMPORT = re.compile(r"""\bimport\s+(\w+)\b[^'";]{0,500}?\bfrom\s*['"]([^'"\n]+)['"]""")
+_IMPORT = re.compile(r"""\bimport\s+(\w+)\b[^'";]{0,500}?\bfrom\s*['"]([^'"\n]+)['"]""")
 _NUMBER_PREFIX = re.compile(r"(?!\d+[-_.]\d)(\d{1,18})\s*[-_.]+\s*([^-_.\s].*)")
 
 
@@ -22,8 +23,9 @@ def split_number(name: str) -> tuple[float | None, str]:
     return (float(match[1]), match[2]) if match else (None, name)
 
 
-def is_published(name: str) -> bool:
-    return not name.startswith("_") and "/_" not in name
+def imports_of(text: str) -> dict[str, str]:
+    """What each name imports. Editors for Markdown put a backslash before a `_`."""
+    return {name: specifier.replace("\\_", "_") for name, specifier in _IMPORT.findall(text)}
 
 
 def document_id(guide: Guide) -> str:
@@ -32,9 +34,11 @@ def document_id(guide: Guide) -> str:
 
 
 def read_document(
-    reader: Reader, page_id: str, language: str, path: str, twin: str | None, root: str
+    reader: Reader, page_id: str, language: str, path: str, twin: str | None, plugin: DocsPlugin
 ) -> Guide | None:
     fields = reader.fields(page_id, language, path)
+    if not plugin.parses_numbers:
+        fields["meta"] = fields["meta"] | {"parse_number_prefixes": False}
     meta = fields["meta"]
     folder, name = _unnumbered(page_id, meta)
     if is_true(meta.get("draft")):
@@ -48,18 +52,19 @@ def read_document(
         is_index=is_index,
         default_title=name,
         listed=not is_true(meta.get("unlisted")),
+        is_hidden=is_true(meta.get("unlisted")),
         twin=twin,
-        includes=_partials(reader, fields["body"], path, twin, root),
+        includes=_partials(reader, fields["body"], path, twin, plugin.root),
     )
-    if fields["weight"] is None:
+    if fields["weight"] is None and meta.get("parse_number_prefixes") is not False:
         fields["weight"] = split_number(file_name)[0]
     return Guide(**fields)
 
 
 def include_name(importer: str, specifier: str) -> str:
     """A key of `Guide.includes`, for an import in the page ("") or in one of its partials."""
-    if specifier.startswith("@site/"):
-        return specifier
+    if specifier.startswith(("@site/", "/")):
+        return f"@site{specifier.removeprefix('@site')}"
     return posixpath.normpath(posixpath.join(posixpath.dirname(importer), specifier))
 
 
@@ -76,13 +81,18 @@ def _partials(reader: Reader, body: str, path: str, twin: str | None, root: str)
     pending = [("", body)] if "import " in body else []
     while pending and len(includes) <= limits.PAGE_INCLUDES:
         importer, text = pending.pop()
-        for _, specifier in IMPORT.findall(text):
+        for specifier in imports_of(text).values():
             name = include_name(importer, specifier)
             if name.startswith("@site/"):
                 candidates = [join(root, name.removeprefix("@site/"))]
             else:
                 candidates = [join(posixpath.dirname(page), name) for page in (path, twin) if page]
-            if is_markdown(name) and name not in includes and (file := reader.tree.first_file(candidates)):
+            if (
+                is_markdown(name)
+                and "!" not in name
+                and name not in includes
+                and (file := reader.tree.first_file(candidates))
+            ):
                 partial = split_page(reader.tree.read(file, limits.PAGE_BYTES + 1))
                 if partial.problem:
                     reader.report(partial.problem.code, partial.problem.message, file, partial.problem.line)

@@ -77,14 +77,10 @@ class _Reader:
             raise LimitError("its values are nested too deeply, or expand too far", _line(node))
         depth += 1
         match node.type:
-            case "string" | "template_string" if all(
-                c.type != "template_substitution" for c in node.children
-            ):
-                return (
-                    "".join(map(_string_part, node.named_children))
-                    .encode("utf-16", "surrogatepass")
-                    .decode("utf-16", "replace")
-                )
+            case "string" | "template_string":
+                return self._joined(node, list(node.named_children), depth)
+            case "binary_expression" if _field_text(node, "operator") == "+":
+                return self._joined(node, _operands(node), depth)
             case "number" | "unary_expression" if re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.\d+)?", _text(node)):
                 return json.loads(_text(node))
             case "true" | "false":
@@ -101,11 +97,33 @@ class _Reader:
                 return self._member(node, depth)
             case "call_expression" if _field_text(node, "function") in _TRANSPARENT:
                 return self.value(next(_children(node.named_children[-1]), None), depth)
+            case "call_expression" if _field_text(node, "function") in ("path.join", "path.resolve"):
+                return self._path(node, depth)
             case kind if kind in _WRAPPERS:
                 return self.value(next(_children(node), None), depth)
             case kind if kind in _FUNCTIONS:
                 return self._returned(node, depth)
         return Computed(_line(node))
+
+    def _joined(self, node: Node, parts: list[Node], depth: int) -> str | Computed:
+        values = [
+            _string_part(part)
+            if part.type in ("string_fragment", "escape_sequence")
+            else self.value(
+                next(_children(part), None) if part.type == "template_substitution" else part, depth
+            )
+            for part in parts
+        ]
+        is_sum = node.type == "binary_expression" and not any(isinstance(each, str) for each in values[:2])
+        if is_sum or any(type(each) not in (str, int, float) for each in values):
+            return Computed(_line(node))
+        return "".join(map(str, values)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+    def _path(self, call: Node, depth: int) -> str | Computed:
+        """From the folder of the file, which is what `__dirname` means."""
+        arguments = (each for each in _children(call.named_children[-1]) if _text(each) != "__dirname")
+        steps = [self.value(each, depth) for each in arguments]
+        return "/".join(steps) if all(isinstance(each, str) for each in steps) else Computed(_line(call))
 
     def _declare(self, block: Node) -> None:
         for statement in block.named_children:
@@ -186,6 +204,15 @@ def _changed_name(node: Node) -> str | None:
     while target and target.type != "identifier":
         target = target.child_by_field_name("object")
     return _text(target) if target else None
+
+
+def _operands(node: Node) -> list[Node]:
+    """Of `a + b + c`, which the syntax tree nests one level for each."""
+    operands = []
+    while node.type == "binary_expression" and _field_text(node, "operator") == "+":
+        node, right = _children(node)
+        operands.append(right)
+    return [node, *reversed(operands)]
 
 
 def _string_part(node: Node) -> str:

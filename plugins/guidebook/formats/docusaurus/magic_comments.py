@@ -5,7 +5,7 @@ import re
 _MAGIC_COMMENT = re.compile(r"\s*(?://|#|/\*|<!--|\{/\*|--)\s*highlight-(next-line|start|end)\b[\s*/}>-]*")
 
 
-def without_magic_comments(code: str) -> tuple[str, list[int]]:
+def without_magic_comments(code: str, language: str) -> tuple[str, list[int]]:
     """The code, and the numbers of its marked lines."""
     if "highlight-" not in code:
         return code, []

@@ -7,7 +7,7 @@ from markdown_it.common.html_blocks import block_names
 from markdown_it.rules_block import StateBlock, html_block, paragraph
 from markdown_it.rules_inline import StateInline
 
-from guidebook.formats.docusaurus.documents import IMPORT
+from guidebook.formats.docusaurus.documents import imports_of
 from guidebook.formats.docusaurus.javascript import expression_value
 from guidebook.formats.docusaurus.jsx import BRACES, TAG, read_tag
 from guidebook.markdown.rules import INTERRUPTS, line_text
@@ -17,10 +17,7 @@ _MODULE_LINE = re.compile(
 )
 _COMMENT = re.compile(r"\{/\*(?:(?!\{/\*).)*?\*/\}", re.S)
 _EXPRESSION = re.compile(BRACES)
-_LITERAL = re.compile(r"""\{\s*(?:["'`]|props\.|frontMatter\.)""")
-_CODE_BLOCK = re.compile(
-    r"^([ \t]*)(`{3,})mdx-code-block[ \t]*\n((?:(?!mdx-code-block).)*?)^\1\2[ \t]*$", re.M | re.S
-)
+_LITERAL = re.compile(r"""\{\s*(?:["'`]|props\.)""")
 
 
 def mdx_syntax(md: MarkdownIt) -> None:
@@ -33,11 +30,6 @@ def mdx_syntax(md: MarkdownIt) -> None:
     md.block.ruler.before("table", "flow_tags", _flow_tags, {"alt": INTERRUPTS})
     md.inline.ruler.before("html_inline", "jsx_tag", _inline_tag)
     md.inline.ruler.before("html_inline", "expression", _expression)
-
-
-def unwrap_code_blocks(text: str) -> str:
-    """An `mdx-code-block` fence only hides MDX from other tools."""
-    return _CODE_BLOCK.sub(r"\n\3", text) if "mdx-code-block" in text else text
 
 
 def _paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -68,7 +60,7 @@ def _module(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         line += 1
     if depth > 0:
         line = next((each for each in range(start, end) if state.isEmpty(each)), end)
-    state.env["names"].update(IMPORT.findall(state.getLines(start, line, 0, False)))
+    state.env["names"].update(imports_of(state.getLines(start, line, 0, False)))
     state.line = line
     return True
 

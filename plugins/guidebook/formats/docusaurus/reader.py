@@ -1,60 +1,66 @@
-"""One version of a Docusaurus site's documents, in all languages."""
+"""One version of a Docusaurus site's documents, or its Markdown pages, in all languages."""
+
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+from msgspec.structs import replace
 
 from guidebook.data import load_json
-from guidebook.errors import GuidebookError, reading
-from guidebook.formats.docusaurus.config import DocsPlugin, Site, plugin_for, read_site
-from guidebook.formats.docusaurus.documents import is_published, read_document
+from guidebook.formats.docusaurus.config import (
+    DocsPlugin,
+    Site,
+    file_filter,
+    plugin_for,
+    plugin_options,
+    read_site,
+)
+from guidebook.formats.docusaurus.documents import read_document
 from guidebook.formats.docusaurus.labels import Labels
+from guidebook.formats.docusaurus.releases import held_versions, last_version
+from guidebook.formats.docusaurus.settings import client_redirects, config_text, name_what_is_ignored
 from guidebook.formats.docusaurus.sidebars import read_outline
-from guidebook.formats.model import LinkRules, Request, SourceVersion
+from guidebook.formats.model import (
+    STANDALONE,
+    Guide,
+    HeldVersions,
+    LinkRules,
+    Outline,
+    Request,
+    SiteData,
+    SourceVersion,
+)
 from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
-from guidebook.options import is_version_name
 from guidebook.sources.lock import MOVING
 from guidebook.sources.tree import below, join
-from guidebook.text import decode
+from guidebook.values import mapping, text_of
 from guidebook.words import match_language
 
+_BANNERS = (("none", ""), ("unreleased", "unreleased_version"), ("unmaintained", "old_version"))
 
-def versions(request: Request) -> list[str]:
-    file = _locate(Reader(request), request)[1].versioned("versions.json")
-    if not request.tree.is_file(file):
-        return []
-    with reading(f"{request.tree.source}:{file}"):
-        names = load_json(decode(request.tree.read(file)))
-    if not isinstance(names, list) or not all(map(is_version_name, names)):
-        raise GuidebookError(
-            f'{request.tree.source}:{file}:1: expected a list of quoted names, as in ["1.10"]'
-        )
-    return names
+
+def versions(request: Request) -> HeldVersions:
+    return held_versions(request.tree, _open(request)[2])
 
 
 def read(request: Request, version: str) -> SourceVersion:
-    tree, reader = request.tree, Reader(request)
-    site, plugin = _locate(reader, request)
+    tree, (reader, site, plugin) = request.tree, _open(request)
+    held = held_versions(tree, plugin)
+    is_first = version == MOVING or (
+        not held.has_moving and version == next(iter(held.releases.values()), "")
+    )
+    if version == MOVING and not held.has_moving and not request.options.release_ref:
+        version = last_version(plugin, held)
     name = "current" if version == MOVING else f"version-{version}"
     folder = plugin.folder if version == MOVING else join(plugin.versioned("versioned_docs"), name)
     versioned_sidebar = join(plugin.versioned("versioned_sidebars"), f"{name}-sidebars.json")
     sidebar_file = plugin.sidebar_file if version == MOVING else tree.first_file([versioned_sidebar])
 
-    translated = {
-        language: join(plugin.translations(locale), name)
-        for language in request.languages[1:]
-        if (locale := match_language(language, tree.entries(join(site.root, "i18n"))))
-    }
-    found = (
-        read_document(
-            reader,
-            page_id,
-            language,
-            path,
-            None if home == folder else join(folder, below(path, home)),
-            site.root,
-        )
-        for language, home in {request.languages[0]: folder, **translated}.items()
-        for page_id, path in reader.pages(home, is_published).items()
-    )
-    guides = [guide for guide in found if guide]
+    translated = _translated(site, request, lambda locale: join(plugin.translations(locale), name))
+    guides, settings = _guides(reader, site, plugin, folder, translated), plugin.settings_of(version)
+    if settings.get("noIndex") is True:
+        guides = [replace(guide, is_hidden=True) for guide in guides]
     labels = Labels(
         {
             language: reader.load(file, load_json)
@@ -62,31 +68,102 @@ def read(request: Request, version: str) -> SourceVersion:
             if tree.is_file(file := f"{home}.json")
         }
     )
-    originals = [guide for guide in guides if not guide.twin]
+    redirects = []
+    if is_first:
+        name_what_is_ignored(reader, site, plugin)
+    if is_first and not plugin.id:
+        redirects = read_redirects(reader, join(site.root, "static/_redirects")) + client_redirects(
+            reader, site
+        )
     return SourceVersion(
-        tree=tree,
-        options=request.options,
+        **_shared_fields(reader, site, request, folder, join(plugin.route, "{version}/{page}")),
         guides=guides,
         folders=(folder, *translated.values()),
         outline_file=sidebar_file,
-        outline=read_outline(reader, sidebar_file, folder, originals, labels),
-        links=LinkRules(
-            roots=(folder, *site.static, site.root),
-            static=site.static,
-            prefixes={"@site/": site.root},
-            route=join(plugin.route, "{version}/{page}"),
-            trailing_slash=False,
-            prefers_addresses=True,
+        outline=read_outline(
+            reader, sidebar_file, folder, [each for each in guides if not each.twin], labels
         ),
-        version_labels=labels.of("version.label", None) if not plugin.id else {},
-        redirects=read_redirects(reader, join(site.root, "static/_redirects"))
-        if version == MOVING and not plugin.id
-        else [],
+        version_labels=labels.of("version.label", text_of(settings.get("label"))) if not plugin.id else {},
+        banner=dict(_BANNERS).get(str(settings.get("banner"))) if request.options.versioned else None,
+        redirects=redirects,
         findings=reader.findings,
     )
 
 
-def _locate(reader: Reader, request: Request) -> tuple[Site, DocsPlugin]:
-    path = join(request.options.path)
+def read_standalone(request: Request, version: str) -> SourceVersion:
+    reader, site, docs = _open(request)
+    options = next(iter(plugin_options(site.config, "content-pages", "pages")), {})
+    folder = join(site.root, text_of(options.get("path")) or "src/pages")
+    translated = _translated(
+        site, request, lambda locale: join(site.i18n_folder, locale, "docusaurus-plugin-content-pages")
+    )
+    plugin = replace(docs, options=options | {"numberPrefixParser": False})
+    route = text_of(options.get("routeBasePath")) or ""
+    guides = [
+        replace(guide, id=join(STANDALONE, guide.id), address=join(route, guide.slug), needs_no_original=True)
+        for guide in _guides(reader, site, plugin, folder, translated)
+    ]
+    return SourceVersion(
+        **_shared_fields(reader, site, request, folder, "{page}"),
+        guides=guides,
+        folders=(folder, *translated.values()),
+        # They have no sidebar: the site's own bars and pages link to them.
+        outline=Outline(complete=True),
+        findings=reader.findings,
+    )
+
+
+def _open(request: Request) -> tuple[Reader, Site, DocsPlugin]:
+    reader, path = Reader(request), join(request.options.path)
     site = read_site(reader, path)
-    return site, plugin_for(request.tree, site, path)
+    return reader, site, plugin_for(request.tree, site, path)
+
+
+def _translated(site: Site, request: Request, folder_of: Callable[[str], str]) -> dict[str, str]:
+    return {
+        language: folder_of(site.locale_folders[locale])
+        for language in request.languages[1:]
+        if (locale := match_language(language, site.locale_folders))
+    }
+
+
+def _guides(
+    reader: Reader, site: Site, plugin: DocsPlugin, folder: str, translated: dict[str, str]
+) -> list[Guide]:
+    is_published = file_filter(reader.tree, site, plugin.options)
+    found = (
+        read_document(
+            reader,
+            page_id,
+            language,
+            path,
+            None if home == folder else join(folder, below(path, home)),
+            plugin,
+        )
+        for language, home in {reader.languages[0]: folder, **translated}.items()
+        for page_id, path in reader.pages(home, is_published).items()
+    )
+    return [guide for guide in found if guide]
+
+
+def _shared_fields(reader: Reader, site: Site, request: Request, folder: str, route: str) -> dict[str, Any]:
+    return {
+        "tree": request.tree,
+        "options": request.options,
+        "links": LinkRules(
+            roots=(folder, *site.static, site.root),
+            static=site.static,
+            prefixes={"@site/": site.root},
+            route=route,
+            trailing_slash=site.config.get("trailingSlash") is True,
+            base_path=urlsplit(site.url or "/").path,
+            prefers_addresses=True,
+        ),
+        "site": SiteData(
+            params={"": site.config | mapping(site.config.get("customFields"))},
+            data_folder=site.root or ".",
+            file_roots=(site.root,),
+            component_folders=(join(site.root, "src"),),
+        ),
+        "features": {"maths": "remark-math" in config_text(reader, site)},
+    }

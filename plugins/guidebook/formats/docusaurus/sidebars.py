@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from guidebook.data import load_json, load_yaml
+from msgspec.structs import replace
+
+from guidebook.data import load_yaml
 from guidebook.formats.docusaurus.documents import document_id, split_number
-from guidebook.formats.docusaurus.javascript import exported_value, first_computed
 from guidebook.formats.docusaurus.labels import Labels
+from guidebook.formats.docusaurus.sidebar_file import load_sidebars
 from guidebook.formats.model import ChapterHint, Guide, LinkHint, Localized, Outline, Place
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import is_below, join
@@ -25,7 +27,8 @@ def read_outline(
     reader: Reader, file: str | None, folder: str, originals: list[Guide], labels: Labels
 ) -> Outline:
     builder = _Builder(reader, file, folder, originals, labels)
-    sidebars = _load(reader, file) or {"default": list(_FOLDER_ORDER)}
+    sidebars, lacks_items = load_sidebars(reader, file)
+    sidebars = sidebars or {"default": list(_FOLDER_ORDER)}
     for position, (name, items) in enumerate(sidebars.items(), 1):
         # Docusaurus shows one sidebar at a time; here each of several becomes a chapter.
         chapter = slug(name) if len(sidebars) > 1 else ""
@@ -33,18 +36,7 @@ def read_outline(
             title = humanize(name.removesuffix("Sidebar") or name)
             builder.outline.chapters[chapter] = ChapterHint(Place("", position, labels={"": title}))
         builder.add_items(name, _normalized(items), chapter)
-    return builder.outline
-
-
-def _load(reader: Reader, file: str | None) -> dict[str, Any]:
-    if not file:
-        return {}
-    sidebars = reader.load(file, load_json if file.endswith(".json") else exported_value)
-    if not (computed := first_computed(sidebars)) and isinstance(sidebars, dict | None):
-        return sidebars or {}
-    message = "this sidebar is computed, and Guidebook runs no code: pages follow the order of their folders"
-    reader.report("unsupported-syntax", message, file, computed.line if computed else 1)
-    return {}
+    return replace(builder.outline, complete=not lacks_items)
 
 
 def _normalized(items: Any) -> list[Item]:
@@ -72,6 +64,7 @@ class _Builder:
         self._folder = folder
         self._labels = labels
         self._documents = {document_id(guide): guide for guide in originals}
+        self._parses_numbers = any(each.meta.get("parse_number_prefixes") is not False for each in originals)
         self._index_slugs = Slugs()
         self._pages: dict[str, list[Guide]] = defaultdict(list)
         self._folders: dict[str, set[str]] = defaultdict(set)
@@ -167,7 +160,8 @@ class _Builder:
 
     def _generated_category(self, folder: str) -> Item:
         meta = self._category_file(folder)
-        prefix, name = split_number(posixpath.basename(folder))
+        name = posixpath.basename(folder)
+        prefix, name = split_number(name) if self._parses_numbers else (None, name)
         link = mapping(meta.get("link"))
         index = None if "link" in meta else next((g for g in self._pages.get(folder, ()) if g.is_index), None)
         if link.get("type") == "doc":

@@ -4,8 +4,9 @@ from functools import cache
 
 from guidebook.markdown.commonmark import common_parser, render_commonmark
 from guidebook.markdown.context import Syntax
+from guidebook.markdown.maths import DOLLARS, maths
 
-_parser = cache(common_parser)
+_parser = cache(lambda: common_parser(maths(DOLLARS)))
 
 SYNTAX = Syntax(
     to_html=lambda context, text: render_commonmark(_parser(), context, text),
@@ -13,4 +14,5 @@ SYNTAX = Syntax(
     more_attributes="",
     title_heading="first",
     gives_raw_headings_ids=True,
+    has_math_fences=True,
 )

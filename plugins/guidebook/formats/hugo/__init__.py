@@ -1,8 +1,11 @@
 """Hugo sites: their configuration, content, menus and shortcodes."""
 
+from pathlib import Path
+
 from guidebook.formats.hugo.detection import detect
-from guidebook.formats.hugo.reader import read, versions
-from guidebook.formats.model import Format
+from guidebook.formats.hugo.reader import read, read_standalone, versions
+from guidebook.formats.hugo.shortcodes import marks
+from guidebook.formats.model import ComponentRules, Format
 from guidebook.markdown.context import Syntax
 
 
@@ -12,4 +15,12 @@ def _syntax() -> Syntax:
     return SYNTAX
 
 
-FORMAT = Format(name="hugo", read=read, syntax=_syntax, versions=versions, detect=detect)
+FORMAT = Format(
+    name="hugo",
+    read=read,
+    syntax=_syntax,
+    components=ComponentRules(Path(__file__).with_name("components"), marks, 'the shortcode "{}"'),
+    versions=versions,
+    read_standalone=read_standalone,
+    detect=detect,
+)

@@ -3,28 +3,60 @@
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from guidebook.data import load_json, load_toml, load_yaml
+from guidebook.data import parser_for
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import Tree, below, enclosing_folders, is_below, join
-from guidebook.values import is_true, mapping, sequence, text_of
+from guidebook.values import is_true, mapping, merged, sequence, text_of
 
 _SUFFIXES = ("toml", "yaml", "yml", "json")
 _ROOT_FILES = tuple(f"{name}.{suffix}" for name in ("hugo", "config") for suffix in _SUFFIXES)
 
 
+class Mount(Struct, frozen=True):
+    # From the site's root, such as `content/docs`.
+    target: str
+    folder: str
+    language: str | None = None
+    # Patterns of the files that it takes. One that starts with `! ` names those that it does not.
+    files: tuple[str, ...] = ()
+
+
 class Site(Struct, frozen=True):
     root: str
-    title: str | None
-    url: str | None
-    # Each language's content folder, the default language's first.
+    # The main one of the configuration's files.
+    file: str
+    # All settings, with those of each language merged in. The default language is first.
+    settings: dict[str, dict[str, Any]]
+    # Each language's own content folder.
     content: dict[str, str]
+    mounts: list[Mount]
     # The folder below those that holds the documentation.
     section: str
-    language_in_subdir: bool
-    keeps_case: bool
-    # By language, then by name.
-    menus: dict[str, dict[str, list[dict[str, Any]]]]
+
+    @property
+    def config(self) -> dict[str, Any]:
+        return next(iter(self.settings.values()))
+
+    def menus(self, code: str) -> dict[str, list[dict[str, Any]]]:
+        menus = mapping(self.settings[code].get("menus"))
+        return {name: [mapping(entry) for entry in sequence(entries)] for name, entries in menus.items()}
+
+    def content_mounts(self, code: str) -> list[Mount]:
+        """Those that hold a language's pages, of which the first to have a file wins."""
+        others = (
+            mount
+            for mount in self.mounts
+            if is_below(mount.target, "content") and mount.language in (code, None)
+        )
+        own = [mount for mount in others if mount.language or self.content[code] == self.default_content]
+        has_home = any((mount.target, mount.folder) == ("content", self.content[code]) for mount in own)
+        return own if has_home else [Mount("content", self.content[code]), *own]
+
+    @property
+    def default_content(self) -> str:
+        return next(iter(self.content.values()))
 
 
 def find_root(tree: Tree, path: str) -> str | None:
@@ -32,7 +64,8 @@ def find_root(tree: Tree, path: str) -> str | None:
 
     def is_root(folder: str) -> bool:
         has_config = any(tree.locate(join(folder, name)) for name in ("config/_default", *_ROOT_FILES))
-        return has_config and tree.is_folder(join(folder, "content"))
+        is_named = tree.first_file(join(folder, name) for name in _ROOT_FILES[: len(_SUFFIXES)])
+        return has_config and bool(is_named or tree.is_folder(join(folder, "content")))
 
     return next(filter(is_root, enclosing_folders(path)), None)
 
@@ -40,12 +73,19 @@ def find_root(tree: Tree, path: str) -> str | None:
 def read_site(reader: Reader, path: str) -> Site:
     tree = reader.tree
     root = find_root(tree, path) or ""
-    config = _gather(reader, root)
+    file, config = _gather(reader, root)
+    mounts = _mounts(root, config)
     default = (text_of(config.get("defaultcontentlanguage")) or "en").lower()
     languages: dict[str, dict[str, Any]] = {default: {}}
     languages |= {code: mapping(each) for code, each in mapping(config.get("languages")).items()}
-    shared = join(root, text_of(config.get("contentdir")) or "content")
-    if len(languages) == 1 and tree.is_folder(join(shared, default)):
+    homes = {mount.language: mount.folder for mount in reversed(mounts) if mount.target == "content"}
+    shared = homes.get(None) or join(root, text_of(config.get("contentdir")) or "content")
+    if (
+        len(languages) == 1
+        and not homes
+        and "languages" not in config
+        and tree.is_folder(join(shared, default))
+    ):
         languages |= {
             code: {} for code, is_folder in tree.entries(shared).items() if is_folder and code != default
         }
@@ -54,22 +94,24 @@ def read_site(reader: Reader, path: str) -> Site:
         own = (
             join(root, each["contentdir"]) if isinstance(each.get("contentdir"), str) else join(shared, code)
         )
-        content[code] = own if tree.is_folder(own) else shared
+        content[code] = homes.get(code) or (own if tree.is_folder(own) else shared)
+    settings = {code: merged(_with_menus(config), _with_menus(each)) for code, each in languages.items()}
+    site = Site(root, file, settings, content, mounts, "")
     if inside := next((home for home in content.values() if is_below(path, home)), None):
-        section = below(path, inside)
-    else:
-        section = "docs" if tree.is_folder(join(content[default], "docs")) else ""
-    url = text_of(config.get("baseurl")) or ""
-    return Site(
-        root=root,
-        title=text_of(config.get("title") or languages[default].get("title")),
-        url=url if url.startswith("http") else None,
-        content=content,
-        section=section,
-        language_in_subdir=is_true(config.get("defaultcontentlanguageinsubdir")),
-        keeps_case=is_true(config.get("disablepathtolower")),
-        menus={code: _menus(config) | _menus(each) for code, each in languages.items()},
+        return replace(site, section=below(path, inside))
+    has_docs = tree.is_folder(join(content[default], "docs")) or any(
+        is_below(mount.target, "content/docs") for mount in mounts
     )
+    return replace(site, section="docs" if has_docs else "")
+
+
+def enabled_languages(site: Site) -> list[str]:
+    disabled = [str(code).lower() for code in sequence(site.config.get("disablelanguages"))]
+    return [
+        code
+        for code, each in site.settings.items()
+        if code not in disabled and not is_true(each.get("disabled"))
+    ]
 
 
 def lowered(value: Any) -> Any:
@@ -79,31 +121,44 @@ def lowered(value: Any) -> Any:
     return [lowered(item) for item in value] if isinstance(value, list) else value
 
 
-def _gather(reader: Reader, root: str) -> dict[str, Any]:
-    file = reader.tree.first_file(join(root, name) for name in _ROOT_FILES)
-    config = _load(reader, file) if file else {}
-    folder = join(root, "config/_default")
-    for name in reader.tree.entries(folder):
-        key, *language, suffix = name.lower().split(".") if "." in name else ("", "")
-        if suffix not in _SUFFIXES or key not in ("hugo", "config", "languages", "menu", "menus"):
-            continue
-        target = config
-        for step in ("languages", language[0]) if language else ():
-            target[step] = mapping(target.get(step))
-            target = target[step]
-        loaded = _load(reader, join(folder, name))
-        if key in ("hugo", "config"):
-            target.update(loaded)
-        else:
-            target[key] = mapping(target.get(key)) | (mapping(loaded.get(key)) or loaded)
-    return config
+def _with_menus(config: dict[str, Any]) -> dict[str, Any]:
+    """`menu` is the older name."""
+    return config | {"menus": mapping(config.get("menu")) | mapping(config.get("menus"))}
 
 
-def _load(reader: Reader, path: str) -> dict[str, Any]:
-    parse = {"toml": load_toml, "json": load_json}.get(path.lower().rpartition(".")[2], load_yaml)
-    return mapping(lowered(reader.load(path, parse)))
+def _gather(reader: Reader, root: str) -> tuple[str, dict[str, Any]]:
+    files = [file] if (file := reader.tree.first_file(join(root, name) for name in _ROOT_FILES)) else []
+    config = mapping(_load(reader, files[0])) if files else {}
+    for folder in (join(root, "config/_default"), join(root, "config/production")):
+        for name in reader.tree.entries(folder):
+            key, *language, suffix = name.lower().split(".") if "." in name else ("", "")
+            if suffix not in _SUFFIXES:
+                continue
+            loaded = _load(reader, join(folder, name))
+            if key in ("hugo", "config"):
+                files.append(join(folder, name))
+            else:
+                loaded = {key: mapping(loaded).get(key) or loaded}
+            config = merged(config, {"languages": {language[0]: loaded}} if language else mapping(loaded))
+    return files[0] if files else join(root, "config/_default"), config
 
 
-def _menus(config: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
-    menus = mapping(config.get("menu")) | mapping(config.get("menus"))
-    return {name: [mapping(entry) for entry in sequence(entries)] for name, entries in menus.items()}
+def _load(reader: Reader, path: str) -> Any:
+    return lowered(reader.load(path, parser_for(path)))
+
+
+def _mounts(root: str, config: dict[str, Any]) -> list[Mount]:
+    mounts = []
+    for each in map(mapping, sequence(mapping(config.get("module")).get("mounts"))):
+        matrix = mapping(mapping(each.get("sites")).get("matrix"))
+        languages = sequence(each.get("lang") or matrix.get("languages"))
+        patterns = [
+            *(f"! {pattern}" for pattern in sequence(each.get("excludefiles"))),
+            *map(str, sequence(each.get("files") or each.get("includefiles"))),
+        ]
+        if (source := text_of(each.get("source"))) and (target := text_of(each.get("target"))):
+            mounts += [
+                Mount(join(target), join(root, source), code and str(code).lower(), tuple(patterns))
+                for code in languages or [None]
+            ]
+    return mounts

@@ -2,35 +2,42 @@
 
 from typing import Any
 
-from guidebook.formats.hugo.config import find_root, read_site
-from guidebook.formats.hugo.reader import versions
-from guidebook.formats.model import Detected, plain_request
+from guidebook.formats.hugo.config import Site, enabled_languages, find_root, read_site
+from guidebook.formats.hugo.releases import Releases, find_releases, listed_versions
+from guidebook.formats.model import SIDEBAR_THEME, Detected
 from guidebook.formats.reader import Reader
+from guidebook.sources.releases import version_key
 from guidebook.sources.tree import is_below, join
+from guidebook.values import is_true, site_url_of, text_of
 
 
 def detect(reader: Reader, path: str) -> Detected | None:
-    tree = reader.tree
-    root = find_root(tree, path)
+    root = find_root(reader.tree, path)
     if root is None or not (path == root or is_below(path, join(root, "content"))):
         return None
     site = read_site(reader, path)
+    releases = find_releases(reader.tree, site, are_expected=True)
     options: dict[str, Any] = {
-        "languages": list(site.content),
-        "url": join("{language}", site.section, "{version}/{page}"),
-        "prefix_default_language": site.language_in_subdir,
+        "languages": enabled_languages(site),
+        "url": join("{language}", releases.pattern, "{page}"),
+        "prefix_default_language": is_true(site.config.get("defaultcontentlanguageinsubdir")),
     }
-    if versions(plain_request(tree, path)):
+    if releases.names:
         options["versions"] = {"from": "website"}
-    home = next(iter(site.content.values()))
-    others = [
-        name
-        for name, is_folder in tree.entries(home).items()
-        if is_folder and site.section and not is_below(site.section, name)
-    ]
-    if site.url and others:
-        options["elsewhere"] = {f"/{name}": f"{site.url.rstrip('/')}/{name}" for name in others}
-    left_out = [f"{join(home, name)}/" for name in others] or ["any blog, and the theme's own pages"]
-    return Detected(
-        {"website": {"format": "hugo", "path": path}}, options, site.title, left_out, is_large=True
-    )
+    if not releases.has_moving:
+        options["versions"]["default"] = _default_release(site, releases)
+        options["prefix_default_version"] = True
+    source: dict[str, Any] = {"format": "hugo", "path": path}
+    left_out = ["the theme's own pages, such as lists of tags; send links to them with `elsewhere`"]
+    if path == root:
+        source |= {"standalone_pages": True} if site.section else {}
+    else:
+        left_out.append(f"the pages outside {path}; set `standalone_pages: true` on the source")
+    title, url = text_of(site.config.get("title")), site_url_of(site.config.get("baseurl"))
+    return Detected({"website": source}, options, title, url, left_out, SIDEBAR_THEME)
+
+
+def _default_release(site: Site, releases: Releases) -> str:
+    names = {version_key(name): name for name in releases.names}
+    chosen = next(filter(None, (names.get(version_key(each)) for each in listed_versions(site))), None)
+    return "newest" if chosen in (None, releases.names[0]) else chosen

@@ -1,113 +1,134 @@
-"""One version of a Hugo site's documentation, in all languages."""
+"""One version of a Hugo site's documentation, or the rest of its pages, in all languages."""
 
 import posixpath
 import re
+from typing import Any
+from urllib.parse import urlsplit
 
-from guidebook.file_names import is_markdown, split_language, without_suffix
-from guidebook.formats.front_matter import split_page
 from guidebook.formats.hugo.config import Site, read_site
-from guidebook.formats.hugo.menus import page_menus, read_outline
-from guidebook.formats.model import Guide, LinkRules, Request, SourceVersion
+from guidebook.formats.hugo.content import content_files
+from guidebook.formats.hugo.menus import read_outline
+from guidebook.formats.hugo.pages import guides_of
+from guidebook.formats.hugo.releases import Releases, find_releases
+from guidebook.formats.model import HeldVersions, LinkRules, Request, SiteData, SourceVersion
 from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
-from guidebook.options import is_version_name
+from guidebook.formats.standalone import standalone_outline
 from guidebook.sources.lock import MOVING
-from guidebook.sources.releases import newest_first
-from guidebook.sources.tree import below, join
-from guidebook.values import is_true
+from guidebook.sources.tree import Tree, below, is_below, join
+from guidebook.values import is_true, mapping, sequence, site_url_of
 from guidebook.words import match_language
 
 
-def versions(request: Request) -> list[str]:
-    reader = Reader(request)
-    return _versions(reader, read_site(reader, join(request.options.path)))
+def versions(request: Request) -> HeldVersions:
+    releases = _open(request)[2]
+    return HeldVersions({name: name for name in releases.names}, releases.has_moving)
 
 
 def read(request: Request, version: str) -> SourceVersion:
-    reader = Reader(request)
-    site = read_site(reader, join(request.options.path))
-    codes = {
-        language: code for language in request.languages if (code := match_language(language, site.content))
-    }
-    codes = {request.languages[0]: next(iter(site.content))} | codes
-    homes = {language: join(site.content[code], site.section, version) for language, code in codes.items()}
-    others = tuple(f"{name}/" for name in _versions(reader, site)) if version == MOVING else ()
-    original = homes[request.languages[0]]
-
-    guides = []
-    for home in dict.fromkeys(homes.values()):
-        home_language = next(language for language in homes if homes[language] == home)
-        paths = reader.pages(home, lambda name: not name.startswith(others))
-        for name, path in paths.items():
-            page_id, code = split_language(name, site.content)
-            language = match_language(code, request.languages) if code else home_language
-            if language and not _is_resource(page_id, paths):
-                twin = join(original, below(path, home)) if home != original else None
-                guides.append(_guide(reader, site, page_id, language, path, twin))
-    published = sorted(filter(None, guides), key=lambda guide: request.languages.index(guide.language))
-
+    reader, site, releases = _open(request)
+    folder = releases.folder(version)
+    others = tuple(f"{releases.folder(name)}/" for name in releases.names) if version == MOVING else ()
+    files = content_files(
+        reader,
+        site,
+        folder,
+        lambda name: not name.startswith(others) and reader.is_selected(below(name, folder)),
+    )
+    guides = guides_of(reader, site, files, folder)
     menu = (version or posixpath.basename(site.section) or "docs").lower()
-    configured = {language: site.menus[code].get(menu, []) for language, code in codes.items()}
-    static = join(site.root, "static")
+    configured = {
+        language: site.menus(code).get(menu, []) for language, code in _codes(site, request).items()
+    }
+    is_first = version == (MOVING if releases.has_moving else releases.names[0])
+    if is_first:
+        _name_what_is_ignored(reader, site)
     return SourceVersion(
-        tree=request.tree,
-        options=request.options,
-        guides=published,
-        folders=tuple(dict.fromkeys(homes.values())),
-        outline=read_outline(menu, configured, published, join(site.section, version)),
-        links=LinkRules(
-            roots=(static, *site.content.values()),
-            static=(static, *site.content.values()),
-            route=join(site.section, "{version}/{page}"),
-            prefers_addresses=True,
-            # Before version 0.60, Hugo turned all punctuation in an id into hyphens.
-            loose_anchors=True,
-        ),
+        **_shared_fields(site, request, releases.pattern, folder),
+        guides=guides,
+        outline=read_outline(menu, configured, guides, folder),
         version_labels={"": re.sub(r"(?<=\d)-(?=\d)", ".", version)},
-        redirects=read_redirects(reader, join(static, "_redirects")) if version == MOVING else [],
+        redirects=read_redirects(reader, join(site.root, "static/_redirects")) if is_first else [],
         findings=reader.findings,
     )
 
 
-def _versions(reader: Reader, site: Site) -> list[str]:
-    """Sub-folders that are named like a version and have a menu of that name."""
-    tree = reader.tree
-    folder = join(next(iter(site.content.values())), site.section)
-
-    def has_menu(name: str) -> bool:
-        if any(name.lower() in menus for menus in site.menus.values()):
-            return True
-        pages = filter(is_markdown, tree.files(join(folder, name)))
-        return any(name.lower() in page_menus(split_page(tree.read(path)).meta) for path in pages)
-
-    names = (name for name, is_folder in tree.entries(folder).items() if is_folder and re.search(r"\d", name))
-    return newest_first(name for name in names if is_version_name(name) and has_menu(name))
-
-
-def _is_resource(page_id: str, paths: dict[str, str]) -> bool:
-    """Markdown beside a bundle's `index.md` belongs to that page."""
-    folder, _, name = page_id.rpartition("/")
-    return bool(folder) and name != "index" and f"{folder}/index" in paths and f"{folder}/_index" not in paths
-
-
-def _guide(
-    reader: Reader, site: Site, page_id: str, language: str, path: str, twin: str | None
-) -> Guide | None:
-    fields = reader.fields(page_id, language, path)
-    if is_true(fields["meta"].get("draft")) or is_true(fields["meta"].get("headless")):
-        return None
-    if posixpath.basename(page_id).lower() == "readme":
-        fields.update(slug=page_id, is_index=False)
-    slug = reader.slug_from(fields, "slug", posixpath.dirname(fields["slug"])) or fields["slug"]
-    address = reader.slug_from(fields, "url", "")
-    if address and match_language(address.partition("/")[0], site.content):
-        address = address.partition("/")[2]
-    fields.update(
-        slug=(slug if site.keeps_case else slug.lower()).replace(" ", "-"),
-        address=address and without_suffix(address),
-        # To Hugo a weight of 0 is no weight.
-        weight=fields["weight"] or None,
-        twin=twin,
-        needs_no_original=True,
+def read_standalone(request: Request, version: str) -> SourceVersion:
+    reader, site, releases = _open(request)
+    names = [*releases.names, *[MOVING] * releases.has_moving]
+    folders = [releases.folder(name) for name in names]
+    files = content_files(reader, site, "", lambda name: not any(is_below(name, each) for each in folders))
+    guides = guides_of(reader, site, files, None)
+    return SourceVersion(
+        **_shared_fields(site, request, "", ""),
+        guides=guides,
+        # What is left of the documentation's own folder only leads to its releases.
+        outline=standalone_outline(guides, unlisted=site.section),
+        findings=reader.findings,
     )
-    return Guide(**fields)
+
+
+def _open(request: Request) -> tuple[Reader, Site, Releases]:
+    reader = Reader(request)
+    site = read_site(reader, join(request.options.path))
+    return reader, site, find_releases(request.tree, site, are_expected=request.has_versions)
+
+
+def _codes(site: Site, request: Request) -> dict[str, str]:
+    """Hugo's code for each of the site's languages that it has."""
+    codes = {each: code for each in request.languages if (code := match_language(each, site.content))}
+    return {request.languages[0]: next(iter(site.content))} | codes
+
+
+def _shared_fields(site: Site, request: Request, pattern: str, folder: str) -> dict[str, Any]:
+    codes, root = _codes(site, request), site.root
+    homes = tuple(dict.fromkeys(site.content[code] for code in codes.values()))
+    static = tuple(join(root, str(each)) for each in sequence(site.config.get("staticdir")) or ["static"])
+    mounted = (
+        mount.folder
+        for mount in site.mounts
+        if is_below(mount.target, join("content", folder)) and mount.folder not in homes
+    )
+    extensions = mapping(mapping(mapping(site.config.get("markup")).get("goldmark")).get("extensions"))
+    return {
+        "tree": request.tree,
+        "options": request.options,
+        "folders": (*(join(home, folder) for home in homes), *mounted),
+        "links": LinkRules(
+            roots=(*static, *site.content.values(), join(root, "content"), join(root, "assets")),
+            static=(*static, *site.content.values()),
+            route=join(pattern, "{page}"),
+            base_path=urlsplit(site_url_of(site.config.get("baseurl")) or "/").path,
+            prefers_addresses=True,
+            # Before version 0.60, Hugo turned all punctuation in an id into hyphens.
+            loose_anchors=True,
+            mounts=tuple((join(root, mount.target), mount.folder) for mount in site.mounts),
+            redirects_template=_redirects_template(request.tree, site),
+        ),
+        "site": SiteData(
+            params={each: mapping(site.settings[code].get("params")) for each, code in codes.items()}
+            | {"": mapping(site.config.get("params"))},
+            data_folder=join(root, "data"),
+            file_roots=(*homes, join(root, "content"), root, join(root, "assets"), *static),
+            component_folders=(join(root, "layouts/shortcodes"), join(root, "layouts/_shortcodes")),
+        ),
+        "features": {"maths": is_true(mapping(extensions.get("passthrough")).get("enable"))},
+    }
+
+
+def _redirects_template(tree: Tree, site: Site) -> str | None:
+    return tree.first_file(join(site.root, f"layouts/{name}.redirects") for name in ("index", "home"))
+
+
+def _name_what_is_ignored(reader: Reader, site: Site) -> None:
+    config = site.config
+    for module in map(mapping, sequence(mapping(config.get("module")).get("imports"))):
+        path, mounts = str(module.get("path")), map(mapping, sequence(module.get("mounts")))
+        if "docsy" not in path and any(is_below(str(each.get("target")), "content") for each in mounts):
+            reader.ignore(f'the content of the module "{path}"', site.file, path, "; add it as a source")
+    if template := _redirects_template(reader.tree, site):
+        reader.ignore("this template of redirects", template, "", "; write them under `redirects`")
+    if isinstance(config.get("permalinks"), list):
+        reader.ignore("a list of permalinks", site.file, "permalinks", "; key them by section")
+    if any(key in mapping(config.get("frontmatter")) for key in ("date", "publishdate", "expirydate")):
+        reader.ignore("the order of dates under frontmatter", site.file, "frontmatter")

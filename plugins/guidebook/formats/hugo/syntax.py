@@ -3,21 +3,23 @@
 from functools import cache
 
 from markdown_it import MarkdownIt
+from mdit_py_plugins.deflist import deflist_plugin
 
-from guidebook.formats.hugo.shortcodes import Shortcodes
+from guidebook.formats.hugo.tables import with_full_headers
+from guidebook.markdown.attributes import attributes
 from guidebook.markdown.commonmark import common_parser, render_commonmark
 from guidebook.markdown.context import RenderContext, Syntax
 from guidebook.markdown.headings import explicit_ids
+from guidebook.markdown.maths import DOLLARS, brackets, maths
 
 
 @cache
-def _parser() -> MarkdownIt:
-    return common_parser(explicit_ids)
+def _parser(has_maths: bool) -> MarkdownIt:
+    return common_parser(explicit_ids, attributes, deflist_plugin, *[maths(DOLLARS, brackets(1))] * has_maths)
 
 
 def _to_html(context: RenderContext, text: str) -> str:
-    shortcodes = Shortcodes(context)
-    return shortcodes.insert_figures(render_commonmark(_parser(), context, shortcodes.expand(text)))
+    return render_commonmark(_parser(bool(context.features.get("maths"))), context, with_full_headers(text))
 
 
-SYNTAX = Syntax(to_html=_to_html)
+SYNTAX = Syntax(to_html=_to_html, has_math_fences=True)

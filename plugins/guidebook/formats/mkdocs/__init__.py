@@ -1,9 +1,12 @@
 """MkDocs sites: pages for Python-Markdown, in the order of their own `nav`."""
 
+from pathlib import Path
+
 from guidebook.formats.mkdocs.detection import detect
+from guidebook.formats.mkdocs.directives import marks
 from guidebook.formats.mkdocs.extensions import for_upstream
 from guidebook.formats.mkdocs.reader import read
-from guidebook.formats.model import Format
+from guidebook.formats.model import ComponentRules, Format
 from guidebook.markdown.context import Syntax
 
 
@@ -13,4 +16,11 @@ def _syntax() -> Syntax:
     return SYNTAX
 
 
-FORMAT = Format(name="mkdocs", read=read, syntax=_syntax, detect=detect, choose_extensions=for_upstream)
+FORMAT = Format(
+    name="mkdocs",
+    read=read,
+    syntax=_syntax,
+    components=ComponentRules(Path(__file__).with_name("components"), marks, 'the directive "{}"'),
+    detect=detect,
+    choose_extensions=for_upstream,
+)

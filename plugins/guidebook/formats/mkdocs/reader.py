@@ -1,13 +1,14 @@
 """A MkDocs site's pages, and their order."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
-from guidebook.data import load_yaml
 from guidebook.file_names import without_suffix
+from guidebook.formats.mkdocs import settings
+from guidebook.formats.mkdocs.config import locate
 from guidebook.formats.model import (
     ChapterHint,
     Guide,
@@ -22,39 +23,37 @@ from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
 from guidebook.sources.tree import join
 from guidebook.text import slug
-from guidebook.values import mapping, sequence, text_of
-
-CONFIG_FILES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml")
-SNIPPET = re.compile(r"""^([ \t]*)-+8<-+[ \t]+["']([^"'\n]+)["'][ \t]*$""", re.M)
+from guidebook.values import sequence, site_url_of, text_of
 
 
 def read(request: Request, version: str) -> SourceVersion:
     reader = Reader(request)
-    root, folder, config = locate(reader, join(request.options.path))
-    guides = reader.guides_with_suffixes(reader.pages(folder))
-    outline = Outline(complete=bool(config.get("nav")))
-    _add_nav(outline, sequence(config.get("nav")), "", {guide.id: guide for guide in guides})
+    site = locate(reader, join(request.options.path))
+    folder, nav, is_withheld = site.folder, site.config.get("nav"), settings.withholding(reader, site)
+    guides = reader.guides_with_suffixes(reader.pages(folder, lambda name: not is_withheld(name)))
+    outline = Outline(complete=bool(nav))
+    _add_nav(outline, sequence(nav), "", {guide.id: guide for guide in guides})
+    guides = [_titled(guide, outline) for guide in guides]
+    settings.name_ignored_plugins(reader, site)
+    base_path = urlsplit(site_url_of(site.config.get("site_url")) or "/").path
     return SourceVersion(
         tree=request.tree,
         options=request.options,
-        guides=[_with_snippets(reader, guide, (root, folder)) for guide in guides],
+        guides=guides,
         folders=(folder,),
         outline=outline,
-        links=LinkRules(roots=(folder,), static=(folder,), route="{page}"),
-        redirects=read_redirects(reader, join(folder, "_redirects")),
+        links=LinkRules(roots=(folder,), static=(folder,), route="{page}", base_path=base_path),
+        site=settings.site_data(reader, site),
+        features={"extensions": settings.own_extensions(reader, site)},
+        redirects=read_redirects(reader, join(folder, "_redirects")) + settings.redirect_maps(reader, site),
         findings=reader.findings,
     )
 
 
-def locate(reader: Reader, path: str) -> tuple[str, str, dict[str, Any]]:
-    """The site's root, its pages' folder and its configuration. `path` may name either folder."""
-    for root in dict.fromkeys((path, join(path, "..") if path else "", "")):
-        if file := reader.tree.first_file(join(root, name) for name in CONFIG_FILES):
-            config = mapping(reader.load(file, load_yaml))
-            folder = join(root, text_of(config.get("docs_dir")) or "docs")
-            if path == folder or (path == root and reader.tree.is_folder(folder)):
-                return root, folder, config
-    return "", path, {}
+def _titled(guide: Guide, outline: Outline) -> Guide:
+    """A page without a title of its own has its label in `nav` as one."""
+    label = outline.places[guide.id].labels.get("") if guide.id in outline.places else None
+    return replace(guide, default_title=label) if label else guide
 
 
 def _add_nav(outline: Outline, items: list[Any], chapter: str, guides: Mapping[str, Guide]) -> None:
@@ -71,12 +70,3 @@ def _add_nav(outline: Outline, items: list[Any], chapter: str, guides: Mapping[s
             outline.places.setdefault(page_id, place)
         elif "://" in str(target):
             outline.links.append(LinkHint(place, str(target)))
-
-
-def _with_snippets(reader: Reader, guide: Guide, bases: tuple[str, ...]) -> Guide:
-    """Snippets come from the source's tree: the site's own extension would read the site's disk."""
-    includes = {}
-    for _, name in SNIPPET.findall(guide.body) if "8<" in guide.body else ():
-        if path := reader.tree.first_file(join(base, name) for base in bases):
-            includes[name] = reader.load(path, str) or ""
-    return replace(guide, includes=includes)

@@ -7,10 +7,8 @@ from collections.abc import Iterator
 from markdown import Markdown
 from markdown.preprocessors import Preprocessor
 
-from guidebook import limits
-from guidebook.errors import LimitError
 from guidebook.formats.mkdocs.link_limit import limit_link_work
-from guidebook.formats.mkdocs.reader import SNIPPET
+from guidebook.formats.mkdocs.own_extensions import add_alerts, with_mathml, with_own_extensions
 from guidebook.markdown.context import SITE_ATTRIBUTES, SITE_TAGS, RenderContext, Syntax
 from guidebook.markdown.fences import Fence, study_fence
 
@@ -20,31 +18,11 @@ _PRIORITY = 28
 
 
 def _to_html(context: RenderContext, text: str) -> str:
-    md = Markdown(extensions=context.extensions)
+    md = Markdown(extensions=with_own_extensions(context))
     limit_link_work(md, context.lines)
     md.preprocessors.register(_Fences(md, context), "guidebook_fences", _PRIORITY)
-    if "snippet" not in md.preprocessors:
-        text = _with_snippets(context, text)
-    return md.convert(text)
-
-
-def _with_snippets(context: RenderContext, text: str) -> str:
-    room = limits.PAGE_BYTES
-    lines = text.split("\n")
-    for index, line in enumerate(lines):
-        if snippet := SNIPPET.match(line):
-            if snippet[2] not in context.includes:
-                context.report(
-                    "unsupported-syntax",
-                    f'the snippet "{snippet[2]}" is no whole file of this source',
-                    index + 1,
-                    subject=snippet[2],
-                )
-            included = context.includes.get(snippet[2], "")
-            if (room := room - len(included)) < 0:
-                raise LimitError("its snippets together are larger than a page may be", index + 1)
-            lines[index] = "\n".join(snippet[1] + each for each in included.rstrip("\n").split("\n"))
-    return "\n".join(lines)
+    add_alerts(md, context.words)
+    return with_mathml(context, md.convert(text))
 
 
 class _Fences(Preprocessor):

@@ -9,6 +9,7 @@ from guidebook import limits
 from guidebook.catalog.addresses import Addresses
 from guidebook.catalog.model import Catalog, address_key, file_of
 from guidebook.findings import SITE, Finding, Origin
+from guidebook.links.unpublished import Unpublished
 from guidebook.project import Project
 from guidebook.sources.tree import join
 from guidebook.text import did_you_mean
@@ -43,6 +44,7 @@ class RedirectTable:
     def __init__(self, project: Project, catalog: Catalog) -> None:
         self.project = project
         self.catalog = catalog
+        self._unpublished = Unpublished(catalog)
         self.addresses = Addresses(project.options, catalog.default, project.directory_urls)
         # One for each line, though a line of `redirects:` makes a rule in every edition.
         self.findings: dict[Origin, Finding] = {}
@@ -112,7 +114,10 @@ class RedirectTable:
         if rule.origin and rule.origin not in self.findings:
             pages = self.catalog.by_address if len(self.findings) < limits.HINTS else ()
             hint = did_you_mean(f"/{address_key(path)}", (f"/{key}" for key in pages))
-            self.refuse(rule, f"leads to {path}, where there is no page", hint)
+            if cause := self._unpublished.cause_for_address(rule.origin.source, path):
+                self.refuse(rule, f"leads to {path}, which is not published: {cause}")
+            else:
+                self.refuse(rule, f"leads to {path}, where there is no page", hint)
 
     def _is_elsewhere(self, path: str, rule: Rule) -> bool:
         """Whether it is another site, one of the site's own files, or a part that is not built here."""

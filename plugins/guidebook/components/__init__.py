@@ -1,0 +1,1 @@
+"""Shortcodes, MDX components and directives. Each becomes Markdown, by a Jinja template."""

@@ -1,0 +1,32 @@
+"""A guide as the renderer gets it: with its components replaced."""
+
+from collections import Counter
+
+from guidebook import limits
+from guidebook.components.expansion import Expansion
+from guidebook.components.library import Library
+from guidebook.components.traced import traced
+from guidebook.errors import LimitError
+from guidebook.formats.model import ComponentRules, Guide
+from guidebook.markdown.model import RenderJob, unreadable
+
+
+def expanded_job(
+    job: RenderJob, guide: Guide, rules: ComponentRules, library: Library
+) -> tuple[RenderJob, Counter[str]]:
+    """The new job, and how often it uses each component."""
+    texts = {"": job.body} | job.includes
+    marked = [name for name, text in texts.items() if next(iter(rules.marks(text, guide, "")), None)]
+    if not marked:
+        return job, Counter()
+    expansion = Expansion(guide, rules, library, job.settings.words)
+    try:
+        results = {name: expansion.of(traced(texts[name], name)) for name in marked}
+    except LimitError as error:
+        return RenderJob("", {}, job.settings, problems=[unreadable(error.message, error.line)]), Counter()
+    except RecursionError:
+        cause = f"its components are nested too deeply (limit: {limits.PAGE_NESTING})"
+        return RenderJob("", {}, job.settings, problems=[unreadable(cause, 1)]), Counter()
+    texts |= {name: each.text for name, each in results.items()}
+    lines = {name: each.lines for name, each in results.items()}
+    return RenderJob(texts.pop(""), texts, job.settings, lines, expansion.problems), expansion.uses

@@ -1,0 +1,49 @@
+"""Which versions a docs plugin publishes, and under which names."""
+
+from guidebook.data import load_json
+from guidebook.errors import GuidebookError, reading
+from guidebook.formats.docusaurus.config import DocsPlugin
+from guidebook.formats.docusaurus.javascript import first_computed
+from guidebook.formats.model import HeldVersions
+from guidebook.options import is_version_name
+from guidebook.sources.lock import MOVING
+from guidebook.sources.tree import Tree
+from guidebook.text import decode
+from guidebook.values import text_of
+
+
+def held_versions(tree: Tree, plugin: DocsPlugin) -> HeldVersions:
+    options = plugin.options
+    names = (
+        [] if options.get("disableVersioning") is True else _listed(tree, plugin.versioned("versions.json"))
+    )
+    only = options.get("onlyIncludeVersions")
+    wanted = (
+        list(map(str, only)) if isinstance(only, list) and not first_computed(only) else ["current", *names]
+    )
+    return HeldVersions(
+        {path_of_version(plugin, name) or name: name for name in names if name in wanted},
+        "current" in wanted and options.get("includeCurrentVersion") is not False,
+    )
+
+
+def last_version(plugin: DocsPlugin, held: HeldVersions) -> str:
+    """The one that readers get by default, as the tree calls it."""
+    names, chosen = list(held.releases.values()), text_of(plugin.options.get("lastVersion"))
+    return chosen if chosen in names else MOVING if chosen == "current" or not names else names[0]
+
+
+def path_of_version(plugin: DocsPlugin, version: str) -> str | None:
+    path = (text_of(plugin.settings_of(version).get("path")) or "").strip("/")
+    return path if is_version_name(path) else None
+
+
+def _listed(tree: Tree, file: str) -> list[str]:
+    if not tree.is_file(file):
+        return []
+    with reading(f"{tree.source}:{file}"):
+        names = load_json(decode(tree.read(file)))
+    # A whole number is safe without quotes, but 1.10 would be read as 1.1.
+    if not isinstance(names, list) or not all(type(name) is int or is_version_name(name) for name in names):
+        raise GuidebookError(f'{tree.source}:{file}:1: expected a list of quoted names, as in ["1.10"]')
+    return list(map(str, names))

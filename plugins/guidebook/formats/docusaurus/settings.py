@@ -1,0 +1,64 @@
+"""Site-wide settings of `docusaurus.config.*`: redirects, and what is not honoured."""
+
+import re
+
+from guidebook.findings import Origin
+from guidebook.formats.docusaurus.config import DocsPlugin, Site, plugin_options
+from guidebook.formats.docusaurus.javascript import first_computed
+from guidebook.formats.model import ImportedRule
+from guidebook.formats.reader import Reader
+from guidebook.options import is_version_name
+from guidebook.text import line_at
+from guidebook.values import mapping, sequence, text_of
+
+_DOCS_SETTINGS = """
+    path routeBasePath include exclude onlyIncludeVersions includeCurrentVersion disableVersioning lastVersion
+    versions numberPrefixParser sidebarPath sidebarItemsGenerator ...
+"""
+# Plugins whose work is done here, or that change no page.
+_HARMLESS = re.compile(
+    "content-(docs|pages|blog)|client-redirects|search|analytics|gtag|tag-manager|sitemap|pwa|image|zoom|sass"
+    "|tailwind|debug|svgr|mermaid|rsdoctor|matomo|posthog"
+)
+
+
+def config_text(reader: Reader, site: Site) -> str:
+    return reader.tree.read(site.file).decode(errors="replace") if site.file else ""
+
+
+def client_redirects(reader: Reader, site: Site) -> list[ImportedRule]:
+    rules, text, position = [], config_text(reader, site), 0
+    for options in plugin_options(site.config, "client-redirects"):
+        for key in ("createRedirects", "fromExtensions", "toExtensions"):
+            if key in options or (key == "createRedirects" and "..." in options):
+                reader.ignore(key, site.file or "", key, "; write the rules under `redirects`")
+        for entry in sequence(options.get("redirects")):
+            target, sources = text_of(mapping(entry).get("to")), sequence(mapping(entry).get("from"))
+            if first_computed(entry) or not target:
+                reader.ignore("a redirect that is computed", site.file or "", "redirects:")
+                continue
+            for source in map(str, sources):
+                position = max(text.find(source, position), position)
+                origin = Origin(reader.tree.source, site.file or "", line_at(text, position))
+                rules.append(ImportedRule(f"/{source.lstrip('/')}", target, "301", origin))
+    return rules
+
+
+def name_what_is_ignored(reader: Reader, site: Site, plugin: DocsPlugin) -> None:
+    file = site.file or ""
+    for key in _DOCS_SETTINGS.split():
+        if computed := first_computed(plugin.options.get(key)):
+            message = f"the docs plugin's {key} is computed, and Guidebook runs no code"
+            hint = "; check that no page is published that should be withheld"
+            reader.report("setting-ignored", message, file, computed.line, hint, subject=key)
+    for name, settings in mapping(plugin.options.get("versions")).items():
+        path = (text_of(mapping(settings).get("path")) or "").strip("/")
+        if path and not is_version_name(path):
+            reader.ignore(f'the path "{path}" of version {name}', file, path, "; it must be one folder")
+    if plugin.id:
+        return
+    names = [text_of(sequence(each)[0]) for each in sequence(site.config.get("plugins")) if each]
+    names += re.findall(r"""['"]((?:@[\w-]+/)?(?:remark|rehype)-[\w-]+)['"]""", config_text(reader, site))
+    for name in dict.fromkeys(filter(None, names)):
+        if not _HARMLESS.search(name) and name not in ("remark-math", "rehype-katex"):
+            reader.ignore(f'the plugin "{name}"', file, name, "; what it adds is missing")

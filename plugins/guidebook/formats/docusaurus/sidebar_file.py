@@ -1,0 +1,46 @@
+"""The values of a sidebar file. One that only running code would give costs only itself."""
+
+from typing import Any
+
+from guidebook.data import load_json
+from guidebook.formats.docusaurus.javascript import Computed, exported_value
+from guidebook.formats.reader import Reader
+
+# Losing any other value changes nothing that is shown here.
+_SHOWN = ("label", "title", "description", "slug", "link", "href")
+_STRUCTURE = ("type", "id", "items", "dirName", "...")
+
+
+def load_sidebars(reader: Reader, file: str | None) -> tuple[dict[str, Any], bool]:
+    """The sidebars, and whether items of them are lost."""
+    if not file:
+        return {}, False
+    lost: list[tuple[Computed, str]] = []
+    sidebars = _readable(reader.load(file, load_json if file.endswith(".json") else exported_value), "", lost)
+    if not isinstance(sidebars, dict | None):
+        sidebars, lost = None, [(Computed(1), "")]
+    for computed, key in lost:
+        what = f"this {key} is left out" if key in _SHOWN else "pages follow the order of their folders"
+        message = f"this part of the sidebar is computed, and Guidebook runs no code: {what}"
+        reader.report(
+            "unsupported-syntax", message, file, computed.line, subject=key if key in _SHOWN else ""
+        )
+    return sidebars or {}, any(key not in _SHOWN for _, key in lost)
+
+
+def _readable(value: Any, key: str, lost: list[tuple[Computed, str]]) -> Any:
+    if isinstance(value, Computed):
+        lost.append((value, key))
+        return None
+    if isinstance(value, list):
+        return [each for item in value if (each := _readable(item, "", lost)) is not None]
+    if not isinstance(value, dict):
+        return value
+    is_item = "type" in value
+    items = {
+        name: each
+        for name, item in value.items()
+        if (not is_item or name in (*_SHOWN, *_STRUCTURE, "key"))
+        and (each := _readable(item, name, lost)) is not None
+    }
+    return None if any(isinstance(value.get(name), Computed) for name in ("type", "id", "dirName")) else items

@@ -1,0 +1,22 @@
+"""The glob patterns of upstream's settings."""
+
+from collections.abc import Callable, Iterable
+
+from guidebook import limits
+from guidebook.errors import GuidebookError
+
+
+def glob_matcher(patterns: Iterable[object], where: str) -> Callable[[str], bool]:
+    """Whether a path matches any of them. They can withhold pages, so one that is unusable stops the work."""
+    from wcmatch import glob
+
+    texts = [str(each).removeprefix("./").lstrip("/") for each in patterns]
+    for text in texts:
+        # Each multiplies the time that a failing match takes.
+        if (
+            sum(map(text.replace("**", "*").count, "*{(")) > limits.PATTERN_WILDCARDS
+            or ".." in text.partition("{")[2]
+        ):
+            cause = f"has a range, or more than {limits.PATTERN_WILDCARDS} wildcards"
+            raise GuidebookError(f"{where}: the pattern {text[:100]!r} {cause}")
+    return glob.compile(texts, flags=glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.EXTGLOB, limit=0).match

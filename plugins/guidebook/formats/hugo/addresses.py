@@ -1,0 +1,78 @@
+"""The address that Hugo gives a page, below its language's."""
+
+import posixpath
+import re
+import unicodedata
+from typing import Any
+
+from guidebook.errors import TextError
+from guidebook.formats.hugo.publishing import date_of
+from guidebook.sources.tree import join
+from guidebook.values import is_true, mapping, text_of
+
+_TOKEN = re.compile(r":(\w+)(?:\[(\d*|last):?(\d*|last)\])?")
+_DATE_FORMATS = (("year", "%Y"), ("month", "%m"), ("day", "%d"), ("monthname", "%B"), ("weekdayname", "%A"))
+
+
+def address_of(name: str, own_slug: str | None, meta: dict[str, Any], config: dict[str, Any]) -> str:
+    """`name` is the page's file in the content folder. An unknown permalink raises `TextError`."""
+    # Each space of a file's name counts, while those of a slug or a title run together.
+    folder, base = posixpath.split(name.replace(" ", "-"))
+    is_section = base == "_index"
+    if base in ("index", "_index"):
+        folder, base = posixpath.split(folder)
+    section = join(folder, base if is_section else "").partition("/")[0]
+    permalinks = mapping(config.get("permalinks"))
+    patterns = (
+        mapping(permalinks.get("section")) if is_section else permalinks | mapping(permalinks.get("page"))
+    )
+    if base and (pattern := text_of(patterns.get(section.lower() or "/"))):
+        path = _filled(pattern, join(folder, base) if is_section else folder, base, own_slug, meta)
+    else:
+        path = join(folder, own_slug if own_slug and not is_section else base)
+    path = join("/", cleaned(path, config)).replace("../", "")
+    ugly = config.get("uglyurls")
+    is_ugly = is_true(ugly.get(section) if isinstance(ugly, dict) else ugly)
+    return f"{path}.html" if is_ugly and path and not is_section and not path.endswith(".html") else path
+
+
+def cleaned(path: str, config: dict[str, Any]) -> str:
+    """Spaces become hyphens, and most punctuation goes."""
+    if is_true(config.get("removepathaccents")):
+        path = "".join(each for each in unicodedata.normalize("NFD", path) if not unicodedata.combining(each))
+    kept = "".join(each for each in path if each in " ./_#+~-@" or unicodedata.category(each)[0] in "LMN")
+    kept = re.sub(" +", "-", re.sub(r" *- *", "-", kept.strip()))
+    return kept if is_true(config.get("disablepathtolower")) else kept.lower()
+
+
+def _filled(pattern: str, folder: str, base: str, own_slug: str | None, meta: dict[str, Any]) -> str:
+    title, date, sections = (
+        (text_of(meta.get("title")) or "").replace("/", "-"),
+        date_of(meta),
+        folder.split("/"),
+    )
+    values = {
+        "section": sections[0],
+        "title": title,
+        "slug": own_slug or title,
+        **dict.fromkeys(("filename", "contentbasename"), base),
+        **dict.fromkeys(("slugorfilename", "slugorcontentbasename"), own_slug or base),
+        # For a page without a date, Hugo takes the first day of year 1.
+        **{
+            name: date.strftime(form) if date else "0001" if name == "year" else "01"
+            for name, form in _DATE_FORMATS
+        },
+    }
+
+    def value(token: re.Match[str]) -> str:
+        if token[1] == "sections":
+            first, last = (
+                int(each.replace("last", "-1")[:4]) if each else None for each in token.groups()[1:]
+            )
+            is_one = "[" in token[0] and ":" not in token[0][1:]
+            return "/".join(sections[first:][:1] if is_one else sections[first:last])
+        if token[1] not in values:
+            raise TextError(token[0])
+        return values[token[1]]
+
+    return _TOKEN.sub(value, pattern)

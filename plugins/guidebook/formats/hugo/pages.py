@@ -1,0 +1,93 @@
+"""From a Hugo site's content files to guides."""
+
+import posixpath
+import re
+from typing import Any
+
+from guidebook.errors import TextError
+from guidebook.file_names import is_markdown, without_suffix
+from guidebook.formats.hugo.addresses import address_of, cleaned
+from guidebook.formats.hugo.config import Site, lowered
+from guidebook.formats.hugo.content import ContentFile
+from guidebook.formats.hugo.publishing import Cascades, date_of, is_listed, is_published, unreadable_dates
+from guidebook.formats.model import STANDALONE, Guide
+from guidebook.formats.reader import Reader
+from guidebook.sources.tree import below, is_below, join
+from guidebook.values import is_true, merged
+from guidebook.words import match_language
+
+# Later than any page's date, in seconds.
+_END_OF_TIME = 10**12
+
+
+def guides_of(reader: Reader, site: Site, files: list[ContentFile], folder: str | None) -> list[Guide]:
+    """`folder` is the documentation's in the content folder, or None for standalone pages."""
+    cascades, default_code, guides = Cascades(reader, site), next(iter(site.content)), []
+    for file in files:
+        language = match_language(file.code, reader.languages)
+        if not language and file.code == default_code:
+            language = reader.languages[0]
+        if not language:
+            continue
+        page_id = join(STANDALONE, file.name) if folder is None else below(file.name, folder)
+        fields = reader.fields(page_id, language, file.path)
+        inherited = cascades.inherited(file)
+        meta = merged(inherited, lowered(fields["meta"]))
+        for key in unreadable_dates(meta):
+            reader.report("front-matter", f"{key} is ignored: it is no ISO date", file.path, subject=key)
+        if is_published(meta, site.config):
+            fields["meta"] = merged(inherited, fields["meta"])
+            fields |= _address_fields(reader, site, file, fields, meta, folder)
+            guides.append(Guide(**fields | _other_fields(site, file, fields, meta)))
+    return sorted(guides, key=lambda guide: reader.languages.index(guide.language))
+
+
+def _address_fields(
+    reader: Reader,
+    site: Site,
+    file: ContentFile,
+    fields: dict[str, Any],
+    meta: dict[str, Any],
+    folder: str | None,
+) -> dict[str, Any]:
+    config, own_slug = site.settings[file.code], reader.slug_from(fields, "slug", "")
+    try:
+        address = address_of(file.name, own_slug, meta, config)
+    except TextError as error:
+        reader.ignore(f"a permalink with {error.message}", site.file, error.message)
+        address = address_of(file.name, own_slug, meta, config | {"permalinks": {}})
+    start = cleaned(folder or "", config)
+    is_inside = folder is not None and is_below(address, start)
+    if url := reader.slug_from(fields, "url", ""):
+        head, _, rest = url.partition("/")
+        url = without_suffix(rest if match_language(head, site.content) else url)
+    return {
+        "slug": below(address, start) if is_inside else address,
+        "address": url or (None if is_inside else address),
+        "is_index": posixpath.basename(file.name) in ("index", "_index"),
+    }
+
+
+def _other_fields(
+    site: Site, file: ContentFile, fields: dict[str, Any], meta: dict[str, Any]
+) -> dict[str, Any]:
+    body, date = fields["body"], date_of(meta)
+    if not is_markdown(file.path) and "<pre" not in body:
+        # Indented HTML would be taken for code.
+        body = re.sub(r"(?m)^[ \t]+", "", body)
+    has_docsy = "docsy" in str([site.config.get("theme"), site.config.get("module")]).lower()
+    lists_chapter = not body.strip() or (has_docsy and not is_true(meta.get("no_list")))
+    label = fields["label"] or fields["title"] or ""
+    home = site.content[file.code]
+    return {
+        "body": body,
+        # To Hugo a weight of 0 is no weight.
+        "weight": fields["weight"] or None,
+        # Hugo has the newest first, and a digit sorts before the labels of pages without a date.
+        "order": f"{_END_OF_TIME - int(date.timestamp())} {label}" if date else label,
+        "listed": is_listed(meta) and not is_true(meta.get("toc_hide")),
+        "is_hidden": not is_listed(meta),
+        "lists_chapter": file.name.endswith("/_index") and lists_chapter,
+        "twin": join(site.default_content, file.written) if home != site.default_content else None,
+        "needs_no_original": True,
+    }

@@ -1,0 +1,104 @@
+"""What a page inherits through `cascade`, and whether Hugo publishes it."""
+
+import posixpath
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from guidebook.formats.front_matter import split_page
+from guidebook.formats.globs import glob_matcher
+from guidebook.formats.hugo.config import Site, lowered
+from guidebook.formats.hugo.content import ContentFile
+from guidebook.formats.reader import Reader
+from guidebook.sources.tree import below, enclosing_folders, is_below, join
+from guidebook.values import is_true, mapping, merged, sequence
+
+_PUBLISH_DATES = ("publishdate", "pubdate", "published", "date")
+_EXPIRY_DATES = ("expirydate", "unpublishdate")
+
+
+class Cascades:
+    def __init__(self, reader: Reader, site: Site) -> None:
+        self._reader = reader
+        self._site = site
+        self._known: dict[tuple[str, str], list[Any]] = {}
+
+    def inherited(self, file: ContentFile) -> dict[str, Any]:
+        """The front matter that the configuration and the sections around it give, the nearest last."""
+        folders = reversed(enclosing_folders(posixpath.dirname(file.name)))
+        rules = [
+            *sequence(self._site.settings[file.code].get("cascade")),
+            *(rule for folder in folders for rule in self._of_section(folder, file.code)),
+        ]
+        values: dict[str, Any] = {}
+        for rule in map(mapping, rules):
+            if self._aims_at(mapping(rule.get("target") or rule.get("_target")), file):
+                values = merged(values, {key: rule[key] for key in rule if key not in ("target", "_target")})
+        return values
+
+    def _of_section(self, folder: str, code: str) -> list[Any]:
+        if (folder, code) not in self._known:
+            path = self._reader.tree.first_file(self._index_files(folder, code))
+            meta = lowered(split_page(self._reader.tree.read(path)).meta) if path else {}
+            # Of one section's rules, the first to set a value wins.
+            self._known[folder, code] = sequence(meta.get("cascade"))[::-1]
+        return self._known[folder, code]
+
+    def _index_files(self, folder: str, code: str) -> Iterator[str]:
+        for mount in self._site.content_mounts(code):
+            if is_below(folder, target := below(mount.target, "content")):
+                for name in (f"_index.{code}.md", "_index.md", "_index.markdown", "_index.html"):
+                    yield join(mount.folder, below(folder, target), name)
+
+    def _aims_at(self, target: dict[str, Any], file: ContentFile) -> bool:
+        folder, name = posixpath.split(file.name.lower())
+        facts = {
+            "path": folder if name in ("index", "_index") else file.name.lower(),
+            "kind": "page" if name != "_index" else "section" if folder else "home",
+            "lang": file.code,
+            "environment": "production",
+        }
+        where = f"{self._reader.tree.source}:{file.path}"
+        # Hugo's paths start with a slash, also those inside braces.
+        patterns = {
+            key: str(target[key]).lower().replace("{/", "{").replace(",/", ",")
+            for key in facts
+            if key in target
+        }
+        return all(glob_matcher([pattern], where)(facts[key] or ".") for key, pattern in patterns.items())
+
+
+def is_published(meta: dict[str, Any], config: dict[str, Any]) -> bool:
+    """`meta` has its keys in lower case."""
+    now, since, until = datetime.now(UTC), date_of(meta, _PUBLISH_DATES), date_of(meta, _EXPIRY_DATES)
+    return not (
+        is_true(meta.get("headless"))
+        or _build_option(meta, "render") in ("never", "link", "false")
+        or (is_true(meta.get("draft")) and not is_true(config.get("builddrafts")))
+        or (since and since > now and not is_true(config.get("buildfuture")))
+        or (until and until < now and not is_true(config.get("buildexpired")))
+    )
+
+
+def is_listed(meta: dict[str, Any]) -> bool:
+    return _build_option(meta, "list") not in ("never", "false")
+
+
+def unreadable_dates(meta: dict[str, Any]) -> list[str]:
+    return [key for key in ("publishdate", *_EXPIRY_DATES) if meta.get(key) and not date_of(meta, (key,))]
+
+
+def date_of(
+    meta: dict[str, Any], keys: tuple[str, ...] = ("date", *_PUBLISH_DATES, "lastmod")
+) -> datetime | None:
+    for key in filter(meta.get, keys):
+        try:
+            date = datetime.fromisoformat(str(meta[key]).replace(" +", "+").replace(" -", "-"))
+        except ValueError:
+            continue
+        return date if date.tzinfo else date.replace(tzinfo=UTC)
+    return None
+
+
+def _build_option(meta: dict[str, Any], name: str) -> str:
+    return str(mapping(meta.get("build") or meta.get("_build")).get(name)).lower()

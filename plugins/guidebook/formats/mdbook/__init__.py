@@ -1,0 +1,23 @@
+"""Books for mdBook: the chapters that their summary lists."""
+
+from pathlib import Path
+
+from guidebook.formats.mdbook.directives import marks
+from guidebook.formats.mdbook.reader import detect, read
+from guidebook.formats.model import ComponentRules, Format
+from guidebook.markdown.context import Syntax
+
+
+def _syntax() -> Syntax:
+    from guidebook.formats.mdbook.syntax import SYNTAX
+
+    return SYNTAX
+
+
+FORMAT = Format(
+    name="mdbook",
+    read=read,
+    syntax=_syntax,
+    components=ComponentRules(Path(__file__).with_name("components"), marks, 'the directive "{}"'),
+    detect=detect,
+)

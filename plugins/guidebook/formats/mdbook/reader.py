@@ -1,0 +1,138 @@
+"""A book's settings and chapters. A file that its summary does not list is not published."""
+
+import posixpath
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from guidebook.data import load_toml
+from guidebook.errors import OptionError
+from guidebook.file_names import is_markdown, without_suffix
+from guidebook.findings import Origin
+from guidebook.formats.mdbook.summary import Entry, all_entries, read_summary
+from guidebook.formats.model import (
+    SIDEBAR_THEME,
+    ChapterHint,
+    Detected,
+    Guide,
+    ImportedRule,
+    LinkHint,
+    LinkRules,
+    Outline,
+    Place,
+    Request,
+    SiteData,
+    SourceVersion,
+)
+from guidebook.formats.reader import Reader
+from guidebook.sources.tree import join
+from guidebook.text import composed, line_at, slug
+from guidebook.values import is_true, mapping, site_url_of, text_of
+
+_HONOURED_PREPROCESSORS = ("links", "index", "tabs", "tabulate", "mermaid", "katex", "alerts")
+
+
+def detect(reader: Reader, path: str) -> Detected | None:
+    root, folder, config = _locate(reader, path)
+    if not reader.tree.is_file(join(root, "book.toml")) or not reader.tree.is_file(
+        join(folder, "SUMMARY.md")
+    ):
+        return None
+    book, html = mapping(config.get("book")), _html_settings(config)
+    url = site_url_of(html.get("site-url")) or site_url_of(f"https://{html.get('cname') or ''}")
+    options = {"languages": [text_of(book.get("language")) or "en"]}
+    return Detected(
+        {"book": {"format": "mdbook", "path": root}},
+        options,
+        text_of(book.get("title")),
+        url,
+        theme_features=SIDEBAR_THEME,
+    )
+
+
+def read(request: Request, version: str) -> SourceVersion:
+    reader = Reader(request)
+    root, folder, config = _locate(reader, join(request.options.path))
+    summary, file = join(folder, "SUMMARY.md"), join(root, "book.toml")
+    if not request.tree.is_file(summary):
+        raise OptionError(("sources", request.tree.source, "path"), f"the book has no {summary}")
+    entries = reader.load(summary, read_summary) or []
+    guides: dict[str, Guide] = {}
+    for entry in (each for each in all_entries(entries) if each.target and "://" not in each.target):
+        path = join(folder, entry.target)
+        if entry.target.startswith("..") or not is_markdown(path) or not request.tree.is_file(path):
+            message = f'the summary lists "{entry.target}", which is no page'
+            reader.report("broken-link", message, summary, entry.line, subject=entry.target)
+        elif entry.target not in guides and reader.is_selected(entry.target):
+            guides[entry.target] = _guide(reader, entry, path)
+    outline = Outline(complete=True)
+    _add_entries(outline, entries, "", guides)
+    preprocessors = mapping(config.get("preprocessor"))
+    for name in (name for name in preprocessors if name not in _HONOURED_PREPROCESSORS):
+        reader.ignore(f'the preprocessor "{name}"', file, f"preprocessor.{name}", "; write components for it")
+    return SourceVersion(
+        tree=request.tree,
+        options=request.options,
+        guides=list(guides.values()),
+        folders=(folder,),
+        outline_file=summary,
+        outline=outline,
+        links=LinkRules(roots=(folder,), static=(folder,), route="{page}", trailing_slash=False),
+        site=SiteData(params={"": config}, data_folder=root or ".", file_roots=()),
+        features={
+            "maths": is_true(_html_settings(config).get("mathjax-support")) or "katex" in preprocessors
+        },
+        redirects=_redirects(reader, file, config),
+        findings=reader.findings,
+    )
+
+
+def _locate(reader: Reader, path: str) -> tuple[str, str, dict[str, Any]]:
+    """The book's root, its pages' folder and its settings. `path` may name either folder."""
+    for root in dict.fromkeys((path, posixpath.dirname(path))):
+        if reader.tree.is_file(file := join(root, "book.toml")):
+            config = mapping(reader.load(file, load_toml))
+            folder = join(root, text_of(mapping(config.get("book")).get("src")) or "src")
+            if path in (root, folder):
+                return root, folder, config
+    return path, path, {}
+
+
+def _html_settings(config: dict[str, Any]) -> dict[str, Any]:
+    return mapping(mapping(config.get("output")).get("html"))
+
+
+def _guide(reader: Reader, entry: Entry, path: str) -> Guide:
+    guide = Guide(**reader.fields(composed(without_suffix(entry.target)), reader.languages[0], path))
+    return replace(
+        guide, slug=guide.slug if guide.is_index else f"{guide.slug}.html", default_title=entry.label
+    )
+
+
+def _add_entries(outline: Outline, entries: list[Entry], chapter: str, guides: Mapping[str, Guide]) -> None:
+    for position, entry in enumerate(entries, 1):
+        place, guide = Place(chapter, position, labels={"": entry.label}), guides.get(entry.target)
+        if entry.children:
+            name = join(chapter, slug(entry.label) or str(position))
+            name += f"-{position}" if name in outline.chapters else ""
+            outline.chapters[name] = ChapterHint(place, guide.id if guide else None)
+            _add_entries(outline, entry.children, name, guides)
+        elif guide:
+            outline.places.setdefault(guide.id, place)
+        elif "://" in entry.target:
+            outline.links.append(LinkHint(place, entry.target))
+
+
+def _redirects(reader: Reader, file: str, config: dict[str, Any]) -> list[ImportedRule]:
+    rules = []
+    for old, new in mapping(_html_settings(config).get("redirect")).items():
+        text = reader.tree.read(file).decode(errors="replace")
+        if "#" in old:
+            reader.ignore(f'the redirect of the anchor "{old}"', file, old)
+            continue
+        is_absolute = "://" in str(new) or str(new).startswith("/")
+        target = str(new) if is_absolute else f"/{join(posixpath.dirname(old), str(new))}"
+        origin = Origin(reader.tree.source, file, line_at(text, max(text.find(old), 0)))
+        rules.append(ImportedRule(f"/{old.lstrip('/')}", target, "301", origin))
+    return rules

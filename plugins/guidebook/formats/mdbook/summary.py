@@ -1,0 +1,55 @@
+"""The entries of a book's `SUMMARY.md`."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from guidebook import limits
+from guidebook.sources.tree import join
+
+_PART = re.compile(r"#+[ \t]+(.+)")
+_LINK = re.compile(r"([ \t]*+)([-*+][ \t]++|\d++\.[ \t]++)?\[(.*)\]\(([^()]*(?:\([^()]*\)[^()]*)?)\)\s*")
+
+
+class Entry(Struct, frozen=True):
+    label: str
+    # Empty for the title of a part, and for a chapter that is not written yet.
+    target: str
+    line: int
+    children: "list[Entry]"
+
+
+def read_summary(text: str) -> list[Entry]:
+    top = Entry("", "", 0, [])
+    # With their indentation. A part is less deep than any chapter.
+    parents = [(-2, top)]
+    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda comment: "\n" * comment[0].count("\n"), text)
+    title = text.lstrip().partition("\n")[0]
+    for number, line in enumerate(text.split("\n"), 1):
+        if link := _LINK.fullmatch(line[:2000]):
+            target = unquote(link[4].strip("<> "))
+            depth = len(link[1].expandtabs(4)) if link[2] else -1
+            entry = Entry(_plain(link[3]), target if "://" in target else join(target), number, [])
+        # The first line may be the summary's own title.
+        elif (part := _PART.fullmatch(line.strip())) and (top.children or line.lstrip() != title):
+            depth, entry = -1, Entry(_plain(part[1]), "", number, [])
+        else:
+            continue
+        while parents[-1][0] >= depth or len(parents) > limits.DATA_NESTING:
+            parents.pop()
+        parents[-1][1].children.append(entry)
+        if not link or link[2]:
+            parents.append((depth, entry))
+    return top.children
+
+
+def all_entries(entries: list[Entry]) -> Iterator[Entry]:
+    for entry in entries:
+        yield entry
+        yield from all_entries(entry.children)
+
+
+def _plain(label: str) -> str:
+    return re.sub(r"\\(.)|`|\*\*", lambda found: found[1] or "", label).strip()

@@ -1,0 +1,48 @@
+"""Markdown as mdBook renders it."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.deflist import deflist_plugin
+
+from guidebook.markdown.attributes import attributes
+from guidebook.markdown.commonmark import common_parser, render_commonmark
+from guidebook.markdown.context import SITE_TAGS, RenderContext, Syntax
+from guidebook.markdown.maths import DOLLARS, brackets, maths
+
+# How the books of Kubernetes projects write a note. Its heading is no part of the page's outline.
+_ASIDE = re.compile(
+    r'<aside class="(?P<classes>(?:note|warning)[\w ]*)"[^<>]*>(?:\s*<h\d[^<>]*>(?P<title>.{1,500}?)</h\d>)?'
+)
+
+
+@cache
+def _parser(has_maths: bool) -> MarkdownIt:
+    return common_parser(attributes, deflist_plugin, *[maths(DOLLARS, brackets(2))] * has_maths)
+
+
+def _to_html(context: RenderContext, text: str) -> str:
+    html = render_commonmark(_parser(bool(context.features.get("maths"))), context, text)
+    # The one class that mdBook's own styles offer to authors.
+    return _ASIDE.sub(_admonition, html).replace('<div class="warning">', '<div class="admonition warning">')
+
+
+def _admonition(aside: re.Match[str]) -> str:
+    title = f'<p class="admonition-title">{aside["title"]}</p>' if aside["title"] else ""
+    return f'<aside class="admonition {"warning" if "warning" in aside["classes"] else "note"}">{title}'
+
+
+def _without_hidden_lines(code: str, language: str) -> tuple[str, list[int]]:
+    """In Rust, a line that starts with `# ` only makes the example compile, and `##` stands for `#`."""
+    if language != "rust":
+        return code, []
+    return re.sub(r"(?m)^([ \t]*+)##", r"\1#", re.sub(r"(?m)^[ \t]*+#(?: .*)?\n", "", code)), []
+
+
+SYNTAX = Syntax(
+    to_html=_to_html,
+    more_tags=f"{SITE_TAGS} aside",
+    gives_raw_headings_ids=True,
+    shown_code=_without_hidden_lines,
+)

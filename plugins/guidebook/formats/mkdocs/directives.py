@@ -1,0 +1,85 @@
+"""Where a page pulls in files and values: by snippets, markdown-include and mkdocs-macros."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from guidebook.formats.marks import Mark, Part
+from guidebook.formats.mkdocs.macros import macro_marks
+from guidebook.formats.model import Guide
+
+_SCISSORS = "-+8<-+"
+_SNIPPET = re.compile(
+    rf"""^[ \t>]*+(?P<all>(?P<escape>;*+){_SCISSORS}
+        (?: [ \t]+["'](?P<one>[^"'\n]+)["']
+          | \n(?P<many>(?:(?![ \t>]*+{_SCISSORS}).*\n)*+)[ \t>]*+{_SCISSORS} )
+    )[ \t]*$""",
+    re.M | re.X,
+)
+_SECTION_EDGE = r"(?<![;-])-+8<-+[ \t]+\[[ \t]*{}[ \t]*:[ \t]*{}[ \t]*\]"
+_ANY_EDGE = _SECTION_EDGE.format("(start|end)", r"[\w-]+")
+_INCLUDE = re.compile(r"\{!\s*+([^!\n{}]++)!(?:lines=([\d -]+))?\s*\}")
+
+
+def marks(text: str, guide: Guide, via: str) -> list[Mark]:
+    settings, found = guide.source.site.settings, list[Mark]()
+    if "8<" in text:
+        found += _snippets(text, tuple(settings.get("snippets", ())))
+    if "markdown_include" in settings:
+        found += _includes(text, tuple(settings["markdown_include"]))
+    # The macros plugin runs first, and so never sees what the extensions pull in.
+    has_macros = "macros" in settings and guide.meta.get("render_macros", settings["macros_by_default"])
+    if has_macros and not guide.meta.get("ignore_macros") and via in ("", "include"):
+        found += macro_marks(text, tuple(settings["macros"]))
+    apart: list[Mark] = []
+    for mark in sorted(found, key=lambda mark: mark.start):
+        # Two tags can both take the white space between them.
+        if not apart or apart[-1].end < mark.end:
+            apart.append(replace(mark, start=max(mark.start, apart[-1].end)) if apart else mark)
+    return apart
+
+
+def _snippets(text: str, folders: tuple[str, ...]) -> Iterator[Mark]:
+    for edge in re.finditer(rf"(?m)^(?=[^\n]{{0,200}}?{_ANY_EDGE}).*\n?", text):
+        yield Mark(*edge.span(), "text")
+    for found in _SNIPPET.finditer(text):
+        start, end = found.span("all")
+        if found["escape"]:
+            yield Mark(start, start + 1, "text")
+        elif found["one"]:
+            yield _snippet(start, end, found["one"], folders)
+        else:
+            yield Mark(start, found.start("many") - 1, "text")
+            for line in re.finditer(r"[^\s>].*", found["many"]):
+                first, last = (found.start("many") + each for each in line.span())
+                yield _snippet(first, last, line[0].strip(), folders)
+            yield Mark(end - len(found["all"].rpartition("\n")[2].lstrip(" \t>")), end, "text")
+
+
+def _snippet(start: int, end: int, written: str, folders: tuple[str, ...]) -> Mark:
+    if written.startswith(";"):
+        return Mark(start, end, "text")
+    path, _, chosen = written.partition(":")
+    part = Part(dropped=_ANY_EDGE)
+    if re.fullmatch(r"[\d:,]{1,500}", chosen):
+        part = replace(part, lines=tuple(_range(each, ":", None) for each in chosen.split(",")))
+    elif chosen:
+        first, last = (_SECTION_EDGE.format(edge, re.escape(chosen)) for edge in ("start", "end"))
+        part = replace(part, name=chosen, start=first, end=last)
+    fault = "nothing is downloaded for a page" if "://" in written else ""
+    return Mark(start, end, "alone", "snippet", {"path": path, "part": part}, folders=folders, fault=fault)
+
+
+def _includes(text: str, folders: tuple[str, ...]) -> Iterator[Mark]:
+    for found in _INCLUDE.finditer(text):
+        lines = (
+            _range(each, "-", int(each[:9]) if each.isdigit() else None) for each in (found[2] or "").split()
+        )
+        arguments = {"path": found[1].strip(), "part": Part(tuple(lines))}
+        yield Mark(*found.span(), "alone", "markdown-include", arguments, folders=folders)
+
+
+def _range(written: str, separator: str, last: int | None) -> tuple[int, int | None]:
+    numbers = [int(each[:9] or 0) for each in written.split(separator)]
+    return numbers[0], (numbers[1] or None) if len(numbers) > 1 else last

@@ -1,0 +1,86 @@
+"""The extensions that an upstream page gets from its own mkdocs.yml, and GitHub's alerts."""
+
+import re
+from html import unescape
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement
+
+from markdown import Extension, Markdown
+from markdown.treeprocessors import Treeprocessor
+
+from guidebook.markdown.context import RenderContext
+from guidebook.markdown.maths import formula
+from guidebook.markdown.model import ADMONITION_STYLES
+
+_ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*\n?", re.I)
+_FORMULA = re.compile(r'<(span|div) class="arithmatex">\s*\\[(\[](.*?)\\[)\]]\s*</\1>', re.S)
+# Before the text of blocks is read.
+_PRIORITY = 25
+
+
+def with_own_extensions(context: RenderContext) -> list[Extension]:
+    """Where the site that is built has an extension too, its own settings count."""
+    present = {type(each).__module__ for each in context.extensions}
+    own = context.features.get("extensions", {})
+    return [
+        *context.extensions,
+        *(_built(name, options) for name, options in own.items() if name not in present),
+    ]
+
+
+def add_alerts(md: Markdown, words: dict[str, str]) -> None:
+    class Alerts(Treeprocessor):
+        def run(self, root: Element) -> None:
+            for quote in list(root.iter("blockquote")):
+                if len(quote) and _ALERT.match(quote[0].text or ""):
+                    _make_alerts(quote, words)
+
+    md.treeprocessors.register(Alerts(md), "guidebook_alerts", _PRIORITY)
+
+
+def with_mathml(context: RenderContext, html: str) -> str:
+    def converted(found: re.Match[str]) -> str:
+        latex = unescape(found[2]).strip()
+        return formula(
+            context, latex, context.line_with(latex.partition("\n")[0]) or 1, is_block=found[1] == "div"
+        )
+
+    return (
+        _FORMULA.sub(converted, html)
+        if "pymdownx.arithmatex" in context.features.get("extensions", ())
+        else html
+    )
+
+
+def _built(module: str, options: dict[str, Any]) -> Extension:
+    extension = Markdown().build_extension(module, {})
+    defaults = extension.getConfigs()
+    fixed: dict[str, Any] = {"alternate_style": True, "generic": True}
+    if module == "pymdownx.emoji":
+        from material.extensions.emoji import twemoji
+
+        fixed |= {"emoji_index": twemoji, "emoji_generator": _emoji}
+    usable = {key: value for key, value in options.items() if type(defaults.get(key)) is type(value)}
+    return Markdown().build_extension(module, usable | {key: fixed[key] for key in fixed.keys() & defaults})
+
+
+def _emoji(index: str, shortname: str, alias: str, code_points: str | None, *rest: Any) -> Any:
+    """An emoji as its character, and not as an image from another site. An icon is a drawing."""
+    from material.extensions.emoji import to_svg
+    from pymdownx.emoji import to_alt
+
+    return (to_alt if code_points else to_svg)(index, shortname, alias, code_points, *rest)
+
+
+def _make_alerts(quote: Element, words: dict[str, str]) -> None:
+    """Python-Markdown joins quotations that follow each other, so one can hold several alerts."""
+    children, alert = list(quote), quote
+    quote.tag, quote[:] = "div", []
+    for child in children:
+        if found := _ALERT.match(child.text or "") if child.tag == "p" or alert is quote else None:
+            kind, child.text = found[1].lower(), found.string[found.end() :]
+            style = "danger" if kind == "caution" else ADMONITION_STYLES.get(kind, kind)
+            alert = SubElement(quote, "div", {"class": f"admonition {style}"})
+            SubElement(alert, "p", {"class": "admonition-title"}).text = words[kind]
+        if child.text or len(child) or child.tag != "p":
+            alert.append(child)

@@ -1,0 +1,129 @@
+"""What is taken over from a MkDocs site's extensions and plugins, and what is named as not honoured."""
+
+import posixpath
+from collections.abc import Callable
+from typing import Any
+
+import pathspec
+
+from guidebook.errors import GuidebookError
+from guidebook.file_names import without_suffix
+from guidebook.findings import Origin
+from guidebook.formats.mkdocs.config import Site
+from guidebook.formats.mkdocs.extensions import SAFE_MODULES
+from guidebook.formats.model import ImportedRule, SiteData
+from guidebook.formats.reader import Reader
+from guidebook.options import is_pattern
+from guidebook.sources.tree import join
+from guidebook.text import line_at
+from guidebook.values import mapping, sequence, text_of
+
+# Guidebook does their work, or leaves it to the extensions of the site that is built.
+_REPLACED_EXTENSIONS = """
+    toc meta codehilite fenced_code pymdownx.highlight pymdownx.superfences pymdownx.snippets markdown_include
+    markdown_include.include github-callouts
+"""
+# Their work is done here, or they change no article and no address.
+_HARMLESS_PLUGINS = """
+    search macros redirects gh-admonitions mermaid2 minify social privacy optimize offline glightbox mike info
+    git-revision-date git-revision-date-localized git-committers git-authors section-index htmlproofer typeset
+"""
+
+
+def withholding(reader: Reader, site: Site) -> Callable[[str], bool]:
+    """Whether a build of the site leaves a file out."""
+    lines = ["/templates/"] if site.config else []
+    for key in ("exclude_docs", "draft_docs"):
+        lines += [line.strip() for line in str(site.config.get(key) or "").split("\n")]
+    lines += [
+        f"/{each}".replace("*", "**")
+        for each in sequence(site.listed("plugins").get("exclude", {}).get("glob"))
+    ]
+    if wrong := next((line for line in lines if not is_pattern(line)), None):
+        raise GuidebookError(f"{reader.tree.source}:{site.file}: {wrong!r} is no gitignore pattern")
+    return pathspec.GitIgnoreSpec.from_lines(lines, backend="re2").match_file
+
+
+def own_extensions(reader: Reader, site: Site) -> dict[str, dict[str, Any]]:
+    """The safe ones, by module. Other options than switches can name code, and are not taken over."""
+    taken = {}
+    for name, options in site.listed("markdown_extensions").items():
+        spellings = (name, f"markdown.extensions.{name}", f"{name}.{name}")
+        if name in _REPLACED_EXTENSIONS.split():
+            continue
+        if module := next((each for each in spellings if each in SAFE_MODULES and _is_installed(each)), None):
+            texts = ("user", "repo", "provider") if name == "pymdownx.magiclink" else ()
+            taken[module] = {
+                str(key): value if isinstance(value, bool) else str(value)
+                for key, value in options.items()
+                if isinstance(value, bool) or key in texts
+            }
+        else:
+            reader.ignore(f'the extension "{name}"', site.file, name, "; its syntax shows as it is written")
+    return taken
+
+
+def name_ignored_plugins(reader: Reader, site: Site) -> None:
+    for name, options in site.listed("plugins").items():
+        is_honoured = name == "exclude" and "regex" not in options
+        if name.removeprefix("material/") not in _HARMLESS_PLUGINS.split() and not is_honoured:
+            hint = "; list it under this site's `plugins`, and trust the source if it adds syntax"
+            reader.ignore(f'the plugin "{name}"', site.file, name, hint)
+    for hook in map(str, sequence(site.config.get("hooks"))):
+        reader.ignore(f'the hook "{hook}"', site.file, hook, "; upstream's code is never run")
+
+
+def site_data(reader: Reader, site: Site) -> SiteData:
+    extensions, plugins = site.listed("markdown_extensions"), site.listed("plugins")
+
+    def folders(written: object) -> list[str]:
+        """Such paths start from where MkDocs is run: the repository's root, or the configuration's folder."""
+        paths = [text_of(each) or "" for each in sequence(written)] or [""]
+        return list(dict.fromkeys(join(start, path) for start in (site.root, "") for path in paths))
+
+    snippets = extensions.get("pymdownx.snippets", {})
+    settings: dict[str, Any] = {"snippets": [*folders(snippets.get("base_path")), site.folder]}
+    for name in extensions.keys() & {"markdown_include", "markdown_include.include"}:
+        settings["markdown_include"] = folders(extensions[name].get("base_path"))
+    variables = mapping(site.config.get("extra")) | {"config": site.config, "extra": site.config.get("extra")}
+    if (macros := plugins.get("macros")) is not None:
+        settings["macros"] = [
+            *(folders(macros["include_dir"]) if macros.get("include_dir") else ()),
+            site.folder,
+        ]
+        settings["macros_by_default"] = macros.get("render_by_default") is not False
+        for key in sorted(key for key in macros if str(key).startswith("j2_") or key == "include_yaml"):
+            reader.ignore(f"{key} of the macros plugin", site.file, key)
+    if snippets.get("auto_append"):
+        reader.ignore("auto_append of the snippets", site.file, "auto_append")
+    return SiteData({"": variables}, site.root or ".", (site.root, site.folder), (site.root,), settings)
+
+
+def redirect_maps(reader: Reader, site: Site) -> list[ImportedRule]:
+    maps = mapping(site.listed("plugins").get("redirects", {}).get("redirect_maps"))
+    text = reader.tree.read(site.file).decode(errors="replace") if maps else ""
+    return [
+        ImportedRule(
+            _address(str(old)),
+            str(new) if "://" in str(new) else _address(str(new)),
+            "301",
+            Origin(
+                reader.tree.source,
+                site.file,
+                line_at(text, max(text.find(str(old), text.find("redirect_maps")), 0)),
+            ),
+        )
+        for old, new in maps.items()
+    ]
+
+
+def _address(file: str) -> str:
+    path, mark, anchor = file.partition("#")
+    folder, name = posixpath.split(without_suffix(join(path)))
+    return f"/{join(folder, '' if name in ('index', 'README') else name)}/".replace("//", "/") + mark + anchor
+
+
+def _is_installed(module: str) -> bool:
+    from importlib.util import find_spec
+
+    return bool(find_spec(module.partition(".")[0]) and find_spec(module))
