@@ -33,6 +33,7 @@ class Expansion:
     ) -> None:
         self.problems: list[Problem] = []
         self.uses: Counter[str] = Counter()
+        self.left_some_as_written = False
         self._guide = guide
         self._rules = rules
         self._library = library
@@ -85,6 +86,7 @@ class Expansion:
             self._report(call, f"stays as it is written: {cause}", subject)
             text = None
         if text is None:
+            self.left_some_as_written = True
             return Traced(marked.shown(call, call.written.text), call.written.lines)
         # A component that shows nothing has no use for its arguments.
         for lost in mark.computed if text.strip() else ():

@@ -29,4 +29,5 @@ def expanded_job(
         return RenderJob("", {}, job.settings, problems=[unreadable(cause, 1)]), Counter()
     texts |= {name: each.text for name, each in results.items()}
     lines = {name: each.lines for name, each in results.items()}
-    return RenderJob(texts.pop(""), texts, job.settings, lines, expansion.problems), expansion.uses
+    body, lacks_text = texts.pop(""), expansion.left_some_as_written
+    return RenderJob(body, texts, job.settings, lines, expansion.problems, lacks_text), expansion.uses

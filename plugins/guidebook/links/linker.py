@@ -16,7 +16,7 @@ from guidebook.links.hints import hint_for
 from guidebook.links.model import Browsed, Destination, File, Linked, Missing, split_url
 from guidebook.links.redirects.plan import Redirects
 from guidebook.links.targets import Targets
-from guidebook.links.unpublished import Unpublished
+from guidebook.links.unpublished import GENERATED, Unpublished
 from guidebook.markdown.model import Link
 from guidebook.project import Project
 from guidebook.sources.forge import without_credentials

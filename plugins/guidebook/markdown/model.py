@@ -44,6 +44,8 @@ class RenderJob(Struct, frozen=True):
     # For the body ("") and each include in which components were replaced: where its lines were written.
     lines: dict[str, list[WrittenAt]] = {}
     problems: list[Problem] = []
+    # Whether a component could not be replaced.
+    lacks_text: bool = False
 
 
 def unreadable(cause: str, line: int) -> Problem:

@@ -44,7 +44,7 @@ def render(job: RenderJob, syntax: Syntax, extensions: Sequence[Any] = ()) -> Ar
         mentions=_as_written(article.mentions, job),
         examples=_as_written(article.examples, job),
         problems=[*job.problems, *problems],
-        lacks_text=lacks_text(article.problems),
+        lacks_text=job.lacks_text or lacks_text(article.problems),
     )
 
 
