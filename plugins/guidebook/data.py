@@ -66,6 +66,29 @@ def node_at(node: yaml.Node, path: tuple[str | int, ...]) -> yaml.Node:
     return found
 
 
+def all_nodes(document: yaml.Node) -> Iterator[yaml.Node]:
+    """Each once, however many aliases name it."""
+    pending, visited = [document], set()
+    while pending:
+        node = pending.pop()
+        if id(node) not in visited:
+            visited.add(id(node))
+            yield node
+            if isinstance(node, yaml.MappingNode):
+                pending += (each for pair in node.value for each in pair)
+            elif isinstance(node, yaml.SequenceNode):
+                pending += node.value
+
+
+def repeated_keys(node: yaml.Node) -> Iterator[yaml.Node]:
+    seen = set()
+    for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
+        if isinstance(key, yaml.ScalarNode) and key.value != "<<":
+            if key.value in seen:
+                yield key
+            seen.add(key.value)
+
+
 def load_toml(text: str) -> dict[str, Any]:
     try:
         return _shallow(tomllib.loads(text))  # type: ignore[no-any-return]

@@ -34,6 +34,7 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "example-schema": "warning",
         "example-scheduler": "warning",
         "example-queue": "warning",
+        "queue-suspect": "warning",
         "lock-outdated": "warning",
         "external-unknown": "warning",
         "redirect-unusable": "warning",

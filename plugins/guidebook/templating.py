@@ -4,6 +4,7 @@ from functools import cache
 
 import jinja2
 
+from guidebook.words import say
 from guidebook_templates import FOLDER
 
 
@@ -13,7 +14,7 @@ def render_template(name: str, /, **values: object) -> str:
 
 @cache
 def _environment() -> jinja2.Environment:
-    return jinja2.Environment(
+    environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(FOLDER),
         autoescape=jinja2.select_autoescape(["html", "xml.j2"]),
         undefined=jinja2.StrictUndefined,
@@ -22,3 +23,5 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
+    environment.globals["say"] = say
+    return environment

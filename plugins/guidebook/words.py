@@ -42,7 +42,7 @@ def words_for(language: str, configured: Mapping[str, Words]) -> dict[str, str]:
     return {**built_in_words("en"), "language_name": own.get("language_name") or _own_name(language), **own}
 
 
-def say(words: Words, key: str, **values: object) -> str:
+def say(words: Words, key: str, /, **values: object) -> str:
     """Unlike `str.format`, this leaves a translator's stray brace alone."""
     return re.sub(r"\{(\w+)\}", lambda match: str(values.get(match[1], match[0])), words[key])
 

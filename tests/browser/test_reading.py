@@ -1,101 +1,14 @@
 """What a reader sees and clicks, in Chromium."""
 
-from contextlib import contextmanager
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import diagram_faults
-from tests.support.servers import serving_folder
-from tests.support.sites import PALETTES
-
-DIAGRAMS = """
-    ```queue-tree invalid
-    cluster: {cpu: 64, memory: 256Gi}
-    queues:
-      research:
-        deserved: {cpu: 8}
-        queues:
-          training-with-a-long-name: {deserved: {cpu: 4}, running: {old: {cpu: 12, nvidia.com/gpu: 2}}}
-      serving: {deserved: {cpu: 8}, guarantee: {cpu: 9}, pending: {new: {cpu: 2}}}
-    reclaim: {pending: new, victim: old, ancestorReclaimLevel: 1}
-    ```
-
-    ```mermaid
-    graph LR
-      subgraph Group
-        A[Pale] -->|label| B[Dark] --> C[Clash] --> D{Plain}
-      end
-      style A fill:#ffe
-      style B fill:#123
-      style C fill:#888,color:#999
-    ```
-
-    ```mermaid
-    stateDiagram-v2
-      state "A state with rather a long description" as long
-    ```
-"""
-
-
-@pytest.fixture
-def visit(browser):
-    @contextmanager
-    def opened(site, base="/", **context):
-        with (
-            serving_folder(site.out, base) as origin,
-            browser.new_context(base_url=origin + base, **context) as session,
-        ):
-            site.build(site_url=origin + base)
-            page, strays = session.new_page(), []
-            page.on(
-                "request",
-                lambda request: request.url.startswith((origin, "data:")) or strays.append(request.url),
-            )
-            page.on("response", lambda response: response.status < 400 or strays.append(response.url))
-            page.on("pageerror", strays.append)
-            yield page
-            assert strays == []
-
-    return opened
-
-
-def themed(*features, palette=PALETTES):
-    return {"theme": {"name": "material", "font": False, "features": list(features), "palette": palette}}
+from tests.support.browsing import themed
 
 
 def choose(page, menu, label):
     page.click(f".gb-menu--{menu} summary")
     page.click(f".gb-menu--{menu} a:text-is('{label}')")
-
-
-@pytest.mark.parametrize("name", ["a.md", "a.zh.md"])
-def test_diagrams_are_legible_in_both_palettes_without_javascript(site, visit, name):
-    fills = set()
-    for palette in PALETTES:
-        site.make(
-            {"a.md": DIAGRAMS, name: DIAGRAMS}, mkdocs=themed(palette=[palette]), languages=["en", "zh"]
-        )
-        with visit(site, java_script_enabled=False) as page:
-            page.goto("zh/a/")
-            expect(page.get_by_role("img", name="training-with-a-long-name")).to_be_visible()
-            assert diagram_faults(page, [palette["scheme"]]) == []
-            fills.add(page.locator(".node rect").first.evaluate("rect => getComputedStyle(rect).fill"))
-    assert len(fills) == 2
-
-
-def test_a_wide_diagram_is_enlarged_and_its_text_selected(site, visit):
-    with visit(
-        site.make({"a.md": DIAGRAMS}), java_script_enabled=False, viewport={"width": 375, "height": 700}
-    ) as page:
-        page.goto("a/")
-        svg = page.locator(".gb-drawing > svg").first
-        small = svg.bounding_box()["width"]
-        page.get_by_role("button", name="Enlarge").first.click()
-        assert small < 375 < svg.bounding_box()["width"]
-        page.keyboard.press("Escape")
-        svg.locator("tspan tspan", has_text="serving").dblclick()
-        assert "serving" in page.evaluate("getSelection().toString()")
 
 
 @pytest.fixture

@@ -22,6 +22,23 @@ def test_diagrams_are_named_and_their_ids_unique():
     assert "mermaid" not in tree.html
 
 
+@pytest.mark.parametrize(
+    ("source", "labels"),
+    [
+        (
+            'graph TD\nA["label <NODE> now"] -->|<key>| B["map<string, int> & a < b"]',
+            "<key> label <NODE> now map<string, int> & a < b",
+        ),
+        ("graph TD\nA[one<br>two] <--> B[ns/<name>]", "one two ns/<name>"),
+        ("stateDiagram-v2\nA --> B: bind <NODE>", "bind <NODE> A B"),
+        ("sequenceDiagram\nA->>A: get <POD>", "A get <POD>"),
+        ("classDiagram\nA <|-- B\n<<interface>> A", "«interface» A B"),
+    ],
+)
+def test_what_only_looks_like_a_tag_is_kept(source, labels):
+    assert drawing.draw(source, "{}", "").labels == labels
+
+
 def test_diagrams_in_own_pages_wherever_they_stand(site):
     def indented(prefix):
         return "".join(f"{prefix}{line}\n" for line in FLOW.splitlines())

@@ -34,7 +34,7 @@ def problems(text, **settings):
 
 @pytest.mark.parametrize(("text", "expected"), cases("reclaim.md"))
 def test_verdicts(text, expected):
-    assert re.sub("at ancestorReclaimLevel .*, because ", "", picture(text).verdict) == expected.strip()
+    assert re.sub("at ancestorReclaimLevel .*, because ", "", picture(text).answer) == expected.strip()
 
 
 @pytest.mark.parametrize(("text", "expected"), cases("bounds.md"))
@@ -42,23 +42,85 @@ def test_bounds(text, expected):
     assert picture(text).faults == expected.splitlines()
 
 
-def test_a_wrong_expectation_is_reported_and_the_checked_queues_marked():
+def test_a_wrong_expectation_is_reported():
     text = cases("reclaim.md")[1].values[0].replace("Level: 1}", "Level: 1, expect: allowed}")
     assert problems(f"```queue-tree\n{text}```") == [("queue-reclaim", 11)]
     assert problems(f"```queue-tree\n{text.replace('allowed', 'blocked')}```") == []
-    assert re.findall(r'"([▲◆ ]+\S+?)<', picture(text).mermaid) == ["◆ queue-a", "◆ parent-b", "▲ ◆ queue-b"]
 
 
-def test_the_picture_shows_inheritance_and_sums_in_the_pages_language():
-    text = "```queue-tree\ncluster: {cpu: 8}\nqueues: {a: {queues: {b: {running: {p: {cpu: 500m}, q: {cpu: 1}}}}}}\n```"
-    tree = LexborHTMLParser(html_of(article_of(text, language="zh")))
-    assert tree.css(".gb-description p")[1].text() == "a，root 的子队列; 继承的上限: cpu=8; 已分配: cpu=1500m"
-    assert tree.css_first("svg").attrs["aria-describedby"] == tree.css_first(".gb-description").id
-    assert "cpu=1500m" in tree.css_first("svg").text()
+def shown(text, **settings):
+    return LexborHTMLParser(html_of(article_of(text, **settings)))
+
+
+def texts(tree, selector):
+    return [" ".join(node.text(separator=" ").split()) for node in tree.css(selector)]
+
+
+def fixture(name):
+    return (FIXTURES / "diagrams" / name).read_text()
+
+
+def test_each_mistake_is_a_warning_at_its_line():
+    found = article_of(fixture("mistakes.md")).problems
+    assert {each.code for each in found} == {"queue-suspect"}
+    assert [(each.line, each.message) for each in found] == [
+        (12, 'the key "running" appears twice'),
+        (29, 'two queues are named "dev", and are drawn as one; a name is unique in the cluster'),
+        (40, 'queue "a" runs cpu 80, more than its real capability 4'),
+        (56, 'queue "vision": its parent "reserch" is not declared; did you mean "research"?'),
+        (58, 'queue "vision": a guarantee counts only under spec.guarantee.resource'),
+        (59, 'queue "vision": Volcano has no field "spec.capabilty"; did you mean "capability"?'),
+        (70, 'the key "queues" appears twice'),
+        (78, 'reclaimable is "flase", which is neither true nor false, and is read as true'),
+        (85, 'queue "a": deserved nvidia.com/gpu 500m is no whole number, as an extended resource must be'),
+    ]
+
+
+def test_the_real_capability_no_and_a_capability_of_zero():
+    assert problems(fixture("verdicts.md")) == []
+    assert texts(shown(fixture("verdicts.md")), ".gb-step--failed p") == ["cpu 5 > 4", ""]
+
+
+def test_each_step_of_a_verdict_names_its_numbers():
+    tree = shown(fixture("large-tree.md"))
+    assert list(zip(texts(tree, ".gb-steps b"), texts(tree, ".gb-steps p"), strict=True))[1:] == [
+        ("recommendation-inference-production", "cpu 48 < 96 memory 192Gi < 384Gi nvidia.com/gpu 8 < 12"),
+        ("pretraining", ""),
+        ("pretraining", "cpu 112 > 96 memory 448Gi > 384Gi nvidia.com/gpu 40 > 12"),
+        ("computer-vision-foundation-models", "cpu 112 < 128 memory 448Gi < 512Gi nvidia.com/gpu 40 > 16"),
+        ("machine-learning-research", "cpu 160 < 224 memory 640Gi < 896Gi nvidia.com/gpu 52 > 32"),
+    ]
+    assert "pretraining ▲ cpu +16 ▲ memory +64Gi ▲ gpu +28 ● ablation- sweep-0042" in texts(tree, ".node")
+
+
+def test_the_table_says_what_is_inherited_once_and_sums_in_the_unit_of_the_limit():
+    text = """```queue-tree
+        cluster: {cpu: 8}
+        queues:
+          a: {queues: {b: {running: {p: {cpu: 500m}, q: {cpu: 1}}}}}
+          c: {guarantee: {cpu: 2}, deserved: {cpu: 2}}
+    """
+    tree = shown(text, language="zh")
+    assert texts(tree, "thead th") == ["队列", "资源", "已分配", "预留量", "应得量", "上限"]
+    assert [texts(group, "tr:first-child td")[1:] for group in tree.css("tbody")] == [
+        ["1.5", "", "", "8"],
+        ["1.5", "", "", "6*"],
+        ["1.5", "", "", ""],
+        ["0", "2", "2", ""],
+    ]
+    assert tree.css_first("svg").attrs["aria-describedby"] == tree.css_first("figcaption").id
+
+
+def test_a_tree_of_many_queues_joins_its_quiet_leaves_and_keeps_all_in_the_table():
+    queues = {f"q{number}": {"deserved": {"cpu": 1}} for number in range(20)}
+    queues["q19"]["running"] = {"p": {"cpu": 3}}
+    tree = shown(f"```queue-tree\n{yaml.dump({'queues': queues}, sort_keys=False)}```")
+    assert texts(tree, ".node") == ["root", "q0 q1 q2 q3 q4 and 14 more", "q19 ▲ cpu +2"]
+    assert texts(tree, "details tbody th > b") == ["root", *queues]
 
 
 @pytest.mark.parametrize(
-    ("info", "mode", "shown", "found"),
+    ("info", "mode", "counts", "found"),
     [
         ("queue-tree", "flagged", (0, 1), [("queue-bounds", 2)]),
         ("yaml queue-tree", "flagged", (1, 1), [("queue-bounds", 2)]),
@@ -67,10 +129,10 @@ def test_the_picture_shows_inheritance_and_sums_in_the_pages_language():
         ("yaml", "all", (1, 1), []),
     ],
 )
-def test_which_fences_are_drawn(info, mode, shown, found):
+def test_which_fences_are_drawn(info, mode, counts, found):
     text, settings = f"```{info}\n{MANIFESTS}```", DiagramOptions(queue_trees=mode)
     html = html_of(article_of(text, diagrams=settings))
-    assert (html.count("<pre>"), html.count("<svg"), "✖" in html) == (*shown, bool(shown[1]))
+    assert (html.count("<pre>"), html.count("<svg"), "✖" in html) == (*counts, bool(counts[1]))
     assert problems(text, diagrams=settings) == found
 
 
@@ -142,4 +204,4 @@ def test_the_short_form_and_the_manifests_give_the_same_tree(queues):
             yield from manifests(fields)
 
     one, other = picture(yaml.dump(short["root"])), picture(yaml.dump_all(manifests(short["root"])))
-    assert (one.mermaid, one.faults, one.description) == (other.mermaid, other.faults, other.description)
+    assert (one.mermaid, one.faults, one.entries) == (other.mermaid, other.faults, other.entries)

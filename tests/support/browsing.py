@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from guidebook.publish.stylesheet import stylesheet
+from tests.support.sites import PALETTES
 
 _MEASURE = (Path(__file__).parent / "diagram_faults.js").read_text()
 
@@ -14,3 +15,7 @@ def figures_page(html):
 
 def diagram_faults(page, schemes=("default", "slate")):
     return [fault for scheme in schemes for fault in page.evaluate(_MEASURE, scheme)]
+
+
+def themed(*features, palette=PALETTES):
+    return {"theme": {"name": "material", "font": False, "features": list(features), "palette": palette}}

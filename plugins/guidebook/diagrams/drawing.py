@@ -1,6 +1,6 @@
 """A Mermaid diagram as finished inline SVG."""
 
-import html
+import math
 import re
 from collections import Counter
 from functools import lru_cache
@@ -12,6 +12,9 @@ from msgspec import Struct
 from guidebook import limits
 from guidebook.diagrams import engine, geometry
 from guidebook.diagrams.cascade import Style, resolve_styles
+from guidebook.diagrams.labels import as_written, for_mermaid
+from guidebook.diagrams.measuring import DEFAULT_FONT_SIZE, parts_of, smallest_text
+from guidebook.diagrams.mending import mend
 from guidebook.diagrams.palette import apply_palettes
 from guidebook.diagrams.svg_cleaning import (
     HTML_TAGS,
@@ -22,16 +25,16 @@ from guidebook.diagrams.svg_cleaning import (
 )
 from guidebook.errors import TextError
 
-# SVG labels would show these tags as typed.
-_FORMATTING = re.compile(
-    r"(?i)(?<!<)</?(?:b|i|u|em|strong|code|small|sub|sup|span|font|center)(?:\s[^<>\n]*)?>(?!>)"
-)
+# In pixels, with a little to spare for rounding.
+_SMALLEST_TEXT = 10.05
 _REFERENCE = re.compile(r"""url\(['"]?#([^)'"]+)['"]?\)""")
 
 
 class Drawing(Struct, frozen=True):
     svg: str
     width: float
+    # The width below which some of its text would be too small to read.
+    least_width: int
     labels: str
 
     def placed(self, unique_id: str) -> str:
@@ -44,13 +47,15 @@ def draw(source: str, site_config: str, name: str) -> Drawing:
     if len(source) > limits.DIAGRAM_CHARACTERS:
         raise TextError(f"it is longer than the limit of {limits.DIAGRAM_CHARACTERS:,} characters")
     try:
-        root = ElementTree.fromstring(engine.render(_FORMATTING.sub("", source), site_config))
+        root = ElementTree.fromstring(engine.render(for_mermaid(source), site_config))
         for element in root.iter():
             element.tag = element.tag.rpartition("}")[2]
             element.attrib = {key.rpartition("}")[2]: value for key, value in element.attrib.items()}
-            # Mermaid's `#34;` reaches an SVG label as `&#34;`.
-            element.text = element.text and html.unescape(element.text)
+            element.text = element.text and as_written(element.text)
         styles = resolve_styles(root)
+        styles[root].setdefault("font-size", f"{DEFAULT_FONT_SIZE:g}px")
+        mend(root, styles)
+        smallest = smallest_text(parts_of(root, styles))
         apply_palettes(root, styles, source + site_config)
     except (ElementTree.ParseError, RecursionError) as error:
         raise TextError(f"its drawing is not usable SVG ({error})") from None
@@ -65,7 +70,8 @@ def draw(source: str, site_config: str, name: str) -> Drawing:
             f"{key}:{value}" for key, value in style.items() if key in wanted and loads_nothing(value)
         ]:
             element.set("style", ";".join(kept))
-    return Drawing(clean_svg(ElementTree.tostring(root, "unicode", method="html")), width, " ".join(labels))
+    svg = clean_svg(ElementTree.tostring(root, "unicode", method="html"))
+    return Drawing(svg, width, math.ceil(width * _SMALLEST_TEXT / smallest), " ".join(labels))
 
 
 def _label(element: Element) -> str:

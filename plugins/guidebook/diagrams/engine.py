@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from guidebook import limits
+from guidebook.diagrams.measuring import text_width
 from guidebook.errors import TextError, TimeLimitError
 
 # Every id in a drawing starts with this, until the drawing is given its place on a page.
@@ -23,19 +24,35 @@ def _config(site: dict[str, Any]) -> dict[str, Any]:
     # HTML labels spill out of their boxes, so no site can turn them on.
     flowchart = {"wrappingWidth": 300, "minNodeWidth": 0, **site.get("flowchart", {}), "htmlLabels": False}
     defaults = {"theme": "default", "look": "classic", "layout": "dagre", "fontFamily": FONTS}
-    # A state's box is measured as if its label were wrapped, which an SVG label never is.
-    state = {"wrappingWidth": 2000, **site.get("state", {})}
-    return (
-        defaults
-        | site
-        | {"htmlLabels": False, "flowchart": flowchart, "state": state, "securityLevel": "strict"}
-    )
+    # A state's box is measured as if its label were wrapped and centred, which an SVG label never is.
+    state = {"wrappingWidth": 2000, "minNodeWidth": 0, **site.get("state", {})}
+    # A Gantt chart has small text, and so cannot shrink to the page's column.
+    gantt = {"useWidth": 680, **site.get("gantt", {})}
+    kinds = {"flowchart": flowchart, "state": state, "gantt": gantt}
+    return defaults | site | kinds | {"htmlLabels": False, "securityLevel": "strict"}
 
 
 def _merman(source: str, config: dict[str, Any]) -> str:
     import merman
 
-    client = merman.Merman()
+    class BoldMeasurer(merman.MermanTextMeasurer):
+        """merman measures bold letters as if they were plain, and they would leave their boxes."""
+
+        def measure(self, request: Any) -> Any:
+            if request.font_weight != "bold" or request.operation.name != "COMPUTED_LENGTH":
+                return None
+            return merman.MermanTextMeasureResult(
+                result_kind=merman.MermanTextMeasurementResultKind.LENGTH,
+                length=text_width(request.text, request.font_size, is_bold=True),
+                **dict.fromkeys(("width", "height", "line_count"), 0),
+                **dict.fromkeys(("bbox_left", "bbox_right", "raw_width")),
+            )
+
+    services = merman.MermanEngineServices()
+    # Calls back into Python are slow, so only the diagrams that need them make them.
+    if "bold" in source:
+        services = services.with_text_measurer(BoldMeasurer())
+    client = merman.MermanEngine(None, services)
     request = merman.MermanOperationRequestV4(
         operation_id="svg",
         source=source,

@@ -1,8 +1,9 @@
-"""Enough SVG geometry to tell which shapes lie under a piece of text."""
+"""Enough SVG geometry to tell which shapes lie under a piece of text, and which lines cross it."""
 
 import math
 import re
 from functools import lru_cache
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from svg.path import Close, Line, Move, parse_path
@@ -28,20 +29,31 @@ def apply(transform: Transform, point: complex) -> complex:
     return transform[0] * point.real + transform[1] * point.imag + transform[2]
 
 
-def transformed(outer: Transform, attribute: str) -> Transform:
+def inside(outer: Transform, element: Element, *, is_root: bool) -> Transform:
+    """The transform of the element's own coordinates. An icon is an `svg` with a scale of its own."""
+    if "transform" in element.attrib:
+        outer = _transformed(outer, element.attrib["transform"])
+    box = numbers(element.get("viewBox", "")) if element.tag == "svg" and not is_root else []
+    return _transformed(outer, f"scale({length(element, 'width') / box[2]})") if box[3:] and box[2] else outer
+
+
+def points_along(path: Element, transform: Transform) -> list[complex]:
+    """A few units apart."""
+    corners = [apply(transform, corner) for corner in _outline(path.get("d", ""))]
+    return [
+        start + (end - start) * step / steps
+        for start, end in pairwise(corners)
+        for steps in [int(abs(end - start) / 5) + 1]
+        for step in range(steps + 1)
+    ]
+
+
+def _transformed(outer: Transform, attribute: str) -> Transform:
     for name, arguments in re.findall(r"(\w+)\s*\(([^)]*)\)", attribute):
         one, i, origin = _step(name, numbers(arguments))
         moved = apply(outer, origin)
         outer = (apply(outer, one) - outer[2], apply(outer, i) - outer[2], moved)
     return outer
-
-
-def viewport(outer: Transform, svg: Element) -> Transform:
-    """Inside an icon, which is an `svg` with coordinates of its own."""
-    box = numbers(svg.get("viewBox", ""))
-    return (
-        transformed(outer, f"scale({length(svg, 'width') / box[2]})") if len(box) == 4 and box[2] else outer
-    )
 
 
 def contains(shape: Element, transform: Transform, point: complex) -> bool:

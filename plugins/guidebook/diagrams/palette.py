@@ -8,11 +8,11 @@ from msgspec import Struct
 from guidebook.diagrams import colours, geometry
 from guidebook.diagrams.cascade import Style
 from guidebook.diagrams.colours import Rgb
+from guidebook.diagrams.measuring import UNPAINTED, point_on
 
 _COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}\b|(?:rgb|hsl)a?\([^()]*\)|(?<=fill:)\s*[a-zA-Z]+")
 _PAINTS = ("fill", "stroke", "stop-color", "background-color")
 _INHERITED = ("fill", "color", "fill-opacity", "font-size", "text-anchor", "dominant-baseline")
-_UNPAINTED = ("defs", "marker", "symbol", "clipPath", "style", "title", "desc")
 
 # Something in the light palette and in the dark one.
 Pair = tuple[Rgb, Rgb]
@@ -51,26 +51,20 @@ class _Painter:
 
     def visit(self, element: Element, inherited: Style, outer: geometry.Transform, opacity: float) -> None:
         own = self._styles[element]
-        if element.tag in _UNPAINTED or own.get("display") == "none":
+        if element.tag in UNPAINTED or own.get("display") == "none":
             return
         style = _inherit(inherited, own) if own else inherited
         for name in _PAINTS:
             if own.get(name, "").lower() == "currentcolor":
                 own[name] = style[name] = style.get("color", "#333")
-        transform = (
-            geometry.transformed(outer, element.get("transform", ""))
-            if "transform" in element.attrib
-            else outer
-        )
-        if element.tag == "svg" and inherited:
-            transform = geometry.viewport(transform, element)
+        transform = geometry.inside(outer, element, is_root=not inherited)
         opacity *= _fraction(own.get("opacity", ""))
         if element.tag in geometry.SHAPES and (fill := colours.parse(style.get("fill", ""))):
             alpha = fill[1] * opacity * _fraction(style.get("fill-opacity", ""))
             if element.attrib and alpha:
                 self._shapes.append(_Shape(element, transform, self.pair(fill[0]), alpha))
         elif element.tag in ("text", "foreignObject"):
-            background = self._background(geometry.apply(transform, _point_on(element, style)))
+            background = self._background(geometry.apply(transform, point_on(element, style)))
             self._settle(element, style, "fill" if element.tag == "text" else "color", background)
         else:
             for child in element:
@@ -101,23 +95,6 @@ class _Painter:
         self.settled.add((element, paint))
         for child in element:
             self._settle(child, _inherit(style, self._styles[child]), paint, background, value)
-
-
-def _point_on(element: Element, style: Style) -> complex:
-    """A point inside the first line of a text."""
-    x, y = geometry.length(element, "x"), geometry.length(element, "y")
-    if element.tag == "foreignObject":
-        return complex(x + geometry.length(element, "width") / 2, y + geometry.length(element, "height") / 2)
-    size = style.get("font-size", "")
-    em = next(iter(geometry.numbers(size)), 16) * (16 if size.endswith("em") else 1)
-    y += geometry.length(element, "dy", em)
-    for row in element[:1]:
-        x = geometry.length(row, "x", em) if "x" in row.attrib else x
-        y = (geometry.length(row, "y", em) if "y" in row.attrib else y) + geometry.length(row, "dy", em)
-    baseline = element.get("dominant-baseline") or style.get("dominant-baseline", "auto")
-    rise = {"middle": 0, "central": 0, "hanging": -0.4, "text-before-edge": -0.5}.get(baseline, 0.3)
-    indent = {"middle": 0, "end": -0.5}.get(style.get("text-anchor", "start"), 0.5)
-    return complex(x + indent * em, y - rise * em)
 
 
 def _inherit(inherited: Style, own: Style) -> Style:

@@ -62,6 +62,7 @@ class RenderContext:
         self.mentions: list[Link] = []
         self.code_blocks = 0
         self.diagrams = 0
+        self.wide_diagrams = 0
         self.timed_out = False
         self._searches = 0
         self._held: list[tuple[str, str]] = []

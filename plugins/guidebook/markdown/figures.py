@@ -15,8 +15,8 @@ from guidebook.templating import render_template
 if TYPE_CHECKING:
     from guidebook.diagrams.drawing import Drawing
 
-# About the text column of a phone: anything wider is shown smaller somewhere.
-_WIDE = 400
+# In pixels. A phone shrinks a drawing that is wider than the first, and may scroll one that needs the second.
+_WIDE, _NARROWEST_COLUMN = 400, 260
 
 
 def mermaid(context: RenderContext, source: str, line: int) -> str:
@@ -38,7 +38,7 @@ def queue_tree(
         picture = picture_of(
             source, context.words, context.settings.diagrams.max_queue_depth, invalid=invalid
         )
-        drawing = _draw(context, picture.mermaid, picture.name)
+        drawing = _draw(context, picture.mermaid, picture.title or context.words["queue_tree"])
     except TextError as error:
         return _failed(context, "queue tree", error, line, source) if checked else ""
     for problem in picture.problems if checked else ():
@@ -59,11 +59,18 @@ def _draw(context: RenderContext, source: str, name: str) -> Drawing:
 
 def _figure(context: RenderContext, drawing: Drawing, picture: Picture | None = None) -> str:
     name = f"__diagram_{context.diagrams}"
+    svg = drawing.placed(name)
+    if picture:
+        svg = svg.replace('role="img"', f'role="img" aria-describedby="{name}_description"', 1)
+    is_wide = drawing.width > _WIDE or drawing.least_width > _NARROWEST_COLUMN
+    context.wide_diagrams += is_wide
     html = render_template(
-        "guidebook/figure.html",
+        "guidebook/queues.html" if picture else "guidebook/figure.html",
         id=name,
-        svg=drawing.placed(name),
-        is_wide=drawing.width > _WIDE,
+        svg=svg,
+        least_width=drawing.least_width,
+        is_wide=is_wide,
+        with_script=is_wide and context.wide_diagrams == 1,
         picture=picture,
         words=context.words,
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import yaml
 
 from guidebook.checks.examples.snippets import Snippet, is_checkable
-from guidebook.data import compose_yaml
+from guidebook.data import all_nodes, compose_yaml, repeated_keys
 from guidebook.errors import TextError
 from guidebook.findings import Problem, state_of
 
@@ -47,23 +47,10 @@ def embedded_snippets(document: yaml.Node, first_line: int) -> Iterator[tuple[st
 
 
 def _faults(document: yaml.Node) -> Iterator[tuple[yaml.Node, str]]:
-    pending, visited = [document], set()
-    while pending:
-        node = pending.pop()
-        if id(node) in visited:
-            continue
-        visited.add(id(node))
-        if isinstance(node, yaml.MappingNode):
-            keys = set()
-            for key, value in node.value:
-                if isinstance(key, yaml.ScalarNode) and key.value != "<<":
-                    if key.value in keys:
-                        yield key, f'the key "{key.value}" appears twice, and only one of its values counts'
-                    keys.add(key.value)
-                pending += (key, value)
-        elif isinstance(node, yaml.SequenceNode):
-            pending += node.value
-        elif not node.style and _TYPOGRAPHIC.fullmatch(node.value):  # type: ignore[attr-defined]
+    for node in all_nodes(document):
+        for key in repeated_keys(node):
+            yield key, f'the key "{key.value}" appears twice, and only one of its values counts'
+        if isinstance(node, yaml.ScalarNode) and not node.style and _TYPOGRAPHIC.fullmatch(node.value):
             yield (
                 node,
                 f"{node.value[:60]} has typographic quotes, which stay in the value; use straight ones",

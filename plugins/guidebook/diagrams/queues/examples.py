@@ -5,9 +5,8 @@ from contextlib import suppress
 
 import yaml
 
+from guidebook.diagrams.queues.bounds import bounds_faults
 from guidebook.diagrams.queues.notation import is_queue_manifest, read_tree
-from guidebook.diagrams.queues.picture import describe
-from guidebook.diagrams.queues.rules import bounds_faults
 from guidebook.errors import TextError
 from guidebook.findings import Problem
 
@@ -21,4 +20,4 @@ def manifest_problems(documents: list[tuple[int, yaml.Node]], max_depth: int) ->
         first_lines = dict(zip(tree.queues, (line for line, _ in queues), strict=True))
         for fault in bounds_faults(tree.queues, max_depth):
             line = first_lines[fault.queue] + tree.line_of(fault) - 1
-            yield Problem("example-queue", describe(fault), line, subject=fault.queue)
+            yield Problem("example-queue", fault.describe(), line, subject=fault.queue)

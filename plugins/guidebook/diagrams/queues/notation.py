@@ -1,34 +1,43 @@
 """Reading a queue tree: from Volcano's manifests, from the short form, or from both."""
 
 import re
-from collections.abc import Iterable
-from typing import NoReturn
+from collections.abc import Collection, Iterable, Iterator
 
 import yaml
 from msgspec import Struct
 from msgspec.structs import replace
+from rapidfuzz.distance import OSA
 
 from guidebook import limits
-from guidebook.data import node_at
-from guidebook.diagrams.queues.quantities import Resources, parse_quantity
-from guidebook.diagrams.queues.rules import ROOT, Fault, Pod, Queue, Queues
+from guidebook.data import all_nodes, node_at, repeated_keys
+from guidebook.diagrams.queues.bounds import Fault
+from guidebook.diagrams.queues.hierarchy import ROOT, Pod, Queue, Queues, ancestors
+from guidebook.diagrams.queues.nodes import (
+    fields_of,
+    known_fields,
+    line_of,
+    pairs_of,
+    refuse,
+    resources_of,
+    text_of,
+)
+from guidebook.diagrams.queues.quantities import Resources
+from guidebook.diagrams.queues.reclaim import Question
 from guidebook.errors import LimitError, TextError
-from guidebook.text import did_you_mean
+from guidebook.text import did_you_mean, nearest
 
-_BOUNDS = ("deserved", "guarantee", "capability")
 _TOP_KEYS = ("queues", "cluster", "reclaim", "invalid", "title")
-_QUEUE_KEYS = (*_BOUNDS, "reclaimable", "running", "pending", "queues")
+_QUEUE_KEYS = ("deserved", "guarantee", "capability", "reclaimable", "running", "pending", "queues")
 _RECLAIM_KEYS = ("pending", "victim", "ancestorReclaimLevel", "expect")
-
-
-class Question(Struct, frozen=True):
-    asking: str
-    pending: Pod
-    giving: str
-    victim: Pod
-    level: int
-    expected: bool | None
-    line: int
+_MANIFEST_KEYS = ("apiVersion", "kind", "metadata", "spec", "status")
+_SPEC_KEYS = (
+    *("parent", "deserved", "guarantee", "capability", "reclaimable"),
+    *("affinity", "dequeueStrategy", "extendClusters", "priority", "type", "weight"),
+)
+# YAML 1.1, as Kubernetes reads it.
+_TRUE, _FALSE = ("true", "yes", "y", "on"), ("false", "no", "n", "off")
+# What tells the names of a series apart: `team-a` is no misspelling of `team-b`.
+_COUNTER = re.compile(r"\d+|(?<![a-z])[a-z](?![a-z])")
 
 
 class QueueTree(Struct):
@@ -38,16 +47,20 @@ class QueueTree(Struct):
     invalid: bool = False
     title: str = ""
     nodes: dict[str, yaml.Node] = {}
+    # What could be read, but hardly as its author meant it.
+    slips: list[Fault] = []
 
     def line_of(self, fault: Fault) -> int:
-        node = self.nodes[fault.queue]
-        return int(node_at(node, (fault.field,)).start_mark.line) + 1
+        return fault.line or line_of(node_at(self.nodes[fault.queue], (fault.field,)))
+
+    def note(self, node: yaml.Node, reason: str, queue: str = "", **values: object) -> None:
+        self.slips.append(Fault(queue, reason, values, is_warning=True, line=line_of(node)))
 
 
 def is_queue_manifest(document: yaml.Node) -> bool:
-    fields = _fields(document)
-    return _text(fields.get("kind")) == "Queue" and "volcano" in (
-        _text(fields.get("apiVersion")) or "volcano"
+    fields = fields_of(document)
+    return text_of(fields.get("kind")) == "Queue" and "volcano" in (
+        text_of(fields.get("apiVersion")) or "volcano"
     )
 
 
@@ -56,18 +69,26 @@ def read_tree(documents: Iterable[yaml.Node]) -> QueueTree:
     tree = QueueTree()
     short_forms = []
     for document in documents:
+        kind = fields_of(document).get("kind")
         if is_queue_manifest(document):
             _add_manifest(tree, document)
-        elif document.value and "kind" not in _fields(document):
-            short_forms.append(_checked(document, _TOP_KEYS))
+        elif kind is None and document.value:
+            short_forms.append(known_fields(document, _TOP_KEYS))
+        else:
+            if kind and text_of(kind) != "Queue" and _is_near_miss(text_of(kind), "Queue"):
+                tree.note(kind, "near_kind", kind=text_of(kind))
+            continue
+        for key in (key for node in all_nodes(document) for key in repeated_keys(node)):
+            tree.note(key, "repeated_key", key=key.value)
     for fields in short_forms:
         if "cluster" in fields:
-            _add(tree, Queue(ROOT, capability=_resources(fields["cluster"])), fields["cluster"])
-        _add_nested(tree, fields.get("queues"), ROOT, 1)
-        tree.invalid |= _text(fields.get("invalid")).lower() in ("true", "yes")
-        tree.title = _text(fields.get("title")) or tree.title
+            _add(tree, Queue(ROOT, capability=_capability(fields["cluster"])), fields["cluster"])
+        _add_nested(tree, fields.get("queues"), ROOT, 1, set(tree.queues))
+        tree.invalid |= _boolean(tree, fields, "invalid", default=False)
+        tree.title = text_of(fields.get("title")) or tree.title
     if not tree.queues:
         raise TextError("it declares no queue")
+    tree.slips += _misspelt_parents(tree.queues)
     for fields in short_forms:
         if "reclaim" in fields:
             tree.question = _question(tree.queues, fields["reclaim"])
@@ -75,110 +96,135 @@ def read_tree(documents: Iterable[yaml.Node]) -> QueueTree:
 
 
 def _add_manifest(tree: QueueTree, document: yaml.Node) -> None:
-    fields = _fields(document)
-    name = _text(_fields(fields.get("metadata")).get("name"))
+    fields = fields_of(document)
+    name = text_of(fields_of(fields.get("metadata")).get("name"))
     if not name:
-        _refuse(document, "a Queue needs metadata.name")
-    spec = _fields(fields.get("spec"))
+        refuse(document, "a Queue needs metadata.name")
+    spec = fields_of(fields.get("spec"))
+    _note_unknown_fields(tree, name, "", document, _MANIFEST_KEYS)
+    _note_unknown_fields(tree, name, "spec.", fields.get("spec"), _SPEC_KEYS)
+    if (guarantee := spec.get("guarantee")) and guarantee.value and set(fields_of(guarantee)) != {"resource"}:
+        tree.note(guarantee, "bare_guarantee", name)
     queue = Queue(
         name,
-        _text(spec.get("parent")) or ROOT,
-        _resources(spec.get("deserved")),
-        _resources(_fields(spec.get("guarantee")).get("resource")),
-        _resources(spec.get("capability")),
-        _text(spec.get("reclaimable")).lower() != "false",
+        text_of(spec.get("parent")) or ROOT,
+        resources_of(spec.get("deserved")),
+        resources_of(fields_of(guarantee).get("resource")),
+        _capability(spec.get("capability")),
+        _boolean(tree, spec, "reclaimable", name),
     )
     _add(tree, queue, fields.get("spec") or document)
 
 
-def _add_nested(tree: QueueTree, node: yaml.Node | None, parent: str, depth: int) -> None:
-    for key, value in _pairs(node):
+def _add_nested(
+    tree: QueueTree, node: yaml.Node | None, parent: str, depth: int, earlier: Collection[str]
+) -> None:
+    """`earlier` are the queues of the documents before this one, to which it may add pods."""
+    for key, value in pairs_of(node):
         if depth > limits.QUEUE_NESTING:
-            raise LimitError(
-                f"its queues are nested more than {limits.QUEUE_NESTING} deep", key.start_mark.line + 1
-            )
-        name, fields = _text(key), _checked(value, _QUEUE_KEYS)
+            raise LimitError(f"its queues are nested more than {limits.QUEUE_NESTING} deep", line_of(key))
+        name, fields = text_of(key), known_fields(value, _QUEUE_KEYS)
         running, pending = (
-            [Pod(_text(pod), _resources(requests)) for pod, requests in _pairs(fields.get(state))]
+            [Pod(text_of(pod), resources_of(requests)) for pod, requests in pairs_of(fields.get(state))]
             for state in ("running", "pending")
         )
         if name in tree.queues and fields.keys() <= {"running", "pending"} and (running or pending):
-            # Pods for a queue that a manifest declares.
             known = tree.queues[name]
+            if name not in earlier or parent not in (ROOT, known.parent):
+                tree.note(key, "same_name", name)
             tree.queues[name] = replace(
                 known, running=known.running + running, pending=known.pending + pending
             )
             continue
-        deserved, guarantee, capability = (_resources(fields.get(bound)) for bound in _BOUNDS)
-        reclaimable = _text(fields.get("reclaimable")).lower() != "false"
-        _add(tree, Queue(name, parent, deserved, guarantee, capability, reclaimable, running, pending), value)
-        _add_nested(tree, fields.get("queues"), name, depth + 1)
+        queue = Queue(
+            name,
+            parent,
+            resources_of(fields.get("deserved")),
+            resources_of(fields.get("guarantee")),
+            _capability(fields.get("capability")),
+            _boolean(tree, fields, "reclaimable", name),
+            running,
+            pending,
+        )
+        _add(tree, queue, value)
+        _add_nested(tree, fields.get("queues"), name, depth + 1, earlier)
 
 
 def _add(tree: QueueTree, queue: Queue, node: yaml.Node) -> None:
     if queue.name in tree.queues:
-        _refuse(node, f'queue "{queue.name}" is declared twice')
+        refuse(node, f'queue "{queue.name}" is declared twice')
     if len(tree.queues) >= limits.QUEUES:
-        raise LimitError(f"it has more than {limits.QUEUES} queues", node.start_mark.line + 1)
+        raise LimitError(f"it has more than {limits.QUEUES} queues", line_of(node))
     tree.queues[queue.name] = replace(queue, parent=ROOT) if queue.name == ROOT else queue
     tree.nodes[queue.name] = node
 
 
+def _capability(node: yaml.Node | None) -> Resources:
+    """To Volcano, no CPU or memory at all means no limit."""
+    amounts = resources_of(node).items()
+    return {name: amount for name, amount in amounts if amount.value or name not in ("cpu", "memory")}
+
+
+def _boolean(
+    tree: QueueTree, fields: dict[str, yaml.Node], key: str, queue: str = "", *, default: bool = True
+) -> bool:
+    node = fields.get(key)
+    if text_of(node).lower() in (*_TRUE, *_FALSE):
+        return text_of(node).lower() in _TRUE
+    if node and not node.tag.endswith(":null"):
+        tree.note(node, "no_boolean", queue, key=key, value=text_of(node), default=str(default).lower())
+    return default
+
+
+def _note_unknown_fields(
+    tree: QueueTree, queue: str, prefix: str, node: yaml.Node | None, known: tuple[str, ...]
+) -> None:
+    for key, _ in pairs_of(node) if isinstance(node, yaml.MappingNode) else ():
+        if text_of(key) not in known:
+            near = nearest(text_of(key), known)
+            tree.note(
+                key, "near_field" if near else "unknown_field", queue, key=prefix + text_of(key), near=near
+            )
+
+
+def _misspelt_parents(queues: Queues) -> Iterator[Fault]:
+    """A parent may be declared elsewhere, so only one that is nearly a declared name is a fault."""
+    for name, queue in queues.items():
+        if queue.parent not in (ROOT, *queues):
+            near = (each for each in (ROOT, *queues) if _is_near_miss(queue.parent, each))
+            for meant in near:
+                if queue.parent not in ancestors(queues, meant):
+                    yield Fault(name, "near_parent", {"parent": queue.parent, "near": meant}, is_warning=True)
+                    break
+
+
+def _is_near_miss(written: str, name: str) -> bool:
+    written, name = written.lower(), name.lower()
+    slips = OSA.distance(written, name)
+    is_series = _COUNTER.sub("#", written) == _COUNTER.sub("#", name)
+    return not slips or (slips <= (2 if len(name) > 8 else 1) and not is_series)
+
+
 def _question(queues: Queues, node: yaml.Node) -> Question:
-    fields = _checked(node, _RECLAIM_KEYS)
+    fields = known_fields(node, _RECLAIM_KEYS)
 
     def find(key: str, state: str) -> tuple[str, Pod]:
         pods = [(queue.name, pod) for queue in queues.values() for pod in getattr(queue, state)]
-        name = _text(fields.get(key))
+        name = text_of(fields.get(key))
         found = [(queue, pod) for queue, pod in pods if name in (pod.name, f"{queue}/{pod.name}")]
         if len(found) != 1:
             hint = "; write queue/pod" if found else did_you_mean(name, (pod.name for _, pod in pods))
-            _refuse(fields.get(key, node), f'"{key}" must name one {state} pod{hint}')
+            refuse(fields.get(key, node), f'"{key}" must name one {state} pod{hint}')
         return found[0]
 
-    level, expected = _text(fields.get("ancestorReclaimLevel")) or "0", _text(fields.get("expect")).lower()
+    level = text_of(fields.get("ancestorReclaimLevel")) or "0"
+    expected = text_of(fields.get("expect")).lower()
     if not re.fullmatch(r"\d{1,4}", level):
-        _refuse(fields["ancestorReclaimLevel"], "ancestorReclaimLevel must be 0, 1, 2 and so on")
+        refuse(fields["ancestorReclaimLevel"], "ancestorReclaimLevel must be 0, 1, 2 and so on")
     if expected not in ("", "allowed", "blocked"):
-        _refuse(fields["expect"], '"expect" must be allowed or blocked')
+        refuse(fields["expect"], '"expect" must be allowed or blocked')
     asking, giving = find("pending", "pending"), find("victim", "running")
     if asking[0] == giving[0]:
-        _refuse(node, "the two pods are in one queue, and reclaim is between queues")
-    line = fields.get("expect", node).start_mark.line + 1
+        refuse(node, "the two pods are in one queue, and reclaim is between queues")
+    line = line_of(fields.get("expect", node))
     return Question(*asking, *giving, int(level), expected == "allowed" if expected else None, line)
-
-
-def _resources(node: yaml.Node | None) -> Resources:
-    resources = {}
-    for name, amount in _pairs(node):
-        quantity = parse_quantity(_text(amount))
-        resources[_text(name)] = quantity or _refuse(
-            amount, f'{_text(name)}: "{_text(amount)}" is no quantity such as 500m or 4Gi'
-        )
-    return resources
-
-
-def _checked(node: yaml.Node, known: tuple[str, ...]) -> dict[str, yaml.Node]:
-    for key, _ in _pairs(node):
-        if _text(key) not in known:
-            hint = did_you_mean(_text(key), known) or f"; expected {', '.join(known)}"
-            _refuse(key, f'unknown key "{_text(key)}"{hint}')
-    return _fields(node)
-
-
-def _pairs(node: yaml.Node | None) -> list[tuple[yaml.Node, yaml.Node]]:
-    if node is None or node.tag.endswith(":null"):
-        return []
-    return list(node.value) if isinstance(node, yaml.MappingNode) else _refuse(node, 'expected "name: value"')
-
-
-def _fields(node: yaml.Node | None) -> dict[str, yaml.Node]:
-    return {_text(key): value for key, value in node.value} if isinstance(node, yaml.MappingNode) else {}
-
-
-def _text(node: yaml.Node | None) -> str:
-    return node.value if isinstance(node, yaml.ScalarNode) and not node.tag.endswith(":null") else ""
-
-
-def _refuse(node: yaml.Node, message: str) -> NoReturn:
-    raise TextError(message, node.start_mark.line + 1)

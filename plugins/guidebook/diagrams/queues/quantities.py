@@ -30,8 +30,22 @@ class Quantity(Struct, frozen=True):
     unit: str = ""
 
     def __str__(self) -> str:
+        return f"{self._scaled().normalize():f}{self.unit}"
+
+    def like(self, limit: "Quantity | None") -> str:
+        """In the unit of the limit that it is held against, where it may have to be rounded."""
+        if limit is None:
+            return str(self)
+        exact = Quantity(self.value, limit.unit)._scaled()
+        if (exact * 1000) % 1 == 0:
+            return f"{exact.normalize():f}{limit.unit}"
+        rounded = Decimal(f"{exact:.2f}" if exact >= 1 else f"{exact:.2g}")
+        # Rounding must not make it look equal to the limit.
+        return str(self) if rounded == limit._scaled() else f"≈{rounded.normalize():f}{limit.unit}"
+
+    def _scaled(self) -> Decimal:
         scaled = self.value / _scale(self.unit)
-        return f"{(Decimal(scaled.numerator) / scaled.denominator).normalize():f}{self.unit}"
+        return Decimal(scaled.numerator) / scaled.denominator
 
 
 Resources = dict[str, Quantity]
@@ -44,6 +58,10 @@ def parse_quantity(text: str) -> Quantity | None:
         return None
     unit = match[2] or ""
     return Quantity(Fraction(match[1]) * _scale(unit) * Fraction(10) ** int(match[3] or 0), unit)
+
+
+def amount_of(resources: Resources, name: str) -> Fraction:
+    return resources.get(name, ZERO).value
 
 
 def total(amounts: Iterable[Resources]) -> Resources:

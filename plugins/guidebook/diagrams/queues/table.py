@@ -1,0 +1,88 @@
+"""The numbers of a queue tree: a line and a bar for each resource of each queue."""
+
+from fractions import Fraction
+
+from msgspec import Struct
+
+from guidebook.diagrams.queues import hierarchy
+from guidebook.diagrams.queues.hierarchy import Queue, Queues
+from guidebook.diagrams.queues.quantities import ZERO, Quantity, Resources, amount_of
+
+BOUNDS = ("guarantee", "deserved", "capability")
+
+
+class Line(Struct, frozen=True):
+    resource: str
+    # The texts of the cells that are not empty, by column: the bounds, "allocated", "excess" and "real".
+    cells: dict[str, str]
+    # Where the bounds and the allocation stand on the bar, in percent. Past 100 is off its end.
+    places: dict[str, float]
+
+
+class Entry(Struct, frozen=True):
+    queue: Queue
+    depth: int
+    is_declared: bool
+    lines: list[Line]
+
+    @property
+    def excess(self) -> dict[str, str]:
+        return {line.resource: line.cells["excess"] for line in self.lines if "excess" in line.cells}
+
+
+def entries_of(queues: Queues) -> list[Entry]:
+    allocated, real = hierarchy.allocations(queues), hierarchy.real_capabilities(queues)
+    has_pods = any(queue.running for queue in queues.values())
+    largest = _largest(
+        [*(getattr(each, bound) for each in queues.values() for bound in BOUNDS), *allocated.values()]
+    )
+    entries = []
+    for depth, queue in hierarchy.top_down(queues):
+        own, inherited = real[queue.name], real[queue.parent] if depth else {}
+        # What is inherited unchanged is said once, where it is set.
+        lowered = {
+            name: limit
+            for name, limit in own.items()
+            if limit.value != (queue.capability.get(name) or inherited[name]).value
+        }
+        used = allocated[queue.name] if has_pods else None
+        shown = {*queue.guarantee, *queue.deserved, *queue.capability, *(used or ())}
+        lines = [
+            _line(name, queue, used, own.get(name), name in lowered, largest[name])
+            for name in largest
+            if name in shown
+        ]
+        entries.append(Entry(queue, depth, queue.name in (hierarchy.ROOT, *queues), lines))
+    return entries
+
+
+def _largest(amounts: list[Resources]) -> dict[str, Fraction]:
+    names = dict.fromkeys(name for each in amounts for name in each)
+    in_order = sorted(names, key=lambda name: (name != "cpu", name != "memory"))
+    return {name: max(amount_of(each, name) for each in amounts) for name in in_order}
+
+
+def _line(
+    name: str,
+    queue: Queue,
+    used: Resources | None,
+    real: Quantity | None,
+    is_lowered: bool,
+    largest: Fraction,
+) -> Line:
+    amounts = {bound: getattr(queue, bound)[name] for bound in BOUNDS if name in getattr(queue, bound)}
+    cells = {bound: str(amount) for bound, amount in amounts.items()}
+    limit = amounts.get("deserved") or real
+    if real:
+        amounts["capability"] = real
+        if is_lowered:
+            cells["real"] = real.like(queue.capability.get(name) or limit)
+    if used is not None:
+        amounts["allocated"] = used.get(name, ZERO)
+        cells["allocated"] = amounts["allocated"].like(limit) if amount_of(used, name) else "0"
+        if over := hierarchy.excess(queue, used).get(name):
+            cells["excess"] = over.like(limit)
+    # With pods, every deserved share is in the middle, so that what is over it shows down the whole table.
+    share = amount_of(queue.deserved, name)
+    whole = 2 * share if share and used is not None else largest
+    return Line(name, cells, {key: float(100 * each.value / (whole or 1)) for key, each in amounts.items()})
