@@ -45,6 +45,12 @@ class Book(Struct, frozen=True, kw_only=True, eq=False):
     # The stale translations that nobody has accepted, whose readers are told.
     stale_pages: set[GuidePage]
     findings: list[Finding]
+    # Findings before they were merged: one for each edition, at the line that it has there.
+    sightings: list[Finding]
+
+    @property
+    def open_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings if not finding.accepted]
 
     @property
     def extent(self) -> str:
@@ -90,7 +96,7 @@ def assemble(
     media = gather_media(_files_used(links), catalog.trusted_trees(), project.cache)
 
     translations = check_translations(catalog, guides, articles, lock.translations)
-    findings = [
+    sightings = [
         *content_findings(project, catalog, editions, guides, articles),
         *nav_findings(project, catalog, {path for files in added.values() for path in files}),
         *absolute_links(guides, articles),
@@ -104,7 +110,7 @@ def assemble(
         *_lock_outdated(project, lock, catalog),
         *(external_findings(project, links, articles) if project.options.external.enabled else ()),
     ]
-    findings = with_severities(merge(findings), project)
+    findings = with_severities(merge(sightings), project)
     findings = mark_accepted(findings, read_baseline(project.baseline_file), catalog)
     unaccepted = {finding.identity for finding in findings if not finding.accepted}
     return Book(
@@ -121,6 +127,7 @@ def assemble(
         translations=translations,
         stale_pages={page for page, finding in translations.stale.items() if finding.identity in unaccepted},
         findings=findings,
+        sightings=sightings,
     )
 
 

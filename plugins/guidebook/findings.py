@@ -90,8 +90,13 @@ class Finding(Struct, frozen=True):
     accepted: bool = False
 
     @property
+    def fault(self) -> tuple[str, str, str, str, str]:
+        """Equal for all occurrences of one fault in one file."""
+        return (self.origin.source, self.origin.path, self.code, self.subject, self.state)
+
+    @property
     def identity(self) -> tuple[str, str, str, str, str, int]:
-        return (self.origin.source, self.origin.path, self.code, self.subject, self.state, self.occurrence)
+        return (*self.fault, self.occurrence)
 
 
 def state_of(text: str) -> str:

@@ -19,6 +19,8 @@ Host = Literal["static", "netlify", "cloudflare"]
 Positive = Annotated[int, Meta(ge=1)]
 
 DEFAULT_URL = "{language}/{version}/{page}"
+# No page shows these any more, and a site that has translated them must still build.
+_RETIRED_WORDS = ("queue_inherited", "queue_arrow")
 
 
 class SourceOptions(Struct, frozen=True):
@@ -78,6 +80,7 @@ class ExternalOptions(Struct, frozen=True):
 
 class PreviewOptions(Struct, frozen=True):
     baseline: str | None = None
+    fail_on_errors: bool = True
     production_branches: tuple[str, ...] = ("main", "master")
 
 
@@ -111,7 +114,7 @@ def parse_options(raw: object) -> Options:
     options: Options = _convert(raw, Options, ())
     _known(options.checks, DEFAULT_SEVERITIES, ("checks",), "finding code")
     for language, words in options.words.items():
-        _known(words, built_in_words("en"), ("words", language), "word")
+        _known(words, [*built_in_words("en"), *_RETIRED_WORDS], ("words", language), "word")
     for index, language in enumerate(options.languages):
         if not re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", language) or language in options.languages[:index]:
             raise OptionError(("languages", index), "expected language codes such as zh-Hans, each once")

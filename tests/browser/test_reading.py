@@ -86,19 +86,6 @@ def test_a_stub_keeps_the_query_and_the_fragment(site, visit):
         expect(page).to_have_url("new/?x=1#new")
 
 
-def test_from_a_previews_banner_to_a_changed_page(site, visit, tmp_path, monkeypatch):
-    site.make({"a.md": "# A", "deep/b.md": "# B\nOld."}, preview={"baseline": "../before"}).build(
-        site_dir=str(tmp_path / "before")
-    )
-    monkeypatch.setenv("GUIDEBOOK_PREVIEW", "1")
-    with visit(site.change({"deep/b.md": "# B\nNew."})) as page:
-        page.goto("a/")
-        page.click(".gb-banner--preview a")
-        expect(page.locator("ins")).to_have_text("New.")
-        page.click("article h3 a")
-        expect(page).to_have_url("deep/b/")
-
-
 def test_tabs_of_a_group_follow_each_other_by_value_across_pages(site, visit):
     def tabs(group, label):
         items = f'<TabItem value="a">A</TabItem><TabItem value="b" label="{label}">{label} text</TabItem>'

@@ -135,7 +135,9 @@ def test_an_unversioned_source_is_published_once(site):
 
 def test_prefixes_and_patterns(site):
     options = {"languages": ["en", "fr"], "prefix_default_language": True, "prefix_default_version": True}
-    words = {"fr": {"untranslated": "Pas encore traduit."}}
+    words = {
+        "fr": {"untranslated": "Pas encore traduit.", "queue_arrow": "A word that no page shows any more"}
+    }
     site.make(
         {"a.md": "# A"},
         url="{version}/{language}/docs/{page}",

@@ -139,12 +139,26 @@ def test_five_queue_trees_are_added_in_english_only(checkout, tmp_path):
     site.build({"GUIDEBOOK_PREVIEW": "1", "GUIDEBOOK_PREVIEW_BASELINE": str(tmp_path / "before")})
     changed = ["/docs/KeyFeatures/HierarchicalQueue/", "/docs/v1.15.0/KeyFeatures/HierarchicalQueue/"]
     behind = [f"/zh-Hans{address}" for address in changed]
-    assert diff(tmp_path / "before", site.out) == {
-        "added": [],
-        "removed": [],
-        "changed": changed,
-        "moved": [],
-        "translations_behind": behind,
-    }
-    assert len(site.page(changed[0]).css(".gb-drawing > svg")) == 5
-    assert len(site.page("/_preview/").css(".gb-pair svg")) == 10
+    changes = {key: value for key, value in diff(tmp_path / "before", site.out).items() if value}
+    assert changes == {"changed": changed, "translations_behind": behind}
+    drawings = site.texts(changed[0], ".gb-drawing > svg")
+    assert (site.texts("/_preview/", ".gb-drawing > svg"), len(drawings)) == (drawings, 5)
+    article = site.article(changed[0])
+    article.strip_tags(["script"])
+    on_page = "".join(article.text().replace("¶", "").split())
+    added = site.texts("/_preview/", "ins.gb-whole")
+    assert (len(added), [each for each in added if each.replace(" ", "") not in on_page]) == (2, [])
+
+
+def test_the_report_of_hamis_renames(checkout, tmp_path):
+    folder = checkout("hami-website", "rename-base")
+    site = Site.from_init(tmp_path / "demo", folder).build(site_dir=str(tmp_path / "before"))
+    preview = {"GUIDEBOOK_PREVIEW": "1", "GUIDEBOOK_PREVIEW_BASELINE": str(tmp_path / "before")}
+    git(folder, "switch", "rename-en")
+    assert site.build(preview).texts("/_preview/", ".gb-summary li")[:2] == [
+        "5 links broke",
+        "37 Chinese pages fell back to English",
+    ]
+    git(folder, "switch", "rename-zh")
+    changes = site.build(preview).page("/_preview/").css(".gb-change")
+    assert [bool(each.css("del") and each.css("ins")) for each in changes] == [True] * 10

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -40,14 +41,33 @@ def changed(site, tmp_path):
 def test_diff_lists_only_what_changed_for_readers(changed, tmp_path):
     with serving_folder(tmp_path / "before") as url:
         result = guidebook("diff", url, changed.build().out, "--format", "json")
-    assert json.loads(result.output) == {
+    changes = json.loads(result.output)
+    english, _ = changes.pop("navigation")
+    assert [[line["label"] for line in english[side]] for side in ("before", "after")] == [
+        ["A", "Gone", "Mover", "Pic", "Same"],
+        ["A", "Added @everyone x", "Mover", "Pic", "Same"],
+    ]
+    assert changes == {
         "added": ["/added/", "/zh/added/"],
         "removed": ["/gone/", "/zh/gone/"],
         "changed": ["/a/", "/pic/", "/zh/pic/"],
         "moved": [{"from": "/old/", "to": "/new/"}, {"from": "/zh/old/", "to": "/zh/new/"}],
         "translations_behind": ["/zh/a/"],
+        "errors": [],
+        "lost": ["/gone/", "/zh/gone/"],
+        "fallen_back": [],
+        "not_compared": [],
     }
     markdown = guidebook("diff", tmp_path / "before", changed.out).output
+    assert re.findall(r"### (.*) \(", markdown) == [
+        "Addresses without a redirect",
+        "Translations behind",
+        "Changed",
+        "Navigation",
+        "Added",
+        "Moved",
+        "Removed",
+    ]
     assert "### Added (2)\n\n- `/added/` `Added @everyone x`" in markdown
     assert "No page changed." in guidebook("diff", changed.out, changed.out).output
 
@@ -70,21 +90,24 @@ def test_diff_names_a_site_that_it_cannot_read(tmp_path, content, message):
 def test_the_report_compares_with_production(changed, tmp_path):
     with serving_folder(tmp_path / "before") as url:
         site = changed.build(NETLIFY, site_url=url)
-    assert (site.texts("/_preview/", "del"), site.texts("/_preview/", "ins")) == (["old"], ["new"])
-    assert site.texts("/_preview/", ".gb-pair svg") == ["ABefore", "AAfter"]
-    assert site.texts("/_preview/", "article h2") == [
+    assert site.texts("/_preview/", ".gb-comparison p > :is(del, ins)")[:2] == ["old", "new"]
+    assert site.texts("/_preview/", ".gb-pair .gb-drawing > svg") == ["ABefore", "AAfter"]
+    assert site.texts("/_preview/", ".gb-report > h2") == [
+        "2 addresses no longer answer",
+        "1 translation fell behind",
         "Changed",
+        "Navigation",
         "Added",
-        "Translations behind",
         "Moved",
         "Removed",
-        "New redirects",
-        "New findings",
+        "New warnings",
     ]
     assert site.hrefs("/a/", "link[rel=canonical]") == ["https://pr-7.example.org/a/"]
     assert "X-Robots-Tag: noindex" in site.html("/_headers")
     for address in [*site.addresses(), "/404.html"]:
-        assert site.hrefs(address, ".gb-banner--preview a") == ["/_preview/"]
+        assert [href.partition("#")[0] for href in site.hrefs(address, ".gb-banner--preview a")] == [
+            "/_preview/"
+        ]
         assert site.page(address).css('meta[name=robots][content="noindex"]')
     assert site.dead_links() == []
 
@@ -114,3 +137,20 @@ def test_without_a_baseline_the_report_says_so(changed):
         {"GUIDEBOOK_PREVIEW": "1"}
     )
     assert "no baseline to compare with" in changed.article("/_preview/").text()
+
+
+def test_errors_stop_a_preview_unless_the_site_says_otherwise(changed, tmp_path):
+    changed.change({"same.md": "# Same\n[x](nowhere.md)"})
+    assert changed.try_build(NETLIFY).status == 1
+    changed.configure(preview={"fail_on_errors": False}).build(NETLIFY, strict=True)
+    markdown = guidebook("diff", tmp_path / "before", changed.out).output
+    assert re.match(r"## .*\n\n### Errors \(1\)\n\n- .*nowhere.* on `/same/`, at `same.md:2`", markdown)
+    assert changed.try_build().status == 1
+
+
+def test_markup_in_the_baseline_stays_out_of_the_report(changed, tmp_path):
+    markup = '<script>hit()</script><p onclick="hit()"><a href="javascript:hit()">Link</a><img src="x" onerror="hit()">'
+    (tmp_path / "before/a/index.html").write_text(f"<article>{markup}</article>")
+    report = changed.configure(preview={"baseline": "../before"}).build(NETLIFY).page("/_preview/")
+    assert "Link" in report.css_first(".gb-comparison del").parent.text()
+    assert report.css(".gb-comparison :is(script, [onclick], [onerror], [href^=javascript])") == []

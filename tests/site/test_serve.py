@@ -1,36 +1,17 @@
-import os
-import subprocess
-import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from functools import partial
 
-import httpx
 import pytest
 
 from tests.support.repos import PNG, write
-from tests.support.servers import eventually, free_port
+from tests.support.servers import eventually, mkdocs_serve, text_at
 
 
 @contextmanager
 def serving(site, log):
-    environment = {name: value for name, value in os.environ.items() if name != "GUIDEBOOK_CACHE_DIR"}
-    address = f"127.0.0.1:{free_port()}"
-    command = [sys.executable, "-m", "mkdocs", "serve", "-a", address]
-
-    def get(path):
-        with suppress(httpx.HTTPError):
-            return httpx.get(f"http://{address}{path}", timeout=30).text
-        return ""
-
-    with (
-        log.open("w") as file,
-        subprocess.Popen(command, cwd=site.path, env=environment, stderr=file) as server,
-    ):
-        try:
-            eventually(lambda: "First" in get("/a/"))
-            yield get
-        finally:
-            server.terminate()
+    with mkdocs_serve(site, log) as origin:
+        yield partial(text_at, origin)
 
 
 @pytest.fixture

@@ -2,7 +2,11 @@ import subprocess
 from pathlib import Path
 from textwrap import dedent
 
-PNG = b"\x89PNG\r\n\x1a\n"
+# One pixel.
+PNG = bytes.fromhex(
+    "89504e470d0a1a0a0000000d49484452000000010000000108000000003a7e9b55"
+    "0000000a49444154789c636000000002000148afa4710000000049454e44ae426082"
+)
 
 
 def write(folder, files):

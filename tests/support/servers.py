@@ -1,8 +1,13 @@
+import os
 import socket
+import subprocess
+import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import httpx
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -33,6 +38,29 @@ def serving_folder(folder, base="/"):
             )
 
     return serving(Handler)
+
+
+@contextmanager
+def mkdocs_serve(site, log):
+    """Gives the address, once the page `a` is there with the title First."""
+    environment = {name: value for name, value in os.environ.items() if name != "GUIDEBOOK_CACHE_DIR"}
+    address = f"127.0.0.1:{free_port()}"
+    command = [sys.executable, "-m", "mkdocs", "serve", "-a", address]
+    with (
+        log.open("w") as file,
+        subprocess.Popen(command, cwd=site.path, env=environment, stderr=file) as server,
+    ):
+        try:
+            eventually(lambda: "First" in text_at(f"http://{address}", "/a/"))
+            yield f"http://{address}"
+        finally:
+            server.terminate()
+
+
+def text_at(origin, path):
+    with suppress(httpx.HTTPError):
+        return httpx.get(origin + path, timeout=30).text
+    return ""
 
 
 def free_port():

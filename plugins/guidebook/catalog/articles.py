@@ -75,6 +75,12 @@ class Articles:
             self._keys[guide] = digest(self._settings_of(guide)[1], body, expanded, *includes)
         return self._keys[guide]
 
+    def expansion_digest(self, guide: Guide) -> str:
+        """Of the text after components and plugins. Empty if they left it as it was written."""
+        job = self._job(guide)
+        is_as_written = job.body == guide.body and job.includes == guide.includes
+        return "" if is_as_written else digest(job.body, *job.includes.values())[:12]
+
     def component_uses(self, guide: Guide) -> Counter[str]:
         self._job(guide)
         return self._jobs[guide][1]

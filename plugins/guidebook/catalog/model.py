@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from guidebook.findings import Finding
+from guidebook.findings import Finding, Origin
 from guidebook.formats.model import Guide, LinkHint, Localized, Place, SourceVersion
 from guidebook.sources.lock import MOVING
 from guidebook.sources.tree import Tree
@@ -118,6 +118,15 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         return {
             source.tree for sources in self.sources.values() for source in sources if source.options.trusted
         }
+
+    def line_url(self, origin: Origin, editions: Iterable[str]) -> str:
+        """Where its forge shows a line, as the first of these editions has it. Empty if there is none."""
+        version = next(iter(editions), "").rpartition("/")[0]
+        sources = (each for name in (version, self.moving_version) for each in self.sources.get(name, ()))
+        tree = next((each.tree for each in sources if each.name == origin.source), None)
+        if not tree or not tree.forge or not (path := tree.locate(origin.path)):
+            return ""
+        return tree.forge.line_link(path, origin.line, tree.commit)
 
     def page_at(self, path: str) -> Page | None:
         """The page that a server would answer with: slashes and `.html` do not matter."""

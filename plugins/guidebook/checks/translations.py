@@ -114,7 +114,7 @@ def _difference(original: Guide, translation: Guide, articles: Articles) -> str 
         return {
             "headings": len(article.headings) - is_titled,
             "code blocks": article.code_blocks,
-            "diagrams": article.diagrams,
+            "diagrams": len(article.diagrams),
         }
 
     theirs, ours = shape(original), shape(translation)

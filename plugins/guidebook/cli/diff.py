@@ -2,7 +2,8 @@
 
 import click
 
-from guidebook.publish.diff import as_json, as_markdown, compare
+from guidebook.publish.diff import compare
+from guidebook.publish.diff_text import as_json, as_markdown
 from guidebook.publish.manifest import read_manifest
 from guidebook.sources.forge import without_credentials
 

@@ -164,6 +164,7 @@ def _configuration(
     if default_version:
         options["versions"] = options.get("versions", {}) | {"default": default_version}
     options |= for_host
+    options["preview"] = options.get("preview", {}) | {"fail_on_errors": False}
     location = public.get("web_url") or (public["repo"] if public["repo"].strip("./") else str(Path.cwd()))
     name = detected.title or humanize(
         re.sub(r"\.(git|bundle)$", "", re.split(r"[/:\\]", location.rstrip("/"))[-1])

@@ -15,8 +15,9 @@ from guidebook.compose.content import content_of, hrefs_of, outline_of
 from guidebook.compose.counterparts import Counterparts
 from guidebook.compose.front_matter import theme_meta
 from guidebook.compose.listings import listing_html
+from guidebook.compose.marks import Marks
 from guidebook.compose.menus import EditionMenus
-from guidebook.compose.model import REPORT_ADDRESS, ComposedEdition, ComposedPage, Menus, NavEntry
+from guidebook.compose.model import REPORT_ADDRESS, ComposedEdition, ComposedPage, Menus, NavEntry, Report
 from guidebook.formats.model import Guide
 from guidebook.markdown.model import CHAPTER_LIST
 from guidebook.project import Project
@@ -26,9 +27,11 @@ from guidebook.words import words_for
 _TITLE_LINE = re.compile(r"\s*# +(.+)")
 
 
-def composer(book: Book, report: str | None = None) -> Callable[[Edition], ComposedEdition]:
+def composer(
+    book: Book, report: Report | None = None, *, with_marks: bool = False
+) -> Callable[[Edition], ComposedEdition]:
     """Composes any of the book's editions, so that workers can share them out. A preview has a `report`."""
-    return partial(_compose, book, Counterparts(book), report)
+    return partial(_compose, book, Counterparts(book), report, Marks(book) if with_marks else None)
 
 
 def unrendered(catalog: Catalog, project: Project, edition: Edition) -> ComposedEdition:
@@ -46,7 +49,9 @@ def leading_edition(book: Book, language: str | None = None) -> Edition:
     )
 
 
-def _compose(book: Book, counterparts: Counterparts, report: str | None, edition: Edition) -> ComposedEdition:
+def _compose(
+    book: Book, counterparts: Counterparts, report: Report | None, marks: Marks | None, edition: Edition
+) -> ComposedEdition:
     catalog, project = book.catalog, book.project
     contents = catalog.editions[edition]
     navigation = Navigation(contents, project, book.articles.title)
@@ -61,11 +66,14 @@ def _compose(book: Book, counterparts: Counterparts, report: str | None, edition
     for name, listed in contents.pages.items():
         page = catalog.editions[listed.edition].pages[name]
         framed = replace(
-            composed.pages[name], menus=menus.of(page), is_written=page.versioned or leads_language
+            composed.pages[name],
+            menus=menus.of(page),
+            is_written=page.versioned or leads_language,
+            report_anchor=report.anchors.get(f"/{page.address}", "") if report else "",
         )
-        pages[name] = _with_content(framed, page, book, navigation)
-    if report is not None and leads_site:
-        page_of_report = _report_page(report)
+        pages[name] = _with_content(framed, page, book, navigation, marks)
+    if report and leads_site:
+        page_of_report = _report_page(report.html)
         pages[page_of_report.id] = page_of_report
 
     language_root = Addresses(project.options, catalog.default, project.directory_urls).language_root(
@@ -79,6 +87,8 @@ def _compose(book: Book, counterparts: Counterparts, report: str | None, edition
         not_found_folders=list(dict.fromkeys([language_root] * leads_language + [""] * leads_site)),
         is_leading=leads_site,
         is_preview=report is not None,
+        has_marks=marks is not None,
+        errors=sum(each.severity == "error" for each in book.open_findings) if report else 0,
     )
 
 
@@ -119,11 +129,14 @@ def _bare_page(page: Page, title: str) -> ComposedPage:
     )
 
 
-def _with_content(bare: ComposedPage, page: Page, book: Book, navigation: Navigation) -> ComposedPage:
+def _with_content(
+    bare: ComposedPage, page: Page, book: Book, navigation: Navigation, marks: Marks | None
+) -> ComposedPage:
     if page.kind == "listing":
         return _keyed(replace(bare, html=f"<h1>{escape(bare.title)}</h1>\n{listing_html(page, navigation)}"))
     article, hrefs = book.articles[page.guide], hrefs_of(page, book.links[page], book.media)
-    html = content_of(article, bare.title, hrefs) + CHAPTER_LIST * page.guide.lists_chapter
+    marked = marks.content(page, bare.title, hrefs) if marks else None
+    html = (marked or content_of(article, bare.title, hrefs)) + CHAPTER_LIST * page.guide.lists_chapter
     listing = listing_html(page, navigation) if CHAPTER_LIST in html else ""
     return replace(
         bare,
@@ -133,7 +146,10 @@ def _with_content(bare: ComposedPage, page: Page, book: Book, navigation: Naviga
         sections=article.sections,
         # The article's key stands for its text, which would take long to digest.
         key=digest(
-            repr(replace(bare, markdown="")), book.articles.key(page.guide), "\n".join(hrefs), listing
+            repr(replace(bare, markdown="")),
+            marked or book.articles.key(page.guide),
+            "\n".join(hrefs),
+            listing,
         ),
     )
 

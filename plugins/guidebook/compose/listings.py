@@ -20,19 +20,21 @@ def listing_html(page: Page, navigation: Navigation) -> str:
     )
 
 
+def description_of(page: Page, navigation: Navigation) -> str:
+    description = (
+        page.guide.meta.get("description")
+        if page.kind == "guide"
+        else localized(navigation.led_by[page.id].descriptions, page.edition.language)
+    )
+    return description if isinstance(description, str) else ""
+
+
 def _card(item: NavItem, listing: Page, navigation: Navigation) -> dict[str, str]:
-    target, description = item.url or "", None
-    if item.page:
-        target = f"/{item.page.address}"
-        description = (
-            item.page.guide.meta.get("description")
-            if item.page.kind == "guide"
-            else localized(navigation.led_by[item.page.id].descriptions, listing.edition.language)
-        )
+    target = f"/{item.page.address}" if item.page else item.url or ""
     return {
         "href": relative(listing.address, target[1:]) if target.startswith("/") else target,
         "label": item.label,
-        "description": description if isinstance(description, str) else "",
+        "description": description_of(item.page, navigation) if item.page else "",
     }
 
 

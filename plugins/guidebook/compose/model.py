@@ -9,6 +9,14 @@ from guidebook.markdown.model import Heading, Section
 REPORT_ADDRESS = "_preview/"
 
 
+class Report(Struct, frozen=True):
+    """A preview's page about what changed."""
+
+    html: str
+    # For each changed page's address, the id of its part.
+    anchors: dict[str, str] = {}
+
+
 class Choice(Struct, frozen=True):
     label: str
     address: str
@@ -58,6 +66,8 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     is_hidden: bool = False
     # False for an unversioned page that another edition writes, and that this one only lists.
     is_written: bool = True
+    # In a preview: the id of the report's part about it.
+    report_anchor: str = ""
     # Equal for equal pages.
     key: str = ""
 
@@ -91,6 +101,10 @@ class ComposedEdition(Struct, frozen=True, kw_only=True):
     is_leading: bool = False
     has_other_versions: bool = False
     is_preview: bool = False
+    # Whether findings are marked on its pages.
+    has_marks: bool = False
+    # For a preview's banner: how many the whole site has.
+    errors: int = 0
 
     @property
     def name(self) -> str:

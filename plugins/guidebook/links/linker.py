@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote, unquote
 
+from msgspec.structs import replace
+
 from guidebook import limits
 from guidebook.catalog.articles import Articles, finding_of
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page
@@ -44,7 +46,10 @@ class Linker:
 
     def link(self, page: GuidePage) -> Linked:
         article, problems = self._articles[page.guide], list[Problem]()
-        destinations = [self._destination(link, page, problems) for link in article.links]
+        destinations = []
+        for link in article.links:
+            known, found = len(problems), self._destination(link, page, problems)
+            destinations.append(replace(found, fault=problems[-1].subject) if problems[known:] else found)
         for link in article.mentions:
             target = self._targets.in_repository(split_url(link.url)[0], page.edition)
             if isinstance(target, Missing):

@@ -43,6 +43,8 @@ class Destination(Struct, frozen=True):
     suffix: str = ""
     # Whether a URL is known to be good or bad without asking its host.
     is_checked: bool = False
+    # The subject of its finding, if it has one.
+    fault: str = ""
 
 
 class Linked(Struct, frozen=True):

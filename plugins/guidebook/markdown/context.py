@@ -61,7 +61,7 @@ class RenderContext:
         self.examples: list[Example] = []
         self.mentions: list[Link] = []
         self.code_blocks = 0
-        self.diagrams = 0
+        self.diagrams: list[Example] = []
         self.wide_diagrams = 0
         self.timed_out = False
         self._searches = 0

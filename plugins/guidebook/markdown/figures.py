@@ -9,7 +9,7 @@ from guidebook.diagrams.queues.picture import Picture, picture_of
 from guidebook.errors import TextError, TimeLimitError
 from guidebook.findings import state_of
 from guidebook.markdown.context import RenderContext
-from guidebook.markdown.model import HANDED_OVER
+from guidebook.markdown.model import HANDED_OVER, Example
 from guidebook.templating import render_template
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ _WIDE, _NARROWEST_COLUMN = 400, 260
 
 
 def mermaid(context: RenderContext, source: str, line: int) -> str:
-    context.diagrams += 1
+    context.diagrams.append(Example("mermaid", source, line + 1, context.include))
     try:
         return _figure(context, _draw(context, source, context.words["diagram"]))
     except TextError as error:
@@ -33,7 +33,7 @@ def queue_tree(
     context: RenderContext, source: str, line: int, *, invalid: bool = False, checked: bool = True
 ) -> str:
     """Without `checked`, its faults are drawn and left to the checks of examples."""
-    context.diagrams += 1
+    context.diagrams.append(Example("queue-tree", source, line + 1, context.include))
     try:
         picture = picture_of(
             source, context.words, context.settings.diagrams.max_queue_depth, invalid=invalid
@@ -58,7 +58,7 @@ def _draw(context: RenderContext, source: str, name: str) -> Drawing:
 
 
 def _figure(context: RenderContext, drawing: Drawing, picture: Picture | None = None) -> str:
-    name = f"__diagram_{context.diagrams}"
+    name = f"__diagram_{len(context.diagrams)}"
     svg = drawing.placed(name)
     if picture:
         svg = svg.replace('role="img"', f'role="img" aria-describedby="{name}_description"', 1)

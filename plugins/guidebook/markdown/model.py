@@ -102,7 +102,8 @@ class Article(Struct, frozen=True, kw_only=True):
     sections: list[Section] = []
     examples: list[Example] = []
     code_blocks: int = 0
-    diagrams: int = 0
+    # The source of each diagram, drawn or not.
+    diagrams: list[Example] = []
     fingerprint: str = ""
     problems: list[Problem] = []
     # Whether a diagram ran out of time, which need not happen again.

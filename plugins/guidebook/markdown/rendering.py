@@ -43,6 +43,7 @@ def render(job: RenderJob, syntax: Syntax, extensions: Sequence[Any] = ()) -> Ar
         links=_as_written(article.links, job),
         mentions=_as_written(article.mentions, job),
         examples=_as_written(article.examples, job),
+        diagrams=_as_written(article.diagrams, job),
         problems=[*job.problems, *problems],
         lacks_text=job.lacks_text or lacks_text(article.problems),
     )

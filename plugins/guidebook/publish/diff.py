@@ -1,92 +1,114 @@
 """What changed for readers between two sites."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from guidebook.catalog.model import address_key
-from guidebook.checks.reporting import markdown_code
-from guidebook.compose.urls import encoded
 from guidebook.likeness import Likeness, clear_matches
-from guidebook.publish.manifest import Manifest, ManifestPage
+from guidebook.publish.manifest import Fault, Manifest, ManifestPage, NavLine
 from guidebook.sources.releases import version_key
-from guidebook.text import counted
 from guidebook.words import language_key
 
 Pair = tuple[ManifestPage, ManifestPage]
-# Keeps a comment well below GitHub's limit of 65,536 characters.
-_LISTED = 40
 
 
-class Diff(Struct, frozen=True):
-    added: list[ManifestPage]
-    removed: list[ManifestPage]
-    changed: list[Pair]
-    moved: list[Pair]
+class LostAddress(Struct, frozen=True):
+    """It was a page or a redirect, and now nothing answers there."""
+
+    address: str
+    # Where its page is now, unless that is gone too.
+    page: ManifestPage | None
+
+
+class NavChange(Struct, frozen=True):
+    edition: str
+    before: list[NavLine]
+    after: list[NavLine]
+
+
+class Diff(Struct, frozen=True, kw_only=True):
+    errors: list[Fault]
+    lost: list[LostAddress]
+    # Translations that now show another language. They are among `changed` too.
+    fallen_back: list[Pair]
     translations_behind: list[ManifestPage]
+    changed: list[Pair]
+    navigation: list[NavChange]
+    added: list[ManifestPage]
+    moved: list[Pair]
+    removed: list[ManifestPage]
+    # The editions that one of the two builds left out.
+    not_compared: list[str]
+
+    @property
+    def edited(self) -> list[Pair]:
+        return [(was, now) for was, now in self.changed if not _fell_back(was, now)]
 
 
 def compare(old: Manifest, new: Manifest) -> Diff:
-    before, after = ({address_key(entry.address): entry for entry in each.pages} for each in (old, new))
-    removed = {key: entry for key, entry in before.items() if key not in after}
-    added = {key: entry for key, entry in after.items() if key not in before}
+    before = {address_key(each.address): each for each in old.pages if each.edition not in new.not_built}
+    after = {address_key(each.address): each for each in new.pages if each.edition not in old.not_built}
+    # A page that belongs to no version is built with any of them.
+    in_old, in_new = ({address_key(each.address): each for each in site.pages} for site in (old, new))
+    removed = {key: entry for key, entry in before.items() if key not in in_new}
+    added = {key: entry for key, entry in after.items() if key not in in_old}
     moved = list(_moves(removed, added, new.redirects))
     pairs = sorted(
-        [(before[key], after[key]) for key in before.keys() & after.keys()] + moved,
+        [(in_old[key], in_new[key]) for key in in_old.keys() & in_new.keys()] + moved,
         key=lambda pair: pair[1].address,
     )
     return Diff(
-        added=list(added.values()),
-        removed=list(removed.values()),
-        changed=[(was, now) for was, now in pairs if was.digest != now.digest],
-        moved=sorted(moved, key=lambda pair: pair[0].address),
+        errors=new.errors,
+        lost=list(_lost(old, new, before, moved)),
+        fallen_back=[(was, now) for was, now in pairs if _fell_back(was, now)],
         translations_behind=[
             now
             for was, now in pairs
             if was.wordings[1:] == now.wordings[1:] and was.wordings[:1] != now.wordings[:1]
         ],
+        changed=[(was, now) for was, now in pairs if _differ(was, now)],
+        navigation=[
+            NavChange(new.shown_name(edition), old.navigation[edition], lines)
+            for edition, lines in new.navigation.items()
+            if edition in old.navigation
+            and list(map(nav_key, lines)) != list(map(nav_key, old.navigation[edition]))
+        ],
+        added=list(added.values()),
+        moved=sorted(moved, key=lambda pair: pair[0].address),
+        removed=list(removed.values()),
+        not_compared=list(map(new.shown_name, dict.fromkeys([*new.not_built, *old.not_built]))),
     )
 
 
-def as_json(diff: Diff) -> str:
-    listed = {
-        "added": [entry.address for entry in diff.added],
-        "removed": [entry.address for entry in diff.removed],
-        "changed": [now.address for _, now in diff.changed],
-        "moved": [{"from": was.address, "to": now.address} for was, now in diff.moved],
-        "translations_behind": [entry.address for entry in diff.translations_behind],
+def nav_key(line: NavLine) -> tuple[object, ...]:
+    """What readers see of it. A page that only moved is the same entry."""
+    return line.depth, line.label, line.description, "" if line.target.startswith("/") else line.target
+
+
+def _differ(was: ManifestPage, now: ManifestPage) -> bool:
+    return was.digest != now.digest or bool(was.expanded and now.expanded and was.expanded != now.expanded)
+
+
+def _fell_back(was: ManifestPage, now: ManifestPage) -> bool:
+    return bool(was.wordings and now.shown_in)
+
+
+def _lost(
+    old: Manifest, new: Manifest, before: dict[str, ManifestPage], moved: list[Pair]
+) -> Iterator[LostAddress]:
+    pages = {address_key(each.address): each for each in new.pages}
+    answered = {*pages, *map(address_key, [*new.redirects, *new.temporary_redirects])}
+    successors = pages | {address_key(was.address): now for was, now in moved}
+    targets = {each.address: key for key, each in before.items()} | {
+        source: key
+        for source, target in old.redirects.items()
+        if (key := address_key(target.partition("#")[0])) in before or "://" in target
     }
-    return json.dumps(listed, indent=1)
-
-
-def as_markdown(diff: Diff, site_url: str | None) -> str:
-    """With `site_url`, pages are links."""
-
-    def named(entry: ManifestPage) -> str:
-        address = markdown_code(entry.address)
-        link = f"[{address}]({site_url.rstrip('/')}{encoded(entry.address)})" if site_url else address
-        return f"{link} {markdown_code(entry.title)}" if entry.digest else link
-
-    sections = {
-        "Changed": [named(now) for _, now in diff.changed],
-        "Added": list(map(named, diff.added)),
-        "Removed": [markdown_code(entry.address) for entry in diff.removed],
-        "Moved": [f"{markdown_code(was.address)} → {named(now)}" for was, now in diff.moved],
-        "Translations behind": list(map(named, diff.translations_behind)),
-    }
-    lines = ["## Documentation changes"]
-    for heading, items in sections.items():
-        if items:
-            more = [f"and {counted(len(items) - _LISTED, 'more page')}"] if len(items) > _LISTED else []
-            lines += [
-                "",
-                f"### {heading} ({len(items)})",
-                "",
-                *(f"- {item}" for item in items[:_LISTED] + more),
-            ]
-    return "\n".join(lines if len(lines) > 1 else [*lines, "", "No page changed."])
+    for address, key in sorted(targets.items()):
+        if address_key(address) not in answered:
+            yield LostAddress(address, successors.get(key))
 
 
 def _moves(

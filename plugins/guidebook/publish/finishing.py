@@ -11,7 +11,6 @@ from guidebook.publish import hosts
 from guidebook.publish.indexes import index_files
 from guidebook.publish.manifest import MANIFEST, Manifest
 from guidebook.publish.output import LAST_FILES, SiteFolder, spellings_of
-from guidebook.publish.stylesheet import stylesheet
 from guidebook.sources.tree import enclosing_folders
 
 
@@ -30,7 +29,7 @@ def finish_site(
     """
     warnings: list[str] = []
     redirects, pages = hosts.redirect_files(book, host, warnings), set(written)
-    files = files | book.media.contents | index_files(book) | dict([stylesheet(is_preview)])
+    files = files | book.media.contents | index_files(book)
     spellings, taken = spellings_of(pages), {*pages, *files, MANIFEST, "_headers", "_redirects"}
     for name, content in redirects.items():
         if in_the_way := taken.intersection(enclosing_folders(posixpath.dirname(name))):

@@ -1,5 +1,6 @@
 """The list of its pages that each site carries, so that two sites can be compared."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -7,14 +8,19 @@ import msgspec
 from msgspec import Meta, Struct
 
 from guidebook.book import Book
-from guidebook.catalog.model import GuidePage, Page
+from guidebook.catalog.model import Catalog, Edition, GuidePage, Page
+from guidebook.catalog.navigation import Navigation, NavItem
+from guidebook.checks.reporting import message_of
 from guidebook.checks.translations import wording_of
+from guidebook.compose.listings import description_of
+from guidebook.compose.marks import Marks
 from guidebook.compose.urls import encoded
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
 from guidebook.formats.model import Guide
 from guidebook.links.model import File, SitePath
 from guidebook.sources.forge import without_credentials
+from guidebook.sources.lock import MOVING
 from guidebook.text import digest
 
 MANIFEST = "guidebook-manifest.json"
@@ -35,6 +41,36 @@ class ManifestPage(Struct, frozen=True, omit_defaults=True):
     fingerprint: str = ""
     # For a translation: digests of its original's wording, and of its own.
     wordings: tuple[str, ...] = ()
+    # The language of its text, where that is not its edition's.
+    shown_in: str = ""
+    # A digest of what components and other plugins made of its text, if they changed it.
+    expanded: str = ""
+
+    @property
+    def edition(self) -> str:
+        return f"{self.version}/{self.language}"
+
+
+class NavLine(Struct, frozen=True, array_like=True, omit_defaults=True):
+    depth: int
+    label: str
+    # A page's address, or a URL.
+    target: str = ""
+    description: str = ""
+
+
+class Fault(Struct, frozen=True, omit_defaults=True):
+    """A finding, as a reviewer needs it."""
+
+    code: str
+    message: str
+    path: str
+    line: int
+    # Of that line on its forge.
+    url: str = ""
+    # The page that shows it, and the id of its mark there.
+    address: str = ""
+    anchor: str = ""
 
 
 class Manifest(Struct, frozen=True):
@@ -43,6 +79,16 @@ class Manifest(Struct, frozen=True):
     # From old addresses to new.
     redirects: dict[str, str] = {}
     findings: list[str] = []
+    # What follows is missing in the manifests of earlier releases. Editions are named `version/language`.
+    moving_version: str = ""
+    not_built: list[str] = []
+    navigation: dict[str, list[NavLine]] = {}
+    temporary_redirects: list[str] = []
+    # Those that are not accepted, which only a preview can have.
+    errors: list[Fault] = []
+
+    def shown_name(self, edition: str) -> str:
+        return self.moving_version + edition if edition.startswith("/") else edition
 
 
 class _Header(Struct):
@@ -50,13 +96,36 @@ class _Header(Struct):
 
 
 def manifest_of(book: Book) -> Manifest:
+    catalog = book.catalog
     redirects = {each.source: each.target + each.suffix for each in book.redirects.exact if each.permanent}
     return Manifest(
         FORMAT_VERSION,
         sorted((_entry(book, page) for page in book.pages), key=lambda entry: entry.address),
         dict(sorted(redirects.items())),
         sorted(map(finding_key, book.findings)),
+        moving_version=catalog.moving_version,
+        not_built=[_stored_name(catalog, each) for each in catalog.editions if each not in book.editions],
+        navigation={_stored_name(catalog, each): _navigation(book, each) for each in book.editions},
+        temporary_redirects=sorted(each.source for each in book.redirects.exact if not each.permanent),
+        errors=faults_of(book, [each for each in book.open_findings if each.severity == "error"]),
     )
+
+
+def faults_of(book: Book, findings: list[Finding]) -> list[Fault]:
+    if not findings:
+        return []
+    marks = Marks(book)
+    return [
+        Fault(
+            each.code,
+            message_of(each),
+            each.origin.path,
+            each.origin.line,
+            book.catalog.line_url(each.origin, each.editions),
+            *marks.place_of(each),
+        )
+        for each in findings
+    ]
 
 
 def finding_key(finding: Finding) -> str:
@@ -116,7 +185,37 @@ def _entry(book: Book, page: Page) -> ManifestPage:
         wordings=(wording_of(page.original), wording_of(page.guide))
         if page.original and page.is_translation
         else (),
+        shown_in=page.guide.language if page.guide.language != page.edition.language else "",
+        expanded=book.articles.expansion_digest(page.guide),
     )
+
+
+def _stored_name(catalog: Catalog, edition: Edition) -> str:
+    return f"{MOVING if edition.version == catalog.moving_version else edition.version}/{edition.language}"
+
+
+def _navigation(book: Book, edition: Edition) -> list[NavLine]:
+    contents = book.catalog.editions[edition]
+    navigation = Navigation(contents, book.project, book.articles.title)
+
+    def lines(items: Iterable[NavItem], depth: int) -> Iterator[NavLine]:
+        for item in items:
+            if item.page:
+                description = description_of(item.page, navigation)
+                yield NavLine(depth, item.label, f"/{item.page.address}", description)
+            else:
+                yield NavLine(depth, item.label, item.url or "")
+            yield from lines(item.children or (), depth + 1)
+
+    listed = list(lines(navigation.items, 0))
+    # A description is also read by search engines, so it counts for a page that no menu lists.
+    addresses = {line.target for line in listed}
+    unlisted = [
+        NavLine(1, navigation.title(page), f"/{page.address}", description)
+        for page in contents.pages.values()
+        if f"/{page.address}" not in addresses and (description := description_of(page, navigation))
+    ]
+    return [*listed, NavLine(0, "(not in the navigation)"), *unlisted] if unlisted else listed
 
 
 def _content_digest(book: Book, page: GuidePage, guide: Guide, title: str) -> str:

@@ -20,12 +20,14 @@ from guidebook.publish.finishing import finish_site
 from guidebook.publish.manifest import manifest_of
 from guidebook.publish.output import LAST_FILES, SiteFolder
 from guidebook.publish.preview import detect_preview
+from guidebook.publish.stylesheet import stylesheet
 from guidebook.site.drawing import Drawn, draw_edition
 from guidebook.site.logs import show_new
 from guidebook.site.plugins import may_change_pages
 from guidebook.site.projects import site_markdown_of
 from guidebook.site.revising import revise_editions
 from guidebook.site.runs import Run, start_run
+from guidebook.site.serving import Serving
 from guidebook.sources.lock import read_lock
 from guidebook.workers import rare_collections
 
@@ -34,8 +36,8 @@ log = logging.getLogger("mkdocs.plugins.guidebook")
 
 @rare_collections()
 def build_site(
-    config: MkDocsConfig, project: Project, folder: SiteFolder, command: str, read_cache: ReadCache | None
-) -> Book:
+    config: MkDocsConfig, project: Project, folder: SiteFolder, command: str, serving: Serving | None
+) -> None:
     is_served = command == "serve"
     preview = None if is_served else detect_preview(os.environ, project)
     if is_served:
@@ -45,24 +47,32 @@ def build_site(
         project = replace(project, site_url=preview.site_url)
     log.info("guidebook: reading and checking the sources")
     run = start_run(config, project, command)
-    book = _assemble(config, run, read_cache)
-    _log_findings(book, fails=not is_served)
+    book = _assemble(config, run, serving.read_cache if serving else None)
+    may_have_errors = bool(preview) and not project.options.preview.fail_on_errors
+    # `--strict` would fail the build for anything louder.
+    _log_findings(book, logging.INFO if may_have_errors and config.strict else logging.ERROR)
+    if not is_served and not may_have_errors and any(each.severity == "error" for each in book.open_findings):
+        raise Abort(f"guidebook: {totals(book.findings)}. `guidebook check --accept` accepts them all.")
 
     manifest, report = manifest_of(book), None
     if preview:
-        from guidebook.publish.report import report_html
+        from guidebook.publish.report.page import report_of
 
-        report = report_html(book, manifest, preview)
-    if not is_served:
+        report = report_of(book, manifest, preview)
+    if serving:
+        serving.watch(book)
+        book = serving.with_renames(book, manifest)
+    else:
         # After the report, whose baseline may be this very folder.
         folder.begin()
-    written, shared = _write_editions(book, run, composer(book, report), folder)
+    for_review = is_served or bool(preview)
+    written, shared = _write_editions(book, run, composer(book, report, with_marks=for_review), folder)
+    shared.update([stylesheet(for_review)])
     host = "static" if is_served else project.options.host
     for warning in finish_site(book, folder, manifest, written, shared, host, bool(preview)):
         log.warning(f"guidebook: {warning}")
     project.cache.prune()
     log.info(f"guidebook: {book.extent}; {totals(book.findings)}")
-    return book
 
 
 @rare_collections()
@@ -113,14 +123,9 @@ def _write_edition(
     return replace(drawn, own=dict.fromkeys(drawn.own, b""), shared=drawn.shared | last), cache_key
 
 
-def _log_findings(book: Book, *, fails: bool) -> None:
-    new = [finding for finding in book.findings if not finding.accepted]
-    for finding in new:
+def _log_findings(book: Book, loudest: int) -> None:
+    for finding in book.open_findings:
         # `--strict` counts warnings, and lets a link that could not be checked pass.
         is_mild = finding.code == "external-unknown"
-        log.log(
-            logging.ERROR if finding.severity == "error" else logging.INFO if is_mild else logging.WARNING,
-            as_line(finding),
-        )
-    if fails and any(finding.severity == "error" for finding in new):
-        raise Abort(f"guidebook: {totals(book.findings)}. `guidebook check --accept` accepts them all.")
+        level = logging.ERROR if finding.severity == "error" else logging.INFO if is_mild else logging.WARNING
+        log.log(min(level, loudest), as_line(finding))

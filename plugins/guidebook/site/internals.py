@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import re
 import warnings
 from collections.abc import Callable, Container, Iterator, Mapping
@@ -13,9 +14,11 @@ from typing import Any
 import jinja2
 from mkdocs.commands.build import build
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.livereload import LiveReloadServer
 from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
 from mkdocs.theme import Theme
+from watchdog.observers.polling import PollingObserverVFS
 
 from guidebook.errors import GuidebookError
 
@@ -128,6 +131,31 @@ def quicken(environment: jinja2.Environment, config: MkDocsConfig) -> None:
 
     environment.getattr = look_up  # type: ignore[method-assign, assignment]
     environment.cache = {}
+
+
+def watch_through_absence(server: LiveReloadServer) -> None:
+    """MkDocs stops watching a path for good when it is missing for a moment, as on another branch."""
+
+    def status(path: str) -> os.stat_result:
+        try:
+            return os.stat(path)  # noqa: PTH116
+        except (FileNotFoundError, NotADirectoryError):
+            return os.stat_result([0] * 10)
+
+    with _relying_on("MkDocs' server"):
+        watched = list(server._watched_paths)
+        for path in watched:
+            server.unwatch(path)
+        server.observer = PollingObserverVFS(status, os.scandir, polling_interval=server.observer.timeout)  # type: ignore[assignment]
+        for path in watched:
+            server.watch(path)
+
+
+def reload_error_pages(server: LiveReloadServer) -> None:
+    """MkDocs gives its reloading script to every page but the 404 page."""
+    with _relying_on("MkDocs' server"):
+        usual, with_script, _ = server.error_handler, server._inject_js_into_html, server._visible_epoch
+    server.error_handler = lambda code: with_script(usual(code) or b"%d" % code, server._visible_epoch)
 
 
 # Material, and MaterialX

@@ -39,6 +39,7 @@ class Partials:
         self.language = edition.language
         self.words = edition.words
         self.is_preview = edition.is_preview
+        self.errors = edition.errors
         self._edition = edition
         self._config = config
         self._is_material = internals.is_material(config.theme)
@@ -53,8 +54,9 @@ class Partials:
         edition = self._edition
         self.root = root
         self.home = root + encoded(edition.pages[edition.home].address)
-        self.stylesheet = root + stylesheet(self.is_preview)[0]
+        self.stylesheet = root + stylesheet(edition.has_marks)[0]
         self.report = root + REPORT_ADDRESS if self.is_preview else None
+        self.report_anchor = page.report_anchor if page else ""
         self.is_hidden = self.is_preview or bool(page and page.is_hidden)
         self.menus = menus = page.menus if page else edition.menus
         self.alternates = menus.languages if page else []

@@ -12,40 +12,36 @@ def watched_paths(book: Book) -> Iterator[tuple[Path, bool]]:
     """Each path, and whether all below it is meant. None holds a folder that a build writes to."""
     project = book.project
     written = (project.cache.clones.parent.resolve(), project.site_dir.resolve())
-    yield from ((path, False) for path in (project.lock_file, project.baseline_file) if path.exists())
+    yield from ((path, False) for path in (project.lock_file, project.baseline_file))
     yield from _around(project.components_dir, written)
-    local = {
-        version: [each for each in sources if isinstance(each.tree, FolderTree) and each.tree.source != SITE]
+    built = {edition.version for edition in book.editions}
+    local = [
+        (version, source.tree, [source.tree.root / name for name in source.folders])
         for version, sources in book.catalog.sources.items()
-    }
-    shown = [
-        source for version in {edition.version for edition in book.editions} for source in local[version]
+        for source in sources
+        if isinstance(source.tree, FolderTree) and source.tree.source != SITE
     ]
-    for source in shown:
-        assert isinstance(source.tree, FolderTree)
-        for folder in source.folders:
-            yield from _around(source.tree.root / folder, written)
-        # Sidebars, menus, partials and images can be anywhere. Each path costs MkDocs a polling thread.
-        guides = tuple(
-            f"{folder}/".lstrip("/")
-            for each in local.values()
-            for other in each
-            if other.tree is source.tree
-            for folder in other.folders
-        )
-        elsewhere = (
-            folder for folder in source.tree.folders_consulted() if not f"{folder}/".startswith(guides)
-        )
-        yield from ((source.tree.root / folder, False) for folder in elsewhere)
+    own = {folder for version, _, folders in local if version in built for folder in folders}
+    guides = {each for folder in own for each in _around(folder, written)}
+    yield from guides
+    # Each path costs MkDocs a polling thread, so the guides of versions that are not served are left out.
+    covered = {path for path, is_recursive in guides if is_recursive}
+    covered |= {folder for _, _, folders in local for folder in folders} - own
+    # Sidebars, menus, partials and images can be anywhere.
+    for tree in {tree for version, tree, _ in local if version in built}:
+        for folder in (tree.root / name for name in tree.folders_consulted()):
+            if covered.isdisjoint((folder, *folder.parents)):
+                yield from [(folder, False)] if folder.is_dir() else _around(folder, written)
 
 
 def _around(folder: Path, written: tuple[Path, ...]) -> Iterator[tuple[Path, bool]]:
-    if not folder.is_dir() or folder in written:
+    """The folder need not exist yet."""
+    if folder.is_file() or folder in written:
         return
     if not any(path.is_relative_to(folder) for path in written) and not (folder / ".git").exists():
         yield folder, True
         return
     yield folder, False
-    for child in sorted(folder.iterdir()):
+    for child in sorted(folder.glob("*")):
         if not child.name.startswith(".") and child.name != "node_modules":
             yield from _around(child, written)

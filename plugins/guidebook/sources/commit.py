@@ -32,6 +32,10 @@ class CommitTree(Tree):
                 folders[path].add(name)
         self._folders = dict(folders)
 
+    @property
+    def commit(self) -> str:
+        return self.identity
+
     def locate(self, path: str) -> str | None:
         real, pending, hops = "", path.split("/")[::-1], 0
         while pending:

@@ -4,12 +4,13 @@ import math
 import os
 import posixpath
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 from guidebook.sources import lfs
 from guidebook.sources.forge import Forge, web_url_of
 from guidebook.sources.git import ask
-from guidebook.sources.tree import Tree, join
+from guidebook.sources.tree import Tree, enclosing_folders, join
 
 
 class FolderTree(Tree):
@@ -26,6 +27,8 @@ class FolderTree(Tree):
     def locate(self, path: str) -> str | None:
         if path not in self._located:
             self._located[path] = self._resolve(path)
+        if self._located[path] is None:
+            self.consulted.append(path)
         return self._located[path]
 
     def is_folder(self, path: str) -> bool:
@@ -57,18 +60,23 @@ class FolderTree(Tree):
             too_long = 0 <= limit < os.fstat(file.fileno()).st_size
             return file.read(limit) if too_long else file.readall()
 
-    def is_file(self, path: str) -> bool:
-        if not (found := super().is_file(path)):
-            self.consulted.append(path)
-        return found
-
     def is_unchanged(self, paths: Iterable[str], since: float) -> bool:
         return all(_last_change(f"{self.identity}/{path}") < since for path in paths)
 
     def folders_consulted(self) -> set[str]:
-        """For `mkdocs serve` to watch."""
-        paths = filter(None, map(self.locate, set(self.consulted)))
-        return {"", *(path if path in self._folders else posixpath.dirname(path) for path in paths)}
+        """For `mkdocs serve` to watch. For a file that is missing, it is the first folder that is too."""
+        folders = {""}
+        for path in set(self.consulted):
+            if (real := self.locate(path)) is not None:
+                folders.add(real if real in self._folders else posixpath.dirname(real))
+            elif ".." not in path.split("/") and "\0" not in path:
+                around = sorted(enclosing_folders(posixpath.dirname(path)), key=len)
+                folders.add(next((each for each in around if not self.is_folder(each)), around[-1]))
+        return folders
+
+    @cached_property
+    def commit(self) -> str:
+        return ask(self.root, "rev-parse", "HEAD") if ask(self.root, "ls-tree", "HEAD") else ""
 
     def prefetch(self, paths: Iterable[str]) -> None:
         pass

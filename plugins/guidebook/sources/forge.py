@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote, unquote
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 _REMOTE = re.compile(
     r"(?:(?P<scheme>https?|ssh|git|git\+ssh)://(?:[^/]*@)?(?P<host>[^/:]+)(?P<port>:\d+)?/"
@@ -38,7 +39,7 @@ class Forge(Struct, frozen=True):
         """`view` is blob, tree, raw or edit."""
         if view == "edit" and not self.is_branch:
             view = "blob"
-        kind = kind_of(self.web_url) if self.kind == "auto" else self.kind
+        kind = self._kind
         rest = f"{quote(self.ref)}/{quote(self.subfolder + path)}".rstrip("/")
         if kind == "gitea":
             ref_kind = (
@@ -51,6 +52,16 @@ class Forge(Struct, frozen=True):
                 f"{self.web_url}/{'raw' if view == 'raw' else 'src'}/{rest}{'?mode=edit' * (view == 'edit')}"
             )
         return f"{self.web_url}{'/-' * (kind == 'gitlab')}/{view}/{rest}"
+
+    def line_link(self, path: str, line: int, commit: str) -> str:
+        """At the commit, if it is known: a branch moves on, and a pull request's may be in a fork."""
+        file = (replace(self, ref=commit, is_branch=False) if commit else self).link("blob", path)
+        view = {"gitea": "?display=source#L", "bitbucket": "#lines-"}.get(self._kind, "?plain=1#L")
+        return f"{file}{view}{line}"
+
+    @property
+    def _kind(self) -> str:
+        return kind_of(self.web_url) if self.kind == "auto" else self.kind
 
     def path_of(self, url: str) -> str | None:
         """The path that a blob, tree or raw URL without query or fragment names at this ref."""

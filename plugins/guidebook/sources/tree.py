@@ -41,6 +41,11 @@ class Tree(ABC):
     def lfs_objects(self, pointers: Iterable[bytes]) -> dict[bytes, bytes]:
         """The content behind those Git LFS pointers that can be resolved."""
 
+    @property
+    @abstractmethod
+    def commit(self) -> str:
+        """Empty for files that git does not track."""
+
     def is_unchanged(self, paths: Iterable[str], since: float) -> bool:
         return True
 

@@ -1,0 +1,1 @@
+"""A preview's report: what a change does to the site, and to each page."""

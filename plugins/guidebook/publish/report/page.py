@@ -1,0 +1,81 @@
+"""The report's page."""
+
+from functools import partial
+
+from guidebook.book import Book
+from guidebook.compose.model import Report
+from guidebook.compose.urls import encoded
+from guidebook.errors import GuidebookError
+from guidebook.publish.diff import compare
+from guidebook.publish.manifest import Manifest, ManifestPage, faults_of, finding_key, read_manifest
+from guidebook.publish.preview import Preview
+from guidebook.publish.report.changed_pages import PageChange, page_changes
+from guidebook.publish.report.decisions import change_decisions, error_decisions
+from guidebook.publish.report.site_changes import by_page, moves, nav_comparisons
+from guidebook.sources.forge import without_credentials
+from guidebook.templating import render_template
+from guidebook.text import counted
+
+# In characters: a change that is longer is folded, and so is all that follows this much in all.
+_LONG_CHANGE, _UNFOLDED = 3000, 12_000
+
+
+def report_of(book: Book, manifest: Manifest, preview: Preview) -> Report:
+    warnings = [each for each in book.open_findings if each.severity != "error"]
+    render = partial(
+        render_template,
+        "guidebook/report.html",
+        href=lambda address: f"..{encoded(address)}",
+        titles={each.address: each.title for each in manifest.pages if each.digest},
+        edition_of=lambda page: manifest.shown_name(page.edition),
+        counted=counted,
+        review=preview.review,
+    )
+    decisions = list(error_decisions(manifest.errors))
+    try:
+        if not preview.baseline:
+            raise GuidebookError("neither `site_url` nor `preview.baseline` is set")
+        old = read_manifest(preview.baseline)
+    except GuidebookError as error:
+        return Report(render(failure=str(error), decisions=decisions, warnings=faults_of(book, warnings)))
+
+    diff, known = compare(old, manifest), set(old.findings)
+    positions = {f"/{page.address}": number for number, page in enumerate(book.pages)}
+
+    def position(page: ManifestPage) -> tuple[bool, int]:
+        """In the order of editions, with a page before its copy in a language that lacks it."""
+        return bool(page.shown_in), positions[page.address]
+
+    changes = page_changes(book, preview.baseline, sorted(diff.edited, key=lambda pair: position(pair[1])))
+    moved_from = {was.address for was, _ in diff.moved}
+    html = render(
+        failure=None,
+        baseline=without_credentials(preview.baseline) if "://" in preview.baseline else "",
+        decisions=[*decisions, *change_decisions(book, diff)],
+        diff=diff,
+        changes=changes,
+        unfolded=_unfolded(changes),
+        navigation=nav_comparisons(diff.navigation),
+        knows_navigation=bool(old.navigation),
+        added=by_page(sorted(diff.added, key=position)),
+        moves=moves(sorted(diff.moved, key=lambda pair: position(pair[1]))),
+        removed=by_page(diff.removed),
+        led_to=manifest.redirects,
+        redirects={
+            source: target
+            for source, target in manifest.redirects.items()
+            if old.redirects.get(source) != target and source not in moved_from
+        },
+        warnings=faults_of(book, [each for each in warnings if finding_key(each) not in known]),
+    )
+    return Report(html, {page.address: change.anchor for change in changes for page in change.pages})
+
+
+def _unfolded(changes: list[PageChange]) -> set[str]:
+    """The first is open whatever its length: it is what the reviewer came for."""
+    anchors, room = {change.anchor for change in changes[:1]}, _UNFOLDED
+    for change in changes:
+        if change.anchor in anchors or change.size <= min(room, _LONG_CHANGE):
+            anchors.add(change.anchor)
+            room -= change.size
+    return anchors

@@ -1,0 +1,66 @@
+"""`mkdocs serve`, from a browser that is never reloaded by hand."""
+
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.repos import PNG, git
+from tests.support.servers import eventually, mkdocs_serve
+
+PATIENT = {"timeout": 60_000}
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    @contextmanager
+    def open_page(site):
+        with mkdocs_serve(site, tmp_path / "log") as origin, browser.new_context(base_url=origin) as session:
+            page = session.new_page()
+            page.goto("/a/")
+            yield page
+        assert "Traceback" not in (tmp_path / "log").read_text()
+
+    return open_page
+
+
+def test_watching_goes_on_after_a_branch_without_the_folder(site, repo, opened, tmp_path):
+    repo.commit({"docs/a.md": "# First", "README.md": ""})
+    git(repo.path, "switch", "-c", "bare")
+    repo.commit({"docs/a.md": None})
+    git(repo.path, "switch", "-")
+    with opened(site.make(source={"repo": str(repo.path), "path": "docs"})) as page:
+        git(repo.path, "switch", "bare")
+        eventually(lambda: "ERROR" in (tmp_path / "log").read_text())
+        git(repo.path, "switch", "-")
+        (repo.path / "docs/a.md").write_text("# Back")
+        expect(page.locator("h1")).to_contain_text("Back", **PATIENT)
+        (repo.path / "docs/a.md").write_text("# Again")
+        expect(page.locator("h1")).to_contain_text("Again", **PATIENT)
+
+
+def test_an_image_is_saved_into_a_new_folder_after_its_link(site, opened):
+    with opened(site.make({"docs/a.md": "# First"}, source={"path": "docs"})) as page:
+        site.change({"docs/a.md": "# First\n\n![Plan](../pictures/new/plan.png)"})
+        expect(page.locator(".gb-finding")).to_contain_text("missing-image", **PATIENT)
+        expect(page.locator(".gb-finding")).to_contain_text("docs/a.md, line 3")
+        site.change({"pictures/new/plan.png": PNG})
+        expect(page.locator("article img")).to_have_js_property("naturalWidth", 1, **PATIENT)
+        expect(page.locator(".gb-finding")).to_have_count(0)
+
+
+def test_the_browser_follows_a_new_page_when_it_is_renamed(site, opened):
+    text = "# Fresh\nWritten while the server runs."
+    with opened(site.make({"a.md": "# First"})) as page:
+        site.change({"b.md": text})
+        page.get_by_role("link", name="Fresh").first.click(**PATIENT)
+        expect(page).to_have_url("/b/")
+        (site.path / "up/b.md").rename(site.path / "up/c.md")
+        expect(page).to_have_url("/c/", **PATIENT)
+
+
+def test_a_missing_page_appears_once_it_is_written(site, opened):
+    with opened(site.make({"a.md": "# First"})) as page:
+        assert page.goto("/b/").status == 404
+        site.change({"b.md": "# Late"})
+        expect(page.locator("h1")).to_contain_text("Late", **PATIENT)
