@@ -79,6 +79,8 @@ def _start_method() -> Any:
 
 
 def _start(function: Callable[[Any], Any]) -> None:
+    # The collector would touch, and so copy, all the memory that a fork shares with its parent.
+    gc.freeze()
     _function.set(function)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
