@@ -47,6 +47,7 @@ plugins:
             - markdown
             - chapters
             - editions
+            - translations
             - theming
             - redirects
             - diagrams

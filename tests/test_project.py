@@ -30,6 +30,7 @@ LAYERS = [
     "components",
     "catalog",
     "links",
+    "translations",
     "checks",
     "book",
     "compose",

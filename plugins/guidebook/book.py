@@ -12,9 +12,10 @@ from guidebook.catalog.selection import select_editions
 from guidebook.checks.baseline import mark_accepted, read_baseline
 from guidebook.checks.content import content_findings, external_findings
 from guidebook.checks.examples.stage import check_examples
+from guidebook.checks.first_baseline import VOUCHED
 from guidebook.checks.severity import with_severities
 from guidebook.checks.site_config import absolute_links, left_out_extensions, nav_findings
-from guidebook.checks.translations import Translations, check_translations, orphans
+from guidebook.checks.translations import orphans, stale_findings, unrecorded_findings, untranslated_findings
 from guidebook.findings import SITE, Finding, Origin, merge
 from guidebook.formats.read_cache import ReadCache
 from guidebook.formats.site_sources import read_sources
@@ -25,6 +26,7 @@ from guidebook.links.redirects.plan import Redirects, plan_redirects
 from guidebook.project import Project, SiteMarkdown
 from guidebook.sources.lock import Lock, Pin
 from guidebook.text import counted
+from guidebook.translations.tracking import Translations, track
 
 
 class Book(Struct, frozen=True, kw_only=True, eq=False):
@@ -42,7 +44,7 @@ class Book(Struct, frozen=True, kw_only=True, eq=False):
     links: dict[GuidePage, Linked]
     media: Media
     translations: Translations
-    # The stale translations that nobody has accepted, whose readers are told.
+    # The stale translations whose readers are told.
     stale_pages: set[GuidePage]
     findings: list[Finding]
     # Findings before they were merged: one for each edition, at the line that it has there.
@@ -95,7 +97,9 @@ def assemble(
     links = {page: linker.link(page) for page in guides}
     media = gather_media(_files_used(links), catalog.trusted_trees(), project.cache)
 
-    translations = check_translations(catalog, guides, articles, lock.translations)
+    translations = track(project, catalog, guides, lock.translations)
+    baseline = read_baseline(project.baseline_file)
+    stale = stale_findings(catalog, translations, baseline)
     sightings = [
         *content_findings(project, catalog, editions, guides, articles),
         *nav_findings(project, catalog, {path for files in added.values() for path in files}),
@@ -104,15 +108,16 @@ def assemble(
         *(finding for linked in links.values() for finding in linked.findings),
         *media.findings,
         *redirects.findings,
-        *translations.findings,
+        *stale.values(),
+        *untranslated_findings(catalog, guides, translations),
+        *unrecorded_findings(project, translations),
         *orphans(catalog, editions, redirects.moves),
         *check_examples(project, catalog, guides, articles),
         *_lock_outdated(project, lock, catalog),
         *(external_findings(project, links, articles) if project.options.external.enabled else ()),
     ]
     findings = with_severities(merge(sightings), project)
-    findings = mark_accepted(findings, read_baseline(project.baseline_file), catalog)
-    unaccepted = {finding.identity for finding in findings if not finding.accepted}
+    findings = mark_accepted(findings, baseline, catalog)
     return Book(
         project=project,
         lock=lock,
@@ -125,7 +130,7 @@ def assemble(
         links=links,
         media=media,
         translations=translations,
-        stale_pages={page for page, finding in translations.stale.items() if finding.identity in unaccepted},
+        stale_pages={page for page, finding in stale.items() if finding.subject != VOUCHED},
         findings=findings,
         sightings=sightings,
     )

@@ -33,6 +33,8 @@ class Project(Struct, frozen=True, kw_only=True):
     editions: str = ""
     # Whether sources are read at their refs and not at their pins, as by `guidebook update`.
     moves_pins: bool = False
+    # Whether the history of translations that the lock file does not know is fetched and read.
+    reads_history: bool = False
     # The severities that MkDocs' `validation` sets, by keys such as `links.anchors`.
     validation: dict[str, Severity] = {}
 

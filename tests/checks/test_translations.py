@@ -31,49 +31,11 @@ def test_an_anchor_lands_where_the_outlines_match_and_else_at_the_top(translated
     assert site.change({"q.zh.md": TRANSLATION + "## 其他"}).build().hrefs("/zh-Hans/a/") == ["/zh-Hans/q/"]
 
 
-def test_a_translation_is_stale_until_it_changes(translated):
-    site = translated
-    site.update()
-    assert (
-        stale(site.change({"q.md": "---\nweight: 1\n---\n" + ORIGINAL.replace("Run it.", "Run\n  it.\n")}))
-        == []
-    )
-    assert stale(site.change({"q.md": ORIGINAL.replace("Run it", "Stop it")})) == ["q.zh.md"]
-    site.update()
-    assert stale(site) == ["q.zh.md"]
-    assert site.build().hrefs("/zh-Hans/q/", ".gb-notice--stale a") == ["/q/"]
-    assert stale(site.change({"q.zh.md": TRANSLATION + "## 新的"})) == []
-
-
-def test_accepting_holds_until_the_original_changes_again(translated):
-    site = translated
-    site.update()
-    site.change({"q.md": ORIGINAL + "More."}).command("check", "--accept")
-    assert stale(site) == []
-    assert not site.build().page("/zh-Hans/q/").css(".gb-notice")
-    assert stale(site.change({"q.md": ORIGINAL + "Even more."})) == ["q.zh.md"]
-
-
 def test_staleness_survives_a_rename(translated):
     site = translated.change({"a.md": None})
     site.update()
     site.change({"q.md": None, "q.zh.md": None, "r.md": ORIGINAL + "More.", "r.zh.md": TRANSLATION})
     assert stale(site) == ["r.zh.md"]
-
-
-@pytest.mark.parametrize(
-    ("addition", "words"),
-    [
-        ("## More", "3 headings"),
-        ("```\nx\n```", "1 code blocks"),
-        ("```mermaid\ngraph TD\nA\n```", "1 diagrams"),
-    ],
-)
-def test_without_a_record_the_shapes_are_compared(translated, addition, words):
-    assert stale(translated) == []
-    assert words in translated.change({"q.md": ORIGINAL + addition}).lines(code="translation-stale")[0]
-    translated.update()
-    assert stale(translated) == ["q.zh.md"]
 
 
 def test_orphans_missing_ones_and_coverage(translated):

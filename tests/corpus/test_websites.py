@@ -87,7 +87,14 @@ def test_a_translation_falls_behind_and_catches_up(checkout, tmp_path):
     assert [each["path"].split("/", 3)[3] for each in site.findings(code="translation-stale")] == [
         "current/KeyFeatures/HierarchicalQueue.md"
     ]
+    shown = site.command("translations", "KeyFeatures/HierarchicalQueue").output.splitlines()
+    passage = git(folder, "diff", "-U0", "origin/bounds-base").splitlines()[5:]
+    assert [line.strip() for line in shown[3:]] == [line for line in passage if line[0] != "\\"]
     git(folder, "switch", "bounds-zh")
+    assert (
+        site.command("translations", "KeyFeatures/HierarchicalQueue").output
+        == "Nothing is missing or behind.\n"
+    )
     assert site.findings(code="translation-stale") == []
 
 
@@ -101,7 +108,9 @@ def test_the_examples_build(github, tmp_path, name):
     site.build(strict=True)
     if name == "hami":
         assert "/zh/tutorials/" in site.addresses()
+        assert "Upgrade" in site.texts("/zh/docs/next/installation/how-to-use-hami-dra/", ".gb-section")
         return
+    assert site.texts("/zh-Hans/docs/UserGuide/user_guide_how_to_tune_volcano_performance/", ".gb-section")
     assert labels(site.nav("/docs/Home/Introduction/"))[4:7] == ["Key Features", "User Guide", "Ecosystem"]
     guides = [address for address in site.addresses() if address.startswith("/docs/UserGuide/user_guide_")]
     assert len(guides) == 30

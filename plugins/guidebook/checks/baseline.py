@@ -19,7 +19,7 @@ _Key = tuple[str, str, str, str, str]
 
 
 class Accepted(Struct, frozen=True, array_like=True, order=True):
-    """`Finding.identity`. Without a state, it holds whatever the finding's state is."""
+    """`Finding.identity`. Without a state it holds for any, and else for any part of its state's words."""
 
     source: str
     path: str
@@ -44,10 +44,12 @@ def mark_accepted(findings: list[Finding], baseline: list[Accepted], catalog: Ca
     """A page's lines hold for its copy in every version, and each for one finding there."""
     pages = _Pages(catalog)
     lines: dict[_Key, set[int]] = defaultdict(set)
+    states: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for line in baseline:
         # What was accepted in a file that is gone holds for the file's new name.
         page = "" if pages.is_gone(line.source, line.path) else pages.of(line.source, line.path)
         lines[line.source, page, line.code, line.subject, line.state].add(line.occurrence)
+        states[line.source, page, line.code, line.subject].append(line.state)
 
     used: Counter[object] = Counter()
     marked = list(findings)
@@ -55,7 +57,11 @@ def mark_accepted(findings: list[Finding], baseline: list[Accepted], catalog: Ca
     for by_page, by_state in ((True, True), (True, False), (False, True), (False, False)):
         for index, finding in enumerate(marked):
             source, path, code, subject, state, _ = finding.identity
-            key = (source, pages.of(source, path) * by_page, code, subject, state * by_state)
+            fault = (source, pages.of(source, path) * by_page, code, subject)
+            wider = (
+                each for each in states.get(fault, ()) if state and set(state.split()) <= set(each.split())
+            )
+            key = (*fault, next(wider, state) * by_state)
             uses = [(key, path, edition) for edition in finding.editions or ("",)]
             if not finding.accepted and all(used[use] < len(lines.get(key, ())) for use in uses):
                 used.update(uses)

@@ -2,6 +2,9 @@
 
 import re
 
+# The subject of a stale translation that format 1 accepted, which said that it needs no change.
+VOUCHED = "needs no change"
+
 _QUOTED = '[^"]*"(.*)"'
 # By code: patterns for its messages, whose groups make up the subject.
 _MESSAGES = (
@@ -32,5 +35,7 @@ _MESSAGES = (
 
 
 def subject_in(code: str, message: str) -> str:
+    if code == "translation-stale":
+        return VOUCHED
     found = (re.match(pattern, message, re.S) for each, pattern in _MESSAGES if each == code)
     return next((" ".join(match.groups()) for match in found if match), "")

@@ -1,69 +1,99 @@
 """Translations that are stale, orphaned or missing."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from guidebook import limits
-from guidebook.catalog.articles import Articles
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, guide_pages
-from guidebook.findings import Finding
-from guidebook.formats.model import Guide
+from guidebook.checks.baseline import Accepted, mark_accepted
+from guidebook.checks.first_baseline import VOUCHED
+from guidebook.findings import SITE, Finding, Origin
 from guidebook.links.redirects.moves import Moves
-from guidebook.sources.lock import MOVING, TranslationState
-from guidebook.sources.releases import version_key
-from guidebook.text import digest, nearest
-from guidebook.words import language_key
+from guidebook.project import Project
+from guidebook.text import nearest
+from guidebook.translations.judging import Behind
+from guidebook.translations.tracking import Translations
+from guidebook.translations.work import line_of
+
+_NAMED_SECTIONS = 4
 
 
-class Translations(Struct, frozen=True):
-    # What `update` stores.
-    states: list[TranslationState] = []
-    stale: dict[GuidePage, Finding] = {}
-    findings: list[Finding] = []
+def stale_findings(
+    catalog: Catalog, translations: Translations, baseline: list[Accepted]
+) -> dict[GuidePage, Finding]:
+    """The versions of a page that lack the same have one finding, at the first of them."""
+    message = "this translation is behind its original"
+    stale = {page: each.behind for page, each in translations.verdicts.items() if each.behind}
+    as_in_format_1 = [
+        Finding(
+            "translation-stale",
+            message,
+            page.guide.origin(),
+            "",
+            (str(page.edition),),
+            VOUCHED,
+            translations.pairs[page].digests[0],
+        )
+        for page in stale
+    ]
+    findings: dict[GuidePage, Finding] = {}
+    firsts: dict[object, Finding] = {}
+    for (page, behind), old in zip(
+        stale.items(), mark_accepted(as_in_format_1, baseline, catalog), strict=True
+    ):
+        own = replace(
+            old, origin=page.guide.origin(line_of(page, behind[0])), hint=_hint(behind), accepted=False
+        )
+        if not old.accepted:
+            own = replace(own, subject="", state=" ".join(sorted({each.key[2:8] for each in behind})))
+            own = replace(
+                firsts.setdefault((page.id, page.guide.language, own.state), own), editions=own.editions
+            )
+        findings[page] = own
+    return findings
 
 
-def check_translations(
-    catalog: Catalog, pages: Iterable[GuidePage], articles: Articles, recorded: Iterable[TranslationState]
-) -> Translations:
-    # Found by the translation's own text, so that the record survives a rename and a new release.
-    known: dict[tuple[str, str], list[TranslationState]] = {}
-    seen = set()
-    for record in recorded:
-        known.setdefault((language_key(record.language), record.translation), []).append(record)
-        seen.add((record.version, language_key(record.language), record.id))
-    result = Translations()
+def untranslated_findings(
+    catalog: Catalog, pages: Iterable[GuidePage], translations: Translations
+) -> Iterator[Finding]:
     for page in pages:
-        if not page.original or page.edition.language == catalog.default.language:
-            continue
-        edition, version = (str(page.edition),), catalog.stored_version(page)
-        if not page.is_translation:
-            message = f"this page has no {page.edition.language} translation"
-            result.findings.append(
-                Finding("translation-missing", message, page.original.origin(), editions=edition)
+        language = page.edition.language
+        if page.original and language != catalog.default.language and translations.is_untranslated(page):
+            message = (
+                "this translation is still in the original's language"
+                if page.is_translation
+                else f"this page has no {language} translation"
             )
-            continue
-        original, translation = wording_of(page.original), wording_of(page.guide)
-        records = known.get((language_key(page.guide.language), translation), [])
-        if best := _best(records, version, page.id, original):
-            matched = best.original
-        elif (version, language_key(page.guide.language), page.id) in seen:
-            # The translation has changed since, which counts as catching up.
-            matched = original
-        else:
-            matched = "" if _difference(page.original, page.guide, articles) else original
-        result.states.append(TranslationState(version, page.guide.language, page.id, matched, translation))
-        if matched != original:
-            difference = _difference(page.original, page.guide, articles)
-            hint = f"; {page.original.path} {difference or 'has changed'}"
-            message = "this translation is behind its original"
-            result.stale[page] = Finding(
-                "translation-stale", message, page.guide.origin(), hint, edition, state=original
-            )
-    result.findings.extend(result.stale.values())
-    return result
+            origin = (page.guide if page.is_translation else page.original).origin()
+            yield Finding("translation-missing", message, origin, editions=(str(page.edition),))
+
+
+def unrecorded_findings(project: Project, translations: Translations) -> Iterator[Finding]:
+    if pages := [page for page, each in translations.verdicts.items() if each.is_assumed]:
+        yield Finding(
+            "lock-outdated",
+            "some translations changed with their originals, and a further change would go unnoticed",
+            Origin(SITE, project.lock_file.name),
+            f" ({len(pages)}, such as {pages[0].guide.path}); run `guidebook update --keep-pins`",
+            subject="translations",
+        )
+
+
+def _hint(behind: list[Behind]) -> str:
+    titles = defaultdict(list)
+    for each in behind:
+        titles[each.kind].append(f'"{each.title}"' if each.title else "the opening")
+    if "page" in titles:
+        return "; which sections changed is not recorded"
+    return "".join(
+        f"; {kind}: {', '.join(names[:_NAMED_SECTIONS])}"
+        + f" and {len(names) - _NAMED_SECTIONS} more" * (len(names) > _NAMED_SECTIONS)
+        for kind, names in titles.items()
+    )
 
 
 def orphans(catalog: Catalog, editions: Iterable[Edition], moves: Moves) -> Iterator[Finding]:
@@ -85,44 +115,3 @@ def _likely_original(name: str, pages: Iterable[Page]) -> str:
     untranslated = [page.id for page in guide_pages(pages) if page.original and not page.is_translation]
     beside = [each for each in untranslated if posixpath.dirname(each) == posixpath.dirname(name)]
     return nearest(name, beside) or nearest(name, untranslated) or ""
-
-
-def _best(
-    records: list[TranslationState], version: str, page_id: str, original: str
-) -> TranslationState | None:
-    """Its own record; or one that says it matches; or that of the moving version, which releases copy."""
-    same_version = [record for record in records if version_key(record.version) == version_key(version)]
-    own = [record for record in same_version if record.id == page_id]
-    matching = [record for record in records if record.original == original]
-    copied = [
-        record for record in records if (record.version, record.id) == (MOVING, page_id) and not same_version
-    ]
-    # A merge can leave a page two records, and then the one that matches counts.
-    return next(iter([r for r in own if r in matching] or own or matching or same_version or copied), None)
-
-
-def wording_of(guide: Guide) -> str:
-    others = "".join(f"{guide.title or ''}{''.join(guide.includes.values())}".split())
-    return digest(guide.wording_digest, others)[:12]
-
-
-def _difference(original: Guide, translation: Guide, articles: Articles) -> str | None:
-    def shape(guide: Guide) -> dict[str, int]:
-        article = articles[guide]
-        # A title is a heading in one file and front matter in another.
-        is_titled = bool(article.title) and article.headings[0].level == 1
-        return {
-            "headings": len(article.headings) - is_titled,
-            "code blocks": article.code_blocks,
-            "diagrams": len(article.diagrams),
-        }
-
-    theirs, ours = shape(original), shape(translation)
-    return next(
-        (
-            f"has {theirs[name]} {name}, and this has {ours[name]}"
-            for name in ours
-            if ours[name] != theirs[name]
-        ),
-        None,
-    )

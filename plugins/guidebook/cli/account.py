@@ -40,6 +40,7 @@ def account(book: Book, detected: Detected, components: dict[str, Component]) ->
             if each.is_built_in and each.definition
         ],
     )
+    yield from _listed("Translations:", book.translations.notes)
     no_url = [] if detected.site_url else ["the sitemap, as the site's address is not known; set `site_url`"]
     yield from _listed("Left out:", [*detected.left_out, *no_url])
     if book.findings:

@@ -88,8 +88,8 @@ def _coverage(book: Book) -> dict[str, dict[str, int]]:
     coverage = {}
     for language in book.catalog.languages[1:]:
         if pages := [page for page in book.links if page.original and page.edition.language == language]:
-            translated = [page for page in pages if page.is_translation]
-            stale = sum(page in book.translations.stale for page in translated)
+            translated = [page for page in pages if not book.translations.is_untranslated(page)]
+            stale = sum(bool(book.translations.behind(page)) for page in translated)
             coverage[language] = {"pages": len(pages), "translated": len(translated), "stale": stale}
     return coverage
 

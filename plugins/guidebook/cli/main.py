@@ -9,12 +9,16 @@ import click
 from guidebook.cli.check import check
 from guidebook.cli.diff import diff
 from guidebook.cli.init import init
+from guidebook.cli.translations import translations
 from guidebook.cli.update import update
 from guidebook.errors import GuidebookError, describe_os_error
 from guidebook.text import one_line
 
 
-@click.group(commands=[init, update, check, diff], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[init, update, check, diff, translations],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="mkdocs-guidebook")
 def guidebook() -> None:
     """Publish guides from the repositories where they are written."""

@@ -38,4 +38,5 @@ def whole_book(config: MkDocsConfig, project: Project, lock: Lock) -> Book:
     if overrides := environment.overrides():
         raise GuidebookError(f"{overrides[0]} is set, and the lock file must not record a preview; unset it")
     options = replace(project.options, external=replace(project.options.external, enabled=False))
-    return assemble(replace(project, options=options, editions=""), site_markdown_of(config), lock)
+    whole = replace(project, options=options, editions="", reads_history=True)
+    return assemble(whole, site_markdown_of(config), lock)

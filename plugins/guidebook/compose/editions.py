@@ -18,11 +18,12 @@ from guidebook.compose.listings import listing_html
 from guidebook.compose.marks import Marks
 from guidebook.compose.menus import EditionMenus
 from guidebook.compose.model import REPORT_ADDRESS, ComposedEdition, ComposedPage, Menus, NavEntry, Report
+from guidebook.compose.notices import section_notices, with_notices
 from guidebook.formats.model import Guide
 from guidebook.markdown.model import CHAPTER_LIST
 from guidebook.project import Project
 from guidebook.text import digest
-from guidebook.words import words_for
+from guidebook.words import Words, words_for
 
 _TITLE_LINE = re.compile(r"\s*# +(.+)")
 
@@ -71,7 +72,7 @@ def _compose(
             is_written=page.versioned or leads_language,
             report_anchor=report.anchors.get(f"/{page.address}", "") if report else "",
         )
-        pages[name] = _with_content(framed, page, book, navigation, marks)
+        pages[name] = _with_content(framed, page, book, navigation, marks, menus.words)
     if report and leads_site:
         page_of_report = _report_page(report.html)
         pages[page_of_report.id] = page_of_report
@@ -130,7 +131,7 @@ def _bare_page(page: Page, title: str) -> ComposedPage:
 
 
 def _with_content(
-    bare: ComposedPage, page: Page, book: Book, navigation: Navigation, marks: Marks | None
+    bare: ComposedPage, page: Page, book: Book, navigation: Navigation, marks: Marks | None, words: Words
 ) -> ComposedPage:
     if page.kind == "listing":
         return _keyed(replace(bare, html=f"<h1>{escape(bare.title)}</h1>\n{listing_html(page, navigation)}"))
@@ -138,9 +139,12 @@ def _with_content(
     marked = marks.content(page, bare.title, hrefs) if marks else None
     html = (marked or content_of(article, bare.title, hrefs)) + CHAPTER_LIST * page.guide.lists_chapter
     listing = listing_html(page, navigation) if CHAPTER_LIST in html else ""
+    notices = section_notices(book, page, words)
+    if page.original and book.translations.is_untranslated(page):
+        bare = replace(bare, language=page.original.language)
     return replace(
         bare,
-        html=html.replace(CHAPTER_LIST, listing, 1),
+        html=with_notices(html, notices).replace(CHAPTER_LIST, listing, 1),
         headings=outline_of(article),
         anchors=article.anchors,
         sections=article.sections,
@@ -150,6 +154,7 @@ def _with_content(
             marked or book.articles.key(page.guide),
             "\n".join(hrefs),
             listing,
+            repr(notices),
         ),
     )
 

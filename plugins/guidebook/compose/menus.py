@@ -4,6 +4,7 @@ from guidebook.book import Book
 from guidebook.catalog.model import Edition, Page
 from guidebook.compose.counterparts import Counterparts
 from guidebook.compose.model import Choice, Menus, Notice
+from guidebook.compose.notices import page_notice
 from guidebook.compose.urls import encoded
 from guidebook.formats.model import localized
 from guidebook.words import say, words_for
@@ -16,20 +17,20 @@ class EditionMenus:
         self._edition = edition
         configured = book.project.options.words
         self.words = words_for(edition.language, configured)
-        self._names = {
-            language: words_for(language, configured)["language_name"] for language in book.catalog.languages
-        }
         # Only what this run builds, so that no menu leads to a 404.
         self._versions = {
             each: self._label(each.version) for each in book.editions if each.language == edition.language
         }
         self._languages = {
-            each: self._names[each.language] for each in book.editions if each.version == edition.version
+            each: words_for(each.language, configured)["language_name"]
+            for each in book.editions
+            if each.version == edition.version
         }
 
     def of(self, page: Page) -> Menus:
         versions = self._choices(page, self._versions)
-        return Menus(versions, self._choices(page, self._languages), self._banner(page), self._notice(page))
+        notice = page_notice(self._book, page, self._edition, self.words) if page.kind == "guide" else None
+        return Menus(versions, self._choices(page, self._languages), self._banner(page), notice)
 
     def _label(self, version: str) -> str:
         labels = (
@@ -74,17 +75,3 @@ class EditionMenus:
         # A release that is newer than the default one is neither old nor unreleased.
         is_newer = catalog.versions.index(version) < catalog.versions.index(catalog.default.version)
         return "other_version" if is_newer else "old_version"
-
-    def _notice(self, page: Page) -> Notice | None:
-        if page.kind == "listing":
-            return None
-        if page.guide.language != self._edition.language:
-            return Notice(
-                "untranslated", say(self.words, "untranslated", language=self._names[page.guide.language])
-            )
-        if page not in self._book.stale_pages:
-            return None
-        original = Edition(self._edition.version, self._book.catalog.default.language)
-        return Notice(
-            "stale", self.words["stale"], self.words["read_original"], self._address(page, original)
-        )

@@ -29,6 +29,8 @@ class Notice(Struct, frozen=True):
     text: str
     link_text: str = ""
     address: str = ""
+    # The sections that it is about, each with its title and its address in the original.
+    sections: list[tuple[str, str]] = []
 
 
 class Menus(Struct, frozen=True):

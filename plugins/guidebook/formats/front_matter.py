@@ -21,7 +21,16 @@ _BLOCK = re.compile(
 )
 _JSON = re.compile(r'\s*+\{\s*+"(?:[^\n]*\}|.*?^\})[ \t]*(?:\n|\Z)', re.S | re.M)
 _FIRST_KEY = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+[ \t]*[\w-]+[ \t]*:")
-_TEXT_KEYS = ("title", "linktitle", "sidebar_label", "description", "id", "slug", "url")
+_TEXT_KEYS = (
+    "title",
+    "linktitle",
+    "sidebar_label",
+    "description",
+    "id",
+    "slug",
+    "url",
+    "default_lang_commit",
+)
 _KNOWN_KEYS = frozenset((*_TEXT_KEYS, "weight", "sidebar_position", "draft", "aliases", "menu", "tags"))
 
 

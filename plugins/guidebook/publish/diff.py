@@ -63,11 +63,7 @@ def compare(old: Manifest, new: Manifest) -> Diff:
         errors=new.errors,
         lost=list(_lost(old, new, before, moved)),
         fallen_back=[(was, now) for was, now in pairs if _fell_back(was, now)],
-        translations_behind=[
-            now
-            for was, now in pairs
-            if was.wordings[1:] == now.wordings[1:] and was.wordings[:1] != now.wordings[:1]
-        ],
+        translations_behind=[now for was, now in pairs if _fell_behind(was, now)],
         changed=[(was, now) for was, now in pairs if _differ(was, now)],
         navigation=[
             NavChange(new.shown_name(edition), old.navigation[edition], lines)
@@ -93,6 +89,16 @@ def _differ(was: ManifestPage, now: ManifestPage) -> bool:
 
 def _fell_back(was: ManifestPage, now: ManifestPage) -> bool:
     return bool(was.wordings and now.shown_in)
+
+
+def _fell_behind(was: ManifestPage, now: ManifestPage) -> bool:
+    if was.original_words and set(now.behind) - set(was.behind):
+        return True
+    # The two sites show this even where no lock file does.
+    is_reworded = was.wordings[:1] != now.wordings[:1] and (
+        not was.original_words or was.original_words != now.original_words
+    )
+    return is_reworded and was.wordings[1:] == now.wordings[1:]
 
 
 def _lost(

@@ -11,7 +11,6 @@ from guidebook.book import Book
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page
 from guidebook.catalog.navigation import Navigation, NavItem
 from guidebook.checks.reporting import message_of
-from guidebook.checks.translations import wording_of
 from guidebook.compose.listings import description_of
 from guidebook.compose.marks import Marks
 from guidebook.compose.urls import encoded
@@ -22,6 +21,7 @@ from guidebook.links.model import File, SitePath
 from guidebook.sources.forge import without_credentials
 from guidebook.sources.lock import MOVING
 from guidebook.text import digest
+from guidebook.translations.pairs import wording_of
 
 MANIFEST = "guidebook-manifest.json"
 FORMAT_VERSION = 1
@@ -41,6 +41,9 @@ class ManifestPage(Struct, frozen=True, omit_defaults=True):
     fingerprint: str = ""
     # For a translation: digests of its original's wording, and of its own.
     wordings: tuple[str, ...] = ()
+    # For a translation: a digest of its original's words alone, and one for each section that is behind.
+    original_words: str = ""
+    behind: tuple[str, ...] = ()
     # The language of its text, where that is not its edition's.
     shown_in: str = ""
     # A digest of what components and other plugins made of its text, if they changed it.
@@ -176,8 +179,11 @@ def _entry(book: Book, page: Page) -> ManifestPage:
     if page.kind == "listing":
         return ManifestPage(*where, title=page.id.rpartition("/")[0])
     title, original = book.articles.title(page.guide), book.articles.likeness(page)
+    verdict = book.translations.verdicts.get(page)
     return ManifestPage(
         *where,
+        original_words=verdict.wording if verdict else "",
+        behind=tuple(each.key for each in book.translations.behind(page)),
         title=title,
         digest=_content_digest(book, page, page.guide, title),
         original_title=original.title if original.title != title else "",

@@ -54,8 +54,9 @@ def changes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
         for finding in book.redirects.findings
         if finding.code == "url-lost"
     )
+    yield from book.translations.notes
     if book.stale_pages:
-        yield f"{counted(len(book.stale_pages), 'translation')} behind; `guidebook check` lists them"
+        yield f"{counted(len(book.stale_pages), 'translation')} behind; `guidebook translations` lists them"
 
 
 def _live(book: Book) -> Iterator[Published]:

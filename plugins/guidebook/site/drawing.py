@@ -12,7 +12,7 @@ from guidebook.compose.model import ComposedEdition
 from guidebook.disk import files_below
 from guidebook.publish.indexes import sitemap
 from guidebook.site.edition_plugin import EditionPlugin
-from guidebook.site.internals import search_folder
+from guidebook.site.internals import search_folder, with_mended_search
 from guidebook.site.logs import Record
 from guidebook.site.runs import Run
 from guidebook.text import digest
@@ -81,7 +81,7 @@ def _draw(run: Run, edition: ComposedEdition, before: Drawn) -> Drawn:
         elif name.startswith(search_folder(config)):
             drawn.own[edition.root + name] = content
         else:
-            drawn.shared[name] = content
+            drawn.shared[name] = with_mended_search(name, content)
     if edition.root and "navigation.instant" in (config.theme.get("features") or ()):
         # Instant loading follows only the links that are in the sitemap beside the search index.
         listed = (

@@ -209,3 +209,11 @@ def with_article_language(html: str, language: str) -> str:
     with _relying_on("the theme's block `container`"):
         end = html.index("<article") + len("<article")
     return f'{html[:end]} lang="{language}"{html[end:]}'
+
+
+def with_mended_search(name: str, content: bytes) -> bytes:
+    """Of a Chinese phrase, the search's worker drops the last word, and reports the others as missing."""
+    if "/workers/search." not in name:
+        return content
+    with_last_word = re.sub(rb"(?<=\+1;\w)<(?=\w\.length;\w\+\+\)\w\.slice\(\w,\w\)in )", b"<=", content)
+    return with_last_word.replace(b'.join("* ")', b'.join(" ")')

@@ -12,7 +12,8 @@ from guidebook.compose.model import ComposedEdition
 from guidebook.disk import files_below
 from guidebook.site import internals
 from guidebook.site.partials import Partials
-from guidebook.words import match_language
+from guidebook.values import mapping, sequence
+from guidebook.words import built_in_words, match_language
 from guidebook_templates import FOLDER
 
 # What ingested pages are promised: a copy button, an edit link, and chapters that open their index.
@@ -50,6 +51,11 @@ def _prepare_material(config: MkDocsConfig, edition: ComposedEdition, partials: 
     features = theme.get("features") or []
     unwanted = ["navigation.indexes"] if "toc.integrate" in features else []
     theme["features"] = features + [each for each in _FEATURES if each not in features + unwanted]
+    for palette in sequence(theme.get("palette")):
+        toggle = mapping(mapping(palette).get("toggle"))
+        for key in ("dark_mode", "light_mode"):
+            if toggle.get("name") == built_in_words("en")[key]:
+                toggle["name"] = edition.words[key]
     has_menus = edition.menus.versions or edition.menus.languages
     if (
         has_menus

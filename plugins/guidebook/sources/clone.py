@@ -1,4 +1,4 @@
-"""The cached copy of a repository: commits without history, and only the files that were read."""
+"""The cached copy of a repository: only the commits, the history and the files that were asked for."""
 
 import os
 import re
@@ -7,14 +7,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from io import BytesIO
 from pathlib import Path
 from typing import TypeVar
 
+from guidebook import limits
 from guidebook.cache import CLONE_MARKER
 from guidebook.errors import GuidebookError
 from guidebook.sources.forge import credentials_in, without_credentials
-from guidebook.sources.git import ANSWER_SECONDS, GitFailedError, git, require_recent_git
+from guidebook.sources.git import ANSWER_SECONDS, GitFailedError, git, require_recent_git, stored_blobs
 from guidebook.text import digest
 
 T = TypeVar("T")
@@ -60,6 +60,15 @@ class Clone:
         with self._named():
             return self._healing(lambda: self._read(commit, ids))
 
+    def deepen(self, commit: str) -> None:
+        """Fetch the commits before this one, without their files."""
+        with self._named(), self.locked():
+            shallow = self.folder / "shallow"
+            ends = set(shallow.read_text().split()) if shallow.exists() else set()
+            line = self.local("rev-list", "--first-parent", commit).decode().split()
+            if line[-1] in ends and len(line) < limits.HISTORY_COMMITS:
+                self._fetch(f"--depth={limits.HISTORY_COMMITS}", commit)
+
     def local(self, *arguments: str, stdin: str | bytes = b"") -> bytes:
         return git(self.folder, "--git-dir=.", *arguments, stdin=stdin)
 
@@ -102,22 +111,13 @@ class Clone:
 
     def _read(self, commit: str, ids: set[str]) -> dict[str, bytes]:
         self._fetch_commit(commit)
-        found = self._stored_blobs(ids)
+        found = stored_blobs(self.local, ids)
         if missing := ids - found.keys():
             with self.locked():
                 self._fetch("--stdin", stdin="\n".join(sorted(missing)))
-            found |= self._stored_blobs(missing)
+            found |= stored_blobs(self.local, missing)
         if len(found) < len(ids):
             raise GitFailedError("the remote did not send all files")
-        return found
-
-    def _stored_blobs(self, ids: set[str]) -> dict[str, bytes]:
-        output = BytesIO(self.local("cat-file", "--batch", stdin="\n".join(ids) + "\n"))
-        found = {}
-        while header := output.readline().split():
-            if header[1] == b"blob":
-                found[header[0].decode()] = output.read(int(header[2]))
-                output.read(1)
         return found
 
     def _marker(self, commit: str) -> Path:

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 
 from guidebook import limits
 from guidebook.sources import lfs
 from guidebook.sources.clone import Clone
 from guidebook.sources.forge import Forge
+from guidebook.sources.history import History
 from guidebook.sources.tree import Tree, join
 
 _SYMLINK = "120000"
@@ -35,6 +37,12 @@ class CommitTree(Tree):
     @property
     def commit(self) -> str:
         return self.identity
+
+    def history(self, *, may_fetch: bool) -> History | None:
+        if not may_fetch:
+            return None
+        self._clone.deepen(self.commit)
+        return History(self.commit, self._clone.local, partial(self._clone.blobs, self.commit))
 
     def locate(self, path: str) -> str | None:
         real, pending, hops = "", path.split("/")[::-1], 0

@@ -4,12 +4,13 @@ import math
 import os
 import posixpath
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from guidebook.sources import lfs
 from guidebook.sources.forge import Forge, web_url_of
-from guidebook.sources.git import ask
+from guidebook.sources.git import ask, git, stored_blobs
+from guidebook.sources.history import History
 from guidebook.sources.tree import Tree, enclosing_folders, join
 
 
@@ -77,6 +78,10 @@ class FolderTree(Tree):
     @cached_property
     def commit(self) -> str:
         return ask(self.root, "rev-parse", "HEAD") if ask(self.root, "ls-tree", "HEAD") else ""
+
+    def history(self, *, may_fetch: bool) -> History | None:
+        run = partial(git, self.root)
+        return History(self.commit, run, partial(stored_blobs, run)) if self.commit else None
 
     def prefetch(self, paths: Iterable[str]) -> None:
         pass

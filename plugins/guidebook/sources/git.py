@@ -4,7 +4,8 @@ import os
 import re
 import signal
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from io import BytesIO
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -79,6 +80,17 @@ def ask(folder: Path, *arguments: str) -> str:
         return git(folder, *arguments).decode(errors="replace").strip()
     except GuidebookError:
         return ""
+
+
+def stored_blobs(run: Callable[..., bytes], ids: set[str]) -> dict[str, bytes]:
+    """Those that the repository has. `run` runs git in it."""
+    output = BytesIO(run("cat-file", "--batch", stdin="\n".join(ids) + "\n"))
+    found = {}
+    while header := output.readline().split():
+        if header[1] == b"blob":
+            found[header[0].decode()] = output.read(int(header[2]))
+            output.read(1)
+    return found
 
 
 def require_recent_git() -> None:

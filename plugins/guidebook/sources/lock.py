@@ -40,9 +40,15 @@ class TranslationState(Struct, frozen=True, array_like=True, tag="translation"):
     version: str
     language: str
     id: str
-    # Empty for a translation that was already stale when it was first seen.
+    # Digests of the original that it matches as a whole, if any, and of itself.
     original: str
     translation: str
+    # The rest is missing in format 1. The original's wording when it was recorded.
+    wording: str = ""
+    # For each of its sections, the key of the original's that it matches, and its own.
+    sections: str = ""
+    # The `default_lang_commit` that it had.
+    commit: str = ""
 
 
 class Lock(Struct, frozen=True):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from guidebook.sources.forge import Forge
+from guidebook.sources.history import History
 
 
 class Tree(ABC):
@@ -45,6 +46,9 @@ class Tree(ABC):
     @abstractmethod
     def commit(self) -> str:
         """Empty for files that git does not track."""
+
+    @abstractmethod
+    def history(self, *, may_fetch: bool) -> History | None: ...
 
     def is_unchanged(self, paths: Iterable[str], since: float) -> bool:
         return True

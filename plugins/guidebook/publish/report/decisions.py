@@ -12,6 +12,7 @@ from guidebook.formats.model import Guide
 from guidebook.publish.diff import Diff
 from guidebook.publish.manifest import Fault, ManifestPage
 from guidebook.text import counted
+from guidebook.translations.work import line_of
 
 # For the errors of a code: the thing, and what happened to one and to several.
 _HEADLINES = (
@@ -72,8 +73,8 @@ def _fault(book: Book, message: str, entry: ManifestPage | None, guide: Guide | 
     if not entry or not entry.digest:
         return Fault("", message, "", 0, address=entry.address if entry else "")
     page = _page(book, entry)
-    stale = book.translations.stale.get(page)
-    origin = guide.origin() if guide else stale.origin if stale else page.guide.origin()
+    behind = book.translations.behind(page)
+    origin = guide.origin() if guide else page.guide.origin(line_of(page, behind[0]) if behind else 1)
     url = book.catalog.line_url(origin, [str(page.edition)])
     return Fault("", message, origin.path, origin.line, url, entry.address)
 

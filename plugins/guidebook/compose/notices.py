@@ -1,0 +1,117 @@
+"""What the readers of a translation are told about it."""
+
+import re
+from html import unescape
+
+from guidebook.book import Book
+from guidebook.catalog.model import Edition, GuidePage
+from guidebook.compose.model import Notice
+from guidebook.compose.urls import encoded, to_root
+from guidebook.formats.model import Guide
+from guidebook.templating import render_template
+from guidebook.translations.judging import Behind
+from guidebook.translations.pairs import text_of_guide
+from guidebook.translations.sections import BOLD, OPENING, sections_of, words_of
+from guidebook.words import Words, say, words_for
+
+_LISTED = 12
+_HEADING = re.compile(r'(?s)<(h[1-6])\b[^>]*? id="([^"]+)".*?</\1>')
+
+
+def page_notice(book: Book, page: GuidePage, edition: Edition, words: Words) -> Notice | None:
+    """For the top of the page."""
+    translations = book.translations
+    is_copy = page in translations.verdicts and translations.is_untranslated(page)
+    if is_copy or page.guide.language != edition.language:
+        shown = words_for(
+            book.catalog.default.language if is_copy else page.guide.language, book.project.options.words
+        )
+        text = say(words, "untranslated", language=shown["language_name"])
+        if not is_copy:
+            return Notice("untranslated", text)
+        # The copy may be of an earlier original.
+        return Notice("untranslated", text, words["read_original"], _original_address(book, page))
+    if page not in book.stale_pages or not page.original:
+        return None
+    behind, address = translations.behind(page), _original_address(book, page)
+    if missing := _outermost([each for each in behind if each.kind == "missing"], page.original):
+        anchors = _anchors(book, page.original)
+        listed = [(each.title, _with_anchor(address, anchors[each.number])) for each in missing[:_LISTED]]
+        more = say(words, "missing_more", count=len(missing) - _LISTED) if missing[_LISTED:] else ""
+        return Notice("stale", words["missing_sections"], more, address, listed)
+    own = _anchors(book, page.guide)
+    is_at_top = any(each.kind == "page" or not own[each.place] for each in behind)
+    return Notice("stale", words["stale"], words["read_original"], address) if is_at_top else None
+
+
+def section_notices(book: Book, page: GuidePage, words: Words) -> dict[str, str]:
+    """Their HTML, by the id of the heading that each follows."""
+    if page not in book.stale_pages or not page.original:
+        return {}
+    address, behind = _original_address(book, page), book.translations.behind(page)
+    ours, theirs = _anchors(book, page.original), _anchors(book, page.guide)
+    is_top_taken = any(each.kind == "missing" for each in behind)
+    notices: dict[str, str] = {}
+    for each in (each for each in behind if each.kind not in ("missing", "page")):
+        if each.kind == "removed":
+            notice = Notice("stale", words["removed_section"], words["read_original"], address)
+        else:
+            notice = Notice(
+                "stale",
+                words["stale_section"],
+                words["read_section"],
+                _with_anchor(address, ours[each.number]),
+            )
+        if theirs[each.place] or is_top_taken:
+            html = render_template(
+                "guidebook/notice-text.html",
+                notice=notice,
+                root=to_root(page.file),
+                language=page.edition.language,
+            )
+            notices.setdefault(theirs[each.place], html)
+    return notices
+
+
+def with_notices(html: str, notices: dict[str, str]) -> str:
+    if not notices:
+        return html
+    marked = _HEADING.sub(lambda heading: heading[0] + notices.get(unescape(heading[2]), ""), html)
+    return notices.get("", "") + marked
+
+
+def _original_address(book: Book, page: GuidePage) -> str:
+    """Empty if this build leaves the original's language out."""
+    edition = Edition(page.edition.version, book.catalog.default.language)
+    is_built = any(each.language == edition.language for each in book.editions)
+    return encoded(book.catalog.editions[edition].pages[page.id].address) or "./" if is_built else ""
+
+
+def _with_anchor(address: str, anchor: str) -> str:
+    return f"{address}#{encoded(anchor)}" if address and anchor else address
+
+
+def _anchors(book: Book, guide: Guide) -> list[str]:
+    """For each section, the id of its heading. A bold line has that of the heading above."""
+    headings = [("".join(words_of(each.text)), each.id) for each in book.articles[guide].headings]
+    texts, anchors, start = [text for text, _ in headings], [""], 0
+    for section in sections_of(text_of_guide(guide))[1:]:
+        title = "".join(words_of(section.title))
+        if section.level < BOLD and title in texts[start:]:
+            start = texts.index(title, start) + 1
+        anchors.append(headings[start - 1][1] if start and section.level <= BOLD else "")
+    return anchors
+
+
+def _outermost(missing: list[Behind], original: Guide) -> list[Behind]:
+    """Without those that are inside another of them."""
+    by_number, kept = {each.number: each for each in missing}, []
+    level = None
+    for number, section in enumerate(sections_of(text_of_guide(original))):
+        if level is not None and section.level > level:
+            continue
+        level = None
+        if number in by_number:
+            kept.append(by_number[number])
+            level = section.level if section.level != OPENING else None
+    return kept

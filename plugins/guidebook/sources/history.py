@@ -1,0 +1,68 @@
+"""What a source's Markdown files were in earlier commits."""
+
+import re
+from collections.abc import Callable, Collection
+
+from msgspec import Struct
+
+from guidebook import limits
+from guidebook.file_names import MARKDOWN_SUFFIXES
+from guidebook.sources.git import GitFailedError
+
+_LOG_FLAGS = """
+    --first-parent -m --root --reverse --raw -z --no-abbrev --no-renames --no-show-signature --relative
+"""
+# A commit's time, or a change: the blob before, the blob after, and the path.
+_ENTRY = re.compile(r"\x01(\d+)|:\d+ \d+ (\w+) (\w+) \w+\0([^\0]+)")
+# Past this many, naming the files would make the command too long.
+_MOST_PATHS = 200
+
+
+class Revision(Struct, frozen=True):
+    # The commit's number, from the oldest, and its time.
+    order: int
+    time: int
+    path: str
+    blob: str
+
+
+class History(Struct, frozen=True):
+    commit: str
+    git: Callable[..., bytes]
+    blobs: Callable[[set[str]], dict[str, bytes]]
+
+    def revisions(self, paths: Collection[str] | None) -> dict[str, list[Revision]]:
+        """Oldest first, along the main line. A copied or renamed file has the revisions of its source too."""
+        patterns = [f":(icase)*{suffix}" for suffix in MARKDOWN_SUFFIXES]
+        if paths and len(paths) < _MOST_PATHS:
+            patterns = [f":(literal){path}" for path in paths]
+        limit = f"--max-count={limits.HISTORY_COMMITS}"
+        log = self.git("log", *_LOG_FLAGS.split(), limit, "--format=%x01%ct", self.commit, "--", *patterns)
+        by_path: dict[str, list[Revision]] = {}
+        by_blob: dict[str, tuple[list[Revision], int]] = {}
+        order = time = 0
+        for stamp, before, after, path in _ENTRY.findall(log.decode(errors="replace")):
+            if stamp:
+                order, time = order + 1, max(time, int(stamp))
+            elif after.strip("0"):
+                if not before.strip("0"):
+                    source, length = by_blob.get(after, ([], 0))
+                    by_path[path] = source[:length]
+                revisions = by_path.setdefault(path, [Revision(0, 0, path, before)])
+                if not revisions or revisions[-1].blob != after:
+                    revisions.append(Revision(order, time, path, after))
+                by_blob.setdefault(after, (revisions, len(revisions)))
+        return by_path
+
+    def blob_at(self, commit: str, paths: list[str]) -> str | None:
+        """That of the first of these paths that the commit has."""
+        if not re.fullmatch("[0-9a-fA-F]{7,64}", commit):
+            return None
+        try:
+            listing = self.git("--literal-pathspecs", "ls-tree", "-z", commit, "--", *paths)
+        except GitFailedError:
+            return None
+        blobs = {
+            path: blob for blob, path in re.findall(r"blob (\w+)\t([^\0]+)", listing.decode(errors="replace"))
+        }
+        return next((blobs[path] for path in paths if path in blobs), None)

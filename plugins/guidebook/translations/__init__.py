@@ -1,0 +1,1 @@
+"""Which sections of each translation are behind their original."""

@@ -1,0 +1,101 @@
+"""An original and its translation, and the line of the lock file that is theirs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from guidebook.catalog.model import Catalog, GuidePage
+from guidebook.formats.front_matter import PageText
+from guidebook.formats.model import Guide
+from guidebook.sources.lock import MOVING, TranslationState
+from guidebook.sources.releases import version_key
+from guidebook.text import digest
+from guidebook.translations.judging import Verdict
+from guidebook.translations.sections import Text
+from guidebook.values import text_of
+from guidebook.words import language_key
+
+COMMIT_KEY = "default_lang_commit"
+
+
+class Pair(Struct, frozen=True, eq=False):
+    page: GuidePage
+    original: Guide
+    # As the lock file names it.
+    version: str
+    # Of the original and of the translation.
+    digests: tuple[str, str]
+    record: TranslationState | None
+
+    @property
+    def commit(self) -> str:
+        """The commit of the original that the translation's front matter says it matches."""
+        return text_of(self.page.guide.meta.get(COMMIT_KEY)) or ""
+
+    @property
+    def is_in_one_tree(self) -> bool:
+        return self.original.source.tree.identity == self.page.guide.source.tree.identity
+
+    @property
+    def texts(self) -> tuple[Text, Text]:
+        return text_of_guide(self.original), text_of_guide(self.page.guide)
+
+    def state(self, verdict: Verdict) -> TranslationState:
+        """What the lock file is to say."""
+        # Where the sections that are behind are not known, the old digest may still find them in the history.
+        unknown = self.record.original if self.record and not verdict.links else ""
+        return TranslationState(
+            self.version,
+            self.page.guide.language,
+            self.page.id,
+            unknown if verdict.behind else self.digests[0],
+            self.digests[1],
+            verdict.wording,
+            verdict.links,
+            self.commit,
+        )
+
+
+def pairs_of(
+    catalog: Catalog, pages: Iterable[GuidePage], recorded: Iterable[TranslationState]
+) -> Iterator[Pair]:
+    by_text, by_id = defaultdict(list), defaultdict(list)
+    for each in recorded:
+        by_text[language_key(each.language), each.translation].append(each)
+        by_id[language_key(each.language), each.id].append(each)
+    for page in pages:
+        if page.original and page.is_translation and page.edition.language != catalog.default.language:
+            language, version = language_key(page.guide.language), catalog.stored_version(page)
+            digests = wording_of(page.original), wording_of(page.guide)
+            # First by the translation's own text, so that the record survives a rename and a new release.
+            record = _best(by_text[language, digests[1]], version, page.id, digests[0]) or _best(
+                by_id[language, page.id], version, page.id, None
+            )
+            yield Pair(page, page.original, version, digests, record)
+
+
+def wording_of(guide: Guide, earlier: PageText | None = None) -> str:
+    """A digest of all but white space. With `earlier`, of that revision of the guide."""
+    title = text_of(earlier.meta.get("title")) if earlier else guide.title
+    others = "".join(f"{title or ''}{''.join(guide.includes.values())}".split())
+    return digest((earlier or guide).wording_digest, others)[:12]
+
+
+def text_of_guide(guide: Guide, earlier: PageText | None = None) -> Text:
+    text = earlier or guide
+    return Text(text_of(text.meta.get("title")) or "", text.body, tuple(guide.includes.items()))
+
+
+def _best(
+    records: list[TranslationState], version: str, page_id: str, original: str | None
+) -> TranslationState | None:
+    """Its own record; or one that says it matches; or that of the moving version, which releases copy."""
+    same_version = [record for record in records if version_key(record.version) == version_key(version)]
+    own = [record for record in same_version if record.id == page_id]
+    matching = [record for record in records if record.original == original]
+    copied = [
+        record for record in records if (record.version, record.id) == (MOVING, page_id) and not same_version
+    ]
+    # A merge can leave a page two records, and then the one that matches counts.
+    return next(iter([r for r in own if r in matching] or own or matching or same_version or copied), None)

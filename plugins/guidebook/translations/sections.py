@@ -1,0 +1,193 @@
+"""A page's text in sections, each with a key that changes only with its wording.
+
+The lock file stores the keys, so this reads the source by patterns of its own, which no upgrade of a parser
+can change.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from html import unescape
+
+from msgspec import Struct
+
+from guidebook.text import digest
+
+OPENING, BOLD, INCLUDED = 0, 7, 8
+
+_CODE = (
+    r"^[ \t>]*+(?:[-*+] +|\d+\. +)?(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+)[^\n]*+"
+    r"(?P<code>(?:\n(?![ \t>]*+(?P=fence)[`~]*+[ \t]*$)[^\n]*+)*+)(?:\n[^\n]*+)?"
+)
+_COMMENT = r"<!--(?<!`....)(?s:.*?)(?:-->|\Z)|\{/\*(?<!`...)(?s:.*?)(?:\*/\}|\Z)"
+_NO_PROSE = re.compile(f"{_CODE}|{_COMMENT}", re.M)
+_HEADINGS = (
+    r"^ {0,3}(?P<hashes>#{1,6})[ \t]++(?P<marked>[^\n]+)",
+    r"^ {0,3}<h(?P<rank>[1-6])[^<>\n]*>(?P<tagged>[^\n]+?)</h[1-6]>",
+    r"^(?<![^\n]\n)(?P<underlined>[^\s<>|*+-][^\n]*+)\n(?P<rule>={3,}|-{3,})[ \t]*$",
+    r"^(?:\*\*|__)(?P<bold>[^*\n]{1,80}?)(?:\*\*|__)[:\uff1a]?[ \t]*$",
+)
+_BLOCKS = re.compile("|".join([_NO_PROSE.pattern, *_HEADINGS]), re.M)
+_MARKUP = re.compile(
+    r"""^(?:import\s.*["'];?|export\s.*)$|^[ \t>]*+(?:\d+[.)]\s|(?::::+|!!!|\?\?\?)\+? ?\w*)"""
+    r"|\[![A-Za-z]+\]|\{[#:.][^{}\n]*\}",
+    re.M,
+)
+_SPAN = re.compile(r"`++([^`\n]+)`+")
+# A code span is passed over, since what looks like a tag in it is none.
+_TAG = re.compile(r"(`++[^`\n]+`+)|</?[A-Za-z][\w.-]*+(?:\s[^<>]*)?/?>")
+_ATTRIBUTE = re.compile(r"""\b(?:src|href)=["']([^"']*)""")
+_ADDRESS = re.compile(r"\]\([^()\n]*\)|https?://[^\s<>)]+|^\[[^\]\n]+\]:.*", re.M)
+_CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//).*", re.M)
+# A number, a word, two characters of a script without spaces, or a sign such as a table's tick.
+_WORD = re.compile(
+    r"(?:(?<![\w-])-|[<>]=? ?)?\d+(?:[.:]\d+)*%?|[^\W\d_\u2e80-\ud7ff]+|[\u3040-\ud7ff]{1,2}"
+    r"|[\u2190-\u24ff\u2600-\u2bff\U0001f000-\U0001faff]"
+)
+
+
+class Text(Struct, frozen=True):
+    title: str
+    body: str
+    includes: tuple[tuple[str, str], ...] = ()
+
+
+class Section(Struct, frozen=True, kw_only=True):
+    title: str
+    # That of its heading, or `OPENING`, `BOLD` or `INCLUDED`.
+    level: int
+    # From the body's first.
+    line: int
+    text: str
+    # Digests of its title and its wording, then the number of its code spans and a digest of them.
+    key: str
+    wording: str
+    # In lower case, without code and addresses.
+    prose: list[str]
+    # All its words, those of each code block but for comments, and those that a translation must repeat.
+    terms: frozenset[str]
+    code: list[frozenset[str]]
+    facts: frozenset[str]
+    # Of its prose in UTF-8, in which most languages need about as much as English, or more.
+    size: int
+    has_body: bool
+
+
+def is_same(key: str, other: str) -> bool:
+    """Backticks that come or go are markup. Where they stay, all that is between them counts."""
+    return key[:8] == other[:8] and (key[8:9] != other[8:9] or key == other)
+
+
+@lru_cache(maxsize=512)
+def sections_of(page: Text) -> list[Section]:
+    """The first is the opening, which has the page's title once, however often the page has it."""
+    (_, _, _, opening), *parts = _parts(page.body)
+    titles, text = [page.title], opening
+    while parts and not _wording(opening):
+        level, title, _, rest = parts[0]
+        is_repeated = _wording(title) in map(_wording, titles)
+        if not is_repeated and (level != 1 or len(titles) > 1):
+            break
+        titles.append("" if is_repeated else title)
+        opening, text = rest.partition("\n")[2], text + rest
+        del parts[0]
+    return [
+        _section(OPENING, " ".join(filter(None, titles)), 1, text, opening),
+        *(_section(level, title, line, text, text.partition("\n")[2]) for level, title, line, text in parts),
+        *(_section(INCLUDED, name.rpartition("/")[2], 1, text, text) for name, text in page.includes),
+    ]
+
+
+def page_wording(sections: list[Section]) -> str:
+    """The same however the text is cut into sections."""
+    return digest("".join(each.wording for each in sections))[:8]
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def _parts(body: str) -> Iterator[tuple[int, str, int, str]]:
+    """Each one's level, title, line and whole text."""
+    level, title, line, start = OPENING, "", 1, 0
+    for found in _BLOCKS.finditer(body):
+        if heading := found["marked"] or found["tagged"] or found["underlined"] or found["bold"]:
+            yield level, title, line, body[start : found.start()]
+            line += body.count("\n", start, found.start())
+            rule = found["rule"] and "=-".index(found["rule"][0]) + 1
+            level = len(found["hashes"] or "") or int(found["rank"] or rule or BOLD)
+            title, start = _plain_title(heading), found.start()
+    yield level, title, line, body[start:]
+
+
+def _plain_title(heading: str) -> str:
+    text = re.sub(r"\{#[^{}]*\}|\]\([^()]*\)|[\[`*]|\\(?=\W)", "", re.sub(_COMMENT, "", _untagged(heading)))
+    return unescape(text).strip().rstrip("#").strip()
+
+
+def _section(level: int, title: str, line: int, text: str, body: str) -> Section:
+    texts, blocks = _texts_and_code(body)
+    outside = "\n".join(texts)
+    spans = _SPAN.findall(outside)
+    prose = words_of(f"{title} {_ADDRESS.sub(' ', _SPAN.sub(' ', outside))}")
+    code = [frozenset(words_of(_CODE_COMMENT.sub("", block))) for block in blocks if block.strip()]
+    wording = _interleaved(texts, blocks)
+    heading = _joined(title)
+    return Section(
+        title=title,
+        level=level,
+        line=line,
+        text=text,
+        key=f"{digest(heading)[:2]}{digest(heading + wording)[:6]}{len(spans) % 16:x}{digest(*spans)[:2]}",
+        wording=heading + wording,
+        prose=prose,
+        terms=frozenset(prose + words_of(" ".join([*blocks, *spans, *_ADDRESS.findall(outside)]))),
+        code=code,
+        facts=frozenset(words_of(" ".join(spans))).union(
+            *code, (word for word in prose if word[-1].isdigit())
+        ),
+        size=len("".join(prose).encode()),
+        has_body=bool(wording),
+    )
+
+
+def _texts_and_code(text: str) -> tuple[list[str], list[str]]:
+    """They take turns, with text first. Comments and markup are gone."""
+    # Splitting gives the text between blocks, then a block's fence and its code.
+    parts = _NO_PROSE.split(text)
+    return [unescape(_untagged(_MARKUP.sub(" ", each))) for each in parts[::3]], [
+        each or "" for each in parts[2::3]
+    ]
+
+
+def _wording(text: str) -> str:
+    return _interleaved(*_texts_and_code(text))
+
+
+def _interleaved(texts: list[str], blocks: list[str]) -> str:
+    return "".join(
+        _joined(text) + _code_wording(code) for text, code in zip(texts, [*blocks, ""], strict=True)
+    )
+
+
+def _joined(text: str) -> str:
+    return "".join(
+        "a" if word == "an" else f"{word.replace(' ', '')};" if word[-1].isdigit() else word
+        for word in words_of(text)
+    )
+
+
+def _code_wording(code: str) -> str:
+    """How deep a line stands counts, and not by how many spaces."""
+    lines = [(len(line) - len(line.lstrip()), "".join(line.split())) for line in code.split("\n")]
+    depths = {width: depth for depth, width in enumerate(sorted({width for width, text in lines if text}))}
+    return "".join(f"\n{depths[width]}{text}" for width, text in lines if text)
+
+
+def _untagged(text: str) -> str:
+    """Of a tag, only an address is left, as Markdown would have it."""
+
+    def rest(tag: re.Match[str]) -> str:
+        return tag[1] or " " + "".join(f"]({url})" for url in _ATTRIBUTE.findall(tag[0]))
+
+    return _TAG.sub(rest, text) if "<" in text else text

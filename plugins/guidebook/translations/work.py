@@ -1,0 +1,117 @@
+"""What translators have to do, as plain values and as text."""
+
+import difflib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from guidebook.catalog.model import Catalog, GuidePage
+from guidebook.formats.model import Guide
+from guidebook.translations.judging import Behind
+from guidebook.translations.pairs import text_of_guide
+from guidebook.translations.past import Past
+from guidebook.translations.sections import is_same, sections_of
+from guidebook.translations.tracking import Translations
+
+
+class SectionWork(Struct, frozen=True):
+    title: str
+    state: str
+    words: int
+    # In the translation's file.
+    line: int
+    # Only where a page was asked for: the original's section, and how it changed if that is known.
+    text: str | None = None
+    diff: str | None = None
+
+
+class PageWork(Struct, frozen=True):
+    language: str
+    id: str
+    # The first is the one that the paths are from. The others need the same work.
+    versions: list[str]
+    # "missing", "untranslated" or "behind".
+    state: str
+    words: int
+    original: str
+    translation: str | None
+    sections: list[SectionWork]
+
+
+def same_work(
+    catalog: Catalog, translations: Translations, pages: Iterable[GuidePage]
+) -> list[list[GuidePage]]:
+    """The pages that need work, by language and with the default version first. Equal work comes together."""
+    versions = list(dict.fromkeys([catalog.default.version, *catalog.versions]))
+    groups = defaultdict(list)
+    for page in sorted(
+        pages,
+        key=lambda page: (
+            catalog.languages.index(page.edition.language),
+            versions.index(page.edition.version),
+            page.id,
+        ),
+    ):
+        if page.original and page.edition.language != catalog.default.language:
+            behind = frozenset(each.key[2:8] for each in translations.behind(page))
+            if behind or translations.is_untranslated(page):
+                groups[
+                    page.edition.language,
+                    page.id,
+                    page.is_translation,
+                    behind or page.original.wording_digest,
+                ].append(page)
+    return list(groups.values())
+
+
+def work_of(pages: list[GuidePage], translations: Translations, past: Past | None) -> PageWork:
+    """With `past`, the sections have their texts."""
+    page = pages[0]
+    assert page.original
+    sections = [_section(page, page.original, each, past) for each in translations.behind(page)]
+    return PageWork(
+        page.edition.language,
+        page.id,
+        [each.edition.version for each in pages],
+        "behind" if sections else "untranslated" if page.is_translation else "missing",
+        sum(each.words for each in sections)
+        if sections
+        else sum(len(each.prose) for each in sections_of(text_of_guide(page.original))),
+        page.original.path,
+        page.guide.path if page.is_translation else None,
+        sections,
+    )
+
+
+def line_of(page: GuidePage, section: Behind) -> int:
+    """Where to edit the translation's file."""
+    return section.line + page.guide.first_line - 1
+
+
+def _section(page: GuidePage, original: Guide, behind: Behind, past: Past | None) -> SectionWork:
+    text = diff = None
+    if past:
+        sections = sections_of(text_of_guide(original))
+        shown = {"page": sections, "removed": []}.get(
+            behind.kind, sections[behind.number : behind.number + 1]
+        )
+        text = "".join(each.text for each in shown).strip("\n")
+        earlier = (each for old in past.texts(original) for each in sections_of(text_of_guide(original, old)))
+        if behind.old_key and (
+            old := next((each for each in earlier if is_same(each.key, behind.old_key)), None)
+        ):
+            # The opening's title may stand in the front matter.
+            titles = (
+                [f"title: {each.title}\n" for each in (old, *shown)]
+                if shown and not behind.number
+                else ["", ""]
+            )
+            diff = "\n".join(_changed_lines(titles[0] + old.text, titles[1] + text))
+    return SectionWork(behind.title, behind.kind, behind.words, line_of(page, behind), text, diff)
+
+
+def _changed_lines(old: str, new: str) -> Iterator[str]:
+    before, after = ([line.rstrip() for line in text.strip("\n").splitlines()] for text in (old, new))
+    lines = list(difflib.unified_diff(before, after, n=0, lineterm=""))[3:]
+    return ("…" if line.startswith("@@") else line for line in lines)
