@@ -47,6 +47,7 @@ plugins:
             - markdown
             - chapters
             - editions
+            - many-versions
             - translations
             - theming
             - redirects

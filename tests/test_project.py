@@ -35,6 +35,7 @@ LAYERS = [
     "book",
     "compose",
     "publish",
+    "editing",
     "site",
     "cli",
     "__main__",

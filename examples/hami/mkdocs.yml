@@ -49,6 +49,7 @@ plugins:
         from: website
         current: next
         default: newest
+        canonical: default
       url: "{language}/docs/{version}/{page}"
       host: netlify
       elsewhere:

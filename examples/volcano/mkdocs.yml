@@ -42,6 +42,8 @@ plugins:
           replace: true
           schemas: [config/crd/*/bases/*.yaml]
       chapters:
+        Home:
+          title: {en: About Volcano, zh-Hans: 关于 Volcano}
         GettingStarted:
           title: {en: Getting Started, zh-Hans: 开始}
         KeyFeatures:
@@ -52,11 +54,17 @@ plugins:
         UserGuide/job-plugins:
           title: {en: Job plugins, zh-Hans: 作业插件}
           pages: ["*_env_plugin", "*_ssh_plugin", "*_svc_plugin"]
+      pages:
+        UserGuide/user_guide:
+          label: {en: Overview, zh-Hans: 概览}
+        UserGuide/user_guide_how_to_use_hypernode_auto_discovery:
+          title: {en: HyperNode Auto Discovery User Guide, zh-Hans: HyperNode 自动发现用户指南}
       languages: [en, zh-Hans]
       versions:
         from: website
         current: latest
         default: latest
+        canonical: default
       url: "{language}/docs/{version}/{page}"
       host: netlify
       elsewhere:

@@ -13,12 +13,16 @@ from guidebook.checks.baseline import mark_accepted, read_baseline
 from guidebook.checks.content import content_findings, external_findings
 from guidebook.checks.examples.stage import check_examples
 from guidebook.checks.first_baseline import VOUCHED
+from guidebook.checks.replaced import replaced_findings
 from guidebook.checks.severity import with_severities
 from guidebook.checks.site_config import absolute_links, left_out_extensions, nav_findings
 from guidebook.checks.translations import orphans, stale_findings, unrecorded_findings, untranslated_findings
 from guidebook.findings import SITE, Finding, Origin, merge
 from guidebook.formats.read_cache import ReadCache
 from guidebook.formats.site_sources import read_sources
+from guidebook.links.counterparts import Counterparts
+from guidebook.links.headings.following import follow_headings
+from guidebook.links.headings.model import FormerAnchors
 from guidebook.links.linker import Linker
 from guidebook.links.media import Media, gather_media
 from guidebook.links.model import File, Linked
@@ -41,6 +45,8 @@ class Book(Struct, frozen=True, kw_only=True, eq=False):
     pages: list[Page]
     articles: Articles
     redirects: Redirects
+    counterparts: Counterparts
+    former_anchors: FormerAnchors
     links: dict[GuidePage, Linked]
     media: Media
     translations: Translations
@@ -93,8 +99,10 @@ def assemble(
     articles.prepare(guide for page in guides for guide in (page.guide, page.original) if guide)
 
     redirects = plan_redirects(project, catalog, articles, lock)
-    linker = Linker(project, catalog, articles, redirects, added)
+    counterparts = Counterparts(project, catalog, editions, articles, redirects.moves)
+    linker = Linker(project, catalog, articles, redirects, counterparts, added)
     links = {page: linker.link(page) for page in guides}
+    former_anchors = follow_headings(project, catalog, guides, articles, redirects, lock.headings)
     media = gather_media(_files_used(links), catalog.trusted_trees(), project.cache)
 
     translations = track(project, catalog, guides, lock.translations)
@@ -108,11 +116,13 @@ def assemble(
         *(finding for linked in links.values() for finding in linked.findings),
         *media.findings,
         *redirects.findings,
+        *former_anchors.findings,
         *stale.values(),
         *untranslated_findings(catalog, guides, translations),
         *unrecorded_findings(project, translations),
         *orphans(catalog, editions, redirects.moves),
         *check_examples(project, catalog, guides, articles),
+        *replaced_findings(catalog, editions, lock.replaced),
         *_lock_outdated(project, lock, catalog),
         *(external_findings(project, links, articles) if project.options.external.enabled else ()),
     ]
@@ -127,6 +137,8 @@ def assemble(
         pages=pages,
         articles=articles,
         redirects=redirects,
+        counterparts=counterparts,
+        former_anchors=former_anchors,
         links=links,
         media=media,
         translations=translations,

@@ -39,6 +39,8 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "external-unknown": "warning",
         "redirect-unusable": "warning",
         "setting-ignored": "warning",
+        "page-replaced": "warning",
+        "anchor-lost": "ignore",
         "absolute-link": "ignore",
         "nav-omitted": "ignore",
         "translation-missing": "ignore",

@@ -15,7 +15,7 @@ from rapidfuzz.distance import Hamming
 from guidebook.text import digest
 
 _ALPHABET = string.ascii_letters + string.digits
-_BUCKETS = 64
+_BUCKETS, _FEW_BUCKETS = 64, 12
 _EXACT = 10
 # Outside ASCII each letter is a word, which suits Chinese and does no harm elsewhere.
 _WORD = re.compile(r"[a-z0-9]+|[^\W_]")
@@ -38,21 +38,33 @@ class Likeness(Struct, frozen=True):
 def fingerprint(text: str) -> str:
     """A digest of the words, then a MinHash of their triples, which an edit changes only in part."""
     words = _WORD.findall(text.lower())
-    triples = map(" ".join, zip(words, [*words[1:], ""], [*words[2:], "", ""], strict=False))
-    # The smallest few hundred leave hardly a bucket empty.
-    hashes = sorted(set(map(zlib.crc32, map(str.encode, triples))))[6 * _BUCKETS :: -1]
-    least = {value % _BUCKETS: value // _BUCKETS for value in hashes}
-    sketch = (
-        _ALPHABET[least[bucket] % len(_ALPHABET)] if bucket in least else "-" for bucket in range(_BUCKETS)
-    )
-    return digest(" ".join(words))[:_EXACT] + "".join(sketch)
+    return digest(" ".join(words))[:_EXACT] + _sketch(words, _BUCKETS)
+
+
+def short_sketch(text: str) -> str:
+    """For a section, of which a page has many."""
+    return _sketch(_WORD.findall(text.lower()), _FEW_BUCKETS)
 
 
 def text_similarity(one: str, other: str) -> float:
+    """Of two fingerprints."""
+    return sketch_similarity(one[_EXACT:], other[_EXACT:])
+
+
+def sketch_similarity(one: str, other: str) -> float:
     # Against a copy whose empty buckets match nothing, to count apart the buckets that both leave empty.
-    different = Hamming.distance(one[_EXACT:], other[_EXACT:])
-    same = _BUCKETS - Hamming.distance(one[_EXACT:].replace("-", "?"), other[_EXACT:])
+    different, same = Hamming.distance(one, other), Hamming.similarity(one.replace("-", "?"), other)
     return same / (same + different) if same > 0 else 0
+
+
+def _sketch(words: list[str], buckets: int) -> str:
+    triples = map(" ".join, zip(words, [*words[1:], ""], [*words[2:], "", ""], strict=False))
+    # The smallest few leave hardly a bucket empty.
+    hashes = sorted(set(map(zlib.crc32, map(str.encode, triples))))[6 * buckets :: -1]
+    least = {value % buckets: value // buckets for value in hashes}
+    return "".join(
+        _ALPHABET[least[each] % len(_ALPHABET)] if each in least else "-" for each in range(buckets)
+    )
 
 
 def score(old: Likeness, new: Likeness) -> float:

@@ -51,12 +51,20 @@ class ChapterOptions(Struct, frozen=True):
     pages: tuple[str, ...] = ()
 
 
+class PageOptions(Struct, frozen=True):
+    title: str | dict[str, str] | None = None
+    label: str | dict[str, str] | None = None
+    description: str | dict[str, str] | None = None
+    weight: float | None = None
+
+
 class VersionOptions(Struct, frozen=True):
     source: str | None = field(name="from", default=None)
     names: tuple[str, ...] = ()
     keep: Positive | None = None
     current: str = "latest"
     default: str | None = None
+    canonical: Literal["own", "default"] = "own"
 
 
 class DiagramOptions(Struct, frozen=True):
@@ -87,6 +95,7 @@ class PreviewOptions(Struct, frozen=True):
 class Options(Struct, frozen=True):
     sources: dict[str, SourceOptions] = {}
     chapters: dict[str, ChapterOptions] = {}
+    pages: dict[str, PageOptions] = {}
     languages: tuple[str, ...] = ()
     versions: VersionOptions = VersionOptions()
     url: str = DEFAULT_URL
@@ -126,6 +135,9 @@ def parse_options(raw: object) -> Options:
             raise OptionError(("chapters", name, "weight"), "expected a number")
         if chapter.after and chapter.before:
             raise OptionError(("chapters", name), 'give "after" or "before", not both')
+    for name, page in options.pages.items():
+        if page.weight is not None and math.isnan(page.weight):
+            raise OptionError(("pages", name, "weight"), "expected a number")
     _check_url(options.url, ("url",))
     _check_versions(options)
     return options

@@ -35,6 +35,9 @@ class Project(Struct, frozen=True, kw_only=True):
     moves_pins: bool = False
     # Whether the history of translations that the lock file does not know is fetched and read.
     reads_history: bool = False
+    # For a look at an earlier commit: where relative sources start from, and a copy for each checkout.
+    sources_base: Path | None = None
+    copies: dict[Path, Path] = {}
     # The severities that MkDocs' `validation` sets, by keys such as `links.anchors`.
     validation: dict[str, Severity] = {}
 
@@ -42,6 +45,10 @@ class Project(Struct, frozen=True, kw_only=True):
     def base_path(self) -> str:
         """`/docs` for a site at `https://example.org/docs/`, and empty for one at the root."""
         return urlsplit(self.site_url).path.rstrip("/")
+
+    def copy_of(self, path: Path) -> Path:
+        roots = [root for root in self.copies if path.is_relative_to(root)]
+        return self.copies[max(roots)] / path.relative_to(max(roots)) if roots else path
 
     @property
     def components_dir(self) -> Path:

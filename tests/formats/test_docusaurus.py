@@ -60,12 +60,12 @@ def test_the_sidebar_and_its_translation(taken_over):
 
 def test_links_of_every_kind(taken_over):
     for root in ("/guide/", "/zh-Hans/guide/"):
-        targets = ["next/docks/berths/", "next/cargo/crane/", "intro/", "next/start/"]
+        targets = ["next/docks/berths/", "next/cargo/crane/", "next/", "next/start/"]
         assert taken_over.hrefs(f"{root}next/start/") == [
             *(root + each for each in targets),
             "https://harbour.example.org/blog/news",
         ]
-    assert taken_over.hrefs("/zh-Hans/guide/next/") == ["/zh-Hans/guide/next/start/", "/zh-Hans/guide/intro/"]
+    assert taken_over.hrefs("/zh-Hans/guide/next/") == ["/zh-Hans/guide/next/start/", "/zh-Hans/guide/next/"]
     assert len(set(taken_over.hrefs("/guide/next/start/", "article img", "src"))) == 1
     assert "From the partial" in taken_over.html("/guide/next/start/")
 

@@ -1,13 +1,14 @@
 """Whatever happens to a site, each address that it ever had leads to its own page, or is reported."""
 
 import re
-from urllib.parse import quote
+from urllib.parse import quote, unquote, urljoin
 
-from hypothesis import example, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from tests.support.repos import write
 from tests.support.sites import Site
+from tests.support.versions import prose
 
 NAMES = st.sampled_from(["a", "b", "c#", "x/a", "x/why?", "x/é 1"])
 ACTIONS = [
@@ -22,7 +23,13 @@ ACTIONS = [
     "current",
     "default",
     "url",
+    "retitle",
+    "retitle",
+    "move section",
+    "move section",
+    "drop section",
 ]
+TITLES = ["Setup", "Usage", "Limits", "Über uns", "Q&A", "安装", "Notes"]
 STEPS = st.lists(st.tuples(st.sampled_from(ACTIONS), NAMES, NAMES), min_size=3, max_size=7)
 
 
@@ -30,7 +37,8 @@ class History:
     def __init__(self, folder):
         self.site, self.releases, self.count = Site(folder), [], 0
         self.options = {"directory urls": True, "current": True, "default": True, "url": True}
-        self.pages = {}
+        # Each page is a list of its opening and its sections.
+        self.pages, self.retitled = {}, 1
         for name in ("a", "b", "x/a"):
             self.do("add", name, name)
 
@@ -43,9 +51,18 @@ class History:
             self.write(f"versioned_docs/version-{self.releases[0]}", pages)
         elif action == "add" and name not in pages:
             self.count += 1
-            pages[name] = f"# Page{self.count}\n" + " ".join(f"p{self.count}w{n}" for n in range(80))
+            page = f"Page{self.count}"
+            pages[name] = [f"# {page}\n{prose(f'{page}w', 200)}"]
+            pages[name] += (f"## {TITLES[n]}\nPart{self.count}{n} {prose(f'{page}s{n}w')}" for n in range(2))
         elif action == "edit" and name in pages:
-            pages[name] += " and a little more"
+            pages[name][-1] += " and a little more"
+        elif action == "retitle" and pages.get(name, [])[1:]:
+            self.retitled += 1
+            pages[name][1] = re.sub(".*", f"## {TITLES[self.retitled % 7]}", pages[name][1], count=1)
+        elif action == "move section" and pages.get(name, [])[1:] and other in pages:
+            pages[other].append(pages[name].pop(1))
+        elif action == "drop section" and pages.get(name, [])[1:]:
+            pages[name].pop()
         elif action == "rename" and name in pages and other not in pages:
             pages[other] = pages.pop(name)
         elif action == "delete" and name in pages and len(pages) > 1:
@@ -53,11 +70,12 @@ class History:
         self.write("docs", dict.fromkeys(before) | pages)
 
     def write(self, folder, pages):
-        write(self.site.path / "up" / folder, {f"{name}.md": text for name, text in pages.items()})
+        files = {f"{name}.md": parts and "\n\n".join(parts) for name, parts in pages.items()}
+        write(self.site.path / "up" / folder, files)
 
-    def publish(self):
+    def configured(self):
         options = self.options
-        self.site.make(
+        return self.site.make(
             {"versions.json": str(self.releases).replace("'", '"')},
             source={"format": "docusaurus"},
             versions={
@@ -67,9 +85,8 @@ class History:
             },
             url="{version}/{page}" if options["url"] else "docs/{version}/{page}",
             mkdocs={"use_directory_urls": options["directory urls"]},
-            checks={"url-lost": "warning"},
-        ).update()
-        return self.site.build()
+            checks={"url-lost": "warning", "anchor-lost": "warning"},
+        )
 
 
 def shown(site, address):
@@ -81,7 +98,24 @@ def shown(site, address):
     return next(iter(re.findall(r"Page\d+", site.texts(quote(end), "h1")[0])), "list"), end
 
 
+def sections(site, address):
+    """From each anchor of a page to the section that a reader gets, and whether that is the heading's own."""
+    found = {}
+    for heading in site.article(quote(address)).css("h2"):
+        part = re.search(rf'id="{heading.id}"(?s:.*?)(Part\d+)', site.article(quote(address)).html)[1]
+        found |= {each.id: (part, each.tag == "h2") for each in heading.css("[id]")}
+    return found
+
+
+def section_at(site, address, anchor):
+    for notice in site.article(quote(address)).css(f'.gb-moved[id="{anchor}"] a'):
+        address, anchor = map(unquote, urljoin(quote(address), notice.attrs["href"]).split("#"))
+    return sections(site, address).get(anchor, (None, False))
+
+
 @given(STEPS)
+@example([("retitle", "a", "a"), ("rename", "a", "c#"), ("move section", "c#", "b"), ("retitle", "b", "b")])
+@example([("release", "a", "a"), ("move section", "a", "b"), ("retitle", "a", "a"), ("release", "a", "a")])
 @example(
     [
         ("release", "a", "a"),
@@ -94,12 +128,18 @@ def shown(site, address):
 @example(
     [("rename", "a", "c#"), ("directory urls", "a", "a"), ("rename", "c#", "x/why?"), ("add", "c#", "a")]
 )
-@settings(max_examples=12)
+@example([("move section", "a", "b"), ("retitle", "b", "b")])
+@settings(max_examples=10, phases=[Phase.explicit, Phase.generate])
 def test_no_address_is_silently_lost_or_leads_to_another_page(tmp_path_factory, steps):
-    history, ever = History(tmp_path_factory.mktemp("site")), {}
+    history, ever, anchors = History(tmp_path_factory.mktemp("site")), {}, {}
     for step in [("nothing", "", ""), *steps]:
         history.do(*step)
-        site = history.publish()
+        lost_anchors = {
+            each["message"].split('"')[1] for each in history.configured().findings(code="anchor-lost")
+        }
+        site = history.site
+        site.update()
+        site.build()
         lost = {
             title
             for each in site.findings(code="url-lost")
@@ -112,6 +152,18 @@ def test_no_address_is_silently_lost_or_leads_to_another_page(tmp_path_factory, 
                 "/docs"
             ) == re.sub(r"^(/docs)?/(next|dev|1\.\d)|\.html$|/$", "", address).removeprefix("/docs")
             assert now == title or title in lost or is_reused or (now and title == "list"), (step, address)
+        for (address, anchor), (title, part) in list(anchors.items()):
+            now, end = shown(site, address)
+            found, is_own = section_at(site, end, anchor) if now == title else (None, False)
+            if found != part:
+                # A live heading beats a former one. Any other loss is of a section that is gone, and is said.
+                assert now != title or is_own or (not found and anchor in lost_anchors), (
+                    step,
+                    address,
+                    anchor,
+                )
+                assert now != title or is_own or part not in str(history.pages), (step, address, anchor)
+                del anchors[address, anchor]
         files = (f"/{path.relative_to(site.out).as_posix()}" for path in site.out.rglob("*.html"))
         answering = [name.removesuffix("index.html") for name in files if name != "/404.html"]
         pages = set(site.addresses())
@@ -120,3 +172,4 @@ def test_no_address_is_silently_lost_or_leads_to_another_page(tmp_path_factory, 
             is_named = re.sub(r"/(next|dev|1\.\d)/", "/", address) == end
             if address in pages or is_named:
                 ever[address] = title
+                anchors |= {(address, each): (title, part) for each, (part, _) in sections(site, end).items()}

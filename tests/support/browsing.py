@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from guidebook.publish.stylesheet import stylesheet
+from guidebook.publish.assets import stylesheet
 from tests.support.sites import PALETTES
 
 _MEASURE = (Path(__file__).parent / "diagram_faults.js").read_text()

@@ -25,6 +25,15 @@ def behind(*states, has_own_script=True):
     )
 
 
+@pytest.mark.parametrize(
+    ("target", "expected"),
+    [("../guide/jobs.md", []), ("jobs/", []), ("/docs/guide/pods", ["changed Delete"])],
+)
+def test_another_spelling_of_a_link_is_no_change(target, expected):
+    before, after = (f"{ORIGINAL}\nSee [more]({each})." for each in ("/docs/guide/jobs", target))
+    assert behind((before, TRANSLATION), (after, TRANSLATION)) == expected
+
+
 def before_delete(text, addition):
     return text.replace("## Delete", f"{addition}## Delete").replace("## 删除", f"{addition}## 删除")
 

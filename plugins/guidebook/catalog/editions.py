@@ -10,14 +10,26 @@ from msgspec.structs import replace
 from guidebook.catalog.addresses import Addresses
 from guidebook.catalog.chapters import Arrangement, arrange, is_readme
 from guidebook.catalog.merging import Merged, MergedPage, merge_sources, page_slug
-from guidebook.catalog.model import Catalog, Chapter, Contents, Edition, GuidePage, Listing, Page, address_key
+from guidebook.catalog.model import (
+    Catalog,
+    Chapter,
+    Contents,
+    Edition,
+    GuidePage,
+    Listing,
+    Page,
+    Replaced,
+    address_key,
+)
 from guidebook.errors import OptionError
+from guidebook.file_names import without_suffix
 from guidebook.findings import Finding
 from guidebook.formats.model import Guide, Place
 from guidebook.formats.site_sources import SiteSources
 from guidebook.project import Project
 from guidebook.sources.tree import join
 from guidebook.text import did_you_mean
+from guidebook.words import match_language
 
 # What other plugins made of the guides' bodies, by edition and page id.
 RevisedBodies = Mapping[Edition, Mapping[str, str]]
@@ -41,12 +53,16 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedB
             for name, each in site_sources.versions.items()
         },
         orphans=[],
+        replaced=[],
         findings=[],
     )
     addresses = Addresses(options, catalog.default, project.directory_urls)
     taken: dict[str, Page] = {}
     for version, sources in catalog.sources.items():
         merged = merge_sources(sources, options.url, project.languages[0])
+        catalog.replaced.extend(
+            Replaced(Edition(version, old.language), name, old, new) for name, old, new in merged.replaced
+        )
         for name in project.own_unlisted & merged.pages.keys():
             merged.pages[name].listed = False
         arrangement = arrange(merged, options.chapters)
@@ -56,6 +72,7 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedB
                 merged, arrangement
             )
     _check_chapter_options(catalog, project)
+    _check_page_options(catalog, project)
     return catalog
 
 
@@ -216,3 +233,16 @@ def _check_chapter_options(catalog: Catalog, project: Project) -> None:
             if anchor and not {join(anchor), join(posixpath.dirname(name), anchor)} & known:
                 message = f'there is no chapter or page "{anchor}"{did_you_mean(anchor, known)}'
                 raise OptionError(("chapters", name, key), message)
+
+
+def _check_page_options(catalog: Catalog, project: Project) -> None:
+    for name, page in project.options.pages.items():
+        if not any(without_suffix(join(name)) in each.pages for each in catalog.editions.values()):
+            known = {known for each in catalog.editions.values() for known in each.pages}
+            raise OptionError(("pages", name), f'no edition has a page "{name}"{did_you_mean(name, known)}')
+        for key in ("title", "label", "description"):
+            for language in texts if isinstance(texts := getattr(page, key), dict) else ():
+                if not match_language(language, project.languages):
+                    raise OptionError(
+                        ("pages", name, key, language), f'the site has no language "{language}"'
+                    )

@@ -29,10 +29,12 @@ class Merged(Struct, frozen=True):
     pages: dict[str, MergedPage]
     chapters: dict[str, Chapter]
     links: list[LinkHint]
+    # By page id: a guide that is not published, and the one that is in its place.
+    replaced: list[tuple[str, Guide, Guide]]
 
 
 def merge_sources(sources: list[SourceVersion], url: str, default_language: str) -> Merged:
-    merged = Merged({}, {}, [])
+    merged = Merged({}, {}, [], [])
     for source in sorted(sources, key=lambda source: source.options.replace):
         for guide in sorted(source.guides, key=lambda guide: guide.language != default_language):
             _add_guide(merged, guide, url)
@@ -65,6 +67,8 @@ def _add_guide(merged: Merged, guide: Guide, url: str) -> None:
                 "rename one" if rival.source is source else "use `into`, `exclude` or `replace: true` on one"
             )
             raise GuidebookError(f'{guide.origin()}: {rival.origin()} has the page id "{name}" too; {advice}')
+        if rival:
+            merged.replaced.append((name, rival, guide))
         if rival and page.place:
             # Equal weights then sort by title, like those of the replacing source's other pages.
             page.place = replace(page.place, order="")

@@ -82,6 +82,15 @@ class Contents(Struct, frozen=True, kw_only=True, eq=False):
     root: str
 
 
+class Replaced(Struct, frozen=True):
+    """A guide that is not published, because another source's is in its place."""
+
+    edition: Edition
+    id: str
+    guide: Guide
+    by: Guide
+
+
 class Catalog(Struct, frozen=True, kw_only=True, eq=False):
     # The moving version first, and the default language first within each version.
     editions: dict[Edition, Contents]
@@ -90,6 +99,7 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
     by_address: dict[str, Page]
     sources: dict[str, list[SourceVersion]]
     orphans: list[tuple[Edition, str, Guide]]
+    replaced: list[Replaced]
     findings: list[Finding]
 
     @property
@@ -111,8 +121,10 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
 
     def stored_version(self, page: Page) -> str:
         """The page's version as the lock file and the manifest name it."""
-        is_moving = page.edition.version == self.moving_version or not page.versioned
-        return MOVING if is_moving else page.edition.version
+        return self.stored_name(page.edition.version) if page.versioned else MOVING
+
+    def stored_name(self, version: str) -> str:
+        return MOVING if version == self.moving_version else version
 
     def trusted_trees(self) -> set[Tree]:
         return {

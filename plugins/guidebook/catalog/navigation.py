@@ -36,6 +36,7 @@ class Navigation:
         self._title_of = title_of
         self._language = contents.edition.language
         self._configured = {join(name): options for name, options in project.options.chapters.items()}
+        self._overrides = {without_suffix(join(name)): each for name, each in project.options.pages.items()}
         self._natural = natsort_keygen(alg=ns.IGNORECASE)
         self.led_by = {chapter.index: chapter for chapter in contents.chapters.values()}
         self._members: dict[str, list[Chapter | Page]] = defaultdict(list)
@@ -56,9 +57,27 @@ class Navigation:
 
     def title(self, page: Page) -> str:
         if page.kind == "guide":
-            return self._configured_title(page.id) or self._title_of(page.guide)
+            return (
+                self.override(page, "title") or self._configured_title(page.id) or self._title_of(page.guide)
+            )
         chapter = self.led_by[page.id]
-        return self._localized(chapter.titles) or self._chapter_label(chapter)
+        return self.override(page, "title") or self._localized(chapter.titles) or self._chapter_label(chapter)
+
+    def override(self, page: Page, key: str) -> str | None:
+        """From `pages:`. A text without a language is for the original, wherever that is shown."""
+        text = getattr(self._overrides.get(page.id), key, None)
+        shown = page.guide.language if page.kind == "guide" else self._project.languages[0]
+        texts = {self._project.languages[0]: text} if isinstance(text, str) else text or {}
+        language = match_language(self._language, texts) or match_language(shown, texts)
+        return texts[language] if language else None
+
+    def _overridden_label(self, page: Page) -> str | None:
+        return self.override(page, "label") or self.override(page, "title")
+
+    def _weight(self, member_id: str, page_id: str) -> float | None:
+        """As configured."""
+        options = (self._overrides.get(page_id), self._configured.get(member_id))
+        return next((each.weight for each in options if each and each.weight is not None), None)
 
     def _chapter_items(self, chapter: str) -> list[NavItem]:
         keyed = [(self._key(member), self._item(member)) for member in self._members[chapter]]
@@ -81,17 +100,25 @@ class Navigation:
         )
 
     def _page_item(self, page: Page) -> NavItem:
-        own = self._configured_title(page.id) or (page.guide.label if page.kind == "guide" else None)
+        own = (
+            self._overridden_label(page)
+            or self._configured_title(page.id)
+            or (page.guide.label if page.kind == "guide" else None)
+        )
         return NavItem(
             page.id, own or self._localized(page.place.labels if page.place else {}) or self.title(page), page
         )
 
     def _chapter_label(self, chapter: Chapter) -> str:
         index = self._contents.pages[chapter.index or ""]
-        if label := self._configured_title(index.id) or self._localized(chapter.place.labels):
+        if (
+            label := self.override(index, "label")
+            or self._configured_title(index.id)
+            or self._localized(chapter.place.labels)
+        ):
             return label
         if index.kind == "guide":
-            return index.guide.label or self._title_of(index.guide)
+            return self.override(index, "title") or index.guide.label or self._title_of(index.guide)
         return humanize(posixpath.basename(chapter.id)) if chapter.id else self._project.name
 
     def _configured_title(self, page_id: str) -> str | None:
@@ -106,8 +133,8 @@ class Navigation:
     def _key(self, member: Chapter | Page) -> tuple[Any, ...]:
         page = member if isinstance(member, Page) else self._contents.pages[member.index or ""]
         place = member.place or Place("")
-        if (options := self._configured.get(member.id)) and options.weight is not None:
-            place = replace(place, weight=options.weight)
+        if (weight := self._weight(member.id, page.id)) is not None:
+            place = replace(place, weight=weight)
         elif place.weight is None and page.kind == "guide":
             place = replace(place, weight=page.guide.weight)
         # By the original's title, so that every language has the same order.
@@ -117,7 +144,7 @@ class Navigation:
 
     def _place_key(self, place: Place, name: str, title: str) -> tuple[Any, ...]:
         rank = self._contents.ranks.get(name)
-        is_configured = name in self._configured and self._configured[name].weight is not None
+        is_configured = self._weight(name, name) is not None
         order = self._natural(place.order or title)
         return (rank is None, rank, place.weight is None, place.weight, not is_configured, order, name)
 

@@ -69,6 +69,14 @@ def mark_accepted(findings: list[Finding], baseline: list[Accepted], catalog: Ca
     return marked
 
 
+def not_in(earlier: Iterable[Finding], findings: list[Finding], catalog: Catalog) -> list[Finding]:
+    """The findings that a baseline of the earlier ones would not accept, apart from the lock file's age."""
+    unmarked = [replace(each, accepted=False) for each in findings]
+    marked = mark_accepted(unmarked, [Accepted(*each.identity) for each in earlier], catalog)
+    pairs = zip(findings, marked, strict=True)
+    return [each for each, known in pairs if not known.accepted and each.code != "lock-outdated"]
+
+
 class _Pages:
     """Names a file by its path in the newest version, where versions are folders of one tree."""
 

@@ -1,9 +1,12 @@
 """`guidebook check`."""
 
 import os
+from collections.abc import Callable
+from itertools import filterfalse
 from pathlib import Path
 
 import click
+import pathspec
 from msgspec.structs import replace
 
 from guidebook import environment
@@ -11,10 +14,14 @@ from guidebook.book import Book
 from guidebook.checks import reporting
 from guidebook.checks.baseline import read_baseline, write_baseline
 from guidebook.checks.severity import severity_of
+from guidebook.cli.since import with_only_new_findings
 from guidebook.cli.sites import config_file_option, opened_site
+from guidebook.errors import GuidebookError
 from guidebook.findings import DEFAULT_SEVERITIES, Finding
+from guidebook.options import is_pattern
 from guidebook.site.building import check_site
 from guidebook.sources.folder import FolderTree
+from guidebook.text import did_you_mean
 
 # GitHub drops a step's summary whole if it is over 1 MiB.
 _SUMMARY_BYTES = 1_000_000
@@ -32,8 +39,21 @@ _SUMMARY_BYTES = 1_000_000
 @click.option("--all", "with_accepted", is_flag=True, help="Include accepted findings.")
 @click.option("--external", is_flag=True, help="Check links to other sites too.")
 @click.option("--accept", is_flag=True, help="Accept all findings, in guidebook.baseline.")
-def check(config_file: str | None, style: str, with_accepted: bool, external: bool, accept: bool) -> None:
+@click.option("--since", metavar="REF", help="Only what the working tree has, and this commit has not.")
+@click.option("--path", "paths", metavar="PATTERN", multiple=True, help="Only in these files or folders.")
+@click.option("--code", "codes", metavar="CODE", multiple=True, help="Only findings of this code.")
+def check(
+    config_file: str | None,
+    style: str,
+    with_accepted: bool,
+    external: bool,
+    accept: bool,
+    since: str | None,
+    paths: tuple[str, ...],
+    codes: tuple[str, ...],
+) -> None:
     """Run the build's checks, leaving no site behind."""
+    is_chosen = _chooser(paths, codes)
     with opened_site(config_file) as (config, project):
         if external:
             project = replace(
@@ -41,7 +61,12 @@ def check(config_file: str | None, style: str, with_accepted: bool, external: bo
                 options=replace(project.options, external=replace(project.options.external, enabled=True)),
             )
         book = check_site(config, project)
-    findings = _accept(book) if accept else book.findings
+        if since:
+            book = with_only_new_findings(config, book, since)
+    book = replace(book, findings=[each for each in book.findings if is_chosen(each.origin.path, each.code)])
+    if (paths or codes) and accept and not book.findings:
+        click.echo("No finding has such a path and code.", err=True)
+    findings = _accept(book, (lambda path, code: False) if since else is_chosen) if accept else book.findings
     shown = [finding for finding in findings if with_accepted or not finding.accepted]
     coverage = _coverage(book)
     if style == "json":
@@ -65,8 +90,17 @@ def check(config_file: str | None, style: str, with_accepted: bool, external: bo
         raise SystemExit(1)
 
 
-def _accept(book: Book) -> list[Finding]:
-    """What this run could not see stays accepted."""
+def _chooser(paths: tuple[str, ...], codes: tuple[str, ...]) -> Callable[[str, str], bool]:
+    for code in set(codes) - DEFAULT_SEVERITIES.keys():
+        raise GuidebookError(f'--code: there is no code "{code}"{did_you_mean(code, DEFAULT_SEVERITIES)}')
+    for path in filterfalse(is_pattern, paths):
+        raise GuidebookError(f'--path: "{path}" is no gitignore pattern')
+    files = pathspec.GitIgnoreSpec.from_lines(each.removeprefix("./") for each in paths)
+    return lambda path, code: (not paths or files.match_file(path)) and (not codes or code in codes)
+
+
+def _accept(book: Book, was_checked: Callable[[str, str], bool]) -> list[Finding]:
+    """What this run did not look at stays accepted."""
     project = book.project
     is_partial = len(book.editions) < len(book.catalog.editions) or bool(environment.overrides())
     unread = {
@@ -76,6 +110,7 @@ def _accept(book: Book) -> list[Finding]:
         line
         for line in read_baseline(project.baseline_file)
         if is_partial
+        or not was_checked(line.path, line.code)
         or (line.source, line.path) in unread
         or (line.code in DEFAULT_SEVERITIES and severity_of(project, line.code) == "ignore")
         or (line.code.startswith("external-") and not project.options.external.enabled)

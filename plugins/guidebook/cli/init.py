@@ -163,6 +163,8 @@ def _configuration(
     }
     if default_version:
         options["versions"] = options.get("versions", {}) | {"default": default_version}
+    if "from" in options.get("versions", {}):
+        options["versions"] |= {"canonical": "default"}
     options |= for_host
     options["preview"] = options.get("preview", {}) | {"fail_on_errors": False}
     location = public.get("web_url") or (public["repo"] if public["repo"].strip("./") else str(Path.cwd()))

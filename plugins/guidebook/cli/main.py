@@ -6,9 +6,11 @@ import sys
 
 import click
 
+from guidebook.cli.backport import backport
 from guidebook.cli.check import check
 from guidebook.cli.diff import diff
 from guidebook.cli.init import init
+from guidebook.cli.release import release
 from guidebook.cli.translations import translations
 from guidebook.cli.update import update
 from guidebook.errors import GuidebookError, describe_os_error
@@ -16,7 +18,7 @@ from guidebook.text import one_line
 
 
 @click.group(
-    commands=[init, update, check, diff, translations],
+    commands=[init, update, check, diff, translations, backport, release],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mkdocs-guidebook")

@@ -6,11 +6,13 @@ from msgspec.structs import replace
 
 from guidebook import environment
 from guidebook.book import Book, assemble
+from guidebook.cli.earlier import earlier_book
 from guidebook.cli.sites import config_file_option, opened_site
 from guidebook.errors import GuidebookError
 from guidebook.project import Project
 from guidebook.publish.recording import changes, updated_lock
 from guidebook.site.projects import site_markdown_of
+from guidebook.sources.checkout import checkout_of
 from guidebook.sources.lfs import forget_absent_objects
 from guidebook.sources.lock import Lock, read_lock, write_lock
 from guidebook.text import one_line
@@ -25,12 +27,29 @@ def update(config_file: str | None, keep_pins: bool) -> None:
         old = read_lock(project.lock_file)
         if not keep_pins:
             forget_absent_objects(project.cache.own_clones())
-        book = whole_book(config, replace(project, moves_pins=not keep_pins), old)
+        project = replace(project, moves_pins=not keep_pins)
+        book = whole_book(config, project, old)
+        if (with_past := _with_pages_of_the_meantime(book)) != old:
+            book = whole_book(config, project, with_past)
     new = updated_lock(book)
     was_written = write_lock(project.lock_file, new)
     for line in changes(book, old, new):
         click.echo(one_line(line))
     click.echo(f"{project.lock_file.name} {'is updated' if was_written else 'was up to date'}")
+
+
+def _with_pages_of_the_meantime(book: Book) -> Lock:
+    """The lock file, with the pages that were added and then renamed or deleted since it was committed."""
+    lock, path = book.lock, book.project.lock_file.resolve()
+    checkout = checkout_of(path.parent)
+    for commit in checkout.parents_of_losses(path) if checkout else ():
+        try:
+            with earlier_book(book, {checkout: commit} if checkout else {}, lock) as then:
+                recorded = updated_lock(then)
+                lock = replace(lock, addresses=recorded.addresses, headings=recorded.headings)
+        except GuidebookError as error:
+            click.echo(one_line(f"The pages of commit {commit[:10]} are not recorded: {error}"), err=True)
+    return lock
 
 
 def whole_book(config: MkDocsConfig, project: Project, lock: Lock) -> Book:

@@ -1,5 +1,6 @@
 """An article as one edition shows it: with its title, its links and its outline."""
 
+import re
 from html import escape
 
 from guidebook.catalog.model import Page
@@ -28,6 +29,12 @@ def content_of(article: Article, title: str, hrefs: list[str]) -> str:
     """With the title above it, unless a heading of its own serves."""
     is_titled = article.has_top_heading or article.title == title
     return ("" if is_titled else f"<h1>{escape(title)}</h1>\n") + article.html(hrefs)
+
+
+def retitled(html: str, title: str) -> str:
+    """With the title in place of the text of the first `h1`."""
+    heading = re.compile(r'(?s)(<h1\b[^>]*>).*?(?=<a class="headerlink"|</h1>)')
+    return heading.sub(lambda found: found[1] + escape(title), html, count=1)
 
 
 def outline_of(article: Article) -> list[Heading]:

@@ -11,8 +11,9 @@ from guidebook.book import Book
 from guidebook.catalog.addresses import Addresses
 from guidebook.catalog.model import Catalog, Edition, Page
 from guidebook.catalog.navigation import Navigation, NavItem
-from guidebook.compose.content import content_of, hrefs_of, outline_of
-from guidebook.compose.counterparts import Counterparts
+from guidebook.compose.canonical import canonical_page
+from guidebook.compose.content import content_of, hrefs_of, outline_of, retitled
+from guidebook.compose.former_anchors import with_former_anchors
 from guidebook.compose.front_matter import theme_meta
 from guidebook.compose.listings import listing_html
 from guidebook.compose.marks import Marks
@@ -20,7 +21,7 @@ from guidebook.compose.menus import EditionMenus
 from guidebook.compose.model import REPORT_ADDRESS, ComposedEdition, ComposedPage, Menus, NavEntry, Report
 from guidebook.compose.notices import section_notices, with_notices
 from guidebook.formats.model import Guide
-from guidebook.markdown.model import CHAPTER_LIST
+from guidebook.markdown.model import CHAPTER_LIST, Heading
 from guidebook.project import Project
 from guidebook.text import digest
 from guidebook.words import Words, words_for
@@ -32,7 +33,7 @@ def composer(
     book: Book, report: Report | None = None, *, with_marks: bool = False
 ) -> Callable[[Edition], ComposedEdition]:
     """Composes any of the book's editions, so that workers can share them out. A preview has a `report`."""
-    return partial(_compose, book, Counterparts(book), report, Marks(book) if with_marks else None)
+    return partial(_compose, book, report, Marks(book) if with_marks else None)
 
 
 def unrendered(catalog: Catalog, project: Project, edition: Edition) -> ComposedEdition:
@@ -50,14 +51,12 @@ def leading_edition(book: Book, language: str | None = None) -> Edition:
     )
 
 
-def _compose(
-    book: Book, counterparts: Counterparts, report: Report | None, marks: Marks | None, edition: Edition
-) -> ComposedEdition:
+def _compose(book: Book, report: Report | None, marks: Marks | None, edition: Edition) -> ComposedEdition:
     catalog, project = book.catalog, book.project
     contents = catalog.editions[edition]
     navigation = Navigation(contents, project, book.articles.title)
     composed = _without_content(catalog, project, edition, navigation)
-    menus = EditionMenus(book, counterparts, edition)
+    menus = EditionMenus(book, edition)
     leads_language, leads_site = (
         edition == leading_edition(book, edition.language),
         edition == leading_edition(book),
@@ -69,6 +68,7 @@ def _compose(
         framed = replace(
             composed.pages[name],
             menus=menus.of(page),
+            canonical=canonical_page(book, page).address,
             is_written=page.versioned or leads_language,
             report_anchor=report.anchors.get(f"/{page.address}", "") if report else "",
         )
@@ -84,7 +84,7 @@ def _compose(
     return replace(
         composed,
         pages=pages,
-        menus=Menus(home.versions, home.languages),
+        menus=Menus(home.versions, home.languages, scope=home.scope),
         not_found_folders=list(dict.fromkeys([language_root] * leads_language + [""] * leads_site)),
         is_leading=leads_site,
         is_preview=report is not None,
@@ -134,24 +134,31 @@ def _with_content(
     bare: ComposedPage, page: Page, book: Book, navigation: Navigation, marks: Marks | None, words: Words
 ) -> ComposedPage:
     if page.kind == "listing":
-        return _keyed(replace(bare, html=f"<h1>{escape(bare.title)}</h1>\n{listing_html(page, navigation)}"))
+        # The theme's skip link leads to the first heading.
+        html = f'<h1 id="top">{escape(bare.title)}</h1>\n{listing_html(page, navigation, book.articles)}'
+        return _keyed(replace(bare, html=html, headings=[Heading(1, "top", bare.title)]))
     article, hrefs = book.articles[page.guide], hrefs_of(page, book.links[page], book.media)
     marked = marks.content(page, bare.title, hrefs) if marks else None
     html = (marked or content_of(article, bare.title, hrefs)) + CHAPTER_LIST * page.guide.lists_chapter
-    listing = listing_html(page, navigation) if CHAPTER_LIST in html else ""
+    if navigation.override(page, "title"):
+        html = retitled(html, bare.title)
+    if description := navigation.override(page, "description"):
+        bare = replace(bare, meta=bare.meta | {"description": escape(description)})
+    listing = listing_html(page, navigation, book.articles) if CHAPTER_LIST in html else ""
+    with_anchors = with_former_anchors(html, page, book, words)
     notices = section_notices(book, page, words)
     if page.original and book.translations.is_untranslated(page):
         bare = replace(bare, language=page.original.language)
     return replace(
         bare,
-        html=with_notices(html, notices).replace(CHAPTER_LIST, listing, 1),
+        html=with_notices(with_anchors, notices).replace(CHAPTER_LIST, listing, 1),
         headings=outline_of(article),
         anchors=article.anchors,
         sections=article.sections,
         # The article's key stands for its text, which would take long to digest.
         key=digest(
             repr(replace(bare, markdown="")),
-            marked or book.articles.key(page.guide),
+            with_anchors if marked or with_anchors is not html else book.articles.key(page.guide),
             "\n".join(hrefs),
             listing,
             repr(notices),

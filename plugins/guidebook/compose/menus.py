@@ -2,7 +2,6 @@
 
 from guidebook.book import Book
 from guidebook.catalog.model import Edition, Page
-from guidebook.compose.counterparts import Counterparts
 from guidebook.compose.model import Choice, Menus, Notice
 from guidebook.compose.notices import page_notice
 from guidebook.compose.urls import encoded
@@ -11,9 +10,8 @@ from guidebook.words import say, words_for
 
 
 class EditionMenus:
-    def __init__(self, book: Book, counterparts: Counterparts, edition: Edition) -> None:
+    def __init__(self, book: Book, edition: Edition) -> None:
         self._book = book
-        self._counterparts = counterparts
         self._edition = edition
         configured = book.project.options.words
         self.words = words_for(edition.language, configured)
@@ -29,8 +27,10 @@ class EditionMenus:
 
     def of(self, page: Page) -> Menus:
         versions = self._choices(page, self._versions)
+        is_default = self._edition.version == self._book.catalog.default.version
+        scope = "none" if not page.versioned else "default" if is_default else "other"
         notice = page_notice(self._book, page, self._edition, self.words) if page.kind == "guide" else None
-        return Menus(versions, self._choices(page, self._languages), self._banner(page), notice)
+        return Menus(versions, self._choices(page, self._languages), self._banner(page), notice, scope)
 
     def _label(self, version: str) -> str:
         labels = (
@@ -40,13 +40,18 @@ class EditionMenus:
         return next(filter(None, labels), version)
 
     def _address(self, page: Page, edition: Edition) -> str:
-        return encoded(self._counterparts.of(page, self._edition, edition).address)
+        return encoded(self._book.counterparts.nearest(page, self._edition, edition).address)
+
+    def _has(self, page: Page, edition: Edition) -> bool:
+        return self._book.counterparts.same(page, edition) is not None
 
     def _choices(self, page: Page, labels: dict[Edition, str]) -> list[Choice]:
         if len(labels) < 2:
             return []
         return [
-            Choice(label, self._address(page, each), each.language, each == self._edition)
+            Choice(
+                label, self._address(page, each), each.language, each == self._edition, self._has(page, each)
+            )
             for each, label in labels.items()
         ]
 
@@ -62,7 +67,11 @@ class EditionMenus:
         return Notice(
             "version",
             text,
-            say(self.words, "go_to_default", version=self._versions[default]),
+            say(
+                self.words,
+                "go_to_default" if self._has(page, default) else "not_in_default",
+                version=self._versions[default],
+            ),
             self._address(page, default),
         )
 
@@ -72,6 +81,8 @@ class EditionMenus:
             return ""
         if version == catalog.moving_version:
             return "unreleased_version"
+        if version == next(each for each in catalog.versions if each != catalog.moving_version):
+            return "newest_version"
         # A release that is newer than the default one is neither old nor unreleased.
         is_newer = catalog.versions.index(version) < catalog.versions.index(catalog.default.version)
         return "other_version" if is_newer else "old_version"

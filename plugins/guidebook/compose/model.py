@@ -22,6 +22,8 @@ class Choice(Struct, frozen=True):
     address: str
     language: str
     is_current: bool
+    # Without it, the address is that of the nearest chapter.
+    has_page: bool = True
 
 
 class Notice(Struct, frozen=True):
@@ -42,6 +44,8 @@ class Menus(Struct, frozen=True):
     banner: Notice | None = None
     # About the translation, in the page.
     notice: Notice | None = None
+    # "default" or "other" for the page's version, and "none" for a page that has none.
+    scope: str = "other"
 
 
 class ComposedPage(Struct, frozen=True, kw_only=True):
@@ -68,6 +72,8 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     is_hidden: bool = False
     # False for an unversioned page that another edition writes, and that this one only lists.
     is_written: bool = True
+    # The address for search engines, if that is known.
+    canonical: str | None = None
     # In a preview: the id of the report's part about it.
     report_anchor: str = ""
     # Equal for equal pages.

@@ -224,6 +224,19 @@ class Detected(Struct, frozen=True):
     theme_features: tuple[str, ...] = ("content.tabs.link",)
 
 
+class Release(Struct, frozen=True):
+    """What freezing the moving version writes."""
+
+    # By their paths in the tree.
+    files: dict[str, bytes]
+    # The folders that it makes, which must not exist yet.
+    folders: list[str]
+    # The files that exist, and are only added to.
+    extended: list[str]
+    # What is left for the maintainer to do.
+    notes: list[str] = []
+
+
 class ComponentRules(Struct, frozen=True):
     # Of its built-in templates.
     folder: Path
@@ -241,6 +254,8 @@ class Format(Struct, frozen=True, kw_only=True):
     syntax: "Callable[[], Syntax]"
     components: ComponentRules | None = None
     versions: Callable[[Request], HeldVersions] = lambda request: HeldVersions()
+    # For a format that keeps versions in folders: a release under the given name.
+    release: Callable[[Request, str], Release] | None = None
     # The site's pages outside its documentation. The version is always "".
     read_standalone: Callable[[Request, str], SourceVersion] | None = None
     # The site that has this folder as its root, or as its folder of pages.

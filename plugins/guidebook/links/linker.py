@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Mapping
 from urllib.parse import quote, unquote
 
@@ -14,6 +15,7 @@ from guidebook.findings import Problem
 from guidebook.formats.model import Guide
 from guidebook.likeness import plain
 from guidebook.links.anchors import Anchors
+from guidebook.links.counterparts import Counterparts
 from guidebook.links.hints import hint_for
 from guidebook.links.model import Browsed, Destination, File, Linked, Missing, split_url
 from guidebook.links.redirects.plan import Redirects
@@ -22,6 +24,7 @@ from guidebook.links.unpublished import GENERATED, Unpublished
 from guidebook.markdown.model import Link
 from guidebook.project import Project
 from guidebook.sources.forge import without_credentials
+from guidebook.sources.releases import version_key
 from guidebook.text import did_you_mean
 
 # What follows it is for the browser to find in the page's text.
@@ -35,11 +38,13 @@ class Linker:
         catalog: Catalog,
         articles: Articles,
         redirects: Redirects,
+        counterparts: Counterparts,
         added_files: Mapping[Edition, Mapping[str, str]],
     ) -> None:
         self._catalog = catalog
         self._articles = articles
         self._redirects = redirects
+        self._counterparts = counterparts
         self._anchors: dict[Guide, Anchors] = {}
         self._unpublished = Unpublished(catalog)
         self._targets = Targets(project, catalog, redirects, added_files)
@@ -65,6 +70,12 @@ class Linker:
             return Destination(link.url, is_checked=True)
         if target == link.url:
             return Destination(link.url)
+        if isinstance(target, Page) and (own := self._in_own_version(link, target, page)):
+            # The link was written for the other version, so a heading that only that one has is no fault.
+            if fragment and self._anchor(unquote(fragment), own, page) is None:
+                is_there = self._anchor(unquote(fragment), target, page) is not None
+                fragment = "" if is_there else fragment
+            target = own
         if isinstance(target, Page) and fragment and _TEXT_FRAGMENT not in fragment:
             anchor = self._anchor(unquote(fragment), target, page)
             if anchor is None and "plain=1" in query and target.kind == "guide":
@@ -82,6 +93,18 @@ class Linker:
         # `?raw=true` and the like speak to the forge.
         keeps_query = not isinstance(target, File) and "://" not in link.url
         return Destination(target, (query if keeps_query else "") + (f"#{fragment}" if fragment else ""))
+
+    def _in_own_version(self, link: Link, target: Page, page: GuidePage) -> Page | None:
+        """For a link that would take the reader to another version without naming it."""
+        version = target.edition.version
+        if version == page.edition.version or not (page.versioned and target.versioned):
+            return None
+        is_address = link.url.removeprefix("pathname://").startswith("/") and not link.url.startswith("//")
+        steps = Counter(map(version_key, unquote(split_url(link.url)[0]).split("/")))
+        steps.subtract(map(version_key, target.id.split("/")))
+        if steps[version_key(version)] > 0 or not (page.guide.source.is_own or is_address):
+            return None
+        return self._counterparts.same(target, Edition(page.edition.version, target.edition.language))
 
     def _anchor(self, fragment: str, target: Page, page: GuidePage) -> str | None:
         if target.kind == "listing":

@@ -4,11 +4,11 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
+from guidebook.aligning import runs
 from guidebook.checks.reporting import markdown_code
 from guidebook.compose.urls import encoded
 from guidebook.publish.diff import Diff, NavChange, nav_key
 from guidebook.publish.manifest import Fault, ManifestPage, NavLine
-from guidebook.publish.report.aligning import runs
 from guidebook.text import counted
 
 # Together they keep a comment below GitHub's limit of 65,536 characters.

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from guidebook.book import Book
+from guidebook.compose.canonical import canonical_page
 from guidebook.compose.urls import encoded
 from guidebook.templating import render_template
 
@@ -22,7 +23,7 @@ def sitemap(pages: Iterable[Mapping[str, str]], site_url: str) -> bytes:
 def index_files(book: Book) -> dict[str, bytes]:
     pages: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for page in book.pages:
-        if page.kind == "listing" or not page.guide.is_hidden:
+        if (page.kind == "listing" or not page.guide.is_hidden) and canonical_page(book, page) is page:
             pages[page.edition.version, page.id][page.edition.language] = page.address
     listed = sitemap(pages.values(), book.project.site_url)
     versions = [

@@ -19,7 +19,6 @@ from guidebook.findings import Finding
 from guidebook.formats.model import Guide
 from guidebook.links.model import File, SitePath
 from guidebook.sources.forge import without_credentials
-from guidebook.sources.lock import MOVING
 from guidebook.text import digest
 from guidebook.translations.pairs import wording_of
 
@@ -197,7 +196,7 @@ def _entry(book: Book, page: Page) -> ManifestPage:
 
 
 def _stored_name(catalog: Catalog, edition: Edition) -> str:
-    return f"{MOVING if edition.version == catalog.moving_version else edition.version}/{edition.language}"
+    return f"{catalog.stored_name(edition.version)}/{edition.language}"
 
 
 def _navigation(book: Book, edition: Edition) -> list[NavLine]:

@@ -1,11 +1,14 @@
 """The lock file after `guidebook update`, and what changed in it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from guidebook.book import Book
 from guidebook.catalog.model import address_key, file_of
+from guidebook.checks.replaced import only_in_replaced, record_of
+from guidebook.links.headings.following import heading_records
 from guidebook.sources.lock import Lock, Published
 from guidebook.sources.releases import short_name
 from guidebook.text import counted
@@ -25,7 +28,9 @@ def updated_lock(book: Book) -> Lock:
     ]
     # A page's own record takes the place of an older one for its address.
     addresses = {file_of(record.address): record for record in [*book.redirects.records, *_live(book)]}
-    return Lock(tuple(book.pins), tuple(addresses.values()), (*states, *waiting))
+    headings = heading_records(book.catalog, book.links, book.articles, book.former_anchors)
+    replaced = tuple(record_of(book.catalog, each) for each in book.catalog.replaced)
+    return Lock(tuple(book.pins), tuple(addresses.values()), (*states, *waiting), tuple(headings), replaced)
 
 
 def changes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
@@ -54,6 +59,16 @@ def changes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
         for finding in book.redirects.findings
         if finding.code == "url-lost"
     )
+    yield from (
+        f"{each.origin.path}: {each.message}{each.hint}"
+        for each in book.findings
+        if each.code == "page-replaced"
+    )
+    lost = defaultdict(list)
+    for page, anchor in book.former_anchors.lost:
+        lost[page.address].append(f"#{anchor}")
+    yield from (f"/{address} no longer has {', '.join(anchors)}" for address, anchors in lost.items())
+    yield from only_in_replaced(book.catalog, book.articles)
     yield from book.translations.notes
     if book.stale_pages:
         yield f"{counted(len(book.stale_pages), 'translation')} behind; `guidebook translations` lists them"

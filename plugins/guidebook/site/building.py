@@ -16,11 +16,11 @@ from guidebook.compose.editions import composer, leading_edition
 from guidebook.compose.model import ComposedEdition
 from guidebook.formats.read_cache import ReadCache
 from guidebook.project import Project
+from guidebook.publish.assets import menus_script, stylesheet
 from guidebook.publish.finishing import finish_site
 from guidebook.publish.manifest import manifest_of
 from guidebook.publish.output import LAST_FILES, SiteFolder
 from guidebook.publish.preview import detect_preview
-from guidebook.publish.stylesheet import stylesheet
 from guidebook.site.drawing import Drawn, draw_edition
 from guidebook.site.logs import show_new
 from guidebook.site.plugins import may_change_pages
@@ -28,7 +28,7 @@ from guidebook.site.projects import site_markdown_of
 from guidebook.site.revising import revise_editions
 from guidebook.site.runs import Run, start_run
 from guidebook.site.serving import Serving
-from guidebook.sources.lock import read_lock
+from guidebook.sources.lock import Lock, read_lock
 from guidebook.workers import rare_collections
 
 log = logging.getLogger("mkdocs.plugins.guidebook")
@@ -67,7 +67,7 @@ def build_site(
         folder.begin()
     for_review = is_served or bool(preview)
     written, shared = _write_editions(book, run, composer(book, report, with_marks=for_review), folder)
-    shared.update([stylesheet(for_review)])
+    shared.update([stylesheet(for_review), *[menus_script()] * (len(book.editions) > 1)])
     host = "static" if is_served else project.options.host
     for warning in finish_site(book, folder, manifest, written, shared, host, bool(preview)):
         log.warning(f"guidebook: {warning}")
@@ -76,16 +76,17 @@ def build_site(
 
 
 @rare_collections()
-def check_site(config: MkDocsConfig, project: Project) -> Book:
-    book = _assemble(config, start_run(config, project, "build"), None)
+def check_site(config: MkDocsConfig, project: Project, lock: Lock | None = None) -> Book:
+    """`lock` stands in for the lock file."""
+    book = _assemble(config, start_run(config, project, "build"), None, lock)
     project.cache.prune()
     return book
 
 
-def _assemble(config: MkDocsConfig, run: Run, read_cache: ReadCache | None) -> Book:
+def _assemble(config: MkDocsConfig, run: Run, read_cache: ReadCache | None, lock: Lock | None = None) -> Book:
     revise = partial(revise_editions, run) if may_change_pages(config) else None
     return assemble(
-        run.project, site_markdown_of(config), read_lock(run.project.lock_file), read_cache, revise
+        run.project, site_markdown_of(config), lock or read_lock(run.project.lock_file), read_cache, revise
     )
 
 

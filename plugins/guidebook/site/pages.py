@@ -9,6 +9,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from guidebook.compose.model import ComposedPage
+from guidebook.compose.urls import encoded
 from guidebook.markdown.model import Heading
 from guidebook.site.internals import NEEDS_NO_TITLE, handlers_of
 from guidebook.site.projects import extensions_of
@@ -22,6 +23,8 @@ class GivenPage(Page):
         self.composed = composed
         self.leads_chapter = False
         self._is_home = is_home
+        if config.site_url and composed.canonical not in (None, composed.address):
+            self.canonical_url = config.site_url + encoded(composed.canonical or "")
         if not composed.own_path:
             self.edit_url = composed.edit_url
 

@@ -13,7 +13,7 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from guidebook.compose.model import REPORT_ADDRESS, ComposedEdition, ComposedPage
 from guidebook.compose.urls import encoded
-from guidebook.publish.stylesheet import stylesheet
+from guidebook.publish.assets import menus_script, stylesheet
 from guidebook.site import internals
 
 log = logging.getLogger("mkdocs.plugins.guidebook")
@@ -55,6 +55,7 @@ class Partials:
         self.root = root
         self.home = root + encoded(edition.pages[edition.home].address)
         self.stylesheet = root + stylesheet(edition.has_marks)[0]
+        self.script = root + menus_script()[0]
         self.report = root + REPORT_ADDRESS if self.is_preview else None
         self.report_anchor = page.report_anchor if page else ""
         self.is_hidden = self.is_preview or bool(page and page.is_hidden)

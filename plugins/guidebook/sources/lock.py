@@ -1,4 +1,4 @@
-"""`guidebook.lock`: pinned commits, published addresses, and the state of translations."""
+"""`guidebook.lock`: pinned commits, published addresses and headings, and the state of translations."""
 
 from pathlib import Path
 from typing import Annotated
@@ -51,20 +51,44 @@ class TranslationState(Struct, frozen=True, array_like=True, tag="translation"):
     commit: str = ""
 
 
+class Headings(Struct, frozen=True, array_like=True, tag="headings"):
+    language: str
+    id: str
+    # Those in which the page has just these. "*" stands for the addresses that name no version.
+    versions: tuple[str, ...]
+    # In order, each with a sketch of its section's text.
+    anchors: dict[str, str]
+    # Where earlier anchors lead: a page id, which is empty for this page, and an anchor.
+    earlier: dict[str, tuple[str, str]] = {}
+
+
+class ReplacedFile(Struct, frozen=True, array_like=True, tag="replaced"):
+    version: str
+    language: str
+    id: str
+    digest: str
+
+
 class Lock(Struct, frozen=True):
     pins: tuple[Pin, ...] = ()
     addresses: tuple[Published, ...] = ()
     translations: tuple[TranslationState, ...] = ()
+    headings: tuple[Headings, ...] = ()
+    replaced: tuple[ReplacedFile, ...] = ()
 
 
 def read_lock(path: Path) -> Lock:
-    _, records = read_records(path, Pin | Published | TranslationState)
+    _, records = read_records(path, Pin | Published | TranslationState | Headings | ReplacedFile)
     return Lock(
         tuple(record for record in records if isinstance(record, Pin)),
         tuple(record for record in records if isinstance(record, Published)),
         tuple(record for record in records if isinstance(record, TranslationState)),
+        tuple(record for record in records if isinstance(record, Headings)),
+        tuple(record for record in records if isinstance(record, ReplacedFile)),
     )
 
 
 def write_lock(path: Path, lock: Lock) -> bool:
-    return write_records(path, [*lock.pins, *lock.addresses, *lock.translations])
+    return write_records(
+        path, [*lock.pins, *lock.addresses, *lock.translations, *lock.headings, *lock.replaced]
+    )

@@ -78,7 +78,12 @@ class Source:
         if folder and not wanted and folder.is_dir() and not _is_bare(folder):
             skipped = (self._project.site_dir, self._project.docs_dir, self._project.cache.clones.parent)
             forge = checkout_forge(folder, self._web_url())
-            return FolderTree(self.name, folder, forge and replace(forge, kind=self.options.forge), skipped)
+            return FolderTree(
+                self.name,
+                self._project.copy_of(folder),
+                forge and replace(forge, kind=self.options.forge),
+                skipped,
+            )
         pin = pin or self._pin(MOVING, *self._resolve(repository, wanted))
         self.pins.append(pin)
         return self._commit_tree(repository, pin)
@@ -130,7 +135,9 @@ class Source:
             return None
         # Unlike `Path.expanduser`, this leaves the name of an unknown user as it is.
         expanded = os.path.expanduser(repo)  # noqa: PTH111
-        path = Path(os.path.realpath(self._project.config_file.parent / expanded))
+        path = Path(
+            os.path.realpath((self._project.sources_base or self._project.config_file.parent) / expanded)
+        )
         if credentials_in(repo) and not path.exists():
             raise OptionError(
                 ("sources", self.name, "repo"), f"{without_credentials(repo)} is no URL or folder"

@@ -38,6 +38,8 @@ _SPAN = re.compile(r"`++([^`\n]+)`+")
 _TAG = re.compile(r"(`++[^`\n]+`+)|</?[A-Za-z][\w.-]*+(?:\s[^<>]*)?/?>")
 _ATTRIBUTE = re.compile(r"""\b(?:src|href)=["']([^"']*)""")
 _ADDRESS = re.compile(r"\]\([^()\n]*\)|https?://[^\s<>)]+|^\[[^\]\n]+\]:.*", re.M)
+# Only the page's name counts, since /docs/a/b and ../a/b.md are one link.
+_PAGE_LINK = re.compile(r"\]\((?![\w+.-]+:|//)(?:[^()#\s]*/)?([^()#\s/.]++)(?:\.mdx?|/)?(?=[#)\s])")
 _CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//).*", re.M)
 # A number, a word, two characters of a script without spaces, or a sign such as a table's tick.
 _WORD = re.compile(
@@ -173,7 +175,7 @@ def _interleaved(texts: list[str], blocks: list[str]) -> str:
 def _joined(text: str) -> str:
     return "".join(
         "a" if word == "an" else f"{word.replace(' ', '')};" if word[-1].isdigit() else word
-        for word in words_of(text)
+        for word in words_of(_PAGE_LINK.sub(r"](\1", text))
     )
 
 

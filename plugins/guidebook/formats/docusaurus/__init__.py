@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from guidebook.formats.docusaurus.detection import detect
+from guidebook.formats.docusaurus.freezing import release
 from guidebook.formats.docusaurus.marking import marks
 from guidebook.formats.docusaurus.reader import read, read_standalone, versions
 from guidebook.formats.model import ComponentRules, Format
@@ -21,6 +22,7 @@ FORMAT = Format(
     syntax=_syntax,
     components=ComponentRules(Path(__file__).with_name("components"), marks, "the component <{}>"),
     versions=versions,
+    release=release,
     read_standalone=read_standalone,
     detect=detect,
 )

@@ -15,7 +15,9 @@ from guidebook.values import text_of
 def held_versions(tree: Tree, plugin: DocsPlugin) -> HeldVersions:
     options = plugin.options
     names = (
-        [] if options.get("disableVersioning") is True else _listed(tree, plugin.versioned("versions.json"))
+        []
+        if options.get("disableVersioning") is True
+        else listed_versions(tree, plugin.versioned("versions.json"))
     )
     only = options.get("onlyIncludeVersions")
     wanted = (
@@ -38,7 +40,7 @@ def path_of_version(plugin: DocsPlugin, version: str) -> str | None:
     return path if is_version_name(path) else None
 
 
-def _listed(tree: Tree, file: str) -> list[str]:
+def listed_versions(tree: Tree, file: str) -> list[str]:
     if not tree.is_file(file):
         return []
     with reading(f"{tree.source}:{file}"):

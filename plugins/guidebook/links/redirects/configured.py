@@ -1,6 +1,7 @@
 """The redirects of the `redirects:` option."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import unquote
@@ -15,7 +16,8 @@ from guidebook.sources.tree import join
 from guidebook.text import composed
 
 
-def add_configured(table: RedirectTable, records: Iterable[Published]) -> None:
+def add_configured(table: RedirectTable, records: Iterable[Published]) -> list[str]:
+    """Returns the lines that start from a heading, which no host can see."""
     catalog, configured = table.catalog, table.project.options.redirects
     # What the lock file knows of an old address or an old id: where it was published, in which edition.
     published: dict[str, list[tuple[str, Edition]]] = defaultdict(list)
@@ -23,10 +25,15 @@ def add_configured(table: RedirectTable, records: Iterable[Published]) -> None:
         for name in (f"/{address_key(record.address)}", record.id):
             published[name].append((record.address, edition_of(record, catalog)))
 
+    of_headings = []
     for written, written_target in configured.items():
         origin = option_origin(table.project.config_file, ("redirects", written))
-        old, (new, suffix) = _normal(written), _split(written_target, catalog)
-        if old.startswith("/"):
+        old, (new, suffix) = normal_name(written), split_name(written_target, catalog)
+        # A page's name can hold `#` too.
+        is_page = published[f"/{address_key(old)}" if old.startswith("/") else old]
+        if re.search(r"[^/]/?#[^/#]+$", written) and not is_page:
+            of_headings.append(written)
+        elif old.startswith("/"):
             known = published[f"/{address_key(old)}"]
             rule = Rule(
                 old, _target(table, new, known[0][1] if known else catalog.default), origin, suffix=suffix
@@ -43,16 +50,17 @@ def add_configured(table: RedirectTable, records: Iterable[Published]) -> None:
             for address, edition in [*published[old], *_presumed(table, old, new)]:
                 if old not in catalog.editions[edition].pages and not catalog.page_at(address):
                     table.add(Rule(address, _target(table, new, edition), origin, suffix=suffix))
+    return of_headings
 
 
-def _split(target: str | None, catalog: Catalog) -> tuple[str | None, str]:
+def split_name(target: str | None, catalog: Catalog) -> tuple[str | None, str]:
     """The page id, address or URL, and its query and fragment. An id can hold `#` itself."""
     if target is None or "://" in target:
         return target, ""
     ends = [len(target), *(index for index in range(len(target))[::-1] if target[index] in "?#")]
     pages = [contents.pages for contents in catalog.editions.values()]
-    end = next((end for end in ends if any(_normal(target[:end]) in each for each in pages)), ends[-1])
-    return _normal(target[:end]), target[end:]
+    end = next((end for end in ends if any(normal_name(target[:end]) in each for each in pages)), ends[-1])
+    return normal_name(target[:end]), target[end:]
 
 
 def _presumed(table: RedirectTable, old: str, new: str | None) -> list[tuple[str, Edition]]:
@@ -79,7 +87,7 @@ def _address_of(table: RedirectTable, page_id: str, edition: Edition) -> str:
     return "/" + table.addresses.of(root, folder if is_index else page_id, is_index)
 
 
-def _normal(name: str) -> str:
+def normal_name(name: str) -> str:
     if "://" in name:
         return name
     return unquote(name) if name.startswith("/") else composed(without_suffix(join(name)))

@@ -30,13 +30,15 @@ class Redirects(Struct, frozen=True):
     # All that was ever published, with where it leads now.
     records: list[Published]
     moves: Moves
+    # The keys of `redirects:` that name a heading.
+    of_headings: list[str]
     findings: list[Finding]
 
 
 def plan_redirects(project: Project, catalog: Catalog, articles: Articles, lock: Lock) -> Redirects:
     table = RedirectTable(project, catalog)
     records = published_addresses(lock, catalog, table.addresses)
-    add_configured(table, records)
+    of_headings = add_configured(table, records)
     add_named_addresses(table)
     moves = find_moves(records, catalog, articles, lambda record: _is_configured(table.get(record.address)))
     lost = set(moves.lost)
@@ -57,7 +59,13 @@ def plan_redirects(project: Project, catalog: Catalog, articles: Articles, lock:
             table.refuse(rule, "leads to a URL that is neither https nor http", code="redirect-unusable")
     findings = [*table.findings.values(), *_lost_findings(unanswered, project, catalog, articles)]
     return Redirects(
-        exact, {address_key(each.source): each for each in exact}, patterns, records, moves, findings
+        exact,
+        {address_key(each.source): each for each in exact},
+        patterns,
+        records,
+        moves,
+        of_headings,
+        findings,
     )
 
 

@@ -6,7 +6,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 from rapidfuzz import fuzz
 
-from guidebook.publish.report.aligning import aligned, runs
+from guidebook.aligning import aligned, runs
 from guidebook.publish.report.model import Block, Side, Word
 
 _KEY = attrgetter("key")

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from markupsafe import Markup
 from msgspec import Struct
 
+from guidebook.aligning import runs
 from guidebook.publish.diff import NavChange, Pair, nav_key
 from guidebook.publish.manifest import ManifestPage, NavLine
-from guidebook.publish.report.aligning import runs
 from guidebook.publish.report.comparing import compared_words
 from guidebook.publish.report.model import Block, Word
 from guidebook.publish.report.writing import comparison_html

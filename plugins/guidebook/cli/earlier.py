@@ -1,0 +1,56 @@
+"""The site as it was at an earlier commit."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec.structs import replace
+
+from guidebook.book import Book
+from guidebook.cli.sites import opened_site
+from guidebook.site.building import check_site
+from guidebook.sources.checkout import Checkout, checkout_of
+from guidebook.sources.folder import FolderTree
+from guidebook.sources.lock import Lock
+
+
+def checkouts_of(book: Book) -> list[Checkout]:
+    """Those of the site and of its local sources."""
+    folders = {book.project.config_file.parent, *(tree.root for tree in _local_trees(book))}
+    return list(
+        dict.fromkeys(filter(None, map(checkout_of, sorted(each for each in folders if each.is_dir()))))
+    )
+
+
+@contextmanager
+def earlier_book(book: Book, commits: dict[Checkout, str], lock: Lock | None = None) -> Iterator[Book]:
+    """With each of these checkouts at its commit. A site that git did not have then is taken as it is now."""
+    project = book.project
+    needed = {tree.root / path for tree in _local_trees(book) for path in tree.consulted}
+    with TemporaryDirectory(prefix="guidebook-") as folder:
+        copies = {each.root: Path(folder, str(number)).resolve() for number, each in enumerate(commits)}
+        for checkout, commit in commits.items():
+            own = (path for path in needed if path.is_relative_to(checkout.root) and ".." not in path.parts)
+            checkout.copy_to(copies[checkout.root], commit, own)
+        copy_of = replace(project, copies=copies).copy_of
+        config_file = copy_of(project.config_file.resolve())
+        # Git keeps no empty folder, and MkDocs insists on this one.
+        copy_of(project.docs_dir.resolve()).mkdir(parents=True, exist_ok=True)
+        with opened_site(config_file if config_file.is_file() else project.config_file) as (config, then):
+            external = replace(then.options.external, enabled=project.options.external.enabled)
+            then = replace(
+                then,
+                options=replace(then.options, external=external),
+                cache=project.cache,
+                editions=project.editions,
+                sources_base=project.config_file.parent,
+                copies=copies,
+            )
+            earlier = check_site(config, then, lock)
+        yield earlier
+
+
+def _local_trees(book: Book) -> set[FolderTree]:
+    trees = (source.tree for sources in book.catalog.sources.values() for source in sources)
+    return {tree for tree in trees if isinstance(tree, FolderTree)}

@@ -1,0 +1,27 @@
+"""The one address that search engines get for a page that several versions have."""
+
+from guidebook.book import Book
+from guidebook.catalog.model import Edition, Page
+
+
+def canonical_page(book: Book, page: Page) -> Page:
+    """The default version's, or else the newest release's."""
+    catalog = book.catalog
+    if book.project.options.versions.canonical == "own" or not page.versioned:
+        return page
+    for version in (
+        catalog.default.version,
+        *(each for each in catalog.versions if each != catalog.moving_version),
+    ):
+        edition = Edition(version, page.edition.language)
+        if edition == page.edition:
+            break
+        other = book.counterparts.same(page, edition)
+        if (
+            other
+            and other.kind == page.kind
+            and edition in book.editions
+            and not (other.kind == "guide" and other.guide.is_hidden)
+        ):
+            return canonical_page(book, other)
+    return page

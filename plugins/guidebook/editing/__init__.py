@@ -1,0 +1,1 @@
+"""Changes to a source's working tree: releases and backports."""

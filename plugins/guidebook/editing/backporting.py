@@ -1,0 +1,130 @@
+"""The edits of the moving version, carried into the same pages of other versions."""
+
+import difflib
+from codecs import BOM_UTF8
+from collections.abc import Container, Iterable, Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from guidebook.book import Book
+from guidebook.catalog.model import Edition, GuidePage, guide_pages
+from guidebook.editing.merging import Edit, carried
+from guidebook.errors import GuidebookError, reading
+from guidebook.formats.model import Guide, SourceVersion
+from guidebook.sources.checkout import Checkout, checkout_of
+from guidebook.sources.folder import FolderTree
+from guidebook.sources.tree import is_below
+from guidebook.text import decode
+
+
+class Backport(Struct, frozen=True):
+    """What becomes of one file's edits in one version."""
+
+    path: str
+    version: str
+    # None if that version lacks the page, or its translation.
+    target: Guide | None = None
+    edits: list[Edit] = []
+    before: bytes = b""
+    after: bytes = b""
+    # For a file in a working tree, and whether that has changes which are not committed.
+    file: Path | None = None
+    is_dirty: bool = False
+
+
+class Plan(Struct, frozen=True):
+    backports: list[Backport]
+    # Changed files of the moving version that are no edit of a page.
+    left_out: list[str]
+
+
+def plan_backports(book: Book, since: str, versions: list[str]) -> Plan:
+    catalog, plan, is_found = book.catalog, Plan([], []), False
+    pages = {
+        page.guide: page
+        for language in catalog.languages
+        for page in guide_pages(catalog.editions[Edition(catalog.versions[0], language)].pages.values())
+        if page.guide.language == language
+    }
+    for source in catalog.sources[catalog.versions[0]]:
+        tree = source.tree
+        if source.is_own or not source.options.versioned or not isinstance(tree, FolderTree):
+            continue
+        if not (checkout := checkout_of(tree.root)) or not (commit := checkout.commit_of(since)):
+            continue
+        is_found, changes, dirty = True, checkout.changes(commit), checkout.changes("HEAD")
+        for guide in (each for each in source.guides if each in pages):
+            if old := changes.get(tree.root / guide.path):
+                del changes[tree.root / guide.path]
+                texts = _texts(checkout, commit, old, guide)
+                plan.backports.extend(
+                    _backport(book, pages[guide], texts, each, dirty)
+                    for each in versions
+                    if texts[0] != texts[1]
+                )
+        plan.left_out.extend(_within(book, source, tree.root, changes))
+    if not is_found:
+        raise GuidebookError(
+            f'no source with versions is a git checkout without `ref` that has the commit "{since}"'
+        )
+    return plan
+
+
+def patch_of(backports: list[Backport]) -> bytes:
+    """For `git apply`, at the root of the repository."""
+    lines: list[bytes] = []
+    for each in backports:
+        path = each.target.path.encode() if each.target else b""
+        before, after = (content.splitlines(keepends=True) for content in (each.before, each.after))
+        lines += difflib.diff_bytes(difflib.unified_diff, before, after, b"a/%b\t" % path, b"b/%b\t" % path)
+    return b"".join(
+        line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines
+    )
+
+
+def _texts(checkout: Checkout, commit: str, old: Path, guide: Guide) -> tuple[str, str]:
+    with reading(str(guide.origin()).rpartition(":")[0]):
+        return decode(checkout.content_at(commit, old)), decode(guide.source.tree.read(guide.path))
+
+
+def _backport(
+    book: Book, page: GuidePage, texts: tuple[str, str], version: str, dirty: Container[Path]
+) -> Backport:
+    guide = page.guide
+    other = book.counterparts.same(page, Edition(version, guide.language))
+    if (
+        not other
+        or other.kind != "guide"
+        or (other.guide.language, other.guide.source.name) != (guide.language, guide.source.name)
+    ):
+        return Backport(guide.path, version)
+    tree, path = other.guide.source.tree, other.guide.path
+    before = tree.read(path)
+    with reading(f"{tree.source}:{path}"):
+        text, edits = carried(*texts, decode(before))
+    after = before
+    if any(each.outcome == "carried" for each in edits):
+        # As the file was saved.
+        after = (
+            BOM_UTF8 * before.startswith(BOM_UTF8)
+            + text.replace("\n", "\r\n" if b"\r\n" in before else "\n").encode()
+        )
+    file = tree.root / (tree.locate(path) or path) if isinstance(tree, FolderTree) else None
+    return Backport(guide.path, version, other.guide, edits, before, after, file, file in dirty)
+
+
+def _within(book: Book, source: SourceVersion, root: Path, files: Iterable[Path]) -> Iterator[str]:
+    """Those in the moving version's folders, inside which a release's can be."""
+    releases = {
+        folder
+        for each in book.catalog.sources.values()
+        for other in each
+        if other.tree is source.tree
+        for folder in other.folders
+    } - set(source.folders)
+    for path in (file.relative_to(root).as_posix() for file in files if file.is_relative_to(root)):
+        if any(is_below(path, each) for each in source.folders) and not any(
+            is_below(path, each) for each in releases
+        ):
+            yield path

@@ -1,0 +1,94 @@
+"""The same page in another edition, under whichever name."""
+
+from itertools import count
+
+from guidebook.catalog.articles import Articles
+from guidebook.catalog.model import Catalog, Edition, GuidePage, Page
+from guidebook.file_names import without_suffix
+from guidebook.likeness import clear_matches, plain
+from guidebook.links.redirects.moves import Moves
+from guidebook.project import Project
+
+
+class Counterparts:
+    def __init__(
+        self, project: Project, catalog: Catalog, editions: list[Edition], articles: Articles, moves: Moves
+    ) -> None:
+        self._catalog = catalog
+        # A lineage is one page through its renames: its number by version and id, and its id by the two.
+        self._lineages: dict[tuple[str, str], int] = {}
+        self._ids: dict[tuple[str, int], str] = {}
+        self._names: dict[Edition, dict[str, Page]] = {}
+        # Links lead to the default version from any that is built.
+        wanted = {catalog.default.version, *(each.version for each in editions)}
+        self._trace(project, [each for each in catalog.versions if each in wanted], articles, moves)
+
+    def same(self, page: Page, edition: Edition) -> Page | None:
+        pages = self._catalog.editions[edition].pages
+        lineage = self._lineages.get((page.edition.version, page.id), -1)
+        found = pages.get(page.id) or pages.get(self._ids.get((edition.version, lineage), ""))
+        if found or edition.version == page.edition.version:
+            return found
+        # A page can have grown into a chapter of its name.
+        namesake = self._by_name(edition).get(_name(page))
+        return namesake if namesake and (_is_chapter(page) or _is_chapter(namesake)) else None
+
+    def nearest(self, page: Page, viewed: Edition, edition: Edition) -> Page:
+        """The same page, or else the nearest chapter that exists. `viewed` is the edition that lists it."""
+        own, target = self._catalog.editions[viewed], self._catalog.editions[edition]
+        # An unversioned page would lead back to itself, and the reader could never leave it.
+        if not page.versioned and edition.version != viewed.version:
+            return target.home
+        if found := self.same(page, edition):
+            return found
+        chapter = (
+            page.place.chapter
+            if page.place
+            else next((c.id for c in own.chapters.values() if c.index == page.id), "")
+        )
+        while chapter not in target.chapters:
+            chapter = own.chapters[chapter].place.chapter
+        return target.pages[target.chapters[chapter].index or ""]
+
+    def _by_name(self, edition: Edition) -> dict[str, Page]:
+        if edition not in self._names:
+            self._names[edition] = {
+                _name(page): page for page in self._catalog.editions[edition].pages.values()
+            }
+        return self._names[edition]
+
+    def _trace(self, project: Project, versions: list[str], articles: Articles, moves: Moves) -> None:
+        """Compare each version with the one before it, so that the work grows with their number."""
+        declared = {
+            without_suffix(old): without_suffix(new or "") for old, new in project.options.redirects.items()
+        }
+        numbers, by_id = count(), dict[str, int]()
+        newer: dict[str, GuidePage] = {}
+        newer_version = ""
+        for version in versions:
+            edition = Edition(version, self._catalog.default.language)
+            pages = {
+                name: page
+                for name, page in self._catalog.editions[edition].pages.items()
+                if page.kind == "guide"
+            }
+            only_here, only_newer = (
+                [articles.likeness(page) for name, page in ours.items() if name not in theirs]
+                if newer
+                else []
+                for ours, theirs in ((pages, newer), (newer, pages))
+            )
+            renames = clear_matches(only_here, only_newer) | moves.renames.get(newer_version, {}) | declared
+            for name in pages:
+                known = by_id.get(name, by_id.get(renames.get(name, "")))
+                by_id[name] = self._lineages[version, name] = next(numbers) if known is None else known
+                self._ids[version, by_id[name]] = name
+            newer, newer_version = pages, version
+
+
+def _is_chapter(page: Page) -> bool:
+    return page.kind == "listing" or page.guide.is_index
+
+
+def _name(page: Page) -> str:
+    return "/".join(map(plain, page.id.split("/")[: -1 if _is_chapter(page) else None]))

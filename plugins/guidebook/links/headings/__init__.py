@@ -1,0 +1,1 @@
+"""Where the anchors lead that pages once had."""

@@ -1,0 +1,82 @@
+"""A git working tree, and how it differs from one of its commits."""
+
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec import Struct
+
+from guidebook.sources.git import ask, git
+
+
+class Checkout(Struct, frozen=True):
+    root: Path
+
+    def commit_of(self, ref: str) -> str:
+        """Empty if it has no such ref."""
+        return ask(self.root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+
+    def changes(self, commit: str) -> dict[Path, Path | None]:
+        """Each file that differs from the commit, with its path there. None for one that is new."""
+        fields = iter(self._listed("diff", "--name-status", "--find-renames", "--no-ext-diff", commit, "--"))
+        changes: dict[Path, Path | None] = {}
+        for status in fields:
+            old = self.root / next(fields)
+            changes[self.root / next(fields) if status[0] in "RC" else old] = None if status == "A" else old
+        return changes | {
+            self.root / name: None for name in self._listed("ls-files", "--others", "--exclude-standard")
+        }
+
+    def content_at(self, commit: str, path: Path) -> bytes:
+        return git(self.root, "cat-file", "blob", f"{commit}:{path.relative_to(self.root).as_posix()}")
+
+    def parents_of_losses(self, marker: Path) -> list[str]:
+        """The last commit to have each Markdown file that came and went since `marker` last changed."""
+        if not (
+            since := ask(self.root, "rev-list", "-1", "--first-parent", "HEAD", "--", f":(literal){marker}")
+        ):
+            return []
+        flags = "--first-parent -m --reverse --name-status --no-renames --no-show-signature --format=%x01%P"
+        fields = iter(
+            self._listed("log", *flags.split(), f"{since}..HEAD", "--", ":(icase)*.md", ":(icase)*.mdx")
+        )
+        added, parents, parent = set(), [], ""
+        for field in map(str.strip, fields):
+            if field.startswith("\x01"):
+                parent = field[1:].partition(" ")[0]
+            elif (name := next(fields)) in added and field == "D":
+                parents.append(parent)
+            elif field == "A":
+                added.add(name)
+        return list(dict.fromkeys(parents))
+
+    def is_tracked(self, path: Path) -> bool:
+        return bool(ask(self.root, "ls-files", "--", f":(literal){path}"))
+
+    def copy_to(self, folder: Path, commit: str, needed: Iterable[Path]) -> None:
+        """Of the `needed` files, those that git ignores or leaves to a submodule are taken as they are."""
+        git(self.root, "clone", "--quiet", "--shared", "--no-checkout", "--template=", ".", str(folder))
+        # LFS files stay pointers, and no hook of the user's runs.
+        plain = {
+            "filter.lfs.smudge": "",
+            "filter.lfs.process": "",
+            "filter.lfs.required": "false",
+            "core.hooksPath": str(folder / ".git/none"),
+        }
+        git(folder, "checkout", "--quiet", "--detach", commit, config=plain)
+        changed = self.changes(commit)
+        for path in needed:
+            copy = folder / path.relative_to(self.root)
+            if path not in changed and path.is_file() and copy.resolve().is_relative_to(folder.resolve()):
+                is_same = copy.is_file() and copy.stat().st_size == path.stat().st_size
+                if not is_same and not copy.is_dir():
+                    copy.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(path, copy)
+
+    def _listed(self, command: str, *arguments: str) -> list[str]:
+        return git(self.root, command, "-z", *arguments).decode(errors="surrogateescape").split("\0")[:-1]
+
+
+def checkout_of(folder: Path) -> Checkout | None:
+    root = ask(folder, "rev-parse", "--show-toplevel")
+    return Checkout(Path(root).resolve()) if root else None

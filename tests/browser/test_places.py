@@ -1,0 +1,89 @@
+"""A reader keeps their place: through old links, and between versions."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browsing import themed
+from tests.support.versions import prose, versioned
+
+
+def long_page(*titles, topics="abc"):
+    return "# Page\n" + "".join(
+        f"## {title}\n{prose(topic, 900)}\n" for title, topic in zip(titles, topics, strict=False)
+    )
+
+
+def choose(page, menu, label):
+    page.click(f".gb-menu--{menu} summary")
+    page.click(f".gb-menu--{menu} a:text-is('{label}')")
+
+
+@pytest.mark.parametrize(
+    ("features", "has_script"), [([], True), (["navigation.instant"], True), ([], False)], ids=str
+)
+def test_old_links_to_a_renamed_heading_and_a_moved_section(site, visit, features, has_script):
+    site.make({"a.md": long_page("One", "Two", "Three"), "b.md": "# B"}, mkdocs=themed(*features)).update()
+    site.change({"a.md": long_page("One", "Second"), "b.md": long_page("New", "Third", topics="xc")})
+    with visit(site, "/sub/", java_script_enabled=has_script) as page:
+        page.goto("a/")
+        expect(page.locator("#three")).to_be_hidden()
+        expect(page.locator("#second")).not_to_be_in_viewport()
+        page.goto("a/#two")
+        expect(page.locator("#second")).to_be_in_viewport()
+        page.goto("b/")
+        page.goto("a/#three")
+        if not has_script:
+            page.click("#three a")
+        expect(page).to_have_url("b/#third")
+        expect(page.locator("#third")).to_be_in_viewport()
+
+
+@pytest.fixture
+def editions(site):
+    pages = {"a.md": long_page("One", "Two", "Three")}
+    translated = {"a.md": "# 页\n" + "".join(f"## {title}\n{'这是正文。' * 600}\n" for title in "一二三")}
+    lesson = {"repo": "lessons", "into": "lessons", "url": "{language}/{page}", "versioned": False}
+    return versioned(
+        site,
+        {"next": pages, "2.0": pages, "1.0": pages, "1.0/zh": translated},
+        files={"lessons/first.md": "# First\n[The guide](/docs/a)"},
+        sources={"up": {"repo": "up", "format": "docusaurus"}, "lessons": lesson},
+        mkdocs=themed() | {"site_name": "Volcano"},
+    )
+
+
+def test_switching_keeps_the_section(editions, visit):
+    with visit(editions) as page:
+        page.goto("docs/a/#two")
+        choose(page, "version", "1.0")
+        expect(page).to_have_url("docs/1.0/a/#two")
+        choose(page, "language", "简体中文")
+        expect(page.locator("h2").nth(1)).to_be_in_viewport()
+        expect(page.locator("h2").nth(1)).to_contain_text("二")
+
+
+def test_the_way_back_from_a_page_without_a_version(editions, visit):
+    with visit(editions) as page:
+        page.goto("docs/1.0/a/")
+        page.goto("lessons/first/")
+        page.click("article a:text-is('The guide')")
+        expect(page).to_have_url("docs/1.0/a/")
+        choose(page, "version", "2.0")
+        expect(page).to_have_url("docs/a/")
+
+
+def test_escape_and_leaving_close_a_menu(editions, visit):
+    with visit(editions) as page:
+        page.goto("docs/a/")
+        for leave in (lambda: page.keyboard.press("Escape"), page.locator("article a").first.focus):
+            page.click(".gb-menu--version summary")
+            expect(page.locator(".gb-menu[open]")).to_have_count(1)
+            leave()
+            expect(page.locator(".gb-menu[open]")).to_have_count(0)
+
+
+def test_a_phone_shows_the_site_s_title(editions, visit):
+    with visit(editions, viewport={"width": 375, "height": 640}) as page:
+        page.goto("zh/docs/next/a/")
+        title = page.locator(".md-header__topic .md-ellipsis").first
+        assert title.evaluate("title => title.scrollWidth <= title.clientWidth")
