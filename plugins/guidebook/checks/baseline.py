@@ -31,7 +31,7 @@ class Accepted(Struct, frozen=True, array_like=True, order=True):
 
 def read_baseline(path: Path) -> list[Accepted]:
     version, lines = read_records(path, Accepted)
-    return lines if version > 1 else list(_with_subjects(lines))
+    return list(lines if version > 1 else _with_subjects(lines))
 
 
 def write_baseline(path: Path, findings: Iterable[Finding], kept: Iterable[Accepted] = ()) -> None:
@@ -101,7 +101,7 @@ class _Pages:
         return not any(tree.is_file(path) for tree in trees) and (source != SITE or is_markdown(path))
 
 
-def _with_subjects(lines: list[Accepted]) -> Iterator[Accepted]:
+def _with_subjects(lines: tuple[Accepted, ...]) -> Iterator[Accepted]:
     """Format 1 has the message in the subject's place."""
     seen: Counter[Accepted] = Counter()
     for line in sorted(set(lines)):

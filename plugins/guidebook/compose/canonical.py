@@ -9,19 +9,12 @@ def canonical_page(book: Book, page: Page) -> Page:
     catalog = book.catalog
     if book.project.options.versions.canonical == "own" or not page.versioned:
         return page
-    for version in (
-        catalog.default.version,
-        *(each for each in catalog.versions if each != catalog.moving_version),
-    ):
+    releases = (each for each in catalog.versions if each != catalog.moving_version)
+    for version in (catalog.default.version, *releases):
         edition = Edition(version, page.edition.language)
         if edition == page.edition:
             break
-        other = book.counterparts.same(page, edition)
-        if (
-            other
-            and other.kind == page.kind
-            and edition in book.editions
-            and not (other.kind == "guide" and other.guide.is_hidden)
-        ):
+        other = book.counterparts.same(page, edition) if edition in book.editions else None
+        if other and other.kind == page.kind and not (other.kind == "guide" and other.guide.is_hidden):
             return canonical_page(book, other)
     return page

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,23 +15,12 @@ from guidebook.text import decode
 FORMAT_VERSION = 2
 
 
-def read_records(path: Path, kind: Any) -> tuple[int, list[Any]]:
+def read_records(path: Path, kind: Any) -> tuple[int, tuple[Any, ...]]:
     """The file's format version, and its records."""
     if not path.exists():
-        return FORMAT_VERSION, []
+        return FORMAT_VERSION, ()
     with reading(path.name):
-        lines = [
-            (number, line.strip()) for number, line in enumerate(decode(path.read_bytes()).split("\n"), 1)
-        ]
-        lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
-        for number, line in lines:
-            if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
-                raise TextError(
-                    "unresolved merge conflict; keep the lines of both sides and delete the markers", number
-                )
-        version = _version(*lines[0]) if lines else FORMAT_VERSION
-        decoder = msgspec.json.Decoder(kind)
-        return version, [_record(decoder, number, line) for number, line in lines[1:]]
+        return _parsed(path.read_bytes(), kind)
 
 
 def write_records(path: Path, records: Iterable[object]) -> bool:
@@ -41,6 +31,21 @@ def write_records(path: Path, records: Iterable[object]) -> bool:
         return False
     write_atomically(path, content, durable=True)
     return True
+
+
+# `mkdocs serve` reads both files again for each edit.
+@lru_cache(maxsize=2)
+def _parsed(content: bytes, kind: Any) -> tuple[int, tuple[Any, ...]]:
+    lines = [(number, line.strip()) for number, line in enumerate(decode(content).split("\n"), 1)]
+    lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
+    for number, line in lines:
+        if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+            raise TextError(
+                "unresolved merge conflict; keep the lines of both sides and delete the markers", number
+            )
+    version = _version(*lines[0]) if lines else FORMAT_VERSION
+    decoder = msgspec.json.Decoder(kind)
+    return version, tuple(_record(decoder, number, line) for number, line in lines[1:])
 
 
 def _version(number: int, line: str) -> int:

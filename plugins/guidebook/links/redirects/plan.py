@@ -85,7 +85,10 @@ def _updated(record: Published, page: Page | None, is_lost: bool) -> Published:
 def _add_recorded(table: RedirectTable, records: list[Published]) -> None:
     catalog = table.catalog
     for record in records:
-        if catalog.page_at(record.address) or record.address in table:
+        page = catalog.page_at(record.address)
+        if page and record.address == f"/{page.address}":
+            continue
+        if page or record.address in table:
             # It may be spelled otherwise now, after a change of `use_directory_urls`.
             table.add(Rule(record.address, record.address))
         elif record.moved_to:
