@@ -27,6 +27,17 @@ def test_files_of_format_1_open_whole(tmp_path):
     assert read_manifest(str(folder)).redirects["/old/"] == "/new/"
 
 
+def test_files_of_format_2_open_whole(tmp_path):
+    folder = FIXTURES / "stored/format-2"
+    lock = read_lock(folder / "guidebook.lock")
+    assert lock.pins and lock.translations and lock.replaced and any(each.earlier for each in lock.headings)
+    write_lock(tmp_path / "again", lock)
+    assert (tmp_path / "again").read_bytes() == (folder / "guidebook.lock").read_bytes()
+    assert ("broken-link", "gone.md") in [
+        (each.code, each.subject) for each in read_baseline(folder / "guidebook.baseline")
+    ]
+
+
 def test_a_lock_file_of_format_1_is_carried_through_a_release(site, repo):
     text = "# Queues\nA queue holds jobs until there is room for them."
     repo.commit({"old.md": text})
