@@ -14,7 +14,7 @@ from guidebook.checks.first_baseline import VOUCHED
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.links.redirects.moves import Moves
 from guidebook.project import Project
-from guidebook.text import nearest
+from guidebook.text import first_of, nearest
 from guidebook.translations.judging import Behind
 from guidebook.translations.tracking import Translations
 from guidebook.translations.work import line_of
@@ -49,7 +49,7 @@ def stale_findings(
             old, origin=page.guide.origin(line_of(page, behind[0])), hint=_hint(behind), accepted=False
         )
         if not old.accepted:
-            own = replace(own, subject="", state=" ".join(sorted({each.key[2:8] for each in behind})))
+            own = replace(own, subject="", state=" ".join(sorted({each.wording for each in behind})))
             own = replace(
                 firsts.setdefault((page.id, page.guide.language, own.state), own), editions=own.editions
             )
@@ -89,11 +89,7 @@ def _hint(behind: list[Behind]) -> str:
         titles[each.kind].append(f'"{each.title}"' if each.title else "the opening")
     if "page" in titles:
         return "; which sections changed is not recorded"
-    return "".join(
-        f"; {kind}: {', '.join(names[:_NAMED_SECTIONS])}"
-        + f" and {len(names) - _NAMED_SECTIONS} more" * (len(names) > _NAMED_SECTIONS)
-        for kind, names in titles.items()
-    )
+    return "".join(f"; {kind}: {first_of(names, _NAMED_SECTIONS)}" for kind, names in titles.items())
 
 
 def orphans(catalog: Catalog, editions: Iterable[Edition], moves: Moves) -> Iterator[Finding]:

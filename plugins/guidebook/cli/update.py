@@ -41,10 +41,11 @@ def update(config_file: str | None, keep_pins: bool) -> None:
 def _with_pages_of_the_meantime(book: Book) -> Lock:
     """The lock file, with the pages that were added and then renamed or deleted since it was committed."""
     lock, path = book.lock, book.project.lock_file.resolve()
-    checkout = checkout_of(path.parent)
-    for commit in checkout.parents_of_losses(path) if checkout else ():
+    if not (checkout := checkout_of(path.parent)):
+        return lock
+    for commit in checkout.parents_of_losses(path):
         try:
-            with earlier_book(book, {checkout: commit} if checkout else {}, lock) as then:
+            with earlier_book(book, {checkout: commit}, lock) as then:
                 recorded = updated_lock(then)
                 lock = replace(lock, addresses=recorded.addresses, headings=recorded.headings)
         except GuidebookError as error:

@@ -56,6 +56,7 @@ def _summary(item: NavItem, articles: Articles) -> str:
     """The start of a page's first paragraph, or the names in a chapter."""
     sections = articles[item.page.guide].sections if item.page and item.page.kind == "guide" else []
     paragraphs = (found[1] for each in sections for found in _PARAGRAPH.finditer(each.text))
+    # Not `plain_text`, which would put a space between code and the full stop after it.
     texts = (unescape(re.sub(f"<[^>]*>|{WORD_BREAK}", "", each)).strip() for each in paragraphs)
     # Shorter ones are labels, such as a date or an author.
     text = next((each for each in texts if len(each.encode()) > _SHORTEST), "")

@@ -84,7 +84,7 @@ def patch_of(backports: list[Backport]) -> bytes:
 
 
 def _texts(checkout: Checkout, commit: str, old: Path, guide: Guide) -> tuple[str, str]:
-    with reading(str(guide.origin()).rpartition(":")[0]):
+    with reading(f"{guide.source.name}:{guide.path}"):
         return decode(checkout.content_at(commit, old)), decode(guide.source.tree.read(guide.path))
 
 

@@ -60,7 +60,6 @@ class RenderContext:
         self.problems: list[Problem] = []
         self.examples: list[Example] = []
         self.mentions: list[Link] = []
-        self.code_blocks = 0
         self.diagrams: list[Example] = []
         self.wide_diagrams = 0
         self.timed_out = False

@@ -64,7 +64,6 @@ def study_fence(context: RenderContext, fence: Fence) -> tuple[str, bool]:
         picture = figures.queue_tree(context, fence.code, fence.line, invalid="invalid" in flags)
         return picture, not picture
 
-    context.code_blocks += 1
     note_mentions(context, fence.code, fence.line + 1)
     exempt, picture = _exemptions(context, fence.line), ""
     if "queue-tree" in flags:

@@ -50,7 +50,6 @@ def finish(context: RenderContext, html: str) -> Article:
         ),
         sections=searchable(sections),
         examples=context.examples,
-        code_blocks=context.code_blocks,
         diagrams=context.diagrams,
         fingerprint=_fingerprint(sections) if context.settings.needs_fingerprint else "",
         problems=context.problems,

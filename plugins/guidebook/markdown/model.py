@@ -101,7 +101,6 @@ class Article(Struct, frozen=True, kw_only=True):
     has_top_heading: bool = False
     sections: list[Section] = []
     examples: list[Example] = []
-    code_blocks: int = 0
     # The source of each diagram, drawn or not.
     diagrams: list[Example] = []
     fingerprint: str = ""

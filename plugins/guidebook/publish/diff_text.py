@@ -9,7 +9,7 @@ from guidebook.checks.reporting import markdown_code
 from guidebook.compose.urls import encoded
 from guidebook.publish.diff import Diff, NavChange, nav_key
 from guidebook.publish.manifest import Fault, ManifestPage, NavLine
-from guidebook.text import counted
+from guidebook.text import counted, first_of
 
 # Together they keep a comment below GitHub's limit of 65,536 characters.
 _LISTED, _SECTION_CHARACTERS = 40, 6000
@@ -101,8 +101,7 @@ def _nav_summary(change: NavChange) -> str:
     gone, come = (Counter(line.label for sides in changed for line in sides[side]) for side in (0, 1))
     kinds = {"removed": gone - come, "added": come - gone, "moved or described anew": gone & come}
     parts = (
-        f"{kind} {', '.join(map(markdown_code, list(labels)[:_NAV_LINES]))}"
-        + f" and {len(labels) - _NAV_LINES} more" * (len(labels) > _NAV_LINES)
+        f"{kind} {first_of(list(map(markdown_code, labels)), _NAV_LINES)}"
         for kind, labels in kinds.items()
         if labels
     )

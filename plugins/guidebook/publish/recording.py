@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from guidebook.book import Book
 from guidebook.catalog.model import address_key, file_of
 from guidebook.checks.replaced import only_in_replaced, record_of
+from guidebook.checks.reporting import message_of
 from guidebook.links.headings.following import heading_records
 from guidebook.sources.lock import Lock, Published
 from guidebook.sources.releases import short_name
@@ -60,9 +61,7 @@ def changes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
         if finding.code == "url-lost"
     )
     yield from (
-        f"{each.origin.path}: {each.message}{each.hint}"
-        for each in book.findings
-        if each.code == "page-replaced"
+        f"{each.origin.path}: {message_of(each)}" for each in book.findings if each.code == "page-replaced"
     )
     lost = defaultdict(list)
     for page, anchor in book.former_anchors.lost:

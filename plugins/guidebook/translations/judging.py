@@ -30,6 +30,11 @@ class Behind(Struct, frozen=True, array_like=True):
     line: int
     words: int
 
+    @property
+    def wording(self) -> str:
+        """The part of its key that no markup changes, so that versions can share it."""
+        return self.key[2:8]
+
 
 class Verdict(Struct, frozen=True):
     # Of the original.

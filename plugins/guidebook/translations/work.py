@@ -54,7 +54,7 @@ def same_work(
         ),
     ):
         if page.original and page.edition.language != catalog.default.language:
-            behind = frozenset(each.key[2:8] for each in translations.behind(page))
+            behind = frozenset(each.wording for each in translations.behind(page))
             if behind or translations.is_untranslated(page):
                 groups[
                     page.edition.language,
