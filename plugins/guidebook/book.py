@@ -15,7 +15,7 @@ from guidebook.checks.examples.stage import check_examples
 from guidebook.checks.first_baseline import VOUCHED
 from guidebook.checks.replaced import replaced_findings
 from guidebook.checks.severity import with_severities
-from guidebook.checks.site_config import absolute_links, left_out_extensions, nav_findings
+from guidebook.checks.site_config import absolute_links, feed_findings, left_out_extensions, nav_findings
 from guidebook.checks.translations import orphans, stale_findings, unrecorded_findings, untranslated_findings
 from guidebook.findings import SITE, Finding, Origin, merge
 from guidebook.formats.read_cache import ReadCache
@@ -27,6 +27,7 @@ from guidebook.links.linker import Linker
 from guidebook.links.media import Media, gather_media
 from guidebook.links.model import File, Linked
 from guidebook.links.redirects.plan import Redirects, plan_redirects
+from guidebook.links.site_links import SiteLinks
 from guidebook.project import Project, SiteMarkdown
 from guidebook.sources.lock import Lock, Pin
 from guidebook.text import counted
@@ -46,6 +47,7 @@ class Book(Struct, frozen=True, kw_only=True, eq=False):
     articles: Articles
     redirects: Redirects
     counterparts: Counterparts
+    site_links: SiteLinks
     former_anchors: FormerAnchors
     links: dict[GuidePage, Linked]
     media: Media
@@ -103,7 +105,8 @@ def assemble(
     linker = Linker(project, catalog, articles, redirects, counterparts, added)
     links = {page: linker.link(page) for page in guides}
     former_anchors = follow_headings(project, catalog, guides, articles, redirects, lock.headings)
-    media = gather_media(_files_used(links), catalog.trusted_trees(), project.cache)
+    media = gather_media(_files_used(links), catalog, project.cache)
+    site_links = SiteLinks(catalog, redirects, counterparts)
 
     translations = track(project, catalog, guides, lock.translations)
     baseline = read_baseline(project.baseline_file)
@@ -114,6 +117,8 @@ def assemble(
         *absolute_links(guides, articles),
         *left_out_extensions(project, guides, articles),
         *(finding for linked in links.values() for finding in linked.findings),
+        *site_links.findings(project),
+        *feed_findings(project, catalog),
         *media.findings,
         *redirects.findings,
         *former_anchors.findings,
@@ -138,6 +143,7 @@ def assemble(
         articles=articles,
         redirects=redirects,
         counterparts=counterparts,
+        site_links=site_links,
         former_anchors=former_anchors,
         links=links,
         media=media,
@@ -151,7 +157,7 @@ def assemble(
 def _files_used(links: Mapping[GuidePage, Linked]) -> dict[File, list[str]]:
     used = defaultdict(list)
     for page, linked in links.items():
-        for destination in linked.destinations:
+        for destination in linked.all_destinations:
             if isinstance(destination.target, File):
                 used[destination.target].append(str(page.edition))
     return used

@@ -1,10 +1,20 @@
-"""What a page's file name says."""
+"""What a file's name says."""
 
+import re
 from collections.abc import Iterable
 
 from guidebook.words import match_language
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mkdn")
+_INERT = re.compile(
+    r"(?i)\.(a?png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|pdf|zip|t?gz|tar|xz|bz2|7z|(doc|xls|ppt)x?|od[tsp]|[ct]sv"
+    r"|mp[34]|webm|mov|ogg|wav|txt|log|md|json|ya?ml|toml|ini|conf|sh|py|go|rs|c|h|java|proto|patch|diff|ipynb)$"
+)
+
+
+def is_inert(path: str) -> bool:
+    """Whether no browser runs such a file as a page. An SVG has to lose its scripts first."""
+    return bool(_INERT.search(path))
 
 
 def is_markdown(path: str) -> bool:

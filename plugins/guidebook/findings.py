@@ -40,6 +40,7 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "redirect-unusable": "warning",
         "setting-ignored": "warning",
         "page-replaced": "warning",
+        "static-withheld": "warning",
         "anchor-lost": "ignore",
         "absolute-link": "ignore",
         "nav-omitted": "ignore",

@@ -17,6 +17,8 @@ from guidebook.words import built_in_words
 Where = tuple[str | int, ...]
 Host = Literal["static", "netlify", "cloudflare"]
 Positive = Annotated[int, Meta(ge=1)]
+# One text for all languages, or one for each.
+Text = str | dict[str, str]
 
 DEFAULT_URL = "{language}/{version}/{page}"
 # No page shows these any more, and a site that has translated them must still build.
@@ -37,6 +39,8 @@ class SourceOptions(Struct, frozen=True):
     versioned: bool = True
     trusted: bool = False
     standalone_pages: bool = False
+    static: bool = False
+    blog: bool = False
     web_url: str | None = None
     forge: Literal["auto", "github", "gitlab", "gitea", "bitbucket"] = "auto"
     url: str | None = None
@@ -92,6 +96,22 @@ class PreviewOptions(Struct, frozen=True):
     production_branches: tuple[str, ...] = ("main", "master")
 
 
+class LinkOptions(Struct, frozen=True):
+    """A link of the top navigation or the footer. With `links`, it is a group of them."""
+
+    label: Text
+    to: str | None = None
+    links: "tuple[LinkOptions, ...]" = ()
+
+
+class TranslatedOptions(Struct, frozen=True):
+    """MkDocs' options that are texts, in one language."""
+
+    site_name: str | None = None
+    site_description: str | None = None
+    copyright: str | None = None
+
+
 class Options(Struct, frozen=True):
     sources: dict[str, SourceOptions] = {}
     chapters: dict[str, ChapterOptions] = {}
@@ -117,6 +137,17 @@ class Options(Struct, frozen=True):
     examples: ExampleOptions = field(default_factory=ExampleOptions)
     external: ExternalOptions = ExternalOptions()
     preview: PreviewOptions = PreviewOptions()
+    blog: str | None = None
+    llms: bool = False
+    last_changed: bool = False
+    open_graph: bool = False
+    open_graph_image: str | None = None
+    colour: Annotated[str, Meta(pattern="^#([0-9a-fA-F]{3}){1,2}$")] | None = None
+    logo_has_name: bool = False
+    announcement: Text | None = None
+    top_links: tuple[LinkOptions, ...] = ()
+    footer_links: tuple[LinkOptions, ...] = ()
+    translated: dict[str, TranslatedOptions] = {}
 
 
 def parse_options(raw: object) -> Options:
@@ -138,6 +169,9 @@ def parse_options(raw: object) -> Options:
     for name, page in options.pages.items():
         if page.weight is not None and math.isnan(page.weight):
             raise OptionError(("pages", name, "weight"), "expected a number")
+    _check_inside(options.blog or "", ("blog",))
+    _check_links(options.top_links, ("top_links",))
+    _check_links(options.footer_links, ("footer_links",))
     _check_url(options.url, ("url",))
     _check_versions(options)
     return options
@@ -163,6 +197,15 @@ def _check_source(name: str, source: SourceOptions) -> None:
         _check_placeholders(source.release_ref, fields, (*where, "release_ref"))
     if source.url:
         _check_url(source.url, (*where, "url"))
+
+
+def _check_links(links: tuple[LinkOptions, ...], where: Where) -> None:
+    for index, link in enumerate(links):
+        if bool(link.to) == bool(link.links):
+            raise OptionError((*where, index), 'give either "to" or "links"')
+        if link.links and "links" in where:
+            raise OptionError((*where, index, "links"), "a group cannot hold another")
+        _check_links(link.links, (*where, index, "links"))
 
 
 def _check_versions(options: Options) -> None:
@@ -228,7 +271,7 @@ def _convert(value: Any, kind: Any, where: Where) -> Any:
         return {str(k): _convert(v, item_kind, (*where, k)) for k, v in _mapping(value, where).items()}
     if get_origin(kind) is tuple:
         items = value if isinstance(value, list) else [] if value is None else [value]
-        return tuple(_convert(item, str, (*where, index)) for index, item in enumerate(items))
+        return tuple(_convert(item, get_args(kind)[0], (*where, index)) for index, item in enumerate(items))
     if isinstance(value, str) and "\0" in value:
         raise OptionError(where, "must not contain a null character")
     try:

@@ -15,6 +15,7 @@ from guidebook.options import Options
 class Project(Struct, frozen=True, kw_only=True):
     options: Options
     name: str
+    description: str = ""
     config_file: Path
     cache: Cache
     languages: tuple[str, ...]

@@ -4,6 +4,8 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from guidebook.catalog.model import Page
 from guidebook.components.jobs import expanded_job
 from guidebook.components.library import Library
@@ -11,6 +13,7 @@ from guidebook.findings import Finding, Origin, Problem
 from guidebook.formats.known import FORMATS
 from guidebook.formats.model import Guide, SourceVersion
 from guidebook.formats.paths import path_of
+from guidebook.formats.posts import excerpt_of
 from guidebook.likeness import Likeness
 from guidebook.markdown.model import Article, RenderJob, Settings
 from guidebook.project import Project, SiteMarkdown
@@ -30,6 +33,7 @@ class Articles:
         self._jobs: dict[Guide, tuple[RenderJob, Counter[str]]] = {}
         self._articles: dict[Guide, Article] = {}
         self._keys: dict[Guide, str] = {}
+        self._excerpts: dict[Guide, Guide | None] = {}
 
     def __getitem__(self, guide: Guide) -> Article:
         if guide not in self._articles:
@@ -38,6 +42,7 @@ class Articles:
 
     def prepare(self, guides: Iterable[Guide]) -> None:
         """Render many at once, on all cores."""
+        guides = [each for guide in guides for each in (guide, self._shortened(guide)) if each]
         # Versions of one page come together, so that one worker highlights their common code once.
         wanted = sorted(
             dict.fromkeys(each for each in guides if each not in self._articles),
@@ -57,6 +62,11 @@ class Articles:
 
     def title(self, guide: Guide) -> str:
         return guide.title or self[guide].title or guide.default_title
+
+    def excerpt(self, guide: Guide) -> Article | None:
+        """Of a post whose author has marked where it ends."""
+        shortened = self._shortened(guide)
+        return self[shortened] if shortened else None
 
     def likeness(self, page: Page) -> Likeness:
         """Of the original, so that a page and its translations move together."""
@@ -89,6 +99,13 @@ class Articles:
         """The names of the site's extensions that the source's format would use, but its pages do not get."""
         choose = FORMATS[source.options.format].choose_extensions
         return choose(self._site_markdown.extensions(""), source.options.trusted)[1] if choose else []
+
+    def _shortened(self, guide: Guide) -> Guide | None:
+        if guide.post and guide not in self._excerpts:
+            body = excerpt_of(guide.body if guide.revised_body is None else guide.revised_body)
+            fields = {"revised_body": None, "post": None, "body": body, "body_digest": digest(body or "")}
+            self._excerpts[guide] = replace(guide, **fields) if body and body.strip() else None
+        return self._excerpts.get(guide)
 
     def _job(self, guide: Guide) -> RenderJob:
         if guide not in self._jobs:

@@ -8,9 +8,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from guidebook.catalog.addresses import Addresses
+from guidebook.catalog.blogs import BlogBuilder
 from guidebook.catalog.chapters import Arrangement, arrange, is_readme
 from guidebook.catalog.merging import Merged, MergedPage, merge_sources, page_slug
 from guidebook.catalog.model import (
+    Blogs,
     Catalog,
     Chapter,
     Contents,
@@ -20,22 +22,25 @@ from guidebook.catalog.model import (
     Page,
     Replaced,
     address_key,
+    guide_pages,
 )
+from guidebook.catalog.static_files import add_static_files
 from guidebook.errors import OptionError
 from guidebook.file_names import without_suffix
 from guidebook.findings import Finding
-from guidebook.formats.model import Guide, Place
+from guidebook.formats.model import STANDALONE, Guide, Place
 from guidebook.formats.site_sources import SiteSources
 from guidebook.project import Project
 from guidebook.sources.tree import join
 from guidebook.text import did_you_mean
-from guidebook.words import match_language
+from guidebook.words import match_language, words_for
 
 # What other plugins made of the guides' bodies, by edition and page id.
 RevisedBodies = Mapping[Edition, Mapping[str, str]]
 
 # Files at the site's root, which a page's folder must not stand in the way of.
 _RESERVED = ("_redirects", "_headers", "_preview", "sitemap.xml", "versions.json", "guidebook-manifest.json")
+_STANDALONE_URL = "{language}/{page}"
 
 
 def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedBodies) -> Catalog:
@@ -54,6 +59,7 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedB
         },
         orphans=[],
         replaced=[],
+        static={},
         findings=[],
     )
     addresses = Addresses(options, catalog.default, project.directory_urls)
@@ -71,6 +77,8 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedB
             catalog.editions[edition] = _EditionBuilder(catalog, addresses, taken, edition, revised).build(
                 merged, arrangement
             )
+    feeds = (name for each in catalog.editions.values() for name in each.blogs.feeds)
+    add_static_files(catalog, site_sources.unversioned, {*_RESERVED, *feeds})
     _check_chapter_options(catalog, project)
     _check_page_options(catalog, project)
     return catalog
@@ -97,8 +105,10 @@ class _EditionBuilder:
         # A README comes last, because it yields its folder's address to any other page.
         for name in sorted(merged.pages, key=lambda name: (is_readme(name), name)):
             self._add_page(name, merged.pages[name], arrangement.places.get(name))
+        root = self._addresses.language_root(self._edition.language)
+        blogs = self._add_blogs(root)
         chapters = self._with_indexes(arrangement.chapters, merged.pages)
-        home = self._pages[chapters[""].index or ""]
+        home, front = self._pages[chapters[""].index or ""], self._taken.get(address_key(root).lower())
         return Contents(
             edition=self._edition,
             pages=self._pages,
@@ -106,8 +116,30 @@ class _EditionBuilder:
             links=[link for link in merged.links if link.place.chapter in chapters],
             ranks=arrangement.ranks,
             home=home,
+            front=self._pages.get(front.id, home) if front and not front.versioned else home,
+            blogs=blogs,
             root=self._addresses.root(self._edition),
         )
+
+    def _add_blogs(self, root: str) -> Blogs:
+        blogs = [blog for source in self._catalog.sources[self._edition.version] for blog in source.blogs]
+        if not blogs:
+            return Blogs()
+        # Posts belong to no version, so the first version's lists serve all.
+        if first := self._catalog.editions.get(Edition(self._catalog.versions[0], self._edition.language)):
+            for page in (first.pages[name] for name in first.blogs.lists if name not in self._pages):
+                self._register(page)
+            return first.blogs
+        words = words_for(self._edition.language, self._addresses.options.words)
+        builder = BlogBuilder(self._edition.language, root, words, self._list_at)
+        return builder.build(blogs, guide_pages(self._pages.values()))
+
+    def _list_at(self, address: str) -> str:
+        """A guide that has the address leads the list."""
+        where = self._where(join(STANDALONE, address, STANDALONE), _STANDALONE_URL, address, True, False)
+        page = self._holder(Listing(**where)) or Listing(**where)
+        self._register(page)
+        return page.id
 
     def _add_page(self, name: str, merged_page: MergedPage, place: Place | None) -> None:
         default = self._catalog.default.language
@@ -122,7 +154,7 @@ class _EditionBuilder:
         addressed = guide if has_own_address else merged_page.first
         pattern, slug = merged_page.pattern, page_slug(addressed)
         if addressed.address is not None:
-            pattern, slug = "{language}/{page}", addressed.address
+            pattern, slug = _STANDALONE_URL, addressed.address
         if place and place.weight is None:
             weights = (each.weight for each in (guide, original, merged_page.first) if each)
             place = replace(place, weight=next((weight for weight in weights if weight is not None), None))

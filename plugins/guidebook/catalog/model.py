@@ -8,8 +8,9 @@ from msgspec import Struct
 
 from guidebook.findings import Finding, Origin
 from guidebook.formats.model import Guide, LinkHint, Localized, Place, SourceVersion
+from guidebook.formats.posts import Blog, FeedKind, Post, Term
 from guidebook.sources.lock import MOVING
-from guidebook.sources.tree import Tree
+from guidebook.sources.tree import Tree, join
 
 
 class Edition(Struct, frozen=True):
@@ -51,7 +52,7 @@ class GuidePage(_Page, frozen=True, kw_only=True, eq=False):
 
 
 class Listing(_Page, frozen=True, kw_only=True, eq=False):
-    """The list of a chapter's pages, for a chapter that no guide leads."""
+    """A page that only lists others: those of a chapter that no guide leads, or a blog's."""
 
     kind: Literal["listing"] = "listing"
 
@@ -68,6 +69,49 @@ class Chapter(Struct, frozen=True):
     descriptions: Localized = {}
 
 
+class PostList(Struct, frozen=True, kw_only=True, eq=False):
+    """What one of a blog's pages lists. Pages are named by their ids."""
+
+    # "front" and "term" show posts with their excerpts, and can have further pages.
+    kind: Literal["front", "term", "archive", "tags", "authors"]
+    blog: Blog
+    title: str
+    description: str = ""
+    posts: list[str] = []
+    # Each term with its number of posts.
+    terms: list[tuple[Term, int]] = []
+    # All pages of the list, and which of them this is.
+    pages: list[str] = []
+    number: int = 1
+
+
+class Feed(Struct, frozen=True):
+    kind: FeedKind
+    blog: Blog
+    # The ids of the list that it follows, and of its posts.
+    page: str
+    posts: list[str]
+
+
+class Blogs(Struct, frozen=True):
+    """All blogs in one language."""
+
+    # The language's.
+    root: str = ""
+    # By page id, newest first, with that language's authors and tags.
+    posts: dict[str, Post] = {}
+    lists: dict[str, PostList] = {}
+    # The id of each list's first page, by its address below the language's.
+    list_at: dict[str, str] = {}
+    # By their paths in the site.
+    feeds: dict[str, Feed] = {}
+
+
+class StaticFile(Struct, frozen=True):
+    tree: Tree
+    path: str
+
+
 class Contents(Struct, frozen=True, kw_only=True, eq=False):
     """One edition's part of the catalog."""
 
@@ -78,6 +122,9 @@ class Contents(Struct, frozen=True, kw_only=True, eq=False):
     # For pages that `chapters:` names, the position of the pattern that names them.
     ranks: dict[str, int]
     home: Page
+    # The standalone page at the language's root, and else `home`.
+    front: Page
+    blogs: Blogs
     # The folder for what the edition has one of, such as its search index.
     root: str
 
@@ -100,6 +147,7 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
     sources: dict[str, list[SourceVersion]]
     orphans: list[tuple[Edition, str, Guide]]
     replaced: list[Replaced]
+    static: dict[str, StaticFile]
     findings: list[Finding]
 
     @property
@@ -139,6 +187,15 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         if not tree or not tree.forge or not (path := tree.locate(origin.path)):
             return ""
         return tree.forge.line_link(path, origin.line, tree.commit)
+
+    def has_file(self, address: str) -> bool:
+        """Whether a static file, a feed, or a file of `docs_dir` answers there."""
+        names = [join(address), file_of(address)]
+        feeds = (self.editions[Edition(self.default.version, each)].blogs.feeds for each in self.languages)
+        is_made = any(
+            name in files for files in feeds for name in names
+        ) or not self.static.keys().isdisjoint(names)
+        return is_made or bool(self.sources[self.default.version][0].tree.first_file(names))
 
     def page_at(self, path: str) -> Page | None:
         """The page that a server would answer with: slashes and `.html` do not matter."""

@@ -11,7 +11,7 @@ from natsort import natsort_keygen, ns
 
 from guidebook.catalog.model import Chapter, Contents, Page
 from guidebook.file_names import without_suffix
-from guidebook.formats.model import Guide, Place, localized
+from guidebook.formats.model import STANDALONE, Guide, Place, localized
 from guidebook.project import Project
 from guidebook.sources.tree import join
 from guidebook.text import humanize
@@ -60,8 +60,20 @@ class Navigation:
             return (
                 self.override(page, "title") or self._configured_title(page.id) or self._title_of(page.guide)
             )
+        if posts := self._contents.blogs.lists.get(page.id):
+            return self.override(page, "title") or posts.title
         chapter = self.led_by[page.id]
         return self.override(page, "title") or self._localized(chapter.titles) or self._chapter_label(chapter)
+
+    def description(self, page: Page) -> str:
+        """As it is written or configured."""
+        if page.kind == "guide":
+            written = page.guide.meta.get("description")
+        elif posts := self._contents.blogs.lists.get(page.id):
+            written = posts.description
+        else:
+            written = localized(self.led_by[page.id].descriptions, page.edition.language)
+        return self.override(page, "description") or (written if isinstance(written, str) else "")
 
     def override(self, page: Page, key: str) -> str | None:
         """From `pages:`. A text without a language is for the original, wherever that is shown."""
@@ -188,8 +200,8 @@ class Navigation:
         name = without_suffix(join(target))
         if name and name in self._contents.chapters and name == join(target):
             return self._item(self._contents.chapters[name])
-        if name in self._contents.pages:
-            return self._page_item(self._contents.pages[name])
+        if page := self._contents.pages.get(name) or self._contents.pages.get(join(STANDALONE, name)):
+            return self._page_item(page)
         return NavItem("", target, url=target) if is_url(target) else NavItem(target, "")
 
 

@@ -9,6 +9,7 @@ from guidebook.catalog.navigation import is_url
 from guidebook.config_file import origin_of_text
 from guidebook.file_names import without_suffix
 from guidebook.findings import Finding
+from guidebook.formats.model import STANDALONE
 from guidebook.project import Project
 from guidebook.sources.tree import enclosing_folders, join
 from guidebook.text import did_you_mean
@@ -20,6 +21,7 @@ def nav_findings(project: Project, catalog: Catalog, added_files: set[str]) -> I
         return
     targets = list(_nav_targets(project.nav))
     known = {name for each in catalog.editions.values() for name in (*each.pages, *each.chapters)}
+    known |= {name.removeprefix(f"{STANDALONE}/") for name in known}
     for target in targets:
         if target.startswith("/") and not target.startswith("//"):
             origin = origin_of_text(project.config_file, target)
@@ -33,8 +35,15 @@ def nav_findings(project: Project, catalog: Catalog, added_files: set[str]) -> I
             yield Finding("broken-link", message, origin, hint, subject=target)
     listed = {without_suffix(join(target)) for target in targets} | project.own_unlisted
     for page in guide_pages(catalog.editions[catalog.default].pages.values()):
-        if page.guide.source.is_own and listed.isdisjoint(enclosing_folders(page.id)):
+        if page.guide.source.is_own and page.versioned and listed.isdisjoint(enclosing_folders(page.id)):
             yield Finding("nav-omitted", "`nav` does not list this page", page.guide.origin())
+
+
+def feed_findings(project: Project, catalog: Catalog) -> Iterator[Finding]:
+    if not project.site_url and catalog.editions[catalog.default].blogs.feeds:
+        origin = origin_of_text(project.config_file, "blog:")
+        message = "the links in the blog's feeds lack a host, which most feed readers need"
+        yield Finding("setting-ignored", message, origin, "; set `site_url`", subject="feeds")
 
 
 def absolute_links(pages: list[GuidePage], articles: Articles) -> Iterator[Finding]:

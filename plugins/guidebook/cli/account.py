@@ -8,7 +8,7 @@ from guidebook.checks.reporting import DAMAGE, damaged_files
 from guidebook.cli.starters import Component
 from guidebook.findings import Finding
 from guidebook.formats.model import Detected
-from guidebook.text import counted, one_line
+from guidebook.text import counted, first_of, one_line
 
 _SHOWN = 8
 _CAUSES = (
@@ -20,19 +20,17 @@ _CAUSES = (
 )
 
 
-def account(book: Book, detected: Detected, components: dict[str, Component]) -> Iterator[str]:
+def account(book: Book, components: dict[str, Component]) -> Iterator[str]:
     unknown = {name for name, each in components.items() if not each.is_built_in}
     if damaged := damaged_files(book.findings):
-        yield from _listed(
-            f"{counted(len(damaged), 'file')} lost something:", _losses(book.findings, unknown)
-        )
+        yield from listed(f"{counted(len(damaged), 'file')} lost something:", _losses(book.findings, unknown))
     ignored = [
         f"{each.origin.path}: {each.message}{each.hint}"
         for each in book.findings
         if each.code == "setting-ignored"
     ]
-    yield from _listed("Not honoured:", ignored)
-    yield from _listed(
+    yield from listed("Not honoured:", ignored)
+    yield from listed(
         "Shown by a built-in template, though upstream has its own:",
         [
             f"{name}; compare a page with {each.definition}, and write components/{name}.j2 if it differs"
@@ -40,11 +38,29 @@ def account(book: Book, detected: Detected, components: dict[str, Component]) ->
             if each.is_built_in and each.definition
         ],
     )
-    yield from _listed("Translations:", book.translations.notes)
-    no_url = [] if detected.site_url else ["the sitemap, as the site's address is not known; set `site_url`"]
-    yield from _listed("Left out:", [*detected.left_out, *no_url])
+    yield from listed("Translations:", book.translations.notes)
     if book.findings:
         yield f"Accepted {counted(len(book.findings), 'finding')}; `guidebook check --all` lists them."
+
+
+def to_do(book: Book, detected: Detected, has_new_home: bool) -> Iterator[str]:
+    project = book.project
+    yield from detected.tasks
+    if not detected.site_url:
+        yield "set `site_url`, without which there is no sitemap"
+    withheld = [
+        each for each in book.findings if each.code == "static-withheld" and "trusted" in each.message
+    ]
+    if withheld:
+        paths = first_of([each.origin.path for each in withheld], 3)
+        yield f"set `trusted: true` on the source if it is yours, to publish {paths}"
+    if project.options.host == "static" and any(each.code == "redirect-unusable" for each in book.findings):
+        yield "set `host`, without which some redirects are left out"
+    if has_new_home:
+        yield f"make the home page your own, in {project.docs_dir.name}/index.md"
+    if detected.identity:
+        site = project.site_dir.name
+        yield f"build both sites, and run `guidebook diff OLD {site}` to see each address that would die"
 
 
 def _losses(findings: list[Finding], unknown: set[str]) -> list[str]:
@@ -60,9 +76,9 @@ def _losses(findings: list[Finding], unknown: set[str]) -> list[str]:
     ]
 
 
-def _listed(heading: str, lines: list[str]) -> Iterator[str]:
+def listed(heading: str, lines: list[str], most: int | None = _SHOWN) -> Iterator[str]:
     if lines:
         yield heading
-        yield from (f"  - {one_line(line)}" for line in lines[:_SHOWN])
-    if len(lines) > _SHOWN:
-        yield f"  - and {len(lines) - _SHOWN} more"
+        yield from (f"  - {one_line(line)}" for line in lines[:most])
+    if most and len(lines) > most:
+        yield f"  - and {len(lines) - most} more"

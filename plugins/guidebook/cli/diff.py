@@ -3,8 +3,9 @@
 import click
 
 from guidebook.publish.diff import compare
-from guidebook.publish.diff_text import as_json, as_markdown
-from guidebook.publish.manifest import read_manifest
+from guidebook.publish.diff_text import as_json, as_markdown, losses_as_json, losses_as_markdown
+from guidebook.publish.manifest import AbsentFileError, read_manifest
+from guidebook.publish.other_sites import losses
 from guidebook.sources.forge import without_credentials
 
 
@@ -19,8 +20,17 @@ from guidebook.sources.forge import without_credentials
     help="How to print the changes.",
 )
 def diff(old: str, new: str, style: str) -> None:
-    """List what changed for readers between two built sites, each a folder or a URL."""
-    changes = compare(read_manifest(old), read_manifest(new))
+    """List what changed for readers between two built sites, each a folder or a URL.
+
+    OLD may be another generator's site, or its sitemap. Then this lists the addresses that would die.
+    """
+    manifest = read_manifest(new)
+    try:
+        changes = compare(read_manifest(old), manifest)
+    except AbsentFileError:
+        found = losses(old, new, manifest)
+        click.echo(losses_as_json(found) if style == "json" else losses_as_markdown(found))
+        return
     click.echo(
         as_json(changes)
         if style == "json"

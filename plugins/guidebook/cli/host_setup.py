@@ -31,7 +31,7 @@ def production_branches(folder: Path) -> list[str]:
     )
 
 
-def host_files(host: str, folder: Path) -> dict[str, str]:
+def host_files(host: str, folder: Path, site_dir: str) -> dict[str, str]:
     templates = {
         "netlify": {"netlify.toml": "netlify.toml"},
         "cloudflare": {"wrangler.toml": "wrangler.toml", ".python-version": "python-version"},
@@ -42,6 +42,7 @@ def host_files(host: str, folder: Path) -> dict[str, str]:
         path: (FOLDER / "hosts" / f"{name}.j2")
         .read_text(encoding="utf-8")
         .replace("[main, master]", branches)
+        .replace('= "site"', f'= "{site_dir}"')
         for path, name in templates.items()
     }
     return files | {"requirements.txt": f"{_requirement()}\n"}

@@ -1,8 +1,6 @@
 """`guidebook init`."""
 
-import json
 import os
-import re
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +8,21 @@ import click
 import yaml
 from msgspec.structs import replace
 
+from guidebook.book import Book
 from guidebook.cache import Cache, cache_folder
 from guidebook.checks.baseline import write_baseline
-from guidebook.cli.account import account
+from guidebook.cli.account import account, listed, to_do
+from guidebook.cli.configuration import Choices, configuration
+from guidebook.cli.home_page import home_pages
 from guidebook.cli.host_setup import HOSTS, host_files, host_options, production_branches
+from guidebook.cli.in_place import (
+    extend_gitignore,
+    free_docs_dir,
+    free_site_dir,
+    is_own_checkout,
+    netlify_changes,
+)
+from guidebook.cli.old_addresses import old_address_rules
 from guidebook.cli.sites import opened_site
 from guidebook.cli.starters import components_without_own_template, starter_files
 from guidebook.cli.update import whole_book
@@ -23,12 +32,12 @@ from guidebook.formats.detection import detect
 from guidebook.formats.model import Detected
 from guidebook.options import parse_options
 from guidebook.project import Project
+from guidebook.publish.last_changes import undated
 from guidebook.publish.recording import updated_lock
 from guidebook.sources.forge import is_remote, without_credentials
 from guidebook.sources.lock import Lock, write_lock
 from guidebook.sources.source import Source
-from guidebook.templating import render_template
-from guidebook.text import humanize
+from guidebook.sources.tree import Tree, join
 
 
 @click.command()
@@ -61,71 +70,115 @@ def init(
     output: Path,
 ) -> None:
     """Write a site that publishes REPO: a git URL, a bundle or a folder. Nothing is overwritten."""
+    site_dir, tasks = free_site_dir(output) if repo else "site", list[str]()
     if repo:
+        place = _place(repo, output.absolute(), {"ref": ref, "web_url": web_url})
         try:
-            _write_site(
-                repo, {"ref": ref, "web_url": web_url}, path, default_version, host, output.absolute()
-            )
+            host, tasks = _write_site(place, path, default_version, host, output.absolute(), site_dir)
         except OptionError as error:
             raise GuidebookError(f"{str(error.where[-1]).replace('_', '-')}: {error.message}") from None
-        _write_new(output, {"content/.gitkeep": "", ".gitignore": ".cache/\nsite/\n"}, quietly=True)
+        extend_gitignore(output, site_dir)
     elif not host:
         raise click.UsageError("Give REPO, or --host for a site that exists.")
     if host:
-        _write_new(output, host_files(host, output))
-        if not repo and host != "github":
-            settings = yaml.safe_dump(host_options(host, output), default_flow_style=True, width=200)
-            click.echo(f"Set `{settings.strip()[1:-1]}` under `guidebook` in mkdocs.yml.")
-        elif host == "cloudflare":
-            branches = ", ".join(production_branches(output))
-            click.echo(
-                f"Cloudflare's production branch must be in `preview.production_branches`: {branches}."
-            )
+        tasks = [*_set_up_host(host, output, site_dir, is_new_site=bool(repo)), *tasks]
     if repo:
         click.echo(f"Preview it with: mkdocs serve -f {output / 'mkdocs.yml'}")
+    for line in listed("Left to do by hand:", tasks, most=None):
+        click.echo(line)
+
+
+def _set_up_host(host: str, folder: Path, site_dir: str, *, is_new_site: bool) -> list[str]:
+    """Returns what is left to do."""
+    files = host_files(host, folder, site_dir)
+    kept = [name for name in files if (folder / name).exists()]
+    _write_new(folder, files)
+    if not is_new_site and host != "github":
+        settings = yaml.safe_dump(host_options(host, folder), default_flow_style=True, width=200)
+        click.echo(f"Set `{settings.strip()[1:-1]}` under `guidebook` in mkdocs.yml.")
+    elif host == "cloudflare":
+        branches = ", ".join(production_branches(folder))
+        click.echo(f"Cloudflare's production branch must be in `preview.production_branches`: {branches}.")
+    tasks = list(netlify_changes(folder / "netlify.toml", site_dir)) if "netlify.toml" in kept else []
+    if "requirements.txt" in kept and b"guidebook" not in (folder / "requirements.txt").read_bytes():
+        tasks.append(f"add {files['requirements.txt'].strip()} to requirements.txt")
+    return tasks
+
+
+def _place(repo: str, folder: Path, given: dict[str, str | None]) -> dict[str, Any]:
+    place: dict[str, Any] = {"repo": repo if is_remote(repo) else _from_folder(repo, folder)}
+    place |= {key: value for key, value in given.items() if value}
+    return place | ({"trusted": True} if not is_remote(repo) and is_own_checkout(Path(repo)) else {})
 
 
 def _write_site(
-    repo: str,
-    given: dict[str, str | None],
+    place: dict[str, Any],
     path: str | None,
     default_version: str | None,
     host: str | None,
     folder: Path,
-) -> None:
+    site_dir: str,
+) -> tuple[str | None, list[str]]:
+    """Returns the site's host, and what is left to do."""
     for name in ("mkdocs.yml", "guidebook.lock", "guidebook.baseline"):
         if (folder / name).exists():
             raise GuidebookError(
                 f"{folder / name} exists, and init overwrites nothing; choose another folder with -o"
             )
-    place = {"repo": repo if is_remote(repo) else _from_folder(repo, folder)} | {
-        key: value for key, value in given.items() if value
-    }
-    format_name, detected = _detect(place, path, folder)
-    text = _configuration(detected, place, default_version, host_options(host, folder))
+    tree = _tree(place, path, folder)
+    format_name, detected = detect(tree, path)
+    if (
+        not host
+        and detected.identity
+        and tree.first_file(["netlify.toml", join(detected.root, "netlify.toml")])
+    ):
+        host = "netlify"
+    choices = Choices(
+        place, default_version, host_options(host, folder), free_docs_dir(folder, tree, detected), site_dir
+    )
+    text = configuration(detected, choices)
 
-    (folder / "content").mkdir(parents=True, exist_ok=True)
-    with opened_site(folder / "mkdocs.yml", text) as (config, project):
-        # A token in the URL serves this once, and is written nowhere.
-        sources = {
-            name: replace(source, repo=place["repo"]) for name, source in project.options.sources.items()
-        }
-        book = whole_book(config, replace(project, options=replace(project.options, sources=sources)), Lock())
+    (folder / choices.docs_dir).mkdir(parents=True, exist_ok=True)
+    book = _first_book(folder, text, place["repo"], Lock())
     if not book.links:
         raise GuidebookError(
-            f"found no Markdown pages in {without_credentials(repo)}; name their folder with --path"
+            f"found no Markdown pages in {without_credentials(place['repo'])}; name their folder with --path"
         )
-    write_atomically(project.config_file, text.encode())
-    write_lock(project.lock_file, updated_lock(book))
-    write_baseline(project.baseline_file, book.findings)
-
+    if own_files := _own_files(book, detected):
+        _write_new(folder / choices.docs_dir, own_files, quietly=True)
+        book = _first_book(folder, text, place["repo"], Lock(tuple(book.pins)))
+    lock = updated_lock(book)
+    write_atomically(book.project.config_file, text.encode())
+    write_lock(book.project.lock_file, lock)
+    write_baseline(book.project.baseline_file, book.findings)
     components = components_without_own_template(book)
     _write_new(folder, starter_files(components), quietly=True)
+    _write_new(folder / choices.docs_dir, {} if own_files else {".gitkeep": ""}, quietly=True)
 
-    click.echo(f"Wrote mkdocs.yml, content/, guidebook.lock and guidebook.baseline in {folder}.")
+    click.echo(f"Wrote mkdocs.yml, {choices.docs_dir}/, guidebook.lock and guidebook.baseline in {folder}.")
     click.echo(f"Found {book.extent} ({format_name} format).")
-    for line in account(book, detected, components):
+    if place.get("trusted"):
+        click.echo(
+            "This checkout is `trusted`, as init was run in it: its HTML and scripts are published uncleaned."
+        )
+    for line in account(book, components):
         click.echo(line)
+    return host, [*to_do(book, detected, "index.md" in own_files), *undated(book, lock)]
+
+
+def _first_book(folder: Path, text: str, repo: str, lock: Lock) -> Book:
+    with opened_site(folder / "mkdocs.yml", text) as (config, project):
+        # A token in the URL serves this once, and is written nowhere.
+        sources = {name: replace(source, repo=repo) for name, source in project.options.sources.items()}
+        return whole_book(config, replace(project, options=replace(project.options, sources=sources)), lock)
+
+
+def _own_files(book: Book, detected: Detected) -> dict[str, str]:
+    """What a website starts with in `docs_dir`."""
+    if not detected.identity:
+        return {}
+    rules = old_address_rules(book) if book.project.options.host != "static" else ""
+    return home_pages(book, detected.identity) | ({"_redirects": rules} if rules else {})
 
 
 def _from_folder(repo: str, folder: Path) -> str:
@@ -136,7 +189,7 @@ def _from_folder(repo: str, folder: Path) -> str:
     return str(path) if stays_absolute else Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
 
 
-def _detect(place: dict[str, str], path: str | None, folder: Path) -> tuple[str, Detected]:
+def _tree(place: dict[str, Any], path: str | None, folder: Path) -> Tree:
     options = parse_options({"sources": {"guides": place | {"path": path or ""}}})
     project = Project(
         options=options,
@@ -144,41 +197,11 @@ def _detect(place: dict[str, str], path: str | None, folder: Path) -> tuple[str,
         config_file=folder / "mkdocs.yml",
         cache=Cache(cache_folder(folder)),
         languages=("en",),
-        docs_dir=folder / "content",
-        site_dir=folder / "site",
+        # Not the usual names, under which upstream may have its pages.
+        docs_dir=cache_folder(folder),
+        site_dir=cache_folder(folder),
     )
-    return detect(Source("guides", options.sources["guides"], project, ()).moving_tree(), path)
-
-
-def _configuration(
-    detected: Detected, place: dict[str, str], default_version: str | None, for_host: dict[str, Any]
-) -> str:
-    public = {key: without_credentials(value) for key, value in place.items()}
-    sources = {
-        name: public | {key: value for key, value in source.items() if value != ""}
-        for name, source in detected.sources.items()
-    }
-    options: dict[str, Any] = {"sources": sources} | {
-        key: value for key, value in detected.options.items() if value not in (False, ["en"])
-    }
-    if default_version:
-        options["versions"] = options.get("versions", {}) | {"default": default_version}
-    if "from" in options.get("versions", {}):
-        options["versions"] |= {"canonical": "default"}
-    options |= for_host
-    options["preview"] = options.get("preview", {}) | {"fail_on_errors": False}
-    location = public.get("web_url") or (public["repo"] if public["repo"].strip("./") else str(Path.cwd()))
-    name = detected.title or humanize(
-        re.sub(r"\.(git|bundle)$", "", re.split(r"[/:\\]", location.rstrip("/"))[-1])
-    )
-    return render_template(
-        "mkdocs.yml.j2",
-        # The theme writes the site's name into pages as it is.
-        name=json.dumps(re.sub(r'[<>"]', "", name), ensure_ascii=False),
-        options=yaml.safe_dump(options, sort_keys=False, allow_unicode=True, width=200),
-        site_url=detected.site_url,
-        features=detected.theme_features,
-    )
+    return Source("guides", options.sources["guides"], project, ()).moving_tree()
 
 
 def _write_new(folder: Path, files: dict[str, str], *, quietly: bool = False) -> None:

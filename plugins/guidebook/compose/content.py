@@ -4,25 +4,37 @@ import re
 from html import escape
 
 from guidebook.catalog.model import Page
-from guidebook.compose.urls import relative
+from guidebook.compose.urls import encoded, relative
 from guidebook.links.media import Media
-from guidebook.links.model import File, Linked, SitePath
+from guidebook.links.model import Destination, File, Linked, SitePath
 from guidebook.markdown.model import Article, Heading
 
 
 def hrefs_of(page: Page, linked: Linked, media: Media) -> list[str]:
-    hrefs = []
-    for destination in linked.destinations:
-        target = destination.target
-        if isinstance(target, File):
-            target = media.places.get(target, "")
-        if isinstance(target, Page):
-            is_here = target.address == page.address and destination.suffix.startswith("#")
-            target = "" if is_here else relative(page.address, target.address)
-        elif isinstance(target, SitePath):
-            target = relative(page.address, target.path)
-        hrefs.append(escape(target + destination.suffix))
-    return hrefs
+    return [escape(href_of(each, page.address, media)) for each in linked.destinations]
+
+
+def href_of(destination: Destination, start: str, media: Media) -> str:
+    """From the page at the address `start`."""
+    target = destination.target
+    if isinstance(target, File):
+        target = media.places.get(target, "")
+    if isinstance(target, Page):
+        is_here = target.address == start and destination.suffix.startswith("#")
+        target = "" if is_here else relative(start, target.address)
+    elif isinstance(target, SitePath):
+        target = relative(start, target.path)
+    return target + destination.suffix
+
+
+def url_of(destination: Destination, root: str, media: Media) -> str:
+    """For use away from its page. `root` leads to the site's."""
+    target = destination.target
+    if isinstance(target, File):
+        target = media.places.get(target, "")
+    if not isinstance(target, str):
+        target = root + encoded(target.path if isinstance(target, SitePath) else target.address)
+    return target + destination.suffix
 
 
 def content_of(article: Article, title: str, hrefs: list[str]) -> str:

@@ -1,5 +1,6 @@
 """What a theme gets to see of a guide's front matter."""
 
+import re
 from html import escape
 from typing import Any
 
@@ -12,7 +13,7 @@ _HIDEABLE = ("navigation", "toc", "footer", "path", "tags")
 def theme_meta(guide: Guide) -> dict[str, Any]:
     """Material writes front matter into pages as it is, and reads templates and icons by its names."""
     meta = guide.meta
-    if guide.source.options.trusted:
+    if guide.source.is_own:
         return meta
     kept = {
         key: _escaped(value)
@@ -23,9 +24,20 @@ def theme_meta(guide: Guide) -> dict[str, Any]:
         kept["hide"] = [part for part in sequence(meta["hide"]) if part in _HIDEABLE]
     if settings := mapping(meta.get("search")):
         kept["search"] = {"exclude": bool(settings.get("exclude")), "boost": number(settings.get("boost"))}
+    if guide.source.options.trusted:
+        kept = {key: value for key, value in meta.items() if _suits_theme(key, value)} | {
+            key: kept[key] for key in ("description", "author") if key in kept
+        }
     if meta.get("hide_table_of_contents") is True:
-        kept["hide"] = [*kept.get("hide", ()), "toc"]
+        kept["hide"] = [*sequence(kept.get("hide")), "toc"]
     return kept
+
+
+def _suits_theme(key: str, value: object) -> bool:
+    """Other generators have these keys too, and the theme would fail on their values."""
+    if key == "icon":
+        return bool(re.fullmatch(r"[\w-]+(/[\w-]+)+", str(value)))
+    return key != "template" or str(value).endswith(".html")
 
 
 def _escaped(value: Any) -> Any:

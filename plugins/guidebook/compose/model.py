@@ -48,9 +48,43 @@ class Menus(Struct, frozen=True):
     scope: str = "other"
 
 
+class SiteLink(Struct, frozen=True):
+    """A link of the top navigation or the footer, or a group of them."""
+
+    label: str
+    # A URL, or if it `is_inside`, an address from the site's root.
+    href: str = ""
+    is_inside: bool = False
+    is_versioned: bool = False
+    links: "list[SiteLink]" = []
+
+
+class Frame(Struct, frozen=True):
+    """What surrounds every page."""
+
+    top_links: list[SiteLink] = []
+    footer_links: list[SiteLink] = []
+    announcement: str = ""
+    # MkDocs' options that this language has its own text for.
+    settings: dict[str, str] = {}
+    # Each feed's address, media type and title.
+    feeds: list[tuple[str, str, str]] = []
+    colour: str | None = None
+    logo_has_name: bool = False
+
+
+class Sharing(Struct, frozen=True):
+    """A page's Open Graph tags. The image is a URL."""
+
+    description: str
+    image: str = ""
+    # Of a post.
+    published: str = ""
+
+
 class ComposedPage(Struct, frozen=True, kw_only=True):
     id: str
-    # "guide", "listing" or "report".
+    # "guide", "listing", "post", "standalone" or "report".
     kind: str
     address: str
     title: str
@@ -74,6 +108,13 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     is_written: bool = True
     # The address for search engines, if that is known.
     canonical: str | None = None
+    sharing: Sharing | None = None
+    # The day of its last change, in words.
+    changed: str = ""
+    # The number of the top link that it belongs under.
+    top_link: int | None = None
+    # The name of its Markdown, which is beside it.
+    markdown_file: str = ""
     # In a preview: the id of the report's part about it.
     report_anchor: str = ""
     # Equal for equal pages.
@@ -99,7 +140,10 @@ class ComposedEdition(Struct, frozen=True, kw_only=True):
     words: dict[str, str]
     # By id.
     pages: dict[str, ComposedPage]
+    # The first page of the documentation, and the one that the logo leads to.
     home: str
+    front: str
+    frame: Frame = Frame()
     navigation: list[NavEntry]
     # For what is none of `pages`, such as the 404 page.
     menus: Menus = Menus()

@@ -10,6 +10,11 @@ def encoded(address: str) -> str:
     return quote(address, safe="/+")
 
 
+def markdown_of(address: str) -> str:
+    """The address of a page's Markdown."""
+    return f"{address.removesuffix('.html')}.md" if address.endswith(".html") else f"{address}index.md"
+
+
 def to_root(address: str) -> str:
     return "../" * address.count("/") or "./"
 

@@ -9,6 +9,7 @@ from msgspec.structs import force_setattr
 
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.formats.marks import Mark
+from guidebook.formats.posts import Blog, Post
 from guidebook.options import SourceOptions
 from guidebook.sources.tree import Tree
 
@@ -59,6 +60,7 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     # The same for bodies that differ only in white space.
     wording_digest: str
     first_line: int = 1
+    is_whole_file: bool = True
     meta: dict[str, Any] = {}
     # Other files that the body pulls in, by their paths from its folder.
     includes: dict[str, str] = {}
@@ -84,6 +86,7 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     twin: str | None = None
     # Whether a translation is published even though it has no original.
     needs_no_original: bool = False
+    post: Post | None = None
 
     def origin(self, line: int = 1) -> Origin:
         return Origin(self.source.name, self.path, line)
@@ -146,6 +149,8 @@ class LinkRules(Struct, frozen=True):
     mounts: tuple[tuple[str, str], ...] = ()
     # The file from which upstream's build makes further redirects.
     redirects_template: str | None = None
+    # The folder below `route` in which upstream's build lists the pages of each tag.
+    tag_folder: str | None = None
 
 
 class SiteData(Struct, frozen=True):
@@ -194,6 +199,9 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
     # "unreleased_version", "old_version" or "" for none, if the source decides that itself.
     banner: str | None = None
     redirects: list[ImportedRule] = []
+    blogs: list[Blog] = []
+    # The files that are published as they are: from each one's address to its path.
+    static_files: dict[str, str] = {}
     findings: list[Finding] = []
 
     def __post_init__(self) -> None:
@@ -210,6 +218,29 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
         return self.tree.source == SITE
 
 
+class Identity(Struct, frozen=True):
+    """How a site presents itself. Paths are addresses in the site, and HTML is as upstream wrote it."""
+
+    # MkDocs' `site_name`, `site_description` and `copyright`.
+    texts: dict[str, Localized] = {}
+    logo: str | None = None
+    logo_has_name: bool = False
+    favicon: str | None = None
+    # For previews of links in chats and social networks.
+    image: str | None = None
+    colour: str | None = None
+    is_dark_first: bool = False
+    # As the options `top_links` and `footer_links` have them.
+    top_links: list[dict[str, Any]] = []
+    footer_links: list[dict[str, Any]] = []
+    repo_url: str | None = None
+    social_urls: list[str] = []
+    announcement: Localized = {}
+    # The id of a Google tag.
+    analytics: str | None = None
+    language_names: dict[str, str] = {}
+
+
 class Detected(Struct, frozen=True):
     """A site that `guidebook init` has found."""
 
@@ -218,10 +249,16 @@ class Detected(Struct, frozen=True):
     options: dict[str, Any]
     title: str | None = None
     site_url: str | None = None
-    # Parts of the site, each with what to do about it.
-    left_out: list[str] = []
+    # What is left to do by hand, for the parts of the site that are not taken over.
+    tasks: list[str] = []
     # The features of Material that make it behave like the site's own theme.
     theme_features: tuple[str, ...] = ("content.tabs.link",)
+    # For a whole website, and not only its documentation.
+    identity: Identity | None = None
+    # Folders of the tree that hold pages, apart from the sources' `path`.
+    page_folders: tuple[str, ...] = ()
+    # The root of upstream's site in the tree.
+    root: str = ""
 
 
 class Release(Struct, frozen=True):
@@ -256,8 +293,11 @@ class Format(Struct, frozen=True, kw_only=True):
     versions: Callable[[Request], HeldVersions] = lambda request: HeldVersions()
     # For a format that keeps versions in folders: a release under the given name.
     release: Callable[[Request, str], Release] | None = None
-    # The site's pages outside its documentation. The version is always "".
-    read_standalone: Callable[[Request, str], SourceVersion] | None = None
+    # The parts of a website that belong to no version, by the source's option that publishes each.
+    parts: dict[str, Callable[[Request], SourceVersion]] = {}
+    # Where upstream's own build has its copy of a file that pages link to, from its path, its content,
+    # and whether a page shows it as an image.
+    copy_of: Callable[[str, bytes, bool], str] | None = None
     # The site that has this folder as its root, or as its folder of pages.
     detect: "Callable[[Reader, str], Detected | None]" = lambda reader, path: None
     # For a format that uses the site's `markdown_extensions`: those that its pages get, by whether their

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any, TypeVar
 
 import pathspec
@@ -14,6 +15,7 @@ from guidebook.file_names import is_markdown, split_language, without_suffix
 from guidebook.findings import Finding, Origin
 from guidebook.formats.front_matter import split_page
 from guidebook.formats.model import Guide, Request
+from guidebook.formats.posts import moment_of
 from guidebook.sources.tree import Tree, below, join
 from guidebook.text import composed, decode, did_you_mean, humanize, line_at, one_line
 from guidebook.values import number, sequence, text_of
@@ -149,6 +151,13 @@ class Reader:
                 fields["slug"] = slug
             guides.append(Guide(**fields))
         return guides
+
+    def date_of_post(self, written: object, path: str) -> datetime | None:
+        if not (date := moment_of(written)):
+            fault = "its date is not written like 2026-05-30" if written else "it has no date"
+            message = f"the post is listed last, and is in no feed: {fault}"
+            self.report("front-matter", message, path, self._line_of("date", path), subject="date")
+        return date
 
     def _weight(self, meta: dict[str, Any], path: str) -> float | None:
         for key in ("sidebar_position", "weight"):

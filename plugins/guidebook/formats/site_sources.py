@@ -4,15 +4,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook.errors import OptionError
-from guidebook.findings import SITE
-from guidebook.formats.known import FORMATS, OWN_FORMAT
-from guidebook.formats.model import STANDALONE, HeldVersions, LinkRules, Request, SourceVersion
+from guidebook.formats.known import FORMATS
+from guidebook.formats.model import HeldVersions, Request, SourceVersion
+from guidebook.formats.own import own_sources
 from guidebook.formats.read_cache import ReadCache
-from guidebook.formats.reader import Reader, require_folder
-from guidebook.formats.redirects_file import read_redirects
+from guidebook.formats.reader import require_folder
 from guidebook.options import SourceOptions
 from guidebook.project import Project
-from guidebook.sources.folder import OwnTree
 from guidebook.sources.lock import MOVING, Pin
 from guidebook.sources.releases import version_key
 from guidebook.sources.source import Source
@@ -35,8 +33,9 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
         if each.format not in FORMATS:
             message = f"expected one of {', '.join(sorted(FORMATS))}{did_you_mean(each.format, FORMATS)}"
             raise OptionError(("sources", name, "format"), message)
-        if each.standalone_pages and not FORMATS[each.format].read_standalone:
-            raise OptionError(("sources", name, "standalone_pages"), f"the {each.format} format has none")
+        for part in _wanted_parts(each):
+            if part not in FORMATS[each.format].parts:
+                raise OptionError(("sources", name, part), f"the {each.format} format has none")
     has_versions = bool(options.versions.source or options.versions.names)
     sources = [Source(name, each, project, locked) for name, each in options.sources.items()]
     requests = {
@@ -51,11 +50,10 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
 
     names = _version_names(project, sources, held)
     versions: dict[str, list[SourceVersion]] = {name: [] for name in names}
-    unversioned = []
+    unversioned: list[SourceVersion] = []
     for source in sources:
         read, request = FORMATS[source.options.format].read, requests[source.name]
-        if source.options.standalone_pages:
-            unversioned += _standalone_pages(request, read_cache)
+        unversioned += (_read_part(part, request, read_cache) for part in _wanted_parts(source.options))
         if not source.options.versioned:
             unversioned.append(read_cache.read(read, request, MOVING, MOVING))
             continue
@@ -72,15 +70,20 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
                 versions[name].append(read_cache.read(read, replace(request, tree=tree), MOVING, name, False))
     pins = [pin for source in sources for pin in source.pins]
     default = _default_version(project, names, held.get(options.versions.source or "", HeldVersions()))
-    return SiteSources(versions, default, unversioned, _own_source(project), pins)
+    own, own_standalone = own_sources(project)
+    return SiteSources(versions, default, [*unversioned, own_standalone], own, pins)
 
 
-def _standalone_pages(request: Request, read_cache: ReadCache) -> list[SourceVersion]:
-    read = FORMATS[request.options.format].read_standalone
+def _wanted_parts(options: SourceOptions) -> list[str]:
+    return [part for part in ("standalone_pages", "blog", "static") if getattr(options, part)]
+
+
+def _read_part(part: str, request: Request, read_cache: ReadCache) -> SourceVersion:
+    read = FORMATS[request.options.format].parts[part]
     options = replace(
         request.options, versioned=False, url="{language}/{page}", into="", prefix="", include=(), exclude=()
     )
-    return [read_cache.read(read, replace(request, options=options), MOVING, STANDALONE)] if read else []
+    return read_cache.read(lambda each, _: read(each), replace(request, options=options), MOVING, f"~{part}")
 
 
 def _version_names(project: Project, sources: list[Source], held: dict[str, HeldVersions]) -> list[str]:
@@ -104,18 +107,3 @@ def _default_version(project: Project, names: list[str], held: HeldVersions) -> 
         message = f'there is no version "{options.default}"{did_you_mean(options.default or "", names)}'
         raise OptionError(("versions", "default"), message)
     return default
-
-
-def _own_source(project: Project) -> SourceVersion:
-    options = SourceOptions(repo=str(project.docs_dir), format=OWN_FORMAT.name, trusted=True)
-    tree = OwnTree(SITE, project.docs_dir)
-    reader = Reader(Request(tree, options, project.languages))
-    return SourceVersion(
-        tree=tree,
-        options=options,
-        guides=reader.guides_with_suffixes(reader.by_id("", list(project.own_pages))),
-        folders=("",),
-        links=LinkRules(static=("",), route="{page}"),
-        redirects=read_redirects(reader, "_redirects"),
-        findings=reader.findings,
-    )

@@ -59,12 +59,10 @@ class AddressLinks:
             without_language
         ):
             return catalog.editions[Edition(page.edition.version, edition.language)].pages.get(page.id, page)
-        own_files = catalog.sources[edition.version][0].tree
-        return (
-            SitePath(address)
-            if redirect or own_files.first_file([address, join(address, "index.html")])
-            else None
-        )
+        if redirect or catalog.has_file(address):
+            return SitePath(address)
+        # A static file is published once, for all languages.
+        return SitePath(without_language) if without_language in catalog.static else None
 
     def _split_language(self, address: str) -> tuple[str | None, str]:
         head, _, rest = address.partition("/")

@@ -16,6 +16,7 @@ from guidebook.formats.model import Guide
 from guidebook.likeness import plain
 from guidebook.links.anchors import Anchors
 from guidebook.links.counterparts import Counterparts
+from guidebook.links.front_matter import front_matter_links, part_problems
 from guidebook.links.hints import hint_for
 from guidebook.links.model import Browsed, Destination, File, Linked, Missing, split_url
 from guidebook.links.redirects.plan import Redirects
@@ -42,6 +43,7 @@ class Linker:
         added_files: Mapping[Edition, Mapping[str, str]],
     ) -> None:
         self._catalog = catalog
+        self._has_open_graph = project.options.open_graph
         self._articles = articles
         self._redirects = redirects
         self._counterparts = counterparts
@@ -59,7 +61,13 @@ class Linker:
             target = self._targets.in_repository(split_url(link.url)[0], page.edition)
             if isinstance(target, Missing):
                 problems.append(self._missing(link, target, page, len(problems) < limits.HINTS))
-        return Linked(destinations, [finding_of(each, page.guide, str(page.edition)) for each in problems])
+        named = {
+            link.url: self._destination(link, page, problems)
+            for link in front_matter_links(page, self._catalog, self._has_open_graph)
+        }
+        problems += part_problems(page, self._catalog)
+        findings = [finding_of(each, page.guide, str(page.edition)) for each in problems]
+        return Linked(destinations, findings, named)
 
     def _destination(self, link: Link, page: GuidePage, problems: list[Problem]) -> Destination:
         _, query, fragment = split_url(link.url)

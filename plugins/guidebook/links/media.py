@@ -1,13 +1,15 @@
-"""The images and attachments that pages link to, each copied once under the digest of its content."""
+"""The sources' files in the site: static ones at their addresses, and linked ones under their digests."""
 
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
 from guidebook.cache import Cache
+from guidebook.catalog.model import Catalog
+from guidebook.file_names import is_inert
 from guidebook.findings import Finding, Origin
 from guidebook.links.model import File, SitePath
 from guidebook.links.svg_files import without_scripts
@@ -17,53 +19,65 @@ from guidebook.text import digest
 from guidebook_templates import FOLDER
 
 MEDIA_FOLDER = "assets/media"
-# No browser runs these as a page. Any other file from an untrusted source is served as plain text.
-_INERT = re.compile(
-    r"(?i)\.(a?png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|pdf|zip|t?gz|tar|xz|bz2|7z|(doc|xls|ppt)x?|od[tsp]|[ct]sv"
-    r"|mp[34]|webm|mov|ogg|wav|txt|log|md|json|ya?ml|toml|ini|conf|sh|py|go|rs|c|h|java|proto|patch|diff|ipynb)$"
-)
 
 
 class Media(Struct, frozen=True):
     # Where each file is found: in the site, or at a URL if its content is out of reach.
     places: dict[File, SitePath | str] = {}
+    # Of the content of each file that is linked to, and in the site.
+    digests: dict[File, str] = {}
     contents: dict[str, bytes] = {}
     findings: list[Finding] = []
 
 
-def gather_media(used: Mapping[File, list[str]], trusted: set[Tree], cache: Cache) -> Media:
+def gather_media(used: Mapping[File, list[str]], catalog: Catalog, cache: Cache) -> Media:
     """`used` gives the editions that link to each file."""
-    media = Media()
-    by_tree: dict[Tree, list[File]] = defaultdict(list)
-    for file in used:
-        by_tree[file.tree].append(file)
+    media, trusted = Media(), catalog.trusted_trees()
+    static = {File(each.tree, each.path): address for address, each in catalog.static.items()}
+    # Two sources can be of one repository.
+    addresses = {(file.tree.identity, file.path): address for file, address in static.items()}
     copies: dict[str, SitePath] = {}
-    for tree, files in by_tree.items():
-        tree.prefetch(file.path for file in files)
-        contents = {file: tree.read(file.path) for file in files}
-        pointers = set(filter(lfs.is_pointer, contents.values()))
-        objects = tree.lfs_objects(pointers) if pointers else {}
-        for file, content in contents.items():
-            name = _safe_name(posixpath.basename(file.path), tree in trusted)
-            if len(content) < 1024 and content in pointers:
-                if content not in objects:
-                    media.findings.append(_unresolved(file, used[file]))
-                    if tree.forge:
-                        media.places[file] = tree.forge.link("raw", file.path)
-                        continue
-                    name = "unavailable.svg"
-                content = objects.get(content) or (FOLDER / "guidebook/unavailable.svg.j2").read_bytes()
-            if name.lower().endswith(".svg") and tree not in trusted:
-                content = _harmless(content, cache)
-            key = digest(content, posixpath.splitext(name)[1].lower())[:12]
-            media.places[file] = copies.setdefault(key, SitePath(f"{MEDIA_FOLDER}/{key}/{name}"))
-            media.contents[copies[key].path] = content
+    for file, content in _contents(dict.fromkeys([*static, *used])):
+        name = _safe_name(posixpath.basename(file.path), file.tree in trusted)
+        if content is None:
+            media.findings.append(_unresolved(file, used.get(file, [])))
+            if file.tree.forge or file not in used:
+                media.places[file] = file.tree.forge.link("raw", file.path) if file.tree.forge else ""
+                continue
+            name, content = "unavailable.svg", (FOLDER / "guidebook/unavailable.svg.j2").read_bytes()
+            addresses.pop((file.tree.identity, file.path), None)
+        if name.lower().endswith(".svg") and file.tree not in trusted:
+            content = _harmless(content, cache)
+        if file in used:
+            media.digests[file] = digest(content, posixpath.splitext(name)[1].lower())[:12]
+        if address := addresses.get((file.tree.identity, file.path)):
+            place = SitePath(address)
+        else:
+            key = media.digests[file]
+            place = copies.setdefault(key, SitePath(f"{MEDIA_FOLDER}/{key}/{name}"))
+        media.places[file] = place
+        media.contents.setdefault(place.path, content)
     return media
 
 
+def _contents(files: Iterable[File]) -> Iterator[tuple[File, bytes | None]]:
+    """None for a Git LFS pointer that cannot be resolved."""
+    by_tree: dict[Tree, list[File]] = defaultdict(list)
+    for file in files:
+        by_tree[file.tree].append(file)
+    for tree, own in by_tree.items():
+        tree.prefetch(file.path for file in own)
+        contents = {file: tree.read(file.path) for file in own}
+        pointers = set(filter(lfs.is_pointer, contents.values()))
+        objects = tree.lfs_objects(pointers) if pointers else {}
+        for file, content in contents.items():
+            yield file, objects.get(content) if len(content) < 1024 and content in pointers else content
+
+
 def _safe_name(name: str, is_trusted: bool) -> str:
+    """Any other file from an untrusted source is served as plain text."""
     name = re.sub(r"[^\w.-]+", "-", name).lstrip(".")[-80:]
-    return name if is_trusted or _INERT.search(name) else f"{name}.txt"
+    return name if is_trusted or is_inert(name) else f"{name}.txt"
 
 
 def _harmless(svg: bytes, cache: Cache) -> bytes:

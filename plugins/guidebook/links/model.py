@@ -52,6 +52,12 @@ class Linked(Struct, frozen=True):
 
     destinations: list[Destination]
     findings: list[Finding]
+    # Those of its front matter, by what is written there.
+    named: dict[str, Destination] = {}
+
+    @property
+    def all_destinations(self) -> list[Destination]:
+        return [*self.destinations, *self.named.values()] if self.named else self.destinations
 
 
 def split_url(url: str) -> tuple[str, str, str]:

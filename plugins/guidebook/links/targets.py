@@ -9,7 +9,7 @@ from urllib.parse import unquote, urljoin
 from guidebook.catalog.model import Catalog, Edition, Page
 from guidebook.file_names import is_markdown, without_suffix
 from guidebook.findings import SITE
-from guidebook.formats.model import BY_NAME, Guide
+from guidebook.formats.model import BY_NAME, STANDALONE, Guide
 from guidebook.formats.paths import path_of, through_mounts
 from guidebook.links.by_address import AddressLinks
 from guidebook.links.model import Browsed, File, Missing, SitePath, Target, split_url
@@ -175,7 +175,8 @@ class Targets:
                 if f"/{each.id}".lower().endswith(f"/{join(name)}".lower())
             ]
             return named[0] if len(named) == 1 else None
-        name = join("" if path.startswith("/") else posixpath.dirname(page.id), name)
+        folder = posixpath.dirname(page.id.removeprefix(f"{STANDALONE}/") if guide.source.is_own else page.id)
+        name = join("" if path.startswith("/") else folder, name)
         names = [name] if is_markdown(path) else [name, join(name, "index"), join(name, "README")]
         # The site's own pages are in every version, and may link to a guide that only some have.
         versions = [page.edition.version]

@@ -2,15 +2,25 @@
 
 from functools import cache
 
+from guidebook.diagrams import colours
+from guidebook.templating import render_template
 from guidebook.text import digest
 from guidebook_templates import FOLDER
 
+# WCAG asks for 4.5, and some text stands on a tint.
+_CONTRAST = 5.2
+
 
 @cache
-def stylesheet(for_review: bool) -> tuple[str, bytes]:
+def stylesheet(for_review: bool, colour: str | None, logo_has_name: bool) -> tuple[str, bytes]:
     """`for_review` adds what only previews and `mkdocs serve` show."""
-    names = ["guidebook", "diagrams", "queues", *(["preview", "report"] if for_review else [])]
+    names = ["guidebook", "diagrams", "queues", "website", *(["preview", "report"] if for_review else [])]
     content = b"".join((FOLDER / f"guidebook/{name}.css").read_bytes() for name in names)
+    if colour or logo_has_name:
+        shades = _shades(colour) if colour else None
+        content += render_template(
+            "guidebook/brand.css.j2", shades=shades, logo_has_name=logo_has_name
+        ).encode()
     return f"assets/stylesheets/guidebook.{digest(content)[:8]}.css", content
 
 
@@ -18,3 +28,19 @@ def stylesheet(for_review: bool) -> tuple[str, bytes]:
 def menus_script() -> tuple[str, bytes]:
     content = (FOLDER / "guidebook/menus.js").read_bytes()
     return f"assets/javascripts/guidebook.{digest(content)[:8]}.js", content
+
+
+def _shades(written: str) -> dict[str, str]:
+    """The colour, and for each palette its nearest shade in which text can be read."""
+    colour, _ = colours.parse(written) or (colours.BLACK, 1)
+
+    def readable(page: colours.Rgb, towards: colours.Rgb) -> colours.Rgb:
+        shades = (colours.over(towards, step / 50, colour) for step in range(51))
+        return next(each for each in shades if colours.contrast(each, page) >= _CONTRAST)
+
+    return {
+        "brand": colours.css(colour),
+        "on_brand": colours.css(colours.legible(colours.WHITE, colour)),
+        "light": colours.css(readable(colours.WHITE, colours.BLACK)),
+        "dark": colours.css(readable(colours.SLATE, colours.WHITE)),
+    }

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from guidebook.aligning import runs
 from guidebook.checks.reporting import markdown_code
 from guidebook.compose.urls import encoded
-from guidebook.publish.diff import Diff, NavChange, nav_key
-from guidebook.publish.manifest import Fault, ManifestPage, NavLine
+from guidebook.publish.diff import Diff, NavChange, compare, nav_key
+from guidebook.publish.manifest import Fault, Manifest, ManifestPage, NavLine
+from guidebook.publish.other_sites import Losses
 from guidebook.text import counted, first_of
 
 # Together they keep a comment below GitHub's limit of 65,536 characters.
@@ -77,6 +78,27 @@ def as_markdown(diff: Diff, site_url: str | None) -> str:
         ["## Documentation changes", *(lines or ["", "No page changed."])]
         + ["", left_out] * bool(diff.not_compared)
     )
+
+
+def losses_as_json(losses: Losses) -> str:
+    """With the keys of any other difference, of which only `lost` can be known."""
+    nothing = json.loads(as_json(compare(Manifest(0), Manifest(0))))
+    lost = {"lost": [*losses.pages, *losses.files], "lost_code": losses.code, "compared": losses.compared}
+    return json.dumps(nothing | lost, indent=1)
+
+
+def losses_as_markdown(losses: Losses) -> str:
+    """Whole, since it is the proof before a switch."""
+    count = len(losses.pages) + len(losses.files)
+    lines = ["## Addresses that would die", "", f"{count:,} of the old site's {losses.compared:,}."]
+    if losses.code:
+        lines[-1] += (
+            f" So would {len(losses.code):,} of its scripts, styles and fonts; `--format json` lists those."
+        )
+    for heading, addresses in (("Pages", losses.pages), ("Files", losses.files)):
+        lines += ["", f"### {heading} ({len(addresses)})", ""] * bool(addresses)
+        lines += (f"- {markdown_code(address)}" for address in addresses)
+    return "\n".join(lines)
 
 
 def _section(heading: str, items: list[str]) -> Iterator[str]:

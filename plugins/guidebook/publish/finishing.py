@@ -1,6 +1,7 @@
 """The files that the site has once, whatever its editions."""
 
 import posixpath
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 
 import msgspec
@@ -8,7 +9,9 @@ import msgspec
 from guidebook.book import Book
 from guidebook.options import Host
 from guidebook.publish import hosts
+from guidebook.publish.feeds import feed_files
 from guidebook.publish.indexes import index_files
+from guidebook.publish.llms import llms_files
 from guidebook.publish.manifest import MANIFEST, Manifest
 from guidebook.publish.output import LAST_FILES, SiteFolder, spellings_of
 from guidebook.sources.tree import enclosing_folders
@@ -29,10 +32,13 @@ def finish_site(
     """
     warnings: list[str] = []
     redirects, pages = hosts.redirect_files(book, host, warnings), set(written)
-    files = files | book.media.contents | index_files(book)
+    files = (
+        files | index_files(book) | feed_files(book) | (llms_files(book) if book.project.options.llms else {})
+    )
+    files = _with_media(files, book.media.contents, pages, warnings)
     spellings, taken = spellings_of(pages), {*pages, *files, MANIFEST, "_headers", "_redirects"}
     for name, content in redirects.items():
-        if in_the_way := taken.intersection(enclosing_folders(posixpath.dirname(name))):
+        if in_the_way := taken.intersection(_folders_around(name)):
             warnings.append(f"no redirect is written at /{name}, because {min(in_the_way)} is a file")
         # What the site brings itself beats a stub. Its `_redirects` has been merged into ours.
         elif not folder.is_taken(name, spellings) and (name not in files or name == "_redirects"):
@@ -45,3 +51,23 @@ def finish_site(
     folder.write({name: content for name, content in files.items() if name not in LAST_FILES})
     size = folder.finish({name: files[name] for name in LAST_FILES}, pages | files.keys())
     return [*warnings, *hosts.limit_warnings(host, len(pages) + len(files), size, files)]
+
+
+def _with_media(
+    files: dict[str, bytes], media: dict[str, bytes], pages: set[str], warnings: list[str]
+) -> dict[str, bytes]:
+    """A static file yields to the theme's and to other plugins', which were not known when it was chosen."""
+    taken, joined = pages | files.keys(), dict(files)
+    folders = {folder for name in taken for folder in _folders_around(name)} if media else set()
+    for name, content in media.items():
+        if name == "_headers":
+            joined[name] = b"\n".join([files.get(name, b""), content.removeprefix(BOM_UTF8)])
+        elif name in taken or name in folders or taken.intersection(_folders_around(name)):
+            warnings.append(f"the static file {name} is not published: the site has one of its own there")
+        else:
+            joined[name] = content
+    return joined
+
+
+def _folders_around(name: str) -> list[str]:
+    return enclosing_folders(posixpath.dirname(name))

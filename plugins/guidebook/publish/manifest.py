@@ -11,13 +11,13 @@ from guidebook.book import Book
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page
 from guidebook.catalog.navigation import Navigation, NavItem
 from guidebook.checks.reporting import message_of
-from guidebook.compose.listings import description_of
 from guidebook.compose.marks import Marks
 from guidebook.compose.urls import encoded
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
 from guidebook.formats.model import Guide
-from guidebook.links.model import File, SitePath
+from guidebook.formats.parts import has_parts
+from guidebook.links.model import File
 from guidebook.sources.forge import without_credentials
 from guidebook.text import digest
 from guidebook.translations.pairs import wording_of
@@ -88,9 +88,15 @@ class Manifest(Struct, frozen=True):
     temporary_redirects: list[str] = []
     # Those that are not accepted, which only a preview can have.
     errors: list[Fault] = []
+    # What stands before every address in the site's URLs.
+    base_path: str = ""
 
     def shown_name(self, edition: str) -> str:
         return self.moving_version + edition if edition.startswith("/") else edition
+
+
+class AbsentFileError(GuidebookError):
+    """A site that answers, but lacks the file."""
 
 
 class _Header(Struct):
@@ -110,6 +116,7 @@ def manifest_of(book: Book) -> Manifest:
         navigation={_stored_name(catalog, each): _navigation(book, each) for each in book.editions},
         temporary_redirects=sorted(each.source for each in book.redirects.exact if not each.permanent),
         errors=faults_of(book, [each for each in book.open_findings if each.severity == "error"]),
+        base_path=book.project.base_path,
     )
 
 
@@ -139,6 +146,9 @@ def finding_key(finding: Finding) -> str:
 def read_manifest(site: str) -> Manifest:
     content = read_from_site(site, MANIFEST)
     name = f"{without_credentials(site).rstrip('/')}/{MANIFEST}"
+    # Some hosts answer every address with a page.
+    if content.lstrip().startswith(b"<"):
+        raise AbsentFileError(f"{name} is no Guidebook manifest, but a page")
     try:
         if (version := msgspec.json.decode(content, type=_Header).format) > FORMAT_VERSION:
             raise GuidebookError(
@@ -154,7 +164,7 @@ def read_from_site(site: str, name: str) -> bytes:
     if not site.startswith(("https://", "http://")):
         path = Path(site, name)
         if ".." in name.split("/") or not path.is_file():
-            raise GuidebookError(
+            raise AbsentFileError(
                 f"{without_credentials(site)} has no {name}; is it a finished Guidebook build?"
             )
         return path.read_bytes()
@@ -169,7 +179,8 @@ def read_from_site(site: str, name: str) -> bytes:
             f"{without_credentials(url)} could not be reached ({type(error).__name__})"
         ) from None
     if not response.is_success:
-        raise GuidebookError(f"{without_credentials(url)} answered {response.status_code}")
+        kind = AbsentFileError if response.status_code in (403, 404, 410) else GuidebookError
+        raise kind(f"{without_credentials(url)} answered {response.status_code}")
     return response.content
 
 
@@ -206,8 +217,7 @@ def _navigation(book: Book, edition: Edition) -> list[NavLine]:
     def lines(items: Iterable[NavItem], depth: int) -> Iterator[NavLine]:
         for item in items:
             if item.page:
-                description = description_of(item.page, navigation)
-                yield NavLine(depth, item.label, f"/{item.page.address}", description)
+                yield NavLine(depth, item.label, f"/{item.page.address}", navigation.description(item.page))
             else:
                 yield NavLine(depth, item.label, item.url or "")
             yield from lines(item.children or (), depth + 1)
@@ -215,20 +225,22 @@ def _navigation(book: Book, edition: Edition) -> list[NavLine]:
     listed = list(lines(navigation.items, 0))
     # A description is also read by search engines, so it counts for a page that no menu lists.
     addresses = {line.target for line in listed}
+    # A post's counts among its content.
+    apart = contents.blogs.posts.keys() | contents.blogs.lists.keys()
     unlisted = [
         NavLine(1, navigation.title(page), f"/{page.address}", description)
         for page in contents.pages.values()
-        if f"/{page.address}" not in addresses and (description := description_of(page, navigation))
+        if f"/{page.address}" not in addresses
+        and page.id not in apart
+        and (description := navigation.description(page))
     ]
     return [*listed, NavLine(0, "(not in the navigation)"), *unlisted] if unlisted else listed
 
 
 def _content_digest(book: Book, page: GuidePage, guide: Guide, title: str) -> str:
     """Of what the author wrote and of its images, so that upgrading a library changes no page."""
-    files = (
-        book.media.places[each.target]
-        for each in book.links[page].destinations
-        if isinstance(each.target, File)
-    )
-    images = [place.path.split("/")[2] for place in files if isinstance(place, SitePath)]
-    return digest(title, guide.body_digest, *guide.includes.values(), *images)[:12]
+    targets, digests = (each.target for each in book.links[page].all_destinations), book.media.digests
+    images = [digests[each] for each in targets if isinstance(each, File) and each in digests]
+    # These pages show their front matter.
+    shown = [repr(guide.meta)] if guide.post or has_parts(guide) else []
+    return digest(title, guide.body_digest, *guide.includes.values(), *images, *shown)[:12]

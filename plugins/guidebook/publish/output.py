@@ -69,7 +69,7 @@ class SiteFolder(Struct, frozen=True):
         for entry in list(os.scandir(f"{self.root}/{folder}")):
             name = folder + entry.name
             # Like MkDocs, leave `.git` and its kind alone.
-            if name.startswith("."):
+            if name.startswith(".") and not name.startswith(".well-known"):
                 continue
             if entry.is_dir(follow_symlinks=False):
                 inside = self._sweep(f"{name}/", wanted, spellings)

@@ -10,6 +10,7 @@ from guidebook.catalog.model import address_key, file_of
 from guidebook.checks.replaced import only_in_replaced, record_of
 from guidebook.checks.reporting import message_of
 from guidebook.links.headings.following import heading_records
+from guidebook.publish.last_changes import last_changes, undated
 from guidebook.sources.lock import Lock, Published
 from guidebook.sources.releases import short_name
 from guidebook.text import counted
@@ -31,7 +32,14 @@ def updated_lock(book: Book) -> Lock:
     addresses = {file_of(record.address): record for record in [*book.redirects.records, *_live(book)]}
     headings = heading_records(book.catalog, book.links, book.articles, book.former_anchors)
     replaced = tuple(record_of(book.catalog, each) for each in book.catalog.replaced)
-    return Lock(tuple(book.pins), tuple(addresses.values()), (*states, *waiting), tuple(headings), replaced)
+    return Lock(
+        tuple(book.pins),
+        tuple(addresses.values()),
+        (*states, *waiting),
+        tuple(headings),
+        replaced,
+        tuple(last_changes(book)),
+    )
 
 
 def changes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
@@ -69,6 +77,7 @@ def changes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
     yield from (f"/{address} no longer has {', '.join(anchors)}" for address, anchors in lost.items())
     yield from only_in_replaced(book.catalog, book.articles)
     yield from book.translations.notes
+    yield from undated(book, new)
     if book.stale_pages:
         yield f"{counted(len(book.stale_pages), 'translation')} behind; `guidebook translations` lists them"
 
@@ -87,7 +96,7 @@ def _live(book: Book) -> Iterator[Published]:
             catalog.stored_version(page),
             page.edition.language,
             page.id,
-            likeness.title if page.kind == "guide" else labels[page.edition, page.id],
+            likeness.title if page.kind == "guide" else labels.get((page.edition, page.id), ""),
             likeness.fingerprint,
             is_default=page.edition.version == catalog.default.version
             and not book.project.options.prefix_default_version,

@@ -67,7 +67,8 @@ def build_site(
         folder.begin()
     for_review = is_served or bool(preview)
     written, shared = _write_editions(book, run, composer(book, report, with_marks=for_review), folder)
-    shared.update([stylesheet(for_review), *[menus_script()] * (len(book.editions) > 1)])
+    styles = stylesheet(for_review, project.options.colour, project.options.logo_has_name)
+    shared.update([styles, *[menus_script()] * (len(book.editions) > 1)])
     host = "static" if is_served else project.options.host
     for warning in finish_site(book, folder, manifest, written, shared, host, bool(preview)):
         log.warning(f"guidebook: {warning}")

@@ -71,7 +71,8 @@ class EditionPlugin:
     @event_priority(FIRST)
     def _add_files(self, files: Files, config: MkDocsConfig) -> Files:
         kept = [file for file in files if self._with_assets and not is_markdown(file.src_uri)]
-        self._files = {name: _file_of(page, config) for name, page in self._edition.pages.items()}
+        own_paths = {page.own_path for page in self._edition.pages.values()}
+        self._files = {name: _file_of(page, config, own_paths) for name, page in self._edition.pages.items()}
         config.nav = None
         return Files([*kept, *self._files.values()])
 
@@ -80,7 +81,7 @@ class EditionPlugin:
         for name, file in self._files.items():
             if files.get_file_from_path(file.src_uri) is file and file.page is None:
                 self.pages[name] = GivenPage(
-                    file, config, self._edition.pages[name], name == self._edition.home
+                    file, config, self._edition.pages[name], name == self._edition.front
                 )
         for file in files.documentation_pages():
             if file.page is None:
@@ -103,7 +104,7 @@ class EditionPlugin:
                 if self._project.nav is None and page.file.inclusion.is_in_nav()
             ]
             nav = navigation_of(self._edition.navigation, self.pages, files, others)
-        nav.homepage = self.pages.get(self._edition.home)
+        nav.homepage = self.pages.get(self._edition.front)
         return nav
 
     @event_priority(LAST)
@@ -163,10 +164,12 @@ class EditionPlugin:
             ]
 
 
-def _file_of(page: ComposedPage, config: MkDocsConfig) -> File:
+def _file_of(page: ComposedPage, config: MkDocsConfig, own_paths: Container[str | None]) -> File:
     if page.own_path and Path(page.own_path).suffix == ".md":
         file = File(page.own_path, config.docs_dir, config.site_dir, config.use_directory_urls)
     else:
-        file = File.generated(config, f"{page.id}.md", content=page.markdown)
+        # The site's standalone `index.md` can stand beside the documentation's.
+        name = f"{page.id}-.md" if f"{page.id}.md" in own_paths else f"{page.id}.md"
+        file = File.generated(config, name, content=page.markdown)
     file.dest_uri, file.inclusion = file_of(page.address), InclusionLevel.INCLUDED
     return file

@@ -49,6 +49,10 @@ class GivenPage(Page):
             self.markdown = composed.markdown
         # Always a title here: without one, Material unescapes the page's on its way to `<title>`.
         self.meta = {**composed.meta, "title": escape(composed.title)}
+        if composed.sharing and composed.sharing.description:
+            self.meta["description"] = escape(composed.sharing.description)
+        if composed.changed:
+            self.meta.setdefault("revision_date", composed.changed)
         if (
             self._is_home
             and (composed.own_path or composed.kind == "listing")

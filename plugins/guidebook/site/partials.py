@@ -23,6 +23,7 @@ _SPARE_PLACES = (
     ("head", ("(?=</head>)",)),
     ("menus", ("(?=</nav>)", "<body[^>]*>")),
     ("banners", ('<div [^>]*data-md-component="container"[^>]*>', "<body[^>]*>")),
+    ("footer", ("(?=</footer>)", "(?=</body>)")),
     ("notice", (r"<article\b[^>]*>", '<[^<>]*role="main"[^>]*>', "<body[^>]*>")),
 )
 _INDENTATION = re.compile(r"\n\s+")
@@ -40,6 +41,7 @@ class Partials:
         self.words = edition.words
         self.is_preview = edition.is_preview
         self.errors = edition.errors
+        self.frame = edition.frame
         self._edition = edition
         self._config = config
         self._is_material = internals.is_material(config.theme)
@@ -53,20 +55,32 @@ class Partials:
         """`root` leads from the page to the site's root. Without a page, it is one such as the 404 page."""
         edition = self._edition
         self.root = root
-        self.home = root + encoded(edition.pages[edition.home].address)
-        self.stylesheet = root + stylesheet(edition.has_marks)[0]
+        self.page = page
+        self.url = (
+            page and self._config.site_url and self._config.site_url + encoded(page.canonical or page.address)
+        )
+        self.top_link = page.top_link if page else None
+        self.home = root + encoded(edition.pages[edition.front].address)
+        self.stylesheet = root + stylesheet(edition.has_marks, self.frame.colour, self.frame.logo_has_name)[0]
         self.script = root + menus_script()[0]
         self.report = root + REPORT_ADDRESS if self.is_preview else None
         self.report_anchor = page.report_anchor if page else ""
         self.is_hidden = self.is_preview or bool(page and page.is_hidden)
         self.menus = menus = page.menus if page else edition.menus
         self.alternates = menus.languages if page else []
+        self.has_alternates = bool(self.alternates or self.frame.feeds or (page and page.markdown_file))
         self.page_language = page.language if page else self.language
         self._toc: str | None = None
         needs = {
             "head": True,
             "menus": menus.versions or menus.languages,
-            "banners": menus.banner or self.report or self.alternates,
+            "banners": menus.banner
+            or self.report
+            or self.has_alternates
+            or self.frame.top_links
+            or self.frame.announcement,
+            "announcement": self.frame.announcement,
+            "footer": self.frame.footer_links,
             "notice": menus.notice,
             "search": edition.root and self._is_material,
         }
@@ -98,6 +112,11 @@ class Partials:
 
     # What follows serves the templates in `templates/material/`.
 
+    def announcement(self) -> str:
+        """For the theme's own place. The theme asks twice."""
+        self.needs("announcement")
+        return self.frame.announcement
+
     def with_own_search(self, caller: Callable[[], str]) -> str:
         if not self.needs("search"):
             return self.reused("config", caller)
@@ -121,8 +140,10 @@ class Partials:
         return str(self._reused[name, self.root])
 
     @jinja2.pass_context
-    def once(self, context: Context, name: str) -> str:
-        return self.reused(name, lambda: context.environment.get_template(name).render(context.get_all()))
+    def once(self, context: Context, name: str, variant: object = "") -> str:
+        return self.reused(
+            f"{name}{variant}", lambda: context.environment.get_template(name).render(context.get_all())
+        )
 
     def header(self, caller: Callable[[], str]) -> list[str]:
         """The theme's header, cut at `TITLE` and `MENUS`. Empty if it lacks the one, or has it twice."""

@@ -61,7 +61,7 @@ def refuse_unfit_plugins(config: MkDocsConfig) -> None:
         if "blog" in _spellings(name) and "/" in name and plugin.config.get("enabled"):
             raise GuidebookError(
                 f"the plugin {name} gives pages other addresses, which does not work with Guidebook; "
-                "build the blog as a site of its own, and send links there with `elsewhere`"
+                "remove it, and name the folder of its posts in Guidebook's option `blog`"
             )
 
 

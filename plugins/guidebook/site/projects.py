@@ -56,6 +56,7 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
     return Project(
         options=options,
         name=config.site_name,
+        description=config.site_description or "",
         config_file=config_file,
         cache=Cache(cache_folder(config_file.parent)),
         languages=options.languages or (config.theme.get("language") or config.theme.locale.language,),

@@ -21,11 +21,12 @@ _FEATURES = ("content.code.copy", "content.action.edit", "navigation.indexes")
 _ABSOLUTE = re.compile(r"[/#]|[A-Za-z][\w+.-]*:")
 # Material's partials that are the same on all pages of one depth.
 _UNCHANGING = """
-    search palette logo source copyright social top progress comments javascripts/palette javascripts/content
+    search palette logo source social top progress comments javascripts/palette javascripts/content
 """
 
 
 def prepare_theme(config: MkDocsConfig, edition: ComposedEdition, partials: Partials, cache: Cache) -> None:
+    config.update(edition.frame.settings)
     if internals.is_material(config.theme):
         _prepare_material(config, edition, partials)
     if edition.has_other_versions:

@@ -54,6 +54,10 @@ class History(Struct, frozen=True):
                 by_blob.setdefault(after, (revisions, len(revisions)))
         return by_path
 
+    def is_shallow(self) -> bool:
+        """Whether its oldest commit may stand for many."""
+        return self.git("rev-parse", "--is-shallow-repository").strip() == b"true"
+
     def blob_at(self, commit: str, paths: list[str]) -> str | None:
         """That of the first of these paths that the commit has."""
         if not re.fullmatch("[0-9a-fA-F]{7,64}", commit):

@@ -1,5 +1,6 @@
 """`guidebook.lock`: pinned commits, published addresses and headings, and the state of translations."""
 
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
@@ -69,26 +70,34 @@ class ReplacedFile(Struct, frozen=True, array_like=True, tag="replaced"):
     digest: str
 
 
+class LastChange(Struct, frozen=True, array_like=True, tag="changed"):
+    # A digest of a page's id and text, which all versions with that text share.
+    text: str
+    day: date
+
+
 class Lock(Struct, frozen=True):
     pins: tuple[Pin, ...] = ()
     addresses: tuple[Published, ...] = ()
     translations: tuple[TranslationState, ...] = ()
     headings: tuple[Headings, ...] = ()
     replaced: tuple[ReplacedFile, ...] = ()
+    changes: tuple[LastChange, ...] = ()
 
 
 def read_lock(path: Path) -> Lock:
-    _, records = read_records(path, Pin | Published | TranslationState | Headings | ReplacedFile)
+    _, records = read_records(path, Pin | Published | TranslationState | Headings | ReplacedFile | LastChange)
     return Lock(
         tuple(record for record in records if isinstance(record, Pin)),
         tuple(record for record in records if isinstance(record, Published)),
         tuple(record for record in records if isinstance(record, TranslationState)),
         tuple(record for record in records if isinstance(record, Headings)),
         tuple(record for record in records if isinstance(record, ReplacedFile)),
+        tuple(record for record in records if isinstance(record, LastChange)),
     )
 
 
 def write_lock(path: Path, lock: Lock) -> bool:
     return write_records(
-        path, [*lock.pins, *lock.addresses, *lock.translations, *lock.headings, *lock.replaced]
+        path, [*lock.pins, *lock.addresses, *lock.translations, *lock.headings, *lock.replaced, *lock.changes]
     )

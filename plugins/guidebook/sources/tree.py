@@ -59,7 +59,7 @@ class Tree(ABC):
     def first_file(self, paths: Iterable[str]) -> str | None:
         return next(filter(self.is_file, paths), None)
 
-    def files(self, folder: str) -> list[str]:
+    def files(self, folder: str, *, with_hidden: bool = False) -> list[str]:
         """Every file below a folder, apart from hidden ones and installed packages."""
         found: list[str] = []
         linked: set[str] = set()
@@ -68,7 +68,7 @@ class Tree(ABC):
             current = pending.pop()
             for name, is_folder in self.entries(current).items():
                 path = f"{current}/{name}" if current else name
-                if name.startswith(".") or name == "node_modules":
+                if (name.startswith(".") and not with_hidden) or name == "node_modules":
                     continue
                 if not is_folder:
                     found.append(path)

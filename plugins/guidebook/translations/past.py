@@ -40,7 +40,7 @@ class Past:
                 self.failures[tree.source] = str(error)
 
     def revisions(self, guide: Guide) -> list[Revision]:
-        return self._revisions[_tree(guide)].get(_path(guide), [])
+        return self._revisions[_tree(guide)].get(_path(guide), []) if guide.is_whole_file else []
 
     def moments(self, pair: Pair) -> list[Moment]:
         """Oldest first: each edit of the translation, and the last state of the original before the next."""
@@ -58,6 +58,12 @@ class Past:
             for index in dict.fromkeys([bisect_left(times, start), bisect_left(times, max(start, end))])
             if index
         ]
+
+    def has_history(self, guide: Guide) -> bool:
+        return _tree(guide) in self._histories
+
+    def shallow_trees(self) -> set[str]:
+        return {name for name, history in self._histories.items() if history.is_shallow()}
 
     def blob_at(self, guide: Guide, commit: str) -> str | None:
         paths = [_path(guide), *(each.path for each in reversed(self.revisions(guide)))]

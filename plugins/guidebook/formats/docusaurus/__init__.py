@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from guidebook.formats.docusaurus.bundled import bundled_address
 from guidebook.formats.docusaurus.detection import detect
 from guidebook.formats.docusaurus.freezing import release
 from guidebook.formats.docusaurus.marking import marks
-from guidebook.formats.docusaurus.reader import read, read_standalone, versions
+from guidebook.formats.docusaurus.reader import read, read_blogs, read_standalone, read_static, versions
 from guidebook.formats.model import ComponentRules, Format
 from guidebook.markdown.context import Syntax
 
@@ -23,6 +24,7 @@ FORMAT = Format(
     components=ComponentRules(Path(__file__).with_name("components"), marks, "the component <{}>"),
     versions=versions,
     release=release,
-    read_standalone=read_standalone,
+    parts={"standalone_pages": read_standalone, "blog": read_blogs, "static": read_static},
+    copy_of=bundled_address,
     detect=detect,
 )

@@ -6,11 +6,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from guidebook.formats.docusaurus.javascript import exported_value, first_computed
+from guidebook.formats.docusaurus.javascript import exported_value, first_computed, guessed
 from guidebook.formats.globs import glob_matcher
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import Tree, enclosing_folders, join
 from guidebook.values import mapping, sequence, site_url_of, text_of
+from guidebook.words import match_language
 
 _CODE_SUFFIXES = ("js", "ts", "mjs", "cjs", "mts", "json")
 _PLUGIN = "docusaurus-plugin-content-docs"
@@ -38,8 +39,13 @@ class DocsPlugin(Struct, frozen=True):
     def versioned(self, name: str) -> str:
         return join(self.root, f"{self.id}_{name}" if self.id else name)
 
+    @property
+    def name(self) -> str:
+        """That of its folder among a locale's translations."""
+        return f"{_PLUGIN}-{self.id}" if self.id else _PLUGIN
+
     def translations(self, locale_folder: str) -> str:
-        return join(self.i18n_folder, locale_folder, f"{_PLUGIN}-{self.id}" if self.id else _PLUGIN)
+        return join(self.i18n_folder, locale_folder, self.name)
 
 
 class Site(Struct, frozen=True):
@@ -80,7 +86,7 @@ def read_site(reader: Reader, path: str) -> Site:
     paths = {
         code: text_of(mapping(each).get("path")) for code, each in mapping(i18n.get("localeConfigs")).items()
     }
-    url, base = text_of(config.get("url")), text_of(config.get("baseUrl", "/"))
+    url, base = text_of(guessed(config.get("url"))), text_of(guessed(config.get("baseUrl", "/")))
     return Site(
         root=root,
         file=file,
@@ -120,6 +126,15 @@ def plugin_options(config: dict[str, Any], plugin: str, preset_key: str = "") ->
         elif preset_key and "classic" in str(name) and mapping(options).get(preset_key) is not False:
             found.append(mapping(mapping(options).get(preset_key)))
     return found
+
+
+def translated_folders(site: Site, languages: tuple[str, ...], name: str) -> dict[str, str]:
+    """For each language but the first, its folder of that name in `i18n/`."""
+    return {
+        language: join(site.i18n_folder, site.locale_folders[locale], name)
+        for language in languages[1:]
+        if (locale := match_language(language, site.locale_folders))
+    }
 
 
 def file_filter(tree: Tree, site: Site, options: dict[str, Any]) -> Callable[[str], bool]:

@@ -1,15 +1,26 @@
 """The options that publish a Docusaurus site as Docusaurus does."""
 
+import re
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from guidebook.file_names import is_markdown
-from guidebook.formats.docusaurus.config import find_root, plugin_for, read_site
+from guidebook.formats.docusaurus.blog import blog_plugins
+from guidebook.formats.docusaurus.config import Site, find_root, plugin_for, read_site
+from guidebook.formats.docusaurus.documents import document_id
+from guidebook.formats.docusaurus.identity import IdentityReader
+from guidebook.formats.docusaurus.javascript import Computed, guessed
+from guidebook.formats.docusaurus.reader import read
 from guidebook.formats.docusaurus.releases import held_versions, last_version, path_of_version
-from guidebook.formats.model import SIDEBAR_THEME, Detected
+from guidebook.formats.docusaurus.settings import config_text
+from guidebook.formats.model import SIDEBAR_THEME, Detected, plain_request
 from guidebook.formats.reader import Reader
 from guidebook.sources.lock import MOVING
-from guidebook.sources.tree import is_below, join
-from guidebook.values import text_of
+from guidebook.sources.tree import Tree, below, is_below, join
+from guidebook.values import sequence, text_of
+
+_ROUTE = re.compile(r"""addRoute\(\s*\{\s*path:\s*["'`]([^"'`]{1,200})""")
 
 
 def detect(reader: Reader, path: str) -> Detected | None:
@@ -21,7 +32,7 @@ def detect(reader: Reader, path: str) -> Detected | None:
         return None
     main = plugin_for(tree, site, path)
     sources: dict[str, dict[str, Any]] = {"website": {"format": "docusaurus", "path": path}}
-    left_out = []
+    tasks = []
     for plugin in site.plugins if path == site.root else ():
         if plugin != main and tree.is_folder(plugin.folder):
             sources[plugin.id] = {
@@ -32,7 +43,7 @@ def detect(reader: Reader, path: str) -> Detected | None:
                 "versioned": False,
             }
             if held_versions(tree, plugin).releases:
-                left_out.append(f"the releases of the docs plugin {plugin.id}; give it a site of its own")
+                tasks.append(f"give the docs plugin {plugin.id} a site of its own: its releases are left out")
     options: dict[str, Any] = {
         "languages": site.locales,
         "url": join("{language}", main.route, "{version}/{page}"),
@@ -51,13 +62,68 @@ def detect(reader: Reader, path: str) -> Detected | None:
         options["versions"] = {"current": current}
     options["prefix_default_version"] = bool(path_of_version(main, last))
 
-    pages = tree.files(join(site.root, "src/pages"))
-    if path == site.root and any(map(is_markdown, pages)):
-        sources["website"]["standalone_pages"] = True
-    if any(page.endswith((".js", ".jsx", ".tsx")) for page in pages):
-        left_out.append(f"the React pages in {join(site.root, 'src/pages')}/; write them anew in content/")
-    if tree.is_folder(join(site.root, "blog")):
-        left_out.append(f"the blog in {join(site.root, 'blog')}/; send links to it with `elsewhere`")
-    if site.url:
-        options["elsewhere"] = {"/blog": f"{site.url}blog"}
-    return Detected(sources, options, text_of(site.config.get("title")), site.url, left_out, SIDEBAR_THEME)
+    identity = None
+    if path == site.root:
+        sources["website"] |= _parts(tree, site)
+        identity_reader = IdentityReader(reader, site, partial(_page_of, tree, site))
+        identity = identity_reader.read()
+        tasks += [*_react_pages(tree, site), *dict.fromkeys(identity_reader.tasks)]
+    elif blog_plugins(tree, site) or tree.is_folder(site.static[0]):
+        tasks.append(f"set `blog`, `static` or `standalone_pages` to publish the site outside {path}")
+    if isinstance(url := site.config.get("url"), Computed) and site.url:
+        tasks.append(f"check site_url in mkdocs.yml: {site.file}:{url.line} computes part of it")
+    return Detected(
+        sources,
+        options,
+        text_of(guessed(site.config.get("title"))),
+        site.url,
+        tasks,
+        SIDEBAR_THEME,
+        identity,
+        tuple(plugin.folder for plugin in site.plugins),
+        site.root,
+    )
+
+
+def _parts(tree: Tree, site: Site) -> dict[str, bool]:
+    found = {
+        "standalone_pages": any(map(is_markdown, tree.files(join(site.root, "src/pages")))),
+        "blog": bool(blog_plugins(tree, site)),
+        "static": any(map(tree.is_folder, site.static)),
+    }
+    return {name: True for name, is_there in found.items() if is_there}
+
+
+def _react_pages(tree: Tree, site: Site) -> list[str]:
+    folder = join(site.root, "src/pages")
+    names = (below(path, folder) for path in tree.files(folder) if re.search(r"(?<!\.test)\.[jt]sx?$", path))
+    addresses = [
+        f"/{re.sub(r'(^|/)index$', '', name.rpartition('.')[0])}" for name in names if "/_" not in f"/{name}"
+    ]
+    addresses += _plugin_routes(tree, site)
+    advice = "write these React pages anew in `docs_dir`, with `standalone: true`"
+    notes = [f"{advice}: {', '.join(sorted(addresses))}"] if addresses else []
+    if re.search("search-local|algolia", config_text(Reader(plain_request(tree, "")), site)):
+        notes.append("drop links to the React page /search: every page has a search of its own")
+    return notes
+
+
+def _plugin_routes(tree: Tree, site: Site) -> Iterator[str]:
+    """What the site's own plugins add, with `*` for each part of an address that they compute."""
+    names = (str(each[0]) for each in map(sequence, sequence(site.config.get("plugins"))) if each)
+    paths = (join(site.root, name) for name in names if name.startswith("."))
+    for path in paths:
+        file = tree.first_file(path + ending for ending in ("", ".js", ".ts", "/index.js", "/index.ts"))
+        for route in _ROUTE.findall(tree.read(file).decode(errors="replace") if file else ""):
+            yield "/" + re.sub(r"\$\{[^}]*\}", "*", re.sub(r"^\$\{[^}]*\}", "", route)).lstrip("/")
+
+
+def _page_of(tree: Tree, site: Site, item: dict[str, Any]) -> str | None:
+    plugin = next(
+        (each for each in site.plugins if each.id == (item.get("docsPluginId") or "")), site.plugins[0]
+    )
+    if item.get("type") == "doc":
+        guides = read(plain_request(tree, plugin.folder), MOVING).guides
+        page = next((each.id for each in guides if document_id(each) == item.get("docId")), None)
+        return page and join((plugin.route or plugin.id) if plugin.id else "", page)
+    return f"/{plugin.route}" if item.get("type") in ("docSidebar", "docsVersion") else None

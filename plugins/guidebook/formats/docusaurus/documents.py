@@ -54,7 +54,7 @@ def read_document(
         listed=not is_true(meta.get("unlisted")),
         is_hidden=is_true(meta.get("unlisted")),
         twin=twin,
-        includes=_partials(reader, fields["body"], path, twin, plugin.root),
+        includes=partials_of(reader, fields["body"], path, twin, plugin.root),
     )
     if fields["weight"] is None and meta.get("parse_number_prefixes") is not False:
         fields["weight"] = split_number(file_name)[0]
@@ -76,7 +76,7 @@ def _unnumbered(page_id: str, meta: dict[str, object]) -> tuple[str, str]:
     return "/".join(parts[:-1]), own if own and not re.search(r"[/\\]|^\.+$", own) else parts[-1]
 
 
-def _partials(reader: Reader, body: str, path: str, twin: str | None, root: str) -> dict[str, str]:
+def partials_of(reader: Reader, body: str, path: str, twin: str | None, root: str) -> dict[str, str]:
     includes: dict[str, str] = {}
     pending = [("", body)] if "import " in body else []
     while pending and len(includes) <= limits.PAGE_INCLUDES:

@@ -21,12 +21,20 @@ _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")
 _MUTATORS = ("push", "unshift", "splice", "sort", "reverse", "pop", "shift")
 # Calls that, for our purposes, return their argument.
 _TRANSPARENT = ("require", "require.resolve", "useBaseUrl", "defineConfig")
+_THIS_YEAR = re.compile(r"new Date\(\)\s*\.get(UTC)?FullYear\(\)(\.toString\(\))?")
+YEAR = "{year}"
 
 
 class Computed(Struct, frozen=True):
     """Stands where only running the code would give the value."""
 
     line: int
+    # The likely value: a default, or the known parts of a text, with `YEAR` for the current year.
+    guess: Any = None
+
+
+def guessed(value: Any) -> Any:
+    return value.guess if isinstance(value, Computed) else value
 
 
 def exported_value(text: str) -> Any:
@@ -81,6 +89,17 @@ class _Reader:
                 return self._joined(node, list(node.named_children), depth)
             case "binary_expression" if _field_text(node, "operator") == "+":
                 return self._joined(node, _operands(node), depth)
+            case "binary_expression" if _field_text(node, "operator") in ("||", "??"):
+                return self._or_default(node, depth)
+            case "ternary_expression":
+                condition, yes, no = _children(node)
+                if isinstance(is_met := self.value(condition, depth), bool):
+                    return self.value(yes if is_met else no, depth)
+            case "call_expression" if _THIS_YEAR.fullmatch(_text(node)):
+                return Computed(_line(node), YEAR)
+            case "call_expression" if _field_text(node, "function").endswith((".replace", ".trim")):
+                tidied = node.named_children[0].child_by_field_name("object")
+                return Computed(_line(node), guessed(self.value(tidied, depth)))
             case "number" | "unary_expression" if re.fullmatch(r"-?(0|[1-9]\d{0,17})(\.\d+)?", _text(node)):
                 return json.loads(_text(node))
             case "true" | "false":
@@ -115,9 +134,18 @@ class _Reader:
             for part in parts
         ]
         is_sum = node.type == "binary_expression" and not any(isinstance(each, str) for each in values[:2])
+        known = "".join(str(each) for each in map(guessed, values) if type(each) in (str, int, float))
+        text = known.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         if is_sum or any(type(each) not in (str, int, float) for each in values):
-            return Computed(_line(node))
-        return "".join(map(str, values)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            return Computed(_line(node), None if is_sum else text)
+        return text
+
+    def _or_default(self, node: Node, depth: int) -> Any:
+        first, default = (self.value(each, depth) for each in _children(node))
+        if isinstance(first, Computed):
+            return Computed(first.line, first.guess or guessed(default))
+        is_missing = first is None or (_field_text(node, "operator") == "||" and first in ("", 0))
+        return default if is_missing else first
 
     def _path(self, call: Node, depth: int) -> str | Computed:
         """From the folder of the file, which is what `__dirname` means."""

@@ -3,8 +3,17 @@
 import re
 from collections.abc import Mapping
 
+from guidebook.data import load_json
 from guidebook.formats.model import Localized
+from guidebook.formats.reader import Reader
 from guidebook.values import mapping, text_of
+
+
+def read_labels(reader: Reader, files: Mapping[str, str]) -> "Labels":
+    """`files` has each language's path, which need not exist."""
+    return Labels(
+        {key: reader.load(file, load_json) for key, file in files.items() if reader.tree.is_file(file)}
+    )
 
 
 class Labels:

@@ -1,12 +1,11 @@
-"""One version of a Docusaurus site's documents, or its Markdown pages, in all languages."""
+"""One version of a Docusaurus site's documents, or one of its other parts, in all languages."""
 
-from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
-from guidebook.data import load_json
+from guidebook.formats.docusaurus.blog import blog_plugins, read_blog
 from guidebook.formats.docusaurus.config import (
     DocsPlugin,
     Site,
@@ -14,9 +13,10 @@ from guidebook.formats.docusaurus.config import (
     plugin_for,
     plugin_options,
     read_site,
+    translated_folders,
 )
 from guidebook.formats.docusaurus.documents import read_document
-from guidebook.formats.docusaurus.labels import Labels
+from guidebook.formats.docusaurus.labels import read_labels
 from guidebook.formats.docusaurus.releases import held_versions, last_version
 from guidebook.formats.docusaurus.settings import client_redirects, config_text, name_what_is_ignored
 from guidebook.formats.docusaurus.sidebars import read_outline
@@ -32,10 +32,10 @@ from guidebook.formats.model import (
 )
 from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
+from guidebook.formats.static_files import static_source
 from guidebook.sources.lock import MOVING
 from guidebook.sources.tree import below, join
 from guidebook.values import mapping, text_of
-from guidebook.words import match_language
 
 _BANNERS = (("none", ""), ("unreleased", "unreleased_version"), ("unmaintained", "old_version"))
 
@@ -57,20 +57,15 @@ def read(request: Request, version: str) -> SourceVersion:
     versioned_sidebar = join(plugin.versioned("versioned_sidebars"), f"{name}-sidebars.json")
     sidebar_file = plugin.sidebar_file if version == MOVING else tree.first_file([versioned_sidebar])
 
-    translated = _translated(site, request, lambda locale: join(plugin.translations(locale), name))
+    translated = translated_folders(site, request.languages, join(plugin.name, name))
     guides, settings = _guides(reader, site, plugin, folder, translated), plugin.settings_of(version)
     if settings.get("noIndex") is True:
         guides = [replace(guide, is_hidden=True) for guide in guides]
-    labels = Labels(
-        {
-            language: reader.load(file, load_json)
-            for language, home in translated.items()
-            if tree.is_file(file := f"{home}.json")
-        }
-    )
+    labels = read_labels(reader, {language: f"{home}.json" for language, home in translated.items()})
     redirects = []
     if is_first:
-        name_what_is_ignored(reader, site, plugin)
+        honoured = [each.name for each in blog_plugins(tree, site)] if request.options.blog else []
+        name_what_is_ignored(reader, site, plugin, honoured)
     if is_first and not plugin.id:
         redirects = read_redirects(reader, join(site.root, "static/_redirects")) + client_redirects(
             reader, site
@@ -90,13 +85,11 @@ def read(request: Request, version: str) -> SourceVersion:
     )
 
 
-def read_standalone(request: Request, version: str) -> SourceVersion:
+def read_standalone(request: Request) -> SourceVersion:
     reader, site, docs = _open(request)
     options = next(iter(plugin_options(site.config, "content-pages", "pages")), {})
     folder = join(site.root, text_of(options.get("path")) or "src/pages")
-    translated = _translated(
-        site, request, lambda locale: join(site.i18n_folder, locale, "docusaurus-plugin-content-pages")
-    )
+    translated = translated_folders(site, request.languages, "docusaurus-plugin-content-pages")
     plugin = replace(docs, options=options | {"numberPrefixParser": False})
     route = text_of(options.get("routeBasePath")) or ""
     guides = [
@@ -113,18 +106,30 @@ def read_standalone(request: Request, version: str) -> SourceVersion:
     )
 
 
+def read_blogs(request: Request) -> SourceVersion:
+    reader, site, _ = _open(request)
+    plugins = blog_plugins(request.tree, site)
+    found = [read_blog(reader, site, each) for each in plugins]
+    homes = [each.folder for each in plugins if request.tree.is_folder(each.folder)]
+    translated = [translated_folders(site, request.languages, each.i18n_name) for each in plugins]
+    return SourceVersion(
+        **_shared_fields(reader, site, request, next(iter(homes), site.root), "{page}"),
+        guides=[guide for _, posts in found for guide in posts],
+        folders=(*homes, *(folder for each in translated for folder in each.values())) or ("blog",),
+        outline=Outline(complete=True),
+        blogs=[blog for blog, _ in found],
+        findings=reader.findings,
+    )
+
+
+def read_static(request: Request) -> SourceVersion:
+    return static_source(request, [("", folder) for folder in _open(request)[1].static])
+
+
 def _open(request: Request) -> tuple[Reader, Site, DocsPlugin]:
     reader, path = Reader(request), join(request.options.path)
     site = read_site(reader, path)
     return reader, site, plugin_for(request.tree, site, path)
-
-
-def _translated(site: Site, request: Request, folder_of: Callable[[str], str]) -> dict[str, str]:
-    return {
-        language: folder_of(site.locale_folders[locale])
-        for language in request.languages[1:]
-        if (locale := match_language(language, site.locale_folders))
-    }
 
 
 def _guides(
@@ -158,6 +163,7 @@ def _shared_fields(reader: Reader, site: Site, request: Request, folder: str, ro
             trailing_slash=site.config.get("trailingSlash") is True,
             base_path=urlsplit(site.url or "/").path,
             prefers_addresses=True,
+            tag_folder="tags" if "{version}" in route else None,
         ),
         "site": SiteData(
             params={"": site.config | mapping(site.config.get("customFields"))},

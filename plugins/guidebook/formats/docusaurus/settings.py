@@ -44,7 +44,8 @@ def client_redirects(reader: Reader, site: Site) -> list[ImportedRule]:
     return rules
 
 
-def name_what_is_ignored(reader: Reader, site: Site, plugin: DocsPlugin) -> None:
+def name_what_is_ignored(reader: Reader, site: Site, plugin: DocsPlugin, honoured: list[str]) -> None:
+    """`honoured` names further plugins whose work is done here."""
     file = site.file or ""
     for key in _DOCS_SETTINGS.split():
         if computed := first_computed(plugin.options.get(key)):
@@ -60,5 +61,5 @@ def name_what_is_ignored(reader: Reader, site: Site, plugin: DocsPlugin) -> None
     names = [text_of(sequence(each)[0]) for each in sequence(site.config.get("plugins")) if each]
     names += re.findall(r"""['"]((?:@[\w-]+/)?(?:remark|rehype)-[\w-]+)['"]""", config_text(reader, site))
     for name in dict.fromkeys(filter(None, names)):
-        if not _HARMLESS.search(name) and name not in ("remark-math", "rehype-katex"):
+        if not _HARMLESS.search(name) and name not in ("remark-math", "rehype-katex", *honoured):
             reader.ignore(f'the plugin "{name}"', file, name, "; what it adds is missing")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from guidebook.formats.hugo.detection import detect
 from guidebook.formats.hugo.freezing import release
-from guidebook.formats.hugo.reader import read, read_standalone, versions
+from guidebook.formats.hugo.reader import read, read_blogs, read_standalone, read_static, versions
 from guidebook.formats.hugo.shortcodes import marks
 from guidebook.formats.model import ComponentRules, Format
 from guidebook.markdown.context import Syntax
@@ -23,6 +23,6 @@ FORMAT = Format(
     components=ComponentRules(Path(__file__).with_name("components"), marks, 'the shortcode "{}"'),
     versions=versions,
     release=release,
-    read_standalone=read_standalone,
+    parts={"standalone_pages": read_standalone, "blog": read_blogs, "static": read_static},
     detect=detect,
 )

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from guidebook.formats.hugo.blog import blog_sections
 from guidebook.formats.hugo.config import Site, enabled_languages, find_root, read_site
+from guidebook.formats.hugo.identity import read_identity
 from guidebook.formats.hugo.releases import Releases, find_releases, listed_versions
 from guidebook.formats.model import SIDEBAR_THEME, Detected
 from guidebook.formats.reader import Reader
@@ -28,13 +30,20 @@ def detect(reader: Reader, path: str) -> Detected | None:
         options["versions"]["default"] = _default_release(site, releases)
         options["prefix_default_version"] = True
     source: dict[str, Any] = {"format": "hugo", "path": path}
-    left_out = ["the theme's own pages, such as lists of tags; send links to them with `elsewhere`"]
+    tasks = ["write anew the pages that only the theme or `layouts/` make"]
     if path == root:
-        source |= {"standalone_pages": True} if site.section else {}
+        parts = {
+            "standalone_pages": site.section,
+            "blog": blog_sections(reader.tree, site),
+            "static": reader.tree.is_folder(join(root, "static")),
+        }
+        source |= {name: True for name, is_there in parts.items() if is_there}
     else:
-        left_out.append(f"the pages outside {path}; set `standalone_pages: true` on the source")
+        tasks.append(f"set `blog`, `static` or `standalone_pages` to publish the site outside {path}")
     title, url = text_of(site.config.get("title")), site_url_of(site.config.get("baseurl"))
-    return Detected({"website": source}, options, title, url, left_out, SIDEBAR_THEME)
+    identity = read_identity(reader.tree, site) if path == root else None
+    folders = tuple(site.content.values())
+    return Detected({"website": source}, options, title, url, tasks, SIDEBAR_THEME, identity, folders, root)
 
 
 def _default_release(site: Site, releases: Releases) -> str:

@@ -5,15 +5,18 @@ import re
 from typing import Any
 from urllib.parse import urlsplit
 
+from guidebook.formats.hugo.blog import blog_sections, read_blog
 from guidebook.formats.hugo.config import Site, read_site
 from guidebook.formats.hugo.content import content_files
 from guidebook.formats.hugo.menus import read_outline
 from guidebook.formats.hugo.pages import guides_of
 from guidebook.formats.hugo.releases import Releases, find_releases
-from guidebook.formats.model import HeldVersions, LinkRules, Request, SiteData, SourceVersion
+from guidebook.formats.model import Guide, HeldVersions, LinkRules, Outline, Request, SiteData, SourceVersion
+from guidebook.formats.posts import Blog
 from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
 from guidebook.formats.standalone import standalone_outline
+from guidebook.formats.static_files import static_source
 from guidebook.sources.lock import MOVING
 from guidebook.sources.tree import Tree, below, is_below, join
 from guidebook.values import is_true, mapping, sequence, site_url_of
@@ -28,7 +31,10 @@ def versions(request: Request) -> HeldVersions:
 def read(request: Request, version: str) -> SourceVersion:
     reader, site, releases = _open(request)
     folder = releases.folder(version)
-    others = tuple(f"{releases.folder(name)}/" for name in releases.names) if version == MOVING else ()
+    # Where the documentation is all of the content folder, the blog is in it too.
+    blogs = blog_sections(request.tree, site) if request.options.blog else []
+    apart = [*(releases.folder(name) for name in releases.names if version == MOVING), *blogs]
+    others = tuple(f"{each}/" for each in apart)
     files = content_files(
         reader,
         site,
@@ -53,10 +59,11 @@ def read(request: Request, version: str) -> SourceVersion:
     )
 
 
-def read_standalone(request: Request, version: str) -> SourceVersion:
+def read_standalone(request: Request) -> SourceVersion:
     reader, site, releases = _open(request)
     names = [*releases.names, *[MOVING] * releases.has_moving]
     folders = [releases.folder(name) for name in names]
+    folders += blog_sections(request.tree, site) if request.options.blog else []
     files = content_files(reader, site, "", lambda name: not any(is_below(name, each) for each in folders))
     guides = guides_of(reader, site, files, None)
     return SourceVersion(
@@ -66,6 +73,34 @@ def read_standalone(request: Request, version: str) -> SourceVersion:
         outline=standalone_outline(guides, unlisted=site.section),
         findings=reader.findings,
     )
+
+
+def read_blogs(request: Request) -> SourceVersion:
+    reader, site, _ = _open(request)
+    found: list[tuple[Blog, list[Guide]]] = []
+    for section in blog_sections(request.tree, site):
+        guides = guides_of(reader, site, content_files(reader, site, section, bool), None)
+        found.append(read_blog(reader, site, section, guides, _codes(site, request), not found))
+    return SourceVersion(
+        **_shared_fields(site, request, "", ""),
+        guides=[guide for _, guides in found for guide in guides],
+        outline=Outline(complete=True),
+        blogs=[blog for blog, _ in found],
+        findings=reader.findings,
+    )
+
+
+def read_static(request: Request) -> SourceVersion:
+    site = _open(request)[1]
+    mounted = [
+        (below(each.target, "static"), each.folder) for each in site.mounts if is_below(each.target, "static")
+    ]
+    # Of several `staticDir`, the last has its way.
+    return static_source(request, mounted or [("", folder) for folder in reversed(_static_folders(site))])
+
+
+def _static_folders(site: Site) -> tuple[str, ...]:
+    return tuple(join(site.root, str(each)) for each in sequence(site.config.get("staticdir")) or ["static"])
 
 
 def _open(request: Request) -> tuple[Reader, Site, Releases]:
@@ -83,7 +118,7 @@ def _codes(site: Site, request: Request) -> dict[str, str]:
 def _shared_fields(site: Site, request: Request, pattern: str, folder: str) -> dict[str, Any]:
     codes, root = _codes(site, request), site.root
     homes = tuple(dict.fromkeys(site.content[code] for code in codes.values()))
-    static = tuple(join(root, str(each)) for each in sequence(site.config.get("staticdir")) or ["static"])
+    static = _static_folders(site)
     mounted = (
         mount.folder
         for mount in site.mounts

@@ -13,11 +13,15 @@ def add_roots(table: RedirectTable) -> None:
     """The site's root, and each language's and edition's, lead to a home page if they are none."""
     default = table.catalog.default
     for edition, contents in table.catalog.editions.items():
-        roots = [contents.root, table.addresses.folder(table.project.options.url, edition)]
+        roots = dict.fromkeys(
+            [contents.root, table.addresses.folder(table.project.options.url, edition)], contents.home
+        )
         if edition.version == default.version:
-            roots.append(table.addresses.language_root(edition.language))
-        for root in [*roots, ""] if edition == default else roots:
-            table.add(Rule(f"/{root}", f"/{contents.home.address}", permanent=False))
+            roots[table.addresses.language_root(edition.language)] = contents.front
+        if edition == default:
+            roots[""] = contents.front
+        for root, page in roots.items():
+            table.add(Rule(f"/{root}", f"/{page.address}", permanent=False))
 
 
 def add_named_addresses(table: RedirectTable) -> None:

@@ -25,7 +25,7 @@ def add_imported(table: RedirectTable) -> list[ImportedRule]:
         else:
             usable.append(rule)
     for rule in (rule for rule in rules if not _has_target(table, rule)):
-        hint = "; put the file into `docs_dir`"
+        hint = "; set `static: true` on a `trusted` source, or put the file into `docs_dir`"
         table.refuse(
             _as_rule(rule), f"needs {rule.target}, which is not published", hint, "redirect-unusable"
         )
@@ -43,7 +43,7 @@ def _has_target(table: RedirectTable, rule: ImportedRule) -> bool:
     if placeholder := PLACEHOLDER.search(path):
         folder = join(path[: placeholder.start()].rpartition("/")[0])
         return sources[0].tree.is_folder(folder) or any(
-            is_below(key, folder) for key in table.catalog.by_address
+            is_below(key, folder) for key in (*table.catalog.by_address, *table.catalog.static)
         )
     return False
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from guidebook.catalog.articles import Articles
 from guidebook.catalog.model import Catalog, Edition, Page, address_key, guide_pages
-from guidebook.formats.model import localized
+from guidebook.formats.model import STANDALONE, localized
 from guidebook.likeness import (
     Likeness,
     best_guesses,
@@ -20,6 +20,7 @@ from guidebook.likeness import (
 )
 from guidebook.sources.lock import MOVING, Published
 from guidebook.sources.releases import version_key
+from guidebook.sources.tree import below, enclosing_folders
 from guidebook.words import match_language
 
 
@@ -180,7 +181,10 @@ class _Chapters:
 
     def successor(self, record: Published) -> Page:
         """A generated list of pages follows its name, or else its pages. It is never lost."""
-        folder = posixpath.dirname(record.id)
+        folder, blogs = posixpath.dirname(record.id), self._contents.blogs
+        if blogs.list_at and posixpath.basename(record.id) == STANDALONE:
+            around = (blogs.list_at.get(each) for each in enclosing_folders(below(folder, STANDALONE)))
+            return self._contents.pages[next(filter(None, around), next(iter(blogs.lists)))]
         by_id, by_label = self._by_name
         followed = [name for name, _ in self._destinations[folder].most_common(1)]
         names = (by_id.get(plain(folder)), by_label.get(plain(record.title)), *followed, folder)

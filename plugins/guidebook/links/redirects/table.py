@@ -11,7 +11,6 @@ from guidebook.catalog.model import Catalog, address_key, file_of
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.links.unpublished import Unpublished
 from guidebook.project import Project
-from guidebook.sources.tree import join
 from guidebook.text import did_you_mean
 
 _UNSAFE = re.compile(r"[\x00-\x1f\\]|(^|/)\.\.(/|$)|://")
@@ -106,9 +105,7 @@ class RedirectTable:
         return None
 
     def is_published(self, path: str) -> bool:
-        """Whether it is a page, or one of the site's own files."""
-        own_files = self.catalog.sources[self.catalog.default.version][0].tree
-        return bool(self.catalog.page_at(path) or own_files.first_file([join(path), file_of(path)]))
+        return bool(self.catalog.page_at(path)) or self.catalog.has_file(path)
 
     def _refuse_dead_end(self, rule: Rule, path: str) -> None:
         if rule.origin and rule.origin not in self.findings:

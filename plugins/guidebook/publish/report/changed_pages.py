@@ -16,6 +16,7 @@ from guidebook.book import Book
 from guidebook.catalog.model import file_of
 from guidebook.compose.content import content_of, hrefs_of
 from guidebook.errors import GuidebookError
+from guidebook.links.model import Destination, File, SitePath
 from guidebook.publish.diff import Pair
 from guidebook.publish.manifest import ManifestPage, read_from_site
 from guidebook.publish.report.comparing import compared
@@ -66,7 +67,9 @@ def _comparison(book: Book, baseline: str, pair: Pair) -> tuple[Block, ...] | st
     page = book.catalog.page_at(now.address)
     if not page or page.kind == "listing":
         return "It is now a list of its chapter's pages."
-    content = content_of(book.articles[page.guide], now.title, hrefs_of(page, book.links[page], book.media))
+    links = zip(hrefs_of(page, book.links[page], book.media), book.links[page].destinations, strict=True)
+    hrefs = [href + "?new" * _is_replaced_image(book, baseline, each) for href, each in links]
+    content = content_of(book.articles[page.guide], now.title, hrefs)
     try:
         earlier = read_from_site(baseline, file_of(was.address)).decode(errors="replace")
         old = read_article(earlier, was.address)
@@ -75,6 +78,21 @@ def _comparison(book: Book, baseline: str, pair: Pair) -> tuple[Block, ...] | st
         return f"The earlier page could not be fetched: {error}."
     except RecursionError:
         return "It is nested too deeply to be compared."
+
+
+def _is_replaced_image(book: Book, baseline: str, link: Destination) -> bool:
+    """A static file keeps its address when its content changes."""
+    place = book.media.places.get(link.target) if isinstance(link.target, File) else None
+    if not isinstance(place, SitePath) or place.path not in book.catalog.static or not _is_image(place.path):
+        return False
+    try:
+        return read_from_site(baseline, place.path) != book.media.contents[place.path]
+    except GuidebookError:
+        return False
+
+
+def _is_image(path: str) -> bool:
+    return (mimetypes.guess_type(path)[0] or "").startswith("image/")
 
 
 def _change(book: Book, baseline: str, page: ManifestPage, result: tuple[Block, ...] | str) -> PageChange:
@@ -116,14 +134,13 @@ def _image_source(book: Book, baseline: str, url: str, side: Side) -> str | None
     href, path = href_of(url), unquote(url[1:])
     if not href or href == url:
         return url if href or url.startswith("data:image/") else None
-    if side != "del" or path in book.media.contents:
+    if side != "del" or (path in book.media.contents and path not in book.catalog.static):
         return href
     # Written into the report, since the baseline may be a folder, and will move on.
     try:
         content = read_from_site(baseline, path)
     except GuidebookError:
         return None
-    kind = mimetypes.guess_type(path)[0] or ""
-    if len(content) > limits.COMPARED_IMAGE_BYTES or not kind.startswith("image/"):
+    if len(content) > limits.COMPARED_IMAGE_BYTES or not _is_image(path):
         return None
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+    return f"data:{mimetypes.guess_type(path)[0]};base64,{base64.b64encode(content).decode()}"

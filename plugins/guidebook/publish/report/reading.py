@@ -27,7 +27,8 @@ _KEPT_ATTRIBUTES = "class colspan rowspan align width height"
 # What the theme and other plugins add to an article, and what has no look.
 _NOT_CONTENT = """
     .gb-notice, .gb-finding, .gb-findings, .md-content__button, .md-tags, .md-source-file, .md-feedback,
-    #__comments, .headerlink, .footnote-backref, .linenos, .gb-cards, .gb-chapter, script, style, template
+    #__comments, .headerlink, .footnote-backref, .linenos, .gb-cards, .gb-chapter, .gb-around, script, style,
+    template
 """
 _FORMULA_TAGS = """
     math semantics annotation menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts

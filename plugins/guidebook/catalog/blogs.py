@@ -1,0 +1,137 @@
+"""The lists and feeds of one language's posts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from msgspec.structs import replace
+
+from guidebook.catalog.model import Blogs, Feed, GuidePage, PostList
+from guidebook.formats.model import localized
+from guidebook.formats.posts import Blog, Post, Term
+from guidebook.sources.tree import is_below, join
+from guidebook.words import Words
+
+_NEVER = datetime.min.replace(tzinfo=UTC)
+
+
+class BlogBuilder:
+    def __init__(self, language: str, root: str, words: Words, claim: Callable[[str], str]) -> None:
+        """`root` is the language's. `claim` gives the id of the page at an address, which it may make."""
+        self._language = language
+        self._words = words
+        self._claim = claim
+        self._result = Blogs(root)
+
+    def build(self, blogs: Iterable[Blog], pages: Iterable[GuidePage]) -> Blogs:
+        # The site's own posts can join a source's blog, whose settings then hold.
+        by_address: dict[str, Blog] = {}
+        for blog in blogs:
+            by_address.setdefault(blog.address, blog)
+        found = {page: self._post(page, by_address) for page in pages if page.guide.post}
+        # The sort is stable, so posts of one moment stay in the order of their names.
+        newest_first = sorted(found, key=lambda page: found[page].date or _NEVER, reverse=True)
+        self._result.posts.update((page.id, found[page]) for page in newest_first)
+        listed = {page.id: found[page] for page in newest_first if not page.guide.is_hidden}
+        for blog in by_address.values():
+            self._add_blog(blog, [name for name, post in listed.items() if post.blog == blog.address])
+        self._add_terms(by_address, listed, {page.id: found[page] for page in newest_first})
+        for blog in by_address.values():
+            self._add_overviews(blog, listed)
+        return self._result
+
+    def _post(self, page: GuidePage, blogs: Mapping[str, Blog]) -> Post:
+        post, original = page.guide.post, page.original and page.original.post
+        assert post
+        if original:
+            post = replace(post, date=post.date or original.date, authors=post.authors or original.authors)
+        if page.guide.language == self._language:
+            return post
+        blog = blogs[post.blog]
+        authors, tags = blog.authors.get(self._language, {}), blog.tags.get(self._language, {})
+        return replace(
+            post,
+            authors=tuple(authors.get(each.key, each) for each in post.authors),
+            tags=tuple(tags.get(each.key, each) for each in post.tags),
+        )
+
+    def _add_blog(self, blog: Blog, posts: list[str]) -> None:
+        title = localized(blog.titles, self._language) or self._words["blog"]
+        front = Term("", title, blog.address, localized(blog.descriptions, self._language) or "")
+        self._add_paged("front", blog, front, posts)
+        for address, kind in blog.feeds.items():
+            self._add_feed(address, Feed(kind, blog, self._result.list_at[blog.address], posts))
+        if blog.archive and posts:
+            self._add(blog.archive, kind="archive", blog=blog, title=self._words["archive"], posts=posts)
+
+    def _add_terms(
+        self, blogs: Mapping[str, Blog], listed: Mapping[str, Post], every: Mapping[str, Post]
+    ) -> None:
+        """Blogs can share a tag. One that only unlisted posts have gets a list too, which names none."""
+        terms: dict[str, tuple[Blog, Term]] = {}
+        members: dict[str, dict[str, None]] = defaultdict(dict)
+        for blog in blogs.values():
+            for author in blog.authors.get(self._language, {}).values():
+                terms[author.address] = blog, Term(author.key, author.name, author.address, author.title)
+        for name, post in every.items():
+            for term in (*post.tags, *post.folders):
+                terms.setdefault(term.address, (blogs[post.blog], term))
+            addresses = [each.address for each in post.tags + post.folders] + [
+                each.address for each in post.authors
+            ]
+            for address in addresses if name in listed else ():
+                members[address][name] = None
+        terms.pop("", None)
+        for address, (blog, term) in terms.items():
+            self._add_paged("term", blog, term, list(members[address]))
+            if blog.term_feed:
+                feed = Feed("rss", blog, self._result.list_at[address], list(members[address]))
+                self._add_feed(join(address, blog.term_feed), feed)
+
+    def _add_overviews(self, blog: Blog, listed: Mapping[str, Post]) -> None:
+        tags = {each.address: each for post in reversed(list(listed.values())) for each in post.tags}
+        counts = Counter(
+            address for post in listed.values() for address in {each.address for each in post.tags}
+        )
+        for address in blog.tag_lists:
+            if terms := [(tag, counts[name]) for name, tag in tags.items() if is_below(name, address)]:
+                title = self._words["categories" if address.endswith("categories") else "tags"]
+                self._add(address, kind="tags", blog=blog, title=title, terms=terms)
+        if blog.author_list and (authors := blog.authors.get(self._language)):
+            counts = Counter(
+                each.key for post in listed.values() if post.blog == blog.address for each in post.authors
+            )
+            terms = [
+                (Term(key, each.name, each.address, each.title), counts[key]) for key, each in authors.items()
+            ]
+            self._add(blog.author_list, kind="authors", blog=blog, title=self._words["authors"], terms=terms)
+
+    def _add_paged(self, kind: str, blog: Blog, term: Term, posts: list[str]) -> None:
+        ordered, size = posts[::-1] if blog.is_oldest_first else posts, blog.page_size or len(posts) or 1
+        pages: list[str] = []
+        for number, start in enumerate(range(0, len(posts) or 1, size), 1):
+            pages.append(
+                self._add(
+                    join(term.address, blog.page_folder, str(number)) if start else term.address,
+                    kind=kind,
+                    blog=blog,
+                    title=term.label,
+                    description=term.description,
+                    posts=ordered[start : start + size],
+                    pages=pages,
+                    number=number,
+                )
+            )
+
+    def _add(self, address: str, **fields: Any) -> str:
+        """The first list at an address keeps it."""
+        name = self._result.list_at.setdefault(address, self._claim(address))
+        self._result.lists.setdefault(name, PostList(**fields))
+        return name
+
+    def _add_feed(self, address: str, feed: Feed) -> None:
+        if dated := [name for name in feed.posts if self._result.posts[name].date]:
+            self._result.feeds[self._result.root + address] = replace(
+                feed, posts=dated[: feed.blog.feed_size]
+            )

@@ -1,0 +1,41 @@
+"""Which of the sources' static files are published, and at which addresses."""
+
+import re
+from collections.abc import Container, Iterable
+
+from guidebook.catalog.model import Catalog, StaticFile
+from guidebook.file_names import is_inert
+from guidebook.findings import Finding, Origin
+from guidebook.formats.model import SourceVersion
+from guidebook.sources.tree import enclosing_folders
+
+# Search engines, app stores and certificate authorities take these for the word of the domain's owner.
+_SPEAKS_FOR_SITE = re.compile(r"(?i)\.|[^/]*\.(txt|json|toml)$")
+
+
+def add_static_files(catalog: Catalog, sources: Iterable[SourceVersion], reserved: Container[str]) -> None:
+    """`reserved` has the files that each build writes."""
+    if not (sources := [each for each in sources if each.static_files]):
+        return
+    own, editions = catalog.sources[catalog.default.version][0].tree, tuple(map(str, catalog.editions))
+    pages = {page.file for page in catalog.by_address.values()}
+    folders = {folder for name in pages for folder in enclosing_folders(name)[1:]}
+    for source in sources:
+        for address, path in source.static_files.items():
+            if not source.options.trusted and (not is_inert(address) or _SPEAKS_FOR_SITE.match(address)):
+                cause = "a browser, a host or a crawler would act on it, and the source is not `trusted`"
+            # The rules of all `_headers` files are joined.
+            elif address != "_headers" and (
+                address in reserved
+                or address in folders
+                or own.is_file(address)
+                or any(each in pages or each in catalog.static for each in enclosing_folders(address))
+            ):
+                cause = "the site has a page or a file of its own there"
+            else:
+                catalog.static[address] = StaticFile(source.tree, path)
+                continue
+            message = f"/{address} is not published: {cause}"
+            catalog.findings.append(
+                Finding("static-withheld", message, Origin(source.name, path), editions=editions)
+            )

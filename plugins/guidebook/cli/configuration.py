@@ -1,0 +1,171 @@
+"""The `mkdocs.yml` that `guidebook init` writes."""
+
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import nh3
+import yaml
+from msgspec import Struct
+
+from guidebook.formats.identity import text_option
+from guidebook.formats.model import Detected, Identity, localized
+from guidebook.sources.forge import without_credentials
+from guidebook.templating import render_template
+from guidebook.text import humanize
+from guidebook.words import words_for
+
+# Each with the name of its icon.
+_NETWORKS = (
+    *(
+        (f"{name}.com", name)
+        for name in ("github", "gitlab", "slack", "discord", "linkedin", "youtube", "facebook", "reddit")
+    ),
+    *(
+        ("x.com", "x-twitter"),
+        ("twitter.com", "x-twitter"),
+        ("discord.gg", "discord"),
+        ("bsky.app", "bluesky"),
+    ),
+    *(("t.me", "telegram"), ("stackoverflow.com", "stack-overflow"), ("bilibili.com", "bilibili")),
+)
+_TAGS = "a b br code em i img p small span strong"
+_DEFAULTS: tuple[object, ...] = (False, ["en"], None, [], {}, "")
+
+
+class Choices(Struct, frozen=True):
+    """What `init` has decided about the site, beside what it has found."""
+
+    # The options of each source that say where it is.
+    place: dict[str, Any]
+    default_version: str | None
+    for_host: dict[str, Any]
+    docs_dir: str
+    site_dir: str
+
+
+def configuration(detected: Detected, choices: Choices) -> str:
+    identity, languages = detected.identity or Identity(), detected.options.get("languages", ["en"])
+    public = {
+        key: without_credentials(each) if isinstance(each, str) else each
+        for key, each in choices.place.items()
+    }
+    sources = {name: public | _given(source, ("",)) for name, source in detected.sources.items()}
+    options: dict[str, Any] = {"sources": sources} | _given(detected.options)
+    if choices.default_version:
+        options["versions"] = options.get("versions", {}) | {"default": choices.default_version}
+    if "from" in options.get("versions", {}):
+        options["versions"] |= {"canonical": "default"}
+    options |= choices.for_host
+    settings: dict[str, Any] = {"site_name": _site_name(detected, public), **_texts(identity, languages[0])}
+    if detected.identity:
+        options |= _website_options(identity, languages, settings)
+    options["preview"] = options.get("preview", {}) | {"fail_on_errors": False}
+    settings |= {"repo_url": identity.repo_url, "docs_dir": choices.docs_dir}
+    settings |= {"site_dir": choices.site_dir} if choices.site_dir != "site" else {}
+    # The repository is the project's, and need not hold the site's own pages.
+    settings |= {"edit_uri": ""} if identity.repo_url else {}
+    analytics = identity.analytics and {"provider": "google", "property": identity.analytics}
+    extra = _given({"social": _social(identity.social_urls), "analytics": analytics})
+    return render_template(
+        "mkdocs.yml.j2",
+        settings=as_yaml(_given(settings, (None,))),
+        site_url=detected.site_url,
+        images=as_yaml(_given({"logo": identity.logo, "favicon": identity.favicon})),
+        features=[*detected.theme_features, *["announce.dismiss"] * bool(identity.announcement)],
+        is_dark_first=identity.is_dark_first,
+        extra=as_yaml(_given({"extra": extra})),
+        options=as_yaml(options),
+    )
+
+
+def _site_name(detected: Detected, place: dict[str, Any]) -> str:
+    location = place.get("web_url") or (place["repo"] if place["repo"].strip("./") else str(Path.cwd()))
+    last = re.split(r"[/:\\]", without_credentials(location).rstrip("/"))[-1]
+    return _plain(detected.title or humanize(re.sub(r"\.(git|bundle)$", "", last)))
+
+
+def as_yaml(value: dict[str, Any]) -> str:
+    """Only small mappings of plain values share a line."""
+
+    class Dumper(yaml.SafeDumper):
+        def represent_mapping(self, tag: str, mapping: Any, flow_style: bool | None = None) -> Any:
+            is_small = len(repr(mapping)) < 100 and (
+                mapping.keys() == {"label", "to"} or "label" not in mapping
+            )
+            is_flat = "to" in mapping or all(isinstance(each, str) for each in mapping.values())
+            return super().represent_mapping(
+                tag, mapping, is_small and is_flat and mapping is not value and "repo" not in mapping
+            )
+
+        def represent_sequence(self, tag: str, sequence: Any, flow_style: bool | None = None) -> Any:
+            return super().represent_sequence(tag, sequence, all(isinstance(each, str) for each in sequence))
+
+        def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+            super().increase_indent(flow, False)
+
+        def ignore_aliases(self, data: Any) -> bool:
+            return True
+
+    return (
+        yaml.dump(value, Dumper=Dumper, sort_keys=False, allow_unicode=True, width=1000).strip()
+        if value
+        else ""
+    )
+
+
+def _website_options(identity: Identity, languages: list[str], settings: dict[str, Any]) -> dict[str, Any]:
+    translated = {
+        language: {key: text for key, text in _texts(identity, language).items() if text != settings.get(key)}
+        for language in languages[1:]
+    }
+    names = {
+        language: {"language_name": name}
+        for language, name in identity.language_names.items()
+        if language in languages and name != words_for(language, {})["language_name"]
+    }
+    announcement = {language: _harmless(text) for language, text in identity.announcement.items()}
+    options = {
+        "llms": True,
+        "last_changed": True,
+        "open_graph": True,
+        "open_graph_image": identity.image,
+        "colour": identity.colour,
+        "logo_has_name": bool(identity.logo) and identity.logo_has_name,
+        "announcement": text_option(announcement, languages[0]),
+        "top_links": identity.top_links,
+        "footer_links": identity.footer_links,
+        "translated": _given(translated),
+        "words": names,
+    }
+    return _given(options)
+
+
+def _texts(identity: Identity, language: str) -> dict[str, str]:
+    texts = {key: text for key, each in identity.texts.items() if (text := localized(each, language))}
+    return {key: _harmless(text) if key == "copyright" else _plain(text) for key, text in texts.items()}
+
+
+def _social(urls: list[str]) -> list[dict[str, str]]:
+    """The first link to each network."""
+    found: dict[str, str] = {}
+    for url in reversed(urls):
+        host = f".{urlsplit(url.replace('[', '').replace(']', '')).hostname}"
+        found |= {icon: url for domain, icon in _NETWORKS if host.endswith(f".{domain}")}
+    return [{"icon": f"fontawesome/brands/{icon}", "link": url} for icon, url in sorted(found.items())]
+
+
+def _plain(text: str) -> str:
+    """The theme writes the site's name and description into pages as they are."""
+    return re.sub(r'[<>"]', "", text)
+
+
+def _harmless(html: str) -> str:
+    attributes = {"a": {"href"}, "img": {"src", "alt"}}
+    cleaned = nh3.clean(html, tags=set(_TAGS.split()), attributes=attributes, link_rel=None)
+    return re.sub(r"^(\s|<br>)+", "", " ".join(cleaned.split()))
+
+
+def _given(values: dict[str, Any], unset: tuple[Any, ...] = _DEFAULTS) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value not in unset}

@@ -1,0 +1,92 @@
+"""The home page that `guidebook init` starts a website with."""
+
+from typing import Any
+
+from guidebook.book import Book
+from guidebook.catalog.model import Edition, Page
+from guidebook.catalog.navigation import Navigation, NavItem
+from guidebook.cli.configuration import as_yaml
+from guidebook.compose.listings import summary_of
+from guidebook.compose.urls import encoded
+from guidebook.formats.model import Identity, localized
+from guidebook.words import words_for
+
+_CARDS = 6
+# By a word in a chapter's name.
+_ICONS = (
+    ("start intro home about overview", "rocket-launch-outline"),
+    ("install deploy setup", "download-outline"),
+    ("concept architecture design", "lightbulb-outline"),
+    ("feature", "star-outline"),
+    ("tutorial lab example", "school-outline"),
+    ("ecosystem integration plugin", "puzzle-outline"),
+    ("develop api reference cli", "code-braces"),
+    ("contribut community", "account-group-outline"),
+    ("trouble faq", "lifebuoy"),
+)
+
+
+def home_pages(book: Book, identity: Identity) -> dict[str, str]:
+    """By their names in `docs_dir`. None for a site that has a page at its root."""
+    catalog = book.catalog
+    front = catalog.editions[catalog.default].front
+    is_at_root = front.address.removesuffix("index.html") in ("", f"{catalog.default.language}/")
+    if is_at_root and (front.kind == "guide" or front.id in catalog.editions[catalog.default].blogs.lists):
+        return {}
+    files = {}
+    for language in catalog.languages:
+        name = "index.md" if language == catalog.default.language else f"index.{language}.md"
+        files[name] = f"---\n{as_yaml(_front_matter(book, identity, language))}\n---\n"
+    return files
+
+
+def _front_matter(book: Book, identity: Identity, language: str) -> dict[str, Any]:
+    project, catalog = book.project, book.catalog
+    contents, words = catalog.editions[Edition(catalog.default.version, language)], words_for(language, {})
+    navigation = Navigation(contents, project, book.articles.title)
+    items = [each for each in navigation.items if each.page]
+    chapters = ([each for each in items if each.children] or items)[:_CARDS]
+    buttons = [{"label": words["get_started"], "to": _link(book, _first_guide(items[0]))}] if items else []
+    buttons += (
+        [{"label": "GitHub" if "github" in identity.repo_url else "Git", "to": identity.repo_url}]
+        if identity.repo_url
+        else []
+    )
+    tagline = localized(identity.texts.get("site_description", {}), language) or project.description
+    logo = identity.logo if identity.logo in catalog.static else None
+    hero = {"title": project.name, "text": tagline, "image": logo and f"/{logo}", "buttons": buttons}
+    if logo and identity.logo_has_name and tagline:
+        hero |= {"title": tagline, "text": ""}
+    cards = [
+        {
+            "title": each.label,
+            "text": navigation.description(each.page) or summary_of(each, book.articles),
+            "icon": _icon(each.id),
+            "to": _link(book, each.page),
+        }
+        for each in chapters
+        if each.page
+    ]
+    sections: list[dict[str, Any]] = [{"title": words["documentation"], "cards": cards}]
+    sections += [{"title": words["latest_posts"], "posts": 3}] if contents.blogs.posts else []
+    return {
+        "standalone": True,
+        "hero": {key: value for key, value in hero.items() if value},
+        "sections": sections,
+    }
+
+
+def _first_guide(item: NavItem) -> Page:
+    assert item.page
+    inner = next((each for each in item.children or () if each.page), None)
+    return _first_guide(inner) if inner and item.page.kind == "listing" else item.page
+
+
+def _link(book: Book, page: Page) -> str:
+    """The default language's address, which leads each reader to their own."""
+    return f"/{encoded(book.catalog.editions[book.catalog.default].pages.get(page.id, page).address)}"
+
+
+def _icon(chapter: str) -> str:
+    icons = (icon for words, icon in _ICONS if any(word in chapter.lower() for word in words.split()))
+    return f"material/{next(icons, 'book-open-outline')}"

@@ -1,0 +1,32 @@
+"""The dates that pages show."""
+
+from collections.abc import Mapping
+from datetime import date
+from functools import lru_cache
+
+from guidebook.formats.model import Guide
+from guidebook.formats.posts import moment_of
+from guidebook.text import digest
+from guidebook.values import mapping
+
+
+def text_key(guide: Guide) -> str:
+    return digest(guide.id, guide.body_digest)[:10]
+
+
+def last_change(guide: Guide, recorded: Mapping[str, date]) -> date | None:
+    """Front matter has the last word."""
+    written = guide.meta.get("lastmod") or mapping(guide.meta.get("last_update")).get("date")
+    moment = moment_of(written) if written else None
+    return moment.date() if moment else recorded.get(text_key(guide))
+
+
+@lru_cache(maxsize=4096)
+def spelled(day: date, language: str) -> str:
+    from babel import UnknownLocaleError
+    from babel.dates import format_date
+
+    try:
+        return format_date(day, "long", locale=language.replace("-", "_"))
+    except (UnknownLocaleError, ValueError):
+        return day.isoformat()

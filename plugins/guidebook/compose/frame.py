@@ -1,0 +1,76 @@
+"""What surrounds every page of an edition: the top navigation, the announcement and the footer."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from guidebook.book import Book
+from guidebook.catalog.model import Edition, Page
+from guidebook.compose.content import url_of
+from guidebook.compose.model import Frame, SiteLink
+from guidebook.compose.urls import encoded
+from guidebook.formats.model import localized
+from guidebook.options import LinkOptions, Text
+from guidebook.words import match_language
+
+_FEED_TYPES = (
+    ("rss", "application/rss+xml"),
+    ("atom", "application/atom+xml"),
+    ("json", "application/feed+json"),
+)
+
+
+def frame_of(book: Book, edition: Edition) -> Frame:
+    options, blogs = book.project.options, book.catalog.editions[edition].blogs
+    translated = options.translated.get(match_language(edition.language, options.translated) or "")
+    return Frame(
+        top_links=list(_links(options.top_links, book, edition)),
+        footer_links=list(_links(options.footer_links, book, edition)),
+        announcement=_text(options.announcement, edition.language),
+        settings={
+            key: text for key, text in msgspec.to_builtins(translated or {}).items() if text is not None
+        },
+        feeds=[
+            (encoded(address), dict(_FEED_TYPES)[feed.kind], blogs.lists[feed.page].title)
+            for address, feed in blogs.feeds.items()
+            if address.removeprefix(blogs.root) in feed.blog.feeds
+        ],
+        colour=options.colour,
+        logo_has_name=options.logo_has_name,
+    )
+
+
+def current_link(links: list[SiteLink], page: Page, front: Page) -> int | None:
+    """Which of the top links leads to the part of the site that the page is in."""
+    address = encoded(page.address)
+    targets = [
+        (index, each) for index, link in enumerate(links) for each in link.links or [link] if each.is_inside
+    ]
+    around = [
+        (len(folder), -index)
+        for index, each in targets
+        if address.startswith(folder := each.href.removesuffix("index.html"))
+        and (folder != encoded(front.address).removesuffix("index.html") or page.id == front.id)
+    ]
+    if around:
+        return -max(around)[1]
+    return next((index for index, each in targets if each.is_versioned and page.versioned), None)
+
+
+def _links(options: tuple[LinkOptions, ...], book: Book, edition: Edition) -> Iterator[SiteLink]:
+    for link in options:
+        label = _text(link.label, edition.language)
+        if inner := list(_links(link.links, book, edition)):
+            yield SiteLink(label, links=inner)
+        elif link.to and (found := book.site_links.find(link.to, edition)):
+            is_versioned = isinstance(found.target, Page) and found.target.versioned
+            yield SiteLink(
+                label, url_of(found, "", book.media), not isinstance(found.target, str), is_versioned
+            )
+
+
+def _text(text: Text | None, language: str) -> str:
+    """A language that has none gets the first."""
+    if not isinstance(text, dict):
+        return text or ""
+    return localized(text, match_language(language, text) or "") or next(iter(text.values()), "")

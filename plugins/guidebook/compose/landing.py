@@ -1,0 +1,26 @@
+"""A page that is made of parts: a hero, cards, logos and the latest posts."""
+
+from markupsafe import Markup
+
+from guidebook.book import Book
+from guidebook.catalog.model import GuidePage
+from guidebook.compose.content import href_of
+from guidebook.compose.posts import BlogPages
+from guidebook.formats.parts import Parts, icon_named
+from guidebook.templating import render_template
+from guidebook.words import Words
+
+
+def landing_html(
+    page: GuidePage, parts: Parts, content: str, book: Book, blogs: BlogPages, words: Words
+) -> str:
+    """`content` is the page's own text, which follows the hero."""
+    return render_template(
+        "guidebook/landing.html",
+        words=words,
+        hero=parts.hero,
+        content=Markup(content.strip()),
+        sections=[(each, *blogs.latest(page, each.blog, each.posts)) for each in parts.sections],
+        hrefs={url: href_of(each, page.address, book.media) for url, each in book.links[page].named.items()},
+        icon=lambda name: Markup(icon_named(name) or ""),
+    )

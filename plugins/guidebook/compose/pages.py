@@ -1,0 +1,160 @@
+"""One page of an edition: its HTML, and what the theme is told about it."""
+
+from html import escape
+from typing import Any
+
+from msgspec.structs import replace
+
+from guidebook.book import Book
+from guidebook.catalog.model import Contents, GuidePage, Listing, Page
+from guidebook.catalog.navigation import Navigation
+from guidebook.compose.content import content_of, hrefs_of, outline_of, retitled, url_of
+from guidebook.compose.dates import last_change, spelled
+from guidebook.compose.former_anchors import with_former_anchors
+from guidebook.compose.front_matter import theme_meta
+from guidebook.compose.landing import landing_html
+from guidebook.compose.listings import listing_html
+from guidebook.compose.marks import Marks
+from guidebook.compose.model import ComposedPage, Sharing
+from guidebook.compose.notices import section_notices, with_notices
+from guidebook.compose.posts import BlogPages
+from guidebook.compose.summaries import first_paragraph, shortened
+from guidebook.compose.urls import encoded, markdown_of
+from guidebook.formats.model import STANDALONE
+from guidebook.links.front_matter import image_of, parts_of_page
+from guidebook.markdown.model import CHAPTER_LIST, Heading
+from guidebook.text import digest
+from guidebook.values import sequence
+from guidebook.words import Words
+
+
+def bare_page(page: Page, title: str) -> ComposedPage:
+    """With only what is known before it is rendered."""
+    if page.kind == "listing":
+        return ComposedPage(
+            id=page.id, kind=page.kind, address=page.address, title=title, language=page.edition.language
+        )
+    guide, tree = page.guide, page.guide.source.tree
+    return ComposedPage(
+        id=page.id,
+        kind="post" if guide.post else "standalone" if page.id.startswith(f"{STANDALONE}/") else "guide",
+        address=page.address,
+        title=title,
+        language=guide.language,
+        meta=theme_meta(guide),
+        markdown=guide.body,
+        own_path=guide.path if guide.source.is_own else None,
+        edit_url=tree.forge.link("edit", tree.locate(guide.path) or guide.path) if tree.forge else None,
+        is_index=guide.is_index,
+        is_hidden=guide.is_hidden,
+    )
+
+
+def keyed(page: ComposedPage) -> ComposedPage:
+    return replace(page, key=digest(repr(page)))
+
+
+class PageComposer:
+    def __init__(
+        self, book: Book, contents: Contents, navigation: Navigation, marks: Marks | None, words: Words
+    ) -> None:
+        self._book = book
+        self._contents = contents
+        self._navigation = navigation
+        self._marks = marks
+        self._words = words
+        self._options = book.project.options
+        self._blogs = BlogPages(book, contents, navigation, words)
+        self._days = {each.text: each.day for each in book.lock.changes}
+
+    def filled(self, bare: ComposedPage, page: Page) -> ComposedPage:
+        if self._options.open_graph and bare.is_written:
+            bare = replace(bare, sharing=self._sharing(page))
+        return self._listing(bare, page) if page.kind == "listing" else self._guide(bare, page)
+
+    def _listing(self, bare: ComposedPage, page: Listing) -> ComposedPage:
+        # The theme's skip link leads to the first heading.
+        title, headings = f'<h1 id="top">{escape(bare.title)}</h1>\n', [Heading(1, "top", bare.title)]
+        if page.id not in self._contents.blogs.lists:
+            html = title + listing_html(page, self._navigation, self._book.articles)
+            return keyed(replace(bare, html=html, headings=headings))
+        html = self._blogs.list_html(page, title) if bare.is_written else ""
+        meta = {"hide": ["navigation", "toc"], "search": {"exclude": True}}
+        return keyed(replace(bare, html=html, headings=headings, meta=meta))
+
+    def _guide(self, bare: ComposedPage, page: GuidePage) -> ComposedPage:
+        book, navigation = self._book, self._navigation
+        article, hrefs = book.articles[page.guide], hrefs_of(page, book.links[page], book.media)
+        marked = self._marks.content(page, bare.title, hrefs) if self._marks else None
+        html = (marked or content_of(article, bare.title, hrefs)) + CHAPTER_LIST * page.guide.lists_chapter
+        if navigation.override(page, "title") or (page.guide.post and page.guide.title):
+            html = retitled(html, bare.title)
+        listing = listing_html(page, navigation, book.articles) if CHAPTER_LIST in html else ""
+        with_anchors = with_former_anchors(html, page, book, self._words)
+        notices = section_notices(book, page, self._words)
+        content = with_notices(with_anchors, notices).replace(CHAPTER_LIST, listing, 1)
+        bare = replace(bare, **self._facts(bare, page))
+        filled = replace(
+            bare,
+            html=content,
+            headings=outline_of(article),
+            anchors=article.anchors,
+            sections=article.sections,
+        )
+        if not page.versioned and (laid_out := self._laid_out(filled, page)):
+            return keyed(laid_out)
+        # The article's key stands for its text, which would take long to digest.
+        text = with_anchors if marked or with_anchors is not html else book.articles.key(page.guide)
+        key = digest(repr(replace(bare, markdown="")), text, "\n".join(hrefs), listing, repr(notices))
+        return replace(filled, key=key)
+
+    def _facts(self, bare: ComposedPage, page: GuidePage) -> dict[str, Any]:
+        facts: dict[str, Any] = {}
+        if description := self._navigation.override(page, "description"):
+            facts["meta"] = bare.meta | {"description": escape(description)}
+        if page.original and self._book.translations.is_untranslated(page):
+            facts["language"] = page.original.language
+        if self._options.last_changed and (day := last_change(page.guide, self._days)):
+            facts["changed"] = spelled(day, page.edition.language)
+        if self._options.llms and not page.guide.is_hidden:
+            facts["markdown_file"] = encoded(markdown_of(page.address).rpartition("/")[2])
+        return facts
+
+    def _laid_out(self, filled: ComposedPage, page: GuidePage) -> ComposedPage | None:
+        """A post, a page of parts, or a page that leads a list of posts. None for any other."""
+
+        def without(*sidebars: str) -> dict[str, Any]:
+            return filled.meta | {"hide": [*sequence(filled.meta.get("hide")), *sidebars]}
+
+        if page.guide.post:
+            html = self._blogs.post_html(page, filled.html) if filled.is_written else filled.html
+            return replace(filled, html=html, meta=without("navigation"), changed="")
+        if parts := parts_of_page(page):
+            untitled = (
+                filled.html.replace(f"<h1>{escape(filled.title)}</h1>", "", 1) if parts.hero else filled.html
+            )
+            html = landing_html(page, parts, untitled, self._book, self._blogs, self._words)
+            return replace(filled, html=html, meta=without("navigation", "toc"), sections=[], changed="")
+        if page.id in self._contents.blogs.lists:
+            html = self._blogs.list_html(page, filled.html)
+            return replace(filled, html=html, meta=without("navigation", "toc"), changed="")
+        return None
+
+    def _sharing(self, page: Page) -> Sharing:
+        book, description, usual = (
+            self._book,
+            self._navigation.description(page),
+            self._options.open_graph_image,
+        )
+        site_url = book.project.site_url
+        image = usual if usual and "://" in usual else site_url + encoded(usual.lstrip("/")) if usual else ""
+        if page.kind == "listing":
+            return Sharing(description, image if "://" in image else "")
+        own = book.links[page].named.get(image_of(page.guide) or "")
+        image = url_of(own, site_url, book.media) if own and not own.is_checked else image
+        post = self._contents.blogs.posts.get(page.id)
+        return Sharing(
+            description or shortened(first_paragraph(book.articles[page.guide])),
+            image if "://" in image else "",
+            post.date.isoformat() if post and post.date else "",
+        )

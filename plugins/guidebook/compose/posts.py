@@ -1,0 +1,163 @@
+"""A post's page, and the pages that list posts."""
+
+import math
+import re
+from itertools import groupby
+from typing import Any
+
+from markupsafe import Markup
+
+from guidebook.book import Book
+from guidebook.catalog.model import Contents, GuidePage, Page, PostList
+from guidebook.catalog.navigation import Navigation
+from guidebook.compose.content import href_of
+from guidebook.compose.dates import spelled
+from guidebook.compose.summaries import first_paragraph, paragraphs_of, shortened
+from guidebook.compose.urls import relative
+from guidebook.formats.posts import Author, Term
+from guidebook.links.front_matter import image_of
+from guidebook.templating import render_template
+from guidebook.words import Words
+
+_WORDS_PER_MINUTE = 200
+_EXCERPT_BYTES = 520
+_WORD = re.compile(r"<[^>]*>|&\w+;|(\w+)")
+
+
+class BlogPages:
+    def __init__(self, book: Book, contents: Contents, navigation: Navigation, words: Words) -> None:
+        self._book = book
+        self._contents = contents
+        self._blogs = contents.blogs
+        self._navigation = navigation
+        self._words = words
+        self._facts: dict[str, dict[str, Any]] = {}
+        fronts = (each for each in self._blogs.lists.values() if each.kind == "front")
+        self._fronts = {each.blog.address: each for each in fronts if each.number == 1}
+        # The listed posts of each blog, newest first.
+        self._listed: dict[str, list[str]] = {address: [] for address in self._fronts}
+        for name, post in self._blogs.posts.items():
+            if post.blog in self._listed and not self._page(name).guide.is_hidden:
+                self._listed[post.blog].append(name)
+        self._places = {name: index for names in self._listed.values() for index, name in enumerate(names)}
+
+    def post_html(self, page: GuidePage, content: str) -> str:
+        """`content` has the title as its first heading."""
+        blog = self._blogs.posts[page.id].blog
+        names, place = self._listed.get(blog, []), self._places.get(page.id)
+        above, end, below = content.partition("</h1>")
+        return render_template(
+            "guidebook/post.html",
+            words=self._words,
+            blog=self._link(page, self._blogs.list_at[blog]),
+            post=self.card(page, page.id),
+            title=Markup(above + end),
+            content=Markup(below),
+            newer=self._link(page, names[place - 1]) if place else None,
+            older=self._link(page, names[place + 1]) if place is not None and names[place + 1 :] else None,
+        )
+
+    def list_html(self, page: Page, content: str) -> str:
+        """`content` is the title, and the text of a guide that leads the list."""
+        listed = self._blogs.lists[page.id]
+        blog, cards = listed.blog, [self.card(page, name) for name in listed.posts]
+        parts = (blog.address, blog.archive, *blog.tag_lists, blog.author_list)
+        feeds = (address for address, feed in self._blogs.feeds.items() if feed.blog is blog)
+        return render_template(
+            "guidebook/post-list.html",
+            words=self._words,
+            content=Markup(content),
+            description=listed.description
+            if page.kind == "listing" and listed.description != listed.title
+            else "",
+            kind=listed.kind,
+            parts=[
+                self._link(page, self._blogs.list_at[each]) for each in parts if each in self._blogs.list_at
+            ],
+            feed=next((relative(page.address, each) for each in feeds), None),
+            posts=cards,
+            years=[(year, list(group)) for year, group in groupby(cards, lambda card: card["day"][:4])],
+            terms=self._terms(page, listed),
+            pages=self._near_pages(page, listed),
+        )
+
+    def latest(self, page: Page, blog: str | None, count: int) -> tuple[list[dict[str, Any]], str | None]:
+        """Their cards, and the link to their blog."""
+        address = next(iter(self._listed), None) if blog is None else blog.strip("/")
+        if address is None or address not in self._listed or count <= 0:
+            return [], None
+        front = self._link(page, self._blogs.list_at[address])
+        return [self.card(page, name) for name in self._listed[address][:count]], front["href"]
+
+    def card(self, start: Page, name: str) -> dict[str, Any]:
+        page, post = self._page(name), self._blogs.posts[name]
+        return self._facts_of(page) | {
+            "href": relative(start.address, page.address),
+            "image": self._image(start, page, image_of(page.guide)),
+            "authors": [
+                {
+                    "name": each.name,
+                    "title": each.title,
+                    "href": self._href(start, each) or each.url,
+                    "image": self._image(start, page, each.image),
+                }
+                for each in post.authors
+            ],
+            "tags": [{"label": each.label, "href": self._href(start, each)} for each in post.tags],
+        }
+
+    def _facts_of(self, page: GuidePage) -> dict[str, Any]:
+        if page.id not in self._facts:
+            post, articles = self._blogs.posts[page.id], self._book.articles
+            article, excerpt = articles[page.guide], articles.excerpt(page.guide)
+            words = sum(1 for each in article.sections for word in _WORD.findall(each.text) if word)
+            summary = self._navigation.description(page) or shortened(first_paragraph(article))
+            is_timed = post.blog in self._fronts and self._fronts[post.blog].blog.shows_reading_time
+            self._facts[page.id] = {
+                "title": self._navigation.title(page),
+                "day": post.date.date().isoformat() if post.date else "",
+                "date": spelled(post.date.date(), self._contents.edition.language) if post.date else "",
+                "minutes": math.ceil(words / _WORDS_PER_MINUTE) if is_timed else 0,
+                "summary": summary,
+                "excerpt": (excerpt and shortened(" ".join(paragraphs_of(excerpt)), _EXCERPT_BYTES))
+                or summary,
+            }
+        return self._facts[page.id]
+
+    def _near_pages(self, page: Page, listed: PostList) -> dict[int, dict[str, Any]]:
+        """By number: the first, the last, and those around this one."""
+        last = len(listed.pages)
+        numbers = {1, last, *range(max(listed.number - 2, 1), min(listed.number + 2, last) + 1)}
+        return {each: self._link(page, listed.pages[each - 1]) for each in sorted(numbers) if last > 1}
+
+    def _terms(self, page: Page, listed: PostList) -> list[dict[str, Any]]:
+        return [
+            {
+                "label": term.label,
+                "description": term.description,
+                "href": self._href(page, term),
+                "count": count,
+            }
+            for term, count in sorted(listed.terms, key=lambda each: (-each[1], each[0].label.lower()))
+        ]
+
+    def _page(self, name: str) -> GuidePage:
+        """As the edition that publishes it has it."""
+        page = self._book.catalog.editions[self._contents.pages[name].edition].pages[name]
+        assert page.kind == "guide"
+        return page
+
+    def _link(self, start: Page, name: str) -> dict[str, Any]:
+        page = self._contents.pages[name]
+        href = relative(start.address, page.address)
+        return {"label": self._navigation.title(page), "href": href, "is_current": name == start.id}
+
+    def _href(self, start: Page, term: Term | Author) -> str:
+        name = self._blogs.list_at.get(term.address) if term.address else None
+        return self._link(start, name)["href"] if name else ""
+
+    def _image(self, start: Page, post: GuidePage, written: str | None) -> str:
+        destination = self._book.links[post].named.get(written or "")
+        # One that is missing has been reported, and would only show as broken.
+        is_there = destination and not destination.is_checked
+        return href_of(destination, start.address, self._book.media) if destination and is_there else ""

@@ -1,0 +1,32 @@
+"""What a page is about, in a sentence or two of its own text."""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+
+from guidebook.markdown.model import Article
+from guidebook.markdown.sections import WORD_BREAK
+
+_PARAGRAPH = re.compile(r"<(?:p|li)>(.*?)</(?:p|li)>")
+# In bytes, by which Chinese takes about the room of English.
+_SHORTEST, _LONGEST = 24, 160
+
+
+def paragraphs_of(article: Article) -> Iterator[str]:
+    paragraphs = (found[1] for each in article.sections for found in _PARAGRAPH.finditer(each.text))
+    # Not `plain_text`, which would put a space between code and the full stop after it.
+    texts = (unescape(re.sub(f"<[^>]*>|{WORD_BREAK}", "", each)).strip() for each in paragraphs)
+    return filter(None, texts)
+
+
+def first_paragraph(article: Article) -> str:
+    # Shorter ones are labels, such as a date or an author.
+    return next((each for each in paragraphs_of(article) if len(each.encode()) > _SHORTEST), "")
+
+
+def shortened(text: str, longest: int = _LONGEST) -> str:
+    if len(text.encode()) <= longest:
+        return text
+    start = text.encode()[:longest].decode(errors="ignore")
+    sentences = re.match(r".{20,}(?:[.!?](?= )|[。！？])", start)
+    return sentences[0] if sentences else re.sub(r"\W+[\x00-\x1f!-~]*$", "", start) + "…"

@@ -1,0 +1,119 @@
+"""The sections of a Hugo site that are blogs, with their taxonomies and feeds."""
+
+import posixpath
+from typing import Any
+
+from msgspec.structs import replace
+
+from guidebook.formats.hugo.addresses import cleaned
+from guidebook.formats.hugo.config import Site, lowered
+from guidebook.formats.hugo.publishing import date_of
+from guidebook.formats.model import STANDALONE, Guide
+from guidebook.formats.posts import Blog, FeedKind, Post, Term, named_authors, names_in
+from guidebook.formats.reader import Reader
+from guidebook.sources.tree import Tree, below, enclosing_folders, is_below, join
+from guidebook.values import is_true, mapping, number, sequence, site_url_of, text_of
+
+_USUAL_SECTIONS = ("blog", "blogs", "posts", "post", "news", "articles")
+
+
+def blog_sections(tree: Tree, site: Site) -> list[str]:
+    named = site.config.get("mainsections") or mapping(site.config.get("params")).get("mainsections")
+    return [
+        name
+        for name in dict.fromkeys([*names_in(named), *_USUAL_SECTIONS])
+        if not is_below(site.section, name)
+        and any(tree.is_folder(join(home, name)) for home in site.content.values())
+    ]
+
+
+def read_blog(
+    reader: Reader, site: Site, section: str, guides: list[Guide], codes: dict[str, str], is_first: bool
+) -> tuple[Blog, list[Guide]]:
+    """`guides` are the section's pages, and `codes` has Hugo's code for each language."""
+    config, top = site.config, join(STANDALONE, section)
+    # The originals' come last, for the languages that lack one.
+    leaders = {
+        (posixpath.dirname(each.id), language): each
+        for is_own in (False, True)
+        for each in guides
+        if each.id.endswith("/_index") and (is_own or each.language == reader.languages[0])
+        for language in ([each.language] if is_own else reader.languages)
+    }
+    front = leaders.get((top, reader.languages[0]))
+    address = front.address if front and front.address is not None else cleaned(section, config)
+    taxonomies = _taxonomies(config)
+
+    def with_post(guide: Guide) -> Guide:
+        if guide.id.endswith("/_index"):
+            return replace(guide, lists_chapter=False)
+        meta = lowered(guide.meta)
+        tags = (
+            Term(
+                name,
+                name,
+                join(folder, spelled) if (spelled := cleaned(name, config).strip("./")[:100]) else "",
+            )
+            for key, folder in taxonomies.items()
+            for name in names_in(meta.get(key))
+        )
+        around = (
+            leaders.get((each, guide.language)) for each in enclosing_folders(guide.id) if is_below(each, top)
+        )
+        folders = (
+            Term(each.id, each.title or each.default_title, each.address or "")
+            for each in around
+            if each and each.address != address
+        )
+        date = date_of(meta) or reader.date_of_post(meta.get("date"), guide.path)
+        safe = tuple(each if ".." not in each.address else replace(each, address="") for each in tags)
+        return replace(guide, post=Post(address, date, named_authors(meta), safe, tuple(folders)))
+
+    pagination, has_rss = mapping(config.get("pagination")), "rss" not in _lowered(config.get("disablekinds"))
+    limit = (
+        number(mapping(mapping(config.get("services")).get("rss")).get("limit") or config.get("rsslimit"))
+        or 0
+    )
+    file = (
+        f"{text_of(mapping(mapping(config.get('outputformats')).get('rss')).get('basename')) or 'index'}.xml"
+    )
+    # Most subscribers have the home page's feed.
+    feeds: dict[str, FeedKind] = {join(each, file): "rss" for each in [address, *[""] * is_first] if has_rss}
+    titles = {language: each.title or "" for (folder, language), each in leaders.items() if folder == top}
+    url, is_prefixed = (
+        site_url_of(config.get("baseurl")),
+        is_true(config.get("defaultcontentlanguageinsubdir")),
+    )
+    blog = Blog(
+        address=address,
+        titles=titles or {"": below(top, STANDALONE).capitalize()},
+        page_size=max(int(number(pagination.get("pagersize") or config.get("paginate")) or 10), 1),
+        page_folder=cleaned(
+            text_of(pagination.get("path") or config.get("paginatepath")) or "page", config
+        ).strip("./"),
+        archive=join(address, "archive"),
+        tag_lists=tuple(taxonomies.values()),
+        feeds=feeds | {join(address, "atom.xml"): "atom"},
+        feed_size=int(limit) if limit > 0 else None,
+        term_feed=file if has_rss else None,
+        id_roots={
+            language: url + (f"{code}/" if is_prefixed or language != reader.languages[0] else "")
+            for language, code in codes.items()
+            if url
+        },
+    )
+    return blog, list(map(with_post, guides))
+
+
+def _taxonomies(config: dict[str, Any]) -> dict[str, str]:
+    """From each one's key in front matter to its address."""
+    if "term" in _lowered(config.get("disablekinds")):
+        return {}
+    plurals = mapping(config["taxonomies"]).values() if "taxonomies" in config else ("tags", "categories")
+    return {
+        name: address for name in _lowered(list(plurals)) if (address := cleaned(name, config).strip("./"))
+    }
+
+
+def _lowered(names: object) -> list[str]:
+    return [str(each).lower() for each in sequence(names)]

@@ -1,0 +1,88 @@
+"""How a Hugo site presents itself. Beyond Hugo's own settings, this knows Docsy's and the commonest."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import Any
+
+from guidebook.formats.hugo.config import Site, enabled_languages
+from guidebook.formats.identity import colour_in, file_address, link_option, link_target, web_url
+from guidebook.formats.model import Identity, Localized
+from guidebook.sources.tree import Tree, join
+from guidebook.values import mapping, number, sequence, text_of
+
+_STYLES = ("assets/scss/_variables_project.scss", "assets/scss/_variables.scss")
+
+
+def read_identity(tree: Tree, site: Site) -> Identity:
+    config, params = site.config, mapping(site.config.get("params"))
+    settings = {code: site.settings[code] for code in enabled_languages(site)}
+
+    def static_file(*names: object) -> str | None:
+        addresses = filter(None, map(file_address, names))
+        return next((each for each in addresses if tree.is_file(join(site.root, "static", each))), None)
+
+    def by_language(*keys: str) -> Localized:
+        merged = {code: each | mapping(each.get("params")) for code, each in settings.items()}
+        return {
+            code: text for code, each in merged.items() for key in keys if (text := text_of(each.get(key)))
+        }
+
+    groups = mapping(params.get("links")).values()
+    social = [
+        mapping(each).get("url") for group in (*groups, params.get("socialicons")) for each in sequence(group)
+    ]
+    tag = mapping(mapping(config.get("services")).get("googleanalytics")).get("id") or config.get(
+        "googleanalytics"
+    )
+    return Identity(
+        texts={
+            "site_name": by_language("title"),
+            "site_description": by_language("description"),
+            "copyright": {code: text for code, each in settings.items() if (text := _copyright(each))},
+        },
+        logo=static_file(
+            params.get("logo"), "img/logo.svg", "images/logo.svg", "img/logo.png", "images/logo.png"
+        ),
+        favicon=static_file(params.get("favicon"), "favicon.ico", "favicons/favicon.ico", "favicon.png"),
+        image=static_file(*sequence(params.get("images"))),
+        colour=colour_in(tree, (join(site.root, each) for each in _STYLES), "$primary"),
+        top_links=list(_menu(site, "main")),
+        footer_links=list(_menu(site, "footer")),
+        repo_url=web_url(params.get("github_project_repo") or params.get("github_repo")),
+        social_urls=list(filter(None, map(web_url, social))),
+        analytics=tag if isinstance(tag, str) and re.fullmatch(r"G-(?!0+$)\w+", tag) else None,
+        language_names=by_language("languagename", "label"),
+    )
+
+
+def _copyright(settings: dict[str, Any]) -> str | None:
+    written, year = mapping(settings.get("params")).get("copyright"), date.today().year
+    if own := text_of(settings.get("copyright")):
+        return own.replace("{year}", str(year))
+    holders = text_of(mapping(written).get("authors") or written)
+    return holders and (holders if re.search("©|&copy;|(?i:copyright)", holders) else f"© {year} {holders}")
+
+
+def _menu(site: Site, name: str, parent: str | None = None) -> Iterator[dict[str, Any]]:
+    """Entries of other languages are matched by their identifiers, or else by their places."""
+    menus = {
+        code: sorted(
+            (each for each in site.menus(code).get(name, []) if text_of(each.get("parent")) == parent),
+            key=lambda each: number(each.get("weight")) or 0,
+        )
+        for code in enabled_languages(site)
+    }
+    default, entries = next(iter(menus.items()), ("", []))
+    for place, entry in enumerate(entries):
+        key, target = text_of(entry.get("identifier")), link_target(entry.get("url") or entry.get("pageref"))
+        twins = {
+            code: next((each for each in others if key and each.get("identifier") == key), {})
+            or (others[place] if len(others) == len(entries) else entry)
+            for code, others in menus.items()
+        }
+        labels = {code: label for code, each in twins.items() if (label := text_of(each.get("name")))}
+        own_name = key or text_of(entry.get("name"))
+        inner = list(_menu(site, name, own_name)) if own_name and not parent else []
+        if labels and (inner or target):
+            yield link_option(labels, default, **({"links": inner} if inner else {"to": target}))

@@ -1,0 +1,62 @@
+"""Where the links of the top navigation and the footer lead."""
+
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from guidebook.catalog.model import Catalog, Edition, Page, address_key
+from guidebook.catalog.navigation import is_url
+from guidebook.config_file import option_origin
+from guidebook.file_names import without_suffix
+from guidebook.findings import Finding
+from guidebook.formats.model import STANDALONE
+from guidebook.links.counterparts import Counterparts
+from guidebook.links.model import Destination, SitePath
+from guidebook.links.redirects.plan import Redirects
+from guidebook.links.redirects.table import split_target
+from guidebook.options import LinkOptions, Where
+from guidebook.project import Project
+from guidebook.sources.tree import join
+
+
+class SiteLinks:
+    def __init__(self, catalog: Catalog, redirects: Redirects, counterparts: Counterparts) -> None:
+        self._catalog = catalog
+        self._redirects = redirects
+        self._counterparts = counterparts
+
+    def find(self, written: str, edition: Edition) -> Destination | None:
+        """`written` is a URL, an address, a page id or a chapter. A reader stays in their edition."""
+        path, suffix = split_target(written)
+        if is_url(written) and (not written.startswith("/") or written.startswith("//")):
+            return Destination(written)
+        if page := self._page(unquote(path)):
+            if page.versioned:
+                page = self._counterparts.nearest(page, page.edition, edition)
+            return Destination(self._catalog.editions[edition].pages.get(page.id, page), suffix)
+        is_served = self._catalog.has_file(unquote(path)) or address_key(path) in self._redirects.by_key
+        return Destination(SitePath(unquote(path).lstrip("/")), suffix) if is_served else None
+
+    def findings(self, project: Project) -> Iterator[Finding]:
+        for key in ("top_links", "footer_links"):
+            for where, written in _targets(getattr(project.options, key), (key,)):
+                if not self.find(written, self._catalog.default):
+                    message = f'`{key}` leaves out "{written}", which is no page'
+                    yield Finding(
+                        "broken-link", message, option_origin(project.config_file, where), subject=written
+                    )
+
+    def _page(self, path: str) -> Page | None:
+        catalog = self._catalog
+        if path.startswith("/"):
+            redirect = self._redirects.by_key.get(address_key(path))
+            # Where the default language has a prefix, an address can still leave it out.
+            spellings = (redirect.target if redirect else path, join(catalog.default.language, path))
+            return next(filter(None, map(catalog.page_at, spellings)), None)
+        name, contents = without_suffix(join(path)), catalog.editions[catalog.default]
+        index = contents.chapters[name].index if name in contents.chapters else None
+        return contents.pages.get(index or name) or contents.pages.get(join(STANDALONE, name))
+
+
+def _targets(links: tuple[LinkOptions, ...], where: Where) -> Iterator[tuple[Where, str]]:
+    for index, link in enumerate(links):
+        yield from [((*where, index), link.to)] if link.to else _targets(link.links, (*where, index, "links"))

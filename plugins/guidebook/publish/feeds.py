@@ -1,0 +1,106 @@
+"""The blogs' feeds. Their entries keep the ids that upstream's generator gave them."""
+
+import json
+import re
+from email.utils import format_datetime
+from html import escape
+from typing import Any
+
+from guidebook.book import Book
+from guidebook.catalog.model import Contents, Edition, Feed, GuidePage
+from guidebook.catalog.navigation import Navigation
+from guidebook.compose.content import url_of
+from guidebook.compose.summaries import first_paragraph
+from guidebook.compose.urls import encoded
+from guidebook.formats.model import localized
+from guidebook.templating import render_template
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_ONLY_FOR_PAGES = re.compile(r'(?s)<a class="headerlink".*?</a>|<script>.*?</script>')
+
+
+def feed_files(book: Book) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for language in dict.fromkeys(edition.language for edition in book.editions):
+        contents = book.catalog.editions[Edition(book.catalog.default.version, language)]
+        if contents.blogs.feeds:
+            writer = _Writer(book, contents)
+            files |= {address: writer.file(address, feed) for address, feed in contents.blogs.feeds.items()}
+    return files
+
+
+class _Writer:
+    def __init__(self, book: Book, contents: Contents) -> None:
+        self._book = book
+        self._contents = contents
+        self._language = contents.edition.language
+        self._navigation = Navigation(
+            contents, book.project, lambda guide: guide.title or guide.default_title
+        )
+        self._root = book.project.site_url or "/"
+
+    def file(self, address: str, feed: Feed) -> bytes:
+        page, listed = self._contents.pages[feed.page], self._contents.blogs.lists[feed.page]
+        title = localized(feed.blog.feed_titles, self._language) if listed.kind == "front" else None
+        name = self._book.project.name
+        values = {
+            "id": self._id(page.address, feed),
+            "title": title or (listed.title if name in listed.title else f"{name} {listed.title}"),
+            "description": listed.description,
+            "language": self._language,
+            "link": self._root + encoded(page.address),
+            "own_link": self._root + encoded(address),
+            "entries": [self._entry(name, feed) for name in feed.posts],
+        }
+        text = (
+            _as_json(values)
+            if feed.kind == "json"
+            else render_template(f"guidebook/{feed.kind}.xml.j2", **values)
+        )
+        return _NOT_XML.sub("", text).encode()
+
+    def _entry(self, name: str, feed: Feed) -> dict[str, Any]:
+        book, page, post = self._book, self._contents.pages[name], self._contents.blogs.posts[name]
+        assert isinstance(page, GuidePage) and post.date
+        article = book.articles[page.guide]
+        urls = [escape(url_of(each, self._root, book.media)) for each in book.links[page].destinations]
+        return {
+            "id": self._id(page.address, feed),
+            "link": self._root
+            + encoded(page.address if feed.blog.trailing_slash else page.address.rstrip("/")),
+            "title": self._navigation.override(page, "title") or book.articles.title(page.guide),
+            "date": post.date.isoformat(),
+            "rss_date": format_datetime(post.date),
+            "summary": self._navigation.description(page) or first_paragraph(article),
+            "content": _ONLY_FOR_PAGES.sub("", article.html(urls)),
+            "authors": post.authors,
+            "tags": [each.label for each in post.tags],
+        }
+
+    def _id(self, address: str, feed: Feed) -> str:
+        blog, root = feed.blog, self._contents.blogs.root
+        path = address.removeprefix(root).removesuffix("index.html")
+        if not self._book.project.directory_urls and blog.id_roots:
+            path = re.sub(r"\.html$", "/", path)
+        url = blog.id_roots.get(self._language, self._root + root) + (
+            encoded(path) if blog.encodes_ids else path
+        )
+        return url if blog.trailing_slash else url.rstrip("/")
+
+
+def _as_json(feed: dict[str, Any]) -> str:
+    items = [
+        {
+            "id": each["id"],
+            "url": each["link"],
+            "title": each["title"],
+            "summary": each["summary"],
+            "content_html": each["content"],
+            "date_published": each["date"],
+            "authors": [{"name": author.name} for author in each["authors"]],
+            "tags": each["tags"],
+        }
+        for each in feed["entries"]
+    ]
+    head = {"title": feed["title"], "home_page_url": feed["link"], "feed_url": feed["own_link"]}
+    return json.dumps({"version": "https://jsonfeed.org/version/1.1", **head, "items": items})

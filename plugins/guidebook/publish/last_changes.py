@@ -1,0 +1,48 @@
+"""The day on which each page got its text, from git's history. Builds read it from the lock file."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from guidebook.book import Book
+from guidebook.compose.dates import text_key
+from guidebook.formats.model import Guide
+from guidebook.links.front_matter import parts_of_page
+from guidebook.sources.lock import LastChange, Lock
+from guidebook.text import counted
+from guidebook.translations.past import Past
+
+
+def last_changes(book: Book) -> Iterator[LastChange]:
+    """A text that is not committed yet is today's. One whose history is not at hand gets no day."""
+    if not book.project.options.last_changed:
+        return
+    guides = _dated_guides(book)
+    yield from (each for each in book.lock.changes if guides.pop(each.text, None))
+    past = Past(guides.values(), is_thorough=book.project.reads_history)
+    newest = {guide: revisions[-1] for guide in guides.values() if (revisions := past.revisions(guide))}
+    past.load((guide, revision.blob) for guide, revision in newest.items())
+    shallow = past.shallow_trees()
+    for key, guide in guides.items():
+        tree, revision = guide.source.tree, newest.get(guide)
+        committed = past.text(revision.blob) if revision else None
+        if revision and committed and committed.digest == guide.body_digest:
+            if revision.order > (tree.identity in shallow):
+                yield LastChange(key, datetime.fromtimestamp(revision.time, UTC).date())
+        elif committed or (not revision and past.has_history(guide)):
+            yield LastChange(key, datetime.now(UTC).date())
+
+
+def _dated_guides(book: Book) -> dict[str, Guide]:
+    guides = (page.guide for page in book.links if not page.guide.post and not parts_of_page(page))
+    return {text_key(guide): guide for guide in guides}
+
+
+def undated(book: Book, lock: Lock) -> list[str]:
+    """A line for the user, if some pages get no day."""
+    dated = {each.text for each in lock.changes}
+    count = len(_dated_guides(book).keys() - dated)
+    cause = "git's history is not at hand; run `guidebook update` in a whole clone"
+    is_wanted = book.project.options.last_changed
+    return [f"the last change of {counted(count, 'page')} is not known, as {cause}"] * bool(
+        is_wanted and count
+    )

@@ -1,0 +1,96 @@
+"""`llms.txt` for each language, and each page's Markdown beside it."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from guidebook.book import Book
+from guidebook.catalog.model import Contents, Edition, GuidePage, Page
+from guidebook.catalog.navigation import Navigation, NavItem
+from guidebook.compose.content import url_of
+from guidebook.compose.summaries import first_paragraph, shortened
+from guidebook.compose.urls import encoded, markdown_of, to_root
+from guidebook.links.front_matter import parts_of_page
+from guidebook.publish.plain_markdown import markdown_with_slots, with_links
+from guidebook.words import match_language, words_for
+from guidebook.workers import cached_map
+
+_BATCH = 40
+
+
+def llms_files(book: Book) -> dict[str, bytes]:
+    articles, cache, catalog = book.articles, book.project.cache, book.catalog
+    pages = {
+        page: cache.key("markdown", articles.key(page.guide))
+        for page in book.links
+        if not page.guide.is_hidden
+    }
+    jobs = {key: articles[page.guide] for page, key in pages.items()}
+    texts = cached_map(markdown_with_slots, jobs, str, cache, batch=_BATCH)
+    files = {markdown_of(page.address): _page_text(book, page, texts[key]) for page, key in pages.items()}
+    for language in dict.fromkeys(edition.language for edition in book.editions):
+        # A partial build lists a version that it has.
+        built = [each for each in book.editions if each.language == language]
+        edition = min(built, key=lambda each: each != Edition(catalog.default.version, language))
+        folder = "" if language == catalog.default.language else f"{language}/"
+        files[f"{folder}llms.txt"] = "\n".join(_index(book, catalog.editions[edition])) + "\n"
+    return {name: text.encode(errors="replace") for name, text in files.items()}
+
+
+def _page_text(book: Book, page: GuidePage, markdown: str) -> str:
+    root, linked = book.project.site_url or to_root(page.address), book.links[page]
+    text = with_links(markdown, [url_of(each, root, book.media) for each in linked.destinations]).strip()
+    blocks = [text if text.startswith("# ") else f"# {book.articles.title(page.guide)}\n\n{text}".strip()]
+    if parts := parts_of_page(page):
+        urls = {written: url_of(each, root, book.media) for written, each in linked.named.items()}
+        blocks += [parts.hero.text] if parts.hero else []
+        for section in (each for each in parts.sections if not each.posts):
+            items = [_item(each.title, urls.get(each.to), each.text) for each in section.cards]
+            items += (_item(each.name, urls.get(each.to), "") for each in section.logos)
+            blocks += [section.title and f"## {section.title}", section.text, "\n".join(items)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _index(book: Book, contents: Contents) -> Iterator[str]:
+    project, language = book.project, contents.edition.language
+    navigation, words = (
+        Navigation(contents, project, book.articles.title),
+        words_for(language, project.options.words),
+    )
+    own = project.options.translated.get(match_language(language, project.options.translated) or "")
+    root = project.site_url or ("" if language == book.catalog.default.language else "../")
+    yield f"# {(own and own.site_name) or project.name}"
+    if description := (own and own.site_description) or project.description:
+        yield f"\n> {_in_line(description)}"
+
+    sections: dict[str, list[Page]] = {words["documentation"]: []}
+    for item in navigation.items:
+        sections.setdefault(item.label if item.children else words["documentation"], []).extend(
+            _pages_in([item])
+        )
+    blogs = contents.blogs
+    for name, post in blogs.posts.items():
+        sections.setdefault(blogs.lists[blogs.list_at[post.blog]].title, []).append(contents.pages[name])
+    listed = {page.id for pages in sections.values() for page in pages}
+    # The format's own word for what a reader may skip.
+    sections["Optional"] = [page for page in contents.pages.values() if page.id not in listed]
+    for title, pages in sections.items():
+        if guides := [page for page in pages if page.kind == "guide" and not page.guide.is_hidden]:
+            yield f"\n## {_in_line(title)}\n"
+        for page in guides:
+            about = navigation.description(page) or shortened(first_paragraph(book.articles[page.guide]))
+            yield _item(navigation.title(page), root + encoded(markdown_of(page.address)), about)
+
+
+def _pages_in(items: Iterable[NavItem]) -> Iterator[Page]:
+    for item in items:
+        yield from [item.page] if item.page else []
+        yield from _pages_in(item.children or ())
+
+
+def _item(label: str, url: str | None, text: str) -> str:
+    name = f"[{_in_line(label)}]({url})" if url else _in_line(label)
+    return f"- {name}: {_in_line(text)}" if text else f"- {name}"
+
+
+def _in_line(text: str) -> str:
+    return re.sub(r"([\\\[\]<])", r"\\\1", " ".join(text.split()))
