@@ -3,27 +3,33 @@ site_url: https://volcano.sh/
 repo_url: https://github.com/volcano-sh/volcano
 repo_name: volcano-sh/volcano
 edit_uri: ""
-copyright: Documentation by the Volcano authors, under Apache-2.0
+site_description: Batch scheduling for Kubernetes
+copyright: >-
+  <p>By the Volcano authors, under Apache-2.0. Volcano is incubating at the <a href="https://www.cncf.io/">CNCF</a>.</p>
+  <p>The Linux Foundation lists its trademarks under
+  <a href="https://www.linuxfoundation.org/trademark-usage">Trademark Usage</a>.</p>
 docs_dir: content
 
 theme:
   name: material
   font: false
-  icon: {logo: material/volcano, repo: fontawesome/brands/github}
+  logo: img/landing/volcano_logo.png
+  favicon: img/favicons/favicon.ico
+  icon: {repo: fontawesome/brands/github}
   features: [navigation.footer, navigation.prune, navigation.top, content.tabs.link, search.highlight]
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
-      primary: red
-      accent: red
       toggle: {icon: material/weather-night, name: Dark mode}
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
-      primary: red
-      accent: red
       toggle: {icon: material/weather-sunny, name: Light mode}
 
-markdown_extensions: [attr_list, md_in_html]
+extra:
+  social:
+    - {icon: fontawesome/brands/github, link: "https://github.com/volcano-sh"}
+    - {icon: fontawesome/brands/slack, link: "https://cloud-native.slack.com/archives/C011GJDQS0N"}
+    - {icon: fontawesome/brands/x-twitter, link: "https://x.com/volcano_sh"}
 
 plugins:
   - search
@@ -32,6 +38,9 @@ plugins:
         website:
           repo: https://github.com/volcano-sh/website
           format: docusaurus
+          trusted: true
+          static: true
+          blog: true
         guides:
           repo: https://github.com/volcano-sh/volcano
           ref: master
@@ -67,8 +76,22 @@ plugins:
         canonical: default
       url: "{language}/docs/{version}/{page}"
       host: netlify
-      elsewhere:
-        /blog: https://volcano.sh/blog
+      llms: true
+      last_changed: true
+      open_graph: true
+      open_graph_image: img/landing/volcano_logo.png
+      colour: "#c8000b"
+      logo_has_name: true
+      top_links:
+        - {label: {en: Documentation, zh-Hans: 文档}, to: Home/Introduction}
+        - {label: {en: User guide, zh-Hans: 用户指南}, to: UserGuide}
+        - {label: {en: Blog, zh-Hans: 博客}, to: /blog}
+      translated:
+        zh-Hans:
+          site_description: Kubernetes 批量调度
+          copyright: >-
+            <p>内容由 Volcano 作者以 Apache-2.0 许可发布。Volcano 正在 <a href="https://www.cncf.io/">CNCF</a> 孵化。</p>
+            <p>Linux 基金会的商标列在<a href="https://www.linuxfoundation.org/trademark-usage">商标使用</a>页面。</p>
       diagrams:
         queue_trees: all
       checks: {translation-stale: error}

@@ -144,6 +144,7 @@ class Options(Struct, frozen=True):
     open_graph_image: str | None = None
     colour: Annotated[str, Meta(pattern="^#([0-9a-fA-F]{3}){1,2}$")] | None = None
     logo_has_name: bool = False
+    dark_logo: Annotated[str, Meta(pattern=r"^[\w ./@+%:-]+$")] | None = None
     announcement: Text | None = None
     top_links: tuple[LinkOptions, ...] = ()
     footer_links: tuple[LinkOptions, ...] = ()

@@ -68,11 +68,14 @@ def configuration(detected: Detected, choices: Choices) -> str:
     settings |= {"edit_uri": ""} if identity.repo_url else {}
     analytics = identity.analytics and {"provider": "google", "property": identity.analytics}
     extra = _given({"social": _social(identity.social_urls), "analytics": analytics})
+    repo_icon = [{"repo": each["icon"]} for each in _social([identity.repo_url or ""])]
     return render_template(
         "mkdocs.yml.j2",
         settings=as_yaml(_given(settings, (None,))),
         site_url=detected.site_url,
-        images=as_yaml(_given({"logo": identity.logo, "favicon": identity.favicon})),
+        images=as_yaml(
+            _given({"logo": identity.logo, "favicon": identity.favicon, "icon": next(iter(repo_icon), None)})
+        ),
         features=[*detected.theme_features, *["announce.dismiss"] * bool(identity.announcement)],
         is_dark_first=identity.is_dark_first,
         extra=as_yaml(_given({"extra": extra})),
@@ -133,6 +136,7 @@ def _website_options(identity: Identity, languages: list[str], settings: dict[st
         "open_graph_image": identity.image,
         "colour": identity.colour,
         "logo_has_name": bool(identity.logo) and identity.logo_has_name,
+        "dark_logo": identity.dark_logo,
         "announcement": text_option(announcement, languages[0]),
         "top_links": identity.top_links,
         "footer_links": identity.footer_links,

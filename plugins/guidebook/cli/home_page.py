@@ -14,7 +14,8 @@ from guidebook.words import words_for
 _CARDS = 6
 # By a word in a chapter's name.
 _ICONS = (
-    ("start intro home about overview", "rocket-launch-outline"),
+    ("start", "rocket-launch-outline"),
+    ("intro home about overview", "compass-outline"),
     ("install deploy setup", "download-outline"),
     ("concept architecture design", "lightbulb-outline"),
     ("feature", "star-outline"),
@@ -56,7 +57,8 @@ def _front_matter(book: Book, identity: Identity, language: str) -> dict[str, An
     logo = identity.logo if identity.logo in catalog.static else None
     hero = {"title": project.name, "text": tagline, "image": logo and f"/{logo}", "buttons": buttons}
     if logo and identity.logo_has_name and tagline:
-        hero |= {"title": tagline, "text": ""}
+        # The header shows the name, right above.
+        hero |= {"title": tagline, "text": "", "image": ""}
     cards = [
         {
             "title": each.label,

@@ -51,7 +51,13 @@ def _copies(book: Book) -> Iterator[tuple[str, str]]:
         if isinstance(target, SitePath):
             path = static.path if (static := book.catalog.static.get(target.path)) else None
         else:
-            path = target.path if isinstance(target, File) else tree.forge and tree.forge.path_of(target)
+            path = (
+                target.path
+                if isinstance(target, File)
+                else tree.forge.path_of(target)
+                if tree.forge
+                else None
+            )
         if copy_of and path and tree.is_file(path):
             yield copy_of(path, tree.read(path), is_image), url_of(Destination(target), "/", book.media)
 

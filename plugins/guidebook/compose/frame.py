@@ -7,10 +7,10 @@ import msgspec
 from guidebook.book import Book
 from guidebook.catalog.model import Edition, Page
 from guidebook.compose.content import url_of
-from guidebook.compose.model import Frame, SiteLink
+from guidebook.compose.model import Brand, Frame, SiteLink
 from guidebook.compose.urls import encoded
 from guidebook.formats.model import localized
-from guidebook.options import LinkOptions, Text
+from guidebook.options import LinkOptions, Options, Text
 from guidebook.words import match_language
 
 _FEED_TYPES = (
@@ -35,9 +35,12 @@ def frame_of(book: Book, edition: Edition) -> Frame:
             for address, feed in blogs.feeds.items()
             if address.removeprefix(blogs.root) in feed.blog.feeds
         ],
-        colour=options.colour,
-        logo_has_name=options.logo_has_name,
+        brand=brand_of(options),
     )
+
+
+def brand_of(options: Options) -> Brand:
+    return Brand(options.colour, options.logo_has_name, options.dark_logo)
 
 
 def current_link(links: list[SiteLink], page: Page, front: Page) -> int | None:

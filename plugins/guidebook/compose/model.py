@@ -59,6 +59,14 @@ class SiteLink(Struct, frozen=True):
     links: "list[SiteLink]" = []
 
 
+class Brand(Struct, frozen=True):
+    """The options that change the stylesheet."""
+
+    colour: str | None = None
+    logo_has_name: bool = False
+    dark_logo: str | None = None
+
+
 class Frame(Struct, frozen=True):
     """What surrounds every page."""
 
@@ -69,8 +77,7 @@ class Frame(Struct, frozen=True):
     settings: dict[str, str] = {}
     # Each feed's address, media type and title.
     feeds: list[tuple[str, str, str]] = []
-    colour: str | None = None
-    logo_has_name: bool = False
+    brand: Brand = Brand()
 
 
 class Sharing(Struct, frozen=True):

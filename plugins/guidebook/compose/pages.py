@@ -141,20 +141,18 @@ class PageComposer:
         return None
 
     def _sharing(self, page: Page) -> Sharing:
-        book, description, usual = (
-            self._book,
-            self._navigation.description(page),
-            self._options.open_graph_image,
-        )
-        site_url = book.project.site_url
+        book, site_url, usual = self._book, self._book.project.site_url, self._options.open_graph_image
+        description = self._navigation.description(page)
         image = usual if usual and "://" in usual else site_url + encoded(usual.lstrip("/")) if usual else ""
         if page.kind == "listing":
             return Sharing(description, image if "://" in image else "")
         own = book.links[page].named.get(image_of(page.guide) or "")
         image = url_of(own, site_url, book.media) if own and not own.is_checked else image
-        post = self._contents.blogs.posts.get(page.id)
+        post, parts = self._contents.blogs.posts.get(page.id), parts_of_page(page)
         return Sharing(
-            description or shortened(first_paragraph(book.articles[page.guide])),
+            description
+            or (parts and parts.hero and parts.hero.text)
+            or shortened(first_paragraph(book.articles[page.guide])),
             image if "://" in image else "",
             post.date.isoformat() if post and post.date else "",
         )

@@ -16,12 +16,12 @@ def paragraphs_of(article: Article) -> Iterator[str]:
     paragraphs = (found[1] for each in article.sections for found in _PARAGRAPH.finditer(each.text))
     # Not `plain_text`, which would put a space between code and the full stop after it.
     texts = (unescape(re.sub(f"<[^>]*>|{WORD_BREAK}", "", each)).strip() for each in paragraphs)
-    return filter(None, texts)
+    # Shorter ones are labels, such as a date or an author.
+    return (each for each in texts if len(each.encode()) > _SHORTEST)
 
 
 def first_paragraph(article: Article) -> str:
-    # Shorter ones are labels, such as a date or an author.
-    return next((each for each in paragraphs_of(article) if len(each.encode()) > _SHORTEST), "")
+    return next(paragraphs_of(article), "")
 
 
 def shortened(text: str, longest: int = _LONGEST) -> str:

@@ -225,6 +225,7 @@ class Identity(Struct, frozen=True):
     texts: dict[str, Localized] = {}
     logo: str | None = None
     logo_has_name: bool = False
+    dark_logo: str | None = None
     favicon: str | None = None
     # For previews of links in chats and social networks.
     image: str | None = None

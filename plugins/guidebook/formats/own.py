@@ -17,7 +17,7 @@ from guidebook.project import Project
 from guidebook.sources.folder import OwnTree
 from guidebook.sources.tree import is_below, join
 from guidebook.text import slug
-from guidebook.values import is_true
+from guidebook.values import is_true, mapping, text_of
 
 _DATED_NAME = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -71,7 +71,10 @@ def _blog(project: Project, reader: Reader) -> Blog | None:
 
 
 def _standalone(guide: Guide, blog: Blog | None, reader: Reader) -> Guide:
-    guide = replace(guide, id=join(STANDALONE, guide.id), address=guide.slug, needs_no_original=True)
+    title = text_of(mapping(guide.meta.get("hero")).get("title")) or guide.default_title
+    guide = replace(
+        guide, id=join(STANDALONE, guide.id), address=guide.slug, default_title=title, needs_no_original=True
+    )
     if not blog or guide.slug == blog.address or not is_below(guide.id, join(STANDALONE, blog.address)):
         return guide
     tags = (

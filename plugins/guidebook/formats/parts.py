@@ -37,6 +37,8 @@ class Logo(Struct, frozen=True, forbid_unknown_fields=True):
 class Hero(Struct, frozen=True, forbid_unknown_fields=True):
     title: str
     text: str = ""
+    # A few words above the title.
+    note: str = ""
     image: str = ""
     buttons: list[Button] = []
 
@@ -44,6 +46,7 @@ class Hero(Struct, frozen=True, forbid_unknown_fields=True):
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
     title: str = ""
     text: str = ""
+    image: str = ""
     cards: list[Card] = []
     logos: list[Logo] = []
     # How many of the latest posts it shows, and of which blog, if not of the first.
@@ -59,7 +62,7 @@ class Parts(Struct, frozen=True):
     def urls(self) -> Iterator[tuple[str, bool]]:
         """Each with whether it is an image's."""
         items: list[object] = [self.hero, *(self.hero.buttons if self.hero else ())]
-        items += (item for each in self.sections for item in (*each.cards, *each.logos, *each.buttons))
+        items += (item for each in self.sections for item in (each, *each.cards, *each.logos, *each.buttons))
         for item in items:
             yield from ((url, key == "image") for key in ("to", "image") if (url := getattr(item, key, "")))
 

@@ -3,7 +3,9 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from guidebook.config_file import option_origin
 from guidebook.errors import OptionError
+from guidebook.findings import Finding
 from guidebook.formats.known import FORMATS
 from guidebook.formats.model import HeldVersions, Request, SourceVersion
 from guidebook.formats.own import own_sources
@@ -51,9 +53,15 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
     names = _version_names(project, sources, held)
     versions: dict[str, list[SourceVersion]] = {name: [] for name in names}
     unversioned: list[SourceVersion] = []
+    findings = []
     for source in sources:
         read, request = FORMATS[source.options.format].read, requests[source.name]
-        unversioned += (_read_part(part, request, read_cache) for part in _wanted_parts(source.options))
+        for part in _wanted_parts(source.options):
+            unversioned.append(_read_part(part, request, read_cache))
+            if part != "standalone_pages" and not (unversioned[-1].blogs or unversioned[-1].static_files):
+                origin = option_origin(project.config_file, ("sources", source.name, part))
+                message = f'`{part}` publishes nothing: the source "{source.name}" has no such folder'
+                findings.append(Finding("setting-ignored", message, origin, subject=f"{source.name} {part}"))
         if not source.options.versioned:
             unversioned.append(read_cache.read(read, request, MOVING, MOVING))
             continue
@@ -71,6 +79,7 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
     pins = [pin for source in sources for pin in source.pins]
     default = _default_version(project, names, held.get(options.versions.source or "", HeldVersions()))
     own, own_standalone = own_sources(project)
+    own.findings.extend(findings)
     return SiteSources(versions, default, [*unversioned, own_standalone], own, pins)
 
 

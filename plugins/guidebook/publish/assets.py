@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from guidebook.compose.model import Brand
 from guidebook.diagrams import colours
 from guidebook.templating import render_template
 from guidebook.text import digest
@@ -12,15 +13,13 @@ _CONTRAST = 5.2
 
 
 @cache
-def stylesheet(for_review: bool, colour: str | None, logo_has_name: bool) -> tuple[str, bytes]:
+def stylesheet(for_review: bool, brand: Brand) -> tuple[str, bytes]:
     """`for_review` adds what only previews and `mkdocs serve` show."""
     names = ["guidebook", "diagrams", "queues", "website", *(["preview", "report"] if for_review else [])]
     content = b"".join((FOLDER / f"guidebook/{name}.css").read_bytes() for name in names)
-    if colour or logo_has_name:
-        shades = _shades(colour) if colour else None
-        content += render_template(
-            "guidebook/brand.css.j2", shades=shades, logo_has_name=logo_has_name
-        ).encode()
+    if brand != Brand():
+        shades = _shades(brand.colour) if brand.colour else None
+        content += render_template("guidebook/brand.css.j2", shades=shades, brand=brand).encode()
     return f"assets/stylesheets/guidebook.{digest(content)[:8]}.css", content
 
 

@@ -13,6 +13,7 @@ from guidebook.book import Book, assemble
 from guidebook.catalog.model import Edition
 from guidebook.checks.reporting import as_line, totals
 from guidebook.compose.editions import composer, leading_edition
+from guidebook.compose.frame import brand_of
 from guidebook.compose.model import ComposedEdition
 from guidebook.formats.read_cache import ReadCache
 from guidebook.project import Project
@@ -67,7 +68,7 @@ def build_site(
         folder.begin()
     for_review = is_served or bool(preview)
     written, shared = _write_editions(book, run, composer(book, report, with_marks=for_review), folder)
-    styles = stylesheet(for_review, project.options.colour, project.options.logo_has_name)
+    styles = stylesheet(for_review, brand_of(project.options))
     shared.update([styles, *[menus_script()] * (len(book.editions) > 1)])
     host = "static" if is_served else project.options.host
     for warning in finish_site(book, folder, manifest, written, shared, host, bool(preview)):

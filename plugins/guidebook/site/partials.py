@@ -61,7 +61,7 @@ class Partials:
         )
         self.top_link = page.top_link if page else None
         self.home = root + encoded(edition.pages[edition.front].address)
-        self.stylesheet = root + stylesheet(edition.has_marks, self.frame.colour, self.frame.logo_has_name)[0]
+        self.stylesheet = root + stylesheet(edition.has_marks, self.frame.brand)[0]
         self.script = root + menus_script()[0]
         self.report = root + REPORT_ADDRESS if self.is_preview else None
         self.report_anchor = page.report_anchor if page else ""

@@ -35,8 +35,7 @@ class IdentityReader:
         footer_labels = self._labels("footer")
         top_links = list(self._links(navbar, "items", self._labels("navbar"), "item.label"))
         footer_links = list(self._links(footer, "links", footer_labels, "link.item.label"))
-        if self._text(logo, "srcDark") not in (None, self._text(logo, "src")):
-            self.tasks.append("swap in the dark palette's logo with `extra_css`")
+        light_logo, dark_logo = (file_address(self._text(logo, key)) for key in ("src", "srcDark"))
         if extras := [
             key for key in ("headTags", "scripts", "stylesheets", "clientModules") if config.get(key)
         ]:
@@ -48,7 +47,8 @@ class IdentityReader:
                 "site_description": Labels({}).of("", self._text(config, "tagline")),
                 "copyright": footer_labels.of("copyright", self._text(footer, "copyright")),
             },
-            logo=file_address(self._text(logo, "src")),
+            logo=light_logo,
+            dark_logo=dark_logo if dark_logo != light_logo else None,
             logo_has_name=bool(logo) and not navbar.get("title"),
             favicon=file_address(self._text(config, "favicon")),
             image=file_address(self._text(theme, "image")),
