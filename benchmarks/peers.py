@@ -49,6 +49,15 @@ def docusaurus(checkout: Path, work: Path) -> tuple[Command, Path]:
     return [work / "node_modules/.bin/docusaurus", "build"], site
 
 
+def whole_docusaurus(checkout: Path, work: Path) -> tuple[Command, Path]:
+    """This runs the checkout's own configuration and plugins."""
+    site = work / "whole"
+    remove(site)
+    shutil.copytree(checkout, site, symlinks=True, ignore=shutil.ignore_patterns("node_modules"))
+    run(["npm", "ci"], site)
+    return [site / "node_modules/.bin/docusaurus", "build"], site
+
+
 def material_sites(checkout: Path, work: Path) -> tuple[Path, list[Path]]:
     """One site for each edition, which MkDocs and Zensical both build, and the folder of their commands."""
     commands = work / "python/bin"

@@ -2,6 +2,7 @@
 
 import compileall
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -26,6 +27,16 @@ def new_site(documents: Path) -> Path:
     run([sys.executable, "-m", "guidebook", "init", documents, "-o", site], documents)
     config = site / "mkdocs.yml"
     config.write_text(config.read_text().replace("# site_url", "site_url"))
+    return site
+
+
+def documentation_alone(site: Path) -> Path:
+    """Without what `init` adds for a whole website, which the peers' builds lack too."""
+    config = site / "mkdocs.yml"
+    config.write_text(re.sub(r"(?m)^ +(static|llms|last_changed|open_graph): true\n", "", config.read_text()))
+    remove(*site.glob("content/*.md"), site / "guidebook.lock")
+    run([sys.executable, "-m", "guidebook", "update"], site)
+    run([*CHECK, "--accept"], site)
     return site
 
 

@@ -20,6 +20,7 @@ Samples = dict[str, list[float]]
 TARGETS = (
     ("Guidebook, cold (s)", "Docusaurus, cold (s)", 0.1),
     ("Guidebook, cold (s)", "Zensical, cold (s)", 0.5),
+    ("Guidebook, whole site (s)", "Docusaurus, whole site (s)", 0.1),
     ("Guidebook, nothing changed (s)", "Hugo (s)", 1),
     ("Guidebook, one page changed (s)", "Hugo (s)", 1),
     ("Guidebook, edit under serve (s)", "Hugo (s)", 0.2),
@@ -43,7 +44,7 @@ def compare(checkout: Path, work: Path, runs: int, samples: Samples) -> None:
     commands, material_sites = peers.material_sites(checkout, work)
     hugo, hugo_site = peers.hugo(checkout, work)
     documents = copy_documents(checkout, work / "documents")
-    site = product.new_site(documents)
+    site = product.documentation_alone(product.new_site(documents))
     cacheable = product.with_hook(site, "cacheable", is_cacheable=True)
     original = max((documents / "docs").rglob("*.md"), key=lambda page: page.stat().st_size)
     translations = [
@@ -88,6 +89,17 @@ def compare(checkout: Path, work: Path, runs: int, samples: Samples) -> None:
     samples["Guidebook, output (MB)"].append(megabytes(site / "site"))
 
 
+def whole_site(checkout: Path, work: Path, runs: int, samples: Samples) -> None:
+    """The website as it is, with its own configuration and its own packages."""
+    docusaurus, theirs = peers.whole_docusaurus(checkout, work)
+    site = product.new_site(theirs)
+    for turn in range(runs):
+        print(f"whole site, run {turn + 1} of {runs}", file=sys.stderr)
+        remove(*(theirs / name for name in ("build", ".docusaurus", "node_modules/.cache")))
+        samples["Docusaurus, whole site (s)"].append(seconds(docusaurus, theirs))
+        samples["Guidebook, whole site (s)"].append(seconds(product.BUILD, product.make_cold(site)))
+
+
 def scale(checkout: Path, work: Path, samples: Samples) -> None:
     for shape, make in (
         ("More versions", scaling.with_more_versions),
@@ -95,7 +107,7 @@ def scale(checkout: Path, work: Path, samples: Samples) -> None:
     ):
         for factor in (1, 10):
             print(f"{shape}, {factor}x", file=sys.stderr)
-            site = product.new_site(make(checkout, work / "scaled", factor))
+            site = product.documentation_alone(product.new_site(make(checkout, work / "scaled", factor)))
             samples[f"{shape}, {factor}x (s)"].append(seconds(product.BUILD, product.make_cold(site)))
             samples[f"{shape}, {factor}x (MB)"].append(peak_megabytes(product.BUILD, product.make_cold(site)))
             remove(site, work / "scaled")
@@ -120,14 +132,18 @@ def main() -> None:
         "--work", type=Path, default=Path(".cache/benchmark"), help="where to install and build"
     )
     parser.add_argument("--runs", type=int, default=3, help="how often to time each build")
-    parser.add_argument("--only", choices=("peers", "scale"), help="run one half")
+    parser.add_argument("--only", choices=("peers", "whole", "scale"), help="run one part")
     arguments = parser.parse_args()
     checkout, work = arguments.checkout.resolve(), arguments.work.resolve()
     work.mkdir(parents=True, exist_ok=True)
     samples: Samples = defaultdict(list)
-    if arguments.only != "scale":
+    if arguments.only in (None, "peers"):
         compare(checkout, work, arguments.runs, samples)
-    if arguments.only != "peers":
+    if arguments.only in (None, "whole") and (checkout / "package-lock.json").exists():
+        whole_site(checkout, work, arguments.runs, samples)
+    elif arguments.only in (None, "whole"):
+        print("the whole site is left out: the checkout has no package-lock.json", file=sys.stderr)
+    if arguments.only in (None, "scale"):
         scale(checkout, work, samples)
     report(samples)
 

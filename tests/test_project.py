@@ -123,7 +123,7 @@ def option_names(kind):
     for field in msgspec.structs.fields(kind):
         yield field.encode_name
         for inner in (field.type, *get_args(field.type)):
-            if isinstance(inner, type) and issubclass(inner, msgspec.Struct):
+            if isinstance(inner, type) and issubclass(inner, msgspec.Struct) and inner is not kind:
                 yield from option_names(inner)
 
 

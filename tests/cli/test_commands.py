@@ -27,7 +27,7 @@ def test_init_in_the_repository_itself(repo, monkeypatch):
     monkeypatch.chdir(repo.path)
     assert guidebook("init", ".").status == 0
     assert Site(repo.path).build().addresses() == ["/", "/a/"]
-    assert (repo.path / ".gitignore").read_text() == "mine\n"
+    assert (repo.path / ".gitignore").read_text() == "mine\n/.cache/\n/site/\n"
 
 
 @pytest.mark.parametrize(

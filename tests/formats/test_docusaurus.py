@@ -25,10 +25,8 @@ def test_init_reads_the_configuration(taken_over):
 
 
 def test_init_says_what_it_left_out(tmp_path):
-    assert (
-        "Left out:\n  - the blog in blog/;"
-        in guidebook("init", FIXTURES / "docusaurus", "-o", tmp_path).output
-    )
+    output = guidebook("init", FIXTURES / "docusaurus", "--path", "docs", "-o", tmp_path).output
+    assert "  - set `blog`, `static` or `standalone_pages` to publish the site outside docs" in output
 
 
 def test_addresses(taken_over):
@@ -63,7 +61,7 @@ def test_links_of_every_kind(taken_over):
         targets = ["next/docks/berths/", "next/cargo/crane/", "next/", "next/start/"]
         assert taken_over.hrefs(f"{root}next/start/") == [
             *(root + each for each in targets),
-            "https://harbour.example.org/blog/news",
+            f"{root.removesuffix('guide/')}blog/news/",
         ]
     assert taken_over.hrefs("/zh-Hans/guide/next/") == ["/zh-Hans/guide/next/start/", "/zh-Hans/guide/next/"]
     assert len(set(taken_over.hrefs("/guide/next/start/", "article img", "src"))) == 1

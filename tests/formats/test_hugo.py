@@ -11,6 +11,7 @@ def taken_over(tmp_path_factory):
 def test_addresses(taken_over):
     english = [each for each in taken_over.addresses() if each.startswith("/en/")]
     assert english == [
+        "/en/",
         "/en/docs/",
         "/en/docs/basics/",
         "/en/docs/bundle/",

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from guidebook.compose.model import Brand
 from guidebook.publish.assets import stylesheet
 from tests.support.sites import PALETTES
 
@@ -10,7 +11,7 @@ _MEASURE = (Path(__file__).parent / "diagram_faults.js").read_text()
 
 def figures_page(html):
     pages = "body{background:#fff} body[data-md-color-scheme=slate]{background:#1e2129}"
-    return f"<!doctype html><style>{stylesheet(False)[1].decode()}{pages}</style><body>{html}"
+    return f"<!doctype html><style>{stylesheet(False, Brand())[1].decode()}{pages}</style><body>{html}"
 
 
 def diagram_faults(page, schemes=("default", "slate")):

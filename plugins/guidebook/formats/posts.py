@@ -56,6 +56,8 @@ class Blog(Struct, frozen=True, kw_only=True):
     page_size: int | None = 10
     # Stands before a page's number in its address.
     page_folder: str = "page"
+    # Whether upstream redirects from the address that has the number 1.
+    numbers_first_page: bool = False
     is_oldest_first: bool = False
     shows_reading_time: bool = True
     archive: str | None = None

@@ -10,7 +10,7 @@ from guidebook.compose.content import url_of
 from guidebook.compose.summaries import first_paragraph, shortened
 from guidebook.compose.urls import encoded, markdown_of, to_root
 from guidebook.links.front_matter import parts_of_page
-from guidebook.publish.plain_markdown import markdown_with_slots, with_links
+from guidebook.publish.plain_markdown import markdown_parts, with_links
 from guidebook.words import match_language, words_for
 from guidebook.workers import cached_map
 
@@ -25,7 +25,7 @@ def llms_files(book: Book) -> dict[str, bytes]:
         if not page.guide.is_hidden
     }
     jobs = {key: articles[page.guide] for page, key in pages.items()}
-    texts = cached_map(markdown_with_slots, jobs, str, cache, batch=_BATCH)
+    texts = cached_map(markdown_parts, jobs, list[str], cache, batch=_BATCH)
     files = {markdown_of(page.address): _page_text(book, page, texts[key]) for page, key in pages.items()}
     for language in dict.fromkeys(edition.language for edition in book.editions):
         # A partial build lists a version that it has.
@@ -36,7 +36,7 @@ def llms_files(book: Book) -> dict[str, bytes]:
     return {name: text.encode(errors="replace") for name, text in files.items()}
 
 
-def _page_text(book: Book, page: GuidePage, markdown: str) -> str:
+def _page_text(book: Book, page: GuidePage, markdown: list[str]) -> str:
     root, linked = book.project.site_url or to_root(page.address), book.links[page]
     text = with_links(markdown, [url_of(each, root, book.media) for each in linked.destinations]).strip()
     blocks = [text if text.startswith("# ") else f"# {book.articles.title(page.guide)}\n\n{text}".strip()]

@@ -6,19 +6,19 @@ from html import escape
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from guidebook.markdown.model import Article
+from guidebook.text import digest
 
-# Stands for a link's address, which differs from edition to edition. No text has such a character.
-_SLOT = re.compile("\uf8ff(\\d+)\uf8ff")
 _FOR_BROWSERS = "a.headerlink, script, style, .linenos, .gb-tools, .gb-controls, .tabbed-set > input"
 
 
-def markdown_with_slots(article: Article) -> str:
+def markdown_parts(article: Article) -> list[str]:
+    """Its text, with the number of a link at every other place, since their addresses differ by edition."""
     # Imported late: most builds need no converter.
     from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
 
-    parts = [part.replace("\uf8ff", "") for part in article.parts]
-    slots = [f"\uf8ff{number}\uf8ff" for number in range(len(article.links))]
-    tree = LexborHTMLParser(Article(parts=parts).html(slots))
+    # No text can contain its own digest.
+    mark = digest(*article.parts)
+    tree = LexborHTMLParser(article.html([f"{mark}{number}x" for number in range(len(article.links))]))
     for node in tree.css(_FOR_BROWSERS):
         node.decompose(recursive=False)
     _restore_diagrams(tree, article)
@@ -37,12 +37,12 @@ def markdown_with_slots(article: Article) -> str:
         exclude_selectors=["svg"],
         preprocessing=PreprocessingOptions(enabled=False),
     )
-    return convert((tree.body and tree.body.html) or "", options).content or ""
+    return re.split(rf"{mark}(\d+)x", convert(tree.html or "", options).content or "")
 
 
-def with_links(markdown: str, urls: list[str]) -> str:
+def with_links(parts: list[str], urls: list[str]) -> str:
     safe = str.maketrans({" ": "%20", "(": "%28", ")": "%29", "\n": ""})
-    return _SLOT.sub(lambda slot: urls[int(slot[1])].translate(safe), markdown)
+    return "".join(urls[int(part)].translate(safe) if place % 2 else part for place, part in enumerate(parts))
 
 
 def _restore_diagrams(tree: LexborHTMLParser, article: Article) -> None:

@@ -91,6 +91,7 @@ def read_blog(
         page_folder=cleaned(
             text_of(pagination.get("path") or config.get("paginatepath")) or "page", config
         ).strip("./"),
+        numbers_first_page=True,
         archive=join(address, "archive"),
         tag_lists=tuple(taxonomies.values()),
         feeds=feeds | {join(address, "atom.xml"): "atom"},

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from guidebook.catalog.addresses import Addresses, front_pattern
-from guidebook.catalog.model import Edition
+from guidebook.catalog.model import Edition, address_key
 from guidebook.links.redirects.table import Redirect, RedirectTable, Rule
+from guidebook.sources.tree import join
 
 
 def add_roots(table: RedirectTable) -> None:
@@ -22,6 +23,15 @@ def add_roots(table: RedirectTable) -> None:
             roots[""] = contents.front
         for root, page in roots.items():
             table.add(Rule(f"/{root}", f"/{page.address}", permanent=False))
+
+
+def add_first_pages(table: RedirectTable) -> None:
+    for language in table.catalog.languages:
+        contents = table.catalog.editions[Edition(table.catalog.default.version, language)]
+        for name, posts in contents.blogs.lists.items():
+            if posts.blog.numbers_first_page and posts.pages[:1] == [name]:
+                address = contents.pages[name].address
+                table.add(Rule(f"/{join(address_key(address), posts.blog.page_folder)}/1/", f"/{address}"))
 
 
 def add_named_addresses(table: RedirectTable) -> None:

@@ -12,7 +12,12 @@ from guidebook.findings import SITE, Finding, Origin
 from guidebook.formats.model import ImportedRule
 from guidebook.links.redirects.aliases import add_aliases
 from guidebook.links.redirects.configured import add_configured
-from guidebook.links.redirects.defaults import add_named_addresses, add_roots, named_redirects
+from guidebook.links.redirects.defaults import (
+    add_first_pages,
+    add_named_addresses,
+    add_roots,
+    named_redirects,
+)
 from guidebook.links.redirects.history import published_addresses
 from guidebook.links.redirects.imported import add_imported
 from guidebook.links.redirects.moves import Moves, edition_of, find_moves, guesses_for, own_edition
@@ -47,6 +52,7 @@ def plan_redirects(project: Project, catalog: Catalog, articles: Articles, lock:
     add_aliases(table)
     patterns = add_imported(table)
     add_roots(table)
+    add_first_pages(table)
     unanswered = _without_twins(
         table, [record for record in moves.lost if record.address not in table], records
     )
