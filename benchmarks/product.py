@@ -31,9 +31,11 @@ def new_site(documents: Path) -> Path:
 
 
 def documentation_alone(site: Path) -> Path:
-    """Without what `init` adds for a whole website, which the peers' builds lack too."""
+    """Without what `init` adds for a whole website, and untrusted, so that its HTML is cleaned."""
     config = site / "mkdocs.yml"
-    config.write_text(re.sub(r"(?m)^ +(static|llms|last_changed|open_graph): true\n", "", config.read_text()))
+    config.write_text(
+        re.sub(r"(?m)^ +(static|llms|last_changed|open_graph|trusted): true\n", "", config.read_text())
+    )
     remove(*site.glob("content/*.md"), site / "guidebook.lock")
     run([sys.executable, "-m", "guidebook", "update"], site)
     run([*CHECK, "--accept"], site)

@@ -23,7 +23,7 @@ def test_addresses(taken_over):
         "/en/fixed/",
     ]
     assert {"/zh/fixed/", "/zh/docs/only/", "/zh/docs/v1-2/old/"} <= set(taken_over.addresses())
-    assert taken_over.redirect("/") == "/en/docs/"
+    assert taken_over.redirect("/") == "/en/"
     assert taken_over.redirect("/en/former/") == "/en/docs/lifting/"
     assert taken_over.findings("--all") == []
 
