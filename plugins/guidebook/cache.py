@@ -13,7 +13,7 @@ from typing import TypeVar
 
 import msgspec
 
-from guidebook.disk import folder_state, write_atomically
+from guidebook.disk import create, folder_state
 from guidebook.text import digest
 from guidebook_templates import FOLDER as TEMPLATES
 
@@ -63,8 +63,9 @@ class Cache:
         self._used.add(key)
         content = msgspec.msgpack.encode(value)
         # A full or read-only cache slows the next build, and need not fail this one.
-        with suppress(OSError):
-            write_atomically(self._entries / key, _checksum(content) + content)
+        with suppress(OSError), create(f"{self._entries}/{key}") as file:
+            # A reader that comes in between finds the checksum wrong.
+            file.writelines((_checksum(content), content))
 
     def own_clones(self) -> list[Path]:
         return [

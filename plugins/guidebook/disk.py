@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from guidebook.text import digest
 
@@ -24,6 +25,15 @@ def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> No
         with suppress(OSError):
             draft.unlink()
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def create(path: str) -> BinaryIO:
+    """Open a file for writing, in a folder that need not exist. A build does so thousands of times."""
+    try:
+        return open(path, "wb")  # noqa: PTH123
+    except FileNotFoundError:
+        os.makedirs(path.rpartition("/")[0], exist_ok=True)  # noqa: PTH103
+        return open(path, "wb")  # noqa: PTH123
 
 
 def files_below(folder: Path) -> Iterator[tuple[str, Path]]:

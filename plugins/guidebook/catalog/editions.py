@@ -51,6 +51,7 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedB
     catalog = Catalog(
         editions={},
         default=Edition(site_sources.default_version, project.languages[0]),
+        languages=list(project.languages),
         moving_version=options.versions.current,
         by_address={},
         sources={

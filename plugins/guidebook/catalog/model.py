@@ -142,6 +142,7 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
     # The moving version first, and the default language first within each version.
     editions: dict[Edition, Contents]
     default: Edition
+    languages: list[str]
     moving_version: str
     by_address: dict[str, Page]
     sources: dict[str, list[SourceVersion]]
@@ -153,10 +154,6 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
     @property
     def versions(self) -> list[str]:
         return list(self.sources)
-
-    @property
-    def languages(self) -> list[str]:
-        return list(dict.fromkeys(edition.language for edition in self.editions))
 
     def pages_of(self, editions: list[Edition]) -> list[Page]:
         """What these editions publish, and the unversioned pages that they list."""

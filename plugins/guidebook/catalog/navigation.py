@@ -77,9 +77,10 @@ class Navigation:
 
     def override(self, page: Page, key: str) -> str | None:
         """From `pages:`. A text without a language is for the original, wherever that is shown."""
-        text = getattr(self._overrides.get(page.id), key, None)
+        if not (text := getattr(self._overrides.get(page.id), key, None)):
+            return None
         shown = page.guide.language if page.kind == "guide" else self._project.languages[0]
-        texts = {self._project.languages[0]: text} if isinstance(text, str) else text or {}
+        texts = {self._project.languages[0]: text} if isinstance(text, str) else text
         language = match_language(self._language, texts) or match_language(shown, texts)
         return texts[language] if language else None
 

@@ -56,6 +56,8 @@ def mark_accepted(findings: list[Finding], baseline: list[Accepted], catalog: Ca
     # The closest lines choose first, so that a looser one is left for a finding that needs it.
     for by_page, by_state in ((True, True), (True, False), (False, True), (False, False)):
         for index, finding in enumerate(marked):
+            if finding.accepted:
+                continue
             source, path, code, subject, state, _ = finding.identity
             fault = (source, pages.of(source, path) * by_page, code, subject)
             wider = (
@@ -63,7 +65,7 @@ def mark_accepted(findings: list[Finding], baseline: list[Accepted], catalog: Ca
             )
             key = (*fault, next(wider, state) * by_state)
             uses = [(key, path, edition) for edition in finding.editions or ("",)]
-            if not finding.accepted and all(used[use] < len(lines.get(key, ())) for use in uses):
+            if all(used[use] < len(lines.get(key, ())) for use in uses):
                 used.update(uses)
                 marked[index] = replace(finding, accepted=True)
     return marked

@@ -8,6 +8,7 @@ from guidebook.markdown.model import Article
 from guidebook.markdown.sections import WORD_BREAK
 
 _PARAGRAPH = re.compile(r"<(?:p|li)>(.*?)</(?:p|li)>")
+_TAG = re.compile("<[^>]*>")
 # In bytes, by which Chinese takes about the room of English.
 _SHORTEST, _LONGEST = 24, 160
 
@@ -15,7 +16,7 @@ _SHORTEST, _LONGEST = 24, 160
 def paragraphs_of(article: Article) -> Iterator[str]:
     paragraphs = (found[1] for each in article.sections for found in _PARAGRAPH.finditer(each.text))
     # Not `plain_text`, which would put a space between code and the full stop after it.
-    texts = (unescape(re.sub(f"<[^>]*>|{WORD_BREAK}", "", each)).strip() for each in paragraphs)
+    texts = (unescape(_TAG.sub("", each).replace(WORD_BREAK, "")).strip() for each in paragraphs)
     # Shorter ones are labels, such as a date or an author.
     return (each for each in texts if len(each.encode()) > _SHORTEST)
 

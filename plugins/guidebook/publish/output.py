@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from guidebook.disk import create
 from guidebook.publish.manifest import MANIFEST
 
 # A site looks complete by these. They are set aside while a build runs, and put back last, in this order.
@@ -31,7 +32,7 @@ class SiteFolder(Struct, frozen=True):
             with suppress(OSError), open(path, "rb", buffering=0) as file:  # noqa: PTH123
                 if os.fstat(file.fileno()).st_size == len(content) and file.readall() == content:
                     continue
-            self._write(Path(path), content)
+            self._write(path, content)
 
     def finish(self, last_files: Mapping[str, bytes], wanted: set[str]) -> int:
         """Delete what is not `wanted`, and put `LAST_FILES` in place. Returns the size of the site."""
@@ -48,11 +49,12 @@ class SiteFolder(Struct, frozen=True):
             return other is not None and (self.root / name).samefile(self.root / other)
         return False
 
-    def _write(self, path: Path, content: bytes) -> None:
+    def _write(self, name: str, content: bytes) -> None:
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+            with create(name) as file:
+                file.write(content)
         except OSError as error:
+            path = Path(name)
             is_in_the_way = isinstance(error, FileExistsError | NotADirectoryError | IsADirectoryError)
             if self.keeps_others or not is_in_the_way:
                 raise OSError(error.errno, error.strerror, str(path)) from None

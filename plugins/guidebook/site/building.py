@@ -73,7 +73,8 @@ def build_site(
     host = "static" if is_served else project.options.host
     for warning in finish_site(book, folder, manifest, written, shared, host, bool(preview)):
         log.warning(f"guidebook: {warning}")
-    project.cache.prune()
+    if not (serving and serving.is_running):
+        project.cache.prune()
     log.info(f"guidebook: {book.extent}; {totals(book.findings)}")
 
 

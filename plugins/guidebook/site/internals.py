@@ -18,6 +18,7 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
 from mkdocs.theme import Theme
+from mkdocs.utils import get_themes
 from watchdog.observers.polling import PollingObserverVFS
 
 from guidebook.errors import GuidebookError
@@ -91,6 +92,12 @@ def emptied_build(config: MkDocsConfig, kept: Mapping[str, Callable[..., Any]]) 
             narrator.setLevel(level)
             for owner, name, value in originals:
                 setattr(owner, name, value)
+
+
+def keep_list_of_themes() -> None:
+    """MkDocs forgets it with each configuration that it reads, and then searches all packages again."""
+    with _relying_on("MkDocs' list of themes"):
+        get_themes.cache_clear = lambda: None  # type: ignore[method-assign]
 
 
 def set_current_page(config: MkDocsConfig, page: Page | None) -> None:

@@ -1,5 +1,7 @@
 """The MkDocs plugin. It builds each edition as a MkDocs site of its own, and empties the main build."""
 
+import atexit
+import gc
 import importlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -17,7 +19,7 @@ from guidebook.errors import GuidebookError, describe_os_error
 from guidebook.publish.output import SiteFolder
 from guidebook.site.building import build_site
 from guidebook.site.edition_plugin import FIRST, LAST
-from guidebook.site.internals import emptied_build
+from guidebook.site.internals import emptied_build, keep_list_of_themes
 from guidebook.site.plugins import SEARCH_PLUGINS, leave_to_editions, refuse_unfit_plugins
 from guidebook.site.projects import config_file_of, project_of
 from guidebook.site.serving import Serving
@@ -53,6 +55,8 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._command, self._is_dirty = command, dirty
+        # Spares the collector a last walk through all that the build has made.
+        atexit.register(gc.freeze)
         self._serving = Serving() if command == "serve" else None
 
     @event_priority(FIRST)
@@ -62,6 +66,7 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
             if startup := getattr(config.plugins.get(name), "on_startup", None):
                 startup(command=self._command, dirty=False)
         with _as_message():
+            keep_list_of_themes()
             leave_to_editions(config)
             refuse_unfit_plugins(config)
 

@@ -24,6 +24,11 @@ class Serving:
         self._manifest: Manifest | None = None
         self._moves: dict[str, str] = {}
 
+    @property
+    def is_running(self) -> bool:
+        """False during the first build."""
+        return self._server is not None
+
     def start(self, server: LiveReloadServer) -> None:
         self._server, self._watched = server, set()
         watch_through_absence(server)

@@ -1,10 +1,12 @@
 """The theme's templates, with Guidebook's between them and the site's own."""
 
+import marshal
 import re
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from mkdocs.config.defaults import MkDocsConfig
 
 from guidebook.cache import Cache
@@ -35,7 +37,7 @@ def prepare_theme(config: MkDocsConfig, edition: ComposedEdition, partials: Part
 
     def prepare(environment: jinja2.Environment) -> None:
         environment.loader = _Loader(config, partials)
-        environment.bytecode_cache = jinja2.MemcachedBytecodeCache(_Bytecode(cache))
+        environment.bytecode_cache = _Compiled(cache)
         environment.filters["url"] = _url
         internals.quicken(environment, config)
         environment.globals["guidebook"] = partials
@@ -91,17 +93,22 @@ class _Loader(jinja2.ChoiceLoader):
         return sorted({*below, *(top.name for top in tops if top.is_file())})
 
 
-class _Bytecode:
-    """Compiled templates in Guidebook's cache. Jinja checks them against their source."""
+class _Compiled(jinja2.BytecodeCache):
+    """Compiled templates in Guidebook's cache, by their source."""
 
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
 
-    def get(self, key: str) -> Any:
-        return self._cache.get(self._cache.key(key), bytes)
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if code := self._cache.get(self._cache.key(bucket.key, bucket.checksum), bytes):
+            bucket.code = _unpacked(code)
 
-    def set(self, key: str, value: bytes, timeout: int | None = None) -> None:
-        self._cache.put(self._cache.key(key), value)
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._cache.put(self._cache.key(bucket.key, bucket.checksum), marshal.dumps(bucket.code))
+
+
+# Editions then run the same code, which Python makes faster as it is used.
+_unpacked = lru_cache(maxsize=256)(marshal.loads)
 
 
 @jinja2.pass_context

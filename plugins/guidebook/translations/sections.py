@@ -10,6 +10,7 @@ from functools import lru_cache
 from html import unescape
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from guidebook.text import digest
 
@@ -128,6 +129,12 @@ def _plain_title(heading: str) -> str:
 
 
 def _section(level: int, title: str, line: int, text: str, body: str) -> Section:
+    return replace(_unplaced(level, title, text, body), line=line)
+
+
+# Versions and copies of a page repeat most of its sections.
+@lru_cache(maxsize=1024)
+def _unplaced(level: int, title: str, text: str, body: str) -> Section:
     texts, blocks = _texts_and_code(body)
     outside = "\n".join(texts)
     spans = _SPAN.findall(outside)
@@ -138,7 +145,7 @@ def _section(level: int, title: str, line: int, text: str, body: str) -> Section
     return Section(
         title=title,
         level=level,
-        line=line,
+        line=0,
         text=text,
         key=f"{digest(heading)[:2]}{digest(heading + wording)[:6]}{len(spans) % 16:x}{digest(*spans)[:2]}",
         wording=heading + wording,

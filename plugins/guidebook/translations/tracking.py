@@ -70,7 +70,10 @@ def track(
         if each.record and _is_as_recorded(each)
     }
     jobs = {
-        each: _job(each, each.page.guide.language in own_scripts) for each in pairs if each not in verdicts
+        each: _job(each, each.page.guide.language in own_scripts)
+        # Versions of one page come together, so that one worker reads their common sections once.
+        for each in sorted(pairs, key=lambda pair: pair.page.id)
+        if each not in verdicts
     }
     verdicts |= _verdicts(jobs, project.cache)
 

@@ -19,7 +19,7 @@ _NOT_PROSE = rf"{CODE}|<!--(?s:.*?)(?:-->|\Z)|\{{/\*(?s:.*?)(?:\*/\}}|\Z)|^expor
 _NEXT = re.compile(
     rf"{_NOT_PROSE}|(?P<tag>(?<!\\)</?[A-Z])|(?<![\\=])\{{ *(?P<value>frontMatter\.[\w.]++) *\}}", re.M
 )
-_ANY_TAG = re.compile(r"</?[A-Z]|mdx-code-block|frontMatter\.")
+_ANY_TAG = re.compile(r"</?[A-Z]")
 _ONLY_EXPRESSION = re.compile(
     rf"\s*+\{{\s*+({_STRING}|\w++|require\((?:{_STRING})\)(?:\.default)?)\s*+\}}\s*+</([\w.]+)>", re.S
 )
@@ -31,7 +31,8 @@ _RAW_FILE = re.compile(r"!*raw-loader[^!]*!(?:@site(?=/))?(.+)|(?:@site(?=/))?(.
 
 
 def marks(text: str, guide: Guide, via: str) -> list[Mark]:
-    if not _ANY_TAG.search(text):
+    # Three searches, since one for any of them is many times slower.
+    if not (_ANY_TAG.search(text) or "mdx-code-block" in text or "frontMatter." in text):
         return []
     # An `mdx-code-block` fence only hides MDX from other tools.
     blocks = _CODE_BLOCK.finditer(text) if "mdx-code-block" in text else ()
