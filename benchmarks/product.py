@@ -36,7 +36,8 @@ def documentation_alone(site: Path) -> Path:
     config.write_text(
         re.sub(r"(?m)^ +(static|llms|last_changed|open_graph|trusted): true\n", "", config.read_text())
     )
-    remove(*site.glob("content/*.md"), site / "guidebook.lock")
+    for file in [*site.glob("content/*.md"), site / "guidebook.lock"]:
+        file.unlink()
     run([sys.executable, "-m", "guidebook", "update"], site)
     run([*CHECK, "--accept"], site)
     return site

@@ -19,8 +19,8 @@ from guidebook.errors import GuidebookError
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-# A worker gets its function once, because the function can hold a whole catalog.
-_function: ContextVar[Callable[[Any], Any]] = ContextVar("function")
+# A worker gets its function and all jobs when it starts, which costs a forked one nothing.
+_work: ContextVar[tuple[Callable[[Any], Any], Sequence[Any]]] = ContextVar("work")
 
 
 def parallel_map(
@@ -31,9 +31,9 @@ def parallel_map(
     if count < 2:
         yield from map(function, jobs)
         return
-    pool = ProcessPoolExecutor(count, _start_method(), _start, (function,))
+    pool = ProcessPoolExecutor(count, _start_method(), _start, (function, jobs))
     try:
-        yield from pool.map(_run, jobs, chunksize=batch)
+        yield from pool.map(_run, range(len(jobs)), chunksize=batch)
     except BrokenProcessPool:
         raise GuidebookError(
             "a worker process died, perhaps for lack of memory; GUIDEBOOK_JOBS=1 builds in one process"
@@ -78,10 +78,10 @@ def _start_method() -> Any:
     return multiprocessing.get_context(asked or ("spawn" if threading.active_count() > 1 else None))
 
 
-def _start(function: Callable[[Any], Any]) -> None:
+def _start(function: Callable[[Any], Any], jobs: Sequence[Any]) -> None:
     # The collector would touch, and so copy, all the memory that a fork shares with its parent.
     gc.freeze()
-    _function.set(function)
+    _work.set((function, jobs))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
@@ -92,8 +92,9 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _run(job: Any) -> Any:
-    return _function.get()(job)
+def _run(number: int) -> Any:
+    function, jobs = _work.get()
+    return function(jobs[number])
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import FunctionType
 from typing import Any
 
 import jinja2
@@ -138,6 +139,21 @@ def quicken(environment: jinja2.Environment, config: MkDocsConfig) -> None:
 
     environment.getattr = look_up  # type: ignore[method-assign, assignment]
     environment.cache = {}
+    environment.context_class = _QuickContext
+    # In place of a chain of two mappings, which every `include` copies slowly.
+    chained = environment.make_globals
+    environment.make_globals = lambda own: chained(own) if own else environment.globals  # type: ignore[method-assign, assignment]
+
+
+class _QuickContext(jinja2.runtime.Context):
+    def call(self, function: Any, /, *arguments: Any, **named: Any) -> Any:
+        """Jinja asks each callee in several slow ways what it wants to be passed."""
+        plain = getattr(function, "__func__", function)
+        if type(plain) is not FunctionType or "jinja_pass_arg" in plain.__dict__:
+            return super().call(function, *arguments, **named)
+        named.pop("_block_vars", None)
+        named.pop("_loop_vars", None)
+        return function(*arguments, **named)
 
 
 def watch_through_absence(server: LiveReloadServer) -> None:
