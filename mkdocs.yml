@@ -43,6 +43,8 @@ plugins:
             - getting-started
             - tutorial
             - migrating
+            - website
+            - blog
             - components
             - markdown
             - chapters

@@ -30,7 +30,8 @@ def test_files_of_format_1_open_whole(tmp_path):
 def test_files_of_format_2_open_whole(tmp_path):
     folder = FIXTURES / "stored/format-2"
     lock = read_lock(folder / "guidebook.lock")
-    assert lock.pins and lock.translations and lock.replaced and any(each.earlier for each in lock.headings)
+    assert lock.pins and lock.translations and lock.replaced and lock.changes
+    assert any(each.earlier for each in lock.headings)
     write_lock(tmp_path / "again", lock)
     assert (tmp_path / "again").read_bytes() == (folder / "guidebook.lock").read_bytes()
     assert ("broken-link", "gone.md") in [

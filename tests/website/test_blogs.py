@@ -241,3 +241,29 @@ def test_a_blog_that_is_not_there_is_named(site):
         '`blog` publishes nothing: the source "up" has no such folder'
     ]
     assert 'blog: `docs_dir` has no folder "news"' in site.configure(blog="news").try_build().output
+
+
+def test_no_route_leaves_the_site(site):
+    options = (
+        "{routeBasePath: '../../out', tagsBasePath: '../../../t', pageBasePath: '../../p', postsPerPage: 1}"
+    )
+    config = f"module.exports = {{presets: [['classic', {{blog: {options}}}]]}}"
+    posts = {f"blog/{name}.md": post(name, "2025-01-01", "tags: [x]") for name in "ab"}
+    site.make(
+        {"docusaurus.config.js": config, "docs/a.md": "# A", **posts},
+        source={"format": "docusaurus", "blog": True},
+    )
+    before = set(site.path.parent.parent.iterdir()) | set(site.path.parent.iterdir())
+    site.build()
+    assert set(site.path.parent.parent.iterdir()) | set(site.path.parent.iterdir()) == before
+    assert {"/out/a/", "/p/2/", "/t/x/"} <= set(site.addresses()) and site.file("/out/rss.xml").exists()
+
+
+def test_a_tag_that_another_language_lacks_leads_to_its_blog(harbour):
+    assert harbour.hrefs("/blog/tags/v-gpu/", ".gb-menu--language a")[1] == "/zh/blog/"
+
+
+def test_a_partial_build_leads_posts_to_the_version_that_it_has(harbour, tmp_path):
+    harbour.build({"GUIDEBOOK_EDITIONS": "current"}, site_dir=str(tmp_path))
+    assert 'href="../../../../../docs/next/mooring/"' in (tmp_path / SPRING[1:] / "index.html").read_text()
+    assert "/docs/mooring/" not in (tmp_path / "blog/rss.xml").read_text()

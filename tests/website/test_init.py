@@ -4,6 +4,7 @@ import json
 import subprocess
 from datetime import date
 
+import pytest
 import yaml
 
 from tests.support.repos import write
@@ -152,3 +153,24 @@ def test_a_site_that_asks_for_nothing_gains_nothing(site):
         "versions.json",
     }
     assert not site.page("/mooring/").css("meta[property], .gb-top, .gb-footer")
+
+
+@pytest.mark.parametrize(
+    ("preset", "files", "title"),
+    [
+        ("{docs: {routeBasePath: '/'}}", {"docs/a.md": "# A"}, "Port"),
+        ("{docs: {routeBasePath: '/'}}", {"docs/index.md": "# Front"}, "Front"),
+        (
+            "{docs: false, blog: {routeBasePath: '/'}}",
+            {"blog/2025-01-01-a.md": "# A", "README.md": "# R"},
+            "Blog",
+        ),
+    ],
+    ids=["documentation at the root", "a page at the root", "only a blog"],
+)
+def test_what_stands_at_the_root(tmp_path, preset, files, title):
+    config = f"module.exports = {{title: 'Port', presets: [['classic', {preset}]]}}"
+    write(tmp_path / "up", {"docusaurus.config.js": config, **files})
+    site = Site.from_init(tmp_path / "new", tmp_path / "up").build()
+    assert (site.texts("/", "h1"), site.dead_links()) == ([title], [])
+    assert not [each for each in site.addresses() if "README" in each or "2025-01" in each]

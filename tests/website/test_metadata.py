@@ -81,3 +81,14 @@ def test_a_pages_markdown_has_its_links_and_includes_resolved(site):
     source = {"repo": str(folder), "format": "docusaurus"}
     site.make(source=source, llms=True, mkdocs={"site_url": "https://x.example/"}).build(strict=True)
     assert site.html("/page/index.md") == (folder / "expected.txt").read_text()
+
+
+def test_the_sites_own_llms_txt_is_kept(site):
+    source = {"format": "docusaurus", "static": True, "trusted": True}
+    site.make({"docs/a.md": "# A", "static/llms.txt": "Ours"}, source=source, llms=True).build(strict=True)
+    assert (site.html("/llms.txt"), site.html("/a/index.md")) == ("Ours", "# A\n")
+
+
+def test_a_picture_that_is_not_published_is_named(site):
+    site.make({"a.md": "# A"}, open_graph=True, open_graph_image="img/card.png")
+    assert [each["message"] for each in site.findings()] == ['"img/card.png" is not published']

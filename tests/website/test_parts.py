@@ -107,6 +107,7 @@ def test_another_theme_gets_them_too(home):
     [
         ({"top_links": [{"label": "A"}]}, 'give either "to" or "links"'),
         ({"colour": "red;"}, "colour"),
+        ({"translated": {"fr": {}}}, 'no language "fr"'),
         ({"footer_links": [{"lable": "A"}]}, 'did you mean "label"'),
     ],
 )

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from guidebook.catalog.model import Edition
 from guidebook.options import Options
+from guidebook.sources.tree import confined
 
 # No two servers or file systems agree on what to do with these.
 _UNSERVABLE = re.compile(r"[\x00-\x1f\\]")
@@ -34,6 +35,7 @@ class Addresses(Struct, frozen=True):
         )
 
     def of(self, folder: str, slug: str, is_index: bool) -> str:
+        slug = confined(slug)
         path = folder + _UNSERVABLE.sub("-", slug)
         if slug.endswith(".html"):
             return path

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from guidebook.catalog.model import Blogs, Feed, GuidePage, PostList
 from guidebook.formats.model import localized
 from guidebook.formats.posts import Blog, Post, Term
-from guidebook.sources.tree import is_below, join
+from guidebook.sources.tree import confined, is_below, join
 from guidebook.words import Words
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -132,6 +132,6 @@ class BlogBuilder:
 
     def _add_feed(self, address: str, feed: Feed) -> None:
         if dated := [name for name in feed.posts if self._result.posts[name].date]:
-            self._result.feeds[self._result.root + address] = replace(
+            self._result.feeds[self._result.root + confined(address)] = replace(
                 feed, posts=dated[: feed.blog.feed_size]
             )

@@ -45,6 +45,9 @@ _STANDALONE_URL = "{language}/{page}"
 
 def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedBodies) -> Catalog:
     options = project.options
+    for language in options.translated:
+        if not match_language(language, project.languages):
+            raise OptionError(("translated", language), f'the site has no language "{language}"')
     for part, count in (("version", len(site_sources.versions)), ("language", len(project.languages))):
         if count > 1 and f"{{{part}}}" not in options.url:
             raise OptionError(("url",), f"must contain {{{part}}}, since the site has more than one")

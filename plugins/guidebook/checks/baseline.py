@@ -87,7 +87,7 @@ class _Pages:
         self._trees = {source.tree for source in sources}
         self._newest: dict[tuple[str, str], str] = {}
         first = {source.name: source for source in reversed(sources)}
-        for source in sources:
+        for source in (each for each in sources if each.options.versioned):
             newest = first[source.name]
             pairs = [*zip(source.folders, newest.folders, strict=False)]
             if source.outline_file and newest.outline_file:

@@ -101,7 +101,7 @@ class PageComposer:
             anchors=article.anchors,
             sections=article.sections,
         )
-        if not page.versioned and (laid_out := self._laid_out(filled, page)):
+        if laid_out := self._laid_out(filled, page):
             return keyed(laid_out)
         # The article's key stands for its text, which would take long to digest.
         text = with_anchors if marked or with_anchors is not html else book.articles.key(page.guide)

@@ -45,7 +45,7 @@ class BlogPages:
         """`content` has the title as its first heading."""
         blog = self._blogs.posts[page.id].blog
         names, place = self._listed.get(blog, []), self._places.get(page.id)
-        above, end, below = content.partition("</h1>")
+        above, end, below = content.partition("</h1>") if "</h1>" in content else ("", "", content)
         return render_template(
             "guidebook/post.html",
             words=self._words,

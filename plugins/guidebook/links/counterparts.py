@@ -15,6 +15,7 @@ class Counterparts:
         self, project: Project, catalog: Catalog, editions: list[Edition], articles: Articles, moves: Moves
     ) -> None:
         self._catalog = catalog
+        self._editions = editions
         # A lineage is one page through its renames: its number by version and id, and its id by the two.
         self._lineages: dict[tuple[str, str], int] = {}
         self._ids: dict[tuple[str, int], str] = {}
@@ -41,6 +42,8 @@ class Counterparts:
             return target.home
         if found := self.same(page, edition):
             return found
+        if posts := own.blogs.lists.get(page.id):
+            return target.pages[target.blogs.list_at[posts.blog.address]]
         chapter = (
             page.place.chapter
             if page.place
@@ -49,6 +52,13 @@ class Counterparts:
         while chapter not in target.chapters:
             chapter = own.chapters[chapter].place.chapter
         return target.pages[target.chapters[chapter].index or ""]
+
+    def in_this_run(self, page: Page) -> Page:
+        """For a page of a version that is not built, the same page in one that is, if any."""
+        if not page.versioned or page.edition in self._editions:
+            return page
+        built = (each for each in self._editions if each.language == page.edition.language)
+        return next(filter(None, (self.same(page, each) for each in built)), page)
 
     def _by_name(self, edition: Edition) -> dict[str, Page]:
         if edition not in self._names:

@@ -98,6 +98,9 @@ class Linker:
             if anchor is None and not (target.kind == "guide" and self._articles[target.guide].lacks_text):
                 problems.append(self._dead_anchor(link, unquote(fragment), target, with_hint))
             fragment = fragment if anchor is None else quote(anchor, safe=":")
+        # Under `mkdocs serve`, the home page and the posts lead to the version that is served.
+        if isinstance(target, Page) and not page.versioned:
+            target = self._counterparts.in_this_run(target)
         # `?raw=true` and the like speak to the forge.
         keeps_query = not isinstance(target, File) and "://" not in link.url
         return Destination(target, (query if keeps_query else "") + (f"#{fragment}" if fragment else ""))

@@ -36,7 +36,7 @@ class SiteLinks:
         is_served = self._catalog.has_file(unquote(path)) or address_key(path) in self._redirects.by_key
         return Destination(SitePath(unquote(path).lstrip("/")), suffix) if is_served else None
 
-    def findings(self, project: Project) -> Iterator[Finding]:
+    def dead_links(self, project: Project) -> Iterator[Finding]:
         for key in ("top_links", "footer_links"):
             for where, written in _targets(getattr(project.options, key), (key,)):
                 if not self.find(written, self._catalog.default):
@@ -44,6 +44,16 @@ class SiteLinks:
                     yield Finding(
                         "broken-link", message, option_origin(project.config_file, where), subject=written
                     )
+
+    def missing_images(self, project: Project) -> Iterator[Finding]:
+        for key in ("open_graph_image", "dark_logo"):
+            if (
+                (path := getattr(project.options, key))
+                and "://" not in path
+                and not self._catalog.has_file(path)
+            ):
+                origin = option_origin(project.config_file, (key,))
+                yield Finding("missing-image", f'"{path}" is not published', origin, subject=path)
 
     def _page(self, path: str) -> Page | None:
         catalog = self._catalog

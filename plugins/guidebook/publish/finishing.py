@@ -32,9 +32,14 @@ def finish_site(
     """
     warnings: list[str] = []
     redirects, pages = hosts.redirect_files(book, host, warnings), set(written)
-    files = (
-        files | index_files(book) | feed_files(book) | (llms_files(book) if book.project.options.llms else {})
-    )
+    llms = llms_files(book) if book.project.options.llms else {}
+    # A feed or an `llms.txt` that the site brings itself is kept.
+    made = {
+        name: content
+        for name, content in (feed_files(book) | llms).items()
+        if name not in book.catalog.static
+    }
+    files = made | files | index_files(book)
     files = _with_media(files, book.media.contents, pages, warnings)
     spellings, taken = spellings_of(pages), {*pages, *files, MANIFEST, "_headers", "_redirects"}
     for name, content in redirects.items():

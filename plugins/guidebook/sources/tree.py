@@ -88,6 +88,11 @@ def join(*parts: str) -> str:
     return "" if path == "." else path
 
 
+def confined(path: str) -> str:
+    """As a browser reads it from a site's root, which no `..` leaves."""
+    return posixpath.normpath(f"/{path.lstrip('/')}").lstrip("/") if ".." in path else path
+
+
 def is_below(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(f"{folder}/")
 

@@ -66,8 +66,7 @@ def read_blog(
             if each and each.address != address
         )
         date = date_of(meta) or reader.date_of_post(meta.get("date"), guide.path)
-        safe = tuple(each if ".." not in each.address else replace(each, address="") for each in tags)
-        return replace(guide, post=Post(address, date, named_authors(meta), safe, tuple(folders)))
+        return replace(guide, post=Post(address, date, named_authors(meta), tuple(tags), tuple(folders)))
 
     pagination, has_rss = mapping(config.get("pagination")), "rss" not in _lowered(config.get("disablekinds"))
     limit = (
