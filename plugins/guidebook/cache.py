@@ -44,6 +44,10 @@ class Cache:
         self._entries = folder / "render"
         self._used: set[str] = set()
 
+    @property
+    def is_new(self) -> bool:
+        return not self._entries.exists()
+
     def key(self, *parts: object) -> str:
         return digest(_software(), msgspec.msgpack.encode(parts))
 
@@ -60,8 +64,10 @@ class Cache:
             return None
 
     def put(self, key: str, value: object) -> None:
+        self.put_packed(key, msgspec.msgpack.encode(value))
+
+    def put_packed(self, key: str, content: bytes) -> None:
         self._used.add(key)
-        content = msgspec.msgpack.encode(value)
         # A full or read-only cache slows the next build, and need not fail this one.
         with suppress(OSError), create(f"{self._entries}/{key}") as file:
             # A reader that comes in between finds the checksum wrong.

@@ -10,7 +10,10 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, TypeVar
+
+import msgspec
 
 from guidebook import environment
 from guidebook.cache import Cache
@@ -24,22 +27,32 @@ _work: ContextVar[tuple[Callable[[Any], Any], Sequence[Any]]] = ContextVar("work
 
 
 def parallel_map(
-    function: Callable[[Job], Result], jobs: Sequence[Job], *, batch: int = 1
+    function: Callable[[Job], Result],
+    jobs: Sequence[Job],
+    *,
+    batch: int = 1,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Iterator[Result]:
-    """`batch` is how many jobs are worth handing to another process."""
+    """`batch` is how many jobs are worth handing to another process. `meanwhile` is done while they work."""
     count = min(_worker_count(), len(jobs) // batch)
     if count < 2:
         yield from map(function, jobs)
         return
     pool = ProcessPoolExecutor(count, _start_method(), _start, (function, jobs))
     try:
-        yield from pool.map(_run, range(len(jobs)), chunksize=batch)
+        results = pool.map(_run, range(len(jobs)), chunksize=batch)
+        meanwhile()
+        yield from results
     except BrokenProcessPool:
         raise GuidebookError(
             "a worker process died, perhaps for lack of memory; GUIDEBOOK_JOBS=1 builds in one process"
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _always(result: object) -> bool:
+    return True
 
 
 def cached_map(
@@ -49,7 +62,7 @@ def cached_map(
     cache: Cache,
     *,
     batch: int,
-    lasts: Callable[[Result], bool] = lambda result: True,
+    lasts: Callable[[Result], bool] = _always,
     prepare: Callable[[list[Job]], None] = lambda jobs: None,
 ) -> dict[str, Result]:
     """The result for each cache key, worked out only where the cache has none, and kept if it `lasts`.
@@ -59,11 +72,40 @@ def cached_map(
     results = {key: found for key in jobs if (found := cache.get(key, kind)) is not None}
     missing = [key for key in jobs if key not in results]
     prepare(left := [jobs[key] for key in missing])
-    for key, result in zip(missing, parallel_map(function, left, batch=batch), strict=True):
-        if lasts(result):
-            cache.put(key, result)
-        results[key] = result
+    work = partial(_kept, function, cache, lasts)
+    for key, packed in zip(
+        missing, parallel_map(work, list(zip(missing, left, strict=True)), batch=batch), strict=True
+    ):
+        cache.mark_used(key)
+        results[key] = msgspec.msgpack.decode(packed, type=kind)
     return results
+
+
+def _kept(
+    function: Callable[[Job], Result], cache: Cache, lasts: Callable[[Result], bool], job: tuple[str, Job]
+) -> bytes:
+    """Packed once, for the cache and for the way back from a worker."""
+    result = function(job[1])
+    packed = msgspec.msgpack.encode(result)
+    if lasts(result):
+        cache.put_packed(job[0], packed)
+    return packed
+
+
+@contextmanager
+def on_spare_core(function: Callable[[], None]) -> Iterator[None]:
+    """For work that only saves time later. It is left undone where starting a process would cost more."""
+    context = _start_method()
+    if _worker_count() < 2 or context.get_start_method() != "fork":
+        yield
+        return
+    process = context.Process(target=function, daemon=True)
+    process.start()
+    try:
+        yield
+    finally:
+        process.kill()
+        process.join()
 
 
 def _worker_count() -> int:

@@ -5,6 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable
 
 import msgspec
+from msgspec import Struct
 
 from guidebook.book import Book
 from guidebook.options import Host
@@ -17,10 +18,24 @@ from guidebook.publish.output import LAST_FILES, SiteFolder, spellings_of
 from guidebook.sources.tree import enclosing_folders
 
 
+class OwnFiles(Struct, frozen=True):
+    """What needs only the book, and none of the editions' output."""
+
+    indexes: dict[str, bytes]
+    redirects: dict[str, bytes]
+    warnings: list[str]
+
+
+def own_files(book: Book, host: Host) -> OwnFiles:
+    warnings: list[str] = []
+    return OwnFiles(index_files(book), hosts.redirect_files(book, host, warnings), warnings)
+
+
 def finish_site(
     book: Book,
     folder: SiteFolder,
     manifest: Manifest,
+    own: OwnFiles,
     written: Iterable[str],
     files: dict[str, bytes],
     host: Host,
@@ -30,8 +45,7 @@ def finish_site(
 
     Returns warnings about redirects that had no room, and about the host's limits.
     """
-    warnings: list[str] = []
-    redirects, pages = hosts.redirect_files(book, host, warnings), set(written)
+    warnings, pages = list(own.warnings), set(written)
     llms = llms_files(book) if book.project.options.llms else {}
     # A feed or an `llms.txt` that the site brings itself is kept.
     made = {
@@ -39,10 +53,10 @@ def finish_site(
         for name, content in (feed_files(book) | llms).items()
         if name not in book.catalog.static
     }
-    files = made | files | index_files(book)
+    files = made | files | own.indexes
     files = _with_media(files, book.media.contents, pages, warnings)
     spellings, taken = spellings_of(pages), {*pages, *files, MANIFEST, "_headers", "_redirects"}
-    for name, content in redirects.items():
+    for name, content in own.redirects.items():
         if in_the_way := taken.intersection(_folders_around(name)):
             warnings.append(f"no redirect is written at /{name}, because {min(in_the_way)} is a file")
         # What the site brings itself beats a stub. Its `_redirects` has been merged into ours.

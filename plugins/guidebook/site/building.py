@@ -3,7 +3,8 @@
 import logging
 import os
 from collections.abc import Callable
-from functools import partial
+from contextlib import nullcontext
+from functools import cache, partial
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
@@ -18,7 +19,7 @@ from guidebook.compose.model import ComposedEdition
 from guidebook.formats.read_cache import ReadCache
 from guidebook.project import Project
 from guidebook.publish.assets import menus_script, stylesheet
-from guidebook.publish.finishing import finish_site
+from guidebook.publish.finishing import finish_site, own_files
 from guidebook.publish.manifest import manifest_of
 from guidebook.publish.output import LAST_FILES, SiteFolder
 from guidebook.publish.preview import detect_preview
@@ -29,8 +30,9 @@ from guidebook.site.projects import site_markdown_of
 from guidebook.site.revising import revise_editions
 from guidebook.site.runs import Run, start_run
 from guidebook.site.serving import Serving
+from guidebook.site.theming import compile_templates
 from guidebook.sources.lock import Lock, read_lock
-from guidebook.workers import rare_collections
+from guidebook.workers import on_spare_core, rare_collections
 
 log = logging.getLogger("mkdocs.plugins.guidebook")
 
@@ -48,30 +50,39 @@ def build_site(
         project = replace(project, site_url=preview.site_url)
     log.info("guidebook: reading and checking the sources")
     run = start_run(config, project, command)
-    book = _assemble(config, run, serving.read_cache if serving else None)
+    with (
+        on_spare_core(partial(compile_templates, config, project.cache))
+        if project.cache.is_new
+        else nullcontext()
+    ):
+        book = _assemble(config, run, serving.read_cache if serving else None)
     may_have_errors = bool(preview) and not project.options.preview.fail_on_errors
     # `--strict` would fail the build for anything louder.
     _log_findings(book, logging.INFO if may_have_errors and config.strict else logging.ERROR)
     if not is_served and not may_have_errors and any(each.severity == "error" for each in book.open_findings):
         raise Abort(f"guidebook: {totals(book.findings)}. `guidebook check --accept` accepts them all.")
 
-    manifest, report = manifest_of(book), None
+    manifest, report = cache(partial(manifest_of, book)), None
     if preview:
         from guidebook.publish.report.page import report_of
 
-        report = report_of(book, manifest, preview)
+        report = report_of(book, manifest(), preview)
     if serving:
         serving.watch(book)
-        book = serving.with_renames(book, manifest)
+        book = serving.with_renames(book, manifest())
     else:
         # After the report, whose baseline may be this very folder.
         folder.begin()
     for_review = is_served or bool(preview)
-    written, shared = _write_editions(book, run, composer(book, report, with_marks=for_review), folder)
+    host = "static" if is_served else project.options.host
+    # The main process makes these while the workers draw.
+    listed = cache(lambda: (manifest(), own_files(book, host)))
+    written, shared = _write_editions(
+        book, run, composer(book, report, with_marks=for_review), folder, listed
+    )
     styles = stylesheet(for_review, brand_of(project.options))
     shared.update([styles, *[menus_script()] * (len(book.editions) > 1)])
-    host = "static" if is_served else project.options.host
-    for warning in finish_site(book, folder, manifest, written, shared, host, bool(preview)):
+    for warning in finish_site(book, folder, *listed(), written, shared, host, bool(preview)):
         log.warning(f"guidebook: {warning}")
     if not (serving and serving.is_running):
         project.cache.prune()
@@ -94,14 +105,18 @@ def _assemble(config: MkDocsConfig, run: Run, read_cache: ReadCache | None, lock
 
 
 def _write_editions(
-    book: Book, run: Run, compose: Callable[[Edition], ComposedEdition], folder: SiteFolder
+    book: Book,
+    run: Run,
+    compose: Callable[[Edition], ComposedEdition],
+    folder: SiteFolder,
+    meanwhile: Callable[[], object],
 ) -> tuple[list[str], dict[str, bytes]]:
     """The names of the files that are written, and the files that are still to be."""
     # The leading edition's files win over the others', and it takes longest.
     editions = sorted(book.editions, key=lambda edition: edition != leading_edition(book))
     written: list[str] = []
     shared: dict[str, bytes] = {}
-    results = run.for_each(partial(_write_edition, run, compose, folder), editions)
+    results = run.for_each(partial(_write_edition, run, compose, folder), editions, meanwhile)
     for number, (edition, (drawn, cache_key)) in enumerate(zip(editions, results, strict=True), 1):
         show_new(drawn.logs, run.logged)
         if drawn.failed:

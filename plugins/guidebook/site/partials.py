@@ -26,6 +26,8 @@ _SPARE_PLACES = (
     ("footer", ("(?=</footer>)", "(?=</body>)")),
     ("notice", (r"<article\b[^>]*>", '<[^<>]*role="main"[^>]*>', "<body[^>]*>")),
 )
+# Stands for the way to the site's root, so that pages of every depth can share an item of the navigation.
+_ROOT = "<!--root-->"
 _INDENTATION = re.compile(r"\n\s+")
 
 
@@ -168,14 +170,13 @@ class Partials:
             )
         return self._reused["words", language]  # type: ignore[no-any-return]
 
-    def nav_items(
-        self, render: Callable[..., str], items: Sequence[Any], path: str, parent: Any = None
-    ) -> str:
-        """At one depth, a chapter has one look for readers who are in it, and one for those who are not.
+    def nav_items(self, render: Callable[..., str], items: Sequence[Any], path: str) -> str:
+        """`render` leaves `CHILDREN` where a chapter's items go."""
+        return self._nav_items(render, items, path, None).replace(_ROOT, self.root)
 
-        `render` leaves `CHILDREN` where a chapter's items go.
-        """
-        known = self._reused.setdefault((path, self.root, bool(parent and parent.active)), {})
+    def _nav_items(self, render: Callable[..., str], items: Sequence[Any], path: str, parent: Any) -> str:
+        """A chapter has one look for readers who are in it, and one for those who are not."""
+        known = self._reused.setdefault((path, bool(parent and parent.active)), {})
         parts, leader = [], parent and self._index_of(parent)
         for number, item in enumerate(items, 1):
             if item is leader:
@@ -186,12 +187,15 @@ class Partials:
             place, index = f"{path}_{number}", self._index_of(item)
             is_chapter = item.active and item.is_section
             key = (id(item), bool(index and index.active)) if is_chapter else id(item)
-            html = known[key][0] if is_chapter and key in known else render(item, place, parent, index)
+            if is_chapter and key in known:
+                html = known[key][0]
+            else:
+                html = render(item, place, parent, index).replace(f' href="{self.root}', f' href="{_ROOT}')
             # The item is kept too, so that no other object can come to have its id.
             if is_chapter:
                 known[key] = html, item
             if self.CHILDREN in html:
-                html = html.replace(self.CHILDREN, self.nav_items(render, item.children, place, item))
+                html = html.replace(self.CHILDREN, self._nav_items(render, item.children, place, item))
             if not item.active:
                 known[key] = html, item
             parts.append(html)

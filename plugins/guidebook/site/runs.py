@@ -37,10 +37,19 @@ class Run(Struct, frozen=True, kw_only=True):
     # What editions have logged, so that a message that each of them gives is shown once.
     logged: set[Record] = set()
 
-    def for_each(self, function: Callable[[Edition], T], editions: Sequence[Edition]) -> Iterator[T]:
+    def for_each(
+        self,
+        function: Callable[[Edition], T],
+        editions: Sequence[Edition],
+        meanwhile: Callable[[], object] = lambda: None,
+    ) -> Iterator[T]:
         """In processes or one after another, and never in threads, because plugins keep state."""
         # Under `serve`, starting a worker takes longer than the few editions do.
-        return map(function, editions) if self.command == "serve" else parallel_map(function, editions)
+        return (
+            map(function, editions)
+            if self.command == "serve"
+            else parallel_map(function, editions, meanwhile=meanwhile)
+        )
 
     @contextmanager
     def edition_config(self) -> Iterator[tuple[MkDocsConfig, list[Record]]]:

@@ -2,6 +2,7 @@
 
 import marshal
 import re
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -27,6 +28,14 @@ _UNCHANGING = """
 """
 
 
+_ON_EVERY_PAGE = """
+    theme/base base main 404 theme/partials/header partials/nav partials/toc partials/footer partials/content
+    partials/source-file partials/actions partials/feedback partials/tags partials/icons partials/header
+    partials/languages/en theme/partials/search theme/partials/palette guidebook/head guidebook/menus
+    guidebook/banners guidebook/notice-text
+"""
+
+
 def prepare_theme(config: MkDocsConfig, edition: ComposedEdition, partials: Partials, cache: Cache) -> None:
     config.update(edition.frame.settings)
     if internals.is_material(config.theme):
@@ -36,13 +45,28 @@ def prepare_theme(config: MkDocsConfig, edition: ComposedEdition, partials: Part
         config.extra.pop("version", None)
 
     def prepare(environment: jinja2.Environment) -> None:
-        environment.loader = _Loader(config, partials)
-        environment.bytecode_cache = _Compiled(cache)
-        environment.filters["url"] = _url
+        _add_templates(environment, config, cache, partials.may_reuse)
         internals.quicken(environment, config)
         environment.globals["guidebook"] = partials
 
     internals.use_environment(config.theme, prepare)
+
+
+def compile_templates(config: MkDocsConfig, cache: Cache) -> None:
+    """Into the cache, so that the editions' workers need not each do it. They report any fault."""
+    environment = config.theme.get_env()
+    _add_templates(environment, config, cache, True)
+    for name in _ON_EVERY_PAGE.split():
+        with suppress(jinja2.TemplateError, OSError, ValueError):
+            environment.get_template(f"{name}.html")
+
+
+def _add_templates(
+    environment: jinja2.Environment, config: MkDocsConfig, cache: Cache, may_reuse: bool
+) -> None:
+    environment.loader = _Loader(config, may_reuse)
+    environment.bytecode_cache = _Compiled(cache)
+    environment.filters["url"] = _url
 
 
 def _prepare_material(config: MkDocsConfig, edition: ComposedEdition, partials: Partials) -> None:
@@ -71,7 +95,7 @@ def _prepare_material(config: MkDocsConfig, edition: ComposedEdition, partials: 
 class _Loader(jinja2.ChoiceLoader):
     """The site's templates, then Guidebook's, then the theme's. `theme/NAME` is always the theme's own."""
 
-    def __init__(self, config: MkDocsConfig, partials: Partials) -> None:
+    def __init__(self, config: MkDocsConfig, may_reuse: bool) -> None:
         self._folders = config.theme.dirs
         own = [folder for folder in self._folders if folder == config.theme.custom_dir]
         theme = jinja2.FileSystemLoader([folder for folder in self._folders if folder not in own])
@@ -79,7 +103,7 @@ class _Loader(jinja2.ChoiceLoader):
             jinja2.PrefixLoader({"guidebook": jinja2.FileSystemLoader(FOLDER / "guidebook")})
         ]
         if internals.is_material(config.theme):
-            names = (f"partials/{name}.html" for name in _UNCHANGING.split() if partials.may_reuse)
+            names = (f"partials/{name}.html" for name in _UNCHANGING.split() if may_reuse)
             ours.append(
                 jinja2.DictLoader({name: f'{{{{ guidebook.once("theme/{name}") }}}}' for name in names})
             )
