@@ -61,7 +61,8 @@ def test_a_translation_gives_only_what_differs(home):
     ],
 )
 def test_a_mistake_is_named_at_its_line(home, old, new, line):
-    [found] = home(HOME.replace(old, new)).lines()
+    translation = {} if "card:" in new else {"content/index.zh.md": "这段文字写在标题区域的下方。"}
+    [found] = home(HOME.replace(old, new), translation).lines()
     assert found.startswith(line)
 
 

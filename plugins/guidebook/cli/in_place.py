@@ -58,7 +58,7 @@ def netlify_changes(file: Path, site_dir: str) -> Iterator[str]:
     contexts = {f"context.{name}": mapping(each) for name, each in mapping(settings.get("context")).items()}
     for table, values in ({"build": mapping(settings.get("build"))} | contexts).items():
         command, publish = str(values.get("command", "")), str(values.get("publish", "")).strip("./")
-        if "mkdocs" not in command and (command or table == "build"):
+        if "mkdocs build" not in command and (command or table == "build"):
             yield f'in netlify.toml, set command = "mkdocs build" under [{table}]'
         if publish != site_dir and (publish or table == "build"):
             yield f'in netlify.toml, set publish = "{site_dir}" under [{table}]'

@@ -48,12 +48,14 @@ class EditionMenus:
     def _choices(self, page: Page, labels: dict[Edition, str]) -> list[Choice]:
         if len(labels) < 2:
             return []
-        return [
-            Choice(
-                label, self._address(page, each), each.language, each == self._edition, self._has(page, each)
+        choices = []
+        for edition, label in labels.items():
+            same = self._book.counterparts.same(page, edition)
+            address = encoded(same.address) if same and page.versioned else self._address(page, edition)
+            choices.append(
+                Choice(label, address, edition.language, edition == self._edition, same is not None)
             )
-            for each, label in labels.items()
-        ]
+        return choices
 
     def _banner(self, page: Page) -> Notice | None:
         catalog, version = self._book.catalog, self._edition.version

@@ -27,30 +27,29 @@ def parts_of_page(page: GuidePage) -> Parts | None:
 
 
 def part_problems(page: GuidePage, catalog: Catalog) -> Iterator[Problem]:
-    try:
-        sections = parts_of(page.guide, page.original).sections if _has_parts(page) else []
-    except TextError as error:
-        message = f"the hero and the sections are left out: {error.message}"
-        yield Problem("page-unreadable", message, _line_of("sections:", page.guide), subject="sections")
+    def problem(code: str, message: str, written: str) -> Problem:
+        line, file = _place_of(written, page)
+        return Problem(code, message, line, include=file, subject=written)
+
+    if not _has_parts(page):
         return
-    for name in (card.icon for each in sections for card in each.cards if card.icon):
-        if not icon_named(name):
-            yield Problem(
-                "front-matter", f'the theme has no icon "{name}"', _line_of(name, page.guide), subject=name
-            )
-    blogs = (
-        {each.blog.address for each in catalog.editions[page.edition].blogs.lists.values()}
-        if sections
-        else ()
-    )
-    for each in sections:
-        if each.posts and not (blogs if each.blog is None else each.blog.strip("/") in blogs):
-            message = f'there is no blog at "{each.blog}"' if each.blog else "the site has no blog"
-            yield Problem("front-matter", message, _line_of("posts:", page.guide), subject="posts")
+    try:
+        sections = parts_of(page.guide, page.original).sections
+    except TextError as error:
+        yield problem(
+            "page-unreadable", f"the hero and the sections are left out: {error.message}", "sections:"
+        )
+        return
+    blogs = {each.blog.address for each in catalog.editions[page.edition].blogs.lists.values()}
+    for section in sections:
+        for name in (card.icon for card in section.cards if card.icon and not icon_named(card.icon)):
+            yield problem("front-matter", f'the theme has no icon "{name}"', name)
+        if section.posts and not (blogs if section.blog is None else section.blog.strip("/") in blogs):
+            where = f' at "{section.blog}"' if section.blog else ""
+            yield problem("front-matter", f"the site has no blog{where}", "posts:")
 
 
-def front_matter_links(page: GuidePage, catalog: Catalog, has_open_graph: bool) -> list[Link]:
-    """Their lines count from the body's first, like an article's."""
+def front_matter_links(page: GuidePage, catalog: Catalog, has_open_graph: bool) -> Iterator[Link]:
     guide, urls = page.guide, dict[str, bool]()
     if (guide.post or has_open_graph) and (image := image_of(guide)):
         urls[image] = True
@@ -58,18 +57,23 @@ def front_matter_links(page: GuidePage, catalog: Catalog, has_open_graph: bool) 
         urls |= {each.image: True for each in post.authors if each.image}
     if parts := parts_of_page(page):
         urls |= dict(parts.urls())
-    # Unlike the text, front matter has not been cleaned.
-    return [Link(url, _line_of(url, guide), is_image) for url, is_image in urls.items() if _is_address(url)]
+    for url, is_image in urls.items():
+        # Unlike the text, front matter has not been cleaned.
+        if re.match(r"(?i)https?://|mailto:|pathname://|[^:]*(?:[/?#]|$)", url):
+            line, file = _place_of(url, page)
+            yield Link(url, line, is_image, file)
 
 
 def _has_parts(page: GuidePage) -> bool:
     return not page.versioned and any(has_parts(each) for each in (page.guide, page.original) if each)
 
 
-def _is_address(url: str) -> bool:
-    return bool(re.match(r"(?i)https?://|mailto:|pathname://|[^:]*(?:[/?#]|$)", url))
-
-
-def _line_of(written: str, guide: Guide) -> int:
-    text = guide.source.tree.read(guide.path).decode(errors="replace")
-    return line_at(text, max(text.find(written), 0)) - guide.first_line + 1
+def _place_of(written: str, page: GuidePage) -> tuple[int, str]:
+    """Its line and file, as an article has them. A translation may have taken it from its original."""
+    own = page.guide
+    for guide in (each for each in (own, page.original) if each and each.source is own.source):
+        text = guide.source.tree.read(guide.path).decode(errors="replace")
+        if written in text:
+            line = line_at(text, text.index(written))
+            return (line - guide.first_line + 1, "") if guide.path == own.path else (line, f"/{guide.path}")
+    return 2 - own.first_line, ""

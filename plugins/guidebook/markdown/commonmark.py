@@ -26,6 +26,8 @@ from guidebook.text import line_at
 _TOO_DEEP = f"it is nested more than {limits.PAGE_NESTING} levels deep"
 # Found before parsing, which would read such a line once for every level.
 _DEEP_LINE = re.compile(rf"^(?: *+(?:>|[-+*] |\d{{1,9}}[.)] )){{{5 * limits.PAGE_NESTING}}}", re.M)
+# Where an inline rule of ours can start. The library would try them all at each `w`, `-`, `=` and so on.
+_INLINE_START = re.compile(r"[\n\\`*_~\[\]!<&{$@:w](?:(?<!w)|(?=ww\.))")
 
 
 def render_commonmark(md: MarkdownIt, context: RenderContext, text: str, **env: Any) -> str:
@@ -38,6 +40,7 @@ def gfm_parser() -> MarkdownIt:
     """The syntax of the GitHub Flavored Markdown specification, with the library's plain markup."""
     options = {"maxNesting": limits.PAGE_NESTING, "strikethrough_single_tilde": True, "tasklists": True}
     md = MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).use(autolinks)
+    md.inline.terminator_re = _INLINE_START
     md.add_render_rule("s_open", lambda *_: "<del>")
     md.add_render_rule("s_close", lambda *_: "</del>")
     return md

@@ -1,6 +1,7 @@
 """A page's text for the search index."""
 
 import re
+from functools import lru_cache
 from html import escape, unescape
 
 from guidebook.markdown.model import Section
@@ -35,8 +36,12 @@ def plain_text(html: str) -> str:
 
 def with_word_breaks(text: str) -> str:
     """Chinese has no spaces, and the search in the browser finds only whole words."""
-    if text.isascii() or not _HAN.search(text):
-        return text
+    return text if text.isascii() or not _HAN.search(text) else _cut(text)
+
+
+# The versions of a page repeat most of its sections.
+@lru_cache(maxsize=512)
+def _cut(text: str) -> str:
     import rjieba
 
     return _HAN.sub(lambda run: WORD_BREAK.join(["", *rjieba.cut(run[0]), ""]), text).strip(WORD_BREAK)

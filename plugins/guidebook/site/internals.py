@@ -1,5 +1,7 @@
 """Every use of what MkDocs or Material keep to themselves. Each says so when it no longer fits."""
 
+from __future__ import annotations
+
 import json
 import logging
 import os
@@ -10,19 +12,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import FunctionType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 from mkdocs.commands.build import build
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.livereload import LiveReloadServer
 from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
 from mkdocs.theme import Theme
 from mkdocs.utils import get_themes
-from watchdog.observers.polling import PollingObserverVFS
 
 from guidebook.errors import GuidebookError
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
+
 
 # The events that the main build keeps for other plugins. The rest happen in each edition's build.
 _MAIN_EVENTS = ("startup", "shutdown", "serve", "config", "pre_build", "build_error")
@@ -158,6 +162,7 @@ class _QuickContext(jinja2.runtime.Context):
 
 def watch_through_absence(server: LiveReloadServer) -> None:
     """MkDocs stops watching a path for good when it is missing for a moment, as on another branch."""
+    from watchdog.observers.polling import PollingObserverVFS
 
     def status(path: str) -> os.stat_result:
         try:

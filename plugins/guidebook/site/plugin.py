@@ -6,11 +6,10 @@ import importlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
-from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
 
@@ -24,6 +23,9 @@ from guidebook.site.plugins import SEARCH_PLUGINS, leave_to_editions, refuse_unf
 from guidebook.site.projects import config_file_of, project_of
 from guidebook.site.serving import Serving
 from guidebook.text import one_line
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
 
 
 class CannotBuild(Abort):
@@ -94,7 +96,7 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
             with suppress(OSError):
                 self._folder.begin()
 
-    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
+    def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: Any) -> None:
         if self._serving:
             with _as_message():
                 self._serving.start(server)

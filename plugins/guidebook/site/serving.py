@@ -1,8 +1,10 @@
 """What `mkdocs serve` keeps from one build to the next."""
 
-from pathlib import Path
+from __future__ import annotations
 
-from mkdocs.livereload import LiveReloadServer
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 from msgspec.structs import replace
 
 from guidebook.book import Book
@@ -13,6 +15,9 @@ from guidebook.publish.diff import compare
 from guidebook.publish.manifest import Manifest
 from guidebook.site.internals import reload_error_pages, watch_through_absence
 from guidebook.site.watching import watched_paths
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
 
 
 class Serving:

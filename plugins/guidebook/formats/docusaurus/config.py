@@ -105,7 +105,12 @@ def read_site(reader: Reader, path: str) -> Site:
 
 
 def plugin_for(tree: Tree, site: Site, path: str) -> DocsPlugin:
-    if path == site.root and tree.is_folder(site.plugins[0].folder):
+    is_blog_only = (
+        site.file
+        and not plugin_options(site.config, "content-docs", "docs")
+        and tree.is_folder(join(path, "blog"))
+    )
+    if path == site.root and (tree.is_folder(site.plugins[0].folder) or is_blog_only):
         return site.plugins[0]
     name = posixpath.basename(path)
     undeclared = {"id": name, "path": posixpath.relpath(path or ".", site.root or "."), "routeBasePath": name}

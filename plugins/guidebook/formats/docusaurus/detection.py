@@ -46,7 +46,7 @@ def detect(reader: Reader, path: str) -> Detected | None:
                 tasks.append(f"give the docs plugin {plugin.id} a site of its own: its releases are left out")
     options: dict[str, Any] = {
         "languages": site.locales,
-        "url": join("{language}", main.route, "{version}/{page}"),
+        "url": join("{language}", main.route if tree.is_folder(main.folder) else "", "{version}/{page}"),
     }
     held = held_versions(tree, main)
     last = last_version(main, held)
