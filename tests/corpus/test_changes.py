@@ -93,7 +93,7 @@ def test_hugo_addresses_lead_to_the_same_pages_in_docusaurus(corpus, checkout, t
     pages = [
         page
         for page in json.loads((old.out / "guidebook-manifest.json").read_text())["pages"]
-        if "digest" in page
+        if "digest" in page and page["id"] != "~/index"
     ]
     git(folder, "switch", "master")
     new = Site.from_init(tmp_path / "new", folder, "--default-version", "current")

@@ -169,7 +169,7 @@ def test_the_sites_own_posts(own):
             "index.md": "# News\n\nFrom us.",
             "2025-01-02-a.md": "\ufeff---\r\nTags: Big news\r\nauthors: [Ops, {name: Dev, url: 'javascript:x()'}]\r\nimage: c.png\r\n---\r\n# First\r\n".encode(),
             "2025-01-02-a.zh.md": "# 第一",
-            "b.md": post("Second", "2025-2-3"),
+            "b.md": post("Second", "'2025-2-3 8:30:00 +00:00'"),
             "c.png": PNG,
             "d.md": post("Draft", "2025-03-01", "draft: true"),
         },

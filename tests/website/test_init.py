@@ -119,11 +119,12 @@ def test_a_checkout_that_it_is_not_run_in_is_not_trusted(tmp_path):
 
 
 def test_hugos_content_stays_hugos(in_place):
-    site, _ = in_place("hugo")
+    site, output = in_place("hugo")
+    assert "in pages/index.md, which takes the place of content/_index.md" in output
     config = yaml.safe_load(site.config_file.read_text())
     assert (config["docs_dir"], config["copyright"]) == ("pages", "© The millers")
     assert not (site.path / "content/index.md").exists()
-    assert site.hrefs("/about/", ".gb-top a") == ["/docs/", "/blog/"]
+    assert site.hrefs("/about/", ".gb-top a") == ["/docs/", "/blog/", "/about/"]
     assert site.texts("/", ".gb-hero .gb-lead") == ["Flour from wind"]
     assert (site.findings("--all"), site.dead_links()) == ([], [])
 

@@ -11,6 +11,7 @@ from guidebook.catalog.model import Blogs, Feed, GuidePage, PostList
 from guidebook.formats.model import localized
 from guidebook.formats.posts import Blog, Post, Term
 from guidebook.sources.tree import confined, is_below, join
+from guidebook.text import humanize
 from guidebook.words import Words
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -95,8 +96,9 @@ class BlogBuilder:
             address for post in listed.values() for address in {each.address for each in post.tags}
         )
         for address in blog.tag_lists:
-            if terms := [(tag, counts[name]) for name, tag in tags.items() if is_below(name, address)]:
-                title = self._words["categories" if address.endswith("categories") else "tags"]
+            if terms := [(tag, counts[each]) for each, tag in tags.items() if is_below(each, address)]:
+                name = address.rpartition("/")[2]
+                title = self._words[name] if name in ("tags", "categories", "authors") else humanize(name)
                 self._add(address, kind="tags", blog=blog, title=title, terms=terms)
         if blog.author_list and (authors := blog.authors.get(self._language)):
             counts = Counter(

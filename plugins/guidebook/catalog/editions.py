@@ -107,7 +107,8 @@ class _EditionBuilder:
 
     def build(self, merged: Merged, arrangement: Arrangement) -> Contents:
         # A README comes last, because it yields its folder's address to any other page.
-        for name in sorted(merged.pages, key=lambda name: (is_readme(name), name)):
+        own = {name for name, page in merged.pages.items() if _is_own_standalone(page.first)}
+        for name in sorted(merged.pages, key=lambda name: (name not in own, is_readme(name), name)):
             self._add_page(name, merged.pages[name], arrangement.places.get(name))
         root = self._addresses.language_root(self._edition.language)
         blogs = self._add_blogs(root)
@@ -171,7 +172,11 @@ class _EditionBuilder:
         )
         if is_readme(name) and self._holder(page):
             page = replace(page, **self._where(name, pattern, join(slug, "README"), False, versioned))
-        if holder := self._holder(page):
+        holder = self._holder(page)
+        if holder and holder.kind == "guide" and _is_own_standalone(holder.guide) and not guide.source.is_own:
+            # That is how a site replaces upstream's home page.
+            return
+        if holder:
             other = holder.guide.path if holder.kind == "guide" else f"a chapter of {holder.edition}"
             self._conflict(guide, f"{other} has its address too, or one that differs only in case")
         elif page.address.split("/")[0] in _RESERVED:
@@ -251,6 +256,10 @@ class _EditionBuilder:
             editions=(str(self._edition),),
         )
         self._catalog.findings.append(finding)
+
+
+def _is_own_standalone(guide: Guide) -> bool:
+    return guide.source.is_own and not guide.source.options.versioned and not guide.post
 
 
 def _check_chapter_options(catalog: Catalog, project: Project) -> None:

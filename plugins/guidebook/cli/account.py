@@ -43,7 +43,7 @@ def account(book: Book, components: dict[str, Component]) -> Iterator[str]:
         yield f"Accepted {counted(len(book.findings), 'finding')}; `guidebook check --all` lists them."
 
 
-def to_do(book: Book, detected: Detected, has_new_home: bool) -> Iterator[str]:
+def to_do(book: Book, detected: Detected) -> Iterator[str]:
     project = book.project
     yield from detected.tasks
     if not detected.site_url:
@@ -56,8 +56,8 @@ def to_do(book: Book, detected: Detected, has_new_home: bool) -> Iterator[str]:
         yield f"set `trusted: true` on the source if it is yours, to publish {paths}"
     if project.options.host == "static" and any(each.code == "redirect-unusable" for each in book.findings):
         yield "set `host`, without which some redirects are left out"
-    if has_new_home:
-        yield f"make the home page your own, in {project.docs_dir.name}/index.md"
+    if detected.identity and not detected.identity.logo:
+        yield "set the theme's `logo`: none was found among the static files"
     if detected.identity:
         site = project.site_dir.name
         yield f"build both sites, and run `guidebook diff OLD {site}` to see each address that would die"

@@ -27,12 +27,24 @@ _ICONS = (
 )
 
 
+def page_at_root(book: Book) -> Page | None:
+    return book.catalog.page_at("/") or book.catalog.page_at(book.catalog.default.language)
+
+
 def home_pages(book: Book, identity: Identity) -> dict[str, str]:
-    """By their names in `docs_dir`. None for a site that has a page at its root."""
-    catalog = book.catalog
-    front = catalog.editions[catalog.default].front
-    is_at_root = front.address.removesuffix("index.html") in ("", f"{catalog.default.language}/")
-    if is_at_root and (front.kind == "guide" or front.id in catalog.editions[catalog.default].blogs.lists):
+    """By their names in `docs_dir`. None for a site whose root has a page that can stay."""
+    catalog, page = book.catalog, page_at_root(book)
+    if page and page.id in catalog.editions[catalog.default].blogs.lists:
+        return {}
+    # One that is empty, or made of components, has its look from upstream's theme.
+    if (
+        page
+        and page.kind == "guide"
+        and (
+            page.guide.source.is_own
+            or (page.guide.body.strip() and not book.articles.component_uses(page.guide))
+        )
+    ):
         return {}
     files = {}
     for language in catalog.languages:
@@ -45,7 +57,7 @@ def _front_matter(book: Book, identity: Identity, language: str) -> dict[str, An
     project, catalog = book.project, book.catalog
     contents, words = catalog.editions[Edition(catalog.default.version, language)], words_for(language, {})
     navigation = Navigation(contents, project, book.articles.title)
-    items = [each for each in navigation.items if each.page]
+    items = [each for each in navigation.items if each.page and each.page is not contents.front]
     chapters = ([each for each in items if each.children] or items)[:_CARDS]
     buttons = [{"label": words["get_started"], "to": _link(book, _first_guide(items[0]))}] if items else []
     buttons += (

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from guidebook.book import Book
 from guidebook.cache import Cache, cache_folder
+from guidebook.catalog.model import Page
 from guidebook.checks.baseline import write_baseline
 from guidebook.cli.account import account, listed, to_do
 from guidebook.cli.configuration import Choices, configuration
-from guidebook.cli.home_page import home_pages
+from guidebook.cli.home_page import home_pages, page_at_root
 from guidebook.cli.host_setup import HOSTS, host_files, host_options, production_branches
 from guidebook.cli.in_place import (
     extend_gitignore,
@@ -144,6 +145,7 @@ def _write_site(
         raise GuidebookError(
             f"found no Markdown pages in {without_credentials(place['repo'])}; name their folder with --path"
         )
+    former_home = page_at_root(book)
     if own_files := _own_files(book, detected):
         _write_new(folder / choices.docs_dir, own_files, quietly=True)
         book = _first_book(folder, text, place["repo"], Lock(tuple(book.pins)))
@@ -163,7 +165,13 @@ def _write_site(
         )
     for line in account(book, components):
         click.echo(line)
-    return host, [*to_do(book, detected, "index.md" in own_files), *undated(book, lock)]
+    return host, [*_home_tasks(book, own_files, former_home), *undated(book, lock), *to_do(book, detected)]
+
+
+def _home_tasks(book: Book, own_files: dict[str, str], former: Page | None) -> list[str]:
+    task = f"make the home page your own, in {book.project.docs_dir.name}/index.md"
+    replaced = f", which takes the place of {former.guide.path}" if former and former.kind == "guide" else ""
+    return [task + replaced] if "index.md" in own_files else []
 
 
 def _first_book(folder: Path, text: str, repo: str, lock: Lock) -> Book:

@@ -47,7 +47,7 @@ def own_sources(project: Project) -> list[SourceVersion]:
         ),
         SourceVersion(
             tree=tree,
-            options=replace(options, versioned=False),
+            options=replace(options, versioned=False, replace=True),
             guides=[each for each in standalone if not (each.post and is_true(each.meta.get("draft")))],
             folders=("",),
             links=links,

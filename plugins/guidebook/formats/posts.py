@@ -88,7 +88,8 @@ def moment_of(value: object) -> datetime | None:
     """An ISO date, with or without a time. Without a zone, it is UTC."""
     text = str(value).strip().replace(" +", "+").replace(" -", "-").removesuffix(" UTC")
     if day := re.match(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)", text):
-        text = f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{text[day.end() :]}"
+        time = re.sub(r"^[ T]+(\d):", r"T0\1:", text[day.end() :])
+        text = f"{day[1]}-{day[2]:0>2}-{day[3]:0>2}{time}"
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:

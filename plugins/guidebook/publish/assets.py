@@ -37,9 +37,12 @@ def _shades(written: str) -> dict[str, str]:
         shades = (colours.over(towards, step / 50, colour) for step in range(51))
         return next(each for each in shades if colours.contrast(each, page) >= _CONTRAST)
 
+    light = readable(colours.WHITE, colours.BLACK)
+    # A button keeps a bright colour, with dark text. Any other is made dark enough for white.
+    button = colour if colours.contrast(colour, colours.WHITE) < 3 else light
     return {
-        "brand": colours.css(colour),
-        "on_brand": colours.css(colours.legible(colours.WHITE, colour)),
-        "light": colours.css(readable(colours.WHITE, colours.BLACK)),
+        "brand": colours.css(button),
+        "on_brand": colours.css(colours.legible(colours.WHITE, button)),
+        "light": colours.css(light),
         "dark": colours.css(readable(colours.SLATE, colours.WHITE)),
     }

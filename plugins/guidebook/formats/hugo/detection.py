@@ -41,7 +41,7 @@ def detect(reader: Reader, path: str) -> Detected | None:
     else:
         tasks.append(f"set `blog`, `static` or `standalone_pages` to publish the site outside {path}")
     title, url = text_of(site.config.get("title")), site_url_of(site.config.get("baseurl"))
-    identity = read_identity(reader.tree, site) if path == root else None
+    identity = read_identity(reader, site) if path == root else None
     folders = tuple(site.content.values())
     return Detected({"website": source}, options, title, url, tasks, SIDEBAR_THEME, identity, folders, root)
 

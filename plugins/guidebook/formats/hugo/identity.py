@@ -5,16 +5,22 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from guidebook.formats.hugo.config import Site, enabled_languages
+from guidebook.formats.front_matter import split_page
+from guidebook.formats.hugo.addresses import address_of
+from guidebook.formats.hugo.config import Site, enabled_languages, lowered
+from guidebook.formats.hugo.content import content_files
+from guidebook.formats.hugo.publishing import is_published
 from guidebook.formats.identity import colour_in, file_address, link_option, link_target, web_url
 from guidebook.formats.model import Identity, Localized
-from guidebook.sources.tree import Tree, join
+from guidebook.formats.reader import Reader
+from guidebook.sources.tree import join
 from guidebook.values import mapping, number, sequence, text_of
 
 _STYLES = ("assets/scss/_variables_project.scss", "assets/scss/_variables.scss")
 
 
-def read_identity(tree: Tree, site: Site) -> Identity:
+def read_identity(reader: Reader, site: Site) -> Identity:
+    tree = reader.tree
     config, params = site.config, mapping(site.config.get("params"))
     settings = {code: site.settings[code] for code in enabled_languages(site)}
 
@@ -47,8 +53,8 @@ def read_identity(tree: Tree, site: Site) -> Identity:
         favicon=static_file(params.get("favicon"), "favicon.ico", "favicons/favicon.ico", "favicon.png"),
         image=static_file(*sequence(params.get("images"))),
         colour=colour_in(tree, (join(site.root, each) for each in _STYLES), "$primary"),
-        top_links=list(_menu(site, "main")),
-        footer_links=list(_menu(site, "footer")),
+        top_links=list(_links(_entries(reader, site, "main"))),
+        footer_links=list(_links(_entries(reader, site, "footer"))),
         repo_url=web_url(params.get("github_project_repo") or params.get("github_repo")),
         social_urls=list(filter(None, map(web_url, social))),
         analytics=tag if isinstance(tag, str) and re.fullmatch(r"G-(?!0+$)\w+", tag) else None,
@@ -64,14 +70,33 @@ def _copyright(settings: dict[str, Any]) -> str | None:
     return holders and (holders if re.search("©|&copy;|(?i:copyright)", holders) else f"© {year} {holders}")
 
 
-def _menu(site: Site, name: str, parent: str | None = None) -> Iterator[dict[str, Any]]:
+def _entries(reader: Reader, site: Site, menu: str) -> dict[str, list[dict[str, Any]]]:
+    """By language: those of the configuration, and those that sections and top pages give themselves."""
+    entries = {code: list(site.menus(code).get(menu, [])) for code in enabled_languages(site)}
+    for file in content_files(reader, site, "", lambda name: name.count("/") < 2):
+        meta = lowered(split_page(reader.tree.read(file.path)).meta)
+        menus = meta.get("menus") or meta.get("menu")
+        if menu in (menus if isinstance(menus, dict) else sequence(menus)) and is_published(
+            meta, site.config
+        ):
+            url = meta.get("url") or f"/{address_of(file.name, None, meta, {})}"
+            own = {
+                "name": meta.get("linktitle") or meta.get("title"),
+                "weight": meta.get("weight"),
+                "url": url,
+            }
+            entries[file.code].append(own | mapping(mapping(menus).get(menu)))
+    return entries
+
+
+def _links(every: dict[str, list[dict[str, Any]]], parent: str | None = None) -> Iterator[dict[str, Any]]:
     """Entries of other languages are matched by their identifiers, or else by their places."""
     menus = {
         code: sorted(
-            (each for each in site.menus(code).get(name, []) if text_of(each.get("parent")) == parent),
+            (each for each in own if text_of(each.get("parent")) == parent),
             key=lambda each: number(each.get("weight")) or 0,
         )
-        for code in enabled_languages(site)
+        for code, own in every.items()
     }
     default, entries = next(iter(menus.items()), ("", []))
     for place, entry in enumerate(entries):
@@ -83,6 +108,6 @@ def _menu(site: Site, name: str, parent: str | None = None) -> Iterator[dict[str
         }
         labels = {code: label for code, each in twins.items() if (label := text_of(each.get("name")))}
         own_name = key or text_of(entry.get("name"))
-        inner = list(_menu(site, name, own_name)) if own_name and not parent else []
+        inner = list(_links(every, own_name)) if own_name and not parent else []
         if labels and (inner or target):
             yield link_option(labels, default, **({"links": inner} if inner else {"to": target}))

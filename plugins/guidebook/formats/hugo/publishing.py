@@ -9,6 +9,7 @@ from guidebook.formats.front_matter import split_page
 from guidebook.formats.globs import glob_matcher
 from guidebook.formats.hugo.config import Site, lowered
 from guidebook.formats.hugo.content import ContentFile
+from guidebook.formats.posts import moment_of
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import below, enclosing_folders, is_below, join
 from guidebook.values import is_true, mapping, merged, sequence
@@ -91,13 +92,7 @@ def unreadable_dates(meta: dict[str, Any]) -> list[str]:
 def date_of(
     meta: dict[str, Any], keys: tuple[str, ...] = ("date", *_PUBLISH_DATES, "lastmod")
 ) -> datetime | None:
-    for key in filter(meta.get, keys):
-        try:
-            date = datetime.fromisoformat(str(meta[key]).replace(" +", "+").replace(" -", "-"))
-        except ValueError:
-            continue
-        return date if date.tzinfo else date.replace(tzinfo=UTC)
-    return None
+    return next(filter(None, (moment_of(meta[key]) for key in keys if meta.get(key))), None)
 
 
 def _build_option(meta: dict[str, Any], name: str) -> str:
