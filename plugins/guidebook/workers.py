@@ -70,25 +70,24 @@ def cached_map(
     `prepare` sees the jobs that are left, and can load once what each worker would.
     """
     results = {key: found for key in jobs if (found := cache.get(key, kind)) is not None}
-    missing = [key for key in jobs if key not in results]
-    prepare(left := [jobs[key] for key in missing])
-    work = partial(_kept, function, cache, lasts)
-    for key, packed in zip(
-        missing, parallel_map(work, list(zip(missing, left, strict=True)), batch=batch), strict=True
-    ):
+    missing = {key: job for key, job in jobs.items() if key not in results}
+    prepare(list(missing.values()))
+    done = parallel_map(partial(_kept, function, cache, lasts), list(missing.items()), batch=batch)
+    for key, packed in zip(missing, done, strict=True):
         cache.mark_used(key)
         results[key] = msgspec.msgpack.decode(packed, type=kind)
     return results
 
 
 def _kept(
-    function: Callable[[Job], Result], cache: Cache, lasts: Callable[[Result], bool], job: tuple[str, Job]
+    function: Callable[[Job], Result], cache: Cache, lasts: Callable[[Result], bool], item: tuple[str, Job]
 ) -> bytes:
     """Packed once, for the cache and for the way back from a worker."""
-    result = function(job[1])
+    key, job = item
+    result = function(job)
     packed = msgspec.msgpack.encode(result)
     if lasts(result):
-        cache.put_packed(job[0], packed)
+        cache.put_packed(key, packed)
     return packed
 
 

@@ -1,6 +1,5 @@
 """Building the catalog: each version's pages, given an address in each language."""
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
@@ -24,16 +23,15 @@ from guidebook.catalog.model import (
     address_key,
     guide_pages,
 )
+from guidebook.catalog.option_checks import check_options
 from guidebook.catalog.static_files import add_static_files
 from guidebook.errors import OptionError
-from guidebook.file_names import without_suffix
 from guidebook.findings import Finding
 from guidebook.formats.model import STANDALONE, Guide, Place
 from guidebook.formats.site_sources import SiteSources
 from guidebook.project import Project
 from guidebook.sources.tree import join
-from guidebook.text import did_you_mean
-from guidebook.words import match_language, words_for
+from guidebook.words import words_for
 
 # What other plugins made of the guides' bodies, by edition and page id.
 RevisedBodies = Mapping[Edition, Mapping[str, str]]
@@ -45,9 +43,6 @@ _STANDALONE_URL = "{language}/{page}"
 
 def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedBodies) -> Catalog:
     options = project.options
-    for language in options.translated:
-        if not match_language(language, project.languages):
-            raise OptionError(("translated", language), f'the site has no language "{language}"')
     for part, count in (("version", len(site_sources.versions)), ("language", len(project.languages))):
         if count > 1 and f"{{{part}}}" not in options.url:
             raise OptionError(("url",), f"must contain {{{part}}}, since the site has more than one")
@@ -83,8 +78,7 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedB
             )
     feeds = (name for each in catalog.editions.values() for name in each.blogs.feeds)
     add_static_files(catalog, site_sources.unversioned, {*_RESERVED, *feeds})
-    _check_chapter_options(catalog, project)
-    _check_page_options(catalog, project)
+    check_options(catalog, project)
     return catalog
 
 
@@ -260,34 +254,3 @@ class _EditionBuilder:
 
 def _is_own_standalone(guide: Guide) -> bool:
     return guide.source.is_own and not guide.source.options.versioned and not guide.post
-
-
-def _check_chapter_options(catalog: Catalog, project: Project) -> None:
-    configured = project.options.chapters
-    known = (
-        {name for each in catalog.editions.values() for name in (*each.chapters, *each.pages)}
-        if configured
-        else set()
-    )
-    for name, chapter in configured.items():
-        if not chapter.pages and join(name) not in known:
-            raise OptionError(
-                ("chapters", name), f'no edition has a folder "{name}"{did_you_mean(name, known)}'
-            )
-        for key, anchor in (("after", chapter.after), ("before", chapter.before)):
-            if anchor and not {join(anchor), join(posixpath.dirname(name), anchor)} & known:
-                message = f'there is no chapter or page "{anchor}"{did_you_mean(anchor, known)}'
-                raise OptionError(("chapters", name, key), message)
-
-
-def _check_page_options(catalog: Catalog, project: Project) -> None:
-    for name, page in project.options.pages.items():
-        if not any(without_suffix(join(name)) in each.pages for each in catalog.editions.values()):
-            known = {known for each in catalog.editions.values() for known in each.pages}
-            raise OptionError(("pages", name), f'no edition has a page "{name}"{did_you_mean(name, known)}')
-        for key in ("title", "label", "description"):
-            for language in texts if isinstance(texts := getattr(page, key), dict) else ():
-                if not match_language(language, project.languages):
-                    raise OptionError(
-                        ("pages", name, key, language), f'the site has no language "{language}"'
-                    )

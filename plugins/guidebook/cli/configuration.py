@@ -6,30 +6,33 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import nh3
-import yaml
 from msgspec import Struct
 
-from guidebook.formats.identity import text_option
-from guidebook.formats.model import Detected, Identity, localized
+from guidebook.cli.yaml_text import as_yaml
+from guidebook.formats.identity import Identity, text_option
+from guidebook.formats.model import Detected, localized
 from guidebook.sources.forge import without_credentials
 from guidebook.templating import render_template
 from guidebook.text import humanize
 from guidebook.words import words_for
 
-# Each with the name of its icon.
+# Each host, with the name of its icon.
 _NETWORKS = (
-    *(
-        (f"{name}.com", name)
-        for name in ("github", "gitlab", "slack", "discord", "linkedin", "youtube", "facebook", "reddit")
-    ),
-    *(
-        ("x.com", "x-twitter"),
-        ("twitter.com", "x-twitter"),
-        ("discord.gg", "discord"),
-        ("bsky.app", "bluesky"),
-    ),
-    *(("t.me", "telegram"), ("stackoverflow.com", "stack-overflow"), ("bilibili.com", "bilibili")),
+    ("bilibili.com", "bilibili"),
+    ("bsky.app", "bluesky"),
+    ("discord.com", "discord"),
+    ("discord.gg", "discord"),
+    ("github.com", "github"),
+    ("gitlab.com", "gitlab"),
+    ("linkedin.com", "linkedin"),
+    ("slack.com", "slack"),
+    ("stackoverflow.com", "stack-overflow"),
+    ("t.me", "telegram"),
+    ("twitter.com", "x-twitter"),
+    ("x.com", "x-twitter"),
+    ("youtube.com", "youtube"),
 )
+# What a copyright or an announcement may hold.
 _TAGS = "a b br code em i img p small span strong"
 _DEFAULTS: tuple[object, ...] = (False, ["en"], None, [], {}, "")
 
@@ -47,35 +50,27 @@ class Choices(Struct, frozen=True):
 
 def configuration(detected: Detected, choices: Choices) -> str:
     identity, languages = detected.identity or Identity(), detected.options.get("languages", ["en"])
-    public = {
-        key: without_credentials(each) if isinstance(each, str) else each
-        for key, each in choices.place.items()
+    settings = {
+        "site_name": _site_name(detected, choices.place),
+        **_texts(identity, languages[0]),
+        "repo_url": identity.repo_url,
+        # The repository is the project's, and need not hold the site's own pages.
+        "edit_uri": "" if identity.repo_url else None,
+        "docs_dir": choices.docs_dir,
+        "site_dir": choices.site_dir if choices.site_dir != "site" else None,
     }
-    sources = {name: public | _given(source, ("",)) for name, source in detected.sources.items()}
-    options: dict[str, Any] = {"sources": sources} | _given(detected.options)
-    if choices.default_version:
-        options["versions"] = options.get("versions", {}) | {"default": choices.default_version}
-    if "from" in options.get("versions", {}):
-        options["versions"] |= {"canonical": "default"}
-    options |= choices.for_host
-    settings: dict[str, Any] = {"site_name": _site_name(detected, public), **_texts(identity, languages[0])}
+    options = _documentation_options(detected, choices)
     if detected.identity:
         options |= _website_options(identity, languages, settings)
     options["preview"] = options.get("preview", {}) | {"fail_on_errors": False}
-    settings |= {"repo_url": identity.repo_url, "docs_dir": choices.docs_dir}
-    settings |= {"site_dir": choices.site_dir} if choices.site_dir != "site" else {}
-    # The repository is the project's, and need not hold the site's own pages.
-    settings |= {"edit_uri": ""} if identity.repo_url else {}
     analytics = identity.analytics and {"provider": "google", "property": identity.analytics}
+    repo_icon = next(({"repo": each["icon"]} for each in _social([identity.repo_url or ""])), None)
     extra = _given({"social": _social(identity.social_urls), "analytics": analytics})
-    repo_icon = [{"repo": each["icon"]} for each in _social([identity.repo_url or ""])]
     return render_template(
         "mkdocs.yml.j2",
         settings=as_yaml(_given(settings, (None,))),
         site_url=detected.site_url,
-        images=as_yaml(
-            _given({"logo": identity.logo, "favicon": identity.favicon, "icon": next(iter(repo_icon), None)})
-        ),
+        images=as_yaml(_given({"logo": identity.logo, "favicon": identity.favicon, "icon": repo_icon})),
         features=[*detected.theme_features, *["announce.dismiss"] * bool(identity.announcement)],
         is_dark_first=identity.is_dark_first,
         extra=as_yaml(_given({"extra": extra})),
@@ -83,39 +78,24 @@ def configuration(detected: Detected, choices: Choices) -> str:
     )
 
 
+def _documentation_options(detected: Detected, choices: Choices) -> dict[str, Any]:
+    place = {
+        key: without_credentials(each) if isinstance(each, str) else each
+        for key, each in choices.place.items()
+    }
+    sources = {name: place | _given(source, ("",)) for name, source in detected.sources.items()}
+    options: dict[str, Any] = {"sources": sources} | _given(detected.options)
+    if choices.default_version:
+        options["versions"] = options.get("versions", {}) | {"default": choices.default_version}
+    if "from" in options.get("versions", {}):
+        options["versions"] |= {"canonical": "default"}
+    return options | choices.for_host
+
+
 def _site_name(detected: Detected, place: dict[str, Any]) -> str:
     location = place.get("web_url") or (place["repo"] if place["repo"].strip("./") else str(Path.cwd()))
     last = re.split(r"[/:\\]", without_credentials(location).rstrip("/"))[-1]
     return _plain(detected.title or humanize(re.sub(r"\.(git|bundle)$", "", last)))
-
-
-def as_yaml(value: dict[str, Any]) -> str:
-    """Only small mappings of plain values share a line."""
-
-    class Dumper(yaml.SafeDumper):
-        def represent_mapping(self, tag: str, mapping: Any, flow_style: bool | None = None) -> Any:
-            is_small = len(repr(mapping)) < 100 and (
-                mapping.keys() == {"label", "to"} or "label" not in mapping
-            )
-            is_flat = "to" in mapping or all(isinstance(each, str) for each in mapping.values())
-            return super().represent_mapping(
-                tag, mapping, is_small and is_flat and mapping is not value and "repo" not in mapping
-            )
-
-        def represent_sequence(self, tag: str, sequence: Any, flow_style: bool | None = None) -> Any:
-            return super().represent_sequence(tag, sequence, all(isinstance(each, str) for each in sequence))
-
-        def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-            super().increase_indent(flow, False)
-
-        def ignore_aliases(self, data: Any) -> bool:
-            return True
-
-    return (
-        yaml.dump(value, Dumper=Dumper, sort_keys=False, allow_unicode=True, width=1000).strip()
-        if value
-        else ""
-    )
 
 
 def _website_options(identity: Identity, languages: list[str], settings: dict[str, Any]) -> dict[str, Any]:

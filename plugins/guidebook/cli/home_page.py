@@ -5,10 +5,11 @@ from typing import Any
 from guidebook.book import Book
 from guidebook.catalog.model import Edition, Page
 from guidebook.catalog.navigation import Navigation, NavItem
-from guidebook.cli.configuration import as_yaml
+from guidebook.cli.yaml_text import as_yaml
 from guidebook.compose.listings import summary_of
 from guidebook.compose.urls import encoded
-from guidebook.formats.model import Identity, localized
+from guidebook.formats.identity import Identity
+from guidebook.formats.model import localized
 from guidebook.words import words_for
 
 _CARDS = 6

@@ -1,44 +1,19 @@
 """`guidebook init`."""
 
-import os
 from pathlib import Path
-from typing import Any
 
 import click
 import yaml
-from msgspec.structs import replace
 
-from guidebook.book import Book
-from guidebook.cache import Cache, cache_folder
-from guidebook.catalog.model import Page
-from guidebook.checks.baseline import write_baseline
-from guidebook.cli.account import account, listed, to_do
-from guidebook.cli.configuration import Choices, configuration
-from guidebook.cli.home_page import home_pages, page_at_root
+from guidebook.cli.account import listed
 from guidebook.cli.host_setup import HOSTS, host_files, host_options, production_branches
 from guidebook.cli.in_place import (
     extend_gitignore,
-    free_docs_dir,
     free_site_dir,
-    is_own_checkout,
     netlify_changes,
 )
-from guidebook.cli.old_addresses import old_address_rules
-from guidebook.cli.sites import opened_site
-from guidebook.cli.starters import components_without_own_template, starter_files
-from guidebook.cli.update import whole_book
-from guidebook.disk import write_atomically
+from guidebook.cli.new_site import place_of, write_new, write_site
 from guidebook.errors import GuidebookError, OptionError
-from guidebook.formats.detection import detect
-from guidebook.formats.model import Detected
-from guidebook.options import parse_options
-from guidebook.project import Project
-from guidebook.publish.last_changes import undated
-from guidebook.publish.recording import updated_lock
-from guidebook.sources.forge import is_remote, without_credentials
-from guidebook.sources.lock import Lock, write_lock
-from guidebook.sources.source import Source
-from guidebook.sources.tree import Tree, join
 
 
 @click.command()
@@ -73,9 +48,9 @@ def init(
     """Write a site that publishes REPO: a git URL, a bundle or a folder. Nothing is overwritten."""
     site_dir, tasks = free_site_dir(output) if repo else "site", list[str]()
     if repo:
-        place = _place(repo, output.absolute(), {"ref": ref, "web_url": web_url})
+        place = place_of(repo, output.absolute(), {"ref": ref, "web_url": web_url})
         try:
-            host, tasks = _write_site(place, path, default_version, host, output.absolute(), site_dir)
+            host, tasks = write_site(place, path, default_version, host, output.absolute(), site_dir)
         except OptionError as error:
             raise GuidebookError(f"{str(error.where[-1]).replace('_', '-')}: {error.message}") from None
         extend_gitignore(output, site_dir)
@@ -93,7 +68,7 @@ def _set_up_host(host: str, folder: Path, site_dir: str, *, is_new_site: bool) -
     """Returns what is left to do."""
     files = host_files(host, folder, site_dir)
     kept = [name for name in files if (folder / name).exists()]
-    _write_new(folder, files)
+    write_new(folder, files)
     if not is_new_site and host != "github":
         settings = yaml.safe_dump(host_options(host, folder), default_flow_style=True, width=200)
         click.echo(f"Set `{settings.strip()[1:-1]}` under `guidebook` in mkdocs.yml.")
@@ -104,118 +79,3 @@ def _set_up_host(host: str, folder: Path, site_dir: str, *, is_new_site: bool) -
     if "requirements.txt" in kept and b"guidebook" not in (folder / "requirements.txt").read_bytes():
         tasks.append(f"add {files['requirements.txt'].strip()} to requirements.txt")
     return tasks
-
-
-def _place(repo: str, folder: Path, given: dict[str, str | None]) -> dict[str, Any]:
-    place: dict[str, Any] = {"repo": repo if is_remote(repo) else _from_folder(repo, folder)}
-    place |= {key: value for key, value in given.items() if value}
-    return place | ({"trusted": True} if not is_remote(repo) and is_own_checkout(Path(repo)) else {})
-
-
-def _write_site(
-    place: dict[str, Any],
-    path: str | None,
-    default_version: str | None,
-    host: str | None,
-    folder: Path,
-    site_dir: str,
-) -> tuple[str | None, list[str]]:
-    """Returns the site's host, and what is left to do."""
-    for name in ("mkdocs.yml", "guidebook.lock", "guidebook.baseline"):
-        if (folder / name).exists():
-            raise GuidebookError(
-                f"{folder / name} exists, and init overwrites nothing; choose another folder with -o"
-            )
-    tree = _tree(place, path, folder)
-    format_name, detected = detect(tree, path)
-    if (
-        not host
-        and detected.identity
-        and tree.first_file(["netlify.toml", join(detected.root, "netlify.toml")])
-    ):
-        host = "netlify"
-    choices = Choices(
-        place, default_version, host_options(host, folder), free_docs_dir(folder, tree, detected), site_dir
-    )
-    text = configuration(detected, choices)
-
-    (folder / choices.docs_dir).mkdir(parents=True, exist_ok=True)
-    book = _first_book(folder, text, place["repo"], Lock())
-    if not book.links:
-        raise GuidebookError(
-            f"found no Markdown pages in {without_credentials(place['repo'])}; name their folder with --path"
-        )
-    former_home = page_at_root(book)
-    if own_files := _own_files(book, detected):
-        _write_new(folder / choices.docs_dir, own_files, quietly=True)
-        book = _first_book(folder, text, place["repo"], Lock(tuple(book.pins)))
-    lock = updated_lock(book)
-    write_atomically(book.project.config_file, text.encode())
-    write_lock(book.project.lock_file, lock)
-    write_baseline(book.project.baseline_file, book.findings)
-    components = components_without_own_template(book)
-    _write_new(folder, starter_files(components), quietly=True)
-    _write_new(folder / choices.docs_dir, {} if own_files else {".gitkeep": ""}, quietly=True)
-
-    click.echo(f"Wrote mkdocs.yml, {choices.docs_dir}/, guidebook.lock and guidebook.baseline in {folder}.")
-    click.echo(f"Found {book.extent} ({format_name} format).")
-    if place.get("trusted"):
-        click.echo(
-            "This checkout is `trusted`, as init was run in it: its HTML and scripts are published uncleaned."
-        )
-    for line in account(book, components):
-        click.echo(line)
-    return host, [*_home_tasks(book, own_files, former_home), *undated(book, lock), *to_do(book, detected)]
-
-
-def _home_tasks(book: Book, own_files: dict[str, str], former: Page | None) -> list[str]:
-    task = f"make the home page your own, in {book.project.docs_dir.name}/index.md"
-    replaced = f", which takes the place of {former.guide.path}" if former and former.kind == "guide" else ""
-    return [task + replaced] if "index.md" in own_files else []
-
-
-def _first_book(folder: Path, text: str, repo: str, lock: Lock) -> Book:
-    with opened_site(folder / "mkdocs.yml", text) as (config, project):
-        # A token in the URL serves this once, and is written nowhere.
-        sources = {name: replace(source, repo=repo) for name, source in project.options.sources.items()}
-        return whole_book(config, replace(project, options=replace(project.options, sources=sources)), lock)
-
-
-def _own_files(book: Book, detected: Detected) -> dict[str, str]:
-    """What a website starts with in `docs_dir`."""
-    if not detected.identity:
-        return {}
-    rules = old_address_rules(book) if book.project.options.host != "static" else ""
-    return home_pages(book, detected.identity) | ({"_redirects": rules} if rules else {})
-
-
-def _from_folder(repo: str, folder: Path) -> str:
-    path = Path(os.path.expanduser(repo))  # noqa: PTH111
-    if not path.exists():
-        raise GuidebookError(f"{without_credentials(repo)} does not exist")
-    stays_absolute = path.is_absolute() and not folder.resolve().is_relative_to(path.resolve())
-    return str(path) if stays_absolute else Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-
-
-def _tree(place: dict[str, Any], path: str | None, folder: Path) -> Tree:
-    options = parse_options({"sources": {"guides": place | {"path": path or ""}}})
-    project = Project(
-        options=options,
-        name="",
-        config_file=folder / "mkdocs.yml",
-        cache=Cache(cache_folder(folder)),
-        languages=("en",),
-        # Not the usual names, under which upstream may have its pages.
-        docs_dir=cache_folder(folder),
-        site_dir=cache_folder(folder),
-    )
-    return Source("guides", options.sources["guides"], project, ()).moving_tree()
-
-
-def _write_new(folder: Path, files: dict[str, str], *, quietly: bool = False) -> None:
-    for name, text in files.items():
-        exists = (folder / name).exists()
-        if not exists:
-            write_atomically(folder / name, text.encode())
-        if not quietly:
-            click.echo(f"Kept {name}, which exists." if exists else f"Wrote {name}.")

@@ -1,20 +1,45 @@
-"""What the formats share in reading how a site presents itself."""
+"""How a site presents itself, and what the formats share in reading that."""
 
 import re
 from collections.abc import Iterable
 from typing import Any
 
-from guidebook.formats.model import Localized
+from msgspec import Struct
+
 from guidebook.sources.tree import Tree
 from guidebook.values import text_of
 
 
-def link_option(labels: Localized, language: str, **target: Any) -> dict[str, Any]:
+class Identity(Struct, frozen=True):
+    """How a site presents itself. Paths are addresses in the site, and HTML is as upstream wrote it."""
+
+    # MkDocs' `site_name`, `site_description` and `copyright`.
+    texts: dict[str, dict[str, str]] = {}
+    logo: str | None = None
+    logo_has_name: bool = False
+    dark_logo: str | None = None
+    favicon: str | None = None
+    # For previews of links in chats and social networks.
+    image: str | None = None
+    colour: str | None = None
+    is_dark_first: bool = False
+    # As the options `top_links` and `footer_links` have them.
+    top_links: list[dict[str, Any]] = []
+    footer_links: list[dict[str, Any]] = []
+    repo_url: str | None = None
+    social_urls: list[str] = []
+    announcement: dict[str, str] = {}
+    # The id of a Google tag.
+    analytics: str | None = None
+    language_names: dict[str, str] = {}
+
+
+def link_option(labels: dict[str, str], language: str, **target: Any) -> dict[str, Any]:
     """An item of `top_links` or `footer_links`. `language` is the default one."""
     return {"label": text_option(labels, language), **target}
 
 
-def text_option(texts: Localized, language: str) -> str | dict[str, str]:
+def text_option(texts: dict[str, str], language: str) -> str | dict[str, str]:
     """One text if all languages have the same, and else each language's."""
     named = {key or language: text for key, text in texts.items()}
     return named if len(set(named.values())) > 1 else next(iter(named.values()), "")

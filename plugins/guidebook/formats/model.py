@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from msgspec.structs import force_setattr
 
 from guidebook.findings import SITE, Finding, Origin
+from guidebook.formats.identity import Identity
 from guidebook.formats.marks import Mark
 from guidebook.formats.posts import Blog, Post
 from guidebook.options import SourceOptions
@@ -216,30 +217,6 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
     def is_own(self) -> bool:
         """Whether it is the site's `docs_dir`."""
         return self.tree.source == SITE
-
-
-class Identity(Struct, frozen=True):
-    """How a site presents itself. Paths are addresses in the site, and HTML is as upstream wrote it."""
-
-    # MkDocs' `site_name`, `site_description` and `copyright`.
-    texts: dict[str, Localized] = {}
-    logo: str | None = None
-    logo_has_name: bool = False
-    dark_logo: str | None = None
-    favicon: str | None = None
-    # For previews of links in chats and social networks.
-    image: str | None = None
-    colour: str | None = None
-    is_dark_first: bool = False
-    # As the options `top_links` and `footer_links` have them.
-    top_links: list[dict[str, Any]] = []
-    footer_links: list[dict[str, Any]] = []
-    repo_url: str | None = None
-    social_urls: list[str] = []
-    announcement: Localized = {}
-    # The id of a Google tag.
-    analytics: str | None = None
-    language_names: dict[str, str] = {}
 
 
 class Detected(Struct, frozen=True):

@@ -21,20 +21,21 @@ from guidebook.sources.tree import enclosing_folders
 class OwnFiles(Struct, frozen=True):
     """What needs only the book, and none of the editions' output."""
 
+    manifest: Manifest
     indexes: dict[str, bytes]
+
     redirects: dict[str, bytes]
     warnings: list[str]
 
 
-def own_files(book: Book, host: Host) -> OwnFiles:
+def own_files(book: Book, manifest: Manifest, host: Host) -> OwnFiles:
     warnings: list[str] = []
-    return OwnFiles(index_files(book), hosts.redirect_files(book, host, warnings), warnings)
+    return OwnFiles(manifest, index_files(book), hosts.redirect_files(book, host, warnings), warnings)
 
 
 def finish_site(
     book: Book,
     folder: SiteFolder,
-    manifest: Manifest,
     own: OwnFiles,
     written: Iterable[str],
     files: dict[str, bytes],
@@ -53,8 +54,7 @@ def finish_site(
         for name, content in (feed_files(book) | llms).items()
         if name not in book.catalog.static
     }
-    files = made | files | own.indexes
-    files = _with_media(files, book.media.contents, pages, warnings)
+    files = _with_media(made | files | own.indexes, book.media.contents, pages, warnings)
     spellings, taken = spellings_of(pages), {*pages, *files, MANIFEST, "_headers", "_redirects"}
     for name, content in own.redirects.items():
         if in_the_way := taken.intersection(_folders_around(name)):
@@ -65,7 +65,7 @@ def finish_site(
     if host != "static" or is_preview:
         ours = hosts.headers_file(book.project.base_path, files, is_preview)
         files["_headers"] = ours + files.get("_headers", b"")
-    files[MANIFEST] = msgspec.json.encode(manifest)
+    files[MANIFEST] = msgspec.json.encode(own.manifest)
 
     folder.write({name: content for name, content in files.items() if name not in LAST_FILES})
     size = folder.finish({name: files[name] for name in LAST_FILES}, pages | files.keys())

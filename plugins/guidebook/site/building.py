@@ -50,11 +50,8 @@ def build_site(
         project = replace(project, site_url=preview.site_url)
     log.info("guidebook: reading and checking the sources")
     run = start_run(config, project, command)
-    with (
-        on_spare_core(partial(compile_templates, config, project.cache))
-        if project.cache.is_new
-        else nullcontext()
-    ):
+    compiling = on_spare_core(partial(compile_templates, config, project.cache))
+    with compiling if project.cache.is_new else nullcontext():
         book = _assemble(config, run, serving.read_cache if serving else None)
     may_have_errors = bool(preview) and not project.options.preview.fail_on_errors
     # `--strict` would fail the build for anything louder.
@@ -76,13 +73,11 @@ def build_site(
     for_review = is_served or bool(preview)
     host = "static" if is_served else project.options.host
     # The main process makes these while the workers draw.
-    listed = cache(lambda: (manifest(), own_files(book, host)))
-    written, shared = _write_editions(
-        book, run, composer(book, report, with_marks=for_review), folder, listed
-    )
+    own = cache(lambda: own_files(book, manifest(), host))
+    written, shared = _write_editions(book, run, composer(book, report, with_marks=for_review), folder, own)
     styles = stylesheet(for_review, brand_of(project.options))
     shared.update([styles, *[menus_script()] * (len(book.editions) > 1)])
-    for warning in finish_site(book, folder, *listed(), written, shared, host, bool(preview)):
+    for warning in finish_site(book, folder, own(), written, shared, host, bool(preview)):
         log.warning(f"guidebook: {warning}")
     if not (serving and serving.is_running):
         project.cache.prune()

@@ -10,8 +10,8 @@ from guidebook.formats.hugo.addresses import address_of
 from guidebook.formats.hugo.config import Site, enabled_languages, lowered
 from guidebook.formats.hugo.content import content_files
 from guidebook.formats.hugo.publishing import is_published
-from guidebook.formats.identity import colour_in, file_address, link_option, link_target, web_url
-from guidebook.formats.model import Identity, Localized
+from guidebook.formats.identity import Identity, colour_in, file_address, link_option, link_target, web_url
+from guidebook.formats.model import Localized
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import join
 from guidebook.values import mapping, number, sequence, text_of

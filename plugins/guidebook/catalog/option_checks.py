@@ -1,0 +1,52 @@
+"""The options that name a chapter, a page or a language, against what the catalog has."""
+
+import posixpath
+
+from guidebook.catalog.model import (
+    Catalog,
+)
+from guidebook.errors import OptionError
+from guidebook.file_names import without_suffix
+from guidebook.project import Project
+from guidebook.sources.tree import join
+from guidebook.text import did_you_mean
+from guidebook.words import match_language
+
+
+def check_options(catalog: Catalog, project: Project) -> None:
+    _check_chapter_options(catalog, project)
+    _check_page_options(catalog, project)
+    for language in project.options.translated:
+        if not match_language(language, project.languages):
+            raise OptionError(("translated", language), f'the site has no language "{language}"')
+
+
+def _check_chapter_options(catalog: Catalog, project: Project) -> None:
+    configured = project.options.chapters
+    known = (
+        {name for each in catalog.editions.values() for name in (*each.chapters, *each.pages)}
+        if configured
+        else set()
+    )
+    for name, chapter in configured.items():
+        if not chapter.pages and join(name) not in known:
+            raise OptionError(
+                ("chapters", name), f'no edition has a folder "{name}"{did_you_mean(name, known)}'
+            )
+        for key, anchor in (("after", chapter.after), ("before", chapter.before)):
+            if anchor and not {join(anchor), join(posixpath.dirname(name), anchor)} & known:
+                message = f'there is no chapter or page "{anchor}"{did_you_mean(anchor, known)}'
+                raise OptionError(("chapters", name, key), message)
+
+
+def _check_page_options(catalog: Catalog, project: Project) -> None:
+    for name, page in project.options.pages.items():
+        if not any(without_suffix(join(name)) in each.pages for each in catalog.editions.values()):
+            known = {known for each in catalog.editions.values() for known in each.pages}
+            raise OptionError(("pages", name), f'no edition has a page "{name}"{did_you_mean(name, known)}')
+        for key in ("title", "label", "description"):
+            for language in texts if isinstance(texts := getattr(page, key), dict) else ():
+                if not match_language(language, project.languages):
+                    raise OptionError(
+                        ("pages", name, key, language), f'the site has no language "{language}"'
+                    )
