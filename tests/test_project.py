@@ -89,7 +89,7 @@ def test_only_formats_names_a_format():
         (name, '"github"')
         for name in ("options.py", "sources/forge.py", "cli/check.py", "cli/init.py", "cli/host_setup.py")
     }
-    assert found == {*options, ("site/logs.py", '"mkdocs"')}
+    assert found == {*options, ("cli/configuration.py", '"github"'), ("site/logs.py", '"mkdocs"')}
 
 
 def test_only_the_list_of_formats_imports_one():

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 
 from msgspec import Struct
 
@@ -103,7 +104,9 @@ def assemble(
     redirects = plan_redirects(project, catalog, articles, lock)
     counterparts = Counterparts(project, catalog, editions, articles, redirects.moves)
     linker = Linker(project, catalog, articles, redirects, counterparts, added)
-    links = {page: linker.link(page) for page in guides}
+    link = cache(linker.link)
+    examples = list(check_examples(project, catalog, guides, articles, lambda: list(map(link, guides))))
+    links = {page: link(page) for page in guides}
     former_anchors = follow_headings(project, catalog, guides, articles, redirects, lock.headings)
     media = gather_media(_files_used(links), catalog, project.cache)
     site_links = SiteLinks(catalog, redirects, counterparts)
@@ -127,7 +130,7 @@ def assemble(
         *untranslated_findings(catalog, guides, translations),
         *unrecorded_findings(project, translations),
         *orphans(catalog, editions, redirects.moves),
-        *check_examples(project, catalog, guides, articles),
+        *examples,
         *replaced_findings(catalog, editions, lock.replaced),
         *_lock_outdated(project, lock, catalog),
         *(external_findings(project, links, articles) if project.options.external.enabled else ()),

@@ -64,6 +64,7 @@ def cached_map(
     batch: int,
     lasts: Callable[[Result], bool] = _always,
     prepare: Callable[[list[Job]], None] = lambda jobs: None,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> dict[str, Result]:
     """The result for each cache key, worked out only where the cache has none, and kept if it `lasts`.
 
@@ -72,7 +73,9 @@ def cached_map(
     results = {key: found for key in jobs if (found := cache.get(key, kind)) is not None}
     missing = {key: job for key, job in jobs.items() if key not in results}
     prepare(list(missing.values()))
-    done = parallel_map(partial(_kept, function, cache, lasts), list(missing.items()), batch=batch)
+    done = parallel_map(
+        partial(_kept, function, cache, lasts), list(missing.items()), batch=batch, meanwhile=meanwhile
+    )
     for key, packed in zip(missing, done, strict=True):
         cache.mark_used(key)
         results[key] = msgspec.msgpack.decode(packed, type=kind)

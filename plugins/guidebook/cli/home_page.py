@@ -62,7 +62,7 @@ def _front_matter(book: Book, identity: Identity, language: str) -> dict[str, An
     chapters = ([each for each in items if each.children] or items)[:_CARDS]
     buttons = [{"label": words["get_started"], "to": _link(book, _first_guide(items[0]))}] if items else []
     buttons += (
-        [{"label": "GitHub" if "github" in identity.repo_url else "Git", "to": identity.repo_url}]
+        [{"label": "GitHub" if "//github.com/" in identity.repo_url else "Git", "to": identity.repo_url}]
         if identity.repo_url
         else []
     )

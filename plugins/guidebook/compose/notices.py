@@ -11,7 +11,7 @@ from guidebook.formats.model import Guide
 from guidebook.templating import render_template
 from guidebook.translations.judging import Behind
 from guidebook.translations.pairs import text_of_guide
-from guidebook.translations.sections import BOLD, OPENING, sections_of, words_of
+from guidebook.translations.sections import BOLD, OPENING, titles_of, words_of
 from guidebook.words import Words, say, words_for
 
 _LISTED = 12
@@ -95,11 +95,11 @@ def _anchors(book: Book, guide: Guide) -> list[str]:
     """For each section, the id of its heading. A bold line has that of the heading above."""
     headings = [("".join(words_of(each.text)), each.id) for each in book.articles[guide].headings]
     texts, anchors, start = [text for text, _ in headings], [""], 0
-    for section in sections_of(text_of_guide(guide))[1:]:
-        title = "".join(words_of(section.title))
-        if section.level < BOLD and title in texts[start:]:
+    for level, written in titles_of(text_of_guide(guide))[1:]:
+        title = "".join(words_of(written))
+        if level < BOLD and title in texts[start:]:
             start = texts.index(title, start) + 1
-        anchors.append(headings[start - 1][1] if start and section.level <= BOLD else "")
+        anchors.append(headings[start - 1][1] if start and level <= BOLD else "")
     return anchors
 
 
@@ -107,11 +107,11 @@ def _outermost(missing: list[Behind], original: Guide) -> list[Behind]:
     """Without those that are inside another of them."""
     by_number, kept = {each.number: each for each in missing}, []
     level = None
-    for number, section in enumerate(sections_of(text_of_guide(original))):
-        if level is not None and section.level > level:
+    for number, (own_level, _) in enumerate(titles_of(text_of_guide(original))):
+        if level is not None and own_level > level:
             continue
         level = None
         if number in by_number:
             kept.append(by_number[number])
-            level = section.level if section.level != OPENING else None
+            level = own_level if own_level != OPENING else None
     return kept

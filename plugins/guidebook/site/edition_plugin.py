@@ -66,7 +66,7 @@ class EditionPlugin:
         internals.mute(config, "mermaid2", ["post_page"] if has_fallback else None)
         # A plugin that sees each page's context can make any part of the theme differ from page to page.
         self._partials = Partials(edition, config, len(internals.handlers_of(config, "page_context")) == 1)
-        prepare_theme(config, edition, self._partials, self._project.cache)
+        prepare_theme(config, edition, self._partials, self._project.cache, self._with_assets)
 
     @event_priority(FIRST)
     def _add_files(self, files: Files, config: MkDocsConfig) -> Files:

@@ -133,13 +133,18 @@ def quicken(environment: jinja2.Environment, config: MkDocsConfig) -> None:
         settings = config.data
     attributes = {type(each): frozenset(dir(each)) for each in (settings, config.extra, config.theme)}
 
+    mappings = frozenset((*attributes, type(config)))
+
     def look_up(owner: Any, name: str) -> Any:
-        if owner is config and name in settings:
-            return settings[name]
-        if (known := attributes.get(type(owner))) and name not in known:
-            return owner[name] if name in owner else undefined(obj=owner, name=name)
-        found = getattr(owner, name, look_up)
-        return usual(owner, name) if found is look_up else found
+        if type(owner) in mappings:
+            if owner is config and name in settings:
+                return settings[name]
+            if owner is not config and name not in attributes.get(type(owner), (name,)):
+                return owner[name] if name in owner else undefined(obj=owner, name=name)
+        try:
+            return getattr(owner, name)
+        except AttributeError:
+            return usual(owner, name)
 
     environment.getattr = look_up  # type: ignore[method-assign, assignment]
     environment.cache = {}

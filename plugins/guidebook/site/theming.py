@@ -32,11 +32,15 @@ _ON_EVERY_PAGE = """
     theme/base base main 404 theme/partials/header partials/nav partials/toc partials/footer partials/content
     partials/source-file partials/actions partials/feedback partials/tags partials/icons partials/header
     partials/languages/en theme/partials/search theme/partials/palette guidebook/head guidebook/menus
-    guidebook/banners guidebook/notice-text
+    guidebook/banners guidebook/notice-text theme/partials/language theme/partials/copyright
+    theme/partials/logo theme/partials/javascripts/base theme/partials/javascripts/content partials/alternate
+    theme/partials/javascripts/palette partials/integrations/analytics partials/javascripts/base
 """
 
 
-def prepare_theme(config: MkDocsConfig, edition: ComposedEdition, partials: Partials, cache: Cache) -> None:
+def prepare_theme(
+    config: MkDocsConfig, edition: ComposedEdition, partials: Partials, cache: Cache, with_assets: bool
+) -> None:
     config.update(edition.frame.settings)
     if internals.is_material(config.theme):
         _prepare_material(config, edition, partials)
@@ -45,7 +49,7 @@ def prepare_theme(config: MkDocsConfig, edition: ComposedEdition, partials: Part
         config.extra.pop("version", None)
 
     def prepare(environment: jinja2.Environment) -> None:
-        _add_templates(environment, config, cache, partials.may_reuse)
+        _add_templates(environment, cache, _Loader(config, partials.may_reuse, with_assets))
         internals.quicken(environment, config)
         environment.globals["guidebook"] = partials
 
@@ -55,16 +59,14 @@ def prepare_theme(config: MkDocsConfig, edition: ComposedEdition, partials: Part
 def compile_templates(config: MkDocsConfig, cache: Cache) -> None:
     """Into the cache, so that the editions' workers need not each do it. They report any fault."""
     environment = config.theme.get_env()
-    _add_templates(environment, config, cache, True)
+    _add_templates(environment, cache, _Loader(config, True, False))
     for name in _ON_EVERY_PAGE.split():
         with suppress(jinja2.TemplateError, OSError, ValueError):
             environment.get_template(f"{name}.html")
 
 
-def _add_templates(
-    environment: jinja2.Environment, config: MkDocsConfig, cache: Cache, may_reuse: bool
-) -> None:
-    environment.loader = _Loader(config, may_reuse)
+def _add_templates(environment: jinja2.Environment, cache: Cache, loader: jinja2.BaseLoader) -> None:
+    environment.loader = loader
     environment.bytecode_cache = _Compiled(cache)
     environment.filters["url"] = _url
 
@@ -95,10 +97,10 @@ def _prepare_material(config: MkDocsConfig, edition: ComposedEdition, partials: 
 class _Loader(jinja2.ChoiceLoader):
     """The site's templates, then Guidebook's, then the theme's. `theme/NAME` is always the theme's own."""
 
-    def __init__(self, config: MkDocsConfig, may_reuse: bool) -> None:
-        self._folders = config.theme.dirs
-        own = [folder for folder in self._folders if folder == config.theme.custom_dir]
-        theme = jinja2.FileSystemLoader([folder for folder in self._folders if folder not in own])
+    def __init__(self, config: MkDocsConfig, may_reuse: bool, with_assets: bool) -> None:
+        self._folders = config.theme.dirs if with_assets else []
+        own = [folder for folder in config.theme.dirs if folder == config.theme.custom_dir]
+        theme = jinja2.FileSystemLoader([folder for folder in config.theme.dirs if folder not in own])
         ours: list[jinja2.BaseLoader] = [
             jinja2.PrefixLoader({"guidebook": jinja2.FileSystemLoader(FOLDER / "guidebook")})
         ]

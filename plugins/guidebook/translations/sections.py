@@ -83,7 +83,22 @@ def is_same(key: str, other: str) -> bool:
 
 @lru_cache(maxsize=512)
 def sections_of(page: Text) -> list[Section]:
-    """The first is the opening, which has the page's title once, however often the page has it."""
+    return [
+        replace(_section(level, title, text, body), line=line)
+        for level, title, line, text, body in _cut(page)
+    ]
+
+
+def titles_of(page: Text) -> list[tuple[int, str]]:
+    """Only each section's level and title, which take no time."""
+    return [(level, title) for level, title, *_ in _cut(page)]
+
+
+def _cut(page: Text) -> list[tuple[int, str, int, str, str]]:
+    """Each section's level, title, line, text, and text without its heading.
+
+    The first is the opening, which has the page's title once, however often the page has it.
+    """
     (_, _, _, opening), *parts = _parts(page.body)
     titles, text = [page.title], opening
     while parts and not _wording(opening):
@@ -95,9 +110,9 @@ def sections_of(page: Text) -> list[Section]:
         opening, text = rest.partition("\n")[2], text + rest
         del parts[0]
     return [
-        _section(OPENING, " ".join(filter(None, titles)), 1, text, opening),
-        *(_section(level, title, line, text, text.partition("\n")[2]) for level, title, line, text in parts),
-        *(_section(INCLUDED, name.rpartition("/")[2], 1, text, text) for name, text in page.includes),
+        (OPENING, " ".join(filter(None, titles)), 1, text, opening),
+        *((level, title, line, text, text.partition("\n")[2]) for level, title, line, text in parts),
+        *((INCLUDED, name.rpartition("/")[2], 1, text, text) for name, text in page.includes),
     ]
 
 
@@ -128,13 +143,9 @@ def _plain_title(heading: str) -> str:
     return unescape(text).strip().rstrip("#").strip()
 
 
-def _section(level: int, title: str, line: int, text: str, body: str) -> Section:
-    return replace(_unplaced(level, title, text, body), line=line)
-
-
 # Versions and copies of a page repeat most of its sections.
 @lru_cache(maxsize=1024)
-def _unplaced(level: int, title: str, text: str, body: str) -> Section:
+def _section(level: int, title: str, text: str, body: str) -> Section:
     texts, blocks = _texts_and_code(body)
     outside = "\n".join(texts)
     spans = _SPAN.findall(outside)

@@ -1,7 +1,7 @@
 """Checking the examples of all pages: each distinct one once, against its version's schemas."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import pathspec
@@ -31,8 +31,13 @@ _Block = tuple[str, Example]
 
 
 def check_examples(
-    project: Project, catalog: Catalog, pages: Iterable[GuidePage], articles: Articles
+    project: Project,
+    catalog: Catalog,
+    pages: Iterable[GuidePage],
+    articles: Articles,
+    meanwhile: Callable[[], object],
 ) -> Iterator[Finding]:
+    """`meanwhile` is work for this process, if others check the examples."""
     options = project.options
     shown = [page for page in pages if articles[page.guide].examples]
     versions = dict.fromkeys(page.edition.version for page in shown)
@@ -49,7 +54,12 @@ def check_examples(
     jobs = {project.cache.key(settings, list(each)): list(each) for each in blocks.values()}
     schemas = _Schemas({names[version]: each for version, each in files.items()}, project)
     results = cached_map(
-        partial(_check, schemas, options), jobs, list[list[Problem]], project.cache, batch=_BATCH
+        partial(_check, schemas, options),
+        jobs,
+        list[list[Problem]],
+        project.cache,
+        batch=_BATCH,
+        meanwhile=meanwhile,
     )
     problems = {
         block: found for key, job in jobs.items() for block, found in zip(job, results[key], strict=True)

@@ -25,6 +25,7 @@ def mdx_syntax(md: MarkdownIt) -> None:
     md.disable("code")
     md.block.ruler.at("paragraph", _paragraph)
     md.block.ruler.before("table", "module", _module)
+    md.block.ruler.after("module", "lone_line", _lone_line)
     md.block.ruler.before("table", "comment", _block_comment, {"alt": INTERRUPTS})
     md.block.ruler.disable("html_block")
     md.block.ruler.before("table", "flow_tags", _flow_tags, {"alt": INTERRUPTS})
@@ -45,6 +46,12 @@ def _paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     paragraph(state, start, end, silent)
     state.lineMax, state.parentType = limit, parent
     return True
+
+
+def _lone_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Most blocks are one line of prose, which no other rule need look at."""
+    is_prose = state.src[state.bMarks[start] + state.tShift[start]].isalpha()
+    return is_prose and state.isEmpty(start + 1) and paragraph(state, start, end, silent)
 
 
 def _module(state: StateBlock, start: int, end: int, silent: bool) -> bool:
