@@ -1,8 +1,8 @@
 """The stages up to the checks, in order."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 from msgspec import Struct
 
@@ -32,7 +32,8 @@ from guidebook.links.site_links import SiteLinks
 from guidebook.project import Project, SiteMarkdown
 from guidebook.sources.lock import Lock, Pin
 from guidebook.text import counted
-from guidebook.translations.tracking import Translations, track
+from guidebook.translations.tracking import Translations, judge_ahead, track
+from guidebook.workers import warming
 
 
 class Book(Struct, frozen=True, kw_only=True, eq=False):
@@ -99,16 +100,17 @@ def assemble(
     pages = catalog.pages_of(editions)
     guides = guide_pages(pages)
     articles = Articles(project, site_markdown)
-    articles.prepare(guide for page in guides for guide in (page.guide, page.original) if guide)
+    with warming(project.cache, partial(judge_ahead, project, catalog, guides, lock.translations)):
+        articles.prepare(guide for page in guides for guide in (page.guide, page.original) if guide)
 
     redirects = plan_redirects(project, catalog, articles, lock)
     counterparts = Counterparts(project, catalog, editions, articles, redirects.moves)
     linker = Linker(project, catalog, articles, redirects, counterparts, added)
-    link = cache(linker.link)
-    examples = list(check_examples(project, catalog, guides, articles, lambda: list(map(link, guides))))
-    links = {page: link(page) for page in guides}
+    linking = cache(partial(_linked, linker, guides, catalog, project))
+    examples = list(check_examples(project, catalog, guides, articles, meanwhile=linking))
+    links, media = linking()
     former_anchors = follow_headings(project, catalog, guides, articles, redirects, lock.headings)
-    media = gather_media(_files_used(links), catalog, project.cache)
+
     site_links = SiteLinks(catalog, redirects, counterparts)
 
     translations = track(project, catalog, guides, lock.translations)
@@ -158,13 +160,15 @@ def assemble(
     )
 
 
-def _files_used(links: Mapping[GuidePage, Linked]) -> dict[File, list[str]]:
-    used = defaultdict(list)
+def _linked(
+    linker: Linker, pages: list[GuidePage], catalog: Catalog, project: Project
+) -> tuple[dict[GuidePage, Linked], Media]:
+    links, used = {page: linker.link(page) for page in pages}, defaultdict(list)
     for page, linked in links.items():
         for destination in linked.all_destinations:
             if isinstance(destination.target, File):
                 used[destination.target].append(str(page.edition))
-    return used
+    return links, gather_media(used, catalog, project.cache)
 
 
 def _lock_outdated(project: Project, lock: Lock, catalog: Catalog) -> Iterator[Finding]:

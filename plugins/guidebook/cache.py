@@ -43,10 +43,7 @@ class Cache:
         self.clones = folder / "git"
         self._entries = folder / "render"
         self._used: set[str] = set()
-
-    @property
-    def is_new(self) -> bool:
-        return not self._entries.exists()
+        self.is_new = not self._entries.exists()
 
     def key(self, *parts: object) -> str:
         return digest(_software(), msgspec.msgpack.encode(parts))

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 from typing import Any, TypeVar
@@ -95,13 +95,13 @@ def _kept(
 
 
 @contextmanager
-def on_spare_core(function: Callable[[], None]) -> Iterator[None]:
-    """For work that only saves time later. It is left undone where starting a process would cost more."""
+def warming(cache: Cache, function: Callable[[], None]) -> Iterator[None]:
+    """Meanwhile, a spare core fills a new cache through `function`, as far as it gets."""
     context = _start_method()
-    if _worker_count() < 2 or context.get_start_method() != "fork":
+    if not cache.is_new or _worker_count() < 2 or context.get_start_method() != "fork":
         yield
         return
-    process = context.Process(target=function, daemon=True)
+    process = context.Process(target=_quietly, args=(function,), daemon=True)
     process.start()
     try:
         yield
@@ -110,7 +110,16 @@ def on_spare_core(function: Callable[[], None]) -> Iterator[None]:
         process.join()
 
 
+def _quietly(function: Callable[[], None]) -> None:
+    """The build does the same work again, and reports any fault then."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(Exception):
+        function()
+
+
 def _worker_count() -> int:
+    if multiprocessing.current_process().daemon:
+        return 1
     if (asked := environment.jobs()) is not None:
         return asked
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -3,7 +3,6 @@
 import logging
 import os
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import cache, partial
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -32,7 +31,7 @@ from guidebook.site.runs import Run, start_run
 from guidebook.site.serving import Serving
 from guidebook.site.theming import compile_templates
 from guidebook.sources.lock import Lock, read_lock
-from guidebook.workers import on_spare_core, rare_collections
+from guidebook.workers import rare_collections, warming
 
 log = logging.getLogger("mkdocs.plugins.guidebook")
 
@@ -50,8 +49,7 @@ def build_site(
         project = replace(project, site_url=preview.site_url)
     log.info("guidebook: reading and checking the sources")
     run = start_run(config, project, command)
-    compiling = on_spare_core(partial(compile_templates, config, project.cache))
-    with compiling if project.cache.is_new else nullcontext():
+    with warming(project.cache, partial(compile_templates, config, project.cache)):
         book = _assemble(config, run, serving.read_cache if serving else None)
     may_have_errors = bool(preview) and not project.options.preview.fail_on_errors
     # `--strict` would fail the build for anything louder.

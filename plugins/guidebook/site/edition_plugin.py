@@ -141,7 +141,7 @@ class EditionPlugin:
 
     @event_priority(LAST)
     def _take_page(self, output: str, page: Page, config: MkDocsConfig) -> str:
-        if self._writes_pages or not output.strip():
+        if self._writes_pages or not output or output.isspace():
             return output
         self.output[page.file.dest_uri] = output.encode(errors="xmlcharrefreplace")
         return ""

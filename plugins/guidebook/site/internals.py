@@ -149,6 +149,14 @@ def quicken(environment: jinja2.Environment, config: MkDocsConfig) -> None:
     environment.getattr = look_up  # type: ignore[method-assign, assignment]
     environment.cache = {}
     environment.context_class = _QuickContext
+    load, templates = environment.get_template, dict[object, jinja2.Template]()
+
+    def get_template(name: Any, parent: str | None = None, globals: Any = None) -> jinja2.Template:
+        if globals or name not in templates:
+            templates[name] = load(name, parent, globals)
+        return templates[name]
+
+    environment.get_template = get_template  # type: ignore[method-assign]
     # In place of a chain of two mappings, which every `include` copies slowly.
     chained = environment.make_globals
     environment.make_globals = lambda own: chained(own) if own else environment.globals  # type: ignore[method-assign, assignment]

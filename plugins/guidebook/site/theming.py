@@ -57,11 +57,11 @@ def prepare_theme(
 
 
 def compile_templates(config: MkDocsConfig, cache: Cache) -> None:
-    """Into the cache, so that the editions' workers need not each do it. They report any fault."""
+    """Into the cache, so that the editions' workers need not each do it."""
     environment = config.theme.get_env()
     _add_templates(environment, cache, _Loader(config, True, False))
     for name in _ON_EVERY_PAGE.split():
-        with suppress(jinja2.TemplateError, OSError, ValueError):
+        with suppress(jinja2.TemplateNotFound):
             environment.get_template(f"{name}.html")
 
 

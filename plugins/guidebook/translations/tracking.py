@@ -59,22 +59,7 @@ class _Job(Struct, frozen=True):
 def track(
     project: Project, catalog: Catalog, pages: Iterable[GuidePage], recorded: Iterable[TranslationState]
 ) -> Translations:
-    names = {each: words_for(each, {})["language_name"] for each in catalog.languages}
-    own_scripts = {
-        each for each, name in names.items() if _is_latin(names[catalog.default.language]) > _is_latin(name)
-    }
-    pairs = list(pairs_of(catalog, pages, recorded))
-    verdicts = {
-        each: Verdict(each.record.wording, each.record.sections)
-        for each in pairs
-        if each.record and _is_as_recorded(each)
-    }
-    jobs = {
-        each: _job(each, each.page.guide.language in own_scripts)
-        # Versions of one page come together, so that one worker reads their common sections once.
-        for each in sorted(pairs, key=lambda pair: pair.page.id)
-        if each not in verdicts
-    }
+    pairs, verdicts, jobs = _known_and_open(catalog, pages, recorded)
     verdicts |= _verdicts(jobs, project.cache)
 
     notes: list[str] = []
@@ -91,6 +76,36 @@ def track(
     return Translations(
         {each.page: each for each in pairs}, {each.page: verdicts[each] for each in pairs}, notes
     )
+
+
+def judge_ahead(
+    project: Project, catalog: Catalog, pages: Iterable[GuidePage], recorded: Iterable[TranslationState]
+) -> None:
+    """Fills the cache for `track`."""
+    _verdicts(_known_and_open(catalog, pages, recorded)[2], project.cache)
+
+
+def _known_and_open(
+    catalog: Catalog, pages: Iterable[GuidePage], recorded: Iterable[TranslationState]
+) -> tuple[list[Pair], dict[Pair, Verdict], dict[Pair, _Job]]:
+    """All pairs, the verdicts that the lock file has, and a job for each of the others."""
+    names = {each: words_for(each, {})["language_name"] for each in catalog.languages}
+    own_scripts = {
+        each for each, name in names.items() if _is_latin(names[catalog.default.language]) > _is_latin(name)
+    }
+    pairs = list(pairs_of(catalog, pages, recorded))
+    verdicts = {
+        each: Verdict(each.record.wording, each.record.sections)
+        for each in pairs
+        if each.record and _is_as_recorded(each)
+    }
+    jobs = {
+        each: _job(each, each.page.guide.language in own_scripts)
+        # Versions of one page come together, so that one worker reads their common sections once.
+        for each in sorted(pairs, key=lambda pair: pair.page.id)
+        if each not in verdicts
+    }
+    return pairs, verdicts, jobs
 
 
 def _is_latin(text: str) -> bool:
