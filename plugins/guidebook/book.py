@@ -110,7 +110,6 @@ def assemble(
     examples = list(check_examples(project, catalog, guides, articles, meanwhile=linking))
     links, media = linking()
     former_anchors = follow_headings(project, catalog, guides, articles, redirects, lock.headings)
-
     site_links = SiteLinks(catalog, redirects, counterparts)
 
     translations = track(project, catalog, guides, lock.translations)
@@ -163,7 +162,8 @@ def assemble(
 def _linked(
     linker: Linker, pages: list[GuidePage], catalog: Catalog, project: Project
 ) -> tuple[dict[GuidePage, Linked], Media]:
-    links, used = {page: linker.link(page) for page in pages}, defaultdict(list)
+    links = {page: linker.link(page) for page in pages}
+    used = defaultdict(list)
     for page, linked in links.items():
         for destination in linked.all_destinations:
             if isinstance(destination.target, File):

@@ -111,7 +111,9 @@ def test_the_examples_build(github, tmp_path, name):
         assert "Upgrade" in site.texts("/zh/docs/next/installation/how-to-use-hami-dra/", ".gb-section")
         return
     assert site.texts("/zh-Hans/docs/UserGuide/user_guide_how_to_tune_volcano_performance/", ".gb-section")
-    assert labels(site.nav("/docs/Home/Introduction/"))[4:7] == ["Key Features", "User Guide", "Ecosystem"]
+    chapters = labels(site.nav("/docs/Home/Introduction/"))
+    assert chapters[0] == "About Volcano"
+    assert chapters[3:6] == ["Key Features", "User Guide", "Ecosystem"]
     guides = [address for address in site.addresses() if address.startswith("/docs/UserGuide/user_guide_")]
     assert len(guides) == 30
     assert all(
