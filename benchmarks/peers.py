@@ -50,12 +50,12 @@ def docusaurus(checkout: Path, work: Path) -> tuple[Command, Path]:
 
 
 def whole_docusaurus(checkout: Path, work: Path) -> tuple[Command, Path]:
-    """This runs the checkout's own configuration and plugins."""
+    """This runs the checkout's own build script, configuration and plugins."""
     site = work / "whole"
     remove(site)
     shutil.copytree(checkout, site, symlinks=True, ignore=shutil.ignore_patterns("node_modules"))
     run(["npm", "ci"], site)
-    return [site / "node_modules/.bin/docusaurus", "build"], site
+    return ["npm", "run", "build"], site
 
 
 def material_sites(checkout: Path, work: Path) -> tuple[Path, list[Path]]:
