@@ -44,6 +44,7 @@ plugins:
             - tutorial
             - migrating
             - website
+            - publishing
             - blog
             - components
             - markdown

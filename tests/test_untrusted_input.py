@@ -393,4 +393,5 @@ def test_any_sidebar_menu_or_front_matter_gives_a_site_or_a_finding(
     site = Site(tmp_path_factory.mktemp("site")).make(
         {name: content.encode() for name, content in files.items()}, source={"format": format_name}
     )
-    assert site.command("check").status in (0, 1)
+    result = site.command("check")
+    assert result.status in (0, 1) or "can withhold pages" in result.output

@@ -9,11 +9,13 @@ from msgspec import Struct
 from guidebook.catalog.articles import Articles
 from guidebook.catalog.editions import build_catalog
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key, guide_pages
+from guidebook.catalog.navigation import Navigation
 from guidebook.catalog.selection import select_editions
 from guidebook.checks.baseline import mark_accepted, read_baseline
 from guidebook.checks.content import content_findings, external_findings
 from guidebook.checks.examples.stage import check_examples
 from guidebook.checks.first_baseline import VOUCHED
+from guidebook.checks.reachability import unreachable_pages
 from guidebook.checks.replaced import replaced_findings
 from guidebook.checks.severity import with_severities
 from guidebook.checks.site_config import absolute_links, feed_findings, left_out_extensions, nav_findings
@@ -22,6 +24,7 @@ from guidebook.findings import SITE, Finding, Origin, merge
 from guidebook.formats.read_cache import ReadCache
 from guidebook.formats.site_sources import read_sources
 from guidebook.links.counterparts import Counterparts
+from guidebook.links.draft_files import draft_only_files
 from guidebook.links.headings.following import follow_headings
 from guidebook.links.headings.model import FormerAnchors
 from guidebook.links.linker import Linker
@@ -47,6 +50,7 @@ class Book(Struct, frozen=True, kw_only=True, eq=False):
     editions: list[Edition]
     pages: list[Page]
     articles: Articles
+    navigations: dict[Edition, Navigation]
     redirects: Redirects
     counterparts: Counterparts
     site_links: SiteLinks
@@ -99,19 +103,20 @@ def assemble(
 
     pages = catalog.pages_of(editions)
     guides = guide_pages(pages)
-    articles = Articles(project, site_markdown)
+    articles = Articles(project, site_markdown, catalog.withholding)
     with warming(project.cache, partial(judge_ahead, project, catalog, guides, lock.translations)):
         articles.prepare(guide for page in guides for guide in (page.guide, page.original) if guide)
 
     redirects = plan_redirects(project, catalog, articles, lock)
     counterparts = Counterparts(project, catalog, editions, articles, redirects.moves)
     linker = Linker(project, catalog, articles, redirects, counterparts, added)
-    linking = cache(partial(_linked, linker, guides, catalog, project))
+    linking = cache(partial(_linked, linker, guides, catalog, project, articles))
     examples = list(check_examples(project, catalog, guides, articles, meanwhile=linking))
     links, media = linking()
     former_anchors = follow_headings(project, catalog, guides, articles, redirects, lock.headings)
     site_links = SiteLinks(catalog, redirects, counterparts)
 
+    navigations = {each: Navigation(catalog.editions[each], project, articles.title) for each in editions}
     translations = track(project, catalog, guides, lock.translations)
     baseline = read_baseline(project.baseline_file)
     stale = stale_findings(catalog, translations, baseline)
@@ -123,6 +128,7 @@ def assemble(
         *(finding for linked in links.values() for finding in linked.findings),
         *site_links.dead_links(project),
         *site_links.missing_images(project),
+        *unreachable_pages(project, catalog, navigations, links, site_links),
         *feed_findings(project, catalog),
         *media.findings,
         *redirects.findings,
@@ -146,6 +152,7 @@ def assemble(
         editions=editions,
         pages=pages,
         articles=articles,
+        navigations=navigations,
         redirects=redirects,
         counterparts=counterparts,
         site_links=site_links,
@@ -160,9 +167,12 @@ def assemble(
 
 
 def _linked(
-    linker: Linker, pages: list[GuidePage], catalog: Catalog, project: Project
+    linker: Linker, pages: list[GuidePage], catalog: Catalog, project: Project, articles: Articles
 ) -> tuple[dict[GuidePage, Linked], Media]:
     links = {page: linker.link(page) for page in pages}
+    for address in draft_only_files(project, catalog, links, articles):
+        catalog.static.pop(address, None)
+        catalog.own_files.discard(address)
     used = defaultdict(list)
     for page, linked in links.items():
         for destination in linked.all_destinations:

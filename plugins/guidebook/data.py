@@ -2,17 +2,20 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import tomli
 import yaml
 
 from guidebook import limits
 from guidebook.errors import LimitError, TextError
 
 _TOO_DEEP = f"the data is nested more than {limits.DATA_NESTING} levels deep"
+
+
+_SURROGATE_PAIR = re.compile(r"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 
 
 class _Loader(yaml.CSafeLoader):
@@ -30,10 +33,15 @@ def parser_for(path: str) -> Callable[[str], Any]:
 
 
 def load_yaml(text: str) -> Any:
-    documents = [document for document in compose_yaml(text) if document.value != ""]
+    documents = [document for document in compose_yaml(join_surrogates(text)) if document.value != ""]
     if len(documents) > 1:
         raise TextError("expected one YAML document", documents[1].start_mark.line + 1)
     return construct(documents[0]) if documents else None
+
+
+def join_surrogates(text: str) -> str:
+    r"""Rewrite an escaped pair such as `\ud83d\udd27`, which JSON uses for an emoji, as YAML spells it."""
+    return _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
 
 
 def compose_yaml(text: str) -> list[yaml.Node]:
@@ -90,8 +98,9 @@ def repeated_keys(node: yaml.Node) -> Iterator[yaml.Node]:
 
 
 def load_toml(text: str) -> dict[str, Any]:
+    """Parse TOML 1.1, which site generators accept and the standard library does not."""
     try:
-        return _shallow(tomllib.loads(text))  # type: ignore[no-any-return]
+        return _shallow(tomli.loads(text))  # type: ignore[no-any-return]
     except ValueError as error:
         line = re.search(r" \(at line (\d+).*", str(error))
         cause = str(error).partition(" (at ")[0]

@@ -10,21 +10,41 @@ from guidebook.text import digest
 
 
 def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> None:
-    """Readers see the old file or the new one. With `durable`, that holds through a power cut too."""
-    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
+    """Replace a file so that readers see all of the old one or all of the new one.
+
+    It writes through a symlink, and keeps the file's mode. With `durable`, it survives a power cut.
+    """
+    real = Path(os.path.realpath(path))
+    draft = draft_of(real)
     try:
-        if not path.parent.is_dir():
-            path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
+        if not real.parent.is_dir():
+            real.parent.mkdir(parents=True, exist_ok=True)
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as file:
             file.write(content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(path)
+        if real.is_file():
+            draft.chmod(real.stat().st_mode)
+        draft.replace(real)
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def draft_of(path: Path) -> Path:
+    """Return where a file is written before it takes its place. The next write replaces a leftover."""
+    return path.with_name(f".{digest(path.name)[:16]}.tmp")
+
+
+def write_if_changed(path: Path, content: bytes) -> bool:
+    """Replace a file durably unless it has this content, and return whether it changed."""
+    if path.exists() and path.read_bytes() == content:
+        return False
+    write_atomically(path, content, durable=True)
+    return True
 
 
 def create(path: str) -> BinaryIO:

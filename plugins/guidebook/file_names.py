@@ -12,6 +12,24 @@ _INERT = re.compile(
 )
 
 
+_ATTACHMENT = re.compile(
+    r"(?i)\.(a?png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|pdf|zip|t?gz|tar|xz|7z|(doc|xls|ppt)x?|od[tsp]|csv"
+    r"|mp[34]|webm|mov|ogg|wav)$"
+)
+# Hidden files and folders that hosts need.
+HOST_DOT_NAMES = (".well-known", ".nojekyll", ".htaccess", ".domains")
+
+
+def is_attachment(path: str) -> bool:
+    """Whether it is an image, a video, a document or an archive."""
+    return bool(_ATTACHMENT.search(path))
+
+
+def is_index_name(page_id: str) -> bool:
+    """Whether a page of this id stands for its folder."""
+    return page_id.rpartition("/")[2].lower() in ("index", "readme", "_index")
+
+
 def is_inert(path: str) -> bool:
     """Whether no browser runs such a file as a page. An SVG has to lose its scripts first."""
     return bool(_INERT.search(path))

@@ -41,6 +41,8 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "setting-ignored": "warning",
         "page-replaced": "warning",
         "static-withheld": "warning",
+        "page-withheld": "warning",
+        "page-unreachable": "warning",
         "anchor-lost": "ignore",
         "absolute-link": "ignore",
         "nav-omitted": "ignore",

@@ -124,6 +124,7 @@ class Options(Struct, frozen=True):
     host: Host = "static"
     redirects: dict[str, str | None] = {}
     elsewhere: dict[str, str] = {}
+    components_dir: str = "components"
     cacheable_plugins: tuple[str, ...] = ()
     iframe_hosts: tuple[str, ...] = (
         "www.youtube.com",

@@ -24,6 +24,11 @@ class Project(Struct, frozen=True, kw_only=True):
     # The pages of `docs_dir` that are published, and those of them that stay out of the navigation.
     own_pages: tuple[str, ...] = ()
     own_unlisted: frozenset[str] = frozenset()
+    # The other files of `docs_dir` that MkDocs would copy, and the files that `draft_docs` names.
+    own_files: frozenset[str] = frozenset()
+    own_drafts: frozenset[str] = frozenset()
+    # The theme's `custom_dir`.
+    templates_dir: Path | None = None
     nav: list[Any] | None = None
     site_url: str = ""
     directory_urls: bool = True
@@ -53,7 +58,7 @@ class Project(Struct, frozen=True, kw_only=True):
 
     @property
     def components_dir(self) -> Path:
-        return self.config_file.with_name("components")
+        return self.config_file.parent / self.options.components_dir
 
     @property
     def lock_file(self) -> Path:

@@ -19,6 +19,11 @@ def language_key(code: str) -> str:
     return "-".join([primary, *rest])
 
 
+def language_tag(code: str) -> str:
+    """Spell a language code as HTML and feeds require: `pt_BR` is `pt-BR`."""
+    return code.replace("_", "-")
+
+
 def match_language(code: str, languages: Iterable[str]) -> str | None:
     """The one of `languages` that `code` means. `pt` means `pt-BR` unless there is a `pt`."""
     keys = {language_key(language): language for language in languages}

@@ -62,7 +62,8 @@ def test_an_explicit_nav_is_honoured(site):
         files={"content/own.md": "# Own"},
         mkdocs={"nav": nav},
     )
-    assert site.build(strict=True).nav() == ["Start", {"Group": ["Own", "A"]}, {"All": ["D"]}, "Web"]
+    assert site.build().nav() == ["Start", {"Group": ["Own", "A"]}, {"All": ["D"]}, "Web"]
+    assert [(each["path"], each["code"]) for each in site.findings()] == [("c.md", "page-unreachable")]
     assert site.texts("/c/", "h1") == ["C"]
     assert (
         'did you mean "more/d.md"' in site.make(mkdocs={"nav": ["more/dd.md"]}).lines(code="broken-link")[0]

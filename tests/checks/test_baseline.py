@@ -79,7 +79,7 @@ def test_a_new_versions_copy_of_a_page_stays_accepted(site):
         version("versioned_docs/version-1", "version-1", "versioned_sidebars/version-1-sidebars.json")
     )
     assert (site.change({"versions.json": '["1"]'}).lines(), len(site.lines("--all"))) == ([], 6)
-    assert len(site.change({"versioned_docs/version-1/b.md": "[x](no.md)"}).lines()) == 1
+    assert len(site.change({"versioned_docs/version-1/b.md": "[x](no.md)"}).lines(code="broken-link")) == 1
 
 
 @pytest.mark.parametrize("blindness", ["override", "ignored", "unreadable"])

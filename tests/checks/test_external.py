@@ -100,3 +100,34 @@ def test_being_offline_fails_no_build_unless_configured_to(site):
     result = site.try_build(strict=True)
     assert (result.status, "warning external-unknown" in result.output) == (0, True)
     assert site.configure(checks={"external-unknown": "error"}).try_build().status == 1
+
+
+@pytest.mark.parametrize(
+    "variables", [{}, {"NO_PROXY": "127.0.0.1,fd00::/8", "HTTP_PROXY": "http://127.0.0.1:1"}]
+)
+def test_a_host_that_drops_head_and_serves_only_html_passes(site, monkeypatch, variables):
+    class Picky(QuietHandler):
+        def do_HEAD(self):
+            self.close_connection = True
+
+        def do_GET(self):
+            self.send_response(200 if "text/html" in self.headers["Accept"] else 404)
+            self.end_headers()
+
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+        monkeypatch.setenv(name.lower(), value)
+    with serving(Picky) as origin:
+        site.make({"a.md": f"[x]({origin}/picky)"}, external={"allow_hosts": ["127.0.0.1"]})
+        assert site.findings("--external") == []
+
+
+def test_a_proxy_that_cannot_be_used_gives_one_message(site, monkeypatch):
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("http_proxy", "gopher://user:secret@127.0.0.1:1")
+    site.make({"a.md": "[x](http://127.0.0.1:1/a)"}, external={"allow_hosts": ["127.0.0.1"]})
+    result = site.command("check", "--external")
+    assert (result.status, result.output) == (
+        2,
+        "guidebook: HTTP_PROXY must be the URL of an HTTP or HTTPS proxy\n",
+    )

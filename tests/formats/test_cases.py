@@ -21,7 +21,7 @@ def test_an_unlisted_page_is_found_only_by_its_address(built):
         site.page("/docs/next/quiet/").css_first("meta[name=robots]").attrs["content"].startswith("noindex")
     )
     naming = [path for path, content in snapshot(site.out).items() if b"quiet" in content]
-    assert sorted(naming) == ["docs/next/quiet/index.html", "guidebook-manifest.json"]
+    assert sorted(naming) == ["docs/next/quiet/index.html"]
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ CLEAN = "---\ntitle: Queues\nweight: 2\n---\nText\n"
 )
 def test_front_matter_variants(text):
     page = split_page(text.encode())
-    assert (page.meta, page.problem) == ({"title": "Queues", "weight": 2}, None)
+    assert (page.meta, page.error) == ({"title": "Queues", "weight": 2}, None)
     assert page.body.endswith("Text\n") and "weight" not in page.body.lower()
     assert page.first_line + page.body.count("\n") - 1 == len(text.splitlines())
 
@@ -47,26 +47,45 @@ def test_a_title_is_text(title):
 )
 def test_a_page_may_open_with_a_rule(text):
     page = split_page(text.encode())
-    assert (page.body, page.problem) == (text, None)
+    assert (page.body, page.error) == (text, None)
 
 
 @pytest.mark.parametrize(
-    ("content", "code", "line", "words"),
+    ("content", "line", "words"),
     [
-        (b"---\ntitle: A\nweight: [\n---\nText", "front-matter", 4, "is ignored"),
-        (b"---\nid: a\ntitle: A: B\n---\nText", "front-matter", 3, "is ignored"),
-        (b'+++\ntitle = "A"\nweight = \n+++\n', "front-matter", 3, "is ignored"),
-        (b"---\ntitle: A\n\nText", "front-matter", 1, "no closing"),
-        ("# A\n\nCafé".encode("cp1252"), "page-unreadable", 3, "save it as UTF-8"),
-        ("# A".encode("utf-16"), "page-unreadable", 1, "save it as UTF-8"),
-        ("# A".encode("utf-16-le"), "page-unreadable", 1, "may be UTF-16"),
-        (b"a" * (limits.PAGE_BYTES + 1), "page-unreadable", 1, "limit of 2 MB"),
+        (b"---\ntitle: A\nweight: [\n---\nText", 4, "cannot be parsed"),
+        (b"---\nid: a\ntitle: A: B\n---\nText", 3, "cannot be parsed"),
+        (b'+++\ntitle = "A"\nweight = \n+++\n', 3, "cannot be parsed"),
+        (b"---\ntitle: A\n\nText", 1, "no closing"),
+        (b"---\nx\ntitle: A\ndraft: true\n---\nText", 4, "meant to hide"),
+        (b"Title: A\nDraft: true\n\nText", 2, "meant to hide"),
+        (b"<!--\ndraft: true\n-->\nText", 2, "meant to hide"),
+        (b"<!-- Licence -->\n---\ntitle: A: B\ndraft: true\n---\n", 4, "meant to hide"),
+        (b'{\n"draft": true,\n}\nText', 2, "meant to hide"),
+        ("# A\n\nCafé".encode("cp1252"), 3, "save it as UTF-8"),
+        ("# A".encode("utf-16"), 1, "save it as UTF-8"),
+        ("# A".encode("utf-16-le"), 1, "may be UTF-16"),
+        (b"a" * (limits.PAGE_BYTES + 1), 1, "limit of 2 MB"),
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_what_cannot_be_read_is_named(content, code, line, words):
-    problem = split_page(content).problem
-    assert (problem.code, problem.line, words in problem.message) == (code, line, True)
+def test_what_cannot_be_read_is_named(content, line, words):
+    page = split_page(content)
+    assert (page.error[1], words in page.error[0], page.body) == (line, True, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "meta"),
+    [
+        ('---\ntitle: "\\ud83d\\udd27"\n---\n', {"title": "🔧"}),
+        ("---\ntitle: {{ x }}\n---\n", {"title": "{{ x }}"}),
+        ("---\ntags:\n\t- a\n\t\nid: b\n---\n", {"tags": ["a"], "id": "b"}),
+        ("---yaml\nid: b\n--- # end\n", {"id": "b"}),
+        ("+++\nmenu = {\n  a = 1,\n}\n+++\n", {"menu": {"a": 1}}),
+    ],
+)
+def test_front_matter_that_its_generator_accepts_is_read(text, meta):
+    assert split_page(text.encode()).meta == meta
 
 
 def test_odd_file_names(site):
@@ -124,3 +143,10 @@ def test_a_title_shows_once(site, text, title, headings):
     site.make({"how_to-start.md": text}).build()
     assert site.nav() == [title]
     assert site.texts("/how_to-start/", "article :is(h1, h2)") == headings
+
+
+def test_a_language_with_an_underscore_and_a_label_with_an_escaped_emoji(site):
+    files = {"docs/c/x.md": "# X", "docs/c/_category_.json": r'{"label": "Tools \ud83d\udd27"}'}
+    site.make(files, source={"format": "docusaurus"}, languages=["en", "pt_BR"]).build()
+    assert site.nav("/c/x/") == [{"Tools 🔧": ["X"]}]
+    assert 'lang="pt-BR"' in site.html("/pt_BR/c/x/") and 'lang="pt_BR"' not in site.html("/pt_BR/c/x/")

@@ -48,7 +48,7 @@ def test_init_writes_what_the_host_needs(repo, tmp_path, host, file):
     repo.commit({"docs/a.md": "# A"})
     site = Site.from_init(tmp_path / "demo", repo.url, "--host", host).build()
     assert "site" in str(tomllib.loads((site.path / file).read_text()))
-    assert (site.path / "requirements.txt").read_text().startswith("mkdocs-guidebook")
+    assert (site.path / "requirements.txt").read_text().startswith(("./wheels/", "mkdocs-guidebook @ "))
     assert site.file("/_redirects").exists()
 
 
@@ -60,7 +60,7 @@ def test_init_writes_the_production_branch(repo, monkeypatch):
     assert "noindex" not in site.build({"CF_PAGES_BRANCH": "trunk"}).html("/a/")
     assert "not in `preview.production_branches`" in site.try_build({"CF_PAGES_BRANCH": "topic"}).output
     guidebook("init", "--host", "github")
-    assert "branches: [trunk, main, master]" in (repo.path / ".github/workflows/docs-publish.yml").read_text()
+    assert "branches: [trunk]" in (repo.path / ".github/workflows/docs-publish.yml").read_text()
 
 
 @pytest.fixture

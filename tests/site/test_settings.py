@@ -43,13 +43,14 @@ def test_the_theme_on_the_command_line_counts(site):
 )
 def test_validation_sets_severities(site, validation, expected):
     site.make(
-        {"a.md": "[x](gone.md) [y](#nope)"},
+        {"a.md": "[x](gone.md) [y](#nope) "},
         files={"content/own.md": "[a](/a/)"},
         mkdocs={"nav": ["a.md", "gone.md"], "validation": validation},
     )
     found = {
         f"{'nav' if each['path'] == 'mkdocs.yml' else each['code']} {each['severity']}"
         for each in site.findings()
+        if each["code"] != "page-unreachable"
     }
     assert found == expected
 

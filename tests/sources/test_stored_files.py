@@ -33,7 +33,8 @@ def test_files_of_format_2_open_whole(tmp_path):
     assert lock.pins and lock.translations and lock.replaced and lock.changes
     assert any(each.earlier for each in lock.headings)
     write_lock(tmp_path / "again", lock)
-    assert (tmp_path / "again").read_bytes() == (folder / "guidebook.lock").read_bytes()
+    lines = (folder / "guidebook.lock").read_text().splitlines()
+    assert (tmp_path / "again").read_text().splitlines()[1:] == lines[1:]
     assert ("broken-link", "gone.md") in [
         (each.code, each.subject) for each in read_baseline(folder / "guidebook.baseline")
     ]
@@ -71,8 +72,8 @@ def test_a_lock_file_of_format_1_is_carried_through_a_release(site, repo):
     [
         (lambda text: text.replace("\n", "\n<<<<<<< HEAD\n", 1), ":2: unresolved merge conflict"),
         (
-            lambda text: text.replace("format-version 2", "format-version 3"),
-            ":1: format 3 is from a newer release",
+            lambda text: re.sub(r"format-version \d", "format-version 9", text),
+            ":1: format 9 is from a newer release",
         ),
         (lambda text: text[:-9], "this line is damaged"),
     ],

@@ -4,6 +4,7 @@ from guidebook.components.jobs import expanded_job
 from guidebook.components.library import Library
 from guidebook.formats.known import FORMATS
 from guidebook.formats.model import Guide, SourceVersion
+from guidebook.formats.withholding import Withholding
 from guidebook.markdown.model import RenderJob, Settings
 from guidebook.markdown.rendering import render
 from guidebook.options import SourceOptions
@@ -27,7 +28,8 @@ def article_of(text, format_name="github", includes=None, language="en", **setti
     )
     job = RenderJob(text, includes or {}, settings)
     if rules:
-        job = expanded_job(job, guide_of(text, language), rules, library)[0]
+        guide = guide_of(text, language)
+        job = expanded_job(job, guide, rules, library, Withholding([guide.source]))[0]
     return render(job, FORMATS[format_name].syntax())
 
 

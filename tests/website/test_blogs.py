@@ -45,7 +45,6 @@ def test_docusauruss_addresses(harbour):
         "/blog/authors/",
         "/blog/authors/pilot/",
         "/blog/page/2/",
-        "/blog/quiet/",
         "/blog/tags/",
         "/blog/tags/tall/",
         "/blog/tags/v-gpu/",
@@ -267,3 +266,27 @@ def test_a_partial_build_leads_posts_to_the_version_that_it_has(harbour, tmp_pat
     harbour.build({"GUIDEBOOK_EDITIONS": "current"}, site_dir=str(tmp_path))
     assert 'href="../../../../../docs/next/mooring/"' in (tmp_path / SPRING[1:] / "index.html").read_text()
     assert "/docs/mooring/" not in (tmp_path / "blog/rss.xml").read_text()
+
+
+def test_a_post_keeps_its_id_in_the_feed_however_often_it_moves(site):
+    text = "# Herons\n\n" + " ".join(f"word{number}" for number in range(50))
+    site.make(
+        files={"content/blog/2024-03-05-p.md": text}, blog="blog", mkdocs={"site_url": "https://example.org/"}
+    )
+    for slug in ("2024-03-05-p", "better", "best", "2024-03-05-p"):
+        (site.path / "content/blog/2024-03-05-p.md").write_text(f"---\nslug: {slug}\n---\n{text}")
+        for _ in ("before the update", "after it"):
+            assert "<id>https://example.org/blog/2024-03-05-p/</id>" in site.build().html("/blog/atom.xml")
+            site.update()
+
+
+def test_tags_that_differ_only_in_symbols_stay_apart(site):
+    tags = enumerate(["C++", "C#", "c++"], 1)
+    site.make(
+        files={f"content/blog/2024-03-0{day}-p.md": f'---\ntags: ["{tag}"]\n---' for day, tag in tags},
+        blog="blog",
+    )
+    assert [each for each in site.build().addresses() if "/tags/c" in each] == [
+        "/blog/tags/c-sharp/",
+        "/blog/tags/c/",
+    ]

@@ -74,6 +74,7 @@ def test_only_what_is_missing_is_found(harbour):
         ("mkdocs.yml", "broken-link"),
         ("CHANGELOG.md", "broken-link"),
         ("docusaurus.config.js", "setting-ignored"),
+        ("src/pages/rules.md", "page-unreachable"),
     ]
     assert harbour.findings("--all")[1]["line"] == 7
     assert harbour.dead_links() == [

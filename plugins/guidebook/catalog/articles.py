@@ -14,6 +14,7 @@ from guidebook.formats.known import FORMATS
 from guidebook.formats.model import Guide, SourceVersion
 from guidebook.formats.paths import path_of
 from guidebook.formats.posts import excerpt_of
+from guidebook.formats.withholding import Withholding
 from guidebook.likeness import Likeness
 from guidebook.markdown.model import Article, RenderJob, Settings
 from guidebook.project import Project, SiteMarkdown
@@ -25,7 +26,8 @@ _BATCH = 8
 
 
 class Articles:
-    def __init__(self, project: Project, site_markdown: SiteMarkdown) -> None:
+    def __init__(self, project: Project, site_markdown: SiteMarkdown, withholding: Withholding) -> None:
+        self._withholding = withholding
         self._project = project
         self._site_markdown = site_markdown
         self._settings: dict[tuple[SourceVersion, str, bool], tuple[Settings, str]] = {}
@@ -81,7 +83,7 @@ class Articles:
             job = self._job(guide)
             body = guide.body_digest if job.body is guide.body else digest(job.body)
             includes = (part for pair in job.includes.items() for part in pair)
-            expanded = repr((job.lines, job.problems))
+            expanded = repr((job.lines, job.problems, job.withheld_includes))
             self._keys[guide] = digest(self._settings_of(guide)[1], body, expanded, *includes)
         return self._keys[guide]
 
@@ -110,10 +112,18 @@ class Articles:
     def _job(self, guide: Guide) -> RenderJob:
         if guide not in self._jobs:
             body = guide.body if guide.revised_body is None else guide.revised_body
-            job = RenderJob(body, guide.includes, self._settings_of(guide)[0])
+            withheld = {
+                name: reason
+                for name in guide.includes
+                if (reason := self._withholding.reason(guide.source.tree, path_of(guide, name), "include"))
+            }
+            includes = {name: text for name, text in guide.includes.items() if name not in withheld}
+            job = RenderJob(body, includes, self._settings_of(guide)[0], withheld_includes=withheld)
             rules, library = FORMATS[job.settings.format].components, self.library_of(guide.source)
             self._jobs[guide] = (
-                expanded_job(job, guide, rules, library) if rules and library else (job, Counter())
+                expanded_job(job, guide, rules, library, self._withholding)
+                if rules and library
+                else (job, Counter())
             )
         return self._jobs[guide][0]
 

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from guidebook.catalog.model import Blogs, Feed, GuidePage, PostList
+from guidebook.catalog.tags import with_distinct_tags
 from guidebook.formats.model import localized
 from guidebook.formats.posts import Blog, Post, Term
 from guidebook.sources.tree import confined, is_below, join
@@ -31,13 +32,14 @@ class BlogBuilder:
         for blog in blogs:
             by_address.setdefault(blog.address, blog)
         found = {page: self._post(page, by_address) for page in pages if page.guide.post}
+        found = dict(zip(found, with_distinct_tags(list(found.values())), strict=True))
         # The sort is stable, so posts of one moment stay in the order of their names.
         newest_first = sorted(found, key=lambda page: found[page].date or _NEVER, reverse=True)
         self._result.posts.update((page.id, found[page]) for page in newest_first)
         listed = {page.id: found[page] for page in newest_first if not page.guide.is_hidden}
         for blog in by_address.values():
             self._add_blog(blog, [name for name, post in listed.items() if post.blog == blog.address])
-        self._add_terms(by_address, listed, {page.id: found[page] for page in newest_first})
+        self._add_terms(by_address, listed)
         for blog in by_address.values():
             self._add_overviews(blog, listed)
         return self._result
@@ -66,22 +68,20 @@ class BlogBuilder:
         if blog.archive and posts:
             self._add(blog.archive, kind="archive", blog=blog, title=self._words["archive"], posts=posts)
 
-    def _add_terms(
-        self, blogs: Mapping[str, Blog], listed: Mapping[str, Post], every: Mapping[str, Post]
-    ) -> None:
-        """Blogs can share a tag. One that only unlisted posts have gets a list too, which names none."""
+    def _add_terms(self, blogs: Mapping[str, Blog], listed: Mapping[str, Post]) -> None:
+        """Add a list for each tag, folder and author of the listed posts. Blogs can share a tag."""
         terms: dict[str, tuple[Blog, Term]] = {}
         members: dict[str, dict[str, None]] = defaultdict(dict)
         for blog in blogs.values():
             for author in blog.authors.get(self._language, {}).values():
                 terms[author.address] = blog, Term(author.key, author.name, author.address, author.title)
-        for name, post in every.items():
+        for name, post in listed.items():
             for term in (*post.tags, *post.folders):
                 terms.setdefault(term.address, (blogs[post.blog], term))
             addresses = [each.address for each in post.tags + post.folders] + [
                 each.address for each in post.authors
             ]
-            for address in addresses if name in listed else ():
+            for address in addresses:
                 members[address][name] = None
         terms.pop("", None)
         for address, (blog, term) in terms.items():

@@ -1,7 +1,7 @@
 """Building the catalog: each version's pages, given an address in each language."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from guidebook.catalog.addresses import Addresses
 from guidebook.catalog.blogs import BlogBuilder
 from guidebook.catalog.chapters import Arrangement, arrange, is_readme
+from guidebook.catalog.imported_rules import imported_rules, matcher
 from guidebook.catalog.merging import Merged, MergedPage, merge_sources, page_slug
 from guidebook.catalog.model import (
     Blogs,
@@ -29,6 +30,7 @@ from guidebook.errors import OptionError
 from guidebook.findings import Finding
 from guidebook.formats.model import STANDALONE, Guide, Place
 from guidebook.formats.site_sources import SiteSources
+from guidebook.formats.withholding import Withholding
 from guidebook.project import Project
 from guidebook.sources.tree import join
 from guidebook.words import words_for
@@ -46,36 +48,47 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedB
     for part, count in (("version", len(site_sources.versions)), ("language", len(project.languages))):
         if count > 1 and f"{{{part}}}" not in options.url:
             raise OptionError(("url",), f"must contain {{{part}}}, since the site has more than one")
+    sources_of = {
+        name: [site_sources.own, *each, *site_sources.unversioned]
+        for name, each in site_sources.versions.items()
+    }
+    withholding = Withholding(source for each in sources_of.values() for source in each)
+    own_tree = site_sources.own.tree
     catalog = Catalog(
         editions={},
         default=Edition(site_sources.default_version, project.languages[0]),
         languages=list(project.languages),
         moving_version=options.versions.current,
         by_address={},
-        sources={
-            name: [site_sources.own, *each, *site_sources.unversioned]
-            for name, each in site_sources.versions.items()
-        },
+        sources=sources_of,
         orphans=[],
         replaced=[],
         static={},
+        headers=[],
+        own_files={name for name in project.own_files if not withholding.draft_reason(own_tree, name)},
+        withholding=withholding,
+        rules=list(imported_rules(sources_of, project)),
         findings=[],
     )
     addresses = Addresses(options, catalog.default, project.directory_urls)
     taken: dict[str, Page] = {}
+    guards = [matcher(rule, project.base_path) for _, rule in catalog.rules if rule.guards_access]
     for version, sources in catalog.sources.items():
         merged = merge_sources(sources, options.url, project.languages[0])
         catalog.replaced.extend(
             Replaced(Edition(version, old.language), name, old, new) for name, old, new in merged.replaced
+        )
+        editions = tuple(str(Edition(version, language)) for language in project.languages)
+        catalog.findings.extend(
+            replace(each, editions=(edition,)) for each in merged.findings for edition in editions
         )
         for name in project.own_unlisted & merged.pages.keys():
             merged.pages[name].listed = False
         arrangement = arrange(merged, options.chapters)
         for language in project.languages:
             edition = Edition(version, language)
-            catalog.editions[edition] = _EditionBuilder(catalog, addresses, taken, edition, revised).build(
-                merged, arrangement
-            )
+            builder = _EditionBuilder(catalog, addresses, taken, edition, revised, guards)
+            catalog.editions[edition] = builder.build(merged, arrangement)
     feeds = (name for each in catalog.editions.values() for name in each.blogs.feeds)
     add_static_files(catalog, site_sources.unversioned, {*_RESERVED, *feeds})
     check_options(catalog, project)
@@ -90,7 +103,12 @@ class _EditionBuilder:
         taken: dict[str, Page],
         edition: Edition,
         revised: RevisedBodies,
+        guards: list[Callable[[str], bool]],
     ) -> None:
+        # A rule that also guards the search index keeps the whole edition private.
+        self._guards = [
+            each for each in guards if not each(f"{addresses.root(edition)}search/search_index.json")
+        ]
         self._revised = revised
         self._catalog = catalog
         self._addresses = addresses
@@ -166,6 +184,9 @@ class _EditionBuilder:
         )
         if is_readme(name) and self._holder(page):
             page = replace(page, **self._where(name, pattern, join(slug, "README"), False, versioned))
+        if any(guards(page.address) for guards in self._guards):
+            # Search, feeds and lists are public, and would give away the text behind an access rule.
+            page = replace(page, guide=replace(page.guide, is_hidden=True))
         holder = self._holder(page)
         if holder and holder.kind == "guide" and _is_own_standalone(holder.guide) and not guide.source.is_own:
             # That is how a site replaces upstream's home page.

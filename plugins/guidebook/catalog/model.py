@@ -7,8 +7,9 @@ from typing import Literal
 from msgspec import Struct
 
 from guidebook.findings import Finding, Origin
-from guidebook.formats.model import Guide, LinkHint, Localized, Place, SourceVersion
+from guidebook.formats.model import Guide, ImportedRule, LinkHint, Localized, Place, SourceVersion
 from guidebook.formats.posts import Blog, FeedKind, Post, Term
+from guidebook.formats.withholding import Withholding
 from guidebook.sources.lock import MOVING
 from guidebook.sources.tree import Tree, join
 
@@ -149,11 +150,23 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
     orphans: list[tuple[Edition, str, Guide]]
     replaced: list[Replaced]
     static: dict[str, StaticFile]
+    # The sources' `_headers` files, which are merged into one.
+    headers: list[StaticFile]
+    # The files of `docs_dir`, other than pages, that may be published.
+    own_files: set[str]
+    withholding: Withholding
+    # The sources' own redirect rules, in the order in which a host has to try them.
+    rules: list[tuple[SourceVersion, ImportedRule]]
     findings: list[Finding]
 
     @property
     def versions(self) -> list[str]:
         return list(self.sources)
+
+    @property
+    def own_tree(self) -> Tree:
+        """The site's `docs_dir`."""
+        return self.sources[self.default.version][0].tree
 
     def pages_of(self, editions: list[Edition]) -> list[Page]:
         """What these editions publish, and the unversioned pages that they list."""
@@ -192,11 +205,15 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         is_made = any(
             name in files for files in feeds for name in names
         ) or not self.static.keys().isdisjoint(names)
-        return is_made or bool(self.sources[self.default.version][0].tree.first_file(names))
+        return is_made or not self.own_files.isdisjoint(names)
 
     def page_at(self, path: str) -> Page | None:
         """The page that a server would answer with: slashes and `.html` do not matter."""
         return self.by_address.get(address_key(path))
+
+
+def is_unlisted(page: Page | None) -> bool:
+    return page is not None and page.kind == "guide" and page.guide.is_unlisted
 
 
 def guide_pages(pages: Iterable[Page]) -> list[GuidePage]:

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -16,6 +16,9 @@ from guidebook.project import Project
 from guidebook.sources.tree import join
 from guidebook.text import humanize
 from guidebook.words import match_language
+
+# Sorts "Step 9" before "Step 10".
+_natural = natsort_keygen(alg=ns.IGNORECASE)
 
 
 class NavItem(Struct, frozen=True):
@@ -37,7 +40,6 @@ class Navigation:
         self._language = contents.edition.language
         self._configured = {join(name): options for name, options in project.options.chapters.items()}
         self._overrides = {without_suffix(join(name)): each for name, each in project.options.pages.items()}
-        self._natural = natsort_keygen(alg=ns.IGNORECASE)
         self.led_by = {chapter.index: chapter for chapter in contents.chapters.values()}
         self._members: dict[str, list[Chapter | Page]] = defaultdict(list)
         members: list[Chapter | Page] = [*contents.chapters.values(), *contents.pages.values()]
@@ -51,6 +53,7 @@ class Navigation:
         elif (
             contents.home.kind == "guide"
             and not contents.home.place
+            and not contents.home.guide.is_unlisted
             and self.led_by[contents.home.id].id == ""
         ):
             self.items = [self._page_item(contents.home), *self.items]
@@ -158,7 +161,7 @@ class Navigation:
     def _place_key(self, place: Place, name: str, title: str) -> tuple[Any, ...]:
         rank = self._contents.ranks.get(name)
         is_configured = self._weight(name, name) is not None
-        order = self._natural(place.order or title)
+        order = _natural(place.order or title)
         return (rank is None, rank, place.weight is None, place.weight, not is_configured, order, name)
 
     def _anchored(self, items: list[NavItem], parent: str) -> list[NavItem]:
@@ -204,6 +207,13 @@ class Navigation:
         if page := self._contents.pages.get(name) or self._contents.pages.get(join(STANDALONE, name)):
             return self._page_item(page)
         return NavItem("", target, url=target) if is_url(target) else NavItem(target, "")
+
+
+def all_items(items: Iterable[NavItem]) -> Iterator[NavItem]:
+    """Yield each item, and then those below it."""
+    for item in items:
+        yield item
+        yield from all_items(item.children or ())
 
 
 def is_url(target: str) -> bool:

@@ -10,22 +10,26 @@ from guidebook.formats.model import SourceVersion
 from guidebook.sources.tree import enclosing_folders
 
 # Search engines, app stores and certificate authorities take these for the word of the domain's owner.
-_SPEAKS_FOR_SITE = re.compile(r"(?i)\.|[^/]*\.(txt|json|toml)$")
+SPEAKS_FOR_SITE = re.compile(r"(?i)\.|[^/]*\.(txt|json|toml)$")
 
 
 def add_static_files(catalog: Catalog, sources: Iterable[SourceVersion], reserved: Container[str]) -> None:
     """`reserved` has the files that each build writes."""
     if not (sources := [each for each in sources if each.static_files]):
         return
-    own, editions = catalog.sources[catalog.default.version][0].tree, tuple(map(str, catalog.editions))
+    own, editions = catalog.own_tree, tuple(map(str, catalog.editions))
     pages = {page.file for page in catalog.by_address.values()}
     folders = {folder for name in pages for folder in enclosing_folders(name)[1:]}
     for source in sources:
         for address, path in source.static_files.items():
-            if not source.options.trusted and (not is_inert(address) or _SPEAKS_FOR_SITE.match(address)):
+            if reason := catalog.withholding.reason(source.tree, path, "static"):
+                cause = reason
+            elif not source.options.trusted and (not is_inert(address) or SPEAKS_FOR_SITE.match(address)):
                 cause = "a browser, a host or a crawler would act on it, and the source is not `trusted`"
-            # The rules of all `_headers` files are joined.
-            elif address != "_headers" and (
+            elif address == "_headers":
+                catalog.headers.append(StaticFile(source.tree, path))
+                continue
+            elif (
                 address in reserved
                 or address in folders
                 or own.is_file(address)

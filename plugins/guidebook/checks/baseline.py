@@ -11,9 +11,10 @@ from guidebook.catalog.model import Catalog
 from guidebook.checks.first_baseline import subject_in
 from guidebook.file_names import is_markdown
 from guidebook.findings import SITE, Finding
-from guidebook.sources.records import read_records, write_records
+from guidebook.sources.records import read_records, records_content
 from guidebook.sources.tree import below, enclosing_folders, join
 
+FORMAT_VERSION = 2
 # A line without its occurrence.
 _Key = tuple[str, str, str, str, str]
 
@@ -30,14 +31,19 @@ class Accepted(Struct, frozen=True, array_like=True, order=True):
 
 
 def read_baseline(path: Path) -> list[Accepted]:
-    version, lines = read_records(path, Accepted)
-    return list(lines if version > 1 else _with_subjects(lines))
+    version, lines = read_records(path, Accepted, FORMAT_VERSION)
+    # Front matter that cannot be parsed was stored under the code `front-matter`, without a subject.
+    return [
+        replace(each, code="page-unreadable") if (each.code, each.subject) == ("front-matter", "") else each
+        for each in (lines if version > 1 else _with_subjects(lines))
+    ]
 
 
-def write_baseline(path: Path, findings: Iterable[Finding], kept: Iterable[Accepted] = ()) -> None:
+def baseline_content(path: Path, findings: Iterable[Finding], kept: Iterable[Accepted] = ()) -> bytes:
+    """Return the baseline that accepts these findings, with the comments that it has now."""
     # `guidebook update` is the cure for an outdated lock file.
     accepted = (Accepted(*finding.identity) for finding in findings if finding.code != "lock-outdated")
-    write_records(path, [*accepted, *kept])
+    return records_content(path, [*accepted, *kept], FORMAT_VERSION)
 
 
 def mark_accepted(findings: list[Finding], baseline: list[Accepted], catalog: Catalog) -> list[Finding]:

@@ -16,6 +16,7 @@ import httpx
 
 from guidebook.cache import Cache
 from guidebook.options import ExternalOptions
+from guidebook.web import http_client, proxy_for
 
 _THREADS = 32
 _REDIRECTS = 10
@@ -38,9 +39,8 @@ def check_urls(urls: Iterable[str], options: ExternalOptions, cache: Cache) -> d
             by_host[url.split("/")[2]].append(url)
     # Hosts take turns, so that threads do not all wait for the same one.
     due = [url for url in chain.from_iterable(zip_longest(*by_host.values())) if url]
-    headers = {"User-Agent": "Mozilla/5.0 (compatible; mkdocs-guidebook link check)"}
     with (
-        httpx.Client(timeout=options.timeout, headers=headers) as client,
+        http_client(options.timeout) as client,
         ThreadPoolExecutor(_THREADS) as pool,
     ):
         faults = pool.map(_Checker(client, options, cache).check, due)
@@ -74,13 +74,19 @@ class _Checker:
         for _ in range(_REDIRECTS):
             if self._is_skipped(url):
                 return None
-            response = self._request("HEAD", url)
-            if response.status_code >= 400 and response.status_code != 429:
-                response = self._request("GET", url)
+            response = self._head(url) or self._request("GET", url)
             if not response.has_redirect_location:
                 break
             url = url.join(response.headers["location"])
         return response.status_code
+
+    def _head(self, url: httpx.URL) -> httpx.Response | None:
+        """Return the answer to HEAD, or None if the server refuses, ignores or drops that method."""
+        try:
+            response = self._request("HEAD", url)
+        except (httpx.ReadTimeout, httpx.ReadError, httpx.RemoteProtocolError):
+            return None
+        return response if response.status_code < 400 or response.status_code == 429 else None
 
     def _request(self, method: str, url: httpx.URL) -> httpx.Response:
         with self._slots.setdefault(url.netloc.decode(), threading.Semaphore(self._options.per_host)):
@@ -103,7 +109,13 @@ class _Checker:
             return False
         if _RESERVED.search(url.host.rstrip(".")):
             return True
-        addresses = (str(found[4][0]).partition("%")[0] for found in socket.getaddrinfo(url.host, None))
+        try:
+            addresses = [str(found[4][0]).partition("%")[0] for found in socket.getaddrinfo(url.host, None)]
+        except socket.gaierror:
+            # Behind a proxy, often only the proxy can look up names.
+            if proxy_for(url):
+                return False
+            raise
         return not all(ipaddress.ip_address(address).is_global for address in addresses)
 
 

@@ -21,9 +21,12 @@ _CAUSES = (
 
 
 def account(book: Book, components: dict[str, Component]) -> Iterator[str]:
+    folder = book.project.options.components_dir
     unknown = {name for name, each in components.items() if not each.is_built_in}
     if damaged := damaged_files(book.findings):
-        yield from listed(f"{counted(len(damaged), 'file')} lost something:", _losses(book.findings, unknown))
+        yield from listed(
+            f"{counted(len(damaged), 'file')} lost something:", _losses(book.findings, unknown, folder)
+        )
     ignored = [
         f"{each.origin.path}: {each.message}{each.hint}"
         for each in book.findings
@@ -33,7 +36,7 @@ def account(book: Book, components: dict[str, Component]) -> Iterator[str]:
     yield from listed(
         "Shown by a built-in template, though upstream has its own:",
         [
-            f"{name}; compare a page with {each.definition}, and write components/{name}.j2 if it differs"
+            f"{name}; compare a page with {each.definition}, and write {folder}/{name}.j2 if it differs"
             for name, each in components.items()
             if each.is_built_in and each.definition
         ],
@@ -63,12 +66,12 @@ def to_do(book: Book, detected: Detected) -> Iterator[str]:
         yield f"build both sites, and run `guidebook diff OLD {site}` to see each address that would die"
 
 
-def _losses(findings: list[Finding], unknown: set[str]) -> list[str]:
+def _losses(findings: list[Finding], unknown: set[str], folder: str) -> list[str]:
     files = defaultdict(set)
     for finding in (each for each in findings if each.code in DAMAGE):
         cause = dict(_CAUSES)[finding.code]
         if finding.subject in unknown:
-            cause = f"{finding.subject}, which has no template; fill in components/{finding.subject}.j2"
+            cause = f"{finding.subject}, which has no template; fill in {folder}/{finding.subject}.j2"
         files[cause].add(finding.origin.path)
     return [
         f"{len(paths):,} through {cause} (such as {min(paths)})"

@@ -10,9 +10,9 @@ import click
 from msgspec.structs import replace
 
 from guidebook.catalog.model import Catalog
-from guidebook.cli.sites import config_file_option, opened_site
+from guidebook.cli.sites import config_file_option, opened_site, writing_site
 from guidebook.editing.backporting import Backport, patch_of, plan_backports
-from guidebook.editing.writing import written
+from guidebook.editing.writing import Change
 from guidebook.errors import GuidebookError
 from guidebook.site.building import check_site
 from guidebook.sources.releases import version_key
@@ -33,15 +33,19 @@ from guidebook.text import counted, one_line
 @click.option("--dry-run", is_flag=True, help="Say what would be done, and write nothing.")
 def backport(config_file: str | None, since: str, patterns: tuple[str, ...], dry_run: bool) -> None:
     """Carry edits of the moving version into the same pages of other versions."""
+    if not dry_run:
+        click.get_current_context().with_resource(writing_site(config_file))
     with opened_site(config_file) as (config, project):
         book = check_site(config, replace(project, editions=""))
     plan = plan_backports(book, since, _versions(book.catalog, patterns))
     changed = [each for each in plan.backports if each.after != each.before]
     files = {each.file: each.after for each in changed if each.file and not each.is_dirty}
     patches = dict(_patches([each for each in changed if not each.file], project.config_file.parent))
-    with written({} if dry_run else files | patches):
-        for line in _account(plan.backports):
-            click.echo(one_line(line))
+    if not dry_run:
+        with Change(project.config_file.parent) as change:
+            change.write(files | patches)
+    for line in _account(plan.backports):
+        click.echo(one_line(line))
     for path in plan.left_out:
         click.echo(one_line(f"{path}: not carried, as it is new, gone or no published page"))
     for patch in patches:

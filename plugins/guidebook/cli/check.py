@@ -12,10 +12,11 @@ from msgspec.structs import replace
 from guidebook import environment
 from guidebook.book import Book
 from guidebook.checks import reporting
-from guidebook.checks.baseline import read_baseline, write_baseline
+from guidebook.checks.baseline import baseline_content, read_baseline
 from guidebook.checks.severity import severity_of
 from guidebook.cli.since import with_only_new_findings
-from guidebook.cli.sites import config_file_option, opened_site
+from guidebook.cli.sites import config_file_option, opened_site, writing_site
+from guidebook.disk import write_if_changed
 from guidebook.errors import GuidebookError
 from guidebook.findings import DEFAULT_SEVERITIES, Finding
 from guidebook.options import is_pattern
@@ -66,7 +67,10 @@ def check(
     book = replace(book, findings=[each for each in book.findings if is_chosen(each.origin.path, each.code)])
     if (paths or codes) and accept and not book.findings:
         click.echo("No finding has such a path and code.", err=True)
-    findings = _accept(book, (lambda path, code: False) if since else is_chosen) if accept else book.findings
+    findings = book.findings
+    if accept:
+        with writing_site(config_file):
+            findings = _accept(book, (lambda path, code: False) if since else is_chosen)
     shown = [finding for finding in findings if with_accepted or not finding.accepted]
     coverage = _coverage(book)
     if style == "json":
@@ -115,7 +119,7 @@ def _accept(book: Book, was_checked: Callable[[str, str], bool]) -> list[Finding
         or (line.code in DEFAULT_SEVERITIES and severity_of(project, line.code) == "ignore")
         or (line.code.startswith("external-") and not project.options.external.enabled)
     ]
-    write_baseline(project.baseline_file, book.findings, unchecked)
+    write_if_changed(project.baseline_file, baseline_content(project.baseline_file, book.findings, unchecked))
     return [replace(finding, accepted=finding.code != "lock-outdated") for finding in book.findings]
 
 

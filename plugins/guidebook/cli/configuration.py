@@ -46,6 +46,7 @@ class Choices(Struct, frozen=True):
     for_host: dict[str, Any]
     docs_dir: str
     site_dir: str
+    components_dir: str
 
 
 def configuration(detected: Detected, choices: Choices) -> str:
@@ -89,7 +90,7 @@ def _documentation_options(detected: Detected, choices: Choices) -> dict[str, An
         options["versions"] = options.get("versions", {}) | {"default": choices.default_version}
     if "from" in options.get("versions", {}):
         options["versions"] |= {"canonical": "default"}
-    return options | choices.for_host
+    return options | _given({"components_dir": choices.components_dir}, ("components",)) | choices.for_host
 
 
 def _site_name(detected: Detected, place: dict[str, Any]) -> str:

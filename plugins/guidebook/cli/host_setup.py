@@ -1,13 +1,11 @@
 """The files that `guidebook init --host` writes."""
 
 import json
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from guidebook.sources.forge import without_credentials
 from guidebook.sources.git import ask
 from guidebook_templates import FOLDER
 
@@ -21,14 +19,18 @@ def host_options(host: str | None, folder: Path) -> dict[str, Any]:
     return {"host": host} if host == "netlify" else {}
 
 
-def production_branches(folder: Path) -> list[str]:
-    """The default branch of the checkout that the site is in, or else the likely ones."""
+def default_branch(folder: Path) -> str:
+    """Return the default branch of the checkout's `origin`, or its only branch, or else ""."""
     folder = next(each for each in (folder.absolute(), *folder.absolute().parents) if each.is_dir())
-    if default := ask(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD"):
-        return [default.removeprefix("origin/")]
-    return list(
-        dict.fromkeys(filter(None, [ask(folder, "symbolic-ref", "--short", "HEAD"), "main", "master"]))
-    )
+    if ask(folder, "remote"):
+        return ask(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD").removeprefix("origin/")
+    branches = ask(folder, "branch", "--format=%(refname:short)").split("\n")
+    return "" if branches[1:] else branches[0]
+
+
+def production_branches(folder: Path) -> list[str]:
+    """Return the default branch, or else the usual names. The branch that is checked out may be a trial."""
+    return [default] if (default := default_branch(folder)) else ["main", "master"]
 
 
 def host_files(host: str, folder: Path, site_dir: str) -> dict[str, str]:
@@ -38,22 +40,10 @@ def host_files(host: str, folder: Path, site_dir: str) -> dict[str, str]:
         "github": {f".github/workflows/docs-{name}.yml": f"docs-{name}.yml" for name in _WORKFLOWS},
     }[host]
     branches = yaml.safe_dump(production_branches(folder), default_flow_style=True).strip()
-    files = {
+    return {
         path: (FOLDER / "hosts" / f"{name}.j2")
         .read_text(encoding="utf-8")
         .replace("[main, master]", branches)
-        .replace('= "site"', f'= "{site_dir}"')
+        .replace('= "site"', f"= {json.dumps(site_dir, ensure_ascii=False)}")
         for path, name in templates.items()
     }
-    return files | {"requirements.txt": f"{_requirement()}\n"}
-
-
-def _requirement() -> str:
-    """The host should install the very Guidebook that is running."""
-    installed = distribution("mkdocs-guidebook")
-    origin = json.loads(installed.read_text("direct_url.json") or "{}")
-    if "vcs_info" in origin:
-        return (
-            f"mkdocs-guidebook @ git+{without_credentials(origin['url'])}@{origin['vcs_info']['commit_id']}"
-        )
-    return f"mkdocs-guidebook=={installed.version}"

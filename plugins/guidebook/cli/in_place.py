@@ -1,17 +1,17 @@
 """What `guidebook init` minds in a folder that has another generator's site."""
 
+import os
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
+from guidebook.cli.sites import site_dir_of
 from guidebook.data import load_toml
-from guidebook.disk import write_atomically
 from guidebook.errors import TextError
-from guidebook.formats.model import Detected
 from guidebook.publish.manifest import MANIFEST
-from guidebook.sources.folder import FolderTree
-from guidebook.sources.tree import Tree
 from guidebook.values import mapping
+
+CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
 
 
 def is_own_checkout(tree_root: Path) -> bool:
@@ -19,33 +19,44 @@ def is_own_checkout(tree_root: Path) -> bool:
     return tree_root.is_dir() and Path.cwd().resolve().is_relative_to(tree_root.resolve())
 
 
-def free_docs_dir(folder: Path, tree: Tree, detected: Detected) -> str:
-    """`content`, unless upstream has its pages there."""
-    names = [*detected.page_folders, *(source.get("path", "") for source in detected.sources.values())]
-    taken = [tree.root / name for name in names] if isinstance(tree, FolderTree) else []
-    is_taken = any(each.is_relative_to((folder / "content").resolve()) for each in taken)
-    return _unused(folder, "pages") if is_taken else "content"
+def free_docs_dir(folder: Path) -> str:
+    """Return `content`, unless that exists: all files in `docs_dir` are published."""
+    return _unused(folder, "pages") if (folder / "content").exists() else "content"
+
+
+def free_components_dir(folder: Path) -> str:
+    """Return `components`, unless that exists: all files in it are read as templates."""
+    return _unused(folder, "guidebook-components") if (folder / "components").exists() else "components"
+
+
+def existing_config(folder: Path) -> Path | None:
+    return next((folder / name for name in CONFIG_NAMES if (folder / name).exists()), None)
+
+
+def configured_site_dir(folder: Path) -> str:
+    """Return the folder that the site which is there builds into."""
+    if not (file := existing_config(folder)):
+        return "site"
+    return Path(os.path.relpath(site_dir_of(file), folder)).as_posix()
 
 
 def free_site_dir(folder: Path) -> str:
     """`site`, unless that holds files which a build would delete."""
     site = folder / "site"
-    is_built = any((site / name).exists() for name in (MANIFEST, "sitemap.xml.gz"))
+    is_built = (site / MANIFEST).exists()
     is_empty = not site.is_file() and not any(site.glob("*"))
     return "site" if is_built or is_empty else _unused(folder, "built")
 
 
-def extend_gitignore(folder: Path, site_dir: str) -> None:
+def extended_gitignore(folder: Path, site_dir: str) -> dict[Path, bytes]:
+    """Return `.gitignore` with lines for the cache and the site, unless it has them."""
     file = folder / ".gitignore"
     content = file.read_bytes() if file.exists() else b""
     known = {line.strip().strip("/") for line in content.decode("utf-8-sig", "replace").splitlines()}
     end = b"\r\n" if b"\r\n" in content else b"\n"
     # In a repository that has other folders of these names, only ours are meant.
-    lines = [
-        f"{'/' * bool(content)}{name}/".encode() + end for name in (".cache", site_dir) if name not in known
-    ]
-    if lines:
-        write_atomically(file, content + end * (content[-1:] not in b"\n") + b"".join(lines))
+    lines = [f"/{name}/".encode() + end for name in (".cache", site_dir) if name not in known]
+    return {file: content + end * (content[-1:] not in b"\n") + b"".join(lines)} if lines else {}
 
 
 def netlify_changes(file: Path, site_dir: str) -> Iterator[str]:

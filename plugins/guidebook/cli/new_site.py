@@ -10,12 +10,14 @@ from msgspec.structs import replace
 from guidebook.book import Book
 from guidebook.cache import Cache, cache_folder
 from guidebook.catalog.model import Page
-from guidebook.checks.baseline import write_baseline
+from guidebook.checks.baseline import baseline_content
 from guidebook.cli.account import account, to_do
 from guidebook.cli.configuration import Choices, configuration
 from guidebook.cli.home_page import home_pages, page_at_root
 from guidebook.cli.host_setup import host_options
 from guidebook.cli.in_place import (
+    CONFIG_NAMES,
+    free_components_dir,
     free_docs_dir,
     is_own_checkout,
 )
@@ -23,7 +25,7 @@ from guidebook.cli.old_addresses import old_address_rules
 from guidebook.cli.sites import opened_site
 from guidebook.cli.starters import components_without_own_template, starter_files
 from guidebook.cli.update import whole_book
-from guidebook.disk import write_atomically
+from guidebook.editing.writing import Change
 from guidebook.errors import GuidebookError
 from guidebook.formats.detection import detect
 from guidebook.formats.model import Detected
@@ -32,7 +34,7 @@ from guidebook.project import Project
 from guidebook.publish.last_changes import undated
 from guidebook.publish.recording import updated_lock
 from guidebook.sources.forge import is_remote, without_credentials
-from guidebook.sources.lock import Lock, write_lock
+from guidebook.sources.lock import Lock, lock_content
 from guidebook.sources.source import Source
 from guidebook.sources.tree import Tree, join
 
@@ -44,6 +46,7 @@ def place_of(repo: str, folder: Path, given: dict[str, str | None]) -> dict[str,
 
 
 def write_site(
+    change: Change,
     place: dict[str, Any],
     path: str | None,
     default_version: str | None,
@@ -52,7 +55,7 @@ def write_site(
     site_dir: str,
 ) -> tuple[str | None, list[str]]:
     """Returns the site's host, and what is left to do."""
-    for name in ("mkdocs.yml", "guidebook.lock", "guidebook.baseline"):
+    for name in (*CONFIG_NAMES, "guidebook.lock", "guidebook.baseline"):
         if (folder / name).exists():
             raise GuidebookError(
                 f"{folder / name} exists, and init overwrites nothing; choose another folder with -o"
@@ -65,12 +68,10 @@ def write_site(
         and tree.first_file(["netlify.toml", join(detected.root, "netlify.toml")])
     ):
         host = "netlify"
-    choices = Choices(
-        place, default_version, host_options(host, folder), free_docs_dir(folder, tree, detected), site_dir
-    )
+    docs_dir, components_dir = free_docs_dir(folder), free_components_dir(folder)
+    choices = Choices(place, default_version, host_options(host, folder), docs_dir, site_dir, components_dir)
     text = configuration(detected, choices)
-
-    (folder / choices.docs_dir).mkdir(parents=True, exist_ok=True)
+    change.write({folder / docs_dir / ".gitkeep": b""})
     book = _first_book(folder, text, place["repo"], Lock())
     if not book.links:
         raise GuidebookError(
@@ -78,15 +79,19 @@ def write_site(
         )
     former_home = page_at_root(book)
     if own_files := _own_files(book, detected):
-        write_new(folder / choices.docs_dir, own_files, quietly=True)
+        write_new(change, folder / docs_dir, own_files, quietly=True)
+        change.write({folder / docs_dir / ".gitkeep": None})
         book = _first_book(folder, text, place["repo"], Lock(tuple(book.pins)))
     lock = updated_lock(book)
-    write_atomically(book.project.config_file, text.encode())
-    write_lock(book.project.lock_file, lock)
-    write_baseline(book.project.baseline_file, book.findings)
-    components = components_without_own_template(book)
-    write_new(folder, starter_files(components), quietly=True)
-    write_new(folder / choices.docs_dir, {} if own_files else {".gitkeep": ""}, quietly=True)
+    project, components = book.project, components_without_own_template(book)
+    write_new(change, project.components_dir, starter_files(components), quietly=True)
+    change.write(
+        {
+            project.lock_file: lock_content(project.lock_file, lock),
+            project.baseline_file: baseline_content(project.baseline_file, book.findings),
+            project.config_file: text.encode(),
+        }
+    )
 
     click.echo(f"Wrote mkdocs.yml, {choices.docs_dir}/, guidebook.lock and guidebook.baseline in {folder}.")
     click.echo(f"Found {book.extent} ({format_name} format).")
@@ -143,10 +148,9 @@ def _tree(place: dict[str, Any], path: str | None, folder: Path) -> Tree:
     return Source("guides", options.sources["guides"], project, ()).moving_tree()
 
 
-def write_new(folder: Path, files: dict[str, str], *, quietly: bool = False) -> None:
-    for name, text in files.items():
-        exists = (folder / name).exists()
-        if not exists:
-            write_atomically(folder / name, text.encode())
-        if not quietly:
-            click.echo(f"Kept {name}, which exists." if exists else f"Wrote {name}.")
+def write_new(change: Change, folder: Path, files: dict[str, str], *, quietly: bool = False) -> None:
+    """Write those of the files that do not exist."""
+    new = {name: text for name, text in files.items() if not (folder / name).exists()}
+    change.write({folder / name: text.encode() for name, text in new.items()})
+    for name in () if quietly else files:
+        click.echo(f"Wrote {name}." if name in new else f"Kept {name}, which exists.")

@@ -8,16 +8,16 @@ import click
 from guidebook.book import Book
 from guidebook.checks.baseline import not_in
 from guidebook.checks.reporting import as_line
-from guidebook.cli.sites import config_file_option, opened_site
+from guidebook.cli.sites import config_file_option, opened_site, writing_site
 from guidebook.cli.update import whole_book
-from guidebook.editing.writing import written
+from guidebook.editing.writing import Change
 from guidebook.errors import GuidebookError
 from guidebook.formats.known import FORMATS
 from guidebook.formats.model import Release, Request
 from guidebook.options import is_version_name
 from guidebook.publish.recording import updated_lock
 from guidebook.sources.folder import FolderTree
-from guidebook.sources.lock import read_lock, write_lock
+from guidebook.sources.lock import lock_content, read_lock
 from guidebook.sources.releases import version_key
 from guidebook.sources.tree import is_below
 from guidebook.text import counted, one_line
@@ -31,12 +31,17 @@ def release(config_file: str | None, version: str, dry_run: bool) -> None:
     """Freeze the moving version of a local source as VERSION, and record it."""
     if not is_version_name(version):
         raise GuidebookError(f'"{version}" cannot be part of an address')
+    if not dry_run:
+        click.get_current_context().with_resource(writing_site(config_file))
     with opened_site(config_file) as (config, project):
         before = whole_book(config, project, read_lock(project.lock_file))
         tree, plan = _plan(before, version)
         notes = plan.notes
         if not dry_run:
-            with written({tree.root / path: content for path, content in plan.files.items()}):
+            with Change(project.config_file.parent) as change:
+                # The files that announce the release come last, so that no build sees half of it.
+                paths = sorted(plan.files, key=lambda path: path in plan.extended)
+                change.write({tree.root / path: plan.files[path] for path in paths})
                 after = whole_book(config, project, updated_lock(before))
                 new = [
                     each
@@ -50,7 +55,7 @@ def release(config_file: str | None, version: str, dry_run: bool) -> None:
                         err=True,
                     )
                     raise SystemExit(1)
-                write_lock(project.lock_file, updated_lock(after))
+                change.write({project.lock_file: lock_content(project.lock_file, updated_lock(after))})
             notes = [*map(as_line, new), *notes, *_unpublished(before, after, tree.source)]
     places = Counter(
         next((f"{each}/" for each in plan.folders if is_below(path, each)), path) for path in plan.files

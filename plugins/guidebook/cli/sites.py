@@ -3,15 +3,18 @@
 import io
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
 
 import click
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, MkDocsException
+from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from guidebook.config_file import options_in
+from guidebook.editing.writing import sole_writer
 from guidebook.errors import GuidebookError
 from guidebook.project import Project
 from guidebook.site.internals import mute
@@ -22,6 +25,11 @@ from guidebook.site.projects import config_file_of, project_of
 config_file_option = click.option(
     "-f", "--config-file", metavar="FILE", help="The site's configuration (default: mkdocs.yml)."
 )
+
+
+def writing_site(config_file: str | Path | None) -> AbstractContextManager[None]:
+    """Be the only command that writes to the site of this configuration."""
+    return sole_writer(Path(config_file or "mkdocs.yml").absolute().parent, partial(click.echo, err=True))
 
 
 @contextmanager
@@ -46,6 +54,17 @@ def opened_site(
         raise GuidebookError(abort.message) from None
     finally:
         config.plugins.on_shutdown()
+
+
+def site_dir_of(config_file: Path) -> Path:
+    """Read `site_dir` as MkDocs does, with INHERIT and !ENV, but without loading any plugin."""
+    try:
+        with config_file.open("rb") as file:
+            return config_file.parent / str(
+                yaml_load(file, get_yaml_loader(config=MkDocsConfig())).get("site_dir") or "site"
+            )
+    except MkDocsException as error:
+        raise GuidebookError(f"{config_file}: {error.message}") from None
 
 
 def _load(config_file: str | None, text: str | None) -> MkDocsConfig:

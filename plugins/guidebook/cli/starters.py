@@ -34,7 +34,7 @@ def components_without_own_template(book: Book) -> dict[str, Component]:
 
 def starter_files(components: dict[str, Component]) -> dict[str, str]:
     return {
-        f"components/{name}.j2": render_template(
+        f"{name}.j2": render_template(
             "component.j2",
             name=name,
             uses=counted(each.uses, "use"),

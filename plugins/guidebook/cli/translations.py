@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from guidebook.book import Book
 from guidebook.catalog.model import GuidePage
 from guidebook.checks.reporting import markdown_code
-from guidebook.cli.sites import config_file_option, opened_site
+from guidebook.cli.sites import config_file_option, opened_site, writing_site
 from guidebook.cli.update import whole_book
 from guidebook.errors import GuidebookError
 from guidebook.publish.recording import updated_lock
@@ -41,6 +41,8 @@ def translations(config_file: str | None, names: tuple[str, ...], mark_current: 
     """List what is missing and behind, or show it for PAGE: a file, an address or a page's id."""
     if mark_current and not names:
         raise click.UsageError("Name the pages that need no change.")
+    if mark_current:
+        click.get_current_context().with_resource(writing_site(config_file))
     with opened_site(config_file) as (config, project):
         book = (
             whole_book(config, project, read_lock(project.lock_file))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from guidebook import environment
 from guidebook.book import Book, assemble
 from guidebook.cli.earlier import earlier_book
-from guidebook.cli.sites import config_file_option, opened_site
+from guidebook.cli.sites import config_file_option, opened_site, writing_site
 from guidebook.errors import GuidebookError
 from guidebook.project import Project
 from guidebook.publish.recording import changes, updated_lock
@@ -23,7 +23,7 @@ from guidebook.text import one_line
 @click.option("--keep-pins", is_flag=True, help="Record addresses and translations, but move no pin.")
 def update(config_file: str | None, keep_pins: bool) -> None:
     """Fetch the sources, and record commits, addresses and translations in guidebook.lock."""
-    with opened_site(config_file) as (config, project):
+    with writing_site(config_file), opened_site(config_file) as (config, project):
         old = read_lock(project.lock_file)
         if not keep_pins:
             forget_absent_objects(project.cache.own_clones())
@@ -31,8 +31,8 @@ def update(config_file: str | None, keep_pins: bool) -> None:
         book = whole_book(config, project, old)
         if (with_past := _with_pages_of_the_meantime(book)) != old:
             book = whole_book(config, project, with_past)
-    new = updated_lock(book)
-    was_written = write_lock(project.lock_file, new)
+        new = updated_lock(book)
+        was_written = write_lock(project.lock_file, new)
     for line in changes(book, old, new):
         click.echo(one_line(line))
     click.echo(f"{project.lock_file.name} {'is updated' if was_written else 'was up to date'}")

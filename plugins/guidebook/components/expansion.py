@@ -29,7 +29,7 @@ _WHOLE_FILE = Part()
 
 class Expansion:
     def __init__(
-        self, guide: Guide, rules: ComponentRules, library: Library, words: Mapping[str, str]
+        self, guide: Guide, rules: ComponentRules, library: Library, words: Mapping[str, str], files: Files
     ) -> None:
         self.problems: list[Problem] = []
         self.uses: Counter[str] = Counter()
@@ -38,7 +38,7 @@ class Expansion:
         self._rules = rules
         self._library = library
         self._words = words
-        self._files = Files(guide)
+        self._files = files
         self._open_files: list[tuple[str, Part]] = []
         self._room = 2 * limits.PAGE_BYTES
 
@@ -50,7 +50,7 @@ class Expansion:
 
     @cached_property
     def _values(self) -> dict[str, Any]:
-        return page_values(self._guide, self._words)
+        return page_values(self._guide, self._words, self._files)
 
     def _parts(self, marked: MarkedText, parts: list[Traced | Call], parent: dict[Any, Any]) -> Traced:
         return joined(self._call(marked, each, parent) if isinstance(each, Call) else each for each in parts)
@@ -125,7 +125,7 @@ class Expansion:
 
     def _without_template(self, call: Call, inner: str) -> str | None:
         mark = call.mark
-        hint = f"; add components/{mark.name}.j2"
+        hint = f"; add {self._library.own_folder}/{mark.name}.j2"
         if not inner.strip():
             self._report(call, "has no template, and stays as it is written", mark.name, hint)
             return None

@@ -9,6 +9,7 @@ from guidebook.errors import LimitError, TextError
 from guidebook.formats.marks import Part
 from guidebook.formats.model import Guide
 from guidebook.formats.paths import through_mounts
+from guidebook.formats.withholding import Withholding
 from guidebook.sources.tree import below
 from guidebook.text import decode
 
@@ -20,7 +21,8 @@ class MissingFileError(TextError):
 
 
 class Files:
-    def __init__(self, guide: Guide) -> None:
+    def __init__(self, guide: Guide, withholding: Withholding) -> None:
+        self._withholding = withholding
         self._source = guide.source
         self._uses = 0
         self._room = limits.PAGE_BYTES
@@ -36,10 +38,14 @@ class Files:
         )
         if (found := self._source.tree.first_file(paths)) is None:
             raise MissingFileError(names[0])
+        if reason := self._withholding.reason(self._source.tree, found, "include"):
+            raise MissingFileError(names[0], f"is not published: {reason}")
         return found
 
     def names_below(self, folder: str) -> list[str]:
-        return sorted(below(path, folder) for path in self._source.tree.files(folder))
+        tree = self._source.tree
+        paths = (path for path in tree.files(folder) if not self._withholding.reason(tree, path, "include"))
+        return sorted(below(path, folder) for path in paths)
 
     def read(self, path: str, part: Part) -> Traced:
         content = self._source.tree.read(path, limits.PAGE_BYTES + 1)

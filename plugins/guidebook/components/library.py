@@ -23,6 +23,7 @@ class _Missing(jinja2.ChainableUndefined):
 
 class Library:
     def __init__(self, built_in: Path, own: Path) -> None:
+        self.own_folder = own.name
         self._own = _sources_in(own)
         self._sources = _built_in(built_in) | self._own
         self._environment = _environment(tuple(self._sources.items()))

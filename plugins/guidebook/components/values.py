@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from guidebook.components.blocks import blocks
+from guidebook.components.files import Files
 from guidebook.data import parser_for
 from guidebook.errors import TextError
 from guidebook.formats.model import Guide, localized
@@ -12,7 +13,7 @@ from guidebook.sources.tree import Tree, join
 from guidebook.text import decode
 
 
-def page_values(guide: Guide, words: Mapping[str, str]) -> dict[str, Any]:
+def page_values(guide: Guide, words: Mapping[str, str], files: Files) -> dict[str, Any]:
     source = guide.source
     params = source.site.params.get(guide.language) or source.site.params.get("", {})
     return blocks(words) | {
@@ -25,7 +26,7 @@ def page_values(guide: Guide, words: Mapping[str, str]) -> dict[str, Any]:
         "language": guide.language,
         "params": params,
         "param": partial(_param, guide.meta, guide.meta.get("params"), params),
-        "data": _DataFolder(source.tree, source.site.data_folder) if source.site.data_folder else {},
+        "data": _DataFolder(source.tree, source.site.data_folder, files) if source.site.data_folder else {},
         "words": words,
     }
 
@@ -45,14 +46,15 @@ def _param(*holders_and_name: Any) -> Any:
 class _DataFolder:
     """`data.releases.latest` reads `releases.yaml` only when a template asks for it."""
 
-    def __init__(self, tree: Tree, folder: str) -> None:
+    def __init__(self, tree: Tree, folder: str, files: Files) -> None:
+        self._files = files
         self._tree = tree
         self._folder = folder
 
     def __getitem__(self, name: str) -> Any:
         path = join(self._folder, str(name))
         if file := self._tree.first_file(f"{path}.{suffix}" for suffix in ("yaml", "yml", "toml", "json")):
-            return parser_for(file)(decode(self._tree.read(file)))
+            return parser_for(file)(decode(self._tree.read(self._files.find(file, [""]))))
         if not self._tree.is_folder(path):
             raise KeyError(name)
-        return _DataFolder(self._tree, path)
+        return _DataFolder(self._tree, path, self._files)

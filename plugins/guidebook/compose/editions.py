@@ -48,7 +48,7 @@ def leading_edition(book: Book, language: str | None = None) -> Edition:
 def _compose(book: Book, report: Report | None, marks: Marks | None, edition: Edition) -> ComposedEdition:
     catalog, project = book.catalog, book.project
     contents = catalog.editions[edition]
-    navigation = Navigation(contents, project, book.articles.title)
+    navigation = book.navigations[edition]
     composed = _without_content(catalog, project, edition, navigation)
     menus, frame = EditionMenus(book, edition), frame_of(book, edition)
     page_composer = PageComposer(book, contents, navigation, marks, menus.words)
@@ -104,6 +104,7 @@ def _without_content(
         front=contents.front.id,
         navigation=list(map(_nav_entry, navigation.items)),
         has_other_versions=len(catalog.versions) > 1,
+        withheld_files=sorted(project.own_files - catalog.own_files),
     )
 
 

@@ -12,7 +12,10 @@ _HIDEABLE = ("navigation", "toc", "footer", "path", "tags")
 
 def theme_meta(guide: Guide) -> dict[str, Any]:
     """Material writes front matter into pages as it is, and reads templates and icons by its names."""
-    meta = guide.meta
+    # The theme's tags plugin would list a hidden page under its tags.
+    meta = (
+        {key: value for key, value in guide.meta.items() if key != "tags"} if guide.is_hidden else guide.meta
+    )
     if guide.source.is_own:
         return meta
     kept = {

@@ -42,7 +42,8 @@ def _card(item: NavItem, listing: Page, navigation: Navigation, articles: Articl
 
 def summary_of(item: NavItem, articles: Articles) -> str:
     """The start of a page's first paragraph, or the names in a chapter."""
-    article = articles[item.page.guide] if item.page and item.page.kind == "guide" else Article(parts=[])
+    guide = item.page.guide if item.page and item.page.kind == "guide" else None
+    article = articles[guide] if guide and not guide.is_hidden else Article(parts=[])
     text = first_paragraph(article) or " · ".join(child.label for child in item.children or ())
     titles = (unescape(each.title.replace(WORD_BREAK, "")) for each in article.sections if each.title)
     return shortened(text or " · ".join(titles))

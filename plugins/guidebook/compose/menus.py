@@ -1,12 +1,12 @@
 """A page's version and language menus, its banner and its notice."""
 
 from guidebook.book import Book
-from guidebook.catalog.model import Edition, Page
+from guidebook.catalog.model import Edition, Page, is_unlisted
 from guidebook.compose.model import Choice, Menus, Notice
 from guidebook.compose.notices import page_notice
 from guidebook.compose.urls import encoded
 from guidebook.formats.model import localized
-from guidebook.words import say, words_for
+from guidebook.words import language_tag, say, words_for
 
 
 class EditionMenus:
@@ -40,7 +40,9 @@ class EditionMenus:
         return next(filter(None, labels), version)
 
     def _address(self, page: Page, edition: Edition) -> str:
-        return encoded(self._book.counterparts.nearest(page, self._edition, edition).address)
+        nearest = self._book.counterparts.nearest(page, self._edition, edition)
+        is_secret = is_unlisted(nearest) and not is_unlisted(page)
+        return encoded((self._book.catalog.editions[edition].home if is_secret else nearest).address)
 
     def _has(self, page: Page, edition: Edition) -> bool:
         return self._book.counterparts.same(page, edition) is not None
@@ -51,9 +53,13 @@ class EditionMenus:
         choices = []
         for edition, label in labels.items():
             same = self._book.counterparts.same(page, edition)
+            if is_unlisted(same) and not is_unlisted(page):
+                same = None
             address = encoded(same.address) if same and page.versioned else self._address(page, edition)
             choices.append(
-                Choice(label, address, edition.language, edition == self._edition, same is not None)
+                Choice(
+                    label, address, language_tag(edition.language), edition == self._edition, same is not None
+                )
             )
         return choices
 

@@ -159,6 +159,8 @@ class ComposedEdition(Struct, frozen=True, kw_only=True):
     # Whether it writes what the site has once, such as the theme's styles.
     is_leading: bool = False
     has_other_versions: bool = False
+    # The files of `docs_dir` that MkDocs would copy, and must not.
+    withheld_files: list[str] = []
     is_preview: bool = False
     # Whether findings are marked on its pages.
     has_marks: bool = False

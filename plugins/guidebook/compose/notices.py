@@ -12,7 +12,7 @@ from guidebook.templating import render_template
 from guidebook.translations.judging import Behind
 from guidebook.translations.pairs import text_of_guide
 from guidebook.translations.sections import BOLD, OPENING, titles_of, words_of
-from guidebook.words import Words, say, words_for
+from guidebook.words import Words, language_tag, say, words_for
 
 _LISTED = 12
 _HEADING = re.compile(r'(?s)<(h[1-6])\b[^>]*? id="([^"]+)".*?</\1>')
@@ -67,7 +67,7 @@ def section_notices(book: Book, page: GuidePage, words: Words) -> dict[str, str]
                 "guidebook/notice-text.html",
                 notice=notice,
                 root=to_root(page.file),
-                language=page.edition.language,
+                language=language_tag(page.edition.language),
             )
             notices.setdefault(theirs[each.place], html)
     return notices

@@ -1,7 +1,6 @@
 """The edits of the moving version, carried into the same pages of other versions."""
 
 import difflib
-from codecs import BOM_UTF8
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from msgspec import Struct
 
 from guidebook.book import Book
 from guidebook.catalog.model import Edition, GuidePage, guide_pages
-from guidebook.editing.merging import Edit, carried
+from guidebook.editing.merging import Edit, patch_file
 from guidebook.errors import GuidebookError, reading
 from guidebook.formats.model import Guide, SourceVersion
 from guidebook.sources.checkout import Checkout, checkout_of
@@ -102,14 +101,7 @@ def _backport(
     tree, path = other.guide.source.tree, other.guide.path
     before = tree.read(path)
     with reading(f"{tree.source}:{path}"):
-        text, edits = carried(*texts, decode(before))
-    after = before
-    if any(each.outcome == "carried" for each in edits):
-        # As the file was saved.
-        after = (
-            BOM_UTF8 * before.startswith(BOM_UTF8)
-            + text.replace("\n", "\r\n" if b"\r\n" in before else "\n").encode()
-        )
+        after, edits = patch_file(*texts, before)
     file = tree.root / (tree.locate(path) or path) if isinstance(tree, FolderTree) else None
     return Backport(guide.path, version, other.guide, edits, before, after, file, file in dirty)
 

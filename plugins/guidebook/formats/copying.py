@@ -6,6 +6,7 @@ from collections.abc import Callable
 from urllib.parse import unquote
 
 from guidebook.file_names import is_markdown
+from guidebook.formats.withholding import private_reason
 from guidebook.sources.tree import Tree, below, is_below, join
 
 # A path that climbs, in a link, an attribute or an import.
@@ -13,9 +14,14 @@ _CLIMBING = re.compile(rb"""(\]\(<?|\]: +|=["']|(?:from |require\(|import )["'])
 
 
 def copied(tree: Tree, folder: str, new_folder: str, keep: Callable[[str], bool] = bool) -> dict[str, bytes]:
-    """By their new paths. Links that leave the folder still lead to the same files."""
+    """Return the copies by their new paths. Links that leave the folder still lead to the same files.
+
+    Files that git ignores are not copied, since it might not ignore them at their new place.
+    """
     files = {}
     for path in filter(keep, tree.files(folder)):
+        if private_reason(tree, path, [folder]):
+            continue
         new, content = join(new_folder, below(path, folder)), tree.read(path)
         files[new] = _relinked(tree, content, folder, path, new) if is_markdown(path) else content
     return files

@@ -8,19 +8,30 @@ import yaml
 from msgspec import Struct
 
 from guidebook import limits
-from guidebook.data import compose_yaml, construct, load_json, load_toml
-from guidebook.errors import TextError
-from guidebook.findings import Problem
+from guidebook.data import compose_yaml, construct, join_surrogates, load_json, load_toml
+from guidebook.errors import LimitError, TextError
 from guidebook.text import decode, digest, line_at
 
-_BLOCK = re.compile(
-    r"(?P<above>(?:\s*+(?:<!--(?>.*?-->)|#[ ][^\n]*+)){0,2})\s*?"
-    r"^[ ]{0,3}(?:-{3,4}[ \t]*\n(?P<yaml>.*?)^(?:-{3,}|\.\.\.)|\+\+\+[ \t]*\n(?P<toml>.*?)^\+\+\+)"
-    r"[ \t]*(?:\n|\Z)",
+BLOCK = re.compile(
+    r"(?P<above>(?:\s*+(?:<!--(?>.*?-->)|#[ ][^\n]*+)){0,2})(?:[^\S\n]*+\n)*+"
+    r"^[ ]{0,3}(?:-{3,4}[ \t]*+(?:ya?ml|json)?[ \t]*+\n(?P<yaml>.*?)^(?:-{3,}+|\.\.\.)"
+    r"|\+\+\+[ \t]*\n(?P<toml>.*?)^\+\+\+)"
+    r"[ \t]*+(?:#[^\n]*+)?(?:\n|\Z)",
     re.S | re.M,
 )
-_JSON = re.compile(r'\s*+\{\s*+"(?:[^\n]*\}|.*?^\})[ \t]*(?:\n|\Z)', re.S | re.M)
+JSON_BLOCK = re.compile(r'\s*+\{\s*+"(?:[^\n]*\}|.*?^\})[ \t]*+(?:\n|\Z)', re.S | re.M)
+_UNCLOSED = re.compile(r"\s*+(---|\+\+\+)[ \t]*\n(?i:title|id|slug|weight|sidebar_\w+) *[:=]")
 _FIRST_KEY = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+[ \t]*[\w-]+[ \t]*:")
+# A top of a page that is set apart like front matter: by rules, braces or a comment, or as lines of keys.
+_HEADER = re.compile(
+    r"(?:\s*+(?:#[ ][^\n]*+|<!--(?:(?!draft|-->).)*+-->))*+\s*+"
+    r"(?:(?:---|\+\+\+|\{|<!--|[–—])[^\n]*+\n(?:(?!---|\+\+\+|\}|-->|```|~~~)[^\n]*+\n?){0,200}+"
+    r"|<!--[^\n]*+|(?:[\w-]++[ \t]*+[:=][^\n]*+\n?)++)",
+    re.S,
+)
+_SAYS_DRAFT = re.compile(
+    r"""(?im)(?:^|[{,]|<!--)[ \t"']*+(?:draft|unlisted)["' \t]*+[:=][ \t"']*+(?:true|yes)\b"""
+)
 _TEXT_KEYS = (
     "title",
     "linktitle",
@@ -31,7 +42,9 @@ _TEXT_KEYS = (
     "url",
     "default_lang_commit",
 )
-_KNOWN_KEYS = frozenset((*_TEXT_KEYS, "weight", "sidebar_position", "draft", "aliases", "menu", "tags"))
+_KNOWN_KEYS = frozenset(
+    (*_TEXT_KEYS, "weight", "sidebar_position", "draft", "unlisted", "published", "aliases", "menu", "tags")
+)
 
 
 class PageText(Struct, frozen=True):
@@ -40,70 +53,99 @@ class PageText(Struct, frozen=True):
     first_line: int
     digest: str
     wording_digest: str
-    problem: Problem | None = None
+    # Why the page cannot be read, and at which line. It then has no front matter and no body.
+    error: tuple[str, int] | None = None
 
 
 # Half of a versioned site's files are copies, and `mkdocs serve` reads them all again after each edit.
 @lru_cache(maxsize=4096)
 def split_page(content: bytes) -> PageText:
+    """Return a page's front matter and body, or why they cannot be read."""
     try:
         if len(content) > limits.PAGE_BYTES:
-            raise TextError(f"the page is larger than the limit of {limits.PAGE_BYTES >> 20} MB; split it")
+            raise TextError(f"it is larger than the limit of {limits.PAGE_BYTES >> 20} MB; split it")
         text = decode(content)
+        return _with_block(text) or _with_json(text) or _without_front_matter(text)
     except TextError as error:
-        return _page({}, "", 1, Problem("page-unreadable", error.message, error.line))
-    block = _BLOCK.match(text)
-    if not block and (page := _with_json(text)):
-        return page
-    if not block:
-        unclosed = re.match(r"\s*(---|\+\+\+)[ \t]*\n(?i:title|id|slug|weight|sidebar_\w+) *[:=]", text)
-        problem = unclosed and Problem("front-matter", f'the front matter has no closing "{unclosed[1]}"', 1)
-        return _page({}, text, 1, problem)
+        return PageText({}, "", 1, digest(""), digest(""), (error.message, error.line))
 
+
+def _with_block(text: str) -> PageText | None:
+    if not (block := BLOCK.match(text)):
+        return None
     language = "yaml" if block["yaml"] is not None else "toml"
-    problem = None
     try:
         meta = _load_yaml(block["yaml"]) if language == "yaml" else load_toml(block["toml"])
     except TextError as error:
-        if language == "yaml" and not _FIRST_KEY.match(block["yaml"]):
-            return _page({}, text, 1)
+        if block["above"] or (language == "yaml" and not _FIRST_KEY.match(block["yaml"])):
+            return None
         line = line_at(text, block.start(language)) + error.line - 1
-        meta, problem = {}, Problem("front-matter", f"the front matter is ignored: {error.message}", line)
+        raise TextError(f"its front matter cannot be parsed: {error.message}", line) from None
     if meta is None:
-        return _page({}, text, 1)
+        return None
     meta = _with_usual_case(meta)
     if not block["above"]:
-        return _page(meta, text[block.end() :], line_at(text, block.end()), problem)
+        return _page(meta, text[block.end() :], line_at(text, block.end()))
     # Below a title or a licence comment it may as well be prose between two rules.
     if not _KNOWN_KEYS & meta.keys():
-        return _page({}, text, 1)
+        return None
     blank = "\n" * text.count("\n", block.end("above"), block.end())
     return _page(meta, block["above"] + blank + text[block.end() :], 1)
 
 
 def _with_json(text: str) -> PageText | None:
-    """Without a key that we know, an object at the top is taken for the page's text."""
-    if not (block := _JSON.match(text)):
+    """Read a JSON object at the top as front matter, if it has a key that we know."""
+    if not (block := JSON_BLOCK.match(text)):
         return None
     try:
         meta = _with_usual_case(load_json(block[0]))
     except TextError as error:
-        problem = Problem("front-matter", f"the front matter is ignored: {error.message}", error.line)
-        return _page({}, text, 1, problem) if '"title"' in block[0] else None
+        if '"title"' in block[0]:
+            raise TextError(f"its front matter cannot be parsed: {error.message}", error.line) from None
+        return None
     return _page(meta, text[block.end() :], line_at(text, block.end())) if _KNOWN_KEYS & meta.keys() else None
+
+
+def _without_front_matter(text: str) -> PageText:
+    """Take the whole text as the body, unless its top was meant to be front matter."""
+    if not BLOCK.match(text) and (unclosed := _UNCLOSED.match(text)):
+        raise TextError(f'its front matter has no closing "{unclosed[1]}"')
+    if (header := _HEADER.match(text)) and (draft := _SAYS_DRAFT.search(header[0])):
+        message = 'this line is meant to hide it, but is in no valid front matter between two lines of "---"'
+        raise TextError(message, line_at(text, draft.end()))
+    return _page({}, text, 1)
 
 
 def _with_usual_case(meta: dict[Any, Any]) -> dict[str, Any]:
     return {str(key).lower() if str(key).lower() in _KNOWN_KEYS else str(key): meta[key] for key in meta}
 
 
-def _page(meta: dict[str, Any], body: str, first_line: int, problem: Problem | None = None) -> PageText:
-    return PageText(meta, body, first_line, digest(body), digest("".join(body.split())), problem)
+def _page(meta: dict[str, Any], body: str, first_line: int) -> PageText:
+    return PageText(meta, body, first_line, digest(body), digest("".join(body.split())))
 
 
 @lru_cache(maxsize=4096)
 def _load_yaml(text: str) -> dict[Any, Any] | None:
-    """None for what is no mapping: the page opens with a rule, and has another further down."""
+    """Parse YAML front matter. Return None if it is no mapping, as for prose between two rules."""
+    try:
+        return _yaml_mapping(join_surrogates(text))
+    except LimitError:
+        raise
+    except TextError:
+        return _yaml_mapping(strict_yaml(join_surrogates(text)))
+
+
+def strict_yaml(text: str) -> str:
+    """Respell what Docusaurus's parser forgives: tabs that indent, and a value in double braces."""
+    text = re.sub(r"(?m)^[ \t-]++", lambda indent: indent[0].replace("\t", "  "), text.replace("\u2028", " "))
+    return re.sub(
+        r"(?m)^([\w-]++:[ ]++)(\{\{.*\}\})$",
+        lambda line: line[1] + "'{}'".format(line[2].replace("'", "''")),
+        text,
+    )
+
+
+def _yaml_mapping(text: str) -> dict[Any, Any] | None:
     documents = compose_yaml(text)
     if not documents:
         return None if text.lstrip().startswith("#") else {}
@@ -122,4 +164,4 @@ def _load_yaml(text: str) -> dict[Any, Any] | None:
 def _spaced(text: str) -> dict[Any, Any] | None:
     """Read `title:Queue` and `title = "Queue"`, which YAML takes for one plain string."""
     corrected = re.sub(r"(?m)^([a-z_]+)(?::(?=\S)| *= *)", r"\1: ", text)
-    return _load_yaml(corrected) if corrected != text else None
+    return _yaml_mapping(corrected) if corrected != text else None

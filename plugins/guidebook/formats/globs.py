@@ -1,4 +1,4 @@
-"""The glob patterns of upstream's settings."""
+"""The globs and regular expressions of upstream's settings."""
 
 from collections.abc import Callable, Iterable
 
@@ -20,3 +20,18 @@ def glob_matcher(patterns: Iterable[object], where: str) -> Callable[[str], bool
             cause = f"has a range, or more than {limits.PATTERN_WILDCARDS} wildcards"
             raise GuidebookError(f"{where}: the pattern {text[:100]!r} {cause}")
     return glob.compile(texts, flags=glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.EXTGLOB, limit=0).match
+
+
+def regex_matcher(patterns: Iterable[object], where: str) -> Callable[[str], bool]:
+    """Return a test for whether any of them is found in a path. RE2 matches in linear time."""
+    if not (texts := list(map(str, patterns))):
+        return lambda path: False
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        compiled = [re2.compile(each, options) for each in texts]
+    except re2.error:
+        raise GuidebookError(f"{where} has an invalid pattern") from None
+    return lambda path: any(each.search(path) for each in compiled)

@@ -89,8 +89,23 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     needs_no_original: bool = False
     post: Post | None = None
 
+    @property
+    def is_unlisted(self) -> bool:
+        """Whether only those who know its address may find it."""
+        return self.is_hidden and not self.listed
+
     def origin(self, line: int = 1) -> Origin:
         return Origin(self.source.name, self.path, line)
+
+
+class Withheld(Struct, frozen=True):
+    """Why a source keeps one of its files off the site."""
+
+    # Follows "is not published: ".
+    reason: str
+    # A draft may not be included by other pages, and its images stay out too. A partial is no draft.
+    is_draft: bool = False
+    page_id: str = ""
 
 
 class Place(Struct, frozen=True):
@@ -126,6 +141,8 @@ class Outline(Struct, frozen=True):
     links: list[LinkHint] = []
     # Whether pages without a place stay out of the navigation.
     complete: bool = False
+    # Pages that it lists and the source lacks, each with the finding to give unless another source has it.
+    wanted: dict[str, Finding] = {}
 
 
 class LinkRules(Struct, frozen=True):
@@ -172,11 +189,17 @@ class ImportedRule(Struct, frozen=True):
     """A line of a `_redirects` file."""
 
     source: str
+    # Empty for a role rule, which serves the source itself.
     target: str
+    # Empty for the host's default.
     status: str
     origin: Origin
     query: str = ""
     conditions: str = ""
+    # Whether its paths start from the domain's root, and not from the site's base path.
+    is_from_domain_root: bool = False
+    # Whether it keeps readers out of pages.
+    guards_access: bool = False
 
 
 class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
@@ -203,6 +226,10 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
     blogs: list[Blog] = []
     # The files that are published as they are: from each one's address to its path.
     static_files: dict[str, str] = {}
+    # By path.
+    withheld: dict[str, Withheld] = {}
+    # Further folders of upstream's pages, such as those of versions and languages that the site leaves out.
+    other_page_folders: tuple[str, ...] = ()
     findings: list[Finding] = []
 
     def __post_init__(self) -> None:

@@ -6,9 +6,10 @@ import re
 from msgspec.structs import replace
 
 from guidebook.errors import OptionError
+from guidebook.file_names import is_markdown
 from guidebook.findings import SITE
 from guidebook.formats.known import OWN_FORMAT
-from guidebook.formats.model import STANDALONE, Guide, LinkRules, Outline, Request, SourceVersion
+from guidebook.formats.model import STANDALONE, Guide, LinkRules, Outline, Request, SourceVersion, Withheld
 from guidebook.formats.posts import Blog, Post, Term, named_authors, names_in
 from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
@@ -27,6 +28,11 @@ def own_sources(project: Project) -> list[SourceVersion]:
     options = SourceOptions(repo=str(project.docs_dir), format=OWN_FORMAT.name, trusted=True)
     tree, links = OwnTree(SITE, project.docs_dir), LinkRules(static=("",), route="{page}")
     reader = Reader(Request(tree, options, project.languages))
+    shown = {*project.own_pages, *project.own_files}
+    for path in (each for each in tree.files("") if each not in shown):
+        is_draft = path in project.own_drafts
+        why = Withheld(f"`{'draft_docs' if is_draft else 'exclude_docs'}` names it", is_draft)
+        reader.withhold(path, why, reader.original_id(path) if is_markdown(path) else "")
     guides = reader.guides_with_suffixes(reader.by_id("", list(project.own_pages)))
     blog = _blog(project, reader)
     apart = {
@@ -43,12 +49,13 @@ def own_sources(project: Project) -> list[SourceVersion]:
             folders=("",),
             links=links,
             redirects=read_redirects(reader, "_redirects"),
+            withheld=reader.withheld,
             findings=reader.findings,
         ),
         SourceVersion(
             tree=tree,
             options=replace(options, versioned=False, replace=True),
-            guides=[each for each in standalone if not (each.post and is_true(each.meta.get("draft")))],
+            guides=standalone,
             folders=("",),
             links=links,
             outline=Outline(complete=True),
@@ -84,6 +91,6 @@ def _standalone(guide: Guide, blog: Blog | None, reader: Reader) -> Guide:
     named = _DATED_NAME.match(posixpath.basename(guide.id.removesuffix("/index")))
     written = guide.meta.get("date") or (named and named[0])
     # A translation can leave its date to its original.
-    is_original = guide.language == reader.languages[0] and not is_true(guide.meta.get("draft"))
+    is_original = guide.language == reader.languages[0]
     date = reader.date_of_post(written, guide.path) if written or is_original else None
     return replace(guide, post=Post(blog.address, date, named_authors(guide.meta), tuple(tags)))

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -93,9 +95,19 @@ def moment_of(value: object) -> datetime | None:
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
-        return None
+        if not (spelled := _spelled_moment(str(value))):
+            return None
+        moment = spelled
     # The first and last days of the calendar cannot be moved into another zone.
     return moment.replace(tzinfo=moment.tzinfo or UTC) if 1 < moment.year < 9999 else None
+
+
+def _spelled_moment(text: str) -> datetime | None:
+    """Read the dates with a month's name that Hugo takes, such as `30 May 2026` and those of e-mail."""
+    for spelling in (text, f"{text} 00:00"):
+        with suppress(ValueError, OverflowError):
+            return parsedate_to_datetime(spelling)
+    return None
 
 
 def author_of(key: str, written: dict[str, Any], address: str = "") -> Author:

@@ -8,20 +8,25 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 import pathspec
+from msgspec.structs import replace
 
 from guidebook import limits
-from guidebook.errors import OptionError, TextError
-from guidebook.file_names import is_markdown, split_language, without_suffix
+from guidebook.errors import GuidebookError, OptionError, TextError
+from guidebook.file_names import is_index_name, is_markdown, split_language, without_suffix
 from guidebook.findings import Finding, Origin
-from guidebook.formats.front_matter import split_page
-from guidebook.formats.model import Guide, Request
+from guidebook.formats.front_matter import PageText, split_page
+from guidebook.formats.model import Guide, Request, Withheld
 from guidebook.formats.posts import moment_of
+from guidebook.formats.withholding import UNREADABLE, draft_rule, is_switched_on, private_reason
 from guidebook.sources.tree import Tree, below, join
 from guidebook.text import composed, decode, did_you_mean, humanize, line_at, one_line
 from guidebook.values import number, sequence, text_of
 from guidebook.words import match_language
 
 T = TypeVar("T")
+# Each returns why a page is withheld, by its file's name or by its front matter.
+PathRule = Callable[[str], Withheld | None]
+FrontMatterRule = Callable[[dict[str, Any]], Withheld | None]
 
 
 def require_folder(tree: Tree, folder: str) -> None:
@@ -55,7 +60,10 @@ class Reader:
         self.tree = request.tree
         self.languages = request.languages
         self.findings: list[Finding] = []
-        self.drafts: set[str] = set()
+        self.withheld: dict[str, Withheld] = {}
+        self._withheld_originals: dict[str, Withheld] = {}
+        self._unlisted_originals: set[str] = set()
+        self.selects_pages = bool(request.options.include or request.options.exclude)
         self._include = _patterns(request.options.include)
         self._exclude = _patterns(request.options.exclude)
 
@@ -68,13 +76,29 @@ class Reader:
 
     def ignore(self, what: str, file: str, name: str, hint: str = "") -> None:
         """Name a setting that is not honoured, at the first line of its file that has `name` in it."""
-        text = self.tree.read(file).decode(errors="replace").lower() if self.tree.is_file(file) else ""
-        line = line_at(text, max(text.find(name.lower()), 0))
+        line = self.line_with(file, name)
         self.report("setting-ignored", f"{what} is not honoured", file, line, hint, subject=name)
 
-    def is_left_out(self, page_id: str) -> bool:
-        """Whether the page is absent on purpose: a draft, or not selected by the options."""
-        return page_id in self.drafts or not self.is_selected(f"{page_id}.md")
+    def line_with(self, file: str, words: str) -> int:
+        """Return the first line of a file that has these words, in any letter case."""
+        text = self.tree.read(file).decode(errors="replace").lower() if self.tree.is_file(file) else ""
+        return line_at(text, max(text.find(words.lower()), 0))
+
+    def withhold(self, path: str, why: Withheld, page_id: str = "", *, is_original: bool = True) -> None:
+        """Record that a file stays off the site. The translations of an original stay out with it."""
+        self.withheld[path] = replace(why, page_id=page_id)
+        if page_id and is_original:
+            self._withheld_originals[page_id] = why
+
+    def settings(self, path: str, parse: Callable[[str], T]) -> T:
+        """Parse a file that can withhold pages. If that fails, the work stops."""
+        try:
+            return parse(decode(self.tree.read(path)))
+        except TextError as error:
+            raise GuidebookError(
+                f"{self.tree.source}:{path}:{error.line}: {error.message}. "
+                "This file can withhold pages, so nothing is published until it is fixed"
+            ) from None
 
     def load(self, path: str, parse: Callable[[str], T]) -> T | None:
         """A data file, or None and a finding when it cannot be read."""
@@ -84,10 +108,21 @@ class Reader:
             self.report("unsupported-syntax", f"this file is ignored: {error.message}", path, error.line)
             return None
 
-    def pages(self, folder: str, keep: Callable[[str], bool] = bool) -> dict[str, str]:
-        """The Markdown files below a folder that the options select: their ids and paths."""
-        names = [below(path, folder) for path in self.tree.files(folder) if is_markdown(path)]
-        return self.by_id(folder, [name for name in names if keep(name) and self.is_selected(name)])
+    def pages(self, folder: str, rule: PathRule = lambda name: None) -> dict[str, str]:
+        """Return the ids and paths of the Markdown files below a folder that no path rule withholds."""
+        names = []
+        for path in filter(is_markdown, self.tree.files(folder)):
+            name = below(path, folder)
+            if why := rule(name) or self.selection_rule(name):
+                self.withhold(path, why, self.original_id(name))
+            else:
+                names.append(name)
+        return self.by_id(folder, names)
+
+    def original_id(self, name: str) -> str:
+        """Return the page id of a file, or "" if its name says that it is a translation."""
+        page_id, language = split_language(composed(without_suffix(name)), self.languages)
+        return page_id if language in (None, self.languages[0]) else ""
 
     def by_id(self, folder: str, names: list[str]) -> dict[str, str]:
         paths: dict[str, str] = {}
@@ -100,14 +135,26 @@ class Reader:
         self.tree.prefetch(paths.values())
         return paths
 
-    def fields(self, page_id: str, language: str, path: str) -> dict[str, Any]:
-        """The fields of a guide by the common rules, for a reader to adjust."""
-        text = split_page(self.tree.read(path, limits.PAGE_BYTES + 1))
+    def text(self, path: str) -> PageText:
+        return split_page(self.tree.read(path, limits.PAGE_BYTES + 1))
+
+    def fields(
+        self, page_id: str, language: str, path: str, rule: FrontMatterRule = draft_rule
+    ) -> dict[str, Any] | None:
+        """Return a guide's fields for its format to adjust, or None if the page is withheld.
+
+        Read each original before its translations, which share its fate.
+        """
+        text, is_original = self.text(path), language == self.languages[0]
         meta = text.meta
-        if text.problem:
-            self.report(text.problem.code, text.problem.message, path, text.problem.line)
+        if why := self._page_rule(page_id, is_original, path, text) or rule(meta):
+            self.withhold(path, why, page_id, is_original=is_original)
+            return None
+        if is_unlisted := is_switched_on(meta.get("unlisted")):
+            self.unlist(page_id, language)
+        is_unlisted |= page_id in self._unlisted_originals
         folder, _, name = page_id.rpartition("/")
-        is_index = name.lower() in ("index", "readme", "_index")
+        is_index = is_index_name(name)
         return {
             "id": page_id,
             "language": language,
@@ -124,7 +171,28 @@ class Reader:
             "default_title": humanize(posixpath.basename(folder) if is_index and folder else name),
             "label": text_of(meta.get("sidebar_label") or meta.get("linktitle")),
             "weight": self._weight(meta, path),
+            "listed": not is_unlisted,
+            "is_hidden": is_unlisted,
         }
+
+    def unlist(self, page_id: str, language: str) -> None:
+        """Record that a page is unlisted, so that the translations of an original are too."""
+        if language == self.languages[0]:
+            self._unlisted_originals.add(page_id)
+
+    def _page_rule(self, page_id: str, is_original: bool, path: str, text: PageText) -> Withheld | None:
+        """Apply the rules that hold in every format."""
+        if not is_original and (original := self._withheld_originals.get(page_id)):
+            return replace(original, reason="its original is withheld")
+        real = self.tree.locate(path) or path
+        shared = posixpath.commonpath([path, real]) if real != path else ""
+        if real != path and (reason := private_reason(self.tree, real, [shared])):
+            self.report("page-unreadable", f"the page is left out: it is a symlink, and {reason}", path)
+            return Withheld(reason, is_draft=True)
+        if text.error:
+            self.report("page-unreadable", f"the page is left out: {text.error[0]}", path, text.error[1])
+            return UNREADABLE
+        return None
 
     def slug_from(self, fields: dict[str, Any], key: str, folder: str) -> str | None:
         """The address that a front matter key gives, from `folder` unless it starts with a slash."""
@@ -144,9 +212,10 @@ class Reader:
     def guides_with_suffixes(self, paths: dict[str, str]) -> list[Guide]:
         """Guides by the common rules, where `page.zh.md` translates `page.md`."""
         guides = []
-        for name, path in paths.items():
+        for name, path in sorted(paths.items(), key=lambda item: not self.original_id(item[1])):
             page_id, language = split_language(name, self.languages)
-            fields = self.fields(page_id, language or self.languages[0], path)
+            if not (fields := self.fields(page_id, language or self.languages[0], path)):
+                continue
             if (slug := self.slug_from(fields, "slug", posixpath.dirname(page_id))) is not None:
                 fields["slug"] = slug
             guides.append(Guide(**fields))
@@ -172,16 +241,20 @@ class Reader:
         lines = self.tree.read(path).lower().split(b"\n")
         return next((number for number, line in enumerate(lines, 1) if line.startswith(key.encode())), 1)
 
-    def is_selected(self, name: str) -> bool:
-        if not self._include and not self._exclude:
-            return True
+    def selection_rule(self, name: str) -> Withheld | None:
+        """Apply the source's options `include` and `exclude` to a page's file name."""
+        if not self.selects_pages:
+            return None
         # A translation follows its original.
         spellings = {
             name,
             split_language(without_suffix(name), self.languages)[0] + posixpath.splitext(name)[1],
         }
-        included = not self._include or any(map(self._include.match_file, spellings))
-        return included and not (self._exclude and any(map(self._exclude.match_file, spellings)))
+        if self._include and not any(map(self._include.match_file, spellings)):
+            return Withheld("the source's `include` does not name it")
+        if self._exclude and any(map(self._exclude.match_file, spellings)):
+            return Withheld("the source's `exclude` names it")
+        return None
 
 
 def _patterns(lines: tuple[str, ...]) -> pathspec.GitIgnoreSpec | None:

@@ -1,31 +1,69 @@
-"""A source's own `_redirects`, in Netlify's syntax."""
+"""Reading a source's own `_redirects`, in Netlify's syntax, and the passwords in its `_headers`."""
 
+import posixpath
 import re
+from collections.abc import Iterator
 
+from guidebook.errors import GuidebookError
 from guidebook.findings import Origin
 from guidebook.formats.model import ImportedRule
 from guidebook.formats.reader import Reader
+from guidebook.sources.tree import join
 
-_RULE = re.compile(
-    r"(?P<source>(?:/|https?://)\S*)(?P<query>(?:\s+[\w-]+=\S*)*)\s+(?P<target>(?:/|https?://)\S*)"
-    r"(?:\s+(?P<status>\d{3}!?))?(?P<conditions>(?:\s+\w+=\S+)*)(?:\s+#.*)?"
+# Stands as the condition of a rule that `_headers` has.
+PASSWORD = "Basic-Auth"
+RULE = re.compile(
+    r"(?P<source>(?:/|https?://)\S*+)(?P<query>(?:\s++[\w-]++=\S*+)*+)"
+    r"(?:\s++(?P<target>(?:/|https?://)\S*+)|(?=\s++200))"
+    r"(?:\s++(?P<status>\d{3}!?))?(?P<conditions>(?:\s++\w++=\S++)*+)(?:\s++#.*)?"
 )
+_LIMITS_ACCESS = re.compile(r"(?i)\sRole\s*+=|\s4\d\d!")
 
 
 def read_redirects(reader: Reader, path: str) -> list[ImportedRule]:
-    text = reader.load(path, str) if reader.tree.is_file(path) else None
-    rules = []
-    for number, line in enumerate((text or "").split("\n"), 1):
-        if not line.strip() or line.lstrip().startswith("#"):
-            continue
-        if rule := _RULE.fullmatch(line.strip()):
+    """Return the rules of a `_redirects` file, which need not exist."""
+    rules, guarded = [], set()
+    for number, line in _lines(reader, path):
+        origin, limits_access = Origin(reader.tree.source, path, number), bool(_LIMITS_ACCESS.search(line))
+        if rule := RULE.fullmatch(line.strip()):
+            # After a role rule comes the one for all other readers.
+            if limits_access:
+                guarded.add(rule["source"])
             query, conditions = (" ".join(rule[part].split()) for part in ("query", "conditions"))
-            origin = Origin(reader.tree.source, path, number)
             rules.append(
                 ImportedRule(
-                    rule["source"], rule["target"], rule["status"] or "301", origin, query, conditions
+                    rule["source"],
+                    rule["target"] or "",
+                    rule["status"] or "",
+                    origin,
+                    query,
+                    conditions,
+                    is_from_domain_root=True,
+                    guards_access=rule["source"] in guarded,
                 )
+            )
+        elif limits_access:
+            raise GuidebookError(
+                f'{origin}: this access rule cannot be read; expected "/x/* 200! Role=staff"'
             )
         else:
             reader.report("redirect-invalid", 'expected a rule such as "/old /new 301"', path, number)
-    return rules
+    return [*rules, *_password_rules(reader, join(posixpath.dirname(path), "_headers"))]
+
+
+def _password_rules(reader: Reader, path: str) -> Iterator[ImportedRule]:
+    source = ""
+    for number, line in _lines(reader, path):
+        if line.lstrip().startswith("/"):
+            source = line.strip()
+        elif line.strip().lower().startswith(f"{PASSWORD.lower()}:"):
+            origin = Origin(reader.tree.source, path, number)
+            yield ImportedRule(
+                source, "", "401", origin, "", PASSWORD, is_from_domain_root=True, guards_access=True
+            )
+
+
+def _lines(reader: Reader, path: str) -> list[tuple[int, str]]:
+    text = reader.settings(path, str) if reader.tree.is_file(path) else ""
+    lines = enumerate(text.split("\n"), 1)
+    return [(number, line) for number, line in lines if line.strip() and not line.lstrip().startswith("#")]

@@ -151,6 +151,9 @@ class Linker:
             message = f'"{written}" is a folder, and the source has no `web_url` at which to show it'
             return Problem("unsupported-syntax", message, link.line, "", link.include, written)
         code = "external-link" if "://" in link.url else "missing-image" if link.is_image else "broken-link"
+        if missing.reason:
+            message = f'"{written}" is not published: {missing.reason}'
+            return Problem(code, message, link.line, "", link.include, written)
         cause = self._unpublished.cause_for_files(missing.tree, missing.alternatives)
         if not cause and written.startswith("/") and not link.is_image:
             cause = self._unpublished.cause_for_address(page.guide.source.name, written)

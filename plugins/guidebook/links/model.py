@@ -31,6 +31,8 @@ class Missing(Struct, frozen=True):
     is_folder: bool = False
     # Every path at which it was looked for.
     alternatives: tuple[str, ...] = ()
+    # Why it is not published, if it exists.
+    reason: str = ""
 
 
 # A string is a URL outside the site.

@@ -7,7 +7,7 @@ from unicodedata import normalize
 from urllib.parse import unquote, urljoin
 
 from guidebook.catalog.model import Catalog, Edition, Page
-from guidebook.file_names import is_markdown, without_suffix
+from guidebook.file_names import is_attachment, is_markdown, without_suffix
 from guidebook.findings import SITE
 from guidebook.formats.model import BY_NAME, STANDALONE, Guide
 from guidebook.formats.paths import path_of, through_mounts
@@ -21,9 +21,6 @@ from guidebook.sources.tree import Tree, below, is_below, join
 from guidebook.text import composed
 
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
-_ATTACHMENT = re.compile(
-    r"(?i)\.(a?png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|pdf|zip|t?gz|tar|xz|7z|(doc|xls|ppt)x?|od[tsp]|csv|mp[34]|webm|mov|ogg|wav)$"
-)
 _FORGE_PAGES = (
     "issues",
     "pull",
@@ -71,8 +68,13 @@ class Targets:
         path = unquote(written).replace("\\", "/")
         spellings = dict.fromkeys((path, normalize("NFC", path), normalize("NFD", path)))
         files = [file for spelling in spellings for file in self._candidates(spelling, link, guide, page)]
-        found = next(filter(None, self._readings(composed(path), files, link, guide, page)), None)
-        return found or Missing(guide.source.tree, files[0], alternatives=tuple(files))
+        missing = None
+        for found in filter(None, self._readings(composed(path), files, link, guide, page)):
+            # Another source may publish a page in the place of a withheld one.
+            if not (isinstance(found, Missing) and found.reason):
+                return found
+            missing = missing or found
+        return missing or Missing(guide.source.tree, files[0], alternatives=tuple(files))
 
     def _readings(
         self, path: str, files: list[str], link: Link, guide: Guide, page: Page
@@ -138,7 +140,10 @@ class Targets:
             added = self._added_files.get(edition, {}) if guide.source.is_own else {}
             return SitePath(added[path]) if path in added else None
         if tree.source == SITE:
-            return None if is_markdown(path) else SitePath(path)
+            if path in self._catalog.own_files:
+                return SitePath(path)
+            reason = self._catalog.withholding.reason(tree, path, "link")
+            return Missing(tree, path, reason=reason) if reason else None
         if tree.is_folder(path):
             chapter = self._catalog.editions[edition].chapters.get(
                 join(guide.source.options.into, below(path, guide.source.folders[0]))
@@ -147,9 +152,12 @@ class Targets:
                 return self._catalog.editions[edition].pages[chapter.index or ""]
             return tree.forge.link("tree", path) if tree.forge else Missing(tree, path, is_folder=True)
         is_static = not is_markdown(path) and any(is_below(path, folder) for folder in rules.static)
-        if tree.forge and not (is_image or is_static or _ATTACHMENT.search(path)):
-            return tree.forge.link("blob", path)
-        return File(tree, path)
+        withholding = self._catalog.withholding
+        if tree.forge and not (is_image or is_static or is_attachment(path)):
+            reason = withholding.draft_reason(tree, path)
+            return Missing(tree, path, reason=reason) if reason else tree.forge.link("blob", path)
+        reason = withholding.reason(tree, path, "link")
+        return Missing(tree, path, reason=reason) if reason else File(tree, path)
 
     def _page_for(self, tree: Tree, path: str, edition: Edition) -> Page | None:
         names = (

@@ -46,6 +46,8 @@ class RenderJob(Struct, frozen=True):
     problems: list[Problem] = []
     # Whether a component could not be replaced.
     lacks_text: bool = False
+    # The files that it imports and may not show, each with the reason.
+    withheld_includes: dict[str, str] = {}
 
 
 def unreadable(cause: str, line: int) -> Problem:

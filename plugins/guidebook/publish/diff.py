@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from guidebook.catalog.model import address_key
 from guidebook.likeness import Likeness, clear_matches
-from guidebook.publish.manifest import Fault, Manifest, ManifestPage, NavLine
+from guidebook.publish.manifest import Fault, Manifest, ManifestPage, NavLine, unlisted_key
 from guidebook.sources.releases import version_key
 from guidebook.words import language_key
 
@@ -52,7 +52,10 @@ def compare(old: Manifest, new: Manifest) -> Diff:
     after = {address_key(each.address): each for each in new.pages if each.edition not in old.not_built}
     # A page that belongs to no version is built with any of them.
     in_old, in_new = ({address_key(each.address): each for each in site.pages} for site in (old, new))
+    unlisted = set(new.unlisted)
     removed = {key: entry for key, entry in before.items() if key not in in_new}
+    # The report is public, so it does not name a page that has become unlisted.
+    removed = {key: entry for key, entry in removed.items() if unlisted_key(key) not in unlisted}
     added = {key: entry for key, entry in after.items() if key not in in_old}
     moved = list(_moves(removed, added, new.redirects))
     pairs = sorted(
@@ -113,7 +116,7 @@ def _lost(
         if (key := address_key(target.partition("#")[0])) in before or "://" in target
     }
     for address, key in sorted(targets.items()):
-        if address_key(address) not in answered:
+        if address_key(address) not in answered and unlisted_key(address) not in new.unlisted:
             yield LostAddress(address, successors.get(key))
 
 

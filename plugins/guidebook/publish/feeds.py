@@ -7,13 +7,15 @@ from html import escape
 from typing import Any
 
 from guidebook.book import Book
-from guidebook.catalog.model import Contents, Edition, Feed, GuidePage
+from guidebook.catalog.model import Contents, Edition, Feed, GuidePage, address_key
 from guidebook.catalog.navigation import Navigation
 from guidebook.compose.content import url_of
 from guidebook.compose.summaries import first_paragraph
 from guidebook.compose.urls import encoded
 from guidebook.formats.model import localized
+from guidebook.sources.lock import MovedPost
 from guidebook.templating import render_template
+from guidebook.words import language_tag
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ONLY_FOR_PAGES = re.compile(r'(?s)<a class="headerlink".*?</a>|<script>.*?</script>')
@@ -29,6 +31,27 @@ def feed_files(book: Book) -> dict[str, bytes]:
     return files
 
 
+def moved_posts(book: Book) -> list[MovedPost]:
+    """Return the posts that have had another address, from which their id in the feeds is made."""
+    catalog, recorded = book.catalog, {each.address: each.first for each in book.lock.moved_posts}
+    known = [each for each in book.lock.addresses if not each.moved_to]
+    current = {address_key(each.address) for each in known}
+    first = {address: each for address, each in recorded.items() if catalog.page_at(address)}
+    for record in known:
+        redirect = book.redirects.by_key.get(address_key(record.address))
+        page = catalog.page_at(redirect.target) if redirect else None
+        if not page or page.kind != "guide" or not page.guide.post:
+            continue
+        # A post that was there already keeps its own id when another is merged into it.
+        if (
+            address_key(page.address) not in current
+            and record.fingerprint
+            and record.language == page.edition.language
+        ):
+            first[page.address] = recorded.get(record.address[1:], record.address[1:])
+    return [MovedPost(address, each) for address, each in first.items() if address != each]
+
+
 class _Writer:
     def __init__(self, book: Book, contents: Contents) -> None:
         self._book = book
@@ -38,6 +61,7 @@ class _Writer:
             contents, book.project, lambda guide: guide.title or guide.default_title
         )
         self._root = book.project.site_url or "/"
+        self._first = {each.address: each.first for each in moved_posts(book)}
 
     def file(self, address: str, feed: Feed) -> bytes:
         page, listed = self._contents.pages[feed.page], self._contents.blogs.lists[feed.page]
@@ -47,7 +71,7 @@ class _Writer:
             "id": self._id(page.address, feed),
             "title": title or (listed.title if name in listed.title else f"{name} {listed.title}"),
             "description": listed.description,
-            "language": self._language,
+            "language": language_tag(self._language),
             "link": self._root + encoded(page.address),
             "own_link": self._root + encoded(address),
             "entries": [self._entry(name, feed) for name in feed.posts],
@@ -65,7 +89,7 @@ class _Writer:
         article = book.articles[page.guide]
         urls = [escape(url_of(each, self._root, book.media)) for each in book.links[page].destinations]
         return {
-            "id": self._id(page.address, feed),
+            "id": self._id(self._first.get(page.address, page.address), feed),
             "link": self._root
             + encoded(page.address if feed.blog.trailing_slash else page.address.rstrip("/")),
             "title": self._navigation.override(page, "title") or book.articles.title(page.guide),

@@ -1,16 +1,17 @@
 """The files that the site has once, whatever its editions."""
 
 import posixpath
-from codecs import BOM_UTF8
 from collections.abc import Iterable
 
 import msgspec
 from msgspec import Struct
 
 from guidebook.book import Book
+from guidebook.file_names import HOST_DOT_NAMES
 from guidebook.options import Host
 from guidebook.publish import hosts
 from guidebook.publish.feeds import feed_files
+from guidebook.publish.headers import merge_headers, own_headers
 from guidebook.publish.indexes import index_files
 from guidebook.publish.llms import llms_files
 from guidebook.publish.manifest import MANIFEST, Manifest
@@ -62,13 +63,16 @@ def finish_site(
         # What the site brings itself beats a stub. Its `_redirects` has been merged into ours.
         elif not folder.is_taken(name, spellings) and (name not in files or name == "_redirects"):
             files[name] = content
-    if host != "static" or is_preview:
-        ours = hosts.headers_file(book.project.base_path, files, is_preview)
-        files["_headers"] = ours + files.get("_headers", b"")
+    authored = [files.get("_headers", b""), *(each.tree.read(each.path) for each in book.catalog.headers)]
+    ours = own_headers(book, files, is_preview) if host != "static" or is_preview else ""
+    if headers := merge_headers([ours, *(each.decode("utf-8-sig", "replace") for each in authored)]):
+        files["_headers"] = headers.encode()
     files[MANIFEST] = msgspec.json.encode(own.manifest)
 
     folder.write({name: content for name, content in files.items() if name not in LAST_FILES})
-    size = folder.finish({name: files[name] for name in LAST_FILES}, pages | files.keys())
+    size = folder.finish(
+        {name: files[name] for name in LAST_FILES}, pages | files.keys(), _hidden_names(book)
+    )
     return [*warnings, *hosts.limit_warnings(host, len(pages) + len(files), size, files)]
 
 
@@ -79,13 +83,20 @@ def _with_media(
     taken, joined = pages | files.keys(), dict(files)
     folders = {folder for name in taken for folder in _folders_around(name)} if media else set()
     for name, content in media.items():
-        if name == "_headers":
-            joined[name] = b"\n".join([files.get(name, b""), content.removeprefix(BOM_UTF8)])
-        elif name in taken or name in folders or taken.intersection(_folders_around(name)):
+        if name in taken or name in folders or taken.intersection(_folders_around(name)):
             warnings.append(f"the static file {name} is not published: the site has one of its own there")
         else:
             joined[name] = content
     return joined
+
+
+def _hidden_names(book: Book) -> set[str]:
+    """Return the hidden names at the site's root that a build may have written, and so may delete."""
+    static = (
+        name for each in book.catalog.sources[book.catalog.default.version] for name in each.static_files
+    )
+    names = {name.partition("/")[0] for name in (*static, *book.project.own_files)}
+    return {*HOST_DOT_NAMES, *names} - {".git"}
 
 
 def _folders_around(name: str) -> list[str]:

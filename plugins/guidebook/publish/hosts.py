@@ -1,19 +1,18 @@
-"""Redirects and headers in the form that the host understands, and the host's limits."""
+"""Redirects in the form that the host understands, and the host's limits."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from urllib.parse import quote
 
 from msgspec.structs import replace
 
 from guidebook.book import Book
 from guidebook.catalog.addresses import Addresses
+from guidebook.catalog.imported_rules import PLACEHOLDER
 from guidebook.catalog.model import address_key, file_of
 from guidebook.compose.urls import encoded, relative
 from guidebook.formats.model import ImportedRule
-from guidebook.links.media import MEDIA_FOLDER
 from guidebook.links.redirects.host_rules import CLOUDFLARE_RULE_LENGTH
-from guidebook.links.redirects.imported import PLACEHOLDER
 from guidebook.links.redirects.table import Redirect, split_target
 from guidebook.options import Host
 from guidebook.templating import render_template
@@ -24,25 +23,33 @@ _CLOUDFLARE_FILES = 20_000
 _CLOUDFLARE_FILE_BYTES = 25 * 1024 * 1024
 _NETLIFY_RULES = 10_000
 _GITHUB_PAGES_BYTES = 1_000_000_000
-_HASHED = re.compile(r"assets/.*\.[0-9a-f]{8}(\.min)?\.(js|css)")
 
 
 def redirect_files(book: Book, host: Host, warnings: list[str]) -> dict[str, bytes]:
     base = book.project.base_path
-    redirects = sorted(_in_this_run(book), key=lambda each: (not each.permanent, each.source))
+    # Guidebook's own redirects come first. Imported ones follow in their authors' order.
+    positions = {rule.origin: number for number, (_, rule) in enumerate(book.catalog.rules, 1)}
+
+    def position(rule: Redirect | ImportedRule) -> int:
+        return positions.get(rule.origin, 0) if rule.origin and rule.status else 0
+
+    redirects = sorted(_in_this_run(book), key=lambda each: (position(each), not each.permanent, each.source))
     # The root always has a file, so that the site opens from any server.
     stubs = [each for each in redirects if host == "static" or each.source == "/"]
     ruled = [each for each in redirects if each.source != "/"]
     rules: list[str] = []
     if host == "netlify":
-        rules = [line for each in ruled for line in _netlify_rules(each, base, book)]
-        rules += [_imported_rule(rule, base) for rule in book.redirects.patterns]
+        lines = [(position(each), line) for each in ruled for line in _netlify_rules(each, base, book)]
+        lines += [(position(rule), _imported_rule(rule, base)) for rule in book.redirects.patterns]
+        rules = [line for _, line in sorted(lines, key=lambda each: each[0])]
         rules += _not_found_rules(book, base)
         if len(rules) > _NETLIFY_RULES:
             warnings.append(
                 f"there are {len(rules):,} redirect rules, and Netlify advises {_NETLIFY_RULES:,} at most"
             )
     elif host == "cloudflare":
+        # Past the limit, those that give way first are the default version's named addresses.
+        ruled.sort(key=lambda each: not each.permanent and not each.status)
         rules, left_over = _cloudflare_rules(ruled, book.redirects.patterns, base, warnings)
         stubs += left_over
     words = words_for(book.catalog.default.language, book.project.options.words)
@@ -55,12 +62,6 @@ def redirect_files(book: Book, host: Host, warnings: list[str]) -> dict[str, byt
     return files | (
         {"_redirects": "".join(f"{rule}\n" for rule in rules).encode()} if host != "static" else {}
     )
-
-
-def headers_file(base: str, names: Iterable[str], is_preview: bool) -> bytes:
-    hashed = [f"{MEDIA_FOLDER}/*", *sorted(encoded(name) for name in names if _HASHED.fullmatch(name))]
-    blocks = [f"{base}/{path}\n  Cache-Control: public, max-age=31536000, immutable\n" for path in hashed]
-    return "".join([*(["/*\n  X-Robots-Tag: noindex\n"] if is_preview else []), *blocks]).encode()
 
 
 def limit_warnings(host: Host, count: int, size: int, files: dict[str, bytes]) -> Iterator[str]:
@@ -97,7 +98,8 @@ def _href(redirect: Redirect) -> str | None:
 
 def _rule(source: str, redirect: Redirect, base: str) -> str:
     target = _url_safe(redirect.target) if "://" in redirect.target else base + encoded(redirect.target)
-    return f"{base}{source} {target}{_url_safe(redirect.suffix)} {301 if redirect.permanent else 302}"
+    status = redirect.status or (301 if redirect.permanent else 302)
+    return f"{base}{source} {target}{_url_safe(redirect.suffix)} {status}"
 
 
 def _url_safe(text: str) -> str:
@@ -105,7 +107,7 @@ def _url_safe(text: str) -> str:
 
 
 def _netlify_rules(redirect: Redirect, base: str, book: Book) -> Iterator[str]:
-    """Netlify is reported to lower the case of addresses. No rule is forced, so a file always wins."""
+    """Netlify is reported to lower the case of addresses. That spelling's rule is never forced."""
     lowered = redirect.source.lower()
     key = address_key(lowered)
     is_taken = (
@@ -113,11 +115,13 @@ def _netlify_rules(redirect: Redirect, base: str, book: Book) -> Iterator[str]:
         or book.catalog.page_at(key)
         or key == address_key(redirect.target.lower())
     )
-    for source in dict.fromkeys([redirect.source, *([] if is_taken else [lowered])]):
-        yield _rule(encoded(source), redirect, base)
+    yield _rule(encoded(redirect.source), redirect, base)
+    if not is_taken and lowered != redirect.source:
+        yield _rule(encoded(lowered), redirect, base).removesuffix("!")
 
 
 def _imported_rule(rule: ImportedRule, base: str) -> str:
+    base = "" if rule.is_from_domain_root else base
     source, target = (base * path.startswith("/") + _url_safe(path) for path in (rule.source, rule.target))
     return " ".join(filter(None, (source, rule.query, target, rule.status, rule.conditions)))
 
@@ -135,7 +139,9 @@ def _cloudflare_rules(
     rules: dict[str, str] = {}
     as_pages, overflow = [], []
     for redirect in redirects:
-        served = replace(redirect, target=_as_cloudflare_serves(redirect.target))
+        served = replace(
+            redirect, target=_as_cloudflare_serves(redirect.target), status=redirect.status.removesuffix("!")
+        )
         lines = {source: _rule(source, served, base) for source in _cloudflare_sources(served)}
         is_writable = "://" not in redirect.target or redirect.target.startswith("https://")
         # As a browser sends it, such a source would be a pattern.

@@ -9,15 +9,41 @@ from guidebook.book import Book
 from guidebook.compose.canonical import canonical_page
 from guidebook.compose.urls import encoded
 from guidebook.templating import render_template
+from guidebook.words import language_tag
+
+# The limits of the sitemap protocol.
+SITEMAP_URLS = 50_000
+_SITEMAP_BYTES = 50 * 1024 * 1024
 
 
 def sitemap(pages: Iterable[Mapping[str, str]], site_url: str) -> bytes:
     """Each page is its address by language. Without dates, one lock file gives the same bytes."""
     # A sitemap's URLs have to be absolute.
     groups = [
-        {key: site_url + encoded(address) for key, address in page.items()} for page in pages if site_url
+        {language_tag(key): site_url + encoded(address) for key, address in page.items()}
+        for page in pages
+        if site_url
     ]
     return render_template("guidebook/sitemap.xml.j2", groups=groups).encode()
+
+
+def sitemap_files(pages: list[dict[str, str]], site_url: str) -> dict[str, bytes]:
+    """Return `sitemap.xml`. Past what one sitemap may hold, it is an index of several."""
+    parts: list[list[dict[str, str]]] = [[]]
+    count = size = 0
+    for page in pages if site_url else ():
+        # Each URL repeats those of all its languages, with some markup.
+        own_size = (len(page) + 1) * sum(len(site_url + encoded(each)) + 70 for each in page.values())
+        count, size = count + len(page), size + own_size
+        if count > SITEMAP_URLS or size > _SITEMAP_BYTES:
+            parts.append([])
+            count, size = len(page), own_size
+        parts[-1].append(page)
+    if len(parts) == 1:
+        return {"sitemap.xml": sitemap(parts[0], site_url)}
+    files = {f"sitemap-{number}.xml": sitemap(part, site_url) for number, part in enumerate(parts, 1)}
+    index = render_template("guidebook/sitemap-index.xml.j2", urls=[site_url + name for name in files])
+    return files | {"sitemap.xml": index.encode()}
 
 
 def index_files(book: Book) -> dict[str, bytes]:
@@ -25,13 +51,13 @@ def index_files(book: Book) -> dict[str, bytes]:
     for page in book.pages:
         if (page.kind == "listing" or not page.guide.is_hidden) and canonical_page(book, page) is page:
             pages[page.edition.version, page.id][page.edition.language] = page.address
-    listed = sitemap(pages.values(), book.project.site_url)
+    sitemaps = sitemap_files(list(pages.values()), book.project.site_url)
     versions = [
         {"version": name, "title": name, "aliases": []}
         for name in dict.fromkeys(edition.version for edition in book.editions)
     ]
     return {
-        "sitemap.xml": listed,
-        "sitemap.xml.gz": gzip.compress(listed, compresslevel=1, mtime=0),
+        **sitemaps,
+        "sitemap.xml.gz": gzip.compress(sitemaps["sitemap.xml"], compresslevel=1, mtime=0),
         "versions.json": json.dumps(versions, indent=1).encode(),
     }

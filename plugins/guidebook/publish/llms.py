@@ -1,16 +1,15 @@
 """`llms.txt` for each language, and each page's Markdown beside it."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from guidebook.book import Book
 from guidebook.catalog.model import Contents, Edition, GuidePage, Page
-from guidebook.catalog.navigation import Navigation, NavItem
+from guidebook.catalog.navigation import all_items
 from guidebook.compose.content import url_of
 from guidebook.compose.summaries import first_paragraph, shortened
 from guidebook.compose.urls import encoded, markdown_of, to_root
 from guidebook.links.front_matter import parts_of_page
-from guidebook.publish.plain_markdown import markdown_parts, with_links
+from guidebook.publish.plain_markdown import escape_markdown, link_url, markdown_parts, with_links
 from guidebook.words import match_language, words_for
 from guidebook.workers import cached_map
 
@@ -39,33 +38,32 @@ def llms_files(book: Book) -> dict[str, bytes]:
 def _page_text(book: Book, page: GuidePage, markdown: list[str]) -> str:
     root, linked = book.project.site_url or to_root(page.address), book.links[page]
     text = with_links(markdown, [url_of(each, root, book.media) for each in linked.destinations]).strip()
-    blocks = [text if text.startswith("# ") else f"# {book.articles.title(page.guide)}\n\n{text}".strip()]
+    title = escape_markdown(book.articles.title(page.guide))
+    blocks = [text if text.startswith("# ") else f"# {title}\n\n{text}".strip()]
     if parts := parts_of_page(page):
         urls = {written: url_of(each, root, book.media) for written, each in linked.named.items()}
-        blocks += [parts.hero.text] if parts.hero else []
+        blocks += [escape_markdown(parts.hero.text)] if parts.hero else []
         for section in (each for each in parts.sections if not each.posts):
             items = [_item(each.title, urls.get(each.to), each.text) for each in section.cards]
             items += (_item(each.name, urls.get(each.to), "") for each in section.logos)
-            blocks += [section.title and f"## {section.title}", section.text, "\n".join(items)]
+            heading = section.title and f"## {escape_markdown(section.title)}"
+            blocks += [heading, escape_markdown(section.text), "\n".join(items)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _index(book: Book, contents: Contents) -> Iterator[str]:
     project, language = book.project, contents.edition.language
-    navigation, words = (
-        Navigation(contents, project, book.articles.title),
-        words_for(language, project.options.words),
-    )
+    navigation, words = book.navigations[contents.edition], words_for(language, project.options.words)
     own = project.options.translated.get(match_language(language, project.options.translated) or "")
     root = project.site_url or ("" if language == book.catalog.default.language else "../")
-    yield f"# {(own and own.site_name) or project.name}"
+    yield f"# {escape_markdown((own and own.site_name) or project.name)}"
     if description := (own and own.site_description) or project.description:
-        yield f"\n> {_in_line(description)}"
+        yield f"\n> {escape_markdown(description)}"
 
     sections: dict[str, list[Page]] = {words["documentation"]: []}
     for item in navigation.items:
         sections.setdefault(item.label if item.children else words["documentation"], []).extend(
-            _pages_in([item])
+            each.page for each in all_items([item]) if each.page
         )
     blogs = contents.blogs
     for name, post in blogs.posts.items():
@@ -75,22 +73,12 @@ def _index(book: Book, contents: Contents) -> Iterator[str]:
     sections["Optional"] = [page for page in contents.pages.values() if page.id not in listed]
     for title, pages in sections.items():
         if guides := [page for page in pages if page.kind == "guide" and not page.guide.is_hidden]:
-            yield f"\n## {_in_line(title)}\n"
+            yield f"\n## {escape_markdown(title)}\n"
         for page in guides:
             about = navigation.description(page) or shortened(first_paragraph(book.articles[page.guide]))
             yield _item(navigation.title(page), root + encoded(markdown_of(page.address)), about)
 
 
-def _pages_in(items: Iterable[NavItem]) -> Iterator[Page]:
-    for item in items:
-        yield from [item.page] if item.page else []
-        yield from _pages_in(item.children or ())
-
-
 def _item(label: str, url: str | None, text: str) -> str:
-    name = f"[{_in_line(label)}]({url})" if url else _in_line(label)
-    return f"- {name}: {_in_line(text)}" if text else f"- {name}"
-
-
-def _in_line(text: str) -> str:
-    return re.sub(r"([\\\[\]<])", r"\\\1", " ".join(text.split()))
+    name = f"[{escape_markdown(label)}]({link_url(url)})" if url else escape_markdown(label)
+    return f"- {name}: {escape_markdown(text)}" if text else f"- {name}"

@@ -8,8 +8,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from guidebook.book import Book
-from guidebook.catalog.model import Catalog, Edition, GuidePage, Page
-from guidebook.catalog.navigation import Navigation, NavItem
+from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key, is_unlisted
+from guidebook.catalog.navigation import NavItem
 from guidebook.checks.reporting import message_of
 from guidebook.compose.marks import Marks
 from guidebook.compose.urls import encoded
@@ -90,6 +90,8 @@ class Manifest(Struct, frozen=True):
     errors: list[Fault] = []
     # What stands before every address in the site's URLs.
     base_path: str = ""
+    # An `unlisted_key` for each unlisted page, whose address the manifest must not give away.
+    unlisted: list[str] = []
 
     def shown_name(self, edition: str) -> str:
         return self.moving_version + edition if edition.startswith("/") else edition
@@ -105,25 +107,38 @@ class _Header(Struct):
 
 def manifest_of(book: Book) -> Manifest:
     catalog = book.catalog
-    redirects = {each.source: each.target + each.suffix for each in book.redirects.exact if each.permanent}
+    public = [each for each in book.redirects.exact if not is_unlisted(catalog.page_at(each.target))]
+    redirects = {each.source: each.target + each.suffix for each in public if each.permanent}
+    secret = [page.address for page in book.pages if is_unlisted(page)]
+    secret += [each.source for each in set(book.redirects.exact) - set(public)]
     return Manifest(
         FORMAT_VERSION,
-        sorted((_entry(book, page) for page in book.pages), key=lambda entry: entry.address),
+        sorted(
+            (_entry(book, page) for page in book.pages if not is_unlisted(page)),
+            key=lambda entry: entry.address,
+        ),
         dict(sorted(redirects.items())),
         sorted(map(finding_key, book.findings)),
         moving_version=catalog.moving_version,
         not_built=[_stored_name(catalog, each) for each in catalog.editions if each not in book.editions],
         navigation={_stored_name(catalog, each): _navigation(book, each) for each in book.editions},
-        temporary_redirects=sorted(each.source for each in book.redirects.exact if not each.permanent),
+        temporary_redirects=sorted(each.source for each in public if not each.permanent),
         errors=faults_of(book, [each for each in book.open_findings if each.severity == "error"]),
         base_path=book.project.base_path,
+        unlisted=sorted(map(unlisted_key, secret)),
     )
+
+
+def unlisted_key(address: str) -> str:
+    """Return a digest by which only those who know an unlisted address can recognise it."""
+    return digest("unlisted", address_key(address))[:12]
 
 
 def faults_of(book: Book, findings: list[Finding]) -> list[Fault]:
     if not findings:
         return []
     marks = Marks(book)
+    unlisted = {(page.guide.source.name, page.guide.path) for page in book.links if is_unlisted(page)}
     return [
         Fault(
             each.code,
@@ -133,6 +148,8 @@ def faults_of(book: Book, findings: list[Finding]) -> list[Fault]:
             book.catalog.line_url(each.origin, each.editions),
             *marks.place_of(each),
         )
+        if (each.origin.source, each.origin.path) not in unlisted
+        else Fault(each.code, "This is on an unlisted page; `guidebook check` shows it.", "", 0)
         for each in findings
     ]
 
@@ -171,9 +188,12 @@ def read_from_site(site: str, name: str) -> bytes:
     # Imported late: most builds need no HTTP client.
     import httpx
 
+    from guidebook.web import http_client
+
     url = f"{site.rstrip('/')}/{encoded(name)}"
     try:
-        response = httpx.get(url, timeout=_SECONDS, follow_redirects=True)
+        with http_client(_SECONDS) as client:
+            response = client.get(url, follow_redirects=True)
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise GuidebookError(
             f"{without_credentials(url)} could not be reached ({type(error).__name__})"
@@ -212,7 +232,7 @@ def _stored_name(catalog: Catalog, edition: Edition) -> str:
 
 def _navigation(book: Book, edition: Edition) -> list[NavLine]:
     contents = book.catalog.editions[edition]
-    navigation = Navigation(contents, book.project, book.articles.title)
+    navigation = book.navigations[edition]
 
     def lines(items: Iterable[NavItem], depth: int) -> Iterator[NavLine]:
         for item in items:
@@ -232,6 +252,7 @@ def _navigation(book: Book, edition: Edition) -> list[NavLine]:
         for page in contents.pages.values()
         if f"/{page.address}" not in addresses
         and page.id not in apart
+        and not (page.kind == "guide" and page.guide.is_hidden)
         and (description := navigation.description(page))
     ]
     return [*listed, NavLine(0, "(not in the navigation)"), *unlisted] if unlisted else listed

@@ -145,9 +145,12 @@ def _pattern(source: str) -> re.Pattern[str]:
 def _is_served(site: str, address: str) -> bool:
     import httpx
 
+    from guidebook.web import http_client
+
     url = site.rstrip("/") + encoded(address)
     try:
-        status = httpx.head(url, timeout=_SECONDS).status_code
+        with http_client(_SECONDS) as client:
+            status = client.head(url).status_code
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise GuidebookError(
             f"{without_credentials(url)} could not be reached ({type(error).__name__})"

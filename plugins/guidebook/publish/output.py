@@ -34,9 +34,12 @@ class SiteFolder(Struct, frozen=True):
                     continue
             self._write(path, content)
 
-    def finish(self, last_files: Mapping[str, bytes], wanted: set[str]) -> int:
-        """Delete what is not `wanted`, and put `LAST_FILES` in place. Returns the size of the site."""
-        size = self._sweep("", wanted, spellings_of(wanted))
+    def finish(self, last_files: Mapping[str, bytes], wanted: set[str], hidden: set[str]) -> int:
+        """Delete what is not `wanted`, put `LAST_FILES` in place, and return the size of the site.
+
+        Like MkDocs, this leaves hidden names at the top alone, such as `.git`, unless they are in `hidden`.
+        """
+        size = self._sweep("", wanted, spellings_of(wanted), hidden)
         for name in LAST_FILES:
             self.write({_aside(name): last_files[name]})
             (self.root / _aside(name)).replace(self.root / name)
@@ -66,15 +69,14 @@ class SiteFolder(Struct, frozen=True):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
 
-    def _sweep(self, folder: str, wanted: set[str], spellings: dict[str, str]) -> int:
+    def _sweep(self, folder: str, wanted: set[str], spellings: dict[str, str], hidden: set[str]) -> int:
         size = 0
         for entry in list(os.scandir(f"{self.root}/{folder}")):
             name = folder + entry.name
-            # Like MkDocs, leave `.git` and its kind alone.
-            if name.startswith(".") and not name.startswith(".well-known"):
+            if not folder and name.startswith(".") and name not in hidden:
                 continue
             if entry.is_dir(follow_symlinks=False):
-                inside = self._sweep(f"{name}/", wanted, spellings)
+                inside = self._sweep(f"{name}/", wanted, spellings, hidden)
                 size += inside
                 if not inside and not self.keeps_others:
                     with suppress(OSError):

@@ -2,6 +2,7 @@
 
 import re
 from html import escape
+from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -9,6 +10,15 @@ from guidebook.markdown.model import Article
 from guidebook.text import digest
 
 _FOR_BROWSERS = "a.headerlink, script, style, .linenos, .gb-tools, .gb-controls, .tabbed-set > input"
+
+
+# The characters that Markdown would read as markup.
+_MARKUP = re.compile(r"[\\`*\[\]<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+
+
+def escape_markdown(text: str) -> str:
+    """Return text on one line that Markdown shows as it is."""
+    return re.sub(r"\A[#>+-]|(?<=\A\d)[.)](?= )", r"\\\g<0>", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
 
 
 def markdown_parts(article: Article) -> list[str]:
@@ -30,6 +40,7 @@ def markdown_parts(article: Article) -> list[str]:
     # The innermost first, as each is written anew.
     for node in reversed(tree.css(".tabbed-set, div.admonition, .admonition-title")):
         _replace(node, _plain_block(node))
+    _mark_escapes(tree, mark)
     options = ConversionOptions(
         bullets="-",
         extract_metadata=False,
@@ -37,12 +48,37 @@ def markdown_parts(article: Article) -> list[str]:
         exclude_selectors=["svg"],
         preprocessing=PreprocessingOptions(enabled=False),
     )
-    return re.split(rf"{mark}(\d+)x", convert(tree.html or "", options).content or "")
+    text = convert(tree.html or "", options).content or ""
+    return re.split(rf"{mark}(\d+)x", re.sub(rf"{mark}e(\d+)x", lambda each: f"\\{chr(int(each[1]))}", text))
+
+
+def _mark_escapes(tree: LexborHTMLParser, mark: str) -> None:
+    """Put a mark in the place of each character that needs a backslash.
+
+    The converter's own escaping misses descriptions and titles, and fills prose with needless backslashes.
+    """
+
+    def marked(text: str) -> str:
+        return _MARKUP.sub(lambda each: f"{mark}e{ord(each[0])}x", text)
+
+    for node in tree.css("[alt], [title]"):
+        for name in node.attributes.keys() & {"alt", "title"}:
+            node.attrs[name] = marked(node.attrs[name] or "")
+    code = {
+        each.mem_id for node in tree.css("pre, code, kbd, samp") for each in node.traverse(include_text=True)
+    }
+    for node in list(tree.root.traverse(include_text=True)) if tree.root else ():
+        if node.is_text_node and node.mem_id not in code and _MARKUP.search(text := node.text()):
+            node.replace_with(marked(text))
 
 
 def with_links(parts: list[str], urls: list[str]) -> str:
-    safe = str.maketrans({" ": "%20", "(": "%28", ")": "%29", "\n": ""})
-    return "".join(urls[int(part)].translate(safe) if place % 2 else part for place, part in enumerate(parts))
+    return "".join(link_url(urls[int(part)]) if place % 2 else part for place, part in enumerate(parts))
+
+
+def link_url(url: str) -> str:
+    """Encode the characters that would end a Markdown link."""
+    return re.sub(r"[\s()<>\\]", lambda each: quote(each[0]), url)
 
 
 def _restore_diagrams(tree: LexborHTMLParser, article: Article) -> None:

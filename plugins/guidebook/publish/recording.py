@@ -10,6 +10,7 @@ from guidebook.catalog.model import address_key, file_of
 from guidebook.checks.replaced import only_in_replaced, record_of
 from guidebook.checks.reporting import message_of
 from guidebook.links.headings.following import heading_records
+from guidebook.publish.feeds import moved_posts
 from guidebook.publish.last_changes import last_changes, undated
 from guidebook.sources.lock import Lock, Published
 from guidebook.sources.releases import short_name
@@ -39,6 +40,7 @@ def updated_lock(book: Book) -> Lock:
         tuple(headings),
         replaced,
         tuple(last_changes(book)),
+        tuple(moved_posts(book)),
     )
 
 

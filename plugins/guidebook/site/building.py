@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Callable
 from functools import cache, partial
+from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
@@ -15,9 +16,11 @@ from guidebook.checks.reporting import as_line, totals
 from guidebook.compose.editions import composer, leading_edition
 from guidebook.compose.frame import brand_of
 from guidebook.compose.model import ComposedEdition
+from guidebook.environment import override
 from guidebook.formats.read_cache import ReadCache
 from guidebook.project import Project
 from guidebook.publish.assets import menus_script, stylesheet
+from guidebook.publish.custom_domain import deployed_cname
 from guidebook.publish.finishing import finish_site, own_files
 from guidebook.publish.manifest import manifest_of
 from guidebook.publish.output import LAST_FILES, SiteFolder
@@ -47,6 +50,14 @@ def build_site(
     elif preview:
         log.info(f"guidebook: this is a preview, which search engines leave out, because {preview.cause}")
         project = replace(project, site_url=preview.site_url)
+    for name in (name for name, each in project.options.sources.items() if each.trusted):
+        if override(name, "REPO") or override(name, "REF"):
+            log.info(f'guidebook: the source "{name}" is not trusted here, as the environment overrides it')
+    cname = (
+        deployed_cname(Path.cwd(), config.remote_name, config.remote_branch)
+        if command == "gh-deploy"
+        else None
+    )
     log.info("guidebook: reading and checking the sources")
     run = start_run(config, project, command)
     with warming(project.cache, partial(compile_templates, config, project.cache)):
@@ -75,6 +86,8 @@ def build_site(
     written, shared = _write_editions(book, run, composer(book, report, with_marks=for_review), folder, own)
     styles = stylesheet(for_review, brand_of(project.options))
     shared.update([styles, *[menus_script()] * (len(book.editions) > 1)])
+    if cname and "CNAME" not in book.catalog.static:
+        shared.setdefault("CNAME", cname)
     for warning in finish_site(book, folder, own(), written, shared, host, bool(preview)):
         log.warning(f"guidebook: {warning}")
     if not (serving and serving.is_running):

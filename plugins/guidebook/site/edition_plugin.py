@@ -70,7 +70,12 @@ class EditionPlugin:
 
     @event_priority(FIRST)
     def _add_files(self, files: Files, config: MkDocsConfig) -> Files:
-        kept = [file for file in files if self._with_assets and not is_markdown(file.src_uri)]
+        withheld = set(self._edition.withheld_files)
+        kept = [
+            file
+            for file in files
+            if self._with_assets and not is_markdown(file.src_uri) and file.src_uri not in withheld
+        ]
         own_paths = {page.own_path for page in self._edition.pages.values()}
         self._files = {name: _file_of(page, config, own_paths) for name, page in self._edition.pages.items()}
         config.nav = None

@@ -15,6 +15,7 @@ from guidebook.compose.model import REPORT_ADDRESS, ComposedEdition, ComposedPag
 from guidebook.compose.urls import encoded
 from guidebook.publish.assets import menus_script, stylesheet
 from guidebook.site import internals
+from guidebook.words import language_tag
 
 log = logging.getLogger("mkdocs.plugins.guidebook")
 
@@ -39,7 +40,7 @@ class Partials:
 
     def __init__(self, edition: ComposedEdition, config: MkDocsConfig, is_steady: bool) -> None:
         """`is_steady` says that no plugin changes the configuration between pages."""
-        self.language = edition.language
+        self.language = language_tag(edition.language)
         self.words = edition.words
         self.is_preview = edition.is_preview
         self.errors = edition.errors
@@ -71,7 +72,7 @@ class Partials:
         self.menus = menus = page.menus if page else edition.menus
         self.alternates = menus.languages if page else []
         self.has_alternates = bool(self.alternates or self.frame.feeds or (page and page.markdown_file))
-        self.page_language = page.language if page else self.language
+        self.page_language = language_tag(page.language) if page else self.language
         self._toc: str | None = None
         needs = {
             "head": True,

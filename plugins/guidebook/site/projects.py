@@ -44,12 +44,13 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
     options = parse_options(config.plugins["guidebook"].config)
     check_environment(options.sources)
     config_file = config_file_of(config)
-    files = [file for file in get_files(config) if is_markdown(file.src_uri)]
-    pages = [
-        file
+    files = get_files(config)
+    shown = {
+        file.src_uri: file
         for file in files
         if (file.inclusion.is_in_serve() if with_drafts else file.inclusion.is_included())
-    ]
+    }
+    pages = [file for name, file in shown.items() if is_markdown(name)]
     mermaid2 = config.plugins.get("mermaid2")
     if options.diagrams.fallback == "mermaid2" and not mermaid2:
         raise OptionError(("diagrams", "fallback"), "list `mermaid2` under `plugins` too")
@@ -66,6 +67,9 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
         own_unlisted=frozenset(
             without_suffix(file.src_uri) for file in pages if file.inclusion.is_not_in_nav()
         ),
+        own_files=frozenset(name for name in shown if not is_markdown(name)),
+        own_drafts=frozenset(file.src_uri for file in files if file.inclusion.is_in_serve()) - set(shown),
+        templates_dir=Path(config.theme.custom_dir) if config.theme.custom_dir else None,
         nav=config.nav,
         site_url=config.site_url or "",
         directory_urls=config.use_directory_urls,

@@ -129,6 +129,10 @@ class Clone:
         if marker.exists():
             return
         refs = self.refs
+        object_format = "sha256" if len(commit) == 64 else "sha1"
+        if self.local("rev-parse", "--show-object-format").decode().strip() != object_format:
+            (self.folder / CLONE_MARKER).unlink(missing_ok=True)
+            self._create(object_format)
         with self.locked():
             try:
                 self._fetch("--depth=1", commit)
@@ -184,11 +188,12 @@ class Clone:
             return False
         return True
 
-    def _create(self) -> None:
+    def _create(self, object_format: str = "sha1") -> None:
         with self.locked():
             if not (self.folder / CLONE_MARKER).exists():
                 shutil.rmtree(self.folder, ignore_errors=True)
-                git(self.folder.parent, "init", "--quiet", "--bare", "--template=", self.folder.name)
+                flags = ("--quiet", "--bare", "--template=", f"--object-format={object_format}")
+                git(self.folder.parent, "init", *flags, self.folder.name)
                 (self.folder / CLONE_MARKER).touch()
 
     @contextmanager

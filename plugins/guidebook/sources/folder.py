@@ -64,6 +64,25 @@ class FolderTree(Tree):
     def is_unchanged(self, paths: Iterable[str], since: float) -> bool:
         return all(_last_change(f"{self.identity}/{path}") < since for path in paths)
 
+    def is_ignored(self, path: str) -> bool:
+        if not self._ignored_by_git.isdisjoint(enclosing_folders(path.rstrip("/"))):
+            return True
+        # Git's list lacks the files of a plain folder, and those of a submodule.
+        return self.matches_gitignore(path) and path.rstrip("/") not in self._tracked
+
+    @cached_property
+    def _ignored_by_git(self) -> frozenset[str]:
+        listed = ask(
+            self.root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
+        )
+        return frozenset(name.rstrip("/") for name in listed.split("\0") if name)
+
+    @cached_property
+    def _tracked(self) -> frozenset[str]:
+        """The files that git tracks, and the folders around them."""
+        files = ask(self.root, "ls-files", "-z", "--recurse-submodules").split("\0")
+        return frozenset(each for file in files for each in enclosing_folders(file))
+
     def folders_consulted(self) -> set[str]:
         """For `mkdocs serve` to watch. For a file that is missing, it is the first folder that is too."""
         folders = {""}

@@ -1,12 +1,18 @@
 """`guidebook.lock`: pinned commits, published addresses and headings, and the state of translations."""
 
 from datetime import date
+from functools import reduce
+from operator import or_
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
+from msgspec.structs import astuple
 
-from guidebook.sources.records import read_records, write_records
+from guidebook.disk import write_if_changed
+from guidebook.sources.records import read_records, records_content
+
+FORMAT_VERSION = 3
 
 # In the lock file and in readers' results the moving version has no name, so that it can be renamed.
 MOVING = ""
@@ -76,6 +82,12 @@ class LastChange(Struct, frozen=True, array_like=True, tag="changed"):
     day: date
 
 
+class MovedPost(Struct, frozen=True, array_like=True, tag="post"):
+    address: str
+    # The address that it was first published at.
+    first: str
+
+
 class Lock(Struct, frozen=True):
     pins: tuple[Pin, ...] = ()
     addresses: tuple[Published, ...] = ()
@@ -83,21 +95,24 @@ class Lock(Struct, frozen=True):
     headings: tuple[Headings, ...] = ()
     replaced: tuple[ReplacedFile, ...] = ()
     changes: tuple[LastChange, ...] = ()
+    moved_posts: tuple[MovedPost, ...] = ()
+
+
+# In the order of the fields of `Lock`.
+_KINDS = (Pin, Published, TranslationState, Headings, ReplacedFile, LastChange, MovedPost)
 
 
 def read_lock(path: Path) -> Lock:
-    _, records = read_records(path, Pin | Published | TranslationState | Headings | ReplacedFile | LastChange)
-    return Lock(
-        tuple(record for record in records if isinstance(record, Pin)),
-        tuple(record for record in records if isinstance(record, Published)),
-        tuple(record for record in records if isinstance(record, TranslationState)),
-        tuple(record for record in records if isinstance(record, Headings)),
-        tuple(record for record in records if isinstance(record, ReplacedFile)),
-        tuple(record for record in records if isinstance(record, LastChange)),
-    )
+    _, records = read_records(path, reduce(or_, _KINDS), FORMAT_VERSION)
+    fields: list[Any] = [tuple(each for each in records if isinstance(each, kind)) for kind in _KINDS]
+    return Lock(*fields)
+
+
+def lock_content(path: Path, lock: Lock) -> bytes:
+    """Return the lock file's new content, with the comments that it has now."""
+    return records_content(path, [record for records in astuple(lock) for record in records], FORMAT_VERSION)
 
 
 def write_lock(path: Path, lock: Lock) -> bool:
-    return write_records(
-        path, [*lock.pins, *lock.addresses, *lock.translations, *lock.headings, *lock.replaced, *lock.changes]
-    )
+    """Write the lock file, and return whether it changed."""
+    return write_if_changed(path, lock_content(path, lock))

@@ -8,34 +8,50 @@ from typing import Any
 
 import msgspec
 
-from guidebook.disk import write_atomically
 from guidebook.errors import TextError, reading
 from guidebook.text import decode
 
-FORMAT_VERSION = 2
+_HEADER = re.compile(r"format-version (\d{1,9})")
 
 
-def read_records(path: Path, kind: Any) -> tuple[int, tuple[Any, ...]]:
-    """The file's format version, and its records."""
+def read_records(path: Path, kind: Any, newest: int) -> tuple[int, tuple[Any, ...]]:
+    """Return a file's format version and its records. `newest` is the version that this release writes."""
     if not path.exists():
-        return FORMAT_VERSION, ()
+        return newest, ()
     with reading(path.name):
-        return _parsed(path.read_bytes(), kind)
+        return _parsed(path.read_bytes(), kind, newest)
 
 
-def write_records(path: Path, records: Iterable[object]) -> bool:
-    """Returns whether the file changed."""
-    lines = [b"format-version %d" % FORMAT_VERSION, *sorted(set(map(msgspec.json.encode, records))), b""]
-    content = b"\n".join(lines)
-    if path.exists() and path.read_bytes() == content:
-        return False
-    write_atomically(path, content, durable=True)
-    return True
+def records_content(path: Path, records: Iterable[object], version: int) -> bytes:
+    """Return the file with these records. A comment stays above its line, or else moves to the end.
+
+    A file whose records are the same keeps its bytes, and so its format version.
+    """
+    lines = sorted({msgspec.json.encode(record).decode() for record in records})
+    earlier = path.read_bytes() if path.exists() else b""
+    header, comments = f"format-version {version}", _comments_by_line(decode(earlier))
+    if earlier and [line for line in comments if line.startswith("[")] == lines:
+        return earlier
+    above = {header if _HEADER.fullmatch(line) else line: own for line, own in comments.items()}
+    kept = [each for line in (header, *lines) for each in (*above.pop(line, ()), line)]
+    return "\n".join([*kept, *(each for own in above.values() for each in own), ""]).encode()
+
+
+def _comments_by_line(text: str) -> dict[str, list[str]]:
+    """Return each line that is no comment, with the comments above it. Those at the end have the key ""."""
+    found: dict[str, list[str]] = {}
+    pending: list[str] = []
+    for line in filter(None, map(str.strip, text.split("\n"))):
+        if line.startswith("#"):
+            pending.append(line)
+        else:
+            found[line], pending = found.get(line, []) + pending, []
+    return found | {"": pending}
 
 
 # `mkdocs serve` reads both files again for each edit.
 @lru_cache(maxsize=2)
-def _parsed(content: bytes, kind: Any) -> tuple[int, tuple[Any, ...]]:
+def _parsed(content: bytes, kind: Any, newest: int) -> tuple[int, tuple[Any, ...]]:
     lines = [(number, line.strip()) for number, line in enumerate(decode(content).split("\n"), 1)]
     lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
     for number, line in lines:
@@ -43,16 +59,16 @@ def _parsed(content: bytes, kind: Any) -> tuple[int, tuple[Any, ...]]:
             raise TextError(
                 "unresolved merge conflict; keep the lines of both sides and delete the markers", number
             )
-    version = _version(*lines[0]) if lines else FORMAT_VERSION
+    version = _version(*lines[0], newest) if lines else newest
     decoder = msgspec.json.Decoder(kind)
     return version, tuple(_record(decoder, number, line) for number, line in lines[1:])
 
 
-def _version(number: int, line: str) -> int:
-    header = re.fullmatch(r"format-version (\d{1,9})", line)
+def _version(number: int, line: str, newest: int) -> int:
+    header = _HEADER.fullmatch(line)
     if not header:
-        raise TextError(f'expected "format-version {FORMAT_VERSION}"; restore the file from git', number)
-    if int(header[1]) > FORMAT_VERSION:
+        raise TextError(f'expected "format-version {newest}"; restore the file from git', number)
+    if int(header[1]) > newest:
         raise TextError(f"format {header[1]} is from a newer release; upgrade mkdocs-guidebook", number)
     return int(header[1])
 

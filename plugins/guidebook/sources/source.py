@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from guidebook.environment import override
-from guidebook.errors import OptionError
+from guidebook.errors import GuidebookError, OptionError
 from guidebook.options import SourceOptions
 from guidebook.project import Project
 from guidebook.sources import releases
@@ -24,16 +24,21 @@ from guidebook.text import did_you_mean
 class Source:
     def __init__(self, name: str, options: SourceOptions, project: Project, locked: tuple[Pin, ...]) -> None:
         self.name = name
-        self.options = options
+        is_overridden = override(name, "REPO") or override(name, "REF")
+        # Trust is given to the configured repository and ref, and not to a pull request in their place.
+        self.options = replace(options, trusted=False) if is_overridden else options
         # The pins that this run used, which `update` stores.
         self.pins: list[Pin] = []
         self._project = project
         self._repo = without_credentials(options.repo)
-        pins = {
-            pin.version: pin
-            for pin in locked
-            if (pin.source, pin.repo, pin.wanted) == (name, self._repo, self._wanted(pin.version))
-        }
+        pins: dict[str, Pin] = {}
+        for pin in locked:
+            is_own = (pin.source, pin.repo, pin.wanted) == (name, self._repo, self._wanted(pin.version))
+            if is_own and pins.setdefault(pin.version, pin).commit != pin.commit and not project.moves_pins:
+                raise GuidebookError(
+                    f'{project.lock_file.name}: the source "{name}" has two pins for one version; '
+                    "run `guidebook update`, or delete the older line"
+                )
         self._locked = {} if project.moves_pins else pins
         self._repository = self._open(options.repo, [pin.ref for pin in pins.values()])
 
@@ -89,7 +94,7 @@ class Source:
         return self._commit_tree(repository, pin)
 
     def _resolve(self, repository: Repository, wanted: str | None) -> tuple[str, str]:
-        if wanted and re.fullmatch("[0-9a-f]{40}", wanted):
+        if wanted and re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", wanted):
             return wanted, wanted
         refs = repository.own_refs
         if wanted and not releases.find_ref(wanted, refs):

@@ -5,6 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import lru_cache
 
+import pathspec
+
+from guidebook.options import is_pattern
 from guidebook.sources.forge import Forge
 from guidebook.sources.history import History
 
@@ -19,6 +22,7 @@ class Tree(ABC):
         self.forge = forge
         # The files and folders that answers have depended on, where those can change.
         self.consulted: list[str] = []
+        self._ignore_rules: dict[str, pathspec.GitIgnoreSpec] = {}
 
     @abstractmethod
     def locate(self, path: str) -> str | None:
@@ -52,6 +56,32 @@ class Tree(ABC):
 
     def is_unchanged(self, paths: Iterable[str], since: float) -> bool:
         return True
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether the file exists only on this machine, because git ignores it."""
+        return False
+
+    def matches_gitignore(self, path: str) -> bool:
+        """Whether the tree's `.gitignore` files name this path, which need not exist."""
+        results = (
+            self._gitignore_of(folder).check_file(below(path, folder)).include
+            for folder in enclosing_folders(path.rstrip("/"))[1:]
+        )
+        return next((each for each in results if each is not None), False)
+
+    def _gitignore_of(self, folder: str) -> pathspec.GitIgnoreSpec:
+        if folder not in self._ignore_rules:
+            file = join(folder, ".gitignore")
+            lines = self.read(file).decode("utf-8-sig", "replace").splitlines() if self.is_file(file) else []
+            # The patterns are upstream's, and this engine's time is linear.
+            self._ignore_rules[folder] = pathspec.GitIgnoreSpec.from_lines(
+                filter(is_pattern, lines), backend="re2"
+            )
+        return self._ignore_rules[folder]
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leave out the compiled patterns, which cannot be pickled for a worker."""
+        return vars(self) | {"_ignore_rules": {}}
 
     def is_file(self, path: str) -> bool:
         return self.locate(path) is not None and not self.is_folder(path)

@@ -34,9 +34,9 @@ _MARKUP = re.compile(
     r"|\[![A-Za-z]+\]|\{[#:.][^{}\n]*\}",
     re.M,
 )
-_SPAN = re.compile(r"`++([^`\n]+)`+")
+_SPAN = re.compile(r"(?<!`)`++([^`\n]++)`+")
 # A code span is passed over, since what looks like a tag in it is none.
-_TAG = re.compile(r"(`++[^`\n]+`+)|</?[A-Za-z][\w.-]*+(?:\s[^<>]*)?/?>")
+_TAG = re.compile(r"((?<!`)`++[^`\n]++`+)|</?[A-Za-z][\w.-]*+(?:\s[^<>]*)?/?>")
 _ATTRIBUTE = re.compile(r"""\b(?:src|href)=["']([^"']*)""")
 _ADDRESS = re.compile(r"\]\([^()\n]*\)|https?://[^\s<>)]+|^\[[^\]\n]+\]:.*", re.M)
 # Only the page's name counts, since /docs/a/b and ../a/b.md are one link.

@@ -10,7 +10,7 @@ from guidebook.markdown.model import Example
 
 _HEREDOC = re.compile(r"""<<(-?)[ \t]*['"\\]?([A-Za-z_]\w*)['"]?""")
 _MANIFEST = (re.compile(r"^apiVersion: *\S", re.M), re.compile(r"^kind: *\S", re.M))
-_PROMPT = re.compile(r"(\$|%|\S+@\S+[#$]|\[.*\][#$]) |(kubectl|helm|vcctl|cat|vim?) ")
+_PROMPT = re.compile(r"(\$|%|[^\s@]++@\S+[#$]|\[.*\][#$]) |(kubectl|helm|vcctl|cat|vim?) ")
 # How a command describes something: "Name:", or "WARNING:".
 _LABEL = re.compile(r"[A-Z][A-Za-z ]*:")
 _KEY_OR_ITEM = re.compile(r"""\s*(- |["']?[\w./-]+["']?:(\s|$))""")

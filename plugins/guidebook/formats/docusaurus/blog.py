@@ -5,10 +5,11 @@ from typing import Any
 from msgspec import Struct
 
 from guidebook.formats.docusaurus.changelog import committers, release_posts
-from guidebook.formats.docusaurus.config import Site, file_filter, plugin_options, translated_folders
+from guidebook.formats.docusaurus.config import Site, plugin_options, translated_folders
 from guidebook.formats.docusaurus.javascript import first_computed
 from guidebook.formats.docusaurus.labels import read_labels
 from guidebook.formats.docusaurus.posts import Names, read_names, read_post
+from guidebook.formats.docusaurus.selection import path_rule
 from guidebook.formats.model import Guide
 from guidebook.formats.posts import Blog, FeedKind
 from guidebook.formats.reader import Reader
@@ -19,7 +20,7 @@ from guidebook.words import match_language
 # A site's own plugin that takes one of these wraps the blog plugin.
 _BLOG_OPTIONS = ("blogTitle", "blogSidebarCount", "feedOptions", "postsPerPage", "showReadingTime")
 _MUST_BE_KNOWN = """
-    path routeBasePath include exclude postsPerPage tagsBasePath archiveBasePath pageBasePath authorsMapPath
+    path routeBasePath postsPerPage tagsBasePath archiveBasePath pageBasePath authorsMapPath
     truncateMarker processBlogPosts ...
 """
 _FEEDS: tuple[tuple[FeedKind, str], ...] = (("rss", "rss.xml"), ("atom", "atom.xml"), ("json", "feed.json"))
@@ -79,11 +80,11 @@ def read_blog(reader: Reader, site: Site, plugin: BlogPlugin) -> tuple[Blog, lis
         for language in reader.languages
     }
     posts = release_posts(reader, plugin.changelog, plugin.route) if plugin.changelog else []
-    is_published = file_filter(reader.tree, site, plugin.options)
+    rule = path_rule(reader, site, plugin.options)
     for language, home in folders.items():
         if language == default and plugin.changelog:
             continue
-        for name, path in reader.pages(home, is_published).items():
+        for name, path in reader.pages(home, rule).items():
             twin = None if home == plugin.folder else join(plugin.folder, below(path, home))
             if post := read_post(reader, name, language, path, twin, site.root, names[language]):
                 posts.append(post)

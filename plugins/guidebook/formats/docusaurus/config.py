@@ -1,19 +1,17 @@
 """Where a Docusaurus site keeps things, from `docusaurus.config.*` or from its defaults."""
 
 import posixpath
-from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
 
-from guidebook.formats.docusaurus.javascript import exported_value, first_computed, guessed
-from guidebook.formats.globs import glob_matcher
+from guidebook.formats.docusaurus.javascript import exported_value, guessed
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import Tree, enclosing_folders, join
 from guidebook.values import mapping, sequence, site_url_of, text_of
 from guidebook.words import match_language
 
-_CODE_SUFFIXES = ("js", "ts", "mjs", "cjs", "mts", "json")
+CODE_SUFFIXES = ("js", "ts", "mjs", "cjs", "mts", "json")
 _PLUGIN = "docusaurus-plugin-content-docs"
 
 
@@ -63,7 +61,7 @@ class Site(Struct, frozen=True):
 
 def find_root(tree: Tree, path: str) -> str | None:
     """The Docusaurus site that `path` is in."""
-    markers = [f"{name}.{suffix}" for name in ("docusaurus.config", "sidebars") for suffix in _CODE_SUFFIXES]
+    markers = [f"{name}.{suffix}" for name in ("docusaurus.config", "sidebars") for suffix in CODE_SUFFIXES]
 
     def is_root(folder: str) -> bool:
         locales = tree.entries(join(folder, "i18n"))
@@ -77,8 +75,8 @@ def find_root(tree: Tree, path: str) -> str | None:
 def read_site(reader: Reader, path: str) -> Site:
     tree = reader.tree
     root = find_root(tree, path) or ""
-    file = tree.first_file(join(root, f"docusaurus.config.{suffix}") for suffix in _CODE_SUFFIXES)
-    config = mapping(reader.load(file, exported_value)) if file else {}
+    file = tree.first_file(join(root, f"docusaurus.config.{suffix}") for suffix in CODE_SUFFIXES)
+    config = mapping(reader.settings(file, exported_value)) if file else {}
     i18n = mapping(config.get("i18n"))
     i18n_folder = join(root, text_of(i18n.get("path")) or "i18n")
     folders = [name for name, is_folder in tree.entries(i18n_folder).items() if is_folder]
@@ -142,22 +140,6 @@ def translated_folders(site: Site, languages: tuple[str, ...], name: str) -> dic
     }
 
 
-def file_filter(tree: Tree, site: Site, options: dict[str, Any]) -> Callable[[str], bool]:
-    """Whether a plugin with these options publishes a file."""
-    where, include, exclude = f"{tree.source}:{site.file}", options.get("include"), options.get("exclude")
-    is_included = glob_matcher(_texts(include), where) if isinstance(include, list) else bool
-    is_excluded = glob_matcher(_texts(exclude), where) if isinstance(exclude, list) else _is_partial
-    # A list that is only partly known may well hold the usual patterns.
-    hides_partials = first_computed(exclude) is not None
-    return lambda name: (
-        is_included(name) and not is_excluded(name) and not (hides_partials and _is_partial(name))
-    )
-
-
-def _is_partial(name: str) -> bool:
-    return name.startswith("_") or "/_" in name
-
-
 def _declared(config: dict[str, Any]) -> list[dict[str, Any]]:
     found = plugin_options(config, "content-docs", "docs")
     has_main = any(not options.get("id") for options in found)
@@ -179,7 +161,7 @@ def _implied(tree: Tree, root: str, locales: list[str]) -> list[dict[str, Any]]:
 def _plugin(tree: Tree, root: str, i18n_folder: str, options: dict[str, Any]) -> DocsPlugin:
     plugin_id = (text_of(options.get("id")) or "").removeprefix("default")
     names = [f"sidebars-{plugin_id}", f"sidebars{plugin_id.title()}"] if plugin_id else ["sidebars"]
-    usual = [f"{name}.{suffix}" for name in names for suffix in _CODE_SUFFIXES]
+    usual = [f"{name}.{suffix}" for name in names for suffix in CODE_SUFFIXES]
     candidates = [] if options.get("sidebarPath") is False else _texts(options.get("sidebarPath")) + usual
     route = options.get("routeBasePath")
     return DocsPlugin(

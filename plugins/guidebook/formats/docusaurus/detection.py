@@ -124,6 +124,8 @@ def _page_of(tree: Tree, site: Site, item: dict[str, Any]) -> str | None:
     )
     if item.get("type") == "doc":
         guides = read(plain_request(tree, plugin.folder), MOVING).guides
-        page = next((each.id for each in guides if document_id(each) == item.get("docId")), None)
+        page = next(
+            (each.id for each in guides if document_id(each.id, each.meta) == item.get("docId")), None
+        )
         return page and join((plugin.route or plugin.id) if plugin.id else "", page)
     return f"/{plugin.route}" if item.get("type") in ("docSidebar", "docsVersion") else None

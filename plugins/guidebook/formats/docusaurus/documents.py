@@ -7,11 +7,10 @@ from functools import lru_cache
 from guidebook import limits
 from guidebook.file_names import is_markdown
 from guidebook.formats.docusaurus.config import DocsPlugin
-from guidebook.formats.front_matter import split_page
 from guidebook.formats.model import Guide
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import join
-from guidebook.values import is_true, text_of
+from guidebook.values import text_of
 
 _IMPORT = re.compile(r"""\bimport\s+(\w+)\b[^'";]{0,500}?\bfrom\s*['"]([^'"\n]+)['"]""")
 _NUMBER_PREFIX = re.compile(r"(?!\d+[-_.]\d)(\d{1,18})\s*[-_.]+\s*([^-_.\s].*)")
@@ -28,22 +27,20 @@ def imports_of(text: str) -> dict[str, str]:
     return {name: specifier.replace("\\_", "_") for name, specifier in _IMPORT.findall(text)}
 
 
-def document_id(guide: Guide) -> str:
-    """What sidebars call it."""
-    return join(*_unnumbered(guide.id, guide.meta))
+def document_id(page_id: str, meta: dict[str, object]) -> str:
+    """Return what sidebars call a page."""
+    return join(*_unnumbered(page_id, meta))
 
 
 def read_document(
     reader: Reader, page_id: str, language: str, path: str, twin: str | None, plugin: DocsPlugin
 ) -> Guide | None:
-    fields = reader.fields(page_id, language, path)
+    if not (fields := reader.fields(page_id, language, path)):
+        return None
     if not plugin.parses_numbers:
         fields["meta"] = fields["meta"] | {"parse_number_prefixes": False}
     meta = fields["meta"]
     folder, name = _unnumbered(page_id, meta)
-    if is_true(meta.get("draft")):
-        reader.drafts.add(join(folder, name))
-        return None
     *parents, file_name = page_id.lower().split("/")
     is_index = file_name in ("index", "readme", *parents[-1:])
     slug = reader.slug_from(fields, "slug", folder)
@@ -51,8 +48,6 @@ def read_document(
         slug=slug if slug is not None else folder if is_index else join(folder, name),
         is_index=is_index,
         default_title=name,
-        listed=not is_true(meta.get("unlisted")),
-        is_hidden=is_true(meta.get("unlisted")),
         twin=twin,
         includes=partials_of(reader, fields["body"], path, twin, plugin.root),
     )
@@ -93,9 +88,7 @@ def partials_of(reader: Reader, body: str, path: str, twin: str | None, root: st
                 and name not in includes
                 and (file := reader.tree.first_file(candidates))
             ):
-                partial = split_page(reader.tree.read(file, limits.PAGE_BYTES + 1))
-                if partial.problem:
-                    reader.report(partial.problem.code, partial.problem.message, file, partial.problem.line)
+                partial = reader.text(file)
                 includes[name] = "\n" * (partial.first_line - 1) + partial.body
                 pending.append((name, partial.body))
     return includes

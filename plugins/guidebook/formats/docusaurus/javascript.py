@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 import re
+import time
 from collections.abc import Iterator
 from functools import cache
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -14,7 +16,7 @@ from guidebook import limits
 from guidebook.errors import LimitError, TextError
 
 if TYPE_CHECKING:
-    from tree_sitter import Language, Node
+    from tree_sitter import Language, Node, Parser
 
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")
@@ -23,6 +25,13 @@ _MUTATORS = ("push", "unshift", "splice", "sort", "reverse", "pop", "shift")
 _TRANSPARENT = ("require", "require.resolve", "useBaseUrl", "defineConfig")
 _THIS_YEAR = re.compile(r"new Date\(\)\s*\.get(UTC)?FullYear\(\)(\.toString\(\))?")
 YEAR = "{year}"
+# The parser gets this much time for this many bytes, which is some thirty times what valid code takes.
+_CHUNK, _SECONDS_PER_CHUNK = 512, 0.004
+# What Docusaurus exports for a configuration to extend.
+_USUAL_EXCLUDES = ("**/_*.{js,jsx,ts,tsx,md,mdx}", "**/_*/**", "**/__tests__/**")
+_STRING_OR_COMMENT = re.compile(
+    r"""(["'])(?:(?!\1)[^\\\n]|\\.)*+\1?|`(?:[^`\\$]|\\.|\$(?!\{))*+`?|//[^\n]*+|/\*(?:(?!\*/).)*+""", re.S
+)
 
 
 class Computed(Struct, frozen=True):
@@ -39,7 +48,7 @@ def guessed(value: Any) -> Any:
 
 def exported_value(text: str) -> Any:
     module = _parse(text)
-    reader = _Reader(module)
+    reader = _Reader(module, {"GlobExcludeDefault": list(_USUAL_EXCLUDES)})
     for statement in module.named_children:
         first = next(_children(statement), None)
         if statement.type == "export_statement" and any(
@@ -71,7 +80,8 @@ class _Reader:
         self._names = names or {}
         self._declared: dict[str, Node | None] = {}
         self._changed: dict[str, Node] = {}
-        self._budget = limits.DATA_VALUES
+        # A page can hold thousands of short expressions, so each gets a share by its length.
+        self._budget = min(limits.DATA_VALUES, limits.SCRIPT_EXPANSION * module.end_byte)
         self._declare(module)
         for node in _walk(module):
             if name := _changed_name(node):
@@ -80,7 +90,8 @@ class _Reader:
     def value(self, node: Node | None, depth: int = 0) -> Any:
         if node is None:
             return None
-        self._budget -= 1 + (len(node.text or b"") // 100 if node.type.endswith("string") else 0)
+        is_read_whole = node.type.endswith("string") or node.type in ("call_expression", *_FUNCTIONS)
+        self._budget -= 1 + (node.end_byte - node.start_byte) // 100 * is_read_whole
         if depth > limits.DATA_NESTING or self._budget < 0:
             raise LimitError("its values are nested too deeply, or expand too far", _line(node))
         depth += 1
@@ -209,11 +220,33 @@ def _language() -> Language:
 def _parse(text: str) -> Node:
     from tree_sitter import Parser
 
-    module = Parser(_language()).parse(text.encode(errors="replace")).root_node
+    source, parser = text.encode(errors="replace"), Parser(_language())
+    if len(source) > _CHUNK:
+        _refuse_slow_input(parser, text, source)
+    module = parser.parse(source).root_node
     if module.has_error:
         fault = next((node for node in _walk(module) if node.is_error or node.is_missing), module)
         raise TextError("it is not valid JavaScript or TypeScript", _line(fault))
     return module
+
+
+def _refuse_slow_input(parser: Parser, text: str, source: bytes) -> None:
+    """Refuse what would take the parser quadratic time: deep nesting, many `<`, or many syntax errors."""
+    code = _STRING_OR_COMMENT.sub("", text)
+    # The parser keeps both readings of each `a < b`, as a comparison and as a type.
+    if code.count("<") > limits.SCRIPT_BRACKETS:
+        raise LimitError(f'it has more than {limits.SCRIPT_BRACKETS} "<" outside strings')
+    depths = accumulate(1 if each in "([{" else -1 for each in re.findall(r"[][(){}]", code))
+    if max(map(abs, depths), default=0) > limits.SCRIPT_BRACKETS:
+        raise LimitError(f"it has more than {limits.SCRIPT_BRACKETS} brackets that are nested or not paired")
+    deadline = time.thread_time() + _SECONDS_PER_CHUNK * (len(source) / _CHUNK + 25)
+
+    def read(offset: int, point: object) -> bytes:
+        return source[offset : offset + _CHUNK] if time.thread_time() < deadline else b""
+
+    parser.parse(read)
+    if time.thread_time() > deadline:
+        raise TextError("it has too many syntax errors to be read")
 
 
 def _walk(root: Node) -> Iterator[Node]:
@@ -229,9 +262,11 @@ def _changed_name(node: Node) -> str | None:
     target = node.child_by_field_name("left") if node.type.endswith("assignment_expression") else None
     if node.type == "member_expression" and _field_text(node, "property") in _MUTATORS:
         target = node
-    while target and target.type != "identifier":
+    for _ in range(limits.DATA_NESTING):
+        if not target or target.type == "identifier":
+            break
         target = target.child_by_field_name("object")
-    return _text(target) if target else None
+    return _text(target) if target and target.type == "identifier" else None
 
 
 def _operands(node: Node) -> list[Node]:

@@ -14,9 +14,12 @@ def _braces(depth: int) -> str:
 
 
 BRACES = _braces(4)
-_ATTRIBUTE = rf"""([\w:-]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|{BRACES}|[^\s"'<>{{}}=]++))?|{BRACES}"""
+_VALUE = rf"""\"[^"]*+"|'[^']*+'|{BRACES}|[^\s"'<>{{}}=]++"""
+_ATTRIBUTE = rf"([\w:-]++)(?:\s*+=\s*+({_VALUE}))?|{BRACES}"
+# Without groups, on which `re` can fail inside a possessive repeat.
+_ATTRIBUTES = rf"(?:\s++(?:[\w:-]++(?:\s*+=\s*+(?:{_VALUE}))?|{BRACES}))*+"
 TAG = re.compile(
-    rf"<(?P<end>/?)(?P<name>[A-Za-z][\w.-]*+|(?=>))(?P<attributes>(?:\s++(?:{_ATTRIBUTE}))*+)\s*+(?P<empty>/?)>"
+    rf"<(?P<end>/?)(?P<name>[A-Za-z][\w.-]*+|(?=>))(?P<attributes>{_ATTRIBUTES})\s*+(?P<empty>/?)>"
 )
 _VOID = ("area", "br", "col", "embed", "hr", "img", "input", "source", "track", "wbr")
 _UNITLESS = (

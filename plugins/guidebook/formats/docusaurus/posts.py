@@ -13,7 +13,7 @@ from guidebook.formats.model import STANDALONE, Guide
 from guidebook.formats.posts import Author, Post, Term, author_of
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import join
-from guidebook.values import is_true, mapping, sequence, text_of
+from guidebook.values import mapping, sequence, text_of
 
 _DATED = re.compile(r"(?P<folder>.*)(?P<date>\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(?P<text>.*)")
 # Lodash's words. A letter without case, such as a Chinese one, goes with either case.
@@ -61,10 +61,9 @@ def read_names(
 def read_post(
     reader: Reader, name: str, language: str, path: str, twin: str | None, root: str, names: Names
 ) -> Guide | None:
-    fields = reader.fields(join(STANDALONE, names.route, name), language, path)
-    meta, text = fields["meta"], name.removesuffix("/index")
-    if is_true(meta.get("draft")):
+    if not (fields := reader.fields(join(STANDALONE, names.route, name), language, path)):
         return None
+    meta, text = fields["meta"], name.removesuffix("/index")
     dated = _DATED.fullmatch(text)
     from_name = f"{dated['date'].replace('-', '/')}/{dated['folder']}{dated['text']}" if dated else text
     slug, written = reader.slug_from(fields, "slug", ""), meta.get("date") or (dated and dated["date"])
@@ -83,7 +82,6 @@ def read_post(
         address=address,
         is_index=False,
         default_title=dated["text"] if dated and dated["text"] else text,
-        is_hidden=is_true(meta.get("unlisted")),
         twin=twin,
         includes=partials_of(reader, fields["body"], path, twin, root),
         post=replace(post, tags=tuple(each for each in post.tags if each.label)),

@@ -9,7 +9,6 @@ from guidebook.formats.docusaurus.blog import blog_plugins, read_blog
 from guidebook.formats.docusaurus.config import (
     DocsPlugin,
     Site,
-    file_filter,
     plugin_for,
     plugin_options,
     read_site,
@@ -18,6 +17,7 @@ from guidebook.formats.docusaurus.config import (
 from guidebook.formats.docusaurus.documents import read_document
 from guidebook.formats.docusaurus.labels import read_labels
 from guidebook.formats.docusaurus.releases import held_versions, last_version
+from guidebook.formats.docusaurus.selection import path_rule
 from guidebook.formats.docusaurus.settings import client_redirects, config_text, name_what_is_ignored
 from guidebook.formats.docusaurus.sidebars import read_outline
 from guidebook.formats.model import (
@@ -75,9 +75,7 @@ def read(request: Request, version: str) -> SourceVersion:
         guides=guides,
         folders=(folder, *translated.values()),
         outline_file=sidebar_file,
-        outline=read_outline(
-            reader, sidebar_file, folder, [each for each in guides if not each.twin], labels
-        ),
+        outline=read_outline(reader, sidebar_file, folder, guides, labels),
         version_labels=labels.of("version.label", text_of(settings.get("label"))) if not plugin.id else {},
         banner=dict(_BANNERS).get(str(settings.get("banner"))) if request.options.versioned else None,
         redirects=redirects,
@@ -135,7 +133,7 @@ def _open(request: Request) -> tuple[Reader, Site, DocsPlugin]:
 def _guides(
     reader: Reader, site: Site, plugin: DocsPlugin, folder: str, translated: dict[str, str]
 ) -> list[Guide]:
-    is_published = file_filter(reader.tree, site, plugin.options)
+    rule = path_rule(reader, site, plugin.options)
     found = (
         read_document(
             reader,
@@ -146,7 +144,7 @@ def _guides(
             plugin,
         )
         for language, home in {reader.languages[0]: folder, **translated}.items()
-        for page_id, path in reader.pages(home, is_published).items()
+        for page_id, path in reader.pages(home, rule).items()
     )
     return [guide for guide in found if guide]
 
@@ -155,6 +153,17 @@ def _shared_fields(reader: Reader, site: Site, request: Request, folder: str, ro
     return {
         "tree": request.tree,
         "options": request.options,
+        "withheld": reader.withheld,
+        "other_page_folders": (
+            *(
+                each
+                for plugin in site.plugins
+                for each in (plugin.folder, plugin.versioned("versioned_docs"))
+            ),
+            *(plugin.folder for plugin in blog_plugins(request.tree, site)),
+            join(site.root, "src/pages"),
+            site.i18n_folder,
+        ),
         "links": LinkRules(
             roots=(folder, *site.static, site.root),
             static=site.static,

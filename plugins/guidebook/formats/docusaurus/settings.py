@@ -8,11 +8,10 @@ from guidebook.formats.docusaurus.javascript import first_computed
 from guidebook.formats.model import ImportedRule
 from guidebook.formats.reader import Reader
 from guidebook.options import is_version_name
-from guidebook.text import line_at
 from guidebook.values import mapping, sequence, text_of
 
 _DOCS_SETTINGS = """
-    path routeBasePath include exclude onlyIncludeVersions includeCurrentVersion disableVersioning lastVersion
+    path routeBasePath onlyIncludeVersions includeCurrentVersion disableVersioning lastVersion
     versions numberPrefixParser sidebarPath sidebarItemsGenerator ...
 """
 # Plugins whose work is done here, or that change no page.
@@ -27,7 +26,7 @@ def config_text(reader: Reader, site: Site) -> str:
 
 
 def client_redirects(reader: Reader, site: Site) -> list[ImportedRule]:
-    rules, text, position = [], config_text(reader, site), 0
+    rules, text, position, line = [], config_text(reader, site), 0, 1
     for options in plugin_options(site.config, "client-redirects"):
         for key in ("createRedirects", "fromExtensions", "toExtensions"):
             if key in options or (key == "createRedirects" and "..." in options):
@@ -38,8 +37,10 @@ def client_redirects(reader: Reader, site: Site) -> list[ImportedRule]:
                 reader.ignore("a redirect that is computed", site.file or "", "redirects:")
                 continue
             for source in map(str, sources):
-                position = max(text.find(source, position), position)
-                origin = Origin(reader.tree.source, site.file or "", line_at(text, position))
+                # Each is looked for shortly after the one before, so that thousands take no time.
+                found = max(text.find(source, position, position + 20_000), position)
+                position, line = found, line + text.count("\n", position, found)
+                origin = Origin(reader.tree.source, site.file or "", line)
                 rules.append(ImportedRule(f"/{source.lstrip('/')}", target, "301", origin))
     return rules
 
@@ -50,7 +51,7 @@ def name_what_is_ignored(reader: Reader, site: Site, plugin: DocsPlugin, honoure
     for key in _DOCS_SETTINGS.split():
         if computed := first_computed(plugin.options.get(key)):
             message = f"the docs plugin's {key} is computed, and Guidebook runs no code"
-            hint = "; check that no page is published that should be withheld"
+            hint = "; write the value out"
             reader.report("setting-ignored", message, file, computed.line, hint, subject=key)
     for name, settings in mapping(plugin.options.get("versions")).items():
         path = (text_of(mapping(settings).get("path")) or "").strip("/")

@@ -46,9 +46,9 @@ def _render(token: Token, env: dict[str, Any], render_file: RenderFile) -> str:
 def _partial(context: RenderContext, tag: Tag, specifier: str, line: int, render_file: RenderFile) -> str:
     name = include_name(context.include, specifier)
     if name not in context.includes:
-        context.report(
-            "broken-link", f'the imported file "{specifier}" does not exist', line, subject=specifier
-        )
+        reason = context.withheld_includes.get(name)
+        fault = f"is not published: {reason}" if reason else "does not exist"
+        context.report("broken-link", f'the imported file "{specifier}" {fault}', line, subject=specifier)
         return ""
     context.included += 1
     context.included_characters += len(context.includes[name])

@@ -16,5 +16,6 @@ def read(request: Request, version: str) -> SourceVersion:
         folders=(folder,),
         links=LinkRules(roots=("",)),
         redirects=read_redirects(reader, "static/_redirects"),
+        withheld=reader.withheld,
         findings=reader.findings,
     )

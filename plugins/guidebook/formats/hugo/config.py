@@ -144,7 +144,7 @@ def _gather(reader: Reader, root: str) -> tuple[str, dict[str, Any]]:
 
 
 def _load(reader: Reader, path: str) -> Any:
-    return lowered(reader.load(path, parser_for(path)))
+    return lowered(reader.settings(path, parser_for(path)))
 
 
 def _mounts(root: str, config: dict[str, Any]) -> list[Mount]:

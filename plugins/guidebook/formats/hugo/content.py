@@ -3,19 +3,28 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
-from guidebook.errors import GuidebookError
 from guidebook.file_names import is_markdown, split_language
-from guidebook.formats.globs import glob_matcher
+from guidebook.formats.globs import glob_matcher, regex_matcher
 from guidebook.formats.hugo.config import Mount, Site, enabled_languages
+from guidebook.formats.model import Withheld
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import below, enclosing_folders, is_below, join
 from guidebook.text import composed
 from guidebook.values import sequence
 
 _OTHER_PAGES = re.compile(r"(?i)\.(adoc|asciidoc|ad|org|rst|pandoc|pdc)$|(^|/)_content(\.\w+)?\.gotmpl$")
+
+
+NOT_MOUNTED = Withheld("upstream's mounts leave it out")
+
+
+_IGNORED = Withheld("upstream's `ignoreFiles` names it")
+_ORIGINAL_IGNORED = Withheld("upstream's `ignoreFiles` names its original")
+PATH_RULES = (NOT_MOUNTED, _IGNORED, _ORIGINAL_IGNORED)
 
 
 class ContentFile(Struct, frozen=True):
@@ -29,24 +38,40 @@ class ContentFile(Struct, frozen=True):
 
 def content_files(reader: Reader, site: Site, folder: str, keep: Callable[[str], bool]) -> list[ContentFile]:
     """The pages below `folder` whose written names `keep` takes, in all languages."""
-    is_ignored, enabled = _ignoring(reader, site), enabled_languages(site)
+    where, enabled = f"{reader.tree.source}:{site.file}: ignoreFiles", enabled_languages(site)
+    is_ignored = regex_matcher(sequence(site.config.get("ignorefiles")), where)
+    ignored_originals = set()
     files: dict[tuple[str, str], ContentFile] = {}
     homes = {home: code for code, home in reversed(site.content.items())}
     for home_code in (code for code in site.content if code in homes.values()):
         mounted = _mounted(reader, site, site.content_mounts(home_code), folder)
-        for written, path in (pair for pair in mounted if keep(pair[0]) and not is_ignored(f"/{pair[1]}")):
-            if _OTHER_PAGES.search(written):
+        for written, path in (pair for pair in mounted if keep(pair[0])):
+            name, code = split_language(composed(written.rpartition(".")[0]), site.content)
+            if is_ignored(f"/{path}"):
+                reader.withhold(path, _IGNORED)
+                if is_markdown(written) and (code or home_code) == next(iter(site.content)):
+                    ignored_originals.add(name)
+            elif _OTHER_PAGES.search(written):
                 message = "its pages are left out: only Markdown and HTML are read, and no template is run"
                 reader.report("unsupported-syntax", message, path)
+                reader.withhold(path, Withheld("its markup is not read"))
             elif is_markdown(written) or _is_html_page(reader, path):
-                name, code = split_language(composed(written.rpartition(".")[0]), site.content)
                 file = ContentFile(name, code or home_code, path, written)
                 first = files.setdefault((file.name, file.code), file)
                 if first is not file and first.written != written:
                     message = f"this page is left out, because {first.path} has the same name"
                     reader.report("address-conflict", message, path)
     names = {name for name, _ in files}
-    pages = [file for file in files.values() if file.code in enabled and not _is_resource(file.name, names)]
+    pages = []
+    for file in files.values():
+        if file.code not in enabled:
+            reader.withhold(file.path, Withheld("upstream has disabled its language"))
+        elif file.name in ignored_originals:
+            reader.withhold(file.path, _ORIGINAL_IGNORED)
+        elif _is_resource(file.name, names):
+            reader.withhold(file.path, Withheld("it is a resource of a page bundle"))
+        else:
+            pages.append(file)
     reader.tree.prefetch(file.path for file in pages)
     return pages
 
@@ -63,8 +88,17 @@ def _mounted(reader: Reader, site: Site, mounts: list[Mount], folder: str) -> It
         for path in reader.tree.files(start):
             if is_taken(name := below(path, mount.folder)):
                 yield join(target, name), path
+            elif is_left_out_by_mounts(site, path, f"{reader.tree.source}:{site.file}"):
+                reader.withhold(path, NOT_MOUNTED)
 
 
+def is_left_out_by_mounts(site: Site, path: str, where: str) -> bool:
+    """Whether the file is in a mounted folder, and the patterns of every such mount reject it."""
+    mounts = [each for each in site.mounts if is_below(path, each.folder) and path != each.folder]
+    return bool(mounts) and not any(_taking(each, where)(below(path, each.folder)) for each in mounts)
+
+
+@lru_cache(maxsize=256)
 def _taking(mount: Mount, where: str) -> Callable[[str], bool]:
     if not mount.files:
         return bool
@@ -76,24 +110,6 @@ def _taking(mount: Mount, where: str) -> Callable[[str], bool]:
 def _deep(pattern: str) -> str:
     """To Hugo, the stars of `**.md` cross folders too."""
     return re.sub(r"\*\*(?=[^/])", "**/*", pattern)
-
-
-def _ignoring(reader: Reader, site: Site) -> Callable[[str], bool]:
-    patterns = sequence(site.config.get("ignorefiles"))
-    if not patterns:
-        return lambda path: False
-    # Go's own syntax, which matches in linear time.
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        compiled = [re2.compile(str(each), options) for each in patterns]
-    except re2.error:
-        raise GuidebookError(
-            f"{reader.tree.source}:{site.file}: ignoreFiles has an invalid pattern"
-        ) from None
-    return lambda path: any(each.search(path) for each in compiled)
 
 
 def _is_html_page(reader: Reader, path: str) -> bool:

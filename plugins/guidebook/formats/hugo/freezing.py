@@ -2,38 +2,49 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, MutableMapping
+from functools import partial
+from typing import Any
 
-from guidebook.errors import GuidebookError
-from guidebook.file_names import is_markdown
+from guidebook.errors import GuidebookError, reading
 from guidebook.formats.copying import copied
+from guidebook.formats.front_matter_editing import edit_front_matter
 from guidebook.formats.hugo.config import Site, read_site
+from guidebook.formats.hugo.content import PATH_RULES, ContentFile, content_files
+from guidebook.formats.hugo.publishing import Cascades, is_listed, withholding_rule
 from guidebook.formats.hugo.releases import find_releases, listed_versions
 from guidebook.formats.model import Release, Request
 from guidebook.formats.reader import Reader
-from guidebook.sources.tree import Tree, join
+from guidebook.sources.tree import Tree, below, join
 
-_FRONT_MATTER = re.compile(r"(?ms)\A\W*?^\ufeff?(---|\+\+\+)\s*$.*?^\1")
-# Two pages cannot both have these addresses.
-_ADDRESSES = re.compile(
-    r"(?im)^(?:aliases|url) *[:=] *(?:\[[^\]]*\])?.*\n(?:[ \t-]+\S.*\n(?<!---\n)(?<!---\r\n))*"
-)
+# What a cascade can set to withhold a page, or to keep it off lists.
+_WITHHOLDING_KEYS = ("draft", "headless", "build", "_build", "publishdate", "expirydate", "date")
 
 
 def release(request: Request, version: str) -> Release:
     tree = request.tree
-    site = read_site(Reader(request), join(request.options.path))
+    reader = Reader(request)
+    site = read_site(reader, join(request.options.path))
     releases = find_releases(tree, site, are_expected=True)
     if not releases.has_moving:
         raise GuidebookError(f"{tree.source} has only folders of releases, and no moving version to freeze")
     menu, homes = (posixpath.basename(site.section) or "docs").lower(), dict.fromkeys(site.content.values())
     others = tuple(f"{join(home, releases.folder(name))}/" for home in homes for name in releases.names)
     folders = {join(home, releases.folder("")): join(home, releases.folder(version)) for home in homes}
-    files = {
-        path: _page(content, menu, version) if is_markdown(path) else content
-        for old, new in folders.items()
-        for path, content in copied(tree, old, new, lambda path: not path.startswith(others)).items()
-    }
+    moving, cascades = releases.folder(""), Cascades(reader, site)
+    pages = {each.path: each for each in content_files(reader, site, moving, bool)}
+    # A rule that names a path would not match the copy, so what such a rule withholds is not copied.
+    left_out = {path for path, each in reader.withheld.items() if each in PATH_RULES}
+    left_out |= {path for path, each in pages.items() if reader.selection_rule(below(each.written, moving))}
+    files = {}
+    for old, new in folders.items():
+        copies = copied(tree, old, new, lambda path: not path.startswith(others) and path not in left_out)
+        for path, content in copies.items():
+            if page := pages.get(join(old, below(path, new))):
+                edit = partial(_for_release, menu, version, _inherited_withholding(cascades, page, site))
+                with reading(f"{tree.source}:{page.path}"):
+                    content = edit_front_matter(content, edit)
+            files[path] = content
     settings = dict(_with_menu(tree, site, menu, version))
     notes = (
         [f"add {version} to the theme's own list of versions in {site.file}"] if listed_versions(site) else []
@@ -41,19 +52,34 @@ def release(request: Request, version: str) -> Release:
     return Release(files | settings, list(folders.values()), list(settings), notes)
 
 
-def _page(content: bytes, menu: str, version: str) -> bytes:
-    def rewritten(found: re.Match[str]) -> str:
-        names = (
-            r"""(?im)(^\s*\[menus?\.|^menus?:\s*\n(?:[ \t].*\n)*?[ \t]+(?:- )?|^menus? *[:=][^\n]*?)["']?"""
-        )
-        renamed = re.sub(
-            rf"""{names}\b{re.escape(menu)}\b["']?""", lambda name: f'{name[1]}"{version}"', found[0], count=1
-        )
-        return _ADDRESSES.sub("", renamed)
+def _inherited_withholding(cascades: Cascades, page: ContentFile, site: Site) -> dict[str, Any]:
+    """Return what a cascade sets to hide the page. Its target may not match the copy, which gets its own."""
+    inherited = cascades.inherited(page)
+    hides = withholding_rule(inherited, site.config) or not is_listed(inherited)
+    return {key: inherited[key] for key in _WITHHOLDING_KEYS if hides and key in inherited}
 
-    return _FRONT_MATTER.sub(rewritten, content.decode(errors="surrogateescape")).encode(
-        errors="surrogateescape"
-    )
+
+def _for_release(menu: str, version: str, inherited: dict[str, Any], meta: MutableMapping[str, Any]) -> None:
+    """Move a page into the release's menu, and drop the addresses that two pages cannot both have."""
+    for key in list(meta):
+        value = meta[key]
+        if str(key).lower() in ("aliases", "url"):
+            del meta[key]
+        elif str(key).lower() in ("menu", "menus"):
+            if isinstance(value, Mapping):
+                meta[key] = {
+                    version if str(name).lower() == menu else name: each for name, each in value.items()
+                }
+            elif isinstance(value, list):
+                meta[key] = [version if str(name).lower() == menu else name for name in value]
+            elif str(value).lower() == menu:
+                meta[key] = version
+    own = {str(key).lower(): key for key in meta}
+    for key, value in inherited.items():
+        if key not in own:
+            meta[key] = value
+        elif isinstance(value, dict) and isinstance(meta[own[key]], Mapping):
+            meta[own[key]] = value | dict(meta[own[key]])
 
 
 def _with_menu(tree: Tree, site: Site, menu: str, version: str) -> Iterator[tuple[str, bytes]]:

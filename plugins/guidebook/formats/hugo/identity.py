@@ -9,7 +9,7 @@ from guidebook.formats.front_matter import split_page
 from guidebook.formats.hugo.addresses import address_of
 from guidebook.formats.hugo.config import Site, enabled_languages, lowered
 from guidebook.formats.hugo.content import content_files
-from guidebook.formats.hugo.publishing import is_published
+from guidebook.formats.hugo.publishing import withholding_rule
 from guidebook.formats.identity import Identity, colour_in, file_address, link_option, link_target, web_url
 from guidebook.formats.model import Localized
 from guidebook.formats.reader import Reader
@@ -76,7 +76,7 @@ def _entries(reader: Reader, site: Site, menu: str) -> dict[str, list[dict[str, 
     for file in content_files(reader, site, "", lambda name: name.count("/") < 2):
         meta = lowered(split_page(reader.tree.read(file.path)).meta)
         menus = meta.get("menus") or meta.get("menu")
-        if menu in (menus if isinstance(menus, dict) else sequence(menus)) and is_published(
+        if menu in (menus if isinstance(menus, dict) else sequence(menus)) and not withholding_rule(
             meta, site.config
         ):
             url = meta.get("url") or f"/{address_of(file.name, None, meta, {})}"

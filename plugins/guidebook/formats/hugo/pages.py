@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import partial
 from typing import Any
 
 from guidebook.errors import TextError
@@ -9,8 +10,8 @@ from guidebook.file_names import is_markdown, without_suffix
 from guidebook.formats.hugo.addresses import address_of, cleaned
 from guidebook.formats.hugo.config import Site, lowered
 from guidebook.formats.hugo.content import ContentFile
-from guidebook.formats.hugo.publishing import Cascades, date_of, is_listed, is_published, unreadable_dates
-from guidebook.formats.model import STANDALONE, Guide
+from guidebook.formats.hugo.publishing import Cascades, date_of, is_listed, unreadable_dates, withholding_rule
+from guidebook.formats.model import STANDALONE, Guide, Withheld
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import below, is_below, join
 from guidebook.values import is_true, merged
@@ -23,23 +24,32 @@ _END_OF_TIME = 10**12
 def guides_of(reader: Reader, site: Site, files: list[ContentFile], folder: str | None) -> list[Guide]:
     """`folder` is the documentation's in the content folder, or None for standalone pages."""
     cascades, default_code, guides = Cascades(reader, site), next(iter(site.content)), []
-    for file in files:
+    for file in sorted(files, key=lambda file: file.code != default_code):
         language = match_language(file.code, reader.languages)
         if not language and file.code == default_code:
             language = reader.languages[0]
         if not language:
             continue
         page_id = join(STANDALONE, file.name) if folder is None else below(file.name, folder)
-        fields = reader.fields(page_id, language, file.path)
+        if folder is not None and (why := reader.selection_rule(below(file.written, folder))):
+            reader.withhold(file.path, why)
+            continue
         inherited = cascades.inherited(file)
-        meta = merged(inherited, lowered(fields["meta"]))
+        meta = merged(inherited, lowered(reader.text(file.path).meta))
         for key in unreadable_dates(meta):
-            reader.report("front-matter", f"{key} is ignored: it is no ISO date", file.path, subject=key)
-        if is_published(meta, site.config):
+            message = f"the page is left out: its {key} is no ISO date"
+            reader.report("front-matter", message, file.path, reader.line_with(file.path, key), subject=key)
+        if not is_listed(meta):
+            reader.unlist(page_id, language)
+        if fields := reader.fields(page_id, language, file.path, partial(_rule, inherited, site.config)):
             fields["meta"] = merged(inherited, fields["meta"])
             fields |= _address_fields(reader, site, file, fields, meta, folder)
             guides.append(Guide(**fields | _other_fields(site, file, fields, meta)))
     return sorted(guides, key=lambda guide: reader.languages.index(guide.language))
+
+
+def _rule(inherited: dict[str, Any], config: dict[str, Any], own: dict[str, Any]) -> Withheld | None:
+    return withholding_rule(merged(inherited, lowered(own)), config)
 
 
 def _address_fields(
@@ -85,8 +95,8 @@ def _other_fields(
         "weight": fields["weight"] or None,
         # Hugo has the newest first, and a digit sorts before the labels of pages without a date.
         "order": f"{_END_OF_TIME - int(date.timestamp())} {label}" if date else label,
-        "listed": is_listed(meta) and not is_true(meta.get("toc_hide")),
-        "is_hidden": not is_listed(meta),
+        "listed": fields["listed"] and is_listed(meta) and not is_true(meta.get("toc_hide")),
+        "is_hidden": fields["is_hidden"] or not is_listed(meta),
         "lists_chapter": file.name.endswith("/_index") and lists_chapter,
         "twin": join(site.default_content, file.written) if home != site.default_content else None,
         "needs_no_original": True,

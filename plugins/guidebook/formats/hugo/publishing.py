@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from guidebook.formats.front_matter import split_page
+from guidebook.errors import GuidebookError
 from guidebook.formats.globs import glob_matcher
 from guidebook.formats.hugo.config import Site, lowered
 from guidebook.formats.hugo.content import ContentFile
+from guidebook.formats.model import Withheld
 from guidebook.formats.posts import moment_of
 from guidebook.formats.reader import Reader
+from guidebook.formats.withholding import draft_rule, is_switched_on
 from guidebook.sources.tree import below, enclosing_folders, is_below, join
 from guidebook.values import is_true, mapping, merged, sequence
 
@@ -40,7 +42,13 @@ class Cascades:
     def _of_section(self, folder: str, code: str) -> list[Any]:
         if (folder, code) not in self._known:
             path = self._reader.tree.first_file(self._index_files(folder, code))
-            meta = lowered(split_page(self._reader.tree.read(path)).meta) if path else {}
+            page = self._reader.text(path) if path else None
+            if page and page.error and b"cascade" in self._reader.tree.read(path or "").lower():
+                raise GuidebookError(
+                    f"{self._reader.tree.source}:{path}:{page.error[1]}: {page.error[0]}. "
+                    "Its `cascade` can withhold pages, so nothing is published until it is fixed"
+                )
+            meta = lowered(page.meta) if page else {}
             # Of one section's rules, the first to set a value wins.
             self._known[folder, code] = sequence(meta.get("cascade"))[::-1]
         return self._known[folder, code]
@@ -69,16 +77,22 @@ class Cascades:
         return all(glob_matcher([pattern], where)(facts[key] or ".") for key, pattern in patterns.items())
 
 
-def is_published(meta: dict[str, Any], config: dict[str, Any]) -> bool:
-    """`meta` has its keys in lower case."""
+def withholding_rule(meta: dict[str, Any], config: dict[str, Any]) -> Withheld | None:
+    """Return why Hugo does not publish a page. `meta` has its keys in lower case."""
     now, since, until = datetime.now(UTC), date_of(meta, _PUBLISH_DATES), date_of(meta, _EXPIRY_DATES)
-    return not (
-        is_true(meta.get("headless"))
-        or _build_option(meta, "render") in ("never", "link", "false")
-        or (is_true(meta.get("draft")) and not is_true(config.get("builddrafts")))
-        or (since and since > now and not is_true(config.get("buildfuture")))
-        or (until and until < now and not is_true(config.get("buildexpired")))
-    )
+    if not is_true(config.get("builddrafts")) and (draft := draft_rule(meta)):
+        return draft
+    if since and since > now and not is_true(config.get("buildfuture")):
+        return Withheld("its date is in the future", is_draft=True)
+    if until and until < now and not is_true(config.get("buildexpired")):
+        return Withheld("it has expired", is_draft=True)
+    if unreadable := unreadable_dates(meta):
+        return Withheld(f"its {unreadable[0]} is no ISO date", is_draft=True)
+    if is_switched_on(meta.get("headless")):
+        return Withheld("it is headless")
+    if _build_option(meta, "render") in ("never", "link", "false"):
+        return Withheld("its build options say not to render it")
+    return None
 
 
 def is_listed(meta: dict[str, Any]) -> bool:

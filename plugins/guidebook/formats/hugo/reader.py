@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from guidebook.formats.hugo.blog import blog_sections, read_blog
 from guidebook.formats.hugo.config import Site, read_site
-from guidebook.formats.hugo.content import content_files
+from guidebook.formats.hugo.content import NOT_MOUNTED, content_files, is_left_out_by_mounts
 from guidebook.formats.hugo.menus import read_outline
 from guidebook.formats.hugo.pages import guides_of
 from guidebook.formats.hugo.releases import Releases, find_releases
@@ -39,7 +39,7 @@ def read(request: Request, version: str) -> SourceVersion:
         reader,
         site,
         folder,
-        lambda name: not name.startswith(others) and reader.is_selected(below(name, folder)),
+        lambda name: not name.startswith(others),
     )
     guides = guides_of(reader, site, files, folder)
     menu = (version or posixpath.basename(site.section) or "docs").lower()
@@ -55,6 +55,7 @@ def read(request: Request, version: str) -> SourceVersion:
         outline=read_outline(menu, configured, guides, folder),
         version_labels={"": re.sub(r"(?<=\d)-(?=\d)", ".", version)},
         redirects=read_redirects(reader, join(site.root, "static/_redirects")) if is_first else [],
+        withheld=reader.withheld,
         findings=reader.findings,
     )
 
@@ -71,6 +72,7 @@ def read_standalone(request: Request) -> SourceVersion:
         guides=guides,
         # What is left of the documentation's own folder only leads to its releases.
         outline=standalone_outline(guides, unlisted=site.section),
+        withheld=reader.withheld,
         findings=reader.findings,
     )
 
@@ -86,6 +88,7 @@ def read_blogs(request: Request) -> SourceVersion:
         guides=[guide for _, guides in found for guide in guides],
         outline=Outline(complete=True),
         blogs=[blog for blog, _ in found],
+        withheld=reader.withheld,
         findings=reader.findings,
     )
 
@@ -96,7 +99,12 @@ def read_static(request: Request) -> SourceVersion:
         (below(each.target, "static"), each.folder) for each in site.mounts if is_below(each.target, "static")
     ]
     # Of several `staticDir`, the last has its way.
-    return static_source(request, mounted or [("", folder) for folder in reversed(_static_folders(site))])
+    folders = mounted or [("", folder) for folder in reversed(_static_folders(site))]
+    source = static_source(request, folders)
+    for path in source.static_files.values():
+        if is_left_out_by_mounts(site, path, f"{request.tree.source}:{site.file}"):
+            source.withheld[path] = NOT_MOUNTED
+    return source
 
 
 def _static_folders(site: Site) -> tuple[str, ...]:
@@ -128,6 +136,7 @@ def _shared_fields(site: Site, request: Request, pattern: str, folder: str) -> d
     return {
         "tree": request.tree,
         "options": request.options,
+        "other_page_folders": tuple(site.content.values()),
         "folders": (*(join(home, folder) for home in homes), *mounted),
         "links": LinkRules(
             roots=(*static, *site.content.values(), join(root, "content"), join(root, "assets")),

@@ -6,33 +6,60 @@ from collections.abc import Iterator
 from guidebook.formats.marks import Mark
 from guidebook.formats.model import Guide
 
-_SHORTCODE = re.compile(
-    r"\{\{(?P<open>[<%])(?:/\*(?P<escaped>(?:(?!\{\{).)*?)\*/"
-    r"|\s*+(?P<end>/?)\s*+(?P<name>\w[\w/.-]*+)"
-    r"""(?P<arguments>(?:"(?:[^"\\\n]|\\.)*+"|`[^`]*+`|[^"`{}])*?))(?P<close>[>%])\}\}""",
-    re.S,
-)
+_START = re.compile(r"\{\{[<%]")
+_ESCAPED = re.compile(r"\{\{(?P<open>[<%])/\*(?P<text>(?:(?!\{\{).)*?)\*/(?P<close>[>%])\}\}", re.S)
+_NAME = re.compile(r"\s*+(?P<end>/?)\s*+(?P<name>\w[\w/.-]*+)")
+# One step through the arguments: a string, or the text up to the next one.
+_STEP = re.compile(r""""(?:[^"\\\n]|\\.)*+(?P<closed>")?|`[^`]*+`|(?:(?![>%]\}\})[^"`{}])++""", re.S)
 _ARGUMENT = re.compile(r"""(?:([\w-]++)\s*+=\s*+)?(?:"((?:[^"\\]|\\.)*)"|`([^`]*)`|([^\s"`]+))""")
 
 
 def marks(text: str, guide: Guide, via: str) -> Iterator[Mark]:
-    for found in _SHORTCODE.finditer(text):
-        if found["escaped"] is not None:
-            shown = f"{{{{{found['open']}{found['escaped']}{found['close']}}}}}"
-            yield Mark(*found.span(), "text", text=shown)
-            continue
-        name, written = found["name"].rstrip("/"), found["arguments"].rstrip()
-        is_alone = (found["name"] + written).endswith((" /", '"/', f"{name}/"))
-        arguments = {
-            key.lower() or position: quoted.replace('\\"', '"') or raw or bare
-            for position, (key, quoted, raw, bare) in enumerate(
-                _ARGUMENT.findall(written[:-1] if is_alone else written)
-            )
-        }
-        yield Mark(
-            *found.span(),
-            "close" if found["end"] else "alone" if is_alone else "open",
-            name,
-            arguments,
-            fault="it is a template in the page, which is never run" if name.endswith(".inline") else "",
+    """Yield the shortcodes of a text."""
+    position, dead_ends = 0, set[int]()
+    while start := _START.search(text, position):
+        position = start.end()
+        if escaped := _ESCAPED.match(text, start.start()):
+            position = escaped.end()
+            shown = f"{{{{{escaped['open']}{escaped['text']}{escaped['close']}}}}}"
+            yield Mark(*escaped.span(), "text", text=shown)
+        elif (head := _NAME.match(text, position)) and (
+            end := _end_of_arguments(text, head.end(), dead_ends)
+        ):
+            position = end + len(">}}")
+            yield _mark(start.start(), position, head, text[head.end() : end].rstrip())
+
+
+def _end_of_arguments(text: str, position: int, dead_ends: set[int]) -> int | None:
+    """Find a shortcode's closing braces. `dead_ends` spares later ones the stretches that lead to none."""
+    passed = []
+    while not text.startswith((">}}", "%}}"), position):
+        passed.append(position)
+        if position in dead_ends or not (step := _STEP.match(text, position)):
+            dead_ends.update(passed)
+            return None
+        if step[0].startswith('"') and not step["closed"]:
+            # A string that starts at any quote inside this one is not closed either.
+            dead_ends.update(passed, (position + each.start() for each in re.finditer('"', step[0])))
+            return None
+        position = step.end()
+    return position
+
+
+def _mark(start: int, end: int, head: re.Match[str], written: str) -> Mark:
+    name = head["name"].rstrip("/")
+    is_alone = (head["name"] + written).endswith((" /", '"/', f"{name}/"))
+    arguments = {
+        key.lower() or position: quoted.replace('\\"', '"') or raw or bare
+        for position, (key, quoted, raw, bare) in enumerate(
+            _ARGUMENT.findall(written[:-1] if is_alone else written)
         )
+    }
+    return Mark(
+        start,
+        end,
+        "close" if head["end"] else "alone" if is_alone else "open",
+        name,
+        arguments,
+        fault="it is a template in the page, which is never run" if name.endswith(".inline") else "",
+    )

@@ -10,7 +10,7 @@ from guidebook.formats.model import Guide
 _DIRECTIVE = re.compile(
     r"(?P<escape>\\?)\{\{\s*+#(?P<end>/|end(?=tab))?(?P<name>[\w-]++)(?P<text>[^{}]*+)\}\}"
 )
-_ARGUMENT = re.compile(r'([\w-]++)[:=]"([^"]*)"')
+_ARGUMENT = re.compile(r'(?<![\w-])([\w-]++)[:=]"([^"]*+)"')
 _INCLUDING = ("include", "rustdoc_include", "playground")
 
 

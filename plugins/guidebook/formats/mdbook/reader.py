@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from guidebook.data import load_toml
 from guidebook.errors import OptionError
 from guidebook.file_names import is_markdown, without_suffix
-from guidebook.findings import Origin
+from guidebook.findings import Finding, Origin
 from guidebook.formats.mdbook.summary import Entry, all_entries, read_summary
 from guidebook.formats.model import (
     SIDEBAR_THEME,
@@ -24,9 +24,10 @@ from guidebook.formats.model import (
     Request,
     SiteData,
     SourceVersion,
+    Withheld,
 )
 from guidebook.formats.reader import Reader
-from guidebook.sources.tree import join
+from guidebook.sources.tree import below, join
 from guidebook.text import composed, line_at, slug
 from guidebook.values import is_true, mapping, site_url_of, text_of
 
@@ -57,16 +58,28 @@ def read(request: Request, version: str) -> SourceVersion:
     summary, file = join(folder, "SUMMARY.md"), join(root, "book.toml")
     if not request.tree.is_file(summary):
         raise OptionError(("sources", request.tree.source, "path"), f"the book has no {summary}")
-    entries = reader.load(summary, read_summary) or []
+    entries = reader.settings(summary, read_summary)
     guides: dict[str, Guide] = {}
+    outline = Outline(complete=True)
     for entry in (each for each in all_entries(entries) if each.target and "://" not in each.target):
         path = join(folder, entry.target)
         if entry.target.startswith("..") or not is_markdown(path) or not request.tree.is_file(path):
             message = f'the summary lists "{entry.target}", which is no page'
-            reader.report("broken-link", message, summary, entry.line, subject=entry.target)
-        elif entry.target not in guides and reader.is_selected(entry.target):
-            guides[entry.target] = _guide(reader, entry, path)
-    outline = Outline(complete=True)
+            origin = Origin(request.tree.source, summary, entry.line)
+            outline.wanted[without_suffix(entry.target)] = Finding(
+                "broken-link", message, origin, subject=entry.target
+            )
+        elif why := reader.selection_rule(entry.target):
+            reader.withhold(path, why)
+        elif (
+            entry.target not in guides
+            and path not in reader.withheld
+            and (guide := _guide(reader, entry, path))
+        ):
+            guides[entry.target] = guide
+    for path in filter(is_markdown, request.tree.files(folder)):
+        if below(path, folder) not in guides and path not in reader.withheld:
+            reader.withhold(path, Withheld("SUMMARY.md does not list it"))
     _add_entries(outline, entries, "", guides)
     preprocessors = mapping(config.get("preprocessor"))
     for name in (name for name in preprocessors if name not in _HONOURED_PREPROCESSORS):
@@ -84,6 +97,7 @@ def read(request: Request, version: str) -> SourceVersion:
             "maths": is_true(_html_settings(config).get("mathjax-support")) or "katex" in preprocessors
         },
         redirects=_redirects(reader, file, config),
+        withheld=reader.withheld,
         findings=reader.findings,
     )
 
@@ -92,7 +106,7 @@ def _locate(reader: Reader, path: str) -> tuple[str, str, dict[str, Any]]:
     """The book's root, its pages' folder and its settings. `path` may name either folder."""
     for root in dict.fromkeys((path, posixpath.dirname(path))):
         if reader.tree.is_file(file := join(root, "book.toml")):
-            config = mapping(reader.load(file, load_toml))
+            config = mapping(reader.settings(file, load_toml))
             folder = join(root, text_of(mapping(config.get("book")).get("src")) or "src")
             if path in (root, folder):
                 return root, folder, config
@@ -103,8 +117,13 @@ def _html_settings(config: dict[str, Any]) -> dict[str, Any]:
     return mapping(mapping(config.get("output")).get("html"))
 
 
-def _guide(reader: Reader, entry: Entry, path: str) -> Guide:
-    guide = Guide(**reader.fields(composed(without_suffix(entry.target)), reader.languages[0], path))
+def _guide(reader: Reader, entry: Entry, path: str) -> Guide | None:
+    if "/." in f"/{entry.target}":
+        reader.report("page-unreadable", "the page is left out: it is a hidden file", path)
+        return None
+    if not (fields := reader.fields(composed(without_suffix(entry.target)), reader.languages[0], path)):
+        return None
+    guide = Guide(**fields)
     return replace(
         guide, slug=guide.slug if guide.is_index else f"{guide.slug}.html", default_title=entry.label
     )
@@ -122,6 +141,8 @@ def _add_entries(outline: Outline, entries: list[Entry], chapter: str, guides: M
             outline.places.setdefault(guide.id, place)
         elif "://" in entry.target:
             outline.links.append(LinkHint(place, entry.target))
+        elif entry.target:
+            outline.places.setdefault(without_suffix(entry.target), place)
 
 
 def _redirects(reader: Reader, file: str, config: dict[str, Any]) -> list[ImportedRule]:

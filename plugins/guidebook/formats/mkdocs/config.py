@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from guidebook import limits
 from guidebook.data import load_yaml
+from guidebook.errors import GuidebookError
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import join
 from guidebook.values import mapping, merged, sequence, text_of
@@ -42,11 +43,14 @@ def locate(reader: Reader, path: str) -> Site:
 
 
 def _load(reader: Reader, file: str, heirs: list[str]) -> dict[str, Any]:
-    config = mapping(reader.load(file, load_yaml))
+    config = mapping(reader.settings(file, load_yaml))
     if not (written := text_of(config.get("INHERIT"))):
         return config
     parent = join(posixpath.dirname(file), written)
     if not reader.tree.is_file(parent) or len(heirs) > limits.SYMLINK_HOPS:
-        reader.ignore(f'INHERIT, whose "{written}" cannot be read,', file, "INHERIT")
-        return config
+        line = reader.line_with(file, "INHERIT")
+        raise GuidebookError(
+            f'{reader.tree.source}:{file}:{line}: INHERIT names "{written}", which cannot be read, '
+            "and can withhold pages"
+        )
     return merged(_load(reader, parent, [*heirs, file]), config)

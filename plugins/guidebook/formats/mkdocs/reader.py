@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
-from guidebook.file_names import without_suffix
+from guidebook.file_names import is_markdown, without_suffix
 from guidebook.formats.mkdocs import settings
 from guidebook.formats.mkdocs.config import locate
 from guidebook.formats.model import (
@@ -21,7 +21,7 @@ from guidebook.formats.model import (
 )
 from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
-from guidebook.sources.tree import join
+from guidebook.sources.tree import below, join
 from guidebook.text import slug
 from guidebook.values import sequence, site_url_of, text_of
 
@@ -29,8 +29,11 @@ from guidebook.values import sequence, site_url_of, text_of
 def read(request: Request, version: str) -> SourceVersion:
     reader = Reader(request)
     site = locate(reader, join(request.options.path))
-    folder, nav, is_withheld = site.folder, site.config.get("nav"), settings.withholding(reader, site)
-    guides = reader.guides_with_suffixes(reader.pages(folder, lambda name: not is_withheld(name)))
+    folder, nav, rule = site.folder, site.config.get("nav"), settings.path_rule(reader, site)
+    for path in request.tree.files(folder):
+        if not is_markdown(path) and (why := rule(below(path, folder))):
+            reader.withhold(path, why)
+    guides = reader.guides_with_suffixes(reader.pages(folder, rule))
     outline = Outline(complete=bool(nav))
     _add_nav(outline, sequence(nav), "", {guide.id: guide for guide in guides})
     guides = [_titled(guide, outline) for guide in guides]
@@ -46,6 +49,7 @@ def read(request: Request, version: str) -> SourceVersion:
         site=settings.site_data(reader, site),
         features={"extensions": settings.own_extensions(reader, site)},
         redirects=read_redirects(reader, join(folder, "_redirects")) + settings.redirect_maps(reader, site),
+        withheld=reader.withheld,
         findings=reader.findings,
     )
 
@@ -66,7 +70,8 @@ def _add_nav(outline: Outline, items: list[Any], chapter: str, guides: Mapping[s
             index = first.id if first and first.is_index else None
             outline.chapters[section] = ChapterHint(place, index)
             _add_nav(outline, target[1:] if index else target, section, guides)
-        elif (page_id := without_suffix(join(str(target)))) in guides:
-            outline.places.setdefault(page_id, place)
         elif "://" in str(target):
             outline.links.append(LinkHint(place, str(target)))
+        else:
+            # Also for a page that the source lacks, since another source may provide it.
+            outline.places.setdefault(without_suffix(join(str(target))), place)

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable
+from fnmatch import fnmatchcase
 from typing import Any
 
 import pathspec
@@ -9,10 +10,11 @@ import pathspec
 from guidebook.errors import GuidebookError
 from guidebook.file_names import without_suffix
 from guidebook.findings import Origin
+from guidebook.formats.globs import regex_matcher
 from guidebook.formats.mkdocs.config import Site
 from guidebook.formats.mkdocs.extensions import SAFE_MODULES
-from guidebook.formats.model import ImportedRule, SiteData
-from guidebook.formats.reader import Reader
+from guidebook.formats.model import ImportedRule, SiteData, Withheld
+from guidebook.formats.reader import PathRule, Reader
 from guidebook.options import is_pattern
 from guidebook.sources.tree import join
 from guidebook.text import line_at
@@ -26,22 +28,35 @@ _REPLACED_EXTENSIONS = """
 # Their work is done here, or they change no article and no address.
 _HARMLESS_PLUGINS = """
     search macros redirects gh-admonitions mermaid2 minify social privacy optimize offline glightbox mike info
+    exclude
     git-revision-date git-revision-date-localized git-committers git-authors section-index htmlproofer typeset
 """
 
 
-def withholding(reader: Reader, site: Site) -> Callable[[str], bool]:
-    """Whether a build of the site leaves a file out."""
-    lines = ["/templates/"] if site.config else []
-    for key in ("exclude_docs", "draft_docs"):
-        lines += [line.strip() for line in str(site.config.get(key) or "").split("\n")]
-    lines += [
-        f"/{each}".replace("*", "**")
-        for each in sequence(site.listed("plugins").get("exclude", {}).get("glob"))
+def path_rule(reader: Reader, site: Site) -> PathRule:
+    """Return the rule by which a build of the site leaves files out."""
+    where, plugin = f"{reader.tree.source}:{site.file}", site.listed("plugins").get("exclude", {})
+
+    def matcher(lines: list[str]) -> Callable[[str], bool]:
+        if wrong := next((line for line in lines if not is_pattern(line)), None):
+            raise GuidebookError(f"{where}: {wrong!r} is no gitignore pattern")
+        return pathspec.GitIgnoreSpec.from_lines(lines, backend="re2").match_file
+
+    def lines_of(key: str) -> list[str]:
+        return [line.strip() for each in sequence(site.config.get(key)) for line in str(each).split("\n")]
+
+    expressions = regex_matcher((f"^(?:{each})" for each in sequence(plugin.get("regex"))), where)
+    by_plugin = Withheld("upstream's `exclude` plugin names it")
+    rules = [
+        (matcher(lines_of("draft_docs")), Withheld("upstream's `draft_docs` names it", is_draft=True)),
+        (
+            matcher(["/templates/"] * bool(site.config) + lines_of("exclude_docs")),
+            Withheld("upstream's `exclude_docs` names it"),
+        ),
+        (lambda name: any(fnmatchcase(name, str(each)) for each in sequence(plugin.get("glob"))), by_plugin),
+        (expressions, by_plugin),
     ]
-    if wrong := next((line for line in lines if not is_pattern(line)), None):
-        raise GuidebookError(f"{reader.tree.source}:{site.file}: {wrong!r} is no gitignore pattern")
-    return pathspec.GitIgnoreSpec.from_lines(lines, backend="re2").match_file
+    return lambda name: next((why for matches, why in rules if matches(name)), None)
 
 
 def own_extensions(reader: Reader, site: Site) -> dict[str, dict[str, Any]]:
@@ -64,9 +79,8 @@ def own_extensions(reader: Reader, site: Site) -> dict[str, dict[str, Any]]:
 
 
 def name_ignored_plugins(reader: Reader, site: Site) -> None:
-    for name, options in site.listed("plugins").items():
-        is_honoured = name == "exclude" and "regex" not in options
-        if name.removeprefix("material/") not in _HARMLESS_PLUGINS.split() and not is_honoured:
+    for name in site.listed("plugins"):
+        if name.removeprefix("material/") not in _HARMLESS_PLUGINS.split():
             hint = "; list it under this site's `plugins`, and trust the source if it adds syntax"
             reader.ignore(f'the plugin "{name}"', site.file, name, hint)
     for hook in map(str, sequence(site.config.get("hooks"))):

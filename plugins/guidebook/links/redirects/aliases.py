@@ -18,6 +18,12 @@ def add_aliases(table: RedirectTable) -> None:
         for alias in page.guide.aliases:
             origin = page.guide.origin() if page.edition.version == default else None
             rule = Rule(_address(table, alias, page), f"/{page.address}", origin)
+            source = page.guide.source
+            is_free = table.catalog.page_at(rule.source) or source.options.trusted
+            if not is_free and table.scope_of(source.name).is_reserved(rule.source):
+                fault = "is left out: that address is not the source's, which is not `trusted`"
+                table.refuse(rule, fault, code="redirect-unusable")
+                continue
             rival = claims.setdefault(rule.source, rule)
             if rival.origin and rival.origin != origin:
                 table.refuse(rule, f"is an alias of {rival.origin.path} too", code="redirect-unusable")

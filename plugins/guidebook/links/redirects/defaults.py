@@ -46,7 +46,7 @@ def named_redirects(table: RedirectTable, exact: list[Redirect]) -> Iterator[Red
         page = table.catalog.page_at(redirect.target)
         named = page and page.named_address and with_version(table.addresses, redirect.source, page.edition)
         if named and not table.catalog.page_at(named):
-            yield replace(redirect, source=named, permanent=False)
+            yield replace(redirect, source=named, permanent=False, status="")
 
 
 def with_version(addresses: Addresses, address: str, edition: Edition) -> str | None:

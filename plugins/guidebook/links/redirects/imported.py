@@ -1,41 +1,69 @@
 """The rules of sources' `_redirects` files."""
 
-import re
+from collections.abc import Callable
 from urllib.parse import unquote
 
-from guidebook.catalog.model import Catalog, address_key
-from guidebook.formats.model import ImportedRule
+from guidebook.catalog.imported_rules import PLACEHOLDER, matcher
+from guidebook.catalog.model import Catalog
+from guidebook.formats.model import ImportedRule, SourceVersion
+from guidebook.formats.redirects_file import PASSWORD
+from guidebook.links.redirects.access import require_guarded
 from guidebook.links.redirects.host_rules import obstacle_to
 from guidebook.links.redirects.table import RedirectTable, Rule, split_target
 from guidebook.sources.tree import is_below, join
 
-PLACEHOLDER = re.compile(r"\*|:[A-Za-z]")
-
 
 def add_imported(table: RedirectTable) -> list[ImportedRule]:
-    """Returns the rules that only a host can apply, such as wildcards and rewrites, if this one can."""
-    rules, host = _newest_rules(table.catalog), table.project.options.host
-    for rule in filter(_is_plain, rules):
-        table.add(_as_rule(rule))
-    usable: list[ImportedRule] = []
-    for rule in (rule for rule in rules if not _is_plain(rule) and _is_sound(table, rule)):
-        if obstacle := obstacle_to(rule, host, len(usable)):
+    """Add the plain redirects to the table, and return the rules that only the host can apply."""
+    host, base = table.project.options.host, table.project.base_path
+    rules = [rule for source, rule in table.catalog.rules if _is_allowed(table, source, rule)]
+    for_host: list[ImportedRule] = []
+    # A host takes the first rule that matches, so a redirect below such a rule has to stay below it.
+    earlier: list[Callable[[str], bool]] = []
+    for rule in rules:
+        if _is_plain(rule) and not any(matches(unquote(rule.source)) for matches in earlier):
+            table.add(_as_rule(rule))
+        elif not _is_sound(table, rule):
+            continue
+        elif obstacle := obstacle_to(rule, host, len(for_host)):
             hint = "" if _has_target(table, rule) else f"; nor is {rule.target} published"
             table.refuse(_as_rule(rule), f"is left out: {obstacle}", hint, "redirect-unusable")
         else:
-            usable.append(rule)
+            for_host.append(rule)
+            earlier += [matcher(rule, base)] if rule.source.startswith("/") else []
     for rule in (rule for rule in rules if not _has_target(table, rule)):
         hint = "; set `static: true` on a `trusted` source, or put the file into `docs_dir`"
         table.refuse(
             _as_rule(rule), f"needs {rule.target}, which is not published", hint, "redirect-unusable"
         )
-    return usable
+    return for_host
+
+
+def _is_allowed(table: RedirectTable, source: SourceVersion, rule: ImportedRule) -> bool:
+    """Whether the source may have this rule. An access rule that cannot be kept stops the build."""
+    obstacle = None if source.options.trusted else table.scope_of(source.name).obstacle_to(rule)
+    if obstacle:
+        obstacle += ", and the source is not `trusted`"
+    if rule.guards_access:
+        if table.project.options.host != "netlify":
+            obstacle = "only Netlify applies it, so set `host: netlify`"
+        elif rule.conditions == PASSWORD and not (source.is_own or _publishes_headers(table.catalog, source)):
+            obstacle = "its `_headers` is published only with `static` and `trusted`"
+        require_guarded(rule, obstacle, table.catalog, table.project)
+    if obstacle:
+        table.refuse(_as_rule(rule), f"is left out: {obstacle}", code="redirect-unusable")
+    return not obstacle and rule.conditions != PASSWORD
+
+
+def _publishes_headers(catalog: Catalog, source: SourceVersion) -> bool:
+    return any(file.tree.source == source.name for file in catalog.headers)
 
 
 def _has_target(table: RedirectTable, rule: ImportedRule) -> bool:
     """A redirect may lead to a part that is built elsewhere. A rewrite has to find its file here."""
     path, sources = _as_rule(rule).target or "", table.catalog.sources[table.catalog.versions[0]]
-    if "://" in path or table.is_published(path) or path.endswith("/404.html"):
+    is_outside = "://" in path or rule.is_from_domain_root
+    if not path or is_outside or table.is_published(path) or path.endswith("/404.html"):
         return True
     if rule.status.startswith("3"):
         files = ((each.tree, join(folder, path)) for each in sources for folder in each.links.static)
@@ -48,15 +76,10 @@ def _has_target(table: RedirectTable, rule: ImportedRule) -> bool:
     return False
 
 
-def _newest_rules(catalog: Catalog) -> list[ImportedRule]:
-    by_source: dict[str, list[ImportedRule]] = {}
-    for sources in reversed(catalog.sources.values()):
-        by_source |= {source.name: source.redirects for source in sources if source.redirects}
-    return [rule for source in sorted(by_source) for rule in by_source[source]]
-
-
 def _is_conditional(rule: ImportedRule) -> bool:
-    return bool(rule.query or rule.conditions) or not rule.source.startswith("/")
+    """Whether the rule depends on more than an address of this site."""
+    is_outside = rule.is_from_domain_root or not rule.source.startswith("/")
+    return bool(rule.query or rule.conditions) or is_outside or rule.guards_access
 
 
 def _is_plain(rule: ImportedRule) -> bool:
@@ -65,20 +88,23 @@ def _is_plain(rule: ImportedRule) -> bool:
 
 def _as_rule(rule: ImportedRule) -> Rule:
     path, suffix = split_target(rule.target)
-    target, is_temporary = path if "://" in path else unquote(path), rule.status.startswith(("302", "307"))
-    return Rule(unquote(rule.source), target, rule.origin, not is_temporary, suffix, is_imported=True)
+    target, is_temporary = (
+        path if "://" in path else unquote(path),
+        rule.status.startswith(("302", "303", "307")),
+    )
+    return Rule(unquote(rule.source), target, rule.origin, not is_temporary, suffix, rule.status)
 
 
 def _is_sound(table: RedirectTable, rule: ImportedRule) -> bool:
     if _is_conditional(rule):
         return True
     exact, is_redirect = _as_rule(rule), rule.status.startswith("3")
-    matches = re.compile("".join(map(_part_pattern, address_key(exact.source).split("/")))).fullmatch
+    matches = matcher(rule, "")
     # On Netlify a file beats a rule that is not forced. Cloudflare gets no rule for a 404.
     beats_files = rule.status.endswith("!") or (
         table.project.options.host == "cloudflare" and rule.status < "4"
     )
-    if beats_files and any(matches(f"/{key}") for key in table.catalog.by_address):
+    if beats_files and any(map(matches, table.catalog.by_address)):
         table.refuse(exact, "would hide pages that are published there")
         return False
     if is_redirect and not PLACEHOLDER.search(rule.target):
@@ -87,12 +113,3 @@ def _is_sound(table: RedirectTable, rule: ImportedRule) -> bool:
         table.refuse(exact, "leads in a loop")
         return False
     return True
-
-
-def _part_pattern(part: str) -> str:
-    """A `*` takes all the rest, and never gives any back, so that matching stays quick."""
-    if part == "*":
-        return "(?>/.*)?"
-    return "/" + (
-        "[^/]++" if part.startswith(":") else re.escape(part.partition("*")[0]) + ".*+" * ("*" in part)
-    )

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from guidebook import limits
 from guidebook.catalog.articles import Articles
+from guidebook.catalog.merging import mounted_id
 from guidebook.catalog.model import Catalog, Page, address_key, file_of
 from guidebook.findings import SITE, Finding, Origin
-from guidebook.formats.model import ImportedRule
+from guidebook.formats.model import STANDALONE, ImportedRule
 from guidebook.links.redirects.aliases import add_aliases
 from guidebook.links.redirects.configured import add_configured
 from guidebook.links.redirects.defaults import (
@@ -24,6 +25,7 @@ from guidebook.links.redirects.moves import Moves, edition_of, find_moves, guess
 from guidebook.links.redirects.table import Redirect, RedirectTable, Rule
 from guidebook.project import Project
 from guidebook.sources.lock import Lock, Published
+from guidebook.sources.tree import join
 
 
 class Redirects(Struct, frozen=True):
@@ -128,13 +130,25 @@ def _without_twins(table: RedirectTable, lost: list[Published], records: list[Pu
 def _lost_findings(
     lost: list[Published], project: Project, catalog: Catalog, articles: Articles
 ) -> Iterator[Finding]:
+    drafts = {
+        (version, name)
+        for version, sources in (catalog.sources.items() if lost else ())
+        for source in sources
+        for each in source.withheld.values()
+        if each.is_draft
+        for name in (mounted_id(each.page_id, source.options), join(STANDALONE, each.page_id))
+    }
+    origin = Origin(SITE, project.lock_file.name)
     for number, record in enumerate(lost):
+        edition = edition_of(record, catalog)
+        if (edition.version, record.id) in drafts:
+            message = f"{record.address} was published, and is now withheld as a draft"
+            hint = f'; add "{record.id}: null" under `redirects:` if it is to stay out'
+            yield Finding("page-withheld", message, origin, hint, (str(edition),), record.address)
+            continue
         candidates = guesses_for(record, catalog, articles) if number < limits.HINTS else []
         guesses = f"; it may be {' or '.join(candidates)}" if candidates else ""
         line = f"{record.id}: {candidates[0] if candidates else 'new/page'}"
         hint = f'{guesses}; add "{line}" under `redirects:`, or "{record.id}: null" if it is gone'
         message = f'{record.address} ("{record.title}") was published, and no page clearly took its place'
-        edition = str(edition_of(record, catalog))
-        yield Finding(
-            "url-lost", message, Origin(SITE, project.lock_file.name), hint, (edition,), record.address
-        )
+        yield Finding("url-lost", message, origin, hint, (str(edition),), record.address)

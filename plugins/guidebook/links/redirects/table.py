@@ -9,6 +9,7 @@ from guidebook import limits
 from guidebook.catalog.addresses import Addresses
 from guidebook.catalog.model import Catalog, address_key, file_of
 from guidebook.findings import SITE, Finding, Origin
+from guidebook.links.redirects.scope import Scope
 from guidebook.links.unpublished import Unpublished
 from guidebook.project import Project
 from guidebook.text import did_you_mean
@@ -26,6 +27,8 @@ class Redirect(Struct, frozen=True):
     # The target's query and fragment.
     suffix: str = ""
     origin: Origin | None = None
+    # The status that the author of an imported rule gave it.
+    status: str = ""
 
 
 class Rule(Struct, frozen=True):
@@ -36,7 +39,8 @@ class Rule(Struct, frozen=True):
     origin: Origin | None = None
     permanent: bool = True
     suffix: str = ""
-    is_imported: bool = False
+    # The status that the author of an imported rule gave it.
+    status: str = ""
 
 
 class RedirectTable:
@@ -48,12 +52,18 @@ class RedirectTable:
         # One for each line, though a line of `redirects:` makes a rule in every edition.
         self.findings: dict[Origin, Finding] = {}
         self._rules: dict[str, Rule] = {}
+        self._scopes: dict[str, Scope] = {}
         # By the file that would answer: `/a.html` and `/a/` lead to one place, but are two redirects.
         self._spellings: dict[str, Rule] = {}
         self._sections = {self._section(key) for key in catalog.by_address}
 
     def __contains__(self, address: str) -> bool:
         return address_key(address) in self._rules
+
+    def scope_of(self, source: str) -> Scope:
+        if source not in self._scopes:
+            self._scopes[source] = Scope(source, self.catalog, self.addresses)
+        return self._scopes[source]
 
     def get(self, address: str) -> Rule | None:
         return self._rules.get(address_key(address))
@@ -91,9 +101,8 @@ class RedirectTable:
             key, page = address_key(rule.target), self.catalog.page_at(rule.target)
             if page or (key not in self._rules and self._is_elsewhere(rule.target, rule)):
                 target = f"/{page.address}" if page else rule.target
-                return Redirect(
-                    first.source, target, first.permanent, rule.suffix or first.suffix, first.origin
-                )
+                suffix = rule.suffix or first.suffix
+                return Redirect(first.source, target, first.permanent, suffix, first.origin, first.status)
             if key in seen:
                 self.refuse(first, "leads in a loop")
                 break
@@ -102,6 +111,9 @@ class RedirectTable:
                 break
             seen.add(key)
             rule = self._rules[key]
+            # Browsers keep a permanent redirect, so one through an author's temporary rule is temporary too.
+            if rule.status and not rule.permanent and first.permanent:
+                first = replace(first, permanent=False, status=first.status and rule.status)
         return None
 
     def is_published(self, path: str) -> bool:
@@ -120,7 +132,7 @@ class RedirectTable:
         """Whether it is another site, one of the site's own files, or a part that is not built here."""
         if "://" in path or self.is_published(path):
             return True
-        return rule.is_imported and self._section(address_key(path)) not in self._sections
+        return bool(rule.status) and self._section(address_key(path)) not in self._sections
 
     def _section(self, key: str) -> str:
         head, _, rest = key.partition("/")

@@ -1,0 +1,68 @@
+"""The redirect rules of all sources, in their authors' order, and which addresses each one matches."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from urllib.parse import unquote
+
+from msgspec.structs import replace
+
+from guidebook.catalog.model import address_key
+from guidebook.formats.model import ImportedRule, SourceVersion
+from guidebook.project import Project
+from guidebook.sources.tree import is_below
+
+PLACEHOLDER = re.compile(r"\*|:[A-Za-z]")
+
+
+def imported_rules(
+    versions: dict[str, list[SourceVersion]], project: Project
+) -> Iterator[tuple[SourceVersion, ImportedRule]]:
+    """Yield the rules of each source's newest version that has any. The site's own come first."""
+    newest: dict[str, SourceVersion] = {}
+    for source in (each for sources in versions.values() for each in sources if each.redirects):
+        newest.setdefault(source.name, source)
+    default_status = "302" if project.options.host == "cloudflare" else "301"
+    for source in newest.values():
+        for rule in source.redirects:
+            rule = replace(rule, status=rule.status or default_status)
+            yield source, _within_site(rule, project.base_path, source.links.base_path.rstrip("/"))
+
+
+def matcher(rule: ImportedRule, base_path: str) -> Callable[[str], bool]:
+    """Return a test for whether the rule's source matches an address of the site."""
+    matches = _pattern(unquote(re.sub(r"^https?://[^/]*", "", rule.source))).fullmatch
+    start = base_path * rule.is_from_domain_root
+    return lambda address: bool(matches(f"{start}/{address_key(address)}"))
+
+
+def _within_site(rule: ImportedRule, base: str, upstream_base: str) -> ImportedRule:
+    """Take the base path off a rule, which gets it back when it is written.
+
+    A rule that has the base on only one side leads into or out of the site, and stays as it is written.
+    """
+    if not rule.is_from_domain_root:
+        return rule
+    paths = [each for each in (rule.source, rule.target) if each.startswith("/")]
+    for each in filter(None, (base, upstream_base)):
+        if paths and all(is_below(path, each) for path in paths):
+            source, target = (
+                path.removeprefix(each) or (path and "/") for path in (rule.source, rule.target)
+            )
+            return replace(rule, source=source, target=target, is_from_domain_root=False)
+    stays = bool(base) and (base == upstream_base or any(is_below(path, base) for path in paths))
+    return replace(rule, is_from_domain_root=stays)
+
+
+@lru_cache(maxsize=4096)
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile("".join(map(_step_pattern, address_key(source).split("/"))))
+
+
+def _step_pattern(step: str) -> str:
+    """A `*` takes all the rest, and never gives any back, so that matching stays quick."""
+    if step == "*":
+        return "(?>/.*)?"
+    return "/" + (
+        "[^/]++" if step.startswith(":") else re.escape(step.partition("*")[0]) + ".*+" * ("*" in step)
+    )

@@ -1,0 +1,66 @@
+"""Finding the published pages that no navigation, list or link leads to."""
+
+from collections.abc import Iterator, Mapping
+
+from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key
+from guidebook.catalog.navigation import Navigation, all_items
+from guidebook.findings import Finding
+from guidebook.links.model import Linked
+from guidebook.links.site_links import SiteLinks
+from guidebook.project import Project
+
+
+def unreachable_pages(
+    project: Project,
+    catalog: Catalog,
+    navigations: Mapping[Edition, Navigation],
+    links: Mapping[GuidePage, Linked],
+    site_links: SiteLinks,
+) -> Iterator[Finding]:
+    """Follow all links from the menus and lists of the built editions, and report the pages left over."""
+    by_address = {page.address: linked for page, linked in links.items()}
+    pending = [
+        page for each in navigations for page in _entrances(project, catalog, navigations, each, site_links)
+    ]
+    reached = set()
+    while pending:
+        if (address := pending.pop().address) not in reached:
+            reached.add(address)
+            destinations = by_address[address].all_destinations if address in by_address else []
+            pending += (each.target for each in destinations if isinstance(each.target, Page))
+    is_partial = len(navigations) < len(catalog.editions)
+    for page in links:
+        is_meant = page.guide.is_unlisted or page.id.removeprefix("~/") in {*project.own_unlisted, "404"}
+        if page.address not in reached and not is_meant and (page.versioned or not is_partial):
+            yield Finding(
+                "page-unreachable",
+                "this page is published, but no navigation, list or link leads to it",
+                (page.original or page.guide).origin(),
+                "; list it, link to it, or give it `unlisted: true` or `draft: true`",
+                (str(page.edition),),
+            )
+
+
+def _entrances(
+    project: Project,
+    catalog: Catalog,
+    navigations: Mapping[Edition, Navigation],
+    edition: Edition,
+    site_links: SiteLinks,
+) -> Iterator[Page]:
+    """Yield the pages that an edition's navigation, header, footer and blogs list."""
+    contents = catalog.editions[edition]
+    items = list(all_items(navigations[edition].items))
+    yield from (contents.home, contents.front, *(item.page for item in items if item.page))
+    yield from (contents.pages[name] for name in (*contents.blogs.posts, *contents.blogs.lists))
+    options = project.options
+    written = [
+        each.to for link in (*options.top_links, *options.footer_links) for each in (link, *link.links)
+    ]
+    written += [item.url for item in items if (item.url or "").startswith("/")]
+    for target in filter(None, written):
+        found = site_links.find(target, edition)
+        if page := catalog.by_address.get(address_key(target)) if target.startswith("/") else None:
+            yield page
+        if found and isinstance(found.target, Page):
+            yield found.target

@@ -1,0 +1,105 @@
+"""The one decision about which files may reach the site."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from guidebook import limits
+from guidebook.file_names import HOST_DOT_NAMES, is_index_name, is_markdown
+from guidebook.formats.front_matter import split_page
+from guidebook.formats.model import SourceVersion, Withheld
+from guidebook.sources.tree import Tree, below, enclosing_folders, is_below
+
+# How a file would reach the site: copied for a link or an image, included in a page, or as a static file.
+Route = Literal["link", "include", "static"]
+
+DRAFT = Withheld("it is a draft", is_draft=True)
+UNREADABLE = Withheld("it cannot be read, and so may be a draft", is_draft=True)
+# Hidden folders in which forges and editors keep the files that pages show.
+_PUBLIC_DOT_NAMES = (*HOST_DOT_NAMES, ".github", ".gitlab", ".gitbook", ".attachments", ".vuepress")
+_NO = ("false", "no", "off", "0")
+
+
+def is_switched_on(value: object) -> bool:
+    """Whether a key such as `draft` is set. A value that does not clearly say no counts as yes."""
+    return str(value).strip().lower() not in (*_NO, "none", "")
+
+
+def draft_rule(meta: dict[str, Any]) -> Withheld | None:
+    """Withhold a page whose front matter says `draft: true` or `published: false`."""
+    is_draft = is_switched_on(meta.get("draft")) or str(meta.get("published")).lower() in _NO
+    return DRAFT if is_draft else None
+
+
+def private_reason(tree: Tree, path: str, folders: Iterable[str] = (), route: Route = "link") -> str | None:
+    """Return why a file is private, if it is hidden or git ignores it, itself or through a symlink.
+
+    `folders` are named in the settings, so they count even if they are hidden or ignored as a whole.
+    """
+    allowed = HOST_DOT_NAMES if route == "static" else _PUBLIC_DOT_NAMES
+    for each in dict.fromkeys([path, tree.locate(path) or path]):
+        folder = max((folder for folder in folders if is_below(each, folder)), key=len, default="")
+        if any(name.startswith(".") and name not in allowed for name in below(each, folder).split("/")):
+            return "it is a hidden file"
+        if tree.is_ignored(each) and not (folder and tree.is_ignored(f"{folder}/")):
+            return "git ignores it"
+    return None
+
+
+class Withholding:
+    """Answers for every route into the site whether a source's file is withheld."""
+
+    def __init__(self, sources: Iterable[SourceVersion]) -> None:
+        self._withheld: dict[tuple[str, str], Withheld] = {}
+        self._folders: dict[str, set[str]] = defaultdict(set)
+        self._page_folders: dict[str, set[str]] = defaultdict(set)
+        # The published pages, and the folders around them.
+        self._published: set[tuple[str, str]] = set()
+        for source in dict.fromkeys(sources):
+            tree = source.tree.identity
+            self._withheld |= {(tree, path): each for path, each in source.withheld.items()}
+            self._folders[tree].update(source.folders)
+            if not source.static_files:
+                self._page_folders[tree].update(source.folders, source.other_page_folders)
+            folders = {posixpath.dirname(guide.path) for guide in source.guides}
+            self._published.update((tree, each) for folder in folders for each in enclosing_folders(folder))
+            self._published.update((tree, guide.path) for guide in source.guides)
+        indexes = (
+            key for key, each in self._withheld.items() if each.is_draft and is_index_name(each.page_id)
+        )
+        self._draft_folders = {(tree, posixpath.dirname(path)) for tree, path in indexes} - self._published
+
+    def reason(self, tree: Tree, path: str, route: Route) -> str | None:
+        """Return why the file must not reach the site by this route, or None if it may."""
+        if reason := private_reason(tree, path, self._folders[tree.identity], route):
+            return reason
+        if reason := self.draft_reason(tree, path):
+            return reason
+        if route == "include":
+            return None
+        for each in dict.fromkeys([path, tree.locate(path) or path]):
+            if withheld := self._withheld.get((tree.identity, each)):
+                return withheld.reason
+            is_among_pages = any(is_below(each, folder) for folder in self._page_folders[tree.identity])
+            if route == "link" and is_markdown(each) and is_among_pages:
+                is_published = (tree.identity, each) in self._published
+                return "a page is no image" if is_published else "it is a page that this site leaves out"
+        return None
+
+    def draft_reason(self, tree: Tree, path: str) -> str | None:
+        """Return why the file counts as a draft, or as part of one."""
+        for each in dict.fromkeys([path, tree.locate(path) or path]):
+            if (tree.identity, each) in self._published:
+                continue
+            withheld = self._withheld.get((tree.identity, each))
+            if is_markdown(each) and not (withheld and withheld.is_draft) and tree.is_file(each):
+                page = split_page(tree.read(each, limits.PAGE_BYTES + 1))
+                withheld = UNREADABLE if page.error else draft_rule(page.meta)
+            if withheld and withheld.is_draft:
+                return withheld.reason
+            if any(
+                (tree.identity, folder) in self._draft_folders for folder in enclosing_folders(each)[1:-1]
+            ):
+                return "it is in the folder of a draft"
+        return None

@@ -1,0 +1,54 @@
+"""An HTTP client that reads the proxy variables as other tools do."""
+
+from urllib.request import getproxies, proxy_bypass
+
+import httpx
+
+from guidebook.errors import GuidebookError
+
+_HEADERS = (
+    ("User-Agent", "Mozilla/5.0 (compatible; mkdocs-guidebook)"),
+    # Some sites answer 404 unless they are asked for HTML.
+    ("Accept", "text/html,application/xhtml+xml,*/*;q=0.8"),
+)
+
+
+def http_client(seconds: float) -> httpx.Client:
+    return httpx.Client(timeout=seconds, headers=_HEADERS, transport=_ProxyChoice())
+
+
+def proxy_for(url: httpx.URL) -> str | None:
+    """Return the scheme whose proxy variable applies to a URL, or None for a direct connection."""
+    proxies = getproxies()
+    schemes = (each for each in (url.scheme, "all") if each in proxies)
+    return None if proxy_bypass(url.netloc.decode()) else next(schemes, None)
+
+
+class _ProxyChoice(httpx.BaseTransport):
+    """Chooses the proxy for each request. httpx's own choice fails on a range of addresses in NO_PROXY."""
+
+    def __init__(self) -> None:
+        self._transports: dict[str | None, httpx.HTTPTransport] = {}
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        scheme = proxy_for(request.url)
+        if scheme not in self._transports:
+            self._transports.setdefault(scheme, _transport(scheme))
+        return self._transports[scheme].handle_request(request)
+
+    def close(self) -> None:
+        for transport in self._transports.values():
+            transport.close()
+
+
+def _transport(scheme: str | None) -> httpx.HTTPTransport:
+    proxy = scheme and getproxies()[scheme]
+    try:
+        return httpx.HTTPTransport(proxy=proxy and (proxy if "://" in proxy else f"http://{proxy}"))
+    except (ValueError, ImportError, httpx.InvalidURL):
+        # The message leaves out the value, which can hold a password.
+        raise GuidebookError(
+            f"{str(scheme).upper()}_PROXY must be the URL of an HTTP or HTTPS proxy"
+        ) from None
+    except OSError as error:
+        raise GuidebookError(f"the certificates that SSL_CERT_FILE or SSL_CERT_DIR names: {error}") from None

@@ -1,0 +1,127 @@
+"""Hosts get the rules that their authors wrote, and an untrusted source gets none outside its pages."""
+
+from xml.etree import ElementTree
+
+import pytest
+
+from guidebook.publish.indexes import SITEMAP_URLS, sitemap_files
+from tests.support.repos import Repo, git
+from tests.support.sites import run
+
+PAGES = {"docs/a.md": "# A", "docs/b.md": "# B\n\nOnly staff may read these words about herons."}
+ROLES = "/b/* 200! Role=staff\n/b/* /a/ 401!\n"
+
+
+def with_rules(site, rules, source=None, file="_redirects", **options):
+    source = {"format": "docusaurus", **(source or {})}
+    return site.make(PAGES | {f"static/{file}": rules}, source=source, **{"host": "netlify", **options})
+
+
+def rules_of(site):
+    return site.build().html("/_redirects").splitlines()
+
+
+def test_rules_keep_their_order_and_their_status(site):
+    rules = [
+        "/z /a/ 308",
+        "/old/* /a/ 302",
+        "/old/x /b/ 301",
+        "/m /b/ 307",
+        "/k /a/ 302 Country=de",
+        "/k /b/ 301",
+    ]
+    assert rules_of(with_rules(site, "\n".join(rules))) == rules
+
+
+@pytest.mark.parametrize(("host", "status"), [("netlify", 301), ("cloudflare", 302)])
+def test_a_rule_without_a_status_gets_its_hosts(site, host, status):
+    assert f"/old /a/ {status}" in rules_of(with_rules(site, "/old /a/", host=host))
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [("/p/old /p/a/", "/p/old /p/a/"), ("/old /a/", "/p/old /p/a/"), ("/old /p/a/", "/old /p/a/")],
+)
+def test_the_base_path_stands_once(site, written, expected):
+    with_rules(site, written, {"trusted": True}, mkdocs={"site_url": "https://example.org/p/"})
+    assert rules_of(site) == [f"{expected} 301"]
+
+
+def test_role_rules_are_kept_and_their_pages_stay_out_of_search(site):
+    assert rules_of(with_rules(site, ROLES, {"url": "{page}"}, url="{page}", llms=True)) == ROLES.splitlines()
+    assert not any("herons" in site.html(name) for name in ("/search/search_index.json", "/llms.txt", "/"))
+
+
+@pytest.mark.parametrize(
+    ("rules", "source", "options"),
+    [
+        (ROLES, {}, {"host": "static"}),
+        (ROLES, {}, {"host": "cloudflare"}),
+        ("/docs/b/* 200! Role=staff", {"into": "moved"}, {}),
+        ("/b/* 200! Role = staff", {}, {}),
+        ("/* 200! Role=staff", {}, {}),
+        ("/b/*\n  Basic-Auth: a:b", {}, {"file": "_headers"}),
+    ],
+)
+def test_an_access_rule_that_cannot_be_kept_stops_the_build(site, rules, source, options):
+    with_rules(site, rules, source, **options)
+    assert site.command("check", "--accept").status == 2
+    assert "access rule" in site.try_build().output
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "/assets/javascripts/* https://elsewhere.example/:splat 200!",
+        "/docs/x https://elsewhere.example/ 200",
+        "/docs/x //elsewhere.example/ 200",
+        "/.well-known/* /docs/a/ 302",
+        "/Assets/x.js /docs/a/ 301!",
+        "/search/search_index.json /docs/a/ 301!",
+        "/robots.txt /docs/a/ 301",
+        "/login https://elsewhere.example/ 302",
+        "/:any/* /docs/a/ 302",
+        "/* /docs/a/ 200",
+        "https://example.org/* https://elsewhere.example/:splat 301!",
+    ],
+)
+def test_an_untrusted_source_gets_no_proxy_and_no_rule_outside_its_pages(site, rule):
+    with_rules(site, f"{rule}\n/was /docs/a/ 301", url="docs/{page}")
+    assert [each for each in rules_of(site) if each.endswith(("301", "200", "!"))] == ["/was /docs/a/ 301"]
+    assert rule not in rules_of(site)
+    assert "is not `trusted`" in site.lines(code="redirect-unusable")[0]
+
+
+def test_headers_have_one_block_for_each_path_and_only_hashed_names_are_cached(site):
+    own = {
+        "content/_headers": "/*\n  A: 1\n",
+        "content/assets/media/logo.png": "x",
+        "content/assets/b.20240101.js": "",
+    }
+    with_rules(site, "# Ours\n/*\n  B: 2\n", {"static": True, "trusted": True}, "_headers", files=own)
+    headers = site.build().html("/_headers")
+    assert headers.count("/*\n") == 1 and "/*\n  A: 1\n  B: 2\n" in headers
+    assert "guidebook." in headers and "b.20240101" not in headers
+
+
+def test_deploying_keeps_the_custom_domain(site, tmp_path):
+    remote = Repo(tmp_path / "remote", {"CNAME": "docs.example.org\n"})
+    remote.git("branch", "gh-pages")
+    Repo(site.make({"a.md": "# A"}).path).commit()
+    git(site.path, "remote", "add", "origin", remote.path)
+    assert run("mkdocs", "gh-deploy", "--force", cwd=site.path).status == 0
+    assert remote.git("show", "gh-pages:CNAME") == "docs.example.org"
+    assert "a/index.html" in remote.git("ls-tree", "-r", "gh-pages")
+
+
+def test_a_large_sitemap_is_an_index_of_several():
+    files = sitemap_files(
+        [{"en": f"{n}/", "pt_BR": f"pt/{n}/"} for n in range(25_001)], "https://example.org/"
+    )
+    found = {
+        name: [each.text for each in ElementTree.fromstring(text).iterfind("*/{*}loc")]
+        for name, text in files.items()
+    }
+    assert found.pop("sitemap.xml") == [f"https://example.org/{name}" for name in found]
+    assert list(map(len, found.values())) == [SITEMAP_URLS, 2]
+    assert b'hreflang="pt-BR"' in files["sitemap-2.xml"]

@@ -1,0 +1,35 @@
+"""A short run of the fuzzer. `benchmarks/scanners.py` runs it longer, and times each input."""
+
+import pytest
+
+from benchmarks.scanners import SCANNERS, inputs
+from guidebook.errors import TextError
+from guidebook.formats.docusaurus.javascript import Computed, exported_value, expression_value
+from guidebook.formats.hugo.shortcodes import marks
+
+
+@pytest.mark.parametrize("name", SCANNERS)
+def test_a_scanner_gives_a_result_or_a_message(name):
+    for number, text in enumerate(inputs(name, 60)):
+        try:
+            SCANNERS[name][0](text(8000 if number % 20 == 0 else 200))
+        except TextError as error:
+            assert error.message and error.line >= 1
+
+
+@pytest.mark.parametrize(
+    "text", ["a<b," * 8000, "(" * 8000, "/*" * 40_000], ids=["types", "nesting", "errors"]
+)
+def test_javascript_that_would_take_quadratic_time_is_refused(text):
+    with pytest.raises(TextError, match=r"more than 200|too many syntax errors|not valid"):
+        exported_value(f"export default {text}")
+
+
+def test_an_expression_expands_only_by_its_length():
+    constants = "".join(f"const a{n + 1}=[a{n},a{n}];" for n in range(15))
+    assert isinstance(expression_value(f"() => {{const a0=[1,1];{constants}return a15}}", {}), Computed)
+
+
+def test_a_shortcode_is_found_after_many_that_are_not_closed():
+    text = "{{< a " + '"{{< a \\" " ' * 13_000 + "}\n{{< b c >}}"
+    assert [mark.name for mark in marks(text, None, "")] == ["b"]
