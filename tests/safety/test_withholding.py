@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -53,7 +53,7 @@ def leaks(site):
 
 
 @pytest.mark.parametrize("format_name", FORMATS)
-@settings(max_examples=3)
+@settings(max_examples=3, phases=[Phase.generate])
 @given(st.randoms(use_true_random=True), st.booleans(), st.booleans())
 def test_a_marker_in_withheld_files_is_in_no_built_file(
     tmp_path_factory, format_name, random, trusted, has_forge
@@ -70,7 +70,7 @@ def test_a_marker_in_withheld_files_is_in_no_built_file(
             "docs/plan.md": DRAFT + "![](/own.png)",
         }
     if format_name == "hugo":
-        files = {"hugo.toml": files["hugo.toml"] + "[languages.en]\n[languages.zh]\n"}
+        files = {"hugo.toml": files["hugo.toml"] + "[languages.en]\n[languages.zh]\n[params]\nversions = ['v1.0']\n"}
     site = Site(tmp_path_factory.mktemp("site"))
     source = {"format": format_name, "trusted": trusted, "static": format_name == "docusaurus"}
     source |= {"web_url": "https://forge.example/a/b"} if has_forge else {}
