@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: site serve test lint benchmark
+.PHONY: site serve test lint schema benchmark
 
 site: .venv/installed
 	$(BIN)/mkdocs build
@@ -18,6 +18,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+schema: .venv/installed
+	$(BIN)/python -m guidebook.config.schema > docs/schema.json
 
 benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/run.py $(CHECKOUT)

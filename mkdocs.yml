@@ -39,28 +39,35 @@ plugins:
         manual:
           title: {en: Manual, zh: 手册}
           weight: 1
+          pages: [getting-started, tutorial]
+        manual/guides:
+          title: {en: How-to guides, zh: 操作指南}
+          weight: 1
           pages:
-            - getting-started
-            - tutorial
-            - migrating
-            - website
-            - publishing
-            - blog
-            - components
             - markdown
             - chapters
+            - publishing
+            - diagrams
+            - examples
+            - components
             - editions
             - many-versions
             - translations
-            - theming
             - redirects
-            - diagrams
-            - examples
+            - migrating
+            - website
+            - blog
+            - theming
             - hosting
             - workflows
         manual/reference:
           title: {en: Reference, zh: 参考}
-          pages: [options, commands, findings, stored-formats, limits, performance, architecture, glossary]
+          weight: 2
+          pages: [options, commands, findings, stored-formats, limits, glossary]
+        manual/internals:
+          title: {en: Internals, zh: 内部原理}
+          weight: 3
+          pages: [architecture, performance, accuracy]
         sample:
           title: {en: A Docusaurus sample, zh: Docusaurus 示例}
           after: queues

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from guidebook.checks.examples.snippets import snippets_in
-from guidebook.editing.merging import patch_file
+from guidebook.editing.patch import patch_file
 from guidebook.errors import TextError
 from guidebook.formats import redirects_file
 from guidebook.formats.docusaurus import javascript
@@ -20,13 +20,13 @@ from guidebook.formats.docusaurus.documents import imports_of
 from guidebook.formats.docusaurus.magic_comments import without_magic_comments
 from guidebook.formats.front_matter import split_page
 from guidebook.formats.hugo.tables import with_full_headers
-from guidebook.formats.known import FORMATS
 from guidebook.formats.mdbook.summary import read_summary
-from guidebook.markdown.code_spans import code_spans
-from guidebook.markdown.model import Example, RenderJob, Settings
-from guidebook.markdown.rendering import render
+from guidebook.formats.registry import FORMATS
+from guidebook.render.markdown.code_spans import code_spans
+from guidebook.render.markdown.model import Example, RenderJob, Settings
+from guidebook.render.markdown.rendering import render
+from guidebook.support.languages import words_for
 from guidebook.translations.sections import Text, sections_of
-from guidebook.words import words_for
 
 _COMMON = [
     " ",
@@ -64,7 +64,7 @@ _GUIDE: Any = SimpleNamespace(
 def _components(name: str) -> Callable[[str], object]:
     rules = FORMATS[name].components
     assert rules
-    return lambda text: list(rules.marks(text, _GUIDE, ""))
+    return lambda text: list(rules.scan_components(text, _GUIDE, ""))
 
 
 def _page(name: str) -> Callable[[str], object]:

@@ -1,33 +1,41 @@
 """The project itself: its layers, its manual, its own site and its package."""
 
 import ast
+import json
 import os
 import re
 import subprocess
 import sys
 import sysconfig
+import tomllib
 from typing import get_args
 
+import jsonschema_rs
 import msgspec
 import pytest
 
 from guidebook import limits
 from guidebook.cli.main import guidebook as command
+from guidebook.config.options import Options
+from guidebook.config.schema import options_schema
 from guidebook.findings import DEFAULT_SEVERITIES
-from guidebook.formats.known import FORMATS
-from guidebook.options import Options
-from guidebook.words import built_in_words
+from guidebook.formats.registry import FORMATS
+from guidebook.support.data import load_yaml
+from guidebook.support.languages import built_in_words
 from tests.support.repos import Repo, git
-from tests.support.sites import ROOT, Site
+from tests.support.sites import ROOT, Site, run
 
 PACKAGE = ROOT / "plugins/guidebook"
-# Each may import only what stands before it. All other top-level modules come first.
+# Each may import only what stands before it. The modules beside `book.py` and `build.py` come first.
 LAYERS = [
+    "support",
+    "config",
+    "stored",
     "sources",
     "diagrams",
-    "markdown",
+    "render/markdown",
     "formats",
-    "components",
+    "render",
     "catalog",
     "links",
     "translations",
@@ -35,6 +43,8 @@ LAYERS = [
     "book",
     "compose",
     "publish",
+    "review",
+    "build",
     "editing",
     "site",
     "cli",
@@ -52,17 +62,27 @@ def imports():
                 )
 
 
-def layer(name):
-    name = name.removesuffix(".py")
-    return LAYERS.index(name) if name in LAYERS else -1
+def layer(parts):
+    names = ["/".join(parts[:length]).removesuffix(".py") for length in (2, 1)]
+    return next((LAYERS.index(name) for name in names if name in LAYERS), 0)
 
 
 def test_imports_go_one_way():
     assert [
         (str(file), name)
         for file, name in imports()
-        if name[0] == "guidebook" and layer(name[1]) > layer(file.parts[0])
+        if name[0] == "guidebook" and layer(name[1:]) > layer(file.parts)
     ] == []
+
+
+def test_only_the_internals_use_private_parts_of_other_libraries():
+    private = re.compile(r"\b(?!self\b|cls\b)\w+\._[a-z]")
+    files = {
+        file.relative_to(PACKAGE).as_posix()
+        for file in PACKAGE.glob("site/**/*.py")
+        if private.search(file.read_text())
+    }
+    assert files <= {"site/internals.py", "site/material/internals.py"}
 
 
 def test_only_site_and_cli_know_mkdocs():
@@ -87,9 +107,16 @@ def test_only_formats_names_a_format():
     }
     options = {
         (name, '"github"')
-        for name in ("options.py", "sources/forge.py", "cli/check.py", "cli/init.py", "cli/host_setup.py")
+        for name in [
+            "config/options.py",
+            "sources/forge.py",
+            "cli/check.py",
+            "cli/init/command.py",
+            "cli/init/host_setup.py",
+            "cli/init/configuration.py",
+        ]
     }
-    assert found == {*options, ("cli/configuration.py", '"github"'), ("site/logs.py", '"mkdocs"')}
+    assert found == {*options, ("site/logs.py", '"mkdocs"')}
 
 
 def test_only_the_list_of_formats_imports_one():
@@ -100,7 +127,7 @@ def test_only_the_list_of_formats_imports_one():
         and name[2] in FORMATS
         and file.parts[:2] != ("formats", name[2])
     }
-    assert importers == {"formats/known.py"}
+    assert importers == {"formats/registry.py"}
 
 
 def test_only_the_queue_trees_know_volcano():
@@ -109,7 +136,7 @@ def test_only_the_queue_trees_know_volcano():
         for file in PACKAGE.rglob("*.py")
         if "volcano" in file.read_text().lower()
     }
-    assert {name for name in files if not name.startswith("diagrams/queues/")} == {"options.py"}
+    assert {name for name in files if not name.startswith("diagrams/queues/")} == {"config/options.py"}
 
 
 def test_the_files_that_the_manual_names_exist():
@@ -156,6 +183,38 @@ def option_names(kind):
 def test_the_manual_names_everything(page, names):
     text = (ROOT / f"docs/{page}.md").read_text()
     assert [name for name in names if not re.search(rf"[`.]{name}[` _]", text)] == []
+
+
+def test_the_version_is_the_changelogs_newest():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert re.search(r"(?m)^## (.+)", (ROOT / "CHANGELOG.md").read_text())[1] == project["version"]
+
+
+def test_the_schema_for_editors_is_current():
+    assert json.loads((ROOT / "docs/schema.json").read_text()) == options_schema(), "run `make schema`"
+
+
+@pytest.mark.parametrize("name", ["mkdocs.yml", "examples/volcano/mkdocs.yml", "examples/hami/mkdocs.yml"])
+def test_the_schema_takes_real_configurations_and_finds_a_typo(name):
+    config = load_yaml((ROOT / name).read_text())
+    validator = jsonschema_rs.validator_for(options_schema())
+    assert validator.is_valid(config)
+    next(each for each in config["plugins"] if "guidebook" in each)["guidebook"]["langauges"] = ["en"]
+    assert not validator.is_valid(config)
+
+
+def test_the_manuals_program_runs(site):
+    site.make({"a.md": "# Queues\n[x](gone.md)"})
+    program = re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text())[1]
+    done = subprocess.run([sys.executable, "-c", program], cwd=site.path, capture_output=True, text=True)
+    assert re.fullmatch(r"2 pages\na\.md 2 broken-link\n", done.stdout), done.stderr
+
+
+def test_the_pre_commit_hook_fails_on_a_broken_link(site):
+    [hook] = load_yaml((ROOT / ".pre-commit-hooks.yaml").read_text())
+    site.make({"a.md": "[x](gone.md)"})
+    assert run(*hook["entry"].split(), cwd=site.path).status == 1
+    assert run(*hook["entry"].split(), cwd=site.change({"a.md": "# A"}).path).status == 0
 
 
 def test_chinese_has_every_word():

@@ -11,13 +11,13 @@ from selectolax.lexbor import LexborHTMLParser
 
 from guidebook.checks.examples.blocks import example_problems
 from guidebook.checks.examples.manifests import Validators
-from guidebook.data import load_json, load_toml, load_yaml
+from guidebook.config.options import Options
 from guidebook.errors import TextError
 from guidebook.formats.docusaurus.javascript import exported_value
 from guidebook.formats.front_matter import split_page
 from guidebook.links.svg_files import without_scripts
-from guidebook.markdown.model import Example
-from guidebook.options import Options
+from guidebook.render.markdown.model import Example
+from guidebook.support.data import load_json, load_toml, load_yaml
 from tests.support.rendering import article_of, html_of
 from tests.support.repos import write
 from tests.support.sites import Site, run, snapshot

@@ -57,7 +57,6 @@ plugins:
         from: website
         current: next
         default: newest
-        canonical: default
       url: "{language}/docs/{version}/{page}"
       host: netlify
       llms: true

@@ -73,7 +73,6 @@ plugins:
         from: website
         current: latest
         default: latest
-        canonical: default
       url: "{language}/docs/{version}/{page}"
       host: netlify
       llms: true

@@ -9,7 +9,7 @@ class GuidebookError(Exception):
 
 
 class OptionError(GuidebookError):
-    """A bad option. `where` is its path below `guidebook:`, from which the caller finds the line."""
+    """A bad option. `where` is its path below `guidebook:`, which the caller turns into a line number."""
 
     def __init__(self, where: tuple[str | int, ...], message: str) -> None:
         super().__init__(where, message)
@@ -34,12 +34,12 @@ class LimitError(TextError):
 
 
 class TimeLimitError(LimitError):
-    """Work that ran out of time. On a machine that is less busy, it may not."""
+    """Work that ran out of time. It may succeed on a less busy machine."""
 
 
 @contextmanager
 def reading(name: object) -> Iterator[None]:
-    """For a file that the work cannot go on without."""
+    """Turn a `TextError` into a fatal error that names the file."""
     try:
         yield
     except TextError as error:

@@ -1,4 +1,4 @@
-"""Problems in content, as values."""
+"""The data types for problems in content, and their default severities."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.text import digest
+from guidebook.support.text import digest
 
 Severity = Literal["error", "warning", "ignore"]
 
@@ -43,6 +43,7 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "static-withheld": "warning",
         "page-withheld": "warning",
         "page-unreachable": "warning",
+        "host-limit": "warning",
         "anchor-lost": "ignore",
         "absolute-link": "ignore",
         "nav-omitted": "ignore",
@@ -85,7 +86,7 @@ class Finding(Struct, frozen=True):
     # Advice that ends the message.
     hint: str = ""
     editions: tuple[str, ...] = ()
-    # What it is about, such as a link's target. Baselines store it, so it must outlast any rewording.
+    # What it is about, such as a link's target. The baseline stores it, so it must not depend on the message.
     subject: str = ""
     # Whatever else must stay the same for an accepted finding to stay accepted.
     state: str = ""
@@ -96,7 +97,7 @@ class Finding(Struct, frozen=True):
 
     @property
     def fault(self) -> tuple[str, str, str, str, str]:
-        """Equal for all occurrences of one fault in one file."""
+        """Return a key that is equal for all occurrences of one fault in one file."""
         return (self.origin.source, self.origin.path, self.code, self.subject, self.state)
 
     @property
@@ -104,13 +105,27 @@ class Finding(Struct, frozen=True):
         return (*self.fault, self.occurrence)
 
 
+class Accepted(Struct, frozen=True, array_like=True, order=True):
+    """A line of the baseline, with the fields of `Finding.identity`.
+
+    An empty state accepts any finding. Otherwise each word of the finding's state must be in the line's.
+    """
+
+    source: str
+    path: str
+    code: str
+    subject: str
+    state: str
+    occurrence: int
+
+
 def state_of(text: str) -> str:
-    """Tells apart faults that have no name, by the text that they are in."""
+    """Return a digest of the text around a fault, to identify a fault that has no subject."""
     return digest(*text.split())[:8]
 
 
 def merge(findings: Iterable[Finding]) -> list[Finding]:
-    """One finding for each fault, with all its editions, at the line that it has in the first."""
+    """Merge the findings of all editions into one for each fault, at its line in the first edition."""
     seen: Counter[object] = Counter()
     merged: dict[object, Finding] = {}
     for finding in dict.fromkeys(findings):

@@ -77,7 +77,8 @@ def test_menus_lead_to_the_same_page_or_the_nearest_chapter(released):
 
 
 def test_what_search_engines_and_search_see(released):
-    site = released.build()
+    assert released.build().hrefs("/zh/v1.9/g/a/", "link[rel=canonical]") == [f"{URL}zh/g/a/"]
+    site = released.configure(versions={"from": "up", "canonical": "own"}).build()
     assert site.hrefs("/zh/v1.9/g/a/", "link[rel=canonical]") == [f"{URL}zh/v1.9/g/a/"]
     assert site.hrefs("/v1.9/g/a/", "link[rel=alternate][hreflang=zh]") == [f"{URL}zh/v1.9/g/a/"]
     assert sorted(re.findall("<loc>(.*?)</loc>", site.html("/sitemap.xml"))) == [
@@ -135,9 +136,7 @@ def test_an_unversioned_source_is_published_once(site):
 
 def test_prefixes_and_patterns(site):
     options = {"languages": ["en", "fr"], "prefix_default_language": True, "prefix_default_version": True}
-    words = {
-        "fr": {"untranslated": "Pas encore traduit.", "queue_arrow": "A word that no page shows any more"}
-    }
+    words = {"fr": {"untranslated": "Pas encore traduit."}}
     site.make(
         {"a.md": "# A"},
         url="{version}/{language}/docs/{page}",

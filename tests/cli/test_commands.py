@@ -15,7 +15,6 @@ def test_init_writes_a_site_whose_first_build_passes(repo, tmp_path):
     assert yaml.safe_load(site.config_file.read_text())["plugins"][1]["guidebook"] == {
         "sources": {"guides": {"repo": repo.url, "path": "docs"}},
         "languages": ["en", "zh-CN"],
-        "preview": {"fail_on_errors": False},
     }
     before = snapshot(site.path)
     again = guidebook("init", repo.url, "-o", site.path)

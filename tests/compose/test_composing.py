@@ -1,4 +1,4 @@
-"""The core gives the whole site without its host."""
+"""The core gives the whole site without MkDocs."""
 
 import json
 import subprocess
@@ -16,13 +16,12 @@ for name in ("mkdocs", "properdocs", "material"):
 import msgspec
 
 from guidebook.book import assemble
-from guidebook.cache import Cache
+from guidebook.support.cache import Cache
 from guidebook.compose.editions import composer
 from guidebook.compose.model import ComposedEdition
 from guidebook.compose.search import search_entries
-from guidebook.options import parse_options
-from guidebook.project import Project, SiteMarkdown
-from guidebook.sources.lock import Lock
+from guidebook.config.options import parse_options
+from guidebook.config.project import Project
 
 here = Path.cwd()
 project = Project(
@@ -35,7 +34,7 @@ project = Project(
     site_dir=here / "site",
     own_pages=("index.md",),
 )
-book = assemble(project, SiteMarkdown(lambda path: [], ""), Lock())
+book = assemble(project)
 editions = list(map(composer(book), book.editions))
 assert msgspec.json.decode(msgspec.json.encode(editions), type=list[ComposedEdition]) == editions
 page = editions[1].pages["g/a"]

@@ -3,7 +3,7 @@ from urllib.parse import quote
 
 import pytest
 
-from guidebook import likeness
+from guidebook.support import similarity as likeness
 
 
 def prose(seed, words=80):
@@ -188,7 +188,7 @@ def test_a_generic_name_and_title_are_no_match(site):
 def test_many_edited_renames_are_matched_without_scoring_every_pair(monkeypatch):
     def pages(folder, more):
         return [
-            likeness.Likeness(f"{folder}{n}", "Overview", likeness.fingerprint(prose(n) + more))
+            likeness.PageIdentity(f"{folder}{n}", "Overview", likeness.fingerprint(prose(n) + more))
             for n in range(600)
         ]
 

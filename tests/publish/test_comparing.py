@@ -4,9 +4,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from guidebook.publish.report.comparing import compared
-from guidebook.publish.report.reading import read_article
-from guidebook.publish.report.writing import comparison_html
+from guidebook.review.report.comparing import compared
+from guidebook.review.report.reading import read_article
+from guidebook.review.report.writing import comparison_html
 
 WORDS = st.sampled_from(["Queue", "Queues", "hold", "a", " ", " ", ".", "队列", "资源", "&lt;", "<b>4</b>"])
 TEXT = st.lists(WORDS, max_size=6).map("".join)

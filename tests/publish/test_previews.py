@@ -136,15 +136,15 @@ def test_without_a_baseline_the_report_says_so(changed):
     changed.configure(preview={"baseline": f"http://127.0.0.1:{free_port()}/"}).build(
         {"GUIDEBOOK_PREVIEW": "1"}
     )
-    assert "no baseline to compare with" in changed.article("/_preview/").text()
+    assert "no old site to compare with" in changed.article("/_preview/").text()
 
 
-def test_errors_stop_a_preview_unless_the_site_says_otherwise(changed, tmp_path):
+def test_errors_stop_a_preview_only_if_the_site_says_so(changed, tmp_path):
     changed.change({"same.md": "# Same\n[x](nowhere.md)"})
-    assert changed.try_build(NETLIFY).status == 1
-    changed.configure(preview={"fail_on_errors": False}).build(NETLIFY, strict=True)
+    changed.build(NETLIFY, strict=True)
     markdown = guidebook("diff", tmp_path / "before", changed.out).output
     assert re.match(r"## .*\n\n### Errors \(1\)\n\n- .*nowhere.* on `/same/`, at `same.md:2`", markdown)
+    assert changed.configure(preview={"fail_on_errors": True}).try_build(NETLIFY).status == 1
     assert changed.try_build().status == 1
 
 

@@ -5,7 +5,7 @@ import pytest
 from benchmarks.scanners import SCANNERS, inputs
 from guidebook.errors import TextError
 from guidebook.formats.docusaurus.javascript import Computed, exported_value, expression_value
-from guidebook.formats.hugo.shortcodes import marks
+from guidebook.formats.hugo.shortcodes import scan_components
 
 
 @pytest.mark.parametrize("name", SCANNERS)
@@ -32,4 +32,4 @@ def test_an_expression_expands_only_by_its_length():
 
 def test_a_shortcode_is_found_after_many_that_are_not_closed():
     text = "{{< a " + '"{{< a \\" " ' * 13_000 + "}\n{{< b c >}}"
-    assert [mark.name for mark in marks(text, None, "")] == ["b"]
+    assert [mark.name for mark in scan_components(text, None, "")] == ["b"]

@@ -70,7 +70,10 @@ def test_a_marker_in_withheld_files_is_in_no_built_file(
             "docs/plan.md": DRAFT + "![](/own.png)",
         }
     if format_name == "hugo":
-        files = {"hugo.toml": files["hugo.toml"] + "[languages.en]\n[languages.zh]\n[params]\nversions = ['v1.0']\n"}
+        files = {
+            "hugo.toml": files["hugo.toml"]
+            + "[languages.en]\n[languages.zh]\n[params]\nversions = ['v1.0']\n"
+        }
     site = Site(tmp_path_factory.mktemp("site"))
     source = {"format": format_name, "trusted": trusted, "static": format_name == "docusaurus"}
     source |= {"web_url": "https://forge.example/a/b"} if has_forge else {}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from guidebook.editing.writing import JOURNAL
+from guidebook.editing.transaction import JOURNAL
 from tests.support.repos import git, write
 from tests.support.sites import Site, guidebook, run, snapshot
 

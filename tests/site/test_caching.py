@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guidebook import cache as caching
 from guidebook.diagrams import engine
 from guidebook.errors import TimeLimitError
+from guidebook.support import cache as caching
 from tests.support.repos import PNG, write
 from tests.support.sites import Site, run, snapshot
 
@@ -23,6 +23,10 @@ EDITS = {
     "link": lambda n: {"up/c.md": f"[b](g/b{n or ''}.md)"},
     "page": lambda n: {f"up/g/b{n}.md": f"---\nweight: {n}\n---\n# New"},
     "example": lambda n: {"up/c.md": f"```yaml\na: 1\n{'abc'[n]}: 2\n```"},
+    "included": lambda n: {"up/_part.md": f"Part {n}"},
+    "imported": lambda n: {"docs/_part.mdx": f"Part {n}"},
+    "component": lambda n: {"components/Badge.j2": f"Badge {n}"},
+    "original": lambda n: {"up/t.md": f"# T\n## One\nIt takes {n} days.\n## Two\nThen it rests."},
     "own page": lambda n: {"content/index.md": f"# Home\n{n}"},
     "static file": lambda n: {"content/extra.css": f"/* {n} */"},
     "template": lambda n: {
@@ -42,20 +46,62 @@ def small(site, **options):
     return site.make(**{"languages": ["en", "zh"], "checks": WARNINGS, **options})
 
 
+def with_all_inputs(folder, **options):
+    sources = {
+        "up": {"repo": "up", "format": "mkdocs"},
+        "mdx": {"repo": ".", "path": "docs", "format": "docusaurus", "into": "mdx"},
+    }
+    return small(Site(folder), sources=sources, **options)
+
+
+def recorded_site(folder):
+    for name in ("text", "title", "image", "template", "included", "imported", "component", "original"):
+        write(folder, EDITS[name](0))
+    files = {
+        "up/mkdocs.yml": "site_name: Up\ndocs_dir: .\nexclude_docs: _*",
+        "up/s.md": '# S\n--8<-- "_part.md"',
+        "up/t.zh.md": "# 题\n## 一\n需要 0 天。\n## 二\n然后休息。",
+        "docs/m.mdx": "import Part from './_part.mdx'\n\n# M\n\n<Part/>\n\n<Badge/>",
+    }
+    write(folder, files)
+    site = with_all_inputs(folder)
+    site.update()
+    return site.build()
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+@pytest.mark.parametrize(
+    ("edit", "address", "text"),
+    [
+        ("included", "/s/", "Part 1"),
+        ("imported", "/mdx/m/", "Part 1"),
+        ("component", "/mdx/m/", "Badge 1"),
+        ("original", "/zh/t/", "本节译文落后于原文"),
+    ],
+)
+def test_a_page_follows_an_edit_to_another_file(tmp_path, jobs, edit, address, text):
+    site = recorded_site(tmp_path)
+    assert text not in site.html(address)
+    write(tmp_path, EDITS[edit](1))
+    environment = os.environ | {"GUIDEBOOK_JOBS": jobs}
+    run("mkdocs", "build", "-f", site.config_file, env=environment)
+    site.build({"GUIDEBOOK_CACHE_DIR": str(tmp_path / "empty")}, site_dir=str(tmp_path / "cold"))
+    assert text in site.html(address)
+    assert snapshot(site.out) == snapshot(tmp_path / "cold")
+
+
 @given(st.lists(st.tuples(st.sampled_from([*EDITS, *OPTIONS]), st.integers(0, 2)), min_size=4, max_size=6))
 @settings(max_examples=8)
 def test_an_incremental_build_equals_a_cold_one(tmp_path_factory, steps):
     folder = tmp_path_factory.mktemp("site")
-    site, options = Site(folder), {}
-    for name in ("text", "title", "image", "template"):
-        write(folder, EDITS[name](0))
-    small(site).build()
+    site, options = recorded_site(folder), {}
     for name, number in steps:
         write(folder, EDITS[name](number) if name in EDITS else {})
         options |= OPTIONS[name](number) if name in OPTIONS else {}
-        warm = small(site, **options).try_build()
-    cold = site.try_build({"GUIDEBOOK_CACHE_DIR": str(folder / "empty")}, site_dir=str(folder / "cold"))
-    assert snapshot(site.out) == snapshot(folder / "cold")
+        warm = with_all_inputs(folder, **options).try_build()
+    elsewhere = tmp_path_factory.mktemp("cold")
+    cold = site.try_build({"GUIDEBOOK_CACHE_DIR": str(elsewhere / "cache")}, site_dir=str(elsewhere / "site"))
+    assert snapshot(site.out) == snapshot(elsewhere / "site")
     assert warm.output.splitlines()[:-1] == cold.output.splitlines()[:-1]
 
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from guidebook.markdown import rendering
+from guidebook.render.markdown import rendering
 from guidebook.site.plugins import BY_EDITION
 from tests.support.repos import PNG, write
 from tests.support.sites import snapshot
@@ -227,3 +227,11 @@ def test_beside_a_cacheable_hook_only_the_changed_page_is_drawn(site):
     write(site.path, {"calls": "", "up/b.md": "# B\nText"})
     assert site.build().texts("/b/", "article p") == ["Text"]
     assert (site.path / "calls").read_text().split() == ["b/"]
+
+
+def test_update_records_the_headings_that_a_hook_publishes(site):
+    hook = 'def on_page_markdown(markdown, **_):\n    return markdown.replace("%NAME%", "Pond")\n'
+    page = "# A\n## {}\nDig a hole in the garden, line it with clay, and fill it with rain water."
+    site.make({"a.md": page.format("Install %NAME%")}, files={"hook.py": hook}, mkdocs={"hooks": ["hook.py"]})
+    site.update()
+    assert site.change({"a.md": page.format("Setting up")}).build().page("/a/").css("#install-pond")

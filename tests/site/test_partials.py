@@ -5,7 +5,7 @@ import json
 import pytest
 
 from guidebook.errors import GuidebookError
-from guidebook.site import internals
+from guidebook.site.material import internals
 
 EDITIONS = {"languages": ["en", "zh"], "versions": {"names": ["latest", "v1"]}}
 OWN = {"content/own.md": "# Own"}

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from guidebook.checks.baseline import read_baseline
-from guidebook.publish.manifest import read_manifest
-from guidebook.sources.lock import read_lock, write_lock
+from guidebook.stored.baseline import read_baseline
+from guidebook.stored.lock import read_lock, write_lock
+from guidebook.stored.manifest import read_manifest
 from tests.support.sites import FIXTURES
 
 STORED = ["guidebook.lock", "guidebook.baseline"]
@@ -38,6 +38,13 @@ def test_files_of_format_2_open_whole(tmp_path):
     assert ("broken-link", "gone.md") in [
         (each.code, each.subject) for each in read_baseline(folder / "guidebook.baseline")
     ]
+
+
+def test_a_lock_file_of_format_3_opens_whole(tmp_path):
+    sample = FIXTURES / "stored/format-3/guidebook.lock"
+    assert read_lock(sample).moved_posts[0].first == "/blog/first/"
+    write_lock(tmp_path / "again", read_lock(sample))
+    assert (tmp_path / "again").read_text() == sample.read_text()
 
 
 def test_a_lock_file_of_format_1_is_carried_through_a_release(site, repo):

@@ -1,15 +1,15 @@
 import re
 
-from guidebook.components.jobs import expanded_job
-from guidebook.components.library import Library
-from guidebook.formats.known import FORMATS
+from guidebook.config.options import SourceOptions
 from guidebook.formats.model import Guide, SourceVersion
+from guidebook.formats.registry import FORMATS
 from guidebook.formats.withholding import Withholding
-from guidebook.markdown.model import RenderJob, Settings
-from guidebook.markdown.rendering import render
-from guidebook.options import SourceOptions
+from guidebook.render.components.jobs import expanded_job
+from guidebook.render.components.library import Library
+from guidebook.render.markdown.model import RenderJob, Settings
+from guidebook.render.markdown.rendering import render
 from guidebook.sources.folder import FolderTree
-from guidebook.words import words_for
+from guidebook.support.languages import words_for
 from tests.support.sites import FIXTURES
 
 # The files that a text can include.

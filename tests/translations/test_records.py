@@ -134,7 +134,7 @@ def test_history_finds_the_sections_for_a_record_of_format_1(tracked, repo):
     assert behind(tracked) == DELETE
 
 
-def test_a_baseline_of_format_1_still_hides_the_notice(recorded):
+def test_a_baseline_of_format_1_accepts_the_finding_and_readers_are_still_told(recorded):
     manifest = json.loads(
         (recorded.change({"q.md": EDITED}).build().out / "guidebook-manifest.json").read_text()
     )
@@ -142,6 +142,6 @@ def test_a_baseline_of_format_1_still_hides_the_notice(recorded):
     line = ["up", "q.zh.md", "translation-stale", "this translation is behind its original", state, 1]
     (recorded.path / "guidebook.baseline").write_text(f"format-version 1\n{json.dumps(line)}\n")
     for _ in range(2):
-        assert recorded.build(strict=True).texts("/zh/q/", ".gb-notice") == []
+        assert len(recorded.build(strict=True).texts("/zh/q/", ".gb-notice")) == 1
         recorded.command("check", "--accept")
     assert behind(recorded.change({"q.md": AGAIN})) == DELETE

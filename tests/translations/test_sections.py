@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guidebook.translations.judging import judge
 from guidebook.translations.sections import Text
+from guidebook.translations.staleness import judge
 from tests.support.translations import CAUGHT_UP, EDITED, ORIGINAL, TRANSLATION
 
 LIMITS = "## Limits\n\nSet `capability` to cap what all its jobs may use together.\n\n"

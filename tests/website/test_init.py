@@ -101,7 +101,6 @@ def test_netlify_finds_the_go_module_and_the_former_copies(harbour, need):
         "/harbour/x": None,
         "/zh/img/flag.svg": [301, "/img/flag.svg"],
         "/zh/robots.txt": [301, "/robots.txt"],
-        "/assets/images/flag-58f42cebed83b6c7145f4045fc72acf5.svg": [301, "/img/flag.svg"],
         "/docs/next/tags/ropes": [301, "/docs/next/"],
     }
     command = [need("node"), ROOT / "tests/tools/netlify.js", harbour.out / "_redirects", *expected]
@@ -176,3 +175,15 @@ def test_what_stands_at_the_root(tmp_path, preset, files, title):
     site = Site.from_init(tmp_path / "new", tmp_path / "up").build()
     assert (site.texts("/", "h1"), site.dead_links()) == ([title], [])
     assert not [each for each in site.addresses() if "README" in each or "2025-01" in each]
+
+
+def test_the_hashed_name_of_a_linked_document_redirects(tmp_path):
+    files = {
+        "docusaurus.config.js": "module.exports = {title: 'Port'}",
+        "docs/a.md": "# A\n[Tides](./tides.pdf)",
+        "docs/tides.pdf": "%PDF tides",
+        "build/assets/files/tides-0123abcd.pdf": "%PDF tides",
+    }
+    write(tmp_path / "up", files)
+    site = Site.from_init(tmp_path / "new", tmp_path / "up", "--host", "netlify").build()
+    assert f"/assets/files/tides-0123abcd.pdf {site.hrefs('/docs/a/')[0]} 301" in site.html("/_redirects")

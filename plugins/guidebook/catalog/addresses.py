@@ -1,4 +1,4 @@
-"""From address patterns to addresses."""
+"""Fill in address patterns such as `{language}/{version}/{page}`."""
 
 import re
 from functools import lru_cache
@@ -6,10 +6,10 @@ from functools import lru_cache
 from msgspec import Struct
 
 from guidebook.catalog.model import Edition
-from guidebook.options import Options
+from guidebook.config.options import Options
 from guidebook.sources.tree import confined
 
-# No two servers or file systems agree on what to do with these.
+# Servers and file systems treat these characters differently, so addresses avoid them.
 _UNSERVABLE = re.compile(r"[\x00-\x1f\\]")
 
 
@@ -23,7 +23,10 @@ class Addresses(Struct, frozen=True):
         return not self.options.prefix_default_version
 
     def folder(self, pattern: str, edition: Edition, *, versioned: bool = True, named: bool = False) -> str:
-        """All that stands before `{page}`. With `named`, the default version shows its name too."""
+        """Return the part of the address before `{page}`.
+
+        With `named`, include the default version's name.
+        """
         shows_language = self.options.prefix_default_language or edition.language != self.default.language
         shows_version = (
             named or self.options.prefix_default_version or edition.version != self.default.version
@@ -64,5 +67,5 @@ def fill(pattern: str, language: str, version: str) -> str:
 
 
 def front_pattern(pattern: str) -> str:
-    """The pattern without its fixed folders, which puts the site's own home page at the very top."""
+    """Return the pattern without its fixed folders, for the site's own home page."""
     return "/".join(part for part in pattern.split("/") if "{" in part)

@@ -12,28 +12,31 @@ from guidebook.catalog.tags import with_distinct_tags
 from guidebook.formats.model import localized
 from guidebook.formats.posts import Blog, Post, Term
 from guidebook.sources.tree import confined, is_below, join
-from guidebook.text import humanize
-from guidebook.words import Words
+from guidebook.support.languages import Words
+from guidebook.support.text import humanize
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 class BlogBuilder:
     def __init__(self, language: str, root: str, words: Words, claim: Callable[[str], str]) -> None:
-        """`root` is the language's. `claim` gives the id of the page at an address, which it may make."""
+        """`root` is the language's root address.
+
+        `claim` returns the id of the page at an address, creating it if needed.
+        """
         self._language = language
         self._words = words
         self._claim = claim
         self._result = Blogs(root)
 
     def build(self, blogs: Iterable[Blog], pages: Iterable[GuidePage]) -> Blogs:
-        # The site's own posts can join a source's blog, whose settings then hold.
+        # If the site's own posts join a source's blog, that blog's settings apply.
         by_address: dict[str, Blog] = {}
         for blog in blogs:
             by_address.setdefault(blog.address, blog)
         found = {page: self._post(page, by_address) for page in pages if page.guide.post}
         found = dict(zip(found, with_distinct_tags(list(found.values())), strict=True))
-        # The sort is stable, so posts of one moment stay in the order of their names.
+        # The sort is stable, so posts with the same date stay in the order of their names.
         newest_first = sorted(found, key=lambda page: found[page].date or _NEVER, reverse=True)
         self._result.posts.update((page.id, found[page]) for page in newest_first)
         listed = {page.id: found[page] for page in newest_first if not page.guide.is_hidden}
@@ -127,7 +130,7 @@ class BlogBuilder:
             )
 
     def _add(self, address: str, **fields: Any) -> str:
-        """The first list at an address keeps it."""
+        """Add a list, unless another has its address already."""
         name = self._result.list_at.setdefault(address, self._claim(address))
         self._result.lists.setdefault(name, PostList(**fields))
         return name

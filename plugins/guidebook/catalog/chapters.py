@@ -1,4 +1,4 @@
-"""Which chapter each page is in: by its folder, by its format's outline, and by `chapters:`."""
+"""Put each page into a chapter, by its folder, its format's outline and the `chapters` option."""
 
 import posixpath
 from collections.abc import Iterable, Mapping
@@ -7,17 +7,17 @@ from fnmatch import fnmatchcase
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.catalog.merging import Merged, MergedPage, page_slug
 from guidebook.catalog.model import Chapter
-from guidebook.file_names import without_suffix
+from guidebook.catalog.source_overlay import Merged, MergedPage, page_slug
+from guidebook.config.options import ChapterOptions
 from guidebook.formats.model import Place
-from guidebook.options import ChapterOptions
 from guidebook.sources.tree import below, is_below, join
+from guidebook.support.file_names import without_suffix
 
 
 class Arrangement(Struct, frozen=True):
     chapters: dict[str, Chapter]
-    # Of the listed pages that lead no chapter.
+    # The place of each listed page that is not a chapter's index.
     places: dict[str, Place]
     ranks: dict[str, int]
 
@@ -50,7 +50,7 @@ def arrange(merged: Merged, configured: Mapping[str, ChapterOptions]) -> Arrange
 def _regroup(
     places: dict[str, Place], merged_pages: dict[str, MergedPage], configured: Mapping[str, ChapterOptions]
 ) -> dict[str, int]:
-    """Deeper chapters choose last, so that they can take pages that their parent's `*` matched."""
+    """Move pages into the chapters whose `pages` match them. Deeper chapters go last, and so win."""
     ranks = {}
     homes = {name: place.chapter for name, place in places.items()}
     for name in sorted(configured, key=lambda name: name.count("/")):
@@ -69,7 +69,7 @@ def _regroup(
 
 
 def _matching(pattern: str, pages: Iterable[str], folder: str) -> list[str]:
-    """A pattern is matched against the id, the id from `folder`, and the file name of pages below that."""
+    """Return the pages whose id, id relative to `folder`, or file name matches the pattern."""
     return [
         page
         for page in pages
@@ -80,7 +80,7 @@ def _matching(pattern: str, pages: Iterable[str], folder: str) -> list[str]:
 
 
 def _cut_cycles(chapters: dict[str, Chapter]) -> None:
-    """Menu merged_pages can name each other as parents."""
+    """Break cycles among chapters, since menu entries can name each other as parents."""
     for start in chapters:
         seen, name = set(), start
         while name and name not in seen:
@@ -96,7 +96,7 @@ def _choose_indexes(
     merged_pages: dict[str, MergedPage],
     ranks: dict[str, int],
 ) -> None:
-    """In order of preference: `index.md`, `foo.md` beside `foo/`, a page at its address, `README.md`."""
+    """Choose each index: `index.md`, `foo.md` beside `foo/`, a page at its address, or `README.md`."""
     candidates = []
     for name, place in places.items():
         merged_page = merged_pages[name]

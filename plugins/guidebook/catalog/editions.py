@@ -1,4 +1,4 @@
-"""Building the catalog: each version's pages, given an address in each language."""
+"""Build the catalog: give each version's pages an address in each language."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -10,7 +10,6 @@ from guidebook.catalog.addresses import Addresses
 from guidebook.catalog.blogs import BlogBuilder
 from guidebook.catalog.chapters import Arrangement, arrange, is_readme
 from guidebook.catalog.imported_rules import imported_rules, matcher
-from guidebook.catalog.merging import Merged, MergedPage, merge_sources, page_slug
 from guidebook.catalog.model import (
     Blogs,
     Catalog,
@@ -25,20 +24,21 @@ from guidebook.catalog.model import (
     guide_pages,
 )
 from guidebook.catalog.option_checks import check_options
+from guidebook.catalog.source_overlay import Merged, MergedPage, merge_sources, page_slug
 from guidebook.catalog.static_files import add_static_files
+from guidebook.config.project import Project
 from guidebook.errors import OptionError
 from guidebook.findings import Finding
 from guidebook.formats.model import STANDALONE, Guide, Place
 from guidebook.formats.site_sources import SiteSources
 from guidebook.formats.withholding import Withholding
-from guidebook.project import Project
 from guidebook.sources.tree import join
-from guidebook.words import words_for
+from guidebook.support.languages import words_for
 
-# What other plugins made of the guides' bodies, by edition and page id.
+# The Markdown that other plugins changed, by edition and page id.
 RevisedBodies = Mapping[Edition, Mapping[str, str]]
 
-# Files at the site's root, which a page's folder must not stand in the way of.
+# Files at the site's root. No page may use one of these names as its folder.
 _RESERVED = ("_redirects", "_headers", "_preview", "sitemap.xml", "versions.json", "guidebook-manifest.json")
 _STANDALONE_URL = "{language}/{page}"
 
@@ -58,7 +58,7 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedB
         editions={},
         default=Edition(site_sources.default_version, project.languages[0]),
         languages=list(project.languages),
-        moving_version=options.versions.current,
+        development_version=options.versions.current,
         by_address={},
         sources=sources_of,
         orphans=[],
@@ -152,7 +152,7 @@ class _EditionBuilder:
         return builder.build(blogs, guide_pages(self._pages.values()))
 
     def _list_at(self, address: str) -> str:
-        """A guide that has the address leads the list."""
+        """Return the id of the list at an address. If a guide is there, it introduces the list."""
         where = self._where(join(STANDALONE, address, STANDALONE), _STANDALONE_URL, address, True, False)
         page = self._holder(Listing(**where)) or Listing(**where)
         self._register(page)
@@ -189,7 +189,7 @@ class _EditionBuilder:
             page = replace(page, guide=replace(page.guide, is_hidden=True))
         holder = self._holder(page)
         if holder and holder.kind == "guide" and _is_own_standalone(holder.guide) and not guide.source.is_own:
-            # That is how a site replaces upstream's home page.
+            # A site replaces upstream's home page by putting its own at the same address.
             return
         if holder:
             other = holder.guide.path if holder.kind == "guide" else f"a chapter of {holder.edition}"
@@ -206,7 +206,7 @@ class _EditionBuilder:
     def _with_indexes(
         self, all_chapters: dict[str, Chapter], merged_pages: dict[str, MergedPage]
     ) -> dict[str, Chapter]:
-        """The chapters that have pages in this edition, each led by a page: its own or a generated one."""
+        """Return this edition's non-empty chapters, each with an index page, which is generated if needed."""
         members: dict[str, list[MergedPage]] = defaultdict(list, {"": []})
         homes = {chapter.index: name for name, chapter in all_chapters.items()}
         for name, page in self._pages.items():
@@ -236,7 +236,7 @@ class _EditionBuilder:
         return name
 
     def _where(self, name: str, pattern: str, slug: str, is_index: bool, versioned: bool) -> dict[str, Any]:
-        """The fields that every kind of page has."""
+        """Return the fields that all kinds of page share."""
         addresses, default = self._addresses, self._catalog.default
         edition = self._edition if versioned else Edition(default.version, self._edition.language)
         address = addresses.of(addresses.folder(pattern, edition, versioned=versioned), slug, is_index)

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from guidebook.catalog.model import address_key
+from guidebook.config.project import Project
 from guidebook.formats.model import ImportedRule, SourceVersion
-from guidebook.project import Project
 from guidebook.sources.tree import is_below
 
 PLACEHOLDER = re.compile(r"\*|:[A-Za-z]")
@@ -60,7 +60,10 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 def _step_pattern(step: str) -> str:
-    """A `*` takes all the rest, and never gives any back, so that matching stays quick."""
+    """Translate one path segment into a regular expression.
+
+    `*` does not backtrack, which keeps matching fast.
+    """
     if step == "*":
         return "(?>/.*)?"
     return "/" + (

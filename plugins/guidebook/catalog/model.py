@@ -1,4 +1,4 @@
-"""The catalog's values."""
+"""The catalog's data types."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -10,8 +10,8 @@ from guidebook.findings import Finding, Origin
 from guidebook.formats.model import Guide, ImportedRule, LinkHint, Localized, Place, SourceVersion
 from guidebook.formats.posts import Blog, FeedKind, Post, Term
 from guidebook.formats.withholding import Withholding
-from guidebook.sources.lock import MOVING
 from guidebook.sources.tree import Tree, join
+from guidebook.stored.lock import DEVELOPMENT
 
 
 class Edition(Struct, frozen=True):
@@ -30,7 +30,7 @@ class _Page(Struct, frozen=True, kw_only=True, eq=False):
     address: str
     # For a page of the default version: its address with the version's name in it.
     named_address: str | None
-    # None for a page that stays out of the navigation, or leads a chapter.
+    # None for a page that is not in the navigation, or that is a chapter's index.
     place: Place | None = None
     versioned: bool
 
@@ -53,7 +53,7 @@ class GuidePage(_Page, frozen=True, kw_only=True, eq=False):
 
 
 class Listing(_Page, frozen=True, kw_only=True, eq=False):
-    """A page that only lists others: those of a chapter that no guide leads, or a blog's."""
+    """A generated page that lists others: a chapter's pages, or a blog's posts."""
 
     kind: Literal["listing"] = "listing"
 
@@ -81,7 +81,7 @@ class PostList(Struct, frozen=True, kw_only=True, eq=False):
     posts: list[str] = []
     # Each term with its number of posts.
     terms: list[tuple[Term, int]] = []
-    # All pages of the list, and which of them this is.
+    # The ids of all pages of a paginated list, and this page's number.
     pages: list[str] = []
     number: int = 1
 
@@ -89,7 +89,7 @@ class PostList(Struct, frozen=True, kw_only=True, eq=False):
 class Feed(Struct, frozen=True):
     kind: FeedKind
     blog: Blog
-    # The ids of the list that it follows, and of its posts.
+    # The id of the list that the feed belongs to, and the ids of its posts.
     page: str
     posts: list[str]
 
@@ -97,7 +97,7 @@ class Feed(Struct, frozen=True):
 class Blogs(Struct, frozen=True):
     """All blogs in one language."""
 
-    # The language's.
+    # The language's root address.
     root: str = ""
     # By page id, newest first, with that language's authors and tags.
     posts: dict[str, Post] = {}
@@ -123,10 +123,10 @@ class Contents(Struct, frozen=True, kw_only=True, eq=False):
     # For pages that `chapters:` names, the position of the pattern that names them.
     ranks: dict[str, int]
     home: Page
-    # The standalone page at the language's root, and else `home`.
+    # The standalone page at the language's root if there is one, or else `home`.
     front: Page
     blogs: Blogs
-    # The folder for what the edition has one of, such as its search index.
+    # The folder for per-edition files, such as the search index.
     root: str
 
 
@@ -140,11 +140,11 @@ class Replaced(Struct, frozen=True):
 
 
 class Catalog(Struct, frozen=True, kw_only=True, eq=False):
-    # The moving version first, and the default language first within each version.
+    # The development version first, and the default language first within each version.
     editions: dict[Edition, Contents]
     default: Edition
     languages: list[str]
-    moving_version: str
+    development_version: str
     by_address: dict[str, Page]
     sources: dict[str, list[SourceVersion]]
     orphans: list[tuple[Edition, str, Guide]]
@@ -165,11 +165,11 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
 
     @property
     def own_tree(self) -> Tree:
-        """The site's `docs_dir`."""
+        """Return the tree of the site's `docs_dir`."""
         return self.sources[self.default.version][0].tree
 
     def pages_of(self, editions: list[Edition]) -> list[Page]:
-        """What these editions publish, and the unversioned pages that they list."""
+        """Return the pages that these editions publish, and the unversioned pages that they list."""
         listed = (page for edition in editions for page in self.editions[edition].pages.values())
         return list(
             dict.fromkeys(
@@ -178,11 +178,11 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         )
 
     def stored_version(self, page: Page) -> str:
-        """The page's version as the lock file and the manifest name it."""
-        return self.stored_name(page.edition.version) if page.versioned else MOVING
+        """Return the page's version as the lock file and the manifest store it."""
+        return self.stored_name(page.edition.version) if page.versioned else DEVELOPMENT
 
     def stored_name(self, version: str) -> str:
-        return MOVING if version == self.moving_version else version
+        return DEVELOPMENT if version == self.development_version else version
 
     def trusted_trees(self) -> set[Tree]:
         return {
@@ -190,9 +190,11 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         }
 
     def line_url(self, origin: Origin, editions: Iterable[str]) -> str:
-        """Where its forge shows a line, as the first of these editions has it. Empty if there is none."""
+        """Return the forge's URL for a line, in the first of these editions that has the file, or ""."""
         version = next(iter(editions), "").rpartition("/")[0]
-        sources = (each for name in (version, self.moving_version) for each in self.sources.get(name, ()))
+        sources = (
+            each for name in (version, self.development_version) for each in self.sources.get(name, ())
+        )
         tree = next((each.tree for each in sources if each.name == origin.source), None)
         if not tree or not tree.forge or not (path := tree.locate(origin.path)):
             return ""
@@ -208,7 +210,7 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         return is_made or not self.own_files.isdisjoint(names)
 
     def page_at(self, path: str) -> Page | None:
-        """The page that a server would answer with: slashes and `.html` do not matter."""
+        """Return the page that a server would send for an address, ignoring slashes and `.html`."""
         return self.by_address.get(address_key(path))
 
 
@@ -221,7 +223,7 @@ def guide_pages(pages: Iterable[Page]) -> list[GuidePage]:
 
 
 def file_of(address: str) -> str:
-    """The file that answers at an address, with or without its slashes."""
+    """Return the name of the file that is served at an address."""
     path = address.strip("/")
     return path if address.endswith(".html") else f"{path}/index.html".lstrip("/")
 

@@ -10,23 +10,23 @@ from msgspec.structs import replace
 from natsort import natsort_keygen, ns
 
 from guidebook.catalog.model import Chapter, Contents, Page
-from guidebook.file_names import without_suffix
+from guidebook.config.project import Project
 from guidebook.formats.model import STANDALONE, Guide, Place, localized
-from guidebook.project import Project
 from guidebook.sources.tree import join
-from guidebook.text import humanize
-from guidebook.words import match_language
+from guidebook.support.file_names import without_suffix
+from guidebook.support.languages import match_language
+from guidebook.support.text import humanize
 
 # Sorts "Step 9" before "Step 10".
 _natural = natsort_keygen(alg=ns.IGNORECASE)
 
 
 class NavItem(Struct, frozen=True):
-    """With only an id, it is a file of `nav:` that this edition lacks, unless another plugin adds it."""
+    """An entry of the navigation. One with only an id is a `nav:` file that another plugin may add."""
 
     id: str
     label: str
-    # For a chapter, the page that leads it.
+    # For a chapter, its index page.
     page: Page | None = None
     url: str | None = None
     children: "list[NavItem] | None" = None
@@ -69,7 +69,7 @@ class Navigation:
         return self.override(page, "title") or self._localized(chapter.titles) or self._chapter_label(chapter)
 
     def description(self, page: Page) -> str:
-        """As it is written or configured."""
+        """Return the page's description from the `pages` option or its front matter."""
         if page.kind == "guide":
             written = page.guide.meta.get("description")
         elif posts := self._contents.blogs.lists.get(page.id):
@@ -79,7 +79,10 @@ class Navigation:
         return self.override(page, "description") or (written if isinstance(written, str) else "")
 
     def override(self, page: Page, key: str) -> str | None:
-        """From `pages:`. A text without a language is for the original, wherever that is shown."""
+        """Return a text from the `pages` option.
+
+        One without a language applies wherever the original is shown.
+        """
         if not (text := getattr(self._overrides.get(page.id), key, None)):
             return None
         shown = page.guide.language if page.kind == "guide" else self._project.languages[0]
@@ -91,7 +94,7 @@ class Navigation:
         return self.override(page, "label") or self.override(page, "title")
 
     def _weight(self, member_id: str, page_id: str) -> float | None:
-        """As configured."""
+        """Return the weight that the options give."""
         options = (self._overrides.get(page_id), self._configured.get(member_id))
         return next((each.weight for each in options if each and each.weight is not None), None)
 
@@ -138,7 +141,7 @@ class Navigation:
         return humanize(posixpath.basename(chapter.id)) if chapter.id else self._project.name
 
     def _configured_title(self, page_id: str) -> str | None:
-        """`chapters:` can name a page too. A chapter of the same name comes first."""
+        """Return the title from the `chapters` option, which can name a chapter or, failing that, a page."""
         options = None if page_id in self._contents.chapters else self._configured.get(page_id)
         title = options.title if options else None
         return self._localized(title) if isinstance(title, dict) else title
@@ -153,7 +156,7 @@ class Navigation:
             place = replace(place, weight=weight)
         elif place.weight is None and page.kind == "guide":
             place = replace(place, weight=page.guide.weight)
-        # By the original's title, so that every language has the same order.
+        # Sort by the original's title, so that every language has the same order.
         guide = page.original or page.guide if page.kind == "guide" else None
         title = place.labels.get("") or (self._title_of(guide) if guide else posixpath.basename(member.id))
         return self._place_key(place, member.id, (guide and not place.labels and guide.order) or title)

@@ -1,16 +1,16 @@
-"""The options that name a chapter, a page or a language, against what the catalog has."""
+"""Check that the chapters, pages and languages named in the options exist."""
 
 import posixpath
 
 from guidebook.catalog.model import (
     Catalog,
 )
+from guidebook.config.project import Project
 from guidebook.errors import OptionError
-from guidebook.file_names import without_suffix
-from guidebook.project import Project
 from guidebook.sources.tree import join
-from guidebook.text import did_you_mean
-from guidebook.words import match_language
+from guidebook.support.file_names import without_suffix
+from guidebook.support.languages import match_language
+from guidebook.support.text import did_you_mean
 
 
 def check_options(catalog: Catalog, project: Project) -> None:

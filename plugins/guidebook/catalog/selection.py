@@ -1,4 +1,4 @@
-"""Which editions a run builds."""
+"""Choose the editions that a run builds."""
 
 from fnmatch import fnmatchcase
 
@@ -7,10 +7,10 @@ from guidebook.errors import GuidebookError
 
 
 def select_editions(catalog: Catalog, wanted: str) -> list[Edition]:
-    """`wanted` is a list such as `v1.15/en,current`: versions, languages or both, with `*` for any."""
+    """Return the editions that `wanted` names, as in `v1.15/en,current`. `*` matches any."""
     if wanted in ("", "all"):
         return list(catalog.editions)
-    # A site that lists only releases has no moving version.
+    # A site that lists only releases has no development version.
     keywords = {"current": catalog.versions[0], "default": catalog.default.version}
     chosen = set()
     for item in wanted.replace(",", " ").split():

@@ -1,20 +1,23 @@
-"""Which of the sources' static files are published, and at which addresses."""
+"""Choose which static files of the sources are published, and at which addresses."""
 
 import re
 from collections.abc import Container, Iterable
 
 from guidebook.catalog.model import Catalog, StaticFile
-from guidebook.file_names import is_inert
 from guidebook.findings import Finding, Origin
 from guidebook.formats.model import SourceVersion
 from guidebook.sources.tree import enclosing_folders
+from guidebook.support.file_names import is_inert
 
-# Search engines, app stores and certificate authorities take these for the word of the domain's owner.
+# Search engines, app stores and certificate authorities accept these files as proof of owning the domain.
 SPEAKS_FOR_SITE = re.compile(r"(?i)\.|[^/]*\.(txt|json|toml)$")
 
 
 def add_static_files(catalog: Catalog, sources: Iterable[SourceVersion], reserved: Container[str]) -> None:
-    """`reserved` has the files that each build writes."""
+    """Add the sources' static files to the catalog.
+
+    `reserved` names the files that the build itself writes.
+    """
     if not (sources := [each for each in sources if each.static_files]):
         return
     own, editions = catalog.own_tree, tuple(map(str, catalog.editions))

@@ -29,5 +29,5 @@ def with_distinct_tags(posts: list[Post]) -> list[Post]:
 
 
 def _symbols(tag: Term) -> str:
-    """Return what an address leaves out of the tag. Case, spaces and hyphens make no other tag."""
+    """Return the symbols that the tag's address leaves out. Case, spaces and hyphens do not count."""
     return re.sub(r"[\w\s-]", "", tag.key)

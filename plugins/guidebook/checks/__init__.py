@@ -1,1 +1,1 @@
-"""What would break for a reader, as findings, and the ways to report them."""
+"""The checks, and the formats in which their findings are reported."""

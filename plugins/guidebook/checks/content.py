@@ -1,16 +1,16 @@
-"""Gathering the findings that earlier stages left with their results."""
+"""Collect the findings that earlier stages attached to their results."""
 
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from guidebook.catalog.articles import Articles, finding_of, origin_of
 from guidebook.catalog.model import Catalog, Edition, GuidePage
 from guidebook.checks.names import name_mismatch
 from guidebook.checks.severity import severity_of
+from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.links.model import Linked
-from guidebook.project import Project
+from guidebook.render.articles import Articles, finding_of, origin_of
 from guidebook.sources.forge import without_credentials
 
 

@@ -1,4 +1,4 @@
-"""Checking links to other sites. "Could not tell" is never "broken"."""
+"""Check links to other sites. A link that cannot be checked is never reported as broken."""
 
 import ipaddress
 import re
@@ -14,9 +14,9 @@ from itertools import chain, zip_longest
 
 import httpx
 
-from guidebook.cache import Cache
-from guidebook.options import ExternalOptions
-from guidebook.web import http_client, proxy_for
+from guidebook.config.options import ExternalOptions
+from guidebook.support.cache import Cache, key_of
+from guidebook.support.web import http_client, proxy_for
 
 _THREADS = 32
 _REDIRECTS = 10
@@ -31,13 +31,13 @@ Fault = tuple[str, str]
 
 
 def check_urls(urls: Iterable[str], options: ExternalOptions, cache: Cache) -> dict[str, Fault]:
-    """Only good answers are cached, so that a mended link passes at once."""
+    """Check the URLs. Only good answers are cached, so that a fixed link passes at once."""
     by_host: dict[str, list[str]] = defaultdict(list)
     for url in sorted(set(urls)):
-        checked_at = cache.get(cache.key("external", url), float) or 0
+        checked_at = cache.get(key_of("external", url), float) or 0
         if time.time() - checked_at >= options.cache_hours * 3600:
             by_host[url.split("/")[2]].append(url)
-    # Hosts take turns, so that threads do not all wait for the same one.
+    # Interleave the hosts, so that the threads do not all wait for the same one.
     due = [url for url in chain.from_iterable(zip_longest(*by_host.values())) if url]
     with (
         http_client(options.timeout) as client,
@@ -56,7 +56,7 @@ class _Checker:
 
     def check(self, url: str) -> Fault | None:
         try:
-            # Never with a password that a page happens to hold.
+            # Never send credentials that are part of a URL.
             status = self._follow(httpx.URL(url).copy_with(userinfo=b""))
         except httpx.TimeoutException:
             return "external-unknown", "timed out"
@@ -65,12 +65,15 @@ class _Checker:
         if status is None:
             return None
         if status < 300:
-            self._cache.put(self._cache.key("external", url), time.time())
+            self._cache.put(key_of("external", url), time.time())
             return None
         return "external-link" if status in (404, 410) else "external-unknown", f"answered {status}"
 
     def _follow(self, url: httpx.URL) -> int | None:
-        """Redirects are followed by hand, since each target has to pass the same guard. None is skipped."""
+        """Follow redirects one by one, so that each target passes the same guard.
+
+        Return None to skip the URL.
+        """
         for _ in range(_REDIRECTS):
             if self._is_skipped(url):
                 return None

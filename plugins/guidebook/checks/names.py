@@ -5,12 +5,12 @@ import re
 
 from guidebook.catalog.model import GuidePage
 from guidebook.findings import Finding
-from guidebook.likeness import plain
-from guidebook.text import slug
+from guidebook.support.similarity import plain
+from guidebook.support.text import slug
 
 
 def name_mismatch(page: GuidePage, title: str) -> Finding | None:
-    """Only originals: a translation keeps its original's file name."""
+    """Return a finding if an original's file name, title and label disagree."""
     if page.is_translation or page.guide.is_index:
         return None
     label = page.guide.label or (page.place and page.place.labels.get("")) or title

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key
 from guidebook.catalog.navigation import Navigation, all_items
+from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.links.model import Linked
 from guidebook.links.site_links import SiteLinks
-from guidebook.project import Project
 
 
 def unreachable_pages(

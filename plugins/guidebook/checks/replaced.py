@@ -1,12 +1,12 @@
-"""Files that another source replaces: edits to them, and what only they have."""
+"""Report edits to files that another source replaces, and text that only they have."""
 
 from collections.abc import Iterable, Iterator
 
-from guidebook.catalog.articles import Articles
 from guidebook.catalog.model import Catalog, Edition, Replaced
 from guidebook.findings import Finding
-from guidebook.sources.lock import ReplacedFile
-from guidebook.text import counted
+from guidebook.render.articles import Articles
+from guidebook.stored.lock import ReplacedFile
+from guidebook.support.text import counted
 from guidebook.translations.pairs import text_of_guide, wording_of
 from guidebook.translations.sections import sections_of, words_of
 
@@ -37,7 +37,7 @@ def replaced_findings(
 
 
 def only_in_replaced(catalog: Catalog, articles: Articles) -> Iterator[str]:
-    """A line for each page that loses something, and one for all versions in which that is the same."""
+    """Describe what each replaced copy has that the published page lacks. Equal versions share a line."""
     losses: dict[tuple[str, str], list[Replaced]] = {}
     for each in catalog.replaced:
         if lost := ", ".join(_lost(each, articles)):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from guidebook.findings import Finding
-from guidebook.text import counted, one_line
+from guidebook.support.text import counted, one_line
 
 
 def message_of(finding: Finding) -> str:
@@ -43,7 +43,7 @@ def as_annotation(finding: Finding, file: str) -> str:
 
 
 def as_markdown(findings: Sequence[Finding], room: int) -> str:
-    """A table of about `room` bytes at most, with the errors first."""
+    """Return the findings as a Markdown table of at most about `room` bytes, errors first."""
     rows = ["| Severity | Code | Where | Message |\n|---|---|---|---|\n"] if findings else []
     for number, finding in enumerate(sorted(findings, key=lambda finding: finding.severity != "error")):
         where, message = markdown_code(str(finding.origin)), markdown_code(message_of(finding))
@@ -56,13 +56,13 @@ def as_markdown(findings: Sequence[Finding], room: int) -> str:
 
 
 def markdown_code(text: str) -> str:
-    """Upstream text as a code span, in which it can mention nobody and link to nothing."""
+    """Wrap upstream text in a code span, so that it cannot mention users or make links."""
     text = one_line(text).replace("|", "\\|")
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
-# The codes which say that readers do not see what the author wrote.
+# The codes which mean that readers do not see what the author wrote.
 DAMAGE = ("unsupported-syntax", "page-unreadable", "diagram-error", "missing-image", "address-conflict")
 
 

@@ -1,9 +1,9 @@
-"""How much each finding counts: by `checks`, by MkDocs' `validation`, or by default."""
+"""Decide each finding's severity: from `checks`, from MkDocs' `validation`, or by default."""
 
 from msgspec.structs import replace
 
+from guidebook.config.project import Project
 from guidebook.findings import DEFAULT_SEVERITIES, SITE, Finding, Severity
-from guidebook.project import Project
 
 # Each code, with its key in `validation` for a page, and for an entry of `nav`.
 _VALIDATION_KEYS = (
@@ -21,7 +21,7 @@ def severity_of(project: Project, code: str, *, in_nav: bool = False) -> Severit
 
 
 def with_severities(findings: list[Finding], project: Project) -> list[Finding]:
-    """Without those that are ignored."""
+    """Give each finding its severity, and drop the ignored ones."""
     config_file = (SITE, project.config_file.name)
     return [
         replace(finding, severity=severity)

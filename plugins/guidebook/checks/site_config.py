@@ -3,20 +3,21 @@
 from collections.abc import Iterator
 from typing import Any
 
-from guidebook.catalog.articles import Articles, origin_of
-from guidebook.catalog.model import Catalog, GuidePage, guide_pages
+from guidebook.catalog.model import Catalog, GuidePage, address_key, guide_pages
 from guidebook.catalog.navigation import is_url
-from guidebook.config_file import origin_of_text
-from guidebook.file_names import without_suffix
-from guidebook.findings import Finding
+from guidebook.config.config_file import origin_of_text
+from guidebook.config.project import Project
+from guidebook.findings import SITE, Finding, Origin
 from guidebook.formats.model import STANDALONE
-from guidebook.project import Project
+from guidebook.render.articles import Articles, origin_of
 from guidebook.sources.tree import enclosing_folders, join
-from guidebook.text import did_you_mean
+from guidebook.stored.lock import Lock
+from guidebook.support.file_names import without_suffix
+from guidebook.support.text import did_you_mean
 
 
 def nav_findings(project: Project, catalog: Catalog, added_files: set[str]) -> Iterator[Finding]:
-    """An entry of `nav:` may be absent from some editions, but not from all."""
+    """Report the entries of `nav:` that no edition has."""
     if project.nav is None:
         return
     targets = list(_nav_targets(project.nav))
@@ -47,7 +48,7 @@ def feed_findings(project: Project, catalog: Catalog) -> Iterator[Finding]:
 
 
 def absolute_links(pages: list[GuidePage], articles: Articles) -> Iterator[Finding]:
-    """Only in the site's own pages: other generators ask their authors for such links."""
+    """Report links that start with `/` in the site's own pages. In other formats they are normal."""
     for page in pages:
         if page.guide.source.is_own:
             for link in articles[page.guide].links:
@@ -74,3 +75,12 @@ def _nav_targets(nav: Any) -> Iterator[str]:
             yield from _nav_targets(item)
     elif nav is not None:
         yield str(nav)
+
+
+def unrecorded_addresses(project: Project, lock: Lock, catalog: Catalog) -> Iterator[Finding]:
+    recorded = {address_key(record.address) for record in lock.addresses if not record.moved_to}
+    new = [page for key, page in catalog.by_address.items() if key not in recorded]
+    if new and project.lock_file.exists():
+        hint = f" ({len(new)}, such as /{new[0].address}); run `guidebook update --keep-pins`"
+        origin = Origin(SITE, project.lock_file.name)
+        yield Finding("lock-outdated", "some addresses are not recorded yet", origin, hint)

@@ -9,52 +9,38 @@ from msgspec.structs import replace
 
 from guidebook import limits
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, guide_pages
-from guidebook.checks.baseline import Accepted, mark_accepted
-from guidebook.checks.first_baseline import VOUCHED
+from guidebook.config.project import Project
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.links.redirects.moves import Moves
-from guidebook.project import Project
-from guidebook.text import first_of, nearest
-from guidebook.translations.judging import Behind
+from guidebook.support.text import first_of, nearest
+from guidebook.translations.staleness import Behind
 from guidebook.translations.tracking import Translations
 from guidebook.translations.work import line_of
 
 _NAMED_SECTIONS = 4
 
 
-def stale_findings(
-    catalog: Catalog, translations: Translations, baseline: list[Accepted]
-) -> dict[GuidePage, Finding]:
-    """The versions of a page that lack the same have one finding, at the first of them."""
-    message = "this translation is behind its original"
-    stale = {page: each.behind for page, each in translations.verdicts.items() if each.behind}
-    as_in_format_1 = [
-        Finding(
-            "translation-stale",
-            message,
-            page.guide.origin(),
-            "",
-            (str(page.edition),),
-            VOUCHED,
-            translations.pairs[page].digests[0],
-        )
-        for page in stale
-    ]
+def stale_findings(translations: Translations) -> dict[GuidePage, Finding]:
+    """Return a finding for each translation that is behind. Versions with the same gaps share one."""
     findings: dict[GuidePage, Finding] = {}
     firsts: dict[object, Finding] = {}
-    for (page, behind), old in zip(
-        stale.items(), mark_accepted(as_in_format_1, baseline, catalog), strict=True
-    ):
-        own = replace(
-            old, origin=page.guide.origin(line_of(page, behind[0])), hint=_hint(behind), accepted=False
-        )
-        if not old.accepted:
-            own = replace(own, subject="", state=" ".join(sorted({each.wording for each in behind})))
-            own = replace(
-                firsts.setdefault((page.id, page.guide.language, own.state), own), editions=own.editions
-            )
-        findings[page] = own
+    for page, verdict in translations.verdicts.items():
+        if behind := verdict.behind:
+            state = " ".join(sorted({each.wording for each in behind}))
+            if (key := (page.id, page.guide.language, state)) not in firsts:
+                origin, message = (
+                    page.guide.origin(line_of(page, behind[0])),
+                    "this translation is behind its original",
+                )
+                firsts[key] = Finding("translation-stale", message, origin, _hint(behind), state=state)
+            findings[page] = replace(firsts[key], editions=(str(page.edition),))
     return findings
+
+
+def stale_by_original(translations: Translations) -> Iterator[tuple[tuple[str, str, str], Finding]]:
+    """Yield each stale translation's source, path and original's digest, with its finding."""
+    for page, finding in stale_findings(translations).items():
+        yield (page.guide.source.name, page.guide.path, translations.pairs[page].digests[0]), finding
 
 
 def untranslated_findings(

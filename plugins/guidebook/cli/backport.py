@@ -9,14 +9,15 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
+from guidebook.book import assemble
 from guidebook.catalog.model import Catalog
-from guidebook.cli.sites import config_file_option, opened_site, writing_site
+from guidebook.cli.sites import config_file_option, writing_site
 from guidebook.editing.backporting import Backport, patch_of, plan_backports
-from guidebook.editing.writing import Change
+from guidebook.editing.transaction import Change
 from guidebook.errors import GuidebookError
-from guidebook.site.building import check_site
+from guidebook.site.opening import open_project
 from guidebook.sources.releases import version_key
-from guidebook.text import counted, one_line
+from guidebook.support.text import counted, one_line
 
 
 @click.command()
@@ -32,11 +33,11 @@ from guidebook.text import counted, one_line
 )
 @click.option("--dry-run", is_flag=True, help="Say what would be done, and write nothing.")
 def backport(config_file: str | None, since: str, patterns: tuple[str, ...], dry_run: bool) -> None:
-    """Carry edits of the moving version into the same pages of other versions."""
+    """Carry edits of the development version into the same pages of other versions."""
     if not dry_run:
         click.get_current_context().with_resource(writing_site(config_file))
-    with opened_site(config_file) as (config, project):
-        book = check_site(config, replace(project, editions=""))
+    with open_project(config_file) as project:
+        book = assemble(replace(project, editions=""))
     plan = plan_backports(book, since, _versions(book.catalog, patterns))
     changed = [each for each in plan.backports if each.after != each.before]
     files = {each.file: each.after for each in changed if each.file and not each.is_dirty}

@@ -9,20 +9,20 @@ import click
 import pathspec
 from msgspec.structs import replace
 
-from guidebook import environment
-from guidebook.book import Book
+from guidebook.book import Book, assemble
 from guidebook.checks import reporting
-from guidebook.checks.baseline import baseline_content, read_baseline
 from guidebook.checks.severity import severity_of
 from guidebook.cli.since import with_only_new_findings
-from guidebook.cli.sites import config_file_option, opened_site, writing_site
-from guidebook.disk import write_if_changed
+from guidebook.cli.sites import config_file_option, writing_site
+from guidebook.config import environment
+from guidebook.config.options import is_pattern
 from guidebook.errors import GuidebookError
 from guidebook.findings import DEFAULT_SEVERITIES, Finding
-from guidebook.options import is_pattern
-from guidebook.site.building import check_site
+from guidebook.site.opening import open_project
 from guidebook.sources.folder import FolderTree
-from guidebook.text import did_you_mean
+from guidebook.stored.baseline import baseline_content, read_baseline
+from guidebook.support.disk import write_if_changed
+from guidebook.support.text import did_you_mean
 
 # GitHub drops a step's summary whole if it is over 1 MiB.
 _SUMMARY_BYTES = 1_000_000
@@ -55,15 +55,11 @@ def check(
 ) -> None:
     """Run the build's checks, leaving no site behind."""
     is_chosen = _chooser(paths, codes)
-    with opened_site(config_file) as (config, project):
-        if external:
-            project = replace(
-                project,
-                options=replace(project.options, external=replace(project.options.external, enabled=True)),
-            )
-        book = check_site(config, project)
+    with open_project(config_file) as project:
+        book = assemble(project.with_external_check(True) if external else project)
+        project.cache.prune()
         if since:
-            book = with_only_new_findings(config, book, since)
+            book = with_only_new_findings(book, since)
     book = replace(book, findings=[each for each in book.findings if is_chosen(each.origin.path, each.code)])
     if (paths or codes) and accept and not book.findings:
         click.echo("No finding has such a path and code.", err=True)
@@ -104,7 +100,7 @@ def _chooser(paths: tuple[str, ...], codes: tuple[str, ...]) -> Callable[[str, s
 
 
 def _accept(book: Book, was_checked: Callable[[str, str], bool]) -> list[Finding]:
-    """What this run did not look at stays accepted."""
+    """Write the findings to the baseline, keeping its lines for whatever this run did not check."""
     project = book.project
     is_partial = len(book.editions) < len(book.catalog.editions) or bool(environment.overrides())
     unread = {
@@ -139,7 +135,7 @@ def _coverage_line(language: str, pages: int, translated: int, stale: int) -> st
 
 
 def _annotation(book: Book, finding: Finding) -> str:
-    """GitHub wants the path from the checkout's root, which a local source's need not be."""
+    """Format a finding as a GitHub annotation, with its path relative to the checkout's root."""
     origin = finding.origin
     trees = (source.tree for sources in book.catalog.sources.values() for source in sources)
     roots = [tree.root for tree in trees if tree.source == origin.source and isinstance(tree, FolderTree)]

@@ -2,11 +2,11 @@
 
 import click
 
-from guidebook.publish.diff import compare
-from guidebook.publish.diff_text import as_json, as_markdown, losses_as_json, losses_as_markdown
-from guidebook.publish.manifest import AbsentFileError, read_manifest
-from guidebook.publish.other_sites import losses
+from guidebook.review.diff import compare
+from guidebook.review.diff_text import as_json, as_markdown, losses_as_json, losses_as_markdown
+from guidebook.review.other_sites import losses
 from guidebook.sources.forge import without_credentials
+from guidebook.stored.manifest import AbsentFileError, read_manifest
 
 
 @click.command()

@@ -7,16 +7,15 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
-from guidebook.book import Book
-from guidebook.cli.sites import opened_site
-from guidebook.site.building import check_site
+from guidebook.book import Book, assemble
+from guidebook.site.opening import open_project
 from guidebook.sources.checkout import Checkout, checkout_of
 from guidebook.sources.folder import FolderTree
-from guidebook.sources.lock import Lock
+from guidebook.stored.lock import Lock
 
 
 def checkouts_of(book: Book) -> list[Checkout]:
-    """Those of the site and of its local sources."""
+    """Return the checkouts of the site and of its local sources."""
     folders = {book.project.config_file.parent, *(tree.root for tree in _local_trees(book))}
     return list(
         dict.fromkeys(filter(None, map(checkout_of, sorted(each for each in folders if each.is_dir()))))
@@ -25,7 +24,10 @@ def checkouts_of(book: Book) -> list[Checkout]:
 
 @contextmanager
 def earlier_book(book: Book, commits: dict[Checkout, str], lock: Lock | None = None) -> Iterator[Book]:
-    """With each of these checkouts at its commit. A site that git did not have then is taken as it is now."""
+    """Assemble the site with each checkout at an earlier commit.
+
+    A site that did not exist then is read as it is now.
+    """
     project = book.project
     needed = {tree.root / path for tree in _local_trees(book) for path in tree.consulted}
     with TemporaryDirectory(prefix="guidebook-") as folder:
@@ -35,19 +37,17 @@ def earlier_book(book: Book, commits: dict[Checkout, str], lock: Lock | None = N
             checkout.copy_to(copies[checkout.root], commit, own)
         copy_of = replace(project, copies=copies).copy_of
         config_file = copy_of(project.config_file.resolve())
-        # Git keeps no empty folder, and MkDocs insists on this one.
+        # Git stores no empty folders, but MkDocs requires `docs_dir` to exist.
         copy_of(project.docs_dir.resolve()).mkdir(parents=True, exist_ok=True)
-        with opened_site(config_file if config_file.is_file() else project.config_file) as (config, then):
-            external = replace(then.options.external, enabled=project.options.external.enabled)
+        with open_project(config_file if config_file.is_file() else project.config_file) as then:
             then = replace(
-                then,
-                options=replace(then.options, external=external),
+                then.with_external_check(project.options.external.enabled),
                 cache=project.cache,
                 editions=project.editions,
                 sources_base=project.config_file.parent,
                 copies=copies,
             )
-            earlier = check_site(config, then, lock)
+            earlier = assemble(then, lock)
         yield earlier
 
 

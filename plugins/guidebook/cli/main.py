@@ -9,12 +9,12 @@ import click
 from guidebook.cli.backport import backport
 from guidebook.cli.check import check
 from guidebook.cli.diff import diff
-from guidebook.cli.init import init
+from guidebook.cli.init.command import init
 from guidebook.cli.release import release
 from guidebook.cli.translations import translations
 from guidebook.cli.update import update
 from guidebook.errors import GuidebookError, describe_os_error
-from guidebook.text import one_line
+from guidebook.support.text import one_line
 
 
 @click.group(

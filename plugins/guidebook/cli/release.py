@@ -8,19 +8,19 @@ import click
 from guidebook.book import Book
 from guidebook.checks.baseline import not_in
 from guidebook.checks.reporting import as_line
-from guidebook.cli.sites import config_file_option, opened_site, writing_site
-from guidebook.cli.update import whole_book
-from guidebook.editing.writing import Change
+from guidebook.cli.sites import config_file_option, whole_book, writing_site
+from guidebook.config.options import is_version_name
+from guidebook.editing.transaction import Change
 from guidebook.errors import GuidebookError
-from guidebook.formats.known import FORMATS
 from guidebook.formats.model import Release, Request
-from guidebook.options import is_version_name
+from guidebook.formats.registry import FORMATS
 from guidebook.publish.recording import updated_lock
+from guidebook.site.opening import open_project
 from guidebook.sources.folder import FolderTree
-from guidebook.sources.lock import lock_content, read_lock
 from guidebook.sources.releases import version_key
 from guidebook.sources.tree import is_below
-from guidebook.text import counted, one_line
+from guidebook.stored.lock import lock_content
+from guidebook.support.text import counted, one_line
 
 
 @click.command()
@@ -28,21 +28,21 @@ from guidebook.text import counted, one_line
 @click.argument("version")
 @click.option("--dry-run", is_flag=True, help="Say what would be written, and write nothing.")
 def release(config_file: str | None, version: str, dry_run: bool) -> None:
-    """Freeze the moving version of a local source as VERSION, and record it."""
+    """Freeze the development version of a local source as VERSION, and record it."""
     if not is_version_name(version):
         raise GuidebookError(f'"{version}" cannot be part of an address')
     if not dry_run:
         click.get_current_context().with_resource(writing_site(config_file))
-    with opened_site(config_file) as (config, project):
-        before = whole_book(config, project, read_lock(project.lock_file))
+    with open_project(config_file) as project:
+        before = whole_book(project)
         tree, plan = _plan(before, version)
         notes = plan.notes
         if not dry_run:
             with Change(project.config_file.parent) as change:
-                # The files that announce the release come last, so that no build sees half of it.
+                # Write the list of versions last, so that no build sees half a release.
                 paths = sorted(plan.files, key=lambda path: path in plan.extended)
                 change.write({tree.root / path: plan.files[path] for path in paths})
-                after = whole_book(config, project, updated_lock(before))
+                after = whole_book(project, updated_lock(before))
                 new = [
                     each
                     for each in not_in(before.findings, after.findings, after.catalog)

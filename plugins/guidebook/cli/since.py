@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 import click
-from mkdocs.config.defaults import MkDocsConfig
 from msgspec.structs import replace
 
-from guidebook.book import Book
+from guidebook.book import Book, assemble
 from guidebook.catalog.model import address_key
 from guidebook.checks.baseline import not_in
 from guidebook.checks.severity import with_severities
@@ -14,12 +13,11 @@ from guidebook.cli.earlier import checkouts_of, earlier_book
 from guidebook.errors import GuidebookError
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.publish.recording import updated_lock
-from guidebook.site.building import check_site
 from guidebook.sources.checkout import Checkout
-from guidebook.text import one_line
+from guidebook.support.text import one_line
 
 
-def with_only_new_findings(config: MkDocsConfig, book: Book, ref: str) -> Book:
+def with_only_new_findings(book: Book, ref: str) -> Book:
     commits = {each: commit for each in checkouts_of(book) if (commit := each.commit_of(ref))}
     if not commits:
         raise GuidebookError(
@@ -28,14 +26,14 @@ def with_only_new_findings(config: MkDocsConfig, book: Book, ref: str) -> Book:
         )
     try:
         with earlier_book(book, commits) as before:
-            # As if `update` had run then, so that the lock file's age is not laid on this change.
+            # Record the earlier site first, so that an outdated lock file is not blamed on this change.
             lock = (
                 replace(updated_lock(before), pins=book.lock.pins) if before.lock == book.lock else book.lock
             )
     except GuidebookError as error:
         click.echo(one_line(f"The site cannot be read at {ref}, so all findings count: {error}"), err=True)
         return book
-    now = check_site(config, book.project, lock)
+    now = assemble(book.project, lock)
     new = not_in(before.findings, now.findings, now.catalog)
     return replace(
         now, findings=[*new, *with_severities(list(_unrecorded_moves(book, now, list(commits))), now.project)]
@@ -43,7 +41,7 @@ def with_only_new_findings(config: MkDocsConfig, book: Book, ref: str) -> Book:
 
 
 def _unrecorded_moves(book: Book, now: Book, checkouts: list[Checkout]) -> Iterator[Finding]:
-    """`update` finds these in the history, but only in that of the lock file's own repository."""
+    """Report renames in other repositories, whose history `update` cannot search."""
     path = book.project.lock_file.resolve()
     if len(checkouts) == 1 and path.is_relative_to(checkouts[0].root) and checkouts[0].is_tracked(path):
         return

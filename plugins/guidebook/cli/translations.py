@@ -9,20 +9,19 @@ import click
 import msgspec
 from msgspec.structs import replace
 
-from guidebook.book import Book
+from guidebook.book import Book, assemble
 from guidebook.catalog.model import GuidePage
 from guidebook.checks.reporting import markdown_code
-from guidebook.cli.sites import config_file_option, opened_site, writing_site
-from guidebook.cli.update import whole_book
+from guidebook.cli.sites import config_file_option, whole_book, writing_site
 from guidebook.errors import GuidebookError
 from guidebook.publish.recording import updated_lock
-from guidebook.site.building import check_site
+from guidebook.site.opening import open_project
 from guidebook.sources.folder import FolderTree
-from guidebook.sources.lock import read_lock, write_lock
-from guidebook.templating import render_template
-from guidebook.text import counted, did_you_mean, one_line
-from guidebook.translations.judging import as_current
+from guidebook.stored.lock import write_lock
+from guidebook.support.templating import render_template
+from guidebook.support.text import counted, did_you_mean, one_line
 from guidebook.translations.past import Past
+from guidebook.translations.staleness import as_current
 from guidebook.translations.work import same_work, work_of
 
 
@@ -43,12 +42,8 @@ def translations(config_file: str | None, names: tuple[str, ...], mark_current: 
         raise click.UsageError("Name the pages that need no change.")
     if mark_current:
         click.get_current_context().with_resource(writing_site(config_file))
-    with opened_site(config_file) as (config, project):
-        book = (
-            whole_book(config, project, read_lock(project.lock_file))
-            if mark_current
-            else check_site(config, project)
-        )
+    with open_project(config_file) as project:
+        book = whole_book(project) if mark_current else assemble(project)
     asked = {page for name in names for page in _named(book, name)}
     groups = [
         each
@@ -58,7 +53,7 @@ def translations(config_file: str | None, names: tuple[str, ...], mark_current: 
     if mark_current:
         _mark_current(book, [page for group in groups for page in group if page.is_translation])
         return
-    # The page that was asked for comes first, so that the lines are its own.
+    # Put the requested page first, so that the line numbers shown are its own.
     groups = [sorted(group, key=lambda page: page not in asked) for group in groups]
     past = Past([page.original for page, *_ in groups if page.original], is_thorough=True) if names else None
     work = [work_of(group, book.translations, past) for group in groups]
@@ -81,7 +76,7 @@ def translations(config_file: str | None, names: tuple[str, ...], mark_current: 
 
 
 def _named(book: Book, name: str) -> list[GuidePage]:
-    """An original stands for its translations too."""
+    """Return the work for the named page. Naming an original selects all its translations."""
     at_address = book.catalog.page_at(name)
     guides = {at_address.guide} if at_address and at_address.kind == "guide" else set()
     file = Path(os.path.realpath(name))
@@ -98,7 +93,7 @@ def _named(book: Book, name: str) -> list[GuidePage]:
 
 
 def _mark_current(book: Book, pages: list[GuidePage]) -> None:
-    """No other line of the lock file changes."""
+    """Record these translations as current, and change nothing else in the lock file."""
     path, pairs = book.project.lock_file, book.translations.pairs
     lock = book.lock if path.exists() else updated_lock(book)
     states = {
@@ -115,7 +110,7 @@ def _mark_current(book: Book, pages: list[GuidePage]) -> None:
 
 
 def _harmless(text: str) -> str:
-    """Without what could control a terminal."""
+    """Remove control characters, which could drive a terminal."""
     return "\n".join(one_line(line.expandtabs(4)) for line in text.split("\n"))
 
 

@@ -1,21 +1,18 @@
 """`guidebook update`."""
 
 import click
-from mkdocs.config.defaults import MkDocsConfig
 from msgspec.structs import replace
 
-from guidebook import environment
-from guidebook.book import Book, assemble
+from guidebook.book import Book
 from guidebook.cli.earlier import earlier_book
-from guidebook.cli.sites import config_file_option, opened_site, writing_site
+from guidebook.cli.sites import config_file_option, whole_book, writing_site
 from guidebook.errors import GuidebookError
-from guidebook.project import Project
 from guidebook.publish.recording import changes, updated_lock
-from guidebook.site.projects import site_markdown_of
+from guidebook.site.opening import open_project
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.lfs import forget_absent_objects
-from guidebook.sources.lock import Lock, read_lock, write_lock
-from guidebook.text import one_line
+from guidebook.stored.lock import Lock, read_lock, write_lock
+from guidebook.support.text import one_line
 
 
 @click.command()
@@ -23,14 +20,14 @@ from guidebook.text import one_line
 @click.option("--keep-pins", is_flag=True, help="Record addresses and translations, but move no pin.")
 def update(config_file: str | None, keep_pins: bool) -> None:
     """Fetch the sources, and record commits, addresses and translations in guidebook.lock."""
-    with writing_site(config_file), opened_site(config_file) as (config, project):
+    with writing_site(config_file), open_project(config_file) as project:
         old = read_lock(project.lock_file)
         if not keep_pins:
             forget_absent_objects(project.cache.own_clones())
         project = replace(project, moves_pins=not keep_pins)
-        book = whole_book(config, project, old)
+        book = whole_book(project, old)
         if (with_past := _with_pages_of_the_meantime(book)) != old:
-            book = whole_book(config, project, with_past)
+            book = whole_book(project, with_past)
         new = updated_lock(book)
         was_written = write_lock(project.lock_file, new)
     for line in changes(book, old, new):
@@ -39,7 +36,7 @@ def update(config_file: str | None, keep_pins: bool) -> None:
 
 
 def _with_pages_of_the_meantime(book: Book) -> Lock:
-    """The lock file, with the pages that were added and then renamed or deleted since it was committed."""
+    """Add to the lock the pages that were created and then renamed or deleted since its last commit."""
     lock, path = book.lock, book.project.lock_file.resolve()
     if not (checkout := checkout_of(path.parent)):
         return lock
@@ -51,12 +48,3 @@ def _with_pages_of_the_meantime(book: Book) -> Lock:
         except GuidebookError as error:
             click.echo(one_line(f"The pages of commit {commit[:10]} are not recorded: {error}"), err=True)
     return lock
-
-
-def whole_book(config: MkDocsConfig, project: Project, lock: Lock) -> Book:
-    """What the lock file records is all editions, from the configured sources."""
-    if overrides := environment.overrides():
-        raise GuidebookError(f"{overrides[0]} is set, and the lock file must not record a preview; unset it")
-    options = replace(project.options, external=replace(project.options.external, enabled=False))
-    whole = replace(project, options=options, editions="", reads_history=True)
-    return assemble(whole, site_markdown_of(config), lock)

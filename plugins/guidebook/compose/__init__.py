@@ -1,1 +1,1 @@
-"""The whole site as plain values, which a host only has to draw. `editions.composer` is the way in."""
+"""Compose the site as plain values that a theme can render. Start at `editions.composer`."""

@@ -7,7 +7,7 @@ from guidebook.catalog.model import Page
 from guidebook.compose.urls import encoded, relative
 from guidebook.links.media import Media
 from guidebook.links.model import Destination, File, Linked, SitePath
-from guidebook.markdown.model import Article, Heading
+from guidebook.render.markdown.model import Article, Heading
 
 
 def hrefs_of(page: Page, linked: Linked, media: Media) -> list[str]:
@@ -15,7 +15,7 @@ def hrefs_of(page: Page, linked: Linked, media: Media) -> list[str]:
 
 
 def href_of(destination: Destination, start: str, media: Media) -> str:
-    """From the page at the address `start`."""
+    """Return the link to a destination, relative to the page at `start`."""
     target = destination.target
     if isinstance(target, File):
         target = media.places.get(target, "")
@@ -28,7 +28,7 @@ def href_of(destination: Destination, start: str, media: Media) -> str:
 
 
 def url_of(destination: Destination, root: str, media: Media) -> str:
-    """For use away from its page. `root` leads to the site's."""
+    """Return a destination's URL for use outside its page. `root` is the URL of the site's root."""
     target = destination.target
     if isinstance(target, File):
         target = media.places.get(target, "")
@@ -38,19 +38,22 @@ def url_of(destination: Destination, root: str, media: Media) -> str:
 
 
 def content_of(article: Article, title: str, hrefs: list[str]) -> str:
-    """With the title above it, unless a heading of its own serves."""
+    """Return the article's HTML, with the title added unless it has its own heading."""
     is_titled = article.has_top_heading or article.title == title
     return ("" if is_titled else f"<h1>{escape(title)}</h1>\n") + article.html(hrefs)
 
 
 def retitled(html: str, title: str) -> str:
-    """With the title in place of the text of the first `h1`."""
+    """Replace the text of the first `h1` with the title."""
     heading = re.compile(r'(?s)(<h1\b[^>]*>).*?(?=<a class="headerlink"|</h1>)')
     return heading.sub(lambda found: found[1] + escape(title), html, count=1)
 
 
 def outline_of(article: Article) -> list[Heading]:
-    """Themes show only what is below the first `h1`, so further ones must not end it."""
+    """Return the table of contents.
+
+    Later `h1` headings are nested, since themes show only the first one's children.
+    """
     headings = [heading for heading in article.headings if heading.id]
     if sum(heading.level == 1 for heading in headings) > 1:
         return [

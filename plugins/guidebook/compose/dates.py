@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from guidebook.formats.model import Guide
 from guidebook.formats.posts import moment_of
-from guidebook.text import digest
-from guidebook.values import mapping
+from guidebook.support.text import digest
+from guidebook.support.values import mapping
 
 
 def text_key(guide: Guide) -> str:
@@ -15,7 +15,7 @@ def text_key(guide: Guide) -> str:
 
 
 def last_change(guide: Guide, recorded: Mapping[str, date]) -> date | None:
-    """Front matter has the last word."""
+    """Return the day of a page's last change: from its front matter, or else from the lock file."""
     written = guide.meta.get("lastmod") or mapping(guide.meta.get("last_update")).get("date")
     moment = moment_of(written) if written else None
     return moment.date() if moment else recorded.get(text_key(guide))

@@ -11,33 +11,33 @@ from guidebook.catalog.addresses import Addresses
 from guidebook.catalog.model import Catalog, Edition
 from guidebook.catalog.navigation import Navigation, NavItem
 from guidebook.compose.canonical import canonical_page
+from guidebook.compose.finding_overlays import FindingOverlays
 from guidebook.compose.frame import current_link, frame_of
-from guidebook.compose.marks import Marks
 from guidebook.compose.menus import EditionMenus
 from guidebook.compose.model import REPORT_ADDRESS, ComposedEdition, ComposedPage, Menus, NavEntry, Report
-from guidebook.compose.pages import PageComposer, bare_page, keyed
+from guidebook.compose.pages import PageComposer, bare_page
+from guidebook.config.project import Project
 from guidebook.formats.model import Guide
-from guidebook.project import Project
-from guidebook.words import words_for
+from guidebook.support.languages import words_for
 
 _TITLE_LINE = re.compile(r"\s*# +(.+)")
 
 
 def composer(
-    book: Book, report: Report | None = None, *, with_marks: bool = False
+    book: Book, report: Report | None = None, *, with_overlays: bool = False
 ) -> Callable[[Edition], ComposedEdition]:
-    """Composes any of the book's editions, so that workers can share them out. A preview has a `report`."""
-    return partial(_compose, book, report, Marks(book) if with_marks else None)
+    """Return a function that composes any edition of the book. Pass `report` for a preview."""
+    return partial(_compose, book, report, FindingOverlays(book) if with_overlays else None)
 
 
 def unrendered(catalog: Catalog, project: Project, edition: Edition) -> ComposedEdition:
-    """An edition with only its Markdown, for the plugins that change that before it is rendered."""
+    """Return an edition with only its Markdown, for the plugins that change it before rendering."""
     navigation = Navigation(catalog.editions[edition], project, _written_title)
     return _without_content(catalog, project, edition, navigation)
 
 
 def leading_edition(book: Book, language: str | None = None) -> Edition:
-    """The edition that writes what a language, or the whole site, has once."""
+    """Return the edition that writes the files shared by a language, or by the whole site."""
     default = book.catalog.default
     editions = [edition for edition in book.editions if language in (None, edition.language)]
     return min(
@@ -45,13 +45,15 @@ def leading_edition(book: Book, language: str | None = None) -> Edition:
     )
 
 
-def _compose(book: Book, report: Report | None, marks: Marks | None, edition: Edition) -> ComposedEdition:
+def _compose(
+    book: Book, report: Report | None, overlays: FindingOverlays | None, edition: Edition
+) -> ComposedEdition:
     catalog, project = book.catalog, book.project
     contents = catalog.editions[edition]
     navigation = book.navigations[edition]
     composed = _without_content(catalog, project, edition, navigation)
     menus, frame = EditionMenus(book, edition), frame_of(book, edition)
-    page_composer = PageComposer(book, contents, navigation, marks, menus.words)
+    page_composer = PageComposer(book, contents, navigation, overlays, menus.words)
     leads_language, leads_site = (
         edition == leading_edition(book, edition.language),
         edition == leading_edition(book),
@@ -85,7 +87,7 @@ def _compose(book: Book, report: Report | None, marks: Marks | None, edition: Ed
         not_found_folders=list(dict.fromkeys([language_root] * leads_language + [""] * leads_site)),
         is_leading=leads_site,
         is_preview=report is not None,
-        has_marks=marks is not None,
+        has_overlays=overlays is not None,
         errors=sum(each.severity == "error" for each in book.open_findings) if report else 0,
     )
 
@@ -110,16 +112,14 @@ def _without_content(
 
 def _report_page(html: str) -> ComposedPage:
     title = "What changed"
-    return keyed(
-        ComposedPage(
-            id=f"{REPORT_ADDRESS}index",
-            kind="report",
-            address=REPORT_ADDRESS,
-            title=title,
-            language="en",
-            html=f"<h1>{title}</h1>\n{html}",
-            meta={"hide": ["navigation", "toc"], "search": {"exclude": True}},
-        )
+    return ComposedPage(
+        id=f"{REPORT_ADDRESS}index",
+        kind="report",
+        address=REPORT_ADDRESS,
+        title=title,
+        language="en",
+        html=f"<h1>{title}</h1>\n{html}",
+        meta={"hide": ["navigation", "toc"], "search": {"exclude": True}},
     )
 
 

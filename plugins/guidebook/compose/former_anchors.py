@@ -8,8 +8,8 @@ from guidebook.book import Book
 from guidebook.catalog.model import GuidePage
 from guidebook.compose.urls import encoded, relative
 from guidebook.links.headings.model import Place
-from guidebook.templating import render_template
-from guidebook.words import Words
+from guidebook.support.languages import Words
+from guidebook.support.templating import render_template
 
 _WITH_ID = re.compile(r'<(?:h[1-6]|a|span|div|p)\b[^>]*? id="([^"]+)"[^>]*>')
 
@@ -29,7 +29,7 @@ def with_former_anchors(html: str, page: GuidePage, book: Book, words: Words) ->
 
 
 def _link(page: GuidePage, place: Place, book: Book) -> tuple[str, str]:
-    """Its address and its text."""
+    """Return the address and the text of a link to a moved section."""
     if isinstance(other := place.page, str):
         return other, other
     title = book.articles.title(other.guide) if other.kind == "guide" else f"/{other.address}"

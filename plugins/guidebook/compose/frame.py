@@ -9,9 +9,9 @@ from guidebook.catalog.model import Edition, Page
 from guidebook.compose.content import url_of
 from guidebook.compose.model import Brand, Frame, SiteLink
 from guidebook.compose.urls import encoded
+from guidebook.config.options import LinkOptions, Options, Text
 from guidebook.formats.model import localized
-from guidebook.options import LinkOptions, Options, Text
-from guidebook.words import match_language
+from guidebook.support.languages import match_language
 
 _FEED_TYPES = (
     ("rss", "application/rss+xml"),
@@ -44,7 +44,7 @@ def brand_of(options: Options) -> Brand:
 
 
 def current_link(links: list[SiteLink], page: Page, front: Page) -> int | None:
-    """Which of the top links leads to the part of the site that the page is in."""
+    """Return the number of the top link whose part of the site contains the page."""
     address = encoded(page.address)
     targets = [
         (index, each) for index, link in enumerate(links) for each in link.links or [link] if each.is_inside
@@ -73,7 +73,7 @@ def _links(options: tuple[LinkOptions, ...], book: Book, edition: Edition) -> It
 
 
 def _text(text: Text | None, language: str) -> str:
-    """A language that has none gets the first."""
+    """Return the text for a language, or the first text if that language has none."""
     if not isinstance(text, dict):
         return text or ""
     return localized(text, match_language(language, text) or "") or next(iter(text.values()), "")

@@ -1,17 +1,20 @@
-"""What a theme gets to see of a guide's front matter."""
+"""Choose the front matter that the theme may see."""
 
 import re
 from html import escape
 from typing import Any
 
 from guidebook.formats.model import Guide
-from guidebook.values import mapping, number, sequence
+from guidebook.support.values import mapping, number, sequence
 
 _HIDEABLE = ("navigation", "toc", "footer", "path", "tags")
 
 
 def theme_meta(guide: Guide) -> dict[str, Any]:
-    """Material writes front matter into pages as it is, and reads templates and icons by its names."""
+    """Return the front matter that is safe for the theme.
+
+    Material does not escape it, and loads files that it names.
+    """
     # The theme's tags plugin would list a hidden page under its tags.
     meta = (
         {key: value for key, value in guide.meta.items() if key != "tags"} if guide.is_hidden else guide.meta
@@ -37,7 +40,7 @@ def theme_meta(guide: Guide) -> dict[str, Any]:
 
 
 def _suits_theme(key: str, value: object) -> bool:
-    """Other generators have these keys too, and the theme would fail on their values."""
+    """Whether the theme accepts this value. Other generators use the same keys with other types."""
     if key == "icon":
         return bool(re.fullmatch(r"[\w-]+(/[\w-]+)+", str(value)))
     return key != "template" or str(value).endswith(".html")

@@ -6,15 +6,15 @@ from guidebook.book import Book
 from guidebook.catalog.model import GuidePage
 from guidebook.compose.content import href_of
 from guidebook.compose.posts import BlogPages
-from guidebook.formats.parts import Parts, icon_named
-from guidebook.templating import render_template
-from guidebook.words import Words
+from guidebook.formats.landing_page import Parts, icon_named
+from guidebook.support.languages import Words
+from guidebook.support.templating import render_template
 
 
 def landing_html(
     page: GuidePage, parts: Parts, content: str, book: Book, blogs: BlogPages, words: Words
 ) -> str:
-    """`content` is the page's own text, which follows the hero."""
+    """Render a page that is made of parts. `content` is its own text, which follows the hero."""
     return render_template(
         "guidebook/landing.html",
         words=words,

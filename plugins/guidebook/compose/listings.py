@@ -2,19 +2,19 @@
 
 from html import unescape
 
-from guidebook.catalog.articles import Articles
 from guidebook.catalog.model import Page
 from guidebook.catalog.navigation import Navigation, NavItem
 from guidebook.compose.summaries import first_paragraph, shortened
 from guidebook.compose.urls import relative
 from guidebook.formats.model import localized
-from guidebook.markdown.model import Article
-from guidebook.markdown.sections import WORD_BREAK
-from guidebook.templating import render_template
+from guidebook.render.articles import Articles
+from guidebook.render.markdown.model import Article
+from guidebook.render.markdown.sections import WORD_BREAK
+from guidebook.support.templating import render_template
 
 
 def listing_html(page: Page, navigation: Navigation, articles: Articles) -> str:
-    """Of the chapter that the page leads, or else of the one that it is in."""
+    """Render the list of the chapter that the page is the index of, or else of the chapter that it is in."""
     led = navigation.led_by.get(page.id)
     items = _with_targets(
         navigation.by_chapter.get(led.id if led else page.place.chapter if page.place else "", [])
@@ -41,7 +41,7 @@ def _card(item: NavItem, listing: Page, navigation: Navigation, articles: Articl
 
 
 def summary_of(item: NavItem, articles: Articles) -> str:
-    """The start of a page's first paragraph, or the names in a chapter."""
+    """Return the start of a page's first paragraph, or the titles in a chapter."""
     guide = item.page.guide if item.page and item.page.kind == "guide" else None
     article = articles[guide] if guide and not guide.is_hidden else Article(parts=[])
     text = first_paragraph(article) or " · ".join(child.label for child in item.children or ())

@@ -6,7 +6,7 @@ from guidebook.compose.model import Choice, Menus, Notice
 from guidebook.compose.notices import page_notice
 from guidebook.compose.urls import encoded
 from guidebook.formats.model import localized
-from guidebook.words import language_tag, say, words_for
+from guidebook.support.languages import language_tag, say, words_for
 
 
 class EditionMenus:
@@ -15,7 +15,7 @@ class EditionMenus:
         self._edition = edition
         configured = book.project.options.words
         self.words = words_for(edition.language, configured)
-        # Only what this run builds, so that no menu leads to a 404.
+        # List only the editions that this run builds, so that no menu leads to a 404.
         self._versions = {
             each: self._label(each.version) for each in book.editions if each.language == edition.language
         }
@@ -87,9 +87,9 @@ class EditionMenus:
         catalog, version = self._book.catalog, self._edition.version
         if version == catalog.default.version:
             return ""
-        if version == catalog.moving_version:
+        if version == catalog.development_version:
             return "unreleased_version"
-        if version == next(each for each in catalog.versions if each != catalog.moving_version):
+        if version == next(each for each in catalog.versions if each != catalog.development_version):
             return "newest_version"
         # A release that is newer than the default one is neither old nor unreleased.
         is_newer = catalog.versions.index(version) < catalog.versions.index(catalog.default.version)

@@ -1,10 +1,10 @@
-"""A composed site. All of it is text, numbers, lists and mappings."""
+"""The data types of a composed site: only text, numbers, lists and mappings."""
 
 from typing import Any
 
 from msgspec import Struct
 
-from guidebook.markdown.model import Heading, Section
+from guidebook.render.markdown.model import Heading, Section
 
 REPORT_ADDRESS = "_preview/"
 
@@ -22,7 +22,7 @@ class Choice(Struct, frozen=True):
     address: str
     language: str
     is_current: bool
-    # Without it, the address is that of the nearest chapter.
+    # If false, the address is that of the nearest chapter.
     has_page: bool = True
 
 
@@ -36,7 +36,7 @@ class Notice(Struct, frozen=True):
 
 
 class Menus(Struct, frozen=True):
-    """The ways from a page to its other editions. Addresses are percent-encoded, from the site's root."""
+    """A page's links to its other editions. Addresses are percent-encoded, and start from the site's root."""
 
     versions: list[Choice] = []
     languages: list[Choice] = []
@@ -52,7 +52,7 @@ class SiteLink(Struct, frozen=True):
     """A link of the top navigation or the footer, or a group of them."""
 
     label: str
-    # A URL, or if it `is_inside`, an address from the site's root.
+    # A URL or, if `is_inside`, an address from the site's root.
     href: str = ""
     is_inside: bool = False
     is_versioned: bool = False
@@ -73,7 +73,7 @@ class Frame(Struct, frozen=True):
     top_links: list[SiteLink] = []
     footer_links: list[SiteLink] = []
     announcement: str = ""
-    # MkDocs' options that this language has its own text for.
+    # This language's translations of MkDocs' options, such as `site_name`.
     settings: dict[str, str] = {}
     # Each feed's address, media type and title.
     feeds: list[tuple[str, str, str]] = []
@@ -85,7 +85,7 @@ class Sharing(Struct, frozen=True):
 
     description: str
     image: str = ""
-    # Of a post.
+    # A post's date.
     published: str = ""
 
 
@@ -118,18 +118,16 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     sharing: Sharing | None = None
     # The day of its last change, in words.
     changed: str = ""
-    # The number of the top link that it belongs under.
+    # The number of the top link to highlight.
     top_link: int | None = None
-    # The name of its Markdown, which is beside it.
+    # The file name of its Markdown copy.
     markdown_file: str = ""
     # In a preview: the id of the report's part about it.
     report_anchor: str = ""
-    # Equal for equal pages.
-    key: str = ""
 
 
 class NavEntry(Struct, frozen=True):
-    """With `children`, it is a chapter, and `page` is the one that leads it."""
+    """An entry of the navigation. With `children` it is a chapter, and `page` is its index."""
 
     label: str
     page: str | None = None
@@ -142,29 +140,29 @@ class NavEntry(Struct, frozen=True):
 class ComposedEdition(Struct, frozen=True, kw_only=True):
     version: str
     language: str
-    # The folder for what the edition has one of, such as its search index.
+    # The folder for per-edition files, such as the search index.
     root: str
     words: dict[str, str]
     # By id.
     pages: dict[str, ComposedPage]
-    # The first page of the documentation, and the one that the logo leads to.
+    # `home` is the first page of the documentation, and `front` the page that the logo leads to.
     home: str
     front: str
     frame: Frame = Frame()
     navigation: list[NavEntry]
-    # For what is none of `pages`, such as the 404 page.
+    # The menus for pages outside `pages`, such as the 404 page.
     menus: Menus = Menus()
-    # The folders whose 404 page is this edition's.
+    # The folders for which this edition writes the 404 page.
     not_found_folders: list[str] = []
-    # Whether it writes what the site has once, such as the theme's styles.
+    # Whether it writes the files that all editions share, such as the theme's styles.
     is_leading: bool = False
     has_other_versions: bool = False
-    # The files of `docs_dir` that MkDocs would copy, and must not.
+    # The files of `docs_dir` that are withheld, and that MkDocs must not copy.
     withheld_files: list[str] = []
     is_preview: bool = False
     # Whether findings are marked on its pages.
-    has_marks: bool = False
-    # For a preview's banner: how many the whole site has.
+    has_overlays: bool = False
+    # The number of errors in the whole site, for a preview's banner.
     errors: int = 0
 
     @property

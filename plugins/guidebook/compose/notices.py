@@ -1,4 +1,4 @@
-"""What the readers of a translation are told about it."""
+"""The notices that tell readers when a translation is missing or behind."""
 
 import re
 from html import unescape
@@ -8,18 +8,18 @@ from guidebook.catalog.model import Edition, GuidePage
 from guidebook.compose.model import Notice
 from guidebook.compose.urls import encoded, to_root
 from guidebook.formats.model import Guide
-from guidebook.templating import render_template
-from guidebook.translations.judging import Behind
+from guidebook.support.languages import Words, language_tag, say, words_for
+from guidebook.support.templating import render_template
 from guidebook.translations.pairs import text_of_guide
 from guidebook.translations.sections import BOLD, OPENING, titles_of, words_of
-from guidebook.words import Words, language_tag, say, words_for
+from guidebook.translations.staleness import Behind
 
 _LISTED = 12
 _HEADING = re.compile(r'(?s)<(h[1-6])\b[^>]*? id="([^"]+)".*?</\1>')
 
 
 def page_notice(book: Book, page: GuidePage, edition: Edition, words: Words) -> Notice | None:
-    """For the top of the page."""
+    """Return the notice for the top of the page."""
     translations = book.translations
     is_copy = page in translations.verdicts and translations.is_untranslated(page)
     if is_copy or page.guide.language != edition.language:
@@ -29,9 +29,9 @@ def page_notice(book: Book, page: GuidePage, edition: Edition, words: Words) -> 
         text = say(words, "untranslated", language=shown["language_name"])
         if not is_copy:
             return Notice("untranslated", text)
-        # The copy may be of an earlier original.
+        # The file is an untranslated copy, possibly of an older original.
         return Notice("untranslated", text, words["read_original"], _original_address(book, page))
-    if page not in book.stale_pages or not page.original:
+    if not book.translations.behind(page) or not page.original:
         return None
     behind, address = translations.behind(page), _original_address(book, page)
     if missing := _outermost([each for each in behind if each.kind == "missing"], page.original):
@@ -45,8 +45,8 @@ def page_notice(book: Book, page: GuidePage, edition: Edition, words: Words) -> 
 
 
 def section_notices(book: Book, page: GuidePage, words: Words) -> dict[str, str]:
-    """Their HTML, by the id of the heading that each follows."""
-    if page not in book.stale_pages or not page.original:
+    """Return the HTML of each section's notice, by the id of the heading that it follows."""
+    if not book.translations.behind(page) or not page.original:
         return {}
     address, behind = _original_address(book, page), book.translations.behind(page)
     ours, theirs = _anchors(book, page.original), _anchors(book, page.guide)
@@ -81,7 +81,7 @@ def with_notices(html: str, notices: dict[str, str]) -> str:
 
 
 def _original_address(book: Book, page: GuidePage) -> str:
-    """Empty if this build leaves the original's language out."""
+    """Return the original's address, or "" if this build leaves its language out."""
     edition = Edition(page.edition.version, book.catalog.default.language)
     is_built = any(each.language == edition.language for each in book.editions)
     return encoded(book.catalog.editions[edition].pages[page.id].address) or "./" if is_built else ""
@@ -92,7 +92,7 @@ def _with_anchor(address: str, anchor: str) -> str:
 
 
 def _anchors(book: Book, guide: Guide) -> list[str]:
-    """For each section, the id of its heading. A bold line has that of the heading above."""
+    """Return each section's heading id. A section that starts at a bold line uses the heading above."""
     headings = [("".join(words_of(each.text)), each.id) for each in book.articles[guide].headings]
     texts, anchors, start = [text for text, _ in headings], [""], 0
     for level, written in titles_of(text_of_guide(guide))[1:]:
@@ -104,7 +104,7 @@ def _anchors(book: Book, guide: Guide) -> list[str]:
 
 
 def _outermost(missing: list[Behind], original: Guide) -> list[Behind]:
-    """Without those that are inside another of them."""
+    """Drop the sections that are nested inside another of the given ones."""
     by_number, kept = {each.number: each for each in missing}, []
     level = None
     for number, (own_level, _) in enumerate(titles_of(text_of_guide(original))):

@@ -10,11 +10,11 @@ from guidebook.catalog.model import Contents, GuidePage, Listing, Page
 from guidebook.catalog.navigation import Navigation
 from guidebook.compose.content import content_of, hrefs_of, outline_of, retitled, url_of
 from guidebook.compose.dates import last_change, spelled
+from guidebook.compose.finding_overlays import FindingOverlays
 from guidebook.compose.former_anchors import with_former_anchors
 from guidebook.compose.front_matter import theme_meta
 from guidebook.compose.landing import landing_html
 from guidebook.compose.listings import listing_html
-from guidebook.compose.marks import Marks
 from guidebook.compose.model import ComposedPage, Sharing
 from guidebook.compose.notices import section_notices, with_notices
 from guidebook.compose.posts import BlogPages
@@ -22,14 +22,13 @@ from guidebook.compose.summaries import first_paragraph, shortened
 from guidebook.compose.urls import encoded, markdown_of
 from guidebook.formats.model import STANDALONE
 from guidebook.links.front_matter import image_of, parts_of_page
-from guidebook.markdown.model import CHAPTER_LIST, Heading
-from guidebook.text import digest
-from guidebook.values import sequence
-from guidebook.words import Words
+from guidebook.render.markdown.model import CHAPTER_LIST, Heading
+from guidebook.support.languages import Words
+from guidebook.support.values import sequence
 
 
 def bare_page(page: Page, title: str) -> ComposedPage:
-    """With only what is known before it is rendered."""
+    """Compose a page from only what is known before it is rendered."""
     if page.kind == "listing":
         return ComposedPage(
             id=page.id, kind=page.kind, address=page.address, title=title, language=page.edition.language
@@ -50,18 +49,19 @@ def bare_page(page: Page, title: str) -> ComposedPage:
     )
 
 
-def keyed(page: ComposedPage) -> ComposedPage:
-    return replace(page, key=digest(repr(page)))
-
-
 class PageComposer:
     def __init__(
-        self, book: Book, contents: Contents, navigation: Navigation, marks: Marks | None, words: Words
+        self,
+        book: Book,
+        contents: Contents,
+        navigation: Navigation,
+        overlays: FindingOverlays | None,
+        words: Words,
     ) -> None:
         self._book = book
         self._contents = contents
         self._navigation = navigation
-        self._marks = marks
+        self._overlays = overlays
         self._words = words
         self._options = book.project.options
         self._blogs = BlogPages(book, contents, navigation, words)
@@ -77,36 +77,24 @@ class PageComposer:
         title, headings = f'<h1 id="top">{escape(bare.title)}</h1>\n', [Heading(1, "top", bare.title)]
         if page.id not in self._contents.blogs.lists:
             html = title + listing_html(page, self._navigation, self._book.articles)
-            return keyed(replace(bare, html=html, headings=headings))
+            return replace(bare, html=html, headings=headings)
         html = self._blogs.list_html(page, title) if bare.is_written else ""
         meta = {"hide": ["navigation", "toc"], "search": {"exclude": True}}
-        return keyed(replace(bare, html=html, headings=headings, meta=meta))
+        return replace(bare, html=html, headings=headings, meta=meta)
 
     def _guide(self, bare: ComposedPage, page: GuidePage) -> ComposedPage:
         book, navigation = self._book, self._navigation
         article, hrefs = book.articles[page.guide], hrefs_of(page, book.links[page], book.media)
-        marked = self._marks.content(page, bare.title, hrefs) if self._marks else None
+        marked = self._overlays.content(page, bare.title, hrefs) if self._overlays else None
         html = (marked or content_of(article, bare.title, hrefs)) + CHAPTER_LIST * page.guide.lists_chapter
         if navigation.override(page, "title") or (page.guide.post and page.guide.title):
             html = retitled(html, bare.title)
         listing = listing_html(page, navigation, book.articles) if CHAPTER_LIST in html else ""
-        with_anchors = with_former_anchors(html, page, book, self._words)
-        notices = section_notices(book, page, self._words)
-        content = with_notices(with_anchors, notices).replace(CHAPTER_LIST, listing, 1)
-        bare = replace(bare, **self._facts(bare, page))
-        filled = replace(
-            bare,
-            html=content,
-            headings=outline_of(article),
-            anchors=article.anchors,
-            sections=article.sections,
-        )
-        if laid_out := self._laid_out(filled, page):
-            return keyed(laid_out)
-        # The article's key stands for its text, which would take long to digest.
-        text = with_anchors if marked or with_anchors is not html else book.articles.key(page.guide)
-        key = digest(repr(replace(bare, markdown="")), text, "\n".join(hrefs), listing, repr(notices))
-        return replace(filled, key=key)
+        html = with_former_anchors(html, page, book, self._words)
+        html = with_notices(html, section_notices(book, page, self._words)).replace(CHAPTER_LIST, listing, 1)
+        parts = {"headings": outline_of(article), "anchors": article.anchors, "sections": article.sections}
+        filled = replace(bare, html=html, **parts, **self._facts(bare, page))
+        return self._laid_out(filled, page) or filled
 
     def _facts(self, bare: ComposedPage, page: GuidePage) -> dict[str, Any]:
         facts: dict[str, Any] = {}
@@ -121,7 +109,7 @@ class PageComposer:
         return facts
 
     def _laid_out(self, filled: ComposedPage, page: GuidePage) -> ComposedPage | None:
-        """A post, a page of parts, or a page that leads a list of posts. None for any other."""
+        """Return the HTML of a post, a landing page or a list's introduction. Return None for other pages."""
 
         def without(*sidebars: str) -> dict[str, Any]:
             return filled.meta | {"hide": [*sequence(filled.meta.get("hide")), *sidebars]}

@@ -16,8 +16,8 @@ from guidebook.compose.summaries import first_paragraph, paragraphs_of, shortene
 from guidebook.compose.urls import relative
 from guidebook.formats.posts import Author, Term
 from guidebook.links.front_matter import image_of
-from guidebook.templating import render_template
-from guidebook.words import Words
+from guidebook.support.languages import Words
+from guidebook.support.templating import render_template
 
 _WORDS_PER_MINUTE = 200
 _EXCERPT_BYTES = 520
@@ -42,7 +42,7 @@ class BlogPages:
         self._places = {name: index for names in self._listed.values() for index, name in enumerate(names)}
 
     def post_html(self, page: GuidePage, content: str) -> str:
-        """`content` has the title as its first heading."""
+        """Render a post. `content` starts with the title as a heading."""
         blog = self._blogs.posts[page.id].blog
         names, place = self._listed.get(blog, []), self._places.get(page.id)
         above, end, below = content.partition("</h1>") if "</h1>" in content else ("", "", content)
@@ -58,7 +58,7 @@ class BlogPages:
         )
 
     def list_html(self, page: Page, content: str) -> str:
-        """`content` is the title, and the text of a guide that leads the list."""
+        """Render a list of posts. `content` is the title and any introduction."""
         listed = self._blogs.lists[page.id]
         blog, cards = listed.blog, [self.card(page, name) for name in listed.posts]
         parts = (blog.address, blog.archive, *blog.tag_lists, blog.author_list)
@@ -82,7 +82,7 @@ class BlogPages:
         )
 
     def latest(self, page: Page, blog: str | None, count: int) -> tuple[list[dict[str, Any]], str | None]:
-        """Their cards, and the link to their blog."""
+        """Return the cards of the latest posts, and the link to their blog."""
         address = next(iter(self._listed), None) if blog is None else blog.strip("/")
         if address is None or address not in self._listed or count <= 0:
             return [], None
@@ -125,7 +125,7 @@ class BlogPages:
         return self._facts[page.id]
 
     def _near_pages(self, page: Page, listed: PostList) -> dict[int, dict[str, Any]]:
-        """By number: the first, the last, and those around this one."""
+        """Return the page numbers for the pager: the first, the last, and those near this one."""
         last = len(listed.pages)
         numbers = {1, last, *range(max(listed.number - 2, 1), min(listed.number + 2, last) + 1)}
         return {each: self._link(page, listed.pages[each - 1]) for each in sorted(numbers) if last > 1}
@@ -142,7 +142,7 @@ class BlogPages:
         ]
 
     def _page(self, name: str) -> GuidePage:
-        """As the edition that publishes it has it."""
+        """Return the page from the edition that publishes it."""
         page = self._book.catalog.editions[self._contents.pages[name].edition].pages[name]
         assert page.kind == "guide"
         return page
@@ -158,6 +158,6 @@ class BlogPages:
 
     def _image(self, start: Page, post: GuidePage, written: str | None) -> str:
         destination = self._book.links[post].named.get(written or "")
-        # One that is missing has been reported, and would only show as broken.
+        # Leave out a missing image. It has been reported already.
         is_there = destination and not destination.is_checked
         return href_of(destination, start.address, self._book.media) if destination and is_there else ""

@@ -6,12 +6,15 @@ from typing import Any
 
 from guidebook.compose.model import ComposedPage
 from guidebook.compose.urls import encoded, relative
-from guidebook.markdown.sections import WORD_BREAK, searchable, split_sections, with_word_breaks
-from guidebook.values import mapping, number, sequence
+from guidebook.render.markdown.sections import WORD_BREAK, searchable, split_sections, with_word_breaks
+from guidebook.support.values import mapping, number, sequence
 
 
 def search_entries(page: ComposedPage, root: str, html: str, meta: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """`html` and `meta` are the page's, as other plugins left them. Locations start from `root`."""
+    """Return a page's search entries, from its HTML and front matter after plugins.
+
+    Locations start from `root`.
+    """
     settings = mapping(meta.get("search"))
     if page.is_hidden or settings.get("exclude"):
         return []
@@ -33,5 +36,5 @@ def search_entries(page: ComposedPage, root: str, html: str, meta: Mapping[str, 
 
 
 def with_word_separator(separator: str) -> str:
-    """The pattern by which the browser splits text, knowing our breaks between Chinese words."""
+    """Add our separator for Chinese words to the pattern by which the browser splits text."""
     return separator if WORD_BREAK in separator or r"\u200b" in separator else rf"{separator}|\u200b"

@@ -1,23 +1,23 @@
-"""What a page is about, in a sentence or two of its own text."""
+"""Summarise a page in a sentence or two of its own text."""
 
 import re
 from collections.abc import Iterator
 from html import unescape
 
-from guidebook.markdown.model import Article
-from guidebook.markdown.sections import WORD_BREAK
+from guidebook.render.markdown.model import Article
+from guidebook.render.markdown.sections import WORD_BREAK
 
 _PARAGRAPH = re.compile(r"<(?:p|li)>(.*?)</(?:p|li)>")
 _TAG = re.compile("<[^>]*>")
-# In bytes, by which Chinese takes about the room of English.
+# Measured in bytes, so that Chinese and English summaries take about the same room.
 _SHORTEST, _LONGEST = 24, 160
 
 
 def paragraphs_of(article: Article) -> Iterator[str]:
     paragraphs = (found[1] for each in article.sections for found in _PARAGRAPH.finditer(each.text))
-    # Not `plain_text`, which would put a space between code and the full stop after it.
+    # `plain_text` would put a space between code and the full stop after it.
     texts = (unescape(_TAG.sub("", each).replace(WORD_BREAK, "")).strip() for each in paragraphs)
-    # Shorter ones are labels, such as a date or an author.
+    # Skip short paragraphs, which are labels such as a date or an author.
     return (each for each in texts if len(each.encode()) > _SHORTEST)
 
 

@@ -6,12 +6,12 @@ from urllib.parse import quote
 
 @lru_cache(maxsize=65536)
 def encoded(address: str) -> str:
-    """`:` and `*` are encoded too, as they are patterns in a host's rules."""
+    """Percent-encode an address, including `:` and `*`, which are patterns in a host's rules."""
     return quote(address, safe="/+")
 
 
 def markdown_of(address: str) -> str:
-    """The address of a page's Markdown."""
+    """Return the address of a page's Markdown copy."""
     return f"{address.removesuffix('.html')}.md" if address.endswith(".html") else f"{address}index.md"
 
 
@@ -20,7 +20,7 @@ def to_root(address: str) -> str:
 
 
 def relative(start: str, address: str) -> str:
-    """The shortest link from the page at `start`."""
+    """Return the shortest link to an address from the page at `start`."""
     folders, target = start.split("/")[:-1], address.split("/")
     shared = 0
     while shared < min(len(folders), len(target) - 1) and folders[shared] == target[shared]:

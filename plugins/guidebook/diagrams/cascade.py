@@ -12,7 +12,7 @@ import tinycss2
 Style = dict[str, str]
 _Declarations = tuple[tuple[str, str, bool], ...]
 
-# Attributes that are styles of the lowest priority, and that the palette has to see.
+# Presentation attributes. They act as styles of the lowest priority, so the palette must see them.
 _PAINT_ATTRIBUTES = (
     "fill",
     "stroke",
@@ -45,7 +45,7 @@ def resolve_styles(root: Element) -> dict[Element, Style]:
 # Diagrams of one type share nearly all their rules.
 @lru_cache(maxsize=64)
 def _rules(css: str) -> list[tuple[list[Any], _Declarations]]:
-    # Mermaid writes its sheets flat; what the pattern takes out of an at-rule matches no element.
+    # Mermaid's stylesheets have no nested rules. Anything matched inside an at-rule selects no element.
     return [
         (_selectors(prelude), _declarations(block))
         for prelude, block in re.findall(r"([^{}]++)\{([^{}]*+)\}", css)

@@ -9,7 +9,7 @@ Rgb = tuple[float, float, float]
 
 WHITE: Rgb = (1, 1, 1)
 BLACK: Rgb = (0, 0, 0)
-# The page in Material's `slate` palette.
+# The page background in Material's `slate` palette.
 SLATE: Rgb = (30 / 255, 33 / 255, 41 / 255)
 # A little over 4.5, for rounding and for pages of a slightly different shade.
 _LEGIBLE = 4.58
@@ -47,10 +47,10 @@ def contrast(one: Rgb, other: Rgb) -> float:
 
 @lru_cache(maxsize=4096)
 def mirrored(colour: Rgb) -> Rgb:
-    """The colour of the same hue that stands out from the dark page as this one does from white."""
+    """Return the colour of the same hue that contrasts with the dark page as this one does with white."""
     target = min(contrast(colour, WHITE) * (luminance(SLATE) + 0.05) - 0.05, 0.85)
     hue, _, saturation = colorsys.rgb_to_hls(*colour)
-    # A near-black has a hue too, which must not come out as a colour.
+    # Reduce the saturation of near-black colours, or their faint hue would become vivid.
     saturation *= min(4 * max(colour), 1) ** 2
     low, high = 0.0, 1.0
     for _ in range(12):
@@ -62,7 +62,7 @@ def mirrored(colour: Rgb) -> Rgb:
 
 @lru_cache(maxsize=4096)
 def legible(text: Rgb, background: Rgb) -> Rgb:
-    """The text's colour if it can be read there; else near-black or white, whichever can."""
+    """Return the text colour if it is readable on the background, or else near-black or white."""
     extreme = max((BLACK, WHITE), key=lambda each: contrast(each, background))
     choices = (text, (0.13, 0.13, 0.13), extreme)
     return next((each for each in choices if contrast(each, background) >= _LEGIBLE), extreme)

@@ -13,8 +13,8 @@ from guidebook import limits
 from guidebook.diagrams import engine, geometry
 from guidebook.diagrams.cascade import Style, resolve_styles
 from guidebook.diagrams.labels import as_written, for_mermaid
+from guidebook.diagrams.layout_fixes import mend
 from guidebook.diagrams.measuring import DEFAULT_FONT_SIZE, parts_of, smallest_text
-from guidebook.diagrams.mending import mend
 from guidebook.diagrams.palette import apply_palettes
 from guidebook.diagrams.svg_cleaning import (
     HTML_TAGS,
@@ -43,7 +43,7 @@ class Drawing(Struct, frozen=True):
 
 @lru_cache(maxsize=256)
 def draw(source: str, site_config: str, name: str) -> Drawing:
-    """`name` is its accessible name, unless the diagram has an `accTitle`."""
+    """Render a diagram. `name` is its accessible name, unless it has an `accTitle`."""
     if len(source) > limits.DIAGRAM_CHARACTERS:
         raise TextError(f"it is longer than the limit of {limits.DIAGRAM_CHARACTERS:,} characters")
     try:
@@ -90,7 +90,7 @@ def _size(root: Element, style: Style) -> float:
     if len(box) != 4:
         box = [0, 0, geometry.length(root, "width") or 300, geometry.length(root, "height") or 150]
         root.set("viewBox", " ".join(f"{number:g}" for number in box))
-    # The page decides how large it is and where it stands.
+    # Remove size and position, which the page's stylesheet sets.
     for name in style.keys() - {"fill", "font-family", "font-size"}:
         del style[name]
     root.attrib.pop("aria-roledescription", None)
@@ -104,7 +104,7 @@ def _is_spacer(element: Element) -> bool:
 
 
 def _keep_used_ids(root: Element, styles: dict[Element, Style]) -> None:
-    """Number the ids that something refers to, and drop the rest with the definitions that they name."""
+    """Renumber the ids that are referenced. Drop the other ids, and unused definitions."""
     values = [each for element in root.iter() for each in (element.attrib, styles[element])]
     used = {
         name

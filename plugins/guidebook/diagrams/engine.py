@@ -9,7 +9,7 @@ from guidebook import limits
 from guidebook.diagrams.measuring import text_width
 from guidebook.errors import TextError, TimeLimitError
 
-# Every id in a drawing starts with this, until the drawing is given its place on a page.
+# The prefix of all ids in a drawing. It is replaced by a unique one when the drawing is put on a page.
 DIAGRAM_ID = "gb-unplaced"
 # The layout assumes Arial's metrics.
 FONTS = 'Arial, "Liberation Sans", Helvetica, Arimo, sans-serif'
@@ -24,7 +24,7 @@ def _config(site: dict[str, Any]) -> dict[str, Any]:
     # HTML labels spill out of their boxes, so no site can turn them on.
     flowchart = {"wrappingWidth": 300, "minNodeWidth": 0, **site.get("flowchart", {}), "htmlLabels": False}
     defaults = {"theme": "default", "look": "classic", "layout": "dagre", "fontFamily": FONTS}
-    # A state's box is measured as if its label were wrapped and centred, which an SVG label never is.
+    # Mermaid measures a state's label as if it wrapped, but SVG labels do not wrap.
     state = {"wrappingWidth": 2000, "minNodeWidth": 0, **site.get("state", {})}
     # A Gantt chart has small text, and so cannot shrink to the page's column.
     gantt = {"useWidth": 680, **site.get("gantt", {})}
@@ -36,7 +36,7 @@ def _merman(source: str, config: dict[str, Any]) -> str:
     import merman
 
     class BoldMeasurer(merman.MermanTextMeasurer):
-        """merman measures bold letters as if they were plain, and they would leave their boxes."""
+        """Measures bold text correctly. merman uses plain widths, so bold labels overflow their boxes."""
 
         def measure(self, request: Any) -> Any:
             if request.font_weight != "bold" or request.operation.name != "COMPUTED_LENGTH":
@@ -49,7 +49,7 @@ def _merman(source: str, config: dict[str, Any]) -> str:
             )
 
     services = merman.MermanEngineServices()
-    # Calls back into Python are slow, so only the diagrams that need them make them.
+    # The callback into Python is slow, so use it only for diagrams with bold text.
     if "bold" in source:
         services = services.with_text_measurer(BoldMeasurer())
     client = merman.MermanEngine(None, services)
@@ -77,7 +77,7 @@ def _merman(source: str, config: dict[str, Any]) -> str:
 def _mmdr(source: str, config: dict[str, Any]) -> str:
     import mmdr
 
-    # It takes options only from the diagram itself, after any front matter.
+    # mmdr reads options only from the diagram's text, after any front matter.
     start = match.end() if (match := re.match(r"(?s)\s*---\n.*?\n\s*---\n", source)) else 0
     directive = json.dumps(config | {"fontFamily": "Arial"})
     try:

@@ -30,7 +30,10 @@ def apply(transform: Transform, point: complex) -> complex:
 
 
 def inside(outer: Transform, element: Element, *, is_root: bool) -> Transform:
-    """The transform of the element's own coordinates. An icon is an `svg` with a scale of its own."""
+    """Return the transform that applies inside an element.
+
+    A nested `svg`, as for an icon, has its own scale.
+    """
     if "transform" in element.attrib:
         outer = _transformed(outer, element.attrib["transform"])
     box = numbers(element.get("viewBox", "")) if element.tag == "svg" and not is_root else []
@@ -38,7 +41,7 @@ def inside(outer: Transform, element: Element, *, is_root: bool) -> Transform:
 
 
 def points_along(path: Element, transform: Transform) -> list[complex]:
-    """A few units apart."""
+    """Return points along a line, a few units apart."""
     corners = [apply(transform, corner) for corner in _outline(path.get("d", ""))]
     return [
         start + (end - start) * step / steps

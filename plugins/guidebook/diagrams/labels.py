@@ -12,7 +12,7 @@ _PLACEHOLDER = re.compile(
     r"(?i)(?<!<)<(?!(?:br|hr|a|img|div|p|ul|ol|li|h[1-6]|table|t[rdh])[\s/>])"
     r"""([^\W\d][^<>\n"]{0,200}+)(?<![-=.|~])>(?!>)"""
 )
-# They pass Mermaid as any letter does, and are about as wide as the brackets.
+# Stand-ins for the brackets. Mermaid treats them as letters, and they are about as wide.
 _OPENING, _CLOSING = "⋖", "⋗"
 
 

@@ -25,7 +25,7 @@ class Part(Struct, frozen=True):
 
 
 def parts_of(root: Element, styles: dict[Element, Style]) -> list[Part]:
-    """All that is painted, in the order of painting."""
+    """Return all painted elements, in painting order."""
 
     def walk(element: Element, outer: Part) -> Iterator[Part]:
         style = styles[element]
@@ -40,7 +40,7 @@ def parts_of(root: Element, styles: dict[Element, Style]) -> list[Part]:
 
 
 def smallest_text(parts: list[Part]) -> float:
-    """In the drawing's own units."""
+    """Return the smallest font size, in the drawing's own units."""
     sizes = (
         part.font_size * abs(part.transform[1])
         for part in parts
@@ -50,7 +50,7 @@ def smallest_text(parts: list[Part]) -> float:
 
 
 def text_width(text: str, font_size: float, *, is_bold: bool = False) -> float:
-    """An estimate, from Arial's metrics."""
+    """Estimate a text's width from Arial's metrics."""
 
     def ems(character: str) -> float:
         if east_asian_width(character) in "WF" or character in "▲✖":
@@ -62,7 +62,7 @@ def text_width(text: str, font_size: float, *, is_bold: bool = False) -> float:
 
 
 def point_on(element: Element, style: Style) -> complex:
-    """A point inside the first line of a text."""
+    """Return a point inside the first line of a text."""
     x, y = geometry.length(element, "x"), geometry.length(element, "y")
     if element.tag == "foreignObject":
         return complex(x + geometry.length(element, "width") / 2, y + geometry.length(element, "height") / 2)

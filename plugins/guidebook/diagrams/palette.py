@@ -14,7 +14,7 @@ _COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}\b|(?:rgb|hsl)a?\([^()]*\)|(?<=fill:)\s*
 _PAINTS = ("fill", "stroke", "stop-color", "background-color")
 _INHERITED = ("fill", "color", "fill-opacity", "font-size", "text-anchor", "dominant-baseline")
 
-# Something in the light palette and in the dark one.
+# A colour in the light palette, and in the dark one.
 Pair = tuple[Rgb, Rgb]
 
 
@@ -26,7 +26,7 @@ class _Shape(Struct, frozen=True):
 
 
 def apply_palettes(root: Element, styles: dict[Element, Style], authored: str) -> None:
-    """Colours that the author spelled out in `authored` stay as they are; the theme's are mirrored."""
+    """Give every colour a dark counterpart, except those that the author wrote in `authored`."""
     painter = _Painter(
         styles, {found[0] for text in _COLOUR.findall(authored) if (found := colours.parse(text))}
     )

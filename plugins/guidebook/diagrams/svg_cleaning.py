@@ -55,7 +55,7 @@ def _attribute(tag: str, name: str, value: str) -> str | None:
     if name == "href":
         return value if value.startswith(("https://", "http://", "mailto:") if tag == "a" else "#") else None
     if name == "class":
-        # Material styles the `md-` classes, and loads Mermaid's script for `mermaid`.
+        # Drop classes that Material reacts to: it styles `md-*`, and loads a script for `mermaid`.
         return (
             " ".join(each for each in value.split() if not each.startswith(("md-", "gb-", "mermaid"))) or None
         )

@@ -1,4 +1,4 @@
-"""The edits of the moving version, carried into the same pages of other versions."""
+"""The edits of the development version, carried into the same pages of other versions."""
 
 import difflib
 from collections.abc import Container, Iterable, Iterator
@@ -8,17 +8,17 @@ from msgspec import Struct
 
 from guidebook.book import Book
 from guidebook.catalog.model import Edition, GuidePage, guide_pages
-from guidebook.editing.merging import Edit, patch_file
+from guidebook.editing.patch import Edit, patch_file
 from guidebook.errors import GuidebookError, reading
 from guidebook.formats.model import Guide, SourceVersion
 from guidebook.sources.checkout import Checkout, checkout_of
 from guidebook.sources.folder import FolderTree
 from guidebook.sources.tree import is_below
-from guidebook.text import decode
+from guidebook.support.text import decode
 
 
 class Backport(Struct, frozen=True):
-    """What becomes of one file's edits in one version."""
+    """The outcome of carrying one file's edits into one version."""
 
     path: str
     version: str
@@ -34,7 +34,7 @@ class Backport(Struct, frozen=True):
 
 class Plan(Struct, frozen=True):
     backports: list[Backport]
-    # Changed files of the moving version that are no edit of a page.
+    # Changed files of the development version that are not edits to a page.
     left_out: list[str]
 
 
@@ -71,7 +71,7 @@ def plan_backports(book: Book, since: str, versions: list[str]) -> Plan:
 
 
 def patch_of(backports: list[Backport]) -> bytes:
-    """For `git apply`, at the root of the repository."""
+    """Return the backports as a patch for `git apply` at the repository's root."""
     lines: list[bytes] = []
     for each in backports:
         path = each.target.path.encode() if each.target else b""
@@ -107,7 +107,7 @@ def _backport(
 
 
 def _within(book: Book, source: SourceVersion, root: Path, files: Iterable[Path]) -> Iterator[str]:
-    """Those in the moving version's folders, inside which a release's can be."""
+    """Keep the paths in the development version's folders, apart from releases nested in them."""
     releases = {
         folder
         for each in book.catalog.sources.values()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
 
-from guidebook.aligning import runs
+from guidebook.support.sequence_diff import runs
 
 Outcome = Literal["carried", "already there", "not there"]
 
@@ -22,7 +22,7 @@ def tokens_of(lines: Sequence[str]) -> list[str]:
 
 
 def solid(parts: Sequence[str]) -> list[str]:
-    """Return the parts that are not blank, without spaces at their ends."""
+    """Return the non-blank parts, stripped of surrounding spaces."""
     return [each.rstrip() for each in parts if each.strip()]
 
 

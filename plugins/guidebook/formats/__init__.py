@@ -1,1 +1,1 @@
-"""One folder for each format, listed in `known`. Each gives the plain values of `model`."""
+"""The source formats: one folder each, listed in `registry`. All return the types of `model`."""

@@ -1,15 +1,15 @@
-"""Which format a repository is in, and the options that publish it as its own generator does."""
+"""Detect a repository's format, and the options that publish it as its own generator does."""
 
 from collections.abc import Iterator
 
-from guidebook.formats.known import FORMATS, PLAIN_FORMAT
 from guidebook.formats.model import Detected, plain_request
 from guidebook.formats.reader import Reader, require_folder, suffix_languages
+from guidebook.formats.registry import FORMATS, PLAIN_FORMAT
 from guidebook.sources.tree import Tree, join
 
 _USUAL_PLACES = ("", "website", "site", "docs")
 _SEARCH_DEPTH = 3
-# A site in one of these is not the project's own.
+# A site found in one of these folders belongs to a dependency or an example.
 _FOREIGN = (
     "node_modules",
     "vendor",
@@ -24,7 +24,7 @@ _FOREIGN = (
 
 
 def detect(tree: Tree, path: str | None) -> tuple[str, Detected]:
-    """The format's name, and what it found."""
+    """Return the format's name, and the site that it detected."""
     require_folder(tree, join(path or ""))
     reader = Reader(plain_request(tree, ""))
     for place in [join(path)] if path is not None else _places(tree):
@@ -38,7 +38,7 @@ def detect(tree: Tree, path: str | None) -> tuple[str, Detected]:
 
 
 def _places(tree: Tree) -> Iterator[str]:
-    """The usual ones, and then all folders, the shallow ones first."""
+    """Yield the folders to look in: the usual ones first, then all others from the top down."""
     yield from filter(tree.is_folder, _USUAL_PLACES)
     level = [""]
     for _ in range(_SEARCH_DEPTH):

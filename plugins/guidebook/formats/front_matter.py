@@ -8,9 +8,9 @@ import yaml
 from msgspec import Struct
 
 from guidebook import limits
-from guidebook.data import compose_yaml, construct, join_surrogates, load_json, load_toml
 from guidebook.errors import LimitError, TextError
-from guidebook.text import decode, digest, line_at
+from guidebook.support.data import compose_yaml, construct, join_surrogates, load_json, load_toml
+from guidebook.support.text import decode, digest, line_at
 
 BLOCK = re.compile(
     r"(?P<above>(?:\s*+(?:<!--(?>.*?-->)|#[ ][^\n]*+)){0,2})(?:[^\S\n]*+\n)*+"
@@ -22,7 +22,7 @@ BLOCK = re.compile(
 JSON_BLOCK = re.compile(r'\s*+\{\s*+"(?:[^\n]*\}|.*?^\})[ \t]*+(?:\n|\Z)', re.S | re.M)
 _UNCLOSED = re.compile(r"\s*+(---|\+\+\+)[ \t]*\n(?i:title|id|slug|weight|sidebar_\w+) *[:=]")
 _FIRST_KEY = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+[ \t]*[\w-]+[ \t]*:")
-# A top of a page that is set apart like front matter: by rules, braces or a comment, or as lines of keys.
+# Matches the top of a page that looks like front matter: between rules, braces or comment marks, or as keys.
 _HEADER = re.compile(
     r"(?:\s*+(?:#[ ][^\n]*+|<!--(?:(?!draft|-->).)*+-->))*+\s*+"
     r"(?:(?:---|\+\+\+|\{|<!--|[–—])[^\n]*+\n(?:(?!---|\+\+\+|\}|-->|```|~~~)[^\n]*+\n?){0,200}+"
@@ -86,7 +86,7 @@ def _with_block(text: str) -> PageText | None:
     meta = _with_usual_case(meta)
     if not block["above"]:
         return _page(meta, text[block.end() :], line_at(text, block.end()))
-    # Below a title or a licence comment it may as well be prose between two rules.
+    # Below a title or a licence comment, a block without known keys is more likely prose between two rules.
     if not _KNOWN_KEYS & meta.keys():
         return None
     blank = "\n" * text.count("\n", block.end("above"), block.end())
@@ -136,7 +136,7 @@ def _load_yaml(text: str) -> dict[Any, Any] | None:
 
 
 def strict_yaml(text: str) -> str:
-    """Respell what Docusaurus's parser forgives: tabs that indent, and a value in double braces."""
+    """Rewrite what Docusaurus accepts and YAML does not: tab indentation, and values in double braces."""
     text = re.sub(r"(?m)^[ \t-]++", lambda indent: indent[0].replace("\t", "  "), text.replace("\u2028", " "))
     return re.sub(
         r"(?m)^([\w-]++:[ ]++)(\{\{.*\}\})$",
@@ -154,7 +154,7 @@ def _yaml_mapping(text: str) -> dict[Any, Any] | None:
             return _spaced(text)
         return None
     for key, value in documents[0].value:
-        # `title: 1.10` and `title: No` mean what they say.
+        # Keep values such as `title: 1.10` and `title: No` as text.
         if isinstance(value, yaml.ScalarNode) and str(key.value).lower() in _TEXT_KEYS and value.value:
             value.tag = "tag:yaml.org,2002:str"
     meta = construct(documents[0])

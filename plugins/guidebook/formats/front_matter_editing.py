@@ -9,7 +9,7 @@ from typing import Any
 
 from guidebook.errors import TextError
 from guidebook.formats.front_matter import BLOCK, JSON_BLOCK, split_page
-from guidebook.text import decode
+from guidebook.support.text import decode
 
 Edit = Callable[[MutableMapping[str, Any]], None]
 
@@ -51,7 +51,7 @@ def _edited_toml(text: str, edit: Edit) -> str:
 
 
 def _edited_yaml(text: str, edit: Edit, wanted: dict[str, Any]) -> str:
-    """Front matter that is no strict YAML is written anew from `wanted`."""
+    """Edit YAML front matter in place. If it is not strict YAML, rewrite it from `wanted`."""
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 

@@ -7,12 +7,15 @@ from guidebook.errors import GuidebookError
 
 
 def glob_matcher(patterns: Iterable[object], where: str) -> Callable[[str], bool]:
-    """Whether a path matches any of them. They can withhold pages, so one that is unusable stops the work."""
+    """Return a test for whether a path matches any glob.
+
+    An unusable glob stops the work, as it may withhold pages.
+    """
     from wcmatch import glob
 
     texts = [str(each).removeprefix("./").lstrip("/") for each in patterns]
     for text in texts:
-        # Each multiplies the time that a failing match takes.
+        # Limit the wildcards, since each multiplies the time that a failed match takes.
         if (
             sum(map(text.replace("**", "*").count, "*{(")) > limits.PATTERN_WILDCARDS
             or ".." in text.partition("{")[2]

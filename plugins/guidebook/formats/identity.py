@@ -1,4 +1,4 @@
-"""How a site presents itself, and what the formats share in reading that."""
+"""A site's name, logo, colour and links, and the helpers that formats use to read them."""
 
 import re
 from collections.abc import Iterable
@@ -7,11 +7,11 @@ from typing import Any
 from msgspec import Struct
 
 from guidebook.sources.tree import Tree
-from guidebook.values import text_of
+from guidebook.support.values import text_of
 
 
 class Identity(Struct, frozen=True):
-    """How a site presents itself. Paths are addresses in the site, and HTML is as upstream wrote it."""
+    """A site's name, logo, colour and links. Paths are addresses, and HTML is as upstream wrote it."""
 
     # MkDocs' `site_name`, `site_description` and `copyright`.
     texts: dict[str, dict[str, str]] = {}
@@ -35,12 +35,12 @@ class Identity(Struct, frozen=True):
 
 
 def link_option(labels: dict[str, str], language: str, **target: Any) -> dict[str, Any]:
-    """An item of `top_links` or `footer_links`. `language` is the default one."""
+    """Return an item of `top_links` or `footer_links`. `language` is the default language."""
     return {"label": text_option(labels, language), **target}
 
 
 def text_option(texts: dict[str, str], language: str) -> str | dict[str, str]:
-    """One text if all languages have the same, and else each language's."""
+    """Return one text if all languages agree, or else a text for each language."""
     named = {key or language: text for key, text in texts.items()}
     return named if len(set(named.values())) > 1 else next(iter(named.values()), "")
 
@@ -51,19 +51,19 @@ def web_url(value: object) -> str | None:
 
 
 def link_target(value: object) -> str | None:
-    """A URL, or an address from the site's root."""
+    """Return a link's target as a URL, or as an address from the site's root."""
     text = (text_of(value) or "").removeprefix("pathname://")
     return web_url(text) or (f"/{text.lstrip('/')}" if text and not re.match(r"[^/?#]*:", text) else None)
 
 
 def file_address(value: object) -> str | None:
-    """Of a logo or the like, in a spelling that needs no escaping."""
+    """Return the address of a logo or other image, spelled so that it needs no escaping."""
     text = web_url(value) or (text_of(value) or "").lstrip("/")
     return text if re.fullmatch(r"(https://)?[\w ./@+%-]+", text) and ".." not in text else None
 
 
 def colour_in(tree: Tree, files: Iterable[str], variable: str) -> str | None:
-    """The first value that these stylesheets give the variable."""
+    """Return the first value that these stylesheets give a CSS variable."""
     pattern = re.compile(rf"{re.escape(variable)}\s*:\s*(#[0-9a-fA-F]{{3}}(?:[0-9a-fA-F]{{3}})?)\b")
-    texts = (tree.read(each).decode(errors="replace") for each in files if tree.is_file(each))
+    texts = map(tree.text, files)
     return next((found[1] for text in texts if (found := pattern.search(text))), None)

@@ -1,4 +1,4 @@
-"""What a format is, and what it gives."""
+"""The `Format` interface, and the data types that formats return."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING, Any, cast
 from msgspec import Struct, field
 from msgspec.structs import force_setattr
 
+from guidebook.config.options import SourceOptions
 from guidebook.findings import SITE, Finding, Origin
+from guidebook.formats.component_tokens import ComponentToken
 from guidebook.formats.identity import Identity
-from guidebook.formats.marks import Mark
 from guidebook.formats.posts import Blog, Post
-from guidebook.options import SourceOptions
 from guidebook.sources.tree import Tree
 
 if TYPE_CHECKING:
     from guidebook.formats.reader import Reader
-    from guidebook.markdown.context import Syntax
+    from guidebook.render.markdown.context import Syntax
 
 # A text by language. The key "" is for all other languages.
 Localized = dict[str, str]
-# Stands before a link that may name a page by its file name alone.
+# Marks a link that may name a page by its file name alone.
 BY_NAME = "@ref/"
-# The folder of the ids of standalone pages, which keeps them apart from the documentation's.
+# The prefix of standalone pages' ids, which keeps them apart from the documentation's.
 STANDALONE = "~"
-# Each page holds only its own part of the navigation, and tabs follow each other only within their groups.
+# Material features that behave like a sidebar theme. They also keep pages small.
 SIDEBAR_THEME = ("navigation.prune",)
 
 
@@ -41,9 +41,9 @@ class Request(Struct, frozen=True):
 class HeldVersions(Struct, frozen=True):
     """The versions that one tree holds."""
 
-    # In the site's order: from each one's name in addresses to its name in the tree.
+    # Maps each release's name in addresses to its name in the tree, in the site's order.
     releases: dict[str, str] = {}
-    has_moving: bool = True
+    has_development: bool = True
 
 
 class Guide(Struct, frozen=True, kw_only=True, eq=False):
@@ -65,10 +65,10 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     meta: dict[str, Any] = {}
     # Other files that the body pulls in, by their paths from its folder.
     includes: dict[str, str] = {}
-    # Its address below the edition's, and whether that is a folder's.
+    # Its address relative to the edition's root, and whether that address is a folder's.
     slug: str
     is_index: bool = False
-    # An address below the language's that overrides every pattern.
+    # An address relative to the language's root, which overrides every pattern.
     address: str | None = None
     aliases: tuple[str, ...] = ()
     title: str | None = None
@@ -76,7 +76,7 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     default_title: str
     label: str | None = None
     weight: float | None = None
-    # Sorts equal weights; without it the title does.
+    # The sort key among equal weights. The default is the title.
     order: str = ""
     listed: bool = True
     # Whether search, the sitemap and search engines leave it out.
@@ -101,7 +101,7 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
 class Withheld(Struct, frozen=True):
     """Why a source keeps one of its files off the site."""
 
-    # Follows "is not published: ".
+    # The reason, worded to follow "is not published: ".
     reason: str
     # A draft may not be included by other pages, and its images stay out too. A partial is no draft.
     is_draft: bool = False
@@ -109,12 +109,12 @@ class Withheld(Struct, frozen=True):
 
 
 class Place(Struct, frozen=True):
-    """Where a page stands, if not simply in its folder."""
+    """A page's chapter and position, where these do not follow from its folder."""
 
     chapter: str
-    # None leaves it to the page's own weight.
+    # If None, the page's own weight applies.
     weight: float | None = None
-    # Sorts equal weights; without it the title does.
+    # The sort key among equal weights. The default is the title.
     order: str = ""
     labels: Localized = {}
 
@@ -122,7 +122,7 @@ class Place(Struct, frozen=True):
 class ChapterHint(Struct, frozen=True):
     place: Place
     index: str | None = None
-    # For the page that is generated when there is no index.
+    # The address of the page that is generated if the chapter has no index.
     slug: str | None = None
     titles: Localized = {}
     descriptions: Localized = {}
@@ -131,7 +131,7 @@ class ChapterHint(Struct, frozen=True):
 class LinkHint(Struct, frozen=True):
     place: Place
     url: str = ""
-    # Instead of a URL: a page that also stands elsewhere.
+    # The id of a page to link to, instead of a URL.
     page: str | None = None
 
 
@@ -163,7 +163,7 @@ class LinkRules(Struct, frozen=True):
     prefers_addresses: bool = False
     # Whether an anchor may differ from its heading's id in punctuation.
     loose_anchors: bool = False
-    # Pairs of a folder as the site sees it, and the folder of the tree that stands there.
+    # Pairs of a mount's target in the site and its folder in the tree.
     mounts: tuple[tuple[str, str], ...] = ()
     # The file from which upstream's build makes further redirects.
     redirects_template: str | None = None
@@ -172,7 +172,7 @@ class LinkRules(Struct, frozen=True):
 
 
 class SiteData(Struct, frozen=True):
-    """What components get to know of the source's own site."""
+    """The settings of the source's own site that components can read."""
 
     # By language. The key "" is for all other languages.
     params: dict[str, dict[str, Any]] = {}
@@ -181,7 +181,7 @@ class SiteData(Struct, frozen=True):
     file_roots: tuple[str, ...] = ("",)
     # Where upstream defines its components.
     component_folders: tuple[str, ...] = ()
-    # What the format needs to find its marks.
+    # The settings that the format's scanner needs.
     settings: dict[str, Any] = {}
 
 
@@ -218,7 +218,7 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
     features: dict[str, Any] = {}
     # As upstream calls it, or else as the site does.
     version: str = ""
-    is_moving: bool = True
+    is_development: bool = True
     version_labels: Localized = {}
     # "unreleased_version", "old_version" or "" for none, if the source decides that itself.
     banner: str | None = None
@@ -226,7 +226,7 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
     blogs: list[Blog] = []
     # The files that are published as they are: from each one's address to its path.
     static_files: dict[str, str] = {}
-    # By path.
+    # The withheld files, by path.
     withheld: dict[str, Withheld] = {}
     # Further folders of upstream's pages, such as those of versions and languages that the site leaves out.
     other_page_folders: tuple[str, ...] = ()
@@ -267,32 +267,32 @@ class Detected(Struct, frozen=True):
 
 
 class Release(Struct, frozen=True):
-    """What freezing the moving version writes."""
+    """What freezing the development version writes."""
 
     # By their paths in the tree.
     files: dict[str, bytes]
-    # The folders that it makes, which must not exist yet.
+    # The folders to create, which must not exist yet.
     folders: list[str]
-    # The files that exist, and are only added to.
+    # The existing files that are only appended to.
     extended: list[str]
     # What is left for the maintainer to do.
     notes: list[str] = []
 
 
 class ComponentRules(Struct, frozen=True):
-    # Of its built-in templates.
+    # The folder of the format's built-in templates.
     folder: Path
-    # The marks in a text of a guide, which the component of the given name has included, if any.
-    marks: Callable[[str, Guide, str], Iterable[Mark]]
+    # Finds the components in a guide's text. The name is that of the including component, if any.
+    scan_components: Callable[[str, Guide, str], Iterable[ComponentToken]]
     # What messages call a component, with `{}` for its name.
     called: str
 
 
 class Format(Struct, frozen=True, kw_only=True):
     name: str
-    # One version in all languages. The moving version is "".
+    # One version in all languages. The development version is "".
     read: Callable[[Request, str], SourceVersion]
-    # A function, so that a build that finds every page in the cache imports no parser.
+    # A function, so that a fully cached build imports no parser.
     syntax: "Callable[[], Syntax]"
     components: ComponentRules | None = None
     versions: Callable[[Request], HeldVersions] = lambda request: HeldVersions()
@@ -300,18 +300,17 @@ class Format(Struct, frozen=True, kw_only=True):
     release: Callable[[Request, str], Release] | None = None
     # The parts of a website that belong to no version, by the source's option that publishes each.
     parts: dict[str, Callable[[Request], SourceVersion]] = {}
-    # Where upstream's own build has its copy of a file that pages link to, from its path, its content,
-    # and whether a page shows it as an image.
-    copy_of: Callable[[str, bytes, bool], str] | None = None
-    # The site that has this folder as its root, or as its folder of pages.
+    # Where upstream's own build has copies of linked documents: from their addresses to their paths.
+    built_copies: Callable[[Request], dict[str, str]] | None = None
+    # Detects a site whose root, or whose folder of pages, is the given folder.
     detect: "Callable[[Reader, str], Detected | None]" = lambda reader, path: None
-    # For a format that uses the site's `markdown_extensions`: those that its pages get, by whether their
-    # source is trusted, and the names of the rest.
+    # For formats that use the site's `markdown_extensions`: returns the allowed ones, and the names of the
+    # rest.
     choose_extensions: Callable[[list[Any], bool], tuple[list[Any], list[str]]] | None = None
 
 
 def plain_request(tree: Tree, path: str) -> Request:
-    """For looking at a tree before there are options."""
+    """Return a request with default options, for detecting a site."""
     return Request(tree, SourceOptions("", path=path), ("en",))
 
 

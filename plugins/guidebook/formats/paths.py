@@ -8,7 +8,7 @@ from guidebook.sources.tree import below, is_below, join
 
 
 def path_of(guide: Guide, include: str) -> str:
-    """The file that something in an article is written in: the guide's own, or one that it includes."""
+    """Return the file that a part of an article comes from: the guide's own, or an included one."""
     for prefix, folder in {"/": "", **guide.source.links.prefixes}.items():
         if include.startswith(prefix):
             return join(folder, include.removeprefix(prefix))
@@ -19,7 +19,7 @@ def path_of(guide: Guide, include: str) -> str:
 
 
 def through_mounts(rules: LinkRules, folder: str, written: str) -> Iterator[str]:
-    """The files that a path from `folder` can mean: in the tree itself, and as the mounts arrange it."""
+    """Return the files that a path from `folder` can mean, directly or through mounts."""
     yield join(folder, written)
     seen_as = [join(target, below(folder, real)) for target, real in rules.mounts if is_below(folder, real)]
     for path in (join(each, written) for each in (*seen_as, folder)) if rules.mounts else ():

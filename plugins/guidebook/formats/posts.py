@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from guidebook.values import mapping, sequence, text_of
+from guidebook.support.values import mapping, sequence, text_of
 
 FeedKind = Literal["rss", "atom", "json"]
 
@@ -19,10 +19,10 @@ _EXCERPT_END = re.compile(r"(?i)<!--\s*(?:truncate|more)\s*-->|\{/\*\s*truncate\
 class Term(Struct, frozen=True):
     """A tag, a category, or a folder of posts."""
 
-    # As posts name it.
+    # The name by which posts refer to it.
     key: str
     label: str
-    # Of the list of its posts, below the language's. Empty if it has none.
+    # The address of its list of posts, relative to the language's root. Empty if it has none.
     address: str = ""
     description: str = ""
 
@@ -34,7 +34,7 @@ class Author(Struct, frozen=True):
     url: str = ""
     image: str = ""
     email: str = ""
-    # Of the list of the author's posts, if there is one.
+    # The address of the author's list of posts, if there is one.
     address: str = ""
 
 
@@ -44,26 +44,29 @@ class Post(Struct, frozen=True):
     date: datetime | None
     authors: tuple[Author, ...] = ()
     tags: tuple[Term, ...] = ()
-    # The lists that it is on without saying so.
+    # The lists that it is on because of its folder.
     folders: tuple[Term, ...] = ()
 
 
 class Blog(Struct, frozen=True, kw_only=True):
-    """Its addresses are below the language's. Its texts are by language, with "" for all others."""
+    """A blog's settings.
+
+    Addresses are relative to the language's root. Texts are by language, with "" as fallback.
+    """
 
     address: str
     titles: dict[str, str] = {}
     descriptions: dict[str, str] = {}
     # None puts all posts on one page.
     page_size: int | None = 10
-    # Stands before a page's number in its address.
+    # The folder before a page's number, as in `page/2`.
     page_folder: str = "page"
     # Whether upstream redirects from the address that has the number 1.
     numbers_first_page: bool = False
     is_oldest_first: bool = False
     shows_reading_time: bool = True
     archive: str | None = None
-    # Each lists the tags whose addresses are below it.
+    # The addresses of the tag indexes. Each lists the tags below it.
     tag_lists: tuple[str, ...] = ()
     author_list: str | None = None
     # By language and key. A post that is not translated takes them from here.
@@ -74,20 +77,20 @@ class Blog(Struct, frozen=True, kw_only=True):
     feed_size: int | None = 20
     # The name of the RSS file that each tag and folder has.
     term_feed: str | None = None
-    # How upstream spells the ids of entries: the URL that they start with in each language, and the rest.
+    # The parts of upstream's feed entry ids: the URL prefix in each language, and the suffix.
     id_roots: dict[str, str] = {}
     encodes_ids: bool = True
     trailing_slash: bool = True
 
 
 def excerpt_of(body: str) -> str | None:
-    """What stands above the mark with which an author ends a post's excerpt."""
+    """Return the text above the comment that ends a post's excerpt."""
     end = _EXCERPT_END.search(body)
     return body[: end.start()] if end else None
 
 
 def moment_of(value: object) -> datetime | None:
-    """An ISO date, with or without a time. Without a zone, it is UTC."""
+    """Parse an ISO date, with or without a time. The default zone is UTC."""
     text = str(value).strip().replace(" +", "+").replace(" -", "-").removesuffix(" UTC")
     if day := re.match(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)", text):
         time = re.sub(r"^[ T]+(\d):", r"T0\1:", text[day.end() :])
@@ -127,7 +130,7 @@ def author_of(key: str, written: dict[str, Any], address: str = "") -> Author:
 
 
 def named_authors(meta: dict[str, Any]) -> tuple[Author, ...]:
-    """From front matter in which each author is a name, or a mapping."""
+    """Read authors from front matter, where each is a name or a mapping."""
     written = sequence(meta.get("authors") or meta.get("author"))
     authors = (author_of(text_of(each) or "", mapping(each)) for each in written)
     return tuple(each for each in authors if each.name)

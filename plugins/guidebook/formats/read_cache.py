@@ -23,22 +23,32 @@ class ReadCache:
         request: Request,
         version: str,
         name: str,
-        is_moving: bool = True,
+        is_development: bool = True,
     ) -> SourceVersion:
-        """`version` is what the tree calls it, and `name` what the site does."""
+        """Read a source in one version, or reuse the last result.
+
+        `version` is upstream's name, and `name` the site's.
+        """
         tree = request.tree
-        inputs = (tree.identity, version, is_moving, request.options, request.languages, request.has_versions)
+        inputs = (
+            tree.identity,
+            version,
+            is_development,
+            request.options,
+            request.languages,
+            request.has_versions,
+        )
         known_inputs, source, paths, since = self._known.get((tree.source, name), (None, None, set(), 0))
         if source and known_inputs == inputs and tree.is_unchanged(paths, since):
             return _changed(source, tree=tree)
         start, since = len(tree.consulted), time.time() - _CLOCK_SECONDS
         source = read(request, version)
         findings = [*source.findings, *submodule_findings(source)]
-        source = _changed(source, version=version or name, is_moving=is_moving, findings=findings)
+        source = _changed(source, version=version or name, is_development=is_development, findings=findings)
         self._known[tree.source, name] = inputs, source, set(tree.consulted[start:]), since
         return source
 
 
 def _changed(source: SourceVersion, **fields: Any) -> SourceVersion:
-    """Unlike `replace`, this hands the guides over to the new value."""
+    """Return a changed copy of the source, and point its guides at the copy."""
     return SourceVersion(**asdict(source) | fields)

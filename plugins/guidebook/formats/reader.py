@@ -12,16 +12,16 @@ from msgspec.structs import replace
 
 from guidebook import limits
 from guidebook.errors import GuidebookError, OptionError, TextError
-from guidebook.file_names import is_index_name, is_markdown, split_language, without_suffix
 from guidebook.findings import Finding, Origin
 from guidebook.formats.front_matter import PageText, split_page
 from guidebook.formats.model import Guide, Request, Withheld
 from guidebook.formats.posts import moment_of
 from guidebook.formats.withholding import UNREADABLE, draft_rule, is_switched_on, private_reason
 from guidebook.sources.tree import Tree, below, join
-from guidebook.text import composed, decode, did_you_mean, humanize, line_at, one_line
-from guidebook.values import number, sequence, text_of
-from guidebook.words import match_language
+from guidebook.support.file_names import is_index_name, is_markdown, split_language, without_suffix
+from guidebook.support.languages import match_language
+from guidebook.support.text import composed, decode, did_you_mean, humanize, line_at, one_line
+from guidebook.support.values import number, sequence, text_of
 
 T = TypeVar("T")
 # Each returns why a page is withheld, by its file's name or by its front matter.
@@ -37,7 +37,7 @@ def require_folder(tree: Tree, folder: str) -> None:
 
 
 def suffix_languages(tree: Tree, folder: str) -> list[str]:
-    """English, and each language in which a `page.xx.md` stands beside a `page.md`."""
+    """Return English, and each language for which a `page.xx.md` stands beside a `page.md`."""
     from babel.localedata import exists
 
     ids = {without_suffix(path) for path in tree.files(folder) if is_markdown(path)}
@@ -81,7 +81,7 @@ class Reader:
 
     def line_with(self, file: str, words: str) -> int:
         """Return the first line of a file that has these words, in any letter case."""
-        text = self.tree.read(file).decode(errors="replace").lower() if self.tree.is_file(file) else ""
+        text = self.tree.text(file).lower()
         return line_at(text, max(text.find(words.lower()), 0))
 
     def withhold(self, path: str, why: Withheld, page_id: str = "", *, is_original: bool = True) -> None:
@@ -101,7 +101,7 @@ class Reader:
             ) from None
 
     def load(self, path: str, parse: Callable[[str], T]) -> T | None:
-        """A data file, or None and a finding when it cannot be read."""
+        """Load a data file. If it cannot be read, record a finding and return None."""
         try:
             return parse(decode(self.tree.read(path)))
         except TextError as error:
@@ -195,7 +195,10 @@ class Reader:
         return None
 
     def slug_from(self, fields: dict[str, Any], key: str, folder: str) -> str | None:
-        """The address that a front matter key gives, from `folder` unless it starts with a slash."""
+        """Return the address that a front matter key gives.
+
+        It is relative to `folder` unless it starts with a slash.
+        """
         value = fields["meta"].get(key)
         if value is None or value == "":
             return None
@@ -210,7 +213,7 @@ class Reader:
         return slug
 
     def guides_with_suffixes(self, paths: dict[str, str]) -> list[Guide]:
-        """Guides by the common rules, where `page.zh.md` translates `page.md`."""
+        """Read guides by the common rules, where `page.zh.md` translates `page.md`."""
         guides = []
         for name, path in sorted(paths.items(), key=lambda item: not self.original_id(item[1])):
             page_id, language = split_language(name, self.languages)
@@ -238,8 +241,8 @@ class Reader:
         return None
 
     def _line_of(self, key: str, path: str) -> int:
-        lines = self.tree.read(path).lower().split(b"\n")
-        return next((number for number, line in enumerate(lines, 1) if line.startswith(key.encode())), 1)
+        lines = self.tree.text(path).lower().split("\n")
+        return next((number for number, line in enumerate(lines, 1) if line.startswith(key)), 1)
 
     def selection_rule(self, name: str) -> Withheld | None:
         """Apply the source's options `include` and `exclude` to a page's file name."""

@@ -10,7 +10,7 @@ from guidebook.formats.model import ImportedRule
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import join
 
-# Stands as the condition of a rule that `_headers` has.
+# The condition that stands for a password in `_headers`.
 PASSWORD = "Basic-Auth"
 RULE = re.compile(
     r"(?P<source>(?:/|https?://)\S*+)(?P<query>(?:\s++[\w-]++=\S*+)*+)"
@@ -26,7 +26,7 @@ def read_redirects(reader: Reader, path: str) -> list[ImportedRule]:
     for number, line in _lines(reader, path):
         origin, limits_access = Origin(reader.tree.source, path, number), bool(_LIMITS_ACCESS.search(line))
         if rule := RULE.fullmatch(line.strip()):
-            # After a role rule comes the one for all other readers.
+            # The rule after a role rule handles all other readers, so it guards access too.
             if limits_access:
                 guarded.add(rule["source"])
             query, conditions = (" ".join(rule[part].split()) for part in ("query", "conditions"))

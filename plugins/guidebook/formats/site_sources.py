@@ -3,25 +3,25 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.config_file import option_origin
+from guidebook.config.config_file import option_origin
+from guidebook.config.options import SourceOptions
+from guidebook.config.project import Project
 from guidebook.errors import OptionError
 from guidebook.findings import Finding
-from guidebook.formats.known import FORMATS
+from guidebook.formats.docs_dir import own_sources
 from guidebook.formats.model import HeldVersions, Request, SourceVersion
-from guidebook.formats.own import own_sources
 from guidebook.formats.read_cache import ReadCache
 from guidebook.formats.reader import require_folder
-from guidebook.options import SourceOptions
-from guidebook.project import Project
-from guidebook.sources.lock import MOVING, Pin
+from guidebook.formats.registry import FORMATS
 from guidebook.sources.releases import version_key
 from guidebook.sources.source import Source
 from guidebook.sources.tree import join
-from guidebook.text import did_you_mean
+from guidebook.stored.lock import DEVELOPMENT, Pin
+from guidebook.support.text import did_you_mean
 
 
 class SiteSources(Struct, frozen=True):
-    # By the version's name, the moving version first.
+    # By the version's name, the development version first.
     versions: dict[str, list[SourceVersion]]
     default_version: str
     unversioned: list[SourceVersion]
@@ -42,7 +42,10 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
     sources = [Source(name, each, project, locked) for name, each in options.sources.items()]
     requests = {
         source.name: Request(
-            source.moving_tree(), source.options, project.languages, has_versions and source.options.versioned
+            source.development_tree(),
+            source.options,
+            project.languages,
+            has_versions and source.options.versioned,
         )
         for source in sources
     }
@@ -63,19 +66,21 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
                 message = f'`{part}` publishes nothing: the source "{source.name}" has no such folder'
                 findings.append(Finding("setting-ignored", message, origin, subject=f"{source.name} {part}"))
         if not source.options.versioned:
-            unversioned.append(read_cache.read(read, request, MOVING, MOVING))
+            unversioned.append(read_cache.read(read, request, DEVELOPMENT, DEVELOPMENT))
             continue
         releases = held[source.name].releases
         own_names = {version_key(each): own for name, own in releases.items() for each in (own, name)}
         for name in names:
             if name == options.versions.current:
-                versions[name].append(read_cache.read(read, request, MOVING, name))
+                versions[name].append(read_cache.read(read, request, DEVELOPMENT, name))
             elif version_key(name) in own_names:
                 versions[name].append(
                     read_cache.read(read, request, own_names[version_key(name)], name, False)
                 )
             elif source.options.release_ref and (tree := source.release_tree(name)):
-                versions[name].append(read_cache.read(read, replace(request, tree=tree), MOVING, name, False))
+                versions[name].append(
+                    read_cache.read(read, replace(request, tree=tree), DEVELOPMENT, name, False)
+                )
     pins = [pin for source in sources for pin in source.pins]
     default = _default_version(project, names, held.get(options.versions.source or "", HeldVersions()))
     own, own_standalone = own_sources(project)
@@ -92,18 +97,22 @@ def _read_part(part: str, request: Request, read_cache: ReadCache) -> SourceVers
     options = replace(
         request.options, versioned=False, url="{language}/{page}", into="", prefix="", include=(), exclude=()
     )
-    return read_cache.read(lambda each, _: read(each), replace(request, options=options), MOVING, f"~{part}")
+    return read_cache.read(
+        lambda each, _: read(each), replace(request, options=options), DEVELOPMENT, f"~{part}"
+    )
 
 
 def _version_names(project: Project, sources: list[Source], held: dict[str, HeldVersions]) -> list[str]:
     options = project.options.versions
-    has_moving = not options.names or options.current in options.names
+    has_development = not options.names or options.current in options.names
     releases = [name for name in dict.fromkeys(options.names) if name != options.current]
     if source := next((source for source in sources if source.name == options.source), None):
         found = source.release_names() if source.options.release_ref else held[source.name].releases
         releases = [name for name in found if name != options.current]
-        has_moving = held[source.name].has_moving or bool(source.options.release_ref) or not releases
-    return [*([options.current] if has_moving else []), *releases[: options.keep]]
+        has_development = (
+            held[source.name].has_development or bool(source.options.release_ref) or not releases
+        )
+    return [*([options.current] if has_development else []), *releases[: options.keep]]
 
 
 def _default_version(project: Project, names: list[str], held: HeldVersions) -> str:

@@ -10,7 +10,7 @@ _LAST = 10**9
 
 
 def standalone_outline(guides: list[Guide], unlisted: str) -> Outline:
-    """The home page stays out of it, and so does the folder `unlisted`."""
+    """Return the outline of standalone pages, without the home page and the folder `unlisted`."""
     outline = Outline(complete=True)
     listed = [each for each in guides if each.listed and not is_below(each.id, join(STANDALONE, unlisted))]
     indexes = {posixpath.dirname(each.id): each for each in reversed(listed) if each.is_index}
@@ -18,7 +18,7 @@ def standalone_outline(guides: list[Guide], unlisted: str) -> Outline:
         folder = posixpath.dirname(guide.id)
         if not guide.is_index:
             outline.places.setdefault(guide.id, _place(folder, guide))
-        # The last two are the top of the standalone pages, and the root.
+        # Skip the last two: the prefix of standalone pages, and the root.
         for chapter in enclosing_folders(folder)[:-2]:
             index = indexes.get(chapter)
             place = _place(posixpath.dirname(chapter), index)

@@ -5,12 +5,15 @@ from collections.abc import Iterable
 from guidebook.formats.model import Request, SourceVersion
 from guidebook.sources.tree import below, join
 
-# The first is read as rules. The others only serve git, or a desktop.
+# `_redirects` is read as rules. The others are used only by git or a file manager.
 _UNPUBLISHED = ("_redirects", ".gitkeep", ".gitignore", ".gitattributes", ".DS_Store")
 
 
 def static_source(request: Request, folders: Iterable[tuple[str, str]]) -> SourceVersion:
-    """Each of `folders` is an address and the folder or file that stands there. The first has its way."""
+    """Return a source of static files.
+
+    `folders` pairs addresses with folders or files, and the first wins.
+    """
     tree, files, read = request.tree, dict[str, str](), []
     for address, folder in folders:
         read.append(folder)

@@ -1,4 +1,4 @@
-"""Submodules are never fetched: upstream chooses their URLs, which could name any host or any folder."""
+"""Report submodules, which are never fetched: upstream chooses their URLs, and could name any host."""
 
 import re
 
@@ -8,11 +8,9 @@ from guidebook.sources.tree import is_below, join
 
 
 def submodule_findings(source: SourceVersion) -> list[Finding]:
-    """For those among the source's pages. A working tree that has them checked out is read as it is."""
-    if not source.tree.is_file(".gitmodules"):
-        return []
+    """Report the submodules among the source's pages, unless a working tree has them checked out."""
     findings = []
-    for number, line in enumerate(source.tree.read(".gitmodules").decode(errors="replace").split("\n"), 1):
+    for number, line in enumerate(source.tree.text(".gitmodules").split("\n"), 1):
         path = join(found[1].strip(' "\r')) if (found := re.match(r"\s*path\s*=(.+)", line)) else ""
         holds_pages = any(is_below(path, folder) or is_below(folder, path) for folder in source.folders)
         if path and holds_pages and not source.tree.entries(path):

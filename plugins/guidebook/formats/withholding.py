@@ -1,4 +1,4 @@
-"""The one decision about which files may reach the site."""
+"""Decide which files may reach the site. Every route into the site asks here."""
 
 import posixpath
 from collections import defaultdict
@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from guidebook import limits
-from guidebook.file_names import HOST_DOT_NAMES, is_index_name, is_markdown
 from guidebook.formats.front_matter import split_page
 from guidebook.formats.model import SourceVersion, Withheld
 from guidebook.sources.tree import Tree, below, enclosing_folders, is_below
+from guidebook.support.file_names import HOST_DOT_NAMES, is_index_name, is_markdown
 
 # How a file would reach the site: copied for a link or an image, included in a page, or as a static file.
 Route = Literal["link", "include", "static"]

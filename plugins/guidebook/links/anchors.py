@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from guidebook.likeness import plain
-from guidebook.markdown.model import Article, Heading
-from guidebook.text import composed
+from guidebook.render.markdown.model import Article, Heading
+from guidebook.support.similarity import plain
+from guidebook.support.text import composed
 
-# A heading's way down the outline: at every step, its position and how many siblings it has.
+# A heading's path through the outline: at each level, its position and its number of siblings.
 _Place = tuple[tuple[int, int], ...]
 
 
@@ -20,7 +20,7 @@ class Anchors:
         self._exact = set(article.anchors)
 
     def find(self, fragment: str, *, loosely: bool = False) -> str | None:
-        """GitHub forgives the case of a fragment, and the prefix that it gives ids."""
+        """Return the anchor that a fragment names, ignoring case and GitHub's id prefix as GitHub does."""
         if fragment in self._exact:
             return fragment
         wanted = _folded(fragment.removeprefix("user-content-"))
@@ -28,7 +28,7 @@ class Anchors:
         return self._by_letters.get(plain(fragment)) if found is None and loosely else found
 
     def translated(self, anchor: str, translation: "Anchors") -> str | None:
-        """The heading at the same place in the translation, wherever the outlines match down to it."""
+        """Return the translation's heading at the same position, if the two outlines agree down to it."""
         headings = self.article.headings
         if self.article.title and headings[0].level == 1 and headings[0].id == anchor:
             return translation.article.headings[0].id if translation.article.title else ""
@@ -59,7 +59,7 @@ def _places(headings: Sequence[Heading]) -> dict[_Place, str]:
     counts: Counter[tuple[int, ...]] = Counter()
     parents: list[tuple[int, tuple[int, ...]]] = []
     paths = {}
-    # A title is a heading in one file and front matter in another.
+    # Skip the title, which may be a heading in one file and front matter in the other.
     for heading in headings[1:] if headings and headings[0].level == 1 else headings:
         while parents and parents[-1][0] >= heading.level:
             parents.pop()

@@ -4,14 +4,14 @@ import posixpath
 from urllib.parse import quote
 
 from guidebook.catalog.model import Catalog, Edition, Page, address_key
-from guidebook.file_names import is_markdown
+from guidebook.config.project import Project
 from guidebook.formats.model import Guide
 from guidebook.links.model import SitePath
 from guidebook.links.page_index import PageIndex
 from guidebook.links.redirects.plan import Redirects
-from guidebook.project import Project
 from guidebook.sources.tree import is_below, join
-from guidebook.words import match_language
+from guidebook.support.file_names import is_markdown
+from guidebook.support.languages import match_language
 
 
 class AddressLinks:
@@ -23,14 +23,14 @@ class AddressLinks:
         self._elsewhere = sorted(project.options.elsewhere.items(), reverse=True)
 
     def find(self, path: str, guide: Guide, page: Page) -> Page | SitePath | None:
-        """As an address of the source's own site, and else as one of this site."""
+        """Resolve a link as an address of the source's own site, or else of this site."""
         edition = page.edition
         if path.startswith("/"):
             bases = (f"{self._base_path}/", guide.source.links.base_path)
             address = join(min((path.removeprefix(base) for base in bases), key=len))
             language, route = self._split_language(address)
             routes = [route]
-            # Naming the page's own language is no wish to leave the reader's.
+            # A link that names its own page's language should still keep the reader's language.
             if language and language != guide.language:
                 edition = Edition(edition.version, language)
         elif guide.source.links.route is None:
@@ -43,7 +43,7 @@ class AddressLinks:
         return found or (None if is_markdown(path) else self._in_site(address, routes[0], edition))
 
     def elsewhere(self, path: str) -> str | None:
-        """The URL for a path into a part of the site that is not built here."""
+        """Return the URL for a path that the `elsewhere` option sends to another site."""
         written = path.lstrip("/")
         for spelling in (written, self._split_language(written)[1]) if path.startswith("/") else ():
             for prefix, base in self._elsewhere:
@@ -53,7 +53,8 @@ class AddressLinks:
 
     def _in_site(self, address: str, without_language: str, edition: Edition) -> Page | SitePath | None:
         catalog, key = self._catalog, address_key(address)
-        # A link to a renamed page's old address would work, and is reported so that it gets mended.
+        # A link to a renamed page's old address is reported, although it would redirect, so that it gets
+        # fixed.
         redirect = None if f"/{key}/" in self._redirects.moves.found else self._redirects.by_key.get(key)
         if page := catalog.page_at(redirect.target if redirect else address) or catalog.page_at(
             without_language

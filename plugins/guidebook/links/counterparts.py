@@ -1,13 +1,13 @@
-"""The same page in another edition, under whichever name."""
+"""Find the same page in another edition, even if it was renamed."""
 
 from itertools import count
 
-from guidebook.catalog.articles import Articles
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page
-from guidebook.file_names import without_suffix
-from guidebook.likeness import clear_matches, plain
+from guidebook.config.project import Project
 from guidebook.links.redirects.moves import Moves
-from guidebook.project import Project
+from guidebook.render.articles import Articles
+from guidebook.support.file_names import without_suffix
+from guidebook.support.similarity import clear_matches, plain
 
 
 class Counterparts:
@@ -16,11 +16,11 @@ class Counterparts:
     ) -> None:
         self._catalog = catalog
         self._editions = editions
-        # A lineage is one page through its renames: its number by version and id, and its id by the two.
+        # A lineage is one page across its renames. These map (version, id) to a lineage, and back.
         self._lineages: dict[tuple[str, str], int] = {}
         self._ids: dict[tuple[str, int], str] = {}
         self._names: dict[Edition, dict[str, Page]] = {}
-        # Links lead to the default version from any that is built.
+        # Include the default version, since every built version links to it.
         wanted = {catalog.default.version, *(each.version for each in editions)}
         self._trace(project, [each for each in catalog.versions if each in wanted], articles, moves)
 
@@ -30,12 +30,15 @@ class Counterparts:
         found = pages.get(page.id) or pages.get(self._ids.get((edition.version, lineage), ""))
         if found or edition.version == page.edition.version:
             return found
-        # A page can have grown into a chapter of its name.
+        # The page may have become a chapter of the same name.
         namesake = self._by_name(edition).get(_name(page))
         return namesake if namesake and (_is_chapter(page) or _is_chapter(namesake)) else None
 
     def nearest(self, page: Page, viewed: Edition, edition: Edition) -> Page:
-        """The same page, or else the nearest chapter that exists. `viewed` is the edition that lists it."""
+        """Return the same page in another edition, or else the nearest chapter.
+
+        `viewed` is the reader's edition.
+        """
         own, target = self._catalog.editions[viewed], self._catalog.editions[edition]
         # An unversioned page would lead back to itself, and the reader could never leave it.
         if not page.versioned and edition.version != viewed.version:
@@ -54,7 +57,7 @@ class Counterparts:
         return target.pages[target.chapters[chapter].index or ""]
 
     def in_this_run(self, page: Page) -> Page:
-        """For a page of a version that is not built, the same page in one that is, if any."""
+        """Return the same page in a version that this run builds, if there is one."""
         if not page.versioned or page.edition in self._editions:
             return page
         built = (each for each in self._editions if each.language == page.edition.language)
@@ -68,7 +71,7 @@ class Counterparts:
         return self._names[edition]
 
     def _trace(self, project: Project, versions: list[str], articles: Articles, moves: Moves) -> None:
-        """Compare each version with the one before it, so that the work grows with their number."""
+        """Follow renames by comparing each version with the previous one only, in linear time."""
         declared = {
             without_suffix(old): without_suffix(new or "") for old, new in project.options.redirects.items()
         }
@@ -83,7 +86,7 @@ class Counterparts:
                 if page.kind == "guide"
             }
             only_here, only_newer = (
-                [articles.likeness(page) for name, page in ours.items() if name not in theirs]
+                [articles.identity(page) for name, page in ours.items() if name not in theirs]
                 if newer
                 else []
                 for ours, theirs in ((pages, newer), (newer, pages))

@@ -5,31 +5,31 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote, unquote
 
-from guidebook import limits
-from guidebook.catalog.articles import Articles
 from guidebook.catalog.model import Catalog, GuidePage, guide_pages
-from guidebook.disk import files_below
-from guidebook.file_names import is_attachment, is_markdown
+from guidebook.config.project import Project
 from guidebook.formats.model import SourceVersion
 from guidebook.links.model import File, Linked, SitePath
-from guidebook.project import Project
+from guidebook.render.articles import Articles
 from guidebook.sources.tree import join
+from guidebook.support.disk import files_below
+from guidebook.support.file_names import is_attachment, is_markdown
+from guidebook.support.text import decode
 
-# What may be a path: in brackets or quotes, where it can hold spaces, or else a word.
+# Matches possible paths: in brackets or quotes, where they can have spaces, or else single words.
 _PATHS = (re.compile(r"""(?<=[(<"'])[^()<>"'\n]{1,300}+"""), re.compile(r"""[^\s()<>"'=\[\],]++"""))
 _MAY_NAME_FILES = (".css", ".html", ".js", ".json", ".xml", ".webmanifest", "_redirects")
 
 
-def draft_only_files(
+def withhold_draft_files(
     project: Project, catalog: Catalog, links: Mapping[GuidePage, Linked], articles: Articles
-) -> set[str]:
-    """Return the addresses of the static files, and of those in `docs_dir`, that only drafts show."""
+) -> None:
+    """Remove from the catalog the static files, and those of `docs_dir`, that only drafts show."""
     addresses = {(each.tree.identity, each.path): address for address, each in catalog.static.items()}
     addresses |= {(catalog.own_tree.identity, name): name for name in catalog.own_files}
     sources = dict.fromkeys(source for each in catalog.sources.values() for source in each)
     named = {addresses[file] for source in sources for file in _named_by_drafts(source) if file in addresses}
     if not named:
-        return set()
+        return
     for linked in links.values():
         for target in (each.target for each in linked.all_destinations):
             if isinstance(target, File):
@@ -39,18 +39,20 @@ def draft_only_files(
     for text in _other_uses(project, catalog, links, articles):
         names = {address: posixpath.basename(address) for address in named}
         named -= {address for address, name in names.items() if name in text or quote(name) in text}
-    return named
+    for address in named:
+        catalog.static.pop(address, None)
+        catalog.own_files.discard(address)
 
 
 def _named_by_drafts(source: SourceVersion) -> Iterator[tuple[str, str]]:
     """Yield each file that a draft may mean. Drafts are not rendered, so this goes by their text."""
     tree, rules = source.tree, source.links
     for path in (path for path, each in source.withheld.items() if each.is_draft and is_markdown(path)):
-        text = tree.read(path, limits.PAGE_BYTES).decode(errors="replace")
+        text = tree.text(path)
         written = {unquote(re.split("[?#]", each)[0]) for pattern in _PATHS for each in pattern.findall(text)}
         for name in filter(is_attachment, written):
             name = re.sub(r"^(pathname://|@site|https?://[^/]*)", "", name).removeprefix(rules.base_path)
-            # An address is a folder below its file's, so a link from it climbs one step more.
+            # A page's address is one folder deeper than its file, so links from it have one more `../`.
             for folder in (posixpath.dirname(path), path, *rules.roots):
                 yield tree.identity, join(folder, name)
 
@@ -66,9 +68,7 @@ def _other_uses(
         *((each.tree, each.path) for each in catalog.static.values()),
         *((catalog.own_tree, name) for name in catalog.own_files),
     ]
-    yield from (
-        tree.read(path).decode(errors="replace") for tree, path in files if path.endswith(_MAY_NAME_FILES)
-    )
+    yield from (tree.text(path) for tree, path in files if path.endswith(_MAY_NAME_FILES))
     templates = files_below(project.templates_dir) if project.templates_dir else ()
     for path in (project.config_file, *(path for name, path in templates if name.endswith(_MAY_NAME_FILES))):
-        yield path.read_bytes().decode(errors="replace") if path.exists() else ""
+        yield decode(path.read_bytes(), strict=False) if path.exists() else ""

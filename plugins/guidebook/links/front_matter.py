@@ -7,20 +7,20 @@ from contextlib import suppress
 from guidebook.catalog.model import Catalog, GuidePage
 from guidebook.errors import TextError
 from guidebook.findings import Problem
+from guidebook.formats.landing_page import Parts, has_parts, icon_named, parts_of
 from guidebook.formats.model import Guide
-from guidebook.formats.parts import Parts, has_parts, icon_named, parts_of
-from guidebook.markdown.model import Link
-from guidebook.text import line_at
-from guidebook.values import sequence, text_of
+from guidebook.render.markdown.model import Link
+from guidebook.support.text import line_at
+from guidebook.support.values import sequence, text_of
 
 
 def image_of(guide: Guide) -> str | None:
-    """The picture that stands for the page."""
+    """Return the page's cover image."""
     return text_of(next(iter(sequence(guide.meta.get("image") or guide.meta.get("images"))), None))
 
 
 def parts_of_page(page: GuidePage) -> Parts | None:
-    """None also for parts that cannot be read."""
+    """Return a page's hero and sections, or None if it has none or they cannot be read."""
     with suppress(TextError):
         return parts_of(page.guide, page.original) if _has_parts(page) else None
     return None
@@ -58,7 +58,7 @@ def front_matter_links(page: GuidePage, catalog: Catalog, has_open_graph: bool) 
     if parts := parts_of_page(page):
         urls |= dict(parts.urls())
     for url, is_image in urls.items():
-        # Unlike the text, front matter has not been cleaned.
+        # Check the scheme here, since front matter does not go through the HTML cleaning.
         if re.match(r"(?i)https?://|mailto:|pathname://|[^:]*(?:[/?#]|$)", url):
             line, file = _place_of(url, page)
             yield Link(url, line, is_image, file)
@@ -69,10 +69,10 @@ def _has_parts(page: GuidePage) -> bool:
 
 
 def _place_of(written: str, page: GuidePage) -> tuple[int, str]:
-    """Its line and file, as an article has them. A translation may have taken it from its original."""
+    """Return the line and file of a URL in front matter. A translation may inherit it from its original."""
     own = page.guide
     for guide in (each for each in (own, page.original) if each and each.source is own.source):
-        text = guide.source.tree.read(guide.path).decode(errors="replace")
+        text = guide.source.tree.text(guide.path)
         if written in text:
             line = line_at(text, text.index(written))
             return (line - guide.first_line + 1, "") if guide.path == own.path else (line, f"/{guide.path}")

@@ -1,15 +1,15 @@
-"""What the author of a broken link probably meant."""
+"""Suggest what the author of a broken link meant."""
 
 import posixpath
 import re
 
 from guidebook.catalog.model import Contents, Page, address_key
-from guidebook.file_names import is_markdown, without_suffix
 from guidebook.formats.model import Guide
 from guidebook.links.model import Missing
 from guidebook.links.redirects.moves import Moves
 from guidebook.sources.tree import below, is_below
-from guidebook.text import did_you_mean, nearest
+from guidebook.support.file_names import is_markdown, without_suffix
+from guidebook.support.text import did_you_mean, nearest
 
 
 def hint_for(
@@ -49,7 +49,7 @@ def _renamed(
 
 
 def _nearest_file(missing: Missing, guides: list[str]) -> str | None:
-    """The same name in another folder, or else the nearest name at each step of the path."""
+    """Return a file of the same name in another folder, or else the closest spelling of the path."""
     tree, name = missing.tree, posixpath.basename(missing.path)
     if is_markdown(name) and (
         same := [path for path in guides if posixpath.basename(path).lower() == name.lower()]

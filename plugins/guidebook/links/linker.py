@@ -3,17 +3,16 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from urllib.parse import quote, unquote
 
 from msgspec.structs import replace
 
 from guidebook import limits
-from guidebook.catalog.articles import Articles, finding_of
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page
+from guidebook.config.project import Project
 from guidebook.findings import Problem
 from guidebook.formats.model import Guide
-from guidebook.likeness import plain
 from guidebook.links.anchors import Anchors
 from guidebook.links.counterparts import Counterparts
 from guidebook.links.front_matter import front_matter_links, part_problems
@@ -22,13 +21,14 @@ from guidebook.links.model import Browsed, Destination, File, Linked, Missing, s
 from guidebook.links.redirects.plan import Redirects
 from guidebook.links.targets import Targets
 from guidebook.links.unpublished import GENERATED, Unpublished
-from guidebook.markdown.model import Link
-from guidebook.project import Project
+from guidebook.render.articles import Articles, finding_of
+from guidebook.render.markdown.model import Link
 from guidebook.sources.forge import without_credentials
 from guidebook.sources.releases import version_key
-from guidebook.text import did_you_mean
+from guidebook.support.similarity import plain
+from guidebook.support.text import did_you_mean
 
-# What follows it is for the browser to find in the page's text.
+# Starts a text fragment, which the browser looks for in the page's text.
 _TEXT_FRAGMENT = ":~:"
 
 
@@ -51,7 +51,10 @@ class Linker:
         self._unpublished = Unpublished(catalog)
         self._targets = Targets(project, catalog, redirects, added_files)
 
-    def link(self, page: GuidePage) -> Linked:
+    def link_all(self, pages: Iterable[GuidePage]) -> dict[GuidePage, Linked]:
+        return {page: self._link(page) for page in pages}
+
+    def _link(self, page: GuidePage) -> Linked:
         article, problems = self._articles[page.guide], list[Problem]()
         destinations = []
         for link in article.links:
@@ -79,7 +82,7 @@ class Linker:
         if target == link.url:
             return Destination(link.url)
         if isinstance(target, Page) and (own := self._in_own_version(link, target, page)):
-            # The link was written for the other version, so a heading that only that one has is no fault.
+            # The link was written for the other version, so its heading may be missing in this one.
             if fragment and self._anchor(unquote(fragment), own, page) is None:
                 is_there = self._anchor(unquote(fragment), target, page) is not None
                 fragment = "" if is_there else fragment
@@ -101,12 +104,12 @@ class Linker:
         # Under `mkdocs serve`, the home page and the posts lead to the version that is served.
         if isinstance(target, Page) and not page.versioned:
             target = self._counterparts.in_this_run(target)
-        # `?raw=true` and the like speak to the forge.
+        # Drop queries such as `?raw=true`, which are meant for the forge.
         keeps_query = not isinstance(target, File) and "://" not in link.url
         return Destination(target, (query if keeps_query else "") + (f"#{fragment}" if fragment else ""))
 
     def _in_own_version(self, link: Link, target: Page, page: GuidePage) -> Page | None:
-        """For a link that would take the reader to another version without naming it."""
+        """Return the page in the reader's own version, for a link that does not name a version."""
         version = target.edition.version
         if version == page.edition.version or not (page.versioned and target.versioned):
             return None
@@ -128,7 +131,7 @@ class Linker:
             original = self._anchors_of(target.original)
             if anchor := original.find(fragment):
                 found = original.translated(anchor, shown)
-                # An untranslated page's link is right as it stands, and lands at the top.
+                # The link of an untranslated page is not broken. It just leads to the top.
                 return "" if found is None and not page.is_translation else found
         return found
 
@@ -167,6 +170,6 @@ class Linker:
 
 
 def _source_view(guide: Guide, fragment: str) -> Destination | None:
-    """Only the forge can show a line of a page's Markdown."""
+    """Return the forge's URL for a link to a line of a page's Markdown."""
     forge = guide.source.tree.forge
     return Destination(forge.link("blob", guide.path), f"?plain=1#{fragment}") if forge else None

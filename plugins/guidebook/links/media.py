@@ -1,4 +1,4 @@
-"""The sources' files in the site: static ones at their addresses, and linked ones under their digests."""
+"""Place the sources' files in the site: static files at their addresses, and linked files by digest."""
 
 import posixpath
 import re
@@ -7,31 +7,37 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
-from guidebook.cache import Cache
-from guidebook.catalog.model import Catalog
-from guidebook.file_names import is_inert
+from guidebook.catalog.model import Catalog, GuidePage
 from guidebook.findings import Finding, Origin
-from guidebook.links.model import File, SitePath
+from guidebook.links.model import File, Linked, SitePath
 from guidebook.links.svg_files import without_scripts
 from guidebook.sources import lfs
 from guidebook.sources.tree import Tree
-from guidebook.text import digest
+from guidebook.support.cache import Cache
+from guidebook.support.file_names import is_inert
+from guidebook.support.text import digest
 from guidebook_templates import FOLDER
 
 MEDIA_FOLDER = "assets/media"
 
 
 class Media(Struct, frozen=True):
-    # Where each file is found: in the site, or at a URL if its content is out of reach.
+    # Each file's place: a path in the site, or a URL if its content is not available.
     places: dict[File, SitePath | str] = {}
-    # Of the content of each file that is linked to, and in the site.
+    # The content digest of each linked file that is in the site.
     digests: dict[File, str] = {}
     contents: dict[str, bytes] = {}
     findings: list[Finding] = []
 
 
-def gather_media(used: Mapping[File, list[str]], catalog: Catalog, cache: Cache) -> Media:
-    """`used` gives the editions that link to each file."""
+def gather_media(links: Mapping[GuidePage, Linked], catalog: Catalog, cache: Cache) -> Media:
+    """Read the static files and those that pages link to, and give each its place in the site."""
+    # The editions that link to each file.
+    used: dict[File, list[str]] = defaultdict(list)
+    for page, linked in links.items():
+        for destination in linked.all_destinations:
+            if isinstance(destination.target, File):
+                used[destination.target].append(str(page.edition))
     media, trusted = Media(), catalog.trusted_trees()
     static = {File(each.tree, each.path): address for address, each in catalog.static.items()}
     # Two sources can be of one repository.
@@ -47,7 +53,7 @@ def gather_media(used: Mapping[File, list[str]], catalog: Catalog, cache: Cache)
             name, content = "unavailable.svg", (FOLDER / "guidebook/unavailable.svg.j2").read_bytes()
             addresses.pop((file.tree.identity, file.path), None)
         if name.lower().endswith(".svg") and file.tree not in trusted:
-            content = _harmless(content, cache)
+            content = cache.call(bytes, without_scripts, content)
         if file in used:
             media.digests[file] = digest(content, posixpath.splitext(name)[1].lower())[:12]
         if address := addresses.get((file.tree.identity, file.path)):
@@ -61,7 +67,7 @@ def gather_media(used: Mapping[File, list[str]], catalog: Catalog, cache: Cache)
 
 
 def _contents(files: Iterable[File]) -> Iterator[tuple[File, bytes | None]]:
-    """None for a Git LFS pointer that cannot be resolved."""
+    """Read the files. A Git LFS pointer that cannot be resolved gives None."""
     by_tree: dict[Tree, list[File]] = defaultdict(list)
     for file in files:
         by_tree[file.tree].append(file)
@@ -75,18 +81,9 @@ def _contents(files: Iterable[File]) -> Iterator[tuple[File, bytes | None]]:
 
 
 def _safe_name(name: str, is_trusted: bool) -> str:
-    """Any other file from an untrusted source is served as plain text."""
+    """Return the file's name, with `.txt` added if a browser could run it and its source is untrusted."""
     name = re.sub(r"[^\w.-]+", "-", name).lstrip(".")[-80:]
     return name if is_trusted or is_inert(name) else f"{name}.txt"
-
-
-def _harmless(svg: bytes, cache: Cache) -> bytes:
-    key = cache.key("svg", digest(svg))
-    if (changed := cache.get(key, bytes)) is None:
-        cleaned = without_scripts(svg)
-        changed = b"" if cleaned is svg else cleaned
-        cache.put(key, changed)
-    return changed or svg
 
 
 def _unresolved(file: File, editions: list[str]) -> Finding:

@@ -8,7 +8,7 @@ from guidebook.sources.tree import Tree
 
 
 class File(Struct, frozen=True):
-    """To be copied into the site."""
+    """A source's file that is copied into the site."""
 
     tree: Tree
     path: str
@@ -27,7 +27,7 @@ class Browsed(Struct, frozen=True):
 class Missing(Struct, frozen=True):
     tree: Tree
     path: str
-    # Whether it is there, as a folder that there is no place to browse.
+    # Whether the target is a folder that exists, but has no forge to be browsed on.
     is_folder: bool = False
     # Every path at which it was looked for.
     alternatives: tuple[str, ...] = ()
@@ -45,7 +45,7 @@ class Destination(Struct, frozen=True):
     suffix: str = ""
     # Whether a URL is known to be good or bad without asking its host.
     is_checked: bool = False
-    # The subject of its finding, if it has one.
+    # The subject of the link's finding, if it has one.
     fault: str = ""
 
 
@@ -54,7 +54,7 @@ class Linked(Struct, frozen=True):
 
     destinations: list[Destination]
     findings: list[Finding]
-    # Those of its front matter, by what is written there.
+    # The links in its front matter, by their written form.
     named: dict[str, Destination] = {}
 
     @property
@@ -63,7 +63,7 @@ class Linked(Struct, frozen=True):
 
 
 def split_url(url: str) -> tuple[str, str, str]:
-    """The part before the query, the query with its `?`, and the fragment without its `#`."""
+    """Split a URL into its path, its query with the `?`, and its fragment without the `#`."""
     rest, _, fragment = url.partition("#")
     path, mark, query = rest.partition("?")
     return path, mark + query, fragment

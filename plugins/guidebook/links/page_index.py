@@ -4,13 +4,13 @@ import posixpath
 from collections import defaultdict
 
 from guidebook.catalog.addresses import fill
-from guidebook.catalog.merging import page_id
 from guidebook.catalog.model import Catalog, Edition, Page, address_key
+from guidebook.catalog.source_overlay import page_id
 from guidebook.formats.model import Guide, SourceVersion
 from guidebook.sources.tree import Tree
-from guidebook.text import composed
+from guidebook.support.text import composed
 
-# A version, a page id, and the source that the page is from.
+# A page's version, id and source.
 _Mention = tuple[str, str, str]
 
 
@@ -24,7 +24,7 @@ class PageIndex:
                 self._add(version, source)
 
     def by_file(self, tree: Tree, path: str, edition: Edition) -> Page | None:
-        # A path that leaves one folder source can lead into another.
+        # A relative path can lead out of one local source and into another.
         return self._choose(
             self._files.get(composed(posixpath.normpath(f"{tree.identity}/{path}"))), edition, tree.source
         )
@@ -33,7 +33,7 @@ class PageIndex:
         return self._choose(self._routes.get(address_key(path)), edition, source)
 
     def bases_of(self, guide: Guide, version: str) -> list[str]:
-        """What a relative address starts from upstream, where a site can have trailing slashes or not."""
+        """Return the bases of relative links upstream: the page's address with and without its slash."""
         path = (
             guide.address if guide.address is not None else self._folder(guide.source, version) + guide.slug
         )

@@ -5,17 +5,17 @@ from urllib.parse import unquote
 
 from guidebook.catalog.model import Catalog, Edition, Page, address_key
 from guidebook.catalog.navigation import is_url
-from guidebook.config_file import option_origin
-from guidebook.file_names import without_suffix
+from guidebook.config.config_file import option_origin
+from guidebook.config.options import LinkOptions, Where
+from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.formats.model import STANDALONE
 from guidebook.links.counterparts import Counterparts
 from guidebook.links.model import Destination, SitePath
 from guidebook.links.redirects.plan import Redirects
 from guidebook.links.redirects.table import split_target
-from guidebook.options import LinkOptions, Where
-from guidebook.project import Project
 from guidebook.sources.tree import join
+from guidebook.support.file_names import without_suffix
 
 
 class SiteLinks:
@@ -25,7 +25,7 @@ class SiteLinks:
         self._counterparts = counterparts
 
     def find(self, written: str, edition: Edition) -> Destination | None:
-        """`written` is a URL, an address, a page id or a chapter. A reader stays in their edition."""
+        """Resolve a URL, address, page id or chapter, within the reader's edition."""
         path, suffix = split_target(written)
         if is_url(written) and (not written.startswith("/") or written.startswith("//")):
             return Destination(written)

@@ -1,4 +1,4 @@
-"""SVG images without scripts: opened by itself, an SVG runs with the rights of the site."""
+"""Remove scripts from SVG images. Opened directly, an SVG runs with the site's origin."""
 
 import re
 from xml.dom import Node, minidom
@@ -24,13 +24,13 @@ _EMPTY = b'<svg xmlns="http://www.w3.org/2000/svg"/>'
 
 
 def without_scripts(svg: bytes) -> bytes:
-    """The very same object when there is nothing to remove."""
+    """Return the SVG without scripts, or the same object if it has none."""
     try:
         document = minidom.parseString(svg)
         removed = _strip(document)
         return document.toxml("utf-8") if removed else svg
     except (ExpatError, RecursionError, LookupError, ValueError):
-        # A browser would run what stands before the fault.
+        # Drop a malformed SVG, since a browser would still run the part before the fault.
         return _EMPTY if b"<" in svg[:1024] else svg
 
 

@@ -7,7 +7,7 @@ from unicodedata import normalize
 from urllib.parse import unquote, urljoin
 
 from guidebook.catalog.model import Catalog, Edition, Page
-from guidebook.file_names import is_attachment, is_markdown, without_suffix
+from guidebook.config.project import Project
 from guidebook.findings import SITE
 from guidebook.formats.model import BY_NAME, STANDALONE, Guide
 from guidebook.formats.paths import path_of, through_mounts
@@ -15,10 +15,10 @@ from guidebook.links.by_address import AddressLinks
 from guidebook.links.model import Browsed, File, Missing, SitePath, Target, split_url
 from guidebook.links.page_index import PageIndex
 from guidebook.links.redirects.plan import Redirects
-from guidebook.markdown.model import Link
-from guidebook.project import Project
+from guidebook.render.markdown.model import Link
 from guidebook.sources.tree import Tree, below, is_below, join
-from guidebook.text import composed
+from guidebook.support.file_names import is_attachment, is_markdown, without_suffix
+from guidebook.support.text import composed
 
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _FORGE_PAGES = (
@@ -79,7 +79,7 @@ class Targets:
     def _readings(
         self, path: str, files: list[str], link: Link, guide: Guide, page: Page
     ) -> Iterator[Target | None]:
-        """What the link can mean, in the order in which its author's tools would try."""
+        """Yield the link's possible meanings, in the order in which its author's tools try them."""
         is_address = guide.source.links.prefers_addresses and not is_markdown(path) and not link.is_image
         if is_address:
             yield self._addresses.find(path, guide, page)
@@ -98,7 +98,7 @@ class Targets:
     def in_repository(
         self, url: str, edition: Edition, is_image: bool = False
     ) -> Page | Browsed | Missing | None:
-        """For the forge's URL of a path in one of the sources: its page, or whether it exists."""
+        """Resolve a forge URL into one of the sources: to its page, or to whether the file exists."""
         if not re.search(r"/(blob|tree|raw|src)/|//raw\.", url):
             return None
         is_raw = is_image or bool(re.search(r"/raw/|//raw\.", url))
@@ -107,9 +107,9 @@ class Targets:
             if not tree.forge or (path := tree.forge.path_of(url)) is None:
                 continue
             if not is_raw and (page := self._page_for(tree, join(path), Edition(version, edition.language))):
-                # The usual branch stands for whichever version the reader is in.
-                is_moving = version == self._catalog.moving_version
-                return self._catalog.editions[edition].pages.get(page.id, page) if is_moving else page
+                # A link to the development branch means the reader's current version.
+                is_development = version == self._catalog.development_version
+                return self._catalog.editions[edition].pages.get(page.id, page) if is_development else page
             found = Browsed() if tree.locate(join(path)) is not None else found or Missing(tree, path)
         return found
 
@@ -127,7 +127,7 @@ class Targets:
             for root in rules.roots:
                 yield from through_mounts(rules, root, path.removeprefix(rules.base_path))
         if rules.route and rules.trailing_slash and not path.startswith("/") and not is_markdown(path):
-            # A browser starts from the page's address, which is a folder.
+            # Browsers resolve relative links from the page's address, which is a folder.
             yield join(without_suffix(guide.path), path)
             address = self._index.bases_of(guide, page.edition.version)[0]
             yield from (join(root, address, path) for root in rules.roots)
@@ -174,7 +174,7 @@ class Targets:
         return self._index.by_file(tree, real, edition) if real and real != path else None
 
     def _by_id(self, path: str, guide: Guide, page: Page) -> Page | None:
-        """A page that another source provides, or one that is named by its file alone."""
+        """Find a page that another source provides, or that is named by its file name alone."""
         name = without_suffix(path.removeprefix(BY_NAME))
         if path.startswith(BY_NAME):
             named = [
@@ -195,7 +195,7 @@ class Targets:
 
 
 def _forge_page(url: str, guide: Guide) -> str | None:
-    """GitHub lets `../../issues` climb out of the files and into the project's other pages."""
+    """Resolve links such as `../../issues`, which on GitHub lead to the project's other pages."""
     if not (forge := guide.source.tree.forge) or not url.startswith("../"):
         return None
     climbed = urljoin(forge.link("blob", guide.path), split_url(url)[0])

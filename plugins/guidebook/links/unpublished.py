@@ -1,4 +1,4 @@
-"""Telling what only upstream's own build makes from what a link or a redirect misspells."""
+"""Tell whether a missing target is something that only upstream's own build generates."""
 
 from collections.abc import Iterable
 

@@ -1,1 +1,1 @@
-"""Writing: the site's folder, host files, the manifest, the lock file, and a preview's report."""
+"""Write the site: its folder, host files, feeds, indexes and the manifest."""

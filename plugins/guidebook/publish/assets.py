@@ -1,20 +1,20 @@
-"""Guidebook's own styles and script, under names that change with them."""
+"""Guidebook's stylesheet and script, under names with a content hash."""
 
 from functools import cache
 
 from guidebook.compose.model import Brand
 from guidebook.diagrams import colours
-from guidebook.templating import render_template
-from guidebook.text import digest
+from guidebook.support.templating import render_template
+from guidebook.support.text import digest
 from guidebook_templates import FOLDER
 
-# WCAG asks for 4.5, and some text stands on a tint.
+# Above WCAG's 4.5, because some text stands on a tinted background.
 _CONTRAST = 5.2
 
 
 @cache
 def stylesheet(for_review: bool, brand: Brand) -> tuple[str, bytes]:
-    """`for_review` adds what only previews and `mkdocs serve` show."""
+    """Return the stylesheet. `for_review` adds the styles of previews and `mkdocs serve`."""
     names = ["guidebook", "diagrams", "queues", "website", *(["preview", "report"] if for_review else [])]
     content = b"".join((FOLDER / f"guidebook/{name}.css").read_bytes() for name in names)
     if brand != Brand():
@@ -30,7 +30,7 @@ def menus_script() -> tuple[str, bytes]:
 
 
 def _shades(written: str) -> dict[str, str]:
-    """The colour, and for each palette its nearest shade in which text can be read."""
+    """Return the colour, and its nearest readable shade for each palette."""
     colour, _ = colours.parse(written) or (colours.BLACK, 1)
 
     def readable(page: colours.Rgb, towards: colours.Rgb) -> colours.Rgb:
@@ -38,7 +38,7 @@ def _shades(written: str) -> dict[str, str]:
         return next(each for each in shades if colours.contrast(each, page) >= _CONTRAST)
 
     light = readable(colours.WHITE, colours.BLACK)
-    # A button keeps a bright colour, with dark text. Any other is made dark enough for white.
+    # A bright colour suits dark button text. Any other is darkened until white text is readable.
     button = colour if colours.contrast(colour, colours.WHITE) < 3 else light
     return {
         "brand": colours.css(button),

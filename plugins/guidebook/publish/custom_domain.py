@@ -1,4 +1,4 @@
-"""Keeping the custom domain that only the `gh-pages` branch knows."""
+"""Keep the custom domain that is stored only on the `gh-pages` branch."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from guidebook.errors import GuidebookError
 from guidebook.sources.git import ANSWER_SECONDS, ask, git
 
 
-def deployed_cname(checkout: Path, remote: str, branch: str) -> bytes | None:
+def deployed_cname(checkout: Path, remote: str, branch: str) -> dict[str, bytes]:
     """Return the CNAME file of the deployed branch, which `mkdocs gh-deploy --force` would drop."""
     ref = f"refs/heads/{branch}"
     try:
@@ -19,4 +19,4 @@ def deployed_cname(checkout: Path, remote: str, branch: str) -> bytes | None:
             f"cannot tell whether {remote}'s {branch} has a custom domain: {error}"
         ) from None
     domain = ask(checkout, "cat-file", "blob", f"{commit}:CNAME")
-    return f"{domain}\n".encode() if domain else None
+    return {"CNAME": f"{domain}\n".encode()} if domain else {}

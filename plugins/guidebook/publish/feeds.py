@@ -8,14 +8,13 @@ from typing import Any
 
 from guidebook.book import Book
 from guidebook.catalog.model import Contents, Edition, Feed, GuidePage, address_key
-from guidebook.catalog.navigation import Navigation
 from guidebook.compose.content import url_of
 from guidebook.compose.summaries import first_paragraph
 from guidebook.compose.urls import encoded
 from guidebook.formats.model import localized
-from guidebook.sources.lock import MovedPost
-from guidebook.templating import render_template
-from guidebook.words import language_tag
+from guidebook.stored.lock import MovedPost
+from guidebook.support.languages import language_tag
+from guidebook.support.templating import render_template
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ONLY_FOR_PAGES = re.compile(r'(?s)<a class="headerlink".*?</a>|<script>.*?</script>')
@@ -57,8 +56,9 @@ class _Writer:
         self._book = book
         self._contents = contents
         self._language = contents.edition.language
-        self._navigation = Navigation(
-            contents, book.project, lambda guide: guide.title or guide.default_title
+        # Posts belong to no version, so any edition of the language knows their titles.
+        self._navigation = next(
+            each for edition, each in book.navigations.items() if edition.language == self._language
         )
         self._root = book.project.site_url or "/"
         self._first = {each.address: each.first for each in moved_posts(book)}

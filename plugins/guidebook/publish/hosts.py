@@ -11,12 +11,14 @@ from guidebook.catalog.addresses import Addresses
 from guidebook.catalog.imported_rules import PLACEHOLDER
 from guidebook.catalog.model import address_key, file_of
 from guidebook.compose.urls import encoded, relative
+from guidebook.config.config_file import option_origin
+from guidebook.config.options import Host
+from guidebook.findings import Finding
 from guidebook.formats.model import ImportedRule
 from guidebook.links.redirects.host_rules import CLOUDFLARE_RULE_LENGTH
 from guidebook.links.redirects.table import Redirect, split_target
-from guidebook.options import Host
-from guidebook.templating import render_template
-from guidebook.words import words_for
+from guidebook.support.languages import words_for
+from guidebook.support.templating import render_template
 
 _CLOUDFLARE_EXACT_RULES = 2000
 _CLOUDFLARE_FILES = 20_000
@@ -25,7 +27,9 @@ _NETLIFY_RULES = 10_000
 _GITHUB_PAGES_BYTES = 1_000_000_000
 
 
-def redirect_files(book: Book, host: Host, warnings: list[str]) -> dict[str, bytes]:
+def redirect_files(book: Book, host: Host) -> tuple[dict[str, bytes], list[Finding]]:
+    """Return `_redirects` and the redirect pages, and findings if there are too many rules."""
+    excess: list[str] = []
     base = book.project.base_path
     # Guidebook's own redirects come first. Imported ones follow in their authors' order.
     positions = {rule.origin: number for number, (_, rule) in enumerate(book.catalog.rules, 1)}
@@ -34,7 +38,7 @@ def redirect_files(book: Book, host: Host, warnings: list[str]) -> dict[str, byt
         return positions.get(rule.origin, 0) if rule.origin and rule.status else 0
 
     redirects = sorted(_in_this_run(book), key=lambda each: (position(each), not each.permanent, each.source))
-    # The root always has a file, so that the site opens from any server.
+    # The root always gets a redirect page, so that the site opens on any server.
     stubs = [each for each in redirects if host == "static" or each.source == "/"]
     ruled = [each for each in redirects if each.source != "/"]
     rules: list[str] = []
@@ -44,13 +48,13 @@ def redirect_files(book: Book, host: Host, warnings: list[str]) -> dict[str, byt
         rules = [line for _, line in sorted(lines, key=lambda each: each[0])]
         rules += _not_found_rules(book, base)
         if len(rules) > _NETLIFY_RULES:
-            warnings.append(
+            excess.append(
                 f"there are {len(rules):,} redirect rules, and Netlify advises {_NETLIFY_RULES:,} at most"
             )
     elif host == "cloudflare":
-        # Past the limit, those that give way first are the default version's named addresses.
+        # If there are too many rules, the default version's named addresses are the first to become pages.
         ruled.sort(key=lambda each: not each.permanent and not each.status)
-        rules, left_over = _cloudflare_rules(ruled, book.redirects.patterns, base, warnings)
+        rules, left_over = _cloudflare_rules(ruled, book.redirects.patterns, base, excess)
         stubs += left_over
     words = words_for(book.catalog.default.language, book.project.options.words)
     files = {}
@@ -59,23 +63,36 @@ def redirect_files(book: Book, host: Host, warnings: list[str]) -> dict[str, byt
             files[file_of(stub.source)] = render_template(
                 "guidebook/redirect.html", href=href, words=words
             ).encode()
-    return files | (
-        {"_redirects": "".join(f"{rule}\n" for rule in rules).encode()} if host != "static" else {}
-    )
+    if host != "static":
+        files["_redirects"] = "".join(f"{rule}\n" for rule in rules).encode()
+    return files, [_limit(book, message, "rules") for message in excess]
 
 
-def limit_warnings(host: Host, count: int, size: int, files: dict[str, bytes]) -> Iterator[str]:
+def _limit(book: Book, message: str, subject: str) -> Finding:
+    return Finding("host-limit", message, option_origin(book.project.config_file, ("host",)), subject=subject)
+
+
+def limit_findings(
+    book: Book, host: Host, count: int, size: int, files: dict[str, bytes]
+) -> Iterator[Finding]:
     if host == "cloudflare":
         if count > _CLOUDFLARE_FILES:
-            yield f"the site has {count:,} files, and Cloudflare Pages takes {_CLOUDFLARE_FILES:,}"
+            yield _limit(
+                book,
+                f"the site has {count:,} files, and Cloudflare Pages takes {_CLOUDFLARE_FILES:,}",
+                "files",
+            )
         for name in (name for name, content in files.items() if len(content) > _CLOUDFLARE_FILE_BYTES):
-            yield f"{name} is larger than the 25 MiB that Cloudflare Pages takes for one file"
+            yield _limit(
+                book, f"{name} is larger than the 25 MiB that Cloudflare Pages takes for one file", name
+            )
     elif host == "static" and size > _GITHUB_PAGES_BYTES:
-        yield f"the site is {size / 1e9:.1f} GB, and GitHub Pages takes 1 GB; lower `versions.keep`"
+        message = f"the site is {size / 1e9:.1f} GB, and GitHub Pages takes 1 GB; lower `versions.keep`"
+        yield _limit(book, message, "size")
 
 
 def _in_this_run(book: Book) -> Iterator[Redirect]:
-    """A partial build keeps the redirects into what it builds, and sends its root there too."""
+    """Keep the redirects that lead into the built editions, and point the root at one of them."""
     catalog, built = book.catalog, set(book.pages)
     for redirect in book.redirects.exact:
         page = catalog.page_at(redirect.target)
@@ -88,7 +105,7 @@ def _in_this_run(book: Book) -> Iterator[Redirect]:
 
 
 def _href(redirect: Redirect) -> str | None:
-    """None for a URL such as `javascript://`, which a stub would run."""
+    """Return the target's URL, or None for one such as `javascript://`, which a redirect page would run."""
     if "://" in redirect.target:
         return (
             redirect.target + redirect.suffix if redirect.target.startswith(("https://", "http://")) else None
@@ -107,7 +124,10 @@ def _url_safe(text: str) -> str:
 
 
 def _netlify_rules(redirect: Redirect, base: str, book: Book) -> Iterator[str]:
-    """Netlify is reported to lower the case of addresses. That spelling's rule is never forced."""
+    """Return Netlify's rules.
+
+    Each also gets an unforced lower-case form, as Netlify may lower-case addresses.
+    """
     lowered = redirect.source.lower()
     key = address_key(lowered)
     is_taken = (
@@ -133,9 +153,9 @@ def _not_found_rules(book: Book, base: str) -> list[str]:
 
 
 def _cloudflare_rules(
-    redirects: list[Redirect], patterns: list[ImportedRule], base: str, warnings: list[str]
+    redirects: list[Redirect], patterns: list[ImportedRule], base: str, excess: list[str]
 ) -> tuple[list[str], list[Redirect]]:
-    """The rules, and the redirects that can have none and become pages."""
+    """Return Cloudflare's rules, and the redirects that must become pages instead."""
     rules: dict[str, str] = {}
     as_pages, overflow = [], []
     for redirect in redirects:
@@ -144,7 +164,7 @@ def _cloudflare_rules(
         )
         lines = {source: _rule(source, served, base) for source in _cloudflare_sources(served)}
         is_writable = "://" not in redirect.target or redirect.target.startswith("https://")
-        # As a browser sends it, such a source would be a pattern.
+        # Cloudflare would read `:` or `*` in a source as a pattern.
         if (
             not is_writable
             or PLACEHOLDER.search(redirect.source)
@@ -156,7 +176,7 @@ def _cloudflare_rules(
         else:
             rules |= lines
     if any(redirect.permanent for redirect in overflow):
-        warnings.append(
+        excess.append(
             f"Cloudflare Pages takes {_CLOUDFLARE_EXACT_RULES:,} redirect rules, "
             f"so {len(overflow):,} redirects are HTML pages instead"
         )
@@ -171,12 +191,12 @@ def _cloudflare_rules(
 
 
 def _as_cloudflare_serves(path: str) -> str:
-    """It sends `/x/index.html` on to `/x/` and `/x.html` to `/x`, and discards rules to the first."""
+    """Return the address as Cloudflare serves it: `/x/` for `/x/index.html`, and `/x` for `/x.html`."""
     return path if "://" in path else re.sub(r"(?<=/)index(\.html)?$|\.html$", "", path)
 
 
 def _cloudflare_sources(redirect: Redirect) -> list[str]:
-    """It matches a path as it was sent: `/x` is not `/x/`, and `(` is not `%28`."""
+    """Return every spelling of a source. Cloudflare matches literally: `/x` is not `/x/`, nor `(` `%28`."""
     key = f"/{address_key(redirect.source)}"
     paths = [redirect.source, key, *([f"{key}/"] if file_of(redirect.source).endswith("/index.html") else [])]
     spellings = (

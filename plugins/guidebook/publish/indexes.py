@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping
 from guidebook.book import Book
 from guidebook.compose.canonical import canonical_page
 from guidebook.compose.urls import encoded
-from guidebook.templating import render_template
-from guidebook.words import language_tag
+from guidebook.support.languages import language_tag
+from guidebook.support.templating import render_template
 
 # The limits of the sitemap protocol.
 SITEMAP_URLS = 50_000
@@ -17,7 +17,10 @@ _SITEMAP_BYTES = 50 * 1024 * 1024
 
 
 def sitemap(pages: Iterable[Mapping[str, str]], site_url: str) -> bytes:
-    """Each page is its address by language. Without dates, one lock file gives the same bytes."""
+    """Return a sitemap of pages, each given as its addresses by language.
+
+    It has no dates, so builds are reproducible.
+    """
     # A sitemap's URLs have to be absolute.
     groups = [
         {language_tag(key): site_url + encoded(address) for key, address in page.items()}

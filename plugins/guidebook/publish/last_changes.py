@@ -7,13 +7,13 @@ from guidebook.book import Book
 from guidebook.compose.dates import text_key
 from guidebook.formats.model import Guide
 from guidebook.links.front_matter import parts_of_page
-from guidebook.sources.lock import LastChange, Lock
-from guidebook.text import counted
+from guidebook.stored.lock import LastChange, Lock
+from guidebook.support.text import counted
 from guidebook.translations.past import Past
 
 
 def last_changes(book: Book) -> Iterator[LastChange]:
-    """A text that is not committed yet is today's. One whose history is not at hand gets no day."""
+    """Return the day of each page's last change: today if it is uncommitted, and none without history."""
     if not book.project.options.last_changed:
         return
     guides = _dated_guides(book)
@@ -38,7 +38,7 @@ def _dated_guides(book: Book) -> dict[str, Guide]:
 
 
 def undated(book: Book, lock: Lock) -> list[str]:
-    """A line for the user, if some pages get no day."""
+    """Return a message if some pages have no day of change."""
     dated = {each.text for each in lock.changes}
     count = len(_dated_guides(book).keys() - dated)
     cause = "git's history is not at hand; run `guidebook update` in a whole clone"

@@ -10,24 +10,22 @@ from guidebook.compose.summaries import first_paragraph, shortened
 from guidebook.compose.urls import encoded, markdown_of, to_root
 from guidebook.links.front_matter import parts_of_page
 from guidebook.publish.plain_markdown import escape_markdown, link_url, markdown_parts, with_links
-from guidebook.words import match_language, words_for
-from guidebook.workers import cached_map
+from guidebook.support.languages import match_language, words_for
 
 _BATCH = 40
 
 
 def llms_files(book: Book) -> dict[str, bytes]:
-    articles, cache, catalog = book.articles, book.project.cache, book.catalog
-    pages = {
-        page: cache.key("markdown", articles.key(page.guide))
-        for page in book.links
-        if not page.guide.is_hidden
+    catalog, pages = book.catalog, [page for page in book.links if not page.guide.is_hidden]
+    texts = book.project.cache.map(
+        list[str], markdown_parts, [(book.articles[each.guide],) for each in pages], _BATCH
+    )
+    files = {
+        markdown_of(page.address): _page_text(book, page, text)
+        for page, text in zip(pages, texts, strict=True)
     }
-    jobs = {key: articles[page.guide] for page, key in pages.items()}
-    texts = cached_map(markdown_parts, jobs, list[str], cache, batch=_BATCH)
-    files = {markdown_of(page.address): _page_text(book, page, texts[key]) for page, key in pages.items()}
     for language in dict.fromkeys(edition.language for edition in book.editions):
-        # A partial build lists a version that it has.
+        # In a partial build, list a version that was built.
         built = [each for each in book.editions if each.language == language]
         edition = min(built, key=lambda each: each != Edition(catalog.default.version, language))
         folder = "" if language == catalog.default.language else f"{language}/"
@@ -69,7 +67,7 @@ def _index(book: Book, contents: Contents) -> Iterator[str]:
     for name, post in blogs.posts.items():
         sections.setdefault(blogs.lists[blogs.list_at[post.blog]].title, []).append(contents.pages[name])
     listed = {page.id for pages in sections.values() for page in pages}
-    # The format's own word for what a reader may skip.
+    # In `llms.txt`, the section "Optional" holds what a reader may skip.
     sections["Optional"] = [page for page in contents.pages.values() if page.id not in listed]
     for title, pages in sections.items():
         if guides := [page for page in pages if page.kind == "guide" and not page.guide.is_hidden]:

@@ -1,4 +1,4 @@
-"""The site's folder. Only what changed is written, and it looks complete only when it is."""
+"""Write to the site's folder: only changed files, and in an order that hides an unfinished build."""
 
 import os
 import shutil
@@ -9,11 +9,25 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from guidebook.disk import create
-from guidebook.publish.manifest import MANIFEST
+from guidebook.stored.manifest import MANIFEST
+from guidebook.support.disk import create
 
-# A site looks complete by these. They are set aside while a build runs, and put back last, in this order.
+# These files make a site look complete. A build sets them aside, and writes them last in this order.
 LAST_FILES = ("sitemap.xml", "index.html", MANIFEST)
+
+
+class EditionFiles(Struct, frozen=True):
+    """The result of rendering one edition. Files are keyed by their paths in the site."""
+
+    # The files that only this edition has, and those that others may have too, such as the theme's styles.
+    own: dict[str, bytes] = {}
+    shared: dict[str, bytes] = {}
+    # The log records, each as a logger's name, a level and a message.
+    logs: list[tuple[str, int, str]] = []
+    failed: bool = False
+    # The cache key of these files, and a digest of each page that they show, by its id.
+    key: str = ""
+    page_keys: dict[str, str] = {}
 
 
 class SiteFolder(Struct, frozen=True):
@@ -46,7 +60,7 @@ class SiteFolder(Struct, frozen=True):
         return size + sum(map(len, last_files.values()))
 
     def is_taken(self, name: str, spellings: Mapping[str, str]) -> bool:
-        """Whether `name` is one of these files, as it is on a disk where case does not matter."""
+        """Whether `name` is one of these files, ignoring case as some file systems do."""
         other = spellings.get(_folded(name))
         with suppress(OSError):
             return other is not None and (self.root / name).samefile(self.root / other)
@@ -81,7 +95,8 @@ class SiteFolder(Struct, frozen=True):
                 if not inside and not self.keeps_others:
                     with suppress(OSError):
                         Path(entry).rmdir()
-            # Where case does not matter, a renamed page is still listed under its old spelling.
+            # On a case-insensitive disk, a page that changed only its case is still listed under the old
+            # spelling.
             elif self.keeps_others or name in wanted or self.is_taken(name, spellings):
                 size += entry.stat(follow_symlinks=False).st_size
             else:

@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from guidebook.markdown.model import Article
-from guidebook.text import digest
+from guidebook.render.markdown.model import Article
+from guidebook.support.text import digest
 
 _FOR_BROWSERS = "a.headerlink, script, style, .linenos, .gb-tools, .gb-controls, .tabbed-set > input"
 
@@ -22,11 +22,11 @@ def escape_markdown(text: str) -> str:
 
 
 def markdown_parts(article: Article) -> list[str]:
-    """Its text, with the number of a link at every other place, since their addresses differ by edition."""
+    """Return Markdown pieces that alternate with link numbers, since addresses vary by edition."""
     # Imported late: most builds need no converter.
     from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
 
-    # No text can contain its own digest.
+    # The article's digest is a safe marker, since no text can contain its own digest.
     mark = digest(*article.parts)
     tree = LexborHTMLParser(article.html([f"{mark}{number}x" for number in range(len(article.links))]))
     for node in tree.css(_FOR_BROWSERS):
@@ -37,7 +37,7 @@ def markdown_parts(article: Article) -> list[str]:
         title, code = block.css_first(".filename"), block.css_first("code")
         caption = f"<p><code>{escape(title.text())}</code></p>" if title else ""
         _replace(block, caption + _code(code.text() if code else "", language[1] if language else ""))
-    # The innermost first, as each is written anew.
+    # Go from the innermost outwards, since each node is replaced.
     for node in reversed(tree.css(".tabbed-set, div.admonition, .admonition-title")):
         _replace(node, _plain_block(node))
     _mark_escapes(tree, mark)
@@ -82,7 +82,7 @@ def link_url(url: str) -> str:
 
 
 def _restore_diagrams(tree: LexborHTMLParser, article: Article) -> None:
-    """A diagram that could not be drawn is code already, and so has no figure."""
+    """Replace each diagram by its source. One that failed to render is a code block already."""
     shown = {node.text().strip() for node in tree.css("pre")} if article.diagrams else set()
     drawn = [each for each in article.diagrams if each.text.strip() not in shown]
     figures = tree.css("figure.gb-figure, div.mermaid")

@@ -12,17 +12,17 @@ from guidebook.checks.reporting import message_of
 from guidebook.links.headings.following import heading_records
 from guidebook.publish.feeds import moved_posts
 from guidebook.publish.last_changes import last_changes, undated
-from guidebook.sources.lock import Lock, Published
 from guidebook.sources.releases import short_name
-from guidebook.text import counted
+from guidebook.stored.lock import Lock, Published
+from guidebook.support.text import counted
 
 
 def updated_lock(book: Book) -> Lock:
-    """No address is forgotten, and a stale translation keeps the state that makes it stale."""
+    """Return the lock after an update. It keeps every old address, and the state of stale translations."""
     states = book.translations.states
     by_id = {(each.version, each.language, each.id) for each in states}
     by_text = {(each.version, each.language, each.translation) for each in states}
-    # An orphan's record waits for its new name.
+    # Keep the records of orphaned translations, which apply again once they are renamed.
     waiting = [
         each
         for each in book.lock.translations
@@ -48,7 +48,7 @@ def changes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
     before = {(pin.source, pin.version): pin for pin in old.pins}
     for pin in (pin for pin in new.pins if pin.version != "*"):
         name, was = (
-            f"{pin.source} {pin.version or book.catalog.moving_version}",
+            f"{pin.source} {pin.version or book.catalog.development_version}",
             before.pop((pin.source, pin.version), None),
         )
         if not pin.commit:
@@ -80,8 +80,8 @@ def changes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
     yield from only_in_replaced(book.catalog, book.articles)
     yield from book.translations.notes
     yield from undated(book, new)
-    if book.stale_pages:
-        yield f"{counted(len(book.stale_pages), 'translation')} behind; `guidebook translations` lists them"
+    if stale := sum(bool(each.behind) for each in book.translations.verdicts.values()):
+        yield f"{counted(stale, 'translation')} behind; `guidebook translations` lists them"
 
 
 def _live(book: Book) -> Iterator[Published]:
@@ -92,7 +92,7 @@ def _live(book: Book) -> Iterator[Published]:
         for chapter in contents.chapters.values()
     }
     for page in book.pages:
-        likeness = book.articles.likeness(page)
+        likeness = book.articles.identity(page)
         record = Published(
             f"/{page.address}",
             catalog.stored_version(page),

@@ -1,1 +1,1 @@
-"""The MkDocs adapter. It hands composed editions to MkDocs and the theme, which draw them."""
+"""The MkDocs adapter. It hands composed editions to MkDocs and the theme, which render them."""

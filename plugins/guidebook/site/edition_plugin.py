@@ -17,15 +17,16 @@ from guidebook.catalog.model import file_of
 from guidebook.compose.model import ComposedEdition, ComposedPage
 from guidebook.compose.search import search_entries, with_word_separator
 from guidebook.compose.urls import to_root
-from guidebook.file_names import is_markdown
-from guidebook.markdown.model import HANDED_OVER
+from guidebook.render.markdown.model import HANDED_OVER
 from guidebook.site import internals
+from guidebook.site.material import internals as material_internals
+from guidebook.site.material.partials import Partials
+from guidebook.site.material.theme import prepare_theme
 from guidebook.site.navigation import navigation_of
 from guidebook.site.pages import GivenPage
-from guidebook.site.partials import Partials
 from guidebook.site.plugins import may_read_written_pages
 from guidebook.site.runs import Run
-from guidebook.site.theming import prepare_theme
+from guidebook.support.file_names import is_markdown
 
 FIRST, LAST = 1000, -1000
 
@@ -39,9 +40,9 @@ class EditionPlugin:
         wanted: Container[str] | None = None,
         with_assets: bool = True,
     ) -> None:
-        """With `wanted`, only the pages of those ids are drawn."""
+        """With `wanted`, only the pages with those ids are rendered."""
         self.pages: dict[str, GivenPage] = {}
-        # The pages that were kept off the disk, since no plugin would look for them there.
+        # Rendered pages that are kept in memory, when no plugin needs them on disk.
         self.output: dict[str, bytes] = {}
         self._edition = edition
         self._project = run.project
@@ -93,14 +94,14 @@ class EditionPlugin:
                 # Another plugin's page, which every edition has.
                 internals.move_file(file, self._edition.root + file.dest_uri)
                 self._other_pages.append(Page(None, file, config))
-        # Spares MkDocs making a navigation that `on_nav` would throw away.
+        # Set an empty navigation, or MkDocs would compute one that `on_nav` replaces anyway.
         config.nav = config.nav or []
 
     on_files = CombinedEvent(_add_files, _add_pages)
 
     @event_priority(FIRST)
     def on_nav(self, nav: Navigation, config: MkDocsConfig, files: Files) -> Navigation:
-        # A plugin that writes `nav` itself has the last word.
+        # If another plugin has set `nav`, keep it.
         if not config.nav:
             config.nav = None
             others = [
@@ -122,7 +123,7 @@ class EditionPlugin:
     def on_template_context(self, context: TemplateContext, template_name: str, config: MkDocsConfig) -> None:
         # A 404 page is served at any depth.
         is_not_found = template_name == "404.html"
-        self._partials.turn_to(
+        self._partials.set_page(
             None, urlsplit(config.site_url or "/").path if is_not_found else to_root(template_name)
         )
 
@@ -134,7 +135,7 @@ class EditionPlugin:
     def on_page_context(
         self, context: TemplateContext, page: Page, config: MkDocsConfig, nav: Navigation
     ) -> None:
-        self._partials.turn_to(
+        self._partials.set_page(
             page.composed if isinstance(page, GivenPage) else None, to_root(page.file.dest_uri)
         )
 
@@ -156,7 +157,7 @@ class EditionPlugin:
     @event_priority(FIRST)
     def on_post_build(self, config: MkDocsConfig) -> None:
         root = self._edition.root
-        if index := internals.lunr_index(config):
+        if index := material_internals.lunr_index(config):
             index.config["separator"] = with_word_separator(index.config["separator"])
             for page in self._other_pages:
                 index.add_entry_from_context(page)

@@ -16,7 +16,7 @@ class _Collector(logging.Handler):
         self.records: list[Record] = []
 
     def emit(self, record: logging.LogRecord) -> None:
-        # MkDocs' own chatter is about a temporary folder.
+        # Drop MkDocs' own info messages, which are about a temporary folder.
         if record.levelno >= logging.WARNING or not record.name.endswith(".commands.build"):
             self.records.append((record.name, record.levelno, record.getMessage()))
 

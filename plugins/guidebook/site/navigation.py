@@ -17,7 +17,7 @@ from guidebook.site.pages import GivenPage
 def navigation_of(
     entries: list[NavEntry], pages: Mapping[str, GivenPage], files: Files, others: list[Page]
 ) -> Navigation:
-    """`others` are other plugins' pages, which go last."""
+    """Convert a composed navigation to MkDocs' objects. `others` are other plugins' pages, which go last."""
     in_order: dict[int, Page] = {}
 
     def convert(entry: NavEntry) -> Iterator[StructureItem]:

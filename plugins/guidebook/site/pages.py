@@ -10,13 +10,14 @@ from mkdocs.structure.toc import AnchorLink, TableOfContents
 
 from guidebook.compose.model import ComposedPage
 from guidebook.compose.urls import encoded
-from guidebook.markdown.model import Heading
-from guidebook.site.internals import NEEDS_NO_TITLE, handlers_of
+from guidebook.render.markdown.model import Heading
+from guidebook.site.internals import handlers_of
+from guidebook.site.material.internals import NEEDS_NO_TITLE
 from guidebook.site.projects import extensions_of
 
 
 class GivenPage(Page):
-    """Other plugins see an ordinary page. Its HTML is given, and not rendered here."""
+    """A page whose HTML is given instead of rendered. Other plugins see an ordinary page."""
 
     def __init__(self, file: File, config: MkDocsConfig, composed: ComposedPage, is_home: bool) -> None:
         super().__init__(escape(composed.title), file, config)
@@ -38,7 +39,7 @@ class GivenPage(Page):
 
     @property
     def final_html(self) -> str:
-        """As other plugins left it."""
+        """Return the page's HTML after other plugins have changed it."""
         return (self.content or "").removeprefix(NEEDS_NO_TITLE)
 
     def read_source(self, config: MkDocsConfig) -> None:
@@ -47,7 +48,7 @@ class GivenPage(Page):
             super().read_source(config)
         else:
             self.markdown = composed.markdown
-        # Always a title here: without one, Material unescapes the page's on its way to `<title>`.
+        # Always set a title. Without one, Material puts the page's title into `<title>` unescaped.
         self.meta = {**composed.meta, "title": escape(composed.title)}
         if composed.sharing and composed.sharing.description:
             self.meta["description"] = escape(composed.sharing.description)
@@ -63,7 +64,7 @@ class GivenPage(Page):
     def render(self, config: MkDocsConfig, files: Files) -> None:
         composed = self.composed
         if composed.own_path and not all(isinstance(each, str) for each in config.markdown_extensions):
-            # A plugin such as mkdocstrings learns through its extension what the edition has.
+            # Plugins such as mkdocstrings need their extension to be set up for each edition.
             Markdown(extensions=extensions_of(config)).convert(self.markdown or "")
         self.content = composed.html if "<h1" in composed.html else NEEDS_NO_TITLE + composed.html
         depth = int(str(config.mdx_configs.get("toc", {}).get("toc_depth", 6))[-1])

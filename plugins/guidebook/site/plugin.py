@@ -13,16 +13,16 @@ from mkdocs.exceptions import Abort
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
 
-from guidebook.config_file import options_in
+from guidebook.config.config_file import options_in
 from guidebook.errors import GuidebookError, describe_os_error
 from guidebook.publish.output import SiteFolder
 from guidebook.site.building import build_site
 from guidebook.site.edition_plugin import FIRST, LAST
-from guidebook.site.internals import emptied_build, keep_list_of_themes
+from guidebook.site.internals import emptied_build
 from guidebook.site.plugins import SEARCH_PLUGINS, leave_to_editions, refuse_unfit_plugins
-from guidebook.site.projects import config_file_of, project_of
+from guidebook.site.projects import config_file_of
 from guidebook.site.serving import Serving
-from guidebook.text import one_line
+from guidebook.support.text import one_line
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
@@ -51,24 +51,23 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
         self._folder: SiteFolder | None = None
 
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> Any:
-        """`parse_options` reads them later, when a fault can be given its line and exit status."""
+        """Store the options unchecked. `parse_options` checks them later, when it can report a line."""
         self.config = options
         return [], []
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._command, self._is_dirty = command, dirty
-        # Spares the collector a last walk through all that the build has made.
+        # Skip the garbage collector's final pass over everything that the build made.
         atexit.register(gc.freeze)
         self._serving = Serving() if command == "serve" else None
 
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
-        # Editions are built whole, and a search that was told otherwise would merge their indexes.
+        # Tell the search plugin that the build is not dirty, or it would merge the editions' indexes.
         for name in SEARCH_PLUGINS:
             if startup := getattr(config.plugins.get(name), "on_startup", None):
                 startup(command=self._command, dirty=False)
         with _as_message():
-            keep_list_of_themes()
             leave_to_editions(config)
             refuse_unfit_plugins(config)
 
@@ -77,8 +76,7 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
         folder = SiteFolder(Path(config.site_dir), keeps_others=self._is_dirty)
         self._folder = None if self._command == "serve" else folder
         with _as_message(), options_in(config_file_of(config)):
-            project = project_of(config, with_drafts=self._command == "serve")
-            build_site(config, project, folder, self._command, self._serving)
+            build_site(config, folder, self._command, self._serving)
             self._restore.enter_context(
                 emptied_build(config, {"files": self.on_files, "post_build": self.on_post_build})
             )
@@ -92,7 +90,7 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
     def on_build_error(self, *, error: Exception) -> None:
         self._restore.close()
         if self._folder:
-            # `--strict` fails a build after all of it is written.
+            # `--strict` fails a build only after it is written, so mark the site as incomplete here.
             with suppress(OSError):
                 self._folder.begin()
 
@@ -100,6 +98,6 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
         if self._serving:
             with _as_message():
                 self._serving.start(server)
-        # The first build may have found all in the cache, and the first edit should not wait for the parsers.
-        importlib.import_module("guidebook.markdown.rendering")
-        importlib.import_module("guidebook.markdown.highlighting")
+        # Import the parsers now. A cached first build does not, and the first edit would wait for them.
+        importlib.import_module("guidebook.render.markdown.rendering")
+        importlib.import_module("guidebook.render.markdown.highlighting")

@@ -4,16 +4,16 @@ from typing import Literal
 
 from mkdocs.config.defaults import MkDocsConfig
 
+from guidebook.config.options import Options
 from guidebook.errors import GuidebookError, OptionError
-from guidebook.options import Options
 from guidebook.site.internals import mute
-from guidebook.text import did_you_mean
+from guidebook.support.text import did_you_mean
 
-# Guidebook does their work on pages itself, so each page can be drawn alone.
+# Guidebook does these plugins' work on pages itself, so each page can be rendered alone.
 _BY_PAGE = ("guidebook", "material/search", "mermaid2")
-# Their output depends only on an edition's pages, its configuration and `docs_dir`. A test shows it for each.
+# These plugins' output depends only on an edition's pages, its configuration and `docs_dir`.
 BY_EDITION = ("search", "materialx/search", "tags", "meta", "awesome-nav", "glightbox", "minify")
-# With no other events, a plugin cannot add files or gather all pages into one.
+# A plugin with only these events cannot add files or combine pages.
 _PAGE_EVENTS = frozenset(
     ("on_config", "on_pre_page", "on_page_read_source", "on_page_markdown", "on_page_content", "on_post_page")
 )
@@ -23,7 +23,7 @@ Caching = Literal["by page", "by edition", "never"]
 
 
 def caching_of(config: MkDocsConfig, options: Options) -> Caching:
-    """What can be kept of a build. A plugin that nobody vouches for could depend on anything."""
+    """Return how much of a build can be cached. An unknown plugin could depend on anything."""
     names = {spelling for name in config.plugins for spelling in _spellings(name)}
     for index, name in enumerate(options.cacheable_plugins):
         if name not in names:
@@ -51,7 +51,10 @@ def may_change_pages(config: MkDocsConfig) -> bool:
 
 
 def leave_to_editions(config: MkDocsConfig) -> None:
-    """Each edition sets these up for itself. Here, mermaid2 would only ask its CDN."""
+    """Mute plugins that each edition sets up for itself.
+
+    In the main build, mermaid2 would only call its CDN.
+    """
     for name in ("mermaid2", "material/search", "materialx/search"):
         mute(config, name, ["config"])
 
@@ -70,6 +73,6 @@ def _events_of(config: MkDocsConfig, name: str) -> set[str]:
 
 
 def _spellings(name: str) -> set[str]:
-    """MkDocs puts the theme's name before that of a theme's plugin, and a number after a second instance."""
+    """Return a plugin's names, with and without MkDocs' theme prefix and instance number."""
     plain = name.partition(" #")[0]
     return {plain, plain.removeprefix("material/").removeprefix("materialx/")}

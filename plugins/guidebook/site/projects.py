@@ -15,16 +15,16 @@ from mkdocs.structure.files import File, get_files
 from mkdocs.structure.pages import Page
 from pathspec import PathSpec
 
-from guidebook.cache import Cache, cache_folder
-from guidebook.environment import check_environment
+from guidebook.config.environment import check_environment
+from guidebook.config.options import parse_options
+from guidebook.config.project import Project
 from guidebook.errors import GuidebookError, OptionError
-from guidebook.file_names import is_markdown, without_suffix
 from guidebook.findings import Severity
-from guidebook.options import parse_options
-from guidebook.project import Project, SiteMarkdown
 from guidebook.site.internals import given_settings, set_current_page
-from guidebook.text import digest
-from guidebook.values import mapping
+from guidebook.support.cache import Cache, cache_folder
+from guidebook.support.file_names import is_markdown, without_suffix
+from guidebook.support.text import digest
+from guidebook.support.values import mapping
 
 _VALIDATION_KEYS = (
     *("nav.omitted_files", "nav.not_found", "nav.absolute_links"),
@@ -70,6 +70,7 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
         own_files=frozenset(name for name in shown if not is_markdown(name)),
         own_drafts=frozenset(file.src_uri for file in files if file.inclusion.is_in_serve()) - set(shown),
         templates_dir=Path(config.theme.custom_dir) if config.theme.custom_dir else None,
+        markdown=_SiteMarkdown(config),
         nav=config.nav,
         site_url=config.site_url or "",
         directory_urls=config.use_directory_urls,
@@ -83,7 +84,7 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
 
 
 def _validation(config: MkDocsConfig) -> dict[str, Severity]:
-    """Only the levels that the site wrote: MkDocs' defaults are milder than Guidebook's."""
+    """Return the `validation` levels that the site set. MkDocs' defaults are milder than Guidebook's."""
     written = mapping(given_settings(config)[0].get("validation"))
     severities: dict[str, Severity] = {}
     for key in _VALIDATION_KEYS:
@@ -91,12 +92,6 @@ def _validation(config: MkDocsConfig) -> dict[str, Severity]:
         if name in written or name in mapping(written.get(group)):
             severities[key] = "warning" if config.validation[group][name] == logging.WARNING else "ignore"
     return severities
-
-
-def site_markdown_of(config: MkDocsConfig) -> SiteMarkdown:
-    return SiteMarkdown(
-        _MarkdownFactory(config), fingerprint([config.markdown_extensions, config.mdx_configs])
-    )
 
 
 def extensions_of(config: MkDocsConfig) -> list[Extension]:
@@ -111,36 +106,34 @@ def fingerprint(value: object) -> str:
     return digest(repr(_plain(value)))
 
 
-class _MarkdownFactory:
+class _SiteMarkdown:
     def __init__(self, config: MkDocsConfig) -> None:
-        self._config = config
+        self._config: MkDocsConfig | None = config
+        self._config_file = config.config_file_path
+        self.fingerprint = fingerprint([config.markdown_extensions, config.mdx_configs])
 
-    def __call__(self, own_path: str) -> list[Extension]:
-        config = self._config
+    def extensions(self, own_path: str) -> list[Extension]:
+        config = self._config = self._config or load_config(self._config_file)
         file = File(own_path or "index.md", config.docs_dir, config.site_dir, True)
         set_current_page(config, Page(None, file, config))
         return extensions_of(config)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A configuration cannot be pickled, so a spawned worker reads its own."""
-        return _reloaded_factory, (self._config.config_file_path,)
-
-
-def _reloaded_factory(config_file: str) -> Any:
-    return lambda own_path: _MarkdownFactory(load_config(config_file))(own_path)
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out the configuration, which cannot be pickled. A spawned worker reads its own."""
+        return vars(self) | {"_config": None}
 
 
 def _without_code(arguments: Any) -> Any:
-    """mermaid2 takes a value that starts with `^` as JavaScript, which only a browser can work out."""
+    """Drop mermaid2's values that start with `^`, which are JavaScript."""
     if not isinstance(arguments, dict):
         return arguments
     return {key: _without_code(value) for key, value in arguments.items() if not str(value).startswith("^")}
 
 
 def _plain(value: Any, objects: int = 2) -> Any:
-    """Without the memory addresses that would make every run's fingerprint new.
+    """Convert a value to plain data for a fingerprint, without memory addresses.
 
-    It looks `objects` deep into objects, since an extension can refer to the whole configuration.
+    It goes only `objects` levels into objects, since an extension can refer to the whole configuration.
     """
     if isinstance(value, Mapping):
         return [(key, _plain(item, objects)) for key, item in value.items()]

@@ -9,7 +9,7 @@ from guidebook.sources.folder import FolderTree
 
 
 def watched_paths(book: Book) -> Iterator[tuple[Path, bool]]:
-    """Each path, and whether all below it is meant. None holds a folder that a build writes to."""
+    """Return each path to watch, and whether recursively. None contains a folder that a build writes to."""
     project = book.project
     written = (project.cache.clones.parent.resolve(), project.site_dir.resolve())
     yield from ((path, False) for path in (project.lock_file, project.baseline_file))
@@ -35,7 +35,7 @@ def watched_paths(book: Book) -> Iterator[tuple[Path, bool]]:
 
 
 def _around(folder: Path, written: tuple[Path, ...]) -> Iterator[tuple[Path, bool]]:
-    """The folder need not exist yet."""
+    """Return the paths to watch for a folder, which need not exist yet."""
     if folder.is_file() or folder in written:
         return
     if not any(path.is_relative_to(folder) for path in written) and not (folder / ".git").exists():

@@ -1,1 +1,1 @@
-"""Git repositories and folders, read as trees of files, and the lock file that pins them."""
+"""Git repositories and folders, read as trees of files."""

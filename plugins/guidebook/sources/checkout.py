@@ -13,11 +13,11 @@ class Checkout(Struct, frozen=True):
     root: Path
 
     def commit_of(self, ref: str) -> str:
-        """Empty if it has no such ref."""
+        """Return the commit of a ref, or "" if there is no such ref."""
         return ask(self.root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
 
     def changes(self, commit: str) -> dict[Path, Path | None]:
-        """Each file that differs from the commit, with its path there. None for one that is new."""
+        """Map each file that differs from the commit to its path there, or to None if it is new."""
         fields = iter(self._listed("diff", "--name-status", "--find-renames", "--no-ext-diff", commit, "--"))
         changes: dict[Path, Path | None] = {}
         for status in fields:
@@ -31,7 +31,7 @@ class Checkout(Struct, frozen=True):
         return git(self.root, "cat-file", "blob", f"{commit}:{path.relative_to(self.root).as_posix()}")
 
     def parents_of_losses(self, marker: Path) -> list[str]:
-        """The last commit to have each Markdown file that came and went since `marker` last changed."""
+        """Return the last commit of each Markdown file that came and went since `marker` last changed."""
         if not (
             since := ask(self.root, "rev-list", "-1", "--first-parent", "HEAD", "--", f":(literal){marker}")
         ):
@@ -54,7 +54,10 @@ class Checkout(Struct, frozen=True):
         return bool(ask(self.root, "ls-files", "--", f":(literal){path}"))
 
     def copy_to(self, folder: Path, commit: str, needed: Iterable[Path]) -> None:
-        """Of the `needed` files, those that git ignores or leaves to a submodule are taken as they are."""
+        """Copy a commit to a folder.
+
+        `needed` files that are ignored or in submodules come from the working tree.
+        """
         git(self.root, "clone", "--quiet", "--shared", "--no-checkout", "--template=", ".", str(folder))
         # LFS files stay pointers, and no hook of the user's runs.
         plain = {

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from guidebook import limits
-from guidebook.cache import CLONE_MARKER
 from guidebook.errors import GuidebookError
 from guidebook.sources.forge import credentials_in, without_credentials
 from guidebook.sources.git import ANSWER_SECONDS, GitFailedError, git, require_recent_git, stored_blobs
-from guidebook.text import digest
+from guidebook.support.cache import CLONE_MARKER
+from guidebook.support.text import digest
 
 T = TypeVar("T")
 
@@ -28,12 +28,15 @@ class Clone:
 
     @cached_property
     def refs(self) -> dict[str, str]:
-        """The remote's commit for each ref. "HEAD" maps to a commit too, and "default" to its branch."""
+        """Return the remote's commit for each ref, and for "HEAD".
+
+        The key "default" gives the default branch.
+        """
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         with self._named():
             require_recent_git()
             self._refuse_malformed_url()
-            # In a repository of its own, where no enclosing checkout has another `origin`.
+            # Run in our own repository, so that no enclosing checkout supplies another `origin`.
             listing = self._healing(
                 lambda: self.remote("ls-remote", "--symref", "origin", seconds=ANSWER_SECONDS)
             )
@@ -50,7 +53,7 @@ class Clone:
         return self._marker(commit).exists()
 
     def listing(self, commit: str) -> dict[str, tuple[str, str]]:
-        """The mode and object id of every file in a commit."""
+        """Return the mode and object id of every file in a commit."""
         with self._named():
             output = self._healing(lambda: self._list(commit))
         entries = (entry.partition("\t") for entry in output.decode(errors="replace").split("\0") if entry)
@@ -91,13 +94,13 @@ class Clone:
         from filelock import FileLock
 
         with FileLock(self.folder.with_suffix(".lock")):
-            # Nobody else is writing, so git's own locks were left by a run that was killed.
+            # Remove git's lock files. We hold the clone's lock, so these were left by a killed run.
             for stale in [*self.folder.glob("*.lock"), *self.folder.glob("refs/**/*.lock")]:
                 stale.unlink()
             yield
 
     def _refuse_malformed_url(self) -> None:
-        """Git would take a part of the password for the host, and ask the network for it."""
+        """Refuse a URL in which git would take part of the password for the host, and send it to DNS."""
         secret = credentials_in(self._url)
         if secret and ("://" not in self._url or re.search(r"[/?#\s]", secret)):
             raise GuidebookError(
@@ -121,7 +124,7 @@ class Clone:
         return found
 
     def _marker(self, commit: str) -> Path:
-        """Written after the objects, so it shows that the fetch was whole."""
+        """Return the marker file that is written after a complete fetch."""
         return self.folder / "fetched" / commit
 
     def _fetch_commit(self, commit: str) -> None:
@@ -167,7 +170,7 @@ class Clone:
         if not (self.folder / CLONE_MARKER).exists():
             self._create()
         elif time.time() - self.folder.stat().st_mtime > 24 * 60 * 60:
-            # Marks it as in use for `Cache.prune`.
+            # Touch the marker, so that `Cache.prune` sees that the clone is in use.
             with suppress(OSError):
                 os.utime(self.folder)
         try:

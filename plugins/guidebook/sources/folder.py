@@ -18,7 +18,7 @@ class FolderTree(Tree):
     def __init__(
         self, source: str, root: Path, forge: Forge | None = None, skipped: Iterable[Path] = ()
     ) -> None:
-        """`skipped` are folders of the site itself, which a source around them must not list."""
+        """`skipped` are the site's own output and cache folders, which an enclosing source must not list."""
         self.root = root.resolve()
         super().__init__(source, str(self.root), forge)
         self._skipped = {str(folder.resolve()) for folder in skipped}
@@ -45,7 +45,7 @@ class FolderTree(Tree):
             os.scandir(f"{self.identity}/{real}".rstrip("/") or "/"), key=lambda entry: entry.name
         ):
             path = f"{real}/{entry.name}" if real else entry.name
-            # Spares resolving each of the many entries that are no symlinks.
+            # Most entries are not symlinks, and need no resolving.
             if entry.is_file(follow_symlinks=False):
                 self._located[path] = path
             elif entry.is_dir(follow_symlinks=False) and entry.name.lower() != ".git":
@@ -79,12 +79,15 @@ class FolderTree(Tree):
 
     @cached_property
     def _tracked(self) -> frozenset[str]:
-        """The files that git tracks, and the folders around them."""
+        """Return the files that git tracks, and their parent folders."""
         files = ask(self.root, "ls-files", "-z", "--recurse-submodules").split("\0")
         return frozenset(each for file in files for each in enclosing_folders(file))
 
     def folders_consulted(self) -> set[str]:
-        """For `mkdocs serve` to watch. For a file that is missing, it is the first folder that is too."""
+        """Return the folders for `mkdocs serve` to watch.
+
+        For a missing file, that is its first missing parent.
+        """
         folders = {""}
         for path in set(self.consulted):
             if (real := self.locate(path)) is not None:
@@ -138,7 +141,7 @@ class OwnTree(FolderTree):
 
 
 def checkout_forge(root: Path, web_url: str | None) -> Forge | None:
-    """Where a folder is browsed: at `web_url`, or else at the `origin` of the checkout that tracks it."""
+    """Return a folder's forge: from `web_url`, or from the `origin` of the checkout that tracks it."""
     url = web_url or web_url_of(ask(root, "config", "remote.origin.url"))
     if not url or (not web_url and not ask(root, "ls-tree", "HEAD")):
         return None
@@ -150,12 +153,12 @@ def checkout_forge(root: Path, web_url: str | None) -> Forge | None:
 
 
 def _is_text(name: str) -> bool:
-    """False for a name whose bytes are not UTF-8, which no page or address could hold."""
+    """Whether a file name is valid UTF-8, as the names of pages and addresses must be."""
     return name.isascii() or name == name.encode(errors="replace").decode()
 
 
 def _last_change(path: str) -> float:
-    """For a path that is absent, that of the nearest folder, which changed when it went."""
+    """Return a path's modification time. For a missing path, return that of its nearest existing parent."""
     try:
         status = os.stat(path)  # noqa: PTH116
     except (OSError, ValueError):

@@ -13,7 +13,7 @@ _REMOTE = re.compile(
 )
 
 
-# A password may hold `/` or `@` by mistake. So all up to the last `@` counts, unless a host comes first.
+# A password may contain an unescaped `/` or `@`, so match up to the last `@`, unless a host comes first.
 _CREDENTIALS = re.compile(
     r"""(?: \s*(?:\w+::)?[\w+.-]+:// (?!git@|/|(?:[\w-]+(?:\.[\w-]+)+|\[[\w:]+\]|localhost)(?::\d+)?/)
         | (?:https?[:/]+)? (?=[^/@\\]{2,}:(?:[^/@]*@|[^/@][^@]*@[\w.-]+[:/])) (?![\w+.-]+://)
@@ -36,7 +36,7 @@ class Forge(Struct, frozen=True):
     kind: str = "auto"
 
     def link(self, view: str, path: str) -> str:
-        """`view` is blob, tree, raw or edit."""
+        """Return the forge's URL for a path. `view` is blob, tree, raw or edit."""
         if view == "edit" and not self.is_branch:
             view = "blob"
         kind = self._kind
@@ -54,7 +54,7 @@ class Forge(Struct, frozen=True):
         return f"{self.web_url}{'/-' * (kind == 'gitlab')}/{view}/{rest}"
 
     def line_link(self, path: str, line: int, commit: str) -> str:
-        """At the commit, if it is known: a branch moves on, and a pull request's may be in a fork."""
+        """Return the URL of a line, at the commit if it is known, since branches move."""
         file = (replace(self, ref=commit, is_branch=False) if commit else self).link("blob", path)
         view = {"gitea": "?display=source#L", "bitbucket": "#lines-"}.get(self._kind, "?plain=1#L")
         return f"{file}{view}{line}"
@@ -64,7 +64,10 @@ class Forge(Struct, frozen=True):
         return kind_of(self.web_url) if self.kind == "auto" else self.kind
 
     def path_of(self, url: str) -> str | None:
-        """The path that a blob, tree or raw URL without query or fragment names at this ref."""
+        """Return the path that a blob, tree or raw URL names at this ref.
+
+        It must have no query or fragment.
+        """
         repository = self.web_url.partition("://")[2].lower()
         raw = repository.replace("github.com/", "raw.githubusercontent.com/", 1)
         rest = url.partition("://")[2].removeprefix("www.")
@@ -84,7 +87,7 @@ class Forge(Struct, frozen=True):
 
 
 def kind_of(web_url: str) -> str:
-    """As far as its host's name tells."""
+    """Guess the kind of forge from its host name."""
     host = web_url.split("/")[2]
     names = (("gitlab", "gitlab"), ("bitbucket", "bitbucket"), *((name, "gitea") for name in _GITEA_HOSTS))
     return next((kind for name, kind in names if name in host), "github")
@@ -105,7 +108,7 @@ def web_url_of(repo: str) -> str | None:
 
 
 def without_credentials(url: str) -> str:
-    """Without user, password and query, even if it is malformed."""
+    """Remove the user, password and query from a URL, even from a malformed one."""
     if found := _CREDENTIALS.match(url):
         url = url[: found.start("secret")] + url[found.end() :]
     return url.partition("?")[0] if "://" in url else url

@@ -9,14 +9,14 @@ from io import BytesIO
 from pathlib import Path
 from urllib.parse import unquote
 
-from guidebook.environment import git_timeout
+from guidebook.config.environment import git_timeout
 from guidebook.errors import GuidebookError
 from guidebook.sources.forge import credentials_in, without_credentials
-from guidebook.text import one_line
+from guidebook.support.text import one_line
 
 ANSWER_SECONDS = 30
 TRANSFER_SECONDS = 600
-# The first that takes settings from GIT_CONFIG_COUNT.
+# The first version that reads settings from GIT_CONFIG_COUNT.
 OLDEST_GIT = (2, 31)
 
 # Inside a git hook these point at the user's repository, not at ours.
@@ -35,7 +35,7 @@ _NO_PROMPTS = (
 
 
 class GitFailedError(GuidebookError):
-    """Git ran and said no, as opposed to being absent or silent."""
+    """Git ran and failed, as opposed to being missing or timing out."""
 
 
 def git(
@@ -75,7 +75,7 @@ def git(
 
 
 def ask(folder: Path, *arguments: str) -> str:
-    """What git knows about a folder; empty when it knows nothing, or is not there."""
+    """Run git in a folder and return its output, or "" if git fails or is not installed."""
     try:
         return git(folder, *arguments).decode(errors="replace").strip()
     except GuidebookError:
@@ -83,7 +83,7 @@ def ask(folder: Path, *arguments: str) -> str:
 
 
 def stored_blobs(run: Callable[..., bytes], ids: set[str]) -> dict[str, bytes]:
-    """Those that the repository has. `run` runs git in it."""
+    """Return those of the blobs that the repository has. `run` runs git in it."""
     output = BytesIO(run("cat-file", "--batch", stdin="\n".join(ids) + "\n"))
     found = {}
     while header := output.readline().split():
@@ -102,7 +102,10 @@ def require_recent_git() -> None:
 
 
 def _environment(config: Mapping[str, str]) -> dict[str, str]:
-    """Settings travel in the environment, so that a URL's token reaches no file and no process list."""
+    """Return git's environment.
+
+    It carries the settings, which keeps tokens out of files and process lists.
+    """
     environment = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
     environment.update(_NO_PROMPTS)
     first = int(environment.get("GIT_CONFIG_COUNT") or 0)

@@ -6,20 +6,20 @@ from collections.abc import Callable, Collection
 from msgspec import Struct
 
 from guidebook import limits
-from guidebook.file_names import MARKDOWN_SUFFIXES
 from guidebook.sources.git import GitFailedError
+from guidebook.support.file_names import MARKDOWN_SUFFIXES
 
 _LOG_FLAGS = """
     --first-parent -m --root --reverse --raw -z --no-abbrev --no-renames --no-show-signature --relative
 """
-# A commit's time, or a change: the blob before, the blob after, and the path.
+# Matches a commit's time, or a change: the old blob, the new blob, and the path.
 _ENTRY = re.compile(r"\x01(\d+)|:\d+ \d+ (\w+) (\w+) \w+\0([^\0]+)")
 # Past this many, naming the files would make the command too long.
 _MOST_PATHS = 200
 
 
 class Revision(Struct, frozen=True):
-    # The commit's number, from the oldest, and its time.
+    # The commit's position, counted from the oldest, and its time.
     order: int
     time: int
     path: str
@@ -32,7 +32,7 @@ class History(Struct, frozen=True):
     blobs: Callable[[set[str]], dict[str, bytes]]
 
     def revisions(self, paths: Collection[str] | None) -> dict[str, list[Revision]]:
-        """Oldest first, along the main line. A copied or renamed file has the revisions of its source too."""
+        """Return each file's revisions along first parents, oldest first, following copies and renames."""
         patterns = [f":(icase)*{suffix}" for suffix in MARKDOWN_SUFFIXES]
         if paths and len(paths) < _MOST_PATHS:
             patterns = [f":(literal){path}" for path in paths]
@@ -55,11 +55,11 @@ class History(Struct, frozen=True):
         return by_path
 
     def is_shallow(self) -> bool:
-        """Whether its oldest commit may stand for many."""
+        """Whether the history is cut off, so that its oldest commit may stand for many."""
         return self.git("rev-parse", "--is-shallow-repository").strip() == b"true"
 
     def blob_at(self, commit: str, paths: list[str]) -> str | None:
-        """That of the first of these paths that the commit has."""
+        """Return the blob of the first of these paths that the commit has."""
         if not re.fullmatch("[0-9a-fA-F]{7,64}", commit):
             return None
         try:

@@ -30,13 +30,13 @@ def stored_objects(git_folder: Path, pointers: Iterable[bytes]) -> dict[bytes, b
 
 def fetch_objects(clone: Clone, pointers: set[bytes], lfs_config: bytes) -> dict[bytes, bytes]:
     found = stored_objects(clone.folder, pointers)
-    # Asked for once only, so that a pinned, cached build stays off the network.
+    # Remember missing objects, so that a pinned and cached build makes no network call.
     absent = clone.folder / "lfs-absent"
     wanted = {pointer for pointer in pointers - found.keys() if not (absent / _oid(pointer)).exists()}
     if wanted and shutil.which("git-lfs"):
         with clone.locked(), suppress(GuidebookError):
             clone.remote("lfs", "fetch", "origin", _commit_of(clone, wanted, lfs_config))
-        # Its error logs hold the environment, and so the URL with its token.
+        # Delete Git LFS's logs, which contain the environment and so the URL's token.
         shutil.rmtree(clone.folder / "lfs/logs", ignore_errors=True)
         found |= stored_objects(clone.folder, wanted)
         absent.mkdir(exist_ok=True)
@@ -51,7 +51,7 @@ def forget_absent_objects(clones: Iterable[Path]) -> None:
 
 
 def _commit_of(clone: Clone, pointers: set[bytes], lfs_config: bytes) -> str:
-    """Make HEAD a commit of just these pointers: in the real one, Git LFS would download every file."""
+    """Point HEAD at a commit with only these pointers, or Git LFS would download every file."""
     files = {_oid(pointer): pointer for pointer in pointers} | {".lfsconfig": lfs_config}
     script = b"commit refs/lfs/wanted\ncommitter Guidebook <> 0 +0000\ndata 0\n" + b"".join(
         b"M 644 inline %s\ndata %d\n%s\n" % (name.encode(), len(content), content)

@@ -1,10 +1,10 @@
-"""Between the names of versions and the refs of a repository."""
+"""Map version names to the refs of a repository, and back."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-# A checkout has its remote's branches only below the third.
+# A checkout has its remote's branches only under `refs/remotes/origin/`.
 _NAMESPACES = ("refs/heads/", "refs/tags/", "refs/remotes/origin/")
 
 
@@ -26,7 +26,7 @@ def release_ref(pattern: str, version: str, refs: Iterable[str]) -> str | None:
 
 
 def versions_in(pattern: str, refs: Iterable[str]) -> list[str]:
-    """The versions that have a ref. Pre-releases such as v2.0.0-rc.1 have to be listed by name."""
+    """Return the versions that have a ref, apart from pre-releases such as v2.0.0-rc.1."""
     expression = re.escape(pattern)
     for field in ("major", "minor", "patch", "version"):
         shape = r"v?\d+(?:\.\d+)*" if field == "version" else r"\d+"
@@ -49,7 +49,7 @@ def newest_first(versions: Iterable[str]) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def version_key(name: str) -> str:
-    """One spelling for each version: v1-10-0, v1.10.0 and 1.10 are the same."""
+    """Return a key that is equal for spellings of one version, such as v1-10-0, v1.10.0 and 1.10."""
     return re.sub(r"(\.0)+$", "", re.sub(r"[-_]", ".", re.sub(r"^v(?=\d)", "", name.lower())))
 
 

@@ -1,4 +1,4 @@
-"""Where a source's refs and commits are. A checkout can lack some, which its `origin` then has."""
+"""Look up a source's refs and commits: in its checkout, or at its `origin` if the checkout lacks them."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -25,7 +25,7 @@ class Repository:
 
     @cached_property
     def refs(self) -> dict[str, str]:
-        """With those that a checkout may not have fetched, so that none is taken for deleted."""
+        """Return all refs, including those that a checkout has not fetched, so that none seems deleted."""
         names = set(map(short_name, self.own_refs))
         lacks_some = any(short_name(ref) not in names for ref in self._pinned_refs if ref.startswith("refs/"))
         if not self._is_partial and not (lacks_some and self._origin):
@@ -36,7 +36,7 @@ class Repository:
             theirs = self._origin.refs
         except GuidebookError as error:
             raise self._incomplete(str(error)) from None
-        # Under the names that a whole checkout would give them.
+        # Name them as a full checkout would.
         fetched = {
             ref.replace("refs/heads/", "refs/remotes/origin/", 1): each for ref, each in theirs.items()
         }

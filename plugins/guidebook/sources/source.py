@@ -7,18 +7,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from guidebook.environment import override
+from guidebook.config.environment import override
+from guidebook.config.options import SourceOptions
+from guidebook.config.project import Project
 from guidebook.errors import GuidebookError, OptionError
-from guidebook.options import SourceOptions
-from guidebook.project import Project
 from guidebook.sources import releases
 from guidebook.sources.commit import CommitTree
 from guidebook.sources.folder import FolderTree, checkout_forge
 from guidebook.sources.forge import Forge, credentials_in, is_remote, web_url_of, without_credentials
-from guidebook.sources.lock import MOVING, Pin
 from guidebook.sources.repository import Repository
 from guidebook.sources.tree import Tree
-from guidebook.text import did_you_mean
+from guidebook.stored.lock import DEVELOPMENT, Pin
+from guidebook.support.text import did_you_mean
 
 
 class Source:
@@ -42,30 +42,30 @@ class Source:
         self._locked = {} if project.moves_pins else pins
         self._repository = self._open(options.repo, [pin.ref for pin in pins.values()])
 
-    def moving_tree(self) -> Tree:
+    def development_tree(self) -> Tree:
         repo, ref = override(self.name, "REPO"), override(self.name, "REF")
         if not repo and not ref:
             return self._tree_of(
-                self.options.repo, self._repository, self.options.ref, self._locked.get(MOVING)
+                self.options.repo, self._repository, self.options.ref, self._locked.get(DEVELOPMENT)
             )
         if repo and not is_remote(repo) and not repo.startswith("~"):
             repo = f"{Path.cwd()}/{repo}" if not Path(repo).is_absolute() else repo
         tree = self._tree_of(repo or self.options.repo, self._open(repo or self.options.repo), ref, None)
         if tree.forge:
             # Links that name the usual branch mean these files, as they will once the change is merged.
-            pin = self._locked.get(MOVING)
+            pin = self._locked.get(DEVELOPMENT)
             usual = releases.short_name(pin.ref) if pin else self.options.ref
             others = (*tree.forge.other_refs, *([usual] if usual else ["main", "master"]))
             tree.forge = replace(tree.forge, other_refs=others)
         return tree
 
     def release_names(self) -> list[str]:
-        if pinned := [pin for pin in self._locked.values() if pin.version != MOVING]:
+        if pinned := [pin for pin in self._locked.values() if pin.version != DEVELOPMENT]:
             names = releases.newest_first(pin.version for pin in pinned if pin.commit)
         else:
             names = releases.versions_in(self.options.release_ref or "", self._repository.refs)
         if not names:
-            # Says that there were none, so that a pinned build does not look again.
+            # Record that there are no releases, so that a pinned build does not look again.
             self.pins.append(self._pin("*", "", ""))
         return names
 
@@ -89,7 +89,7 @@ class Source:
                 forge and replace(forge, kind=self.options.forge),
                 skipped,
             )
-        pin = pin or self._pin(MOVING, *self._resolve(repository, wanted))
+        pin = pin or self._pin(DEVELOPMENT, *self._resolve(repository, wanted))
         self.pins.append(pin)
         return self._commit_tree(repository, pin)
 
@@ -111,7 +111,7 @@ class Source:
         if url := self._web_url() or self._checkout_url():
             is_branch = pin.ref.startswith(("refs/heads/", "refs/remotes/"))
             name = releases.short_name(pin.ref)
-            others = ("HEAD",) if (pin.version, pin.wanted) == (MOVING, "") else ()
+            others = ("HEAD",) if (pin.version, pin.wanted) == (DEVELOPMENT, "") else ()
             forge = Forge(
                 url,
                 pin.commit if name.startswith("refs/") else name,
@@ -125,7 +125,7 @@ class Source:
         return Pin(self.name, version, self._repo, self._wanted(version), ref, commit)
 
     def _wanted(self, version: str) -> str:
-        return (self.options.ref if version == MOVING else self.options.release_ref) or ""
+        return (self.options.ref if version == DEVELOPMENT else self.options.release_ref) or ""
 
     def _web_url(self) -> str | None:
         return web_url_of(self.options.web_url or self.options.repo)

@@ -1,4 +1,4 @@
-"""What the later stages see of a source at one ref."""
+"""`Tree`: a source's files at one ref, as the later stages see them."""
 
 import posixpath
 from abc import ABC, abstractmethod
@@ -7,9 +7,10 @@ from functools import lru_cache
 
 import pathspec
 
-from guidebook.options import is_pattern
+from guidebook.config.options import is_pattern
 from guidebook.sources.forge import Forge
 from guidebook.sources.history import History
+from guidebook.support.text import decode
 
 
 class Tree(ABC):
@@ -20,42 +21,46 @@ class Tree(ABC):
         # The same for two sources that read the same files.
         self.identity = identity
         self.forge = forge
-        # The files and folders that answers have depended on, where those can change.
+        # The files and folders that were looked at, for a tree whose files can change.
         self.consulted: list[str] = []
         self._ignore_rules: dict[str, pathspec.GitIgnoreSpec] = {}
 
     @abstractmethod
     def locate(self, path: str) -> str | None:
-        """The path without symlinks, or None if nothing is there."""
+        """Return the path with symlinks resolved, or None if it does not exist."""
 
     @abstractmethod
     def is_folder(self, path: str) -> bool: ...
 
     @abstractmethod
     def entries(self, folder: str) -> dict[str, bool]:
-        """The names in a folder, in order, and whether each is a folder."""
+        """Return the sorted names in a folder, each with whether it is a folder."""
 
     @abstractmethod
     def read(self, path: str, limit: int = -1) -> bytes: ...
 
     @abstractmethod
     def prefetch(self, paths: Iterable[str]) -> None:
-        """Announce reads, so that they take one request."""
+        """Fetch these files in one request, ahead of reading them."""
 
     @abstractmethod
     def lfs_objects(self, pointers: Iterable[bytes]) -> dict[bytes, bytes]:
-        """The content behind those Git LFS pointers that can be resolved."""
+        """Return the content of those Git LFS pointers that can be resolved."""
 
     @property
     @abstractmethod
     def commit(self) -> str:
-        """Empty for files that git does not track."""
+        """Return the tree's commit, or "" for files that git does not track."""
 
     @abstractmethod
     def history(self, *, may_fetch: bool) -> History | None: ...
 
     def is_unchanged(self, paths: Iterable[str], since: float) -> bool:
         return True
+
+    def text(self, path: str | None) -> str:
+        """Return a file's text for searching it, or "" if there is no such file."""
+        return decode(self.read(path), strict=False) if path and self.is_file(path) else ""
 
     def is_ignored(self, path: str) -> bool:
         """Whether the file exists only on this machine, because git ignores it."""
@@ -71,9 +76,8 @@ class Tree(ABC):
 
     def _gitignore_of(self, folder: str) -> pathspec.GitIgnoreSpec:
         if folder not in self._ignore_rules:
-            file = join(folder, ".gitignore")
-            lines = self.read(file).decode("utf-8-sig", "replace").splitlines() if self.is_file(file) else []
-            # The patterns are upstream's, and this engine's time is linear.
+            lines = self.text(join(folder, ".gitignore")).split("\n")
+            # Use RE2, which matches upstream's patterns in linear time.
             self._ignore_rules[folder] = pathspec.GitIgnoreSpec.from_lines(
                 filter(is_pattern, lines), backend="re2"
             )
@@ -90,7 +94,7 @@ class Tree(ABC):
         return next(filter(self.is_file, paths), None)
 
     def files(self, folder: str, *, with_hidden: bool = False) -> list[str]:
-        """Every file below a folder, apart from hidden ones and installed packages."""
+        """Return every file below a folder, apart from hidden ones and installed packages."""
         found: list[str] = []
         linked: set[str] = set()
         pending = [folder]
@@ -104,7 +108,7 @@ class Tree(ABC):
                     found.append(path)
                 elif (real := self.locate(path)) == path:
                     pending.append(path)
-                # Entering each linked folder once keeps links to parents and to each other finite.
+                # Enter each linked folder only once, so that cycles of symlinks end.
                 elif real and real not in linked and not is_below(self.locate(current) or "", real):
                     linked.add(real)
                     pending.append(path)
@@ -113,13 +117,13 @@ class Tree(ABC):
 
 @lru_cache(maxsize=65536)
 def join(*parts: str) -> str:
-    """A normal path. It starts with `..` if it leaves the tree, and is then never found."""
+    """Join and normalise paths. A result that leaves the tree starts with `..`, and is never found."""
     path = posixpath.normpath("/".join(filter(None, (part.strip("/") for part in parts))))
     return "" if path == "." else path
 
 
 def confined(path: str) -> str:
-    """As a browser reads it from a site's root, which no `..` leaves."""
+    """Normalise a path as a browser does, where `..` cannot leave the root."""
     return posixpath.normpath(f"/{path.lstrip('/')}").lstrip("/") if ".." in path else path
 
 
@@ -128,10 +132,10 @@ def is_below(path: str, folder: str) -> bool:
 
 
 def below(path: str, folder: str) -> str:
-    """The rest of `path` after `folder`."""
+    """Return the path relative to `folder`, or None if it is not below it."""
     return path[len(folder) + 1 :] if folder else path
 
 
 def enclosing_folders(path: str) -> list[str]:
-    """The path and the folders around it, from the nearest to the root."""
+    """Return the path and its parent folders, from the nearest to the root."""
     return [path, *enclosing_folders(posixpath.dirname(path))] if path else [""]

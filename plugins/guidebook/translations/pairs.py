@@ -1,4 +1,4 @@
-"""An original and its translation, and the line of the lock file that is theirs."""
+"""An original and its translation, with their record in the lock file."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -8,13 +8,13 @@ from msgspec import Struct
 from guidebook.catalog.model import Catalog, GuidePage
 from guidebook.formats.front_matter import PageText
 from guidebook.formats.model import Guide
-from guidebook.sources.lock import MOVING, TranslationState
 from guidebook.sources.releases import version_key
-from guidebook.text import digest
-from guidebook.translations.judging import Verdict
+from guidebook.stored.lock import DEVELOPMENT, TranslationState
+from guidebook.support.languages import language_key
+from guidebook.support.text import digest
+from guidebook.support.values import text_of
 from guidebook.translations.sections import Text
-from guidebook.values import text_of
-from guidebook.words import language_key
+from guidebook.translations.staleness import Verdict
 
 COMMIT_KEY = "default_lang_commit"
 
@@ -22,15 +22,15 @@ COMMIT_KEY = "default_lang_commit"
 class Pair(Struct, frozen=True, eq=False):
     page: GuidePage
     original: Guide
-    # As the lock file names it.
+    # The version as the lock file stores it.
     version: str
-    # Of the original and of the translation.
+    # The digests of the original and of the translation.
     digests: tuple[str, str]
     record: TranslationState | None
 
     @property
     def commit(self) -> str:
-        """The commit of the original that the translation's front matter says it matches."""
+        """Return the original's commit from the translation's `default_lang_commit`."""
         return text_of(self.page.guide.meta.get(COMMIT_KEY)) or ""
 
     @property
@@ -42,8 +42,8 @@ class Pair(Struct, frozen=True, eq=False):
         return text_of_guide(self.original), text_of_guide(self.page.guide)
 
     def state(self, verdict: Verdict) -> TranslationState:
-        """What the lock file is to say."""
-        # Where the sections that are behind are not known, the old digest may still find them in the history.
+        """Return the record to store in the lock file."""
+        # If the stale sections are unknown, keep the old digest, which can still locate them in the history.
         unknown = self.record.original if self.record and not verdict.links else ""
         return TranslationState(
             self.version,
@@ -68,7 +68,7 @@ def pairs_of(
         if page.original and page.is_translation and page.edition.language != catalog.default.language:
             language, version = language_key(page.guide.language), catalog.stored_version(page)
             digests = wording_of(page.original), wording_of(page.guide)
-            # First by the translation's own text, so that the record survives a rename and a new release.
+            # Look up by the translation's text first, so that the record survives a rename and a new release.
             record = _best(by_text[language, digests[1]], version, page.id, digests[0]) or _best(
                 by_id[language, page.id], version, page.id, None
             )
@@ -76,7 +76,7 @@ def pairs_of(
 
 
 def wording_of(guide: Guide, earlier: PageText | None = None) -> str:
-    """A digest of all but white space. With `earlier`, of that revision of the guide."""
+    """Return a digest of the text without white space. With `earlier`, digest that revision instead."""
     title = text_of(earlier.meta.get("title")) if earlier else guide.title
     others = "".join(f"{title or ''}{''.join(guide.includes.values())}".split())
     return digest((earlier or guide).wording_digest, others)[:12]
@@ -90,12 +90,14 @@ def text_of_guide(guide: Guide, earlier: PageText | None = None) -> Text:
 def _best(
     records: list[TranslationState], version: str, page_id: str, original: str | None
 ) -> TranslationState | None:
-    """Its own record; or one that says it matches; or that of the moving version, which releases copy."""
+    """Choose a record: the pair's own, or one that is current, or the development version's."""
     same_version = [record for record in records if version_key(record.version) == version_key(version)]
     own = [record for record in same_version if record.id == page_id]
     matching = [record for record in records if record.original == original]
     copied = [
-        record for record in records if (record.version, record.id) == (MOVING, page_id) and not same_version
+        record
+        for record in records
+        if (record.version, record.id) == (DEVELOPMENT, page_id) and not same_version
     ]
     # A merge can leave a page two records, and then the one that matches counts.
     return next(iter([r for r in own if r in matching] or own or matching or same_version or copied), None)

@@ -11,7 +11,7 @@ from guidebook.sources.history import History, Revision
 from guidebook.sources.tree import Tree
 from guidebook.translations.pairs import Pair
 
-# How many of a translation's last edits are gone through.
+# How many of a translation's latest edits are replayed.
 _EDITS = 20
 
 # The blobs of an original and of its translation at one time.
@@ -21,7 +21,7 @@ Moment = tuple[str, str]
 class Past:
     def __init__(self, guides: Iterable[Guide], *, is_thorough: bool) -> None:
         """`is_thorough` fetches the history of remote sources, and follows renames and copies."""
-        # Why a source's history could not be had.
+        # Why each source's history could not be read.
         self.failures: dict[str, str] = {}
         self._histories: dict[str, History] = {}
         self._revisions: dict[str, dict[str, list[Revision]]] = defaultdict(dict)
@@ -43,7 +43,7 @@ class Past:
         return self._revisions[_tree(guide)].get(_path(guide), []) if guide.is_whole_file else []
 
     def moments(self, pair: Pair) -> list[Moment]:
-        """Oldest first: each edit of the translation, and the last state of the original before the next."""
+        """Return the pair's states, oldest first: at each edit of the translation, and before the next."""
         originals, edits = self.revisions(pair.original), self.revisions(pair.page.guide)[-_EDITS:]
 
         def when(revision: Revision) -> float:
@@ -85,7 +85,7 @@ class Past:
         return split_page(self._blobs[blob]) if blob in self._blobs else None
 
     def texts(self, guide: Guide) -> Iterator[PageText]:
-        """Newest first."""
+        """Return a guide's earlier texts, newest first."""
         blobs = [each.blob for each in reversed(self.revisions(guide))]
         self.load((guide, blob) for blob in blobs if blob not in self._blobs)
         return filter(None, map(self.text, blobs))

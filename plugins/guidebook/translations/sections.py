@@ -1,7 +1,6 @@
-"""A page's text in sections, each with a key that changes only with its wording.
+"""Split a page into sections, each with a key that changes only with its wording.
 
-The lock file stores the keys, so this reads the source by patterns of its own, which no upgrade of a parser
-can change.
+The lock file stores the keys. So this uses its own patterns, which upgrading a parser cannot change.
 """
 
 import re
@@ -12,7 +11,7 @@ from html import unescape
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.text import digest
+from guidebook.support.text import digest
 
 OPENING, BOLD, INCLUDED = 0, 7, 8
 
@@ -35,7 +34,7 @@ _MARKUP = re.compile(
     re.M,
 )
 _SPAN = re.compile(r"(?<!`)`++([^`\n]++)`+")
-# A code span is passed over, since what looks like a tag in it is none.
+# Matches code spans too, so that tag-like text inside them is left alone.
 _TAG = re.compile(r"((?<!`)`++[^`\n]++`+)|</?[A-Za-z][\w.-]*+(?:\s[^<>]*)?/?>")
 _ATTRIBUTE = re.compile(r"""\b(?:src|href)=["']([^"']*)""")
 _ADDRESS = re.compile(r"\]\([^()\n]*\)|https?://[^\s<>)]+|^\[[^\]\n]+\]:.*", re.M)
@@ -57,27 +56,28 @@ class Text(Struct, frozen=True):
 
 class Section(Struct, frozen=True, kw_only=True):
     title: str
-    # That of its heading, or `OPENING`, `BOLD` or `INCLUDED`.
+    # Its heading's level, or `OPENING`, `BOLD` or `INCLUDED`.
     level: int
-    # From the body's first.
+    # Counted from the body's first line.
     line: int
     text: str
     # Digests of its title and its wording, then the number of its code spans and a digest of them.
     key: str
     wording: str
-    # In lower case, without code and addresses.
+    # Its words in lower case, without code and addresses.
     prose: list[str]
-    # All its words, those of each code block but for comments, and those that a translation must repeat.
+    # All its words, the words of each code block without comments, and the words that a translation must
+    # repeat.
     terms: frozenset[str]
     code: list[frozenset[str]]
     facts: frozenset[str]
-    # Of its prose in UTF-8, in which most languages need about as much as English, or more.
+    # The size of its prose in UTF-8 bytes. Most languages need at least as many as English.
     size: int
     has_body: bool
 
 
 def is_same(key: str, other: str) -> bool:
-    """Backticks that come or go are markup. Where they stay, all that is between them counts."""
+    """Whether two keys have the same wording. Adding or removing backticks alone is no change."""
     return key[:8] == other[:8] and (key[8:9] != other[8:9] or key == other)
 
 
@@ -89,15 +89,17 @@ def sections_of(page: Text) -> list[Section]:
     ]
 
 
+# The versions of a page mostly have the same text.
+@lru_cache(maxsize=1024)
 def titles_of(page: Text) -> list[tuple[int, str]]:
-    """Only each section's level and title, which take no time."""
+    """Return each section's level and title, without computing the keys."""
     return [(level, title) for level, title, *_ in _cut(page)]
 
 
 def _cut(page: Text) -> list[tuple[int, str, int, str, str]]:
-    """Each section's level, title, line, text, and text without its heading.
+    """Split a page into sections: level, title, line, text, and text without the heading.
 
-    The first is the opening, which has the page's title once, however often the page has it.
+    The first is the opening, which includes the page's title exactly once.
     """
     (_, _, _, opening), *parts = _parts(page.body)
     titles, text = [page.title], opening
@@ -117,7 +119,7 @@ def _cut(page: Text) -> list[tuple[int, str, int, str, str]]:
 
 
 def page_wording(sections: list[Section]) -> str:
-    """The same however the text is cut into sections."""
+    """Return a digest of the page's wording that does not depend on where its sections start."""
     return digest("".join(each.wording for each in sections))[:8]
 
 
@@ -126,7 +128,7 @@ def words_of(text: str) -> list[str]:
 
 
 def _parts(body: str) -> Iterator[tuple[int, str, int, str]]:
-    """Each one's level, title, line and whole text."""
+    """Return each section's level, title, line and whole text."""
     level, title, line, start = OPENING, "", 1, 0
     for found in _BLOCKS.finditer(body):
         if heading := found["marked"] or found["tagged"] or found["underlined"] or found["bold"]:
@@ -172,7 +174,7 @@ def _section(level: int, title: str, text: str, body: str) -> Section:
 
 
 def _texts_and_code(text: str) -> tuple[list[str], list[str]]:
-    """They take turns, with text first. Comments and markup are gone."""
+    """Split a section into alternating prose and code, starting with prose, without comments or markup."""
     # Splitting gives the text between blocks, then a block's fence and its code.
     parts = _NO_PROSE.split(text)
     return [unescape(_untagged(_MARKUP.sub(" ", each))) for each in parts[::3]], [
@@ -198,14 +200,14 @@ def _joined(text: str) -> str:
 
 
 def _code_wording(code: str) -> str:
-    """How deep a line stands counts, and not by how many spaces."""
+    """Normalise code so that the depth of indentation counts, but not its width."""
     lines = [(len(line) - len(line.lstrip()), "".join(line.split())) for line in code.split("\n")]
     depths = {width: depth for depth, width in enumerate(sorted({width for width, text in lines if text}))}
     return "".join(f"\n{depths[width]}{text}" for width, text in lines if text)
 
 
 def _untagged(text: str) -> str:
-    """Of a tag, only an address is left, as Markdown would have it."""
+    """Replace a tag by the address in it, if any, as a Markdown link would have it."""
 
     def rest(tag: re.Match[str]) -> str:
         return tag[1] or " " + "".join(f"]({url})" for url in _ATTRIBUTE.findall(tag[0]))

@@ -6,16 +6,15 @@ from itertools import groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.cache import Cache
 from guidebook.catalog.model import Catalog, GuidePage
-from guidebook.project import Project
-from guidebook.sources.lock import TranslationState
-from guidebook.translations.judging import Behind, Verdict, as_all_behind, as_current, judge
+from guidebook.config.project import Project
+from guidebook.stored.lock import TranslationState
+from guidebook.support.cache import Cache
+from guidebook.support.languages import words_for
 from guidebook.translations.pairs import COMMIT_KEY, Pair, pairs_of, text_of_guide, wording_of
 from guidebook.translations.past import Past
 from guidebook.translations.sections import Text
-from guidebook.words import words_for
-from guidebook.workers import cached_map
+from guidebook.translations.staleness import Behind, Verdict, as_all_behind, as_current, judge
 
 _BATCH = 40
 _Texts = tuple[Text, Text]
@@ -24,12 +23,12 @@ _Texts = tuple[Text, Text]
 class Translations(Struct, frozen=True):
     pairs: dict[GuidePage, Pair]
     verdicts: dict[GuidePage, Verdict]
-    # What could not be learnt from history.
+    # Messages about history that could not be read.
     notes: list[str]
 
     @property
     def states(self) -> list[TranslationState]:
-        """What `update` stores."""
+        """Return the records that `update` stores."""
         return [
             self.pairs[page].state(each) for page, each in self.verdicts.items() if not each.is_untranslated
         ]
@@ -46,12 +45,12 @@ class _Job(Struct, frozen=True):
 
     steps: list[_Texts]
     has_own_script: bool
-    # What is known of the time before the first step: a verdict, and whether it found nothing behind.
+    # The verdict before the first step, if known, and whether nothing was behind then.
     before: Verdict | None = None
     was_current: bool = False
     # Whether the first step is known to match.
     starts_current: bool = False
-    # Whether it is behind in sections that are not known, unless the texts show some.
+    # Whether it is known to be behind, without knowing in which sections.
     is_behind: bool = False
     has_history: bool = False
 
@@ -78,17 +77,10 @@ def track(
     )
 
 
-def judge_ahead(
-    project: Project, catalog: Catalog, pages: Iterable[GuidePage], recorded: Iterable[TranslationState]
-) -> None:
-    """Fills the cache for `track`."""
-    _verdicts(_known_and_open(catalog, pages, recorded)[2], project.cache)
-
-
 def _known_and_open(
     catalog: Catalog, pages: Iterable[GuidePage], recorded: Iterable[TranslationState]
 ) -> tuple[list[Pair], dict[Pair, Verdict], dict[Pair, _Job]]:
-    """All pairs, the verdicts that the lock file has, and a job for each of the others."""
+    """Return all pairs, the verdicts that the lock file has, and a job for each other pair."""
     names = {each: words_for(each, {})["language_name"] for each in catalog.languages}
     own_scripts = {
         each for each, name in names.items() if _is_latin(names[catalog.default.language]) > _is_latin(name)
@@ -130,7 +122,7 @@ def _job(pair: Pair, has_own_script: bool) -> _Job:
         return replace(
             job, before=Verdict(record.wording, record.sections), was_current=bool(record.original)
         )
-    # Format 1 knew only whole pages, and any edit of a translation made it current.
+    # A record without sections is about the whole page, and any edit of the translation makes it current.
     is_current = record.original == pair.digests[0]
     return replace(
         job, starts_current=is_current, is_behind=not is_current and record.translation == pair.digests[1]
@@ -149,7 +141,7 @@ def _wants_history(pair: Pair, verdict: Verdict, is_thorough: bool) -> bool:
 
 def _with_history(jobs: dict[Pair, _Job], past: Past, notes: list[str]) -> Iterator[tuple[Pair, _Job]]:
     named = {pair: past.blob_at(pair.original, pair.commit) for pair in jobs if _has_new_commit(pair)}
-    # Across repositories, an edit's date does not tell which original its translator had before them.
+    # Replay only pairs in one repository. Across two, dates do not show which original a translator used.
     replayed = (pair for pair in jobs if pair.record or pair.is_in_one_tree)
     moments = {pair: past.moments(pair) for pair in replayed if not named.get(pair)}
     past.load(
@@ -177,7 +169,7 @@ def _with_history(jobs: dict[Pair, _Job], past: Past, notes: list[str]) -> Itera
 
 
 def _replayed(pair: Pair, job: _Job, past: Past, moments: list[tuple[str, str]]) -> _Job | None:
-    """As if `update` had been run after each commit since the record."""
+    """Replay the history as if `update` had run after each commit since the record."""
     original, guide, record = pair.original, pair.page.guide, pair.record
     texts = [
         (ours, theirs)
@@ -202,9 +194,7 @@ def _replayed(pair: Pair, job: _Job, past: Past, moments: list[tuple[str, str]])
 
 
 def _verdicts(jobs: dict[Pair, _Job], cache: Cache) -> dict[Pair, Verdict]:
-    keys = {pair: cache.key("translation", job) for pair, job in jobs.items()}
-    verdicts = cached_map(_run, {keys[pair]: job for pair, job in jobs.items()}, Verdict, cache, batch=_BATCH)
-    return {pair: verdicts[key] for pair, key in keys.items()}
+    return dict(zip(jobs, cache.map(Verdict, _run, [(job,) for job in jobs.values()], _BATCH), strict=True))
 
 
 def _run(job: _Job) -> Verdict:

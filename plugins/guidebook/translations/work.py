@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from guidebook.catalog.model import Catalog, GuidePage
 from guidebook.formats.model import Guide
-from guidebook.translations.judging import Behind
 from guidebook.translations.pairs import text_of_guide
 from guidebook.translations.past import Past
 from guidebook.translations.sections import is_same, sections_of
+from guidebook.translations.staleness import Behind
 from guidebook.translations.tracking import Translations
 
 
@@ -19,9 +19,9 @@ class SectionWork(Struct, frozen=True):
     title: str
     state: str
     words: int
-    # In the translation's file.
+    # The line in the translation's file.
     line: int
-    # Only where a page was asked for: the original's section, and how it changed if that is known.
+    # The original's section and its diff, if known. They are set only when a page was named.
     text: str | None = None
     diff: str | None = None
 
@@ -29,7 +29,7 @@ class SectionWork(Struct, frozen=True):
 class PageWork(Struct, frozen=True):
     language: str
     id: str
-    # The first is the one that the paths are from. The others need the same work.
+    # All versions that need this work. The paths are those of the first.
     versions: list[str]
     # "missing", "untranslated" or "behind".
     state: str
@@ -42,7 +42,7 @@ class PageWork(Struct, frozen=True):
 def same_work(
     catalog: Catalog, translations: Translations, pages: Iterable[GuidePage]
 ) -> list[list[GuidePage]]:
-    """The pages that need work, by language and with the default version first. Equal work comes together."""
+    """Group the pages that need the same work, by language and with the default version first."""
     versions = list(dict.fromkeys([catalog.default.version, *catalog.versions]))
     groups = defaultdict(list)
     for page in sorted(
@@ -66,7 +66,7 @@ def same_work(
 
 
 def work_of(pages: list[GuidePage], translations: Translations, past: Past | None) -> PageWork:
-    """With `past`, the sections have their texts."""
+    """Return a page's work. With `past`, include the sections' texts."""
     page = pages[0]
     assert page.original
     sections = [_section(page, page.original, each, past) for each in translations.behind(page)]
@@ -85,7 +85,7 @@ def work_of(pages: list[GuidePage], translations: Translations, past: Past | Non
 
 
 def line_of(page: GuidePage, section: Behind) -> int:
-    """Where to edit the translation's file."""
+    """Return the line to edit in the translation's file."""
     return section.line + page.guide.first_line - 1
 
 

@@ -8,13 +8,13 @@ import yaml
 from guidebook.checks.examples import syntax
 from guidebook.checks.examples.manifests import Validators, line_finder, scheduler_problems, schema_problems
 from guidebook.checks.examples.snippets import Snippet, snippets_in
-from guidebook.data import construct
+from guidebook.config.options import Options
 from guidebook.diagrams.queues.examples import manifest_problems
 from guidebook.errors import TextError
 from guidebook.findings import Problem
-from guidebook.markdown.model import Example
-from guidebook.options import Options
-from guidebook.values import mapping
+from guidebook.render.markdown.model import Example
+from guidebook.support.data import construct
+from guidebook.support.values import mapping
 
 _SHELLS = ("sh", "bash", "zsh", "shell", "shellscript", "console", "shell-session")
 _QUOTED_OR_COMMENT = re.compile(r""""[^"]*"|'[^']*'|(?:^|\s)#.*""")
@@ -44,7 +44,7 @@ def _manifest_problems(
     if manifest.get("kind") == "ConfigMap":
         for name, embedded in syntax.embedded_snippets(document, snippet.line):
             syntax.parse(embedded, problems, f'"{name}"')
-    # What the cluster printed is no manifest to apply.
+    # Output from the cluster is not meant to be applied, so its schema is not checked.
     is_output = "status" in manifest or {"uid", "resourceVersion"} & mapping(manifest.get("metadata")).keys()
     if "apiVersion" in manifest and "kind" in manifest and not is_output:
         line_of = line_finder(document, snippet.line)

@@ -1,4 +1,4 @@
-"""Manifests that the cluster would refuse, or would not schedule as their author thinks."""
+"""Find manifests that the cluster would reject, or would not schedule as intended."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -8,15 +8,15 @@ import yaml
 from msgspec import Struct
 
 from guidebook.checks.examples.schemas import Kinds, Schema, compile_schema, core_kind, kind_key
-from guidebook.data import node_at
 from guidebook.findings import Problem
-from guidebook.text import did_you_mean
-from guidebook.values import mapping, sequence
+from guidebook.support.data import node_at
+from guidebook.support.text import did_you_mean
+from guidebook.support.values import mapping, sequence
 
 Path = tuple[str | int, ...]
 
 _PLACEHOLDER = re.compile(r"<.*>|\$[{(\w]|\{.*\}|^x{2,}$", re.I)
-# Also these, where the value would be text of the right type.
+# These are placeholders too, in fields that take a string.
 _TEXT_PLACEHOLDER = re.compile(
     r"\.\.\.|…|\*\*\*|^\[.*\]$|^[A-Z]+(_[A-Z0-9]+)+$|(?i:xxx|^your[-_ ]|change.?me|^todo$)"
 )
@@ -58,7 +58,7 @@ class Validators:
         self._compiled: dict[str, Any] = {}
 
     def faults(self, manifest: dict[str, Any], *, has_ellipsis: bool) -> Iterator[SchemaFault]:
-        """A kind with no schema at hand has none."""
+        """Return the ways in which a manifest breaks its schema. An unknown kind has none."""
         key = kind_key(manifest.get("apiVersion"), manifest.get("kind"))
         if not (known := self._kinds.get(key) or core_kind(key)):
             return
@@ -122,7 +122,7 @@ def _containers(pod: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _is_excerpt(manifest: dict[str, Any], missing: list[str]) -> bool:
-    """A patch, or the part that a page talks about, lacks more than an author would forget."""
+    """Whether a manifest lacks so much that it must be a patch or an excerpt."""
     template = mapping(mapping(manifest.get("spec")).get("template"))
     return (
         any(name in _MAIN_PARTS for name in missing)
@@ -155,7 +155,7 @@ def _explained(error: Any, schema: Schema, kind: str) -> Iterator[SchemaFault]:
 
 
 def _part(schema: Schema, error: Any) -> Schema:
-    """The part of the schema that the value breaks."""
+    """Return the part of the schema that the value breaks."""
     for step in error.schema_path[:-1]:
         schema = schema[step]
     return schema
@@ -163,7 +163,7 @@ def _part(schema: Schema, error: Any) -> Schema:
 
 def _unknown_fields(given: Schema, fields: dict[str, Schema], path: Path, name: str) -> Iterator[SchemaFault]:
     unknown = [field for field in given if field not in fields]
-    # One fault when all of them lack the level that belongs between.
+    # If all unknown fields belong below one missing parent, report that once.
     if len(fields) == 1 and len(unknown) == len(given) and not did_you_mean(unknown[0], fields):
         groups = [(unknown, f"; it belongs below {_quoted(list(fields))}")]
     else:
@@ -187,7 +187,7 @@ def _quoted(names: list[str]) -> str:
 
 
 def _as_json(value: Any) -> Any:
-    """Without nulls, which the API server drops too."""
+    """Convert to JSON values, dropping nulls as the API server does."""
     if isinstance(value, dict):
         return {str(key): _as_json(item) for key, item in value.items() if item is not None}
     if isinstance(value, list | tuple | set):

@@ -9,8 +9,8 @@ from typing import Any
 
 from natsort import natsorted
 
-from guidebook.data import compose_yaml, construct
-from guidebook.values import mapping, sequence
+from guidebook.support.data import compose_yaml, construct
+from guidebook.support.values import mapping, sequence
 
 Schema = dict[str, Any]
 # By `kind_key`: the kind as it is spelled, and its schema.
@@ -25,7 +25,7 @@ def kind_key(api_version: object, kind: object) -> str:
 
 
 def compile_schema(schema: Schema) -> Any:
-    """A validator, or None. Its patterns match in linear time, as the API server's do."""
+    """Return a validator, or None if the schema is unusable. Its patterns match in linear time."""
     import jsonschema_rs
 
     try:
@@ -59,7 +59,7 @@ def core_kind(key: str) -> tuple[str, Schema] | None:
 
 @cache
 def _core_definitions() -> dict[str, Schema]:
-    """The newest schemas of kubernetes-validate, whose own validator is a thousand times slower."""
+    """Load the newest core schemas from kubernetes-validate. Its own validator is too slow to use."""
     package = find_spec("kubernetes_validate")
     if not package or not package.origin:
         return {}
@@ -76,7 +76,7 @@ def _names(definition: Schema) -> Iterator[tuple[str, str]]:
 
 
 def _strict(schema: Schema, definitions: dict[str, Schema], inside: tuple[str, ...] = ()) -> Schema:
-    """The schema as the API server applies it, where a field that is not listed is an error."""
+    """Return the schema as the API server applies it, with unknown fields forbidden."""
     if reference := str(schema.get("$ref", "")).rpartition("/")[2]:
         if reference.endswith((".Quantity", ".IntOrString")):
             return {"type": ["string", "number"]}
@@ -114,7 +114,10 @@ def _strict(schema: Schema, definitions: dict[str, Schema], inside: tuple[str, .
 
 @lru_cache(maxsize=1024)
 def _is_usable(pattern: str) -> bool:
-    """One pattern that only Go can read must not cost the whole schema."""
+    """Whether a pattern compiles here.
+
+    One that only Go accepts is dropped, and the rest of the schema is kept.
+    """
     return compile_schema({"pattern": pattern}) is not None
 
 

@@ -1,4 +1,4 @@
-"""Finding the YAML documents in a code block, and telling which are not meant to be whole."""
+"""Find the YAML documents in a code block, and tell whole ones from excerpts."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from textwrap import dedent
 
 from msgspec import Struct
 
-from guidebook.markdown.model import Example
+from guidebook.render.markdown.model import Example
 
 _HEREDOC = re.compile(r"""<<(-?)[ \t]*['"\\]?([A-Za-z_]\w*)['"]?""")
 _MANIFEST = (re.compile(r"^apiVersion: *\S", re.M), re.compile(r"^kind: *\S", re.M))
@@ -30,12 +30,12 @@ class Snippet(Struct, frozen=True):
     """One YAML document."""
 
     text: str
-    # The line that it starts on, counted like the example's.
+    # The line that it starts on, numbered as the example's own line is.
     line: int
 
 
 def snippets_in(example: Example) -> Iterator[list[Snippet]]:
-    """The documents of each stream: the whole block, or each of its heredocs."""
+    """Return the YAML documents of a code block, or of each heredoc in it."""
     lines = example.text.split("\n")
     heredocs = (
         list(_heredocs(lines))
@@ -53,7 +53,7 @@ def snippets_in(example: Example) -> Iterator[list[Snippet]]:
 
 
 def is_checkable(text: str) -> bool:
-    """Whether it looks like YAML, and like all of it."""
+    """Whether a snippet looks like complete YAML."""
     code = [line for line in text.split("\n") if line.strip() and not line.lstrip().startswith("#")]
     # A comma there belongs to an excerpt of JSON or JavaScript.
     if not code or not _KEY_OR_ITEM.match(code[0]) or code[0].rstrip().endswith(","):
@@ -92,7 +92,7 @@ def _heredocs(lines: list[str]) -> Iterator[tuple[int, str, str]]:
 
 def _documents(text: str, line: int) -> list[Snippet]:
     documents = []
-    # Outside a manifest, a blank line and a comment part one alternative from the next.
+    # Outside manifests, authors separate alternatives by a blank line and a comment.
     separator = r"^---[ \t]*(?:#.*)?$" + (
         "" if "kind:" in text or "&" in text else r"|^(?=\n(?:#.*\n)+[^\s#-])"
     )

@@ -1,4 +1,4 @@
-"""YAML that does not parse, or that parses to something other than it seems to say."""
+"""Find YAML that does not parse, or that does not mean what it seems to say."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import yaml
 
 from guidebook.checks.examples.snippets import Snippet, is_checkable
-from guidebook.data import all_nodes, compose_yaml, repeated_keys
 from guidebook.errors import TextError
 from guidebook.findings import Problem, state_of
+from guidebook.support.data import all_nodes, compose_yaml, repeated_keys
 
 _TYPOGRAPHIC = re.compile(r"[“”‘’].*[“”‘’\"']|[\"'].*[“”‘’]|[“”‘’]+")
 _EMBEDDED_NAME = re.compile(r".*\.(ya?ml|conf)|config")
@@ -34,7 +34,7 @@ def parse(snippet: Snippet, problems: list[Problem], what: str = "this YAML") ->
 
 
 def embedded_snippets(document: yaml.Node, first_line: int) -> Iterator[tuple[str, Snippet]]:
-    """The YAML files in a ConfigMap. A `.conf` may be anything, so it has to look like YAML too."""
+    """Return the YAML files in a ConfigMap. A `.conf` counts only if it looks like YAML."""
     for key, data in document.value if isinstance(document, yaml.MappingNode) else ():
         for name, value in data.value if key.value == "data" and isinstance(data, yaml.MappingNode) else ():
             is_file = (

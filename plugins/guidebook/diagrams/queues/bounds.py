@@ -8,25 +8,25 @@ from msgspec import Struct
 from guidebook.diagrams.queues import hierarchy
 from guidebook.diagrams.queues.hierarchy import ROOT, Queue, Queues
 from guidebook.diagrams.queues.quantities import ZERO, Resources, amount_of, total
-from guidebook.words import Words, built_in_words, say
+from guidebook.support.languages import Words, built_in_words, say
 
-# As Kubernetes tells them: by a domain other than its own.
+# Kubernetes treats any resource outside its own domain as extended.
 _EXTENDED_RESOURCE = re.compile(r"(?!.*kubernetes\.io/).+/.+")
 
 
 class Fault(Struct, frozen=True):
     queue: str
-    # A key of the words, and what fills it in.
+    # The key of the message in the words file, and the values for its placeholders.
     reason: str
     values: dict[str, object] = {}
     # The field of the queue that it is about.
     field: str = "parent"
     is_warning: bool = False
-    # Where that is not the line of the field.
+    # The line to report, if not that of the field.
     line: int | None = None
 
     def describe(self, words: Words | None = None) -> str:
-        """Without `words`, in English, as findings are."""
+        """Return the message, in English unless `words` is given."""
         values = {"queue": self.queue, "field": self.field, **self.values}
         return say(words or built_in_words("en"), f"bound_{self.reason}", **values)
 
@@ -40,7 +40,7 @@ def bounds_faults(queues: Queues, max_depth: int) -> Iterator[Fault]:
             continue
         if len(lineage) >= max_depth:
             yield Fault(name, "too_deep", {"depth": len(lineage) + 1, "limit": max_depth})
-        # More than the capability of `root` is accepted, so that one is not among them.
+        # Leave out `root`: Volcano accepts a capability above that of `root`.
         above = [queues[each].capability for each in reversed(lineage) if each in queues]
         yield from _own_faults(queue, {key: limit for each in above for key, limit in each.items()})
         yield from _fractions(queue)
@@ -89,7 +89,7 @@ def _sum_faults(parent: Queue, below: list[Queue]) -> Iterator[Fault]:
 
 
 def _overruns(queues: Queues) -> Iterator[Fault]:
-    """Queues that run more than they can get. One is not blamed for a queue below it that does."""
+    """Report queues that run more than their real capability, unless a queue below them is the cause."""
     allocated, real = hierarchy.allocations(queues), hierarchy.real_capabilities(queues)
     over = [
         (name, resource)

@@ -12,9 +12,9 @@ from msgspec import Struct
 from guidebook.diagrams.queues.hierarchy import ROOT
 from guidebook.diagrams.queues.reclaim import Question
 from guidebook.diagrams.queues.table import BOUNDS, Entry
-from guidebook.words import Words, say
+from guidebook.support.languages import Words, say
 
-# No mark depends on colour alone. The path has none but its thick line.
+# Each mark has a symbol, so that none depends on colour alone. The path has a thick line instead.
 SYMBOLS = {"over": "▲", "pending": "○", "victim": "●", "path": "━", "fault": "✖"}
 # Where two marks meet on a box, the later one wins.
 _STYLES = {
@@ -24,9 +24,9 @@ _STYLES = {
     "victim": {"fill": "#a63a00", "color": "#fff"},
     "fault": {"fill": "#ffd9d9", "stroke": "#e03131", "stroke-width": "3px", "color": "#4a0000"},
 }
-# In characters: a page's column, the room around a box, and a box of a tree that grows downwards.
+# Widths in characters: the page's column, the gap around a box, and a box in a top-down tree.
 _COLUMN, _GAP, _BOX = 100, 8, 18
-# In a tree of more queues, leaves that have nothing to say share a box, which names this many of them.
+# In larger trees, unmarked leaves share one box, which lists this many names.
 _MANY_QUEUES, _LISTED = 16, 6
 
 # The queues that have each kind of mark.
@@ -57,7 +57,7 @@ def mermaid_of(entries: list[Entry], marks: Marks, question: Question | None, wo
 
 
 def _short_names(resources: set[str]) -> dict[str, str]:
-    """`gpu` for `nvidia.com/gpu`, unless there is another."""
+    """Shorten resource names, such as `nvidia.com/gpu` to `gpu`, where that is unambiguous."""
     endings = {name: name.rpartition("/")[2] for name in resources}
     counts = Counter(endings.values())
     return {name: ending if counts[ending] == 1 else name for name, ending in endings.items()}
@@ -82,7 +82,7 @@ def _notes(entry: Entry, short: dict[str, str], question: Question | None, words
 
 
 def _width(name: str, boxes: dict[str, _Box], parents: dict[str, str]) -> int:
-    """Of a queue and all below it, when its children stand side by side."""
+    """Return the width of a queue's subtree, with children side by side."""
     rows = boxes[name].heading + boxes[name].rows
     own = max(sum(2 if east_asian_width(each) == "W" else 1 for each in row) for row in rows) + _GAP
     return max(own, sum(_width(child, boxes, parents) for child in parents if parents[child] == name))
@@ -93,7 +93,7 @@ def _wrapped(rows: list[str]) -> list[str]:
 
 
 def _joined(boxes: dict[str, _Box], leaves: dict[str, str], words: Words) -> dict[str, _Box]:
-    """Those of `leaves` that have one parent share the box of the first."""
+    """Map each of `leaves` to the box that it shares with its siblings."""
     families = defaultdict(list)
     for name, parent in leaves.items():
         families[parent].append(name)
@@ -113,7 +113,7 @@ def _flowchart(
     ids = {name: f"q{number}" for number, name in enumerate(boxes)}
     config = json.dumps({"flowchart": {"wrappingWidth": 600, "diagramPadding": 3, **spacing}})
     lines = [f"%%{{init: {config}}}%%", f"flowchart {direction}"]
-    # So that boxes are measured for their headings. The other rows stay plain.
+    # Set bold on all boxes so that they are measured wide enough for their headings.
     lines.append("classDef default font-weight:bold")
     for name, box in boxes.items():
         label = "\n".join([*(f"**{_escaped(row)}**" for row in box.heading), *map(_escaped, box.rows)])
@@ -131,7 +131,7 @@ def _flowchart(
 
 
 def _escaped(text: str) -> str:
-    """Mermaid's own entities, for all that it could read as syntax or as Markdown."""
+    """Escape all that Mermaid could read as syntax or as Markdown."""
     return re.sub(
         r"""["#%&*;<>`\\$\[\]{}|~]|(?<![^\W_])_|_(?![^\W_])""",
         lambda match: f"#{ord(match[0])};",

@@ -12,9 +12,10 @@ from guidebook.findings import Problem
 
 
 def manifest_problems(documents: list[tuple[int, yaml.Node]], max_depth: int) -> Iterator[Problem]:
-    """Each document comes with its first line."""
+    """Return the broken bounds among an example's queues. Each document comes with its first line number."""
     queues = [(line, document) for line, document in documents if is_queue_manifest(document)]
-    # A placeholder for a number, or two takes on one queue, leaves nothing sure to say.
+    # Skip examples that cannot be read as one tree, such as those with placeholders or a queue declared
+    # twice.
     with suppress(TextError):
         tree = read_tree(document for _, document in queues)
         first_lines = dict(zip(tree.queues, (line for line, _ in queues), strict=True))

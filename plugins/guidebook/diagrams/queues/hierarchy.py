@@ -30,7 +30,7 @@ Queues = dict[str, Queue]
 
 
 def ancestors(queues: Queues, name: str) -> list[str]:
-    """Nearest first, without `root`. The last may be a queue that is named but not declared."""
+    """Return a queue's ancestors, nearest first and without `root`. The last may be undeclared."""
     found: dict[str, None] = {}
     while name in queues and (name := queues[name].parent) != ROOT and name not in found:
         found[name] = None
@@ -38,7 +38,7 @@ def ancestors(queues: Queues, name: str) -> list[str]:
 
 
 def completed(queues: Queues) -> Queues:
-    """With `root`, and with each parent that is named but not declared."""
+    """Add `root`, and each parent that is named but not declared."""
     named = (ROOT, *(queue.parent for queue in queues.values()))
     return {name: Queue(name) for name in named} | queues
 
@@ -52,7 +52,7 @@ def children(queues: Queues) -> dict[str, list[Queue]]:
 
 
 def top_down(queues: Queues) -> Iterator[tuple[int, Queue]]:
-    """Each queue with its depth, followed by those below it. Queues in a cycle come last."""
+    """Return each queue with its depth, parents before their children. Queues in a cycle come last."""
     below, unseen = children(queues), completed(queues)
     below[ROOT] += [queue for name, queue in unseen.items() if name not in queues and name != ROOT]
 
@@ -75,7 +75,7 @@ def allocations(queues: Queues) -> dict[str, Resources]:
 
 
 def excess(queue: Queue, allocated: Resources) -> Resources:
-    """By how much the queue is over its deserved share, in each resource where it is."""
+    """Return how far the queue is over its deserved share, by resource."""
     return {
         name: Quantity(allocated[name].value - share.value, allocated[name].unit)
         for name, share in queue.deserved.items()
@@ -84,7 +84,7 @@ def excess(queue: Queue, allocated: Resources) -> Resources:
 
 
 def real_capabilities(queues: Queues) -> dict[str, Resources]:
-    """The most that each queue can get: its capability, or what the guarantees of others leave of it."""
+    """Return the most that each queue can get: its capability, limited by the guarantees of the others."""
     guaranteed = {name: total(each.guarantee for each in below) for name, below in children(queues).items()}
     real: dict[str, Resources] = {}
     for depth, queue in top_down(queues):

@@ -6,7 +6,7 @@ import yaml
 
 from guidebook.diagrams.queues.quantities import Resources, parse_quantity
 from guidebook.errors import TextError
-from guidebook.text import did_you_mean
+from guidebook.support.text import did_you_mean
 
 
 def line_of(node: yaml.Node) -> int:
@@ -22,7 +22,7 @@ def text_of(node: yaml.Node | None) -> str:
 
 
 def pairs_of(node: yaml.Node | None) -> list[tuple[yaml.Node, yaml.Node]]:
-    """What `<<` merges in comes first, so that the mapping's own values win."""
+    """Return a mapping's key and value nodes. Those merged by `<<` come first, so that its own win."""
     if node is None or node.tag.endswith(":null"):
         return []
     if not isinstance(node, yaml.MappingNode):

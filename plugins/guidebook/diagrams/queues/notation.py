@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from rapidfuzz.distance import OSA
 
 from guidebook import limits
-from guidebook.data import all_nodes, node_at, repeated_keys
 from guidebook.diagrams.queues.bounds import Fault
 from guidebook.diagrams.queues.hierarchy import ROOT, Pod, Queue, Queues, ancestors
 from guidebook.diagrams.queues.nodes import (
@@ -24,7 +23,8 @@ from guidebook.diagrams.queues.nodes import (
 from guidebook.diagrams.queues.quantities import Resources
 from guidebook.diagrams.queues.reclaim import Question
 from guidebook.errors import LimitError, TextError
-from guidebook.text import did_you_mean, nearest
+from guidebook.support.data import all_nodes, node_at, repeated_keys
+from guidebook.support.text import did_you_mean, nearest
 
 _TOP_KEYS = ("queues", "cluster", "reclaim", "invalid", "title")
 _QUEUE_KEYS = ("deserved", "guarantee", "capability", "reclaimable", "running", "pending", "queues")
@@ -36,7 +36,7 @@ _SPEC_KEYS = (
 )
 # YAML 1.1, as Kubernetes reads it.
 _TRUE, _FALSE = ("true", "yes", "y", "on"), ("false", "no", "n", "off")
-# What tells the names of a series apart: `team-a` is no misspelling of `team-b`.
+# The counter at the end of a name. `team-a` is not a misspelling of `team-b`.
 _COUNTER = re.compile(r"\d+|(?<![a-z])[a-z](?![a-z])")
 
 
@@ -47,7 +47,7 @@ class QueueTree(Struct):
     invalid: bool = False
     title: str = ""
     nodes: dict[str, yaml.Node] = {}
-    # What could be read, but hardly as its author meant it.
+    # Input that could be read, but is probably a mistake.
     slips: list[Fault] = []
 
     def line_of(self, fault: Fault) -> int:
@@ -65,7 +65,7 @@ def is_queue_manifest(document: yaml.Node) -> bool:
 
 
 def read_tree(documents: Iterable[yaml.Node]) -> QueueTree:
-    """Manifests of other kinds are passed over, as a Job often stands beside its queues."""
+    """Read a queue tree. Manifests of other kinds are skipped, since a Job often stands beside its queues."""
     tree = QueueTree()
     short_forms = []
     for document in documents:
@@ -119,7 +119,10 @@ def _add_manifest(tree: QueueTree, document: yaml.Node) -> None:
 def _add_nested(
     tree: QueueTree, node: yaml.Node | None, parent: str, depth: int, earlier: Collection[str]
 ) -> None:
-    """`earlier` are the queues of the documents before this one, to which it may add pods."""
+    """Add the queues of the short form.
+
+    It may also add pods to the `earlier` queues of previous documents.
+    """
     for key, value in pairs_of(node):
         if depth > limits.QUEUE_NESTING:
             raise LimitError(f"its queues are nested more than {limits.QUEUE_NESTING} deep", line_of(key))
@@ -160,7 +163,7 @@ def _add(tree: QueueTree, queue: Queue, node: yaml.Node) -> None:
 
 
 def _capability(node: yaml.Node | None) -> Resources:
-    """To Volcano, no CPU or memory at all means no limit."""
+    """Return the capability without a CPU or memory of 0, which Volcano reads as no limit."""
     amounts = resources_of(node).items()
     return {name: amount for name, amount in amounts if amount.value or name not in ("cpu", "memory")}
 
@@ -188,7 +191,7 @@ def _note_unknown_fields(
 
 
 def _misspelt_parents(queues: Queues) -> Iterator[Fault]:
-    """A parent may be declared elsewhere, so only one that is nearly a declared name is a fault."""
+    """Report parents that nearly match a declared name. Any other parent may be declared elsewhere."""
     for name, queue in queues.items():
         if queue.parent not in (ROOT, *queues):
             near = (each for each in (ROOT, *queues) if _is_near_miss(queue.parent, each))

@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from guidebook import limits
-from guidebook.data import compose_yaml
 from guidebook.diagrams.queues.bounds import Fault, bounds_faults
 from guidebook.diagrams.queues.chart import SYMBOLS, Marks, mermaid_of
 from guidebook.diagrams.queues.hierarchy import ROOT, Queues, ancestors
@@ -12,7 +11,8 @@ from guidebook.diagrams.queues.reclaim import Question, Verdict, decide
 from guidebook.diagrams.queues.table import Entry, entries_of
 from guidebook.errors import LimitError, TextError
 from guidebook.findings import Problem
-from guidebook.words import Words, built_in_words, say
+from guidebook.support.data import compose_yaml
+from guidebook.support.languages import Words, built_in_words, say
 
 
 class Picture(Struct, frozen=True):
@@ -72,7 +72,7 @@ def picture_of(text: str, words: Words, max_depth: int, *, invalid: bool) -> Pic
 
 
 def _path(queues: Queues, one: str, other: str) -> set[str]:
-    """The queues on the way from one up to their nearest common ancestor, and down to the other."""
+    """Return the queues on the path between two queues, through their nearest common ancestor."""
     up, down = ([name, *ancestors(queues, name), ROOT] for name in (one, other))
     return set(up) ^ set(down) | {next(name for name in up if name in down)}
 

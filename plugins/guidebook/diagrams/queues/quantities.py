@@ -33,7 +33,7 @@ class Quantity(Struct, frozen=True):
         return f"{self._scaled().normalize():f}{self.unit}"
 
     def like(self, limit: "Quantity | None") -> str:
-        """In the unit of the limit that it is held against, where it may have to be rounded."""
+        """Format the quantity in the unit of its limit, rounding if needed."""
         if limit is None:
             return str(self)
         exact = Quantity(self.value, limit.unit)._scaled()

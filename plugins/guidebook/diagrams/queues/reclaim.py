@@ -35,7 +35,7 @@ class Comparison(Struct, frozen=True):
 
 
 class Step(Struct, frozen=True):
-    # A key of the words, about the queue.
+    # The key of the check's description in the words file.
     check: str
     queue: str
     passed: bool
@@ -44,7 +44,7 @@ class Step(Struct, frozen=True):
 
 class Verdict(Struct, frozen=True):
     allowed: bool
-    # A key of the words, about the queue `decided_by`.
+    # The key of the reason in the words file. It is about the queue `decided_by`.
     reason: str
     decided_by: str
     steps: list[Step]
@@ -57,7 +57,10 @@ def decide(queues: Queues, question: Question) -> Verdict:
 
 
 class _Trial:
-    """Goes through the plugin's checks in its order, and notes each. An answer is a reason and a queue."""
+    """Runs the plugin's checks in order, and records each.
+
+    A check returns a reason and the deciding queue.
+    """
 
     def __init__(self, queues: Queues, question: Question) -> None:
         self.steps: list[Step] = []
@@ -138,5 +141,5 @@ def _requested(pod: Pod) -> list[str]:
 
 
 def _relevant(pod: Pod, resources: Resources) -> list[str]:
-    """The resources that the pod requests and that have a value. Zero is no value."""
+    """Return the resources that the pod requests and that are set to more than zero."""
     return [name for name in _requested(pod) if amount_of(resources, name)]

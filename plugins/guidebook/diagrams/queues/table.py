@@ -39,7 +39,7 @@ def entries_of(queues: Queues) -> list[Entry]:
     entries = []
     for depth, queue in hierarchy.top_down(queues):
         own, inherited = real[queue.name], real[queue.parent] if depth else {}
-        # What is inherited unchanged is said once, where it is set.
+        # Show an inherited capability only at the queue that sets it.
         lowered = {
             name: limit
             for name, limit in own.items()
@@ -82,7 +82,7 @@ def _line(
         cells["allocated"] = amounts["allocated"].like(limit) if amount_of(used, name) else "0"
         if over := hierarchy.excess(queue, used).get(name):
             cells["excess"] = over.like(limit)
-    # With pods, every deserved share is in the middle, so that what is over it shows down the whole table.
+    # With pods, put every deserved share at the middle of its bar, so that overruns line up.
     share = amount_of(queue.deserved, name)
     whole = 2 * share if share and used is not None else largest
     return Line(name, cells, {key: float(100 * each.value / (whole or 1)) for key, each in amounts.items()})

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from guidebook.formats.docusaurus.bundled import bundled_address
+from guidebook.formats.docusaurus.bundled import bundled_files
+from guidebook.formats.docusaurus.component_scanner import scan_components
 from guidebook.formats.docusaurus.detection import detect
-from guidebook.formats.docusaurus.freezing import release
-from guidebook.formats.docusaurus.marking import marks
+from guidebook.formats.docusaurus.new_release import release
 from guidebook.formats.docusaurus.reader import read, read_blogs, read_standalone, read_static, versions
 from guidebook.formats.model import ComponentRules, Format
-from guidebook.markdown.context import Syntax
+from guidebook.render.markdown.context import Syntax
 
 
 def _syntax() -> Syntax:
@@ -21,10 +21,10 @@ FORMAT = Format(
     name="docusaurus",
     read=read,
     syntax=_syntax,
-    components=ComponentRules(Path(__file__).with_name("components"), marks, "the component <{}>"),
+    components=ComponentRules(Path(__file__).with_name("components"), scan_components, "the component <{}>"),
     versions=versions,
     release=release,
     parts={"standalone_pages": read_standalone, "blog": read_blogs, "static": read_static},
-    copy_of=bundled_address,
+    built_copies=bundled_files,
     detect=detect,
 )

@@ -14,8 +14,8 @@ from guidebook.formats.model import Guide
 from guidebook.formats.posts import Blog, FeedKind
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import Tree, below, join
-from guidebook.values import mapping, sequence, text_of
-from guidebook.words import match_language
+from guidebook.support.languages import match_language
+from guidebook.support.values import mapping, sequence, text_of
 
 # A site's own plugin that takes one of these wraps the blog plugin.
 _BLOG_OPTIONS = ("blogTitle", "blogSidebarCount", "feedOptions", "postsPerPage", "showReadingTime")
@@ -27,12 +27,12 @@ _FEEDS: tuple[tuple[FeedKind, str], ...] = (("rss", "rss.xml"), ("atom", "atom.x
 
 
 class BlogPlugin(Struct, frozen=True):
-    # As `plugins` lists it.
+    # The plugin's name in `plugins`.
     name: str
     id: str
     folder: str
     options: dict[str, Any]
-    # For the plugin that makes a post of each release in this file.
+    # The changelog's path, for a plugin that makes a post of each release.
     changelog: str | None = None
 
     @property
@@ -49,7 +49,7 @@ class BlogPlugin(Struct, frozen=True):
 
 
 def blog_plugins(tree: Tree, site: Site) -> list[BlogPlugin]:
-    """Those that have posts."""
+    """Return the blog plugins that have posts."""
     listed = [sequence(each) for each in sequence(site.config.get("plugins"))]
     found = [("", each) for each in plugin_options(site.config, "content-blog", "blog")]
     found += [

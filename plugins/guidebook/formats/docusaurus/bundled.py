@@ -1,11 +1,11 @@
-"""The addresses that Docusaurus's bundler gives the files that pages link to."""
+"""The copies of linked documents that Docusaurus's bundler has made under hashed names."""
 
-import posixpath
+from guidebook.formats.docusaurus.config import find_root
+from guidebook.formats.model import Request
+from guidebook.sources.tree import below, join
 
 
-def bundled_address(path: str, content: bytes, is_image: bool) -> str:
-    # The bundler's digest, which Python no longer has.
-    from Crypto.Hash import MD4
-
-    name, suffix = posixpath.splitext(posixpath.basename(path))
-    return f"assets/{'images' if is_image else 'files'}/{name}-{MD4.new(content).hexdigest()}{suffix}"
+def bundled_files(request: Request) -> dict[str, str]:
+    """Return each one's address and its path in the build folder, which need not exist."""
+    build = join(find_root(request.tree, join(request.options.path)) or "", "build")
+    return {below(path, build): path for path in request.tree.files(f"{build}/assets/files")}

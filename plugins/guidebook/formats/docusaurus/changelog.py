@@ -9,11 +9,11 @@ from guidebook.formats.model import STANDALONE, Guide
 from guidebook.formats.posts import Author, Post, moment_of
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import join
-from guidebook.text import line_at
+from guidebook.support.text import line_at
 
 _RELEASE = re.compile(r"(?m)^## (?P<title>[^\n(]+)(?:\((?P<date>[^\n()]*)\))?.*\n?")
 _COMMITTER = re.compile(r"(?m)^- (?:(?P<name>[^\n(]*) \()?\[@(?P<key>[\w-]+)\]\((?P<url>https://[^)\s]+)\)")
-# The plugin dates a day's newest release at this hour, and each earlier one an hour before.
+# The plugin dates a day's newest release at this hour, and each earlier one an hour earlier.
 _FIRST_HOUR = 20
 
 

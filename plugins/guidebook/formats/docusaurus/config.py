@@ -8,8 +8,8 @@ from msgspec import Struct
 from guidebook.formats.docusaurus.javascript import exported_value, guessed
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import Tree, enclosing_folders, join
-from guidebook.values import mapping, sequence, site_url_of, text_of
-from guidebook.words import match_language
+from guidebook.support.languages import match_language
+from guidebook.support.values import mapping, sequence, site_url_of, text_of
 
 CODE_SUFFIXES = ("js", "ts", "mjs", "cjs", "mts", "json")
 _PLUGIN = "docusaurus-plugin-content-docs"
@@ -23,7 +23,7 @@ class DocsPlugin(Struct, frozen=True):
     folder: str
     route: str
     sidebar_file: str | None
-    # Of the site's translations.
+    # The folder of the site's translations.
     i18n_folder: str
     options: dict[str, Any]
 
@@ -39,7 +39,7 @@ class DocsPlugin(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        """That of its folder among a locale's translations."""
+        """Return the name of the plugin's folder among a locale's translations."""
         return f"{_PLUGIN}-{self.id}" if self.id else _PLUGIN
 
     def translations(self, locale_folder: str) -> str:
@@ -60,7 +60,7 @@ class Site(Struct, frozen=True):
 
 
 def find_root(tree: Tree, path: str) -> str | None:
-    """The Docusaurus site that `path` is in."""
+    """Return the root of the Docusaurus site that contains `path`."""
     markers = [f"{name}.{suffix}" for name in ("docusaurus.config", "sidebars") for suffix in CODE_SUFFIXES]
 
     def is_root(folder: str) -> bool:
@@ -118,7 +118,7 @@ def plugin_for(tree: Tree, site: Site, path: str) -> DocsPlugin:
 
 
 def plugin_options(config: dict[str, Any], plugin: str, preset_key: str = "") -> list[dict[str, Any]]:
-    """The options of each instance of a plugin, which the classic preset has under `preset_key`."""
+    """Return the options of each instance of a plugin, including the classic preset's under `preset_key`."""
     pairs = [
         each for key in ("presets", "plugins") for each in sequence(config.get(key)) if isinstance(each, list)
     ]
@@ -132,7 +132,7 @@ def plugin_options(config: dict[str, Any], plugin: str, preset_key: str = "") ->
 
 
 def translated_folders(site: Site, languages: tuple[str, ...], name: str) -> dict[str, str]:
-    """For each language but the first, its folder of that name in `i18n/`."""
+    """Return each translation's folder of this name in `i18n/`, by language."""
     return {
         language: join(site.i18n_folder, site.locale_folders[locale], name)
         for language in languages[1:]
@@ -149,7 +149,7 @@ def _declared(config: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _implied(tree: Tree, root: str, locales: list[str]) -> list[dict[str, Any]]:
-    """Without a configuration, further instances show by the folders of their translations."""
+    """Guess further docs plugins from their translation folders, when there is no configuration."""
     names = {name for locale in locales for name in tree.entries(join(root, "i18n", locale))}
     ids = sorted(name.removeprefix(f"{_PLUGIN}-") for name in names if name.startswith(f"{_PLUGIN}-"))
     return [

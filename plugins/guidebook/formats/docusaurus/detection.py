@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from guidebook.file_names import is_markdown
 from guidebook.formats.docusaurus.blog import blog_plugins
 from guidebook.formats.docusaurus.config import Site, find_root, plugin_for, read_site
 from guidebook.formats.docusaurus.documents import document_id
@@ -13,12 +12,12 @@ from guidebook.formats.docusaurus.identity import IdentityReader
 from guidebook.formats.docusaurus.javascript import Computed, guessed
 from guidebook.formats.docusaurus.reader import read
 from guidebook.formats.docusaurus.releases import held_versions, last_version, path_of_version
-from guidebook.formats.docusaurus.settings import config_text
 from guidebook.formats.model import SIDEBAR_THEME, Detected, plain_request
 from guidebook.formats.reader import Reader
-from guidebook.sources.lock import MOVING
 from guidebook.sources.tree import Tree, below, is_below, join
-from guidebook.values import sequence, text_of
+from guidebook.stored.lock import DEVELOPMENT
+from guidebook.support.file_names import is_markdown
+from guidebook.support.values import sequence, text_of
 
 _ROUTE = re.compile(r"""addRoute\(\s*\{\s*path:\s*["'`]([^"'`]{1,200})""")
 
@@ -55,10 +54,10 @@ def detect(reader: Reader, path: str) -> Detected | None:
         default = "newest" if is_newest else last or "current"
         options["versions"] = {
             "from": "website",
-            "current": path_of_version(main, MOVING) or "next",
+            "current": path_of_version(main, DEVELOPMENT) or "next",
             "default": default,
         }
-    elif current := path_of_version(main, MOVING):
+    elif current := path_of_version(main, DEVELOPMENT):
         options["versions"] = {"current": current}
     options["prefix_default_version"] = bool(path_of_version(main, last))
 
@@ -103,18 +102,18 @@ def _react_pages(tree: Tree, site: Site) -> list[str]:
     addresses += _plugin_routes(tree, site)
     advice = "write these React pages anew in `docs_dir`, with `standalone: true`"
     notes = [f"{advice}: {', '.join(sorted(addresses))}"] if addresses else []
-    if re.search("search-local|algolia", config_text(Reader(plain_request(tree, "")), site)):
+    if re.search("search-local|algolia", tree.text(site.file)):
         notes.append("drop links to the React page /search: every page has a search of its own")
     return notes
 
 
 def _plugin_routes(tree: Tree, site: Site) -> Iterator[str]:
-    """What the site's own plugins add, with `*` for each part of an address that they compute."""
+    """Return the routes that the site's own plugins add, with `*` for computed parts."""
     names = (str(each[0]) for each in map(sequence, sequence(site.config.get("plugins"))) if each)
     paths = (join(site.root, name) for name in names if name.startswith("."))
     for path in paths:
         file = tree.first_file(path + ending for ending in ("", ".js", ".ts", "/index.js", "/index.ts"))
-        for route in _ROUTE.findall(tree.read(file).decode(errors="replace") if file else ""):
+        for route in _ROUTE.findall(tree.text(file)):
             yield "/" + re.sub(r"\$\{[^}]*\}", "*", re.sub(r"^\$\{[^}]*\}", "", route)).lstrip("/")
 
 
@@ -123,7 +122,7 @@ def _page_of(tree: Tree, site: Site, item: dict[str, Any]) -> str | None:
         (each for each in site.plugins if each.id == (item.get("docsPluginId") or "")), site.plugins[0]
     )
     if item.get("type") == "doc":
-        guides = read(plain_request(tree, plugin.folder), MOVING).guides
+        guides = read(plain_request(tree, plugin.folder), DEVELOPMENT).guides
         page = next(
             (each.id for each in guides if document_id(each.id, each.meta) == item.get("docId")), None
         )

@@ -5,12 +5,12 @@ import re
 from functools import lru_cache
 
 from guidebook import limits
-from guidebook.file_names import is_markdown
 from guidebook.formats.docusaurus.config import DocsPlugin
 from guidebook.formats.model import Guide
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import join
-from guidebook.values import text_of
+from guidebook.support.file_names import is_markdown
+from guidebook.support.values import text_of
 
 _IMPORT = re.compile(r"""\bimport\s+(\w+)\b[^'";]{0,500}?\bfrom\s*['"]([^'"\n]+)['"]""")
 _NUMBER_PREFIX = re.compile(r"(?!\d+[-_.]\d)(\d{1,18})\s*[-_.]+\s*([^-_.\s].*)")
@@ -23,7 +23,7 @@ def split_number(name: str) -> tuple[float | None, str]:
 
 
 def imports_of(text: str) -> dict[str, str]:
-    """What each name imports. Editors for Markdown put a backslash before a `_`."""
+    """Map each imported name to its path. Markdown editors escape `_` with a backslash, which is removed."""
     return {name: specifier.replace("\\_", "_") for name, specifier in _IMPORT.findall(text)}
 
 
@@ -57,7 +57,7 @@ def read_document(
 
 
 def include_name(importer: str, specifier: str) -> str:
-    """A key of `Guide.includes`, for an import in the page ("") or in one of its partials."""
+    """Return the key in `Guide.includes` for an import in the page ("") or in one of its partials."""
     if specifier.startswith(("@site/", "/")):
         return f"@site{specifier.removeprefix('@site')}"
     return posixpath.normpath(posixpath.join(posixpath.dirname(importer), specifier))

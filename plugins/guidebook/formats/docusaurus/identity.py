@@ -11,9 +11,9 @@ from guidebook.formats.docusaurus.labels import Labels, read_labels
 from guidebook.formats.identity import Identity, colour_in, file_address, link_option, link_target, web_url
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import join
-from guidebook.values import mapping, sequence, text_of
+from guidebook.support.values import mapping, sequence, text_of
 
-# Guidebook's own menus and search take their place.
+# Navbar items that Guidebook's own menus and search replace.
 _BUILT_IN = ("docsVersionDropdown", "localeDropdown", "search")
 
 

@@ -21,13 +21,13 @@ if TYPE_CHECKING:
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression")
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")
 _MUTATORS = ("push", "unshift", "splice", "sort", "reverse", "pop", "shift")
-# Calls that, for our purposes, return their argument.
+# Calls that are treated as returning their argument.
 _TRANSPARENT = ("require", "require.resolve", "useBaseUrl", "defineConfig")
 _THIS_YEAR = re.compile(r"new Date\(\)\s*\.get(UTC)?FullYear\(\)(\.toString\(\))?")
 YEAR = "{year}"
-# The parser gets this much time for this many bytes, which is some thirty times what valid code takes.
+# The parser's time budget for each chunk of bytes: about thirty times what valid code needs.
 _CHUNK, _SECONDS_PER_CHUNK = 512, 0.004
-# What Docusaurus exports for a configuration to extend.
+# The default exclude patterns, which Docusaurus exports for configurations to extend.
 _USUAL_EXCLUDES = ("**/_*.{js,jsx,ts,tsx,md,mdx}", "**/_*/**", "**/__tests__/**")
 _STRING_OR_COMMENT = re.compile(
     r"""(["'])(?:(?!\1)[^\\\n]|\\.)*+\1?|`(?:[^`\\$]|\\.|\$(?!\{))*+`?|//[^\n]*+|/\*(?:(?!\*/).)*+""", re.S
@@ -35,7 +35,7 @@ _STRING_OR_COMMENT = re.compile(
 
 
 class Computed(Struct, frozen=True):
-    """Stands where only running the code would give the value."""
+    """A placeholder for a value that only running the code would give."""
 
     line: int
     # The likely value: a default, or the known parts of a text, with `YEAR` for the current year.
@@ -159,7 +159,7 @@ class _Reader:
         return default if is_missing else first
 
     def _path(self, call: Node, depth: int) -> str | Computed:
-        """From the folder of the file, which is what `__dirname` means."""
+        """Evaluate a path call relative to the file's folder, which is what `__dirname` means."""
         arguments = (each for each in _children(call.named_children[-1]) if _text(each) != "__dirname")
         steps = [self.value(each, depth) for each in arguments]
         return "/".join(steps) if all(isinstance(each, str) for each in steps) else Computed(_line(call))
@@ -258,7 +258,7 @@ def _walk(root: Node) -> Iterator[Node]:
 
 
 def _changed_name(node: Node) -> str | None:
-    """The variable that `name.key = ...` or `name.key.push(...)` changes after its declaration."""
+    """Return the variable that `name.key = ...` or `name.key.push(...)` changes."""
     target = node.child_by_field_name("left") if node.type.endswith("assignment_expression") else None
     if node.type == "member_expression" and _field_text(node, "property") in _MUTATORS:
         target = node
@@ -270,7 +270,7 @@ def _changed_name(node: Node) -> str | None:
 
 
 def _operands(node: Node) -> list[Node]:
-    """Of `a + b + c`, which the syntax tree nests one level for each."""
+    """Flatten `a + b + c` into its operands, without recursion."""
     operands = []
     while node.type == "binary_expression" and _field_text(node, "operator") == "+":
         node, right = _children(node)

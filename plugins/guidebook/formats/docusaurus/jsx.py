@@ -16,7 +16,7 @@ def _braces(depth: int) -> str:
 BRACES = _braces(4)
 _VALUE = rf"""\"[^"]*+"|'[^']*+'|{BRACES}|[^\s"'<>{{}}=]++"""
 _ATTRIBUTE = rf"([\w:-]++)(?:\s*+=\s*+({_VALUE}))?|{BRACES}"
-# Without groups, on which `re` can fail inside a possessive repeat.
+# This has no capture groups, because `re` can crash on them inside a possessive repeat.
 _ATTRIBUTES = rf"(?:\s++(?:[\w:-]++(?:\s*+=\s*+(?:{_VALUE}))?|{BRACES}))*+"
 TAG = re.compile(
     rf"<(?P<end>/?)(?P<name>[A-Za-z][\w.-]*+|(?=>))(?P<attributes>{_ATTRIBUTES})\s*+(?P<empty>/?)>"
@@ -54,7 +54,10 @@ class Tag(Struct, frozen=True):
 
 
 def read_tag(match: re.Match[str], names: dict[str, Any]) -> Tag:
-    """`names` are the values that expressions can refer to: imported images, and a partial's props."""
+    """Parse a tag.
+
+    `names` holds the values that expressions can use: imported images, and a partial's props.
+    """
     attributes: dict[str, Any] = {}
     computed = []
     for name, written in re.findall(_ATTRIBUTE, match["attributes"]):

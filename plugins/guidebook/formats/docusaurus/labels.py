@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping
 
-from guidebook.data import load_json
 from guidebook.formats.model import Localized
 from guidebook.formats.reader import Reader
-from guidebook.values import mapping, text_of
+from guidebook.support.data import load_json
+from guidebook.support.values import mapping, text_of
 
 
 def read_labels(reader: Reader, files: Mapping[str, str]) -> "Labels":
-    """`files` has each language's path, which need not exist."""
+    """Read the translated labels. `files` has each language's path, which need not exist."""
     return Labels(
         {key: reader.load(file, load_json) for key, file in files.items() if reader.tree.is_file(file)}
     )
@@ -32,5 +32,5 @@ class Labels:
 
 
 def _loosely(key: str) -> str:
-    """A sidebar that was renamed, or a label that lost its spaces, keeps its translation."""
+    """Look a label up loosely, so that a renamed sidebar or changed spacing keeps its translation."""
     return "~" + re.sub(r"^sidebar\.[^.]*|[\s_-]", "", key.lower())

@@ -10,7 +10,7 @@ from markdown_it.rules_inline import StateInline
 from guidebook.formats.docusaurus.documents import imports_of
 from guidebook.formats.docusaurus.javascript import expression_value
 from guidebook.formats.docusaurus.jsx import BRACES, TAG, read_tag
-from guidebook.markdown.rules import INTERRUPTS, line_text
+from guidebook.render.markdown.rules import INTERRUPTS, line_text
 
 _MODULE_LINE = re.compile(
     r"""import\s+(?:[{*'"]|\w+\s*(?:,\s*[{*]|from\s*['"]))|export\s+(?:const|let|var|default|function|async|\{|\*)"""
@@ -34,7 +34,7 @@ def mdx_syntax(md: MarkdownIt) -> None:
 
 
 def _paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """The library lets no deeply indented line end a paragraph, since elsewhere that would be code."""
+    """Let indented lines end a paragraph. markdown-it does not, since it would take them for code."""
     limit, parent = state.lineMax, state.parentType
     rules, state.parentType = state.md.block.ruler.getRules("paragraph"), "paragraph"
     for line in range(start + 1, limit):
@@ -49,7 +49,7 @@ def _paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _lone_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Most blocks are one line of prose, which no other rule need look at."""
+    """Parse a one-line paragraph at once, skipping the other block rules. Most blocks are such lines."""
     is_prose = state.src[state.bMarks[start] + state.tShift[start]].isalpha()
     return is_prose and state.isEmpty(start + 1) and paragraph(state, start, end, silent)
 
@@ -87,7 +87,7 @@ def _block_comment(state: StateBlock, start: int, end: int, silent: bool) -> boo
 
 
 def _flow_tags(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A line of tags stands outside any paragraph, and the lines after it are Markdown again."""
+    """Parse a line of tags as a block of its own. The lines after it are Markdown again."""
     position = state.bMarks[start] + state.tShift[start]
     if not state.src.startswith("<", position):
         return False
@@ -125,7 +125,7 @@ def _inline_tag(state: StateInline, silent: bool) -> bool:
 
 
 def _expression(state: StateInline, silent: bool) -> bool:
-    """Comments go and literals give their text. Other braces are prose, and stay."""
+    """Parse `{...}`: drop comments, show literals as text, and leave other braces as prose."""
     match = _EXPRESSION.match(state.src, state.pos, state.posMax) if state.src[state.pos] == "{" else None
     if not match:
         return False

@@ -7,16 +7,16 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.data import parser_for
 from guidebook.formats.docusaurus.documents import partials_of
 from guidebook.formats.model import STANDALONE, Guide
 from guidebook.formats.posts import Author, Post, Term, author_of
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import join
-from guidebook.values import mapping, sequence, text_of
+from guidebook.support.data import parser_for
+from guidebook.support.values import mapping, sequence, text_of
 
 _DATED = re.compile(r"(?P<folder>.*)(?P<date>\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(?P<text>.*)")
-# Lodash's words. A letter without case, such as a Chinese one, goes with either case.
+# Lodash's rules for splitting words. A letter without case, as in Chinese, joins either case.
 _UPPER, _LOWER, _OTHER = "[A-Z]", "[a-z]", r"[^\x00-\xbf\u2000-\u206f\s]"
 _WORD = re.compile(
     rf"{_UPPER}?{_LOWER}++(?![0-9]|{_OTHER})"
@@ -38,7 +38,7 @@ class Names(Struct, frozen=True):
 def read_names(
     reader: Reader, options: dict[str, Any], route: str, folders: list[str], more_authors: dict[str, Author]
 ) -> Names:
-    """The first of `folders` that has a file counts."""
+    """Read the authors and tags from the first of `folders` that has each file."""
 
     def defined(key: str, usual: str) -> dict[str, dict[str, Any]]:
         name = text_of(options.get(key)) or usual
@@ -90,7 +90,7 @@ def read_post(
 
 
 def kebab_case(text: str) -> str:
-    """As a tag is spelled in its address: `vGPU` is `v-gpu`."""
+    """Spell a tag as its address does: `vGPU` becomes `v-gpu`."""
     plain = re.sub("[\u00c0-\u017f]", lambda letter: unicodedata.normalize("NFD", letter[0])[0], text[:200])
     return "-".join(_WORD.findall(re.sub("['’]", "", plain))).lower()
 
@@ -120,6 +120,6 @@ def _tag(key: str, written: dict[str, Any], tags_address: str) -> Term:
 
 
 def _below(folder: str, written: dict[str, Any], key: str) -> str:
-    """Empty for a permalink that is empty, or that leaves the folder."""
+    """Resolve a permalink below a folder. Return "" if it is empty or leaves the folder."""
     address = join(folder, text_of(written.get("permalink")) or kebab_case(key))
     return address if address.startswith(f"{folder}/") and len(address.encode()) < 250 else ""

@@ -18,7 +18,7 @@ from guidebook.formats.docusaurus.documents import read_document
 from guidebook.formats.docusaurus.labels import read_labels
 from guidebook.formats.docusaurus.releases import held_versions, last_version
 from guidebook.formats.docusaurus.selection import path_rule
-from guidebook.formats.docusaurus.settings import client_redirects, config_text, name_what_is_ignored
+from guidebook.formats.docusaurus.settings import client_redirects, name_what_is_ignored
 from guidebook.formats.docusaurus.sidebars import read_outline
 from guidebook.formats.model import (
     STANDALONE,
@@ -33,9 +33,9 @@ from guidebook.formats.model import (
 from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
 from guidebook.formats.static_files import static_source
-from guidebook.sources.lock import MOVING
 from guidebook.sources.tree import below, join
-from guidebook.values import mapping, text_of
+from guidebook.stored.lock import DEVELOPMENT
+from guidebook.support.values import mapping, text_of
 
 _BANNERS = (("none", ""), ("unreleased", "unreleased_version"), ("unmaintained", "old_version"))
 
@@ -47,15 +47,15 @@ def versions(request: Request) -> HeldVersions:
 def read(request: Request, version: str) -> SourceVersion:
     tree, (reader, site, plugin) = request.tree, _open(request)
     held = held_versions(tree, plugin)
-    is_first = version == MOVING or (
-        not held.has_moving and version == next(iter(held.releases.values()), "")
+    is_first = version == DEVELOPMENT or (
+        not held.has_development and version == next(iter(held.releases.values()), "")
     )
-    if version == MOVING and not held.has_moving and not request.options.release_ref:
+    if version == DEVELOPMENT and not held.has_development and not request.options.release_ref:
         version = last_version(plugin, held)
-    name = "current" if version == MOVING else f"version-{version}"
-    folder = plugin.folder if version == MOVING else join(plugin.versioned("versioned_docs"), name)
+    name = "current" if version == DEVELOPMENT else f"version-{version}"
+    folder = plugin.folder if version == DEVELOPMENT else join(plugin.versioned("versioned_docs"), name)
     versioned_sidebar = join(plugin.versioned("versioned_sidebars"), f"{name}-sidebars.json")
-    sidebar_file = plugin.sidebar_file if version == MOVING else tree.first_file([versioned_sidebar])
+    sidebar_file = plugin.sidebar_file if version == DEVELOPMENT else tree.first_file([versioned_sidebar])
 
     translated = translated_folders(site, request.languages, join(plugin.name, name))
     guides, settings = _guides(reader, site, plugin, folder, translated), plugin.settings_of(version)
@@ -98,7 +98,7 @@ def read_standalone(request: Request) -> SourceVersion:
         **_shared_fields(reader, site, request, folder, "{page}"),
         guides=guides,
         folders=(folder, *translated.values()),
-        # They have no sidebar: the site's own bars and pages link to them.
+        # Standalone pages have no sidebar. The navbar, the footer and other pages link to them.
         outline=Outline(complete=True),
         findings=reader.findings,
     )
@@ -180,5 +180,5 @@ def _shared_fields(reader: Reader, site: Site, request: Request, folder: str, ro
             file_roots=(site.root,),
             component_folders=(join(site.root, "src"),),
         ),
-        "features": {"maths": "remark-math" in config_text(reader, site)},
+        "features": {"maths": "remark-math" in request.tree.text(site.file)},
     }

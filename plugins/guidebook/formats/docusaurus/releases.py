@@ -1,15 +1,15 @@
 """Which versions a docs plugin publishes, and under which names."""
 
-from guidebook.data import load_json
+from guidebook.config.options import is_version_name
 from guidebook.errors import GuidebookError, reading
 from guidebook.formats.docusaurus.config import DocsPlugin
 from guidebook.formats.docusaurus.javascript import first_computed
 from guidebook.formats.model import HeldVersions
-from guidebook.options import is_version_name
-from guidebook.sources.lock import MOVING
 from guidebook.sources.tree import Tree
-from guidebook.text import decode
-from guidebook.values import text_of
+from guidebook.stored.lock import DEVELOPMENT
+from guidebook.support.data import load_json
+from guidebook.support.text import decode
+from guidebook.support.values import text_of
 
 
 def held_versions(tree: Tree, plugin: DocsPlugin) -> HeldVersions:
@@ -30,9 +30,9 @@ def held_versions(tree: Tree, plugin: DocsPlugin) -> HeldVersions:
 
 
 def last_version(plugin: DocsPlugin, held: HeldVersions) -> str:
-    """The one that readers get by default, as the tree calls it."""
+    """Return upstream's name for its default version."""
     names, chosen = list(held.releases.values()), text_of(plugin.options.get("lastVersion"))
-    return chosen if chosen in names else MOVING if chosen == "current" or not names else names[0]
+    return chosen if chosen in names else DEVELOPMENT if chosen == "current" or not names else names[0]
 
 
 def path_of_version(plugin: DocsPlugin, version: str) -> str | None:

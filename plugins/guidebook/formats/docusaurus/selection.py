@@ -10,7 +10,7 @@ from guidebook.formats.globs import glob_matcher
 from guidebook.formats.model import Withheld
 from guidebook.formats.reader import PathRule, Reader
 from guidebook.sources.tree import Tree, join
-from guidebook.values import mapping, sequence
+from guidebook.support.values import mapping, sequence
 
 _LOCAL_IMPORT = re.compile(r"""(?:from |require\()["'](\.\.?/[^"'\n]{1,200})["']""")
 _PATTERN_KEY = re.compile(r"""\b(?:include|exclude)["']? ?:""")
@@ -65,13 +65,13 @@ def _unknown_patterns(tree: Tree, site: Site, options: dict[str, Any]) -> Comput
 
 def _has_unread_patterns(tree: Tree, site: Site, file: str) -> bool:
     """Whether the configuration and its local imports name more patterns than were read from it."""
-    text = tree.read(file).decode(errors="replace")
+    text = tree.text(file)
     suffixes = ("", *(f".{each}" for each in CODE_SUFFIXES), "/index.js", "/index.ts")
     imported = (
         tree.first_file(join(site.root, name + suffix) for suffix in suffixes)
         for name in _LOCAL_IMPORT.findall(text)
     )
-    texts = [text, *(tree.read(path).decode(errors="replace") for path in imported if path)]
+    texts = [text, *map(tree.text, imported)]
     return sum(len(_PATTERN_KEY.findall(each)) for each in texts) > len(
         _PATTERN_KEY.findall(str(site.config))
     )

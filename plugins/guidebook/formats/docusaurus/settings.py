@@ -2,31 +2,27 @@
 
 import re
 
+from guidebook.config.options import is_version_name
 from guidebook.findings import Origin
 from guidebook.formats.docusaurus.config import DocsPlugin, Site, plugin_options
 from guidebook.formats.docusaurus.javascript import first_computed
 from guidebook.formats.model import ImportedRule
 from guidebook.formats.reader import Reader
-from guidebook.options import is_version_name
-from guidebook.values import mapping, sequence, text_of
+from guidebook.support.values import mapping, sequence, text_of
 
 _DOCS_SETTINGS = """
     path routeBasePath onlyIncludeVersions includeCurrentVersion disableVersioning lastVersion
     versions numberPrefixParser sidebarPath sidebarItemsGenerator ...
 """
-# Plugins whose work is done here, or that change no page.
+# Plugins that Guidebook replaces, or that change no page.
 _HARMLESS = re.compile(
     "content-(docs|pages|blog)|client-redirects|search|analytics|gtag|tag-manager|sitemap|pwa|image|zoom|sass"
     "|tailwind|debug|svgr|mermaid|rsdoctor|matomo|posthog"
 )
 
 
-def config_text(reader: Reader, site: Site) -> str:
-    return reader.tree.read(site.file).decode(errors="replace") if site.file else ""
-
-
 def client_redirects(reader: Reader, site: Site) -> list[ImportedRule]:
-    rules, text, position, line = [], config_text(reader, site), 0, 1
+    rules, text, position, line = [], reader.tree.text(site.file), 0, 1
     for options in plugin_options(site.config, "client-redirects"):
         for key in ("createRedirects", "fromExtensions", "toExtensions"):
             if key in options or (key == "createRedirects" and "..." in options):
@@ -37,7 +33,7 @@ def client_redirects(reader: Reader, site: Site) -> list[ImportedRule]:
                 reader.ignore("a redirect that is computed", site.file or "", "redirects:")
                 continue
             for source in map(str, sources):
-                # Each is looked for shortly after the one before, so that thousands take no time.
+                # Search from just before the previous match, so that thousands of redirects stay fast.
                 found = max(text.find(source, position, position + 20_000), position)
                 position, line = found, line + text.count("\n", position, found)
                 origin = Origin(reader.tree.source, site.file or "", line)
@@ -46,7 +42,7 @@ def client_redirects(reader: Reader, site: Site) -> list[ImportedRule]:
 
 
 def name_what_is_ignored(reader: Reader, site: Site, plugin: DocsPlugin, honoured: list[str]) -> None:
-    """`honoured` names further plugins whose work is done here."""
+    """Report the settings and plugins that are not honoured. `honoured` names further plugins that are."""
     file = site.file or ""
     for key in _DOCS_SETTINGS.split():
         if computed := first_computed(plugin.options.get(key)):
@@ -60,7 +56,7 @@ def name_what_is_ignored(reader: Reader, site: Site, plugin: DocsPlugin, honoure
     if plugin.id:
         return
     names = [text_of(sequence(each)[0]) for each in sequence(site.config.get("plugins")) if each]
-    names += re.findall(r"""['"]((?:@[\w-]+/)?(?:remark|rehype)-[\w-]+)['"]""", config_text(reader, site))
+    names += re.findall(r"""['"]((?:@[\w-]+/)?(?:remark|rehype)-[\w-]+)['"]""", reader.tree.text(site.file))
     for name in dict.fromkeys(filter(None, names)):
         if not _HARMLESS.search(name) and name not in ("remark-math", "rehype-katex", *honoured):
             reader.ignore(f'the plugin "{name}"', file, name, "; what it adds is missing")

@@ -1,18 +1,18 @@
-"""The values of a sidebar file. One that only running code would give costs only itself."""
+"""Read a sidebar file. A computed value is reported and skipped, and the rest is kept."""
 
 from typing import Any
 
-from guidebook.data import load_json
 from guidebook.formats.docusaurus.javascript import Computed, exported_value
 from guidebook.formats.reader import Reader
+from guidebook.support.data import load_json
 
-# Losing any other value changes nothing that is shown here.
+# Only these keys affect what Guidebook shows, so computed values elsewhere are not reported.
 _SHOWN = ("label", "title", "description", "slug", "link", "href")
 _STRUCTURE = ("type", "id", "items", "dirName", "...")
 
 
 def load_sidebars(reader: Reader, file: str | None) -> tuple[dict[str, Any], bool]:
-    """The sidebars, and whether items of them are lost."""
+    """Return the sidebars, and whether any of their items were skipped."""
     if not file:
         return {}, False
     lost: list[tuple[Computed, str]] = []

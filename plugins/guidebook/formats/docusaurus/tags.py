@@ -1,4 +1,4 @@
-"""What the JSX tags become that are no components: HTML, imported partials, or prose."""
+"""Render the JSX tags that are not components: HTML, imported partials, or prose."""
 
 from collections.abc import Callable, Sequence
 from html import escape
@@ -9,11 +9,11 @@ from markdown_it.token import Token
 
 from guidebook import limits
 from guidebook.errors import LimitError
-from guidebook.file_names import is_markdown
 from guidebook.formats.docusaurus.documents import include_name
 from guidebook.formats.docusaurus.jsx import Tag
-from guidebook.markdown.context import RenderContext
-from guidebook.markdown.rules import line_of
+from guidebook.render.markdown.context import RenderContext
+from guidebook.render.markdown.rules import line_of
+from guidebook.support.file_names import is_markdown
 
 RenderFile = Callable[[RenderContext, str, dict[str, Any]], str]
 

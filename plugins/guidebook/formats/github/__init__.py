@@ -2,7 +2,7 @@
 
 from guidebook.formats.github.reader import read
 from guidebook.formats.model import Format
-from guidebook.markdown.context import Syntax
+from guidebook.render.markdown.context import Syntax
 
 
 def _syntax() -> Syntax:

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from guidebook.formats.hugo.detection import detect
-from guidebook.formats.hugo.freezing import release
+from guidebook.formats.hugo.new_release import release
 from guidebook.formats.hugo.reader import read, read_blogs, read_standalone, read_static, versions
-from guidebook.formats.hugo.shortcodes import marks
+from guidebook.formats.hugo.shortcodes import scan_components
 from guidebook.formats.model import ComponentRules, Format
-from guidebook.markdown.context import Syntax
+from guidebook.render.markdown.context import Syntax
 
 
 def _syntax() -> Syntax:
@@ -20,7 +20,7 @@ FORMAT = Format(
     name="hugo",
     read=read,
     syntax=_syntax,
-    components=ComponentRules(Path(__file__).with_name("components"), marks, 'the shortcode "{}"'),
+    components=ComponentRules(Path(__file__).with_name("components"), scan_components, 'the shortcode "{}"'),
     versions=versions,
     release=release,
     parts={"standalone_pages": read_standalone, "blog": read_blogs, "static": read_static},

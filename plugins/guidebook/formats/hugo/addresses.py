@@ -8,15 +8,18 @@ from typing import Any
 from guidebook.errors import TextError
 from guidebook.formats.hugo.publishing import date_of
 from guidebook.sources.tree import join
-from guidebook.values import is_true, mapping, text_of
+from guidebook.support.values import is_true, mapping, text_of
 
 _TOKEN = re.compile(r":(\w+)(?:\[(\d*|last):?(\d*|last)\])?")
 _DATE_FORMATS = (("year", "%Y"), ("month", "%m"), ("day", "%d"), ("monthname", "%B"), ("weekdayname", "%A"))
 
 
 def address_of(name: str, own_slug: str | None, meta: dict[str, Any], config: dict[str, Any]) -> str:
-    """`name` is the page's file in the content folder. An unknown permalink raises `TextError`."""
-    # Each space of a file's name counts, while those of a slug or a title run together.
+    """Return a page's address, given its file name in the content folder.
+
+    An unknown permalink raises `TextError`.
+    """
+    # Hugo keeps each space of a file name, but collapses those of a slug or a title.
     folder, base = posixpath.split(name.replace(" ", "-"))
     is_section = base == "_index"
     if base in ("index", "_index"):
@@ -37,7 +40,7 @@ def address_of(name: str, own_slug: str | None, meta: dict[str, Any], config: di
 
 
 def cleaned(path: str, config: dict[str, Any]) -> str:
-    """Spaces become hyphens, and most punctuation goes."""
+    """Clean a name as Hugo does: spaces become hyphens, and most punctuation is dropped."""
     if is_true(config.get("removepathaccents")):
         path = "".join(each for each in unicodedata.normalize("NFD", path) if not unicodedata.combining(each))
     kept = "".join(each for each in path if each in " ./_#+~-@" or unicodedata.category(each)[0] in "LMN")

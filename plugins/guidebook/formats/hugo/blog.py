@@ -12,7 +12,7 @@ from guidebook.formats.model import STANDALONE, Guide
 from guidebook.formats.posts import Blog, FeedKind, Post, Term, named_authors, names_in
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import Tree, below, enclosing_folders, is_below, join
-from guidebook.values import is_true, mapping, number, sequence, site_url_of, text_of
+from guidebook.support.values import is_true, mapping, number, sequence, site_url_of, text_of
 
 _USUAL_SECTIONS = ("blog", "blogs", "posts", "post", "news", "articles")
 
@@ -30,9 +30,9 @@ def blog_sections(tree: Tree, site: Site) -> list[str]:
 def read_blog(
     reader: Reader, site: Site, section: str, guides: list[Guide], codes: dict[str, str], is_first: bool
 ) -> tuple[Blog, list[Guide]]:
-    """`guides` are the section's pages, and `codes` has Hugo's code for each language."""
+    """Read a section as a blog. `guides` are its pages, and `codes` has Hugo's code for each language."""
     config, top = site.config, join(STANDALONE, section)
-    # The originals' come last, for the languages that lack one.
+    # Originals come last, as the fallback for languages without their own section page.
     leaders = {
         (posixpath.dirname(each.id), language): each
         for is_own in (False, True)
@@ -106,7 +106,7 @@ def read_blog(
 
 
 def _taxonomies(config: dict[str, Any]) -> dict[str, str]:
-    """From each one's key in front matter to its address."""
+    """Map each taxonomy's front matter key to its address."""
     if "term" in _lowered(config.get("disablekinds")):
         return {}
     plurals = mapping(config["taxonomies"]).values() if "taxonomies" in config else ("tags", "categories")

@@ -5,10 +5,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.data import parser_for
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import Tree, below, enclosing_folders, is_below, join
-from guidebook.values import is_true, mapping, merged, sequence, text_of
+from guidebook.support.data import parser_for
+from guidebook.support.values import is_true, mapping, merged, sequence, text_of
 
 _SUFFIXES = ("toml", "yaml", "yml", "json")
 _ROOT_FILES = tuple(f"{name}.{suffix}" for name in ("hugo", "config") for suffix in _SUFFIXES)
@@ -19,13 +19,13 @@ class Mount(Struct, frozen=True):
     target: str
     folder: str
     language: str | None = None
-    # Patterns of the files that it takes. One that starts with `! ` names those that it does not.
+    # Patterns of the files that it includes. One that starts with `! ` excludes files.
     files: tuple[str, ...] = ()
 
 
 class Site(Struct, frozen=True):
     root: str
-    # The main one of the configuration's files.
+    # The main configuration file.
     file: str
     # All settings, with those of each language merged in. The default language is first.
     settings: dict[str, dict[str, Any]]
@@ -44,7 +44,7 @@ class Site(Struct, frozen=True):
         return {name: [mapping(entry) for entry in sequence(entries)] for name, entries in menus.items()}
 
     def content_mounts(self, code: str) -> list[Mount]:
-        """Those that hold a language's pages, of which the first to have a file wins."""
+        """Return the mounts that hold a language's pages. The first one that has a file wins."""
         others = (
             mount
             for mount in self.mounts
@@ -60,7 +60,7 @@ class Site(Struct, frozen=True):
 
 
 def find_root(tree: Tree, path: str) -> str | None:
-    """The Hugo site that `path` is in."""
+    """Return the root of the Hugo site that contains `path`."""
 
     def is_root(folder: str) -> bool:
         has_config = any(tree.locate(join(folder, name)) for name in ("config/_default", *_ROOT_FILES))
@@ -115,14 +115,14 @@ def enabled_languages(site: Site) -> list[str]:
 
 
 def lowered(value: Any) -> Any:
-    """Hugo reads keys without regard to case."""
+    """Lower-case all keys, since Hugo ignores their case."""
     if isinstance(value, dict):
         return {str(key).lower(): lowered(item) for key, item in value.items()}
     return [lowered(item) for item in value] if isinstance(value, list) else value
 
 
 def _with_menus(config: dict[str, Any]) -> dict[str, Any]:
-    """`menu` is the older name."""
+    """Read `menu` as `menus`, of which it is the older name."""
     return config | {"menus": mapping(config.get("menu")) | mapping(config.get("menus"))}
 
 

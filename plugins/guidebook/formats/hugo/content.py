@@ -7,14 +7,14 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from guidebook.file_names import is_markdown, split_language
 from guidebook.formats.globs import glob_matcher, regex_matcher
 from guidebook.formats.hugo.config import Mount, Site, enabled_languages
 from guidebook.formats.model import Withheld
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import below, enclosing_folders, is_below, join
-from guidebook.text import composed
-from guidebook.values import sequence
+from guidebook.support.file_names import is_markdown, split_language
+from guidebook.support.text import composed
+from guidebook.support.values import sequence
 
 _OTHER_PAGES = re.compile(r"(?i)\.(adoc|asciidoc|ad|org|rst|pandoc|pdc)$|(^|/)_content(\.\w+)?\.gotmpl$")
 
@@ -28,7 +28,7 @@ PATH_RULES = (NOT_MOUNTED, _IGNORED, _ORIGINAL_IGNORED)
 
 
 class ContentFile(Struct, frozen=True):
-    # From the content folder, without its language and its suffix.
+    # Its path in the content folder, without the language and the extension.
     name: str
     code: str
     path: str
@@ -37,7 +37,7 @@ class ContentFile(Struct, frozen=True):
 
 
 def content_files(reader: Reader, site: Site, folder: str, keep: Callable[[str], bool]) -> list[ContentFile]:
-    """The pages below `folder` whose written names `keep` takes, in all languages."""
+    """Return the pages below `folder` in all languages, filtered by `keep`."""
     where, enabled = f"{reader.tree.source}:{site.file}: ignoreFiles", enabled_languages(site)
     is_ignored = regex_matcher(sequence(site.config.get("ignorefiles")), where)
     ignored_originals = set()
@@ -108,7 +108,7 @@ def _taking(mount: Mount, where: str) -> Callable[[str], bool]:
 
 
 def _deep(pattern: str) -> str:
-    """To Hugo, the stars of `**.md` cross folders too."""
+    """Translate a Hugo glob, in which `**.md` matches across folders."""
     return re.sub(r"\*\*(?=[^/])", "**/*", pattern)
 
 
@@ -118,7 +118,7 @@ def _is_html_page(reader: Reader, path: str) -> bool:
 
 
 def _is_resource(name: str, names: set[str]) -> bool:
-    """All that is beside or below a bundle's `index.md` belongs to that page."""
+    """Whether a file is a resource of a bundle: beside or below its `index.md`."""
     return any(
         f"{folder}/index" in names and f"{folder}/_index" not in names and name != f"{folder}/index"
         for folder in enclosing_folders(posixpath.dirname(name))[:-1]

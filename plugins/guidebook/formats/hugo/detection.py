@@ -10,7 +10,7 @@ from guidebook.formats.model import SIDEBAR_THEME, Detected
 from guidebook.formats.reader import Reader
 from guidebook.sources.releases import version_key
 from guidebook.sources.tree import is_below, join
-from guidebook.values import is_true, site_url_of, text_of
+from guidebook.support.values import is_true, site_url_of, text_of
 
 
 def detect(reader: Reader, path: str) -> Detected | None:
@@ -26,7 +26,7 @@ def detect(reader: Reader, path: str) -> Detected | None:
     }
     if releases.names:
         options["versions"] = {"from": "website"}
-    if not releases.has_moving:
+    if not releases.has_development:
         options["versions"]["default"] = _default_release(site, releases)
         options["prefix_default_version"] = True
     source: dict[str, Any] = {"format": "hugo", "path": path}

@@ -1,4 +1,4 @@
-"""How a Hugo site presents itself. Beyond Hugo's own settings, this knows Docsy's and the commonest."""
+"""Read a Hugo site's logo, links and colour, from Hugo's settings, Docsy's and other common ones."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from guidebook.formats.identity import Identity, colour_in, file_address, link_o
 from guidebook.formats.model import Localized
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import join
-from guidebook.values import mapping, number, sequence, text_of
+from guidebook.support.values import mapping, number, sequence, text_of
 
 _STYLES = ("assets/scss/_variables_project.scss", "assets/scss/_variables.scss")
 
@@ -71,7 +71,7 @@ def _copyright(settings: dict[str, Any]) -> str | None:
 
 
 def _entries(reader: Reader, site: Site, menu: str) -> dict[str, list[dict[str, Any]]]:
-    """By language: those of the configuration, and those that sections and top pages give themselves."""
+    """Return a menu's entries by language, from the configuration and from front matter."""
     entries = {code: list(site.menus(code).get(menu, [])) for code in enabled_languages(site)}
     for file in content_files(reader, site, "", lambda name: name.count("/") < 2):
         meta = lowered(split_page(reader.tree.read(file.path)).meta)
@@ -90,7 +90,7 @@ def _entries(reader: Reader, site: Site, menu: str) -> dict[str, list[dict[str, 
 
 
 def _links(every: dict[str, list[dict[str, Any]]], parent: str | None = None) -> Iterator[dict[str, Any]]:
-    """Entries of other languages are matched by their identifiers, or else by their places."""
+    """Turn a menu into links. Translations are matched by identifier, or else by position."""
     menus = {
         code: sorted(
             (each for each in own if text_of(each.get("parent")) == parent),

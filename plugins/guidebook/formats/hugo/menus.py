@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from guidebook.file_names import without_suffix
 from guidebook.formats.hugo.config import lowered
 from guidebook.formats.model import ChapterHint, Guide, LinkHint, Outline, Place
 from guidebook.sources.tree import join
-from guidebook.text import slug
-from guidebook.values import mapping, number, sequence, text_of
+from guidebook.support.file_names import without_suffix
+from guidebook.support.text import slug
+from guidebook.support.values import mapping, number, sequence, text_of
 
 Entry = dict[str, Any]
 
@@ -20,7 +20,10 @@ def page_menus(meta: dict[str, Any]) -> dict[str, Entry]:
 
 
 def read_outline(menu: str, configured: dict[str, list[Entry]], guides: list[Guide], section: str) -> Outline:
-    """`configured` has the menu's entries by language. The first language to have an entry places it."""
+    """Read a menu as an outline.
+
+    `configured` has its entries by language, and the first language places each.
+    """
     entries: dict[str, Entry] = {}
     labels: dict[str, dict[str, str]] = {}
 

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from guidebook.errors import TextError
-from guidebook.file_names import is_markdown, without_suffix
 from guidebook.formats.hugo.addresses import address_of, cleaned
 from guidebook.formats.hugo.config import Site, lowered
 from guidebook.formats.hugo.content import ContentFile
@@ -14,15 +13,19 @@ from guidebook.formats.hugo.publishing import Cascades, date_of, is_listed, unre
 from guidebook.formats.model import STANDALONE, Guide, Withheld
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import below, is_below, join
-from guidebook.values import is_true, merged
-from guidebook.words import match_language
+from guidebook.support.file_names import is_markdown, without_suffix
+from guidebook.support.languages import match_language
+from guidebook.support.values import is_true, merged
 
 # Later than any page's date, in seconds.
 _END_OF_TIME = 10**12
 
 
 def guides_of(reader: Reader, site: Site, files: list[ContentFile], folder: str | None) -> list[Guide]:
-    """`folder` is the documentation's in the content folder, or None for standalone pages."""
+    """Turn content files into guides.
+
+    `folder` is the documentation's section, or None for standalone pages.
+    """
     cascades, default_code, guides = Cascades(reader, site), next(iter(site.content)), []
     for file in sorted(files, key=lambda file: file.code != default_code):
         language = match_language(file.code, reader.languages)
@@ -93,7 +96,7 @@ def _other_fields(
         "body": body,
         # To Hugo a weight of 0 is no weight.
         "weight": fields["weight"] or None,
-        # Hugo has the newest first, and a digit sorts before the labels of pages without a date.
+        # Hugo sorts newest first. The leading digit puts dated pages before undated ones.
         "order": f"{_END_OF_TIME - int(date.timestamp())} {label}" if date else label,
         "listed": fields["listed"] and is_listed(meta) and not is_true(meta.get("toc_hide")),
         "is_hidden": fields["is_hidden"] or not is_listed(meta),

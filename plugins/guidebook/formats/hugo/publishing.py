@@ -14,7 +14,7 @@ from guidebook.formats.posts import moment_of
 from guidebook.formats.reader import Reader
 from guidebook.formats.withholding import draft_rule, is_switched_on
 from guidebook.sources.tree import below, enclosing_folders, is_below, join
-from guidebook.values import is_true, mapping, merged, sequence
+from guidebook.support.values import is_true, mapping, merged, sequence
 
 _PUBLISH_DATES = ("publishdate", "pubdate", "published", "date")
 _EXPIRY_DATES = ("expirydate", "unpublishdate")
@@ -27,7 +27,10 @@ class Cascades:
         self._known: dict[tuple[str, str], list[Any]] = {}
 
     def inherited(self, file: ContentFile) -> dict[str, Any]:
-        """The front matter that the configuration and the sections around it give, the nearest last."""
+        """Return the front matter that a page inherits from the configuration and its sections.
+
+        The nearest wins.
+        """
         folders = reversed(enclosing_folders(posixpath.dirname(file.name)))
         rules = [
             *sequence(self._site.settings[file.code].get("cascade")),

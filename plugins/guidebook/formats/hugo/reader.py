@@ -17,23 +17,23 @@ from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
 from guidebook.formats.standalone import standalone_outline
 from guidebook.formats.static_files import static_source
-from guidebook.sources.lock import MOVING
 from guidebook.sources.tree import Tree, below, is_below, join
-from guidebook.values import is_true, mapping, sequence, site_url_of
-from guidebook.words import match_language
+from guidebook.stored.lock import DEVELOPMENT
+from guidebook.support.languages import match_language
+from guidebook.support.values import is_true, mapping, sequence, site_url_of
 
 
 def versions(request: Request) -> HeldVersions:
     releases = _open(request)[2]
-    return HeldVersions({name: name for name in releases.names}, releases.has_moving)
+    return HeldVersions({name: name for name in releases.names}, releases.has_development)
 
 
 def read(request: Request, version: str) -> SourceVersion:
     reader, site, releases = _open(request)
     folder = releases.folder(version)
-    # Where the documentation is all of the content folder, the blog is in it too.
+    # If the documentation is the whole content folder, the blog is inside it.
     blogs = blog_sections(request.tree, site) if request.options.blog else []
-    apart = [*(releases.folder(name) for name in releases.names if version == MOVING), *blogs]
+    apart = [*(releases.folder(name) for name in releases.names if version == DEVELOPMENT), *blogs]
     others = tuple(f"{each}/" for each in apart)
     files = content_files(
         reader,
@@ -46,7 +46,7 @@ def read(request: Request, version: str) -> SourceVersion:
     configured = {
         language: site.menus(code).get(menu, []) for language, code in _codes(site, request).items()
     }
-    is_first = version == (MOVING if releases.has_moving else releases.names[0])
+    is_first = version == (DEVELOPMENT if releases.has_development else releases.names[0])
     if is_first:
         _name_what_is_ignored(reader, site)
     return SourceVersion(
@@ -62,7 +62,7 @@ def read(request: Request, version: str) -> SourceVersion:
 
 def read_standalone(request: Request) -> SourceVersion:
     reader, site, releases = _open(request)
-    names = [*releases.names, *[MOVING] * releases.has_moving]
+    names = [*releases.names, *[DEVELOPMENT] * releases.has_development]
     folders = [releases.folder(name) for name in names]
     folders += blog_sections(request.tree, site) if request.options.blog else []
     files = content_files(reader, site, "", lambda name: not any(is_below(name, each) for each in folders))
@@ -70,7 +70,7 @@ def read_standalone(request: Request) -> SourceVersion:
     return SourceVersion(
         **_shared_fields(site, request, "", ""),
         guides=guides,
-        # What is left of the documentation's own folder only leads to its releases.
+        # Leave out the documentation's own folder, which then holds only a page that leads to the releases.
         outline=standalone_outline(guides, unlisted=site.section),
         withheld=reader.withheld,
         findings=reader.findings,
@@ -98,7 +98,7 @@ def read_static(request: Request) -> SourceVersion:
     mounted = [
         (below(each.target, "static"), each.folder) for each in site.mounts if is_below(each.target, "static")
     ]
-    # Of several `staticDir`, the last has its way.
+    # With several `staticDir` entries, the last one wins.
     folders = mounted or [("", folder) for folder in reversed(_static_folders(site))]
     source = static_source(request, folders)
     for path in source.static_files.values():
@@ -118,7 +118,7 @@ def _open(request: Request) -> tuple[Reader, Site, Releases]:
 
 
 def _codes(site: Site, request: Request) -> dict[str, str]:
-    """Hugo's code for each of the site's languages that it has."""
+    """Return Hugo's code for each of the site's languages that upstream has."""
     codes = {each: code for each in request.languages if (code := match_language(each, site.content))}
     return {request.languages[0]: next(iter(site.content))} | codes
 

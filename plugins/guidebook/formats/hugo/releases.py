@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from guidebook.file_names import is_markdown
+from guidebook.config.options import is_version_name
 from guidebook.formats.front_matter import split_page
 from guidebook.formats.hugo.config import Site
 from guidebook.formats.hugo.menus import page_menus
-from guidebook.options import is_version_name
 from guidebook.sources.releases import newest_first, version_key
 from guidebook.sources.tree import Tree, join
-from guidebook.values import mapping
+from guidebook.support.file_names import is_markdown
+from guidebook.support.values import mapping
 
 _NUMBERED = re.compile(r"v?\d{1,3}([.-](\d+|x))+|v\d+")
 
@@ -22,14 +22,17 @@ class Releases(Struct, frozen=True):
     # A release's folder in the content folder, with `{version}` for its name.
     pattern: str
     # False where the documentation's folder holds only releases, and a page that leads to them.
-    has_moving: bool = True
+    has_development: bool = True
 
     def folder(self, version: str) -> str:
         return join(self.pattern.replace("{version}", version))
 
 
 def find_releases(tree: Tree, site: Site, *, are_expected: bool) -> Releases:
-    """A folder with a menu of its own name is always a release. Others are, if releases `are_expected`."""
+    """Find the release folders.
+
+    One with a menu of its own name always counts, and others only if `are_expected`.
+    """
     home, inside = site.default_content, join(site.section, "{version}")
     entries = tree.entries(join(home, site.section))
     folders = [name for name, is_folder in entries.items() if is_folder and is_version_name(name)]
@@ -42,13 +45,13 @@ def find_releases(tree: Tree, site: Site, *, are_expected: bool) -> Releases:
         names = numbered
     if names:
         own = (name for name in entries if name not in names and not name.startswith(("_index.", ".")))
-        has_moving = any(
+        has_development = any(
             map(
                 is_markdown,
                 (path for name in own for path in (name, *tree.files(join(home, site.section, name)))),
             )
         )
-        return Releases(newest_first(names), inside, has_moving)
+        return Releases(newest_first(names), inside, has_development)
     above = [
         name
         for name in tree.entries(home)
@@ -58,7 +61,7 @@ def find_releases(tree: Tree, site: Site, *, are_expected: bool) -> Releases:
 
 
 def listed_versions(site: Site) -> list[str]:
-    """All that the site's parameters say of its versions, the one that they call the latest first."""
+    """Return the versions that the site's parameters list, with the latest first."""
     params = mapping(site.config.get("params"))
     latest = [
         value

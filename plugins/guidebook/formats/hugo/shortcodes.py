@@ -1,9 +1,9 @@
-"""Where a text has shortcodes. Hugo reads them before the Markdown, and so in code blocks too."""
+"""Find the shortcodes in a text. Hugo reads them before the Markdown, so they work in code blocks too."""
 
 import re
 from collections.abc import Iterator
 
-from guidebook.formats.marks import Mark
+from guidebook.formats.component_tokens import ComponentToken
 from guidebook.formats.model import Guide
 
 _START = re.compile(r"\{\{[<%]")
@@ -14,7 +14,7 @@ _STEP = re.compile(r""""(?:[^"\\\n]|\\.)*+(?P<closed>")?|`[^`]*+`|(?:(?![>%]\}\}
 _ARGUMENT = re.compile(r"""(?:([\w-]++)\s*+=\s*+)?(?:"((?:[^"\\]|\\.)*)"|`([^`]*)`|([^\s"`]+))""")
 
 
-def marks(text: str, guide: Guide, via: str) -> Iterator[Mark]:
+def scan_components(text: str, guide: Guide, via: str) -> Iterator[ComponentToken]:
     """Yield the shortcodes of a text."""
     position, dead_ends = 0, set[int]()
     while start := _START.search(text, position):
@@ -22,7 +22,7 @@ def marks(text: str, guide: Guide, via: str) -> Iterator[Mark]:
         if escaped := _ESCAPED.match(text, start.start()):
             position = escaped.end()
             shown = f"{{{{{escaped['open']}{escaped['text']}{escaped['close']}}}}}"
-            yield Mark(*escaped.span(), "text", text=shown)
+            yield ComponentToken(*escaped.span(), "text", text=shown)
         elif (head := _NAME.match(text, position)) and (
             end := _end_of_arguments(text, head.end(), dead_ends)
         ):
@@ -31,7 +31,7 @@ def marks(text: str, guide: Guide, via: str) -> Iterator[Mark]:
 
 
 def _end_of_arguments(text: str, position: int, dead_ends: set[int]) -> int | None:
-    """Find a shortcode's closing braces. `dead_ends` spares later ones the stretches that lead to none."""
+    """Find a shortcode's closing braces. `dead_ends` remembers failed searches, to keep scanning linear."""
     passed = []
     while not text.startswith((">}}", "%}}"), position):
         passed.append(position)
@@ -46,7 +46,7 @@ def _end_of_arguments(text: str, position: int, dead_ends: set[int]) -> int | No
     return position
 
 
-def _mark(start: int, end: int, head: re.Match[str], written: str) -> Mark:
+def _mark(start: int, end: int, head: re.Match[str], written: str) -> ComponentToken:
     name = head["name"].rstrip("/")
     is_alone = (head["name"] + written).endswith((" /", '"/', f"{name}/"))
     arguments = {
@@ -55,7 +55,7 @@ def _mark(start: int, end: int, head: re.Match[str], written: str) -> Mark:
             _ARGUMENT.findall(written[:-1] if is_alone else written)
         )
     }
-    return Mark(
+    return ComponentToken(
         start,
         end,
         "close" if head["end"] else "alone" if is_alone else "open",

@@ -6,11 +6,11 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.deflist import deflist_plugin
 
 from guidebook.formats.hugo.tables import with_full_headers
-from guidebook.markdown.attributes import attributes
-from guidebook.markdown.commonmark import common_parser, render_commonmark
-from guidebook.markdown.context import RenderContext, Syntax
-from guidebook.markdown.headings import explicit_ids
-from guidebook.markdown.maths import DOLLARS, brackets, maths
+from guidebook.render.markdown.attributes import attributes
+from guidebook.render.markdown.commonmark import common_parser, render_commonmark
+from guidebook.render.markdown.context import RenderContext, Syntax
+from guidebook.render.markdown.headings import explicit_ids
+from guidebook.render.markdown.maths import DOLLARS, brackets, maths
 
 
 @cache

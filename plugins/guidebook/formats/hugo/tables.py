@@ -1,9 +1,9 @@
-"""Hugo takes a table whose header has fewer cells than the line below it. GitHub does not."""
+"""Accept a table whose header has fewer cells than its delimiter row, as Hugo does."""
 
 import re
 from bisect import bisect_right
 
-from guidebook.markdown.code_spans import code_spans
+from guidebook.render.markdown.code_spans import code_spans
 
 _START = re.compile(r"^(?P<header>[^\n|]*+\|.*+)\n(?P<rule>(?=[^\n|]*+\|)(?=[^\n-]*+-)[ \t>|:-]++)$", re.M)
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from guidebook.formats.mdbook.directives import marks
+from guidebook.formats.mdbook.directives import scan_components
 from guidebook.formats.mdbook.reader import detect, read
 from guidebook.formats.model import ComponentRules, Format
-from guidebook.markdown.context import Syntax
+from guidebook.render.markdown.context import Syntax
 
 
 def _syntax() -> Syntax:
@@ -18,6 +18,6 @@ FORMAT = Format(
     name="mdbook",
     read=read,
     syntax=_syntax,
-    components=ComponentRules(Path(__file__).with_name("components"), marks, 'the directive "{}"'),
+    components=ComponentRules(Path(__file__).with_name("components"), scan_components, 'the directive "{}"'),
     detect=detect,
 )

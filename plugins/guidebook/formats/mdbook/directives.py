@@ -1,10 +1,10 @@
-"""Where a text has `{{#name ...}}`. mdBook reads these before the Markdown, and so in code blocks too."""
+"""Find `{{#name ...}}` directives. mdBook reads them before the Markdown, so they work in code blocks too."""
 
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from guidebook.formats.marks import Mark, Part
+from guidebook.formats.component_tokens import ComponentToken, Part
 from guidebook.formats.model import Guide
 
 _DIRECTIVE = re.compile(
@@ -14,21 +14,21 @@ _ARGUMENT = re.compile(r'(?<![\w-])([\w-]++)[:=]"([^"]*+)"')
 _INCLUDING = ("include", "rustdoc_include", "playground")
 
 
-def marks(text: str, guide: Guide, via: str) -> Iterator[Mark]:
+def scan_components(text: str, guide: Guide, via: str) -> Iterator[ComponentToken]:
     for found in _DIRECTIVE.finditer(text):
         name, written = found["name"], found["text"].strip()
         if found["escape"]:
-            yield Mark(*found.span(), "text", text=found[0][1:])
+            yield ComponentToken(*found.span(), "text", text=found[0][1:])
         elif name in _INCLUDING:
             path, _, chosen = written.partition(" ")[0].partition(":")
-            yield Mark(*found.span(), "alone", name, {"path": path, "part": _part(chosen)})
+            yield ComponentToken(*found.span(), "alone", name, {"path": path, "part": _part(chosen)})
         else:
             arguments: dict[Any, str] = {"text": written, **dict(_ARGUMENT.findall(written))}
-            yield Mark(*found.span(), "close" if found["end"] else "open", name, arguments)
+            yield ComponentToken(*found.span(), "close" if found["end"] else "open", name, arguments)
 
 
 def _part(chosen: str) -> Part:
-    """A line, two lines with a colon between them, or the name of an anchor."""
+    """Parse the part to include: a line, a range with a colon, or an anchor's name."""
     if lines := re.fullmatch(r"(\d{0,9})(:?)(\d{0,9})", chosen):
         last = lines[3] if lines[2] else lines[1]
         return Part(((int(lines[1] or 1), int(last) if last else None),))

@@ -6,9 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from guidebook.data import load_toml
 from guidebook.errors import OptionError
-from guidebook.file_names import is_markdown, without_suffix
 from guidebook.findings import Finding, Origin
 from guidebook.formats.mdbook.summary import Entry, all_entries, read_summary
 from guidebook.formats.model import (
@@ -28,8 +26,10 @@ from guidebook.formats.model import (
 )
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import below, join
-from guidebook.text import composed, line_at, slug
-from guidebook.values import is_true, mapping, site_url_of, text_of
+from guidebook.support.data import load_toml
+from guidebook.support.file_names import is_markdown, without_suffix
+from guidebook.support.text import composed, slug
+from guidebook.support.values import is_true, mapping, site_url_of, text_of
 
 _HONOURED_PREPROCESSORS = ("links", "index", "tabs", "tabulate", "mermaid", "katex", "alerts")
 
@@ -103,7 +103,7 @@ def read(request: Request, version: str) -> SourceVersion:
 
 
 def _locate(reader: Reader, path: str) -> tuple[str, str, dict[str, Any]]:
-    """The book's root, its pages' folder and its settings. `path` may name either folder."""
+    """Return the book's root, its pages' folder and its settings. `path` may name either folder."""
     for root in dict.fromkeys((path, posixpath.dirname(path))):
         if reader.tree.is_file(file := join(root, "book.toml")):
             config = mapping(reader.settings(file, load_toml))
@@ -148,12 +148,11 @@ def _add_entries(outline: Outline, entries: list[Entry], chapter: str, guides: M
 def _redirects(reader: Reader, file: str, config: dict[str, Any]) -> list[ImportedRule]:
     rules = []
     for old, new in mapping(_html_settings(config).get("redirect")).items():
-        text = reader.tree.read(file).decode(errors="replace")
         if "#" in old:
             reader.ignore(f'the redirect of the anchor "{old}"', file, old)
             continue
         is_absolute = "://" in str(new) or str(new).startswith("/")
         target = str(new) if is_absolute else f"/{join(posixpath.dirname(old), str(new))}"
-        origin = Origin(reader.tree.source, file, line_at(text, max(text.find(old), 0)))
+        origin = Origin(reader.tree.source, file, reader.line_with(file, old))
         rules.append(ImportedRule(f"/{old.lstrip('/')}", target, "301", origin))
     return rules

@@ -23,7 +23,7 @@ class Entry(Struct, frozen=True):
 
 def read_summary(text: str) -> list[Entry]:
     top = Entry("", "", 0, [])
-    # With their indentation. A part is less deep than any chapter.
+    # The open entries with their indentation. A part is shallower than any chapter.
     parents = [(-2, top)]
     text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda comment: "\n" * comment[0].count("\n"), text)
     title = text.lstrip().partition("\n")[0]

@@ -6,10 +6,10 @@ from functools import cache
 from markdown_it import MarkdownIt
 from mdit_py_plugins.deflist import deflist_plugin
 
-from guidebook.markdown.attributes import attributes
-from guidebook.markdown.commonmark import common_parser, render_commonmark
-from guidebook.markdown.context import SITE_TAGS, RenderContext, Syntax
-from guidebook.markdown.maths import DOLLARS, brackets, maths
+from guidebook.render.markdown.attributes import attributes
+from guidebook.render.markdown.commonmark import common_parser, render_commonmark
+from guidebook.render.markdown.context import SITE_TAGS, RenderContext, Syntax
+from guidebook.render.markdown.maths import DOLLARS, brackets, maths
 
 # How the books of Kubernetes projects write a note. Its heading is no part of the page's outline.
 _ASIDE = re.compile(
@@ -24,7 +24,7 @@ def _parser(has_maths: bool) -> MarkdownIt:
 
 def _to_html(context: RenderContext, text: str) -> str:
     html = render_commonmark(_parser(bool(context.features.get("maths"))), context, text)
-    # The one class that mdBook's own styles offer to authors.
+    # `warning` is the only class that mdBook's stylesheet offers to authors.
     return _ASIDE.sub(_admonition, html).replace('<div class="warning">', '<div class="admonition warning">')
 
 
@@ -34,7 +34,7 @@ def _admonition(aside: re.Match[str]) -> str:
 
 
 def _without_hidden_lines(code: str, language: str) -> tuple[str, list[int]]:
-    """In Rust, a line that starts with `# ` only makes the example compile, and `##` stands for `#`."""
+    """Remove Rust's hidden lines, which start with `# `. A leading `##` stands for `#`."""
     if language != "rust":
         return code, []
     return re.sub(r"(?m)^([ \t]*+)##", r"\1#", re.sub(r"(?m)^[ \t]*+#(?: .*)?\n", "", code)), []

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from guidebook.formats.mkdocs.detection import detect
-from guidebook.formats.mkdocs.directives import marks
+from guidebook.formats.mkdocs.directives import scan_components
 from guidebook.formats.mkdocs.extensions import for_upstream
 from guidebook.formats.mkdocs.reader import read
 from guidebook.formats.model import ComponentRules, Format
-from guidebook.markdown.context import Syntax
+from guidebook.render.markdown.context import Syntax
 
 
 def _syntax() -> Syntax:
@@ -20,7 +20,7 @@ FORMAT = Format(
     name="mkdocs",
     read=read,
     syntax=_syntax,
-    components=ComponentRules(Path(__file__).with_name("components"), marks, 'the directive "{}"'),
+    components=ComponentRules(Path(__file__).with_name("components"), scan_components, 'the directive "{}"'),
     detect=detect,
     choose_extensions=for_upstream,
 )

@@ -6,24 +6,24 @@ from typing import Any
 from msgspec import Struct
 
 from guidebook import limits
-from guidebook.data import load_yaml
 from guidebook.errors import GuidebookError
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import join
-from guidebook.values import mapping, merged, sequence, text_of
+from guidebook.support.data import load_yaml
+from guidebook.support.values import mapping, merged, sequence, text_of
 
 CONFIG_FILES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml")
 
 
 class Site(Struct, frozen=True):
     root: str
-    # Of its pages.
+    # The folder of its pages.
     folder: str
     file: str = ""
     config: dict[str, Any] = {}
 
     def listed(self, key: str) -> dict[str, dict[str, Any]]:
-        """The options of each of `plugins` or `markdown_extensions`, which are a list or a mapping."""
+        """Return the options of each entry in `plugins` or `markdown_extensions`, a list or a mapping."""
         return {
             str(name).removeprefix("markdown.extensions."): mapping(options)
             for each in sequence(self.config.get(key))
@@ -32,7 +32,7 @@ class Site(Struct, frozen=True):
 
 
 def locate(reader: Reader, path: str) -> Site:
-    """`path` names the site's root, or the folder of its pages."""
+    """Find and read `mkdocs.yml`. `path` names the site's root, or the folder of its pages."""
     for root in dict.fromkeys((path, join(path, "..") if path else "", "")):
         if file := reader.tree.first_file(join(root, name) for name in CONFIG_FILES):
             config = _load(reader, file, [])

@@ -3,7 +3,7 @@
 from guidebook.formats.mkdocs.config import locate
 from guidebook.formats.model import Detected
 from guidebook.formats.reader import Reader, suffix_languages
-from guidebook.values import site_url_of, text_of
+from guidebook.support.values import site_url_of, text_of
 
 
 def detect(reader: Reader, path: str) -> Detected | None:

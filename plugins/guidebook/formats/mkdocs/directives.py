@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from guidebook.formats.marks import Mark, Part
-from guidebook.formats.mkdocs.macros import macro_marks
+from guidebook.formats.component_tokens import ComponentToken, Part
+from guidebook.formats.mkdocs.macros import macro_tokens
 from guidebook.formats.model import Guide
 
 _SCISSORS = "-+8<-+"
@@ -22,8 +22,8 @@ _ANY_EDGE = _SECTION_EDGE.format("(start|end)", r"[\w-]+")
 _INCLUDE = re.compile(r"\{!\s*+([^!\n{}]++)!(?:lines=([\d -]+))?\s*\}")
 
 
-def marks(text: str, guide: Guide, via: str) -> list[Mark]:
-    settings, found = guide.source.site.settings, list[Mark]()
+def scan_components(text: str, guide: Guide, via: str) -> list[ComponentToken]:
+    settings, found = guide.source.site.settings, list[ComponentToken]()
     if "8<" in text:
         found += _snippets(text, tuple(settings.get("snippets", ())))
     if "markdown_include" in settings:
@@ -31,35 +31,35 @@ def marks(text: str, guide: Guide, via: str) -> list[Mark]:
     # The macros plugin runs first, and so never sees what the extensions pull in.
     has_macros = "macros" in settings and guide.meta.get("render_macros", settings["macros_by_default"])
     if has_macros and not guide.meta.get("ignore_macros") and via in ("", "include"):
-        found += macro_marks(text, tuple(settings["macros"]))
-    apart: list[Mark] = []
-    for mark in sorted(found, key=lambda mark: mark.start):
-        # Two tags can both take the white space between them.
-        if not apart or apart[-1].end < mark.end:
-            apart.append(replace(mark, start=max(mark.start, apart[-1].end)) if apart else mark)
+        found += macro_tokens(text, tuple(settings["macros"]))
+    apart: list[ComponentToken] = []
+    for token in sorted(found, key=lambda token: token.start):
+        # Neighbouring tags may both trim the white space between them, so their ranges can overlap.
+        if not apart or apart[-1].end < token.end:
+            apart.append(replace(token, start=max(token.start, apart[-1].end)) if apart else token)
     return apart
 
 
-def _snippets(text: str, folders: tuple[str, ...]) -> Iterator[Mark]:
+def _snippets(text: str, folders: tuple[str, ...]) -> Iterator[ComponentToken]:
     for edge in re.finditer(rf"(?m)^(?=[^\n]{{0,200}}?{_ANY_EDGE}).*\n?", text):
-        yield Mark(*edge.span(), "text")
+        yield ComponentToken(*edge.span(), "text")
     for found in _SNIPPET.finditer(text):
         start, end = found.span("all")
         if found["escape"]:
-            yield Mark(start, start + 1, "text")
+            yield ComponentToken(start, start + 1, "text")
         elif found["one"]:
             yield _snippet(start, end, found["one"], folders)
         else:
-            yield Mark(start, found.start("many") - 1, "text")
+            yield ComponentToken(start, found.start("many") - 1, "text")
             for line in re.finditer(r"[^\s>].*", found["many"]):
                 first, last = (found.start("many") + each for each in line.span())
                 yield _snippet(first, last, line[0].strip(), folders)
-            yield Mark(end - len(found["all"].rpartition("\n")[2].lstrip(" \t>")), end, "text")
+            yield ComponentToken(end - len(found["all"].rpartition("\n")[2].lstrip(" \t>")), end, "text")
 
 
-def _snippet(start: int, end: int, written: str, folders: tuple[str, ...]) -> Mark:
+def _snippet(start: int, end: int, written: str, folders: tuple[str, ...]) -> ComponentToken:
     if written.startswith(";"):
-        return Mark(start, end, "text")
+        return ComponentToken(start, end, "text")
     path, _, chosen = written.partition(":")
     part = Part(dropped=_ANY_EDGE)
     if re.fullmatch(r"[\d:,]{1,500}", chosen):
@@ -68,16 +68,18 @@ def _snippet(start: int, end: int, written: str, folders: tuple[str, ...]) -> Ma
         first, last = (_SECTION_EDGE.format(edge, re.escape(chosen)) for edge in ("start", "end"))
         part = replace(part, name=chosen, start=first, end=last)
     fault = "nothing is downloaded for a page" if "://" in written else ""
-    return Mark(start, end, "alone", "snippet", {"path": path, "part": part}, folders=folders, fault=fault)
+    return ComponentToken(
+        start, end, "alone", "snippet", {"path": path, "part": part}, folders=folders, fault=fault
+    )
 
 
-def _includes(text: str, folders: tuple[str, ...]) -> Iterator[Mark]:
+def _includes(text: str, folders: tuple[str, ...]) -> Iterator[ComponentToken]:
     for found in _INCLUDE.finditer(text):
         lines = (
             _range(each, "-", int(each[:9]) if each.isdigit() else None) for each in (found[2] or "").split()
         )
         arguments = {"path": found[1].strip(), "part": Part(tuple(lines))}
-        yield Mark(*found.span(), "alone", "markdown-include", arguments, folders=folders)
+        yield ComponentToken(*found.span(), "alone", "markdown-include", arguments, folders=folders)
 
 
 def _range(written: str, separator: str, last: int | None) -> tuple[int, int | None]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from markdown import Extension
 
-# They turn text into markup, and do nothing else.
+# Extensions that only turn text into markup.
 _MARKDOWN = """
     abbr admonition attr_list codehilite def_list extra fenced_code footnotes legacy_attrs legacy_em
     md_in_html meta nl2br sane_lists smarty tables toc wikilinks
@@ -27,20 +27,20 @@ SAFE_MODULES = frozenset(
         "markdown_callouts.github_callouts",
     ]
 )
-# They would look for a source's files on the site's disk, so even a trusted source does without them.
+# Extensions that include files from the site's disk, not the source's. Even trusted sources do not get them.
 _INCLUDING_MODULES = (
     "pymdownx.snippets",
     "pymdownx.b64",
     "markdown_include.include",
     "mdx_include.mdx_include",
 )
-# Options that name functions to hand a page's code to, and the modules whose functions only show it.
+# Options that pass a page's code to a function, and the modules whose functions only display it.
 _FORMATTER_OPTIONS = ("custom_fences", "custom_inline")
 _SAFE_FORMATTERS = ("pymdownx.superfences", "pymdownx.arithmatex", "pymdownx.inlinehilite", "mermaid2.fence")
 
 
 def for_upstream(extensions: Iterable[Extension], trusted: bool) -> tuple[list[Extension], list[str]]:
-    """The extensions that are allowed, and the names of what is left out."""
+    """Return the allowed extensions, and the names of those that are left out."""
     allowed, left_out = [], []
     for extension in extensions:
         module = type(extension).__module__

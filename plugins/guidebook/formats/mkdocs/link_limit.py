@@ -1,4 +1,4 @@
-"""Python-Markdown reads a whole paragraph again for each link or tag in it, so their work is limited."""
+"""Limit the links and tags in one paragraph, since Python-Markdown takes quadratic time on them."""
 
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from guidebook.formats.marks import Mark, Part
+from guidebook.formats.component_tokens import ComponentToken, Part
 
 _TAG = re.compile(
     r"\{%(?P<statement>(?:(?!\{%).)*?)%\}|\{\{(?P<expression>(?:(?!\{\{).)*?)\}\}|\{#(?:(?!\{#).)*?#\}", re.S
@@ -20,7 +20,7 @@ _ARGUMENT = re.compile(r"""(?:(\w++)\s*+=\s*+)?(?:"([^"]*)"|'([^']*)'|([^\s,]+))
 _NOT_RUN = "upstream's templates are never run"
 
 
-def macro_marks(text: str, folders: tuple[str, ...]) -> Iterator[Mark]:
+def macro_tokens(text: str, folders: tuple[str, ...]) -> Iterator[ComponentToken]:
     position = 0
     while found := _TAG.search(text, position):
         position = found.end()
@@ -29,44 +29,44 @@ def macro_marks(text: str, folders: tuple[str, ...]) -> Iterator[Mark]:
             if not (end := _END_OF_RAW.search(text, position)):
                 return
             position = end.end()
-            yield _trimmed(Mark(*end.span(), "text"), end)
+            yield _trimmed(ComponentToken(*end.span(), "text"), end)
 
 
-def _mark(found: re.Match[str], folders: tuple[str, ...]) -> Mark:
-    mark = Mark(*found.span(), "alone", keeps_margin=False)
+def _mark(found: re.Match[str], folders: tuple[str, ...]) -> ComponentToken:
+    token = ComponentToken(*found.span(), "alone", keeps_margin=False)
     if found["expression"] is not None:
-        return _expression(mark, found["expression"].strip("-+ \t\n"))
+        return _expression(token, found["expression"].strip("-+ \t\n"))
     statement = (found["statement"] or "").strip("-+ \t\n")
     if statement in ("", "raw"):
-        return replace(mark, role="text")
+        return replace(token, role="text")
     if include := _INCLUDE.fullmatch(statement):
-        return replace(mark, name="include", arguments={"path": include[1], "part": Part()}, folders=folders)
+        return replace(token, name="include", arguments={"path": include[1], "part": Part()}, folders=folders)
     if indent := _INDENT.fullmatch(statement):
         arguments = {"width": int(indent[1] or 4), "first": bool(indent["first"])}
-        return replace(mark, role="open", name="indent", arguments=arguments)
+        return replace(token, role="open", name="indent", arguments=arguments)
     if statement == "endfilter":
-        return replace(mark, role="close", name="indent")
-    return replace(mark, name=statement.split()[0][:40], fault=_NOT_RUN)
+        return replace(token, role="close", name="indent")
+    return replace(token, name=statement.split()[0][:40], fault=_NOT_RUN)
 
 
-def _expression(mark: Mark, written: str) -> Mark:
+def _expression(token: ComponentToken, written: str) -> ComponentToken:
     if re.fullmatch(r"[A-Za-z_][\w.]*", written):
-        return replace(mark, name="variable", arguments={"name": written.removeprefix("page.meta.")})
+        return replace(token, name="variable", arguments={"name": written.removeprefix("page.meta.")})
     if literal := re.fullmatch(r"""(["'])((?:(?!\1).)*)\1""", written):
-        return replace(mark, role="text", text=literal[2])
+        return replace(token, role="text", text=literal[2])
     if call := _CALL.fullmatch(written):
         found = enumerate(_ARGUMENT.findall(call[2]))
         return replace(
-            mark, name=call[1], arguments={key or index: "".join(value) for index, (key, *value) in found}
+            token, name=call[1], arguments={key or index: "".join(value) for index, (key, *value) in found}
         )
-    return replace(mark, name="expression", fault=_NOT_RUN)
+    return replace(token, name="expression", fault=_NOT_RUN)
 
 
-def _trimmed(mark: Mark, found: re.Match[str]) -> Mark:
-    """A `-` at a tag's edge takes the white space on that side."""
+def _trimmed(token: ComponentToken, found: re.Match[str]) -> ComponentToken:
+    """Return a tag's range, extended over the white space that a `-` at its edge trims."""
     text, (start, end) = found.string, found.span()
     while found[0][2] == "-" and start and text[start - 1].isspace():
         start -= 1
     while found[0][-3] == "-" and text[end : end + 1].isspace():
         end += 1
-    return replace(mark, start=start, end=end)
+    return replace(token, start=start, end=end)

@@ -8,9 +8,9 @@ from xml.etree.ElementTree import Element, SubElement
 from markdown import Extension, Markdown
 from markdown.treeprocessors import Treeprocessor
 
-from guidebook.markdown.context import RenderContext
-from guidebook.markdown.maths import formula
-from guidebook.markdown.model import ADMONITION_STYLES
+from guidebook.render.markdown.context import RenderContext
+from guidebook.render.markdown.maths import formula
+from guidebook.render.markdown.model import ADMONITION_STYLES
 
 _ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*\n?", re.I)
 _FORMULA = re.compile(r'<(span|div) class="arithmatex">\s*\\[(\[](.*?)\\[)\]]\s*</\1>', re.S)
@@ -19,7 +19,7 @@ _PRIORITY = 25
 
 
 def with_own_extensions(context: RenderContext) -> list[Extension]:
-    """Where the site that is built has an extension too, its own settings count."""
+    """Add upstream's extensions. If the site has the same extension, the site's settings apply."""
     present = {type(each).__module__ for each in context.extensions}
     own = context.features.get("extensions", {})
     return [
@@ -65,7 +65,7 @@ def _built(module: str, options: dict[str, Any]) -> Extension:
 
 
 def _emoji(index: str, shortname: str, alias: str, code_points: str | None, *rest: Any) -> Any:
-    """An emoji as its character, and not as an image from another site. An icon is a drawing."""
+    """Render an emoji as its character, not as a remote image. Icons become inline SVG."""
     from material.extensions.emoji import to_svg
     from pymdownx.emoji import to_alt
 
@@ -73,7 +73,10 @@ def _emoji(index: str, shortname: str, alias: str, code_points: str | None, *res
 
 
 def _make_alerts(quote: Element, words: dict[str, str]) -> None:
-    """Python-Markdown joins quotations that follow each other, so one can hold several alerts."""
+    """Turn GitHub's alerts into admonitions.
+
+    One quote can hold several, as Python-Markdown joins adjacent quotes.
+    """
     children, alert = list(quote), quote
     quote.tag, quote[:] = "div", []
     for child in children:

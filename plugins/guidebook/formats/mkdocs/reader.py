@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
-from guidebook.file_names import is_markdown, without_suffix
 from guidebook.formats.mkdocs import settings
 from guidebook.formats.mkdocs.config import locate
 from guidebook.formats.model import (
@@ -22,8 +21,9 @@ from guidebook.formats.model import (
 from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
 from guidebook.sources.tree import below, join
-from guidebook.text import slug
-from guidebook.values import sequence, site_url_of, text_of
+from guidebook.support.file_names import is_markdown, without_suffix
+from guidebook.support.text import slug
+from guidebook.support.values import sequence, site_url_of, text_of
 
 
 def read(request: Request, version: str) -> SourceVersion:
@@ -55,7 +55,7 @@ def read(request: Request, version: str) -> SourceVersion:
 
 
 def _titled(guide: Guide, outline: Outline) -> Guide:
-    """A page without a title of its own has its label in `nav` as one."""
+    """Use a page's label in `nav` as its title, if it has none."""
     label = outline.places[guide.id].labels.get("") if guide.id in outline.places else None
     return replace(guide, default_title=label) if label else guide
 

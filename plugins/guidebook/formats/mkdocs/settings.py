@@ -7,25 +7,25 @@ from typing import Any
 
 import pathspec
 
+from guidebook.config.options import is_pattern
 from guidebook.errors import GuidebookError
-from guidebook.file_names import without_suffix
 from guidebook.findings import Origin
 from guidebook.formats.globs import regex_matcher
 from guidebook.formats.mkdocs.config import Site
 from guidebook.formats.mkdocs.extensions import SAFE_MODULES
 from guidebook.formats.model import ImportedRule, SiteData, Withheld
 from guidebook.formats.reader import PathRule, Reader
-from guidebook.options import is_pattern
 from guidebook.sources.tree import join
-from guidebook.text import line_at
-from guidebook.values import mapping, sequence, text_of
+from guidebook.support.file_names import without_suffix
+from guidebook.support.text import line_at
+from guidebook.support.values import mapping, sequence, text_of
 
-# Guidebook does their work, or leaves it to the extensions of the site that is built.
+# Extensions that Guidebook replaces, or takes from the site's own configuration.
 _REPLACED_EXTENSIONS = """
     toc meta codehilite fenced_code pymdownx.highlight pymdownx.superfences pymdownx.snippets markdown_include
     markdown_include.include github-callouts
 """
-# Their work is done here, or they change no article and no address.
+# Plugins that Guidebook replaces, or that change no article and no address.
 _HARMLESS_PLUGINS = """
     search macros redirects gh-admonitions mermaid2 minify social privacy optimize offline glightbox mike info
     exclude
@@ -60,7 +60,10 @@ def path_rule(reader: Reader, site: Site) -> PathRule:
 
 
 def own_extensions(reader: Reader, site: Site) -> dict[str, dict[str, Any]]:
-    """The safe ones, by module. Other options than switches can name code, and are not taken over."""
+    """Return upstream's safe extensions by module.
+
+    Only boolean options are kept, since others can name code.
+    """
     taken = {}
     for name, options in site.listed("markdown_extensions").items():
         spellings = (name, f"markdown.extensions.{name}", f"{name}.{name}")
@@ -91,7 +94,7 @@ def site_data(reader: Reader, site: Site) -> SiteData:
     extensions, plugins = site.listed("markdown_extensions"), site.listed("plugins")
 
     def folders(written: object) -> list[str]:
-        """Such paths start from where MkDocs is run: the repository's root, or the configuration's folder."""
+        """Resolve folders from where MkDocs may be run: the repository's root, or the config's folder."""
         paths = [text_of(each) or "" for each in sequence(written)] or [""]
         return list(dict.fromkeys(join(start, path) for start in (site.root, "") for path in paths))
 
@@ -115,7 +118,7 @@ def site_data(reader: Reader, site: Site) -> SiteData:
 
 def redirect_maps(reader: Reader, site: Site) -> list[ImportedRule]:
     maps = mapping(site.listed("plugins").get("redirects", {}).get("redirect_maps"))
-    text = reader.tree.read(site.file).decode(errors="replace") if maps else ""
+    text = reader.tree.text(site.file)
     return [
         ImportedRule(
             _address(str(old)),

@@ -9,8 +9,8 @@ from markdown.preprocessors import Preprocessor
 
 from guidebook.formats.mkdocs.link_limit import limit_link_work
 from guidebook.formats.mkdocs.own_extensions import add_alerts, with_mathml, with_own_extensions
-from guidebook.markdown.context import SITE_ATTRIBUTES, SITE_TAGS, RenderContext, Syntax
-from guidebook.markdown.fences import Fence, study_fence
+from guidebook.render.markdown.context import SITE_ATTRIBUTES, SITE_TAGS, RenderContext, Syntax
+from guidebook.render.markdown.fences import Fence, study_fence
 
 _OPENING = re.compile(r"(?P<indent>[ \t>]*)(?P<marker>`{3,}(?=[^`]*$)|~{3,})(?P<info>.*)")
 # After snippets are pulled in, and before superfences and fenced_code take the fences.
@@ -26,7 +26,7 @@ def _to_html(context: RenderContext, text: str) -> str:
 
 
 class _Fences(Preprocessor):
-    """Draws diagrams wherever they are indented to, and shows the checks every other fence."""
+    """Renders diagram fences at any indentation, and records all other fences for the checks."""
 
     def __init__(self, md: Markdown, context: RenderContext) -> None:
         super().__init__(md)

@@ -1,1 +1,1 @@
-"""Where the anchors lead that pages once had."""
+"""Follow the anchors that pages used to have."""

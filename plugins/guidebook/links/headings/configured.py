@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from guidebook.catalog.articles import Articles
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key
-from guidebook.config_file import option_origin
+from guidebook.config.config_file import option_origin
+from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.links.anchors import Anchors
 from guidebook.links.headings.model import Place
 from guidebook.links.redirects.configured import normal_name, split_name
 from guidebook.links.redirects.moves import edition_of
 from guidebook.links.redirects.plan import Redirects
-from guidebook.project import Project
+from guidebook.render.articles import Articles
 
 
 def configured_headings(
@@ -23,7 +23,10 @@ def configured_headings(
     redirects: Redirects,
     findings: list[Finding],
 ) -> Iterator[tuple[GuidePage, str, Place | None]]:
-    """Each page that had such an anchor, the anchor, and where it leads. None says that it is gone."""
+    """Yield each page, old anchor and new target from `redirects:`.
+
+    A target of None means gone on purpose.
+    """
     for written in redirects.of_headings:
         name, _, anchor = written.rpartition("#")
         target, anchor = project.options.redirects[written], unquote(anchor)
@@ -44,7 +47,7 @@ def configured_headings(
 
 
 def _page(name: str, edition: Edition, catalog: Catalog, redirects: Redirects) -> Page | None:
-    """A browser takes a fragment along through a redirect, so a page that moved answers for its old name."""
+    """Find a page by its current or former name, since browsers keep the fragment through a redirect."""
     pages = catalog.editions[edition].pages
     if not name.startswith("/"):
         if name in pages:

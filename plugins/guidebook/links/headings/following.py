@@ -1,22 +1,22 @@
-"""From the headings that the lock file remembers to those of today, and back into the lock file."""
+"""Match the headings in the lock file with today's, and record the result."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from guidebook.catalog.articles import Articles
 from guidebook.catalog.model import Catalog, GuidePage, Page
+from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.links.headings.configured import configured_headings
 from guidebook.links.headings.matching import moved, renamed, sketches_of
 from guidebook.links.headings.model import FormerAnchors, Place
 from guidebook.links.redirects.plan import Redirects
-from guidebook.project import Project
-from guidebook.sources.lock import MOVING, Headings
-from guidebook.words import language_key
+from guidebook.render.articles import Articles
+from guidebook.stored.lock import DEVELOPMENT, Headings
+from guidebook.support.languages import language_key
 
-# In place of a version: the addresses that name none.
+# Used in place of a version, for the addresses that have no version in them.
 _DEFAULT = "*"
 
 
@@ -50,14 +50,19 @@ def follow_headings(
         old_ids = defaultdict(list)
         for old, new in renames.items():
             old_ids[new].append(old)
-        # A new release has had the moving version's headings.
+        # A new release starts with the headings recorded for the development version.
         earlier = {
             page: [
                 record
                 for version in _versions(catalog, page)
                 for name in (page.id, *old_ids[page.id])
                 for record in records.get(
-                    (version if version in versions else MOVING, language_key(page.guide.language), name), ()
+                    (
+                        version if version in versions else DEVELOPMENT,
+                        language_key(page.guide.language),
+                        name,
+                    ),
+                    (),
                 )
             ]
             for page in own
@@ -70,7 +75,7 @@ def follow_headings(
 def heading_records(
     catalog: Catalog, pages: Iterable[GuidePage], articles: Articles, former: FormerAnchors
 ) -> Iterator[Headings]:
-    """The versions in which a page has the same headings share one."""
+    """Return the lock file's heading records. Versions with the same headings share one."""
     records: dict[str, Headings] = {}
     for page in (page for page in pages if page.guide.language == page.edition.language):
         anchors = {anchor: sketch for anchor, sketch in sketches_of(articles[page.guide]).items() if anchor}
@@ -80,14 +85,14 @@ def heading_records(
             if not isinstance(place.page, str)
         }
         record = Headings(page.edition.language, page.id, (), anchors, earlier)
-        # Other sketches alone are not worth a line, and those of the newest version serve.
+        # If only the sketches differ, keep the newest version's and do not add a record.
         first = records.get(key := repr((record.language, record.id, list(anchors), earlier)), record)
         records[key] = replace(first, versions=(*first.versions, *_versions(catalog, page)))
     return iter(records.values())
 
 
 class _Follower:
-    """Within one edition."""
+    """Follows the former headings of one edition."""
 
     def __init__(
         self, pages: Mapping[str, Page], articles: Articles, renames: dict[str, str], former: FormerAnchors
@@ -127,7 +132,7 @@ class _Follower:
             self._former.places.setdefault(page, {}).setdefault(anchor, place)
 
     def _fresh(self, earlier: dict[GuidePage, list[Headings]]) -> Iterator[tuple[tuple[GuidePage, str], str]]:
-        """A section that was there all along is no candidate."""
+        """Return the sections that are new, since only those can replace a lost heading."""
         for page, records in earlier.items():
             article = self._articles[page.guide]
             known = set.intersection(*({"", *each.anchors} for each in records)) if records else set()
@@ -139,7 +144,7 @@ class _Follower:
                 )
 
     def _now(self, name: str, anchor: str) -> Place | None:
-        """What an earlier move led to may have moved again."""
+        """Follow an earlier move to its current target, which may have moved again."""
         page = self._pages.get(name) or self._pages.get(self._renames.get(name, ""))
         if not page or page.kind != "guide":
             return None

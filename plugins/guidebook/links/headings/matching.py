@@ -8,31 +8,31 @@ from typing import TypeVar
 
 from rapidfuzz import fuzz
 
-from guidebook.aligning import runs
-from guidebook.likeness import short_sketch, sketch_similarity
-from guidebook.markdown.model import Article
-from guidebook.markdown.sections import WORD_BREAK, plain_text
+from guidebook.render.markdown.model import Article
+from guidebook.render.markdown.sections import WORD_BREAK, plain_text
+from guidebook.support.sequence_diff import runs
+from guidebook.support.similarity import short_sketch, sketch_similarity
 
 Old = TypeVar("Old", bound=Hashable)
 New = TypeVar("New", bound=Hashable)
-# From anchors, in order, to the sketches of their sections' texts.
+# Maps anchors, in order, to the MinHash sketches of their sections.
 Sketches = Mapping[str, str]
 
-# A match needs this much evidence, and this much more than any rival has.
+# The lowest score for a match, and the lead that it needs over the runner-up.
 _ENOUGH, _MARGIN = 0.5, 0.15
-# Past this many pairs, so much has changed that nothing is clear.
+# With more pairs than this, too much has changed for any match to be reliable.
 _MOST_PAIRS = 500_000
-# A text that fills fewer buckets than this could stand on any page.
+# A text that fills fewer sketch buckets than this is too short to identify a section.
 _TELLING = 5
 
 
 def sketches_of(article: Article) -> dict[str, str]:
-    """The page's opening has the anchor ""."""
+    """Return a sketch of each section. The text before the first heading has the anchor ""."""
     return {each.id: _sketch(each.text) for each in article.sections}
 
 
 def renamed(old: Sketches, new: Sketches, gone: list[str]) -> dict[str, str]:
-    """From the `gone` anchors of one page to those that it did not have, or had for another text."""
+    """Match the `gone` anchors of a page with its new or reused anchors."""
     fresh = [
         each for each in new if each and (each not in old or sketch_similarity(old[each], new[each]) < 0.3)
     ]
@@ -55,7 +55,7 @@ def renamed(old: Sketches, new: Sketches, gone: list[str]) -> dict[str, str]:
 def moved(
     gone: Mapping[tuple[Old, str], str], fresh: Mapping[tuple[New, str], str]
 ) -> dict[tuple[Old, str], tuple[New, str]]:
-    """Both go from a page and an anchor to a sketch."""
+    """Match sections that moved between pages. Both arguments map (page, anchor) to a sketch."""
 
     def score(was: tuple[Old, str], now: tuple[New, str]) -> float:
         text, is_namesake = sketch_similarity(gone[was], fresh[now]), was[1] == now[1]
@@ -69,7 +69,7 @@ def moved(
 
 
 def _clear(scores: Iterable[tuple[Old, New, float]]) -> dict[Old, New]:
-    """The pairs in which each is by far the other's best."""
+    """Return the pairs in which each side is clearly the other's best match."""
     candidates = [each for each in scores if each[2] > _ENOUGH - _MARGIN]
     rivals: dict[tuple[int, Hashable], list[float]] = defaultdict(list)
     for was, now, value in candidates:

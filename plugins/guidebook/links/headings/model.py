@@ -14,6 +14,6 @@ class Place(Struct, frozen=True):
 
 class FormerAnchors(Struct, frozen=True):
     places: dict[GuidePage, dict[str, Place]] = {}
-    # Those that no heading clearly took the place of.
+    # The anchors for which no replacement was found.
     lost: list[tuple[GuidePage, str]] = []
     findings: list[Finding] = []

@@ -1,1 +1,1 @@
-"""Every redirect of the site, each leading to its end in one rule. `plan` gives their precedence."""
+"""The site's redirects, each resolved to a single hop. `plan` sets their precedence."""

@@ -3,16 +3,16 @@
 from guidebook.catalog.addresses import fill
 from guidebook.catalog.imported_rules import matcher
 from guidebook.catalog.model import Catalog, GuidePage, guide_pages
+from guidebook.config.project import Project
 from guidebook.errors import GuidebookError
 from guidebook.formats.model import ImportedRule
-from guidebook.project import Project
 from guidebook.sources.tree import join
 
 
 def require_guarded(rule: ImportedRule, obstacle: str | None, catalog: Catalog, project: Project) -> None:
     """Stop the build if something that the rule guards would be public.
 
-    `obstacle` says why the rule is not written. This is no finding, so that it cannot be accepted.
+    `obstacle` says why the rule cannot be written. This raises, since a finding could be accepted.
     """
     matches = matcher(rule, project.base_path)
     for page in guide_pages(catalog.by_address.values()):

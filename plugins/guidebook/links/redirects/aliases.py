@@ -4,15 +4,15 @@ import posixpath
 from urllib.parse import unquote
 
 from guidebook.catalog.model import GuidePage, address_key, guide_pages
-from guidebook.file_names import without_suffix
 from guidebook.links.redirects.table import RedirectTable, Rule
 from guidebook.sources.tree import join
-from guidebook.words import match_language
+from guidebook.support.file_names import without_suffix
+from guidebook.support.languages import match_language
 
 
 def add_aliases(table: RedirectTable) -> None:
     default, claims = table.catalog.default.version, dict[str, Rule]()
-    # Old versions repeat a page's aliases, and the default version has the first claim.
+    # Old versions repeat a page's aliases, so the default version goes first and wins.
     pages = guide_pages(table.catalog.by_address.values())
     for page in sorted(pages, key=lambda page: page.edition.version != default):
         for alias in page.guide.aliases:

@@ -7,19 +7,22 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 
 from guidebook.catalog.model import Catalog, Edition, address_key
-from guidebook.config_file import option_origin
-from guidebook.file_names import without_suffix
+from guidebook.config.config_file import option_origin
 from guidebook.links.redirects.moves import edition_of
 from guidebook.links.redirects.table import RedirectTable, Rule, split_target
-from guidebook.sources.lock import Published
 from guidebook.sources.tree import join
-from guidebook.text import composed
+from guidebook.stored.lock import Published
+from guidebook.support.file_names import without_suffix
+from guidebook.support.text import composed
 
 
 def add_configured(table: RedirectTable, records: Iterable[Published]) -> list[str]:
-    """Returns the lines that start from a heading, which no host can see."""
+    """Add the `redirects:` option to the table.
+
+    Return the keys that name headings, which hosts cannot redirect.
+    """
     catalog, configured = table.catalog, table.project.options.redirects
-    # What the lock file knows of an old address or an old id: where it was published, in which edition.
+    # The lock file's records, by old address and by old page id.
     published: dict[str, list[tuple[str, Edition]]] = defaultdict(list)
     for record in records if configured else ():
         for name in (f"/{address_key(record.address)}", record.id):
@@ -54,7 +57,7 @@ def add_configured(table: RedirectTable, records: Iterable[Published]) -> list[s
 
 
 def split_name(target: str | None, catalog: Catalog) -> tuple[str | None, str]:
-    """The page id, address or URL, and its query and fragment. An id can hold `#` itself."""
+    """Split a page id, address or URL from its query and fragment. An id can itself contain `#`."""
     if target is None or "://" in target:
         return target, ""
     ends = [len(target), *(index for index in range(len(target))[::-1] if target[index] in "?#")]
@@ -64,7 +67,7 @@ def split_name(target: str | None, catalog: Catalog) -> tuple[str | None, str]:
 
 
 def _presumed(table: RedirectTable, old: str, new: str | None) -> list[tuple[str, Edition]]:
-    """The address that the old page would have, in each edition that has the new one."""
+    """Return the address that the old page would have in each edition that has the new one."""
     editions = table.catalog.editions
     having = [each for each in editions if new in editions[each].pages]
     return [(_address_of(table, old, edition), edition) for edition in having or editions]
@@ -76,7 +79,7 @@ def _target(table: RedirectTable, name: str | None, edition: Edition) -> str | N
     editions = table.catalog.editions
     candidates = (editions[each].pages for each in (edition, *editions) if each.language == edition.language)
     page = next((pages[name] for pages in candidates if name in pages), None)
-    # An id that is no page may be the start of another redirect.
+    # A target that is not a page may itself be redirected.
     return f"/{page.address}" if page else _address_of(table, name, edition)
 
 

@@ -1,4 +1,4 @@
-"""The redirects that every site has: into its home pages, and from the default version's name."""
+"""The redirects that every site has: to its home pages, and from the default version's named addresses."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from guidebook.sources.tree import join
 
 
 def add_roots(table: RedirectTable) -> None:
-    """The site's root, and each language's and edition's, lead to a home page if they are none."""
+    """Redirect the site's root, and each language's and edition's, to a home page, where needed."""
     default = table.catalog.default
     for edition, contents in table.catalog.editions.items():
         roots = dict.fromkeys(
@@ -41,7 +41,7 @@ def add_named_addresses(table: RedirectTable) -> None:
 
 
 def named_redirects(table: RedirectTable, exact: list[Redirect]) -> Iterator[Redirect]:
-    """A redirect in the default version answers under that version's name too."""
+    """Repeat the default version's redirects at the addresses that name that version."""
     for redirect in exact:
         page = table.catalog.page_at(redirect.target)
         named = page and page.named_address and with_version(table.addresses, redirect.source, page.edition)
@@ -50,7 +50,7 @@ def named_redirects(table: RedirectTable, exact: list[Redirect]) -> Iterator[Red
 
 
 def with_version(addresses: Addresses, address: str, edition: Edition) -> str | None:
-    """The address with its version's name put in, if it lacks that."""
+    """Insert the version's name into an address that lacks it."""
     if edition.version not in address.split("/"):
         for pattern in (addresses.options.url, front_pattern(addresses.options.url)):
             plain = f"/{addresses.folder(pattern, edition, versioned=False)}"

@@ -1,14 +1,14 @@
 """Which wildcards, rewrites and conditions each host applies."""
 
+from guidebook.config.options import Host
 from guidebook.formats.model import ImportedRule
-from guidebook.options import Host
 
 CLOUDFLARE_PATTERN_RULES = 100
 CLOUDFLARE_RULE_LENGTH = 1000
 
 
 def obstacle_to(rule: ImportedRule, host: Host, earlier: int) -> str | None:
-    """Why the host would discard or never match this rule, after `earlier` others of its kind."""
+    """Return why the host would drop or never match this rule, given `earlier` rules of its kind."""
     if host == "static":
         return "with `host: static` there are no wildcards, rewrites or conditions"
     if host == "netlify":

@@ -18,7 +18,7 @@ def add_imported(table: RedirectTable) -> list[ImportedRule]:
     host, base = table.project.options.host, table.project.base_path
     rules = [rule for source, rule in table.catalog.rules if _is_allowed(table, source, rule)]
     for_host: list[ImportedRule] = []
-    # A host takes the first rule that matches, so a redirect below such a rule has to stay below it.
+    # Hosts apply the first matching rule, so a redirect that an earlier pattern matches must stay after it.
     earlier: list[Callable[[str], bool]] = []
     for rule in rules:
         if _is_plain(rule) and not any(matches(unquote(rule.source)) for matches in earlier):
@@ -60,7 +60,10 @@ def _publishes_headers(catalog: Catalog, source: SourceVersion) -> bool:
 
 
 def _has_target(table: RedirectTable, rule: ImportedRule) -> bool:
-    """A redirect may lead to a part that is built elsewhere. A rewrite has to find its file here."""
+    """Whether the rule's target exists.
+
+    A redirect may lead outside the built parts, but a rewrite may not.
+    """
     path, sources = _as_rule(rule).target or "", table.catalog.sources[table.catalog.versions[0]]
     is_outside = "://" in path or rule.is_from_domain_root
     if not path or is_outside or table.is_published(path) or path.endswith("/404.html"):
@@ -100,7 +103,7 @@ def _is_sound(table: RedirectTable, rule: ImportedRule) -> bool:
         return True
     exact, is_redirect = _as_rule(rule), rule.status.startswith("3")
     matches = matcher(rule, "")
-    # On Netlify a file beats a rule that is not forced. Cloudflare gets no rule for a 404.
+    # On Netlify, an existing file wins over a rule that is not forced. Cloudflare gets no 404 rules.
     beats_files = rule.status.endswith("!") or (
         table.project.options.host == "cloudflare" and rule.status < "4"
     )

@@ -1,4 +1,4 @@
-"""Where the pages went whose addresses the lock file remembers and the catalog lacks."""
+"""Find where the pages went that the lock file remembers and the catalog no longer has."""
 
 import posixpath
 from collections import Counter, defaultdict
@@ -7,47 +7,47 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from guidebook.catalog.articles import Articles
 from guidebook.catalog.model import Catalog, Edition, Page, address_key, guide_pages
 from guidebook.formats.model import STANDALONE, localized
-from guidebook.likeness import (
-    Likeness,
+from guidebook.render.articles import Articles
+from guidebook.sources.releases import version_key
+from guidebook.sources.tree import below, enclosing_folders
+from guidebook.stored.lock import DEVELOPMENT, Published
+from guidebook.support.languages import match_language
+from guidebook.support.similarity import (
+    PageIdentity,
     best_guesses,
     clear_matches,
     is_unrelated,
     plain,
     text_similarity,
 )
-from guidebook.sources.lock import MOVING, Published
-from guidebook.sources.releases import version_key
-from guidebook.sources.tree import below, enclosing_folders
-from guidebook.words import match_language
 
 
 class Moves(Struct, frozen=True):
     # By old address.
     found: dict[str, Page] = {}
     lost: list[Published] = []
-    # From old page ids to new, by version. Earlier updates' moves are in it too.
+    # Maps old page ids to new ones, by version. It includes the moves of earlier updates.
     renames: dict[str, dict[str, str]] = {}
 
 
 def own_edition(record: Published, catalog: Catalog) -> Edition | None:
-    """The edition that published it, unless that has retired."""
+    """Return the edition that published the address, unless it has retired."""
     edition = _nearest_edition(record.version, record.language, catalog)
-    is_own = version_key(edition.version) == version_key(record.version or catalog.moving_version)
+    is_own = version_key(edition.version) == version_key(record.version or catalog.development_version)
     return edition if is_own and match_language(record.language, catalog.languages) else None
 
 
 def edition_of(record: Published, catalog: Catalog) -> Edition:
-    """The edition that answers for the address now."""
+    """Return the edition that is responsible for the address now."""
     version = catalog.default.version if record.is_default else record.version
     return _nearest_edition(version, record.language, catalog)
 
 
 def guesses_for(record: Published, catalog: Catalog, articles: Articles) -> list[str]:
     pages = catalog.editions[edition_of(record, catalog)].pages.values()
-    return best_guesses(_recorded(record), (articles.likeness(page) for page in guide_pages(pages)))
+    return best_guesses(_recorded(record), (articles.identity(page) for page in guide_pages(pages)))
 
 
 def find_moves(
@@ -56,7 +56,10 @@ def find_moves(
     articles: Articles,
     is_settled: Callable[[Published], bool],
 ) -> Moves:
-    """`is_settled` tells the addresses that the configuration has already decided about."""
+    """Find the page that each lost address moved to.
+
+    `is_settled` tells which ones the options already redirect.
+    """
     named = {address_key(page.named_address) for page in catalog.by_address.values() if page.named_address}
     live: dict[str, Published] = {}
     missing: list[Published] = []
@@ -94,10 +97,10 @@ class _Finder:
 
     def is_displaced(self, record: Published) -> bool:
         page = self._catalog.editions[edition_of(record, self._catalog)].pages.get(record.id)
-        return bool(record.fingerprint) and not (page and _is_same(record, self._articles.likeness(page)))
+        return bool(record.fingerprint) and not (page and _is_same(record, self._articles.identity(page)))
 
     def follow(self, records: list[Published], moved: list[Published]) -> dict[str, Page]:
-        """The page that each of these became, by the key of its address."""
+        """Return the page that each record became, by `address_key`."""
         catalog, successors = self._catalog, dict[str, Page]()
         for record in moved:
             self.note_rename(record, catalog.page_at(record.moved_to))
@@ -105,9 +108,9 @@ class _Finder:
         for record in records:
             edition = edition_of(record, catalog)
             groups[
-                edition.version != catalog.moving_version, edition, record.version, record.language
+                edition.version != catalog.development_version, edition, record.version, record.language
             ].append(record)
-        # The moving version comes first, because a release inherits its renames.
+        # The development version comes first, because a release inherits its renames.
         for (_, edition, _, _), group in sorted(groups.items(), key=lambda item: item[0][0]):
             successors |= self._follow_group(group, edition)
         return successors
@@ -122,7 +125,7 @@ class _Finder:
             self.renames.setdefault(page.edition.version, {})[record.id] = page.id
 
     def _follow_group(self, records: list[Published], edition: Edition) -> dict[str, Page]:
-        """These were published in one edition, and `edition` answers for them now."""
+        """Follow the records of one former edition into `edition`, which is responsible for them now."""
         pages, own = self._catalog.editions[edition].pages, own_edition(records[0], self._catalog)
         lost = {record.id: _recorded(record) for record in records if self.is_displaced(record)}
         kept = {record.id for record in records} - lost.keys()
@@ -130,7 +133,7 @@ class _Finder:
             list(lost.values()), self._new_pages(edition, kept, own is None) if lost else []
         )
         if own != edition:
-            inherited = self.renames.get(self._catalog.moving_version, {})
+            inherited = self.renames.get(self._catalog.development_version, {})
             matches |= {
                 old: inherited[old] for old in lost.keys() - pages.keys() if inherited.get(old) in pages
             }
@@ -141,7 +144,7 @@ class _Finder:
                 page = None
             if not page and not record.fingerprint:
                 page = chapters.successor(record)
-            # A page that the new default version dropped is still in its own.
+            # A page that the new default version lacks may still exist in its original version.
             if not page and own != edition:
                 page = (
                     self._catalog.editions[own].pages.get(record.id) if own else chapters.nearest(record.id)
@@ -152,12 +155,15 @@ class _Finder:
         return successors
 
     def _is_stranger(self, record: Published, page: Page) -> bool:
-        """Whether the page has only the address in common with what an old redirect led to."""
+        """Whether the page is unrelated to an old redirect's target, and has only taken its address."""
         is_live = address_key(record.address) in self._live
-        return is_live and is_unrelated(_recorded(record), self._articles.likeness(page))
+        return is_live and is_unrelated(_recorded(record), self._articles.identity(page))
 
-    def _new_pages(self, edition: Edition, kept: set[str], takes_any: bool) -> list[Likeness]:
-        """A page that was there all along is no candidate, or a deleted page would lead to its twin."""
+    def _new_pages(self, edition: Edition, kept: set[str], takes_any: bool) -> list[PageIdentity]:
+        """Return the pages that are new.
+
+        Older ones are no candidates, or a deleted page would match its twin.
+        """
         pages = [
             page
             for page in guide_pages(self._catalog.editions[edition].pages.values())
@@ -165,7 +171,7 @@ class _Finder:
         ]
         self._articles.prepare(page.original or page.guide for page in pages)
         likenesses = (
-            (self._articles.likeness(page), self._live.get(address_key(page.address))) for page in pages
+            (self._articles.identity(page), self._live.get(address_key(page.address))) for page in pages
         )
         return [
             now for now, was in likenesses if takes_any or not was or was.moved_to or not _is_same(was, now)
@@ -173,14 +179,14 @@ class _Finder:
 
 
 class _Chapters:
-    """Where a reader goes who cannot go to the same page."""
+    """Finds the chapter to redirect to when the page itself is gone."""
 
     def __init__(self, catalog: Catalog, edition: Edition, matches: dict[str, str]) -> None:
         self._contents = catalog.editions[edition]
         self._matches = matches
 
     def successor(self, record: Published) -> Page:
-        """A generated list of pages follows its name, or else its pages. It is never lost."""
+        """Return the successor of a generated list: by its name, or else by where its pages went."""
         folder, blogs = posixpath.dirname(record.id), self._contents.blogs
         if blogs.list_at and posixpath.basename(record.id) == STANDALONE:
             around = (blogs.list_at.get(each) for each in enclosing_folders(below(folder, STANDALONE)))
@@ -204,7 +210,7 @@ class _Chapters:
 
     @cached_property
     def _destinations(self) -> dict[str, Counter[str]]:
-        """For each old folder, the chapters that its pages went to."""
+        """Map each old folder to the chapters that its pages moved to."""
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for old, new in self._matches.items():
             if place := self._contents.pages[new].place:
@@ -213,16 +219,16 @@ class _Chapters:
 
 
 def _nearest_edition(version: str, language: str, catalog: Catalog) -> Edition:
-    wanted = version_key(catalog.moving_version if version == MOVING else version)
+    wanted = version_key(catalog.development_version if version == DEVELOPMENT else version)
     return Edition(
         next((name for name in catalog.sources if version_key(name) == wanted), catalog.default.version),
         match_language(language, catalog.languages) or catalog.default.language,
     )
 
 
-def _recorded(record: Published) -> Likeness:
-    return Likeness(record.id, record.title, record.fingerprint)
+def _recorded(record: Published) -> PageIdentity:
+    return PageIdentity(record.id, record.title, record.fingerprint)
 
 
-def _is_same(record: Published, page: Likeness) -> bool:
+def _is_same(record: Published, page: PageIdentity) -> bool:
     return record.title == page.title or text_similarity(record.fingerprint, page.fingerprint) >= 0.5

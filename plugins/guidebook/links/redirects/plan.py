@@ -1,14 +1,15 @@
 """All redirects, in the order of their precedence."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook import limits
-from guidebook.catalog.articles import Articles
-from guidebook.catalog.merging import mounted_id
-from guidebook.catalog.model import Catalog, Page, address_key, file_of
+from guidebook.catalog.model import Catalog, Edition, Page, address_key, file_of
+from guidebook.catalog.source_overlay import mounted_id
+from guidebook.config.project import Project
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.formats.model import STANDALONE, ImportedRule
 from guidebook.links.redirects.aliases import add_aliases
@@ -18,23 +19,24 @@ from guidebook.links.redirects.defaults import (
     add_named_addresses,
     add_roots,
     named_redirects,
+    with_version,
 )
-from guidebook.links.redirects.history import published_addresses
 from guidebook.links.redirects.imported import add_imported
 from guidebook.links.redirects.moves import Moves, edition_of, find_moves, guesses_for, own_edition
 from guidebook.links.redirects.table import Redirect, RedirectTable, Rule
-from guidebook.project import Project
-from guidebook.sources.lock import Lock, Published
+from guidebook.render.articles import Articles
 from guidebook.sources.tree import join
+from guidebook.stored.lock import Lock, Published
+from guidebook.stored.migrations import upgrade_addresses
 
 
 class Redirects(Struct, frozen=True):
     exact: list[Redirect]
-    # The same, by `address_key` of their sources.
+    # The same redirects, by the `address_key` of their sources.
     by_key: dict[str, Redirect]
-    # The rules that only a host can apply, and that this one can.
+    # The wildcard and rewrite rules that this host supports.
     patterns: list[ImportedRule]
-    # All that was ever published, with where it leads now.
+    # Every address that was ever published, with its current target.
     records: list[Published]
     moves: Moves
     # The keys of `redirects:` that name a heading.
@@ -44,7 +46,7 @@ class Redirects(Struct, frozen=True):
 
 def plan_redirects(project: Project, catalog: Catalog, articles: Articles, lock: Lock) -> Redirects:
     table = RedirectTable(project, catalog)
-    records = published_addresses(lock, catalog, table.addresses)
+    records = upgrade_addresses(lock.addresses, catalog.development_version, partial(_named_address, table))
     of_headings = add_configured(table, records)
     add_named_addresses(table)
     moves = find_moves(records, catalog, articles, lambda record: _is_configured(table.get(record.address)))
@@ -77,6 +79,16 @@ def plan_redirects(project: Project, catalog: Catalog, articles: Articles, lock:
     )
 
 
+def _named_address(table: RedirectTable, record: Published, version: str) -> str | None:
+    page = table.catalog.page_at(record.address)
+    is_versioned = not page or page.versioned
+    return (
+        with_version(table.addresses, record.address, Edition(version, record.language))
+        if is_versioned
+        else None
+    )
+
+
 def _is_configured(rule: Rule | None) -> bool:
     return bool(rule and rule.origin)
 
@@ -97,7 +109,7 @@ def _add_recorded(table: RedirectTable, records: list[Published]) -> None:
         if page and record.address == f"/{page.address}":
             continue
         if page or record.address in table:
-            # It may be spelled otherwise now, after a change of `use_directory_urls`.
+            # The address may be spelled differently now, if `use_directory_urls` has changed.
             table.add(Rule(record.address, record.address))
         elif record.moved_to:
             is_named = not record.is_default and own_edition(record, catalog) == edition_of(record, catalog)
@@ -112,7 +124,7 @@ def _add_recorded(table: RedirectTable, records: list[Published]) -> None:
 
 
 def _without_twins(table: RedirectTable, lost: list[Published], records: list[Published]) -> list[Published]:
-    """A lost page's named address shares the fate of its plain one, and is not reported beside it."""
+    """Drop each lost address that only adds the version's name to another lost one."""
     plain = {(each.version, each.language, each.id): each.address for each in records if each.is_default}
     alone = []
     for record in lost:

@@ -1,4 +1,4 @@
-"""The table that redirects from all places go into, and following them to their ends."""
+"""The table of all redirects, which resolves chains of them."""
 
 import re
 
@@ -8,21 +8,22 @@ from msgspec.structs import replace
 from guidebook import limits
 from guidebook.catalog.addresses import Addresses
 from guidebook.catalog.model import Catalog, address_key, file_of
+from guidebook.config.project import Project
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.links.redirects.scope import Scope
 from guidebook.links.unpublished import Unpublished
-from guidebook.project import Project
-from guidebook.text import did_you_mean
+from guidebook.support.text import did_you_mean
 
 _UNSAFE = re.compile(r"[\x00-\x1f\\]|(^|/)\.\.(/|$)|://")
 _LONGEST_FILE_NAME = 255
 
 
 class Redirect(Struct, frozen=True):
-    # Both from the site's root, with a leading slash and not percent-encoded. The target may be a URL.
+    # Source and target start from the site's root, with a slash and not percent-encoded. The target may be a
+    # URL.
     source: str
     target: str
-    # Not for the default version's named addresses, which a release turns into pages.
+    # False for the default version's named addresses, which become pages at the next release.
     permanent: bool = True
     # The target's query and fragment.
     suffix: str = ""
@@ -35,7 +36,7 @@ class Rule(Struct, frozen=True):
     source: str
     # None for an address that is declared gone.
     target: str | None
-    # Where it is written. Without that, its faults are nobody's to mend, and are not reported.
+    # Where the rule is written. A generated rule has no origin, and its faults are not reported.
     origin: Origin | None = None
     permanent: bool = True
     suffix: str = ""
@@ -49,11 +50,11 @@ class RedirectTable:
         self.catalog = catalog
         self._unpublished = Unpublished(catalog)
         self.addresses = Addresses(project.options, catalog.default, project.directory_urls)
-        # One for each line, though a line of `redirects:` makes a rule in every edition.
+        # One finding for each written line, although a line of `redirects:` makes a rule in every edition.
         self.findings: dict[Origin, Finding] = {}
         self._rules: dict[str, Rule] = {}
         self._scopes: dict[str, Scope] = {}
-        # By the file that would answer: `/a.html` and `/a/` lead to one place, but are two redirects.
+        # Keyed by the file that would be served, since `/a.html` and `/a/` need separate redirects.
         self._spellings: dict[str, Rule] = {}
         self._sections = {self._section(key) for key in catalog.by_address}
 
@@ -69,12 +70,12 @@ class RedirectTable:
         return self._rules.get(address_key(address))
 
     def add(self, rule: Rule) -> None:
-        """A live page beats every rule, and an earlier rule a later one."""
+        """Add a rule, unless a page or an earlier rule has its address."""
         page, file = self.catalog.page_at(rule.source), file_of(rule.source)
         if _UNSAFE.search(rule.source) or any(
             len(part.encode()) > _LONGEST_FILE_NAME for part in file.split("/")
         ):
-            # Also for an address from the lock file, which would die without a word.
+            # Report this for addresses from the lock file too, or they would die silently.
             origin = rule.origin or Origin(SITE, self.project.lock_file.name)
             self.refuse(replace(rule, origin=origin), "is no address inside the site")
         elif not page:
@@ -111,7 +112,7 @@ class RedirectTable:
                 break
             seen.add(key)
             rule = self._rules[key]
-            # Browsers keep a permanent redirect, so one through an author's temporary rule is temporary too.
+            # A chain that has a temporary rule is temporary, since browsers cache permanent redirects.
             if rule.status and not rule.permanent and first.permanent:
                 first = replace(first, permanent=False, status=first.status and rule.status)
         return None
@@ -140,6 +141,9 @@ class RedirectTable:
 
 
 def split_target(written: str) -> tuple[str, str]:
-    """Its path, and its query and fragment. This comes before decoding, since a name can hold `#` or `?`."""
+    """Split a target into its path and its query and fragment.
+
+    Call it before decoding, as names can contain `#`.
+    """
     path = re.split("[?#]", written, maxsplit=1)[0]
     return path, written[len(path) :]

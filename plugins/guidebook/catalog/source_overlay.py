@@ -1,0 +1,151 @@
+"""Merge the sources of one version into one set of pages, each with its translations."""
+
+import posixpath
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook.catalog.addresses import front_pattern
+from guidebook.catalog.model import Chapter
+from guidebook.config.options import SourceOptions
+from guidebook.errors import GuidebookError
+from guidebook.findings import Finding
+from guidebook.formats.model import Guide, LinkHint, Place, SourceVersion
+from guidebook.sources.tree import join
+from guidebook.support.file_names import is_index_name
+
+
+class MergedPage(Struct):
+    """One page of one version, in all its languages."""
+
+    # By language.
+    guides: dict[str, Guide]
+    # The guide that gave the page its address and its place. `replace` changes neither.
+    first: Guide
+    pattern: str
+    place: Place | None
+    listed: bool
+
+
+class Merged(Struct, frozen=True):
+    pages: dict[str, MergedPage]
+    chapters: dict[str, Chapter]
+    links: list[LinkHint]
+    # By page id: a guide that is not published, and the one that is in its place.
+    replaced: list[tuple[str, Guide, Guide]]
+    # Findings for sidebar entries whose page is in no source.
+    findings: list[Finding]
+
+
+def merge_sources(sources: list[SourceVersion], url: str, default_language: str) -> Merged:
+    merged = Merged({}, {}, [], [], [])
+    sources = sorted(sources, key=lambda source: source.options.replace)
+    for source in sources:
+        for guide in sorted(source.guides, key=lambda guide: guide.language != default_language):
+            _add_guide(merged, guide, url, default_language)
+    for source in sources:
+        _add_outline(merged, source, default_language)
+    return merged
+
+
+def page_id(guide: Guide, options: SourceOptions) -> str:
+    return _mounted(guide.id, options, not guide.is_index)
+
+
+def mounted_id(name: str, options: SourceOptions) -> str:
+    """Return the page id that a source's page of this name would have."""
+    return _mounted(name, options, not is_index_name(name))
+
+
+def page_slug(guide: Guide) -> str:
+    return _mounted(guide.slug, guide.source.options, not guide.is_index)
+
+
+def _mounted(path: str, options: SourceOptions, prefixed: bool = False) -> str:
+    if not options.into and not options.prefix:
+        return path
+    folder, name = posixpath.split(path)
+    return join(options.into, folder, options.prefix + name if prefixed and name else name)
+
+
+def _add_guide(merged: Merged, guide: Guide, url: str, default_language: str) -> None:
+    source = guide.source
+    name = page_id(guide, source.options)
+    if page := merged.pages.get(name):
+        rival = page.guides.get(guide.language)
+        if rival and rival.source.options.replace == source.options.replace:
+            advice = (
+                "rename one" if rival.source is source else "use `into`, `exclude` or `replace: true` on one"
+            )
+            raise GuidebookError(f'{guide.origin()}: {rival.origin()} has the page id "{name}" too; {advice}')
+        if rival:
+            merged.replaced.append((name, rival, guide))
+        is_new_original = not rival and guide.language == default_language
+        if (rival or is_new_original) and page.place:
+            # Equal weights then sort by title, like those of the replacing source's other pages.
+            page.place = replace(page.place, order="")
+        if is_new_original and not page.place:
+            # The other source has only a translation, which says nothing about the page's place.
+            page.place, page.listed = _place_of(guide)
+        page.listed &= not guide.is_unlisted or guide.language != default_language
+        page.guides[guide.language] = guide
+        return
+    place, is_listed = _place_of(guide)
+    is_site_home = source.is_own and guide.is_index and not guide.slug
+    merged.pages[name] = MergedPage(
+        guides={guide.language: guide},
+        first=guide,
+        pattern=front_pattern(url) if is_site_home else source.options.url or url,
+        place=place,
+        listed=is_listed,
+    )
+
+
+def _place_of(guide: Guide) -> tuple[Place | None, bool]:
+    """Return the place that its own source gives a guide, and whether the navigation lists it."""
+    source = guide.source
+    place = source.outline.places.get(guide.id)
+    is_listed = guide.listed and (place is not None or not source.outline.complete)
+    return place and _mounted_place(place, source.options), is_listed
+
+
+def _add_outline(merged: Merged, source: SourceVersion, default_language: str) -> None:
+    """Add a source's chapters and links. Its outline can name pages that other sources provide."""
+    options = source.options
+    guides = {guide.id: guide for guide in source.guides}
+
+    def listable(name: str | None) -> str | None:
+        found = name and (page_id(guides[name], options) if name in guides else mounted_id(name, options))
+        page = merged.pages.get(found or "")
+        return found if page and not any(each.is_unlisted for each in page.guides.values()) else None
+
+    for name, place in source.outline.places.items():
+        if name not in guides and (found := listable(name)):
+            merged.pages[found].place, merged.pages[found].listed = _mounted_place(place, options), True
+    for name, finding in source.outline.wanted.items():
+        page = merged.pages.get(mounted_id(name, options))
+        if not page or default_language not in page.guides:
+            merged.findings.append(finding)
+    for name, hint in source.outline.chapters.items():
+        chapter = Chapter(
+            id=_mounted(name, options),
+            place=_mounted_place(hint.place, options),
+            index=listable(hint.index),
+            slug=hint.slug and _mounted(hint.slug, options),
+            titles=hint.titles,
+            descriptions=hint.descriptions,
+        )
+        merged.chapters.setdefault(chapter.id, chapter)
+    for link in source.outline.links:
+        merged.links.append(
+            LinkHint(_mounted_place(link.place, options), _web_url(link.url), listable(link.page))
+        )
+
+
+def _web_url(url: str) -> str:
+    """Return the URL if it is a web address, or else "". This keeps `javascript:` out of the navigation."""
+    return url if url.lower().startswith(("https://", "http://", "mailto:", "/")) else ""
+
+
+def _mounted_place(place: Place, options: SourceOptions) -> Place:
+    return replace(place, chapter=_mounted(place.chapter, options)) if options.into else place

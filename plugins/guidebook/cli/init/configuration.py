@@ -1,0 +1,153 @@
+"""The `mkdocs.yml` that `guidebook init` writes."""
+
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import nh3
+from msgspec import Struct
+
+from guidebook.cli.init.yaml_text import as_yaml
+from guidebook.formats.identity import Identity, text_option
+from guidebook.formats.model import Detected, localized
+from guidebook.sources.forge import without_credentials
+from guidebook.support.languages import words_for
+from guidebook.support.templating import render_template
+from guidebook.support.text import humanize
+
+# The domains of social networks, each with the name of its icon.
+_NETWORKS = (
+    ("bilibili.com", "bilibili"),
+    ("bsky.app", "bluesky"),
+    ("discord.com", "discord"),
+    ("discord.gg", "discord"),
+    ("github.com", "github"),
+    ("gitlab.com", "gitlab"),
+    ("linkedin.com", "linkedin"),
+    ("slack.com", "slack"),
+    ("stackoverflow.com", "stack-overflow"),
+    ("t.me", "telegram"),
+    ("twitter.com", "x-twitter"),
+    ("x.com", "x-twitter"),
+    ("youtube.com", "youtube"),
+)
+# The HTML tags allowed in a copyright or an announcement.
+_TAGS = "a b br code em i img p small span strong"
+_DEFAULTS: tuple[object, ...] = (False, ["en"], None, [], {}, "")
+
+
+class Choices(Struct, frozen=True):
+    """The decisions that `init` makes about a site, as opposed to what it detects."""
+
+    # The options that say where each source is, such as `repo` and `ref`.
+    place: dict[str, Any]
+    default_version: str | None
+    for_host: dict[str, Any]
+    docs_dir: str
+    site_dir: str
+    components_dir: str
+
+
+def configuration(detected: Detected, choices: Choices) -> str:
+    identity, languages = detected.identity or Identity(), detected.options.get("languages", ["en"])
+    settings = {
+        "site_name": _site_name(detected, choices.place),
+        **_texts(identity, languages[0]),
+        "repo_url": identity.repo_url,
+        # `repo_url` is the project's repository, which may not contain the site's own pages.
+        "edit_uri": "" if identity.repo_url else None,
+        "docs_dir": choices.docs_dir,
+        "site_dir": choices.site_dir if choices.site_dir != "site" else None,
+    }
+    options = _documentation_options(detected, choices)
+    if detected.identity:
+        options |= _website_options(identity, languages, settings)
+    analytics = identity.analytics and {"provider": "google", "property": identity.analytics}
+    repo_icon = next(({"repo": each["icon"]} for each in _social([identity.repo_url or ""])), None)
+    extra = _given({"social": _social(identity.social_urls), "analytics": analytics})
+    return render_template(
+        "mkdocs.yml.j2",
+        settings=as_yaml(_given(settings, (None,))),
+        site_url=detected.site_url,
+        images=as_yaml(_given({"logo": identity.logo, "favicon": identity.favicon, "icon": repo_icon})),
+        features=[*detected.theme_features, *["announce.dismiss"] * bool(identity.announcement)],
+        is_dark_first=identity.is_dark_first,
+        extra=as_yaml(_given({"extra": extra})),
+        options=as_yaml(options),
+    )
+
+
+def _documentation_options(detected: Detected, choices: Choices) -> dict[str, Any]:
+    place = {
+        key: without_credentials(each) if isinstance(each, str) else each
+        for key, each in choices.place.items()
+    }
+    sources = {name: place | _given(source, ("",)) for name, source in detected.sources.items()}
+    options: dict[str, Any] = {"sources": sources} | _given(detected.options)
+    if choices.default_version:
+        options["versions"] = options.get("versions", {}) | {"default": choices.default_version}
+    return options | _given({"components_dir": choices.components_dir}, ("components",)) | choices.for_host
+
+
+def _site_name(detected: Detected, place: dict[str, Any]) -> str:
+    location = place.get("web_url") or (place["repo"] if place["repo"].strip("./") else str(Path.cwd()))
+    last = re.split(r"[/:\\]", without_credentials(location).rstrip("/"))[-1]
+    return _plain(detected.title or humanize(re.sub(r"\.(git|bundle)$", "", last)))
+
+
+def _website_options(identity: Identity, languages: list[str], settings: dict[str, Any]) -> dict[str, Any]:
+    translated = {
+        language: {key: text for key, text in _texts(identity, language).items() if text != settings.get(key)}
+        for language in languages[1:]
+    }
+    names = {
+        language: {"language_name": name}
+        for language, name in identity.language_names.items()
+        if language in languages and name != words_for(language, {})["language_name"]
+    }
+    announcement = {language: _harmless(text) for language, text in identity.announcement.items()}
+    options = {
+        "llms": True,
+        "last_changed": True,
+        "open_graph": True,
+        "open_graph_image": identity.image,
+        "colour": identity.colour,
+        "logo_has_name": bool(identity.logo) and identity.logo_has_name,
+        "dark_logo": identity.dark_logo,
+        "announcement": text_option(announcement, languages[0]),
+        "top_links": identity.top_links,
+        "footer_links": identity.footer_links,
+        "translated": _given(translated),
+        "words": names,
+    }
+    return _given(options)
+
+
+def _texts(identity: Identity, language: str) -> dict[str, str]:
+    texts = {key: text for key, each in identity.texts.items() if (text := localized(each, language))}
+    return {key: _harmless(text) if key == "copyright" else _plain(text) for key, text in texts.items()}
+
+
+def _social(urls: list[str]) -> list[dict[str, str]]:
+    """Return `extra.social`, with the first link to each network."""
+    found: dict[str, str] = {}
+    for url in reversed(urls):
+        host = f".{urlsplit(url.replace('[', '').replace(']', '')).hostname}"
+        found |= {icon: url for domain, icon in _NETWORKS if host.endswith(f".{domain}")}
+    return [{"icon": f"fontawesome/brands/{icon}", "link": url} for icon, url in sorted(found.items())]
+
+
+def _plain(text: str) -> str:
+    """Strip markup from the site's name or description, which the theme inserts without escaping."""
+    return re.sub(r'[<>"]', "", text)
+
+
+def _harmless(html: str) -> str:
+    attributes = {"a": {"href"}, "img": {"src", "alt"}}
+    cleaned = nh3.clean(html, tags=set(_TAGS.split()), attributes=attributes, link_rel=None)
+    return re.sub(r"^(\s|<br>)+", "", " ".join(cleaned.split()))
+
+
+def _given(values: dict[str, Any], unset: tuple[Any, ...] = _DEFAULTS) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value not in unset}

@@ -1,0 +1,107 @@
+"""The home page that `guidebook init` starts a website with."""
+
+from typing import Any
+
+from guidebook.book import Book
+from guidebook.catalog.model import Edition, Page
+from guidebook.catalog.navigation import NavItem
+from guidebook.cli.init.yaml_text import as_yaml
+from guidebook.compose.listings import summary_of
+from guidebook.compose.urls import encoded
+from guidebook.formats.identity import Identity
+from guidebook.formats.model import localized
+from guidebook.support.languages import words_for
+
+_CARDS = 6
+# Icons for chapters, chosen by a word in the chapter's name.
+_ICONS = (
+    ("start", "rocket-launch-outline"),
+    ("intro home about overview", "compass-outline"),
+    ("install deploy setup", "download-outline"),
+    ("concept architecture design", "lightbulb-outline"),
+    ("feature", "star-outline"),
+    ("tutorial lab example", "school-outline"),
+    ("ecosystem integration plugin", "puzzle-outline"),
+    ("develop api reference cli", "code-braces"),
+    ("contribut community", "account-group-outline"),
+    ("trouble faq", "lifebuoy"),
+)
+
+
+def page_at_root(book: Book) -> Page | None:
+    return book.catalog.page_at("/") or book.catalog.page_at(book.catalog.default.language)
+
+
+def home_pages(book: Book, identity: Identity) -> dict[str, str]:
+    """Return the home page's files by their names in `docs_dir`, unless upstream's home page is usable."""
+    catalog, page = book.catalog, page_at_root(book)
+    if page and page.id in catalog.editions[catalog.default].blogs.lists:
+        return {}
+    # A home page that is empty or made of components needs upstream's theme, so it is replaced.
+    if (
+        page
+        and page.kind == "guide"
+        and (
+            page.guide.source.is_own
+            or (page.guide.body.strip() and not book.articles.component_uses(page.guide))
+        )
+    ):
+        return {}
+    files = {}
+    for language in catalog.languages:
+        name = "index.md" if language == catalog.default.language else f"index.{language}.md"
+        files[name] = f"---\n{as_yaml(_front_matter(book, identity, language))}\n---\n"
+    return files
+
+
+def _front_matter(book: Book, identity: Identity, language: str) -> dict[str, Any]:
+    project, catalog = book.project, book.catalog
+    contents, words = catalog.editions[Edition(catalog.default.version, language)], words_for(language, {})
+    navigation = book.navigations[contents.edition]
+    items = [each for each in navigation.items if each.page and each.page is not contents.front]
+    chapters = ([each for each in items if each.children] or items)[:_CARDS]
+    buttons = [{"label": words["get_started"], "to": _link(book, _first_guide(items[0]))}] if items else []
+    buttons += (
+        [{"label": "GitHub" if "//github.com/" in identity.repo_url else "Git", "to": identity.repo_url}]
+        if identity.repo_url
+        else []
+    )
+    tagline = localized(identity.texts.get("site_description", {}), language) or project.description
+    logo = identity.logo if identity.logo in catalog.static else None
+    hero = {"title": project.name, "text": tagline, "image": logo and f"/{logo}", "buttons": buttons}
+    if logo and identity.logo_has_name and tagline:
+        # The header already shows the site's name, so the hero shows the tagline.
+        hero |= {"title": tagline, "text": "", "image": ""}
+    cards = [
+        {
+            "title": each.label,
+            "text": navigation.description(each.page) or summary_of(each, book.articles),
+            "icon": _icon(each.id),
+            "to": _link(book, each.page),
+        }
+        for each in chapters
+        if each.page
+    ]
+    sections: list[dict[str, Any]] = [{"title": words["documentation"], "cards": cards}]
+    sections += [{"title": words["latest_posts"], "posts": 3}] if contents.blogs.posts else []
+    return {
+        "standalone": True,
+        "hero": {key: value for key, value in hero.items() if value},
+        "sections": sections,
+    }
+
+
+def _first_guide(item: NavItem) -> Page:
+    assert item.page
+    inner = next((each for each in item.children or () if each.page), None)
+    return _first_guide(inner) if inner and item.page.kind == "listing" else item.page
+
+
+def _link(book: Book, page: Page) -> str:
+    """Return the page's address in the default language. Links to it keep each reader's language."""
+    return f"/{encoded(book.catalog.editions[book.catalog.default].pages.get(page.id, page).address)}"
+
+
+def _icon(chapter: str) -> str:
+    icons = (icon for words, icon in _ICONS if any(word in chapter.lower() for word in words.split()))
+    return f"material/{next(icons, 'book-open-outline')}"

@@ -1,0 +1,82 @@
+"""Write a `requirements.txt` that installs exactly the Guidebook that is running."""
+
+import base64
+import hashlib
+import json
+import re
+from importlib.metadata import distribution
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import click
+
+from guidebook.editing.transaction import Change
+from guidebook.sources.forge import is_remote, without_credentials
+from guidebook.support.disk import files_below
+from guidebook_templates import FOLDER
+
+_NAME = "mkdocs-guidebook"
+# A line that names a place: a URL, or the path of a wheel or a folder.
+_NAMES_A_PLACE = re.compile(rb"(?im)^[^#\n]*(guidebook[^#\n]*[@/]|/[^#\n]*guidebook)")
+
+
+def write_requirements(change: Change, folder: Path) -> list[str]:
+    """Write `requirements.txt` unless it exists, and return what is left to do.
+
+    It never has the bare name, which belongs to whoever registers it on a package index.
+    """
+    file = folder / "requirements.txt"
+    if file.exists() and _NAMES_A_PLACE.search(file.read_bytes()):
+        return []
+    if not (line := _install_url()):
+        name = f"wheels/mkdocs_guidebook-{distribution(_NAME).version}-py3-none-any.whl"
+        line = f"./{name}"
+        if not (folder / name).exists():
+            change.write({folder / name: _wheel()})
+            click.echo(f"Wrote {name}, since this Guidebook came from no URL. Commit it too.")
+    if file.exists():
+        return [f"add {line} to requirements.txt, in place of any line that names {_NAME}"]
+    change.write({file: f"{line}\n".encode()})
+    click.echo("Wrote requirements.txt.")
+    return []
+
+
+def _install_url() -> str | None:
+    """Return the requirement for the commit or the archive that pip installed, if a host can reach that."""
+    origin = json.loads(distribution(_NAME).read_text("direct_url.json") or "{}")
+    url = without_credentials(origin.get("url", ""))
+    if not is_remote(url) or url.startswith("file:"):
+        return None
+    if "vcs_info" in origin:
+        return f"{_NAME} @ git+{url}@{origin['vcs_info']['commit_id']}"
+    sha256 = origin.get("archive_info", {}).get("hashes", {}).get("sha256")
+    return f"{_NAME} @ {url}#sha256={sha256}" if sha256 else None
+
+
+def _wheel() -> bytes:
+    """Pack the installed files as a wheel."""
+    installed = distribution(_NAME)
+    info = f"mkdocs_guidebook-{installed.version}.dist-info"
+    packages = {"guidebook": Path(__file__).parents[2], "guidebook_templates": FOLDER}
+    files = {
+        f"{package}/{name}": path.read_bytes()
+        for package, folder in packages.items()
+        for name, path in files_below(folder)
+        if "/." not in f"/{name}"
+    }
+    files[f"{info}/METADATA"] = (
+        installed.read_text("METADATA") or installed.read_text("PKG-INFO") or ""
+    ).encode()
+    files[f"{info}/entry_points.txt"] = (installed.read_text("entry_points.txt") or "").encode()
+    files[f"{info}/WHEEL"] = b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+    hashes = {name: base64.urlsafe_b64encode(hashlib.sha256(each).digest()) for name, each in files.items()}
+    record = [
+        f"{name},sha256={each.decode().rstrip('=')},{len(files[name])}\n" for name, each in hashes.items()
+    ]
+    files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
+    output = BytesIO()
+    with ZipFile(output, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+    return output.getvalue()

@@ -1,0 +1,87 @@
+"""The summary that `init` prints: what is published, what is not, and what to do next."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from guidebook.book import Book
+from guidebook.checks.reporting import DAMAGE, damaged_files
+from guidebook.cli.init.component_starters import Component
+from guidebook.findings import Finding
+from guidebook.formats.model import Detected
+from guidebook.support.text import counted, first_of, one_line
+
+_SHOWN = 8
+_CAUSES = (
+    ("unsupported-syntax", "syntax that is not read; fix it upstream"),
+    ("page-unreadable", "a page that cannot be read; fix it upstream"),
+    ("diagram-error", "a diagram that cannot be drawn; fix it, or set `diagrams.fallback`"),
+    ("missing-image", "an image that does not exist; add it upstream"),
+    ("address-conflict", "an address that another page has; give one a `slug`"),
+)
+
+
+def account(book: Book, components: dict[str, Component]) -> Iterator[str]:
+    folder = book.project.options.components_dir
+    unknown = {name for name, each in components.items() if not each.is_built_in}
+    if damaged := damaged_files(book.findings):
+        yield from listed(
+            f"{counted(len(damaged), 'file')} lost something:", _losses(book.findings, unknown, folder)
+        )
+    ignored = [
+        f"{each.origin.path}: {each.message}{each.hint}"
+        for each in book.findings
+        if each.code == "setting-ignored"
+    ]
+    yield from listed("Not honoured:", ignored)
+    yield from listed(
+        "Shown by a built-in template, though upstream has its own:",
+        [
+            f"{name}; compare a page with {each.definition}, and write {folder}/{name}.j2 if it differs"
+            for name, each in components.items()
+            if each.is_built_in and each.definition
+        ],
+    )
+    yield from listed("Translations:", book.translations.notes)
+    if book.findings:
+        yield f"Accepted {counted(len(book.findings), 'finding')}; `guidebook check --all` lists them."
+
+
+def to_do(book: Book, detected: Detected) -> Iterator[str]:
+    project = book.project
+    yield from detected.tasks
+    if not detected.site_url:
+        yield "set `site_url`, without which there is no sitemap"
+    withheld = [
+        each for each in book.findings if each.code == "static-withheld" and "trusted" in each.message
+    ]
+    if withheld:
+        paths = first_of([each.origin.path for each in withheld], 3)
+        yield f"set `trusted: true` on the source if it is yours, to publish {paths}"
+    if project.options.host == "static" and any(each.code == "redirect-unusable" for each in book.findings):
+        yield "set `host`, without which some redirects are left out"
+    if detected.identity and not detected.identity.logo:
+        yield "set the theme's `logo`: none was found among the static files"
+    if detected.identity:
+        site = project.site_dir.name
+        yield f"build both sites, and run `guidebook diff OLD {site}` to see each address that would die"
+
+
+def _losses(findings: list[Finding], unknown: set[str], folder: str) -> list[str]:
+    files = defaultdict(set)
+    for finding in (each for each in findings if each.code in DAMAGE):
+        cause = dict(_CAUSES)[finding.code]
+        if finding.subject in unknown:
+            cause = f"{finding.subject}, which has no template; fill in {folder}/{finding.subject}.j2"
+        files[cause].add(finding.origin.path)
+    return [
+        f"{len(paths):,} through {cause} (such as {min(paths)})"
+        for cause, paths in sorted(files.items(), key=lambda pair: -len(pair[1]))
+    ]
+
+
+def listed(heading: str, lines: list[str], most: int | None = _SHOWN) -> Iterator[str]:
+    if lines:
+        yield heading
+        yield from (f"  - {one_line(line)}" for line in lines[:most])
+    if most and len(lines) > most:
+        yield f"  - and {len(lines) - most} more"

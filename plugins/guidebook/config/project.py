@@ -1,0 +1,87 @@
+"""`Project`: all that the stages know about a site's configuration, free of MkDocs' types."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Protocol
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook.config.options import Options
+from guidebook.findings import Severity
+from guidebook.support.cache import Cache
+
+
+class SiteMarkdown(Protocol):
+    """The site's own Python-Markdown setup."""
+
+    # Changes with the extensions and their settings.
+    fingerprint: str
+
+    def extensions(self, own_path: str) -> list[Any]:
+        """Return fresh extensions for the page at this path of `docs_dir`, or for an upstream page ("")."""
+
+
+class Project(Struct, frozen=True, kw_only=True):
+    options: Options
+    name: str
+    description: str = ""
+    config_file: Path
+    cache: Cache
+    languages: tuple[str, ...]
+    docs_dir: Path
+    site_dir: Path
+    markdown: SiteMarkdown | None = None
+    # Runs the Markdown hooks of the site's other plugins. `book.Hooks` is its type.
+    hooks: Callable[..., Any] | None = None
+    # The published pages of `docs_dir`, and those among them that `not_in_nav` names.
+    own_pages: tuple[str, ...] = ()
+    own_unlisted: frozenset[str] = frozenset()
+    # The other files of `docs_dir` that MkDocs would copy, and the files that `draft_docs` names.
+    own_files: frozenset[str] = frozenset()
+    own_drafts: frozenset[str] = frozenset()
+    # The theme's `custom_dir`.
+    templates_dir: Path | None = None
+    nav: list[Any] | None = None
+    site_url: str = ""
+    directory_urls: bool = True
+    # mermaid2's `arguments` as JSON, and the `linenums` of `pymdownx.highlight`.
+    mermaid_config: str = "{}"
+    line_numbers: bool = False
+    # Editions to build, as in GUIDEBOOK_EDITIONS. Empty means all.
+    editions: str = ""
+    # Whether sources are read at their refs and not at their pins, as by `guidebook update`.
+    moves_pins: bool = False
+    # Whether the history of translations that the lock file does not know is fetched and read.
+    reads_history: bool = False
+    # Used to read an earlier commit: the base folder of relative sources, and a copy of each checkout.
+    sources_base: Path | None = None
+    copies: dict[Path, Path] = {}
+    # The severities that MkDocs' `validation` sets, by keys such as `links.anchors`.
+    validation: dict[str, Severity] = {}
+
+    @property
+    def base_path(self) -> str:
+        """Return the path of `site_url`: `/docs` for `https://example.org/docs/`, or nothing at the root."""
+        return urlsplit(self.site_url).path.rstrip("/")
+
+    def with_external_check(self, is_enabled: bool) -> "Project":
+        external = replace(self.options.external, enabled=is_enabled)
+        return replace(self, options=replace(self.options, external=external))
+
+    def copy_of(self, path: Path) -> Path:
+        roots = [root for root in self.copies if path.is_relative_to(root)]
+        return self.copies[max(roots)] / path.relative_to(max(roots)) if roots else path
+
+    @property
+    def components_dir(self) -> Path:
+        return self.config_file.parent / self.options.components_dir
+
+    @property
+    def lock_file(self) -> Path:
+        return self.config_file.with_name("guidebook.lock")
+
+    @property
+    def baseline_file(self) -> Path:
+        return self.config_file.with_name("guidebook.baseline")

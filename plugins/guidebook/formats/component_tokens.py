@@ -1,0 +1,40 @@
+"""The tokens that a format's scanner returns for shortcodes, components and directives."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+
+class Part(Struct, frozen=True):
+    """Which lines of a file are wanted. The default is all."""
+
+    # Pairs of a first and a last line.
+    lines: tuple[tuple[int, int | None], ...] = ()
+    # Or a named part, and the patterns of the lines around it.
+    name: str = ""
+    start: str = ""
+    end: str = ""
+    # The pattern of lines that are never shown.
+    dropped: str = ""
+
+
+class ComponentToken(Struct, frozen=True):
+    start: int
+    end: int
+    # An opening token without a closing one stands alone. A "text" token is just replaced by its `text`.
+    role: Literal["open", "close", "alone", "text"]
+    name: str = ""
+    # By name, or by position from 0.
+    arguments: dict[Any, Any] = {}
+    text: str = ""
+    # Its inner text if that is a plain string, or else the file that holds the text.
+    code: str | None = None
+    code_file: str = ""
+    # Where its files are looked for, if not beside the page and in the site's `file_roots`.
+    folders: tuple[str, ...] = ()
+    # Whether each line of its result is indented like its own.
+    keeps_margin: bool = True
+    # The arguments that only running code would give.
+    computed: list[str] = []
+    # The reason, if it cannot be read at all.
+    fault: str = ""

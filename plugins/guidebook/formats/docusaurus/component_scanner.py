@@ -1,0 +1,84 @@
+"""Find the components in MDX. Unlike shortcodes, they are plain text inside code."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from guidebook.formats.component_tokens import ComponentToken
+from guidebook.formats.docusaurus.documents import imports_of
+from guidebook.formats.docusaurus.javascript import expression_value
+from guidebook.formats.docusaurus.jsx import TAG, read_tag
+from guidebook.formats.model import Guide
+from guidebook.render.markdown.code_spans import CODE
+from guidebook.support.file_names import is_markdown
+
+_STRING = r"""`(?:[^`\\]|\\.)*+`|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_NOT_PROSE = rf"{CODE}|<!--(?s:.*?)(?:-->|\Z)|\{{/\*(?s:.*?)(?:\*/\}}|\Z)|^export [a-z]+ (?:.++\n?)++"
+_NEXT = re.compile(
+    rf"{_NOT_PROSE}|(?P<tag>(?<!\\)</?[A-Z])|(?<![\\=])\{{ *(?P<value>frontMatter\.[\w.]++) *\}}", re.M
+)
+_ANY_TAG = re.compile(r"</?[A-Z]")
+_ONLY_EXPRESSION = re.compile(
+    rf"\s*+\{{\s*+({_STRING}|\w++|require\((?:{_STRING})\)(?:\.default)?)\s*+\}}\s*+</([\w.]+)>", re.S
+)
+_CODE_BLOCK = re.compile(
+    r"^([ \t]*)(?P<opening>(`{3,})mdx-code-block)[ \t]*\n(?:(?!mdx-code-block).)*?^\1(?P<closing>\3)[ \t]*$",
+    re.M | re.S,
+)
+_RAW_FILE = re.compile(r"!*raw-loader[^!]*!(?:@site(?=/))?(.+)|(?:@site(?=/))?(.+)\?raw")
+
+
+def scan_components(text: str, guide: Guide, via: str) -> list[ComponentToken]:
+    # Three separate searches are much faster than one combined pattern.
+    if not (_ANY_TAG.search(text) or "mdx-code-block" in text or "frontMatter." in text):
+        return []
+    # An `mdx-code-block` fence only hides MDX from other tools.
+    blocks = _CODE_BLOCK.finditer(text) if "mdx-code-block" in text else ()
+    fences = [
+        ComponentToken(*block.span(edge), "text") for block in blocks for edge in ("opening", "closing")
+    ]
+    if fences:
+        text = _CODE_BLOCK.sub(_without_fences, text)
+    names: dict[str, Any] = {**imports_of(text), "frontMatter": guide.meta}
+    return sorted([*fences, *_components(text, names)], key=lambda token: token.start)
+
+
+def _without_fences(block: re.Match[str]) -> str:
+    """Blank out `mdx-code-block` fences, keeping all offsets."""
+    inside = block.string[block.end("opening") : block.start("closing")]
+    return (block[1] + " " * len(block["opening"]) + inside).ljust(len(block[0]))
+
+
+def _components(text: str, names: dict[str, Any]) -> Iterator[ComponentToken]:
+    closed, position = set(re.findall(r"</([A-Z][\w.-]*)", text)), 0
+    while found := _NEXT.search(text, position):
+        position = found.end()
+        if found["value"] and isinstance(value := expression_value(found["value"], names), str | int | float):
+            yield ComponentToken(*found.span(), "text", text=str(value))
+        if not found["tag"] or not (match := TAG.match(text, found.start())):
+            continue
+        position, name = match.end(), match["name"]
+        # A tag that nothing closes or imports is prose, as in "on <NODE>".
+        is_prose = not match["empty"] and name not in closed and name not in names
+        if is_prose or is_markdown(str(names.get(name))):
+            continue
+        tag = read_tag(match, names)
+        token = ComponentToken(
+            *match.span(), "open" if tag.opens else "close", name, tag.attributes, computed=tag.computed
+        )
+        if tag.opens and tag.closes:
+            token = replace(token, role="alone")
+        elif tag.opens and (only := _ONLY_EXPRESSION.match(text, position)) and only[2] == name:
+            position = only.end()
+            token = _with_code(replace(token, role="alone", end=position), expression_value(only[1], names))
+        yield token
+
+
+def _with_code(token: ComponentToken, value: object) -> ComponentToken:
+    if not isinstance(value, str):
+        return replace(token, fault="its text is computed")
+    if raw := _RAW_FILE.fullmatch(value):
+        return replace(token, code_file=raw[1] or raw[2])
+    return replace(token, code=value)

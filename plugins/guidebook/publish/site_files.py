@@ -1,0 +1,107 @@
+"""The files that the site has once, whatever its editions."""
+
+import posixpath
+from collections.abc import Iterator
+
+import msgspec
+
+from guidebook.book import Book
+from guidebook.compose.frame import brand_of
+from guidebook.findings import SITE, Finding, Origin
+from guidebook.publish import hosts
+from guidebook.publish.assets import menus_script, stylesheet
+from guidebook.publish.feeds import feed_files
+from guidebook.publish.headers import merge_headers, own_headers
+from guidebook.publish.indexes import index_files
+from guidebook.publish.llms import llms_files
+from guidebook.publish.output import LAST_FILES, SiteFolder, spellings_of
+from guidebook.sources.tree import enclosing_folders
+from guidebook.stored.manifest import MANIFEST, Manifest
+from guidebook.support.file_names import HOST_DOT_NAMES
+from guidebook.support.text import decode
+
+
+def finish_site(
+    book: Book,
+    manifest: Manifest,
+    folder: SiteFolder,
+    pages: set[str],
+    shared: dict[str, bytes],
+    is_preview: bool,
+    is_served: bool,
+) -> list[Finding]:
+    """Write the site-wide files, and return findings about name clashes and the host's limits.
+
+    `pages` are in the site's folder already, and `shared` is the rest of the editions' output.
+    """
+    host = "static" if is_served else book.project.options.host
+    made = feed_files(book) | (llms_files(book) if book.project.options.llms else {})
+    # A feed or an `llms.txt` that the site brings itself is kept.
+    files = {name: content for name, content in made.items() if name not in book.catalog.static}
+    files |= shared | index_files(book)
+    files.update([stylesheet(is_preview or is_served, brand_of(book.project.options))])
+    files.update([menus_script()] * (len(book.editions) > 1))
+    findings = list(_add_media(files, book, pages))
+    redirects, too_many = hosts.redirect_files(book, host)
+    findings += [*too_many, *_add_redirects(files, book, redirects, pages, folder)]
+    ours = own_headers(book, files, is_preview) if host != "static" or is_preview else ""
+    authored = [
+        decode(files.get("_headers", b""), strict=False),
+        *(each.tree.text(each.path) for each in book.catalog.headers),
+    ]
+    if headers := merge_headers([ours, *authored]):
+        files["_headers"] = headers.encode()
+    files[MANIFEST] = msgspec.json.encode(manifest)
+    folder.write({name: content for name, content in files.items() if name not in LAST_FILES})
+    size = folder.finish(
+        {name: files[name] for name in LAST_FILES}, pages | files.keys(), _hidden_names(book)
+    )
+    return [*findings, *hosts.limit_findings(book, host, len(pages) + len(files), size, files)]
+
+
+def _add_media(files: dict[str, bytes], book: Book, pages: set[str]) -> Iterator[Finding]:
+    """Add the linked and static files. A static file yields to the theme's and to other plugins'."""
+    taken = pages | files.keys()
+    folders = {folder for name in taken for folder in _folders_around(name)} if book.media.contents else set()
+    for name, content in book.media.contents.items():
+        if name in taken or name in folders or taken.intersection(_folders_around(name)):
+            file, message = (
+                book.catalog.static.get(name),
+                f"/{name} is not published: the site has one of its own there",
+            )
+            yield Finding(
+                "static-withheld",
+                message,
+                Origin(file.tree.source, file.path) if file else Origin(SITE, name),
+            )
+        else:
+            files[name] = content
+
+
+def _add_redirects(
+    files: dict[str, bytes], book: Book, redirects: dict[str, bytes], pages: set[str], folder: SiteFolder
+) -> Iterator[Finding]:
+    spellings, taken = spellings_of(pages), {*pages, *files, MANIFEST, "_headers", "_redirects"}
+    for name, content in redirects.items():
+        if in_the_way := taken.intersection(_folders_around(name)):
+            message = f"no redirect is written at /{name}, because {min(in_the_way)} is a file"
+            yield Finding(
+                "redirect-unusable", message, Origin(SITE, book.project.lock_file.name), subject=name
+            )
+        # An existing file wins over a redirect page. `_redirects` is the exception, as it was merged into
+        # ours.
+        elif not folder.is_taken(name, spellings) and (name not in files or name == "_redirects"):
+            files[name] = content
+
+
+def _hidden_names(book: Book) -> set[str]:
+    """Return the hidden names at the site's root that a build may have written, and so may delete."""
+    static = (
+        name for each in book.catalog.sources[book.catalog.default.version] for name in each.static_files
+    )
+    names = {name.partition("/")[0] for name in (*static, *book.project.own_files)}
+    return {*HOST_DOT_NAMES, *names} - {".git"}
+
+
+def _folders_around(name: str) -> list[str]:
+    return enclosing_folders(posixpath.dirname(name))

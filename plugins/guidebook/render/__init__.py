@@ -1,0 +1,1 @@
+"""Turning a guide's Markdown and components into an article, once for all editions."""

@@ -1,0 +1,172 @@
+"""Each guide's article, rendered once for all the editions and builds that share its text."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from guidebook.catalog.model import Page
+from guidebook.config.project import Project, SiteMarkdown
+from guidebook.findings import Finding, Origin, Problem
+from guidebook.formats.model import Guide, SourceVersion
+from guidebook.formats.paths import path_of
+from guidebook.formats.posts import excerpt_of
+from guidebook.formats.registry import FORMATS
+from guidebook.formats.withholding import Withholding
+from guidebook.render.components.jobs import expanded_job
+from guidebook.render.components.library import Library
+from guidebook.render.markdown.model import Article, RenderJob, Settings
+from guidebook.support.languages import words_for
+from guidebook.support.similarity import PageIdentity
+from guidebook.support.text import digest
+
+_BATCH = 8
+
+
+class Articles:
+    """Renders guides when they are first asked for, and keeps their articles."""
+
+    def __init__(self, project: Project, withholding: Withholding) -> None:
+        self._project = project
+        self._withholding = withholding
+        self._settings: dict[tuple[SourceVersion, str, bool], Settings] = {}
+        self._libraries: dict[str, Library] = {}
+        self._jobs: dict[Guide, tuple[RenderJob, Counter[str]]] = {}
+        self._articles: dict[Guide, Article] = {}
+        self._excerpts: dict[Guide, Guide | None] = {}
+
+    def __getitem__(self, guide: Guide) -> Article:
+        if guide not in self._articles:
+            self.prepare([guide])
+        return self._articles[guide]
+
+    def prepare(self, guides: Iterable[Guide]) -> None:
+        """Render many guides at once, on all cores."""
+        wanted = {each: None for guide in guides for each in (guide, self._excerpt_guide(guide)) if each}
+        plain, cache, markdown = [], self._project.cache, self._project.markdown
+        # Versions of one page come together, so that one worker highlights their common code once.
+        for guide in sorted(
+            (each for each in wanted if each not in self._articles), key=lambda each: each.id.lower()
+        ):
+            if not FORMATS[guide.source.options.format].choose_extensions or not markdown:
+                plain.append(guide)
+            elif guide.source.is_own:
+                # Never cached, since an extension can read any file.
+                self._articles[guide] = _render(self._job(guide), markdown.extensions(guide.path))
+            else:
+                # Render these in this process, since extensions may not be picklable.
+                self._articles[guide] = cache.call(
+                    Article, _render_with_extensions, self._job(guide), markdown
+                )
+        rendered = cache.map(Article, _render, [(self._job(guide),) for guide in plain], _BATCH)
+        self._articles.update(zip(plain, rendered, strict=True))
+
+    def title(self, guide: Guide) -> str:
+        return guide.title or self[guide].title or guide.default_title
+
+    def excerpt(self, guide: Guide) -> Article | None:
+        """Return a post's excerpt, if its author has marked where that ends."""
+        shortened = self._excerpt_guide(guide)
+        return self[shortened] if shortened else None
+
+    def identity(self, page: Page) -> PageIdentity:
+        """Return the title and fingerprint that identify a moved page. A translation uses its original's."""
+        if page.kind == "listing":
+            return PageIdentity(page.id, "", "")
+        guide = page.original or page.guide
+        return PageIdentity(page.id, self.title(guide), self[guide].fingerprint)
+
+    def expansion_digest(self, guide: Guide) -> str:
+        """Return a digest of the text after components and hooks, or "" if they left it as it was written."""
+        job = self._job(guide)
+        is_as_written = job.body == guide.body and job.includes == guide.includes
+        return "" if is_as_written else digest(job.body, *job.includes.values())[:12]
+
+    def component_uses(self, guide: Guide) -> Counter[str]:
+        self._job(guide)
+        return self._jobs[guide][1]
+
+    def left_out_extensions(self, source: SourceVersion) -> list[str]:
+        """Name the site's extensions that the source's format would use, but that its pages do not get."""
+        choose, markdown = FORMATS[source.options.format].choose_extensions, self._project.markdown
+        return choose(markdown.extensions(""), source.options.trusted)[1] if choose and markdown else []
+
+    def library_of(self, source: SourceVersion) -> Library | None:
+        """Return a source's component templates. The site's own pages have none: its plugins run on them."""
+        name = source.options.format
+        if source.is_own or not (rules := FORMATS[name].components):
+            return None
+        if name not in self._libraries:
+            self._libraries[name] = Library(rules.folder, self._project.components_dir)
+        return self._libraries[name]
+
+    def _excerpt_guide(self, guide: Guide) -> Guide | None:
+        if guide.post and guide not in self._excerpts:
+            body = excerpt_of(guide.body if guide.revised_body is None else guide.revised_body)
+            fields = {"revised_body": None, "post": None, "body": body, "body_digest": digest(body or "")}
+            self._excerpts[guide] = replace(guide, **fields) if body and body.strip() else None
+        return self._excerpts.get(guide)
+
+    def _job(self, guide: Guide) -> RenderJob:
+        if guide not in self._jobs:
+            body = guide.body if guide.revised_body is None else guide.revised_body
+            withheld = {
+                name: reason
+                for name in guide.includes
+                if (reason := self._withholding.reason(guide.source.tree, path_of(guide, name), "include"))
+            }
+            includes = {name: text for name, text in guide.includes.items() if name not in withheld}
+            job = RenderJob(body, includes, self._settings_of(guide), withheld_includes=withheld)
+            rules, library = FORMATS[job.settings.format].components, self.library_of(guide.source)
+            self._jobs[guide] = (
+                expanded_job(job, guide, rules, library, self._withholding)
+                if rules and library
+                else (job, Counter())
+            )
+        return self._jobs[guide][0]
+
+    def _settings_of(self, guide: Guide) -> Settings:
+        source, language = guide.source.options, guide.language
+        may_be_original = guide.needs_no_original or language == self._project.languages[0]
+        kind = (guide.source, language, may_be_original)
+        if kind not in self._settings:
+            options, library = self._project.options, self.library_of(guide.source)
+            self._settings[kind] = Settings(
+                format=source.format,
+                trusted=source.trusted,
+                needs_fingerprint=may_be_original,
+                words=words_for(language, options.words),
+                diagrams=options.diagrams,
+                mermaid_config=self._project.mermaid_config,
+                iframe_hosts=options.iframe_hosts,
+                line_numbers=self._project.line_numbers,
+                features=json.dumps(guide.source.features),
+                kept_classes=library.classes if library else (),
+            )
+        return self._settings[kind]
+
+
+def _render_with_extensions(job: RenderJob, markdown: SiteMarkdown) -> Article:
+    choose = FORMATS[job.settings.format].choose_extensions
+    return _render(job, choose(markdown.extensions(""), job.settings.trusted)[0] if choose else ())
+
+
+def _render(job: RenderJob, extensions: Iterable[object] = ()) -> Article:
+    # Imported late: a build that finds every page in the cache never needs the parsers.
+    from guidebook.render.markdown.rendering import render
+
+    return render(job, FORMATS[job.settings.format].syntax(), list(extensions))
+
+
+def origin_of(guide: Guide, line: int, include: str = "") -> Origin:
+    return Origin(
+        guide.source.name, path_of(guide, include), line if include else line + guide.first_line - 1
+    )
+
+
+def finding_of(problem: Problem, guide: Guide, edition: str) -> Finding:
+    origin = origin_of(guide, problem.line, problem.include)
+    return Finding(
+        problem.code, problem.message, origin, problem.hint, (edition,), problem.subject, problem.state
+    )

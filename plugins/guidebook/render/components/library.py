@@ -1,0 +1,74 @@
+"""Finding a component's template: the site's own, and else the format's."""
+
+import re
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Literal
+
+import jinja2
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from guidebook.errors import GuidebookError, reading
+from guidebook.render.components.blocks import CLASSES
+from guidebook.support.text import decode
+
+_COMMENT = re.compile(r"\{#.*?#\}", re.S)
+
+
+class _Missing(jinja2.ChainableUndefined):
+    """An undefined value that templates may test, but not print: that would leave a hole in a command."""
+
+    __str__ = jinja2.Undefined._fail_with_undefined_error
+
+
+class Library:
+    def __init__(self, built_in: Path, own: Path) -> None:
+        self.own_folder = own.name
+        self._own = _sources_in(own)
+        self._sources = _built_in(built_in) | self._own
+        self._environment = _environment(tuple(self._sources.items()))
+
+    def template(self, name: str) -> jinja2.Template | None:
+        try:
+            return self._environment.get_template(name.lower()) if name.lower() in self._sources else None
+        except jinja2.TemplateSyntaxError as error:
+            raise GuidebookError(
+                f"{self._sources[name.lower()][0]}:{error.lineno}: {error.message}"
+            ) from None
+
+    def origin(self, name: str) -> Literal["site", "built in", None]:
+        return "site" if name.lower() in self._own else "built in" if name.lower() in self._sources else None
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        """Return the CSS classes that the templates write."""
+        written = (re.findall(r'\bclass="([^"]*)"', source) for _, source in self._sources.values())
+        return (*CLASSES, *sorted({name for lists in written for each in lists for name in each.split()}))
+
+
+def _sources_in(folder: Path) -> dict[str, tuple[Path, str]]:
+    """Return a folder's templates by name. Files with only comments, as `init` writes them, are skipped."""
+    sources = {}
+    for path in sorted(folder.rglob("[!.]*")):
+        if path.suffix.lower() in (".j2", ".jinja", ".jinja2", ".html", ".md") and path.is_file():
+            with reading(path):
+                source = decode(path.read_bytes())
+            name = re.sub(r"(\.(md|html))?\.\w+$", "", path.relative_to(folder).as_posix().lower())
+            if _COMMENT.sub("", source).strip():
+                sources[name] = path, source
+    return sources
+
+
+_built_in = cache(_sources_in)
+
+
+@lru_cache(maxsize=8)
+def _environment(sources: tuple[tuple[str, tuple[Path, str]], ...]) -> jinja2.Environment:
+    environment = ImmutableSandboxedEnvironment(
+        loader=jinja2.DictLoader({name: source for name, (_, source) in sources}),
+        undefined=_Missing,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.tests["yes"] = lambda value: bool(value) and str(value).lower() in ("true", "yes", "1")
+    return environment

@@ -1,0 +1,45 @@
+"""Heading ids: GitHub's, or the `{#id}` that an author wrote."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+
+_EXPLICIT = re.compile(r"(?:\\?\{#([^\s{}\\]+)\\?\}|\{/\*\s*#([^\s{}*]+)\s*\*/\}|<!--\s*#(\S+)\s*-->)$")
+
+
+def heading_ids(md: MarkdownIt) -> None:
+    md.add_render_rule("heading_open", _open)
+
+
+def explicit_ids(md: MarkdownIt) -> None:
+    md.core.ruler.after("block", "explicit_ids", _take_explicit)
+
+
+def _take_explicit(state: StateCore) -> None:
+    for index, token in enumerate(state.tokens):
+        if token.type == "heading_open" and (
+            found := _EXPLICIT.search((inline := state.tokens[index + 1]).content)
+        ):
+            token.attrSet("id", found[found.lastindex or 0])
+            inline.content = inline.content[: found.start()].rstrip()
+
+
+def _open(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+    """Give a heading its id at render time, so that the headings of partials are numbered in page order."""
+    if "id" not in tokens[index].attrs:
+        context = env["context"]
+        kinds = (
+            ("text", "code_inline", "image") if context.syntax.ids_count_images else ("text", "code_inline")
+        )
+        text = "".join(
+            child.meta.get("written", child.content)
+            for child in tokens[index + 1].children or ()
+            if child.type in kinds
+        )
+        if name := context.slugs.add(text):
+            tokens[index].attrSet("id", name)
+    return str(renderer.renderToken(tokens, index, options, env))

@@ -1,0 +1,47 @@
+"""Code as Material's markup."""
+
+import re
+from functools import lru_cache
+from html import escape
+
+import pygments
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexer import Lexer
+from pygments.lexers import TextLexer, get_lexer_by_name
+from pygments.util import ClassNotFound
+
+from guidebook import limits
+
+# Matches markup that no style uses: Pygments' spans around spaces, and extra classes on YAML scalars.
+_UNSTYLED = re.compile(r'<span class="w">(\s*)</span>|(?<=<span class="[lp]) [lp]-[^"]*')
+# Names that GitHub knows and Pygments does not.
+_ALIASES = (("yml", "yaml"), ("jsonc", "json"), ("txt", "text"), ("plaintext", "text"), ("", "text"))
+
+
+# Versions and translations of a page repeat most of its code.
+@lru_cache(maxsize=4096)
+def highlight(code: str, language: str, title: str, marked: tuple[int, ...], numbered: bool) -> str:
+    lexer = _lexer(language if len(code) <= limits.HIGHLIGHTED_CHARACTERS else "")
+    html = _UNSTYLED.sub(r"\1", pygments.highlight(code, lexer, _formatter(marked, numbered)))
+    caption = f'<span class="filename">{escape(title)}</span>' if title else ""
+    name = "text" if isinstance(lexer, TextLexer) else language
+    opening = f'<div class="language-{escape(name)} highlight">{caption}'
+    return opening + html.rstrip().removeprefix('<div class="highlight">')
+
+
+@lru_cache(maxsize=256)
+def _lexer(language: str) -> Lexer:
+    """Return the lexer for a language.
+
+    This is cached, since an unknown name makes Pygments scan all packages.
+    """
+    try:
+        return get_lexer_by_name(dict(_ALIASES).get(language, language), stripnl=False)
+    except ClassNotFound:
+        return get_lexer_by_name("text", stripnl=False)
+
+
+@lru_cache(maxsize=64)
+def _formatter(marked: tuple[int, ...], numbered: bool) -> "HtmlFormatter[str]":
+    """Return the formatter. This is cached, since creating one computes a whole stylesheet."""
+    return HtmlFormatter(wrapcode=True, hl_lines=marked, linenos="table" if numbered else False)

@@ -1,0 +1,1 @@
+"""Comparing two sites: a preview's report, `guidebook diff`, and what `guidebook update` says."""

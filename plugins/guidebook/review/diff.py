@@ -1,0 +1,151 @@
+"""What changed for readers between two sites."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from guidebook.catalog.model import address_key
+from guidebook.publish.manifest import unlisted_key
+from guidebook.sources.releases import version_key
+from guidebook.stored.manifest import Fault, Manifest, ManifestPage, NavLine
+from guidebook.support.languages import language_key
+from guidebook.support.similarity import PageIdentity, clear_matches
+
+Pair = tuple[ManifestPage, ManifestPage]
+
+
+class LostAddress(Struct, frozen=True):
+    """An address that was a page or a redirect, and is now neither."""
+
+    address: str
+    # Where its page is now, unless that is gone too.
+    page: ManifestPage | None
+
+
+class NavChange(Struct, frozen=True):
+    edition: str
+    before: list[NavLine]
+    after: list[NavLine]
+
+
+class Diff(Struct, frozen=True, kw_only=True):
+    errors: list[Fault]
+    lost: list[LostAddress]
+    # Translations that now show another language. They are among `changed` too.
+    fallen_back: list[Pair]
+    translations_behind: list[ManifestPage]
+    changed: list[Pair]
+    navigation: list[NavChange]
+    added: list[ManifestPage]
+    moved: list[Pair]
+    removed: list[ManifestPage]
+    # The editions that one of the two builds left out.
+    not_compared: list[str]
+
+    @property
+    def edited(self) -> list[Pair]:
+        return [(was, now) for was, now in self.changed if not _fell_back(was, now)]
+
+
+def compare(old: Manifest, new: Manifest) -> Diff:
+    before = {address_key(each.address): each for each in old.pages if each.edition not in new.not_built}
+    after = {address_key(each.address): each for each in new.pages if each.edition not in old.not_built}
+    # A page that belongs to no version is built with any of them.
+    in_old, in_new = ({address_key(each.address): each for each in site.pages} for site in (old, new))
+    unlisted = set(new.unlisted)
+    removed = {key: entry for key, entry in before.items() if key not in in_new}
+    # The report is public, so it does not name a page that has become unlisted.
+    removed = {key: entry for key, entry in removed.items() if unlisted_key(key) not in unlisted}
+    added = {key: entry for key, entry in after.items() if key not in in_old}
+    moved = list(_moves(removed, added, new.redirects))
+    pairs = sorted(
+        [(in_old[key], in_new[key]) for key in in_old.keys() & in_new.keys()] + moved,
+        key=lambda pair: pair[1].address,
+    )
+    return Diff(
+        errors=new.errors,
+        lost=list(_lost(old, new, before, moved)),
+        fallen_back=[(was, now) for was, now in pairs if _fell_back(was, now)],
+        translations_behind=[now for was, now in pairs if _fell_behind(was, now)],
+        changed=[(was, now) for was, now in pairs if _differ(was, now)],
+        navigation=[
+            NavChange(new.shown_name(edition), old.navigation[edition], lines)
+            for edition, lines in new.navigation.items()
+            if edition in old.navigation
+            and list(map(nav_key, lines)) != list(map(nav_key, old.navigation[edition]))
+        ],
+        added=list(added.values()),
+        moved=sorted(moved, key=lambda pair: pair[0].address),
+        removed=list(removed.values()),
+        not_compared=list(map(new.shown_name, dict.fromkeys([*new.not_built, *old.not_built]))),
+    )
+
+
+def nav_key(line: NavLine) -> tuple[object, ...]:
+    """Return what readers see of a navigation entry, so that a page that only moved compares equal."""
+    return line.depth, line.label, line.description, "" if line.target.startswith("/") else line.target
+
+
+def _differ(was: ManifestPage, now: ManifestPage) -> bool:
+    return was.digest != now.digest or bool(was.expanded and now.expanded and was.expanded != now.expanded)
+
+
+def _fell_back(was: ManifestPage, now: ManifestPage) -> bool:
+    return bool(was.wordings and now.shown_in)
+
+
+def _fell_behind(was: ManifestPage, now: ManifestPage) -> bool:
+    if was.original_words and set(now.behind) - set(was.behind):
+        return True
+    # Comparing the two manifests shows this even without a lock file.
+    is_reworded = was.wordings[:1] != now.wordings[:1] and (
+        not was.original_words or was.original_words != now.original_words
+    )
+    return is_reworded and was.wordings[1:] == now.wordings[1:]
+
+
+def _lost(
+    old: Manifest, new: Manifest, before: dict[str, ManifestPage], moved: list[Pair]
+) -> Iterator[LostAddress]:
+    pages = {address_key(each.address): each for each in new.pages}
+    answered = {*pages, *map(address_key, [*new.redirects, *new.temporary_redirects])}
+    successors = pages | {address_key(was.address): now for was, now in moved}
+    targets = {each.address: key for key, each in before.items()} | {
+        source: key
+        for source, target in old.redirects.items()
+        if (key := address_key(target.partition("#")[0])) in before or "://" in target
+    }
+    for address, key in sorted(targets.items()):
+        if address_key(address) not in answered and unlisted_key(address) not in new.unlisted:
+            yield LostAddress(address, successors.get(key))
+
+
+def _moves(
+    removed: dict[str, ManifestPage], added: dict[str, ManifestPage], redirects: dict[str, str]
+) -> Iterator[Pair]:
+    """Pair removed pages with added ones, and take the pairs out of both mappings."""
+
+    def take(was: ManifestPage, now: ManifestPage) -> Pair:
+        return removed.pop(address_key(was.address)), added.pop(address_key(now.address))
+
+    editions: dict[tuple[str, str], tuple[dict[str, ManifestPage], dict[str, ManifestPage]]] = defaultdict(
+        lambda: ({}, {})
+    )
+    for side, entries in enumerate((removed, added)):
+        for entry in entries.values():
+            editions[version_key(entry.version), language_key(entry.language)][side][entry.id] = entry
+    for lost, found in editions.values():
+        at_address = {address_key(entry.address): entry for entry in found.values()}
+        for was in list(lost.values()):
+            now = at_address.get(address_key(redirects.get(was.address, "?"))) or found.get(was.id)
+            if now and now.id in found:
+                yield take(lost.pop(was.id), found.pop(now.id))
+        matches = clear_matches(
+            *([_likeness(each) for each in side.values() if each.digest] for side in (lost, found))
+        )
+        yield from (take(lost[was], found[now]) for was, now in matches.items())
+
+
+def _likeness(entry: ManifestPage) -> PageIdentity:
+    return PageIdentity(entry.id, entry.original_title or entry.title, entry.fingerprint)

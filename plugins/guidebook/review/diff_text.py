@@ -1,0 +1,130 @@
+"""A difference between two sites as JSON and as Markdown."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+
+from guidebook.checks.reporting import markdown_code
+from guidebook.compose.urls import encoded
+from guidebook.review.diff import Diff, NavChange, compare, nav_key
+from guidebook.review.other_sites import Losses
+from guidebook.stored.manifest import Fault, Manifest, ManifestPage, NavLine
+from guidebook.support.sequence_diff import runs
+from guidebook.support.text import counted, first_of
+
+# These limits keep a comment below GitHub's 65,536 characters.
+_LISTED, _SECTION_CHARACTERS = 40, 6000
+_NAV_LINES = 6
+
+
+def as_json(diff: Diff) -> str:
+    listed = {
+        "added": [entry.address for entry in diff.added],
+        "removed": [entry.address for entry in diff.removed],
+        "changed": [now.address for _, now in diff.changed],
+        "moved": [{"from": was.address, "to": now.address} for was, now in diff.moved],
+        "translations_behind": [entry.address for entry in diff.translations_behind],
+        "navigation": [
+            {"edition": each.edition, "before": _entries(each.before), "after": _entries(each.after)}
+            for each in diff.navigation
+        ],
+        "errors": [
+            {"code": each.code, "message": each.message, "path": each.path, "line": each.line}
+            for each in diff.errors
+        ],
+        "lost": [each.address for each in diff.lost],
+        "fallen_back": [now.address for _, now in diff.fallen_back],
+        "not_compared": diff.not_compared,
+    }
+    return json.dumps(listed, indent=1)
+
+
+def as_markdown(diff: Diff, site_url: str | None) -> str:
+    """Format a difference as Markdown. With `site_url`, pages become links."""
+
+    def linked(address: str) -> str:
+        shown = markdown_code(address)
+        return f"[{shown}]({site_url.rstrip('/')}{encoded(address)})" if site_url else shown
+
+    def named(entry: ManifestPage) -> str:
+        return (
+            f"{linked(entry.address)} {markdown_code(entry.title)}" if entry.digest else linked(entry.address)
+        )
+
+    def error(fault: Fault) -> str:
+        place = markdown_code(f"{fault.path}:{fault.line}")
+        url = fault.url.replace("(", "%28").replace(")", "%29")
+        is_link = url.startswith(("https://", "http://")) and url.isprintable() and " " not in url
+        page = f" on {linked(fault.address)}" if fault.address else ""
+        return f"{markdown_code(fault.message)}{page}, at {f'[{place}]({url})' if is_link else place}"
+
+    sections = {
+        "Errors": list(map(error, diff.errors)),
+        "Addresses without a redirect": [
+            markdown_code(each.address) + (f" is now at {linked(each.page.address)}" if each.page else "")
+            for each in diff.lost
+        ],
+        "Fell back to another language": [named(now) for _, now in diff.fallen_back],
+        "Translations behind": list(map(named, diff.translations_behind)),
+        "Changed": [named(now) for _, now in diff.edited],
+        "Navigation": list(map(_nav_summary, diff.navigation)),
+        "Added": list(map(named, diff.added)),
+        "Moved": [f"{markdown_code(was.address)} → {named(now)}" for was, now in diff.moved],
+        "Removed": [markdown_code(entry.address) for entry in diff.removed],
+    }
+    lines = [line for heading, items in sections.items() if items for line in _section(heading, items)]
+    left_out = f"{counted(len(diff.not_compared), 'edition')} not compared, as a build left them out."
+    return "\n".join(
+        ["## Documentation changes", *(lines or ["", "No page changed."])]
+        + ["", left_out] * bool(diff.not_compared)
+    )
+
+
+def losses_as_json(losses: Losses) -> str:
+    """Format lost addresses as JSON, with the same keys as any other difference."""
+    nothing = json.loads(as_json(compare(Manifest(0), Manifest(0))))
+    lost = {"lost": [*losses.pages, *losses.files], "lost_code": losses.code, "compared": losses.compared}
+    return json.dumps(nothing | lost, indent=1)
+
+
+def losses_as_markdown(losses: Losses) -> str:
+    """Format lost addresses as Markdown. The list is never cut short, since a switch depends on it."""
+    count = len(losses.pages) + len(losses.files)
+    lines = ["## Addresses that would die", "", f"{count:,} of the old site's {losses.compared:,}."]
+    if losses.code:
+        lines[-1] += (
+            f" So would {len(losses.code):,} of its scripts, styles and fonts; `--format json` lists those."
+        )
+    for heading, addresses in (("Pages", losses.pages), ("Files", losses.files)):
+        lines += ["", f"### {heading} ({len(addresses)})", ""] * bool(addresses)
+        lines += (f"- {markdown_code(address)}" for address in addresses)
+    return "\n".join(lines)
+
+
+def _section(heading: str, items: list[str]) -> Iterator[str]:
+    yield from ("", f"### {heading} ({len(items)})", "")
+    room = _SECTION_CHARACTERS
+    for number, item in enumerate(items):
+        if number == _LISTED or (room := room - len(item)) < 0:
+            yield f"- and {len(items) - number:,} more"
+            return
+        yield f"- {item}"
+
+
+def _entries(lines: list[NavLine]) -> list[dict[str, object]]:
+    return [
+        {"depth": line.depth, "label": line.label, "target": line.target, "description": line.description}
+        for line in lines
+    ]
+
+
+def _nav_summary(change: NavChange) -> str:
+    changed = [sides for is_equal, *sides in runs(change.before, change.after, nav_key) if not is_equal]
+    gone, come = (Counter(line.label for sides in changed for line in sides[side]) for side in (0, 1))
+    kinds = {"removed": gone - come, "added": come - gone, "moved or described anew": gone & come}
+    parts = (
+        f"{kind} {first_of(list(map(markdown_code, labels)), _NAV_LINES)}"
+        for kind, labels in kinds.items()
+        if labels
+    )
+    return f"{markdown_code(change.edition)}: {'; '.join(parts)}"

@@ -1,0 +1,50 @@
+"""Whether this build is a deploy preview, from what the host puts in the environment."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from guidebook.config.project import Project
+
+
+class Preview(Struct, frozen=True):
+    site_url: str
+    # The built site to compare with: a folder or a URL.
+    old_site: str | None
+    review: str
+    # What makes this build a preview.
+    cause: str
+
+
+def detect_preview(environment: Mapping[str, str], project: Project) -> Preview | None:
+    options, site_url, folder = project.options.preview, project.site_url, project.config_file.parent
+    ours = environment.get("GUIDEBOOK_PREVIEW", "")
+    if ours.lower() in ("0", "false", "no"):
+        return None
+    on_netlify = environment.get("CONTEXT") in ("deploy-preview", "branch-deploy")
+    branch = environment.get("CF_PAGES_BRANCH")
+    on_cloudflare = bool(branch) and branch not in options.production_branches
+    if ours:
+        cause = "GUIDEBOOK_PREVIEW is set"
+    elif on_netlify:
+        cause = f"CONTEXT is {environment['CONTEXT']}"
+    elif on_cloudflare:
+        cause = f"the branch {branch!r} is not in `preview.production_branches`"
+    else:
+        return None
+    own_url = (
+        ours
+        if "://" in ours
+        else environment.get("DEPLOY_PRIME_URL") or environment.get("CF_PAGES_URL") or site_url
+    )
+    configured = options.baseline and (
+        options.baseline if "://" in options.baseline else str(folder / options.baseline)
+    )
+    # Netlify's `URL` is the production site's.
+    old_site = (
+        environment.get("GUIDEBOOK_PREVIEW_BASELINE")
+        or configured
+        or site_url
+        or (environment.get("URL") if on_netlify else None)
+    )
+    return Preview(own_url and f"{own_url.rstrip('/')}/", old_site, environment.get("REVIEW_ID", ""), cause)

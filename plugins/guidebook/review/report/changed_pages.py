@@ -1,0 +1,146 @@
+"""Compare each changed page with the old site's, and group pages that have the same change."""
+
+import base64
+import mimetypes
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from urllib.parse import unquote
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from guidebook import limits
+from guidebook.book import Book
+from guidebook.catalog.model import file_of
+from guidebook.compose.content import content_of, hrefs_of
+from guidebook.errors import GuidebookError
+from guidebook.links.model import Destination, File, SitePath
+from guidebook.review.diff import Pair
+from guidebook.review.report.comparing import compared
+from guidebook.review.report.model import Block, Side
+from guidebook.review.report.reading import read_article
+from guidebook.review.report.shortening import shortened
+from guidebook.review.report.writing import comparison_html, href_of
+from guidebook.stored.manifest import ManifestPage, read_from_site
+from guidebook.support.text import decode, digest
+
+
+class PageChange(Struct, frozen=True):
+    anchor: str
+    # The versions and languages that have this same change. The first is the one that is shown.
+    pages: list[ManifestPage]
+    html: Markup = Markup()
+    # The length of the text that is shown.
+    size: int = 0
+    # Why there is no comparison.
+    failure: str = ""
+
+
+def page_changes(book: Book, old_site: str, changed: Iterable[Pair]) -> list[PageChange]:
+    """Return each page's comparison, in the order of `changed`."""
+    copies: dict[object, list[Pair]] = defaultdict(list)
+    for was, now in changed:
+        copies[was.digest, was.expanded, now.digest, now.expanded].append((was, now))
+    groups = list(copies.values())
+    with ThreadPoolExecutor(8) as pool:
+        results = list(
+            pool.map(
+                partial(_comparison, book, old_site), [each[0] for each in groups[: limits.COMPARED_PAGES]]
+            )
+        )
+    too_many = f"Only the first {limits.COMPARED_PAGES} changed pages are compared."
+    changes: dict[object, PageChange] = {}
+    for number, pairs in enumerate(groups):
+        result, first = results[number] if number < len(results) else too_many, pairs[0][1]
+        key = (first.title, result if isinstance(result, str) else tuple(_edits(result)))
+        if key not in changes:
+            changes[key] = _change(book, old_site, first, result)
+        changes[key].pages.extend(now for _, now in pairs)
+    return list(changes.values())
+
+
+def _comparison(book: Book, old_site: str, pair: Pair) -> tuple[Block, ...] | str:
+    """Return the page's comparison, or why it cannot be compared."""
+    was, now = pair
+    page = book.catalog.page_at(now.address)
+    if not page or page.kind == "listing":
+        return "It is now a list of its chapter's pages."
+    links = zip(hrefs_of(page, book.links[page], book.media), book.links[page].destinations, strict=True)
+    hrefs = [href + "?new" * _is_replaced_image(book, old_site, each) for href, each in links]
+    content = content_of(book.articles[page.guide], now.title, hrefs)
+    try:
+        earlier = decode(read_from_site(old_site, file_of(was.address)), strict=False)
+        old = read_article(earlier, was.address)
+        return shortened(compared(old, read_article(f"<article>{content}</article>", now.address)))
+    except GuidebookError as error:
+        return f"The earlier page could not be fetched: {error}."
+    except RecursionError:
+        return "It is nested too deeply to be compared."
+
+
+def _is_replaced_image(book: Book, old_site: str, link: Destination) -> bool:
+    """Whether an image's content changed while its address stayed the same."""
+    place = book.media.places.get(link.target) if isinstance(link.target, File) else None
+    if not isinstance(place, SitePath) or place.path not in book.catalog.static or not _is_image(place.path):
+        return False
+    try:
+        return read_from_site(old_site, place.path) != book.media.contents[place.path]
+    except GuidebookError:
+        return False
+
+
+def _is_image(path: str) -> bool:
+    return (mimetypes.guess_type(path)[0] or "").startswith("image/")
+
+
+def _change(book: Book, old_site: str, page: ManifestPage, result: tuple[Block, ...] | str) -> PageChange:
+    name = digest(page.address)[:8]
+    if isinstance(result, str):
+        return PageChange(f"page-{name}", [], failure=result)
+    if not any(block.has_changes for block in result):
+        return PageChange(f"page-{name}", [])
+    html = comparison_html(result, name, partial(_image_source, book, old_site))
+    return PageChange(f"page-{name}", [], Markup(html), _size(result))
+
+
+def _edits(blocks: Iterable[Block], side: Side = "") -> Iterator[object]:
+    """Return the deleted and inserted text, without its context."""
+    for block in blocks:
+        if block.side or side:
+            yield block.side, block.tag, block.attributes, block.html
+        yield from _edits(block.children, block.side or side)
+        for word in block.words:
+            if word.side or block.side or side:
+                yield (
+                    word.side,
+                    word.styles,
+                    word.relative_url or word.text,
+                    word.kind == "image" and word.text,
+                )
+
+
+def _size(blocks: Iterable[Block]) -> int:
+    # A diagram takes about the room of a long paragraph.
+    return sum(
+        1000 if block.tag == "figure" else _size(block.children) if block.children else len(block.text) + 40
+        for block in blocks
+        if block.tag != "gap"
+    )
+
+
+def _image_source(book: Book, old_site: str, url: str, side: Side) -> str | None:
+    href, path = href_of(url), unquote(url[1:])
+    if not href or href == url:
+        return url if href or url.startswith("data:image/") else None
+    if side != "del" or (path in book.media.contents and path not in book.catalog.static):
+        return href
+    # Embed the old image in the report, since the old site may be a folder and will change.
+    try:
+        content = read_from_site(old_site, path)
+    except GuidebookError:
+        return None
+    if len(content) > limits.COMPARED_IMAGE_BYTES or not _is_image(path):
+        return None
+    return f"data:{mimetypes.guess_type(path)[0]};base64,{base64.b64encode(content).decode()}"

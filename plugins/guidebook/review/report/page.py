@@ -1,0 +1,82 @@
+"""The report's page."""
+
+from functools import partial
+
+from guidebook.book import Book
+from guidebook.compose.model import Report
+from guidebook.compose.urls import encoded
+from guidebook.errors import GuidebookError
+from guidebook.publish.manifest import faults_of, finding_key
+from guidebook.review.diff import compare
+from guidebook.review.preview import Preview
+from guidebook.review.report.changed_pages import PageChange, page_changes
+from guidebook.review.report.decisions import change_decisions, error_decisions
+from guidebook.review.report.site_changes import by_page, moves, nav_comparisons
+from guidebook.sources.forge import without_credentials
+from guidebook.stored.manifest import Manifest, ManifestPage, read_manifest
+from guidebook.support.templating import render_template
+from guidebook.support.text import counted
+
+# In characters: longer changes are folded, and so are all changes after this total.
+_LONG_CHANGE, _UNFOLDED = 3000, 12_000
+
+
+def report_of(book: Book, manifest: Manifest, preview: Preview) -> Report:
+    warnings = [each for each in book.open_findings if each.severity != "error"]
+    render = partial(
+        render_template,
+        "guidebook/report.html",
+        href=lambda address: f"..{encoded(address)}",
+        titles={each.address: each.title for each in manifest.pages if each.digest},
+        edition_of=lambda page: manifest.shown_name(page.edition),
+        counted=counted,
+        review=preview.review,
+    )
+    decisions = list(error_decisions(manifest.errors))
+    try:
+        if not preview.old_site:
+            raise GuidebookError("neither `site_url` nor `preview.baseline` is set")
+        old = read_manifest(preview.old_site)
+    except GuidebookError as error:
+        return Report(render(failure=str(error), decisions=decisions, warnings=faults_of(book, warnings)))
+
+    diff, known = compare(old, manifest), set(old.findings)
+    positions = {f"/{page.address}": number for number, page in enumerate(book.pages)}
+
+    def position(page: ManifestPage) -> tuple[bool, int]:
+        """Return a sort key: by edition, with a page before its untranslated copies."""
+        return bool(page.shown_in), positions[page.address]
+
+    changes = page_changes(book, preview.old_site, sorted(diff.edited, key=lambda pair: position(pair[1])))
+    moved_from = {was.address for was, _ in diff.moved}
+    html = render(
+        failure=None,
+        old_site=without_credentials(preview.old_site) if "://" in preview.old_site else "",
+        decisions=[*decisions, *change_decisions(book, diff)],
+        diff=diff,
+        changes=changes,
+        unfolded=_unfolded(changes),
+        navigation=nav_comparisons(diff.navigation),
+        knows_navigation=bool(old.navigation),
+        added=by_page(sorted(diff.added, key=position)),
+        moves=moves(sorted(diff.moved, key=lambda pair: position(pair[1]))),
+        removed=by_page(diff.removed),
+        led_to=manifest.redirects,
+        redirects={
+            source: target
+            for source, target in manifest.redirects.items()
+            if old.redirects.get(source) != target and source not in moved_from
+        },
+        warnings=faults_of(book, [each for each in warnings if finding_key(each) not in known]),
+    )
+    return Report(html, {page.address: change.anchor for change in changes for page in change.pages})
+
+
+def _unfolded(changes: list[PageChange]) -> set[str]:
+    """Choose the changes that start unfolded. The first always does."""
+    anchors, room = {change.anchor for change in changes[:1]}, _UNFOLDED
+    for change in changes:
+        if change.anchor in anchors or change.size <= min(room, _LONG_CHANGE):
+            anchors.add(change.anchor)
+            room -= change.size
+    return anchors

@@ -1,0 +1,84 @@
+"""Changes outside the pages' text, such as moves and navigation. Those common to editions are listed once."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from guidebook.review.diff import NavChange, Pair, nav_key
+from guidebook.review.report.comparing import compared_words
+from guidebook.review.report.model import Block, Word
+from guidebook.review.report.writing import comparison_html
+from guidebook.stored.manifest import ManifestPage, NavLine
+from guidebook.support.sequence_diff import runs
+
+
+class Move(Struct, frozen=True):
+    # The first page's two addresses as one, with the differing part marked.
+    html: Markup
+    pages: list[ManifestPage]
+
+
+class NavStretch(Struct, frozen=True):
+    """Entries of the navigation, before and after. None stands for unchanged ones that are left out."""
+
+    is_changed: bool
+    before: list[NavLine | None]
+    after: list[NavLine | None]
+
+
+class NavComparison(Struct, frozen=True):
+    editions: list[str]
+    stretches: list[NavStretch]
+
+
+def by_page(pages: Iterable[ManifestPage]) -> list[list[ManifestPage]]:
+    """Group the versions and languages of each page."""
+    copies = defaultdict(list)
+    for page in pages:
+        copies[page.id].append(page)
+    return list(copies.values())
+
+
+def moves(moved: Iterable[Pair]) -> list[Move]:
+    found: dict[object, Move] = {}
+    for was, now in moved:
+        old, new = ([Word(each) for each in re.findall(r"[^/]+|/", page.address)] for page in (was, now))
+        words = compared_words(old, new)
+        # Pages that keep their names have moved together, as when another version becomes the default.
+        key = (was.id, now.id) if was.id != now.id else tuple(word for word in words if word.side)
+        html = Markup(comparison_html([Block("text", words=words)], "", lambda url, side: None))
+        found.setdefault(key, Move(html, [])).pages.append(now)
+    return list(found.values())
+
+
+def nav_comparisons(changes: Iterable[NavChange]) -> list[NavComparison]:
+    found: dict[object, NavComparison] = {}
+    for change in changes:
+        stretches = list(runs(change.before, change.after, nav_key))
+        key = tuple(
+            tuple(map(nav_key, side)) for is_equal, *sides in stretches if not is_equal for side in sides
+        )
+        shown = [
+            NavStretch(not is_equal, *(list(_around(side) if is_equal else side) for side in (before, after)))
+            for is_equal, before, after in stretches
+        ]
+        found.setdefault(key, NavComparison([], shown)).editions.append(change.edition)
+    return list(found.values())
+
+
+def _around(lines: Iterable[NavLine]) -> Iterator[NavLine | None]:
+    """Shorten a run of unchanged entries to the first, the last, and the last one's chapters."""
+    numbered = list(enumerate(lines))
+    wanted, depth = {0}, numbered[-1][1].depth + 1
+    for number, line in reversed(numbered):
+        if line.depth < depth:
+            wanted.add(number)
+            depth = line.depth
+    for number, line in numbered:
+        if number in wanted or {number - 1, number + 1} <= wanted:
+            yield line
+        elif number - 1 in wanted:
+            yield None

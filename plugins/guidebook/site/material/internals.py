@@ -1,0 +1,74 @@
+"""The uses of Material's and MaterialX's private parts."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.theme import Theme
+
+from guidebook.site.internals import relying_on
+
+_SETTINGS = re.compile(r'(<script id="__config"[^>]*>)(.*?)(?=</script>)', re.S)
+# Material adds a title to content that lacks this text.
+NEEDS_NO_TITLE = "<!--<h1>-->"
+
+
+class TrueAndEmpty(list[Any]):
+    """A truthy empty list. As `extra.alternate`, it makes the header include `partials/alternate.html`."""
+
+    def __bool__(self) -> bool:
+        return True
+
+
+def is_material(theme: Theme) -> bool:
+    return any(Path(folder).parts[-2:] == ("material", "templates") for folder in theme.dirs)
+
+
+def lunr_index(config: MkDocsConfig) -> Any:
+    """Return the index that the theme's search will write, or None if the search is Pagefind."""
+    with relying_on("the theme's search plugin"):
+        if (search := config.plugins.get("material/search")) and search.config["enabled"]:
+            index = search.search_index
+        elif (search := config.plugins.get("materialx/search")) and search.config["provider"] == "lunr":
+            index = search.provider.search_index
+        else:
+            return None
+        index.entries, index.config["separator"], index.add_entry_from_context
+        return index
+
+
+def search_folder(config: MkDocsConfig) -> str:
+    pagefind = config.extra.get("search_config", {}).get("pagefind", {})
+    return f"{pagefind.get('outputSubdir', 'search')}/"
+
+
+def with_own_search(html: str, to_root: str, root: str) -> str:
+    """Change the theme's script settings so that it searches the edition in the folder `root`."""
+    with relying_on("the theme's block `config`"):
+        found: Any = _SETTINGS.search(html)
+        settings = json.loads(found[2])
+        # Material finds its index and its sitemap below `base`. MaterialX has an address for the index.
+        del settings["base"]
+        settings["base"] = to_root + root
+        if isinstance(settings["search"], dict):
+            options = settings["search"]["options"]
+            names = ["bundleUrl"] if "bundleUrl" in options else ["indexUrl", "offlineIndexUrl"]
+            options |= {name: to_root + root + options[name].removeprefix(to_root) for name in names}
+    return html[: found.start(2)] + str(jinja2.utils.htmlsafe_json_dumps(settings)) + html[found.end(2) :]
+
+
+def with_article_language(html: str, language: str) -> str:
+    with relying_on("the theme's block `container`"):
+        end = html.index("<article") + len("<article")
+    return f'{html[:end]} lang="{language}"{html[end:]}'
+
+
+def with_fixed_search(name: str, content: bytes) -> bytes:
+    """Fix the search worker, which drops the last word of a Chinese phrase and calls the rest missing."""
+    if "/workers/search." not in name:
+        return content
+    with_last_word = re.sub(rb"(?<=\+1;\w)<(?=\w\.length;\w\+\+\)\w\.slice\(\w,\w\)in )", b"<=", content)
+    return with_last_word.replace(b'.join("* ")', b'.join(" ")')

@@ -1,0 +1,122 @@
+"""The theme's templates, with Guidebook's between them and the site's own."""
+
+import marshal
+import re
+from functools import lru_cache
+from pathlib import Path
+
+import jinja2
+from jinja2.bccache import Bucket
+from mkdocs.config.defaults import MkDocsConfig
+
+from guidebook.compose.model import ComposedEdition
+from guidebook.site import internals
+from guidebook.site.material import internals as material_internals
+from guidebook.site.material.partials import Partials
+from guidebook.support.cache import Cache, key_of
+from guidebook.support.disk import files_below
+from guidebook.support.languages import built_in_words, match_language
+from guidebook.support.values import mapping, sequence
+from guidebook_templates import FOLDER
+
+# The features that ingested pages rely on: a copy button, an edit link, and chapter index pages.
+_FEATURES = ("content.code.copy", "content.action.edit", "navigation.indexes")
+_ABSOLUTE = re.compile(r"[/#]|[A-Za-z][\w+.-]*:")
+# Material's partials that are the same on all pages of one depth.
+_UNCHANGING = """
+    search palette logo source social top progress comments javascripts/palette javascripts/content
+"""
+
+
+def prepare_theme(
+    config: MkDocsConfig, edition: ComposedEdition, partials: Partials, cache: Cache, with_assets: bool
+) -> None:
+    config.update(edition.frame.settings)
+    if material_internals.is_material(config.theme):
+        _prepare_material(config, edition, partials)
+    if edition.has_other_versions:
+        # Turn off Material's version menu, which would look for mike's folders.
+        config.extra.pop("version", None)
+
+    def prepare(environment: jinja2.Environment) -> None:
+        environment.loader = _Loader(config, partials.may_reuse, with_assets)
+        environment.bytecode_cache = _Compiled(cache)
+        environment.filters["url"] = _url
+        environment.globals["guidebook"] = partials
+
+    internals.use_environment(config.theme, prepare)
+
+
+def _prepare_material(config: MkDocsConfig, edition: ComposedEdition, partials: Partials) -> None:
+    theme = config.theme
+    available = [
+        path.stem for folder in theme.dirs for path in Path(folder, "partials/languages").glob("*.html")
+    ]
+    theme["language"] = match_language(edition.language, available) or theme.get("language") or "en"
+    features = theme.get("features") or []
+    unwanted = ["navigation.indexes"] if "toc.integrate" in features else []
+    theme["features"] = features + [each for each in _FEATURES if each not in features + unwanted]
+    for palette in sequence(theme.get("palette")):
+        toggle = mapping(mapping(palette).get("toggle"))
+        for key in ("dark_mode", "light_mode"):
+            if toggle.get("name") == built_in_words("en")[key]:
+                toggle["name"] = edition.words[key]
+    has_menus = edition.menus.versions or edition.menus.languages
+    if (
+        has_menus
+        and not config.extra.get("alternate")
+        and not partials.is_overridden("partials/alternate.html")
+    ):
+        config.extra["alternate"] = material_internals.TrueAndEmpty()
+
+
+class _Loader(jinja2.ChoiceLoader):
+    """The site's templates, then Guidebook's, then the theme's. `theme/NAME` is always the theme's own."""
+
+    def __init__(self, config: MkDocsConfig, may_reuse: bool, with_assets: bool) -> None:
+        self._folders = config.theme.dirs if with_assets else []
+        own = [folder for folder in config.theme.dirs if folder == config.theme.custom_dir]
+        theme = jinja2.FileSystemLoader([folder for folder in config.theme.dirs if folder not in own])
+        ours: list[jinja2.BaseLoader] = [
+            jinja2.PrefixLoader({"guidebook": jinja2.FileSystemLoader(FOLDER / "guidebook")})
+        ]
+        if material_internals.is_material(config.theme):
+            names = (f"partials/{name}.html" for name in _UNCHANGING.split() if may_reuse)
+            ours.append(
+                jinja2.DictLoader({name: f'{{{{ guidebook.once("theme/{name}") }}}}' for name in names})
+            )
+            ours.append(jinja2.FileSystemLoader(FOLDER / "material"))
+        super().__init__([jinja2.FileSystemLoader(own), *ours, theme, jinja2.PrefixLoader({"theme": theme})])
+
+    def list_templates(self) -> list[str]:
+        """List templates without the theme's 14,000 hidden icons, which MkDocs never copies."""
+        tops = [path for folder in self._folders for path in Path(folder).glob("[!.]*")]
+        below = [f"{top.name}/{name}" for top in tops for name, _ in files_below(top)]
+        return sorted({*below, *(top.name for top in tops if top.is_file())})
+
+
+class _Compiled(jinja2.BytecodeCache):
+    """Compiled templates in Guidebook's cache, by their source."""
+
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if code := self._cache.get(key_of(bucket.key, bucket.checksum), bytes):
+            bucket.code = _unpacked(code)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._cache.put(key_of(bucket.key, bucket.checksum), marshal.dumps(bucket.code))
+
+
+# Share code objects between editions, since Python optimises code that runs repeatedly.
+_unpacked = lru_cache(maxsize=256)(marshal.loads)
+
+
+@jinja2.pass_context
+def _url(context: jinja2.runtime.Context, value: object) -> str:
+    """Return a URL that goes through the site's root, so that it depends only on the page's depth."""
+    path = str(value)
+    if _ABSOLUTE.match(path):
+        return path
+    return f"{context['base_url'].rstrip('/')}/{'' if path in ('.', './') else path}"

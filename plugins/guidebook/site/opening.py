@@ -1,0 +1,74 @@
+"""Opening a site outside `mkdocs build`, for a command or a program."""
+
+import io
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import Abort, MkDocsException
+from mkdocs.utils.yaml import get_yaml_loader, yaml_load
+
+from guidebook.config.config_file import options_in
+from guidebook.config.project import Project
+from guidebook.errors import GuidebookError
+from guidebook.site.internals import mute
+from guidebook.site.logs import captured_logs
+from guidebook.site.markdown_hooks import with_hooks
+from guidebook.site.plugins import leave_to_editions, refuse_unfit_plugins
+from guidebook.site.projects import config_file_of, project_of
+from guidebook.site.runs import Run
+
+
+@contextmanager
+def open_project(config_file: str | Path | None = None, text: str | None = None) -> Iterator[Project]:
+    """Load a `mkdocs.yml` with its plugins and hooks, and yield the project to pass to `assemble`.
+
+    With `text` as its content, the file need not exist yet.
+    """
+    config = _load(str(config_file) if config_file else None, text)
+    if "guidebook" not in config.plugins:
+        raise GuidebookError(f"{config.config_file_path} does not list `guidebook` under `plugins`")
+    refuse_unfit_plugins(config)
+    leave_to_editions(config)
+    mute(config, "guidebook")
+    # Other plugins may add Markdown extensions, or write pages.
+    config.plugins.on_startup(command="build", dirty=False)
+    try:
+        config = config.plugins.on_config(config)
+        config.plugins.on_pre_build(config=config)
+        with options_in(config_file_of(config)):
+            project = project_of(config)
+            yield with_hooks(project, Run(config, project, "build"), config)
+    except Abort as abort:
+        raise GuidebookError(abort.message) from None
+    finally:
+        config.plugins.on_shutdown()
+
+
+def site_dir_of(config_file: Path) -> Path:
+    """Read `site_dir` as MkDocs does, with INHERIT and !ENV, but without loading any plugin."""
+    try:
+        with config_file.open("rb") as file:
+            settings = yaml_load(file, get_yaml_loader(config=MkDocsConfig()))
+    except MkDocsException as error:
+        raise GuidebookError(f"{config_file}: {error.message}") from None
+    return config_file.parent / str(settings.get("site_dir") or "site")
+
+
+def _load(config_file: str | None, text: str | None) -> MkDocsConfig:
+    # Silence Material's end-of-support notice, which would bury a command's output.
+    os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
+    with captured_logs() as logs:
+        try:
+            return (
+                load_config(io.StringIO(text), config_file_path=config_file)
+                if text
+                else load_config(config_file)
+            )
+        except MkDocsException as error:
+            causes = " ".join(message for _, level, message in logs if level >= logging.ERROR)
+            raise GuidebookError(f"{config_file or 'mkdocs.yml'}: {causes or error.message}") from None

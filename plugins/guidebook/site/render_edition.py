@@ -1,0 +1,96 @@
+"""Rendering one edition: through MkDocs where something changed, and from the cache where not."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from mkdocs.commands.build import build
+from mkdocs.exceptions import Abort
+from msgspec.structs import replace
+
+from guidebook.catalog.model import file_of
+from guidebook.compose.model import ComposedEdition
+from guidebook.publish.indexes import sitemap
+from guidebook.publish.output import EditionFiles
+from guidebook.site.edition_plugin import EditionPlugin
+from guidebook.site.material.internals import search_folder, with_fixed_search
+from guidebook.site.runs import Run
+from guidebook.support.cache import key_of
+from guidebook.support.disk import files_below
+
+_OWN_PARTS: Mapping[str, Any] = MappingProxyType(
+    {
+        "html": "",
+        "markdown": "",
+        "headings": (),
+        "anchors": (),
+        "sections": (),
+        "menus": None,
+        "sharing": None,
+        "changed": "",
+        "report_anchor": "",
+        "edit_url": None,
+    }
+)
+
+
+def render_edition(run: Run, edition: ComposedEdition) -> EditionFiles:
+    """Return an edition's files. Only the pages that differ from the cached ones go through the theme."""
+    if run.caching == "never":
+        return _render(run, edition, EditionFiles(), {})
+    page_keys = {name: key_of(page) for name, page in edition.pages.items()}
+    # Strip each page down to what other pages can show of it. This is the input that all pages share.
+    frames = {name: replace(page, **_OWN_PARTS) for name, page in edition.pages.items()}
+    key = key_of(run, replace(edition, pages=frames))
+    files = run.project.cache.get(key, EditionFiles) or EditionFiles()
+    if files.page_keys != page_keys:
+        files = _render(run, edition, files if run.caching == "by page" else EditionFiles(), page_keys)
+        files = replace(files, key=key)
+        if not files.failed:
+            run.project.cache.put(key, files)
+    return files
+
+
+def _render(
+    run: Run, edition: ComposedEdition, before: EditionFiles, page_keys: dict[str, str]
+) -> EditionFiles:
+    """Run MkDocs for the pages that are new or changed since `before`."""
+    by_page, is_first = run.caching == "by page", not before.page_keys
+    written = {name: page for name, page in edition.pages.items() if page.is_written}
+    # Other plugins get every page and every asset, as they may index or change them.
+    wanted = {name for name in written if page_keys[name] != before.page_keys.get(name)} if by_page else None
+    plugin = EditionPlugin(
+        edition if is_first else replace(edition, not_found_folders=[]),
+        run,
+        wanted=wanted,
+        with_assets=not by_page or (edition.is_leading and is_first),
+    )
+    with run.edition_config() as (config, logs):
+        plugin.added_to(config)
+        try:
+            build(config, serve_url=run.project.site_url if run.command == "serve" else None)
+        except Abort:
+            return EditionFiles(logs=logs, failed=True)
+        files = plugin.output | {name: path.read_bytes() for name, path in files_below(Path(config.site_dir))}
+
+    result = EditionFiles(before.own, before.shared, logs, page_keys=page_keys)
+    pages = {file_of(page.address): page for page in edition.pages.values()}
+    for name, content in files.items():
+        if name in pages:
+            result.own.update({name: content} if pages[name].is_written else {})
+        elif name == "404.html":
+            result.shared.update({folder + name: content for folder in edition.not_found_folders})
+        elif name.startswith(search_folder(config)):
+            result.own[edition.root + name] = content
+        else:
+            result.shared[name] = with_fixed_search(name, content)
+    if edition.root and "navigation.instant" in (config.theme.get("features") or ()):
+        # Instant loading follows only the links that are in the sitemap beside the search index.
+        listed = (
+            {edition.language: page.address}
+            for page in written.values()
+            if page.kind != "report" and not page.is_hidden
+        )
+        result.own[f"{edition.root}sitemap.xml"] = sitemap(listed, run.project.site_url)
+    return result

@@ -1,0 +1,21 @@
+"""`guidebook.baseline`: the findings that were accepted, so that only new ones fail."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from guidebook.findings import Accepted, Finding
+from guidebook.stored.migrations import upgrade_baseline
+from guidebook.stored.records import read_records, records_content
+
+FORMAT_VERSION = 2
+
+
+def read_baseline(path: Path) -> list[Accepted]:
+    return upgrade_baseline(*read_records(path, Accepted, FORMAT_VERSION))
+
+
+def baseline_content(path: Path, findings: Iterable[Finding], kept: Iterable[Accepted] = ()) -> bytes:
+    """Return the baseline that accepts these findings, with the comments that it has now."""
+    # An outdated lock file is fixed by `guidebook update`, and never accepted.
+    accepted = (Accepted(*finding.identity) for finding in findings if finding.code != "lock-outdated")
+    return records_content(path, [*accepted, *kept], FORMAT_VERSION)

@@ -1,0 +1,118 @@
+"""`guidebook.lock`: pinned commits, published addresses and headings, and the state of translations."""
+
+from datetime import date
+from functools import reduce
+from operator import or_
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+from msgspec.structs import astuple
+
+from guidebook.stored.records import read_records, records_content
+from guidebook.support.disk import write_if_changed
+
+FORMAT_VERSION = 3
+
+# The development version has no name in the lock file or in a format's results, so that it can be renamed.
+DEVELOPMENT = ""
+
+
+class Pin(Struct, frozen=True, array_like=True, tag="pin"):
+    source: str
+    version: str
+    repo: str
+    # `ref` or `release_ref` as configured, and the full ref that it led to.
+    wanted: str
+    ref: str
+    # Empty when the source has no ref for this version.
+    commit: Annotated[str, Meta(pattern="^([0-9a-f]{40}|[0-9a-f]{64})?$")]
+
+
+class Published(Struct, frozen=True, array_like=True, tag="address"):
+    address: Annotated[str, Meta(pattern="^/")]
+    version: str
+    language: str
+    id: str
+    title: str
+    # Empty for a generated list of a chapter's pages.
+    fingerprint: str
+    # Where the page went, once `update` has seen it go.
+    moved_to: str = ""
+    # Whether the address has no version in it, and so belongs to the default one. None in format 1.
+    is_default: bool | None = None
+
+
+class TranslationState(Struct, frozen=True, array_like=True, tag="translation"):
+    version: str
+    language: str
+    id: str
+    # The digest of the original that it fully matches, if any, and its own digest.
+    original: str
+    translation: str
+    # A digest of the original's wording at the time. This and the later fields are missing in format 1.
+    wording: str = ""
+    # For each section, the key of the original's section that it matches, and its own key.
+    sections: str = ""
+    # The `default_lang_commit` that it had.
+    commit: str = ""
+
+
+class Headings(Struct, frozen=True, array_like=True, tag="headings"):
+    language: str
+    id: str
+    # The versions in which the page has exactly these headings. "*" stands for addresses without a version.
+    versions: tuple[str, ...]
+    # The anchors in order, each with a MinHash sketch of its section.
+    anchors: dict[str, str]
+    # Where earlier anchors lead: a page id, which is empty for this page, and an anchor.
+    earlier: dict[str, tuple[str, str]] = {}
+
+
+class ReplacedFile(Struct, frozen=True, array_like=True, tag="replaced"):
+    version: str
+    language: str
+    id: str
+    digest: str
+
+
+class LastChange(Struct, frozen=True, array_like=True, tag="changed"):
+    # A digest of a page's id and text, which all versions with that text share.
+    text: str
+    day: date
+
+
+class MovedPost(Struct, frozen=True, array_like=True, tag="post"):
+    address: str
+    # The address that it was first published at.
+    first: str
+
+
+class Lock(Struct, frozen=True):
+    pins: tuple[Pin, ...] = ()
+    addresses: tuple[Published, ...] = ()
+    translations: tuple[TranslationState, ...] = ()
+    headings: tuple[Headings, ...] = ()
+    replaced: tuple[ReplacedFile, ...] = ()
+    changes: tuple[LastChange, ...] = ()
+    moved_posts: tuple[MovedPost, ...] = ()
+
+
+# In the order of the fields of `Lock`.
+_KINDS = (Pin, Published, TranslationState, Headings, ReplacedFile, LastChange, MovedPost)
+
+
+def read_lock(path: Path) -> Lock:
+    _, records = read_records(path, reduce(or_, _KINDS), FORMAT_VERSION)
+    fields: list[Any] = [tuple(each for each in records if isinstance(each, kind)) for kind in _KINDS]
+    return Lock(*fields)
+
+
+def lock_content(path: Path, lock: Lock) -> bytes:
+    """Return the lock file's new content, with the comments that it has now."""
+    return records_content(path, [record for records in astuple(lock) for record in records], FORMAT_VERSION)
+
+
+def write_lock(path: Path, lock: Lock) -> bool:
+    """Write the lock file, and return whether it changed."""
+    return write_if_changed(path, lock_content(path, lock))

@@ -1,0 +1,137 @@
+"""`guidebook-manifest.json`: the list of pages that each site carries, so that two sites can be compared."""
+
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import quote
+
+import msgspec
+from msgspec import Meta, Struct
+
+from guidebook.errors import GuidebookError
+from guidebook.sources.forge import without_credentials
+
+MANIFEST = "guidebook-manifest.json"
+FORMAT_VERSION = 1
+_SECONDS = 15
+
+
+class ManifestPage(Struct, frozen=True, omit_defaults=True):
+    address: Annotated[str, Meta(pattern="^/")]
+    version: str
+    language: str
+    id: str
+    title: str
+    # This and the later fields are empty for a generated list of pages.
+    digest: str = ""
+    # The original's title and fingerprint, which identify a moved page.
+    original_title: str = ""
+    fingerprint: str = ""
+    # For a translation: digests of its original's wording, and of its own.
+    wordings: tuple[str, ...] = ()
+    # For a translation: a digest of its original's words alone, and one for each section that is behind.
+    original_words: str = ""
+    behind: tuple[str, ...] = ()
+    # The language of its text, where that is not its edition's.
+    shown_in: str = ""
+    # A digest of what components and other plugins made of its text, if they changed it.
+    expanded: str = ""
+
+    @property
+    def edition(self) -> str:
+        return f"{self.version}/{self.language}"
+
+
+class NavLine(Struct, frozen=True, array_like=True, omit_defaults=True):
+    depth: int
+    label: str
+    # A page's address, or a URL.
+    target: str = ""
+    description: str = ""
+
+
+class Fault(Struct, frozen=True, omit_defaults=True):
+    """A finding, as a reviewer needs it."""
+
+    code: str
+    message: str
+    path: str
+    line: int
+    # The URL of that line on its forge.
+    url: str = ""
+    # The address of the page that shows it, and the id of its overlay there.
+    address: str = ""
+    anchor: str = ""
+
+
+class Manifest(Struct, frozen=True):
+    format: int
+    pages: list[ManifestPage] = []
+    # From old addresses to new.
+    redirects: dict[str, str] = {}
+    findings: list[str] = []
+    # This and the later fields may be missing in older manifests. Editions are named `version/language`.
+    moving_version: str = ""
+    not_built: list[str] = []
+    navigation: dict[str, list[NavLine]] = {}
+    temporary_redirects: list[str] = []
+    # The errors that are not accepted. Only a preview is published with any.
+    errors: list[Fault] = []
+    # What stands before every address in the site's URLs.
+    base_path: str = ""
+    # An `unlisted_key` for each unlisted page, whose address the manifest must not give away.
+    unlisted: list[str] = []
+
+    def shown_name(self, edition: str) -> str:
+        return self.moving_version + edition if edition.startswith("/") else edition
+
+
+class AbsentFileError(GuidebookError):
+    """The site answered, but does not have the file."""
+
+
+class _Header(Struct):
+    format: int
+
+
+def read_manifest(site: str) -> Manifest:
+    content = read_from_site(site, MANIFEST)
+    name = f"{without_credentials(site).rstrip('/')}/{MANIFEST}"
+    # Some hosts answer every address with a page.
+    if content.lstrip().startswith(b"<"):
+        raise AbsentFileError(f"{name} is no Guidebook manifest, but a page")
+    try:
+        if (version := msgspec.json.decode(content, type=_Header).format) > FORMAT_VERSION:
+            raise GuidebookError(
+                f"{name}: format {version} is from a newer release; upgrade mkdocs-guidebook"
+            )
+        return msgspec.json.decode(content, type=Manifest)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise GuidebookError(f"{name} is no Guidebook manifest: {error}") from None
+
+
+def read_from_site(site: str, name: str) -> bytes:
+    """Read one file of a built site, which is a folder or a URL."""
+    if not site.startswith(("https://", "http://")):
+        path = Path(site, name)
+        if ".." in name.split("/") or not path.is_file():
+            raise AbsentFileError(
+                f"{without_credentials(site)} has no {name}; is it a finished Guidebook build?"
+            )
+        return path.read_bytes()
+    # Imported late: most builds need no HTTP client.
+    import httpx
+
+    from guidebook.support.web import http_client
+
+    url = f"{site.rstrip('/')}/{quote(name, safe='/+')}"
+    try:
+        with http_client(_SECONDS) as client:
+            response = client.get(url, follow_redirects=True)
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise GuidebookError(
+            f"{without_credentials(url)} could not be reached ({type(error).__name__})"
+        ) from None
+    if not response.is_success:
+        kind = AbsentFileError if response.status_code in (403, 404, 410) else GuidebookError
+        raise kind(f"{without_credentials(url)} answered {response.status_code}")
+    return response.content

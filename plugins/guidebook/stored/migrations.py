@@ -1,0 +1,109 @@
+"""Reading what earlier releases stored, so that no stage has to know an old format."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from guidebook.findings import Accepted, Finding
+from guidebook.stored.lock import DEVELOPMENT, Published
+
+# The subject of a stale translation that format 1 accepted. Its state is the digest of the original.
+_VOUCHED = "needs no change"
+
+_QUOTED = '[^"]*"(.*)"'
+# Format 1 stored messages. For each code, these patterns' groups make up the subject. Never reword them.
+_MESSAGES = (
+    ("broken-link", _QUOTED),
+    ("missing-image", _QUOTED),
+    ("broken-anchor", '(.*?) has no heading "(.*)"'),
+    ("external-link", '"(.*)" does not exist'),
+    ("external-link", "(.*) is broken"),
+    ("external-unknown", "(.*) could not be checked"),
+    ("url-lost", r'(.*?) \("'),
+    ("redirect-invalid", "the redirect from (.*?) (?:is no address|would hide|leads (?:in|to) )"),
+    ("queue-bounds", 'queue "(.*?)"'),
+    ("example-queue", 'queue "(.*?)"'),
+    ("front-matter", "(slug|url|weight|sidebar_position) "),
+    ("unsupported-syntax", "the component <(.*?)>"),
+    ("unsupported-syntax", "<(.*?)> loses (.*), whose"),
+    ("unsupported-syntax", '(?:the shortcode |the snippet |)"(.*)" is '),
+    ("unsupported-syntax", "the iframe of (.*?) became"),
+    ("unsupported-syntax", "(position) is ignored"),
+    ("example-syntax", 'the key "(.{0,60}).*" appears twice'),
+    ("example-syntax", "(.*) has typographic quotes"),
+    ("example-schema", 'there is no kind "(.*)"'),
+    ("example-schema", r'(\S+(?: \S+)?) has no field "(.*?)"'),
+    ("example-schema", r"(\S+?(?: \S+?)??)(?: must be | cannot be |: )"),
+    ("example-scheduler", r"this \S+ requests (\S+)"),
+    ("example-placeholder", "a shell reads (.*) as a redirection"),
+)
+
+
+def upgrade_baseline(version: int, lines: tuple[Accepted, ...]) -> list[Accepted]:
+    """Convert a baseline's lines to today's codes and subjects."""
+    upgraded, seen = [], Counter[Accepted]()
+    for line in lines if version > 1 else sorted(set(lines)):
+        if version == 1:
+            line = replace(line, subject=_subject_in(line.code, line.subject), occurrence=0)
+            seen[line] += 1
+            line = replace(line, occurrence=seen[line])
+        # Front matter that cannot be parsed was stored under this code, without a subject.
+        is_unparsed = (line.code, line.subject) == ("front-matter", "")
+        upgraded.append(replace(line, code="page-unreadable") if is_unparsed else line)
+    return upgraded
+
+
+def upgrade_stale_translations(
+    lines: list[Accepted], stale: Iterable[tuple[tuple[str, str, str], Finding]]
+) -> list[Accepted]:
+    """Accept the stale translations that format 1 accepted, for as long as their originals are unchanged.
+
+    `stale` has each one's source, path and original's digest, with its finding.
+    """
+    vouched = {(each.source, each.path, each.state) for each in lines if each.subject == _VOUCHED}
+    return lines + [
+        Accepted(*finding.identity) for key, finding in (stale if vouched else ()) if key in vouched
+    ]
+
+
+def upgrade_addresses(
+    records: tuple[Published, ...],
+    development_version: str,
+    named_address: Callable[[Published, str], str | None],
+) -> list[Published]:
+    """Add what format 1 did not record: which addresses stand for the default version, and their named twins.
+
+    `named_address` puts a version's name into a record's address.
+    """
+    old = [record for record in records if record.is_default is None]
+    upgraded = {record.address: record for record in records if record.is_default is not None}
+    releases = [record for record in old if record.version != DEVELOPMENT]
+    # If a release was the default, the development version had some name in its addresses.
+    release_was_default = any(
+        not each.moved_to and not _names_version(each, each.version) for each in releases
+    )
+    named = {}
+    for record in old:
+        version = record.version or development_version
+        is_default = not _names_version(record, version) and (
+            record.version != DEVELOPMENT or not release_was_default
+        )
+        upgraded.setdefault(record.address, replace(record, is_default=is_default))
+        if is_default and releases and not record.moved_to and (address := named_address(record, version)):
+            named[address] = replace(record, address=address, is_default=False)
+    return list((named | upgraded).values())
+
+
+def _names_version(record: Published, version: str) -> bool:
+    """Whether the address contains the version's name, apart from in the page's id."""
+    name = re.compile(rf"(?<![\d.]){re.escape(version)}(?![\w.])", re.I)
+    return len(name.findall(record.address)) > len(name.findall(record.id))
+
+
+def _subject_in(code: str, message: str) -> str:
+    if code == "translation-stale":
+        return _VOUCHED
+    found = (re.match(pattern, message, re.S) for each, pattern in _MESSAGES if each == code)
+    return next((" ".join(match.groups()) for match in found if match), "")

@@ -1,0 +1,80 @@
+"""The stored format that the lock file and the baseline share: a header, then sorted lines of JSON."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from guidebook.errors import TextError, reading
+from guidebook.support.text import decode
+
+_HEADER = re.compile(r"format-version (\d{1,9})")
+
+
+def read_records(path: Path, kind: Any, newest: int) -> tuple[int, tuple[Any, ...]]:
+    """Return a file's format version and its records. `newest` is the version that this release writes."""
+    if not path.exists():
+        return newest, ()
+    with reading(path.name):
+        return _parsed(path.read_bytes(), kind, newest)
+
+
+def records_content(path: Path, records: Iterable[object], version: int) -> bytes:
+    """Return the file with these records. A comment stays above its line, or else moves to the end.
+
+    A file whose records are the same keeps its bytes, and so its format version.
+    """
+    lines = sorted({msgspec.json.encode(record).decode() for record in records})
+    earlier = path.read_bytes() if path.exists() else b""
+    header, comments = f"format-version {version}", _comments_by_line(decode(earlier))
+    if earlier and [line for line in comments if line.startswith("[")] == lines:
+        return earlier
+    above = {header if _HEADER.fullmatch(line) else line: own for line, own in comments.items()}
+    kept = [each for line in (header, *lines) for each in (*above.pop(line, ()), line)]
+    return "\n".join([*kept, *(each for own in above.values() for each in own), ""]).encode()
+
+
+def _comments_by_line(text: str) -> dict[str, list[str]]:
+    """Return each line that is no comment, with the comments above it. Those at the end have the key ""."""
+    found: dict[str, list[str]] = {}
+    pending: list[str] = []
+    for line in filter(None, map(str.strip, text.split("\n"))):
+        if line.startswith("#"):
+            pending.append(line)
+        else:
+            found[line], pending = found.get(line, []) + pending, []
+    return found | {"": pending}
+
+
+# `mkdocs serve` reads both files again for each edit.
+@lru_cache(maxsize=2)
+def _parsed(content: bytes, kind: Any, newest: int) -> tuple[int, tuple[Any, ...]]:
+    lines = [(number, line.strip()) for number, line in enumerate(decode(content).split("\n"), 1)]
+    lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
+    for number, line in lines:
+        if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+            raise TextError(
+                "unresolved merge conflict; keep the lines of both sides and delete the markers", number
+            )
+    version = _version(*lines[0], newest) if lines else newest
+    decoder = msgspec.json.Decoder(kind)
+    return version, tuple(_record(decoder, number, line) for number, line in lines[1:])
+
+
+def _version(number: int, line: str, newest: int) -> int:
+    header = _HEADER.fullmatch(line)
+    if not header:
+        raise TextError(f'expected "format-version {newest}"; restore the file from git', number)
+    if int(header[1]) > newest:
+        raise TextError(f"format {header[1]} is from a newer release; upgrade mkdocs-guidebook", number)
+    return int(header[1])
+
+
+def _record(decoder: msgspec.json.Decoder[Any], number: int, line: str) -> Any:
+    try:
+        return decoder.decode(line)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise TextError(f"this line is damaged ({error}); restore it from git", number) from None

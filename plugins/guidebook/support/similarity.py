@@ -1,0 +1,169 @@
+"""Recognising a page under a new name, from its text, file name and title."""
+
+import posixpath
+import re
+import string
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Hamming
+
+from guidebook.support.text import digest
+
+_ALPHABET = string.ascii_letters + string.digits
+_BUCKETS, _FEW_BUCKETS = 64, 12
+_EXACT = 10
+# Each non-ASCII letter counts as a word, which suits Chinese and does no harm elsewhere.
+_WORD = re.compile(r"[a-z0-9]+|[^\W_]")
+
+# The lowest score for a match, and the lead that it needs over the runner-up.
+_ENOUGH = 0.45
+_MARGIN = 0.08
+# Unrelated pages share up to this much text by chance.
+_CHANCE = 0.1
+# Ignore features that more than this many pages share.
+_COMMON = 50
+
+
+class PageIdentity(Struct, frozen=True):
+    id: str
+    title: str
+    fingerprint: str
+
+
+def fingerprint(text: str) -> str:
+    """Return a digest of the words, followed by a MinHash of their triples, which survives small edits."""
+    words = _WORD.findall(text.lower())
+    return digest(" ".join(words))[:_EXACT] + _sketch(words, _BUCKETS)
+
+
+def short_sketch(text: str) -> str:
+    """Return a short MinHash, for a section."""
+    return _sketch(_WORD.findall(text.lower()), _FEW_BUCKETS)
+
+
+def text_similarity(one: str, other: str) -> float:
+    """Estimate from two fingerprints how much text the pages share."""
+    return sketch_similarity(one[_EXACT:], other[_EXACT:])
+
+
+def sketch_similarity(one: str, other: str) -> float:
+    # Compare with a copy whose empty buckets match nothing, to exclude the buckets that both leave empty.
+    different, same = Hamming.distance(one, other), Hamming.similarity(one.replace("-", "?"), other)
+    return same / (same + different) if same > 0 else 0
+
+
+def _sketch(words: list[str], buckets: int) -> str:
+    triples = map(" ".join, zip(words, [*words[1:], ""], [*words[2:], "", ""], strict=False))
+    # The smallest hashes are enough to fill nearly every bucket.
+    hashes = sorted(set(map(zlib.crc32, map(str.encode, triples))))[6 * buckets :: -1]
+    least = {value % buckets: value // buckets for value in hashes}
+    return "".join(
+        _ALPHABET[least[each] % len(_ALPHABET)] if each in least else "-" for each in range(buckets)
+    )
+
+
+def score(old: PageIdentity, new: PageIdentity) -> float:
+    text = text_similarity(old.fingerprint, new.fingerprint)
+    is_unedited = text > 0 and old.fingerprint == new.fingerprint
+    (old_folder, old_name), (new_folder, new_name) = _id_parts(old.id), _id_parts(new.id)
+    return (
+        0.6 * text
+        + 0.15 * is_unedited
+        + 0.25 * _name_similarity(old_name, new_name)
+        + 0.25 * _name_similarity(plain(old.title), plain(new.title))
+        + 0.1 * (old_folder == new_folder)
+    )
+
+
+def clear_matches(lost: Sequence[PageIdentity], found: Sequence[PageIdentity]) -> dict[str, str]:
+    """Map old ids to new ones, where each is clearly the other's best match."""
+    matches = _unedited(lost, found)
+    taken = set(matches.values())
+    by_old: dict[str, list[tuple[float, str]]] = defaultdict(list)
+    by_new: dict[str, list[tuple[float, str]]] = defaultdict(list)
+    by_trait: dict[object, list[PageIdentity]] = defaultdict(list)
+    for new in (each for each in found if each.id not in taken):
+        for trait in _traits(new):
+            by_trait[trait].append(new)
+    for old in (each for each in lost if each.id not in matches):
+        groups = (by_trait.get(trait, ()) for trait in _traits(old))
+        for new in {each for group in groups if len(group) <= _COMMON for each in group}:
+            if (value := score(old, new)) >= _ENOUGH - _MARGIN and _is_plausible(old, new):
+                by_old[old.id].append((value, new.id))
+                by_new[new.id].append((value, old.id))
+    for old_id, candidates in by_old.items():
+        if (new_id := _clear_best(candidates)) and _clear_best(by_new[new_id]) == old_id:
+            matches[old_id] = new_id
+    return matches
+
+
+def is_unrelated(old: PageIdentity, new: PageIdentity) -> bool:
+    return old.title != new.title and text_similarity(old.fingerprint, new.fingerprint) < _CHANCE
+
+
+def best_guesses(old: PageIdentity, pages: Iterable[PageIdentity]) -> list[str]:
+    scored = sorted((-score(old, page), page.id) for page in pages)
+    return [page_id for value, page_id in scored[:3] if -value >= 0.2]
+
+
+@lru_cache(maxsize=16384)
+def plain(name: str) -> str:
+    """Normalise a name, so that `QueueResourceManagement` equals `queue_resource_management`."""
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+def _unedited(lost: Sequence[PageIdentity], found: Sequence[PageIdentity]) -> dict[str, str]:
+    """Match the pages whose text is unchanged without scoring, so that moving a large folder stays linear."""
+    groups: dict[tuple[str, str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for side, pages in enumerate((lost, found)):
+        for page in pages:
+            groups[page.fingerprint, page.title][side].append(page.id)
+    return {old[0]: new[0] for old, new in groups.values() if len(old) == len(new) == 1}
+
+
+def _traits(page: PageIdentity) -> list[object]:
+    """Return a page's features. Only pages that share one are scored against each other."""
+    (folder, name), title = _id_parts(page.id), plain(page.title)
+    # Split the sketch into 21 runs of three buckets. If 70% of the buckets agree, at least one run does.
+    runs = [(start, page.fingerprint[start : start + 3]) for start in range(_EXACT, _EXACT + _BUCKETS - 2, 3)]
+    return [
+        ("name", name),
+        ("title", title),
+        (name, title, folder),
+        *(run for run in runs if run[1].strip("-")),
+    ]
+
+
+def _is_plausible(old: PageIdentity, new: PageIdentity) -> bool:
+    """Whether there is enough evidence for a match.
+
+    Text alone must be nearly identical, since pages are copied from each other. A name and a title alone
+    count only within one folder, since any folder can have an Overview.
+    """
+    text = text_similarity(old.fingerprint, new.fingerprint)
+    (old_folder, old_name), (new_folder, new_name) = _id_parts(old.id), _id_parts(new.id)
+    name, title = _name_similarity(old_name, new_name), _name_similarity(plain(old.title), plain(new.title))
+    if name == title == 1:
+        return text >= _CHANCE or old_folder == new_folder
+    return text >= 0.7 or (text >= 0.3 and 1 in (name, title))
+
+
+def _clear_best(candidates: list[tuple[float, str]]) -> str | None:
+    (best, name), *rivals = sorted(candidates, reverse=True)
+    return name if best >= _ENOUGH and (not rivals or best - rivals[0][0] >= _MARGIN) else None
+
+
+@lru_cache(maxsize=16384)
+def _id_parts(page_id: str) -> tuple[str, str]:
+    folder, name = posixpath.split(re.sub(r"(?i)/(_?index|readme)$", "", page_id))
+    return plain(folder), plain(name)
+
+
+def _name_similarity(one: str, other: str) -> float:
+    """Return the similarity of two names, discounting the half of their letters that matches by chance."""
+    return max(fuzz.ratio(one, other) / 50 - 1, 0)

@@ -1,0 +1,47 @@
+"""Read values of unknown type from upstream's settings and front matter."""
+
+import math
+import re
+from typing import Any
+
+from guidebook.support.text import one_line
+
+
+def number(value: object) -> float | None:
+    try:
+        converted = float(value)  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return converted if math.isfinite(converted) else None
+
+
+def is_true(value: object) -> bool:
+    return str(value).lower() in ("true", "yes")
+
+
+def mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """Merge mappings recursively."""
+    return base | {
+        key: merged(base[key], value)
+        if isinstance(value, dict) and isinstance(base.get(key), dict)
+        else value
+        for key, value in changes.items()
+    }
+
+
+def sequence(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def site_url_of(value: object) -> str | None:
+    """Return a site's URL with a trailing slash, if the value is one."""
+    found = re.fullmatch(r"(https?://[\w.-]+(?::\d{1,5})?(?:/[\w.~%-]+)*)/*", text_of(value) or "")
+    return f"{found[1]}/" if found else None
+
+
+def text_of(value: object) -> str | None:
+    return one_line(str(value)).strip() or None if isinstance(value, str | int | float) else None

@@ -1,0 +1,97 @@
+"""Spreading work over every core, with the same results as doing it in order."""
+
+import gc
+import multiprocessing
+import os
+import re
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from guidebook.errors import GuidebookError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+# A worker gets its function and all jobs at its start. With `fork`, that costs nothing.
+_work: ContextVar[tuple[Callable[[Any], Any], Sequence[Any]]] = ContextVar("work")
+
+
+def parallel_map(function: Callable[[Job], Result], jobs: Sequence[Job], batch: int = 1) -> Iterator[Result]:
+    """Yield each job's result, in order. `batch` is how many jobs are worth handing to another process."""
+    count = min(_worker_count(), len(jobs) // batch)
+    if count < 2:
+        yield from map(function, jobs)
+        return
+    pool = ProcessPoolExecutor(count, _start_method(), _start, (function, jobs))
+    try:
+        yield from pool.map(_run, range(len(jobs)), chunksize=batch)
+    except BrokenProcessPool:
+        raise GuidebookError(
+            "a worker process died, perhaps for lack of memory; GUIDEBOOK_JOBS=1 builds in one process"
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def configured_jobs() -> int | None:
+    written = os.environ.get("GUIDEBOOK_JOBS")
+    if written and not re.fullmatch(r"\d{1,9}", written):
+        raise GuidebookError(f'GUIDEBOOK_JOBS must be a number, not "{written}"')
+    return int(written) if written else None
+
+
+def configured_start_method() -> str | None:
+    written = os.environ.get("GUIDEBOOK_START_METHOD")
+    if written and written not in multiprocessing.get_all_start_methods():
+        raise GuidebookError(f'GUIDEBOOK_START_METHOD: there is no start method "{written}" here')
+    return written
+
+
+def _worker_count() -> int:
+    if multiprocessing.current_process().daemon:
+        return 1
+    if (asked := configured_jobs()) is not None:
+        return asked
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start_method() -> Any:
+    asked = configured_start_method()
+    # Forking beside other threads, as under `mkdocs serve`, can copy a lock that one of them holds.
+    return multiprocessing.get_context(asked or ("spawn" if threading.active_count() > 1 else None))
+
+
+def _start(function: Callable[[Any], Any], jobs: Sequence[Any]) -> None:
+    # Freeze the heap, or the collector would touch and so copy the memory that a fork shares with its parent.
+    gc.freeze()
+    _work.set((function, jobs))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run(number: int) -> Any:
+    function, jobs = _work.get()
+    return function(jobs[number])
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """Run the garbage collector rarely, since a build keeps most of what it allocates."""
+    usual = gc.get_threshold()
+    gc.set_threshold(300_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

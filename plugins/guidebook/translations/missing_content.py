@@ -1,0 +1,167 @@
+"""Find what a translation clearly lacks, from the two texts alone."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median_low
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook.translations.section_matching import Link, counterparts
+from guidebook.translations.sections import BOLD, INCLUDED, Section, words_of
+
+Lack = Literal["", "missing", "incomplete"]
+
+# A translated section is incomplete if it is below this share of the original, and this many bytes shorter.
+_LEAST_SHARE, _SLIGHT_BYTES = 0.45, 150
+_NOISE_BYTES = 12
+# A page is untranslated if less than this share of its words differ from the original's.
+_OWN_SHARE = 0.05
+# Below these numbers of distinct words, a page or a section may consist only of names.
+_PAGE_WORDS, _SECTION_WORDS = 3, 40
+# The offsets of the stretches in which to look for text that stands under another heading.
+_NEIGHBOURS = (0, 1, -1, 2, -2)
+
+
+class Match(Struct, frozen=True):
+    """A section of the original, with the sections that translate it."""
+
+    original: Section
+    translated: list[Section]
+    # The translation's section that corresponds to it, or that it would follow.
+    place: Section
+    lack: Lack = ""
+    # False if the translation has its text under another heading.
+    is_paired: bool = False
+
+
+@dataclass
+class _Stretch:
+    """A pair of matching sections, with the unmatched sections that follow them."""
+
+    originals: list[Section]
+    translated: list[Section]
+    # How much more text, in the original's bytes, and how many more code blocks the translation has here.
+    spare: float
+    spare_blocks: int
+
+
+def matches(
+    original: list[Section], translation: list[Section], links: Collection[Link], has_own_script: bool
+) -> list[Match]:
+    """Return a match for each section of the original, in order."""
+    pairs = counterparts(original, translation, links)
+    ratios = [translation[j].size / original[i].size for i, j in pairs.items() if original[i].size]
+    whole = (_size(translation) + 1) / (_size(original) + 1)
+    # Estimate this language's length ratio. A very low one means missing text, so it has a floor.
+    usual = max(min(median_low(ratios or [1]), max(whole, 1)), 0.8)
+    stretches = _stretches(original, translation, pairs, usual)
+    vocabulary, everywhere = _terms(original), _terms(translation)
+    found = []
+    for number, stretch in enumerate(stretches):
+        near = [stretches[number + step] for step in _NEIGHBOURS if 0 <= number + step < len(stretches)]
+        (first, *others), translated = stretch.originals, stretch.translated
+        words = set(_prose(translated))
+        lack: Lack = ""
+        if len(words) > _SECTION_WORDS and not _own_words(words, vocabulary, has_own_script):
+            lack = "missing"
+        elif _is_short(stretch, near) or (stretch.spare_blocks < 0 and _lacks_code(first, everywhere, 0.3)):
+            lack = "incomplete"
+        # The unmatched sections that follow are additions, unless the translator split this section.
+        own = translated if translated[0].size < 0.6 * usual * first.size else translated[:1]
+        found.append(Match(first, own, own[0], "" if first.level == INCLUDED else lack, is_paired=True))
+        found += [_unpaired(each, near) for each in others]
+    has_more = _blocks(translation) >= _blocks(original) and (
+        whole > 1.3 * usual or (whole >= 1 and len(translation) > len(original))
+    )
+    return [replace(each, lack="") for each in found] if has_more else found
+
+
+def is_untranslated(original: list[Section], translation: list[Section], has_own_script: bool) -> bool:
+    """Whether the text is still in the original's language.
+
+    `has_own_script` is true for a non-Latin language.
+    """
+    words = _prose(each for each in translation if each.level != INCLUDED)
+    own = _own_words(words, _terms(original), has_own_script)
+    return len(set(words)) >= _PAGE_WORDS and own < _OWN_SHARE * len(words)
+
+
+def _stretches(
+    original: list[Section], translation: list[Section], pairs: dict[int, int], usual: float
+) -> list[_Stretch]:
+    ends = dict(pairwise([*sorted(pairs.values()), len(translation)]))
+    stretches = []
+    for start, end in pairwise([*sorted(pairs), len(original)]):
+        first, translated = original[start], translation[pairs[start] : ends[pairs[start]]]
+        spare, blocks = _size(translated) / usual - first.size, _blocks(translated) - len(first.code)
+        stretches.append(_Stretch(original[start:end], translated, spare, blocks))
+    return stretches
+
+
+def _is_short(stretch: _Stretch, near: list[_Stretch]) -> bool:
+    first = stretch.originals[0]
+    # One side may fence as code what the other does not.
+    whole = sum(len(each.wording.encode()) for each in stretch.translated)
+    least = max(_SLIGHT_BYTES, (1 - _LEAST_SHARE) * first.size)
+    is_short = min(-stretch.spare, len(first.wording.encode()) - whole) > least
+    return is_short and not _borrow(-stretch.spare, near[1:3])
+
+
+def _unpaired(section: Section, near: list[_Stretch]) -> Match:
+    own = near[0].translated
+    if not section.has_body or section.level == INCLUDED:
+        return Match(section, [], own[-1])
+    terms = _terms(each for stretch in near for each in stretch.translated)
+    has_blocks = sum(stretch.spare_blocks for stretch in near) > 0
+    if (
+        not _lacks_code(section, terms, 0.3 * has_blocks)
+        and len(section.facts - terms) <= len(section.facts) / 2
+    ):
+        if lenders := _borrow(section.size, near):
+            return Match(section, [each for stretch in lenders for each in stretch.translated], own[-1])
+        # A bold line with little text under it may just be part of the section above.
+        if section.level == BOLD and section.size < _SLIGHT_BYTES:
+            return Match(section, own, own[-1])
+    return Match(section, [], own[-1], "missing")
+
+
+def _borrow(size: float, near: list[_Stretch]) -> list[_Stretch]:
+    """Find the stretches that have about this much surplus text, and deduct it from them."""
+    # Ignore small surpluses, which every translation has.
+    lenders = [each for each in near if each.spare > 0.25 * each.originals[0].size + _NOISE_BYTES]
+    if sum(each.spare for each in lenders) < 0.55 * size:
+        return []
+    for number, lender in enumerate(lenders, 1):
+        taken = min(lender.spare, 0.8 * size)
+        lender.spare, size = lender.spare - taken, size - taken / 0.8
+        if size < 1:
+            return lenders[:number]
+    return lenders
+
+
+def _lacks_code(section: Section, terms: frozenset[str], allowed_share: float) -> bool:
+    return any(len(block - terms) > allowed_share * len(block) for block in section.code)
+
+
+def _size(sections: list[Section]) -> int:
+    return sum(each.size for each in sections)
+
+
+def _blocks(sections: list[Section]) -> int:
+    return sum(len(each.code) for each in sections)
+
+
+def _terms(sections: Iterable[Section]) -> frozenset[str]:
+    return frozenset().union(*(each.terms for each in sections))
+
+
+def _prose(sections: Iterable[Section]) -> list[str]:
+    """Return the sections' words without their titles, which are often names or the only part translated."""
+    return [word for each in sections for word in each.prose[len(words_of(each.title)) :] if word.isalpha()]
+
+
+def _own_words(words: Iterable[str], vocabulary: frozenset[str], has_own_script: bool) -> int:
+    return sum(not word.isascii() if has_own_script else word not in vocabulary for word in words)
