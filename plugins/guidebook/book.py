@@ -1,6 +1,6 @@
 """Assemble a checked book from a site's configuration."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -77,9 +77,6 @@ class HookResult(Struct, frozen=True):
     bodies: dict[str, str] = {}
     # The files that they add, from their paths to their addresses.
     files: dict[str, str] = {}
-
-
-Hooks = Callable[[Project, Catalog, list[Edition]], dict[Edition, HookResult]]
 
 
 @rare_collections()

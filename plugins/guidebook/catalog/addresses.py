@@ -23,10 +23,7 @@ class Addresses(Struct, frozen=True):
         return not self.options.prefix_default_version
 
     def folder(self, pattern: str, edition: Edition, *, versioned: bool = True, named: bool = False) -> str:
-        """Return the part of the address before `{page}`.
-
-        With `named`, include the default version's name.
-        """
+        """Return the part of the address before `{page}`. `named` includes the default version."""
         shows_language = self.options.prefix_default_language or edition.language != self.default.language
         shows_version = (
             named or self.options.prefix_default_version or edition.version != self.default.version

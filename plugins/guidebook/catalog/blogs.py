@@ -20,10 +20,7 @@ _NEVER = datetime.min.replace(tzinfo=UTC)
 
 class BlogBuilder:
     def __init__(self, language: str, root: str, words: Words, claim: Callable[[str], str]) -> None:
-        """`root` is the language's root address.
-
-        `claim` returns the id of the page at an address, creating it if needed.
-        """
+        """`root` is the language's root. `claim` returns the id of the page at an address, or makes one."""
         self._language = language
         self._words = words
         self._claim = claim

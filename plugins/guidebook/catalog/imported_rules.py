@@ -60,10 +60,7 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 def _step_pattern(step: str) -> str:
-    """Translate one path segment into a regular expression.
-
-    `*` does not backtrack, which keeps matching fast.
-    """
+    """Translate one path segment into a regular expression that does not backtrack."""
     if step == "*":
         return "(?>/.*)?"
     return "/" + (

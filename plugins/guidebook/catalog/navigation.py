@@ -79,10 +79,7 @@ class Navigation:
         return self.override(page, "description") or (written if isinstance(written, str) else "")
 
     def override(self, page: Page, key: str) -> str | None:
-        """Return a text from the `pages` option.
-
-        One without a language applies wherever the original is shown.
-        """
+        """Return a text from `pages`. One without a language applies wherever the original is shown."""
         if not (text := getattr(self._overrides.get(page.id), key, None)):
             return None
         shown = page.guide.language if page.kind == "guide" else self._project.languages[0]

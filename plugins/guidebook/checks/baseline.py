@@ -15,10 +15,7 @@ _Key = tuple[str, str, str, str, str]
 
 
 def mark_accepted(findings: list[Finding], baseline: list[Accepted], catalog: Catalog) -> list[Finding]:
-    """Mark the findings that the baseline accepts.
-
-    A line accepts one finding in each version's copy of its page.
-    """
+    """Mark the findings that the baseline accepts. A line accepts one finding in each version."""
     pages = _Pages(catalog)
     lines: dict[_Key, set[int]] = defaultdict(set)
     states: dict[tuple[str, ...], list[str]] = defaultdict(list)

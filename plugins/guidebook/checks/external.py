@@ -70,10 +70,7 @@ class _Checker:
         return "external-link" if status in (404, 410) else "external-unknown", f"answered {status}"
 
     def _follow(self, url: httpx.URL) -> int | None:
-        """Follow redirects one by one, so that each target passes the same guard.
-
-        Return None to skip the URL.
-        """
+        """Follow redirects one by one, so that each passes the guard. Return None to skip the URL."""
         for _ in range(_REDIRECTS):
             if self._is_skipped(url):
                 return None

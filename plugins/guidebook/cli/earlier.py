@@ -24,10 +24,7 @@ def checkouts_of(book: Book) -> list[Checkout]:
 
 @contextmanager
 def earlier_book(book: Book, commits: dict[Checkout, str], lock: Lock | None = None) -> Iterator[Book]:
-    """Assemble the site with each checkout at an earlier commit.
-
-    A site that did not exist then is read as it is now.
-    """
+    """Assemble the site with each checkout at an earlier commit, or as it is if it did not exist then."""
     project = book.project
     needed = {tree.root / path for tree in _local_trees(book) for path in tree.consulted}
     with TemporaryDirectory(prefix="guidebook-") as folder:

@@ -50,10 +50,7 @@ def retitled(html: str, title: str) -> str:
 
 
 def outline_of(article: Article) -> list[Heading]:
-    """Return the table of contents.
-
-    Later `h1` headings are nested, since themes show only the first one's children.
-    """
+    """Return the table of contents, with later `h1` headings nested so that themes show them."""
     headings = [heading for heading in article.headings if heading.id]
     if sum(heading.level == 1 for heading in headings) > 1:
         return [

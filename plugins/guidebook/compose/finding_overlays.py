@@ -45,10 +45,7 @@ class FindingOverlays:
                         self._pages[_anchor(each)].append(page)
 
     def place_of(self, finding: Finding) -> tuple[str, str]:
-        """Return the address of a page that shows the finding, and the overlay's id.
-
-        Both are empty if none does.
-        """
+        """Return the address of a page that shows the finding and the overlay's id, or two empty texts."""
         pages = self._pages.get(_anchor(finding))
         return (f"/{pages[0].address}", _anchor(finding) * _is_marked(finding)) if pages else ("", "")
 

@@ -11,10 +11,7 @@ _HIDEABLE = ("navigation", "toc", "footer", "path", "tags")
 
 
 def theme_meta(guide: Guide) -> dict[str, Any]:
-    """Return the front matter that is safe for the theme.
-
-    Material does not escape it, and loads files that it names.
-    """
+    """Return the front matter that is safe for Material, which inserts it without escaping."""
     # The theme's tags plugin would list a hidden page under its tags.
     meta = (
         {key: value for key, value in guide.meta.items() if key != "tags"} if guide.is_hidden else guide.meta

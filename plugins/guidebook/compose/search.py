@@ -11,10 +11,7 @@ from guidebook.support.values import mapping, number, sequence
 
 
 def search_entries(page: ComposedPage, root: str, html: str, meta: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """Return a page's search entries, from its HTML and front matter after plugins.
-
-    Locations start from `root`.
-    """
+    """Return a page's search entries from its final HTML, with locations that start from `root`."""
     settings = mapping(meta.get("search"))
     if page.is_hidden or settings.get("exclude"):
         return []

@@ -33,7 +33,7 @@ class Project(Struct, frozen=True, kw_only=True):
     docs_dir: Path
     site_dir: Path
     markdown: SiteMarkdown | None = None
-    # Runs the Markdown hooks of the site's other plugins. `book.Hooks` is its type.
+    # Runs the Markdown hooks of the site's other plugins. It returns a `book.HookResult` for each edition.
     hooks: Callable[..., Any] | None = None
     # The published pages of `docs_dir`, and those among them that `not_in_nav` names.
     own_pages: tuple[str, ...] = ()

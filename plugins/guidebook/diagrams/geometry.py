@@ -30,10 +30,7 @@ def apply(transform: Transform, point: complex) -> complex:
 
 
 def inside(outer: Transform, element: Element, *, is_root: bool) -> Transform:
-    """Return the transform that applies inside an element.
-
-    A nested `svg`, as for an icon, has its own scale.
-    """
+    """Return the transform that applies inside an element. A nested `svg` has its own scale."""
     if "transform" in element.attrib:
         outer = _transformed(outer, element.attrib["transform"])
     box = numbers(element.get("viewBox", "")) if element.tag == "svg" and not is_root else []

@@ -260,8 +260,6 @@ class Detected(Struct, frozen=True):
     theme_features: tuple[str, ...] = ("content.tabs.link",)
     # For a whole website, and not only its documentation.
     identity: Identity | None = None
-    # Folders of the tree that hold pages, apart from the sources' `path`.
-    page_folders: tuple[str, ...] = ()
     # The root of upstream's site in the tree.
     root: str = ""
 

@@ -25,10 +25,7 @@ class ReadCache:
         name: str,
         is_development: bool = True,
     ) -> SourceVersion:
-        """Read a source in one version, or reuse the last result.
-
-        `version` is upstream's name, and `name` the site's.
-        """
+        """Read a source, or reuse the last result. `version` is upstream's name, and `name` the site's."""
         tree = request.tree
         inputs = (
             tree.identity,

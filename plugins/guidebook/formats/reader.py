@@ -195,10 +195,7 @@ class Reader:
         return None
 
     def slug_from(self, fields: dict[str, Any], key: str, folder: str) -> str | None:
-        """Return the address that a front matter key gives.
-
-        It is relative to `folder` unless it starts with a slash.
-        """
+        """Return the address that a front matter key gives, from `folder` unless it starts with `/`."""
         value = fields["meta"].get(key)
         if value is None or value == "":
             return None

@@ -10,10 +10,7 @@ _UNPUBLISHED = ("_redirects", ".gitkeep", ".gitignore", ".gitattributes", ".DS_S
 
 
 def static_source(request: Request, folders: Iterable[tuple[str, str]]) -> SourceVersion:
-    """Return a source of static files.
-
-    `folders` pairs addresses with folders or files, and the first wins.
-    """
+    """Return a source of static files, from pairs of an address and a path. The first pair wins."""
     tree, files, read = request.tree, dict[str, str](), []
     for address, folder in folders:
         read.append(folder)

@@ -35,10 +35,7 @@ class Counterparts:
         return namesake if namesake and (_is_chapter(page) or _is_chapter(namesake)) else None
 
     def nearest(self, page: Page, viewed: Edition, edition: Edition) -> Page:
-        """Return the same page in another edition, or else the nearest chapter.
-
-        `viewed` is the reader's edition.
-        """
+        """Return the same page in another edition, or the nearest chapter. `viewed` is the reader's."""
         own, target = self._catalog.editions[viewed], self._catalog.editions[edition]
         # An unversioned page would lead back to itself, and the reader could never leave it.
         if not page.versioned and edition.version != viewed.version:

@@ -124,10 +124,7 @@ def _url_safe(text: str) -> str:
 
 
 def _netlify_rules(redirect: Redirect, base: str, book: Book) -> Iterator[str]:
-    """Return Netlify's rules.
-
-    Each also gets an unforced lower-case form, as Netlify may lower-case addresses.
-    """
+    """Return Netlify's rules, each with an unforced lower-case form since Netlify may use that."""
     lowered = redirect.source.lower()
     key = address_key(lowered)
     is_taken = (

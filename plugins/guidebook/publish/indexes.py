@@ -17,10 +17,7 @@ _SITEMAP_BYTES = 50 * 1024 * 1024
 
 
 def sitemap(pages: Iterable[Mapping[str, str]], site_url: str) -> bytes:
-    """Return a sitemap of pages, each given as its addresses by language.
-
-    It has no dates, so builds are reproducible.
-    """
+    """Return a sitemap without dates, so builds are reproducible. Pages are addresses by language."""
     # A sitemap's URLs have to be absolute.
     groups = [
         {language_tag(key): site_url + encoded(address) for key, address in page.items()}

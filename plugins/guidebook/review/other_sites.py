@@ -75,10 +75,7 @@ def _addresses(old: str, manifest: Manifest) -> Iterator[str]:
 
 
 def _in_sitemaps(site: str, names: list[str], base: str) -> Iterator[str]:
-    """Return the addresses in sitemaps.
-
-    An index's entries are read from the same site, whatever their host.
-    """
+    """Return the addresses in sitemaps. An index's entries are always read from the same site."""
     for name in names:
         where = f"{without_credentials(site).rstrip('/')}/{name}"
         if not _is_url(site) and not Path(site, name).is_file():

@@ -51,10 +51,7 @@ def may_change_pages(config: MkDocsConfig) -> bool:
 
 
 def leave_to_editions(config: MkDocsConfig) -> None:
-    """Mute plugins that each edition sets up for itself.
-
-    In the main build, mermaid2 would only call its CDN.
-    """
+    """Mute the plugins that each edition sets up for itself, such as mermaid2."""
     for name in ("mermaid2", "material/search", "materialx/search"):
         mute(config, name, ["config"])
 

@@ -54,10 +54,7 @@ class Checkout(Struct, frozen=True):
         return bool(ask(self.root, "ls-files", "--", f":(literal){path}"))
 
     def copy_to(self, folder: Path, commit: str, needed: Iterable[Path]) -> None:
-        """Copy a commit to a folder.
-
-        `needed` files that are ignored or in submodules come from the working tree.
-        """
+        """Copy a commit to a folder, with the `needed` files that git ignores or has in submodules."""
         git(self.root, "clone", "--quiet", "--shared", "--no-checkout", "--template=", ".", str(folder))
         # LFS files stay pointers, and no hook of the user's runs.
         plain = {

@@ -28,10 +28,7 @@ class Clone:
 
     @cached_property
     def refs(self) -> dict[str, str]:
-        """Return the remote's commit for each ref, and for "HEAD".
-
-        The key "default" gives the default branch.
-        """
+        """Return the remote's commit for each ref and for "HEAD", and its branch for "default"."""
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         with self._named():
             require_recent_git()

@@ -84,10 +84,7 @@ class FolderTree(Tree):
         return frozenset(each for file in files for each in enclosing_folders(file))
 
     def folders_consulted(self) -> set[str]:
-        """Return the folders for `mkdocs serve` to watch.
-
-        For a missing file, that is its first missing parent.
-        """
+        """Return the folders for `mkdocs serve` to watch, including those where a file was missing."""
         folders = {""}
         for path in set(self.consulted):
             if (real := self.locate(path)) is not None:

@@ -64,10 +64,7 @@ class Forge(Struct, frozen=True):
         return kind_of(self.web_url) if self.kind == "auto" else self.kind
 
     def path_of(self, url: str) -> str | None:
-        """Return the path that a blob, tree or raw URL names at this ref.
-
-        It must have no query or fragment.
-        """
+        """Return the path that a blob, tree or raw URL without query or fragment names at this ref."""
         repository = self.web_url.partition("://")[2].lower()
         raw = repository.replace("github.com/", "raw.githubusercontent.com/", 1)
         rest = url.partition("://")[2].removeprefix("www.")

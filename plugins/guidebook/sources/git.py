@@ -102,10 +102,7 @@ def require_recent_git() -> None:
 
 
 def _environment(config: Mapping[str, str]) -> dict[str, str]:
-    """Return git's environment.
-
-    It carries the settings, which keeps tokens out of files and process lists.
-    """
+    """Return git's environment. Settings go there to keep tokens out of files and process lists."""
     environment = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
     environment.update(_NO_PROMPTS)
     first = int(environment.get("GIT_CONFIG_COUNT") or 0)

@@ -55,10 +55,7 @@ def judge(
     has_own_script: bool,
     is_next: bool = False,
 ) -> Verdict:
-    """Compare a translation with its original.
-
-    `is_next` is true if no state lies between `before` and now.
-    """
+    """Compare a translation with its original. `is_next` means that `before` was the last state."""
     ours, theirs = sections_of(original), sections_of(translation)
     wording = page_wording(ours)
     if is_untranslated(ours, theirs, has_own_script):

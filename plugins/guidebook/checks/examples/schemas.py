@@ -114,10 +114,7 @@ def _strict(schema: Schema, definitions: dict[str, Schema], inside: tuple[str, .
 
 @lru_cache(maxsize=1024)
 def _is_usable(pattern: str) -> bool:
-    """Whether a pattern compiles here.
-
-    One that only Go accepts is dropped, and the rest of the schema is kept.
-    """
+    """Whether a pattern compiles here. One that only Go accepts is dropped from the schema."""
     return compile_schema({"pattern": pattern}) is not None
 
 

@@ -99,10 +99,7 @@ def _schema_paths(source: SourceVersion) -> list[str]:
 
 
 def _check_patterns(catalog: Catalog) -> None:
-    """Refuse a `schemas` pattern that matches no file in the newest version.
-
-    Old releases may lack the files.
-    """
+    """Refuse a `schemas` pattern that matches no file in the newest version."""
     for source in catalog.sources[catalog.versions[0]]:
         if source.options.schemas and not _schema_paths(source):
             raise OptionError(("sources", source.name, "schemas"), "no file matches")

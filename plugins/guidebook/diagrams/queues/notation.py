@@ -119,10 +119,7 @@ def _add_manifest(tree: QueueTree, document: yaml.Node) -> None:
 def _add_nested(
     tree: QueueTree, node: yaml.Node | None, parent: str, depth: int, earlier: Collection[str]
 ) -> None:
-    """Add the queues of the short form.
-
-    It may also add pods to the `earlier` queues of previous documents.
-    """
+    """Add the queues of the short form, which may also add pods to the `earlier` queues."""
     for key, value in pairs_of(node):
         if depth > limits.QUEUE_NESTING:
             raise LimitError(f"its queues are nested more than {limits.QUEUE_NESTING} deep", line_of(key))

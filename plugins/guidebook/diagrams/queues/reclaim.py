@@ -57,10 +57,7 @@ def decide(queues: Queues, question: Question) -> Verdict:
 
 
 class _Trial:
-    """Runs the plugin's checks in order, and records each.
-
-    A check returns a reason and the deciding queue.
-    """
+    """Runs the plugin's checks in order and records them. A check returns a reason and a queue."""
 
     def __init__(self, queues: Queues, question: Question) -> None:
         self.steps: list[Step] = []

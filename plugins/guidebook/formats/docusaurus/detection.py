@@ -79,7 +79,6 @@ def detect(reader: Reader, path: str) -> Detected | None:
         tasks,
         SIDEBAR_THEME,
         identity,
-        tuple(plugin.folder for plugin in site.plugins),
         site.root,
     )
 

@@ -54,10 +54,7 @@ class Tag(Struct, frozen=True):
 
 
 def read_tag(match: re.Match[str], names: dict[str, Any]) -> Tag:
-    """Parse a tag.
-
-    `names` holds the values that expressions can use: imported images, and a partial's props.
-    """
+    """Parse a tag. Expressions can use `names`: imported images, and a partial's props."""
     attributes: dict[str, Any] = {}
     computed = []
     for name, written in re.findall(_ATTRIBUTE, match["attributes"]):

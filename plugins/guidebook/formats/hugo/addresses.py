@@ -15,10 +15,7 @@ _DATE_FORMATS = (("year", "%Y"), ("month", "%m"), ("day", "%d"), ("monthname", "
 
 
 def address_of(name: str, own_slug: str | None, meta: dict[str, Any], config: dict[str, Any]) -> str:
-    """Return a page's address, given its file name in the content folder.
-
-    An unknown permalink raises `TextError`.
-    """
+    """Return the address of a file in the content folder. An unknown permalink raises `TextError`."""
     # Hugo keeps each space of a file name, but collapses those of a slug or a title.
     folder, base = posixpath.split(name.replace(" ", "-"))
     is_section = base == "_index"

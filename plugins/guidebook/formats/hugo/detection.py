@@ -42,8 +42,7 @@ def detect(reader: Reader, path: str) -> Detected | None:
         tasks.append(f"set `blog`, `static` or `standalone_pages` to publish the site outside {path}")
     title, url = text_of(site.config.get("title")), site_url_of(site.config.get("baseurl"))
     identity = read_identity(reader, site) if path == root else None
-    folders = tuple(site.content.values())
-    return Detected({"website": source}, options, title, url, tasks, SIDEBAR_THEME, identity, folders, root)
+    return Detected({"website": source}, options, title, url, tasks, SIDEBAR_THEME, identity, root)
 
 
 def _default_release(site: Site, releases: Releases) -> str:

@@ -20,10 +20,7 @@ def page_menus(meta: dict[str, Any]) -> dict[str, Entry]:
 
 
 def read_outline(menu: str, configured: dict[str, list[Entry]], guides: list[Guide], section: str) -> Outline:
-    """Read a menu as an outline.
-
-    `configured` has its entries by language, and the first language places each.
-    """
+    """Read a menu as an outline. Each entry is placed by the first language that has it."""
     entries: dict[str, Entry] = {}
     labels: dict[str, dict[str, str]] = {}
 

@@ -22,10 +22,7 @@ _END_OF_TIME = 10**12
 
 
 def guides_of(reader: Reader, site: Site, files: list[ContentFile], folder: str | None) -> list[Guide]:
-    """Turn content files into guides.
-
-    `folder` is the documentation's section, or None for standalone pages.
-    """
+    """Turn content files into guides. `folder` is the docs' section, or None for standalone pages."""
     cascades, default_code, guides = Cascades(reader, site), next(iter(site.content)), []
     for file in sorted(files, key=lambda file: file.code != default_code):
         language = match_language(file.code, reader.languages)

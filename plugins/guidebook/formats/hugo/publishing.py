@@ -27,10 +27,7 @@ class Cascades:
         self._known: dict[tuple[str, str], list[Any]] = {}
 
     def inherited(self, file: ContentFile) -> dict[str, Any]:
-        """Return the front matter that a page inherits from the configuration and its sections.
-
-        The nearest wins.
-        """
+        """Return the front matter that a page inherits from the configuration and its sections."""
         folders = reversed(enclosing_folders(posixpath.dirname(file.name)))
         rules = [
             *sequence(self._site.settings[file.code].get("cascade")),

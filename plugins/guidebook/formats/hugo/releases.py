@@ -29,10 +29,7 @@ class Releases(Struct, frozen=True):
 
 
 def find_releases(tree: Tree, site: Site, *, are_expected: bool) -> Releases:
-    """Find the release folders.
-
-    One with a menu of its own name always counts, and others only if `are_expected`.
-    """
+    """Find the release folders: those with a menu of their own name, and all if `are_expected`."""
     home, inside = site.default_content, join(site.section, "{version}")
     entries = tree.entries(join(home, site.section))
     folders = [name for name, is_folder in entries.items() if is_folder and is_version_name(name)]

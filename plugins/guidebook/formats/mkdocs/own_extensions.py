@@ -73,10 +73,7 @@ def _emoji(index: str, shortname: str, alias: str, code_points: str | None, *res
 
 
 def _make_alerts(quote: Element, words: dict[str, str]) -> None:
-    """Turn GitHub's alerts into admonitions.
-
-    One quote can hold several, as Python-Markdown joins adjacent quotes.
-    """
+    """Turn GitHub's alerts into admonitions. Adjacent quotes are joined, so one can hold several."""
     children, alert = list(quote), quote
     quote.tag, quote[:] = "div", []
     for child in children:

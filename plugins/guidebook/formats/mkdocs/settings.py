@@ -60,10 +60,7 @@ def path_rule(reader: Reader, site: Site) -> PathRule:
 
 
 def own_extensions(reader: Reader, site: Site) -> dict[str, dict[str, Any]]:
-    """Return upstream's safe extensions by module.
-
-    Only boolean options are kept, since others can name code.
-    """
+    """Return upstream's safe extensions, with only boolean options since others can name code."""
     taken = {}
     for name, options in site.listed("markdown_extensions").items():
         spellings = (name, f"markdown.extensions.{name}", f"{name}.{name}")

@@ -23,10 +23,7 @@ def configured_headings(
     redirects: Redirects,
     findings: list[Finding],
 ) -> Iterator[tuple[GuidePage, str, Place | None]]:
-    """Yield each page, old anchor and new target from `redirects:`.
-
-    A target of None means gone on purpose.
-    """
+    """Yield each page, old anchor and target from `redirects:`. The target None means gone."""
     for written in redirects.of_headings:
         name, _, anchor = written.rpartition("#")
         target, anchor = project.options.redirects[written], unquote(anchor)

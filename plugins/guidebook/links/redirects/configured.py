@@ -17,10 +17,7 @@ from guidebook.support.text import composed
 
 
 def add_configured(table: RedirectTable, records: Iterable[Published]) -> list[str]:
-    """Add the `redirects:` option to the table.
-
-    Return the keys that name headings, which hosts cannot redirect.
-    """
+    """Add `redirects:` to the table. Return the keys that name headings, which no host can redirect."""
     catalog, configured = table.catalog, table.project.options.redirects
     # The lock file's records, by old address and by old page id.
     published: dict[str, list[tuple[str, Edition]]] = defaultdict(list)

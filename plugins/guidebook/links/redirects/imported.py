@@ -60,10 +60,7 @@ def _publishes_headers(catalog: Catalog, source: SourceVersion) -> bool:
 
 
 def _has_target(table: RedirectTable, rule: ImportedRule) -> bool:
-    """Whether the rule's target exists.
-
-    A redirect may lead outside the built parts, but a rewrite may not.
-    """
+    """Whether the rule's target exists. Only a redirect may lead outside the built parts."""
     path, sources = _as_rule(rule).target or "", table.catalog.sources[table.catalog.versions[0]]
     is_outside = "://" in path or rule.is_from_domain_root
     if not path or is_outside or table.is_published(path) or path.endswith("/404.html"):

@@ -56,10 +56,7 @@ def find_moves(
     articles: Articles,
     is_settled: Callable[[Published], bool],
 ) -> Moves:
-    """Find the page that each lost address moved to.
-
-    `is_settled` tells which ones the options already redirect.
-    """
+    """Find where each lost address moved to, apart from those that `is_settled` by the options."""
     named = {address_key(page.named_address) for page in catalog.by_address.values() if page.named_address}
     live: dict[str, Published] = {}
     missing: list[Published] = []
@@ -160,10 +157,7 @@ class _Finder:
         return is_live and is_unrelated(_recorded(record), self._articles.identity(page))
 
     def _new_pages(self, edition: Edition, kept: set[str], takes_any: bool) -> list[PageIdentity]:
-        """Return the pages that are new.
-
-        Older ones are no candidates, or a deleted page would match its twin.
-        """
+        """Return the new pages. With older ones as candidates, a deleted page would match its twin."""
         pages = [
             page
             for page in guide_pages(self._catalog.editions[edition].pages.values())

@@ -141,9 +141,6 @@ class RedirectTable:
 
 
 def split_target(written: str) -> tuple[str, str]:
-    """Split a target into its path and its query and fragment.
-
-    Call it before decoding, as names can contain `#`.
-    """
+    """Split a target into its path and its query and fragment, before it is percent-decoded."""
     path = re.split("[?#]", written, maxsplit=1)[0]
     return path, written[len(path) :]

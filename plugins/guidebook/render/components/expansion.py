@@ -43,10 +43,7 @@ class Expansion:
         self._room = 2 * limits.PAGE_BYTES
 
     def of(self, source: Traced, via: str = "", in_code: bool = False) -> Traced:
-        """Expand a text.
-
-        `via` is the component that included it, and `in_code` whether that was in a code block.
-        """
+        """Expand a text. `via` is the component that included it, possibly `in_code`."""
         path = path_of(self._guide, source.lines[0][0])
         parsed = ParsedText(
             source, path, list(self._rules.scan_components(source.text, self._guide, via)), in_code

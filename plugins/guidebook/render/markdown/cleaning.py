@@ -65,10 +65,7 @@ def clean_html(context: RenderContext, html: str) -> str:
 
 
 def _report_placeholders(context: RenderContext, html: str, tags: set[str]) -> None:
-    """Report placeholders such as `<queue-name>`, which are removed as tags.
-
-    Real tags have attributes or close.
-    """
+    """Report placeholders such as `<queue-name>`: tags that have no attributes and never close."""
     found = {written for written, name in set(_BARE_TAG.findall(html)) if name.lower() not in tags}
     if not found:
         return

@@ -98,10 +98,7 @@ class RenderContext:
         return sightings.popleft() if len(sightings) > 1 else sightings[0]
 
     def line_with(self, text: str) -> int | None:
-        """Return the first line that has this text.
-
-        The number of searches is limited, as each reads the whole page.
-        """
+        """Return the first line that has this text, until the limit on searches is reached."""
         self._searches += 1
         lines = self.lines if self._searches <= limits.HINTS else []
         return next((number for number, line in enumerate(lines, 1) if text in line), None)

@@ -31,10 +31,7 @@ def highlight(code: str, language: str, title: str, marked: tuple[int, ...], num
 
 @lru_cache(maxsize=256)
 def _lexer(language: str) -> Lexer:
-    """Return the lexer for a language.
-
-    This is cached, since an unknown name makes Pygments scan all packages.
-    """
+    """Return a language's lexer. For an unknown name Pygments scans all packages, hence the cache."""
     try:
         return get_lexer_by_name(dict(_ALIASES).get(language, language), stripnl=False)
     except ClassNotFound:

@@ -55,10 +55,7 @@ class Partials:
         self.set_page(None, "./")
 
     def set_page(self, page: ComposedPage | None, root: str) -> None:
-        """Set the page to render, or None for the 404 page.
-
-        `root` is the relative path to the site's root.
-        """
+        """Set the page to render, or None for the 404 page. `root` leads from it to the site's root."""
         edition = self._edition
         self.root = root
         self.page = page
@@ -153,10 +150,7 @@ class Partials:
         )
 
     def header(self, caller: Callable[[], str]) -> list[str]:
-        """Return the theme's header, split at `TITLE` and `MENUS`.
-
-        It is empty unless it has the title exactly once.
-        """
+        """Return the theme's header split at `TITLE` and `MENUS`, if it has the title exactly once."""
         if ("header parts", self.root) not in self._reused:
             parts = re.split(f"({self.TITLE}|{self.MENUS})", self.reused("header", caller))
             self._reused["header parts", self.root] = parts if parts.count(self.TITLE) == 1 else []
@@ -168,10 +162,7 @@ class Partials:
         return self._toc
 
     def translator(self) -> Callable[[str], str]:
-        """Return a cached lookup of the theme's words.
-
-        The theme's macro rebuilds its whole table for each word.
-        """
+        """Return a cached lookup of the theme's words, whose macro rebuilds its table for each word."""
         language = self._config.theme["language"]
         if ("words", language) not in self._reused:
             template = self._config.theme.get_env().get_template("theme/partials/language.html")
