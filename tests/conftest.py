@@ -18,6 +18,8 @@ HOST_VARIABLES = (
     "GITHUB_",
     "CF_PAGES",
     "GIT_CONFIG",
+    "GIT_AUTHOR_",
+    "GIT_COMMITTER_",
     "CONTEXT",
     "DEPLOY_PRIME_URL",
     "REVIEW_ID",

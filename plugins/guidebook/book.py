@@ -15,6 +15,7 @@ from guidebook.checks.baseline import mark_accepted
 from guidebook.checks.examples.stage import check_examples
 from guidebook.checks.reachability import unreachable_pages
 from guidebook.checks.replaced import replaced_findings
+from guidebook.checks.settings_files import removed_settings
 from guidebook.checks.severity import with_severities
 from guidebook.config.project import Project
 from guidebook.findings import Finding, merge
@@ -128,6 +129,7 @@ def _run_checks(book: Book, added_files: dict[Edition, dict[str, str]]) -> Itera
     yield from translation_checks.orphans(catalog, book.editions, book.redirects.moves)
     yield from check_examples(project, catalog, guides, articles)
     yield from replaced_findings(catalog, book.editions, book.lock.replaced)
+    yield from removed_settings(catalog, book.lock.settings_files)
     if project.options.external.enabled:
         yield from content.external_findings(project, book.links, articles)
 

@@ -25,6 +25,8 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "queue-bounds": "error",
         "queue-reclaim": "error",
         "external-link": "error",
+        "settings-removed": "error",
+        "own-url": "warning",
         "lfs-pointer": "warning",
         "unsupported-syntax": "warning",
         "front-matter": "warning",

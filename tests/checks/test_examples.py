@@ -95,3 +95,9 @@ def test_a_hidden_value_is_no_syntax_error(site, value):
 
 def test_a_commands_description_is_no_yaml(site):
     assert site.make({"a.md": "```yaml\nName: a\nSteps\n- id:b\n```"}).findings() == []
+
+
+@pytest.mark.parametrize(("name", "count"), [("web", 1), ("<pod-name>", 0)])
+def test_a_placeholder_for_the_name_marks_an_excerpt(site, name, count):
+    manifest = f"apiVersion: v1\nkind: Pod\nmetadata: {{name: {name}}}\nspec: {{containers: [{{image: a}}]}}"
+    assert len(site.make({"a.md": f"```yaml\n{manifest}\n```"}).findings(code="example-schema")) == count

@@ -1,14 +1,9 @@
-import os
-import subprocess
-import sys
 import tomllib
-from pathlib import Path
 
 import pytest
-import yaml
 
 from tests.support.repos import Repo, git
-from tests.support.sites import ROOT, Site, guidebook, run
+from tests.support.sites import Site, guidebook, run
 
 
 def test_every_address_answers_after_a_release(site, repo, tmp_path):
@@ -61,40 +56,3 @@ def test_init_writes_the_production_branch(repo, monkeypatch):
     assert "not in `preview.production_branches`" in site.try_build({"CF_PAGES_BRANCH": "topic"}).output
     guidebook("init", "--host", "github")
     assert "branches: [trunk]" in (repo.path / ".github/workflows/docs-publish.yml").read_text()
-
-
-@pytest.fixture
-def workflows(site):
-    assert guidebook("init", "--host", "github", "-o", site.path).status == 0
-    return sorted(site.path.glob(".github/workflows/*.yml"))
-
-
-def test_the_workflows_pass_actionlint_and_are_those_of_the_manual(workflows, need):
-    done = subprocess.run(
-        [need("actionlint", str(ROOT / "tests/tools/conda/bin/actionlint")), *workflows],
-        capture_output=True,
-        text=True,
-    )
-    assert (done.returncode, done.stdout, len(workflows)) == (0, "", 3)
-    manual = (ROOT / "docs/workflows.md").read_text()
-    assert [file.name for file in workflows if file.read_text() not in manual] == []
-
-
-def test_the_update_workflow_opens_a_pull_request_only_after_a_change(workflows, site, repo, tmp_path):
-    repo.commit({"a.md": "# A"})
-    site.make(source={"repo": repo.url}).update()
-    git(tmp_path, "init", "--bare", "origin.git")
-    Repo(site.path, {"README.md": ""}).git("remote", "add", "origin", tmp_path / "origin.git")
-    (tmp_path / "gh").write_text(f'#!/bin/sh\necho "$@" >> {tmp_path}/calls\necho 0\n')
-    (tmp_path / "gh").chmod(0o755)
-    script = yaml.safe_load(workflows[-1].read_text())["jobs"]["update"]["steps"][-1]["run"]
-    environment = os.environ | {
-        "RUNNER_TEMP": str(tmp_path),
-        "PATH": f"{tmp_path}:{Path(sys.executable).parent}:{os.environ['PATH']}",
-    }
-    subprocess.run(["bash", "-ec", script], cwd=site.path, env=environment, check=True)
-    assert not (tmp_path / "calls").exists()
-    commit = repo.commit({"a.md": "# Changed"})
-    subprocess.run(["bash", "-ec", script], cwd=site.path, env=environment, check=True)
-    assert "pr create" in (tmp_path / "calls").read_text()
-    assert commit in git(tmp_path / "origin.git", "show", "guidebook-update:guidebook.lock")

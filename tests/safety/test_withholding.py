@@ -82,7 +82,8 @@ def test_a_marker_in_withheld_files_is_in_no_built_file(
     Repo(site.path / "up", {".gitignore": f"/{folder}/ignored.png"} | files | pages)
     site.command("check", "--accept")
     assert leaks(site.build()) == []
-    if format_name in ("docusaurus", "hugo"):
+    # With a forge, the links to hidden files work, and would break in a release, which does not copy those.
+    if format_name in ("docusaurus", "hugo") and not has_forge:
         site.configure(versions={"from": "up"})
         assert (result := site.command("release", "v1.0")).status == 0, result.output
         assert "/v1.0/a/" in site.build().addresses()

@@ -83,8 +83,9 @@ def test_a_page_follows_an_edit_to_another_file(tmp_path, jobs, edit, address, t
     site = recorded_site(tmp_path)
     assert text not in site.html(address)
     write(tmp_path, EDITS[edit](1))
-    environment = os.environ | {"GUIDEBOOK_JOBS": jobs}
-    run("mkdocs", "build", "-f", site.config_file, env=environment)
+    environment = os.environ | {"GUIDEBOOK_JOBS": jobs, "GUIDEBOOK_START_METHOD": "spawn"}
+    result = run("mkdocs", "build", "-f", site.config_file, env=environment)
+    assert result.status == 0, result.output
     site.build({"GUIDEBOOK_CACHE_DIR": str(tmp_path / "empty")}, site_dir=str(tmp_path / "cold"))
     assert text in site.html(address)
     assert snapshot(site.out) == snapshot(tmp_path / "cold")

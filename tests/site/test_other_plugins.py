@@ -235,3 +235,10 @@ def test_update_records_the_headings_that_a_hook_publishes(site):
     site.make({"a.md": page.format("Install %NAME%")}, files={"hook.py": hook}, mkdocs={"hooks": ["hook.py"]})
     site.update()
     assert site.change({"a.md": page.format("Setting up")}).build().page("/a/").css("#install-pond")
+
+
+def test_an_extension_that_needs_mkdocs_link_processor_works(site):
+    extensions = [{"material.extensions.preview": {"targets": {"include": ["*"]}}}]
+    files = {"content/index.md": "[B](b.md)", "content/b.md": "# B"}
+    site.make(files=files, mkdocs={"markdown_extensions": extensions}).build()
+    assert site.hrefs("/", "article a[data-preview]") == ["/b/"]

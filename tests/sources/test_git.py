@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from guidebook.sources.forge import Forge, web_url_of, without_credentials
+from guidebook.sources.forge import Forge, web_url_of
 from guidebook.sources.releases import newest_first, release_ref, versions_in
+from guidebook.support.credentials import without_credentials
 from tests.support.repos import PNG, git, write
 from tests.support.servers import QuietHandler, serving, serving_folder
 from tests.support.sites import guidebook, run, snapshot

@@ -182,6 +182,7 @@ def test_the_hashed_name_of_a_linked_document_redirects(tmp_path):
         "docusaurus.config.js": "module.exports = {title: 'Port'}",
         "docs/a.md": "# A\n[Tides](./tides.pdf)",
         "docs/tides.pdf": "%PDF tides",
+        "static/robots.txt": "",
         "build/assets/files/tides-0123abcd.pdf": "%PDF tides",
     }
     write(tmp_path / "up", files)

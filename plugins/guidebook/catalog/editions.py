@@ -222,7 +222,11 @@ class _EditionBuilder:
             if name in members
         }
 
-    def _index(self, chapter: Chapter, members: list[MergedPage]) -> str:
+    def _index(self, chapter: Chapter, members: list[MergedPage]) -> str | None:
+        """Generate the list of a chapter's pages, and return its id."""
+        is_own = all(each.first.source.is_own for each in members)
+        if chapter.id and is_own and self._addresses.options.plain_docs_dir:
+            return None
         versioned = not members or any(merged_page.first.source.options.versioned for merged_page in members)
         pattern = members[0].pattern if members else self._addresses.options.url
         name, slug = join(chapter.id, "index"), chapter.slug or chapter.id

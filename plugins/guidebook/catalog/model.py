@@ -129,6 +129,12 @@ class Contents(Struct, frozen=True, kw_only=True, eq=False):
     # The folder for per-edition files, such as the search index.
     root: str
 
+    def index_of(self, chapter: str) -> Page:
+        """Return a chapter's index page, or that of the nearest chapter around it that has one."""
+        while not (index := self.chapters[chapter].index):
+            chapter = self.chapters[chapter].place.chapter
+        return self.pages[index]
+
 
 class Replaced(Struct, frozen=True):
     """A guide that is not published, because another source's is in its place."""

@@ -110,7 +110,7 @@ class Navigation:
     def _item(self, member: Chapter | Page) -> NavItem:
         if isinstance(member, Page):
             return self._page_item(member)
-        index = self._contents.pages[member.index or ""]
+        index = self._contents.pages.get(member.index or "")
         return NavItem(
             member.id, self._chapter_label(member), index, children=self._chapter_items(member.id) or None
         )
@@ -126,7 +126,8 @@ class Navigation:
         )
 
     def _chapter_label(self, chapter: Chapter) -> str:
-        index = self._contents.pages[chapter.index or ""]
+        if not (index := self._contents.pages.get(chapter.index or "")):
+            return self._localized(chapter.place.labels) or humanize(posixpath.basename(chapter.id))
         if (
             label := self.override(index, "label")
             or self._configured_title(index.id)
@@ -147,14 +148,14 @@ class Navigation:
         return localized(texts, match_language(self._language, texts) or "") if texts else None
 
     def _key(self, member: Chapter | Page) -> tuple[Any, ...]:
-        page = member if isinstance(member, Page) else self._contents.pages[member.index or ""]
+        page = member if isinstance(member, Page) else self._contents.pages.get(member.index or "")
         place = member.place or Place("")
-        if (weight := self._weight(member.id, page.id)) is not None:
+        if (weight := self._weight(member.id, page.id if page else member.id)) is not None:
             place = replace(place, weight=weight)
-        elif place.weight is None and page.kind == "guide":
+        elif place.weight is None and page and page.kind == "guide":
             place = replace(place, weight=page.guide.weight)
         # Sort by the original's title, so that every language has the same order.
-        guide = page.original or page.guide if page.kind == "guide" else None
+        guide = page.original or page.guide if page and page.kind == "guide" else None
         title = place.labels.get("") or (self._title_of(guide) if guide else posixpath.basename(member.id))
         return self._place_key(place, member.id, (guide and not place.labels and guide.order) or title)
 

@@ -12,7 +12,7 @@ from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
 from guidebook.formats.model import Guide, LinkHint, Place, SourceVersion
 from guidebook.sources.tree import join
-from guidebook.support.file_names import is_index_name
+from guidebook.support.file_names import is_index_name, without_suffix
 
 
 class MergedPage(Struct):
@@ -49,16 +49,24 @@ def merge_sources(sources: list[SourceVersion], url: str, default_language: str)
 
 
 def page_id(guide: Guide, options: SourceOptions) -> str:
-    return _mounted(guide.id, options, not guide.is_index)
+    return _renamed(guide.id, options) or _mounted(guide.id, options, not guide.is_index)
 
 
 def mounted_id(name: str, options: SourceOptions) -> str:
     """Return the page id that a source's page of this name would have."""
-    return _mounted(name, options, not is_index_name(name))
+    return _renamed(name, options) or _mounted(name, options, not is_index_name(name))
 
 
 def page_slug(guide: Guide) -> str:
+    if name := _renamed(guide.id, guide.source.options):
+        return posixpath.dirname(name) if is_index_name(posixpath.basename(name)) else name
     return _mounted(guide.slug, guide.source.options, not guide.is_index)
+
+
+def _renamed(name: str, options: SourceOptions) -> str:
+    """Return the id that the source's option `rename` gives a page, or an empty text."""
+    written = options.rename and (options.rename.get(name) or options.rename.get(f"{name}.md"))
+    return without_suffix(join(written)) if written else ""
 
 
 def _mounted(path: str, options: SourceOptions, prefixed: bool = False) -> str:
@@ -71,6 +79,8 @@ def _mounted(path: str, options: SourceOptions, prefixed: bool = False) -> str:
 def _add_guide(merged: Merged, guide: Guide, url: str, default_language: str) -> None:
     source = guide.source
     name = page_id(guide, source.options)
+    if _renamed(guide.id, source.options):
+        guide = replace(guide, is_index=is_index_name(posixpath.basename(name)))
     if page := merged.pages.get(name):
         rival = page.guides.get(guide.language)
         if rival and rival.source.options.replace == source.options.replace:

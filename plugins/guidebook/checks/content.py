@@ -11,7 +11,7 @@ from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.links.model import Linked
 from guidebook.render.articles import Articles, finding_of, origin_of
-from guidebook.sources.forge import without_credentials
+from guidebook.support.credentials import without_credentials
 
 
 def content_findings(

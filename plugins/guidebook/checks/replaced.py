@@ -36,15 +36,15 @@ def replaced_findings(
             )
 
 
-def only_in_replaced(catalog: Catalog, articles: Articles) -> Iterator[str]:
+def only_in_replaced(copies: Iterable[Replaced], articles: Articles) -> Iterator[str]:
     """Describe what each replaced copy has that the published page lacks. Equal versions share a line."""
     losses: dict[tuple[str, str], list[Replaced]] = {}
-    for each in catalog.replaced:
+    for each in copies:
         if lost := ", ".join(_lost(each, articles)):
             losses.setdefault((each.id, lost), []).append(each)
-    for (_, lost), copies in losses.items():
-        versions = f" (and in {', '.join(each.edition.version for each in copies[1:])})" * bool(copies[1:])
-        yield f"{copies[0].guide.path} is replaced, and only it has {lost}{versions}"
+    for (_, lost), (first, *others) in losses.items():
+        versions = f" (and in {', '.join(each.edition.version for each in others)})" * bool(others)
+        yield f"{first.guide.path} is replaced, and only it has {lost}{versions}"
 
 
 def _lost(replaced: Replaced, articles: Articles) -> Iterator[str]:

@@ -19,21 +19,21 @@ def as_line(finding: Finding) -> str:
     )
 
 
+def finding_values(finding: Finding) -> dict[str, object]:
+    return {
+        "code": finding.code,
+        "severity": finding.severity,
+        "message": message_of(finding),
+        "source": finding.origin.source,
+        "path": finding.origin.path,
+        "line": finding.origin.line,
+        "editions": finding.editions,
+        "accepted": finding.accepted,
+    }
+
+
 def as_json(findings: Iterable[Finding], **more: object) -> str:
-    listed = [
-        {
-            "code": finding.code,
-            "severity": finding.severity,
-            "message": message_of(finding),
-            "source": finding.origin.source,
-            "path": finding.origin.path,
-            "line": finding.origin.line,
-            "editions": finding.editions,
-            "accepted": finding.accepted,
-        }
-        for finding in findings
-    ]
-    return json.dumps({"findings": listed, **more}, indent=1)
+    return json.dumps({"findings": list(map(finding_values, findings)), **more}, indent=1)
 
 
 def as_annotation(finding: Finding, file: str) -> str:

@@ -5,8 +5,8 @@ import click
 from guidebook.review.diff import compare
 from guidebook.review.diff_text import as_json, as_markdown, losses_as_json, losses_as_markdown
 from guidebook.review.other_sites import losses
-from guidebook.sources.forge import without_credentials
 from guidebook.stored.manifest import AbsentFileError, read_manifest
+from guidebook.support.credentials import without_credentials
 
 
 @click.command()

@@ -6,19 +6,22 @@ import sys
 
 import click
 
+from guidebook.cli.add.command import add
 from guidebook.cli.backport import backport
 from guidebook.cli.check import check
 from guidebook.cli.diff import diff
+from guidebook.cli.explain import explain
 from guidebook.cli.init.command import init
 from guidebook.cli.release import release
 from guidebook.cli.translations import translations
 from guidebook.cli.update import update
+from guidebook.cli.workflow import workflow
 from guidebook.errors import GuidebookError, describe_os_error
 from guidebook.support.text import one_line
 
 
 @click.group(
-    commands=[init, update, check, diff, translations, backport, release],
+    commands=[init, add, update, check, explain, diff, translations, backport, release, workflow],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mkdocs-guidebook")

@@ -49,14 +49,20 @@ def release(config_file: str | None, version: str, dry_run: bool) -> None:
                     if not each.accepted
                 ]
                 if errors := [each for each in new if each.severity == "error"]:
-                    click.echo("\n".join(map(as_line, errors)), err=True)
+                    lines = [*_missing_refs(before, after), *map(as_line, errors)]
+                    click.echo("\n".join(lines), err=True)
                     click.echo(
                         f"The release would bring {counted(len(errors), 'error')}, so nothing is changed.",
                         err=True,
                     )
                     raise SystemExit(1)
                 change.write({project.lock_file: lock_content(project.lock_file, updated_lock(after))})
-            notes = [*map(as_line, new), *notes, *_unpublished(before, after, tree.source)]
+            notes = [
+                *_missing_refs(before, after),
+                *map(as_line, new),
+                *notes,
+                *_unpublished(before, after, tree.source),
+            ]
     places = Counter(
         next((f"{each}/" for each in plan.folders if is_below(path, each)), path) for path in plan.files
     )
@@ -65,6 +71,16 @@ def release(config_file: str | None, version: str, dry_run: bool) -> None:
         click.echo(one_line(f"{'Would write' if dry_run else 'Wrote'} {place}{size}"))
     for note in notes:
         click.echo(one_line(note))
+
+
+def _missing_refs(before: Book, after: Book) -> list[str]:
+    """Name the sources that have no branch or tag for the release, so that links to their pages break."""
+    return [
+        f'The source "{pin.source}" has no ref that matches {pin.wanted} for {pin.version}, so the release '
+        "lacks its pages. Push that ref first."
+        for pin in after.pins
+        if not pin.commit and pin.version != "*" and pin not in before.pins
+    ]
 
 
 def _plan(book: Book, version: str) -> tuple[FolderTree, Release]:

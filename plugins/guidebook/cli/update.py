@@ -6,8 +6,12 @@ from msgspec.structs import replace
 from guidebook.book import Book
 from guidebook.cli.earlier import earlier_book
 from guidebook.cli.sites import config_file_option, whole_book, writing_site
+from guidebook.config.project import Project
 from guidebook.errors import GuidebookError
-from guidebook.publish.recording import changes, updated_lock
+from guidebook.publish.recording import updated_lock
+from guidebook.review.update.pins import can_keep_pins, moved_pins
+from guidebook.review.update.report import update_report
+from guidebook.review.update.writing import report_as_json, report_as_markdown, report_as_text
 from guidebook.site.opening import open_project
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.lfs import forget_absent_objects
@@ -18,21 +22,46 @@ from guidebook.support.text import one_line
 @click.command()
 @config_file_option
 @click.option("--keep-pins", is_flag=True, help="Record addresses and translations, but move no pin.")
-def update(config_file: str | None, keep_pins: bool) -> None:
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "markdown", "json"]),
+    default="text",
+    help="How to print the report.",
+)
+def update(config_file: str | None, keep_pins: bool, style: str) -> None:
     """Fetch the sources, and record commits, addresses and translations in guidebook.lock."""
     with writing_site(config_file), open_project(config_file) as project:
-        old = read_lock(project.lock_file)
+        old = read_lock(project.lock_file, merges_conflicts=True)
         if not keep_pins:
             forget_absent_objects(project.cache.own_clones())
-        project = replace(project, moves_pins=not keep_pins)
-        book = whole_book(project, old)
-        if (with_past := _with_pages_of_the_meantime(book)) != old:
-            book = whole_book(project, with_past)
+        book = whole_book(replace(project, moves_pins=not keep_pins), old)
+        if (lock := _with_pages_of_the_meantime(book)) != old:
+            book = whole_book(book.project, lock)
+        moved = moved_pins(book, old.pins)
+        before = _book_at_old_pins(project, lock) if old.pins and set(old.pins) != set(book.pins) else None
+        if before and set(before.pins) == set(old.pins) and can_keep_pins(before, book, moved):
+            book, before = before, None
         new = updated_lock(book)
+        report = update_report(before, book, moved, old, new)
         was_written = write_lock(project.lock_file, new)
-    for line in changes(book, old, new):
-        click.echo(one_line(line))
-    click.echo(f"{project.lock_file.name} {'is updated' if was_written else 'was up to date'}")
+    if style == "json":
+        click.echo(report_as_json(report, lock_changed=was_written))
+    elif style == "markdown":
+        click.echo(report_as_markdown(report))
+    else:
+        result = f"{project.lock_file.name} {'is updated' if was_written else 'was up to date'}"
+        click.echo(f"{report_as_text(report)}\n{result}".lstrip())
+
+
+def _book_at_old_pins(project: Project, lock: Lock) -> Book | None:
+    try:
+        return whole_book(project, lock)
+    except GuidebookError as error:
+        click.echo(
+            one_line(f"The changed pages are not listed, as the old pins give no site: {error}"), err=True
+        )
+        return None
 
 
 def _with_pages_of_the_meantime(book: Book) -> Lock:

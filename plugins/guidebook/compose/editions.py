@@ -105,6 +105,7 @@ def _without_content(
         home=contents.home.id,
         front=contents.front.id,
         navigation=list(map(_nav_entry, navigation.items)),
+        keeps_theme=project.options.plain_docs_dir and not project.options.sources,
         has_other_versions=len(catalog.versions) > 1,
         withheld_files=sorted(project.own_files - catalog.own_files),
     )

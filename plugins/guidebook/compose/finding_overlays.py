@@ -17,7 +17,7 @@ from guidebook.findings import Finding, Problem
 from guidebook.formats.paths import path_of
 from guidebook.render.articles import origin_of
 from guidebook.render.markdown.model import Example, Link
-from guidebook.sources.forge import without_credentials
+from guidebook.support.credentials import without_credentials
 from guidebook.support.templating import render_template
 from guidebook.support.text import digest
 

@@ -33,6 +33,8 @@ def theme_meta(guide: Guide) -> dict[str, Any]:
         }
     if meta.get("hide_table_of_contents") is True:
         kept["hide"] = [*sequence(kept.get("hide")), "toc"]
+    if not guide.source.options.search:
+        kept["search"] = {"exclude": True}
     return kept
 
 

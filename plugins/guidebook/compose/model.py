@@ -156,6 +156,8 @@ class ComposedEdition(Struct, frozen=True, kw_only=True):
     not_found_folders: list[str] = []
     # Whether it writes the files that all editions share, such as the theme's styles.
     is_leading: bool = False
+    # Whether the theme's features stay as they are configured, since no page is ingested.
+    keeps_theme: bool = False
     has_other_versions: bool = False
     # The files of `docs_dir` that are withheld, and that MkDocs must not copy.
     withheld_files: list[str] = []

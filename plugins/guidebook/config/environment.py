@@ -13,7 +13,7 @@ LONGEST_TIMEOUT = 1_000_000
 
 def check_environment(sources: Iterable[str]) -> None:
     """Refuse invalid values at the start, even in a run that would not read them."""
-    known = [_override_name(source, what) for source in sources for what in ("REPO", "REF")]
+    known = [override_name(source, what) for source in sources for what in ("REPO", "REF")]
     for name in overrides():
         if name not in known:
             raise GuidebookError(f"{name} names no source's REPO or REF{did_you_mean(name, known)}")
@@ -31,7 +31,7 @@ def overrides() -> list[str]:
 
 
 def override(source: str, what: str) -> str | None:
-    return os.environ.get(_override_name(source, what)) or None
+    return os.environ.get(override_name(source, what)) or None
 
 
 def git_timeout() -> float | None:
@@ -45,5 +45,5 @@ def git_timeout() -> float | None:
     raise GuidebookError(f"GUIDEBOOK_GIT_TIMEOUT must be a number of seconds, up to {LONGEST_TIMEOUT:,}")
 
 
-def _override_name(source: str, what: str) -> str:
+def override_name(source: str, what: str) -> str:
     return f"GUIDEBOOK_SOURCE_{re.sub('[^A-Z0-9]', '_', source.upper())}_{what}"

@@ -33,7 +33,9 @@ class SourceOptions(Struct, frozen=True):
     exclude: tuple[str, ...] = ()
     into: str = ""
     prefix: str = ""
+    rename: dict[str, str] = {}
     replace: bool = False
+    search: bool = True
     versioned: bool = True
     trusted: bool = False
     standalone_pages: bool = False
@@ -66,6 +68,7 @@ class VersionOptions(Struct, frozen=True):
     keep: Positive | None = None
     current: str = "latest"
     default: str | None = None
+    aliases: dict[str, str] = {}
     canonical: Literal["own", "default"] = "default"
 
 
@@ -122,6 +125,7 @@ class Options(Struct, frozen=True):
     host: Host = "static"
     redirects: dict[str, str | None] = {}
     elsewhere: dict[str, str] = {}
+    plain_docs_dir: bool = False
     components_dir: str = "components"
     cacheable_plugins: tuple[str, ...] = ()
     iframe_hosts: tuple[str, ...] = (
@@ -186,6 +190,8 @@ def _check_source(name: str, source: SourceOptions) -> None:
             raise OptionError((*where, key), 'must not start with "-"')
     for key in ("path", "into", "prefix"):
         _check_inside(getattr(source, key), (*where, key))
+    for page, new_id in source.rename.items():
+        _check_inside(new_id, (*where, "rename", page))
     for key in ("include", "exclude", "schemas"):
         for index, pattern in enumerate(getattr(source, key)):
             if not is_pattern(pattern):
@@ -215,7 +221,7 @@ def _check_versions(options: Options) -> None:
     if versions.source and versions.source not in options.sources:
         hint = did_you_mean(versions.source, options.sources)
         raise OptionError(("versions", "from"), f'there is no source "{versions.source}"{hint}')
-    for name in (versions.current, *versions.names):
+    for name in (versions.current, *versions.names, *versions.aliases):
         if not is_version_name(name):
             raise OptionError(("versions",), f'"{name}" cannot be part of an address')
 

@@ -31,6 +31,7 @@ class Project(Struct, frozen=True, kw_only=True):
     cache: Cache
     languages: tuple[str, ...]
     docs_dir: Path
+    docs_dir_is_source: bool = False
     site_dir: Path
     markdown: SiteMarkdown | None = None
     # Runs the Markdown hooks of the site's other plugins. It returns a `book.HookResult` for each edition.
@@ -45,6 +46,8 @@ class Project(Struct, frozen=True, kw_only=True):
     templates_dir: Path | None = None
     nav: list[Any] | None = None
     site_url: str = ""
+    # `site_url` as it is configured. In a preview and under `mkdocs serve`, the two differ.
+    own_url: str = ""
     directory_urls: bool = True
     # mermaid2's `arguments` as JSON, and the `linenums` of `pymdownx.highlight`.
     mermaid_config: str = "{}"

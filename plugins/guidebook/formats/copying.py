@@ -9,16 +9,14 @@ from guidebook.formats.withholding import private_reason
 from guidebook.sources.tree import Tree, below, is_below, join
 from guidebook.support.file_names import is_markdown
 
-# A path with `../` or a hidden name in it, in a link, an attribute or an import.
-_DOTTED = re.compile(
-    rb"""(\]\(<?|\]: +|=["']|(?:from |require\(|import )["'])((?:[^\s"'()<>#?:]*/)?\.[^\s"'()<>#?]+)"""
-)
+# A path that starts with `../`, in a link, an attribute or an import.
+_CLIMBING = re.compile(rb"""(\]\(<?|\]: +|=["']|(?:from |require\(|import )["'])(\.\./[^\s"'()<>#?]+)""")
 
 
 def copied(tree: Tree, folder: str, new_folder: str, keep: Callable[[str], bool] = bool) -> dict[str, bytes]:
-    """Return the copies by their new paths. Links to files that are not copied still lead to those files.
+    """Return the copies by their new paths. Links that leave the folder still lead to the same files.
 
-    Hidden and git-ignored files are not copied, since git might not ignore them at their new place.
+    Files that git ignores are not copied, since it might not ignore them at their new place.
     """
     files = {}
     for path in filter(keep, tree.files(folder)):
@@ -34,15 +32,11 @@ def _relinked(tree: Tree, content: bytes, folder: str, old: str, new: str) -> by
         written = found[2].decode(errors="surrogateescape")
         target = join(posixpath.dirname(old), written)
         stays_inside = not join(posixpath.dirname(below(old, folder)), written).startswith("..")
-        if written.startswith("/") or tree.locate(unquote(target)) is None:
+        if stays_inside or tree.locate(unquote(target)) is None:
             return found[0]
-        is_copied = is_below(target, folder) and not private_reason(tree, unquote(target), [folder])
-        is_copied = is_copied and "/." not in f"/{below(target, folder)}"
-        if is_copied and stays_inside:
-            return found[0]
-        if is_copied:
+        if is_below(target, folder):
             target = join(new.removesuffix(below(old, folder)), below(target, folder))
         path = posixpath.relpath(f"/{target}", f"/{posixpath.dirname(new)}") + "/" * written.endswith("/")
         return found[1] + path.encode(errors="surrogateescape")
 
-    return _DOTTED.sub(relink, content)
+    return _CLIMBING.sub(relink, content)

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -18,7 +19,7 @@ from guidebook.sources.folder import OwnTree
 from guidebook.sources.tree import is_below, join
 from guidebook.support.file_names import is_markdown
 from guidebook.support.text import slug
-from guidebook.support.values import is_true, mapping, text_of
+from guidebook.support.values import is_true, mapping, sequence, text_of
 
 _DATED_NAME = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -29,11 +30,14 @@ def own_sources(project: Project) -> list[SourceVersion]:
     tree, links = OwnTree(SITE, project.docs_dir), LinkRules(static=("",), route="{page}")
     reader = Reader(Request(tree, options, project.languages))
     shown = {*project.own_pages, *project.own_files}
-    for path in (each for each in tree.files("") if each not in shown):
+    for path in (each for each in tree.files("") if each not in shown and not project.docs_dir_is_source):
         is_draft = path in project.own_drafts
         why = Withheld(f"`{'draft_docs' if is_draft else 'exclude_docs'}` names it", is_draft)
         reader.withhold(path, why, reader.original_id(path) if is_markdown(path) else "")
     guides = reader.guides_with_suffixes(reader.by_id("", list(project.own_pages)))
+    if project.options.plain_docs_dir:
+        labels = dict(_nav_labels(project.nav))
+        guides = [_as_in_mkdocs(each, labels.get(each.path)) for each in guides]
     blog = _blog(project, reader)
     apart = {
         each.id
@@ -62,6 +66,18 @@ def own_sources(project: Project) -> list[SourceVersion]:
             blogs=[blog] if blog else [],
         ),
     ]
+
+
+def _as_in_mkdocs(guide: Guide, label: str | None) -> Guide:
+    """Title a page by its label in `nav`, and sort it by its file name, before any subfolder."""
+    order = posixpath.basename(posixpath.dirname(guide.id)) if guide.is_index else f"0 {guide.id}"
+    return replace(guide, title=guide.title or label, order=order)
+
+
+def _nav_labels(nav: object) -> Iterator[tuple[str, str]]:
+    for item in sequence(nav):
+        for label, target in mapping(item).items():
+            yield from [(join(target), str(label))] if isinstance(target, str) else _nav_labels(target)
 
 
 def _blog(project: Project, reader: Reader) -> Blog | None:

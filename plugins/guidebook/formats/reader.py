@@ -92,6 +92,7 @@ class Reader:
 
     def settings(self, path: str, parse: Callable[[str], T]) -> T:
         """Parse a file that can withhold pages. If that fails, the work stops."""
+        self.tree.settings_files.add(path)
         try:
             return parse(decode(self.tree.read(path)))
         except TextError as error:

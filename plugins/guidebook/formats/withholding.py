@@ -9,7 +9,7 @@ from guidebook import limits
 from guidebook.formats.front_matter import split_page
 from guidebook.formats.model import SourceVersion, Withheld
 from guidebook.sources.tree import Tree, below, enclosing_folders, is_below
-from guidebook.support.file_names import HOST_DOT_NAMES, is_index_name, is_markdown
+from guidebook.support.file_names import HOST_DOT_NAMES, is_index_name, is_markdown, without_suffix
 
 # How a file would reach the site: copied for a link or an image, included in a page, or as a static file.
 Route = Literal["link", "include", "static"]
@@ -65,10 +65,7 @@ class Withholding:
             folders = {posixpath.dirname(guide.path) for guide in source.guides}
             self._published.update((tree, each) for folder in folders for each in enclosing_folders(folder))
             self._published.update((tree, guide.path) for guide in source.guides)
-        indexes = (
-            key for key, each in self._withheld.items() if each.is_draft and is_index_name(each.page_id)
-        )
-        self._draft_folders = {(tree, posixpath.dirname(path)) for tree, path in indexes} - self._published
+        self._draft_folders: dict[tuple[str, str], bool] = {}
 
     def reason(self, tree: Tree, path: str, route: Route) -> str | None:
         """Return why the file must not reach the site by this route, or None if it may."""
@@ -92,14 +89,24 @@ class Withholding:
         for each in dict.fromkeys([path, tree.locate(path) or path]):
             if (tree.identity, each) in self._published:
                 continue
-            withheld = self._withheld.get((tree.identity, each))
-            if is_markdown(each) and not (withheld and withheld.is_draft) and tree.is_file(each):
-                page = split_page(tree.read(each, limits.PAGE_BYTES + 1))
-                withheld = UNREADABLE if page.error else draft_rule(page.meta)
-            if withheld and withheld.is_draft:
+            if withheld := self._as_draft(tree, each):
                 return withheld.reason
-            if any(
-                (tree.identity, folder) in self._draft_folders for folder in enclosing_folders(each)[1:-1]
-            ):
+            if any(self._is_draft_folder(tree, folder) for folder in enclosing_folders(each)[1:-1]):
                 return "it is in the folder of a draft"
         return None
+
+    def _is_draft_folder(self, tree: Tree, folder: str) -> bool:
+        """Whether the folder has a draft as its index, and no published page."""
+        key = (tree.identity, folder)
+        if key not in self._draft_folders:
+            names = [] if key in self._published else filter(is_markdown, tree.entries(folder))
+            indexes = (f"{folder}/{name}" for name in names if is_index_name(without_suffix(name)))
+            self._draft_folders[key] = any(self._as_draft(tree, path) for path in indexes)
+        return self._draft_folders[key]
+
+    def _as_draft(self, tree: Tree, path: str) -> Withheld | None:
+        withheld = self._withheld.get((tree.identity, path))
+        if is_markdown(path) and not (withheld and withheld.is_draft) and tree.is_file(path):
+            page = split_page(tree.read(path, limits.PAGE_BYTES + 1))
+            withheld = UNREADABLE if page.error else draft_rule(page.meta)
+        return withheld if withheld and withheld.is_draft else None

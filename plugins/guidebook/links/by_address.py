@@ -1,21 +1,38 @@
 """Links that name an address, and not a file."""
 
 import posixpath
-from urllib.parse import quote
+import re
+from collections.abc import Mapping
+from urllib.parse import quote, unquote
 
+from guidebook.catalog.imported_rules import matcher
 from guidebook.catalog.model import Catalog, Edition, Page, address_key
 from guidebook.config.project import Project
 from guidebook.formats.model import Guide
-from guidebook.links.model import SitePath
+from guidebook.links.model import Browsed, Missing, SitePath
 from guidebook.links.page_index import PageIndex
 from guidebook.links.redirects.plan import Redirects
 from guidebook.sources.tree import is_below, join
 from guidebook.support.file_names import is_markdown
 from guidebook.support.languages import match_language
+from guidebook.support.text import composed
+
+# The files that a build writes beside the pages, which the catalog does not list.
+_GENERATED = re.compile(r"(^|/)(assets/.*|sitemap\.xml|llms\.txt|versions\.json|404\.html|index\.md)$")
 
 
 class AddressLinks:
-    def __init__(self, project: Project, catalog: Catalog, index: PageIndex, redirects: Redirects) -> None:
+    def __init__(
+        self,
+        project: Project,
+        catalog: Catalog,
+        index: PageIndex,
+        redirects: Redirects,
+        added_files: Mapping[Edition, Mapping[str, str]],
+    ) -> None:
+        self._own_url = project.own_url
+        self._added = {address_key(address) for files in added_files.values() for address in files.values()}
+        self._patterns = [matcher(rule, project.base_path) for rule in redirects.patterns]
         self._catalog = catalog
         self._index = index
         self._redirects = redirects
@@ -41,6 +58,20 @@ class AddressLinks:
         upstream = (self._index.by_route(route, edition, guide.source.name) for route in routes)
         found = next(filter(None, upstream), None)
         return found or (None if is_markdown(path) else self._in_site(address, routes[0], edition))
+
+    def of_own_url(self, url: str, guide: Guide) -> Page | Browsed | Missing | None:
+        """Resolve a full URL below `site_url`. Return None for any other URL."""
+        own, written = _without_scheme(self._own_url), f"{_without_scheme(url)}/"
+        if not own or not written.lower().startswith(own.lower()):
+            return None
+        address = composed(join(unquote(written[len(own) :])))
+        if page := self._catalog.page_at(address):
+            return page
+        key = address_key(address)
+        is_answered = key in self._redirects.by_key or key in self._added or self._catalog.has_file(address)
+        if is_answered or _GENERATED.search(address) or any(each(address) for each in self._patterns):
+            return Browsed()
+        return None if self.elsewhere(f"/{address}") else Missing(guide.source.tree, address, is_own_url=True)
 
     def elsewhere(self, path: str) -> str | None:
         """Return the URL for a path that the `elsewhere` option sends to another site."""
@@ -69,3 +100,7 @@ class AddressLinks:
         head, _, rest = address.partition("/")
         language = match_language(head, self._catalog.languages)
         return language, rest if language else address
+
+
+def _without_scheme(url: str) -> str:
+    return re.sub(r"(?i)^(https?:)?//", "", url)

@@ -51,7 +51,7 @@ class Counterparts:
         )
         while chapter not in target.chapters:
             chapter = own.chapters[chapter].place.chapter
-        return target.pages[target.chapters[chapter].index or ""]
+        return target.index_of(chapter)
 
     def in_this_run(self, page: Page) -> Page:
         """Return the same page in a version that this run builds, if there is one."""

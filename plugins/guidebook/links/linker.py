@@ -23,8 +23,8 @@ from guidebook.links.targets import Targets
 from guidebook.links.unpublished import GENERATED, Unpublished
 from guidebook.render.articles import Articles, finding_of
 from guidebook.render.markdown.model import Link
-from guidebook.sources.forge import without_credentials
 from guidebook.sources.releases import version_key
+from guidebook.support.credentials import without_credentials
 from guidebook.support.similarity import plain
 from guidebook.support.text import did_you_mean
 
@@ -43,6 +43,7 @@ class Linker:
         added_files: Mapping[Edition, Mapping[str, str]],
     ) -> None:
         self._catalog = catalog
+        self._own_url = project.own_url
         self._has_open_graph = project.options.open_graph
         self._articles = articles
         self._redirects = redirects
@@ -91,6 +92,11 @@ class Linker:
             anchor = self._anchor(unquote(fragment), target, page)
             if anchor is None and "plain=1" in query and target.kind == "guide":
                 return _source_view(target.guide, fragment) or Destination(target)
+            if anchor is None and self._own_url and link.url.startswith(self._own_url):
+                problems.append(
+                    replace(self._dead_anchor(link, unquote(fragment), target, with_hint), code="own-url")
+                )
+                return Destination(target, f"{query}#{fragment}")
             # A forge's URL can name lines, or a heading that the reader's version of the page lacks.
             if (
                 anchor is None
@@ -116,7 +122,11 @@ class Linker:
         is_address = link.url.removeprefix("pathname://").startswith("/") and not link.url.startswith("//")
         steps = Counter(map(version_key, unquote(split_url(link.url)[0]).split("/")))
         steps.subtract(map(version_key, target.id.split("/")))
-        if steps[version_key(version)] > 0 or not (page.guide.source.is_own or is_address):
+        if (
+            steps[version_key(version)] > 0
+            or "://" in link.url
+            or not (page.guide.source.is_own or is_address)
+        ):
             return None
         return self._counterparts.same(target, Edition(page.edition.version, target.edition.language))
 
@@ -153,6 +163,11 @@ class Linker:
         if missing.is_folder:
             message = f'"{written}" is a folder, and the source has no `web_url` at which to show it'
             return Problem("unsupported-syntax", message, link.line, "", link.include, written)
+        if missing.is_own_url:
+            hint = did_you_mean(missing.path, self._catalog.by_address) if with_hint else ""
+            hint = hint or "; if another site serves that address, name it in `elsewhere`"
+            message = f'"{written}" is below `site_url`, and is no address of this site'
+            return Problem("own-url", message, link.line, hint, link.include, written)
         code = "external-link" if "://" in link.url else "missing-image" if link.is_image else "broken-link"
         if missing.reason:
             message = f'"{written}" is not published: {missing.reason}'

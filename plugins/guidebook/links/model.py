@@ -21,7 +21,7 @@ class SitePath(Struct, frozen=True):
 
 
 class Browsed(Struct, frozen=True):
-    """A forge's URL for a file that the source is known to have."""
+    """A URL that is known to work: a forge's for a source's file, or one of the site's own."""
 
 
 class Missing(Struct, frozen=True):
@@ -33,6 +33,8 @@ class Missing(Struct, frozen=True):
     alternatives: tuple[str, ...] = ()
     # Why it is not published, if it exists.
     reason: str = ""
+    # Whether the link is a full URL of this site.
+    is_own_url: bool = False
 
 
 # A string is a URL outside the site.

@@ -50,7 +50,7 @@ class Targets:
         self._added_files = added_files
         self._catalog = catalog
         self._index = PageIndex(catalog)
-        self._addresses = AddressLinks(project, catalog, self._index, redirects)
+        self._addresses = AddressLinks(project, catalog, self._index, redirects, added_files)
         self._orphans = {(guide.source.tree, guide.path) for _, _, guide in catalog.orphans}
         self._browsed = {
             (source.tree, version): None
@@ -62,7 +62,8 @@ class Targets:
     def find(self, link: Link, guide: Guide, page: Page) -> Target:
         written = split_url(link.url)[0].removeprefix("pathname://")
         if _SCHEME.match(written):
-            return self.in_repository(written, page.edition, link.is_image) or link.url
+            in_source = self.in_repository(written, page.edition, link.is_image)
+            return in_source or self._addresses.of_own_url(written, guide) or link.url
         if not written:
             return page
         path = unquote(written).replace("\\", "/")
@@ -149,7 +150,7 @@ class Targets:
                 join(guide.source.options.into, below(path, guide.source.folders[0]))
             )
             if chapter and is_below(path, guide.source.folders[0]) and (rules.route or not tree.forge):
-                return self._catalog.editions[edition].pages[chapter.index or ""]
+                return self._catalog.editions[edition].index_of(chapter.id)
             return tree.forge.link("tree", path) if tree.forge else Missing(tree, path, is_folder=True)
         is_static = not is_markdown(path) and any(is_below(path, folder) for folder in rules.static)
         withholding = self._catalog.withholding

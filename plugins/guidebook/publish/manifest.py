@@ -9,7 +9,6 @@ from guidebook.checks.reporting import message_of
 from guidebook.compose.finding_overlays import FindingOverlays
 from guidebook.findings import Finding
 from guidebook.formats.landing_page import has_parts
-from guidebook.formats.model import Guide
 from guidebook.links.model import File
 from guidebook.stored.manifest import FORMAT_VERSION, Fault, Manifest, ManifestPage, NavLine
 from guidebook.support.text import digest
@@ -82,7 +81,7 @@ def _entry(book: Book, page: Page) -> ManifestPage:
         original_words=verdict.wording if verdict else "",
         behind=tuple(each.key for each in book.translations.behind(page)),
         title=title,
-        digest=_content_digest(book, page, page.guide, title),
+        digest=content_digest(book, page),
         original_title=original.title if original.title != title else "",
         fingerprint=original.fingerprint,
         wordings=(wording_of(page.original), wording_of(page.guide))
@@ -125,8 +124,9 @@ def _navigation(book: Book, edition: Edition) -> list[NavLine]:
     return [*listed, NavLine(0, "(not in the navigation)"), *unlisted] if unlisted else listed
 
 
-def _content_digest(book: Book, page: GuidePage, guide: Guide, title: str) -> str:
+def content_digest(book: Book, page: GuidePage) -> str:
     """Digest a page's source and images, not its HTML, so that upgrading a library changes no digest."""
+    guide, title = page.guide, book.articles.title(page.guide)
     targets, digests = (each.target for each in book.links[page].all_destinations), book.media.digests
     images = [digests[each] for each in targets if isinstance(each, File) and each in digests]
     # These pages show their front matter.

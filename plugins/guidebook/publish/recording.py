@@ -1,20 +1,17 @@
-"""The lock file after `guidebook update`, and what changed in it."""
+"""The contents of the lock file after `guidebook update`."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from guidebook.book import Book
-from guidebook.catalog.model import address_key, file_of
-from guidebook.checks.replaced import only_in_replaced, record_of
-from guidebook.checks.reporting import message_of
+from guidebook.catalog.model import file_of
+from guidebook.checks.replaced import record_of
+from guidebook.checks.settings_files import settings_files
 from guidebook.links.headings.following import heading_records
 from guidebook.publish.feeds import moved_posts
-from guidebook.publish.last_changes import last_changes, undated
-from guidebook.sources.releases import short_name
+from guidebook.publish.last_changes import last_changes
 from guidebook.stored.lock import Lock, Published
-from guidebook.support.text import counted
 
 
 def updated_lock(book: Book) -> Lock:
@@ -41,47 +38,8 @@ def updated_lock(book: Book) -> Lock:
         replaced,
         tuple(last_changes(book)),
         tuple(moved_posts(book)),
+        tuple(settings_files(book.catalog)),
     )
-
-
-def changes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
-    before = {(pin.source, pin.version): pin for pin in old.pins}
-    for pin in (pin for pin in new.pins if pin.version != "*"):
-        name, was = (
-            f"{pin.source} {pin.version or book.catalog.development_version}",
-            before.pop((pin.source, pin.version), None),
-        )
-        if not pin.commit:
-            yield f"{name}: no ref matches {pin.wanted}, so this source is left out of that version"
-        elif not was or was.commit != pin.commit:
-            start = f"{was.commit[:10]} ->" if was and was.commit else "pinned at"
-            yield f"{name}: {short_name(pin.ref)} {start} {pin.commit[:10]}"
-    yield from (
-        f"{source} {version}: no longer pinned" for (source, version), pin in before.items() if pin.commit
-    )
-    known = {address_key(record.address) for record in old.addresses}
-    if added := sum(address_key(page.address) not in known for page in book.pages):
-        yield f"{added:,} new {'address' if added == 1 else 'addresses'} recorded"
-    yield from (
-        f"{address} moved to /{page.address}" for address, page in sorted(book.redirects.moves.found.items())
-    )
-    yield from (
-        f"{finding.message}{finding.hint}"
-        for finding in book.redirects.findings
-        if finding.code == "url-lost"
-    )
-    yield from (
-        f"{each.origin.path}: {message_of(each)}" for each in book.findings if each.code == "page-replaced"
-    )
-    lost = defaultdict(list)
-    for page, anchor in book.former_anchors.lost:
-        lost[page.address].append(f"#{anchor}")
-    yield from (f"/{address} no longer has {', '.join(anchors)}" for address, anchors in lost.items())
-    yield from only_in_replaced(book.catalog, book.articles)
-    yield from book.translations.notes
-    yield from undated(book, new)
-    if stale := sum(bool(each.behind) for each in book.translations.verdicts.values()):
-        yield f"{counted(stale, 'translation')} behind; `guidebook translations` lists them"
 
 
 def _live(book: Book) -> Iterator[Published]:

@@ -72,7 +72,9 @@ def as_markdown(diff: Diff, site_url: str | None) -> str:
         "Moved": [f"{markdown_code(was.address)} → {named(now)}" for was, now in diff.moved],
         "Removed": [markdown_code(entry.address) for entry in diff.removed],
     }
-    lines = [line for heading, items in sections.items() if items for line in _section(heading, items)]
+    lines = [
+        line for heading, items in sections.items() if items for line in markdown_section(heading, items)
+    ]
     left_out = f"{counted(len(diff.not_compared), 'edition')} not compared, as a build left them out."
     return "\n".join(
         ["## Documentation changes", *(lines or ["", "No page changed."])]
@@ -101,7 +103,7 @@ def losses_as_markdown(losses: Losses) -> str:
     return "\n".join(lines)
 
 
-def _section(heading: str, items: list[str]) -> Iterator[str]:
+def markdown_section(heading: str, items: list[str]) -> Iterator[str]:
     yield from ("", f"### {heading} ({len(items)})", "")
     room = _SECTION_CHARACTERS
     for number, item in enumerate(items):

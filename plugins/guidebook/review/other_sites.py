@@ -14,8 +14,8 @@ from msgspec import Struct
 from guidebook.catalog.model import address_key, file_of
 from guidebook.compose.urls import encoded
 from guidebook.errors import GuidebookError
-from guidebook.sources.forge import without_credentials
 from guidebook.stored.manifest import Manifest, read_from_site
+from guidebook.support.credentials import without_credentials
 from guidebook.support.disk import files_below
 from guidebook.support.text import decode
 

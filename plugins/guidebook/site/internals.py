@@ -11,9 +11,11 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import jinja2
+from markdown import Extension, Markdown
 from mkdocs.commands.build import build
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File
+from mkdocs.structure import pages
+from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.theme import Theme
 
@@ -93,6 +95,22 @@ def set_current_page(config: MkDocsConfig, page: Page | None) -> None:
     with relying_on("MkDocs' current page"):
         config._current_page  # noqa: B018
         config._current_page = page
+
+
+class PageContext(Extension):
+    """Registers MkDocs' `relpath` processor, from which some extensions learn the page and the files.
+
+    It rewrites no link here, since Guidebook resolves them.
+    """
+
+    def __init__(self, file: File, files: Files, config: MkDocsConfig) -> None:
+        super().__init__()
+        with relying_on("MkDocs' processor for links"):
+            idle = type("Idle", (pages._RelativePathTreeprocessor,), {"run": lambda self, root: None})
+            self._processor = idle(file, files, config)
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        md.treeprocessors.register(self._processor, "relpath", 0)
 
 
 def move_file(file: File, destination: str) -> None:

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
@@ -49,14 +50,13 @@ def open_project(config_file: str | Path | None = None, text: str | None = None)
         config.plugins.on_shutdown()
 
 
-def site_dir_of(config_file: Path) -> Path:
-    """Read `site_dir` as MkDocs does, with INHERIT and !ENV, but without loading any plugin."""
+def written_settings(config_file: Path) -> dict[str, Any]:
+    """Read a configuration as MkDocs does, with INHERIT and !ENV, but without loading any plugin."""
     try:
         with config_file.open("rb") as file:
-            settings = yaml_load(file, get_yaml_loader(config=MkDocsConfig()))
+            return yaml_load(file, get_yaml_loader(config=MkDocsConfig()))
     except MkDocsException as error:
         raise GuidebookError(f"{config_file}: {error.message}") from None
-    return config_file.parent / str(settings.get("site_dir") or "site")
 
 
 def _load(config_file: str | None, text: str | None) -> MkDocsConfig:

@@ -11,7 +11,7 @@ from mkdocs.structure.toc import AnchorLink, TableOfContents
 from guidebook.compose.model import ComposedPage
 from guidebook.compose.urls import encoded
 from guidebook.render.markdown.model import Heading
-from guidebook.site.internals import handlers_of
+from guidebook.site.internals import PageContext, handlers_of
 from guidebook.site.material.internals import NEEDS_NO_TITLE
 from guidebook.site.projects import extensions_of
 
@@ -65,7 +65,9 @@ class GivenPage(Page):
         composed = self.composed
         if composed.own_path and not all(isinstance(each, str) for each in config.markdown_extensions):
             # Plugins such as mkdocstrings need their extension to be set up for each edition.
-            Markdown(extensions=extensions_of(config)).convert(self.markdown or "")
+            Markdown(extensions=[*extensions_of(config), PageContext(self.file, files, config)]).convert(
+                self.markdown or ""
+            )
         self.content = composed.html if "<h1" in composed.html else NEEDS_NO_TITLE + composed.html
         depth = int(str(config.mdx_configs.get("toc", {}).get("toc_depth", 6))[-1])
         self.toc = _table_of_contents(composed.headings, depth)

@@ -11,20 +11,21 @@ from typing import Any
 from markdown import Extension, Markdown
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, get_files
+from mkdocs.structure.files import File, Files, get_files
 from mkdocs.structure.pages import Page
 from pathspec import PathSpec
 
 from guidebook.config.environment import check_environment
-from guidebook.config.options import parse_options
+from guidebook.config.options import SourceOptions, parse_options
 from guidebook.config.project import Project
 from guidebook.errors import GuidebookError, OptionError
 from guidebook.findings import Severity
-from guidebook.site.internals import given_settings, set_current_page
+from guidebook.site.internals import PageContext, given_settings, set_current_page
+from guidebook.sources.forge import is_remote
 from guidebook.support.cache import Cache, cache_folder
 from guidebook.support.file_names import is_markdown, without_suffix
 from guidebook.support.text import digest
-from guidebook.support.values import mapping
+from guidebook.support.values import mapping, site_url_of
 
 _VALIDATION_KEYS = (
     *("nav.omitted_files", "nav.not_found", "nav.absolute_links"),
@@ -51,6 +52,11 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
         if (file.inclusion.is_in_serve() if with_drafts else file.inclusion.is_included())
     }
     pages = [file for name, file in shown.items() if is_markdown(name)]
+    # A source that reads `docs_dir` itself publishes its pages and its `nav`, for each release.
+    is_source = any(
+        _reads(each, config_file.parent, Path(config.docs_dir)) for each in options.sources.values()
+    )
+    pages = [] if is_source else pages
     mermaid2 = config.plugins.get("mermaid2")
     if options.diagrams.fallback == "mermaid2" and not mermaid2:
         raise OptionError(("diagrams", "fallback"), "list `mermaid2` under `plugins` too")
@@ -71,8 +77,10 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
         own_drafts=frozenset(file.src_uri for file in files if file.inclusion.is_in_serve()) - set(shown),
         templates_dir=Path(config.theme.custom_dir) if config.theme.custom_dir else None,
         markdown=_SiteMarkdown(config),
-        nav=config.nav,
+        nav=None if is_source else config.nav,
+        docs_dir_is_source=is_source,
         site_url=config.site_url or "",
+        own_url=site_url_of(given_settings(config)[0].get("site_url")) or "",
         directory_urls=config.use_directory_urls,
         mermaid_config=json.dumps(
             _without_code(mermaid2.config["arguments"]) if mermaid2 else {}, default=str
@@ -81,6 +89,10 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
         editions=os.environ.get("GUIDEBOOK_EDITIONS", ""),
         validation=_validation(config),
     )
+
+
+def _reads(source: SourceOptions, base: Path, folder: Path) -> bool:
+    return not is_remote(source.repo) and (base / source.repo / source.path).resolve() == folder.resolve()
 
 
 def _validation(config: MkDocsConfig) -> dict[str, Severity]:
@@ -109,6 +121,7 @@ def fingerprint(value: object) -> str:
 class _SiteMarkdown:
     def __init__(self, config: MkDocsConfig) -> None:
         self._config: MkDocsConfig | None = config
+        self._files: Files | None = None
         self._config_file = config.config_file_path
         self.fingerprint = fingerprint([config.markdown_extensions, config.mdx_configs])
 
@@ -116,11 +129,14 @@ class _SiteMarkdown:
         config = self._config = self._config or load_config(self._config_file)
         file = File(own_path or "index.md", config.docs_dir, config.site_dir, True)
         set_current_page(config, Page(None, file, config))
-        return extensions_of(config)
+        if not own_path:
+            return extensions_of(config)
+        self._files = self._files or get_files(config)
+        return [*extensions_of(config), PageContext(file, self._files, config)]
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out the configuration, which cannot be pickled. A spawned worker reads its own."""
-        return vars(self) | {"_config": None}
+        return vars(self) | {"_config": None, "_files": None}
 
 
 def _without_code(arguments: Any) -> Any:

@@ -12,9 +12,9 @@ from typing import TypeVar
 
 from guidebook import limits
 from guidebook.errors import GuidebookError
-from guidebook.sources.forge import credentials_in, without_credentials
 from guidebook.sources.git import ANSWER_SECONDS, GitFailedError, git, require_recent_git, stored_blobs
 from guidebook.support.cache import CLONE_MARKER
+from guidebook.support.credentials import credentials_in, without_credentials
 from guidebook.support.text import digest
 
 T = TypeVar("T")

@@ -1,24 +1,18 @@
-"""Where a repository is browsed, and its addresses without credentials."""
+"""Where a repository is browsed."""
 
 import re
+from hashlib import sha256
 from urllib.parse import quote, unquote
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from guidebook.support.credentials import without_credentials
+
 _REMOTE = re.compile(
     r"(?:(?P<scheme>https?|ssh|git|git\+ssh)://(?:[^/]*@)?(?P<host>[^/:]+)(?P<port>:\d+)?/"
     r"|(?:[^/@:]+@)?(?P<scp_host>[^/:@\\]{2,}):(?!//))"
     r"/?(?P<path>[^?#]+?)(?:\.git)?/*(?:[?#].*)?"
-)
-
-
-# A password may contain an unescaped `/` or `@`, so match up to the last `@`, unless a host comes first.
-_CREDENTIALS = re.compile(
-    r"""(?: \s*(?:\w+::)?[\w+.-]+:// (?!git@|/|(?:[\w-]+(?:\.[\w-]+)+|\[[\w:]+\]|localhost)(?::\d+)?/)
-        | (?:https?[:/]+)? (?=[^/@\\]{2,}:(?:[^/@]*@|[^/@][^@]*@[\w.-]+[:/])) (?![\w+.-]+://)
-        ) (?P<secret>.*)@""",
-    re.X | re.S,
 )
 
 
@@ -58,6 +52,17 @@ class Forge(Struct, frozen=True):
         file = (replace(self, ref=commit, is_branch=False) if commit else self).link("blob", path)
         view = {"gitea": "?display=source#L", "bitbucket": "#lines-"}.get(self._kind, "?plain=1#L")
         return f"{file}{view}{line}"
+
+    def commit_link(self, commit: str) -> str:
+        section = {"gitlab": "-/commit", "bitbucket": "commits"}.get(self._kind, "commit")
+        return f"{self.web_url}/{section}/{commit}"
+
+    def compare_link(self, old: str, new: str, path: str = "") -> str:
+        """Return the URL of the diff between two commits. On GitHub it opens at `path`."""
+        if self._kind == "bitbucket":
+            return f"{self.web_url}/branches/compare/{new}%0D{old}"
+        anchor = f"#diff-{sha256(path.encode()).hexdigest()}" if path and self._kind == "github" else ""
+        return f"{self.web_url}{'/-' * (self._kind == 'gitlab')}/compare/{old[:12]}...{new[:12]}{anchor}"
 
     @property
     def _kind(self) -> str:
@@ -102,15 +107,3 @@ def web_url_of(repo: str) -> str | None:
     if match["scheme"] in ("http", "https"):
         return f"{match['scheme']}://{match['host']}{match['port'] or ''}/{path}"
     return f"https://{match['host'] or match['scp_host']}/{path}"
-
-
-def without_credentials(url: str) -> str:
-    """Remove the user, password and query from a URL, even from a malformed one."""
-    if found := _CREDENTIALS.match(url):
-        url = url[: found.start("secret")] + url[found.end() :]
-    return url.partition("?")[0] if "://" in url else url
-
-
-def credentials_in(url: str) -> str:
-    found = _CREDENTIALS.match(url)
-    return found["secret"] if found else ""

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from guidebook.config.environment import git_timeout
 from guidebook.errors import GuidebookError
-from guidebook.sources.forge import credentials_in, without_credentials
+from guidebook.support.credentials import credentials_in, without_credentials
 from guidebook.support.text import one_line
 
 ANSWER_SECONDS = 30

@@ -8,6 +8,7 @@ from msgspec import Struct
 from guidebook import limits
 from guidebook.sources.git import GitFailedError
 from guidebook.support.file_names import MARKDOWN_SUFFIXES
+from guidebook.support.text import decode
 
 _LOG_FLAGS = """
     --first-parent -m --root --reverse --raw -z --no-abbrev --no-renames --no-show-signature --relative
@@ -24,6 +25,12 @@ class Revision(Struct, frozen=True):
     time: int
     path: str
     blob: str
+
+
+class Commit(Struct, frozen=True):
+    id: str
+    subject: str
+    paths: frozenset[str]
 
 
 class History(Struct, frozen=True):
@@ -53,6 +60,22 @@ class History(Struct, frozen=True):
                     revisions.append(Revision(order, time, path, after))
                 by_blob.setdefault(after, (revisions, len(revisions)))
         return by_path
+
+    def commits_since(self, earlier: str) -> list[Commit] | None:
+        """Return the commits after an earlier one, oldest first, or None if that is no ancestor."""
+        flags = (
+            "--reverse --no-merges --name-only --no-renames --no-show-signature -z --format=%x00%x01%H%x20%s"
+        )
+        try:
+            self.git("merge-base", "--is-ancestor", earlier, self.commit)
+            log = self.git("log", *flags.split(), f"{earlier}..{self.commit}", "--")
+        except GitFailedError:
+            return None
+        entries = (each.split("\0") for each in decode(log, strict=False).split("\0\x01")[1:])
+        return [
+            Commit(*header.partition(" ")[::2], frozenset(path.lstrip("\n") for path in paths))
+            for header, *paths in entries
+        ]
 
     def is_shallow(self) -> bool:
         """Whether the history is cut off, so that its oldest commit may stand for many."""

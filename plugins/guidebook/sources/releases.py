@@ -1,11 +1,29 @@
 """Map version names to the refs of a repository, and back."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 # A checkout has its remote's branches only under `refs/remotes/origin/`.
 _NAMESPACES = ("refs/heads/", "refs/tags/", "refs/remotes/origin/")
+
+
+# What `*` stands for in a pattern. It leaves out pre-releases.
+_ANY_NUMBER = r"\d+(?:\.\d+)*"
+# In the order of preference: a branch gets fixes to its guides, and a tag does not.
+_USUAL_PATTERNS = """release-{major}.{minor} release/{major}.{minor} release-v{major}.{minor}
+    release/v{major}.{minor} release/v{major}.{minor}.x release-{major}.{minor}.x v{major}.{minor}.x
+    v{major}.{minor}.* {major}.{minor}.* v{major}.{minor} {major}.{minor}"""
+
+
+def usual_pattern(refs: Collection[str], versions: Collection[str] = ()) -> str | None:
+    """Return the `release_ref` that has most of these versions, or else the newest release."""
+
+    def merit(pattern: str) -> tuple[int, list[int]]:
+        found = sum(release_ref(pattern, each, refs) is not None for each in versions)
+        return found, _numbers(versions_in(pattern, refs)[0])
+
+    return max((each for each in _USUAL_PATTERNS.split() if versions_in(each, refs)), key=merit, default=None)
 
 
 def short_name(ref: str) -> str:
@@ -22,12 +40,16 @@ def release_ref(pattern: str, version: str, refs: Iterable[str]) -> str | None:
     for field, number in zip(("{major}", "{minor}", "{patch}"), re.findall(r"\d+", version), strict=False):
         name = name.replace(field, number)
     spellings = (version, version.removeprefix("v"), f"v{version}")
-    return next(filter(None, (find_ref(name.replace("{version}", each), refs) for each in spellings)), None)
+    names = [name.replace("{version}", each) for each in spellings]
+    if "*" in name:
+        shape = re.compile("|".join(re.escape(each).replace(r"\*", _ANY_NUMBER) for each in names))
+        names = newest_first(filter(shape.fullmatch, map(short_name, refs)))
+    return next(filter(None, (find_ref(each, refs) for each in names)), None)
 
 
 def versions_in(pattern: str, refs: Iterable[str]) -> list[str]:
     """Return the versions that have a ref, apart from pre-releases such as v2.0.0-rc.1."""
-    expression = re.escape(pattern)
+    expression = re.escape(pattern).replace(r"\*", _ANY_NUMBER)
     for field in ("major", "minor", "patch", "version"):
         shape = r"v?\d+(?:\.\d+)*" if field == "version" else r"\d+"
         expression = expression.replace(rf"\{{{field}\}}", f"(?P<{field}>{shape})", 1)

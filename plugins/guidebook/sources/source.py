@@ -14,10 +14,11 @@ from guidebook.errors import GuidebookError, OptionError
 from guidebook.sources import releases
 from guidebook.sources.commit import CommitTree
 from guidebook.sources.folder import FolderTree, checkout_forge
-from guidebook.sources.forge import Forge, credentials_in, is_remote, web_url_of, without_credentials
+from guidebook.sources.forge import Forge, is_remote, web_url_of
 from guidebook.sources.repository import Repository
 from guidebook.sources.tree import Tree
 from guidebook.stored.lock import DEVELOPMENT, Pin
+from guidebook.support.credentials import credentials_in, without_credentials
 from guidebook.support.text import did_you_mean
 
 
@@ -59,6 +60,10 @@ class Source:
             tree.forge = replace(tree.forge, other_refs=others)
         return tree
 
+    @property
+    def refs(self) -> dict[str, str]:
+        return self._repository.refs
+
     def release_names(self) -> list[str]:
         if pinned := [pin for pin in self._locked.values() if pin.version != DEVELOPMENT]:
             names = releases.newest_first(pin.version for pin in pinned if pin.commit)
@@ -81,13 +86,14 @@ class Source:
     def _tree_of(self, repo: str, repository: Repository, wanted: str | None, pin: Pin | None) -> Tree:
         folder = self._local(repo)
         if folder and not wanted and folder.is_dir() and not _is_bare(folder):
-            skipped = (self._project.site_dir, self._project.docs_dir, self._project.cache.clones.parent)
+            project = self._project
+            skipped = (project.site_dir, project.cache.clones.parent)
             forge = checkout_forge(folder, self._web_url())
             return FolderTree(
                 self.name,
                 self._project.copy_of(folder),
                 forge and replace(forge, kind=self.options.forge),
-                skipped,
+                skipped if project.docs_dir_is_source else (*skipped, project.docs_dir),
             )
         pin = pin or self._pin(DEVELOPMENT, *self._resolve(repository, wanted))
         self.pins.append(pin)

@@ -23,6 +23,8 @@ class Tree(ABC):
         self.forge = forge
         # The files and folders that were looked at, for a tree whose files can change.
         self.consulted: list[str] = []
+        # The configuration files that a format has read.
+        self.settings_files: set[str] = set()
         self._ignore_rules: dict[str, pathspec.GitIgnoreSpec] = {}
 
     @abstractmethod

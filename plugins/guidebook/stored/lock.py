@@ -88,6 +88,11 @@ class MovedPost(Struct, frozen=True, array_like=True, tag="post"):
     first: str
 
 
+class SettingsFile(Struct, frozen=True, array_like=True, tag="settings"):
+    source: str
+    path: str
+
+
 class Lock(Struct, frozen=True):
     pins: tuple[Pin, ...] = ()
     addresses: tuple[Published, ...] = ()
@@ -96,14 +101,15 @@ class Lock(Struct, frozen=True):
     replaced: tuple[ReplacedFile, ...] = ()
     changes: tuple[LastChange, ...] = ()
     moved_posts: tuple[MovedPost, ...] = ()
+    settings_files: tuple[SettingsFile, ...] = ()
 
 
 # In the order of the fields of `Lock`.
-_KINDS = (Pin, Published, TranslationState, Headings, ReplacedFile, LastChange, MovedPost)
+_KINDS = (Pin, Published, TranslationState, Headings, ReplacedFile, LastChange, MovedPost, SettingsFile)
 
 
-def read_lock(path: Path) -> Lock:
-    _, records = read_records(path, reduce(or_, _KINDS), FORMAT_VERSION)
+def read_lock(path: Path, *, merges_conflicts: bool = False) -> Lock:
+    _, records = read_records(path, reduce(or_, _KINDS), FORMAT_VERSION, merges_conflicts)
     fields: list[Any] = [tuple(each for each in records if isinstance(each, kind)) for kind in _KINDS]
     return Lock(*fields)
 

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from guidebook.errors import GuidebookError
-from guidebook.sources.forge import without_credentials
+from guidebook.support.credentials import without_credentials
 
 MANIFEST = "guidebook-manifest.json"
 FORMAT_VERSION = 1

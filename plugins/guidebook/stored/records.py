@@ -14,12 +14,24 @@ from guidebook.support.text import decode
 _HEADER = re.compile(r"format-version (\d{1,9})")
 
 
-def read_records(path: Path, kind: Any, newest: int) -> tuple[int, tuple[Any, ...]]:
-    """Return a file's format version and its records. `newest` is the version that this release writes."""
+# A merge conflict. With the style `diff3`, the common ancestor's lines stand between its two sides.
+_CONFLICT = re.compile(
+    rb"(?m)^<{7}.*\n((?:[^<|=].*\n)*+)(?:\|{7}.*\n(?:[^<=].*\n)*+)?={7}\s+((?:[^<>].*\n)*+)>{7}.*"
+)
+
+
+def read_records(
+    path: Path, kind: Any, newest: int, merges_conflicts: bool = False
+) -> tuple[int, tuple[Any, ...]]:
+    """Return a file's format version and its records. `newest` is the version that this release writes.
+
+    With `merges_conflicts`, a merge conflict gives the records of both its sides.
+    """
     if not path.exists():
         return newest, ()
     with reading(path.name):
-        return _parsed(path.read_bytes(), kind, newest)
+        content = path.read_bytes()
+        return _parsed(_CONFLICT.sub(rb"\1\2", content) if merges_conflicts else content, kind, newest)
 
 
 def records_content(path: Path, records: Iterable[object], version: int) -> bytes:
@@ -30,7 +42,8 @@ def records_content(path: Path, records: Iterable[object], version: int) -> byte
     lines = sorted({msgspec.json.encode(record).decode() for record in records})
     earlier = path.read_bytes() if path.exists() else b""
     header, comments = f"format-version {version}", _comments_by_line(decode(earlier))
-    if earlier and [line for line in comments if line.startswith("[")] == lines:
+    written = [line.strip() for line in decode(earlier).split("\n")]
+    if earlier and [line for line in written if line and not line.startswith("#")][1:] == lines:
         return earlier
     above = {header if _HEADER.fullmatch(line) else line: own for line, own in comments.items()}
     kept = [each for line in (header, *lines) for each in (*above.pop(line, ()), line)]
@@ -56,9 +69,8 @@ def _parsed(content: bytes, kind: Any, newest: int) -> tuple[int, tuple[Any, ...
     lines = [(number, line) for number, line in lines if line and not line.startswith("#")]
     for number, line in lines:
         if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
-            raise TextError(
-                "unresolved merge conflict; keep the lines of both sides and delete the markers", number
-            )
+            advice = "keep the lines of both sides, as `guidebook update` does for the lock file"
+            raise TextError(f"unresolved merge conflict; {advice}", number)
     version = _version(*lines[0], newest) if lines else newest
     decoder = msgspec.json.Decoder(kind)
     return version, tuple(_record(decoder, number, line) for number, line in lines[1:])

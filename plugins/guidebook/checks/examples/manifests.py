@@ -1,6 +1,7 @@
 """Find manifests that the cluster would reject, or would not schedule as intended."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -72,7 +73,9 @@ class Validators:
             return
         errors = list(self._compiled[key].iter_errors(_as_json(manifest)))
         missing = [error.kind.property for error in errors if error.schema_path[-1] == "required"]
-        is_excerpt = has_ellipsis or _is_excerpt(manifest, missing)
+        lacking = Counter(tuple(each.instance_path) for each in errors if each.schema_path[-1] == "required")
+        # An author may forget one field of `spec`, and leaves out several on purpose.
+        is_excerpt = has_ellipsis or lacking["spec",] > 1 or _is_excerpt(manifest, missing)
         for error in errors:
             if not (is_excerpt and error.schema_path[-1] == "required"):
                 yield from _explained(error, schema, kind)
@@ -126,6 +129,7 @@ def _is_excerpt(manifest: dict[str, Any], missing: list[str]) -> bool:
     template = mapping(mapping(manifest.get("spec")).get("template"))
     return (
         any(name in _MAIN_PARTS for name in missing)
+        or bool(re.search("<.*>", str(mapping(manifest.get("metadata")).get("name"))))
         or any("image" not in each for each in _containers(_pod_spec(manifest)))
         or ("selector" in missing and "metadata" not in template)
     )

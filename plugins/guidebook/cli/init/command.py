@@ -5,19 +5,23 @@ from pathlib import Path
 import click
 import yaml
 
+from guidebook.cli.add.command import NewSource, add_source
 from guidebook.cli.init.existing_files import (
     configured_site_dir,
-    extended_gitignore,
+    existing_config,
     free_site_dir,
+    git_settings,
     netlify_changes,
 )
 from guidebook.cli.init.host_setup import HOSTS, default_branch, host_files, host_options, production_branches
+from guidebook.cli.init.joining import join_site
 from guidebook.cli.init.new_site import place_of, write_new, write_site
 from guidebook.cli.init.requirements import write_requirements
 from guidebook.cli.init.summary import listed
 from guidebook.cli.sites import writing_site
 from guidebook.editing.transaction import Change
 from guidebook.errors import GuidebookError, OptionError
+from guidebook.sources.forge import is_remote
 
 
 @click.command()
@@ -49,13 +53,23 @@ def init(
     host: str | None,
     output: Path,
 ) -> None:
-    """Write a site that publishes REPO: a git URL, a bundle or a folder. Nothing is overwritten."""
+    """Write a site that publishes REPO: a git URL, a bundle or a folder. Nothing is overwritten.
+
+    Where there is a mkdocs.yml, this adds the plugin to it.
+    """
     if not repo and not host:
         raise click.UsageError("Give REPO, or --host for a site that exists.")
     tasks: list[str] = []
     with writing_site(output / "mkdocs.yml"), Change(output) as change:
-        site_dir = free_site_dir(output) if repo else configured_site_dir(output)
-        if repo:
+        config_file = existing_config(output.absolute())
+        site_dir = configured_site_dir(output) if config_file or not repo else free_site_dir(output)
+        if repo and config_file:
+            lines, tasks = join_site(change, config_file, host_options(host, output))
+            is_itself = not is_remote(repo) and config_file.resolve().is_relative_to(Path(repo).resolve())
+            if path or not is_itself:
+                lines += add_source(change, config_file, NewSource(repo, path, ref=ref, web_url=web_url))
+            click.echo("\n".join(lines))
+        elif repo:
             place = place_of(repo, output.absolute(), {"ref": ref, "web_url": web_url})
             try:
                 host, tasks = write_site(
@@ -63,12 +77,12 @@ def init(
                 )
             except OptionError as error:
                 raise GuidebookError(f"{str(error.where[-1]).replace('_', '-')}: {error.message}") from None
-            change.write(extended_gitignore(output, site_dir))
+        change.write(git_settings(output, site_dir))
         if host:
             tasks = [*_set_up_host(change, host, output, site_dir, is_new_site=bool(repo)), *tasks]
     if repo:
         click.echo(f"Preview it with: mkdocs serve -f {output / 'mkdocs.yml'}")
-    for line in listed("Left to do by hand:", tasks, most=None):
+    for line in listed("Left to do by hand:", list(dict.fromkeys(tasks)), most=None):
         click.echo(line)
 
 
@@ -78,7 +92,7 @@ def _set_up_host(change: Change, host: str, folder: Path, site_dir: str, *, is_n
     kept = [name for name in files if (folder / name).exists()]
     write_new(change, folder, files)
     tasks = write_requirements(change, folder)
-    if host == "github" and not default_branch(folder):
+    if not default_branch(folder):
         tasks.append("check that `branches` in the workflows is the one that publishes: git names no default")
     if not is_new_site and host != "github":
         settings = yaml.safe_dump(host_options(host, folder), default_flow_style=True, width=200)

@@ -8,13 +8,13 @@ from urllib.parse import urlsplit
 import nh3
 from msgspec import Struct
 
-from guidebook.cli.init.yaml_text import as_yaml
 from guidebook.formats.identity import Identity, text_option
 from guidebook.formats.model import Detected, localized
-from guidebook.sources.forge import without_credentials
+from guidebook.support.credentials import without_credentials
 from guidebook.support.languages import words_for
 from guidebook.support.templating import render_template
 from guidebook.support.text import humanize
+from guidebook.support.yaml_text import as_yaml
 
 # The domains of social networks, each with the name of its icon.
 _NETWORKS = (

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from guidebook.errors import TextError
-from guidebook.site.opening import site_dir_of
+from guidebook.site.opening import written_settings
 from guidebook.stored.manifest import MANIFEST
 from guidebook.support.data import load_toml
 from guidebook.support.text import decode
@@ -38,7 +38,8 @@ def configured_site_dir(folder: Path) -> str:
     """Return the `site_dir` of an existing `mkdocs.yml`."""
     if not (file := existing_config(folder)):
         return "site"
-    return Path(os.path.relpath(site_dir_of(file), folder)).as_posix()
+    site_dir = folder / str(written_settings(file).get("site_dir") or "site")
+    return Path(os.path.relpath(site_dir, folder)).as_posix()
 
 
 def free_site_dir(folder: Path) -> str:
@@ -49,15 +50,21 @@ def free_site_dir(folder: Path) -> str:
     return "site" if is_built or is_empty else _unused(folder, "built")
 
 
-def extended_gitignore(folder: Path, site_dir: str) -> dict[Path, bytes]:
-    """Return `.gitignore` with lines for the cache and the site, unless it has them."""
-    file = folder / ".gitignore"
-    content = file.read_bytes() if file.exists() else b""
-    known = {line.strip().strip("/") for line in decode(content, strict=False).splitlines()}
-    end = b"\r\n" if b"\r\n" in content else b"\n"
+def git_settings(folder: Path, site_dir: str) -> dict[Path, bytes]:
+    """Return `.gitignore` and `.gitattributes` with the lines that they lack."""
     # Anchor the patterns, since the repository may have other folders of these names.
-    lines = [f"/{name}/".encode() + end for name in (".cache", site_dir) if name not in known]
-    return {file: content + end * (content[-1:] not in b"\n") + b"".join(lines)} if lines else {}
+    ignored = {name: f"/{name}/" for name in (".cache", site_dir)}
+    # Forges fold the lock file in diffs, and git merges it by keeping the lines of both sides.
+    attributes = {"guidebook.lock": "guidebook.lock linguist-generated gitlab-generated merge=union"}
+    return _extended(folder / ".gitignore", ignored) | _extended(folder / ".gitattributes", attributes)
+
+
+def _extended(file: Path, lines: dict[str, str]) -> dict[Path, bytes]:
+    content = file.read_bytes() if file.exists() else b""
+    known = {line.strip().partition(" ")[0].strip("/") for line in decode(content, strict=False).splitlines()}
+    end = b"\r\n" if b"\r\n" in content else b"\n"
+    added = b"".join(line.encode() + end for name, line in lines.items() if name not in known)
+    return {file: content + end * (content[-1:] not in b"\n") + added} if added else {}
 
 
 def netlify_changes(file: Path, site_dir: str) -> Iterator[str]:
@@ -76,6 +83,8 @@ def netlify_changes(file: Path, site_dir: str) -> Iterator[str]:
             yield f'in netlify.toml, set publish = "{site_dir}" under [{table}]'
     if "PYTHON_VERSION" not in mapping(mapping(settings.get("build")).get("environment")):
         yield 'in netlify.toml, add PYTHON_VERSION = "3.13" under [build.environment]'
+    if "guidebook-cache" not in str(settings.get("plugins")):
+        yield 'in netlify.toml, add [[plugins]] with package = "/netlify/guidebook-cache", to keep the cache'
 
 
 def _unused(folder: Path, name: str) -> str:

@@ -5,12 +5,12 @@ from typing import Any
 from guidebook.book import Book
 from guidebook.catalog.model import Edition, Page
 from guidebook.catalog.navigation import NavItem
-from guidebook.cli.init.yaml_text import as_yaml
 from guidebook.compose.listings import summary_of
 from guidebook.compose.urls import encoded
 from guidebook.formats.identity import Identity
 from guidebook.formats.model import localized
 from guidebook.support.languages import words_for
+from guidebook.support.yaml_text import as_yaml
 
 _CARDS = 6
 # Icons for chapters, chosen by a word in the chapter's name.

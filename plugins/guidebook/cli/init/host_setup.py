@@ -4,13 +4,14 @@ import json
 from pathlib import Path
 from typing import Any
 
+import jinja2
 import yaml
 
 from guidebook.sources.git import ask
+from guidebook.support.templating import render_template
 from guidebook_templates import FOLDER
 
 HOSTS = ("netlify", "cloudflare", "github")
-_WORKFLOWS = ("check", "update", "publish")
 
 
 def host_options(host: str | None, folder: Path) -> dict[str, Any]:
@@ -34,16 +35,32 @@ def production_branches(folder: Path) -> list[str]:
 
 
 def host_files(host: str, folder: Path, site_dir: str) -> dict[str, str]:
-    templates = {
-        "netlify": {"netlify.toml": "netlify.toml"},
-        "cloudflare": {"wrangler.toml": "wrangler.toml", ".python-version": "python-version"},
-        "github": {f".github/workflows/docs-{name}.yml": f"docs-{name}.yml" for name in _WORKFLOWS},
-    }[host]
-    branches = yaml.safe_dump(production_branches(folder), default_flow_style=True).strip()
-    return {
-        path: (FOLDER / "hosts" / f"{name}.j2")
-        .read_text(encoding="utf-8")
-        .replace("[main, master]", branches)
-        .replace('= "site"', f"= {json.dumps(site_dir, ensure_ascii=False)}")
-        for path, name in templates.items()
+    """Return the host's own files, and the workflows that check and update the site."""
+    plugin = {
+        f"netlify/guidebook-cache/{name}": f"netlify-{name}"
+        for name in ("index.js", "manifest.yml", "package.json")
     }
+    templates = {
+        "netlify": {"netlify.toml": "netlify.toml", **plugin},
+        "cloudflare": {"wrangler.toml": "wrangler.toml", ".python-version": "python-version"},
+        "github": {},
+    }[host]
+    quoted = json.dumps(site_dir, ensure_ascii=False)
+    files = {path: render_template(f"hosts/{name}.j2", site_dir=quoted) for path, name in templates.items()}
+    branches = yaml.safe_dump(production_branches(folder), default_flow_style=True).strip()
+    for name in ["check", "update", *["publish"] * (host == "github")]:
+        files[f".github/workflows/docs-{name}.yml"] = workflow_text(name, branches=branches)
+    return {path: f"{text.rstrip()}\n" for path, text in files.items()}
+
+
+def workflow_text(name: str, **values: object) -> str:
+    """Render a workflow. Its template has `<< >>` for values, since GitHub takes `{{ }}` for its own."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(FOLDER / "workflows"),
+        variable_start_string="<<",
+        variable_end_string=">>",
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    return environment.get_template(f"{name}.yml.j2").render({"site": "."} | values)

@@ -12,7 +12,6 @@ from guidebook.catalog.model import Page
 from guidebook.cli.init.component_starters import components_without_own_template, starter_files
 from guidebook.cli.init.configuration import Choices, configuration
 from guidebook.cli.init.existing_files import (
-    CONFIG_NAMES,
     free_components_dir,
     free_docs_dir,
     is_own_checkout,
@@ -31,12 +30,13 @@ from guidebook.formats.model import Detected
 from guidebook.publish.last_changes import undated
 from guidebook.publish.recording import updated_lock
 from guidebook.site.opening import open_project
-from guidebook.sources.forge import is_remote, without_credentials
+from guidebook.sources.forge import is_remote
 from guidebook.sources.source import Source
-from guidebook.sources.tree import Tree, join
+from guidebook.sources.tree import join
 from guidebook.stored.baseline import baseline_content
 from guidebook.stored.lock import Lock, lock_content
 from guidebook.support.cache import Cache, cache_folder
+from guidebook.support.credentials import without_credentials
 
 
 def place_of(repo: str, folder: Path, given: dict[str, str | None]) -> dict[str, Any]:
@@ -55,12 +55,12 @@ def write_site(
     site_dir: str,
 ) -> tuple[str | None, list[str]]:
     """Write the site's files. Return its host, and the tasks that are left for the user."""
-    for name in (*CONFIG_NAMES, "guidebook.lock", "guidebook.baseline"):
+    for name in ("guidebook.lock", "guidebook.baseline"):
         if (folder / name).exists():
             raise GuidebookError(
                 f"{folder / name} exists, and init overwrites nothing; choose another folder with -o"
             )
-    tree = _tree(place, path, folder)
+    tree = open_source(place, path, folder).development_tree()
     format_name, detected = detect(tree, path)
     if (
         not host
@@ -133,7 +133,8 @@ def _from_folder(repo: str, folder: Path) -> str:
     return str(path) if stays_absolute else Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
 
 
-def _tree(place: dict[str, Any], path: str | None, folder: Path) -> Tree:
+def open_source(place: dict[str, Any], path: str | None, folder: Path) -> Source:
+    """Open a repository that is no source of a site yet."""
     options = parse_options({"sources": {"guides": place | {"path": path or ""}}})
     project = Project(
         options=options,
@@ -145,7 +146,7 @@ def _tree(place: dict[str, Any], path: str | None, folder: Path) -> Tree:
         docs_dir=cache_folder(folder),
         site_dir=cache_folder(folder),
     )
-    return Source("guides", options.sources["guides"], project, ()).development_tree()
+    return Source("guides", options.sources["guides"], project, ())
 
 
 def write_new(change: Change, folder: Path, files: dict[str, str], *, quietly: bool = False) -> None:

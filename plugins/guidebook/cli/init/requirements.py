@@ -12,7 +12,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import click
 
 from guidebook.editing.transaction import Change
-from guidebook.sources.forge import is_remote, without_credentials
+from guidebook.sources.forge import is_remote
+from guidebook.support.credentials import without_credentials
 from guidebook.support.disk import files_below
 from guidebook_templates import FOLDER
 

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from guidebook.book import Book
 from guidebook.checks.reporting import DAMAGE, damaged_files
+from guidebook.checks.settings_files import settings_files
 from guidebook.cli.init.component_starters import Component
 from guidebook.findings import Finding
 from guidebook.formats.model import Detected
+from guidebook.sources.forge import is_remote
 from guidebook.support.text import counted, first_of, one_line
 
 _SHOWN = 8
@@ -49,6 +51,8 @@ def account(book: Book, components: dict[str, Component]) -> Iterator[str]:
 def to_do(book: Book, detected: Detected) -> Iterator[str]:
     project = book.project
     yield from detected.tasks
+    if files := [each.path for each in settings_files(book.catalog) if _is_local(book, each.source)]:
+        yield f"keep {first_of(files, 6)} when you delete the old generator: they are still read"
     if not detected.site_url:
         yield "set `site_url`, without which there is no sitemap"
     withheld = [
@@ -64,6 +68,11 @@ def to_do(book: Book, detected: Detected) -> Iterator[str]:
     if detected.identity:
         site = project.site_dir.name
         yield f"build both sites, and run `guidebook diff OLD {site}` to see each address that would die"
+
+
+def _is_local(book: Book, source: str) -> bool:
+    options = book.project.options.sources.get(source)
+    return bool(options and not is_remote(options.repo))
 
 
 def _losses(findings: list[Finding], unknown: set[str], folder: str) -> list[str]:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from guidebook.catalog.addresses import Addresses, front_pattern
 from guidebook.catalog.model import Edition, address_key
+from guidebook.errors import OptionError
 from guidebook.links.redirects.table import Redirect, RedirectTable, Rule
 from guidebook.sources.tree import join
 
@@ -38,6 +39,27 @@ def add_named_addresses(table: RedirectTable) -> None:
     for page in table.catalog.by_address.values():
         if page.named_address:
             table.add(Rule(f"/{page.named_address}", f"/{page.address}", permanent=False))
+
+
+def add_version_aliases(table: RedirectTable) -> None:
+    """Redirect each page's address under another name of its version, such as mike's `latest`."""
+    catalog, options = table.catalog, table.project.options.versions
+    releases = [name for name in catalog.versions if name != options.current]
+    keywords = {"current": options.current, "newest": (releases or catalog.versions)[0]}
+    for alias, written in options.aliases.items():
+        version = written if written in catalog.versions else keywords.get(written)
+        if version not in catalog.versions or alias in catalog.versions:
+            fault = (
+                f'"{alias}" is a version itself'
+                if alias in catalog.versions
+                else f'there is no version "{written}"'
+            )
+            raise OptionError(("versions", "aliases", alias), fault)
+        for page in (each for each in catalog.by_address.values() if each.edition.version == version):
+            steps = (page.named_address or page.address).split("/")
+            if page.versioned and version in steps:
+                steps[steps.index(version)] = alias
+                table.add(Rule(f"/{'/'.join(steps)}", f"/{page.address}", permanent=False))
 
 
 def named_redirects(table: RedirectTable, exact: list[Redirect]) -> Iterator[Redirect]:

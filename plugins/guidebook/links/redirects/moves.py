@@ -194,7 +194,7 @@ class _Chapters:
         folder = posixpath.dirname(page_id)
         while folder not in self._contents.chapters:
             folder = posixpath.dirname(folder).strip("/")
-        return self._contents.pages[self._contents.chapters[folder].index or ""]
+        return self._contents.index_of(folder)
 
     @cached_property
     def _by_name(self) -> tuple[dict[str, str], dict[str, str]]:

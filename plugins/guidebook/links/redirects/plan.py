@@ -18,6 +18,7 @@ from guidebook.links.redirects.defaults import (
     add_first_pages,
     add_named_addresses,
     add_roots,
+    add_version_aliases,
     named_redirects,
     with_version,
 )
@@ -49,6 +50,7 @@ def plan_redirects(project: Project, catalog: Catalog, articles: Articles, lock:
     records = upgrade_addresses(lock.addresses, catalog.development_version, partial(_named_address, table))
     of_headings = add_configured(table, records)
     add_named_addresses(table)
+    add_version_aliases(table)
     moves = find_moves(records, catalog, articles, lambda record: _is_configured(table.get(record.address)))
     lost = set(moves.lost)
     records = [_updated(record, moves.found.get(record.address), record in lost) for record in records]

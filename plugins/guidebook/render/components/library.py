@@ -26,7 +26,14 @@ class Library:
         self.own_folder = own.name
         self._own = _sources_in(own)
         self._sources = _built_in(built_in) | self._own
-        self._environment = _environment(tuple(self._sources.items()))
+
+    @cached_property
+    def _environment(self) -> jinja2.Environment:
+        return _environment(tuple(self._sources.items()))
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leave out the environment, which cannot be pickled for a spawned worker."""
+        return {name: value for name, value in vars(self).items() if name != "_environment"}
 
     def template(self, name: str) -> jinja2.Template | None:
         try:

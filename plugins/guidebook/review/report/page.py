@@ -12,8 +12,8 @@ from guidebook.review.preview import Preview
 from guidebook.review.report.changed_pages import PageChange, page_changes
 from guidebook.review.report.decisions import change_decisions, error_decisions
 from guidebook.review.report.site_changes import by_page, moves, nav_comparisons
-from guidebook.sources.forge import without_credentials
 from guidebook.stored.manifest import Manifest, ManifestPage, read_manifest
+from guidebook.support.credentials import without_credentials
 from guidebook.support.templating import render_template
 from guidebook.support.text import counted
 

@@ -55,6 +55,8 @@ def _prepare_material(config: MkDocsConfig, edition: ComposedEdition, partials: 
     theme["language"] = match_language(edition.language, available) or theme.get("language") or "en"
     features = theme.get("features") or []
     unwanted = ["navigation.indexes"] if "toc.integrate" in features else []
+    if edition.keeps_theme:
+        unwanted = list(_FEATURES)
     theme["features"] = features + [each for each in _FEATURES if each not in features + unwanted]
     for palette in sequence(theme.get("palette")):
         toggle = mapping(mapping(palette).get("toggle"))

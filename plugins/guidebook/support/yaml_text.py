@@ -18,7 +18,8 @@ class _Dumper(yaml.SafeDumper):
         return super().represent_mapping(tag, mapping, is_one_line)
 
     def represent_sequence(self, tag: str, sequence: Any, flow_style: bool | None = None) -> Any:
-        return super().represent_sequence(tag, sequence, all(isinstance(each, str) for each in sequence))
+        is_flat = all(isinstance(each, str) for each in sequence)
+        return super().represent_sequence(tag, sequence, is_flat and len(repr(sequence)) < _SMALL)
 
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
         super().increase_indent(flow, False)

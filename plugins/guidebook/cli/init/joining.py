@@ -1,0 +1,104 @@
+"""Add Guidebook to a MkDocs site that exists, and change nothing else about it."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from guidebook.cli.init.summary import account
+from guidebook.cli.sites import whole_book
+from guidebook.editing.config_edits import has_plugin, plugins_file, with_options
+from guidebook.editing.transaction import Change
+from guidebook.errors import GuidebookError, TextError
+from guidebook.formats.registry import OWN_FORMAT
+from guidebook.publish.recording import updated_lock
+from guidebook.site.opening import open_project, written_settings
+from guidebook.sources.checkout import checkout_of
+from guidebook.sources.git import ask
+from guidebook.sources.releases import release_ref, usual_pattern
+from guidebook.stored.baseline import baseline_content
+from guidebook.stored.lock import lock_content
+from guidebook.support.data import load_json
+from guidebook.support.values import mapping, sequence
+
+_KEPT_RELEASES = 5
+
+
+def join_site(change: Change, config_file: Path, for_host: dict[str, Any]) -> tuple[list[str], list[str]]:
+    """List the plugin, and write the lock file and the baseline. Return a summary, and the tasks left."""
+    file = plugins_file(config_file)
+    if has_plugin(file):
+        raise GuidebookError(
+            f"{file} lists Guidebook, and init overwrites nothing; `guidebook add` adds a source"
+        )
+    versions, tasks = _mike_options(config_file)
+    change.write({file: with_options(file, {"plain_docs_dir": True} | versions | for_host)})
+    with open_project(config_file) as project:
+        book = whole_book(project)
+    change.write(
+        {
+            project.lock_file: lock_content(project.lock_file, updated_lock(book)),
+            project.baseline_file: baseline_content(project.baseline_file, book.findings),
+        }
+    )
+    summary = f"Added the plugin to {file.name}, and wrote guidebook.lock and guidebook.baseline."
+    return [summary, f"Found {book.extent}.", *account(book, {})], tasks
+
+
+def _mike_options(config_file: Path) -> tuple[dict[str, Any], list[str]]:
+    """Return the options that build a mike site's versions from its tags or branches, and the tasks left."""
+    settings, checkout = written_settings(config_file), checkout_of(config_file.parent)
+    version = mapping(mapping(settings.get("extra")).get("version"))
+    if version.get("provider") != "mike":
+        return {}, []
+    refs = ask(config_file.parent, "for-each-ref", "--format=%(refname)").split()
+    deployed = _deployed_versions(config_file.parent, str(settings.get("remote_branch") or "gh-pages"))
+    if not checkout or not (pattern := usual_pattern(refs, deployed)):
+        return {}, ["fetch the tags or branches of mike's versions and set `versions`: none was found"]
+    docs_dir = (config_file.parent / str(settings.get("docs_dir") or "docs")).resolve()
+    if sum(bool(release_ref("{version}", name, refs)) for name in deployed) * 2 > len(deployed):
+        pattern = "{version}"
+    source = {
+        "repo": Path(os.path.relpath(checkout.root, config_file.parent.resolve())).as_posix(),
+        "format": OWN_FORMAT.name,
+        "path": Path(os.path.relpath(docs_dir, checkout.root)).as_posix(),
+        "release_ref": pattern,
+        "trusted": True,
+    }
+    options = {
+        "sources": {"docs": source},
+        "url": "{version}/{language}/{page}",
+        "prefix_default_version": True,
+    }
+    tasks = ["publish with `mkdocs gh-deploy` in the place of `mike deploy`: one build has all versions"]
+    if not deployed:
+        versions = {"from": "docs", "keep": _KEPT_RELEASES, "current": "dev", "default": "newest"}
+        tasks.append("check `versions` against mike's names: its branch with versions.json was not found")
+        return options | {"versions": versions | {"aliases": {"latest": "newest"}}}, tasks
+    releases = [name for name in deployed if name[:1].isdigit() or name[1:2].isdigit()]
+    current = next((name for name in deployed if name not in releases), None)
+    names = [
+        name
+        for name in deployed
+        if name == current or (name in releases and release_ref(pattern, name, refs))
+    ]
+    tasks += [
+        f"mike's version {name} has no branch or tag, and is left out"
+        for name in deployed
+        if name not in names
+    ]
+    aliases = {alias: name for name in names for alias in deployed[name]}
+    wanted = next(iter(sequence(version.get("default"))), "latest")
+    default = aliases.get(wanted) or next((name for name in (wanted, *releases) if name in names), None)
+    versions = {"names": names, "current": current or "dev", "default": default, "aliases": aliases}
+    tasks.append("add each new release to `versions.names`, and move its `aliases`")
+    return options | {"versions": {key: value for key, value in versions.items() if value}}, tasks
+
+
+def _deployed_versions(folder: Path, branch: str) -> dict[str, list[str]]:
+    """Return the versions that mike has deployed, each with its aliases."""
+    texts = (ask(folder, "show", f"{ref}:versions.json") for ref in (f"origin/{branch}", branch))
+    try:
+        listed = map(mapping, sequence(load_json(next(filter(None, texts), "[]"))))
+    except TextError as error:
+        raise GuidebookError(f"{branch}:versions.json:{error.line}: {error.message}") from None
+    return {str(each.get("version")): list(map(str, sequence(each.get("aliases")))) for each in listed}

@@ -1,0 +1,187 @@
+"""Why a file is on the site or not, and where a page's title, chapter, weight and address come from."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from guidebook.book import Book
+from guidebook.catalog.model import GuidePage, Page, address_key, guide_pages
+from guidebook.catalog.source_overlay import page_id
+from guidebook.formats.model import SourceVersion
+from guidebook.links.model import File
+from guidebook.sources.folder import FolderTree
+from guidebook.sources.releases import short_name
+from guidebook.sources.tree import is_below, join
+from guidebook.support.file_names import is_markdown, without_suffix
+from guidebook.support.text import first_of
+
+# A heading, and facts by their names.
+Explanation = tuple[str, dict[str, str]]
+
+
+def explanations(book: Book, name: str) -> Iterator[Explanation]:
+    """Explain each source's file of this name, or else the address or page id."""
+    seen = set()
+    for source in dict.fromkeys(each for some in book.catalog.sources.values() for each in some):
+        path = _path_in(source, name)
+        if path is not None and (source.name, path) not in seen:
+            seen.add((source.name, path))
+            yield f"{source.name}:{path}", _file_facts(book, source, path)
+    if seen:
+        return
+    address = join(unquote(urlsplit(name).path).removeprefix(f"{book.project.base_path}/"))
+    default = book.catalog.editions[book.catalog.default].pages
+    if page := book.catalog.page_at(address) or default.get(without_suffix(address)):
+        yield f"/{page.address}", _page_facts(book, page, [page])
+    elif redirect := book.redirects.by_key.get(address_key(address)):
+        cause = f"by {redirect.origin}" if redirect.origin else "as the page moved, or has a second address"
+        yield redirect.source, {"Redirect": f"to {redirect.target}, {cause}"}
+    elif static := book.catalog.static.get(address):
+        yield f"/{address}", {"Published": f"as the static file {static.tree.source}:{static.path}"}
+
+
+def _path_in(source: SourceVersion, name: str) -> str | None:
+    """Find a file by its path on disk, in the source, or in the source's folder of guides."""
+    tree, written = source.tree, name.removeprefix(f"{source.name}:")
+    paths = [join(folder, written) for folder in ("", *source.folders[:1]) if not written.startswith("/")]
+    if isinstance(tree, FolderTree) and (file := Path(name).absolute().parent.resolve()).is_relative_to(
+        tree.root
+    ):
+        paths.insert(0, (file / Path(name).name).relative_to(tree.root).as_posix())
+    return next(filter(tree.is_file, paths), None)
+
+
+def _file_facts(book: Book, source: SourceVersion, path: str) -> dict[str, str]:
+    catalog, key = book.catalog, (source.name, path)
+    pages = [
+        each
+        for each in guide_pages(catalog.by_address.values())
+        if (each.guide.source.name, each.guide.path) == key
+    ]
+    if pages:
+        return _page_facts(
+            book, min(pages, key=lambda each: each.edition.language != each.guide.language), pages
+        )
+    return {"Source": _source(book, source), "Published": _fate(book, source, path)}
+
+
+def _fate(book: Book, source: SourceVersion, path: str) -> str:
+    catalog, key = book.catalog, (source.name, path)
+    for each in catalog.replaced:
+        if (each.guide.source.name, each.guide.path) == key:
+            return f"no: {each.by.source.name}:{each.by.path} takes its place, by `replace: true`"
+    for finding in book.findings:
+        is_cause = finding.code in (
+            "address-conflict",
+            "page-unreadable",
+            "translation-orphan",
+            "static-withheld",
+        )
+        if is_cause and (finding.origin.source, finding.origin.path) == key:
+            return f"no: {finding.message}{finding.hint}"
+    for address, static in catalog.static.items():
+        if (static.tree.source, static.path) == key:
+            return f"yes, as a static file at /{address}"
+    if source.is_own and path in catalog.own_files:
+        return f"yes, as a file of `docs_dir` at /{path}"
+    if File(source.tree, path) in book.media.places:
+        return "yes, since a page links to it or shows it"
+    if reason := catalog.withholding.reason(source.tree, path, "link"):
+        return f"no: {reason}"
+    if not is_markdown(path):
+        return "no: it is no Markdown page, and no page links to it or shows it"
+    is_inside = any(is_below(path, folder) for folder in source.folders)
+    return (
+        "no: the format does not read it"
+        if is_inside
+        else f'no: it is outside the folder "{source.folders[0]}"'
+    )
+
+
+def _page_facts(book: Book, page: Page, copies: Sequence[Page]) -> dict[str, str]:
+    chapter = (
+        f'"{page.place.chapter or "/"}"' if page.place else "none: it is a chapter's index, or is not listed"
+    )
+    if page.kind == "listing":
+        return {"Published": "yes: it is a generated list of a chapter's pages, or of posts"}
+    guide = page.guide
+    rule = "only its address leads to it, as it is unlisted" if guide.is_unlisted else "no rule withholds it"
+    return {
+        "File": f"{guide.source.name}:{guide.path}",
+        "Source": _source(book, guide.source),
+        "Published": f"yes, in {first_of([str(each.edition) for each in copies], 6)}: {rule}",
+        "Page id": page.id,
+        "Title": _title(book, page),
+        "Chapter": f"{chapter}, from {_chapter_cause(book, page)}" if page.place else chapter,
+        "Weight": _weight(book, page),
+        "Address": f"/{page.address}, from {_address_cause(book, page)}",
+    }
+
+
+def _source(book: Book, source: SourceVersion) -> str:
+    if source.is_own:
+        return "the site's `docs_dir`"
+    pin = next(
+        (each for each in book.pins if (each.source, each.commit) == (source.name, source.tree.identity)),
+        None,
+    )
+    state = f"{pin.repo} at {short_name(pin.ref)}, commit {pin.commit[:12]}" if pin else "the files on disk"
+    return f"{source.name} ({source.options.format} format), {state}"
+
+
+def _title(book: Book, page: GuidePage) -> str:
+    navigation = book.navigations.get(page.edition)
+    title = navigation.title(page) if navigation else book.articles.title(page.guide)
+    causes = {
+        "the option `pages`": navigation and navigation.override(page, "title"),
+        "the option `chapters`": title != book.articles.title(page.guide),
+        "its front matter": page.guide.title,
+        "its first heading": book.articles[page.guide].title,
+        "its file name": True,
+    }
+    return f'"{title}", from {next(cause for cause, holds in causes.items() if holds)}'
+
+
+def _chapter_cause(book: Book, page: GuidePage) -> str:
+    if book.project.nav is not None:
+        return "its folder; `nav` decides the navigation"
+    if page.id in book.catalog.editions[page.edition].ranks:
+        return "`pages` in the option `chapters`"
+    is_in_folder = page.place and page.place.chapter == posixpath.dirname(page.id)
+    return _outline_of(book, page) or ("its folder" if is_in_folder else "its source's outline")
+
+
+def _outline_of(book: Book, page: GuidePage) -> str | None:
+    """Return the sidebar or menu that places the page, which can be another source's."""
+    for source in book.catalog.sources[page.edition.version]:
+        names = {each.id for each in source.guides if page_id(each, source.options) == page.id} | {page.id}
+        if source.outline_file and not names.isdisjoint(source.outline.places):
+            return f"{source.name}:{source.outline_file}"
+    return None
+
+
+def _weight(book: Book, page: GuidePage) -> str:
+    options = book.project.options
+    if (rank := book.catalog.editions[page.edition].ranks.get(page.id)) is not None:
+        return f"it is sorted by pattern {rank + 1} of its chapter's `pages`"
+    for name, configured in (("pages", options.pages), ("chapters", options.chapters)):
+        for key in configured:
+            if without_suffix(join(key)) == page.id and (given := configured[key].weight) is not None:
+                return f"{given:g}, from the option `{name}`"
+    weight = page.place.weight if page.place else page.guide.weight
+    if weight is None:
+        return "none, so it is sorted by its title"
+    cause = "its front matter or file name" if weight == page.guide.weight else _outline_of(book, page)
+    return f"{weight:g}, from {cause or 'its original, or the copy that it replaces'}"
+
+
+def _address_cause(book: Book, page: GuidePage) -> str:
+    options = page.guide.source.options
+    if any(each.id == page.id and each.edition == page.edition for each in book.catalog.replaced):
+        return "the copy that it replaces"
+    keys = [f"`{key}` in its front matter" for key in ("url", "slug", "id") if key in page.guide.meta]
+    used = [f"`{key}`" for key in ("into", "prefix") if getattr(options, key)]
+    used = ["`rename`"] if page.id in map(without_suffix, options.rename.values()) else used
+    parts = [*(keys[:1] or ["its path"]), *(f"the source's {each}" for each in used)]
+    return f"{', '.join(parts)} and the pattern {options.url or book.project.options.url}"

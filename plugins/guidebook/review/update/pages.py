@@ -1,0 +1,130 @@
+"""The pages that differ between two books, each with the upstream commits that changed it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from guidebook.book import Book
+from guidebook.catalog.model import GuidePage, address_key, is_unlisted
+from guidebook.formats.paths import path_of
+from guidebook.links.model import File
+from guidebook.publish.manifest import content_digest
+from guidebook.review.update.pins import MovedPin
+
+Kind = Literal["added", "changed", "moved", "removed"]
+# A page's version, language and id.
+_Key = tuple[str, str, str]
+
+
+class UpstreamCommit(Struct, frozen=True):
+    id: str
+    subject: str
+    url: str
+
+
+class PageChange(Struct, frozen=True, kw_only=True):
+    """One change to one page, in all the versions that have it."""
+
+    kind: Kind
+    title: str
+    # Empty for an unlisted page, since the report can be public.
+    address: str
+    former_address: str
+    source: str
+    path: str
+    versions: list[str]
+    commits: list[UpstreamCommit]
+    diff_url: str
+
+
+def page_changes(old: Book, new: Book, moved_pins: list[MovedPin]) -> list[PageChange]:
+    """Compare the pages of the versions that both books have."""
+    groups: dict[tuple[Kind, str, str], list[tuple[GuidePage | None, GuidePage | None]]] = defaultdict(list)
+    for kind, was, now in _differences(old, new):
+        page = now or was
+        assert page
+        groups[kind, page.edition.language, page.id].append((was, now))
+    return [_change(kind, pairs, old, new, moved_pins) for (kind, _, _), pairs in sorted(groups.items())]
+
+
+def _differences(old: Book, new: Book) -> Iterator[tuple[Kind, GuidePage | None, GuidePage | None]]:
+    before, after = _written_pages(old, new), _written_pages(new, old)
+    successors = {address_key(address): page for address, page in new.redirects.moves.found.items()}
+    for key, was in before.items():
+        if now := after.pop(key, None):
+            if old.catalog.default == new.catalog.default and was.address != now.address:
+                yield "moved", was, now
+            elif _state(old, was) != _state(new, now):
+                yield "changed", was, now
+            continue
+        successor = successors.get(address_key(was.named_address or was.address))
+        if successor and (new_key := (*key[:2], successor.id)) not in before and new_key in after:
+            yield "moved", was, after.pop(new_key)
+        else:
+            yield "removed", was, None
+    yield from (("added", None, now) for now in after.values())
+
+
+def _written_pages(book: Book, other: Book) -> dict[_Key, GuidePage]:
+    """Return the pages that have a file in their own language, in the versions that `other` has too."""
+    return {
+        (book.catalog.stored_version(page), page.edition.language, page.id): page
+        for page in book.links
+        if page.guide.language == page.edition.language
+        and (not page.versioned or page.edition in other.catalog.editions)
+    }
+
+
+def _state(book: Book, page: GuidePage) -> tuple[object, ...]:
+    return content_digest(book, page), book.articles.expansion_digest(page.guide), page.guide.meta
+
+
+def _change(
+    kind: Kind,
+    pairs: list[tuple[GuidePage | None, GuidePage | None]],
+    old: Book,
+    new: Book,
+    moved_pins: list[MovedPin],
+) -> PageChange:
+    commits: dict[str, UpstreamCommit] = {}
+    diff_urls, pages = [], []
+    for was, now in pairs:
+        sides = [(book, page) for book, page in ((new, now), (old, was)) if page]
+        pages.append(page := sides[0][1])
+        paths = {path for book, each in sides for path in _files_of(book, each)}
+        tree = page.guide.source.tree
+        for moved in moved_pins:
+            if moved.source == tree.source and tree.commit in (moved.old, moved.new):
+                diff_urls.append(
+                    tree.forge.compare_link(moved.old, moved.new, page.guide.path) if tree.forge else ""
+                )
+                for each in (each for each in moved.commits or () if each.paths & paths):
+                    url = tree.forge.commit_link(each.id) if tree.forge else ""
+                    # A fix that was cherry-picked into releases is listed once.
+                    commits.setdefault(each.subject, UpstreamCommit(each.id, each.subject, url))
+    page, was = pages[0], pairs[0][0]
+    is_secret = is_unlisted(page)
+    return PageChange(
+        kind=kind,
+        title="An unlisted page"
+        if is_secret
+        else (old if kind == "removed" else new).articles.title(page.guide),
+        address="" if is_secret else f"/{page.address}",
+        former_address=f"/{was.address}" if was and kind == "moved" and not is_secret else "",
+        source=page.guide.source.name,
+        path="" if is_secret else page.guide.path,
+        versions=[each.edition.version for each in pages if each.versioned and new.catalog.versions[1:]],
+        commits=list(commits.values()),
+        diff_url=next(iter(diff_urls), ""),
+    )
+
+
+def _files_of(book: Book, page: GuidePage) -> Iterator[str]:
+    guide = page.guide
+    yield guide.source.tree.locate(guide.path) or guide.path
+    yield from (path_of(guide, name) for name in guide.includes)
+    yield from (
+        each.target.path for each in book.links[page].all_destinations if isinstance(each.target, File)
+    )

@@ -1,0 +1,60 @@
+"""Which pins an update moves, and whether the site is any different for it."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook.book import Book
+from guidebook.compose.editions import composer
+from guidebook.errors import GuidebookError
+from guidebook.publish.manifest import manifest_of
+from guidebook.sources.history import Commit
+from guidebook.sources.tree import Tree
+from guidebook.stored.lock import Pin
+from guidebook.support.cache import key_of
+
+
+class MovedPin(Struct, frozen=True):
+    source: str
+    old: str
+    new: str
+    # None if the old commit is no ancestor of the new one, as after a force-push.
+    commits: list[Commit] | None
+
+
+def moved_pins(book: Book, old_pins: tuple[Pin, ...]) -> list[MovedPin]:
+    before = {(pin.source, pin.version): pin.commit for pin in old_pins}
+    trees = {
+        (each.name, each.tree.identity): each.tree for some in book.catalog.sources.values() for each in some
+    }
+    return [
+        MovedPin(pin.source, old, pin.commit, _commits(trees.get((pin.source, pin.commit)), old))
+        for pin in book.pins
+        if (old := before.get((pin.source, pin.version))) and pin.commit and old != pin.commit
+    ]
+
+
+def can_keep_pins(old: Book, new: Book, moved: list[MovedPin]) -> bool:
+    """Whether the old pins are still on their branches, and give the same site as the new ones."""
+
+    def refs(book: Book) -> set[tuple[str, ...]]:
+        return {(pin.source, pin.version, pin.repo, pin.wanted, pin.ref) for pin in book.pins}
+
+    is_fast_forward = all(each.commits is not None for each in moved)
+    return is_fast_forward and refs(old) == refs(new) and _site_digest(old) == _site_digest(new)
+
+
+def _commits(tree: Tree | None, since: str) -> list[Commit] | None:
+    try:
+        history = tree.history(may_fetch=True) if tree else None
+    except GuidebookError:
+        return None
+    return history.commits_since(since) if history else None
+
+
+def _site_digest(book: Book) -> str:
+    """Return a digest of all that a build of the book publishes or reports."""
+    editions = [key_of(edition) for edition in map(composer(book), book.editions)]
+    headers = [each.tree.read(each.path) for each in book.catalog.headers]
+    rules = [rule for _, rule in book.catalog.rules]
+    # The manifest's errors link to the pinned commit, and its findings have them too.
+    return key_of(editions, replace(manifest_of(book), errors=[]), book.media.contents, headers, rules)

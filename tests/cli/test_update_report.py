@@ -1,0 +1,98 @@
+"""What `guidebook update` says, and when it leaves the lock file alone."""
+
+import json
+import subprocess
+
+import pytest
+
+from tests.cli.test_add import page
+from tests.support.repos import PNG, Repo
+
+
+@pytest.fixture
+def pinned(site, repo):
+    guides = {f"docs/{name}.md": page(name.title(), name) for name in ("coot", "heron", "swan", "tern")}
+    repo.commit(
+        guides
+        | {"docs/coot.zh.md": "# 骨顶\n\n" + "会游泳。" * 40, "docs/pic.md": "![](a.png)", "docs/a.png": PNG}
+    )
+    repo.git("branch", "release-1.0")
+    source = {
+        "repo": repo.url,
+        "path": "docs",
+        "release_ref": "release-{major}.{minor}",
+        "web_url": "https://github.com/a/b",
+    }
+    site.make(source=source, versions={"from": "up"}, languages=["en", "zh"]).update()
+    return site
+
+
+def report(site):
+    return json.loads(site.update("--format", "json"))
+
+
+def test_a_commit_of_code_leaves_the_lock_file_alone(pinned, repo):
+    repo.commit({"main.go": "package main", "docs/notes.txt": "", "README.md": "# Read me"})
+    told = report(pinned)
+    assert (told["lock_changed"], told["pins"], told["pages"]) == (False, [], [])
+
+
+def test_a_force_push_moves_the_pin_all_the_same(pinned, repo):
+    repo.git("commit", "--amend", "-m", "Rewritten")
+    assert report(pinned)["lock_changed"]
+
+
+def test_each_page_is_listed_with_its_commits(pinned, repo):
+    image = repo.commit({"docs/a.png": PNG + b"1"})
+    files = {
+        "docs/heron.md": None,
+        "docs/egret.md": page("Heron", "heron"),
+        "docs/swan.md": None,
+        "docs/new.md": "[x](gone.md)",
+    }
+    repo.commit(files | {"docs/coot.md": page("Coot", "coot", 70)})
+    told = report(pinned)
+    assert [(each["kind"], each["address"]) for each in told["pages"]] == [
+        ("added", "/new/"),
+        ("changed", "/coot/"),
+        ("changed", "/pic/"),
+        ("moved", "/egret/"),
+        ("removed", "/swan/"),
+    ]
+    assert [each["url"] for each in told["pages"][2]["commits"]] == [f"https://github.com/a/b/commit/{image}"]
+    assert told["pages"][1]["diff_url"].startswith("https://github.com/a/b/compare/")
+    assert [each["code"] for each in told["findings"]] == ["broken-link"]
+    assert [each["path"] for each in told["translations_behind"]] == ["docs/coot.zh.md"]
+
+
+def test_one_change_in_many_versions_is_one_line_and_mentions_nobody(pinned, repo):
+    repo.commit({"docs/tern.md": page("Tern @everyone", "tern")})
+    repo.git("commit", "--amend", "-m", "Ping @everyone")
+    repo.git("branch", "--force", "release-1.0")
+    lines = pinned.update("--format", "markdown").split("\n")
+    [line] = [each for each in lines if "/tern/" in each]
+    assert line.startswith("- `Tern @everyone` `/tern/` (latest, v1.0), [diff](")
+    assert sum(each.endswith("`Ping @everyone`") for each in lines) == 1
+
+
+def test_what_a_replaced_copy_has_is_said_once(site):
+    sources = {"up": {"repo": "up", "replace": True}}
+    site.make({"a.md": "# A"}, files={"content/a.md": "# A\nOur own line."}, sources=sources)
+    assert ["is replaced" in site.update() for _ in range(2)] == [True, False]
+
+
+@pytest.mark.parametrize("style", ["merge", "diff3"])
+def test_update_resolves_a_conflict_of_two_new_pages(site, style):
+    site.make({"a.md": "# A"}).update()
+    repo = Repo(site.path, {".gitignore": "site"})
+    for branch in ("one", "two"):
+        repo.git("switch", "--create", branch, "main")
+        site.change({f"{branch}.md": page(branch, branch)}).update()
+        repo.commit({})
+    merged = subprocess.run(
+        ["git", "-c", f"merge.conflictStyle={style}", "merge", "one"], cwd=site.path, capture_output=True
+    )
+    assert (merged.returncode, site.command("check").status) == (1, 2)
+    site.update()
+    assert site.findings() == []
+    assert "<<<" not in (site.path / "guidebook.lock").read_text()
