@@ -44,6 +44,7 @@ plugins:
           title: {en: How-to guides, zh: 操作指南}
           weight: 1
           pages:
+            - following-upstream
             - markdown
             - chapters
             - publishing

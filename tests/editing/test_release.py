@@ -92,3 +92,18 @@ def test_a_hugo_release_has_its_own_menu_and_leaves_aliases_where_they_were(tmp_
     assert site.hrefs("/docs/v2.0/start/") == ["/docs/v2.0/next-steps/"]
     assert site.redirect("/begin/") == "/docs/start/"
     assert not (up / "content/docs/v2.0/v1.0").exists()
+
+
+def test_a_missing_upstream_branch_is_named_first(site, repo):
+    repo.commit({"guide.md": "# Guide"})
+    sources = {
+        "up": {"repo": "up", "format": "docusaurus"},
+        "code": {"repo": repo.url, "release_ref": "release-{major}.{minor}"},
+    }
+    site.make(
+        {"sidebars.json": '{"d": ["a", "guide"]}', "docs/a.md": "# A"},
+        sources=sources,
+        versions={"from": "up"},
+    )
+    result = site.command("release", "v1.0")
+    assert (result.status, result.output.startswith('The source "code" has no ref')) == (1, True)

@@ -34,7 +34,7 @@ def page_notice(book: Book, page: GuidePage, edition: Edition, words: Words) -> 
     if not book.translations.behind(page) or not page.original:
         return None
     behind, address = translations.behind(page), _original_address(book, page)
-    if missing := _outermost([each for each in behind if each.kind == "missing"], page.original):
+    if missing := _outermost([each for each in behind if each.kind == "missing"], book, page.original):
         anchors = _anchors(book, page.original)
         listed = [(each.title, _with_anchor(address, anchors[each.number])) for each in missing[:_LISTED]]
         more = say(words, "missing_more", count=len(missing) - _LISTED) if missing[_LISTED:] else ""
@@ -95,7 +95,7 @@ def _anchors(book: Book, guide: Guide) -> list[str]:
     """Return each section's heading id. A section that starts at a bold line uses the heading above."""
     headings = [("".join(words_of(each.text)), each.id) for each in book.articles[guide].headings]
     texts, anchors, start = [text for text, _ in headings], [""], 0
-    for level, written in titles_of(text_of_guide(guide))[1:]:
+    for level, written in _titles(book, guide)[1:]:
         title = "".join(words_of(written))
         if level < BOLD and title in texts[start:]:
             start = texts.index(title, start) + 1
@@ -103,11 +103,15 @@ def _anchors(book: Book, guide: Guide) -> list[str]:
     return anchors
 
 
-def _outermost(missing: list[Behind], original: Guide) -> list[Behind]:
+def _titles(book: Book, guide: Guide) -> list[tuple[int, str]]:
+    return book.project.cache.call(list[tuple[int, str]], titles_of, text_of_guide(guide))
+
+
+def _outermost(missing: list[Behind], book: Book, original: Guide) -> list[Behind]:
     """Drop the sections that are nested inside another of the given ones."""
     by_number, kept = {each.number: each for each in missing}, []
     level = None
-    for number, (own_level, _) in enumerate(titles_of(text_of_guide(original))):
+    for number, (own_level, _) in enumerate(_titles(book, original) if missing else ()):
         if level is not None and own_level > level:
             continue
         level = None

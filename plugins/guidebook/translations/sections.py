@@ -89,8 +89,6 @@ def sections_of(page: Text) -> list[Section]:
     ]
 
 
-# The versions of a page mostly have the same text.
-@lru_cache(maxsize=1024)
 def titles_of(page: Text) -> list[tuple[int, str]]:
     """Return each section's level and title, without computing the keys."""
     return [(level, title) for level, title, *_ in _cut(page)]

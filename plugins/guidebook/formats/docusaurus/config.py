@@ -1,6 +1,7 @@
 """Where a Docusaurus site keeps things, from `docusaurus.config.*` or from its defaults."""
 
 import posixpath
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -13,6 +14,10 @@ from guidebook.support.values import mapping, sequence, site_url_of, text_of
 
 CODE_SUFFIXES = ("js", "ts", "mjs", "cjs", "mts", "json")
 _PLUGIN = "docusaurus-plugin-content-docs"
+
+
+# Each version and each part of a site reads the same configuration.
+_exported_once = lru_cache(maxsize=4)(exported_value)
 
 
 class DocsPlugin(Struct, frozen=True):
@@ -76,7 +81,7 @@ def read_site(reader: Reader, path: str) -> Site:
     tree = reader.tree
     root = find_root(tree, path) or ""
     file = tree.first_file(join(root, f"docusaurus.config.{suffix}") for suffix in CODE_SUFFIXES)
-    config = mapping(reader.settings(file, exported_value)) if file else {}
+    config = mapping(reader.settings(file, _exported_once)) if file else {}
     i18n = mapping(config.get("i18n"))
     i18n_folder = join(root, text_of(i18n.get("path")) or "i18n")
     folders = [name for name, is_folder in tree.entries(i18n_folder).items() if is_folder]
