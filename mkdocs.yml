@@ -52,6 +52,7 @@ plugins:
             - examples
             - components
             - editions
+            - portals
             - many-versions
             - translations
             - redirects

@@ -23,6 +23,7 @@ RATIOS = (
     ("Guidebook, cold (s)", "Zensical, cold (s)"),
     ("Guidebook, whole site (s)", "Docusaurus, whole site (s)"),
     ("Guidebook, whole site from the cache (s)", "Guidebook, whole site (s)"),
+    ("Portal of 30 sources (s)", "Portal of 3 sources (s)"),
     *(
         (f"{shape}, 10x ({unit})", f"{shape}, 1x ({unit})")
         for shape in ("More versions", "One edition")
@@ -108,6 +109,15 @@ def scale(checkout: Path, work: Path, _runs: int, samples: Samples) -> None:
             remove(site, work / "scaled")
 
 
+def portals(checkout: Path, work: Path, runs: int, samples: Samples) -> None:
+    for sources in (3, 30):
+        site = scaling.portal(checkout, work / "portal", sources)
+        for _ in range(runs):
+            samples[f"Portal of {sources} sources (s)"].append(
+                seconds(product.BUILD, product.make_cold(site))
+            )
+
+
 def report(samples: Samples) -> None:
     medians = {name: median(values) for name, values in samples.items() if values}
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
@@ -126,7 +136,7 @@ def main() -> None:
         "--work", type=Path, default=Path(".cache/benchmark"), help="where to install and build"
     )
     parser.add_argument("--runs", type=int, default=3, help="how often to time each build")
-    parts = {"own": own_builds, "whole": whole_site, "peers": peer_builds, "scale": scale}
+    parts = {"own": own_builds, "whole": whole_site, "peers": peer_builds, "scale": scale, "portal": portals}
     parser.add_argument("--only", choices=parts, action="append", help="run this part; can be repeated")
     arguments = parser.parse_args()
     checkout, work = arguments.checkout.resolve(), arguments.work.resolve()

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from checkout import PLUGIN, copy_documents, editions, overlay, versions
+from measuring import run
 
 
 def with_more_versions(checkout: Path, target: Path, factor: int) -> Path:
@@ -41,6 +42,37 @@ def as_one_edition(checkout: Path, target: Path, factor: int) -> Path:
         # An absolute slug would give all copies one address.
         page.write_bytes(page.read_bytes().replace(b"\nslug: /", b"\nformer_slug: /"))
     return target
+
+
+def portal(checkout: Path, target: Path, sources: int) -> Path:
+    """Write a site of this many repositories, each with 20 of the checkout's pages in 5 versions."""
+    shutil.rmtree(target, ignore_errors=True)
+    texts = [page.read_text() for page in sorted((checkout / "docs").rglob("*.md"))[:20]]
+    identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org"]
+    options = {}
+    for name in (f"part-{number}" for number in range(sources)):
+        (repo := target / name).mkdir(parents=True)
+        run(["git", "init"], repo)
+        for minor in range(5):
+            for number, text in enumerate(texts):
+                (repo / f"page-{number}.md").write_text(f"{text}\n\nIn {name} 1.{minor}.\n")
+            for command in (["add", "."], ["commit", "-m", "Release"], ["tag", f"v1.{minor}.0"]):
+                run(["git", *identity, *command], repo)
+        versions = {"names": [f"v1.{minor}" for minor in reversed(range(5))]}
+        options[name] = {
+            "repo": repo.as_uri(),
+            "into": name,
+            "release_ref": "v{major}.{minor}.*",
+            "versions": versions,
+        }
+    # The pages have lost their neighbours and images.
+    checks = dict.fromkeys(["broken-link", "broken-anchor", "missing-image"], "ignore")
+    plugins = ["search", {"guidebook": {"sources": options, "checks": checks}}]
+    (target / "site/docs").mkdir(parents=True)
+    (target / "site/mkdocs.yml").write_text(
+        json.dumps({"site_name": "Portal", "theme": "material", "plugins": plugins})
+    )
+    return target / "site"
 
 
 def _copy_marked(folders: list[Path], target: Path, copy: int) -> None:

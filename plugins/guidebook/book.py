@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from guidebook.catalog.editions import build_catalog
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, guide_pages
-from guidebook.catalog.navigation import Navigation
+from guidebook.catalog.navigation import Navigation, navigations_of
 from guidebook.catalog.selection import select_editions
 from guidebook.checks import content, site_config
 from guidebook.checks import translations as translation_checks
@@ -93,7 +93,7 @@ def assemble(project: Project, lock: Lock | None = None, read_cache: ReadCache |
     guides = guide_pages(pages)
     articles = Articles(project, catalog.withholding)
     articles.prepare(guide for page in guides for guide in (page.guide, page.original) if guide)
-    navigations = {each: Navigation(catalog.editions[each], project, articles.title) for each in editions}
+    navigations = navigations_of(catalog, editions, project, articles.title)
     redirects = plan_redirects(project, catalog, articles, lock)
     counterparts = Counterparts(project, catalog, editions, articles, redirects.moves)
     links = Linker(project, catalog, articles, redirects, counterparts, added_files).link_all(guides)

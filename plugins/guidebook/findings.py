@@ -27,6 +27,7 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "external-link": "error",
         "settings-removed": "error",
         "own-url": "warning",
+        "source-missing": "error",
         "lfs-pointer": "warning",
         "unsupported-syntax": "warning",
         "front-matter": "warning",

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import quote, unquote, urljoin
 
+import pytest
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
@@ -34,7 +35,8 @@ STEPS = st.lists(st.tuples(st.sampled_from(ACTIONS), NAMES, NAMES), min_size=3, 
 
 
 class History:
-    def __init__(self, folder):
+    def __init__(self, folder, has_own_versions):
+        self.has_own_versions = has_own_versions
         self.site, self.releases, self.count = Site(folder), [], 0
         self.options = {"directory urls": True, "current": True, "default": True, "url": True}
         # Each page is a list of its opening and its sections.
@@ -75,14 +77,15 @@ class History:
 
     def configured(self):
         options = self.options
+        versions = {
+            "current": "next" if options["current"] else "dev",
+            "default": "newest" if options["default"] else "current",
+        }
         return self.site.make(
             {"versions.json": str(self.releases).replace("'", '"')},
-            source={"format": "docusaurus"},
-            versions={
-                "from": "up",
-                "current": "next" if options["current"] else "dev",
-                "default": "newest" if options["default"] else "current",
-            },
+            source={"format": "docusaurus"}
+            | ({"into": "p", "versions": versions} if self.has_own_versions else {}),
+            versions={} if self.has_own_versions else {"from": "up", **versions},
             url="{version}/{page}" if options["url"] else "docs/{version}/{page}",
             mkdocs={"use_directory_urls": options["directory urls"]},
             checks={"url-lost": "warning", "anchor-lost": "warning"},
@@ -113,11 +116,21 @@ def section_at(site, address, anchor):
     return sections(site, address).get(anchor, (None, False))
 
 
-@given(STEPS)
-@example([("retitle", "a", "a"), ("rename", "a", "c#"), ("move section", "c#", "b"), ("retitle", "b", "b")])
-@example([("release", "a", "a"), ("move section", "a", "b"), ("retitle", "a", "a"), ("release", "a", "a")])
+def bare(address):
+    """The address without its fixed folders, its version and its ending."""
+    return re.sub(r"^(/docs)?(/p)?(/(next|dev|1\.\d))?|\.html$|/$", "", address)
+
+
+@pytest.mark.parametrize("has_own_versions", [False, True])
+@given(steps=STEPS)
 @example(
-    [
+    steps=[("retitle", "a", "a"), ("rename", "a", "c#"), ("move section", "c#", "b"), ("retitle", "b", "b")]
+)
+@example(
+    steps=[("release", "a", "a"), ("move section", "a", "b"), ("retitle", "a", "a"), ("release", "a", "a")]
+)
+@example(
+    steps=[
         ("release", "a", "a"),
         ("rename", "a", "c#"),
         ("release", "a", "a"),
@@ -126,12 +139,17 @@ def section_at(site, address, anchor):
     ]
 )
 @example(
-    [("rename", "a", "c#"), ("directory urls", "a", "a"), ("rename", "c#", "x/why?"), ("add", "c#", "a")]
+    steps=[
+        ("rename", "a", "c#"),
+        ("directory urls", "a", "a"),
+        ("rename", "c#", "x/why?"),
+        ("add", "c#", "a"),
+    ]
 )
-@example([("move section", "a", "b"), ("retitle", "b", "b")])
+@example(steps=[("move section", "a", "b"), ("retitle", "b", "b")])
 @settings(max_examples=10, phases=[Phase.explicit, Phase.generate])
-def test_no_address_is_silently_lost_or_leads_to_another_page(tmp_path_factory, steps):
-    history, ever, anchors = History(tmp_path_factory.mktemp("site")), {}, {}
+def test_no_address_is_silently_lost_or_leads_to_another_page(tmp_path_factory, has_own_versions, steps):
+    history, ever, anchors = History(tmp_path_factory.mktemp("site"), has_own_versions), {}, {}
     for step in [("nothing", "", ""), *steps]:
         history.do(*step)
         lost_anchors = {
@@ -148,9 +166,7 @@ def test_no_address_is_silently_lost_or_leads_to_another_page(tmp_path_factory, 
         for address, title in ever.items():
             now, end = shown(site, address)
             # A live page beats a redirect, in either form of its address and under its version's name.
-            is_reused = end and re.sub(r"^(/docs)?/(next|dev|1\.\d)|\.html$|/$", "", end).removeprefix(
-                "/docs"
-            ) == re.sub(r"^(/docs)?/(next|dev|1\.\d)|\.html$|/$", "", address).removeprefix("/docs")
+            is_reused = end and bare(end) == bare(address)
             assert now == title or title in lost or is_reused or (now and title == "list"), (step, address)
         for (address, anchor), (title, part) in list(anchors.items()):
             now, end = shown(site, address)

@@ -5,9 +5,11 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from guidebook.catalog.model import Edition
+from guidebook.catalog.model import Catalog, Edition
 from guidebook.config.options import Options
-from guidebook.sources.tree import confined
+from guidebook.config.project import Project
+from guidebook.formats.version_lines import OF_SOURCE
+from guidebook.sources.tree import confined, join
 
 # Servers and file systems treat these characters differently, so addresses avoid them.
 _UNSERVABLE = re.compile(r"[\x00-\x1f\\]")
@@ -17,6 +19,8 @@ class Addresses(Struct, frozen=True):
     options: Options
     default: Edition
     directory_urls: bool
+    # The default version of each source that has its own, as in `pump@v2.1`.
+    own_defaults: frozenset[str] = frozenset()
 
     @property
     def hides_default_version(self) -> bool:
@@ -25,14 +29,23 @@ class Addresses(Struct, frozen=True):
     def folder(self, pattern: str, edition: Edition, *, versioned: bool = True, named: bool = False) -> str:
         """Return the part of the address before `{page}`. `named` includes the default version."""
         shows_language = self.options.prefix_default_language or edition.language != self.default.language
-        shows_version = (
-            named or self.options.prefix_default_version or edition.version != self.default.version
-        )
+        source, _, version = edition.version.rpartition(OF_SOURCE)
+        shows_version = named or self.options.prefix_default_version or version != self.default.version
+        if source:
+            pattern, shows_version = (
+                self._own_pattern(source),
+                named or edition.version not in self.own_defaults,
+            )
         return fill(
             pattern,
             edition.language if shows_language else "",
-            edition.version if versioned and shows_version else "",
+            version if versioned and shows_version else "",
         )
+
+    def _own_pattern(self, source: str) -> str:
+        options = self.options.sources[source]
+        pattern = (options.url or self.options.url).replace("{version}", "")
+        return pattern.replace("{page}", f"{join(options.into)}/{{version}}/{{page}}")
 
     def of(self, folder: str, slug: str, is_index: bool) -> str:
         slug = confined(slug)
@@ -50,6 +63,11 @@ class Addresses(Struct, frozen=True):
     def root(self, edition: Edition) -> str:
         unprefixed = edition.version == self.default.version and not self.options.prefix_default_version
         return self.folder(front_pattern(self.options.url) if unprefixed else self.options.url, edition)
+
+
+def addresses_of(project: Project, catalog: Catalog) -> Addresses:
+    defaults = frozenset(line.release(line.default) for line in catalog.lines.values() if line.source)
+    return Addresses(project.options, catalog.default, project.directory_urls, defaults)
 
 
 @lru_cache(maxsize=1024)

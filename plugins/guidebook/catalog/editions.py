@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from guidebook.catalog.addresses import Addresses
+from guidebook.catalog.addresses import Addresses, addresses_of
 from guidebook.catalog.blogs import BlogBuilder
 from guidebook.catalog.chapters import Arrangement, arrange, is_readme
 from guidebook.catalog.imported_rules import imported_rules, matcher
@@ -31,8 +31,9 @@ from guidebook.errors import OptionError
 from guidebook.findings import Finding
 from guidebook.formats.model import STANDALONE, Guide, Place
 from guidebook.formats.site_sources import SiteSources
+from guidebook.formats.version_lines import OF_SOURCE
 from guidebook.formats.withholding import Withholding
-from guidebook.sources.tree import join
+from guidebook.sources.tree import below, is_below, join
 from guidebook.support.languages import words_for
 
 # The Markdown that other plugins changed, by edition and page id.
@@ -44,21 +45,21 @@ _STANDALONE_URL = "{language}/{page}"
 
 
 def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedBodies) -> Catalog:
-    options = project.options
-    for part, count in (("version", len(site_sources.versions)), ("language", len(project.languages))):
+    options, site = project.options, site_sources.lines[""]
+    for part, count in (("version", len(site.names)), ("language", len(project.languages))):
         if count > 1 and f"{{{part}}}" not in options.url:
             raise OptionError(("url",), f"must contain {{{part}}}, since the site has more than one")
     sources_of = {
-        name: [site_sources.own, *each, *site_sources.unversioned]
+        name: [site_sources.own, *each, *site_sources.shared] if name in site.names else each
         for name, each in site_sources.versions.items()
     }
     withholding = Withholding(source for each in sources_of.values() for source in each)
     own_tree = site_sources.own.tree
     catalog = Catalog(
         editions={},
-        default=Edition(site_sources.default_version, project.languages[0]),
+        default=Edition(site.default, project.languages[0]),
         languages=list(project.languages),
-        development_version=options.versions.current,
+        lines=site_sources.lines,
         by_address={},
         sources=sources_of,
         orphans=[],
@@ -70,7 +71,7 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedB
         rules=list(imported_rules(sources_of, project)),
         findings=[],
     )
-    addresses = Addresses(options, catalog.default, project.directory_urls)
+    addresses = addresses_of(project, catalog)
     taken: dict[str, Page] = {}
     guards = [matcher(rule, project.base_path) for _, rule in catalog.rules if rule.guards_access]
     for version, sources in catalog.sources.items():
@@ -90,7 +91,7 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedB
             builder = _EditionBuilder(catalog, addresses, taken, edition, revised, guards)
             catalog.editions[edition] = builder.build(merged, arrangement)
     feeds = (name for each in catalog.editions.values() for name in each.blogs.feeds)
-    add_static_files(catalog, site_sources.unversioned, {*_RESERVED, *feeds})
+    add_static_files(catalog, site_sources.shared, {*_RESERVED, *feeds})
     check_options(catalog, project)
     return catalog
 
@@ -116,6 +117,8 @@ class _EditionBuilder:
         self._taken = taken
         self._edition = edition
         self._pages: dict[str, Page] = {}
+        # Set if this edition holds only one source, in one of its own versions.
+        self._only_source = edition.version.rpartition(OF_SOURCE)[0]
 
     def build(self, merged: Merged, arrangement: Arrangement) -> Contents:
         # A README comes last, because it yields its folder's address to any other page.
@@ -126,6 +129,11 @@ class _EditionBuilder:
         blogs = self._add_blogs(root)
         chapters = self._with_indexes(arrangement.chapters, merged.pages)
         home, front = self._pages[chapters[""].index or ""], self._taken.get(address_key(root).lower())
+        front = self._pages.get(front.id, home) if front and not front.versioned else home
+        if self._only_source:
+            front = self._catalog.editions[
+                Edition(self._catalog.default.version, self._edition.language)
+            ].front
         return Contents(
             edition=self._edition,
             pages=self._pages,
@@ -133,7 +141,7 @@ class _EditionBuilder:
             links=[link for link in merged.links if link.place.chapter in chapters],
             ranks=arrangement.ranks,
             home=home,
-            front=self._pages.get(front.id, home) if front and not front.versioned else home,
+            front=front,
             blogs=blogs,
             root=self._addresses.root(self._edition),
         )
@@ -175,15 +183,15 @@ class _EditionBuilder:
         if place and place.weight is None:
             weights = (each.weight for each in (guide, original, merged_page.first) if each)
             place = replace(place, weight=next((weight for weight in weights if weight is not None), None))
-        versioned = merged_page.first.source.options.versioned
+        versioned, line = merged_page.first.source.options.versioned, _line_of(merged_page)
         page = GuidePage(
             guide=self._as_revised(guide, name, self._edition.language),
             original=original and self._as_revised(original, name, default),
             place=place,
-            **self._where(name, pattern, slug, addressed.is_index, versioned),
+            **self._where(name, pattern, slug, addressed.is_index, versioned, line),
         )
         if is_readme(name) and self._holder(page):
-            page = replace(page, **self._where(name, pattern, join(slug, "README"), False, versioned))
+            page = replace(page, **self._where(name, pattern, join(slug, "README"), False, versioned, line))
         if any(guards(page.address) for guards in self._guards):
             # Search, feeds and lists are public, and would give away the text behind an access rule.
             page = replace(page, guide=replace(page.guide, is_hidden=True))
@@ -214,46 +222,72 @@ class _EditionBuilder:
             while chapter:
                 members[chapter].append(merged_pages[name])
                 chapter = all_chapters[chapter].place.chapter
-        return {
+        chapters = {
             name: chapter
             if chapter.index in self._pages
             else replace(chapter, index=self._index(chapter, members[name]))
             for name, chapter in all_chapters.items()
             if name in members
         }
+        if not chapters[""].index:
+            # The edition of one source opens with that source's chapter.
+            own = chapters.get(self._into(self._only_source))
+            chapters[""] = replace(chapters[""], index=own.index if own else next(iter(self._pages)))
+        return chapters
+
+    def _into(self, source: str) -> str:
+        return join(self._addresses.options.sources[source].into)
 
     def _index(self, chapter: Chapter, members: list[MergedPage]) -> str | None:
         """Generate the list of a chapter's pages, and return its id."""
         is_own = all(each.first.source.is_own for each in members)
         if chapter.id and is_own and self._addresses.options.plain_docs_dir:
             return None
-        versioned = not members or any(merged_page.first.source.options.versioned for merged_page in members)
+        lines = set(map(_line_of, members)) or {self._only_source}
+        line = next((each for each in lines if each and is_below(chapter.id, self._into(each))), "")
+        if self._only_source and not line and self._pages:
+            return None
+        line = line or self._only_source
+        versioned = not members or any(
+            each.first.source.options.versioned and not _line_of(each) for each in members
+        )
+        versioned |= not chapter.id and len(self._catalog.lines) > 1
         pattern = members[0].pattern if members else self._addresses.options.url
         name, slug = join(chapter.id, "index"), chapter.slug or chapter.id
         while name in self._pages:
             name += "-"
-        while holder := self._holder(page := Listing(**self._where(name, pattern, slug, True, versioned))):
+        while holder := self._holder(
+            page := Listing(**self._where(name, pattern, slug, True, versioned, line))
+        ):
             if not chapter.id and holder.id in self._pages:
                 return holder.id
             slug = join("category", slug)
         self._register(page)
         return name
 
-    def _where(self, name: str, pattern: str, slug: str, is_index: bool, versioned: bool) -> dict[str, Any]:
+    def _where(
+        self, name: str, pattern: str, slug: str, is_index: bool, versioned: bool, line: str = ""
+    ) -> dict[str, Any]:
         """Return the fields that all kinds of page share."""
-        addresses, default = self._addresses, self._catalog.default
+        addresses, default, versions = self._addresses, self._catalog.default, self._catalog.lines[line]
+        release, has_version = self._edition, versioned or bool(line)
+        if line:
+            # The site's versions share the default version of a source that has its own.
+            versioned, inner = bool(self._only_source), self._into(line)
+            slug = below(slug, inner) if is_below(slug, inner) else slug
+            release = release if versioned else Edition(versions.release(versions.default), release.language)
         edition = self._edition if versioned else Edition(default.version, self._edition.language)
-        address = addresses.of(addresses.folder(pattern, edition, versioned=versioned), slug, is_index)
+        address = addresses.of(addresses.folder(pattern, release, versioned=has_version), slug, is_index)
         named = None
-        if versioned and edition.version == default.version and len(self._catalog.sources) > 1:
-            named = addresses.of(addresses.folder(pattern, edition, named=True), slug, is_index)
-        named = named if named != address else None
+        if has_version and edition.version == default.version and len(versions.names) > 1:
+            named = addresses.of(addresses.folder(pattern, release, named=True), slug, is_index)
         return {
             "id": name,
             "edition": edition,
             "address": address,
-            "named_address": named,
+            "named_address": named if named != address else None,
             "versioned": versioned,
+            "line": line,
         }
 
     def _holder(self, page: Page) -> Page | None:
@@ -275,6 +309,10 @@ class _EditionBuilder:
             editions=(str(self._edition),),
         )
         self._catalog.findings.append(finding)
+
+
+def _line_of(page: MergedPage) -> str:
+    return page.first.source.name if page.first.source.options.versions else ""
 
 
 def _is_own_standalone(guide: Guide) -> bool:

@@ -3,15 +3,17 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 from natsort import natsort_keygen, ns
 
-from guidebook.catalog.model import Chapter, Contents, Page
+from guidebook.catalog.model import Catalog, Chapter, Contents, Edition, Page
 from guidebook.config.project import Project
 from guidebook.formats.model import STANDALONE, Guide, Place, localized
+from guidebook.formats.version_lines import OF_SOURCE
 from guidebook.sources.tree import join
 from guidebook.support.file_names import without_suffix
 from guidebook.support.languages import match_language
@@ -57,6 +59,30 @@ class Navigation:
             and self.led_by[contents.home.id].id == ""
         ):
             self.items = [self._page_item(contents.home), *self.items]
+
+    def join_site(self, site: "Navigation", chapter: str) -> None:
+        """Put this edition's one chapter into the site's navigation, whose other entries become links."""
+        own = next((each for each in all_items(self._chapter_items("")) if each.id == chapter), None)
+
+        def joined(items: list[NavItem]) -> Iterator[NavItem]:
+            for item in items:
+                if item.id == chapter and own:
+                    yield own
+                elif any(each.id == chapter for each in all_items(item.children or ())):
+                    yield NavItem(item.id, item.label, children=list(joined(item.children or [])))
+                elif first := next((each for each in all_items([item]) if each.page or each.url), None):
+                    yield NavItem("", item.label, url=f"/{first.page.address}" if first.page else first.url)
+
+        self.items = list(joined(site.items))
+        if own and own not in all_items(self.items):
+            self.items.append(own)
+
+    def chapters(self) -> Iterator[NavItem]:
+        return (each for each in all_items(self.items) if each.id and each.id in self._contents.chapters)
+
+    def chapter_label(self, name: str) -> str:
+        chapter = self._contents.chapters.get(name)
+        return self._chapter_label(chapter) if chapter else humanize(posixpath.basename(name))
 
     def title(self, page: Page) -> str:
         if page.kind == "guide":
@@ -208,6 +234,20 @@ class Navigation:
         if page := self._contents.pages.get(name) or self._contents.pages.get(join(STANDALONE, name)):
             return self._page_item(page)
         return NavItem("", target, url=target) if is_url(target) else NavItem(target, "")
+
+
+def navigations_of(
+    catalog: Catalog, editions: list[Edition], project: Project, title_of: Callable[[Guide], str]
+) -> dict[Edition, Navigation]:
+    @cache
+    def of(edition: Edition) -> Navigation:
+        navigation = Navigation(catalog.editions[edition], project, title_of)
+        if source := edition.version.rpartition(OF_SOURCE)[0]:
+            site = of(Edition(catalog.default.version, edition.language))
+            navigation.join_site(site, join(project.options.sources[source].into))
+        return navigation
+
+    return {edition: of(edition) for edition in editions}
 
 
 def all_items(items: Iterable[NavItem]) -> Iterator[NavItem]:

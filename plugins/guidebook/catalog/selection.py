@@ -12,19 +12,23 @@ def select_editions(catalog: Catalog, wanted: str) -> list[Edition]:
         return list(catalog.editions)
     # A site that lists only releases has no development version.
     keywords = {"current": catalog.versions[0], "default": catalog.default.version}
+    keywords |= {line.release(line.default): catalog.default.version for line in catalog.lines.values()}
+    developments = {line.release(line.development) for line in catalog.lines.values() if line.source}
     chosen = set()
     for item in wanted.replace(",", " ").split():
         version, _, language = item.partition("/")
         if not language and version in catalog.languages:
             version, language = "*", version
-        version = version if version in catalog.versions else keywords.get(version, version)
+        also = developments if version == "current" else ()
+        version = version if version in catalog.sources else keywords.get(version, version)
         matched = {
             edition
             for edition in catalog.editions
-            if fnmatchcase(edition.version, version) and fnmatchcase(edition.language, language or "*")
+            if (fnmatchcase(edition.version, version) or edition.version in also)
+            and fnmatchcase(edition.language, language or "*")
         }
         if not matched:
-            known = f"versions {', '.join(catalog.versions)}; languages {', '.join(catalog.languages)}"
+            known = f"versions {', '.join(catalog.sources)}; languages {', '.join(catalog.languages)}"
             raise GuidebookError(f'GUIDEBOOK_EDITIONS: no edition matches "{item}" ({known})')
         chosen |= matched
     return [edition for edition in catalog.editions if edition in chosen]

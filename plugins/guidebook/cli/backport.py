@@ -61,7 +61,10 @@ def backport(config_file: str | None, since: str, patterns: tuple[str, ...], dry
 
 
 def _versions(catalog: Catalog, patterns: tuple[str, ...]) -> list[str]:
-    others, chosen = catalog.versions[1:], set()
+    others, chosen = (
+        list(dict.fromkeys(name for line in catalog.lines.values() for name in line.names[1:])),
+        set(),
+    )
     if not others:
         raise GuidebookError("the site has only one version")
     for pattern in " ".join(patterns or ["*"]).replace(",", " ").split():

@@ -1,5 +1,8 @@
 """`guidebook update`."""
 
+import sys
+from functools import partial
+
 import click
 from msgspec.structs import replace
 
@@ -33,6 +36,8 @@ def update(config_file: str | None, keep_pins: bool, style: str) -> None:
     """Fetch the sources, and record commits, addresses and translations in guidebook.lock."""
     with writing_site(config_file), open_project(config_file) as project:
         old = read_lock(project.lock_file, merges_conflicts=True)
+        if sys.stderr.isatty():
+            project = replace(project, show_progress=partial(click.echo, err=True))
         if not keep_pins:
             forget_absent_objects(project.cache.own_clones())
         book = whole_book(replace(project, moves_pins=not keep_pins), old)

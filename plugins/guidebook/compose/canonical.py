@@ -1,7 +1,7 @@
 """Choose the address that search engines get for a page that several versions have."""
 
 from guidebook.book import Book
-from guidebook.catalog.model import Edition, Page
+from guidebook.catalog.model import Page
 
 
 def canonical_page(book: Book, page: Page) -> Page:
@@ -9,9 +9,9 @@ def canonical_page(book: Book, page: Page) -> Page:
     catalog = book.catalog
     if book.project.options.versions.canonical == "own" or not page.versioned:
         return page
-    releases = (each for each in catalog.versions if each != catalog.development_version)
-    for version in (catalog.default.version, *releases):
-        edition = Edition(version, page.edition.language)
+    line = catalog.lines[page.line]
+    for name in (line.default, *(each for each in line.names if each != line.development)):
+        edition = catalog.edition_in(line, name, page.edition.language)
         if edition == page.edition:
             break
         other = book.counterparts.same(page, edition) if edition in book.editions else None

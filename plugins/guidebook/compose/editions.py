@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from guidebook.book import Book
-from guidebook.catalog.addresses import Addresses
+from guidebook.catalog.addresses import addresses_of
 from guidebook.catalog.model import Catalog, Edition
 from guidebook.catalog.navigation import Navigation, NavItem
 from guidebook.compose.canonical import canonical_page
@@ -75,9 +75,7 @@ def _compose(
         page_of_report = _report_page(report.html)
         pages[page_of_report.id] = page_of_report
 
-    language_root = Addresses(project.options, catalog.default, project.directory_urls).language_root(
-        edition.language
-    )
+    language_root = addresses_of(project, catalog).language_root(edition.language)
     home = pages[composed.home].menus
     return replace(
         composed,
@@ -103,10 +101,11 @@ def _without_content(
         words=words_for(edition.language, project.options.words),
         pages={name: bare_page(page, navigation.title(page)) for name, page in contents.pages.items()},
         home=contents.home.id,
-        front=contents.front.id,
+        front=contents.front.address,
+        is_portal=len(catalog.lines) > 1,
         navigation=list(map(_nav_entry, navigation.items)),
         keeps_theme=project.options.plain_docs_dir and not project.options.sources,
-        has_other_versions=len(catalog.versions) > 1,
+        has_other_versions=len(catalog.sources) > 1,
         withheld_files=sorted(project.own_files - catalog.own_files),
     )
 

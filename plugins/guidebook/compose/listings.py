@@ -1,7 +1,9 @@
 """The list of a chapter's pages."""
 
+from collections.abc import Container
 from html import unescape
 
+from guidebook.book import Book
 from guidebook.catalog.model import Page
 from guidebook.catalog.navigation import Navigation, NavItem
 from guidebook.compose.summaries import first_paragraph, shortened
@@ -10,10 +12,14 @@ from guidebook.formats.model import localized
 from guidebook.render.articles import Articles
 from guidebook.render.markdown.model import Article
 from guidebook.render.markdown.sections import WORD_BREAK
+from guidebook.sources.tree import join
+from guidebook.support.languages import Words, say
 from guidebook.support.templating import render_template
 
 
-def listing_html(page: Page, navigation: Navigation, articles: Articles) -> str:
+def listing_html(
+    page: Page, navigation: Navigation, articles: Articles, left_out: Container[str] = ()
+) -> str:
     """Render the list of the chapter that the page is the index of, or else of the chapter that it is in."""
     led = navigation.led_by.get(page.id)
     items = _with_targets(
@@ -26,9 +32,25 @@ def listing_html(page: Page, navigation: Navigation, articles: Articles) -> str:
         cards=[
             _card(item, page, navigation, articles)
             for item in items
-            if not item.page or item.page.id != page.id
+            if (not item.page or item.page.id != page.id) and item.id not in left_out
         ],
     )
+
+
+def sources_html(page: Page, book: Book, navigation: Navigation, words: Words) -> str:
+    """Render a card for each source that has its own versions, with its newest release."""
+    lines = {
+        join(book.project.options.sources[name].into): each
+        for name, each in book.catalog.lines.items()
+        if name
+    }
+    cards = [
+        _card(item, page, navigation, book.articles)
+        | {"note": say(words, "newest_release", version=line.newest)}
+        for item in navigation.chapters()
+        if (line := lines.get(item.id))
+    ]
+    return render_template("guidebook/chapter.html", description="", cards=cards) if cards else ""
 
 
 def _card(item: NavItem, listing: Page, navigation: Navigation, articles: Articles) -> dict[str, str]:
@@ -36,6 +58,7 @@ def _card(item: NavItem, listing: Page, navigation: Navigation, articles: Articl
     return {
         "href": relative(listing.address, target[1:]) if target.startswith("/") else target,
         "label": item.label,
+        "note": "",
         "description": navigation.description(item.page) or summary_of(item, articles) if item.page else "",
     }
 

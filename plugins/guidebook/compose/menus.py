@@ -6,6 +6,7 @@ from guidebook.compose.model import Choice, Menus, Notice
 from guidebook.compose.notices import page_notice
 from guidebook.compose.urls import encoded
 from guidebook.formats.model import localized
+from guidebook.sources.tree import join
 from guidebook.support.languages import language_tag, say, words_for
 
 
@@ -15,10 +16,8 @@ class EditionMenus:
         self._edition = edition
         configured = book.project.options.words
         self.words = words_for(edition.language, configured)
-        # List only the editions that this run builds, so that no menu leads to a 404.
-        self._versions = {
-            each: self._label(each.version) for each in book.editions if each.language == edition.language
-        }
+        self._built = set(book.editions)
+        self._versions: dict[str, dict[Edition, str]] = {}
         self._languages = {
             each: words_for(each.language, configured)["language_name"]
             for each in book.editions
@@ -26,18 +25,30 @@ class EditionMenus:
         }
 
     def of(self, page: Page) -> Menus:
-        versions = self._choices(page, self._versions)
+        versions = self._choices(page, self._versions_of(page))
         is_default = self._edition.version == self._book.catalog.default.version
-        scope = "none" if not page.versioned else "default" if is_default else "other"
+        scope = (
+            "source" if page.line else "none" if not page.versioned else "default" if is_default else "other"
+        )
         notice = page_notice(self._book, page, self._edition, self.words) if page.kind == "guide" else None
         return Menus(versions, self._choices(page, self._languages), self._banner(page), notice, scope)
 
-    def _label(self, version: str) -> str:
-        labels = (
-            localized(source.version_labels, self._edition.language)
-            for source in self._book.catalog.sources[version]
-        )
-        return next(filter(None, labels), version)
+    def _versions_of(self, page: Page) -> dict[Edition, str]:
+        """Return the labels of the page's versions. Only built ones are listed, so that none is a 404."""
+        if page.line not in self._versions:
+            catalog, line = self._book.catalog, self._book.catalog.lines[page.line]
+            editions = {catalog.edition_in(line, name, self._edition.language): name for name in line.names}
+            self._versions[page.line] = {
+                each: self._label(each, page.line) or name
+                for each, name in editions.items()
+                if each in self._built
+            }
+        return self._versions[page.line]
+
+    def _label(self, edition: Edition, line: str) -> str | None:
+        sources = self._book.catalog.sources[edition.version]
+        own = (each for each in sources if (each.name if each.options.versions else "") == line)
+        return next(filter(None, (localized(each.version_labels, edition.language) for each in own)), None)
 
     def _address(self, page: Page, edition: Edition) -> str:
         nearest = self._book.counterparts.nearest(page, self._edition, edition)
@@ -56,21 +67,32 @@ class EditionMenus:
             if is_unlisted(same) and not is_unlisted(page):
                 same = None
             address = encoded(same.address) if same and page.versioned else self._address(page, edition)
+            is_current = edition == (
+                Edition(page.edition.version, self._edition.language) if page.line else self._edition
+            )
             choices.append(
                 Choice(
-                    label, address, language_tag(edition.language), edition == self._edition, same is not None
+                    label,
+                    address,
+                    language_tag(edition.language),
+                    is_current or edition == self._edition,
+                    same is not None,
                 )
             )
         return choices
 
     def _banner(self, page: Page) -> Notice | None:
         catalog, version = self._book.catalog, self._edition.version
-        chosen = (source.banner for source in catalog.sources[version] if source.banner is not None)
-        if not page.versioned or not (kind := next(chosen, self._usual_banner())):
+        sources = (each for each in catalog.sources[version] if page.line or not each.options.versions)
+        chosen = (source.banner for source in sources if source.banner is not None)
+        if not page.versioned or not (kind := next(chosen, self._usual_banner(page))):
             return None
-        text = say(self.words, kind, version=self._versions[self._edition])
+        labels = self._versions_of(page)
+        into = join(self._book.project.options.sources[page.line].into) if page.line else ""
+        product = f"{self._book.navigations[self._edition].chapter_label(into)} " if page.line else ""
+        text = say(self.words, kind, version=product + labels[self._edition])
         default = Edition(catalog.default.version, self._edition.language)
-        if default not in self._versions or default == self._edition:
+        if default not in labels or default == self._edition:
             return Notice("version", text)
         return Notice(
             "version",
@@ -78,19 +100,20 @@ class EditionMenus:
             say(
                 self.words,
                 "go_to_default" if self._has(page, default) else "not_in_default",
-                version=self._versions[default],
+                version=labels[default],
             ),
             self._address(page, default),
         )
 
-    def _usual_banner(self) -> str:
-        catalog, version = self._book.catalog, self._edition.version
-        if version == catalog.default.version:
+    def _usual_banner(self, page: Page) -> str:
+        line, version = self._book.catalog.lines[page.line], self._book.catalog.version_name(page)
+        if version == line.default:
             return ""
-        if version == catalog.development_version:
+        if version == line.development:
             return "unreleased_version"
-        if version == next(each for each in catalog.versions if each != catalog.development_version):
+        if version == line.newest:
             return "newest_version"
         # A release that is newer than the default one is neither old nor unreleased.
-        is_newer = catalog.versions.index(version) < catalog.versions.index(catalog.default.version)
-        return "other_version" if is_newer else "old_version"
+        return (
+            "other_version" if line.names.index(version) < line.names.index(line.default) else "old_version"
+        )

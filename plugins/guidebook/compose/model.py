@@ -44,7 +44,7 @@ class Menus(Struct, frozen=True):
     banner: Notice | None = None
     # About the translation, in the page.
     notice: Notice | None = None
-    # "default" or "other" for the page's version, and "none" for a page that has none.
+    # "default" or "other" for the site's version, "source" for one of a source's own, or "none".
     scope: str = "other"
 
 
@@ -145,9 +145,11 @@ class ComposedEdition(Struct, frozen=True, kw_only=True):
     words: dict[str, str]
     # By id.
     pages: dict[str, ComposedPage]
-    # `home` is the first page of the documentation, and `front` the page that the logo leads to.
+    # The id of the documentation's first page, and the address that the logo leads to.
     home: str
     front: str
+    # Whether sources have versions of their own.
+    is_portal: bool = False
     frame: Frame = Frame()
     navigation: list[NavEntry]
     # The menus for pages outside `pages`, such as the 404 page.

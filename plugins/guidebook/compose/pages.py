@@ -14,7 +14,7 @@ from guidebook.compose.finding_overlays import FindingOverlays
 from guidebook.compose.former_anchors import with_former_anchors
 from guidebook.compose.front_matter import theme_meta
 from guidebook.compose.landing import landing_html
-from guidebook.compose.listings import listing_html
+from guidebook.compose.listings import listing_html, sources_html
 from guidebook.compose.model import ComposedPage, Sharing
 from guidebook.compose.notices import section_notices, with_notices
 from guidebook.compose.posts import BlogPages
@@ -23,6 +23,7 @@ from guidebook.compose.urls import encoded, markdown_of
 from guidebook.formats.model import STANDALONE
 from guidebook.links.front_matter import image_of, parts_of_page
 from guidebook.render.markdown.model import CHAPTER_LIST, Heading
+from guidebook.sources.tree import join
 from guidebook.support.languages import Words
 from guidebook.support.values import sequence
 
@@ -70,13 +71,23 @@ class PageComposer:
     def filled(self, bare: ComposedPage, page: Page) -> ComposedPage:
         if self._options.open_graph and bare.is_written:
             bare = replace(bare, sharing=self._sharing(page))
-        return self._listing(bare, page) if page.kind == "listing" else self._guide(bare, page)
+        filled = self._listing(bare, page) if page.kind == "listing" else self._guide(bare, page)
+        if self._lists_sources(page):
+            filled = replace(
+                filled, html=filled.html + sources_html(page, self._book, self._navigation, self._words)
+            )
+        return filled
+
+    def _lists_sources(self, page: Page) -> bool:
+        return page.address == self._contents.front.address and len(self._book.catalog.lines) > 1
 
     def _listing(self, bare: ComposedPage, page: Listing) -> ComposedPage:
         # The theme's skip link leads to the first heading.
         title, headings = f'<h1 id="top">{escape(bare.title)}</h1>\n', [Heading(1, "top", bare.title)]
         if page.id not in self._contents.blogs.lists:
-            html = title + listing_html(page, self._navigation, self._book.articles)
+            sources = self._options.sources.values() if self._lists_sources(page) else ()
+            listed_apart = {join(each.into) for each in sources if each.versions}
+            html = title + listing_html(page, self._navigation, self._book.articles, listed_apart)
             return replace(bare, html=html, headings=headings)
         html = self._blogs.list_html(page, title) if bare.is_written else ""
         meta = {"hide": ["navigation", "toc"], "search": {"exclude": True}}

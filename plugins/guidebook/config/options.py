@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 import msgspec
@@ -23,11 +24,21 @@ Text = str | dict[str, str]
 DEFAULT_URL = "{language}/{version}/{page}"
 
 
+class OwnVersionOptions(Struct, frozen=True):
+    """The versions of a source that releases on its own."""
+
+    names: tuple[str, ...] = ()
+    keep: Positive | None = None
+    current: str = "latest"
+    default: str | None = None
+
+
 class SourceOptions(Struct, frozen=True):
     repo: str
     format: str = "github"
     ref: str | None = None
-    release_ref: str | None = None
+    release_ref: str | dict[str, str] | None = None
+    versions: OwnVersionOptions | None = None
     path: str = ""
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
@@ -62,12 +73,10 @@ class PageOptions(Struct, frozen=True):
     weight: float | None = None
 
 
-class VersionOptions(Struct, frozen=True):
+class VersionOptions(OwnVersionOptions, frozen=True):
+    """The versions of the site."""
+
     source: str | None = field(name="from", default=None)
-    names: tuple[str, ...] = ()
-    keep: Positive | None = None
-    current: str = "latest"
-    default: str | None = None
     aliases: dict[str, str] = {}
     canonical: Literal["own", "default"] = "default"
 
@@ -185,8 +194,15 @@ def _check_source(name: str, source: SourceOptions) -> None:
     where = ("sources", name)
     if name == SITE or not re.fullmatch(r"\w[\w. -]*", name):
         raise OptionError(where, f'a source\'s name is letters, digits, "-" and "_", and not "{SITE}"')
-    for key in ("repo", "ref", "release_ref"):
-        if (getattr(source, key) or "").startswith("-"):
+    patterns = (
+        list(source.release_ref.values()) if isinstance(source.release_ref, dict) else [source.release_ref]
+    )
+    for key, value in [
+        ("repo", source.repo),
+        ("ref", source.ref),
+        *(("release_ref", each) for each in patterns),
+    ]:
+        if (value or "").startswith("-"):
             raise OptionError((*where, key), 'must not start with "-"')
     for key in ("path", "into", "prefix"):
         _check_inside(getattr(source, key), (*where, key))
@@ -198,9 +214,17 @@ def _check_source(name: str, source: SourceOptions) -> None:
                 raise OptionError((*where, key, index), f'"{pattern}" is no gitignore pattern')
     if source.web_url and not source.web_url.startswith(("https://", "http://")):
         raise OptionError((*where, "web_url"), "must start with https://")
-    if source.release_ref:
-        fields = ("version", "major", "minor", "patch")
-        _check_placeholders(source.release_ref, fields, (*where, "release_ref"))
+    for pattern in filter(None, patterns):
+        _check_placeholders(pattern, ("version", "major", "minor", "patch"), (*where, "release_ref"))
+    _check_version_names(
+        source.release_ref if isinstance(source.release_ref, dict) else (), (*where, "release_ref")
+    )
+    if source.versions:
+        _check_version_names((source.versions.current, *source.versions.names), (*where, "versions"))
+        if not source.into.strip("./") or not source.versioned:
+            raise OptionError(
+                (*where, "versions"), "needs `into`, the folder for its versions, and `versioned: true`"
+            )
     if source.url:
         _check_url(source.url, (*where, "url"))
 
@@ -221,9 +245,15 @@ def _check_versions(options: Options) -> None:
     if versions.source and versions.source not in options.sources:
         hint = did_you_mean(versions.source, options.sources)
         raise OptionError(("versions", "from"), f'there is no source "{versions.source}"{hint}')
-    for name in (versions.current, *versions.names, *versions.aliases):
+    if versions.source and options.sources[versions.source].versions:
+        raise OptionError(("versions", "from"), f'the source "{versions.source}" has versions of its own')
+    _check_version_names((versions.current, *versions.names, *versions.aliases), ("versions",))
+
+
+def _check_version_names(names: Iterable[str], where: Where) -> None:
+    for name in names:
         if not is_version_name(name):
-            raise OptionError(("versions",), f'"{name}" cannot be part of an address')
+            raise OptionError(where, f'"{name}" cannot be part of an address')
 
 
 def is_pattern(text: str) -> bool:
@@ -264,6 +294,13 @@ def _known(given: Any, names: Any, where: Where, what: str) -> None:
 
 def _convert(value: Any, kind: Any, where: Where) -> Any:
     """Convert like `msgspec.convert`, but let errors give the option's full path and suggest a spelling."""
+    if kind == OwnVersionOptions | None:
+        return _convert(value, OwnVersionOptions, where)
+    if kind == str | dict[str, str] | None and where[-1:] == ("release_ref",) and isinstance(value, dict):
+        # An unquoted `{version}` is a mapping without values.
+        kind = dict[str, str] if all(each is not None for each in value.values()) else str
+        for key in (each for each in value if not isinstance(each, str)):
+            raise OptionError(where, _explain(key, str) or "expected names of versions")
     if isinstance(kind, type) and issubclass(kind, Struct):
         fields = {item.encode_name: item for item in msgspec.structs.fields(kind)}
         given = _mapping(value, where)

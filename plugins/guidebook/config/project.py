@@ -36,6 +36,7 @@ class Project(Struct, frozen=True, kw_only=True):
     markdown: SiteMarkdown | None = None
     # Runs the Markdown hooks of the site's other plugins. It returns a `book.HookResult` for each edition.
     hooks: Callable[..., Any] | None = None
+    show_progress: Callable[[str], None] | None = None
     # The published pages of `docs_dir`, and those among them that `not_in_nav` names.
     own_pages: tuple[str, ...] = ()
     own_unlisted: frozenset[str] = frozenset()

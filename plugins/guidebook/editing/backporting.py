@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from guidebook.book import Book
-from guidebook.catalog.model import Edition, GuidePage, guide_pages
+from guidebook.catalog.model import GuidePage
 from guidebook.editing.patch import Edit, patch_file
 from guidebook.errors import GuidebookError, reading
 from guidebook.formats.model import Guide, SourceVersion
@@ -40,13 +40,18 @@ class Plan(Struct, frozen=True):
 
 def plan_backports(book: Book, since: str, versions: list[str]) -> Plan:
     catalog, plan, is_found = book.catalog, Plan([], []), False
+    newest = {catalog.edition_in(line, line.names[0], "").version: None for line in catalog.lines.values()}
     pages = {
         page.guide: page
-        for language in catalog.languages
-        for page in guide_pages(catalog.editions[Edition(catalog.versions[0], language)].pages.values())
-        if page.guide.language == language
+        for page in book.links
+        if page.guide.language == page.edition.language
+        and (page.versioned or page.line)
+        and catalog.version_name(page) == catalog.lines[page.line].names[0]
     }
-    for source in catalog.sources[catalog.versions[0]]:
+    for source in dict.fromkeys(each for version in newest for each in catalog.sources[version]):
+        line = catalog.lines[source.name if source.options.versions else ""]
+        if not any(each in pages for each in source.guides):
+            continue
         tree = source.tree
         if source.is_own or not source.options.versioned or not isinstance(tree, FolderTree):
             continue
@@ -60,7 +65,7 @@ def plan_backports(book: Book, since: str, versions: list[str]) -> Plan:
                 plan.backports.extend(
                     _backport(book, pages[guide], texts, each, dirty)
                     for each in versions
-                    if texts[0] != texts[1]
+                    if texts[0] != texts[1] and each in line.names[1:]
                 )
         plan.left_out.extend(_within(book, source, tree.root, changes))
     if not is_found:
@@ -91,7 +96,9 @@ def _backport(
     book: Book, page: GuidePage, texts: tuple[str, str], version: str, dirty: Container[Path]
 ) -> Backport:
     guide = page.guide
-    other = book.counterparts.same(page, Edition(version, guide.language))
+    other = book.counterparts.same(
+        page, book.catalog.edition_in(book.catalog.lines[page.line], version, guide.language)
+    )
     if (
         not other
         or other.kind != "guide"

@@ -1,4 +1,9 @@
-"""Reading every source in every version of the site."""
+"""Read every source in every version that it has."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,79 +18,135 @@ from guidebook.formats.model import HeldVersions, Request, SourceVersion
 from guidebook.formats.read_cache import ReadCache
 from guidebook.formats.reader import require_folder
 from guidebook.formats.registry import FORMATS
+from guidebook.formats.version_lines import VersionLine, version_line
 from guidebook.sources.releases import version_key
 from guidebook.sources.source import Source
 from guidebook.sources.tree import join
 from guidebook.stored.lock import DEVELOPMENT, Pin
 from guidebook.support.text import did_you_mean
 
+T = TypeVar("T")
+R = TypeVar("R")
+_FETCHES_AT_ONCE = 8
+
 
 class SiteSources(Struct, frozen=True):
-    # By the version's name, the development version first.
+    # The site's own line has the key "".
+    lines: dict[str, VersionLine]
+    # What each version has. The site's come first, and then the other versions of each source's own line.
     versions: dict[str, list[SourceVersion]]
-    default_version: str
-    unversioned: list[SourceVersion]
+    # What belongs to no version of the site, and so is listed in all.
+    shared: list[SourceVersion]
     own: SourceVersion
     pins: list[Pin]
 
 
+class _Opened(Struct, frozen=True):
+    source: Source
+    request: Request
+    held: HeldVersions
+
+
+class _Read(Struct, frozen=True):
+    line: VersionLine
+    versions: dict[str, SourceVersion]
+    unversioned: list[SourceVersion]
+
+
 def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCache) -> SiteSources:
     options = project.options
-    for name, each in options.sources.items():
-        if each.format not in FORMATS:
-            message = f"expected one of {', '.join(sorted(FORMATS))}{did_you_mean(each.format, FORMATS)}"
-            raise OptionError(("sources", name, "format"), message)
-        for part in _wanted_parts(each):
-            if part not in FORMATS[each.format].parts:
-                raise OptionError(("sources", name, part), f"the {each.format} format has none")
-    has_versions = bool(options.versions.source or options.versions.names)
-    sources = [Source(name, each, project, locked) for name, each in options.sources.items()]
-    requests = {
-        source.name: Request(
-            source.development_tree(),
-            source.options,
-            project.languages,
-            has_versions and source.options.versioned,
-        )
-        for source in sources
-    }
-    for request in requests.values():
-        require_folder(request.tree, join(request.options.path))
-    held = {name: FORMATS[request.options.format].versions(request) for name, request in requests.items()}
-
-    names = _version_names(project, sources, held)
-    versions: dict[str, list[SourceVersion]] = {name: [] for name in names}
-    unversioned: list[SourceVersion] = []
-    findings = []
-    for source in sources:
-        read, request = FORMATS[source.options.format].read, requests[source.name]
-        for part in _wanted_parts(source.options):
-            unversioned.append(_read_part(part, request, read_cache))
-            if part != "standalone_pages" and not (unversioned[-1].blogs or unversioned[-1].static_files):
-                origin = option_origin(project.config_file, ("sources", source.name, part))
-                message = f'`{part}` publishes nothing: the source "{source.name}" has no such folder'
-                findings.append(Finding("setting-ignored", message, origin, subject=f"{source.name} {part}"))
-        if not source.options.versioned:
-            unversioned.append(read_cache.read(read, request, DEVELOPMENT, DEVELOPMENT))
-            continue
-        releases = held[source.name].releases
-        own_names = {version_key(each): own for name, own in releases.items() for each in (own, name)}
-        for name in names:
-            if name == options.versions.current:
-                versions[name].append(read_cache.read(read, request, DEVELOPMENT, name))
-            elif version_key(name) in own_names:
-                versions[name].append(
-                    read_cache.read(read, request, own_names[version_key(name)], name, False)
-                )
-            elif source.options.release_ref and (tree := source.release_tree(name)):
-                versions[name].append(
-                    read_cache.read(read, replace(request, tree=tree), DEVELOPMENT, name, False)
-                )
-    pins = [pin for source in sources for pin in source.pins]
-    default = _default_version(project, names, held.get(options.versions.source or "", HeldVersions()))
+    opened = dict(
+        zip(options.sources, _at_once(partial(_open, project, locked), list(options.sources)), strict=True)
+    )
+    leader = opened.get(options.versions.source or "")
+    site = version_line(
+        "", options.versions, leader.source if leader else None, leader.held if leader else HeldVersions()
+    )
     own, own_standalone = own_sources(project)
-    own.findings.extend(findings)
-    return SiteSources(versions, default, [*unversioned, own_standalone], own, pins)
+    result = SiteSources({"": site}, {name: [] for name in site.names}, [], own, [])
+    reads = _at_once(partial(_read, site, read_cache), list(opened.values()))
+    for number, (each, read) in enumerate(zip(opened.values(), reads, strict=True), 1):
+        result.lines[read.line.source] = read.line
+        result.shared.extend(read.unversioned)
+        for name, version in read.versions.items():
+            is_shared = read.line.source and name == read.line.default
+            (result.shared if is_shared else result.versions.setdefault(read.line.release(name), [])).append(
+                version
+            )
+        result.pins.extend(each.source.pins)
+        own.findings.extend(_option_findings(project, each.source, read))
+        if project.show_progress and len(opened) > 2:
+            project.show_progress(f"read {each.source.name} ({number} of {len(opened)})")
+    result.shared.append(own_standalone)
+    return result
+
+
+def _at_once(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """Yield the results in order, from threads, since the time goes into waiting for git."""
+    if len(items) < 2:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(_FETCHES_AT_ONCE) as pool:
+        yield from pool.map(function, items)
+
+
+def _open(project: Project, locked: tuple[Pin, ...], name: str) -> _Opened:
+    options, site = project.options.sources[name], project.options.versions
+    if options.format not in FORMATS:
+        message = f"expected one of {', '.join(sorted(FORMATS))}{did_you_mean(options.format, FORMATS)}"
+        raise OptionError(("sources", name, "format"), message)
+    for part in _wanted_parts(options):
+        if part not in FORMATS[options.format].parts:
+            raise OptionError(("sources", name, part), f"the {options.format} format has none")
+    source = Source(name, options, project, locked)
+    has_versions = bool(site.source or site.names or options.versions) and options.versioned
+    request = Request(source.development_tree(), source.options, project.languages, has_versions)
+    require_folder(request.tree, join(options.path))
+    return _Opened(source, request, FORMATS[options.format].versions(request))
+
+
+def _read(site: VersionLine, read_cache: ReadCache, opened: _Opened) -> _Read:
+    source, request, options = opened.source, opened.request, opened.source.options
+    read = partial(read_cache.read, FORMATS[options.format].read)
+    parts = [_read_part(part, request, read_cache) for part in _wanted_parts(options)]
+    if not options.versioned:
+        return _Read(site, {}, [*parts, read(request, DEVELOPMENT, DEVELOPMENT)])
+    line = version_line(source.name, options.versions, source, opened.held) if options.versions else site
+    own_names = {version_key(each): own for name, own in opened.held.releases.items() for each in (own, name)}
+    versions = {}
+    for name in line.names:
+        if name == line.development:
+            versions[name] = read(request, DEVELOPMENT, name)
+        elif version_key(name) in own_names:
+            versions[name] = read(request, own_names[version_key(name)], name, False)
+        elif tree := source.release_tree(name):
+            versions[name] = read(replace(request, tree=tree), DEVELOPMENT, name, False)
+        elif line.source:
+            message = f'the source has no branch, tag or folder for "{name}"; check `release_ref`'
+            raise OptionError(("sources", source.name, "versions"), message)
+    return _Read(line, versions, parts)
+
+
+def _option_findings(project: Project, source: Source, read: _Read) -> Iterator[Finding]:
+    """Report the options of a source that find nothing."""
+
+    def finding(code: str, key: str, message: str, hint: str = "") -> Finding:
+        origin = option_origin(project.config_file, ("sources", source.name, key))
+        return Finding(code, message, origin, hint, subject=f"{source.name} {key}")
+
+    for part, found in zip(_wanted_parts(source.options), read.unversioned, strict=False):
+        if part != "standalone_pages" and not (found.blogs or found.static_files):
+            message = f'`{part}` publishes nothing: the source "{source.name}" has no such folder'
+            yield finding("setting-ignored", part, message)
+    if any(pin.version == "*" for pin in source.pins):
+        message = f'no branch or tag of "{source.name}" matches `release_ref`, so it has no releases'
+        yield finding("setting-ignored", "release_ref", message)
+    elif source.options.versioned and read.line.default not in read.versions:
+        message = f'the source "{source.name}" is left out of {read.line.default}, the default version'
+        hint = "; give it a `release_ref` for that, `versions` of its own, or `versioned: false`"
+        # Without `release_ref`, a source may be meant for the development version alone.
+        code = "source-missing" if source.options.release_ref else "setting-ignored"
+        yield finding(code, "release_ref", message, hint)
 
 
 def _wanted_parts(options: SourceOptions) -> list[str]:
@@ -94,34 +155,15 @@ def _wanted_parts(options: SourceOptions) -> list[str]:
 
 def _read_part(part: str, request: Request, read_cache: ReadCache) -> SourceVersion:
     read = FORMATS[request.options.format].parts[part]
-    options = replace(
-        request.options, versioned=False, url="{language}/{page}", into="", prefix="", include=(), exclude=()
-    )
+    unmounted: dict[str, Any] = {
+        "into": "",
+        "prefix": "",
+        "include": (),
+        "exclude": (),
+        "rename": {},
+        "versions": None,
+    }
+    options = replace(request.options, versioned=False, url="{language}/{page}", **unmounted)
     return read_cache.read(
         lambda each, _: read(each), replace(request, options=options), DEVELOPMENT, f"~{part}"
     )
-
-
-def _version_names(project: Project, sources: list[Source], held: dict[str, HeldVersions]) -> list[str]:
-    options = project.options.versions
-    has_development = not options.names or options.current in options.names
-    releases = [name for name in dict.fromkeys(options.names) if name != options.current]
-    if source := next((source for source in sources if source.name == options.source), None):
-        found = source.release_names() if source.options.release_ref else held[source.name].releases
-        releases = [name for name in found if name != options.current]
-        has_development = (
-            held[source.name].has_development or bool(source.options.release_ref) or not releases
-        )
-    return [*([options.current] if has_development else []), *releases[: options.keep]]
-
-
-def _default_version(project: Project, names: list[str], held: HeldVersions) -> str:
-    options = project.options.versions
-    releases = [name for name in names if name != options.current]
-    keywords: dict[str | None, str] = {own: name for name, own in held.releases.items()}
-    keywords |= {None: names[0], "current": options.current, "newest": (releases or names)[0]}
-    default = options.default if options.default in names else keywords.get(options.default)
-    if default is None or default not in names:
-        message = f'there is no version "{options.default}"{did_you_mean(options.default or "", names)}'
-        raise OptionError(("versions", "default"), message)
-    return default

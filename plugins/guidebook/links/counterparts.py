@@ -1,8 +1,9 @@
 """Find the same page in another edition, even if it was renamed."""
 
+from collections import defaultdict
 from itertools import count
 
-from guidebook.catalog.model import Catalog, Edition, GuidePage, Page
+from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, guide_pages
 from guidebook.config.project import Project
 from guidebook.links.redirects.moves import Moves
 from guidebook.render.articles import Articles
@@ -15,14 +16,28 @@ class Counterparts:
         self, project: Project, catalog: Catalog, editions: list[Edition], articles: Articles, moves: Moves
     ) -> None:
         self._catalog = catalog
-        self._editions = editions
+        self._editions = dict.fromkeys(editions)
         # A lineage is one page across its renames. These map (version, id) to a lineage, and back.
         self._lineages: dict[tuple[str, str], int] = {}
         self._ids: dict[tuple[str, int], str] = {}
         self._names: dict[Edition, dict[str, Page]] = {}
         # Include the default version, since every built version links to it.
         wanted = {catalog.default.version, *(each.version for each in editions)}
-        self._trace(project, [each for each in catalog.versions if each in wanted], articles, moves)
+        pages: dict[tuple[str, str], dict[str, GuidePage]] = defaultdict(dict)
+        for version in wanted:
+            for page in guide_pages(
+                catalog.editions[Edition(version, catalog.default.language)].pages.values()
+            ):
+                pages[page.line, version][page.id] = page
+        self._numbers = count()
+        for line in catalog.lines.values():
+            versions = (catalog.edition_in(line, name, "").version for name in line.names)
+            self._trace(
+                project,
+                {each: pages[line.source, each] for each in versions if each in wanted},
+                articles,
+                moves,
+            )
 
     def same(self, page: Page, edition: Edition) -> Page | None:
         pages = self._catalog.editions[edition].pages
@@ -38,7 +53,7 @@ class Counterparts:
         """Return the same page in another edition, or the nearest chapter. `viewed` is the reader's."""
         own, target = self._catalog.editions[viewed], self._catalog.editions[edition]
         # An unversioned page would lead back to itself, and the reader could never leave it.
-        if not page.versioned and edition.version != viewed.version:
+        if not page.versioned and not page.line and edition.version != viewed.version:
             return target.home
         if found := self.same(page, edition):
             return found
@@ -47,7 +62,7 @@ class Counterparts:
         chapter = (
             page.place.chapter
             if page.place
-            else next((c.id for c in own.chapters.values() if c.index == page.id), "")
+            else next((c.id for c in reversed(own.chapters.values()) if c.index == page.id), "")
         )
         while chapter not in target.chapters:
             chapter = own.chapters[chapter].place.chapter
@@ -55,7 +70,7 @@ class Counterparts:
 
     def in_this_run(self, page: Page) -> Page:
         """Return the same page in a version that this run builds, if there is one."""
-        if not page.versioned or page.edition in self._editions:
+        if not page.versioned or page.line or page.edition in self._editions:
             return page
         built = (each for each in self._editions if each.language == page.edition.language)
         return next(filter(None, (self.same(page, each) for each in built)), page)
@@ -67,21 +82,17 @@ class Counterparts:
             }
         return self._names[edition]
 
-    def _trace(self, project: Project, versions: list[str], articles: Articles, moves: Moves) -> None:
+    def _trace(
+        self, project: Project, versions: dict[str, dict[str, GuidePage]], articles: Articles, moves: Moves
+    ) -> None:
         """Follow renames by comparing each version with the previous one only, in linear time."""
         declared = {
             without_suffix(old): without_suffix(new or "") for old, new in project.options.redirects.items()
         }
-        numbers, by_id = count(), dict[str, int]()
+        by_id: dict[str, int] = {}
         newer: dict[str, GuidePage] = {}
         newer_version = ""
-        for version in versions:
-            edition = Edition(version, self._catalog.default.language)
-            pages = {
-                name: page
-                for name, page in self._catalog.editions[edition].pages.items()
-                if page.kind == "guide"
-            }
+        for version, pages in versions.items():
             only_here, only_newer = (
                 [articles.identity(page) for name, page in ours.items() if name not in theirs]
                 if newer
@@ -91,7 +102,7 @@ class Counterparts:
             renames = clear_matches(only_here, only_newer) | moves.renames.get(newer_version, {}) | declared
             for name in pages:
                 known = by_id.get(name, by_id.get(renames.get(name, "")))
-                by_id[name] = self._lineages[version, name] = next(numbers) if known is None else known
+                by_id[name] = self._lineages[version, name] = next(self._numbers) if known is None else known
                 self._ids[version, by_id[name]] = name
             newer, newer_version = pages, version
 

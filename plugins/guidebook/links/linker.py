@@ -116,8 +116,11 @@ class Linker:
 
     def _in_own_version(self, link: Link, target: Page, page: GuidePage) -> Page | None:
         """Return the page in the reader's own version, for a link that does not name a version."""
-        version = target.edition.version
-        if version == page.edition.version or not (page.versioned and target.versioned):
+        version, has_versions = (
+            self._catalog.version_name(target),
+            page.line or (page.versioned and target.versioned),
+        )
+        if target.edition.version == page.edition.version or page.line != target.line or not has_versions:
             return None
         is_address = link.url.removeprefix("pathname://").startswith("/") and not link.url.startswith("//")
         steps = Counter(map(version_key, unquote(split_url(link.url)[0]).split("/")))

@@ -7,6 +7,7 @@ from guidebook.catalog.addresses import fill
 from guidebook.catalog.model import Catalog, Edition, Page, address_key
 from guidebook.catalog.source_overlay import page_id
 from guidebook.formats.model import Guide, SourceVersion
+from guidebook.formats.version_lines import OF_SOURCE
 from guidebook.sources.tree import Tree
 from guidebook.support.text import composed
 
@@ -42,7 +43,7 @@ class PageIndex:
 
     def _folder(self, source: SourceVersion, version: str) -> str:
         is_named = source.options.versioned and version != self._catalog.default.version
-        return fill(source.links.route or "", "", version if is_named else "")
+        return fill(source.links.route or "", "", version.rpartition(OF_SOURCE)[2] if is_named else "")
 
     def _add(self, version: str, source: SourceVersion) -> None:
         folders = (

@@ -30,7 +30,7 @@ class SiteLinks:
         if is_url(written) and (not written.startswith("/") or written.startswith("//")):
             return Destination(written)
         if page := self._page(unquote(path)):
-            if page.versioned:
+            if page.versioned and not page.line and edition.version in self._catalog.versions:
                 page = self._counterparts.nearest(page, page.edition, edition)
             return Destination(self._catalog.editions[edition].pages.get(page.id, page), suffix)
         is_served = self._catalog.has_file(unquote(path)) or address_key(path) in self._redirects.by_key

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from unicodedata import normalize
 from urllib.parse import unquote, urljoin
@@ -9,13 +10,14 @@ from urllib.parse import unquote, urljoin
 from guidebook.catalog.model import Catalog, Edition, Page
 from guidebook.config.project import Project
 from guidebook.findings import SITE
-from guidebook.formats.model import BY_NAME, STANDALONE, Guide
+from guidebook.formats.model import BY_NAME, STANDALONE, Guide, SourceVersion
 from guidebook.formats.paths import path_of, through_mounts
 from guidebook.links.by_address import AddressLinks
 from guidebook.links.model import Browsed, File, Missing, SitePath, Target, split_url
 from guidebook.links.page_index import PageIndex
 from guidebook.links.redirects.plan import Redirects
 from guidebook.render.markdown.model import Link
+from guidebook.sources.forge import repository_key
 from guidebook.sources.tree import Tree, below, is_below, join
 from guidebook.support.file_names import is_attachment, is_markdown, without_suffix
 from guidebook.support.text import composed
@@ -52,12 +54,11 @@ class Targets:
         self._index = PageIndex(catalog)
         self._addresses = AddressLinks(project, catalog, self._index, redirects, added_files)
         self._orphans = {(guide.source.tree, guide.path) for _, _, guide in catalog.orphans}
-        self._browsed = {
-            (source.tree, version): None
-            for version, sources in catalog.sources.items()
-            for source in sources
-            if source.tree.forge
-        }
+        self._browsed: dict[str, dict[tuple[Tree, str], SourceVersion]] = defaultdict(dict)
+        for version, sources in catalog.sources.items():
+            for source in sources:
+                if source.tree.forge:
+                    self._browsed[repository_key(source.tree.forge.web_url)][source.tree, version] = source
 
     def find(self, link: Link, guide: Guide, page: Page) -> Target:
         written = split_url(link.url)[0].removeprefix("pathname://")
@@ -93,6 +94,8 @@ class Targets:
             yield self._by_id(path, guide, page)
         if not is_address:
             yield self._addresses.find(path, guide, page)
+        if may_be_page and path.startswith("../") and len(self._catalog.lines) > 1:
+            yield self._by_id(path, guide, page)
         yield self._addresses.elsewhere(path)
         yield _forge_page(link.url, guide)
 
@@ -104,15 +107,40 @@ class Targets:
             return None
         is_raw = is_image or bool(re.search(r"/raw/|//raw\.", url))
         found: Browsed | Missing | None = None
-        for tree, version in self._browsed:
+        browsed = self._browsed.get(repository_key(url), {})
+        for (tree, version), source in browsed.items():
             if not tree.forge or (path := tree.forge.path_of(url)) is None:
                 continue
             if not is_raw and (page := self._page_for(tree, join(path), Edition(version, edition.language))):
-                # A link to the development branch means the reader's current version.
-                is_development = version == self._catalog.development_version
-                return self._catalog.editions[edition].pages.get(page.id, page) if is_development else page
+                # A link to the development branch means the reader's version, or else the default one.
+                editions = (edition, Edition(self._catalog.default.version, edition.language))
+                nearer = (
+                    self._catalog.editions[each].pages.get(page.id)
+                    for each in editions[: 1 + bool(page.line)]
+                )
+                return next(filter(None, nearer), page) if source.is_development else page
             found = Browsed() if tree.locate(join(path)) is not None else found or Missing(tree, path)
-        return found
+        return found or (None if is_raw else self._at_other_ref(url, browsed, edition.language))
+
+    def _at_other_ref(
+        self, url: str, browsed: dict[tuple[Tree, str], SourceVersion], language: str
+    ) -> Page | None:
+        """Resolve a URL at a branch or tag that is not published, for a source with its own versions."""
+        written = re.search(r"/(?:blob|tree|src(?:/branch|/tag)?)/(?:refs/\w+/)?(.+)", unquote(url))
+        steps = written[1].split("/") if written else []
+        own = {key: source for key, source in browsed.items() if source.options.versions}
+        # A ref can have slashes too. A commit id stays a link to exactly that text.
+        for length in range(1, 4) if steps and not re.fullmatch("[0-9a-f]{7,}", steps[0]) else ():
+            numbers = re.findall(r"\d+", "/".join(steps[:length]))
+            named = [
+                key
+                for key, each in own.items()
+                if (mine := re.findall(r"\d+", each.version)) and mine == numbers[: len(mine)]
+            ]
+            for tree, version in [*named, *(key for key in own if key[1] == self._catalog.default.version)]:
+                if page := self._page_for(tree, join(*steps[length:]), Edition(version, language)):
+                    return page
+        return None
 
     def _candidates(self, path: str, link: Link, guide: Guide, page: Page) -> Iterator[str]:
         rules = guide.source.links
@@ -189,6 +217,8 @@ class Targets:
         names = [name] if is_markdown(path) else [name, join(name, "index"), join(name, "README")]
         # The site's own pages are in every version, and may link to a guide that only some have.
         versions = [page.edition.version]
+        if page.line:
+            versions += [self._catalog.default.version]
         if guide.source.name == SITE:
             versions += [self._catalog.default.version, *self._catalog.versions]
         editions = (self._catalog.editions[Edition(version, page.edition.language)] for version in versions)

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from msgspec.structs import replace
 
 from guidebook.book import Book
-from guidebook.catalog.addresses import Addresses
+from guidebook.catalog.addresses import addresses_of
 from guidebook.catalog.imported_rules import PLACEHOLDER
 from guidebook.catalog.model import address_key, file_of
 from guidebook.compose.urls import encoded, relative
@@ -144,7 +144,7 @@ def _imported_rule(rule: ImportedRule, base: str) -> str:
 
 
 def _not_found_rules(book: Book, base: str) -> list[str]:
-    addresses = Addresses(book.project.options, book.catalog.default, book.project.directory_urls)
+    addresses = addresses_of(book.project, book.catalog)
     roots = dict.fromkeys(addresses.language_root(edition.language) for edition in book.editions)
     return [f"{base}/{root}* {base}/{root}404.html 404" for root in roots if root]
 

@@ -55,6 +55,7 @@ def index_files(book: Book) -> dict[str, bytes]:
     versions = [
         {"version": name, "title": name, "aliases": []}
         for name in dict.fromkeys(edition.version for edition in book.editions)
+        if name in book.catalog.versions
     ]
     return {
         **sitemaps,

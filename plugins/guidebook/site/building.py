@@ -31,6 +31,7 @@ log = logging.getLogger("mkdocs.plugins.guidebook")
 
 def build_site(config: MkDocsConfig, folder: SiteFolder, command: str, serving: Serving | None) -> None:
     project = project_of(config, with_drafts=bool(serving))
+    project = replace(project, show_progress=_show_progress)
     preview = None if serving else detect_preview(os.environ, project)
     if serving:
         project = replace(project, editions=project.editions or "current")
@@ -61,6 +62,10 @@ def build_site(config: MkDocsConfig, folder: SiteFolder, command: str, serving: 
     if not (serving and serving.is_running):
         project.cache.prune()
     log.info(f"guidebook: {book.extent}; {totals([*book.findings, *late_findings])}")
+
+
+def _show_progress(text: str) -> None:
+    log.info(f"guidebook: {text}")
 
 
 def _show_edition(run: Run, book: Book, number: int, edition: Edition, files: EditionFiles) -> None:

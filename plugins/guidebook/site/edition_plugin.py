@@ -2,21 +2,21 @@
 
 from collections.abc import Container
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
-from mkdocs.structure.nav import Navigation
+from mkdocs.structure.nav import Link, Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
 from guidebook.catalog.model import file_of
 from guidebook.compose.model import ComposedEdition, ComposedPage
 from guidebook.compose.search import search_entries, with_word_separator
-from guidebook.compose.urls import to_root
+from guidebook.compose.urls import encoded, to_root
 from guidebook.render.markdown.model import HANDED_OVER
 from guidebook.site import internals
 from guidebook.site.material import internals as material_internals
@@ -86,9 +86,8 @@ class EditionPlugin:
     def _add_pages(self, files: Files, config: MkDocsConfig) -> None:
         for name, file in self._files.items():
             if files.get_file_from_path(file.src_uri) is file and file.page is None:
-                self.pages[name] = GivenPage(
-                    file, config, self._edition.pages[name], name == self._edition.front
-                )
+                composed = self._edition.pages[name]
+                self.pages[name] = GivenPage(file, config, composed, composed.address == self._edition.front)
         for file in files.documentation_pages():
             if file.page is None:
                 # Another plugin's page, which every edition has.
@@ -110,7 +109,9 @@ class EditionPlugin:
                 if self._project.nav is None and page.file.inclusion.is_in_nav()
             ]
             nav = navigation_of(self._edition.navigation, self.pages, files, others)
-        nav.homepage = self.pages.get(self._edition.front)
+        # The edition of one source does not have the site's front page.
+        elsewhere: Any = Link(config.site_name, encoded(self._edition.front) or ".")
+        nav.homepage = next((each for each in self.pages.values() if each.is_homepage), elsewhere)
         return nav
 
     @event_priority(LAST)

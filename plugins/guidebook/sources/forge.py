@@ -88,6 +88,17 @@ class Forge(Struct, frozen=True):
         return None
 
 
+def repository_key(url: str) -> str:
+    """Return the host and the first two folders of a URL, which all URLs of one repository share."""
+    address = (
+        url.partition("://")[2]
+        .lower()
+        .removeprefix("www.")
+        .replace("raw.githubusercontent.com", "github.com", 1)
+    )
+    return "/".join(re.split(r"/(?:-|blob|tree|raw|src)/", f"{address}/")[0].strip("/").split("/")[:3])
+
+
 def kind_of(web_url: str) -> str:
     """Guess the kind of forge from its host name."""
     host = web_url.split("/")[2]

@@ -67,8 +67,10 @@ class Source:
     def release_names(self) -> list[str]:
         if pinned := [pin for pin in self._locked.values() if pin.version != DEVELOPMENT]:
             names = releases.newest_first(pin.version for pin in pinned if pin.commit)
-        else:
+        elif not isinstance(self.options.release_ref, dict):
             names = releases.versions_in(self.options.release_ref or "", self._repository.refs)
+        if isinstance(self.options.release_ref, dict):
+            return releases.newest_first(self.options.release_ref)
         if not names:
             # Record that there are no releases, so that a pinned build does not look again.
             self.pins.append(self._pin("*", "", ""))
@@ -76,9 +78,15 @@ class Source:
 
     def release_tree(self, version: str) -> Tree | None:
         pin = self._locked.get(version)
+        if not self._wanted(version):
+            return None
         if not pin:
             refs = self._repository.refs
             ref = releases.release_ref(self._wanted(version), version, refs)
+            if not ref and isinstance(self.options.release_ref, dict):
+                hint = did_you_mean(self._wanted(version), map(releases.short_name, refs))
+                message = f'{self._repository.name} has no branch or tag "{self._wanted(version)}"{hint}'
+                raise OptionError(("sources", self.name, "release_ref"), message)
             pin = self._pin(version, ref or "", refs[ref] if ref else "")
         self.pins.append(pin)
         return self._commit_tree(self._repository, pin) if pin.commit else None
@@ -131,7 +139,12 @@ class Source:
         return Pin(self.name, version, self._repo, self._wanted(version), ref, commit)
 
     def _wanted(self, version: str) -> str:
-        return (self.options.ref if version == DEVELOPMENT else self.options.release_ref) or ""
+        wanted = self.options.ref if version == DEVELOPMENT else self.options.release_ref
+        if isinstance(wanted, dict):
+            return {releases.version_key(name): ref for name, ref in wanted.items()}.get(
+                releases.version_key(version), ""
+            )
+        return wanted or ""
 
     def _web_url(self) -> str | None:
         return web_url_of(self.options.web_url or self.options.repo)

@@ -43,7 +43,7 @@ def same_work(
     catalog: Catalog, translations: Translations, pages: Iterable[GuidePage]
 ) -> list[list[GuidePage]]:
     """Group the pages that need the same work, by language and with the default version first."""
-    versions = list(dict.fromkeys([catalog.default.version, *catalog.versions]))
+    versions = list(dict.fromkeys([catalog.default.version, *catalog.sources]))
     groups = defaultdict(list)
     for page in sorted(
         pages,

@@ -58,10 +58,14 @@ def check_examples(
     shown = [(page, example) for page in pages for example in articles[page.guide].examples]
     distinct: dict[str, _Schemas] = {}
     schemas = {}
-    for version in dict.fromkeys(page.edition.version for page, _ in shown):
-        own = _Schemas(_schema_files(catalog.sources[version]), project.cache)
-        schemas[version] = distinct.setdefault(own.fingerprint, own)
-    blocks = [(schemas[page.edition.version], replace(each, line=0, include="")) for page, each in shown]
+    for version, line in dict.fromkeys((page.edition.version, page.line) for page, _ in shown):
+        # A source with its own versions is checked against its own CRDs.
+        sources = [each for each in catalog.sources[version] if line in ("", each.name)]
+        own = _Schemas(_schema_files(sources), project.cache)
+        schemas[version, line] = distinct.setdefault(own.fingerprint, own)
+    blocks = [
+        (schemas[page.edition.version, page.line], replace(each, line=0, include="")) for page, each in shown
+    ]
     # A page's versions and translations repeat most of its examples, so they are one job.
     jobs: dict[str, dict[_Block, None]] = defaultdict(dict)
     for (page, _), block in zip(shown, blocks, strict=True):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from guidebook.catalog.model import Catalog, GuidePage, Page
 from guidebook.config.project import Project
 from guidebook.findings import Finding
+from guidebook.formats.version_lines import OF_SOURCE
 from guidebook.links.headings.configured import configured_headings
 from guidebook.links.headings.matching import moved, renamed, sketches_of
 from guidebook.links.headings.model import FormerAnchors, Place
@@ -58,7 +59,9 @@ def follow_headings(
                 for name in (page.id, *old_ids[page.id])
                 for record in records.get(
                     (
-                        version if version in versions else DEVELOPMENT,
+                        version
+                        if version in versions
+                        else page.line + OF_SOURCE * bool(page.line) + DEVELOPMENT,
                         language_key(page.guide.language),
                         name,
                     ),
@@ -154,7 +157,7 @@ class _Follower:
 
 
 def _versions(catalog: Catalog, page: GuidePage) -> list[str]:
-    is_default = page.named_address is not None or len(catalog.sources) == 1
+    is_default = page.named_address is not None or len(catalog.lines[page.line].names) == 1
     return [catalog.stored_version(page), *[_DEFAULT] * is_default]
 
 

@@ -34,6 +34,6 @@ def _upstream_address(page: GuidePage, catalog: Catalog) -> str:
     if guide.source.is_own or guide.source.links.route is None:
         return page.address
     language = edition.language * (edition.language != catalog.default.language)
-    version = edition.version * (edition.version != catalog.default.version)
+    version = catalog.version_name(page) * (edition.version != catalog.default.version)
     slug = fill(guide.source.links.route, "", version) + guide.slug
     return join(language, slug if guide.address is None else guide.address)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from guidebook.catalog.addresses import Addresses, front_pattern
 from guidebook.catalog.model import Edition, address_key
 from guidebook.errors import OptionError
+from guidebook.formats.version_lines import OF_SOURCE
 from guidebook.links.redirects.table import Redirect, RedirectTable, Rule
 from guidebook.sources.tree import join
 
@@ -66,14 +67,17 @@ def named_redirects(table: RedirectTable, exact: list[Redirect]) -> Iterator[Red
     """Repeat the default version's redirects at the addresses that name that version."""
     for redirect in exact:
         page = table.catalog.page_at(redirect.target)
-        named = page and page.named_address and with_version(table.addresses, redirect.source, page.edition)
+        if not page or not page.named_address:
+            continue
+        release = Edition(table.catalog.release_of(page), page.edition.language)
+        named = with_version(table.addresses, redirect.source, release)
         if named and not table.catalog.page_at(named):
             yield replace(redirect, source=named, permanent=False, status="")
 
 
 def with_version(addresses: Addresses, address: str, edition: Edition) -> str | None:
     """Insert the version's name into an address that lacks it."""
-    if edition.version not in address.split("/"):
+    if edition.version.rpartition(OF_SOURCE)[2] not in address.split("/"):
         for pattern in (addresses.options.url, front_pattern(addresses.options.url)):
             plain = f"/{addresses.folder(pattern, edition, versioned=False)}"
             if address.startswith(plain):

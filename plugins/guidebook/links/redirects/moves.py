@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from guidebook.catalog.model import Catalog, Edition, Page, address_key, guide_pages
 from guidebook.formats.model import STANDALONE, localized
+from guidebook.formats.version_lines import OF_SOURCE
 from guidebook.render.articles import Articles
-from guidebook.sources.releases import version_key
 from guidebook.sources.tree import below, enclosing_folders
 from guidebook.stored.lock import DEVELOPMENT, Published
 from guidebook.support.languages import match_language
@@ -35,7 +35,7 @@ class Moves(Struct, frozen=True):
 def own_edition(record: Published, catalog: Catalog) -> Edition | None:
     """Return the edition that published the address, unless it has retired."""
     edition = _nearest_edition(record.version, record.language, catalog)
-    is_own = version_key(edition.version) == version_key(record.version or catalog.development_version)
+    is_own = catalog.version_stored_as(record.version)
     return edition if is_own and match_language(record.language, catalog.languages) else None
 
 
@@ -104,9 +104,8 @@ class _Finder:
         groups: dict[tuple[bool, Edition, str, str], list[Published]] = defaultdict(list)
         for record in records:
             edition = edition_of(record, catalog)
-            groups[
-                edition.version != catalog.development_version, edition, record.version, record.language
-            ].append(record)
+            is_release = edition.version != _development_of(record, catalog)
+            groups[is_release, edition, record.version, record.language].append(record)
         # The development version comes first, because a release inherits its renames.
         for (_, edition, _, _), group in sorted(groups.items(), key=lambda item: item[0][0]):
             successors |= self._follow_group(group, edition)
@@ -130,7 +129,7 @@ class _Finder:
             list(lost.values()), self._new_pages(edition, kept, own is None) if lost else []
         )
         if own != edition:
-            inherited = self.renames.get(self._catalog.development_version, {})
+            inherited = self.renames.get(_development_of(records[0], self._catalog), {})
             matches |= {
                 old: inherited[old] for old in lost.keys() - pages.keys() if inherited.get(old) in pages
             }
@@ -212,10 +211,15 @@ class _Chapters:
         return counts
 
 
+def _development_of(record: Published, catalog: Catalog) -> str:
+    """Return the development version of the record's line."""
+    source, separator, _ = record.version.rpartition(OF_SOURCE)
+    return catalog.version_stored_as(source + separator + DEVELOPMENT) or ""
+
+
 def _nearest_edition(version: str, language: str, catalog: Catalog) -> Edition:
-    wanted = version_key(catalog.development_version if version == DEVELOPMENT else version)
     return Edition(
-        next((name for name in catalog.sources if version_key(name) == wanted), catalog.default.version),
+        catalog.version_stored_as(version) or catalog.default.version,
         match_language(language, catalog.languages) or catalog.default.language,
     )
 

@@ -7,6 +7,7 @@ from guidebook.catalog.imported_rules import PLACEHOLDER, matcher
 from guidebook.catalog.model import Catalog, Edition, address_key, guide_pages
 from guidebook.catalog.static_files import SPEAKS_FOR_SITE
 from guidebook.formats.model import ImportedRule, SourceVersion
+from guidebook.formats.version_lines import OF_SOURCE
 from guidebook.sources.tree import is_below, join
 
 _SITE_FOLDERS = ("assets", "_preview")
@@ -83,6 +84,10 @@ def _folders_of(source: SourceVersion, addresses: Addresses, edition: Edition) -
     root = addresses.language_root(edition.language)
     if source.blogs or source.static_files or source.is_own:
         return [join(root, blog.address) for blog in source.blogs]
+    if source.options.versions:
+        return [
+            join(addresses.folder("", Edition(source.name + OF_SOURCE, edition.language), versioned=False))
+        ]
     pattern, is_versioned = source.options.url or addresses.options.url, source.options.versioned
     return [
         join(addresses.folder(pattern, edition, versioned=is_versioned, named=is_named), source.options.into)

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook import limits
-from guidebook.catalog.addresses import Addresses
+from guidebook.catalog.addresses import addresses_of
 from guidebook.catalog.model import Catalog, address_key, file_of
 from guidebook.config.project import Project
 from guidebook.findings import SITE, Finding, Origin
@@ -49,7 +49,7 @@ class RedirectTable:
         self.project = project
         self.catalog = catalog
         self._unpublished = Unpublished(catalog)
-        self.addresses = Addresses(project.options, catalog.default, project.directory_urls)
+        self.addresses = addresses_of(project, catalog)
         # One finding for each written line, although a line of `redirects:` makes a rule in every edition.
         self.findings: dict[Origin, Finding] = {}
         self._rules: dict[str, Rule] = {}

@@ -54,7 +54,10 @@ def _differences(old: Book, new: Book) -> Iterator[tuple[Kind, GuidePage | None,
     successors = {address_key(address): page for address, page in new.redirects.moves.found.items()}
     for key, was in before.items():
         if now := after.pop(key, None):
-            if old.catalog.default == new.catalog.default and was.address != now.address:
+            if (
+                old.catalog.lines[was.line].default == new.catalog.lines[now.line].default
+                and was.address != now.address
+            ):
                 yield "moved", was, now
             elif _state(old, was) != _state(new, now):
                 yield "changed", was, now
@@ -69,11 +72,12 @@ def _differences(old: Book, new: Book) -> Iterator[tuple[Kind, GuidePage | None,
 
 def _written_pages(book: Book, other: Book) -> dict[_Key, GuidePage]:
     """Return the pages that have a file in their own language, in the versions that `other` has too."""
+    releases = {line.release(name) for line in other.catalog.lines.values() for name in line.names}
     return {
         (book.catalog.stored_version(page), page.edition.language, page.id): page
         for page in book.links
         if page.guide.language == page.edition.language
-        and (not page.versioned or page.edition in other.catalog.editions)
+        and (not (page.versioned or page.line) or book.catalog.release_of(page) in releases)
     }
 
 
@@ -105,17 +109,20 @@ def _change(
                     # A fix that was cherry-picked into releases is listed once.
                     commits.setdefault(each.subject, UpstreamCommit(each.id, each.subject, url))
     page, was = pages[0], pairs[0][0]
-    is_secret = is_unlisted(page)
+    is_secret, book = is_unlisted(page), old if kind == "removed" else new
+    has_versions = len(book.catalog.lines[page.line].names) > 1
     return PageChange(
         kind=kind,
-        title="An unlisted page"
-        if is_secret
-        else (old if kind == "removed" else new).articles.title(page.guide),
+        title="An unlisted page" if is_secret else book.articles.title(page.guide),
         address="" if is_secret else f"/{page.address}",
         former_address=f"/{was.address}" if was and kind == "moved" and not is_secret else "",
         source=page.guide.source.name,
         path="" if is_secret else page.guide.path,
-        versions=[each.edition.version for each in pages if each.versioned and new.catalog.versions[1:]],
+        versions=[
+            book.catalog.version_name(each)
+            for each in pages
+            if has_versions and (each.versioned or each.line)
+        ],
         commits=list(commits.values()),
         diff_url=next(iter(diff_urls), ""),
     )

@@ -1,6 +1,6 @@
 """Collect what an update did into a report."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -68,13 +68,14 @@ def _pin_lines(book: Book, old: Lock, new: Lock) -> Iterator[str]:
 
 def _site_notes(before: Book, book: Book, pages: list[PageChange]) -> Iterator[str]:
     """Describe the changes that are no single page's."""
-    for one, other, what in ((book, before, "is new"), (before, book, "is no longer published")):
-        for version in (each for each in one.catalog.versions if each not in other.catalog.versions):
-            count = sum(page.edition.version == version for page in one.links)
-            yield f"version {version} {what}, with {counted(count, 'page')}"
-    if before.catalog.default != book.catalog.default:
-        yield f"{book.catalog.default.version} is the default version now"
-    elif not pages and before.catalog.versions == book.catalog.versions:
+    old, new = (Counter(each.catalog.release_of(page) for page in each.links) for each in (before, book))
+    for one, other, what in ((new, old, "is new"), (old, new, "is no longer published")):
+        for release in (each for each in one if each not in other):
+            yield f"version {release} {what}, with {counted(one[release], 'page')}"
+    for name, line in book.catalog.lines.items():
+        if line.default != before.catalog.lines.get(name, line).default:
+            yield f"{line.release(line.default)} is the default version now"
+    if not pages and old.keys() == new.keys():
         yield "no page's own text changed, but its links, the navigation, static files or findings may have"
     # These moved before the pins did, as in a local source.
     yield from _moves(before)

@@ -63,7 +63,7 @@ class Partials:
             page and self._config.site_url and self._config.site_url + encoded(page.canonical or page.address)
         )
         self.top_link = page.top_link if page else None
-        self.home = root + encoded(edition.pages[edition.front].address)
+        self.home = root + encoded(edition.front)
         self.stylesheet = root + stylesheet(edition.has_overlays, self.frame.brand)[0]
         self.script = root + menus_script()[0]
         self.report = root + REPORT_ADDRESS if self.is_preview else None

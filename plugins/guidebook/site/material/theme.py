@@ -57,7 +57,9 @@ def _prepare_material(config: MkDocsConfig, edition: ComposedEdition, partials: 
     unwanted = ["navigation.indexes"] if "toc.integrate" in features else []
     if edition.keeps_theme:
         unwanted = list(_FEATURES)
-    theme["features"] = features + [each for each in _FEATURES if each not in features + unwanted]
+    # Unpruned, each page of a portal would hold the pages of all its sources.
+    wanted = [*_FEATURES, *["navigation.prune"] * (edition.is_portal and "navigation.expand" not in features)]
+    theme["features"] = features + [each for each in wanted if each not in features + unwanted]
     for palette in sequence(theme.get("palette")):
         toggle = mapping(mapping(palette).get("toggle"))
         for key in ("dark_mode", "light_mode"):
