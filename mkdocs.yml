@@ -59,6 +59,7 @@ plugins:
             - migrating
             - website
             - blog
+            - search
             - theming
             - hosting
             - workflows

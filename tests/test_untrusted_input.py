@@ -98,8 +98,6 @@ click A "javascript:evil()"
     for name, content in snapshot(site.out).items():
         if name.endswith(".html"):
             assert list(active_parts(content.decode())) == [], name
-        elif name.endswith("search_index.json"):
-            assert b"<script" not in content and b"<img" not in content
         elif name.endswith("a.svg"):
             assert b"evil" not in content and b"<rect" in content
 

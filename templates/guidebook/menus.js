@@ -29,10 +29,23 @@
     return named && top(named) >= 0 && top(named) < innerHeight ? named : candidates.findLast(heading => top(heading) < 100)
   }
 
+  const tellOnArrival = link => {
+    const title = document.querySelector("article h1")?.textContent.replace("¶", "").trim() ?? document.title
+    const text = document.querySelector(".gb-menus").dataset.lacksNotice
+    store.put("gb-notice", text.replace("{title}", () => title).replace("{edition}", () => link.textContent))
+  }
+  const notice = store.take("gb-notice")
+  if (notice) {
+    const shown = Object.assign(document.createElement("p"), { className: "gb-notice gb-notice--arrival", role: "status" })
+    document.querySelector("article")?.prepend(shown)
+    shown.textContent = notice
+  }
+
   addEventListener("click", event => {
     const link = event.target.closest?.(".gb-menu a, .gb-banner--version a")
     if (!link) return
     if (link.closest(".gb-menu--version")) store.take("gb-version")
+    if (link.dataset.lacks) tellOnArrival(link)
     const heading = currentHeading()
     link.hash = heading && !link.dataset.lacks ? heading.id : ""
     if (link.hash && link.hreflang) {
@@ -48,12 +61,30 @@
     if (peers.length === section.count) location.replace(`#${encodeURIComponent(peers[section.index].id)}`)
   }
 
-  // A page without a version links to the default one. A reader who came from another is led back into it.
+  // A page without a version links to the default one. For a reader who came from another, its header
+  // shows that other version, and its links lead back into it. Search results open as they are.
   const scope = document.querySelector(".gb-menus")?.dataset.scope
   const versions = all(".gb-menu--version a")
-  const last = store.take("gb-version")
-  const way = last?.isAway && scope === "default" && document.referrer.startsWith(location.origin) && versions[last.index]
-  if (way && !way.dataset.lacks && !way.ariaCurrent) location.replace(way.href + location.hash)
-  else if (scope !== "none") store.put("gb-version", { index: versions.findIndex(link => link.ariaCurrent) })
-  else if (last) store.put("gb-version", { index: last.index, isAway: true })
+  const remembered = store.take("gb-version"), clicked = store.take("gb-clicked")
+  const way = versions.find(link => link.textContent === remembered && !link.ariaCurrent)
+  if (scope === "default" && way && !way.dataset.lacks && clicked === location.pathname) {
+    location.replace(way.href + location.search + location.hash)
+  } else if (scope === "other") {
+    store.put("gb-version", versions.find(link => link.ariaCurrent)?.textContent)
+  } else if (scope !== "default" && remembered) {
+    store.put("gb-version", remembered)
+  }
+  if (scope === "none" && way) {
+    const summary = document.querySelector(".gb-menu--version summary")
+    summary.firstChild.textContent = remembered
+    summary.ariaLabel = `${summary.title}: ${remembered}`
+    versions.forEach(link => link.ariaCurrent = link === way ? "true" : null)
+    addEventListener("click", event => {
+      const link = event.target.closest?.("a[href]")
+      if (!link || link.closest(".gb-menus, .md-search")) return
+      // With a target, instant loading leaves the link alone, so that this script runs on arrival.
+      link.target ||= "_self"
+      store.put("gb-clicked", link.pathname)
+    }, true)
+  }
 }

@@ -35,7 +35,7 @@ def test_menus_and_each_editions_search(site, repo, browser, provider):
         page.click(".md-search__input")
         page.wait_for_load_state("networkidle")
         page.keyboard.type(word, delay=30)
-        page.keyboard.press("End")
+        expect(page.locator(".gb-search")).to_have_attribute("data-shown", word)
         return page.locator(".md-search-result__link")
 
     def build():

@@ -87,3 +87,41 @@ def test_a_phone_shows_the_site_s_title(editions, visit):
         page.goto("zh/docs/next/a/")
         title = page.locator(".md-header__topic .md-ellipsis").first
         assert title.evaluate("title => title.scrollWidth <= title.clientWidth")
+
+
+def test_the_header_shows_the_version_that_links_use_and_search_is_never_redirected(editions, visit):
+    with visit(editions) as page:
+        page.goto("docs/1.0/a/")
+        page.goto("lessons/first/")
+        expect(page.locator(".gb-menu--version summary")).to_have_text("1.0")
+        page.keyboard.press("/")
+        page.keyboard.type("Three")
+        expect(page.locator(".gb-search")).to_have_attribute("data-shown", "Three")
+        page.locator(".md-search-result__link[href*='/docs/a/']").click()
+        page.wait_for_url("**/docs/a/**", wait_until="networkidle")
+        expect(page.locator(".gb-menu--version summary")).to_have_text("2.0")
+        page.goto("lessons/first/")
+        expect(page.locator(".gb-menu--version summary")).to_have_text("2.0")
+
+
+def test_a_version_that_lacks_a_page_says_so(site, visit):
+    pages = {"a.md": "# Ant"}
+    versioned(
+        site,
+        {"next": pages, "2.0": pages | {"new/b.md": "# Bee"}, "1.0": pages},
+        top_links=[{"label": "New", "to": "new"}],
+    )
+    with visit(site) as page:
+        page.goto("docs/new/b/")
+        choose(page, "version", "1.0")
+        expect(page.locator(".gb-notice--arrival")).to_contain_text("1.0 does not have the page “Bee”")
+        page.click(".gb-top a")
+        expect(page).to_have_url("docs/new/")
+        expect(page.locator(".gb-notice--arrival")).to_have_count(0)
+
+
+def test_a_bookmark_keeps_its_query_when_its_section_has_moved(site, visit):
+    site.make({"a.md": "# A", "b.md": "# B\n## New"}, redirects={"a#old": "b#new"})
+    with visit(site) as page:
+        page.goto("a/?from=mail#old")
+        expect(page).to_have_url("b/?from=mail#new")

@@ -66,18 +66,6 @@ def test_search_finds_a_chinese_word_in_its_own_edition(editions, visit):
         expect(page).to_have_url("zh/v1.0/guide/deep/a/")
 
 
-def test_search_finds_every_word_of_a_chinese_phrase(site, visit):
-    pages = {"a.md": "# A", "a.zh.md": "# 层级队列\n配置队列之间的层级关系。"}
-    with visit(site.make(pages, languages=["en", "zh"])) as page:
-        page.goto("zh/")
-        page.click(".md-search__input")
-        expect(page.locator(".md-search-result__meta")).not_to_contain_text("初始化")
-        page.keyboard.type("层级队列")
-        page.keyboard.press("End")
-        expect(page.locator(".md-search-result__item h1 mark")).to_have_text(["层级", "队列"])
-        expect(page.locator(".md-search-result__terms del")).to_have_count(0)
-
-
 def test_tabs_the_copy_button_and_the_table_of_contents(site, visit):
     tabs = '# T\n## Part\n<Tabs>\n<TabItem value="a">\nFirst\n</TabItem>\n<TabItem value="b">\n```sh\nsecond\n```\n</TabItem>\n</Tabs>'
     with visit(

@@ -84,9 +84,9 @@ def test_what_search_engines_and_search_see(released):
     assert sorted(re.findall("<loc>(.*?)</loc>", site.html("/sitemap.xml"))) == [
         URL + each[1:] for each in site.addresses()
     ]
-    assert {
-        entry["location"] for entry in json.loads(site.html("/zh/v1.9/search/search_index.json"))["docs"]
-    } == {"", "about/", "g/", "g/a/", "g/old/"}
+    assert set(site.search_pages("/zh/v1.9/")) == {
+        f"/zh/v1.9/{each}" for each in ("", "about/", "g/", "g/a/", "g/old/")
+    }
     assert "找不到页面" in site.texts("/zh/404.html", "h1")[0]
     for pattern in ("sitemap.xml", "bundle.*.js", "i.png"):
         assert len(list(site.out.rglob(pattern))) == 1

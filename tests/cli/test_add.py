@@ -99,9 +99,9 @@ def test_releases_are_found_and_a_source_can_stay_out_of_search(site, repo):
         "release_ref": "v{major}.{minor}.*",
     }
     assert "/v1.0/code/a/" in site.build().addresses()
-    assert "Heron" in site.html("/search/search_index.json")
+    assert "Heron" in site.searched()
     site.configure(sources=sources | {"code": sources["code"] | {"search": False}}).build()
-    assert "code/a/" not in site.html("/search/search_index.json")
+    assert "code/a/" not in site.searched()
 
 
 @pytest.mark.parametrize(

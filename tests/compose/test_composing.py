@@ -19,7 +19,7 @@ from guidebook.book import assemble
 from guidebook.support.cache import Cache
 from guidebook.compose.editions import composer
 from guidebook.compose.model import ComposedEdition
-from guidebook.compose.search import search_entries
+from guidebook.compose.search import search_page
 from guidebook.config.options import parse_options
 from guidebook.config.project import Project
 
@@ -38,7 +38,7 @@ book = assemble(project)
 editions = list(map(composer(book), book.editions))
 assert msgspec.json.decode(msgspec.json.encode(editions), type=list[ComposedEdition]) == editions
 page = editions[1].pages["g/a"]
-print(msgspec.json.encode([editions[1], search_entries(page, editions[1].root, page.html, page.meta)]).decode())
+print(msgspec.json.encode([editions[1], [search_page(page, [], page.html, page.meta)]]).decode())
 """
 
 
@@ -60,4 +60,4 @@ def test_a_site_is_composed_where_mkdocs_cannot_be_imported(tmp_path):
         ("Home", 0),
         ("G", 2),
     ]
-    assert [entry["location"] for entry in entries] == ["g/a/"]
+    assert [entry["address"] for entry in entries] == ["zh/g/a/"]

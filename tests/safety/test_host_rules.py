@@ -49,7 +49,7 @@ def test_the_base_path_stands_once(site, written, expected):
 
 def test_role_rules_are_kept_and_their_pages_stay_out_of_search(site):
     assert rules_of(with_rules(site, ROLES, {"url": "{page}"}, url="{page}", llms=True)) == ROLES.splitlines()
-    assert not any("herons" in site.html(name) for name in ("/search/search_index.json", "/llms.txt", "/"))
+    assert not any("herons" in text for text in (site.searched(), site.html("/llms.txt"), site.html("/")))
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_an_access_rule_that_cannot_be_kept_stops_the_build(site, rules, source,
         "/docs/x //elsewhere.example/ 200",
         "/.well-known/* /docs/a/ 302",
         "/Assets/x.js /docs/a/ 301!",
-        "/search/search_index.json /docs/a/ 301!",
+        "/search/index.json /docs/a/ 301!",
         "/robots.txt /docs/a/ 301",
         "/login https://elsewhere.example/ 302",
         "/:any/* /docs/a/ 302",

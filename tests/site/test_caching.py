@@ -145,7 +145,9 @@ def test_only_what_changed_is_written(many):
     many.change({"g0/p0.md": "# Page 0\nEdited."}).build()
     changed = {name for name, stamp in stamps().items() if stamp != before.get(name)}
     edited = {
-        root + name for root in ("", "zh/") for name in ("g0/p0/index.html", "search/search_index.json")
+        root + name
+        for root in ("", "zh/")
+        for name in ("g0/p0/index.html", "search/index.json", "search/text-0.json")
     }
     assert changed == {*edited, "g1/p1/index.html", "guidebook-manifest.json"}
 

@@ -55,7 +55,7 @@ def test_hooks_templates_and_styles_work_in_every_edition(site):
     assert site.hrefs("/zh/v1/own/") == ["/zh/v1/made/"]
     assert "/extra.css" in site.hrefs("/zh/v1/own/", "link[rel=stylesheet]")
     assert site.page("/zh/v1/own/").css(".md-tabs, .gb-menu")
-    assert "Hooked me" in site.html("/search/search_index.json")
+    assert "Hooked me" in site.searched()
     assert (
         site.html("/language.txt"),
         site.html("/zh/language.txt"),
@@ -92,9 +92,7 @@ def test_materials_tags_are_listed_in_each_edition(site):
         ["/a/"],
         ["/zh/a/"],
     )
-    assert ["gpu"] in [
-        entry.get("tags") for entry in json.loads(site.html("/zh/search/search_index.json"))["docs"]
-    ]
+    assert "gpu" in json.loads(site.html("/zh/search/index.json"))["terms"].split()
 
 
 def test_each_editions_markdown_is_checked_as_the_hook_left_it(site):

@@ -168,7 +168,11 @@ class Site:
 
     def nav(self, address="/"):
         def items(parent):
-            for item in (child for child in parent.iter() if child.tag == "li"):
+            for item in (
+                child
+                for child in parent.iter()
+                if child.tag == "li" and "md-nav__item" in child.attrs["class"]
+            ):
                 label = " ".join(item.css_first(".md-ellipsis").text().split())
                 below = (
                     item.css_first("nav.md-nav:not(.md-nav--secondary) > ul")
@@ -178,6 +182,21 @@ class Site:
                 yield {label: list(items(below))} if below else label
 
         return list(items(self.page(address).css_first(".md-nav--primary > ul")))
+
+    def searched(self, root="/"):
+        """The titles and the text that an edition's search has."""
+        files = [
+            self.file(f"{root}search/index.json"),
+            *sorted(self.out.glob(f"{root[1:]}search/text-*.json")),
+        ]
+        return "\n".join(file.read_text() for file in files)
+
+    def search_pages(self, root="/"):
+        """From the address of each page in an edition's search to its title."""
+        return {
+            f"/{address}": title
+            for address, title, *_ in json.loads(self.html(f"{root}search/index.json"))["pages"]
+        }
 
     def redirect(self, address):
         """Where the stub at an address leads, or None for a page."""

@@ -104,7 +104,7 @@ def test_translations(harbour):
 
 @pytest.mark.parametrize("root", ["/", "/docs/next/", "/zh/docs/next/"])
 def test_search_finds_posts_from_each_version(harbour, root):
-    titles = {each["title"] for each in json.loads(harbour.html(f"{root}search/search_index.json"))["docs"]}
+    titles = set(harbour.search_pages(root).values())
     assert "Far ahead" in titles and not titles & {"Quiet", "Archive"}
 
 

@@ -34,7 +34,7 @@ def test_the_parts_and_their_links(home):
     assert set(site.hrefs("/zh/", "article img", "src")) == {"/logo.png"}
     assert site.page("/").css(".gb-icon svg")
     assert (site.texts("/docs/", "h1"), site.texts("/", "title")) == (["Manual"], ["Test"])
-    assert "Towing" in site.html("/docs/v1/search/search_index.json")
+    assert "Towing" in site.searched("/docs/v1/")
 
 
 def test_a_translation_gives_only_what_differs(home):

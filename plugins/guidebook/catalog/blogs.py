@@ -12,7 +12,7 @@ from guidebook.catalog.tags import with_distinct_tags
 from guidebook.formats.model import localized
 from guidebook.formats.posts import Blog, Post, Term
 from guidebook.sources.tree import confined, is_below, join
-from guidebook.support.languages import Words
+from guidebook.support.languages import Words, say
 from guidebook.support.text import humanize
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -101,11 +101,16 @@ class BlogBuilder:
                 title = self._words[name] if name in ("tags", "categories", "authors") else humanize(name)
                 self._add(address, kind="tags", blog=blog, title=title, terms=terms)
         if blog.author_list and (authors := blog.authors.get(self._language)):
-            counts = Counter(
-                each.key for post in listed.values() if post.blog == blog.address for each in post.authors
-            )
+            # One person can be defined under several keys.
+            people = {
+                each.name: each for each in sorted(authors.values(), key=lambda each: bool(each.address))
+            }
+            posts = (post for post in listed.values() if post.blog == blog.address)
+            counts = Counter(name for post in posts for name in {each.name for each in post.authors})
             terms = [
-                (Term(key, each.name, each.address, each.title), counts[key]) for key, each in authors.items()
+                (Term(each.key, name, each.address, each.title), counts[name])
+                for name, each in people.items()
+                if counts[name]
             ]
             self._add(blog.author_list, kind="authors", blog=blog, title=self._words["authors"], terms=terms)
 
@@ -118,7 +123,9 @@ class BlogBuilder:
                     join(term.address, blog.page_folder, str(number)) if start else term.address,
                     kind=kind,
                     blog=blog,
-                    title=term.label,
+                    title=say(self._words, "later_page", title=term.label, number=number)
+                    if start
+                    else term.label,
                     description=term.description,
                     posts=ordered[start : start + size],
                     pages=pages,

@@ -107,9 +107,7 @@ class _EditionBuilder:
         guards: list[Callable[[str], bool]],
     ) -> None:
         # A rule that also guards the search index keeps the whole edition private.
-        self._guards = [
-            each for each in guards if not each(f"{addresses.root(edition)}search/search_index.json")
-        ]
+        self._guards = [each for each in guards if not each(f"{addresses.root(edition)}search/index.json")]
         self._revised = revised
         self._catalog = catalog
         self._addresses = addresses

@@ -14,11 +14,21 @@ from guidebook.compose.canonical import canonical_page
 from guidebook.compose.finding_overlays import FindingOverlays
 from guidebook.compose.frame import current_link, frame_of
 from guidebook.compose.menus import EditionMenus
-from guidebook.compose.model import REPORT_ADDRESS, ComposedEdition, ComposedPage, Menus, NavEntry, Report
+from guidebook.compose.model import (
+    REPORT_ADDRESS,
+    ComposedEdition,
+    ComposedPage,
+    Menus,
+    NavEntry,
+    Report,
+    SearchScope,
+)
 from guidebook.compose.pages import PageComposer, bare_page
+from guidebook.compose.urls import encoded
 from guidebook.config.project import Project
 from guidebook.formats.model import Guide
-from guidebook.support.languages import words_for
+from guidebook.formats.version_lines import OF_SOURCE
+from guidebook.support.languages import Words, say, words_for
 
 _TITLE_LINE = re.compile(r"\s*# +(.+)")
 
@@ -81,6 +91,7 @@ def _compose(
         composed,
         pages=pages,
         frame=frame,
+        search_scopes=_search_scopes(book, edition, menus.words),
         menus=Menus(home.versions, home.languages, scope=home.scope),
         not_found_folders=list(dict.fromkeys([language_root] * leads_language + [""] * leads_site)),
         is_leading=leads_site,
@@ -88,6 +99,27 @@ def _compose(
         has_overlays=overlays is not None,
         errors=sum(each.severity == "error" for each in book.open_findings) if report else 0,
     )
+
+
+def _search_scopes(book: Book, edition: Edition, words: Words) -> list[SearchScope]:
+    catalog, source = book.catalog, edition.version.rpartition(OF_SOURCE)[0]
+    default = Edition(catalog.default.version, edition.language)
+    original = Edition(edition.version, catalog.default.language)
+
+    def index(of: Edition, without: str = "") -> list[tuple[str, str]]:
+        return [(encoded(catalog.editions[of].root), without)] if of in book.navigations else []
+
+    scopes = [SearchScope(index(edition) + (index(default, source) if source else []))]
+    if edition != default:
+        scopes.append(
+            SearchScope(
+                index(default), say(words, "search_in_version", version=catalog.lines[source].default)
+            )
+        )
+    if edition != original:
+        name = words_for(original.language, book.project.options.words)["language_name"]
+        scopes.append(SearchScope(index(original), say(words, "search_in_language", language=name)))
+    return scopes
 
 
 def _without_content(

@@ -11,7 +11,6 @@ from guidebook.compose.urls import relative
 from guidebook.formats.model import localized
 from guidebook.render.articles import Articles
 from guidebook.render.markdown.model import Article
-from guidebook.render.markdown.sections import WORD_BREAK
 from guidebook.sources.tree import join
 from guidebook.support.languages import Words, say
 from guidebook.support.templating import render_template
@@ -68,7 +67,7 @@ def summary_of(item: NavItem, articles: Articles) -> str:
     guide = item.page.guide if item.page and item.page.kind == "guide" else None
     article = articles[guide] if guide and not guide.is_hidden else Article(parts=[])
     text = first_paragraph(article) or " · ".join(child.label for child in item.children or ())
-    titles = (unescape(each.title.replace(WORD_BREAK, "")) for each in article.sections if each.title)
+    titles = (unescape(each.title) for each in article.sections if each.title)
     return shortened(text or " · ".join(titles))
 
 

@@ -95,6 +95,8 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     kind: str
     address: str
     title: str
+    # The source whose own versions it follows, if any.
+    line: str = ""
     # The language that it is written in.
     language: str
     html: str = ""
@@ -137,6 +139,15 @@ class NavEntry(Struct, frozen=True):
     children: "list[NavEntry]" = []
 
 
+class SearchScope(Struct, frozen=True):
+    """The indexes that one search covers."""
+
+    # Each index's folder, with the source whose pages in it are left out, if any.
+    indexes: list[tuple[str, str]]
+    # What readers are told of results from here. Empty for their own edition.
+    notice: str = ""
+
+
 class ComposedEdition(Struct, frozen=True, kw_only=True):
     version: str
     language: str
@@ -148,6 +159,8 @@ class ComposedEdition(Struct, frozen=True, kw_only=True):
     # The id of the documentation's first page, and the address that the logo leads to.
     home: str
     front: str
+    # The reader's own scope, and then those to try if it has no result.
+    search_scopes: list[SearchScope] = []
     # Whether sources have versions of their own.
     is_portal: bool = False
     frame: Frame = Frame()

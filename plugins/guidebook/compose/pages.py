@@ -32,7 +32,12 @@ def bare_page(page: Page, title: str) -> ComposedPage:
     """Compose a page from only what is known before it is rendered."""
     if page.kind == "listing":
         return ComposedPage(
-            id=page.id, kind=page.kind, address=page.address, title=title, language=page.edition.language
+            id=page.id,
+            kind=page.kind,
+            address=page.address,
+            title=title,
+            language=page.edition.language,
+            line=page.line,
         )
     guide, tree = page.guide, page.guide.source.tree
     return ComposedPage(
@@ -40,6 +45,7 @@ def bare_page(page: Page, title: str) -> ComposedPage:
         kind="post" if guide.post else "standalone" if page.id.startswith(f"{STANDALONE}/") else "guide",
         address=page.address,
         title=title,
+        line=page.line,
         language=guide.language,
         meta=theme_meta(guide),
         markdown=guide.body,

@@ -1,37 +1,130 @@
-"""A page's entries in its edition's search index."""
+"""An edition's search index: one small file of titles and terms, and a few files of text for the passages.
 
-from collections.abc import Mapping
-from html import escape
+`templates/guidebook/search-engine.js` reads it, and has to split text into the same terms.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from html import unescape
 from typing import Any
+from unicodedata import normalize
 
-from guidebook.compose.model import ComposedPage
-from guidebook.compose.urls import encoded, relative
-from guidebook.render.markdown.sections import WORD_BREAK, searchable, split_sections, with_word_breaks
+import msgspec
+from msgspec import Struct
+
+from guidebook.compose.model import ComposedPage, NavEntry
+from guidebook.compose.urls import encoded
+from guidebook.render.markdown.model import Section
+from guidebook.render.markdown.sections import split_sections
+from guidebook.support.text import digest
 from guidebook.support.values import mapping, number, sequence
 
+SEARCH_INDEX = "search/index.json"
+# Kana and Han have no spaces between words, and Hangul joins endings to them. They are indexed in pairs.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_PAIR = re.compile(f"(?=([{_UNSPACED}]{{2}}))")
+# A word, or a name such as `spec.minAvailable`, `--leader-elect` or `volcano.sh/vgpu-memory`.
+_NAME = re.compile(rf"[^\W_{_UNSPACED}]++(?:[._/-][^\W_{_UNSPACED}]++)*+")
+_JOINT = re.compile("[._/-]")
+_LONGEST_TERM, _TEXT_FILE_BYTES = 64, 30_000
+# How a page has a term. The engine gives each level its weight.
+_ONCE, _OFTEN, _IN_TAG, _IN_HEADING = range(4)
+_POST_WEIGHT = 0.6
+_TAG = re.compile("<[^>]*>")
 
-def search_entries(page: ComposedPage, root: str, html: str, meta: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """Return a page's search entries from its final HTML, with locations that start from `root`."""
+
+class SearchPage(Struct, frozen=True):
+    address: str
+    title: str
+    # The labels of its chapters, and last its own.
+    trail: list[str]
+    line: str
+    weight: float
+    tags: list[str]
+    sections: list[Section]
+
+
+def search_page(
+    page: ComposedPage, trail: list[str], html: str, meta: Mapping[str, Any]
+) -> SearchPage | None:
+    """Return what search knows of a page, from its HTML and front matter as other plugins left them."""
     settings = mapping(meta.get("search"))
     if page.is_hidden or settings.get("exclude"):
-        return []
-    sections = page.sections if page.sections and html == page.html else searchable(split_sections(html))
-    location = relative(root, page.address).removeprefix("./")
-    title = with_word_breaks(escape(page.title, quote=False))
-    extra: dict[str, Any] = {"boost": settings["boost"]} if number(settings.get("boost")) else {}
-    if tags := [str(tag) for tag in sequence(meta.get("tags")) if isinstance(tag, str | int | float)]:
-        extra["tags"] = tags
-    return [
-        {
-            "location": f"{location}#{encoded(each.id)}" if each.id else location,
-            "title": each.title or title,
-            "text": each.text,
-            **extra,
-        }
-        for each in sections
-    ]
+        return None
+    weight = (number(settings.get("boost")) or 1) * (_POST_WEIGHT if page.kind in ("post", "listing") else 1)
+    tags = [str(tag) for tag in sequence(meta.get("tags")) if isinstance(tag, str | int | float)]
+    sections = page.sections if page.sections and html == page.html else split_sections(html)
+    # A list only repeats the text of other pages.
+    sections = [] if page.kind == "listing" else sections
+    return SearchPage(page.address, page.title, trail, page.line, weight, tags, sections)
 
 
-def with_word_separator(separator: str) -> str:
-    """Add our separator for Chinese words to the pattern by which the browser splits text."""
-    return separator if WORD_BREAK in separator or r"\u200b" in separator else rf"{separator}|\u200b"
+def trails_of(entries: Iterable[NavEntry], above: tuple[str, ...] = ()) -> Iterator[tuple[str, list[str]]]:
+    """Yield the id of each page in the navigation, with the labels that lead to it."""
+    for entry in entries:
+        if entry.page:
+            yield entry.page, [*above, entry.label]
+        yield from trails_of(entry.children, (*above, entry.label))
+
+
+def search_files(pages: list[SearchPage]) -> dict[str, bytes]:
+    postings: dict[str, list[int]] = defaultdict(list)
+    texts: list[dict[int, list[tuple[str, str, str]]]] = [{}]
+    listed, size = [], 0
+    for place, page in enumerate(pages):
+        sections, length, levels = _indexed(page.title, tuple(page.tags), tuple(page.sections))
+        for term, level in levels.items():
+            postings[term].append(place * 4 + level)
+        if size + length > _TEXT_FILE_BYTES and texts[-1]:
+            texts, size = [*texts, {}], 0
+        texts[-1][place], size = sections, size + length
+        listed.append((encoded(page.address), page.title, page.trail, page.line, page.weight, len(texts) - 1))
+    files = {f"search/text-{place}.json": msgspec.json.encode(each) for place, each in enumerate(texts)}
+    terms = sorted(postings)
+    index = {
+        # The text files are asked for under this, so that a browser never pairs them with another index.
+        "stamp": digest(*files.values())[:8],
+        "pages": listed,
+        "terms": " ".join(terms),
+        "postings": [
+            [b - a for a, b in zip([0, *each], each, strict=False)]
+            for each in map(postings.__getitem__, terms)
+        ],
+    }
+    return files | {SEARCH_INDEX: msgspec.json.encode(index)}
+
+
+# Posts are in every version's index, and the versions of a page mostly have the same text.
+@lru_cache(maxsize=1024)
+def _indexed(
+    title: str, tags: tuple[str, ...], sections: tuple[Section, ...]
+) -> tuple[list[tuple[str, str, str]], int, dict[str, int]]:
+    """Return a page's sections as plain text, their size in bytes, and the level of each term."""
+    plain = [(encoded(each.id), unescape(each.title), _plain(each.text)) for each in sections]
+    text = " ".join(text for _, _, text in plain)
+    levels = {term: _OFTEN if count > 2 else _ONCE for term, count in _terms(text).items()}
+    levels |= dict.fromkeys(_terms(" ".join(tags)), _IN_TAG)
+    levels |= dict.fromkeys(_terms(" ".join([title, *(heading for _, heading, _ in plain)])), _IN_HEADING)
+    return plain, len(text.encode()), levels
+
+
+def _plain(html: str) -> str:
+    return " ".join(unescape(_TAG.sub(" ", html.replace("<code>", "").replace("</code>", ""))).split())
+
+
+def _terms(text: str) -> dict[str, int]:
+    terms: dict[str, int] = {}
+    for chunk, count in Counter(text.lower().split()).items():
+        for term in (chunk,) if chunk.isascii() and chunk.isalnum() else _terms_in(chunk):
+            terms[term] = terms.get(term, 0) + count
+    return terms
+
+
+@lru_cache(maxsize=65536)
+def _terms_in(chunk: str) -> list[str]:
+    chunk = normalize("NFKC", chunk).lower()
+    names = _NAME.findall(chunk)
+    parts = (part for name in names if not name.isalnum() for part in _JOINT.split(name))
+    return [*(each for each in (*names, *parts) if len(each) <= _LONGEST_TERM), *_PAIR.findall(chunk)]

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from html import unescape
 
 from guidebook.render.markdown.model import Article
-from guidebook.render.markdown.sections import WORD_BREAK
 
 _PARAGRAPH = re.compile(r"<(?:p|li)>(.*?)</(?:p|li)>")
 _TAG = re.compile("<[^>]*>")
@@ -16,7 +15,7 @@ _SHORTEST, _LONGEST = 24, 160
 def paragraphs_of(article: Article) -> Iterator[str]:
     paragraphs = (found[1] for each in article.sections for found in _PARAGRAPH.finditer(each.text))
     # `plain_text` would put a space between code and the full stop after it.
-    texts = (unescape(_TAG.sub("", each).replace(WORD_BREAK, "")).strip() for each in paragraphs)
+    texts = (unescape(_TAG.sub("", each)).strip() for each in paragraphs)
     # Skip short paragraphs, which are labels such as a date or an author.
     return (each for each in texts if len(each.encode()) > _SHORTEST)
 

@@ -31,7 +31,11 @@ class SiteLinks:
             return Destination(written)
         if page := self._page(unquote(path)):
             if page.versioned and not page.line and edition.version in self._catalog.versions:
-                page = self._counterparts.nearest(page, page.edition, edition)
+                # Where the reader's version lacks the page, the link leads to the version that has it.
+                in_language = Edition(page.edition.version, edition.language)
+                page = self._counterparts.same(page, edition) or self._counterparts.nearest(
+                    page, page.edition, in_language
+                )
             return Destination(self._catalog.editions[edition].pages.get(page.id, page), suffix)
         is_served = self._catalog.has_file(unquote(path)) or address_key(path) in self._redirects.by_key
         return Destination(SitePath(unquote(path).lstrip("/")), suffix) if is_served else None

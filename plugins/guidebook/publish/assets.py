@@ -24,8 +24,18 @@ def stylesheet(for_review: bool, brand: Brand) -> tuple[str, bytes]:
 
 
 @cache
-def menus_script() -> tuple[str, bytes]:
-    content = (FOLDER / "guidebook/menus.js").read_bytes()
+def page_script() -> tuple[str, bytes]:
+    """Return the script that every page loads."""
+    content = b"".join(
+        (FOLDER / f"guidebook/{name}.js").read_bytes() for name in ("menus", "search", "drawer")
+    )
+    return f"assets/javascripts/guidebook.{digest(content)[:8]}.js", content
+
+
+@cache
+def search_engine() -> tuple[str, bytes]:
+    """Return the module that is loaded when a reader turns to search."""
+    content = (FOLDER / "guidebook/search-engine.js").read_bytes()
     return f"assets/javascripts/guidebook.{digest(content)[:8]}.js", content
 
 

@@ -9,7 +9,7 @@ from guidebook.book import Book
 from guidebook.compose.frame import brand_of
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.publish import hosts
-from guidebook.publish.assets import menus_script, stylesheet
+from guidebook.publish.assets import page_script, search_engine, stylesheet
 from guidebook.publish.feeds import feed_files
 from guidebook.publish.headers import merge_headers, own_headers
 from guidebook.publish.indexes import index_files
@@ -40,7 +40,7 @@ def finish_site(
     files = {name: content for name, content in made.items() if name not in book.catalog.static}
     files |= shared | index_files(book)
     files.update([stylesheet(is_preview or is_served, brand_of(book.project.options))])
-    files.update([menus_script()] * (len(book.editions) > 1))
+    files.update([page_script(), search_engine()])
     findings = list(_add_media(files, book, pages))
     redirects, too_many = hosts.redirect_files(book, host)
     findings += [*too_many, *_add_redirects(files, book, redirects, pages, folder)]

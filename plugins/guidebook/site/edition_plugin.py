@@ -1,9 +1,10 @@
 """The plugin that gives one edition's pages, navigation and menus to that edition's own MkDocs build."""
 
 from collections.abc import Container
+from html import unescape
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
@@ -15,7 +16,7 @@ from mkdocs.utils.templates import TemplateContext
 
 from guidebook.catalog.model import file_of
 from guidebook.compose.model import ComposedEdition, ComposedPage
-from guidebook.compose.search import search_entries, with_word_separator
+from guidebook.compose.search import search_files, search_page, trails_of
 from guidebook.compose.urls import encoded, to_root
 from guidebook.render.markdown.model import HANDED_OVER
 from guidebook.site import internals
@@ -24,7 +25,7 @@ from guidebook.site.material.partials import Partials
 from guidebook.site.material.theme import prepare_theme
 from guidebook.site.navigation import navigation_of
 from guidebook.site.pages import GivenPage
-from guidebook.site.plugins import may_read_written_pages
+from guidebook.site.plugins import THEME_SEARCHES, may_read_written_pages, uses_our_search
 from guidebook.site.runs import Run
 from guidebook.support.file_names import is_markdown
 
@@ -60,13 +61,14 @@ class EditionPlugin:
         edition = self._edition
         config.extra["guidebook"] = {"version": edition.version, "language": edition.language}
         config.theme.static_templates -= {"sitemap.xml", *([] if edition.not_found_folders else ["404.html"])}
-        # The index is made from the articles' sections, without parsing every page again.
-        for name in ("material/search", "materialx/search"):
-            internals.mute(config, name, ["page_context"])
+        self._has_search = uses_our_search(config)
+        for name in THEME_SEARCHES if self._has_search else ():
+            internals.mute(config, name, ["page_context", "post_build"])
         has_fallback = self._project.options.diagrams.fallback == "mermaid2"
         internals.mute(config, "mermaid2", ["post_page"] if has_fallback else None)
         # A plugin that sees each page's context can make any part of the theme differ from page to page.
         self._partials = Partials(edition, config, len(internals.handlers_of(config, "page_context")) == 1)
+        self._partials.has_search = self._has_search
         prepare_theme(config, edition, self._partials, self._project.cache, self._with_assets)
 
     @event_priority(FIRST)
@@ -157,18 +159,22 @@ class EditionPlugin:
 
     @event_priority(FIRST)
     def on_post_build(self, config: MkDocsConfig) -> None:
-        root = self._edition.root
-        if index := material_internals.lunr_index(config):
-            index.config["separator"] = with_word_separator(index.config["separator"])
-            for page in self._other_pages:
-                index.add_entry_from_context(page)
-            for entry in index.entries:
-                entry["location"] = entry["location"].removeprefix(root)
-            index.entries[:0] = [
-                entry
-                for page in self.pages.values()
-                for entry in search_entries(page.composed, root, page.final_html, page.meta)
-            ]
+        if not self._has_search:
+            for entry in material_internals.lunr_entries(config):
+                entry["location"] = entry["location"].removeprefix(self._edition.root)
+            return
+        trails = dict(trails_of(self._edition.navigation))
+        found = [
+            search_page(page.composed, trails.get(name, []), page.final_html, page.meta)
+            for name, page in self.pages.items()
+        ]
+        for page in self._other_pages:
+            address, title = unquote(page.url).removeprefix("./"), unescape(str(page.title))
+            other = ComposedPage(
+                id="", kind="guide", address=address, title=title, language=self._edition.language
+            )
+            found.append(search_page(other, [], page.content or "", page.meta))
+        self.output |= search_files(list(filter(None, found)))
 
 
 def _file_of(page: ComposedPage, config: MkDocsConfig, own_paths: Container[str | None]) -> File:

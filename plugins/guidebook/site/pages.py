@@ -52,6 +52,8 @@ class GivenPage(Page):
         self.meta = {**composed.meta, "title": escape(composed.title)}
         if composed.sharing and composed.sharing.description:
             self.meta["description"] = escape(composed.sharing.description)
+        if composed.is_hidden:
+            self.meta["search"] = {"exclude": True}
         if composed.changed:
             self.meta.setdefault("revision_date", composed.changed)
         if (

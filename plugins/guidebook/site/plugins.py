@@ -1,5 +1,6 @@
 """Guidebook among the site's other plugins: which of them work, and what can be cached beside them."""
 
+from pathlib import Path
 from typing import Literal
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -17,7 +18,8 @@ BY_EDITION = ("search", "materialx/search", "tags", "meta", "awesome-nav", "glig
 _PAGE_EVENTS = frozenset(
     ("on_config", "on_pre_page", "on_page_read_source", "on_page_markdown", "on_page_content", "on_post_page")
 )
-SEARCH_PLUGINS = ("search", "material/search", "materialx/search")
+THEME_SEARCHES = ("material/search", "materialx/search")
+SEARCH_PLUGINS = ("search", *THEME_SEARCHES)
 
 Caching = Literal["by page", "by edition", "never"]
 
@@ -40,6 +42,21 @@ def caching_of(config: MkDocsConfig, options: Options) -> Caching:
     return "by edition" if sees_edition or config.theme.custom_dir or config.extra_templates else "by page"
 
 
+def uses_our_search(config: MkDocsConfig) -> bool:
+    """Whether the site lists Material's search plugin, and has no search of its own in its place."""
+    plugins = (config.plugins.get(name) for name in THEME_SEARCHES)
+    has_own_box = config.theme.custom_dir and Path(config.theme.custom_dir, "partials/search.html").exists()
+    # A page that is opened from disk cannot fetch an index.
+    is_offline = any(
+        "offline" in _spellings(name) and each.config.get("enabled") for name, each in config.plugins.items()
+    )
+    return (
+        any(each and each.config.get("enabled", True) for each in plugins)
+        and not has_own_box
+        and not is_offline
+    )
+
+
 def may_read_written_pages(config: MkDocsConfig) -> bool:
     return any("on_post_build" in _events_of(config, name) for name in config.plugins if name not in _BY_PAGE)
 
@@ -52,7 +69,7 @@ def may_change_pages(config: MkDocsConfig) -> bool:
 
 def leave_to_editions(config: MkDocsConfig) -> None:
     """Mute the plugins that each edition sets up for itself, such as mermaid2."""
-    for name in ("mermaid2", "material/search", "materialx/search"):
+    for name in ("mermaid2", *THEME_SEARCHES):
         mute(config, name, ["config"])
 
 

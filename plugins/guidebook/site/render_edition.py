@@ -14,7 +14,7 @@ from guidebook.compose.model import ComposedEdition
 from guidebook.publish.indexes import sitemap
 from guidebook.publish.output import EditionFiles
 from guidebook.site.edition_plugin import EditionPlugin
-from guidebook.site.material.internals import search_folder, with_fixed_search
+from guidebook.site.material.internals import search_folder
 from guidebook.site.runs import Run
 from guidebook.support.cache import key_of
 from guidebook.support.disk import files_below
@@ -74,17 +74,20 @@ def _render(
             return EditionFiles(logs=logs, failed=True)
         files = plugin.output | {name: path.read_bytes() for name, path in files_below(Path(config.site_dir))}
 
-    result = EditionFiles(before.own, before.shared, logs, page_keys=page_keys)
+    kept = {
+        name: each for name, each in before.own.items() if not name.startswith(f"{edition.root}search/text-")
+    }
+    result = EditionFiles(kept, before.shared, logs, page_keys=page_keys)
     pages = {file_of(page.address): page for page in edition.pages.values()}
     for name, content in files.items():
         if name in pages:
             result.own.update({name: content} if pages[name].is_written else {})
         elif name == "404.html":
             result.shared.update({folder + name: content for folder in edition.not_found_folders})
-        elif name.startswith(search_folder(config)):
+        elif name.startswith(("search/", search_folder(config))):
             result.own[edition.root + name] = content
         else:
-            result.shared[name] = with_fixed_search(name, content)
+            result.shared[name] = content
     if edition.root and "navigation.instant" in (config.theme.get("features") or ()):
         # Instant loading follows only the links that are in the sitemap beside the search index.
         listed = (

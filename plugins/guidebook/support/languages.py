@@ -59,3 +59,9 @@ def _own_name(language: str) -> str:
         return Locale.parse(language.replace("-", "_")).get_display_name() or language
     except (UnknownLocaleError, ValueError):
         return language
+
+
+def direction_of(code: str) -> str:
+    """Return `rtl` for a language that is written from right to left, and else `ltr`."""
+    language = language_tag(code).partition("-")[0].lower()
+    return "rtl" if language in ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi") else "ltr"

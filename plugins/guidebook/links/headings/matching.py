@@ -9,7 +9,7 @@ from typing import TypeVar
 from rapidfuzz import fuzz
 
 from guidebook.render.markdown.model import Article
-from guidebook.render.markdown.sections import WORD_BREAK, plain_text
+from guidebook.render.markdown.sections import plain_text
 from guidebook.support.sequence_diff import runs
 from guidebook.support.similarity import short_sketch, sketch_similarity
 
@@ -86,4 +86,4 @@ def _clear(scores: Iterable[tuple[Old, New, float]]) -> dict[Old, New]:
 # Versions of a page have most sections in common.
 @lru_cache(maxsize=8192)
 def _sketch(html: str) -> str:
-    return short_sketch(plain_text(html.replace(WORD_BREAK, "")))
+    return short_sketch(plain_text(html))

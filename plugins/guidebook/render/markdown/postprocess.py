@@ -9,11 +9,15 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from guidebook.render.markdown.context import RenderContext
 from guidebook.render.markdown.leftovers import report_leftovers
 from guidebook.render.markdown.model import Article, Heading, Link, Section
-from guidebook.render.markdown.sections import plain_text, searchable, split_sections
+from guidebook.render.markdown.sections import plain_text, split_sections
 from guidebook.render.markdown.tabs import finish_tabs
 from guidebook.support.similarity import fingerprint
 
 _LINKING = "a[href], img, source, video, audio"
+
+
+# A table's cell with more text than this gets a least width.
+_PROSE_BYTES = 80
 
 
 def finish(context: RenderContext, html: str) -> Article:
@@ -31,6 +35,9 @@ def finish(context: RenderContext, html: str) -> Article:
     links: list[Link] = []
     for node in tree.css(_LINKING):
         _take_links(context, node, links)
+    for cell in tree.css("td:not([class])") if "<td" in html else ():
+        if len(cell.text().encode()) > _PROSE_BYTES:
+            cell.attrs["class"] = "gb-prose"
     html = tree.html or ""
 
     sections = split_sections(context.restore(html, as_text=True))
@@ -48,7 +55,7 @@ def finish(context: RenderContext, html: str) -> Article:
         has_top_heading=any(
             each.level == 1 for each in headings[: None if context.syntax.title_heading == "any h1" else 1]
         ),
-        sections=searchable(sections),
+        sections=sections,
         examples=context.examples,
         diagrams=context.diagrams,
         fingerprint=_fingerprint(sections) if context.settings.needs_fingerprint else "",

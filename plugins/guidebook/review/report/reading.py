@@ -14,7 +14,6 @@ from guidebook.compose.urls import encoded
 from guidebook.diagrams.svg_cleaning import clean_svg
 from guidebook.errors import GuidebookError
 from guidebook.render.markdown.cleaning import limit_nesting
-from guidebook.render.markdown.sections import WORD_BREAK, with_word_breaks
 from guidebook.review.report.model import Attributes, Block, Word
 from guidebook.support.text import digest
 
@@ -42,6 +41,7 @@ _TASK_BOX = (
     '<label class="task-list-control"><input type="checkbox" disabled{}>'
     '<span class="task-list-indicator"></span></label>'
 )
+_HAN, _WORD_BREAK = re.compile("[\u3400-\u9fff]+"), "\u200b"
 _PIECE = re.compile(r"\w+|[ \t]+|[^\w\u200b]")
 
 
@@ -69,7 +69,15 @@ def block_of(
 
 
 def words_in(text: str) -> list[str]:
-    return _PIECE.findall(with_word_breaks(text.replace(WORD_BREAK, "")))
+    if text.isascii():
+        return _PIECE.findall(text)
+    # Imported late: only Chinese needs a dictionary to be split into words.
+    import rjieba
+
+    broken = _HAN.sub(
+        lambda run: _WORD_BREAK.join(["", *rjieba.cut(run[0]), ""]), text.replace(_WORD_BREAK, "")
+    )
+    return _PIECE.findall(broken)
 
 
 def _blocks(parent: LexborNode, page: str) -> Iterator[Block]:

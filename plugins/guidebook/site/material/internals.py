@@ -27,17 +27,14 @@ def is_material(theme: Theme) -> bool:
     return any(Path(folder).parts[-2:] == ("material", "templates") for folder in theme.dirs)
 
 
-def lunr_index(config: MkDocsConfig) -> Any:
-    """Return the index that the theme's search will write, or None if the search is Pagefind."""
+def lunr_entries(config: MkDocsConfig) -> list[dict[str, Any]]:
+    """Return the entries that the theme's own search has collected. Pagefind collects none."""
     with relying_on("the theme's search plugin"):
         if (search := config.plugins.get("material/search")) and search.config["enabled"]:
-            index = search.search_index
-        elif (search := config.plugins.get("materialx/search")) and search.config["provider"] == "lunr":
-            index = search.provider.search_index
-        else:
-            return None
-        index.entries, index.config["separator"], index.add_entry_from_context
-        return index
+            return list(search.search_index.entries)
+        if (search := config.plugins.get("materialx/search")) and search.config["provider"] == "lunr":
+            return list(search.provider.search_index.entries)
+    return []
 
 
 def search_folder(config: MkDocsConfig) -> str:
@@ -60,15 +57,7 @@ def with_own_search(html: str, to_root: str, root: str) -> str:
     return html[: found.start(2)] + str(jinja2.utils.htmlsafe_json_dumps(settings)) + html[found.end(2) :]
 
 
-def with_article_language(html: str, language: str) -> str:
+def with_article_language(html: str, language: str, direction: str) -> str:
     with relying_on("the theme's block `container`"):
         end = html.index("<article") + len("<article")
-    return f'{html[:end]} lang="{language}"{html[end:]}'
-
-
-def with_fixed_search(name: str, content: bytes) -> bytes:
-    """Fix the search worker, which drops the last word of a Chinese phrase and calls the rest missing."""
-    if "/workers/search." not in name:
-        return content
-    with_last_word = re.sub(rb"(?<=\+1;\w)<(?=\w\.length;\w\+\+\)\w\.slice\(\w,\w\)in )", b"<=", content)
-    return with_last_word.replace(b'.join("* ")', b'.join(" ")')
+    return f'{html[:end]} lang="{language}" dir="{direction}"{html[end:]}'

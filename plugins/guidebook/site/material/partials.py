@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import msgspec
 from jinja2.runtime import Context
 from mkdocs.config.defaults import MkDocsConfig
 
 from guidebook.compose.model import REPORT_ADDRESS, ComposedEdition, ComposedPage
 from guidebook.compose.urls import encoded
-from guidebook.publish.assets import menus_script, stylesheet
+from guidebook.publish.assets import page_script, search_engine, stylesheet
 from guidebook.site.material import internals as material_internals
-from guidebook.support.languages import language_tag
+from guidebook.support.languages import direction_of, language_tag
 
 log = logging.getLogger("mkdocs.plugins.guidebook")
 
@@ -45,6 +46,8 @@ class Partials:
         self.is_preview = edition.is_preview
         self.errors = edition.errors
         self.frame = edition.frame
+        self.has_search = False
+        self.search_scopes = msgspec.to_builtins(edition.search_scopes)
         self._edition = edition
         self._config = config
         self._is_material = material_internals.is_material(config.theme)
@@ -65,7 +68,8 @@ class Partials:
         self.top_link = page.top_link if page else None
         self.home = root + encoded(edition.front)
         self.stylesheet = root + stylesheet(edition.has_overlays, self.frame.brand)[0]
-        self.script = root + menus_script()[0]
+        self.script = root + page_script()[0]
+        self.search_engine = root + search_engine()[0]
         self.report = root + REPORT_ADDRESS if self.is_preview else None
         self.report_anchor = page.report_anchor if page else ""
         self.is_hidden = self.is_preview or bool(page and page.is_hidden)
@@ -132,7 +136,9 @@ class Partials:
         return (
             html
             if self.page_language == self.language
-            else material_internals.with_article_language(html, self.page_language)
+            else material_internals.with_article_language(
+                html, self.page_language, direction_of(self.page_language)
+            )
         )
 
     def reused(self, name: str, caller: Callable[[], str]) -> str:

@@ -24,7 +24,7 @@ _FEATURES = ("content.code.copy", "content.action.edit", "navigation.indexes")
 _ABSOLUTE = re.compile(r"[/#]|[A-Za-z][\w+.-]*:")
 # Material's partials that are the same on all pages of one depth.
 _UNCHANGING = """
-    search palette logo source social top progress comments javascripts/palette javascripts/content
+    palette logo source social top progress comments javascripts/palette javascripts/content
 """
 
 

@@ -1,0 +1,146 @@
+"""Search, as a reader uses it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.portals import portal
+from tests.support.sites import PALETTES, ROOT, Site
+
+FILLER = " ".join(f"filler{n}" for n in range(300))
+PAGES = {
+    "setup/helm.md": "# Deploy Pond using Helm\nRun it.\n## Flags\nPass `--leader-elect` to keep one leader.",
+    "setup/jobs.md": f"# Jobs\n{FILLER}\n## Gangs\nSet `spec.minAvailable` and `pond.io/water-level` &lt;img src=x&gt;.",
+    "setup/jobs.zh.md": "# 层级队列\n配置队列之间的 GPU 配额。",
+    "setup/water.md": "# Water\nThe level of water in a pond: a leader may elect it.",
+    "setup/water.ja.md": "# 水の管理\nスケジューラーを設定します。",
+}
+POST = "---\ndate: 2026-01-01\ntags: [Pond, Helm, Deploy]\nauthors: [Warden]\n---\n# News of the pond\nWe deploy Pond using Helm, and Helm again."
+
+
+def make(site, **mkdocs):
+    files = {
+        "content/blog/news.md": POST,
+        "content/index.md": "---\nstandalone: true\nhero: {title: Pond}\n---",
+    }
+    links = [{"label": "Blog", "to": "/blog"}]
+    return site.make(
+        PAGES, files=files, blog="blog", languages=["en", "zh", "ja"], top_links=links, mkdocs=mkdocs
+    )
+
+
+def ask(page, query):
+    page.keyboard.press("/")
+    page.fill(".md-search__input", query)
+    expect(page.locator(".gb-search")).to_have_attribute("data-shown", query)
+    return page.locator(".md-search-result__link")
+
+
+def test_the_page_that_the_query_names_comes_first(site, visit):
+    expected = {
+        "": {
+            "Deploy Pond using Helm": "Deploy Pond using Helm",
+            "Deploy Pnd using Helm": "Deploy Pond using Helm",
+            "dep": "Deploy Pond using Helm",
+            "minAvailable": "Jobs",
+            "minAvalable": "Jobs",
+            "--leader-elect": "Deploy Pond using Helm",
+            "pond.io/water-level": "Jobs",
+            "news": "News of the pond",
+        },
+        "zh/": {"层级队列": "层级队列", "队列GPU配额": "层级队列", "额": "层级队列"},
+        "ja/": {"スケジューラ": "水の管理"},
+    }
+    with visit(make(site), "/sub/") as page:
+        for root, titles in expected.items():
+            page.goto(f"{root}setup/")
+            assert {
+                each: ask(page, each).first.locator(".gb-found").inner_text() for each in titles
+            } == titles
+
+
+def test_nothing_loads_before_it_is_asked_for_and_a_result_opens_at_its_section(site, visit):
+    with visit(
+        make(site, theme={"name": "material", "font": False, "features": ["search.highlight"]})
+    ) as page:
+        loaded = []
+        page.on("response", lambda response: loaded.append(response))
+        page.goto("setup/", wait_until="networkidle")
+        assert [each.url for each in loaded if "search" in each.url] == []
+        assert sum(len(each.body()) for each in loaded if "javascripts/guidebook" in each.url) < 30_000
+        first = ask(page, "minAvalable").first
+        expect(page.locator(".md-search-result__meta")).to_contain_text("Showing results for “minavailable”")
+        expect(first).to_contain_text(
+            "SetupJobsGangs Set spec.minAvailable and pond.io/water-level <img src=x>"
+        )
+        page.keyboard.press("ArrowDown")
+        expect(first).to_be_focused()
+        page.keyboard.press("Escape")
+        expect(page.locator("#__search")).not_to_be_checked()
+        ask(page, "minAvailable")
+        page.keyboard.press("Enter")
+        expect(page).to_have_url("setup/jobs/?h=minavailable#gangs")
+        expect(page.locator("article mark")).to_have_text("minAvailable")
+
+
+def test_the_original_and_the_default_version_are_offered(site, repo, visit):
+    repo.commit({"a.md": "# A\nHerons wade.", "a.zh.md": "# 甲\n苍鹭涉水。"})
+    repo.git("tag", "v1.0")
+    repo.commit({"b.md": "# B\nStorks"})
+    site.make(
+        source={"repo": repo.url, "release_ref": "{version}"}, versions={"from": "up"}, languages=["en", "zh"]
+    )
+    with visit(site, viewport={"width": 380, "height": 700}) as page:
+        for start, word, end, told in (
+            ("v1.0/a/", "storks", "b/", "These are in latest"),
+            ("zh/a/", "herons", "a/", "English"),
+        ):
+            page.goto(start)
+            page.click(".md-header__button[for=__search]")
+            page.keyboard.type(word)
+            expect(page.locator(".md-search-result__meta")).to_contain_text(told)
+            expect(page.locator(".gb-search")).to_have_attribute("data-shown", word)
+            page.locator(".md-search-result__link", has_text=word).first.click()
+            page.wait_for_url(f"**/{end}")
+
+
+def test_a_site_keeps_its_own_search_box(site):
+    files = {"theme/partials/search.html": '<div id="docsearch"></div>'}
+    site.make(
+        {"a.md": "# A"}, files=files, mkdocs={"theme": {"name": "material", "custom_dir": "theme"}}
+    ).build()
+    assert (len(site.page("/a/").css("#docsearch")), site.page("/a/").css(".gb-search")) == (1, [])
+    assert '"a/"' in site.html("/search/search_index.json")
+
+
+def test_switching_searching_and_following_a_link_in_a_portal(site, tmp_path, visit):
+    with visit(portal(site, tmp_path)) as page:
+        page.goto("filter/use/")
+        page.click("article a:text-is('the pump')")
+        expect(ask(page, "impeller")).to_have_count(0)
+        page.keyboard.press("Escape")
+        page.click(".gb-menu--version summary")
+        page.click(".gb-menu--version a:text-is('v2.0')")
+        expect(page).to_have_url("pump/v2.0/use/")
+        expect(ask(page, "using the").locator(".gb-trail")).to_contain_text(["Filter", "Pump"])
+        found = [each.get_attribute("href").split("/", 3)[3] for each in ask(page, "litres").all()]
+        assert [each for each in found if "use" in each] == ["pump/v2.0/use/"]
+        ask(page, "sponge").locator("text=Using the filter").first.click()
+        expect(page).to_have_url("filter/use/")
+
+
+@pytest.mark.parametrize("scheme", ["default", "slate"])
+def test_axe_finds_no_serious_fault_in_our_markup(tmp_path, visit, need, scheme):
+    axe = ROOT / "tests/tools/node_modules/axe-core/axe.min.js"
+    need("npm")
+    palette = [each for each in PALETTES if each["scheme"] == scheme]
+    site = make(Site(tmp_path), theme={"name": "material", "font": False, "palette": palette})
+    script = """async () => (await axe.run('[class*="gb-"]')).violations.filter(each => /serious|critical/.test(each.impact))
+        .flatMap(each => each.nodes.map(node => `${each.id}: ${node.html.slice(0, 120)}`))"""
+    with visit(site, reduced_motion="reduce") as page:
+        for address, query in (("", ""), ("zh/setup/helm/", ""), ("blog/news/", ""), ("setup/", "leader")):
+            page.goto(address)
+            if query:
+                expect(ask(page, query).first.locator("p")).to_be_visible()
+                page.wait_for_timeout(500)
+            page.add_script_tag(path=axe)
+            assert page.evaluate(script) == [], address
