@@ -27,6 +27,8 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "external-link": "error",
         "settings-removed": "error",
         "own-url": "warning",
+        "page-empty": "warning",
+        "version-empty": "warning",
         "source-missing": "error",
         "lfs-pointer": "warning",
         "unsupported-syntax": "warning",

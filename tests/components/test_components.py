@@ -113,17 +113,14 @@ def test_a_page_that_expands_without_bounds_is_refused(site, text, upstream):
 def test_init_starts_a_file_for_each_unknown_component_and_gives_its_account(tmp_path):
     upstream = {
         "hugo.toml": 'baseURL = "https://pond.example/"',
-        "layouts/shortcodes/ships.html": "{{ range site.Data.ships }}{{ end }}",
+        "layouts/shortcodes/ships.html": '{{ partial "ships.html" . }}',
         "layouts/shortcodes/alert.html": "{{ .Inner }}",
         "content/docs/a.md": "{{< ships >}} {{< ships >}} {{% alert %}}Ice{{% /alert %}}",
     }
     write(tmp_path / "up", upstream)
     output = guidebook("init", tmp_path / "up", "-o", tmp_path / "out").output
     site = Site(tmp_path / "out")
-    assert (
-        "1 file lost something:\n  - 1 through ships, which has no template; fill in components/ships.j2"
-        in output
-    )
+    assert "1 file lost something through ships, which has no template; fill in components/ships.j2" in output
     assert "alert; compare a page with layouts/shortcodes/alert.html" in output
     assert "site_url: https://pond.example/" in site.config_file.read_text()
     (starter,) = (site.path / "components").iterdir()

@@ -20,7 +20,7 @@ def test_init_reads_the_configuration(taken_over):
         "{language}/guide/{version}/{page}",
     )
     assert options["versions"]["default"] == "1.9"
-    assert {each["code"] for each in taken_over.findings("--all")} == {"page-unreachable"}
+    assert {each["code"] for each in taken_over.findings("--all")} == {"page-unreachable", "version-empty"}
     assert taken_over.dead_links() == []
 
 

@@ -25,7 +25,7 @@ def test_addresses(taken_over):
     assert {"/zh/fixed/", "/zh/docs/only/", "/zh/docs/v1-2/old/"} <= set(taken_over.addresses())
     assert taken_over.redirect("/") == "/en/"
     assert taken_over.redirect("/en/former/") == "/en/docs/lifting/"
-    assert taken_over.findings("--all") == []
+    assert {each["code"] for each in taken_over.findings("--all")} == {"page-empty"}
 
 
 def test_menus_give_chapters_in_each_language(taken_over):
@@ -79,7 +79,7 @@ def test_addresses_are_those_of_hugo_0_162(site):
         "docs/b/index": ("slug: bee", "/docs/bee/"),
         "notes/n": ("", "/notes/n.html"),
         "blog/q/index": ("date: 2021-11-30T23:00:00-05:00\nslug: Q", "/news/2021/11/q/"),
-        "ref/a/b": ("", "/r/a/b/"),
+        "ref/a/b": ("", "/r/b/"),
     }
     files = {f"content/{name}.md": f"---\ntitle: {name}\n{meta}\n---\n" for name, (meta, _) in pages.items()}
     source = {"format": "hugo", "standalone_pages": True}

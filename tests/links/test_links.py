@@ -124,7 +124,7 @@ def test_thousands_of_broken_anchors_are_all_found_and_the_first_get_hints(site)
 
 def test_a_title_and_a_text_fragment_are_no_broken_anchors(site):
     site.make(
-        {"a.md": "[1](b.md#tall-birds) [2](b.md#:~:text=heron)", "b.md": "---\ntitle: Tall birds\n---\n"}
+        {"a.md": "[1](b.md#tall-birds) [2](b.md#:~:text=heron)", "b.md": "---\ntitle: Tall birds\n---\nA"}
     )
     assert site.build().hrefs("/a/") == ["/b/", "/b/#:~:text=heron"]
     assert site.findings() == []

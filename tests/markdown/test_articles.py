@@ -57,11 +57,6 @@ def test_partials_that_import_each_other_are_refused(uses):
     assert [problem.code for problem in article.problems] == ["page-unreadable"]
 
 
-def test_chinese_is_cut_into_words_for_search():
-    (section,) = article_of("层级队列可以回收资源。").sections
-    assert "回收" in section.text.split("\u200b")
-
-
 def test_code_is_highlighted_and_searchable():
     article = article_of("```yml\nkind: Queue\n```\n")
     assert '<span class="nt">kind</span>' in html_of(article)

@@ -77,10 +77,8 @@ def test_only_what_is_missing_is_found(harbour):
         ("src/pages/rules.md", "page-unreachable"),
     ]
     assert harbour.findings("--all")[1]["line"] == 7
-    assert harbour.dead_links() == [
-        ("/changelog/v1.1/index.html", "/changelog/v1.1/nowhere.md"),
-        ("/zh/changelog/v1.1/index.html", "/zh/changelog/v1.1/nowhere.md"),
-    ]
+    # The accepted dead link is shown as text.
+    assert harbour.dead_links() == []
 
 
 def test_it_adds_to_gitignore_and_keeps_netlify_toml(harbour):

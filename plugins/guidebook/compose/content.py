@@ -1,6 +1,7 @@
 """An article as one edition shows it: with its title, its links and its outline."""
 
 import re
+from collections.abc import Container
 from html import escape
 
 from guidebook.catalog.model import Page
@@ -12,6 +13,15 @@ from guidebook.render.markdown.model import Article, Heading
 
 def hrefs_of(page: Page, linked: Linked, media: Media) -> list[str]:
     return [escape(href_of(each, page.address, media)) for each in linked.destinations]
+
+
+def without_dead_links(html: str, linked: Linked, accepted: Container[tuple[str, ...]]) -> str:
+    """Turn the broken links that the baseline accepts into plain text."""
+    dead = {each.subject for each in linked.findings if each.code == "broken-link" and each.fault in accepted}
+    for url in {each.target for each in linked.destinations if each.is_checked and each.fault in dead}:
+        start = re.escape(escape(str(url)))
+        html = re.sub(rf'(?s)<a\b[^>]*? href="{start}"[^>]*>(.*?)</a>', r"<span>\1</span>", html)
+    return html
 
 
 def href_of(destination: Destination, start: str, media: Media) -> str:

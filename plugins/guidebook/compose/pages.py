@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from guidebook.book import Book
 from guidebook.catalog.model import Contents, GuidePage, Listing, Page
 from guidebook.catalog.navigation import Navigation
-from guidebook.compose.content import content_of, hrefs_of, outline_of, retitled, url_of
+from guidebook.compose.content import content_of, hrefs_of, outline_of, retitled, url_of, without_dead_links
 from guidebook.compose.dates import last_change, spelled
 from guidebook.compose.finding_overlays import FindingOverlays
 from guidebook.compose.former_anchors import with_former_anchors
@@ -72,6 +72,7 @@ class PageComposer:
         self._words = words
         self._options = book.project.options
         self._blogs = BlogPages(book, contents, navigation, words)
+        self._accepted = {each.fault for each in book.findings if each.accepted}
         self._days = {each.text: each.day for each in book.lock.changes}
 
     def filled(self, bare: ComposedPage, page: Page) -> ComposedPage:
@@ -104,6 +105,8 @@ class PageComposer:
         article, hrefs = book.articles[page.guide], hrefs_of(page, book.links[page], book.media)
         marked = self._overlays.content(page, bare.title, hrefs) if self._overlays else None
         html = (marked or content_of(article, bare.title, hrefs)) + CHAPTER_LIST * page.guide.lists_chapter
+        if book.links[page].findings:
+            html = without_dead_links(html, book.links[page], self._accepted)
         if navigation.override(page, "title") or (page.guide.post and page.guide.title):
             html = retitled(html, bare.title)
         listing = listing_html(page, navigation, book.articles) if CHAPTER_LIST in html else ""

@@ -25,7 +25,7 @@ SEARCH_INDEX = "search/index.json"
 # Kana and Han have no spaces between words, and Hangul joins endings to them. They are indexed in pairs.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _PAIR = re.compile(f"(?=([{_UNSPACED}]{{2}}))")
-# A word, or a name such as `spec.minAvailable`, `--leader-elect` or `volcano.sh/vgpu-memory`.
+# A word, or a name such as `spec.minAvailable`, `--leader-elect` or `example.org/gpu-memory`.
 _NAME = re.compile(rf"[^\W_{_UNSPACED}]++(?:[._/-][^\W_{_UNSPACED}]++)*+")
 _JOINT = re.compile("[._/-]")
 _LONGEST_TERM, _TEXT_FILE_BYTES = 64, 30_000

@@ -5,7 +5,7 @@ import re
 
 # SVG labels would show these tags as typed.
 _FORMATTING = re.compile(
-    r"(?i)(?<!<)</?(?:b|i|u|em|strong|code|small|sub|sup|span|font|center)(?:\s[^<>\n]*)?>(?!>)"
+    r"(?i)(?<!<)</?(?:b|i|u|em|strong|code|small|sub|sup|span|font|center)(?:\s[^<>\n=]*=[^<>\n]*)?>(?!>)"
 )
 # Such as `<NODE>` or `map<string, int>`. Neither `<<interface>>` nor an arrow is one.
 _PLACEHOLDER = re.compile(
@@ -14,12 +14,23 @@ _PLACEHOLDER = re.compile(
 )
 # Stand-ins for the brackets. Mermaid treats them as letters, and they are about as wide.
 _OPENING, _CLOSING = "⋖", "⋗"
+# An apostrophe at the end of a node's id, as in `duck'(Duckling)`, and a letter that stands in for it.
+_PRIMED_ID, _PRIME = re.compile(r"(?<=\w)'(?=[(\[{]|[ \t]*(?:--|==|-\.|$))", re.M), "ʹ"
+# The page has no icon font.
+_ICON = re.compile(r"\bfa[bklrs]?:fa-[\w-]+ ?")
 
 
 def for_mermaid(source: str) -> str:
+    if re.search(r"(?m)^\s*(?:flowchart|graph)\b", source):
+        # Leave the lines of settings alone, where an apostrophe is a quote.
+        source = "\n".join(
+            line if re.search(r"%%|:\s*'", line) else _PRIMED_ID.sub(_PRIME, line)
+            for line in source.split("\n")
+        )
+    source = _ICON.sub(lambda icon: "" if icon[0].endswith(" ") else icon[0].partition(":fa-")[2], source)
     return _PLACEHOLDER.sub(rf"{_OPENING}\1{_CLOSING}", _FORMATTING.sub("", source))
 
 
 def as_written(label: str) -> str:
     # Mermaid's `#34;` reaches an SVG label as `&#34;`.
-    return html.unescape(label).replace(_OPENING, "<").replace(_CLOSING, ">")
+    return html.unescape(label).replace(_OPENING, "<").replace(_CLOSING, ">").replace(_PRIME, "'")

@@ -1,6 +1,7 @@
 """Splitting a page into its front matter and its body."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -20,6 +21,7 @@ BLOCK = re.compile(
     re.S | re.M,
 )
 JSON_BLOCK = re.compile(r'\s*+\{\s*+"(?:[^\n]*\}|.*?^\})[ \t]*+(?:\n|\Z)', re.S | re.M)
+_COMMENTED = re.compile(r"\s*+<!--\s*+---[ \t]*\n((?:(?!-->).)*?)^---\s*+-->", re.S | re.M)
 _UNCLOSED = re.compile(r"\s*+(---|\+\+\+)[ \t]*\n(?i:title|id|slug|weight|sidebar_\w+) *[:=]")
 _FIRST_KEY = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+[ \t]*[\w-]+[ \t]*:")
 # Matches the top of a page that looks like front matter: between rules, braces or comment marks, or as keys.
@@ -65,7 +67,7 @@ def split_page(content: bytes) -> PageText:
         if len(content) > limits.PAGE_BYTES:
             raise TextError(f"it is larger than the limit of {limits.PAGE_BYTES >> 20} MB; split it")
         text = decode(content)
-        return _with_block(text) or _with_json(text) or _without_front_matter(text)
+        return _with_block(text) or _in_comment(text) or _with_json(text) or _without_front_matter(text)
     except TextError as error:
         return PageText({}, "", 1, digest(""), digest(""), (error.message, error.line))
 
@@ -91,6 +93,16 @@ def _with_block(text: str) -> PageText | None:
         return None
     blank = "\n" * text.count("\n", block.end("above"), block.end())
     return _page(meta, block["above"] + blank + text[block.end() :], 1)
+
+
+def _in_comment(text: str) -> PageText | None:
+    """Read front matter that stands in a comment, where a forge does not show it."""
+    if not (block := _COMMENTED.match(text)) or _SAYS_DRAFT.search(block[0]):
+        return None
+    with suppress(TextError):
+        if (meta := _with_usual_case(_load_yaml(block[1]) or {})).keys() & _KNOWN_KEYS:
+            return _page(meta, text[block.end() :], line_at(text, block.end()))
+    return None
 
 
 def _with_json(text: str) -> PageText | None:

@@ -32,6 +32,10 @@ class Identity(Struct, frozen=True):
     # The id of a Google tag.
     analytics: str | None = None
     language_names: dict[str, str] = {}
+    # The images to copy into `docs_dir`, from their names there to their paths in the source.
+    files: dict[str, str] = {}
+    # The settings of Material that upstream has too.
+    palette: Any = None
 
 
 def link_option(labels: dict[str, str], language: str, **target: Any) -> dict[str, Any]:
@@ -64,6 +68,12 @@ def file_address(value: object) -> str | None:
 
 def colour_in(tree: Tree, files: Iterable[str], variable: str) -> str | None:
     """Return the first value that these stylesheets give a CSS variable."""
-    pattern = re.compile(rf"{re.escape(variable)}\s*:\s*(#[0-9a-fA-F]{{3}}(?:[0-9a-fA-F]{{3}})?)\b")
-    texts = map(tree.text, files)
-    return next((found[1] for text in texts if (found := pattern.search(text))), None)
+    text = "\n".join(map(tree.text, files))
+    # Its value can be another variable.
+    for _ in range(4):
+        found = re.search(
+            rf"{re.escape(variable)}\s*:\s*(#[0-9a-fA-F]{{3}}(?:[0-9a-fA-F]{{3}})?\b|\$[\w-]+)", text
+        )
+        if not found or (variable := found[1]).startswith("#"):
+            return found[1] if found else None
+    return None

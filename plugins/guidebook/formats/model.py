@@ -81,6 +81,7 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     listed: bool = True
     # Whether search, the sitemap and search engines leave it out.
     is_hidden: bool = False
+    is_in_sitemap: bool = True
     # Whether the list of its chapter's pages follows its text.
     lists_chapter: bool = False
     # For a translation kept in another folder: where its original is, or would be.
@@ -258,10 +259,13 @@ class Detected(Struct, frozen=True):
     tasks: list[str] = []
     # The features of Material that make it behave like the site's own theme.
     theme_features: tuple[str, ...] = ("content.tabs.link",)
-    # For a whole website, and not only its documentation.
     identity: Identity | None = None
     # The root of upstream's site in the tree.
     root: str = ""
+    # False where the identity is that of plain documentation, which gets no home page or other extras.
+    is_website: bool = True
+    # The keys of upstream's configuration that have no effect here, and are not known to be harmless.
+    unread_settings: list[str] = []
 
 
 class Release(Struct, frozen=True):
@@ -284,6 +288,8 @@ class ComponentRules(Struct, frozen=True):
     scan_components: Callable[[str, Guide, str], Iterable[ComponentToken]]
     # What messages call a component, with `{}` for its name.
     called: str
+    # Turns upstream's definition of a component into a template, or raises `TextError`.
+    translate: Callable[[str, SourceVersion], str] | None = None
 
 
 class Format(Struct, frozen=True, kw_only=True):

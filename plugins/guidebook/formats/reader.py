@@ -230,9 +230,9 @@ class Reader:
         return date
 
     def _weight(self, meta: dict[str, Any], path: str) -> float | None:
-        for key in ("sidebar_position", "weight"):
+        for key in ("sidebar_position", "weight", "sort_rank", "nav_order", "order"):
             if meta.get(key) is not None:
-                if (weight := number(meta[key])) is None:
+                if (weight := number(meta[key])) is None and key != "order":
                     message = f"{key} is ignored: it is no number"
                     self.report("front-matter", message, path, self._line_of(key, path), subject=key)
                 return weight

@@ -41,9 +41,11 @@ class SiteLinks:
         return Destination(SitePath(unquote(path).lstrip("/")), suffix) if is_served else None
 
     def dead_links(self, project: Project) -> Iterator[Finding]:
+        reported = set()
         for key in ("top_links", "footer_links"):
             for where, written in _targets(getattr(project.options, key), (key,)):
-                if not self.find(written, self._catalog.default):
+                if written not in reported and not self.find(written, self._catalog.default):
+                    reported.add(written)
                     message = f'`{key}` leaves out "{written}", which is no page'
                     yield Finding(
                         "broken-link", message, option_origin(project.config_file, where), subject=written

@@ -209,7 +209,10 @@ class Targets:
             named = [
                 each
                 for each in self._catalog.editions[page.edition].pages.values()
-                if f"/{each.id}".lower().endswith(f"/{join(name)}".lower())
+                if any(
+                    f"/{each.id}".lower().endswith(f"/{join(name, end)}".lower())
+                    for end in ("", "_index", "index")
+                )
             ]
             return named[0] if len(named) == 1 else None
         folder = posixpath.dirname(page.id.removeprefix(f"{STANDALONE}/") if guide.source.is_own else page.id)

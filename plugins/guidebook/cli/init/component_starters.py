@@ -3,12 +3,17 @@
 import posixpath
 import re
 
+import jinja2
 from msgspec import Struct
 
 from guidebook.book import Book
+from guidebook.errors import TextError
 from guidebook.formats.model import SourceVersion
+from guidebook.formats.registry import FORMATS
 from guidebook.support.templating import render_template
 from guidebook.support.text import counted
+
+_DEFINITIONS = (".html", ".md", ".mdx", ".js", ".jsx", ".ts", ".tsx")
 
 
 class Component(Struct):
@@ -17,6 +22,9 @@ class Component(Struct):
     # The upstream file that defines it.
     definition: str | None
     is_built_in: bool
+    # Its definition as a template, or why it has none.
+    translation: str = ""
+    obstacle: str = ""
 
 
 def components_without_own_template(book: Book) -> dict[str, Component]:
@@ -28,8 +36,19 @@ def components_without_own_template(book: Book) -> dict[str, Component]:
                 continue
             if name not in found:
                 found[name] = Component(0, guide.path, _definition(guide.source, name), origin == "built in")
+                _translate(found[name], guide.source)
             found[name].uses += uses
     return found
+
+
+def _translate(component: Component, source: SourceVersion) -> None:
+    rules = FORMATS[source.options.format].components
+    if component.definition and rules and rules.translate and not component.is_built_in:
+        try:
+            component.translation = rules.translate(source.tree.text(component.definition), source)
+            jinja2.Environment().parse(component.translation)
+        except (TextError, jinja2.TemplateSyntaxError) as error:
+            component.translation, component.obstacle = "", error.message or ""
 
 
 def starter_files(components: dict[str, Component]) -> dict[str, str]:
@@ -41,6 +60,8 @@ def starter_files(components: dict[str, Component]) -> dict[str, str]:
             # Escape upstream's names, so that they cannot end the Jinja comment.
             page=each.first_page.replace("#", ""),
             definition=(each.definition or "").replace("#", ""),
+            translation=each.translation,
+            obstacle=each.obstacle.replace("#", ""),
         )
         for name, each in components.items()
         if not each.is_built_in and re.fullmatch(r"\w[\w.-]{0,80}(/\w[\w.-]{0,80}){0,5}", name)
@@ -49,8 +70,8 @@ def starter_files(components: dict[str, Component]) -> dict[str, str]:
 
 def _definition(source: SourceVersion, name: str) -> str | None:
     """Find the file that defines a component: `NAME.*` or `NAME/index.*`."""
-    for folder in source.site.component_folders:
-        for path in source.tree.files(folder):
-            if posixpath.splitext(path)[0].removesuffix("/index").endswith(f"/{name}"):
-                return path
-    return None
+    paths = (path for folder in source.site.component_folders for path in source.tree.files(folder))
+    named = (
+        path for path in paths if posixpath.splitext(path)[0].removesuffix("/index").endswith(f"/{name}")
+    )
+    return min((path for path in named if path.endswith(_DEFINITIONS)), key=len, default=None)

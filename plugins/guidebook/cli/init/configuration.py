@@ -61,7 +61,7 @@ def configuration(detected: Detected, choices: Choices) -> str:
         "site_dir": choices.site_dir if choices.site_dir != "site" else None,
     }
     options = _documentation_options(detected, choices)
-    if detected.identity:
+    if detected.identity and detected.is_website:
         options |= _website_options(identity, languages, settings)
     analytics = identity.analytics and {"provider": "google", "property": identity.analytics}
     repo_icon = next(({"repo": each["icon"]} for each in _social([identity.repo_url or ""])), None)
@@ -72,6 +72,7 @@ def configuration(detected: Detected, choices: Choices) -> str:
         site_url=detected.site_url,
         images=as_yaml(_given({"logo": identity.logo, "favicon": identity.favicon, "icon": repo_icon})),
         features=[*detected.theme_features, *["announce.dismiss"] * bool(identity.announcement)],
+        palette=as_yaml(_given({"palette": identity.palette})),
         is_dark_first=identity.is_dark_first,
         extra=as_yaml(_given({"extra": extra})),
         options=as_yaml(options),

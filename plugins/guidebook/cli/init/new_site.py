@@ -18,6 +18,7 @@ from guidebook.cli.init.existing_files import (
 )
 from guidebook.cli.init.home_page import home_pages, page_at_root
 from guidebook.cli.init.host_setup import host_options
+from guidebook.cli.init.left_out import other_generator, unpublished_files
 from guidebook.cli.init.old_addresses import old_address_rules
 from guidebook.cli.init.summary import account, to_do
 from guidebook.cli.sites import whole_book
@@ -27,16 +28,19 @@ from guidebook.editing.transaction import Change
 from guidebook.errors import GuidebookError
 from guidebook.formats.detection import detect
 from guidebook.formats.model import Detected
+from guidebook.formats.registry import PLAIN_FORMAT
+from guidebook.links.svg_files import without_scripts
 from guidebook.publish.last_changes import undated
 from guidebook.publish.recording import updated_lock
 from guidebook.site.opening import open_project
 from guidebook.sources.forge import is_remote
 from guidebook.sources.source import Source
-from guidebook.sources.tree import join
+from guidebook.sources.tree import Tree, join
 from guidebook.stored.baseline import baseline_content
 from guidebook.stored.lock import Lock, lock_content
 from guidebook.support.cache import Cache, cache_folder
 from guidebook.support.credentials import without_credentials
+from guidebook.support.text import first_of
 
 
 def place_of(repo: str, folder: Path, given: dict[str, str | None]) -> dict[str, Any]:
@@ -65,26 +69,32 @@ def write_site(
     if (
         not host
         and detected.identity
+        and detected.is_website
         and tree.first_file(["netlify.toml", join(detected.root, "netlify.toml")])
     ):
         host = "netlify"
     docs_dir, components_dir = free_docs_dir(folder), free_components_dir(folder)
     choices = Choices(place, default_version, host_options(host, folder), docs_dir, site_dir, components_dir)
     text = configuration(detected, choices)
-    change.write({folder / docs_dir / ".gitkeep": b""})
+    images = detected.identity.files if detected.identity else {}
+    change.write(
+        {folder / docs_dir / ".gitkeep": b""}
+        | {folder / docs_dir / name: _image(tree, path) for name, path in images.items()}
+    )
     book = _first_book(folder, text, place["repo"], Lock())
     if not book.links:
         raise GuidebookError(
             f"found no Markdown pages in {without_credentials(place['repo'])}; name their folder with --path"
         )
     former_home = page_at_root(book)
-    if own_files := _own_files(book, detected):
-        write_new(change, folder / docs_dir, own_files, quietly=True)
+    own_files, components = _own_files(book, detected), components_without_own_template(book)
+    write_new(change, book.project.components_dir, starter_files(components), quietly=True)
+    write_new(change, folder / docs_dir, own_files, quietly=True)
+    if own_files:
         change.write({folder / docs_dir / ".gitkeep": None})
+    if own_files or any(each.translation for each in components.values()):
         book = _first_book(folder, text, place["repo"], Lock(tuple(book.pins)))
-    lock = updated_lock(book)
-    project, components = book.project, components_without_own_template(book)
-    write_new(change, project.components_dir, starter_files(components), quietly=True)
+    project, lock = book.project, updated_lock(book)
     change.write(
         {
             project.lock_file: lock_content(project.lock_file, lock),
@@ -99,9 +109,20 @@ def write_site(
         click.echo(
             "This checkout is `trusted`, as init was run in it: its HTML and scripts are published uncleaned."
         )
-    for line in account(book, components):
+    if format_name == PLAIN_FORMAT.name and (
+        warning := other_generator(tree, detected.sources["guides"]["path"])
+    ):
+        click.echo(warning)
+    unread = [f"settings that have no effect here: {first_of(detected.unread_settings, 20)}"] * bool(
+        detected.unread_settings
+    )
+    for line in account(book, components, unpublished_files(book, tree), unread):
         click.echo(line)
     return host, [*_home_tasks(book, own_files, former_home), *undated(book, lock), *to_do(book, detected)]
+
+
+def _image(tree: Tree, path: str) -> bytes:
+    return without_scripts(tree.read(path)) if path.lower().endswith(".svg") else tree.read(path)
 
 
 def _home_tasks(book: Book, own_files: dict[str, str], former: Page | None) -> list[str]:
@@ -119,7 +140,7 @@ def _first_book(folder: Path, text: str, repo: str, lock: Lock) -> Book:
 
 def _own_files(book: Book, detected: Detected) -> dict[str, str]:
     """Return the files that a new website starts with in `docs_dir`."""
-    if not detected.identity:
+    if not detected.identity or not detected.is_website:
         return {}
     rules = old_address_rules(book) if book.project.options.host != "static" else ""
     return home_pages(book, detected.identity) | ({"_redirects": rules} if rules else {})

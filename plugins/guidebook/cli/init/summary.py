@@ -1,14 +1,15 @@
 """The summary that `init` prints: what is published, what is not, and what to do next."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from guidebook.book import Book
-from guidebook.checks.reporting import DAMAGE, damaged_files
 from guidebook.checks.settings_files import settings_files
 from guidebook.cli.init.component_starters import Component
+from guidebook.cli.init.left_out import unread_front_matter
 from guidebook.findings import Finding
 from guidebook.formats.model import Detected
+from guidebook.render.markdown.leftovers import LEFTOVER
 from guidebook.sources.forge import is_remote
 from guidebook.support.text import counted, first_of, one_line
 
@@ -18,23 +19,32 @@ _CAUSES = (
     ("page-unreadable", "a page that cannot be read; fix it upstream"),
     ("diagram-error", "a diagram that cannot be drawn; fix it, or set `diagrams.fallback`"),
     ("missing-image", "an image that does not exist; add it upstream"),
+    ("page-empty", "having no text, as when a theme's layout made the page; write it anew, or `exclude` it"),
     ("address-conflict", "an address that another page has; give one a `slug`"),
 )
 
 
-def account(book: Book, components: dict[str, Component]) -> Iterator[str]:
+def account(
+    book: Book,
+    components: dict[str, Component],
+    left_out: Iterable[tuple[int, str]] = (),
+    unread: Iterable[str] = (),
+) -> Iterator[str]:
+    """Describe what the site lacks, with the largest loss first."""
     folder = book.project.options.components_dir
-    unknown = {name for name, each in components.items() if not each.is_built_in}
-    if damaged := damaged_files(book.findings):
-        yield from listed(
-            f"{counted(len(damaged), 'file')} lost something:", _losses(book.findings, unknown, folder)
-        )
+    unknown = {name for name, each in components.items() if not each.is_built_in and not each.translation}
+    losses = sorted([*left_out, *_losses(book.findings, unknown, folder)], key=lambda loss: -loss[0])
+    yield from listed("What the site lacks, largest first:", [text for _, text in losses], most=12)
+    translated = [name for name, each in components.items() if each.translation]
+    yield from listed(
+        f"Translated into {folder}/, for you to check:", [first_of(translated, 12)] * bool(translated)
+    )
     ignored = [
         f"{each.origin.path}: {each.message}{each.hint}"
         for each in book.findings
         if each.code == "setting-ignored"
     ]
-    yield from listed("Not honoured:", ignored)
+    yield from listed("Not honoured:", [*ignored, *unread, *unread_front_matter(book)], most=12)
     yield from listed(
         "Shown by a built-in template, though upstream has its own:",
         [
@@ -63,9 +73,9 @@ def to_do(book: Book, detected: Detected) -> Iterator[str]:
         yield f"set `trusted: true` on the source if it is yours, to publish {paths}"
     if project.options.host == "static" and any(each.code == "redirect-unusable" for each in book.findings):
         yield "set `host`, without which some redirects are left out"
-    if detected.identity and not detected.identity.logo:
+    if detected.identity and detected.is_website and not detected.identity.logo:
         yield "set the theme's `logo`: none was found among the static files"
-    if detected.identity:
+    if detected.identity and detected.is_website:
         site = project.site_dir.name
         yield f"build both sites, and run `guidebook diff OLD {site}` to see each address that would die"
 
@@ -75,17 +85,22 @@ def _is_local(book: Book, source: str) -> bool:
     return bool(options and not is_remote(options.repo))
 
 
-def _losses(findings: list[Finding], unknown: set[str], folder: str) -> list[str]:
+def _losses(findings: list[Finding], unknown: set[str], folder: str) -> Iterator[tuple[int, str]]:
     files = defaultdict(set)
-    for finding in (each for each in findings if each.code in DAMAGE):
+    for finding in (each for each in findings if each.code in dict(_CAUSES)):
         cause = dict(_CAUSES)[finding.code]
         if finding.subject in unknown:
             cause = f"{finding.subject}, which has no template; fill in {folder}/{finding.subject}.j2"
+        elif "iframe_hosts" in finding.message:
+            cause = "an iframe from another host; add that host to `iframe_hosts`"
+        elif finding.hint and finding.subject.startswith(LEFTOVER):
+            cause = finding.hint.removeprefix("; ")
         files[cause].add(finding.origin.path)
-    return [
-        f"{len(paths):,} through {cause} (such as {min(paths)})"
-        for cause, paths in sorted(files.items(), key=lambda pair: -len(pair[1]))
-    ]
+    for cause, paths in files.items():
+        yield (
+            len(paths),
+            f"{counted(len(paths), 'file')} lost something through {cause} (such as {min(paths)})",
+        )
 
 
 def listed(heading: str, lines: list[str], most: int | None = _SHOWN) -> Iterator[str]:

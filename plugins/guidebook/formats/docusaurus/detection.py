@@ -19,6 +19,12 @@ from guidebook.stored.lock import DEVELOPMENT
 from guidebook.support.file_names import is_markdown
 from guidebook.support.values import sequence, text_of
 
+# Honoured, named elsewhere, or only of use to Docusaurus's own build.
+_READ_SETTINGS = """
+    title tagline url baseUrl favicon i18n presets plugins themes themeConfig staticDirectories markdown
+    noIndex trailingSlash organizationName projectName deploymentBranch future customFields headTags scripts
+    stylesheets onBrokenLinks onBrokenAnchors onBrokenMarkdownLinks onDuplicateRoutes baseUrlIssueBanner
+"""
 _ROUTE = re.compile(r"""addRoute\(\s*\{\s*path:\s*["'`]([^"'`]{1,200})""")
 
 
@@ -80,6 +86,7 @@ def detect(reader: Reader, path: str) -> Detected | None:
         SIDEBAR_THEME,
         identity,
         site.root,
+        unread_settings=[key for key in site.config if key not in _READ_SETTINGS.split()],
     )
 
 

@@ -1,9 +1,19 @@
 """A folder's pages, each at the address of its path."""
 
-from guidebook.formats.model import LinkRules, Request, SourceVersion
+import posixpath
+import re
+from collections import Counter
+from urllib.parse import unquote
+
+from msgspec.structs import replace
+
+from guidebook.formats.model import Guide, LinkRules, Request, SourceVersion
 from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
-from guidebook.sources.tree import join
+from guidebook.sources.tree import is_below, join
+
+# A link that is an item of a list, or starts a row of a table.
+_LISTED = re.compile(r"(?m)^[ \t]*+(?:[-*+|]|\d+\.)[ \t*]++\[[^\]\n]*+\]\(<?([^)#>\s]+)")
 
 
 def read(request: Request, version: str) -> SourceVersion:
@@ -12,10 +22,29 @@ def read(request: Request, version: str) -> SourceVersion:
     return SourceVersion(
         tree=request.tree,
         options=request.options,
-        guides=reader.guides_with_suffixes(reader.pages(folder)),
+        guides=_in_listed_order(reader.guides_with_suffixes(reader.pages(folder))),
         folders=(folder,),
         links=LinkRules(roots=("",)),
         redirects=read_redirects(reader, "static/_redirects"),
         withheld=reader.withheld,
         findings=reader.findings,
     )
+
+
+def _in_listed_order(guides: list[Guide]) -> list[Guide]:
+    """Order a folder's pages as an index page lists them, if that lists most of them."""
+    folders = {each.id: posixpath.dirname(each.slug if each.is_index else each.id) for each in guides}
+    by_path = {
+        name: each.id
+        for each in guides
+        for name in (each.path, *[posixpath.dirname(each.path)] * each.is_index)
+    }
+    sizes, orders = Counter(folders.values()), dict[str, str]()
+    for index in sorted((each for each in guides if each.is_index), key=lambda each: -each.id.count("/")):
+        targets = (join(posixpath.dirname(index.path), unquote(url)) for url in _LISTED.findall(index.body))
+        listed = list(dict.fromkeys(by_path[each] for each in targets if each in by_path))
+        counts = Counter(map(folders.__getitem__, listed))
+        for number, name in enumerate(listed):
+            if counts[folders[name]] >= max(2, sizes[folders[name]] / 2) and is_below(name, index.slug):
+                orders.setdefault(name, f"{number:05}")
+    return [replace(each, order=orders[each.id]) if each.id in orders else each for each in guides]

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from guidebook.formats.hugo.detection import detect
+from guidebook.formats.hugo.go_templates import translate_shortcode
 from guidebook.formats.hugo.new_release import release
 from guidebook.formats.hugo.reader import read, read_blogs, read_standalone, read_static, versions
 from guidebook.formats.hugo.shortcodes import scan_components
@@ -20,7 +21,9 @@ FORMAT = Format(
     name="hugo",
     read=read,
     syntax=_syntax,
-    components=ComponentRules(Path(__file__).with_name("components"), scan_components, 'the shortcode "{}"'),
+    components=ComponentRules(
+        Path(__file__).with_name("components"), scan_components, 'the shortcode "{}"', translate_shortcode
+    ),
     versions=versions,
     release=release,
     parts={"standalone_pages": read_standalone, "blog": read_blogs, "static": read_static},

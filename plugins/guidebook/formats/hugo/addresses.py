@@ -14,8 +14,17 @@ _TOKEN = re.compile(r":(\w+)(?:\[(\d*|last):?(\d*|last)\])?")
 _DATE_FORMATS = (("year", "%Y"), ("month", "%m"), ("day", "%d"), ("monthname", "%B"), ("weekdayname", "%A"))
 
 
-def address_of(name: str, own_slug: str | None, meta: dict[str, Any], config: dict[str, Any]) -> str:
-    """Return the address of a file in the content folder. An unknown permalink raises `TextError`."""
+def address_of(
+    name: str,
+    own_slug: str | None,
+    meta: dict[str, Any],
+    config: dict[str, Any],
+    in_section: str | None = None,
+) -> str:
+    """Return the address of a file in the content folder. An unknown permalink raises `TextError`.
+
+    `in_section` is the deepest section around the page, where not every folder is one.
+    """
     # Hugo keeps each space of a file name, but collapses those of a slug or a title.
     folder, base = posixpath.split(name.replace(" ", "-"))
     is_section = base == "_index"
@@ -27,7 +36,9 @@ def address_of(name: str, own_slug: str | None, meta: dict[str, Any], config: di
         mapping(permalinks.get("section")) if is_section else permalinks | mapping(permalinks.get("page"))
     )
     if base and (pattern := text_of(patterns.get(section.lower() or "/"))):
-        path = _filled(pattern, join(folder, base) if is_section else folder, base, own_slug, meta)
+        path = _filled(
+            pattern, join(folder, base) if is_section else in_section or folder, base, own_slug, meta
+        )
     else:
         path = join(folder, own_slug if own_slug and not is_section else base)
     path = join("/", cleaned(path, config)).replace("../", "")
@@ -53,6 +64,9 @@ def _filled(pattern: str, folder: str, base: str, own_slug: str | None, meta: di
     )
     values = {
         "section": sections[0],
+        "sectionslug": sections[0],
+        "weekday": str(date.isoweekday() % 7) if date else "1",
+        "yearday": str(date.timetuple().tm_yday) if date else "1",
         "title": title,
         "slug": own_slug or title,
         **dict.fromkeys(("filename", "contentbasename"), base),

@@ -12,6 +12,17 @@ from guidebook.sources.releases import version_key
 from guidebook.sources.tree import is_below, join
 from guidebook.support.values import is_true, site_url_of, text_of
 
+# Honoured, named elsewhere, or only of use to Hugo's own build.
+_READ_SETTINGS = """
+    baseurl title copyright params menu menus languages languagecode languagename defaultcontentlanguage
+    defaultcontentlanguageinsubdir disablelanguages contentdir staticdir module theme permalinks uglyurls
+    disablepathtolower removepathaccents taxonomies disablekinds pagination paginate paginatepath services
+    googleanalytics rsslimit outputs outputformats mediatypes markup cascade ignorefiles builddrafts
+    buildfuture buildexpired frontmatter timezone sitemap mainsections weight publishdir enablegitinfo
+    enablerobotstxt imaging minify build caches security server timeout ignorelogs pygmentscodefences
+    pygmentsuseclasses pygmentsstyle pygmentsuseclassic enablemissingtranslationplaceholders canonifyurls
+"""
+
 
 def detect(reader: Reader, path: str) -> Detected | None:
     root = find_root(reader.tree, path)
@@ -41,8 +52,11 @@ def detect(reader: Reader, path: str) -> Detected | None:
     else:
         tasks.append(f"set `blog`, `static` or `standalone_pages` to publish the site outside {path}")
     title, url = text_of(site.config.get("title")), site_url_of(site.config.get("baseurl"))
+    unread = [key for key in site.config if key not in _READ_SETTINGS.split()]
     identity = read_identity(reader, site) if path == root else None
-    return Detected({"website": source}, options, title, url, tasks, SIDEBAR_THEME, identity, root)
+    return Detected(
+        {"website": source}, options, title, url, tasks, SIDEBAR_THEME, identity, root, unread_settings=unread
+    )
 
 
 def _default_release(site: Site, releases: Releases) -> str:

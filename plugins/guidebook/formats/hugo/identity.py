@@ -41,15 +41,18 @@ def read_identity(reader: Reader, site: Site) -> Identity:
     tag = mapping(mapping(config.get("services")).get("googleanalytics")).get("id") or config.get(
         "googleanalytics"
     )
+    logo = static_file(
+        params.get("logo"), "img/logo.svg", "images/logo.svg", "img/logo.png", "images/logo.png"
+    )
+    docsy_logo = tree.first_file([join(site.root, "assets/icons/logo.svg")])
     return Identity(
         texts={
             "site_name": by_language("title"),
             "site_description": by_language("description"),
             "copyright": {code: text for code, each in settings.items() if (text := _copyright(each))},
         },
-        logo=static_file(
-            params.get("logo"), "img/logo.svg", "images/logo.svg", "img/logo.png", "images/logo.png"
-        ),
+        logo=logo or (docsy_logo and "logo.svg"),
+        files={"logo.svg": docsy_logo} if docsy_logo and not logo else {},
         favicon=static_file(params.get("favicon"), "favicon.ico", "favicons/favicon.ico", "favicon.png"),
         image=static_file(*sequence(params.get("images"))),
         colour=colour_in(tree, (join(site.root, each) for each in _STYLES), "$primary"),

@@ -9,13 +9,22 @@ from guidebook.errors import TextError
 from guidebook.formats.hugo.addresses import address_of, cleaned
 from guidebook.formats.hugo.config import Site, lowered
 from guidebook.formats.hugo.content import ContentFile
-from guidebook.formats.hugo.publishing import Cascades, date_of, is_listed, unreadable_dates, withholding_rule
-from guidebook.formats.model import STANDALONE, Guide, Withheld
+from guidebook.formats.hugo.dates import resolved_dates
+from guidebook.formats.hugo.publishing import (
+    Cascades,
+    build_option,
+    date_of,
+    is_listed,
+    unreadable_dates,
+    withholding_rule,
+)
+from guidebook.formats.model import STANDALONE, Guide, LinkHint, Place, Withheld
 from guidebook.formats.reader import Reader
-from guidebook.sources.tree import below, is_below, join
+from guidebook.sources.tree import below, enclosing_folders, is_below, join
 from guidebook.support.file_names import is_markdown, without_suffix
 from guidebook.support.languages import match_language
-from guidebook.support.values import is_true, merged
+from guidebook.support.text import humanize
+from guidebook.support.values import is_true, mapping, merged, number, text_of
 
 # Later than any page's date, in seconds.
 _END_OF_TIME = 10**12
@@ -36,20 +45,47 @@ def guides_of(reader: Reader, site: Site, files: list[ContentFile], folder: str 
             continue
         inherited = cascades.inherited(file)
         meta = merged(inherited, lowered(reader.text(file.path).meta))
+        dates = resolved_dates(file.name, meta, site.settings[file.code])
+        meta |= dates
         for key in unreadable_dates(meta):
             message = f"the page is left out: its {key} is no ISO date"
             reader.report("front-matter", message, file.path, reader.line_with(file.path, key), subject=key)
         if not is_listed(meta):
             reader.unlist(page_id, language)
-        if fields := reader.fields(page_id, language, file.path, partial(_rule, inherited, site.config)):
-            fields["meta"] = merged(inherited, fields["meta"])
+        if fields := reader.fields(page_id, language, file.path, partial(_rule, meta, site.config)):
+            fields["meta"] = merged(inherited, fields["meta"]) | dates
             fields |= _address_fields(reader, site, file, fields, meta, folder)
             guides.append(Guide(**fields | _other_fields(site, file, fields, meta)))
     return sorted(guides, key=lambda guide: reader.languages.index(guide.language))
 
 
-def _rule(inherited: dict[str, Any], config: dict[str, Any], own: dict[str, Any]) -> Withheld | None:
-    return withholding_rule(merged(inherited, lowered(own)), config)
+def _rule(meta: dict[str, Any], config: dict[str, Any], _own: dict[str, Any]) -> Withheld | None:
+    return withholding_rule(meta, config)
+
+
+def linked_pages(reader: Reader, site: Site, files: list[ContentFile], folder: str) -> list[LinkHint]:
+    """Return a link for each page with `render: link`, which Hugo lists at its address and does not write."""
+    links = []
+    for file in (
+        each for each in files if reader.withheld.get(each.path) and each.code == next(iter(site.content))
+    ):
+        meta, name = lowered(reader.text(file.path).meta), below(file.name, folder)
+        if (
+            build_option(meta, "render") == "link"
+            and is_listed(meta)
+            and not reader.withheld[file.path].is_draft
+        ):
+            label = text_of(meta.get("linktitle") or meta.get("title")) or humanize(posixpath.basename(name))
+            place = Place(
+                posixpath.dirname(re.sub(r"/_?index$", "", name)),
+                number(meta.get("weight")) or None,
+                "",
+                {"": label},
+            )
+            links.append(
+                LinkHint(place, f"/{address_of(file.name, text_of(meta.get('slug')), meta, site.config)}/")
+            )
+    return links
 
 
 def _address_fields(
@@ -61,8 +97,11 @@ def _address_fields(
     folder: str | None,
 ) -> dict[str, Any]:
     config, own_slug = site.settings[file.code], reader.slug_from(fields, "slug", "")
+    folders = enclosing_folders(posixpath.dirname(file.name))[::-1] if config.get("permalinks") else []
+    # A folder is a section if it is at the top, or has an `_index` page.
+    sections = [each for each in folders[1:] if "/" not in each or _has_index(reader, site, file.code, each)]
     try:
-        address = address_of(file.name, own_slug, meta, config)
+        address = address_of(file.name, own_slug, meta, config, sections[-1] if sections else None)
     except TextError as error:
         reader.ignore(f"a permalink with {error.message}", site.file, error.message)
         address = address_of(file.name, own_slug, meta, config | {"permalinks": {}})
@@ -76,6 +115,13 @@ def _address_fields(
         "address": url or (None if is_inside else address),
         "is_index": posixpath.basename(file.name) in ("index", "_index"),
     }
+
+
+def _has_index(reader: Reader, site: Site, code: str, folder: str) -> bool:
+    homes = (site.content[code], site.default_content)
+    return any(
+        name.startswith("_index.") for home in homes for name in reader.tree.entries(join(home, folder))
+    )
 
 
 def _other_fields(
@@ -100,4 +146,7 @@ def _other_fields(
         "lists_chapter": file.name.endswith("/_index") and lists_chapter,
         "twin": join(site.default_content, file.written) if home != site.default_content else None,
         "needs_no_original": True,
+        "is_in_sitemap": not is_true(
+            (mapping(site.config.get("sitemap")) | mapping(meta.get("sitemap"))).get("disable")
+        ),
     }

@@ -90,13 +90,13 @@ def withholding_rule(meta: dict[str, Any], config: dict[str, Any]) -> Withheld |
         return Withheld(f"its {unreadable[0]} is no ISO date", is_draft=True)
     if is_switched_on(meta.get("headless")):
         return Withheld("it is headless")
-    if _build_option(meta, "render") in ("never", "link", "false"):
+    if build_option(meta, "render") in ("never", "link", "false"):
         return Withheld("its build options say not to render it")
     return None
 
 
 def is_listed(meta: dict[str, Any]) -> bool:
-    return _build_option(meta, "list") not in ("never", "false")
+    return build_option(meta, "list") not in ("never", "false")
 
 
 def unreadable_dates(meta: dict[str, Any]) -> list[str]:
@@ -109,5 +109,5 @@ def date_of(
     return next(filter(None, (moment_of(meta[key]) for key in keys if meta.get(key))), None)
 
 
-def _build_option(meta: dict[str, Any], name: str) -> str:
+def build_option(meta: dict[str, Any], name: str) -> str:
     return str(mapping(meta.get("build") or meta.get("_build")).get(name)).lower()

@@ -9,7 +9,7 @@ from guidebook.formats.hugo.blog import blog_sections, read_blog
 from guidebook.formats.hugo.config import Site, read_site
 from guidebook.formats.hugo.content import NOT_MOUNTED, content_files, is_left_out_by_mounts
 from guidebook.formats.hugo.menus import read_outline
-from guidebook.formats.hugo.pages import guides_of
+from guidebook.formats.hugo.pages import guides_of, linked_pages
 from guidebook.formats.hugo.releases import Releases, find_releases
 from guidebook.formats.model import Guide, HeldVersions, LinkRules, Outline, Request, SiteData, SourceVersion
 from guidebook.formats.posts import Blog
@@ -46,13 +46,15 @@ def read(request: Request, version: str) -> SourceVersion:
     configured = {
         language: site.menus(code).get(menu, []) for language, code in _codes(site, request).items()
     }
+    outline = read_outline(menu, configured, guides, folder)
+    outline.links.extend(linked_pages(reader, site, files, folder))
     is_first = version == (DEVELOPMENT if releases.has_development else releases.names[0])
     if is_first:
         _name_what_is_ignored(reader, site)
     return SourceVersion(
         **_shared_fields(site, request, releases.pattern, folder),
         guides=guides,
-        outline=read_outline(menu, configured, guides, folder),
+        outline=outline,
         version_labels={"": re.sub(r"(?<=\d)-(?=\d)", ".", version)},
         redirects=read_redirects(reader, join(site.root, "static/_redirects")) if is_first else [],
         withheld=reader.withheld,
@@ -152,6 +154,7 @@ def _shared_fields(site: Site, request: Request, pattern: str, folder: str) -> d
         "site": SiteData(
             params={each: mapping(site.settings[code].get("params")) for each, code in codes.items()}
             | {"": mapping(site.config.get("params"))},
+            settings={"title": site.config.get("title"), "url": site.config.get("baseurl")},
             data_folder=join(root, "data"),
             file_roots=(*homes, join(root, "content"), root, join(root, "assets"), *static),
             component_folders=(join(root, "layouts/shortcodes"), join(root, "layouts/_shortcodes")),
@@ -174,5 +177,3 @@ def _name_what_is_ignored(reader: Reader, site: Site) -> None:
         reader.ignore("this template of redirects", template, "", "; write them under `redirects`")
     if isinstance(config.get("permalinks"), list):
         reader.ignore("a list of permalinks", site.file, "permalinks", "; key them by section")
-    if any(key in mapping(config.get("frontmatter")) for key in ("date", "publishdate", "expirydate")):
-        reader.ignore("the order of dates under frontmatter", site.file, "frontmatter")

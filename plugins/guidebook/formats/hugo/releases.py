@@ -41,7 +41,8 @@ def find_releases(tree: Tree, site: Site, *, are_expected: bool) -> Releases:
     if not names and (numbered == set(folders) or any(version_key(name) in listed for name in numbered)):
         names = numbered
     if names:
-        own = (name for name in entries if name not in names and not name.startswith(("_index.", ".")))
+        others = (name for name in entries if name not in names and not name.startswith(("_index.", ".")))
+        own = (name for name in others if not _holds_only_releases(tree, join(home, site.section, name)))
         has_development = any(
             map(
                 is_markdown,
@@ -55,6 +56,12 @@ def find_releases(tree: Tree, site: Site, *, are_expected: bool) -> Releases:
         if site.section and _NUMBERED.fullmatch(name) and tree.is_folder(join(home, name, site.section))
     ]
     return Releases(newest_first(above), join("{version}", site.section) if above else inside)
+
+
+def _holds_only_releases(tree: Tree, folder: str) -> bool:
+    """Whether a folder is an archive of older releases, and so no part of the development version."""
+    names = [name for name in tree.entries(folder) if not name.startswith(("_index.", "."))]
+    return bool(names) and all(map(_NUMBERED.fullmatch, names))
 
 
 def listed_versions(site: Site) -> list[str]:

@@ -49,7 +49,17 @@ def detect(reader: Reader, path: str) -> Detected | None:
         text_of(book.get("title")),
         url,
         theme_features=SIDEBAR_THEME,
+        unread_settings=_lost_features(reader, root, config),
     )
+
+
+def _lost_features(reader: Reader, root: str, config: dict[str, Any]) -> list[str]:
+    lost = []
+    if translations := [each for each in reader.tree.files(join(root, "po")) if each.endswith(".po")]:
+        lost.append(f"the gettext translations in po/ ({len(translations)}), which are lost")
+    if "playground" in _html_settings(config):
+        lost.append("output.html.playground: runnable examples become plain code")
+    return lost
 
 
 def read(request: Request, version: str) -> SourceVersion:

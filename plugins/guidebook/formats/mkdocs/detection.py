@@ -1,9 +1,26 @@
-"""The options that publish a MkDocs site as MkDocs does."""
+"""The options that publish a MkDocs site as MkDocs does, with its logo, palette and links."""
 
-from guidebook.formats.mkdocs.config import locate
+import posixpath
+import re
+from typing import Any
+
+from guidebook.formats.identity import Identity, file_address, web_url
+from guidebook.formats.mkdocs.config import Site, locate
 from guidebook.formats.model import Detected
 from guidebook.formats.reader import Reader, suffix_languages
-from guidebook.support.values import site_url_of, text_of
+from guidebook.formats.withholding import private_reason
+from guidebook.sources.tree import join
+from guidebook.support.file_names import is_attachment
+from guidebook.support.values import mapping, sequence, site_url_of, text_of
+
+_READ_SETTINGS = """
+    site_name site_description site_url site_author copyright repo_url repo_name edit_uri edit_uri_template
+    docs_dir site_dir theme nav plugins hooks markdown_extensions extra exclude_docs draft_docs not_in_nav
+    validation strict watch dev_addr remote_branch remote_name INHERIT
+"""
+# `init` writes these features anyway.
+_USUAL_FEATURES = ("navigation.footer", "search.highlight")
+_PLAIN = re.compile(r"[\w ():./-]{1,80}")
 
 
 def detect(reader: Reader, path: str) -> Detected | None:
@@ -11,9 +28,53 @@ def detect(reader: Reader, path: str) -> Detected | None:
     if not site.config:
         return None
     is_found_from_pages = locate(reader, site.folder).file == site.file
+    theme = mapping(site.config.get("theme"))
+    features = (each for each in map(str, sequence(theme.get("features"))) if re.fullmatch(r"[a-z.]+", each))
     return Detected(
         {"guides": {"format": "mkdocs", "path": site.folder if is_found_from_pages else site.root}},
         {"languages": suffix_languages(reader.tree, site.folder)},
         text_of(site.config.get("site_name")),
         site_url_of(site.config.get("site_url")),
+        theme_features=tuple(each for each in features if each not in _USUAL_FEATURES)
+        or ("content.tabs.link",),
+        identity=_identity(reader, site),
+        is_website=False,
+        unread_settings=[
+            *(str(key) for key in site.config if key not in _READ_SETTINGS.split()),
+            *["theme.custom_dir"] * bool(theme.get("custom_dir")),
+        ],
     )
+
+
+def _identity(reader: Reader, site: Site) -> Identity:
+    config, theme, tree = site.config, mapping(site.config.get("theme")), reader.tree
+    images = {}
+    for key in ("logo", "favicon"):
+        path = join(site.folder, file_address(theme.get(key)) or "")
+        if tree.is_file(path) and is_attachment(path) and not private_reason(tree, path, [site.folder]):
+            images[key] = path
+    names = {key: key + posixpath.splitext(path)[1] for key, path in images.items()}
+    social = (
+        web_url(mapping(each).get("link")) for each in sequence(mapping(config.get("extra")).get("social"))
+    )
+    return Identity(
+        texts={
+            key: {"": text} for key in ("site_description", "copyright") if (text := text_of(config.get(key)))
+        },
+        logo=names.get("logo"),
+        favicon=names.get("favicon"),
+        files={names[key]: path for key, path in images.items()},
+        palette=[_plain(mapping(each)) for each in sequence(theme.get("palette"))],
+        repo_url=web_url(config.get("repo_url")),
+        social_urls=list(filter(None, social)),
+    )
+
+
+def _plain(palette: dict[str, Any]) -> dict[str, Any]:
+    """Keep the values that are harmless in a page, since the theme does not escape them."""
+    kept: dict[str, Any] = {
+        key: value
+        for key, value in palette.items()
+        if isinstance(value, str) and _PLAIN.fullmatch(value) and ".." not in value
+    }
+    return kept | ({"toggle": _plain(palette["toggle"])} if isinstance(palette.get("toggle"), dict) else {})

@@ -50,6 +50,8 @@ def _mark(found: re.Match[str], folders: tuple[str, ...]) -> ComponentToken:
 
 
 def _expression(token: ComponentToken, written: str) -> ComponentToken:
+    if written in ("git.tag", "git.short_tag", "page.title"):
+        return replace(token, name=written.replace("short_", "").replace(".", "-"))
     if re.fullmatch(r"[A-Za-z_][\w.]*", written):
         return replace(token, name="variable", arguments={"name": written.removeprefix("page.meta.")})
     if literal := re.fullmatch(r"""(["'])((?:(?!\1).)*)\1""", written):

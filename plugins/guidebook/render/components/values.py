@@ -1,8 +1,11 @@
 """What a template is told about the page that it is used in."""
 
+import re
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
+
+from jinja2 import Undefined
 
 from guidebook.errors import TextError
 from guidebook.formats.model import Guide, localized
@@ -10,7 +13,7 @@ from guidebook.render.components.blocks import blocks
 from guidebook.render.components.files import Files
 from guidebook.sources.tree import Tree, join
 from guidebook.support.data import parser_for
-from guidebook.support.text import decode
+from guidebook.support.text import decode, slug
 
 
 def page_values(guide: Guide, words: Mapping[str, str], files: Files) -> dict[str, Any]:
@@ -23,12 +26,70 @@ def page_values(guide: Guide, words: Mapping[str, str], files: Files) -> dict[st
             "label": localized(source.version_labels, guide.language) or source.version,
             "is_moving": source.is_development,
         },
+        "ref": source.tree.forge.ref
+        if source.tree.forge
+        else "HEAD"
+        if source.is_development
+        else source.version,
         "language": guide.language,
         "params": params,
         "param": partial(_param, guide.meta, guide.meta.get("params"), params),
         "data": _DataFolder(source.tree, source.site.data_folder, files) if source.site.data_folder else {},
         "words": words,
+        "field": _field,
+        "text": _text,
+        "entries": _entries,
+        "printf": _printf,
+        "from_root": _from_root,
+        "slug": lambda value: slug(_text(value)),
     }
+
+
+def _field(value: Any, *keys: object) -> Any:
+    """Look up keys in turn, ignoring case. Return None where one is missing."""
+    for key in keys:
+        if isinstance(value, dict):
+            value = next(
+                (each for name, each in value.items() if str(name).lower() == str(key).lower()), None
+            )
+        else:
+            try:
+                value = value[key] if isinstance(value, list | _DataFolder) else None  # type: ignore[call-overload, index]
+            except (LookupError, TypeError):
+                return None
+    return value
+
+
+def _text(value: object) -> str:
+    return (
+        ""
+        if value is None or isinstance(value, Undefined)
+        else str(value).lower()
+        if isinstance(value, bool)
+        else str(value)
+    )
+
+
+def _entries(value: object) -> list[tuple[Any, Any]]:
+    """Return a list's items with their numbers, or a mapping's by their sorted keys."""
+    if isinstance(value, dict):
+        return sorted(value.items(), key=lambda item: str(item[0]))
+    return list(enumerate(value)) if isinstance(value, list) else []
+
+
+def _printf(form: str, *values: object) -> str:
+    rest = iter(values)
+
+    def filled(verb: re.Match[str]) -> str:
+        if verb[1] not in ("%", "s", "v", "d", "q"):
+            raise TextError(f"printf has no {verb[0]}")
+        return "%" if verb[1] == "%" else ('"{}"' if verb[1] == "q" else "{}").format(_text(next(rest, None)))
+
+    return re.sub("%(.)", filled, form)
+
+
+def _from_root(url: object) -> str:
+    return _text(url) if "://" in _text(url) else f"/{_text(url).lstrip('/')}"
 
 
 def _param(*holders_and_name: Any) -> Any:

@@ -49,6 +49,7 @@ class RenderContext:
         self.settings = job.settings
         self.words = job.settings.words
         self.includes = job.includes
+        self.lacks_text = job.lacks_text
         self.withheld_includes = job.withheld_includes
         self.features: dict[str, Any] = json.loads(job.settings.features)
         # Marks our own markup, so that it passes the cleaning. No text can contain its own digest.

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from guidebook.render.markdown.context import RenderContext
-from guidebook.render.markdown.leftovers import report_leftovers
+from guidebook.render.markdown.leftovers import report_leftovers, report_lost_text, without_leftovers
 from guidebook.render.markdown.model import Article, Heading, Link, Section
 from guidebook.render.markdown.sections import plain_text, split_sections
 from guidebook.render.markdown.tabs import finish_tabs
@@ -18,6 +18,8 @@ _LINKING = "a[href], img, source, video, audio"
 
 # A table's cell with more text than this gets a least width.
 _PROSE_BYTES = 80
+_PLAIN_PARAGRAPH = re.compile(r"(?m)(?<!<blockquote>\n)^<p>(?!<)(.*)</p>")
+_SENTENCE_ENDS = (".", "。", ":", "：")
 
 
 def finish(context: RenderContext, html: str) -> Article:
@@ -40,10 +42,18 @@ def finish(context: RenderContext, html: str) -> Article:
             cell.attrs["class"] = "gb-prose"
     html = tree.html or ""
 
-    sections = split_sections(context.restore(html, as_text=True))
+    text = context.restore(html, as_text=True)
+    report_lost_text(context, text)
+    sections = split_sections(without_leftovers(text) if context.problems or context.lacks_text else text)
     if not context.syntax.has_own_permalinks:
         html = re.sub(r'(?s)(<(h[1-6])\b[^>]*? id="([^"]+)".*?)(?=</\2>)', _with_permalink, html)
     opening, *slots = context.restore(html).split(f"{context.signature}:")
+    # A heading that follows prose starts a section, and is no title.
+    before = re.split(r"<h[1-6]\b", html, maxsplit=1)[0]
+    follows_prose = any(
+        plain_text(each).endswith(_SENTENCE_ENDS) for each in _PLAIN_PARAGRAPH.findall(before)
+    )
+    top = headings if context.syntax.title_heading == "any h1" else [] if follows_prose else headings[:1]
     numbered = [slot.partition(":") for slot in slots]
     return Article(
         parts=[opening, *(rest for _, _, rest in numbered)],
@@ -51,10 +61,8 @@ def finish(context: RenderContext, html: str) -> Article:
         mentions=context.mentions,
         headings=headings,
         anchors=anchors,
-        title=_title(context, headings),
-        has_top_heading=any(
-            each.level == 1 for each in headings[: None if context.syntax.title_heading == "any h1" else 1]
-        ),
+        title=_title(context, top),
+        has_top_heading=any(each.level == 1 for each in top),
         sections=sections,
         examples=context.examples,
         diagrams=context.diagrams,

@@ -62,7 +62,8 @@ def _differences(old: Book, new: Book) -> Iterator[tuple[Kind, GuidePage | None,
             elif _state(old, was) != _state(new, now):
                 yield "changed", was, now
             continue
-        successor = successors.get(address_key(was.named_address or was.address))
+        addresses = (address_key(each) for each in (was.named_address, was.address) if each is not None)
+        successor = next((successors[each] for each in addresses if each in successors), None)
         if successor and (new_key := (*key[:2], successor.id)) not in before and new_key in after:
             yield "moved", was, after.pop(new_key)
         else:

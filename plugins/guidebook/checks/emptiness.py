@@ -1,0 +1,45 @@
+"""Find pages that show nothing, and versions that have few or no pages."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from guidebook.catalog.model import Catalog, GuidePage
+from guidebook.config.config_file import option_origin
+from guidebook.config.project import Project
+from guidebook.findings import Finding
+from guidebook.formats.landing_page import has_parts
+from guidebook.render.articles import Articles
+from guidebook.support.text import counted
+
+# The default version is suspect if another has this many times its pages.
+_FAR_LARGER = 5
+_BLANK = re.compile(r"(?>\s|<!--.*?-->|</?(?:div|p)\b[^>]*>)*+", re.S)
+
+
+def empty_pages(pages: list[GuidePage], articles: Articles) -> Iterator[Finding]:
+    """Report pages with a title in front matter and nothing else, which a layout or a script used to fill."""
+    for page in pages:
+        guide = page.guide
+        is_filled_in = guide.lists_chapter or guide.is_index or guide.source.is_own or has_parts(guide)
+        article = articles[guide]
+        # A page with a problem has its finding already.
+        if guide.title and not (is_filled_in or article.problems) and _BLANK.fullmatch(article.parts[0]):
+            yield Finding(
+                "page-empty", "this page has no text", guide.origin(), editions=(str(page.edition),)
+            )
+
+
+def empty_versions(project: Project, catalog: Catalog) -> Iterator[Finding]:
+    sizes = Counter(dict.fromkeys(catalog.versions, 0))
+    for name in catalog.versions if catalog.versions[1:] else ():
+        sources = (
+            each for each in catalog.sources[name] if each.options.versioned and not each.options.versions
+        )
+        sizes[name] = len({(each.name, guide.id) for each in sources for guide in each.guides})
+    largest, most = sizes.most_common(1)[0]
+    for name, size in sizes.items() if most >= _FAR_LARGER else ():
+        if not size or (name == catalog.default.version and size * _FAR_LARGER <= most):
+            message = f"the version {name} has {counted(size, 'page')}, and {largest} has {most:,}"
+            origin = option_origin(project.config_file, ("versions",))
+            yield Finding("version-empty", message, origin, "; check `versions`", subject=name)

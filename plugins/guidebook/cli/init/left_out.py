@@ -1,0 +1,90 @@
+"""The documentation in a repository that the new site does not have, and what its pages say in vain."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from guidebook.book import Book
+from guidebook.formats.model import SourceVersion
+from guidebook.sources.tree import Tree, is_below
+from guidebook.support.file_names import is_markdown
+from guidebook.support.text import counted, first_of
+
+_DOCUMENT = re.compile(r"(?i)\.(md|mdx|markdown|rst|adoc|asciidoc|org|ipynb|qmd|rmd|mdoc|textile|po)$")
+_NO_GUIDES = re.compile(
+    r"(?i)(^|/)(vendor|third_party|node_modules|themes|archetypes|layouts|testdata|tests?|fixtures|licenses?)/"
+    r"|(^|/)(readme|changelog|contributing|license|security|code.of.conduct|maintainers|owners|summary)[^/]*$"
+)
+# Other generators, each with a file by which it shows.
+_GENERATORS = (
+    ("Sphinx", "conf.py"),
+    ("VitePress", ".vitepress"),
+    ("VuePress", ".vuepress"),
+    ("Jekyll", "_config.yml"),
+    ("Starlight", "astro.config.mjs"),
+    ("Antora", "antora.yml"),
+    ("Quarto", "_quarto.yml"),
+    ("Nextra", "theme.config.tsx"),
+    ("Docsify", "_sidebar.md"),
+    ("GitBook", ".gitbook.yaml"),
+)
+# Keys of front matter that Guidebook honours, or that change nothing for readers.
+_KNOWN_KEYS = """
+    title linktitle sidebar_label sidebar_position weight sort_rank nav_order order slug url id aliases draft
+    published unlisted description tags categories hide search date publishdate expirydate lastmod last_update
+    author authors image images menu menus build _build cascade headless sitemap toc_hide no_list standalone
+    hide_table_of_contents default_lang_commit keywords translated type layout summary simple_list params
+    parse_number_prefixes pagination_next pagination_prev displayed_sidebar custom_edit_url hide_title
+"""
+
+
+def unpublished_files(book: Book, tree: Tree) -> Iterator[tuple[int, str]]:
+    """Yield a count and a description for each folder of documents that no source reads."""
+    sources = [each for some in book.catalog.sources.values() for each in some if not each.is_own]
+    read = {path for each in sources for path in (*(guide.path for guide in each.guides), *each.withheld)}
+    read |= {path for each in sources for path in each.static_files.values()}
+    read |= set(tree.consulted) | {path for each in sources for path in each.tree.consulted}
+    folders = defaultdict(list)
+    for path in tree.files(""):
+        if "/" in path and _DOCUMENT.search(path) and path not in read and not _NO_GUIDES.search(path):
+            folders[
+                _group_of(path, sources), "" if is_markdown(path) else posixpath.splitext(path)[1]
+            ].append(path)
+    for (folder, suffix), paths in folders.items():
+        advice = (
+            f"only Markdown is read, and not {suffix}"
+            if suffix
+            else f"`guidebook add REPO --path {folder}` takes them"
+        )
+        yield len(paths), f"{counted(len(paths), 'file')} in {folder}/ left out: {advice}"
+
+
+def _group_of(path: str, sources: list[SourceVersion]) -> str:
+    """Return the outermost folder around a file that holds no folder of published pages."""
+    steps = path.split("/")[:-1]
+    folders = ("/".join(steps[:length]) for length in range(1, len(steps) + 1))
+    published = {folder for each in sources for folder in each.folders}
+    return next(
+        (each for each in folders if not any(is_below(own, each) for own in published)), "/".join(steps)
+    )
+
+
+def other_generator(tree: Tree, path: str) -> str | None:
+    """Return a warning if the guides were written for a generator that Guidebook does not read."""
+    inner = (f"{path}/{name}".lstrip("/") for name, is_folder in tree.entries(path).items() if is_folder)
+    for folder in (path, *inner, ""):
+        for name, file in _GENERATORS:
+            if tree.locate(f"{folder}/{file}".lstrip("/")) is not None:
+                return (
+                    f"This is a {name} site, which Guidebook does not read. It takes only plain Markdown, "
+                    "without that generator's navigation, settings, components and other markup."
+                )
+    return None
+
+
+def unread_front_matter(book: Book) -> list[str]:
+    guides = dict.fromkeys(page.guide for page in book.links if not page.guide.source.is_own)
+    keys = Counter(key.lower() for guide in guides for key in guide.meta)
+    unread = [f"{key} ({count:,})" for key, count in keys.most_common() if key not in _KNOWN_KEYS.split()]
+    return [f"front matter that only components and templates see: {first_of(unread, 12)}"] * bool(unread)

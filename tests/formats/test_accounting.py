@@ -1,0 +1,79 @@
+"""What a source has is published, honoured or named."""
+
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.repos import write
+from tests.support.sites import Site, guidebook
+
+HUGO = {"hugo.toml": 'baseURL = "https://pond.example/"\n[params]\nyear = 2031\n'}
+
+
+@pytest.mark.parametrize(
+    ("template", "call", "shown"),
+    [
+        ("{{ .Site.Params.year }}", "{{< x >}}", "2031"),
+        ('{{ .Get "bird" | upper }}', '{{< x bird="coot" >}}', "COOT"),
+        ('{{ if eq (.Get 0) "a" }}one{{ else }}other{{ end }}', "{{< x b >}}", "other"),
+        ("{{ range site.Data.birds }}{{ .name }};{{ end }}", "{{< x >}}", "Coot;Teal;"),
+    ],
+)
+def test_init_translates_a_simple_shortcode(tmp_path, template, call, shown):
+    files = {
+        "layouts/shortcodes/x.html": template,
+        "data/birds.yaml": "[{name: Coot}, {name: Teal}]",
+        "content/docs/a.md": f"---\ntitle: A\n---\nSeen: {call}",
+    }
+    write(tmp_path / "up", HUGO | files)
+    site = Site.from_init(tmp_path / "out", tmp_path / "up").build()
+    assert site.texts("/docs/a/", "article > p") == [f"Seen: {shown}"]
+
+
+def test_init_names_another_generator_and_its_unread_files(tmp_path):
+    files = {"docs/conf.py": "", "docs/a.rst": "A", "docs/b.rst": "B", "docs/c.md": "# C"}
+    write(tmp_path / "up", files)
+    output = guidebook("init", tmp_path / "up", "-o", tmp_path / "out").output
+    assert "This is a Sphinx site" in output and "2 files in docs/ left out" in output
+
+
+def test_a_page_without_text_is_reported(site):
+    assert site.make({"a.md": "---\ntitle: Search\n---\n"}).lines() == [
+        "a.md:1 page-empty: this page has no text"
+    ]
+
+
+def test_markup_of_an_unknown_kind_is_reported_and_kept_out_of_search(site):
+    site.make({"a.md": "# A\n\n{* ../main.py *}"})
+    assert [each["code"] for each in site.findings()] == ["unsupported-syntax"]
+    assert "main.py" not in site.build().searched()
+
+
+def test_ordering_keys_order_the_pages(site):
+    site.make({"a.md": "---\nnav_order: 3\n---\n# A", "b.md": "---\nsort_rank: 2\n---\n# B"})
+    assert site.build().nav()[-2:] == ["B", "A"]
+
+
+_NAMES = st.sampled_from(["a", "B c", "2024-03-05-d", "é", "v1.2"])
+_TOKENS = st.sampled_from([":section", ":sections", ":year", ":month", ":day", ":title", ":contentbasename"])
+
+
+@pytest.mark.skipif(not shutil.which("hugo"), reason="Hugo is not installed")
+@settings(max_examples=10, deadline=None, derandomize=True)
+@given(folder=_NAMES, name=_NAMES, is_section=st.booleans(), tokens=st.lists(_TOKENS, max_size=3))
+def test_addresses_agree_with_hugo(tmp_path_factory, folder, name, is_section, tokens):
+    site = Site(tmp_path_factory.mktemp("hugo"))
+    files = {
+        "hugo.toml": f'[permalinks.page]\nnotes = "/{"/".join([*tokens, ":slug"])}/"',
+        "layouts/_default/single.html": "page",
+        "content/docs/_index.md": "Docs",
+        f"content/notes/{folder}/{name}.md": "---\ntitle: The Page\ndate: 2021-11-30T10:00:00Z\n---\nText",
+    } | ({f"content/notes/{folder}/_index.md": "Section"} if is_section else {})
+    site.make(files, source={"format": "hugo", "standalone_pages": True}, url="docs/{page}").build()
+    subprocess.run(["hugo", "--quiet"], cwd=site.path / "up", check=True)
+    public = site.path / "up/public"
+    (page,) = public.rglob("*.html")
+    assert f"/{page.parent.relative_to(public).as_posix()}/" in site.addresses()
