@@ -24,6 +24,7 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "redirect-invalid": "error",
         "queue-bounds": "error",
         "queue-reclaim": "error",
+        "queue-misread": "error",
         "external-link": "error",
         "settings-removed": "error",
         "own-url": "warning",

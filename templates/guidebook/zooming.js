@@ -1,4 +1,4 @@
-// An enlarged diagram opens fitted. This lets mouse, touch and keyboard zoom and pan it.
+// An enlarged diagram opens at a size that can be read. This lets mouse, touch and keyboard zoom and pan it.
 document.addEventListener("beforetoggle", ({ target: frame, newState }) => {
   if (newState !== "open" || !frame.matches(".gb-drawing:not(.gb-movable)")) return
   const svg = frame.querySelector(":scope > svg"), pointers = new Map()
@@ -30,6 +30,14 @@ document.addEventListener("beforetoggle", ({ target: frame, newState }) => {
     button.addEventListener("click", () => zoom(factors[button.dataset.zoom]))
   }
   frame.addEventListener("beforetoggle", () => { zoom(0); pointers.clear() })
+  frame.addEventListener("toggle", ({ newState }) => {
+    if (newState !== "open") return
+    const { width, height } = svg.viewBox.baseVal
+    const fitted = Math.min(svg.clientWidth, svg.clientHeight * width / height)
+    zoom(1.2 * parseFloat(getComputedStyle(frame).getPropertyValue("--gb-least")) / fitted || 1)
+    // Start at its left edge or at its top, whichever way it is too large.
+    pan(Math.max(0, fitted * scale - svg.clientWidth) / 2, Math.max(0, fitted * scale * height / width - svg.clientHeight) / 2)
+  })
   whileOpen("wheel", event => {
     event.preventDefault()
     zoom(Math.exp(-event.deltaY / (event.ctrlKey ? 100 : 400)), event.clientX, event.clientY)

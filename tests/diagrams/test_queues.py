@@ -60,9 +60,9 @@ def fixture(name):
     return (FIXTURES / "diagrams" / name).read_text()
 
 
-def test_each_mistake_is_a_warning_at_its_line():
+def test_each_mistake_is_reported_at_its_line():
     found = article_of(fixture("mistakes.md")).problems
-    assert {each.code for each in found} == {"queue-suspect"}
+    assert {each.code for each in found} == {"queue-misread", "queue-suspect"}
     assert [(each.line, each.message) for each in found] == [
         (12, 'the key "running" appears twice'),
         (29, 'two queues are named "dev", and are drawn as one; a name is unique in the cluster'),
@@ -205,3 +205,40 @@ def test_the_short_form_and_the_manifests_give_the_same_tree(queues):
 
     one, other = picture(yaml.dump(short["root"])), picture(yaml.dump_all(manifests(short["root"])))
     assert (one.mermaid, one.faults, one.entries) == (other.mermaid, other.faults, other.entries)
+
+
+CLUSTER = """kind: List
+items:
+  - {kind: Queue, metadata: {name: root}, spec: {weight: 1}}
+  - {kind: Queue, metadata: {name: a}, spec: {weight: 3, priority: 5}, status: {allocated: {cpu: 7}}}
+  - {kind: Queue, metadata: {name: b}, spec: {weight: 1}, status: {state: Closed}}
+"""
+
+
+def test_a_fence_draws_the_list_in_the_file_that_it_names(site):
+    site.make({"a.md": "# A\n\n```queue-tree file=queues.yaml\n```\n", "queues.yaml": CLUSTER}).build()
+    assert site.texts("/a/", ".gb-numbers small") == [
+        "priority 5",
+        "weight 3: 75%",
+        "Closed",
+        "weight 1: 25%",
+    ]
+    assert "7" in site.texts("/a/", ".gb-numbers td")
+
+
+def test_a_fence_does_not_draw_a_hidden_file(site):
+    site.make({"a.md": "# A\n\n```queue-tree file=.q.yaml\nqueues: {a: {}}\n```\n", ".q.yaml": CLUSTER})
+    assert site.lines() == ["a.md:3 queue-misread: .q.yaml is not drawn: it is a hidden file"]
+
+
+@pytest.mark.parametrize(
+    "fence",
+    [
+        "queue-tree\nqueues: {a: {deserved: {cpus: 1}}}",
+        "queue-tree\nqueues: {a: {deserved: {memory: 240m}}}",
+        "queue-tree\nqueues: {a: {deserved: {gpu: 1}}, b: {deserved: {nvidia.com/gpu: 1}}}",
+        "queuetree\nqueues: {a: {}}",
+    ],
+)
+def test_a_near_miss_is_an_error(fence):
+    assert [code for code, _ in problems(f"```{fence}\n```")] == ["queue-misread"]

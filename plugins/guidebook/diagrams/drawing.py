@@ -15,7 +15,7 @@ from guidebook.diagrams.cascade import Style, resolve_styles
 from guidebook.diagrams.labels import as_written, for_mermaid
 from guidebook.diagrams.layout_fixes import mend
 from guidebook.diagrams.measuring import DEFAULT_FONT_SIZE, parts_of, smallest_text
-from guidebook.diagrams.palette import apply_palettes
+from guidebook.diagrams.palette import apply_palettes, own_background
 from guidebook.diagrams.svg_cleaning import (
     HTML_TAGS,
     STYLE_PROPERTIES,
@@ -33,6 +33,9 @@ _REFERENCE = re.compile(r"""url\(['"]?#([^)'"]+)['"]?\)""")
 class Drawing(Struct, frozen=True):
     svg: str
     width: float
+    height: float
+    # "light" or "dark" if it keeps the background that it was made for, and "" if it follows the page.
+    background: str
     # The width below which some of its text would be too small to read.
     least_width: int
     labels: str
@@ -42,7 +45,7 @@ class Drawing(Struct, frozen=True):
 
 
 @lru_cache(maxsize=256)
-def draw(source: str, site_config: str, name: str) -> Drawing:
+def draw(source: str, site_config: str, name: str, suits_both_palettes: bool = False) -> Drawing:
     """Render a diagram. `name` is its accessible name, unless it has an `accTitle`."""
     if len(source) > limits.DIAGRAM_CHARACTERS:
         raise TextError(f"it is longer than the limit of {limits.DIAGRAM_CHARACTERS:,} characters")
@@ -56,7 +59,8 @@ def draw(source: str, site_config: str, name: str) -> Drawing:
         styles[root].setdefault("font-size", f"{DEFAULT_FONT_SIZE:g}px")
         mend(root, styles)
         smallest = smallest_text(parts_of(root, styles))
-        apply_palettes(root, styles, source + site_config)
+        background = "" if suits_both_palettes else own_background(root, source + site_config)
+        apply_palettes(root, styles, source if suits_both_palettes else "", background)
     except (ElementTree.ParseError, RecursionError) as error:
         raise TextError(f"its drawing is not usable SVG ({error})") from None
     _keep_used_ids(root, styles)
@@ -71,7 +75,8 @@ def draw(source: str, site_config: str, name: str) -> Drawing:
         ]:
             element.set("style", ";".join(kept))
     svg = clean_svg(ElementTree.tostring(root, "unicode", method="html"))
-    return Drawing(svg, width, math.ceil(width * _SMALLEST_TEXT / smallest), " ".join(labels))
+    least_width = math.ceil(width * _SMALLEST_TEXT / smallest)
+    return Drawing(svg, width, geometry.length(root, "height"), background, least_width, " ".join(labels))
 
 
 def _label(element: Element) -> str:

@@ -1,4 +1,4 @@
-"""Giving one drawing a light and a dark palette, with text that can be read in both."""
+"""Giving one drawing a light and a dark palette, with text and lines that stand out in both."""
 
 import re
 from xml.etree.ElementTree import Element
@@ -11,6 +11,14 @@ from guidebook.diagrams.colours import Rgb
 from guidebook.diagrams.measuring import UNPAINTED, point_on
 
 _COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}\b|(?:rgb|hsl)a?\([^()]*\)|(?<=fill:)\s*[a-zA-Z]+")
+_DARK_THEME = re.compile(r"""\btheme['"]?\s*:\s*['"]?[\w-]*dark\b|\bdarkMode['"]?\s*:\s*true""")
+_STYLING = re.compile(
+    r"(?m)^\s*(?:style|classDef|linkStyle|rect|box)\b.*(?:#[0-9a-fA-F]{3}|rgb|hsl|fill:|stroke:|color:)"
+    r"|^\s*(?:rect|box) +[a-zA-Z]|themeVariables|themeCSS|Update\w+Style"
+)
+# The kinds in which colour tells the parts apart, which a dark counterpart would blur.
+_COLOUR_CODED = ("pie", "mindmap", "timeline", "journey", "gitGraph", "sankey", "treemap", "radar")
+_LINE_CONTRAST = 3.2
 _PAINTS = ("fill", "stroke", "stop-color", "background-color")
 _INHERITED = ("fill", "color", "fill-opacity", "font-size", "text-anchor", "dominant-baseline")
 
@@ -25,11 +33,17 @@ class _Shape(Struct, frozen=True):
     alpha: float
 
 
-def apply_palettes(root: Element, styles: dict[Element, Style], authored: str) -> None:
-    """Give every colour a dark counterpart, except those that the author wrote in `authored`."""
-    painter = _Painter(
-        styles, {found[0] for text in _COLOUR.findall(authored) if (found := colours.parse(text))}
-    )
+def own_background(root: Element, source: str) -> str:
+    """Return "light" or "dark" for a drawing whose colours were chosen for that background, or else ""."""
+    if _DARK_THEME.search(source):
+        return "dark"
+    return "light" if _STYLING.search(source) or root.get("aria-roledescription") in _COLOUR_CODED else ""
+
+
+def apply_palettes(root: Element, styles: dict[Element, Style], kept: str, background: str) -> None:
+    """Give each colour a dark counterpart, except those in `kept`. On its own background none gets one."""
+    kept_colours = {found[0] for text in _COLOUR.findall(kept) if (found := colours.parse(text))}
+    painter = _Painter(styles, kept_colours, background)
     styles[root].pop("background-color", None)
     styles[root].setdefault("fill", "#000")
     painter.visit(root, {}, geometry.IDENTITY, 1)
@@ -40,14 +54,19 @@ def apply_palettes(root: Element, styles: dict[Element, Style], authored: str) -
 
 
 class _Painter:
-    def __init__(self, styles: dict[Element, Style], authored: set[Rgb]) -> None:
+    def __init__(self, styles: dict[Element, Style], kept: set[Rgb], background: str) -> None:
         self.settled: set[tuple[Element, str]] = set()
         self._styles = styles
-        self._authored = authored
+        self._kept = kept
+        self._follows_page = not background
+        self._page = (
+            colours.SLATE if background == "dark" else colours.WHITE,
+            colours.WHITE if background == "light" else colours.SLATE,
+        )
         self._shapes: list[_Shape] = []
 
     def pair(self, colour: Rgb) -> Pair:
-        return colour, colour if colour in self._authored else colours.mirrored(colour)
+        return colour, colours.mirrored(colour) if self._follows_page and colour not in self._kept else colour
 
     def visit(self, element: Element, inherited: Style, outer: geometry.Transform, opacity: float) -> None:
         own = self._styles[element]
@@ -59,7 +78,9 @@ class _Painter:
                 own[name] = style[name] = style.get("color", "#333")
         transform = geometry.inside(outer, element, is_root=not inherited)
         opacity *= _fraction(own.get("opacity", ""))
-        if element.tag in geometry.SHAPES and (fill := colours.parse(style.get("fill", ""))):
+        if element.tag == "line" or (element.tag == "path" and style.get("fill") == "none"):
+            self._strengthen(element, transform)
+        elif element.tag in geometry.SHAPES and (fill := colours.parse(style.get("fill", ""))):
             alpha = fill[1] * opacity * _fraction(style.get("fill-opacity", ""))
             if element.attrib and alpha:
                 self._shapes.append(_Shape(element, transform, self.pair(fill[0]), alpha))
@@ -70,6 +91,18 @@ class _Painter:
             for child in element:
                 self.visit(child, style, transform, opacity)
 
+    def _strengthen(self, line: Element, transform: geometry.Transform) -> None:
+        """Shade an arrow or a branch until it stands out from what is under its start."""
+        own = self._styles[line]
+        stroke = colours.parse(own.get("stroke", ""))
+        if not stroke or not re.search(r"edge|link|message|relation|transition", line.get("class", "")):
+            return
+        x, y, *_ = [*geometry.numbers(line.get("d") or f"{line.get('x1')} {line.get('y1')}"), 0, 0]
+        under = self._background(geometry.apply(transform, complex(x, y)))
+        light, dark = map(_standing_out, self.pair(stroke[0]), under)
+        own["stroke"] = _css((light, dark), stroke[1])
+        self.settled.add((line, "stroke"))
+
     def _background(self, point: complex) -> Pair:
         layers = []
         for shape in reversed(self._shapes):
@@ -77,7 +110,7 @@ class _Painter:
                 layers.append(shape)
                 if shape.alpha == 1:
                     break
-        background = (colours.WHITE, colours.SLATE)
+        background = self._page
         for shape in reversed(layers):
             background = _over(shape.fill, shape.alpha, background)
         return background
@@ -95,6 +128,12 @@ class _Painter:
         self.settled.add((element, paint))
         for child in element:
             self._settle(child, _inherit(style, self._styles[child]), paint, background, value)
+
+
+def _standing_out(colour: Rgb, background: Rgb) -> Rgb:
+    extreme = max((colours.BLACK, colours.WHITE), key=lambda each: colours.contrast(each, background))
+    shades = (colours.over(extreme, step / 10, colour) for step in range(10))
+    return next((each for each in shades if colours.contrast(each, background) >= _LINE_CONTRAST), extreme)
 
 
 def _inherit(inherited: Style, own: Style) -> Style:

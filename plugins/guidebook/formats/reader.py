@@ -17,6 +17,8 @@ from guidebook.formats.front_matter import PageText, split_page
 from guidebook.formats.model import Guide, Request, Withheld
 from guidebook.formats.posts import moment_of
 from guidebook.formats.withholding import UNREADABLE, draft_rule, is_switched_on, private_reason
+from guidebook.render.markdown.code_spans import CODE
+from guidebook.render.markdown.model import QUEUE_FILE
 from guidebook.sources.tree import Tree, below, join
 from guidebook.support.file_names import is_index_name, is_markdown, split_language, without_suffix
 from guidebook.support.languages import match_language
@@ -24,6 +26,7 @@ from guidebook.support.text import composed, decode, did_you_mean, humanize, lin
 from guidebook.support.values import number, sequence, text_of
 
 T = TypeVar("T")
+_CODE = re.compile(CODE, re.M)
 # Each returns why a page is withheld, by its file's name or by its front matter.
 PathRule = Callable[[str], Withheld | None]
 FrontMatterRule = Callable[[dict[str, Any]], Withheld | None]
@@ -165,6 +168,7 @@ class Reader:
             "wording_digest": text.wording_digest,
             "first_line": text.first_line,
             "meta": meta,
+            "includes": self._queue_files(text, path) if "queue-tree" in text.body else {},
             "slug": folder if is_index else page_id,
             "is_index": is_index,
             "aliases": tuple(filter(None, map(text_of, sequence(meta.get("aliases"))))),
@@ -175,6 +179,26 @@ class Reader:
             "listed": not is_unlisted,
             "is_hidden": is_unlisted,
         }
+
+    def _queue_files(self, text: PageText, page: str) -> dict[str, str]:
+        """Read the manifests that a page's queue trees name, by their paths from its folder."""
+        files = {}
+        for fence in re.finditer(_CODE, text.body):
+            if not fence["fence"] or not (named := QUEUE_FILE.search(fence[0].partition("\n")[0])):
+                continue
+            name = named[1].strip("\"'")
+            path = join("" if name.startswith("/") else posixpath.dirname(page), name)
+            is_there = name.lower().endswith((".yaml", ".yml", ".json")) and self.tree.is_file(path)
+            if (
+                reason := private_reason(self.tree, path)
+                if is_there
+                else "there is no such YAML or JSON file"
+            ):
+                line = text.first_line + line_at(text.body, fence.start()) - 1
+                self.report("queue-misread", f"{name} is not drawn: {reason}", page, line, subject=name)
+            else:
+                files[name] = self.tree.text(path)
+        return files
 
     def unlist(self, page_id: str, language: str) -> None:
         """Record that a page is unlisted, so that the translations of an original are too."""

@@ -21,7 +21,7 @@ class Fault(Struct, frozen=True):
     values: dict[str, object] = {}
     # The field of the queue that it is about.
     field: str = "parent"
-    is_warning: bool = False
+    code: str = "queue-bounds"
     # The line to report, if not that of the field.
     line: int | None = None
 
@@ -58,7 +58,7 @@ def _own_faults(queue: Queue, inherited: Resources) -> Iterator[Fault]:
     unset = {resource: limit for resource, limit in inherited.items() if resource not in queue.capability}
     for field, reason, limits in (
         ("guarantee", "over_deserved", queue.deserved),
-        ("deserved", "over_capability", queue.capability),
+        ("deserved", "over_capability", queue.capability | queue.zero_capability),
         ("deserved", "over_inherited", unset),
         ("capability", "over_inherited", inherited),
     ):
@@ -75,7 +75,7 @@ def _fractions(queue: Queue) -> Iterator[Fault]:
         for resource, amount in resources.items():
             if amount.value.denominator != 1 and _EXTENDED_RESOURCE.fullmatch(resource):
                 values = {"resource": resource, "amount": amount}
-                yield Fault(queue.name, "fraction", values, field, is_warning=True)
+                yield Fault(queue.name, "fraction", values, field, code="queue-suspect")
 
 
 def _sum_faults(parent: Queue, below: list[Queue]) -> Iterator[Fault]:
@@ -108,4 +108,4 @@ def _overruns(queues: Queues) -> Iterator[Fault]:
             limit = real[name][resource]
             shown = {"amount": allocated[name][resource].like(limit), "limit": limit.like(limit)}
             field = "running" if queues[name].running else "capability"
-            yield Fault(name, "overrun", {"resource": resource, **shown}, field, is_warning=True)
+            yield Fault(name, "overrun", {"resource": resource, **shown}, field, code="queue-suspect")

@@ -52,6 +52,7 @@ def mermaid_of(entries: list[Entry], marks: Marks, question: Question | None, wo
     boxes = {name: _Box(_wrapped([headings[name]]), _wrapped(notes[name])) for name in notes}
     if len(entries) > _MANY_QUEUES:
         quiet = boxes.keys() - {ROOT, *parents.values()}.union(*marks.values())
+        quiet -= {entry.queue.name for entry in entries if entry.queue.state != "Open"}
         boxes = _joined(boxes, {name: parents[name] for name in boxes if name in quiet}, words)
     return _flowchart("LR", boxes, parents, marks, nodeSpacing=10, rankSpacing=20, padding=5)
 
@@ -72,7 +73,7 @@ def _bounds(entry: Entry, short: dict[str, str], words: Words) -> list[str]:
 
 
 def _notes(entry: Entry, short: dict[str, str], question: Question | None, words: Words) -> list[str]:
-    notes = [] if entry.is_declared else [words["queue_undeclared"]]
+    notes = entry.facts(words)
     notes += [f"{SYMBOLS['over']} {short[name]} +{amount}" for name, amount in entry.excess.items()]
     if question and entry.queue.name == question.asking:
         notes.append(f"{SYMBOLS['pending']} {question.pending.name}")

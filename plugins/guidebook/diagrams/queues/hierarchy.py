@@ -8,6 +8,8 @@ from msgspec import Struct
 from guidebook.diagrams.queues.quantities import ZERO, Quantity, Resources, amount_of, total
 
 ROOT = "root"
+# The resource of which each pod requests one.
+PODS = "pods"
 
 
 class Pod(Struct, frozen=True):
@@ -24,6 +26,18 @@ class Queue(Struct, frozen=True):
     reclaimable: bool = True
     running: list[Pod] = []
     pending: list[Pod] = []
+    # A CPU or memory capability of 0. The scheduler reads it as unset, and the webhook as a limit.
+    zero_capability: Resources = {}
+    # What the cluster says that it runs, including its children and the pods that are named.
+    allocated: Resources = {}
+    state: str = "Open"
+    priority: str = ""
+    weight: int = 0
+
+    @property
+    def amounts(self) -> list[Resources]:
+        requests = (pod.requests for pod in (*self.running, *self.pending))
+        return [self.deserved, self.guarantee, self.capability, self.allocated, *requests]
 
 
 Queues = dict[str, Queue]
@@ -67,11 +81,26 @@ def top_down(queues: Queues) -> Iterator[tuple[int, Queue]]:
 
 
 def allocations(queues: Queues) -> dict[str, Resources]:
-    below: dict[str, list[Resources]] = {name: [] for name in completed(queues)}
-    for name, queue in queues.items():
-        for holder in {name, *ancestors(queues, name), ROOT}:
-            below[holder] += [pod.requests for pod in queue.running]
-    return {name: total(requests) for name, requests in below.items()}
+    """Return what each queue runs: its pods and its children's, or more if the cluster says so."""
+    below, found = children(completed(queues)), dict[str, Resources]()
+    for _, queue in reversed(list(top_down(queues))):
+        parts = [pod.requests for pod in queue.running]
+        summed = total([*parts, *(found.get(child.name, {}) for child in below[queue.name])])
+        more = {name: each for name, each in queue.allocated.items() if each.value > amount_of(summed, name)}
+        found[queue.name] = summed | more
+    return found
+
+
+def weighted_shares(queues: Queues) -> dict[str, int]:
+    """Return each queue's share among its siblings in percent, if the tree has only weights."""
+    if any(each.deserved for each in queues.values()) or not any(each.weight for each in queues.values()):
+        return {}
+    return {
+        queue.name: round(100 * (queue.weight or 1) / whole)
+        for siblings in children(queues).values()
+        if (whole := sum(each.weight or 1 for each in siblings))
+        for queue in siblings
+    }
 
 
 def excess(queue: Queue, allocated: Resources) -> Resources:
@@ -89,6 +118,10 @@ def real_capabilities(queues: Queues) -> dict[str, Resources]:
     real: dict[str, Resources] = {}
     for depth, queue in top_down(queues):
         limits = real[queue.name] = dict(queue.capability)
+        if queue.name == ROOT and limits:
+            # The cluster has none of what its capability leaves out.
+            named = (name for each in queues.values() for amounts in each.amounts for name in amounts)
+            limits.update({name: ZERO for name in named if name not in (PODS, *queue.capability)})
         for name, above in real[queue.parent].items() if depth else ():
             unpromised = max(above.value - amount_of(guaranteed.get(queue.parent, {}), name), ZERO.value)
             left = Quantity(unpromised + amount_of(queue.guarantee, name), above.unit)

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from fractions import Fraction
 
 import yaml
 from msgspec import Struct
 from msgspec.structs import replace
-from rapidfuzz.distance import OSA
 
 from guidebook import limits
 from guidebook.diagrams.queues.bounds import Fault
-from guidebook.diagrams.queues.hierarchy import ROOT, Pod, Queue, Queues, ancestors
+from guidebook.diagrams.queues.hierarchy import PODS, ROOT, Pod, Queue, Queues
+from guidebook.diagrams.queues.near_misses import MISREAD, is_near_miss, misspelt_parents, misspelt_resources
 from guidebook.diagrams.queues.nodes import (
     fields_of,
     known_fields,
@@ -20,14 +21,17 @@ from guidebook.diagrams.queues.nodes import (
     resources_of,
     text_of,
 )
-from guidebook.diagrams.queues.quantities import Resources
+from guidebook.diagrams.queues.quantities import Quantity, Resources
 from guidebook.diagrams.queues.reclaim import Question
 from guidebook.errors import LimitError, TextError
 from guidebook.support.data import all_nodes, node_at, repeated_keys
 from guidebook.support.text import did_you_mean, nearest
 
 _TOP_KEYS = ("queues", "cluster", "reclaim", "invalid", "title")
-_QUEUE_KEYS = ("deserved", "guarantee", "capability", "reclaimable", "running", "pending", "queues")
+_QUEUE_KEYS = (
+    *("deserved", "guarantee", "capability", "reclaimable", "weight", "priority"),
+    *("running", "pending", "queues"),
+)
 _RECLAIM_KEYS = ("pending", "victim", "ancestorReclaimLevel", "expect")
 _MANIFEST_KEYS = ("apiVersion", "kind", "metadata", "spec", "status")
 _SPEC_KEYS = (
@@ -36,8 +40,6 @@ _SPEC_KEYS = (
 )
 # YAML 1.1, as Kubernetes reads it.
 _TRUE, _FALSE = ("true", "yes", "y", "on"), ("false", "no", "n", "off")
-# The counter at the end of a name. `team-a` is not a misspelling of `team-b`.
-_COUNTER = re.compile(r"\d+|(?<![a-z])[a-z](?![a-z])")
 
 
 class QueueTree(Struct):
@@ -54,7 +56,20 @@ class QueueTree(Struct):
         return fault.line or line_of(node_at(self.nodes[fault.queue], (fault.field,)))
 
     def note(self, node: yaml.Node, reason: str, queue: str = "", **values: object) -> None:
-        self.slips.append(Fault(queue, reason, values, is_warning=True, line=line_of(node)))
+        # These two leave the picture and the verdict right.
+        code = "queue-suspect" if reason in ("unknown_field", "passed_over") else MISREAD
+        self.slips.append(Fault(queue, reason, values, code=code, line=line_of(node)))
+
+
+def manifests_in(documents: Iterable[yaml.Node]) -> Iterator[yaml.Node]:
+    """Yield the documents, with each `List` replaced by its items."""
+    for document in documents:
+        fields = fields_of(document)
+        items = fields.get("items")
+        if text_of(fields.get("kind")).endswith("List") and isinstance(items, yaml.SequenceNode):
+            yield from items.value
+        else:
+            yield document
 
 
 def is_queue_manifest(document: yaml.Node) -> bool:
@@ -65,34 +80,45 @@ def is_queue_manifest(document: yaml.Node) -> bool:
 
 
 def read_tree(documents: Iterable[yaml.Node]) -> QueueTree:
-    """Read a queue tree. Manifests of other kinds are skipped, since a Job often stands beside its queues."""
+    """Read a queue tree. Manifests of other kinds are passed over, and noted."""
     tree = QueueTree()
     short_forms = []
-    for document in documents:
+    for document in manifests_in(documents):
         kind = fields_of(document).get("kind")
         if is_queue_manifest(document):
             _add_manifest(tree, document)
         elif kind is None and document.value:
             short_forms.append(known_fields(document, _TOP_KEYS))
         else:
-            if kind and text_of(kind) != "Queue" and _is_near_miss(text_of(kind), "Queue"):
-                tree.note(kind, "near_kind", kind=text_of(kind))
+            if kind:
+                is_near = text_of(kind) != "Queue" and is_near_miss(text_of(kind), "Queue")
+                tree.note(kind, "near_kind" if is_near else "passed_over", kind=text_of(kind))
             continue
         for key in (key for node in all_nodes(document) for key in repeated_keys(node)):
             tree.note(key, "repeated_key", key=key.value)
     for fields in short_forms:
         if "cluster" in fields:
-            _add(tree, Queue(ROOT, capability=_capability(fields["cluster"])), fields["cluster"])
+            root = tree.queues.get(ROOT, Queue(ROOT))
+            tree.queues[ROOT] = replace(root, capability=_capability(fields["cluster"]))
+            tree.nodes[ROOT] = fields["cluster"]
         _add_nested(tree, fields.get("queues"), ROOT, 1, set(tree.queues))
         tree.invalid |= _boolean(tree, fields, "invalid", default=False)
         tree.title = text_of(fields.get("title")) or tree.title
     if not tree.queues:
         raise TextError("it declares no queue")
-    tree.slips += _misspelt_parents(tree.queues)
+    tree.slips += [*misspelt_parents(tree.queues), *misspelt_resources(tree.queues)]
+    _count_pods(tree.queues)
     for fields in short_forms:
         if "reclaim" in fields:
             tree.question = _question(tree.queues, fields["reclaim"])
     return tree
+
+
+def _count_pods(queues: Queues) -> None:
+    """Make each pod request one of the resource `pods`, if any queue has a bound for that."""
+    if any(PODS in each.deserved | each.guarantee | each.capability for each in queues.values()):
+        for pod in (pod for each in queues.values() for pod in (*each.running, *each.pending)):
+            pod.requests.setdefault(PODS, Quantity(Fraction(1)))
 
 
 def _add_manifest(tree: QueueTree, document: yaml.Node) -> None:
@@ -105,15 +131,34 @@ def _add_manifest(tree: QueueTree, document: yaml.Node) -> None:
     _note_unknown_fields(tree, name, "spec.", fields.get("spec"), _SPEC_KEYS)
     if (guarantee := spec.get("guarantee")) and guarantee.value and set(fields_of(guarantee)) != {"resource"}:
         tree.note(guarantee, "bare_guarantee", name)
-    queue = Queue(
-        name,
-        text_of(spec.get("parent")) or ROOT,
-        resources_of(spec.get("deserved")),
-        resources_of(fields_of(guarantee).get("resource")),
-        _capability(spec.get("capability")),
-        _boolean(tree, spec, "reclaimable", name),
+    status = fields_of(fields.get("status"))
+    queue = replace(
+        _queue(tree, name, text_of(spec.get("parent")) or ROOT, spec, fields_of(guarantee).get("resource")),
+        allocated=resources_of(status.get("allocated")),
+        state=text_of(status.get("state")) or "Open",
     )
     _add(tree, queue, fields.get("spec") or document)
+
+
+def _queue(
+    tree: QueueTree, name: str, parent: str, fields: dict[str, yaml.Node], guarantee: yaml.Node | None
+) -> Queue:
+    """Read the fields that a manifest's `spec` and the short form have in common."""
+    weight, capability = text_of(fields.get("weight")) or "0", _capability(fields.get("capability"))
+    if not re.fullmatch(r"[0-9]{1,10}", weight):
+        refuse(fields["weight"], "weight must be a whole number")
+    written = resources_of(fields.get("capability"))
+    return Queue(
+        name,
+        parent,
+        resources_of(fields.get("deserved")),
+        resources_of(guarantee),
+        capability,
+        _boolean(tree, fields, "reclaimable", name),
+        zero_capability={key: each for key, each in written.items() if key not in capability},
+        priority=text_of(fields.get("priority")).lstrip("0"),
+        weight=int(weight),
+    )
 
 
 def _add_nested(
@@ -136,17 +181,11 @@ def _add_nested(
                 known, running=known.running + running, pending=known.pending + pending
             )
             continue
-        queue = Queue(
-            name,
-            parent,
-            resources_of(fields.get("deserved")),
-            resources_of(fields.get("guarantee")),
-            _capability(fields.get("capability")),
-            _boolean(tree, fields, "reclaimable", name),
-            running,
-            pending,
-        )
-        _add(tree, queue, value)
+        if fields.keys() <= {"running", "pending"} and name not in earlier:
+            for near in [each for each in sorted(earlier) if is_near_miss(name, each)][:1]:
+                tree.note(key, "near_queue", name, near=near)
+        queue = _queue(tree, name, parent, fields, fields.get("guarantee"))
+        _add(tree, replace(queue, running=running, pending=pending), value)
         _add_nested(tree, fields.get("queues"), name, depth + 1, earlier)
 
 
@@ -185,24 +224,6 @@ def _note_unknown_fields(
             tree.note(
                 key, "near_field" if near else "unknown_field", queue, key=prefix + text_of(key), near=near
             )
-
-
-def _misspelt_parents(queues: Queues) -> Iterator[Fault]:
-    """Report parents that nearly match a declared name. Any other parent may be declared elsewhere."""
-    for name, queue in queues.items():
-        if queue.parent not in (ROOT, *queues):
-            near = (each for each in (ROOT, *queues) if _is_near_miss(queue.parent, each))
-            for meant in near:
-                if queue.parent not in ancestors(queues, meant):
-                    yield Fault(name, "near_parent", {"parent": queue.parent, "near": meant}, is_warning=True)
-                    break
-
-
-def _is_near_miss(written: str, name: str) -> bool:
-    written, name = written.lower(), name.lower()
-    slips = OSA.distance(written, name)
-    is_series = _COUNTER.sub("#", written) == _COUNTER.sub("#", name)
-    return not slips or (slips <= (2 if len(name) > 8 else 1) and not is_series)
 
 
 def _question(queues: Queues, node: yaml.Node) -> Question:

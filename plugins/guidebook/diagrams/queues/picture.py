@@ -6,7 +6,7 @@ from guidebook import limits
 from guidebook.diagrams.queues.bounds import Fault, bounds_faults
 from guidebook.diagrams.queues.chart import SYMBOLS, Marks, mermaid_of
 from guidebook.diagrams.queues.hierarchy import ROOT, Queues, ancestors
-from guidebook.diagrams.queues.notation import QueueTree, is_queue_manifest, read_tree
+from guidebook.diagrams.queues.notation import QueueTree, is_queue_manifest, manifests_in, read_tree
 from guidebook.diagrams.queues.reclaim import Question, Verdict, decide
 from guidebook.diagrams.queues.table import Entry, entries_of
 from guidebook.errors import LimitError, TextError
@@ -35,7 +35,7 @@ def declares_hierarchy(text: str) -> bool:
     if "Queue" not in text or "parent" not in text:
         return False
     try:
-        tree = read_tree(filter(is_queue_manifest, compose_yaml(text)))
+        tree = read_tree(filter(is_queue_manifest, manifests_in(compose_yaml(text))))
     except TextError:
         return False
     return len(tree.queues) > 1 or any(queue.parent != ROOT for queue in tree.queues.values())
@@ -62,7 +62,7 @@ def picture_of(text: str, words: Words, max_depth: int, *, invalid: bool) -> Pic
         marks=marks,
         symbols={kind: symbol for kind, symbol in SYMBOLS.items() if marks[kind]},
         entries=entries,
-        faults=[fault.describe(words) for fault in faults],
+        faults=[fault.describe(words) for fault in faults if fault.reason != "passed_over"],
         question=question,
         verdict=verdict,
         answer=_answer(question, verdict, words) if question and verdict else "",
@@ -83,7 +83,7 @@ def _fault_problems(tree: QueueTree, faults: list[Fault], invalid: bool) -> list
         return [] if faults else [Problem("queue-bounds", message, 1)]
     return [
         Problem(
-            "queue-suspect" if fault.is_warning else "queue-bounds",
+            fault.code,
             fault.describe(),
             tree.line_of(fault),
             subject=fault.queue,

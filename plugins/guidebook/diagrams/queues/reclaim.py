@@ -71,6 +71,9 @@ class _Trial:
 
     def refusal_to_ask(self) -> tuple[str, str] | None:
         asking, pod = self._question.asking, self._question.pending
+        if self._queues[asking].state != "Open":
+            self._note("open", asking, False)
+            return "not_open", asking
         real = hierarchy.real_capabilities(self._queues)[asking]
         wanted = _compare(total([self._allocated[asking], pod.requests]), real, _requested(pod))
         if wanted and not self._note("capability", asking, all(each.sign != ">" for each in wanted), wanted):
@@ -84,7 +87,7 @@ class _Trial:
         giver = self._queues[question.giving]
         if not self._note("reclaimable", giver.name, giver.reclaimable):
             return "not_reclaimable", giver.name
-        if not _relevant(question.pending, question.victim.requests):
+        if not set(_relevant(question.pending, question.victim.requests)) - {hierarchy.PODS}:
             self._note("shared", giver.name, False)
             return "nothing_shared", giver.name
         if not self._keeps_guarantee():
@@ -113,15 +116,24 @@ class _Trial:
 
     def _keeps_guarantee(self) -> bool:
         giver = self._queues[self._question.giving]
-        rest = total(pod.requests for pod in giver.running if pod is not self._question.victim)
+        rest = {
+            name: Quantity(each.value - amount_of(self._question.victim.requests, name), each.unit)
+            for name, each in self._allocated[giver.name].items()
+        }
         kept = _compare(rest, giver.guarantee, giver.guarantee)
         return not kept or self._note("guarantee", giver.name, all(each.sign != "<" for each in kept), kept)
 
     def _is_protected(self, name: str) -> bool:
         deserved = self._queues[name].deserved
-        used = _compare(self._allocated[name], deserved, _relevant(self._question.victim, deserved))
-        if not used:
+        if not _relevant(self._question.victim, deserved):
             return not self._note("no_share", name, True)
+        # A deserved value of 0 is none for CPU and memory, and a value for every other resource.
+        counted = (
+            each
+            for each in _requested(self._question.victim)
+            if amount_of(deserved, each) or each not in ("cpu", "memory")
+        )
+        used = _compare(self._allocated[name], deserved, counted)
         return not self._note("over", name, any(each.sign == ">" for each in used), used)
 
     def _note(self, check: str, queue: str, passed: bool, comparisons: Iterable[Comparison] = ()) -> bool:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from guidebook.diagrams.queues import hierarchy
 from guidebook.diagrams.queues.hierarchy import Queue, Queues
 from guidebook.diagrams.queues.quantities import ZERO, Quantity, Resources, amount_of
+from guidebook.support.languages import Words, say
 
 BOUNDS = ("guarantee", "deserved", "capability")
 
@@ -24,6 +25,18 @@ class Entry(Struct, frozen=True):
     depth: int
     is_declared: bool
     lines: list[Line]
+    # In percent, in a tree that has only weights.
+    share: int | None = None
+
+    def facts(self, words: Words) -> list[str]:
+        """Return what is notable apart from the numbers: its state, priority and share."""
+        queue = self.queue
+        facts = [] if self.is_declared else [words["queue_undeclared"]]
+        facts += [queue.state] if queue.state != "Open" else []
+        facts += [say(words, "queue_priority", priority=queue.priority)] if queue.priority else []
+        if self.share is not None:
+            facts.append(say(words, "queue_share", weight=queue.weight or 1, share=self.share))
+        return facts
 
     @property
     def excess(self) -> dict[str, str]:
@@ -32,7 +45,8 @@ class Entry(Struct, frozen=True):
 
 def entries_of(queues: Queues) -> list[Entry]:
     allocated, real = hierarchy.allocations(queues), hierarchy.real_capabilities(queues)
-    has_pods = any(queue.running for queue in queues.values())
+    has_pods = any(queue.running or queue.allocated for queue in queues.values())
+    shares = hierarchy.weighted_shares(queues)
     largest = _largest(
         [*(getattr(each, bound) for each in queues.values() for bound in BOUNDS), *allocated.values()]
     )
@@ -43,7 +57,7 @@ def entries_of(queues: Queues) -> list[Entry]:
         lowered = {
             name: limit
             for name, limit in own.items()
-            if limit.value != (queue.capability.get(name) or inherited[name]).value
+            if limit.value != (queue.capability.get(name) or inherited.get(name, limit)).value
         }
         used = allocated[queue.name] if has_pods else None
         shown = {*queue.guarantee, *queue.deserved, *queue.capability, *(used or ())}
@@ -52,7 +66,8 @@ def entries_of(queues: Queues) -> list[Entry]:
             for name in largest
             if name in shown
         ]
-        entries.append(Entry(queue, depth, queue.name in (hierarchy.ROOT, *queues), lines))
+        is_declared = queue.name == hierarchy.ROOT or queue.name in queues
+        entries.append(Entry(queue, depth, is_declared, lines, shares.get(queue.name)))
     return entries
 
 

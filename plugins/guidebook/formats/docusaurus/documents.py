@@ -49,7 +49,7 @@ def read_document(
         is_index=is_index,
         default_title=name,
         twin=twin,
-        includes=partials_of(reader, fields["body"], path, twin, plugin.root),
+        includes=fields["includes"] | partials_of(reader, fields["body"], path, twin, plugin.root),
     )
     if fields["weight"] is None and meta.get("parse_number_prefixes") is not False:
         fields["weight"] = split_number(file_name)[0]

@@ -83,7 +83,7 @@ def read_post(
         is_index=False,
         default_title=dated["text"] if dated and dated["text"] else text,
         twin=twin,
-        includes=partials_of(reader, fields["body"], path, twin, root),
+        includes=fields["includes"] | partials_of(reader, fields["body"], path, twin, root),
         post=replace(post, tags=tuple(each for each in post.tags if each.label)),
     )
     return Guide(**fields)

@@ -9,7 +9,7 @@ from guidebook.diagrams.queues.picture import declares_hierarchy
 from guidebook.findings import DEFAULT_SEVERITIES
 from guidebook.render.markdown import figures
 from guidebook.render.markdown.context import RenderContext
-from guidebook.render.markdown.model import Example, Link
+from guidebook.render.markdown.model import QUEUE_FILE, Example, Link
 
 _EXAMPLE_LANGUAGES = (
     "",
@@ -50,6 +50,13 @@ def render_fence(context: RenderContext, fence: Fence) -> str:
     return (_code(context, fence) if shows_code else "") + picture
 
 
+def _queue_source(context: RenderContext, fence: Fence) -> tuple[str, int]:
+    """Return a queue tree's text and line. The file that it names follows as further documents."""
+    named = QUEUE_FILE.search(fence.info)
+    manifests = context.includes.get(named[1].strip("\"'"), "") if named else ""
+    return fence.code + figures.FILE_FOLLOWS + manifests if manifests else fence.code, fence.line
+
+
 def study_fence(context: RenderContext, fence: Fence) -> tuple[str, bool]:
     """Record a fence for the checks. Return its picture, if any, and whether its code is shown."""
     language, flags = fence.language, fence.flags
@@ -61,8 +68,12 @@ def study_fence(context: RenderContext, fence: Fence) -> tuple[str, bool]:
 
         return formula(context, fence.code, fence.line), False
     if language == "queue-tree":
-        picture = figures.queue_tree(context, fence.code, fence.line, invalid="invalid" in flags)
+        picture = figures.queue_tree(context, *_queue_source(context, fence), invalid="invalid" in flags)
         return picture, not picture
+    for word in (language, *flags):
+        if word != "queue-tree" and re.fullmatch(r"(?i)queues?[-_]?trees?|qu[eu]{1,3}-tree", word):
+            message = f'"{word}" draws nothing'
+            context.report("queue-misread", message, fence.line, '; did you mean "queue-tree"?', subject=word)
 
     note_mentions(context, fence.code, fence.line + 1)
     exempt, picture = _exemptions(context, fence.line), ""

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
 # Widths in pixels. Phones shrink a drawing wider than the first, and may scroll one that needs the second.
 _WIDE, _NARROWEST_COLUMN = 400, 260
+# A drawing that is taller than the first can be enlarged. One that needs the second is printed in landscape.
+_TALL, _PAPER = 700, 900
+# Separates a queue tree's own text from that of the file that it names.
+FILE_FOLLOWS = "\n--- # the named file\n"
 
 
 def mermaid(context: RenderContext, source: str, line: int) -> str:
@@ -38,20 +42,22 @@ def queue_tree(
         picture = picture_of(
             source, context.words, context.settings.diagrams.max_queue_depth, invalid=invalid
         )
-        drawing = _draw(context, picture.mermaid, picture.title or context.words["queue_tree"])
+        drawing = _draw(context, picture.mermaid, picture.title or context.words["queue_tree"], True)
     except TextError as error:
         return _failed(context, "queue tree", error, line, source) if checked else ""
+    # A problem in the file that the fence names is reported at the fence's end.
+    last = source.partition(FILE_FOLLOWS)[0].count("\n") + 1
     for problem in picture.problems if checked else ():
-        context.report(problem.code, problem.message, line + problem.line, subject=problem.subject)
+        context.report(problem.code, problem.message, line + min(problem.line, last), subject=problem.subject)
     return _figure(context, drawing, picture)
 
 
-def _draw(context: RenderContext, source: str, name: str) -> Drawing:
+def _draw(context: RenderContext, source: str, name: str, suits_both_palettes: bool = False) -> Drawing:
     # Imported late, as most builds draw nothing.
     from guidebook.diagrams.drawing import draw
 
     try:
-        return draw(source, context.settings.mermaid_config, name)
+        return draw(source, context.settings.mermaid_config, name, suits_both_palettes)
     except TimeLimitError:
         context.timed_out = True
         raise
@@ -62,7 +68,7 @@ def _figure(context: RenderContext, drawing: Drawing, picture: Picture | None = 
     svg = drawing.placed(name)
     if picture:
         svg = svg.replace('role="img"', f'role="img" aria-describedby="{name}_description"', 1)
-    is_wide = drawing.width > _WIDE or drawing.least_width > _NARROWEST_COLUMN
+    is_wide = drawing.width > _WIDE or drawing.least_width > _NARROWEST_COLUMN or drawing.height > _TALL
     context.wide_diagrams += is_wide
     html = render_template(
         "guidebook/queues.html" if picture else "guidebook/figure.html",
@@ -70,6 +76,8 @@ def _figure(context: RenderContext, drawing: Drawing, picture: Picture | None = 
         svg=svg,
         least_width=drawing.least_width,
         is_wide=is_wide,
+        is_landscape=drawing.least_width > _PAPER and drawing.width > drawing.height,
+        background=drawing.background,
         with_script=is_wide and context.wide_diagrams == 1,
         picture=picture,
         words=context.words,

@@ -1,5 +1,6 @@
 """What goes into rendering a guide, and what comes out."""
 
+import re
 from types import MappingProxyType
 
 from msgspec import Struct
@@ -115,3 +116,7 @@ class Article(Struct, frozen=True, kw_only=True):
     def html(self, addresses: list[str]) -> str:
         """Return the HTML with one address for each link, already escaped for an attribute."""
         return "".join([text for pair in zip(self.parts, [*addresses, ""], strict=True) for text in pair])
+
+
+# The file that a fence draws its queues from, as in "queue-tree file=queues.yaml".
+QUEUE_FILE = re.compile(r"""queue-tree[ \t][^\n]{0,40}?\bfile=("[^"\n]+"|'[^'\n]+'|\S+)""")
