@@ -120,7 +120,11 @@ def test_zooming_and_panning_by_keyboard_mouse_and_touch(site, visit):
         page.goto("a/")
         page.get_by_role("button", name="Enlarge").click()
         box = page.locator(".gb-drawing > svg").bounding_box
+        page.wait_for_function("document.querySelector('.gb-drawing > svg').style.transform")
+        readable = box()
+        page.get_by_role("button", name="Fit").click()
         fitted = box()
+        assert readable["width"] > fitted["width"]
 
         page.keyboard.press("+")
         zoomed = box()

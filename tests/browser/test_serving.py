@@ -64,3 +64,18 @@ def test_a_missing_page_appears_once_it_is_written(site, opened):
         assert page.goto("/b/").status == 404
         site.change({"b.md": "# Late"})
         expect(page.locator("h1")).to_contain_text("Late", **PATIENT)
+
+
+def test_a_broken_configuration_shows_above_the_last_good_site(site, opened):
+    with opened(site.make({"a.md": "# First"})) as page:
+        good = site.config_file.read_text()
+        site.config_file.write_text(f"site_author: [\n{good}")
+        expect(page.locator(".gb-server-notices")).to_contain_text("line", **PATIENT)
+        expect(page.locator("h1")).to_contain_text("First")
+        site.config_file.write_text(good)
+        expect(page.locator(".gb-server-notices")).to_have_count(0, **PATIENT)
+
+
+def test_a_dead_top_link_shows_on_every_page(site, opened):
+    with opened(site.make({"a.md": "# First"}, top_links=[{"label": "Gone", "to": "/gone/"}])) as page:
+        expect(page.locator(".gb-server-notices")).to_contain_text("/gone/")

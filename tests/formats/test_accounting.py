@@ -16,15 +16,15 @@ HUGO = {"hugo.toml": 'baseURL = "https://pond.example/"\n[params]\nyear = 2031\n
 @pytest.mark.parametrize(
     ("template", "call", "shown"),
     [
-        ("{{ .Site.Params.year }}", "{{< x >}}", "2031"),
-        ('{{ .Get "bird" | upper }}', '{{< x bird="coot" >}}', "COOT"),
-        ('{{ if eq (.Get 0) "a" }}one{{ else }}other{{ end }}', "{{< x b >}}", "other"),
-        ("{{ range site.Data.birds }}{{ .name }};{{ end }}", "{{< x >}}", "Coot;Teal;"),
+        ("{{ .Site.Params.year }}", "{{< own >}}", "2031"),
+        ('{{ .Get "bird" | upper }}', '{{< own bird="coot" >}}', "COOT"),
+        ('{{ if eq (.Get 0) "a" }}one{{ else }}other{{ end }}', "{{< own b >}}", "other"),
+        ("{{ range site.Data.birds }}{{ .name }};{{ end }}", "{{< own >}}", "Coot;Teal;"),
     ],
 )
 def test_init_translates_a_simple_shortcode(tmp_path, template, call, shown):
     files = {
-        "layouts/shortcodes/x.html": template,
+        "layouts/shortcodes/own.html": template,
         "data/birds.yaml": "[{name: Coot}, {name: Teal}]",
         "content/docs/a.md": f"---\ntitle: A\n---\nSeen: {call}",
     }

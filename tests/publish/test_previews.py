@@ -57,6 +57,8 @@ def test_diff_lists_only_what_changed_for_readers(changed, tmp_path):
         "lost": ["/gone/", "/zh/gone/"],
         "fallen_back": [],
         "not_compared": [],
+        "shared": [],
+        "files": [],
     }
     markdown = guidebook("diff", tmp_path / "before", changed.out).output
     assert re.findall(r"### (.*) \(", markdown) == [

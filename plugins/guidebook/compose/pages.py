@@ -78,7 +78,10 @@ class PageComposer:
     def filled(self, bare: ComposedPage, page: Page) -> ComposedPage:
         if self._options.open_graph and bare.is_written:
             bare = replace(bare, sharing=self._sharing(page))
-        filled = self._listing(bare, page) if page.kind == "listing" else self._guide(bare, page)
+        if page.kind == "listing":
+            filled = self._listing(bare, page)
+        else:
+            filled = self.guide(bare, page, hrefs_of(page, self._book.links[page], self._book.media))
         if self._lists_sources(page):
             filled = replace(
                 filled, html=filled.html + sources_html(page, self._book, self._navigation, self._words)
@@ -100,9 +103,9 @@ class PageComposer:
         meta = {"hide": ["navigation", "toc"], "search": {"exclude": True}}
         return replace(bare, html=html, headings=headings, meta=meta)
 
-    def _guide(self, bare: ComposedPage, page: GuidePage) -> ComposedPage:
+    def guide(self, bare: ComposedPage, page: GuidePage, hrefs: list[str]) -> ComposedPage:
         book, navigation = self._book, self._navigation
-        article, hrefs = book.articles[page.guide], hrefs_of(page, book.links[page], book.media)
+        article = book.articles[page.guide]
         marked = self._overlays.content(page, bare.title, hrefs) if self._overlays else None
         html = (marked or content_of(article, bare.title, hrefs)) + CHAPTER_LIST * page.guide.lists_chapter
         if book.links[page].findings:

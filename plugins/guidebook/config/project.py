@@ -27,6 +27,8 @@ class Project(Struct, frozen=True, kw_only=True):
     options: Options
     name: str
     description: str = ""
+    # The settings of MkDocs and the theme that readers see on every page, by their names.
+    appearance: dict[str, Any] = {}
     config_file: Path
     cache: Cache
     languages: tuple[str, ...]

@@ -11,7 +11,7 @@ from guidebook.config.project import Project
 from guidebook.errors import OptionError
 from guidebook.findings import SITE
 from guidebook.formats.model import STANDALONE, Guide, LinkRules, Outline, Request, SourceVersion, Withheld
-from guidebook.formats.posts import Blog, Post, Term, named_authors, names_in
+from guidebook.formats.posts import Blog, Post, Term, named_authors, names_in, unknown_author_keys
 from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
 from guidebook.formats.registry import OWN_FORMAT
@@ -106,6 +106,9 @@ def _standalone(guide: Guide, blog: Blog | None, reader: Reader) -> Guide:
     )
     named = _DATED_NAME.match(posixpath.basename(guide.id.removesuffix("/index")))
     written = guide.meta.get("date") or (named and named[0])
+    for key, hint in unknown_author_keys(guide.meta):
+        line = reader.line_with(guide.path, f"{key}:")
+        reader.report("front-matter", f'an author has no key "{key}"', guide.path, line, hint, subject=key)
     # A translation can leave its date to its original.
     is_original = guide.language == reader.languages[0]
     date = reader.date_of_post(written, guide.path) if written or is_original else None

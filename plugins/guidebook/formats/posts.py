@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from guidebook.support.text import did_you_mean
 from guidebook.support.values import mapping, sequence, text_of
 
 FeedKind = Literal["rss", "atom", "json"]
@@ -127,6 +128,13 @@ def author_of(key: str, written: dict[str, Any], address: str = "") -> Author:
         first("email"),
         address,
     )
+
+
+def unknown_author_keys(meta: dict[str, Any]) -> list[tuple[str, str]]:
+    """Return the keys of a post's authors that mean nothing, each with a hint."""
+    known = ("name", "title", "url", "image_url", "imageURL", "avatar", "image", "email")
+    keys = (str(key) for each in sequence(meta.get("authors") or meta.get("author")) for key in mapping(each))
+    return [(key, did_you_mean(key, known)) for key in dict.fromkeys(keys) if key not in known]
 
 
 def named_authors(meta: dict[str, Any]) -> tuple[Author, ...]:

@@ -10,6 +10,7 @@ from guidebook.compose.finding_overlays import FindingOverlays
 from guidebook.findings import Finding
 from guidebook.formats.landing_page import has_parts
 from guidebook.links.model import File
+from guidebook.publish.shared_parts import file_digests, shared_texts
 from guidebook.stored.manifest import FORMAT_VERSION, Fault, Manifest, ManifestPage, NavLine
 from guidebook.support.text import digest
 from guidebook.translations.pairs import wording_of
@@ -36,6 +37,8 @@ def manifest_of(book: Book) -> Manifest:
         errors=faults_of(book, [each for each in book.open_findings if each.severity == "error"]),
         base_path=book.project.base_path,
         unlisted=sorted(map(unlisted_key, secret)),
+        shared=shared_texts(book),
+        files=file_digests(book),
     )
 
 
@@ -89,6 +92,7 @@ def _entry(book: Book, page: Page) -> ManifestPage:
         else (),
         shown_in=page.guide.language if page.guide.language != page.edition.language else "",
         expanded=book.articles.expansion_digest(page.guide),
+        byline=digest(repr(page.guide.post))[:8] if page.guide.post else "",
     )
 
 

@@ -29,6 +29,18 @@ class NavChange(Struct, frozen=True):
     after: list[NavLine]
 
 
+class SharedChange(Struct, frozen=True):
+    """A change to a setting that every page shows, or to a file that is no page."""
+
+    name: str
+    before: str
+    after: str
+
+    @property
+    def kind(self) -> str:
+        return "removed" if not self.after else "changed" if self.before else "added"
+
+
 class Diff(Struct, frozen=True, kw_only=True):
     errors: list[Fault]
     lost: list[LostAddress]
@@ -40,6 +52,8 @@ class Diff(Struct, frozen=True, kw_only=True):
     added: list[ManifestPage]
     moved: list[Pair]
     removed: list[ManifestPage]
+    shared: list[SharedChange]
+    files: list[SharedChange]
     # The editions that one of the two builds left out.
     not_compared: list[str]
 
@@ -78,6 +92,8 @@ def compare(old: Manifest, new: Manifest) -> Diff:
         added=list(added.values()),
         moved=sorted(moved, key=lambda pair: pair[0].address),
         removed=list(removed.values()),
+        shared=_shared_changes(old.shared, new.shared),
+        files=_shared_changes(old.files, new.files),
         not_compared=list(map(new.shown_name, dict.fromkeys([*new.not_built, *old.not_built]))),
     )
 
@@ -88,7 +104,16 @@ def nav_key(line: NavLine) -> tuple[object, ...]:
 
 
 def _differ(was: ManifestPage, now: ManifestPage) -> bool:
-    return was.digest != now.digest or bool(was.expanded and now.expanded and was.expanded != now.expanded)
+    # An earlier release's manifest lacks these.
+    optional = ((was.expanded, now.expanded), (was.byline, now.byline))
+    return was.digest != now.digest or any(old and new and old != new for old, new in optional)
+
+
+def _shared_changes(old: dict[str, str] | None, new: dict[str, str] | None) -> list[SharedChange]:
+    if old is None or new is None:
+        return []
+    names = (name for name in sorted(old | new) if old.get(name) != new.get(name))
+    return [SharedChange(name, old.get(name, ""), new.get(name, "")) for name in names]
 
 
 def _fell_back(was: ManifestPage, now: ManifestPage) -> bool:

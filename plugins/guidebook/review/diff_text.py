@@ -35,6 +35,8 @@ def as_json(diff: Diff) -> str:
         "lost": [each.address for each in diff.lost],
         "fallen_back": [now.address for _, now in diff.fallen_back],
         "not_compared": diff.not_compared,
+        "shared": [{"name": each.name, "before": each.before, "after": each.after} for each in diff.shared],
+        "files": [{"name": each.name, "change": each.kind} for each in diff.files],
     }
     return json.dumps(listed, indent=1)
 
@@ -67,6 +69,11 @@ def as_markdown(diff: Diff, site_url: str | None) -> str:
         "Fell back to another language": [named(now) for _, now in diff.fallen_back],
         "Translations behind": list(map(named, diff.translations_behind)),
         "Changed": [named(now) for _, now in diff.edited],
+        "On every page": [
+            "{}: {} → {}".format(*map(markdown_code, (each.name, each.before or "-", each.after or "-")))
+            for each in diff.shared
+        ],
+        "Other files": [f"{markdown_code(each.name)} {each.kind}" for each in diff.files],
         "Navigation": list(map(_nav_summary, diff.navigation)),
         "Added": list(map(named, diff.added)),
         "Moved": [f"{markdown_code(was.address)} → {named(now)}" for was, now in diff.moved],

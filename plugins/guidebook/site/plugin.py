@@ -94,6 +94,8 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
             with suppress(OSError):
                 self._folder.begin()
 
+    # Last, since other plugins may watch only with MkDocs' own builder, which this wraps.
+    @event_priority(LAST)
     def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: Any) -> None:
         if self._serving:
             with _as_message():

@@ -64,6 +64,13 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
         options=options,
         name=config.site_name,
         description=config.site_description or "",
+        appearance={
+            **{name: config[name] for name in ("site_name", "site_description", "copyright", "repo_url")},
+            **{
+                f"theme.{name}": config.theme.get(name) for name in ("logo", "favicon", "palette", "features")
+            },
+            "extra.social": config.extra.get("social"),
+        },
         config_file=config_file,
         cache=Cache(cache_folder(config_file.parent)),
         languages=options.languages or (config.theme.get("language") or config.theme.locale.language,),

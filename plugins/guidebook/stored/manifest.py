@@ -35,6 +35,8 @@ class ManifestPage(Struct, frozen=True, omit_defaults=True):
     shown_in: str = ""
     # A digest of what components and other plugins made of its text, if they changed it.
     expanded: str = ""
+    # For a post: a digest of its date, tags and authors, who may be described in another file.
+    byline: str = ""
 
     @property
     def edition(self) -> str:
@@ -80,6 +82,10 @@ class Manifest(Struct, frozen=True):
     base_path: str = ""
     # An `unlisted_key` for each unlisted page, whose address the manifest must not give away.
     unlisted: list[str] = []
+    # What all pages share, such as the announcement: the text of each, by the name of its setting.
+    shared: dict[str, str] | None = None
+    # A digest of each static file, and of the rules for the host.
+    files: dict[str, str] | None = None
 
     def shown_name(self, edition: str) -> str:
         return self.moving_version + edition if edition.startswith("/") else edition

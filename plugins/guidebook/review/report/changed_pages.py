@@ -14,7 +14,8 @@ from msgspec import Struct
 from guidebook import limits
 from guidebook.book import Book
 from guidebook.catalog.model import file_of
-from guidebook.compose.content import content_of, hrefs_of
+from guidebook.compose.content import hrefs_of
+from guidebook.compose.pages import PageComposer, bare_page
 from guidebook.errors import GuidebookError
 from guidebook.links.model import Destination, File, SitePath
 from guidebook.review.diff import Pair
@@ -24,6 +25,7 @@ from guidebook.review.report.reading import read_article
 from guidebook.review.report.shortening import shortened
 from guidebook.review.report.writing import comparison_html, href_of
 from guidebook.stored.manifest import ManifestPage, read_from_site
+from guidebook.support.languages import words_for
 from guidebook.support.text import decode, digest
 
 
@@ -42,7 +44,7 @@ def page_changes(book: Book, old_site: str, changed: Iterable[Pair]) -> list[Pag
     """Return each page's comparison, in the order of `changed`."""
     copies: dict[object, list[Pair]] = defaultdict(list)
     for was, now in changed:
-        copies[was.digest, was.expanded, now.digest, now.expanded].append((was, now))
+        copies[now.id, *((each.digest, each.expanded, each.byline) for each in (was, now))].append((was, now))
     groups = list(copies.values())
     with ThreadPoolExecutor(8) as pool:
         results = list(
@@ -54,7 +56,7 @@ def page_changes(book: Book, old_site: str, changed: Iterable[Pair]) -> list[Pag
     changes: dict[object, PageChange] = {}
     for number, pairs in enumerate(groups):
         result, first = results[number] if number < len(results) else too_many, pairs[0][1]
-        key = (first.title, result if isinstance(result, str) else tuple(_edits(result)))
+        key = (first.id, first.title, result if isinstance(result, str) else tuple(_edits(result)))
         if key not in changes:
             changes[key] = _change(book, old_site, first, result)
         changes[key].pages.extend(now for _, now in pairs)
@@ -69,7 +71,10 @@ def _comparison(book: Book, old_site: str, pair: Pair) -> tuple[Block, ...] | st
         return "It is now a list of its chapter's pages."
     links = zip(hrefs_of(page, book.links[page], book.media), book.links[page].destinations, strict=True)
     hrefs = [href + "?new" * _is_replaced_image(book, old_site, each) for href, each in links]
-    content = content_of(book.articles[page.guide], now.title, hrefs)
+    edition = page.edition
+    words = words_for(edition.language, book.project.options.words)
+    composer = PageComposer(book, book.catalog.editions[edition], book.navigations[edition], None, words)
+    content = composer.guide(bare_page(page, now.title), page, hrefs).html
     try:
         earlier = decode(read_from_site(old_site, file_of(was.address)), strict=False)
         old = read_article(earlier, was.address)

@@ -58,6 +58,7 @@ def report_of(book: Book, manifest: Manifest, preview: Preview) -> Report:
         unfolded=_unfolded(changes),
         navigation=nav_comparisons(diff.navigation),
         knows_navigation=bool(old.navigation),
+        knows_shared=old.shared is not None,
         added=by_page(sorted(diff.added, key=position)),
         moves=moves(sorted(diff.moved, key=lambda pair: position(pair[1]))),
         removed=by_page(diff.removed),

@@ -117,6 +117,8 @@ def _block(node: LexborNode, page: str) -> Iterator[Block]:
 
 def _attributes(node: LexborNode) -> Attributes:
     kept = {name: node.attributes.get(name) for name in _KEPT_ATTRIBUTES.split()}
+    # These classes would lay out the whole report as a post or a landing page.
+    kept["class"] = re.sub(r"\bgb-(?:landing|post|blog)(?![\w-])", "", kept["class"] or "").strip()
     if aligned := re.search(r"text-align: ?(left|right|center)", node.attributes.get("style") or ""):
         kept["align"] = aligned[1]
     return tuple((name, value) for name, value in kept.items() if value)

@@ -106,6 +106,7 @@ class _Writer:
                 f"<img{_written((('src', source), ('alt', word.text), *word.attributes))}>" if source else ""
             )
             name = " ".join(filter(None, [word.text and f'"{word.text}"', _shown_address(word.url)]))
+            name = name.removesuffix("?new")
             caption = f'<code class="gb-target">{escape(name)}{"" if source else " (cannot be shown)"}</code>'
             return f'<span class="gb-image">{image}{caption}</span>' if is_changed or not source else image
         return word.text if word.kind == "html" else escape(word.text)

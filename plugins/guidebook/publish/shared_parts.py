@@ -1,0 +1,38 @@
+"""What the manifest records beside the pages: the settings that every page shows, and the other files."""
+
+import msgspec
+
+from guidebook.book import Book
+from guidebook.support.text import digest
+
+_SHOWN_OPTIONS = (
+    *("announcement", "top_links", "footer_links", "words", "colour", "dark_logo", "logo_has_name"),
+    *("last_changed", "open_graph", "open_graph_image", "llms"),
+)
+
+
+def shared_texts(book: Book) -> dict[str, str]:
+    project = book.project
+    values = project.appearance | {name: getattr(project.options, name) for name in _SHOWN_OPTIONS}
+    return {name: _text(msgspec.to_builtins(each, enc_hook=str)) for name, each in values.items() if each}
+
+
+def _text(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {_text(each)}" for key, each in value.items() if each)
+    return f"[{'; '.join(map(_text, value))}]" if isinstance(value, list | tuple) else str(value)
+
+
+def file_digests(book: Book) -> dict[str, str]:
+    """Digest the static files and the host's rules. The rules are not spelled out, as they may be private."""
+    catalog = book.catalog
+    parts: dict[str, list[str | bytes]] = {
+        name: [content] for name, content in book.media.contents.items() if name in catalog.static
+    }
+    parts["_headers"] = [each.tree.read(each.path) for each in catalog.headers]
+    parts["_redirects"] = [
+        text
+        for _, rule in catalog.rules
+        for text in (rule.source, rule.target, rule.status, rule.query, rule.conditions)
+    ]
+    return {name: digest(*each)[:8] for name, each in sorted(parts.items()) if each}

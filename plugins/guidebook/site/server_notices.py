@@ -1,0 +1,23 @@
+"""Show what belongs to no page above every page that `mkdocs serve` sends."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from guidebook.support.templating import render_template
+
+
+def with_notices(application: WSGIApplication, notices: Callable[[], list[str]]) -> WSGIApplication:
+    def respond(environment: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        started: list[Any] = []
+        body = application(environment, lambda *arguments: started.extend(arguments))  # type: ignore[arg-type]
+        status, headers = started[0], dict(started[1])
+        if (texts := notices()) and headers.get("Content-Type", "").startswith("text/html"):
+            banner = render_template("guidebook/server-notices.html", notices=texts).encode()
+            page = re.sub(rb"<body[^>]*>|\Z", lambda tag: tag[0] + banner, b"".join(body), count=1)
+            body, headers["Content-Length"] = [page], str(len(page))
+        start(status, list(headers.items()))
+        return body
+
+    return respond
