@@ -50,6 +50,7 @@ plugins:
             - publishing
             - diagrams
             - examples
+            - reference
             - components
             - editions
             - portals

@@ -49,8 +49,24 @@ plugins:
           into: UserGuide
           prefix: user_guide_
           replace: true
-          schemas: [config/crd/*/bases/*.yaml]
+        api:
+          repo: https://github.com/volcano-sh/volcano
+          ref: master
+          release_ref: release-{major}.{minor}
+          format: crd
+          path: config/crd
+          into: api
+        chart:
+          repo: https://github.com/volcano-sh/volcano
+          ref: master
+          release_ref: release-{major}.{minor}
+          format: helm
+          include: [installer/helm/chart/volcano/Chart.yaml]
+          into: helm-chart
+      version_changes: true
       chapters:
+        api:
+          title: {en: API reference, zh-Hans: API 参考}
         Home:
           title: {en: About Volcano, zh-Hans: 关于 Volcano}
         GettingStarted:

@@ -13,7 +13,7 @@ from guidebook.checks import content, site_config
 from guidebook.checks import translations as translation_checks
 from guidebook.checks.baseline import mark_accepted
 from guidebook.checks.emptiness import empty_pages, empty_versions
-from guidebook.checks.examples.stage import check_examples
+from guidebook.checks.examples.stage import check_chart_values, check_examples
 from guidebook.checks.reachability import unreachable_pages
 from guidebook.checks.replaced import replaced_findings
 from guidebook.checks.settings_files import removed_settings
@@ -129,6 +129,7 @@ def _run_checks(book: Book, added_files: dict[Edition, dict[str, str]]) -> Itera
     yield from translation_checks.unrecorded_findings(project, book.translations)
     yield from translation_checks.orphans(catalog, book.editions, book.redirects.moves)
     yield from check_examples(project, catalog, guides, articles)
+    yield from check_chart_values(catalog, guides, articles)
     yield from replaced_findings(catalog, book.editions, book.lock.replaced)
     yield from (*empty_pages(guides, articles), *empty_versions(project, catalog))
     yield from removed_settings(catalog, book.lock.settings_files)

@@ -38,6 +38,7 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "translation-orphan": "warning",
         "example-syntax": "warning",
         "example-schema": "warning",
+        "example-values": "warning",
         "example-scheduler": "warning",
         "example-queue": "warning",
         "queue-suspect": "warning",

@@ -18,6 +18,7 @@ from guidebook.compose.listings import listing_html, sources_html
 from guidebook.compose.model import ComposedPage, Sharing
 from guidebook.compose.notices import section_notices, with_notices
 from guidebook.compose.posts import BlogPages
+from guidebook.compose.reference import ReferenceLinks
 from guidebook.compose.summaries import first_paragraph, shortened
 from guidebook.compose.urls import encoded, markdown_of
 from guidebook.formats.model import STANDALONE
@@ -40,6 +41,7 @@ def bare_page(page: Page, title: str) -> ComposedPage:
             line=page.line,
         )
     guide, tree = page.guide, page.guide.source.tree
+    forge = None if guide.compares_with else tree.forge
     return ComposedPage(
         id=page.id,
         kind="post" if guide.post else "standalone" if page.id.startswith(f"{STANDALONE}/") else "guide",
@@ -50,7 +52,7 @@ def bare_page(page: Page, title: str) -> ComposedPage:
         meta=theme_meta(guide),
         markdown=guide.body,
         own_path=guide.path if guide.source.is_own else None,
-        edit_url=tree.forge.link("edit", tree.locate(guide.path) or guide.path) if tree.forge else None,
+        edit_url=forge.link("edit", tree.locate(guide.path) or guide.path) if forge else None,
         is_index=guide.is_index,
         is_hidden=guide.is_hidden,
     )
@@ -72,6 +74,7 @@ class PageComposer:
         self._words = words
         self._options = book.project.options
         self._blogs = BlogPages(book, contents, navigation, words)
+        self._reference = ReferenceLinks(book, contents)
         self._accepted = {each.fault for each in book.findings if each.accepted}
         self._days = {each.text: each.day for each in book.lock.changes}
 
@@ -113,7 +116,7 @@ class PageComposer:
         if navigation.override(page, "title") or (page.guide.post and page.guide.title):
             html = retitled(html, bare.title)
         listing = listing_html(page, navigation, book.articles) if CHAPTER_LIST in html else ""
-        html = with_former_anchors(html, page, book, self._words)
+        html = with_former_anchors(self._reference.added_to(html, page), page, book, self._words)
         html = with_notices(html, section_notices(book, page, self._words)).replace(CHAPTER_LIST, listing, 1)
         parts = {"headings": outline_of(article), "anchors": article.anchors, "sections": article.sections}
         filled = replace(bare, html=html, **parts, **self._facts(bare, page))

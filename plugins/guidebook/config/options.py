@@ -151,6 +151,7 @@ class Options(Struct, frozen=True):
     preview: PreviewOptions = PreviewOptions()
     blog: str | None = None
     llms: bool = False
+    version_changes: bool = False
     last_changed: bool = False
     open_graph: bool = False
     open_graph_image: str | None = None

@@ -5,14 +5,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from msgspec import Struct, field
-from msgspec.structs import force_setattr
+from msgspec.structs import asdict, force_setattr
 
 from guidebook.config.options import SourceOptions
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.formats.component_tokens import ComponentToken
 from guidebook.formats.identity import Identity
 from guidebook.formats.posts import Blog, Post
+from guidebook.formats.reference.model import Subject
 from guidebook.sources.tree import Tree
+from guidebook.support.cache import Cache
 
 if TYPE_CHECKING:
     from guidebook.formats.reader import Reader
@@ -36,6 +38,7 @@ class Request(Struct, frozen=True):
     languages: tuple[str, ...]
     # False for a site with one version, in which a folder of a release is a chapter like any other.
     has_versions: bool = True
+    cache: Cache | None = None
 
 
 class HeldVersions(Struct, frozen=True):
@@ -89,6 +92,10 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     # Whether a translation is published even though it has no original.
     needs_no_original: bool = False
     post: Post | None = None
+    # What a generated reference page describes.
+    subject: Subject | None = None
+    # For the page of a release's changes: the release before it.
+    compares_with: str = ""
 
     @property
     def is_unlisted(self) -> bool:
@@ -236,6 +243,10 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
     def __post_init__(self) -> None:
         for guide in self.guides:
             force_setattr(guide, "source", self)
+
+    def changed(self, **fields: Any) -> "SourceVersion":
+        """Return a changed copy, and point the guides at it."""
+        return SourceVersion(**asdict(self) | fields)
 
     @property
     def name(self) -> str:

@@ -2,9 +2,6 @@
 
 import time
 from collections.abc import Callable
-from typing import Any
-
-from msgspec.structs import asdict
 
 from guidebook.formats.model import Request, SourceVersion
 from guidebook.formats.submodules import submodule_findings
@@ -37,15 +34,10 @@ class ReadCache:
         )
         known_inputs, source, paths, since = self._known.get((tree.source, name), (None, None, set(), 0))
         if source and known_inputs == inputs and tree.is_unchanged(paths, since):
-            return _changed(source, tree=tree)
+            return source.changed(tree=tree)
         start, since = len(tree.consulted), time.time() - _CLOCK_SECONDS
         source = read(request, version)
         findings = [*source.findings, *submodule_findings(source)]
-        source = _changed(source, version=version or name, is_development=is_development, findings=findings)
+        source = source.changed(version=version or name, is_development=is_development, findings=findings)
         self._known[tree.source, name] = inputs, source, set(tree.consulted[start:]), since
         return source
-
-
-def _changed(source: SourceVersion, **fields: Any) -> SourceVersion:
-    """Return a changed copy of the source, and point its guides at the copy."""
-    return SourceVersion(**asdict(source) | fields)

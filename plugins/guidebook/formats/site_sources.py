@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -17,6 +18,8 @@ from guidebook.formats.docs_dir import own_sources
 from guidebook.formats.model import HeldVersions, Request, SourceVersion
 from guidebook.formats.read_cache import ReadCache
 from guidebook.formats.reader import require_folder
+from guidebook.formats.reference.changes_page import changes_source
+from guidebook.formats.reference.pages import with_history
 from guidebook.formats.registry import FORMATS
 from guidebook.formats.version_lines import VersionLine, version_line
 from guidebook.sources.releases import version_key
@@ -78,6 +81,9 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
         if project.show_progress and len(opened) > 2:
             project.show_progress(f"read {each.source.name} ({number} of {len(opened)})")
     result.shared.append(own_standalone)
+    for name, earlier in pairwise(site.names) if options.version_changes else ():
+        if sources := result.versions[name]:
+            sources.append(changes_source(sources[0], name, earlier, project.languages[0]))
     return result
 
 
@@ -100,7 +106,9 @@ def _open(project: Project, locked: tuple[Pin, ...], name: str) -> _Opened:
             raise OptionError(("sources", name, part), f"the {options.format} format has none")
     source = Source(name, options, project, locked)
     has_versions = bool(site.source or site.names or options.versions) and options.versioned
-    request = Request(source.development_tree(), source.options, project.languages, has_versions)
+    request = Request(
+        source.development_tree(), source.options, project.languages, has_versions, project.cache
+    )
     require_folder(request.tree, join(options.path))
     return _Opened(source, request, FORMATS[options.format].versions(request))
 
@@ -124,7 +132,7 @@ def _read(site: VersionLine, read_cache: ReadCache, opened: _Opened) -> _Read:
         elif line.source:
             message = f'the source has no branch, tag or folder for "{name}"; check `release_ref`'
             raise OptionError(("sources", source.name, "versions"), message)
-    return _Read(line, versions, parts)
+    return _Read(line, with_history(versions), parts)
 
 
 def _option_findings(project: Project, source: Source, read: _Read) -> Iterator[Finding]:
@@ -138,6 +146,9 @@ def _option_findings(project: Project, source: Source, read: _Read) -> Iterator[
         if part != "standalone_pages" and not (found.blogs or found.static_files):
             message = f'`{part}` publishes nothing: the source "{source.name}" has no such folder'
             yield finding("setting-ignored", part, message)
+    if read.versions and not any(each.guides or each.folders for each in read.versions.values()):
+        message = f'the source "{source.name}" has nothing to make reference pages from'
+        yield finding("setting-ignored", "path", message)
     if any(pin.version == "*" for pin in source.pins):
         message = f'no branch or tag of "{source.name}" matches `release_ref`, so it has no releases'
         yield finding("setting-ignored", "release_ref", message)

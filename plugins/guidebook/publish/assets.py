@@ -15,7 +15,8 @@ _CONTRAST = 5.2
 @cache
 def stylesheet(for_review: bool, brand: Brand) -> tuple[str, bytes]:
     """Return the stylesheet. `for_review` adds the styles of previews and `mkdocs serve`."""
-    names = ["guidebook", "diagrams", "queues", "website", *(["preview", "report"] if for_review else [])]
+    names = ["guidebook", "diagrams", "queues", "reference", "website"]
+    names += ["preview", "report"] if for_review else []
     content = b"".join((FOLDER / f"guidebook/{name}.css").read_bytes() for name in names)
     if brand != Brand():
         shades = _shades(brand.colour) if brand.colour else None

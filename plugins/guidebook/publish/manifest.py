@@ -79,6 +79,7 @@ def _entry(book: Book, page: Page) -> ManifestPage:
         return ManifestPage(*where, title=page.id.rpartition("/")[0])
     title, original = book.articles.title(page.guide), book.articles.identity(page)
     verdict = book.translations.verdicts.get(page)
+    subject = page.guide.subject if page.guide.language == page.edition.language else None
     return ManifestPage(
         *where,
         original_words=verdict.wording if verdict else "",
@@ -92,6 +93,8 @@ def _entry(book: Book, page: Page) -> ManifestPage:
         else (),
         shown_in=page.guide.language if page.guide.language != page.edition.language else "",
         expanded=book.articles.expansion_digest(page.guide),
+        fields=subject.signatures if subject else None,
+        lists_changes=bool(page.guide.compares_with),
         byline=digest(repr(page.guide.post))[:8] if page.guide.post else "",
     )
 

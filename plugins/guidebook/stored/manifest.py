@@ -37,6 +37,10 @@ class ManifestPage(Struct, frozen=True, omit_defaults=True):
     expanded: str = ""
     # For a post: a digest of its date, tags and authors, who may be described in another file.
     byline: str = ""
+    # For a reference page: each field's type and default, and whether it is required.
+    fields: dict[str, tuple[str, str, bool]] | None = None
+    # Whether it lists its release's changes.
+    lists_changes: bool = False
 
     @property
     def edition(self) -> str:

@@ -1,15 +1,11 @@
 """JSON schemas for kinds of manifest: from a source's CRDs, and from the Kubernetes core."""
 
-import json
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
-from natsort import natsorted
-
 from guidebook.support.data import compose_yaml, construct
+from guidebook.support.kubernetes import core_definitions
 from guidebook.support.values import mapping, sequence
 
 Schema = dict[str, Any]
@@ -52,22 +48,9 @@ def crd_kinds(text: str) -> Kinds:
 
 @cache
 def core_kind(key: str) -> tuple[str, Schema] | None:
-    definitions = _core_definitions()
+    definitions = core_definitions()
     found = ((kind, each) for each in definitions.values() for name, kind in _names(each) if name == key)
     return next(((kind, _with_header(_strict(definition, definitions))) for kind, definition in found), None)
-
-
-@cache
-def _core_definitions() -> dict[str, Schema]:
-    """Load the newest core schemas from kubernetes-validate. Its own validator is too slow to use."""
-    package = find_spec("kubernetes_validate")
-    if not package or not package.origin:
-        return {}
-    newest = natsorted(
-        Path(package.origin).parent.glob("kubernetes-json-schema/*-local/_definitions.json"), key=str
-    )[-1]
-    schemas = json.loads(newest.read_bytes())
-    return dict(schemas.get("definitions") or schemas["$defs"])
 
 
 def _names(definition: Schema) -> Iterator[tuple[str, str]]:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from guidebook.catalog.model import Catalog, GuidePage
 from guidebook.checks.examples.blocks import example_problems
+from guidebook.checks.examples.chart_values import value_problems
 from guidebook.checks.examples.manifests import Validators
 from guidebook.checks.examples.schemas import Kinds, crd_kinds
 from guidebook.config.options import Options
@@ -80,6 +81,25 @@ def check_examples(
             yield finding_of(placed, page.guide, str(page.edition))
 
 
+def check_chart_values(catalog: Catalog, pages: Iterable[GuidePage], articles: Articles) -> Iterator[Finding]:
+    charts = {
+        version: {
+            guide.subject.name: guide.subject
+            for source in sources
+            for guide in source.guides
+            if guide.subject and not guide.subject.api_versions
+        }
+        for version, sources in catalog.sources.items()
+    }
+    # A post may be about any release.
+    for page in (each for each in pages if charts[each.edition.version] and not each.guide.post):
+        for example in (
+            each for each in articles[page.guide].examples if "example-values" not in each.exempt
+        ):
+            for problem in value_problems(example, charts[page.edition.version]):
+                yield finding_of(replace(problem, include=example.include), page.guide, str(page.edition))
+
+
 def _check(options: Options, job: list[_Block]) -> list[list[Problem]]:
     found = (example_problems(example, schemas.validators, options) for schemas, example in job)
     return [sorted(problems, key=lambda problem: (problem.line, problem.message)) for problems in found]
@@ -95,7 +115,7 @@ def _schema_files(sources: list[SourceVersion]) -> list[_SchemaFile]:
 
 
 def _schema_paths(source: SourceVersion) -> list[str]:
-    paths: list[object] = []
+    paths: list[object] = [each.path for each in source.guides if each.subject and each.subject.api_versions]
     for pattern in map(join, source.options.schemas):
         folder = pattern.partition("*")[0].rpartition("/")[0]
         paths += pathspec.GitIgnoreSpec.from_lines([f"/{pattern}"]).match_files(source.tree.files(folder))

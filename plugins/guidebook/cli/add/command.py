@@ -33,6 +33,7 @@ from guidebook.editing.transaction import Change
 from guidebook.errors import GuidebookError, OptionError
 from guidebook.formats.detection import detect
 from guidebook.formats.model import Request
+from guidebook.formats.reference.offers import reference_offers
 from guidebook.formats.registry import FORMATS
 from guidebook.publish.recording import updated_lock
 from guidebook.site.opening import open_project
@@ -132,7 +133,15 @@ def add_source(change: Change, config_file: Path, new: NewSource) -> list[str]:
         *[f"Kept the order of {counted(len(chapters), 'chapter')} in `chapters`."] * bool(chapters),
         *[f"Accepted {counted(len(findings), 'new finding')}; `guidebook check --all` lists them."]
         * bool(findings),
+        *(f"You can also do this: {each}." for each in _offers(book, name)),
     ]
+
+
+def _offers(book: Book, name: str) -> list[str]:
+    sources = book.catalog.sources[book.catalog.versions[0]]
+    if any(guide.subject for each in sources for guide in each.guides):
+        return []
+    return next((reference_offers(each.tree) for each in sources if each.name == name), [])
 
 
 def _name_of(repo: str, folder: Path) -> str:

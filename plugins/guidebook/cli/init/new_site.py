@@ -28,6 +28,7 @@ from guidebook.editing.transaction import Change
 from guidebook.errors import GuidebookError
 from guidebook.formats.detection import detect
 from guidebook.formats.model import Detected
+from guidebook.formats.reference.offers import reference_offers
 from guidebook.formats.registry import PLAIN_FORMAT
 from guidebook.links.svg_files import without_scripts
 from guidebook.publish.last_changes import undated
@@ -118,7 +119,12 @@ def write_site(
     )
     for line in account(book, components, unpublished_files(book, tree), unread):
         click.echo(line)
-    return host, [*_home_tasks(book, own_files, former_home), *undated(book, lock), *to_do(book, detected)]
+    return host, [
+        *_home_tasks(book, own_files, former_home),
+        *undated(book, lock),
+        *to_do(book, detected),
+        *reference_offers(tree),
+    ]
 
 
 def _image(tree: Tree, path: str) -> bytes:

@@ -41,8 +41,11 @@ def error_decisions(errors: Iterable[Fault]) -> Iterator[Decision]:
 
 
 def change_decisions(book: Book, diff: Diff) -> Iterator[Decision]:
+    # An address that an error names is a decision already.
+    named = {word for each in diff.errors if each.code == "url-lost" for word in each.message.split()}
+    unnamed = [each for each in diff.lost if each.address not in named]
     for has_page, what in ((False, "no longer answer"), (True, "moved without a redirect")):
-        if lost := [each for each in diff.lost if bool(each.page) == has_page]:
+        if lost := [each for each in unnamed if bool(each.page) == has_page]:
             count = f"{len(lost):,} addresses" if lost[1:] else "1 address"
             headline = f"{count} {what}{'s' * (not has_page and not lost[1:])}"
             yield Decision(headline, False, [_fault(book, each.address, each.page) for each in lost])

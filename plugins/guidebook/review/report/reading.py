@@ -19,14 +19,14 @@ from guidebook.support.text import digest
 
 _BLOCKS = """
     h1 h2 h3 h4 h5 h6 p div ul ol li dl dt dd blockquote details summary table thead tbody tfoot tr td th
-    caption figure figcaption section aside center hr pre
+    caption figure figcaption section aside center hr pre header footer nav
 """
 _STYLES = "a b i u s strong em code tt kbd samp var sub sup mark small abbr cite q del ins strike"
 _KEPT_ATTRIBUTES = "class colspan rowspan align width height"
 # Elements that the theme or plugins add to an article, and invisible ones.
 _NOT_CONTENT = """
     .gb-notice, .gb-finding, .gb-findings, .md-content__button, .md-tags, .md-source-file, .md-feedback,
-    #__comments, .headerlink, .footnote-backref, .linenos, .gb-cards, .gb-chapter, .gb-around, script, style,
+    #__comments, .headerlink, .footnote-backref, .linenos, .gb-cards, .gb-chapter, script, style,
     template
 """
 _FORMULA_TAGS = """
@@ -94,6 +94,7 @@ def _is_block(node: LexborNode) -> bool:
 
 def _block(node: LexborNode, page: str) -> Iterator[Block]:
     tag, classes = node.tag or "", (node.attrs.get("class") or "").split()
+    tag = "div" if tag in ("header", "footer", "nav") else tag
     if "gb-figure" in classes:
         yield _figure(node)
     elif "tabbed-set" in classes:
@@ -118,7 +119,9 @@ def _block(node: LexborNode, page: str) -> Iterator[Block]:
 def _attributes(node: LexborNode) -> Attributes:
     kept = {name: node.attributes.get(name) for name in _KEPT_ATTRIBUTES.split()}
     # These classes would lay out the whole report as a post or a landing page.
-    kept["class"] = re.sub(r"\bgb-(?:landing|post|blog)(?![\w-])", "", kept["class"] or "").strip()
+    kept["class"] = re.sub(
+        r"\bgb-(?:landing|post|blog|hero|around)(?![\w-])", "", kept["class"] or ""
+    ).strip()
     if aligned := re.search(r"text-align: ?(left|right|center)", node.attributes.get("style") or ""):
         kept["align"] = aligned[1]
     return tuple((name, value) for name, value in kept.items() if value)

@@ -1,0 +1,1 @@
+"""What the formats that generate reference pages have in common."""
