@@ -1,5 +1,5 @@
 // Every piece of diagram text that is too small, leaves its box, is crossed or covered, or has less than 4.5:1
-// against what is under it.
+// against what is under it. And every arrow or branch whose middle has less than 3:1.
 scheme => {
   document.body.dataset.mdColorScheme = scheme
   const colour = text => {
@@ -25,6 +25,19 @@ scheme => {
       .filter(line => line.getTotalLength && parseFloat(getComputedStyle(line).strokeWidth))
       .map(line => [line, pointsOf(line)])
 
+    const page = [svg, document.body].map(each => colour(getComputedStyle(each).backgroundColor)).find(each => each.a)?.rgb ?? [255, 255, 255]
+    const painting = layers => layers.reduce((under, shape) =>
+      under.map((each, i) => each * (1 - alpha(shape)) + colour(getComputedStyle(shape).fill).rgb[i] * alpha(shape)), page)
+    const contrastOf = (...both) => Math.max(...both.map(luminance)) / Math.min(...both.map(luminance))
+
+    for (const line of painted(".flowchart-link, .transition, .relation, .messageLine0, .messageLine1, path.edge")) {
+      const { stroke, strokeWidth } = getComputedStyle(line)
+      if (!line.getTotalLength || !parseFloat(strokeWidth) || !colour(stroke).a) continue
+      const middle = DOMPoint.fromPoint(line.getPointAtLength(line.getTotalLength() / 2)).matrixTransform(line.getScreenCTM())
+      const contrast = contrastOf(colour(stroke).rgb, painting(shapes.filter(shape => precedes(shape, line) && fills(shape, middle))))
+      if (contrast < 3) faults.push(`${scheme}: a line has contrast ${contrast.toFixed(1)}`)
+    }
+
     for (const text of svg.querySelectorAll("text, tspan, foreignObject *")) {
       const box = text.getBoundingClientRect()
       if (text.children.length || !text.textContent.trim() || !box.width) continue
@@ -36,12 +49,7 @@ scheme => {
 
       const centre = new DOMPoint(box.x + box.width / 2, box.y + box.height / 2)
       const [below, above] = [true, false].map(side => shapes.filter(shape => !!precedes(shape, text) === side && fills(shape, centre)))
-      let under = colour(getComputedStyle(document.body).backgroundColor).rgb
-      for (const shape of below) {
-        under = under.map((each, i) => each * (1 - alpha(shape)) + colour(getComputedStyle(shape).fill).rgb[i] * alpha(shape))
-      }
-      const [a, b] = [luminance(colour(getComputedStyle(text).fill).rgb), luminance(under)]
-      const contrast = Math.max(a, b) / Math.min(a, b)
+      const contrast = contrastOf(colour(getComputedStyle(text).fill).rgb, painting(below))
       if (contrast < 4.5) report(`has contrast ${contrast.toFixed(1)}`)
       if (above.some(shape => alpha(shape) > 0.5)) report("is under a shape")
 
