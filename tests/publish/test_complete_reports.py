@@ -82,3 +82,17 @@ def test_a_misspelt_key_of_an_author_is_reported(site):
     post = "---\ndate: 2026-01-02\nauthors:\n  - {name: Warden, titel: Editor}\n---\n# Post"
     site.make({"a.md": "# A"}, files={"content/blog/p.md": post}, blog="blog")
     assert 'an author has no key "titel"; did you mean "title"?' in site.lines(code="front-matter")[0]
+
+
+def test_a_line_that_is_indented_anew_is_shown_twice(site):
+    site.make({"a.md": "# A\n\n```\na:\n  b: 1\n```"}).build(site_dir=str(site.path / "old"))
+    site.change({"a.md": "# A\n\n```\na:\n    b: 1\n```"})
+    site.build({"GUIDEBOOK_PREVIEW": "1", "GUIDEBOOK_PREVIEW_BASELINE": str(site.path / "old")})
+    lines = [each.text().rstrip() for each in site.page("/_preview/").css(".gb-line")]
+    assert lines == ["a:", "  b: 1", "    b: 1"]
+
+
+def test_the_manifest_names_no_file_of_an_unlisted_page(site):
+    files = {"content/a.md": "---\nunlisted: true\n---\n[Plan](plan.txt)", "content/plan.txt": "x"}
+    site.make({"b.md": "# B"}, files=files | {"content/open.txt": "y"}).build()
+    assert list(json.loads(site.html("/guidebook-manifest.json"))["files"]) == ["open.txt"]

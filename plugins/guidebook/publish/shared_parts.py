@@ -1,8 +1,12 @@
 """What the manifest records beside the pages: the settings that every page shows, and the other files."""
 
+from collections.abc import Iterator
+
 import msgspec
 
 from guidebook.book import Book
+from guidebook.catalog.model import is_unlisted
+from guidebook.links.model import File, SitePath
 from guidebook.support.text import digest
 
 _SHOWN_OPTIONS = (
@@ -23,13 +27,27 @@ def _text(value: object) -> str:
     return f"[{'; '.join(map(_text, value))}]" if isinstance(value, list | tuple) else str(value)
 
 
+def _unlisted_files(book: Book) -> Iterator[str]:
+    for page in filter(is_unlisted, book.links):
+        for target in (each.target for each in book.links[page].all_destinations):
+            place = book.media.places.get(target) if isinstance(target, File) else target
+            if isinstance(place, SitePath):
+                yield place.path
+
+
 def file_digests(book: Book) -> dict[str, str]:
     """Digest the static files and the host's rules. The rules are not spelled out, as they may be private."""
     catalog = book.catalog
     parts: dict[str, list[str | bytes]] = {
         name: [content] for name, content in book.media.contents.items() if name in catalog.static
     }
-    parts["_headers"] = [each.tree.read(each.path) for each in catalog.headers]
+    for name in catalog.own_files:
+        if (path := book.project.docs_dir / name).is_file():
+            parts[name] = [path.read_bytes()]
+    # The manifest is public, so it names no file of an unlisted page.
+    for name in _unlisted_files(book):
+        parts.pop(name, None)
+    parts["_headers"] = [*parts.get("_headers", ()), *(each.tree.read(each.path) for each in catalog.headers)]
     parts["_redirects"] = [
         text
         for _, rule in catalog.rules

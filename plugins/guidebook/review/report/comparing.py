@@ -59,7 +59,7 @@ def _likeness(was: Block, now: Block) -> float:
 
 
 def _merged(was: Block | None, now: Block | None) -> Iterator[Block]:
-    if not was or not now or (was.tag, was.attributes) != (now.tag, now.attributes):
+    if not was or not now or _shape(was) != _shape(now):
         yield from _whole(was, "del")
         yield from _whole(now, "ins")
     elif was.key == now.key:
@@ -70,6 +70,12 @@ def _merged(was: Block | None, now: Block | None) -> Iterator[Block]:
         yield replace(now, children=_compared_children(was, now), words=(), html="", has_changes=True)
     else:
         yield replace(now, words=compared_words(was.words, now.words), has_changes=True)
+
+
+def _shape(block: Block) -> tuple[object, ...]:
+    """Return what two blocks must share to be shown as one. Two indentations in one line would add up."""
+    indentation = len(block.text) - len(block.text.lstrip()) if block.tag == "line" else 0
+    return block.tag, block.attributes, indentation
 
 
 def _whole(block: Block | None, side: Side) -> Iterator[Block]:
