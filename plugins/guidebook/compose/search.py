@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from html import unescape
+from operator import sub
 from typing import Any
 from unicodedata import normalize
 
@@ -75,8 +76,9 @@ def search_files(pages: list[SearchPage]) -> dict[str, bytes]:
     listed, size = [], 0
     for place, page in enumerate(pages):
         sections, length, levels = _indexed(page.title, tuple(page.tags), tuple(page.sections))
+        numbers = tuple(range(place * 4, place * 4 + 4))
         for term, level in levels.items():
-            postings[term].append(place * 4 + level)
+            postings[term].append(numbers[level])
         if size + length > _TEXT_FILE_BYTES and texts[-1]:
             texts, size = [*texts, {}], 0
         texts[-1][place], size = sections, size + length
@@ -88,10 +90,8 @@ def search_files(pages: list[SearchPage]) -> dict[str, bytes]:
         "stamp": digest(*files.values())[:8],
         "pages": listed,
         "terms": " ".join(terms),
-        "postings": [
-            [b - a for a, b in zip([0, *each], each, strict=False)]
-            for each in map(postings.__getitem__, terms)
-        ],
+        # Each number as its distance from the one before, which is shorter.
+        "postings": [list(map(sub, each, [0, *each])) for each in map(postings.__getitem__, terms)],
     }
     return files | {SEARCH_INDEX: msgspec.json.encode(index)}
 
