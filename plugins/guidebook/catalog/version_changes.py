@@ -53,7 +53,7 @@ def _changes(old: Mapping[str, PageState], new: Mapping[str, PageState]) -> Iter
 def _field_changes(was: PageState, page: PageState) -> Iterator[tuple[str, Change]]:
     before, after = was.fields or {}, page.fields or {}
     removed, added = before.keys() - after.keys(), after.keys() - before.keys()
-    # What is inside a new or a removed field goes without saying.
+    # List a new or a removed field once, without the fields inside it.
     for path in (each for each in before if each in removed and _parent(each) not in removed):
         yield _BREAKING, Change(page, "removed", path, is_gone=True)
     for path, (kind, default, is_required) in after.items():

@@ -66,3 +66,9 @@ def legible(text: Rgb, background: Rgb) -> Rgb:
     extreme = max((BLACK, WHITE), key=lambda each: contrast(each, background))
     choices = (text, (0.13, 0.13, 0.13), extreme)
     return next((each for each in choices if contrast(each, background) >= _LEGIBLE), extreme)
+
+
+def shaded(colour: Rgb, towards: Rgb, background: Rgb, least_contrast: float, steps: int) -> Rgb:
+    """Mix `towards` into a colour, step by step, until it has this contrast with the background."""
+    shades = (over(towards, step / steps, colour) for step in range(steps))
+    return next((each for each in shades if contrast(each, background) >= least_contrast), towards)

@@ -132,8 +132,7 @@ class _Painter:
 
 def _standing_out(colour: Rgb, background: Rgb) -> Rgb:
     extreme = max((colours.BLACK, colours.WHITE), key=lambda each: colours.contrast(each, background))
-    shades = (colours.over(extreme, step / 10, colour) for step in range(10))
-    return next((each for each in shades if colours.contrast(each, background) >= _LINE_CONTRAST), extreme)
+    return colours.shaded(colour, extreme, background, _LINE_CONTRAST, steps=10)
 
 
 def _inherit(inherited: Style, own: Style) -> Style:

@@ -278,6 +278,11 @@ class Detected(Struct, frozen=True):
     # The keys of upstream's configuration that have no effect here, and are not known to be harmless.
     unread_settings: list[str] = []
 
+    @property
+    def website(self) -> Identity | None:
+        """The site's identity, if it is a whole website and not only documentation."""
+        return self.identity if self.is_website else None
+
 
 class Release(Struct, frozen=True):
     """What freezing the development version writes."""

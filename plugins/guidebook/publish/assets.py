@@ -45,8 +45,7 @@ def _shades(written: str) -> dict[str, str]:
     colour, _ = colours.parse(written) or (colours.BLACK, 1)
 
     def readable(page: colours.Rgb, towards: colours.Rgb) -> colours.Rgb:
-        shades = (colours.over(towards, step / 50, colour) for step in range(51))
-        return next(each for each in shades if colours.contrast(each, page) >= _CONTRAST)
+        return colours.shaded(colour, towards, page, _CONTRAST, steps=50)
 
     light = readable(colours.WHITE, colours.BLACK)
     # A bright colour suits dark button text. Any other is darkened until white text is readable.

@@ -38,7 +38,7 @@ def _states(manifest: Manifest, steps: list[str]) -> dict[str, PageState]:
         for each in manifest.pages
         if (each.version or manifest.moving_version) == steps[0] and each.digest and not each.lists_changes
     ]
-    # Originals, so that a new translation is no change.
+    # Compare only pages in their original language, so that a new translation does not count as a change.
     return {
         each.id: PageState(each.title, each.address, each.digest, each.fields)
         for each in pages

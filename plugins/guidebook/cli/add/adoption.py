@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from guidebook.book import Book
 from guidebook.catalog.model import Replaced
-from guidebook.catalog.navigation import all_items
+from guidebook.catalog.navigation import Navigation, all_items
 from guidebook.checks.replaced import record_of
 from guidebook.cli.add.copies import OWN_WORDS, described, is_up_to_date, own_passages
 from guidebook.editing.transaction import Change
@@ -61,16 +61,7 @@ def copies_in(book: Book, source: str) -> list[Copy]:
 
 def kept_names(before: Book, after: Book, ids: set[str]) -> dict[str, dict[str, Any]]:
     """Return the `pages` option that keeps each copy's title and its label in the navigation."""
-    edition = before.catalog.default
-    old, new = (
-        {
-            item.page.id: (book.navigations[edition].title(item.page), item.label)
-            for item in items
-            if item.page
-        }
-        for book in (before, after)
-        for items in [all_items(book.navigations[edition].items)]
-    )
+    old, new = (_titles_and_labels(book.navigations[before.catalog.default]) for book in (before, after))
     pages = {}
     for name in sorted(ids & old.keys() & new.keys()):
         (title, label), (new_title, new_label) = old[name], new[name]
@@ -80,6 +71,11 @@ def kept_names(before: Book, after: Book, ids: set[str]) -> dict[str, dict[str, 
         if kept:
             pages[name] = kept
     return pages
+
+
+def _titles_and_labels(navigation: Navigation) -> dict[str, tuple[str, str]]:
+    items = all_items(navigation.items)
+    return {item.page.id: (navigation.title(item.page), item.label) for item in items if item.page}
 
 
 def kept_weights(copies: list[Copy]) -> dict[str, dict[str, Any]]:

@@ -49,7 +49,10 @@ def own_passages(copy: Guide, upstream_texts: Iterable[str]) -> list[list[str]]:
     }
     runs: list[list[str]] = [[]]
     for number, word in enumerate(words):
-        runs.append([]) if number in shared else runs[-1].append(word)
+        if number in shared:
+            runs.append([])
+        else:
+            runs[-1].append(word)
     return sorted(filter(None, runs), key=len, reverse=True)
 
 

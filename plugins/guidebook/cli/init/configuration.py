@@ -61,7 +61,7 @@ def configuration(detected: Detected, choices: Choices) -> str:
         "site_dir": choices.site_dir if choices.site_dir != "site" else None,
     }
     options = _documentation_options(detected, choices)
-    if detected.identity and detected.is_website:
+    if detected.website:
         options |= _website_options(identity, languages, settings)
     analytics = identity.analytics and {"provider": "google", "property": identity.analytics}
     repo_icon = next(({"repo": each["icon"]} for each in _social([identity.repo_url or ""])), None)

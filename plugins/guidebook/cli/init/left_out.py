@@ -1,4 +1,4 @@
-"""The documentation in a repository that the new site does not have, and what its pages say in vain."""
+"""Find what a new site leaves out: documents that no source reads, and unused keys of front matter."""
 
 import posixpath
 import re
@@ -16,7 +16,7 @@ _NO_GUIDES = re.compile(
     r"(?i)(^|/)(vendor|third_party|node_modules|themes|archetypes|layouts|testdata|tests?|fixtures|licenses?)/"
     r"|(^|/)(readme|changelog|contributing|license|security|code.of.conduct|maintainers|owners|summary)[^/]*$"
 )
-# Other generators, each with a file by which it shows.
+# Generators that Guidebook does not read, each with a file or folder that identifies it.
 _GENERATORS = (
     ("Sphinx", "conf.py"),
     ("VitePress", ".vitepress"),

@@ -69,8 +69,7 @@ def write_site(
     format_name, detected = detect(tree, path)
     if (
         not host
-        and detected.identity
-        and detected.is_website
+        and detected.website
         and tree.first_file(["netlify.toml", join(detected.root, "netlify.toml")])
     ):
         host = "netlify"
@@ -146,10 +145,10 @@ def _first_book(folder: Path, text: str, repo: str, lock: Lock) -> Book:
 
 def _own_files(book: Book, detected: Detected) -> dict[str, str]:
     """Return the files that a new website starts with in `docs_dir`."""
-    if not detected.identity or not detected.is_website:
+    if not detected.website:
         return {}
     rules = old_address_rules(book) if book.project.options.host != "static" else ""
-    return home_pages(book, detected.identity) | ({"_redirects": rules} if rules else {})
+    return home_pages(book, detected.website) | ({"_redirects": rules} if rules else {})
 
 
 def _from_folder(repo: str, folder: Path) -> str:

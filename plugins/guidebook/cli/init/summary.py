@@ -73,9 +73,9 @@ def to_do(book: Book, detected: Detected) -> Iterator[str]:
         yield f"set `trusted: true` on the source if it is yours, to publish {paths}"
     if project.options.host == "static" and any(each.code == "redirect-unusable" for each in book.findings):
         yield "set `host`, without which some redirects are left out"
-    if detected.identity and detected.is_website and not detected.identity.logo:
+    if detected.website and not detected.website.logo:
         yield "set the theme's `logo`: none was found among the static files"
-    if detected.identity and detected.is_website:
+    if detected.website:
         site = project.site_dir.name
         yield f"build both sites, and run `guidebook diff OLD {site}` to see each address that would die"
 

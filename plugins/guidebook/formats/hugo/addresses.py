@@ -23,7 +23,7 @@ def address_of(
 ) -> str:
     """Return the address of a file in the content folder. An unknown permalink raises `TextError`.
 
-    `in_section` is the deepest section around the page, where not every folder is one.
+    `in_section` is the nearest folder around the page that Hugo counts as a section.
     """
     # Hugo keeps each space of a file name, but collapses those of a slug or a title.
     folder, base = posixpath.split(name.replace(" ", "-"))

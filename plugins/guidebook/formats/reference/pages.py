@@ -34,7 +34,10 @@ def guide_of(subject: Subject, path: str, language: str) -> Guide:
 
 
 def with_history(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]:
-    """Say when each field came or changed. `versions` has the newest first, and the oldest claims nothing."""
+    """Mark each field with the releases that added it and last changed it.
+
+    `versions` has the newest first. The oldest gets no marks, as there is nothing to compare it with.
+    """
     if not any(guide.subject for source in versions.values() for guide in source.guides):
         return versions
     result, earlier = {}, None

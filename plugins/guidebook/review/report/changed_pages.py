@@ -3,9 +3,9 @@
 import base64
 import mimetypes
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from urllib.parse import unquote
 
 from markupsafe import Markup
@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from guidebook import limits
 from guidebook.book import Book
-from guidebook.catalog.model import file_of
+from guidebook.catalog.model import Edition, file_of
 from guidebook.compose.content import hrefs_of
 from guidebook.compose.pages import PageComposer, bare_page
 from guidebook.errors import GuidebookError
@@ -46,12 +46,9 @@ def page_changes(book: Book, old_site: str, changed: Iterable[Pair]) -> list[Pag
     for was, now in changed:
         copies[now.id, *((each.digest, each.expanded, each.byline) for each in (was, now))].append((was, now))
     groups = list(copies.values())
+    compare = partial(_comparison, book, old_site, cache(partial(_composer, book)))
     with ThreadPoolExecutor(8) as pool:
-        results = list(
-            pool.map(
-                partial(_comparison, book, old_site), [each[0] for each in groups[: limits.COMPARED_PAGES]]
-            )
-        )
+        results = list(pool.map(compare, [each[0] for each in groups[: limits.COMPARED_PAGES]]))
     too_many = f"Only the first {limits.COMPARED_PAGES} changed pages are compared."
     changes: dict[object, PageChange] = {}
     for number, pairs in enumerate(groups):
@@ -63,7 +60,14 @@ def page_changes(book: Book, old_site: str, changed: Iterable[Pair]) -> list[Pag
     return list(changes.values())
 
 
-def _comparison(book: Book, old_site: str, pair: Pair) -> tuple[Block, ...] | str:
+def _composer(book: Book, edition: Edition) -> PageComposer:
+    words = words_for(edition.language, book.project.options.words)
+    return PageComposer(book, book.catalog.editions[edition], book.navigations[edition], None, words)
+
+
+def _comparison(
+    book: Book, old_site: str, composer_of: Callable[[Edition], PageComposer], pair: Pair
+) -> tuple[Block, ...] | str:
     """Return the page's comparison, or why it cannot be compared."""
     was, now = pair
     page = book.catalog.page_at(now.address)
@@ -71,10 +75,7 @@ def _comparison(book: Book, old_site: str, pair: Pair) -> tuple[Block, ...] | st
         return "It is now a list of its chapter's pages."
     links = zip(hrefs_of(page, book.links[page], book.media), book.links[page].destinations, strict=True)
     hrefs = [href + "?new" * _is_replaced_image(book, old_site, each) for href, each in links]
-    edition = page.edition
-    words = words_for(edition.language, book.project.options.words)
-    composer = PageComposer(book, book.catalog.editions[edition], book.navigations[edition], None, words)
-    content = composer.guide(bare_page(page, now.title), page, hrefs).html
+    content = composer_of(page.edition).guide(bare_page(page, now.title), page, hrefs).html
     try:
         earlier = decode(read_from_site(old_site, file_of(was.address)), strict=False)
         old = read_article(earlier, was.address)
