@@ -29,6 +29,8 @@ def released(site, repo):
     git(repo.path, "branch", "release-1.0")
     selector = {"type": "object", "properties": {"matchLabels": {}, "matchExpressions": {}}}
     newer = crd(depth=depth | {"default": 4}, fish=selector)
+    # A change of white space alone is listed neither on the page nor by `guidebook diff`.
+    repo.commit({"docs/a.md": "#  A\n\n"})
     repo.commit({"crds/pond.yaml": newer, "docs/dig.md": f"# Digging\n\n```yaml\n{EXAMPLE}```"})
     git(repo.path, "branch", "release-1.1")
     source = {"repo": str(repo.path), "ref": "HEAD", "release_ref": "release-{major}.{minor}"}
@@ -60,6 +62,7 @@ def test_a_release_lists_what_can_break_first(released):
     assert "/v1.0/version-changes/" not in released.addresses()
     output = guidebook("diff", released.out / "v1.0", released.out / "v1.1").output
     assert output.index("`spec.ice`: removed") < output.index("`/v1.1/dig/`: new")
+    assert output.count("\n- ") == 4
 
 
 def test_a_crd_in_a_template_is_reported(site):

@@ -94,6 +94,7 @@ def _entry(book: Book, page: Page) -> ManifestPage:
         shown_in=page.guide.language if page.guide.language != page.edition.language else "",
         expanded=book.articles.expansion_digest(page.guide),
         fields=subject.signatures if subject else None,
+        wording=page.guide.wording_digest[:12] if page.guide is page.original else "",
         lists_changes=bool(page.guide.compares_with),
         byline=digest(repr(page.guide.post))[:8] if page.guide.post else "",
     )

@@ -40,7 +40,7 @@ def _states(manifest: Manifest, steps: list[str]) -> dict[str, PageState]:
     ]
     # Compare only pages in their original language, so that a new translation does not count as a change.
     return {
-        each.id: PageState(each.title, each.address, each.digest, each.fields)
+        each.id: PageState(each.title, each.address, each.wording or each.digest, each.fields)
         for each in pages
         if not (each.shown_in or each.wordings)
     }

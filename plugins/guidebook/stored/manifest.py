@@ -39,6 +39,8 @@ class ManifestPage(Struct, frozen=True, omit_defaults=True):
     byline: str = ""
     # For a reference page: each field's type and default, and whether it is required.
     fields: dict[str, tuple[str, str, bool]] | None = None
+    # For an original: a digest of its text that ignores white space, by which versions are compared.
+    wording: str = ""
     # Whether it lists its release's changes.
     lists_changes: bool = False
 
