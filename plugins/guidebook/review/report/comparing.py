@@ -59,7 +59,12 @@ def _likeness(was: Block, now: Block) -> float:
 
 
 def _merged(was: Block | None, now: Block | None) -> Iterator[Block]:
-    if not was or not now or _shape(was) != _shape(now):
+    if (
+        not was
+        or not now
+        or (was.tag, was.attributes) != (now.tag, now.attributes)
+        or _is_reindented(was, now)
+    ):
         yield from _whole(was, "del")
         yield from _whole(now, "ins")
     elif was.key == now.key:
@@ -72,10 +77,10 @@ def _merged(was: Block | None, now: Block | None) -> Iterator[Block]:
         yield replace(now, words=compared_words(was.words, now.words), has_changes=True)
 
 
-def _shape(block: Block) -> tuple[object, ...]:
-    """Return what two blocks must share to be shown as one. Two indentations in one line would add up."""
-    indentation = len(block.text) - len(block.text.lstrip()) if block.tag == "line" else 0
-    return block.tag, block.attributes, indentation
+def _is_reindented(was: Block, now: Block) -> bool:
+    """Whether a line of code went from one indentation to another. Shown in one line, the two would add up."""
+    old, new = (len(each.text) - len(each.text.lstrip()) for each in (was, now))
+    return now.tag == "line" and old != new and min(old, new) > 0
 
 
 def _whole(block: Block | None, side: Side) -> Iterator[Block]:
