@@ -78,7 +78,7 @@ def _merged(was: Block | None, now: Block | None) -> Iterator[Block]:
 
 
 def _is_reindented(was: Block, now: Block) -> bool:
-    """Whether a line of code went from one indentation to another. Shown in one line, the two would add up."""
+    """Whether a line of code went from one indentation to another, which one line would show added up."""
     old, new = (len(each.text) - len(each.text.lstrip()) for each in (was, now))
     return now.tag == "line" and old != new and min(old, new) > 0
 
