@@ -227,3 +227,37 @@ def test_a_hugo_release_edits_front_matter_as_data(site):
         "c.md": '+++\ntitle = "C"\n[params]\nurl = "https://example.org/get"\n+++\nText\n',
         "d.md": pages["d.md"],
     }
+
+
+@pytest.mark.parametrize(
+    ("setting", "published"),
+    [
+        ("onlyIncludeVersions: pick()", {"two"}),
+        ("onlyIncludeVersions: ['2.0', ...more()]", {"two"}),
+        ("disableVersioning: process.env.FAST === '1'", {"two"}),
+        ("...choose()", {"two"}),
+        ("includeCurrentVersion: process.env.NODE_ENV !== 'production'", {"two", "one"}),
+    ],
+)
+def test_versions_that_code_may_withhold_are_published_only_by_name(tmp_path, setting, published):
+    upstream = {
+        "docusaurus.config.js": "import choose from './choose';\n"
+        f"export default {{presets: [['classic', {{docs: {{{setting}}}}}]]}}",
+        "choose.js": "export default () => ({onlyIncludeVersions: []})" if "choose" in setting else "",
+        "versions.json": '["2.0", "1.0"]',
+        "docs/a.md": "# A\n\nnext",
+        "versioned_docs/version-2.0/a.md": "# A\n\ntwo",
+        "versioned_docs/version-1.0/a.md": "# A\n\none",
+    }
+    site = Site.from_init(tmp_path / "site", Repo(tmp_path / "up", upstream).path).build()
+
+    def texts():
+        return {site.texts(each, "article > p")[0] for each in site.addresses() if each.endswith("/a/")}
+
+    assert texts() == published
+    site.make(source={"repo": str(tmp_path / "up"), "format": "docusaurus"}, versions={"from": "up"})
+    assert "up:docusaurus.config.js:2 computes" in site.try_build().output
+    site.configure(versions={"names": ["next", "1.0"], "current": "next"})
+    (site.path / "guidebook.lock").unlink()
+    site.build()
+    assert texts() == {"next", "one"}

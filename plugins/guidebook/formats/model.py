@@ -47,6 +47,8 @@ class HeldVersions(Struct, frozen=True):
     # Maps each release's name in addresses to its name in the tree, in the site's order.
     releases: dict[str, str] = {}
     has_development: bool = True
+    # Set if upstream's code chooses among these versions. It says where, for a message.
+    chosen_by_code: str = ""
 
 
 class Guide(Struct, frozen=True, kw_only=True, eq=False):

@@ -35,9 +35,16 @@ def version_line(
     name: str, options: OwnVersionOptions, source: Source | None, held: HeldVersions
 ) -> VersionLine:
     """Return a source's line, or the site's for the name "". `source` gives the releases."""
+    where = ("sources", name, "versions") if name else ("versions",)
     has_development = not options.names or options.current in options.names
     releases = [each for each in dict.fromkeys(options.names) if each != options.current]
     if source and not options.names:
+        if held.chosen_by_code and not source.options.release_ref:
+            message = (
+                f"{held.chosen_by_code}, and Guidebook runs no code, so it cannot tell which versions "
+                "are withheld; list those to publish under `names`" + ("" if name else ", in place of `from`")
+            )
+            raise OptionError(where, message)
         found = source.release_names() if source.options.release_ref else held.releases
         releases = [each for each in found if each != options.current]
         has_development = held.has_development or bool(source.options.release_ref) or not releases
@@ -48,5 +55,5 @@ def version_line(
     default = options.default if options.default in names else keywords.get(options.default)
     if default is None or default not in names:
         message = f'there is no version "{options.default}"{did_you_mean(options.default or "", names)}'
-        raise OptionError((*("sources", name) * bool(name), "versions", "default"), message)
+        raise OptionError((*where, "default"), message)
     return VersionLine(name, names, default, options.current)

@@ -87,7 +87,10 @@ def _documentation_options(detected: Detected, choices: Choices) -> dict[str, An
     sources = {name: place | _given(source, ("",)) for name, source in detected.sources.items()}
     options: dict[str, Any] = {"sources": sources} | _given(detected.options)
     if choices.default_version:
-        options["versions"] = options.get("versions", {}) | {"default": choices.default_version}
+        versions = options["versions"] = options.get("versions", {}) | {"default": choices.default_version}
+        if "names" in versions and choices.default_version != "newest":
+            chosen = versions["current"] if choices.default_version == "current" else choices.default_version
+            versions["names"] = list(dict.fromkeys([*versions["names"], chosen]))
     return options | _given({"components_dir": choices.components_dir}, ("components",)) | choices.for_host
 
 

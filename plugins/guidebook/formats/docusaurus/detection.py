@@ -6,13 +6,18 @@ from functools import partial
 from typing import Any
 
 from guidebook.formats.docusaurus.blog import blog_plugins
-from guidebook.formats.docusaurus.config import Site, find_root, plugin_for, read_site
+from guidebook.formats.docusaurus.config import DocsPlugin, Site, find_root, plugin_for, read_site
 from guidebook.formats.docusaurus.documents import document_id
 from guidebook.formats.docusaurus.identity import IdentityReader
 from guidebook.formats.docusaurus.javascript import Computed, guessed
 from guidebook.formats.docusaurus.reader import read
-from guidebook.formats.docusaurus.releases import held_versions, last_version, path_of_version
-from guidebook.formats.model import SIDEBAR_THEME, Detected, plain_request
+from guidebook.formats.docusaurus.releases import (
+    computed_versions,
+    held_versions,
+    last_version,
+    path_of_version,
+)
+from guidebook.formats.model import SIDEBAR_THEME, Detected, HeldVersions, plain_request
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import Tree, below, is_below, join
 from guidebook.stored.lock import DEVELOPMENT
@@ -47,15 +52,22 @@ def detect(reader: Reader, path: str) -> Detected | None:
                 "url": "{language}/{page}",
                 "versioned": False,
             }
-            if held_versions(tree, plugin).releases:
+            if held_versions(tree, site, plugin).releases:
                 tasks.append(f"give the docs plugin {plugin.id} a site of its own: its releases are left out")
     options: dict[str, Any] = {
         "languages": site.locales,
         "url": join("{language}", main.route if tree.is_folder(main.folder) else "", "{version}/{page}"),
     }
-    held = held_versions(tree, main)
+    held = held_versions(tree, site, main)
     last = last_version(main, held)
-    if held.releases:
+    if held.chosen_by_code:
+        options["versions"] = _certain_versions(tree, site, main, held)
+        tasks.append(
+            f"list the versions to publish under `versions.names`: {held.chosen_by_code}, "
+            f"so of {', '.join(['the development version', *held.releases])}, "
+            f"the site has only {', '.join(options['versions']['names'])}"
+        )
+    elif held.releases:
         is_newest = last == next(iter(held.releases.values())) and "lastVersion" not in main.options
         default = "newest" if is_newest else last or "current"
         options["versions"] = {
@@ -88,6 +100,16 @@ def detect(reader: Reader, path: str) -> Detected | None:
         site.root,
         unread_settings=[key for key in site.config if key not in _READ_SETTINGS.split()],
     )
+
+
+def _certain_versions(tree: Tree, site: Site, plugin: DocsPlugin, held: HeldVersions) -> dict[str, Any]:
+    """Return the option `versions` without those that upstream's code may withhold."""
+    current, last = path_of_version(plugin, DEVELOPMENT) or "next", last_version(plugin, held)
+    default = next((name for name, own in held.releases.items() if own == last), current)
+    setting = computed_versions(tree, site, plugin)
+    keeps_releases = setting and setting[0] == "includeCurrentVersion"
+    names = dict.fromkeys([*(held.releases if keeps_releases else ()), default])
+    return {"names": list(names), "current": current, "default": default}
 
 
 def _parts(tree: Tree, site: Site) -> dict[str, bool]:

@@ -41,12 +41,12 @@ _BANNERS = (("none", ""), ("unreleased", "unreleased_version"), ("unmaintained",
 
 
 def versions(request: Request) -> HeldVersions:
-    return held_versions(request.tree, _open(request)[2])
+    return held_versions(request.tree, *_open(request)[1:])
 
 
 def read(request: Request, version: str) -> SourceVersion:
     tree, (reader, site, plugin) = request.tree, _open(request)
-    held = held_versions(tree, plugin)
+    held = held_versions(tree, site, plugin)
     is_first = version == DEVELOPMENT or (
         not held.has_development and version == next(iter(held.releases.values()), "")
     )

@@ -2,8 +2,9 @@
 
 from guidebook.config.options import is_version_name
 from guidebook.errors import GuidebookError, reading
-from guidebook.formats.docusaurus.config import DocsPlugin
-from guidebook.formats.docusaurus.javascript import first_computed
+from guidebook.formats.docusaurus.computed import computed_setting
+from guidebook.formats.docusaurus.config import DocsPlugin, Site
+from guidebook.formats.docusaurus.javascript import Computed, first_computed
 from guidebook.formats.model import HeldVersions
 from guidebook.sources.tree import Tree
 from guidebook.stored.lock import DEVELOPMENT
@@ -12,7 +13,15 @@ from guidebook.support.text import decode
 from guidebook.support.values import text_of
 
 
-def held_versions(tree: Tree, plugin: DocsPlugin) -> HeldVersions:
+def computed_versions(tree: Tree, site: Site, plugin: DocsPlugin) -> tuple[str, Computed] | None:
+    """Return the first setting that can withhold versions, and whose value only running code would give."""
+    for key in ("onlyIncludeVersions", "disableVersioning", "includeCurrentVersion"):
+        if computed := computed_setting(tree, site, plugin.options, key):
+            return key, computed
+    return None
+
+
+def held_versions(tree: Tree, site: Site, plugin: DocsPlugin) -> HeldVersions:
     options = plugin.options
     names = (
         []
@@ -23,9 +32,11 @@ def held_versions(tree: Tree, plugin: DocsPlugin) -> HeldVersions:
     wanted = (
         list(map(str, only)) if isinstance(only, list) and not first_computed(only) else ["current", *names]
     )
+    computed = computed_versions(tree, site, plugin) if names else None
     return HeldVersions(
         {path_of_version(plugin, name) or name: name for name in names if name in wanted},
         "current" in wanted and options.get("includeCurrentVersion") is not False,
+        f"{tree.source}:{site.file}:{computed[1].line} computes `{computed[0]}`" if computed else "",
     )
 
 
