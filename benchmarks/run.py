@@ -85,11 +85,18 @@ def whole_site(checkout: Path, work: Path, runs: int, samples: Samples) -> None:
     remove(work / "whole")
     website = shutil.copytree(checkout, work / "whole", ignore=shutil.ignore_patterns("node_modules"))
     site = product.new_site(website)
-    for _ in range(runs):
-        samples["Guidebook, whole site (s)"].append(seconds(product.BUILD, product.make_cold(site)))
-        remove(site / "site")
+    # Output is deleted last, since some file systems are slow to create files just after a deletion.
+    used = work / "whole-used"
+    remove(used)
+    used.mkdir()
+    for number in range(runs):
+        (site / ".cache").rename(used / f"cache-{number}")
+        samples["Guidebook, whole site (s)"].append(seconds(product.BUILD, site))
+        (site / "site").rename(used / f"cold-{number}")
         cached = product.after_edit(site, _largest_page(website))
         samples["Guidebook, whole site from the cache (s)"].append(cached)
+        (site / "site").rename(used / f"cached-{number}")
+    remove(used)
 
 
 def _largest_page(website: Path) -> Path:

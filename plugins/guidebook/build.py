@@ -20,7 +20,7 @@ from guidebook.review.preview import Preview
 from guidebook.review.renames import RenameTracker
 from guidebook.review.report.page import report_of
 from guidebook.stored.baseline import read_baseline
-from guidebook.support.workers import parallel_map, rare_collections
+from guidebook.support.workers import parallel_map
 
 
 class Target(Struct, frozen=True):
@@ -43,7 +43,6 @@ class Renderer(Struct, frozen=True):
     on_rendered: Callable[[Edition, EditionFiles], None]
 
 
-@rare_collections()
 def build(book: Book, renderer: Renderer, target: Target) -> list[Finding]:
     """Compose, render and publish a book. Return the findings that only the finished site shows."""
     manifest = manifest_of(book)

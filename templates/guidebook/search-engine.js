@@ -42,7 +42,7 @@ function load(url, convert = value => value) {
 
 export const indexAt = (root, folder) => load(`${root}${folder}search/index.json`, ({ stamp, pages, terms, postings }) => ({
   terms: terms.split(" "),
-  postings,
+  postings: postings.split(" "),
   pages: pages.map(([address, title, trail, line, weight, file], number) => ({
     title, line, weight, number,
     url: root + address,
@@ -53,14 +53,18 @@ export const indexAt = (root, folder) => load(`${root}${folder}search/index.json
   })),
 }))
 
+// Returns the number that a character stands for: four times the page's, plus the level.
+function postingOf(character) {
+  const code = character.codePointAt(0)
+  return code - 35 - (code < 0xd800 ? 0 : 0x800)
+}
+
 // Returns each page's score for the best of these terms. Rare terms count for more.
 function scores(index, matches) {
   const found = new Map()
   for (const [term, closeness] of matches) {
     const rarity = Math.log(1 + index.pages.length / index.postings[term].length)
-    let posting = 0
-    for (const step of index.postings[term]) {
-      posting += step
+    for (const posting of [...index.postings[term]].map(postingOf)) {
       found.set(posting >> 2, Math.max(found.get(posting >> 2) ?? 0, closeness * rarity * LEVELS[posting & 3]))
     }
   }

@@ -72,11 +72,13 @@ def _compose(
     pages = {}
     for name, listed in contents.pages.items():
         page = catalog.editions[listed.edition].pages[name]
+        # An unversioned page is in every edition for navigation and search, but one edition writes it.
+        is_written = page.versioned or leads_language
         framed = replace(
             composed.pages[name],
-            menus=menus.of(page),
+            menus=menus.of(page) if is_written or name == composed.home else Menus(),
             canonical=canonical_page(book, page).address,
-            is_written=page.versioned or leads_language,
+            is_written=is_written,
             report_anchor=report.anchors.get(f"/{page.address}", "") if report else "",
             top_link=current_link(frame.top_links, page, contents.front) if frame.top_links else None,
         )

@@ -61,23 +61,16 @@ class EditionMenus:
     def _choices(self, page: Page, labels: dict[Edition, str]) -> list[Choice]:
         if len(labels) < 2:
             return []
+        shown = Edition(page.edition.version, self._edition.language) if page.line else self._edition
         choices = []
         for edition, label in labels.items():
             same = self._book.counterparts.same(page, edition)
             if is_unlisted(same) and not is_unlisted(page):
                 same = None
             address = encoded(same.address) if same and page.versioned else self._address(page, edition)
-            is_current = edition == (
-                Edition(page.edition.version, self._edition.language) if page.line else self._edition
-            )
+            is_current = edition in (shown, self._edition)
             choices.append(
-                Choice(
-                    label,
-                    address,
-                    language_tag(edition.language),
-                    is_current or edition == self._edition,
-                    same is not None,
-                )
+                Choice(label, address, language_tag(edition.language), is_current, same is not None)
             )
         return choices
 

@@ -8,10 +8,11 @@ from guidebook.catalog.model import Edition, GuidePage
 from guidebook.compose.model import Notice
 from guidebook.compose.urls import encoded, to_root
 from guidebook.formats.model import Guide
+from guidebook.render.markdown.model import Heading
 from guidebook.support.languages import Words, language_tag, say, words_for
 from guidebook.support.templating import render_template
 from guidebook.translations.pairs import text_of_guide
-from guidebook.translations.sections import BOLD, OPENING, titles_of, words_of
+from guidebook.translations.sections import BOLD, OPENING, Text, titles_of, words_of
 from guidebook.translations.staleness import Behind
 
 _LISTED = 12
@@ -92,14 +93,19 @@ def _with_anchor(address: str, anchor: str) -> str:
 
 
 def _anchors(book: Book, guide: Guide) -> list[str]:
+    return book.project.cache.call(
+        list[str], _section_anchors, text_of_guide(guide), book.articles[guide].headings
+    )
+
+
+def _section_anchors(page: Text, headings: list[Heading]) -> list[str]:
     """Return each section's heading id. A section that starts at a bold line uses the heading above."""
-    headings = [("".join(words_of(each.text)), each.id) for each in book.articles[guide].headings]
-    texts, anchors, start = [text for text, _ in headings], [""], 0
-    for level, written in _titles(book, guide)[1:]:
+    texts, anchors, start = ["".join(words_of(each.text)) for each in headings], [""], 0
+    for level, written in titles_of(page)[1:]:
         title = "".join(words_of(written))
         if level < BOLD and title in texts[start:]:
             start = texts.index(title, start) + 1
-        anchors.append(headings[start - 1][1] if start and level <= BOLD else "")
+        anchors.append(headings[start - 1].id if start and level <= BOLD else "")
     return anchors
 
 

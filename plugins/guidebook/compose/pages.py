@@ -147,7 +147,8 @@ class PageComposer:
             untitled = (
                 filled.html.replace(f"<h1>{escape(filled.title)}</h1>", "", 1) if parts.hero else filled.html
             )
-            html = landing_html(page, parts, untitled, self._book, self._blogs, self._words)
+            blogs = self._blogs if filled.is_written else None
+            html = landing_html(page, parts, untitled, self._book, blogs, self._words)
             return replace(filled, html=html, meta=without("navigation", "toc"), sections=[], changed="")
         if page.id in self._contents.blogs.lists:
             html = self._blogs.list_html(page, filled.html)

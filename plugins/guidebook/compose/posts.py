@@ -21,7 +21,7 @@ from guidebook.support.templating import render_template
 
 _WORDS_PER_MINUTE = 200
 _EXCERPT_BYTES = 520
-_WORD = re.compile(r"<[^>]*>|&\w+;|(\w+)")
+_MARKUP, _WORD = re.compile(r"<[^>]*>|&\w+;"), re.compile(r"\w+")
 
 
 class BlogPages:
@@ -110,7 +110,7 @@ class BlogPages:
         if page.id not in self._facts:
             post, articles = self._blogs.posts[page.id], self._book.articles
             article, excerpt = articles[page.guide], articles.excerpt(page.guide)
-            words = sum(1 for each in article.sections for word in _WORD.findall(each.text) if word)
+            words = sum(len(_WORD.findall(_MARKUP.sub(" ", each.text))) for each in article.sections)
             summary = self._navigation.description(page) or shortened(first_paragraph(article))
             is_timed = post.blog in self._fronts and self._fronts[post.blog].blog.shows_reading_time
             self._facts[page.id] = {

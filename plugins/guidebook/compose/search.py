@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from html import unescape
-from operator import sub
+from sys import intern
 from typing import Any
 from unicodedata import normalize
 
@@ -32,6 +32,8 @@ _JOINT = re.compile("[._/-]")
 _LONGEST_TERM, _TEXT_FILE_BYTES = 64, 30_000
 # How a page has a term. The engine gives each level its weight.
 _ONCE, _OFTEN, _IN_TAG, _IN_HEADING = range(4)
+# The characters that stand for postings begin after the space and the quote, and skip the surrogates.
+_FIRST_CODE, _SURROGATES = 35, range(0xD800, 0xE000)
 _POST_WEIGHT = 0.6
 _TAG = re.compile("<[^>]*>")
 
@@ -71,14 +73,14 @@ def trails_of(entries: Iterable[NavEntry], above: tuple[str, ...] = ()) -> Itera
 
 
 def search_files(pages: list[SearchPage]) -> dict[str, bytes]:
-    postings: dict[str, list[int]] = defaultdict(list)
+    postings: dict[str, list[str]] = defaultdict(list)
     texts: list[dict[int, list[tuple[str, str, str]]]] = [{}]
     listed, size = [], 0
     for place, page in enumerate(pages):
         sections, length, levels = _indexed(page.title, tuple(page.tags), tuple(page.sections))
-        numbers = tuple(range(place * 4, place * 4 + 4))
+        by_level = [_posting(place, level) for level in range(4)]
         for term, level in levels.items():
-            postings[term].append(numbers[level])
+            postings[term].append(by_level[level])
         if size + length > _TEXT_FILE_BYTES and texts[-1]:
             texts, size = [*texts, {}], 0
         texts[-1][place], size = sections, size + length
@@ -90,10 +92,15 @@ def search_files(pages: list[SearchPage]) -> dict[str, bytes]:
         "stamp": digest(*files.values())[:8],
         "pages": listed,
         "terms": " ".join(terms),
-        # Each number as its distance from the one before, which is shorter.
-        "postings": [list(map(sub, each, [0, *each])) for each in map(postings.__getitem__, terms)],
+        "postings": " ".join(map("".join, map(postings.__getitem__, terms))),
     }
     return files | {SEARCH_INDEX: msgspec.json.encode(index)}
+
+
+def _posting(place: int, level: int) -> str:
+    """Return the one character that says which page has a term, and how."""
+    code = _FIRST_CODE + place * 4 + level
+    return chr(code if code < _SURROGATES.start else code + len(_SURROGATES))
 
 
 # Posts are in every version's index, and the versions of a page mostly have the same text.
@@ -104,7 +111,8 @@ def _indexed(
     """Return a page's sections as plain text, their size in bytes, and the level of each term."""
     plain = [(encoded(each.id), unescape(each.title), _plain(each.text)) for each in sections]
     text = " ".join(text for _, _, text in plain)
-    levels = {term: _OFTEN if count > 2 else _ONCE for term, count in _terms(text).items()}
+    # Pages share most of their terms, and interned ones are looked up twice as fast.
+    levels = {intern(term): _OFTEN if count > 2 else _ONCE for term, count in _terms(text).items()}
     levels |= dict.fromkeys(_terms(" ".join(tags)), _IN_TAG)
     levels |= dict.fromkeys(_terms(" ".join([title, *(heading for _, heading, _ in plain)])), _IN_HEADING)
     return plain, len(text.encode()), levels
@@ -114,17 +122,15 @@ def _plain(html: str) -> str:
     return " ".join(unescape(_TAG.sub(" ", html.replace("<code>", "").replace("</code>", ""))).split())
 
 
-def _terms(text: str) -> dict[str, int]:
-    terms: dict[str, int] = {}
-    for chunk, count in Counter(text.lower().split()).items():
-        for term in (chunk,) if chunk.isascii() and chunk.isalnum() else _terms_in(chunk):
-            terms[term] = terms.get(term, 0) + count
+def _terms(text: str) -> Counter[str]:
+    """Count a text's words, its names and their parts, and its pairs of unspaced characters."""
+    text = normalize("NFKC", text).lower()
+    terms = Counter(_NAME.findall(text))
+    for name, count in list(terms.items()):
+        for part in () if name.isalnum() else _JOINT.split(name):
+            terms[part] += count
+    for term in [each for each in terms if len(each) > _LONGEST_TERM]:
+        del terms[term]
+    if not text.isascii():
+        terms.update(_PAIR.findall(text))
     return terms
-
-
-@lru_cache(maxsize=65536)
-def _terms_in(chunk: str) -> list[str]:
-    chunk = normalize("NFKC", chunk).lower()
-    names = _NAME.findall(chunk)
-    parts = (part for name in names if not name.isalnum() for part in _JOINT.split(name))
-    return [*(each for each in (*names, *parts) if len(each) <= _LONGEST_TERM), *_PAIR.findall(chunk)]

@@ -11,9 +11,10 @@ def glob_matcher(patterns: Iterable[object], where: str) -> Callable[[str], bool
 
     An unusable glob stops the work, as it may withhold pages.
     """
+    if not (texts := [str(each).removeprefix("./").lstrip("/") for each in patterns]):
+        return lambda path: False
     from wcmatch import glob
 
-    texts = [str(each).removeprefix("./").lstrip("/") for each in patterns]
     for text in texts:
         # Limit the wildcards, since each multiplies the time that a failed match takes.
         if (

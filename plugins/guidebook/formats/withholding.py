@@ -66,9 +66,15 @@ class Withholding:
             self._published.update((tree, each) for folder in folders for each in enclosing_folders(folder))
             self._published.update((tree, guide.path) for guide in source.guides)
         self._draft_folders: dict[tuple[str, str], bool] = {}
+        self._reasons: dict[tuple[Tree, str, Route], str | None] = {}
 
     def reason(self, tree: Tree, path: str, route: Route) -> str | None:
         """Return why the file must not reach the site by this route, or None if it may."""
+        if (tree, path, route) not in self._reasons:
+            self._reasons[tree, path, route] = self._reason(tree, path, route)
+        return self._reasons[tree, path, route]
+
+    def _reason(self, tree: Tree, path: str, route: Route) -> str | None:
         if reason := private_reason(tree, path, self._folders[tree.identity], route):
             return reason
         if reason := self.draft_reason(tree, path):

@@ -17,12 +17,13 @@ _BATCH = 40
 
 def llms_files(book: Book) -> dict[str, bytes]:
     catalog, pages = book.catalog, [page for page in book.links if not page.guide.is_hidden]
-    texts = book.project.cache.map(
-        list[str], markdown_parts, [(book.articles[each.guide],) for each in pages], _BATCH
-    )
+    # The versions of a page mostly share one article.
+    articles = {id(each): (each,) for each in (book.articles[page.guide] for page in pages)}
+    converted = book.project.cache.map(list[str], markdown_parts, list(articles.values()), _BATCH)
+    texts = dict(zip(articles, converted, strict=True))
     files = {
-        markdown_of(page.address): _page_text(book, page, text)
-        for page, text in zip(pages, texts, strict=True)
+        markdown_of(page.address): _page_text(book, page, texts[id(book.articles[page.guide])])
+        for page in pages
     }
     for language in dict.fromkeys(edition.language for edition in book.editions):
         # In a partial build, list a version that was built.

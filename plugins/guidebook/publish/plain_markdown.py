@@ -49,7 +49,9 @@ def markdown_parts(article: Article) -> list[str]:
         preprocessing=PreprocessingOptions(enabled=False),
     )
     text = convert(tree.html or "", options).content or ""
-    return re.split(rf"{mark}(\d+)x", re.sub(rf"{mark}e(\d+)x", lambda each: f"\\{chr(int(each[1]))}", text))
+    # HTML cannot hold a null character, so from here on it can stand for the mark.
+    text = re.sub(r"\0e(\d+)x", lambda each: f"\\{chr(int(each[1]))}", text.replace(mark, "\0"))
+    return re.split(r"\0(\d+)x", text)
 
 
 def _mark_escapes(tree: LexborHTMLParser, mark: str) -> None:

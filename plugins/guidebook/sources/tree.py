@@ -140,4 +140,8 @@ def below(path: str, folder: str) -> str:
 
 def enclosing_folders(path: str) -> list[str]:
     """Return the path and its parent folders, from the nearest to the root."""
-    return [path, *enclosing_folders(posixpath.dirname(path))] if path else [""]
+    folders = [path]
+    while path:
+        path = path.rpartition("/")[0]
+        folders.append(path)
+    return folders

@@ -1,0 +1,12 @@
+"""The search index of an edition that is too large to build in a test."""
+
+import json
+
+from guidebook.compose.search import SEARCH_INDEX, SearchPage, search_files
+
+
+def test_each_of_many_pages_has_a_character_of_its_own():
+    pages = [SearchPage(f"p{number}/", "queue", [], "", 1, [], []) for number in range(15_000)]
+    index = json.loads(search_files(pages)[SEARCH_INDEX])
+    assert index["terms"] == "queue"
+    assert len(set(index["postings"]) - {" "}) == len(pages)
