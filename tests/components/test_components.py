@@ -120,7 +120,7 @@ def test_init_starts_a_file_for_each_unknown_component_and_gives_its_account(tmp
     write(tmp_path / "up", upstream)
     output = guidebook("init", tmp_path / "up", "-o", tmp_path / "out").output
     site = Site(tmp_path / "out")
-    assert "1 file lost something through ships, which has no template; fill in components/ships.j2" in output
+    assert "1 file with ships, which has no template; fill in components/ships.j2" in output
     assert "alert; compare a page with layouts/shortcodes/alert.html" in output
     assert "site_url: https://pond.example/" in site.config_file.read_text()
     (starter,) = (site.path / "components").iterdir()

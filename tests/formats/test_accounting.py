@@ -77,3 +77,37 @@ def test_addresses_agree_with_hugo(tmp_path_factory, folder, name, is_section, t
     public = site.path / "up/public"
     (page,) = public.rglob("*.html")
     assert f"/{page.parent.relative_to(public).as_posix()}/" in site.addresses()
+
+
+def test_links_of_another_generator_start_at_its_folder(site):
+    pages = {
+        "docs/.vitepress/config.ts": "",
+        "docs/public/logo.png": "png",
+        "docs/guide/a.md": "# A\n\n[B](/b.md#ssr-target) ![](/logo.png)",
+        "docs/b.md": "# B\n\n## ssr.target",
+    }
+    assert site.make(pages, source={"path": "docs"}).lines() == []
+    assert site.build().hrefs("/guide/a/") == ["/b/#ssrtarget"]
+
+
+def test_a_shortcode_reads_the_version_from_its_page_address(tmp_path):
+    files = {
+        "layouts/shortcodes/v.html": '{{- index (split .Page.RelPermalink "/") 2 -}}',
+        **{f"content/docs/{name}/a.md": "---\ntitle: A\n---\nGet {{< v >}}" for name in ("1.0.0", "1.1.0")},
+    }
+    write(tmp_path / "up", HUGO | files)
+    site = Site.from_init(tmp_path / "out", tmp_path / "up").build()
+    assert site.texts("/docs/1.0.0/a/", "article > p") == ["Get 1.0.0"]
+
+
+def test_init_names_each_loss_with_its_own_advice(tmp_path):
+    pages = {
+        "docs/a.md": "# A\n\n{* a.py *}",
+        "docs/b.md": "# B\n\n{* b.py *}",
+        "docs/c.md": "# C\n\nOn <node>.",
+    }
+    write(tmp_path / "up", pages)
+    lines = guidebook("init", tmp_path / "up", "-o", tmp_path / "out").output.splitlines()
+    first, second = lines[lines.index("What the site lacks, largest first:") + 1 :][:2]
+    assert "2 files with raw `{*` markup" in first and "on_page_markdown" in first
+    assert "1 file with a <placeholder>" in second and "backticks" in second

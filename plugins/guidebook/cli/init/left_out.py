@@ -16,19 +16,6 @@ _NO_GUIDES = re.compile(
     r"(?i)(^|/)(vendor|third_party|node_modules|themes|archetypes|layouts|testdata|tests?|fixtures|licenses?)/"
     r"|(^|/)(readme|changelog|contributing|license|security|code.of.conduct|maintainers|owners|summary)[^/]*$"
 )
-# Generators that Guidebook does not read, each with a file or folder that identifies it.
-_GENERATORS = (
-    ("Sphinx", "conf.py"),
-    ("VitePress", ".vitepress"),
-    ("VuePress", ".vuepress"),
-    ("Jekyll", "_config.yml"),
-    ("Starlight", "astro.config.mjs"),
-    ("Antora", "antora.yml"),
-    ("Quarto", "_quarto.yml"),
-    ("Nextra", "theme.config.tsx"),
-    ("Docsify", "_sidebar.md"),
-    ("GitBook", ".gitbook.yaml"),
-)
 # Keys of front matter that Guidebook honours, or that change nothing for readers.
 _KNOWN_KEYS = """
     title linktitle sidebar_label sidebar_position weight sort_rank nav_order order slug url id aliases draft
@@ -68,19 +55,6 @@ def _group_of(path: str, sources: list[SourceVersion]) -> str:
     return next(
         (each for each in folders if not any(is_below(own, each) for own in published)), "/".join(steps)
     )
-
-
-def other_generator(tree: Tree, path: str) -> str | None:
-    """Return a warning if the guides were written for a generator that Guidebook does not read."""
-    inner = (f"{path}/{name}".lstrip("/") for name, is_folder in tree.entries(path).items() if is_folder)
-    for folder in (path, *inner, ""):
-        for name, file in _GENERATORS:
-            if tree.locate(f"{folder}/{file}".lstrip("/")) is not None:
-                return (
-                    f"This is a {name} site, which Guidebook does not read. It takes only plain Markdown, "
-                    "without that generator's navigation, settings, components and other markup."
-                )
-    return None
 
 
 def unread_front_matter(book: Book) -> list[str]:

@@ -18,7 +18,7 @@ from guidebook.cli.init.existing_files import (
 )
 from guidebook.cli.init.home_page import home_pages, page_at_root
 from guidebook.cli.init.host_setup import host_options
-from guidebook.cli.init.left_out import other_generator, unpublished_files
+from guidebook.cli.init.left_out import unpublished_files
 from guidebook.cli.init.old_addresses import old_address_rules
 from guidebook.cli.init.summary import account, to_do
 from guidebook.cli.sites import whole_book
@@ -27,6 +27,7 @@ from guidebook.config.project import Project
 from guidebook.editing.transaction import Change
 from guidebook.errors import GuidebookError
 from guidebook.formats.detection import detect
+from guidebook.formats.github.other_generators import other_generator
 from guidebook.formats.model import Detected
 from guidebook.formats.reference.offers import reference_offers
 from guidebook.formats.registry import PLAIN_FORMAT
@@ -110,9 +111,12 @@ def write_site(
             "This checkout is `trusted`, as init was run in it: its HTML and scripts are published uncleaned."
         )
     if format_name == PLAIN_FORMAT.name and (
-        warning := other_generator(tree, detected.sources["guides"]["path"])
+        generator := other_generator(tree, detected.sources["guides"]["path"])
     ):
-        click.echo(warning)
+        click.echo(
+            f"This is a {generator} site, which Guidebook does not read. It takes only plain Markdown, "
+            "without that generator's navigation, settings, components and other markup."
+        )
     unread = [f"settings that have no effect here: {first_of(detected.unread_settings, 20)}"] * bool(
         detected.unread_settings
     )

@@ -1,5 +1,6 @@
 """The summary that `init` prints: what is published, what is not, and what to do next."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -14,14 +15,17 @@ from guidebook.sources.forge import is_remote
 from guidebook.support.text import counted, first_of, one_line
 
 _SHOWN = 8
-_CAUSES = (
-    ("unsupported-syntax", "syntax that is not read; fix it upstream"),
-    ("page-unreadable", "a page that cannot be read; fix it upstream"),
-    ("diagram-error", "a diagram that cannot be drawn; fix it, or set `diagrams.fallback`"),
-    ("missing-image", "an image that does not exist; add it upstream"),
-    ("page-empty", "having no text, as when a theme's layout made the page; write it anew, or `exclude` it"),
-    ("address-conflict", "an address that another page has; give one a `slug`"),
-)
+# What a finding says of its file, and what to do about it.
+_LOSSES = {
+    "unsupported-syntax": "with syntax that is not read; `guidebook check --all` says what to change",
+    "page-unreadable": "left out as unreadable; fix that upstream",
+    "diagram-error": "with a diagram that cannot be drawn; fix it, or set `diagrams.fallback`",
+    "missing-image": "with an image that does not exist; add it upstream",
+    "broken-link": "with a dead link, which is shown as text; fix it upstream, or set `elsewhere`",
+    "page-empty": "without text, as when a theme's layout made the page; write it anew, or `exclude` it",
+    "page-unreachable": "that no navigation or link leads to; add a link to a page of your own",
+    "address-conflict": "with an address that another page has; give one a `slug`",
+}
 
 
 def account(
@@ -87,20 +91,26 @@ def _is_local(book: Book, source: str) -> bool:
 
 def _losses(findings: list[Finding], unknown: set[str], folder: str) -> Iterator[tuple[int, str]]:
     files = defaultdict(set)
-    for finding in (each for each in findings if each.code in dict(_CAUSES)):
-        cause = dict(_CAUSES)[finding.code]
-        if finding.subject in unknown:
-            cause = f"{finding.subject}, which has no template; fill in {folder}/{finding.subject}.j2"
-        elif "iframe_hosts" in finding.message:
-            cause = "an iframe from another host; add that host to `iframe_hosts`"
-        elif finding.hint and finding.subject.startswith(LEFTOVER):
-            cause = finding.hint.removeprefix("; ")
-        files[cause].add(finding.origin.path)
-    for cause, paths in files.items():
-        yield (
-            len(paths),
-            f"{counted(len(paths), 'file')} lost something through {cause} (such as {min(paths)})",
-        )
+    for finding in (each for each in findings if each.code in _LOSSES):
+        files[_loss_of(finding, unknown, folder)].add(finding.origin.path)
+    for loss, paths in files.items():
+        yield len(paths), f"{counted(len(paths), 'file')} {loss} (such as {min(paths)})"
+
+
+def _loss_of(finding: Finding, unknown: set[str], folder: str) -> str:
+    if finding.subject in unknown:
+        return f"with {finding.subject}, which has no template; fill in {folder}/{finding.subject}.j2"
+    if "iframe_hosts" in finding.message:
+        return "with an iframe from another host; add that host to `iframe_hosts`"
+    if "is read as an HTML tag" in finding.message:
+        return "with a <placeholder> that readers do not see; put it in backticks upstream"
+    if not finding.subject.startswith(LEFTOVER):
+        return _LOSSES[finding.code]
+    if finding.hint:
+        return f"with {finding.hint.removeprefix('; ')}"
+    sign = re.match(r"\{\{|[^\w\s]{1,3}", finding.subject.removeprefix(LEFTOVER))
+    advice = "which another tool reads upstream; rewrite it in a hook's `on_page_markdown`"
+    return f"with raw `{sign[0]}` markup, {advice}" if sign else _LOSSES[finding.code]
 
 
 def listed(heading: str, lines: list[str], most: int | None = _SHOWN) -> Iterator[str]:

@@ -7,10 +7,11 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
+from guidebook.formats.github.other_generators import other_generator
 from guidebook.formats.model import Guide, LinkRules, Request, SourceVersion
 from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
-from guidebook.sources.tree import is_below, join
+from guidebook.sources.tree import Tree, is_below, join
 
 # A link that is an item of a list, or starts a row of a table.
 _LISTED = re.compile(r"(?m)^[ \t]*+(?:[-*+|]|\d+\.)[ \t*]++\[[^\]\n]*+\]\(<?([^)#>\s]+)")
@@ -24,11 +25,18 @@ def read(request: Request, version: str) -> SourceVersion:
         options=request.options,
         guides=_in_listed_order(reader.guides_with_suffixes(reader.pages(folder))),
         folders=(folder,),
-        links=LinkRules(roots=("",)),
+        links=_link_rules(request.tree, folder),
         redirects=read_redirects(reader, "static/_redirects"),
         withheld=reader.withheld,
         findings=reader.findings,
     )
+
+
+def _link_rules(tree: Tree, folder: str) -> LinkRules:
+    """Read links as a forge does, and also as generators do if the pages were written for one."""
+    if not other_generator(tree, folder):
+        return LinkRules()
+    return LinkRules(roots=(folder, join(folder, "public"), join(folder, "static"), ""), loose_anchors=True)
 
 
 def _in_listed_order(guides: list[Guide]) -> list[Guide]:

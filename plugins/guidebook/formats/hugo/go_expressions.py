@@ -64,6 +64,7 @@ _ROOTS: Mapping[str, str] = MappingProxyType(
         "Page.Title": "page.title",
         "Page.Description": 'field(page.params, "description")',
         "Page.Params": "page.params",
+        "Page.RelPermalink": "page.url",
         "Page.File.Path": "page.path",
         "Page.Lang": "language",
         "Page.Language.Lang": "language",

@@ -20,7 +20,13 @@ def page_values(guide: Guide, words: Mapping[str, str], files: Files) -> dict[st
     source = guide.source
     params = source.site.params.get(guide.language) or source.site.params.get("", {})
     return blocks(words) | {
-        "page": {"id": guide.id, "path": guide.path, "title": guide.title or "", "params": guide.meta},
+        "page": {
+            "id": guide.id,
+            "path": guide.path,
+            "url": _upstream_url(guide),
+            "title": guide.title or "",
+            "params": guide.meta,
+        },
         "version": {
             "name": source.version,
             "label": localized(source.version_labels, guide.language) or source.version,
@@ -43,6 +49,13 @@ def page_values(guide: Guide, words: Mapping[str, str], files: Files) -> dict[st
         "from_root": _from_root,
         "slug": lambda value: slug(_text(value)),
     }
+
+
+def _upstream_url(guide: Guide) -> str:
+    """Return the page's address on its source's own site, without a language."""
+    route = (guide.source.links.route or "{page}").replace("{version}", guide.source.version)
+    address = join(route.replace("{page}", guide.slug) if guide.address is None else guide.address)
+    return f"/{address}/" if address else "/"
 
 
 def _field(value: Any, *keys: object) -> Any:

@@ -1,0 +1,27 @@
+"""Recognise the generators of which Guidebook reads only the plain Markdown."""
+
+from guidebook.sources.tree import Tree, join
+
+# Each has a file or folder that identifies it.
+_GENERATORS = (
+    ("Sphinx", "conf.py"),
+    ("VitePress", ".vitepress"),
+    ("VuePress", ".vuepress"),
+    ("Jekyll", "_config.yml"),
+    ("Starlight", "astro.config.mjs"),
+    ("Antora", "antora.yml"),
+    ("Quarto", "_quarto.yml"),
+    ("Nextra", "theme.config.tsx"),
+    ("Docsify", "_sidebar.md"),
+    ("GitBook", ".gitbook.yaml"),
+)
+
+
+def other_generator(tree: Tree, path: str) -> str | None:
+    """Return the name of the generator that the pages in this folder were written for, if any."""
+    inner = (join(path, name) for name, is_folder in tree.entries(path).items() if is_folder)
+    for folder in (path, *inner, ""):
+        for name, file in _GENERATORS:
+            if tree.locate(join(folder, file)) is not None:
+                return name
+    return None
