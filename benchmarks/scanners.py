@@ -21,6 +21,7 @@ from guidebook.formats.docusaurus.magic_comments import without_magic_comments
 from guidebook.formats.front_matter import split_page
 from guidebook.formats.hugo.tables import with_full_headers
 from guidebook.formats.mdbook.summary import read_summary
+from guidebook.formats.mkdocs.macros import DELIMITERS
 from guidebook.formats.registry import FORMATS
 from guidebook.render.markdown.code_spans import code_spans
 from guidebook.render.markdown.model import Example, RenderJob, Settings
@@ -56,7 +57,14 @@ _MARKDOWN = (
 _GUIDE: Any = SimpleNamespace(
     meta={"a": "b"},
     source=SimpleNamespace(
-        site=SimpleNamespace(settings={"markdown_include": [""], "macros": [""], "macros_by_default": True})
+        site=SimpleNamespace(
+            settings={
+                "markdown_include": [""],
+                "macros": [""],
+                "macros_by_default": True,
+                "delimiters": [each for _, each in DELIMITERS],
+            }
+        )
     ),
 )
 

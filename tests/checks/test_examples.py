@@ -101,3 +101,9 @@ def test_a_commands_description_is_no_yaml(site):
 def test_a_placeholder_for_the_name_marks_an_excerpt(site, name, count):
     manifest = f"apiVersion: v1\nkind: Pod\nmetadata: {{name: {name}}}\nspec: {{containers: [{{image: a}}]}}"
     assert len(site.make({"a.md": f"```yaml\n{manifest}\n```"}).findings(code="example-schema")) == count
+
+
+@pytest.mark.parametrize(("end", "count"), [("http: {}", 1), ("http:\n      paths:", 0)])
+def test_an_example_that_stops_after_a_key_is_an_excerpt(site, end, count):
+    start = "apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: {name: web}\nspec:\n  rules:\n  - "
+    assert len(site.make({"a.md": f"```yaml\n{start}{end}\n```"}).findings(code="example-schema")) == count

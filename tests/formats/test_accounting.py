@@ -111,3 +111,84 @@ def test_init_names_each_loss_with_its_own_advice(tmp_path):
     first, second = lines[lines.index("What the site lacks, largest first:") + 1 :][:2]
     assert "2 files with raw `{*` markup" in first and "on_page_markdown" in first
     assert "1 file with a <placeholder>" in second and "backticks" in second
+
+
+def test_wildcards_in_nav_list_their_pages(site):
+    pages = {
+        "mkdocs.yml": "site_name: Pond\nnav:\n- Home: index.md\n- Birds: birds/*\n- notes/0*.md",
+        **{
+            f"docs/{name}.md": f"# {name[-4:]}"
+            for name in ("index", "birds/teal", "birds/coot", "birds/sea/tern")
+        },
+        "docs/notes/0001.md": "# First",
+    }
+    site.make(pages, source={"format": "mkdocs"}).build()
+    assert site.nav() == ["Home", {"Birds": ["coot", "teal", {"Sea": ["tern"]}]}, "First"]
+
+
+def test_macros_keep_upstreams_own_delimiters(site):
+    options = "j2_variable_start_string: '[[', j2_variable_end_string: ']]'"
+    pages = {
+        "mkdocs.yml": f"site_name: Pond\nextra: {{bird: coot}}\nplugins: [macros: {{{options}}}]",
+        "docs/a.md": "# A\n\nA [[ bird ]] is `{{ .Name }}`.",
+    }
+    assert site.make(pages, source={"format": "mkdocs"}).lines() == []
+    assert site.build().texts("/a/", "article > p") == ["A coot is {{ .Name }}."]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("| a |\n|---|\n| b | and these words are cut off here |", 'not on the page: "and these words'),
+        ("| a |\n|---|\n| b | 这些文字在表格里被截掉了 |", 'not on the page: "这些文字'),
+        ("Text\n\n    ```yaml\n    a: b\n    ```", "this fence is shown as text"),
+        ("<div>\nSee [the guide](https://example.org/a).\n</div>", "this link is shown as text"),
+        ("<!-- these words are hidden on purpose here -->\n````md\n```yaml\n[a](b.md)\n```\n````", None),
+    ],
+)
+def test_text_that_does_not_arrive_as_written_is_reported(site, text, said):
+    lines = site.make({"a.md": f"# A\n\n{text}\n"}).lines()
+    assert [said in each for each in lines] == ([True] if said else [])
+
+
+def test_init_finds_the_guides_in_a_folder_named_documentation(tmp_path):
+    write(tmp_path / "up", {"Documentation/a.md": "# A", "helm/notes.md": "# Notes"})
+    site = Site.from_init(tmp_path / "out", tmp_path / "up").build()
+    assert site.addresses() == ["/", "/a/"]
+
+
+def test_code_in_an_unknown_shortcode_stays_code(site):
+    page = '---\ntitle: A\n---\n{{< listing lang="bash" >}}\n# List them\nls\n{{< /listing >}}'
+    site.make(HUGO | {"content/docs/a.md": page}, source={"format": "hugo"}).build()
+    assert site.texts("/a/", "article pre") == ["# List them ls"]
+
+
+@pytest.mark.parametrize(("plugin", "file", "rest"), [("nav", ".nav.yml", "'*'"), ("pages", ".pages", "...")])
+def test_each_folder_can_order_its_pages(site, plugin, file, rest):
+    names = ("about", "zoo", "birds/coot", "birds/swan", "birds/teal", "notes/a")
+    pages = {
+        "mkdocs.yml": f"site_name: Pond\nplugins: [awesome-{plugin}]",
+        **{f"docs/{name}.md": f"# {name.rpartition('/')[2]}" for name in names},
+        f"docs/{file}": f"nav: [zoo.md, birds, {rest}]",
+        f"docs/birds/{file}": f"title: On water\nnav: [teal.md, {rest}, Last: coot.md]\nsort: x",
+        f"docs/notes/{file}": "hide: true",
+    }
+    site.make(pages, source={"format": "mkdocs"}).build()
+    assert site.nav("/zoo/") == ["zoo", {"On water": ["teal", "swan", "Last"]}, "about"]
+    assert site.lines(code="setting-ignored") == [
+        f"docs/birds/{file}:3 setting-ignored: sort is not honoured"
+    ]
+
+
+def test_a_link_that_mkdocs_leaves_alone_starts_at_the_pages_address(site):
+    pages = {"mkdocs.yml": "site_name: Pond", "docs/birds/coot.md": "# Coot\n\n[Down](./#nest)\n\n## Nest"}
+    assert site.make(pages, source={"format": "mkdocs"}).lines() == []
+
+
+def test_a_configuration_in_brackets_is_read(site):
+    pages = {"docusaurus.config.js": "(module.exports = {title: 'Pond'});", "docs/a.md": "# A"}
+    assert site.make(pages, source={"format": "docusaurus"}).lines() == []
+
+
+def test_a_placeholder_is_reported_where_it_is_not_code(site):
+    assert site.make({"a.md": "# A\n\nRun `on <node>`.\n\nOn <node>."}).lines()[0].startswith("a.md:5 ")

@@ -31,10 +31,16 @@ def detect(tree: Tree, path: str | None) -> tuple[str, Detected]:
         for each in FORMATS.values():
             if found := each.detect(reader, place):
                 return each.name, found
-    folder = join(path) if path is not None else next(filter(tree.is_folder, ("docs", "doc")), "")
+    folder = join(path) if path is not None else _usual_folder(tree)
     return PLAIN_FORMAT.name, Detected(
         {"guides": {"path": folder}}, {"languages": suffix_languages(tree, folder)}
     )
+
+
+def _usual_folder(tree: Tree) -> str:
+    """Return the folder of guides, in any letter case, or else the root."""
+    folders = {name.lower(): name for name, is_folder in tree.entries("").items() if is_folder}
+    return next((folders[name] for name in ("docs", "doc", "documentation") if name in folders), "")
 
 
 def _places(tree: Tree) -> Iterator[str]:

@@ -8,7 +8,8 @@ from guidebook.support.languages import match_language
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mkdn")
 _INERT = re.compile(
     r"(?i)\.(a?png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|pdf|zip|t?gz|tar|xz|bz2|7z|(doc|xls|ppt)x?|od[tsp]|[ct]sv"
-    r"|mp[34]|webm|mov|ogg|wav|txt|log|md|json|ya?ml|toml|ini|conf|sh|py|go|rs|c|h|java|proto|patch|diff|ipynb)$"
+    r"|mp[34]|webm|mov|ogg|wav|txt|log|md|json|ya?ml|toml|ini|conf|sh|py|go|rs|c|h|java|proto|patch|diff|ipynb"
+    r"|woff2?|[ot]tf|eot)$"
 )
 
 

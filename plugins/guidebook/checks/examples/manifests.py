@@ -84,7 +84,9 @@ class Validators:
 def schema_problems(
     manifest: dict[str, Any], text: str, validators: Validators, line_of: Callable[[Path], int]
 ) -> Iterator[Problem]:
-    for fault in validators.faults(manifest, has_ellipsis=bool(_ELLIPSIS_COMMENT.search(text))):
+    # An example that ends in a key without its value is cut off there.
+    has_ellipsis = bool(_ELLIPSIS_COMMENT.search(text)) or text.rstrip().endswith(":")
+    for fault in validators.faults(manifest, has_ellipsis=has_ellipsis):
         yield Problem("example-schema", fault.message, line_of(fault.path), fault.hint, subject=fault.subject)
 
 

@@ -8,7 +8,7 @@ from guidebook.book import Book
 from guidebook.checks.settings_files import settings_files
 from guidebook.cli.init.component_starters import Component
 from guidebook.cli.init.left_out import unread_front_matter
-from guidebook.findings import Finding
+from guidebook.findings import SITE, Finding
 from guidebook.formats.model import Detected
 from guidebook.render.markdown.leftovers import LEFTOVER
 from guidebook.sources.forge import is_remote
@@ -70,10 +70,12 @@ def to_do(book: Book, detected: Detected) -> Iterator[str]:
     if not detected.site_url:
         yield "set `site_url`, without which there is no sitemap"
     withheld = [
-        each for each in book.findings if each.code == "static-withheld" and "trusted" in each.message
+        each
+        for each in book.findings
+        if each.code in ("static-withheld", "redirect-unusable") and "trusted" in each.message
     ]
     if withheld:
-        paths = first_of([each.origin.path for each in withheld], 3)
+        paths = first_of(list(dict.fromkeys(each.origin.path for each in withheld)), 3)
         yield f"set `trusted: true` on the source if it is yours, to publish {paths}"
     if project.options.host == "static" and any(each.code == "redirect-unusable" for each in book.findings):
         yield "set `host`, without which some redirects are left out"
@@ -91,7 +93,7 @@ def _is_local(book: Book, source: str) -> bool:
 
 def _losses(findings: list[Finding], unknown: set[str], folder: str) -> Iterator[tuple[int, str]]:
     files = defaultdict(set)
-    for finding in (each for each in findings if each.code in _LOSSES):
+    for finding in (each for each in findings if each.code in _LOSSES and each.origin.source != SITE):
         files[_loss_of(finding, unknown, folder)].add(finding.origin.path)
     for loss, paths in files.items():
         yield len(paths), f"{counted(len(paths), 'file')} {loss} (such as {min(paths)})"

@@ -51,6 +51,8 @@ def exported_value(text: str) -> Any:
     reader = _Reader(module, {"GlobExcludeDefault": list(_USUAL_EXCLUDES)})
     for statement in module.named_children:
         first = next(_children(statement), None)
+        while first and first.type == "parenthesized_expression":
+            first = next(_children(first), None)
         if statement.type == "export_statement" and any(
             child.type == "default" for child in statement.children
         ):

@@ -31,7 +31,7 @@ def scan_components(text: str, guide: Guide, via: str) -> list[ComponentToken]:
     # The macros plugin runs first, and so never sees what the extensions pull in.
     has_macros = "macros" in settings and guide.meta.get("render_macros", settings["macros_by_default"])
     if has_macros and not guide.meta.get("ignore_macros") and via in ("", "include"):
-        found += macro_tokens(text, tuple(settings["macros"]))
+        found += macro_tokens(text, tuple(settings["macros"]), settings["delimiters"])
     apart: list[ComponentToken] = []
     for token in sorted(found, key=lambda token: token.start):
         # Neighbouring tags may both trim the white space between them, so their ranges can overlap.

@@ -7,10 +7,15 @@ from msgspec.structs import replace
 
 from guidebook.formats.component_tokens import ComponentToken, Part
 
-_TAG = re.compile(
-    r"\{%(?P<statement>(?:(?!\{%).)*?)%\}|\{\{(?P<expression>(?:(?!\{\{).)*?)\}\}|\{#(?:(?!\{#).)*?#\}", re.S
+# The options that change Jinja's delimiters, each with its default.
+DELIMITERS = (
+    ("j2_block_start_string", "{%"),
+    ("j2_block_end_string", "%}"),
+    ("j2_variable_start_string", "{{"),
+    ("j2_variable_end_string", "}}"),
+    ("j2_comment_start_string", "{#"),
+    ("j2_comment_end_string", "#}"),
 )
-_END_OF_RAW = re.compile(r"\{%[-+]?\s*endraw\s*[-+]?%\}")
 _INCLUDE = re.compile(r"""include\s*["']([^"']+)["'](?:\s+with(?:out)? context)?""")
 _INDENT = re.compile(
     r"filter\s+indent\s*(?:\(\s*(?:width\s*=\s*)?(\d{1,2})?(?P<first>[^)]*[tT]rue)?[^)]*\))?"
@@ -20,13 +25,23 @@ _ARGUMENT = re.compile(r"""(?:(\w++)\s*+=\s*+)?(?:"([^"]*)"|'([^']*)'|([^\s,]+))
 _NOT_RUN = "upstream's templates are never run"
 
 
-def macro_tokens(text: str, folders: tuple[str, ...]) -> Iterator[ComponentToken]:
-    position = 0
-    while found := _TAG.search(text, position):
+def macro_tokens(text: str, folders: tuple[str, ...], delimiters: list[str]) -> Iterator[ComponentToken]:
+    """Find the tags. `delimiters` has a value for each of `DELIMITERS`."""
+    kinds = zip(("statement", "expression", "comment"), delimiters[::2], delimiters[1::2], strict=True)
+    # As in Jinja, the longest start wins.
+    tags = (
+        f"{re.escape(start)}(?P<{kind}>(?:(?!{re.escape(start)}).)*?){re.escape(end)}"
+        for kind, start, end in sorted(kinds, key=lambda each: -len(each[1]))
+    )
+    tag, position = re.compile("|".join(tags), re.S), 0
+    end_of_raw = re.compile(
+        rf"{re.escape(delimiters[0])}(?P<statement>[-+]?\s*endraw\s*[-+]?){re.escape(delimiters[1])}"
+    )
+    while found := tag.search(text, position):
         position = found.end()
         yield _trimmed(_mark(found, folders), found)
         if (found["statement"] or "").strip("-+ \t\n") == "raw":
-            if not (end := _END_OF_RAW.search(text, position)):
+            if not (end := end_of_raw.search(text, position)):
                 return
             position = end.end()
             yield _trimmed(ComponentToken(*end.span(), "text"), end)
@@ -67,8 +82,9 @@ def _expression(token: ComponentToken, written: str) -> ComponentToken:
 def _trimmed(token: ComponentToken, found: re.Match[str]) -> ComponentToken:
     """Return a tag's range, extended over the white space that a `-` at its edge trims."""
     text, (start, end) = found.string, found.span()
-    while found[0][2] == "-" and start and text[start - 1].isspace():
+    inside = found[found.lastgroup or 0]
+    while inside.startswith("-") and start and text[start - 1].isspace():
         start -= 1
-    while found[0][-3] == "-" and text[end : end + 1].isspace():
+    while inside.endswith("-") and text[end : end + 1].isspace():
         end += 1
     return replace(token, start=start, end=end)

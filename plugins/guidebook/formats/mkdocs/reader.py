@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from guidebook.formats.mkdocs import settings
 from guidebook.formats.mkdocs.config import locate
+from guidebook.formats.mkdocs.nav import expanded_nav
 from guidebook.formats.model import (
     ChapterHint,
     Guide,
@@ -23,19 +24,20 @@ from guidebook.formats.redirects_file import read_redirects
 from guidebook.sources.tree import below, join
 from guidebook.support.file_names import is_markdown, without_suffix
 from guidebook.support.text import slug
-from guidebook.support.values import sequence, site_url_of, text_of
+from guidebook.support.values import site_url_of, text_of
 
 
 def read(request: Request, version: str) -> SourceVersion:
     reader = Reader(request)
     site = locate(reader, join(request.options.path))
-    folder, nav, rule = site.folder, site.config.get("nav"), settings.path_rule(reader, site)
+    folder, rule = site.folder, settings.path_rule(reader, site)
     for path in request.tree.files(folder):
         if not is_markdown(path) and (why := rule(below(path, folder))):
             reader.withhold(path, why)
     guides = reader.guides_with_suffixes(reader.pages(folder, rule))
+    nav = expanded_nav(reader, site, guides)
     outline = Outline(complete=bool(nav))
-    _add_nav(outline, sequence(nav), "", {guide.id: guide for guide in guides})
+    _add_nav(outline, nav, "", {guide.id: guide for guide in guides})
     guides = [_titled(guide, outline) for guide in guides]
     settings.name_ignored_plugins(reader, site)
     base_path = urlsplit(site_url_of(site.config.get("site_url")) or "/").path
@@ -45,7 +47,14 @@ def read(request: Request, version: str) -> SourceVersion:
         guides=guides,
         folders=(folder,),
         outline=outline,
-        links=LinkRules(roots=(folder,), static=(folder,), route="{page}", base_path=base_path),
+        links=LinkRules(
+            roots=(folder,),
+            static=(folder,),
+            route="{page}",
+            base_path=base_path,
+            # MkDocs leaves a link that names no file as it is, for the browser to resolve.
+            prefers_addresses=site.config.get("use_directory_urls") is not False,
+        ),
         site=settings.site_data(reader, site),
         features={"extensions": settings.own_extensions(reader, site)},
         redirects=read_redirects(reader, join(folder, "_redirects")) + settings.redirect_maps(reader, site),

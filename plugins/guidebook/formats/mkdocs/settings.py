@@ -13,6 +13,7 @@ from guidebook.findings import Origin
 from guidebook.formats.globs import regex_matcher
 from guidebook.formats.mkdocs.config import Site
 from guidebook.formats.mkdocs.extensions import SAFE_MODULES
+from guidebook.formats.mkdocs.macros import DELIMITERS
 from guidebook.formats.model import ImportedRule, SiteData, Withheld
 from guidebook.formats.reader import PathRule, Reader
 from guidebook.sources.tree import join
@@ -28,7 +29,7 @@ _REPLACED_EXTENSIONS = """
 # Plugins that Guidebook replaces, or that change no article and no address.
 _HARMLESS_PLUGINS = """
     search macros redirects gh-admonitions mermaid2 minify social privacy optimize offline glightbox mike info
-    exclude
+    exclude awesome-nav awesome-pages
     git-revision-date git-revision-date-localized git-committers git-authors section-index htmlproofer typeset
 """
 
@@ -106,7 +107,8 @@ def site_data(reader: Reader, site: Site) -> SiteData:
             site.folder,
         ]
         settings["macros_by_default"] = macros.get("render_by_default") is not False
-        for key in sorted(key for key in macros if str(key).startswith("j2_") or key == "include_yaml"):
+        settings["delimiters"] = [(text_of(macros.get(key)) or usual)[:20] for key, usual in DELIMITERS]
+        for key in sorted(macros.keys() & {"j2_extensions", "include_yaml"}):
             reader.ignore(f"{key} of the macros plugin", site.file, key)
     if snippets.get("auto_append"):
         reader.ignore("auto_append of the snippets", site.file, "auto_append")

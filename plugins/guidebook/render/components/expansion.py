@@ -132,6 +132,9 @@ class Expansion:
             self._report(call, "has no template, and stays as it is written", token.name, hint)
             return None
         self._report(call, "has no template, so only its inner text stays", token.name, hint)
+        language = token.arguments.get("lang") or token.arguments.get("language")
+        if isinstance(language, str) and "\n" in inner.strip() and "```" not in inner:
+            return blocks.code(inner, language)
         if token.code is None and not token.code_file:
             return f"\n{inner}\n" if "\n" in call.written.text else inner
         return blocks.code(inner) if "\n" in inner or layout.stands_first(call.before) else f"`` {inner} ``"

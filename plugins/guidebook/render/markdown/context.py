@@ -16,6 +16,7 @@ from guidebook.support.text import Slugs, digest
 
 # Ids that Material's scripts look up, and that pages must not use.
 THEME_IDS = ("__config", "__drawer", "__search", "__toc", "__consent", "__palette")
+_SPAN = re.compile("`[^`]*+`")
 _DELIMITED = re.compile(r"""(?<=[(<"'\s])[^()<>"'\s]++(?=[)>"'\s]|$)""")
 _STAND_IN = re.compile(r'<(div|span) class="(gb\w{24}) (\d+)"></\1>')
 
@@ -98,11 +99,12 @@ class RenderContext:
         sightings = self._sightings[url]
         return sightings.popleft() if len(sightings) > 1 else sightings[0]
 
-    def line_with(self, text: str) -> int | None:
+    def line_with(self, text: str, *, in_code: bool = True) -> int | None:
         """Return the first line that has this text, until the limit on searches is reached."""
         self._searches += 1
         lines = self.lines if self._searches <= limits.HINTS else []
-        return next((number for number, line in enumerate(lines, 1) if text in line), None)
+        found = (number for number, line in enumerate(lines, 1) if text in line)
+        return next((each for each in found if in_code or text in _SPAN.sub("", lines[each - 1])), None)
 
     @cached_property
     def _lines_by_word(self) -> dict[str, list[int]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from html import unescape
+from itertools import pairwise
 
 from guidebook.findings import Problem
 from guidebook.render.markdown.code_spans import CODE
@@ -23,11 +24,9 @@ _DIRECTIVE = re.compile(
 _GIVES_TEXT = ("{{", "{% include", "{!", "--8<--", "::: ", "{*", "<<<", "include::")
 _RAW = re.compile(r"\{\{[^{}\n]{1,300}\}\}|\{%[^{}\n]{1,300}%\}|\{\*[^{}\n]{1,200}\*\}")
 _CODE = re.compile(r"(<(?:pre|code)\b.*?</(?:pre|code)>)", re.S)
-# What authors hide on purpose, and code, which may be a diagram.
-_HIDDEN = re.compile(
-    rf"{CODE}|<!--.*?-->|\{{/\*.*?\*/\}}|<(script|style|svg)\b.*?</(?:script|style|svg)>", re.S | re.M
-)
-_PLAIN_SENTENCE = re.compile(r"(?m)^[A-Z][a-z]*+(?:,? [A-Za-z]++){7,}+\.$")
+_SOURCE_CODE = re.compile(CODE, re.M)
+_RAW_FENCE = re.compile(r"(```[^<&\n]*+)(?:\n *)?([^<&\n]*+)")
+_RAW_LINK = re.compile(r"(?<!\\)\]\((?:https?://|\.{0,2}/|#|[\w/-]+\.md)[^\s()]*+")
 _TABLE_RULE = re.compile(r"\|(?: *+:?-{3,}+:? *+\|)++")
 # A page with none of these needs no closer look.
 _SIGNS = (
@@ -35,6 +34,7 @@ _SIGNS = (
     "--",
     "&lt;&lt;&lt;",
     "::",
+    "](",
     "[!",
     "!!!",
     "???",
@@ -44,11 +44,12 @@ _SIGNS = (
     ":fontawesome-",
     ":simple-",
 )
-_NOT_PROSE = re.compile(r"<(pre|code|script|style)\b.*?</\1>|<[^>]*>", re.S)
+_NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|<(pre|code|script|style)\b.*?</\1>|<[^>]*>", re.S)
 
 
 _API_HINT = (
-    "; mkdocstrings' API reference, which imports upstream's code: list that plugin, and trust the source"
+    "; an API reference, which a plugin such as mkdocstrings imports upstream's code for: "
+    "list that plugin, and trust the source"
 )
 
 
@@ -57,18 +58,6 @@ def without_leftovers(html: str) -> str:
     return "".join(
         each if number % 2 else _RAW.sub("", each) for number, each in enumerate(_CODE.split(html))
     )
-
-
-def report_lost_text(context: RenderContext, html: str) -> None:
-    """Report the first plain sentence of the source that the page does not have, whatever took it."""
-    text = "\n".join(context.lines)
-    if absent := [each for each in _PLAIN_SENTENCE.findall(text) if each not in html]:
-        shown = _HIDDEN.sub("", text)
-        for sentence in [each for each in absent if each in shown][:1]:
-            message = f'this text is not on the page: "{sentence[:60]}"'
-            context.report(
-                "unsupported-syntax", message, context.line_with(sentence) or 1, subject="lost text"
-            )
 
 
 def lacks_text(problems: Iterable[Problem]) -> bool:
@@ -89,3 +78,23 @@ def report_leftovers(context: RenderContext, html: str) -> None:
         message = "this table is shown as text: it needs a blank line above, and a header as wide as its rule"
         line = context.line_with(rule[0]) or 1
         context.report("unsupported-syntax", message, line, subject=LEFTOVER + "table")
+    links = (each[0] for each in _RAW_LINK.finditer(prose))
+    if line := next(filter(None, map(context.line_with, links)), None):
+        message = "this link is shown as text: it has a slip in its brackets, or stands in a block of HTML"
+        context.report("unsupported-syntax", message, line, subject=LEFTOVER + "link")
+
+
+def report_raw_fence(context: RenderContext, html: str) -> None:
+    """Report a fence that the page shows, unless the source has it inside code."""
+    if "```" not in html or context.included:
+        return
+    quoted = [
+        each[0].partition("\n")[2].rpartition("\n")[0] if each["fence"] else each[0].strip("`")
+        for each in _SOURCE_CODE.finditer("\n".join(context.lines))
+    ]
+    if not any("```" in each for each in quoted) and (shown := _RAW_FENCE.search(html)):
+        message = "this fence is shown as text: check its indentation, and that nothing else is on its line"
+        # A page has many fences, and the line below tells them apart.
+        pairs = enumerate(pairwise(context.lines), 1)
+        lines = (number for number, (one, below) in pairs if shown[1] in one and shown[2] in below)
+        context.report("unsupported-syntax", message, next(lines, 1), subject=LEFTOVER + "fence")

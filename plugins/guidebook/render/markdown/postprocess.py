@@ -7,7 +7,8 @@ from urllib.parse import quote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from guidebook.render.markdown.context import RenderContext
-from guidebook.render.markdown.leftovers import report_leftovers, report_lost_text, without_leftovers
+from guidebook.render.markdown.leftovers import report_leftovers, report_raw_fence, without_leftovers
+from guidebook.render.markdown.lost_text import report_lost_text
 from guidebook.render.markdown.model import Article, Heading, Link, Section
 from guidebook.render.markdown.sections import plain_text, split_sections
 from guidebook.render.markdown.tabs import finish_tabs
@@ -44,6 +45,7 @@ def finish(context: RenderContext, html: str) -> Article:
 
     text = context.restore(html, as_text=True)
     report_lost_text(context, text)
+    report_raw_fence(context, text)
     sections = split_sections(without_leftovers(text) if context.problems or context.lacks_text else text)
     if not context.syntax.has_own_permalinks:
         html = re.sub(r'(?s)(<(h[1-6])\b[^>]*? id="([^"]+)".*?)(?=</\2>)', _with_permalink, html)

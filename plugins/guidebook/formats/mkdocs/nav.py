@@ -1,0 +1,116 @@
+"""Expand `nav`: the wildcards of literate-nav, and the files of awesome-nav and awesome-pages."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import Any
+
+from guidebook.formats.mkdocs.config import Site
+from guidebook.formats.model import Guide
+from guidebook.formats.reader import Reader
+from guidebook.sources.tree import enclosing_folders, join
+from guidebook.support.data import load_yaml
+from guidebook.support.file_names import is_index_name, is_markdown, without_suffix
+from guidebook.support.text import humanize
+from guidebook.support.values import mapping, sequence, text_of
+
+# The plugins that read a file in each folder, with that file's usual name.
+_FOLDER_FILES = (("awesome-nav", ".nav.yml"), ("awesome-pages", ".pages"))
+_HONOURED = ("nav", "arrange", "title", "hide", "append_unmatched")
+
+
+def expanded_nav(reader: Reader, site: Site, guides: list[Guide]) -> list[Any]:
+    """Return `nav` with only pages, links and sections, as plain MkDocs has it."""
+    plugins = site.listed("plugins")
+    names = (
+        text_of(plugins[each].get("filename")) or usual for each, usual in _FOLDER_FILES if each in plugins
+    )
+    expander, written = _Expander(reader, site, guides, next(names, "")), sequence(site.config.get("nav"))
+    if expander.file_name and (not written or "awesome-nav" in plugins):
+        written = _entries(expander.settings(""))
+    return expander.expand(written, "")
+
+
+class _Expander:
+    def __init__(self, reader: Reader, site: Site, guides: list[Guide], file_name: str) -> None:
+        self.file_name = file_name
+        self._reader = reader
+        self._root = site.folder
+        # Each folder's pages, as `name.md`, and its subfolders.
+        self._children: dict[str, set[str]] = defaultdict(set)
+        for guide in guides:
+            for path in enclosing_folders(f"{guide.id}.md")[:-1]:
+                self._children[posixpath.dirname(path)].add(path)
+        # What an entry names. No wildcard lists it again.
+        self._named: set[str] = set()
+        self._expanded = {""}
+
+    def settings(self, folder: str) -> dict[str, Any]:
+        file = join(self._root, folder, self.file_name)
+        if not self.file_name or not self._reader.tree.is_file(file):
+            return {}
+        settings = mapping(self._reader.load(file, load_yaml))
+        for key in (str(each) for each in settings if each not in _HONOURED):
+            self._reader.ignore(key, file, key)
+        return settings
+
+    def expand(self, items: list[Any], folder: str) -> list[Any]:
+        """Expand entries whose paths start at `folder`."""
+        self._named.update(join(folder, each) for each in _targets(items))
+        return [each for item in items for each in self._item(*_split(item), folder)]
+
+    def _item(self, title: object, target: object, folder: str) -> Iterator[Any]:
+        if isinstance(target, list):
+            yield {title: self.expand(target, folder)}
+            return
+        # awesome-pages writes "all the rest" as `...`, with an optional `| pattern`.
+        written = str(target)
+        written = written.partition("|")[2].strip() or "*" if written.startswith("...") else written
+        path = written if "://" in written else join(folder, written)
+        if path in self._children:
+            yield from self._section(title, path)
+        elif "*" in path and "://" not in path:
+            found = [each for match in self._matches(path) for each in self._item(None, match, "")]
+            yield from [{title: found}] if title and found else found
+        else:
+            yield {title: path} if title else path
+
+    def _matches(self, pattern: str) -> list[str]:
+        """Return what a pattern matches: the index, the other pages, and then the folders."""
+        parent = posixpath.dirname(pattern.partition("*")[0])
+        name = pattern.removeprefix(parent).lstrip("/").removesuffix("/*").replace("**/", "")
+        found = [
+            each
+            for each in self._children.get(parent, ())
+            if each not in self._named
+            and (fnmatchcase(posixpath.basename(each), name) or ("**" in pattern and not is_markdown(each)))
+        ]
+        self._named.update(found)
+        return sorted(
+            found, key=lambda each: (not is_index_name(without_suffix(each)), not is_markdown(each), each)
+        )
+
+    def _section(self, title: object, folder: str) -> Iterator[Any]:
+        if folder not in self._expanded:
+            self._expanded.add(folder)
+            if (settings := self.settings(folder)).get("hide") is not True:
+                label = title or text_of(settings.get("title")) or humanize(posixpath.basename(folder))
+                yield {label: self.expand(_entries(settings), folder)}
+
+
+def _entries(settings: dict[str, Any]) -> list[Any]:
+    """Return a folder's entries, with a wildcard where the pages that they do not name are listed too."""
+    listed = sequence(settings.get("nav") or settings.get("arrange"))
+    return [*listed, "*"] if settings.get("append_unmatched") or not settings.get("nav") else listed
+
+
+def _split(item: object) -> tuple[object, object]:
+    """Return an entry's title, if it has one, and its target."""
+    title, target = next(iter(item.items())) if isinstance(item, dict) and item else (None, item)
+    return (None, target) if title == "glob" else (title, target)
+
+
+def _targets(items: list[Any]) -> Iterator[str]:
+    for _, target in map(_split, items):
+        yield from _targets(target) if isinstance(target, list) else [str(target)]
