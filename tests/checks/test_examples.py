@@ -76,6 +76,7 @@ def test_patterns_and_lengths(site, value, message):
     ("spec", "is_whole"),
     [
         ("{replicas: 3}", False),
+        ("{template: {metadata: {annotations: {a: b}}}}", False),
         ("{template: {metadata: {}, spec: {containers: [{name: a, image: b}]}}}\n# ...", False),
         ("{template: {spec: {containers: [{name: a, image: b}]}}}", False),
         ("{template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a}]}}}", False),

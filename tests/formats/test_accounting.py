@@ -37,7 +37,7 @@ def test_init_names_another_generator_and_its_unread_files(tmp_path):
     files = {"docs/conf.py": "", "docs/a.rst": "A", "docs/b.rst": "B", "docs/c.md": "# C"}
     write(tmp_path / "up", files)
     output = guidebook("init", tmp_path / "up", "-o", tmp_path / "out").output
-    assert "This is a Sphinx site" in output and "2 files in docs/ left out" in output
+    assert "made with Sphinx" in output and "2 files in docs/ left out" in output
 
 
 def test_a_page_without_text_is_reported(site):
@@ -192,3 +192,39 @@ def test_a_configuration_in_brackets_is_read(site):
 
 def test_a_placeholder_is_reported_where_it_is_not_code(site):
     assert site.make({"a.md": "# A\n\nRun `on <node>`.\n\nOn <node>."}).lines()[0].startswith("a.md:5 ")
+
+
+@pytest.mark.parametrize(
+    "start", ["const all = require('./versions.json');", "import all from './versions.json';"]
+)
+def test_a_slice_of_the_listed_versions_is_read(tmp_path, start):
+    docs = "{onlyIncludeVersions: (() => { return ['current', ...all.slice(0, 1)] })()}"
+    files = {
+        "docusaurus.config.js": f"{start}\nexport default {{presets: [['classic', {{docs: {docs}}}]]}}",
+        "versions.json": '["2", "1"]',
+        **{
+            f"{each}/a.md": "# A" for each in ("docs", "versioned_docs/version-2", "versioned_docs/version-1")
+        },
+    }
+    write(tmp_path / "up", files)
+    output = guidebook("init", tmp_path / "up", "-o", tmp_path / "out").output
+    assert "1 file of other versions" in output
+    addresses = Site(tmp_path / "out").build().addresses()
+    assert [each for each in addresses if each.endswith("/a/")] == ["/docs/a/", "/docs/next/a/"]
+
+
+def test_init_replaces_a_home_page_that_only_redirects(tmp_path):
+    files = {"content/_index.html": '---\n---\n<meta http-equiv="refresh" content="0; url=/docs/a">'}
+    write(tmp_path / "up", HUGO | files | {"content/docs/a.md": "---\ntitle: A\n---\nText"})
+    assert "/docs/a/" in Site.from_init(tmp_path / "out", tmp_path / "up").build().hrefs("/")
+
+
+def test_a_directive_in_braces_is_reported(site):
+    assert ":::{grid looks like a directive" in site.make({"a.md": "# A\n\n:::{grid} 2\n:::"}).lines()[0]
+
+
+def test_a_step_that_starts_with_import_is_text(site):
+    site.make(
+        {"docs/a.md": '# A\n\n1. import "a/b" in main.go\n\n> export it'}, source={"format": "docusaurus"}
+    )
+    assert site.build().texts("/a/", "article li, blockquote") == ['import "a/b" in main.go', "export it"]

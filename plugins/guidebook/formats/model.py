@@ -279,6 +279,8 @@ class Detected(Struct, frozen=True):
     is_website: bool = True
     # The keys of upstream's configuration that have no effect here, and are not known to be harmless.
     unread_settings: list[str] = []
+    # The folders of versions that the options may leave out until the user lists them.
+    version_folders: tuple[str, ...] = ()
 
     @property
     def website(self) -> Identity | None:

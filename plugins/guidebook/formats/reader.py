@@ -14,7 +14,7 @@ from guidebook import limits
 from guidebook.errors import GuidebookError, OptionError, TextError
 from guidebook.findings import Finding, Origin
 from guidebook.formats.front_matter import PageText, split_page
-from guidebook.formats.model import Guide, Request, Withheld
+from guidebook.formats.model import STANDALONE, Guide, Request, Withheld
 from guidebook.formats.posts import moment_of
 from guidebook.formats.withholding import UNREADABLE, draft_rule, is_switched_on, private_reason
 from guidebook.render.markdown.code_spans import CODE
@@ -173,7 +173,9 @@ class Reader:
             "is_index": is_index,
             "aliases": tuple(filter(None, map(text_of, sequence(meta.get("aliases"))))),
             "title": text_of(meta.get("title")),
-            "default_title": humanize(posixpath.basename(folder) if is_index and folder else name),
+            "default_title": humanize(
+                posixpath.basename(folder) if is_index and folder not in ("", STANDALONE) else name
+            ),
             "label": text_of(meta.get("sidebar_label") or meta.get("linktitle")),
             "weight": self._weight(meta, path),
             "listed": not is_unlisted,

@@ -133,7 +133,7 @@ def _is_excerpt(manifest: dict[str, Any], missing: list[str]) -> bool:
         any(name in _MAIN_PARTS for name in missing)
         or bool(re.search("<.*>", str(mapping(manifest.get("metadata")).get("name"))))
         or any("image" not in each for each in _containers(_pod_spec(manifest)))
-        or ("selector" in missing and "metadata" not in template)
+        or ("selector" in missing and not template.keys() >= {"metadata", "spec"})
     )
 
 

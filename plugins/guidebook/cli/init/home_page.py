@@ -9,6 +9,7 @@ from guidebook.compose.listings import summary_of
 from guidebook.compose.urls import encoded
 from guidebook.formats.identity import Identity
 from guidebook.formats.model import localized
+from guidebook.render.markdown.model import Article
 from guidebook.support.languages import words_for
 from guidebook.support.yaml_text import as_yaml
 
@@ -43,7 +44,7 @@ def home_pages(book: Book, identity: Identity) -> dict[str, str]:
         and page.kind == "guide"
         and (
             page.guide.source.is_own
-            or (page.guide.body.strip() and not book.articles.component_uses(page.guide))
+            or (_shows_something(book.articles[page.guide]) and not book.articles.component_uses(page.guide))
         )
     ):
         return {}
@@ -52,6 +53,10 @@ def home_pages(book: Book, identity: Identity) -> dict[str, str]:
         name = "index.md" if language == catalog.default.language else f"index.{language}.md"
         files[name] = f"---\n{as_yaml(_front_matter(book, identity, language))}\n---\n"
     return files
+
+
+def _shows_something(article: Article) -> bool:
+    return bool(article.links or article.headings or any(each.text for each in article.sections))
 
 
 def _front_matter(book: Book, identity: Identity, language: str) -> dict[str, Any]:

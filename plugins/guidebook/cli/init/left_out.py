@@ -26,18 +26,25 @@ _KNOWN_KEYS = """
 """
 
 
-def unpublished_files(book: Book, tree: Tree) -> Iterator[tuple[int, str]]:
+def unpublished_files(book: Book, tree: Tree, version_folders: tuple[str, ...]) -> Iterator[tuple[int, str]]:
     """Yield a count and a description for each folder of documents that no source reads."""
     sources = [each for some in book.catalog.sources.values() for each in some if not each.is_own]
     read = {path for each in sources for path in (*(guide.path for guide in each.guides), *each.withheld)}
     read |= {path for each in sources for path in each.static_files.values()}
     read |= set(tree.consulted) | {path for each in sources for path in each.tree.consulted}
     folders = defaultdict(list)
+    of_versions = 0
     for path in tree.files(""):
-        if "/" in path and _DOCUMENT.search(path) and path not in read and not _NO_GUIDES.search(path):
-            folders[
-                _group_of(path, sources), "" if is_markdown(path) else posixpath.splitext(path)[1]
-            ].append(path)
+        if "/" not in path or not _DOCUMENT.search(path) or path in read or _NO_GUIDES.search(path):
+            continue
+        suffix = "" if is_markdown(path) else posixpath.splitext(path)[1]
+        if not suffix and any(is_below(path, each) for each in version_folders):
+            of_versions += 1
+        else:
+            folders[_group_of(path, sources), suffix].append(path)
+    if of_versions:
+        files = f"{counted(of_versions, 'file')} of other versions or languages"
+        yield of_versions, f"{files} left out: see `versions` and `languages`"
     for (folder, suffix), paths in folders.items():
         advice = (
             f"only Markdown is read, and not {suffix}"

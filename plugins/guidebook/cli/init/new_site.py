@@ -114,13 +114,13 @@ def write_site(
         generator := other_generator(tree, detected.sources["guides"]["path"])
     ):
         click.echo(
-            f"This is a {generator} site, which Guidebook does not read. It takes only plain Markdown, "
-            "without that generator's navigation, settings, components and other markup."
+            f"This site is made with {generator}, which Guidebook does not read. It takes only "
+            "plain Markdown, without that generator's navigation, settings, components and other markup."
         )
     unread = [f"settings that have no effect here: {first_of(detected.unread_settings, 20)}"] * bool(
         detected.unread_settings
     )
-    for line in account(book, components, unpublished_files(book, tree), unread):
+    for line in account(book, components, unpublished_files(book, tree, detected.version_folders), unread):
         click.echo(line)
     return host, [
         *_home_tasks(book, own_files, former_home),

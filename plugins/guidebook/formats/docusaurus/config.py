@@ -81,7 +81,8 @@ def read_site(reader: Reader, path: str) -> Site:
     tree = reader.tree
     root = find_root(tree, path) or ""
     file = tree.first_file(join(root, f"docusaurus.config.{suffix}") for suffix in CODE_SUFFIXES)
-    config = mapping(reader.settings(file, _exported_once)) if file else {}
+    versions = tree.text(join(root, "versions.json"))
+    config = mapping(reader.settings(file, lambda text: _exported_once(text, versions))) if file else {}
     i18n = mapping(config.get("i18n"))
     i18n_folder = join(root, text_of(i18n.get("path")) or "i18n")
     folders = [name for name, is_folder in tree.entries(i18n_folder).items() if is_folder]

@@ -99,6 +99,9 @@ def detect(reader: Reader, path: str) -> Detected | None:
         identity,
         site.root,
         unread_settings=[key for key in site.config if key not in _READ_SETTINGS.split()],
+        version_folders=(main.folder, main.versioned("versioned_docs"), site.i18n_folder)
+        if held.releases
+        else (),
     )
 
 

@@ -50,7 +50,7 @@ class IdentityReader:
             dark_logo=dark_logo if dark_logo != light_logo else None,
             logo_has_name=bool(logo) and not navbar.get("title"),
             favicon=file_address(self._text(config, "favicon")),
-            image=file_address(self._text(theme, "image")),
+            image=self._existing(file_address(self._text(theme, "image"))),
             colour=self._colour(),
             is_dark_first=self._part(theme, "colorMode").get("defaultMode") == "dark"
             and self._part(theme, "colorMode").get("respectPrefersColorScheme") is not True,
@@ -106,6 +106,11 @@ class IdentityReader:
         )
         is_named = all(re.fullmatch(r"[\w.-]+", name) for name in names)
         return next(linked, f"https://github.com/{'/'.join(names)}" if is_named else None)
+
+    def _existing(self, address: str | None) -> str | None:
+        """Drop the address of a static file that upstream lacks, as its starter's social card often is."""
+        files = (join(folder, address or "") for folder in self._site.static)
+        return address if address and ("://" in address or self._reader.tree.first_file(files)) else None
 
     def _colour(self) -> str | None:
         themes = plugin_options(self._site.config, "theme-classic", "theme")

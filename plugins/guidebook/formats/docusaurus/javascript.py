@@ -6,6 +6,7 @@ import json
 import re
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,7 @@ from msgspec import Struct
 
 from guidebook import limits
 from guidebook.errors import LimitError, TextError
+from guidebook.support.data import load_json
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Parser
@@ -23,6 +25,8 @@ _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")
 _MUTATORS = ("push", "unshift", "splice", "sort", "reverse", "pop", "shift")
 # Calls that are treated as returning their argument.
 _TRANSPARENT = ("require", "require.resolve", "useBaseUrl", "defineConfig")
+_VERSIONS_FILE = "./versions.json"
+_VERSIONS_IMPORT = re.compile(r"""(?m)^import (\w+) from ["']\./versions\.json["']""")
 _THIS_YEAR = re.compile(r"new Date\(\)\s*\.get(UTC)?FullYear\(\)(\.toString\(\))?")
 YEAR = "{year}"
 # The parser's time budget for each chunk of bytes: about thirty times what valid code needs.
@@ -46,9 +50,13 @@ def guessed(value: Any) -> Any:
     return value.guess if isinstance(value, Computed) else value
 
 
-def exported_value(text: str) -> Any:
-    module = _parse(text)
-    reader = _Reader(module, {"GlobExcludeDefault": list(_USUAL_EXCLUDES)})
+def exported_value(text: str, versions_json: str = "") -> Any:
+    """Return a module's default export. `versions_json` is the text of the one file that it may import."""
+    module, names = _parse(text), dict[str, Any](GlobExcludeDefault=list(_USUAL_EXCLUDES))
+    with suppress(TextError):
+        versions = load_json(versions_json)
+        names |= dict.fromkeys([_VERSIONS_FILE, *_VERSIONS_IMPORT.findall(text)], versions)
+    reader = _Reader(module, names)
     for statement in module.named_children:
         first = next(_children(statement), None)
         while first and first.type == "parenthesized_expression":
@@ -128,7 +136,12 @@ class _Reader:
             case "member_expression":
                 return self._member(node, depth)
             case "call_expression" if _field_text(node, "function") in _TRANSPARENT:
-                return self.value(next(_children(node.named_children[-1]), None), depth)
+                argument = self.value(next(_children(node.named_children[-1]), None), depth)
+                return self._names.get(argument, argument) if argument == _VERSIONS_FILE else argument
+            case "call_expression" if _field_text(node, "function").endswith(".slice"):
+                return self._slice(node, depth)
+            case "call_expression" if function := _called_at_once(node):
+                return self._returned(function, depth)
             case "call_expression" if _field_text(node, "function") in ("path.join", "path.resolve"):
                 return self._path(node, depth)
             case kind if kind in _WRAPPERS:
@@ -159,6 +172,17 @@ class _Reader:
             return Computed(first.line, first.guess or guessed(default))
         is_missing = first is None or (_field_text(node, "operator") == "||" and first in ("", 0))
         return default if is_missing else first
+
+    def _slice(self, call: Node, depth: int) -> Any:
+        items = self.value(call.named_children[0].child_by_field_name("object"), depth)
+        bounds = [self.value(each, depth) for each in _children(call.named_children[-1])]
+        if (
+            not isinstance(items, list)
+            or first_computed(items)
+            or any(type(each) is not int for each in bounds)
+        ):
+            return Computed(_line(call))
+        return items[slice(*[*bounds, None, None][:2])]
 
     def _path(self, call: Node, depth: int) -> str | Computed:
         """Evaluate a path call relative to the file's folder, which is what `__dirname` means."""
@@ -257,6 +281,16 @@ def _walk(root: Node) -> Iterator[Node]:
         node = pending.pop()
         yield node
         pending += reversed(node.children)
+
+
+def _called_at_once(call: Node) -> Node | None:
+    """Return the function in `(() => ...)()`, if it has no parameters and does nothing but return."""
+    function = next(_children(call.named_children[0]), None)
+    if not function or function.type not in _FUNCTIONS or _field_text(function, "parameters") != "()":
+        return None
+    body = function.child_by_field_name("body")
+    statements = [each.type for each in _children(body)] if body and body.type == "statement_block" else []
+    return function if statements in ([], ["return_statement"]) else None
 
 
 def _changed_name(node: Node) -> str | None:

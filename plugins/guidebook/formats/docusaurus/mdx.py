@@ -55,7 +55,7 @@ def _lone_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _module(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    if not _MODULE_LINE.match(line_text(state, start)):
+    if state.parentType in ("list", "blockquote") or not _MODULE_LINE.match(line_text(state, start)):
         return False
     line, depth = start, 0
     while line < end and (depth > 0 or not state.isEmpty(line)):

@@ -14,6 +14,7 @@ _GENERATORS = (
     ("Nextra", "theme.config.tsx"),
     ("Docsify", "_sidebar.md"),
     ("GitBook", ".gitbook.yaml"),
+    ("mdBook and a generated SUMMARY.md", "book.toml"),
 )
 
 

@@ -137,6 +137,8 @@ def _other_fields(
     home = site.content[file.code]
     return {
         "body": body,
+        "default_title": (file.name == "_index" and text_of(site.config.get("title")))
+        or fields["default_title"],
         # To Hugo a weight of 0 is no weight.
         "weight": fields["weight"] or None,
         # Hugo sorts newest first. The leading digit puts dated pages before undated ones.

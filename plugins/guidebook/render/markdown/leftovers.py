@@ -17,7 +17,7 @@ _DIRECTIVE = re.compile(
     | \{(?P<sign>[*@+~^])\ [^{}\n]{1,200}\ (?P=sign)\} | ^<<<\ [@./] | ^\.\.\ [a-z-]+:: | ^include::
     | :(?:material|octicons|fontawesome|simple)-[a-z0-9-]+:
     | (?<!\{)\{:?\ ?(?:\#[\w-]+\ ?\}|\.[a-z][\w-]+[ }])
-    | ^[ \t]*(?:(?:!!!|\?\?\?\+?|:::+)\ ?[a-zA-Z]+|===\ ")""",
+    | ^[ \t]*(?:(?:!!!|\?\?\?\+?|:::+)\ ?\{?[a-zA-Z]+|===\ ")""",
     re.M | re.X,
 )
 # The directives that may stand for whole sections of text.
