@@ -105,10 +105,10 @@ click A "javascript:evil()"
 def test_nothing_leads_outside_the_repository_or_the_site(site, tmp_path):
     write(tmp_path, {"secret.md": "Secret"})
     files = {
-        "docs/slug.md": "---\nslug: /../../../escaped\n---",
+        "docs/slug.md": "---\nslug: /../../../escaped\n---\nText",
         "docs/alias.md": "---\naliases: [/../../escaped, 'https://example.org/x']\n---",
         "docs/import.md": "import S from '../../../secret.md';\nimport T from '@site/../../secret.md';\n\n<S />\n\n<T />",
-        "docs/host.md": "---\nslug: /_redirects\n---",
+        "docs/host.md": "---\nslug: /_redirects\n---\nText",
         "static/_redirects": "/../escaped /slug",
     }
     site.make(files, source={"format": "docusaurus"})

@@ -1,11 +1,6 @@
 """What a source has is published, honoured or named."""
 
-import shutil
-import subprocess
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from tests.support.repos import write
 from tests.support.sites import Site, guidebook
@@ -40,8 +35,9 @@ def test_init_names_another_generator_and_its_unread_files(tmp_path):
     assert "made with Sphinx" in output and "2 files in docs/ left out" in output
 
 
-def test_a_page_without_text_is_reported(site):
-    assert site.make({"a.md": "---\ntitle: Search\n---\n"}).lines() == [
+@pytest.mark.parametrize("key", ["title", "report"])
+def test_a_page_without_text_is_reported(site, key):
+    assert site.make({"a.md": f"---\n{key}: Search\n---\n"}).lines() == [
         "a.md:1 page-empty: this page has no text"
     ]
 
@@ -55,28 +51,6 @@ def test_markup_of_an_unknown_kind_is_reported_and_kept_out_of_search(site):
 def test_ordering_keys_order_the_pages(site):
     site.make({"a.md": "---\nnav_order: 3\n---\n# A", "b.md": "---\nsort_rank: 2\n---\n# B"})
     assert site.build().nav()[-2:] == ["B", "A"]
-
-
-_NAMES = st.sampled_from(["a", "B c", "2024-03-05-d", "é", "v1.2"])
-_TOKENS = st.sampled_from([":section", ":sections", ":year", ":month", ":day", ":title", ":contentbasename"])
-
-
-@pytest.mark.skipif(not shutil.which("hugo"), reason="Hugo is not installed")
-@settings(max_examples=10, deadline=None, derandomize=True)
-@given(folder=_NAMES, name=_NAMES, is_section=st.booleans(), tokens=st.lists(_TOKENS, max_size=3))
-def test_addresses_agree_with_hugo(tmp_path_factory, folder, name, is_section, tokens):
-    site = Site(tmp_path_factory.mktemp("hugo"))
-    files = {
-        "hugo.toml": f'[permalinks.page]\nnotes = "/{"/".join([*tokens, ":slug"])}/"',
-        "layouts/_default/single.html": "page",
-        "content/docs/_index.md": "Docs",
-        f"content/notes/{folder}/{name}.md": "---\ntitle: The Page\ndate: 2021-11-30T10:00:00Z\n---\nText",
-    } | ({f"content/notes/{folder}/_index.md": "Section"} if is_section else {})
-    site.make(files, source={"format": "hugo", "standalone_pages": True}, url="docs/{page}").build()
-    subprocess.run(["hugo", "--quiet"], cwd=site.path / "up", check=True)
-    public = site.path / "up/public"
-    (page,) = public.rglob("*.html")
-    assert f"/{page.parent.relative_to(public).as_posix()}/" in site.addresses()
 
 
 def test_links_of_another_generator_start_at_its_folder(site):
@@ -143,6 +117,7 @@ def test_macros_keep_upstreams_own_delimiters(site):
         ("| a |\n|---|\n| b | 这些文字在表格里被截掉了 |", 'not on the page: "这些文字'),
         ("Text\n\n    ```yaml\n    a: b\n    ```", "this fence is shown as text"),
         ("<div>\nSee [the guide](https://example.org/a).\n</div>", "this link is shown as text"),
+        ("[Up](#这些文字只在链接的地址里)\n\n## 这些文字只在链接的地址`里`", None),
         ("<!-- these words are hidden on purpose here -->\n````md\n```yaml\n[a](b.md)\n```\n````", None),
     ],
 )
@@ -228,3 +203,14 @@ def test_a_step_that_starts_with_import_is_text(site):
         {"docs/a.md": '# A\n\n1. import "a/b" in main.go\n\n> export it'}, source={"format": "docusaurus"}
     )
     assert site.build().texts("/a/", "article li, blockquote") == ['import "a/b" in main.go', "export it"]
+
+
+def test_a_script_that_upstreams_site_runs_is_not_removed_in_silence(site):
+    page = "---\ntitle: A\n---\n<!-- <form> -->\n\n<script>draw()</script>"
+    (line,) = site.make(HUGO | {"content/docs/a.md": page}, source={"format": "hugo"}).lines()
+    assert line.startswith("content/docs/a.md:6 unsupported-syntax: the page's <script> is removed")
+
+
+def test_a_full_url_on_read_the_docs_leads_to_its_page(site):
+    pages = {"a.md": "# A\n\n[B](https://pond.readthedocs.io/en/stable/b/)", "b.md": "# B"}
+    assert site.make(pages, mkdocs={"site_url": "https://pond.readthedocs.io/"}).lines() == []

@@ -25,7 +25,7 @@ def add_static_files(catalog: Catalog, sources: Iterable[SourceVersion], reserve
             if reason := catalog.withholding.reason(source.tree, path, "static"):
                 cause = reason
             elif not source.options.trusted and (not is_inert(address) or SPEAKS_FOR_SITE.match(address)):
-                cause = "a browser, a host or a crawler would act on it, and the source is not `trusted`"
+                cause = "its name or type is not known to be harmless, and the source is not `trusted`"
             elif address == "_headers":
                 catalog.headers.append(StaticFile(source.tree, path))
                 continue

@@ -56,7 +56,7 @@ def web_url(value: object) -> str | None:
 
 def link_target(value: object) -> str | None:
     """Return a link's target as a URL, or as an address from the site's root."""
-    text = (text_of(value) or "").removeprefix("pathname://")
+    text = (text_of(value) or "").removeprefix("pathname://").removeprefix("./")
     return web_url(text) or (f"/{text.lstrip('/')}" if text and not re.match(r"[^/?#]*:", text) else None)
 
 

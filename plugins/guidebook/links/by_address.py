@@ -65,7 +65,9 @@ class AddressLinks:
         if not own or not written.lower().startswith(own.lower()):
             return None
         address = composed(join(unquote(written[len(own) :])))
-        if page := self._catalog.page_at(address):
+        # Read the Docs serves a site below a language and a version, which `site_url` often leaves out.
+        bare = address.split("/", 2)[-1] if own.endswith(".readthedocs.io/") else address
+        if page := self._catalog.page_at(address) or self._catalog.page_at(bare):
             return page
         key = address_key(address)
         is_answered = key in self._redirects.by_key or key in self._added or self._catalog.has_file(address)

@@ -27,8 +27,8 @@ from guidebook.config.project import Project
 from guidebook.editing.transaction import Change
 from guidebook.errors import GuidebookError
 from guidebook.formats.detection import detect
-from guidebook.formats.github.other_generators import other_generator
 from guidebook.formats.model import Detected
+from guidebook.formats.other_generators import other_generator
 from guidebook.formats.reference.offers import reference_offers
 from guidebook.formats.registry import PLAIN_FORMAT
 from guidebook.links.svg_files import without_scripts

@@ -104,6 +104,8 @@ def _loss_of(finding: Finding, unknown: set[str], folder: str) -> str:
         return f"with {finding.subject}, which has no template; fill in {folder}/{finding.subject}.j2"
     if "iframe_hosts" in finding.message:
         return "with an iframe from another host; add that host to `iframe_hosts`"
+    if "`trusted`" in finding.message:
+        return "with a script, form or object that is removed; set `trusted: true` if the source is yours"
     if "is read as an HTML tag" in finding.message:
         return "with a <placeholder> that readers do not see; put it in backticks upstream"
     if not finding.subject.startswith(LEFTOVER):

@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from guidebook.formats.github.other_generators import other_generator
 from guidebook.formats.model import Guide, LinkRules, Request, SourceVersion
+from guidebook.formats.other_generators import other_generator
 from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
 from guidebook.sources.tree import Tree, is_below, join

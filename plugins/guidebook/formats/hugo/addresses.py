@@ -60,7 +60,8 @@ def _filled(pattern: str, folder: str, base: str, own_slug: str | None, meta: di
     title, date, sections = (
         (text_of(meta.get("title")) or "").replace("/", "-"),
         date_of(meta),
-        folder.split("/"),
+        # Hugo has the names of sections in lower case, whatever its settings.
+        folder.lower().split("/"),
     )
     values = {
         "section": sections[0],

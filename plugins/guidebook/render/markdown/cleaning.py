@@ -30,6 +30,8 @@ _SWALLOWING = (
     "title|textarea|style|xmp|iframe|noembed|noframes|noscript|script|plaintext|template|select|svg|math"
 )
 _BARE_TAG = re.compile(r"(<([A-Za-z][\w:-]*+)[\w -]{0,60}>)")
+_ACTIVE = re.compile(r"<(?:script|form|object|embed)(?=[\s>])")
+_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _NEVER_NESTED = "br hr img source wbr col input p li td th tr dt dd path"
 
 
@@ -53,6 +55,9 @@ def clean_html(context: RenderContext, html: str) -> str:
 
     tags = set(f"{_TAGS} {syntax.more_tags}".split())
     _report_placeholders(context, html, tags)
+    # A forge removes these too.
+    if "iframe" in tags:
+        _report_active_content(context, html)
     return nh3.clean(
         _without_swallowing_tags(html),
         tags=tags,
@@ -64,12 +69,19 @@ def clean_html(context: RenderContext, html: str) -> str:
     )
 
 
+def _report_active_content(context: RenderContext, html: str) -> None:
+    """Report a script or the like, which upstream's own site runs and which may draw part of the page."""
+    if _ACTIVE.search(html) and (found := _ACTIVE.search(_COMMENT.sub("", html))):
+        message = f"the page's {found[0]}> is removed, with all that it shows, as the source is not `trusted`"
+        context.report("unsupported-syntax", message, context.line_with(found[0]) or 1, subject=found[0])
+
+
 def _report_placeholders(context: RenderContext, html: str, tags: set[str]) -> None:
     """Report placeholders such as `<queue-name>`: tags that have no attributes and never close."""
     found = {written for written, name in set(_BARE_TAG.findall(html)) if name.lower() not in tags}
     if not found:
         return
-    visible = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", html)
+    visible = _COMMENT.sub("", html)
     closed = {name.lower() for name in re.findall(r"</([\w:-]+)", visible)} | set(_SWALLOWING.split("|"))
     for written, name in dict.fromkeys(_BARE_TAG.findall(visible)):
         if (

@@ -78,7 +78,12 @@ def report_leftovers(context: RenderContext, html: str) -> None:
         message = "this table is shown as text: it needs a blank line above, and a header as wide as its rule"
         line = context.line_with(rule[0]) or 1
         context.report("unsupported-syntax", message, line, subject=LEFTOVER + "table")
-    links = (each[0] for each in _RAW_LINK.finditer(prose))
+    # The end of its text tells a link from others to the same address.
+    links = (
+        prose[max(each.start() - back, 0) : each.end()]
+        for each in _RAW_LINK.finditer(prose)
+        for back in (3, 0)
+    )
     if line := next(filter(None, map(context.line_with, links)), None):
         message = "this link is shown as text: it has a slip in its brackets, or stands in a block of HTML"
         context.report("unsupported-syntax", message, line, subject=LEFTOVER + "link")
@@ -96,5 +101,12 @@ def report_raw_fence(context: RenderContext, html: str) -> None:
         message = "this fence is shown as text: check its indentation, and that nothing else is on its line"
         # A page has many fences, and the line below tells them apart.
         pairs = enumerate(pairwise(context.lines), 1)
-        lines = (number for number, (one, below) in pairs if shown[1] in one and shown[2] in below)
-        context.report("unsupported-syntax", message, next(lines, 1), subject=LEFTOVER + "fence")
+        lines = (
+            number for number, (one, below) in pairs if one.rstrip().endswith(shown[1]) and shown[2] in below
+        )
+        context.report(
+            "unsupported-syntax",
+            message,
+            next(lines, None) or context.line_with(shown[1]) or 1,
+            subject=LEFTOVER + "fence",
+        )

@@ -13,7 +13,8 @@ _PLAIN_RUN = re.compile(
 # What is not meant for readers, and code, which may be a diagram.
 _NOT_SHOWN = re.compile(
     rf"{CODE}|<!--.*?(?:-->|\Z)|\{{/\*.*?(?:\*/\}}|\Z)|<(?P<tag>script|style|svg)\b.*?(?:</(?P=tag)>|\Z)"
-    r"|<[A-Za-z][^<>]*+>|^ {0,3}\*?\[[^^\]\n]++\]:(?:[^\n]++\n?)++|^(?:import|export) (?:[^\n]++\n?)++",
+    r"|<[A-Za-z][^<>]*+>|\]\([^()\n]*+|://\S++"
+    r"|^ {0,3}\*?\[[^^\]\n]++\]:(?:[^\n]++\n?)++|^(?:import|export) (?:[^\n]++\n?)++",
     re.S | re.M,
 )
 
