@@ -1,9 +1,13 @@
 """Diagrams as Chromium lays them out."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import diagram_faults, figures_page, themed
+from tests.support.rendering import article_of, html_of
+from tests.support.servers import eventually
 from tests.support.sites import FIXTURES, PALETTES
 
 DIAGRAMS = """
@@ -84,10 +88,16 @@ def test_no_text_is_small_covered_crossed_or_outside_its_box(site, visit, text, 
         ('<path class="flowchart-link" d="M60,0V60" stroke="#000"/>', "is crossed by a line"),
         ('<rect width="200" height="60"/>', "is under a shape"),
         ('<text x="5" y="55" font-size="9">Tiny</text>', "is 9.0 px"),
+        ('<path class="edge" d="M0,55H200" stroke="#000" opacity=".2"/>', "a line has contrast 1.6"),
+        (
+            '<marker id="m" overflow="visible"><circle r="4" fill="#ccc"/></marker>'
+            '<path d="M0,50H190" stroke="#000" marker-end="url(#m)"/>',
+            "an arrowhead has contrast 1.6",
+        ),
     ],
 )
 def test_the_measure_sees_each_kind_of_fault(browser, after, fault):
-    svg = f'<svg width="200" height="60"><text x="20" y="30">Some words</text>{after}</svg>'
+    svg = f'<svg width="200" height="60" viewBox="0 0 200 60"><text x="20" y="30">Some words</text>{after}</svg>'
     with browser.new_page() as page:
         page.set_content(figures_page(f'<div class="gb-drawing">{svg}</div>'))
         assert [each[-len(fault) :] for each in diagram_faults(page, ["default"])] == [fault]
@@ -113,6 +123,59 @@ def test_without_javascript_a_diagram_opens_fitted_and_its_text_can_be_selected(
         page.keyboard.press("Escape")
         page.locator("tspan tspan", has_text="Stage").first.dblclick()
         assert "Stage" in page.evaluate("getSelection().toString()")
+
+
+def test_no_line_of_a_large_tree_passes_behind_a_queue(browser):
+    def queue(name, parent, cpu=0):
+        status = {"allocated": {"cpu": cpu}} if cpu else {}
+        spec = {"parent": parent, "deserved": {"cpu": 50 if parent == "root" else 10}}
+        kind = {"apiVersion": "scheduling.volcano.sh/v1beta1", "kind": "Queue"}
+        return kind | {"metadata": {"name": name}, "spec": spec, "status": status}
+
+    items = [queue("default", "root")]
+    for team in ("research", "platform", "data"):
+        items += [queue(team, "root"), *(queue(f"{team}-{n}", team, 8 + n) for n in range(5))]
+    cluster = json.dumps({"apiVersion": "v1", "kind": "List", "items": items})
+    covered = """() => [...document.querySelectorAll(".flowchart-link:not(.edge-thickness-invisible)")].flatMap(line =>
+      Array.from({ length: 17 }, (_, i) => line.getPointAtLength(line.getTotalLength() * (i + 2) / 20).matrixTransform(line.getScreenCTM()))
+    ).filter(({ x, y }) => document.elementFromPoint(x, y).closest(".node")).length"""
+    with browser.new_page(viewport={"width": 1280, "height": 1400}) as page:
+        page.set_content(figures_page(html_of(article_of(f"```queue-tree\n{cluster}\n```"))))
+        assert page.evaluate(covered) == 0
+
+
+def test_the_measure_sees_slices_that_look_alike(browser):
+    def faults(colours):
+        settings = json.dumps({"themeVariables": dict(zip(("pie1", "pie2"), colours, strict=True))})
+        page.set_content(
+            figures_page(
+                html_of(article_of(f'```mermaid\n%%{{init: {settings}}}%%\npie\n"A": 1\n"B": 2\n```'))
+            )
+        )
+        return diagram_faults(page, ["slate"])
+
+    with browser.new_page() as page:
+        assert faults(["#99ccff", "#ffcc99"]) == []
+        assert "two slices look alike" in faults(["#99ccff", "#9fcfff"])[0]
+
+
+@pytest.mark.parametrize("viewport", [PHONE, {"width": 1280, "height": 800}])
+def test_a_large_image_can_be_enlarged(site, visit, viewport):
+    def picture(width):
+        return f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{width // 2}"><circle r="50"/></svg>'
+
+    text = "# A\n\n![Plan](large.svg)\n\n![Icon](small.svg)\n\n[![Linked](large.svg)](a.md)"
+    files = {"a.md": text, "large.svg": picture(3000), "small.svg": picture(100)}
+    with visit(site.make(files), viewport=viewport) as page:
+        page.goto("a/")
+        expect(page.locator("img[role=button]")).to_have_count(1)
+        page.get_by_role("button", name="Enlarge Plan").press("Enter")
+        shown = page.locator(":popover-open image")
+        eventually(lambda: shown.bounding_box()["width"] >= 1500)
+        page.get_by_role("button", name="Fit").click()
+        expect(shown).to_be_in_viewport(ratio=0.99)
+        page.get_by_role("button", name="Close").click()
+        expect(page.get_by_role("button", name="Enlarge Plan")).to_be_focused()
 
 
 def test_zooming_and_panning_by_keyboard_mouse_and_touch(site, visit):

@@ -6,7 +6,9 @@ from guidebook.compose.model import Brand
 from guidebook.publish.assets import stylesheet
 from tests.support.sites import PALETTES
 
-_MEASURE = (Path(__file__).parent / "diagram_faults.js").read_text()
+_MEASURES = [
+    (Path(__file__).parent / name).read_text() for name in ("diagram_faults.js", "diagram_pixels.js")
+]
 
 
 def figures_page(html):
@@ -15,7 +17,7 @@ def figures_page(html):
 
 
 def diagram_faults(page, schemes=("default", "slate")):
-    return [fault for scheme in schemes for fault in page.evaluate(_MEASURE, scheme)]
+    return [fault for scheme in schemes for each in _MEASURES for fault in page.evaluate(each, scheme)]
 
 
 def themed(*features, palette=PALETTES):

@@ -1,5 +1,5 @@
 // Every piece of diagram text that is too small, leaves its box, is crossed or covered, or has less than 4.5:1
-// against what is under it. And every arrow or branch whose middle has less than 3:1.
+// against what is under it.
 scheme => {
   document.body.dataset.mdColorScheme = scheme
   const colour = text => {
@@ -29,14 +29,6 @@ scheme => {
     const painting = layers => layers.reduce((under, shape) =>
       under.map((each, i) => each * (1 - alpha(shape)) + colour(getComputedStyle(shape).fill).rgb[i] * alpha(shape)), page)
     const contrastOf = (...both) => Math.max(...both.map(luminance)) / Math.min(...both.map(luminance))
-
-    for (const line of painted(".flowchart-link, .transition, .relation, .messageLine0, .messageLine1, path.edge")) {
-      const { stroke, strokeWidth } = getComputedStyle(line)
-      if (!line.getTotalLength || !parseFloat(strokeWidth) || !colour(stroke).a) continue
-      const middle = DOMPoint.fromPoint(line.getPointAtLength(line.getTotalLength() / 2)).matrixTransform(line.getScreenCTM())
-      const contrast = contrastOf(colour(stroke).rgb, painting(shapes.filter(shape => precedes(shape, line) && fills(shape, middle))))
-      if (contrast < 3) faults.push(`${scheme}: a line has contrast ${contrast.toFixed(1)}`)
-    }
 
     for (const text of svg.querySelectorAll("text, tspan, foreignObject *")) {
       const box = text.getBoundingClientRect()

@@ -28,7 +28,8 @@ def stylesheet(for_review: bool, brand: Brand) -> tuple[str, bytes]:
 def page_script() -> tuple[str, bytes]:
     """Return the script that every page loads."""
     content = b"".join(
-        (FOLDER / f"guidebook/{name}.js").read_bytes() for name in ("menus", "search", "drawer")
+        (FOLDER / f"guidebook/{name}.js").read_bytes()
+        for name in ("menus", "search", "drawer", "zooming", "images")
     )
     return f"assets/javascripts/guidebook.{digest(content)[:8]}.js", content
 

@@ -123,12 +123,21 @@ def _flowchart(
     lines += [f"{ids[parents[name]]} --- {ids[name]}" for name in children]
     if path := [str(n) for n, name in enumerate(children) if {name, parents[name]} <= marks["path"]]:
         lines.append(f"linkStyle {','.join(path)} stroke:#2f7de1,stroke-width:5px")
+    # A leaf gets an unseen child, or it would move up to a parent beside it and cover one of its lines.
+    for name in _leaves_beside_parents(children, parents) if direction == "LR" else ():
+        lines += [f'{ids[name]} ~~~ {ids[name]}x[" "]', f"style {ids[name]}x fill:none,stroke:none"]
     for name in boxes:
         if style := {
             key: each for kind in _STYLES if name in marks[kind] for key, each in _STYLES[kind].items()
         }:
             lines.append(f"style {ids[name]} {','.join(map(':'.join, style.items()))}")
     return "\n".join(lines)
+
+
+def _leaves_beside_parents(names: list[str], parents: dict[str, str]) -> list[str]:
+    with_children = set(parents.values())
+    grandparents = {parents[each] for each in with_children if each in parents}
+    return [each for each in names if each not in with_children and parents[each] in grandparents]
 
 
 def _escaped(text: str) -> str:

@@ -64,7 +64,6 @@ class RenderContext:
         self.examples: list[Example] = []
         self.mentions: list[Link] = []
         self.diagrams: list[Example] = []
-        self.wide_diagrams = 0
         self.timed_out = False
         self._searches = 0
         self._held: list[tuple[str, str]] = []

@@ -69,7 +69,6 @@ def _figure(context: RenderContext, drawing: Drawing, picture: Picture | None = 
     if picture:
         svg = svg.replace('role="img"', f'role="img" aria-describedby="{name}_description"', 1)
     is_wide = drawing.width > _WIDE or drawing.least_width > _NARROWEST_COLUMN or drawing.height > _TALL
-    context.wide_diagrams += is_wide
     html = render_template(
         "guidebook/queues.html" if picture else "guidebook/figure.html",
         id=name,
@@ -78,7 +77,6 @@ def _figure(context: RenderContext, drawing: Drawing, picture: Picture | None = 
         is_wide=is_wide,
         is_landscape=drawing.least_width > _PAPER and drawing.width > drawing.height,
         background=drawing.background,
-        with_script=is_wide and context.wide_diagrams == 1,
         picture=picture,
         words=context.words,
     )
