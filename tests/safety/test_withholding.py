@@ -261,3 +261,14 @@ def test_versions_that_code_may_withhold_are_published_only_by_name(tmp_path, se
     (site.path / "guidebook.lock").unlink()
     site.build()
     assert texts() == {"next", "one"}
+
+
+@pytest.mark.parametrize("pattern", ["plans/*.md", "docs/plans/*.md", "/docs/plans/"])
+def test_exclude_knows_a_page_from_its_folder_and_from_the_root(site, pattern):
+    site.make({"docs/a.md": "# A", "docs/plans/b.md": "# B"}, source={"path": "docs", "exclude": [pattern]})
+    assert site.build().addresses() == ["/", "/a/"]
+
+
+def test_exclude_prefers_a_folder_of_pages_to_the_root(site):
+    site.make({"docs/a.md": "# A", "docs/docs/b.md": "# B"}, source={"path": "docs", "exclude": ["/docs/"]})
+    assert site.build().addresses() == ["/", "/a/"]

@@ -69,6 +69,7 @@ class Reader:
         self.selects_pages = bool(request.options.include or request.options.exclude)
         self._include = _patterns(request.options.include)
         self._exclude = _patterns(request.options.exclude)
+        self._excluded_paths = _patterns(tuple(each for each in request.options.exclude if "/" in each[:-1]))
 
     def report(
         self, code: str, message: str, path: str, line: int = 1, hint: str = "", *, subject: str = ""
@@ -117,7 +118,7 @@ class Reader:
         names = []
         for path in filter(is_markdown, self.tree.files(folder)):
             name = below(path, folder)
-            if why := rule(name) or self.selection_rule(name):
+            if why := rule(name) or self.selection_rule(name, path):
                 self.withhold(path, why, self.original_id(name))
             else:
                 names.append(name)
@@ -268,8 +269,11 @@ class Reader:
         lines = self.tree.text(path).lower().split("\n")
         return next((number for number, line in enumerate(lines, 1) if line.startswith(key)), 1)
 
-    def selection_rule(self, name: str) -> Withheld | None:
-        """Apply the source's options `include` and `exclude` to a page's file name."""
+    def selection_rule(self, name: str, path: str = "") -> Withheld | None:
+        """Apply the source's options `include` and `exclude` to a page's name in its folder of pages.
+
+        `exclude` also knows the page by its `path` in the repository, since users write that too.
+        """
         if not self.selects_pages:
             return None
         # A translation follows its original.
@@ -279,9 +283,16 @@ class Reader:
         }
         if self._include and not any(map(self._include.match_file, spellings)):
             return Withheld("the source's `include` does not name it")
-        if self._exclude and any(map(self._exclude.match_file, spellings)):
+        if (self._exclude and any(map(self._exclude.match_file, spellings))) or self._excludes(name, path):
             return Withheld("the source's `exclude` names it")
         return None
+
+    def _excludes(self, name: str, path: str) -> bool:
+        if not (self._excluded_paths and self._excluded_paths.match_file(path)):
+            return False
+        # If there is a `docs/docs/`, a pattern that starts with `docs/` means that one.
+        folder = path.removesuffix(name)
+        return not self.tree.is_folder(join(folder, folder))
 
 
 def _patterns(lines: tuple[str, ...]) -> pathspec.GitIgnoreSpec | None:

@@ -65,7 +65,7 @@ def account(
 def to_do(book: Book, detected: Detected) -> Iterator[str]:
     project = book.project
     yield from detected.tasks
-    if files := [each.path for each in settings_files(book.catalog) if _is_local(book, each.source)]:
+    if files := sorted({each.path for each in settings_files(book.catalog) if _is_local(book, each.source)}):
         yield f"keep {first_of(files, 6)} when you delete the old generator: they are still read"
     if not detected.site_url:
         yield "set `site_url`, without which there is no sitemap"

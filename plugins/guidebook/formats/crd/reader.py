@@ -23,7 +23,7 @@ def read(request: Request, version: str) -> SourceVersion:
         path
         for path in tree.files(folder)
         if path.lower().endswith((".yaml", ".yml", ".json"))
-        and not (reader.selection_rule(below(path, folder)) or private_reason(tree, path, [folder]))
+        and not (reader.selection_rule(below(path, folder), path) or private_reason(tree, path, [folder]))
     ]
     tree.prefetch(paths)
     texts = {path: text for path in paths if "CustomResourceDefinition" in (text := tree.text(path))}

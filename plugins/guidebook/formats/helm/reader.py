@@ -24,7 +24,7 @@ def read(request: Request, version: str) -> SourceVersion:
     reader, root, tree = Reader(request), join(request.options.path), request.tree
     guides = []
     for path in (each for each in tree.files(root) if posixpath.basename(each) == "Chart.yaml"):
-        if reader.selection_rule(below(path, root)) or private_reason(tree, path, [root]):
+        if reader.selection_rule(below(path, root), path) or private_reason(tree, path, [root]):
             continue
         folder, chart = posixpath.dirname(path), mapping(reader.load(path, load_yaml))
         values = join(folder, "values.yaml")

@@ -37,7 +37,9 @@ def release(request: Request, version: str) -> Release:
     pages = {each.path: each for each in content_files(reader, site, moving, bool)}
     # A rule that names a path would not match the copy, so what such a rule withholds is not copied.
     left_out = {path for path, each in reader.withheld.items() if each in PATH_RULES}
-    left_out |= {path for path, each in pages.items() if reader.selection_rule(below(each.written, moving))}
+    left_out |= {
+        path for path, each in pages.items() if reader.selection_rule(below(each.written, moving), path)
+    }
     files = {}
     for old, new in folders.items():
         copies = copied(tree, old, new, lambda path: not path.startswith(others) and path not in left_out)

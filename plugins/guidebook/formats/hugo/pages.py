@@ -40,7 +40,7 @@ def guides_of(reader: Reader, site: Site, files: list[ContentFile], folder: str 
         if not language:
             continue
         page_id = join(STANDALONE, file.name) if folder is None else below(file.name, folder)
-        if folder is not None and (why := reader.selection_rule(below(file.written, folder))):
+        if folder is not None and (why := reader.selection_rule(below(file.written, folder), file.path)):
             reader.withhold(file.path, why)
             continue
         inherited = cascades.inherited(file)
