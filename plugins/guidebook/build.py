@@ -1,26 +1,30 @@
 """Build a published site from a checked book, given a function that renders one edition."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook.book import Book
-from guidebook.catalog.model import Edition
+from guidebook.catalog.model import Edition, file_of
 from guidebook.checks.baseline import mark_accepted
 from guidebook.checks.severity import with_severities
 from guidebook.compose.editions import composer, leading_edition
-from guidebook.compose.model import ComposedEdition
+from guidebook.compose.model import ComposedEdition, Report
+from guidebook.config.project import Project
 from guidebook.findings import Finding
-from guidebook.publish.manifest import manifest_of
+from guidebook.publish.built_pages import frames_of
+from guidebook.publish.manifest import manifest_of, with_built_pages
 from guidebook.publish.output import LAST_FILES, EditionFiles, SiteFolder
 from guidebook.publish.site_files import finish_site
-from guidebook.review.preview import Preview
+from guidebook.review.preview import Preview, old_site_kept
 from guidebook.review.renames import RenameTracker
 from guidebook.review.report.page import report_of
 from guidebook.stored.baseline import read_baseline
 from guidebook.support.workers import parallel_map
+
+Written = dict[Edition, EditionFiles]
 
 
 class Target(Struct, frozen=True):
@@ -46,53 +50,78 @@ class Renderer(Struct, frozen=True):
 def build(book: Book, renderer: Renderer, target: Target) -> list[Finding]:
     """Compose, render and publish a book. Return the findings that only the finished site shows."""
     manifest = manifest_of(book)
-    report = report_of(book, manifest, target.preview) if target.preview else None
     if target.renames:
         book = target.renames.with_redirects(book, manifest)
-    else:
-        # This must follow the report, which may compare with the old contents of the folder.
-        target.folder.begin()
-    compose = composer(book, report, with_overlays=bool(target.preview or target.renames))
-    written, shared = _write_editions(book, compose, renderer, target)
-    files = {
-        name: each for name, each in target.fallback_files.items() if name not in book.catalog.static
-    } | shared
-    findings = finish_site(
-        book, manifest, target.folder, written, files, bool(target.preview), bool(target.renames)
-    )
+    with old_site_kept(target.preview, target.folder.root) as preview:
+        if not target.renames:
+            target.folder.begin()
+        written = _write_editions(book, book.editions, Report("") if preview else None, renderer, target)
+        manifest = with_built_pages(manifest, book, list(written.values()))
+        if preview:
+            # The report compares built pages, so it and the links to it need a second pass.
+            report = report_of(book, manifest, preview, partial(_read_page, written, target.folder))
+            written |= _write_editions(book, _showing(report, book, written), report, renderer, target)
+    pages = {name for files in written.values() for name in files.own}
+    shared = _shared_files(book, written, target)
+    findings = finish_site(book, manifest, target.folder, pages, shared, bool(preview), bool(target.renames))
     baseline = read_baseline(book.project.baseline_file)
     return mark_accepted(with_severities(findings, book.project), baseline, book.catalog)
 
 
 def _write_editions(
-    book: Book, compose: Callable[[Edition], ComposedEdition], renderer: Renderer, target: Target
-) -> tuple[set[str], dict[str, bytes]]:
-    """Write each edition's own files. Return their names, and the files that the editions share."""
+    book: Book, editions: Iterable[Edition], report: Report | None, renderer: Renderer, target: Target
+) -> Written:
+    """Write each edition's own files."""
     # The leading edition goes first: it is the slowest, and its shared files win over the others'.
-    editions = sorted(book.editions, key=lambda edition: edition != leading_edition(book))
-    write = partial(_write_edition, compose, renderer.render, target.folder)
+    ordered = sorted(editions, key=lambda edition: edition != leading_edition(book))
+    compose = composer(book, report, with_overlays=bool(target.preview or target.renames))
+    write = partial(_write_edition, compose, renderer.render, target.folder, book.project)
     # For a live server, starting a worker takes longer than its few editions do.
-    results = map(write, editions) if target.renames else parallel_map(write, editions)
-    written: set[str] = set()
-    shared: dict[str, bytes] = {}
-    for edition, files in zip(editions, results, strict=True):
+    results = map(write, ordered) if target.renames else parallel_map(write, ordered)
+    written = {}
+    for edition, files in zip(ordered, results, strict=True):
         renderer.on_rendered(edition, files)
-        written.update(files.own)
-        for name, content in files.shared.items():
-            # If two editions give different contents for a file, the later one gets a copy in its own folder.
-            if shared.setdefault(name, content) != content:
-                shared.setdefault(book.catalog.editions[edition].root + name, content)
-    return written, shared
+        written[edition] = files
+    return written
 
 
 def _write_edition(
     compose: Callable[[Edition], ComposedEdition],
     render: Callable[[ComposedEdition], EditionFiles],
     folder: SiteFolder,
+    project: Project,
     edition: Edition,
 ) -> EditionFiles:
     """Write one edition. Its own files come back empty, so that a worker need not send them."""
-    files = render(compose(edition))
+    composed = compose(edition)
+    files = render(composed)
     last = {name: files.own.pop(name) for name in LAST_FILES if name in files.own}
     folder.write(files.own)
-    return replace(files, own=dict.fromkeys(files.own, b""), shared=files.shared | last)
+    frames = frames_of(composed, files.shared, project)
+    return replace(files, own=dict.fromkeys(files.own, b""), shared=files.shared | last, frames=frames)
+
+
+def _read_page(written: Written, folder: SiteFolder, name: str) -> bytes:
+    """Read a page of the unfinished site. The home page is not in the folder yet."""
+    held_back = (files.shared[name] for files in written.values() if name in files.shared)
+    return next(held_back, b"") or (folder.root / name).read_bytes()
+
+
+def _showing(report: Report, book: Book, written: Written) -> list[Edition]:
+    """Return the editions that have the report, or a page that links to its own part of it."""
+    linking = set(map(file_of, report.anchors))
+    leading = leading_edition(book)
+    return [each for each, files in written.items() if each == leading or linking & files.digests.keys()]
+
+
+def _shared_files(book: Book, written: Written, target: Target) -> dict[str, bytes]:
+    shared: dict[str, bytes] = {}
+    for edition, files in written.items():
+        for name, content in files.shared.items():
+            # If two editions give different contents for a file, the later one gets a copy in its own folder.
+            if shared.setdefault(name, content) != content:
+                shared.setdefault(book.catalog.editions[edition].root + name, content)
+    fallbacks = {
+        name: each for name, each in target.fallback_files.items() if name not in book.catalog.static
+    }
+    return fallbacks | shared

@@ -79,3 +79,28 @@ def test_a_broken_configuration_shows_above_the_last_good_site(site, opened):
 def test_a_dead_top_link_shows_on_every_page(site, opened):
     with opened(site.make({"a.md": "# First"}, top_links=[{"label": "Gone", "to": "/gone/"}])) as page:
         expect(page.locator(".gb-server-notices")).to_contain_text("/gone/")
+
+
+@pytest.mark.parametrize("severity", ["error", "warning"])
+def test_a_dead_sidebar_entry_shows_on_every_page(site, opened, severity):
+    with opened(site.make(files={"content/a.md": "# First"}, checks={"broken-link": severity})) as page:
+        expect(page.locator(".gb-server-notices")).to_have_count(0)
+        site.config_file.write_text(f"nav: [a.md, gone.md]\n{site.config_file.read_text()}")
+        expect(page.locator(".gb-server-notices").get_by_text("gone.md")).to_be_visible(**PATIENT)
+
+
+def test_an_unknown_option_shows_with_its_line(site, opened):
+    with opened(site.make({"a.md": "# First"})) as page:
+        site.configure(anouncement="Soon")
+        line = len(site.config_file.read_text().splitlines())
+        expect(page.locator(".gb-server-notices")).to_contain_text(
+            f"mkdocs.yml:{line}: anouncement", **PATIENT
+        )
+        expect(page.locator("h1")).to_contain_text("First")
+
+
+def test_a_misspelt_key_of_an_author_shows_on_the_post(site, opened):
+    post = "---\ndate: 2026-01-02\nauthors:\n  - {name: Warden, titel: Editor}\n---\n# Post"
+    with opened(site.make({"a.md": "# First"}, files={"content/blog/p.md": post}, blog="blog")) as page:
+        page.goto("/blog/p/")
+        expect(page.locator(".gb-finding")).to_contain_text('did you mean "title"?')

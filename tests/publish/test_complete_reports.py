@@ -1,70 +1,98 @@
 """The report and `guidebook diff` name a change exactly when readers get one."""
 
 import json
+import random
+import re
+import shutil
+import string
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import pytest
+from selectolax.lexbor import LexborHTMLParser
 
-from tests.support.sites import Site, guidebook
+from tests.support.repos import write
+from tests.support.sites import FIXTURES, Site, guidebook
 
-USUAL = dict.fromkeys(
-    (
-        "text",
-        "link",
-        "hero",
-        "button",
-        "author",
-        "tag",
-        "announcement",
-        "top",
-        "name",
-        "copyright",
-        "file",
-        "unused",
-    ),
-    "heron",
-)
+# Each `<<name|before=>after>>` in this site's files is a place to edit, and `%` is a random word.
+# Nobody gets an `unseen-` edit. An `other-` edit reaches readers or the host, but not as text, link or image.
+# A `named-` edit must not be spelled out.
+PLACE = re.compile(r"<<([\w-]+)\|(.*?)>>")
+FILES = {
+    path.relative_to(FIXTURES / "every-input").as_posix().removesuffix(".in"): path.read_text()
+    for path in sorted((FIXTURES / "every-input").rglob("*.in"))
+}
+PLACES = sorted({found[1] for text in FILES.values() for found in PLACE.finditer(text)})
 
 
-def make(site, words):
-    hero = {"title": "Pond", "text": words["hero"]}
-    post = (
-        f"---\ndate: 2026-01-02\nauthors: [{words['author']}]\ntags: [{words['tag']}]\n---\n# Post\n\nText."
-    )
-    return site.make(
-        {
-            "a.md": f"# A\n\nA {words['text']} [swims](https://pond.example/{words['link']}).",
-            "x.txt": words["unused"],
-        },
-        files={
-            "content/index.md": f"---\n{json.dumps({'standalone': True, 'hero': hero})}\n---\n{words['button']}",
-            "content/blog/p.md": post,
-            "content/notes.txt": words["file"],
-        },
-        mkdocs={
-            "site_name": words["name"],
-            "copyright": words["copyright"],
-            "site_url": "https://pond.example/d/",
-        },
-        blog="blog",
-        announcement=words["announcement"],
-        top_links=[{"label": words["top"], "to": "https://example.org/"}],
-    )
+def make(folder, place="", word=""):
+    def value(found):
+        before, _, after = (found[2] or "heron=>%").partition("=>")
+        return after.replace("%", word) if found[1] == place else before
+
+    write(folder, {name: PLACE.sub(value, text) for name, text in FILES.items()})
+    return Site(folder)
 
 
-@settings(max_examples=len(USUAL), deadline=None, derandomize=True)
-@given(st.sampled_from(sorted(USUAL)))
-def test_one_edit_is_named_if_readers_get_it(tmp_path_factory, edited):
-    site = Site(tmp_path_factory.mktemp("site"))
-    old = site.path / "old"
-    make(site, USUAL).build(site_dir=str(old))
-    make(site, USUAL | {edited: "grebe"}).build(
-        {"GUIDEBOOK_PREVIEW": "1", "GUIDEBOOK_PREVIEW_BASELINE": str(old)}
-    )
-    report, listed = site.article("/_preview/").html, guidebook("diff", old, site.out).output
-    assert ("No page changed." in listed) == (edited == "unused")
-    assert ("notes.txt" if edited == "file" else "grebe") in report or edited == "unused"
-    assert "gb-landing" not in report
+def seen(folder):
+    """What a reader gets from each page: its words, links and images, in and around its article."""
+    pages = {}
+    for path in folder.rglob("*.html"):
+        tree = LexborHTMLParser(path.read_text())
+        for node in tree.css("script, style, [hidden], .gb-banner--preview, .gb-finding, .gb-findings"):
+            node.decompose(recursive=False)
+        pages[f"/{path.relative_to(folder).as_posix()}".removesuffix("index.html")] = [
+            (
+                part.text(separator=" ").split(),
+                [each.text() for each in part.css("pre")],
+                [list(map(each.attrs.get, ("href", "src", "alt"))) for each in part.css("a, img")],
+            )
+            for part in (tree.css_first("article") or tree.body, tree.body)
+        ]
+    return {address: parts for address, parts in pages.items() if address != "/_preview/"}
+
+
+@pytest.fixture(scope="module")
+def before(tmp_path_factory):
+    return make(tmp_path_factory.mktemp("before")).build()
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_one_edit_is_named_if_readers_get_it(before, tmp_path, place):
+    word = "".join(random.Random(place).choices(string.ascii_lowercase, k=9))
+    site = make(tmp_path, place, word)
+    site.build({"GUIDEBOOK_PREVIEW": "1", "GUIDEBOOK_PREVIEW_BASELINE": str(before.out)})
+    report = site.article("/_preview/")
+    listed = guidebook("diff", before.out, site.out).output
+    old, new = seen(before.out), seen(site.out)
+
+    assert (old == new) == place.startswith(("unseen-", "other-"))
+    assert ("No page changed." in listed) == place.startswith("unseen-")
+    assert bool(report.css(".gb-totals a")) != place.startswith("unseen-")
+    # What is the same on all pages is named once, and an unlisted page not by its address.
+    once = "On every page" in listed and place in ("repository", "web-url")
+    for address in () if once else old.keys() & new.keys():
+        if old[address][0] != new[address][0] and not address.endswith(("/404.html", "/hidden/")):
+            assert f"`{address}`" in listed
+            assert report.css(f'a[href="..{address}"]')
+    if word in repr(new):
+        assert (word in report.html) != place.startswith("named-")
+
+
+def test_a_preview_at_another_address_has_no_change(before, tmp_path):
+    shutil.copytree(before.out, tmp_path / "site")
+    preview = {
+        "GUIDEBOOK_PREVIEW": "https://pr-7.example/",
+        "GUIDEBOOK_PREVIEW_BASELINE": str(tmp_path / "site"),
+    }
+    site = make(tmp_path).build(preview)
+    assert "0 changed, 0 added, 0 moved, 0 removed." in site.texts("/_preview/", ".gb-totals")[0]
+    assert "No page changed." in guidebook("diff", before.out, site.out).output
+
+
+def test_a_changed_hero_leaves_the_report_its_layout(before, tmp_path):
+    site = make(tmp_path, "hero", "grebe")
+    site.build({"GUIDEBOOK_PREVIEW": "1", "GUIDEBOOK_PREVIEW_BASELINE": str(before.out)})
+    assert site.texts("/_preview/", ".gb-comparison :is(del, ins)") == ["heron", "grebe"]
+    assert not site.page("/_preview/").css(".gb-landing")
 
 
 def test_the_same_edit_in_two_pages_of_one_title_is_two_changes(site):
@@ -95,4 +123,7 @@ def test_a_line_that_is_indented_anew_is_shown_twice(site):
 def test_the_manifest_names_no_file_of_an_unlisted_page(site):
     files = {"content/a.md": "---\nunlisted: true\n---\n[Plan](plan.txt)", "content/plan.txt": "x"}
     site.make({"b.md": "# B"}, files=files | {"content/open.txt": "y"}).build()
-    assert list(json.loads(site.html("/guidebook-manifest.json"))["files"]) == ["open.txt"]
+    assert list(json.loads(site.html("/guidebook-manifest.json"))["files"]) == [
+        "(unlisted pages)",
+        "open.txt",
+    ]

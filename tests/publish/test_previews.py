@@ -52,6 +52,8 @@ def test_diff_lists_only_what_changed_for_readers(changed, tmp_path):
         "removed": ["/gone/", "/zh/gone/"],
         "changed": ["/a/", "/pic/", "/zh/pic/"],
         "moved": [{"from": "/old/", "to": "/new/"}, {"from": "/zh/old/", "to": "/zh/new/"}],
+        "affected": ["/", "/zh/"],
+        "redirects": [],
         "translations_behind": ["/zh/a/"],
         "errors": [],
         "lost": ["/gone/", "/zh/gone/"],
@@ -65,6 +67,7 @@ def test_diff_lists_only_what_changed_for_readers(changed, tmp_path):
         "Addresses without a redirect",
         "Translations behind",
         "Changed",
+        "Changed by other files or settings",
         "Navigation",
         "Added",
         "Moved",
@@ -102,6 +105,7 @@ def test_the_report_compares_with_production(changed, tmp_path):
         "Added",
         "Moved",
         "Removed",
+        "Changed by other files or settings",
         "New warnings",
     ]
     assert site.hrefs("/a/", "link[rel=canonical]") == ["https://pr-7.example.org/a/"]

@@ -29,6 +29,7 @@ class Project(Struct, frozen=True, kw_only=True):
     description: str = ""
     # The settings of MkDocs and the theme that readers see on every page, by their names.
     appearance: dict[str, Any] = {}
+    hook_files: tuple[Path, ...] = ()
     config_file: Path
     cache: Cache
     languages: tuple[str, ...]

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from guidebook.book import Book
-from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key, is_unlisted
+from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key, file_of, is_unlisted
 from guidebook.catalog.navigation import NavItem
 from guidebook.checks.reporting import message_of
 from guidebook.compose.finding_overlays import FindingOverlays
+from guidebook.compose.model import REPORT_ADDRESS
 from guidebook.findings import Finding
 from guidebook.formats.landing_page import has_parts
 from guidebook.links.model import File
+from guidebook.publish.output import EditionFiles
 from guidebook.publish.shared_parts import file_digests, shared_texts
 from guidebook.stored.manifest import FORMAT_VERSION, Fault, Manifest, ManifestPage, NavLine
 from guidebook.support.text import digest
@@ -39,6 +43,32 @@ def manifest_of(book: Book) -> Manifest:
         unlisted=sorted(map(unlisted_key, secret)),
         shared=shared_texts(book),
         files=file_digests(book),
+    )
+
+
+def with_built_pages(manifest: Manifest, book: Book, editions: list[EditionFiles]) -> Manifest:
+    """Add what is known only once the theme and the other plugins have made the pages."""
+    built = {name: each for files in reversed(editions) for name, each in files.digests.items()}
+    pages = {f"/{page.address}": page for page in book.pages}
+
+    def completed(entry: ManifestPage) -> ManifestPage:
+        # Another plugin may have dropped the page.
+        if not (digests := built.get(file_of(entry.address))):
+            return entry
+        page = pages[entry.address]
+        images = _image_digests(book, page) if page.kind == "guide" else []
+        return replace(entry, visible=digests.visible, markup=digest(digests.markup, *images)[:8])
+
+    known = {*map(file_of, [*pages, REPORT_ADDRESS]), *book.project.own_files}
+    files = {name: each.visible for name, each in sorted(built.items()) if name not in known}
+    unlisted = (built.get(file_of(address)) for address, page in pages.items() if is_unlisted(page))
+    if hidden := sorted(each.visible for each in unlisted if each):
+        files["(unlisted pages)"] = digest(*hidden)[:8]
+    return replace(
+        manifest,
+        pages=list(map(completed, manifest.pages)),
+        files=files | (manifest.files or {}),
+        frames={name: lines for each in editions for name, lines in each.frames.items()},
     )
 
 
@@ -135,8 +165,13 @@ def _navigation(book: Book, edition: Edition) -> list[NavLine]:
 def content_digest(book: Book, page: GuidePage) -> str:
     """Digest a page's source and images, not its HTML, so that upgrading a library changes no digest."""
     guide, title = page.guide, book.articles.title(page.guide)
-    targets, digests = (each.target for each in book.links[page].all_destinations), book.media.digests
-    images = [digests[each] for each in targets if isinstance(each, File) and each in digests]
     # These pages show their front matter.
     shown = [repr(guide.meta)] if guide.post or has_parts(guide) else []
-    return digest(title, guide.body_digest, *guide.includes.values(), *images, *shown)[:12]
+    return digest(title, guide.body_digest, *guide.includes.values(), *_image_digests(book, page), *shown)[
+        :12
+    ]
+
+
+def _image_digests(book: Book, page: GuidePage) -> list[str]:
+    targets, digests = (each.target for each in book.links[page].all_destinations), book.media.digests
+    return [digests[each] for each in targets if isinstance(each, File) and each in digests]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from guidebook.publish.built_pages import PageDigests
 from guidebook.stored.manifest import MANIFEST
 from guidebook.support.disk import create
 
@@ -28,6 +29,9 @@ class EditionFiles(Struct, frozen=True):
     # The cache key of these files, and a digest of each page that they show, by its id.
     key: str = ""
     page_keys: dict[str, str] = {}
+    # What the manifest records of each HTML file, and of what surrounds the pages.
+    digests: dict[str, PageDigests] = {}
+    frames: dict[str, list[str]] = {}
 
 
 class SiteFolder(Struct, frozen=True):

@@ -1,12 +1,16 @@
 """What the manifest records beside the pages: the settings that every page shows, and the other files."""
 
+import re
 from collections.abc import Iterator
+from pathlib import Path
 
 import msgspec
 
 from guidebook.book import Book
 from guidebook.catalog.model import is_unlisted
+from guidebook.config.project import Project
 from guidebook.links.model import File, SitePath
+from guidebook.support.disk import files_below
 from guidebook.support.text import digest
 
 _SHOWN_OPTIONS = (
@@ -18,6 +22,9 @@ _SHOWN_OPTIONS = (
 def shared_texts(book: Book) -> dict[str, str]:
     project = book.project
     values = project.appearance | {name: getattr(project.options, name) for name in _SHOWN_OPTIONS}
+    for source in book.catalog.sources[book.catalog.default.version]:
+        if forge := source.tree.forge:
+            values[f"edit links of {source.name}"] = forge.link("edit", "")
     return {name: _text(msgspec.to_builtins(each, enc_hook=str)) for name, each in values.items() if each}
 
 
@@ -35,8 +42,16 @@ def _unlisted_files(book: Book) -> Iterator[str]:
                 yield place.path
 
 
+def _theme_code(project: Project) -> Iterator[tuple[str, Path]]:
+    """Yield the site's templates and hooks, which can change any part of any page."""
+    yield from ((f"hook {path.name}", path) for path in project.hook_files)
+    for name, path in files_below(project.templates_dir) if project.templates_dir else ():
+        if not re.search(r"(^|/)(\.|__pycache__)", name):
+            yield f"template {name}", path
+
+
 def file_digests(book: Book) -> dict[str, str]:
-    """Digest the static files and the host's rules. The rules are not spelled out, as they may be private."""
+    """Digest the static files, templates, hooks and host rules. Rules may be private, so none is shown."""
     catalog = book.catalog
     parts: dict[str, list[str | bytes]] = {
         name: [content] for name, content in book.media.contents.items() if name in catalog.static
@@ -47,6 +62,8 @@ def file_digests(book: Book) -> dict[str, str]:
     # The manifest is public, so it names no file of an unlisted page.
     for name in _unlisted_files(book):
         parts.pop(name, None)
+    for name, path in _theme_code(book.project):
+        parts[name] = [path.read_bytes()]
     parts["_headers"] = [*parts.get("_headers", ()), *(each.tree.read(each.path) for each in catalog.headers)]
     parts["_redirects"] = [
         text

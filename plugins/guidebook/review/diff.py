@@ -10,6 +10,7 @@ from guidebook.publish.manifest import unlisted_key
 from guidebook.sources.releases import version_key
 from guidebook.stored.manifest import Fault, Manifest, ManifestPage, NavLine
 from guidebook.support.languages import language_key
+from guidebook.support.sequence_diff import runs
 from guidebook.support.similarity import PageIdentity, clear_matches
 
 Pair = tuple[ManifestPage, ManifestPage]
@@ -48,10 +49,14 @@ class Diff(Struct, frozen=True, kw_only=True):
     fallen_back: list[Pair]
     translations_behind: list[ManifestPage]
     changed: list[Pair]
+    # Pages that readers get differently because of other pages, files or settings.
+    affected: list[Pair]
     navigation: list[NavChange]
     added: list[ManifestPage]
     moved: list[Pair]
     removed: list[ManifestPage]
+    # The new redirects, apart from those of moved pages.
+    redirects: dict[str, str]
     shared: list[SharedChange]
     files: list[SharedChange]
     # The editions that one of the two builds left out.
@@ -77,12 +82,14 @@ def compare(old: Manifest, new: Manifest) -> Diff:
         [(in_old[key], in_new[key]) for key in in_old.keys() & in_new.keys()] + moved,
         key=lambda pair: pair[1].address,
     )
+    shared, moved_from = _shared_changes(old.shared, new.shared), {was.address for was, _ in moved}
     return Diff(
         errors=new.errors,
         lost=list(_lost(old, new, before, moved)),
         fallen_back=[(was, now) for was, now in pairs if _fell_back(was, now)],
         translations_behind=[now for was, now in pairs if _fell_behind(was, now)],
-        changed=[(was, now) for was, now in pairs if _differ(was, now)],
+        changed=[(was, now) for was, now in pairs if _is_changed(was, now)],
+        affected=[(was, now) for was, now in pairs if _is_affected(was, now)],
         navigation=[
             NavChange(new.shown_name(edition), old.navigation[edition], lines)
             for edition, lines in new.navigation.items()
@@ -92,7 +99,12 @@ def compare(old: Manifest, new: Manifest) -> Diff:
         added=list(added.values()),
         moved=sorted(moved, key=lambda pair: pair[0].address),
         removed=list(removed.values()),
-        shared=_shared_changes(old.shared, new.shared),
+        redirects={
+            source: target
+            for source, target in new.redirects.items()
+            if old.redirects.get(source) != target and source not in moved_from
+        },
+        shared=[*shared, *_frame_changes(old, new, shared)],
         files=_shared_changes(old.files, new.files),
         not_compared=list(map(new.shown_name, dict.fromkeys([*new.not_built, *old.not_built]))),
     )
@@ -103,7 +115,19 @@ def nav_key(line: NavLine) -> tuple[object, ...]:
     return line.depth, line.label, line.description, "" if line.target.startswith("/") else line.target
 
 
-def _differ(was: ManifestPage, now: ManifestPage) -> bool:
+def _is_changed(was: ManifestPage, now: ManifestPage) -> bool:
+    looks_the_same = was.markup and (was.markup, was.visible) == (now.markup, now.visible)
+    return has_new_source(was, now) and not looks_the_same
+
+
+def _is_affected(was: ManifestPage, now: ManifestPage) -> bool:
+    looks_different = bool(was.visible and now.visible) and was.visible != now.visible
+    # A moved page has other relative links, and a translation that fell behind has a notice.
+    is_explained = has_new_source(was, now) or was.address != now.address or _fell_behind(was, now)
+    return looks_different and not is_explained
+
+
+def has_new_source(was: ManifestPage, now: ManifestPage) -> bool:
     # An earlier release's manifest lacks these.
     optional = ((was.expanded, now.expanded), (was.byline, now.byline))
     return was.digest != now.digest or any(old and new and old != new for old, new in optional)
@@ -114,6 +138,26 @@ def _shared_changes(old: dict[str, str] | None, new: dict[str, str] | None) -> l
         return []
     names = (name for name in sorted(old | new) if old.get(name) != new.get(name))
     return [SharedChange(name, old.get(name, ""), new.get(name, "")) for name in names]
+
+
+def _frame_changes(old: Manifest, new: Manifest, settings: list[SharedChange]) -> list[SharedChange]:
+    """Return the changes around the pages, apart from what the changed `settings` show already."""
+    # The menus list only the editions that were built.
+    if old.not_built != new.not_built:
+        return []
+    shown = "\n".join(each.before + each.after for each in settings)
+    names = defaultdict(list)
+    for name in sorted(old.frames.keys() & new.frames.keys()):
+        changed = [
+            sides for is_equal, *sides in runs(old.frames[name], new.frames[name], str) if not is_equal
+        ]
+        before, after = (
+            " · ".join(line for sides in changed for line in sides[side] if line not in shown)
+            for side in (0, 1)
+        )
+        if before or after:
+            names[before, after].append(name)
+    return [SharedChange("; ".join(each), *texts) for texts, each in names.items()]
 
 
 def _fell_back(was: ManifestPage, now: ManifestPage) -> bool:

@@ -22,6 +22,8 @@ def as_json(diff: Diff) -> str:
         "added": [entry.address for entry in diff.added],
         "removed": [entry.address for entry in diff.removed],
         "changed": [now.address for _, now in diff.changed],
+        "affected": [now.address for _, now in diff.affected],
+        "redirects": [{"from": source, "to": target} for source, target in diff.redirects.items()],
         "moved": [{"from": was.address, "to": now.address} for was, now in diff.moved],
         "translations_behind": [entry.address for entry in diff.translations_behind],
         "navigation": [
@@ -69,6 +71,7 @@ def as_markdown(diff: Diff, site_url: str | None) -> str:
         "Fell back to another language": [named(now) for _, now in diff.fallen_back],
         "Translations behind": list(map(named, diff.translations_behind)),
         "Changed": [named(now) for _, now in diff.edited],
+        "Changed by other files or settings": [named(now) for _, now in diff.affected],
         "On every page": [
             "{}: {} → {}".format(*map(markdown_code, (each.name, each.before or "-", each.after or "-")))
             for each in diff.shared
@@ -78,6 +81,7 @@ def as_markdown(diff: Diff, site_url: str | None) -> str:
         "Added": list(map(named, diff.added)),
         "Moved": [f"{markdown_code(was.address)} → {named(now)}" for was, now in diff.moved],
         "Removed": [markdown_code(entry.address) for entry in diff.removed],
+        "Other new redirects": [" → ".join(map(markdown_code, each)) for each in diff.redirects.items()],
     }
     lines = [
         line for heading, items in sections.items() if items for line in markdown_section(heading, items)

@@ -1,10 +1,16 @@
 """Whether this build is a deploy preview, from what the host puts in the environment."""
 
-from collections.abc import Mapping
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from guidebook.config.project import Project
+from guidebook.stored.manifest import MANIFEST
 
 
 class Preview(Struct, frozen=True):
@@ -48,3 +54,18 @@ def detect_preview(environment: Mapping[str, str], project: Project) -> Preview 
         or (environment.get("URL") if on_netlify else None)
     )
     return Preview(own_url and f"{own_url.rstrip('/')}/", old_site, environment.get("REVIEW_ID", ""), cause)
+
+
+@contextmanager
+def old_site_kept(preview: Preview | None, site_dir: Path) -> Iterator[Preview | None]:
+    """Yield the preview, with a copy as its old site if the build is about to overwrite that."""
+    if (
+        preview
+        and Path(preview.old_site or "").resolve() == site_dir.resolve()
+        and (site_dir / MANIFEST).exists()
+    ):
+        with TemporaryDirectory(prefix="guidebook-") as copy:
+            shutil.copytree(site_dir, copy, symlinks=True, dirs_exist_ok=True)
+            yield replace(preview, old_site=copy)
+    else:
+        yield preview

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -55,12 +56,11 @@ def build_site(config: MkDocsConfig, folder: SiteFolder, command: str, serving: 
     report(book.findings)
     if serving:
         serving.watch(book)
-    numbers = count(1)
-    renderer = Renderer(
-        partial(render_edition, run), lambda *done: _show_edition(run, book, next(numbers), *done)
-    )
+    renderer = Renderer(partial(render_edition, run), partial(_show_edition, run, book, count(1)))
     late_findings = build(book, renderer, target)
     report(late_findings)
+    if serving:
+        serving.show(book, late_findings)
     if not (serving and serving.is_running):
         project.cache.prune()
     log.info(f"guidebook: {book.extent}; {totals([*book.findings, *late_findings])}")
@@ -70,12 +70,15 @@ def _show_progress(text: str) -> None:
     log.info(f"guidebook: {text}")
 
 
-def _show_edition(run: Run, book: Book, number: int, edition: Edition, files: EditionFiles) -> None:
+def _show_edition(
+    run: Run, book: Book, numbers: Iterator[int], edition: Edition, files: EditionFiles
+) -> None:
     show_new(files.logs, run.logged)
     if files.failed:
         raise Abort(f"Aborted while building {edition}.")
     run.project.cache.mark_used(files.key)
-    if len(book.editions) > 2:
+    # A preview renders some editions a second time.
+    if len(book.editions) >= max(number := next(numbers), 3):
         log.info(f"guidebook: built {edition} ({number} of {len(book.editions)})")
 
 

@@ -27,6 +27,7 @@ from guidebook.support.file_names import is_markdown, without_suffix
 from guidebook.support.text import digest
 from guidebook.support.values import mapping, site_url_of
 
+_SHOWN_SETTINGS = ("site_name", "site_description", "copyright", "repo_url", "edit_uri", "extra_css")
 _VALIDATION_KEYS = (
     *("nav.omitted_files", "nav.not_found", "nav.absolute_links"),
     *("links.not_found", "links.absolute_links", "links.anchors"),
@@ -65,12 +66,17 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
         name=config.site_name,
         description=config.site_description or "",
         appearance={
-            **{name: config[name] for name in ("site_name", "site_description", "copyright", "repo_url")},
+            **{name: config[name] for name in _SHOWN_SETTINGS},
+            "extra_javascript": list(map(str, config.extra_javascript)),
+            "toc_depth": config.mdx_configs.get("toc", {}).get("toc_depth"),
             **{
                 f"theme.{name}": config.theme.get(name) for name in ("logo", "favicon", "palette", "features")
             },
             "extra.social": config.extra.get("social"),
         },
+        hook_files=tuple(
+            Path(str(vars(config.plugins[name])["__file__"])) for name in map(str, config.hooks)
+        ),
         config_file=config_file,
         cache=Cache(cache_folder(config_file.parent)),
         languages=options.languages or (config.theme.get("language") or config.theme.locale.language,),

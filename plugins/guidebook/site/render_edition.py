@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from guidebook.catalog.model import file_of
 from guidebook.compose.model import ComposedEdition
+from guidebook.publish.built_pages import digests_of
 from guidebook.publish.indexes import sitemap
 from guidebook.publish.output import EditionFiles
 from guidebook.site.edition_plugin import EditionPlugin
@@ -77,7 +78,7 @@ def _render(
     kept = {
         name: each for name, each in before.own.items() if not name.startswith(f"{edition.root}search/text-")
     }
-    result = EditionFiles(kept, before.shared, logs, page_keys=page_keys)
+    result = EditionFiles(kept, before.shared, logs, page_keys=page_keys, digests=before.digests)
     pages = {file_of(page.address): page for page in edition.pages.values()}
     for name, content in files.items():
         if name in pages:
@@ -88,6 +89,8 @@ def _render(
             result.own[edition.root + name] = content
         else:
             result.shared[name] = content
+        if name.endswith(".html") and (name in result.own or name in result.shared) and name != "404.html":
+            result.digests[name] = digests_of(content, run.project, pages.get(name))
     if edition.root and "navigation.instant" in (config.theme.get("features") or ()):
         # Instant loading follows only the links that are in the sitemap beside the search index.
         listed = (

@@ -13,10 +13,11 @@ from mkdocs.exceptions import MkDocsException
 from guidebook.book import Book
 from guidebook.checks.reporting import as_line
 from guidebook.compose.finding_overlays import FindingOverlays
+from guidebook.findings import Finding
 from guidebook.formats.read_cache import ReadCache
 from guidebook.review.renames import RenameTracker
 from guidebook.site.internals import reload_error_pages, watch_through_absence
-from guidebook.site.server_notices import with_notices
+from guidebook.site.server_notices import Notices, with_notices
 from guidebook.site.watching import watched_paths
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class Serving:
         self.renames = RenameTracker()
         # Why the last build failed, if it did, and the findings that no page shows.
         self._failure: list[str] = []
-        self._findings: list[str] = []
+        self._findings: list[Finding] = []
 
     @property
     def is_running(self) -> bool:
@@ -45,7 +46,7 @@ class Serving:
     def start(self, server: LiveReloadServer) -> None:
         self._server, self._watched = server, set()
         server.builder = partial(self._rebuild, server.builder)
-        server.set_app(with_notices(server.serve_request, lambda: self._failure or self._findings))
+        server.set_app(with_notices(server.serve_request, self._notices))
         watch_through_absence(server)
         reload_error_pages(server)
         self._watch_more()
@@ -60,13 +61,20 @@ class Serving:
         else:
             self._failure = []
 
-    def watch(self, book: Book) -> None:
+    def _notices(self) -> Notices:
+        errors, warnings = (
+            [as_line(each) for each in self._findings if each.severity == severity]
+            for severity in ("error", "warning")
+        )
+        return Notices(self._failure or errors, warnings)
+
+    def show(self, book: Book, late_findings: list[Finding]) -> None:
+        """Keep the open findings that no page shows, to show them above every page."""
         overlays = FindingOverlays(book)
-        self._findings = [
-            as_line(each)
-            for each in book.open_findings
-            if each.severity == "error" and not overlays.place_of(each)[0]
-        ]
+        self._findings = [each for each in book.open_findings if not overlays.place_of(each)[0]]
+        self._findings += [each for each in late_findings if not each.accepted]
+
+    def watch(self, book: Book) -> None:
         self._wanted = set(watched_paths(book))
         self._watch_more()
 

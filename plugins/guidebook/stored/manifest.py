@@ -43,6 +43,9 @@ class ManifestPage(Struct, frozen=True, omit_defaults=True):
     wording: str = ""
     # Whether it lists its release's changes.
     lists_changes: bool = False
+    # Digests of the built page: of its text, links and images, and of its HTML and its images' contents.
+    visible: str = ""
+    markup: str = ""
 
     @property
     def edition(self) -> str:
@@ -92,6 +95,8 @@ class Manifest(Struct, frozen=True):
     shared: dict[str, str] | None = None
     # A digest of each static file, and of the rules for the host.
     files: dict[str, str] | None = None
+    # The texts and addresses around the pages as they were built, by the name of the part.
+    frames: dict[str, list[str]] = {}
 
     def shown_name(self, edition: str) -> str:
         return self.moving_version + edition if edition.startswith("/") else edition

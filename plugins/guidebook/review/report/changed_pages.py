@@ -5,7 +5,7 @@ import mimetypes
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import partial
 from urllib.parse import unquote
 
 from markupsafe import Markup
@@ -13,19 +13,15 @@ from msgspec import Struct
 
 from guidebook import limits
 from guidebook.book import Book
-from guidebook.catalog.model import Edition, file_of
-from guidebook.compose.content import hrefs_of
-from guidebook.compose.pages import PageComposer, bare_page
+from guidebook.catalog.model import file_of
 from guidebook.errors import GuidebookError
-from guidebook.links.model import Destination, File, SitePath
-from guidebook.review.diff import Pair
+from guidebook.review.diff import Pair, has_new_source
 from guidebook.review.report.comparing import compared
 from guidebook.review.report.model import Block, Side
 from guidebook.review.report.reading import read_article
 from guidebook.review.report.shortening import shortened
 from guidebook.review.report.writing import comparison_html, href_of
 from guidebook.stored.manifest import ManifestPage, read_from_site
-from guidebook.support.languages import words_for
 from guidebook.support.text import decode, digest
 
 
@@ -40,13 +36,18 @@ class PageChange(Struct, frozen=True):
     failure: str = ""
 
 
-def page_changes(book: Book, old_site: str, changed: Iterable[Pair]) -> list[PageChange]:
+def page_changes(
+    book: Book, old_site: str, read_page: Callable[[str], bytes], changed: Iterable[Pair]
+) -> list[PageChange]:
     """Return each page's comparison, in the order of `changed`."""
     copies: dict[object, list[Pair]] = defaultdict(list)
     for was, now in changed:
-        copies[now.id, *((each.digest, each.expanded, each.byline) for each in (was, now))].append((was, now))
+        sources = ((each.digest, each.expanded, each.byline) for each in (was, now))
+        copies[now.id, *(sources if has_new_source(was, now) else (was.visible, now.visible))].append(
+            (was, now)
+        )
     groups = list(copies.values())
-    compare = partial(_comparison, book, old_site, cache(partial(_composer, book)))
+    compare = partial(_comparison, book, old_site, read_page)
     with ThreadPoolExecutor(8) as pool:
         results = list(pool.map(compare, [each[0] for each in groups[: limits.COMPARED_PAGES]]))
     too_many = f"Only the first {limits.COMPARED_PAGES} changed pages are compared."
@@ -60,39 +61,32 @@ def page_changes(book: Book, old_site: str, changed: Iterable[Pair]) -> list[Pag
     return list(changes.values())
 
 
-def _composer(book: Book, edition: Edition) -> PageComposer:
-    words = words_for(edition.language, book.project.options.words)
-    return PageComposer(book, book.catalog.editions[edition], book.navigations[edition], None, words)
-
-
 def _comparison(
-    book: Book, old_site: str, composer_of: Callable[[Edition], PageComposer], pair: Pair
+    book: Book, old_site: str, read_page: Callable[[str], bytes], pair: Pair
 ) -> tuple[Block, ...] | str:
     """Return the page's comparison, or why it cannot be compared."""
     was, now = pair
-    page = book.catalog.page_at(now.address)
-    if not page or page.kind == "listing":
-        return "It is now a list of its chapter's pages."
-    links = zip(hrefs_of(page, book.links[page], book.media), book.links[page].destinations, strict=True)
-    hrefs = [href + "?new" * _is_replaced_image(book, old_site, each) for href, each in links]
-    content = composer_of(page.edition).guide(bare_page(page, now.title), page, hrefs).html
     try:
         earlier = decode(read_from_site(old_site, file_of(was.address)), strict=False)
-        old = read_article(earlier, was.address)
-        return shortened(compared(old, read_article(f"<article>{content}</article>", now.address)))
     except GuidebookError as error:
         return f"The earlier page could not be fetched: {error}."
+    try:
+        later = decode(read_page(file_of(now.address)), strict=False)
+        new = read_article(later, now.address, partial(_is_replaced_image, book, old_site))
+        return shortened(compared(read_article(earlier, was.address), new))
+    except (GuidebookError, OSError) as error:
+        return f"The page could not be compared: {error}."
     except RecursionError:
         return "It is nested too deeply to be compared."
 
 
-def _is_replaced_image(book: Book, old_site: str, link: Destination) -> bool:
+def _is_replaced_image(book: Book, old_site: str, url: str) -> bool:
     """Whether an image's content changed while its address stayed the same."""
-    place = book.media.places.get(link.target) if isinstance(link.target, File) else None
-    if not isinstance(place, SitePath) or place.path not in book.catalog.static or not _is_image(place.path):
+    path = unquote(url[1:])
+    if path not in book.catalog.static or path not in book.media.contents or not _is_image(path):
         return False
     try:
-        return read_from_site(old_site, place.path) != book.media.contents[place.path]
+        return read_from_site(old_site, path) != book.media.contents[path]
     except GuidebookError:
         return False
 

@@ -1,5 +1,6 @@
 """The report's page."""
 
+from collections.abc import Callable
 from functools import partial
 
 from guidebook.book import Book
@@ -7,7 +8,7 @@ from guidebook.compose.model import Report
 from guidebook.compose.urls import encoded
 from guidebook.errors import GuidebookError
 from guidebook.publish.manifest import faults_of, finding_key
-from guidebook.review.diff import compare
+from guidebook.review.diff import Pair, compare
 from guidebook.review.preview import Preview
 from guidebook.review.report.changed_pages import PageChange, page_changes
 from guidebook.review.report.decisions import change_decisions, error_decisions
@@ -19,9 +20,12 @@ from guidebook.support.text import counted
 
 # In characters: longer changes are folded, and so are all changes after this total.
 _LONG_CHANGE, _UNFOLDED = 3000, 12_000
+# Of the pages that other files or settings changed, this many are compared. The rest are listed.
+_COMPARED_AFFECTED = 20
 
 
-def report_of(book: Book, manifest: Manifest, preview: Preview) -> Report:
+def report_of(book: Book, manifest: Manifest, preview: Preview, read_page: Callable[[str], bytes]) -> Report:
+    """Compare the built pages, which `read_page` reads by their file names, with the old site's."""
     warnings = [each for each in book.open_findings if each.severity != "error"]
     render = partial(
         render_template,
@@ -47,8 +51,15 @@ def report_of(book: Book, manifest: Manifest, preview: Preview) -> Report:
         """Return a sort key: by edition, with a page before its untranslated copies."""
         return bool(page.shown_in), positions[page.address]
 
-    changes = page_changes(book, preview.old_site, sorted(diff.edited, key=lambda pair: position(pair[1])))
-    moved_from = {was.address for was, _ in diff.moved}
+    def in_order(pairs: list[Pair]) -> list[Pair]:
+        return sorted(pairs, key=lambda pair: position(pair[1]))
+
+    changes_of = partial(page_changes, book, preview.old_site, read_page)
+    changes = changes_of(in_order(diff.edited))
+    affected = in_order(diff.affected)
+    written = list(dict.fromkeys(now.id for _, now in affected if now.digest))[:_COMPARED_AFFECTED]
+    effects = [each for each in changes_of([pair for pair in affected if pair[1].id in written]) if each.html]
+    shown = {page.address for change in effects for page in change.pages}
     html = render(
         failure=None,
         old_site=without_credentials(preview.old_site) if "://" in preview.old_site else "",
@@ -56,18 +67,15 @@ def report_of(book: Book, manifest: Manifest, preview: Preview) -> Report:
         diff=diff,
         changes=changes,
         unfolded=_unfolded(changes),
+        effects=effects,
+        other_affected=by_page(now for _, now in affected if now.address not in shown),
         navigation=nav_comparisons(diff.navigation),
         knows_navigation=bool(old.navigation),
         knows_shared=old.shared is not None,
         added=by_page(sorted(diff.added, key=position)),
-        moves=moves(sorted(diff.moved, key=lambda pair: position(pair[1]))),
+        moves=moves(in_order(diff.moved)),
         removed=by_page(diff.removed),
         led_to=manifest.redirects,
-        redirects={
-            source: target
-            for source, target in manifest.redirects.items()
-            if old.redirects.get(source) != target and source not in moved_from
-        },
         warnings=faults_of(book, [each for each in warnings if finding_key(each) not in known]),
     )
     return Report(html, {page.address: change.anchor for change in changes for page in change.pages})

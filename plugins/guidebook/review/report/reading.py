@@ -1,7 +1,7 @@
 """Read a page's HTML as blocks. Only known tags and attributes are kept, as the old site can be any site."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from html import escape
 from itertools import groupby
 from urllib.parse import urljoin
@@ -13,22 +13,19 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from guidebook.compose.urls import encoded
 from guidebook.diagrams.svg_cleaning import clean_svg
 from guidebook.errors import GuidebookError
+from guidebook.publish.built_pages import NOT_COMPARED, NOT_TEXT
 from guidebook.render.markdown.cleaning import limit_nesting
 from guidebook.review.report.model import Attributes, Block, Word
 from guidebook.support.text import digest
 
 _BLOCKS = """
     h1 h2 h3 h4 h5 h6 p div ul ol li dl dt dd blockquote details summary table thead tbody tfoot tr td th
-    caption figure figcaption section aside center hr pre header footer nav
+    caption figure figcaption section aside center hr pre header footer nav article
 """
 _STYLES = "a b i u s strong em code tt kbd samp var sub sup mark small abbr cite q del ins strike"
 _KEPT_ATTRIBUTES = "class colspan rowspan align width height"
-# Elements that the theme or plugins add to an article, and invisible ones.
-_NOT_CONTENT = """
-    .gb-notice, .gb-finding, .gb-findings, .md-content__button, .md-tags, .md-source-file, .md-feedback,
-    #__comments, .headerlink, .footnote-backref, .linenos, .gb-cards, .gb-chapter, script, style,
-    template
-"""
+# Generated lists of pages are left out too, since they only repeat the changes of those pages.
+_NOT_CONTENT = f"{NOT_COMPARED}, {NOT_TEXT}, .footnote-backref, .linenos, .gb-cards, .gb-chapter"
 _FORMULA_TAGS = """
     math semantics annotation menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts
     mroot mrow ms mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover
@@ -45,8 +42,13 @@ _HAN, _WORD_BREAK = re.compile("[\u3400-\u9fff]+"), "\u200b"
 _PIECE = re.compile(r"\w+|[ \t]+|[^\w\u200b]")
 
 
-def read_article(html: str, address: str) -> tuple[Block, ...]:
-    """Read a page's article as blocks. `address` is the page's, from the site's root."""
+def read_article(
+    html: str, address: str, is_replaced: Callable[[str], bool] = lambda url: False
+) -> tuple[Block, ...]:
+    """Read a page's article as blocks. `address` is the page's, from the site's root.
+
+    An image that `is_replaced` gets another address, so that it differs from the old one.
+    """
     limit_nesting(html)
     tree = LexborHTMLParser(html)
     article = tree.css_first("article") or tree.css_first('[role="main"]')
@@ -54,6 +56,9 @@ def read_article(html: str, address: str) -> tuple[Block, ...]:
         raise GuidebookError("it has no article")
     for node in article.css(_NOT_CONTENT):
         node.decompose(recursive=False)
+    for image in article.css("img[src]"):
+        if is_replaced(_target(source := image.attrs["src"] or "", encoded(address)).url):
+            image.attrs["src"] = f"{source}?new"
     return tuple(_blocks(article, encoded(address)))
 
 
@@ -94,7 +99,7 @@ def _is_block(node: LexborNode) -> bool:
 
 def _block(node: LexborNode, page: str) -> Iterator[Block]:
     tag, classes = node.tag or "", (node.attrs.get("class") or "").split()
-    tag = "div" if tag in ("header", "footer", "nav") else tag
+    tag = "div" if tag in ("header", "footer", "nav", "article") else tag
     if "gb-figure" in classes:
         yield _figure(node)
     elif "tabbed-set" in classes:

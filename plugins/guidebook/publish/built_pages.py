@@ -1,0 +1,80 @@
+"""Summarise built pages for the manifest, so that a comparison sees changes whatever their cause."""
+
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+from selectolax.lexbor import LexborHTMLParser
+
+from guidebook.compose.model import ComposedEdition, ComposedPage
+from guidebook.config.project import Project
+from guidebook.support.text import digest
+
+# What only a preview has, and the buttons to a page's source, which `shared_parts` records once.
+NOT_COMPARED = ".gb-finding, .gb-findings, .gb-banner--preview, .md-content__button"
+# What readers do not take for the page's text.
+NOT_TEXT = ".md-source-file, .md-feedback, #__comments, .headerlink, script, style, template"
+_LAYOUT_KEYS = ("hide", "icon", "status", "template")
+
+
+class PageDigests(Struct, frozen=True, array_like=True):
+    # Of the text, links and images. Upgrading a library seldom changes it.
+    visible: str
+    # Of the HTML without comments and spacing.
+    markup: str
+
+
+def digests_of(html: bytes, project: Project, page: ComposedPage | None = None) -> PageDigests:
+    """Digest a built page's article, and the parts of `page` that show outside it."""
+    # Parsing only the article is several times faster.
+    start, end = html.find(b"<article"), html.rfind(b"</article>")
+    tree = _parsed(html[start:end] if 0 <= start < end else html, project)
+    for node in tree.css("[data-gb-finding]"):
+        del node.attrs["data-gb-finding"]
+    markup = "".join(part.split("-->", 1)[-1] for part in (tree.html or "").split("<!--"))
+    _remove(tree, NOT_TEXT)
+    title, meta = (page.title, page.meta) if page else ("", {})
+    visible = digest(
+        "".join(tree.text().split()),
+        *(node.text() for node in tree.css("pre")),
+        *_addresses(tree),
+        repr([title, *map(meta.get, _LAYOUT_KEYS)]),
+    )
+    return PageDigests(visible[:8], digest(" ".join(markup.split()), str(meta.get("description")))[:8])
+
+
+def frames_of(edition: ComposedEdition, files: dict[str, bytes], project: Project) -> dict[str, list[str]]:
+    """Return the texts and addresses that surround an edition's pages, by the name of the part."""
+    banners = (page.menus.banner for page in edition.pages.values())
+    frames = {f"banner of {edition.name}": sorted({each.text for each in banners if each})}
+    # The 404 page has the header and footer of every page, and nothing of a particular one.
+    if edition.not_found_folders and (html := files.get(f"{edition.not_found_folders[0]}404.html")):
+        tree = _parsed(html, project)
+        _remove(tree, f"head, .md-sidebar, .md-tabs, {NOT_TEXT}")
+        texts = (" ".join(each.split()) for each in tree.text(separator="\0").split("\0"))
+        base = urlsplit(project.site_url).path or "/"
+        addresses = (
+            f"/{each.removeprefix(base)}" if each.startswith(base) else each for each in _addresses(tree)
+        )
+        frames[f"header, footer or 404 page in {edition.language}"] = list(filter(None, [*texts, *addresses]))
+    return frames
+
+
+def _parsed(html: bytes, project: Project) -> LexborHTMLParser:
+    # A preview has another URL than the site that it is compared with, and its pages can name either.
+    for url in sorted({project.site_url, project.own_url} - {""}, reverse=True):
+        html = html.replace(url.encode(), b"/")
+    tree = LexborHTMLParser(html)
+    _remove(tree, NOT_COMPARED)
+    return tree
+
+
+def _remove(tree: LexborHTMLParser, selector: str) -> None:
+    for node in tree.css(selector):
+        node.decompose(recursive=False)
+
+
+def _addresses(tree: LexborHTMLParser) -> Iterator[str]:
+    for node in tree.css("a[href], [src], [srcset]"):
+        attributes = node.attributes
+        yield from (each for name in ("href", "src", "srcset", "alt") if (each := attributes.get(name)))
