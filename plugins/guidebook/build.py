@@ -12,12 +12,11 @@ from guidebook.checks.baseline import mark_accepted
 from guidebook.checks.severity import with_severities
 from guidebook.compose.editions import composer, leading_edition
 from guidebook.compose.model import ComposedEdition, Report
-from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.publish.built_pages import frames_of
 from guidebook.publish.manifest import manifest_of, with_built_pages
 from guidebook.publish.output import LAST_FILES, EditionFiles, SiteFolder
-from guidebook.publish.site_files import finish_site
+from guidebook.publish.site_files import files_beside, finish_site
 from guidebook.review.preview import Preview, old_site_kept
 from guidebook.review.renames import RenameTracker
 from guidebook.review.report.page import report_of
@@ -61,9 +60,9 @@ def build(book: Book, renderer: Renderer, target: Target) -> list[Finding]:
             # The report compares built pages, so it and the links to it need a second pass.
             report = report_of(book, manifest, preview, partial(_read_page, written, target.folder))
             written |= _write_editions(book, _showing(report, book, written), report, renderer, target)
-    pages = {name for files in written.values() for name in files.own}
+    sizes = {name: size for files in written.values() for name, size in files.sizes.items()}
     shared = _shared_files(book, written, target)
-    findings = finish_site(book, manifest, target.folder, pages, shared, bool(preview), bool(target.renames))
+    findings = finish_site(book, manifest, target.folder, sizes, shared, bool(preview), bool(target.renames))
     baseline = read_baseline(book.project.baseline_file)
     return mark_accepted(with_severities(findings, book.project), baseline, book.catalog)
 
@@ -75,7 +74,7 @@ def _write_editions(
     # The leading edition goes first: it is the slowest, and its shared files win over the others'.
     ordered = sorted(editions, key=lambda edition: edition != leading_edition(book))
     compose = composer(book, report, with_overlays=bool(target.preview or target.renames))
-    write = partial(_write_edition, compose, renderer.render, target.folder, book.project)
+    write = partial(_write_edition, compose, renderer.render, target.folder, book)
     # For a live server, starting a worker takes longer than its few editions do.
     results = map(write, ordered) if target.renames else parallel_map(write, ordered)
     written = {}
@@ -89,16 +88,18 @@ def _write_edition(
     compose: Callable[[Edition], ComposedEdition],
     render: Callable[[ComposedEdition], EditionFiles],
     folder: SiteFolder,
-    project: Project,
+    book: Book,
     edition: Edition,
 ) -> EditionFiles:
-    """Write one edition. Its own files come back empty, so that a worker need not send them."""
+    """Write one edition. Only the sizes of its own files come back, so that a worker need not send them."""
     composed = compose(edition)
     files = render(composed)
     last = {name: files.own.pop(name) for name in LAST_FILES if name in files.own}
-    folder.write(files.own)
-    frames = frames_of(composed, files.shared, project)
-    return replace(files, own=dict.fromkeys(files.own, b""), shared=files.shared | last, frames=frames)
+    own = files_beside(book, composed) | files.own
+    folder.write(own)
+    sizes = {name: len(content) for name, content in own.items()}
+    frames = frames_of(composed, files.shared, book.project)
+    return replace(files, own={}, shared=files.shared | last, frames=frames, sizes=sizes)
 
 
 def _read_page(written: Written, folder: SiteFolder, name: str) -> bytes:

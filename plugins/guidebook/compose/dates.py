@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from guidebook.formats.model import Guide
 from guidebook.formats.posts import moment_of
+from guidebook.support.cache import Cache
 from guidebook.support.text import digest
 from guidebook.support.values import mapping
 
@@ -22,7 +23,12 @@ def last_change(guide: Guide, recorded: Mapping[str, date]) -> date | None:
 
 
 @lru_cache(maxsize=4096)
-def spelled(day: date, language: str) -> str:
+def spelled(day: date, language: str, cache: Cache) -> str:
+    """Return a day in words. It is cached, since Babel is slow to load a language."""
+    return cache.call(str, _spelled, day, language)
+
+
+def _spelled(day: date, language: str) -> str:
     from babel import UnknownLocaleError
     from babel.dates import format_date
 

@@ -80,7 +80,7 @@ def _compose(
             canonical=canonical_page(book, page).address,
             is_written=is_written,
             report_anchor=report.anchors.get(f"/{page.address}", "") if report else "",
-            top_link=current_link(frame.top_links, page, contents.front) if frame.top_links else None,
+            top_link=current_link(frame.top_links, page, contents.front) if is_written else None,
         )
         pages[name] = page_composer.filled(framed, page)
     if report and leads_site:

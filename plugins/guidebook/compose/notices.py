@@ -50,10 +50,12 @@ def section_notices(book: Book, page: GuidePage, words: Words) -> dict[str, str]
     if not book.translations.behind(page) or not page.original:
         return {}
     address, behind = _original_address(book, page), book.translations.behind(page)
+    if not (changed := [each for each in behind if each.kind not in ("missing", "page")]):
+        return {}
     ours, theirs = _anchors(book, page.original), _anchors(book, page.guide)
     is_top_taken = any(each.kind == "missing" for each in behind)
     notices: dict[str, str] = {}
-    for each in (each for each in behind if each.kind not in ("missing", "page")):
+    for each in changed:
         if each.kind == "removed":
             notice = Notice("stale", words["removed_section"], words["read_original"], address)
         else:
@@ -63,14 +65,13 @@ def section_notices(book: Book, page: GuidePage, words: Words) -> dict[str, str]
                 words["read_section"],
                 _with_anchor(address, ours[each.number]),
             )
-        if theirs[each.place] or is_top_taken:
-            html = render_template(
+        if (theirs[each.place] or is_top_taken) and theirs[each.place] not in notices:
+            notices[theirs[each.place]] = render_template(
                 "guidebook/notice-text.html",
                 notice=notice,
                 root=to_root(page.file),
                 language=language_tag(page.edition.language),
             )
-            notices.setdefault(theirs[each.place], html)
     return notices
 
 

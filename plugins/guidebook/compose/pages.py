@@ -84,7 +84,14 @@ class PageComposer:
         if page.kind == "listing":
             filled = self._listing(bare, page)
         else:
-            filled = self.guide(bare, page, hrefs_of(page, self._book.links[page], self._book.media))
+            linked = self._book.links[page]
+            # A page that another edition writes is only searched here, so its links lead nowhere.
+            hrefs = (
+                hrefs_of(page, linked, self._book.media)
+                if bare.is_written
+                else [""] * len(linked.destinations)
+            )
+            filled = self.guide(bare, page, hrefs)
         if self._lists_sources(page):
             filled = replace(
                 filled, html=filled.html + sources_html(page, self._book, self._navigation, self._words)
@@ -129,7 +136,7 @@ class PageComposer:
         if page.original and self._book.translations.is_untranslated(page):
             facts["language"] = page.original.language
         if self._options.last_changed and (day := last_change(page.guide, self._days)):
-            facts["changed"] = spelled(day, page.edition.language)
+            facts["changed"] = spelled(day, page.edition.language, self._book.project.cache)
         if self._options.llms and not page.guide.is_hidden:
             facts["markdown_file"] = encoded(markdown_of(page.address).rpartition("/")[2])
         return facts

@@ -112,11 +112,12 @@ class BlogPages:
             article, excerpt = articles[page.guide], articles.excerpt(page.guide)
             words = sum(len(_WORD.findall(_MARKUP.sub(" ", each.text))) for each in article.sections)
             summary = self._navigation.description(page) or shortened(first_paragraph(article))
+            language = self._contents.edition.language
             is_timed = post.blog in self._fronts and self._fronts[post.blog].blog.shows_reading_time
             self._facts[page.id] = {
                 "title": self._navigation.title(page),
                 "day": post.date.date().isoformat() if post.date else "",
-                "date": spelled(post.date.date(), self._contents.edition.language) if post.date else "",
+                "date": spelled(post.date.date(), language, self._book.project.cache) if post.date else "",
                 "minutes": math.ceil(words / _WORDS_PER_MINUTE) if is_timed else 0,
                 "summary": summary,
                 "excerpt": (excerpt and shortened(" ".join(paragraphs_of(excerpt)), _EXCERPT_BYTES))

@@ -6,9 +6,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 from html import unescape
-from sys import intern
 from typing import Any
 from unicodedata import normalize
 
@@ -19,6 +17,7 @@ from guidebook.compose.model import ComposedPage, NavEntry
 from guidebook.compose.urls import encoded
 from guidebook.render.markdown.model import Section
 from guidebook.render.markdown.sections import split_sections
+from guidebook.support.cache import Cache
 from guidebook.support.text import digest
 from guidebook.support.values import mapping, number, sequence
 
@@ -49,6 +48,14 @@ class SearchPage(Struct, frozen=True):
     sections: list[Section]
 
 
+class _Indexed(Struct, frozen=True):
+    # Each section's id, title and plain text, and the size of the texts in bytes.
+    sections: list[tuple[str, str, str]]
+    size: int
+    # How the page has each of its terms.
+    levels: dict[str, int]
+
+
 def search_page(
     page: ComposedPage, trail: list[str], html: str, meta: Mapping[str, Any]
 ) -> SearchPage | None:
@@ -72,18 +79,18 @@ def trails_of(entries: Iterable[NavEntry], above: tuple[str, ...] = ()) -> Itera
         yield from trails_of(entry.children, (*above, entry.label))
 
 
-def search_files(pages: list[SearchPage]) -> dict[str, bytes]:
+def search_files(pages: list[SearchPage], cache: Cache) -> dict[str, bytes]:
+    indexed = cache.map(_Indexed, _indexed, [(each.title, each.tags, each.sections) for each in pages])
     postings: dict[str, list[str]] = defaultdict(list)
     texts: list[dict[int, list[tuple[str, str, str]]]] = [{}]
     listed, size = [], 0
-    for place, page in enumerate(pages):
-        sections, length, levels = _indexed(page.title, tuple(page.tags), tuple(page.sections))
+    for place, (page, found) in enumerate(zip(pages, indexed, strict=True)):
         by_level = [_posting(place, level) for level in range(4)]
-        for term, level in levels.items():
+        for term, level in found.levels.items():
             postings[term].append(by_level[level])
-        if size + length > _TEXT_FILE_BYTES and texts[-1]:
+        if size + found.size > _TEXT_FILE_BYTES and texts[-1]:
             texts, size = [*texts, {}], 0
-        texts[-1][place], size = sections, size + length
+        texts[-1][place], size = found.sections, size + found.size
         listed.append((encoded(page.address), page.title, page.trail, page.line, page.weight, len(texts) - 1))
     files = {f"search/text-{place}.json": msgspec.json.encode(each) for place, each in enumerate(texts)}
     terms = sorted(postings)
@@ -103,19 +110,13 @@ def _posting(place: int, level: int) -> str:
     return chr(code if code < _SURROGATES.start else code + len(_SURROGATES))
 
 
-# Posts are in every version's index, and the versions of a page mostly have the same text.
-@lru_cache(maxsize=1024)
-def _indexed(
-    title: str, tags: tuple[str, ...], sections: tuple[Section, ...]
-) -> tuple[list[tuple[str, str, str]], int, dict[str, int]]:
-    """Return a page's sections as plain text, their size in bytes, and the level of each term."""
+def _indexed(title: str, tags: list[str], sections: list[Section]) -> _Indexed:
     plain = [(encoded(each.id), unescape(each.title), _plain(each.text)) for each in sections]
     text = " ".join(text for _, _, text in plain)
-    # Pages share most of their terms, and interned ones are looked up twice as fast.
-    levels = {intern(term): _OFTEN if count > 2 else _ONCE for term, count in _terms(text).items()}
+    levels = {term: _OFTEN if count > 2 else _ONCE for term, count in _terms(text).items()}
     levels |= dict.fromkeys(_terms(" ".join(tags)), _IN_TAG)
     levels |= dict.fromkeys(_terms(" ".join([title, *(heading for _, heading, _ in plain)])), _IN_HEADING)
-    return plain, len(text.encode()), levels
+    return _Indexed(plain, len(text.encode()), levels)
 
 
 def _plain(html: str) -> str:

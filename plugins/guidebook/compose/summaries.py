@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from html import unescape
 
 from guidebook.render.markdown.model import Article
@@ -24,6 +25,7 @@ def first_paragraph(article: Article) -> str:
     return next(paragraphs_of(article), "")
 
 
+@lru_cache(maxsize=4096)
 def shortened(text: str, longest: int = _LONGEST) -> str:
     if len(text.encode()) <= longest:
         return text

@@ -133,7 +133,13 @@ def _with_usual_case(meta: dict[Any, Any]) -> dict[str, Any]:
 
 
 def _page(meta: dict[str, Any], body: str, first_line: int) -> PageText:
-    return PageText(meta, body, first_line, digest(body), digest("".join(body.split())))
+    return PageText(meta, body, first_line, *_digests(body))
+
+
+# The versions of a page mostly have the same text.
+@lru_cache(maxsize=1024)
+def _digests(body: str) -> tuple[str, str]:
+    return digest(body), digest("".join(body.split()))
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,7 @@
 """Find the same page in another edition, even if it was renamed."""
 
 from collections import defaultdict
+from functools import lru_cache
 from itertools import count
 
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, guide_pages
@@ -112,4 +113,9 @@ def _is_chapter(page: Page) -> bool:
 
 
 def _name(page: Page) -> str:
-    return "/".join(map(plain, page.id.split("/")[: -1 if _is_chapter(page) else None]))
+    return _plain_path(page.id.rpartition("/")[0] if _is_chapter(page) else page.id)
+
+
+@lru_cache(maxsize=4096)
+def _plain_path(path: str) -> str:
+    return "/".join(map(plain, path.split("/")))

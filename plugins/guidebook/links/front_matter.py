@@ -28,7 +28,7 @@ def parts_of_page(page: GuidePage) -> Parts | None:
 
 def part_problems(page: GuidePage, catalog: Catalog) -> Iterator[Problem]:
     def problem(code: str, message: str, written: str) -> Problem:
-        line, file = _place_of(written, page)
+        line, file = _place_of(written, page, _file_texts(page))
         return Problem(code, message, line, include=file, subject=written)
 
     if not _has_parts(page):
@@ -57,10 +57,11 @@ def front_matter_links(page: GuidePage, catalog: Catalog, has_open_graph: bool) 
         urls |= {each.image: True for each in post.authors if each.image}
     if parts := parts_of_page(page):
         urls |= dict(parts.urls())
+    texts = _file_texts(page) if urls else {}
     for url, is_image in urls.items():
         # Check the scheme here, since front matter does not go through the HTML cleaning.
         if re.match(r"(?i)https?://|mailto:|pathname://|[^:]*(?:[/?#]|$)", url):
-            line, file = _place_of(url, page)
+            line, file = _place_of(url, page, texts)
             yield Link(url, line, is_image, file)
 
 
@@ -68,11 +69,16 @@ def _has_parts(page: GuidePage) -> bool:
     return not page.versioned and any(has_parts(each) for each in (page.guide, page.original) if each)
 
 
-def _place_of(written: str, page: GuidePage) -> tuple[int, str]:
-    """Return the line and file of a URL in front matter. A translation may inherit it from its original."""
+def _file_texts(page: GuidePage) -> dict[Guide, str]:
+    """Return the whole text of a page's file, and of the original from which it may inherit front matter."""
+    guides = (each for each in (page.guide, page.original) if each and each.source is page.guide.source)
+    return {guide: guide.source.tree.text(guide.path) for guide in dict.fromkeys(guides)}
+
+
+def _place_of(written: str, page: GuidePage, texts: dict[Guide, str]) -> tuple[int, str]:
+    """Return the line and file of a value in front matter."""
     own = page.guide
-    for guide in (each for each in (own, page.original) if each and each.source is own.source):
-        text = guide.source.tree.text(guide.path)
+    for guide, text in texts.items():
         if written in text:
             line = line_at(text, text.index(written))
             return (line - guide.first_line + 1, "") if guide.path == own.path else (line, f"/{guide.path}")

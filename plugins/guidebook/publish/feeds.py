@@ -20,14 +20,12 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ONLY_FOR_PAGES = re.compile(r'(?s)<a class="headerlink".*?</a>|<script>.*?</script>')
 
 
-def feed_files(book: Book) -> dict[str, bytes]:
-    files: dict[str, bytes] = {}
-    for language in dict.fromkeys(edition.language for edition in book.editions):
-        contents = book.catalog.editions[Edition(book.catalog.default.version, language)]
-        if contents.blogs.feeds:
-            writer = _Writer(book, contents)
-            files |= {address: writer.file(address, feed) for address, feed in contents.blogs.feeds.items()}
-    return files
+def feed_files(book: Book, language: str) -> dict[str, bytes]:
+    contents = book.catalog.editions[Edition(book.catalog.default.version, language)]
+    if not contents.blogs.feeds:
+        return {}
+    writer = _Writer(book, contents)
+    return {address: writer.file(address, feed) for address, feed in contents.blogs.feeds.items()}
 
 
 def moved_posts(book: Book) -> list[MovedPost]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from guidebook.book import Book
-from guidebook.catalog.model import Contents, Edition, GuidePage, Page
+from guidebook.catalog.model import Contents, Edition, GuidePage, Page, guide_pages
 from guidebook.catalog.navigation import all_items
 from guidebook.compose.content import url_of
 from guidebook.compose.summaries import first_paragraph, shortened
@@ -12,19 +12,22 @@ from guidebook.links.front_matter import parts_of_page
 from guidebook.publish.plain_markdown import escape_markdown, link_url, markdown_parts, with_links
 from guidebook.support.languages import match_language, words_for
 
-_BATCH = 40
+
+def markdown_copies(book: Book, pages: list[Page]) -> dict[str, bytes]:
+    """Return the Markdown of each page that is not hidden."""
+    guides = [page for page in guide_pages(pages) if not page.guide.is_hidden]
+    articles = [book.articles[page.guide] for page in guides]
+    texts = book.project.cache.map(
+        list[str], markdown_parts, [(each.parts, each.diagrams) for each in articles]
+    )
+    return {
+        markdown_of(page.address): _page_text(book, page, text).encode(errors="replace")
+        for page, text in zip(guides, texts, strict=True)
+    }
 
 
 def llms_files(book: Book) -> dict[str, bytes]:
-    catalog, pages = book.catalog, [page for page in book.links if not page.guide.is_hidden]
-    # The versions of a page mostly share one article.
-    articles = {id(each): (each,) for each in (book.articles[page.guide] for page in pages)}
-    converted = book.project.cache.map(list[str], markdown_parts, list(articles.values()), _BATCH)
-    texts = dict(zip(articles, converted, strict=True))
-    files = {
-        markdown_of(page.address): _page_text(book, page, texts[id(book.articles[page.guide])])
-        for page in pages
-    }
+    catalog, files = book.catalog, {}
     for language in dict.fromkeys(edition.language for edition in book.editions):
         # In a partial build, list a version that was built.
         built = [each for each in book.editions if each.language == language]

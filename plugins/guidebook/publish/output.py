@@ -1,6 +1,7 @@
 """Write to the site's folder: only changed files, and in an order that hides an unfinished build."""
 
 import os
+import posixpath
 import shutil
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -32,12 +33,16 @@ class EditionFiles(Struct, frozen=True):
     # What the manifest records of each HTML file, and of what surrounds the pages.
     digests: dict[str, PageDigests] = {}
     frames: dict[str, list[str]] = {}
+    # The size of each of its own files, once they are written.
+    sizes: dict[str, int] = {}
 
 
 class SiteFolder(Struct, frozen=True):
     root: Path
     # Under `--dirty`, nothing in it is deleted.
     keeps_others: bool = False
+    # An empty folder has nothing to compare with, and nothing to delete.
+    was_empty: bool = False
 
     def begin(self) -> None:
         for name in reversed(LAST_FILES):
@@ -45,23 +50,25 @@ class SiteFolder(Struct, frozen=True):
                 (self.root / name).replace(self.root / _aside(name))
 
     def write(self, files: Mapping[str, bytes]) -> None:
+        # Nearly every page has a folder of its own, and finding that out by a failed write is slow.
+        for folder in sorted(set(map(posixpath.dirname, files))) if self.was_empty else ():
+            with suppress(OSError):
+                os.mkdir(f"{self.root}/{folder}")  # noqa: PTH102
         for name, content in files.items():
             path = f"{self.root}/{name}"
-            with suppress(OSError), open(path, "rb", buffering=0) as file:  # noqa: PTH123
-                if os.fstat(file.fileno()).st_size == len(content) and file.readall() == content:
-                    continue
-            self._write(path, content)
+            if self.was_empty or not _has_content(path, content):
+                self._write(path, content)
 
-    def finish(self, last_files: Mapping[str, bytes], wanted: set[str], hidden: set[str]) -> int:
-        """Delete what is not `wanted`, put `LAST_FILES` in place, and return the size of the site.
+    def finish(self, last_files: Mapping[str, bytes], wanted: set[str], hidden: set[str]) -> None:
+        """Delete what is not `wanted`, and put `LAST_FILES` in place.
 
         Like MkDocs, this leaves hidden names at the top alone, such as `.git`, unless they are in `hidden`.
         """
-        size = self._sweep("", wanted, spellings_of(wanted), hidden)
+        if not (self.was_empty or self.keeps_others):
+            self._sweep("", wanted, spellings_of(wanted), hidden)
         for name in LAST_FILES:
             self.write({_aside(name): last_files[name]})
             (self.root / _aside(name)).replace(self.root / name)
-        return size + sum(map(len, last_files.values()))
 
     def is_taken(self, name: str, spellings: Mapping[str, str]) -> bool:
         """Whether `name` is one of these files, ignoring case as some file systems do."""
@@ -87,25 +94,32 @@ class SiteFolder(Struct, frozen=True):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
 
-    def _sweep(self, folder: str, wanted: set[str], spellings: dict[str, str], hidden: set[str]) -> int:
-        size = 0
+    def _sweep(self, folder: str, wanted: set[str], spellings: dict[str, str], hidden: set[str]) -> bool:
+        """Delete what is not wanted from a folder, and return whether anything is left."""
+        has_rest = False
         for entry in list(os.scandir(f"{self.root}/{folder}")):
             name = folder + entry.name
             if not folder and name.startswith(".") and name not in hidden:
                 continue
             if entry.is_dir(follow_symlinks=False):
-                inside = self._sweep(f"{name}/", wanted, spellings, hidden)
-                size += inside
-                if not inside and not self.keeps_others:
+                if self._sweep(f"{name}/", wanted, spellings, hidden):
+                    has_rest = True
+                else:
                     with suppress(OSError):
                         Path(entry).rmdir()
             # On a case-insensitive disk, a page that changed only its case is still listed under the old
             # spelling.
-            elif self.keeps_others or name in wanted or self.is_taken(name, spellings):
-                size += entry.stat(follow_symlinks=False).st_size
+            elif name in wanted or self.is_taken(name, spellings):
+                has_rest = True
             else:
                 Path(entry).unlink()
-        return size
+        return has_rest
+
+
+def _has_content(path: str, content: bytes) -> bool:
+    with suppress(OSError), open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        return os.fstat(file.fileno()).st_size == len(content) and file.readall() == content
+    return False
 
 
 def spellings_of(names: Iterable[str]) -> dict[str, str]:

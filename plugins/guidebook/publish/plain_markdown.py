@@ -1,12 +1,13 @@
 """An article as plain Markdown. It is made from the HTML, in which every format's constructs are resolved."""
 
 import re
+from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from guidebook.render.markdown.model import Article
+from guidebook.render.markdown.model import Article, Example
 from guidebook.support.text import digest
 
 _FOR_BROWSERS = "a.headerlink, script, style, .linenos, .gb-tools, .gb-controls, .tabbed-set > input"
@@ -16,22 +17,24 @@ _FOR_BROWSERS = "a.headerlink, script, style, .linenos, .gb-tools, .gb-controls,
 _MARKUP = re.compile(r"[\\`*\[\]<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 
 
+@lru_cache(maxsize=1024)
 def escape_markdown(text: str) -> str:
     """Return text on one line that Markdown shows as it is."""
     return re.sub(r"\A[#>+-]|(?<=\A\d)[.)](?= )", r"\\\g<0>", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
 
 
-def markdown_parts(article: Article) -> list[str]:
+def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
     """Return Markdown pieces that alternate with link numbers, since addresses vary by edition."""
     # Imported late: most builds need no converter.
     from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
 
     # The article's digest is a safe marker, since no text can contain its own digest.
-    mark = digest(*article.parts)
-    tree = LexborHTMLParser(article.html([f"{mark}{number}x" for number in range(len(article.links))]))
+    mark = digest(*html_parts)
+    links = [f"{mark}{number}x" for number in range(len(html_parts) - 1)]
+    tree = LexborHTMLParser(Article(parts=html_parts).html(links))
     for node in tree.css(_FOR_BROWSERS):
         node.decompose(recursive=False)
-    _restore_diagrams(tree, article)
+    _restore_diagrams(tree, diagrams)
     for block in tree.css("div.highlight"):
         language = re.search(r"language-(\S+)", block.attrs.get("class") or "")
         title, code = block.css_first(".filename"), block.css_first("code")
@@ -83,10 +86,10 @@ def link_url(url: str) -> str:
     return re.sub(r"[\s()<>\\]", lambda each: quote(each[0]), url)
 
 
-def _restore_diagrams(tree: LexborHTMLParser, article: Article) -> None:
+def _restore_diagrams(tree: LexborHTMLParser, diagrams: list[Example]) -> None:
     """Replace each diagram by its source. One that failed to render is a code block already."""
-    shown = {node.text().strip() for node in tree.css("pre")} if article.diagrams else set()
-    drawn = [each for each in article.diagrams if each.text.strip() not in shown]
+    shown = {node.text().strip() for node in tree.css("pre")} if diagrams else set()
+    drawn = [each for each in diagrams if each.text.strip() not in shown]
     figures = tree.css("figure.gb-figure, div.mermaid")
     for figure, diagram in zip(figures, drawn, strict=True) if len(figures) == len(drawn) else ():
         _replace(figure, _code(diagram.text, diagram.language))

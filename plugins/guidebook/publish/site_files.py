@@ -1,4 +1,4 @@
-"""The files that the site has once, whatever its editions."""
+"""The files that Guidebook makes without the theme: beside each edition's pages, and once for the site."""
 
 import posixpath
 from collections.abc import Iterator
@@ -7,13 +7,14 @@ import msgspec
 
 from guidebook.book import Book
 from guidebook.compose.frame import brand_of
+from guidebook.compose.model import ComposedEdition
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.publish import hosts
 from guidebook.publish.assets import page_script, search_engine, stylesheet
 from guidebook.publish.feeds import feed_files
 from guidebook.publish.headers import merge_headers, own_headers
 from guidebook.publish.indexes import index_files
-from guidebook.publish.llms import llms_files
+from guidebook.publish.llms import llms_files, markdown_copies
 from guidebook.publish.output import LAST_FILES, SiteFolder, spellings_of
 from guidebook.sources.tree import enclosing_folders
 from guidebook.stored.manifest import MANIFEST, Manifest
@@ -21,23 +22,35 @@ from guidebook.support.file_names import HOST_DOT_NAMES
 from guidebook.support.text import decode
 
 
+def files_beside(book: Book, edition: ComposedEdition) -> dict[str, bytes]:
+    """Return the Markdown copies of an edition's pages, and its language's feeds if it leads that."""
+    files = feed_files(book, edition.language) if edition.not_found_folders else {}
+    if book.project.options.llms:
+        pages = (book.catalog.page_at(each.address) for each in edition.pages.values() if each.is_written)
+        files |= markdown_copies(book, list(filter(None, pages)))
+    return _unless_static(book, files)
+
+
+def _unless_static(book: Book, files: dict[str, bytes]) -> dict[str, bytes]:
+    """Keep a feed or an `llms.txt` that the site brings itself."""
+    return {name: content for name, content in files.items() if name not in book.catalog.static}
+
+
 def finish_site(
     book: Book,
     manifest: Manifest,
     folder: SiteFolder,
-    pages: set[str],
+    sizes: dict[str, int],
     shared: dict[str, bytes],
     is_preview: bool,
     is_served: bool,
 ) -> list[Finding]:
     """Write the site-wide files, and return findings about name clashes and the host's limits.
 
-    `pages` are in the site's folder already, and `shared` is the rest of the editions' output.
+    `sizes` has the files that are in the site's folder already. `shared` is the rest of the editions' output.
     """
-    host = "static" if is_served else book.project.options.host
-    made = feed_files(book) | (llms_files(book) if book.project.options.llms else {})
-    # A feed or an `llms.txt` that the site brings itself is kept.
-    files = {name: content for name, content in made.items() if name not in book.catalog.static}
+    host, pages = "static" if is_served else book.project.options.host, set(sizes)
+    files = _unless_static(book, llms_files(book)) if book.project.options.llms else {}
     files |= shared | index_files(book)
     files.update([stylesheet(is_preview or is_served, brand_of(book.project.options))])
     files.update([page_script(), search_engine()])
@@ -53,9 +66,8 @@ def finish_site(
         files["_headers"] = headers.encode()
     files[MANIFEST] = msgspec.json.encode(manifest)
     folder.write({name: content for name, content in files.items() if name not in LAST_FILES})
-    size = folder.finish(
-        {name: files[name] for name in LAST_FILES}, pages | files.keys(), _hidden_names(book)
-    )
+    folder.finish({name: files[name] for name in LAST_FILES}, pages | files.keys(), _hidden_names(book))
+    size = sum(sizes.values()) + sum(map(len, files.values()))
     return [*findings, *hosts.limit_findings(book, host, len(pages) + len(files), size, files)]
 
 

@@ -26,7 +26,8 @@ from guidebook.site.projects import project_of
 from guidebook.site.render_edition import render_edition
 from guidebook.site.runs import Run
 from guidebook.site.serving import Serving
-from guidebook.support.workers import rare_collections
+from guidebook.support.templating import templates_cached_in
+from guidebook.support.workers import rare_collections, skip_next_collection
 
 log = logging.getLogger("mkdocs.plugins.guidebook")
 
@@ -57,13 +58,16 @@ def build_site(config: MkDocsConfig, folder: SiteFolder, command: str, serving: 
     if serving:
         serving.watch(book)
     renderer = Renderer(partial(render_edition, run), partial(_show_edition, run, book, count(1)))
-    late_findings = build(book, renderer, target)
+    with templates_cached_in(project.cache):
+        late_findings = build(book, renderer, target)
     report(late_findings)
     if serving:
         serving.show(book, late_findings)
     if not (serving and serving.is_running):
         project.cache.prune()
     log.info(f"guidebook: {book.extent}; {totals([*book.findings, *late_findings])}")
+    if not serving:
+        skip_next_collection()
 
 
 def _show_progress(text: str) -> None:

@@ -174,7 +174,7 @@ class EditionPlugin:
                 id="", kind="guide", address=address, title=title, language=self._edition.language
             )
             found.append(search_page(other, [], page.content or "", page.meta))
-        self.output |= search_files(list(filter(None, found)))
+        self.output |= search_files(list(filter(None, found)), self._project.cache)
 
 
 def _file_of(page: ComposedPage, config: MkDocsConfig, own_paths: Container[str | None]) -> File:

@@ -73,7 +73,8 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
 
     @event_priority(LAST)
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        folder = SiteFolder(Path(config.site_dir), keeps_others=self._is_dirty)
+        root = Path(config.site_dir)
+        folder = SiteFolder(root, keeps_others=self._is_dirty, was_empty=not any(root.glob("*")))
         self._folder = None if self._command == "serve" else folder
         with _as_message(), options_in(config_file_of(config)):
             build_site(config, folder, self._command, self._serving)

@@ -40,7 +40,7 @@ def render_edition(run: Run, edition: ComposedEdition) -> EditionFiles:
     """Return an edition's files. Only the pages that differ from the cached ones go through the theme."""
     if run.caching == "never":
         return _render(run, edition, EditionFiles(), {})
-    page_keys = {name: key_of(page) for name, page in edition.pages.items()}
+    page_keys = {name: run.page_key(page) for name, page in edition.pages.items()}
     # Strip each page down to what other pages can show of it. This is the input that all pages share.
     frames = {name: replace(page, **_OWN_PARTS) for name, page in edition.pages.items()}
     key = key_of(run, replace(edition, pages=frames))

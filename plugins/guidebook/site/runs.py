@@ -11,11 +11,13 @@ from typing import Any
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 
+from guidebook.compose.model import ComposedPage
 from guidebook.config.project import Project
 from guidebook.site.internals import given_settings, mute
 from guidebook.site.logs import Record, captured_logs
 from guidebook.site.plugins import caching_of
 from guidebook.site.projects import fingerprint
+from guidebook.support.cache import key_of
 from guidebook.support.disk import folder_state
 from guidebook.support.file_names import MARKDOWN_SUFFIXES
 
@@ -32,6 +34,7 @@ class Run:
         # What editions have logged, so that a message that each of them gives is shown once.
         self.logged: set[Record] = set()
         self._main_process = os.getpid()
+        self._listed: dict[str, tuple[ComposedPage, str]] = {}
         # Settings that were not given in the config file.
         self._overrides = {
             **given_settings(config)[-1],
@@ -39,6 +42,14 @@ class Run:
             "use_directory_urls": project.directory_urls,
             "docs_dir": str(project.docs_dir),
         }
+
+    def page_key(self, page: ComposedPage) -> str:
+        """Return a page's cache key. Every version lists the unversioned pages, so their keys are kept."""
+        if page.is_written:
+            return key_of(page)
+        if page.address not in self._listed or self._listed[page.address][0] != page:
+            self._listed[page.address] = page, key_of(page)
+        return self._listed[page.address][1]
 
     @contextmanager
     def edition_config(self) -> Iterator[tuple[MkDocsConfig, list[Record]]]:

@@ -65,10 +65,11 @@ class FolderTree(Tree):
         return all(_last_change(f"{self.identity}/{path}") < since for path in paths)
 
     def is_ignored(self, path: str) -> bool:
-        if not self._ignored_by_git.isdisjoint(enclosing_folders(path.rstrip("/"))):
-            return True
+        if path.rstrip("/") in self._tracked:
+            return False
+        is_listed = not self._ignored_by_git.isdisjoint(enclosing_folders(path.rstrip("/")))
         # Git's list lacks the files of a plain folder, and those of a submodule.
-        return self.matches_gitignore(path) and path.rstrip("/") not in self._tracked
+        return is_listed or self.matches_gitignore(path)
 
     @cached_property
     def _ignored_by_git(self) -> frozenset[str]:
@@ -81,7 +82,8 @@ class FolderTree(Tree):
     def _tracked(self) -> frozenset[str]:
         """Return the files that git tracks, and their parent folders."""
         files = ask(self.root, "ls-files", "-z", "--recurse-submodules").split("\0")
-        return frozenset(each for file in files for each in enclosing_folders(file))
+        folders = {file.rpartition("/")[0] for file in files}
+        return frozenset([*files, *(each for folder in folders for each in enclosing_folders(folder))])
 
     def folders_consulted(self) -> set[str]:
         """Return the folders for `mkdocs serve` to watch, including those where a file was missing."""
@@ -110,7 +112,8 @@ class FolderTree(Tree):
         return lfs.stored_objects(self.root / git_folder, pointers) if git_folder else {}
 
     def _resolve(self, path: str) -> str | None:
-        if "\\" in path or join(path).startswith("../"):
+        # Most paths that are asked for do not exist, and resolving one is slow.
+        if "\\" in path or join(path).startswith("../") or not os.path.exists(self.root / path):  # noqa: PTH110
             return None
         try:
             target = (self.root / path).resolve(strict=True)

@@ -56,6 +56,8 @@ class Cache:
         self.clones = folder / "git"
         self._entries = folder / "render"
         self._used: set[str] = set()
+        # What `map` has returned in this process. The versions of a page mostly ask for the same.
+        self._results: dict[str, Any] = {}
 
     def call(self, kind: type[T], function: Callable[..., T], *arguments: object) -> T:
         """Return `function(*arguments)`, from the cache if it is there. `kind` is the result's type."""
@@ -66,7 +68,10 @@ class Cache:
     ) -> list[T]:
         """Like `call`, for each tuple of arguments. With `batch`, workers take that many calls at a time."""
         keys = [key_of(function.__module__, function.__qualname__, each) for each in calls]
-        results = {key: found for key in dict.fromkeys(keys) if (found := self.get(key, kind)) is not None}
+        results = self._results
+        for key in keys:
+            if key not in results and (found := self.get(key, kind)) is not None:
+                results[key] = found
         missing = {key: each for key, each in zip(keys, calls, strict=True) if key not in results}
         run, jobs = partial(self._run, function), list(missing.items())
         for key, packed in zip(
@@ -116,14 +121,14 @@ class Cache:
         # Another build may be pruning too.
         with suppress(OSError):
             others = [
-                (entry.stat(), Path(entry))
+                (entry.stat(), entry.path)
                 for entry in os.scandir(self._entries)
                 if entry.name not in self._used and _DIGEST.fullmatch(entry.name) and entry.is_file()
             ]
             for status, path in sorted(others, key=lambda other: -other[0].st_mtime):
                 spare += status.st_size
-                if (spare > _SPARE_BYTES or status.st_mtime < expiry) and _verified(path.read_bytes()):
-                    path.unlink(missing_ok=True)
+                if (spare > _SPARE_BYTES or status.st_mtime < expiry) and _verified(Path(path).read_bytes()):
+                    Path(path).unlink(missing_ok=True)
             for clone in self.own_clones():
                 if clone.stat().st_mtime < expiry:
                     shutil.rmtree(clone, ignore_errors=True)

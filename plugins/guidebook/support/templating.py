@@ -1,15 +1,48 @@
 """Guidebook's own templates, which escape all that they are given."""
 
-from functools import cache
+import marshal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
 
 import jinja2
+from jinja2.bccache import Bucket
 
+from guidebook.support.cache import Cache, key_of
 from guidebook.support.languages import say
 from guidebook_templates import FOLDER
 
 
+class CompiledTemplates(jinja2.BytecodeCache):
+    """Compiled templates in Guidebook's cache, by their source."""
+
+    def __init__(self, store: Cache) -> None:
+        self._store = store
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if code := self._store.get(key_of(bucket.key, bucket.checksum), bytes):
+            bucket.code = _unpacked(code)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._store.put(key_of(bucket.key, bucket.checksum), marshal.dumps(bucket.code))
+
+
+# Share code objects between editions, since Python optimises code that runs repeatedly.
+_unpacked = lru_cache(maxsize=256)(marshal.loads)
+
+
 def render_template(name: str, /, **values: object) -> str:
     return _environment().get_template(name).render(values)
+
+
+@contextmanager
+def templates_cached_in(store: Cache) -> Iterator[None]:
+    """Keep the templates that are compiled in this block for later builds."""
+    _environment().bytecode_cache = CompiledTemplates(store)
+    try:
+        yield
+    finally:
+        _environment().bytecode_cache = None
 
 
 @cache

@@ -86,6 +86,12 @@ def _run(number: int) -> Any:
     return function(jobs[number])
 
 
+def skip_next_collection() -> None:
+    """Count all objects as old, so that a process that is about to end does not search them for garbage."""
+    gc.freeze()
+    gc.unfreeze()
+
+
 @contextmanager
 def rare_collections() -> Iterator[None]:
     """Run the garbage collector rarely, since a build keeps most of what it allocates."""

@@ -20,6 +20,7 @@ _NEXT = re.compile(
     rf"{_NOT_PROSE}|(?P<tag>(?<!\\)</?[A-Z])|(?<![\\=])\{{ *(?P<value>frontMatter\.[\w.]++) *\}}", re.M
 )
 _ANY_TAG = re.compile(r"</?[A-Z]")
+_CLOSING_TAG = re.compile(r"</([A-Z][\w.-]*)")
 _ONLY_EXPRESSION = re.compile(
     rf"\s*+\{{\s*+({_STRING}|\w++|require\((?:{_STRING})\)(?:\.default)?)\s*+\}}\s*+</([\w.]+)>", re.S
 )
@@ -31,8 +32,9 @@ _RAW_FILE = re.compile(r"!*raw-loader[^!]*!(?:@site(?=/))?(.+)|(?:@site(?=/))?(.
 
 
 def scan_components(text: str, guide: Guide, via: str) -> list[ComponentToken]:
-    # Three separate searches are much faster than one combined pattern.
-    if not (_ANY_TAG.search(text) or "mdx-code-block" in text or "frontMatter." in text):
+    # Separate searches are much faster than one combined pattern.
+    has_tags = _ANY_TAG.search(text) and (_CLOSING_TAG.search(text) or "/>" in text or imports_of(text))
+    if not (has_tags or "mdx-code-block" in text or "frontMatter." in text):
         return []
     # An `mdx-code-block` fence only hides MDX from other tools.
     blocks = _CODE_BLOCK.finditer(text) if "mdx-code-block" in text else ()
@@ -52,7 +54,7 @@ def _without_fences(block: re.Match[str]) -> str:
 
 
 def _components(text: str, names: dict[str, Any]) -> Iterator[ComponentToken]:
-    closed, position = set(re.findall(r"</([A-Z][\w.-]*)", text)), 0
+    closed, position = set(_CLOSING_TAG.findall(text)), 0
     while found := _NEXT.search(text, position):
         position = found.end()
         if found["value"] and isinstance(value := expression_value(found["value"], names), str | int | float):

@@ -12,7 +12,7 @@ from guidebook.sources.tree import join
 from guidebook.support.file_names import is_markdown
 from guidebook.support.values import text_of
 
-_IMPORT = re.compile(r"""\bimport\s+(\w+)\b[^'";]{0,500}?\bfrom\s*['"]([^'"\n]+)['"]""")
+_IMPORT = re.compile(r"""import(?<!\wimport)\s+(\w+)\b[^'";]{0,500}?\bfrom\s*['"]([^'"\n]+)['"]""")
 _NUMBER_PREFIX = re.compile(r"(?!\d+[-_.]\d)(\d{1,18})\s*[-_.]+\s*([^-_.\s].*)")
 
 

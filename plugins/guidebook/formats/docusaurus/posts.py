@@ -20,7 +20,7 @@ _DATED = re.compile(r"(?P<folder>.*)(?P<date>\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(?P<te
 _UPPER, _LOWER, _OTHER = "[A-Z]", "[a-z]", r"[^\x00-\xbf\u2000-\u206f\s]"
 _WORD = re.compile(
     rf"{_UPPER}?{_LOWER}++(?![0-9]|{_OTHER})"
-    rf"|(?:{_UPPER}|{_OTHER})+(?=[^A-Za-z0-9\xc0-\U0010ffff]|{_UPPER}(?:{_LOWER}|{_OTHER})|$)"
+    rf"|(?:{_UPPER}|{_OTHER})+(?=[\x00-/:-@\[-`{{-\xbf]|{_UPPER}(?:{_LOWER}|{_OTHER})|$)"
     rf"|{_UPPER}?(?:{_LOWER}|{_OTHER})+|{_UPPER}+|\d*(?:1st|2nd|3rd|[04-9]th)(?![a-z0-9])|[0-9]+"
 )
 

@@ -1,21 +1,19 @@
 """The theme's templates, with Guidebook's between them and the site's own."""
 
-import marshal
 import re
-from functools import lru_cache
 from pathlib import Path
 
 import jinja2
-from jinja2.bccache import Bucket
 from mkdocs.config.defaults import MkDocsConfig
 
 from guidebook.compose.model import ComposedEdition
 from guidebook.site import internals
 from guidebook.site.material import internals as material_internals
 from guidebook.site.material.partials import Partials
-from guidebook.support.cache import Cache, key_of
+from guidebook.support.cache import Cache
 from guidebook.support.disk import files_below
 from guidebook.support.languages import built_in_words, match_language
+from guidebook.support.templating import CompiledTemplates
 from guidebook.support.values import mapping, sequence
 from guidebook_templates import FOLDER
 
@@ -40,7 +38,7 @@ def prepare_theme(
 
     def prepare(environment: jinja2.Environment) -> None:
         environment.loader = _Loader(config, partials.may_reuse, with_assets)
-        environment.bytecode_cache = _Compiled(cache)
+        environment.bytecode_cache = CompiledTemplates(cache)
         environment.filters["url"] = _url
         environment.globals["guidebook"] = partials
 
@@ -97,24 +95,6 @@ class _Loader(jinja2.ChoiceLoader):
         tops = [path for folder in self._folders for path in Path(folder).glob("[!.]*")]
         below = [f"{top.name}/{name}" for top in tops for name, _ in files_below(top)]
         return sorted({*below, *(top.name for top in tops if top.is_file())})
-
-
-class _Compiled(jinja2.BytecodeCache):
-    """Compiled templates in Guidebook's cache, by their source."""
-
-    def __init__(self, cache: Cache) -> None:
-        self._cache = cache
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        if code := self._cache.get(key_of(bucket.key, bucket.checksum), bytes):
-            bucket.code = _unpacked(code)
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._cache.put(key_of(bucket.key, bucket.checksum), marshal.dumps(bucket.code))
-
-
-# Share code objects between editions, since Python optimises code that runs repeatedly.
-_unpacked = lru_cache(maxsize=256)(marshal.loads)
 
 
 @jinja2.pass_context
