@@ -55,6 +55,13 @@ def test_a_sites_template_replaces_a_built_in_one_at_once(site):
     assert site.build().texts("/a/", "article p") == ["Mind: Ice"]
 
 
+def test_a_template_names_another_in_any_letter_case(site):
+    templates = {"Warn.j2": "Mind: {{ inner }}", "care.j2": '{% extends "Warn" %}'}
+    hugo_site(site, "{{% care %}}Ice{{% /care %}}", templates).build()
+    assert site.texts("/a/", "article p") == ["Mind: Ice"]
+    assert site.findings() == []
+
+
 def test_a_missing_value_leaves_no_hole_in_a_command(site):
     hugo_site(site, "`get/{{< tag >}}/all`", {"tag.j2": "{{ params.release }}"}).build()
     assert site.texts("/a/", "article code") == ["get/{{< tag >}}/all"]

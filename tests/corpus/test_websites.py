@@ -108,6 +108,8 @@ def test_the_examples_build(github, tmp_path, name):
     site.build(strict=True)
     if name == "hami":
         assert "/zh/tutorials/" in site.addresses()
+        assert "LabCardGridAuto" not in site.page("/tutorials/").text()
+        assert site.hrefs("/tutorials/", ".gb-cards a")
         assert "Upgrade" in site.texts("/zh/docs/next/installation/how-to-use-hami-dra/", ".gb-section")
         return
     assert site.texts("/zh-Hans/docs/UserGuide/user_guide_how_to_tune_volcano_performance/", ".gb-section")

@@ -71,8 +71,10 @@ _built_in = cache(_sources_in)
 
 @lru_cache(maxsize=8)
 def _environment(sources: tuple[tuple[str, tuple[Path, str]], ...]) -> jinja2.Environment:
+    texts = {name: source for name, (_, source) in sources}
     environment = ImmutableSandboxedEnvironment(
-        loader=jinja2.DictLoader({name: source for name, (_, source) in sources}),
+        # Names ignore case, also where one template extends or includes another.
+        loader=jinja2.FunctionLoader(lambda name: texts.get(name.lower())),
         undefined=_Missing,
         trim_blocks=True,
         lstrip_blocks=True,
