@@ -234,6 +234,12 @@ def test_a_preview_shows_a_changed_post(own, tmp_path):
     assert (site.texts("/_preview/", "ins"), site.texts("/_preview/", "del")) == (["One more thing."], [])
 
 
+@pytest.mark.parametrize(("files", "count"), [({}, 1), ({"static/_redirects": "/old /docs/a/"}, 0)])
+def test_a_static_folder_is_named_only_if_it_is_not_there(site, files, count):
+    site.make({"docs/a.md": "# A"} | files, source={"format": "docusaurus", "static": True})
+    assert len(site.findings(code="setting-ignored")) == count
+
+
 def test_a_blog_that_is_not_there_is_named(site):
     site.make({"docs/a.md": "# A"}, source={"format": "docusaurus", "blog": True})
     assert [each["message"] for each in site.findings()] == [

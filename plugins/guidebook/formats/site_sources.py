@@ -143,7 +143,9 @@ def _option_findings(project: Project, source: Source, read: _Read) -> Iterator[
         return Finding(code, message, origin, hint, subject=f"{source.name} {key}")
 
     for part, found in zip(_wanted_parts(source.options), read.unversioned, strict=False):
-        if part != "standalone_pages" and not (found.blogs or found.static_files):
+        # A static folder may hold only `_redirects`, which is read as rules.
+        is_there = any(map(found.tree.locate, found.folders)) if part == "static" else found.blogs
+        if part != "standalone_pages" and not (is_there or found.static_files):
             message = f'`{part}` publishes nothing: the source "{source.name}" has no such folder'
             yield finding("setting-ignored", part, message)
     if read.versions and not any(each.guides or each.folders for each in read.versions.values()):
