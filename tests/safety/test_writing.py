@@ -1,5 +1,6 @@
 """Writes are whole and one at a time, and `init` adopts nothing that it did not make."""
 
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -42,6 +43,21 @@ def test_an_init_that_was_killed_can_be_run_again(repo, tmp_path, number):
     assert killed(number, "init", repo.url, "-o", tmp_path / "one") == 9
     one, other = (snapshot(Site.from_init(tmp_path / name, repo.url).path) for name in ("one", "other"))
     assert one == other
+
+
+def test_a_closed_pipe_undoes_nothing(repo, tmp_path):
+    repo.commit({"docs/a.md": "# A", "design/b.md": "# B"})
+    reading, writing = os.pipe()
+    os.close(reading)
+    for command in (
+        ["init", repo.url, "--path", "docs"],
+        ["add", repo.url, "--path", "design", "--name", "more"],
+    ):
+        subprocess.run(
+            [sys.executable, "-m", "guidebook", *command], cwd=tmp_path, stdout=writing, check=False
+        )
+    os.close(writing)
+    assert "design" in (tmp_path / "mkdocs.yml").read_text()
 
 
 def test_marks_made_at_once_all_hold(site):

@@ -76,10 +76,11 @@ def add(config_file: str | None, dry_run: bool, **given: Any) -> None:
     with open_project(config_file) as project:
         file = project.config_file
     with writing_site(file), suppress(_DryRunError), Change(file.parent) as change:
-        click.echo("\n".join(add_source(change, file, NewSource(**given))))
+        lines = add_source(change, file, NewSource(**given))
         if dry_run:
-            click.echo("This was a dry run, so nothing is changed.")
+            lines.append("This was a dry run, so nothing is changed.")
             raise _DryRunError
+    click.echo("\n".join(lines))
 
 
 def add_source(change: Change, config_file: Path, new: NewSource) -> list[str]:

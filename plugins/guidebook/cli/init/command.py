@@ -1,5 +1,7 @@
 """`guidebook init`."""
 
+import io
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import click
@@ -60,7 +62,9 @@ def init(
     if not repo and not host:
         raise click.UsageError("Give REPO, or --host for a site that exists.")
     tasks: list[str] = []
-    with writing_site(output / "mkdocs.yml"), Change(output) as change:
+    # Print only once the files are kept. A closed pipe, as after `| head`, would otherwise undo them.
+    said = io.StringIO()
+    with writing_site(output / "mkdocs.yml"), redirect_stdout(said), Change(output) as change:
         config_file = existing_config(output.absolute())
         site_dir = configured_site_dir(output) if config_file or not repo else free_site_dir(output)
         if repo and config_file:
@@ -80,6 +84,7 @@ def init(
         change.write(git_settings(output, site_dir))
         if host:
             tasks = [*_set_up_host(change, host, output, site_dir, is_new_site=bool(repo)), *tasks]
+    click.echo(said.getvalue(), nl=False)
     if repo:
         click.echo(f"Preview it with: mkdocs serve -f {output / 'mkdocs.yml'}")
     for line in listed("Left to do by hand:", list(dict.fromkeys(tasks)), most=None):
