@@ -45,7 +45,9 @@ def queries_of(site: Path, root: str) -> dict[str, Queries]:
             article = LexborHTMLParser((site / page["address"][1:] / "index.html").read_text()).css_first(
                 "article"
             )
-            titles[page["title"]].add(page["address"])
+            # The site's `pages` option may give a page another title than its file does.
+            heading = article.css_first("h1") if article else None
+            titles[heading.text().strip() if heading else page["title"]].add(page["address"])
             texts[page["address"]] = article.text().lower() if article else ""
             for code in article.css(":not(pre) > code") if article else ():
                 if _FIELD.fullmatch(code.text()):
@@ -80,8 +82,8 @@ def first_three(page: Page, query: str) -> set[str]:
             "query => document.querySelector('.gb-search').dataset.shown === query", arg=query
         )
     else:
-        page.wait_for_timeout(400)
-    return {unquote(urlsplit(url).path) for url in page.evaluate(_FIRST_THREE)}
+        page.wait_for_timeout(600)
+    return {unquote(urlsplit(url).path).removesuffix("index.html") for url in page.evaluate(_FIRST_THREE)}
 
 
 def measure(page: Page, origin: str, site: Path, root: str, count: int) -> None:
