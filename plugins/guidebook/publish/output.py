@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from guidebook.publish.built_pages import PageDigests
+from guidebook.sources.tree import enclosing_folders
 from guidebook.stored.manifest import MANIFEST
 from guidebook.support.disk import create
 
@@ -51,7 +52,8 @@ class SiteFolder(Struct, frozen=True):
 
     def write(self, files: Mapping[str, bytes]) -> None:
         # Nearly every page has a folder of its own, and finding that out by a failed write is slow.
-        for folder in sorted(set(map(posixpath.dirname, files))) if self.was_empty else ():
+        folders = set(map(posixpath.dirname, files)) if self.was_empty else ()
+        for folder in sorted({each for own in folders for each in enclosing_folders(own)}):
             with suppress(OSError):
                 os.mkdir(f"{self.root}/{folder}")  # noqa: PTH102
         for name, content in files.items():

@@ -27,12 +27,11 @@ from guidebook.site.render_edition import render_edition
 from guidebook.site.runs import Run
 from guidebook.site.serving import Serving
 from guidebook.support.templating import templates_cached_in
-from guidebook.support.workers import rare_collections, skip_next_collection
+from guidebook.support.workers import skip_next_collection
 
 log = logging.getLogger("mkdocs.plugins.guidebook")
 
 
-@rare_collections()
 def build_site(config: MkDocsConfig, folder: SiteFolder, command: str, serving: Serving | None) -> None:
     project = project_of(config, with_drafts=bool(serving))
     project = replace(project, show_progress=_show_progress)

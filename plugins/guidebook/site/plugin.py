@@ -16,16 +16,17 @@ from mkdocs.structure.files import Files
 from guidebook.config.config_file import options_in
 from guidebook.errors import GuidebookError, describe_os_error
 from guidebook.publish.output import SiteFolder
-from guidebook.site.building import build_site
 from guidebook.site.edition_plugin import FIRST, LAST
 from guidebook.site.internals import emptied_build
 from guidebook.site.plugins import SEARCH_PLUGINS, leave_to_editions, refuse_unfit_plugins
 from guidebook.site.projects import config_file_of
-from guidebook.site.serving import Serving
 from guidebook.support.text import one_line
+from guidebook.support.workers import rare_collections
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
+
+    from guidebook.site.serving import Serving
 
 
 class CannotBuild(Abort):
@@ -59,7 +60,11 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
         self._command, self._is_dirty = command, dirty
         # Skip the garbage collector's final pass over everything that the build made.
         atexit.register(gc.freeze)
-        self._serving = Serving() if command == "serve" else None
+        self._serving = None
+        if command == "serve":
+            from guidebook.site.serving import Serving
+
+            self._serving = Serving()
 
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
@@ -72,7 +77,11 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
             refuse_unfit_plugins(config)
 
     @event_priority(LAST)
+    @rare_collections()
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        # Imported late, so that the garbage collector does not search the modules while they load.
+        from guidebook.site.building import build_site
+
         root = Path(config.site_dir)
         folder = SiteFolder(root, keeps_others=self._is_dirty, was_empty=not any(root.glob("*")))
         self._folder = None if self._command == "serve" else folder
