@@ -71,7 +71,7 @@ def test_an_explicit_nav_is_honoured(site):
 
 
 def test_include_and_exclude(site):
-    files = dict.fromkeys(["a.md", "a.zh.md", "b.md", "b.zh.md", "x/c.md", "x/old/d.md"], "")
+    files = dict.fromkeys(["a.md", "a.zh.md", "b.md", "b.zh.md", "x/c.md", "x/old/d.md"], "Text")
     site.make(files, source={"include": ["a.md", "x/"], "exclude": "old/"}, languages=["en", "zh"]).build(
         strict=True
     )

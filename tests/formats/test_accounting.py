@@ -35,11 +35,11 @@ def test_init_names_another_generator_and_its_unread_files(tmp_path):
     assert "made with Sphinx" in output and "2 files in docs/ left out" in output
 
 
-@pytest.mark.parametrize("key", ["title", "report"])
-def test_a_page_without_text_is_reported(site, key):
-    assert site.make({"a.md": f"---\n{key}: Search\n---\n"}).lines() == [
-        "a.md:1 page-empty: this page has no text"
-    ]
+@pytest.mark.parametrize(
+    "text", ["---\ntitle: Search\n---\n", "---\nreport: x\n---\n", "", "<!-- later -->\n"]
+)
+def test_a_page_without_text_is_reported(site, text):
+    assert site.make({"a.md": text}).lines() == ["a.md:1 page-empty: this page has no text"]
 
 
 def test_markup_of_an_unknown_kind_is_reported_and_kept_out_of_search(site):

@@ -91,9 +91,10 @@ def test_front_matter_that_its_generator_accepts_is_read(text, meta):
 def test_odd_file_names(site):
     names = ["a b.md", "c#.md", "100%.md", "安装.md", "UPPER.MD", "long.markdown", "a.b.c.md"]
     links = "[1](<a b.md>) [2](c%23.md) [3](100%25.md) [4](%E5%AE%89%E8%A3%85.md#%E6%AD%A5%E9%AA%A4) [5](UPPER.MD#Step-One) [6](long.markdown)"
-    site.make({**dict.fromkeys(names, "# T\n## 步骤\n## Step One"), "index.md": links, "empty.md": ""}).build(
-        strict=True
-    )
+    site.make(
+        {**dict.fromkeys(names, "# T\n## 步骤\n## Step One"), "index.md": links, "empty.md": ""}
+    ).build()
+    assert site.lines() == ["empty.md:1 page-empty: this page has no text"]
     assert site.hrefs("/") == [
         "/a%20b/",
         "/c%23/",
@@ -108,7 +109,7 @@ def test_odd_file_names(site):
 
 def test_names_that_macos_stored_decomposed(site):
     site.make(
-        {"cafe\u0301.md": "", "e\u0301.png": b"", "a.md": "[1](caf\xe9.md) [2](cafe\u0301.md) ![](\xe9.png)"}
+        {"cafe\u0301.md": "T", "e\u0301.png": b"", "a.md": "[1](caf\xe9.md) [2](cafe\u0301.md) ![](\xe9.png)"}
     )
     assert site.build(strict=True).hrefs("/a/") == ["/caf%C3%A9/"] * 2
 
@@ -121,7 +122,7 @@ def test_a_page_beside_a_readme_of_its_name(site):
 
 @pytest.mark.parametrize("other", ["Foo.md", "foo/index.md", "foo.markdown"])
 def test_two_pages_at_one_address_are_named(site, other):
-    (finding,) = site.make({"foo.md": "", other: ""}).findings()
+    (finding,) = site.make({"foo.md": "A", other: "B"}).findings()
     assert finding["code"] == "address-conflict"
     assert {finding["path"], *(name for name in ("foo.md", other) if name in finding["message"])} == {
         "foo.md",

@@ -16,7 +16,7 @@ def test_where_links_lead(site, repo, directory_urls):
         ![](../img/a.png?raw=true) <picture><source srcset="/img/copy.png 2x"><img src="../img/a.png"></picture>
     """
     repo.commit(
-        {"docs/a.md": page, "docs/b.md": "# B\n## Part", "docs/sub/README.md": "", "design/c.md": ""}
+        {"docs/a.md": page, "docs/b.md": "# B\n## Part", "docs/sub/README.md": "", "design/c.md": "C"}
         | {"main.go": "", "pkg/x.go": "", "slides.pdf": b"%PDF", "img/a.png": PNG, "img/copy.png": PNG}
     )
     place = {"repo": repo.url, "web_url": GITHUB}
@@ -68,7 +68,7 @@ def test_findings_name_the_line_and_the_nearest_target(site):
 
         [three](me@example.org) [four](moved.md)
     """
-    site.make({"a.md": page, "install.md": "# I\n## Steps", "img/logo.png": PNG, "deep/moved.md": ""})
+    site.make({"a.md": page, "install.md": "# I\n## Steps", "img/logo.png": PNG, "deep/moved.md": "M"})
     assert site.lines() == [
         'a.md:4 broken-link: "instal.md" does not exist; did you mean "install.md"?',
         'a.md:5 broken-anchor: install.md has no heading "step"; did you mean "steps"?',

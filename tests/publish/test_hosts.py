@@ -74,7 +74,7 @@ def test_cloudflare_gets_rules_that_it_keeps_and_matches(site, redirects, rules)
 
 @pytest.mark.parametrize(("source", "target"), [("/a/", "http://example.org/"), ("/a:b/", "/new/")])
 def test_what_cloudflare_has_no_rule_for_becomes_a_page(site, source, target):
-    site.make({"new.md": ""}, host="cloudflare", redirects={source: target}).build(strict=True)
+    site.make({"new.md": "N"}, host="cloudflare", redirects={source: target}).build(strict=True)
     assert (site.html("/_redirects"), site.redirect(source)) == ("", target)
 
 
@@ -92,7 +92,7 @@ def test_what_cloudflare_has_no_rule_for_becomes_a_page(site, source, target):
     ],
 )
 def test_a_rule_that_cannot_work_is_named(site, host, rule, words):
-    files = {"docs/a.md": "", "static/go/v.html": "", "static/_redirects": rule}
+    files = {"docs/a.md": "A", "static/go/v.html": "", "static/_redirects": rule}
     (line,) = site.make(files, source={"format": "docusaurus"}, host=host).lines()
     assert line.startswith("static/_redirects:1 redirect-") and (words or "expected a rule") in line
 

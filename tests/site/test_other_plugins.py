@@ -98,7 +98,7 @@ def test_materials_tags_are_listed_in_each_edition(site):
 def test_each_editions_markdown_is_checked_as_the_hook_left_it(site):
     hook = "def on_page_markdown(markdown, config, **_): return markdown.replace('LANG', config.extra['guidebook']['language'])"
     site.make(
-        {"a.md": "[x](b-LANG.md)", "b-en.md": ""},
+        {"a.md": "[x](b-LANG.md)", "b-en.md": "B"},
         files={"h.py": hook},
         mkdocs={"hooks": ["h.py"]},
         languages=["en", "zh"],

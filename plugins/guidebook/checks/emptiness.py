@@ -18,17 +18,14 @@ _BLANK = re.compile(r"(?>\s|<!--.*?-->|</?(?:div|p)\b[^>]*>)*+", re.S)
 
 
 def empty_pages(pages: list[GuidePage], articles: Articles) -> Iterator[Finding]:
-    """Report pages with front matter and nothing else, which a layout or a script used to fill."""
+    """Report pages without text: empty files, and those that a layout or a script used to fill."""
     for page in pages:
         guide = page.guide
         is_filled_in = guide.lists_chapter or guide.is_index or guide.source.is_own or has_parts(guide)
         article = articles[guide]
+        only_redirects = guide.meta.keys() == {"aliases"}
         # A page with a problem has its finding already.
-        if (
-            guide.meta.keys() - {"aliases"}
-            and not (is_filled_in or article.problems)
-            and _BLANK.fullmatch(article.parts[0])
-        ):
+        if not (is_filled_in or only_redirects or article.problems) and _BLANK.fullmatch(article.parts[0]):
             yield Finding(
                 "page-empty", "this page has no text", guide.origin(), editions=(str(page.edition),)
             )

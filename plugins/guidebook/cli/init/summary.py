@@ -66,7 +66,7 @@ def to_do(book: Book, detected: Detected) -> Iterator[str]:
     project = book.project
     yield from detected.tasks
     if files := sorted({each.path for each in settings_files(book.catalog) if _is_local(book, each.source)}):
-        yield f"keep {first_of(files, 6)} for the build when you delete the old generator"
+        yield f"keep {first_of(files, 6)} when you delete the old generator, or the site changes"
     if not detected.site_url:
         yield "set `site_url`, without which there is no sitemap"
     withheld = [
