@@ -16,7 +16,7 @@ from guidebook.findings import Finding
 from guidebook.publish.built_pages import frames_of
 from guidebook.publish.manifest import manifest_of, with_built_pages
 from guidebook.publish.output import LAST_FILES, EditionFiles, SiteFolder
-from guidebook.publish.site_files import files_beside, finish_site
+from guidebook.publish.site_files import files_beside, finish_site, unless_static
 from guidebook.review.preview import Preview, old_site_kept
 from guidebook.review.renames import RenameTracker
 from guidebook.review.report.page import report_of
@@ -109,7 +109,7 @@ def _read_page(written: Written, folder: SiteFolder, name: str) -> bytes:
 
 
 def _showing(report: Report, book: Book, written: Written) -> list[Edition]:
-    """Return the editions that have the report, or a page that links to its own part of it."""
+    """Return the edition that has the report's page, and those with pages that link into the report."""
     linking = set(map(file_of, report.anchors))
     leading = leading_edition(book)
     return [each for each, files in written.items() if each == leading or linking & files.digests.keys()]
@@ -122,7 +122,4 @@ def _shared_files(book: Book, written: Written, target: Target) -> dict[str, byt
             # If two editions give different contents for a file, the later one gets a copy in its own folder.
             if shared.setdefault(name, content) != content:
                 shared.setdefault(book.catalog.editions[edition].root + name, content)
-    fallbacks = {
-        name: each for name, each in target.fallback_files.items() if name not in book.catalog.static
-    }
-    return fallbacks | shared
+    return unless_static(book, target.fallback_files) | shared

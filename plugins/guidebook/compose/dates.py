@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from datetime import date
-from functools import lru_cache
 
 from guidebook.formats.model import Guide
 from guidebook.formats.posts import moment_of
@@ -22,7 +21,6 @@ def last_change(guide: Guide, recorded: Mapping[str, date]) -> date | None:
     return moment.date() if moment else recorded.get(text_key(guide))
 
 
-@lru_cache(maxsize=4096)
 def spelled(day: date, language: str, cache: Cache) -> str:
     """Return a day in words. It is cached, since Babel is slow to load a language."""
     return cache.call(str, _spelled, day, language)

@@ -47,11 +47,11 @@ def page_notice(book: Book, page: GuidePage, edition: Edition, words: Words) -> 
 
 def section_notices(book: Book, page: GuidePage, words: Words) -> dict[str, str]:
     """Return the HTML of each section's notice, by the id of the heading that it follows."""
-    if not book.translations.behind(page) or not page.original:
+    behind = book.translations.behind(page)
+    changed = [each for each in behind if each.kind not in ("missing", "page")]
+    if not changed or not page.original:
         return {}
-    address, behind = _original_address(book, page), book.translations.behind(page)
-    if not (changed := [each for each in behind if each.kind not in ("missing", "page")]):
-        return {}
+    address = _original_address(book, page)
     ours, theirs = _anchors(book, page.original), _anchors(book, page.guide)
     is_top_taken = any(each.kind == "missing" for each in behind)
     notices: dict[str, str] = {}

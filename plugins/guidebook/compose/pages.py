@@ -85,7 +85,7 @@ class PageComposer:
             filled = self._listing(bare, page)
         else:
             linked = self._book.links[page]
-            # A page that another edition writes is only searched here, so its links lead nowhere.
+            # If another edition writes the page, this one needs only its text for search, and no links.
             hrefs = (
                 hrefs_of(page, linked, self._book.media)
                 if bare.is_written

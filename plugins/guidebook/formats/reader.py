@@ -288,6 +288,7 @@ class Reader:
         return None
 
     def _excludes(self, name: str, path: str) -> bool:
+        """Whether `exclude` names the page by its path from the repository's root."""
         if not (self._excluded_paths and self._excluded_paths.match_file(path)):
             return False
         # If there is a `docs/docs/`, a pattern that starts with `docs/` means that one.

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from guidebook.book import Book
+from guidebook.compose.editions import leading_edition
 from guidebook.compose.frame import brand_of
 from guidebook.compose.model import ComposedEdition
 from guidebook.findings import SITE, Finding, Origin
@@ -23,16 +24,17 @@ from guidebook.support.text import decode
 
 
 def files_beside(book: Book, edition: ComposedEdition) -> dict[str, bytes]:
-    """Return the Markdown copies of an edition's pages, and its language's feeds if it leads that."""
-    files = feed_files(book, edition.language) if edition.not_found_folders else {}
+    """Return the Markdown copies of an edition's pages. One edition of each language also has the feeds."""
+    leads_language = edition.version == leading_edition(book, edition.language).version
+    files = feed_files(book, edition.language) if leads_language else {}
     if book.project.options.llms:
         pages = (book.catalog.page_at(each.address) for each in edition.pages.values() if each.is_written)
         files |= markdown_copies(book, list(filter(None, pages)))
-    return _unless_static(book, files)
+    return unless_static(book, files)
 
 
-def _unless_static(book: Book, files: dict[str, bytes]) -> dict[str, bytes]:
-    """Keep a feed or an `llms.txt` that the site brings itself."""
+def unless_static(book: Book, files: dict[str, bytes]) -> dict[str, bytes]:
+    """Leave out the generated files that the site has as static files, such as its own `llms.txt`."""
     return {name: content for name, content in files.items() if name not in book.catalog.static}
 
 
@@ -50,7 +52,7 @@ def finish_site(
     `sizes` has the files that are in the site's folder already. `shared` is the rest of the editions' output.
     """
     host, pages = "static" if is_served else book.project.options.host, set(sizes)
-    files = _unless_static(book, llms_files(book)) if book.project.options.llms else {}
+    files = unless_static(book, llms_files(book)) if book.project.options.llms else {}
     files |= shared | index_files(book)
     files.update([stylesheet(is_preview or is_served, brand_of(book.project.options))])
     files.update([page_script(), search_engine()])

@@ -80,9 +80,10 @@ def _show_edition(
     if files.failed:
         raise Abort(f"Aborted while building {edition}.")
     run.project.cache.mark_used(files.key)
-    # A preview renders some editions a second time.
-    if len(book.editions) >= max(number := next(numbers), 3):
-        log.info(f"guidebook: built {edition} ({number} of {len(book.editions)})")
+    number, total = next(numbers), len(book.editions)
+    # A preview renders some editions a second time, which is not counted.
+    if total > 2 and number <= total:
+        log.info(f"guidebook: built {edition} ({number} of {total})")
 
 
 def _report(may_have_errors: bool, is_strict_preview: bool, findings: list[Finding]) -> None:

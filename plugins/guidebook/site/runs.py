@@ -44,7 +44,10 @@ class Run:
         }
 
     def page_key(self, page: ComposedPage) -> str:
-        """Return a page's cache key. Every version lists the unversioned pages, so their keys are kept."""
+        """Return a page's cache key.
+
+        A post is in every edition, though only one writes it. The others reuse its key while it is the same.
+        """
         if page.is_written:
             return key_of(page)
         if page.address not in self._listed or self._listed[page.address][0] != page:
@@ -69,12 +72,13 @@ def _site_fingerprint(config: MkDocsConfig, project: Project) -> str:
     left_out = ("site_dir", "plugins", "hooks", "theme", "strict", "watch", "dev_addr")
     settings = {key: value for key, value in config.items() if key not in left_out}
     plugins = {
-        name: Path(str(vars(plugin)["__file__"])).read_bytes() if name in config.hooks else plugin.config
+        name: None if name in config.hooks else plugin.config
         for name, plugin in config.plugins.items()
         if name != "guidebook"
     }
+    hooks = [file.read_bytes() for file in project.hook_files]
     templates = config.theme.custom_dir and (folder_state(Path(config.theme.custom_dir)), str(date.today()))
     static_files = folder_state(project.docs_dir, MARKDOWN_SUFFIXES)
     theme = dict(config.theme), config.theme.dirs, config.theme.static_templates
     own = project.site_url, project.options.diagrams.fallback
-    return fingerprint([settings, plugins, theme, templates, static_files, own])
+    return fingerprint([settings, plugins, hooks, theme, templates, static_files, own])

@@ -87,7 +87,7 @@ def _run(number: int) -> Any:
 
 
 def skip_next_collection() -> None:
-    """Count all objects as old, so that a process that is about to end does not search them for garbage."""
+    """Move all objects to the oldest generation, so that the collector leaves them until the process ends."""
     gc.freeze()
     gc.unfreeze()
 

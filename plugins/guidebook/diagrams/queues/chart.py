@@ -123,7 +123,7 @@ def _flowchart(
     lines += [f"{ids[parents[name]]} --- {ids[name]}" for name in children]
     if path := [str(n) for n, name in enumerate(children) if {name, parents[name]} <= marks["path"]]:
         lines.append(f"linkStyle {','.join(path)} stroke:#2f7de1,stroke-width:5px")
-    # A leaf gets an unseen child, or it would move up to a parent beside it and cover one of its lines.
+    # An invisible child keeps a leaf away from a sibling that has children, whose lines it would cover.
     for name in _leaves_beside_parents(children, parents) if direction == "LR" else ():
         lines += [f'{ids[name]} ~~~ {ids[name]}x[" "]', f"style {ids[name]}x fill:none,stroke:none"]
     for name in boxes:

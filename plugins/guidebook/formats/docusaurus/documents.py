@@ -12,6 +12,7 @@ from guidebook.sources.tree import join
 from guidebook.support.file_names import is_markdown
 from guidebook.support.values import text_of
 
+# The lookbehind stands for a leading `\b`, which would keep `re` from its quick search for a literal.
 _IMPORT = re.compile(r"""import(?<!\wimport)\s+(\w+)\b[^'";]{0,500}?\bfrom\s*['"]([^'"\n]+)['"]""")
 _NUMBER_PREFIX = re.compile(r"(?!\d+[-_.]\d)(\d{1,18})\s*[-_.]+\s*([^-_.\s].*)")
 

@@ -108,7 +108,7 @@ class IdentityReader:
         return next(linked, f"https://github.com/{'/'.join(names)}" if is_named else None)
 
     def _existing(self, address: str | None) -> str | None:
-        """Drop the address of a static file that upstream lacks, as its starter's social card often is."""
+        """Return a static file's address, or None if upstream has deleted the file and still names it."""
         files = (join(folder, address or "") for folder in self._site.static)
         return address if address and ("://" in address or self._reader.tree.first_file(files)) else None
 

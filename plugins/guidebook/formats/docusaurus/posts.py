@@ -18,9 +18,11 @@ from guidebook.support.values import mapping, sequence, text_of
 _DATED = re.compile(r"(?P<folder>.*)(?P<date>\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(?P<text>.*)")
 # Lodash's rules for splitting words. A letter without case, as in Chinese, joins either case.
 _UPPER, _LOWER, _OTHER = "[A-Z]", "[a-z]", r"[^\x00-\xbf\u2000-\u206f\s]"
+# All below U+00C0 but ASCII letters and digits. Written as a negated class, it is slow to compile.
+_BREAK = r"[\x00-/:-@\[-`{-\xbf]"
 _WORD = re.compile(
     rf"{_UPPER}?{_LOWER}++(?![0-9]|{_OTHER})"
-    rf"|(?:{_UPPER}|{_OTHER})+(?=[\x00-/:-@\[-`{{-\xbf]|{_UPPER}(?:{_LOWER}|{_OTHER})|$)"
+    rf"|(?:{_UPPER}|{_OTHER})+(?={_BREAK}|{_UPPER}(?:{_LOWER}|{_OTHER})|$)"
     rf"|{_UPPER}?(?:{_LOWER}|{_OTHER})+|{_UPPER}+|\d*(?:1st|2nd|3rd|[04-9]th)(?![a-z0-9])|[0-9]+"
 )
 

@@ -55,7 +55,7 @@ def clean_html(context: RenderContext, html: str) -> str:
 
     tags = set(f"{_TAGS} {syntax.more_tags}".split())
     _report_placeholders(context, html, tags)
-    # A forge removes these too.
+    # Only formats that allow iframes run scripts upstream. A forge removes them, so nothing is lost there.
     if "iframe" in tags:
         _report_active_content(context, html)
     return nh3.clean(
