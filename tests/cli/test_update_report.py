@@ -42,6 +42,16 @@ def test_a_force_push_moves_the_pin_all_the_same(pinned, repo):
     assert report(pinned)["lock_changed"]
 
 
+def test_a_history_that_cannot_be_fetched_is_named(pinned, repo):
+    lost = repo.commit({"main.go": "package main"})
+    for number in range(2):
+        repo.commit({"main.go": f"package v{number}"})
+    (repo.path / ".git/objects" / lost[:2] / lost[2:]).unlink()
+    result = pinned.command("update")
+    assert "as a history cannot be fetched" in result.output
+    assert (result.status, "guidebook.lock is updated" in result.output) == (0, True)
+
+
 def test_each_page_is_listed_with_its_commits(pinned, repo):
     image = repo.commit({"docs/a.png": PNG + b"1"})
     files = {

@@ -44,6 +44,9 @@ def update(config_file: str | None, keep_pins: bool, style: str) -> None:
         if (lock := _with_pages_of_the_meantime(book)) != old:
             book = whole_book(book.project, lock)
         moved = moved_pins(book, old.pins)
+        for failure in sorted({each.failure for each in moved if each.failure}):
+            message = f"The pins move even if no page changed, as a history cannot be fetched: {failure}"
+            click.echo(one_line(message), err=True)
         before = _book_at_old_pins(project, lock) if old.pins and set(old.pins) != set(book.pins) else None
         if before and set(before.pins) == set(old.pins) and can_keep_pins(before, book, moved):
             book, before = before, None

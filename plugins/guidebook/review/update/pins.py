@@ -19,6 +19,8 @@ class MovedPin(Struct, frozen=True):
     new: str
     # None if the old commit is no ancestor of the new one, as after a force-push.
     commits: list[Commit] | None
+    # Why the history could not be fetched. The commits are then None too.
+    failure: str = ""
 
 
 def moved_pins(book: Book, old_pins: tuple[Pin, ...]) -> list[MovedPin]:
@@ -27,7 +29,7 @@ def moved_pins(book: Book, old_pins: tuple[Pin, ...]) -> list[MovedPin]:
         (each.name, each.tree.identity): each.tree for some in book.catalog.sources.values() for each in some
     }
     return [
-        MovedPin(pin.source, old, pin.commit, _commits(trees.get((pin.source, pin.commit)), old))
+        _moved(pin, old, trees.get((pin.source, pin.commit)))
         for pin in book.pins
         if (old := before.get((pin.source, pin.version))) and pin.commit and old != pin.commit
     ]
@@ -43,12 +45,12 @@ def can_keep_pins(old: Book, new: Book, moved: list[MovedPin]) -> bool:
     return is_fast_forward and refs(old) == refs(new) and _site_digest(old) == _site_digest(new)
 
 
-def _commits(tree: Tree | None, since: str) -> list[Commit] | None:
+def _moved(pin: Pin, old: str, tree: Tree | None) -> MovedPin:
     try:
         history = tree.history(may_fetch=True) if tree else None
-    except GuidebookError:
-        return None
-    return history.commits_since(since) if history else None
+    except GuidebookError as error:
+        return MovedPin(pin.source, old, pin.commit, None, str(error))
+    return MovedPin(pin.source, old, pin.commit, history.commits_since(old) if history else None)
 
 
 def _site_digest(book: Book) -> str:
