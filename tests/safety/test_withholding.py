@@ -269,6 +269,29 @@ def test_exclude_knows_a_page_from_its_folder_and_from_the_root(site, pattern):
     assert site.build().addresses() == ["/", "/a/"]
 
 
+@pytest.mark.parametrize(
+    ("pattern", "meant"),
+    [
+        ("secert.md", "secret.md"),
+        ("Secret.md", "secret.md"),
+        ("secret", "secret.md"),
+        ("./plans/secret.md", "plans/secret.md"),
+        ("plans\\secret.md", "plans/secret.md"),
+        ("plan/", "plans/"),
+        ("/docs/Plans/*.md", "/docs/plans/*.md"),
+        ("old-1.md", None),
+        ("drafts/", None),
+        ("plans/*.txt", None),
+        ("*.draft.md", None),
+    ],
+)
+def test_an_exclude_that_narrowly_misses_a_page_is_named(site, pattern, meant):
+    files = {f"docs/{name}.md": "# Title\n\nText." for name in ("a", "plans/secret", "old-1", "old-2")}
+    site.make(files, source={"path": "docs", "exclude": [pattern]})
+    expected = [f'`exclude` withholds nothing by "{pattern}"; did you mean "{meant}"?'] if meant else []
+    assert [each["message"] for each in site.findings(code="setting-ignored")] == expected
+
+
 def test_exclude_prefers_a_folder_of_pages_to_the_root(site):
     site.make({"docs/a.md": "# A", "docs/docs/b.md": "# B"}, source={"path": "docs", "exclude": ["/docs/"]})
     assert site.build().addresses() == ["/", "/a/"]

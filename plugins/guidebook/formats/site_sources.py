@@ -15,6 +15,7 @@ from guidebook.config.project import Project
 from guidebook.errors import OptionError
 from guidebook.findings import Finding
 from guidebook.formats.docs_dir import own_sources
+from guidebook.formats.misspelled_patterns import misspelled_patterns
 from guidebook.formats.model import HeldVersions, Request, SourceVersion
 from guidebook.formats.read_cache import ReadCache
 from guidebook.formats.reader import require_folder
@@ -151,6 +152,12 @@ def _option_findings(project: Project, source: Source, read: _Read) -> Iterator[
     if read.versions and not any(each.guides or each.folders for each in read.versions.values()):
         message = f'the source "{source.name}" has nothing to make reference pages from'
         yield finding("setting-ignored", "path", message)
+    for pattern, meant in misspelled_patterns(
+        source.options.exclude, [*read.versions.values(), *read.unversioned]
+    ):
+        message = f'`exclude` withholds nothing by "{pattern}"'
+        slip = finding("setting-ignored", "exclude", message, f'; did you mean "{meant}"?')
+        yield replace(slip, subject=f"{slip.subject} {pattern}")
     if any(pin.version == "*" for pin in source.pins):
         message = f'no branch or tag of "{source.name}" matches `release_ref`, so it has no releases'
         yield finding("setting-ignored", "release_ref", message)
