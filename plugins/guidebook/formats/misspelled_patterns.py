@@ -1,4 +1,4 @@
-"""Find the patterns of `exclude` that miss, by a slip, the pages that they were meant to withhold."""
+"""Find misspelled `exclude` patterns, which leave a page published by mistake."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -8,9 +8,9 @@ from pathspec import GitIgnoreSpec
 from rapidfuzz import fuzz, process
 
 from guidebook.formats.model import SourceVersion
-from guidebook.support.file_names import is_markdown, without_suffix
+from guidebook.support.file_names import without_suffix
 
-# A pattern's leading slash, its first names that have no wildcard, and the rest.
+# Splits off the part without wildcards: `/docs/plans/*.md` gives `/`, `docs/plans` and `/*.md`.
 _PARTS = re.compile(r"(?:\./)?(/?)([^!#*?\[][^*?\[]*?)(/|/[^/]*[*?\[].*|)")
 # How alike two names must be, out of 100. Two swapped letters in a word of six give 83.
 _LIKENESS = 80
@@ -25,12 +25,15 @@ def misspelled_patterns(
     """
     if not patterns:
         return
-    withheld = _names({path for version in versions for path in version.withheld})
-    published = _names({guide.path for version in versions for guide in version.guides})
-    for pattern in patterns:
-        if not (parts := _PARTS.fullmatch(pattern)) or _matches(pattern, withheld):
-            continue
-        slash, name, rest = parts.groups()
+    withheld = _subpaths({path for version in versions for path in version.withheld})
+    unused = [
+        parts for each in patterns if (parts := _PARTS.fullmatch(each)) and not _matches(each, withheld)
+    ]
+    if not unused:
+        return
+    published = _subpaths({guide.path for version in versions for guide in version.guides})
+    for parts in unused:
+        pattern, (slash, name, rest) = parts.string, parts.groups()
         similar = process.extract(name, published, scorer=fuzz.ratio, processor=_stem, score_cutoff=_LIKENESS)
         corrections = (f"{slash}{other}{rest}" for other, _, _ in similar)
         correction = next((each for each in corrections if _matches(each, published)), pattern)
@@ -38,8 +41,8 @@ def misspelled_patterns(
             yield pattern, correction
 
 
-def _names(paths: set[str]) -> list[str]:
-    """Return each run of names in these paths, such as `b/c` in `a/b/c/d`."""
+def _subpaths(paths: set[str]) -> list[str]:
+    """Return every part of these paths that a pattern could name: `a/b` gives `a`, `a/b` and `b`."""
     names = set()
     for path in paths:
         parts = path.split("/")
@@ -52,4 +55,4 @@ def _matches(pattern: str, names: list[str]) -> bool:
 
 
 def _stem(name: str) -> str:
-    return (without_suffix(name) if is_markdown(name) else name).lower()
+    return without_suffix(name).lower()
