@@ -111,3 +111,13 @@ def test_what_only_upstreams_code_or_hosts_could_give_is_named(site):
         "content/docs/_content.gotmpl:1 unsupported-syntax",
         "layouts/index.redirects:1 setting-ignored",
     ]
+
+
+def test_a_language_whose_folder_is_missing_has_no_pages_of_its_own(site):
+    files = {
+        "hugo.yaml": "languages: {en: {contentDir: content/en}, ja: {contentDir: content/ja}}",
+        "content/en/docs/a.md": "# A",
+        "content/en/about.md": "# About",
+    }
+    site.make(files, source={"format": "hugo", "standalone_pages": True}, languages=["en", "ja"])
+    assert site.build().addresses() == ["/", "/a/", "/about/", "/ja/", "/ja/a/", "/ja/about/"]

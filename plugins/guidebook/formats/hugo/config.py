@@ -91,10 +91,11 @@ def read_site(reader: Reader, path: str) -> Site:
         }
     content = {}
     for code, each in languages.items():
-        own = (
-            join(root, each["contentdir"]) if isinstance(each.get("contentdir"), str) else join(shared, code)
-        )
-        content[code] = homes.get(code) or (own if tree.is_folder(own) else shared)
+        if named := text_of(each.get("contentdir")):
+            own = join(root, named)
+        else:
+            own = join(shared, code) if tree.is_folder(join(shared, code)) else shared
+        content[code] = homes.get(code) or own
     settings = {code: merged(_with_menus(config), _with_menus(each)) for code, each in languages.items()}
     site = Site(root, file, settings, content, mounts, "")
     if inside := next((home for home in content.values() if is_below(path, home)), None):
