@@ -113,13 +113,19 @@ class Reader:
             self.report("unsupported-syntax", f"this file is ignored: {error.message}", path, error.line)
             return None
 
-    def pages(self, folder: str, rule: PathRule = lambda name: None) -> dict[str, str]:
-        """Return the ids and paths of the Markdown files below a folder that no path rule withholds."""
+    def pages(
+        self, folder: str, rule: PathRule = lambda name: None, *, are_originals: bool = True, into: str = ""
+    ) -> dict[str, str]:
+        """Return the ids and paths of the Markdown files below a folder that no path rule withholds.
+
+        `into` is the folder that the caller adds to these ids, so that translations find their originals.
+        """
         names = []
         for path in filter(is_markdown, self.tree.files(folder)):
             name = below(path, folder)
             if why := rule(name) or self.selection_rule(name, path):
-                self.withhold(path, why, self.original_id(name))
+                page_id = self.original_id(name)
+                self.withhold(path, why, page_id and join(into, page_id), is_original=are_originals)
             else:
                 names.append(name)
         return self.by_id(folder, names)

@@ -179,7 +179,6 @@ def _read_part(part: str, request: Request, read_cache: ReadCache) -> SourceVers
         "into": "",
         "prefix": "",
         "include": (),
-        "exclude": (),
         "rename": {},
         "versions": None,
     }

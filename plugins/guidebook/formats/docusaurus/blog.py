@@ -1,5 +1,6 @@
 """The instances of the blog plugin, and the settings of each."""
 
+import posixpath
 from typing import Any
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from guidebook.formats.docusaurus.javascript import first_computed
 from guidebook.formats.docusaurus.labels import read_labels
 from guidebook.formats.docusaurus.posts import Names, read_names, read_post
 from guidebook.formats.docusaurus.selection import path_rule
-from guidebook.formats.model import Guide
+from guidebook.formats.model import STANDALONE, Guide
 from guidebook.formats.posts import Blog, FeedKind
 from guidebook.formats.reader import Reader
 from guidebook.sources.tree import Tree, below, join
@@ -72,19 +73,26 @@ def read_blog(reader: Reader, site: Site, plugin: BlogPlugin) -> tuple[Blog, lis
             reader.ignore(f"the blog's {key}, which is computed,", site.file or "", key)
     default = reader.languages[0]
     folders = {default: plugin.folder, **translated_folders(site, reader.languages, plugin.i18n_name)}
-    from_changelog = committers(reader, plugin.changelog) if plugin.changelog else {}
+    changelog = plugin.changelog
+    if changelog and (why := reader.selection_rule(posixpath.basename(changelog), changelog)):
+        reader.withhold(changelog, why)
+        changelog = None
+    from_changelog = committers(reader, changelog) if changelog else {}
     names = {
         language: read_names(
             reader, plugin.options, plugin.route, [folders.get(language, ""), plugin.folder], from_changelog
         )
         for language in reader.languages
     }
-    posts = release_posts(reader, plugin.changelog, plugin.route) if plugin.changelog else []
+    posts = release_posts(reader, changelog, plugin.route) if changelog else []
     rule = path_rule(reader, site, plugin.options)
     for language, home in folders.items():
         if language == default and plugin.changelog:
             continue
-        for name, path in reader.pages(home, rule).items():
+        pages = reader.pages(
+            home, rule, are_originals=language == default, into=join(STANDALONE, plugin.route)
+        )
+        for name, path in pages.items():
             twin = None if home == plugin.folder else join(plugin.folder, below(path, home))
             if post := read_post(reader, name, language, path, twin, site.root, names[language]):
                 posts.append(post)

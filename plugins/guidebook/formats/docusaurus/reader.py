@@ -144,7 +144,7 @@ def _guides(
             plugin,
         )
         for language, home in {reader.languages[0]: folder, **translated}.items()
-        for page_id, path in reader.pages(home, rule).items()
+        for page_id, path in reader.pages(home, rule, are_originals=home == folder).items()
     )
     return [guide for guide in found if guide]
 

@@ -40,8 +40,8 @@ def guides_of(reader: Reader, site: Site, files: list[ContentFile], folder: str 
         if not language:
             continue
         page_id = join(STANDALONE, file.name) if folder is None else below(file.name, folder)
-        if folder is not None and (why := reader.selection_rule(below(file.written, folder), file.path)):
-            reader.withhold(file.path, why)
+        if why := reader.selection_rule(below(file.written, folder or ""), file.path):
+            reader.withhold(file.path, why, page_id, is_original=language == reader.languages[0])
             continue
         inherited = cascades.inherited(file)
         meta = merged(inherited, lowered(reader.text(file.path).meta))
