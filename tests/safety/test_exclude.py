@@ -1,7 +1,5 @@
 """A source's `exclude` withholds a page of any kind, with its translations."""
 
-import posixpath
-
 import pytest
 
 from tests.support.sites import snapshot
@@ -36,7 +34,7 @@ def page(text):
 def published(site, files, format_name, pattern):
     source = {"format": format_name, "blog": True, "standalone_pages": True, "exclude": [pattern]}
     site.make(SETTINGS[format_name] | files, source=source, languages=["en", "zh", "ja"]).build()
-    return b"".join(snapshot(site.path / "site").values())
+    return b"".join(snapshot(site.out).values())
 
 
 @pytest.mark.parametrize("is_from_root", [False, True])
@@ -48,7 +46,7 @@ def test_exclude_withholds_a_page_and_its_translation(site, format_name, folder,
         f"{folder}/other.md": page("SHOWN-ORIGINAL"),
         f"{translated}/other.md": page("SHOWN-TRANSLATION"),
     }
-    built = published(site, files, format_name, posixpath.join(folder * is_from_root, "launch.md"))
+    built = published(site, files, format_name, f"{folder}/launch.md" if is_from_root else "launch.md")
     markers = ["HUSHED-ORIGINAL", "HUSHED-TRANSLATION", "SHOWN-ORIGINAL", "SHOWN-TRANSLATION"]
     assert [each for each in markers if each.encode() in built] == markers[2:]
 

@@ -114,18 +114,24 @@ class Reader:
             return None
 
     def pages(
-        self, folder: str, rule: PathRule = lambda name: None, *, are_originals: bool = True, into: str = ""
+        self,
+        folder: str,
+        rule: PathRule = lambda name: None,
+        *,
+        are_originals: bool = True,
+        id_prefix: str = "",
     ) -> dict[str, str]:
         """Return the ids and paths of the Markdown files below a folder that no path rule withholds.
 
-        `into` is the folder that the caller adds to these ids, so that translations find their originals.
+        A withheld original takes its translations with it. They are matched by the id passed to `fields`,
+        so a caller that puts a folder before those ids must give that folder as `id_prefix`.
         """
         names = []
         for path in filter(is_markdown, self.tree.files(folder)):
             name = below(path, folder)
             if why := rule(name) or self.selection_rule(name, path):
                 page_id = self.original_id(name)
-                self.withhold(path, why, page_id and join(into, page_id), is_original=are_originals)
+                self.withhold(path, why, page_id and join(id_prefix, page_id), is_original=are_originals)
             else:
                 names.append(name)
         return self.by_id(folder, names)

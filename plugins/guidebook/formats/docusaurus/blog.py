@@ -90,7 +90,7 @@ def read_blog(reader: Reader, site: Site, plugin: BlogPlugin) -> tuple[Blog, lis
         if language == default and plugin.changelog:
             continue
         pages = reader.pages(
-            home, rule, are_originals=language == default, into=join(STANDALONE, plugin.route)
+            home, rule, are_originals=language == default, id_prefix=join(STANDALONE, plugin.route)
         )
         for name, path in pages.items():
             twin = None if home == plugin.folder else join(plugin.folder, below(path, home))
