@@ -117,6 +117,7 @@ def test_macros_keep_upstreams_own_delimiters(site):
         ("| a |\n|---|\n| b | 这些文字在表格里被截掉了 |", 'not on the page: "这些文字'),
         ("Text\n\n    ```yaml\n    a: b\n    ```", "this fence is shown as text"),
         ("<div>\nSee [the guide](https://example.org/a).\n</div>", "this link is shown as text"),
+        ("[^a]: a note that moves to the end.\n\nText[^a] and these words come before it.", None),
         ("[Up](#这些文字只在链接的地址里)\n\n## 这些文字只在链接的地址`里`", None),
         ("<!-- these words are hidden on purpose here -->\n````md\n```yaml\n[a](b.md)\n```\n````", None),
     ],

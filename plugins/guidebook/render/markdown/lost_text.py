@@ -22,8 +22,10 @@ _NOT_SHOWN = re.compile(
 def report_lost_text(context: RenderContext, html: str) -> None:
     """Report the first run of plain words that the page does not have, whatever took it."""
     source = "\n".join(context.lines)
-    if not (absent := set(_PLAIN_RUN.findall(source)) - set(_PLAIN_RUN.findall(html))):
+    runs = _PLAIN_RUN.findall(source)
+    if _has_in_order(html, runs):
         return
+    absent = set(runs) - set(_PLAIN_RUN.findall(html))
     meant = _PLAIN_RUN.findall(_NOT_SHOWN.sub("<>", source))
     # An extension may have put tags or other spaces between the words.
     shown = " ".join(re.sub(r"<[^<>]*+>", "", html).split())
@@ -31,3 +33,9 @@ def report_lost_text(context: RenderContext, html: str) -> None:
     if lost := next((run for run in suspects if run not in shown and run not in html), None):
         message = f'this text is not on the page: "{lost[:60]}"'
         context.report("unsupported-syntax", message, context.line_with(lost) or 1, subject="lost text")
+
+
+def _has_in_order(html: str, runs: list[str]) -> bool:
+    """Whether the page has all the runs, one after the other. Nearly every page does."""
+    place = 0
+    return all((place := html.find(run, place)) >= 0 for run in runs)
