@@ -9,6 +9,7 @@ import string
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from guidebook.stored.manifest import MANIFEST
 from tests.support.repos import write
 from tests.support.sites import FIXTURES, Site, guidebook
 
@@ -127,3 +128,17 @@ def test_the_manifest_names_no_file_of_an_unlisted_page(site):
         "(unlisted pages)",
         "open.txt",
     ]
+
+
+def test_a_pages_digests_do_not_depend_on_its_edit_button(tmp_path, repo, instead_of):
+    repo.commit({"a.md": "# A\n\nTie [both](b.md) ropes.", "b.md": "# A\n\nTie [one](b.md) rope."})
+    instead_of("https://github.com/harbour/guides", repo.url)
+    buttons, digests = [], []
+    for name, url in (("local", repo.url), ("forge", "https://github.com/harbour/guides")):
+        site = Site(tmp_path / name).make(source={"repo": url}).build()
+        pages = json.loads(site.html(f"/{MANIFEST}"))["pages"]
+        buttons.append(len(site.page("/a/").css(".md-content__button")))
+        digests.append({each["id"]: (each["visible"], each["markup"]) for each in pages})
+    assert buttons == [0, 1]
+    assert digests[0]["a"][0] == digests[1]["a"][0] != digests[1]["b"][0]
+    assert digests[0]["a"][1] == digests[1]["a"][1] != digests[1]["b"][1]

@@ -1,6 +1,8 @@
 """Summarise built pages for the manifest, so that a comparison sees changes whatever their cause."""
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from msgspec import Struct
@@ -14,6 +16,8 @@ from guidebook.support.text import digest
 NOT_COMPARED = ".gb-finding, .gb-findings, .gb-banner--preview, .md-content__button"
 # What readers do not take for the page's text.
 NOT_TEXT = ".md-source-file, .md-feedback, #__comments, .headerlink, script, style, template"
+# The theme's buttons to edit and view a page, whose addresses name its version.
+_BUTTON = re.compile(rb'<a href="[^"]*+" title="[^"]*+" class="md-content__button .{0,2000}?</a>', re.S)
 _LAYOUT_KEYS = ("hide", "icon", "status", "template")
 
 
@@ -28,19 +32,23 @@ def digests_of(html: bytes, project: Project, page: ComposedPage | None = None) 
     """Digest a built page's article, and the parts of `page` that show outside it."""
     # Parsing only the article is several times faster.
     start, end = html.find(b"<article"), html.rfind(b"</article>")
-    tree = _parsed(html[start:end] if 0 <= start < end else html, project)
+    article = _without_own_url(html[start:end] if 0 <= start < end else html, project)
+    title, meta = (page.title, page.meta) if page else ("", {})
+    layout = repr([title, *map(meta.get, _LAYOUT_KEYS)])
+    return _digests(_BUTTON.sub(b"", article), layout, str(meta.get("description")))
+
+
+# Without its buttons, a page's article is often the same in the next version.
+@lru_cache(maxsize=2048)
+def _digests(article: bytes, layout: str, description: str) -> PageDigests:
+    tree = _parsed(article)
     for node in tree.css("[data-gb-finding]"):
         del node.attrs["data-gb-finding"]
     markup = "".join(part.split("-->", 1)[-1] for part in (tree.html or "").split("<!--"))
     _remove(tree, NOT_TEXT)
-    title, meta = (page.title, page.meta) if page else ("", {})
-    visible = digest(
-        "".join(tree.text().split()),
-        *(node.text() for node in tree.css("pre")),
-        *_addresses(tree),
-        repr([title, *map(meta.get, _LAYOUT_KEYS)]),
-    )
-    return PageDigests(visible[:8], digest(" ".join(markup.split()), str(meta.get("description")))[:8])
+    code = (node.text() for node in tree.css("pre"))
+    visible = digest("".join(tree.text().split()), *code, *_addresses(tree), layout)
+    return PageDigests(visible[:8], digest(" ".join(markup.split()), description)[:8])
 
 
 def frames_of(edition: ComposedEdition, files: dict[str, bytes], project: Project) -> dict[str, list[str]]:
@@ -49,7 +57,7 @@ def frames_of(edition: ComposedEdition, files: dict[str, bytes], project: Projec
     frames = {f"banner of {edition.name}": sorted({each.text for each in banners if each})}
     # The 404 page has the header and footer of every page, and nothing of a particular one.
     if edition.not_found_folders and (html := files.get(f"{edition.not_found_folders[0]}404.html")):
-        tree = _parsed(html, project)
+        tree = _parsed(_without_own_url(html, project))
         _remove(tree, f"head, .md-sidebar, .md-tabs, {NOT_TEXT}")
         texts = (" ".join(each.split()) for each in tree.text(separator="\0").split("\0"))
         base = urlsplit(project.site_url).path or "/"
@@ -60,10 +68,14 @@ def frames_of(edition: ComposedEdition, files: dict[str, bytes], project: Projec
     return frames
 
 
-def _parsed(html: bytes, project: Project) -> LexborHTMLParser:
+def _without_own_url(html: bytes, project: Project) -> bytes:
     # A preview has another URL than the site that it is compared with, and its pages can name either.
     for url in sorted({project.site_url, project.own_url} - {""}, reverse=True):
         html = html.replace(url.encode(), b"/")
+    return html
+
+
+def _parsed(html: bytes) -> LexborHTMLParser:
     tree = LexborHTMLParser(html)
     _remove(tree, NOT_COMPARED)
     return tree
