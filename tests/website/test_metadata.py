@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime
 
+import pytest
+
 from tests.support.repos import git
 from tests.support.sites import FIXTURES
 
@@ -81,6 +83,23 @@ def test_a_pages_markdown_has_its_links_and_includes_resolved(site):
     source = {"repo": str(folder), "format": "docusaurus"}
     site.make(source=source, llms=True, mkdocs={"site_url": "https://x.example/"}).build(strict=True)
     assert site.html("/page/index.md") == (folder / "expected.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Tie <mark>both</mark> ropes.", "Tie ==both== ropes."),
+        ("Tie <svg><text>a knot</text></svg> both ropes.", "Tie both ropes."),
+        (
+            '<div class="highlight"><div class="highlight"><pre><code>tie</code></pre></div></div>',
+            "```\ntie\n```",
+        ),
+        ("a_b \\_c\\_ 2\\*3", "a_b \\_c\\_ 2\\*3"),
+    ],
+)
+def test_a_pages_markdown_keeps_the_meaning_of_its_html(site, text, wanted):
+    site.make({"a.md": f"# A\n\n{text}\n"}, source={"trusted": True}, llms=True).build()
+    assert site.html("/a/index.md") == f"# A\n\n{wanted}\n"
 
 
 def test_the_sites_own_llms_txt_is_kept(site):

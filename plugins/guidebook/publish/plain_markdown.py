@@ -13,8 +13,8 @@ from guidebook.support.text import digest
 _FOR_BROWSERS = "a.headerlink, script, style, .linenos, .gb-tools, .gb-controls, .tabbed-set > input"
 
 
-# The characters that Markdown would read as markup.
-_MARKUP = re.compile(r"[\\`*\[\]<~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+# The characters that Markdown would read as markup. An underscore between two letters is none.
+_MARKUP = re.compile(r"\\|`|\*|\[|\]|<|~|&(?=#?\w+;)|_(?<![^\W_]_)|_(?![^\W_])")
 
 
 @lru_cache(maxsize=1024)
@@ -35,12 +35,12 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
     for node in tree.css(_FOR_BROWSERS):
         node.decompose(recursive=False)
     _restore_diagrams(tree, diagrams)
-    for block in tree.css("div.highlight"):
+    # Both loops go from the innermost node outwards, since each node loses its contents.
+    for block in reversed(tree.css("div.highlight")):
         language = re.search(r"language-(\S+)", block.attrs.get("class") or "")
         title, code = block.css_first(".filename"), block.css_first("code")
         caption = f"<p><code>{escape(title.text())}</code></p>" if title else ""
-        _replace(block, caption + _code(code.text() if code else "", language[1] if language else ""))
-    # Go from the innermost outwards, since each node is replaced.
+        block.inner_html = caption + _code(code.text() if code else "", language[1] if language else "")
     for node in reversed(tree.css(".tabbed-set, div.admonition, .admonition-title")):
         _replace(node, _plain_block(node))
     _mark_escapes(tree, mark)
@@ -48,7 +48,9 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
         bullets="-",
         extract_metadata=False,
         compact_tables=True,
-        exclude_selectors=["svg"],
+        # The converter is twice as fast without these two, so only pages that need them get them.
+        exclude_selectors=["svg"] if tree.css_first("svg") else [],
+        highlight_style="double_equal" if tree.css_first("mark") else "none",
         preprocessing=PreprocessingOptions(enabled=False),
     )
     text = convert(tree.html or "", options).content or ""
