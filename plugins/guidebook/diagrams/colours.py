@@ -24,6 +24,7 @@ def parse(value: str) -> tuple[Rgb, float] | None:
     return (red, green, blue), colour.alpha
 
 
+@lru_cache(maxsize=4096)
 def css(colour: Rgb, alpha: float = 1) -> str:
     return "#" + "".join(
         f"{round(channel * 255):02x}" for channel in (*colour, alpha)[: 3 if alpha == 1 else 4]

@@ -79,7 +79,8 @@ def point_on(element: Element, style: Style) -> complex:
 
 
 def _font_size(style: Style, inherited: float) -> float:
-    size = style.get("font-size", "")
+    if not (size := style.get("font-size")):
+        return inherited
     units = {
         "rem": DEFAULT_FONT_SIZE,
         "em": inherited,

@@ -1,7 +1,7 @@
 """What an inline drawing may contain: shapes and text, and nothing that runs, loads or overlays."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 import nh3
 
@@ -36,6 +36,8 @@ def clean_svg(markup: str) -> str:
     return _cleaner().clean(markup)
 
 
+# A drawing repeats a few values on all its elements.
+@lru_cache(maxsize=4096)
 def loads_nothing(value: str) -> bool:
     return not _LOADS.search(value)
 

@@ -12,8 +12,9 @@ from pygments.util import ClassNotFound
 
 from guidebook import limits
 
-# Matches markup that no style uses: Pygments' spans around spaces, and extra classes on YAML scalars.
-_UNSTYLED = re.compile(r'<span class="w">(\s*)</span>|(?<=<span class="[lp]) [lp]-[^"]*')
+# These match markup that no style uses: Pygments' spans around spaces, and extra classes on YAML scalars.
+_SPACES = re.compile(r'<span class="w">(\s*)</span>')
+_SCALAR_CLASSES = re.compile(r' (?<=<span class="[lp] )[lp]-[^"]*')
 # Names that GitHub knows and Pygments does not.
 _ALIASES = (("yml", "yaml"), ("jsonc", "json"), ("txt", "text"), ("plaintext", "text"), ("", "text"))
 
@@ -22,7 +23,8 @@ _ALIASES = (("yml", "yaml"), ("jsonc", "json"), ("txt", "text"), ("plaintext", "
 @lru_cache(maxsize=4096)
 def highlight(code: str, language: str, title: str, marked: tuple[int, ...], numbered: bool) -> str:
     lexer = _lexer(language if len(code) <= limits.HIGHLIGHTED_CHARACTERS else "")
-    html = _UNSTYLED.sub(r"\1", pygments.highlight(code, lexer, _formatter(marked, numbered)))
+    html = pygments.highlight(code, lexer, _formatter(marked, numbered))
+    html = _SCALAR_CLASSES.sub("", _SPACES.sub(lambda span: span[1], html))
     caption = f'<span class="filename">{escape(title)}</span>' if title else ""
     name = "text" if isinstance(lexer, TextLexer) else language
     opening = f'<div class="language-{escape(name)} highlight">{caption}'
