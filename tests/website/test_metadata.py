@@ -89,7 +89,8 @@ def test_a_pages_markdown_has_its_links_and_includes_resolved(site):
     ("text", "wanted"),
     [
         ("Tie <mark>both</mark> ropes.", "Tie ==both== ropes."),
-        ("Tie <svg><text>a knot</text></svg> both ropes.", "Tie both ropes."),
+        ("Tie <svg><text>a knot</text></svg>both ropes.", "Tie both ropes."),
+        ("See [<svg></svg>](https://x.example/a).", "See [https://x.example/a](https://x.example/a)."),
         (
             '<div class="highlight"><div class="highlight"><pre><code>tie</code></pre></div></div>',
             "```\ntie\n```",

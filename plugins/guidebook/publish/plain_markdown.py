@@ -10,8 +10,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from guidebook.render.markdown.model import Article, Example
 from guidebook.support.text import digest
 
-_FOR_BROWSERS = "a.headerlink, script, style, .linenos, .gb-tools, .gb-controls, .tabbed-set > input"
-
+# An icon in a link stays for the converter, which gives a link without text its address as text.
+_FOR_BROWSERS = (
+    "a.headerlink, script, style, svg:not(a svg), .linenos, .gb-tools, .gb-controls, .tabbed-set > input"
+)
 
 # The characters that Markdown would read as markup. An underscore between two letters is none.
 _MARKUP = re.compile(r"\\|`|\*|\[|\]|<|~|&(?=#?\w+;)|_(?<![^\W_]_)|_(?![^\W_])")
