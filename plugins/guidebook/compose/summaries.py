@@ -14,15 +14,24 @@ _SHORTEST, _LONGEST = 24, 160
 
 
 def paragraphs_of(article: Article) -> Iterator[str]:
-    paragraphs = (found[1] for each in article.sections for found in _PARAGRAPH.finditer(each.text))
-    # `plain_text` would put a space between code and the full stop after it.
-    texts = (unescape(_TAG.sub("", each)).strip() for each in paragraphs)
-    # Skip short paragraphs, which are labels such as a date or an author.
-    return (each for each in texts if len(each.encode()) > _SHORTEST)
+    return (each for section in article.sections for each in _paragraphs_in(section.text))
 
 
 def first_paragraph(article: Article) -> str:
-    return next(paragraphs_of(article), "")
+    return next(filter(None, (_first_in(section.text) for section in article.sections)), "")
+
+
+# Each version of a page, and each list that it is in, asks for its summary.
+@lru_cache(maxsize=4096)
+def _first_in(html: str) -> str:
+    return next(_paragraphs_in(html), "")
+
+
+def _paragraphs_in(html: str) -> Iterator[str]:
+    # `plain_text` would put a space between code and the full stop after it.
+    texts = (unescape(_TAG.sub("", found[1])).strip() for found in _PARAGRAPH.finditer(html))
+    # Skip short paragraphs, which are labels such as a date or an author.
+    return (each for each in texts if len(each.encode()) > _SHORTEST)
 
 
 @lru_cache(maxsize=4096)

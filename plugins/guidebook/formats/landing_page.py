@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -88,6 +89,7 @@ def parts_of(guide: Guide, original: Guide | None) -> Parts:
         raise TextError(str(error).replace("`$.", "`").replace(" - at ", " in ")) from None
 
 
+@lru_cache(maxsize=256)
 def icon_named(name: str) -> str | None:
     """Return the SVG of one of the theme's icons."""
     theme = find_spec("material")

@@ -21,8 +21,9 @@ def image_of(guide: Guide) -> str | None:
 
 def parts_of_page(page: GuidePage) -> Parts | None:
     """Return a page's hero and sections, or None if it has none or they cannot be read."""
-    with suppress(TextError):
-        return parts_of(page.guide, page.original) if _has_parts(page) else None
+    if _has_parts(page):
+        with suppress(TextError):
+            return parts_of(page.guide, page.original)
     return None
 
 
