@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from operator import call
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -70,18 +71,26 @@ def build(book: Book, renderer: Renderer, target: Target) -> list[Finding]:
 def _write_editions(
     book: Book, editions: Iterable[Edition], report: Report | None, renderer: Renderer, target: Target
 ) -> Written:
-    """Write each edition's own files."""
+    """Write each edition's own files. The feeds and the Markdown copies count as the leading edition's."""
     # The leading edition goes first: it is the slowest, and its shared files win over the others'.
-    ordered = sorted(editions, key=lambda edition: edition != leading_edition(book))
+    leading = leading_edition(book)
+    ordered = sorted(editions, key=lambda edition: edition != leading)
     compose = composer(book, report, with_overlays=bool(target.preview or target.renames))
-    write = partial(_write_edition, compose, renderer.render, target.folder, book)
-    # For a live server, starting a worker takes longer than its few editions do.
-    results = map(write, ordered) if target.renames else parallel_map(write, ordered)
-    written = {}
+    # The first job needs no theme, so only one of the first two workers has to compile the templates.
+    jobs = [partial(_write_files_beside, book, target.folder)]
+    jobs += (partial(_write_edition, compose, renderer.render, target.folder, book, each) for each in ordered)
+    # For one edition, or a live server's few, starting a worker costs more than it saves.
+    results = map(call, jobs) if target.renames or len(ordered) == 1 else parallel_map(call, jobs)
+    beside, written = next(results), {}
     for edition, files in zip(ordered, results, strict=True):
         renderer.on_rendered(edition, files)
         written[edition] = files
+    written[leading].sizes.update(beside.sizes)
     return written
+
+
+def _write_files_beside(book: Book, folder: SiteFolder) -> EditionFiles:
+    return EditionFiles(sizes=_write(files_beside(book), folder))
 
 
 def _write_edition(
@@ -91,15 +100,17 @@ def _write_edition(
     book: Book,
     edition: Edition,
 ) -> EditionFiles:
-    """Write one edition. Only the sizes of its own files come back, so that a worker need not send them."""
     composed = compose(edition)
     files = render(composed)
     last = {name: files.own.pop(name) for name in LAST_FILES if name in files.own}
-    own = files_beside(book, composed) | files.own
-    folder.write(own)
-    sizes = {name: len(content) for name, content in own.items()}
     frames = frames_of(composed, files.shared, book.project)
-    return replace(files, own={}, shared=files.shared | last, frames=frames, sizes=sizes)
+    return replace(files, own={}, shared=files.shared | last, frames=frames, sizes=_write(files.own, folder))
+
+
+def _write(files: dict[str, bytes], folder: SiteFolder) -> dict[str, int]:
+    """Write files, and return only their sizes, so that a worker need not send them back."""
+    folder.write(files)
+    return {name: len(content) for name, content in files.items()}
 
 
 def _read_page(written: Written, folder: SiteFolder, name: str) -> bytes:

@@ -116,6 +116,7 @@ def many(site, cache):
 
 
 def test_serial_forked_and_spawned_builds_are_identical(many, tmp_path):
+    many.configure(llms=True)
     results = []
     for name, variables in {
         "serial": {},
@@ -127,6 +128,13 @@ def test_serial_forked_and_spawned_builds_are_identical(many, tmp_path):
         assert result.status == 0, result.output
         results.append(snapshot(tmp_path / name))
     assert results[0] == results[1] == results[2]
+    assert (tmp_path / "spawn/zh/g1/p1/index.md").read_text().startswith("# Page 1\n")
+
+
+def test_a_single_edition_is_rendered_in_the_main_process(site):
+    hook = "import os\ndef on_post_page(output, **_): return f'{output}<!--{os.getpid()}-->'"
+    site.make({"a.md": "# A"}, files={"hook.py": hook}, mkdocs={"hooks": ["hook.py"]}, llms=True)
+    assert site.build({"GUIDEBOOK_JOBS": "2"}).html("/a/").endswith(f"<!--{os.getpid()}-->")
 
 
 def test_only_what_changed_is_written(many):

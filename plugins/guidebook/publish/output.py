@@ -92,7 +92,9 @@ class SiteFolder(Struct, frozen=True):
             shutil.rmtree(path, ignore_errors=True)
             for parent in path.parents:
                 if self.root in parent.parents and parent.is_file():
-                    parent.unlink()
+                    # Another worker may have got there first.
+                    with suppress(OSError):
+                        parent.unlink()
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
 

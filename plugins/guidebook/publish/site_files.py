@@ -1,4 +1,4 @@
-"""The files that Guidebook makes without the theme: beside each edition's pages, and once for the site."""
+"""The files that Guidebook makes without the theme: beside the pages, and once for the site."""
 
 import posixpath
 from collections.abc import Iterator
@@ -6,9 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from guidebook.book import Book
-from guidebook.compose.editions import leading_edition
 from guidebook.compose.frame import brand_of
-from guidebook.compose.model import ComposedEdition
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.publish import hosts
 from guidebook.publish.assets import page_script, search_engine, stylesheet
@@ -23,13 +21,11 @@ from guidebook.support.file_names import HOST_DOT_NAMES
 from guidebook.support.text import decode
 
 
-def files_beside(book: Book, edition: ComposedEdition) -> dict[str, bytes]:
-    """Return the Markdown copies of an edition's pages. One edition of each language also has the feeds."""
-    leads_language = edition.version == leading_edition(book, edition.language).version
-    files = feed_files(book, edition.language) if leads_language else {}
-    if book.project.options.llms:
-        pages = (book.catalog.page_at(each.address) for each in edition.pages.values() if each.is_written)
-        files |= markdown_copies(book, list(filter(None, pages)))
+def files_beside(book: Book) -> dict[str, bytes]:
+    """Return the feeds, and the Markdown copies of the pages."""
+    files = markdown_copies(book, book.pages) if book.project.options.llms else {}
+    for language in dict.fromkeys(edition.language for edition in book.editions):
+        files = feed_files(book, language) | files
     return unless_static(book, files)
 
 
