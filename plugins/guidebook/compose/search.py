@@ -93,13 +93,13 @@ def search_files(pages: list[SearchPage], cache: Cache) -> dict[str, bytes]:
         texts[-1][place], size = found.sections, size + found.size
         listed.append((encoded(page.address), page.title, page.trail, page.line, page.weight, len(texts) - 1))
     files = {f"search/text-{place}.json": msgspec.json.encode(each) for place, each in enumerate(texts)}
-    terms = sorted(postings)
     index = {
         # The text files are asked for under this, so that a browser never pairs them with another index.
         "stamp": digest(*files.values())[:8],
         "pages": listed,
-        "terms": " ".join(terms),
-        "postings": " ".join(map("".join, map(postings.__getitem__, terms))),
+        # The engine scans all terms for each word, so they need no order.
+        "terms": " ".join(postings),
+        "postings": " ".join(map("".join, postings.values())),
     }
     return files | {SEARCH_INDEX: msgspec.json.encode(index)}
 
