@@ -55,13 +55,14 @@ def build(book: Book, renderer: Renderer, target: Target) -> list[Finding]:
     with old_site_kept(target.preview, target.folder.root) as preview:
         if not target.renames:
             target.folder.begin()
-        written = _write_editions(book, book.editions, Report("") if preview else None, renderer, target)
+        write = partial(_write_editions, book, renderer, target)
+        written, sizes = write(book.editions, Report("") if preview else None, partial(files_beside, book))
         manifest = with_built_pages(manifest, book, list(written.values()))
         if preview:
             # The report compares built pages, so it and the links to it need a second pass.
             report = report_of(book, manifest, preview, partial(_read_page, written, target.folder))
-            written |= _write_editions(book, _showing(report, book, written), report, renderer, target)
-    sizes = {name: size for files in written.values() for name, size in files.sizes.items()}
+            written |= write(_showing(report, book, written), report)[0]
+    sizes |= {name: size for files in written.values() for name, size in files.sizes.items()}
     shared = _shared_files(book, written, target)
     findings = finish_site(book, manifest, target.folder, sizes, shared, bool(preview), bool(target.renames))
     baseline = read_baseline(book.project.baseline_file)
@@ -69,28 +70,31 @@ def build(book: Book, renderer: Renderer, target: Target) -> list[Finding]:
 
 
 def _write_editions(
-    book: Book, editions: Iterable[Edition], report: Report | None, renderer: Renderer, target: Target
-) -> Written:
-    """Write each edition's own files. The feeds and the Markdown copies count as the leading edition's."""
+    book: Book,
+    renderer: Renderer,
+    target: Target,
+    editions: Iterable[Edition],
+    report: Report | None,
+    other_files: Callable[[], dict[str, bytes]] = dict,
+) -> tuple[Written, dict[str, int]]:
+    """Write the editions and `other_files` in parallel. Return the editions, and the other files' sizes."""
     # The leading edition goes first: it is the slowest, and its shared files win over the others'.
-    leading = leading_edition(book)
-    ordered = sorted(editions, key=lambda edition: edition != leading)
+    ordered = sorted(editions, key=lambda edition: edition != leading_edition(book))
     compose = composer(book, report, with_overlays=bool(target.preview or target.renames))
-    # The first job needs no theme, so only one of the first two workers has to compile the templates.
-    jobs = [partial(_write_files_beside, book, target.folder)]
+    # While one worker makes the other files, the next compiles the theme's templates and caches them for it.
+    jobs = [partial(_write_other_files, other_files, target.folder)]
     jobs += (partial(_write_edition, compose, renderer.render, target.folder, book, each) for each in ordered)
-    # For one edition, or a live server's few, starting a worker costs more than it saves.
+    # With one edition, or under `mkdocs serve`, starting workers costs more than it saves.
     results = map(call, jobs) if target.renames or len(ordered) == 1 else parallel_map(call, jobs)
-    beside, written = next(results), {}
+    others, written = next(results), {}
     for edition, files in zip(ordered, results, strict=True):
         renderer.on_rendered(edition, files)
         written[edition] = files
-    written[leading].sizes.update(beside.sizes)
-    return written
+    return written, others.sizes
 
 
-def _write_files_beside(book: Book, folder: SiteFolder) -> EditionFiles:
-    return EditionFiles(sizes=_write(files_beside(book), folder))
+def _write_other_files(make: Callable[[], dict[str, bytes]], folder: SiteFolder) -> EditionFiles:
+    return EditionFiles(sizes=_write(make(), folder))
 
 
 def _write_edition(

@@ -112,3 +112,10 @@ def test_the_sites_own_llms_txt_is_kept(site):
 def test_a_picture_that_is_not_published_is_named(site):
     site.make({"a.md": "# A"}, open_graph=True, open_graph_image="img/card.png")
     assert [each["message"] for each in site.findings()] == ['"img/card.png" is not published']
+
+
+def test_a_preview_into_a_used_folder_keeps_the_markdown_copies(site, tmp_path):
+    site.make({"a.md": "# A\n\nOld."}, llms=True).build(site_dir=str(tmp_path / "before"))
+    site.make({"a.md": "# A\n\nNew."}, llms=True).build()
+    site.build({"GUIDEBOOK_PREVIEW": "1", "GUIDEBOOK_PREVIEW_BASELINE": str(tmp_path / "before")})
+    assert site.html("/a/index.md") == "# A\n\nNew.\n"
