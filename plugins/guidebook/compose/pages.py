@@ -1,6 +1,5 @@
 """One page of an edition: its HTML, and what the theme is told about it."""
 
-from functools import cache, partial
 from html import escape
 from typing import Any
 
@@ -78,7 +77,6 @@ class PageComposer:
         self._reference = ReferenceLinks(book, contents)
         self._accepted = {each.fault for each in book.findings if each.accepted}
         self._days = {each.text: each.day for each in book.lock.changes}
-        self._spelled = cache(partial(spelled, cache=book.project.cache))
 
     def filled(self, bare: ComposedPage, page: Page) -> ComposedPage:
         if self._options.open_graph and bare.is_written:
@@ -138,7 +136,7 @@ class PageComposer:
         if page.original and self._book.translations.is_untranslated(page):
             facts["language"] = page.original.language
         if self._options.last_changed and (day := last_change(page.guide, self._days)):
-            facts["changed"] = self._spelled(day, page.edition.language)
+            facts["changed"] = spelled(day, page.edition.language, self._book.project.cache)
         if self._options.llms and not page.guide.is_hidden:
             facts["markdown_file"] = encoded(markdown_of(page.address).rpartition("/")[2])
         return facts
