@@ -21,7 +21,7 @@ def first_paragraph(article: Article) -> str:
     return next(filter(None, (_first_in(section.text) for section in article.sections)), "")
 
 
-# Each version of a page, and each list that it is in, asks for its summary.
+# A summary is needed again for each version of a page, and for each list that shows the page.
 @lru_cache(maxsize=4096)
 def _first_in(html: str) -> str:
     return next(_paragraphs_in(html), "")

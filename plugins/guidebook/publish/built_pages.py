@@ -16,7 +16,7 @@ from guidebook.support.text import digest
 NOT_COMPARED = ".gb-finding, .gb-findings, .gb-banner--preview, .md-content__button"
 # What readers do not take for the page's text.
 NOT_TEXT = ".md-source-file, .md-feedback, #__comments, .headerlink, script, style, template"
-# The theme's buttons to edit and view a page, whose addresses name its version.
+# The theme's edit and view buttons. Their URLs differ in each version of a page.
 _BUTTON = re.compile(rb'<a href="[^"]*+" title="[^"]*+" class="md-content__button .{0,2000}?</a>', re.S)
 _LAYOUT_KEYS = ("hide", "icon", "status", "template")
 

@@ -10,12 +10,12 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from guidebook.render.markdown.model import Article, Example
 from guidebook.support.text import digest
 
-# An icon in a link stays for the converter, which gives a link without text its address as text.
+# Icons in links are left to the converter, which shows the URL of a link that has only an icon.
 _FOR_BROWSERS = (
     "a.headerlink, script, style, svg:not(a svg), .linenos, .gb-tools, .gb-controls, .tabbed-set > input"
 )
 
-# The characters that Markdown would read as markup. An underscore between two letters is none.
+# The characters that Markdown would read as markup. An underscore inside a word needs no escape.
 _MARKUP = re.compile(r"\\|`|\*|\[|\]|<|~|&(?=#?\w+;)|_(?<![^\W_]_)|_(?![^\W_])")
 
 
@@ -37,7 +37,7 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
     for node in tree.css(_FOR_BROWSERS):
         node.decompose(recursive=False)
     _restore_diagrams(tree, diagrams)
-    # Both loops go from the innermost node outwards, since each node loses its contents.
+    # Both loops start at the innermost node, since replacing a node destroys those inside it.
     for block in reversed(tree.css("div.highlight")):
         language = re.search(r"language-(\S+)", block.attrs.get("class") or "")
         title, code = block.css_first(".filename"), block.css_first("code")
@@ -50,7 +50,7 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
         bullets="-",
         extract_metadata=False,
         compact_tables=True,
-        # The converter is twice as fast without these two, so only pages that need them get them.
+        # These two options halve the converter's speed, so they are set only when needed.
         exclude_selectors=["svg"] if tree.css_first("svg") else [],
         highlight_style="double_equal" if tree.css_first("mark") else "none",
         preprocessing=PreprocessingOptions(enabled=False),

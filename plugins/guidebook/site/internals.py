@@ -122,7 +122,7 @@ def move_file(file: File, destination: str) -> None:
 def use_environment(theme: Theme, prepare: Callable[[jinja2.Environment], None]) -> None:
     """Make the theme return one shared Jinja environment. `on_env` would be too late for that."""
     with relying_on("MkDocs' theme"):
-        # Keep every template, which spares each `include` the upkeep of a limited cache.
+        # An unlimited template cache is a plain dict, which is faster than Jinja's default LRU cache.
         environment = theme.get_env().overlay(cache_size=-1)
     prepare(environment)
     theme.get_env = lambda: environment  # type: ignore[method-assign]
