@@ -17,7 +17,7 @@ from guidebook.findings import Finding
 from guidebook.publish.built_pages import frames_of
 from guidebook.publish.manifest import manifest_of, with_built_pages
 from guidebook.publish.output import LAST_FILES, EditionFiles, SiteFolder
-from guidebook.publish.site_files import files_beside, finish_site, unless_static
+from guidebook.publish.site_files import files_beside, finish_site
 from guidebook.review.preview import Preview, old_site_kept
 from guidebook.review.renames import RenameTracker
 from guidebook.review.report.page import report_of
@@ -34,8 +34,6 @@ class Target(Struct, frozen=True):
     preview: Preview | None = None
     # Set only under `mkdocs serve`.
     renames: RenameTracker | None = None
-    # Files to add unless the site has its own.
-    fallback_files: dict[str, bytes] = {}
 
 
 class Renderer(Struct, frozen=True):
@@ -63,7 +61,7 @@ def build(book: Book, renderer: Renderer, target: Target) -> list[Finding]:
             report = report_of(book, manifest, preview, partial(_read_page, written, target.folder))
             written |= write(_showing(report, book, written), report)[0]
     sizes |= {name: size for files in written.values() for name, size in files.sizes.items()}
-    shared = _shared_files(book, written, target)
+    shared = _shared_files(book, written)
     findings = finish_site(book, manifest, target.folder, sizes, shared, bool(preview), bool(target.renames))
     baseline = read_baseline(book.project.baseline_file)
     return mark_accepted(with_severities(findings, book.project), baseline, book.catalog)
@@ -130,11 +128,11 @@ def _showing(report: Report, book: Book, written: Written) -> list[Edition]:
     return [each for each, files in written.items() if each == leading or linking & files.digests.keys()]
 
 
-def _shared_files(book: Book, written: Written, target: Target) -> dict[str, bytes]:
+def _shared_files(book: Book, written: Written) -> dict[str, bytes]:
     shared: dict[str, bytes] = {}
     for edition, files in written.items():
         for name, content in files.shared.items():
             # If two editions give different contents for a file, the later one gets a copy in its own folder.
             if shared.setdefault(name, content) != content:
                 shared.setdefault(book.catalog.editions[edition].root + name, content)
-    return unless_static(book, target.fallback_files) | shared
+    return shared

@@ -120,6 +120,18 @@ def test_the_update_is_a_signed_off_pull_request(website, repo, runner, tmp_path
     assert "gh pr edit 7" in (runner / "calls").read_text()
 
 
+def test_the_update_keeps_a_maintainers_commit_on_its_pull_request(website, repo, runner, tmp_path):
+    repo.commit({"docs/a.md": "# Changed"})
+    rehearse(workflow(website, "update"), website.path, runner)
+    git(website.path, "commit", "--allow-empty", "--author=Ann <ann@example.org>", "-m", "Add a redirect")
+    git(website.path, "push", "origin", "guidebook-update")
+    git(website.path, "switch", "main")
+    write(runner, {"open": "7"})
+    status, output = rehearse(workflow(website, "update"), website.path, runner)
+    assert (status, "::warning::Pull request 7 has commits by others" in output) == (0, True)
+    assert "Add a redirect" in git(tmp_path / "origin.git", "log", "-1", "guidebook-update")
+
+
 def test_the_check_reports_what_a_change_brings_and_git_gets_the_token(website, runner):
     write(website.path, {"content/index.md": "[B](b.md)"})
     status, output = rehearse(workflow(website, "check"), website.path, runner, token="SECRET")

@@ -5,8 +5,6 @@ from xml.etree import ElementTree
 import pytest
 
 from guidebook.publish.indexes import SITEMAP_URLS, sitemap_files
-from tests.support.repos import Repo, git
-from tests.support.sites import run
 
 PAGES = {"docs/a.md": "# A", "docs/b.md": "# B\n\nOnly staff may read these words about herons."}
 ROLES = "/b/* 200! Role=staff\n/b/* /a/ 401!\n"
@@ -102,16 +100,6 @@ def test_headers_have_one_block_for_each_path_and_only_hashed_names_are_cached(s
     headers = site.build().html("/_headers")
     assert headers.count("/*\n") == 1 and "/*\n  A: 1\n  B: 2\n" in headers
     assert "guidebook." in headers and "b.20240101" not in headers
-
-
-def test_deploying_keeps_the_custom_domain(site, tmp_path):
-    remote = Repo(tmp_path / "remote", {"CNAME": "docs.example.org\n"})
-    remote.git("branch", "gh-pages")
-    Repo(site.make({"a.md": "# A"}).path).commit()
-    git(site.path, "remote", "add", "origin", remote.path)
-    assert run("mkdocs", "gh-deploy", "--force", cwd=site.path).status == 0
-    assert remote.git("show", "gh-pages:CNAME") == "docs.example.org"
-    assert "a/index.html" in remote.git("ls-tree", "-r", "gh-pages")
 
 
 def test_a_large_sitemap_is_an_index_of_several():

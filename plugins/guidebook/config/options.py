@@ -132,6 +132,7 @@ class Options(Struct, frozen=True):
     prefix_default_language: bool = False
     prefix_default_version: bool = False
     host: Host = "static"
+    keep_deployed: tuple[str, ...] = ()
     redirects: dict[str, str | None] = {}
     elsewhere: dict[str, str] = {}
     plain_docs_dir: bool = False
@@ -172,6 +173,9 @@ def parse_options(raw: object) -> Options:
     for index, language in enumerate(options.languages):
         if not re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", language) or language in options.languages[:index]:
             raise OptionError(("languages", index), "expected language codes such as zh-Hans, each once")
+    for index, pattern in enumerate(options.keep_deployed):
+        if not is_pattern(pattern):
+            raise OptionError(("keep_deployed", index), f'"{pattern}" is no gitignore pattern')
     for name, source in options.sources.items():
         _check_source(name, source)
     for name, chapter in options.chapters.items():

@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterator
 from functools import partial
 from itertools import count
-from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
@@ -17,7 +16,6 @@ from guidebook.catalog.model import Edition
 from guidebook.checks.reporting import as_line, totals
 from guidebook.config.environment import override
 from guidebook.findings import Finding
-from guidebook.publish.custom_domain import deployed_cname
 from guidebook.publish.output import EditionFiles, SiteFolder
 from guidebook.review.preview import detect_preview
 from guidebook.site.logs import show_new
@@ -45,8 +43,6 @@ def build_site(config: MkDocsConfig, folder: SiteFolder, command: str, serving: 
         if source.trusted and (override(name, "REPO") or override(name, "REF")):
             log.info(f'guidebook: the source "{name}" is not trusted here, as the environment overrides it')
     target = Target(folder, preview, serving.renames if serving else None)
-    if command == "gh-deploy":
-        target.fallback_files.update(deployed_cname(Path.cwd(), config.remote_name, config.remote_branch))
     may_have_errors = bool(serving or (preview and not project.options.preview.fail_on_errors))
     report = partial(_report, may_have_errors, bool(preview and config.strict))
 

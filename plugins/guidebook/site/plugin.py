@@ -96,6 +96,11 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         self._restore.close()
+        if self._command == "gh-deploy":
+            from guidebook.site.deploying import prepare_deployment
+
+            with _as_message():
+                prepare_deployment(config)
 
     def on_build_error(self, *, error: Exception) -> None:
         self._restore.close()

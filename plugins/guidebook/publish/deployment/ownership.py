@@ -1,0 +1,133 @@
+"""Tell which files of the deployed branch a build of the site wrote.
+
+Each deployment leaves a record of its files. For those from before the first record, history tells.
+"""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Literal
+
+import msgspec
+
+from guidebook.errors import GuidebookError
+from guidebook.publish.deployment.branch import Branch, Commit
+from guidebook.sources.tree import enclosing_folders
+from guidebook.stored.manifest import MANIFEST
+from guidebook.support.text import digest
+
+Owner = Literal["site", "others", "unknown"]
+
+RECORD = ".guidebook-deployed"
+_HEADER = "format-version 1"
+_VERSIONS = "versions.json"
+# A folder with one of these is the root of a site that MkDocs built.
+_MKDOCS_FILES = (MANIFEST, "sitemap.xml.gz", "search/search_index.json")
+# Any generator writes these.
+_SITE_FILES = ("sitemap.xml", "404.html")
+_THEME_FILES = re.compile(
+    r"assets/(javascripts|stylesheets)/|assets/images/favicon\.png$|search/|sitemap\.xml$"
+)
+_CHART_FILES = re.compile(r"(^|/)index\.yaml$|\.tgz(\.prov)?$")
+_GENERATOR = re.compile(
+    rb'<meta name="?generator"? content="?(mkdocs|properdocs)|<!--\s*MkDocs version', re.I
+)
+_BY_MKDOCS = re.compile(r"Deployed \w* with (MkDocs|ProperDocs) version: \S+")
+_BY_MIKE = re.compile(r"\b(with|and) mike \d")
+
+
+class _MikeVersion(msgspec.Struct):
+    version: str
+    aliases: list[str] = []
+
+
+def record_of(blobs: Mapping[str, str]) -> bytes:
+    """Return the record of a build's files. It is public, so it has digests in place of their paths."""
+    lines = sorted(f"{_key(path)} {blob[:16]}" for path, blob in blobs.items())
+    return "\n".join([_HEADER, *lines, ""]).encode()
+
+
+def owners(branch: Branch) -> dict[str, Owner]:
+    """Return whose each file of the branch is."""
+    recorded = _read_record(branch)
+    found: dict[str, Owner] = {
+        path: "site"
+        for path, entry in branch.files.items()
+        if path in (RECORD, ".nojekyll") or recorded.get(_key(path)) == entry.blob[:16]
+    }
+    writers = branch.writers(since_change_of=RECORD)
+    commits = {commit.id: commit for some in writers.values() for commit in some}
+    whole = {name for name, commit in commits.items() if _replaced_all(commit)}
+    # Some jobs copy their charts into the built site before they deploy it.
+    has_charts = any(posixpath.basename(path) == "index.yaml" for path in branch.files)
+    for path, some in writers.items():
+        if some and some[0].id in whole and not (has_charts and _CHART_FILES.search(path)):
+            found[path] = "site"
+
+    rest = [path for path in branch.files if path not in found]
+    pages = branch.read(path for path in rest if path.endswith(".html"))
+    built_pages = {path for path, html in pages.items() if _GENERATOR.search(html)}
+    versions = _mike_folders(branch)
+    builds = whole | {name for name, commit in commits.items() if _has_output(commit, built_pages)}
+    for path in rest:
+        if _key(path) not in recorded and builds.isdisjoint(each.id for each in writers.get(path, ())):
+            found[path] = "others"
+        elif _is_mikes(path, versions) or _is_mkdocs_output(path, branch, built_pages):
+            found[path] = "site"
+        else:
+            found[path] = "unknown"
+    return found
+
+
+def _key(path: str) -> str:
+    return digest("deployed", path.encode(errors="replace").decode())[:16]
+
+
+def _read_record(branch: Branch) -> dict[str, str]:
+    if RECORD not in branch.files:
+        return {}
+    text = branch.read([RECORD]).get(RECORD, b"").decode(errors="replace")
+    if text.partition("\n")[0].strip() != _HEADER:
+        raise GuidebookError(
+            f"{RECORD} on {branch.name} is damaged, or from a newer release; "
+            "restore it from the branch's history, or upgrade mkdocs-guidebook"
+        )
+    return dict(re.findall(r"(?m)^(\w{16}) (\w{16})\b", text))
+
+
+def _replaced_all(commit: Commit) -> bool:
+    """Whether `mkdocs gh-deploy` made the commit without a record, so that all its files are a build's."""
+    is_mkdocs = _BY_MKDOCS.fullmatch(commit.message) or commit.changes.keys() & _MKDOCS_FILES
+    return commit.is_imported and bool(is_mkdocs) and RECORD not in commit.changes
+
+
+def _has_output(commit: Commit, built_pages: set[str]) -> bool:
+    """Whether a commit wrote files of some site, and perhaps others beside them."""
+    names = (MANIFEST, _VERSIONS, "sitemap.xml", "sitemap.xml.gz", "search_index.json")
+    written = (path for path, change in commit.changes.items() if change != "D")
+    return bool(_BY_MIKE.search(commit.message)) or any(
+        path in built_pages or posixpath.basename(path) in names for path in written
+    )
+
+
+def _mike_folders(branch: Branch) -> set[str]:
+    """Return the names of the versions and aliases that mike has deployed."""
+    with suppress(msgspec.DecodeError):
+        versions = msgspec.json.decode(branch.read([_VERSIONS]).get(_VERSIONS, b""), type=list[_MikeVersion])
+        return {name for each in versions for name in (each.version, *each.aliases) if name}
+    return set()
+
+
+def _is_mikes(path: str, folders: set[str]) -> bool:
+    is_in_folder = not folders.isdisjoint(enclosing_folders(path))
+    return is_in_folder or (bool(folders) and path in (_VERSIONS, "index.html"))
+
+
+def _is_mkdocs_output(path: str, branch: Branch, built_pages: set[str]) -> bool:
+    """Whether it is a page or a theme's file of the site at the root, and not of one in a subfolder."""
+    for folder in enclosing_folders(path)[1:-1]:
+        if all(f"{folder}/{name}" in branch.files for name in _SITE_FILES):
+            return False
+    has_site = any(name in branch.files for name in _MKDOCS_FILES)
+    return has_site and (path in built_pages or path in _MKDOCS_FILES or bool(_THEME_FILES.match(path)))
