@@ -112,9 +112,9 @@ def test_only_formats_names_a_format():
             "config/options.py",
             "sources/forge.py",
             "cli/check.py",
-            "cli/init/command.py",
-            "cli/init/host_setup.py",
-            "cli/init/configuration.py",
+            "cli/init.py",
+            "editing/starting/host_setup.py",
+            "editing/starting/configuration.py",
         ]
     }
     assert found == {*options, ("site/logs.py", '"mkdocs"')}

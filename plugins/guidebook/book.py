@@ -152,6 +152,7 @@ def _catalog_after_hooks(
 def _with_findings(book: Book, sightings: list[Finding]) -> Book:
     """Merge the findings of all editions, give each its severity, and mark those that are accepted."""
     stale = translation_checks.stale_by_original(book.translations)
-    baseline = upgrade_stale_translations(read_baseline(book.project.baseline_file), stale)
+    file = book.project.baseline_file
+    baseline = upgrade_stale_translations(read_baseline(file, book.project.planned_content(file)), stale)
     findings = mark_accepted(with_severities(merge(sightings), book.project), baseline, book.catalog)
     return replace(book, findings=findings, sightings=sightings)

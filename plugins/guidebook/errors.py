@@ -20,6 +20,14 @@ class OptionError(GuidebookError):
         return f"{'.'.join(map(str, self.where)) or 'guidebook'}: {self.message}"
 
 
+class PasteError(GuidebookError):
+    """An edit that a command cannot make safely. `lines` are for the user to paste."""
+
+    def __init__(self, message: str, lines: str) -> None:
+        super().__init__(message)
+        self.lines = lines
+
+
 class TextError(Exception):
     """A fault at a line of some text. The caller knows the file, and makes it a finding or an error."""
 

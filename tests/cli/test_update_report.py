@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.cli.test_add import page
+from tests.editing.test_adding import page
 from tests.support.repos import PNG, Repo
 
 

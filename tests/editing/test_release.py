@@ -29,11 +29,11 @@ def docusaurus(site):
 def test_a_docusaurus_release(docusaurus):
     site, up = docusaurus, docusaurus.path / "up"
     assert site.command("release", "2.0").output.splitlines() == [
-        f"Wrote {ZH}/version-2.0.json",
-        f"Wrote {ZH}/version-2.0/ (1 file)",
-        "Wrote versioned_docs/version-2.0/ (1 file)",
-        "Wrote versioned_sidebars/version-2.0-sidebars.json",
-        "Wrote versions.json",
+        f"Write {ZH}/version-2.0.json",
+        f"Write {ZH}/version-2.0/ (1 file)",
+        "Write versioned_docs/version-2.0/ (1 file)",
+        "Write versioned_sidebars/version-2.0-sidebars.json",
+        "Write versions.json",
     ]
     assert json.loads((up / "versions.json").read_text()) == ["2.0", "1.0"]
     assert json.loads((up / "versioned_sidebars/version-2.0-sidebars.json").read_text()) == {
@@ -49,7 +49,7 @@ def test_a_docusaurus_release(docusaurus):
 @pytest.mark.parametrize(
     ("arguments", "upstream", "status", "message"),
     [
-        (["2.0", "--dry-run"], {}, 0, "Would write versions.json"),
+        (["2.0", "--dry-run"], {}, 0, "Write versions.json"),
         (["v1.0"], {}, 2, 'there is a version "v1.0" already'),
         (["../2.0"], {}, 2, "cannot be part of an address"),
         (["2.0"], {f"{ZH}/version-2.0/mine.md": "# Mine"}, 2, "a release overwrites nothing"),

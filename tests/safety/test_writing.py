@@ -37,7 +37,7 @@ def test_a_release_that_was_killed_can_be_run_again(site, number):
     assert not (site.path / JOURNAL).exists()
 
 
-@pytest.mark.parametrize("number", [1, 4, 7])
+@pytest.mark.parametrize("number", [1, 3, 6])
 def test_an_init_that_was_killed_can_be_run_again(repo, tmp_path, number):
     repo.commit({"docs/a.md": "# A"})
     assert killed(number, "init", repo.url, "-o", tmp_path / "one") == 9

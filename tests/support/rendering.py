@@ -18,7 +18,7 @@ FILES = FIXTURES / "markdown/files"
 
 def article_of(text, format_name="github", includes=None, language="en", **settings):
     rules = FORMATS[format_name].components
-    library = rules and Library(rules.folder, FILES / "components")
+    library = rules and Library(rules.folder, FILES / "components", {})
     settings = Settings(
         format=format_name,
         words=words_for(language, {}),

@@ -75,7 +75,7 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedB
     taken: dict[str, Page] = {}
     guards = [matcher(rule, project.base_path) for _, rule in catalog.rules if rule.guards_access]
     for version, sources in catalog.sources.items():
-        merged = merge_sources(sources, options.url, project.languages[0])
+        merged = merge_sources(sources, options, project.languages[0])
         catalog.replaced.extend(
             Replaced(Edition(version, old.language), name, old, new) for name, old, new in merged.replaced
         )

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from guidebook.catalog.addresses import front_pattern
 from guidebook.catalog.model import Chapter
-from guidebook.config.options import SourceOptions
+from guidebook.config.options import Options, SourceOptions
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
 from guidebook.formats.model import Guide, LinkHint, Place, SourceVersion
@@ -37,12 +37,16 @@ class Merged(Struct, frozen=True):
     findings: list[Finding]
 
 
-def merge_sources(sources: list[SourceVersion], url: str, default_language: str) -> Merged:
+def merge_sources(sources: list[SourceVersion], options: Options, default_language: str) -> Merged:
     merged = Merged({}, {}, [], [], [])
-    sources = sorted(sources, key=lambda source: source.options.replace)
+    unlisted = {without_suffix(join(name)) for name, page in options.pages.items() if page.unlisted}
+    # A source that expects to meet copies goes last, so that the copies decide addresses and places.
+    sources = sorted(sources, key=lambda source: bool(source.options.replace or source.options.keep_copies))
     for source in sources:
         for guide in sorted(source.guides, key=lambda guide: guide.language != default_language):
-            _add_guide(merged, guide, url, default_language)
+            if unlisted and page_id(guide, source.options) in unlisted:
+                guide = replace(guide, listed=False, is_hidden=True)
+            _add_guide(merged, guide, options.url, default_language)
     for source in sources:
         _add_outline(merged, source, default_language)
     return merged
@@ -83,11 +87,15 @@ def _add_guide(merged: Merged, guide: Guide, url: str, default_language: str) ->
         guide = replace(guide, is_index=is_index_name(posixpath.basename(name)))
     if page := merged.pages.get(name):
         rival = page.guides.get(guide.language)
-        if rival and rival.source.options.replace == source.options.replace:
+        if rival and _precedence(rival, name) == _precedence(guide, name):
+            is_one_source = rival.source is source
             advice = (
-                "rename one" if rival.source is source else "use `into`, `exclude` or `replace: true` on one"
+                "rename one" if is_one_source else "give one `into`, `exclude`, `replace` or `keep_copies`"
             )
             raise GuidebookError(f'{guide.origin()}: {rival.origin()} has the page id "{name}" too; {advice}')
+        if rival and _precedence(rival, name) > _precedence(guide, name):
+            merged.replaced.append((name, guide, rival))
+            return
         if rival:
             merged.replaced.append((name, rival, guide))
         is_new_original = not rival and guide.language == default_language
@@ -109,6 +117,14 @@ def _add_guide(merged: Merged, guide: Guide, url: str, default_language: str) ->
         place=place,
         listed=is_listed,
     )
+
+
+def _precedence(guide: Guide, name: str) -> int:
+    """Rank a guide among those that have the same page id. The highest is published."""
+    options = guide.source.options
+    if options.replace is True or name in (without_suffix(join(each)) for each in options.replace or ()):
+        return 1
+    return -1 if options.keep_copies else 0
 
 
 def _place_of(guide: Guide) -> tuple[Place | None, bool]:

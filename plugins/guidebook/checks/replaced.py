@@ -26,11 +26,14 @@ def replaced_findings(
         is_edited = (now.version, now.language, now.id) in known and now not in records
         # An edit that catches up with the published page is harmless.
         if is_edited and each.edition in editions and each.guide.wording_digest != each.by.wording_digest:
+            hint = f"; edit {each.by.source.name}:{each.by.path}"
+            if each.guide.source.options.keep_copies:
+                hint += f", or give that copy up with `guidebook adopt {each.guide.source.name}`"
             yield Finding(
                 "page-replaced",
                 "this file was edited, but is not published: another source replaces it",
                 each.guide.origin(),
-                f"; edit {each.by.source.name}:{each.by.path}",
+                hint,
                 (str(each.edition),),
                 state=now.digest,
             )

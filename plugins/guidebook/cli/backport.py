@@ -13,7 +13,7 @@ from guidebook.book import assemble
 from guidebook.catalog.model import Catalog
 from guidebook.cli.sites import config_file_option, writing_site
 from guidebook.editing.backporting import Backport, patch_of, plan_backports
-from guidebook.editing.transaction import Change
+from guidebook.editing.transaction import apply
 from guidebook.errors import GuidebookError
 from guidebook.site.opening import open_project
 from guidebook.sources.releases import version_key
@@ -43,8 +43,7 @@ def backport(config_file: str | None, since: str, patterns: tuple[str, ...], dry
     files = {each.file: each.after for each in changed if each.file and not each.is_dirty}
     patches = dict(_patches([each for each in changed if not each.file], project.config_file.parent))
     if not dry_run:
-        with Change(project.config_file.parent) as change:
-            change.write(files | patches)
+        apply(files | patches, project.config_file.parent)
     for line in _account(plan.backports):
         click.echo(one_line(line))
     for path in plan.left_out:

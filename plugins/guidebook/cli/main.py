@@ -6,22 +6,23 @@ import sys
 
 import click
 
-from guidebook.cli.add.command import add
+from guidebook.cli.add import add
+from guidebook.cli.adopt import adopt
 from guidebook.cli.backport import backport
 from guidebook.cli.check import check
 from guidebook.cli.diff import diff
 from guidebook.cli.explain import explain
-from guidebook.cli.init.command import init
+from guidebook.cli.init import init
 from guidebook.cli.release import release
 from guidebook.cli.translations import translations
 from guidebook.cli.update import update
 from guidebook.cli.workflow import workflow
-from guidebook.errors import GuidebookError, describe_os_error
+from guidebook.errors import GuidebookError, PasteError, describe_os_error
 from guidebook.support.text import one_line
 
 
 @click.group(
-    commands=[init, add, update, check, explain, diff, translations, backport, release, workflow],
+    commands=[init, add, adopt, update, check, explain, diff, translations, backport, release, workflow],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mkdocs-guidebook")
@@ -39,4 +40,6 @@ def main() -> None:
     except (GuidebookError, OSError) as error:
         message = describe_os_error(error) if isinstance(error, OSError) else str(error)
         click.echo(f"guidebook: {one_line(message)}", err=True)
+        if isinstance(error, PasteError):
+            click.echo(f"\n{error.lines}", err=True)
         sys.exit(2)

@@ -1,22 +1,24 @@
-"""What the commands share: the `-f` option, the write lock, and the book that the lock file records."""
+"""What the commands share: the `-f` option, the write lock, and carrying out a plan."""
 
-from contextlib import AbstractContextManager
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
-from msgspec.structs import replace
 
-from guidebook.book import Book, assemble
-from guidebook.config import environment
-from guidebook.config.project import Project
-from guidebook.editing.transaction import sole_writer
-from guidebook.errors import GuidebookError
-from guidebook.stored.lock import Lock
+from guidebook.editing.plans import Plan, PlannedSite
+from guidebook.editing.transaction import apply, sole_writer
+from guidebook.site.opening import open_project, written_settings
+from guidebook.support.text import one_line
 
 config_file_option = click.option(
     "-f", "--config-file", metavar="FILE", help="The site's configuration (default: mkdocs.yml)."
 )
+dry_run_option = click.option("--dry-run", is_flag=True, help="Print the plan, and write nothing.")
 
 
 def writing_site(config_file: str | Path | None) -> AbstractContextManager[None]:
@@ -24,8 +26,38 @@ def writing_site(config_file: str | Path | None) -> AbstractContextManager[None]
     return sole_writer(Path(config_file or "mkdocs.yml").absolute().parent, partial(click.echo, err=True))
 
 
-def whole_book(project: Project, lock: Lock | None = None) -> Book:
-    """Assemble what the lock file records: all editions, from the configured sources, with their history."""
-    if overrides := environment.overrides():
-        raise GuidebookError(f"{overrides[0]} is set, and the lock file must not record a preview; unset it")
-    return assemble(replace(project.with_external_check(False), editions="", reads_history=True), lock)
+def carry_out(
+    make_plan: Callable[[PlannedSite], Plan], config_file: str | Path | None, dry_run: bool
+) -> None:
+    """Make a plan for a site, print it, and then write it unless this is a dry run."""
+    if not config_file:
+        config_file = next(filter(os.path.exists, ("mkdocs.yml", "mkdocs.yaml")), "mkdocs.yml")
+    file = Path(os.path.abspath(config_file))  # noqa: PTH100
+    with _leaving_no_trace() if dry_run else writing_site(file):
+        plan = make_plan(
+            PlannedSite(config_file=file, open_project=open_project, read_settings=written_settings)
+        )
+        # A closed pipe, as after `| head`, must not stop the work.
+        with suppress(BrokenPipeError):
+            click.echo("\n".join(map(one_line, plan.lines)))
+        if dry_run:
+            click.echo("This was a dry run, so nothing is changed.")
+        else:
+            apply(plan.files, file.parent)
+    if plan.has_failed:
+        raise SystemExit(1)
+
+
+@contextmanager
+def _leaving_no_trace() -> Iterator[None]:
+    """Keep the cache, and the compiled code of the site's hooks, out of the site's folder."""
+    sys.dont_write_bytecode = True
+    if os.environ.get("GUIDEBOOK_CACHE_DIR"):
+        yield
+        return
+    with TemporaryDirectory(prefix="guidebook-") as folder:
+        os.environ["GUIDEBOOK_CACHE_DIR"] = folder
+        try:
+            yield
+        finally:
+            del os.environ["GUIDEBOOK_CACHE_DIR"]

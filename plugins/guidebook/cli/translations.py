@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from guidebook.book import Book, assemble
 from guidebook.catalog.model import GuidePage
 from guidebook.checks.reporting import markdown_code
-from guidebook.cli.sites import config_file_option, whole_book, writing_site
+from guidebook.cli.sites import config_file_option, writing_site
+from guidebook.editing.plans import whole_book
 from guidebook.errors import GuidebookError
 from guidebook.publish.recording import updated_lock
 from guidebook.site.opening import open_project

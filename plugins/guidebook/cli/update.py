@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from guidebook.book import Book
 from guidebook.cli.earlier import earlier_book
-from guidebook.cli.sites import config_file_option, whole_book, writing_site
+from guidebook.cli.sites import config_file_option, writing_site
 from guidebook.config.project import Project
+from guidebook.editing.plans import whole_book
 from guidebook.errors import GuidebookError
 from guidebook.publish.recording import updated_lock
 from guidebook.review.update.pins import can_keep_pins, moved_pins

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 
 import click
 
-from guidebook.cli.init.host_setup import workflow_text
 from guidebook.cli.sites import config_file_option
 from guidebook.config.environment import override_name
+from guidebook.editing.starting.host_setup import workflow_text
 from guidebook.errors import GuidebookError
 from guidebook.site.opening import open_project
 from guidebook.sources.folder import checkout_forge

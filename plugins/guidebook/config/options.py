@@ -45,7 +45,8 @@ class SourceOptions(Struct, frozen=True):
     into: str = ""
     prefix: str = ""
     rename: dict[str, str] = {}
-    replace: bool = False
+    replace: bool | tuple[str, ...] = False
+    keep_copies: bool = False
     search: bool = True
     versioned: bool = True
     trusted: bool = False
@@ -71,6 +72,7 @@ class PageOptions(Struct, frozen=True):
     label: str | dict[str, str] | None = None
     description: str | dict[str, str] | None = None
     weight: float | None = None
+    unlisted: bool = False
 
 
 class VersionOptions(OwnVersionOptions, frozen=True):

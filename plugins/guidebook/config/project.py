@@ -1,6 +1,6 @@
 """`Project`: all that the stages know about a site's configuration, free of MkDocs' types."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 from urllib.parse import urlsplit
@@ -11,6 +11,9 @@ from msgspec.structs import replace
 from guidebook.config.options import Options
 from guidebook.findings import Severity
 from guidebook.support.cache import Cache
+
+# The files that a command is about to write, by their real paths. None stands for a file to delete.
+Planned = Mapping[Path, bytes | None]
 
 
 class SiteMarkdown(Protocol):
@@ -65,6 +68,8 @@ class Project(Struct, frozen=True, kw_only=True):
     # Used to read an earlier commit: the base folder of relative sources, and a copy of each checkout.
     sources_base: Path | None = None
     copies: dict[Path, Path] = {}
+    # These are read in the place of the files on disk, so that a change is checked before it is made.
+    planned: Planned = {}
     # The severities that MkDocs' `validation` sets, by keys such as `links.anchors`.
     validation: dict[str, Severity] = {}
 
@@ -80,6 +85,9 @@ class Project(Struct, frozen=True, kw_only=True):
     def copy_of(self, path: Path) -> Path:
         roots = [root for root in self.copies if path.is_relative_to(root)]
         return self.copies[max(roots)] / path.relative_to(max(roots)) if roots else path
+
+    def planned_content(self, path: Path) -> bytes | None:
+        return self.planned.get(path.parent.resolve() / path.name) if self.planned else None
 
     @property
     def components_dir(self) -> Path:

@@ -4,101 +4,131 @@ Loading and dumping the file would re-indent it. So the parser only says where t
 """
 
 from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from guidebook.errors import GuidebookError, TextError, reading
-from guidebook.support.data import compose_yaml, load_yaml
+from guidebook.errors import PasteError
 from guidebook.support.text import decode
-from guidebook.support.values import mapping
+from guidebook.support.values import mapping, merged
 from guidebook.support.yaml_text import as_yaml
 
 _PLUGIN = "guidebook"
 
 
-def plugins_file(config_file: Path) -> Path:
-    """Return the file that lists the plugins: this one, or one that it inherits from."""
-    chain = [config_file]
-    while True:
-        with reading(chain[-1].name):
-            settings = mapping(load_yaml(decode(chain[-1].read_bytes())))
-        if "plugins" in settings:
-            return chain[-1]
-        parent = (chain[-1].parent / str(settings.get("INHERIT", ""))).resolve()
-        if not parent.is_file() or parent in chain:
-            return config_file
-        chain.append(parent)
+class _ValueLoader(yaml.SafeLoader):
+    """Loads a tag such as `!ENV` as its name and its text, so that two loaded files can be compared."""
+
+
+_ValueLoader.add_multi_constructor("", lambda loader, tag, node: (tag, yaml.serialize(node)))
+
+
+class _PositionLoader(yaml.SafeLoader):
+    """Keeps an alias as a node of its own. PyYAML gives the anchor's node, which stands somewhere else."""
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if not self.check_event(yaml.AliasEvent):
+            return super().compose_node(parent, index)
+        alias = self.get_event()
+        return yaml.ScalarNode("alias", f"*{alias.anchor}", alias.start_mark, alias.end_mark)
 
 
 def has_plugin(file: Path) -> bool:
-    return _options_of(load_yaml(decode(file.read_bytes()))) is not None
+    return _PLUGIN in _settings(file, decode(file.read_bytes()))["plugins"]
 
 
-def with_options(file: Path, options: dict[str, Any]) -> bytes:
-    """Return the file with these options of Guidebook, and with the plugin listed if it was not."""
-    content = file.read_bytes()
+def with_options(file: Path, content: bytes, options: dict[str, Any]) -> bytes:
+    """Return the file's content with these options of Guidebook, and with the plugin listed if it was not.
+
+    The result loads as the old settings plus exactly these. Where anchors, merge keys or an inherited file
+    prevent that, this raises an error with the lines to paste.
+    """
     text = decode(content).rstrip("\n") + "\n"
-    try:
-        text = _with_plugin(text)
-        for path, value in _missing(mapping(_options_of(load_yaml(text))), options):
-            text = _inserted(text, path, value)
-        is_right = not _missing(mapping(_options_of(load_yaml(text))), options)
-    except (TextError, LookupError):
-        is_right = False
-    if not is_right:
-        written = yaml.safe_dump(options, default_flow_style=True, allow_unicode=True, width=10_000).strip()
-        raise GuidebookError(
-            f"{file.name} cannot be edited safely; add this under `guidebook` by hand: {written}"
-        )
-    newline = "\r\n" if b"\r\n" in content else "\n"
-    return BOM_UTF8 * content.startswith(BOM_UTF8) + text.replace("\n", newline).encode()
+    with suppress(yaml.YAMLError, LookupError):
+        old = _settings(file, text)
+        text = _with_plugin(text, inherits_plugins=_inherited(file, text).get("plugins") is not None)
+        for path, value in _differences(old["plugins"].get(_PLUGIN, {}), options):
+            text = _with_value(text, ("plugins", _PLUGIN, *path), value)
+        if _settings(file, text) == merged(old, {"plugins": {_PLUGIN: options}}):
+            newline = "\r\n" if b"\r\n" in content else "\n"
+            mark = BOM_UTF8 if content.startswith(BOM_UTF8) else b""
+            return mark + text.replace("\n", newline).encode()
+    raise PasteError(
+        f"{file.name} is not edited, since it shares these settings through an anchor or INHERIT, "
+        "or writes them in an unusual way. Nothing is changed. Add this to `plugins` by hand, and run "
+        "`guidebook update`:",
+        as_yaml({_PLUGIN: options}),
+    )
 
 
-def _options_of(settings: Any) -> dict[str, Any] | None:
-    plugins = mapping(settings).get("plugins")
-    for each in plugins if isinstance(plugins, list) else [plugins]:
-        if each == _PLUGIN or _PLUGIN in mapping(each):
-            return mapping(mapping(each).get(_PLUGIN))
-    return None
+def _settings(file: Path, text: str) -> dict[str, Any]:
+    """Return the settings that MkDocs would load, with the plugins as a mapping from names to options."""
+    settings = merged(_inherited(file, text), mapping(yaml.load(text, _ValueLoader)))
+    # Without a list of plugins, MkDocs uses `search`.
+    listed = ["search"] if settings.get("plugins") is None else settings["plugins"]
+    plugins: dict[str, Any] = {}
+    for each in listed if isinstance(listed, list) else [listed]:
+        for name, options in each.items() if isinstance(each, dict) else [(each, None)]:
+            # A plugin can be listed twice.
+            plugins[f"{name} #{len(plugins)}" if name in plugins else name] = options or {}
+    return settings | {"plugins": plugins}
 
 
-def _missing(given: dict[str, Any], wanted: dict[str, Any], path: tuple[str, ...] = ()) -> list[Any]:
-    """Return the path and value of each outermost key that is wanted and not given."""
-    found = []
+def _inherited(file: Path, text: str) -> dict[str, Any]:
+    name = mapping(yaml.load(text, _ValueLoader)).get("INHERIT")
+    if not isinstance(name, str):
+        # A name from `!ENV` can be any file, so assume one whose plugins cannot be extended.
+        return {"plugins": [f"those of {name}"]} if name else {}
+    parent = file.parent / name
+    text = decode(parent.read_bytes())
+    return merged(_inherited(parent, text), mapping(yaml.load(text, _ValueLoader)))
+
+
+def _differences(given: dict[str, Any], wanted: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Yield the path and value of each outermost key that is wanted, and is not given so."""
     for key, value in wanted.items():
-        if key not in given:
-            found.append(((*path, key), value))
-        elif isinstance(value, dict):
-            found += _missing(mapping(given[key]), value, (*path, key))
-    return found
+        if isinstance(value, dict) and isinstance(given.get(key), dict):
+            yield from (((key, *path), each) for path, each in _differences(given[key], value))
+        elif key not in given or given[key] != value:
+            yield (key,), value
 
 
-def _with_plugin(text: str) -> str:
-    root = compose_yaml(text)[0]
-    if not (plugins := _child(root, "plugins")):
-        # Without a list of plugins, MkDocs uses `search`.
-        return f"{text}\nplugins:\n  - search\n  - {_PLUGIN}:\n"
-    listed = plugins[1]
-    if not isinstance(listed, yaml.SequenceNode):
-        return text if _child(listed, _PLUGIN) else _added(text, plugins, _PLUGIN, None)
-    if bare := next((each for each in listed.value if each.value == _PLUGIN), None):
-        return _spliced(text, bare.end_mark.index, ": {}" if listed.flow_style else ":")
-    if any(_child(each, _PLUGIN) for each in listed.value):
+def _with_plugin(text: str, *, inherits_plugins: bool) -> str:
+    """Return the text with Guidebook among its plugins, as a key that can take options."""
+    if not (plugins := _child(yaml.compose(text, _PositionLoader), "plugins")):
+        # MkDocs merges a mapping with the inherited one.
+        listed = f"  {_PLUGIN}:" if inherits_plugins else f"  - search\n  - {_PLUGIN}:"
+        return f"{text}\nplugins:\n{listed}\n"
+    node = plugins[1]
+    if not isinstance(node, yaml.SequenceNode):
+        return text if _child(node, _PLUGIN) else _added(text, plugins, _PLUGIN, None)
+    if bare := next((each for each in node.value if each.value == _PLUGIN), None):
+        return _spliced(text, bare.end_mark.index, ": {}" if node.flow_style else ":")
+    if _child(node, _PLUGIN):
         return text
-    if listed.flow_style:
-        return _into_brackets(text, listed, f"{{{_PLUGIN}: {{}}}}")
-    return _after_line(text, _end_of(listed), f"{' ' * listed.start_mark.column}- {_PLUGIN}:")
+    if node.flow_style:
+        return _into_brackets(text, node, f"{{{_PLUGIN}: {{}}}}")
+    return _after_line(text, _end_of(node), f"{' ' * node.start_mark.column}- {_PLUGIN}:")
 
 
-def _inserted(text: str, path: tuple[str, ...], value: Any) -> str:
-    listed = {name.value: node for name, node in compose_yaml(text)[0].value}["plugins"]
-    holders = listed.value if isinstance(listed, yaml.SequenceNode) else [listed]
-    pair = next(filter(None, (_child(each, _PLUGIN) for each in holders)))
-    for key in path[:-1]:
-        pair = {name.value: (name, node) for name, node in pair[1].value}[key]
-    return _added(text, pair, path[-1], value)
+def _with_value(text: str, path: tuple[str, ...], value: Any) -> str:
+    """Set the value at a path of keys, and add those of the keys that the file does not have."""
+    name, node = None, yaml.compose(text, _PositionLoader)
+    for depth, key in enumerate(path):
+        if not (pair := _child(node, key)):
+            for inner in reversed(path[depth + 1 :]):
+                value = {inner: value}
+            return _added(text, (name, node), key, value)
+        name, node = pair
+    assert name
+    start, end = name.end_mark.index, max(_end_of(node), name.end_mark.index + 1)
+    if " #" in text[start:end]:
+        raise LookupError("a comment would be lost")
+    written = _in_brackets([value])
+    return f"{text[:start]}: {written}{text[end:]}"
 
 
 def _added(text: str, parent: tuple[Any, Any], key: str, value: Any) -> str:
@@ -106,17 +136,24 @@ def _added(text: str, parent: tuple[Any, Any], key: str, value: Any) -> str:
     name, node = parent
     is_mapping = isinstance(node, yaml.MappingNode)
     if is_mapping and node.flow_style:
-        written = yaml.safe_dump(
-            {key: value}, default_flow_style=True, allow_unicode=True, sort_keys=False, width=10_000
-        )
-        return _into_brackets(text, node, written.strip()[1:-1])
+        return _into_brackets(text, node, _in_brackets({key: value}))
     margin = " " * (node.value[0][0].start_mark.column if is_mapping else name.start_mark.column + 2)
     block = f"{key}:" if value is None else as_yaml({key: value})
     return _after_line(text, _end_of(node), "\n".join(margin + line for line in block.split("\n")))
 
 
-def _child(node: yaml.Node, key: str) -> tuple[Any, Any] | None:
-    pairs = node.value if isinstance(node, yaml.MappingNode) else ()
+def _in_brackets(collection: object) -> str:
+    """Return what stands between the brackets when a list or a mapping is written on one line."""
+    written = yaml.safe_dump(
+        collection, default_flow_style=True, allow_unicode=True, sort_keys=False, width=100_000
+    )
+    return written.strip()[1:-1]
+
+
+def _child(node: Any, key: str) -> tuple[Any, Any] | None:
+    """Return a key's node and its value's node, from a mapping or from a list of mappings."""
+    holders = node.value if isinstance(node, yaml.SequenceNode) else [node]
+    pairs = (pair for each in holders if isinstance(each, yaml.MappingNode) for pair in each.value)
     return next((pair for pair in pairs if pair[0].value == key), None)
 
 

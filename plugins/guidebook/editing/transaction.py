@@ -3,7 +3,7 @@
 import getpass
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -11,7 +11,8 @@ import msgspec
 from filelock import FileLock, Timeout
 from msgspec import Struct
 
-from guidebook.errors import GuidebookError
+from guidebook.config.project import Planned
+from guidebook.errors import GuidebookError, describe_os_error
 from guidebook.support.disk import draft_of, write_atomically
 from guidebook.support.text import digest
 
@@ -23,9 +24,12 @@ class _Step(Struct, frozen=True):
     """One file of a change. The path starts from the journal's folder."""
 
     path: str
-    # None for a new file, and for one that is deleted.
+    # None for a new file.
     before: bytes | None
+    # None for a file that is deleted.
     after_digest: str | None
+    mode: int | None = None
+    symlink_target: str | None = None
 
 
 class _Journal(Struct, frozen=True):
@@ -55,43 +59,44 @@ def sole_writer(folder: Path, say: Callable[[str], None]) -> Iterator[None]:
         lock.release()
 
 
-class Change:
-    """Files that are written together. Use it in a `with`: all is undone if the block fails or is killed."""
+def apply(files: Planned, folder: Path) -> None:
+    """Write the files in this order, and then delete those that are None. A failure undoes it all.
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = Path(os.path.realpath(folder))
-        self._journal = _Journal("")
-
-    def __enter__(self) -> "Change":
-        return self
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if kind:
-            _undo(self._folder, self._journal)
-        (self._folder / JOURNAL).unlink(missing_ok=True)
-
-    def write(self, files: Mapping[Path, bytes | None]) -> None:
-        """Write the files in this order. None deletes a file."""
-        if not files:
-            return
-        real = {
-            Path(os.path.realpath(path)) if content is not None else path.absolute(): content
-            for path, content in files.items()
-        }
-        folders = {each for path in real for each in path.parents if not each.exists()}
-        self._journal.new_folders.extend(map(self._relative, folders))
-        self._journal.steps.extend(
-            _Step(self._relative(path), _content(path), None if content is None else digest(content))
-            for path, content in real.items()
-        )
-        self._folder.mkdir(parents=True, exist_ok=True)
-        journal = msgspec.structs.replace(self._journal, owner=_identity(self._folder))
-        write_atomically(self._folder / JOURNAL, msgspec.json.encode(journal), durable=True)
+    `folder` holds the journal, from which the next command undoes the work if this one is killed.
+    """
+    if not files:
+        return
+    folder = Path(os.path.realpath(folder))
+    real: dict[Path, bytes | None] = {
+        Path(os.path.realpath(path)): content for path, content in files.items() if content is not None
+    }
+    real |= {path.absolute(): None for path, content in files.items() if content is None}
+    steps = [_step(path, content, folder) for path, content in real.items()]
+    new_folders = {
+        os.path.relpath(each, folder) for path in real for each in path.parents if not each.exists()
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    journal = _Journal(_identity(folder), steps, sorted(new_folders))
+    try:
+        write_atomically(folder / JOURNAL, msgspec.json.encode(journal), durable=True)
         for path, content in real.items():
             path.unlink() if content is None else write_atomically(path, content)
+    except BaseException as error:
+        _undo(folder, journal)
+        if isinstance(error, OSError):
+            raise GuidebookError(f"{describe_os_error(error)}; nothing is changed") from None
+        raise
+    (folder / JOURNAL).unlink()
 
-    def _relative(self, path: Path) -> str:
-        return os.path.relpath(path, self._folder)
+
+def _step(path: Path, content: bytes | None, folder: Path) -> _Step:
+    return _Step(
+        path=os.path.relpath(path, folder),
+        before=_content(path),
+        after_digest=None if content is None else digest(content),
+        mode=path.stat().st_mode if path.exists() else None,
+        symlink_target=str(path.readlink()) if path.is_symlink() else None,
+    )
 
 
 def _read_journal(folder: Path) -> _Journal:
@@ -110,12 +115,23 @@ def _undo(folder: Path, journal: _Journal) -> None:
         with suppress(OSError):
             draft_of(path).unlink(missing_ok=True)
             if (None if (content := _content(path)) is None else digest(content)) == step.after_digest:
-                path.unlink() if step.before is None else write_atomically(path, step.before)
+                _restore(path, step)
     with suppress(OSError):
         (folder / JOURNAL).unlink()
     for path in sorted((Path(os.path.normpath(folder / each)) for each in journal.new_folders), reverse=True):
         with suppress(OSError):
             path.rmdir()
+
+
+def _restore(path: Path, step: _Step) -> None:
+    if step.symlink_target:
+        path.symlink_to(step.symlink_target)
+    elif step.before is None:
+        path.unlink()
+    else:
+        write_atomically(path, step.before)
+        if step.mode:
+            path.chmod(step.mode)
 
 
 def _content(path: Path) -> bytes | None:

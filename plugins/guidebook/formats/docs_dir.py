@@ -27,7 +27,8 @@ _DATED_NAME = re.compile(r"\d{4}-\d\d-\d\d")
 def own_sources(project: Project) -> list[SourceVersion]:
     """Return the versioned and the standalone pages of `docs_dir`."""
     options = SourceOptions(repo=str(project.docs_dir), format=OWN_FORMAT.name, trusted=True)
-    tree, links = OwnTree(SITE, project.docs_dir), LinkRules(static=("",), route="{page}")
+    tree = OwnTree(SITE, project.docs_dir, planned=project.planned)
+    links = LinkRules(static=("",), route="{page}")
     reader = Reader(Request(tree, options, project.languages))
     shown = {*project.own_pages, *project.own_files}
     for path in (each for each in tree.files("") if each not in shown and not project.docs_dir_is_source):

@@ -17,6 +17,7 @@ from guidebook.formats.withholding import Withholding
 from guidebook.render.components.jobs import expanded_job
 from guidebook.render.components.library import Library
 from guidebook.render.markdown.model import Article, RenderJob, Settings
+from guidebook.sources.folder import planned_below
 from guidebook.support.languages import words_for
 from guidebook.support.similarity import PageIdentity
 from guidebook.support.text import digest
@@ -98,7 +99,10 @@ class Articles:
         if source.is_own or not (rules := FORMATS[name].components):
             return None
         if name not in self._libraries:
-            self._libraries[name] = Library(rules.folder, self._project.components_dir)
+            folder = self._project.components_dir
+            self._libraries[name] = Library(
+                rules.folder, folder, planned_below(folder, self._project.planned)
+            )
         return self._libraries[name]
 
     def _excerpt_guide(self, guide: Guide) -> Guide | None:

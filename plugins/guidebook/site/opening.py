@@ -1,6 +1,5 @@
 """Opening a site outside `mkdocs build`, for a command or a program."""
 
-import io
 import logging
 import os
 from collections.abc import Iterator
@@ -14,23 +13,23 @@ from mkdocs.exceptions import Abort, MkDocsException
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
 from guidebook.config.config_file import options_in
-from guidebook.config.project import Project
+from guidebook.config.project import Planned, Project
 from guidebook.errors import GuidebookError
 from guidebook.site.internals import mute
 from guidebook.site.logs import captured_logs
 from guidebook.site.markdown_hooks import with_hooks
 from guidebook.site.plugins import leave_to_editions, refuse_unfit_plugins
-from guidebook.site.projects import config_file_of, project_of
+from guidebook.site.projects import config_file_of, load_planned, project_of
 from guidebook.site.runs import Run
 
 
 @contextmanager
-def open_project(config_file: str | Path | None = None, text: str | None = None) -> Iterator[Project]:
+def open_project(config_file: str | Path | None = None, planned: Planned | None = None) -> Iterator[Project]:
     """Load a `mkdocs.yml` with its plugins and hooks, and yield the project to pass to `assemble`.
 
-    With `text` as its content, the file need not exist yet.
+    The `planned` files are read in the place of those on disk, and need not exist yet.
     """
-    config = _load(str(config_file) if config_file else None, text)
+    config = _load(config_file, planned)
     if "guidebook" not in config.plugins:
         raise GuidebookError(f"{config.config_file_path} does not list `guidebook` under `plugins`")
     refuse_unfit_plugins(config)
@@ -42,7 +41,7 @@ def open_project(config_file: str | Path | None = None, text: str | None = None)
         config = config.plugins.on_config(config)
         config.plugins.on_pre_build(config=config)
         with options_in(config_file_of(config)):
-            project = project_of(config)
+            project = project_of(config, planned=planned)
             yield with_hooks(project, Run(config, project, "build"), config)
     except Abort as abort:
         raise GuidebookError(abort.message) from None
@@ -59,16 +58,14 @@ def written_settings(config_file: Path) -> dict[str, Any]:
         raise GuidebookError(f"{config_file}: {error.message}") from None
 
 
-def _load(config_file: str | None, text: str | None) -> MkDocsConfig:
+def _load(config_file: str | Path | None, planned: Planned | None) -> MkDocsConfig:
     # Silence Material's end-of-support notice, which would bury a command's output.
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
     with captured_logs() as logs:
         try:
-            return (
-                load_config(io.StringIO(text), config_file_path=config_file)
-                if text
-                else load_config(config_file)
-            )
+            if config_file and planned:
+                return load_planned(Path(config_file), planned)
+            return load_config(str(config_file) if config_file else None)
         except MkDocsException as error:
             causes = " ".join(message for _, level, message in logs if level >= logging.ERROR)
             raise GuidebookError(f"{config_file or 'mkdocs.yml'}: {causes or error.message}") from None

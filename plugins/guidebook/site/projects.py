@@ -1,26 +1,29 @@
 """From MkDocs' configuration to the plain values that the stages take."""
 
+import io
 import json
 import logging
 import os
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from markdown import Extension, Markdown
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files, get_files
+from mkdocs.structure.files import File, Files, get_files, set_exclusions
 from mkdocs.structure.pages import Page
 from pathspec import PathSpec
 
 from guidebook.config.environment import check_environment
 from guidebook.config.options import SourceOptions, parse_options
-from guidebook.config.project import Project
+from guidebook.config.project import Planned, Project
 from guidebook.errors import GuidebookError, OptionError
 from guidebook.findings import Severity
 from guidebook.site.internals import PageContext, given_settings, set_current_page
+from guidebook.sources.folder import planned_below
 from guidebook.sources.forge import is_remote
 from guidebook.support.cache import Cache, cache_folder
 from guidebook.support.file_names import is_markdown, without_suffix
@@ -42,11 +45,11 @@ def config_file_of(config: MkDocsConfig) -> Path:
     return Path(config.config_file_path).absolute()
 
 
-def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
+def project_of(config: MkDocsConfig, *, with_drafts: bool = False, planned: Planned | None = None) -> Project:
     options = parse_options(config.plugins["guidebook"].config)
     check_environment(options.sources)
     config_file = config_file_of(config)
-    files = get_files(config)
+    files = _files_after(planned or {}, config)
     shown = {
         file.src_uri: file
         for file in files
@@ -89,7 +92,7 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
         own_files=frozenset(name for name in shown if not is_markdown(name)),
         own_drafts=frozenset(file.src_uri for file in files if file.inclusion.is_in_serve()) - set(shown),
         templates_dir=Path(config.theme.custom_dir) if config.theme.custom_dir else None,
-        markdown=_SiteMarkdown(config),
+        markdown=_SiteMarkdown(config, planned or {}),
         nav=None if is_source else config.nav,
         docs_dir_is_source=is_source,
         site_url=config.site_url or "",
@@ -101,7 +104,37 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False) -> Project:
         line_numbers=bool(config.mdx_configs.get("pymdownx.highlight", {}).get("linenums")),
         editions=os.environ.get("GUIDEBOOK_EDITIONS", ""),
         validation=_validation(config),
+        planned=planned or {},
     )
+
+
+def load_planned(config_file: Path, planned: Planned, **overrides: Any) -> MkDocsConfig:
+    """Load the configuration as it is planned, or else as it is on disk."""
+    content = planned.get(config_file.parent.resolve() / config_file.name)
+    if content is None:
+        return load_config(str(config_file), **overrides)
+    file = io.BytesIO(content)
+    # MkDocs finds `INHERIT` and all relative paths by this name.
+    file.name = str(config_file)
+    if config_file.exists():
+        return load_config(file, **overrides)
+    # A new site has no `docs_dir` yet, and MkDocs loads no configuration without one.
+    with TemporaryDirectory(prefix="guidebook-") as stand_in:
+        config = load_config(file, docs_dir=stand_in)
+    config.docs_dir = str(config_file.parent / given_settings(config)[0]["docs_dir"])
+    return config
+
+
+def _files_after(planned: Planned, config: MkDocsConfig) -> Files:
+    """Return the files that MkDocs would find in `docs_dir` once the planned ones are written."""
+    files = get_files(config)
+    for name, content in planned_below(Path(config.docs_dir), planned).items():
+        if file := files.get_file_from_path(name):
+            files.remove(file)
+        if content is not None:
+            files.append(File(name, config.docs_dir, config.site_dir, config.use_directory_urls))
+    set_exclusions(files, config)
+    return files
 
 
 def _reads(source: SourceOptions, base: Path, folder: Path) -> bool:
@@ -132,14 +165,14 @@ def fingerprint(value: object) -> str:
 
 
 class _SiteMarkdown:
-    def __init__(self, config: MkDocsConfig) -> None:
+    def __init__(self, config: MkDocsConfig, planned: Planned) -> None:
         self._config: MkDocsConfig | None = config
         self._files: Files | None = None
-        self._config_file = config.config_file_path
+        self._load = partial(load_planned, config_file_of(config), planned)
         self.fingerprint = fingerprint([config.markdown_extensions, config.mdx_configs])
 
     def extensions(self, own_path: str) -> list[Extension]:
-        config = self._config = self._config or load_config(self._config_file)
+        config = self._config = self._config or self._load()
         file = File(own_path or "index.md", config.docs_dir, config.site_dir, True)
         set_current_page(config, Page(None, file, config))
         if not own_path:

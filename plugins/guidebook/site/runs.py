@@ -8,7 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 
 from guidebook.compose.model import ComposedPage
@@ -16,7 +15,7 @@ from guidebook.config.project import Project
 from guidebook.site.internals import given_settings, mute
 from guidebook.site.logs import Record, captured_logs
 from guidebook.site.plugins import caching_of
-from guidebook.site.projects import fingerprint
+from guidebook.site.projects import fingerprint, load_planned
 from guidebook.support.cache import key_of
 from guidebook.support.disk import folder_state
 from guidebook.support.file_names import MARKDOWN_SUFFIXES
@@ -59,7 +58,7 @@ class Run:
         """Yield a fresh configuration that builds into a temporary folder, and a list of what it logs."""
         with TemporaryDirectory(prefix="guidebook-") as folder, captured_logs() as logs:
             overrides: dict[str, Any] = self._overrides | {"site_dir": folder, "strict": False}
-            config = load_config(str(self.project.config_file), **overrides)
+            config = load_planned(self.project.config_file, self.project.planned, **overrides)
             # Warnings about the file were shown when MkDocs first read it.
             logs.clear()
             mute(config, "guidebook")

@@ -53,6 +53,16 @@ class Checkout(Struct, frozen=True):
     def is_tracked(self, path: Path) -> bool:
         return bool(ask(self.root, "ls-files", "--", f":(literal){path}"))
 
+    def is_committed(self, path: Path) -> bool:
+        """Whether HEAD has the file as it is on disk. `git diff` would trust the index, and write it."""
+        if not path.is_relative_to(self.root):
+            return False
+        name = path.relative_to(self.root).as_posix()
+        if path.is_symlink():
+            return ask(self.root, "cat-file", "blob", f"HEAD:{name}") == str(path.readlink())
+        stored = ask(self.root, "rev-parse", "--verify", "--quiet", f"HEAD:{name}")
+        return bool(stored) and stored == ask(self.root, "hash-object", "--", name)
+
     def copy_to(self, folder: Path, commit: str, needed: Iterable[Path]) -> None:
         """Copy a commit to a folder, with the `needed` files that git ignores or has in submodules."""
         git(self.root, "clone", "--quiet", "--shared", "--no-checkout", "--template=", ".", str(folder))

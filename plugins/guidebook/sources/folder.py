@@ -3,10 +3,12 @@
 import math
 import os
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property, partial
 from pathlib import Path
 
+from guidebook.config.project import Planned
 from guidebook.sources import lfs
 from guidebook.sources.forge import Forge, web_url_of
 from guidebook.sources.git import ask, git, stored_blobs
@@ -16,7 +18,12 @@ from guidebook.sources.tree import Tree, enclosing_folders, join
 
 class FolderTree(Tree):
     def __init__(
-        self, source: str, root: Path, forge: Forge | None = None, skipped: Iterable[Path] = ()
+        self,
+        source: str,
+        root: Path,
+        forge: Forge | None = None,
+        skipped: Iterable[Path] = (),
+        planned: Planned | None = None,
     ) -> None:
         """`skipped` are the site's own output and cache folders, which an enclosing source must not list."""
         self.root = root.resolve()
@@ -24,6 +31,15 @@ class FolderTree(Tree):
         self._skipped = {str(folder.resolve()) for folder in skipped}
         self._located: dict[str, str | None] = {"": ""}
         self._folders = {""}
+        self._planned = planned_below(self.root, planned or {})
+        # The entries that the planned files add to each folder, with whether they are folders.
+        self._added: dict[str, dict[str, bool]] = defaultdict(dict)
+        for path, content in self._planned.items():
+            self._located[path] = None
+            for each in enclosing_folders(path)[:-1] if content is not None else ():
+                folder, _, name = each.rpartition("/")
+                self._located[each], self._added[folder][name] = each, each != path
+                self._folders.add(folder)
 
     def locate(self, path: str) -> str | None:
         if path not in self._located:
@@ -40,11 +56,11 @@ class FolderTree(Tree):
         real = self.locate(folder)
         if real is None or real not in self._folders:
             return {}
-        found = {}
-        for entry in sorted(
-            os.scandir(f"{self.identity}/{real}".rstrip("/") or "/"), key=lambda entry: entry.name
-        ):
+        found, on_disk = dict(self._added.get(real, {})), f"{self.identity}/{real}"
+        for entry in os.scandir(on_disk) if os.path.isdir(on_disk) else ():  # noqa: PTH112
             path = f"{real}/{entry.name}" if real else entry.name
+            if path in self._planned:
+                continue
             # Most entries are not symlinks, and need no resolving.
             if entry.is_file(follow_symlinks=False):
                 self._located[path] = path
@@ -53,10 +69,12 @@ class FolderTree(Tree):
                 self._folders.add(path)
             if self.locate(path) is not None and entry.path not in self._skipped and _is_text(entry.name):
                 found[entry.name] = self.is_folder(path)
-        return found
+        return dict(sorted(found.items()))
 
     def read(self, path: str, limit: int = -1) -> bytes:
         self.consulted.append(path)
+        if (planned := self._planned.get(path)) is not None:
+            return planned
         with open(f"{self.identity}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
             too_long = 0 <= limit < os.fstat(file.fileno()).st_size
             return file.read(limit) if too_long else file.readall()
@@ -138,6 +156,12 @@ class OwnTree(FolderTree):
         if (self.root / real).is_dir():
             self._folders.add(real)
         return real
+
+
+def planned_below(folder: Path, planned: Planned) -> dict[str, bytes | None]:
+    """Return the planned files in a folder, by their paths from it."""
+    real = folder.resolve()
+    return {path.relative_to(real).as_posix(): each for path, each in planned.items() if real in path.parents}
 
 
 def checkout_forge(root: Path, web_url: str | None) -> Forge | None:

@@ -102,6 +102,7 @@ class Source:
                 self._project.copy_of(folder),
                 forge and replace(forge, kind=self.options.forge),
                 skipped if project.docs_dir_is_source else (*skipped, project.docs_dir),
+                project.planned,
             )
         pin = pin or self._pin(DEVELOPMENT, *self._resolve(repository, wanted))
         self.pins.append(pin)

@@ -10,8 +10,8 @@ from guidebook.stored.records import read_records, records_content
 FORMAT_VERSION = 2
 
 
-def read_baseline(path: Path) -> list[Accepted]:
-    return upgrade_baseline(*read_records(path, Accepted, FORMAT_VERSION))
+def read_baseline(path: Path, content: bytes | None = None) -> list[Accepted]:
+    return upgrade_baseline(*read_records(path, Accepted, FORMAT_VERSION, content=content))
 
 
 def baseline_content(path: Path, findings: Iterable[Finding], kept: Iterable[Accepted] = ()) -> bytes:

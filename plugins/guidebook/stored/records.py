@@ -21,16 +21,17 @@ _CONFLICT = re.compile(
 
 
 def read_records(
-    path: Path, kind: Any, newest: int, merges_conflicts: bool = False
+    path: Path, kind: Any, newest: int, merges_conflicts: bool = False, content: bytes | None = None
 ) -> tuple[int, tuple[Any, ...]]:
     """Return a file's format version and its records. `newest` is the version that this release writes.
 
-    With `merges_conflicts`, a merge conflict gives the records of both its sides.
+    With `merges_conflicts`, a merge conflict gives the records of both its sides. `content` stands in for
+    the file.
     """
-    if not path.exists():
+    if not content and not path.exists():
         return newest, ()
     with reading(path.name):
-        content = path.read_bytes()
+        content = content or path.read_bytes()
         return _parsed(_CONFLICT.sub(rb"\1\2", content) if merges_conflicts else content, kind, newest)
 
 

@@ -1,6 +1,7 @@
 """Finding a component's template: the site's own, and else the format's."""
 
 import re
+from collections.abc import Mapping
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
@@ -12,6 +13,7 @@ from guidebook.errors import GuidebookError, reading
 from guidebook.render.components.blocks import CLASSES
 from guidebook.support.text import decode
 
+_SUFFIXES = (".j2", ".jinja", ".jinja2", ".html", ".md")
 _COMMENT = re.compile(r"\{#.*?#\}", re.S)
 
 
@@ -22,9 +24,9 @@ class _Missing(jinja2.ChainableUndefined):
 
 
 class Library:
-    def __init__(self, built_in: Path, own: Path) -> None:
+    def __init__(self, built_in: Path, own: Path, planned: Mapping[str, bytes | None]) -> None:
         self.own_folder = own.name
-        self._own = _sources_in(own)
+        self._own = _sources_in(own, planned)
         self._sources = _built_in(built_in) | self._own
 
     @cached_property
@@ -53,20 +55,25 @@ class Library:
         return (*CLASSES, *sorted({name for lists in written for each in lists for name in each.split()}))
 
 
-def _sources_in(folder: Path) -> dict[str, tuple[Path, str]]:
+def _sources_in(folder: Path, planned: Mapping[str, bytes | None]) -> dict[str, tuple[Path, str]]:
     """Return a folder's templates by name. Files with only comments, as `init` writes them, are skipped."""
     sources = {}
-    for path in sorted(folder.rglob("[!.]*")):
-        if path.suffix.lower() in (".j2", ".jinja", ".jinja2", ".html", ".md") and path.is_file():
+    paths = (path for path in folder.rglob("[!.]*") if path.suffix.lower() in _SUFFIXES and path.is_file())
+    files: dict[Path, bytes | None] = {path: path.read_bytes() for path in paths}
+    files |= {folder / name: content for name, content in planned.items()}
+    for path, content in sorted(files.items()):
+        if content:
             with reading(path):
-                source = decode(path.read_bytes())
+                source = decode(content)
             name = re.sub(r"(\.(md|html))?\.\w+$", "", path.relative_to(folder).as_posix().lower())
             if _COMMENT.sub("", source).strip():
                 sources[name] = path, source
     return sources
 
 
-_built_in = cache(_sources_in)
+@cache
+def _built_in(folder: Path) -> dict[str, tuple[Path, str]]:
+    return _sources_in(folder, {})
 
 
 @lru_cache(maxsize=8)

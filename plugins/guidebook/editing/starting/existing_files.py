@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
+from guidebook.editing.plans import PlannedSite
 from guidebook.errors import TextError
-from guidebook.site.opening import written_settings
 from guidebook.stored.manifest import MANIFEST
 from guidebook.support.data import load_toml
 from guidebook.support.text import decode
@@ -34,12 +34,12 @@ def existing_config(folder: Path) -> Path | None:
     return next((folder / name for name in CONFIG_NAMES if (folder / name).exists()), None)
 
 
-def configured_site_dir(folder: Path) -> str:
+def configured_site_dir(site: PlannedSite) -> str:
     """Return the `site_dir` of an existing `mkdocs.yml`."""
-    if not (file := existing_config(folder)):
-        return "site"
-    site_dir = folder / str(written_settings(file).get("site_dir") or "site")
-    return Path(os.path.relpath(site_dir, folder)).as_posix()
+    settings = site.read_settings(site.config_file) if site.config_file.exists() else {}
+    return Path(
+        os.path.relpath(site.folder / str(settings.get("site_dir") or "site"), site.folder)
+    ).as_posix()
 
 
 def free_site_dir(folder: Path) -> str:

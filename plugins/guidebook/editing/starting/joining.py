@@ -4,14 +4,13 @@ import os
 from pathlib import Path
 from typing import Any
 
-from guidebook.cli.init.summary import account
-from guidebook.cli.sites import whole_book
-from guidebook.editing.config_edits import has_plugin, plugins_file, with_options
-from guidebook.editing.transaction import Change
+from guidebook.editing.config_edits import has_plugin, with_options
+from guidebook.editing.plans import PlannedSite
+from guidebook.editing.starting.new_site import Step
+from guidebook.editing.starting.summary import account
 from guidebook.errors import GuidebookError, TextError
 from guidebook.formats.registry import OWN_FORMAT
 from guidebook.publish.recording import updated_lock
-from guidebook.site.opening import open_project, written_settings
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.git import ask
 from guidebook.sources.releases import release_ref, usual_pattern
@@ -23,30 +22,32 @@ from guidebook.support.values import mapping, sequence
 _KEPT_RELEASES = 5
 
 
-def join_site(change: Change, config_file: Path, for_host: dict[str, Any]) -> tuple[list[str], list[str]]:
-    """List the plugin, and write the lock file and the baseline. Return a summary, and the tasks left."""
-    file = plugins_file(config_file)
+def plan_joining(site: PlannedSite, for_host: dict[str, Any]) -> Step:
+    """Plan the plugin's entry in the configuration, the lock file and the baseline."""
+    file = site.config_file
+    settings = site.read_settings(file)
     if has_plugin(file):
         raise GuidebookError(
             f"{file} lists Guidebook, and init overwrites nothing; `guidebook add` adds a source"
         )
-    versions, tasks = _mike_options(config_file)
-    change.write({file: with_options(file, {"plain_docs_dir": True} | versions | for_host)})
-    with open_project(config_file) as project:
-        book = whole_book(project)
-    change.write(
+    versions, tasks = _mike_options(file, settings)
+    options = {"plain_docs_dir": True} | versions | for_host
+    site = site.with_files({file: with_options(file, site.content(file), options)})
+    book = site.book()
+    lock_file, baseline_file = book.project.lock_file, book.project.baseline_file
+    site = site.with_files(
         {
-            project.lock_file: lock_content(project.lock_file, updated_lock(book)),
-            project.baseline_file: baseline_content(project.baseline_file, book.findings),
+            lock_file: lock_content(lock_file, updated_lock(book)),
+            baseline_file: baseline_content(baseline_file, book.findings),
         }
     )
-    summary = f"Added the plugin to {file.name}, and wrote guidebook.lock and guidebook.baseline."
-    return [summary, f"Found {book.extent}.", *account(book, {})], tasks
+    summary = f"Add the plugin to {file.name}, and write guidebook.lock and guidebook.baseline."
+    return Step(site, [summary, f"Found {book.extent}.", *account(book, {})], tasks)
 
 
-def _mike_options(config_file: Path) -> tuple[dict[str, Any], list[str]]:
+def _mike_options(config_file: Path, settings: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
     """Return the options that build a mike site's versions from its tags or branches, and the tasks left."""
-    settings, checkout = written_settings(config_file), checkout_of(config_file.parent)
+    checkout = checkout_of(config_file.parent)
     version = mapping(mapping(settings.get("extra")).get("version"))
     if version.get("provider") != "mike":
         return {}, []

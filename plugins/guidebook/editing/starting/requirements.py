@@ -9,9 +9,8 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-import click
-
-from guidebook.editing.transaction import Change
+from guidebook.editing.plans import PlannedSite
+from guidebook.editing.starting.new_site import Step
 from guidebook.sources.forge import is_remote
 from guidebook.support.credentials import without_credentials
 from guidebook.support.disk import files_below
@@ -22,25 +21,23 @@ _NAME = "mkdocs-guidebook"
 _NAMES_A_PLACE = re.compile(rb"(?im)^[^#\n]*(guidebook[^#\n]*[@/]|/[^#\n]*guidebook)")
 
 
-def write_requirements(change: Change, folder: Path) -> list[str]:
-    """Write `requirements.txt` unless it exists, and return what is left to do.
+def plan_requirements(site: PlannedSite) -> Step:
+    """Plan `requirements.txt`, unless it exists.
 
     It never has the bare name, which belongs to whoever registers it on a package index.
     """
-    file = folder / "requirements.txt"
+    file, lines = site.folder / "requirements.txt", []
     if file.exists() and _NAMES_A_PLACE.search(file.read_bytes()):
-        return []
+        return Step(site, [], [])
     if not (line := _install_url()):
         name = f"wheels/mkdocs_guidebook-{distribution(_NAME).version}-py3-none-any.whl"
         line = f"./{name}"
-        if not (folder / name).exists():
-            change.write({folder / name: _wheel()})
-            click.echo(f"Wrote {name}, since this Guidebook came from no URL. Commit it too.")
+        if not (site.folder / name).exists():
+            site = site.with_files({site.folder / name: _wheel()})
+            lines.append(f"Write {name}, since this Guidebook came from no URL. Commit it too.")
     if file.exists():
-        return [f"add {line} to requirements.txt, in place of any line that names {_NAME}"]
-    change.write({file: f"{line}\n".encode()})
-    click.echo("Wrote requirements.txt.")
-    return []
+        return Step(site, lines, [f"add {line} to requirements.txt, in place of any line that names {_NAME}"])
+    return Step(site.with_files({file: f"{line}\n".encode()}), [*lines, "Write requirements.txt."], [])
 
 
 def _install_url() -> str | None:

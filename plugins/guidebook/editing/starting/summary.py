@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from guidebook.book import Book
 from guidebook.checks.settings_files import settings_files
-from guidebook.cli.init.component_starters import Component
-from guidebook.cli.init.left_out import unread_front_matter
+from guidebook.editing.starting.component_starters import Component
+from guidebook.editing.starting.left_out import unread_front_matter
 from guidebook.findings import SITE, Finding
 from guidebook.formats.model import Detected
 from guidebook.render.markdown.leftovers import LEFTOVER

@@ -1,0 +1,145 @@
+"""Put guides in the place of their hand copies, where the planned site shows that nothing is lost by it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook.book import Book
+from guidebook.config.options import SourceOptions
+from guidebook.editing.adding.carrying import carried_options, carried_order
+from guidebook.editing.adding.copies import Copy
+from guidebook.editing.adding.obstacles import harmful, undeletable
+from guidebook.editing.adding.similarity import has_all_passages
+from guidebook.editing.config_edits import with_options
+from guidebook.editing.plans import PlannedSite
+from guidebook.stored.lock import Lock
+from guidebook.support.values import merged
+
+
+class Task(Struct, frozen=True, kw_only=True):
+    """A source's copies, some of which are to give way to their guides if the site allows it."""
+
+    site: PlannedSite
+    before: Book
+    lock: Lock
+    source: str
+    # What mkdocs.yml gains under `guidebook` in any case.
+    options: dict[str, Any]
+    copies: list[Copy]
+    # Those of the copies that are to give way.
+    wanted: list[Copy]
+    # Whether the files are deleted. If not, the source's `replace` hides them.
+    deletes: bool
+    # Whether a person has named these copies.
+    are_chosen: bool = False
+
+
+class Adoption(Struct, frozen=True, kw_only=True):
+    """The site once the copies have given way."""
+
+    site: PlannedSite
+    book: Book
+    # All that mkdocs.yml gains under `guidebook`.
+    options: dict[str, Any]
+    deleted: list[Copy]
+    hidden: list[Copy]
+    # The copies that were to give way and stay, each with the reason.
+    obstacles: dict[Copy, str]
+
+
+def adopt(task: Task) -> Adoption:
+    """Take out the wanted copies, and put back those that the site turns out to need."""
+    obstacles = dict(undeletable(task.wanted, task.before)) if task.deletes else {}
+    obstacles |= {each: _without_place(each) for each in task.wanted if not each.is_rival}
+    while True:
+        obstacles |= _sharing_a_page(task, obstacles)
+        leaving = [each for each in task.wanted if each not in obstacles]
+        result = _tried(task, leaving, task.options)
+        if carried := carried_options(task.before, result.book, leaving):
+            result = _tried(task, leaving, merged(task.options, carried))
+        harm = list(harmful(leaving, task.source, task.before, result.book, are_chosen=task.are_chosen))
+        if not harm:
+            break
+        obstacles |= reversed(harm)
+    if order := carried_order(task.before, result.book, leaving):
+        result = _tried(task, leaving, merged(merged(task.options, carried), order))
+    return replace(result, obstacles=obstacles)
+
+
+def _is_deleted(task: Task, copy: Copy) -> bool:
+    return task.deletes and copy.file is not None
+
+
+def _without_place(copy: Copy) -> str:
+    if not copy.has_guide:
+        return "the source has no such guide in its version"
+    return f"its guide, {copy.guide.path}, is published as another page"
+
+
+def _sharing_a_page(task: Task, obstacles: dict[Copy, str]) -> dict[Copy, str]:
+    """Return the copies that cannot be hidden, since `replace` would hide another file of their page too."""
+    rivals = (each for each in task.copies if each.is_rival)
+    staying = {each.page_id: each for each in rivals if each in obstacles or each not in task.wanted}
+    return {
+        each: f"{staying[each.page_id].page.path} stays, and is the same page"
+        for each in task.wanted
+        if each not in obstacles and not _is_deleted(task, each) and each.page_id in staying
+    }
+
+
+def _tried(task: Task, leaving: list[Copy], options: dict[str, Any]) -> Adoption:
+    """Assemble the site without these copies."""
+    deleted = [each for each in leaving if _is_deleted(task, each)]
+    hidden = [each for each in leaving if each not in deleted]
+    if precedence := _precedence(task, deleted, hidden):
+        options = merged(options, {"sources": {task.source: precedence}})
+    site, file = task.site.with_files(dict(_deletions(deleted))), task.site.config_file
+    if options:
+        site = site.with_files({file: with_options(file, site.content(file), options)})
+    book = site.book(_without_translation_records(task, leaving))
+    return Adoption(site=site, book=book, options=options, deleted=deleted, hidden=hidden, obstacles={})
+
+
+def _precedence(task: Task, deleted: list[Copy], hidden: list[Copy]) -> dict[str, Any]:
+    """Return the source's options that say which is published, where a guide and a copy have one id."""
+    configured = task.before.project.options.sources.get(task.source, SourceOptions(""))
+    if configured.replace is True:
+        return {}
+    options: dict[str, Any] = {}
+    listed = set(configured.replace or ())
+    ids = listed - {each.page_id for each in deleted} | {each.page_id for each in hidden}
+    if ids != listed:
+        options["replace"] = sorted(ids) or False
+    staying = (each for each in task.copies if each.is_rival and each not in deleted)
+    if not configured.keep_copies and any(each.page_id not in ids for each in staying):
+        options["keep_copies"] = True
+    return options
+
+
+def _deletions(copies: list[Copy]) -> Iterator[tuple[Path, bytes | None]]:
+    """Yield each file to delete, and a placeholder for a folder of pages that git would lose if empty."""
+    files = {each.file for each in copies if each.file}
+    yield from ((file, None) for file in sorted(files))
+    folders = {
+        Path(each.page.source.tree.identity, folder)
+        for each in copies
+        for folder in each.page.source.folders[:1]
+    }
+    for folder in folders:
+        if all(path in files for path in folder.rglob("*") if not path.is_dir()):
+            yield folder / ".gitkeep", b""
+
+
+def _without_translation_records(task: Task, leaving: list[Copy]) -> Lock:
+    """Forget what translations matched where the guide only rewords its copy, so that they stay current."""
+    same = {
+        (task.before.catalog.stored_name(version), each.page_id)
+        for each in leaving
+        if has_all_passages(each.page.body, of=each.guide.body)
+        for version in each.versions
+    }
+    kept = (each for each in task.lock.translations if (each.version, each.id) not in same)
+    return replace(task.lock, translations=tuple(kept))

@@ -1,0 +1,83 @@
+"""The options that keep what a copy's front matter did, once its guide is in its place."""
+
+import glob
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from guidebook.book import Book
+from guidebook.catalog.model import Edition, GuidePage
+from guidebook.catalog.navigation import all_items
+from guidebook.editing.adding.copies import Copy
+
+
+class Appearance(Struct, frozen=True):
+    """How a page appears on the site, apart from its text."""
+
+    page: GuidePage
+    title: str
+    # Its entry in the navigation, or "" if it has none.
+    label: str
+    description: str
+
+
+def appearances(book: Book) -> dict[tuple[Edition, str], Appearance]:
+    """Return the appearance of each page by its edition and id, starting with the default edition."""
+    found = {}
+    for edition in sorted(book.editions, key=lambda each: each != book.catalog.default):
+        navigation = book.navigations[edition]
+        labels = {item.page.id: item.label for item in all_items(navigation.items) if item.page}
+        for name, page in book.catalog.editions[edition].pages.items():
+            if page.kind == "guide":
+                title, description = navigation.title(page), navigation.description(page)
+                found[edition, name] = Appearance(page, title, labels.get(name, ""), description)
+    return found
+
+
+def carried_options(before: Book, after: Book, copies: list[Copy]) -> dict[str, Any]:
+    """Return the `pages` and `redirects` that give the guides their copies' titles, weights and aliases."""
+    originals = {each.key for each in copies if each.page.language == before.catalog.default.language}
+    now, pages = appearances(after), dict[str, dict[str, Any]]()
+    for (edition, name), old in appearances(before).items():
+        guide = old.page.guide
+        is_copy = (guide.source.name, guide.path) in originals and guide.language == edition.language
+        if is_copy and (new := now.get((edition, name))):
+            pages.setdefault(name, dict(_lost_settings(old, new)))
+    redirects = {
+        each.source: each.target
+        for key, each in before.redirects.by_key.items()
+        if key not in after.redirects.by_key and each.permanent and after.catalog.page_at(each.target)
+    }
+    options = {"pages": {name: each for name, each in sorted(pages.items()) if each}, "redirects": redirects}
+    return {key: value for key, value in options.items() if value}
+
+
+def _lost_settings(old: Appearance, new: Appearance) -> Iterator[tuple[str, object]]:
+    if old.title != new.title:
+        yield "title", old.title
+    # A configured title is the label too.
+    if old.label and old.label != (old.title if old.title != new.title else new.label):
+        yield "label", old.label
+    if old.description and old.description != new.description:
+        yield "description", old.description
+    if (weight := old.page.guide.weight) is not None and weight != new.page.guide.weight:
+        yield "weight", int(weight) if weight == int(weight) else weight
+    if old.page.guide.is_unlisted and not new.page.guide.is_unlisted:
+        yield "unlisted", True
+
+
+def carried_order(before: Book, after: Book, copies: list[Copy]) -> dict[str, Any]:
+    """Return the `chapters` option that restores the order of the chapters in which the copies were."""
+    ids = {each.page_id for each in copies}
+    old, new = (book.navigations[before.catalog.default].by_chapter for book in (before, after))
+    chapters = {}
+    for name, items in old.items() if before.project.nav is None else ():
+        former = [each.id for each in items if each.page and each.page.id == each.id]
+        now = [each.id for each in new.get(name, ()) if each.id in former]
+        is_configured = (
+            name in before.project.options.chapters and before.project.options.chapters[name].pages
+        )
+        if ids.intersection(former) and former != now and not is_configured:
+            chapters[name] = {"pages": [glob.escape(each.removeprefix(f"{name}/")) for each in former]}
+    return {"chapters": chapters} if chapters else {}

@@ -1,0 +1,87 @@
+"""Plan the deletion of copies whose source the site has already."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from guidebook.catalog.source_overlay import page_id
+from guidebook.checks.baseline import not_in
+from guidebook.editing.adding import summary
+from guidebook.editing.adding.adoption import Task, adopt
+from guidebook.editing.adding.copies import Copy, copies_in
+from guidebook.editing.adding.source_options import renames_to
+from guidebook.editing.plans import Plan, PlannedSite
+from guidebook.errors import GuidebookError
+from guidebook.publish.recording import updated_lock
+from guidebook.stored.lock import lock_content
+from guidebook.support.text import did_you_mean
+
+
+def plan_adoption(site: PlannedSite, source: str, names: Sequence[str]) -> Plan:
+    """Plan that the named copies give way to their guides. Without names, those that are proven do."""
+    before = site.book()
+    project, sources = before.project, before.project.options.sources
+    if source not in sources:
+        raise GuidebookError(f'there is no source "{source}"{did_you_mean(source, sources)}')
+    options = sources[source]
+    copies = copies_in(before, source, options)
+    wanted = _named(copies, names) if names else [each for each in copies if each.is_proven]
+    # A guide that stands behind one copy cannot move to another.
+    placed = {each.guide.id for each in copies if each.is_rival}
+    movable = [each for each in wanted if each.guide.id not in placed and each.page.address is None]
+    if not names:
+        movable = [each for each in movable if before.catalog.versions[0] in each.versions]
+    changes = {}
+    if rename := renames_to(movable, options):
+        former = {page_id(each.guide, options): rename[each.guide.id] for each in movable}
+        changes = {"sources": {source: {"rename": rename}}, "redirects": former}
+        keys = {each.key for each in wanted}
+        copies = copies_in(before, source, replace(options, rename=options.rename | rename))
+        wanted = [each for each in copies if each.key in keys]
+    task = Task(
+        site=site,
+        before=before,
+        lock=updated_lock(before),
+        source=source,
+        options=changes,
+        copies=copies,
+        wanted=wanted,
+        deletes=True,
+        are_chosen=bool(names),
+    )
+    result = adopt(task)
+    if names and not (result.deleted or result.hidden):
+        copy, obstacle = next(iter(result.obstacles.items()))
+        raise GuidebookError(f"{summary.name_of(copy)} has to stay: {obstacle}")
+    if not copies:
+        return Plan({}, [f'The site has no copy of a guide of "{source}".'])
+    caused = [
+        each for each in not_in(before.findings, result.book.findings, before.catalog) if not each.accepted
+    ]
+    lock = {project.lock_file: lock_content(project.lock_file, updated_lock(result.book))}
+    lines = [
+        *summary.options_lines(result),
+        *summary.copies_lines(task, result),
+        *summary.findings_lines([], caused),
+    ]
+    return Plan(
+        result.site.with_files(lock).files if result.deleted or result.hidden or rename else {}, lines
+    )
+
+
+def _named(copies: list[Copy], names: Sequence[str]) -> list[Copy]:
+    """Return the copies with these paths, and those of other versions that have no other lines."""
+    named = []
+    for name in names:
+        file = Path(os.path.realpath(Path(name).parent), Path(name).name)
+        found = [each for each in copies if each.file == file] or [
+            each for each in copies if each.page.path == name
+        ]
+        if not found:
+            hint = did_you_mean(name, map(summary.name_of, copies))
+            raise GuidebookError(f"{name} is no copy of one of this source's guides{hint}")
+        named += found
+    kinds = set(map(summary.kind_of, named))
+    return [each for each in copies if each in named or (each.has_guide and summary.kind_of(each) in kinds)]

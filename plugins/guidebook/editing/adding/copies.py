@@ -1,0 +1,182 @@
+"""Pair the site's pages with the guides that they were copied from."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from guidebook import limits
+from guidebook.book import Book
+from guidebook.catalog.source_overlay import page_id
+from guidebook.config.options import SourceOptions
+from guidebook.editing.adding.own_lines import OwnLine, has_text, own_lines
+from guidebook.editing.adding.similarity import most_similar
+from guidebook.errors import GuidebookError
+from guidebook.formats.front_matter import PageText, split_page
+from guidebook.formats.model import Guide, SourceVersion
+from guidebook.sources.folder import FolderTree
+from guidebook.support.file_names import is_index_name, is_markdown
+from guidebook.translations.past import Past
+
+# A guide's id and language, which its files in all versions share.
+GuideKey = tuple[str, str]
+
+
+class Copy(Struct, frozen=True, eq=False):
+    """A file of the site that is a copy of a guide, or may be one."""
+
+    page: Guide
+    page_id: str
+    # The site's versions that publish this file.
+    versions: list[str]
+    # The guide in the first of those versions that has it, or else in any.
+    guide: Guide
+    own_lines: list[OwnLine]
+    # Whether the source has the guide in one of those versions.
+    has_guide: bool
+    # Whether the guide has its page id, so that only one of the two is published.
+    is_rival: bool
+
+    @property
+    def is_proven(self) -> bool:
+        """Whether upstream has had every line of it."""
+        return not self.own_lines and has_text(self.page)
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return file_key(self.page)
+
+    @property
+    def file(self) -> Path | None:
+        return file_on_disk(self.page)
+
+
+def file_key(guide: Guide) -> tuple[str, str]:
+    """Return a key for a guide's file that is the same in every book of a site."""
+    return guide.source.name, guide.path
+
+
+def file_on_disk(guide: Guide) -> Path | None:
+    tree = guide.source.tree
+    return tree.root / guide.path if isinstance(tree, FolderTree) else None
+
+
+def guides_by_version(book: Book, source: str) -> dict[GuideKey, dict[str, Guide]]:
+    found: dict[GuideKey, dict[str, Guide]] = defaultdict(dict)
+    for version, sources in book.catalog.sources.items():
+        for guide in (guide for each in sources if each.name == source for guide in each.guides):
+            found[guide.id, guide.language][version] = guide
+    return dict(found)
+
+
+def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> list[Copy]:
+    """Return the files that resemble one of the source's guides, or that have its page id under `options`."""
+    guides, pages = guides_by_version(book, source), other_pages(book, source)
+    similar = most_similar((page.body for page in pages), _distinct(guides))
+    namesakes = defaultdict(list)
+    for name, language in guides:
+        namesakes[_plain_name(name), language].append((name, language))
+    by_id = {
+        (page_id(guide, options), guide.language, version): key
+        for key, versions in guides.items()
+        for version, guide in versions.items()
+        if options
+    }
+    rivals = {
+        page: found
+        for page, versions in pages.items()
+        for version in versions
+        if (found := by_id.get((page_id(page, page.source.options), page.language, version)))
+    }
+    likely = {page: _likely_guides(page, similar.get(page.body, []), rivals.get(page)) for page in pages}
+    candidates = {
+        page: [*keys, *namesakes[_plain_name(page.id), page.language]] for page, keys in likely.items()
+    }
+    revisions = _revisions({key: guides[key] for keys in candidates.values() for key in keys})
+    copies = []
+    for page, versions in pages.items():
+        name, compared = page_id(page, page.source.options), []
+        for key in [rivals[page]] if page in rivals else dict.fromkeys(candidates[page]):
+            guide = next(filter(None, map(guides[key].get, [*versions, *guides[key]])))
+            copy = Copy(
+                page=page,
+                page_id=name,
+                versions=versions,
+                guide=guide,
+                own_lines=own_lines(page, guide, revisions[key]),
+                has_guide=not guides[key].keys().isdisjoint(versions),
+                is_rival=page in rivals,
+            )
+            compared.append(copy)
+        # A name alone is not worth a mention, and neither is a post that quotes a guide.
+        unproven = compared[:1] if likely[page] and not page.post else []
+        copies += [each for each in compared if each.is_proven][:1] or unproven
+    return copies
+
+
+def withheld_copies(book: Book, source: str) -> dict[str, Guide]:
+    """Map the path of each file that the site withholds, such as a draft, to the guide that it resembles."""
+    guides = guides_by_version(book, source)
+    own_files = {(each.source.tree.identity, each.path) for some in guides.values() for each in some.values()}
+    bodies = {}
+    for each in _other_sources(book, source):
+        paths = [path for path in each.withheld if is_markdown(path) and each.tree.is_file(path)]
+        each.tree.prefetch(paths)
+        for path in (path for path in paths if (each.tree.identity, path) not in own_files):
+            content = each.tree.read(path, limits.PAGE_BYTES + 1)
+            bodies[path] = split_page(content).body or content.decode(errors="replace")
+    similar = most_similar(bodies.values(), _distinct(guides))
+    same = {guide.body.strip(): [guide] for guide in _distinct(guides) if has_text(guide)}
+    found = {path: similar.get(body) or same.get(body.strip()) for path, body in bodies.items()}
+    return {path: each[0] for path, each in found.items() if each}
+
+
+def _other_sources(book: Book, source: str) -> list[SourceVersion]:
+    sources = (each for some in book.catalog.sources.values() for each in some)
+    return [each for each in dict.fromkeys(sources) if each.name != source]
+
+
+def other_pages(book: Book, source: str) -> dict[Guide, list[str]]:
+    """Return the written pages of all other sources, each with the versions that have it."""
+    pages = defaultdict(list)
+    for version, sources in book.catalog.sources.items():
+        for page in (page for each in sources if each.name != source for page in each.guides):
+            if page.is_whole_file and not page.subject and not page.compares_with:
+                pages[page].append(version)
+    return pages
+
+
+def _distinct(guides: dict[GuideKey, dict[str, Guide]]) -> Iterator[Guide]:
+    """Yield each text of each guide once."""
+    for versions in guides.values():
+        yield from {guide.body_digest: guide for guide in versions.values()}.values()
+
+
+def _likely_guides(page: Guide, similar: list[Guide], rival: GuideKey | None) -> list[GuideKey]:
+    """Return the guides that a page may be a copy of. One with the page's id or name comes first."""
+    keys = [(guide.id, guide.language) for guide in similar if guide.language == page.language]
+    keys.sort(key=lambda key: not _plain_name(page.id).endswith(_plain_name(key[0])))
+    return [rival] if rival else keys
+
+
+def _plain_name(name: str) -> str:
+    """Return the last part of a page id without case and punctuation. An index is named by its folder."""
+    folder, last = posixpath.split(name)
+    return re.sub(r"[\W_]", "", (posixpath.basename(folder) if is_index_name(last) else last).lower())
+
+
+def _revisions(guides: dict[GuideKey, dict[str, Guide]]) -> dict[GuideKey, list[PageText | Guide]]:
+    """Return every text that each guide has or had, in any version."""
+    files = [guide for versions in guides.values() for guide in versions.values()]
+    past = Past(files, is_thorough=True)
+    past.load((guide, each.blob) for guide in files for each in past.revisions(guide))
+    for source, cause in past.failures.items():
+        raise GuidebookError(f'the history of "{source}" is needed to tell its copies, and {cause}')
+    revisions: dict[GuideKey, list[PageText | Guide]] = {}
+    for key, versions in guides.items():
+        earlier = (text for guide in versions.values() for text in past.texts(guide))
+        revisions[key] = [*versions.values(), *{id(text): text for text in earlier}.values()]
+    return revisions

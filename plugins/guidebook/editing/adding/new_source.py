@@ -1,0 +1,217 @@
+"""Plan a new source of a site: its options, its copies' fate, and the findings that it comes with."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook.book import Book
+from guidebook.catalog.source_overlay import page_id
+from guidebook.checks.baseline import not_in
+from guidebook.config.options import SourceOptions, parse_options
+from guidebook.editing.adding import summary
+from guidebook.editing.adding.adoption import Task, adopt
+from guidebook.editing.adding.copies import Copy, copies_in, guides_by_version, other_pages, withheld_copies
+from guidebook.editing.adding.source_options import crd_patterns, mounting, renames_apart, renames_to
+from guidebook.editing.config_edits import with_options
+from guidebook.editing.plans import Plan, PlannedSite
+from guidebook.editing.starting.places import flags_checked, open_source, place_of
+from guidebook.errors import GuidebookError, PasteError
+from guidebook.findings import SITE, Finding
+from guidebook.formats.detection import detect
+from guidebook.formats.model import Guide, Request
+from guidebook.formats.reference.offers import reference_offers
+from guidebook.formats.registry import FORMATS
+from guidebook.publish.recording import updated_lock
+from guidebook.sources.releases import usual_pattern
+from guidebook.sources.tree import below, join
+from guidebook.stored.baseline import baseline_content, read_baseline
+from guidebook.stored.lock import Lock, lock_content
+from guidebook.support.credentials import without_credentials
+from guidebook.support.text import counted, digest
+
+# These findings are about a guide's place on the site, which `add` chooses.
+_OF_PLACES = ("address-conflict", "page-unreachable", "nav-omitted", "redirect-invalid", "redirect-unusable")
+
+
+class NewSource(Struct, frozen=True):
+    """The arguments of `guidebook add`."""
+
+    repo: str
+    path: str | None = None
+    into: str | None = None
+    name: str | None = None
+    ref: str | None = None
+    web_url: str | None = None
+    adopts: bool = False
+
+
+def plan_source(site: PlannedSite, new: NewSource) -> Plan:
+    """Plan the source's options, the deletion of its copies, and the lock file and baseline that result."""
+    before = site.book()
+    name = new.name or _name_of(new.repo)
+    if name in before.project.options.sources:
+        raise GuidebookError(
+            f'there is a source "{name}" already; choose another with --name, or run `guidebook adopt {name}`'
+        )
+    with flags_checked():
+        options = _detected_options(before, new, name)
+    site = replace(site, private_urls={name: options["repo"]})
+    options["repo"] = without_credentials(options["repo"])
+    lock = updated_lock(before)
+    apart = _book_apart(site, name, options, lock)
+    if not guides_by_version(apart, name):
+        raise GuidebookError(f"found no Markdown pages in {options['repo']}; name their folder with --path")
+
+    copies = copies_in(apart, name)
+    withheld = _unpublished_guides(apart, name, copies)
+    options = _placed(options, apart, name, copies, withheld, new.into)
+    copies = copies_in(apart, name, _parsed(options))
+    task = Task(
+        site=site,
+        before=before,
+        lock=replace(lock, pins=tuple(apart.pins)),
+        source=name,
+        options={"sources": {name: options}},
+        copies=copies,
+        wanted=[each for each in copies if each.is_proven],
+        deletes=new.adopts,
+    )
+    result = adopt(task)
+
+    project, book = before.project, result.book
+    inherited, caused = _new_findings(before, apart, book)
+    files = {project.lock_file: lock_content(project.lock_file, updated_lock(book))}
+    if inherited:
+        accepted = read_baseline(project.baseline_file, project.planned_content(project.baseline_file))
+        files[project.baseline_file] = baseline_content(project.baseline_file, inherited, accepted)
+    lines = [
+        *summary.options_lines(result),
+        _extent(book, name),
+        *summary.withheld_lines(withheld),
+        *summary.copies_lines(task, result),
+        *summary.findings_lines(inherited, caused),
+        *_offers(book, name),
+    ]
+    return Plan(result.site.with_files(files).files, lines)
+
+
+def _name_of(repo: str) -> str:
+    last = re.split(r"[/:\\]", without_credentials(repo).rstrip("/"))[-1]
+    name = re.sub(r"\.(git|bundle)$", "", last if last.strip(".") else Path(repo).resolve().name)
+    return re.sub(r"\W+", "-", name).strip("-").lower() or "guides"
+
+
+def _parsed(options: dict[str, Any]) -> SourceOptions:
+    return parse_options({"sources": {"new": options}}).sources["new"]
+
+
+def _detected_options(site: Book, new: NewSource, name: str) -> dict[str, Any]:
+    """Return the options that the repository itself tells: its format, folder, releases and CRDs."""
+    project, folder = site.project, site.project.config_file.parent
+    place = place_of(new.repo, folder, {"ref": new.ref, "web_url": new.web_url})
+    source = open_source(place, new.path, folder)
+    tree = source.development_tree()
+    found = next(iter(detect(tree, new.path)[1].sources.values()))
+    options = place | {key: found[key] for key in ("format", "path") if key in found}
+    parsed = parse_options({"sources": {name: options | {"into": new.into or ""}}}).sources[name]
+    if tree.commit and not FORMATS[parsed.format].versions(Request(tree, parsed, project.languages)).releases:
+        options["release_ref"] = usual_pattern(source.refs, site.catalog.versions)
+    options["schemas"] = crd_patterns(tree)
+    return {key: value for key, value in options.items() if value}
+
+
+def _book_apart(site: PlannedSite, name: str, options: dict[str, Any], lock: Lock) -> Book:
+    """Assemble the site with the source in a folder that nothing else has, where it meets no copy."""
+    file, folder = site.config_file, f"{name}-{digest(name)[:8]}"
+    try:
+        content = with_options(file, site.content(file), {"sources": {name: options | {"into": folder}}})
+    except PasteError as error:
+        raise PasteError(str(error), error.lines.replace(folder, name)) from None
+    return site.with_files({file: content}).book(lock)
+
+
+def _unpublished_guides(apart: Book, name: str, copies: list[Copy]) -> dict[str, Guide]:
+    """Return the guides that the site has only as withheld files, by the paths of those."""
+    published = {(each.guide.id, each.guide.language) for each in copies if each.is_proven}
+    found = withheld_copies(apart, name)
+    return {path: guide for path, guide in found.items() if (guide.id, guide.language) not in published}
+
+
+def _placed(
+    options: dict[str, Any],
+    apart: Book,
+    name: str,
+    copies: list[Copy],
+    withheld: dict[str, Guide],
+    into: str | None,
+) -> dict[str, Any]:
+    """Return the options with those that say where the guides go, and which of them stay out."""
+    catalog, guides = apart.catalog, guides_by_version(apart, name)
+    newest, language = catalog.versions[0], catalog.default.language
+    originals = [each[newest] for key, each in guides.items() if key[1] == language and newest in each]
+    current = [
+        each
+        for each in copies
+        if newest in each.versions and each.page.language == language and each.page.address is None
+    ]
+    placed = options | mounting(originals, current, None if into is None else join(into), name)
+    # An unlisted copy keeps its guide from being published beside it, even if it has lines of its own.
+    sure = [each for each in current if each.is_proven or each.page.is_hidden]
+    placed["rename"] = renames_to(sure, _parsed(placed))
+    taken = {page_id(page, page.source.options) for page in other_pages(apart, name)}
+    every_guide = [guide for versions in guides.values() for guide in versions.values()]
+    placed["rename"] |= renames_apart(every_guide, copies, taken, _parsed(placed), name)
+    placed["rename"] = dict(sorted(placed["rename"].items()))
+    placed["exclude"] = sorted(set(map(_pattern_for, withheld.values())))
+    placed = {key: value for key, value in placed.items() if value}
+    has_releases = "release_ref" in placed or any(each.keys() - {newest} for each in guides.values())
+    if (
+        catalog.versions[1:]
+        and not has_releases
+        and not any(each.page.source.options.versioned for each in copies)
+    ):
+        placed["versioned"] = False
+    return placed
+
+
+def _pattern_for(guide: Guide) -> str:
+    """Return the gitignore pattern that names only this guide."""
+    folder = max((each for each in guide.source.folders if guide.path.startswith(each)), key=len, default="")
+    return "/" + re.sub(r"[\\*?\[]", r"\\\g<0>", below(guide.path, folder))
+
+
+def _new_findings(before: Book, apart: Book, book: Book) -> tuple[list[Finding], list[Finding]]:
+    """Return the new findings whose faults were there already, and those that `add` causes.
+
+    The first kind shows even while the source stands apart and no page of the site has changed. Such are the
+    faults in upstream's files, and the site's dead links into the repository.
+    """
+    new = [each for each in not_in(before.findings, book.findings, book.catalog) if not each.accepted]
+    config = (SITE, before.project.config_file.name)
+    earlier = [
+        each
+        for each in not_in(before.findings, apart.findings, apart.catalog)
+        if each.code not in _OF_PLACES and (each.origin.source, each.origin.path) != config
+    ]
+    caused = not_in(earlier, new, book.catalog)
+    return [each for each in new if each not in caused], caused
+
+
+def _extent(book: Book, name: str) -> str:
+    guides = {page.guide for page in book.links if page.guide.source.name == name}
+    versions = {guide.source for guide in guides}
+    return f"The source gives {counted(len(guides), 'page')} in {counted(len(versions), 'version')}."
+
+
+def _offers(book: Book, name: str) -> list[str]:
+    """Return what else the source could give the site."""
+    sources, offers = book.catalog.sources[book.catalog.versions[0]], []
+    if book.project.options.sources[name].release_ref and not book.catalog.versions[1:]:
+        offers.append(f"to publish its releases, set `versions: {{from: {name}}}`")
+    if not any(guide.subject for each in sources for guide in each.guides):
+        offers += next((reference_offers(each.tree) for each in sources if each.name == name), [])
+    offers.append(f"to check its pull requests against this site, run `guidebook workflow {name}`")
+    return ["You can also do this:", *(f"  - {each}" for each in offers)]

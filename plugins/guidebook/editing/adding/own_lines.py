@@ -1,0 +1,120 @@
+"""Find the lines of a hand copy that upstream never had. A copy without any is safe to delete."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from html import unescape
+from itertools import chain, groupby
+from typing import Any
+
+from msgspec import Struct
+from rapidfuzz import fuzz, process
+
+from guidebook.formats.front_matter import PageText
+from guidebook.formats.model import Guide
+
+# Keys of front matter whose effect is written into mkdocs.yml, or is checked on the planned site.
+_CARRIED_KEYS = """
+    title linktitle sidebar_label description weight sidebar_position sort_rank nav_order order aliases
+    unlisted draft published id slug url menu menus
+"""
+# Keys that change nothing on a guide's page. They go with the copy, and the plan says so.
+_IDLE_KEYS = "date lastmod publishdate last_update toc type layout keywords"
+
+# The target of a link or an image, in Markdown or HTML.
+_LINK_TARGET = re.compile(
+    r"""(?<=\]\()\s*+(?:<[^<>]*+>|\{\{[<%][^{}]*+\}\}[^()\s]*+|(?:[^()\s\]]|\([^()\s]*+\))*+)"""
+    r"""|(?<=(?:href|\ssrc)=)(?:"[^"]*+"|'[^']*+')"""
+)
+# A line that gives a reference link its target. A footnote looks alike, and starts with `^`.
+_REFERENCE = re.compile(r"( {0,3}\[[^^\]][^\]]*+\]:)[ \t]*+\S++[ \t]*+")
+_ESCAPE = re.compile(r"\\(?=[!-/:-@\[-`{-~])")
+_BULLET = re.compile(r"\A([ \t>]*+)[*+](?=[ \t])")
+_FENCE = re.compile(r"[ \t>]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")
+# A row of dashes in a table, or a rule, of any length.
+_DASHES = re.compile(r"[|:-]*+")
+
+
+class OwnLine(Struct, frozen=True):
+    """A line that only the copy has."""
+
+    text: str
+    # The line of the current guide that it looks like, if any.
+    upstream: str = ""
+
+
+def own_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) -> list[OwnLine]:
+    """Return the copy's lines that no revision of the guide has, those of its front matter first.
+
+    Link targets, escapes and white space do not count. Nor do the places where a paragraph's lines break,
+    the sign of a list's bullets, or a colon after a heading.
+    """
+    known: set[str] = set()
+    settings: list[dict[str, Any]] = []
+    for revision in revisions:
+        settings.append(revision.meta)
+        known.add(_comparable(f"# {revision.meta.get('title')}"))
+        known |= _lines_and_paragraphs(revision.body)
+    found = [
+        OwnLine(f"{key}: {json.dumps(value, ensure_ascii=False, default=str)}")
+        for key, value in copy.meta.items()
+        if key.lower() not in f"{_CARRIED_KEYS} {_IDLE_KEYS}".split()
+        and value not in (None, "", [], {})
+        and all(each.get(key) != value for each in settings)
+    ]
+    current = [line.strip() for line in guide.body.split("\n")]
+    for paragraph in _paragraphs(copy.body):
+        if "".join(key for _, key in paragraph) not in known:
+            lines = (line for line, key in paragraph if key not in known and not _DASHES.fullmatch(key))
+            found += (OwnLine(line, _nearest(line, current)) for line in lines)
+    return found
+
+
+def idle_keys(copy: Guide, guide: Guide) -> list[str]:
+    """Return the keys of front matter that go with the copy, and that no page shows."""
+    return [key for key in copy.meta if key.lower() in _IDLE_KEYS.split() and key not in guide.meta]
+
+
+def has_text(copy: Guide) -> bool:
+    """Whether the page has more than headings. One that has not would be a copy of many guides."""
+    return any(line.strip() and not line.startswith("#") for line in copy.body.split("\n"))
+
+
+# Each version of a copy is compared with the same revisions.
+@lru_cache(maxsize=1024)
+def _lines_and_paragraphs(body: str) -> frozenset[str]:
+    paragraphs = [[key for _, key in each] for each in _paragraphs(body)]
+    return frozenset([*chain.from_iterable(paragraphs), *map("".join, paragraphs)])
+
+
+def _paragraphs(body: str) -> Iterator[list[tuple[str, str]]]:
+    """Yield each run of lines that are not blank: every line as it is written, and as it is compared."""
+    for is_text, lines in groupby(_lines(body), key=lambda line: bool(line[1])):
+        if is_text:
+            yield list(lines)
+
+
+def _lines(body: str) -> Iterator[tuple[str, str]]:
+    fence = ""
+    for line in body.split("\n"):
+        # In code, a backslash or a URL is what readers copy.
+        yield line.strip(), "".join(line.split()) if fence else _comparable(line)
+        if found := _FENCE.match(line):
+            is_closing = fence and found[1].startswith(fence) and not found[2].strip()
+            fence = "" if is_closing else fence or found[1]
+
+
+def _comparable(line: str) -> str:
+    """Return a line of prose without what a copier has to change, or a formatter does."""
+    reference = _REFERENCE.fullmatch(line)
+    text = reference[1] if reference else _LINK_TARGET.sub("", line)
+    text = _BULLET.sub(r"\1-", unescape(_ESCAPE.sub("", text)))
+    # MDX needs `<br/>` for `<br>`, and backticks around quoted braces.
+    text = "".join(text.split()).replace("/>", ">").replace("`", "'")
+    return text.removesuffix(":") if text.startswith("#") else text
+
+
+def _nearest(line: str, lines: list[str]) -> str:
+    found = process.extractOne(line, lines, scorer=fuzz.ratio, score_cutoff=70)
+    return found[0] if found else ""

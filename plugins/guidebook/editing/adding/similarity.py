@@ -1,0 +1,52 @@
+"""Find the texts that resemble a source's guides. That makes a candidate, and proves nothing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from guidebook.formats.model import Guide
+from guidebook.translations.sections import words_of
+
+# The share of a copy's phrases that its guide must have, and of the guide's that the copy must have.
+_OF_THE_COPY, _OF_THE_GUIDE = 0.5, 0.2
+# Shorter pages are alike by chance.
+_LEAST_PHRASES = 10
+
+
+def most_similar(texts: Iterable[str], guides: Iterable[Guide]) -> dict[str, list[Guide]]:
+    """Map each text that resembles some guides to those, the most similar first."""
+    owners: dict[tuple[str, ...], list[Guide]] = defaultdict(list)
+    sizes = {}
+    for guide in guides:
+        phrases = _phrases(guide.body)
+        sizes[guide] = len(phrases)
+        for phrase in phrases:
+            owners[phrase].append(guide)
+    found = {}
+    for text in set(texts):
+        phrases = _phrases(text)
+        likeness = {
+            guide: shared / (len(phrases) + sizes[guide] - shared)
+            for guide, shared in Counter(
+                each for phrase in phrases for each in owners.get(phrase, ())
+            ).items()
+            if shared >= max(_LEAST_PHRASES, _OF_THE_COPY * len(phrases), _OF_THE_GUIDE * sizes[guide])
+        }
+        if likeness:
+            found[text] = sorted(likeness, key=lambda guide: (-likeness[guide], guide.id))
+    return found
+
+
+def has_all_passages(text: str, of: str) -> bool:
+    """Whether the text lacks only a few words of the other one at a time, as where links were rewritten."""
+    known, words, missing = _phrases(text), words_of(of), 0
+    for phrase in zip(words, words[1:], words[2:], strict=False):
+        missing = 0 if phrase in known else missing + 1
+        if missing > _LEAST_PHRASES + 1:
+            return False
+    return True
+
+
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    """Return each run of three words."""
+    words = words_of(text)
+    return set(zip(words, words[1:], words[2:], strict=False))

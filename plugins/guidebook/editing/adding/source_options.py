@@ -1,0 +1,68 @@
+"""Choose the options of a new source: its releases, its CRDs, and the ids of its pages."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from guidebook.catalog.source_overlay import page_id
+from guidebook.config.options import SourceOptions
+from guidebook.editing.adding.copies import Copy
+from guidebook.formats.model import Guide
+from guidebook.sources.tree import Tree, join
+
+# The share of a source's guides that must have copies in a folder, for the others to go there too.
+_COPIED_SHARE = 0.4
+_CRD_PATH = re.compile(r"(?i)(^|/)crds?/.*\.ya?ml$")
+_CRD_KIND = re.compile(r"(?m)^kind: *CustomResourceDefinition")
+_FOREIGN = re.compile(r"(^|/)(vendor|third_party|tests?|testdata|e2e|examples?|templates)/")
+
+
+def crd_patterns(tree: Tree) -> list[str]:
+    """Return patterns for the folders of CRDs. A folder that only repeats others' files is left out."""
+    paths = [path for path in tree.files("") if _CRD_PATH.search(path) and not _FOREIGN.search(path)]
+    tree.prefetch(paths)
+    patterns: dict[str, str] = {}
+    for path in sorted(paths, key=lambda path: (not path.startswith("config/"), path)):
+        text, (folder, name) = tree.text(path), posixpath.split(path)
+        if _CRD_KIND.search(text) and not re.search(r"(?m)^\s*\{\{", text):
+            patterns.setdefault(name, f"{folder}/*{posixpath.splitext(name)[1]}")
+    return list(dict.fromkeys(patterns.values()))
+
+
+def mounting(guides: list[Guide], copies: list[Copy], into: str | None, name: str) -> dict[str, Any]:
+    """Return the `into` and `prefix` that give the most guides the ids of their copies.
+
+    `guides` and `copies` are those of the development version. A few shared pages place no source.
+    """
+    least = max(2, len(guides) * _COPIED_SHARE)
+    mounts = Counter(filter(None, (_mount(each.page_id, each.guide.id) for each in copies)))
+    folders = Counter((posixpath.dirname(each.page_id), "") for each in copies)
+    for (folder, prefix), count in [*mounts.most_common(), *folders.most_common()]:
+        if count >= (least if into is None else 2) and into in (None, folder):
+            return {"into": folder, "prefix": prefix}
+    return {"into": name if into is None else into}
+
+
+def renames_to(copies: list[Copy], options: SourceOptions) -> dict[str, str]:
+    """Return the `rename` that gives each guide the id of one of these copies, unless it has that."""
+    placed = {each.guide.id for each in copies if page_id(each.guide, options) == each.page_id}
+    return {each.guide.id: each.page_id for each in reversed(copies) if each.guide.id not in placed}
+
+
+def renames_apart(
+    guides: Iterable[Guide], copies: list[Copy], taken: set[str], options: SourceOptions, name: str
+) -> dict[str, str]:
+    """Return the `rename` for the guides whose ids are `taken` by pages that are no copies of theirs."""
+    pairs = {(each.guide.id, each.page_id) for each in copies}
+    ids = {guide.id: page_id(guide, options) for guide in guides}
+    return {own: f"{page}-{name}" for own, page in ids.items() if page in taken and (own, page) not in pairs}
+
+
+def _mount(page: str, guide: str) -> tuple[str, str] | None:
+    """Return the `into` and `prefix` that turn a guide's id into this page's, if any do."""
+    (page_folder, page_name), (folder, name) = posixpath.split(page), posixpath.split(guide)
+    if not page_name.endswith(name) or not f"/{page_folder}".endswith(f"/{folder}".rstrip("/")):
+        return None
+    return join(page_folder.removesuffix(folder)), page_name.removesuffix(name)

@@ -1,0 +1,145 @@
+"""What `add` and `adopt` tell the maintainer. A page's copies in several versions share one entry."""
+
+import os
+import shlex
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+from rapidfuzz.distance import Prefix
+
+from guidebook.checks.reporting import as_line
+from guidebook.editing.adding.adoption import Adoption, Task
+from guidebook.editing.adding.copies import Copy, file_key
+from guidebook.editing.adding.own_lines import idle_keys
+from guidebook.findings import Finding
+from guidebook.formats.model import Guide
+from guidebook.support.text import counted
+from guidebook.support.yaml_text import as_yaml
+
+# How much of a copy's own text, and how many findings, are shown.
+_LINES, _WIDTH, _FINDINGS = 5, 160, 10
+
+
+def name_of(copy: Copy) -> str:
+    """Return the copy's path from the current folder, or else from its repository's root."""
+    return os.path.relpath(copy.file) if copy.file else copy.page.path
+
+
+def kind_of(copy: Copy) -> tuple[object, ...]:
+    """Return a key that is equal for the copies of one page that have the same lines of their own."""
+    return copy.page_id, copy.page.language, *(each.text for each in copy.own_lines)
+
+
+def options_lines(result: Adoption) -> Iterator[str]:
+    if result.options:
+        yield f"Set under `guidebook` in {result.site.config_file.name}:"
+        yield from (f"  {line}" for line in as_yaml(result.options).split("\n"))
+
+
+def withheld_lines(withheld: dict[str, Guide]) -> Iterator[str]:
+    if withheld:
+        yield ""
+        yield "Leave out these guides by `exclude`, since the site withholds pages that are like them:"
+        yield from (f"  {guide.path}, like {path}" for path, guide in withheld.items())
+
+
+def copies_lines(task: Task, result: Adoption) -> Iterator[str]:
+    """Say which copies go and which stay, with the lines that only they have."""
+    leaving = [*result.deleted, *result.hidden]
+    what = "with the lines that only they have" if task.are_chosen else "whose lines were all upstream's"
+    for copies, verb in ((result.deleted, "Delete"), (result.hidden, "Publish the guides in the place of")):
+        if copies:
+            yield from ("", f"{verb} {counted(len(copies), 'file')}, {what}:")
+            for group in _grouped(copies, kind_of):
+                yield f"  {_names(group)}"
+                yield from _diff(group[0], is_whole=True)
+    if keys := Counter(key for each in leaving for key in idle_keys(each.page, each.guide)):
+        names = ", ".join(f"{key} ({count})" for key, count in keys.most_common())
+        yield f"This front matter goes with them, and no page showed it: {names}."
+    if result.hidden and not task.deletes:
+        yield f"`guidebook adopt {shlex.quote(task.source)}` deletes those that are in this checkout."
+    staying = [each for each in (task.wanted if task.are_chosen else task.copies) if each not in leaving]
+    if staying:
+        yield from _staying_lines(task, result, staying)
+
+
+def _staying_lines(task: Task, result: Adoption, staying: list[Copy]) -> Iterator[str]:
+    unpublished = {file_key(each.guide) for each in result.book.catalog.replaced}
+    beside = [
+        each for each in staying if each.has_guide and not each.is_rival and each not in result.obstacles
+    ]
+    if kept := [each for each in staying if each not in beside]:
+        yield from ("", f"Keep {counted(len(kept), 'file')} on the site:")
+    for group in _grouped(kept, lambda each: (kind_of(each), result.obstacles.get(each))):
+        copy = group[0]
+        reason = result.obstacles.get(copy) or _own_text(copy)
+        if copy.key in unpublished:
+            reason += ". The source's `replace` keeps it off the site"
+        yield f"  {_names(group)}: {reason}"
+        yield from _diff(copy, is_whole=False)
+    if beside:
+        yield from ("", "These pages resemble a guide. They stay, and the guide is published too:")
+    for group in _grouped(beside, lambda each: (each.page_id, each.page.language)):
+        yield f"  {_names(group)}: {_own_text(group[0])}"
+        # A page that differs in more is probably on another subject.
+        if len(group[0].own_lines) <= _LINES:
+            yield from _diff(group[0], is_whole=False)
+    if not task.are_chosen and any(each.has_guide for each in staying):
+        command = f"guidebook adopt {shlex.quote(task.source)} FILE"
+        yield from (
+            "",
+            f"`{command}` deletes a file for its guide. --dry-run shows every line that would go.",
+        )
+
+
+def _own_text(copy: Copy) -> str:
+    if not copy.own_lines:
+        return f"it is the same as {copy.guide.path}" if copy.is_proven else "it has only headings"
+    return f"it has {counted(len(copy.own_lines), 'line')} that {copy.guide.path} never had"
+
+
+def findings_lines(inherited: list[Finding], caused: list[Finding]) -> Iterator[str]:
+    """Count the findings that are accepted, and list those that the change brings and leaves open."""
+    stale = [each for each in caused if each.code == "translation-stale"]
+    others = sorted((each for each in caused if each not in stale), key=lambda each: each.severity != "error")
+    if inherited or caused:
+        yield ""
+    if inherited:
+        count = counted(len(inherited), "finding")
+        yield f"Accept {count} of faults that were there already; `guidebook check --all` lists them."
+    if stale:
+        count = counted(len(stale), "translation")
+        yield f"{count} will be behind the guides; `guidebook translations` lists them."
+    if others:
+        effect = ". The build fails until the errors are fixed" if others[0].severity == "error" else ""
+        yield f"This change brings {counted(len(others), 'finding')} that it does not accept{effect}:"
+        yield from (f"  {as_line(each)}" for each in others[:_FINDINGS])
+    if others[_FINDINGS:]:
+        yield f"  and {len(others) - _FINDINGS} more; `guidebook check` lists them"
+
+
+def _grouped(copies: Iterable[Copy], key: Callable[[Copy], object]) -> list[list[Copy]]:
+    groups: dict[object, list[Copy]] = {}
+    for copy in copies:
+        groups.setdefault(key(copy), []).append(copy)
+    return sorted(groups.values(), key=lambda group: group[0].page_id)
+
+
+def _names(group: list[Copy]) -> str:
+    versions = ", ".join(version for each in group[1:] for version in each.versions)
+    return name_of(group[0]) + (f" (and in {versions})" if versions else "")
+
+
+def _diff(copy: Copy, *, is_whole: bool) -> Iterator[str]:
+    """Yield the copy's own lines after `+`, each below the line of the guide that it looks like."""
+    shown = copy.own_lines if is_whole else copy.own_lines[:_LINES]
+    for line in shown:
+        # Start a long line near the place where the two differ.
+        same = Prefix.similarity(line.upstream, line.text)
+        start = 0 if is_whole or same < _WIDTH // 2 else same - _WIDTH // 4
+        for sign, text in (("-", line.upstream), ("+", line.text)):
+            if text:
+                end = len(text) if is_whole else start + _WIDTH
+                yield f"    {sign} {'…' if start else ''}{text[start:end]}{'…' if text[end:] else ''}"
+    if len(shown) < len(copy.own_lines):
+        yield f"    and {len(copy.own_lines) - len(shown)} more"

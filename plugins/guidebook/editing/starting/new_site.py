@@ -1,0 +1,158 @@
+"""The site that `guidebook init` writes for a repository."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook.book import Book
+from guidebook.catalog.model import Page
+from guidebook.editing.plans import PlannedSite
+from guidebook.editing.starting.component_starters import components_without_own_template, starter_files
+from guidebook.editing.starting.configuration import Choices, configuration
+from guidebook.editing.starting.existing_files import (
+    free_components_dir,
+    free_docs_dir,
+)
+from guidebook.editing.starting.home_page import home_pages, page_at_root
+from guidebook.editing.starting.host_setup import host_options
+from guidebook.editing.starting.left_out import unpublished_files
+from guidebook.editing.starting.old_addresses import old_address_rules
+from guidebook.editing.starting.places import open_source, place_of
+from guidebook.editing.starting.summary import account, to_do
+from guidebook.errors import GuidebookError
+from guidebook.formats.detection import detect
+from guidebook.formats.model import Detected
+from guidebook.formats.other_generators import other_generator
+from guidebook.formats.reference.offers import reference_offers
+from guidebook.formats.registry import PLAIN_FORMAT
+from guidebook.links.svg_files import without_scripts
+from guidebook.publish.last_changes import undated
+from guidebook.publish.recording import updated_lock
+from guidebook.sources.tree import Tree, join
+from guidebook.stored.baseline import baseline_content
+from guidebook.stored.lock import Lock, lock_content
+from guidebook.support.credentials import without_credentials
+from guidebook.support.text import first_of
+
+
+class Start(Struct, frozen=True, kw_only=True):
+    """The arguments of `guidebook init`."""
+
+    repo: str | None
+    path: str | None
+    ref: str | None
+    web_url: str | None
+    default_version: str | None
+    host: str | None
+
+
+class Step(Struct, frozen=True):
+    """A part of the plan: the site after it, what to tell the user, and what is left to do by hand."""
+
+    site: PlannedSite
+    lines: list[str]
+    tasks: list[str]
+
+
+def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> tuple[Step, str | None]:
+    """Plan the files of a new site. Also return its host, which the repository can tell."""
+    folder, host = site.folder, start.host
+    for name in ("guidebook.lock", "guidebook.baseline"):
+        if (folder / name).exists():
+            raise GuidebookError(
+                f"{folder / name} exists, and init overwrites nothing; choose another folder with -o"
+            )
+    place = place_of(repo, folder, {"ref": start.ref, "web_url": start.web_url})
+    tree = open_source(place, start.path, folder).development_tree()
+    format_name, detected = detect(tree, start.path)
+    if (
+        not host
+        and detected.website
+        and tree.first_file(["netlify.toml", join(detected.root, "netlify.toml")])
+    ):
+        host = "netlify"
+    choices = Choices(
+        place=place,
+        default_version=start.default_version,
+        for_host=host_options(host, folder),
+        docs_dir=free_docs_dir(folder),
+        site_dir=site_dir,
+        components_dir=free_components_dir(folder),
+    )
+    docs_dir, images = folder / choices.docs_dir, detected.identity.files if detected.identity else {}
+    site = replace(site, private_urls=dict.fromkeys(detected.sources, place["repo"])).with_files(
+        {site.config_file: configuration(detected, choices).encode()}
+        | {docs_dir / name: _image(tree, path) for name, path in images.items()}
+    )
+    book = site.book(Lock())
+    if not book.links:
+        raise GuidebookError(
+            f"found no Markdown pages in {without_credentials(place['repo'])}; name their folder with --path"
+        )
+    former_home = page_at_root(book)
+    own_files, components = _own_files(book, detected), components_without_own_template(book)
+    starters = {book.project.components_dir / name: text for name, text in starter_files(components).items()}
+    # Git keeps no empty folder, and MkDocs needs `docs_dir`.
+    texts = starters | {docs_dir / name: text for name, text in (own_files or {".gitkeep": ""}).items()}
+    site = site.with_files({path: text.encode() for path, text in texts.items()})
+    if own_files or any(each.translation for each in components.values()):
+        book = site.book(Lock(tuple(book.pins)))
+    project, lock = book.project, updated_lock(book)
+    site = site.with_files(
+        {
+            project.lock_file: lock_content(project.lock_file, lock),
+            project.baseline_file: baseline_content(project.baseline_file, book.findings),
+        }
+    )
+    lines = [
+        f"Write mkdocs.yml, {choices.docs_dir}/, guidebook.lock and guidebook.baseline in {folder}.",
+        f"Found {book.extent} ({format_name} format).",
+        *_cautions(place, tree, format_name, detected),
+        *account(
+            book, components, unpublished_files(book, tree, detected.version_folders), _unread(detected)
+        ),
+    ]
+    tasks = [
+        *_home_tasks(book, own_files, former_home),
+        *undated(book, lock),
+        *to_do(book, detected),
+        *reference_offers(tree),
+    ]
+    return Step(site, lines, tasks), host
+
+
+def _cautions(place: dict[str, Any], tree: Tree, format_name: str, detected: Detected) -> Iterator[str]:
+    if place.get("trusted"):
+        yield "This checkout is `trusted`, as init runs in it: its HTML and scripts are published uncleaned."
+    if format_name == PLAIN_FORMAT.name and (
+        generator := other_generator(tree, detected.sources["guides"]["path"])
+    ):
+        yield (
+            f"This site is made with {generator}, which Guidebook does not read. It takes only "
+            "plain Markdown, without that generator's navigation, settings, components and other markup."
+        )
+
+
+def _unread(detected: Detected) -> Iterator[str]:
+    if detected.unread_settings:
+        yield f"settings that have no effect here: {first_of(detected.unread_settings, 20)}"
+
+
+def _image(tree: Tree, path: str) -> bytes:
+    return without_scripts(tree.read(path)) if path.lower().endswith(".svg") else tree.read(path)
+
+
+def _home_tasks(book: Book, own_files: dict[str, str], former: Page | None) -> list[str]:
+    task = f"make the home page your own, in {book.project.docs_dir.name}/index.md"
+    replaced = f", which takes the place of {former.guide.path}" if former and former.kind == "guide" else ""
+    return [task + replaced] if "index.md" in own_files else []
+
+
+def _own_files(book: Book, detected: Detected) -> dict[str, str]:
+    """Return the files that a new website starts with in `docs_dir`."""
+    if not detected.website:
+        return {}
+    rules = old_address_rules(book) if book.project.options.host != "static" else ""
+    return home_pages(book, detected.website) | ({"_redirects": rules} if rules else {})

@@ -1,0 +1,280 @@
+"""`guidebook add` and `guidebook adopt`: which copies go, which stay, and what the site keeps."""
+
+from pathlib import Path
+
+import pytest
+import yaml
+
+from guidebook.editing.transaction import apply
+from guidebook.errors import GuidebookError
+from tests.support.repos import Repo, git, write
+from tests.support.sites import Site, guidebook
+
+CRD = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec: {group: a.org, names: {kind: A}, versions: []}"
+
+
+def page(title, word, count=60):
+    return f"# {title}\n\n{' '.join(f'{word}{n}' for n in range(count))}\n"
+
+
+def options(site):
+    return yaml.safe_load(site.config_file.read_text())["plugins"][-1]["guidebook"]
+
+
+@pytest.fixture
+def copied(site, repo):
+    repo.commit({"docs/how_to_feed.md": page("Feeding", "feed") + page("Old advice", "old", 20)})
+    repo.commit(
+        {
+            "docs/how_to_feed.md": page("Feed the fish", "feed"),
+            "docs/clean.md": page("Cleaning", "clean", 120),
+            "docs/intro.md": page("Another intro", "other"),
+            "config/crd/a.yaml": CRD,
+        }
+    )
+    own = {
+        "content/guide/feeding.md": "---\nweight: 1\n---\n"
+        + page("Feeding", "feed")
+        + page("Old advice", "old", 20),
+        "content/guide/feeding.zh.md": "# 喂鱼\n\n给鱼喂食。",
+        "content/guide/washing.md": page("Cleaning", "clean", 120) + page("Ours", "ours", 40),
+        "content/guide/intro.md": page("Intro", "intro"),
+        ".gitignore": "site",
+    }
+    site.make({"other.md": "# Other"}, files=own, languages=["en", "zh"]).update()
+    Repo(site.path, {"README.md": ""})
+    return site.build()
+
+
+def site_with(site, files, **options):
+    site.make({"other.md": "# Other"}, files=files | {".gitignore": "/site"}, **options).update()
+    Repo(site.path, {"README.md": ""})
+    return site
+
+
+def add(site, repo, *arguments):
+    result = site.command("add", repo.url, "--name", "code", *arguments)
+    assert result.status == 0, result.output
+    return result.output
+
+
+def names(site, folder="content/guide"):
+    return sorted(path.name for path in (site.path / folder).iterdir())
+
+
+def test_copies_are_adopted_whatever_their_names(copied, repo):
+    nav, addresses = copied.nav(), set(copied.addresses())
+    output = add(copied, repo, "--adopt")
+    assert names(copied) == ["feeding.zh.md", "intro.md", "washing.md"]
+    assert (
+        "guide/washing.md: it has 2 lines that docs/clean.md never had\n    + # Ours\n    + ours0" in output
+    )
+    assert options(copied)["sources"]["code"]["schemas"] == ["config/crd/*.yaml"]
+    copied.build()
+    assert {each for each in copied.addresses() if "zh" not in each} - addresses == {
+        "/guide/intro-code/",
+        "/guide/clean/",
+    }
+    assert addresses <= set(copied.addresses())
+    assert copied.nav()[0]["Guide"][0] == nav[0]["Guide"][0] == "Feeding"
+    assert "old1" not in copied.html("/guide/feeding/")
+    assert "给鱼喂食" in copied.html("/zh/guide/feeding/")
+    assert "intro5" in copied.html("/guide/intro/")
+    assert "ours5" in copied.html("/guide/washing/")
+
+
+def test_a_chosen_copy_goes_with_its_own_lines(copied, repo):
+    add(copied, repo, "--adopt")
+    result = copied.command("adopt", "code", copied.path / "content/guide/washing.md")
+    assert "ours39" in result.output
+    assert names(copied) == ["feeding.zh.md", "intro.md"]
+    assert "clean5" in copied.build().html("/guide/washing/")
+    assert "ours5" not in copied.html("/guide/washing/")
+    assert copied.redirect("/guide/clean/") == "/guide/washing/"
+    assert "is no copy" in copied.command("adopt", "code", "guide/intro.md").output
+
+
+def test_without_adopt_the_guide_is_published_and_the_file_stays(copied, repo):
+    add(copied, repo)
+    assert "feeding.md" in names(copied)
+    assert "old1" not in copied.build().html("/guide/feeding/")
+    assert copied.command("adopt", "code").status == 0
+    assert names(copied) == ["feeding.zh.md", "intro.md", "washing.md"]
+    assert not options(copied)["sources"]["code"]["replace"]
+
+
+def test_an_uncommitted_copy_is_kept(copied, repo):
+    file = copied.path / "content/guide/feeding.md"
+    file.write_text(file.read_text() + "\n")
+    assert "it is not committed as it is" in add(copied, repo, "--adopt")
+    assert "old1" in copied.build().html("/guide/feeding/")
+
+
+UPSTREAM = (
+    page("Draining", "drain")
+    + "\n* Close the valve, and\nwait.\n\nUse [a pump](pump.md)<br> if a < b.\n\n```sh\ndrain --level 10 a\\*\n```\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_deleted"),
+    [
+        ("(pump.md)", "(https://example.org/pump_(large))", True),
+        ("<br> if a < b", "<br/> if a &lt; b", True),
+        ("if a < b", "if a \\< b", True),
+        ("* Close the valve, and\nwait.", "-   Close the valve,\n    and wait.", True),
+        ("\n", "\r\n", True),
+        ("# Draining", "\ufeff---\ntitle: Draining\ndate: 2020-01-01\n---", True),
+        ("* Close the valve", "* Never close the valve", False),
+        ("Close the valve, and", "Close the valve", False),
+        ("if a < b", "if a > b", False),
+        ("--level 10", "--level 1", False),
+        ("a\\*", "a*", False),
+        ("[a pump]", "[no pump]", False),
+        ("wait.\n", "wait.\n\n<!-- Ask before you change this. -->\n", False),
+        ("# Draining", "---\nsearch: {exclude: true}\n---\n# Draining", False),
+    ],
+)
+def test_a_copy_is_deleted_only_if_upstream_had_each_line(site, repo, old, new, is_deleted):
+    repo.commit({"draining.md": UPSTREAM, "pump.md": "# Pump"})
+    site_with(
+        site,
+        {"content/guide/draining.md": UPSTREAM.replace(old, new).encode(), "content/guide/pump.md": "# Ours"},
+    )
+    output = add(site, repo, "--adopt", "--into", "guide")
+    assert ("draining.md" not in names(site)) == is_deleted, output
+    assert ("\n    + " not in output) == is_deleted
+
+
+def test_front_matter_survives(site, repo):
+    repo.commit({"a.md": page("A", "a"), "b.md": page("B", "b")})
+    meta = "title: Ants\nsidebar_label: First\ndescription: Small\naliases: [/old/]\nweight: 2\ntoc: true"
+    files = {
+        "content/guide/a.md": f"---\n{meta}\n---\n" + page("A", "a"),
+        "content/guide/b.md": "---\nunlisted: true\n---\n" + page("B", "b"),
+    }
+    output = add(site_with(site, files), repo, "--adopt")
+    assert "no page showed it: toc (1)" in output
+    assert options(site)["pages"] == {
+        "guide/a": {"title": "Ants", "label": "First", "description": "Small", "weight": 2},
+        "guide/b": {"unlisted": True},
+    }
+    assert site.build().redirect("/old/") == "/guide/a/"
+    assert "/guide/b/" not in site.addresses() and "b5" in site.html("/guide/b/")
+
+
+def test_a_guide_that_the_site_has_as_a_draft_stays_out(site, repo):
+    repo.commit({"plans [1].md": page("Plans", "plan"), "a.md": "# A"})
+    output = add(
+        site_with(site, {"content/next.md": "---\ndraft: true\n---\n" + page("Plans", "plan")}), repo
+    )
+    assert "plans [1].md, like next.md" in output
+    assert [each for each in site.build().addresses() if "code" in each] == ["/code/", "/code/a/"]
+
+
+def test_a_copy_that_a_link_needs_stays(site, repo):
+    repo.commit({"a.md": page("A", "a") + "\n## Bread\n"})
+    repo.commit({"a.md": page("A", "a")})
+    files = {
+        "content/guide/a.md": page("A", "a") + "\n## Bread\n",
+        "content/index.md": "[x](guide/a.md#bread)",
+    }
+    assert "index.md needs it" in add(site_with(site, files), repo, "--adopt", "--into", "guide")
+    assert site.findings("--all") == []
+
+
+def test_only_faults_that_were_there_are_accepted(site, repo):
+    repo.commit({"a.md": page("A", "a") + "\n## New\n", "b.md": "[x](a.md#new) [y](gone.md)"})
+    output = add(
+        site_with(site, {"content/guide/a.md": page("A", "a") + "\nOurs."}),
+        repo,
+        "--adopt",
+        "--into",
+        "guide",
+    )
+    assert "The build fails until" in output
+    assert [each["code"] for each in site.findings()] == ["broken-anchor"]
+    assert len(site.findings("--all")) == 2
+
+
+def test_a_copy_that_a_symlink_leads_to_stays(site, repo):
+    repo.commit({"a.md": page("A", "a")})
+    site_with(site, {"content/guide/a.md": page("A", "a"), "content/twin.md": Path("guide/a.md")})
+    add(site, repo, "--adopt", "--into", "guide")
+    assert "a5" in site.build().html("/twin/")
+
+
+def test_two_shared_pages_do_not_place_a_source(site, repo):
+    shared = {f"{name}.md": page(name, name) for name in ("conduct", "licence")}
+    repo.commit(shared | {f"{name}.md": page(name, name) for name in "abcde"})
+    add(site_with(site, {f"content/legal/{name}": text for name, text in shared.items()}), repo, "--adopt")
+    assert {"/code/a/", "/legal/conduct/"} <= set(site.build().addresses())
+    assert "/code/conduct/" not in site.addresses()
+    assert names(site, "content") == [".gitkeep", "legal"]
+
+
+def test_each_release_keeps_what_only_it_has(site, repo):
+    text = page("Feeding", "feed")
+    repo.commit({"feeding.md": text})
+    for name in ("1.1", "1.2"):
+        repo.git("branch", f"release-{name}")
+    files = {f"up/versioned_docs/version-{name}/feeding.md": text for name in ("1.0", "1.2")}
+    files |= {"up/docs/feeding.md": text, "up/versioned_docs/version-1.1/feeding.md": text + "\nNo bread."}
+    files["up/versions.json"] = '["1.2", "1.1", "1.0"]'
+    output = add(
+        site_with(site, files, source={"format": "docusaurus"}, versions={"from": "up"}), repo, "--adopt"
+    )
+    assert sorted(path.parent.name for path in site.path.glob("up/**/feeding.md")) == [
+        "version-1.0",
+        "version-1.1",
+    ]
+    assert "1.0/feeding.md: the source has no such guide in its version" in output
+    shown = {each: site.html(each) for each in site.build().addresses() if "feeding" in each}
+    assert len(shown) == 4 and [each for each in shown if "No bread" in shown[each]] == ["/1.1/feeding/"]
+
+
+def test_a_failed_plan_restores_modes_and_symlinks(tmp_path):
+    write(tmp_path, {"script.md": "a", "link.md": Path("script.md"), "folder/x": "", "mkdocs.yml": "old"})
+    (tmp_path / "script.md").chmod(0o755)
+    deleted = dict.fromkeys(tmp_path / name for name in ("link.md", "script.md", "folder"))
+    with pytest.raises(GuidebookError, match="nothing is changed"):
+        apply({tmp_path / "mkdocs.yml": b"new", tmp_path / "new/file": b""} | deleted, tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "folder",
+        "link.md",
+        "mkdocs.yml",
+        "script.md",
+    ]
+    assert (tmp_path / "mkdocs.yml").read_text() == "old"
+    assert (tmp_path / "link.md").readlink() == Path("script.md")
+    assert (tmp_path / "script.md").stat().st_mode & 0o777 == 0o755
+
+
+def test_init_adds_a_source_to_a_site_and_accepts_the_findings_of_both(site, repo):
+    repo.commit({"docs/a.md": "[x](gone.md)"})
+    write(
+        site.path, {"mkdocs.yml": "site_name: T\ntheme: {name: material}\n", "docs/index.md": "[x](lost.md)"}
+    )
+    git(site.path, "init", "--quiet")
+    assert guidebook("init", repo.url, "-o", site.path, "--dry-run").status == 0
+    assert names(site, ".") == [".git", "docs", "mkdocs.yml"]
+    Site.from_init(site.path, repo.url)
+    assert (len(site.findings("--all")), site.findings()) == (2, [])
+
+
+def test_releases_are_found_and_a_source_can_stay_out_of_search(site, repo):
+    repo.commit({"docs/a.md": "# Heron"})
+    repo.git("tag", "v1.0.3")
+    site.make({"b.md": "# B"}, versions={"names": ["latest", "v1.0"]})
+    assert site.command("add", repo.url, "--name", "code").status == 0
+    sources = options(site)["sources"]
+    assert sources["code"] == {
+        "repo": repo.url,
+        "path": "docs",
+        "into": "code",
+        "release_ref": "v{major}.{minor}.*",
+    }
+    assert "/v1.0/code/a/" in site.build().addresses()
+    assert "Heron" in site.searched()
+    site.configure(sources=sources | {"code": sources["code"] | {"search": False}}).build()
+    assert "code/a/" not in site.searched()

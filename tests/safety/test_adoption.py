@@ -1,0 +1,113 @@
+"""On random sites, `add --adopt` loses no line, publishes nothing withheld, and its dry run writes nothing."""
+
+import random
+import re
+
+import pytest
+
+from tests.support.repos import Repo, write
+from tests.support.sites import snapshot
+
+KINDS = ["copy", "old copy", "own line", "own word", "sibling", "draft", "unlisted", "symlink", "none"]
+SOURCES = "    sources:\n      a: {repo: a, format: &plain github, exclude: [secret.md]}\n"
+CONFIGS = [
+    f"plugins:\n- search\n- guidebook:\n{SOURCES}",
+    f"plugins:\n- search\n- guidebook:\n{SOURCES}      b:\n        repo: b\n        format: *plain\n",
+    f"plugins:\n- search\n- guidebook:\n{SOURCES.replace('sources:', 'sources: &all')}extra: {{all: *all}}\n",
+    "INHERIT: ../mapping.yml\n",
+    "INHERIT: ../list.yml\n",
+]
+INHERITED = {"mapping.yml": f"plugins:\n  search: {{}}\n  guidebook:\n{SOURCES}", "list.yml": CONFIGS[0]}
+
+
+def paragraphs(name, count=6):
+    return [" ".join(f"{name}x{line}x{word}" for word in range(8)) for line in range(count)]
+
+
+def text(name, lines):
+    return "\n\n".join([f"# {name}", *lines]) + "\n"
+
+
+def site_page(kind, name, old, new, chance):
+    lines = {
+        "old copy": old,
+        "own line": [*new, f"{name}xours"],
+        "own word": [f"{name}xnever {new[0]}", *new[1:]],
+        "sibling": [*new[:-1], *paragraphs(f"{name}xsibling", 1)],
+    }.get(kind, new)
+    meta = {"draft": "draft: true", "unlisted": "unlisted: true"}.get(kind, f"weight: {chance.randrange(9)}")
+    return f"---\n{meta}\n---\n{text(name, lines)}"
+
+
+def words_by_address(site):
+    pages = (path for path in site.build().out.rglob("index.html"))
+    addresses = (path.parent.relative_to(site.out).as_posix() for path in pages)
+    articles = {each: site.article(each) for each in addresses}
+    return {
+        each: set(re.findall(r"\w+x\w+", node.text()))
+        for each, node in articles.items()
+        if node and not node.css(".gb-chapter")
+    }
+
+
+def stamps(folder):
+    return {path: (path.lstat().st_ctime_ns, path.lstat().st_mode) for path in [folder, *folder.rglob("*")]}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_adoption_loses_and_leaks_nothing(site, repo, tmp_path, monkeypatch, seed):
+    chance = random.Random(seed)
+    kinds = {f"g{number}": chance.choice(KINDS) for number in range(7)}
+    old = {name: paragraphs(name) for name in kinds}
+    new = {name: [*lines[1:], *paragraphs(f"{name}xnew", 1)] for name, lines in old.items()}
+    for texts in (old, new):
+        repo.commit({f"{name}.md": text(name, lines) for name, lines in texts.items()})
+    files = {
+        "a/secret.md": "# secretxmarker",
+        "a/one.md": "# One",
+        "b/two.md": "# Two",
+        ".gitignore": "/site",
+    }
+    for name, kind in ((name, kind) for name, kind in kinds.items() if kind != "none"):
+        path = (
+            f"content/{chance.choice(['guide', 'guide', 'other'])}/{chance.choice(['', '', 'my-'])}{name}.md"
+        )
+        files[path] = site_page(kind, name, old[name], new[name], chance)
+        if kind == "symlink":
+            files |= {f"kept/{name}.md": files[path], path: site.path / f"kept/{name}.md"}
+    files["mkdocs.yml"] = (
+        "site_name: T\ndocs_dir: content\ntheme: {name: material}\n" + CONFIGS[seed % len(CONFIGS)]
+    )
+    write(tmp_path, INHERITED)
+    Repo(site.path, files)
+    shown, arguments = words_by_address(site), ("add", repo.url, "--name", "code", "--adopt")
+
+    with monkeypatch.context() as patch:
+        patch.delenv("GUIDEBOOK_CACHE_DIR")
+        modes = {path: mode for path, (_, mode) in stamps(site.path).items() if not path.is_symlink()}
+        for path, mode in modes.items():
+            path.chmod(mode & ~0o222)
+        before = stamps(site.path)
+        planned = site.command(*arguments, "--dry-run")
+        assert stamps(site.path) == before
+        for path, mode in modes.items():
+            path.chmod(mode)
+
+    result = site.command(*arguments)
+    assert planned.output.startswith(result.output)
+    assert result.status == (2 if seed % len(CONFIGS) in (2, 4) else 0), result.output
+    assert {name: (tmp_path / name).read_text() for name in INHERITED} == INHERITED
+    upstream = {
+        word for texts in (old, new) for lines in texts.values() for line in lines for word in line.split()
+    }
+    now = words_by_address(site)
+    assert {address: words - upstream - now[address] for address, words in shown.items()} == {
+        each: set() for each in shown
+    }
+    built = snapshot(site.out)
+    for name, kind in kinds.items():
+        holders = [path for path, content in built.items() if f"{name}x".encode() in content]
+        assert len(holders) == {"draft": 0, "unlisted": 1}.get(kind, len(holders)), (name, kind, holders)
+        if kind in ("copy", "old copy") and result.status == 0:
+            assert not list(site.path.glob(f"content/*/*{name}.md"))
+    assert not any(b"secretxmarker" in content for content in built.values())
