@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -22,15 +23,16 @@ Explanation = tuple[str, dict[str, str]]
 
 def explanations(book: Book, name: str) -> Iterator[Explanation]:
     """Explain each source's file of this name, or else the address or page id."""
-    seen = set()
+    files: dict[tuple[str, str], SourceVersion] = {}
     for source in dict.fromkeys(each for some in book.catalog.sources.values() for each in some):
-        path = _path_in(source, name)
-        if path is not None and (source.name, path) not in seen:
-            seen.add((source.name, path))
-            yield f"{source.name}:{path}", _file_facts(book, source, path)
-    if seen:
+        if (path := _path_in(source, name)) is not None:
+            files.setdefault((source.name, path), source)
+    for (_, path), source in files.items():
+        yield f"{source.name}:{path}", _file_facts(book, source, path)
+    if files:
         return
-    address = join(unquote(urlsplit(name).path).removeprefix(f"{book.project.base_path}/"))
+    if (address := _address_in(name, book.project.base_path)) is None:
+        return
     default = book.catalog.editions[book.catalog.default].pages
     if page := book.catalog.page_at(address) or default.get(without_suffix(address)):
         yield f"/{page.address}", _page_facts(book, page, [page])
@@ -41,14 +43,24 @@ def explanations(book: Book, name: str) -> Iterator[Explanation]:
         yield f"/{address}", {"Published": f"as the static file {static.tree.source}:{static.path}"}
 
 
+def _address_in(name: str, base_path: str) -> str | None:
+    """Return the address that a URL or a path names, or None if it is neither."""
+    try:
+        path = unquote(urlsplit(name).path)
+    except ValueError:
+        return None
+    return join(f"{path}/".removeprefix(f"{base_path}/"))
+
+
 def _path_in(source: SourceVersion, name: str) -> str | None:
     """Find a file by its path on disk, in the source, or in the source's folder of guides."""
     tree, written = source.tree, name.removeprefix(f"{source.name}:")
     paths = [join(folder, written) for folder in ("", *source.folders[:1]) if not written.startswith("/")]
-    if isinstance(tree, FolderTree) and (file := Path(name).absolute().parent.resolve()).is_relative_to(
-        tree.root
-    ):
-        paths.insert(0, (file / Path(name).name).relative_to(tree.root).as_posix())
+    # Resolving fails on a loop of symlinks, and the relative path for a file outside the tree.
+    with suppress(OSError, RuntimeError, ValueError):
+        if isinstance(tree, FolderTree):
+            file = Path(name).absolute().parent.resolve() / Path(name).name
+            paths.insert(0, file.relative_to(tree.root).as_posix())
     return next(filter(tree.is_file, paths), None)
 
 
@@ -91,12 +103,9 @@ def _fate(book: Book, source: SourceVersion, path: str) -> str:
         return f"no: {reason}"
     if not is_markdown(path):
         return "no: it is no Markdown page, and no page links to it or shows it"
-    is_inside = any(is_below(path, folder) for folder in source.folders)
-    return (
-        "no: the format does not read it"
-        if is_inside
-        else f'no: it is outside the folder "{source.folders[0]}"'
-    )
+    if not source.folders or any(is_below(path, folder) for folder in source.folders):
+        return "no: the format does not read it"
+    return f'no: it is outside the folder "{source.folders[0]}"'
 
 
 def _page_facts(book: Book, page: Page, copies: Sequence[Page]) -> dict[str, str]:
