@@ -1,6 +1,7 @@
 """What `guidebook update` says, and when it leaves the lock file alone."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -106,3 +107,53 @@ def test_update_resolves_a_conflict_of_two_new_pages(site, style):
     site.update()
     assert site.findings() == []
     assert "<<<" not in (site.path / "guidebook.lock").read_text()
+
+
+def unlisted(more=""):
+    return f"---\nunlisted: true\n---\n{page('Hidden eggs', 'egg')}\n\n{more}"
+
+
+NESTS = "docs/secret-nests.md"
+UNLISTED_CHANGES = {
+    "added": ({}, {NESTS: unlisted("![](gone.png)")}),
+    "edited": ({NESTS: unlisted("## North bank")}, {NESTS: unlisted("[Map](map.md)")}),
+    "removed": ({NESTS: unlisted()}, {NESTS: None}),
+    "moved": ({NESTS: unlisted()}, {NESTS: None, "docs/secret-eggs.md": unlisted()}),
+    "moved from a listed page": (
+        {"docs/hidden.md": page("Hidden eggs", "egg")},
+        {"docs/hidden.md": None, NESTS: unlisted()},
+    ),
+    "made unlisted": ({NESTS: page("Hidden eggs", "egg")}, {NESTS: unlisted()}),
+    "made listed": ({NESTS: unlisted()}, {NESTS: page("Hidden eggs", "egg")}),
+    "made unreadable": ({}, {NESTS: "---\nunlisted: true\ntitle: [\n---\n"}),
+    "translated": (
+        {NESTS: unlisted(), "docs/secret-nests.zh.md": "# 巢\n\n" + "有蛋。" * 40},
+        {NESTS: unlisted("There are 12 more.")},
+    ),
+    "suggested": ({NESTS: unlisted()}, {"docs/a.md": "[x](sekret-nests.md)", NESTS: unlisted("More")}),
+    "linked": ({NESTS: unlisted()}, {"docs/a.md": "[x](secret-nests.md#gone)"}),
+}
+
+
+@pytest.mark.parametrize("style", ["text", "markdown", "json"])
+@pytest.mark.parametrize("change", UNLISTED_CHANGES)
+def test_unlisted_pages_are_counted_and_never_named(site, repo, change, style):
+    before, after = UNLISTED_CHANGES[change]
+    repo.commit({"docs/coot.md": page("Coot", "coot"), **before})
+    source = {"repo": repo.url, "path": "docs", "web_url": "https://github.com/a/b"}
+    site.make(source=source, languages=["en", "zh"], checks={"anchor-lost": "warning"}).update()
+    repo.commit({"docs/coot.md": page("Coot", "coot", 70), **after})
+    if change != "made unreadable":
+        repo.git("commit", "--amend", "-m", "Tell of the secret nests")
+    told = site.update("--format", style)
+    assert "/coot/" in told
+    assert "unlisted page" in told
+    # The second report has only the lock file to tell it that a lost page was unlisted.
+    assert not re.search("(?i)secret|hidden|north|巢", told + site.update("--format", style))
+
+
+def test_an_unlisted_page_that_a_local_source_lost_is_not_named(site):
+    site.make({"a.md": "# A", "secret-nests.md": unlisted()}).update()
+    told = site.change({"secret-nests.md": None}).update()
+    assert "secret" not in told
+    assert "guidebook check --code url-lost" in told

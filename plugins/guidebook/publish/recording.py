@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from guidebook.book import Book
-from guidebook.catalog.model import file_of
+from guidebook.catalog.model import file_of, is_unlisted
 from guidebook.checks.replaced import record_of
 from guidebook.checks.settings_files import settings_files
 from guidebook.links.headings.following import heading_records
@@ -60,6 +60,7 @@ def _live(book: Book) -> Iterator[Published]:
             likeness.fingerprint,
             is_default=page.edition.version == catalog.default.version
             and (bool(page.line) or not book.project.options.prefix_default_version),
+            is_unlisted=is_unlisted(page),
         )
         yield record
         if page.named_address:

@@ -6,7 +6,7 @@ from operator import or_
 from pathlib import Path
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, to_builtins
 from msgspec.structs import astuple
 
 from guidebook.stored.records import read_records, records_content
@@ -41,6 +41,8 @@ class Published(Struct, frozen=True, array_like=True, tag="address"):
     moved_to: str = ""
     # Whether the address has no version in it, and so belongs to the default one. None in format 1.
     is_default: bool | None = None
+    # Whether reports must not name it, even when the page is gone.
+    is_unlisted: bool = False
 
 
 class TranslationState(Struct, frozen=True, array_like=True, tag="translation"):
@@ -116,7 +118,14 @@ def read_lock(path: Path, *, merges_conflicts: bool = False) -> Lock:
 
 def lock_content(path: Path, lock: Lock) -> bytes:
     """Return the lock file's new content, with the comments that it has now."""
-    return records_content(path, [record for records in astuple(lock) for record in records], FORMAT_VERSION)
+    records = [_as_written(record) for some in astuple(lock) for record in some]
+    return records_content(path, records, FORMAT_VERSION)
+
+
+def _as_written(record: object) -> object:
+    """Leave out an address's last item unless it is set, since few lines need it."""
+    is_short = isinstance(record, Published) and not record.is_unlisted
+    return to_builtins(record)[:-1] if is_short else record
 
 
 def write_lock(path: Path, lock: Lock) -> bool:

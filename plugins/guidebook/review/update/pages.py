@@ -7,11 +7,10 @@ from typing import Literal
 from msgspec import Struct
 
 from guidebook.book import Book
-from guidebook.catalog.model import GuidePage, address_key, is_unlisted
-from guidebook.formats.paths import path_of
-from guidebook.links.model import File
+from guidebook.catalog.model import GuidePage, address_key
 from guidebook.publish.manifest import content_digest
 from guidebook.review.update.pins import MovedPin
+from guidebook.review.update.unlisted import Unlisted, files_of
 
 Kind = Literal["added", "changed", "moved", "removed"]
 # A page's version, language and id.
@@ -29,24 +28,34 @@ class PageChange(Struct, frozen=True, kw_only=True):
 
     kind: Kind
     title: str
-    # Empty for an unlisted page, since the report can be public.
-    address: str
-    former_address: str
     source: str
-    path: str
-    versions: list[str]
-    commits: list[UpstreamCommit]
-    diff_url: str
+    # This and the later fields are empty for an unlisted page, since the report can be public.
+    address: str = ""
+    former_address: str = ""
+    path: str = ""
+    versions: list[str] = []
+    commits: list[UpstreamCommit] = []
+    diff_url: str = ""
 
 
-def page_changes(old: Book, new: Book, moved_pins: list[MovedPin]) -> list[PageChange]:
+def page_changes(old: Book, new: Book, moved_pins: list[MovedPin], unlisted: Unlisted) -> list[PageChange]:
     """Compare the pages of the versions that both books have."""
     groups: dict[tuple[Kind, str, str], list[tuple[GuidePage | None, GuidePage | None]]] = defaultdict(list)
     for kind, was, now in _differences(old, new):
         page = now or was
         assert page
         groups[kind, page.edition.language, page.id].append((was, now))
-    return [_change(kind, pairs, old, new, moved_pins) for (kind, _, _), pairs in sorted(groups.items())]
+    changes, counted = [], []
+    for (kind, _, _), pairs in sorted(groups.items()):
+        pages = [page for pair in pairs for page in pair if page]
+        if any(map(unlisted.has, pages)):
+            counted.append(
+                PageChange(kind=kind, title="An unlisted page", source=pages[-1].guide.source.name)
+            )
+        else:
+            changes.append(_change(kind, pairs, old, new, moved_pins, unlisted))
+    # Last, since a place in the order would tell how the name starts.
+    return changes + counted
 
 
 def _differences(old: Book, new: Book) -> Iterator[tuple[Kind, GuidePage | None, GuidePage | None]]:
@@ -92,13 +101,14 @@ def _change(
     old: Book,
     new: Book,
     moved_pins: list[MovedPin],
+    unlisted: Unlisted,
 ) -> PageChange:
     commits: dict[str, UpstreamCommit] = {}
     diff_urls, pages = [], []
     for was, now in pairs:
         sides = [(book, page) for book, page in ((new, now), (old, was)) if page]
         pages.append(page := sides[0][1])
-        paths = {path for book, each in sides for path in _files_of(book, each)}
+        paths = {path for book, each in sides for _, path in files_of(book, each)}
         tree = page.guide.source.tree
         for moved in moved_pins:
             if moved.source == tree.source and tree.commit in (moved.old, moved.new):
@@ -106,19 +116,21 @@ def _change(
                     tree.forge.compare_link(moved.old, moved.new, page.guide.path) if tree.forge else ""
                 )
                 for each in (each for each in moved.commits or () if each.paths & paths):
+                    if unlisted.is_touched_by(tree.source, each):
+                        continue
                     url = tree.forge.commit_link(each.id) if tree.forge else ""
                     # A fix that was cherry-picked into releases is listed once.
                     commits.setdefault(each.subject, UpstreamCommit(each.id, each.subject, url))
     page, was = pages[0], pairs[0][0]
-    is_secret, book = is_unlisted(page), old if kind == "removed" else new
+    book = old if kind == "removed" else new
     has_versions = len(book.catalog.lines[page.line].names) > 1
     return PageChange(
         kind=kind,
-        title="An unlisted page" if is_secret else book.articles.title(page.guide),
-        address="" if is_secret else f"/{page.address}",
-        former_address=f"/{was.address}" if was and kind == "moved" and not is_secret else "",
+        title=book.articles.title(page.guide),
+        address=f"/{page.address}",
+        former_address=f"/{was.address}" if was and kind == "moved" else "",
         source=page.guide.source.name,
-        path="" if is_secret else page.guide.path,
+        path=page.guide.path,
         versions=[
             book.catalog.version_name(each)
             for each in pages
@@ -126,13 +138,4 @@ def _change(
         ],
         commits=list(commits.values()),
         diff_url=next(iter(diff_urls), ""),
-    )
-
-
-def _files_of(book: Book, page: GuidePage) -> Iterator[str]:
-    guide = page.guide
-    yield guide.source.tree.locate(guide.path) or guide.path
-    yield from (path_of(guide, name) for name in guide.includes)
-    yield from (
-        each.target.path for each in book.links[page].all_destinations if isinstance(each.target, File)
     )

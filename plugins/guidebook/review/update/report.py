@@ -14,6 +14,7 @@ from guidebook.findings import Finding
 from guidebook.publish.last_changes import undated
 from guidebook.review.update.pages import PageChange, page_changes
 from guidebook.review.update.pins import MovedPin
+from guidebook.review.update.unlisted import Unlisted
 from guidebook.sources.releases import short_name
 from guidebook.stored.lock import Lock
 from guidebook.support.text import counted
@@ -34,18 +35,30 @@ def update_report(
     before: Book | None, book: Book, moved: list[MovedPin], old: Lock, new: Lock
 ) -> UpdateReport:
     """Compare the book with the one `before` the pins moved, if any did, and the old lock with the new."""
-    pages = page_changes(before, book, moved) if before else []
+    unlisted = Unlisted([before, book] if before else [book], old)
+    pages = page_changes(before, book, moved, unlisted) if before else []
     brought = not_in(before.findings, book.findings, book.catalog) if before else []
-    findings = [each for each in brought if not each.accepted and each.code not in _OF_THE_RECORD]
+    findings = [
+        unlisted.without_names(each)
+        for each in brought
+        if not each.accepted and each.code not in _OF_THE_RECORD
+    ]
+    findings.sort(key=lambda each: not each.origin.path)
+    notes = [
+        *(_site_notes(before, book, pages) if before else _address_notes(book, old)),
+        *_notes(book, old, new, unlisted),
+    ]
+    public = [each for each in notes if not unlisted.is_named_in(each)]
+    if hidden := len(notes) - len(public):
+        public.append(f"{counted(hidden, 'note')} about unlisted pages left out")
+    for kind, count in Counter(each.kind for each in pages if not each.address).items():
+        public.append(f"{counted(count, 'unlisted page')} {kind}")
     return UpdateReport(
-        list(_pin_lines(book, old, new)),
-        pages,
-        [each for each in findings if each.code != "translation-stale"],
-        [each for each in findings if each.code == "translation-stale"],
-        [
-            *(_site_notes(before, book, pages) if before else _address_notes(book, old)),
-            *_notes(book, old, new),
-        ],
+        pins=list(_pin_lines(book, old, new)),
+        pages=pages,
+        findings=[each for each in findings if each.code != "translation-stale"],
+        translations_behind=[each for each in findings if each.code == "translation-stale"],
+        notes=public,
     )
 
 
@@ -94,8 +107,9 @@ def _moves(book: Book) -> list[str]:
     ]
 
 
-def _notes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
-    yield from (each.message + each.hint for each in book.redirects.findings if each.code == "url-lost")
+def _notes(book: Book, old: Lock, new: Lock, unlisted: Unlisted) -> Iterator[str]:
+    lost_pages = (unlisted.without_names(each) for each in book.redirects.findings if each.code == "url-lost")
+    yield from (each.message + each.hint for each in lost_pages)
     for each in book.findings:
         if each.code == "page-replaced":
             yield f"{each.origin.path}: {message_of(each)}"

@@ -7,6 +7,7 @@ from typing import get_args
 import msgspec
 
 from guidebook.checks.reporting import as_line, finding_values, markdown_code
+from guidebook.findings import Finding
 from guidebook.publish.plain_markdown import link_url
 from guidebook.review.diff_text import markdown_section
 from guidebook.review.update.pages import Kind, PageChange
@@ -19,7 +20,8 @@ _COMMITS = 5
 def report_as_text(report: UpdateReport) -> str:
     lines = list(map(one_line, report.pins))
     for heading, items in _sections(report, _page_as_text, str).items():
-        lines += [f"{heading}:", *(f"  {item}" for item in items)] * bool(items)
+        if items:
+            lines += [f"{heading}:", *(f"  {item}" for item in items)]
     return "\n".join([*lines, *map(one_line, report.notes)])
 
 
@@ -51,14 +53,19 @@ def report_as_json(report: UpdateReport, *, lock_changed: bool) -> str:
 def _sections(
     report: UpdateReport, page: Callable[[PageChange], str], quoted: Callable[[str], str]
 ) -> dict[str, list[str]]:
+    # A note counts the unlisted pages, which have no address here.
+    listed = [each for each in report.pages if each.address]
     return {
-        **{
-            kind.title(): [page(each) for each in report.pages if each.kind == kind]
-            for kind in get_args(Kind)
-        },
-        "New findings": [quoted(as_line(each)) for each in report.findings],
-        "Translations that fell behind": [quoted(as_line(each)) for each in report.translations_behind],
+        **{kind.title(): [page(each) for each in listed if each.kind == kind] for kind in get_args(Kind)},
+        "New findings": [quoted(_finding_line(each)) for each in report.findings],
+        "Translations that fell behind": [quoted(_finding_line(each)) for each in report.translations_behind],
     }
+
+
+def _finding_line(finding: Finding) -> str:
+    if finding.origin.path:
+        return as_line(finding)
+    return f"{finding.origin.source}: {finding.severity} {finding.code}: {finding.message}"
 
 
 def _page_as_text(change: PageChange) -> str:

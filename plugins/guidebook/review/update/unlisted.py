@@ -1,0 +1,97 @@
+"""Keep unlisted pages out of an update's report, which can be public."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from guidebook.book import Book
+from guidebook.catalog.model import GuidePage, address_key, is_unlisted
+from guidebook.findings import Finding, Origin
+from guidebook.formats.paths import path_of
+from guidebook.formats.withholding import UNREADABLE
+from guidebook.links.model import File
+from guidebook.sources.history import Commit
+from guidebook.stored.lock import Lock
+from guidebook.support.file_names import is_index_name, without_suffix
+
+# A source's name, and a path in it.
+_File = tuple[str, str]
+
+
+class Unlisted:
+    """The pages that are unlisted before or after an update, and all that could name them."""
+
+    def __init__(self, books: list[Book], old: Lock) -> None:
+        records = [each for each in old.addresses if each.is_unlisted]
+        pages = [(book, page) for book in books for page in book.links]
+        self._files = {file for book in books for file in _unlisted_files(book)}
+        self._ids = {each.id for each in records if not each.moved_to}
+        self._ids |= {page.id for _, page in pages if is_unlisted(page)}
+        secret = [(book, page) for book, page in pages if self.has(page)]
+        # An image or a partial gives a page away if no other page uses it.
+        if parts := {file for book, page in secret for file in files_of(book, page)}:
+            public = (file for book, page in pages if not self.has(page) for file in files_of(book, page))
+            self._files |= parts.difference(public)
+        names = {*self._ids, *(without_suffix(path) for _, path in self._files)}
+        names |= {address_key(page.address) for _, page in secret}
+        names |= {name for each in records for name in (each.id, address_key(each.address))}
+        titles = {book.articles.title(page.guide) for book, page in secret} | {each.title for each in records}
+        stems = _any_of(map(_stem, names))
+        # A name is often a usual word, so in a message it counts only as a part of a path.
+        self._in_message = re.compile(rf'(?i)(?<=[/"]){stems}(?![\w-])|(?<![\w-]){stems}(?=[/#:]|\.\w)')
+        self._in_prose = re.compile(rf"(?i)(?<![a-z0-9])(?:{stems}|{_any_of(titles)})(?![a-z0-9])")
+
+    def has(self, page: GuidePage) -> bool:
+        return page.id in self._ids or (page.guide.source.name, page.guide.path) in self._files
+
+    def is_named_in(self, message: str) -> bool:
+        return bool(self._in_message.search(message))
+
+    def is_touched_by(self, source: str, commit: Commit) -> bool:
+        has_file = any((source, path) in self._files for path in commit.paths)
+        return has_file or bool(self._in_prose.search(commit.subject))
+
+    def without_names(self, finding: Finding) -> Finding:
+        """Return as much of a finding as names no unlisted page."""
+        origin = finding.origin
+        if (origin.source, origin.path) in self._files:
+            origin = Origin(origin.source, "", 0)
+        elif not self.is_named_in(finding.message):
+            return replace(finding, hint="") if self._in_prose.search(finding.hint) else finding
+        message = f"an unlisted page is concerned; `guidebook check --code {finding.code}` names it"
+        return replace(finding, message=message, hint="", origin=origin)
+
+
+def files_of(book: Book, page: GuidePage) -> Iterator[_File]:
+    """Yield the files that a page is made from."""
+    guide, source = page.guide, page.guide.source
+    yield source.name, guide.path
+    yield source.name, source.tree.locate(guide.path) or guide.path
+    yield from ((source.name, path_of(guide, name)) for name in guide.includes)
+    for each in book.links[page].all_destinations:
+        if isinstance(each.target, File):
+            yield each.target.tree.source, each.target.path
+    yield from ((each.origin.source, each.origin.path) for each in book.links[page].findings)
+
+
+def _unlisted_files(book: Book) -> Iterator[_File]:
+    """Yield the files that are unlisted, also those that no page shows, as after a conflict of addresses."""
+    for source in dict.fromkeys(each for some in book.catalog.sources.values() for each in some):
+        yield from ((source.name, guide.path) for guide in source.guides if guide.is_unlisted)
+        for path, why in source.withheld.items():
+            if why.reason == UNREADABLE.reason and "unlisted" in source.tree.text(path).lower():
+                yield source.name, path
+
+
+def _stem(name: str) -> str:
+    """Return the part of an id or a path that any link to the page has."""
+    folder, file = posixpath.split(name)
+    return posixpath.basename(folder) if is_index_name(file.partition(".")[0]) else file
+
+
+def _any_of(names: Iterable[str]) -> str:
+    """Return a pattern for these names, with any separator between their words."""
+    patterns = {r"(?:[-_ ]|%20)".join(map(re.escape, re.split("[-_ ]", name))) for name in names if name}
+    return f"(?:{'|'.join(sorted(patterns))})" if patterns else "(?!)"
