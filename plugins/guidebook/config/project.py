@@ -49,6 +49,8 @@ class Project(Struct, frozen=True, kw_only=True):
     # The other files of `docs_dir` that MkDocs would copy, and the files that `draft_docs` names.
     own_files: frozenset[str] = frozenset()
     own_drafts: frozenset[str] = frozenset()
+    # The name of the meta files in `docs_dir`, if Material's meta plugin is on.
+    meta_file: str | None = None
     # The theme's `custom_dir`.
     templates_dir: Path | None = None
     nav: list[Any] | None = None

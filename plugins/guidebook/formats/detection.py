@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from guidebook.formats.model import Detected, plain_request
-from guidebook.formats.reader import Reader, require_folder, suffix_languages
+from guidebook.formats.reader import Reader, require_folder
 from guidebook.formats.registry import FORMATS, PLAIN_FORMAT
+from guidebook.formats.translation_names import suffix_languages
 from guidebook.sources.tree import Tree, join
 
 _USUAL_PLACES = ("", "website", "site", "docs")

@@ -10,11 +10,13 @@ from guidebook.config.options import SourceOptions
 from guidebook.config.project import Project
 from guidebook.errors import OptionError
 from guidebook.findings import SITE
+from guidebook.formats.meta_files import MetaFiles
 from guidebook.formats.model import STANDALONE, Guide, LinkRules, Outline, Request, SourceVersion, Withheld
 from guidebook.formats.posts import Blog, Post, Term, named_authors, names_in, unknown_author_keys
 from guidebook.formats.reader import Reader
 from guidebook.formats.redirects_file import read_redirects
 from guidebook.formats.registry import OWN_FORMAT
+from guidebook.formats.withholding import draft_rule
 from guidebook.sources.folder import OwnTree
 from guidebook.sources.tree import is_below, join
 from guidebook.support.file_names import is_markdown
@@ -30,12 +32,20 @@ def own_sources(project: Project) -> list[SourceVersion]:
     tree = OwnTree(SITE, project.docs_dir, planned=project.planned)
     links = LinkRules(static=("",), route="{page}")
     reader = Reader(Request(tree, options, project.languages))
+    # A file that `nav` lists is a page of its own, whatever its name.
+    listed = set(_nav_targets(project.nav))
+    reader.find_translations("", unless=listed)
     shown = {*project.own_pages, *project.own_files}
-    for path in (each for each in tree.files("") if each not in shown and not project.docs_dir_is_source):
+    files = tree.files("")
+    for path in (each for each in files if each not in shown and not project.docs_dir_is_source):
         is_draft = path in project.own_drafts
         why = Withheld(f"`{'draft_docs' if is_draft else 'exclude_docs'}` names it", is_draft)
-        reader.withhold(path, why, reader.original_id(path) if is_markdown(path) else "")
-    guides = reader.guides_with_suffixes(reader.by_id("", list(project.own_pages)))
+        reader.withhold(path, why, reader.original_id(path, path) if is_markdown(path) else "")
+    # The source has the pages, but MkDocs still copies the other files, which a draft may show.
+    for path in filter(is_markdown, files if project.docs_dir_is_source else ()):
+        if draft := draft_rule(reader.text(path).meta):
+            reader.withhold(path, draft)
+    guides = MetaFiles(reader, "", files, project.meta_file).guides(reader.by_id("", list(project.own_pages)))
     if project.options.plain_docs_dir:
         labels = dict(_nav_labels(project.nav))
         guides = [_as_in_mkdocs(each, labels.get(each.path)) for each in guides]
@@ -79,6 +89,16 @@ def _nav_labels(nav: object) -> Iterator[tuple[str, str]]:
     for item in sequence(nav):
         for label, target in mapping(item).items():
             yield from [(join(target), str(label))] if isinstance(target, str) else _nav_labels(target)
+
+
+def _nav_targets(nav: object) -> Iterator[str]:
+    for item in sequence(nav):
+        for target in item.values() if isinstance(item, dict) else [item]:
+            yield from (
+                [join(target)]
+                if isinstance(target, str)
+                else _nav_targets(target if isinstance(target, list) else [])
+            )
 
 
 def _blog(project: Project, reader: Reader) -> Blog | None:

@@ -39,6 +39,9 @@ class Request(Struct, frozen=True):
     # False for a site with one version, in which a folder of a release is a chapter like any other.
     has_versions: bool = True
     cache: Cache | None = None
+    # Whether the source reads the site's own `docs_dir`, and the name of the meta files that hold there.
+    is_docs_dir: bool = False
+    meta_file: str | None = None
 
 
 class HeldVersions(Struct, frozen=True):
@@ -91,6 +94,8 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     lists_chapter: bool = False
     # For a translation kept in another folder: where its original is, or would be.
     twin: str | None = None
+    # For a translation such as `page_cn.md`: its id as a page of its own, which it may have been.
+    former_id: str = ""
     # Whether a translation is published even though it has no original.
     needs_no_original: bool = False
     post: Post | None = None

@@ -31,6 +31,8 @@ class ReadCache:
             request.options,
             request.languages,
             request.has_versions,
+            request.is_docs_dir,
+            request.meta_file,
         )
         known_inputs, source, paths, since = self._known.get((tree.source, name), (None, None, set(), 0))
         if source and known_inputs == inputs and tree.is_unchanged(paths, since):

@@ -2,12 +2,10 @@
 
 import posixpath
 import re
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from datetime import datetime
 from typing import Any, TypeVar
 
-import pathspec
 from msgspec.structs import replace
 
 from guidebook import limits
@@ -16,12 +14,19 @@ from guidebook.findings import Finding, Origin
 from guidebook.formats.front_matter import PageText, split_page
 from guidebook.formats.model import STANDALONE, Guide, Request, Withheld
 from guidebook.formats.posts import moment_of
-from guidebook.formats.withholding import UNREADABLE, draft_rule, is_switched_on, private_reason
+from guidebook.formats.selection import IGNORED, Selection
+from guidebook.formats.translation_names import Translation, loose_translations
+from guidebook.formats.withholding import (
+    UNREADABLE,
+    draft_rule,
+    is_switched_on,
+    private_reason,
+    with_inherited,
+)
 from guidebook.render.markdown.code_spans import CODE
 from guidebook.render.markdown.model import QUEUE_FILE
 from guidebook.sources.tree import Tree, below, join
 from guidebook.support.file_names import is_index_name, is_markdown, split_language, without_suffix
-from guidebook.support.languages import match_language
 from guidebook.support.text import composed, decode, did_you_mean, humanize, line_at, one_line
 from guidebook.support.values import number, sequence, text_of
 
@@ -39,23 +44,6 @@ def require_folder(tree: Tree, folder: str) -> None:
         raise OptionError(("sources", tree.source, "path"), f'the source has no folder "{folder}"{hint}')
 
 
-def suffix_languages(tree: Tree, folder: str) -> list[str]:
-    """Return English, and each language for which a `page.xx.md` stands beside a `page.md`."""
-    from babel.localedata import exists
-
-    ids = {without_suffix(path) for path in tree.files(folder) if is_markdown(path)}
-    codes = Counter(
-        suffix[1:]
-        for stem, suffix in map(posixpath.splitext, sorted(ids))
-        if suffix and (stem in ids or f"{stem}.en" in ids)
-    )
-    languages = ["en"]
-    for code, _ in codes.most_common():
-        if exists(code.replace("_", "-").partition("-")[0].lower()) and not match_language(code, languages):
-            languages.append(code)
-    return languages
-
-
 class Reader:
     """Reads the files of one version of a source, and keeps the findings about them."""
 
@@ -67,9 +55,14 @@ class Reader:
         self._withheld_originals: dict[str, Withheld] = {}
         self._unlisted_originals: set[str] = set()
         self.selects_pages = bool(request.options.include or request.options.exclude)
-        self._include = _patterns(request.options.include)
-        self._exclude = _patterns(request.options.exclude)
-        self._excluded_paths = _patterns(tuple(each for each in request.options.exclude if "/" in each[:-1]))
+        self._selection = Selection(request)
+        self._reported_as_ignored: set[str] = set()
+        self._translations: dict[str, Translation] = {}
+
+    def find_translations(self, folder: str, unless: Container[str] = ()) -> None:
+        """Take those files for translations that have names such as `page_cn.md`. Call this first."""
+        found = loose_translations(self.tree, folder, self.languages) if self.languages[1:] else {}
+        self._translations = {path: each for path, each in found.items() if path not in unless}
 
     def report(
         self, code: str, message: str, path: str, line: int = 1, hint: str = "", *, subject: str = ""
@@ -95,8 +88,12 @@ class Reader:
             self._withheld_originals[page_id] = why
 
     def settings(self, path: str, parse: Callable[[str], T]) -> T:
-        """Parse a file that can withhold pages. If that fails, the work stops."""
+        """Parse a configuration file, and record that the source was read with it."""
         self.tree.settings_files.add(path)
+        return self.parse_or_stop(path, parse)
+
+    def parse_or_stop(self, path: str, parse: Callable[[str], T]) -> T:
+        """Parse a file that can withhold pages. If that fails, the work stops."""
         try:
             return parse(decode(self.tree.read(path)))
         except TextError as error:
@@ -120,6 +117,7 @@ class Reader:
         *,
         are_originals: bool = True,
         id_prefix: str = "",
+        known_as: str = "",
     ) -> dict[str, str]:
         """Return the ids and paths of the Markdown files below a folder that no path rule withholds.
 
@@ -129,16 +127,16 @@ class Reader:
         names = []
         for path in filter(is_markdown, self.tree.files(folder)):
             name = below(path, folder)
-            if why := rule(name) or self.selection_rule(name, path):
-                page_id = self.original_id(name)
+            if why := rule(name) or self.page_rule(name, path, known_as):
+                page_id = self.original_id(name, path)
                 self.withhold(path, why, page_id and join(id_prefix, page_id), is_original=are_originals)
             else:
                 names.append(name)
         return self.by_id(folder, names)
 
-    def original_id(self, name: str) -> str:
+    def original_id(self, name: str, path: str) -> str:
         """Return the page id of a file, or "" if its name says that it is a translation."""
-        page_id, language = split_language(composed(without_suffix(name)), self.languages)
+        page_id, language = self._split(composed(without_suffix(name)), path)
         return page_id if language in (None, self.languages[0]) else ""
 
     def by_id(self, folder: str, names: list[str]) -> dict[str, str]:
@@ -156,15 +154,20 @@ class Reader:
         return split_page(self.tree.read(path, limits.PAGE_BYTES + 1))
 
     def fields(
-        self, page_id: str, language: str, path: str, rule: FrontMatterRule = draft_rule
+        self,
+        page_id: str,
+        language: str,
+        path: str,
+        rule: FrontMatterRule = draft_rule,
+        inherited: dict[str, Any] | None = None,
     ) -> dict[str, Any] | None:
         """Return a guide's fields for its format to adjust, or None if the page is withheld.
 
         Read each original before its translations, which share its fate.
         """
         text, is_original = self.text(path), language == self.languages[0]
-        meta = text.meta
-        if why := self._page_rule(page_id, is_original, path, text) or rule(meta):
+        meta = with_inherited(text.meta, inherited) if inherited else text.meta
+        if why := self._common_rule(page_id, is_original, path, text) or rule(meta):
             self.withhold(path, why, page_id, is_original=is_original)
             return None
         if is_unlisted := is_switched_on(meta.get("unlisted")):
@@ -220,7 +223,7 @@ class Reader:
         if language == self.languages[0]:
             self._unlisted_originals.add(page_id)
 
-    def _page_rule(self, page_id: str, is_original: bool, path: str, text: PageText) -> Withheld | None:
+    def _common_rule(self, page_id: str, is_original: bool, path: str, text: PageText) -> Withheld | None:
         """Apply the rules that hold in every format."""
         if not is_original and (original := self._withheld_originals.get(page_id)):
             return replace(original, reason="its original is withheld")
@@ -249,13 +252,31 @@ class Reader:
             return None
         return slug
 
-    def guides_with_suffixes(self, paths: dict[str, str]) -> list[Guide]:
-        """Read guides by the common rules, where `page.zh.md` translates `page.md`."""
-        guides = []
-        for name, path in sorted(paths.items(), key=lambda item: not self.original_id(item[1])):
-            page_id, language = split_language(name, self.languages)
-            if not (fields := self.fields(page_id, language or self.languages[0], path)):
+    def guides_with_suffixes(
+        self, paths: dict[str, str], inherited: Callable[[str], dict[str, Any]] = lambda path: {}
+    ) -> list[Guide]:
+        """Read guides by the common rules, where `page.zh.md` translates `page.md`.
+
+        `inherited` gives the front matter that a file gets from its folders.
+        """
+
+        def rank(name: str) -> tuple[bool, bool]:
+            return not self.original_id(paths[name], paths[name]), paths[name] in self._translations
+
+        guides, taken = [], dict[tuple[str, str | None], str]()
+        for name in sorted(paths, key=rank):
+            path = paths[name]
+            page_id, language = self._split(name, path)
+            if (first := taken.setdefault((page_id, language), path)) != path and path in self._translations:
+                message = f"this page is left out, because {first} translates the same page"
+                self.report("address-conflict", message, path)
                 continue
+            if not (
+                fields := self.fields(page_id, language or self.languages[0], path, inherited=inherited(path))
+            ):
+                continue
+            if path in self._translations:
+                fields["former_id"] = name
             if (slug := self.slug_from(fields, "slug", posixpath.dirname(page_id))) is not None:
                 fields["slug"] = slug
             guides.append(Guide(**fields))
@@ -282,31 +303,38 @@ class Reader:
         return next((number for number, line in enumerate(lines, 1) if line.startswith(key)), 1)
 
     def selection_rule(self, name: str, path: str = "") -> Withheld | None:
-        """Apply the source's options `include` and `exclude` to a page's name in its folder of pages.
+        """Apply the source's options `include` and `exclude` to a file's name in its folder of pages.
 
-        `exclude` also knows the page by its `path` in the repository, since users write that too.
+        `exclude` also knows the file by its `path` in the repository, since users write that too.
         """
-        if not self.selects_pages:
+        return self._selection.rule(self._names(name, path), path) if self.selects_pages else None
+
+    def page_rule(self, name: str, path: str, known_as: str = "") -> Withheld | None:
+        """Apply `include` and `exclude` to a page, and withhold it with a finding if git ignores it.
+
+        Patterns may put the folder `known_as` before its name, as in `blog/`.
+        """
+        names = self._names(name, path, known_as)
+        if why := self._selection.rule(names, path):
+            return why
+        if not (ignored := self._selection.ignored_part(names, path)):
             return None
-        # A translation follows its original.
-        spellings = {
-            name,
-            split_language(without_suffix(name), self.languages)[0] + posixpath.splitext(name)[1],
-        }
-        if self._include and not any(map(self._include.match_file, spellings)):
-            return Withheld("the source's `include` does not name it")
-        if (self._exclude and any(map(self._exclude.match_file, spellings))) or self._excludes(name, path):
-            return Withheld("the source's `exclude` names it")
-        return None
+        if ignored not in self._reported_as_ignored:
+            self._reported_as_ignored.add(ignored)
+            what = "this page is" if ignored == path else f"the pages in {ignored} are"
+            hint = "; to publish, name it in the source's `include`, or else in its `exclude`"
+            self.report("page-withheld", f"{what} left out: git ignores it", path, hint=hint, subject=ignored)
+        return IGNORED
 
-    def _excludes(self, name: str, path: str) -> bool:
-        """Whether `exclude` names the page by its path from the repository's root."""
-        if not (self._excluded_paths and self._excluded_paths.match_file(path)):
-            return False
-        # If there is a `docs/docs/`, a pattern that starts with `docs/` means that one.
-        folder = path.removesuffix(name)
-        return not self.tree.is_folder(join(folder, folder))
+    def _names(self, name: str, path: str, known_as: str = "") -> list[str]:
+        """Return the names by which patterns know a page. A translation also has its original's."""
+        original = self._split(without_suffix(name), path)[0] + posixpath.splitext(name)[1]
+        names = [name, original] if original != name and is_markdown(name) else [name]
+        return [*names, *(join(known_as, each) for each in names if known_as)]
 
-
-def _patterns(lines: tuple[str, ...]) -> pathspec.GitIgnoreSpec | None:
-    return pathspec.GitIgnoreSpec.from_lines(lines) if lines else None
+    def _split(self, name: str, path: str) -> tuple[str, str | None]:
+        """Split a page's name into its original's, and the language that it gives, if any."""
+        if found := self._translations.get(path):
+            original = composed(posixpath.basename(found.original))
+            return join(posixpath.dirname(name), original), found.language
+        return split_language(name, self.languages)

@@ -22,6 +22,7 @@ from guidebook.formats.reader import require_folder
 from guidebook.formats.reference.changes_page import changes_source
 from guidebook.formats.reference.pages import with_history
 from guidebook.formats.registry import FORMATS
+from guidebook.formats.selection import NOT_INCLUDED
 from guidebook.formats.version_lines import VersionLine, version_line
 from guidebook.sources.releases import version_key
 from guidebook.sources.source import Source
@@ -107,8 +108,18 @@ def _open(project: Project, locked: tuple[Pin, ...], name: str) -> _Opened:
             raise OptionError(("sources", name, part), f"the {options.format} format has none")
     source = Source(name, options, project, locked)
     has_versions = bool(site.source or site.names or options.versions) and options.versioned
+    tree = source.development_tree()
+    is_docs_dir = (
+        project.config_file.parent / options.repo / options.path
+    ).resolve() == project.docs_dir.resolve()
     request = Request(
-        source.development_tree(), source.options, project.languages, has_versions, project.cache
+        tree=tree,
+        options=source.options,
+        languages=project.languages,
+        has_versions=has_versions,
+        cache=project.cache,
+        is_docs_dir=is_docs_dir,
+        meta_file=project.meta_file if is_docs_dir else None,
     )
     require_folder(request.tree, join(options.path))
     return _Opened(source, request, FORMATS[options.format].versions(request))
@@ -149,6 +160,13 @@ def _option_findings(project: Project, source: Source, read: _Read) -> Iterator[
         if part != "standalone_pages" and not (is_there or found.static_files):
             message = f'`{part}` publishes nothing: the source "{source.name}" has no such folder'
             yield finding("setting-ignored", part, message)
+        has_pages = any(each.post or part != "blog" for each in found.guides)
+        if not has_pages and any(each.reason == NOT_INCLUDED.reason for each in found.withheld.values()):
+            message = (
+                f'`{part}` publishes nothing: `include` of the source "{source.name}" names none of its pages'
+            )
+            hint = f"; add their folder or their names to `include`, or turn `{part}` off"
+            yield finding("setting-ignored", part, message, hint)
     if read.versions and not any(each.guides or each.folders for each in read.versions.values()):
         message = f'the source "{source.name}" has nothing to make reference pages from'
         yield finding("setting-ignored", "path", message)
@@ -178,7 +196,6 @@ def _read_part(part: str, request: Request, read_cache: ReadCache) -> SourceVers
     unmounted: dict[str, Any] = {
         "into": "",
         "prefix": "",
-        "include": (),
         "rename": {},
         "versions": None,
     }

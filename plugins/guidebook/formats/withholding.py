@@ -32,6 +32,22 @@ def draft_rule(meta: dict[str, Any]) -> Withheld | None:
     return DRAFT if is_draft else None
 
 
+def with_inherited(own: dict[str, Any], inherited: dict[str, Any]) -> dict[str, Any]:
+    """Lay front matter over the inherited. A value of another type, which Material refuses, shows nothing."""
+    values = dict(inherited)
+    for key, value in own.items():
+        earlier = values.get(key)
+        if isinstance(earlier, dict) and isinstance(value, dict):
+            values[key] = with_inherited(value, earlier)
+        elif type(earlier) is type(value) or not _hides(key, earlier):
+            values[key] = value
+    return values
+
+
+def _hides(key: str, value: object) -> bool:
+    return bool(draft_rule({key: value})) if key == "published" else is_switched_on(value)
+
+
 def private_reason(tree: Tree, path: str, folders: Iterable[str] = (), route: Route = "link") -> str | None:
     """Return why a file is private, if it is hidden or git ignores it, itself or through a symlink.
 

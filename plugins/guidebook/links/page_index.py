@@ -20,15 +20,18 @@ class PageIndex:
         self._catalog = catalog
         self._files: dict[str, list[_Mention]] = defaultdict(list)
         self._routes: dict[str, list[_Mention]] = defaultdict(list)
+        # Authors link to a file such as `README_cn.md` to switch the language.
+        self._languages: dict[str, str] = {}
         for version, sources in catalog.sources.items():
             for source in sources:
                 self._add(version, source)
 
     def by_file(self, tree: Tree, path: str, edition: Edition) -> Page | None:
         # A relative path can lead out of one local source and into another.
-        return self._choose(
-            self._files.get(composed(posixpath.normpath(f"{tree.identity}/{path}"))), edition, tree.source
-        )
+        file = composed(posixpath.normpath(f"{tree.identity}/{path}"))
+        if language := self._languages.get(file):
+            edition = Edition(edition.version, language)
+        return self._choose(self._files.get(file), edition, tree.source)
 
     def by_route(self, path: str, edition: Edition, source: str) -> Page | None:
         return self._choose(self._routes.get(address_key(path)), edition, source)
@@ -53,7 +56,10 @@ class PageIndex:
         )
         for guide in source.guides:
             mention = (version, page_id(guide, source.options), source.name)
-            self._files[composed(f"{source.tree.identity}/{guide.path}")].append(mention)
+            file = composed(f"{source.tree.identity}/{guide.path}")
+            self._files[file].append(mention)
+            if guide.former_id:
+                self._languages[file] = guide.language
             for route in (
                 [guide.address] if guide.address is not None else [folder + guide.slug for folder in folders]
             ):

@@ -57,6 +57,14 @@ def uses_our_search(config: MkDocsConfig) -> bool:
     )
 
 
+def meta_file_of(config: MkDocsConfig) -> str | None:
+    """Return the name of the files that Material's meta plugin reads, if that is on."""
+    for name, plugin in config.plugins.items():
+        if "meta" in _spellings(name) and "/" in name and plugin.config.get("enabled"):
+            return str(plugin.config["meta_file"])
+    return None
+
+
 def may_read_written_pages(config: MkDocsConfig) -> bool:
     return any("on_post_build" in _events_of(config, name) for name in config.plugins if name not in _BY_PAGE)
 

@@ -23,6 +23,7 @@ from guidebook.config.project import Planned, Project
 from guidebook.errors import GuidebookError, OptionError
 from guidebook.findings import Severity
 from guidebook.site.internals import PageContext, given_settings, set_current_page
+from guidebook.site.plugins import meta_file_of
 from guidebook.sources.folder import planned_below
 from guidebook.sources.forge import is_remote
 from guidebook.support.cache import Cache, cache_folder
@@ -91,6 +92,7 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False, planned: Plan
         ),
         own_files=frozenset(name for name in shown if not is_markdown(name)),
         own_drafts=frozenset(file.src_uri for file in files if file.inclusion.is_in_serve()) - set(shown),
+        meta_file=meta_file_of(config),
         templates_dir=Path(config.theme.custom_dir) if config.theme.custom_dir else None,
         markdown=_SiteMarkdown(config, planned or {}),
         nav=None if is_source else config.nav,

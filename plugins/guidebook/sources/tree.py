@@ -68,11 +68,12 @@ class Tree(ABC):
         """Whether the file exists only on this machine, because git ignores it."""
         return False
 
-    def matches_gitignore(self, path: str) -> bool:
-        """Whether the tree's `.gitignore` files name this path, which need not exist."""
+    def matches_gitignore(self, path: str, top: str = "") -> bool:
+        """Whether the `.gitignore` files in and below `top` name this path, which need not exist."""
         results = (
             self._gitignore_of(folder).check_file(below(path, folder)).include
             for folder in enclosing_folders(path.rstrip("/"))[1:]
+            if is_below(folder, top)
         )
         return next((each for each in results if each is not None), False)
 

@@ -74,7 +74,7 @@ def read_blog(reader: Reader, site: Site, plugin: BlogPlugin) -> tuple[Blog, lis
     default = reader.languages[0]
     folders = {default: plugin.folder, **translated_folders(site, reader.languages, plugin.i18n_name)}
     changelog = plugin.changelog
-    if changelog and (why := reader.selection_rule(posixpath.basename(changelog), changelog)):
+    if changelog and (why := reader.page_rule(posixpath.basename(changelog), changelog)):
         reader.withhold(changelog, why)
         changelog = None
     from_changelog = committers(reader, changelog) if changelog else {}
@@ -90,7 +90,11 @@ def read_blog(reader: Reader, site: Site, plugin: BlogPlugin) -> tuple[Blog, lis
         if language == default and plugin.changelog:
             continue
         pages = reader.pages(
-            home, rule, are_originals=language == default, id_prefix=join(STANDALONE, plugin.route)
+            home,
+            rule,
+            are_originals=language == default,
+            id_prefix=join(STANDALONE, plugin.route),
+            known_as=below(plugin.folder, site.root),
         )
         for name, path in pages.items():
             twin = None if home == plugin.folder else join(plugin.folder, below(path, home))

@@ -92,7 +92,7 @@ def read_standalone(request: Request) -> SourceVersion:
     route = text_of(options.get("routeBasePath")) or ""
     guides = [
         replace(guide, id=join(STANDALONE, guide.id), address=join(route, guide.slug), needs_no_original=True)
-        for guide in _guides(reader, site, plugin, folder, translated)
+        for guide in _guides(reader, site, plugin, folder, translated, below(folder, site.root))
     ]
     return SourceVersion(
         **_shared_fields(reader, site, request, folder, "{page}"),
@@ -131,7 +131,12 @@ def _open(request: Request) -> tuple[Reader, Site, DocsPlugin]:
 
 
 def _guides(
-    reader: Reader, site: Site, plugin: DocsPlugin, folder: str, translated: dict[str, str]
+    reader: Reader,
+    site: Site,
+    plugin: DocsPlugin,
+    folder: str,
+    translated: dict[str, str],
+    known_as: str = "",
 ) -> list[Guide]:
     rule = path_rule(reader, site, plugin.options)
     found = (
@@ -144,7 +149,7 @@ def _guides(
             plugin,
         )
         for language, home in {reader.languages[0]: folder, **translated}.items()
-        for page_id, path in reader.pages(home, rule, are_originals=home == folder).items()
+        for page_id, path in reader.pages(home, rule, are_originals=home == folder, known_as=known_as).items()
     )
     return [guide for guide in found if guide]
 

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
+from guidebook.formats.meta_files import MetaFiles
 from guidebook.formats.model import Guide, LinkRules, Request, SourceVersion
 from guidebook.formats.other_generators import other_generator
 from guidebook.formats.reader import Reader
@@ -20,10 +21,16 @@ _LISTED = re.compile(r"(?m)^[ \t]*+(?:[-*+|]|\d+\.)[ \t*]++\[[^\]\n]*+\]\(<?([^)
 def read(request: Request, version: str) -> SourceVersion:
     reader = Reader(request)
     folder = join(request.options.path)
+    reader.find_translations(folder)
+    paths = reader.pages(folder)
+    if request.meta_file:
+        guides = MetaFiles(reader, folder, request.tree.files(folder), request.meta_file).guides(paths)
+    else:
+        guides = reader.guides_with_suffixes(paths)
     return SourceVersion(
         tree=request.tree,
         options=request.options,
-        guides=_in_listed_order(reader.guides_with_suffixes(reader.pages(folder))),
+        guides=_in_listed_order(guides),
         folders=(folder,),
         links=_link_rules(request.tree, folder),
         redirects=read_redirects(reader, "static/_redirects"),

@@ -40,7 +40,7 @@ def guides_of(reader: Reader, site: Site, files: list[ContentFile], folder: str 
         if not language:
             continue
         page_id = join(STANDALONE, file.name) if folder is None else below(file.name, folder)
-        if why := reader.selection_rule(below(file.written, folder or ""), file.path):
+        if why := reader.page_rule(below(file.written, folder or ""), file.path):
             reader.withhold(file.path, why, page_id, is_original=language == reader.languages[0])
             continue
         inherited = cascades.inherited(file)

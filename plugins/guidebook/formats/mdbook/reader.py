@@ -79,7 +79,7 @@ def read(request: Request, version: str) -> SourceVersion:
             outline.wanted[without_suffix(entry.target)] = Finding(
                 "broken-link", message, origin, subject=entry.target
             )
-        elif why := reader.selection_rule(entry.target, path):
+        elif why := reader.page_rule(entry.target, path):
             reader.withhold(path, why)
         elif (
             entry.target not in guides

@@ -7,7 +7,8 @@ from typing import Any
 from guidebook.formats.identity import Identity, file_address, web_url
 from guidebook.formats.mkdocs.config import Site, locate
 from guidebook.formats.model import Detected
-from guidebook.formats.reader import Reader, suffix_languages
+from guidebook.formats.reader import Reader
+from guidebook.formats.translation_names import suffix_languages
 from guidebook.formats.withholding import private_reason
 from guidebook.sources.tree import join
 from guidebook.support.file_names import is_attachment

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
+from guidebook.formats.meta_files import MetaFiles
 from guidebook.formats.mkdocs import settings
 from guidebook.formats.mkdocs.config import locate
 from guidebook.formats.mkdocs.nav import expanded_nav
@@ -31,10 +32,14 @@ def read(request: Request, version: str) -> SourceVersion:
     reader = Reader(request)
     site = locate(reader, join(request.options.path))
     folder, rule = site.folder, settings.path_rule(reader, site)
-    for path in request.tree.files(folder):
+    files = request.tree.files(folder)
+    for path in files:
         if not is_markdown(path) and (why := rule(below(path, folder))):
             reader.withhold(path, why)
-    guides = reader.guides_with_suffixes(reader.pages(folder, rule))
+    reader.find_translations(folder)
+    meta_files = MetaFiles(reader, folder, files, request.meta_file or settings.meta_file(site))
+    guides = meta_files.guides(reader.pages(folder, rule))
+    meta_files.report_other_keys()
     nav = expanded_nav(reader, site, guides)
     outline = Outline(complete=bool(nav))
     _add_nav(outline, nav, "", {guide.id: guide for guide in guides})

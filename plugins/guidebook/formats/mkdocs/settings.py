@@ -6,11 +6,13 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 import pathspec
+from msgspec.structs import replace
 
 from guidebook.config.options import is_pattern
 from guidebook.errors import GuidebookError
 from guidebook.findings import Origin
 from guidebook.formats.globs import regex_matcher
+from guidebook.formats.meta_files import META_FILE
 from guidebook.formats.mkdocs.config import Site
 from guidebook.formats.mkdocs.extensions import SAFE_MODULES
 from guidebook.formats.mkdocs.macros import DELIMITERS
@@ -29,7 +31,7 @@ _REPLACED_EXTENSIONS = """
 # Plugins that Guidebook replaces, or that change no article and no address.
 _HARMLESS_PLUGINS = """
     search macros redirects gh-admonitions mermaid2 minify social privacy optimize offline glightbox mike info
-    exclude awesome-nav awesome-pages
+    exclude awesome-nav awesome-pages meta
     git-revision-date git-revision-date-localized git-committers git-authors section-index htmlproofer typeset
 """
 
@@ -58,6 +60,20 @@ def path_rule(reader: Reader, site: Site) -> PathRule:
         (expressions, by_plugin),
     ]
     return lambda name: next((why for matches, why in rules if matches(name)), None)
+
+
+def meta_file(site: Site) -> str | None:
+    """Return the name of the site's meta files, or None if Material's meta plugin is surely off."""
+    if not site.config:
+        return META_FILE
+    plugins = site.listed("plugins")
+    groups = (each for each in sequence(site.config.get("plugins")) if isinstance(each, dict))
+    for options in (mapping(each[name]) for each in groups for name in each if str(name).endswith("group")):
+        plugins = replace(site, config=options).listed("plugins") | plugins
+    for name, options in plugins.items():
+        if name.rpartition("/")[2] == "meta" and options.get("enabled") is not False:
+            return text_of(options.get("meta_file")) or META_FILE
+    return None
 
 
 def own_extensions(reader: Reader, site: Site) -> dict[str, dict[str, Any]]:

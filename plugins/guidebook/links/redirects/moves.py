@@ -8,6 +8,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from guidebook.catalog.model import Catalog, Edition, Page, address_key, guide_pages
+from guidebook.catalog.source_overlay import mounted_id, page_id
 from guidebook.formats.model import STANDALONE, localized
 from guidebook.formats.version_lines import OF_SOURCE
 from guidebook.render.articles import Articles
@@ -135,6 +136,9 @@ class _Finder:
             }
         chapters, successors = _Chapters(self._catalog, edition, matches), {}
         for record in records:
+            if record.id not in pages and (translated := self._as_translation(record, edition)):
+                successors[address_key(record.address)] = translated
+                continue
             page = pages.get(matches.get(record.id, record.id))
             if page and record.id not in matches and self._is_stranger(record, page):
                 page = None
@@ -149,6 +153,24 @@ class _Finder:
                 successors[address_key(record.address)] = page
                 self.note_rename(record, page)
         return successors
+
+    def _as_translation(self, record: Published, edition: Edition) -> Page | None:
+        """Return the translation that a page of its own has become, as `page_cn.md` can."""
+        name, language = self._former_pages.get((edition.version, record.id), ("", ""))
+        return self._catalog.editions[Edition(edition.version, language)].pages.get(name) if name else None
+
+    @cached_property
+    def _former_pages(self) -> dict[tuple[str, str], tuple[str, str]]:
+        return {
+            (version, mounted_id(guide.former_id, source.options)): (
+                page_id(guide, source.options),
+                guide.language,
+            )
+            for version, sources in self._catalog.sources.items()
+            for source in sources
+            for guide in source.guides
+            if guide.former_id
+        }
 
     def _is_stranger(self, record: Published, page: Page) -> bool:
         """Whether the page is unrelated to an old redirect's target, and has only taken its address."""
