@@ -94,6 +94,17 @@ def test_a_chosen_copy_goes_with_its_own_lines(copied, repo):
     assert "is no copy" in copied.command("adopt", "code", "guide/intro.md").output
 
 
+def test_a_guide_waits_behind_a_copy_with_another_title(site, repo):
+    repo.commit({"demo.md": page("Demo - Feeding", "feed"), "clean.md": page("Cleaning", "clean")})
+    long = page("Cleaning", "clean") + "".join(f"\nOurs {n}.\n" for n in range(6))
+    site_with(site, {"content/guide/feeding.md": page("Feeding", "feed"), "content/guide/clean.md": long})
+    add(site, repo, "--adopt")
+    assert site.build().nav()[0] == {"Guide": ["Cleaning", "Feeding"]}
+    assert site.command("adopt", "code", site.path / "content").status == 0
+    assert names(site) == ["clean.md"]
+    assert site.build().texts("/guide/feeding/", "h1") == ["Feeding"]
+
+
 def test_without_adopt_the_guide_is_published_and_the_file_stays(copied, repo):
     add(copied, repo)
     assert "feeding.md" in names(copied)

@@ -72,13 +72,19 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str]) -> Plan:
 
 
 def _named(copies: list[Copy], names: Sequence[str]) -> list[Copy]:
-    """Return the copies with these paths, and those of other versions that have no other lines."""
+    """Return the copies with these paths, and those of other versions that have no other lines.
+
+    A folder stands for the copies in it whose own lines are few enough to have been shown in full.
+    """
     named = []
     for name in names:
         file = Path(os.path.realpath(Path(name).parent), Path(name).name)
         found = [each for each in copies if each.file == file] or [
             each for each in copies if each.page.path == name
         ]
+        if file.is_dir():
+            inside = (each for each in copies if each.file and each.file.is_relative_to(file.resolve()))
+            found = [each for each in inside if len(each.own_lines) <= summary.SHOWN_LINES]
         if not found:
             hint = did_you_mean(name, map(summary.name_of, copies))
             raise GuidebookError(f"{name} is no copy of one of this source's guides{hint}")

@@ -46,6 +46,13 @@ class Copy(Struct, frozen=True, eq=False):
         return not self.own_lines and has_text(self.page)
 
     @property
+    def is_retitled(self) -> bool:
+        """Whether only its title is its own."""
+        first_line = self.page.body.strip().partition("\n")[0].strip()
+        is_alone = [each.text for each in self.own_lines] == [first_line]
+        return is_alone and first_line.startswith("# ") and has_text(self.page)
+
+    @property
     def key(self) -> tuple[str, str]:
         return file_key(self.page)
 

@@ -158,8 +158,9 @@ def _placed(
         if newest in each.versions and each.page.language == language and each.page.address is None
     ]
     placed = options | mounting(originals, current, None if into is None else join(into), name)
-    # An unlisted copy keeps its guide from being published beside it, even if it has lines of its own.
-    sure = [each for each in current if each.is_proven or each.page.is_hidden]
+    sure = [each for each in current if each.is_proven]
+    # These copies stay. Beside them, their guides would only repeat them, or give away an unlisted text.
+    sure += (each for each in current if each.is_retitled or each.page.is_hidden)
     placed["rename"] = renames_to(sure, _parsed(placed))
     taken = {page_id(page, page.source.options) for page in other_pages(apart, name)}
     every_guide = [guide for versions in guides.values() for guide in versions.values()]

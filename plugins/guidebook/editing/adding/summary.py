@@ -17,7 +17,7 @@ from guidebook.support.text import counted
 from guidebook.support.yaml_text import as_yaml
 
 # How much of a copy's own text, and how many findings, are shown.
-_LINES, _WIDTH, _FINDINGS = 5, 160, 10
+SHOWN_LINES, _WIDTH, _FINDINGS = 5, 160, 10
 
 
 def name_of(copy: Copy) -> str:
@@ -82,7 +82,7 @@ def _staying_lines(task: Task, result: Adoption, staying: list[Copy]) -> Iterato
     for group in _grouped(beside, lambda each: (each.page_id, each.page.language)):
         yield f"  {_names(group)}: {_own_text(group[0])}"
         # A page that differs in more is probably on another subject.
-        if len(group[0].own_lines) <= _LINES:
+        if len(group[0].own_lines) <= SHOWN_LINES:
             yield from _diff(group[0], is_whole=False)
     if not task.are_chosen and any(each.has_guide for each in staying):
         command = f"guidebook adopt {shlex.quote(task.source)} FILE"
@@ -132,7 +132,7 @@ def _names(group: list[Copy]) -> str:
 
 def _diff(copy: Copy, *, is_whole: bool) -> Iterator[str]:
     """Yield the copy's own lines after `+`, each below the line of the guide that it looks like."""
-    shown = copy.own_lines if is_whole else copy.own_lines[:_LINES]
+    shown = copy.own_lines if is_whole else copy.own_lines[:SHOWN_LINES]
     for line in shown:
         # Start a long line near the place where the two differ.
         same = Prefix.similarity(line.upstream, line.text)
