@@ -5,9 +5,26 @@ from html import escape
 from typing import Any
 
 from guidebook.formats.model import Guide
+from guidebook.formats.withholding import is_switched_on
 from guidebook.support.values import mapping, number, sequence
 
 _HIDEABLE = ("navigation", "toc", "footer", "path", "tags")
+# The keys with which other themes keep a page out of search, in lower case: Docsy's, Hextra's, Book's,
+# PaperMod's, Blowfish's, Just the Docs' and Sphinx's.
+_LEAVES_SEARCH = frozenset(
+    [
+        "exclude_search",
+        "excludesearch",
+        "booksearchexclude",
+        "searchhidden",
+        "excludefromsearch",
+        "search_exclude",
+        "no-search",
+        "nosearch",
+    ]
+)
+# VitePress and Starlight do it by setting these to false.
+_JOINS_SEARCH = ("search", "pagefind")
 
 
 def theme_meta(guide: Guide) -> dict[str, Any]:
@@ -16,6 +33,8 @@ def theme_meta(guide: Guide) -> dict[str, Any]:
     meta = (
         {key: value for key, value in guide.meta.items() if key != "tags"} if guide.is_hidden else guide.meta
     )
+    if _leaves_search(meta):
+        meta = meta | {"search": {"exclude": True}}
     if guide.source.is_own:
         return meta
     kept = {
@@ -36,6 +55,19 @@ def theme_meta(guide: Guide) -> dict[str, Any]:
     if not guide.source.options.search:
         kept["search"] = {"exclude": True}
     return kept
+
+
+def _leaves_search(meta: dict[str, Any]) -> bool:
+    """Whether front matter keeps the page out of search in another generator's way."""
+    for written, value in meta.items():
+        key = str(written).lower()
+        if key in _LEAVES_SEARCH and is_switched_on(value):
+            return True
+        if key in _JOINS_SEARCH and value is False:
+            return True
+        if key == "params" and _leaves_search(mapping(value)):
+            return True
+    return False
 
 
 def _suits_theme(key: str, value: object) -> bool:

@@ -67,7 +67,7 @@ def summary_of(item: NavItem, articles: Articles) -> str:
     guide = item.page.guide if item.page and item.page.kind == "guide" else None
     article = articles[guide] if guide and not guide.is_hidden else Article(parts=[])
     text = first_paragraph(article) or " · ".join(child.label for child in item.children or ())
-    titles = (unescape(each.title) for each in article.sections if each.title)
+    titles = (unescape(each.title) for each in article.searched_sections if each.title)
     return shortened(text or " · ".join(titles))
 
 

@@ -125,7 +125,11 @@ class PageComposer:
         listing = listing_html(page, navigation, book.articles) if CHAPTER_LIST in html else ""
         html = with_former_anchors(self._reference.added_to(html, page), page, book, self._words)
         html = with_notices(html, section_notices(book, page, self._words)).replace(CHAPTER_LIST, listing, 1)
-        parts = {"headings": outline_of(article), "anchors": article.anchors, "sections": article.sections}
+        parts = {
+            "headings": outline_of(article),
+            "anchors": article.anchors,
+            "sections": article.searched_sections,
+        }
         filled = replace(bare, html=html, **parts, **self._facts(bare, page))
         return self._laid_out(filled, page) or filled
 

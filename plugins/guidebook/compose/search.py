@@ -16,7 +16,7 @@ from msgspec import Struct
 from guidebook.compose.model import ComposedPage, NavEntry
 from guidebook.compose.urls import encoded
 from guidebook.render.markdown.model import Section
-from guidebook.render.markdown.sections import split_sections
+from guidebook.render.markdown.sections import split_sections, without_excluded
 from guidebook.support.cache import Cache
 from guidebook.support.text import digest
 from guidebook.support.values import mapping, number, sequence
@@ -65,7 +65,9 @@ def search_page(
         return None
     weight = (number(settings.get("boost")) or 1) * (_POST_WEIGHT if page.kind in ("post", "listing") else 1)
     tags = [str(tag) for tag in sequence(meta.get("tags")) if isinstance(tag, str | int | float)]
-    sections = page.sections if page.sections and html == page.html else split_sections(html)
+    sections = (
+        page.sections if page.sections and html == page.html else split_sections(without_excluded(html))
+    )
     # A list only repeats the text of other pages.
     sections = [] if page.kind == "listing" else sections
     return SearchPage(page.address, page.title, trail, page.line, weight, tags, sections)

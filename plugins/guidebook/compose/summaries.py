@@ -14,11 +14,11 @@ _SHORTEST, _LONGEST = 24, 160
 
 
 def paragraphs_of(article: Article) -> Iterator[str]:
-    return (each for section in article.sections for each in _paragraphs_in(section.text))
+    return (each for section in article.searched_sections for each in _paragraphs_in(section.text))
 
 
 def first_paragraph(article: Article) -> str:
-    return next(filter(None, (_first_in(section.text) for section in article.sections)), "")
+    return next(filter(None, (_first_in(section.text) for section in article.searched_sections)), "")
 
 
 # A summary is needed again for each version of a page, and for each list that shows the page.

@@ -3,10 +3,12 @@
 import re
 
 import nh3
+from selectolax.lexbor import LexborHTMLParser
 
 from guidebook import limits
 from guidebook.errors import LimitError
 from guidebook.render.markdown.context import SITE_TAGS, THEME_IDS, RenderContext
+from guidebook.render.markdown.model import SEARCH_EXCLUDE
 
 _TAGS = """
     h1 h2 h3 h4 h5 h6 br b i strong em a pre code img tt div ins del sup sub p picture source ol ul li table
@@ -17,6 +19,7 @@ _ATTRIBUTES = """
     id name title lang dir align valign alt width height border cellpadding cellspacing colspan rowspan span
     headers scope start reversed type value open cite datetime abbr role aria-label aria-hidden
     aria-describedby aria-labelledby href src srcset media poster controls loop muted class data-tabs
+    data-search-exclude
 """
 _STYLES = """
     color background-color text-align vertical-align font-size font-weight font-style text-decoration
@@ -59,7 +62,7 @@ def clean_html(context: RenderContext, html: str) -> str:
     if "iframe" in tags:
         _report_active_content(context, html)
     return nh3.clean(
-        _without_swallowing_tags(html),
+        _with_lasting_marks(_without_swallowing_tags(html), tags),
         tags=tags,
         attributes={"*": set(f"{_ATTRIBUTES} {syntax.more_attributes}".split())},
         attribute_filter=attribute,
@@ -101,6 +104,17 @@ def _without_swallowing_tags(html: str) -> str:
         return tag[0] if ends.get(tag[1].lower(), -1) > tag.start() else f"&lt;{tag[1]}"
 
     return re.sub(rf"(?i)<({_SWALLOWING})(?=[\s/>])", shown, html)
+
+
+def _with_lasting_marks(html: str, tags: set[str]) -> str:
+    """Move `data-search-exclude` from each tag that the cleaning drops to a `span` around it."""
+    if SEARCH_EXCLUDE not in html:
+        return html
+    tree = LexborHTMLParser(f"<body>{html}")
+    dropped = [each for each in tree.css(f"[{SEARCH_EXCLUDE}]") if each.tag not in tags]
+    for node in reversed(dropped):
+        node.replace_with(LexborHTMLParser(f"<span {SEARCH_EXCLUDE}>{node.html}</span>").css("span")[0])
+    return (tree.body.inner_html or "") if dropped and tree.body else html
 
 
 def limit_nesting(html: str) -> None:

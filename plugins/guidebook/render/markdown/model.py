@@ -12,6 +12,8 @@ from guidebook.findings import Problem
 HANDED_OVER = '<div class="mermaid">'
 # Stands where the list of the chapter's pages goes, which differs from edition to edition.
 CHAPTER_LIST = '<div class="gb-chapter"></div>'
+# The attribute with which Material lets authors keep an element out of search.
+SEARCH_EXCLUDE = "data-search-exclude"
 # Kinds of admonition that Material has under another name.
 ADMONITION_STYLES = MappingProxyType(
     {"important": "info", "primary": "info", "caution": "warning", "secondary": "note", "success": "tip"}
@@ -103,6 +105,8 @@ class Article(Struct, frozen=True, kw_only=True):
     # Whether it has the `h1` that stands for a title, whatever its front matter says.
     has_top_heading: bool = False
     sections: list[Section] = []
+    # The sections without the parts that are marked `data-search-exclude`, if there are such parts.
+    unmarked_sections: list[Section] | None = None
     examples: list[Example] = []
     # The source of each diagram, drawn or not.
     diagrams: list[Example] = []
@@ -112,6 +116,11 @@ class Article(Struct, frozen=True, kw_only=True):
     timed_out: bool = False
     # Whether an unread directive may have stood for more text and headings.
     lacks_text: bool = False
+
+    @property
+    def searched_sections(self) -> list[Section]:
+        """Return the text that search may index. Summaries quote it too, since they end up in search."""
+        return self.sections if self.unmarked_sections is None else self.unmarked_sections
 
     def html(self, addresses: list[str]) -> str:
         """Return the HTML with one address for each link, already escaped for an attribute."""

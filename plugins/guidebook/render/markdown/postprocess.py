@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from guidebook.render.markdown.context import RenderContext
 from guidebook.render.markdown.leftovers import report_leftovers, report_raw_fence, without_leftovers
 from guidebook.render.markdown.lost_text import report_lost_text
-from guidebook.render.markdown.model import Article, Heading, Link, Section
-from guidebook.render.markdown.sections import plain_text, split_sections
+from guidebook.render.markdown.model import SEARCH_EXCLUDE, Article, Heading, Link, Section
+from guidebook.render.markdown.sections import plain_text, split_sections, without_excluded
 from guidebook.render.markdown.tabs import finish_tabs
 from guidebook.support.similarity import fingerprint
 
@@ -46,7 +46,9 @@ def finish(context: RenderContext, html: str) -> Article:
     text = context.restore(html, as_text=True)
     report_lost_text(context, text)
     report_raw_fence(context, text)
-    sections = split_sections(without_leftovers(text) if context.problems or context.lacks_text else text)
+    if context.problems or context.lacks_text:
+        text = without_leftovers(text)
+    sections = split_sections(text)
     if not context.syntax.has_own_permalinks:
         html = re.sub(r'(?s)(<(h[1-6])\b[^>]*? id="([^"]+)".*?)(?=</\2>)', _with_permalink, html)
     opening, *slots = context.restore(html).split(f"{context.signature}:")
@@ -66,6 +68,7 @@ def finish(context: RenderContext, html: str) -> Article:
         title=_title(context, top),
         has_top_heading=any(each.level == 1 for each in top),
         sections=sections,
+        unmarked_sections=split_sections(without_excluded(text)) if SEARCH_EXCLUDE in text else None,
         examples=context.examples,
         diagrams=context.diagrams,
         fingerprint=_fingerprint(sections) if context.settings.needs_fingerprint else "",
