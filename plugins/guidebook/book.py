@@ -1,14 +1,16 @@
 """Assemble a checked book from a site's configuration."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.catalog.editions import build_catalog
-from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, guide_pages
+from guidebook.catalog.editions import Revisions, build_catalog
+from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key, guide_pages
 from guidebook.catalog.navigation import Navigation, navigations_of
+from guidebook.catalog.option_checks import check_options
 from guidebook.catalog.selection import select_editions
+from guidebook.catalog.written import WrittenPages
 from guidebook.checks import content, site_config
 from guidebook.checks import translations as translation_checks
 from guidebook.checks.baseline import mark_accepted
@@ -32,6 +34,7 @@ from guidebook.links.model import Linked
 from guidebook.links.redirects.plan import Redirects, plan_redirects
 from guidebook.links.site_links import SiteLinks
 from guidebook.render.articles import Articles
+from guidebook.render.markdown.model import Article
 from guidebook.stored.baseline import read_baseline
 from guidebook.stored.lock import Lock, Pin, read_lock
 from guidebook.stored.migrations import upgrade_stale_translations
@@ -40,11 +43,22 @@ from guidebook.support.workers import rare_collections
 from guidebook.translations.tracking import Translations, track
 
 
+class Inputs(Struct, frozen=True):
+    """What a book is assembled from, besides its project and its lock."""
+
+    sources: SiteSources
+    editions: list[Edition]
+    revisions: Revisions
+    # The files that other plugins add, from their paths to their addresses.
+    added_files: dict[Edition, dict[str, str]]
+
+
 class Book(Struct, frozen=True, eq=False):
     """A site that has been read and checked, and is ready to be composed."""
 
     project: Project
     lock: Lock
+    inputs: Inputs
     pins: list[Pin]
     catalog: Catalog
     # The editions of this run, and the pages that they publish.
@@ -62,6 +76,23 @@ class Book(Struct, frozen=True, eq=False):
     findings: list[Finding] = []
     # The findings before they were merged: one for each edition, at the line that it has there.
     sightings: list[Finding] = []
+    # What other plugins did to the pages. `build` fills it in.
+    written: WrittenPages = WrittenPages()
+
+    def quoted_title(self, page: GuidePage) -> str:
+        """Return a guide's own title, as other pages and files may quote it."""
+        return self.written[page].text(self.articles.title(page.guide))
+
+    def quoted_description(self, page: Page, navigation: Navigation) -> str:
+        written = self.written[page]
+        return (
+            written.text(navigation.description(page)) if written.description is None else written.description
+        )
+
+    def quoted_article(self, page: GuidePage) -> Article:
+        """Return the article to take a summary from. What a plugin only adds, such as a banner, is none."""
+        written = self.written[page]
+        return written.article if written.article and written.has_lost_text else self.articles[page.guide]
 
     @property
     def open_findings(self) -> list[Finding]:
@@ -77,6 +108,8 @@ class HookResult(Struct, frozen=True):
 
     # The Markdown that they changed, by page id.
     bodies: dict[str, str] = {}
+    # The ids of the pages that they remove.
+    removed: set[str] = set()
     # The files that they add, from their paths to their addresses.
     files: dict[str, str] = {}
 
@@ -89,7 +122,43 @@ def assemble(project: Project, lock: Lock | None = None, read_cache: ReadCache |
     """
     lock = lock or read_lock(project.lock_file)
     sources = read_sources(project, lock.pins, read_cache or ReadCache())
-    catalog, editions, added_files = _catalog_after_hooks(project, sources)
+    catalog = build_catalog(sources, project, Revisions())
+    check_options(catalog, project)
+    editions = select_editions(catalog, project.editions)
+    results: dict[Edition, HookResult] = project.hooks(project, catalog, editions) if project.hooks else {}
+    revisions = _revisions_of(catalog, results)
+    if revisions.bodies or revisions.removed:
+        catalog = build_catalog(sources, project, revisions)
+    added_files = {edition: each.files for edition, each in results.items()}
+    return _book_of(project, lock, Inputs(sources, editions, revisions, added_files), catalog)
+
+
+@rare_collections()
+def without_pages(book: Book, addresses: set[str]) -> Book:
+    """Assemble a book again, without the pages that other plugins removed while it was rendered."""
+    revisions = replace(book.inputs.revisions, removed=_removed_pages(book.catalog, addresses))
+    catalog = build_catalog(book.inputs.sources, book.project, revisions)
+    # `guidebook update` renders nothing, so it has recorded these pages, though they were never published.
+    pages = (page for page in book.pages if page.address in addresses or not catalog.page_at(page.address))
+    keys = {
+        address_key(each) for page in pages for each in (page.address, page.named_address) if each is not None
+    }
+    records = (each for each in book.lock.addresses if address_key(each.moved_to or each.address) not in keys)
+    lock = replace(book.lock, addresses=tuple(records))
+    return _book_of(book.project, lock, replace(book.inputs, revisions=revisions), catalog)
+
+
+def writing_edition(catalog: Catalog, editions: Iterable[Edition], language: str | None = None) -> Edition:
+    """Return the one of these editions that writes what a language shares, or what the whole site does."""
+    default = catalog.default
+    return min(
+        (edition for edition in editions if language in (None, edition.language)),
+        key=lambda each: (each.language != default.language, each.version != default.version),
+    )
+
+
+def _book_of(project: Project, lock: Lock, inputs: Inputs, catalog: Catalog) -> Book:
+    editions, added_files = inputs.editions, inputs.added_files
     pages = catalog.pages_of(editions)
     guides = guide_pages(pages)
     articles = Articles(project, catalog.withholding)
@@ -104,8 +173,22 @@ def assemble(project: Project, lock: Lock | None = None, read_cache: ReadCache |
     former_anchors = follow_headings(project, catalog, guides, articles, redirects, lock.headings)
     translations = track(project, catalog, guides, lock.translations)
     book = Book(
-        *(project, lock, sources.pins, catalog, editions, pages, articles, navigations, redirects),
-        *(counterparts, links, site_links, media, former_anchors, translations),
+        project=project,
+        lock=lock,
+        inputs=inputs,
+        pins=inputs.sources.pins,
+        catalog=catalog,
+        editions=editions,
+        pages=pages,
+        articles=articles,
+        navigations=navigations,
+        redirects=redirects,
+        counterparts=counterparts,
+        links=links,
+        site_links=site_links,
+        media=media,
+        former_anchors=former_anchors,
+        translations=translations,
     )
     return _with_findings(book, list(_run_checks(book, added_files)))
 
@@ -137,16 +220,27 @@ def _run_checks(book: Book, added_files: dict[Edition, dict[str, str]]) -> Itera
         yield from content.external_findings(project, book.links, articles)
 
 
-def _catalog_after_hooks(
-    project: Project, sources: SiteSources
-) -> tuple[Catalog, list[Edition], dict[Edition, dict[str, str]]]:
-    """Build the catalog, and build it again if hooks change pages. Also return the files that they add."""
-    catalog = build_catalog(sources, project, {})
-    editions = select_editions(catalog, project.editions)
-    results: dict[Edition, HookResult] = project.hooks(project, catalog, editions) if project.hooks else {}
-    if bodies := {edition: each.bodies for edition, each in results.items() if each.bodies}:
-        catalog = build_catalog(sources, project, bodies)
-    return catalog, editions, {edition: each.files for edition, each in results.items()}
+def _revisions_of(catalog: Catalog, results: dict[Edition, HookResult]) -> Revisions:
+    """Gather the editions' results. For an unversioned page, that of the edition which writes it holds."""
+    writers = {each.language: results[writing_edition(catalog, results, each.language)] for each in results}
+    bodies: dict[Edition, dict[str, str]] = {}
+    removed: set[str] = set()
+    for edition, contents in catalog.editions.items():
+        for name, page in contents.pages.items() if edition.language in writers else ():
+            result = results.get(edition) if page.versioned else writers[edition.language]
+            if result and name in result.bodies:
+                bodies.setdefault(edition, {})[name] = result.bodies[name]
+            if result and name in result.removed:
+                removed.add(page.address)
+    return Revisions(bodies=bodies, removed=_removed_pages(catalog, removed) if removed else {})
+
+
+def _removed_pages(catalog: Catalog, addresses: set[str]) -> dict[Edition, dict[str, Page]]:
+    """Return each edition's pages at these addresses, and those that were removed before."""
+    return {
+        edition: each.removed | {name: page for name, page in each.pages.items() if page.address in addresses}
+        for edition, each in catalog.editions.items()
+    }
 
 
 def _with_findings(book: Book, sightings: list[Finding]) -> Book:

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import compress
 from operator import call
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.book import Book
+from guidebook.book import Book, without_pages
 from guidebook.catalog.model import Edition, file_of
+from guidebook.catalog.written import WrittenPages
 from guidebook.checks.baseline import mark_accepted
 from guidebook.checks.severity import with_severities
 from guidebook.compose.editions import composer, leading_edition
@@ -25,6 +27,7 @@ from guidebook.stored.baseline import read_baseline
 from guidebook.support.workers import parallel_map
 
 Written = dict[Edition, EditionFiles]
+_Compose = Callable[[Edition], ComposedEdition]
 
 
 class Target(Struct, frozen=True):
@@ -35,6 +38,11 @@ class Target(Struct, frozen=True):
     # Set only under `mkdocs serve`.
     renames: RenameTracker | None = None
 
+    @property
+    def has_overlays(self) -> bool:
+        """Whether findings are marked on the pages."""
+        return bool(self.preview or self.renames)
+
 
 class Renderer(Struct, frozen=True):
     """The theme's part of a build."""
@@ -43,28 +51,96 @@ class Renderer(Struct, frozen=True):
     render: Callable[[ComposedEdition], EditionFiles]
     # Called in the main process after each edition. It may raise to stop the build.
     on_rendered: Callable[[Edition, EditionFiles], None]
+    # Whether other plugins take part. What describes the pages then has to wait for them.
+    has_plugins: bool = False
+
+
+class _Site(Struct, frozen=True, kw_only=True):
+    """A site whose pages are written."""
+
+    # With what other plugins did to the pages.
+    book: Book
+    written: Written
+    # The sizes of the feeds and the Markdown copies.
+    other_sizes: dict[str, int]
+    # The number of the last round of rendering.
+    round: int = 0
+    # The findings that come of pages which were removed while they were rendered.
+    findings: list[Finding] = []
 
 
 def build(book: Book, renderer: Renderer, target: Target) -> list[Finding]:
     """Compose, render and publish a book. Return the findings that only the finished site shows."""
-    manifest = manifest_of(book)
-    if target.renames:
-        book = target.renames.with_redirects(book, manifest)
     with old_site_kept(target.preview, target.folder.root) as preview:
         if not target.renames:
             target.folder.begin()
-        write = partial(_write_editions, book, renderer, target)
-        written, sizes = write(book.editions, Report("") if preview else None, partial(files_beside, book))
+        report = Report("") if preview else None
+        if renderer.has_plugins:
+            site = _write_until_settled(book, renderer, target, report)
+        else:
+            written, sizes = _write_editions(
+                book, renderer, target, book.editions, report, 0, partial(files_beside, book)
+            )
+            site = _Site(book=book, written=written, other_sizes=sizes)
+        book, written = site.book, site.written
+        manifest = manifest_of(book)
+        if target.renames:
+            book = target.renames.with_redirects(book, manifest)
         manifest = with_built_pages(manifest, book, list(written.values()))
         if preview:
             # The report compares built pages, so it and the links to it need a second pass.
             report = report_of(book, manifest, preview, partial(_read_page, written, target.folder))
-            written |= write(_showing(report, book, written), report)[0]
-    sizes |= {name: size for files in written.values() for name, size in files.sizes.items()}
+            showing = _showing(report, book, written)
+            written |= _write_editions(book, renderer, target, showing, report, site.round)[0]
+    sizes = site.other_sizes | _sizes_of(written)
     shared = _shared_files(book, written)
     findings = finish_site(book, manifest, target.folder, sizes, shared, bool(preview), bool(target.renames))
     baseline = read_baseline(book.project.baseline_file)
-    return mark_accepted(with_severities(findings, book.project), baseline, book.catalog)
+    return [*site.findings, *mark_accepted(with_severities(findings, book.project), baseline, book.catalog)]
+
+
+def _write_until_settled(book: Book, renderer: Renderer, target: Target, report: Report | None) -> _Site:
+    """Write the editions, and again those that list or quote what plugins have removed or changed."""
+    written: Written = {}
+    editions, number, checked = book.editions, 0, book
+    while True:
+        earlier, before = _sizes_of(written), book
+        written |= _write_editions(book, renderer, target, editions, report, number)[0]
+        target.folder.remove(earlier.keys() - _sizes_of(written).keys())
+        pages = {address: page for files in written.values() for address, page in files.written.items()}
+        if removed := {address for address, page in pages.items() if page.is_removed}:
+            book = without_pages(book, removed)
+        book = replace(book, written=WrittenPages(pages))
+        # A page is given the same text of its own in each round, so one more is enough for the quotes.
+        has_stale_quotes = number == 0 and any(page.affects_other_pages for page in pages.values())
+        editions = _differing(before, book, report, target) if removed or has_stale_quotes else []
+        if not editions:
+            break
+        number += 1
+    # `guidebook check` cannot see what follows from a late removal, or accept it, so none of it is an error.
+    known = {each.identity for each in checked.findings}
+    return _Site(
+        book=replace(book, findings=[each for each in book.findings if each.identity in known]),
+        written=written,
+        other_sizes=_write(files_beside(book), target.folder),
+        round=number,
+        findings=[replace(each, severity="warning") for each in book.findings if each.identity not in known],
+    )
+
+
+def _differing(old: Book, new: Book, report: Report | None, target: Target) -> list[Edition]:
+    """Return the editions that the two books compose differently."""
+    was, now = (composer(each, report, with_overlays=target.has_overlays) for each in (old, new))
+    each_edition = map if target.renames else parallel_map
+    return list(compress(new.editions, each_edition(partial(_differs, was, now), new.editions)))
+
+
+def _differs(was: _Compose, now: _Compose, edition: Edition) -> bool:
+    return was(edition) != now(edition)
+
+
+def _sizes_of(written: Written) -> dict[str, int]:
+    return {name: size for files in written.values() for name, size in files.sizes.items()}
 
 
 def _write_editions(
@@ -73,15 +149,22 @@ def _write_editions(
     target: Target,
     editions: Iterable[Edition],
     report: Report | None,
+    number: int,
     other_files: Callable[[], dict[str, bytes]] = dict,
 ) -> tuple[Written, dict[str, int]]:
-    """Write the editions and `other_files` in parallel. Return the editions, and the other files' sizes."""
+    """Write the editions and `other_files` in parallel. Return the editions, and the other files' sizes.
+
+    `number` is that of the round.
+    """
     # The leading edition goes first: it is the slowest, and its shared files win over the others'.
     ordered = sorted(editions, key=lambda edition: edition != leading_edition(book))
-    compose = composer(book, report, with_overlays=bool(target.preview or target.renames))
+    compose = composer(book, report, with_overlays=target.has_overlays)
     # While one worker makes the other files, the next compiles the theme's templates and caches them for it.
     jobs = [partial(_write_other_files, other_files, target.folder)]
-    jobs += (partial(_write_edition, compose, renderer.render, target.folder, book, each) for each in ordered)
+    jobs += (
+        partial(_write_edition, compose, renderer.render, target.folder, book, number, each)
+        for each in ordered
+    )
     # With one edition, or under `mkdocs serve`, starting workers costs more than it saves.
     results = map(call, jobs) if target.renames or len(ordered) == 1 else parallel_map(call, jobs)
     others, written = next(results), {}
@@ -96,13 +179,14 @@ def _write_other_files(make: Callable[[], dict[str, bytes]], folder: SiteFolder)
 
 
 def _write_edition(
-    compose: Callable[[Edition], ComposedEdition],
+    compose: _Compose,
     render: Callable[[ComposedEdition], EditionFiles],
     folder: SiteFolder,
     book: Book,
+    number: int,
     edition: Edition,
 ) -> EditionFiles:
-    composed = compose(edition)
+    composed = replace(compose(edition), round=number)
     files = render(composed)
     last = {name: files.own.pop(name) for name in LAST_FILES if name in files.own}
     frames = frames_of(composed, files.shared, book.project)

@@ -53,7 +53,7 @@ def test_marked_parts_of_an_untrusted_page_are_left_out(site, format_name, text)
     path, files = PLACES[format_name]
     mkdocs = {"markdown_extensions": ["attr_list"]}
     site.make(files | {path: text}, source={"format": format_name}, mkdocs=mkdocs).build()
-    page = next(each for each in site.addresses() if each.endswith("/a/"))
+    page = next(each for each in site.addresses() if each.endswith(("/a/", "/a.html")))
     assert words(site.article(page).text(separator=" "), "hidden") == words(text, "hidden")
     assert words(site.searched(), "hidden") == set()
     assert words(site.searched(), "shown") == words(text, "shown")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from tests.support.repos import Repo, write
-from tests.support.sites import Site, snapshot
+from tests.support.sites import Site, leaks, snapshot
 
 DRAFT = "---\ntitle: MARKER\ndraft: true\n---\nMARKER ![](own.png)\n"
 # For each format: the folder of its pages, its settings, and the files that those withhold.
@@ -46,10 +46,6 @@ WITHHELD = {
     "ignored.png": "MARKER",
 }
 LINKS = ["[x]({})", "![x]({})", '<a href="{}">x</a>', '<img src="{}">', "[x](./{}?raw=true#top)"]
-
-
-def leaks(site):
-    return [name for name, content in snapshot(site.out).items() if b"MARKER" in content]
 
 
 @pytest.mark.parametrize("format_name", FORMATS)

@@ -1,4 +1,5 @@
 import contextlib
+import gzip
 import io
 import json
 import os
@@ -63,6 +64,18 @@ def snapshot(folder):
     return {
         path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
     }
+
+
+def leaks(site):
+    """The built files that have MARKER in their names or contents. Search has its terms in lower case."""
+    # The theme's own scripts and styles use the word.
+    usual = re.compile(r"assets/(javascripts|stylesheets)/|^(js|css|webfonts)/|^search/.*\.js$")
+    found = []
+    for name, content in snapshot(site.out).items():
+        text = name.encode() + (gzip.decompress(content) if name.endswith(".gz") else content)
+        if b"MARKER" in text or (b"marker" in text.lower() and not usual.search(name)):
+            found.append(name)
+    return sorted(found)
 
 
 class Site:

@@ -1,9 +1,10 @@
 """Build the catalog: give each version's pages an address in each language."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook.catalog.addresses import Addresses, addresses_of
@@ -23,7 +24,6 @@ from guidebook.catalog.model import (
     address_key,
     guide_pages,
 )
-from guidebook.catalog.option_checks import check_options
 from guidebook.catalog.source_overlay import Merged, MergedPage, merge_sources, page_slug
 from guidebook.catalog.static_files import add_static_files
 from guidebook.config.project import Project
@@ -36,15 +36,20 @@ from guidebook.formats.withholding import Withholding
 from guidebook.sources.tree import below, is_below, join
 from guidebook.support.languages import words_for
 
-# The Markdown that other plugins changed, by edition and page id.
-RevisedBodies = Mapping[Edition, Mapping[str, str]]
-
 # Files at the site's root. No page may use one of these names as its folder.
 _RESERVED = ("_redirects", "_headers", "_preview", "sitemap.xml", "versions.json", "guidebook-manifest.json")
 _STANDALONE_URL = "{language}/{page}"
 
 
-def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedBodies) -> Catalog:
+class Revisions(Struct, frozen=True):
+    """What other plugins do to the pages, by edition and page id."""
+
+    # The Markdown that they change.
+    bodies: dict[Edition, dict[str, str]] = {}
+    removed: dict[Edition, dict[str, Page]] = {}
+
+
+def build_catalog(site_sources: SiteSources, project: Project, revised: Revisions) -> Catalog:
     options, site = project.options, site_sources.lines[""]
     for part, count in (("version", len(site.names)), ("language", len(project.languages))):
         if count > 1 and f"{{{part}}}" not in options.url:
@@ -92,7 +97,6 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: RevisedB
             catalog.editions[edition] = builder.build(merged, arrangement)
     feeds = (name for each in catalog.editions.values() for name in each.blogs.feeds)
     add_static_files(catalog, site_sources.shared, {*_RESERVED, *feeds})
-    check_options(catalog, project)
     return catalog
 
 
@@ -103,12 +107,13 @@ class _EditionBuilder:
         addresses: Addresses,
         taken: dict[str, Page],
         edition: Edition,
-        revised: RevisedBodies,
+        revised: Revisions,
         guards: list[Callable[[str], bool]],
     ) -> None:
         # A rule that also guards the search index keeps the whole edition private.
         self._guards = [each for each in guards if not each(f"{addresses.root(edition)}search/index.json")]
-        self._revised = revised
+        self._bodies = revised.bodies
+        self._removed = revised.removed.get(edition, {})
         self._catalog = catalog
         self._addresses = addresses
         # By address in lower case: Netlify and macOS do not tell `Queue` from `queue`.
@@ -123,6 +128,10 @@ class _EditionBuilder:
         own = {name for name, page in merged.pages.items() if _is_own_standalone(page.first)}
         for name in sorted(merged.pages, key=lambda name: (name not in own, is_readme(name), name)):
             self._add_page(name, merged.pages[name], arrangement.places.get(name))
+        # A removed page's address stays taken, so that no other page moves there.
+        for name in self._removed.keys() & self._pages.keys():
+            if (page := self._pages.pop(name)).edition == self._edition:
+                del self._catalog.by_address[address_key(page.address)]
         root = self._addresses.language_root(self._edition.language)
         blogs = self._add_blogs(root)
         chapters = self._with_indexes(arrangement.chapters, merged.pages)
@@ -135,6 +144,7 @@ class _EditionBuilder:
         return Contents(
             edition=self._edition,
             pages=self._pages,
+            removed=self._removed,
             chapters=chapters,
             links=[link for link in merged.links if link.place.chapter in chapters],
             ranks=arrangement.ranks,
@@ -160,7 +170,8 @@ class _EditionBuilder:
     def _list_at(self, address: str) -> str:
         """Return the id of the list at an address. If a guide is there, it introduces the list."""
         where = self._where(join(STANDALONE, address, STANDALONE), _STANDALONE_URL, address, True, False)
-        page = self._holder(Listing(**where)) or Listing(**where)
+        holder = self._holder(Listing(**where))
+        page = holder if holder and holder.id not in self._removed else Listing(**where)
         self._register(page)
         return page.id
 
@@ -206,7 +217,7 @@ class _EditionBuilder:
             self._register(page)
 
     def _as_revised(self, guide: Guide, name: str, language: str) -> Guide:
-        body = self._revised.get(Edition(self._edition.version, language), {}).get(name)
+        body = self._bodies.get(Edition(self._edition.version, language), {}).get(name)
         return guide if body is None else replace(guide, revised_body=body)
 
     def _with_indexes(
@@ -229,7 +240,7 @@ class _EditionBuilder:
         }
         if not chapters[""].index:
             # The edition of one source opens with that source's chapter.
-            own = chapters.get(self._into(self._only_source))
+            own = chapters.get(self._into(self._only_source)) if self._only_source else None
             chapters[""] = replace(chapters[""], index=own.index if own else next(iter(self._pages)))
         return chapters
 
@@ -240,6 +251,8 @@ class _EditionBuilder:
         """Generate the list of a chapter's pages, and return its id."""
         is_own = all(each.first.source.is_own for each in members)
         if chapter.id and is_own and self._addresses.options.plain_docs_dir:
+            return None
+        if self._pages and self._removed.keys() & {chapter.index, join(chapter.id, "index")}:
             return None
         lines = set(map(_line_of, members)) or {self._only_source}
         line = next((each for each in lines if each and is_below(chapter.id, self._into(each))), "")
@@ -259,6 +272,8 @@ class _EditionBuilder:
         ):
             if not chapter.id and holder.id in self._pages:
                 return holder.id
+            if not chapter.id and holder.id in self._removed:
+                break
             slug = join("category", slug)
         self._register(page)
         return name

@@ -123,6 +123,8 @@ class Contents(Struct, frozen=True, kw_only=True, eq=False):
 
     edition: Edition
     pages: dict[str, Page]
+    # The pages that other plugins remove. Of these, only a blog's lists stay in `pages`.
+    removed: dict[str, Page]
     chapters: dict[str, Chapter]
     links: list[LinkHint]
     # For pages that `chapters:` names, the position of the pattern that names them.
@@ -199,12 +201,18 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
 
     def pages_of(self, editions: list[Edition]) -> list[Page]:
         """Return the pages that these editions publish, and the unversioned pages that they list."""
-        listed = (page for edition in editions for page in self.editions[edition].pages.values())
+        contents = (self.editions[edition] for edition in editions)
+        listed = (page for each in contents for name, page in each.pages.items() if name not in each.removed)
         return list(
             dict.fromkeys(
                 page if page.versioned else self.editions[page.edition].pages[page.id] for page in listed
             )
         )
+
+    def original_of(self, page: Page) -> GuidePage | None:
+        """Return the guide's page in the default language, unless there is none."""
+        original = self.editions[Edition(page.edition.version, self.default.language)].pages.get(page.id)
+        return original if original and original.kind == "guide" else None
 
     def stored_version(self, page: Page) -> str:
         """Return the page's version as the lock file and the manifest store it."""

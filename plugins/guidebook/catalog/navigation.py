@@ -223,9 +223,18 @@ class Navigation:
                         "",
                         children=list(self._explicit(target if isinstance(target, list) else [target])),
                     )
+                    if self._contents.removed and target and not item.children:
+                        continue
+                elif self._is_removed(str(target)):
+                    continue
                 else:
                     item = self._named(str(target))
                 yield replace(item, label=str(title)) if title else item
+
+    def _is_removed(self, target: str) -> bool:
+        name = without_suffix(join(target))
+        is_chapter = name in self._contents.chapters and name == join(target)
+        return not is_chapter and not self._contents.removed.keys().isdisjoint([name, join(STANDALONE, name)])
 
     def _named(self, target: str) -> NavItem:
         name = without_suffix(join(target))

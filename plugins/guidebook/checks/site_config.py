@@ -21,7 +21,9 @@ def nav_findings(project: Project, catalog: Catalog, added_files: set[str]) -> I
     if project.nav is None:
         return
     targets = list(_nav_targets(project.nav))
-    known = {name for each in catalog.editions.values() for name in (*each.pages, *each.chapters)}
+    known = {
+        name for each in catalog.editions.values() for name in (*each.pages, *each.removed, *each.chapters)
+    }
     known |= {name.removeprefix(f"{STANDALONE}/") for name in known}
     for target in targets:
         if target.startswith("/") and not target.startswith("//"):

@@ -6,9 +6,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from guidebook.book import Book
+from guidebook.book import Book, writing_edition
 from guidebook.catalog.addresses import addresses_of
-from guidebook.catalog.model import Catalog, Edition
+from guidebook.catalog.model import Catalog, Edition, Page
 from guidebook.catalog.navigation import Navigation, NavItem
 from guidebook.compose.canonical import canonical_page
 from guidebook.compose.finding_overlays import FindingOverlays
@@ -48,11 +48,7 @@ def unrendered(catalog: Catalog, project: Project, edition: Edition) -> Composed
 
 def leading_edition(book: Book, language: str | None = None) -> Edition:
     """Return the edition that writes the files shared by a language, or by the whole site."""
-    default = book.catalog.default
-    editions = [edition for edition in book.editions if language in (None, edition.language)]
-    return min(
-        editions, key=lambda each: (each.language != default.language, each.version != default.version)
-    )
+    return writing_edition(book.catalog, book.editions, language)
 
 
 def _compose(
@@ -69,16 +65,18 @@ def _compose(
         edition == leading_edition(book),
     )
 
-    pages = {}
+    pages = {name: _removed_page(page) for name, page in contents.removed.items()}
     for name, listed in contents.pages.items():
         page = catalog.editions[listed.edition].pages[name]
         # An unversioned page is in every edition for navigation and search, but one edition writes it.
-        is_written = page.versioned or leads_language
+        is_written = (page.versioned or leads_language) and name not in contents.removed
+        written = book.written[page]
         framed = replace(
             composed.pages[name],
             menus=menus.of(page) if is_written or name == composed.home else Menus(),
             canonical=canonical_page(book, page).address,
             is_written=is_written,
+            written=written if written.affects_other_pages and not is_written else None,
             report_anchor=report.anchors.get(f"/{page.address}", "") if report else "",
             top_link=current_link(frame.top_links, page, contents.front) if is_written else None,
         )
@@ -142,6 +140,14 @@ def _without_content(
         has_other_versions=len(catalog.sources) > 1,
         withheld_files=sorted(project.own_files - catalog.own_files),
     )
+
+
+def _removed_page(page: Page) -> ComposedPage:
+    title = _written_title(page.guide) if page.kind == "guide" else page.id
+    bare = bare_page(page, title)
+    # The theme's tags plugin would list the page under its tags.
+    meta = {key: value for key, value in bare.meta.items() if key != "tags"}
+    return replace(bare, meta=meta, is_removed=True, is_hidden=True, is_written=False)
 
 
 def _report_page(html: str) -> ComposedPage:

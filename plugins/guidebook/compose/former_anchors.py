@@ -32,5 +32,5 @@ def _link(page: GuidePage, place: Place, book: Book) -> tuple[str, str]:
     """Return the address and the text of a link to a moved section."""
     if isinstance(other := place.page, str):
         return other, other
-    title = book.articles.title(other.guide) if other.kind == "guide" else f"/{other.address}"
+    title = book.quoted_title(other) if other.kind == "guide" else f"/{other.address}"
     return relative(page.address, other.address) + f"#{encoded(place.anchor)}" * bool(place.anchor), title

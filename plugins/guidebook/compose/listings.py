@@ -9,27 +9,23 @@ from guidebook.catalog.navigation import Navigation, NavItem
 from guidebook.compose.summaries import first_paragraph, shortened
 from guidebook.compose.urls import relative
 from guidebook.formats.model import localized
-from guidebook.render.articles import Articles
 from guidebook.render.markdown.model import Article
 from guidebook.sources.tree import join
 from guidebook.support.languages import Words, say
 from guidebook.support.templating import render_template
 
 
-def listing_html(
-    page: Page, navigation: Navigation, articles: Articles, left_out: Container[str] = ()
-) -> str:
+def listing_html(page: Page, navigation: Navigation, book: Book, left_out: Container[str] = ()) -> str:
     """Render the list of the chapter that the page is the index of, or else of the chapter that it is in."""
     led = navigation.led_by.get(page.id)
-    items = _with_targets(
-        navigation.by_chapter.get(led.id if led else page.place.chapter if page.place else "", [])
-    )
+    members = navigation.by_chapter.get(led.id if led else page.place.chapter if page.place else "", [])
+    items = _with_targets(book.written.items(members, book.catalog.editions[page.edition].home))
     return render_template(
         "guidebook/chapter.html",
         description=(page.kind == "listing" and navigation.override(page, "description"))
         or (led and localized(led.descriptions, page.edition.language)),
         cards=[
-            _card(item, page, navigation, articles)
+            _card(item, page, navigation, book)
             for item in items
             if (not item.page or item.page.id != page.id) and item.id not in left_out
         ],
@@ -44,28 +40,29 @@ def sources_html(page: Page, book: Book, navigation: Navigation, words: Words) -
         if name
     }
     cards = [
-        _card(item, page, navigation, book.articles)
-        | {"note": say(words, "newest_release", version=line.newest)}
-        for item in navigation.chapters()
+        _card(item, page, navigation, book) | {"note": say(words, "newest_release", version=line.newest)}
+        for item in book.written.items(list(navigation.chapters()), page)
         if (line := lines.get(item.id))
     ]
     return render_template("guidebook/chapter.html", description="", cards=cards) if cards else ""
 
 
-def _card(item: NavItem, listing: Page, navigation: Navigation, articles: Articles) -> dict[str, str]:
+def _card(item: NavItem, listing: Page, navigation: Navigation, book: Book) -> dict[str, str]:
     target = f"/{item.page.address}" if item.page else item.url or ""
     return {
         "href": relative(listing.address, target[1:]) if target.startswith("/") else target,
         "label": item.label,
         "note": "",
-        "description": navigation.description(item.page) or summary_of(item, articles) if item.page else "",
+        "description": book.quoted_description(item.page, navigation) or summary_of(item, book)
+        if item.page
+        else "",
     }
 
 
-def summary_of(item: NavItem, articles: Articles) -> str:
+def summary_of(item: NavItem, book: Book) -> str:
     """Return the start of a page's first paragraph, or the titles in a chapter."""
-    guide = item.page.guide if item.page and item.page.kind == "guide" else None
-    article = articles[guide] if guide and not guide.is_hidden else Article(parts=[])
+    page = item.page if item.page and item.page.kind == "guide" else None
+    article = book.quoted_article(page) if page and not page.guide.is_hidden else Article(parts=[])
     text = first_paragraph(article) or " · ".join(child.label for child in item.children or ())
     titles = (unescape(each.title) for each in article.searched_sections if each.title)
     return shortened(text or " · ".join(titles))

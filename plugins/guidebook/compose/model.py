@@ -4,7 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from guidebook.render.markdown.model import Heading, Section
+from guidebook.catalog.written import WrittenPage
+from guidebook.render.markdown.model import Example, Heading, Section
 
 REPORT_ADDRESS = "_preview/"
 
@@ -83,10 +84,13 @@ class Frame(Struct, frozen=True):
 class Sharing(Struct, frozen=True):
     """A page's Open Graph tags. The image is a URL."""
 
+    title: str
     description: str
     image: str = ""
     # A post's date.
     published: str = ""
+    # The description that its author gave it. Plugins get this one, whatever they have made of it before.
+    own_description: str = ""
 
 
 class ComposedPage(Struct, frozen=True, kw_only=True):
@@ -103,6 +107,7 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     headings: list[Heading] = []
     anchors: list[str] = []
     sections: list[Section] = []
+    diagrams: list[Example] = []
     menus: Menus = Menus()
     meta: dict[str, Any] = {}
     # As its author wrote it.
@@ -115,6 +120,10 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     is_hidden: bool = False
     # False for an unversioned page that another edition writes, and that this one only lists.
     is_written: bool = True
+    # For such a page, what plugins took out of it in the edition that writes it.
+    written: WrittenPage | None = None
+    # Whether a plugin removes it. Plugins are still given the page, since they may count on finding it.
+    is_removed: bool = False
     # The address for search engines, if that is known.
     canonical: str | None = None
     sharing: Sharing | None = None
@@ -181,6 +190,8 @@ class ComposedEdition(Struct, frozen=True, kw_only=True):
     has_overlays: bool = False
     # The number of errors in the whole site, for a preview's banner.
     errors: int = 0
+    # How often the site has been rendered before in this build. Each round has its own place in the cache.
+    round: int = 0
 
     @property
     def name(self) -> str:

@@ -9,6 +9,7 @@ from guidebook.compose.model import Notice
 from guidebook.compose.urls import encoded, to_root
 from guidebook.formats.model import Guide
 from guidebook.render.markdown.model import Heading
+from guidebook.render.markdown.sections import plain_text
 from guidebook.support.languages import Words, language_tag, say, words_for
 from guidebook.support.templating import render_template
 from guidebook.translations.pairs import text_of_guide
@@ -35,7 +36,8 @@ def page_notice(book: Book, page: GuidePage, edition: Edition, words: Words) -> 
     if not book.translations.behind(page) or not page.original:
         return None
     behind, address = translations.behind(page), _original_address(book, page)
-    if missing := _outermost([each for each in behind if each.kind == "missing"], book, page.original):
+    missing = _outermost([each for each in behind if each.kind == "missing"], book, page.original)
+    if missing := _still_shown(missing, book, page):
         anchors = _anchors(book, page.original)
         listed = [(each.title, _with_anchor(address, anchors[each.number])) for each in missing[:_LISTED]]
         more = say(words, "missing_more", count=len(missing) - _LISTED) if missing[_LISTED:] else ""
@@ -84,9 +86,19 @@ def with_notices(html: str, notices: dict[str, str]) -> str:
 
 def _original_address(book: Book, page: GuidePage) -> str:
     """Return the original's address, or "" if this build leaves its language out."""
-    edition = Edition(page.edition.version, book.catalog.default.language)
-    is_built = any(each.language == edition.language for each in book.editions)
-    return encoded(book.catalog.editions[edition].pages[page.id].address) or "./" if is_built else ""
+    original = book.catalog.original_of(page)
+    is_built = any(each.language == book.catalog.default.language for each in book.editions)
+    return encoded(original.address) or "./" if original and is_built else ""
+
+
+def _still_shown(missing: list[Behind], book: Book, page: GuidePage) -> list[Behind]:
+    """Drop the sections whose titles a plugin has taken out of the original."""
+    if not missing or not (original := book.catalog.original_of(page)):
+        return []
+    if original.guide.revised_body is None and not book.written[original].has_lost_text:
+        return missing
+    shown = "".join(words_of(plain_text("".join(book.quoted_article(original).parts))))
+    return [each for each in missing if "".join(words_of(each.title)) in shown]
 
 
 def _with_anchor(address: str, anchor: str) -> str:

@@ -80,7 +80,7 @@ class PageComposer:
 
     def filled(self, bare: ComposedPage, page: Page) -> ComposedPage:
         if self._options.open_graph and bare.is_written:
-            bare = replace(bare, sharing=self._sharing(page))
+            bare = replace(bare, sharing=self._sharing(page, bare.title))
         if page.kind == "listing":
             filled = self._listing(bare, page)
         else:
@@ -107,7 +107,7 @@ class PageComposer:
         if page.id not in self._contents.blogs.lists:
             sources = self._options.sources.values() if self._lists_sources(page) else ()
             listed_apart = {join(each.into) for each in sources if each.versions}
-            html = title + listing_html(page, self._navigation, self._book.articles, listed_apart)
+            html = title + listing_html(page, self._navigation, self._book, listed_apart)
             return replace(bare, html=html, headings=headings)
         html = self._blogs.list_html(page, title) if bare.is_written else ""
         meta = {"hide": ["navigation", "toc"], "search": {"exclude": True}}
@@ -122,15 +122,18 @@ class PageComposer:
             html = without_dead_links(html, book.links[page], self._accepted)
         if navigation.override(page, "title") or (page.guide.post and page.guide.title):
             html = retitled(html, bare.title)
-        listing = listing_html(page, navigation, book.articles) if CHAPTER_LIST in html else ""
+        listing = listing_html(page, navigation, book) if CHAPTER_LIST in html else ""
         html = with_former_anchors(self._reference.added_to(html, page), page, book, self._words)
         html = with_notices(html, section_notices(book, page, self._words)).replace(CHAPTER_LIST, listing, 1)
-        parts = {
-            "headings": outline_of(article),
-            "anchors": article.anchors,
-            "sections": article.searched_sections,
-        }
-        filled = replace(bare, html=html, **parts, **self._facts(bare, page))
+        filled = replace(
+            bare,
+            html=html,
+            headings=outline_of(article),
+            anchors=article.anchors,
+            sections=article.searched_sections,
+            diagrams=article.diagrams,
+            **self._facts(bare, page),
+        )
         return self._laid_out(filled, page) or filled
 
     def _facts(self, bare: ComposedPage, page: GuidePage) -> dict[str, Any]:
@@ -166,19 +169,24 @@ class PageComposer:
             return replace(filled, html=html, meta=without("navigation", "toc"), changed="")
         return None
 
-    def _sharing(self, page: Page) -> Sharing:
+    def _sharing(self, page: Page, title: str) -> Sharing:
         book, site_url, usual = self._book, self._book.project.site_url, self._options.open_graph_image
-        description = self._navigation.description(page)
+        written, description = book.written[page], book.quoted_description(page, self._navigation)
         image = usual if usual and "://" in usual else site_url + encoded(usual.lstrip("/")) if usual else ""
-        if page.kind == "listing":
-            return Sharing(description, image if "://" in image else "")
-        own = book.links[page].named.get(image_of(page.guide) or "")
-        image = url_of(own, site_url, book.media) if own and not own.is_checked else image
-        post, parts = self._contents.blogs.posts.get(page.id), parts_of_page(page)
+        if page.kind == "guide":
+            own = book.links[page].named.get(image_of(page.guide) or "")
+            image = url_of(own, site_url, book.media) if own and not own.is_checked else image
+            parts = parts_of_page(page)
+            description = (
+                description
+                or (parts and parts.hero and written.text(parts.hero.text))
+                or shortened(first_paragraph(book.quoted_article(page)))
+            )
+        post = self._contents.blogs.posts.get(page.id)
         return Sharing(
-            description
-            or (parts and parts.hero and parts.hero.text)
-            or shortened(first_paragraph(book.articles[page.guide])),
-            image if "://" in image else "",
-            post.date.isoformat() if post and post.date else "",
+            title=written.text(title),
+            description=description,
+            image=image if "://" in image else "",
+            published=post.date.isoformat() if post and post.date else "",
+            own_description=self._navigation.description(page),
         )

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from guidebook.book import Book
 from guidebook.catalog.model import Contents, GuidePage, Page, PostList
 from guidebook.catalog.navigation import Navigation
+from guidebook.catalog.written import UNCHANGED
 from guidebook.compose.content import href_of
 from guidebook.compose.dates import spelled
 from guidebook.compose.summaries import first_paragraph, paragraphs_of, shortened
@@ -50,7 +51,7 @@ class BlogPages:
             "guidebook/post.html",
             words=self._words,
             blog=self._link(page, self._blogs.list_at[blog]),
-            post=self.card(page, page.id),
+            post=self.card(page, page.id, is_quote=False),
             title=Markup(above + end),
             content=Markup(below),
             newer=self._link(page, names[place - 1]) if place else None,
@@ -89,33 +90,42 @@ class BlogPages:
         front = self._link(page, self._blogs.list_at[address])
         return [self.card(page, name) for name in self._listed[address][:count]], front["href"]
 
-    def card(self, start: Page, name: str) -> dict[str, Any]:
+    def card(self, start: Page, name: str, *, is_quote: bool = True) -> dict[str, Any]:
+        """Return what a list shows of a post. Its own page is no quote: plugins have yet to change that."""
         page, post = self._page(name), self._blogs.posts[name]
+        shown = (self._book.written[page] if is_quote else UNCHANGED).text
         return self._facts_of(page) | {
             "href": relative(start.address, page.address),
             "image": self._image(start, page, image_of(page.guide)),
             "authors": [
                 {
                     "name": each.name,
-                    "title": each.title,
+                    "title": shown(each.title),
                     "href": self._href(start, each) or each.url,
                     "image": self._image(start, page, each.image),
                 }
                 for each in post.authors
+                if shown(each.name) == each.name
             ],
-            "tags": [{"label": each.label, "href": self._href(start, each)} for each in post.tags],
+            "tags": [
+                {"label": each.label, "href": self._href(start, each)}
+                for each in post.tags
+                if shown(each.label) == each.label
+            ],
         }
 
     def _facts_of(self, page: GuidePage) -> dict[str, Any]:
         if page.id not in self._facts:
-            post, articles = self._blogs.posts[page.id], self._book.articles
-            article, excerpt = articles[page.guide], articles.excerpt(page.guide)
+            book, post, written = self._book, self._blogs.posts[page.id], self._book.written[page]
+            article = book.articles[page.guide]
+            excerpt = None if written.has_lost_text else book.articles.excerpt(page.guide)
             words = sum(len(_WORD.findall(_MARKUP.sub(" ", each.text))) for each in article.sections)
-            summary = self._navigation.description(page) or shortened(first_paragraph(article))
+            description = book.quoted_description(page, self._navigation)
+            summary = description or shortened(first_paragraph(book.quoted_article(page)))
             language = self._contents.edition.language
             is_timed = post.blog in self._fronts and self._fronts[post.blog].blog.shows_reading_time
             self._facts[page.id] = {
-                "title": self._navigation.title(page),
+                "title": written.text(self._navigation.title(page)),
                 "day": post.date.date().isoformat() if post.date else "",
                 "date": spelled(post.date.date(), language, self._book.project.cache) if post.date else "",
                 "minutes": math.ceil(words / _WORDS_PER_MINUTE) if is_timed else 0,
@@ -151,7 +161,8 @@ class BlogPages:
     def _link(self, start: Page, name: str) -> dict[str, Any]:
         page = self._contents.pages[name]
         href = relative(start.address, page.address)
-        return {"label": self._navigation.title(page), "href": href, "is_current": name == start.id}
+        label = self._book.written[page].text(self._navigation.title(page))
+        return {"label": label, "href": href, "is_current": name == start.id}
 
     def _href(self, start: Page, term: Term | Author) -> str:
         name = self._blogs.list_at.get(term.address) if term.address else None

@@ -76,7 +76,7 @@ class ReferenceLinks:
 
     def _examples_html(self, page: GuidePage) -> str:
         guides = [
-            (self._book.articles.title(each.guide), relative(page.address, each.address))
+            (self._book.quoted_title(each), relative(page.address, each.address))
             for each in self._guides_by_kind.get(page.id, ())
         ]
         return render_template("guidebook/reference-guides.html", guides=guides) if guides else ""
@@ -90,7 +90,7 @@ class ReferenceLinks:
     def _states(self, contents: Contents) -> dict[str, PageState]:
         return {
             page.id: PageState(
-                self._book.articles.title(page.guide),
+                self._book.quoted_title(page),
                 page.address,
                 (page.original or page.guide).wording_digest,
                 page.guide.subject.signatures if page.guide.subject else None,

@@ -13,6 +13,7 @@ from unicodedata import normalize
 import msgspec
 from msgspec import Struct
 
+from guidebook.catalog.written import UNCHANGED, WrittenPage
 from guidebook.compose.model import ComposedPage, NavEntry
 from guidebook.compose.urls import encoded
 from guidebook.render.markdown.model import Section
@@ -57,20 +58,27 @@ class _Indexed(Struct, frozen=True):
 
 
 def search_page(
-    page: ComposedPage, trail: list[str], html: str, meta: Mapping[str, Any]
+    page: ComposedPage, trail: list[str], html: str, meta: Mapping[str, Any], written: WrittenPage = UNCHANGED
 ) -> SearchPage | None:
     """Return what search knows of a page, from its HTML and front matter as other plugins left them."""
     settings = mapping(meta.get("search"))
-    if page.is_hidden or settings.get("exclude"):
+    if page.is_hidden or settings.get("exclude") or written.is_removed or written.left_search:
         return None
     weight = (number(settings.get("boost")) or 1) * (_POST_WEIGHT if page.kind in ("post", "listing") else 1)
-    tags = [str(tag) for tag in sequence(meta.get("tags")) if isinstance(tag, str | int | float)]
-    sections = (
-        page.sections if page.sections and html == page.html else split_sections(without_excluded(html))
-    )
-    # A list only repeats the text of other pages.
-    sections = [] if page.kind == "listing" else sections
-    return SearchPage(page.address, page.title, trail, page.line, weight, tags, sections)
+    tags = [
+        written.text(str(tag)) for tag in sequence(meta.get("tags")) if isinstance(tag, str | int | float)
+    ]
+    if page.kind == "listing":
+        # A list only repeats the text of other pages.
+        sections = []
+    elif written.article:
+        sections = written.article.sections
+    elif page.sections and html == page.html:
+        sections = page.sections
+    else:
+        sections = split_sections(without_excluded(html))
+    trail = [] if written.left_navigation else list(map(written.text, trail))
+    return SearchPage(page.address, written.text(page.title), trail, page.line, weight, tags, sections)
 
 
 def trails_of(entries: Iterable[NavEntry], above: tuple[str, ...] = ()) -> Iterator[tuple[str, list[str]]]:

@@ -23,11 +23,24 @@ _MAY_NAME_FILES = (".css", ".html", ".js", ".json", ".xml", ".webmanifest", "_re
 def withhold_draft_files(
     project: Project, catalog: Catalog, links: Mapping[GuidePage, Linked], articles: Articles
 ) -> None:
-    """Remove from the catalog the static files, and those of `docs_dir`, that only drafts show."""
+    """Remove from the catalog the static files, and those of `docs_dir`, that only drafts show.
+
+    A page that a plugin removes counts as a draft.
+    """
     addresses = {(each.tree.identity, each.path): address for address, each in catalog.static.items()}
     addresses |= {(catalog.own_tree.identity, name): name for name in catalog.own_files}
     sources = dict.fromkeys(source for each in catalog.sources.values() for source in each)
-    named = {addresses[file] for source in sources for file in _named_by_drafts(source) if file in addresses}
+    drafts = [
+        (source, path)
+        for source in sources
+        for path, each in source.withheld.items()
+        if each.is_draft and is_markdown(path)
+    ]
+    removed = guide_pages(page for each in catalog.editions.values() for page in each.removed.values())
+    drafts += ((page.guide.source, page.guide.path) for page in removed if is_markdown(page.guide.path))
+    named = {
+        addresses[file] for source, path in drafts for file in _named_by(source, path) if file in addresses
+    }
     if not named:
         return
     for linked in links.values():
@@ -44,17 +57,16 @@ def withhold_draft_files(
         catalog.own_files.discard(address)
 
 
-def _named_by_drafts(source: SourceVersion) -> Iterator[tuple[str, str]]:
+def _named_by(source: SourceVersion, path: str) -> Iterator[tuple[str, str]]:
     """Yield each file that a draft may mean. Drafts are not rendered, so this goes by their text."""
     tree, rules = source.tree, source.links
-    for path in (path for path, each in source.withheld.items() if each.is_draft and is_markdown(path)):
-        text = tree.text(path)
-        written = {unquote(re.split("[?#]", each)[0]) for pattern in _PATHS for each in pattern.findall(text)}
-        for name in filter(is_attachment, written):
-            name = re.sub(r"^(pathname://|@site|https?://[^/]*)", "", name).removeprefix(rules.base_path)
-            # A page's address is one folder deeper than its file, so links from it have one more `../`.
-            for folder in (posixpath.dirname(path), path, *rules.roots):
-                yield tree.identity, join(folder, name)
+    text = tree.text(path)
+    written = {unquote(re.split("[?#]", each)[0]) for pattern in _PATHS for each in pattern.findall(text)}
+    for name in filter(is_attachment, written):
+        name = re.sub(r"^(pathname://|@site|https?://[^/]*)", "", name).removeprefix(rules.base_path)
+        # A page's address is one folder deeper than its file, so links from it have one more `../`.
+        for folder in (posixpath.dirname(path), path, *rules.roots):
+            yield tree.identity, join(folder, name)
 
 
 def _other_uses(

@@ -6,12 +6,14 @@ from email.utils import format_datetime
 from html import escape
 from typing import Any
 
+from msgspec.structs import replace
+
 from guidebook.book import Book
 from guidebook.catalog.model import Contents, Edition, Feed, GuidePage, address_key
-from guidebook.compose.content import url_of
 from guidebook.compose.summaries import first_paragraph
 from guidebook.compose.urls import encoded
 from guidebook.formats.model import localized
+from guidebook.publish.written_pages import article_with_urls
 from guidebook.stored.lock import MovedPost
 from guidebook.support.languages import language_tag
 from guidebook.support.templating import render_template
@@ -25,7 +27,10 @@ def feed_files(book: Book, language: str) -> dict[str, bytes]:
     if not contents.blogs.feeds:
         return {}
     writer = _Writer(book, contents)
-    return {address: writer.file(address, feed) for address, feed in contents.blogs.feeds.items()}
+    feeds = contents.blogs.feeds.items()
+    return {
+        address: writer.file(address, feed) for address, feed in feeds if feed.page not in contents.removed
+    }
 
 
 def moved_posts(book: Book) -> list[MovedPost]:
@@ -64,11 +69,12 @@ class _Writer:
     def file(self, address: str, feed: Feed) -> bytes:
         page, listed = self._contents.pages[feed.page], self._contents.blogs.lists[feed.page]
         title = localized(feed.blog.feed_titles, self._language) if listed.kind == "front" else None
-        name = self._book.project.name
+        shown = self._book.written[page].text
+        name, own_title = shown(self._book.project.name), shown(listed.title)
         values = {
             "id": self._id(page.address, feed),
-            "title": title or (listed.title if name in listed.title else f"{name} {listed.title}"),
-            "description": listed.description,
+            "title": title or (own_title if name in own_title else f"{name} {own_title}"),
+            "description": shown(listed.description),
             "language": language_tag(self._language),
             "link": self._root + encoded(page.address),
             "own_link": self._root + encoded(address),
@@ -84,19 +90,23 @@ class _Writer:
     def _entry(self, name: str, feed: Feed) -> dict[str, Any]:
         book, page, post = self._book, self._contents.pages[name], self._contents.blogs.posts[name]
         assert isinstance(page, GuidePage) and post.date
-        article = book.articles[page.guide]
-        urls = [escape(url_of(each, self._root, book.media)) for each in book.links[page].destinations]
+        article, urls = article_with_urls(book, page, self._root)
+        written, description = book.written[page], book.quoted_description(page, self._navigation)
         return {
             "id": self._id(self._first.get(page.address, page.address), feed),
             "link": self._root
             + encoded(page.address if feed.blog.trailing_slash else page.address.rstrip("/")),
-            "title": self._navigation.override(page, "title") or book.articles.title(page.guide),
+            "title": written.text(
+                self._navigation.override(page, "title") or book.articles.title(page.guide)
+            ),
             "date": post.date.isoformat(),
             "rss_date": format_datetime(post.date),
-            "summary": self._navigation.description(page) or first_paragraph(article),
-            "content": _ONLY_FOR_PAGES.sub("", article.html(urls)),
-            "authors": post.authors,
-            "tags": [each.label for each in post.tags],
+            "summary": description or first_paragraph(book.quoted_article(page)),
+            "content": _ONLY_FOR_PAGES.sub("", article.html(list(map(escape, urls)))),
+            "authors": [
+                replace(each, name=name) for each in post.authors if (name := written.text(each.name))
+            ],
+            "tags": [label for each in post.tags if (label := written.text(each.label))],
         }
 
     def _id(self, address: str, feed: Feed) -> str:

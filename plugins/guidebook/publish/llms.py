@@ -10,19 +10,22 @@ from guidebook.compose.summaries import first_paragraph, shortened
 from guidebook.compose.urls import encoded, markdown_of, to_root
 from guidebook.links.front_matter import parts_of_page
 from guidebook.publish.plain_markdown import escape_markdown, link_url, markdown_parts, with_links
+from guidebook.publish.written_pages import article_with_urls
 from guidebook.support.languages import match_language, words_for
 
 
 def markdown_copies(book: Book, pages: list[Page]) -> dict[str, bytes]:
     """Return the Markdown of each page that is not hidden."""
     guides = [page for page in guide_pages(pages) if not page.guide.is_hidden]
-    articles = [book.articles[page.guide] for page in guides]
+    articles = [article_with_urls(book, page, _root_of(book, page)) for page in guides]
     texts = book.project.cache.map(
-        list[str], markdown_parts, [(each.parts, each.diagrams) for each in articles]
+        list[str], markdown_parts, [(each.parts, each.diagrams) for each, _ in articles]
     )
     return {
-        markdown_of(page.address): _page_text(book, page, text).encode(errors="replace")
-        for page, text in zip(guides, texts, strict=True)
+        markdown_of(page.address): _page_text(book, page, with_links(text, urls).strip()).encode(
+            errors="replace"
+        )
+        for page, text, (_, urls) in zip(guides, texts, articles, strict=True)
     }
 
 
@@ -37,12 +40,15 @@ def llms_files(book: Book) -> dict[str, bytes]:
     return {name: text.encode(errors="replace") for name, text in files.items()}
 
 
-def _page_text(book: Book, page: GuidePage, markdown: list[str]) -> str:
-    root, linked = book.project.site_url or to_root(page.address), book.links[page]
-    text = with_links(markdown, [url_of(each, root, book.media) for each in linked.destinations]).strip()
-    title = escape_markdown(book.articles.title(page.guide))
+def _root_of(book: Book, page: Page) -> str:
+    return book.project.site_url or to_root(page.address)
+
+
+def _page_text(book: Book, page: GuidePage, text: str) -> str:
+    root, linked, title = _root_of(book, page), book.links[page], escape_markdown(book.quoted_title(page))
     blocks = [text if text.startswith("# ") else f"# {title}\n\n{text}".strip()]
-    if parts := parts_of_page(page):
+    # An article that was read back from its page has these parts already.
+    if not book.written[page].article and (parts := parts_of_page(page)):
         urls = {written: url_of(each, root, book.media) for written, each in linked.named.items()}
         blocks += [escape_markdown(parts.hero.text)] if parts.hero else []
         for section in (each for each in parts.sections if not each.posts):
@@ -58,12 +64,13 @@ def _index(book: Book, contents: Contents) -> Iterator[str]:
     navigation, words = book.navigations[contents.edition], words_for(language, project.options.words)
     own = project.options.translated.get(match_language(language, project.options.translated) or "")
     root = project.site_url or ("" if language == book.catalog.default.language else "../")
-    yield f"# {escape_markdown((own and own.site_name) or project.name)}"
-    if description := (own and own.site_description) or project.description:
+    home = book.written[contents.front]
+    yield f"# {escape_markdown(home.text((own and own.site_name) or project.name))}"
+    if description := home.text((own and own.site_description) or project.description):
         yield f"\n> {escape_markdown(description)}"
 
     sections: dict[str, list[Page]] = {words["documentation"]: []}
-    for item in navigation.items:
+    for item in book.written.items(navigation.items, contents.home):
         sections.setdefault(item.label if item.children else words["documentation"], []).extend(
             each.page for each in all_items([item]) if each.page
         )
@@ -77,8 +84,13 @@ def _index(book: Book, contents: Contents) -> Iterator[str]:
         if guides := [page for page in pages if page.kind == "guide" and not page.guide.is_hidden]:
             yield f"\n## {escape_markdown(title)}\n"
         for page in guides:
-            about = navigation.description(page) or shortened(first_paragraph(book.articles[page.guide]))
-            yield _item(navigation.title(page), root + encoded(markdown_of(page.address)), about)
+            description = book.quoted_description(page, navigation)
+            about = description or shortened(first_paragraph(book.quoted_article(page)))
+            yield _item(
+                book.written[page].text(navigation.title(page)),
+                root + encoded(markdown_of(page.address)),
+                about,
+            )
 
 
 def _item(label: str, url: str | None, text: str) -> str:

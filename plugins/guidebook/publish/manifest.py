@@ -52,7 +52,7 @@ def with_built_pages(manifest: Manifest, book: Book, editions: list[EditionFiles
     pages = {f"/{page.address}": page for page in book.pages}
 
     def completed(entry: ManifestPage) -> ManifestPage:
-        # Another plugin may have dropped the page.
+        # Another plugin may have moved the page.
         if not (digests := built.get(file_of(entry.address))):
             return entry
         page = pages[entry.address]
@@ -64,10 +64,15 @@ def with_built_pages(manifest: Manifest, book: Book, editions: list[EditionFiles
     unlisted = (built.get(file_of(address)) for address, page in pages.items() if is_unlisted(page))
     if hidden := sorted(each.visible for each in unlisted if each):
         files["(unlisted pages)"] = digest(*hidden)[:8]
+    files |= manifest.files or {}
+    published = {name for each in editions for name in (*each.shared, *each.sizes)}
+    # A plugin may have removed these, or published them under other names.
+    if missing := [files.pop(name) for name in sorted(book.catalog.own_files - published) if name in files]:
+        files["(files that plugins replace)"] = digest(*missing)[:8]
     return replace(
         manifest,
         pages=list(map(completed, manifest.pages)),
-        files=files | (manifest.files or {}),
+        files=files,
         frames={name: lines for each in editions for name, lines in each.frames.items()},
     )
 
@@ -107,7 +112,9 @@ def _entry(book: Book, page: Page) -> ManifestPage:
     where = (f"/{page.address}", book.catalog.stored_version(page), page.edition.language, page.id)
     if page.kind == "listing":
         return ManifestPage(*where, title=page.id.rpartition("/")[0])
-    title, original = book.articles.title(page.guide), book.articles.identity(page)
+    title, original = book.quoted_title(page), book.articles.identity(page)
+    original_page = book.catalog.original_of(page) if page.is_translation else page
+    original_title = book.written[original_page].text(original.title) if original_page else ""
     verdict = book.translations.verdicts.get(page)
     subject = page.guide.subject if page.guide.language == page.edition.language else None
     return ManifestPage(
@@ -116,14 +123,14 @@ def _entry(book: Book, page: Page) -> ManifestPage:
         behind=tuple(each.key for each in book.translations.behind(page)),
         title=title,
         digest=content_digest(book, page),
-        original_title=original.title if original.title != title else "",
+        original_title=original_title if original_title != title else "",
         fingerprint=original.fingerprint,
         wordings=(wording_of(page.original), wording_of(page.guide))
         if page.original and page.is_translation
         else (),
         shown_in=page.guide.language if page.guide.language != page.edition.language else "",
         expanded=book.articles.expansion_digest(page.guide),
-        fields=subject.signatures if subject else None,
+        fields=subject.signatures if subject and not book.written[page].has_lost_text else None,
         wording=page.guide.wording_digest[:12] if page.guide is page.original else "",
         lists_changes=bool(page.guide.compares_with),
         byline=digest(repr(page.guide.post))[:8] if page.guide.post else "",
@@ -141,23 +148,24 @@ def _navigation(book: Book, edition: Edition) -> list[NavLine]:
     def lines(items: Iterable[NavItem], depth: int) -> Iterator[NavLine]:
         for item in items:
             if item.page:
-                yield NavLine(depth, item.label, f"/{item.page.address}", navigation.description(item.page))
+                description = book.quoted_description(item.page, navigation)
+                yield NavLine(depth, item.label, f"/{item.page.address}", description)
             else:
                 yield NavLine(depth, item.label, item.url or "")
             yield from lines(item.children or (), depth + 1)
 
-    listed = list(lines(navigation.items, 0))
+    listed = list(lines(book.written.items(navigation.items, contents.home), 0))
     # Include the descriptions of pages outside the navigation too, since search engines show them.
     addresses = {line.target for line in listed}
     # Leave out posts, whose descriptions are part of their content digest.
     apart = contents.blogs.posts.keys() | contents.blogs.lists.keys()
     unlisted = [
-        NavLine(1, navigation.title(page), f"/{page.address}", description)
+        NavLine(1, book.written[page].text(navigation.title(page)), f"/{page.address}", description)
         for page in contents.pages.values()
         if f"/{page.address}" not in addresses
         and page.id not in apart
         and not (page.kind == "guide" and page.guide.is_hidden)
-        and (description := navigation.description(page))
+        and (description := book.quoted_description(page, navigation))
     ]
     return [*listed, NavLine(0, "(not in the navigation)"), *unlisted] if unlisted else listed
 

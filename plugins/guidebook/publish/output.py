@@ -10,6 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from guidebook.catalog.written import WrittenPage
 from guidebook.publish.built_pages import PageDigests
 from guidebook.sources.tree import enclosing_folders
 from guidebook.stored.manifest import MANIFEST
@@ -34,6 +35,9 @@ class EditionFiles(Struct, frozen=True):
     # What the manifest records of each HTML file, and of what surrounds the pages.
     digests: dict[str, PageDigests] = {}
     frames: dict[str, list[str]] = {}
+    # The pages that other plugins changed, by address, and the titles that they gave pages, by id.
+    written: dict[str, WrittenPage] = {}
+    titles: dict[str, str] = {}
     # The size of each of its own files, once they are written.
     sizes: dict[str, int] = {}
 
@@ -61,6 +65,14 @@ class SiteFolder(Struct, frozen=True):
             if self.was_empty or not _has_content(path, content):
                 self._write(path, content)
 
+    def remove(self, names: Iterable[str]) -> None:
+        """Delete files that this build wrote, and the folders that are then empty."""
+        for name in names:
+            (self.root / name).unlink(missing_ok=True)
+            with suppress(OSError):
+                for folder in Path(name).parents[:-1]:
+                    (self.root / folder).rmdir()
+
     def finish(self, last_files: Mapping[str, bytes], wanted: set[str], hidden: set[str]) -> None:
         """Delete what is not `wanted`, and put `LAST_FILES` in place.
 
@@ -68,8 +80,8 @@ class SiteFolder(Struct, frozen=True):
         """
         if not (self.was_empty or self.keeps_others):
             self._sweep("", wanted, spellings_of(wanted), hidden)
-        for name in LAST_FILES:
-            self.write({_aside(name): last_files[name]})
+        for name, content in last_files.items():
+            self.write({_aside(name): content})
             (self.root / _aside(name)).replace(self.root / name)
 
     def is_taken(self, name: str, spellings: Mapping[str, str]) -> bool:

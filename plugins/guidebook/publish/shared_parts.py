@@ -1,7 +1,7 @@
 """What the manifest records beside the pages: the settings that every page shows, and the other files."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import msgspec
@@ -25,13 +25,18 @@ def shared_texts(book: Book) -> dict[str, str]:
     for source in book.catalog.sources[book.catalog.default.version]:
         if forge := source.tree.forge:
             values[f"edit links of {source.name}"] = forge.link("edit", "")
-    return {name: _text(msgspec.to_builtins(each, enc_hook=str)) for name, each in values.items() if each}
+    shown = book.written[book.catalog.editions[book.catalog.default].front].text
+    return {
+        name: _text(msgspec.to_builtins(each, enc_hook=str), shown) for name, each in values.items() if each
+    }
 
 
-def _text(value: object) -> str:
+def _text(value: object, shown: Callable[[str], str]) -> str:
     if isinstance(value, dict):
-        return ", ".join(f"{key}: {_text(each)}" for key, each in value.items() if each)
-    return f"[{'; '.join(map(_text, value))}]" if isinstance(value, list | tuple) else str(value)
+        return ", ".join(f"{key}: {_text(each, shown)}" for key, each in value.items() if each)
+    if isinstance(value, list | tuple):
+        return f"[{'; '.join(_text(each, shown) for each in value)}]"
+    return shown(str(value))
 
 
 def _unlisted_files(book: Book) -> Iterator[str]:

@@ -1,13 +1,18 @@
 """The files that Guidebook makes without the theme: beside the pages, and once for the site."""
 
 import posixpath
+import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 import msgspec
 
 from guidebook.book import Book
+from guidebook.compose.content import url_of
 from guidebook.compose.frame import brand_of
 from guidebook.findings import SITE, Finding, Origin
+from guidebook.links.media import MEDIA_FOLDER
+from guidebook.links.model import split_url
 from guidebook.publish import hosts
 from guidebook.publish.assets import page_script, search_engine, stylesheet
 from guidebook.publish.feeds import feed_files
@@ -15,10 +20,13 @@ from guidebook.publish.headers import merge_headers, own_headers
 from guidebook.publish.indexes import index_files
 from guidebook.publish.llms import llms_files, markdown_copies
 from guidebook.publish.output import LAST_FILES, SiteFolder, spellings_of
+from guidebook.publish.written_pages import article_with_urls
 from guidebook.sources.tree import enclosing_folders
 from guidebook.stored.manifest import MANIFEST, Manifest
 from guidebook.support.file_names import HOST_DOT_NAMES
 from guidebook.support.text import decode
+
+_MEDIA_PATH = re.compile(rf"{MEDIA_FOLDER}/\w+/[\w.%-]+")
 
 
 def files_beside(book: Book) -> dict[str, bytes]:
@@ -64,7 +72,8 @@ def finish_site(
         files["_headers"] = headers.encode()
     files[MANIFEST] = msgspec.json.encode(manifest)
     folder.write({name: content for name, content in files.items() if name not in LAST_FILES})
-    folder.finish({name: files[name] for name in LAST_FILES}, pages | files.keys(), _hidden_names(book))
+    last_files = {name: files[name] for name in LAST_FILES if name in files}
+    folder.finish(last_files, pages | files.keys(), _hidden_names(book))
     size = sum(sizes.values()) + sum(map(len, files.values()))
     return [*findings, *hosts.limit_findings(book, host, len(pages) + len(files), size, files)]
 
@@ -73,7 +82,10 @@ def _add_media(files: dict[str, bytes], book: Book, pages: set[str]) -> Iterator
     """Add the linked and static files. A static file yields to the theme's and to other plugins'."""
     taken = pages | files.keys()
     folders = {folder for name in taken for folder in _folders_around(name)} if book.media.contents else set()
+    unused = _unused_media(book)
     for name, content in book.media.contents.items():
+        if name in unused:
+            continue
         if name in taken or name in folders or taken.intersection(_folders_around(name)):
             file, message = (
                 book.catalog.static.get(name),
@@ -86,6 +98,22 @@ def _add_media(files: dict[str, bytes], book: Book, pages: set[str]) -> Iterator
             )
         else:
             files[name] = content
+
+
+def _unused_media(book: Book) -> set[str]:
+    """Return the copies of linked files to which plugins have taken away every link."""
+    if not book.written.by_address:
+        return set()
+    linked, used = set[str](), set[str]()
+    for page, links in book.links.items():
+        linked.update(url_of(each, "", book.media) for each in links.destinations)
+        used.update(url_of(each, "", book.media) for each in links.named.values())
+        article, urls = article_with_urls(book, page, "")
+        # A changed article can name a file anywhere, such as in `srcset` or a plugin's own attribute.
+        used.update(_MEDIA_PATH.findall(article.html(urls)) if book.written[page].article else urls)
+    kept = {unquote(split_url(each)[0]) for each in used}
+    paths = {unquote(split_url(each)[0]) for each in linked}
+    return {each for each in paths - kept if each.startswith(f"{MEDIA_FOLDER}/")}
 
 
 def _add_redirects(

@@ -52,7 +52,8 @@ def build_site(config: MkDocsConfig, folder: SiteFolder, command: str, serving: 
     report(book.findings)
     if serving:
         serving.watch(book)
-    renderer = Renderer(partial(render_edition, run), partial(_show_edition, run, book, count(1)))
+    show_edition = partial(_show_edition, run, book, count(1))
+    renderer = Renderer(partial(render_edition, run), show_edition, has_plugins=run.has_plugins)
     with templates_cached_in(project.cache):
         late_findings = build(book, renderer, target)
     report(late_findings)
@@ -77,7 +78,7 @@ def _show_edition(
         raise Abort(f"Aborted while building {edition}.")
     run.project.cache.mark_used(files.key)
     number, total = next(numbers), len(book.editions)
-    # A preview renders some editions a second time, which is not counted.
+    # Some editions are rendered a second time, which is not counted.
     if total > 2 and number <= total:
         log.info(f"guidebook: built {edition} ({number} of {total})")
 

@@ -1,10 +1,9 @@
 """The plugin that gives one edition's pages, navigation and menus to that edition's own MkDocs build."""
 
 from collections.abc import Container
-from html import unescape
 from pathlib import Path
 from typing import Any, Self
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
@@ -16,14 +15,13 @@ from mkdocs.utils.templates import TemplateContext
 
 from guidebook.catalog.model import file_of
 from guidebook.compose.model import ComposedEdition, ComposedPage
-from guidebook.compose.search import search_files, search_page, trails_of
 from guidebook.compose.urls import encoded, to_root
 from guidebook.render.markdown.model import HANDED_OVER
 from guidebook.site import internals
 from guidebook.site.material import internals as material_internals
 from guidebook.site.material.partials import Partials
 from guidebook.site.material.theme import prepare_theme
-from guidebook.site.navigation import navigation_of
+from guidebook.site.navigation import GivenNavigation, navigation_of
 from guidebook.site.pages import GivenPage
 from guidebook.site.plugins import THEME_SEARCHES, may_read_written_pages, uses_our_search
 from guidebook.site.runs import Run
@@ -45,30 +43,49 @@ class EditionPlugin:
         self.pages: dict[str, GivenPage] = {}
         # Rendered pages that are kept in memory, when no plugin needs them on disk.
         self.output: dict[str, bytes] = {}
+        # Beside other plugins: each page as the theme drew it, by path, and the navigation's two states.
+        self.drawn: dict[str, str] = {}
+        self.given_navigation = GivenNavigation()
+        self.navigation = Navigation([], [])
+        self._has_plugins = run.has_plugins
+        self._is_served = run.command == "serve"
         self._edition = edition
         self._project = run.project
         self._wanted = wanted
         self._with_assets = with_assets
-        self._other_pages: list[Page] = []
+        self.other_pages: list[Page] = []
 
     def added_to(self, config: MkDocsConfig) -> Self:
         self._writes_pages = may_read_written_pages(config)
         config.plugins["guidebook/edition"] = self  # type: ignore[assignment]
         return self
 
+    def is_wanted(self, name: str) -> bool:
+        return self._wanted is None or name in self._wanted
+
+    def is_built(self, name: str, files: Files) -> bool:
+        """Whether MkDocs is to build the page with this id, or a file that a plugin has put in its place."""
+        file = files.get_file_from_path(self._paths[name])
+        if not file and self._files[name].src_uri != self._paths[name]:
+            # A plugin has renamed the file.
+            file = next((each for each in files if each is self._files[name]), None)
+        return file is not None and (
+            file.inclusion.is_in_serve() if self._is_served else file.inclusion.is_included()
+        )
+
     @event_priority(FIRST)
     def on_config(self, config: MkDocsConfig) -> None:
         edition = self._edition
         config.extra["guidebook"] = {"version": edition.version, "language": edition.language}
         config.theme.static_templates -= {"sitemap.xml", *([] if edition.not_found_folders else ["404.html"])}
-        self._has_search = uses_our_search(config)
-        for name in THEME_SEARCHES if self._has_search else ():
+        self.has_search = uses_our_search(config)
+        for name in THEME_SEARCHES if self.has_search else ():
             internals.mute(config, name, ["page_context", "post_build"])
         has_fallback = self._project.options.diagrams.fallback == "mermaid2"
         internals.mute(config, "mermaid2", ["post_page"] if has_fallback else None)
         # A plugin that sees each page's context can make any part of the theme differ from page to page.
         self._partials = Partials(edition, config, len(internals.handlers_of(config, "page_context")) == 1)
-        self._partials.has_search = self._has_search
+        self._partials.has_search = self.has_search
         prepare_theme(config, edition, self._partials, self._project.cache, self._with_assets)
 
     @event_priority(FIRST)
@@ -81,6 +98,7 @@ class EditionPlugin:
         ]
         own_paths = {page.own_path for page in self._edition.pages.values()}
         self._files = {name: _file_of(page, config, own_paths) for name, page in self._edition.pages.items()}
+        self._paths = {name: file.src_uri for name, file in self._files.items()}
         config.nav = None
         return Files([*kept, *self._files.values()])
 
@@ -89,37 +107,55 @@ class EditionPlugin:
         for name, file in self._files.items():
             if files.get_file_from_path(file.src_uri) is file and file.page is None:
                 composed = self._edition.pages[name]
-                self.pages[name] = GivenPage(file, config, composed, composed.address == self._edition.front)
+                is_home = composed.address == self._edition.front
+                self.pages[name] = GivenPage(file, config, composed, is_home, self._has_plugins)
         for file in files.documentation_pages():
             if file.page is None:
                 # Another plugin's page, which every edition has.
                 internals.move_file(file, self._edition.root + file.dest_uri)
-                self._other_pages.append(Page(None, file, config))
+                self.other_pages.append(Page(None, file, config))
         # Set an empty navigation, or MkDocs would compute one that `on_nav` replaces anyway.
         config.nav = config.nav or []
 
     on_files = CombinedEvent(_add_files, _add_pages)
 
     @event_priority(FIRST)
-    def on_nav(self, nav: Navigation, config: MkDocsConfig, files: Files) -> Navigation:
+    def _give_navigation(self, nav: Navigation, config: MkDocsConfig, files: Files) -> Navigation:
         # If another plugin has set `nav`, keep it.
         if not config.nav:
             config.nav = None
             others = [
                 page
-                for page in self._other_pages
+                for page in self.other_pages
                 if self._project.nav is None and page.file.inclusion.is_in_nav()
             ]
-            nav = navigation_of(self._edition.navigation, self.pages, files, others)
+            listed = {
+                name: page
+                for name, page in self.pages.items()
+                if page.file.inclusion.is_in_nav() or self._project.nav is not None
+            }
+            nav = navigation_of(self._edition.navigation, listed, files, others)
+            if self._has_plugins:
+                self.given_navigation = GivenNavigation(
+                    [*nav, *(page for name, page in self.pages.items() if name not in listed)]
+                )
         # The edition of one source does not have the site's front page.
         elsewhere: Any = Link(config.site_name, encoded(self._edition.front) or ".")
         nav.homepage = next((each for each in self.pages.values() if each.is_homepage), elsewhere)
         return nav
 
     @event_priority(LAST)
+    def _take_navigation(self, nav: Navigation, config: MkDocsConfig, files: Files) -> None:
+        self.navigation = nav
+
+    on_nav = CombinedEvent(_give_navigation, _take_navigation)
+
+    @event_priority(LAST)
     def on_env(self, env: Environment, config: MkDocsConfig, files: Files) -> None:
         for name, page in self.pages.items():
-            if self._wanted is not None and name not in self._wanted:
+            if self._has_plugins:
+                page.follow_title()
+            if not self.is_wanted(name) and page.file.src_uri in files.src_uris:
                 files.remove(page.file)
 
     @event_priority(FIRST)
@@ -146,7 +182,10 @@ class EditionPlugin:
     def _complete_page(self, output: str, page: Page, config: MkDocsConfig) -> str:
         if (mermaid2 := config.plugins.get("mermaid2")) and HANDED_OVER in output:
             output = mermaid2.on_post_page(output, config=config, page=page) or output
-        return self._partials.completed(output)
+        output = self._partials.completed(output)
+        if self._has_plugins:
+            self.drawn[page.file.dest_uri] = output
+        return output
 
     @event_priority(LAST)
     def _take_page(self, output: str, page: Page, config: MkDocsConfig) -> str:
@@ -159,22 +198,8 @@ class EditionPlugin:
 
     @event_priority(FIRST)
     def on_post_build(self, config: MkDocsConfig) -> None:
-        if not self._has_search:
-            for entry in material_internals.lunr_entries(config):
-                entry["location"] = entry["location"].removeprefix(self._edition.root)
-            return
-        trails = dict(trails_of(self._edition.navigation))
-        found = [
-            search_page(page.composed, trails.get(name, []), page.final_html, page.meta)
-            for name, page in self.pages.items()
-        ]
-        for page in self._other_pages:
-            address, title = unquote(page.url).removeprefix("./"), unescape(str(page.title))
-            other = ComposedPage(
-                id="", kind="guide", address=address, title=title, language=self._edition.language
-            )
-            found.append(search_page(other, [], page.content or "", page.meta))
-        self.output |= search_files(list(filter(None, found)), self._project.cache)
+        for entry in () if self.has_search else material_internals.lunr_entries(config):
+            entry["location"] = entry["location"].removeprefix(self._edition.root)
 
 
 def _file_of(page: ComposedPage, config: MkDocsConfig, own_paths: Container[str | None]) -> File:
@@ -184,5 +209,6 @@ def _file_of(page: ComposedPage, config: MkDocsConfig, own_paths: Container[str 
         # The site's standalone `index.md` can stand beside the documentation's.
         name = f"{page.id}-.md" if f"{page.id}.md" in own_paths else f"{page.id}.md"
         file = File.generated(config, name, content=page.markdown)
-    file.dest_uri, file.inclusion = file_of(page.address), InclusionLevel.INCLUDED
+    file.dest_uri = file_of(page.address)
+    file.inclusion = InclusionLevel.NOT_IN_NAV if page.is_removed else InclusionLevel.INCLUDED
     return file

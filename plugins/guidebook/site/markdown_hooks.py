@@ -1,4 +1,4 @@
-"""Letting other plugins change each edition's Markdown, and add files, before anything is rendered."""
+"""Let other plugins change each edition's Markdown and its list of files, before anything is rendered."""
 
 from functools import partial
 from urllib.parse import unquote
@@ -69,6 +69,8 @@ def _run_events(config: MkDocsConfig, plugin: EditionPlugin, composed: ComposedE
     plugins.on_nav(get_navigation(files, config), config=config, files=files)
     bodies = {}
     for name, page in plugin.pages.items():
+        if not plugin.is_built(name, files):
+            continue
         set_current_page(config, page)
         current = plugins.on_pre_page(page, config=config, files=files)
         current.read_source(config)
@@ -77,4 +79,12 @@ def _run_events(config: MkDocsConfig, plugin: EditionPlugin, composed: ComposedE
             bodies[name] = body
     ours = {page.file for page in plugin.pages.values()}
     added = (file for file in files if file.generated_by and file not in ours)
-    return HookResult(bodies, {file.src_uri: unquote(file.url).removeprefix("./") for file in added})
+    return HookResult(
+        bodies=bodies,
+        removed={name for name in composed.pages if not plugin.is_built(name, files)},
+        files={
+            file.src_uri: unquote(file.url).removeprefix("./")
+            for file in added
+            if file.inclusion.is_included()
+        },
+    )

@@ -1,17 +1,47 @@
 """A composed navigation as MkDocs' objects."""
 
-from collections.abc import Iterator, Mapping
-from html import escape
+from collections.abc import Iterable, Iterator, Mapping
+from html import escape, unescape
 from itertools import pairwise
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from mkdocs.structure import StructureItem
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Link, Navigation, Section
 from mkdocs.structure.pages import Page
 
+from guidebook.catalog.written import text_key
 from guidebook.compose.model import NavEntry
 from guidebook.site.pages import GivenPage
+
+
+class GivenNavigation:
+    """Remembers a navigation as plugins were given it, to tell what they changed."""
+
+    def __init__(self, items: Iterable[StructureItem] = ()) -> None:
+        self._titles = [(each, each.title or "") for each in _all_items(items)]
+
+    def new_labels(self) -> dict[str, str]:
+        """Return the labels that chapters and links have now, by the old one's `text_key`."""
+        changed = (
+            each for each in self._titles if not isinstance(each[0], Page) and each[0].title != each[1]
+        )
+        return {text_key(old): unescape(item.title or "") for item, old in changed}
+
+    def dropped(self, final: Iterable[StructureItem]) -> tuple[set[str], set[str]]:
+        """Return the ids of the pages and the URLs of the links that the final navigation lacks."""
+        kept = {getattr(each, "url", None) for each in _all_items(final)}
+        gone = [each for each, _ in self._titles if isinstance(each, Page | Link) and each.url not in kept]
+        return (
+            {each.composed.id for each in gone if isinstance(each, GivenPage)},
+            {unquote(each.url) for each in gone if isinstance(each, Link)},
+        )
+
+
+def _all_items(items: Iterable[StructureItem]) -> Iterator[StructureItem]:
+    for item in items:
+        yield item
+        yield from _all_items(getattr(item, "children", None) or ())
 
 
 def navigation_of(
@@ -38,6 +68,8 @@ def navigation_of(
         if page:
             in_order[id(page)] = page
             page.title = label or page.title
+            if isinstance(page, GivenPage):
+                page.given_label = label or page.given_label
         children = [child for each in entry.children for child in convert(each)]
         if not children:
             yield from [page] if page else []

@@ -1,6 +1,8 @@
 """A composed page as one of MkDocs' pages."""
 
-from html import escape
+from copy import deepcopy
+from html import escape, unescape
+from typing import Any
 
 from markdown import Markdown
 from mkdocs.config.defaults import MkDocsConfig
@@ -8,22 +10,30 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 
+from guidebook.catalog.written import text_key
 from guidebook.compose.model import ComposedPage
 from guidebook.compose.urls import encoded
 from guidebook.render.markdown.model import Heading
 from guidebook.site.internals import PageContext, handlers_of
 from guidebook.site.material.internals import NEEDS_NO_TITLE
 from guidebook.site.projects import extensions_of
+from guidebook.support.values import sequence
 
 
 class GivenPage(Page):
     """A page whose HTML is given instead of rendered. Other plugins see an ordinary page."""
 
-    def __init__(self, file: File, config: MkDocsConfig, composed: ComposedPage, is_home: bool) -> None:
+    def __init__(
+        self, file: File, config: MkDocsConfig, composed: ComposedPage, is_home: bool, has_plugins: bool
+    ) -> None:
         super().__init__(escape(composed.title), file, config)
         self.composed = composed
         self.leads_chapter = False
+        # Its label in the navigation and its front matter, before any plugin has seen them.
+        self.given_label = escape(composed.title)
+        self.given_meta: dict[str, Any] = {}
         self._is_home = is_home
+        self._has_plugins = has_plugins
         if config.site_url and composed.canonical not in (None, composed.address):
             self.canonical_url = config.site_url + encoded(composed.canonical or "")
         if not composed.own_path:
@@ -42,6 +52,25 @@ class GivenPage(Page):
         """Return the page's HTML after other plugins have changed it."""
         return (self.content or "").removeprefix(NEEDS_NO_TITLE)
 
+    def follow_title(self) -> None:
+        """Put a title that a plugin has set in the front matter into the navigation, as MkDocs does."""
+        title = self.meta.get("title")
+        if title and self.title == self.given_label == escape(self.composed.title) != title:
+            self.title = str(title)
+            if self.parent and self.leads_chapter and self.parent.title == self.given_label:
+                self.parent.title = self.title
+
+    def changed_texts(self) -> dict[str, str]:
+        """Return the label, title and tags that plugins changed, by the old one's `text_key`."""
+        given, meta = self.given_meta, self.meta
+        tags = [str(each) for each in sequence(meta.get("tags"))]
+        pairs = [
+            *((tag, "") for tag in sequence(given.get("tags")) if str(tag) not in tags),
+            (self.given_label, self.title),
+            (given.get("title"), meta.get("title") or self.title),
+        ]
+        return {text_key(str(old)): unescape(str(new or "")) for old, new in pairs if old and old != new}
+
     def read_source(self, config: MkDocsConfig) -> None:
         composed = self.composed
         if handlers_of(config, "page_read_source"):
@@ -50,8 +79,8 @@ class GivenPage(Page):
             self.markdown = composed.markdown
         # Always set a title. Without one, Material puts the page's title into `<title>` unescaped.
         self.meta = {**composed.meta, "title": escape(composed.title)}
-        if composed.sharing and composed.sharing.description:
-            self.meta["description"] = escape(composed.sharing.description)
+        if (sharing := composed.sharing) and (description := sharing.own_description or sharing.description):
+            self.meta["description"] = escape(description)
         if composed.is_hidden:
             self.meta["search"] = {"exclude": True}
         if composed.changed:
@@ -62,6 +91,9 @@ class GivenPage(Page):
             and "title" not in composed.meta
         ):
             del self.meta["title"]
+        self.given_meta = self.meta
+        # A plugin can change a list in place, which would change it for every edition.
+        self.meta = deepcopy(self.meta) if self._has_plugins else self.meta
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
         composed = self.composed

@@ -65,6 +65,11 @@ def meta_file_of(config: MkDocsConfig) -> str | None:
     return None
 
 
+def has_other_plugins(config: MkDocsConfig) -> bool:
+    """Whether the site has a plugin or hook that could change or remove a page."""
+    return any(name not in (*_BY_PAGE, *SEARCH_PLUGINS) for name in config.plugins)
+
+
 def may_read_written_pages(config: MkDocsConfig) -> bool:
     return any("on_post_build" in _events_of(config, name) for name in config.plugins if name not in _BY_PAGE)
 

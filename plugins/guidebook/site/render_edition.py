@@ -10,13 +10,17 @@ from mkdocs.exceptions import Abort
 from msgspec.structs import replace
 
 from guidebook.catalog.model import file_of
+from guidebook.catalog.written import UNCHANGED
 from guidebook.compose.model import ComposedEdition
+from guidebook.compose.search import search_files
 from guidebook.publish.built_pages import digests_of
 from guidebook.publish.indexes import sitemap
 from guidebook.publish.output import EditionFiles
 from guidebook.site.edition_plugin import EditionPlugin
 from guidebook.site.material.internals import search_folder
+from guidebook.site.reading_back import search_pages, written_pages
 from guidebook.site.runs import Run
+from guidebook.site.theme_index import corrected_index
 from guidebook.support.cache import key_of
 from guidebook.support.disk import files_below
 
@@ -27,6 +31,8 @@ _OWN_PARTS: Mapping[str, Any] = MappingProxyType(
         "headings": (),
         "anchors": (),
         "sections": (),
+        "diagrams": (),
+        "written": None,
         "menus": None,
         "sharing": None,
         "changed": "",
@@ -75,10 +81,25 @@ def _render(
             return EditionFiles(logs=logs, failed=True)
         files = plugin.output | {name: path.read_bytes() for name, path in files_below(Path(config.site_dir))}
 
+    titles = {name: str(page.title) for name, page in plugin.pages.items() if page.title != page.given_label}
+    if not is_first and titles != before.titles:
+        # A plugin has changed a title, which the cached pages have in their navigation.
+        return _render(run, edition, EditionFiles(), page_keys)
+    changes = written_pages(edition, plugin, files, config.site_name) if run.has_plugins else {}
+    changed = {address: each for address, each in (before.written | changes).items() if each != UNCHANGED}
+    if plugin.has_search:
+        files = search_files(search_pages(edition, plugin, files, changed), run.project.cache) | files
+    else:
+        files |= corrected_index(edition, files, changed)
+    removed = {file_of(address) for address, each in changed.items() if each.is_removed}
     kept = {
-        name: each for name, each in before.own.items() if not name.startswith(f"{edition.root}search/text-")
+        name: each
+        for name, each in before.own.items()
+        if name not in removed and not name.startswith(f"{edition.root}search/text-")
     }
-    result = EditionFiles(kept, before.shared, logs, page_keys=page_keys, digests=before.digests)
+    result = EditionFiles(
+        kept, before.shared, logs, page_keys=page_keys, digests=before.digests, written=changed, titles=titles
+    )
     pages = {file_of(page.address): page for page in edition.pages.values()}
     for name, content in files.items():
         if name in pages:

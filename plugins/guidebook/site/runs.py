@@ -14,7 +14,7 @@ from guidebook.compose.model import ComposedPage
 from guidebook.config.project import Project
 from guidebook.site.internals import given_settings, mute
 from guidebook.site.logs import Record, captured_logs
-from guidebook.site.plugins import caching_of
+from guidebook.site.plugins import caching_of, has_other_plugins
 from guidebook.site.projects import fingerprint, load_planned
 from guidebook.support.cache import key_of
 from guidebook.support.disk import folder_state
@@ -28,6 +28,7 @@ class Run:
         self.project = project
         self.command = command
         self.caching = caching_of(config, project.options)
+        self.has_plugins = has_other_plugins(config)
         # The run's part of every cache key: the configuration, the hooks, the templates and the static files.
         self.fingerprint = "" if self.caching == "never" else _site_fingerprint(config, project)
         # What editions have logged, so that a message that each of them gives is shown once.

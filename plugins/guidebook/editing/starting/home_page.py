@@ -80,7 +80,7 @@ def _front_matter(book: Book, identity: Identity, language: str) -> dict[str, An
     cards = [
         {
             "title": each.label,
-            "text": navigation.description(each.page) or summary_of(each, book.articles),
+            "text": navigation.description(each.page) or summary_of(each, book),
             "icon": _icon(each.id),
             "to": _link(book, each.page),
         }

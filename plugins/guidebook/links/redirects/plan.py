@@ -155,8 +155,10 @@ def _lost_findings(
     origin = Origin(SITE, project.lock_file.name)
     for number, record in enumerate(lost):
         edition = edition_of(record, catalog)
-        if (edition.version, record.id) in drafts:
-            message = f"{record.address} was published, and is now withheld as a draft"
+        is_removed = record.id in catalog.editions[edition].removed
+        if is_removed or (edition.version, record.id) in drafts:
+            cause = "by a hook or plugin" if is_removed else "as a draft"
+            message = f"{record.address} was published, and is now withheld {cause}"
             hint = f'; add "{record.id}: null" under `redirects:` if it is to stay out'
             yield Finding("page-withheld", message, origin, hint, (str(edition),), record.address)
             continue

@@ -1,0 +1,69 @@
+"""What the site's other plugins made of its pages. Whatever lists or quotes a page asks here."""
+
+from html import unescape
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook.catalog.model import Page
+from guidebook.catalog.navigation import NavItem, all_items
+from guidebook.render.markdown.model import Article
+
+
+class WrittenPage(Struct, frozen=True, kw_only=True):
+    """How a page's file differs from the page that was composed."""
+
+    is_removed: bool = False
+    # Its article, if that was changed. The links are as the file has them.
+    article: Article | None = None
+    # Whether words were taken out of the article, and not only added.
+    has_lost_text: bool = False
+    # What stands in the place of a title, label, tag or the like, by its `text_key`. Empty if it is gone.
+    texts: dict[str, str] = {}
+    # Its description, if that was changed.
+    description: str | None = None
+    # Whether it was taken out of the navigation, or out of search.
+    left_navigation: bool = False
+    left_search: bool = False
+
+    @property
+    def affects_other_pages(self) -> bool:
+        has_new_texts = bool(self.texts) or self.description is not None
+        return has_new_texts or self.has_lost_text or self.left_navigation or self.left_search
+
+    def text(self, text: str) -> str:
+        """Return a title or another short text as the page shows it."""
+        return self.texts.get(text_key(text), text) if self.texts else text
+
+
+UNCHANGED = WrittenPage()
+
+
+class WrittenPages(Struct, frozen=True):
+    """The pages that were changed. It is empty until they are rendered, and without other plugins."""
+
+    by_address: dict[str, WrittenPage] = {}
+
+    def __getitem__(self, page: Page) -> WrittenPage:
+        return self.by_address.get(page.address, UNCHANGED)
+
+    def items(self, items: list[NavItem], home: Page) -> list[NavItem]:
+        """Return navigation items as the pages show them. Links to other sites go by the page `home`."""
+        if not self.by_address:
+            return items
+        shown = []
+        for item in items:
+            written = self[next((each.page for each in all_items([item]) if each.page), home)]
+            children = item.children and self.items(item.children, home)
+            page = None if written.left_navigation else item.page
+            url = item.url and written.text(item.url)
+            if page or url or children or not (item.page or item.url or item.children):
+                shown.append(
+                    replace(item, label=written.text(item.label), page=page, url=url, children=children)
+                )
+        return shown
+
+
+def text_key(text: str) -> str:
+    """Return a key that is the same for a text however it is escaped and spaced."""
+    return " ".join(unescape(unescape(text)).split())

@@ -1,0 +1,158 @@
+"""Read a page back from its finished HTML, to learn what hooks and plugins did to it."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import urljoin, urlsplit
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from guidebook.book import Book
+from guidebook.catalog.model import GuidePage
+from guidebook.catalog.written import WrittenPage, text_key
+from guidebook.compose.content import url_of
+from guidebook.compose.model import ComposedPage
+from guidebook.compose.urls import encoded
+from guidebook.publish.built_pages import NOT_COMPARED, NOT_TEXT
+from guidebook.render.markdown.model import Article, Link
+from guidebook.render.markdown.sections import split_sections, without_excluded
+from guidebook.support.sequence_diff import runs
+from guidebook.support.text import digest
+
+# Where themes put a page's article, the narrowest first.
+_ARTICLE_PLACES = ("article.md-content__inner", "[role=main]", "main", "article", "body")
+# What the theme and Guidebook put around a page's own text.
+_NOT_OWN = f"{NOT_COMPARED}, {NOT_TEXT}, .md-tags, .gb-notice, .gb-cards"
+# A post's byline and tags, and the lists of posts.
+_AROUND = ".gb-around"
+_WORD = re.compile(r"\w+")
+
+
+def changed_article(page: ComposedPage, content: str, final: str) -> WrittenPage:
+    """Compare a composed page with `final`, its file. `content` is the article that the theme was given."""
+    is_intact = bool(content) and content in final
+    if is_intact and content == page.html:
+        return WrittenPage()
+    given, shown = _own_part(page.html), _own_part(content) if is_intact else _article_in(final)
+    texts = _replaced(_texts_in(given.css(_AROUND)), _texts_in(shown.css(_AROUND)))
+    texts.pop(text_key(page.title), None)
+    texts |= _changed_title(page.title, given, shown)
+    # A landing page's sections are its own text.
+    for node in (
+        each for part in (given, shown) if not part.css_first(".gb-landing") for each in part.css(_AROUND)
+    ):
+        node.decompose(recursive=False)
+    if given.inner_html == shown.inner_html:
+        return WrittenPage(texts=texts)
+    # A diagram's source has all its words, so it stands in only for a drawing that nothing has changed.
+    has_same_figures = _texts_in(given.css("figure, .mermaid")) == _texts_in(shown.css("figure, .mermaid"))
+    return WrittenPage(
+        has_lost_text=not _keeps(_words(given), _words(shown)),
+        article=_as_article(shown, page, has_same_figures),
+        texts=texts,
+    )
+
+
+def changed_texts(drawn: str, final: str, site_name: str, quoted: Iterable[str]) -> dict[str, str]:
+    """Return what replaces each text that the theme drew and the file lacks, by its `text_key`.
+
+    `quoted` are texts that describe the page, and that it may not show. One that has a lost word is gone.
+    """
+    if drawn == final:
+        return {}
+    before, after = (_page_texts(each, site_name) for each in (drawn, final))
+    replaced = _replaced(before, after)
+    lost = set(_WORD.findall(" ".join(replaced))) - set(_WORD.findall(" ".join(after)))
+    gone = {key: "" for key in map(text_key, quoted) if lost.intersection(_WORD.findall(key))}
+    return gone | replaced
+
+
+def article_with_urls(book: Book, page: GuidePage, root: str) -> tuple[Article, list[str]]:
+    """Return a page's article as it was written, and its links as they start from the URL `root`."""
+    if article := book.written[page].article:
+        return article, [_url_from(root, page.address, each) for each in article.links]
+    return book.articles[page.guide], [
+        url_of(each, root, book.media) for each in book.links[page].destinations
+    ]
+
+
+def _url_from(root: str, address: str, link: Link) -> str:
+    if link.url.startswith("/") or re.match(r"[\w+.-]+:", link.url):
+        return urljoin(root, link.url) if link.url.startswith("/") and urlsplit(root).netloc else link.url
+    return root + urljoin(f"//site/{encoded(address)}", link.url).removeprefix("//site/")
+
+
+def _own_part(html: str) -> LexborNode:
+    body = LexborHTMLParser(f"<body>{html}").body
+    assert body
+    for node in body.css(_NOT_OWN):
+        node.decompose(recursive=False)
+    return body
+
+
+def _article_in(html: str) -> LexborNode:
+    tree = LexborHTMLParser(html)
+    place = next(filter(None, map(tree.css_first, _ARTICLE_PLACES)), None)
+    for node in place.css("nav, header, footer") if place and place.tag == "body" else ():
+        node.decompose(recursive=False)
+    return _own_part((place and place.inner_html) or "")
+
+
+def _as_article(shown: LexborNode, page: ComposedPage, with_diagrams: bool) -> Article:
+    html = shown.inner_html or ""
+    # The article's digest is a safe marker, since no text can contain its own digest.
+    mark, links = digest(html), []
+    for node in shown.css("[href], [src], [poster]"):
+        for name, url in node.attributes.items():
+            # A drawing's links lead to its own parts.
+            if name in ("href", "src", "poster") and url and node.tag != "use":
+                links.append(Link(url, 0, is_image=node.tag != "a"))
+                node.attrs[name] = mark
+    return Article(
+        parts=(shown.inner_html or "").split(mark),
+        links=links,
+        sections=split_sections(without_excluded(html)),
+        diagrams=page.diagrams if with_diagrams else [],
+    )
+
+
+def _changed_title(title: str, given: LexborNode, shown: LexborNode) -> dict[str, str]:
+    """Return the new title, if words were taken out of the heading that had it."""
+    old, new = given.css_first("h1"), shown.css_first("h1")
+    if not old or not new or text_key(old.text()) != text_key(title) or _keeps(_words(old), _words(new)):
+        return {}
+    # A plugin can put something else in the article's place, such as a form with a heading of its own.
+    is_same_heading = old.id == new.id or set(_words(old)) & set(_words(new))
+    return {text_key(title): " ".join(new.text().split())} if is_same_heading else {}
+
+
+def _page_texts(html: str, site_name: str) -> list[str]:
+    tree = LexborHTMLParser(html)
+    described = (each.attrs.get("content") or "" for each in tree.css("meta[name=description]"))
+    tree.strip_tags(["script", "style"])
+    texts = [*map(text_key, described), *_texts_in(tree.css("html"))]
+    return [each.removesuffix(f" - {site_name}") for each in texts]
+
+
+def _texts_in(nodes: list[LexborNode]) -> list[str]:
+    texts = (each for node in nodes for each in node.text(separator="\0").split("\0"))
+    return [text_key(each) for each in texts if each and not each.isspace()]
+
+
+def _replaced(before: list[str], after: list[str]) -> dict[str, str]:
+    """Return each text that is no longer there, with the one in its place if that is clear."""
+    whole = " ".join(after)
+    lost = {each: "" for each in sorted(set(before) - set(after)) if each not in whole}
+    for _, old, new in runs(before, after, str) if lost else ():
+        if len(old) == len(new):
+            lost |= {was: now for was, now in zip(old, new, strict=True) if was in lost}
+    return lost
+
+
+def _words(node: LexborNode) -> list[str]:
+    return _WORD.findall(node.text(separator=" "))
+
+
+def _keeps(before: list[str], after: list[str]) -> bool:
+    """Whether all the earlier words are still there, in their order."""
+    rest = iter(after)
+    return all(word in rest for word in before)

@@ -1,0 +1,64 @@
+"""Correct the Lunr index of a theme's own search, which is made before the last events change the pages."""
+
+import json
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+from urllib.parse import unquote
+
+from guidebook.catalog.written import WrittenPage
+from guidebook.compose.model import ComposedEdition
+from guidebook.render.markdown.sections import plain_text
+
+_INDEX = "search/search_index.json"
+# Material's `offline` plugin repeats the index in a script.
+_SCRIPT = "search/search_index.js"
+
+
+def corrected_index(
+    edition: ComposedEdition, files: Mapping[str, bytes], written: Mapping[str, WrittenPage]
+) -> dict[str, bytes]:
+    """Return the index's files without what plugins took out, or nothing if they are right as they are."""
+    changes: dict[str, WrittenPage] = {}
+    for page in edition.pages.values():
+        change = WrittenPage(is_removed=True) if page.is_removed else written.get(page.address, page.written)
+        if change and (change.is_removed or change.affects_other_pages):
+            changes[page.address] = change
+    if not changes or _INDEX not in files:
+        return {}
+    index = json.loads(files[_INDEX])
+    addresses = {page.address for page in edition.pages.values()}
+    entries, seen = [], set()
+    for entry in index["docs"]:
+        path = unquote(entry["location"].partition("#")[0])
+        # Material's locations start from the edition's folder.
+        address = edition.root + path if edition.root + path in addresses else path
+        if not (change := changes.get(address)):
+            entries.append(entry)
+        elif not (change.is_removed or change.left_search):
+            entries += _entries(entry, change, is_first=address not in seen)
+        seen.add(address)
+    # An index that was built ahead has the old terms. Without one, the browser builds it.
+    content = json.dumps({"config": index["config"], "docs": entries}, separators=(",", ":")).encode()
+    script = {_SCRIPT: files[_SCRIPT].replace(files[_INDEX], content)} if _SCRIPT in files else {}
+    return {_INDEX: content, **script}
+
+
+def _entries(entry: dict[str, Any], change: WrittenPage, *, is_first: bool) -> list[dict[str, Any]]:
+    """Return what replaces an entry. If the page has lost text, all its sections replace the first."""
+    if (title := change.text(entry["title"])) != entry["title"]:
+        entry = entry | {"title": escape(title, quote=False)}
+    if "tags" in entry:
+        entry = entry | {"tags": list(filter(None, map(change.text, entry["tags"])))}
+    if not (change.article and change.has_lost_text):
+        return [entry]
+    path = entry["location"].partition("#")[0]
+    return [
+        entry
+        | {
+            "location": f"{path}#{each.id}" if each.id else path,
+            "title": each.title or entry["title"],
+            "text": escape(plain_text(each.text), quote=False),
+        }
+        for each in (change.article.sections if is_first else ())
+    ]
