@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.repos import Repo
-from tests.support.sites import Site
+from tests.support.sites import ROOT, Site
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -102,6 +102,11 @@ def need():
         return found
 
     return find
+
+
+@pytest.fixture(scope="session")
+def hugo(need):
+    return need("hugo", str(ROOT / "tests/tools/conda/bin/hugo"))
 
 
 @pytest.fixture(scope="module")

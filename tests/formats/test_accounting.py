@@ -135,7 +135,11 @@ def test_init_finds_the_guides_in_a_folder_named_documentation(tmp_path):
 
 def test_code_in_an_unknown_shortcode_stays_code(site):
     page = '---\ntitle: A\n---\n{{< listing lang="bash" >}}\n# List them\nls\n{{< /listing >}}'
-    site.make(HUGO | {"content/docs/a.md": page}, source={"format": "hugo"}).build()
+    files = {
+        "content/docs/a.md": page,
+        "layouts/shortcodes/listing.html": '{{ highlight .Inner (.Get "lang") }}',
+    }
+    site.make(HUGO | files, source={"format": "hugo"}).build()
     assert site.texts("/a/", "article pre") == ["# List them ls"]
 
 

@@ -3,7 +3,6 @@
 import json
 import random
 import re
-import shutil
 import subprocess
 
 import pytest
@@ -55,11 +54,10 @@ def marked_pages(folder):
     return {name: mark[1] for name, text in texts.items() if (mark := re.search(r"<p>(Mark\d+x)</p>", text))}
 
 
-@pytest.mark.skipif(not shutil.which("hugo"), reason="Hugo is not installed")
 @pytest.mark.parametrize("seed", range(12))
-def test_addresses_agree_with_hugo(tmp_path, seed):
+def test_addresses_agree_with_hugo(tmp_path, hugo, seed):
     site = Site(tmp_path)
     site.make(generated(seed), source={"format": "hugo", "standalone_pages": True}, url="docs/{page}").build()
-    subprocess.run(["hugo", "--quiet"], cwd=tmp_path / "up", check=True)
+    subprocess.run([hugo, "--quiet"], cwd=tmp_path / "up", check=True)
     expected = marked_pages(tmp_path / "up/public")
     assert expected and marked_pages(site.out) == expected

@@ -26,6 +26,8 @@ class ComponentToken(Struct, frozen=True):
     name: str = ""
     # By name, or by position from 0.
     arguments: dict[Any, Any] = {}
+    # As upstream's own templates get them, if `arguments` has only their text.
+    typed_arguments: dict[str, Any] | list[Any] | None = None
     text: str = ""
     # Its inner text if that is a plain string, or else the file that holds the text.
     code: str | None = None

@@ -306,6 +306,17 @@ class Release(Struct, frozen=True):
     notes: list[str] = []
 
 
+class Definition(Struct, frozen=True):
+    """What is known of upstream's own code for a component."""
+
+    # Several, if it has one file for each language or section.
+    paths: tuple[str, ...]
+    # Whether it is certain to show the text between its tags.
+    shows_inner: bool
+    # Whether it is part of a theme that the built-in templates were written for.
+    is_known: bool = False
+
+
 class ComponentRules(Struct, frozen=True):
     # The folder of the format's built-in templates.
     folder: Path
@@ -313,8 +324,14 @@ class ComponentRules(Struct, frozen=True):
     scan_components: Callable[[str, Guide, str], Iterable[ComponentToken]]
     # What messages call a component, with `{}` for its name.
     called: str
-    # Turns upstream's definition of a component into a template, or raises `TextError`.
+    # Finds upstream's definition of a component by its name.
+    find_definition: Callable[[str, SourceVersion], Definition | None] | None = None
+    # Whether a component with neither a template nor a definition loses its inner text.
+    hides_unknown: bool = False
+    # Turns the file of a definition into a template, or raises `TextError`.
     translate: Callable[[str, SourceVersion], str] | None = None
+    # Further values for a template, from the component, the one around it, and whether it stands in code.
+    template_values: Callable[[ComponentToken, ComponentToken | None, bool], dict[str, Any]] | None = None
 
 
 class Format(Struct, frozen=True, kw_only=True):

@@ -16,6 +16,7 @@ from guidebook.formats.registry import FORMATS
 from guidebook.formats.withholding import Withholding
 from guidebook.render.components.jobs import expanded_job
 from guidebook.render.components.library import Library
+from guidebook.render.components.parser import outside_components
 from guidebook.render.markdown.model import Article, RenderJob, Settings
 from guidebook.sources.folder import planned_below
 from guidebook.support.languages import words_for
@@ -107,7 +108,10 @@ class Articles:
 
     def _excerpt_guide(self, guide: Guide) -> Guide | None:
         if guide.post and guide not in self._excerpts:
-            body = excerpt_of(guide.body if guide.revised_body is None else guide.revised_body)
+            whole = guide.body if guide.revised_body is None else guide.revised_body
+            if (body := excerpt_of(whole)) and (rules := FORMATS[guide.source.options.format].components):
+                # A component that is cut in two could not hide its inner text.
+                body = whole[: outside_components(len(body), list(rules.scan_components(whole, guide, "")))]
             fields = {"revised_body": None, "post": None, "body": body, "body_digest": digest(body or "")}
             self._excerpts[guide] = replace(guide, **fields) if body and body.strip() else None
         return self._excerpts.get(guide)

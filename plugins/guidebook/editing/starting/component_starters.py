@@ -1,6 +1,5 @@
 """The components that a site's pages use, and the starting files that `init` writes for unknown ones."""
 
-import posixpath
 import re
 
 import jinja2
@@ -10,10 +9,9 @@ from guidebook.book import Book
 from guidebook.errors import TextError
 from guidebook.formats.model import SourceVersion
 from guidebook.formats.registry import FORMATS
+from guidebook.render.components.expansion import HIDDEN
 from guidebook.support.templating import render_template
 from guidebook.support.text import counted
-
-_DEFINITIONS = (".html", ".md", ".mdx", ".js", ".jsx", ".ts", ".tsx")
 
 
 class Component(Struct):
@@ -22,6 +20,10 @@ class Component(Struct):
     # The upstream file that defines it.
     definition: str | None
     is_built_in: bool
+    # Whether it has a built-in name, but upstream's definition may hide what the built-in template shows.
+    replaces_built_in: bool
+    # Whether a page has lost the text between its tags.
+    hides_inner: bool
     # Its definition as a template, or why it has none.
     translation: str = ""
     obstacle: str = ""
@@ -29,23 +31,35 @@ class Component(Struct):
 
 def components_without_own_template(book: Book) -> dict[str, Component]:
     found: dict[str, Component] = {}
+    subjects = {finding.subject for finding in book.findings}
     for guide in dict.fromkeys(page.guide for page in book.links):
         library = book.articles.library_of(guide.source)
         for name, uses in book.articles.component_uses(guide).items():
             if not library or (origin := library.origin(name)) == "site":
                 continue
             if name not in found:
-                found[name] = Component(0, guide.path, _definition(guide.source, name), origin == "built in")
-                _translate(found[name], guide.source)
+                definition, hides_inner = library.definition(name, guide.source), name + HIDDEN in subjects
+                found[name] = Component(
+                    uses=0,
+                    first_page=guide.path,
+                    definition=definition.paths[0] if definition else None,
+                    is_built_in=origin == "built in" and not hides_inner,
+                    replaces_built_in=origin == "built in" and hides_inner,
+                    hides_inner=hides_inner,
+                )
+                if definition and not found[name].is_built_in:
+                    _translate(found[name], definition.paths, guide.source)
             found[name].uses += uses
     return found
 
 
-def _translate(component: Component, source: SourceVersion) -> None:
+def _translate(component: Component, paths: tuple[str, ...], source: SourceVersion) -> None:
     rules = FORMATS[source.options.format].components
-    if component.definition and rules and rules.translate and not component.is_built_in:
+    if rules and rules.translate:
         try:
-            component.translation = rules.translate(source.tree.text(component.definition), source)
+            if len(paths) > 1:
+                raise TextError(f"{paths[1]} defines it too")
+            component.translation = rules.translate(paths[0], source)
             jinja2.Environment().parse(component.translation)
         except (TextError, jinja2.TemplateSyntaxError) as error:
             component.translation, component.obstacle = "", error.message or ""
@@ -61,17 +75,10 @@ def starter_files(components: dict[str, Component]) -> dict[str, str]:
             page=each.first_page.replace("#", ""),
             definition=(each.definition or "").replace("#", ""),
             translation=each.translation,
+            hides_inner=each.hides_inner,
+            has_built_in=each.replaces_built_in,
             obstacle=each.obstacle.replace("#", ""),
         )
         for name, each in components.items()
         if not each.is_built_in and re.fullmatch(r"\w[\w.-]{0,80}(/\w[\w.-]{0,80}){0,5}", name)
     }
-
-
-def _definition(source: SourceVersion, name: str) -> str | None:
-    """Find the file that defines a component: `NAME.*` or `NAME/index.*`."""
-    paths = (path for folder in source.site.component_folders for path in source.tree.files(folder))
-    named = (
-        path for path in paths if posixpath.splitext(path)[0].removesuffix("/index").endswith(f"/{name}")
-    )
-    return min((path for path in named if path.endswith(_DEFINITIONS)), key=len, default=None)

@@ -10,6 +10,7 @@ from guidebook.editing.starting.component_starters import Component
 from guidebook.editing.starting.left_out import unread_front_matter
 from guidebook.findings import SITE, Finding
 from guidebook.formats.model import Detected
+from guidebook.render.components.expansion import HIDDEN
 from guidebook.render.markdown.leftovers import LEFTOVER
 from guidebook.sources.forge import is_remote
 from guidebook.support.text import counted, first_of, one_line
@@ -102,6 +103,8 @@ def _losses(findings: list[Finding], unknown: set[str], folder: str) -> Iterator
 def _loss_of(finding: Finding, unknown: set[str], folder: str) -> str:
     if finding.subject in unknown:
         return f"with {finding.subject}, which has no template; fill in {folder}/{finding.subject}.j2"
+    if (name := finding.subject.removesuffix(HIDDEN)) != finding.subject:
+        return f"with {name}, whose inner text is left out since upstream may hide it; see {folder}/{name}.j2"
     if "iframe_hosts" in finding.message:
         return "with an iframe from another host; add that host to `iframe_hosts`"
     if "`trusted`" in finding.message:

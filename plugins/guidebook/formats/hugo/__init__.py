@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from guidebook.formats.hugo.detection import detect
-from guidebook.formats.hugo.go_templates import translate_shortcode
+from guidebook.formats.hugo.go_functions import template_values
+from guidebook.formats.hugo.layouts import find_definition
 from guidebook.formats.hugo.new_release import release
 from guidebook.formats.hugo.reader import read, read_blogs, read_standalone, read_static, versions
 from guidebook.formats.hugo.shortcodes import scan_components
-from guidebook.formats.model import ComponentRules, Format
+from guidebook.formats.model import ComponentRules, Format, SourceVersion
 from guidebook.render.markdown.context import Syntax
 
 
@@ -17,12 +18,24 @@ def _syntax() -> Syntax:
     return SYNTAX
 
 
+def _translate(path: str, source: SourceVersion) -> str:
+    from guidebook.formats.hugo.go_templates import translate_template
+
+    return translate_template(path, source)
+
+
 FORMAT = Format(
     name="hugo",
     read=read,
     syntax=_syntax,
     components=ComponentRules(
-        Path(__file__).with_name("components"), scan_components, 'the shortcode "{}"', translate_shortcode
+        folder=Path(__file__).with_name("components"),
+        scan_components=scan_components,
+        called='the shortcode "{}"',
+        find_definition=find_definition,
+        hides_unknown=True,
+        translate=_translate,
+        template_values=template_values,
     ),
     versions=versions,
     release=release,

@@ -1,185 +1,134 @@
-"""Translate the expressions of a Go template into Jinja's."""
+"""Translate the expressions of a Go template into Jinja's. `go_functions.py` has what they call as `hugo`."""
 
 import json
-import re
-from collections import deque
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from msgspec import Struct
-
 from guidebook.errors import TextError
+from guidebook.formats.hugo.go_syntax import Call, Constant, Expression
 
-_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*+"|`[^`]*+`|\)(?:\.\w+)*|[(|]|[^\s()|]+""")
-_DEEPEST = 30
-# Each function's Jinja, with `{0}` for its first argument. A piped value is the last argument.
-_FUNCTIONS: Mapping[str, str] = MappingProxyType(
+# The key of a scope under which `.` is, and its value where that is the shortcode itself.
+DOT, SHORTCODE = ".", "the shortcode"
+# Each function's names, its least and most arguments, and its Jinja. `{all}` stands for all arguments.
+_FUNCTIONS = (
+    ("markdownify safeHTML safeHTMLAttr", 1, 1, "hugo.safe({0})"),
+    ("string safeURL safeCSS", 1, 1, "hugo.text({0})"),
+    ("relURL absURL relLangURL absLangURL", 1, 1, "from_root(hugo.text({0}))"),
+    ("anchorize", 1, 1, "slug(hugo.text({0}).strip())"),
+    ("urlize", 1, 1, "hugo.urlize({0})"),
+    ("lower strings.ToLower", 1, 1, "hugo.text({0}).lower()"),
+    ("upper strings.ToUpper", 1, 1, "hugo.text({0}).upper()"),
+    ("title", 1, 1, "hugo.title({0})"),
+    ("humanize", 1, 1, "hugo.humanize({0})"),
+    ("htmlEscape", 1, 1, "hugo.escape({0})"),
+    ("htmlUnescape", 1, 1, "hugo.unescape({0})"),
+    ("hasPrefix strings.HasPrefix", 2, 2, "hugo.text({0}).startswith(hugo.text({1}))"),
+    ("hasSuffix strings.HasSuffix", 2, 2, "hugo.text({0}).endswith(hugo.text({1}))"),
+    ("strings.Contains", 2, 2, "(hugo.text({1}) in hugo.text({0}))"),
+    ("chomp strings.Chomp", 1, 1, "hugo.chomp({0})"),
+    ("strings.TrimSpace", 1, 1, "hugo.text({0}).strip()"),
+    ("trim strings.Trim", 2, 2, "hugo.text({0}).strip(hugo.text({1}))"),
+    ("strings.TrimPrefix", 2, 2, "hugo.text({1}).removeprefix(hugo.text({0}))"),
+    ("strings.TrimSuffix", 2, 2, "hugo.text({1}).removesuffix(hugo.text({0}))"),
+    ("replace strings.Replace", 3, 3, "hugo.text({0}).replace(hugo.text({1}), hugo.text({2}))"),
+    ("split strings.Split", 2, 2, "hugo.split({all})"),
+    ("substr", 2, 3, "hugo.substr({all})"),
+    ("readFile os.ReadFile", 1, 1, "read(hugo.text({0}))"),
+    ("eq", 2, 99, "hugo.eq({all})"),
+    ("ne", 2, 99, "(not hugo.eq({all}))"),
+    ("lt", 2, 2, "(hugo.compare({all}) < 0)"),
+    ("le", 2, 2, "(hugo.compare({all}) <= 0)"),
+    ("gt", 2, 2, "(hugo.compare({all}) > 0)"),
+    ("ge", 2, 2, "(hugo.compare({all}) >= 0)"),
+    ("not", 1, 1, "(not {0})"),
+    ("cond", 3, 3, "({1} if {0} else {2})"),
+    ("default", 2, 2, "hugo.default({all})"),
+    ("add", 2, 2, "hugo.add({all})"),
+    ("sub", 2, 2, "hugo.sub({all})"),
+    ("int", 1, 1, "hugo.integer({0})"),
+    ("len", 1, 1, "hugo.length({0})"),
+    ("in", 2, 2, "hugo.contains({all})"),
+    ("isset", 2, 2, "hugo.isset({all})"),
+    ("index", 2, 99, "hugo.index({all})"),
+    ("slice", 0, 99, "[{all}]"),
+    ("first", 2, 2, "hugo.first({all})"),
+    ("delimit", 2, 2, "hugo.delimit({all})"),
+    ("print", 1, 99, "hugo.sprint({all})"),
+    ("printf", 1, 99, "hugo.sprintf({all})"),
+    ("errorf", 1, 99, "fail(printf({all}))"),
+)
+_METHODS: Mapping[str, str] = MappingProxyType(
     {
-        **dict.fromkeys(
-            ["markdownify", "safeHTML", "safeHTMLAttr", "safeURL", "safeCSS", "htmlUnescape"], "{0}"
-        ),
-        **dict.fromkeys(["relURL", "absURL", "relLangURL", "absLangURL"], "from_root({0})"),
-        **dict.fromkeys(["urlize", "anchorize"], "slug({0})"),
-        **dict.fromkeys(["lower", "ToLower"], "(text({0}) | lower)"),
-        **dict.fromkeys(["upper", "ToUpper"], "(text({0}) | upper)"),
-        **dict.fromkeys(["hasPrefix", "HasPrefix"], "text({0}).startswith({1})"),
-        **dict.fromkeys(["hasSuffix", "HasSuffix"], "text({0}).endswith({1})"),
-        **dict.fromkeys(["in", "Contains"], "({1} in ({0} or []))"),
-        **dict.fromkeys(["chomp", "TrimSpace"], "text({0}).strip()"),
-        **dict.fromkeys(["readFile", "ReadFile"], "read({0})"),
-        **dict.fromkeys(["replace", "Replace"], "text({0}).replace({1}, {2})"),
-        **dict.fromkeys(["trim", "Trim"], "text({0}).strip({1})"),
-        **dict.fromkeys(["split", "Split"], "text({0}).split({1})"),
-        **{
-            name: f"({{0}} {sign} {{1}})"
-            for name, sign in zip(("ne", "lt", "le", "gt", "ge"), ("!=", "<", "<=", ">", ">="), strict=True)
-        },
-        "add": "({0} + {1})",
-        "sub": "({0} - {1})",
-        "not": "(not {0})",
-        "default": "({1} or {0})",
-        "cond": "({1} if {0} else {2})",
-        "len": "(({0} or []) | length)",
-        "title": "(text({0}) | title)",
-        "humanize": '(text({0}).replace("_", " ").replace("-", " ") | capitalize)',
-        "plainify": "(text({0}) | striptags)",
-        "htmlEscape": "(text({0}) | e | string)",
-        "string": "text({0})",
-        "int": "({0} | int)",
-        "isset": "(field({0}, {1}) is not none)",
-        "delimit": "(({0} or []) | join({1}))",
-        "first": "({1} or [])[:{0}]",
-        "TrimPrefix": "text({1}).removeprefix({0})",
-        "TrimSuffix": "text({1}).removesuffix({0})",
+        "Get": "hugo.get(hugo.args, {})",
+        "Parent.Get": "hugo.get(hugo.parent_args(), {})",
+        "Page.Param": "hugo.param({}, page.params, params)",
+        "Site.Param": "hugo.param({}, params)",
+        "Page.RenderString": "hugo.safe({})",
     }
 )
 _ROOTS: Mapping[str, str] = MappingProxyType(
     {
-        "Inner": "inner",
-        "InnerDeindent": "inner",
-        "Params": "args",
-        "Parent.Params": "parent.args",
-        "IsNamedParams": "(0 not in args)",
+        "Inner": "hugo.safe(inner)",
+        "InnerDeindent": "hugo.safe(inner)",
+        "Params": "hugo.args",
+        "Parent.Params": "hugo.parent_args()",
+        "IsNamedParams": "(hugo.args is mapping)",
         "Position": "page.path",
         "Page.Title": "page.title",
-        "Page.Description": 'field(page.params, "description")',
-        "Page.Params": "page.params",
+        "Page.Description": 'hugo.text(field(page.params, "description"))',
+        "Page.Params": "hugo.page_params(page.params)",
         "Page.RelPermalink": "page.url",
-        "Page.File.Path": "page.path",
         "Page.Lang": "language",
         "Page.Language.Lang": "language",
         "Site.Language.Lang": "language",
-        "Site.Params": "params",
+        "Site.Params": "hugo.params(params)",
         "Site.Data": "data",
     }
 )
 
 
-class Scope(Struct, frozen=True):
-    # The Jinja for `.`, or None where it is the shortcode itself.
-    dot: str | None
-    site_title: str
-    site_url: str
-
-
-def translate_pipeline(written: str, scope: Scope) -> str:
-    if written.count("(") > _DEEPEST:
-        raise TextError("it nests too deeply")
-    tokens = deque(_TOKEN.findall(written))
-    result = _pipeline(tokens, scope)
-    if tokens:
-        raise TextError("it has a stray bracket")
+def translate_expression(expression: Expression, scope: Mapping[str, str]) -> str:
+    """Return the Jinja. `scope` has that of `.`, of each variable, and of `Site.Title` and `Site.BaseURL`."""
+    if isinstance(expression, Constant):
+        return "none" if expression.value is None else json.dumps(expression.value, ensure_ascii=False)
+    start, fields = expression.start, expression.fields
+    arguments = [translate_expression(each, scope) for each in expression.arguments]
+    if start == "site":
+        result = _of_shortcode(("Site", *fields), arguments, scope)
+    elif isinstance(start, str) and start not in scope:
+        result = _function(expression, arguments)
+    elif (
+        value := scope[start] if isinstance(start, str) else translate_expression(start, scope)
+    ) == SHORTCODE:
+        result = _of_shortcode(fields, arguments, scope)
+    else:
+        result = None if arguments else _fields(value, fields)
+    if result is None:
+        raise TextError(f"it uses `{expression.name[:40]}`")
     return result
 
 
-def _pipeline(tokens: deque[str], scope: Scope) -> str:
-    piped: list[str] = []
-    while tokens:
-        head = tokens.popleft()
-        if head == "(":
-            piped = [_operand(head, tokens, scope)]
-        else:
-            arguments = []
-            while tokens and tokens[0][0] not in "|)":
-                arguments.append(_operand(tokens.popleft(), tokens, scope))
-            piped = [_call(head, [*arguments, *piped], scope)]
-        if not tokens or tokens[0] != "|":
-            return piped[0]
-        tokens.popleft()
-    raise TextError("it has an empty expression")
+def _function(call: Call, arguments: list[str]) -> str | None:
+    if call.name in ("and", "or") and arguments:
+        return f"({f' {call.name} '.join(arguments)})"
+    for names, least, most, form in _FUNCTIONS:
+        if call.name in names.split() and least <= len(arguments) <= most:
+            return form.format(*arguments, all=", ".join(arguments))
+    return None
 
 
-def _operand(token: str, tokens: deque[str], scope: Scope) -> str:
-    if token != "(":
-        return _call(token, [], scope)
-    inner = _pipeline(tokens, scope)
-    if not tokens or not tokens[0].startswith(")"):
-        raise TextError("it has an open bracket")
-    return _fields(inner, tokens.popleft().split(".")[1:])
+def _of_shortcode(fields: tuple[str, ...], arguments: list[str], scope: Mapping[str, str]) -> str | None:
+    """Translate a chain of the shortcode's fields, such as `.Page.Params.title`, or a method's call."""
+    fields = fields[1:] if fields[:2] == ("Page", "Site") else fields
+    if arguments:
+        method = _METHODS.get(".".join(fields))
+        return method.format(*arguments) if method and len(arguments) == 1 else None
+    for length in (3, 2, 1):
+        name = ".".join(fields[:length])
+        if root := _ROOTS.get(name) or scope.get(name):
+            return _fields(root, fields[length:])
+    return None
 
 
-def _call(name: str, arguments: list[str], scope: Scope) -> str:
-    if name[0] in '"`':
-        return json.dumps(name[1:-1] if name[0] == "`" else _unquoted(name), ensure_ascii=False)
-    if re.fullmatch(r"-?\d{1,9}|true|false|nil", name):
-        return name.replace("nil", "none")
-    if re.fullmatch(r"(\$\w*|site)(\.\w+)*|\.|(\.\w+)+", name, re.A):
-        return _path(name, arguments, scope)
-    short = re.sub(r"^(strings|os)\.", "", name)
-    if short in _FUNCTIONS and len(set(re.findall(r"\{\d\}", _FUNCTIONS[short]))) == len(arguments):
-        return _FUNCTIONS[short].format(*arguments)
-    return _variadic(name, arguments)
-
-
-def _variadic(name: str, arguments: list[str]) -> str:
-    first, rest = arguments[0] if arguments else "", ", ".join(arguments[1:])
-    forms = {
-        "and": f"({' and '.join(arguments)})",
-        "or": f"({' or '.join(arguments)})",
-        "eq": f"({first} in [{rest}])",
-        "index": f"field({first}, {rest})",
-        "slice": f"[{', '.join(arguments)}]",
-        "print": f"({' ~ '.join(f'text({each})' for each in arguments)})",
-        "printf": f"printf({first}, {rest})",
-        "errorf": f"fail(printf({first}, {rest}))",
-        "substr": f"text({first})"
-        + "".join(form.format(each) for form, each in zip(("[{}:]", "[:{}]"), arguments[1:], strict=False)),
-    }
-    if name not in forms or not (arguments or name == "slice"):
-        raise TextError(f"it uses `{name[:40]}`")
-    return forms[name]
-
-
-def _path(written: str, arguments: list[str], scope: Scope) -> str:
-    """Translate a chain of fields, such as `$.Page.Params.title`, or a method's call."""
-    start, *steps = written.rstrip(".").split(".")
-    if (start.startswith("$") and start != "$") or (not start and scope.dot):
-        if arguments:
-            raise TextError(f"it uses `{written[:40]}`")
-        return _fields(f"v.{start[1:].lstrip('_') or 'unused'}" if start else scope.dot or "", steps)
-    steps = ["Site", *steps] if start == "site" else steps[1:] if steps[:2] == ["Page", "Site"] else steps
-    methods = {
-        "Get": "field(args, {})",
-        "Parent.Get": 'field(parent, "args", {})',
-        "Page.Param": "field(page.params, {0}) or field(params, {0})",
-        "Site.Param": "field(params, {})",
-        "Page.RenderString": "{}",
-    }
-    if (method := methods.get(".".join(steps))) and len(arguments) == 1:
-        return f"({method.format(arguments[0])})"
-    roots = {**_ROOTS, "Site.Title": scope.site_title, "Site.BaseURL": scope.site_url}
-    for length in range(len(steps), 0, -1) if not arguments else ():
-        if root := roots.get(".".join(steps[:length])):
-            return _fields(root, steps[length:])
-    raise TextError(f"it uses `{written[:40]}`")
-
-
-def _fields(value: str, steps: list[str]) -> str:
-    return f"field({value}, {', '.join(map(json.dumps, steps))})" if steps else value
-
-
-def _unquoted(literal: str) -> str:
-    try:
-        return str(json.loads(literal, strict=False))
-    except ValueError:
-        raise TextError("it has a string that cannot be read") from None
+def _fields(value: str, fields: tuple[str, ...]) -> str:
+    return f"hugo.field({value}, {', '.join(map(json.dumps, fields))})" if fields else value

@@ -2,114 +2,146 @@
 
 import json
 import re
-from collections.abc import Iterator
+from enum import IntEnum
 from itertools import count
 
 from guidebook.errors import TextError
-from guidebook.formats.hugo.go_expressions import Scope, translate_pipeline
+from guidebook.formats.hugo.go_expressions import DOT, SHORTCODE, translate_expression
+from guidebook.formats.hugo.go_markup import print_contexts
+from guidebook.formats.hugo.go_syntax import Action, Node, parse_template, walk
 from guidebook.formats.model import SourceVersion
 
-_ACTION = re.compile(
-    r"""\{\{(-\s)?\s*+(/\*.*?\*/|(?:"(?:[^"\\]|\\.)*+"|`[^`]*+`|[^"`])*?)\s*(-)?\}\}""", re.S
-)
-_ASSIGNMENT = re.compile(r"\$(\w+)\s*:?=\s*(.+)", re.S)
-_LOOP_NAMES = re.compile(r"(?:(?:\$(\w+)\s*,\s*)?\$(\w+)\s*:=\s*)?(.+)", re.S)
 _BLOCK_TAG = re.compile(r"<(div|section|table|p|h[1-6]|[uo]l|details|blockquote|aside|figure)\b")
-_LONGEST = 20_000
+_MARKDOWN = re.compile(r"'(markdownify|RenderString|Inner|InnerDeindent)'")
 
 
-def translate_shortcode(text: str, source: SourceVersion) -> str:
-    """Return the Jinja template. A construct that has no translation raises `TextError`."""
-    if len(text) > _LONGEST:
-        raise TextError("it is too long")
-    if tag := re.search(r"<(script|style|form)\b", text):
+class _Written(IntEnum):
+    """What the output so far is sure to be. White space that adds nothing to it is left out."""
+
+    NOTHING = 0
+    WHOLE_LINES = 1
+    ANYTHING = 2
+
+
+def translate_template(path: str, source: SourceVersion) -> str:
+    """Return the Jinja template. A construct that has no certain translation raises `TextError`."""
+    text = source.tree.text(path)
+    nodes = parse_template(text.rstrip())
+    if tag := re.search(r"(?i)<(script|style|form)\b", text):
         raise TextError(f"it has a {tag[0]}>")
-    # Inside a block of HTML, Markdown is read only after a blank line, and indentation would make it code.
-    is_block = bool(_BLOCK_TAG.search(text))
-    body = "".join(_Translator(source, is_block).pieces(text.strip()))
-    start = "{% set v = namespace() %}\n" if "{% set v." in body else ""
-    return (
-        f"{start}{{% set html %}}\n{body}\n{{% endset %}}\n{{{{ block(html) }}}}\n"
-        if is_block
-        else f"{start}{body}\n"
-    )
+    settings = source.site.settings
+    scope = {
+        DOT: SHORTCODE,
+        "$": SHORTCODE,
+        "Site.Title": json.dumps(str(settings.get("title") or "")),
+        "Site.BaseURL": json.dumps(str(settings.get("url") or "")),
+    }
+    translator = _Translator(nodes, is_html=path.lower().endswith(".html"))
+    translator.add(nodes, scope)
+    return translator.template()
 
 
 class _Translator:
-    def __init__(self, source: SourceVersion, is_block: bool) -> None:
-        self._settings = source.site.settings
-        self._is_block = is_block
+    def __init__(self, nodes: tuple[Node, ...], *, is_html: bool) -> None:
+        markup = "".join(node for node in walk(nodes) if isinstance(node, str))
+        self._contexts = print_contexts(nodes)
+        self._is_block = bool(_BLOCK_TAG.search(markup))
+        # In HTML, a blank line would end the block, and indentation would make code of what follows.
+        self._is_dense = "```" not in markup and (self._is_block or (is_html and "</" in markup))
+        self._escapes = is_html and "```" not in markup
         self._numbers = count(1)
-        # For each open action: the tag that ends it, and what `.` is inside it.
-        self._open: list[tuple[str, str | None]] = []
+        self._pieces: list[str] = []
+        self._written = _Written.NOTHING
 
-    def pieces(self, text: str) -> Iterator[str]:
-        position, trims = 0, False
-        for action in _ACTION.finditer(text):
-            before = text[position : action.start()]
-            before = before.lstrip() if trims else before
-            yield self._text(before.rstrip() if action[1] else before)
-            yield self._action(action[2])
-            position, trims = action.end(), bool(action[3])
-        yield self._text(text[position:].lstrip() if trims else text[position:])
-        if self._open:
-            raise TextError("it lacks an `end`")
+    def template(self) -> str:
+        body = "".join(self._pieces)
+        start = "{% set v = namespace() %}\n" if "set v." in body else ""
+        if self._is_block:
+            return f"{start}{{% set html %}}\n{body}\n{{% endset %}}\n{{{{ block(html) }}}}\n"
+        # A template with no text would count as absent.
+        return start + (body.removesuffix("\n") if body.endswith("%}\n") else body or '{{ "" }}') + "\n"
 
-    def _text(self, text: str) -> str:
-        text = re.sub(r"\n\s+", "\n", text) if self._is_block and "```" not in text else text
-        return re.sub(r"\{(?=[{%#]|$)", '{{ "{" }}', text)
+    def add(self, nodes: tuple[Node, ...], outer: dict[str, str]) -> None:
+        scope = dict(outer)
+        for node in nodes:
+            if isinstance(node, str):
+                self._text(node)
+            elif node.keyword in ("if", "with", "range"):
+                self._branches(node, dict(scope))
+            elif node.keyword:
+                raise TextError(f"it uses `{node.keyword}`")
+            elif node.variables:
+                self._assign(node, [translate_expression(node.value, scope)], scope)
+            else:
+                self._print(node, scope)
 
-    def _action(self, written: str) -> str:
-        keyword, rest = [*written.split(maxsplit=1), "", ""][:2]
-        if written.startswith("/*") or not written:
-            return ""
-        if keyword in ("end", "else") and not self._open:
-            raise TextError(f"it has a stray `{keyword}`")
-        if keyword == "end":
-            return f"{{% {self._open.pop()[0]} %}}"
-        if keyword == "else":
-            self._open[-1] = (self._open[-1][0], self._open[-2][1] if self._open[1:] else None)
-            return f"{{% elif {self._value(rest[3:])} %}}" if rest.startswith("if ") else self._else(rest)
-        if keyword in ("if", "with", "range"):
-            return self._opening(keyword, rest)
-        if assignment := _ASSIGNMENT.fullmatch(written):
-            return f"{{% set v.{_name(assignment[1])} = {self._value(assignment[2])} %}}"
-        shown = f"{{{{ text({self._value(written)}) }}}}"
-        is_markdown = re.search(r"markdownify|RenderString|\.Inner", written)
-        return f"\n\n{shown}\n\n" if self._is_block and is_markdown else shown
-
-    def _else(self, rest: str) -> str:
-        if rest:
-            raise TextError(f"it uses `else {rest.split()[0]}`")
-        return "{% else %}"
-
-    def _opening(self, keyword: str, rest: str) -> str:
-        names = _LOOP_NAMES.fullmatch(rest)
-        if not names:
-            raise TextError(f"its `{keyword}` has no value")
-        value, own = self._value(names[3]), f"item{next(self._numbers)}"
-        kept = "".join(
-            f"{{% set v.{_name(name)} = {each} %}}"
-            for name, each in ((names[1], "key"), (names[2], own))
-            if name
+    def _text(self, text: str) -> None:
+        # A blank line that the author has written makes Markdown of what follows.
+        *paragraphs, text = (
+            re.split(r"\n[ \t]*+\n\s*+", text) if self._is_block and self._is_dense else [text]
         )
-        if keyword == "range":
-            self._open.append(("endfor", own))
-            return f"{{% for key, {own} in entries({value}) %}}{kept}"
-        if keyword == "if" and not kept:
-            self._open.append(("endif", self._dot))
-            return f"{{% if {value} %}}"
-        self._open.append(("endif", own if keyword == "with" else self._dot))
-        return f"{{% set {own} = {value} %}}{kept}{{% if {own} %}}"
+        for paragraph in paragraphs:
+            self._text(f"{paragraph}\n")
+            self._pieces.append("\n")
+        if self._written <= (_Written.WHOLE_LINES if self._is_dense else _Written.NOTHING):
+            text = text.lstrip()
+        if text:
+            text = re.sub(r"\n\s+", "\n", text) if self._is_dense else text
+            self._pieces.append(re.sub(r"\{(?=[{%#]|\Z)", '{{ "{" }}', text))
+            self._written = _Written.WHOLE_LINES if text.endswith("\n") else _Written.ANYTHING
 
-    @property
-    def _dot(self) -> str | None:
-        return self._open[-1][1] if self._open else None
+    def _tag(self, statement: str) -> None:
+        """Add a statement. Jinja drops the line break after it, and without `+` the spaces before it."""
+        follows_space = self._pieces and self._pieces[-1].endswith((" ", "\t"))
+        self._pieces.append(f"{{%{'+' if follows_space else ''} {statement} %}}\n")
 
-    def _value(self, written: str) -> str:
-        site = {key: json.dumps(str(self._settings.get(key) or "")) for key in ("title", "url")}
-        return translate_pipeline(written, Scope(self._dot, site["title"], site["url"]))
+    def _print(self, action: Action, scope: dict[str, str]) -> None:
+        value = translate_expression(action.value, scope)
+        if self._contexts[action] == "hidden":
+            raise TextError("its HTML hides a value")
+        shown = f"{{{{ hugo.{'html' if self._escapes else 'text'}({value}) }}}}"
+        # Inside a block of HTML, Markdown is read only after a blank line.
+        is_apart = (
+            self._is_block and self._contexts[action] == "text" and _MARKDOWN.search(repr(action.value))
+        )
+        self._pieces.append(f"\n\n{shown}\n\n" if is_apart else shown)
+        self._written = _Written.WHOLE_LINES if is_apart else _Written.ANYTHING
+
+    def _assign(self, action: Action, values: list[str], scope: dict[str, str]) -> None:
+        for name, value in zip(action.variables, values[-len(action.variables) :], strict=False):
+            if action.declares:
+                # Each declaration gets a name of its own, since it may hide another until its block ends.
+                scope[name] = f"v.{re.sub('[^A-Za-z]', '', name) or 'x'}{next(self._numbers)}"
+            if not scope.get(name, "").startswith("v."):
+                raise TextError(f"it assigns to `{name[:40]}`, which it has not declared")
+            self._tag(f"set {scope[name]} = {value}")
+
+    def _branches(self, action: Action, scope: dict[str, str]) -> None:
+        value, number = translate_expression(action.value, scope), next(self._numbers)
+        item, inside = f"item{number}", dict(scope)
+        if action.keyword == "range":
+            self._tag(f"for key{number}, {item} in hugo.entries({value})")
+            self._assign(action, [f"key{number}", item], inside)
+            # Each round but the first starts where another has ended.
+            last = action.body[-1] if action.body else ""
+            ends_line = self._is_dense and isinstance(last, str) and last.rstrip(" \t").endswith("\n")
+            self._written = max(self._written, _Written.WHOLE_LINES if ends_line else _Written.ANYTHING)
+        elif action.keyword == "with" or action.variables:
+            self._tag(f"set {item} = {value}")
+            self._assign(action, [item], scope)
+            self._tag(f"if {item}")
+            inside = dict(scope)
+        else:
+            self._tag(f"if {value}")
+        before = self._written
+        self.add(action.body, inside if action.keyword == "if" else inside | {DOT: item})
+        after, self._written = self._written, before
+        if action.otherwise:
+            self._tag("else")
+            self.add(action.otherwise, {name: scope[name] for name in scope.keys() - _loop_variables(action)})
+        self._tag("endfor" if action.keyword == "range" else "endif")
+        self._written = max(self._written, after)
 
 
-def _name(variable: str) -> str:
-    return variable.lstrip("_") or "unused"
+def _loop_variables(action: Action) -> set[str]:
+    return set(action.variables) if action.keyword == "range" else set()

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from guidebook.formats.hugo.blog import blog_sections, read_blog
 from guidebook.formats.hugo.config import Site, read_site
 from guidebook.formats.hugo.content import NOT_MOUNTED, content_files, is_left_out_by_mounts
+from guidebook.formats.hugo.layouts import layout_folders
 from guidebook.formats.hugo.menus import read_outline
 from guidebook.formats.hugo.pages import guides_of, linked_pages
 from guidebook.formats.hugo.releases import Releases, find_releases
@@ -157,7 +158,7 @@ def _shared_fields(site: Site, request: Request, pattern: str, folder: str) -> d
             settings={"title": site.config.get("title"), "url": site.config.get("baseurl")},
             data_folder=join(root, "data"),
             file_roots=(*homes, join(root, "content"), root, join(root, "assets"), *static),
-            component_folders=(join(root, "layouts/shortcodes"), join(root, "layouts/_shortcodes")),
+            component_folders=layout_folders(request.tree, site),
         ),
         "features": {"maths": is_true(mapping(extensions.get("passthrough")).get("enable"))},
     }

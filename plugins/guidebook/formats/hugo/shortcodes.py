@@ -10,8 +10,13 @@ _START = re.compile(r"\{\{[<%]")
 _ESCAPED = re.compile(r"\{\{(?P<open>[<%])/\*(?P<text>(?:(?!\{\{).)*?)\*/(?P<close>[>%])\}\}", re.S)
 _NAME = re.compile(r"\s*+(?P<end>/?)\s*+(?P<name>\w[\w/.-]*+)")
 # One step through the arguments: a string, or the text up to the next one.
-_STEP = re.compile(r""""(?:[^"\\\n]|\\.)*+(?P<closed>")?|`[^`]*+`|(?:(?![>%]\}\})[^"`{}])++""", re.S)
-_ARGUMENT = re.compile(r"""(?:([\w-]++)\s*+=\s*+)?(?:"((?:[^"\\]|\\.)*)"|`([^`]*)`|([^\s"`]+))""")
+_STEP = re.compile(r""""(?:[^"\\\n]|\\.)*+(?P<closed>")?|`[^`]*+`|(?:\\"|(?![>%]\}\}|\{\{)[^"`])++""", re.S)
+_ARGUMENT = re.compile(
+    r"""(?:(?P<key>[\w-]++)\s*+=\s*+)?
+        (?: "(?P<quoted>(?:[^"\\]|\\.)*+)" | `(?P<raw>[^`]*+)` | (?P<bare>[^\s"`]++) )""",
+    re.X,
+)
+_SELF_CLOSING = re.compile(r"""[\s"`]/\Z""")
 
 
 def scan_components(text: str, guide: Guide, via: str) -> Iterator[ComponentToken]:
@@ -48,18 +53,41 @@ def _end_of_arguments(text: str, position: int, dead_ends: set[int]) -> int | No
 
 def _mark(start: int, end: int, head: re.Match[str], written: str) -> ComponentToken:
     name = head["name"].rstrip("/")
-    is_alone = (head["name"] + written).endswith((" /", '"/', f"{name}/"))
-    arguments = {
-        key.lower() or position: quoted.replace('\\"', '"') or raw or bare
-        for position, (key, quoted, raw, bare) in enumerate(
-            _ARGUMENT.findall(written[:-1] if is_alone else written)
-        )
-    }
+    is_alone = head["name"].endswith("/") if not written else bool(_SELF_CLOSING.search(written))
+    found = list(_ARGUMENT.finditer(written[:-1] if is_alone else written))
+    named = {each["key"]: _typed(each) for each in found if each["key"]}
     return ComponentToken(
         start,
         end,
         "close" if head["end"] else "alone" if is_alone else "open",
         name,
-        arguments,
+        {(each["key"] or "").lower() or position: _text(each) for position, each in enumerate(found)},
+        typed_arguments=named or [_typed(each) for each in found] or None,
         fault="it is a template in the page, which is never run" if name.endswith(".inline") else "",
     )
+
+
+class _FalseText(str):
+    """An argument that Hugo takes for false or zero. It keeps its spelling, but fails a condition."""
+
+    def __bool__(self) -> bool:
+        return False
+
+
+def _text(argument: re.Match[str]) -> str:
+    if bare := argument["bare"]:
+        return bare if _typed(argument) else _FalseText(bare)
+    quoted = argument["quoted"] or ""
+    # Hugo drops every backslash from a string that has an escaped quote.
+    return argument["raw"] or (quoted.replace("\\", "") if '\\"' in quoted else quoted)
+
+
+def _typed(argument: re.Match[str]) -> str | bool | int | float:
+    """Return a value as Hugo's templates get it. Only one without quotes can be anything but text."""
+    if not (bare := argument["bare"]):
+        return _text(argument)
+    if bare in ("true", "false"):
+        return bare == "true"
+    if re.fullmatch(r"[-+]?[0-9]{1,18}", bare):
+        return int(bare)
+    return float(bare) if re.fullmatch(r"[-+]?[0-9]*+\.[0-9]++", bare) else bare

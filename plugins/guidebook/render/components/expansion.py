@@ -11,7 +11,7 @@ import jinja2
 from guidebook import limits
 from guidebook.errors import LimitError, TextError
 from guidebook.findings import Problem
-from guidebook.formats.component_tokens import Part
+from guidebook.formats.component_tokens import ComponentToken, Part
 from guidebook.formats.front_matter import split_page
 from guidebook.formats.model import ComponentRules, Guide
 from guidebook.formats.paths import path_of
@@ -24,6 +24,8 @@ from guidebook.render.components.values import page_values
 from guidebook.sources.tree import join
 from guidebook.support.file_names import is_markdown
 
+# Ends the subject of a finding about hidden text, so that no other accepted finding covers it.
+HIDDEN = " with its inner text"
 _WHOLE_FILE = Part()
 
 
@@ -33,7 +35,7 @@ class Expansion:
     ) -> None:
         self.problems: list[Problem] = []
         self.uses: Counter[str] = Counter()
-        self.left_some_as_written = False
+        self.lacks_text = False
         self._guide = guide
         self._rules = rules
         self._library = library
@@ -48,31 +50,34 @@ class Expansion:
         parsed = ParsedText(
             source, path, list(self._rules.scan_components(source.text, self._guide, via)), in_code
         )
-        return self._parts(parsed, parsed.parts, {})
+        return self._parts(parsed, parsed.parts, None)
 
     @cached_property
     def _values(self) -> dict[str, Any]:
         return page_values(self._guide, self._words, self._files)
 
-    def _parts(self, parsed: ParsedText, parts: list[Traced | Call], parent: dict[Any, Any]) -> Traced:
+    def _parts(self, parsed: ParsedText, parts: list[Traced | Call], parent: ComponentToken | None) -> Traced:
         return joined(self._call(parsed, each, parent) if isinstance(each, Call) else each for each in parts)
 
-    def _call(self, parsed: ParsedText, call: Call, parent: dict[Any, Any]) -> Traced:
+    def _call(self, parsed: ParsedText, call: Call, parent: ComponentToken | None) -> Traced:
         token = call.token
         if token.role == "text":
             return traced_to(parsed.shown(call, token.text), [], call.place)
-        materials = (
-            [self._parts(parsed, call.inner, {"name": token.name, "args": token.arguments})]
-            if call.inner
-            else []
-        )
+        earlier_problems = len(self.problems)
+        materials = [self._parts(parsed, call.inner, token)] if call.inner else []
         inner = layout.inner_text(materials[0].text, call.before) if materials else ""
+        has_inner = bool(inner.strip() or token.code or token.code_file)
+        text, cause, subject = None, "", token.name
         try:
             if token.code is not None:
                 inner = token.code
             elif token.code_file:
                 inner = self._read(parsed, call, materials, token.code_file)
-            text = self._rendered(parsed, call, inner, parent, materials)
+            if token.fault or token.role == "close":
+                raise TextError(token.fault or "nothing opens it")
+            self.uses[token.name] += 1
+            if not has_inner or not self._is_overridden(token.name):
+                text = self._rendered(parsed, call, inner, parent, materials)
         except LimitError as error:
             raise LimitError(error.message, parsed.page_line(call)) from None
         except (
@@ -85,11 +90,18 @@ class Expansion:
         ) as error:
             subject = error.written if isinstance(error, MissingFileError) else token.name
             cause = error.message if isinstance(error, TextError) else f"its template failed ({error})"
+        if text is None and has_inner and not self._shows_inner(token.name):
+            # A finding about the inner text could quote it.
+            del self.problems[earlier_problems:]
+            return self._left_out(call, cause)
+        if cause:
             self._report(call, f"stays as it is written: {cause}", subject)
-            text = None
+        elif text is None:
+            text = self._without_template(call, inner)
         if text is None:
-            self.left_some_as_written = True
-            return Traced(parsed.shown(call, call.written.text), call.written.lines)
+            self.lacks_text = True
+            opening, closing = parsed.tags(call)
+            return joined([opening, materials[0], closing]) if call.inner else opening
         # Do not report computed arguments of a component that shows nothing.
         for lost in token.computed if text.strip() else ():
             self._report(call, f"loses {lost}, whose value is computed", f"{token.name} {lost}")
@@ -100,19 +112,46 @@ class Expansion:
             raise LimitError("its components give more text than a page may have", parsed.page_line(call))
         return Traced(text, result.lines[-text.count("\n") - 1 :])
 
+    def _is_overridden(self, name: str) -> bool:
+        """Whether a built-in template would show an inner text that upstream's own definition may hide."""
+        is_built_in = self._library.origin(name) == "built in"
+        return is_built_in and self._library.uses_inner(name) and not self._shows_inner(name)
+
+    def _shows_inner(self, name: str) -> bool:
+        """Whether a component's inner text may be published without a template that says how."""
+        origin, definition = self._library.origin(name), self._library.definition(name, self._guide.source)
+        if origin == "built in" and (not definition or definition.is_known):
+            return True
+        return definition.shows_inner if definition else origin is None and not self._rules.hides_unknown
+
+    def _left_out(self, call: Call, cause: str) -> Traced:
+        name = call.token.name
+        definition = self._library.definition(name, self._guide.source)
+        hint = "" if cause else f"; add {self._library.own_folder}/{name}.j2"
+        if not cause:
+            cause = (
+                f"{definition.paths[0]} may hide it" if definition else "it has no template, and may hide it"
+            )
+        self._report(call, f"is left out with its inner text: {cause}", f"{name}{HIDDEN}", hint)
+        self.lacks_text = True
+        return traced_to("", [], call.place)
+
     def _rendered(
-        self, parsed: ParsedText, call: Call, inner: str, parent: dict[Any, Any], materials: list[Traced]
+        self,
+        parsed: ParsedText,
+        call: Call,
+        inner: str,
+        parent: ComponentToken | None,
+        materials: list[Traced],
     ) -> str | None:
         token = call.token
-        if token.fault or token.role == "close":
-            raise TextError(token.fault or "nothing opens it")
-        self.uses[token.name] += 1
         if not (template := self._library.template(token.name)):
-            return self._without_template(call, inner)
+            return None
+        further = self._rules.template_values if self._library.origin(token.name) == "site" else None
         return template.render(
-            self._values,
+            self._values | (further(token, parent, parsed.is_in_code(call)) if further else {}),
             args=token.arguments,
-            parent=parent,
+            parent={"name": parent.name, "args": parent.arguments} if parent else {},
             inner=inner,
             read=lambda path, part=_WHOLE_FILE: self._read(parsed, call, materials, path, part),
             include=lambda path, part=_WHOLE_FILE: self._read(

@@ -35,7 +35,7 @@ def expanded_job(
         return RenderJob("", {}, job.settings, problems=[unreadable(cause, 1)]), Counter()
     texts |= {name: each.text for name, each in results.items()}
     lines = {name: each.lines for name, each in results.items()}
-    body, lacks_text = texts.pop(""), expansion.left_some_as_written
+    body, lacks_text = texts.pop(""), expansion.lacks_text
     expanded = replace(
         job, body=body, includes=texts, lines=lines, problems=expansion.problems, lacks_text=lacks_text
     )

@@ -10,6 +10,8 @@ import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from guidebook.errors import GuidebookError, reading
+from guidebook.formats.model import Definition, SourceVersion
+from guidebook.formats.registry import FORMATS
 from guidebook.render.components.blocks import CLASSES
 from guidebook.support.text import decode
 
@@ -27,7 +29,9 @@ class Library:
     def __init__(self, built_in: Path, own: Path, planned: Mapping[str, bytes | None]) -> None:
         self.own_folder = own.name
         self._own = _sources_in(own, planned)
-        self._sources = _built_in(built_in) | self._own
+        originals = {f"built-in/{name}": source for name, source in _built_in(built_in).items()}
+        self._sources = _built_in(built_in) | originals | self._own
+        self._definitions: dict[tuple[str, SourceVersion], Definition | None] = {}
 
     @cached_property
     def _environment(self) -> jinja2.Environment:
@@ -47,6 +51,20 @@ class Library:
 
     def origin(self, name: str) -> Literal["site", "built in", None]:
         return "site" if name.lower() in self._own else "built in" if name.lower() in self._sources else None
+
+    def uses_inner(self, name: str) -> bool:
+        """Whether a built-in template does anything with the inner text."""
+        source = self._sources[f"built-in/{name.lower()}"][1]
+        base = re.match(r'\{% extends "(\w+)"', source)
+        return self.uses_inner(base[1]) if base else "inner" in source
+
+    def definition(self, name: str, source: SourceVersion) -> Definition | None:
+        """Return upstream's own definition of a component, if the source has it."""
+        if (name, source) not in self._definitions:
+            rules = FORMATS[source.options.format].components
+            find = rules and rules.find_definition
+            self._definitions[name, source] = find(name, source) if find else None
+        return self._definitions[name, source]
 
     @cached_property
     def classes(self) -> tuple[str, ...]:

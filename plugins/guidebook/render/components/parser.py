@@ -25,6 +25,7 @@ class Call(Struct, frozen=True):
     # What stands before it on its line.
     before: str
     inner: "list[Traced | Call]"
+    closing: ComponentToken
 
     @property
     def place(self) -> WrittenAt:
@@ -49,6 +50,14 @@ class ParsedText:
         """Protect text so that readers see it literally."""
         may_be_code = self.is_in_code(call) or call.before.startswith(("    ", "\t"))
         return text if may_be_code else as_plain_text(text)
+
+    def tags(self, call: Call) -> tuple[Traced, Traced]:
+        """Return the opening and the closing tag, as readers should see them."""
+        opening, closing = (self._slice(each.start, each.end) for each in (call.token, call.closing))
+        return (
+            Traced(self.shown(call, opening.text), opening.lines),
+            Traced(self.shown(call, closing.text), closing.lines),
+        )
 
     def page_line(self, call: Call) -> int:
         include, line = call.place
@@ -75,7 +84,9 @@ class ParsedText:
             token, closing = self._marks[index], self._marks[last]
             inside = range(index + 1, last)
             inner = self._between(token.end, closing.start, inside, depth + 1) if last > index else []
-            call = Call(token, self._slice(token.start, closing.end), self._before(token.start), inner)
+            call = Call(
+                token, self._slice(token.start, closing.end), self._before(token.start), inner, closing
+            )
             parts += [self._slice(position, token.start), call]
             position, index = closing.end, last + 1
         return [*parts, self._slice(position, end)]
@@ -88,6 +99,13 @@ class ParsedText:
         line = bisect_left(self._breaks, position)
         start = self._breaks[line - 1] + 1 if line else 0
         return self._source.text[start : min(position, start + _LOOK_BACK)]
+
+
+def outside_components(position: int, tokens: list[ComponentToken]) -> int:
+    """Return a position in a text, or the end of the outermost component around it."""
+    closings = _closings(tokens)
+    spans = ((token.start, tokens[closings.get(index, index)].end) for index, token in enumerate(tokens))
+    return max((end for start, end in spans if start < position < end), default=position)
 
 
 def _closings(tokens: list[ComponentToken]) -> dict[int, int]:

@@ -1,0 +1,50 @@
+"""Where in a Go template's HTML each value is printed: as text, in a tag, or out of the reader's sight."""
+
+import re
+from typing import Literal
+
+from selectolax.lexbor import LexborHTMLParser
+
+from guidebook.formats.hugo.go_syntax import Action, Node, walk
+
+Context = Literal["text", "tag", "hidden"]
+
+_MARK = re.compile("\ue000(\\d+)\ue001")
+_HIDING = ", ".join(
+    [
+        *("script", "style", "template", "noscript", "iframe", "title", "dialog:not([open])", "[hidden]"),
+        *(".hidden", ".hide", ".is-hidden", ".invisible", '.d-none:not([class*=" d-"][class*="-block"])'),
+    ]
+)
+_HIDING_STYLE = re.compile(r"(?i)display\s*+:\s*+none|visibility\s*+:\s*+hidden")
+
+
+def print_contexts(nodes: tuple[Node, ...]) -> dict[Action, Context]:
+    """Return the context of each action that prints. The markup of every branch counts."""
+    html, actions = [], list[Action]()
+    for node in walk(nodes):
+        if isinstance(node, str):
+            html.append(node.replace("\ue000", ""))
+        elif node.prints:
+            html.append(f" \ue000{len(actions)}\ue001 ")
+            actions.append(node)
+        else:
+            html.append(" ")
+    return dict(zip(actions, _contexts("".join(html), len(actions)), strict=True))
+
+
+def shows_what_follows(html: str) -> bool:
+    return _contexts(f"{html}\ue0000\ue001", 1) == ["text"]
+
+
+def _contexts(html: str, count: int) -> list[Context]:
+    page = LexborHTMLParser(f"<body>{html}")
+    # What the parser keeps, but neither as text nor in a tag, is in a comment.
+    found: dict[str, Context] = dict.fromkeys(_MARK.findall(page.html or ""), "hidden")
+    elements = page.css("*")
+    in_tags = " ".join(f"{name} {value}" for each in elements for name, value in each.attributes.items())
+    styled = [each for each in elements if _HIDING_STYLE.search(each.attributes.get("style") or "")]
+    hidden = set(_MARK.findall("".join(each.html or "" for each in [*page.css(_HIDING), *styled])))
+    found |= dict.fromkeys(_MARK.findall(in_tags), "tag")
+    found |= dict.fromkeys(_MARK.findall(page.text() or ""), "text")
+    return ["hidden" if str(each) in hidden else found.get(str(each), "tag") for each in range(count)]

@@ -1,0 +1,61 @@
+"""Find the templates that define a site's shortcodes, in its own layouts and in those of its themes."""
+
+import posixpath
+import re
+from functools import partial
+
+from guidebook.formats.hugo.config import Site
+from guidebook.formats.model import Definition, SourceVersion
+from guidebook.sources.tree import Tree, below, join
+from guidebook.support.values import mapping, sequence, text_of
+
+# The themes whose shortcodes the built-in templates stand for.
+_KNOWN_THEME = re.compile(r"(?i)(themes|_vendor)/.{0,200}?(docsy|hugo-book|learn|hextra)")
+
+
+def layout_folders(tree: Tree, site: Site) -> tuple[str, ...]:
+    """Return the folders of templates in Hugo's order, up to the first theme that the tree does not hold."""
+    config = site.config
+    folders = [mount.folder for mount in site.mounts if mount.target == "layouts"]
+    folders = folders or [join(site.root, text_of(config.get("layoutdir")) or "layouts")]
+    folders += [mount.folder for mount in site.mounts if mount.target.startswith("layouts/")]
+    imports = map(mapping, sequence(mapping(config.get("module")).get("imports")))
+    homes = ("_vendor", text_of(config.get("themesdir")) or "themes")
+    for name in [*(each.get("path") for each in imports), *sequence(config.get("theme"))]:
+        roots = (join(site.root, home, str(name)) for home in homes)
+        if not (root := next((each for each in roots if tree.is_folder(each) and tree.entries(each)), None)):
+            break
+        folders.append(join(root, "layouts"))
+    return tuple(folders)
+
+
+def find_definition(name: str, source: SourceVersion) -> Definition | None:
+    from guidebook.formats.hugo.go_inner import always_shows_inner
+
+    if not (paths := _templates(source, "shortcodes", name)):
+        return None
+    partial_text = partial(_partial_text, source)
+    return Definition(
+        paths=tuple(paths),
+        shows_inner=all(always_shows_inner(source.tree.text(path), partial_text) for path in paths),
+        is_known=bool(_KNOWN_THEME.search(paths[0])),
+    )
+
+
+def _partial_text(source: SourceVersion, name: str) -> str:
+    paths = _templates(source, "partials", posixpath.splitext(name)[0])
+    return source.tree.text(paths[0]) if len(paths) == 1 else ""
+
+
+def _templates(source: SourceVersion, kind: str, name: str) -> list[str]:
+    """Return the files that Hugo may take for a name: it can have one for each language and section."""
+    found = []
+    pattern = re.compile(rf"(?i)(.*/)?_?{kind}/{re.escape(name)}(\.[\w.-]+)?\.(?:html|md)")
+    for folder in source.site.component_folders:
+        # A mounted folder can be the one of shortcodes itself.
+        base = posixpath.dirname(folder) if folder.endswith(kind) else folder
+        matches = {path: pattern.fullmatch(below(path, base)) for path in source.tree.files(folder)}
+        found += [path for path, match in matches.items() if match]
+        if any(match and not match.lastindex for match in matches.values()):
+            break
+    return found
