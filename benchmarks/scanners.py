@@ -1,6 +1,7 @@
 """Fuzz the scanners that Guidebook has written itself: for crashes, and for time that grows too fast.
 
-Each input repeats a few random pieces of a scanner's own syntax. Run this file to time many of them.
+Each input repeats a few random pieces of a scanner's own syntax. Run this file to time many
+of them, and every regular expression of the package by itself.
 """
 
 import random
@@ -19,6 +20,7 @@ from guidebook.formats.docusaurus import javascript
 from guidebook.formats.docusaurus.documents import imports_of
 from guidebook.formats.docusaurus.magic_comments import without_magic_comments
 from guidebook.formats.front_matter import split_page
+from guidebook.formats.hugo.go_inner import always_shows_inner
 from guidebook.formats.hugo.tables import with_full_headers
 from guidebook.formats.mdbook.summary import read_summary
 from guidebook.formats.mkdocs.macros import DELIMITERS
@@ -91,6 +93,10 @@ def _redirects(text: str) -> object:
 # Each scanner, with the pieces of its syntax. "_" at the end of a word stands for a space.
 SCANNERS: dict[str, tuple[Callable[[str], object], str]] = {
     "shortcodes": (_components("hugo"), '{{<_ {{%_ >}} %}} {{</* */>}} {{<_a_ {{<_/a_>}} \\" a= {{ }}'),
+    "Go templates": (
+        lambda text: always_shows_inner(text, lambda name: text),
+        '{{_ _}} {{-_ _-}} {{/* */}} if_ else end with_ $a := .Inner ( ) partial_"a"_. <div <!-- \\"',
+    ),
     "book directives": (_components("mdbook"), '{{# {{#tab_ {{#include_ }} {{ a=" \\{{#'),
     "macros and snippets": (
         _components("mkdocs"),
@@ -131,6 +137,7 @@ SCANNERS: dict[str, tuple[Callable[[str], object], str]] = {
 # Whole constructs, so that the pieces also reach the code that reads their insides.
 _FRAMES = {
     "shortcodes": [("{{< a ", " >}}"), ('{{< a b="', '" >}}'), ("{{</* ", " */>}}")],
+    "Go templates": [("{{ ", " }}"), ("{{ if ", " }}{{ end }}"), ("{{ with .Inner }}", "{{ end }}")],
     "book directives": [("{{#tab ", "}}"), ("{{#include ", "}}")],
     "macros and snippets": [
         ("{{ a(", ") }}"),
@@ -138,6 +145,7 @@ _FRAMES = {
         ("{% ", " %}"),
         ("--8<--\n", "\n--8<--"),
         ("{!", "!}"),
+        ("{!a!lines=", "}"),
         ('--8<-- "', '"'),
     ],
     "MDX components": [
@@ -167,6 +175,8 @@ def inputs(name: str, count: int, seed: int = 0) -> Iterator[Callable[[int], str
 
     for _ in range(count):
         opening, closing = chance.choice([("", ""), *_FRAMES.get(name, ())])
+        # A construct that is not closed makes a pattern try every way to read its inside.
+        closing = chance.choice([closing, closing, ""])
         yield text(opening + pieces(0, 2), pieces(1, chance.choice([1, 4])), pieces(0, 1) + closing)
 
 
@@ -185,7 +195,14 @@ def _seconds(name: str, text: str) -> float:
 def main(count: int, names: list[str]) -> int:
     """Print and count the inputs that are slow, or take over 10 times as long at 4 times the length."""
     slow = 0
-    for name in names or SCANNERS:
+    if not names or "patterns" in names:
+        # Imported here, since the tests import this file from another folder.
+        from patterns import slow_uses
+
+        for use, repeated in slow_uses(count):
+            print(f"{use.place}: {use.pattern.pattern[:60]!r}: {repeated.text(40)!r}", flush=True)
+            slow += 1
+    for name in (each for each in names or SCANNERS if each != "patterns"):
         scan(name, "a")
         for text in inputs(name, count):
             if (short := _seconds(name, text(6000))) < 0.003:

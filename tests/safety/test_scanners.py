@@ -1,7 +1,10 @@
 """A short run of the fuzzer. `benchmarks/scanners.py` runs it longer, and times each input."""
 
+import re
+
 import pytest
 
+from benchmarks import patterns
 from benchmarks.scanners import SCANNERS, inputs
 from guidebook.errors import TextError
 from guidebook.formats.docusaurus.javascript import Computed, exported_value, expression_value
@@ -33,3 +36,15 @@ def test_an_expression_expands_only_by_its_length():
 def test_a_shortcode_is_found_after_many_that_are_not_closed():
     text = "{{< a " + '"{{< a \\" " ' * 13_000 + "}\n{{< b c >}}"
     assert [mark.name for mark in scan_components(text, None, "")] == ["b"]
+
+
+def test_the_benchmark_finds_the_packages_patterns_and_how_they_are_run():
+    found = {(use.place.split(":")[0], use.pattern.pattern[:3], use.method) for use in patterns.uses()}
+    assert ("formats/mkdocs/directives.py", r"\{!", "finditer") in found
+    assert ("formats/mdbook/summary.py", "#+[", "fullmatch") in found
+
+
+def test_the_benchmark_repeats_what_two_parts_of_a_pattern_can_both_match():
+    pattern = re.compile(r"\{!(\w+)!lines=([\d -]+)\s*\}")
+    texts = (each.text(50) for each in patterns.inputs(pattern, 500))
+    assert any(re.fullmatch(r"\{!\w+!lines=[\d -]* {50}\0?", text) for text in texts)

@@ -14,7 +14,7 @@ from guidebook.support.templating import render_template
 _CODE = re.compile(r"(?s)(<code\b[^>]*>)(.*?)(?=</code>)")
 _DOCUMENT_END = re.compile(r"(?m)^((?:<[^>\n]*>)*---(?:<[^>\n]*>)*)$")
 _TAG = re.compile(r"<[^>]*>")
-_KEY = re.compile(r"([ -]*)([\w./-]+):(?:\s|$)")
+_KEY = re.compile(r"([ -]*+)([\w./-]+):(?:\s|$)")
 _HEADER = re.compile(r"""(?m)^(apiVersion|kind): *["']?([\w./-]+)""")
 
 

@@ -48,7 +48,7 @@ def _rules(css: str) -> list[tuple[list[Any], _Declarations]]:
     # Mermaid's stylesheets have no nested rules. Anything matched inside an at-rule selects no element.
     return [
         (_selectors(prelude), _declarations(block))
-        for prelude, block in re.findall(r"([^{}]++)\{([^{}]*+)\}", css)
+        for prelude, block in re.findall(r"(?<![^{}])([^{}]++)\{([^{}]*+)\}", css)
     ]
 
 

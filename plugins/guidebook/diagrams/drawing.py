@@ -27,7 +27,7 @@ from guidebook.errors import TextError
 
 # In pixels, with a little to spare for rounding.
 _SMALLEST_TEXT = 10.05
-_REFERENCE = re.compile(r"""url\(['"]?#([^)'"]+)['"]?\)""")
+_REFERENCE = re.compile(r"""url\(['"]?#([^()'"]+)['"]?\)""")
 
 
 class Drawing(Struct, frozen=True):

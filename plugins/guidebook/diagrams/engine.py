@@ -78,7 +78,7 @@ def _mmdr(source: str, config: dict[str, Any]) -> str:
     import mmdr
 
     # mmdr reads options only from the diagram's text, after any front matter.
-    start = match.end() if (match := re.match(r"(?s)\s*---\n.*?\n\s*---\n", source)) else 0
+    start = match.end() if (match := re.match(r"(?s)\s*---\n.*?\n[ \t]*---\n", source)) else 0
     directive = json.dumps(config | {"fontFamily": "Arial"})
     try:
         svg: str = mmdr.render(f"{source[:start]}%%{{init: {directive}}}%%\n{source[start:]}").svg()

@@ -49,7 +49,7 @@ def points_along(path: Element, transform: Transform) -> list[complex]:
 
 
 def _transformed(outer: Transform, attribute: str) -> Transform:
-    for name, arguments in re.findall(r"(\w+)\s*\(([^)]*)\)", attribute):
+    for name, arguments in re.findall(r"\b(\w++)\s*+\(([^()]*)\)", attribute):
         one, i, origin = _step(name, numbers(arguments))
         moved = apply(outer, origin)
         outer = (apply(outer, one) - outer[2], apply(outer, i) - outer[2], moved)

@@ -21,7 +21,7 @@ _ICON = re.compile(r"\bfa[bklrs]?:fa-[\w-]+ ?")
 
 
 def for_mermaid(source: str) -> str:
-    if re.search(r"(?m)^\s*(?:flowchart|graph)\b", source):
+    if re.search(r"(?m)^[ \t]*(?:flowchart|graph)\b", source):
         # Leave the lines of settings alone, where an apostrophe is a quote.
         source = "\n".join(
             line if re.search(r"%%|:\s*'", line) else _PRIMED_ID.sub(_PRIME, line)

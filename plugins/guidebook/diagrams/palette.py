@@ -13,8 +13,8 @@ from guidebook.diagrams.measuring import UNPAINTED, point_on
 _COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}\b|(?:rgb|hsl)a?\([^()]*\)|(?<=fill:)\s*[a-zA-Z]+")
 _DARK_THEME = re.compile(r"""\btheme['"]?\s*:\s*['"]?[\w-]*dark\b|\bdarkMode['"]?\s*:\s*true""")
 _STYLING = re.compile(
-    r"(?m)^\s*(?:style|classDef|linkStyle|rect|box)\b.*(?:#[0-9a-fA-F]{3}|rgb|hsl|fill:|stroke:|color:)"
-    r"|^\s*(?:rect|box) +[a-zA-Z]|themeVariables|themeCSS|Update\w+Style"
+    r"(?m)^[ \t]*(?:style|classDef|linkStyle|rect|box)\b.*(?:#[0-9a-fA-F]{3}|rgb|hsl|fill:|stroke:|color:)"
+    r"|^[ \t]*(?:rect|box) +[a-zA-Z]|themeVariables|themeCSS|\bUpdate\w+Style"
 )
 # The kinds in which colour tells the parts apart, which a dark counterpart would blur.
 _COLOUR_CODED = ("pie", "mindmap", "timeline", "journey", "gitGraph", "sankey", "treemap", "radar")

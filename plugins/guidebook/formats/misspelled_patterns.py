@@ -11,7 +11,7 @@ from guidebook.formats.model import SourceVersion
 from guidebook.support.file_names import without_suffix
 
 # Splits off the part without wildcards: `/docs/plans/*.md` gives `/`, `docs/plans` and `/*.md`.
-_PARTS = re.compile(r"(?:\./)?(/?)([^!#*?\[][^*?\[]*?)(/|/[^/]*[*?\[].*|)")
+_PARTS = re.compile(r"(?:\./)?(/?)([^!#*?\[][^*?\[]*?)(/|/[^/*?\[]*+[*?\[].*|)")
 # How alike two names must be, out of 100. Two swapped letters in a word of six give 83.
 _LIKENESS = 80
 

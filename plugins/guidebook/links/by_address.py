@@ -18,7 +18,7 @@ from guidebook.support.languages import match_language
 from guidebook.support.text import composed
 
 # The files that a build writes beside the pages, which the catalog does not list.
-_GENERATED = re.compile(r"(^|/)(assets/.*|sitemap\.xml|llms\.txt|versions\.json|404\.html|index\.md)$")
+_GENERATED = re.compile(r"(^|/)(assets/(?s:.*)|sitemap\.xml|llms\.txt|versions\.json|404\.html|index\.md)$")
 
 
 class AddressLinks:

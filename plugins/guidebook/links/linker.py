@@ -100,7 +100,7 @@ class Linker:
             # A forge's URL can name lines, or a heading that the reader's version of the page lacks.
             if (
                 anchor is None
-                and (re.fullmatch(r"L\d+.*", fragment) or target.edition.version != self._catalog.versions[0])
+                and (re.fullmatch(r"L\d.*", fragment) or target.edition.version != self._catalog.versions[0])
                 and "://" in link.url
             ):
                 return Destination(link.url)

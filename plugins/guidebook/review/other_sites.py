@@ -127,7 +127,7 @@ def _rules(folder: Path, base: str) -> Iterator[tuple[str, str]]:
     """Return the source and target of each unconditional rule."""
     file = folder / "_redirects"
     for line in decode(file.read_bytes(), strict=False).splitlines() if file.is_file() else ():
-        if rule := re.fullmatch(r"\s*(/\S*)\s+((?:/|https?://)[^\s?#]*)\S*(?:\s+[23]\d\d!?)?\s*", line):
+        if rule := re.fullmatch(r"\s*(/\S*)\s+((?:/|https?://)[^\s?#]*+)\S*+(?:\s+[23]\d\d!?)?\s*", line):
             yield unquote(rule[1]).removeprefix(base), unquote(rule[2]).removeprefix(base)
 
 

@@ -124,7 +124,9 @@ def _reason(errors: str, url: str) -> str:
     lines = [
         line for line in errors.splitlines() if line.strip() and not line.startswith(("hint:", "warning:"))
     ]
-    reason = re.sub(r"[\w+]+://[^\s'\"]+", lambda found: without_credentials(found[0]), " ".join(lines[:2]))
+    reason = re.sub(
+        r"(?<![\w+])[\w+]+://[^\s'\"]+", lambda found: without_credentials(found[0]), " ".join(lines[:2])
+    )
     # A server's reply can repeat a token outside any URL.
     if len(secret := credentials_in(url).split(":", 1)[-1]) >= 4:
         reason = reason.replace(secret, "***").replace(unquote(secret), "***")

@@ -72,7 +72,7 @@ def newest_first(versions: Iterable[str]) -> list[str]:
 @lru_cache(maxsize=1024)
 def version_key(name: str) -> str:
     """Return a key that is equal for spellings of one version, such as v1-10-0, v1.10.0 and 1.10."""
-    return re.sub(r"(\.0)+$", "", re.sub(r"[-_]", ".", re.sub(r"^v(?=\d)", "", name.lower())))
+    return re.sub(r"(?<!\.0)(\.0)+$", "", re.sub(r"[-_]", ".", re.sub(r"^v(?=\d)", "", name.lower())))
 
 
 def _numbers(text: str) -> list[int]:

@@ -16,7 +16,7 @@ from guidebook.support.text import did_you_mean, line_at
 _COMMAND = re.compile(r"\bhelm +(?:install|upgrade|template) (?:\\[ \t]*\n|[^\n;|&])*+")
 _SET = re.compile(r"""--set(?:-string|-file|-json|-literal)?[= ]+((?:"[^"\n]*"|'[^'\n]*'|[^\s"'])++)""")
 _KEY = re.compile(r"(?:^|(?<!\\),)([A-Za-z](?:\\+\.|[\w./\[\]-])*+)=")
-_NAMES_ITS_FILE = re.compile(r"\s*#[^\n]*values[\w.-]*\.ya?ml")
+_NAMES_ITS_FILE = re.compile(r"\s*#[^\n]*values[\w.-]{0,200}\.ya?ml")
 
 
 def value_problems(example: Example, charts: Mapping[str, Subject]) -> Iterator[Problem]:
@@ -46,7 +46,7 @@ def _chart_of(command: str, charts: Mapping[str, Subject]) -> Subject | None:
         _SET.sub("", command),
     )
     name = without_options.split()[-1].rstrip("/").rpartition("/")[2]
-    return charts.get(re.sub(r"-v?\d[\w.+-]*\.tgz$", "", name))
+    return charts.get(re.sub(r"-v?\d[\w.+-]{0,200}\.tgz$", "", name))
 
 
 def _paths(node: yaml.Node, prefix: str, start: int) -> Iterator[tuple[str, int]]:

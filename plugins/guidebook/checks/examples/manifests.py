@@ -16,7 +16,7 @@ from guidebook.support.values import mapping, sequence
 
 Path = tuple[str | int, ...]
 
-_PLACEHOLDER = re.compile(r"<.*>|\$[{(\w]|\{.*\}|^x{2,}$", re.I)
+_PLACEHOLDER = re.compile(r"<[^<\n]*>|\$[{(\w]|\{[^{\n]*\}|^x{2,}$", re.I)
 # These are placeholders too, in fields that take a string.
 _TEXT_PLACEHOLDER = re.compile(
     r"\.\.\.|…|\*\*\*|^\[.*\]$|^[A-Z]+(_[A-Z0-9]+)+$|(?i:xxx|^your[-_ ]|change.?me|^todo$)"
@@ -131,7 +131,7 @@ def _is_excerpt(manifest: dict[str, Any], missing: list[str]) -> bool:
     template = mapping(mapping(manifest.get("spec")).get("template"))
     return (
         any(name in _MAIN_PARTS for name in missing)
-        or bool(re.search("<.*>", str(mapping(manifest.get("metadata")).get("name"))))
+        or bool(re.search("<[^<]*>", str(mapping(manifest.get("metadata")).get("name"))))
         or any("image" not in each for each in _containers(_pod_spec(manifest)))
         or ("selector" in missing and not template.keys() >= {"metadata", "spec"})
     )

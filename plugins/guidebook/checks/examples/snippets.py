@@ -21,7 +21,7 @@ _INCOMPLETE = re.compile(
     | \{\{ | \{%                             # a template
     | ^\+ | ^@@ | ^-\ \ +[\w./-]+:.*\n\ \ (?!\ ) | ^[<>]\   # a diff
     | (^|\s)//(\s|[A-Z])                     # a comment from another language
-    | ^\s*(-\ )?(<[^>\n]+>|\$\{?\w+\}?|\$\(.*\))\s*$  # a placeholder for whole lines""",
+    | ^[ \t]*(-\ )?(<[^>\n]+>|\$\{?\w+\}?|\$\(.*\))[ \t]*$  # a placeholder for whole lines""",
     re.M | re.X,
 )
 

@@ -11,7 +11,7 @@ from guidebook.diagrams.queues.quantities import ZERO, Resources, amount_of, tot
 from guidebook.support.languages import Words, built_in_words, say
 
 # Kubernetes treats any resource outside its own domain as extended.
-_EXTENDED_RESOURCE = re.compile(r"(?!.*kubernetes\.io/).+/.+")
+_EXTENDED_RESOURCE = re.compile(r"(?!.*kubernetes\.io/).[^/\n]*+/.+")
 
 
 class Fault(Struct, frozen=True):

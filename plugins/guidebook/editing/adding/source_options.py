@@ -14,7 +14,7 @@ from guidebook.sources.tree import Tree, join
 
 # The share of a source's guides that must have copies in a folder, for the others to go there too.
 _COPIED_SHARE = 0.4
-_CRD_PATH = re.compile(r"(?i)(^|/)crds?/.*\.ya?ml$")
+_CRD_PATH = re.compile(r"(?i)^(?=.*\.ya?ml$)(.*/)?crds?/")
 _CRD_KIND = re.compile(r"(?m)^kind: *CustomResourceDefinition")
 _FOREIGN = re.compile(r"(^|/)(vendor|third_party|tests?|testdata|e2e|examples?|templates)/")
 
@@ -26,7 +26,7 @@ def crd_patterns(tree: Tree) -> list[str]:
     patterns: dict[str, str] = {}
     for path in sorted(paths, key=lambda path: (not path.startswith("config/"), path)):
         text, (folder, name) = tree.text(path), posixpath.split(path)
-        if _CRD_KIND.search(text) and not re.search(r"(?m)^\s*\{\{", text):
+        if _CRD_KIND.search(text) and not re.search(r"(?m)^[ \t]*\{\{", text):
             patterns.setdefault(name, f"{folder}/*{posixpath.splitext(name)[1]}")
     return list(dict.fromkeys(patterns.values()))
 

@@ -18,7 +18,7 @@ from guidebook_templates import FOLDER
 
 _NAME = "mkdocs-guidebook"
 # A line that names a place: a URL, or the path of a wheel or a folder.
-_NAMES_A_PLACE = re.compile(rb"(?im)^[^#\n]*(guidebook[^#\n]*[@/]|/[^#\n]*guidebook)")
+_NAMES_A_PLACE = re.compile(rb"(?im)^((?>[^#\n]*?guidebook)[^#\n]*[@/]|[^#\n/]*+/[^#\n]*guidebook)")
 
 
 def plan_requirements(site: PlannedSite) -> Step:

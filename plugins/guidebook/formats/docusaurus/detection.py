@@ -145,7 +145,7 @@ def _plugin_routes(tree: Tree, site: Site) -> Iterator[str]:
     for path in paths:
         file = tree.first_file(path + ending for ending in ("", ".js", ".ts", "/index.js", "/index.ts"))
         for route in _ROUTE.findall(tree.text(file)):
-            yield "/" + re.sub(r"\$\{[^}]*\}", "*", re.sub(r"^\$\{[^}]*\}", "", route)).lstrip("/")
+            yield "/" + re.sub(r"\$\{[^}]{0,500}\}", "*", re.sub(r"^\$\{[^}]*\}", "", route)).lstrip("/")
 
 
 def _page_of(tree: Tree, site: Site, item: dict[str, Any]) -> str | None:

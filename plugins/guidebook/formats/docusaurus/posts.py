@@ -15,7 +15,7 @@ from guidebook.sources.tree import join
 from guidebook.support.data import parser_for
 from guidebook.support.values import mapping, sequence, text_of
 
-_DATED = re.compile(r"(?P<folder>.*)(?P<date>\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(?P<text>.*)")
+_DATED = re.compile(r"(?s)(?P<folder>.*)(?P<date>\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(?P<text>.*)")
 # Lodash's rules for splitting words. A letter without case, as in Chinese, joins either case.
 _UPPER, _LOWER, _OTHER = "[A-Z]", "[a-z]", r"[^\x00-\xbf\u2000-\u206f\s]"
 # All below U+00C0 but ASCII letters and digits. Written as a negated class, it is slow to compile.

@@ -10,7 +10,7 @@ from guidebook.formats.hugo.publishing import date_of
 from guidebook.sources.tree import join
 from guidebook.support.values import is_true, mapping, text_of
 
-_TOKEN = re.compile(r":(\w+)(?:\[(\d*|last):?(\d*|last)\])?")
+_TOKEN = re.compile(r":(\w+)(?:\[(\d*+|last):?(\d*+|last)\])?")
 _DATE_FORMATS = (("year", "%Y"), ("month", "%m"), ("day", "%d"), ("monthname", "%B"), ("weekdayname", "%A"))
 
 
@@ -52,7 +52,7 @@ def cleaned(path: str, config: dict[str, Any]) -> str:
     if is_true(config.get("removepathaccents")):
         path = "".join(each for each in unicodedata.normalize("NFD", path) if not unicodedata.combining(each))
     kept = "".join(each for each in path if each in " ./_#+~-@" or unicodedata.category(each)[0] in "LMN")
-    kept = re.sub(" +", "-", re.sub(r" *- *", "-", kept.strip()))
+    kept = re.sub(" +", "-", re.sub(r"(?:(?<! ) +)?- *", "-", kept.strip()))
     return kept if is_true(config.get("disablepathtolower")) else kept.lower()
 
 

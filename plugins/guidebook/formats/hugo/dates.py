@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo
 from guidebook.formats.posts import moment_of
 from guidebook.support.values import mapping, sequence
 
-_DATED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:-(\d\d)-(\d\d)-(\d\d))?[-_ ]*(.*)")
-_HAS_ZONE = re.compile(r"(?i)\d\d:\d\d.*(z|[+-]\d\d:?\d\d|[a-z]{3})$")
+_DATED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:-(\d\d)-(\d\d)-(\d\d))?[-_ ]*+(.*)")
+_HAS_ZONE = re.compile(r"(?i)\d\d:\d\d.{0,60}(z|[+-]\d\d:?\d\d|[a-z]{3})$")
 # Each date, with the keys that Hugo tries for it by default.
 _DEFAULT_KEYS = (
     ("date", "date publishdate pubdate published lastmod modified"),

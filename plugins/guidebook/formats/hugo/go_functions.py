@@ -93,7 +93,7 @@ def index(value: Any, *keys: Any) -> Any:
             raise _uncertain("index", value, key)
         try:
             is_missing = isinstance(key, int) and key < 0
-            value = None if is_missing else value[key.lower() if isinstance(value, _Params) else key]
+            value = None if is_missing else value[str(key).lower() if isinstance(value, _Params) else key]
         except LookupError:
             value = None
         except TypeError:

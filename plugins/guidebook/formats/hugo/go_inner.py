@@ -114,7 +114,9 @@ class _Proof:
         match call.name, arguments:
             case "dict", _:
                 pairs = list(zip(arguments[::2], arguments[1::2], strict=False))
-                known = {key.value: value for key, value in pairs if isinstance(key, Constant)}
+                known: dict[object, _Value] = {
+                    key.value: value for key, value in pairs if isinstance(key, Constant)
+                }
                 return known if len(known) == len(pairs) else None
             case (("partial" | "partials.Include"), [Constant(str(name)), dot]) if (
                 dot and self._partials_left
@@ -143,8 +145,8 @@ def _keeps_inner(function: str, arguments: list[_Value]) -> bool:
             )
         case "printf", [Constant(str(form)), *values] if _INNER in values:
             texts, index = re.split("%[sv]", form), values.index(_INNER) + 1
-            before = "".join(texts[:index])
-            return index < len(texts) and "%" not in before and shows_what_follows(before)
+            start = "".join(texts[:index])
+            return index < len(texts) and "%" not in start and shows_what_follows(start)
     for names, removed, text in _REMOVING:
         if function in names and len(arguments) > max(removed, text):
             what = arguments[removed]

@@ -17,7 +17,7 @@ _ACTION = re.compile(
         (?P<trims_after>\s-)?\}}\}}""",
     re.S | re.X | re.A,
 )
-_TOKEN = re.compile(rf"""{_STRING}|\)(?:\.\w++)*+|:=|[(|,=]|[^\s()|,=:"`']++|\S""")
+_TOKEN = re.compile(rf"""{_STRING}|\)(?:\.\w++)*+|:=|[(|,=]|[^\s()|,=:"`']++|["'`](?s:.*)|\S""")
 _PATH = re.compile(r"(\$\w*+|[A-Za-z_]\w*+|(?=\.))((?:\.[A-Za-z_]\w*+)*+)", re.A)
 _KEYWORDS = (
     "if",
@@ -140,7 +140,7 @@ def _branches(pieces: deque[str | deque[str]], depth: int) -> tuple[tuple[Node, 
     body = _nodes(pieces, depth)
     if not pieces:
         raise TextError("it lacks an `end`")
-    keyword, *rest = pieces.popleft()
+    keyword, *rest = list(pieces.popleft())
     if keyword == "end":
         return body, ()
     if rest and rest[0] in ("if", "with"):

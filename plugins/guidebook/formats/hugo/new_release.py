@@ -99,7 +99,7 @@ def _with_menu(tree: Tree, site: Site, menu: str, version: str) -> Iterator[tupl
         if path.endswith(".toml"):
             tables = "".join(f'{start}"{version}"{rest}' for start, rest in re.findall(in_toml, text))
             # A comment after a table is about the next one.
-            tables = re.sub(r"(?m)^\s*#.*\n", "", tables)
+            tables = re.sub(r"(?m)^[ \t]*#.*\n", "", tables)
             new = f"{text.rstrip()}\n\n{_in_release(tables, menu, version)}" if tables else text
         else:
             new = re.sub(in_yaml, lambda found: _with_yaml_copy(found, menu, version), text)

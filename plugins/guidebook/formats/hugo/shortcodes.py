@@ -13,7 +13,7 @@ _NAME = re.compile(r"\s*+(?P<end>/?)\s*+(?P<name>\w[\w/.-]*+)")
 _STEP = re.compile(r""""(?:[^"\\\n]|\\.)*+(?P<closed>")?|`[^`]*+`|(?:\\"|(?![>%]\}\}|\{\{)[^"`])++""", re.S)
 _ARGUMENT = re.compile(
     r"""(?:(?P<key>[\w-]++)\s*+=\s*+)?
-        (?: "(?P<quoted>(?:[^"\\]|\\.)*+)" | `(?P<raw>[^`]*+)` | (?P<bare>[^\s"`]++) )""",
+        (?: "(?P<quoted>(?:[^"\\]|\\.)*+)"? | `(?P<raw>[^`]*+)` | (?P<bare>[^\s"`]++) )""",
     re.X,
 )
 _SELF_CLOSING = re.compile(r"""[\s"`]/\Z""")

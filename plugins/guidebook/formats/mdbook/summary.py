@@ -9,7 +9,7 @@ from msgspec import Struct
 from guidebook import limits
 from guidebook.sources.tree import join
 
-_PART = re.compile(r"#+[ \t]+(.+)")
+_PART = re.compile(r"#+[ \t]++(.+)")
 _LINK = re.compile(r"([ \t]*+)([-*+][ \t]++|\d++\.[ \t]++)?\[(.*)\]\(([^()]*(?:\([^()]*\)[^()]*)?)\)\s*")
 
 

@@ -11,15 +11,16 @@ from guidebook.formats.model import Guide
 
 _SCISSORS = "-+8<-+"
 _SNIPPET = re.compile(
-    rf"""^[ \t>]*+(?P<all>(?P<escape>;*+){_SCISSORS}
+    rf"""^[ \t>]*+(?P<all>(?P<escape>;++)?{_SCISSORS}
         (?: [ \t]+["'](?P<one>[^"'\n]+)["']
+          | (?(escape)|(?!))  # each edge of an escaped block stands alone
           | \n(?P<many>(?:(?![ \t>]*+{_SCISSORS}).*\n)*+)[ \t>]*+{_SCISSORS} )
     )[ \t]*$""",
     re.M | re.X,
 )
 _SECTION_EDGE = r"(?<![;-])-+8<-+[ \t]+\[[ \t]*{}[ \t]*:[ \t]*{}[ \t]*\]"
 _ANY_EDGE = _SECTION_EDGE.format("(start|end)", r"[\w-]+")
-_INCLUDE = re.compile(r"\{!\s*+([^!\n{}]++)!(?:lines=([\d -]+))?\s*\}")
+_INCLUDE = re.compile(r"\{!\s*+([^!\n{}]++)!(?:lines=([\d -]++))?\s*+\}")
 
 
 def scan_components(text: str, guide: Guide, via: str) -> list[ComponentToken]:

@@ -18,7 +18,7 @@ DELIMITERS = (
 )
 _INCLUDE = re.compile(r"""include\s*["']([^"']+)["'](?:\s+with(?:out)? context)?""")
 _INDENT = re.compile(
-    r"filter\s+indent\s*(?:\(\s*(?:width\s*=\s*)?(\d{1,2})?(?P<first>[^)]*[tT]rue)?[^)]*\))?"
+    r"filter\s+indent\s*(?:\(\s*+(?:width\s*=\s*+)?(\d{1,2})?(?P<first>[^)]*[tT]rue)?+[^)]*\))?"
 )
 _CALL = re.compile(r"(\w+)\s*\((.*)\)", re.S)
 _ARGUMENT = re.compile(r"""(?:(\w++)\s*+=\s*+)?(?:"([^"]*)"|'([^']*)'|([^\s,]+))""")

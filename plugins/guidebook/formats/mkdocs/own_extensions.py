@@ -13,7 +13,9 @@ from guidebook.render.markdown.maths import formula
 from guidebook.render.markdown.model import ADMONITION_STYLES
 
 _ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*\n?", re.I)
-_FORMULA = re.compile(r'<(span|div) class="arithmatex">\s*\\[(\[](.*?)\\[)\]]\s*</\1>', re.S)
+_FORMULA = re.compile(
+    r'<(span|div) class="arithmatex">\s*\\[(\[]((?:(?!"arithmatex">).)*?)\\[)\]]\s*</\1>', re.S
+)
 # Before the text of blocks is read.
 _PRIORITY = 25
 

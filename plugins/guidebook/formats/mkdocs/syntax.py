@@ -46,7 +46,7 @@ class _Fences(Preprocessor):
             result += lines[done : found.line - 1]
             if shows_code:
                 info = (
-                    re.sub(r"\s+(queue-tree|invalid)\b", "", found.info)
+                    re.sub(r"(?<!\s)\s+(queue-tree|invalid)\b", "", found.info)
                     if found.language not in ("mermaid", "queue-tree")
                     else "text"
                 )

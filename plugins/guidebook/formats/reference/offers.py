@@ -8,7 +8,7 @@ from guidebook.sources.tree import Tree
 
 _FOREIGN = re.compile(r"(?:^|/)(?:vendor|third_party|node_modules|tests?|testdata|examples?|\.\w+)/")
 _SIGNS = (
-    ("crd", "CRDs", re.compile(r"(?:^|/)crds?/(?:.*/)?(?!kustom)[^/]+\.ya?ml$")),
+    ("crd", "CRDs", re.compile(r"^(?>(?:.*?/)??crds?/)(?:.*/)?(?!kustom)[^/]+\.ya?ml$")),
     ("helm", "a chart", re.compile(r"(?:^|/)Chart\.yaml$")),
 )
 

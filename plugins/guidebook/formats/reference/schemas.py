@@ -11,7 +11,7 @@ _LIMITS = (
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength"),
     *("minItems", "maxItems", "uniqueItems", "minProperties", "maxProperties", "pattern", "format"),
 )
-_DEPRECATED = re.compile(r"(?m)^\W*(?:Deprecated|DEPRECATED)\b|\. Deprecated[:.]")
+_DEPRECATED = re.compile(r"(?m)^[^\w\n]*(?:Deprecated|DEPRECATED)\b|\. Deprecated[:.]")
 
 
 def shown(value: object) -> str:

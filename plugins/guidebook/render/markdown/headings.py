@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-_EXPLICIT = re.compile(r"(?:\\?\{#([^\s{}\\]+)\\?\}|\{/\*\s*#([^\s{}*]+)\s*\*/\}|<!--\s*#(\S+)\s*-->)$")
+_EXPLICIT = re.compile(r"(?:\\?\{#([^\s{}\\]+)\\?\}|\{/\*\s*#([^\s{}*]+)\s*\*/\}|<!--\s*#([^\s<]+)\s*-->)$")
 
 
 def heading_ids(md: MarkdownIt) -> None:

@@ -44,7 +44,7 @@ _SIGNS = (
     ":fontawesome-",
     ":simple-",
 )
-_NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|<(pre|code|script|style)\b.*?</\1>|<[^>]*>", re.S)
+_NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|<(pre|code|script|style)\b.*?(?:</\1>|\Z)|<[^>]*>?", re.S)
 
 
 _API_HINT = (
