@@ -127,7 +127,10 @@ def _titles(book: Book, guide: Guide) -> list[tuple[int, str]]:
 
 
 def _outermost(missing: list[Behind], book: Book, original: Guide) -> list[Behind]:
-    """Drop the sections that are nested inside another of the given ones."""
+    """Drop the sections that are nested inside another of the given ones, or that a component hides."""
+    if missing and book.articles.expansion_digest(original):
+        shown = "".join(words_of(plain_text("".join(book.articles[original].parts))))
+        missing = [each for each in missing if "".join(words_of(each.title)) in shown]
     by_number, kept = {each.number: each for each in missing}, []
     level = None
     for number, (own_level, _) in enumerate(_titles(book, original) if missing else ()):
