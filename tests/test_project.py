@@ -112,7 +112,7 @@ def test_only_formats_names_a_format():
             "config/options.py",
             "sources/forge.py",
             "cli/check.py",
-            "cli/init.py",
+            "editing/starting/planning.py",
             "editing/starting/host_setup.py",
             "editing/starting/configuration.py",
         ]

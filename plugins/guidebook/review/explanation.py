@@ -82,7 +82,7 @@ def _fate(book: Book, source: SourceVersion, path: str) -> str:
     catalog, key = book.catalog, (source.name, path)
     for each in catalog.replaced:
         if (each.guide.source.name, each.guide.path) == key:
-            return f"no: {each.by.source.name}:{each.by.path} takes its place, by `replace: true`"
+            return f"no: {each.by.source.name}:{each.by.path} takes its place, by `replace` or `keep_copies`"
     for finding in book.findings:
         is_cause = finding.code in (
             "address-conflict",
