@@ -41,12 +41,14 @@ _HARMLESS = (
     ("render/markdown/sections.py", "<"),
     ("site/material/internals.py", "(<script"),
     ("site/server_notices.py", "<body"),
-    # It has a local name, and is only matched with whole paths.
+    # They are passed around, but only matched with whole paths.
+    ("formats/translation_names.py", "(?i)(.+)"),
     ("formats/hugo/layouts.py", "(?i)(.*/)?"),
     # It gets 64 characters.
     ("render/markdown/autolinks.py", r"[\w.+-]*_$"),
-    # They read the site's own settings and files, or git's version.
+    # They read the site's own settings and files, or what git prints.
     ("config/options.py", ""),
+    ("publish/deployment/branch.py", r"(\d+) "),
     ("render/components/library.py", r"\{#"),
     ("sources/forge.py", "(?:(?P<scheme>"),
     ("sources/git.py", r"(\d+)\.(\d+)"),

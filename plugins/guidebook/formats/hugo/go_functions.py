@@ -168,8 +168,18 @@ def compare(left: Any, right: Any) -> int:
     # Hugo's versions differ on a text that is a number, and one that is not.
     if isinstance(left, str) and isinstance(right, str) and (first is None) != (second is None):
         raise _uncertain("lt", left, right)
-    if first is not None or second is not None:
-        left, right = first or 0, second or 0
+    if first is None and second is None:
+        return _order(left, right)
+    order = _order(first or 0, second or 0)
+    # Some versions take a whole number from YAML for 0, unless the other value is a whole number too.
+    if (type(left) is int) != (type(right) is int):
+        other = _order(0, second or 0) if type(left) is int else _order(first or 0, 0)
+        if other != order:
+            raise _uncertain("lt", left, right)
+    return order
+
+
+def _order(left: Any, right: Any) -> int:
     return int(left > right) - int(left < right)
 
 
