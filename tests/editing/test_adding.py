@@ -167,7 +167,7 @@ def test_front_matter_survives(site, repo):
     output = add(site_with(site, files), repo, "--adopt")
     assert "no page showed it: toc (1)" in output
     assert options(site)["pages"] == {
-        "guide/a": {"title": "Ants", "label": "First", "description": "Small", "weight": 2},
+        "guide/a": {"label": "First", "description": "Small", "weight": 2},
         "guide/b": {"unlisted": True},
     }
     assert site.build().redirect("/old/") == "/guide/a/"
@@ -213,6 +213,92 @@ def test_a_copy_that_a_symlink_leads_to_stays(site, repo):
     site_with(site, {"content/guide/a.md": page("A", "a"), "content/twin.md": Path("guide/a.md")})
     add(site, repo, "--adopt", "--into", "guide")
     assert "a5" in site.build().html("/twin/")
+
+
+@pytest.mark.parametrize(
+    ("upstream", "ours", "files", "reason"),
+    [
+        (
+            "![p](gone.png)",
+            "![p](p.png)",
+            {"content/guide/p.png": "ours"},
+            'fault that it has not: "gone.png"',
+        ),
+        ("![p](p.png)", "![p](p.png)", {"content/guide/p.png": "redacted"}, "its image p.png differs"),
+        ("```yaml\na:\nb: 1\n```", "```yaml\na:\n  b: 1\n```", {}, "this YAML is indented differently"),
+        ("", "", {"content/index.md": '--8<-- "content/guide/a.md"'}, "index.md includes it"),
+    ],
+)
+def test_a_copy_stays_for_what_its_lines_do_not_show(site, repo, upstream, ours, files, reason):
+    repo.commit({"a.md": f"{page('A', 'a')}\n{upstream}\n", "p.png": "theirs"})
+    site_with(site, {"content/guide/a.md": f"{page('A', 'a')}\n{ours}\n"} | files)
+    assert reason in add(site, repo, "--adopt", "--into", "guide")
+    assert "a.md" in names(site)
+
+
+def test_a_link_that_only_the_copy_had_is_named(site, repo):
+    repo.commit({"a.md": page("A", "a") + "\n[Get it](https://example.org/v1.zip)"})
+    site_with(site, {"content/a.md": page("A", "a") + "\n[Get it](https://example.org/v2.zip)"})
+    assert "does not link to https://example.org/v2.zip" in add(site, repo, "--adopt")
+
+
+def test_a_bundle_keeps_its_index_and_a_chosen_copy_its_addresses(site, repo):
+    repo.commit({"a.md": page("A", "a"), "b.md": page("B", "b")})
+    files = {
+        "up/hugo.toml": "title = 'T'",
+        "up/content/docs/a/index.md": page("A", "a"),
+        "up/content/docs/a/notes.md": "MARKER",
+        "up/content/docs/b.md": "---\nurl: /bees/\naliases: [/old/]\n---\n" + page("B", "b"),
+        "up/content/docs/c.md": "# C",
+    }
+    output = add(site_with(site, files, source={"format": "hugo"}), repo, "--adopt")
+    assert "notes.md would be published" in output
+    assert site.command("adopt", "code", site.path / "up/content/docs/a/index.md").status == 2
+    assert (
+        "! its page would lose the address /bees/"
+        in site.command("adopt", "code", site.path / "up/content/docs/b.md").output
+    )
+    assert site.build().redirect("/old/") == site.redirect("/bees/") != None  # noqa: E711
+    assert "MARKER" not in site.searched()
+
+
+def test_a_guide_whose_copy_a_hook_removes_stays_out(site, repo):
+    repo.commit({"plan.md": page("Plan", "plan"), "a.md": "# A"})
+    hook = "def on_files(files, **_):\n    files.remove(files.get_file_from_path('internal.md'))"
+    files = {"content/internal.md": page("Plan", "plan") + "\nOurs.", "hook.py": hook}
+    assert "plan.md, like internal.md" in add(site_with(site, files, mkdocs={"hooks": ["hook.py"]}), repo)
+    assert "plan5" not in site.build().searched()
+    assert "a hook" in site.command("explain", "internal.md").output
+
+
+def test_a_second_copy_does_not_pull_the_guide_from_the_first(site, repo):
+    repo.commit({"a.md": page("A", "a")})
+    add(site_with(site, {f"content/{each}/a.md": page("A", "a") for each in ("one", "two")}), repo, "--adopt")
+    [left] = site.path.glob("content/*/a.md")
+    assert site.command("adopt", "code").status == 0
+    assert "published as another page" in site.command("adopt", "code", left).output
+    assert {"/one/a/", "/two/a/"} <= set(site.build().addresses())
+
+
+def test_adoption_clears_no_stale_translation_and_retitles_nothing(site, repo):
+    repo.commit({"a.md": "# Ants\n\nInstall version 24 of the farm."})
+    files = {
+        "content/a.md": "# Ants\n\nInstall version 23 of the farm.",
+        "content/a.zh.md": "# 蚂蚁\n\n安装农场的第 23 个版本。",
+    }
+    site_with(site, files, languages=["en", "zh"], plain_docs_dir=True, mkdocs={"nav": [{"Short": "a.md"}]})
+    write(site.path, {"content/a.md": "# Ants\n\nInstall version 24 of the farm."})
+    git(site.path, "commit", "--all", "--message=24")
+    assert "Delete 1 file" in add(site, repo, "--adopt")
+    assert len(site.findings(code="translation-stale")) == 1
+    assert site.build().texts("/a/", "h1") == ["Ants"]
+
+
+def test_a_link_from_the_repositorys_root_follows_the_guide(site, repo):
+    repo.commit({"a.md": page("A", "a")})
+    files = {"up/docs/a.md": page("A", "a"), "up/docs/b.md": "[x](/docs/a.md)"}
+    assert "Delete 1 file" in add(site_with(site, files, source={"format": "docusaurus"}), repo, "--adopt")
+    assert site.findings() == []
 
 
 def test_two_shared_pages_do_not_place_a_source(site, repo):

@@ -1,6 +1,6 @@
 """The catalog's data types."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal
 
@@ -255,6 +255,10 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
             name in files for files in feeds for name in names
         ) or not self.static.keys().isdisjoint(names)
         return is_made or not self.own_files.isdisjoint(names)
+
+    def public_addresses(self) -> Iterator[str]:
+        """Yield the `address_key` of each page that a message may suggest."""
+        return (key for key, page in self.by_address.items() if not is_unlisted(page))
 
     def page_at(self, path: str) -> Page | None:
         """Return the page that a server would send for an address, ignoring slashes and `.html`."""

@@ -90,6 +90,10 @@ class Withholding:
             self._reasons[tree, path, route] = self._reason(tree, path, route)
         return self._reasons[tree, path, route]
 
+    def is_withheld(self, tree: Tree, path: str) -> bool:
+        """Whether a rule keeps the file off the site. Lying outside the source's folders is no such rule."""
+        return (tree.identity, path) in self._withheld or bool(self.reason(tree, path, "include"))
+
     def _reason(self, tree: Tree, path: str, route: Route) -> str | None:
         if reason := private_reason(tree, path, self._folders[tree.identity], route):
             return reason

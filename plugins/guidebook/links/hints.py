@@ -2,19 +2,20 @@
 
 import posixpath
 import re
+from functools import partial
 
-from guidebook.catalog.model import Contents, Page, address_key
+from guidebook.catalog.model import Catalog, Contents, Page, address_key, is_unlisted
 from guidebook.formats.model import Guide
 from guidebook.links.model import Missing
 from guidebook.links.redirects.moves import Moves
-from guidebook.sources.tree import below, is_below
+from guidebook.sources.tree import Tree, below, is_below
 from guidebook.support.file_names import is_markdown, without_suffix
 from guidebook.support.text import did_you_mean, nearest
 
 
-def hint_for(
-    written: str, missing: Missing, guide: Guide, contents: Contents, page: Page, moves: Moves
-) -> str:
+def hint_for(written: str, missing: Missing, guide: Guide, catalog: Catalog, page: Page, moves: Moves) -> str:
+    """Return the advice for a broken link. It names no hidden file, since previews show it."""
+    contents = catalog.editions[page.edition]
     if re.fullmatch(r"[\w.+-]+@[\w-]+\.[a-z.]+", written):
         return f'; did you mean "mailto:{written}"?'
     if written.startswith("www."):
@@ -24,10 +25,16 @@ def hint_for(
     if renamed := _renamed(written, missing, guide, contents, page, moves):
         return f'; the page is now "{renamed}"'
     if written.startswith("/") and guide.source.links.route and not posixpath.splitext(written)[1]:
-        hint = did_you_mean(written, (f"/{each.address}" for each in contents.pages.values()))
+        hint = did_you_mean(
+            written, (f"/{each.address}" for each in contents.pages.values() if not is_unlisted(each))
+        )
         return hint or "; `elsewhere:` can send it to a part of the site that is built elsewhere"
-    guides = [each.path for each in guide.source.guides if each.language == guide.language]
+    guides = [
+        each.path for each in guide.source.guides if each.language == guide.language and not each.is_unlisted
+    ]
     found = _nearest_file(missing, guides)
+    if found and found not in guides and _is_hidden(found, missing.tree, catalog):
+        return ""
     return f'; did you mean "{found if "://" in written else _relative(found, guide)}"?' if found else ""
 
 
@@ -62,6 +69,16 @@ def _nearest_file(missing: Missing, guides: list[str]) -> str | None:
             return None
         found = posixpath.join(found, best)
     return found
+
+
+def _is_hidden(path: str, tree: Tree, catalog: Catalog) -> bool:
+    """Whether a file is withheld or unlisted, or a folder has only such files."""
+    sources = (each for some in catalog.sources.values() for each in some if each.tree is tree)
+    unlisted = {guide.path for each in sources for guide in each.guides if guide.is_unlisted}
+    withheld = partial(catalog.withholding.is_withheld, tree)
+    return all(
+        each in unlisted or withheld(each) for each in (tree.files(path) if tree.is_folder(path) else [path])
+    )
 
 
 def _relative(path: str, guide: Guide) -> str:

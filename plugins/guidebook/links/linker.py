@@ -167,7 +167,7 @@ class Linker:
             message = f'"{written}" is a folder, and the source has no `web_url` at which to show it'
             return Problem("unsupported-syntax", message, link.line, "", link.include, written)
         if missing.is_own_url:
-            hint = did_you_mean(missing.path, self._catalog.by_address) if with_hint else ""
+            hint = did_you_mean(missing.path, self._catalog.public_addresses()) if with_hint else ""
             hint = hint or "; if another site serves that address, name it in `elsewhere`"
             message = f'"{written}" is below `site_url`, and is no address of this site'
             return Problem("own-url", message, link.line, hint, link.include, written)
@@ -178,11 +178,11 @@ class Linker:
         cause = self._unpublished.cause_for_files(missing.tree, missing.alternatives)
         if not cause and written.startswith("/") and not link.is_image:
             cause = self._unpublished.cause_for_address(page.guide.source.name, written)
-        contents, moves = self._catalog.editions[page.edition], self._redirects.moves
+        moves = self._redirects.moves
         if cause == GENERATED:
             hint = "; make it in a checkout, and name that folder as the source"
         else:
-            hint = hint_for(written, missing, page.guide, contents, page, moves) if with_hint else ""
+            hint = hint_for(written, missing, page.guide, self._catalog, page, moves) if with_hint else ""
         message = f'"{written}" is not published: {cause}' if cause else f'"{written}" does not exist'
         return Problem(code, message, link.line, hint, link.include, written)
 

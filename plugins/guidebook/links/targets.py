@@ -218,6 +218,9 @@ class Targets:
         folder = posixpath.dirname(page.id.removeprefix(f"{STANDALONE}/") if guide.source.is_own else page.id)
         name = join("" if path.startswith("/") else folder, name)
         names = [name] if is_markdown(path) else [name, join(name, "index"), join(name, "README")]
+        if path.startswith("/") and is_markdown(path):
+            # A path from the repository's root starts with the folder of the pages.
+            names += (below(name, each) for each in guide.source.folders if each and is_below(name, each))
         # The site's own pages are in every version, and may link to a guide that only some have.
         versions = [page.edition.version]
         if page.line:

@@ -99,8 +99,10 @@ def _fate(book: Book, source: SourceVersion, path: str) -> str:
         return f"yes, as a file of `docs_dir` at /{path}"
     if File(source.tree, path) in book.media.places:
         return "yes, since a page links to it or shows it"
-    if reason := catalog.withholding.reason(source.tree, path, "link"):
-        return f"no: {reason}"
+    if any(each.path == path for each in source.guides):
+        return "no: a hook or a plugin removes it, or another page has its address"
+    if catalog.withholding.is_withheld(source.tree, path):
+        return f"no: {catalog.withholding.reason(source.tree, path, 'link')}"
     if not is_markdown(path):
         return "no: it is no Markdown page, and no page links to it or shows it"
     if not source.folders or any(is_below(path, folder) for folder in source.folders):

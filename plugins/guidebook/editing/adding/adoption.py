@@ -11,8 +11,8 @@ from guidebook.book import Book
 from guidebook.config.options import SourceOptions
 from guidebook.editing.adding.carrying import carried_options, carried_order
 from guidebook.editing.adding.copies import Copy
-from guidebook.editing.adding.obstacles import harmful, undeletable
-from guidebook.editing.adding.similarity import has_all_passages
+from guidebook.editing.adding.obstacles import Loss, losses, undeletable
+from guidebook.editing.adding.own_lines import own_lines
 from guidebook.editing.config_edits import with_options
 from guidebook.editing.plans import PlannedSite
 from guidebook.stored.lock import Lock
@@ -47,7 +47,9 @@ class Adoption(Struct, frozen=True, kw_only=True):
     deleted: list[Copy]
     hidden: list[Copy]
     # The copies that were to give way and stay, each with the reason.
-    obstacles: dict[Copy, str]
+    obstacles: dict[Copy, str] = {}
+    # What goes with the copies that a person has chosen, apart from their lines.
+    losses: list[Loss] = []
 
 
 def adopt(task: Task) -> Adoption:
@@ -60,13 +62,14 @@ def adopt(task: Task) -> Adoption:
         result = _tried(task, leaving, task.options)
         if carried := carried_options(task.before, result.book, leaving):
             result = _tried(task, leaving, merged(task.options, carried))
-        harm = list(harmful(leaving, task.source, task.before, result.book, are_chosen=task.are_chosen))
-        if not harm:
+        found = list(losses(leaving, task.source, task.before, result.book))
+        blocking = [each for each in found if each.is_grave or not task.are_chosen]
+        if not blocking:
             break
-        obstacles |= reversed(harm)
+        obstacles |= {each.copy: each.reason for each in reversed(blocking)}
     if order := carried_order(task.before, result.book, leaving):
         result = _tried(task, leaving, merged(merged(task.options, carried), order))
-    return replace(result, obstacles=obstacles)
+    return replace(result, obstacles=obstacles, losses=found)
 
 
 def _is_deleted(task: Task, copy: Copy) -> bool:
@@ -76,7 +79,7 @@ def _is_deleted(task: Task, copy: Copy) -> bool:
 def _without_place(copy: Copy) -> str:
     if not copy.has_guide:
         return "the source has no such guide in its version"
-    return f"its guide, {copy.guide.path}, is published as another page"
+    return f"{copy.guide.path} is published as another page. Delete this file by hand, and redirect it"
 
 
 def _sharing_a_page(task: Task, obstacles: dict[Copy, str]) -> dict[Copy, str]:
@@ -100,7 +103,7 @@ def _tried(task: Task, leaving: list[Copy], options: dict[str, Any]) -> Adoption
     if options:
         site = site.with_files({file: with_options(file, site.content(file), options)})
     book = site.book(_without_translation_records(task, leaving))
-    return Adoption(site=site, book=book, options=options, deleted=deleted, hidden=hidden, obstacles={})
+    return Adoption(site=site, book=book, options=options, deleted=deleted, hidden=hidden)
 
 
 def _precedence(task: Task, deleted: list[Copy], hidden: list[Copy]) -> dict[str, Any]:
@@ -134,12 +137,21 @@ def _deletions(copies: list[Copy]) -> Iterator[tuple[Path, bytes | None]]:
 
 
 def _without_translation_records(task: Task, leaving: list[Copy]) -> Lock:
-    """Forget what translations matched where the guide only rewords its copy, so that they stay current."""
+    """Forget what current translations matched where the guide says just what its copy did.
+
+    They then stay current, though link targets and escapes differ.
+    """
+    before = task.before
     same = {
-        (task.before.catalog.stored_name(version), each.page_id)
+        (before.catalog.stored_name(version), each.page_id)
         for each in leaving
-        if has_all_passages(each.page.body, of=each.guide.body)
+        if each.is_proven and not own_lines(each.guide, each.page, [each.page])
         for version in each.versions
+    }
+    same -= {
+        (before.catalog.stored_version(page), page.id)
+        for page in before.links
+        if before.translations.behind(page)
     }
     kept = (each for each in task.lock.translations if (each.version, each.id) not in same)
     return replace(task.lock, translations=tuple(kept))

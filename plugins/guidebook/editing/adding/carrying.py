@@ -9,13 +9,14 @@ from msgspec import Struct
 from guidebook.book import Book
 from guidebook.catalog.model import Edition, GuidePage
 from guidebook.catalog.navigation import all_items
-from guidebook.editing.adding.copies import Copy
+from guidebook.editing.adding.copies import Copy, file_key
 
 
 class Appearance(Struct, frozen=True):
     """How a page appears on the site, apart from its text."""
 
     page: GuidePage
+    # The heading that it shows.
     title: str
     # Its entry in the navigation, or "" if it has none.
     label: str
@@ -30,7 +31,9 @@ def appearances(book: Book) -> dict[tuple[Edition, str], Appearance]:
         labels = {item.page.id: item.label for item in all_items(navigation.items) if item.page}
         for name, page in book.catalog.editions[edition].pages.items():
             if page.kind == "guide":
-                title, description = navigation.title(page), navigation.description(page)
+                article, description = book.articles[page.guide], navigation.description(page)
+                has_heading = article.has_top_heading and not navigation.override(page, "title")
+                title = (has_heading and article.title) or navigation.title(page)
                 found[edition, name] = Appearance(page, title, labels.get(name, ""), description)
     return found
 
@@ -38,17 +41,19 @@ def appearances(book: Book) -> dict[tuple[Edition, str], Appearance]:
 def carried_options(before: Book, after: Book, copies: list[Copy]) -> dict[str, Any]:
     """Return the `pages` and `redirects` that give the guides their copies' titles, weights and aliases."""
     originals = {each.key for each in copies if each.page.language == before.catalog.default.language}
-    now, pages = appearances(after), dict[str, dict[str, Any]]()
+    ids = {each.page_id for each in copies}
+    now, pages, redirects = appearances(after), dict[str, dict[str, Any]](), {}
     for (edition, name), old in appearances(before).items():
-        guide = old.page.guide
-        is_copy = (guide.source.name, guide.path) in originals and guide.language == edition.language
-        if is_copy and (new := now.get((edition, name))):
+        if name not in ids or not (new := now.get((edition, name))):
+            continue
+        if file_key(old.page.guide) in originals and old.page.guide.language == edition.language:
             pages.setdefault(name, dict(_lost_settings(old, new)))
-    redirects = {
-        each.source: each.target
-        for key, each in before.redirects.by_key.items()
-        if key not in after.redirects.by_key and each.permanent and after.catalog.page_at(each.target)
-    }
+        if not after.catalog.page_at(old.page.address):
+            redirects[f"/{old.page.address}"] = f"/{new.page.address}"
+    for key, each in before.redirects.by_key.items():
+        target = redirects.get(each.target, each.target)
+        if key not in after.redirects.by_key and each.permanent and after.catalog.page_at(target):
+            redirects[each.source] = target
     options = {"pages": {name: each for name, each in sorted(pages.items()) if each}, "redirects": redirects}
     return {key: value for key, value in options.items() if value}
 

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from guidebook.book import Book
 from guidebook.catalog.source_overlay import page_id
 from guidebook.checks.baseline import not_in
 from guidebook.editing.adding import summary
 from guidebook.editing.adding.adoption import Task, adopt
-from guidebook.editing.adding.copies import Copy, copies_in
+from guidebook.editing.adding.copies import Copy, copies_in, other_pages
 from guidebook.editing.adding.source_options import renames_to
 from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.errors import GuidebookError
@@ -28,11 +29,7 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str]) -> Plan:
     options = sources[source]
     copies = copies_in(before, source, options)
     wanted = _named(copies, names) if names else [each for each in copies if each.is_proven]
-    # A guide that stands behind one copy cannot move to another.
-    placed = {each.guide.id for each in copies if each.is_rival}
-    movable = [each for each in wanted if each.guide.id not in placed and each.page.address is None]
-    if not names:
-        movable = [each for each in movable if before.catalog.versions[0] in each.versions]
+    movable = _movable(wanted, before, source, are_chosen=bool(names))
     changes = {}
     if rename := renames_to(movable, options):
         former = {page_id(each.guide, options): rename[each.guide.id] for each in movable}
@@ -69,6 +66,21 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str]) -> Plan:
     return Plan(
         result.site.with_files(lock).files if result.deleted or result.hidden or rename else {}, lines
     )
+
+
+def _movable(wanted: list[Copy], book: Book, source: str, *, are_chosen: bool) -> list[Copy]:
+    """Return the copies whose guides can move to them, since they have not taken another copy's place."""
+    site, options = book.project.options, book.project.options.sources[source]
+    settled = {page_id(page, page.source.options) for page in other_pages(book, source)} | site.pages.keys()
+    # `add` gives a guide its source's name where another page has its id.
+    settled |= {name for name in options.rename.values() if not name.endswith(f"-{source}")}
+    movable = [
+        each for each in wanted if page_id(each.guide, options) not in settled and not each.is_standalone
+    ]
+    if are_chosen:
+        return movable
+    is_apart = options.into == source
+    return [each for each in movable if is_apart and book.catalog.versions[0] in each.versions]
 
 
 def _named(copies: list[Copy], names: Sequence[str]) -> list[Copy]:

@@ -10,13 +10,14 @@ from msgspec import Struct
 
 from guidebook import limits
 from guidebook.book import Book
+from guidebook.catalog.model import guide_pages
 from guidebook.catalog.source_overlay import page_id
 from guidebook.config.options import SourceOptions
 from guidebook.editing.adding.own_lines import OwnLine, has_text, own_lines
 from guidebook.editing.adding.similarity import most_similar
 from guidebook.errors import GuidebookError
 from guidebook.formats.front_matter import PageText, split_page
-from guidebook.formats.model import Guide, SourceVersion
+from guidebook.formats.model import STANDALONE, Guide, SourceVersion
 from guidebook.sources.folder import FolderTree
 from guidebook.support.file_names import is_index_name, is_markdown
 from guidebook.translations.past import Past
@@ -46,11 +47,16 @@ class Copy(Struct, frozen=True, eq=False):
         return not self.own_lines and has_text(self.page)
 
     @property
-    def is_retitled(self) -> bool:
-        """Whether only its title is its own."""
-        first_line = self.page.body.strip().partition("\n")[0].strip()
-        is_alone = [each.text for each in self.own_lines] == [first_line]
-        return is_alone and first_line.startswith("# ") and has_text(self.page)
+    def has_same_text(self) -> bool:
+        """Whether only its title and its front matter are its own."""
+        title = self.page.body.strip().partition("\n")[0].strip()
+        lines = (each.text for each in self.own_lines if not each.is_front_matter)
+        return has_text(self.page) and all(each == title and title.startswith("# ") for each in lines)
+
+    @property
+    def is_standalone(self) -> bool:
+        """Whether it is outside the documentation, where no guide can take its place."""
+        return self.page_id.startswith(f"{STANDALONE}/")
 
     @property
     def key(self) -> tuple[str, str]:
@@ -81,7 +87,8 @@ def guides_by_version(book: Book, source: str) -> dict[GuideKey, dict[str, Guide
 
 def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> list[Copy]:
     """Return the files that resemble one of the source's guides, or that have its page id under `options`."""
-    guides, pages = guides_by_version(book, source), other_pages(book, source)
+    guides, removed = guides_by_version(book, source), _removed_by_hooks(book)
+    pages = {page: each for page, each in other_pages(book, source).items() if file_key(page) not in removed}
     similar = most_similar((page.body for page in pages), _distinct(guides))
     namesakes = defaultdict(list)
     for name, language in guides:
@@ -128,7 +135,8 @@ def withheld_copies(book: Book, source: str) -> dict[str, Guide]:
     """Map the path of each file that the site withholds, such as a draft, to the guide that it resembles."""
     guides = guides_by_version(book, source)
     own_files = {(each.source.tree.identity, each.path) for some in guides.values() for each in some.values()}
-    bodies = {}
+    removed = _removed_by_hooks(book)
+    bodies = {page.path: page.body for page in other_pages(book, source) if file_key(page) in removed}
     for each in _other_sources(book, source):
         paths = [path for path in each.withheld if is_markdown(path) and each.tree.is_file(path)]
         each.tree.prefetch(paths)
@@ -139,6 +147,11 @@ def withheld_copies(book: Book, source: str) -> dict[str, Guide]:
     same = {guide.body.strip(): [guide] for guide in _distinct(guides) if has_text(guide)}
     found = {path: similar.get(body) or same.get(body.strip()) for path, body in bodies.items()}
     return {path: each[0] for path, each in found.items() if each}
+
+
+def _removed_by_hooks(book: Book) -> set[tuple[str, str]]:
+    pages = (page for contents in book.catalog.editions.values() for page in contents.removed.values())
+    return {file_key(page.guide) for page in guide_pages(pages)}
 
 
 def _other_sources(book: Book, source: str) -> list[SourceVersion]:

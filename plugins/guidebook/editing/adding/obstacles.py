@@ -2,18 +2,39 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
+from msgspec import Struct
+
 from guidebook.book import Book
+from guidebook.catalog.model import GuidePage, StaticFile
 from guidebook.checks.baseline import not_in
 from guidebook.editing.adding.carrying import Appearance, appearances
-from guidebook.editing.adding.copies import Copy, file_key, file_on_disk
+from guidebook.editing.adding.copies import Copy, file_key, file_on_disk, other_pages
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
+from guidebook.links.model import File, SitePath
 from guidebook.sources.checkout import checkout_of
+from guidebook.sources.tree import is_below
 from guidebook.support.file_names import is_index_name, without_suffix
+
+# A line that may pull a file in, by any of the tools that do that, and the path that it names.
+_INCLUDE = re.compile(
+    r"""(?mi)(?:(?:8<-*+|include[\w-]*+|readfile|\{!)[^\n"'()]{0,20}?["' ]|^[ \t]*+)"""
+    r"([\w./-]{1,200}\.mdx?)\b"
+)
+
+
+class Loss(Struct, frozen=True):
+    """What the site would lose without a copy."""
+
+    copy: Copy
+    reason: str
+    # Whether the copy stays even if a person has chosen to give it up.
+    is_grave: bool = False
 
 
 def undeletable(copies: list[Copy], book: Book) -> Iterator[tuple[Copy, str]]:
@@ -21,12 +42,16 @@ def undeletable(copies: list[Copy], book: Book) -> Iterator[tuple[Copy, str]]:
     files = {each: each.file for each in copies if each.file}
     checkouts = {folder: checkout_of(folder) for folder in {file.parent for file in files.values()}}
     links = _symlinks(book)
+    guides = dict.fromkeys(page.guide for page in book.links)
+    included = {(path.lstrip("./"), each.path) for each in guides for path in _INCLUDE.findall(each.body)}
     for copy, file in files.items():
         checkout = checkouts[file.parent]
         if not checkout or not checkout.is_committed(file):
             yield copy, "it is not committed as it is, so git could not restore it"
         elif others := links.get(file, set()) - {file}:
             yield copy, f"{min(others).name} in {min(others).parent.name}/ is a symlink to it"
+        elif users := [user for path, user in included if file.as_posix().endswith(f"/{path}")]:
+            yield copy, f"{min(users)} includes it"
         elif file == file_on_disk(copy.guide):
             yield copy, "it is the very file that the source reads"
 
@@ -40,33 +65,69 @@ def _symlinks(book: Book) -> dict[Path, set[Path]]:
     return paths
 
 
-def harmful(
-    copies: list[Copy], source: str, before: Book, after: Book, *, are_chosen: bool
-) -> Iterator[tuple[Copy, str]]:
-    """Yield the copies without which the site would lose something, each with what that is.
-
-    For copies that a person has chosen, only a page that vanishes or stops being hidden counts.
-    """
-    now = appearances(after)
-    for (edition, name), old in appearances(before).items():
+def losses(copies: list[Copy], source: str, before: Book, after: Book) -> Iterator[Loss]:
+    """Yield what the site would lose without these copies."""
+    then, now = appearances(before), appearances(after)
+    for (edition, name), old in then.items():
         # The guide itself may move, to its copy's id.
         if old.page.guide.source.name == source:
             continue
-        loss = _grave_loss(old, now.get((edition, name)), edition.version)
-        if not (loss := loss or ("" if are_chosen else _other_loss(old, now[edition, name]))):
-            continue
-        of_page = [each for each in copies if each.page_id == name]
-        of_version = [each for each in of_page if edition.version in each.versions]
-        blamed = [each for each in of_page if each.key == file_key(old.page.guide)] or of_version or of_page
-        if not blamed and (edition, name) not in now:
+        new, of_page = now.get((edition, name)), [each for each in copies if each.page_id == name]
+        if not new and not of_page:
             raise GuidebookError(
                 f"a guide would take the address /{old.page.address} from {old.page.guide.path}; "
                 "choose another folder with --into"
             )
-        yield from ((each, loss) for each in blamed)
-    for finding in () if are_chosen else not_in(before.findings, after.findings, after.catalog):
+        of_file = [each for each in of_page if each.key == file_key(old.page.guide)]
+        for copy in of_file or [each for each in of_page if edition.version in each.versions] or of_page:
+            if grave := _grave_loss(old, new, edition.version):
+                yield Loss(copy, grave, is_grave=True)
+            elif new and (other := _other_loss(old, new) or _lost_target(old.page, new.page, before, after)):
+                yield Loss(copy, other)
+    yield from _uncovered_files(copies, source, before, after)
+    for finding in not_in(before.findings, after.findings, after.catalog):
         for copy in (each for each in copies if not finding.accepted and _is_about(finding, each)):
-            yield copy, f"{finding.origin.path} needs it: {finding.message}"
+            yield Loss(copy, f"{finding.origin.path} needs it: {finding.message}")
+
+
+def _uncovered_files(copies: list[Copy], source: str, before: Book, after: Book) -> Iterator[Loss]:
+    """Yield the copies that keep other files from being pages, as the index of a bundle does."""
+    known = set(map(file_key, other_pages(before, source)))
+    for page in (each for each in other_pages(after, source) if file_key(each) not in known):
+        for copy in copies:
+            if copy.page.source.name == page.source.name and is_below(
+                page.path, posixpath.dirname(copy.page.path)
+            ):
+                yield Loss(copy, f"without it, {page.path} would be published", is_grave=True)
+
+
+def _lost_target(old: GuidePage, new: GuidePage, before: Book, after: Book) -> str:
+    """Describe an image or a link that works in the copy, and that is another one or dead in its guide."""
+    if file_key(old.guide) == file_key(new.guide) or old not in before.links:
+        return ""
+    faults = Counter(each.code for each in before.links[old].findings)
+    for finding in after.links[new].findings:
+        faults[finding.code] -= 1
+        if finding.code in ("missing-image", "broken-link") and faults[finding.code] < 0:
+            return f"its guide has a fault that it has not: {finding.message}"
+    shown, shown_now = _images(old, before), _images(new, after)
+    for name in shown.keys() & shown_now.keys():
+        if shown[name] != shown_now[name]:
+            return f"its image {name} differs from upstream's"
+    return ""
+
+
+def _images(page: GuidePage, book: Book) -> dict[str, bytes]:
+    """Return the content of each file of the site that a page shows or links to, by the file's name."""
+    catalog, found = book.catalog, {}
+    for target in (each.target for each in book.links[page].destinations):
+        file: object = target
+        if isinstance(target, SitePath):
+            is_own = target.path in catalog.own_files
+            file = File(catalog.own_tree, target.path) if is_own else catalog.static.get(target.path)
+        if isinstance(file, File | StaticFile):
+            found[posixpath.basename(file.path)] = file.tree.read(file.path)
+    return found
 
 
 def _grave_loss(old: Appearance, new: Appearance | None, version: str) -> str:
@@ -102,6 +163,9 @@ def _is_about(finding: Finding, copy: Copy) -> bool:
     if versions and versions.isdisjoint(copy.versions):
         return False
     folder, name = posixpath.split(without_suffix(copy.page.path))
-    names = (posixpath.basename(folder) if is_index_name(name) else name, posixpath.basename(copy.page_id))
-    text = unquote(f"{finding.subject} {finding.message}")
-    return any(re.search(rf"(?i)(?<![\w-]){re.escape(each)}(?![\w-])", text) for each in names)
+    names = {name, posixpath.basename(copy.page_id)}
+    if is_index_name(name):
+        names = {f"{posixpath.basename(folder)}{end}" for end in ("", f"/{name}")}
+    # The name has to be the last step of a path.
+    pattern = rf"(?i)(?<![\w-])({'|'.join(map(re.escape, names))})(\.mdx?|/)?(?![\w./-])"
+    return bool(re.search(pattern, unquote(f"{finding.subject} {finding.message}")))

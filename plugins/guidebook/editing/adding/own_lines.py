@@ -2,17 +2,21 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from html import unescape
 from itertools import chain, groupby
+from textwrap import dedent
 from typing import Any
 
 from msgspec import Struct
 from rapidfuzz import fuzz, process
 
+from guidebook.errors import TextError
 from guidebook.formats.front_matter import PageText
 from guidebook.formats.model import Guide
+from guidebook.support.data import compose_yaml, construct
 
 # Keys of front matter whose effect is written into mkdocs.yml, or is checked on the planned site.
 _CARRIED_KEYS = """
@@ -32,6 +36,7 @@ _REFERENCE = re.compile(r"( {0,3}\[[^^\]][^\]]*+\]:)[ \t]*+\S++[ \t]*+")
 _ESCAPE = re.compile(r"\\(?=[!-/:-@\[-`{-~])")
 _BULLET = re.compile(r"\A([ \t>]*+)[*+](?=[ \t])")
 _FENCE = re.compile(r"[ \t>]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")
+_YAML_BLOCK = re.compile(r"(?mi)^[ \t]*+```ya?ml\b.*+\n((?:(?![ \t]*+```).*+\n)++)")
 # A row of dashes in a table, or a rule, of any length.
 _DASHES = re.compile(r"[|:-]*+")
 
@@ -42,22 +47,26 @@ class OwnLine(Struct, frozen=True):
     text: str
     # The line of the current guide that it looks like, if any.
     upstream: str = ""
+    is_front_matter: bool = False
 
 
 def own_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) -> list[OwnLine]:
     """Return the copy's lines that no revision of the guide has, those of its front matter first.
 
     Link targets, escapes and white space do not count. Nor do the places where a paragraph's lines break,
-    the sign of a list's bullets, or a colon after a heading.
+    the sign of a list's bullets, or a colon after a heading. In YAML, indentation can count.
     """
     known: set[str] = set()
     settings: list[dict[str, Any]] = []
+    meanings: dict[str, set[str]] = defaultdict(set)
     for revision in revisions:
         settings.append(revision.meta)
         known.add(_comparable(f"# {revision.meta.get('title')}"))
         known |= _lines_and_paragraphs(revision.body)
+        for letters, meaning, _ in _yaml_blocks(revision.body):
+            meanings[letters].add(meaning)
     found = [
-        OwnLine(f"{key}: {json.dumps(value, ensure_ascii=False, default=str)}")
+        OwnLine(f"{key}: {json.dumps(value, ensure_ascii=False, default=str)}", is_front_matter=True)
         for key, value in copy.meta.items()
         if key.lower() not in f"{_CARRIED_KEYS} {_IDLE_KEYS}".split()
         and value not in (None, "", [], {})
@@ -68,7 +77,17 @@ def own_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) 
         if "".join(key for _, key in paragraph) not in known:
             lines = (line for line, key in paragraph if key not in known and not _DASHES.fullmatch(key))
             found += (OwnLine(line, _nearest(line, current)) for line in lines)
+    for letters, meaning, text in _yaml_blocks(copy.body):
+        if meaning and meanings[letters] and meaning not in meanings[letters]:
+            found.append(OwnLine(f"{text.strip().splitlines()[0]} (this YAML is indented differently)"))
     return found
+
+
+def own_urls(copy: Guide, guide: Guide) -> list[str]:
+    """Return the web addresses that the copy links to, and whose last part the guide has nowhere."""
+    urls = (found[0].strip("<>\"' ") for found in _LINK_TARGET.finditer(copy.body))
+    external = dict.fromkeys(url for url in urls if url.startswith(("https://", "http://")))
+    return [url for url in external if url.rstrip("/").rpartition("/")[2] not in guide.body]
 
 
 def idle_keys(copy: Guide, guide: Guide) -> list[str]:
@@ -86,6 +105,19 @@ def has_text(copy: Guide) -> bool:
 def _lines_and_paragraphs(body: str) -> frozenset[str]:
     paragraphs = [[key for _, key in each] for each in _paragraphs(body)]
     return frozenset([*chain.from_iterable(paragraphs), *map("".join, paragraphs)])
+
+
+@lru_cache(maxsize=1024)
+def _yaml_blocks(body: str) -> list[tuple[str, str, str]]:
+    """Return each YAML block without white space, its value as text ("" if it has none), and as written."""
+    blocks = []
+    for found in _YAML_BLOCK.finditer(body):
+        try:
+            meaning = repr([construct(each) for each in compose_yaml(dedent(found[1]))])
+        except TextError:
+            meaning = ""
+        blocks.append(("".join(found[1].split()), meaning, found[1]))
+    return blocks
 
 
 def _paragraphs(body: str) -> Iterator[list[tuple[str, str]]]:

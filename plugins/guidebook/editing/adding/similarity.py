@@ -36,16 +36,6 @@ def most_similar(texts: Iterable[str], guides: Iterable[Guide]) -> dict[str, lis
     return found
 
 
-def has_all_passages(text: str, of: str) -> bool:
-    """Whether the text lacks only a few words of the other one at a time, as where links were rewritten."""
-    known, words, missing = _phrases(text), words_of(of), 0
-    for phrase in zip(words, words[1:], words[2:], strict=False):
-        missing = 0 if phrase in known else missing + 1
-        if missing > _LEAST_PHRASES + 1:
-            return False
-    return True
-
-
 def _phrases(text: str) -> set[tuple[str, ...]]:
     """Return each run of three words."""
     words = words_of(text)

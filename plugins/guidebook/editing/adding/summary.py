@@ -10,7 +10,7 @@ from rapidfuzz.distance import Prefix
 from guidebook.checks.reporting import as_line
 from guidebook.editing.adding.adoption import Adoption, Task
 from guidebook.editing.adding.copies import Copy, file_key
-from guidebook.editing.adding.own_lines import idle_keys
+from guidebook.editing.adding.own_lines import idle_keys, own_urls
 from guidebook.findings import Finding
 from guidebook.formats.model import Guide
 from guidebook.support.text import counted
@@ -53,6 +53,12 @@ def copies_lines(task: Task, result: Adoption) -> Iterator[str]:
             for group in _grouped(copies, kind_of):
                 yield f"  {_names(group)}"
                 yield from _diff(group[0], is_whole=True)
+                reasons = (each.reason for each in result.losses if each.copy is group[0])
+                yield from (f"    ! {reason}" for reason in list(dict.fromkeys(reasons))[:SHOWN_LINES])
+                yield from (
+                    f"    ! its guide does not link to {url}"
+                    for url in own_urls(group[0].page, group[0].guide)
+                )
     if keys := Counter(key for each in leaving for key in idle_keys(each.page, each.guide)):
         names = ", ".join(f"{key} ({count})" for key, count in keys.most_common())
         yield f"This front matter goes with them, and no page showed it: {names}."

@@ -76,6 +76,7 @@ def _find_fences(lines: list[str]) -> Iterator[tuple[re.Match[str], int, Fence]]
 
 
 SYNTAX = Syntax(
+    keeps_comments=True,
     to_html=_to_html,
     # What the extensions write, for tabs, tasks and icons.
     more_tags=f"{SITE_TAGS} input label svg path",

@@ -122,7 +122,7 @@ class RedirectTable:
 
     def _refuse_dead_end(self, rule: Rule, path: str) -> None:
         if rule.origin and rule.origin not in self.findings:
-            pages = self.catalog.by_address if len(self.findings) < limits.HINTS else ()
+            pages = self.catalog.public_addresses() if len(self.findings) < limits.HINTS else ()
             hint = did_you_mean(f"/{address_key(path)}", (f"/{key}" for key in pages))
             if cause := self._unpublished.cause_for_address(rule.origin.source, path):
                 self.refuse(rule, f"leads to {path}, which is not published: {cause}")

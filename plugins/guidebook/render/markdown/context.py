@@ -32,6 +32,8 @@ class Syntax(Struct, frozen=True, kw_only=True):
     more_tags: str = SITE_TAGS
     more_attributes: str = SITE_ATTRIBUTES
     keeps_classes: bool = False
+    # Whether the format's own tool publishes HTML comments. If not, they may hold private notes.
+    keeps_comments: bool = False
     # Which heading stands for the page's title.
     title_heading: Literal["first", "first if h1", "any h1"] = "first if h1"
     gives_raw_headings_ids: bool = False

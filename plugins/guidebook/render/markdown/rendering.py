@@ -1,5 +1,6 @@
 """From one page's text to its article."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from guidebook.render.markdown.leftovers import LEFTOVER, lacks_text
 from guidebook.render.markdown.model import Article, Example, Link, RenderJob, unreadable
 from guidebook.render.markdown.postprocess import finish
 
+_SCRIPT_OR_COMMENT = re.compile(r"(?is)<(script|style|textarea)\b.*?(?:</\1|\Z)|<!--.*?(?:-->|\Z)")
 _Placed = TypeVar("_Placed", Link, Example, Problem)
 
 
@@ -30,7 +32,11 @@ def render(job: RenderJob, syntax: Syntax, extensions: Sequence[Any] = ()) -> Ar
             f"it is nested too deeply, or has partials that import each other (limit: {limits.PAGE_NESTING})"
         )
         return _refused(cause, 1)
-    article = finish(context, html if job.settings.trusted else clean_html(context, html))
+    if not job.settings.trusted:
+        html = clean_html(context, html)
+    elif not syntax.keeps_comments:
+        html = _SCRIPT_OR_COMMENT.sub(lambda found: found[0] if found[1] else "", html)
+    article = finish(context, html)
     # A line whose component was reported still looks like a directive, and needs no second finding.
     reported = {(each.include, each.line) for each in job.problems}
     problems = [

@@ -1,0 +1,26 @@
+"""Hidden names and notes reach neither a finding's advice nor a page's HTML."""
+
+import pytest
+
+
+def test_a_suggestion_names_nothing_hidden(site):
+    pages = {
+        "a.md": "[1](plan-old.md) [2](private/deal-old.md) [3](nests-old.md) [4](publik.md)",
+        "plan-acme.md": "---\ndraft: true\n---",
+        "private/deal-acme.md": "# Deal",
+        "nests-acme.md": "---\nunlisted: true\n---\nNests.",
+        "public.md": "# Public",
+    }
+    output = site.make(pages, source={"exclude": ["private/"]}).command("check").output
+    assert 'did you mean "public.md"' in output
+    assert "acme" not in output
+
+
+@pytest.mark.parametrize(
+    ("name", "path"), [("hugo", "content/docs"), ("docusaurus", "docs"), ("github", "docs")]
+)
+def test_a_trusted_sources_comments_stay_private(site, name, path):
+    text = "# A\n\n<!-- MARKER -->\n\nSee <!-- MARKER --> `<!-- code -->`.\n"
+    site.make({f"{path}/a.md": text, "hugo.toml": ""}, source={"format": name, "trusted": True}).build()
+    [html] = (site.html(each) for each in site.addresses() if each.endswith("/a/"))
+    assert "MARKER" not in html and "&lt;!-- code --&gt;" in html
