@@ -301,6 +301,22 @@ def test_a_link_from_the_repositorys_root_follows_the_guide(site, repo):
     assert site.findings() == []
 
 
+def test_untranslated_copies_go_and_pages_stay_out_of_the_sidebar(site, repo):
+    texts = {f"{name}.md": page(name, name) for name in "ab"}
+    repo.commit(texts)
+    repo.commit({"a.md": page("a", "newer") + texts["a.md"]})
+    files = {
+        f"up/{folder}/{name}": text
+        for name, text in texts.items()
+        for folder in ("docs", "i18n/zh/docusaurus-plugin-content-docs/current")
+    }
+    files |= {"up/sidebars.js": "export default {d: ['a', 'c']}", "up/docs/c.md": "[b](b.md)"}
+    nav = site_with(site, files, source={"format": "docusaurus"}, languages=["en", "zh"]).build().nav()
+    assert "Delete 4 files" in add(site, repo, "--adopt")
+    assert site.build().nav() == nav
+    assert "newer5" in site.html("/zh/a/") and "b5" in site.html("/zh/b/")
+
+
 def test_two_shared_pages_do_not_place_a_source(site, repo):
     shared = {f"{name}.md": page(name, name) for name in ("conduct", "licence")}
     repo.commit(shared | {f"{name}.md": page(name, name) for name in "abcde"})

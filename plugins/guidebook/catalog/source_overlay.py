@@ -39,13 +39,14 @@ class Merged(Struct, frozen=True):
 
 def merge_sources(sources: list[SourceVersion], options: Options, default_language: str) -> Merged:
     merged = Merged({}, {}, [], [], [])
-    unlisted = {without_suffix(join(name)) for name, page in options.pages.items() if page.unlisted}
+    configured = {without_suffix(join(name)): page for name, page in options.pages.items()}
     # A source that expects to meet copies goes last, so that the copies decide addresses and places.
     sources = sorted(sources, key=lambda source: bool(source.options.replace or source.options.keep_copies))
     for source in sources:
         for guide in sorted(source.guides, key=lambda guide: guide.language != default_language):
-            if unlisted and page_id(guide, source.options) in unlisted:
-                guide = replace(guide, listed=False, is_hidden=True)
+            page = configured.get(page_id(guide, source.options)) if configured else None
+            if page and (page.unlisted or not page.in_nav):
+                guide = replace(guide, listed=False, is_hidden=guide.is_hidden or page.unlisted)
             _add_guide(merged, guide, options.url, default_language)
     for source in sources:
         _add_outline(merged, source, default_language)

@@ -73,6 +73,7 @@ class PageOptions(Struct, frozen=True):
     description: str | dict[str, str] | None = None
     weight: float | None = None
     unlisted: bool = False
+    in_nav: bool = True
 
 
 class VersionOptions(OwnVersionOptions, frozen=True):

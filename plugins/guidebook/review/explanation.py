@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from guidebook.book import Book
 from guidebook.catalog.model import GuidePage, Page, address_key, guide_pages
 from guidebook.catalog.source_overlay import page_id
-from guidebook.formats.model import SourceVersion
+from guidebook.formats.model import Guide, SourceVersion
 from guidebook.links.model import File
 from guidebook.sources.folder import FolderTree
 from guidebook.sources.releases import short_name
@@ -118,6 +118,8 @@ def _page_facts(book: Book, page: Page, copies: Sequence[Page]) -> dict[str, str
         return {"Published": "yes: it is a generated list of a chapter's pages, or of posts"}
     guide = page.guide
     rule = "only its address leads to it, as it is unlisted" if guide.is_unlisted else "no rule withholds it"
+    if other := _displaced(book, page):
+        rule += f", and it stands in the place of {other.source.name}:{other.path}"
     return {
         "File": f"{guide.source.name}:{guide.path}",
         "Source": _source(book, guide.source),
@@ -187,9 +189,15 @@ def _weight(book: Book, page: GuidePage) -> str:
     return f"{weight:g}, from {cause or 'its original, or the copy that it replaces'}"
 
 
+def _displaced(book: Book, page: GuidePage) -> Guide | None:
+    """Return another source's guide that has the page's id, and is not published."""
+    replaced = book.catalog.replaced
+    return next((each.guide for each in replaced if (each.id, each.edition) == (page.id, page.edition)), None)
+
+
 def _address_cause(book: Book, page: GuidePage) -> str:
     options = page.guide.source.options
-    if any(each.id == page.id and each.edition == page.edition for each in book.catalog.replaced):
+    if (other := _displaced(book, page)) and not other.source.options.keep_copies:
         return "the copy that it replaces"
     keys = [f"`{key}` in its front matter" for key in ("url", "slug", "id") if key in page.guide.meta]
     used = [f"`{key}`" for key in ("into", "prefix") if getattr(options, key)]

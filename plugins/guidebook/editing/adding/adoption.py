@@ -56,6 +56,11 @@ def adopt(task: Task) -> Adoption:
     """Take out the wanted copies, and put back those that the site turns out to need."""
     obstacles = dict(undeletable(task.wanted, task.before)) if task.deletes else {}
     obstacles |= {each: _without_place(each) for each in task.wanted if not each.is_rival}
+    obstacles |= {
+        each: "it repeats the original, and only deleting it lets its readers see the guide"
+        for each in task.wanted
+        if each.is_untranslated and not _is_deleted(task, each)
+    }
     while True:
         obstacles |= _sharing_a_page(task, obstacles)
         leaving = [each for each in task.wanted if each not in obstacles]
@@ -84,7 +89,7 @@ def _without_place(copy: Copy) -> str:
 
 def _sharing_a_page(task: Task, obstacles: dict[Copy, str]) -> dict[Copy, str]:
     """Return the copies that cannot be hidden, since `replace` would hide another file of their page too."""
-    rivals = (each for each in task.copies if each.is_rival)
+    rivals = (each for each in task.copies if each.is_rival and not each.is_untranslated)
     staying = {each.page_id: each for each in rivals if each in obstacles or each not in task.wanted}
     return {
         each: f"{staying[each.page_id].page.path} stays, and is the same page"
@@ -116,7 +121,9 @@ def _precedence(task: Task, deleted: list[Copy], hidden: list[Copy]) -> dict[str
     ids = listed - {each.page_id for each in deleted} | {each.page_id for each in hidden}
     if ids != listed:
         options["replace"] = sorted(ids) or False
-    staying = (each for each in task.copies if each.is_rival and each not in deleted)
+    staying = (
+        each for each in task.copies if each.is_rival and not each.is_untranslated and each not in deleted
+    )
     if not configured.keep_copies and any(each.page_id not in ids for each in staying):
         options["keep_copies"] = True
     return options

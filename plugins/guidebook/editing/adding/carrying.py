@@ -70,6 +70,8 @@ def _lost_settings(old: Appearance, new: Appearance) -> Iterator[tuple[str, obje
         yield "weight", int(weight) if weight == int(weight) else weight
     if old.page.guide.is_unlisted and not new.page.guide.is_unlisted:
         yield "unlisted", True
+    elif new.label and not old.label:
+        yield "in_nav", False
 
 
 def carried_order(before: Book, after: Book, copies: list[Copy]) -> dict[str, Any]:

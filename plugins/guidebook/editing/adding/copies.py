@@ -38,7 +38,7 @@ class Copy(Struct, frozen=True, eq=False):
     own_lines: list[OwnLine]
     # Whether the source has the guide in one of those versions.
     has_guide: bool
-    # Whether the guide has its page id, so that only one of the two is published.
+    # Whether the guide has its page id, so that readers get only one of the two.
     is_rival: bool
 
     @property
@@ -52,6 +52,11 @@ class Copy(Struct, frozen=True, eq=False):
         title = self.page.body.strip().partition("\n")[0].strip()
         lines = (each.text for each in self.own_lines if not each.is_front_matter)
         return has_text(self.page) and all(each == title and title.startswith("# ") for each in lines)
+
+    @property
+    def is_untranslated(self) -> bool:
+        """Whether it stands in the place of a translation, and only repeats the original."""
+        return self.page.language != self.guide.language
 
     @property
     def is_standalone(self) -> bool:
@@ -105,10 +110,20 @@ def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> 
         for version in versions
         if (found := by_id.get((page_id(page, page.source.options), page.language, version)))
     }
+    language = book.catalog.default.language
+    originals = {
+        page: found
+        for page, versions in pages.items()
+        for version in versions
+        if page not in rivals
+        and (found := by_id.get((page_id(page, page.source.options), language, version)))
+    }
     likely = {page: _likely_guides(page, similar.get(page.body, []), rivals.get(page)) for page in pages}
     candidates = {
         page: [*keys, *namesakes[_plain_name(page.id), page.language]] for page, keys in likely.items()
     }
+    for page, original in originals.items():
+        candidates[page].append(original)
     revisions = _revisions({key: guides[key] for keys in candidates.values() for key in keys})
     copies = []
     for page, versions in pages.items():
@@ -122,7 +137,7 @@ def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> 
                 guide=guide,
                 own_lines=own_lines(page, guide, revisions[key]),
                 has_guide=not guides[key].keys().isdisjoint(versions),
-                is_rival=page in rivals,
+                is_rival=key in (rivals.get(page), originals.get(page)),
             )
             compared.append(copy)
         # A name alone is not worth a mention, and neither is a post that quotes a guide.

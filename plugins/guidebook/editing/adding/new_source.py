@@ -202,9 +202,9 @@ def _new_findings(before: Book, apart: Book, book: Book) -> tuple[list[Finding],
 
 
 def _extent(book: Book, name: str) -> str:
-    guides = {page.guide for page in book.links if page.guide.source.name == name}
-    versions = {guide.source for guide in guides}
-    return f"The source gives {counted(len(guides), 'page')} in {counted(len(versions), 'version')}."
+    guides = guides_by_version(book, name)
+    versions = {guide.source for each in guides.values() for guide in each.values()}
+    return f"The source has {counted(len(guides), 'guide')} in {counted(len(versions), 'version')}."
 
 
 def _offers(book: Book, name: str) -> list[str]:

@@ -80,7 +80,7 @@ def losses(copies: list[Copy], source: str, before: Book, after: Book) -> Iterat
             )
         of_file = [each for each in of_page if each.key == file_key(old.page.guide)]
         for copy in of_file or [each for each in of_page if edition.version in each.versions] or of_page:
-            if grave := _grave_loss(old, new, edition.version):
+            if grave := _grave_loss(copy, old, new, edition.version):
                 yield Loss(copy, grave, is_grave=True)
             elif new and (other := _other_loss(old, new) or _lost_target(old.page, new.page, before, after)):
                 yield Loss(copy, other)
@@ -130,13 +130,13 @@ def _images(page: GuidePage, book: Book) -> dict[str, bytes]:
     return found
 
 
-def _grave_loss(old: Appearance, new: Appearance | None, version: str) -> str:
+def _grave_loss(copy: Copy, old: Appearance, new: Appearance | None, version: str) -> str:
     if not new:
         return f"the source has no guide to take its place in {version}"
     was, now = old.page.guide, new.page.guide
     if (was.is_hidden and not now.is_hidden) or (now.is_in_sitemap and not was.is_in_sitemap):
         return "it is hidden from search engines, and its guide would not be"
-    if was.language != now.language:
+    if was.language != now.language and not copy.is_untranslated:
         return "its page would be in another language"
     return ""
 
@@ -145,8 +145,10 @@ def _other_loss(old: Appearance, new: Appearance) -> str:
     chapters = [each.page.place and each.page.place.chapter for each in (old, new)]
     if old.page.address != new.page.address:
         return f"its page would lose the address /{old.page.address}"
-    if chapters[0] != chapters[1] or bool(old.label) != bool(new.label):
-        return "its page would lose its place in the navigation, or gain one"
+    if bool(old.label) != bool(new.label):
+        return f"its page would {'leave' if old.label else 'enter'} the navigation"
+    if chapters[0] != chapters[1]:
+        return f'its page would leave its chapter for "{chapters[1] or "/"}"'
     if new.page.guide.source.options.search and not old.page.guide.source.options.search:
         return "it is left out of search, and its guide would not be"
     for what in ("title", "label", "description"):

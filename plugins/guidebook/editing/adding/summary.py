@@ -46,7 +46,8 @@ def withheld_lines(withheld: dict[str, Guide]) -> Iterator[str]:
 def copies_lines(task: Task, result: Adoption) -> Iterator[str]:
     """Say which copies go and which stay, with the lines that only they have."""
     leaving = [*result.deleted, *result.hidden]
-    what = "with the lines that only they have" if task.are_chosen else "whose lines were all upstream's"
+    has_own = any(each.own_lines for each in leaving)
+    what = "with the lines that only they have" if has_own else "whose lines were all upstream's"
     for copies, verb in ((result.deleted, "Delete"), (result.hidden, "Publish the guides in the place of")):
         if copies:
             yield from ("", f"{verb} {counted(len(copies), 'file')}, {what}:")
