@@ -226,12 +226,14 @@ def test_a_copy_that_a_symlink_leads_to_stays(site, repo):
         ),
         ("![p](p.png)", "![p](p.png)", {"content/guide/p.png": "redacted"}, "its image p.png differs"),
         ("```yaml\na:\nb: 1\n```", "```yaml\na:\n  b: 1\n```", {}, "this YAML is indented differently"),
+        ("!!! note\n    Mind.", "!!! note\n    Mind.", {}, "fault that it has not"),
         ("", "", {"content/index.md": '--8<-- "content/guide/a.md"'}, "index.md includes it"),
     ],
 )
 def test_a_copy_stays_for_what_its_lines_do_not_show(site, repo, upstream, ours, files, reason):
     repo.commit({"a.md": f"{page('A', 'a')}\n{upstream}\n", "p.png": "theirs"})
-    site_with(site, {"content/guide/a.md": f"{page('A', 'a')}\n{ours}\n"} | files)
+    files = {"content/guide/a.md": f"{page('A', 'a')}\n{ours}\n"} | files
+    site_with(site, files, mkdocs={"markdown_extensions": ["admonition"]})
     assert reason in add(site, repo, "--adopt", "--into", "guide")
     assert "a.md" in names(site)
 
@@ -315,6 +317,20 @@ def test_untranslated_copies_go_and_pages_stay_out_of_the_sidebar(site, repo):
     assert "Delete 4 files" in add(site, repo, "--adopt")
     assert site.build().nav() == nav
     assert "newer5" in site.html("/zh/a/") and "b5" in site.html("/zh/b/")
+
+
+def test_a_short_draft_in_one_release_stays_out(site, repo):
+    text = "# Nests\n\nThe herons nest at MARKER.\n"
+    repo.commit({"nests.md": text, "b.md": "# B"})
+    repo.git("branch", "release-1.0")
+    files = {
+        "up/docs/nests.md": text,
+        "up/versions.json": '["1.0"]',
+        "up/versioned_docs/version-1.0/a.md": "# A",
+    }
+    files["up/versioned_docs/version-1.0/nests.md"] = f"---\ndraft: true\n---\n{text}"
+    add(site_with(site, files, source={"format": "docusaurus"}, versions={"from": "up"}), repo, "--adopt")
+    assert [each for each in site.build().addresses() if "nests" in each] == ["/nests/"]
 
 
 def test_two_shared_pages_do_not_place_a_source(site, repo):

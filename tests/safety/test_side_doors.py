@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.sites import snapshot
+
 
 def test_a_suggestion_names_nothing_hidden(site):
     pages = {
@@ -24,3 +26,16 @@ def test_a_trusted_sources_comments_stay_private(site, name, path):
     site.make({f"{path}/a.md": text, "hugo.toml": ""}, source={"format": name, "trusted": True}).build()
     [html] = (site.html(each) for each in site.addresses() if each.endswith("/a/"))
     assert "MARKER" not in html and "&lt;!-- code --&gt;" in html
+
+
+@pytest.mark.parametrize("name", ["a", "part/index"])
+def test_an_unlisted_translation_is_in_no_navigation(site, name):
+    pages = {
+        f"{name}.md": "# A",
+        f"{name}.zh.md": "---\nunlisted: true\n---\n# MARKER\n\n这是一段中文。",
+        "part/b.md": "# B",
+    }
+    built = snapshot(site.make(pages, languages=["en", "zh"]).build().out)
+    assert [path for path, content in built.items() if b"MARKER" in content] == [
+        f"zh/{name.removesuffix('/index')}/index.html"
+    ]

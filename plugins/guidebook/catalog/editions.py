@@ -23,6 +23,7 @@ from guidebook.catalog.model import (
     Replaced,
     address_key,
     guide_pages,
+    is_unlisted,
 )
 from guidebook.catalog.source_overlay import Merged, MergedPage, merge_sources, page_slug
 from guidebook.catalog.static_files import add_static_files
@@ -189,6 +190,8 @@ class _EditionBuilder:
         pattern, slug = merged_page.pattern, page_slug(addressed)
         if addressed.address is not None:
             pattern, slug = _STANDALONE_URL, addressed.address
+        # A translation can be unlisted though its original is not.
+        place = None if guide.is_unlisted else place
         if place and place.weight is None:
             weights = (each.weight for each in (guide, original, merged_page.first) if each)
             place = replace(place, weight=next((weight for weight in weights if weight is not None), None))
@@ -233,7 +236,7 @@ class _EditionBuilder:
                 chapter = all_chapters[chapter].place.chapter
         chapters = {
             name: chapter
-            if chapter.index in self._pages
+            if chapter.index in self._pages and not (name and is_unlisted(self._pages[chapter.index]))
             else replace(chapter, index=self._index(chapter, members[name]))
             for name, chapter in all_chapters.items()
             if name in members

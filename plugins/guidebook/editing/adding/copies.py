@@ -158,10 +158,10 @@ def withheld_copies(book: Book, source: str) -> dict[str, Guide]:
         for path in (path for path in paths if (each.tree.identity, path) not in own_files):
             content = each.tree.read(path, limits.PAGE_BYTES + 1)
             bodies[path] = split_page(content).body or content.decode(errors="replace")
-    similar = most_similar(bodies.values(), _distinct(guides))
-    same = {guide.body.strip(): [guide] for guide in _distinct(guides) if has_text(guide)}
-    found = {path: similar.get(body) or same.get(body.strip()) for path, body in bodies.items()}
-    return {path: each[0] for path, each in found.items() if each}
+    # A short page counts too: to leave a guide out by mistake does less harm than to publish it.
+    similar = most_similar(bodies.values(), _distinct(guides), least=2)
+    similar |= {guide.body: [guide] for guide in _distinct(guides) if has_text(guide)}
+    return {path: similar[body][0] for path, body in bodies.items() if body in similar}
 
 
 def _removed_by_hooks(book: Book) -> set[tuple[str, str]]:

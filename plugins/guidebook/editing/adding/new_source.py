@@ -67,8 +67,10 @@ def plan_source(site: PlannedSite, new: NewSource) -> Plan:
 
     copies = copies_in(apart, name)
     withheld = _unpublished_guides(apart, name, copies)
+    excluded = {each.path for each in withheld.values()}
+    copies = [each for each in copies if each.guide.path not in excluded]
     options = _placed(options, apart, name, copies, withheld, new.into)
-    copies = copies_in(apart, name, _parsed(options))
+    copies = [each for each in copies_in(apart, name, _parsed(options)) if each.guide.path not in excluded]
     task = Task(
         site=site,
         before=before,
@@ -134,10 +136,18 @@ def _book_apart(site: PlannedSite, name: str, options: dict[str, Any], lock: Loc
 
 
 def _unpublished_guides(apart: Book, name: str, copies: list[Copy]) -> dict[str, Guide]:
-    """Return the guides that the site has only as withheld files, by the paths of those."""
+    """Return the guides that the site withholds, by the paths of its copies.
+
+    A guide that the site publishes too counts only if its copy is a draft, as it can be in one release.
+    """
     published = {(each.guide.id, each.guide.language) for each in copies if each.is_proven}
-    found = withheld_copies(apart, name)
-    return {path: guide for path, guide in found.items() if (guide.id, guide.language) not in published}
+    sources = (each for some in apart.catalog.sources.values() for each in some)
+    drafts = {path for each in sources for path, why in each.withheld.items() if why.is_draft}
+    return {
+        path: guide
+        for path, guide in withheld_copies(apart, name).items()
+        if path in drafts or (guide.id, guide.language) not in published
+    }
 
 
 def _placed(
@@ -164,6 +174,9 @@ def _placed(
     placed["rename"] = renames_to(sure, _parsed(placed))
     taken = {page_id(page, page.source.options) for page in other_pages(apart, name)}
     every_guide = [guide for versions in guides.values() for guide in versions.values()]
+    every_guide = [
+        guide for guide in every_guide if all(guide.path != each.path for each in withheld.values())
+    ]
     placed["rename"] |= renames_apart(every_guide, copies, taken, _parsed(placed), name)
     placed["rename"] = dict(sorted(placed["rename"].items()))
     placed["exclude"] = sorted(set(map(_pattern_for, withheld.values())))

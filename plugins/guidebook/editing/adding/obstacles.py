@@ -15,12 +15,14 @@ from guidebook.checks.baseline import not_in
 from guidebook.editing.adding.carrying import Appearance, appearances
 from guidebook.editing.adding.copies import Copy, file_key, file_on_disk, other_pages
 from guidebook.errors import GuidebookError
-from guidebook.findings import Finding
+from guidebook.findings import Finding, Problem
 from guidebook.links.model import File, SitePath
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.tree import is_below
 from guidebook.support.file_names import is_index_name, without_suffix
 
+# The findings whose faults readers see on the page.
+_DAMAGE = ("missing-image", "broken-link", "unsupported-syntax", "diagram-error")
 # A line that may pull a file in, by any of the tools that do that, and the path that it names.
 _INCLUDE = re.compile(
     r"""(?mi)(?:(?:8<-*+|include[\w-]*+|readfile|\{!)[^\n"'()]{0,20}?["' ]|^[ \t]*+)"""
@@ -94,27 +96,29 @@ def _uncovered_files(copies: list[Copy], source: str, before: Book, after: Book)
     """Yield the copies that keep other files from being pages, as the index of a bundle does."""
     known = set(map(file_key, other_pages(before, source)))
     for page in (each for each in other_pages(after, source) if file_key(each) not in known):
-        for copy in copies:
-            if copy.page.source.name == page.source.name and is_below(
-                page.path, posixpath.dirname(copy.page.path)
-            ):
+        for copy in (each for each in copies if each.page.is_index and each.key[0] == page.source.name):
+            if is_below(page.path, posixpath.dirname(copy.page.path)):
                 yield Loss(copy, f"without it, {page.path} would be published", is_grave=True)
 
 
 def _lost_target(old: GuidePage, new: GuidePage, before: Book, after: Book) -> str:
-    """Describe an image or a link that works in the copy, and that is another one or dead in its guide."""
+    """Describe an image, a link or markup that works in the copy, and that differs or fails in its guide."""
     if file_key(old.guide) == file_key(new.guide) or old not in before.links:
         return ""
-    faults = Counter(each.code for each in before.links[old].findings)
-    for finding in after.links[new].findings:
-        faults[finding.code] -= 1
-        if finding.code in ("missing-image", "broken-link") and faults[finding.code] < 0:
-            return f"its guide has a fault that it has not: {finding.message}"
+    faults = Counter(each.code for each in _faults(old, before))
+    for fault in _faults(new, after):
+        faults[fault.code] -= 1
+        if fault.code in _DAMAGE and faults[fault.code] < 0:
+            return f"its guide has a fault that it has not: {fault.message}"
     shown, shown_now = _images(old, before), _images(new, after)
     for name in shown.keys() & shown_now.keys():
         if shown[name] != shown_now[name]:
             return f"its image {name} differs from upstream's"
     return ""
+
+
+def _faults(page: GuidePage, book: Book) -> list[Finding | Problem]:
+    return [*book.links[page].findings, *book.articles[page.guide].problems]
 
 
 def _images(page: GuidePage, book: Book) -> dict[str, bytes]:

@@ -12,8 +12,13 @@ _OF_THE_COPY, _OF_THE_GUIDE = 0.5, 0.2
 _LEAST_PHRASES = 10
 
 
-def most_similar(texts: Iterable[str], guides: Iterable[Guide]) -> dict[str, list[Guide]]:
-    """Map each text that resembles some guides to those, the most similar first."""
+def most_similar(
+    texts: Iterable[str], guides: Iterable[Guide], least: int = _LEAST_PHRASES
+) -> dict[str, list[Guide]]:
+    """Map each text that resembles some guides to those, the most similar first.
+
+    `least` is the number of phrases that they must share.
+    """
     owners: dict[tuple[str, ...], list[Guide]] = defaultdict(list)
     sizes = {}
     for guide in guides:
@@ -29,7 +34,7 @@ def most_similar(texts: Iterable[str], guides: Iterable[Guide]) -> dict[str, lis
             for guide, shared in Counter(
                 each for phrase in phrases for each in owners.get(phrase, ())
             ).items()
-            if shared >= max(_LEAST_PHRASES, _OF_THE_COPY * len(phrases), _OF_THE_GUIDE * sizes[guide])
+            if shared >= max(least, _OF_THE_COPY * len(phrases), _OF_THE_GUIDE * sizes[guide])
         }
         if likeness:
             found[text] = sorted(likeness, key=lambda guide: (-likeness[guide], guide.id))

@@ -69,7 +69,7 @@ def owners(branch: Branch) -> dict[str, Owner]:
     pages = branch.read(path for path in rest if path.endswith(".html"))
     built_pages = {path for path, html in pages.items() if _GENERATOR.search(html)}
     versions = _mike_folders(branch)
-    builds = whole | {name for name, commit in commits.items() if _has_output(commit, built_pages)}
+    builds = whole | {name for name, commit in commits.items() if _has_output(commit)}
     for path in rest:
         if _key(path) not in recorded and builds.isdisjoint(each.id for each in writers.get(path, ())):
             found[path] = "others"
@@ -102,13 +102,11 @@ def _replaced_all(commit: Commit) -> bool:
     return commit.is_imported and bool(is_mkdocs) and RECORD not in commit.changes
 
 
-def _has_output(commit: Commit, built_pages: set[str]) -> bool:
-    """Whether a commit wrote files of some site, and perhaps others beside them."""
+def _has_output(commit: Commit) -> bool:
+    """Whether a commit wrote a site's indexes, as every build does. A person may move a single page."""
     names = (MANIFEST, _VERSIONS, "sitemap.xml", "sitemap.xml.gz", "search_index.json")
     written = (path for path, change in commit.changes.items() if change != "D")
-    return bool(_BY_MIKE.search(commit.message)) or any(
-        path in built_pages or posixpath.basename(path) in names for path in written
-    )
+    return bool(_BY_MIKE.search(commit.message)) or any(posixpath.basename(path) in names for path in written)
 
 
 def _mike_folders(branch: Branch) -> set[str]:
