@@ -225,8 +225,11 @@ def test_a_copy_that_a_symlink_leads_to_stays(site, repo):
             'fault that it has not: "gone.png"',
         ),
         ("![p](p.png)", "![p](p.png)", {"content/guide/p.png": "redacted"}, "its image p.png differs"),
-        ("```yaml\na:\nb: 1\n```", "```yaml\na:\n  b: 1\n```", {}, "this YAML is indented differently"),
+        ("```yaml\na:\nb: 1\n```", "```yaml\na:\n  b: 1\n```", {}, "this code is indented differently"),
         ("!!! note\n    Mind.", "!!! note\n    Mind.", {}, "fault that it has not"),
+        ("![p](p.png)", "![p](blurred.png)", {"content/guide/blurred.png": "x"}, "blurred.png differs"),
+        ("```sh\nrm -r / tmp\n```", "```sh\nrm -r /tmp\n```", {}, "+ rm -r /tmp"),
+        ("```py\nif a:\n  b()\n  c()\n```", "```py\nif a:\n  b()\nc()\n```", {}, "indented differently"),
         ("", "", {"content/index.md": '--8<-- "content/guide/a.md"'}, "index.md includes it"),
     ],
 )
@@ -331,6 +334,26 @@ def test_a_short_draft_in_one_release_stays_out(site, repo):
     files["up/versioned_docs/version-1.0/nests.md"] = f"---\ndraft: true\n---\n{text}"
     add(site_with(site, files, source={"format": "docusaurus"}, versions={"from": "up"}), repo, "--adopt")
     assert [each for each in site.build().addresses() if "nests" in each] == ["/nests/"]
+
+
+def test_lines_that_the_copy_left_out_are_named_and_newer_ones_are_not(site, repo):
+    repo.commit({"a.md": page("A", "a") + "\nFor staff.\n"})
+    repo.commit({"a.md": page("A", "a") + "\nNewer.\n\nFor staff.\n"})
+    assert "1 line that it left out, from: For staff." in add(
+        site_with(site, {"content/a.md": page("A", "a")}), repo, "--dry-run"
+    )
+
+
+def test_a_hugo_ref_follows_the_guide_and_dependencies_stay_out(site, repo):
+    repo.commit({"a.md": page("A", "a"), "vendor/x/SECURITY.md": "# Theirs"})
+    files = {
+        "up/hugo.toml": "",
+        "up/content/docs/a.md": page("A", "a"),
+        "up/content/docs/b.md": '[x]({{< ref "/docs/a" >}})',
+    }
+    assert "Delete 1 file" in add(site_with(site, files, source={"format": "hugo"}), repo, "--adopt")
+    assert site.findings() == []
+    assert "Theirs" not in site.build().searched()
 
 
 def test_two_shared_pages_do_not_place_a_source(site, repo):

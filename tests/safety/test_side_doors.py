@@ -39,3 +39,11 @@ def test_an_unlisted_translation_is_in_no_navigation(site, name):
     assert [path for path, content in built.items() if b"MARKER" in content] == [
         f"zh/{name.removesuffix('/index')}/index.html"
     ]
+
+
+def test_the_backup_of_a_draft_stays_out(site):
+    draft = "---\ndraft: true\n---\nMARKER"
+    files = {f"content/plan.md{end}": draft for end in ("", "~", ".orig")}
+    assert not any(
+        b"MARKER" in each for each in snapshot(site.make({"a.md": "# A"}, files=files).build().out).values()
+    )

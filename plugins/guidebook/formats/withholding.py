@@ -1,6 +1,7 @@
 """Decide which files may reach the site. Every route into the site asks here."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -18,6 +19,7 @@ DRAFT = Withheld("it is a draft", is_draft=True)
 UNREADABLE = Withheld("it cannot be read, and so may be a draft", is_draft=True)
 # Hidden folders in which forges and editors keep the files that pages show.
 _PUBLIC_DOT_NAMES = (*HOST_DOT_NAMES, ".github", ".gitlab", ".gitbook", ".attachments", ".vuepress")
+_BACKUP = re.compile(r"(?i)(.*\.mdx?)(~|\.(bak|orig|rej|old|save|tmp))")
 _NO = ("false", "no", "off", "0")
 
 
@@ -117,6 +119,8 @@ class Withholding:
                 continue
             if withheld := self._as_draft(tree, each):
                 return withheld.reason
+            if (backup := _BACKUP.fullmatch(each)) and self._as_draft(tree, backup[1]):
+                return "it is an editor's or git's backup of a draft"
             if any(self._is_draft_folder(tree, folder) for folder in enclosing_folders(each)[1:-1]):
                 return "it is in the folder of a draft"
         return None

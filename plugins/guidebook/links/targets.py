@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from unicodedata import normalize
 from urllib.parse import unquote, urljoin
 
+from guidebook.catalog.addresses import fill
 from guidebook.catalog.model import Catalog, Edition, Page
 from guidebook.config.project import Project
 from guidebook.findings import SITE
@@ -214,7 +215,9 @@ class Targets:
                     for end in ("", "_index", "index")
                 )
             ]
-            return named[0] if len(named) == 1 else None
+            # The path may start with the documentation's folder, which ids lack.
+            inner = join(name).removeprefix(fill(guide.source.links.route or "", "", ""))
+            return named[0] if len(named) == 1 else self._catalog.editions[page.edition].pages.get(inner)
         folder = posixpath.dirname(page.id.removeprefix(f"{STANDALONE}/") if guide.source.is_own else page.id)
         name = join("" if path.startswith("/") else folder, name)
         names = [name] if is_markdown(path) else [name, join(name, "index"), join(name, "README")]

@@ -83,7 +83,9 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
         from guidebook.site.building import build_site
 
         root = Path(config.site_dir)
-        folder = SiteFolder(root, keeps_others=self._is_dirty, was_empty=not any(root.glob("*")))
+        # A deployment must not take along a page that has become a draft since an earlier build.
+        keeps_others = self._is_dirty and self._command != "gh-deploy"
+        folder = SiteFolder(root, keeps_others=keeps_others, was_empty=not any(root.glob("*")))
         self._folder = None if self._command == "serve" else folder
         with _as_message(), options_in(config_file_of(config)):
             build_site(config, folder, self._command, self._serving)

@@ -84,7 +84,10 @@ def _is_deleted(task: Task, copy: Copy) -> bool:
 def _without_place(copy: Copy) -> str:
     if not copy.has_guide:
         return "the source has no such guide in its version"
-    return f"{copy.guide.path} is published as another page. Delete this file by hand, and redirect it"
+    advice = "To give it up, delete it and add its address under `redirects`"
+    if copy.is_standalone:
+        return f"it is outside the documentation, where no guide can take its place. {advice}"
+    return f"{copy.guide.path} is published as another page. {advice}"
 
 
 def _sharing_a_page(task: Task, obstacles: dict[Copy, str]) -> dict[Copy, str]:

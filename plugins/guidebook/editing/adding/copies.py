@@ -13,7 +13,7 @@ from guidebook.book import Book
 from guidebook.catalog.model import guide_pages
 from guidebook.catalog.source_overlay import page_id
 from guidebook.config.options import SourceOptions
-from guidebook.editing.adding.own_lines import OwnLine, has_text, own_lines
+from guidebook.editing.adding.own_lines import OwnLine, cut_lines, has_text, own_lines
 from guidebook.editing.adding.similarity import most_similar
 from guidebook.errors import GuidebookError
 from guidebook.formats.front_matter import PageText, split_page
@@ -36,6 +36,8 @@ class Copy(Struct, frozen=True, eq=False):
     # The guide in the first of those versions that has it, or else in any.
     guide: Guide
     own_lines: list[OwnLine]
+    # The lines of the guide that whoever copied it left out.
+    cut_lines: list[str]
     # Whether the source has the guide in one of those versions.
     has_guide: bool
     # Whether the guide has its page id, so that readers get only one of the two.
@@ -136,6 +138,7 @@ def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> 
                 versions=versions,
                 guide=guide,
                 own_lines=own_lines(page, guide, revisions[key]),
+                cut_lines=cut_lines(page, guide, revisions[key]),
                 has_guide=not guides[key].keys().isdisjoint(versions),
                 is_rival=key in (rivals.get(page), originals.get(page)),
             )

@@ -30,8 +30,11 @@ from guidebook.sources.tree import below, join
 from guidebook.stored.baseline import baseline_content, read_baseline
 from guidebook.stored.lock import Lock, lock_content
 from guidebook.support.credentials import without_credentials
+from guidebook.support.file_names import is_markdown
 from guidebook.support.text import counted, digest
 
+# The Markdown in these folders belongs to dependencies or tests.
+_OTHERS_FOLDERS = ("vendor", "third_party", "testdata")
 # These findings are about a guide's place on the site, which `add` chooses.
 _OF_PLACES = ("address-conflict", "page-unreachable", "nav-omitted", "redirect-invalid", "redirect-unusable")
 
@@ -121,6 +124,13 @@ def _detected_options(site: Book, new: NewSource, name: str) -> dict[str, Any]:
     parsed = parse_options({"sources": {name: options | {"into": new.into or ""}}}).sources[name]
     if tree.commit and not FORMATS[parsed.format].versions(Request(tree, parsed, project.languages)).releases:
         options["release_ref"] = usual_pattern(source.refs, site.catalog.versions)
+    folders = {
+        each
+        for path in tree.files(join(parsed.path))
+        if is_markdown(path)
+        for each in below(path, join(parsed.path)).split("/")[:-1]
+    }
+    options["exclude"] = [f"{name}/" for name in _OTHERS_FOLDERS if name in folders]
     options["schemas"] = crd_patterns(tree)
     return {key: value for key, value in options.items() if value}
 
@@ -179,7 +189,7 @@ def _placed(
     ]
     placed["rename"] |= renames_apart(every_guide, copies, taken, _parsed(placed), name)
     placed["rename"] = dict(sorted(placed["rename"].items()))
-    placed["exclude"] = sorted(set(map(_pattern_for, withheld.values())))
+    placed["exclude"] = [*options.get("exclude", ()), *sorted(set(map(_pattern_for, withheld.values())))]
     placed = {key: value for key, value in placed.items() if value}
     has_releases = "release_ref" in placed or any(each.keys() - {newest} for each in guides.values())
     if (

@@ -111,8 +111,8 @@ def _lost_target(old: GuidePage, new: GuidePage, before: Book, after: Book) -> s
         if fault.code in _DAMAGE and faults[fault.code] < 0:
             return f"its guide has a fault that it has not: {fault.message}"
     shown, shown_now = _images(old, before), _images(new, after)
-    for name in shown.keys() & shown_now.keys():
-        if shown[name] != shown_now[name]:
+    if not set(shown_now.values()) <= set(shown.values()):
+        for name in (name for name, content in shown.items() if content not in shown_now.values()):
             return f"its image {name} differs from upstream's"
     return ""
 

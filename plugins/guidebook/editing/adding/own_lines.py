@@ -1,7 +1,9 @@
 """Find the lines of a hand copy that upstream never had. A copy without any is safe to delete."""
 
+import ast
 import json
 import re
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -36,7 +38,7 @@ _REFERENCE = re.compile(r"( {0,3}\[[^^\]][^\]]*+\]:)[ \t]*+\S++[ \t]*+")
 _ESCAPE = re.compile(r"\\(?=[!-/:-@\[-`{-~])")
 _BULLET = re.compile(r"\A([ \t>]*+)[*+](?=[ \t])")
 _FENCE = re.compile(r"[ \t>]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")
-_YAML_BLOCK = re.compile(r"(?mi)^[ \t]*+```ya?ml\b.*+\n((?:(?![ \t]*+```).*+\n)++)")
+_INDENTED_BLOCK = re.compile(r"(?mi)^[ \t]*+```(ya?ml|py|python)\b.*+\n((?:(?![ \t]*+```).*+\n)++)")
 # A row of dashes in a table, or a rule, of any length.
 _DASHES = re.compile(r"[|:-]*+")
 
@@ -54,7 +56,7 @@ def own_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) 
     """Return the copy's lines that no revision of the guide has, those of its front matter first.
 
     Link targets, escapes and white space do not count. Nor do the places where a paragraph's lines break,
-    the sign of a list's bullets, or a colon after a heading. In YAML, indentation can count.
+    the sign of a list's bullets, or a colon after a heading. In code, some white space counts.
     """
     known: set[str] = set()
     settings: list[dict[str, Any]] = []
@@ -63,7 +65,7 @@ def own_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) 
         settings.append(revision.meta)
         known.add(_comparable(f"# {revision.meta.get('title')}"))
         known |= _lines_and_paragraphs(revision.body)
-        for letters, meaning, _ in _yaml_blocks(revision.body):
+        for letters, meaning, _ in _indented_blocks(revision.body):
             meanings[letters].add(meaning)
     found = [
         OwnLine(f"{key}: {json.dumps(value, ensure_ascii=False, default=str)}", is_front_matter=True)
@@ -77,10 +79,19 @@ def own_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) 
         if "".join(key for _, key in paragraph) not in known:
             lines = (line for line, key in paragraph if key not in known and not _DASHES.fullmatch(key))
             found += (OwnLine(line, _nearest(line, current)) for line in lines)
-    for letters, meaning, text in _yaml_blocks(copy.body):
+    for letters, meaning, text in _indented_blocks(copy.body):
         if meaning and meanings[letters] and meaning not in meanings[letters]:
-            found.append(OwnLine(f"{text.strip().splitlines()[0]} (this YAML is indented differently)"))
+            found.append(OwnLine(f"{text.strip().splitlines()[0]} (this code is indented differently)"))
     return found
+
+
+def cut_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) -> list[str]:
+    """Return the guide's lines that the copy left out, though the revision that it is closest to had them."""
+    own = _lines_and_paragraphs(copy.body)
+    closest = min((_lines_and_paragraphs(each.body) for each in revisions), key=lambda each: len(each ^ own))
+    paragraphs = (each for each in _paragraphs(guide.body) if "".join(key for _, key in each) not in own)
+    lines = (line for each in paragraphs for line, key in each if key in closest and key not in own)
+    return [line for line in lines if re.search(r"\w", line) and not line.startswith("# ")]
 
 
 def own_urls(copy: Guide, guide: Guide) -> list[str]:
@@ -108,15 +119,19 @@ def _lines_and_paragraphs(body: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=1024)
-def _yaml_blocks(body: str) -> list[tuple[str, str, str]]:
-    """Return each YAML block without white space, its value as text ("" if it has none), and as written."""
+def _indented_blocks(body: str) -> list[tuple[str, str, str]]:
+    """Return each block of YAML or Python: without white space, as it is parsed (or ""), and as written."""
     blocks = []
-    for found in _YAML_BLOCK.finditer(body):
+    for language, code in _INDENTED_BLOCK.findall(body):
         try:
-            meaning = repr([construct(each) for each in compose_yaml(dedent(found[1]))])
-        except TextError:
+            if language.lower().startswith("py"):
+                with warnings.catch_warnings(action="ignore"):
+                    meaning = ast.dump(ast.parse(dedent(code)))
+            else:
+                meaning = repr([construct(each) for each in compose_yaml(dedent(code))])
+        except (TextError, SyntaxError, ValueError, RecursionError, MemoryError):
             meaning = ""
-        blocks.append(("".join(found[1].split()), meaning, found[1]))
+        blocks.append(("".join(code.split()), meaning, code))
     return blocks
 
 
@@ -128,12 +143,16 @@ def _paragraphs(body: str) -> Iterator[list[tuple[str, str]]]:
 
 
 def _lines(body: str) -> Iterator[tuple[str, str]]:
-    fence = ""
+    fence, gap = "", ""
     for line in body.split("\n"):
         # In code, a backslash or a URL is what readers copy.
-        yield line.strip(), "".join(line.split()) if fence else _comparable(line)
-        if found := _FENCE.match(line):
+        found = _FENCE.match(line)
+        yield line.strip(), gap.join(line.split()) if fence and not found else _comparable(line)
+        if found:
             is_closing = fence and found[1].startswith(fence) and not found[2].strip()
+            if not fence:
+                # A shell gives meaning to the spaces between words.
+                gap = " " if re.match(r"(?i)\s*(sh|bash|zsh|shell|console)\b", found[2]) else ""
             fence = "" if is_closing else fence or found[1]
 
 

@@ -54,6 +54,9 @@ def copies_lines(task: Task, result: Adoption) -> Iterator[str]:
             for group in _grouped(copies, kind_of):
                 yield f"  {_names(group)}"
                 yield from _diff(group[0], is_whole=True)
+                if (cut := group[0].cut_lines) and not group[0].own_lines:
+                    count = counted(len(cut), "line")
+                    yield f"    ! its guide has {count} that it left out, from: {cut[0][:_WIDTH]}"
                 reasons = (each.reason for each in result.losses if each.copy is group[0])
                 yield from (f"    ! {reason}" for reason in list(dict.fromkeys(reasons))[:SHOWN_LINES])
                 yield from (
@@ -91,7 +94,7 @@ def _staying_lines(task: Task, result: Adoption, staying: list[Copy]) -> Iterato
         # A page that differs in more is probably on another subject.
         if len(group[0].own_lines) <= SHOWN_LINES:
             yield from _diff(group[0], is_whole=False)
-    if not task.are_chosen and any(each.has_guide for each in staying):
+    if not task.are_chosen and any(each.has_guide and not each.is_standalone for each in staying):
         command = f"guidebook adopt {shlex.quote(task.source)} FILE"
         yield from (
             "",
@@ -102,7 +105,8 @@ def _staying_lines(task: Task, result: Adoption, staying: list[Copy]) -> Iterato
 def _own_text(copy: Copy) -> str:
     if not copy.own_lines:
         return f"it is the same as {copy.guide.path}" if copy.is_proven else "it has only headings"
-    return f"it has {counted(len(copy.own_lines), 'line')} that {copy.guide.path} never had"
+    place = ", and is outside the documentation" if copy.is_standalone else ""
+    return f"it has {counted(len(copy.own_lines), 'line')} that {copy.guide.path} never had{place}"
 
 
 def findings_lines(inherited: list[Finding], caused: list[Finding]) -> Iterator[str]:
