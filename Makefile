@@ -20,7 +20,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 schema: .venv/installed
-	$(BIN)/python -m guidebook.config.schema > docs/schema.json
+	$(BIN)/python -m guidebook.site.schema > docs/schema.json
 
 benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/run.py $(CHECKOUT)

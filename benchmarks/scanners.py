@@ -12,22 +12,23 @@ from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any
 
-from guidebook.checks.examples.snippets import snippets_in
+from guidebook.catalog.formats import formats
 from guidebook.editing.patch import patch_file
 from guidebook.errors import TextError
-from guidebook.formats import redirects_file
+from guidebook.extensions.kubernetes.examples.snippets import snippets_in
 from guidebook.formats.docusaurus import javascript
 from guidebook.formats.docusaurus.documents import imports_of
 from guidebook.formats.docusaurus.magic_comments import without_magic_comments
-from guidebook.formats.front_matter import split_page
 from guidebook.formats.hugo.go_inner import always_shows_inner
 from guidebook.formats.hugo.tables import with_full_headers
 from guidebook.formats.mdbook.summary import read_summary
 from guidebook.formats.mkdocs.macros import DELIMITERS
-from guidebook.formats.registry import FORMATS
-from guidebook.render.markdown.code_spans import code_spans
-from guidebook.render.markdown.model import Example, RenderJob, Settings
-from guidebook.render.markdown.rendering import render
+from guidebook.reading import redirects_file
+from guidebook.reading.front_matter import split_page
+from guidebook.reading.markdown.code_spans import code_spans
+from guidebook.reading.markdown.model import Example, RenderJob, Settings
+from guidebook.reading.markdown.rendering import render
+from guidebook.render.articles import additions
 from guidebook.support.languages import words_for
 from guidebook.translations.sections import Text, sections_of
 
@@ -72,14 +73,14 @@ _GUIDE: Any = SimpleNamespace(
 
 
 def _components(name: str) -> Callable[[str], object]:
-    rules = FORMATS[name].components
+    rules = formats()[name].components
     assert rules
     return lambda text: list(rules.scan_components(text, _GUIDE, ""))
 
 
 def _page(name: str) -> Callable[[str], object]:
     settings = Settings(format=name, words=words_for("en", {}), features='{"maths": true}')
-    return lambda text: render(RenderJob(text, {}, settings), FORMATS[name].syntax())
+    return lambda text: render(RenderJob(text, {}, settings), formats()[name].syntax(), additions())
 
 
 def _merge(text: str) -> object:

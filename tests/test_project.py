@@ -15,11 +15,11 @@ import msgspec
 import pytest
 
 from guidebook import limits
+from guidebook.catalog.formats import formats
 from guidebook.cli.main import guidebook as command
 from guidebook.config.options import Options
-from guidebook.config.schema import options_schema
-from guidebook.findings import DEFAULT_SEVERITIES
-from guidebook.formats.registry import FORMATS
+from guidebook.extension import default_severities
+from guidebook.site.schema import options_schema
 from guidebook.support.data import load_yaml
 from guidebook.support.languages import built_in_words
 from tests.support.repos import Repo, git
@@ -96,7 +96,7 @@ def test_only_site_and_cli_know_mkdocs():
 def test_only_formats_names_a_format():
     # GitHub and MkDocs are also a host and our own host, so only their use as a value counts.
     # CRDs and Helm commands also occur in examples.
-    only_formats = "|".join(set(FORMATS) - {"github", "mkdocs", "crd", "helm"})
+    only_formats = "|".join(set(formats()) - {"github", "mkdocs", "crd", "helm"})
     pattern = re.compile(
         rf"(?i:\b({only_formats})\b)|[\"'](github|mkdocs)[\"']|formats\.(github|mkdocs)|dialect"
     )
@@ -125,10 +125,10 @@ def test_only_the_list_of_formats_imports_one():
         file.as_posix()
         for file, name in imports()
         if name[:2] == ["guidebook", "formats"]
-        and name[2] in FORMATS
+        and name[2] in formats()
         and file.parts[:2] != ("formats", name[2])
     }
-    assert importers == {"formats/registry.py"}
+    assert importers == {"catalog/formats.py"}
 
 
 def test_only_the_queue_trees_know_volcano():
@@ -137,7 +137,7 @@ def test_only_the_queue_trees_know_volcano():
         for file in PACKAGE.rglob("*.py")
         if "volcano" in file.read_text().lower()
     }
-    assert {name for name in files if not name.startswith("diagrams/queues/")} == {"config/options.py"}
+    assert {name for name in files if not name.startswith("extensions/volcano/")} == {"config/options.py"}
 
 
 def test_the_files_that_the_manual_names_exist():
@@ -159,7 +159,7 @@ def option_names(kind):
     ("page", "names"),
     [
         ("options", set(option_names(Options))),
-        ("findings", set(DEFAULT_SEVERITIES)),
+        ("findings", set(default_severities())),
         (
             "commands",
             {

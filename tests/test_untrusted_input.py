@@ -9,14 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from guidebook.checks.examples.blocks import example_problems
-from guidebook.checks.examples.manifests import Validators
 from guidebook.config.options import Options
 from guidebook.errors import TextError
+from guidebook.extensions.kubernetes.examples.blocks import example_problems
+from guidebook.extensions.kubernetes.examples.manifests import Validators
 from guidebook.formats.docusaurus.javascript import exported_value
-from guidebook.formats.front_matter import split_page
 from guidebook.links.svg_files import without_scripts
-from guidebook.render.markdown.model import Example
+from guidebook.reading.front_matter import split_page
+from guidebook.reading.markdown.model import Example
 from guidebook.support.data import load_json, load_toml, load_yaml
 from tests.support.rendering import article_of, html_of
 from tests.support.repos import write

@@ -6,6 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook.catalog.editions import Revisions, build_catalog
+from guidebook.catalog.loading.read_cache import ReadCache
+from guidebook.catalog.loading.site_sources import SiteSources, read_sources
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key, guide_pages
 from guidebook.catalog.navigation import Navigation, navigations_of
 from guidebook.catalog.option_checks import check_options
@@ -15,15 +17,13 @@ from guidebook.checks import content, site_config
 from guidebook.checks import translations as translation_checks
 from guidebook.checks.baseline import mark_accepted
 from guidebook.checks.emptiness import empty_pages, empty_versions
-from guidebook.checks.examples.stage import check_chart_values, check_examples
 from guidebook.checks.reachability import unreachable_pages
 from guidebook.checks.replaced import replaced_findings
 from guidebook.checks.settings_files import removed_settings
 from guidebook.checks.severity import with_severities
 from guidebook.config.project import Project
+from guidebook.extension import extensions
 from guidebook.findings import Finding, merge
-from guidebook.formats.read_cache import ReadCache
-from guidebook.formats.site_sources import SiteSources, read_sources
 from guidebook.links.counterparts import Counterparts
 from guidebook.links.draft_files import withhold_draft_files
 from guidebook.links.headings.following import follow_headings
@@ -33,8 +33,8 @@ from guidebook.links.media import Media, gather_media
 from guidebook.links.model import Linked
 from guidebook.links.redirects.plan import Redirects, plan_redirects
 from guidebook.links.site_links import SiteLinks
+from guidebook.reading.markdown.model import Article
 from guidebook.render.articles import Articles
-from guidebook.render.markdown.model import Article
 from guidebook.stored.baseline import read_baseline
 from guidebook.stored.lock import Lock, Pin, read_lock
 from guidebook.stored.migrations import upgrade_stale_translations
@@ -211,8 +211,7 @@ def _run_checks(book: Book, added_files: dict[Edition, dict[str, str]]) -> Itera
     yield from translation_checks.untranslated_findings(catalog, guides, book.translations)
     yield from translation_checks.unrecorded_findings(project, book.translations)
     yield from translation_checks.orphans(catalog, book.editions, book.redirects.moves)
-    yield from check_examples(project, catalog, guides, articles)
-    yield from check_chart_values(catalog, guides, articles)
+    yield from (finding for each in extensions() for check in each.checks for finding in check(book))
     yield from replaced_findings(catalog, book.editions, book.lock.replaced)
     yield from (*empty_pages(guides, articles), *empty_versions(project, catalog))
     yield from removed_settings(catalog, book.lock.settings_files)

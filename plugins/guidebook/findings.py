@@ -22,9 +22,6 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "address-conflict": "error",
         "url-lost": "error",
         "redirect-invalid": "error",
-        "queue-bounds": "error",
-        "queue-reclaim": "error",
-        "queue-misread": "error",
         "external-link": "error",
         "settings-removed": "error",
         "own-url": "warning",
@@ -36,12 +33,6 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "front-matter": "warning",
         "translation-stale": "warning",
         "translation-orphan": "warning",
-        "example-syntax": "warning",
-        "example-schema": "warning",
-        "example-values": "warning",
-        "example-scheduler": "warning",
-        "example-queue": "warning",
-        "queue-suspect": "warning",
         "lock-outdated": "warning",
         "external-unknown": "warning",
         "redirect-unusable": "warning",
@@ -56,7 +47,6 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "nav-omitted": "ignore",
         "translation-missing": "ignore",
         "name-mismatch": "ignore",
-        "example-placeholder": "ignore",
     }
 )
 

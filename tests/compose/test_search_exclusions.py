@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from material.plugins.search.plugin import Parser
 
-from guidebook.render.markdown.sections import split_sections, without_excluded
+from guidebook.reading.markdown.sections import split_sections, without_excluded
 
 RAW = """# A
 

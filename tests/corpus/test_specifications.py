@@ -5,7 +5,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from guidebook.render.markdown.commonmark import gfm_parser
+from guidebook.reading.markdown.commonmark import gfm_parser
 from tests.support.browsing import diagram_faults, figures_page
 from tests.support.rendering import article_of, html_of
 

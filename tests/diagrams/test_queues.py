@@ -8,7 +8,7 @@ from markdown_it.utils import read_fixture_file
 from selectolax.lexbor import LexborHTMLParser
 
 from guidebook.config.options import DiagramOptions
-from guidebook.diagrams.queues.picture import picture_of
+from guidebook.extensions.volcano.picture import picture_of
 from guidebook.support.languages import words_for
 from tests.support.rendering import article_of, html_of
 from tests.support.sites import FIXTURES

@@ -2,7 +2,7 @@
 
 import pytest
 
-from guidebook.diagrams.queues.picture import picture_of
+from guidebook.extensions.volcano.picture import picture_of
 from guidebook.support.languages import words_for
 
 # The queues, in which `p` waits and `v` may be its victim; the level; and whether Volcano evicts `v`.

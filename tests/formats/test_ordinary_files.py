@@ -3,7 +3,7 @@
 import pytest
 
 from guidebook import limits
-from guidebook.formats.front_matter import split_page
+from guidebook.reading.front_matter import split_page
 
 CLEAN = "---\ntitle: Queues\nweight: 2\n---\nText\n"
 

@@ -2,10 +2,10 @@ import time
 
 import pytest
 
+from guidebook.catalog.loading import read_cache
 from guidebook.config.options import SourceOptions
-from guidebook.formats import read_cache
 from guidebook.formats.docusaurus import reader
-from guidebook.formats.model import Request
+from guidebook.reading.model import Request
 from guidebook.sources.folder import FolderTree
 from tests.support.repos import write
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from guidebook.render.markdown import rendering
+from guidebook.reading.markdown import rendering
 from guidebook.site.plugins import BY_EDITION
 from tests.support.repos import PNG, write
 from tests.support.sites import snapshot

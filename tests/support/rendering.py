@@ -1,13 +1,14 @@
 import re
 
+from guidebook.catalog.formats import formats
 from guidebook.config.options import SourceOptions
-from guidebook.formats.model import Guide, SourceVersion
-from guidebook.formats.registry import FORMATS
-from guidebook.formats.withholding import Withholding
+from guidebook.reading.markdown.model import RenderJob, Settings
+from guidebook.reading.markdown.rendering import render
+from guidebook.reading.model import Guide, SourceVersion
+from guidebook.reading.withholding import Withholding
+from guidebook.render.articles import additions
 from guidebook.render.components.jobs import expanded_job
 from guidebook.render.components.library import Library
-from guidebook.render.markdown.model import RenderJob, Settings
-from guidebook.render.markdown.rendering import render
 from guidebook.sources.folder import FolderTree
 from guidebook.support.languages import words_for
 from tests.support.sites import FIXTURES
@@ -17,7 +18,7 @@ FILES = FIXTURES / "markdown/files"
 
 
 def article_of(text, format_name="github", includes=None, language="en", **settings):
-    rules = FORMATS[format_name].components
+    rules = formats()[format_name].components
     library = rules and Library(rules.folder, FILES / "components", {})
     settings = Settings(
         format=format_name,
@@ -30,7 +31,7 @@ def article_of(text, format_name="github", includes=None, language="en", **setti
     if rules:
         guide = guide_of(text, language)
         job = expanded_job(job, guide, rules, library, Withholding([guide.source]))[0]
-    return render(job, FORMATS[format_name].syntax())
+    return render(job, formats()[format_name].syntax(), additions())
 
 
 def guide_of(text, language):

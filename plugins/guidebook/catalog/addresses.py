@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from guidebook.catalog.loading.version_lines import OF_SOURCE
 from guidebook.catalog.model import Catalog, Edition
 from guidebook.config.options import Options
 from guidebook.config.project import Project
-from guidebook.formats.version_lines import OF_SOURCE
 from guidebook.sources.tree import confined, join
 
 # Servers and file systems treat these characters differently, so addresses avoid them.

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from guidebook.catalog.model import Blogs, Feed, GuidePage, PostList
 from guidebook.catalog.tags import with_distinct_tags
-from guidebook.formats.model import localized
-from guidebook.formats.posts import Blog, Post, Term
+from guidebook.reading.model import localized
+from guidebook.reading.posts import Blog, Post, Term
 from guidebook.sources.tree import confined, is_below, join
 from guidebook.support.languages import Words, say
 from guidebook.support.text import humanize

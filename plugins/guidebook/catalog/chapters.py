@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from guidebook.catalog.model import Chapter
 from guidebook.catalog.source_overlay import Merged, MergedPage, page_slug
 from guidebook.config.options import ChapterOptions
-from guidebook.formats.model import Place
+from guidebook.reading.model import Place
 from guidebook.sources.tree import below, is_below, join
 from guidebook.support.file_names import without_suffix
 

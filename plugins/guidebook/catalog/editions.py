@@ -11,6 +11,8 @@ from guidebook.catalog.addresses import Addresses, addresses_of
 from guidebook.catalog.blogs import BlogBuilder
 from guidebook.catalog.chapters import Arrangement, arrange, is_readme
 from guidebook.catalog.imported_rules import imported_rules, matcher
+from guidebook.catalog.loading.site_sources import SiteSources
+from guidebook.catalog.loading.version_lines import OF_SOURCE
 from guidebook.catalog.model import (
     Blogs,
     Catalog,
@@ -30,10 +32,8 @@ from guidebook.catalog.static_files import add_static_files
 from guidebook.config.project import Project
 from guidebook.errors import OptionError
 from guidebook.findings import Finding
-from guidebook.formats.model import STANDALONE, Guide, Place
-from guidebook.formats.site_sources import SiteSources
-from guidebook.formats.version_lines import OF_SOURCE
-from guidebook.formats.withholding import Withholding
+from guidebook.reading.model import STANDALONE, Guide, Place
+from guidebook.reading.withholding import Withholding
 from guidebook.sources.tree import below, is_below, join
 from guidebook.support.languages import words_for
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from guidebook.catalog.model import address_key
 from guidebook.config.project import Project
-from guidebook.formats.model import ImportedRule, SourceVersion
+from guidebook.reading.model import ImportedRule, SourceVersion
 from guidebook.sources.tree import is_below
 
 PLACEHOLDER = re.compile(r"\*|:[A-Za-z]")

@@ -6,11 +6,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from guidebook.catalog.loading.version_lines import OF_SOURCE, VersionLine
 from guidebook.findings import Finding, Origin
-from guidebook.formats.model import Guide, ImportedRule, LinkHint, Localized, Place, SourceVersion
-from guidebook.formats.posts import Blog, FeedKind, Post, Term
-from guidebook.formats.version_lines import OF_SOURCE, VersionLine
-from guidebook.formats.withholding import Withholding
+from guidebook.reading.model import Guide, ImportedRule, LinkHint, Localized, Place, SourceVersion
+from guidebook.reading.posts import Blog, FeedKind, Post, Term
+from guidebook.reading.withholding import Withholding
 from guidebook.sources.releases import version_key
 from guidebook.sources.tree import Tree, join
 from guidebook.stored.lock import DEVELOPMENT

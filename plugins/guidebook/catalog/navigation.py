@@ -10,10 +10,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 from natsort import natsort_keygen, ns
 
+from guidebook.catalog.loading.version_lines import OF_SOURCE
 from guidebook.catalog.model import Catalog, Chapter, Contents, Edition, Page
 from guidebook.config.project import Project
-from guidebook.formats.model import STANDALONE, Guide, Place, localized
-from guidebook.formats.version_lines import OF_SOURCE
+from guidebook.reading.model import STANDALONE, Guide, Place, localized
 from guidebook.sources.tree import join
 from guidebook.support.file_names import without_suffix
 from guidebook.support.languages import match_language

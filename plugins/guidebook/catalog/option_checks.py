@@ -7,6 +7,7 @@ from guidebook.catalog.model import (
 )
 from guidebook.config.project import Project
 from guidebook.errors import OptionError
+from guidebook.extension import default_severities
 from guidebook.sources.tree import join
 from guidebook.support.file_names import without_suffix
 from guidebook.support.languages import match_language
@@ -14,6 +15,10 @@ from guidebook.support.text import did_you_mean
 
 
 def check_options(catalog: Catalog, project: Project) -> None:
+    for code in project.options.checks.keys() - default_severities().keys():
+        raise OptionError(
+            ("checks", code), f'unknown finding code "{code}"{did_you_mean(code, default_severities())}'
+        )
     _check_chapter_options(catalog, project)
     _check_page_options(catalog, project)
     for language in project.options.translated:

@@ -10,7 +10,7 @@ from guidebook.catalog.model import Chapter
 from guidebook.config.options import Options, SourceOptions
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
-from guidebook.formats.model import Guide, LinkHint, Place, SourceVersion
+from guidebook.reading.model import Guide, LinkHint, Place, SourceVersion
 from guidebook.sources.tree import join
 from guidebook.support.file_names import is_index_name, without_suffix
 

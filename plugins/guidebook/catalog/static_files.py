@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 
 from guidebook.catalog.model import Catalog, StaticFile
 from guidebook.findings import Finding, Origin
-from guidebook.formats.model import SourceVersion
+from guidebook.reading.model import SourceVersion
 from guidebook.sources.tree import enclosing_folders
 from guidebook.support.file_names import is_inert
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from guidebook.formats.posts import Post, Term
+from guidebook.reading.posts import Post, Term
 
 _SYMBOL_NAMES = (("+", "plus"), ("#", "sharp"), (".", "dot"), ("&", "and"), ("/", "slash"))
 

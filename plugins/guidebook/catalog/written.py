@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from guidebook.catalog.model import Page
 from guidebook.catalog.navigation import NavItem, all_items
-from guidebook.render.markdown.model import Article
+from guidebook.reading.markdown.model import Article
 
 
 class WrittenPage(Struct, frozen=True, kw_only=True):

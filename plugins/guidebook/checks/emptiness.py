@@ -8,7 +8,7 @@ from guidebook.catalog.model import Catalog, GuidePage
 from guidebook.config.config_file import option_origin
 from guidebook.config.project import Project
 from guidebook.findings import Finding
-from guidebook.formats.landing_page import has_parts
+from guidebook.reading.landing_page import has_parts
 from guidebook.render.articles import Articles
 from guidebook.support.text import counted
 

@@ -8,7 +8,7 @@ from guidebook.catalog.navigation import is_url
 from guidebook.config.config_file import origin_of_text
 from guidebook.config.project import Project
 from guidebook.findings import SITE, Finding, Origin
-from guidebook.formats.model import STANDALONE
+from guidebook.reading.model import STANDALONE
 from guidebook.render.articles import Articles, origin_of
 from guidebook.sources.tree import enclosing_folders, join
 from guidebook.stored.lock import Lock

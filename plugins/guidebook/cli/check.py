@@ -17,7 +17,8 @@ from guidebook.cli.sites import config_file_option, writing_site
 from guidebook.config import environment
 from guidebook.config.options import is_pattern
 from guidebook.errors import GuidebookError
-from guidebook.findings import DEFAULT_SEVERITIES, Finding
+from guidebook.extension import default_severities
+from guidebook.findings import Finding
 from guidebook.site.opening import open_project
 from guidebook.sources.folder import FolderTree
 from guidebook.stored.baseline import baseline_content, read_baseline
@@ -91,8 +92,8 @@ def check(
 
 
 def _chooser(paths: tuple[str, ...], codes: tuple[str, ...]) -> Callable[[str, str], bool]:
-    for code in set(codes) - DEFAULT_SEVERITIES.keys():
-        raise GuidebookError(f'--code: there is no code "{code}"{did_you_mean(code, DEFAULT_SEVERITIES)}')
+    for code in set(codes) - default_severities().keys():
+        raise GuidebookError(f'--code: there is no code "{code}"{did_you_mean(code, default_severities())}')
     for path in filterfalse(is_pattern, paths):
         raise GuidebookError(f'--path: "{path}" is no gitignore pattern')
     files = pathspec.GitIgnoreSpec.from_lines(each.removeprefix("./") for each in paths)
@@ -112,7 +113,7 @@ def _accept(book: Book, was_checked: Callable[[str, str], bool]) -> list[Finding
         if is_partial
         or not was_checked(line.path, line.code)
         or (line.source, line.path) in unread
-        or (line.code in DEFAULT_SEVERITIES and severity_of(project, line.code) == "ignore")
+        or (line.code in default_severities() and severity_of(project, line.code) == "ignore")
         or (line.code.startswith("external-") and not project.options.external.enabled)
     ]
     write_if_changed(project.baseline_file, baseline_content(project.baseline_file, book.findings, unchecked))

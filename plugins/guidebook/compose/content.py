@@ -8,7 +8,7 @@ from guidebook.catalog.model import Page
 from guidebook.compose.urls import encoded, relative
 from guidebook.links.media import Media
 from guidebook.links.model import Destination, File, Linked, SitePath
-from guidebook.render.markdown.model import Article, Heading
+from guidebook.reading.markdown.model import Article, Heading
 
 
 def hrefs_of(page: Page, linked: Linked, media: Media) -> list[str]:

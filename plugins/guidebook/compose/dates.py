@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from datetime import date
 
-from guidebook.formats.model import Guide
-from guidebook.formats.posts import moment_of
+from guidebook.reading.model import Guide
+from guidebook.reading.posts import moment_of
 from guidebook.support.cache import Cache
 from guidebook.support.text import digest
 from guidebook.support.values import mapping

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from guidebook.book import Book, writing_edition
 from guidebook.catalog.addresses import addresses_of
+from guidebook.catalog.loading.version_lines import OF_SOURCE
 from guidebook.catalog.model import Catalog, Edition, Page
 from guidebook.catalog.navigation import Navigation, NavItem
 from guidebook.compose.canonical import canonical_page
@@ -26,8 +27,7 @@ from guidebook.compose.model import (
 from guidebook.compose.pages import PageComposer, bare_page
 from guidebook.compose.urls import encoded
 from guidebook.config.project import Project
-from guidebook.formats.model import Guide
-from guidebook.formats.version_lines import OF_SOURCE
+from guidebook.reading.model import Guide
 from guidebook.support.languages import Words, say, words_for
 
 _TITLE_LINE = re.compile(r"\s*# +(.+)")

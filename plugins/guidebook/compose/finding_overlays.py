@@ -14,9 +14,9 @@ from guidebook.catalog.model import GuidePage, guide_pages
 from guidebook.checks.reporting import message_of
 from guidebook.compose.content import content_of
 from guidebook.findings import Finding, Problem
-from guidebook.formats.paths import path_of
+from guidebook.reading.markdown.model import Example, Link
+from guidebook.reading.paths import path_of
 from guidebook.render.articles import origin_of
-from guidebook.render.markdown.model import Example, Link
 from guidebook.support.credentials import without_credentials
 from guidebook.support.templating import render_template
 from guidebook.support.text import digest

@@ -10,7 +10,7 @@ from guidebook.compose.content import url_of
 from guidebook.compose.model import Brand, Frame, SiteLink
 from guidebook.compose.urls import encoded
 from guidebook.config.options import LinkOptions, Options, Text
-from guidebook.formats.model import localized
+from guidebook.reading.model import localized
 from guidebook.support.languages import match_language
 
 _FEED_TYPES = (

@@ -4,8 +4,8 @@ import re
 from html import escape
 from typing import Any
 
-from guidebook.formats.model import Guide
-from guidebook.formats.withholding import is_switched_on
+from guidebook.reading.model import Guide
+from guidebook.reading.withholding import is_switched_on
 from guidebook.support.values import mapping, number, sequence
 
 _HIDEABLE = ("navigation", "toc", "footer", "path", "tags")

@@ -6,7 +6,7 @@ from guidebook.book import Book
 from guidebook.catalog.model import GuidePage
 from guidebook.compose.content import href_of
 from guidebook.compose.posts import BlogPages
-from guidebook.formats.landing_page import Parts, icon_named
+from guidebook.reading.landing_page import Parts, icon_named
 from guidebook.support.languages import Words
 from guidebook.support.templating import render_template
 

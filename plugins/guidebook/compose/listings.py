@@ -8,8 +8,8 @@ from guidebook.catalog.model import Page
 from guidebook.catalog.navigation import Navigation, NavItem
 from guidebook.compose.summaries import first_paragraph, shortened
 from guidebook.compose.urls import relative
-from guidebook.formats.model import localized
-from guidebook.render.markdown.model import Article
+from guidebook.reading.markdown.model import Article
+from guidebook.reading.model import localized
 from guidebook.sources.tree import join
 from guidebook.support.languages import Words, say
 from guidebook.support.templating import render_template

@@ -5,7 +5,7 @@ from guidebook.catalog.model import Edition, Page, is_unlisted
 from guidebook.compose.model import Choice, Menus, Notice
 from guidebook.compose.notices import page_notice
 from guidebook.compose.urls import encoded
-from guidebook.formats.model import localized
+from guidebook.reading.model import localized
 from guidebook.sources.tree import join
 from guidebook.support.languages import language_tag, say, words_for
 

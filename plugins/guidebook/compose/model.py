@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from guidebook.catalog.written import WrittenPage
-from guidebook.render.markdown.model import Example, Heading, Section
+from guidebook.reading.markdown.model import Example, Heading, Section
 
 REPORT_ADDRESS = "_preview/"
 

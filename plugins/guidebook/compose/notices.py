@@ -7,9 +7,9 @@ from guidebook.book import Book
 from guidebook.catalog.model import Edition, GuidePage
 from guidebook.compose.model import Notice
 from guidebook.compose.urls import encoded, to_root
-from guidebook.formats.model import Guide
-from guidebook.render.markdown.model import Heading
-from guidebook.render.markdown.sections import plain_text
+from guidebook.reading.markdown.model import Heading
+from guidebook.reading.markdown.sections import plain_text
+from guidebook.reading.model import Guide
 from guidebook.support.languages import Words, language_tag, say, words_for
 from guidebook.support.templating import render_template
 from guidebook.translations.pairs import text_of_guide

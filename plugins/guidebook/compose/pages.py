@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from guidebook.book import Book
 from guidebook.catalog.model import Contents, GuidePage, Listing, Page
 from guidebook.catalog.navigation import Navigation
+from guidebook.compose.changes_page import changes_html
 from guidebook.compose.content import content_of, hrefs_of, outline_of, retitled, url_of, without_dead_links
 from guidebook.compose.dates import last_change, spelled
 from guidebook.compose.finding_overlays import FindingOverlays
@@ -18,12 +19,12 @@ from guidebook.compose.listings import listing_html, sources_html
 from guidebook.compose.model import ComposedPage, Sharing
 from guidebook.compose.notices import section_notices, with_notices
 from guidebook.compose.posts import BlogPages
-from guidebook.compose.reference import ReferenceLinks
 from guidebook.compose.summaries import first_paragraph, shortened
 from guidebook.compose.urls import encoded, markdown_of
-from guidebook.formats.model import STANDALONE
+from guidebook.extension import extensions
 from guidebook.links.front_matter import image_of, parts_of_page
-from guidebook.render.markdown.model import CHAPTER_LIST, Heading
+from guidebook.reading.markdown.model import CHAPTER_LIST, Heading
+from guidebook.reading.model import STANDALONE
 from guidebook.sources.tree import join
 from guidebook.support.languages import Words
 from guidebook.support.values import sequence
@@ -74,7 +75,7 @@ class PageComposer:
         self._words = words
         self._options = book.project.options
         self._blogs = BlogPages(book, contents, navigation, words)
-        self._reference = ReferenceLinks(book, contents)
+        self._filters = [each.page_filter(book, contents) for each in extensions() if each.page_filter]
         self._accepted = {each.fault for each in book.findings if each.accepted}
         self._days = {each.text: each.day for each in book.lock.changes}
 
@@ -123,7 +124,12 @@ class PageComposer:
         if navigation.override(page, "title") or (page.guide.post and page.guide.title):
             html = retitled(html, bare.title)
         listing = listing_html(page, navigation, book) if CHAPTER_LIST in html else ""
-        html = with_former_anchors(self._reference.added_to(html, page), page, book, self._words)
+        if page.guide.compares_with:
+            html += changes_html(book, self._contents, page)
+        else:
+            for change in self._filters:
+                html = change(html, page)
+        html = with_former_anchors(html, page, book, self._words)
         html = with_notices(html, section_notices(book, page, self._words)).replace(CHAPTER_LIST, listing, 1)
         filled = replace(
             bare,

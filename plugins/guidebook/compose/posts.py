@@ -15,8 +15,8 @@ from guidebook.compose.content import href_of
 from guidebook.compose.dates import spelled
 from guidebook.compose.summaries import first_paragraph, paragraphs_of, shortened
 from guidebook.compose.urls import relative
-from guidebook.formats.posts import Author, Term
 from guidebook.links.front_matter import image_of
+from guidebook.reading.posts import Author, Term
 from guidebook.support.languages import Words
 from guidebook.support.templating import render_template
 

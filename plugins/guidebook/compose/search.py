@@ -16,8 +16,8 @@ from msgspec import Struct
 from guidebook.catalog.written import UNCHANGED, WrittenPage
 from guidebook.compose.model import ComposedPage, NavEntry
 from guidebook.compose.urls import encoded
-from guidebook.render.markdown.model import Section
-from guidebook.render.markdown.sections import split_sections, without_excluded
+from guidebook.reading.markdown.model import Section
+from guidebook.reading.markdown.sections import split_sections, without_excluded
 from guidebook.support.cache import Cache
 from guidebook.support.text import digest
 from guidebook.support.values import mapping, number, sequence

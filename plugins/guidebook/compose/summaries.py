@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from html import unescape
 
-from guidebook.render.markdown.model import Article
+from guidebook.reading.markdown.model import Article
 
 _PARAGRAPH = re.compile(r"<(?:p|li)>(.*?)</(?:p|li)>")
 _TAG = re.compile("<[^>]*>")

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, field
 
 from guidebook.config.environment import LONGEST_TIMEOUT
 from guidebook.errors import OptionError
-from guidebook.findings import DEFAULT_SEVERITIES, SITE, Severity
+from guidebook.findings import SITE, Severity
 from guidebook.support.languages import built_in_words
 from guidebook.support.text import did_you_mean
 
@@ -170,7 +170,6 @@ class Options(Struct, frozen=True):
 
 def parse_options(raw: object) -> Options:
     options: Options = _convert(raw, Options, ())
-    _known(options.checks, DEFAULT_SEVERITIES, ("checks",), "finding code")
     for language, words in options.words.items():
         _known(words, built_in_words("en"), ("words", language), "word")
     for index, language in enumerate(options.languages):

@@ -1,1 +1,1 @@
-"""Mermaid to inline SVG, and queue trees to Mermaid."""
+"""Mermaid to inline SVG."""

@@ -10,7 +10,7 @@ from guidebook.book import Book
 from guidebook.catalog.model import GuidePage
 from guidebook.editing.patch import Edit, patch_file
 from guidebook.errors import GuidebookError, reading
-from guidebook.formats.model import Guide, SourceVersion
+from guidebook.reading.model import Guide, SourceVersion
 from guidebook.sources.checkout import Checkout, checkout_of
 from guidebook.sources.folder import FolderTree
 from guidebook.sources.tree import is_below

@@ -4,14 +4,14 @@ from collections import Counter
 from pathlib import Path
 
 from guidebook.book import Book
+from guidebook.catalog.formats import formats
 from guidebook.checks.baseline import not_in
 from guidebook.checks.reporting import as_line
 from guidebook.config.options import is_version_name
 from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.errors import GuidebookError
-from guidebook.formats.model import Release, Request
-from guidebook.formats.registry import FORMATS
 from guidebook.publish.recording import updated_lock
+from guidebook.reading.model import Release, Request
 from guidebook.sources.folder import FolderTree
 from guidebook.sources.releases import version_key
 from guidebook.sources.tree import is_below
@@ -70,15 +70,15 @@ def _frozen(book: Book, version: str) -> tuple[FolderTree, Release]:
     if version_key(version) in map(version_key, book.catalog.versions):
         raise GuidebookError(f'there is a version "{version}" already')
     for source in book.catalog.sources[book.catalog.versions[0]]:
-        tree, freeze = source.tree, FORMATS[source.options.format].release
+        tree, freeze = source.tree, formats()[source.options.format].release
         is_meant = options.versions.source in (None, source.name) and not source.options.release_ref
         if freeze and is_meant and source.options.versioned and isinstance(tree, FolderTree):
             plan = freeze(Request(tree, source.options, book.project.languages), version)
             _refuse_to_overwrite(tree.root, plan)
             return tree, plan
-    formats = " or ".join(name for name, each in FORMATS.items() if each.release)
+    names = " or ".join(name for name, each in formats().items() if each.release)
     raise GuidebookError(
-        f"a release needs a local folder in the {formats} format, without `ref`; "
+        f"a release needs a local folder in the {names} format, without `ref`; "
         "where versions are branches or tags, make one and run `guidebook update`"
     )
 

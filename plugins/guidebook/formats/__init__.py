@@ -1,1 +1,1 @@
-"""The source formats: one folder each, listed in `registry`. All return the types of `model`."""
+"""One folder for each format that Guidebook reads. `catalog/formats.py` lists them."""

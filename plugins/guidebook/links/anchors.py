@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from guidebook.render.markdown.model import Article, Heading
+from guidebook.reading.markdown.model import Article, Heading
 from guidebook.support.similarity import plain
 from guidebook.support.text import composed
 

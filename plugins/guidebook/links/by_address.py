@@ -8,10 +8,10 @@ from urllib.parse import quote, unquote
 from guidebook.catalog.imported_rules import matcher
 from guidebook.catalog.model import Catalog, Edition, Page, address_key
 from guidebook.config.project import Project
-from guidebook.formats.model import Guide
 from guidebook.links.model import Browsed, Missing, SitePath
 from guidebook.links.page_index import PageIndex
 from guidebook.links.redirects.plan import Redirects
+from guidebook.reading.model import Guide
 from guidebook.sources.tree import is_below, join
 from guidebook.support.file_names import is_markdown
 from guidebook.support.languages import match_language

@@ -7,8 +7,8 @@ from urllib.parse import quote, unquote
 
 from guidebook.catalog.model import Catalog, GuidePage, guide_pages
 from guidebook.config.project import Project
-from guidebook.formats.model import SourceVersion
 from guidebook.links.model import File, Linked, SitePath
+from guidebook.reading.model import SourceVersion
 from guidebook.render.articles import Articles
 from guidebook.sources.tree import join
 from guidebook.support.disk import files_below

@@ -7,9 +7,9 @@ from contextlib import suppress
 from guidebook.catalog.model import Catalog, GuidePage
 from guidebook.errors import TextError
 from guidebook.findings import Problem
-from guidebook.formats.landing_page import Parts, has_parts, icon_named, parts_of
-from guidebook.formats.model import Guide
-from guidebook.render.markdown.model import Link
+from guidebook.reading.landing_page import Parts, has_parts, icon_named, parts_of
+from guidebook.reading.markdown.model import Link
+from guidebook.reading.model import Guide
 from guidebook.support.text import line_at
 from guidebook.support.values import sequence, text_of
 

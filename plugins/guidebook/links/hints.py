@@ -5,9 +5,9 @@ import re
 from functools import partial
 
 from guidebook.catalog.model import Catalog, Contents, Page, address_key, is_unlisted
-from guidebook.formats.model import Guide
 from guidebook.links.model import Missing
 from guidebook.links.redirects.moves import Moves
+from guidebook.reading.model import Guide
 from guidebook.sources.tree import Tree, below, is_below
 from guidebook.support.file_names import is_markdown, without_suffix
 from guidebook.support.text import did_you_mean, nearest

@@ -12,7 +12,6 @@ from guidebook import limits
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page
 from guidebook.config.project import Project
 from guidebook.findings import Problem
-from guidebook.formats.model import Guide
 from guidebook.links.anchors import Anchors
 from guidebook.links.counterparts import Counterparts
 from guidebook.links.front_matter import front_matter_links, part_problems
@@ -21,8 +20,9 @@ from guidebook.links.model import Browsed, Destination, File, Linked, Missing, s
 from guidebook.links.redirects.plan import Redirects
 from guidebook.links.targets import Targets
 from guidebook.links.unpublished import GENERATED, Unpublished
+from guidebook.reading.markdown.model import Link
+from guidebook.reading.model import Guide
 from guidebook.render.articles import Articles, finding_of
-from guidebook.render.markdown.model import Link
 from guidebook.sources.releases import version_key
 from guidebook.support.credentials import without_credentials
 from guidebook.support.similarity import plain

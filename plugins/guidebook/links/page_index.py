@@ -4,10 +4,10 @@ import posixpath
 from collections import defaultdict
 
 from guidebook.catalog.addresses import fill
+from guidebook.catalog.loading.version_lines import OF_SOURCE
 from guidebook.catalog.model import Catalog, Edition, Page, address_key
 from guidebook.catalog.source_overlay import page_id
-from guidebook.formats.model import Guide, SourceVersion
-from guidebook.formats.version_lines import OF_SOURCE
+from guidebook.reading.model import Guide, SourceVersion
 from guidebook.sources.tree import Tree
 from guidebook.support.text import composed
 

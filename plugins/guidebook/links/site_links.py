@@ -9,11 +9,11 @@ from guidebook.config.config_file import option_origin
 from guidebook.config.options import LinkOptions, Where
 from guidebook.config.project import Project
 from guidebook.findings import Finding
-from guidebook.formats.model import STANDALONE
 from guidebook.links.counterparts import Counterparts
 from guidebook.links.model import Destination, SitePath
 from guidebook.links.redirects.plan import Redirects
 from guidebook.links.redirects.table import split_target
+from guidebook.reading.model import STANDALONE
 from guidebook.sources.tree import join
 from guidebook.support.file_names import without_suffix
 

@@ -11,13 +11,13 @@ from guidebook.catalog.addresses import fill
 from guidebook.catalog.model import Catalog, Edition, Page
 from guidebook.config.project import Project
 from guidebook.findings import SITE
-from guidebook.formats.model import BY_NAME, STANDALONE, Guide, SourceVersion
-from guidebook.formats.paths import path_of, through_mounts
 from guidebook.links.by_address import AddressLinks
 from guidebook.links.model import Browsed, File, Missing, SitePath, Target, split_url
 from guidebook.links.page_index import PageIndex
 from guidebook.links.redirects.plan import Redirects
-from guidebook.render.markdown.model import Link
+from guidebook.reading.markdown.model import Link
+from guidebook.reading.model import BY_NAME, STANDALONE, Guide, SourceVersion
+from guidebook.reading.paths import path_of, through_mounts
 from guidebook.sources.forge import repository_key
 from guidebook.sources.tree import Tree, below, is_below, join
 from guidebook.support.file_names import is_attachment, is_markdown, without_suffix

@@ -4,6 +4,7 @@ from functools import cache
 
 from guidebook.compose.model import Brand
 from guidebook.diagrams import colours
+from guidebook.extension import extensions
 from guidebook.support.templating import render_template
 from guidebook.support.text import digest
 from guidebook_templates import FOLDER
@@ -15,9 +16,13 @@ _CONTRAST = 5.2
 @cache
 def stylesheet(for_review: bool, brand: Brand) -> tuple[str, bytes]:
     """Return the stylesheet. `for_review` adds the styles of previews and `mkdocs serve`."""
-    names = ["guidebook", "diagrams", "queues", "reference", "website"]
-    names += ["preview", "report"] if for_review else []
-    content = b"".join((FOLDER / f"guidebook/{name}.css").read_bytes() for name in names)
+    names = ["guidebook", "diagrams", "website", *(["preview", "report"] if for_review else [])]
+    files = [FOLDER / f"guidebook/{name}.css" for name in names]
+    for extension in extensions():
+        if extension.stylesheet:
+            # Before the earlier extensions' and the website's, whose rules win.
+            files.insert(names.index("website"), extension.stylesheet)
+    content = b"".join(file.read_bytes() for file in files)
     if brand != Brand():
         shades = _shades(brand.colour) if brand.colour else None
         content += render_template("guidebook/brand.css.j2", shades=shades, brand=brand).encode()

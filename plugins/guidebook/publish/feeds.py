@@ -12,8 +12,8 @@ from guidebook.book import Book
 from guidebook.catalog.model import Contents, Edition, Feed, GuidePage, address_key
 from guidebook.compose.summaries import first_paragraph
 from guidebook.compose.urls import encoded
-from guidebook.formats.model import localized
 from guidebook.publish.written_pages import article_with_urls
+from guidebook.reading.model import localized
 from guidebook.stored.lock import MovedPost
 from guidebook.support.languages import language_tag
 from guidebook.support.templating import render_template

@@ -14,9 +14,9 @@ from guidebook.compose.urls import encoded, relative
 from guidebook.config.config_file import option_origin
 from guidebook.config.options import Host
 from guidebook.findings import Finding
-from guidebook.formats.model import ImportedRule
 from guidebook.links.redirects.host_rules import CLOUDFLARE_RULE_LENGTH
 from guidebook.links.redirects.table import Redirect, split_target
+from guidebook.reading.model import ImportedRule
 from guidebook.support.languages import words_for
 from guidebook.support.templating import render_template
 

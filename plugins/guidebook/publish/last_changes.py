@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 from guidebook.book import Book
 from guidebook.compose.dates import text_key
-from guidebook.formats.model import Guide
 from guidebook.links.front_matter import parts_of_page
+from guidebook.reading.model import Guide
 from guidebook.stored.lock import LastChange, Lock
 from guidebook.support.text import counted
 from guidebook.translations.past import Past

@@ -11,10 +11,10 @@ from guidebook.checks.reporting import message_of
 from guidebook.compose.finding_overlays import FindingOverlays
 from guidebook.compose.model import REPORT_ADDRESS
 from guidebook.findings import Finding
-from guidebook.formats.landing_page import has_parts
 from guidebook.links.model import File
 from guidebook.publish.output import EditionFiles
 from guidebook.publish.shared_parts import file_digests, shared_texts
+from guidebook.reading.landing_page import has_parts
 from guidebook.stored.manifest import FORMAT_VERSION, Fault, Manifest, ManifestPage, NavLine
 from guidebook.support.text import digest
 from guidebook.translations.pairs import wording_of
@@ -116,7 +116,7 @@ def _entry(book: Book, page: Page) -> ManifestPage:
     original_page = book.catalog.original_of(page) if page.is_translation else page
     original_title = book.written[original_page].text(original.title) if original_page else ""
     verdict = book.translations.verdicts.get(page)
-    subject = page.guide.subject if page.guide.language == page.edition.language else None
+    reference = page.guide.reference if page.guide.language == page.edition.language else None
     return ManifestPage(
         *where,
         original_words=verdict.wording if verdict else "",
@@ -130,7 +130,7 @@ def _entry(book: Book, page: Page) -> ManifestPage:
         else (),
         shown_in=page.guide.language if page.guide.language != page.edition.language else "",
         expanded=book.articles.expansion_digest(page.guide),
-        fields=subject.signatures if subject and not book.written[page].has_lost_text else None,
+        fields=reference.signatures if reference and not book.written[page].has_lost_text else None,
         wording=page.guide.wording_digest[:12] if page.guide is page.original else "",
         lists_changes=bool(page.guide.compares_with),
         byline=digest(repr(page.guide.post))[:8] if page.guide.post else "",

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from guidebook.render.markdown.model import Article, Example
+from guidebook.reading.markdown.model import Article, Example
 from guidebook.support.text import digest
 
 # Icons in links are left to the converter, which shows the URL of a link that has only an icon.

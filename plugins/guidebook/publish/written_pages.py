@@ -13,8 +13,8 @@ from guidebook.compose.content import url_of
 from guidebook.compose.model import ComposedPage
 from guidebook.compose.urls import encoded
 from guidebook.publish.built_pages import NOT_COMPARED, NOT_TEXT
-from guidebook.render.markdown.model import Article, Link
-from guidebook.render.markdown.sections import split_sections, without_excluded
+from guidebook.reading.markdown.model import Article, Link
+from guidebook.reading.markdown.sections import split_sections, without_excluded
 from guidebook.support.sequence_diff import runs
 from guidebook.support.text import digest
 

@@ -6,18 +6,20 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from guidebook.catalog.formats import formats
 from guidebook.catalog.model import Page
 from guidebook.config.project import Project, SiteMarkdown
+from guidebook.extension import default_severities, extensions, fingerprint
 from guidebook.findings import Finding, Origin, Problem
-from guidebook.formats.model import Guide, SourceVersion
-from guidebook.formats.paths import path_of
-from guidebook.formats.posts import excerpt_of
-from guidebook.formats.registry import FORMATS
-from guidebook.formats.withholding import Withholding
+from guidebook.reading.markdown.context import Additions
+from guidebook.reading.markdown.model import Article, RenderJob, Settings
+from guidebook.reading.model import Guide, SourceVersion
+from guidebook.reading.paths import path_of
+from guidebook.reading.posts import excerpt_of
+from guidebook.reading.withholding import Withholding
 from guidebook.render.components.jobs import expanded_job
 from guidebook.render.components.library import Library
 from guidebook.render.components.parser import outside_components
-from guidebook.render.markdown.model import Article, RenderJob, Settings
 from guidebook.sources.folder import planned_below
 from guidebook.support.languages import words_for
 from guidebook.support.similarity import PageIdentity
@@ -51,7 +53,7 @@ class Articles:
         for guide in sorted(
             (each for each in wanted if each not in self._articles), key=lambda each: each.id.lower()
         ):
-            if not FORMATS[guide.source.options.format].choose_extensions or not markdown:
+            if not formats()[guide.source.options.format].choose_extensions or not markdown:
                 plain.append(guide)
             elif guide.source.is_own:
                 # Never cached, since an extension can read any file.
@@ -91,13 +93,13 @@ class Articles:
 
     def left_out_extensions(self, source: SourceVersion) -> list[str]:
         """Name the site's extensions that the source's format would use, but that its pages do not get."""
-        choose, markdown = FORMATS[source.options.format].choose_extensions, self._project.markdown
+        choose, markdown = formats()[source.options.format].choose_extensions, self._project.markdown
         return choose(markdown.extensions(""), source.options.trusted)[1] if choose and markdown else []
 
     def library_of(self, source: SourceVersion) -> Library | None:
         """Return a source's component templates. The site's own pages have none: its plugins run on them."""
         name = source.options.format
-        if source.is_own or not (rules := FORMATS[name].components):
+        if source.is_own or not (rules := formats()[name].components):
             return None
         if name not in self._libraries:
             folder = self._project.components_dir
@@ -109,7 +111,7 @@ class Articles:
     def _excerpt_guide(self, guide: Guide) -> Guide | None:
         if guide.post and guide not in self._excerpts:
             whole = guide.body if guide.revised_body is None else guide.revised_body
-            if (body := excerpt_of(whole)) and (rules := FORMATS[guide.source.options.format].components):
+            if (body := excerpt_of(whole)) and (rules := formats()[guide.source.options.format].components):
                 # A component that is cut in two could not hide its inner text.
                 body = whole[: outside_components(len(body), list(rules.scan_components(whole, guide, "")))]
             fields = {"revised_body": None, "post": None, "body": body, "body_digest": digest(body or "")}
@@ -126,7 +128,7 @@ class Articles:
             }
             includes = {name: text for name, text in guide.includes.items() if name not in withheld}
             job = RenderJob(body, includes, self._settings_of(guide), withheld_includes=withheld)
-            rules, library = FORMATS[job.settings.format].components, self.library_of(guide.source)
+            rules, library = formats()[job.settings.format].components, self.library_of(guide.source)
             self._jobs[guide] = (
                 expanded_job(job, guide, rules, library, self._withholding)
                 if rules and library
@@ -150,21 +152,27 @@ class Articles:
                 iframe_hosts=options.iframe_hosts,
                 line_numbers=self._project.line_numbers,
                 features=json.dumps(guide.source.features),
+                extensions=fingerprint(),
                 kept_classes=library.classes if library else (),
             )
         return self._settings[kind]
 
 
 def _render_with_extensions(job: RenderJob, markdown: SiteMarkdown) -> Article:
-    choose = FORMATS[job.settings.format].choose_extensions
+    choose = formats()[job.settings.format].choose_extensions
     return _render(job, choose(markdown.extensions(""), job.settings.trusted)[0] if choose else ())
 
 
-def _render(job: RenderJob, extensions: Iterable[object] = ()) -> Article:
+def _render(job: RenderJob, markdown_extensions: Iterable[object] = ()) -> Article:
     # Imported late: a build that finds every page in the cache never needs the parsers.
-    from guidebook.render.markdown.rendering import render
+    from guidebook.reading.markdown.rendering import render
 
-    return render(job, FORMATS[job.settings.format].syntax(), list(extensions))
+    return render(job, formats()[job.settings.format].syntax(), additions(markdown_extensions))
+
+
+def additions(markdown_extensions: Iterable[object] = ()) -> Additions:
+    fences = [render for each in extensions() for render in each.fences]
+    return Additions(list(markdown_extensions), fences, list(default_severities()))
 
 
 def origin_of(guide: Guide, line: int, include: str = "") -> Origin:

@@ -9,8 +9,8 @@ from urllib.parse import unquote, urlsplit
 from guidebook.book import Book
 from guidebook.catalog.model import GuidePage, Page, address_key, guide_pages
 from guidebook.catalog.source_overlay import page_id
-from guidebook.formats.model import Guide, SourceVersion
 from guidebook.links.model import File
+from guidebook.reading.model import Guide, SourceVersion
 from guidebook.sources.folder import FolderTree
 from guidebook.sources.releases import short_name
 from guidebook.sources.tree import is_below, join

@@ -16,7 +16,7 @@ from mkdocs.utils.templates import TemplateContext
 from guidebook.catalog.model import file_of
 from guidebook.compose.model import ComposedEdition, ComposedPage
 from guidebook.compose.urls import encoded, to_root
-from guidebook.render.markdown.model import HANDED_OVER
+from guidebook.reading.markdown.model import HANDED_OVER
 from guidebook.site import internals
 from guidebook.site.material import internals as material_internals
 from guidebook.site.material.partials import Partials

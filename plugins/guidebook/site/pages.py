@@ -13,7 +13,7 @@ from mkdocs.structure.toc import AnchorLink, TableOfContents
 from guidebook.catalog.written import text_key
 from guidebook.compose.model import ComposedPage
 from guidebook.compose.urls import encoded
-from guidebook.render.markdown.model import Heading
+from guidebook.reading.markdown.model import Heading
 from guidebook.site.internals import PageContext, handlers_of
 from guidebook.site.material.internals import NEEDS_NO_TITLE
 from guidebook.site.projects import extensions_of

@@ -118,5 +118,5 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
             with _as_message():
                 self._serving.start(server)
         # Import the parsers now. A cached first build does not, and the first edit would wait for them.
-        importlib.import_module("guidebook.render.markdown.rendering")
-        importlib.import_module("guidebook.render.markdown.highlighting")
+        importlib.import_module("guidebook.reading.markdown.rendering")
+        importlib.import_module("guidebook.reading.markdown.highlighting")

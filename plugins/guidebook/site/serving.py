@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from mkdocs.exceptions import MkDocsException
 
 from guidebook.book import Book
+from guidebook.catalog.loading.read_cache import ReadCache
 from guidebook.checks.reporting import as_line
 from guidebook.compose.finding_overlays import FindingOverlays
 from guidebook.findings import Finding
-from guidebook.formats.read_cache import ReadCache
 from guidebook.review.renames import RenameTracker
 from guidebook.site.internals import reload_error_pages, watch_through_absence
 from guidebook.site.server_notices import Notices, with_notices

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from guidebook.catalog.written import WrittenPage
 from guidebook.compose.model import ComposedEdition
-from guidebook.render.markdown.sections import plain_text
+from guidebook.reading.markdown.sections import plain_text
 
 _INDEX = "search/search_index.json"
 # Material's `offline` plugin repeats the index in a script.

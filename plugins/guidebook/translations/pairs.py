@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from guidebook.catalog.model import Catalog, GuidePage
-from guidebook.formats.front_matter import PageText
-from guidebook.formats.model import Guide
+from guidebook.reading.front_matter import PageText
+from guidebook.reading.model import Guide
 from guidebook.sources.releases import version_key
 from guidebook.stored.lock import DEVELOPMENT, TranslationState
 from guidebook.support.languages import language_key

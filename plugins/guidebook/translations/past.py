@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from guidebook.errors import GuidebookError
-from guidebook.formats.front_matter import PageText, split_page
-from guidebook.formats.model import Guide
+from guidebook.reading.front_matter import PageText, split_page
+from guidebook.reading.model import Guide
 from guidebook.sources.history import History, Revision
 from guidebook.sources.tree import Tree
 from guidebook.translations.pairs import Pair

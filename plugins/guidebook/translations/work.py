@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from guidebook.catalog.model import Catalog, GuidePage
-from guidebook.formats.model import Guide
+from guidebook.reading.model import Guide
 from guidebook.translations.pairs import text_of_guide
 from guidebook.translations.past import Past
 from guidebook.translations.sections import is_same, sections_of

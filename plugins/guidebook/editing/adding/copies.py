@@ -16,8 +16,8 @@ from guidebook.config.options import SourceOptions
 from guidebook.editing.adding.own_lines import OwnLine, cut_lines, has_text, own_lines
 from guidebook.editing.adding.similarity import most_similar
 from guidebook.errors import GuidebookError
-from guidebook.formats.front_matter import PageText, split_page
-from guidebook.formats.model import STANDALONE, Guide, SourceVersion
+from guidebook.reading.front_matter import PageText, split_page
+from guidebook.reading.model import STANDALONE, Guide, SourceVersion
 from guidebook.sources.folder import FolderTree
 from guidebook.support.file_names import is_index_name, is_markdown
 from guidebook.translations.past import Past
@@ -182,7 +182,7 @@ def other_pages(book: Book, source: str) -> dict[Guide, list[str]]:
     pages = defaultdict(list)
     for version, sources in book.catalog.sources.items():
         for page in (page for each in sources if each.name != source for page in each.guides):
-            if page.is_whole_file and not page.subject and not page.compares_with:
+            if page.is_whole_file and not page.reference and not page.compares_with:
                 pages[page].append(version)
     return pages
 

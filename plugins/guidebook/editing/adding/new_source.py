@@ -8,23 +8,23 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook.book import Book
+from guidebook.catalog.formats import formats
 from guidebook.catalog.source_overlay import page_id
 from guidebook.checks.baseline import not_in
 from guidebook.config.options import SourceOptions, parse_options
 from guidebook.editing.adding import summary
 from guidebook.editing.adding.adoption import Task, adopt
 from guidebook.editing.adding.copies import Copy, copies_in, guides_by_version, other_pages, withheld_copies
-from guidebook.editing.adding.source_options import crd_patterns, mounting, renames_apart, renames_to
+from guidebook.editing.adding.source_options import mounting, renames_apart, renames_to
 from guidebook.editing.config_edits import with_options
 from guidebook.editing.plans import Plan, PlannedSite
+from guidebook.editing.starting.detection import detect
 from guidebook.editing.starting.places import flags_checked, open_source, place_of
 from guidebook.errors import GuidebookError, PasteError
+from guidebook.extension import extensions
 from guidebook.findings import SITE, Finding
-from guidebook.formats.detection import detect
-from guidebook.formats.model import Guide, Request
-from guidebook.formats.reference.offers import reference_offers
-from guidebook.formats.registry import FORMATS
 from guidebook.publish.recording import updated_lock
+from guidebook.reading.model import Guide, Request
 from guidebook.sources.releases import usual_pattern
 from guidebook.sources.tree import below, join
 from guidebook.stored.baseline import baseline_content, read_baseline
@@ -114,7 +114,7 @@ def _parsed(options: dict[str, Any]) -> SourceOptions:
 
 
 def _detected_options(site: Book, new: NewSource, name: str) -> dict[str, Any]:
-    """Return the options that the repository itself tells: its format, folder, releases and CRDs."""
+    """Return the options that the repository itself tells, such as its format, folder and releases."""
     project, folder = site.project, site.project.config_file.parent
     place = place_of(new.repo, folder, {"ref": new.ref, "web_url": new.web_url})
     source = open_source(place, new.path, folder)
@@ -122,7 +122,10 @@ def _detected_options(site: Book, new: NewSource, name: str) -> dict[str, Any]:
     found = next(iter(detect(tree, new.path)[1].sources.values()))
     options = place | {key: found[key] for key in ("format", "path") if key in found}
     parsed = parse_options({"sources": {name: options | {"into": new.into or ""}}}).sources[name]
-    if tree.commit and not FORMATS[parsed.format].versions(Request(tree, parsed, project.languages)).releases:
+    if (
+        tree.commit
+        and not formats()[parsed.format].versions(Request(tree, parsed, project.languages)).releases
+    ):
         options["release_ref"] = usual_pattern(source.refs, site.catalog.versions)
     folders = {
         each
@@ -131,7 +134,8 @@ def _detected_options(site: Book, new: NewSource, name: str) -> dict[str, Any]:
         for each in below(path, join(parsed.path)).split("/")[:-1]
     }
     options["exclude"] = [f"{name}/" for name in _OTHERS_FOLDERS if name in folders]
-    options["schemas"] = crd_patterns(tree)
+    for extension in extensions():
+        options |= extension.source_options(tree)
     return {key: value for key, value in options.items() if value}
 
 
@@ -235,7 +239,8 @@ def _offers(book: Book, name: str) -> list[str]:
     sources, offers = book.catalog.sources[book.catalog.versions[0]], []
     if book.project.options.sources[name].release_ref and not book.catalog.versions[1:]:
         offers.append(f"to publish its releases, set `versions: {{from: {name}}}`")
-    if not any(guide.subject for each in sources for guide in each.guides):
-        offers += next((reference_offers(each.tree) for each in sources if each.name == name), [])
+    if not any(guide.reference for each in sources for guide in each.guides):
+        trees = [each.tree for each in sources if each.name == name]
+        offers += (offer for tree in trees[:1] for each in extensions() for offer in each.offers(tree))
     offers.append(f"to check its pull requests against this site, run `guidebook workflow {name}`")
     return ["You can also do this:", *(f"  - {each}" for each in offers)]

@@ -16,8 +16,8 @@ from msgspec import Struct
 from rapidfuzz import fuzz, process
 
 from guidebook.errors import TextError
-from guidebook.formats.front_matter import PageText
-from guidebook.formats.model import Guide
+from guidebook.reading.front_matter import PageText
+from guidebook.reading.model import Guide
 from guidebook.support.data import compose_yaml, construct
 
 # Keys of front matter whose effect is written into mkdocs.yml, or is checked on the planned site.

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from guidebook.formats.model import Guide
+from guidebook.reading.model import Guide
 from guidebook.translations.sections import words_of
 
 # The share of a copy's phrases that its guide must have, and of the guide's that the copy must have.

@@ -1,7 +1,6 @@
-"""Choose the options of a new source: its releases, its CRDs, and the ids of its pages."""
+"""Choose the options that give a new source's guides their page ids."""
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -9,26 +8,11 @@ from typing import Any
 from guidebook.catalog.source_overlay import page_id
 from guidebook.config.options import SourceOptions
 from guidebook.editing.adding.copies import Copy
-from guidebook.formats.model import Guide
-from guidebook.sources.tree import Tree, join
+from guidebook.reading.model import Guide
+from guidebook.sources.tree import join
 
 # The share of a source's guides that must have copies in a folder, for the others to go there too.
 _COPIED_SHARE = 0.4
-_CRD_PATH = re.compile(r"(?i)^(?=.*\.ya?ml$)(.*/)?crds?/")
-_CRD_KIND = re.compile(r"(?m)^kind: *CustomResourceDefinition")
-_FOREIGN = re.compile(r"(^|/)(vendor|third_party|tests?|testdata|e2e|examples?|templates)/")
-
-
-def crd_patterns(tree: Tree) -> list[str]:
-    """Return patterns for the folders of CRDs. A folder that only repeats others' files is left out."""
-    paths = [path for path in tree.files("") if _CRD_PATH.search(path) and not _FOREIGN.search(path)]
-    tree.prefetch(paths)
-    patterns: dict[str, str] = {}
-    for path in sorted(paths, key=lambda path: (not path.startswith("config/"), path)):
-        text, (folder, name) = tree.text(path), posixpath.split(path)
-        if _CRD_KIND.search(text) and not re.search(r"(?m)^[ \t]*\{\{", text):
-            patterns.setdefault(name, f"{folder}/*{posixpath.splitext(name)[1]}")
-    return list(dict.fromkeys(patterns.values()))
 
 
 def mounting(guides: list[Guide], copies: list[Copy], into: str | None, name: str) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from guidebook.editing.adding.adoption import Adoption, Task
 from guidebook.editing.adding.copies import Copy, file_key
 from guidebook.editing.adding.own_lines import idle_keys, own_urls
 from guidebook.findings import Finding
-from guidebook.formats.model import Guide
+from guidebook.reading.model import Guide
 from guidebook.support.text import counted
 from guidebook.support.yaml_text import as_yaml
 

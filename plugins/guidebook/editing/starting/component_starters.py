@@ -6,9 +6,9 @@ import jinja2
 from msgspec import Struct
 
 from guidebook.book import Book
+from guidebook.catalog.formats import formats
 from guidebook.errors import TextError
-from guidebook.formats.model import SourceVersion
-from guidebook.formats.registry import FORMATS
+from guidebook.reading.model import SourceVersion
 from guidebook.render.components.expansion import HIDDEN
 from guidebook.support.templating import render_template
 from guidebook.support.text import counted
@@ -54,7 +54,7 @@ def components_without_own_template(book: Book) -> dict[str, Component]:
 
 
 def _translate(component: Component, paths: tuple[str, ...], source: SourceVersion) -> None:
-    rules = FORMATS[source.options.format].components
+    rules = formats()[source.options.format].components
     if rules and rules.translate:
         try:
             if len(paths) > 1:

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 import nh3
 from msgspec import Struct
 
-from guidebook.formats.identity import Identity, text_option
-from guidebook.formats.model import Detected, localized
+from guidebook.reading.identity import Identity, text_option
+from guidebook.reading.model import Detected, localized
 from guidebook.support.credentials import without_credentials
 from guidebook.support.languages import words_for
 from guidebook.support.templating import render_template

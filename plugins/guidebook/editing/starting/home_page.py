@@ -7,9 +7,9 @@ from guidebook.catalog.model import Edition, Page
 from guidebook.catalog.navigation import NavItem
 from guidebook.compose.listings import summary_of
 from guidebook.compose.urls import encoded
-from guidebook.formats.identity import Identity
-from guidebook.formats.model import localized
-from guidebook.render.markdown.model import Article
+from guidebook.reading.identity import Identity
+from guidebook.reading.markdown.model import Article
+from guidebook.reading.model import localized
 from guidebook.support.languages import words_for
 from guidebook.support.yaml_text import as_yaml
 

@@ -4,12 +4,12 @@ import os
 from pathlib import Path
 from typing import Any
 
+from guidebook.catalog.formats import OWN_FORMAT
 from guidebook.editing.config_edits import has_plugin, with_options
 from guidebook.editing.plans import PlannedSite
 from guidebook.editing.starting.new_site import Step
 from guidebook.editing.starting.summary import account
 from guidebook.errors import GuidebookError, TextError
-from guidebook.formats.registry import OWN_FORMAT
 from guidebook.publish.recording import updated_lock
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.git import ask

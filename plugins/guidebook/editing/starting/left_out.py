@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from guidebook.book import Book
-from guidebook.formats.model import SourceVersion
+from guidebook.reading.model import SourceVersion
 from guidebook.sources.tree import Tree, is_below
 from guidebook.support.file_names import is_markdown
 from guidebook.support.text import counted, first_of

@@ -7,10 +7,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook.book import Book
+from guidebook.catalog.formats import PLAIN_FORMAT
 from guidebook.catalog.model import Page
 from guidebook.editing.plans import PlannedSite
 from guidebook.editing.starting.component_starters import components_without_own_template, starter_files
 from guidebook.editing.starting.configuration import Choices, configuration
+from guidebook.editing.starting.detection import detect
 from guidebook.editing.starting.existing_files import (
     free_components_dir,
     free_docs_dir,
@@ -22,14 +24,12 @@ from guidebook.editing.starting.old_addresses import old_address_rules
 from guidebook.editing.starting.places import open_source, place_of
 from guidebook.editing.starting.summary import account, to_do
 from guidebook.errors import GuidebookError
-from guidebook.formats.detection import detect
-from guidebook.formats.model import Detected
-from guidebook.formats.other_generators import other_generator
-from guidebook.formats.reference.offers import reference_offers
-from guidebook.formats.registry import PLAIN_FORMAT
+from guidebook.extension import extensions
 from guidebook.links.svg_files import without_scripts
 from guidebook.publish.last_changes import undated
 from guidebook.publish.recording import updated_lock
+from guidebook.reading.model import Detected
+from guidebook.reading.other_generators import other_generator
 from guidebook.sources.tree import Tree, join
 from guidebook.stored.baseline import baseline_content
 from guidebook.stored.lock import Lock, lock_content
@@ -118,7 +118,7 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
         *_home_tasks(book, own_files, former_home),
         *undated(book, lock),
         *to_do(book, detected),
-        *reference_offers(tree),
+        *(offer for each in extensions() for offer in each.offers(tree)),
     ]
     return Step(site, lines, tasks), host
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from guidebook.book import Book
 from guidebook.catalog.addresses import fill
+from guidebook.catalog.formats import formats
 from guidebook.catalog.model import Catalog
 from guidebook.compose.urls import encoded
-from guidebook.formats.model import Request
-from guidebook.formats.registry import FORMATS
+from guidebook.reading.model import Request
 from guidebook.sources.tree import Tree, join
 from guidebook.support.text import digest
 
@@ -27,7 +27,7 @@ def _rules(book: Book) -> Iterator[tuple[str, str]]:
     readers = [
         (each, read)
         for each in sources
-        if each.options.static and (read := FORMATS[each.options.format].built_copies)
+        if each.options.static and (read := formats()[each.options.format].built_copies)
     ]
     if not readers:
         return

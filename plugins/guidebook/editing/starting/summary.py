@@ -9,9 +9,9 @@ from guidebook.checks.settings_files import settings_files
 from guidebook.editing.starting.component_starters import Component
 from guidebook.editing.starting.left_out import unread_front_matter
 from guidebook.findings import SITE, Finding
-from guidebook.formats.model import Detected
+from guidebook.reading.markdown.leftovers import LEFTOVER
+from guidebook.reading.model import Detected
 from guidebook.render.components.expansion import HIDDEN
-from guidebook.render.markdown.leftovers import LEFTOVER
 from guidebook.sources.forge import is_remote
 from guidebook.support.text import counted, first_of, one_line
 

@@ -8,8 +8,9 @@ from guidebook.formats.docusaurus.definitions import find_definition
 from guidebook.formats.docusaurus.detection import detect
 from guidebook.formats.docusaurus.new_release import release
 from guidebook.formats.docusaurus.reader import read, read_blogs, read_standalone, read_static, versions
-from guidebook.formats.model import ComponentRules, Format
-from guidebook.render.markdown.context import Syntax
+from guidebook.reading.format import Format
+from guidebook.reading.markdown.context import Syntax
+from guidebook.reading.model import ComponentRules
 
 
 def _syntax() -> Syntax:

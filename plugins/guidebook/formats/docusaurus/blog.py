@@ -11,9 +11,9 @@ from guidebook.formats.docusaurus.javascript import first_computed
 from guidebook.formats.docusaurus.labels import read_labels
 from guidebook.formats.docusaurus.posts import Names, read_names, read_post
 from guidebook.formats.docusaurus.selection import path_rule
-from guidebook.formats.model import STANDALONE, Guide
-from guidebook.formats.posts import Blog, FeedKind
-from guidebook.formats.reader import Reader
+from guidebook.reading.model import STANDALONE, Guide
+from guidebook.reading.posts import Blog, FeedKind
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import Tree, below, join
 from guidebook.support.languages import match_language
 from guidebook.support.values import mapping, sequence, text_of

@@ -1,7 +1,7 @@
 """The copies of linked documents that Docusaurus's bundler has made under hashed names."""
 
 from guidebook.formats.docusaurus.config import find_root
-from guidebook.formats.model import Request
+from guidebook.reading.model import Request
 from guidebook.sources.tree import below, join
 
 

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from datetime import timedelta
 
-from guidebook.formats.front_matter import split_page
-from guidebook.formats.model import STANDALONE, Guide
-from guidebook.formats.posts import Author, Post, moment_of
-from guidebook.formats.reader import Reader
+from guidebook.reading.front_matter import split_page
+from guidebook.reading.model import STANDALONE, Guide
+from guidebook.reading.posts import Author, Post, moment_of
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
 from guidebook.support.text import line_at
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from guidebook.formats.component_tokens import ComponentToken
 from guidebook.formats.docusaurus.documents import imports_of
 from guidebook.formats.docusaurus.javascript import expression_value
 from guidebook.formats.docusaurus.jsx import TAG, read_tag
-from guidebook.formats.model import Guide
-from guidebook.render.markdown.code_spans import CODE
+from guidebook.reading.component_tokens import ComponentToken
+from guidebook.reading.markdown.code_spans import CODE
+from guidebook.reading.model import Guide
 from guidebook.support.file_names import is_markdown
 
 _STRING = r"""`(?:[^`\\]|\\.)*+`|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from guidebook.formats.docusaurus.javascript import exported_value, guessed
-from guidebook.formats.reader import Reader
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import Tree, enclosing_folders, join
 from guidebook.support.languages import match_language
 from guidebook.support.values import mapping, sequence, site_url_of, text_of

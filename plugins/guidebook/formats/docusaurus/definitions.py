@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from guidebook.formats.model import Definition, SourceVersion
+from guidebook.reading.model import Definition, SourceVersion
 
 _SUFFIXES = (".md", ".mdx", ".js", ".jsx", ".ts", ".tsx")
 _PASSES_CHILDREN = re.compile(r"\bchildren\b|\{\s*+\.\.\.\w++\s*+\}")

@@ -17,8 +17,8 @@ from guidebook.formats.docusaurus.releases import (
     last_version,
     path_of_version,
 )
-from guidebook.formats.model import SIDEBAR_THEME, Detected, HeldVersions, plain_request
-from guidebook.formats.reader import Reader
+from guidebook.reading.model import SIDEBAR_THEME, Detected, HeldVersions, plain_request
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import Tree, below, is_below, join
 from guidebook.stored.lock import DEVELOPMENT
 from guidebook.support.file_names import is_markdown

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from guidebook import limits
 from guidebook.formats.docusaurus.config import DocsPlugin
-from guidebook.formats.model import Guide
-from guidebook.formats.reader import Reader
+from guidebook.reading.model import Guide
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
 from guidebook.support.file_names import is_markdown
 from guidebook.support.values import text_of
@@ -50,7 +50,7 @@ def read_document(
         is_index=is_index,
         default_title=name,
         twin=twin,
-        includes=fields["includes"] | partials_of(reader, fields["body"], path, twin, plugin.root),
+        includes=partials_of(reader, fields["body"], path, twin, plugin.root),
     )
     if fields["weight"] is None and meta.get("parse_number_prefixes") is not False:
         fields["weight"] = split_number(file_name)[0]

@@ -8,8 +8,8 @@ from typing import Any
 from guidebook.formats.docusaurus.config import Site, plugin_options, translated_folders
 from guidebook.formats.docusaurus.javascript import YEAR, Computed, guessed
 from guidebook.formats.docusaurus.labels import Labels, read_labels
-from guidebook.formats.identity import Identity, colour_in, file_address, link_option, link_target, web_url
-from guidebook.formats.reader import Reader
+from guidebook.reading.identity import Identity, colour_in, file_address, link_option, link_target, web_url
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
 from guidebook.support.values import mapping, sequence, text_of
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from guidebook.formats.model import Localized
-from guidebook.formats.reader import Reader
+from guidebook.reading.model import Localized
+from guidebook.reading.reader import Reader
 from guidebook.support.data import load_json
 from guidebook.support.values import mapping, text_of
 

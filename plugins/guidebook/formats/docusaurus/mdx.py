@@ -10,7 +10,7 @@ from markdown_it.rules_inline import StateInline
 from guidebook.formats.docusaurus.documents import imports_of
 from guidebook.formats.docusaurus.javascript import expression_value
 from guidebook.formats.docusaurus.jsx import BRACES, TAG, read_tag
-from guidebook.render.markdown.rules import INTERRUPTS, line_text
+from guidebook.reading.markdown.rules import INTERRUPTS, line_text
 
 _MODULE_LINE = re.compile(
     r"""import\s+(?:[{*'"]|\w+\s*(?:,\s*[{*]|from\s*['"]))|export\s+(?:const|let|var|default|function|async|\{|\*)"""

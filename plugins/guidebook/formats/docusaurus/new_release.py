@@ -3,12 +3,12 @@
 import json
 
 from guidebook.errors import GuidebookError, reading
-from guidebook.formats.copying import copied
 from guidebook.formats.docusaurus.config import DocsPlugin, plugin_for, read_site
 from guidebook.formats.docusaurus.javascript import exported_value, first_computed
 from guidebook.formats.docusaurus.releases import listed_versions
-from guidebook.formats.model import Release, Request
-from guidebook.formats.reader import Reader
+from guidebook.reading.copying import copied
+from guidebook.reading.model import Release, Request
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import Tree, join
 from guidebook.support.data import load_json
 from guidebook.support.text import decode

@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook.formats.docusaurus.documents import partials_of
-from guidebook.formats.model import STANDALONE, Guide
-from guidebook.formats.posts import Author, Post, Term, author_of
-from guidebook.formats.reader import Reader
+from guidebook.reading.model import STANDALONE, Guide
+from guidebook.reading.posts import Author, Post, Term, author_of
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
 from guidebook.support.data import parser_for
 from guidebook.support.values import mapping, sequence, text_of
@@ -85,7 +85,7 @@ def read_post(
         is_index=False,
         default_title=dated["text"] if dated and dated["text"] else text,
         twin=twin,
-        includes=fields["includes"] | partials_of(reader, fields["body"], path, twin, root),
+        includes=partials_of(reader, fields["body"], path, twin, root),
         post=replace(post, tags=tuple(each for each in post.tags if each.label)),
     )
     return Guide(**fields)

@@ -20,7 +20,7 @@ from guidebook.formats.docusaurus.releases import held_versions, last_version
 from guidebook.formats.docusaurus.selection import path_rule
 from guidebook.formats.docusaurus.settings import client_redirects, name_what_is_ignored
 from guidebook.formats.docusaurus.sidebars import read_outline
-from guidebook.formats.model import (
+from guidebook.reading.model import (
     STANDALONE,
     Guide,
     HeldVersions,
@@ -30,9 +30,9 @@ from guidebook.formats.model import (
     SiteData,
     SourceVersion,
 )
-from guidebook.formats.reader import Reader
-from guidebook.formats.redirects_file import read_redirects
-from guidebook.formats.static_files import static_source
+from guidebook.reading.reader import Reader
+from guidebook.reading.redirects_file import read_redirects
+from guidebook.reading.static_files import static_source
 from guidebook.sources.tree import below, join
 from guidebook.stored.lock import DEVELOPMENT
 from guidebook.support.values import mapping, text_of

@@ -5,7 +5,7 @@ from guidebook.errors import GuidebookError, reading
 from guidebook.formats.docusaurus.computed import computed_setting
 from guidebook.formats.docusaurus.config import DocsPlugin, Site
 from guidebook.formats.docusaurus.javascript import Computed, first_computed
-from guidebook.formats.model import HeldVersions
+from guidebook.reading.model import HeldVersions
 from guidebook.sources.tree import Tree
 from guidebook.stored.lock import DEVELOPMENT
 from guidebook.support.data import load_json

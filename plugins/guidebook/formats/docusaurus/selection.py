@@ -6,9 +6,9 @@ from guidebook.errors import GuidebookError
 from guidebook.formats.docusaurus.computed import computed_setting
 from guidebook.formats.docusaurus.config import Site
 from guidebook.formats.docusaurus.javascript import first_computed
-from guidebook.formats.globs import glob_matcher
-from guidebook.formats.model import Withheld
-from guidebook.formats.reader import PathRule, Reader
+from guidebook.reading.globs import glob_matcher
+from guidebook.reading.model import Withheld
+from guidebook.reading.reader import PathRule, Reader
 from guidebook.support.values import sequence
 
 

@@ -6,8 +6,8 @@ from guidebook.config.options import is_version_name
 from guidebook.findings import Origin
 from guidebook.formats.docusaurus.config import DocsPlugin, Site, plugin_options
 from guidebook.formats.docusaurus.javascript import first_computed
-from guidebook.formats.model import ImportedRule
-from guidebook.formats.reader import Reader
+from guidebook.reading.model import ImportedRule
+from guidebook.reading.reader import Reader
 from guidebook.support.values import mapping, sequence, text_of
 
 _DOCS_SETTINGS = """

@@ -3,7 +3,7 @@
 from typing import Any
 
 from guidebook.formats.docusaurus.javascript import Computed, exported_value
-from guidebook.formats.reader import Reader
+from guidebook.reading.reader import Reader
 from guidebook.support.data import load_json
 
 # Only these keys affect what Guidebook shows, so computed values elsewhere are not reported.

@@ -12,8 +12,8 @@ from guidebook.findings import Finding, Origin
 from guidebook.formats.docusaurus.documents import document_id, split_number
 from guidebook.formats.docusaurus.labels import Labels
 from guidebook.formats.docusaurus.sidebar_file import load_sidebars
-from guidebook.formats.model import ChapterHint, Guide, LinkHint, Localized, Outline, Place
-from guidebook.formats.reader import Reader
+from guidebook.reading.model import ChapterHint, Guide, LinkHint, Localized, Outline, Place
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import below, confined, is_below, join
 from guidebook.support.data import load_yaml
 from guidebook.support.text import Slugs, did_you_mean, humanize, slug

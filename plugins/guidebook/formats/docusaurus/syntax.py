@@ -8,11 +8,11 @@ from markdown_it import MarkdownIt
 from guidebook.formats.docusaurus.magic_comments import without_magic_comments
 from guidebook.formats.docusaurus.mdx import mdx_syntax
 from guidebook.formats.docusaurus.tags import tags
-from guidebook.render.markdown.admonitions import directives
-from guidebook.render.markdown.commonmark import common_parser, render_commonmark
-from guidebook.render.markdown.context import RenderContext, Syntax
-from guidebook.render.markdown.headings import explicit_ids
-from guidebook.render.markdown.maths import DOLLARS, maths
+from guidebook.reading.markdown.admonitions import directives
+from guidebook.reading.markdown.commonmark import common_parser, render_commonmark
+from guidebook.reading.markdown.context import RenderContext, Syntax
+from guidebook.reading.markdown.headings import explicit_ids
+from guidebook.reading.markdown.maths import DOLLARS, maths
 
 
 @cache

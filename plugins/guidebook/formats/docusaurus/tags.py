@@ -11,8 +11,8 @@ from guidebook import limits
 from guidebook.errors import LimitError
 from guidebook.formats.docusaurus.documents import include_name
 from guidebook.formats.docusaurus.jsx import Tag
-from guidebook.render.markdown.context import RenderContext
-from guidebook.render.markdown.rules import line_of
+from guidebook.reading.markdown.context import RenderContext
+from guidebook.reading.markdown.rules import line_of
 from guidebook.support.file_names import is_markdown
 
 RenderFile = Callable[[RenderContext, str, dict[str, Any]], str]

@@ -1,8 +1,8 @@
 """Folders of Markdown, written to be read on GitHub or GitLab."""
 
 from guidebook.formats.github.reader import read
-from guidebook.formats.model import Format
-from guidebook.render.markdown.context import Syntax
+from guidebook.reading.format import Format
+from guidebook.reading.markdown.context import Syntax
 
 
 def _syntax() -> Syntax:

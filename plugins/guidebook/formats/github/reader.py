@@ -7,11 +7,11 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from guidebook.formats.meta_files import MetaFiles
-from guidebook.formats.model import Guide, LinkRules, Request, SourceVersion
-from guidebook.formats.other_generators import other_generator
-from guidebook.formats.reader import Reader
-from guidebook.formats.redirects_file import read_redirects
+from guidebook.reading.meta_files import MetaFiles
+from guidebook.reading.model import Guide, LinkRules, Request, SourceVersion
+from guidebook.reading.other_generators import other_generator
+from guidebook.reading.reader import Reader
+from guidebook.reading.redirects_file import read_redirects
 from guidebook.sources.tree import Tree, is_below, join
 
 # A link that is an item of a list, or starts a row of a table.

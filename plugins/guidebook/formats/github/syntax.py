@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from guidebook.render.markdown.commonmark import common_parser, render_commonmark
-from guidebook.render.markdown.context import Syntax
-from guidebook.render.markdown.maths import DOLLARS, maths
+from guidebook.reading.markdown.commonmark import common_parser, render_commonmark
+from guidebook.reading.markdown.context import Syntax
+from guidebook.reading.markdown.maths import DOLLARS, maths
 
 _parser = cache(lambda: common_parser(maths(DOLLARS)))
 

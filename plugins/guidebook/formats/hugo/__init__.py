@@ -8,8 +8,9 @@ from guidebook.formats.hugo.layouts import find_definition
 from guidebook.formats.hugo.new_release import release
 from guidebook.formats.hugo.reader import read, read_blogs, read_standalone, read_static, versions
 from guidebook.formats.hugo.shortcodes import scan_components
-from guidebook.formats.model import ComponentRules, Format, SourceVersion
-from guidebook.render.markdown.context import Syntax
+from guidebook.reading.format import Format
+from guidebook.reading.markdown.context import Syntax
+from guidebook.reading.model import ComponentRules, SourceVersion
 
 
 def _syntax() -> Syntax:

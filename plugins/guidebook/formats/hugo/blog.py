@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from guidebook.formats.hugo.addresses import cleaned
 from guidebook.formats.hugo.config import Site, lowered
 from guidebook.formats.hugo.publishing import date_of
-from guidebook.formats.model import STANDALONE, Guide
-from guidebook.formats.posts import Blog, FeedKind, Post, Term, named_authors, names_in
-from guidebook.formats.reader import Reader
+from guidebook.reading.model import STANDALONE, Guide
+from guidebook.reading.posts import Blog, FeedKind, Post, Term, named_authors, names_in
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import Tree, below, enclosing_folders, is_below, join
 from guidebook.support.values import is_true, mapping, number, sequence, site_url_of, text_of
 

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.formats.reader import Reader
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import Tree, below, enclosing_folders, is_below, join
 from guidebook.support.data import parser_for
 from guidebook.support.values import is_true, mapping, merged, sequence, text_of

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from guidebook.formats.globs import glob_matcher, regex_matcher
 from guidebook.formats.hugo.config import Mount, Site, enabled_languages
-from guidebook.formats.model import Withheld
-from guidebook.formats.reader import Reader
+from guidebook.reading.globs import glob_matcher, regex_matcher
+from guidebook.reading.model import Withheld
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import below, enclosing_folders, is_below, join
 from guidebook.support.file_names import is_markdown, split_language
 from guidebook.support.text import composed

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from guidebook.formats.posts import moment_of
+from guidebook.reading.posts import moment_of
 from guidebook.support.values import mapping, sequence
 
 _DATED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:-(\d\d)-(\d\d)-(\d\d))?[-_ ]*+(.*)")

@@ -6,8 +6,8 @@ from guidebook.formats.hugo.blog import blog_sections
 from guidebook.formats.hugo.config import Site, enabled_languages, find_root, read_site
 from guidebook.formats.hugo.identity import read_identity
 from guidebook.formats.hugo.releases import Releases, find_releases, listed_versions
-from guidebook.formats.model import SIDEBAR_THEME, Detected
-from guidebook.formats.reader import Reader
+from guidebook.reading.model import SIDEBAR_THEME, Detected
+from guidebook.reading.reader import Reader
 from guidebook.sources.releases import version_key
 from guidebook.sources.tree import is_below, join
 from guidebook.support.values import is_true, site_url_of, text_of

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from guidebook.errors import TextError
-from guidebook.formats.component_tokens import ComponentToken
+from guidebook.reading.component_tokens import ComponentToken
 
 _SCALARS = (str, int, float, type(None))
 

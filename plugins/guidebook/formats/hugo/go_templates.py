@@ -9,7 +9,7 @@ from guidebook.errors import TextError
 from guidebook.formats.hugo.go_expressions import DOT, SHORTCODE, translate_expression
 from guidebook.formats.hugo.go_markup import print_contexts
 from guidebook.formats.hugo.go_syntax import Action, Node, parse_template, walk
-from guidebook.formats.model import SourceVersion
+from guidebook.reading.model import SourceVersion
 
 _BLOCK_TAG = re.compile(r"<(div|section|table|p|h[1-6]|[uo]l|details|blockquote|aside|figure)\b")
 _MARKDOWN = re.compile(r"'(markdownify|RenderString|Inner|InnerDeindent)'")

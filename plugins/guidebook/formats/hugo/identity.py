@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from guidebook.formats.front_matter import split_page
 from guidebook.formats.hugo.addresses import address_of
 from guidebook.formats.hugo.config import Site, enabled_languages, lowered
 from guidebook.formats.hugo.content import content_files
 from guidebook.formats.hugo.publishing import withholding_rule
-from guidebook.formats.identity import Identity, colour_in, file_address, link_option, link_target, web_url
-from guidebook.formats.model import Localized
-from guidebook.formats.reader import Reader
+from guidebook.reading.front_matter import split_page
+from guidebook.reading.identity import Identity, colour_in, file_address, link_option, link_target, web_url
+from guidebook.reading.model import Localized
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
 from guidebook.support.values import mapping, number, sequence, text_of
 

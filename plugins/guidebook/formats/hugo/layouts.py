@@ -5,7 +5,7 @@ import re
 from functools import partial
 
 from guidebook.formats.hugo.config import Site
-from guidebook.formats.model import Definition, SourceVersion
+from guidebook.reading.model import Definition, SourceVersion
 from guidebook.sources.tree import Tree, below, join
 from guidebook.support.values import mapping, sequence, text_of
 

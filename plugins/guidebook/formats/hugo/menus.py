@@ -3,7 +3,7 @@
 from typing import Any
 
 from guidebook.formats.hugo.config import lowered
-from guidebook.formats.model import ChapterHint, Guide, LinkHint, Outline, Place
+from guidebook.reading.model import ChapterHint, Guide, LinkHint, Outline, Place
 from guidebook.sources.tree import join
 from guidebook.support.file_names import without_suffix
 from guidebook.support.text import slug

@@ -7,14 +7,14 @@ from functools import partial
 from typing import Any
 
 from guidebook.errors import GuidebookError, reading
-from guidebook.formats.copying import copied
-from guidebook.formats.front_matter_editing import edit_front_matter
 from guidebook.formats.hugo.config import Site, read_site
 from guidebook.formats.hugo.content import PATH_RULES, ContentFile, content_files
 from guidebook.formats.hugo.publishing import Cascades, is_listed, withholding_rule
 from guidebook.formats.hugo.releases import find_releases, listed_versions
-from guidebook.formats.model import Release, Request
-from guidebook.formats.reader import Reader
+from guidebook.reading.copying import copied
+from guidebook.reading.front_matter_editing import edit_front_matter
+from guidebook.reading.model import Release, Request
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import Tree, below, join
 
 # What a cascade can set to withhold a page, or to keep it off lists.

@@ -18,8 +18,8 @@ from guidebook.formats.hugo.publishing import (
     unreadable_dates,
     withholding_rule,
 )
-from guidebook.formats.model import STANDALONE, Guide, LinkHint, Place, Withheld
-from guidebook.formats.reader import Reader
+from guidebook.reading.model import STANDALONE, Guide, LinkHint, Place, Withheld
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import below, enclosing_folders, is_below, join
 from guidebook.support.file_names import is_markdown, without_suffix
 from guidebook.support.languages import match_language

@@ -6,13 +6,13 @@ from datetime import UTC, datetime
 from typing import Any
 
 from guidebook.errors import GuidebookError
-from guidebook.formats.globs import glob_matcher
 from guidebook.formats.hugo.config import Site, lowered
 from guidebook.formats.hugo.content import ContentFile
-from guidebook.formats.model import Withheld
-from guidebook.formats.posts import moment_of
-from guidebook.formats.reader import Reader
-from guidebook.formats.withholding import draft_rule, is_switched_on
+from guidebook.reading.globs import glob_matcher
+from guidebook.reading.model import Withheld
+from guidebook.reading.posts import moment_of
+from guidebook.reading.reader import Reader
+from guidebook.reading.withholding import draft_rule, is_switched_on
 from guidebook.sources.tree import below, enclosing_folders, is_below, join
 from guidebook.support.values import is_true, mapping, merged, sequence
 

@@ -12,12 +12,12 @@ from guidebook.formats.hugo.layouts import layout_folders
 from guidebook.formats.hugo.menus import read_outline
 from guidebook.formats.hugo.pages import guides_of, linked_pages
 from guidebook.formats.hugo.releases import Releases, find_releases
-from guidebook.formats.model import Guide, HeldVersions, LinkRules, Outline, Request, SiteData, SourceVersion
-from guidebook.formats.posts import Blog
-from guidebook.formats.reader import Reader
-from guidebook.formats.redirects_file import read_redirects
-from guidebook.formats.standalone import standalone_outline
-from guidebook.formats.static_files import static_source
+from guidebook.reading.model import Guide, HeldVersions, LinkRules, Outline, Request, SiteData, SourceVersion
+from guidebook.reading.posts import Blog
+from guidebook.reading.reader import Reader
+from guidebook.reading.redirects_file import read_redirects
+from guidebook.reading.standalone import standalone_outline
+from guidebook.reading.static_files import static_source
 from guidebook.sources.tree import Tree, below, is_below, join
 from guidebook.stored.lock import DEVELOPMENT
 from guidebook.support.languages import match_language

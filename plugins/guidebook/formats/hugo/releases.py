@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from guidebook.config.options import is_version_name
-from guidebook.formats.front_matter import split_page
 from guidebook.formats.hugo.config import Site
 from guidebook.formats.hugo.menus import page_menus
+from guidebook.reading.front_matter import split_page
 from guidebook.sources.releases import newest_first, version_key
 from guidebook.sources.tree import Tree, join
 from guidebook.support.file_names import is_markdown

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from guidebook.formats.component_tokens import ComponentToken
-from guidebook.formats.model import Guide
+from guidebook.reading.component_tokens import ComponentToken
+from guidebook.reading.model import Guide
 
 _START = re.compile(r"\{\{[<%]")
 _ESCAPED = re.compile(r"\{\{(?P<open>[<%])/\*(?P<text>(?:(?!\{\{).)*?)\*/(?P<close>[>%])\}\}", re.S)

@@ -6,11 +6,11 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.deflist import deflist_plugin
 
 from guidebook.formats.hugo.tables import with_full_headers
-from guidebook.render.markdown.attributes import attributes
-from guidebook.render.markdown.commonmark import common_parser, render_commonmark
-from guidebook.render.markdown.context import RenderContext, Syntax
-from guidebook.render.markdown.headings import explicit_ids
-from guidebook.render.markdown.maths import DOLLARS, brackets, maths
+from guidebook.reading.markdown.attributes import attributes
+from guidebook.reading.markdown.commonmark import common_parser, render_commonmark
+from guidebook.reading.markdown.context import RenderContext, Syntax
+from guidebook.reading.markdown.headings import explicit_ids
+from guidebook.reading.markdown.maths import DOLLARS, brackets, maths
 
 
 @cache

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from guidebook.render.markdown.code_spans import code_spans
+from guidebook.reading.markdown.code_spans import code_spans
 
 _START = re.compile(r"^(?P<header>[^\n|]*+\|.*+)\n(?P<rule>(?=[^\n|]*+\|)(?=[^\n-]*+-)[ \t>|:-]++)$", re.M)
 

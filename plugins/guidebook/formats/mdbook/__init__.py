@@ -4,8 +4,9 @@ from pathlib import Path
 
 from guidebook.formats.mdbook.directives import scan_components
 from guidebook.formats.mdbook.reader import detect, read
-from guidebook.formats.model import ComponentRules, Format
-from guidebook.render.markdown.context import Syntax
+from guidebook.reading.format import Format
+from guidebook.reading.markdown.context import Syntax
+from guidebook.reading.model import ComponentRules
 
 
 def _syntax() -> Syntax:

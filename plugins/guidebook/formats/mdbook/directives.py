@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from guidebook.formats.component_tokens import ComponentToken, Part
-from guidebook.formats.model import Guide
+from guidebook.reading.component_tokens import ComponentToken, Part
+from guidebook.reading.model import Guide
 
 _DIRECTIVE = re.compile(
     r"(?P<escape>\\?)\{\{\s*+#(?P<end>/|end(?=tab))?(?P<name>[\w-]++)(?P<text>[^{}]*+)\}\}"

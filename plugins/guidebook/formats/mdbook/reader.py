@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from guidebook.errors import OptionError
 from guidebook.findings import Finding, Origin
 from guidebook.formats.mdbook.summary import Entry, all_entries, read_summary
-from guidebook.formats.model import (
+from guidebook.reading.model import (
     SIDEBAR_THEME,
     ChapterHint,
     Detected,
@@ -24,7 +24,7 @@ from guidebook.formats.model import (
     SourceVersion,
     Withheld,
 )
-from guidebook.formats.reader import Reader
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import below, join
 from guidebook.support.data import load_toml
 from guidebook.support.file_names import is_markdown, without_suffix

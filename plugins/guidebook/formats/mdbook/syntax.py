@@ -6,12 +6,12 @@ from functools import cache
 from markdown_it import MarkdownIt
 from mdit_py_plugins.deflist import deflist_plugin
 
-from guidebook.render.markdown.attributes import attributes
-from guidebook.render.markdown.commonmark import common_parser, render_commonmark
-from guidebook.render.markdown.context import SITE_TAGS, RenderContext, Syntax
-from guidebook.render.markdown.maths import DOLLARS, brackets, maths
+from guidebook.reading.markdown.attributes import attributes
+from guidebook.reading.markdown.commonmark import common_parser, render_commonmark
+from guidebook.reading.markdown.context import SITE_TAGS, RenderContext, Syntax
+from guidebook.reading.markdown.maths import DOLLARS, brackets, maths
 
-# How the books of Kubernetes projects write a note. Its heading is no part of the page's outline.
+# How many books write a note. Its heading is no part of the page's outline.
 _ASIDE = re.compile(
     r'<aside class="(?P<classes>(?:note|warning)[\w ]*)"[^<>]*>(?:\s*<h\d[^<>]*>(?P<title>.{1,500}?)</h\d>)?'
 )

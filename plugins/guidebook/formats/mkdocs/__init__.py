@@ -6,8 +6,9 @@ from guidebook.formats.mkdocs.detection import detect
 from guidebook.formats.mkdocs.directives import scan_components
 from guidebook.formats.mkdocs.extensions import for_upstream
 from guidebook.formats.mkdocs.reader import read
-from guidebook.formats.model import ComponentRules, Format
-from guidebook.render.markdown.context import Syntax
+from guidebook.reading.format import Format
+from guidebook.reading.markdown.context import Syntax
+from guidebook.reading.model import ComponentRules
 
 
 def _syntax() -> Syntax:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from guidebook import limits
 from guidebook.errors import GuidebookError
-from guidebook.formats.reader import Reader
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
 from guidebook.support.data import load_yaml
 from guidebook.support.values import mapping, merged, sequence, text_of

@@ -4,12 +4,12 @@ import posixpath
 import re
 from typing import Any
 
-from guidebook.formats.identity import Identity, file_address, web_url
 from guidebook.formats.mkdocs.config import Site, locate
-from guidebook.formats.model import Detected
-from guidebook.formats.reader import Reader
-from guidebook.formats.translation_names import suffix_languages
-from guidebook.formats.withholding import private_reason
+from guidebook.reading.identity import Identity, file_address, web_url
+from guidebook.reading.model import Detected
+from guidebook.reading.reader import Reader
+from guidebook.reading.translation_names import suffix_languages
+from guidebook.reading.withholding import private_reason
 from guidebook.sources.tree import join
 from guidebook.support.file_names import is_attachment
 from guidebook.support.values import mapping, sequence, site_url_of, text_of

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from guidebook.formats.component_tokens import ComponentToken, Part
 from guidebook.formats.mkdocs.macros import macro_tokens
-from guidebook.formats.model import Guide
+from guidebook.reading.component_tokens import ComponentToken, Part
+from guidebook.reading.model import Guide
 
 _SCISSORS = "-+8<-+"
 _SNIPPET = re.compile(

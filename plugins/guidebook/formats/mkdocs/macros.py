@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from guidebook.formats.component_tokens import ComponentToken, Part
+from guidebook.reading.component_tokens import ComponentToken, Part
 
 # The options that change Jinja's delimiters, each with its default.
 DELIMITERS = (

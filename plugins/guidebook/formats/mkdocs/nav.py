@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from guidebook.formats.mkdocs.config import Site
-from guidebook.formats.model import Guide
-from guidebook.formats.reader import Reader
+from guidebook.reading.model import Guide
+from guidebook.reading.reader import Reader
 from guidebook.sources.tree import enclosing_folders, join
 from guidebook.support.data import load_yaml
 from guidebook.support.file_names import is_index_name, is_markdown, without_suffix

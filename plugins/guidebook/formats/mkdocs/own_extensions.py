@@ -8,9 +8,9 @@ from xml.etree.ElementTree import Element, SubElement
 from markdown import Extension, Markdown
 from markdown.treeprocessors import Treeprocessor
 
-from guidebook.render.markdown.context import RenderContext
-from guidebook.render.markdown.maths import formula
-from guidebook.render.markdown.model import ADMONITION_STYLES
+from guidebook.reading.markdown.context import RenderContext
+from guidebook.reading.markdown.maths import formula
+from guidebook.reading.markdown.model import ADMONITION_STYLES
 
 _ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*\n?", re.I)
 _FORMULA = re.compile(
@@ -22,10 +22,10 @@ _PRIORITY = 25
 
 def with_own_extensions(context: RenderContext) -> list[Extension]:
     """Add upstream's extensions. If the site has the same extension, the site's settings apply."""
-    present = {type(each).__module__ for each in context.extensions}
+    present = {type(each).__module__ for each in context.additions.markdown_extensions}
     own = context.features.get("extensions", {})
     return [
-        *context.extensions,
+        *context.additions.markdown_extensions,
         *(_built(name, options) for name, options in own.items() if name not in present),
     ]
 

@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
-from guidebook.formats.meta_files import MetaFiles
 from guidebook.formats.mkdocs import settings
 from guidebook.formats.mkdocs.config import locate
 from guidebook.formats.mkdocs.nav import expanded_nav
-from guidebook.formats.model import (
+from guidebook.reading.meta_files import MetaFiles
+from guidebook.reading.model import (
     ChapterHint,
     Guide,
     LinkHint,
@@ -20,8 +20,8 @@ from guidebook.formats.model import (
     Request,
     SourceVersion,
 )
-from guidebook.formats.reader import Reader
-from guidebook.formats.redirects_file import read_redirects
+from guidebook.reading.reader import Reader
+from guidebook.reading.redirects_file import read_redirects
 from guidebook.sources.tree import below, join
 from guidebook.support.file_names import is_markdown, without_suffix
 from guidebook.support.text import slug

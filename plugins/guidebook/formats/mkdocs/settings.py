@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from guidebook.config.options import is_pattern
 from guidebook.errors import GuidebookError
 from guidebook.findings import Origin
-from guidebook.formats.globs import regex_matcher
-from guidebook.formats.meta_files import META_FILE
 from guidebook.formats.mkdocs.config import Site
 from guidebook.formats.mkdocs.extensions import SAFE_MODULES
 from guidebook.formats.mkdocs.macros import DELIMITERS
-from guidebook.formats.model import ImportedRule, SiteData, Withheld
-from guidebook.formats.reader import PathRule, Reader
+from guidebook.reading.globs import regex_matcher
+from guidebook.reading.meta_files import META_FILE
+from guidebook.reading.model import ImportedRule, SiteData, Withheld
+from guidebook.reading.reader import PathRule, Reader
 from guidebook.sources.tree import join
 from guidebook.support.file_names import without_suffix
 from guidebook.support.text import line_at

@@ -9,8 +9,15 @@ from markdown.preprocessors import Preprocessor
 
 from guidebook.formats.mkdocs.link_limit import limit_link_work
 from guidebook.formats.mkdocs.own_extensions import add_alerts, with_mathml, with_own_extensions
-from guidebook.render.markdown.context import SITE_ATTRIBUTES, SITE_TAGS, RenderContext, Syntax
-from guidebook.render.markdown.fences import Fence, study_fence
+from guidebook.reading.markdown.context import (
+    SITE_ATTRIBUTES,
+    SITE_TAGS,
+    Fence,
+    Figure,
+    RenderContext,
+    Syntax,
+)
+from guidebook.reading.markdown.fences import study_fence
 
 _OPENING = re.compile(r"(?P<indent>[ \t>]*)(?P<marker>`{3,}(?=[^`]*$)|~{3,})(?P<info>.*)")
 # After snippets are pulled in, and before superfences and fenced_code take the fences.
@@ -40,26 +47,31 @@ class _Fences(Preprocessor):
         result, done = [], 0
         for opening, end, found in _find_fences(lines):
             same = written[found.code.strip()]
-            picture, shows_code = study_fence(
+            figure = study_fence(
                 self._context, Fence(found.info, found.code, same.popleft() if same else found.line)
             )
             result += lines[done : found.line - 1]
-            if shows_code:
-                info = (
-                    re.sub(r"(?<!\s)\s+(queue-tree|invalid)\b", "", found.info)
-                    if found.language not in ("mermaid", "queue-tree")
-                    else "text"
-                )
+            if not figure or figure.keeps_code or not figure.html:
+                info = _plain_info(found, figure)
                 result += [opening["indent"] + opening["marker"] + info, *lines[found.line : end]]
-            if picture:
+            if figure and figure.html:
                 margin = opening["indent"]
                 result += [
                     margin.rstrip(),
-                    margin + self.md.htmlStash.store(picture.strip()),
+                    margin + self.md.htmlStash.store(figure.html.strip()),
                     margin.rstrip(),
                 ]
             done = end
         return result + lines[done:]
+
+
+def _plain_info(fence: Fence, figure: Figure | None) -> str:
+    """Return a fence's info without the words that asked for its figure, which Python-Markdown refuses."""
+    if not figure:
+        return fence.info
+    if not figure.keeps_code:
+        return "text"
+    return " ".join(word for word in fence.info.split(" ") if word not in figure.used_flags)
 
 
 def _find_fences(lines: list[str]) -> Iterator[tuple[re.Match[str], int, Fence]]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
+from guidebook.catalog.loading.version_lines import OF_SOURCE
 from guidebook.catalog.model import Catalog, GuidePage, Page
 from guidebook.config.project import Project
 from guidebook.findings import Finding
-from guidebook.formats.version_lines import OF_SOURCE
 from guidebook.links.headings.configured import configured_headings
 from guidebook.links.headings.matching import moved, renamed, sketches_of
 from guidebook.links.headings.model import FormerAnchors, Place

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from rapidfuzz import fuzz
 
-from guidebook.render.markdown.model import Article
-from guidebook.render.markdown.sections import plain_text
+from guidebook.reading.markdown.model import Article
+from guidebook.reading.markdown.sections import plain_text
 from guidebook.support.sequence_diff import runs
 from guidebook.support.similarity import short_sketch, sketch_similarity
 

@@ -5,7 +5,7 @@ from guidebook.catalog.imported_rules import matcher
 from guidebook.catalog.model import Catalog, GuidePage, guide_pages
 from guidebook.config.project import Project
 from guidebook.errors import GuidebookError
-from guidebook.formats.model import ImportedRule
+from guidebook.reading.model import ImportedRule
 from guidebook.sources.tree import join
 
 

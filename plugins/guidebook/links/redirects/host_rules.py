@@ -1,7 +1,7 @@
 """Which wildcards, rewrites and conditions each host applies."""
 
 from guidebook.config.options import Host
-from guidebook.formats.model import ImportedRule
+from guidebook.reading.model import ImportedRule
 
 CLOUDFLARE_PATTERN_RULES = 100
 CLOUDFLARE_RULE_LENGTH = 1000

@@ -5,11 +5,11 @@ from urllib.parse import unquote
 
 from guidebook.catalog.imported_rules import PLACEHOLDER, matcher
 from guidebook.catalog.model import Catalog
-from guidebook.formats.model import ImportedRule, SourceVersion
-from guidebook.formats.redirects_file import PASSWORD
 from guidebook.links.redirects.access import require_guarded
 from guidebook.links.redirects.host_rules import obstacle_to
 from guidebook.links.redirects.table import RedirectTable, Rule, split_target
+from guidebook.reading.model import ImportedRule, SourceVersion
+from guidebook.reading.redirects_file import PASSWORD
 from guidebook.sources.tree import is_below, join
 
 

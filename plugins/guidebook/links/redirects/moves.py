@@ -7,10 +7,10 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from guidebook.catalog.loading.version_lines import OF_SOURCE
 from guidebook.catalog.model import Catalog, Edition, Page, address_key, guide_pages
 from guidebook.catalog.source_overlay import mounted_id, page_id
-from guidebook.formats.model import STANDALONE, localized
-from guidebook.formats.version_lines import OF_SOURCE
+from guidebook.reading.model import STANDALONE, localized
 from guidebook.render.articles import Articles
 from guidebook.sources.tree import below, enclosing_folders
 from guidebook.stored.lock import DEVELOPMENT, Published

@@ -11,7 +11,6 @@ from guidebook.catalog.model import Catalog, Edition, Page, address_key, file_of
 from guidebook.catalog.source_overlay import mounted_id
 from guidebook.config.project import Project
 from guidebook.findings import SITE, Finding, Origin
-from guidebook.formats.model import STANDALONE, ImportedRule
 from guidebook.links.redirects.aliases import add_aliases
 from guidebook.links.redirects.configured import add_configured
 from guidebook.links.redirects.defaults import (
@@ -25,6 +24,7 @@ from guidebook.links.redirects.defaults import (
 from guidebook.links.redirects.imported import add_imported
 from guidebook.links.redirects.moves import Moves, edition_of, find_moves, guesses_for, own_edition
 from guidebook.links.redirects.table import Redirect, RedirectTable, Rule
+from guidebook.reading.model import STANDALONE, ImportedRule
 from guidebook.render.articles import Articles
 from guidebook.sources.tree import join
 from guidebook.stored.lock import Lock, Published

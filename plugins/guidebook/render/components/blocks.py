@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from html import escape
 
-from guidebook.render.markdown.model import ADMONITION_STYLES
+from guidebook.reading.markdown.model import ADMONITION_STYLES
 
 _STYLES = ("note", "tip", "info", "warning", "danger")
 # The classes that these blocks need, and that the cleaning therefore keeps.

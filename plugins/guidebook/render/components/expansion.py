@@ -11,10 +11,10 @@ import jinja2
 from guidebook import limits
 from guidebook.errors import LimitError, TextError
 from guidebook.findings import Problem
-from guidebook.formats.component_tokens import ComponentToken, Part
-from guidebook.formats.front_matter import split_page
-from guidebook.formats.model import ComponentRules, Guide
-from guidebook.formats.paths import path_of
+from guidebook.reading.component_tokens import ComponentToken, Part
+from guidebook.reading.front_matter import split_page
+from guidebook.reading.model import ComponentRules, Guide
+from guidebook.reading.paths import path_of
 from guidebook.render.components import blocks, layout
 from guidebook.render.components.files import Files, MissingFileError
 from guidebook.render.components.library import Library

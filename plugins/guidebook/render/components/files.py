@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from guidebook import limits
 from guidebook.errors import LimitError, TextError
-from guidebook.formats.component_tokens import Part
-from guidebook.formats.model import Guide
-from guidebook.formats.paths import through_mounts
-from guidebook.formats.withholding import Withholding
+from guidebook.reading.component_tokens import Part
+from guidebook.reading.model import Guide
+from guidebook.reading.paths import through_mounts
+from guidebook.reading.withholding import Withholding
 from guidebook.render.components.traced_text import Traced
 from guidebook.sources.tree import below
 from guidebook.support.text import decode

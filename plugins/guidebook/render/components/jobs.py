@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from guidebook import limits
 from guidebook.errors import LimitError
-from guidebook.formats.model import ComponentRules, Guide
-from guidebook.formats.withholding import Withholding
+from guidebook.reading.markdown.model import RenderJob, unreadable
+from guidebook.reading.model import ComponentRules, Guide
+from guidebook.reading.withholding import Withholding
 from guidebook.render.components.expansion import Expansion
 from guidebook.render.components.files import Files
 from guidebook.render.components.library import Library
 from guidebook.render.components.traced_text import traced
-from guidebook.render.markdown.model import RenderJob, unreadable
 
 
 def expanded_job(

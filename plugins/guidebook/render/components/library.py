@@ -9,9 +9,9 @@ from typing import Literal
 import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from guidebook.catalog.formats import formats
 from guidebook.errors import GuidebookError, reading
-from guidebook.formats.model import Definition, SourceVersion
-from guidebook.formats.registry import FORMATS
+from guidebook.reading.model import Definition, SourceVersion
 from guidebook.render.components.blocks import CLASSES
 from guidebook.support.text import decode
 
@@ -61,7 +61,7 @@ class Library:
     def definition(self, name: str, source: SourceVersion) -> Definition | None:
         """Return upstream's own definition of a component, if the source has it."""
         if (name, source) not in self._definitions:
-            rules = FORMATS[source.options.format].components
+            rules = formats()[source.options.format].components
             find = rules and rules.find_definition
             self._definitions[name, source] = find(name, source) if find else None
         return self._definitions[name, source]

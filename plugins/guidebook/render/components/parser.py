@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from guidebook import limits
 from guidebook.errors import LimitError
-from guidebook.formats.component_tokens import ComponentToken
+from guidebook.reading.component_tokens import ComponentToken
+from guidebook.reading.markdown.code_spans import code_spans
+from guidebook.reading.markdown.model import WrittenAt
 from guidebook.render.components.layout import as_plain_text
 from guidebook.render.components.traced_text import Traced
-from guidebook.render.markdown.code_spans import code_spans
-from guidebook.render.markdown.model import WrittenAt
 
 # How far to look back for a line's margin. The limit keeps lines with thousands of tokens fast.
 _LOOK_BACK = 200

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from guidebook.render.markdown.model import WrittenAt
+from guidebook.reading.markdown.model import WrittenAt
 
 
 class Traced(Struct, frozen=True):

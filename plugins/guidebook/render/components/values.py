@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Undefined
 
 from guidebook.errors import TextError
-from guidebook.formats.model import Guide, localized
+from guidebook.reading.model import Guide, localized
 from guidebook.render.components.blocks import blocks
 from guidebook.render.components.files import Files
 from guidebook.sources.tree import Tree, join

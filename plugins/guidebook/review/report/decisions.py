@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from guidebook.book import Book
 from guidebook.catalog.model import GuidePage
-from guidebook.formats.model import Guide
+from guidebook.reading.model import Guide
 from guidebook.review.diff import Diff
 from guidebook.stored.manifest import Fault, ManifestPage
 from guidebook.support.text import counted

@@ -14,7 +14,7 @@ from guidebook.compose.urls import encoded
 from guidebook.diagrams.svg_cleaning import clean_svg
 from guidebook.errors import GuidebookError
 from guidebook.publish.built_pages import NOT_COMPARED, NOT_TEXT
-from guidebook.render.markdown.cleaning import limit_nesting
+from guidebook.reading.markdown.cleaning import limit_nesting
 from guidebook.review.report.model import Attributes, Block, Word
 from guidebook.support.text import digest
 

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from guidebook.book import Book
 from guidebook.catalog.model import GuidePage, address_key, is_unlisted
 from guidebook.findings import Finding, Origin
-from guidebook.formats.paths import path_of
-from guidebook.formats.withholding import UNREADABLE
 from guidebook.links.model import File
+from guidebook.reading.paths import path_of
+from guidebook.reading.withholding import UNREADABLE
 from guidebook.sources.history import Commit
 from guidebook.stored.lock import Lock
 from guidebook.support.file_names import is_index_name, without_suffix

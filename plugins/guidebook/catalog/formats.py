@@ -1,0 +1,23 @@
+"""The list of formats. No other code names a format."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from guidebook.extension import extensions, unique
+from guidebook.formats import docusaurus, generated, github, hugo, mdbook, mkdocs
+from guidebook.reading.format import Format
+
+# For a folder in which no format finds a site.
+PLAIN_FORMAT = github.FORMAT
+# For the pages of the site's own `docs_dir`.
+OWN_FORMAT = mkdocs.FORMAT
+# For the pages that Guidebook writes itself. No source can have it.
+GENERATED_FORMAT = generated.FORMAT
+
+
+@cache
+def formats() -> Mapping[str, Format]:
+    """Return the formats by name, in the order in which `guidebook init` looks for them."""
+    built_in = (docusaurus.FORMAT, hugo.FORMAT, OWN_FORMAT, mdbook.FORMAT, PLAIN_FORMAT, GENERATED_FORMAT)
+    added = (each for extension in extensions() for each in extension.formats)
+    return unique("format", *({each.name: each} for each in (*built_in, *added)))

@@ -1,0 +1,1 @@
+"""Read each source in each of its versions, by its format."""

@@ -1,0 +1,45 @@
+"""Keeping sources between the rebuilds of `mkdocs serve`, since an edit changes few of them."""
+
+import time
+from collections.abc import Callable
+
+from guidebook.catalog.loading.submodules import submodule_findings
+from guidebook.reading.model import Request, SourceVersion
+
+# File systems round their times down, some by this much.
+_CLOCK_SECONDS = 2
+
+
+class ReadCache:
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, str], tuple[object, SourceVersion, set[str], float]] = {}
+
+    def read(
+        self,
+        read: Callable[[Request, str], SourceVersion],
+        request: Request,
+        version: str,
+        name: str,
+        is_development: bool = True,
+    ) -> SourceVersion:
+        """Read a source, or reuse the last result. `version` is upstream's name, and `name` the site's."""
+        tree = request.tree
+        inputs = (
+            tree.identity,
+            version,
+            is_development,
+            request.options,
+            request.languages,
+            request.has_versions,
+            request.is_docs_dir,
+            request.meta_file,
+        )
+        known_inputs, source, paths, since = self._known.get((tree.source, name), (None, None, set(), 0))
+        if source and known_inputs == inputs and tree.is_unchanged(paths, since):
+            return source.changed(tree=tree)
+        start, since = len(tree.consulted), time.time() - _CLOCK_SECONDS
+        source = read(request, version)
+        findings = [*source.findings, *submodule_findings(source)]
+        source = source.changed(version=version or name, is_development=is_development, findings=findings)
+        self._known[tree.source, name] = inputs, source, set(tree.consulted[start:]), since
+        return source

@@ -1,0 +1,216 @@
+"""Read every source in every version that it has."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import pairwise
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook.catalog.formats import GENERATED_FORMAT, formats
+from guidebook.catalog.loading.changes_page import changes_source
+from guidebook.catalog.loading.docs_dir import own_sources
+from guidebook.catalog.loading.misspelled_patterns import misspelled_patterns
+from guidebook.catalog.loading.read_cache import ReadCache
+from guidebook.catalog.loading.version_lines import VersionLine, version_line
+from guidebook.config.config_file import option_origin
+from guidebook.config.options import SourceOptions
+from guidebook.config.project import Project
+from guidebook.errors import OptionError
+from guidebook.extension import extensions
+from guidebook.findings import Finding
+from guidebook.reading.model import HeldVersions, Request, SourceVersion
+from guidebook.reading.reader import require_folder
+from guidebook.reading.selection import NOT_INCLUDED
+from guidebook.sources.releases import version_key
+from guidebook.sources.source import Source
+from guidebook.sources.tree import join
+from guidebook.stored.lock import DEVELOPMENT, Pin
+from guidebook.support.text import did_you_mean
+
+T = TypeVar("T")
+R = TypeVar("R")
+_FETCHES_AT_ONCE = 8
+
+
+class SiteSources(Struct, frozen=True):
+    # The site's own line has the key "".
+    lines: dict[str, VersionLine]
+    # What each version has. The site's come first, and then the other versions of each source's own line.
+    versions: dict[str, list[SourceVersion]]
+    # What belongs to no version of the site, and so is listed in all.
+    shared: list[SourceVersion]
+    own: SourceVersion
+    pins: list[Pin]
+
+
+class _Opened(Struct, frozen=True):
+    source: Source
+    request: Request
+    held: HeldVersions
+
+
+class _Read(Struct, frozen=True):
+    line: VersionLine
+    versions: dict[str, SourceVersion]
+    unversioned: list[SourceVersion]
+
+
+def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCache) -> SiteSources:
+    options = project.options
+    opened = dict(
+        zip(options.sources, _at_once(partial(_open, project, locked), list(options.sources)), strict=True)
+    )
+    leader = opened.get(options.versions.source or "")
+    site = version_line(
+        "", options.versions, leader.source if leader else None, leader.held if leader else HeldVersions()
+    )
+    own, own_standalone = map(_completed_alone, own_sources(project))
+    result = SiteSources({"": site}, {name: [] for name in site.names}, [], own, [])
+    reads = _at_once(partial(_read, site, read_cache), list(opened.values()))
+    for number, (each, read) in enumerate(zip(opened.values(), reads, strict=True), 1):
+        result.lines[read.line.source] = read.line
+        result.shared.extend(read.unversioned)
+        for name, version in read.versions.items():
+            is_shared = read.line.source and name == read.line.default
+            (result.shared if is_shared else result.versions.setdefault(read.line.release(name), [])).append(
+                version
+            )
+        result.pins.extend(each.source.pins)
+        own.findings.extend(_option_findings(project, each.source, read))
+        if project.show_progress and len(opened) > 2:
+            project.show_progress(f"read {each.source.name} ({number} of {len(opened)})")
+    result.shared.append(own_standalone)
+    for name, earlier in pairwise(site.names) if options.version_changes else ():
+        if sources := result.versions[name]:
+            sources.append(changes_source(sources[0], name, earlier, project.languages[0]))
+    return result
+
+
+def _at_once(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """Yield the results in order, from threads, since the time goes into waiting for git."""
+    if len(items) < 2:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(_FETCHES_AT_ONCE) as pool:
+        yield from pool.map(function, items)
+
+
+def _open(project: Project, locked: tuple[Pin, ...], name: str) -> _Opened:
+    options, site = project.options.sources[name], project.options.versions
+    if options.format not in (known := sorted(formats().keys() - {GENERATED_FORMAT.name})):
+        message = f"expected one of {', '.join(known)}{did_you_mean(options.format, known)}"
+        raise OptionError(("sources", name, "format"), message)
+    for part in _wanted_parts(options):
+        if part not in formats()[options.format].parts:
+            raise OptionError(("sources", name, part), f"the {options.format} format has none")
+    source = Source(name, options, project, locked)
+    has_versions = bool(site.source or site.names or options.versions) and options.versioned
+    tree = source.development_tree()
+    is_docs_dir = (
+        project.config_file.parent / options.repo / options.path
+    ).resolve() == project.docs_dir.resolve()
+    request = Request(
+        tree=tree,
+        options=source.options,
+        languages=project.languages,
+        has_versions=has_versions,
+        cache=project.cache,
+        is_docs_dir=is_docs_dir,
+        meta_file=project.meta_file if is_docs_dir else None,
+    )
+    require_folder(request.tree, join(options.path))
+    return _Opened(source, request, formats()[options.format].versions(request))
+
+
+def _read(site: VersionLine, read_cache: ReadCache, opened: _Opened) -> _Read:
+    source, request, options = opened.source, opened.request, opened.source.options
+    read = partial(read_cache.read, formats()[options.format].read)
+    parts = [_completed_alone(_read_part(part, request, read_cache)) for part in _wanted_parts(options)]
+    if not options.versioned:
+        return _Read(site, {}, [*parts, _completed_alone(read(request, DEVELOPMENT, DEVELOPMENT))])
+    line = version_line(source.name, options.versions, source, opened.held) if options.versions else site
+    own_names = {version_key(each): own for name, own in opened.held.releases.items() for each in (own, name)}
+    versions = {}
+    for name in line.names:
+        if name == line.development:
+            versions[name] = read(request, DEVELOPMENT, name)
+        elif version_key(name) in own_names:
+            versions[name] = read(request, own_names[version_key(name)], name, False)
+        elif tree := source.release_tree(name):
+            versions[name] = read(replace(request, tree=tree), DEVELOPMENT, name, False)
+        elif line.source:
+            message = f'the source has no branch, tag or folder for "{name}"; check `release_ref`'
+            raise OptionError(("sources", source.name, "versions"), message)
+    return _Read(line, _completed(versions), parts)
+
+
+def _completed(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]:
+    """Return a source's versions after each extension has added to them."""
+    for extension in extensions():
+        versions = extension.after_reading(versions)
+    return versions
+
+
+def _completed_alone(source: SourceVersion) -> SourceVersion:
+    return _completed({"": source})[""]
+
+
+def _option_findings(project: Project, source: Source, read: _Read) -> Iterator[Finding]:
+    """Report the options of a source that find nothing."""
+
+    def finding(code: str, key: str, message: str, hint: str = "") -> Finding:
+        origin = option_origin(project.config_file, ("sources", source.name, key))
+        return Finding(code, message, origin, hint, subject=f"{source.name} {key}")
+
+    for part, found in zip(_wanted_parts(source.options), read.unversioned, strict=False):
+        # A static folder may hold only `_redirects`, which is read as rules.
+        is_there = any(map(found.tree.locate, found.folders)) if part == "static" else found.blogs
+        if part != "standalone_pages" and not (is_there or found.static_files):
+            message = f'`{part}` publishes nothing: the source "{source.name}" has no such folder'
+            yield finding("setting-ignored", part, message)
+        has_pages = any(each.post or part != "blog" for each in found.guides)
+        if not has_pages and any(each.reason == NOT_INCLUDED.reason for each in found.withheld.values()):
+            message = (
+                f'`{part}` publishes nothing: `include` of the source "{source.name}" names none of its pages'
+            )
+            hint = f"; add their folder or their names to `include`, or turn `{part}` off"
+            yield finding("setting-ignored", part, message, hint)
+    if read.versions and not any(each.guides or each.folders for each in read.versions.values()):
+        message = f'the source "{source.name}" has nothing to make reference pages from'
+        yield finding("setting-ignored", "path", message)
+    for pattern, meant in misspelled_patterns(
+        source.options.exclude, [*read.versions.values(), *read.unversioned]
+    ):
+        message = f'`exclude` withholds nothing by "{pattern}"'
+        slip = finding("setting-ignored", "exclude", message, f'; did you mean "{meant}"?')
+        yield replace(slip, subject=f"{slip.subject} {pattern}")
+    if any(pin.version == "*" for pin in source.pins):
+        message = f'no branch or tag of "{source.name}" matches `release_ref`, so it has no releases'
+        yield finding("setting-ignored", "release_ref", message)
+    elif source.options.versioned and read.line.default not in read.versions:
+        message = f'the source "{source.name}" is left out of {read.line.default}, the default version'
+        hint = "; give it a `release_ref` for that, `versions` of its own, or `versioned: false`"
+        # Without `release_ref`, a source may be meant for the development version alone.
+        code = "source-missing" if source.options.release_ref else "setting-ignored"
+        yield finding(code, "release_ref", message, hint)
+
+
+def _wanted_parts(options: SourceOptions) -> list[str]:
+    return [part for part in ("standalone_pages", "blog", "static") if getattr(options, part)]
+
+
+def _read_part(part: str, request: Request, read_cache: ReadCache) -> SourceVersion:
+    read = formats()[request.options.format].parts[part]
+    unmounted: dict[str, Any] = {
+        "into": "",
+        "prefix": "",
+        "rename": {},
+        "versions": None,
+    }
+    options = replace(request.options, versioned=False, url="{language}/{page}", **unmounted)
+    return read_cache.read(
+        lambda each, _: read(each), replace(request, options=options), DEVELOPMENT, f"~{part}"
+    )

@@ -1,0 +1,59 @@
+"""The versions of a site, and those of each source that releases on its own."""
+
+from msgspec import Struct
+
+from guidebook.config.options import OwnVersionOptions
+from guidebook.errors import OptionError
+from guidebook.reading.model import HeldVersions
+from guidebook.sources.source import Source
+from guidebook.support.text import did_you_mean
+
+# Joins a source's name and one of its own versions, as in `pump@v2.0`. Neither name can contain it.
+OF_SOURCE = "@"
+
+
+class VersionLine(Struct, frozen=True):
+    """The versions that one menu offers."""
+
+    # Empty for the site's own line.
+    source: str
+    # The development version first, and then the newest release.
+    names: list[str]
+    default: str
+    development: str
+
+    def release(self, name: str) -> str:
+        """Return a version's name in the whole site."""
+        return f"{self.source}{OF_SOURCE}{name}" if self.source else name
+
+    @property
+    def newest(self) -> str:
+        return next((name for name in self.names if name != self.development), self.development)
+
+
+def version_line(
+    name: str, options: OwnVersionOptions, source: Source | None, held: HeldVersions
+) -> VersionLine:
+    """Return a source's line, or the site's for the name "". `source` gives the releases."""
+    where = ("sources", name, "versions") if name else ("versions",)
+    has_development = not options.names or options.current in options.names
+    releases = [each for each in dict.fromkeys(options.names) if each != options.current]
+    if source and not options.names:
+        if held.chosen_by_code and not source.options.release_ref:
+            message = (
+                f"{held.chosen_by_code}, and Guidebook runs no code, so it cannot tell which versions "
+                "are withheld; list those to publish under `names`" + ("" if name else ", in place of `from`")
+            )
+            raise OptionError(where, message)
+        found = source.release_names() if source.options.release_ref else held.releases
+        releases = [each for each in found if each != options.current]
+        has_development = held.has_development or bool(source.options.release_ref) or not releases
+    releases = releases[: options.keep]
+    names = [*([options.current] if has_development else []), *releases]
+    keywords: dict[str | None, str] = {own: each for each, own in held.releases.items()}
+    keywords |= {None: names[0], "current": options.current, "newest": (releases or names)[0]}
+    default = options.default if options.default in names else keywords.get(options.default)
+    if default is None or default not in names:
+        message = f'there is no version "{options.default}"{did_you_mean(options.default or "", names)}'
+        raise OptionError((*where, "default"), message)
+    return VersionLine(name, names, default, options.current)

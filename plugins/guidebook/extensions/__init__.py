@@ -1,0 +1,1 @@
+"""The built-in extensions. The core finds them through their entry points, as it does any other."""

@@ -1,0 +1,1 @@
+"""Kubernetes and Helm: reference pages, checks of the examples, and what can break an upgrade."""

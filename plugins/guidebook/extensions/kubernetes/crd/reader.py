@@ -1,0 +1,64 @@
+"""Find the CRDs below a folder."""
+
+import re
+
+from msgspec.structs import replace
+
+from guidebook.errors import TextError
+from guidebook.extensions.kubernetes.crd.kinds import references_in
+from guidebook.extensions.kubernetes.reference.model import Reference
+from guidebook.extensions.kubernetes.reference.pages import guide_of
+from guidebook.reading.model import Guide, Request, SourceVersion
+from guidebook.reading.reader import Reader
+from guidebook.reading.withholding import private_reason
+from guidebook.sources.tree import below, join
+from guidebook.support.text import decode, slug
+
+_IS_CRD = re.compile(r"""(?m)^(?:[ -]*kind: *["']?|.*"kind": *")CustomResourceDefinition\b""")
+
+
+def read(request: Request, version: str) -> SourceVersion:
+    reader, folder, tree = Reader(request), join(request.options.path), request.tree
+    paths = [
+        path
+        for path in tree.files(folder)
+        if path.lower().endswith((".yaml", ".yml", ".json"))
+        and not (reader.selection_rule(below(path, folder), path) or private_reason(tree, path, [folder]))
+    ]
+    tree.prefetch(paths)
+    texts = {path: text for path in paths if "CustomResourceDefinition" in (text := tree.text(path))}
+    guides: dict[str, Guide] = {}
+    # A project may keep copies for old clusters, which yield to the others.
+    old = {path for path in texts if "/v1beta1/" in path or "apiextensions.k8s.io/v1beta1" in texts[path]}
+    for path in sorted(texts, key=lambda path: (path in old, path)):
+        for reference in _references(request, reader, path) if _IS_CRD.search(texts[path]) else ():
+            first = guides.get(reference.id)
+            if first and first.reference and _group(first.reference) != _group(reference):
+                reference = replace(
+                    reference, id=f"{reference.id}-{slug(_group(reference).replace('.', '-'))}"
+                )
+                first = guides.get(reference.id)
+            if not first:
+                guides[reference.id] = guide_of(reference, path, request.languages[0])
+            elif first.reference != reference and path not in old:
+                message = f"this {reference.name} is left out, because {first.path} defines it too"
+                reader.report("address-conflict", message, path, subject=reference.id)
+    return SourceVersion(
+        tree=tree, options=request.options, guides=list(guides.values()), folders=(), findings=reader.findings
+    )
+
+
+def _group(reference: Reference) -> str:
+    return reference.api_versions[0].partition("/")[0]
+
+
+def _references(request: Request, reader: Reader, path: str) -> list[Reference]:
+    try:
+        text = decode(request.tree.read(path))
+        return (
+            request.cache.call(list[Reference], references_in, text) if request.cache else references_in(text)
+        )
+    except TextError as error:
+        hint = "; a Helm template is not rendered" if "{{" in request.tree.text(path) else ""
+        reader.report("page-unreadable", f"this CRD is left out: {error.message}", path, error.line, hint)
+        return []

@@ -1,0 +1,77 @@
+"""All checks of one page's code blocks."""
+
+import re
+from collections.abc import Iterator
+
+import yaml
+
+from guidebook.config.options import Options
+from guidebook.errors import TextError
+from guidebook.extensions.kubernetes.examples import syntax
+from guidebook.extensions.kubernetes.examples.manifests import (
+    Validators,
+    line_finder,
+    scheduler_problems,
+    schema_problems,
+)
+from guidebook.extensions.kubernetes.examples.snippets import Snippet, snippets_in
+from guidebook.findings import Problem
+from guidebook.reading.markdown.model import Example
+from guidebook.support.data import construct
+from guidebook.support.values import mapping
+
+_SHELLS = ("sh", "bash", "zsh", "shell", "shellscript", "console", "shell-session")
+_QUOTED_OR_COMMENT = re.compile(r""""[^"]*"|'[^']*'|(?:^|\s)#.*""")
+_PLACEHOLDER = re.compile(r"(?<!<)<[A-Za-z][\w .:/|-]{0,80}>")
+
+
+def example_problems(example: Example, validators: Validators, options: Options) -> list[Problem]:
+    problems = list(_placeholders(example))
+    for stream in snippets_in(example):
+        documents = [(snippet, node) for snippet in stream if (node := syntax.parse(snippet, problems))]
+        for snippet, document in documents:
+            problems += _manifest_problems(snippet, document, validators, options)
+    return [problem for problem in problems if problem.code not in example.exempt]
+
+
+def _manifest_problems(
+    snippet: Snippet, document: yaml.Node, validators: Validators, options: Options
+) -> list[Problem]:
+    problems: list[Problem] = []
+    if "kind" not in snippet.text:
+        return problems
+    try:
+        manifest = mapping(construct(document))
+    except TextError:
+        return problems
+    if manifest.get("kind") == "ConfigMap":
+        for name, embedded in syntax.embedded_snippets(document, snippet.line):
+            syntax.parse(embedded, problems, f'"{name}"')
+    # Output from the cluster is not meant to be applied, so its schema is not checked.
+    is_output = "status" in manifest or {"uid", "resourceVersion"} & mapping(manifest.get("metadata")).keys()
+    if "apiVersion" in manifest and "kind" in manifest and not is_output:
+        line_of = line_finder(document, snippet.line)
+        problems += schema_problems(manifest, snippet.text, validators, line_of)
+        problems += scheduler_problems(manifest, options.examples.schedulers, line_of)
+    return problems
+
+
+def _placeholders(example: Example) -> Iterator[Problem]:
+    lines = example.text.split("\n") if example.language in _SHELLS and "<" in example.text else []
+    # Where commands have prompts, the other lines are output.
+    has_prompts = any(line.startswith("$ ") for line in lines)
+    heredoc_end, continues = None, False
+    for number, line in enumerate(lines, example.line):
+        if heredoc_end:
+            heredoc_end = None if line.strip() == heredoc_end else heredoc_end
+        elif continues or not has_prompts or line.startswith("$ "):
+            continues = line.endswith("\\")
+            for found in _PLACEHOLDER.findall(_QUOTED_OR_COMMENT.sub("", line)):
+                yield Problem(
+                    "example-placeholder",
+                    f"a shell reads {found} as a redirection",
+                    number,
+                    "; use a variable",
+                    subject=found,
+                )
+            heredoc_end = opening[1] if (opening := re.search(r"""<<-?\s*['"]?(\w+)""", line)) else None

@@ -1,0 +1,28 @@
+"""What this extension adds."""
+
+from guidebook.extension import Extension
+from guidebook.extensions.kubernetes import crd, helm
+from guidebook.extensions.kubernetes.examples.stage import check_chart_values, check_examples
+from guidebook.extensions.kubernetes.reference.linking import ReferenceLinks
+from guidebook.extensions.kubernetes.reference.offers import crd_patterns, reference_offers
+from guidebook.extensions.kubernetes.reference.pages import with_history
+from guidebook.extensions.kubernetes.reference.upgrades import reference_changes
+from guidebook_templates import FOLDER
+
+EXTENSION = Extension(
+    formats=(crd.FORMAT, helm.FORMAT),
+    checks=(check_examples, check_chart_values),
+    codes={
+        "example-syntax": "warning",
+        "example-schema": "warning",
+        "example-values": "warning",
+        "example-scheduler": "warning",
+        "example-placeholder": "ignore",
+    },
+    after_reading=with_history,
+    page_filter=lambda book, contents: ReferenceLinks(book, contents).added_to,
+    reference_changes=reference_changes,
+    source_options=lambda tree: {"schemas": crd_patterns(tree)},
+    offers=reference_offers,
+    stylesheet=FOLDER / "guidebook/reference.css",
+)

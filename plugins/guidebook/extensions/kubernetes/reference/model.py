@@ -1,0 +1,42 @@
+"""What a reference page describes: a kind of resource with its fields, or a chart with its values."""
+
+from msgspec import Struct
+
+
+class Field(Struct, frozen=True, kw_only=True):
+    # Such as `spec.tasks.name`. The items of a list have no step of their own.
+    path: str
+    type: str
+    description: str = ""
+    default: str = ""
+    is_required: bool = False
+    is_deprecated: bool = False
+    # Allowed values, limits and validation rules: a label and a text for each.
+    rules: tuple[tuple[str, str], ...] = ()
+    # The documentation of an embedded Kubernetes type, whose fields are not listed.
+    url: str = ""
+    # The releases in which it came, and in which its type or default last changed.
+    since: str = ""
+    changed: str = ""
+
+    @property
+    def signature(self) -> tuple[str, str, bool]:
+        """What an upgrade can change."""
+        return self.type, self.default, self.is_required
+
+
+class Reference(Struct, frozen=True, kw_only=True):
+    id: str
+    name: str
+    description: str = ""
+    facts: tuple[tuple[str, str], ...] = ()
+    fields: tuple[Field, ...] = ()
+    # For a kind: the values of `apiVersion` that have these fields. A chart has none.
+    api_versions: tuple[str, ...] = ()
+    # For a chart: the paths below which any value may be set.
+    open_paths: tuple[str, ...] = ()
+    since: str = ""
+
+    @property
+    def signatures(self) -> dict[str, tuple[str, str, bool]]:
+        return {field.path: field.signature for field in self.fields}

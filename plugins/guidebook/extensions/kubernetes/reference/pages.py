@@ -1,0 +1,54 @@
+"""Turn references into guides, whose text is HTML."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from guidebook.extensions.kubernetes.reference.model import Reference
+from guidebook.reading.generated import generated_guide
+from guidebook.reading.model import Guide, SourceVersion
+from guidebook.support.templating import render_template
+
+
+def guide_of(reference: Reference, path: str, language: str) -> Guide:
+    # With its braces escaped, no description looks like a directive.
+    body = render_template("guidebook/reference.html", reference=reference).replace("{", "&#123;")
+    return replace(generated_guide(reference.id, reference.name, body, path, language), reference=reference)
+
+
+def with_history(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]:
+    """Mark each field with the releases that added it and last changed it.
+
+    `versions` has the newest first. The oldest gets no marks, as there is nothing to compare it with.
+    """
+    if not any(guide.reference for source in versions.values() for guide in source.guides):
+        return versions
+    result, earlier = {}, None
+    for name, source in reversed(versions.items()):
+        guides = list(_dated_guides(source.guides, earlier, name))
+        earlier = {guide.id: guide.reference for guide in guides if guide.reference}
+        result[name] = source.changed(guides=guides)
+    return dict(reversed(result.items()))
+
+
+def _dated_guides(guides: list[Guide], earlier: dict[str, Reference] | None, version: str) -> Iterable[Guide]:
+    for guide in guides:
+        if guide.reference and earlier is not None:
+            yield guide_of(
+                _dated(guide.reference, earlier.get(guide.id), version), guide.path, guide.language
+            )
+        else:
+            yield guide
+
+
+def _dated(reference: Reference, earlier: Reference | None, version: str) -> Reference:
+    if not earlier:
+        return replace(reference, since=version)
+    before = {field.path: field for field in earlier.fields}
+    fields = (
+        replace(field, since=old.since, changed=old.changed if old.signature == field.signature else version)
+        if (old := before.get(field.path))
+        else replace(field, since=version)
+        for field in reference.fields
+    )
+    return replace(reference, since=earlier.since, fields=tuple(fields))

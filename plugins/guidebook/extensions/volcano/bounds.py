@@ -1,0 +1,111 @@
+"""The bounds that Volcano puts on a hierarchy of queues."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from guidebook.extensions.volcano import hierarchy
+from guidebook.extensions.volcano.hierarchy import ROOT, Queue, Queues
+from guidebook.extensions.volcano.quantities import ZERO, Resources, amount_of, total
+from guidebook.support.languages import Words, built_in_words, say
+
+# Kubernetes treats any resource outside its own domain as extended.
+_EXTENDED_RESOURCE = re.compile(r"(?!.*kubernetes\.io/).[^/\n]*+/.+")
+
+
+class Fault(Struct, frozen=True):
+    queue: str
+    # The key of the message in the words file, and the values for its placeholders.
+    reason: str
+    values: dict[str, object] = {}
+    # The field of the queue that it is about.
+    field: str = "parent"
+    code: str = "queue-bounds"
+    # The line to report, if not that of the field.
+    line: int | None = None
+
+    def describe(self, words: Words | None = None) -> str:
+        """Return the message, in English unless `words` is given."""
+        values = {"queue": self.queue, "field": self.field, **self.values}
+        return say(words or built_in_words("en"), f"bound_{self.reason}", **values)
+
+
+def bounds_faults(queues: Queues, max_depth: int) -> Iterator[Fault]:
+    children = hierarchy.children(queues)
+    for name, queue in queues.items():
+        lineage = hierarchy.ancestors(queues, name)
+        if name in lineage:
+            yield Fault(name, "cycle")
+            continue
+        if len(lineage) >= max_depth:
+            yield Fault(name, "too_deep", {"depth": len(lineage) + 1, "limit": max_depth})
+        # Leave out `root`: Volcano accepts a capability above that of `root`.
+        above = [queues[each].capability for each in reversed(lineage) if each in queues]
+        yield from _own_faults(queue, {key: limit for each in above for key, limit in each.items()})
+        yield from _fractions(queue)
+        if children[name] and (queue.running or queue.pending):
+            yield Fault(name, "not_leaf", field="running" if queue.running else "pending")
+        if name != ROOT:
+            yield from _sum_faults(queue, children[name])
+    yield from _overruns(queues)
+
+
+def _own_faults(queue: Queue, inherited: Resources) -> Iterator[Fault]:
+    for resource, amount in queue.guarantee.items():
+        if resource not in queue.deserved:
+            yield Fault(queue.name, "no_deserved", {"resource": resource, "amount": amount}, "guarantee")
+    unset = {resource: limit for resource, limit in inherited.items() if resource not in queue.capability}
+    for field, reason, limits in (
+        ("guarantee", "over_deserved", queue.deserved),
+        ("deserved", "over_capability", queue.capability | queue.zero_capability),
+        ("deserved", "over_inherited", unset),
+        ("capability", "over_inherited", inherited),
+    ):
+        for resource, amount in getattr(queue, field).items():
+            if resource in limits and amount.value > limits[resource].value:
+                values = {"resource": resource, "amount": amount, "limit": limits[resource]}
+                yield Fault(queue.name, reason, values, field)
+
+
+def _fractions(queue: Queue) -> Iterator[Fault]:
+    amounts = [(field, getattr(queue, field)) for field in ("guarantee", "deserved", "capability")]
+    amounts += [(field, pod.requests) for field in ("running", "pending") for pod in getattr(queue, field)]
+    for field, resources in amounts:
+        for resource, amount in resources.items():
+            if amount.value.denominator != 1 and _EXTENDED_RESOURCE.fullmatch(resource):
+                values = {"resource": resource, "amount": amount}
+                yield Fault(queue.name, "fraction", values, field, code="queue-suspect")
+
+
+def _sum_faults(parent: Queue, below: list[Queue]) -> Iterator[Fault]:
+    for field in ("deserved", "guarantee"):
+        limits: Resources = getattr(parent, field)
+        for resource, amount in total(getattr(child, field) for child in below).items():
+            if amount.value > amount_of(limits, resource):
+                shown = amount.like(limits.get(resource))
+                values = {"resource": resource, "amount": shown, "limit": limits.get(resource, ZERO)}
+                yield Fault(parent.name, "over_parent", values, field)
+
+
+def _overruns(queues: Queues) -> Iterator[Fault]:
+    """Report queues that run more than their real capability, unless a queue below them is the cause."""
+    allocated, real = hierarchy.allocations(queues), hierarchy.real_capabilities(queues)
+    over = [
+        (name, resource)
+        for name in queues
+        for resource, limit in real[name].items()
+        if amount_of(allocated[name], resource) > limit.value
+    ]
+    explained = {
+        (above, resource)
+        for name, resource in over
+        if name != ROOT
+        for above in (*hierarchy.ancestors(queues, name), ROOT)
+    }
+    for name, resource in over:
+        if (name, resource) not in explained:
+            limit = real[name][resource]
+            shown = {"amount": allocated[name][resource].like(limit), "limit": limit.like(limit)}
+            field = "running" if queues[name].running else "capability"
+            yield Fault(name, "overrun", {"resource": resource, **shown}, field, code="queue-suspect")

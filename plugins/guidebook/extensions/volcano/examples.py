@@ -1,0 +1,57 @@
+"""The bounds of the queues that an example declares among its other manifests."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import yaml
+from msgspec.structs import replace
+
+from guidebook.book import Book
+from guidebook.errors import TextError
+from guidebook.extensions.kubernetes.examples import syntax
+from guidebook.extensions.kubernetes.examples.snippets import snippets_in
+from guidebook.extensions.volcano.bounds import bounds_faults
+from guidebook.extensions.volcano.notation import is_queue_manifest, read_tree
+from guidebook.findings import Finding, Problem
+from guidebook.reading.markdown.model import Example
+from guidebook.render.articles import finding_of
+
+
+def check_queues(book: Book) -> Iterator[Finding]:
+    """Yield the broken bounds in the pages' examples."""
+    shown = [
+        (page, example)
+        for page in book.links
+        for example in book.articles[page.guide].examples
+        if "Queue" in example.text and "example-queue" not in example.exempt
+    ]
+    # Without its place, an example is the same in many versions, and is checked once.
+    depth = book.project.options.diagrams.max_queue_depth
+    calls = [(Example(example.language, example.text, 0), depth) for _, example in shown]
+    for (page, example), problems in zip(
+        shown, book.project.cache.map(list[Problem], _problems, calls), strict=True
+    ):
+        for each in problems:
+            placed = replace(each, line=each.line + example.line, include=example.include)
+            yield finding_of(placed, page.guide, str(page.edition))
+
+
+def _problems(example: Example, max_depth: int) -> list[Problem]:
+    problems: list[Problem] = []
+    for stream in snippets_in(example):
+        documents = [(each.line, node) for each in stream if (node := syntax.parse(each, []))]
+        problems += _bounds_problems(documents, max_depth)
+    return problems
+
+
+def _bounds_problems(documents: list[tuple[int, yaml.Node]], max_depth: int) -> Iterator[Problem]:
+    """Return the broken bounds among an example's queues. Each document comes with its first line number."""
+    queues = [(line, document) for line, document in documents if is_queue_manifest(document)]
+    # Skip examples that cannot be read as one tree, such as those with placeholders or a queue declared
+    # twice.
+    with suppress(TextError):
+        tree = read_tree(document for _, document in queues)
+        first_lines = dict(zip(tree.queues, (line for line, _ in queues), strict=True))
+        for fault in bounds_faults(tree.queues, max_depth):
+            line = first_lines[fault.queue] + tree.line_of(fault) - 1
+            yield Problem("example-queue", fault.describe(), line, subject=fault.queue)

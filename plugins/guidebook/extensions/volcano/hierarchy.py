@@ -1,0 +1,130 @@
+"""Queues, and what follows from where each stands: its allocation and its real capability."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from guidebook.extensions.volcano.quantities import ZERO, Quantity, Resources, amount_of, total
+
+ROOT = "root"
+# The resource of which each pod requests one.
+PODS = "pods"
+
+
+class Pod(Struct, frozen=True):
+    name: str
+    requests: Resources
+
+
+class Queue(Struct, frozen=True):
+    name: str
+    parent: str = ROOT
+    deserved: Resources = {}
+    guarantee: Resources = {}
+    capability: Resources = {}
+    reclaimable: bool = True
+    running: list[Pod] = []
+    pending: list[Pod] = []
+    # A CPU or memory capability of 0. The scheduler reads it as unset, and the webhook as a limit.
+    zero_capability: Resources = {}
+    # What the cluster says that it runs, including its children and the pods that are named.
+    allocated: Resources = {}
+    state: str = "Open"
+    priority: str = ""
+    weight: int = 0
+
+    @property
+    def amounts(self) -> list[Resources]:
+        requests = (pod.requests for pod in (*self.running, *self.pending))
+        return [self.deserved, self.guarantee, self.capability, self.allocated, *requests]
+
+
+Queues = dict[str, Queue]
+
+
+def ancestors(queues: Queues, name: str) -> list[str]:
+    """Return a queue's ancestors, nearest first and without `root`. The last may be undeclared."""
+    found: dict[str, None] = {}
+    while name in queues and (name := queues[name].parent) != ROOT and name not in found:
+        found[name] = None
+    return list(found)
+
+
+def completed(queues: Queues) -> Queues:
+    """Add `root`, and each parent that is named but not declared."""
+    named = (ROOT, *(queue.parent for queue in queues.values()))
+    return {name: Queue(name) for name in named} | queues
+
+
+def children(queues: Queues) -> dict[str, list[Queue]]:
+    found = defaultdict(list)
+    for queue in queues.values():
+        if queue.name != ROOT:
+            found[queue.parent].append(queue)
+    return found
+
+
+def top_down(queues: Queues) -> Iterator[tuple[int, Queue]]:
+    """Return each queue with its depth, parents before their children. Queues in a cycle come last."""
+    below, unseen = children(queues), completed(queues)
+    below[ROOT] += [queue for name, queue in unseen.items() if name not in queues and name != ROOT]
+
+    def walk(name: str, depth: int) -> Iterator[tuple[int, Queue]]:
+        if name in unseen:
+            yield depth, unseen.pop(name)
+            for child in below[name]:
+                yield from walk(child.name, depth + 1)
+
+    for name in list(unseen):
+        yield from walk(name, 0)
+
+
+def allocations(queues: Queues) -> dict[str, Resources]:
+    """Return what each queue runs: its pods and its children's, or more if the cluster says so."""
+    below, found = children(completed(queues)), dict[str, Resources]()
+    for _, queue in reversed(list(top_down(queues))):
+        parts = [pod.requests for pod in queue.running]
+        summed = total([*parts, *(found.get(child.name, {}) for child in below[queue.name])])
+        more = {name: each for name, each in queue.allocated.items() if each.value > amount_of(summed, name)}
+        found[queue.name] = summed | more
+    return found
+
+
+def weighted_shares(queues: Queues) -> dict[str, int]:
+    """Return each queue's share among its siblings in percent, if the tree has only weights."""
+    if any(each.deserved for each in queues.values()) or not any(each.weight for each in queues.values()):
+        return {}
+    return {
+        queue.name: round(100 * (queue.weight or 1) / whole)
+        for siblings in children(queues).values()
+        if (whole := sum(each.weight or 1 for each in siblings))
+        for queue in siblings
+    }
+
+
+def excess(queue: Queue, allocated: Resources) -> Resources:
+    """Return how far the queue is over its deserved share, by resource."""
+    return {
+        name: Quantity(allocated[name].value - share.value, allocated[name].unit)
+        for name, share in queue.deserved.items()
+        if amount_of(allocated, name) > share.value
+    }
+
+
+def real_capabilities(queues: Queues) -> dict[str, Resources]:
+    """Return the most that each queue can get: its capability, limited by the guarantees of the others."""
+    guaranteed = {name: total(each.guarantee for each in below) for name, below in children(queues).items()}
+    real: dict[str, Resources] = {}
+    for depth, queue in top_down(queues):
+        limits = real[queue.name] = dict(queue.capability)
+        if queue.name == ROOT and limits:
+            # The cluster has none of what its capability leaves out.
+            named = (name for each in queues.values() for amounts in each.amounts for name in amounts)
+            limits.update({name: ZERO for name in named if name not in (PODS, *queue.capability)})
+        for name, above in real[queue.parent].items() if depth else ():
+            unpromised = max(above.value - amount_of(guaranteed.get(queue.parent, {}), name), ZERO.value)
+            left = Quantity(unpromised + amount_of(queue.guarantee, name), above.unit)
+            if name not in limits or left.value < limits[name].value:
+                limits[name] = left
+    return real

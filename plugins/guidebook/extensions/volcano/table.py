@@ -1,0 +1,103 @@
+"""The numbers of a queue tree: a line and a bar for each resource of each queue."""
+
+from fractions import Fraction
+
+from msgspec import Struct
+
+from guidebook.extensions.volcano import hierarchy
+from guidebook.extensions.volcano.hierarchy import Queue, Queues
+from guidebook.extensions.volcano.quantities import ZERO, Quantity, Resources, amount_of
+from guidebook.support.languages import Words, say
+
+BOUNDS = ("guarantee", "deserved", "capability")
+
+
+class Line(Struct, frozen=True):
+    resource: str
+    # The texts of the cells that are not empty, by column: the bounds, "allocated", "excess" and "real".
+    cells: dict[str, str]
+    # Where the bounds and the allocation stand on the bar, in percent. Past 100 is off its end.
+    places: dict[str, float]
+
+
+class Entry(Struct, frozen=True):
+    queue: Queue
+    depth: int
+    is_declared: bool
+    lines: list[Line]
+    # In percent, in a tree that has only weights.
+    share: int | None = None
+
+    def facts(self, words: Words) -> list[str]:
+        """Return what is notable apart from the numbers: its state, priority and share."""
+        queue = self.queue
+        facts = [] if self.is_declared else [words["queue_undeclared"]]
+        facts += [queue.state] if queue.state != "Open" else []
+        facts += [say(words, "queue_priority", priority=queue.priority)] if queue.priority else []
+        if self.share is not None:
+            facts.append(say(words, "queue_share", weight=queue.weight or 1, share=self.share))
+        return facts
+
+    @property
+    def excess(self) -> dict[str, str]:
+        return {line.resource: line.cells["excess"] for line in self.lines if "excess" in line.cells}
+
+
+def entries_of(queues: Queues) -> list[Entry]:
+    allocated, real = hierarchy.allocations(queues), hierarchy.real_capabilities(queues)
+    has_pods = any(queue.running or queue.allocated for queue in queues.values())
+    shares = hierarchy.weighted_shares(queues)
+    largest = _largest(
+        [*(getattr(each, bound) for each in queues.values() for bound in BOUNDS), *allocated.values()]
+    )
+    entries = []
+    for depth, queue in hierarchy.top_down(queues):
+        own, inherited = real[queue.name], real[queue.parent] if depth else {}
+        # Show an inherited capability only at the queue that sets it.
+        lowered = {
+            name: limit
+            for name, limit in own.items()
+            if limit.value != (queue.capability.get(name) or inherited.get(name, limit)).value
+        }
+        used = allocated[queue.name] if has_pods else None
+        shown = {*queue.guarantee, *queue.deserved, *queue.capability, *(used or ())}
+        lines = [
+            _line(name, queue, used, own.get(name), name in lowered, largest[name])
+            for name in largest
+            if name in shown
+        ]
+        is_declared = queue.name == hierarchy.ROOT or queue.name in queues
+        entries.append(Entry(queue, depth, is_declared, lines, shares.get(queue.name)))
+    return entries
+
+
+def _largest(amounts: list[Resources]) -> dict[str, Fraction]:
+    names = dict.fromkeys(name for each in amounts for name in each)
+    in_order = sorted(names, key=lambda name: (name != "cpu", name != "memory"))
+    return {name: max(amount_of(each, name) for each in amounts) for name in in_order}
+
+
+def _line(
+    name: str,
+    queue: Queue,
+    used: Resources | None,
+    real: Quantity | None,
+    is_lowered: bool,
+    largest: Fraction,
+) -> Line:
+    amounts = {bound: getattr(queue, bound)[name] for bound in BOUNDS if name in getattr(queue, bound)}
+    cells = {bound: str(amount) for bound, amount in amounts.items()}
+    limit = amounts.get("deserved") or real
+    if real:
+        amounts["capability"] = real
+        if is_lowered:
+            cells["real"] = real.like(queue.capability.get(name) or limit)
+    if used is not None:
+        amounts["allocated"] = used.get(name, ZERO)
+        cells["allocated"] = amounts["allocated"].like(limit) if amount_of(used, name) else "0"
+        if over := hierarchy.excess(queue, used).get(name):
+            cells["excess"] = over.like(limit)
+    # With pods, put every deserved share at the middle of its bar, so that overruns line up.
+    share = amount_of(queue.deserved, name)
+    whole = 2 * share if share and used is not None else largest
+    return Line(name, cells, {key: float(100 * each.value / (whole or 1)) for key, each in amounts.items()})

@@ -1,0 +1,1 @@
+"""What all formats share: the model, the `Reader`, front matter, withholding and the Markdown parsers."""

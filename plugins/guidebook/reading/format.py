@@ -1,0 +1,31 @@
+"""`Format`: what Guidebook needs to know to read one kind of documentation."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from guidebook.reading.markdown.context import Syntax
+from guidebook.reading.model import ComponentRules, Detected, HeldVersions, Release, Request, SourceVersion
+from guidebook.reading.reader import Reader
+
+
+class Format(Struct, frozen=True, kw_only=True):
+    name: str
+    # One version in all languages. The development version is "".
+    read: Callable[[Request, str], SourceVersion]
+    # A function, so that a fully cached build imports no parser.
+    syntax: Callable[[], Syntax]
+    components: ComponentRules | None = None
+    versions: Callable[[Request], HeldVersions] = lambda request: HeldVersions()
+    # For a format that keeps versions in folders: a release under the given name.
+    release: Callable[[Request, str], Release] | None = None
+    # The parts of a website that belong to no version, by the source's option that publishes each.
+    parts: dict[str, Callable[[Request], SourceVersion]] = {}
+    # Where upstream's own build has copies of linked documents: from their addresses to their paths.
+    built_copies: Callable[[Request], dict[str, str]] | None = None
+    # Detects a site whose root, or whose folder of pages, is the given folder.
+    detect: Callable[[Reader, str], Detected | None] = lambda reader, path: None
+    # For formats that use the site's `markdown_extensions`: returns the allowed ones, and the names of the
+    # rest.
+    choose_extensions: Callable[[list[Any], bool], tuple[list[Any], list[str]]] | None = None

@@ -1,0 +1,93 @@
+"""`> [!NOTE]` alerts and `:::note` blocks, as Material's admonitions."""
+
+import re
+from html import escape
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+
+from guidebook.reading.markdown.context import RenderContext
+from guidebook.reading.markdown.model import ADMONITION_STYLES
+from guidebook.reading.markdown.rules import INTERRUPTS, line_text, renders
+
+_MARKER = re.compile(r":{3,}\s*+(?P<kind>[^\s\[{:]*+)(?:\[(?P<label>.*)\])?(?:\{[^}]*\})?\s*+(?P<title>.*)")
+_KINDS = ("note", "tip", "info", "important", "warning", "caution", "danger")
+
+
+def alerts(md: MarkdownIt) -> None:
+    md.options["alerts"] = True
+    md.core.ruler.after("block", "alerts", _restyle_alerts)
+    renders(md, "admonition_open", _open)
+    renders(md, "admonition_close", lambda token, context: "</div>\n")
+    renders(md, "admonition_title_open", lambda token, context: f"<p {context.classes('admonition-title')}>")
+
+
+def directives(md: MarkdownIt) -> None:
+    md.block.ruler.before("table", "directive", _marker, {"alt": INTERRUPTS})
+    md.core.ruler.after("block", "directives", _pair_markers)
+
+
+def _open(token: Token, context: RenderContext) -> str:
+    return f"<div {context.classes(f'admonition {escape(token.info)}')}>\n"
+
+
+def _restyle_alerts(state: StateCore) -> None:
+    for index, token in enumerate(state.tokens):
+        if token.type == "alert_open":
+            kind = token.info.lower()
+            # GitHub's caution is red.
+            token.info = "danger" if kind == "caution" else ADMONITION_STYLES.get(kind, kind)
+            state.tokens[index + 2].content = state.env["context"].words[kind]
+        if token.type.startswith("alert_"):
+            token.type = token.type.replace("alert", "admonition")
+
+
+def _marker(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Each marker is a token of its own, so that fences and indentation inside need no special care."""
+    marker = (
+        _MARKER.match(line_text(state, start))
+        if state.src.startswith(":::", state.bMarks[start] + state.tShift[start])
+        else None
+    )
+    if not marker or silent:
+        return bool(marker)
+    state.line = start + 1
+    kind, title = marker["kind"].lower(), (marker["label"] or marker["title"]).rstrip()
+    if kind or title:
+        style = ADMONITION_STYLES.get(kind, kind)
+        state.push("admonition_open", "div", 0).info = style if style in _KINDS else "note"
+        state.push("admonition_title_open", "p", 1)
+        inline = state.push("inline", "", 0)
+        words = state.env["context"].words
+        inline.content = title.removesuffix(":::").rstrip(":") or (
+            words[kind] if kind in _KINDS else marker["kind"]
+        )
+        inline.map, inline.children = [start, start + 1], []
+        state.push("admonition_title_close", "p", -1)
+    if not (kind or title) or title.endswith(":::"):
+        state.push("admonition_close", "div", 0)
+    return True
+
+
+def _pair_markers(state: StateCore) -> None:
+    """Pair opening and closing markers at the same level. An unclosed block ends with its parent."""
+    paired: list[Token] = []
+    levels: list[int] = []
+    deferred = 0
+    for token in state.tokens:
+        while levels and token.level < levels[-1]:
+            paired.append(Token("admonition_close", "div", 0))
+            levels.pop()
+        if token.type == "admonition_close" and not token.nesting:
+            deferred = min(deferred + 1, len(levels))
+        else:
+            paired.append(token)
+        if token.type == "admonition_open" and not token.nesting:
+            levels.append(token.level)
+        while deferred and levels and token.level == levels[-1] and token.nesting < 1:
+            paired.append(Token("admonition_close", "div", 0))
+            levels.pop()
+            deferred -= 1
+    state.tokens[:] = [*paired, *(Token("admonition_close", "div", 0) for _ in levels)]

@@ -1,0 +1,166 @@
+"""`Syntax`, a format's rendering rules, and the state of one page while it is rendered."""
+
+import json
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from guidebook import limits
+from guidebook.findings import Problem
+from guidebook.reading.markdown.model import Example, Link, RenderJob
+from guidebook.support.text import Slugs, digest
+
+# Ids that Material's scripts look up, and that pages must not use.
+THEME_IDS = ("__config", "__drawer", "__search", "__toc", "__consent", "__palette")
+_SPAN = re.compile("`[^`]*+`")
+_DELIMITED = re.compile(r"""(?<=[(<"'\s])[^()<>"'\s]++(?=[)>"'\s]|$)""")
+_STAND_IN = re.compile(r'<(div|span) class="(gb\w{24}) (\d+)"></\1>')
+
+
+# The HTML that site generators let through, besides what a forge does.
+SITE_TAGS = "u center font colgroup col iframe"
+SITE_ATTRIBUTES = "style color allowfullscreen loading"
+
+
+class Fence(Struct, frozen=True):
+    """A fenced code block. `info` is what follows the opening backticks."""
+
+    info: str
+    code: str
+    # The line of the opening fence.
+    line: int
+
+    @property
+    def language(self) -> str:
+        return re.split(r"[\s{}:,]", self.info.lstrip("{ ."), maxsplit=1)[0].lower()
+
+    @property
+    def flags(self) -> list[str]:
+        return re.findall(r"[\w-]+", re.sub(r"""=("[^"]*"|'[^']*')""", "", self.info))[1:]
+
+
+class Figure(Struct, frozen=True):
+    """What a page shows for a fence. With no `html`, the code is shown as plain text."""
+
+    # It is not cleaned, so any text from the fence must be escaped.
+    html: str
+    # What search finds it by.
+    text: str = ""
+    # Whether the code is shown above it, and is checked as an example.
+    keeps_code: bool = False
+    # The flags that were meant for this figure, and the codes of the checks that it has made itself.
+    used_flags: tuple[str, ...] = ()
+    checked: tuple[str, ...] = ()
+
+
+# Returns None for a fence that is not its own.
+FenceRenderer = Callable[[Fence, "RenderContext"], Figure | None]
+
+
+class Additions(Struct, frozen=True):
+    """What the site and the installed extensions add to a format's syntax."""
+
+    markdown_extensions: Sequence[Any] = ()
+    fences: Sequence[FenceRenderer] = ()
+    # All finding codes, which a `guidebook-ignore` comment can name.
+    codes: Sequence[str] = ()
+
+
+class Syntax(Struct, frozen=True, kw_only=True):
+    to_html: Callable[["RenderContext", str], str]
+    # What passes the cleaning, besides what `cleaning` lists.
+    more_tags: str = SITE_TAGS
+    more_attributes: str = SITE_ATTRIBUTES
+    keeps_classes: bool = False
+    # Whether the format's own tool publishes HTML comments. If not, they may hold private notes.
+    keeps_comments: bool = False
+    # Which heading stands for the page's title.
+    title_heading: Literal["first", "first if h1", "any h1"] = "first if h1"
+    gives_raw_headings_ids: bool = False
+    # Whether an image's description is part of its heading's id.
+    ids_count_images: bool = False
+    has_own_permalinks: bool = False
+    has_math_fences: bool = False
+    # From a block's code and language to the code that is shown, and the numbers of its marked lines.
+    shown_code: Callable[[str, str], tuple[str, list[int]]] = lambda code, language: (code, [])
+
+
+class RenderContext:
+    def __init__(self, job: RenderJob, syntax: Syntax, additions: Additions) -> None:
+        self.syntax = syntax
+        self.additions = additions
+        self.settings = job.settings
+        self.words = job.settings.words
+        self.includes = job.includes
+        self.lacks_text = job.lacks_text
+        self.withheld_includes = job.withheld_includes
+        self.features: dict[str, Any] = json.loads(job.settings.features)
+        # Marks our own markup, so that it passes the cleaning. No text can contain its own digest.
+        self.signature = f"gb{digest(job.body, *job.includes.values())}"
+        # The file being rendered: the page's lines and "", or a partial's lines and its name.
+        self.lines = job.body.split("\n")
+        self.include = ""
+        self.included = self.included_characters = 0
+        self.slugs = Slugs(THEME_IDS)
+        self.problems: list[Problem] = []
+        self.examples: list[Example] = []
+        self.mentions: list[Link] = []
+        self.diagrams: list[Example] = []
+        self.timed_out = False
+        self._searches = 0
+        self._held: list[tuple[str, str]] = []
+        self._sightings: dict[str, deque[tuple[int, str]]] = defaultdict(deque)
+
+    def report(
+        self, code: str, message: str, line: int, hint: str = "", *, subject: str = "", state: str = ""
+    ) -> None:
+        self.problems.append(Problem(code, message, line, hint, self.include, subject, state))
+
+    def classes(self, names: str) -> str:
+        return f'class="{self.signature} {names}"'
+
+    def hold(self, html: str, text: str = "", tag: str = "div") -> str:
+        """Return a placeholder for finished HTML, which `restore` replaces. Search indexes `text` instead."""
+        self._held.append((html, text))
+        return f"<{tag} {self.classes(str(len(self._held) - 1))}></{tag}>"
+
+    def restore(self, html: str, *, as_text: bool = False) -> str:
+        restored = _STAND_IN.sub(
+            lambda m: self._held[int(m[3])][as_text] if m[2] == self.signature else m[0], html
+        )
+        return restored.replace(f"{self.signature} ", "")
+
+    def note_link(self, url: str, line: int) -> None:
+        self._sightings[url].append((line, self.include))
+
+    def where(self, url: str) -> tuple[int, str]:
+        """Return the line and file of the next link to `url`, from the parser or else by searching."""
+        if url not in self._sightings:
+            self._sightings[url] += [(line, "") for line in self._lines_by_word.get(url) or self._search(url)]
+        sightings = self._sightings[url]
+        return sightings.popleft() if len(sightings) > 1 else sightings[0]
+
+    def line_with(self, text: str, *, in_code: bool = True) -> int | None:
+        """Return the first line that has this text, until the limit on searches is reached."""
+        self._searches += 1
+        lines = self.lines if self._searches <= limits.HINTS else []
+        found = (number for number, line in enumerate(lines, 1) if text in line)
+        return next((each for each in found if in_code or text in _SPAN.sub("", lines[each - 1])), None)
+
+    @cached_property
+    def _lines_by_word(self) -> dict[str, list[int]]:
+        lines = defaultdict(list)
+        for number, line in enumerate(self.lines, 1):
+            for word in set(_DELIMITED.findall(line)):
+                lines[word].append(number)
+        return lines
+
+    def _search(self, url: str) -> list[int]:
+        """Search the page for a URL that the parser gave no position, such as one with a space."""
+        self._searches += 1
+        lines = self.lines if url and self._searches <= limits.HINTS else []
+        return [number for number, line in enumerate(lines, 1) if url in line] or [1]

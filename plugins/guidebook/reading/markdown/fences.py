@@ -1,0 +1,96 @@
+"""Code blocks: highlighted, drawn, or both."""
+
+import re
+from html import escape
+
+from msgspec.structs import replace
+
+from guidebook.reading.markdown import figures
+from guidebook.reading.markdown.context import Fence, Figure, RenderContext
+from guidebook.reading.markdown.model import HANDED_OVER, Example, Link
+
+_EXAMPLE_LANGUAGES = (
+    "",
+    "yaml",
+    "yml",
+    "sh",
+    "bash",
+    "zsh",
+    "shell",
+    "console",
+    "shell-session",
+    "shellscript",
+    "text",
+)
+_EXEMPTION = re.compile(r"(?:<!--|\{/\*)\s*guidebook-ignore\b(.*)")
+_REPOSITORY_URL = re.compile(
+    r"""https?://(?:raw\.githubusercontent\.com|[\w.-]+(?=/[\w./-]{1,200}?/(?:blob|tree|raw)/))/[^\s"'`|;)\\]+"""
+)
+
+
+def render_fence(context: RenderContext, fence: Fence) -> str:
+    figure = study_fence(context, fence)
+    is_shown = not figure or figure.keeps_code or not figure.html
+    return (_code(context, fence) if is_shown else "") + (figure.html if figure else "")
+
+
+def study_fence(context: RenderContext, fence: Fence) -> Figure | None:
+    """Record a fence for the checks. Return its figure if it has one, with a placeholder for the HTML."""
+    if fence.language == "math" and context.syntax.has_math_fences:
+        from guidebook.reading.markdown.maths import formula
+
+        return Figure(formula(context, fence.code, fence.line))
+    drawn = (render(fence, context) for render in (figures.mermaid, *context.additions.fences))
+    figure = next(filter(None, drawn), None)
+    if not figure or figure.keeps_code:
+        note_mentions(context, fence.code, fence.line + 1)
+        if fence.language in _EXAMPLE_LANGUAGES:
+            exempt = _exemptions(context, fence.line) + (figure.checked if figure else ())
+            context.examples.append(
+                Example(fence.language, fence.code, fence.line + 1, context.include, exempt)
+            )
+    if not figure or not figure.html:
+        return figure
+    end = "" if figure.html.startswith(HANDED_OVER) else "\n"
+    return replace(
+        figure, html=context.hold(figure.html, figure.text and f"<p>{escape(figure.text)}</p>") + end
+    )
+
+
+def note_mentions(context: RenderContext, code: str, first_line: int) -> None:
+    if "://" in code and "external-link" not in _exemptions(context, first_line - 1):
+        for line, text in enumerate(code.split("\n"), first_line):
+            # Skip URLs that contain a variable or a placeholder.
+            urls = (
+                url.rstrip(".,:")
+                for url in _REPOSITORY_URL.findall(text)
+                if not re.search(r"[$<{*\[]|\.\.\.", url)
+            )
+            context.mentions += [Link(url, line, False, context.include) for url in urls]
+
+
+def _exemptions(context: RenderContext, line: int) -> tuple[str, ...]:
+    above = [text for text in context.lines[max(line - 4, 0) : max(line - 1, 0)] if text.strip(" \t>")]
+    comment = _EXEMPTION.search(above[-1]) if above else None
+    if not comment:
+        return ()
+    codes = context.additions.codes
+    return tuple(code for code in codes if code in comment[1]) or tuple(codes)
+
+
+def _code(context: RenderContext, fence: Fence) -> str:
+    # Imported late: a build that finds every page in the cache never needs Pygments.
+    from guidebook.reading.markdown.highlighting import highlight
+
+    code, marked = context.syntax.shown_code(fence.code, fence.language)
+    title = re.search(r"""\btitle=(?:"([^"]*)"|'([^']*)'|([^\s,}]+))""", fence.info)
+    ranges = re.search(r"""\{([\d\s,-]+)\}|hl_lines=["'\[]*([\d\s,"'-]+)""", fence.info)
+    for first, last in re.findall(r"(\d{1,6})(?:-(\d{1,6}))?", ranges[0] if ranges else "")[:100]:
+        marked += range(int(first), min(int(last or first), code.count("\n")) + 1)
+    numbered = context.settings.line_numbers or bool(
+        re.search(r"showLineNumbers|linen[ou]m?s=(?!false)", fence.info)
+    )
+    html = highlight(
+        code, fence.language, title[title.lastindex or 0] if title else "", tuple(marked), numbered
+    )
+    return context.hold(html, f"<pre><code>{escape(code, quote=False)}</code></pre>") + "\n"

@@ -1,0 +1,71 @@
+"""Diagrams in a page."""
+
+from __future__ import annotations
+
+from html import escape
+from typing import TYPE_CHECKING
+
+from guidebook.errors import TextError, TimeLimitError
+from guidebook.findings import state_of
+from guidebook.reading.markdown.context import Fence, Figure, RenderContext
+from guidebook.reading.markdown.model import HANDED_OVER, Example
+from guidebook.support.templating import render_template
+
+if TYPE_CHECKING:
+    from guidebook.diagrams.drawing import Drawing
+
+# Widths in pixels. Phones shrink a drawing wider than the first, and may scroll one that needs the second.
+_WIDE, _NARROWEST_COLUMN = 400, 260
+# A drawing that is taller than the first can be enlarged. One that needs the second is printed in landscape.
+_TALL, _PAPER = 700, 900
+
+
+def mermaid(fence: Fence, context: RenderContext) -> Figure | None:
+    if fence.language != "mermaid":
+        return None
+    context.diagrams.append(Example("mermaid", fence.code, fence.line + 1, context.include))
+    try:
+        return figure_of(context, drawing_of(context, fence.code, context.words["diagram"]))
+    except TextError as error:
+        if context.settings.diagrams.fallback == "mermaid2":
+            return Figure(f"{HANDED_OVER}{escape(fence.code)}</div>")
+        report_failure(context, "diagram", error, fence.line, fence.code)
+        return Figure("")
+
+
+def drawing_of(context: RenderContext, source: str, name: str, suits_both_palettes: bool = False) -> Drawing:
+    # Imported late, as most builds draw nothing.
+    from guidebook.diagrams.drawing import draw
+
+    try:
+        return draw(source, context.settings.mermaid_config, name, suits_both_palettes)
+    except TimeLimitError:
+        context.timed_out = True
+        raise
+
+
+def figure_of(context: RenderContext, drawing: Drawing, template: str = "", **values: object) -> Figure:
+    """Return the figure around a drawing. A `template` extends the usual one, and adds a description."""
+    name = f"__diagram_{len(context.diagrams)}"
+    svg = drawing.placed(name)
+    if template:
+        svg = svg.replace('role="img"', f'role="img" aria-describedby="{name}_description"', 1)
+    is_wide = drawing.width > _WIDE or drawing.least_width > _NARROWEST_COLUMN or drawing.height > _TALL
+    html = render_template(
+        template or "guidebook/figure.html",
+        id=name,
+        svg=svg,
+        least_width=drawing.least_width,
+        is_wide=is_wide,
+        is_landscape=drawing.least_width > _PAPER and drawing.width > drawing.height,
+        background=drawing.background,
+        words=context.words,
+        **values,
+    )
+    return Figure(html, drawing.labels)
+
+
+def report_failure(context: RenderContext, what: str, error: TextError, line: int, source: str) -> None:
+    last = source.rstrip("\n").count("\n") + 1
+    message = f"this {what} cannot be drawn: {error.message[:300]}"
+    context.report("diagram-error", message, line + min(error.line, last), state=state_of(source))

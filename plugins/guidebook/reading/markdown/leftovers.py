@@ -1,0 +1,112 @@
+"""Find template syntax and directives that nothing replaced, and that readers would see raw."""
+
+import re
+from collections.abc import Iterable
+from html import unescape
+from itertools import pairwise
+
+from guidebook.findings import Problem
+from guidebook.reading.markdown.code_spans import CODE
+from guidebook.reading.markdown.context import RenderContext
+
+# Starts the subject of such a finding.
+LEFTOVER = "leftover "
+_DIRECTIVE = re.compile(
+    r"""\{\{[<%]\s*[a-zA-Z][\w/-]*|\{%-?\s*[a-z]+|\{\{\s*\#[\w/-]+|\{![\w ./-]+!\}|--8<--
+    | \[!(?i:note|tip|important|warning|caution)\] | \{(?:props|frontMatter)\.\w+
+    | \{(?P<sign>[*@+~^])\ [^{}\n]{1,200}\ (?P=sign)\} | ^<<<\ [@./] | ^\.\.\ [a-z-]+:: | ^include::
+    | :(?:material|octicons|fontawesome|simple)-[a-z0-9-]+:
+    | (?<!\{)\{:?\ ?(?:\#[\w-]+\ ?\}|\.[a-z][\w-]+[ }])
+    | ^[ \t]*(?:(?:!!!|\?\?\?\+?|:::+)\ ?\{?[a-zA-Z]+|===\ ")""",
+    re.M | re.X,
+)
+# The directives that may stand for whole sections of text.
+_GIVES_TEXT = ("{{", "{% include", "{!", "--8<--", "::: ", "{*", "<<<", "include::")
+_RAW = re.compile(r"\{\{[^{}\n]{1,300}\}\}|\{%[^{}\n]{1,300}%\}|\{\*[^{}\n]{1,200}\*\}")
+_CODE = re.compile(r"(<(?:pre|code)\b.*?</(?:pre|code)>)", re.S)
+_SOURCE_CODE = re.compile(CODE, re.M)
+_RAW_FENCE = re.compile(r"(```[^<&\n]*+)(?:\n *)?([^<&\n]*+)")
+_RAW_LINK = re.compile(r"(?<!\\)\]\((?:https?://|\.{0,2}/|#|[\w/-]+\.md)[^\s()]*+")
+_TABLE_RULE = re.compile(r"\|(?: *+:?-{3,}+:? *+\|)++")
+# A page with none of these needs no closer look.
+_SIGNS = (
+    "{",
+    "--",
+    "&lt;&lt;&lt;",
+    "::",
+    "](",
+    "[!",
+    "!!!",
+    "???",
+    "=== ",
+    ":material-",
+    ":octicons-",
+    ":fontawesome-",
+    ":simple-",
+)
+_NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|<(pre|code|script|style)\b.*?(?:</\1>|\Z)|<[^>]*>?", re.S)
+
+
+_API_HINT = (
+    "; an API reference, which a plugin such as mkdocstrings imports upstream's code for: "
+    "list that plugin, and trust the source"
+)
+
+
+def without_leftovers(html: str) -> str:
+    """Remove raw directives outside code, so that they reach no card, description, feed or search."""
+    return "".join(
+        each if number % 2 else _RAW.sub("", each) for number, each in enumerate(_CODE.split(html))
+    )
+
+
+def lacks_text(problems: Iterable[Problem]) -> bool:
+    return any(each.subject.startswith(tuple(LEFTOVER + start for start in _GIVES_TEXT)) for each in problems)
+
+
+def report_leftovers(context: RenderContext, html: str) -> None:
+    if not any(sign in html for sign in _SIGNS):
+        return
+    prose = unescape(_NOT_PROSE.sub("", html))
+    for written in dict.fromkeys(each[0].strip() for each in _DIRECTIVE.finditer(prose)):
+        # If the source lacks these exact characters, the author escaped them on purpose.
+        if line := context.line_with(written):
+            message = f"{written} looks like a directive, which this format does not have, so readers see it"
+            hint = _API_HINT if written.startswith("::: ") and context.syntax.has_own_permalinks else ""
+            context.report("unsupported-syntax", message, line, hint, subject=LEFTOVER + written)
+    if rule := _TABLE_RULE.search(prose):
+        message = "this table is shown as text: it needs a blank line above, and a header as wide as its rule"
+        line = context.line_with(rule[0]) or 1
+        context.report("unsupported-syntax", message, line, subject=LEFTOVER + "table")
+    # The end of its text tells a link from others to the same address.
+    links = (
+        prose[max(each.start() - back, 0) : each.end()]
+        for each in _RAW_LINK.finditer(prose)
+        for back in (3, 0)
+    )
+    if line := next(filter(None, map(context.line_with, links)), None):
+        message = "this link is shown as text: it has a slip in its brackets, or stands in a block of HTML"
+        context.report("unsupported-syntax", message, line, subject=LEFTOVER + "link")
+
+
+def report_raw_fence(context: RenderContext, html: str) -> None:
+    """Report a fence that the page shows, unless the source has it inside code."""
+    if "```" not in html or context.included:
+        return
+    quoted = [
+        each[0].partition("\n")[2].rpartition("\n")[0] if each["fence"] else each[0].strip("`")
+        for each in _SOURCE_CODE.finditer("\n".join(context.lines))
+    ]
+    if not any("```" in each for each in quoted) and (shown := _RAW_FENCE.search(html)):
+        message = "this fence is shown as text: check its indentation, and that nothing else is on its line"
+        # A page has many fences, and the line below tells them apart.
+        pairs = enumerate(pairwise(context.lines), 1)
+        lines = (
+            number for number, (one, below) in pairs if one.rstrip().endswith(shown[1]) and shown[2] in below
+        )
+        context.report(
+            "unsupported-syntax",
+            message,
+            next(lines, None) or context.line_with(shown[1]) or 1,
+            subject=LEFTOVER + "fence",
+        )

@@ -1,0 +1,128 @@
+"""What goes into rendering a guide, and what comes out."""
+
+from types import MappingProxyType
+
+from msgspec import Struct
+
+from guidebook.config.options import DiagramOptions
+from guidebook.findings import Problem
+
+# Starts a diagram that is left for the mermaid2 plugin to draw.
+HANDED_OVER = '<div class="mermaid">'
+# Stands where the list of the chapter's pages goes, which differs from edition to edition.
+CHAPTER_LIST = '<div class="gb-chapter"></div>'
+# The attribute with which Material lets authors keep an element out of search.
+SEARCH_EXCLUDE = "data-search-exclude"
+# Kinds of admonition that Material has under another name.
+ADMONITION_STYLES = MappingProxyType(
+    {"important": "info", "primary": "info", "caution": "warning", "secondary": "note", "success": "tip"}
+)
+# An included file, or "" for the page, and a line of it.
+WrittenAt = tuple[str, int]
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """All that affects the result besides the text itself."""
+
+    format: str
+    trusted: bool = False
+    # False for a translation, since pages are identified by their original's fingerprint.
+    needs_fingerprint: bool = True
+    words: dict[str, str]
+    diagrams: DiagramOptions = DiagramOptions()
+    mermaid_config: str = "{}"
+    iframe_hosts: tuple[str, ...] = ()
+    line_numbers: bool = False
+    # The source's `features`, as JSON.
+    features: str = "{}"
+    # The CSS classes that components write.
+    kept_classes: tuple[str, ...] = ()
+    # A digest of the code that other packages' extensions render with.
+    extensions: str = ""
+
+
+class RenderJob(Struct, frozen=True):
+    body: str
+    includes: dict[str, str]
+    settings: Settings
+    # Where each line came from, for the body ("") and for each include in which components were replaced.
+    lines: dict[str, list[WrittenAt]] = {}
+    problems: list[Problem] = []
+    # Whether a component could not be replaced.
+    lacks_text: bool = False
+    # The files that it imports and may not show, each with the reason.
+    withheld_includes: dict[str, str] = {}
+
+
+def unreadable(cause: str, line: int) -> Problem:
+    return Problem("page-unreadable", f"the page is left empty: {cause}", line)
+
+
+class Link(Struct, frozen=True, array_like=True):
+    url: str
+    line: int
+    is_image: bool = False
+    include: str = ""
+
+
+class Heading(Struct, frozen=True, array_like=True):
+    level: int
+    id: str
+    text: str
+
+
+class Section(Struct, frozen=True, array_like=True):
+    """An entry for the search index, as HTML. The page's opening has no id and no title."""
+
+    id: str
+    title: str
+    text: str
+
+
+class Example(Struct, frozen=True, array_like=True):
+    """A code block that readers may copy."""
+
+    language: str
+    text: str
+    # The line on which its code starts.
+    line: int
+    include: str = ""
+    # Codes that it is exempt from.
+    exempt: tuple[str, ...] = ()
+
+
+class Article(Struct, frozen=True, kw_only=True):
+    """A rendered guide, independent of any edition. Its line numbers start at the body's first line."""
+
+    # The HTML, split at the places where the addresses of `links` are filled in.
+    parts: list[str]
+    links: list[Link] = []
+    # URLs that stand in code, such as the manifest of an install command.
+    mentions: list[Link] = []
+    headings: list[Heading] = []
+    anchors: list[str] = []
+    # The heading that can serve as the page's title.
+    title: str | None = None
+    # Whether it has the `h1` that stands for a title, whatever its front matter says.
+    has_top_heading: bool = False
+    sections: list[Section] = []
+    # The sections without the parts that are marked `data-search-exclude`, if there are such parts.
+    unmarked_sections: list[Section] | None = None
+    examples: list[Example] = []
+    # The source of each diagram, drawn or not.
+    diagrams: list[Example] = []
+    fingerprint: str = ""
+    problems: list[Problem] = []
+    # Whether a diagram ran out of time. Such an article is not cached.
+    timed_out: bool = False
+    # Whether an unread directive may have stood for more text and headings.
+    lacks_text: bool = False
+
+    @property
+    def searched_sections(self) -> list[Section]:
+        """Return the text that search may index. Summaries quote it too, since they end up in search."""
+        return self.sections if self.unmarked_sections is None else self.unmarked_sections
+
+    def html(self, addresses: list[str]) -> str:
+        """Return the HTML with one address for each link, already escaped for an attribute."""
+        return "".join([text for pair in zip(self.parts, [*addresses, ""], strict=True) for text in pair])

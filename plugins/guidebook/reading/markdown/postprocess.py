@@ -1,0 +1,134 @@
+"""Turn a page's HTML into its article. This is the last step for every format."""
+
+import re
+from html import escape
+from urllib.parse import quote
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from guidebook.reading.markdown.context import RenderContext
+from guidebook.reading.markdown.leftovers import report_leftovers, report_raw_fence, without_leftovers
+from guidebook.reading.markdown.lost_text import report_lost_text
+from guidebook.reading.markdown.model import SEARCH_EXCLUDE, Article, Heading, Link, Section
+from guidebook.reading.markdown.sections import plain_text, split_sections, without_excluded
+from guidebook.reading.markdown.tabs import finish_tabs
+from guidebook.support.similarity import fingerprint
+
+_LINKING = "a[href], img, source, video, audio"
+
+
+# A table's cell with more text than this gets a least width.
+_PROSE_BYTES = 80
+_PLAIN_PARAGRAPH = re.compile(r"(?m)(?<!<blockquote>\n)^<p>(?!<)(.*)</p>")
+_SENTENCE_ENDS = (".", "。", ":", "：")
+
+
+def finish(context: RenderContext, html: str) -> Article:
+    report_leftovers(context, html)
+    tree = LexborHTMLParser(html, is_fragment=True)
+    if "gb-tabs" in html:
+        finish_tabs(context, tree)
+    if not context.settings.trusted and "<iframe" in html:
+        _limit_iframes(context, tree)
+    nodes = tree.css("h1, h2, h3, h4, h5, h6")
+    headings = [_heading(context, node) for node in nodes]
+    anchors = [
+        name for node in tree.css("[id], a[name]") for name in (node.id, node.attrs.get("name")) if name
+    ]
+    links: list[Link] = []
+    for node in tree.css(_LINKING):
+        _take_links(context, node, links)
+    for cell in tree.css("td:not([class])") if "<td" in html else ():
+        if len(cell.text().encode()) > _PROSE_BYTES:
+            cell.attrs["class"] = "gb-prose"
+    html = tree.html or ""
+
+    text = context.restore(html, as_text=True)
+    report_lost_text(context, text)
+    report_raw_fence(context, text)
+    if context.problems or context.lacks_text:
+        text = without_leftovers(text)
+    sections = split_sections(text)
+    if not context.syntax.has_own_permalinks:
+        html = re.sub(r'(?s)(<(h[1-6])\b[^>]*? id="([^"]+)".*?)(?=</\2>)', _with_permalink, html)
+    opening, *slots = context.restore(html).split(f"{context.signature}:")
+    # A heading that follows prose starts a section, and is no title.
+    before = re.split(r"<h[1-6]\b", html, maxsplit=1)[0]
+    follows_prose = any(
+        plain_text(each).endswith(_SENTENCE_ENDS) for each in _PLAIN_PARAGRAPH.findall(before)
+    )
+    top = headings if context.syntax.title_heading == "any h1" else [] if follows_prose else headings[:1]
+    numbered = [slot.partition(":") for slot in slots]
+    return Article(
+        parts=[opening, *(rest for _, _, rest in numbered)],
+        links=[links[int(number)] for number, _, _ in numbered],
+        mentions=context.mentions,
+        headings=headings,
+        anchors=anchors,
+        title=_title(context, top),
+        has_top_heading=any(each.level == 1 for each in top),
+        sections=sections,
+        unmarked_sections=split_sections(without_excluded(text)) if SEARCH_EXCLUDE in text else None,
+        examples=context.examples,
+        diagrams=context.diagrams,
+        fingerprint=_fingerprint(sections) if context.settings.needs_fingerprint else "",
+        problems=context.problems,
+        timed_out=context.timed_out,
+    )
+
+
+def _fingerprint(sections: list[Section]) -> str:
+    return fingerprint(plain_text(" ".join(f"{each.title} {each.text}" for each in sections)))
+
+
+def _heading(context: RenderContext, node: LexborNode) -> Heading:
+    text = node.text()
+    for permalink in node.css("a.headerlink") if context.syntax.has_own_permalinks else ():
+        text = text.removesuffix(permalink.text())
+    text = " ".join(text.split())
+    if not node.id and context.syntax.gives_raw_headings_ids and (name := context.slugs.add(text)):
+        node.attrs["id"] = name
+    return Heading(int((node.tag or "h1")[1]), node.id or "", text)
+
+
+def _with_permalink(heading: re.Match[str]) -> str:
+    return f'{heading[1]}<a class="headerlink" href="#{heading[3]}" aria-hidden="true" tabindex="-1"></a>'
+
+
+def _title(context: RenderContext, headings: list[Heading]) -> str | None:
+    first = headings[0] if headings else None
+    return (
+        first.text or None
+        if first and (first.level == 1 or context.syntax.title_heading == "first")
+        else None
+    )
+
+
+def _take_links(context: RenderContext, node: LexborNode, links: list[Link]) -> None:
+    def slot(url: str) -> str:
+        line, include = context.where(url)
+        links.append(Link(url.strip(), line, node.tag != "a", include))
+        return f"{context.signature}:{len(links) - 1}:"
+
+    for name, value in node.attributes.items():
+        if not value or value.startswith("data:"):
+            continue
+        if name in ("href", "src", "poster"):
+            node.attrs[name] = slot(value)
+        elif name == "srcset":
+            node.attrs[name] = re.sub(
+                r"(^\s*|,\s*)([^\s,]+)", lambda choice: choice[1] + slot(choice[2]), value
+            )
+
+
+def _limit_iframes(context: RenderContext, tree: LexborHTMLParser) -> None:
+    for frame in tree.css("iframe"):
+        url = frame.attrs.get("src") or ""
+        host = re.match(r"(?:https:)?//([\w.-]+)/", url)
+        if host and host[1] in context.settings.iframe_hosts:
+            frame.attrs["loading"] = "lazy"
+            continue
+        shown = quote(url, safe=":/?&=%")
+        message = f"the iframe of {shown} became a link: its host is not in `iframe_hosts`"
+        context.report("unsupported-syntax", message, context.where(url)[0], subject=shown)
+        frame.replace_with(LexborHTMLParser(f'<a href="{escape(url)}">{escape(url)}</a>').css("a")[0])

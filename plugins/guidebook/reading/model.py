@@ -1,0 +1,338 @@
+"""The `Format` interface, and the data types that formats return."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, cast
+
+from msgspec import Struct, field
+from msgspec.structs import asdict, force_setattr
+
+from guidebook.config.options import SourceOptions
+from guidebook.findings import SITE, Finding, Origin
+from guidebook.reading.component_tokens import ComponentToken
+from guidebook.reading.identity import Identity
+from guidebook.reading.posts import Blog, Post
+from guidebook.sources.tree import Tree
+from guidebook.support.cache import Cache
+
+# A text by language. The key "" is for all other languages.
+Localized = dict[str, str]
+# Marks a link that may name a page by its file name alone.
+BY_NAME = "@ref/"
+# The prefix of standalone pages' ids, which keeps them apart from the documentation's.
+STANDALONE = "~"
+# Material features that behave like a sidebar theme. They also keep pages small.
+SIDEBAR_THEME = ("navigation.prune",)
+
+
+class Request(Struct, frozen=True):
+    """What a format is asked to read."""
+
+    tree: Tree
+    options: SourceOptions
+    languages: tuple[str, ...]
+    # False for a site with one version, in which a folder of a release is a chapter like any other.
+    has_versions: bool = True
+    cache: Cache | None = None
+    # Whether the source reads the site's own `docs_dir`, and the name of the meta files that hold there.
+    is_docs_dir: bool = False
+    meta_file: str | None = None
+
+
+class HeldVersions(Struct, frozen=True):
+    """The versions that one tree holds."""
+
+    # Maps each release's name in addresses to its name in the tree, in the site's order.
+    releases: dict[str, str] = {}
+    has_development: bool = True
+    # Set if upstream's code chooses among these versions. It says where, for a message.
+    chosen_by_code: str = ""
+
+
+class Guide(Struct, frozen=True, kw_only=True, eq=False):
+    """One Markdown file."""
+
+    id: str
+    language: str
+    path: str
+    # Set by the `SourceVersion` that is given this guide.
+    source: "SourceVersion" = cast("SourceVersion", None)
+    body: str
+    # The body as other plugins left it for one edition, if they changed it.
+    revised_body: str | None = None
+    body_digest: str
+    # The same for bodies that differ only in white space.
+    wording_digest: str
+    first_line: int = 1
+    is_whole_file: bool = True
+    meta: dict[str, Any] = {}
+    # Other files that the body pulls in, by their paths from its folder.
+    includes: dict[str, str] = {}
+    # Its address relative to the edition's root, and whether that address is a folder's.
+    slug: str
+    is_index: bool = False
+    # An address relative to the language's root, which overrides every pattern.
+    address: str | None = None
+    aliases: tuple[str, ...] = ()
+    title: str | None = None
+    # The title when neither front matter nor a heading gives one.
+    default_title: str
+    label: str | None = None
+    weight: float | None = None
+    # The sort key among equal weights. The default is the title.
+    order: str = ""
+    listed: bool = True
+    # Whether search, the sitemap and search engines leave it out.
+    is_hidden: bool = False
+    is_in_sitemap: bool = True
+    # Whether the list of its chapter's pages follows its text.
+    lists_chapter: bool = False
+    # For a translation kept in another folder: where its original is, or would be.
+    twin: str | None = None
+    # For a translation such as `page_cn.md`: its id as a page of its own, which it may have been.
+    former_id: str = ""
+    # Whether a translation is published even though it has no original.
+    needs_no_original: bool = False
+    post: Post | None = None
+    # What a generated reference page describes, as its extension has it. It has the fields' `signatures`.
+    reference: Any = None
+    # For the page of a release's changes: the release before it.
+    compares_with: str = ""
+
+    @property
+    def is_unlisted(self) -> bool:
+        """Whether only those who know its address may find it."""
+        return self.is_hidden and not self.listed
+
+    def origin(self, line: int = 1) -> Origin:
+        return Origin(self.source.name, self.path, line)
+
+
+class Withheld(Struct, frozen=True):
+    """Why a source keeps one of its files off the site."""
+
+    # The reason, worded to follow "is not published: ".
+    reason: str
+    # A draft may not be included by other pages, and its images stay out too. A partial is no draft.
+    is_draft: bool = False
+    page_id: str = ""
+
+
+class Place(Struct, frozen=True):
+    """A page's chapter and position, where these do not follow from its folder."""
+
+    chapter: str
+    # If None, the page's own weight applies.
+    weight: float | None = None
+    # The sort key among equal weights. The default is the title.
+    order: str = ""
+    labels: Localized = {}
+
+
+class ChapterHint(Struct, frozen=True):
+    place: Place
+    index: str | None = None
+    # The address of the page that is generated if the chapter has no index.
+    slug: str | None = None
+    titles: Localized = {}
+    descriptions: Localized = {}
+
+
+class LinkHint(Struct, frozen=True):
+    place: Place
+    url: str = ""
+    # The id of a page to link to, instead of a URL.
+    page: str | None = None
+
+
+class Outline(Struct, frozen=True):
+    chapters: dict[str, ChapterHint] = {}
+    places: dict[str, Place] = {}
+    links: list[LinkHint] = []
+    # Whether pages without a place stay out of the navigation.
+    complete: bool = False
+    # Pages that it lists and the source lacks, each with the finding to give unless another source has it.
+    wanted: dict[str, Finding] = {}
+
+
+class LinkRules(Struct, frozen=True):
+    """How the source's authors write links."""
+
+    # Folders that `/path` is looked for in.
+    roots: tuple[str, ...] = ("",)
+    # Folders whose files are published as they are.
+    static: tuple[str, ...] = ()
+    # Folders that links may name by a prefix, such as `@site/`.
+    prefixes: dict[str, str] = {}
+    # The address pattern that upstream serves these pages at, if links use addresses.
+    route: str | None = None
+    trailing_slash: bool = True
+    # What addresses start with upstream, such as `/project/`.
+    base_path: str = "/"
+    # Whether a link without an extension is an address first, and a file only then.
+    prefers_addresses: bool = False
+    # Whether an anchor may differ from its heading's id in punctuation.
+    loose_anchors: bool = False
+    # Pairs of a mount's target in the site and its folder in the tree.
+    mounts: tuple[tuple[str, str], ...] = ()
+    # The file from which upstream's build makes further redirects.
+    redirects_template: str | None = None
+    # The folder below `route` in which upstream's build lists the pages of each tag.
+    tag_folder: str | None = None
+
+
+class SiteData(Struct, frozen=True):
+    """The settings of the source's own site that components can read."""
+
+    # By language. The key "" is for all other languages.
+    params: dict[str, dict[str, Any]] = {}
+    data_folder: str | None = None
+    # Where a file is looked for that is not beside the page.
+    file_roots: tuple[str, ...] = ("",)
+    # Where upstream defines its components.
+    component_folders: tuple[str, ...] = ()
+    # The settings that the format's scanner needs.
+    settings: dict[str, Any] = {}
+
+
+class ImportedRule(Struct, frozen=True):
+    """A line of a `_redirects` file."""
+
+    source: str
+    # Empty for a role rule, which serves the source itself.
+    target: str
+    # Empty for the host's default.
+    status: str
+    origin: Origin
+    query: str = ""
+    conditions: str = ""
+    # Whether its paths start from the domain's root, and not from the site's base path.
+    is_from_domain_root: bool = False
+    # Whether it keeps readers out of pages.
+    guards_access: bool = False
+
+
+class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
+    """One source in one version, in all languages."""
+
+    tree: Tree
+    options: SourceOptions
+    guides: list[Guide]
+    # The folders that the guides were read from, the originals' first.
+    folders: tuple[str, ...]
+    outline_file: str | None = None
+    outline: Outline = field(default_factory=Outline)
+    links: LinkRules = field(default_factory=LinkRules)
+    site: SiteData = field(default_factory=SiteData)
+    # The site's settings that change how Markdown is read, for the format's own syntax.
+    features: dict[str, Any] = {}
+    # As upstream calls it, or else as the site does.
+    version: str = ""
+    is_development: bool = True
+    version_labels: Localized = {}
+    # "unreleased_version", "old_version" or "" for none, if the source decides that itself.
+    banner: str | None = None
+    redirects: list[ImportedRule] = []
+    blogs: list[Blog] = []
+    # The files that are published as they are: from each one's address to its path.
+    static_files: dict[str, str] = {}
+    # The withheld files, by path.
+    withheld: dict[str, Withheld] = {}
+    # Further folders of upstream's pages, such as those of versions and languages that the site leaves out.
+    other_page_folders: tuple[str, ...] = ()
+    findings: list[Finding] = []
+
+    def __post_init__(self) -> None:
+        for guide in self.guides:
+            force_setattr(guide, "source", self)
+
+    def changed(self, **fields: Any) -> "SourceVersion":
+        """Return a changed copy, and point the guides at it."""
+        return SourceVersion(**asdict(self) | fields)
+
+    @property
+    def name(self) -> str:
+        return self.tree.source
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is the site's `docs_dir`."""
+        return self.tree.source == SITE
+
+
+class Detected(Struct, frozen=True):
+    """A site that `guidebook init` has found."""
+
+    # Each source's options, apart from where its repository is.
+    sources: dict[str, dict[str, Any]]
+    options: dict[str, Any]
+    title: str | None = None
+    site_url: str | None = None
+    # What is left to do by hand, for the parts of the site that are not taken over.
+    tasks: list[str] = []
+    # The features of Material that make it behave like the site's own theme.
+    theme_features: tuple[str, ...] = ("content.tabs.link",)
+    identity: Identity | None = None
+    # The root of upstream's site in the tree.
+    root: str = ""
+    # False where the identity is that of plain documentation, which gets no home page or other extras.
+    is_website: bool = True
+    # The keys of upstream's configuration that have no effect here, and are not known to be harmless.
+    unread_settings: list[str] = []
+    # The folders of versions that the options may leave out until the user lists them.
+    version_folders: tuple[str, ...] = ()
+
+    @property
+    def website(self) -> Identity | None:
+        """The site's identity, if it is a whole website and not only documentation."""
+        return self.identity if self.is_website else None
+
+
+class Release(Struct, frozen=True):
+    """What freezing the development version writes."""
+
+    # By their paths in the tree.
+    files: dict[str, bytes]
+    # The folders to create, which must not exist yet.
+    folders: list[str]
+    # The existing files that are only appended to.
+    extended: list[str]
+    # What is left for the maintainer to do.
+    notes: list[str] = []
+
+
+class Definition(Struct, frozen=True):
+    """What is known of upstream's own code for a component."""
+
+    # Several, if it has one file for each language or section.
+    paths: tuple[str, ...]
+    # Whether it is certain to show the text between its tags.
+    shows_inner: bool
+    # Whether it is part of a theme that the built-in templates were written for.
+    is_known: bool = False
+
+
+class ComponentRules(Struct, frozen=True):
+    # The folder of the format's built-in templates.
+    folder: Path
+    # Finds the components in a guide's text. The name is that of the including component, if any.
+    scan_components: Callable[[str, Guide, str], Iterable[ComponentToken]]
+    # What messages call a component, with `{}` for its name.
+    called: str
+    # Finds upstream's definition of a component by its name.
+    find_definition: Callable[[str, SourceVersion], Definition | None] | None = None
+    # Whether a component with neither a template nor a definition loses its inner text.
+    hides_unknown: bool = False
+    # Turns the file of a definition into a template, or raises `TextError`.
+    translate: Callable[[str, SourceVersion], str] | None = None
+    # Further values for a template, from the component, the one around it, and whether it stands in code.
+    template_values: Callable[[ComponentToken, ComponentToken | None, bool], dict[str, Any]] | None = None
+
+
+def plain_request(tree: Tree, path: str) -> Request:
+    """Return a request with default options, for detecting a site."""
+    return Request(tree, SourceOptions("", path=path), ("en",))
+
+
+def localized(texts: Localized, language: str) -> str | None:
+    return texts.get(language) or texts.get("")

@@ -1,0 +1,28 @@
+"""From the paths that authors write to the files of a source."""
+
+import posixpath
+from collections.abc import Iterator
+
+from guidebook.reading.model import Guide, LinkRules
+from guidebook.sources.tree import below, is_below, join
+
+
+def path_of(guide: Guide, include: str) -> str:
+    """Return the file that a part of an article comes from: the guide's own, or an included one."""
+    for prefix, folder in {"/": "", **guide.source.links.prefixes}.items():
+        if include.startswith(prefix):
+            return join(folder, include.removeprefix(prefix))
+    if not include:
+        return guide.path
+    paths = [join(posixpath.dirname(page), include) for page in (guide.path, guide.twin) if page]
+    return guide.source.tree.first_file(paths) or paths[0]
+
+
+def through_mounts(rules: LinkRules, folder: str, written: str) -> Iterator[str]:
+    """Return the files that a path from `folder` can mean, directly or through mounts."""
+    yield join(folder, written)
+    seen_as = [join(target, below(folder, real)) for target, real in rules.mounts if is_below(folder, real)]
+    for path in (join(each, written) for each in (*seen_as, folder)) if rules.mounts else ():
+        yield from (
+            join(real, below(path, target)) for target, real in rules.mounts if is_below(path, target)
+        )

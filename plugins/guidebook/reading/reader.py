@@ -1,0 +1,316 @@
+"""What all formats do alike: choosing files, and making guides of them."""
+
+import posixpath
+import re
+from collections.abc import Callable, Container
+from datetime import datetime
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from guidebook import limits
+from guidebook.errors import GuidebookError, OptionError, TextError
+from guidebook.findings import Finding, Origin
+from guidebook.reading.front_matter import PageText, split_page
+from guidebook.reading.model import STANDALONE, Guide, Request, Withheld
+from guidebook.reading.posts import moment_of
+from guidebook.reading.selection import IGNORED, Selection
+from guidebook.reading.translation_names import Translation, loose_translations
+from guidebook.reading.withholding import (
+    UNREADABLE,
+    draft_rule,
+    is_switched_on,
+    private_reason,
+    with_inherited,
+)
+from guidebook.sources.tree import Tree, below, join
+from guidebook.support.file_names import is_index_name, is_markdown, split_language, without_suffix
+from guidebook.support.text import composed, decode, did_you_mean, humanize, line_at, one_line
+from guidebook.support.values import number, sequence, text_of
+
+T = TypeVar("T")
+# Each returns why a page is withheld, by its file's name or by its front matter.
+PathRule = Callable[[str], Withheld | None]
+FrontMatterRule = Callable[[dict[str, Any]], Withheld | None]
+
+
+def require_folder(tree: Tree, folder: str) -> None:
+    if not tree.is_folder(folder):
+        parent, _, name = folder.rpartition("/")
+        hint = did_you_mean(name, (entry for entry, is_folder in tree.entries(parent).items() if is_folder))
+        raise OptionError(("sources", tree.source, "path"), f'the source has no folder "{folder}"{hint}')
+
+
+class Reader:
+    """Reads the files of one version of a source, and keeps the findings about them."""
+
+    def __init__(self, request: Request) -> None:
+        self.tree = request.tree
+        self.languages = request.languages
+        self.findings: list[Finding] = []
+        self.withheld: dict[str, Withheld] = {}
+        self._withheld_originals: dict[str, Withheld] = {}
+        self._unlisted_originals: set[str] = set()
+        self.selects_pages = bool(request.options.include or request.options.exclude)
+        self._selection = Selection(request)
+        self._reported_as_ignored: set[str] = set()
+        self._translations: dict[str, Translation] = {}
+
+    def find_translations(self, folder: str, unless: Container[str] = ()) -> None:
+        """Take those files for translations that have names such as `page_cn.md`. Call this first."""
+        found = loose_translations(self.tree, folder, self.languages) if self.languages[1:] else {}
+        self._translations = {path: each for path, each in found.items() if path not in unless}
+
+    def report(
+        self, code: str, message: str, path: str, line: int = 1, hint: str = "", *, subject: str = ""
+    ) -> None:
+        self.findings.append(
+            Finding(code, message, Origin(self.tree.source, path, line), hint, subject=subject)
+        )
+
+    def ignore(self, what: str, file: str, name: str, hint: str = "") -> None:
+        """Name a setting that is not honoured, at the first line of its file that has `name` in it."""
+        line = self.line_with(file, name)
+        self.report("setting-ignored", f"{what} is not honoured", file, line, hint, subject=name)
+
+    def line_with(self, file: str, words: str) -> int:
+        """Return the first line of a file that has these words, in any letter case."""
+        text = self.tree.text(file).lower()
+        return line_at(text, max(text.find(words.lower()), 0))
+
+    def withhold(self, path: str, why: Withheld, page_id: str = "", *, is_original: bool = True) -> None:
+        """Record that a file stays off the site. The translations of an original stay out with it."""
+        self.withheld[path] = replace(why, page_id=page_id)
+        if page_id and is_original:
+            self._withheld_originals[page_id] = why
+
+    def settings(self, path: str, parse: Callable[[str], T]) -> T:
+        """Parse a configuration file, and record that the source was read with it."""
+        self.tree.settings_files.add(path)
+        return self.parse_or_stop(path, parse)
+
+    def parse_or_stop(self, path: str, parse: Callable[[str], T]) -> T:
+        """Parse a file that can withhold pages. If that fails, the work stops."""
+        try:
+            return parse(decode(self.tree.read(path)))
+        except TextError as error:
+            raise GuidebookError(
+                f"{self.tree.source}:{path}:{error.line}: {error.message}. "
+                "This file can withhold pages, so nothing is published until it is fixed"
+            ) from None
+
+    def load(self, path: str, parse: Callable[[str], T]) -> T | None:
+        """Load a data file. If it cannot be read, record a finding and return None."""
+        try:
+            return parse(decode(self.tree.read(path)))
+        except TextError as error:
+            self.report("unsupported-syntax", f"this file is ignored: {error.message}", path, error.line)
+            return None
+
+    def pages(
+        self,
+        folder: str,
+        rule: PathRule = lambda name: None,
+        *,
+        are_originals: bool = True,
+        id_prefix: str = "",
+        known_as: str = "",
+    ) -> dict[str, str]:
+        """Return the ids and paths of the Markdown files below a folder that no path rule withholds.
+
+        A withheld original takes its translations with it. They are matched by the id passed to `fields`,
+        so a caller that puts a folder before those ids must give that folder as `id_prefix`.
+        """
+        names = []
+        for path in filter(is_markdown, self.tree.files(folder)):
+            name = below(path, folder)
+            if why := rule(name) or self.page_rule(name, path, known_as):
+                page_id = self.original_id(name, path)
+                self.withhold(path, why, page_id and join(id_prefix, page_id), is_original=are_originals)
+            else:
+                names.append(name)
+        return self.by_id(folder, names)
+
+    def original_id(self, name: str, path: str) -> str:
+        """Return the page id of a file, or "" if its name says that it is a translation."""
+        page_id, language = self._split(composed(without_suffix(name)), path)
+        return page_id if language in (None, self.languages[0]) else ""
+
+    def by_id(self, folder: str, names: list[str]) -> dict[str, str]:
+        paths: dict[str, str] = {}
+        for name in names:
+            path = f"{folder}/{name}" if folder else name
+            if (first := paths.setdefault(composed(without_suffix(name)), path)) != path:
+                self.report(
+                    "address-conflict", f"this page is left out, because {first} has the same name", path
+                )
+        self.tree.prefetch(paths.values())
+        return paths
+
+    def text(self, path: str) -> PageText:
+        return split_page(self.tree.read(path, limits.PAGE_BYTES + 1))
+
+    def fields(
+        self,
+        page_id: str,
+        language: str,
+        path: str,
+        rule: FrontMatterRule = draft_rule,
+        inherited: dict[str, Any] | None = None,
+    ) -> dict[str, Any] | None:
+        """Return a guide's fields for its format to adjust, or None if the page is withheld.
+
+        Read each original before its translations, which share its fate.
+        """
+        text, is_original = self.text(path), language == self.languages[0]
+        meta = with_inherited(text.meta, inherited) if inherited else text.meta
+        if why := self._common_rule(page_id, is_original, path, text) or rule(meta):
+            self.withhold(path, why, page_id, is_original=is_original)
+            return None
+        if is_unlisted := is_switched_on(meta.get("unlisted")):
+            self.unlist(page_id, language)
+        is_unlisted |= page_id in self._unlisted_originals
+        folder, _, name = page_id.rpartition("/")
+        is_index = is_index_name(name)
+        return {
+            "id": page_id,
+            "language": language,
+            "path": path,
+            "body": text.body,
+            "body_digest": text.digest,
+            "wording_digest": text.wording_digest,
+            "first_line": text.first_line,
+            "meta": meta,
+            "slug": folder if is_index else page_id,
+            "is_index": is_index,
+            "aliases": tuple(filter(None, map(text_of, sequence(meta.get("aliases"))))),
+            "title": text_of(meta.get("title")),
+            "default_title": humanize(
+                posixpath.basename(folder) if is_index and folder not in ("", STANDALONE) else name
+            ),
+            "label": text_of(meta.get("sidebar_label") or meta.get("linktitle")),
+            "weight": self._weight(meta, path),
+            "listed": not is_unlisted,
+            "is_hidden": is_unlisted,
+        }
+
+    def unlist(self, page_id: str, language: str) -> None:
+        """Record that a page is unlisted, so that the translations of an original are too."""
+        if language == self.languages[0]:
+            self._unlisted_originals.add(page_id)
+
+    def _common_rule(self, page_id: str, is_original: bool, path: str, text: PageText) -> Withheld | None:
+        """Apply the rules that hold in every format."""
+        if not is_original and (original := self._withheld_originals.get(page_id)):
+            return replace(original, reason="its original is withheld")
+        real = self.tree.locate(path) or path
+        shared = posixpath.commonpath([path, real]) if real != path else ""
+        if real != path and (reason := private_reason(self.tree, real, [shared])):
+            self.report("page-unreadable", f"the page is left out: it is a symlink, and {reason}", path)
+            return Withheld(reason, is_draft=True)
+        if text.error:
+            self.report("page-unreadable", f"the page is left out: {text.error[0]}", path, text.error[1])
+            return UNREADABLE
+        return None
+
+    def slug_from(self, fields: dict[str, Any], key: str, folder: str) -> str | None:
+        """Return the address that a front matter key gives, from `folder` unless it starts with `/`."""
+        value = fields["meta"].get(key)
+        if value is None or value == "":
+            return None
+        written = str(value)
+        slug = join("" if written.startswith("/") else folder, written)
+        if slug.split("/")[0] == ".." or re.search(r"[\x00-\x1f\\]|://", slug) or len(slug) > 200:
+            message = f'{key} "{one_line(written)[:100]}" is ignored: it is no address inside the site'
+            self.report(
+                "front-matter", message, fields["path"], self._line_of(key, fields["path"]), subject=key
+            )
+            return None
+        return slug
+
+    def guides_with_suffixes(
+        self, paths: dict[str, str], inherited: Callable[[str], dict[str, Any]] = lambda path: {}
+    ) -> list[Guide]:
+        """Read guides by the common rules, where `page.zh.md` translates `page.md`.
+
+        `inherited` gives the front matter that a file gets from its folders.
+        """
+
+        def rank(name: str) -> tuple[bool, bool]:
+            return not self.original_id(paths[name], paths[name]), paths[name] in self._translations
+
+        guides, taken = [], dict[tuple[str, str | None], str]()
+        for name in sorted(paths, key=rank):
+            path = paths[name]
+            page_id, language = self._split(name, path)
+            if (first := taken.setdefault((page_id, language), path)) != path and path in self._translations:
+                message = f"this page is left out, because {first} translates the same page"
+                self.report("address-conflict", message, path)
+                continue
+            if not (
+                fields := self.fields(page_id, language or self.languages[0], path, inherited=inherited(path))
+            ):
+                continue
+            if path in self._translations:
+                fields["former_id"] = name
+            if (slug := self.slug_from(fields, "slug", posixpath.dirname(page_id))) is not None:
+                fields["slug"] = slug
+            guides.append(Guide(**fields))
+        return guides
+
+    def date_of_post(self, written: object, path: str) -> datetime | None:
+        if not (date := moment_of(written)):
+            fault = "its date is not written like 2026-05-30" if written else "it has no date"
+            message = f"the post is listed last, and is in no feed: {fault}"
+            self.report("front-matter", message, path, self._line_of("date", path), subject="date")
+        return date
+
+    def _weight(self, meta: dict[str, Any], path: str) -> float | None:
+        for key in ("sidebar_position", "weight", "sort_rank", "nav_order", "order"):
+            if meta.get(key) is not None:
+                if (weight := number(meta[key])) is None and key != "order":
+                    message = f"{key} is ignored: it is no number"
+                    self.report("front-matter", message, path, self._line_of(key, path), subject=key)
+                return weight
+        return None
+
+    def _line_of(self, key: str, path: str) -> int:
+        lines = self.tree.text(path).lower().split("\n")
+        return next((number for number, line in enumerate(lines, 1) if line.startswith(key)), 1)
+
+    def selection_rule(self, name: str, path: str = "") -> Withheld | None:
+        """Apply the source's options `include` and `exclude` to a file's name in its folder of pages.
+
+        `exclude` also knows the file by its `path` in the repository, since users write that too.
+        """
+        return self._selection.rule(self._names(name, path), path) if self.selects_pages else None
+
+    def page_rule(self, name: str, path: str, known_as: str = "") -> Withheld | None:
+        """Apply `include` and `exclude` to a page, and withhold it with a finding if git ignores it.
+
+        Patterns may put the folder `known_as` before its name, as in `blog/`.
+        """
+        names = self._names(name, path, known_as)
+        if why := self._selection.rule(names, path):
+            return why
+        if not (ignored := self._selection.ignored_part(names, path)):
+            return None
+        if ignored not in self._reported_as_ignored:
+            self._reported_as_ignored.add(ignored)
+            what = "this page is" if ignored == path else f"the pages in {ignored} are"
+            hint = "; to publish, name it in the source's `include`, or else in its `exclude`"
+            self.report("page-withheld", f"{what} left out: git ignores it", path, hint=hint, subject=ignored)
+        return IGNORED
+
+    def _names(self, name: str, path: str, known_as: str = "") -> list[str]:
+        """Return the names by which patterns know a page. A translation also has its original's."""
+        original = self._split(without_suffix(name), path)[0] + posixpath.splitext(name)[1]
+        names = [name, original] if original != name and is_markdown(name) else [name]
+        return [*names, *(join(known_as, each) for each in names if known_as)]
+
+    def _split(self, name: str, path: str) -> tuple[str, str | None]:
+        """Split a page's name into its original's, and the language that it gives, if any."""
+        if found := self._translations.get(path):
+            original = composed(posixpath.basename(found.original))
+            return join(posixpath.dirname(name), original), found.language
+        return split_language(name, self.languages)

@@ -1,0 +1,95 @@
+"""Choose a source's pages by its options `include` and `exclude`, and by what git ignores."""
+
+import posixpath
+from collections.abc import Iterable
+
+from pathspec import GitIgnoreSpec
+
+from guidebook.reading.model import Request, Withheld
+from guidebook.sources.tree import enclosing_folders, is_below, join
+
+NOT_INCLUDED = Withheld("the source's `include` does not name it")
+EXCLUDED = Withheld("the source's `exclude` names it")
+IGNORED = Withheld("git ignores it, and the source's `include` does not name it", is_draft=True)
+# A name that only a wildcard matches.
+_ANY_NAME = "\x01"
+
+
+class Selection:
+    """Applies the options to one file, which has `names` that patterns may use, and a `path` in its tree."""
+
+    def __init__(self, request: Request) -> None:
+        options, self._tree = request.options, request.tree
+        self._request = request
+        self._include = _patterns(options.include)
+        self._each_include = [GitIgnoreSpec.from_lines([each]) for each in options.include]
+        self._exclude = _patterns(options.exclude)
+        self._excluded_paths = _patterns(tuple(each for each in options.exclude if "/" in each[:-1]))
+
+    def rule(self, names: list[str], path: str) -> Withheld | None:
+        """Apply `include` and `exclude`. The first name is the file's own, in its folder of pages."""
+        if self._include and not _last_match(self._include, names):
+            return NOT_INCLUDED
+        if (self._exclude and any(map(self._exclude.match_file, names))) or self._excludes(names[0], path):
+            return EXCLUDED
+        return None
+
+    def ignored_part(self, names: list[str], path: str) -> str | None:
+        """Return the file, or its outermost folder, that git ignores, unless `include` names that."""
+        if self._request.is_docs_dir or not self._is_ignored(path):
+            return None
+        folders = (f"{each}/" for each in reversed(enclosing_folders(path)[1:-1]))
+        # Git also calls a folder ignored if it merely holds nothing else, so its rules have to agree.
+        part = next((each for each in folders if self._is_ignored(each) and self._has_rule(each)), path)
+        return None if any(self._names_ignored(name, path, part) for name in names) else part
+
+    def _excludes(self, name: str, path: str) -> bool:
+        """Whether `exclude` names the page by its path from the repository's root."""
+        if not (self._excluded_paths and self._excluded_paths.match_file(path)):
+            return False
+        # If there is a `docs/docs/`, a pattern that starts with `docs/` means that one.
+        folder = path.removesuffix(name)
+        return not self._tree.is_folder(join(folder, folder))
+
+    def _is_ignored(self, path: str) -> bool:
+        if not self._tree.is_ignored(path):
+            return False
+        # A `path` that is ignored as a whole was chosen on purpose, so only the rules inside it count.
+        top = join(self._request.options.path)
+        if top and is_below(path, top) and self._tree.is_ignored(f"{top}/") and self._has_rule(f"{top}/"):
+            return self._tree.matches_gitignore(path, top)
+        return True
+
+    def _has_rule(self, path: str) -> bool:
+        return self._tree.matches_gitignore(path)
+
+    def _names_ignored(self, name: str, path: str, part: str) -> bool:
+        """Whether a pattern spells the name of what is ignored, so that it fails on any other name.
+
+        `notes.md`, `api/` and `*.gen.md` can do that. `*.md` matches whatever lies around, and cannot.
+        """
+        steps, (folder, file) = name.split("/"), posixpath.split(path)
+        any_file = _ANY_NAME + posixpath.splitext(file)[1]
+        depth = path.count("/") - part.rstrip("/").count("/")
+        # Under a rule such as `api/*.md`, the folder's name is the only one that there is to spell.
+        if not depth and self._has_rule(join(folder, any_file)):
+            depth = 1
+        others = [
+            "/".join([*steps[:index], _ANY_NAME, *steps[index + 1 :]])
+            for index in range(max(len(steps) - 1 - depth, 0), len(steps) - 1)
+        ]
+        others.append(join(posixpath.dirname(name), any_file))
+        return any(
+            each.match_file(name) and not all(map(each.match_file, others)) for each in self._each_include
+        )
+
+
+def _patterns(lines: tuple[str, ...]) -> GitIgnoreSpec | None:
+    return GitIgnoreSpec.from_lines(lines) if lines else None
+
+
+def _last_match(patterns: GitIgnoreSpec, names: Iterable[str]) -> bool:
+    """Whether the last pattern that matches any of a file's names takes it in."""
+    results = (each for each in map(patterns.check_file, names) if each.index is not None)
+    last = max(results, key=lambda each: each.index or 0, default=None)
+    return bool(last and last.include)

@@ -1,0 +1,34 @@
+"""The navigation of pages outside the documentation: their folders are chapters after its own."""
+
+import posixpath
+
+from guidebook.reading.model import STANDALONE, ChapterHint, Guide, Outline, Place
+from guidebook.sources.tree import below, enclosing_folders, is_below, join
+
+# Heavier than any weight that authors give.
+_LAST = 10**9
+
+
+def standalone_outline(guides: list[Guide], unlisted: str) -> Outline:
+    """Return the outline of standalone pages, without the home page and the folder `unlisted`."""
+    outline = Outline(complete=True)
+    listed = [each for each in guides if each.listed and not is_below(each.id, join(STANDALONE, unlisted))]
+    indexes = {posixpath.dirname(each.id): each for each in reversed(listed) if each.is_index}
+    for guide in listed:
+        folder = posixpath.dirname(guide.id)
+        if not guide.is_index:
+            outline.places.setdefault(guide.id, _place(folder, guide))
+        # Skip the last two: the prefix of standalone pages, and the root.
+        for chapter in enclosing_folders(folder)[:-2]:
+            index = indexes.get(chapter)
+            place = _place(posixpath.dirname(chapter), index)
+            outline.chapters[chapter] = ChapterHint(
+                place, index.id if index else None, None if index else below(chapter, STANDALONE).lower()
+            )
+    return outline
+
+
+def _place(folder: str, guide: Guide | None) -> Place:
+    if folder != STANDALONE:
+        return Place(folder)
+    return Place("", _LAST + (guide.weight if guide and guide.weight is not None else _LAST))

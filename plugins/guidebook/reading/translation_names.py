@@ -1,0 +1,109 @@
+"""Recognise translations by their file names: `page.zh.md`, and looser spellings such as `page_cn.md`."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from guidebook import limits
+from guidebook.reading.front_matter import split_page
+from guidebook.sources.tree import Tree
+from guidebook.support.file_names import is_markdown, split_language, without_suffix
+from guidebook.support.language_signs import is_written_in
+from guidebook.support.languages import language_key, match_language
+from guidebook.support.text import composed
+
+# The longer spelling comes first, since `page_zh-CN` is no translation of `page_zh`.
+_SUFFIXES = (re.compile(r"(?i)(.+)[-_.]([a-z]{2}[-_][a-z]{2,4})"), re.compile(r"(?i)(.+)[-_.]([a-z]{2,3})"))
+# What people write in the place of a language's code, which is mostly a country's.
+_ALIASES = {
+    "cn": "zh",
+    "chs": "zh",
+    "tw": "zh-TW",
+    "cht": "zh-TW",
+    "jp": "ja",
+    "kr": "ko",
+    "ua": "uk",
+    "vn": "vi",
+}
+# Suffixes that mean nothing but a language. Any other, such as `id`, `it` or `cn`, can end an English name.
+_UNMISTAKABLE = re.compile(r"(?i)zh([-_](cn|tw|hk|hans|hant))?|pt[-_]br|ja[-_]jp|ko[-_]kr")
+
+
+class Translation(Struct, frozen=True):
+    # The original's path, without the extension.
+    original: str
+    language: str
+
+
+def loose_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> dict[str, Translation]:
+    """Return the files with a loose spelling that translate another into one of `languages`, by path."""
+    found = {}
+    for path, original, code in _candidates(tree.files(folder), languages[0]):
+        language = match_language(_code_of(code), languages)
+        is_loose = not split_language(without_suffix(path), languages)[1]
+        if language and language != languages[0] and is_loose and _translates(tree, path, original, code):
+            found[path] = Translation(_original_name(original, languages[0]), language)
+    return found
+
+
+def suffix_languages(tree: Tree, folder: str) -> list[str]:
+    """Return English, and each language for which a translation stands beside its original."""
+    from babel.localedata import exists
+
+    paths = list(filter(is_markdown, tree.files(folder)))
+    ids = set(map(without_suffix, paths))
+    codes = Counter(
+        suffix[1:]
+        for stem, suffix in map(posixpath.splitext, sorted(ids))
+        if suffix and (stem in ids or f"{stem}.en" in ids)
+    )
+    codes.update(
+        _code_of(code)
+        for path, original, code in _candidates(paths, "en")
+        if _translates(tree, path, original, code)
+    )
+    languages = ["en"]
+    for code, _ in codes.most_common():
+        if exists(code.replace("_", "-").partition("-")[0].lower()) and not match_language(code, languages):
+            languages.append(code)
+    return languages
+
+
+def _candidates(paths: Iterable[str], default: str) -> Iterator[tuple[str, str, str]]:
+    """Yield each file whose name is another's plus a short suffix: its path, the other's, and the suffix."""
+    pages = list(filter(is_markdown, paths))
+    originals = {_key(_original_name(path, default)): path for path in pages}
+    for path in pages:
+        for pattern in _SUFFIXES:
+            if (named := pattern.fullmatch(without_suffix(path))) and _key(named[1]) in originals:
+                yield path, originals[_key(named[1])], named[2]
+                break
+
+
+def _key(name: str) -> tuple[str, str]:
+    folder, file = posixpath.split(composed(name))
+    return folder, file.lower()
+
+
+def _original_name(path: str, default: str) -> str:
+    return split_language(without_suffix(path), [default])[0]
+
+
+def _code_of(suffix: str) -> str:
+    """Return the language's code in its usual spelling: `zh_cn` gives `zh-CN`, and `CN` gives `zh`."""
+    language, _, rest = suffix.lower().replace("_", "-").partition("-")
+    if not rest:
+        return _ALIASES.get(language, language)
+    return f"{language}-{rest.title() if len(rest) == 4 else rest.upper()}"
+
+
+def _translates(tree: Tree, path: str, original: str, suffix: str) -> bool:
+    """Whether the suffix is unmistakable, or else the file is in its language and the original is not."""
+    if _UNMISTAKABLE.fullmatch(suffix):
+        return True
+    language = language_key(_code_of(suffix)).partition("-")[0]
+    bodies = (split_page(tree.read(each, limits.PAGE_BYTES + 1)).body for each in (path, original))
+    return is_written_in(next(bodies), language) and not is_written_in(next(bodies), language)

@@ -1,0 +1,142 @@
+"""Decide which files may reach the site. Every route into the site asks here."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from guidebook import limits
+from guidebook.reading.front_matter import split_page
+from guidebook.reading.model import SourceVersion, Withheld
+from guidebook.sources.tree import Tree, below, enclosing_folders, is_below
+from guidebook.support.file_names import HOST_DOT_NAMES, is_index_name, is_markdown, without_suffix
+
+# How a file would reach the site: copied for a link or an image, included in a page, or as a static file.
+Route = Literal["link", "include", "static"]
+
+DRAFT = Withheld("it is a draft", is_draft=True)
+UNREADABLE = Withheld("it cannot be read, and so may be a draft", is_draft=True)
+# Hidden folders in which forges and editors keep the files that pages show.
+_PUBLIC_DOT_NAMES = (*HOST_DOT_NAMES, ".github", ".gitlab", ".gitbook", ".attachments", ".vuepress")
+_BACKUP = re.compile(r"(?i)(.*\.mdx?)(~|\.(bak|orig|rej|old|save|tmp))")
+_NO = ("false", "no", "off", "0")
+
+
+def is_switched_on(value: object) -> bool:
+    """Whether a key such as `draft` is set. A value that does not clearly say no counts as yes."""
+    return str(value).strip().lower() not in (*_NO, "none", "")
+
+
+def draft_rule(meta: dict[str, Any]) -> Withheld | None:
+    """Withhold a page whose front matter says `draft: true` or `published: false`."""
+    is_draft = is_switched_on(meta.get("draft")) or str(meta.get("published")).lower() in _NO
+    return DRAFT if is_draft else None
+
+
+def with_inherited(own: dict[str, Any], inherited: dict[str, Any]) -> dict[str, Any]:
+    """Lay front matter over the inherited. A value of another type, which Material refuses, shows nothing."""
+    values = dict(inherited)
+    for key, value in own.items():
+        earlier = values.get(key)
+        if isinstance(earlier, dict) and isinstance(value, dict):
+            values[key] = with_inherited(value, earlier)
+        elif type(earlier) is type(value) or not _hides(key, earlier):
+            values[key] = value
+    return values
+
+
+def _hides(key: str, value: object) -> bool:
+    return bool(draft_rule({key: value})) if key == "published" else is_switched_on(value)
+
+
+def private_reason(tree: Tree, path: str, folders: Iterable[str] = (), route: Route = "link") -> str | None:
+    """Return why a file is private, if it is hidden or git ignores it, itself or through a symlink.
+
+    `folders` are named in the settings, so they count even if they are hidden or ignored as a whole.
+    """
+    allowed = HOST_DOT_NAMES if route == "static" else _PUBLIC_DOT_NAMES
+    for each in dict.fromkeys([path, tree.locate(path) or path]):
+        folder = max((folder for folder in folders if is_below(each, folder)), key=len, default="")
+        if any(name.startswith(".") and name not in allowed for name in below(each, folder).split("/")):
+            return "it is a hidden file"
+        if tree.is_ignored(each) and not (folder and tree.is_ignored(f"{folder}/")):
+            return "git ignores it"
+    return None
+
+
+class Withholding:
+    """Answers for every route into the site whether a source's file is withheld."""
+
+    def __init__(self, sources: Iterable[SourceVersion]) -> None:
+        self._withheld: dict[tuple[str, str], Withheld] = {}
+        self._folders: dict[str, set[str]] = defaultdict(set)
+        self._page_folders: dict[str, set[str]] = defaultdict(set)
+        # The published pages, and the folders around them.
+        self._published: set[tuple[str, str]] = set()
+        for source in dict.fromkeys(sources):
+            tree = source.tree.identity
+            self._withheld |= {(tree, path): each for path, each in source.withheld.items()}
+            self._folders[tree].update(source.folders)
+            if not source.static_files:
+                self._page_folders[tree].update(source.folders, source.other_page_folders)
+            folders = {posixpath.dirname(guide.path) for guide in source.guides}
+            self._published.update((tree, each) for folder in folders for each in enclosing_folders(folder))
+            self._published.update((tree, guide.path) for guide in source.guides)
+        self._draft_folders: dict[tuple[str, str], bool] = {}
+        self._reasons: dict[tuple[Tree, str, Route], str | None] = {}
+
+    def reason(self, tree: Tree, path: str, route: Route) -> str | None:
+        """Return why the file must not reach the site by this route, or None if it may."""
+        if (tree, path, route) not in self._reasons:
+            self._reasons[tree, path, route] = self._reason(tree, path, route)
+        return self._reasons[tree, path, route]
+
+    def is_withheld(self, tree: Tree, path: str) -> bool:
+        """Whether a rule keeps the file off the site. Lying outside the source's folders is no such rule."""
+        return (tree.identity, path) in self._withheld or bool(self.reason(tree, path, "include"))
+
+    def _reason(self, tree: Tree, path: str, route: Route) -> str | None:
+        if reason := private_reason(tree, path, self._folders[tree.identity], route):
+            return reason
+        if reason := self.draft_reason(tree, path):
+            return reason
+        if route == "include":
+            return None
+        for each in dict.fromkeys([path, tree.locate(path) or path]):
+            if withheld := self._withheld.get((tree.identity, each)):
+                return withheld.reason
+            is_among_pages = any(is_below(each, folder) for folder in self._page_folders[tree.identity])
+            if route == "link" and is_markdown(each) and is_among_pages:
+                is_published = (tree.identity, each) in self._published
+                return "a page is no image" if is_published else "it is a page that this site leaves out"
+        return None
+
+    def draft_reason(self, tree: Tree, path: str) -> str | None:
+        """Return why the file counts as a draft, or as part of one."""
+        for each in dict.fromkeys([path, tree.locate(path) or path]):
+            if (tree.identity, each) in self._published:
+                continue
+            if withheld := self._as_draft(tree, each):
+                return withheld.reason
+            if (backup := _BACKUP.fullmatch(each)) and self._as_draft(tree, backup[1]):
+                return "it is an editor's or git's backup of a draft"
+            if any(self._is_draft_folder(tree, folder) for folder in enclosing_folders(each)[1:-1]):
+                return "it is in the folder of a draft"
+        return None
+
+    def _is_draft_folder(self, tree: Tree, folder: str) -> bool:
+        """Whether the folder has a draft as its index, and no published page."""
+        key = (tree.identity, folder)
+        if key not in self._draft_folders:
+            names = [] if key in self._published else filter(is_markdown, tree.entries(folder))
+            indexes = (f"{folder}/{name}" for name in names if is_index_name(without_suffix(name)))
+            self._draft_folders[key] = any(self._as_draft(tree, path) for path in indexes)
+        return self._draft_folders[key]
+
+    def _as_draft(self, tree: Tree, path: str) -> Withheld | None:
+        withheld = self._withheld.get((tree.identity, path))
+        if is_markdown(path) and not (withheld and withheld.is_draft) and tree.is_file(path):
+            page = split_page(tree.read(path, limits.PAGE_BYTES + 1))
+            withheld = UNREADABLE if page.error else draft_rule(page.meta)
+        return withheld if withheld and withheld.is_draft else None
