@@ -62,6 +62,7 @@ plugins:
             - blog
             - search
             - theming
+            - extensions
             - hosting
             - workflows
         manual/reference:

@@ -8,6 +8,8 @@ import subprocess
 import sys
 import sysconfig
 import tomllib
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from typing import get_args
 
 import jsonschema_rs
@@ -33,8 +35,9 @@ LAYERS = [
     "stored",
     "sources",
     "diagrams",
-    "render/markdown",
+    "reading",
     "formats",
+    "extension",
     "catalog",
     "render",
     "links",
@@ -46,6 +49,7 @@ LAYERS = [
     "review",
     "build",
     "editing",
+    "extensions",
     "site",
     "cli",
     "__main__",
@@ -63,8 +67,8 @@ def imports():
 
 
 def layer(parts):
-    names = ["/".join(parts[:length]).removesuffix(".py") for length in (2, 1)]
-    return next((LAYERS.index(name) for name in names if name in LAYERS), 0)
+    name = parts[0].removesuffix(".py")
+    return LAYERS.index(name) if name in LAYERS else 0
 
 
 def test_imports_go_one_way():
@@ -73,6 +77,17 @@ def test_imports_go_one_way():
         for file, name in imports()
         if name[0] == "guidebook" and layer(name[1:]) > layer(file.parts)
     ] == []
+
+
+def test_no_modules_import_each_other():
+    graph = defaultdict(set)
+    for file, name in imports():
+        paths = [
+            "/".join(name[1:length]) + end for length in (len(name), -1) for end in (".py", "/__init__.py")
+        ]
+        if name[0] == "guidebook":
+            graph[file.as_posix()].add(next(path for path in paths if (PACKAGE / path).is_file()))
+    assert len(list(TopologicalSorter(graph).static_order())) > 300
 
 
 def test_only_the_internals_use_private_parts_of_other_libraries():
@@ -95,8 +110,8 @@ def test_only_site_and_cli_know_mkdocs():
 
 def test_only_formats_names_a_format():
     # GitHub and MkDocs are also a host and our own host, so only their use as a value counts.
-    # CRDs and Helm commands also occur in examples.
-    only_formats = "|".join(set(formats()) - {"github", "mkdocs", "crd", "helm"})
+    # The test below covers the extensions' formats.
+    only_formats = "|".join(set(formats()) - {"github", "mkdocs", "crd", "helm", "generated"})
     pattern = re.compile(
         rf"(?i:\b({only_formats})\b)|[\"'](github|mkdocs)[\"']|formats\.(github|mkdocs)|dialect"
     )
@@ -104,7 +119,7 @@ def test_only_formats_names_a_format():
         (file.relative_to(PACKAGE).as_posix(), match[0])
         for file in PACKAGE.rglob("*.py")
         for match in pattern.finditer(file.read_text())
-        if file.relative_to(PACKAGE).parts[:1] != ("formats",)
+        if file.relative_to(PACKAGE).parts[0] not in ("formats", "reading") and file.name != "formats.py"
     }
     options = {
         (name, '"github"')
@@ -117,7 +132,7 @@ def test_only_formats_names_a_format():
             "editing/starting/configuration.py",
         ]
     }
-    assert found == {*options, ("site/logs.py", '"mkdocs"')}
+    assert found == {*options, ("site/logs.py", '"mkdocs"'), ("extension.py", "formats.github")}
 
 
 def test_only_the_list_of_formats_imports_one():
@@ -128,16 +143,23 @@ def test_only_the_list_of_formats_imports_one():
         and name[2] in formats()
         and file.parts[:2] != ("formats", name[2])
     }
-    assert importers == {"catalog/formats.py"}
+    assert importers == {"catalog/formats.py", "extension.py"}
 
 
-def test_only_the_queue_trees_know_volcano():
-    files = {
+def test_only_the_extensions_know_kubernetes_and_volcano():
+    naming = {
         file.relative_to(PACKAGE).as_posix()
         for file in PACKAGE.rglob("*.py")
-        if "volcano" in file.read_text().lower()
+        if re.search(r"(?i)volcano|kubernetes|k8s|(?<![a-z])(crds?|helm)(?![a-z])", file.read_text())
     }
-    assert {name for name in files if not name.startswith("extensions/volcano/")} == {"config/options.py"}
+    assert {name for name in naming if not name.startswith("extensions/")} == {"config/options.py"}
+    assert {file.parts[0] for file, name in imports() if name[:2] == ["guidebook", "extensions"]} == {
+        "extensions"
+    }
+
+
+def test_the_commands_are_thin():
+    assert sum(len(file.read_text().splitlines()) for file in PACKAGE.glob("cli/**/*.py")) <= 1300
 
 
 def test_the_files_that_the_manual_names_exist():

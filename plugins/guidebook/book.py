@@ -95,6 +95,10 @@ class Book(Struct, frozen=True, eq=False):
         return written.article if written.article and written.has_lost_text else self.articles[page.guide]
 
     @property
+    def guide_pages(self) -> list[GuidePage]:
+        return list(self.links)
+
+    @property
     def open_findings(self) -> list[Finding]:
         return [finding for finding in self.findings if not finding.accepted]
 

@@ -11,14 +11,15 @@ from msgspec import Struct
 
 from guidebook.errors import GuidebookError
 from guidebook.findings import DEFAULT_SEVERITIES, Finding, Severity
+from guidebook.formats.github.converted import converted_format
 from guidebook.reading.format import Format
-from guidebook.reading.markdown.context import Fence, FenceRenderer, Figure
+from guidebook.reading.markdown.context import FenceRenderer, Figure
 from guidebook.reading.model import SourceVersion
 from guidebook.sources.tree import Tree
 from guidebook.support.disk import folder_state
 from guidebook.support.text import digest
 
-__all__ = ["Extension", "Fence", "Figure", "Format"]
+__all__ = ["Extension", "Figure", "converted_format"]
 
 _GROUP = "guidebook.extensions"
 
@@ -62,9 +63,8 @@ def default_severities() -> Mapping[str, Severity]:
 
 @cache
 def fingerprint() -> str:
-    """Return a digest of the code of the other packages' extensions, so that an edit outdates the cache."""
+    """Return a digest of the code of the other packages' fences, so that an edit outdates the cache."""
     modules = {each.__module__.partition(".")[0] for some in extensions() for each in some.fences}
-    modules |= {each.read.__module__.partition(".")[0] for some in extensions() for each in some.formats}
     files = [Path(str(sys.modules[name].__file__)) for name in sorted(modules - {"guidebook"})]
     return digest(
         *(folder_state(each.parent) if each.stem == "__init__" else each.read_bytes() for each in files)

@@ -52,6 +52,11 @@ class GuidePage(_Page, frozen=True, kw_only=True, eq=False):
     # The guide in the default language. None for a page that exists in one other language only.
     original: Guide | None
 
+    def finding(self, code: str, message: str, line: int = 1, *, subject: str = "") -> Finding:
+        """Return a finding at a line of the guide's body."""
+        origin = self.guide.origin(line + self.guide.first_line - 1)
+        return Finding(code, message, origin, editions=(str(self.edition),), subject=subject)
+
     @property
     def is_translation(self) -> bool:
         return self.original is not None and self.guide.language != self.original.language

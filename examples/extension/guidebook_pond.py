@@ -1,0 +1,33 @@
+import csv
+from html import escape
+
+from guidebook.extension import Extension, Figure, converted_format
+
+
+def as_table(text):
+    head, *rows = (" | ".join(row) for row in csv.reader(text.splitlines()))
+    return "\n".join([head, "|".join("-" * (head.count("|") + 1)) + "|", *rows])
+
+
+def keys(fence, context):
+    if fence.language != "keys":
+        return None
+    if not fence.code.strip():
+        context.report("keys-empty", "this fence names no key", fence.line)
+    html = " + ".join(f"<kbd>{escape(key)}</kbd>" for key in fence.code.split())
+    return Figure(f"<p>{html}</p>", text=fence.code)
+
+
+def open_tasks(book):
+    for page in book.guide_pages:
+        for number, line in enumerate(page.guide.body.split("\n"), 1):
+            if "TODO" in line:
+                yield page.finding("open-task", "this line has a TODO", number, subject=line)
+
+
+EXTENSION = Extension(
+    formats=(converted_format("csv", ".csv", as_table),),
+    fences=(keys,),
+    checks=(open_tasks,),
+    codes={"keys-empty": "error", "open-task": "warning"},
+)

@@ -1,0 +1,61 @@
+"""Formats whose files an extension converts to GitHub's Markdown, one page for each file."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from guidebook import limits
+from guidebook.errors import TextError
+from guidebook.formats.github import FORMAT
+from guidebook.reading.format import Format
+from guidebook.reading.front_matter import PageText, split_page
+from guidebook.reading.model import Request, SourceVersion
+from guidebook.reading.reader import Reader
+from guidebook.sources.tree import below, join
+from guidebook.support.text import composed, decode
+
+
+def converted_format(name: str, suffix: str, convert: Callable[[str], str]) -> Format:
+    """Return a format that publishes each file with this suffix as the Markdown that `convert` gives.
+
+    `convert` raises `ValueError` for a file that it cannot read.
+    """
+    return Format(name=name, read=partial(_read, suffix, convert), syntax=FORMAT.syntax)
+
+
+class _ConvertingReader(Reader):
+    def __init__(self, request: Request, convert: Callable[[str], str]) -> None:
+        super().__init__(request)
+        self._convert = convert
+
+    def text(self, path: str) -> PageText:
+        content = self.tree.read(path, limits.PAGE_BYTES + 1)
+        try:
+            return split_page(
+                content if len(content) > limits.PAGE_BYTES else self._convert(decode(content)).encode()
+            )
+        except TextError as error:
+            return replace(split_page(b""), error=(error.message, error.line))
+        except ValueError as error:
+            return replace(split_page(b""), error=(str(error), 1))
+
+
+def _read(suffix: str, convert: Callable[[str], str], request: Request, version: str) -> SourceVersion:
+    reader, folder = _ConvertingReader(request, convert), join(request.options.path)
+    paths = {}
+    for path in (each for each in request.tree.files(folder) if each.lower().endswith(suffix.lower())):
+        name = below(path, folder)
+        if why := reader.page_rule(name, path):
+            reader.withhold(path, why)
+        else:
+            paths[composed(name[: -len(suffix)])] = path
+    request.tree.prefetch(paths.values())
+    return SourceVersion(
+        tree=request.tree,
+        options=request.options,
+        guides=[replace(each, is_whole_file=False) for each in reader.guides_with_suffixes(paths)],
+        folders=(folder,),
+        withheld=reader.withheld,
+        findings=reader.findings,
+    )
