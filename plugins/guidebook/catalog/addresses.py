@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from guidebook.catalog.loading.version_lines import OF_SOURCE
+from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.catalog.model import Catalog, Edition
 from guidebook.config.options import Options
 from guidebook.config.project import Project
@@ -66,7 +66,7 @@ class Addresses(Struct, frozen=True):
 
 
 def addresses_of(project: Project, catalog: Catalog) -> Addresses:
-    defaults = frozenset(line.release(line.default) for line in catalog.lines.values() if line.source)
+    defaults = frozenset(each.release(each.default) for each in catalog.series.values() if each.source)
     return Addresses(project.options, catalog.default, project.directory_urls, defaults)
 
 

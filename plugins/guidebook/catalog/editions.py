@@ -12,7 +12,7 @@ from guidebook.catalog.blogs import BlogBuilder
 from guidebook.catalog.chapters import Arrangement, arrange, is_readme
 from guidebook.catalog.imported_rules import imported_rules, matcher
 from guidebook.catalog.loading.site_sources import SiteSources
-from guidebook.catalog.loading.version_lines import OF_SOURCE
+from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.catalog.model import (
     Blogs,
     Catalog,
@@ -51,7 +51,7 @@ class Revisions(Struct, frozen=True):
 
 
 def build_catalog(site_sources: SiteSources, project: Project, revised: Revisions) -> Catalog:
-    options, site = project.options, site_sources.lines[""]
+    options, site = project.options, site_sources.series[""]
     for part, count in (("version", len(site.names)), ("language", len(project.languages))):
         if count > 1 and f"{{{part}}}" not in options.url:
             raise OptionError(("url",), f"must contain {{{part}}}, since the site has more than one")
@@ -65,7 +65,7 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: Revision
         editions={},
         default=Edition(site.default, project.languages[0]),
         languages=list(project.languages),
-        lines=site_sources.lines,
+        series=site_sources.series,
         by_address={},
         sources=sources_of,
         orphans=[],
@@ -195,15 +195,15 @@ class _EditionBuilder:
         if place and place.weight is None:
             weights = (each.weight for each in (guide, original, merged_page.first) if each)
             place = replace(place, weight=next((weight for weight in weights if weight is not None), None))
-        versioned, line = merged_page.first.source.options.versioned, _line_of(merged_page)
+        versioned, series = merged_page.first.source.options.versioned, _series_of(merged_page)
         page = GuidePage(
             guide=self._as_revised(guide, name, self._edition.language),
             original=original and self._as_revised(original, name, default),
             place=place,
-            **self._where(name, pattern, slug, addressed.is_index, versioned, line),
+            **self._where(name, pattern, slug, addressed.is_index, versioned, series),
         )
         if is_readme(name) and self._holder(page):
-            page = replace(page, **self._where(name, pattern, join(slug, "README"), False, versioned, line))
+            page = replace(page, **self._where(name, pattern, join(slug, "README"), False, versioned, series))
         if any(guards(page.address) for guards in self._guards):
             # Search, feeds and lists are public, and would give away the text behind an access rule.
             page = replace(page, guide=replace(page.guide, is_hidden=True))
@@ -257,21 +257,21 @@ class _EditionBuilder:
             return None
         if self._pages and self._removed.keys() & {chapter.index, join(chapter.id, "index")}:
             return None
-        lines = set(map(_line_of, members)) or {self._only_source}
-        line = next((each for each in lines if each and is_below(chapter.id, self._into(each))), "")
-        if self._only_source and not line and self._pages:
+        all_series = set(map(_series_of, members)) or {self._only_source}
+        series = next((each for each in all_series if each and is_below(chapter.id, self._into(each))), "")
+        if self._only_source and not series and self._pages:
             return None
-        line = line or self._only_source
+        series = series or self._only_source
         versioned = not members or any(
-            each.first.source.options.versioned and not _line_of(each) for each in members
+            each.first.source.options.versioned and not _series_of(each) for each in members
         )
-        versioned |= not chapter.id and len(self._catalog.lines) > 1
+        versioned |= not chapter.id and len(self._catalog.series) > 1
         pattern = members[0].pattern if members else self._addresses.options.url
         name, slug = join(chapter.id, "index"), chapter.slug or chapter.id
         while name in self._pages:
             name += "-"
         while holder := self._holder(
-            page := Listing(**self._where(name, pattern, slug, True, versioned, line))
+            page := Listing(**self._where(name, pattern, slug, True, versioned, series))
         ):
             if not chapter.id and holder.id in self._pages:
                 return holder.id
@@ -282,14 +282,14 @@ class _EditionBuilder:
         return name
 
     def _where(
-        self, name: str, pattern: str, slug: str, is_index: bool, versioned: bool, line: str = ""
+        self, name: str, pattern: str, slug: str, is_index: bool, versioned: bool, series: str = ""
     ) -> dict[str, Any]:
         """Return the fields that all kinds of page share."""
-        addresses, default, versions = self._addresses, self._catalog.default, self._catalog.lines[line]
-        release, has_version = self._edition, versioned or bool(line)
-        if line:
+        addresses, default, versions = self._addresses, self._catalog.default, self._catalog.series[series]
+        release, has_version = self._edition, versioned or bool(series)
+        if series:
             # The site's versions share the default version of a source that has its own.
-            versioned, inner = bool(self._only_source), self._into(line)
+            versioned, inner = bool(self._only_source), self._into(series)
             slug = below(slug, inner) if is_below(slug, inner) else slug
             release = release if versioned else Edition(versions.release(versions.default), release.language)
         edition = self._edition if versioned else Edition(default.version, self._edition.language)
@@ -303,7 +303,7 @@ class _EditionBuilder:
             "address": address,
             "named_address": named if named != address else None,
             "versioned": versioned,
-            "line": line,
+            "series": series,
         }
 
     def _holder(self, page: Page) -> Page | None:
@@ -327,7 +327,7 @@ class _EditionBuilder:
         self._catalog.findings.append(finding)
 
 
-def _line_of(page: MergedPage) -> str:
+def _series_of(page: MergedPage) -> str:
     return page.first.source.name if page.first.source.options.versions else ""
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from guidebook.catalog.loading.version_lines import OF_SOURCE, VersionLine
+from guidebook.catalog.loading.version_series import OF_SOURCE, VersionSeries
 from guidebook.findings import Finding, Origin
 from guidebook.reading.model import Guide, ImportedRule, LinkHint, Localized, Place, SourceVersion
 from guidebook.reading.posts import Blog, FeedKind, Post, Term
@@ -37,7 +37,7 @@ class _Page(Struct, frozen=True, kw_only=True, eq=False):
     # Whether each version of the site has its own copy. Otherwise all of them list the same one.
     versioned: bool
     # The source whose own versions it follows. Empty if it follows the site's, or none.
-    line: str = ""
+    series: str = ""
 
     @property
     def file(self) -> str:
@@ -162,8 +162,8 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
     editions: dict[Edition, Contents]
     default: Edition
     languages: list[str]
-    # The site's own line has the key "".
-    lines: dict[str, VersionLine]
+    # The site's own series has the key "".
+    series: dict[str, VersionSeries]
     by_address: dict[str, Page]
     sources: dict[str, list[SourceVersion]]
     orphans: list[tuple[Edition, str, Guide]]
@@ -181,23 +181,25 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
     @property
     def versions(self) -> list[str]:
         """Return the versions of the site, without those that sources have of their own."""
-        return self.lines[""].names
+        return self.series[""].names
 
     @property
     def development_version(self) -> str:
-        return self.lines[""].development
+        return self.series[""].development
 
-    def edition_in(self, line: VersionLine, name: str, language: str) -> Edition:
-        """Return the edition with a version of a line. The default versions of all lines share one."""
-        return Edition(self.default.version if name == line.default else line.release(name), language)
+    def edition_in(self, series: VersionSeries, name: str, language: str) -> Edition:
+        """Return the edition with a version of a series. The default versions of all series share one."""
+        return Edition(self.default.version if name == series.default else series.release(name), language)
 
     def version_name(self, page: Page) -> str:
-        """Return the name of the page's version in its own line."""
-        is_shared = page.line and not page.versioned
-        return self.lines[page.line].default if is_shared else page.edition.version.rpartition(OF_SOURCE)[2]
+        """Return the name of the page's version in its own series."""
+        is_shared = page.series and not page.versioned
+        return (
+            self.series[page.series].default if is_shared else page.edition.version.rpartition(OF_SOURCE)[2]
+        )
 
     def release_of(self, page: Page) -> str:
-        return self.lines[page.line].release(self.version_name(page))
+        return self.series[page.series].release(self.version_name(page))
 
     @property
     def own_tree(self) -> Tree:
@@ -221,20 +223,20 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
 
     def stored_version(self, page: Page) -> str:
         """Return the page's version as the lock file and the manifest store it."""
-        return self.stored_name(self.release_of(page)) if page.versioned or page.line else DEVELOPMENT
+        return self.stored_name(self.release_of(page)) if page.versioned or page.series else DEVELOPMENT
 
     def stored_name(self, version: str) -> str:
         """Return a version's name in stored files, where a development version has none."""
         source, separator, name = version.rpartition(OF_SOURCE)
-        return source + separator + DEVELOPMENT if name == self.lines[source].development else version
+        return source + separator + DEVELOPMENT if name == self.series[source].development else version
 
     def version_stored_as(self, stored: str) -> str | None:
         """Return the version whose editions have a stored version's pages, unless it has retired."""
         source, _, name = stored.rpartition(OF_SOURCE)
-        line = self.lines.get(source)
-        wanted = version_key(name or line.development) if line else ""
-        found = next((each for each in line.names if version_key(each) == wanted), None) if line else None
-        return self.edition_in(line, found, "").version if line and found else None
+        series = self.series.get(source)
+        wanted = version_key(name or series.development) if series else ""
+        found = next((each for each in series.names if version_key(each) == wanted), None) if series else None
+        return self.edition_in(series, found, "").version if series and found else None
 
     def trusted_trees(self) -> set[Tree]:
         return {

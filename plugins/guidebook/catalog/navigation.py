@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from natsort import natsort_keygen, ns
 
-from guidebook.catalog.loading.version_lines import OF_SOURCE
+from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.catalog.model import Catalog, Chapter, Contents, Edition, Page
 from guidebook.config.project import Project
 from guidebook.reading.model import STANDALONE, Guide, Place, localized

@@ -12,8 +12,8 @@ def select_editions(catalog: Catalog, wanted: str) -> list[Edition]:
         return list(catalog.editions)
     # A site that lists only releases has no development version.
     keywords = {"current": catalog.versions[0], "default": catalog.default.version}
-    keywords |= {line.release(line.default): catalog.default.version for line in catalog.lines.values()}
-    developments = {line.release(line.development) for line in catalog.lines.values() if line.source}
+    keywords |= {each.release(each.default): catalog.default.version for each in catalog.series.values()}
+    developments = {each.release(each.development) for each in catalog.series.values() if each.source}
     chosen = set()
     for item in wanted.replace(",", " ").split():
         version, _, language = item.partition("/")

@@ -61,7 +61,7 @@ def backport(config_file: str | None, since: str, patterns: tuple[str, ...], dry
 
 def _versions(catalog: Catalog, patterns: tuple[str, ...]) -> list[str]:
     others, chosen = (
-        list(dict.fromkeys(name for line in catalog.lines.values() for name in line.names[1:])),
+        list(dict.fromkeys(name for series in catalog.series.values() for name in series.names[1:])),
         set(),
     )
     if not others:

@@ -9,9 +9,9 @@ def canonical_page(book: Book, page: Page) -> Page:
     catalog = book.catalog
     if book.project.options.versions.canonical == "own" or not page.versioned:
         return page
-    line = catalog.lines[page.line]
-    for name in (line.default, *(each for each in line.names if each != line.development)):
-        edition = catalog.edition_in(line, name, page.edition.language)
+    series = catalog.series[page.series]
+    for name in (series.default, *(each for each in series.names if each != series.development)):
+        edition = catalog.edition_in(series, name, page.edition.language)
         if edition == page.edition:
             break
         other = book.counterparts.same(page, edition) if edition in book.editions else None

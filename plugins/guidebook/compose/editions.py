@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from guidebook.book import Book, writing_edition
 from guidebook.catalog.addresses import addresses_of
-from guidebook.catalog.loading.version_lines import OF_SOURCE
+from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.catalog.model import Catalog, Edition, Page
 from guidebook.catalog.navigation import Navigation, NavItem
 from guidebook.compose.canonical import canonical_page
@@ -113,7 +113,7 @@ def _search_scopes(book: Book, edition: Edition, words: Words) -> list[SearchSco
     if edition != default:
         scopes.append(
             SearchScope(
-                index(default), say(words, "search_in_version", version=catalog.lines[source].default)
+                index(default), say(words, "search_in_version", version=catalog.series[source].default)
             )
         )
     if edition != original:
@@ -134,7 +134,7 @@ def _without_content(
         pages={name: bare_page(page, navigation.title(page)) for name, page in contents.pages.items()},
         home=contents.home.id,
         front=contents.front.address,
-        is_portal=len(catalog.lines) > 1,
+        is_portal=len(catalog.series) > 1,
         navigation=list(map(_nav_entry, navigation.items)),
         keeps_theme=project.options.plain_docs_dir and not project.options.sources,
         has_other_versions=len(catalog.sources) > 1,

@@ -34,15 +34,15 @@ def listing_html(page: Page, navigation: Navigation, book: Book, left_out: Conta
 
 def sources_html(page: Page, book: Book, navigation: Navigation, words: Words) -> str:
     """Render a card for each source that has its own versions, with its newest release."""
-    lines = {
+    series_by_chapter = {
         join(book.project.options.sources[name].into): each
-        for name, each in book.catalog.lines.items()
+        for name, each in book.catalog.series.items()
         if name
     }
     cards = [
-        _card(item, page, navigation, book) | {"note": say(words, "newest_release", version=line.newest)}
+        _card(item, page, navigation, book) | {"note": say(words, "newest_release", version=series.newest)}
         for item in book.written.items(list(navigation.chapters()), page)
-        if (line := lines.get(item.id))
+        if (series := series_by_chapter.get(item.id))
     ]
     return render_template("guidebook/chapter.html", description="", cards=cards) if cards else ""
 

@@ -28,26 +28,34 @@ class EditionMenus:
         versions = self._choices(page, self._versions_of(page))
         is_default = self._edition.version == self._book.catalog.default.version
         scope = (
-            "source" if page.line else "none" if not page.versioned else "default" if is_default else "other"
+            "source"
+            if page.series
+            else "none"
+            if not page.versioned
+            else "default"
+            if is_default
+            else "other"
         )
         notice = page_notice(self._book, page, self._edition, self.words) if page.kind == "guide" else None
         return Menus(versions, self._choices(page, self._languages), self._banner(page), notice, scope)
 
     def _versions_of(self, page: Page) -> dict[Edition, str]:
         """Return the labels of the page's versions. Only built ones are listed, so that none is a 404."""
-        if page.line not in self._versions:
-            catalog, line = self._book.catalog, self._book.catalog.lines[page.line]
-            editions = {catalog.edition_in(line, name, self._edition.language): name for name in line.names}
-            self._versions[page.line] = {
-                each: self._label(each, page.line) or name
+        if page.series not in self._versions:
+            catalog, series = self._book.catalog, self._book.catalog.series[page.series]
+            editions = {
+                catalog.edition_in(series, name, self._edition.language): name for name in series.names
+            }
+            self._versions[page.series] = {
+                each: self._label(each, page.series) or name
                 for each, name in editions.items()
                 if each in self._built
             }
-        return self._versions[page.line]
+        return self._versions[page.series]
 
-    def _label(self, edition: Edition, line: str) -> str | None:
+    def _label(self, edition: Edition, series: str) -> str | None:
         sources = self._book.catalog.sources[edition.version]
-        own = (each for each in sources if (each.name if each.options.versions else "") == line)
+        own = (each for each in sources if (each.name if each.options.versions else "") == series)
         return next(filter(None, (localized(each.version_labels, edition.language) for each in own)), None)
 
     def _address(self, page: Page, edition: Edition) -> str:
@@ -61,7 +69,7 @@ class EditionMenus:
     def _choices(self, page: Page, labels: dict[Edition, str]) -> list[Choice]:
         if len(labels) < 2:
             return []
-        shown = Edition(page.edition.version, self._edition.language) if page.line else self._edition
+        shown = Edition(page.edition.version, self._edition.language) if page.series else self._edition
         choices = []
         for edition, label in labels.items():
             same = self._book.counterparts.same(page, edition)
@@ -76,13 +84,13 @@ class EditionMenus:
 
     def _banner(self, page: Page) -> Notice | None:
         catalog, version = self._book.catalog, self._edition.version
-        sources = (each for each in catalog.sources[version] if page.line or not each.options.versions)
+        sources = (each for each in catalog.sources[version] if page.series or not each.options.versions)
         chosen = (source.banner for source in sources if source.banner is not None)
         if not page.versioned or not (kind := next(chosen, self._usual_banner(page))):
             return None
         labels = self._versions_of(page)
-        into = join(self._book.project.options.sources[page.line].into) if page.line else ""
-        product = f"{self._book.navigations[self._edition].chapter_label(into)} " if page.line else ""
+        into = join(self._book.project.options.sources[page.series].into) if page.series else ""
+        product = f"{self._book.navigations[self._edition].chapter_label(into)} " if page.series else ""
         text = say(self.words, kind, version=product + labels[self._edition])
         default = Edition(catalog.default.version, self._edition.language)
         if default not in labels or default == self._edition:
@@ -99,14 +107,16 @@ class EditionMenus:
         )
 
     def _usual_banner(self, page: Page) -> str:
-        line, version = self._book.catalog.lines[page.line], self._book.catalog.version_name(page)
-        if version == line.default:
+        series, version = self._book.catalog.series[page.series], self._book.catalog.version_name(page)
+        if version == series.default:
             return ""
-        if version == line.development:
+        if version == series.development:
             return "unreleased_version"
-        if version == line.newest:
+        if version == series.newest:
             return "newest_version"
         # A release that is newer than the default one is neither old nor unreleased.
         return (
-            "other_version" if line.names.index(version) < line.names.index(line.default) else "old_version"
+            "other_version"
+            if series.names.index(version) < series.names.index(series.default)
+            else "old_version"
         )

@@ -100,7 +100,7 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     address: str
     title: str
     # The source whose own versions it follows, if any.
-    line: str = ""
+    series: str = ""
     # The language that it is written in.
     language: str
     html: str = ""

@@ -39,7 +39,7 @@ def bare_page(page: Page, title: str) -> ComposedPage:
             address=page.address,
             title=title,
             language=page.edition.language,
-            line=page.line,
+            series=page.series,
         )
     guide, tree = page.guide, page.guide.source.tree
     forge = None if guide.compares_with else tree.forge
@@ -48,7 +48,7 @@ def bare_page(page: Page, title: str) -> ComposedPage:
         kind="post" if guide.post else "standalone" if page.id.startswith(f"{STANDALONE}/") else "guide",
         address=page.address,
         title=title,
-        line=page.line,
+        series=page.series,
         language=guide.language,
         meta=theme_meta(guide),
         markdown=guide.body,
@@ -100,7 +100,7 @@ class PageComposer:
         return filled
 
     def _lists_sources(self, page: Page) -> bool:
-        return page.address == self._contents.front.address and len(self._book.catalog.lines) > 1
+        return page.address == self._contents.front.address and len(self._book.catalog.series) > 1
 
     def _listing(self, bare: ComposedPage, page: Listing) -> ComposedPage:
         # The theme's skip link leads to the first heading.

@@ -43,7 +43,7 @@ class SearchPage(Struct, frozen=True):
     title: str
     # The labels of its chapters, and last its own.
     trail: list[str]
-    line: str
+    series: str
     weight: float
     tags: list[str]
     sections: list[Section]
@@ -78,7 +78,7 @@ def search_page(
     else:
         sections = split_sections(without_excluded(html))
     trail = [] if written.left_navigation else list(map(written.text, trail))
-    return SearchPage(page.address, written.text(page.title), trail, page.line, weight, tags, sections)
+    return SearchPage(page.address, written.text(page.title), trail, page.series, weight, tags, sections)
 
 
 def trails_of(entries: Iterable[NavEntry], above: tuple[str, ...] = ()) -> Iterator[tuple[str, list[str]]]:
@@ -101,7 +101,9 @@ def search_files(pages: list[SearchPage], cache: Cache) -> dict[str, bytes]:
         if size + found.size > _TEXT_FILE_BYTES and texts[-1]:
             texts, size = [*texts, {}], 0
         texts[-1][place], size = found.sections, size + found.size
-        listed.append((encoded(page.address), page.title, page.trail, page.line, page.weight, len(texts) - 1))
+        listed.append(
+            (encoded(page.address), page.title, page.trail, page.series, page.weight, len(texts) - 1)
+        )
     files = {f"search/text-{place}.json": msgspec.json.encode(each) for place, each in enumerate(texts)}
     index = {
         # The text files are asked for under this, so that a browser never pairs them with another index.

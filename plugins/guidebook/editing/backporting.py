@@ -40,16 +40,18 @@ class Plan(Struct, frozen=True):
 
 def plan_backports(book: Book, since: str, versions: list[str]) -> Plan:
     catalog, plan, is_found = book.catalog, Plan([], []), False
-    newest = {catalog.edition_in(line, line.names[0], "").version: None for line in catalog.lines.values()}
+    newest = {
+        catalog.edition_in(series, series.names[0], "").version: None for series in catalog.series.values()
+    }
     pages = {
         page.guide: page
         for page in book.links
         if page.guide.language == page.edition.language
-        and (page.versioned or page.line)
-        and catalog.version_name(page) == catalog.lines[page.line].names[0]
+        and (page.versioned or page.series)
+        and catalog.version_name(page) == catalog.series[page.series].names[0]
     }
     for source in dict.fromkeys(each for version in newest for each in catalog.sources[version]):
-        line = catalog.lines[source.name if source.options.versions else ""]
+        series = catalog.series[source.name if source.options.versions else ""]
         if not any(each in pages for each in source.guides):
             continue
         tree = source.tree
@@ -65,7 +67,7 @@ def plan_backports(book: Book, since: str, versions: list[str]) -> Plan:
                 plan.backports.extend(
                     _backport(book, pages[guide], texts, each, dirty)
                     for each in versions
-                    if texts[0] != texts[1] and each in line.names[1:]
+                    if texts[0] != texts[1] and each in series.names[1:]
                 )
         plan.left_out.extend(_within(book, source, tree.root, changes))
     if not is_found:
@@ -97,7 +99,7 @@ def _backport(
 ) -> Backport:
     guide = page.guide
     other = book.counterparts.same(
-        page, book.catalog.edition_in(book.catalog.lines[page.line], version, guide.language)
+        page, book.catalog.edition_in(book.catalog.series[page.series], version, guide.language)
     )
     if (
         not other

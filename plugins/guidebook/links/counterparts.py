@@ -29,13 +29,13 @@ class Counterparts:
             for page in guide_pages(
                 catalog.editions[Edition(version, catalog.default.language)].pages.values()
             ):
-                pages[page.line, version][page.id] = page
+                pages[page.series, version][page.id] = page
         self._numbers = count()
-        for line in catalog.lines.values():
-            versions = (catalog.edition_in(line, name, "").version for name in line.names)
+        for series in catalog.series.values():
+            versions = (catalog.edition_in(series, name, "").version for name in series.names)
             self._trace(
                 project,
-                {each: pages[line.source, each] for each in versions if each in wanted},
+                {each: pages[series.source, each] for each in versions if each in wanted},
                 articles,
                 moves,
             )
@@ -54,7 +54,7 @@ class Counterparts:
         """Return the same page in another edition, or the nearest chapter. `viewed` is the reader's."""
         own, target = self._catalog.editions[viewed], self._catalog.editions[edition]
         # An unversioned page would lead back to itself, and the reader could never leave it.
-        if not page.versioned and not page.line and edition.version != viewed.version:
+        if not page.versioned and not page.series and edition.version != viewed.version:
             return target.home
         if found := self.same(page, edition):
             return found
@@ -71,7 +71,7 @@ class Counterparts:
 
     def in_this_run(self, page: Page) -> Page:
         """Return the same page in a version that this run builds, if there is one."""
-        if not page.versioned or page.line or page.edition in self._editions:
+        if not page.versioned or page.series or page.edition in self._editions:
             return page
         built = (each for each in self._editions if each.language == page.edition.language)
         return next(filter(None, (self.same(page, each) for each in built)), page)

@@ -118,9 +118,9 @@ class Linker:
         """Return the page in the reader's own version, for a link that does not name a version."""
         version, has_versions = (
             self._catalog.version_name(target),
-            page.line or (page.versioned and target.versioned),
+            page.series or (page.versioned and target.versioned),
         )
-        if target.edition.version == page.edition.version or page.line != target.line or not has_versions:
+        if target.edition.version == page.edition.version or page.series != target.series or not has_versions:
             return None
         is_address = link.url.removeprefix("pathname://").startswith("/") and not link.url.startswith("//")
         steps = Counter(map(version_key, unquote(split_url(link.url)[0]).split("/")))

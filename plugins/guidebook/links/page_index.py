@@ -4,7 +4,7 @@ import posixpath
 from collections import defaultdict
 
 from guidebook.catalog.addresses import fill
-from guidebook.catalog.loading.version_lines import OF_SOURCE
+from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.catalog.model import Catalog, Edition, Page, address_key
 from guidebook.catalog.source_overlay import page_id
 from guidebook.reading.model import Guide, SourceVersion

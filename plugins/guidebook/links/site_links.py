@@ -30,7 +30,7 @@ class SiteLinks:
         if is_url(written) and (not written.startswith("/") or written.startswith("//")):
             return Destination(written)
         if page := self._page(unquote(path)):
-            if page.versioned and not page.line and edition.version in self._catalog.versions:
+            if page.versioned and not page.series and edition.version in self._catalog.versions:
                 # Where the reader's version lacks the page, the link leads to the version that has it.
                 in_language = Edition(page.edition.version, edition.language)
                 page = self._counterparts.same(page, edition) or self._counterparts.nearest(

@@ -95,7 +95,7 @@ class Targets:
             yield self._by_id(path, guide, page)
         if not is_address:
             yield self._addresses.find(path, guide, page)
-        if may_be_page and path.startswith("../") and len(self._catalog.lines) > 1:
+        if may_be_page and path.startswith("../") and len(self._catalog.series) > 1:
             yield self._by_id(path, guide, page)
         yield self._addresses.elsewhere(path)
         yield _forge_page(link.url, guide)
@@ -117,7 +117,7 @@ class Targets:
                 editions = (edition, Edition(self._catalog.default.version, edition.language))
                 nearer = (
                     self._catalog.editions[each].pages.get(page.id)
-                    for each in editions[: 1 + bool(page.line)]
+                    for each in editions[: 1 + bool(page.series)]
                 )
                 return next(filter(None, nearer), page) if source.is_development else page
             found = Browsed() if tree.locate(join(path)) is not None else found or Missing(tree, path)
@@ -226,7 +226,7 @@ class Targets:
             names += (below(name, each) for each in guide.source.folders if each and is_below(name, each))
         # The site's own pages are in every version, and may link to a guide that only some have.
         versions = [page.edition.version]
-        if page.line:
+        if page.series:
             versions += [self._catalog.default.version]
         if guide.source.name == SITE:
             versions += [self._catalog.default.version, *self._catalog.versions]

@@ -59,7 +59,7 @@ def _live(book: Book) -> Iterator[Published]:
             likeness.title if page.kind == "guide" else labels.get((page.edition, page.id), ""),
             likeness.fingerprint,
             is_default=page.edition.version == catalog.default.version
-            and (bool(page.line) or not book.project.options.prefix_default_version),
+            and (bool(page.series) or not book.project.options.prefix_default_version),
             is_unlisted=is_unlisted(page),
         )
         yield record

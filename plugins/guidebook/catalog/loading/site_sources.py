@@ -14,7 +14,7 @@ from guidebook.catalog.loading.changes_page import changes_source
 from guidebook.catalog.loading.docs_dir import own_sources
 from guidebook.catalog.loading.misspelled_patterns import misspelled_patterns
 from guidebook.catalog.loading.read_cache import ReadCache
-from guidebook.catalog.loading.version_lines import VersionLine, version_line
+from guidebook.catalog.loading.version_series import VersionSeries, version_series
 from guidebook.config.config_file import option_origin
 from guidebook.config.options import SourceOptions
 from guidebook.config.project import Project
@@ -36,9 +36,9 @@ _FETCHES_AT_ONCE = 8
 
 
 class SiteSources(Struct, frozen=True):
-    # The site's own line has the key "".
-    lines: dict[str, VersionLine]
-    # What each version has. The site's come first, and then the other versions of each source's own line.
+    # The site's own series has the key "".
+    series: dict[str, VersionSeries]
+    # What each version has. The site's come first, and then the other versions of each source's own series.
     versions: dict[str, list[SourceVersion]]
     # What belongs to no version of the site, and so is listed in all.
     shared: list[SourceVersion]
@@ -53,7 +53,7 @@ class _Opened(Struct, frozen=True):
 
 
 class _Read(Struct, frozen=True):
-    line: VersionLine
+    series: VersionSeries
     versions: dict[str, SourceVersion]
     unversioned: list[SourceVersion]
 
@@ -64,20 +64,20 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
         zip(options.sources, _at_once(partial(_open, project, locked), list(options.sources)), strict=True)
     )
     leader = opened.get(options.versions.source or "")
-    site = version_line(
+    site = version_series(
         "", options.versions, leader.source if leader else None, leader.held if leader else HeldVersions()
     )
     own, own_standalone = map(_completed_alone, own_sources(project))
     result = SiteSources({"": site}, {name: [] for name in site.names}, [], own, [])
     reads = _at_once(partial(_read, site, read_cache), list(opened.values()))
     for number, (each, read) in enumerate(zip(opened.values(), reads, strict=True), 1):
-        result.lines[read.line.source] = read.line
+        result.series[read.series.source] = read.series
         result.shared.extend(read.unversioned)
         for name, version in read.versions.items():
-            is_shared = read.line.source and name == read.line.default
-            (result.shared if is_shared else result.versions.setdefault(read.line.release(name), [])).append(
-                version
-            )
+            is_shared = read.series.source and name == read.series.default
+            (
+                result.shared if is_shared else result.versions.setdefault(read.series.release(name), [])
+            ).append(version)
         result.pins.extend(each.source.pins)
         own.findings.extend(_option_findings(project, each.source, read))
         if project.show_progress and len(opened) > 2:
@@ -125,26 +125,26 @@ def _open(project: Project, locked: tuple[Pin, ...], name: str) -> _Opened:
     return _Opened(source, request, formats()[options.format].versions(request))
 
 
-def _read(site: VersionLine, read_cache: ReadCache, opened: _Opened) -> _Read:
+def _read(site: VersionSeries, read_cache: ReadCache, opened: _Opened) -> _Read:
     source, request, options = opened.source, opened.request, opened.source.options
     read = partial(read_cache.read, formats()[options.format].read)
     parts = [_completed_alone(_read_part(part, request, read_cache)) for part in _wanted_parts(options)]
     if not options.versioned:
         return _Read(site, {}, [*parts, _completed_alone(read(request, DEVELOPMENT, DEVELOPMENT))])
-    line = version_line(source.name, options.versions, source, opened.held) if options.versions else site
+    series = version_series(source.name, options.versions, source, opened.held) if options.versions else site
     own_names = {version_key(each): own for name, own in opened.held.releases.items() for each in (own, name)}
     versions = {}
-    for name in line.names:
-        if name == line.development:
+    for name in series.names:
+        if name == series.development:
             versions[name] = read(request, DEVELOPMENT, name)
         elif version_key(name) in own_names:
             versions[name] = read(request, own_names[version_key(name)], name, False)
         elif tree := source.release_tree(name):
             versions[name] = read(replace(request, tree=tree), DEVELOPMENT, name, False)
-        elif line.source:
+        elif series.source:
             message = f'the source has no branch, tag or folder for "{name}"; check `release_ref`'
             raise OptionError(("sources", source.name, "versions"), message)
-    return _Read(line, _completed(versions), parts)
+    return _Read(series, _completed(versions), parts)
 
 
 def _completed(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]:
@@ -190,8 +190,8 @@ def _option_findings(project: Project, source: Source, read: _Read) -> Iterator[
     if any(pin.version == "*" for pin in source.pins):
         message = f'no branch or tag of "{source.name}" matches `release_ref`, so it has no releases'
         yield finding("setting-ignored", "release_ref", message)
-    elif source.options.versioned and read.line.default not in read.versions:
-        message = f'the source "{source.name}" is left out of {read.line.default}, the default version'
+    elif source.options.versioned and read.series.default not in read.versions:
+        message = f'the source "{source.name}" is left out of {read.series.default}, the default version'
         hint = "; give it a `release_ref` for that, `versions` of its own, or `versioned: false`"
         # Without `release_ref`, a source may be meant for the development version alone.
         code = "source-missing" if source.options.release_ref else "setting-ignored"

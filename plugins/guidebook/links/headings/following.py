@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
-from guidebook.catalog.loading.version_lines import OF_SOURCE
+from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.catalog.model import Catalog, GuidePage, Page
 from guidebook.config.project import Project
 from guidebook.findings import Finding
@@ -61,7 +61,7 @@ def follow_headings(
                     (
                         version
                         if version in versions
-                        else page.line + OF_SOURCE * bool(page.line) + DEVELOPMENT,
+                        else page.series + OF_SOURCE * bool(page.series) + DEVELOPMENT,
                         language_key(page.guide.language),
                         name,
                     ),
@@ -157,7 +157,7 @@ class _Follower:
 
 
 def _versions(catalog: Catalog, page: GuidePage) -> list[str]:
-    is_default = page.named_address is not None or len(catalog.lines[page.line].names) == 1
+    is_default = page.named_address is not None or len(catalog.series[page.series].names) == 1
     return [catalog.stored_version(page), *[_DEFAULT] * is_default]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from guidebook.catalog.addresses import Addresses, front_pattern
-from guidebook.catalog.loading.version_lines import OF_SOURCE
+from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.catalog.model import Edition, address_key
 from guidebook.errors import OptionError
 from guidebook.links.redirects.table import Redirect, RedirectTable, Rule

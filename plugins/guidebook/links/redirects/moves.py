@@ -7,7 +7,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from guidebook.catalog.loading.version_lines import OF_SOURCE
+from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.catalog.model import Catalog, Edition, Page, address_key, guide_pages
 from guidebook.catalog.source_overlay import mounted_id, page_id
 from guidebook.reading.model import STANDALONE, localized
@@ -234,7 +234,7 @@ class _Chapters:
 
 
 def _development_of(record: Published, catalog: Catalog) -> str:
-    """Return the development version of the record's line."""
+    """Return the development version of the record's series."""
     source, separator, _ = record.version.rpartition(OF_SOURCE)
     return catalog.version_stored_as(source + separator + DEVELOPMENT) or ""
 

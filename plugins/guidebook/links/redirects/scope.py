@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 from guidebook.catalog.addresses import Addresses
 from guidebook.catalog.imported_rules import PLACEHOLDER, matcher
-from guidebook.catalog.loading.version_lines import OF_SOURCE
+from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.catalog.model import Catalog, Edition, address_key, guide_pages
 from guidebook.catalog.static_files import SPEAKS_FOR_SITE
 from guidebook.reading.model import ImportedRule, SourceVersion

@@ -64,7 +64,7 @@ def _differences(old: Book, new: Book) -> Iterator[tuple[Kind, GuidePage | None,
     for key, was in before.items():
         if now := after.pop(key, None):
             if (
-                old.catalog.lines[was.line].default == new.catalog.lines[now.line].default
+                old.catalog.series[was.series].default == new.catalog.series[now.series].default
                 and was.address != now.address
             ):
                 yield "moved", was, now
@@ -82,12 +82,12 @@ def _differences(old: Book, new: Book) -> Iterator[tuple[Kind, GuidePage | None,
 
 def _written_pages(book: Book, other: Book) -> dict[_Key, GuidePage]:
     """Return the pages that have a file in their own language, in the versions that `other` has too."""
-    releases = {line.release(name) for line in other.catalog.lines.values() for name in line.names}
+    releases = {series.release(name) for series in other.catalog.series.values() for name in series.names}
     return {
         (book.catalog.stored_version(page), page.edition.language, page.id): page
         for page in book.links
         if page.guide.language == page.edition.language
-        and (not (page.versioned or page.line) or book.catalog.release_of(page) in releases)
+        and (not (page.versioned or page.series) or book.catalog.release_of(page) in releases)
     }
 
 
@@ -123,7 +123,7 @@ def _change(
                     commits.setdefault(each.subject, UpstreamCommit(each.id, each.subject, url))
     page, was = pages[0], pairs[0][0]
     book = old if kind == "removed" else new
-    has_versions = len(book.catalog.lines[page.line].names) > 1
+    has_versions = len(book.catalog.series[page.series].names) > 1
     return PageChange(
         kind=kind,
         title=book.articles.title(page.guide),
@@ -134,7 +134,7 @@ def _change(
         versions=[
             book.catalog.version_name(each)
             for each in pages
-            if has_versions and (each.versioned or each.line)
+            if has_versions and (each.versioned or each.series)
         ],
         commits=list(commits.values()),
         diff_url=next(iter(diff_urls), ""),

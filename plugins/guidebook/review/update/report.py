@@ -85,9 +85,9 @@ def _site_notes(before: Book, book: Book, pages: list[PageChange]) -> Iterator[s
     for one, other, what in ((new, old, "is new"), (old, new, "is no longer published")):
         for release in (each for each in one if each not in other):
             yield f"version {release} {what}, with {counted(one[release], 'page')}"
-    for name, line in book.catalog.lines.items():
-        if line.default != before.catalog.lines.get(name, line).default:
-            yield f"{line.release(line.default)} is the default version now"
+    for name, series in book.catalog.series.items():
+        if series.default != before.catalog.series.get(name, series).default:
+            yield f"{series.release(series.default)} is the default version now"
     if not pages and old.keys() == new.keys():
         yield "no page's own text changed, but its links, the navigation, static files or findings may have"
     # These moved before the pins did, as in a local source.

@@ -58,13 +58,14 @@ def check_examples(book: Book) -> Iterator[Finding]:
     shown = [(page, example) for page in pages for example in articles[page.guide].examples]
     distinct: dict[str, _Schemas] = {}
     schemas = {}
-    for version, line in dict.fromkeys((page.edition.version, page.line) for page, _ in shown):
+    for version, series in dict.fromkeys((page.edition.version, page.series) for page, _ in shown):
         # A source with its own versions is checked against its own CRDs.
-        sources = [each for each in catalog.sources[version] if line in ("", each.name)]
+        sources = [each for each in catalog.sources[version] if series in ("", each.name)]
         own = _Schemas(_schema_files(sources), project.cache)
-        schemas[version, line] = distinct.setdefault(own.fingerprint, own)
+        schemas[version, series] = distinct.setdefault(own.fingerprint, own)
     blocks = [
-        (schemas[page.edition.version, page.line], replace(each, line=0, include="")) for page, each in shown
+        (schemas[page.edition.version, page.series], replace(each, line=0, include=""))
+        for page, each in shown
     ]
     # A page's versions and translations repeat most of its examples, so they are one job.
     jobs: dict[str, dict[_Block, None]] = defaultdict(dict)

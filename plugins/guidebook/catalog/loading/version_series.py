@@ -12,10 +12,10 @@ from guidebook.support.text import did_you_mean
 OF_SOURCE = "@"
 
 
-class VersionLine(Struct, frozen=True):
+class VersionSeries(Struct, frozen=True):
     """The versions that one menu offers."""
 
-    # Empty for the site's own line.
+    # Empty for the site's own series.
     source: str
     # The development version first, and then the newest release.
     names: list[str]
@@ -31,10 +31,10 @@ class VersionLine(Struct, frozen=True):
         return next((name for name in self.names if name != self.development), self.development)
 
 
-def version_line(
+def version_series(
     name: str, options: OwnVersionOptions, source: Source | None, held: HeldVersions
-) -> VersionLine:
-    """Return a source's line, or the site's for the name "". `source` gives the releases."""
+) -> VersionSeries:
+    """Return a source's series, or the site's for the name "". `source` gives the releases."""
     where = ("sources", name, "versions") if name else ("versions",)
     has_development = not options.names or options.current in options.names
     releases = [each for each in dict.fromkeys(options.names) if each != options.current]
@@ -56,4 +56,4 @@ def version_line(
     if default is None or default not in names:
         message = f'there is no version "{options.default}"{did_you_mean(options.default or "", names)}'
         raise OptionError((*where, "default"), message)
-    return VersionLine(name, names, default, options.current)
+    return VersionSeries(name, names, default, options.current)
