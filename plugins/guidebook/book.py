@@ -128,7 +128,7 @@ def assemble(project: Project, lock: Lock | None = None, read_cache: ReadCache |
     sources = read_sources(project, lock.pins, read_cache or ReadCache())
     catalog = build_catalog(sources, project, Revisions())
     check_options(catalog, project)
-    editions = select_editions(catalog, project.editions)
+    editions = select_editions(catalog, project.task.editions)
     results: dict[Edition, HookResult] = project.hooks(project, catalog, editions) if project.hooks else {}
     revisions = _revisions_of(catalog, results)
     if revisions.bodies or revisions.removed:

@@ -21,7 +21,7 @@ from guidebook.compose.editions import composer
 from guidebook.compose.model import ComposedEdition
 from guidebook.compose.search import search_page
 from guidebook.config.options import parse_options
-from guidebook.config.project import Project
+from guidebook.config.project import OwnContent, Project
 
 here = Path.cwd()
 project = Project(
@@ -32,7 +32,7 @@ project = Project(
     languages=("en", "zh"),
     docs_dir=here / "content",
     site_dir=here / "site",
-    own_pages=("index.md",),
+    own=OwnContent(pages=("index.md",)),
 )
 book = assemble(project)
 editions = list(map(composer(book), book.editions))

@@ -2,9 +2,10 @@ import re
 
 from guidebook.catalog.formats import formats
 from guidebook.config.options import SourceOptions
+from guidebook.reading.front_matter import Digests
 from guidebook.reading.markdown.model import RenderJob, Settings
 from guidebook.reading.markdown.rendering import render
-from guidebook.reading.model import Guide, SourceVersion
+from guidebook.reading.model import Guide, Route, SourceVersion
 from guidebook.reading.withholding import Withholding
 from guidebook.render.articles import additions
 from guidebook.render.components.jobs import expanded_job
@@ -35,8 +36,8 @@ def article_of(text, format_name="github", includes=None, language="en", **setti
 
 
 def guide_of(text, language):
-    empty = dict.fromkeys(("body_digest", "wording_digest", "default_title"), "")
-    guide = Guide(id="a", slug="a", path="a.md", language=language, body=text, **empty)
+    empty = {"digests": Digests("", ""), "default_title": ""}
+    guide = Guide(id="a", route=Route("a"), path="a.md", language=language, body=text, **empty)
     SourceVersion(tree=FolderTree("up", FILES), options=SourceOptions("up"), guides=[guide], folders=("",))
     return guide
 

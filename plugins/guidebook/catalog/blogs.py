@@ -36,7 +36,7 @@ class BlogBuilder:
         # The sort is stable, so posts with the same date stay in the order of their names.
         newest_first = sorted(found, key=lambda page: found[page].date or _NEVER, reverse=True)
         self._result.posts.update((page.id, found[page]) for page in newest_first)
-        listed = {page.id: found[page] for page in newest_first if not page.guide.is_hidden}
+        listed = {page.id: found[page] for page in newest_first if not page.guide.visibility.is_hidden}
         for blog in by_address.values():
             self._add_blog(blog, [name for name, post in listed.items() if post.blog == blog.address])
         self._add_terms(by_address, listed)

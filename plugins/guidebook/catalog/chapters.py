@@ -60,7 +60,9 @@ def _regroup(
             pattern = without_suffix(written)
             matched = _matching(pattern, [page for page in own if homes[page] == chapter], chapter)
             # An index page stays with its folder, unless it is asked for by its id.
-            others = [page for page in homes if page == pattern or not merged_pages[page].first.is_index]
+            others = [
+                page for page in homes if page == pattern or not merged_pages[page].first.route.is_index
+            ]
             for page in matched or _matching(pattern, others, posixpath.dirname(chapter)):
                 if page not in taken:
                     taken.add(page)
@@ -103,7 +105,9 @@ def _choose_indexes(
         if name in chapters and not merged_page.place and name not in ranks:
             candidates.append((1, name, name))
         elif (
-            merged_page.first.is_index and not merged_page.place and place.chapter == posixpath.dirname(name)
+            merged_page.first.route.is_index
+            and not merged_page.place
+            and place.chapter == posixpath.dirname(name)
         ):
             candidates.append((3 if is_readme(name) else 0, name, place.chapter))
         elif place.chapter and page_slug(merged_page.first) == place.chapter:

@@ -72,7 +72,7 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: Revision
         replaced=[],
         static={},
         headers=[],
-        own_files={name for name in project.own_files if not withholding.draft_reason(own_tree, name)},
+        own_files={name for name in project.own.files if not withholding.draft_reason(own_tree, name)},
         withholding=withholding,
         rules=list(imported_rules(sources_of, project)),
         findings=[],
@@ -89,7 +89,7 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: Revision
         catalog.findings.extend(
             replace(each, editions=(edition,)) for each in merged.findings for edition in editions
         )
-        for name in project.own_unlisted & merged.pages.keys():
+        for name in project.own.unlisted & merged.pages.keys():
             merged.pages[name].listed = False
         arrangement = arrange(merged, options.chapters)
         for language in project.languages:
@@ -182,31 +182,31 @@ class _EditionBuilder:
         guide = merged_page.guides.get(self._edition.language, original)
         if not guide:
             return
-        if not original and not guide.needs_no_original:
+        if not original and not guide.translation.needs_no_original:
             self._catalog.orphans.append((self._edition, name, guide))
             return
-        has_own_address = guide is not original and (guide.twin or "slug" in guide.meta)
+        has_own_address = guide is not original and (guide.translation.twin or "slug" in guide.meta)
         addressed = guide if has_own_address else merged_page.first
         pattern, slug = merged_page.pattern, page_slug(addressed)
-        if addressed.address is not None:
-            pattern, slug = _STANDALONE_URL, addressed.address
+        if addressed.route.address is not None:
+            pattern, slug = _STANDALONE_URL, addressed.route.address
         # A translation can be unlisted though its original is not.
         place = None if guide.is_unlisted else place
         if place and place.weight is None:
-            weights = (each.weight for each in (guide, original, merged_page.first) if each)
+            weights = (each.nav.weight for each in (guide, original, merged_page.first) if each)
             place = replace(place, weight=next((weight for weight in weights if weight is not None), None))
         versioned, series = merged_page.first.source.options.versioned, _series_of(merged_page)
         page = GuidePage(
             guide=self._as_revised(guide, name, self._edition.language),
             original=original and self._as_revised(original, name, default),
             place=place,
-            **self._where(name, pattern, slug, addressed.is_index, versioned, series),
+            **self._where(name, pattern, slug, addressed.route.is_index, versioned, series),
         )
         if is_readme(name) and self._holder(page):
             page = replace(page, **self._where(name, pattern, join(slug, "README"), False, versioned, series))
         if any(guards(page.address) for guards in self._guards):
             # Search, feeds and lists are public, and would give away the text behind an access rule.
-            page = replace(page, guide=replace(page.guide, is_hidden=True))
+            page = replace(page, guide=page.guide.hidden())
         holder = self._holder(page)
         if holder and holder.kind == "guide" and _is_own_standalone(holder.guide) and not guide.source.is_own:
             # A site replaces upstream's home page by putting its own at the same address.

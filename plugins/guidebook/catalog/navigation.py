@@ -50,8 +50,8 @@ class Navigation:
                 self._members[member.place.chapter].append(member)
         self.by_chapter: dict[str, list[NavItem]] = {}
         self.items = self._chapter_items("")
-        if project.nav is not None:
-            self.items = self.by_chapter[""] = list(self._explicit(project.nav))
+        if project.own.nav is not None:
+            self.items = self.by_chapter[""] = list(self._explicit(project.own.nav))
         elif (
             contents.home.kind == "guide"
             and not contents.home.place
@@ -145,7 +145,7 @@ class Navigation:
         own = (
             self._overridden_label(page)
             or self._configured_title(page.id)
-            or (page.guide.label if page.kind == "guide" else None)
+            or (page.guide.nav.label if page.kind == "guide" else None)
         )
         return NavItem(
             page.id, own or self._localized(page.place.labels if page.place else {}) or self.title(page), page
@@ -161,7 +161,7 @@ class Navigation:
         ):
             return label
         if index.kind == "guide":
-            return self.override(index, "title") or index.guide.label or self._title_of(index.guide)
+            return self.override(index, "title") or index.guide.nav.label or self._title_of(index.guide)
         return humanize(posixpath.basename(chapter.id)) if chapter.id else self._project.name
 
     def _configured_title(self, page_id: str) -> str | None:
@@ -179,11 +179,11 @@ class Navigation:
         if (weight := self._weight(member.id, page.id if page else member.id)) is not None:
             place = replace(place, weight=weight)
         elif place.weight is None and page and page.kind == "guide":
-            place = replace(place, weight=page.guide.weight)
+            place = replace(place, weight=page.guide.nav.weight)
         # Sort by the original's title, so that every language has the same order.
         guide = page.original or page.guide if page and page.kind == "guide" else None
         title = place.labels.get("") or (self._title_of(guide) if guide else posixpath.basename(member.id))
-        return self._place_key(place, member.id, (guide and not place.labels and guide.order) or title)
+        return self._place_key(place, member.id, (guide and not place.labels and guide.nav.order) or title)
 
     def _place_key(self, place: Place, name: str, title: str) -> tuple[Any, ...]:
         rank = self._contents.ranks.get(name)

@@ -46,7 +46,8 @@ def merge_sources(sources: list[SourceVersion], options: Options, default_langua
         for guide in sorted(source.guides, key=lambda guide: guide.language != default_language):
             page = configured.get(page_id(guide, source.options)) if configured else None
             if page and (page.unlisted or not page.in_nav):
-                guide = replace(guide, listed=False, is_hidden=guide.is_hidden or page.unlisted)
+                guide = guide.hidden() if page.unlisted else guide
+                guide = replace(guide, visibility=replace(guide.visibility, is_in_nav=False))
             _add_guide(merged, guide, options.url, default_language)
     for source in sources:
         _add_outline(merged, source, default_language)
@@ -54,7 +55,7 @@ def merge_sources(sources: list[SourceVersion], options: Options, default_langua
 
 
 def page_id(guide: Guide, options: SourceOptions) -> str:
-    return _renamed(guide.id, options) or _mounted(guide.id, options, not guide.is_index)
+    return _renamed(guide.id, options) or _mounted(guide.id, options, not guide.route.is_index)
 
 
 def mounted_id(name: str, options: SourceOptions) -> str:
@@ -65,7 +66,7 @@ def mounted_id(name: str, options: SourceOptions) -> str:
 def page_slug(guide: Guide) -> str:
     if name := _renamed(guide.id, guide.source.options):
         return posixpath.dirname(name) if is_index_name(posixpath.basename(name)) else name
-    return _mounted(guide.slug, guide.source.options, not guide.is_index)
+    return _mounted(guide.route.slug, guide.source.options, not guide.route.is_index)
 
 
 def _renamed(name: str, options: SourceOptions) -> str:
@@ -85,7 +86,7 @@ def _add_guide(merged: Merged, guide: Guide, url: str, default_language: str) ->
     source = guide.source
     name = page_id(guide, source.options)
     if _renamed(guide.id, source.options):
-        guide = replace(guide, is_index=is_index_name(posixpath.basename(name)))
+        guide = replace(guide, route=replace(guide.route, is_index=is_index_name(posixpath.basename(name))))
     if page := merged.pages.get(name):
         rival = page.guides.get(guide.language)
         if rival and _precedence(rival, name) == _precedence(guide, name):
@@ -110,7 +111,7 @@ def _add_guide(merged: Merged, guide: Guide, url: str, default_language: str) ->
         page.guides[guide.language] = guide
         return
     place, is_listed = _place_of(guide)
-    is_site_home = source.is_own and guide.is_index and not guide.slug
+    is_site_home = source.is_own and guide.route.is_index and not guide.route.slug
     merged.pages[name] = MergedPage(
         guides={guide.language: guide},
         first=guide,
@@ -132,7 +133,7 @@ def _place_of(guide: Guide) -> tuple[Place | None, bool]:
     """Return the place that its own source gives a guide, and whether the navigation lists it."""
     source = guide.source
     place = source.outline.places.get(guide.id)
-    is_listed = guide.listed and (place is not None or not source.outline.complete)
+    is_listed = guide.visibility.is_in_nav and (place is not None or not source.outline.complete)
     return place and _mounted_place(place, source.options), is_listed
 
 

@@ -21,7 +21,9 @@ def empty_pages(pages: list[GuidePage], articles: Articles) -> Iterator[Finding]
     """Report pages without text: empty files, and those that a layout or a script used to fill."""
     for page in pages:
         guide = page.guide
-        is_filled_in = guide.lists_chapter or guide.is_index or guide.source.is_own or has_parts(guide)
+        is_filled_in = (
+            guide.nav.lists_chapter or guide.route.is_index or guide.source.is_own or has_parts(guide)
+        )
         article = articles[guide]
         only_redirects = guide.meta.keys() == {"aliases"}
         # A page with a problem has its finding already.

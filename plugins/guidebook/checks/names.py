@@ -11,9 +11,9 @@ from guidebook.support.text import slug
 
 def name_mismatch(page: GuidePage, title: str) -> Finding | None:
     """Return a finding if an original's file name, title and label disagree."""
-    if page.is_translation or page.guide.is_index:
+    if page.is_translation or page.guide.route.is_index:
         return None
-    label = page.guide.label or (page.place and page.place.labels.get("")) or title
+    label = page.guide.nav.label or (page.place and page.place.labels.get("")) or title
     stem, suffix = posixpath.splitext(posixpath.basename(page.guide.path))
     # A number before the name only sets the order.
     if plain(title) == plain(label) and plain(title) in (plain(stem), plain(re.sub(r"^\d+", "", stem))):

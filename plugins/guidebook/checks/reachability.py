@@ -30,7 +30,7 @@ def unreachable_pages(
             pending += (each.target for each in destinations if isinstance(each.target, Page))
     is_partial = len(navigations) < len(catalog.editions)
     for page in links:
-        is_meant = page.guide.is_unlisted or page.id.removeprefix("~/") in {*project.own_unlisted, "404"}
+        is_meant = page.guide.is_unlisted or page.id.removeprefix("~/") in {*project.own.unlisted, "404"}
         if page.address not in reached and not is_meant and (page.versioned or not is_partial):
             yield Finding(
                 "page-unreachable",

@@ -25,7 +25,7 @@ def replaced_findings(
         now = record_of(catalog, each)
         is_edited = (now.version, now.language, now.id) in known and now not in records
         # An edit that catches up with the published page is harmless.
-        if is_edited and each.edition in editions and each.guide.wording_digest != each.by.wording_digest:
+        if is_edited and each.edition in editions and each.guide.digests.wording != each.by.digests.wording:
             hint = f"; edit {each.by.source.name}:{each.by.path}"
             if each.guide.source.options.keep_copies:
                 hint += f", or give that copy up with `guidebook adopt {each.guide.source.name}`"

@@ -18,9 +18,9 @@ from guidebook.support.text import did_you_mean
 
 def nav_findings(project: Project, catalog: Catalog, added_files: set[str]) -> Iterator[Finding]:
     """Report the entries of `nav:` that no edition has."""
-    if project.nav is None:
+    if project.own.nav is None:
         return
-    targets = list(_nav_targets(project.nav))
+    targets = list(_nav_targets(project.own.nav))
     known = {
         name for each in catalog.editions.values() for name in (*each.pages, *each.removed, *each.chapters)
     }
@@ -36,7 +36,7 @@ def nav_findings(project: Project, catalog: Catalog, added_files: set[str]) -> I
             hint = did_you_mean(target, (f"{name}.md" for name in known))
             message = f'`nav` lists "{target}", which is no page'
             yield Finding("broken-link", message, origin, hint, subject=target)
-    listed = {without_suffix(join(target)) for target in targets} | project.own_unlisted
+    listed = {without_suffix(join(target)) for target in targets} | project.own.unlisted
     for page in guide_pages(catalog.editions[catalog.default].pages.values()):
         if page.guide.source.is_own and page.versioned and listed.isdisjoint(enclosing_folders(page.id)):
             yield Finding("nav-omitted", "`nav` does not list this page", page.guide.origin())

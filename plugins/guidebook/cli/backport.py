@@ -7,7 +7,6 @@ from itertools import count
 from pathlib import Path
 
 import click
-from msgspec.structs import replace
 
 from guidebook.book import assemble
 from guidebook.catalog.model import Catalog
@@ -37,7 +36,7 @@ def backport(config_file: str | None, since: str, patterns: tuple[str, ...], dry
     if not dry_run:
         click.get_current_context().with_resource(writing_site(config_file))
     with open_project(config_file) as project:
-        book = assemble(replace(project, editions=""))
+        book = assemble(project.with_task(editions=""))
     plan = plan_backports(book, since, _versions(book.catalog, patterns))
     changed = [each for each in plan.backports if each.after != each.before]
     files = {each.file: each.after for each in changed if each.file and not each.is_dirty}

@@ -32,15 +32,14 @@ def earlier_book(book: Book, commits: dict[Checkout, str], lock: Lock | None = N
         for checkout, commit in commits.items():
             own = (path for path in needed if path.is_relative_to(checkout.root) and ".." not in path.parts)
             checkout.copy_to(copies[checkout.root], commit, own)
-        copy_of = replace(project, copies=copies).copy_of
+        copy_of = project.with_task(copies=copies).copy_of
         config_file = copy_of(project.config_file.resolve())
         # Git stores no empty folders, but MkDocs requires `docs_dir` to exist.
         copy_of(project.docs_dir.resolve()).mkdir(parents=True, exist_ok=True)
         with open_project(config_file if config_file.is_file() else project.config_file) as then:
-            then = replace(
-                then.with_external_check(project.options.external.enabled),
-                cache=project.cache,
-                editions=project.editions,
+            then = replace(then.with_external_check(project.options.external.enabled), cache=project.cache)
+            then = then.with_task(
+                editions=project.task.editions,
                 sources_base=project.config_file.parent,
                 copies=copies,
             )

@@ -38,10 +38,10 @@ def update(config_file: str | None, keep_pins: bool, style: str) -> None:
     with writing_site(config_file), open_project(config_file) as project:
         old = read_lock(project.lock_file, merges_conflicts=True)
         if sys.stderr.isatty():
-            project = replace(project, show_progress=partial(click.echo, err=True))
+            project = project.with_task(show_progress=partial(click.echo, err=True))
         if not keep_pins:
             forget_absent_objects(project.cache.own_clones())
-        book = whole_book(replace(project, moves_pins=not keep_pins), old)
+        book = whole_book(project.with_task(moves_pins=not keep_pins), old)
         if (lock := _with_pages_of_the_meantime(book)) != old:
             book = whole_book(book.project, lock)
         moved = moved_pins(book, old.pins)

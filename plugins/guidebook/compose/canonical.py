@@ -15,6 +15,10 @@ def canonical_page(book: Book, page: Page) -> Page:
         if edition == page.edition:
             break
         other = book.counterparts.same(page, edition) if edition in book.editions else None
-        if other and other.kind == page.kind and not (other.kind == "guide" and other.guide.is_hidden):
+        if (
+            other
+            and other.kind == page.kind
+            and not (other.kind == "guide" and other.guide.visibility.is_hidden)
+        ):
             return canonical_page(book, other)
     return page

@@ -21,9 +21,9 @@ def _states(book: Book, contents: Contents) -> dict[str, PageState]:
         page.id: PageState(
             book.quoted_title(page),
             page.address,
-            (page.original or page.guide).wording_digest,
+            (page.original or page.guide).digests.wording,
             page.guide.reference.signatures if page.guide.reference else None,
         )
         for page in guide_pages(contents.pages.values())
-        if page.versioned and not page.guide.is_hidden and not page.guide.compares_with
+        if page.versioned and not page.guide.visibility.is_hidden and not page.guide.compares_with
     }

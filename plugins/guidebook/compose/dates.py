@@ -11,7 +11,7 @@ from guidebook.support.values import mapping
 
 
 def text_key(guide: Guide) -> str:
-    return digest(guide.id, guide.body_digest)[:10]
+    return digest(guide.id, guide.digests.body)[:10]
 
 
 def last_change(guide: Guide, recorded: Mapping[str, date]) -> date | None:

@@ -138,7 +138,7 @@ def _without_content(
         navigation=list(map(_nav_entry, navigation.items)),
         keeps_theme=project.options.plain_docs_dir and not project.options.sources,
         has_other_versions=len(catalog.sources) > 1,
-        withheld_files=sorted(project.own_files - catalog.own_files),
+        withheld_files=sorted(project.own.files - catalog.own_files),
     )
 
 

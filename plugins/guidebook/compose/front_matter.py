@@ -31,7 +31,9 @@ def theme_meta(guide: Guide) -> dict[str, Any]:
     """Return the front matter that is safe for Material, which inserts it without escaping."""
     # The theme's tags plugin would list a hidden page under its tags.
     meta = (
-        {key: value for key, value in guide.meta.items() if key != "tags"} if guide.is_hidden else guide.meta
+        {key: value for key, value in guide.meta.items() if key != "tags"}
+        if guide.visibility.is_hidden
+        else guide.meta
     )
     if _leaves_search(meta):
         meta = meta | {"search": {"exclude": True}}

@@ -62,7 +62,7 @@ def _card(item: NavItem, listing: Page, navigation: Navigation, book: Book) -> d
 def summary_of(item: NavItem, book: Book) -> str:
     """Return the start of a page's first paragraph, or the titles in a chapter."""
     page = item.page if item.page and item.page.kind == "guide" else None
-    article = book.quoted_article(page) if page and not page.guide.is_hidden else Article(parts=[])
+    article = book.quoted_article(page) if page and not page.guide.visibility.is_hidden else Article(parts=[])
     text = first_paragraph(article) or " · ".join(child.label for child in item.children or ())
     titles = (unescape(each.title) for each in article.searched_sections if each.title)
     return shortened(text or " · ".join(titles))

@@ -54,8 +54,8 @@ def bare_page(page: Page, title: str) -> ComposedPage:
         markdown=guide.body,
         own_path=guide.path if guide.source.is_own else None,
         edit_url=forge.link("edit", tree.locate(guide.path) or guide.path) if forge else None,
-        is_index=guide.is_index,
-        is_hidden=guide.is_hidden,
+        is_index=guide.route.is_index,
+        is_hidden=guide.visibility.is_hidden,
     )
 
 
@@ -118,7 +118,9 @@ class PageComposer:
         book, navigation = self._book, self._navigation
         article = book.articles[page.guide]
         marked = self._overlays.content(page, bare.title, hrefs) if self._overlays else None
-        html = (marked or content_of(article, bare.title, hrefs)) + CHAPTER_LIST * page.guide.lists_chapter
+        html = (
+            marked or content_of(article, bare.title, hrefs)
+        ) + CHAPTER_LIST * page.guide.nav.lists_chapter
         if book.links[page].findings:
             html = without_dead_links(html, book.links[page], self._accepted)
         if navigation.override(page, "title") or (page.guide.post and page.guide.title):
@@ -150,7 +152,7 @@ class PageComposer:
             facts["language"] = page.original.language
         if self._options.last_changed and (day := last_change(page.guide, self._days)):
             facts["changed"] = spelled(day, page.edition.language, self._book.project.cache)
-        if self._options.llms and not page.guide.is_hidden:
+        if self._options.llms and not page.guide.visibility.is_hidden:
             facts["markdown_file"] = encoded(markdown_of(page.address).rpartition("/")[2])
         return facts
 

@@ -38,7 +38,7 @@ class BlogPages:
         # The listed posts of each blog, newest first.
         self._listed: dict[str, list[str]] = {address: [] for address in self._fronts}
         for name, post in self._blogs.posts.items():
-            if post.blog in self._listed and not self._page(name).guide.is_hidden:
+            if post.blog in self._listed and not self._page(name).guide.visibility.is_hidden:
                 self._listed[post.blog].append(name)
         self._places = {name: index for names in self._listed.values() for index, name in enumerate(names)}
 

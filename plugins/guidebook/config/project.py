@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from guidebook.config.options import Options
@@ -26,51 +26,68 @@ class SiteMarkdown(Protocol):
         """Return fresh extensions for the page at this path of `docs_dir`, or for an upstream page ("")."""
 
 
-class Project(Struct, frozen=True, kw_only=True):
-    options: Options
-    name: str
-    description: str = ""
-    # The settings of MkDocs and the theme that readers see on every page, by their names.
-    appearance: dict[str, Any] = {}
-    hook_files: tuple[Path, ...] = ()
-    config_file: Path
-    cache: Cache
-    languages: tuple[str, ...]
-    docs_dir: Path
-    docs_dir_is_source: bool = False
-    site_dir: Path
-    markdown: SiteMarkdown | None = None
-    # Runs the Markdown hooks of the site's other plugins. It returns a `book.HookResult` for each edition.
-    hooks: Callable[..., Any] | None = None
-    show_progress: Callable[[str], None] | None = None
-    # The published pages of `docs_dir`, and those among them that `not_in_nav` names.
-    own_pages: tuple[str, ...] = ()
-    own_unlisted: frozenset[str] = frozenset()
-    # The other files of `docs_dir` that MkDocs would copy, and the files that `draft_docs` names.
-    own_files: frozenset[str] = frozenset()
-    own_drafts: frozenset[str] = frozenset()
-    # The name of the meta files in `docs_dir`, if Material's meta plugin is on.
+class OwnContent(Struct, frozen=True, kw_only=True):
+    """What MkDocs finds in the site's `docs_dir`."""
+
+    # Whether one of the sources reads this folder. Its pages and `nav` then belong to that source.
+    is_source: bool = False
+    # The published pages, and those among them that `not_in_nav` names.
+    pages: tuple[str, ...] = ()
+    unlisted: frozenset[str] = frozenset()
+    # The other files that MkDocs would copy, and the files that `draft_docs` names.
+    files: frozenset[str] = frozenset()
+    drafts: frozenset[str] = frozenset()
+    # The name of the meta files, if Material's meta plugin is on.
     meta_file: str | None = None
+    nav: list[Any] | None = None
+
+
+class Appearance(Struct, frozen=True, kw_only=True):
+    # The settings of MkDocs and the theme that readers see on every page, by their names.
+    settings: dict[str, Any] = {}
     # The theme's `custom_dir`.
     templates_dir: Path | None = None
-    nav: list[Any] | None = None
-    site_url: str = ""
-    # `site_url` as it is configured. In a preview and under `mkdocs serve`, the two differ.
-    own_url: str = ""
-    directory_urls: bool = True
     # mermaid2's `arguments` as JSON, and the `linenums` of `pymdownx.highlight`.
     mermaid_config: str = "{}"
     line_numbers: bool = False
+
+
+class Task(Struct, frozen=True, kw_only=True):
+    """What the running command asks for, beyond the configuration."""
+
     # Editions to build, as in GUIDEBOOK_EDITIONS. Empty means all.
     editions: str = ""
     # Whether sources are read at their refs and not at their pins, as by `guidebook update`.
     moves_pins: bool = False
-    # Whether the history of translations that the lock file does not know is fetched and read.
+    # Whether to fetch and read git history for translations that the lock file does not know.
     reads_history: bool = False
+    show_progress: Callable[[str], None] | None = None
     # Used to read an earlier commit: the base folder of relative sources, and a copy of each checkout.
     sources_base: Path | None = None
     copies: dict[Path, Path] = {}
-    # These are read in the place of the files on disk, so that a change is checked before it is made.
+
+
+class Project(Struct, frozen=True, kw_only=True):
+    options: Options
+    name: str
+    description: str = ""
+    config_file: Path
+    cache: Cache
+    languages: tuple[str, ...]
+    docs_dir: Path
+    site_dir: Path
+    own: OwnContent = field(default_factory=OwnContent)
+    appearance: Appearance = field(default_factory=Appearance)
+    task: Task = field(default_factory=Task)
+    markdown: SiteMarkdown | None = None
+    hook_files: tuple[Path, ...] = ()
+    # Runs the Markdown hooks of the site's other plugins. It returns a `book.HookResult` for each edition.
+    hooks: Callable[..., Any] | None = None
+    site_url: str = ""
+    # `site_url` as it is configured. In a preview and under `mkdocs serve`, the two differ.
+    own_url: str = ""
+    directory_urls: bool = True
+    # These are read instead of the files on disk, so that a change is checked before it is made.
     planned: Planned = {}
     # The severities that MkDocs' `validation` sets, by keys such as `links.anchors`.
     validation: dict[str, Severity] = {}
@@ -84,9 +101,12 @@ class Project(Struct, frozen=True, kw_only=True):
         external = replace(self.options.external, enabled=is_enabled)
         return replace(self, options=replace(self.options, external=external))
 
+    def with_task(self, **changes: Any) -> "Project":
+        return replace(self, task=replace(self.task, **changes))
+
     def copy_of(self, path: Path) -> Path:
-        roots = [root for root in self.copies if path.is_relative_to(root)]
-        return self.copies[max(roots)] / path.relative_to(max(roots)) if roots else path
+        roots = [root for root in self.task.copies if path.is_relative_to(root)]
+        return self.task.copies[max(roots)] / path.relative_to(max(roots)) if roots else path
 
     def planned_content(self, path: Path) -> bytes | None:
         return self.planned.get(path.parent.resolve() / path.name) if self.planned else None

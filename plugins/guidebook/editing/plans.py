@@ -60,7 +60,7 @@ def whole_book(project: Project, lock: Lock | None = None) -> Book:
     """Assemble what the lock file records: all editions, from the configured sources, with their history."""
     if overrides := environment.overrides():
         raise GuidebookError(f"{overrides[0]} is set, and the lock file must not record a preview; unset it")
-    return assemble(replace(project.with_external_check(False), editions="", reads_history=True), lock)
+    return assemble(project.with_external_check(False).with_task(editions="", reads_history=True), lock)
 
 
 def _real(path: Path) -> Path:

@@ -109,7 +109,7 @@ class Counterparts:
 
 
 def _is_chapter(page: Page) -> bool:
-    return page.kind == "listing" or page.guide.is_index
+    return page.kind == "listing" or page.guide.route.is_index
 
 
 def _name(page: Page) -> str:

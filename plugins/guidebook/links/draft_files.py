@@ -81,6 +81,6 @@ def _other_uses(
         *((catalog.own_tree, name) for name in catalog.own_files),
     ]
     yield from (tree.text(path) for tree, path in files if path.endswith(_MAY_NAME_FILES))
-    templates = files_below(project.templates_dir) if project.templates_dir else ()
+    templates = files_below(project.appearance.templates_dir) if project.appearance.templates_dir else ()
     for path in (project.config_file, *(path for name, path in templates if name.endswith(_MAY_NAME_FILES))):
         yield decode(path.read_bytes(), strict=False) if path.exists() else ""

@@ -39,10 +39,12 @@ class PageIndex:
     def bases_of(self, guide: Guide, version: str) -> list[str]:
         """Return the bases of relative links upstream: the page's address with and without its slash."""
         path = (
-            guide.address if guide.address is not None else self._folder(guide.source, version) + guide.slug
+            guide.route.address
+            if guide.route.address is not None
+            else self._folder(guide.source, version) + guide.route.slug
         )
         bases = [path, posixpath.dirname(path)]
-        return bases if guide.source.links.trailing_slash or guide.is_index else bases[::-1]
+        return bases if guide.source.links.trailing_slash or guide.route.is_index else bases[::-1]
 
     def _folder(self, source: SourceVersion, version: str) -> str:
         is_named = source.options.versioned and version != self._catalog.default.version
@@ -58,10 +60,12 @@ class PageIndex:
             mention = (version, page_id(guide, source.options), source.name)
             file = composed(f"{source.tree.identity}/{guide.path}")
             self._files[file].append(mention)
-            if guide.former_id:
+            if guide.translation.former_id:
                 self._languages[file] = guide.language
             for route in (
-                [guide.address] if guide.address is not None else [folder + guide.slug for folder in folders]
+                [guide.route.address]
+                if guide.route.address is not None
+                else [folder + guide.route.slug for folder in folders]
             ):
                 self._routes[route.strip("/")].append(mention)
 

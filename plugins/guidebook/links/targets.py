@@ -151,7 +151,7 @@ class Targets:
         path = path.removeprefix(BY_NAME)
         if not path.startswith("/"):
             own = [path_of(guide, link.include)] if link.include else []
-            for file in filter(None, (*own, guide.path, guide.twin)):
+            for file in filter(None, (*own, guide.path, guide.translation.twin)):
                 yield from through_mounts(rules, posixpath.dirname(file), path)
         if path.startswith("/") or (rules.prefers_addresses and not path.startswith(".")):
             for root in rules.roots:

@@ -50,7 +50,8 @@ def index_files(book: Book) -> dict[str, bytes]:
     pages: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for page in book.pages:
         if (
-            page.kind == "listing" or (page.guide.is_in_sitemap and not page.guide.is_hidden)
+            page.kind == "listing"
+            or (page.guide.visibility.is_in_sitemap and not page.guide.visibility.is_hidden)
         ) and canonical_page(book, page) is page:
             pages[page.edition.version, page.id][page.edition.language] = page.address
     sitemaps = sitemap_files(list(pages.values()), book.project.site_url)

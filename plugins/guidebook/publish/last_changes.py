@@ -18,14 +18,14 @@ def last_changes(book: Book) -> Iterator[LastChange]:
         return
     guides = _dated_guides(book)
     yield from (each for each in book.lock.changes if guides.pop(each.text, None))
-    past = Past(guides.values(), is_thorough=book.project.reads_history)
+    past = Past(guides.values(), is_thorough=book.project.task.reads_history)
     newest = {guide: revisions[-1] for guide in guides.values() if (revisions := past.revisions(guide))}
     past.load((guide, revision.blob) for guide, revision in newest.items())
     shallow = past.shallow_trees()
     for key, guide in guides.items():
         tree, revision = guide.source.tree, newest.get(guide)
         committed = past.text(revision.blob) if revision else None
-        if revision and committed and committed.digest == guide.body_digest:
+        if revision and committed and committed.digests.body == guide.digests.body:
             if revision.order > (tree.identity in shallow):
                 yield LastChange(key, datetime.fromtimestamp(revision.time, UTC).date())
         elif committed or (not revision and past.has_history(guide)):

@@ -16,7 +16,7 @@ from guidebook.support.languages import match_language, words_for
 
 def markdown_copies(book: Book, pages: list[Page]) -> dict[str, bytes]:
     """Return the Markdown of each page that is not hidden."""
-    guides = [page for page in guide_pages(pages) if not page.guide.is_hidden]
+    guides = [page for page in guide_pages(pages) if not page.guide.visibility.is_hidden]
     articles = [article_with_urls(book, page, _root_of(book, page)) for page in guides]
     texts = book.project.cache.map(
         list[str], markdown_parts, [(each.parts, each.diagrams) for each, _ in articles]
@@ -81,7 +81,7 @@ def _index(book: Book, contents: Contents) -> Iterator[str]:
     # In `llms.txt`, the section "Optional" holds what a reader may skip.
     sections["Optional"] = [page for page in contents.pages.values() if page.id not in listed]
     for title, pages in sections.items():
-        if guides := [page for page in pages if page.kind == "guide" and not page.guide.is_hidden]:
+        if guides := [page for page in pages if page.kind == "guide" and not page.guide.visibility.is_hidden]:
             yield f"\n## {escape_markdown(title)}\n"
         for page in guides:
             description = book.quoted_description(page, navigation)

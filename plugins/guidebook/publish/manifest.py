@@ -59,7 +59,7 @@ def with_built_pages(manifest: Manifest, book: Book, editions: list[EditionFiles
         images = _image_digests(book, page) if page.kind == "guide" else []
         return replace(entry, visible=digests.visible, markup=digest(digests.markup, *images)[:8])
 
-    known = {*map(file_of, [*pages, REPORT_ADDRESS]), *book.project.own_files}
+    known = {*map(file_of, [*pages, REPORT_ADDRESS]), *book.project.own.files}
     files = {name: each.visible for name, each in sorted(built.items()) if name not in known}
     unlisted = (built.get(file_of(address)) for address, page in pages.items() if is_unlisted(page))
     if hidden := sorted(each.visible for each in unlisted if each):
@@ -131,7 +131,7 @@ def _entry(book: Book, page: Page) -> ManifestPage:
         shown_in=page.guide.language if page.guide.language != page.edition.language else "",
         expanded=book.articles.expansion_digest(page.guide),
         fields=reference.signatures if reference and not book.written[page].has_lost_text else None,
-        wording=page.guide.wording_digest[:12] if page.guide is page.original else "",
+        wording=page.guide.digests.wording[:12] if page.guide is page.original else "",
         lists_changes=bool(page.guide.compares_with),
         byline=digest(repr(page.guide.post))[:8] if page.guide.post else "",
     )
@@ -164,7 +164,7 @@ def _navigation(book: Book, edition: Edition) -> list[NavLine]:
         for page in contents.pages.values()
         if f"/{page.address}" not in addresses
         and page.id not in apart
-        and not (page.kind == "guide" and page.guide.is_hidden)
+        and not (page.kind == "guide" and page.guide.visibility.is_hidden)
         and (description := book.quoted_description(page, navigation))
     ]
     return [*listed, NavLine(0, "(not in the navigation)"), *unlisted] if unlisted else listed
@@ -175,7 +175,7 @@ def content_digest(book: Book, page: GuidePage) -> str:
     guide, title = page.guide, book.articles.title(page.guide)
     # These pages show their front matter.
     shown = [repr(guide.meta)] if guide.post or has_parts(guide) else []
-    return digest(title, guide.body_digest, *guide.includes.values(), *_image_digests(book, page), *shown)[
+    return digest(title, guide.digests.body, *guide.includes.values(), *_image_digests(book, page), *shown)[
         :12
     ]
 

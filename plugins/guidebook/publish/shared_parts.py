@@ -21,7 +21,7 @@ _SHOWN_OPTIONS = (
 
 def shared_texts(book: Book) -> dict[str, str]:
     project = book.project
-    values = project.appearance | {name: getattr(project.options, name) for name in _SHOWN_OPTIONS}
+    values = project.appearance.settings | {name: getattr(project.options, name) for name in _SHOWN_OPTIONS}
     for source in book.catalog.sources[book.catalog.default.version]:
         if forge := source.tree.forge:
             values[f"edit links of {source.name}"] = forge.link("edit", "")
@@ -50,7 +50,9 @@ def _unlisted_files(book: Book) -> Iterator[str]:
 def _theme_code(project: Project) -> Iterator[tuple[str, Path]]:
     """Yield the site's templates and hooks, which can change any part of any page."""
     yield from ((f"hook {path.name}", path) for path in project.hook_files)
-    for name, path in files_below(project.templates_dir) if project.templates_dir else ():
+    for name, path in (
+        files_below(project.appearance.templates_dir) if project.appearance.templates_dir else ()
+    ):
         if not re.search(r"(^|/)(\.|__pycache__)", name):
             yield f"template {name}", path
 

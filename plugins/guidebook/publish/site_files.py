@@ -137,7 +137,7 @@ def _hidden_names(book: Book) -> set[str]:
     static = (
         name for each in book.catalog.sources[book.catalog.default.version] for name in each.static_files
     )
-    names = {name.partition("/")[0] for name in (*static, *book.project.own_files)}
+    names = {name.partition("/")[0] for name in (*static, *book.project.own.files)}
     return {*HOST_DOT_NAMES, *names} - {".git"}
 
 

@@ -49,12 +49,17 @@ _KNOWN_KEYS = frozenset(
 )
 
 
+class Digests(Struct, frozen=True, gc=False):
+    body: str
+    # The same for bodies that differ only in white space.
+    wording: str
+
+
 class PageText(Struct, frozen=True):
     meta: dict[str, Any]
     body: str
     first_line: int
-    digest: str
-    wording_digest: str
+    digests: Digests
     # Why the page cannot be read, and at which line. It then has no front matter and no body.
     error: tuple[str, int] | None = None
 
@@ -69,7 +74,7 @@ def split_page(content: bytes) -> PageText:
         text = decode(content)
         return _with_block(text) or _in_comment(text) or _with_json(text) or _without_front_matter(text)
     except TextError as error:
-        return PageText({}, "", 1, digest(""), digest(""), (error.message, error.line))
+        return PageText({}, "", 1, digests_of(""), (error.message, error.line))
 
 
 def _with_block(text: str) -> PageText | None:
@@ -133,13 +138,13 @@ def _with_usual_case(meta: dict[Any, Any]) -> dict[str, Any]:
 
 
 def _page(meta: dict[str, Any], body: str, first_line: int) -> PageText:
-    return PageText(meta, body, first_line, *_digests(body))
+    return PageText(meta, body, first_line, digests_of(body))
 
 
 # The versions of a page mostly have the same text.
 @lru_cache(maxsize=1024)
-def _digests(body: str) -> tuple[str, str]:
-    return digest(body), digest("".join(body.split()))
+def digests_of(body: str) -> Digests:
+    return Digests(digest(body), digest("".join(body.split())))
 
 
 @lru_cache(maxsize=4096)

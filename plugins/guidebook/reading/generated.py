@@ -1,7 +1,8 @@
 """Guides that are generated as HTML, and not read from Markdown."""
 
+from guidebook.reading.front_matter import Digests
 from guidebook.reading.markdown.context import Syntax
-from guidebook.reading.model import Guide
+from guidebook.reading.model import Guide, Route
 from guidebook.support.text import digest
 
 
@@ -12,12 +13,11 @@ def html_syntax() -> Syntax:
 def generated_guide(page_id: str, title: str, body: str, path: str, language: str) -> Guide:
     return Guide(
         id=page_id,
-        slug=page_id,
+        route=Route(page_id),
         language=language,
         path=path,
         body=body,
-        body_digest=digest(body),
-        wording_digest=digest(body),
+        digests=Digests(body=digest(body), wording=digest(body)),
         is_whole_file=False,
         default_title=title,
     )

@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import Any, cast
 
 from msgspec import Struct, field
-from msgspec.structs import asdict, force_setattr
+from msgspec.structs import asdict, force_setattr, replace
 
 from guidebook.config.options import SourceOptions
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.reading.component_tokens import ComponentToken
+from guidebook.reading.front_matter import Digests
 from guidebook.reading.identity import Identity
 from guidebook.reading.posts import Blog, Post
-from guidebook.sources.tree import Tree
+from guidebook.sources.tree import Tree, join
 from guidebook.support.cache import Cache
 
 # A text by language. The key "" is for all other languages.
@@ -49,6 +50,42 @@ class HeldVersions(Struct, frozen=True):
     chosen_by_code: str = ""
 
 
+class Route(Struct, frozen=True, gc=False):
+    """Where a guide is published."""
+
+    # Its address relative to the edition's root, and whether that address is a folder's.
+    slug: str
+    is_index: bool = False
+    # An address relative to the language's root, which overrides every pattern.
+    address: str | None = None
+    aliases: tuple[str, ...] = ()
+
+
+class NavHint(Struct, frozen=True, kw_only=True, gc=False):
+    label: str | None = None
+    weight: float | None = None
+    # The sort key among equal weights. The default is the title.
+    order: str = ""
+    # Whether the list of its chapter's pages follows its text.
+    lists_chapter: bool = False
+
+
+class Visibility(Struct, frozen=True, kw_only=True, gc=False):
+    is_in_nav: bool = True
+    # Whether search, the sitemap and search engines leave it out.
+    is_hidden: bool = False
+    is_in_sitemap: bool = True
+
+
+class TranslationHint(Struct, frozen=True, kw_only=True, gc=False):
+    # For a translation kept in another folder: the path where its original is, or would be.
+    twin: str | None = None
+    # For a file such as `page_cn.md`: the id that it had if it was once published as a separate page.
+    former_id: str = ""
+    # Whether a translation is published even though it has no original.
+    needs_no_original: bool = False
+
+
 class Guide(Struct, frozen=True, kw_only=True, eq=False):
     """One Markdown file."""
 
@@ -60,41 +97,21 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     body: str
     # The body as other plugins left it for one edition, if they changed it.
     revised_body: str | None = None
-    body_digest: str
-    # The same for bodies that differ only in white space.
-    wording_digest: str
+    digests: Digests
     first_line: int = 1
     is_whole_file: bool = True
     meta: dict[str, Any] = {}
     # Other files that the body pulls in, by their paths from its folder.
     includes: dict[str, str] = {}
-    # Its address relative to the edition's root, and whether that address is a folder's.
-    slug: str
-    is_index: bool = False
-    # An address relative to the language's root, which overrides every pattern.
-    address: str | None = None
-    aliases: tuple[str, ...] = ()
     title: str | None = None
     # The title when neither front matter nor a heading gives one.
     default_title: str
-    label: str | None = None
-    weight: float | None = None
-    # The sort key among equal weights. The default is the title.
-    order: str = ""
-    listed: bool = True
-    # Whether search, the sitemap and search engines leave it out.
-    is_hidden: bool = False
-    is_in_sitemap: bool = True
-    # Whether the list of its chapter's pages follows its text.
-    lists_chapter: bool = False
-    # For a translation kept in another folder: where its original is, or would be.
-    twin: str | None = None
-    # For a translation such as `page_cn.md`: its id as a page of its own, which it may have been.
-    former_id: str = ""
-    # Whether a translation is published even though it has no original.
-    needs_no_original: bool = False
+    route: Route
+    nav: NavHint = NavHint()
+    visibility: Visibility = Visibility()
+    translation: TranslationHint = TranslationHint()
     post: Post | None = None
-    # What a generated reference page describes, as its extension has it. It has the fields' `signatures`.
+    # For a generated reference page: the extension's description of it, with its fields' `signatures`.
     reference: Any = None
     # For the page of a release's changes: the release before it.
     compares_with: str = ""
@@ -102,7 +119,19 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     @property
     def is_unlisted(self) -> bool:
         """Whether only those who know its address may find it."""
-        return self.is_hidden and not self.listed
+        return self.visibility.is_hidden and not self.visibility.is_in_nav
+
+    def hidden(self) -> "Guide":
+        return replace(self, visibility=replace(self.visibility, is_hidden=True))
+
+    def as_standalone(self, address: str) -> "Guide":
+        """Return this guide as a page outside the documentation, at an address below its language's root."""
+        return replace(
+            self,
+            id=join(STANDALONE, self.id),
+            route=replace(self.route, address=address),
+            translation=replace(self.translation, needs_no_original=True),
+        )
 
     def origin(self, line: int = 1) -> Origin:
         return Origin(self.source.name, self.path, line)

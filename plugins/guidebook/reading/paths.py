@@ -14,7 +14,7 @@ def path_of(guide: Guide, include: str) -> str:
             return join(folder, include.removeprefix(prefix))
     if not include:
         return guide.path
-    paths = [join(posixpath.dirname(page), include) for page in (guide.path, guide.twin) if page]
+    paths = [join(posixpath.dirname(page), include) for page in (guide.path, guide.translation.twin) if page]
     return guide.source.tree.first_file(paths) or paths[0]
 
 

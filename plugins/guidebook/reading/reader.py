@@ -12,7 +12,16 @@ from guidebook import limits
 from guidebook.errors import GuidebookError, OptionError, TextError
 from guidebook.findings import Finding, Origin
 from guidebook.reading.front_matter import PageText, split_page
-from guidebook.reading.model import STANDALONE, Guide, Request, Withheld
+from guidebook.reading.model import (
+    STANDALONE,
+    Guide,
+    NavHint,
+    Request,
+    Route,
+    TranslationHint,
+    Visibility,
+    Withheld,
+)
 from guidebook.reading.posts import moment_of
 from guidebook.reading.selection import IGNORED, Selection
 from guidebook.reading.translation_names import Translation, loose_translations
@@ -118,7 +127,7 @@ class Reader:
     ) -> dict[str, str]:
         """Return the ids and paths of the Markdown files below a folder that no path rule withholds.
 
-        A withheld original takes its translations with it. They are matched by the id passed to `fields`,
+        A withheld original takes its translations with it. They are matched by the id passed to `guide`,
         so a caller that puts a folder before those ids must give that folder as `id_prefix`.
         """
         names = []
@@ -150,15 +159,15 @@ class Reader:
     def text(self, path: str) -> PageText:
         return split_page(self.tree.read(path, limits.PAGE_BYTES + 1))
 
-    def fields(
+    def guide(
         self,
         page_id: str,
         language: str,
         path: str,
         rule: FrontMatterRule = draft_rule,
         inherited: dict[str, Any] | None = None,
-    ) -> dict[str, Any] | None:
-        """Return a guide's fields for its format to adjust, or None if the page is withheld.
+    ) -> Guide | None:
+        """Read a guide by the rules that all formats share. Return None if the page is withheld.
 
         Read each original before its translations, which share its fate.
         """
@@ -172,27 +181,24 @@ class Reader:
         is_unlisted |= page_id in self._unlisted_originals
         folder, _, name = page_id.rpartition("/")
         is_index = is_index_name(name)
-        return {
-            "id": page_id,
-            "language": language,
-            "path": path,
-            "body": text.body,
-            "body_digest": text.digest,
-            "wording_digest": text.wording_digest,
-            "first_line": text.first_line,
-            "meta": meta,
-            "slug": folder if is_index else page_id,
-            "is_index": is_index,
-            "aliases": tuple(filter(None, map(text_of, sequence(meta.get("aliases"))))),
-            "title": text_of(meta.get("title")),
-            "default_title": humanize(
+        aliases = tuple(filter(None, map(text_of, sequence(meta.get("aliases")))))
+        label = text_of(meta.get("sidebar_label") or meta.get("linktitle"))
+        return Guide(
+            id=page_id,
+            language=language,
+            path=path,
+            body=text.body,
+            digests=text.digests,
+            first_line=text.first_line,
+            meta=meta,
+            title=text_of(meta.get("title")),
+            default_title=humanize(
                 posixpath.basename(folder) if is_index and folder not in ("", STANDALONE) else name
             ),
-            "label": text_of(meta.get("sidebar_label") or meta.get("linktitle")),
-            "weight": self._weight(meta, path),
-            "listed": not is_unlisted,
-            "is_hidden": is_unlisted,
-        }
+            route=Route(folder if is_index else page_id, is_index, aliases=aliases),
+            nav=NavHint(label=label, weight=self._weight(meta, path)),
+            visibility=Visibility(is_in_nav=not is_unlisted, is_hidden=is_unlisted),
+        )
 
     def unlist(self, page_id: str, language: str) -> None:
         """Record that a page is unlisted, so that the translations of an original are too."""
@@ -213,18 +219,16 @@ class Reader:
             return UNREADABLE
         return None
 
-    def slug_from(self, fields: dict[str, Any], key: str, folder: str) -> str | None:
+    def slug_from(self, guide: Guide, key: str, folder: str) -> str | None:
         """Return the address that a front matter key gives, from `folder` unless it starts with `/`."""
-        value = fields["meta"].get(key)
+        value = guide.meta.get(key)
         if value is None or value == "":
             return None
         written = str(value)
         slug = join("" if written.startswith("/") else folder, written)
         if slug.split("/")[0] == ".." or re.search(r"[\x00-\x1f\\]|://", slug) or len(slug) > 200:
             message = f'{key} "{one_line(written)[:100]}" is ignored: it is no address inside the site'
-            self.report(
-                "front-matter", message, fields["path"], self._line_of(key, fields["path"]), subject=key
-            )
+            self.report("front-matter", message, guide.path, self._line_of(key, guide.path), subject=key)
             return None
         return slug
 
@@ -248,14 +252,14 @@ class Reader:
                 self.report("address-conflict", message, path)
                 continue
             if not (
-                fields := self.fields(page_id, language or self.languages[0], path, inherited=inherited(path))
+                guide := self.guide(page_id, language or self.languages[0], path, inherited=inherited(path))
             ):
                 continue
             if path in self._translations:
-                fields["former_id"] = name
-            if (slug := self.slug_from(fields, "slug", posixpath.dirname(page_id))) is not None:
-                fields["slug"] = slug
-            guides.append(Guide(**fields))
+                guide = replace(guide, translation=TranslationHint(former_id=name))
+            if (slug := self.slug_from(guide, "slug", posixpath.dirname(page_id))) is not None:
+                guide = replace(guide, route=replace(guide.route, slug=slug))
+            guides.append(guide)
         return guides
 
     def date_of_post(self, written: object, path: str) -> datetime | None:

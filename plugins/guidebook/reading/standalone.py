@@ -12,11 +12,15 @@ _LAST = 10**9
 def standalone_outline(guides: list[Guide], unlisted: str) -> Outline:
     """Return the outline of standalone pages, without the home page and the folder `unlisted`."""
     outline = Outline(complete=True)
-    listed = [each for each in guides if each.listed and not is_below(each.id, join(STANDALONE, unlisted))]
-    indexes = {posixpath.dirname(each.id): each for each in reversed(listed) if each.is_index}
+    listed = [
+        each
+        for each in guides
+        if each.visibility.is_in_nav and not is_below(each.id, join(STANDALONE, unlisted))
+    ]
+    indexes = {posixpath.dirname(each.id): each for each in reversed(listed) if each.route.is_index}
     for guide in listed:
         folder = posixpath.dirname(guide.id)
-        if not guide.is_index:
+        if not guide.route.is_index:
             outline.places.setdefault(guide.id, _place(folder, guide))
         # Skip the last two: the prefix of standalone pages, and the root.
         for chapter in enclosing_folders(folder)[:-2]:
@@ -31,4 +35,4 @@ def standalone_outline(guides: list[Guide], unlisted: str) -> Outline:
 def _place(folder: str, guide: Guide | None) -> Place:
     if folder != STANDALONE:
         return Place(folder)
-    return Place("", _LAST + (guide.weight if guide and guide.weight is not None else _LAST))
+    return Place("", _LAST + (guide.nav.weight if guide and guide.nav.weight is not None else _LAST))

@@ -114,8 +114,9 @@ class Articles:
             if (body := excerpt_of(whole)) and (rules := formats()[guide.source.options.format].components):
                 # A component that is cut in two could not hide its inner text.
                 body = whole[: outside_components(len(body), list(rules.scan_components(whole, guide, "")))]
-            fields = {"revised_body": None, "post": None, "body": body, "body_digest": digest(body or "")}
-            self._excerpts[guide] = replace(guide, **fields) if body and body.strip() else None
+            digests = replace(guide.digests, body=digest(body or ""))
+            excerpt = replace(guide, revised_body=None, post=None, body=body or "", digests=digests)
+            self._excerpts[guide] = excerpt if excerpt.body.strip() else None
         return self._excerpts.get(guide)
 
     def _job(self, guide: Guide) -> RenderJob:
@@ -138,7 +139,7 @@ class Articles:
 
     def _settings_of(self, guide: Guide) -> Settings:
         source, language = guide.source.options, guide.language
-        may_be_original = guide.needs_no_original or language == self._project.languages[0]
+        may_be_original = guide.translation.needs_no_original or language == self._project.languages[0]
         kind = (guide.source, language, may_be_original)
         if kind not in self._settings:
             options, library = self._project.options, self.library_of(guide.source)
@@ -148,9 +149,9 @@ class Articles:
                 needs_fingerprint=may_be_original,
                 words=words_for(language, options.words),
                 diagrams=options.diagrams,
-                mermaid_config=self._project.mermaid_config,
+                mermaid_config=self._project.appearance.mermaid_config,
                 iframe_hosts=options.iframe_hosts,
-                line_numbers=self._project.line_numbers,
+                line_numbers=self._project.appearance.line_numbers,
                 features=json.dumps(guide.source.features),
                 extensions=fingerprint(),
                 kept_classes=library.classes if library else (),

@@ -157,7 +157,7 @@ def _title(book: Book, page: GuidePage) -> str:
 
 
 def _chapter_cause(book: Book, page: GuidePage) -> str:
-    if book.project.nav is not None:
+    if book.project.own.nav is not None:
         return "its folder; `nav` decides the navigation"
     if page.id in book.catalog.editions[page.edition].ranks:
         return "`pages` in the option `chapters`"
@@ -182,10 +182,10 @@ def _weight(book: Book, page: GuidePage) -> str:
         for key in configured:
             if without_suffix(join(key)) == page.id and (given := configured[key].weight) is not None:
                 return f"{given:g}, from the option `{name}`"
-    weight = page.place.weight if page.place else page.guide.weight
+    weight = page.place.weight if page.place else page.guide.nav.weight
     if weight is None:
         return "none, so it is sorted by its title"
-    cause = "its front matter or file name" if weight == page.guide.weight else _outline_of(book, page)
+    cause = "its front matter or file name" if weight == page.guide.nav.weight else _outline_of(book, page)
     return f"{weight:g}, from {cause or 'its original, or the copy that it replaces'}"
 
 

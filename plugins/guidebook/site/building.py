@@ -32,10 +32,10 @@ log = logging.getLogger("mkdocs.plugins.guidebook")
 
 def build_site(config: MkDocsConfig, folder: SiteFolder, command: str, serving: Serving | None) -> None:
     project = project_of(config, with_drafts=bool(serving))
-    project = replace(project, show_progress=_show_progress)
+    project = project.with_task(show_progress=_show_progress)
     preview = None if serving else detect_preview(os.environ, project)
     if serving:
-        project = replace(project, editions=project.editions or "current")
+        project = project.with_task(editions=project.task.editions or "current")
     elif preview:
         log.info(f"guidebook: this is a preview, which search engines leave out, because {preview.cause}")
         project = replace(project, site_url=preview.site_url)

@@ -127,12 +127,12 @@ class EditionPlugin:
             others = [
                 page
                 for page in self.other_pages
-                if self._project.nav is None and page.file.inclusion.is_in_nav()
+                if self._project.own.nav is None and page.file.inclusion.is_in_nav()
             ]
             listed = {
                 name: page
                 for name, page in self.pages.items()
-                if page.file.inclusion.is_in_nav() or self._project.nav is not None
+                if page.file.inclusion.is_in_nav() or self._project.own.nav is not None
             }
             nav = navigation_of(self._edition.navigation, listed, files, others)
             if self._has_plugins:

@@ -19,7 +19,7 @@ from pathspec import PathSpec
 
 from guidebook.config.environment import check_environment
 from guidebook.config.options import SourceOptions, parse_options
-from guidebook.config.project import Planned, Project
+from guidebook.config.project import Appearance, OwnContent, Planned, Project, Task
 from guidebook.errors import GuidebookError, OptionError
 from guidebook.findings import Severity
 from guidebook.site.internals import PageContext, given_settings, set_current_page
@@ -62,14 +62,46 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False, planned: Plan
         _reads(each, config_file.parent, Path(config.docs_dir)) for each in options.sources.values()
     )
     pages = [] if is_source else pages
-    mermaid2 = config.plugins.get("mermaid2")
-    if options.diagrams.fallback == "mermaid2" and not mermaid2:
+    if options.diagrams.fallback == "mermaid2" and "mermaid2" not in config.plugins:
         raise OptionError(("diagrams", "fallback"), "list `mermaid2` under `plugins` too")
+    own = OwnContent(
+        is_source=is_source,
+        pages=tuple(file.src_uri for file in pages),
+        unlisted=frozenset(without_suffix(file.src_uri) for file in pages if file.inclusion.is_not_in_nav()),
+        files=frozenset(name for name in shown if not is_markdown(name)),
+        drafts=frozenset(file.src_uri for file in files if file.inclusion.is_in_serve()) - set(shown),
+        meta_file=meta_file_of(config),
+        nav=None if is_source else config.nav,
+    )
     return Project(
         options=options,
         name=config.site_name,
         description=config.site_description or "",
-        appearance={
+        config_file=config_file,
+        cache=Cache(cache_folder(config_file.parent)),
+        languages=options.languages or (config.theme.get("language") or config.theme.locale.language,),
+        docs_dir=Path(config.docs_dir),
+        site_dir=Path(config.site_dir),
+        own=own,
+        appearance=_appearance(config),
+        task=Task(editions=os.environ.get("GUIDEBOOK_EDITIONS", "")),
+        markdown=_SiteMarkdown(config, planned or {}),
+        hook_files=tuple(
+            Path(str(vars(config.plugins[name])["__file__"])) for name in map(str, config.hooks)
+        ),
+        site_url=config.site_url or "",
+        own_url=site_url_of(given_settings(config)[0].get("site_url")) or "",
+        directory_urls=config.use_directory_urls,
+        validation=_validation(config),
+        planned=planned or {},
+    )
+
+
+def _appearance(config: MkDocsConfig) -> Appearance:
+    mermaid2 = config.plugins.get("mermaid2")
+    arguments = _without_code(mermaid2.config["arguments"]) if mermaid2 else {}
+    return Appearance(
+        settings={
             **{name: config[name] for name in _SHOWN_SETTINGS},
             "extra_javascript": list(map(str, config.extra_javascript)),
             "toc_depth": config.mdx_configs.get("toc", {}).get("toc_depth"),
@@ -78,35 +110,9 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False, planned: Plan
             },
             "extra.social": config.extra.get("social"),
         },
-        hook_files=tuple(
-            Path(str(vars(config.plugins[name])["__file__"])) for name in map(str, config.hooks)
-        ),
-        config_file=config_file,
-        cache=Cache(cache_folder(config_file.parent)),
-        languages=options.languages or (config.theme.get("language") or config.theme.locale.language,),
-        docs_dir=Path(config.docs_dir),
-        site_dir=Path(config.site_dir),
-        own_pages=tuple(file.src_uri for file in pages),
-        own_unlisted=frozenset(
-            without_suffix(file.src_uri) for file in pages if file.inclusion.is_not_in_nav()
-        ),
-        own_files=frozenset(name for name in shown if not is_markdown(name)),
-        own_drafts=frozenset(file.src_uri for file in files if file.inclusion.is_in_serve()) - set(shown),
-        meta_file=meta_file_of(config),
         templates_dir=Path(config.theme.custom_dir) if config.theme.custom_dir else None,
-        markdown=_SiteMarkdown(config, planned or {}),
-        nav=None if is_source else config.nav,
-        docs_dir_is_source=is_source,
-        site_url=config.site_url or "",
-        own_url=site_url_of(given_settings(config)[0].get("site_url")) or "",
-        directory_urls=config.use_directory_urls,
-        mermaid_config=json.dumps(
-            _without_code(mermaid2.config["arguments"]) if mermaid2 else {}, default=str
-        ),
+        mermaid_config=json.dumps(arguments, default=str),
         line_numbers=bool(config.mdx_configs.get("pymdownx.highlight", {}).get("linenums")),
-        editions=os.environ.get("GUIDEBOOK_EDITIONS", ""),
-        validation=_validation(config),
-        planned=planned or {},
     )
 
 

@@ -35,12 +35,16 @@ class Source:
         pins: dict[str, Pin] = {}
         for pin in locked:
             is_own = (pin.source, pin.repo, pin.wanted) == (name, self._repo, self._wanted(pin.version))
-            if is_own and pins.setdefault(pin.version, pin).commit != pin.commit and not project.moves_pins:
+            if (
+                is_own
+                and pins.setdefault(pin.version, pin).commit != pin.commit
+                and not project.task.moves_pins
+            ):
                 raise GuidebookError(
                     f'{project.lock_file.name}: the source "{name}" has two pins for one version; '
                     "run `guidebook update`, or delete the older line"
                 )
-        self._locked = {} if project.moves_pins else pins
+        self._locked = {} if project.task.moves_pins else pins
         self._repository = self._open(options.repo, [pin.ref for pin in pins.values()])
 
     def development_tree(self) -> Tree:
@@ -101,7 +105,7 @@ class Source:
                 self.name,
                 self._project.copy_of(folder),
                 forge and replace(forge, kind=self.options.forge),
-                skipped if project.docs_dir_is_source else (*skipped, project.docs_dir),
+                skipped if project.own.is_source else (*skipped, project.docs_dir),
                 project.planned,
             )
         pin = pin or self._pin(DEVELOPMENT, *self._resolve(repository, wanted))
@@ -161,7 +165,7 @@ class Source:
         # Unlike `Path.expanduser`, this leaves the name of an unknown user as it is.
         expanded = os.path.expanduser(repo)  # noqa: PTH111
         path = Path(
-            os.path.realpath((self._project.sources_base or self._project.config_file.parent) / expanded)
+            os.path.realpath((self._project.task.sources_base or self._project.config_file.parent) / expanded)
         )
         if credentials_in(repo) and not path.exists():
             raise OptionError(

@@ -79,7 +79,7 @@ def wording_of(guide: Guide, earlier: PageText | None = None) -> str:
     """Return a digest of the text without white space. With `earlier`, digest that revision instead."""
     title = text_of(earlier.meta.get("title")) if earlier else guide.title
     others = "".join(f"{title or ''}{''.join(guide.includes.values())}".split())
-    return digest((earlier or guide).wording_digest, others)[:12]
+    return digest((earlier or guide).digests.wording, others)[:12]
 
 
 def text_of_guide(guide: Guide, earlier: PageText | None = None) -> Text:

@@ -62,9 +62,9 @@ def track(
     verdicts |= _verdicts(jobs, project.cache)
 
     notes: list[str] = []
-    if wanted := [each for each in jobs if _wants_history(each, verdicts[each], project.reads_history)]:
+    if wanted := [each for each in jobs if _wants_history(each, verdicts[each], project.task.reads_history)]:
         guides = (guide for each in wanted for guide in (each.original, each.page.guide))
-        past = Past(guides, is_thorough=project.reads_history)
+        past = Past(guides, is_thorough=project.task.reads_history)
         verdicts |= _verdicts(
             dict(_with_history({each: jobs[each] for each in wanted}, past, notes)), project.cache
         )

@@ -60,7 +60,7 @@ def same_work(
                     page.edition.language,
                     page.id,
                     page.is_translation,
-                    behind or page.original.wording_digest,
+                    behind or page.original.digests.wording,
                 ].append(page)
     return list(groups.values())
 

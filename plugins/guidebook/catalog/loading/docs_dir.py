@@ -33,21 +33,23 @@ def own_sources(project: Project) -> list[SourceVersion]:
     links = LinkRules(static=("",), route="{page}")
     reader = Reader(Request(tree, options, project.languages))
     # A file that `nav` lists is a page of its own, whatever its name.
-    listed = set(_nav_targets(project.nav))
+    listed = set(_nav_targets(project.own.nav))
     reader.find_translations("", unless=listed)
-    shown = {*project.own_pages, *project.own_files}
+    shown = {*project.own.pages, *project.own.files}
     files = tree.files("")
-    for path in (each for each in files if each not in shown and not project.docs_dir_is_source):
-        is_draft = path in project.own_drafts
+    for path in (each for each in files if each not in shown and not project.own.is_source):
+        is_draft = path in project.own.drafts
         why = Withheld(f"`{'draft_docs' if is_draft else 'exclude_docs'}` names it", is_draft)
         reader.withhold(path, why, reader.original_id(path, path) if is_markdown(path) else "")
     # The source has the pages, but MkDocs still copies the other files, which a draft may show.
-    for path in filter(is_markdown, files if project.docs_dir_is_source else ()):
+    for path in filter(is_markdown, files if project.own.is_source else ()):
         if draft := draft_rule(reader.text(path).meta):
             reader.withhold(path, draft)
-    guides = MetaFiles(reader, "", files, project.meta_file).guides(reader.by_id("", list(project.own_pages)))
+    guides = MetaFiles(reader, "", files, project.own.meta_file).guides(
+        reader.by_id("", list(project.own.pages))
+    )
     if project.options.plain_docs_dir:
-        labels = dict(_nav_labels(project.nav))
+        labels = dict(_nav_labels(project.own.nav))
         guides = [_as_in_mkdocs(each, labels.get(each.path)) for each in guides]
     blog = _blog(project, reader)
     apart = {
@@ -81,8 +83,8 @@ def own_sources(project: Project) -> list[SourceVersion]:
 
 def _as_in_mkdocs(guide: Guide, label: str | None) -> Guide:
     """Title a page by its label in `nav`, and sort it by its file name, before any subfolder."""
-    order = posixpath.basename(posixpath.dirname(guide.id)) if guide.is_index else f"0 {guide.id}"
-    return replace(guide, title=guide.title or label, order=order)
+    order = posixpath.basename(posixpath.dirname(guide.id)) if guide.route.is_index else f"0 {guide.id}"
+    return replace(guide, title=guide.title or label, nav=replace(guide.nav, order=order))
 
 
 def _nav_labels(nav: object) -> Iterator[tuple[str, str]]:
@@ -116,10 +118,8 @@ def _blog(project: Project, reader: Reader) -> Blog | None:
 
 def _standalone(guide: Guide, blog: Blog | None, reader: Reader) -> Guide:
     title = text_of(mapping(guide.meta.get("hero")).get("title")) or guide.default_title
-    guide = replace(
-        guide, id=join(STANDALONE, guide.id), address=guide.slug, default_title=title, needs_no_original=True
-    )
-    if not blog or guide.slug == blog.address or not is_below(guide.id, join(STANDALONE, blog.address)):
+    guide = replace(guide.as_standalone(guide.route.slug), default_title=title)
+    if not blog or guide.route.slug == blog.address or not is_below(guide.id, join(STANDALONE, blog.address)):
         return guide
     tags = (
         Term(name, name, f"{blog.address}/tags/{slug(name)}" if slug(name) else "")

@@ -80,8 +80,8 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
             ).append(version)
         result.pins.extend(each.source.pins)
         own.findings.extend(_option_findings(project, each.source, read))
-        if project.show_progress and len(opened) > 2:
-            project.show_progress(f"read {each.source.name} ({number} of {len(opened)})")
+        if project.task.show_progress and len(opened) > 2:
+            project.task.show_progress(f"read {each.source.name} ({number} of {len(opened)})")
     result.shared.append(own_standalone)
     for name, earlier in pairwise(site.names) if options.version_changes else ():
         if sources := result.versions[name]:
@@ -119,7 +119,7 @@ def _open(project: Project, locked: tuple[Pin, ...], name: str) -> _Opened:
         has_versions=has_versions,
         cache=project.cache,
         is_docs_dir=is_docs_dir,
-        meta_file=project.meta_file if is_docs_dir else None,
+        meta_file=project.own.meta_file if is_docs_dir else None,
     )
     require_folder(request.tree, join(options.path))
     return _Opened(source, request, formats()[options.format].versions(request))

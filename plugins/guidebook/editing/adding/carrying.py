@@ -66,7 +66,7 @@ def _lost_settings(old: Appearance, new: Appearance) -> Iterator[tuple[str, obje
         yield "label", old.label
     if old.description and old.description != new.description:
         yield "description", old.description
-    if (weight := old.page.guide.weight) is not None and weight != new.page.guide.weight:
+    if (weight := old.page.guide.nav.weight) is not None and weight != new.page.guide.nav.weight:
         yield "weight", int(weight) if weight == int(weight) else weight
     if old.page.guide.is_unlisted and not new.page.guide.is_unlisted:
         yield "unlisted", True
@@ -79,7 +79,7 @@ def carried_order(before: Book, after: Book, copies: list[Copy]) -> dict[str, An
     ids = {each.page_id for each in copies}
     old, new = (book.navigations[before.catalog.default].by_chapter for book in (before, after))
     chapters = {}
-    for name, items in old.items() if before.project.nav is None else ():
+    for name, items in old.items() if before.project.own.nav is None else ():
         former = [each.id for each in items if each.page and each.page.id == each.id]
         now = [each.id for each in new.get(name, ()) if each.id in former]
         is_configured = (

@@ -190,7 +190,7 @@ def other_pages(book: Book, source: str) -> dict[Guide, list[str]]:
 def _distinct(guides: dict[GuideKey, dict[str, Guide]]) -> Iterator[Guide]:
     """Yield each text of each guide once."""
     for versions in guides.values():
-        yield from {guide.body_digest: guide for guide in versions.values()}.values()
+        yield from {guide.digests.body: guide for guide in versions.values()}.values()
 
 
 def _likely_guides(page: Guide, similar: list[Guide], rival: GuideKey | None) -> list[GuideKey]:

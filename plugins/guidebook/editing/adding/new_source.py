@@ -184,7 +184,7 @@ def _placed(
     placed = options | mounting(originals, current, None if into is None else join(into), name)
     sure = [each for each in current if each.is_proven]
     # These copies stay. Beside them, their guides would only repeat them, or give away an unlisted text.
-    sure += (each for each in current if each.has_same_text or each.page.is_hidden)
+    sure += (each for each in current if each.has_same_text or each.page.visibility.is_hidden)
     placed["rename"] = renames_to(sure, _parsed(placed))
     taken = {page_id(page, page.source.options) for page in other_pages(apart, name)}
     every_guide = [guide for versions in guides.values() for guide in versions.values()]

@@ -96,7 +96,7 @@ def _uncovered_files(copies: list[Copy], source: str, before: Book, after: Book)
     """Yield the copies that keep other files from being pages, as the index of a bundle does."""
     known = set(map(file_key, other_pages(before, source)))
     for page in (each for each in other_pages(after, source) if file_key(each) not in known):
-        for copy in (each for each in copies if each.page.is_index and each.key[0] == page.source.name):
+        for copy in (each for each in copies if each.page.route.is_index and each.key[0] == page.source.name):
             if is_below(page.path, posixpath.dirname(copy.page.path)):
                 yield Loss(copy, f"without it, {page.path} would be published", is_grave=True)
 
@@ -138,7 +138,9 @@ def _grave_loss(copy: Copy, old: Appearance, new: Appearance | None, version: st
     if not new:
         return f"the source has no guide to take its place in {version}"
     was, now = old.page.guide, new.page.guide
-    if (was.is_hidden and not now.is_hidden) or (now.is_in_sitemap and not was.is_in_sitemap):
+    if (was.visibility.is_hidden and not now.visibility.is_hidden) or (
+        now.visibility.is_in_sitemap and not was.visibility.is_in_sitemap
+    ):
         return "it is hidden from search engines, and its guide would not be"
     if was.language != now.language and not copy.is_untranslated:
         return "its page would be in another language"

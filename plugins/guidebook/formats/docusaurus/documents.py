@@ -4,9 +4,11 @@ import posixpath
 import re
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from guidebook import limits
 from guidebook.formats.docusaurus.config import DocsPlugin
-from guidebook.reading.model import Guide
+from guidebook.reading.model import Guide, TranslationHint
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
 from guidebook.support.file_names import is_markdown
@@ -36,25 +38,24 @@ def document_id(page_id: str, meta: dict[str, object]) -> str:
 def read_document(
     reader: Reader, page_id: str, language: str, path: str, twin: str | None, plugin: DocsPlugin
 ) -> Guide | None:
-    if not (fields := reader.fields(page_id, language, path)):
+    if not (guide := reader.guide(page_id, language, path)):
         return None
-    if not plugin.parses_numbers:
-        fields["meta"] = fields["meta"] | {"parse_number_prefixes": False}
-    meta = fields["meta"]
+    meta = guide.meta if plugin.parses_numbers else guide.meta | {"parse_number_prefixes": False}
     folder, name = _unnumbered(page_id, meta)
     *parents, file_name = page_id.lower().split("/")
     is_index = file_name in ("index", "readme", *parents[-1:])
-    slug = reader.slug_from(fields, "slug", folder)
-    fields.update(
-        slug=slug if slug is not None else folder if is_index else join(folder, name),
-        is_index=is_index,
+    if (slug := reader.slug_from(guide, "slug", folder)) is None:
+        slug = folder if is_index else join(folder, name)
+    is_numbered = guide.nav.weight is None and meta.get("parse_number_prefixes") is not False
+    return replace(
+        guide,
+        meta=meta,
         default_title=name,
-        twin=twin,
-        includes=partials_of(reader, fields["body"], path, twin, plugin.root),
+        includes=partials_of(reader, guide.body, path, twin, plugin.root),
+        route=replace(guide.route, slug=slug, is_index=is_index),
+        nav=replace(guide.nav, weight=split_number(file_name)[0]) if is_numbered else guide.nav,
+        translation=TranslationHint(twin=twin),
     )
-    if fields["weight"] is None and meta.get("parse_number_prefixes") is not False:
-        fields["weight"] = split_number(file_name)[0]
-    return Guide(**fields)
 
 
 def include_name(importer: str, specifier: str) -> str:

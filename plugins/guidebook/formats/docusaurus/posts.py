@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook.formats.docusaurus.documents import partials_of
-from guidebook.reading.model import STANDALONE, Guide
+from guidebook.reading.model import STANDALONE, Guide, TranslationHint
 from guidebook.reading.posts import Author, Post, Term, author_of
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
@@ -63,12 +63,12 @@ def read_names(
 def read_post(
     reader: Reader, name: str, language: str, path: str, twin: str | None, root: str, names: Names
 ) -> Guide | None:
-    if not (fields := reader.fields(join(STANDALONE, names.route, name), language, path)):
+    if not (guide := reader.guide(join(STANDALONE, names.route, name), language, path)):
         return None
-    meta, text = fields["meta"], name.removesuffix("/index")
+    meta, text = guide.meta, name.removesuffix("/index")
     dated = _DATED.fullmatch(text)
     from_name = f"{dated['date'].replace('-', '/')}/{dated['folder']}{dated['text']}" if dated else text
-    slug, written = reader.slug_from(fields, "slug", ""), meta.get("date") or (dated and dated["date"])
+    slug, written = reader.slug_from(guide, "slug", ""), meta.get("date") or (dated and dated["date"])
     post = Post(
         names.route,
         reader.date_of_post(written, path) if written or not twin else None,
@@ -79,16 +79,14 @@ def read_post(
         ),
     )
     address = join(names.route, from_name if slug is None else slug)
-    fields.update(
-        slug=address,
-        address=address,
-        is_index=False,
+    return replace(
+        guide,
+        route=replace(guide.route, slug=address, address=address, is_index=False),
         default_title=dated["text"] if dated and dated["text"] else text,
-        twin=twin,
-        includes=partials_of(reader, fields["body"], path, twin, root),
+        translation=TranslationHint(twin=twin),
+        includes=partials_of(reader, guide.body, path, twin, root),
         post=replace(post, tags=tuple(each for each in post.tags if each.label)),
     )
-    return Guide(**fields)
 
 
 def kebab_case(text: str) -> str:

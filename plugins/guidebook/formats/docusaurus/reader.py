@@ -21,7 +21,6 @@ from guidebook.formats.docusaurus.selection import path_rule
 from guidebook.formats.docusaurus.settings import client_redirects, name_what_is_ignored
 from guidebook.formats.docusaurus.sidebars import read_outline
 from guidebook.reading.model import (
-    STANDALONE,
     Guide,
     HeldVersions,
     LinkRules,
@@ -60,7 +59,7 @@ def read(request: Request, version: str) -> SourceVersion:
     translated = translated_folders(site, request.languages, join(plugin.name, name))
     guides, settings = _guides(reader, site, plugin, folder, translated), plugin.settings_of(version)
     if settings.get("noIndex") is True:
-        guides = [replace(guide, is_hidden=True) for guide in guides]
+        guides = [guide.hidden() for guide in guides]
     labels = read_labels(reader, {language: f"{home}.json" for language, home in translated.items()})
     redirects = []
     if is_first:
@@ -91,7 +90,7 @@ def read_standalone(request: Request) -> SourceVersion:
     plugin = replace(docs, options=options | {"numberPrefixParser": False})
     route = text_of(options.get("routeBasePath")) or ""
     guides = [
-        replace(guide, id=join(STANDALONE, guide.id), address=join(route, guide.slug), needs_no_original=True)
+        guide.as_standalone(join(route, guide.route.slug))
         for guide in _guides(reader, site, plugin, folder, translated, below(folder, site.root))
     ]
     return SourceVersion(

@@ -34,7 +34,7 @@ def read_outline(
 
     A translation keeps the place of a missing original for other sources.
     """
-    originals = {each.id: each for each in sorted(guides, key=lambda each: not each.twin)}
+    originals = {each.id: each for each in sorted(guides, key=lambda each: not each.translation.twin)}
     builder = _Builder(reader, file, folder, list(originals.values()), labels)
     sidebars, lacks_items = load_sidebars(reader, file)
     sidebars = {_OLD_PREFIX.sub("", name): items for name, items in sidebars.items()} or {
@@ -185,7 +185,11 @@ class _Builder:
         name = posixpath.basename(folder)
         prefix, name = split_number(name) if self._parses_numbers else (None, name)
         link = mapping(meta.get("link"))
-        index = None if "link" in meta else next((g for g in self._pages.get(folder, ()) if g.is_index), None)
+        index = (
+            None
+            if "link" in meta
+            else next((g for g in self._pages.get(folder, ()) if g.route.is_index), None)
+        )
         if link.get("type") == "doc":
             nearby = (
                 g
@@ -193,7 +197,7 @@ class _Builder:
                 if posixpath.basename(document_id(g.id, g.meta)) == link.get("id")
             )
             index, link = next(nearby, None) or self._documents.get(str(link.get("id"))), {}
-        positions = (number(meta.get("position")), index.weight if index else None, prefix)
+        positions = (number(meta.get("position")), index.nav.weight if index else None, prefix)
         return {
             "type": "category",
             "label": text_of(meta.get("label")) or (None if index else name),
@@ -229,7 +233,7 @@ class _Builder:
             name = _OLD_PREFIX.sub("", str(name))
         guide = self._documents.get(str(name))
         is_left_out = str(name) in self._withheld or self._reader.selection_rule(f"{name}.md")
-        if (not guide or guide.twin) and not is_left_out:
+        if (not guide or guide.translation.twin) and not is_left_out:
             origin = Origin(
                 self._reader.tree.source, self._file, self._reader.line_with(self._file, str(name))
             )

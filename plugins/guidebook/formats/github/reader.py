@@ -48,18 +48,25 @@ def _link_rules(tree: Tree, folder: str) -> LinkRules:
 
 def _in_listed_order(guides: list[Guide]) -> list[Guide]:
     """Order a folder's pages as an index page lists them, if that lists most of them."""
-    folders = {each.id: posixpath.dirname(each.slug if each.is_index else each.id) for each in guides}
+    folders = {
+        each.id: posixpath.dirname(each.route.slug if each.route.is_index else each.id) for each in guides
+    }
     by_path = {
         name: each.id
         for each in guides
-        for name in (each.path, *[posixpath.dirname(each.path)] * each.is_index)
+        for name in (each.path, *[posixpath.dirname(each.path)] * each.route.is_index)
     }
     sizes, orders = Counter(folders.values()), dict[str, str]()
-    for index in sorted((each for each in guides if each.is_index), key=lambda each: -each.id.count("/")):
+    for index in sorted(
+        (each for each in guides if each.route.is_index), key=lambda each: -each.id.count("/")
+    ):
         targets = (join(posixpath.dirname(index.path), unquote(url)) for url in _LISTED.findall(index.body))
         listed = list(dict.fromkeys(by_path[each] for each in targets if each in by_path))
         counts = Counter(map(folders.__getitem__, listed))
         for number, name in enumerate(listed):
-            if counts[folders[name]] >= max(2, sizes[folders[name]] / 2) and is_below(name, index.slug):
+            if counts[folders[name]] >= max(2, sizes[folders[name]] / 2) and is_below(name, index.route.slug):
                 orders.setdefault(name, f"{number:05}")
-    return [replace(each, order=orders[each.id]) if each.id in orders else each for each in guides]
+    return [
+        replace(each, nav=replace(each.nav, order=orders[each.id])) if each.id in orders else each
+        for each in guides
+    ]

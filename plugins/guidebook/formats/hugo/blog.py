@@ -41,12 +41,12 @@ def read_blog(
         for language in ([each.language] if is_own else reader.languages)
     }
     front = leaders.get((top, reader.languages[0]))
-    address = front.address if front and front.address is not None else cleaned(section, config)
+    address = front.route.address if front and front.route.address is not None else cleaned(section, config)
     taxonomies = _taxonomies(config)
 
     def with_post(guide: Guide) -> Guide:
         if guide.id.endswith("/_index"):
-            return replace(guide, lists_chapter=False)
+            return replace(guide, nav=replace(guide.nav, lists_chapter=False))
         meta = lowered(guide.meta)
         tags = (
             Term(
@@ -61,9 +61,9 @@ def read_blog(
             leaders.get((each, guide.language)) for each in enclosing_folders(guide.id) if is_below(each, top)
         )
         folders = (
-            Term(each.id, each.title or each.default_title, each.address or "")
+            Term(each.id, each.title or each.default_title, each.route.address or "")
             for each in around
-            if each and each.address != address
+            if each and each.route.address != address
         )
         date = date_of(meta) or reader.date_of_post(meta.get("date"), guide.path)
         return replace(guide, post=Post(address, date, named_authors(meta), tuple(tags), tuple(folders)))

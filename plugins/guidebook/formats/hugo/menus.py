@@ -34,12 +34,14 @@ def read_outline(menu: str, configured: dict[str, list[Entry]], guides: list[Gui
             add(_key(entry.get("identifier") or entry.get("name")), language, entry)
     for guide in guides:
         if (own := page_menus(guide.meta).get(menu)) is not None:
-            names = _key(own.get("identifier") or own.get("name") or guide.label or guide.title)
+            names = _key(own.get("identifier") or own.get("name") or guide.nav.label or guide.title)
             add(f"/{guide.id}", guide.language, own | {"page": guide.id, "as_parent": names})
 
     parents = {_key(entry.get("parent")) for entry in entries.values()}
-    pages = {join(section, name).lower(): guide.id for guide in guides for name in (guide.id, guide.slug)}
-    pages |= {guide.address.lower(): guide.id for guide in guides if guide.address is not None}
+    pages = {
+        join(section, name).lower(): guide.id for guide in guides for name in (guide.id, guide.route.slug)
+    }
+    pages |= {guide.route.address.lower(): guide.id for guide in guides if guide.route.address is not None}
     outline = Outline()
     for key, entry in entries.items():
         place = Place(

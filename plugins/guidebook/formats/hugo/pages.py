@@ -5,6 +5,8 @@ import re
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from guidebook.errors import TextError
 from guidebook.formats.hugo.addresses import address_of, cleaned
 from guidebook.formats.hugo.config import Site, lowered
@@ -18,7 +20,17 @@ from guidebook.formats.hugo.publishing import (
     unreadable_dates,
     withholding_rule,
 )
-from guidebook.reading.model import STANDALONE, Guide, LinkHint, Place, Withheld
+from guidebook.reading.model import (
+    STANDALONE,
+    Guide,
+    LinkHint,
+    NavHint,
+    Place,
+    Route,
+    TranslationHint,
+    Visibility,
+    Withheld,
+)
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import below, enclosing_folders, is_below, join
 from guidebook.support.file_names import is_markdown, without_suffix
@@ -52,10 +64,10 @@ def guides_of(reader: Reader, site: Site, files: list[ContentFile], folder: str 
             reader.report("front-matter", message, file.path, reader.line_with(file.path, key), subject=key)
         if not is_listed(meta):
             reader.unlist(page_id, language)
-        if fields := reader.fields(page_id, language, file.path, partial(_rule, meta, site.config)):
-            fields["meta"] = merged(inherited, fields["meta"]) | dates
-            fields |= _address_fields(reader, site, file, fields, meta, folder)
-            guides.append(Guide(**fields | _other_fields(site, file, fields, meta)))
+        if guide := reader.guide(page_id, language, file.path, partial(_rule, meta, site.config)):
+            guide = replace(guide, meta=merged(inherited, guide.meta) | dates)
+            guide = replace(guide, route=_route(reader, site, file, guide, meta, folder))
+            guides.append(_as_in_hugo(site, file, guide, meta))
     return sorted(guides, key=lambda guide: reader.languages.index(guide.language))
 
 
@@ -88,15 +100,10 @@ def linked_pages(reader: Reader, site: Site, files: list[ContentFile], folder: s
     return links
 
 
-def _address_fields(
-    reader: Reader,
-    site: Site,
-    file: ContentFile,
-    fields: dict[str, Any],
-    meta: dict[str, Any],
-    folder: str | None,
-) -> dict[str, Any]:
-    config, own_slug = site.settings[file.code], reader.slug_from(fields, "slug", "")
+def _route(
+    reader: Reader, site: Site, file: ContentFile, guide: Guide, meta: dict[str, Any], folder: str | None
+) -> Route:
+    config, own_slug = site.settings[file.code], reader.slug_from(guide, "slug", "")
     folders = enclosing_folders(posixpath.dirname(file.name))[::-1] if config.get("permalinks") else []
     # A folder is a section if it is at the top, or has an `_index` page.
     sections = [each for each in folders[1:] if "/" not in each or _has_index(reader, site, file.code, each)]
@@ -107,14 +114,15 @@ def _address_fields(
         address = address_of(file.name, own_slug, meta, config | {"permalinks": {}})
     start = cleaned(folder or "", config)
     is_inside = folder is not None and is_below(address, start)
-    if url := reader.slug_from(fields, "url", ""):
+    if url := reader.slug_from(guide, "url", ""):
         head, _, rest = url.partition("/")
         url = without_suffix(rest if match_language(head, site.content) else url)
-    return {
-        "slug": below(address, start) if is_inside else address,
-        "address": url or (None if is_inside else address),
-        "is_index": posixpath.basename(file.name) in ("index", "_index"),
-    }
+    return replace(
+        guide.route,
+        slug=below(address, start) if is_inside else address,
+        address=url or (None if is_inside else address),
+        is_index=posixpath.basename(file.name) in ("index", "_index"),
+    )
 
 
 def _has_index(reader: Reader, site: Site, code: str, folder: str) -> bool:
@@ -124,31 +132,33 @@ def _has_index(reader: Reader, site: Site, code: str, folder: str) -> bool:
     )
 
 
-def _other_fields(
-    site: Site, file: ContentFile, fields: dict[str, Any], meta: dict[str, Any]
-) -> dict[str, Any]:
-    body, date = fields["body"], date_of(meta)
+def _as_in_hugo(site: Site, file: ContentFile, guide: Guide, meta: dict[str, Any]) -> Guide:
+    body, date = guide.body, date_of(meta)
     if not is_markdown(file.path) and "<pre" not in body:
         # Indented HTML would be taken for code.
         body = re.sub(r"(?m)^[ \t]+", "", body)
     has_docsy = "docsy" in str([site.config.get("theme"), site.config.get("module")]).lower()
     lists_chapter = not body.strip() or (has_docsy and not is_true(meta.get("no_list")))
-    label = fields["label"] or fields["title"] or ""
-    home = site.content[file.code]
-    return {
-        "body": body,
-        "default_title": (file.name == "_index" and text_of(site.config.get("title")))
-        or fields["default_title"],
-        # To Hugo a weight of 0 is no weight.
-        "weight": fields["weight"] or None,
-        # Hugo sorts newest first. The leading digit puts dated pages before undated ones.
-        "order": f"{_END_OF_TIME - int(date.timestamp())} {label}" if date else label,
-        "listed": fields["listed"] and is_listed(meta) and not is_true(meta.get("toc_hide")),
-        "is_hidden": fields["is_hidden"] or not is_listed(meta),
-        "lists_chapter": file.name.endswith("/_index") and lists_chapter,
-        "twin": join(site.default_content, file.written) if home != site.default_content else None,
-        "needs_no_original": True,
-        "is_in_sitemap": not is_true(
-            (mapping(site.config.get("sitemap")) | mapping(meta.get("sitemap"))).get("disable")
+    label = guide.nav.label or guide.title or ""
+    is_elsewhere = site.content[file.code] != site.default_content
+    twin = join(site.default_content, file.written) if is_elsewhere else None
+    sitemap = mapping(site.config.get("sitemap")) | mapping(meta.get("sitemap"))
+    return replace(
+        guide,
+        body=body,
+        default_title=(file.name == "_index" and text_of(site.config.get("title"))) or guide.default_title,
+        nav=NavHint(
+            label=guide.nav.label,
+            # To Hugo a weight of 0 is no weight.
+            weight=guide.nav.weight or None,
+            # Hugo sorts newest first. The leading digit puts dated pages before undated ones.
+            order=f"{_END_OF_TIME - int(date.timestamp())} {label}" if date else label,
+            lists_chapter=file.name.endswith("/_index") and lists_chapter,
         ),
-    }
+        visibility=Visibility(
+            is_in_nav=guide.visibility.is_in_nav and is_listed(meta) and not is_true(meta.get("toc_hide")),
+            is_hidden=guide.visibility.is_hidden or not is_listed(meta),
+            is_in_sitemap=not is_true(sitemap.get("disable")),
+        ),
+        translation=TranslationHint(twin=twin, needs_no_original=True),
+    )

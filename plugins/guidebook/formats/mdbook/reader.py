@@ -131,12 +131,10 @@ def _guide(reader: Reader, entry: Entry, path: str) -> Guide | None:
     if "/." in f"/{entry.target}":
         reader.report("page-unreadable", "the page is left out: it is a hidden file", path)
         return None
-    if not (fields := reader.fields(composed(without_suffix(entry.target)), reader.languages[0], path)):
+    if not (guide := reader.guide(composed(without_suffix(entry.target)), reader.languages[0], path)):
         return None
-    guide = Guide(**fields)
-    return replace(
-        guide, slug=guide.slug if guide.is_index else f"{guide.slug}.html", default_title=entry.label
-    )
+    route = guide.route if guide.route.is_index else replace(guide.route, slug=f"{guide.route.slug}.html")
+    return replace(guide, route=route, default_title=entry.label)
 
 
 def _add_entries(outline: Outline, entries: list[Entry], chapter: str, guides: Mapping[str, Guide]) -> None:

@@ -81,7 +81,7 @@ def _add_nav(outline: Outline, items: list[Any], chapter: str, guides: Mapping[s
         if isinstance(target, list):
             section = join(chapter, slug(label or "") or str(position))
             first = guides.get(without_suffix(str(target[0]))) if target else None
-            index = first.id if first and first.is_index else None
+            index = first.id if first and first.route.is_index else None
             outline.chapters[section] = ChapterHint(place, index)
             _add_nav(outline, target[1:] if index else target, section, guides)
         elif "://" in str(target):

@@ -35,5 +35,5 @@ def _upstream_address(page: GuidePage, catalog: Catalog) -> str:
         return page.address
     language = edition.language * (edition.language != catalog.default.language)
     version = catalog.version_name(page) * (edition.version != catalog.default.version)
-    slug = fill(guide.source.links.route, "", version) + guide.slug
-    return join(language, slug if guide.address is None else guide.address)
+    slug = fill(guide.source.links.route, "", version) + guide.route.slug
+    return join(language, slug if guide.route.address is None else guide.route.address)

@@ -15,7 +15,7 @@ def add_aliases(table: RedirectTable) -> None:
     # Old versions repeat a page's aliases, so the default version goes first and wins.
     pages = guide_pages(table.catalog.by_address.values())
     for page in sorted(pages, key=lambda page: page.edition.version != default):
-        for alias in page.guide.aliases:
+        for alias in page.guide.route.aliases:
             origin = page.guide.origin() if page.edition.version == default else None
             rule = Rule(_address(table, alias, page), f"/{page.address}", origin)
             source = page.guide.source

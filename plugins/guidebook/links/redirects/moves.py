@@ -162,14 +162,14 @@ class _Finder:
     @cached_property
     def _former_pages(self) -> dict[tuple[str, str], tuple[str, str]]:
         return {
-            (version, mounted_id(guide.former_id, source.options)): (
+            (version, mounted_id(guide.translation.former_id, source.options)): (
                 page_id(guide, source.options),
                 guide.language,
             )
             for version, sources in self._catalog.sources.items()
             for source in sources
             for guide in source.guides
-            if guide.former_id
+            if guide.translation.former_id
         }
 
     def _is_stranger(self, record: Published, page: Page) -> bool:

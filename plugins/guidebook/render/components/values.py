@@ -54,7 +54,9 @@ def page_values(guide: Guide, words: Mapping[str, str], files: Files) -> dict[st
 def _upstream_url(guide: Guide) -> str:
     """Return the page's address on its source's own site, without a language."""
     route = (guide.source.links.route or "{page}").replace("{version}", guide.source.version)
-    address = join(route.replace("{page}", guide.slug) if guide.address is None else guide.address)
+    address = join(
+        route.replace("{page}", guide.route.slug) if guide.route.address is None else guide.route.address
+    )
     return f"/{address}/" if address else "/"
 
 

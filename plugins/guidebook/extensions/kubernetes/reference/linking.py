@@ -65,7 +65,7 @@ class ReferenceLinks:
     def _guides_by_kind(self) -> dict[str, dict[GuidePage, None]]:
         found: dict[str, dict[GuidePage, None]] = {}
         for page in guide_pages(self._contents.pages.values()):
-            is_listed = page.versioned and not page.guide.is_hidden and page in self._book.links
+            is_listed = page.versioned and not page.guide.visibility.is_hidden and page in self._book.links
             for example in self._book.articles[page.guide].examples if is_listed else ():
                 for kind in filter(None, map(self._page_of, _DOCUMENT_END.split(example.text))):
                     found.setdefault(kind.id, {})[page] = None
