@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from guidebook.catalog.model import address_key
+from guidebook.links.pairing import pair_pages
 from guidebook.publish.manifest import unlisted_key
 from guidebook.sources.releases import version_key
 from guidebook.stored.manifest import Fault, Manifest, ManifestPage, NavLine
 from guidebook.support.languages import language_key
 from guidebook.support.sequence_diff import runs
-from guidebook.support.similarity import PageIdentity, clear_matches
+from guidebook.support.similarity import PageIdentity
 
 Pair = tuple[ManifestPage, ManifestPage]
 
@@ -77,7 +78,7 @@ def compare(old: Manifest, new: Manifest) -> Diff:
     # The report is public, so it does not name a page that has become unlisted.
     removed = {key: entry for key, entry in removed.items() if unlisted_key(key) not in unlisted}
     added = {key: entry for key, entry in after.items() if key not in in_old}
-    moved = list(_moves(removed, added, new.redirects))
+    moved = list(_moves(old, new, removed, added))
     pairs = sorted(
         [(in_old[key], in_new[key]) for key in in_old.keys() & in_new.keys()] + moved,
         key=lambda pair: pair[1].address,
@@ -190,31 +191,27 @@ def _lost(
             yield LostAddress(address, successors.get(key))
 
 
+def redirects_of(manifest: Manifest) -> dict[str, str]:
+    return {address_key(source): target for source, target in manifest.redirects.items()}
+
+
+def identity_of(entry: ManifestPage) -> PageIdentity:
+    return PageIdentity(entry.id, entry.original_title or entry.title, entry.fingerprint)
+
+
 def _moves(
-    removed: dict[str, ManifestPage], added: dict[str, ManifestPage], redirects: dict[str, str]
+    old: Manifest, new: Manifest, removed: dict[str, ManifestPage], added: dict[str, ManifestPage]
 ) -> Iterator[Pair]:
     """Pair removed pages with added ones, and take the pairs out of both mappings."""
-
-    def take(was: ManifestPage, now: ManifestPage) -> Pair:
-        return removed.pop(address_key(was.address)), added.pop(address_key(now.address))
-
-    editions: dict[tuple[str, str], tuple[dict[str, ManifestPage], dict[str, ManifestPage]]] = defaultdict(
-        lambda: ({}, {})
-    )
-    for side, entries in enumerate((removed, added)):
-        for entry in entries.values():
-            editions[version_key(entry.version), language_key(entry.language)][side][entry.id] = entry
-    for lost, found in editions.values():
-        at_address = {address_key(entry.address): entry for entry in found.values()}
-        for was in list(lost.values()):
-            now = at_address.get(address_key(redirects.get(was.address, "?"))) or found.get(was.id)
-            if now and now.id in found:
-                yield take(lost.pop(was.id), found.pop(now.id))
-        matches = clear_matches(
-            *([_likeness(each) for each in side.values() if each.digest] for side in (lost, found))
-        )
-        yield from (take(lost[was], found[now]) for was, now in matches.items())
+    before, after, redirects = _by_edition(old), _by_edition(new), redirects_of(new)
+    for edition, pages in before.items():
+        for was, now in pair_pages(pages, after.get(edition, []), redirects, identity_of):
+            if address_key(was.address) in removed and address_key(now.address) in added:
+                yield removed.pop(address_key(was.address)), added.pop(address_key(now.address))
 
 
-def _likeness(entry: ManifestPage) -> PageIdentity:
-    return PageIdentity(entry.id, entry.original_title or entry.title, entry.fingerprint)
+def _by_edition(manifest: Manifest) -> dict[tuple[str, str], list[ManifestPage]]:
+    editions = defaultdict(list)
+    for page in manifest.pages:
+        editions[version_key(page.version), language_key(page.language)].append(page)
+    return editions

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from guidebook.catalog.version_changes import Change, PageState, changes_between
 from guidebook.checks.reporting import markdown_code
-from guidebook.stored.manifest import AbsentFileError, Manifest, read_manifest
+from guidebook.links.pairing import former_ids
+from guidebook.review.diff import identity_of, redirects_of
+from guidebook.stored.manifest import AbsentFileError, Manifest, ManifestPage, read_manifest
 
 # How many folders may lie between a site's root and a version's, as in `zh/docs/v1.2`.
 _DEPTH = 4
@@ -15,12 +17,15 @@ _DEPTH = 4
 
 def version_changes(old: str, new: str) -> dict[str, list[Change]] | None:
     """Return the changes, or None unless both places are versions of a site."""
-    after = _version_at(new)
-    before = None if after is None else _version_at(old)
-    return None if before is None or after is None else changes_between(before, after)
+    if not (after := _version_at(new)) or not (before := _version_at(old)):
+        return None
+    (_, old_pages), (manifest, new_pages) = before, after
+    former = former_ids(old_pages, new_pages, redirects_of(manifest), identity_of)
+    return changes_between(_states(old_pages), _states(new_pages), former)
 
 
-def _version_at(place: str) -> dict[str, PageState] | None:
+def _version_at(place: str) -> tuple[Manifest, list[ManifestPage]] | None:
+    """Return the manifest of the site around a version's folder, and that version's pages."""
     root, steps = place.rstrip("/") if "://" in place else Path(place).absolute().as_posix(), list[str]()
     for _ in range(_DEPTH):
         root, step = posixpath.split(root)
@@ -28,21 +33,26 @@ def _version_at(place: str) -> dict[str, PageState] | None:
         if root.endswith(":"):
             return None
         with suppress(AbsentFileError):
-            return _states(read_manifest(root), steps) or None
+            manifest = read_manifest(root)
+            return (manifest, pages) if (pages := _pages_of(manifest, steps[0])) else None
     return None
 
 
-def _states(manifest: Manifest, steps: list[str]) -> dict[str, PageState]:
-    pages = [
+def _pages_of(manifest: Manifest, version: str) -> list[ManifestPage]:
+    # Compare only pages in their original language, so that a new translation does not count as a change.
+    return [
         each
         for each in manifest.pages
-        if (each.version or manifest.moving_version) == steps[0] and each.digest and not each.lists_changes
+        if (each.version or manifest.moving_version) == version
+        and each.digest
+        and not (each.lists_changes or each.shown_in or each.wordings)
     ]
-    # Compare only pages in their original language, so that a new translation does not count as a change.
+
+
+def _states(pages: list[ManifestPage]) -> dict[str, PageState]:
     return {
         each.id: PageState(each.title, each.address, each.wording or each.digest, each.fields)
         for each in pages
-        if not (each.shown_in or each.wordings)
     }
 
 

@@ -44,6 +44,9 @@ class Redirects(Struct, frozen=True):
     of_headings: list[str]
     findings: list[Finding]
 
+    def permanent_targets(self) -> dict[str, str]:
+        return {key: each.target + each.suffix for key, each in self.by_key.items() if each.permanent}
+
 
 def plan_redirects(project: Project, catalog: Catalog, articles: Articles, lock: Lock) -> Redirects:
     table = RedirectTable(project, catalog)

@@ -7,14 +7,14 @@ from typing import Literal
 from msgspec import Struct
 
 from guidebook.book import Book
-from guidebook.catalog.model import GuidePage, address_key
+from guidebook.catalog.model import GuidePage
+from guidebook.links.pairing import pair_pages
 from guidebook.publish.manifest import content_digest
 from guidebook.review.update.pins import MovedPin
 from guidebook.review.update.unlisted import Unlisted, files_of
+from guidebook.support.similarity import PageIdentity
 
 Kind = Literal["added", "changed", "moved", "removed"]
-# A page's version, language and id.
-_Key = tuple[str, str, str]
 
 
 class UpstreamCommit(Struct, frozen=True):
@@ -59,36 +59,41 @@ def page_changes(old: Book, new: Book, moved_pins: list[MovedPin], unlisted: Unl
 
 
 def _differences(old: Book, new: Book) -> Iterator[tuple[Kind, GuidePage | None, GuidePage | None]]:
-    before, after = _written_pages(old, new), _written_pages(new, old)
-    successors = {address_key(address): page for address, page in new.redirects.moves.found.items()}
-    for key, was in before.items():
-        if now := after.pop(key, None):
-            if (
-                old.catalog.series[was.series].default == new.catalog.series[now.series].default
-                and was.address != now.address
-            ):
+    """Yield the differences between the pages that have a file in their own language."""
+    before, after, redirects = _by_edition(old, new), _by_edition(new, old), new.redirects.permanent_targets()
+
+    def identify(page: GuidePage) -> PageIdentity:
+        return (old if page in old.links else new).articles.identity(page)
+
+    for edition in before | after:
+        pairs = pair_pages(before[edition], after[edition], redirects, identify)
+        written = {was: now for was, now in pairs if _is_written(was) and _is_written(now)}
+        for was, now in written.items():
+            # Another default version changes addresses, but moves no page.
+            is_same_default = old.catalog.series[was.series].default == new.catalog.series[now.series].default
+            if was.address != now.address and (is_same_default or was.id != now.id):
                 yield "moved", was, now
             elif _state(old, was) != _state(new, now):
                 yield "changed", was, now
-            continue
-        addresses = (address_key(each) for each in (was.named_address, was.address) if each is not None)
-        successor = next((successors[each] for each in addresses if each in successors), None)
-        if successor and (new_key := (*key[:2], successor.id)) not in before and new_key in after:
-            yield "moved", was, after.pop(new_key)
-        else:
-            yield "removed", was, None
-    yield from (("added", None, now) for now in after.values())
+        paired = {*written, *written.values()}
+        yield from (
+            ("removed", was, None) for was in before[edition] if _is_written(was) and was not in paired
+        )
+        yield from (("added", None, now) for now in after[edition] if _is_written(now) and now not in paired)
 
 
-def _written_pages(book: Book, other: Book) -> dict[_Key, GuidePage]:
-    """Return the pages that have a file in their own language, in the versions that `other` has too."""
+def _by_edition(book: Book, other: Book) -> dict[tuple[str, str], list[GuidePage]]:
+    """Group the pages of the versions that `other` has too."""
     releases = {series.release(name) for series in other.catalog.series.values() for name in series.names}
-    return {
-        (book.catalog.stored_version(page), page.edition.language, page.id): page
-        for page in book.links
-        if page.guide.language == page.edition.language
-        and (not (page.versioned or page.series) or book.catalog.release_of(page) in releases)
-    }
+    editions = defaultdict(list)
+    for page in book.links:
+        if not (page.versioned or page.series) or book.catalog.release_of(page) in releases:
+            editions[book.catalog.stored_version(page), page.edition.language].append(page)
+    return editions
+
+
+def _is_written(page: GuidePage) -> bool:
+    return page.guide.language == page.edition.language
 
 
 def _state(book: Book, page: GuidePage) -> tuple[object, ...]:

@@ -1,0 +1,64 @@
+"""Which page became which. The preview, `diff`, `update`, the live server and the changes pages ask here."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from guidebook.catalog.model import GuidePage, address_key
+from guidebook.stored.manifest import ManifestPage
+from guidebook.support.similarity import PageIdentity, clear_matches, score
+
+_Page = TypeVar("_Page", GuidePage, ManifestPage)
+
+
+def pair_pages(
+    old: Sequence[_Page],
+    new: Sequence[_Page],
+    redirects: Mapping[str, str],
+    identify: Callable[[_Page], PageIdentity],
+) -> list[tuple[_Page, _Page]]:
+    """Pair an edition's old pages with its new ones. The rest were removed or added.
+
+    A page is known by its address, then by its id, then by its redirect, and last by the similarity that
+    makes the redirects. `redirects` maps the `address_key` of an old address to its target.
+    """
+    lost, found = {page.id: page for page in old}, {page.id: page for page in new}
+    at_address = {address_key(page.address): page for page in new}
+    pairs = []
+
+    def take(candidates: Iterable[tuple[_Page, _Page | None]]) -> None:
+        for was, now in candidates:
+            if now and was.id in lost and now.id in found:
+                pairs.append((lost.pop(was.id), found.pop(now.id)))
+
+    take((was, at_address.get(address_key(was.address))) for was in old)
+    take((was, found.get(was.id)) for was in old)
+    targets = ((was, redirects.get(address_key(was.address))) for was in lost.values())
+    led = [(was, now) for was, target in targets if target and (now := at_address.get(address_key(target)))]
+    # Of several pages that were merged into one, the most similar has moved.
+    take(sorted(led, key=lambda pair: (-score(*map(identify, pair)), pair[0].id)))
+    # The others are gone, and no guess overrules their redirects.
+    for was, _ in led:
+        lost.pop(was.id, None)
+    if lost and found:
+        sides = (
+            [each for each in map(identify, side.values()) if each.fingerprint] for side in (lost, found)
+        )
+        take((lost[was], found[now]) for was, now in clear_matches(*sides).items())
+    return pairs
+
+
+def former_ids(
+    old: Sequence[_Page],
+    new: Sequence[_Page],
+    redirects: Mapping[str, str],
+    identify: Callable[[_Page], PageIdentity],
+) -> dict[str, str]:
+    """Map the ids of one version's pages to those that they have in another, the `old` one."""
+    by_id, targets = {page.id: page for page in old}, {address_key(page.address) for page in new}
+    # The old version still has a renamed page. Its redirect is in the new one, and ends with the old id.
+    own = {}
+    for source, target in redirects.items():
+        tails = (source.split("/", depth)[-1] for depth in range(source.count("/") + 1))
+        if address_key(target) in targets and (was := next(filter(None, map(by_id.get, tails)), None)):
+            own[address_key(was.address)] = target
+    return {now.id: was.id for was, now in pair_pages(old, new, own, identify)}
