@@ -43,18 +43,20 @@ def test_an_edit_reaches_each_copy_under_its_name_and_as_it_was_saved(site, chec
         f"{ZH}/current/queues.md",
         "  4.0, 2.0, 1.0: the page is not there",
         "  3.0: carried",
-        "Changed 3 files.",
+        "Change 3 files.",
     ]
     assert read(checkout, "4.0", "queues") == saved_on_windows(MENDED)
     assert read(checkout, "3.0", "old name") == MENDED.encode()
     assert (checkout.path / ZH / "version-3.0/old name.md").read_text() == ZH_MENDED
     again = site.command("backport")
-    assert (again.status, again.output.splitlines()[-1]) == (0, "Changed 0 files.")
+    assert (again.status, again.output.splitlines()[-1]) == (0, "Change 0 files.")
 
 
 def test_a_dry_run_writes_nothing(site, checkout):
     before = snapshot(checkout.path / "versioned_docs")
-    assert site.command("backport", "--dry-run").output.endswith("Would change 3 files.\n")
+    assert site.command("backport", "--dry-run").output.endswith(
+        "Change 3 files.\nThis was a dry run, so nothing is changed.\n"
+    )
     assert snapshot(checkout.path / "versioned_docs") == before
 
 

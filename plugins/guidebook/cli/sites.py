@@ -1,8 +1,8 @@
-"""What the commands share: the `-f` option, the write lock, and carrying out a plan."""
+"""What the commands share: their usual options, the write lock, and carrying out a plan."""
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -19,6 +19,18 @@ config_file_option = click.option(
     "-f", "--config-file", metavar="FILE", help="The site's configuration (default: mkdocs.yml)."
 )
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print the plan, and write nothing.")
+
+
+def format_option(*styles: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Return the `--format` option. The first style is its default."""
+    return click.option(
+        "--format", "style", type=click.Choice(styles), default=styles[0], help="How to print the result."
+    )
+
+
+def warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        click.echo(one_line(message), err=True)
 
 
 def writing_site(config_file: str | Path | None) -> AbstractContextManager[None]:

@@ -1,20 +1,25 @@
 """The edits of the development version, carried into the same pages of other versions."""
 
 import difflib
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
+from fnmatch import fnmatchcase
+from itertools import count
 from pathlib import Path
 
 from msgspec import Struct
 
-from guidebook.book import Book
-from guidebook.catalog.model import GuidePage
+from guidebook.book import Book, assemble
+from guidebook.catalog.model import Catalog, GuidePage
 from guidebook.editing.patch import Edit, patch_file
+from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.errors import GuidebookError, reading
 from guidebook.reading.model import Guide, SourceVersion
 from guidebook.sources.checkout import Checkout, checkout_of
 from guidebook.sources.folder import FolderTree
+from guidebook.sources.releases import version_key
 from guidebook.sources.tree import is_below
-from guidebook.support.text import decode
+from guidebook.support.text import counted, decode
 
 
 class Backport(Struct, frozen=True):
@@ -32,14 +37,26 @@ class Backport(Struct, frozen=True):
     is_dirty: bool = False
 
 
-class Plan(Struct, frozen=True):
-    backports: list[Backport]
-    # Changed files of the development version that are not edits to a page.
-    left_out: list[str]
+def plan_backports(site: PlannedSite, since: str, patterns: tuple[str, ...]) -> Plan:
+    """Plan the edits to files in a working tree, and a patch for each version that is a branch."""
+    with site.open_project(site.config_file, site.files) as project:
+        book = assemble(project.with_task(editions=""))
+    backports, left_out = _backports(book, since, _versions(book.catalog, patterns))
+    changed = [each for each in backports if each.after != each.before]
+    files = {each.file: each.after for each in changed if each.file and not each.is_dirty}
+    patches = dict(_patches([each for each in changed if not each.file], site.folder))
+    lines = [
+        *_account(backports),
+        *(f"{path}: not carried, as it is new, gone or no published page" for path in left_out),
+        *(f"Write {patch}; use `git apply` on that version's branch." for patch in patches),
+        f"Change {counted(len(files), 'file')}.",
+    ]
+    return Plan(files | patches, lines, has_failed=any(each.is_dirty for each in changed))
 
 
-def plan_backports(book: Book, since: str, versions: list[str]) -> Plan:
-    catalog, plan, is_found = book.catalog, Plan([], []), False
+def _backports(book: Book, since: str, versions: list[str]) -> tuple[list[Backport], list[str]]:
+    """Return the backports, and the development version's changed files that are no edits to a page."""
+    catalog, backports, left_out, is_found = book.catalog, list[Backport](), list[str](), False
     newest = {
         catalog.edition_in(series, series.names[0], "").version: None for series in catalog.series.values()
     }
@@ -64,20 +81,20 @@ def plan_backports(book: Book, since: str, versions: list[str]) -> Plan:
             if old := changes.get(tree.root / guide.path):
                 del changes[tree.root / guide.path]
                 texts = _texts(checkout, commit, old, guide)
-                plan.backports.extend(
+                backports.extend(
                     _backport(book, pages[guide], texts, each, dirty)
                     for each in versions
                     if texts[0] != texts[1] and each in series.names[1:]
                 )
-        plan.left_out.extend(_within(book, source, tree.root, changes))
+        left_out.extend(_within(book, source, tree.root, changes))
     if not is_found:
         raise GuidebookError(
             f'no source with versions is a git checkout without `ref` that has the commit "{since}"'
         )
-    return plan
+    return backports, left_out
 
 
-def patch_of(backports: list[Backport]) -> bytes:
+def _patch_of(backports: list[Backport]) -> bytes:
     """Return the backports as a patch for `git apply` at the repository's root."""
     lines: list[bytes] = []
     for each in backports:
@@ -129,3 +146,56 @@ def _within(book: Book, source: SourceVersion, root: Path, files: Iterable[Path]
             is_below(path, each) for each in releases
         ):
             yield path
+
+
+def _versions(catalog: Catalog, patterns: tuple[str, ...]) -> list[str]:
+    others, chosen = (
+        list(dict.fromkeys(name for series in catalog.series.values() for name in series.names[1:])),
+        set(),
+    )
+    if not others:
+        raise GuidebookError("the site has only one version")
+    for pattern in " ".join(patterns or ["*"]).replace(",", " ").split():
+        if not (
+            matched := [
+                each
+                for each in others
+                if fnmatchcase(each, pattern) or version_key(each) == version_key(pattern)
+            ]
+        ):
+            raise GuidebookError(f'--to: no version matches "{pattern}" ({", ".join(others)})')
+        chosen.update(matched)
+    return [each for each in others if each in chosen]
+
+
+def _patches(backports: list[Backport], folder: Path) -> Iterator[tuple[Path, bytes]]:
+    by_branch = defaultdict(list)
+    for each in backports:
+        by_branch[each.target and each.target.source.name, each.version].append(each)
+    for (source, version), own in by_branch.items():
+        content = _patch_of(own)
+        stem = f"backport-{source}-{version}"
+        paths = (folder / (f"{stem}-{n}.patch" if n > 1 else f"{stem}.patch") for n in count(1))
+        yield next(path for path in paths if not path.exists() or path.read_bytes() == content), content
+
+
+def _account(backports: list[Backport]) -> Iterator[str]:
+    results: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for each in backports:
+        results[each.path][_result(each)].append(each.version)
+    for path, versions in results.items():
+        yield path
+        yield from (f"  {', '.join(names)}: {result}" for result, names in versions.items())
+
+
+def _result(backport: Backport) -> str:
+    if not backport.target:
+        return "the page is not there"
+    if backport.is_dirty and backport.after != backport.before:
+        return f"left alone, as {backport.target.path} has uncommitted changes"
+    lines = defaultdict(list)
+    for edit in backport.edits:
+        lines[edit.outcome.replace("not there", "the text is not there")].append(str(edit.line))
+    if len(lines) == 1:
+        return next(iter(lines))
+    return "; ".join(f"{outcome} (line {', '.join(numbers)})" for outcome, numbers in lines.items())

@@ -7,14 +7,32 @@ from collections.abc import Iterator
 from guidebook.checks.reporting import markdown_code
 from guidebook.compose.urls import encoded
 from guidebook.review.diff import Diff, NavChange, compare, nav_key
-from guidebook.review.other_sites import Losses
-from guidebook.stored.manifest import Fault, Manifest, ManifestPage, NavLine
+from guidebook.review.other_sites import Losses, losses
+from guidebook.review.version_diff import changes_as_json, changes_as_markdown, version_changes
+from guidebook.stored.manifest import AbsentFileError, Fault, Manifest, ManifestPage, NavLine, read_manifest
+from guidebook.support.credentials import without_credentials
 from guidebook.support.sequence_diff import runs
 from guidebook.support.text import counted, first_of
 
 # These limits keep a comment below GitHub's 65,536 characters.
 _LISTED, _SECTION_CHARACTERS = 40, 6000
 _NAV_LINES = 6
+
+
+def diff_text(old: str, new: str, *, is_json: bool) -> str:
+    """Compare two built sites, two versions of one, or another generator's site with ours."""
+    try:
+        manifest = read_manifest(new)
+    except AbsentFileError:
+        if (sections := version_changes(old, new)) is None:
+            raise
+        return changes_as_json(sections) if is_json else changes_as_markdown(sections)
+    try:
+        diff = compare(read_manifest(old), manifest)
+    except AbsentFileError:
+        found = losses(old, new, manifest)
+        return losses_as_json(found) if is_json else losses_as_markdown(found)
+    return as_json(diff) if is_json else as_markdown(diff, without_credentials(new) if "://" in new else None)
 
 
 def as_json(diff: Diff) -> str:

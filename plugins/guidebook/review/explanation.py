@@ -1,5 +1,6 @@
 """Why a file is on the site or not, and where a page's title, chapter, weight and address come from."""
 
+import os
 import posixpath
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,19 +10,34 @@ from urllib.parse import unquote, urlsplit
 from guidebook.book import Book
 from guidebook.catalog.model import GuidePage, Page, address_key, guide_pages
 from guidebook.catalog.source_overlay import page_id
+from guidebook.errors import GuidebookError
 from guidebook.links.model import File
 from guidebook.reading.model import Guide, SourceVersion
 from guidebook.sources.folder import FolderTree
 from guidebook.sources.releases import short_name
 from guidebook.sources.tree import is_below, join
 from guidebook.support.file_names import is_markdown, without_suffix
-from guidebook.support.text import first_of
+from guidebook.support.text import did_you_mean, first_of
 
 # A heading, and facts by their names.
 Explanation = tuple[str, dict[str, str]]
 
 
-def explanations(book: Book, name: str) -> Iterator[Explanation]:
+def explanations(book: Book, name: str) -> list[Explanation]:
+    """Explain a file, an address or a page id, or say why there is nothing to explain."""
+    if not name.strip():
+        raise GuidebookError("give a file's path or a page's address, such as docs/install.md or /install/")
+    if found := list(_explanations(book, name)):
+        return found
+    if os.path.isdir(name):  # noqa: PTH112
+        raise GuidebookError(f'"{name}" is a folder; give one of its files')
+    known = [text for page in book.links for text in (page.guide.path, f"/{page.address}")]
+    raise GuidebookError(
+        f'no source has the file "{name}", and no page that address{did_you_mean(name, known)}'
+    )
+
+
+def _explanations(book: Book, name: str) -> Iterator[Explanation]:
     """Explain each source's file of this name, or else the address or page id."""
     files: dict[tuple[str, str], SourceVersion] = {}
     for source in dict.fromkeys(each for some in book.catalog.sources.values() for each in some):

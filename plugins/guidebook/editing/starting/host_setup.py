@@ -1,14 +1,22 @@
-"""The files that `guidebook init --host` writes."""
+"""The files that `guidebook init --host` writes, and the workflow for a source's repository."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import jinja2
 import yaml
 
+from guidebook.config.environment import override_name
+from guidebook.config.project import Project
+from guidebook.errors import GuidebookError
+from guidebook.sources.folder import checkout_forge
 from guidebook.sources.git import ask
+from guidebook.sources.tree import join
 from guidebook.support.templating import render_template
+from guidebook.support.text import did_you_mean
 from guidebook_templates import FOLDER
 
 HOSTS = ("netlify", "cloudflare", "github")
@@ -51,6 +59,24 @@ def host_files(host: str, folder: Path, site_dir: str) -> dict[str, str]:
     for name in ["check", "update", *["publish"] * (host == "github")]:
         files[f".github/workflows/docs-{name}.yml"] = workflow_text(name, branches=branches)
     return {path: f"{text.rstrip()}\n" for path, text in files.items()}
+
+
+def upstream_workflow(project: Project, source: str) -> str:
+    """Return a workflow that checks the pull requests of a source's repository against this site."""
+    sources, folder = project.options.sources, project.config_file.parent
+    if source not in sources:
+        raise GuidebookError(f'there is no source "{source}"{did_you_mean(source, sources)}')
+    if not (forge := checkout_forge(folder, None)):
+        raise GuidebookError("the workflow has to check this site out: commit it, and give it an `origin`")
+    options = sources[source]
+    paths = [join(options.path, "**"), *options.schemas]
+    return workflow_text(
+        "upstream",
+        repository=json.dumps(urlsplit(forge.web_url).path.strip("/")),
+        site=Path(os.path.normpath(f"website/{forge.subfolder}")).as_posix(),
+        variable=override_name(source, "REPO"),
+        paths=json.dumps(paths, ensure_ascii=False),
+    )
 
 
 def workflow_text(name: str, **values: object) -> str:
