@@ -158,6 +158,29 @@ def test_only_the_extensions_know_kubernetes_and_volcano():
     }
 
 
+def is_condition(node):
+    match node:
+        case ast.Compare() | ast.UnaryOp(op=ast.Not()):
+            return True
+        case ast.BoolOp(values=values):
+            return any(map(is_condition, values))
+        case ast.Call(func=function):
+            return is_condition(function)
+        case ast.Name(id=name) | ast.Attribute(attr=name):
+            return bool(re.match(r"_?(is|has)_|(bool|startswith|endswith)$", name))
+    return False
+
+
+def test_no_condition_is_used_as_a_factor():
+    assert [
+        f"{file.name}: {ast.unparse(node)}"
+        for file in PACKAGE.rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text()))
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)
+        if is_condition(node.left) or is_condition(node.right)
+    ] == []
+
+
 def test_the_commands_are_thin():
     assert sum(len(file.read_text().splitlines()) for file in PACKAGE.glob("cli/**/*.py")) <= 1300
 

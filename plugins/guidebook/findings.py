@@ -101,6 +101,10 @@ class Finding(Struct, frozen=True):
     def identity(self) -> tuple[str, str, str, str, str, int]:
         return (*self.fault, self.occurrence)
 
+    def as_accepted(self) -> "Accepted":
+        source, path = self.origin.source, self.origin.path
+        return Accepted(source, path, self.code, self.subject, self.state, self.occurrence)
+
 
 class Accepted(Struct, frozen=True, array_like=True, order=True):
     """A line of the baseline, with the fields of `Finding.identity`.

@@ -5,7 +5,7 @@ from guidebook.config.options import SourceOptions
 from guidebook.reading.front_matter import Digests
 from guidebook.reading.markdown.model import RenderJob, Settings
 from guidebook.reading.markdown.rendering import render
-from guidebook.reading.model import Guide, Route, SourceVersion
+from guidebook.reading.model import Guide, GuideRoute, SourceVersion
 from guidebook.reading.withholding import Withholding
 from guidebook.render.articles import additions
 from guidebook.render.components.jobs import expanded_job
@@ -37,7 +37,7 @@ def article_of(text, format_name="github", includes=None, language="en", **setti
 
 def guide_of(text, language):
     empty = {"digests": Digests("", ""), "default_title": ""}
-    guide = Guide(id="a", route=Route("a"), path="a.md", language=language, body=text, **empty)
+    guide = Guide(id="a", route=GuideRoute("a"), path="a.md", language=language, body=text, **empty)
     SourceVersion(tree=FolderTree("up", FILES), options=SourceOptions("up"), guides=[guide], folders=("",))
     return guide
 

@@ -32,7 +32,7 @@ def imported_rules(
 def matcher(rule: ImportedRule, base_path: str) -> Callable[[str], bool]:
     """Return a test for whether the rule's source matches an address of the site."""
     matches = _pattern(unquote(re.sub(r"^https?://[^/]*", "", rule.source))).fullmatch
-    start = base_path * rule.is_from_domain_root
+    start = base_path if rule.is_from_domain_root else ""
     return lambda address: bool(matches(f"{start}/{address_key(address)}"))
 
 
@@ -64,5 +64,7 @@ def _step_pattern(step: str) -> str:
     if step == "*":
         return "(?>/.*)?"
     return "/" + (
-        "[^/]++" if step.startswith(":") else re.escape(step.partition("*")[0]) + ".*+" * ("*" in step)
+        "[^/]++"
+        if step.startswith(":")
+        else re.escape(step.partition("*")[0]) + (".*+" if "*" in step else "")
     )

@@ -33,11 +33,11 @@ def mark_accepted(findings: list[Finding], baseline: list[Accepted], catalog: Ca
             if finding.accepted:
                 continue
             source, path, code, subject, state, _ = finding.identity
-            fault = (source, pages.of(source, path) * by_page, code, subject)
+            fault = (source, pages.of(source, path) if by_page else "", code, subject)
             wider = (
                 each for each in states.get(fault, ()) if state and set(state.split()) <= set(each.split())
             )
-            key = (*fault, next(wider, state) * by_state)
+            key = (*fault, next(wider, state) if by_state else "")
             uses = [(key, path, edition) for edition in finding.editions or ("",)]
             if all(used[use] < len(lines.get(key, ())) for use in uses):
                 used.update(uses)
@@ -48,7 +48,7 @@ def mark_accepted(findings: list[Finding], baseline: list[Accepted], catalog: Ca
 def not_in(earlier: Iterable[Finding], findings: list[Finding], catalog: Catalog) -> list[Finding]:
     """Return the findings that are new since the earlier ones, ignoring `lock-outdated`."""
     unmarked = [replace(each, accepted=False) for each in findings]
-    marked = mark_accepted(unmarked, [Accepted(*each.identity) for each in earlier], catalog)
+    marked = mark_accepted(unmarked, [each.as_accepted() for each in earlier], catalog)
     pairs = zip(findings, marked, strict=True)
     return [each for each, known in pairs if not known.accepted and each.code != "lock-outdated"]
 

@@ -46,7 +46,7 @@ def only_in_replaced(copies: Iterable[Replaced], articles: Articles) -> Iterator
         if lost := ", ".join(_lost(each, articles)):
             losses.setdefault((each.id, lost), []).append(each)
     for (_, lost), (first, *others) in losses.items():
-        versions = f" (and in {', '.join(each.edition.version for each in others)})" * bool(others)
+        versions = f" (and in {', '.join(each.edition.version for each in others)})" if others else ""
         yield f"{first.guide.path} is replaced, and only it has {lost}{versions}"
 
 

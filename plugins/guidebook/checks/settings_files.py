@@ -16,7 +16,7 @@ def settings_files(catalog: Catalog) -> list[SettingsFile]:
         for path in (*source.tree.settings_files, source.outline_file)
         if path and not source.is_own and source.tree.is_file(path)
     }
-    return [SettingsFile(*each) for each in sorted(found)]
+    return [SettingsFile(source, path) for source, path in sorted(found)]
 
 
 def removed_settings(catalog: Catalog, recorded: Iterable[SettingsFile]) -> Iterator[Finding]:

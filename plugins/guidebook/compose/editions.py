@@ -86,6 +86,9 @@ def _compose(
         pages[page_of_report.id] = page_of_report
 
     language_root = addresses_of(project, catalog).language_root(edition.language)
+    not_found_folders = {language_root} if leads_language else set()
+    if leads_site:
+        not_found_folders.add("")
     home = pages[composed.home].menus
     return replace(
         composed,
@@ -93,7 +96,7 @@ def _compose(
         frame=frame,
         search_scopes=_search_scopes(book, edition, menus.words),
         menus=Menus(home.versions, home.languages, scope=home.scope),
-        not_found_folders=list(dict.fromkeys([language_root] * leads_language + [""] * leads_site)),
+        not_found_folders=sorted(not_found_folders, reverse=True),
         is_leading=leads_site,
         is_preview=report is not None,
         has_overlays=overlays is not None,

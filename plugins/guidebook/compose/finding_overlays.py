@@ -47,7 +47,9 @@ class FindingOverlays:
     def place_of(self, finding: Finding) -> tuple[str, str]:
         """Return the address of a page that shows the finding and the overlay's id, or two empty texts."""
         pages = self._pages.get(_anchor(finding))
-        return (f"/{pages[0].address}", _anchor(finding) * _is_marked(finding)) if pages else ("", "")
+        return (
+            (f"/{pages[0].address}", _anchor(finding) if _is_marked(finding) else "") if pages else ("", "")
+        )
 
     def content(self, page: GuidePage, title: str, hrefs: list[str]) -> str | None:
         """Return the page's HTML with its findings shown, or None if it has none."""

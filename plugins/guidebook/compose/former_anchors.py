@@ -33,4 +33,5 @@ def _link(page: GuidePage, place: Place, book: Book) -> tuple[str, str]:
     if isinstance(other := place.page, str):
         return other, other
     title = book.quoted_title(other) if other.kind == "guide" else f"/{other.address}"
-    return relative(page.address, other.address) + f"#{encoded(place.anchor)}" * bool(place.anchor), title
+    fragment = f"#{encoded(place.anchor)}" if place.anchor else ""
+    return relative(page.address, other.address) + fragment, title

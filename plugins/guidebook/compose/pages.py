@@ -118,9 +118,9 @@ class PageComposer:
         book, navigation = self._book, self._navigation
         article = book.articles[page.guide]
         marked = self._overlays.content(page, bare.title, hrefs) if self._overlays else None
-        html = (
-            marked or content_of(article, bare.title, hrefs)
-        ) + CHAPTER_LIST * page.guide.nav.lists_chapter
+        html = marked or content_of(article, bare.title, hrefs)
+        if page.guide.nav.lists_chapter:
+            html += CHAPTER_LIST
         if book.links[page].findings:
             html = without_dead_links(html, book.links[page], self._accepted)
         if navigation.override(page, "title") or (page.guide.post and page.guide.title):

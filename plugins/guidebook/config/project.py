@@ -42,7 +42,7 @@ class OwnContent(Struct, frozen=True, kw_only=True):
     nav: list[Any] | None = None
 
 
-class Appearance(Struct, frozen=True, kw_only=True):
+class SiteAppearance(Struct, frozen=True, kw_only=True):
     # The settings of MkDocs and the theme that readers see on every page, by their names.
     settings: dict[str, Any] = {}
     # The theme's `custom_dir`.
@@ -52,7 +52,7 @@ class Appearance(Struct, frozen=True, kw_only=True):
     line_numbers: bool = False
 
 
-class Task(Struct, frozen=True, kw_only=True):
+class CommandTask(Struct, frozen=True, kw_only=True):
     """What the running command asks for, beyond the configuration."""
 
     # Editions to build, as in GUIDEBOOK_EDITIONS. Empty means all.
@@ -77,8 +77,8 @@ class Project(Struct, frozen=True, kw_only=True):
     docs_dir: Path
     site_dir: Path
     own: OwnContent = field(default_factory=OwnContent)
-    appearance: Appearance = field(default_factory=Appearance)
-    task: Task = field(default_factory=Task)
+    appearance: SiteAppearance = field(default_factory=SiteAppearance)
+    task: CommandTask = field(default_factory=CommandTask)
     markdown: SiteMarkdown | None = None
     hook_files: tuple[Path, ...] = ()
     # Runs the Markdown hooks of the site's other plugins. It returns a `book.HookResult` for each edition.

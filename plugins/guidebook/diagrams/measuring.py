@@ -56,7 +56,8 @@ def text_width(text: str, font_size: float, *, is_bold: bool = False) -> float:
         if east_asian_width(character) in "WF" or character in "▲✖":
             return 1
         usual = 0.7 if character.isupper() else 0.56
-        return next((width for group, width in _WIDTHS if character in group), usual) + 0.04 * is_bold
+        width = next((width for group, width in _WIDTHS if character in group), usual)
+        return width + 0.04 if is_bold else width
 
     return font_size * sum(map(ems, text))
 

@@ -65,7 +65,7 @@ def patch_file(before: str, after: str, target: bytes) -> tuple[bytes, list[Edit
         with_endings.append((start, end, [line + own.get(line, usual) for line in replacement]))
     result = spliced([line + ending for line, ending in zip(lines, endings, strict=True)], with_endings)
     result[-1:] = [each.rstrip("\r\n") for each in result[-1:]]
-    return BOM_UTF8 * target.startswith(BOM_UTF8) + "".join(result).encode(), edits
+    return (BOM_UTF8 if target.startswith(BOM_UTF8) else b"") + "".join(result).encode(), edits
 
 
 def _stable_changes(old: list[str], new: list[str], target: list[str]) -> tuple[list[_Change], list[Edit]]:

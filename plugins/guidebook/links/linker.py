@@ -165,7 +165,7 @@ class Linker:
         written = unquote(without_credentials(split_url(link.url)[0]))
         if missing.is_folder:
             message = f'"{written}" is a folder, and the source has no `web_url` at which to show it'
-            return Problem("unsupported-syntax", message, link.line, "", link.include, written)
+            return Problem("unsupported-syntax", message, link.line, "; set one", link.include, written)
         if missing.is_own_url:
             hint = did_you_mean(missing.path, self._catalog.public_addresses()) if with_hint else ""
             hint = hint or "; if another site serves that address, name it in `elsewhere`"

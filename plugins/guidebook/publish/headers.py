@@ -18,7 +18,7 @@ def own_headers(book: Book, names: Iterable[str], is_preview: bool) -> str:
     if not any(name.startswith(f"{MEDIA_FOLDER}/") for name in authored):
         paths.insert(0, f"{MEDIA_FOLDER}/*")
     blocks = [f"{book.project.base_path}/{path}\n  {_FOR_A_YEAR}\n" for path in paths]
-    return "".join(["/*\n  X-Robots-Tag: noindex\n"] * is_preview + blocks)
+    return ("/*\n  X-Robots-Tag: noindex\n" if is_preview else "") + "".join(blocks)
 
 
 def merge_headers(texts: Iterable[str]) -> str:

@@ -139,7 +139,9 @@ def _netlify_rules(redirect: Redirect, base: str, book: Book) -> Iterator[str]:
 
 def _imported_rule(rule: ImportedRule, base: str) -> str:
     base = "" if rule.is_from_domain_root else base
-    source, target = (base * path.startswith("/") + _url_safe(path) for path in (rule.source, rule.target))
+    source, target = (
+        (base if path.startswith("/") else "") + _url_safe(path) for path in (rule.source, rule.target)
+    )
     return " ".join(filter(None, (source, rule.query, target, rule.status, rule.conditions)))
 
 

@@ -42,7 +42,5 @@ def undated(book: Book, lock: Lock) -> list[str]:
     dated = {each.text for each in lock.changes}
     count = len(_dated_guides(book).keys() - dated)
     cause = "git's history is not at hand; run `guidebook update` in a whole clone"
-    is_wanted = book.project.options.last_changed
-    return [f"the last change of {counted(count, 'page')} is not known, as {cause}"] * bool(
-        is_wanted and count
-    )
+    message = f"the last change of {counted(count, 'page')} is not known, as {cause}"
+    return [message] if book.project.options.last_changed and count else []

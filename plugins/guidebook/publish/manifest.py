@@ -87,19 +87,16 @@ def faults_of(book: Book, findings: list[Finding]) -> list[Fault]:
         return []
     overlays = FindingOverlays(book)
     unlisted = {(page.guide.source.name, page.guide.path) for page in book.links if is_unlisted(page)}
-    return [
-        Fault(
-            each.code,
-            message_of(each),
-            each.origin.path,
-            each.origin.line,
-            book.catalog.line_url(each.origin, each.editions),
-            *overlays.place_of(each),
-        )
-        if (each.origin.source, each.origin.path) not in unlisted
-        else Fault(each.code, "This is on an unlisted page; `guidebook check` shows it.", "", 0)
-        for each in findings
-    ]
+
+    def fault(finding: Finding) -> Fault:
+        origin = finding.origin
+        if (origin.source, origin.path) in unlisted:
+            return Fault(finding.code, "This is on an unlisted page; `guidebook check` shows it.", "", 0)
+        url = book.catalog.line_url(origin, finding.editions)
+        address, anchor = overlays.place_of(finding)
+        return Fault(finding.code, message_of(finding), origin.path, origin.line, url, address, anchor)
+
+    return list(map(fault, findings))
 
 
 def finding_key(finding: Finding) -> str:
@@ -109,16 +106,17 @@ def finding_key(finding: Finding) -> str:
 
 
 def _entry(book: Book, page: Page) -> ManifestPage:
-    where = (f"/{page.address}", book.catalog.stored_version(page), page.edition.language, page.id)
+    version, folder = book.catalog.stored_version(page), page.id.rpartition("/")[0]
+    entry = ManifestPage(f"/{page.address}", version, page.edition.language, page.id, title=folder)
     if page.kind == "listing":
-        return ManifestPage(*where, title=page.id.rpartition("/")[0])
+        return entry
     title, original = book.quoted_title(page), book.articles.identity(page)
     original_page = book.catalog.original_of(page) if page.is_translation else page
     original_title = book.written[original_page].text(original.title) if original_page else ""
     verdict = book.translations.verdicts.get(page)
     reference = page.guide.reference if page.guide.language == page.edition.language else None
-    return ManifestPage(
-        *where,
+    return replace(
+        entry,
         original_words=verdict.wording if verdict else "",
         behind=tuple(each.key for each in book.translations.behind(page)),
         title=title,

@@ -36,7 +36,9 @@ def _relinked(tree: Tree, content: bytes, folder: str, old: str, new: str) -> by
             return found[0]
         if is_below(target, folder):
             target = join(new.removesuffix(below(old, folder)), below(target, folder))
-        path = posixpath.relpath(f"/{target}", f"/{posixpath.dirname(new)}") + "/" * written.endswith("/")
+        path = posixpath.relpath(f"/{target}", f"/{posixpath.dirname(new)}") + (
+            "/" if written.endswith("/") else ""
+        )
         return found[1] + path.encode(errors="surrogateescape")
 
     return _CLIMBING.sub(relink, content)

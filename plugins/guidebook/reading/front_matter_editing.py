@@ -33,10 +33,8 @@ def edit_front_matter(content: bytes, edit: Edit) -> bytes:
         start, end = 0, len(text) - len(page.body)
         written = f"---\n{_edited_yaml('', edit, wanted)}---\n"
     text = text[:start] + written + text[end:]
-    return (
-        BOM_UTF8 * content.startswith(BOM_UTF8)
-        + text.replace("\n", "\r\n" if b"\r\n" in content else "\n").encode()
-    )
+    bom = BOM_UTF8 if content.startswith(BOM_UTF8) else b""
+    return bom + text.replace("\n", "\r\n" if b"\r\n" in content else "\n").encode()
 
 
 def _edited_toml(text: str, edit: Edit) -> str:

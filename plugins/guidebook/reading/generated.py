@@ -2,7 +2,7 @@
 
 from guidebook.reading.front_matter import Digests
 from guidebook.reading.markdown.context import Syntax
-from guidebook.reading.model import Guide, Route
+from guidebook.reading.model import Guide, GuideRoute
 from guidebook.support.text import digest
 
 
@@ -13,7 +13,7 @@ def html_syntax() -> Syntax:
 def generated_guide(page_id: str, title: str, body: str, path: str, language: str) -> Guide:
     return Guide(
         id=page_id,
-        route=Route(page_id),
+        route=GuideRoute(page_id),
         language=language,
         path=path,
         body=body,

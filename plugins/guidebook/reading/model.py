@@ -50,7 +50,7 @@ class HeldVersions(Struct, frozen=True):
     chosen_by_code: str = ""
 
 
-class Route(Struct, frozen=True, gc=False):
+class GuideRoute(Struct, frozen=True, gc=False):
     """Where a guide is published."""
 
     # Its address relative to the edition's root, and whether that address is a folder's.
@@ -106,7 +106,7 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     title: str | None = None
     # The title when neither front matter nor a heading gives one.
     default_title: str
-    route: Route
+    route: GuideRoute
     nav: NavHint = NavHint()
     visibility: Visibility = Visibility()
     translation: TranslationHint = TranslationHint()

@@ -15,9 +15,9 @@ from guidebook.reading.front_matter import PageText, split_page
 from guidebook.reading.model import (
     STANDALONE,
     Guide,
+    GuideRoute,
     NavHint,
     Request,
-    Route,
     TranslationHint,
     Visibility,
     Withheld,
@@ -113,7 +113,8 @@ class Reader:
         try:
             return parse(decode(self.tree.read(path)))
         except TextError as error:
-            self.report("unsupported-syntax", f"this file is ignored: {error.message}", path, error.line)
+            message = f"this file is ignored: {error.message}"
+            self.report("unsupported-syntax", message, path, error.line, "; correct its syntax")
             return None
 
     def pages(
@@ -195,7 +196,7 @@ class Reader:
             default_title=humanize(
                 posixpath.basename(folder) if is_index and folder not in ("", STANDALONE) else name
             ),
-            route=Route(folder if is_index else page_id, is_index, aliases=aliases),
+            route=GuideRoute(folder if is_index else page_id, is_index, aliases=aliases),
             nav=NavHint(label=label, weight=self._weight(meta, path)),
             visibility=Visibility(is_in_nav=not is_unlisted, is_hidden=is_unlisted),
         )

@@ -158,7 +158,7 @@ def _frame_changes(old: Manifest, new: Manifest, settings: list[SharedChange]) -
         )
         if before or after:
             names[before, after].append(name)
-    return [SharedChange("; ".join(each), *texts) for texts, each in names.items()]
+    return [SharedChange("; ".join(each), before, after) for (before, after), each in names.items()]
 
 
 def _fell_back(was: ManifestPage, now: ManifestPage) -> bool:

@@ -107,7 +107,7 @@ def as_markdown(diff: Diff, site_url: str | None) -> str:
     left_out = f"{counted(len(diff.not_compared), 'edition')} not compared, as a build left them out."
     return "\n".join(
         ["## Documentation changes", *(lines or ["", "No page changed."])]
-        + ["", left_out] * bool(diff.not_compared)
+        + (["", left_out] if diff.not_compared else [])
     )
 
 
@@ -127,7 +127,8 @@ def losses_as_markdown(losses: Losses) -> str:
             f" So would {len(losses.code):,} of its scripts, styles and fonts; `--format json` lists those."
         )
     for heading, addresses in (("Pages", losses.pages), ("Files", losses.files)):
-        lines += ["", f"### {heading} ({len(addresses)})", ""] * bool(addresses)
+        if addresses:
+            lines += ["", f"### {heading} ({len(addresses)})", ""]
         lines += (f"- {markdown_code(address)}" for address in addresses)
     return "\n".join(lines)
 

@@ -140,7 +140,8 @@ def _pattern(source: str) -> re.Pattern[str]:
         else re.escape(step)
         for step in steps
     )
-    return re.compile("/".join(named) + star.replace("*", "(?:/|$)" * start.endswith("/") + "(?P<splat>.*)"))
+    splat = "(?:/|$)(?P<splat>.*)" if start.endswith("/") else "(?P<splat>.*)"
+    return re.compile("/".join(named) + star.replace("*", splat))
 
 
 def _is_served(site: str, address: str) -> bool:

@@ -19,7 +19,7 @@ from pathspec import PathSpec
 
 from guidebook.config.environment import check_environment
 from guidebook.config.options import SourceOptions, parse_options
-from guidebook.config.project import Appearance, OwnContent, Planned, Project, Task
+from guidebook.config.project import CommandTask, OwnContent, Planned, Project, SiteAppearance
 from guidebook.errors import GuidebookError, OptionError
 from guidebook.findings import Severity
 from guidebook.site.internals import PageContext, given_settings, set_current_page
@@ -84,7 +84,7 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False, planned: Plan
         site_dir=Path(config.site_dir),
         own=own,
         appearance=_appearance(config),
-        task=Task(editions=os.environ.get("GUIDEBOOK_EDITIONS", "")),
+        task=CommandTask(editions=os.environ.get("GUIDEBOOK_EDITIONS", "")),
         markdown=_SiteMarkdown(config, planned or {}),
         hook_files=tuple(
             Path(str(vars(config.plugins[name])["__file__"])) for name in map(str, config.hooks)
@@ -97,10 +97,10 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False, planned: Plan
     )
 
 
-def _appearance(config: MkDocsConfig) -> Appearance:
+def _appearance(config: MkDocsConfig) -> SiteAppearance:
     mermaid2 = config.plugins.get("mermaid2")
     arguments = _without_code(mermaid2.config["arguments"]) if mermaid2 else {}
-    return Appearance(
+    return SiteAppearance(
         settings={
             **{name: config[name] for name in _SHOWN_SETTINGS},
             "extra_javascript": list(map(str, config.extra_javascript)),

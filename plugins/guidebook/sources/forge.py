@@ -42,10 +42,9 @@ class Forge(Struct, frozen=True):
             section = "_edit" if view == "edit" else f"{'raw' if view == 'raw' else 'src'}/{ref_kind}"
             return f"{self.web_url}/{section}/{rest}"
         if kind == "bitbucket":
-            return (
-                f"{self.web_url}/{'raw' if view == 'raw' else 'src'}/{rest}{'?mode=edit' * (view == 'edit')}"
-            )
-        return f"{self.web_url}{'/-' * (kind == 'gitlab')}/{view}/{rest}"
+            query = "?mode=edit" if view == "edit" else ""
+            return f"{self.web_url}/{'raw' if view == 'raw' else 'src'}/{rest}{query}"
+        return f"{self.web_url}{'/-' if kind == 'gitlab' else ''}/{view}/{rest}"
 
     def line_link(self, path: str, line: int, commit: str) -> str:
         """Return the URL of a line, at the commit if it is known, since branches move."""
@@ -62,7 +61,9 @@ class Forge(Struct, frozen=True):
         if self._kind == "bitbucket":
             return f"{self.web_url}/branches/compare/{new}%0D{old}"
         anchor = f"#diff-{sha256(path.encode()).hexdigest()}" if path and self._kind == "github" else ""
-        return f"{self.web_url}{'/-' * (self._kind == 'gitlab')}/compare/{old[:12]}...{new[:12]}{anchor}"
+        return (
+            f"{self.web_url}{'/-' if self._kind == 'gitlab' else ''}/compare/{old[:12]}...{new[:12]}{anchor}"
+        )
 
     @property
     def _kind(self) -> str:

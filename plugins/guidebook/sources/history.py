@@ -29,7 +29,7 @@ class Revision(Struct, frozen=True):
 
 class Commit(Struct, frozen=True):
     id: str
-    subject: str
+    summary: str
     paths: frozenset[str]
 
 
@@ -73,8 +73,9 @@ class History(Struct, frozen=True):
             return None
         entries = (each.split("\0") for each in decode(log, strict=False).split("\0\x01")[1:])
         return [
-            Commit(*header.partition(" ")[::2], frozenset(path.lstrip("\n") for path in paths))
+            Commit(name, summary, frozenset(path.lstrip("\n") for path in paths))
             for header, *paths in entries
+            for name, _, summary in [header.partition(" ")]
         ]
 
     def is_shallow(self) -> bool:

@@ -11,11 +11,12 @@ FORMAT_VERSION = 2
 
 
 def read_baseline(path: Path, content: bytes | None = None) -> list[Accepted]:
-    return upgrade_baseline(*read_records(path, Accepted, FORMAT_VERSION, content=content))
+    version, lines = read_records(path, Accepted, FORMAT_VERSION, content=content)
+    return upgrade_baseline(version, lines)
 
 
 def baseline_content(path: Path, findings: Iterable[Finding], kept: Iterable[Accepted] = ()) -> bytes:
     """Return the baseline that accepts these findings, with the comments that it has now."""
     # An outdated lock file is fixed by `guidebook update`, and never accepted.
-    accepted = (Accepted(*finding.identity) for finding in findings if finding.code != "lock-outdated")
+    accepted = (finding.as_accepted() for finding in findings if finding.code != "lock-outdated")
     return records_content(path, [*accepted, *kept], FORMAT_VERSION)

@@ -4,10 +4,10 @@ from datetime import date
 from functools import reduce
 from operator import or_
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, get_args
 
 from msgspec import Meta, Struct, to_builtins
-from msgspec.structs import astuple
+from msgspec.structs import astuple, fields
 
 from guidebook.stored.records import read_records, records_content
 from guidebook.support.disk import write_if_changed
@@ -106,14 +106,15 @@ class Lock(Struct, frozen=True):
     settings_files: tuple[SettingsFile, ...] = ()
 
 
-# In the order of the fields of `Lock`.
-_KINDS = (Pin, Published, TranslationState, Headings, ReplacedFile, LastChange, MovedPost, SettingsFile)
+# The type of record in each field of `Lock`.
+_KINDS = {field.name: get_args(field.type)[0] for field in fields(Lock)}
 
 
 def read_lock(path: Path, *, merges_conflicts: bool = False) -> Lock:
-    _, records = read_records(path, reduce(or_, _KINDS), FORMAT_VERSION, merges_conflicts)
-    fields: list[Any] = [tuple(each for each in records if isinstance(each, kind)) for kind in _KINDS]
-    return Lock(*fields)
+    _, records = read_records(path, reduce(or_, _KINDS.values()), FORMAT_VERSION, merges_conflicts)
+    return Lock(
+        **{name: tuple(each for each in records if isinstance(each, kind)) for name, kind in _KINDS.items()}
+    )
 
 
 def lock_content(path: Path, lock: Lock) -> bytes:

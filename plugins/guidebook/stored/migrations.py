@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from typing import Literal
 
 from msgspec.structs import replace
 
 from guidebook.findings import Accepted, Finding
-from guidebook.stored.lock import DEVELOPMENT, Published
+from guidebook.stored.lock import DEVELOPMENT, Published, TranslationState
 
 # The subject of a stale translation that format 1 accepted. Its state is the digest of the original.
 _VOUCHED = "needs no change"
@@ -63,9 +64,16 @@ def upgrade_stale_translations(
     `stale` has each one's source, path and original's digest, with its finding.
     """
     vouched = {(each.source, each.path, each.state) for each in lines if each.subject == _VOUCHED}
-    return lines + [
-        Accepted(*finding.identity) for key, finding in (stale if vouched else ()) if key in vouched
-    ]
+    return lines + [finding.as_accepted() for key, finding in (stale if vouched else ()) if key in vouched]
+
+
+def whole_page_state(
+    record: TranslationState, digests: tuple[str, str]
+) -> Literal["current", "behind", "edited"]:
+    """Compare a record without sections, as format 1 has them, with today's original and translation."""
+    if record.original == digests[0]:
+        return "current"
+    return "behind" if record.translation == digests[1] else "edited"
 
 
 def upgrade_addresses(

@@ -73,10 +73,10 @@ def score(old: PageIdentity, new: PageIdentity) -> float:
     (old_folder, old_name), (new_folder, new_name) = _id_parts(old.id), _id_parts(new.id)
     return (
         0.6 * text
-        + 0.15 * is_unedited
+        + (0.15 if is_unedited else 0)
         + 0.25 * _name_similarity(old_name, new_name)
         + 0.25 * _name_similarity(plain(old.title), plain(new.title))
-        + 0.1 * (old_folder == new_folder)
+        + (0.1 if old_folder == new_folder else 0)
     )
 
 

@@ -117,7 +117,7 @@ def _unpaired(section: Section, near: list[_Stretch]) -> Match:
     terms = _terms(each for stretch in near for each in stretch.translated)
     has_blocks = sum(stretch.spare_blocks for stretch in near) > 0
     if (
-        not _lacks_code(section, terms, 0.3 * has_blocks)
+        not _lacks_code(section, terms, 0.3 if has_blocks else 0)
         and len(section.facts - terms) <= len(section.facts) / 2
     ):
         if lenders := _borrow(section.size, near):

@@ -32,10 +32,10 @@ def counterparts(
         return (
             3 * likeness(i, j)
             + 0.7 * lengths[0] / lengths[1]
-            + 0.2 * (ours.level == theirs.level)
-            + 0.2 * (bool(ours.code) == bool(theirs.code))
-            + 3 * ((ours.key, theirs.key) in known)
-            + 2 * ((ours.key[:2], theirs.key) in titled)
+            + (0.2 if ours.level == theirs.level else 0)
+            + (0.2 if bool(ours.code) == bool(theirs.code) else 0)
+            + (3 if (ours.key, theirs.key) in known else 0)
+            + (2 if (ours.key[:2], theirs.key) in titled else 0)
             - 0.3
         )
 

@@ -77,7 +77,7 @@ def judge(
         if kind:
             place = places[id(match.place)]
             # A missing section belongs after its place.
-            line = match.place.line + match.place.text.count("\n") * (not match.translated)
+            line = match.place.line + (0 if match.translated else match.place.text.count("\n"))
             size = len(section.prose)
             behind.append(Behind(kind, number, section.key, section.title, old_key, place, line, size))
     for key, number in old.removed():
@@ -139,7 +139,7 @@ class _Links:
             key for each in match.translated for key in self._originals.get(each.key, ()) if key in self._gone
         ]
         named = [key for key in keys if key[:2] == match.original.key[:2]]
-        key = next(iter(named or keys * match.is_paired), "")
+        key = next(iter(named or (keys if match.is_paired else ())), "")
         self._gone.discard(key)
         return key
 

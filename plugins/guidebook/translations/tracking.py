@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from guidebook.catalog.model import Catalog, GuidePage
 from guidebook.config.project import Project
 from guidebook.stored.lock import TranslationState
+from guidebook.stored.migrations import whole_page_state
 from guidebook.support.cache import Cache
 from guidebook.support.languages import words_for
 from guidebook.translations.pairs import COMMIT_KEY, Pair, pairs_of, text_of_guide, wording_of
@@ -122,11 +123,8 @@ def _job(pair: Pair, has_own_script: bool) -> _Job:
         return replace(
             job, before=Verdict(record.wording, record.sections), was_current=bool(record.original)
         )
-    # A record without sections is about the whole page, and any edit of the translation makes it current.
-    is_current = record.original == pair.digests[0]
-    return replace(
-        job, starts_current=is_current, is_behind=not is_current and record.translation == pair.digests[1]
-    )
+    state = whole_page_state(record, pair.digests)
+    return replace(job, starts_current=state == "current", is_behind=state == "behind")
 
 
 def _wants_history(pair: Pair, verdict: Verdict, is_thorough: bool) -> bool:

@@ -91,7 +91,7 @@ def _staying_lines(task: Task, result: Adoption, staying: list[Copy]) -> Iterato
         yield from ("", "These pages resemble a guide. They stay, and the guide is published too:")
     for group in _grouped(beside, lambda each: (each.page_id, each.page.language)):
         yield f"  {_names(group)}: {_own_text(group[0])}"
-        # A page that differs in more is probably on another subject.
+        # A page that differs in more is probably on another topic.
         if len(group[0].own_lines) <= SHOWN_LINES:
             yield from _diff(group[0], is_whole=False)
     if not task.are_chosen and any(each.has_guide and not each.is_standalone for each in staying):

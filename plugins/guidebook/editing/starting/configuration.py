@@ -71,7 +71,7 @@ def configuration(detected: Detected, choices: Choices) -> str:
         settings=as_yaml(_given(settings, (None,))),
         site_url=detected.site_url,
         images=as_yaml(_given({"logo": identity.logo, "favicon": identity.favicon, "icon": repo_icon})),
-        features=[*detected.theme_features, *["announce.dismiss"] * bool(identity.announcement)],
+        features=[*detected.theme_features, *(["announce.dismiss"] if identity.announcement else [])],
         palette=as_yaml(_given({"palette": identity.palette})),
         is_dark_first=identity.is_dark_first,
         extra=as_yaml(_given({"extra": extra})),

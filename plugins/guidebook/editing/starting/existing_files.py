@@ -64,7 +64,7 @@ def _extended(file: Path, lines: dict[str, str]) -> dict[Path, bytes]:
     known = {line.strip().partition(" ")[0].strip("/") for line in decode(content, strict=False).splitlines()}
     end = b"\r\n" if b"\r\n" in content else b"\n"
     added = b"".join(line.encode() + end for name, line in lines.items() if name not in known)
-    return {file: content + end * (content[-1:] not in b"\n") + added} if added else {}
+    return {file: content + (b"" if content[-1:] in b"\n" else end) + added} if added else {}
 
 
 def netlify_changes(file: Path, site_dir: str) -> Iterator[str]:

@@ -56,7 +56,7 @@ def host_files(host: str, folder: Path, site_dir: str) -> dict[str, str]:
     quoted = json.dumps(site_dir, ensure_ascii=False)
     files = {path: render_template(f"hosts/{name}.j2", site_dir=quoted) for path, name in templates.items()}
     branches = yaml.safe_dump(production_branches(folder), default_flow_style=True).strip()
-    for name in ["check", "update", *["publish"] * (host == "github")]:
+    for name in ("check", "update", "publish") if host == "github" else ("check", "update"):
         files[f".github/workflows/docs-{name}.yml"] = workflow_text(name, branches=branches)
     return {path: f"{text.rstrip()}\n" for path, text in files.items()}
 

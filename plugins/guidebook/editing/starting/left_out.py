@@ -68,4 +68,4 @@ def unread_front_matter(book: Book) -> list[str]:
     guides = dict.fromkeys(page.guide for page in book.links if not page.guide.source.is_own)
     keys = Counter(key.lower() for guide in guides for key in guide.meta)
     unread = [f"{key} ({count:,})" for key, count in keys.most_common() if key not in _KNOWN_KEYS.split()]
-    return [f"front matter that only components and templates see: {first_of(unread, 12)}"] * bool(unread)
+    return [f"front matter that only components and templates see: {first_of(unread, 12)}"] if unread else []

@@ -62,6 +62,8 @@ def _tag_lists(catalog: Catalog) -> Iterator[tuple[str, str]]:
             if source.links.tag_folder and any(each.meta.get("tags") for each in source.guides):
                 is_named = source.options.versioned and edition.version != catalog.default.version
                 language = edition.language if edition.language != catalog.default.language else ""
-                folder = join(language, fill(source.links.route or "", "", edition.version * is_named))
+                folder = join(
+                    language, fill(source.links.route or "", "", edition.version if is_named else "")
+                )
                 page = catalog.page_at(folder) or contents.home
                 yield f"/{encoded(join(folder, source.links.tag_folder))}/*", f"/{encoded(page.address)}"

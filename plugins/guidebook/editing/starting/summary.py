@@ -9,7 +9,7 @@ from guidebook.checks.settings_files import settings_files
 from guidebook.editing.starting.component_starters import Component
 from guidebook.editing.starting.left_out import unread_front_matter
 from guidebook.findings import SITE, Finding
-from guidebook.reading.markdown.leftovers import LEFTOVER
+from guidebook.reading.markdown.leftovers import API_HINT, LEFTOVER
 from guidebook.reading.model import Detected
 from guidebook.render.components.expansion import HIDDEN
 from guidebook.sources.forge import is_remote
@@ -40,10 +40,8 @@ def account(
     unknown = {name for name, each in components.items() if not each.is_built_in and not each.translation}
     losses = sorted([*left_out, *_losses(book.findings, unknown, folder)], key=lambda loss: -loss[0])
     yield from listed("What the site lacks, largest first:", [text for _, text in losses], most=12)
-    translated = [name for name, each in components.items() if each.translation]
-    yield from listed(
-        f"Translated into {folder}/, for you to check:", [first_of(translated, 12)] * bool(translated)
-    )
+    if translated := [name for name, each in components.items() if each.translation]:
+        yield from listed(f"Translated into {folder}/, for you to check:", [first_of(translated, 12)])
     ignored = [
         f"{each.origin.path}: {each.message}{each.hint}"
         for each in book.findings
@@ -113,7 +111,7 @@ def _loss_of(finding: Finding, unknown: set[str], folder: str) -> str:
         return "with a <placeholder> that readers do not see; put it in backticks upstream"
     if not finding.subject.startswith(LEFTOVER):
         return _LOSSES[finding.code]
-    if finding.hint:
+    if finding.hint == API_HINT:
         return f"with {finding.hint.removeprefix('; ')}"
     sign = re.match(r"\{\{|[^\w\s]{1,3}", finding.subject.removeprefix(LEFTOVER))
     advice = "which another tool reads upstream; rewrite it in a hook's `on_page_markdown`"

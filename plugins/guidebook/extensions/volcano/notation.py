@@ -249,8 +249,11 @@ def _question(queues: Queues, node: yaml.Node) -> Question:
         refuse(fields["ancestorReclaimLevel"], "ancestorReclaimLevel must be 0, 1, 2 and so on")
     if expected not in ("", "allowed", "blocked"):
         refuse(fields["expect"], '"expect" must be allowed or blocked')
-    asking, giving = find("pending", "pending"), find("victim", "running")
-    if asking[0] == giving[0]:
+    asking, pending = find("pending", "pending")
+    giving, victim = find("victim", "running")
+    if asking == giving:
         refuse(node, "the two pods are in one queue, and reclaim is between queues")
     line = line_of(fields.get("expect", node))
-    return Question(*asking, *giving, int(level), expected == "allowed" if expected else None, line)
+    return Question(
+        asking, pending, giving, victim, int(level), expected == "allowed" if expected else None, line
+    )

@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import timedelta
 
 from guidebook.reading.front_matter import split_page
-from guidebook.reading.model import STANDALONE, Guide, Route
+from guidebook.reading.model import STANDALONE, Guide, GuideRoute
 from guidebook.reading.posts import Author, Post, moment_of
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
@@ -41,7 +41,7 @@ def release_posts(reader: Reader, path: str, route: str) -> list[Guide]:
             digests=page.digests,
             first_line=line,
             is_whole_file=False,
-            route=Route(address, address=address),
+            route=GuideRoute(address, address=address),
             title=title,
             default_title=title,
             post=Post(route, date and date + hours, tuple(_committers_in(body).values())),

@@ -39,7 +39,9 @@ def scan_components(text: str, guide: Guide, via: str) -> list[ComponentToken]:
     # An `mdx-code-block` fence only hides MDX from other tools.
     blocks = _CODE_BLOCK.finditer(text) if "mdx-code-block" in text else ()
     fences = [
-        ComponentToken(*block.span(edge), "text") for block in blocks for edge in ("opening", "closing")
+        ComponentToken(block.start(edge), block.end(edge), "text")
+        for block in blocks
+        for edge in ("opening", "closing")
     ]
     if fences:
         text = _CODE_BLOCK.sub(_without_fences, text)
@@ -58,7 +60,7 @@ def _components(text: str, names: dict[str, Any]) -> Iterator[ComponentToken]:
     while found := _NEXT.search(text, position):
         position = found.end()
         if found["value"] and isinstance(value := expression_value(found["value"], names), str | int | float):
-            yield ComponentToken(*found.span(), "text", text=str(value))
+            yield ComponentToken(found.start(), found.end(), "text", text=str(value))
         if not found["tag"] or not (match := TAG.match(text, found.start())):
             continue
         position, name = match.end(), match["name"]
@@ -68,7 +70,12 @@ def _components(text: str, names: dict[str, Any]) -> Iterator[ComponentToken]:
             continue
         tag = read_tag(match, names)
         token = ComponentToken(
-            *match.span(), "open" if tag.opens else "close", name, tag.attributes, computed=tag.computed
+            match.start(),
+            match.end(),
+            "open" if tag.opens else "close",
+            name,
+            tag.attributes,
+            computed=tag.computed,
         )
         if tag.opens and tag.closes:
             token = replace(token, role="alone")

@@ -101,7 +101,7 @@ class _Reader:
         if node is None:
             return None
         is_read_whole = node.type.endswith("string") or node.type in ("call_expression", *_FUNCTIONS)
-        self._budget -= 1 + (node.end_byte - node.start_byte) // 100 * is_read_whole
+        self._budget -= 1 + ((node.end_byte - node.start_byte) // 100 if is_read_whole else 0)
         if depth > limits.DATA_NESTING or self._budget < 0:
             raise LimitError("its values are nested too deeply, or expand too far", _line(node))
         depth += 1

@@ -22,8 +22,9 @@ def load_sidebars(reader: Reader, file: str | None) -> tuple[dict[str, Any], boo
     for computed, key in lost:
         what = f"this {key} is left out" if key in _SHOWN else "pages follow the order of their folders"
         message = f"this part of the sidebar is computed, and Guidebook runs no code: {what}"
+        subject = key if key in _SHOWN else ""
         reader.report(
-            "unsupported-syntax", message, file, computed.line, subject=key if key in _SHOWN else ""
+            "unsupported-syntax", message, file, computed.line, "; write plain data", subject=subject
         )
     return sidebars or {}, any(key not in _SHOWN for _, key in lost)
 

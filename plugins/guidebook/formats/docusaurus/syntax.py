@@ -17,9 +17,8 @@ from guidebook.reading.markdown.maths import DOLLARS, maths
 
 @cache
 def _parser(has_maths: bool) -> MarkdownIt:
-    return common_parser(
-        explicit_ids, mdx_syntax, directives, lambda md: tags(md, _to_html), *[maths(DOLLARS)] * has_maths
-    )
+    formulas = [maths(DOLLARS)] if has_maths else []
+    return common_parser(explicit_ids, mdx_syntax, directives, lambda md: tags(md, _to_html), *formulas)
 
 
 def _to_html(context: RenderContext, text: str, names: dict[str, Any] | None = None) -> str:

@@ -37,7 +37,9 @@ def _render(token: Token, env: dict[str, Any], render_file: RenderFile) -> str:
         return escape(token.meta["written"])
     for name in tag.computed:
         message = f"<{tag.name}> loses {name}, whose value is computed"
-        context.report("unsupported-syntax", message, line, subject=f"{tag.name} {name}")
+        context.report(
+            "unsupported-syntax", message, line, "; write a plain value", subject=f"{tag.name} {name}"
+        )
     if is_partial:
         return _partial(context, tag, imported, line, render_file) if tag.opens else ""
     return token.content

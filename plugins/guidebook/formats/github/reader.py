@@ -51,11 +51,8 @@ def _in_listed_order(guides: list[Guide]) -> list[Guide]:
     folders = {
         each.id: posixpath.dirname(each.route.slug if each.route.is_index else each.id) for each in guides
     }
-    by_path = {
-        name: each.id
-        for each in guides
-        for name in (each.path, *[posixpath.dirname(each.path)] * each.route.is_index)
-    }
+    by_path = {each.path: each.id for each in guides}
+    by_path |= {posixpath.dirname(each.path): each.id for each in guides if each.route.is_index}
     sizes, orders = Counter(folders.values()), dict[str, str]()
     for index in sorted(
         (each for each in guides if each.route.is_index), key=lambda each: -each.id.count("/")

@@ -77,7 +77,8 @@ def read_blog(
         f"{text_of(mapping(mapping(config.get('outputformats')).get('rss')).get('basename')) or 'index'}.xml"
     )
     # Most subscribers have the home page's feed.
-    feeds: dict[str, FeedKind] = {join(each, file): "rss" for each in [address, *[""] * is_first] if has_rss}
+    folders = [address, ""] if is_first else [address]
+    feeds: dict[str, FeedKind] = {join(each, file): "rss" for each in folders if has_rss}
     titles = {language: each.title or "" for (folder, language), each in leaders.items() if folder == top}
     url, is_prefixed = (
         site_url_of(config.get("baseurl")),

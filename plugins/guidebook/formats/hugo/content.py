@@ -53,7 +53,7 @@ def content_files(reader: Reader, site: Site, folder: str, keep: Callable[[str],
                     ignored_originals.add(name)
             elif _OTHER_PAGES.search(written):
                 message = "its pages are left out: only Markdown and HTML are read, and no template is run"
-                reader.report("unsupported-syntax", message, path)
+                reader.report("unsupported-syntax", message, path, hint="; convert it to Markdown")
                 reader.withhold(path, Withheld("its markup is not read"))
             elif is_markdown(written) or _is_html_page(reader, path):
                 file = ContentFile(name, code or home_code, path, written)

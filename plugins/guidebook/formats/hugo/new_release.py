@@ -93,7 +93,7 @@ def _with_menu(tree: Tree, site: Site, menu: str, version: str) -> Iterator[tupl
         text = tree.read(path).decode(errors="surrogateescape") if tree.is_file(path) else ""
         # In a `menus` file, each menu is a top-level key.
         is_top = posixpath.basename(path).startswith("menu")
-        parents = r"(?:(?:[\w.-]+\.)?menus?\.)" + "?" * is_top
+        parents = r"(?:(?:[\w.-]+\.)?menus?\.)" + ("?" if is_top else "")
         in_toml = rf"(?im)^([ \t]*\[\[?{parents}){name}((?:\.\w+)?\]\]?.*\n(?:(?![ \t]*\[).*(?:\n|\Z))*)"
         in_yaml = rf"(?im)^([ \t]*){name}(:[ \t\r]*\n(?:(?:\1[ \t-].*|\s*)(?:\n|\Z))*)"
         if path.endswith(".toml"):

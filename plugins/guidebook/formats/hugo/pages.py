@@ -23,10 +23,10 @@ from guidebook.formats.hugo.publishing import (
 from guidebook.reading.model import (
     STANDALONE,
     Guide,
+    GuideRoute,
     LinkHint,
     NavHint,
     Place,
-    Route,
     TranslationHint,
     Visibility,
     Withheld,
@@ -102,7 +102,7 @@ def linked_pages(reader: Reader, site: Site, files: list[ContentFile], folder: s
 
 def _route(
     reader: Reader, site: Site, file: ContentFile, guide: Guide, meta: dict[str, Any], folder: str | None
-) -> Route:
+) -> GuideRoute:
     config, own_slug = site.settings[file.code], reader.slug_from(guide, "slug", "")
     folders = enclosing_folders(posixpath.dirname(file.name))[::-1] if config.get("permalinks") else []
     # A folder is a section if it is at the top, or has an `_index` page.

@@ -65,7 +65,7 @@ def read(request: Request, version: str) -> SourceVersion:
 
 def read_standalone(request: Request) -> SourceVersion:
     reader, site, releases = _open(request)
-    names = [*releases.names, *[DEVELOPMENT] * releases.has_development]
+    names = [*releases.names, DEVELOPMENT] if releases.has_development else list(releases.names)
     folders = [releases.folder(name) for name in names]
     folders += blog_sections(request.tree, site) if request.options.blog else []
     files = content_files(reader, site, "", lambda name: not any(is_below(name, each) for each in folders))

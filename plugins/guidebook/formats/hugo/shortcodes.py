@@ -27,7 +27,7 @@ def scan_components(text: str, guide: Guide, via: str) -> Iterator[ComponentToke
         if escaped := _ESCAPED.match(text, start.start()):
             position = escaped.end()
             shown = f"{{{{{escaped['open']}{escaped['text']}{escaped['close']}}}}}"
-            yield ComponentToken(*escaped.span(), "text", text=shown)
+            yield ComponentToken(escaped.start(), escaped.end(), "text", text=shown)
         elif (head := _NAME.match(text, position)) and (
             end := _end_of_arguments(text, head.end(), dead_ends)
         ):

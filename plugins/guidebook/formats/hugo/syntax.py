@@ -15,7 +15,8 @@ from guidebook.reading.markdown.maths import DOLLARS, brackets, maths
 
 @cache
 def _parser(has_maths: bool) -> MarkdownIt:
-    return common_parser(explicit_ids, attributes, deflist_plugin, *[maths(DOLLARS, brackets(1))] * has_maths)
+    formulas = [maths(DOLLARS, brackets(1))] if has_maths else []
+    return common_parser(explicit_ids, attributes, deflist_plugin, *formulas)
 
 
 def _to_html(context: RenderContext, text: str) -> str:

@@ -18,13 +18,17 @@ def scan_components(text: str, guide: Guide, via: str) -> Iterator[ComponentToke
     for found in _DIRECTIVE.finditer(text):
         name, written = found["name"], found["text"].strip()
         if found["escape"]:
-            yield ComponentToken(*found.span(), "text", text=found[0][1:])
+            yield ComponentToken(found.start(), found.end(), "text", text=found[0][1:])
         elif name in _INCLUDING:
             path, _, chosen = written.partition(" ")[0].partition(":")
-            yield ComponentToken(*found.span(), "alone", name, {"path": path, "part": _part(chosen)})
+            yield ComponentToken(
+                found.start(), found.end(), "alone", name, {"path": path, "part": _part(chosen)}
+            )
         else:
             arguments: dict[Any, str] = {"text": written, **dict(_ARGUMENT.findall(written))}
-            yield ComponentToken(*found.span(), "close" if found["end"] else "open", name, arguments)
+            yield ComponentToken(
+                found.start(), found.end(), "close" if found["end"] else "open", name, arguments
+            )
 
 
 def _part(chosen: str) -> Part:

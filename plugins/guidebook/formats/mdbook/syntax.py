@@ -19,7 +19,8 @@ _ASIDE = re.compile(
 
 @cache
 def _parser(has_maths: bool) -> MarkdownIt:
-    return common_parser(attributes, deflist_plugin, *[maths(DOLLARS, brackets(2))] * has_maths)
+    formulas = [maths(DOLLARS, brackets(2))] if has_maths else []
+    return common_parser(attributes, deflist_plugin, *formulas)
 
 
 def _to_html(context: RenderContext, text: str) -> str:

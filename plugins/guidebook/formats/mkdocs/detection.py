@@ -42,7 +42,7 @@ def detect(reader: Reader, path: str) -> Detected | None:
         is_website=False,
         unread_settings=[
             *(str(key) for key in site.config if key not in _READ_SETTINGS.split()),
-            *["theme.custom_dir"] * bool(theme.get("custom_dir")),
+            *(["theme.custom_dir"] if theme.get("custom_dir") else []),
         ],
     )
 

@@ -43,7 +43,7 @@ def scan_components(text: str, guide: Guide, via: str) -> list[ComponentToken]:
 
 def _snippets(text: str, folders: tuple[str, ...]) -> Iterator[ComponentToken]:
     for edge in re.finditer(rf"(?m)^(?=[^\n]{{0,200}}?{_ANY_EDGE}).*\n?", text):
-        yield ComponentToken(*edge.span(), "text")
+        yield ComponentToken(edge.start(), edge.end(), "text")
     for found in _SNIPPET.finditer(text):
         start, end = found.span("all")
         if found["escape"]:
@@ -80,7 +80,9 @@ def _includes(text: str, folders: tuple[str, ...]) -> Iterator[ComponentToken]:
             _range(each, "-", int(each[:9]) if each.isdigit() else None) for each in (found[2] or "").split()
         )
         arguments = {"path": found[1].strip(), "part": Part(tuple(lines))}
-        yield ComponentToken(*found.span(), "alone", "markdown-include", arguments, folders=folders)
+        yield ComponentToken(
+            found.start(), found.end(), "alone", "markdown-include", arguments, folders=folders
+        )
 
 
 def _range(written: str, separator: str, last: int | None) -> tuple[int, int | None]:

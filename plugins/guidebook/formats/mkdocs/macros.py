@@ -44,11 +44,11 @@ def macro_tokens(text: str, folders: tuple[str, ...], delimiters: list[str]) -> 
             if not (end := end_of_raw.search(text, position)):
                 return
             position = end.end()
-            yield _trimmed(ComponentToken(*end.span(), "text"), end)
+            yield _trimmed(ComponentToken(end.start(), end.end(), "text"), end)
 
 
 def _mark(found: re.Match[str], folders: tuple[str, ...]) -> ComponentToken:
-    token = ComponentToken(*found.span(), "alone", keeps_margin=False)
+    token = ComponentToken(found.start(), found.end(), "alone", keeps_margin=False)
     if found["expression"] is not None:
         return _expression(token, found["expression"].strip("-+ \t\n"))
     statement = (found["statement"] or "").strip("-+ \t\n")

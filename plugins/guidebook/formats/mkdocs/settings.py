@@ -53,7 +53,7 @@ def path_rule(reader: Reader, site: Site) -> PathRule:
     rules = [
         (matcher(lines_of("draft_docs")), Withheld("upstream's `draft_docs` names it", is_draft=True)),
         (
-            matcher(["/templates/"] * bool(site.config) + lines_of("exclude_docs")),
+            matcher((["/templates/"] if site.config else []) + lines_of("exclude_docs")),
             Withheld("upstream's `exclude_docs` names it"),
         ),
         (lambda name: any(fnmatchcase(name, str(each)) for each in sequence(plugin.get("glob"))), by_plugin),

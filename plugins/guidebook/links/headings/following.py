@@ -59,9 +59,7 @@ def follow_headings(
                 for name in (page.id, *old_ids[page.id])
                 for record in records.get(
                     (
-                        version
-                        if version in versions
-                        else page.series + OF_SOURCE * bool(page.series) + DEVELOPMENT,
+                        version if version in versions else _development(page),
                         language_key(page.guide.language),
                         name,
                     ),
@@ -83,7 +81,7 @@ def heading_records(
     for page in (page for page in pages if page.guide.language == page.edition.language):
         anchors = {anchor: sketch for anchor, sketch in sketches_of(articles[page.guide]).items() if anchor}
         earlier = {
-            anchor: (place.page.id * (place.page.id != page.id), place.anchor)
+            anchor: ("" if place.page.id == page.id else place.page.id, place.anchor)
             for anchor, place in sorted(former.places.get(page, {}).items())
             if not isinstance(place.page, str)
         }
@@ -156,9 +154,13 @@ class _Follower:
         return self._former.places.get(page, {}).get(anchor)
 
 
+def _development(page: GuidePage) -> str:
+    return f"{page.series}{OF_SOURCE}{DEVELOPMENT}" if page.series else DEVELOPMENT
+
+
 def _versions(catalog: Catalog, page: GuidePage) -> list[str]:
     is_default = page.named_address is not None or len(catalog.series[page.series].names) == 1
-    return [catalog.stored_version(page), *[_DEFAULT] * is_default]
+    return [catalog.stored_version(page), _DEFAULT] if is_default else [catalog.stored_version(page)]
 
 
 def _finding(lost: tuple[GuidePage, str]) -> Finding:

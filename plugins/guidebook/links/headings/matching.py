@@ -46,7 +46,8 @@ def renamed(old: Sketches, new: Sketches, gone: list[str]) -> dict[str, str]:
         text, title = 0.3 if are_empty else sketch_similarity(old[was], new[now]), fuzz.ratio(was, now)
         # Of two headings with one title, the second gets the first one's anchor when that goes.
         is_plausible = text >= 0.6 if now in old else text >= 0.3 or title >= 85
-        return is_plausible * (text + 0.6 * max(title / 50 - 1, 0) + 0.3 * ((was, now) in in_place))
+        for_place = 0.3 if (was, now) in in_place else 0
+        return text + 0.6 * max(title / 50 - 1, 0) + for_place if is_plausible else 0
 
     pairs = product(gone, fresh) if len(gone) * len(fresh) < _MOST_PAIRS else ()
     return _clear((was, now, score(was, now)) for was, now in pairs)
@@ -60,9 +61,9 @@ def moved(
     def score(was: tuple[Old, str], now: tuple[New, str]) -> float:
         text, is_namesake = sketch_similarity(gone[was], fresh[now]), was[1] == now[1]
         is_telling = len(gone[was].replace("-", "")) >= _TELLING
-        return (
-            text + 0.3 * is_namesake if text >= 0.4 and (is_namesake or (is_telling and text >= 0.6)) else 0
-        )
+        if is_namesake:
+            return text + 0.3 if text >= 0.4 else 0
+        return text if is_telling and text >= 0.6 else 0
 
     pairs = product(gone, fresh) if len(gone) * len(fresh) < _MOST_PAIRS else ()
     return _clear((was, now, score(was, now)) for was, now in pairs)

@@ -33,7 +33,7 @@ def _upstream_address(page: GuidePage, catalog: Catalog) -> str:
     guide, edition = page.guide, page.edition
     if guide.source.is_own or guide.source.links.route is None:
         return page.address
-    language = edition.language * (edition.language != catalog.default.language)
-    version = catalog.version_name(page) * (edition.version != catalog.default.version)
+    language = "" if edition.language == catalog.default.language else edition.language
+    version = "" if edition.version == catalog.default.version else catalog.version_name(page)
     slug = fill(guide.source.links.route, "", version) + guide.route.slug
     return join(language, slug if guide.route.address is None else guide.route.address)

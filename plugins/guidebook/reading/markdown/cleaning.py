@@ -76,7 +76,8 @@ def _report_active_content(context: RenderContext, html: str) -> None:
     """Report a script or the like, which upstream's own site runs and which may draw part of the page."""
     if _ACTIVE.search(html) and (found := _ACTIVE.search(_COMMENT.sub("", html))):
         message = f"the page's {found[0]}> is removed, with all that it shows, as the source is not `trusted`"
-        context.report("unsupported-syntax", message, context.line_with(found[0]) or 1, subject=found[0])
+        line, hint = context.line_with(found[0]) or 1, "; set `trusted: true` if the source is yours"
+        context.report("unsupported-syntax", message, line, hint, subject=found[0])
 
 
 def _report_placeholders(context: RenderContext, html: str, tags: set[str]) -> None:

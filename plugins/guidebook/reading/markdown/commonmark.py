@@ -95,7 +95,7 @@ def _block_details(state: StateCore) -> None:
             if "\n\n" not in last.content.strip():
                 continue
             message = "this code block is never closed, so it takes the rest of the page"
-            state.env["context"].report("unsupported-syntax", message, line_of(last))
+            state.env["context"].report("unsupported-syntax", message, line_of(last), "; close its fence")
 
 
 def _has_deep_brackets(text: str) -> bool:

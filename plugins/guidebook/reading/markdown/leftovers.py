@@ -47,7 +47,7 @@ _SIGNS = (
 _NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|<(pre|code|script|style)\b.*?(?:</\1>|\Z)|<[^>]*>?", re.S)
 
 
-_API_HINT = (
+API_HINT = (
     "; an API reference, which a plugin such as mkdocstrings imports upstream's code for: "
     "list that plugin, and trust the source"
 )
@@ -72,7 +72,8 @@ def report_leftovers(context: RenderContext, html: str) -> None:
         # If the source lacks these exact characters, the author escaped them on purpose.
         if line := context.line_with(written):
             message = f"{written} looks like a directive, which this format does not have, so readers see it"
-            hint = _API_HINT if written.startswith("::: ") and context.syntax.has_own_permalinks else ""
+            is_api = written.startswith("::: ") and context.syntax.has_own_permalinks
+            hint = API_HINT if is_api else "; write plain Markdown, or rewrite it in a hook"
             context.report("unsupported-syntax", message, line, hint, subject=LEFTOVER + written)
     if rule := _TABLE_RULE.search(prose):
         message = "this table is shown as text: it needs a blank line above, and a header as wide as its rule"

@@ -32,7 +32,8 @@ def report_lost_text(context: RenderContext, html: str) -> None:
     suspects = [run for run in dict.fromkeys(meant) if run in absent][: limits.HINTS]
     if lost := next((run for run in suspects if run not in shown and run not in html), None):
         message = f'this text is not on the page: "{lost[:60]}"'
-        context.report("unsupported-syntax", message, context.line_with(lost) or 1, subject="lost text")
+        line, hint = context.line_with(lost) or 1, "; check the markup around it"
+        context.report("unsupported-syntax", message, line, hint, subject="lost text")
 
 
 def _has_in_order(html: str, runs: list[str]) -> bool:

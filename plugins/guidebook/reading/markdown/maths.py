@@ -59,9 +59,8 @@ def formula(context: RenderContext, latex: str, line: int, *, is_block: bool = T
     except LatexError as error:
         # Keep only the message. The rest of the error is an illustration for terminals.
         cause = re.sub(r"\x1b\[[\d;]*m|Error:", "", str(error)).strip().partition("\n")[0][:200]
-    context.report(
-        "unsupported-syntax", f"this formula is shown as code: {cause}", line, state=state_of(latex)
-    )
+    message = f"this formula is shown as code: {cause}"
+    context.report("unsupported-syntax", message, line, "; correct its TeX", state=state_of(latex))
     return shown
 
 

@@ -130,5 +130,5 @@ def _limit_iframes(context: RenderContext, tree: LexborHTMLParser) -> None:
             continue
         shown = quote(url, safe=":/?&=%")
         message = f"the iframe of {shown} became a link: its host is not in `iframe_hosts`"
-        context.report("unsupported-syntax", message, context.where(url)[0], subject=shown)
+        context.report("unsupported-syntax", message, context.where(url)[0], "; add it there", subject=shown)
         frame.replace_with(LexborHTMLParser(f'<a href="{escape(url)}">{escape(url)}</a>').css("a")[0])

@@ -95,7 +95,7 @@ class Expansion:
             del self.problems[earlier_problems:]
             return self._left_out(call, cause)
         if cause:
-            self._report(call, f"stays as it is written: {cause}", subject)
+            self._report(call, f"stays as it is written: {cause}", subject, "; correct it, or its template")
         elif text is None:
             text = self._without_template(call, inner)
         if text is None:
@@ -104,7 +104,12 @@ class Expansion:
             return joined([opening, materials[0], closing]) if call.inner else opening
         # Do not report computed arguments of a component that shows nothing.
         for lost in token.computed if text.strip() else ():
-            self._report(call, f"loses {lost}, whose value is computed", f"{token.name} {lost}")
+            self._report(
+                call,
+                f"loses {lost}, whose value is computed",
+                f"{token.name} {lost}",
+                "; write a plain value",
+            )
         result = traced_to(text, materials, call.place)
         text = layout.fitted(text, call.before) if token.keeps_margin else text
         self._room -= max(len(text) - len(inner), 0)

@@ -47,7 +47,7 @@ def change_decisions(book: Book, diff: Diff) -> Iterator[Decision]:
     for has_page, what in ((False, "no longer answer"), (True, "moved without a redirect")):
         if lost := [each for each in unnamed if bool(each.page) == has_page]:
             count = f"{len(lost):,} addresses" if lost[1:] else "1 address"
-            headline = f"{count} {what}{'s' * (not has_page and not lost[1:])}"
+            headline = f"{count} {what}{'' if has_page or lost[1:] else 's'}"
             yield Decision(headline, False, [_fault(book, each.address, each.page) for each in lost])
 
     orphans = {(edition, name): guide for edition, name, guide in book.catalog.orphans}

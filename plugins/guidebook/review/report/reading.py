@@ -148,7 +148,7 @@ def _code(node: LexborNode) -> Block:
     block = block_of(
         "pre",
         children=(
-            block_of("line", (("class", "hll"),) * (line in marked), words=map(Word, words_in(line)))
+            block_of("line", (("class", "hll"),) if line in marked else (), words=map(Word, words_in(line)))
             for line in lines
         ),
     )
@@ -208,7 +208,7 @@ def _finished_html(node: LexborNode) -> str:
                 node.html or "", tags=set(_FORMULA_TAGS.split()), attributes=attributes
             ) or escape(node.text())
         case "input" if node.attrs.get("type") == "checkbox":
-            return _TASK_BOX.format(" checked" * ("checked" in node.attributes))
+            return _TASK_BOX.format(" checked" if "checked" in node.attributes else "")
     return ""
 
 

@@ -37,7 +37,8 @@ def _wanted(blocks: Sequence[Block]) -> Iterator[int]:
         if level := block.heading_level:
             headings = [each for each in headings if blocks[each].heading_level < level]
             # Skip the page's title, which the report shows already.
-            headings += [index] * (level > 1)
+            if level > 1:
+                headings.append(index)
         if block.tag in ("summary", "thead") or dict(block.attributes).get("class") in _TITLES:
             yield index
         if block.has_changes:

@@ -63,7 +63,7 @@ class _Writer:
             case "text":
                 return inner
             case "line":
-                changed = " gb-edited" * (block.has_changes and not marked)
+                changed = " gb-edited" if block.has_changes and not marked else ""
                 return (
                     f'<span class="gb-line {escape(attributes.get("class", ""))}{changed}">{inner}\n</span>'
                 )
@@ -99,7 +99,7 @@ class _Writer:
         if word.kind == "target":
             # In new text, show a link's address only if it leads out of the site.
             is_shown = is_changed or (side == "ins" and "//" in word.text)
-            return f'<code class="gb-target">{escape(word.text)}</code>' * is_shown
+            return f'<code class="gb-target">{escape(word.text)}</code>' if is_shown else ""
         if word.kind == "image":
             source = self._image_source(word.url, side)
             image = (

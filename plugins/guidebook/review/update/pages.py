@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from guidebook.book import Book
 from guidebook.catalog.model import GuidePage
@@ -19,7 +19,7 @@ Kind = Literal["added", "changed", "moved", "removed"]
 
 class UpstreamCommit(Struct, frozen=True):
     id: str
-    subject: str
+    summary: str = field(name="subject")
     url: str
 
 
@@ -125,7 +125,7 @@ def _change(
                         continue
                     url = tree.forge.commit_link(each.id) if tree.forge else ""
                     # A fix that was cherry-picked into releases is listed once.
-                    commits.setdefault(each.subject, UpstreamCommit(each.id, each.subject, url))
+                    commits.setdefault(each.summary, UpstreamCommit(each.id, each.summary, url))
     page, was = pages[0], pairs[0][0]
     book = old if kind == "removed" else new
     has_versions = len(book.catalog.series[page.series].names) > 1

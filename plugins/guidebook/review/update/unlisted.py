@@ -51,7 +51,7 @@ class Unlisted:
 
     def is_touched_by(self, source: str, commit: Commit) -> bool:
         has_file = any((source, path) in self._files for path in commit.paths)
-        return has_file or bool(self._in_prose.search(commit.subject))
+        return has_file or bool(self._in_prose.search(commit.summary))
 
     def without_names(self, finding: Finding) -> Finding:
         """Return as much of a finding as names no unlisted page."""

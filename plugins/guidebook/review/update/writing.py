@@ -71,7 +71,7 @@ def _finding_line(finding: Finding) -> str:
 def _page_as_text(change: PageChange) -> str:
     place = f"{change.former_address} moved to {change.address}" if change.former_address else change.address
     lines = [f"{place} {change.title}{_versions(change)}".strip()]
-    lines += [f"{each.id[:10]} {each.subject}" for each in change.commits[-_COMMITS:]]
+    lines += [f"{each.id[:10]} {each.summary}" for each in change.commits[-_COMMITS:]]
     return "\n    ".join(map(one_line, [*lines, *_earlier(change), *filter(None, [change.diff_url])]))
 
 
@@ -83,7 +83,7 @@ def _page_as_markdown(change: PageChange) -> str:
     diff = f", {link('diff', change.diff_url)}" if change.diff_url else ""
     lines = [f"{markdown_code(change.title)} {place}{_versions(change)}{diff}"]
     lines += [
-        f"{link(each.id[:7], each.url)} {markdown_code(each.subject)}" for each in change.commits[-_COMMITS:]
+        f"{link(each.id[:7], each.url)} {markdown_code(each.summary)}" for each in change.commits[-_COMMITS:]
     ]
     return "\n  - ".join([*lines, *_earlier(change)])
 

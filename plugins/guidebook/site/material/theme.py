@@ -56,7 +56,8 @@ def _prepare_material(config: MkDocsConfig, edition: ComposedEdition, partials: 
     if edition.keeps_theme:
         unwanted = list(_FEATURES)
     # Unpruned, each page of a portal would hold the pages of all its sources.
-    wanted = [*_FEATURES, *["navigation.prune"] * (edition.is_portal and "navigation.expand" not in features)]
+    prunes = edition.is_portal and "navigation.expand" not in features
+    wanted = [*_FEATURES, "navigation.prune"] if prunes else list(_FEATURES)
     theme["features"] = features + [each for each in wanted if each not in features + unwanted]
     for palette in sequence(theme.get("palette")):
         toggle = mapping(mapping(palette).get("toggle"))

@@ -43,7 +43,7 @@ def _references(spec: dict[str, Any], line: int) -> Iterator[Reference]:
         key = (str(schema.get("description") or ""), tuple(_fields(schema, "")))
         alike.setdefault(key, []).append(str(version.get("name")))
     listed = ", ".join(
-        f"{each.get('name')}{' (deprecated)' * bool(each.get('deprecated'))}" for each in served
+        f"{each.get('name')}{' (deprecated)' if each.get('deprecated') else ''}" for each in served
     )
     for number, ((description, fields), names) in enumerate(alike.items()):
         yield Reference(
