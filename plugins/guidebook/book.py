@@ -49,7 +49,7 @@ class Inputs(Struct, frozen=True):
     sources: SiteSources
     editions: list[Edition]
     revisions: Revisions
-    # The files that other plugins add, from their paths to their addresses.
+    # The files that other plugins add: for each edition, a map from path to address.
     added_files: dict[Edition, dict[str, str]]
 
 
@@ -74,13 +74,13 @@ class Book(Struct, frozen=True, eq=False):
     former_anchors: FormerAnchors
     translations: Translations
     findings: list[Finding] = []
-    # The findings before they were merged: one for each edition, at the line that it has there.
+    # The findings before merging: one per edition, each with its line number in that edition.
     sightings: list[Finding] = []
     # What other plugins did to the pages. `build` fills it in.
     written: WrittenPages = WrittenPages()
 
     def quoted_title(self, page: GuidePage) -> str:
-        """Return a guide's own title, as other pages and files may quote it."""
+        """Return a guide's title as other pages and files may show it, after plugins' changes."""
         return self.written[page].text(self.articles.title(page.guide))
 
     def quoted_description(self, page: Page, navigation: Navigation) -> str:
@@ -90,7 +90,7 @@ class Book(Struct, frozen=True, eq=False):
         )
 
     def quoted_article(self, page: GuidePage) -> Article:
-        """Return the article to take a summary from. What a plugin only adds, such as a banner, is none."""
+        """Return the article to take a summary from, without what plugins only add, such as a banner."""
         written = self.written[page]
         return written.article if written.article and written.has_lost_text else self.articles[page.guide]
 
@@ -153,7 +153,7 @@ def without_pages(book: Book, addresses: set[str]) -> Book:
 
 
 def writing_edition(catalog: Catalog, editions: Iterable[Edition], language: str | None = None) -> Edition:
-    """Return the one of these editions that writes what a language shares, or what the whole site does."""
+    """Return the edition that writes the files shared by `language`, or by the whole site if it is None."""
     default = catalog.default
     return min(
         (edition for edition in editions if language in (None, edition.language)),
@@ -224,7 +224,7 @@ def _run_checks(book: Book, added_files: dict[Edition, dict[str, str]]) -> Itera
 
 
 def _revisions_of(catalog: Catalog, results: dict[Edition, HookResult]) -> Revisions:
-    """Gather the editions' results. For an unversioned page, that of the edition which writes it holds."""
+    """Merge the editions' hook results. An unversioned page gets the result of the edition that writes it."""
     writers = {each.language: results[writing_edition(catalog, results, each.language)] for each in results}
     bodies: dict[Edition, dict[str, str]] = {}
     removed: set[str] = set()

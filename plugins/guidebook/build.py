@@ -40,32 +40,31 @@ class Target(Struct, frozen=True):
 
     @property
     def has_overlays(self) -> bool:
-        """Whether findings are marked on the pages."""
         return bool(self.preview or self.renames)
 
 
 class Renderer(Struct, frozen=True):
     """The theme's part of a build."""
 
-    # Renders one edition, possibly in a worker process.
+    # Renders one edition. It may run in a worker process.
     render: Callable[[ComposedEdition], EditionFiles]
     # Called in the main process after each edition. It may raise to stop the build.
     on_rendered: Callable[[Edition, EditionFiles], None]
-    # Whether other plugins take part. What describes the pages then has to wait for them.
+    # Whether other plugins run. If so, feeds and indexes are made only after the pages are written.
     has_plugins: bool = False
 
 
 class _Site(Struct, frozen=True, kw_only=True):
     """A site whose pages are written."""
 
-    # With what other plugins did to the pages.
+    # The book, updated with other plugins' changes to the pages.
     book: Book
     written: Written
     # The sizes of the feeds and the Markdown copies.
     other_sizes: dict[str, int]
     # The number of the last round of rendering.
     round: int = 0
-    # The findings that come of pages which were removed while they were rendered.
+    # Findings caused by pages that plugins removed during rendering.
     findings: list[Finding] = []
 
 
@@ -100,7 +99,7 @@ def build(book: Book, renderer: Renderer, target: Target) -> list[Finding]:
 
 
 def _write_until_settled(book: Book, renderer: Renderer, target: Target, report: Report | None) -> _Site:
-    """Write the editions, and again those that list or quote what plugins have removed or changed."""
+    """Write the editions. Then rewrite those that list or quote a page that a plugin removed or changed."""
     written: Written = {}
     editions, number, checked = book.editions, 0, book
     while True:
@@ -111,13 +110,13 @@ def _write_until_settled(book: Book, renderer: Renderer, target: Target, report:
         if removed := {address for address, page in pages.items() if page.is_removed}:
             book = without_pages(book, removed)
         book = replace(book, written=WrittenPages(pages))
-        # A page is given the same text of its own in each round, so one more is enough for the quotes.
+        # A page's own text is the same in every round, so one extra round updates all quotes of it.
         has_stale_quotes = number == 0 and any(page.affects_other_pages for page in pages.values())
         editions = _differing(before, book, report, target) if removed or has_stale_quotes else []
         if not editions:
             break
         number += 1
-    # `guidebook check` cannot see what follows from a late removal, or accept it, so none of it is an error.
+    # `guidebook check` can neither see nor accept these findings, so they are only warnings.
     known = {each.identity for each in checked.findings}
     return _Site(
         book=replace(book, findings=[each for each in book.findings if each.identity in known]),
@@ -159,7 +158,7 @@ def _write_editions(
     # The leading edition goes first: it is the slowest, and its shared files win over the others'.
     ordered = sorted(editions, key=lambda edition: edition != leading_edition(book))
     compose = composer(book, report, with_overlays=target.has_overlays)
-    # While one worker makes the other files, the next compiles the theme's templates and caches them for it.
+    # While one worker writes the other files, the next compiles and caches the theme's templates.
     jobs = [partial(_write_other_files, other_files, target.folder)]
     jobs += (
         partial(_write_edition, compose, renderer.render, target.folder, book, number, each)
@@ -206,7 +205,7 @@ def _read_page(written: Written, folder: SiteFolder, name: str) -> bytes:
 
 
 def _showing(report: Report, book: Book, written: Written) -> list[Edition]:
-    """Return the edition that has the report's page, and those with pages that link into the report."""
+    """Return the edition that holds the report, and the editions whose pages link to it."""
     linking = set(map(file_of, report.anchors))
     leading = leading_edition(book)
     return [each for each, files in written.items() if each == leading or linking & files.digests.keys()]

@@ -57,13 +57,12 @@ def extensions() -> tuple[Extension, ...]:
 
 @cache
 def default_severities() -> Mapping[str, Severity]:
-    """Return every finding code, with its default severity."""
     return unique("finding code", DEFAULT_SEVERITIES, *(each.codes for each in extensions()))
 
 
 @cache
 def fingerprint() -> str:
-    """Return a digest of the code of the other packages' fences, so that an edit outdates the cache."""
+    """Return a digest of third-party extensions' code, so that editing it invalidates the cache."""
     modules = {each.__module__.partition(".")[0] for some in extensions() for each in some.fences}
     files = [Path(str(sys.modules[name].__file__)) for name in sorted(modules - {"guidebook"})]
     return digest(
@@ -72,7 +71,7 @@ def fingerprint() -> str:
 
 
 def unique(what: str, *mappings: Mapping[str, Any]) -> dict[str, Any]:
-    """Merge what the core and the extensions list, and refuse a name that two of them have."""
+    """Merge the entries of the core and the extensions. Raise an error if a name appears twice."""
     merged: dict[str, Any] = {}
     for each in mappings:
         for name in each.keys() & merged.keys():

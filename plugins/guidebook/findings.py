@@ -64,7 +64,7 @@ class Origin(Struct, frozen=True, order=True):
 
 
 class Problem(Struct, frozen=True):
-    """A finding that does not know its file yet, so that identical texts can share it."""
+    """A finding without a file, so that identical texts in different files can share it."""
 
     code: str
     message: str

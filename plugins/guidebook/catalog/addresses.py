@@ -19,7 +19,7 @@ class Addresses(Struct, frozen=True):
     options: Options
     default: Edition
     directory_urls: bool
-    # The default version of each source that has its own, as in `pump@v2.1`.
+    # The default version of each separately versioned source, as in `pump@v2.1`.
     own_defaults: frozenset[str] = frozenset()
 
     @property
@@ -27,7 +27,7 @@ class Addresses(Struct, frozen=True):
         return not self.options.prefix_default_version
 
     def folder(self, pattern: str, edition: Edition, *, versioned: bool = True, named: bool = False) -> str:
-        """Return the part of the address before `{page}`. `named` includes the default version."""
+        """Return the address up to `{page}`. With `named`, it includes the default version's name."""
         shows_language = self.options.prefix_default_language or edition.language != self.default.language
         source, _, version = edition.version.rpartition(OF_SOURCE)
         shows_version = named or self.options.prefix_default_version or version != self.default.version

@@ -134,7 +134,7 @@ class BlogBuilder:
             )
 
     def _add(self, address: str, **fields: Any) -> str:
-        """Add a list, unless another has its address already."""
+        """Add a list of posts, unless another list already has its address."""
         name = self._result.list_at.setdefault(address, self._claim(address))
         self._result.lists.setdefault(name, PostList(**fields))
         return name

@@ -50,7 +50,7 @@ def arrange(merged: Merged, configured: Mapping[str, ChapterOptions]) -> Arrange
 def _regroup(
     places: dict[str, Place], merged_pages: dict[str, MergedPage], configured: Mapping[str, ChapterOptions]
 ) -> dict[str, int]:
-    """Move pages into the chapters whose `pages` match them. Deeper chapters go last, and so win."""
+    """Move pages into the chapters whose `pages` patterns match them. The deepest chapter wins."""
     ranks = {}
     homes = {name: place.chapter for name, place in places.items()}
     for name in sorted(configured, key=lambda name: name.count("/")):
@@ -59,7 +59,7 @@ def _regroup(
         for rank, written in enumerate(configured[name].pages):
             pattern = without_suffix(written)
             matched = _matching(pattern, [page for page in own if homes[page] == chapter], chapter)
-            # An index page stays with its folder, unless it is asked for by its id.
+            # An index page stays with its folder, unless a pattern names its exact id.
             others = [
                 page for page in homes if page == pattern or not merged_pages[page].first.route.is_index
             ]

@@ -45,7 +45,6 @@ _STANDALONE_URL = "{language}/{page}"
 class Revisions(Struct, frozen=True):
     """What other plugins do to the pages, by edition and page id."""
 
-    # The Markdown that they change.
     bodies: dict[Edition, dict[str, str]] = {}
     removed: dict[Edition, dict[str, Page]] = {}
 
@@ -111,7 +110,7 @@ class _EditionBuilder:
         revised: Revisions,
         guards: list[Callable[[str], bool]],
     ) -> None:
-        # A rule that also guards the search index keeps the whole edition private.
+        # If a rule also guards the search index, the whole edition is private and no page needs hiding.
         self._guards = [each for each in guards if not each(f"{addresses.root(edition)}search/index.json")]
         self._bodies = revised.bodies
         self._removed = revised.removed.get(edition, {})
@@ -125,7 +124,7 @@ class _EditionBuilder:
         self._only_source = edition.version.rpartition(OF_SOURCE)[0]
 
     def build(self, merged: Merged, arrangement: Arrangement) -> Contents:
-        # A README comes last, because it yields its folder's address to any other page.
+        # READMEs come last, since any other page takes precedence for the folder's address.
         own = {name for name, page in merged.pages.items() if _is_own_standalone(page.first)}
         for name in sorted(merged.pages, key=lambda name: (name not in own, is_readme(name), name)):
             self._add_page(name, merged.pages[name], arrangement.places.get(name))
@@ -169,7 +168,7 @@ class _EditionBuilder:
         return builder.build(blogs, guide_pages(self._pages.values()))
 
     def _list_at(self, address: str) -> str:
-        """Return the id of the list at an address. If a guide is there, it introduces the list."""
+        """Return the id of the list of posts at an address. A guide at that address introduces it."""
         where = self._where(join(STANDALONE, address, STANDALONE), _STANDALONE_URL, address, True, False)
         holder = self._holder(Listing(**where))
         page = holder if holder and holder.id not in self._removed else Listing(**where)
@@ -242,7 +241,7 @@ class _EditionBuilder:
             if name in members
         }
         if not chapters[""].index:
-            # The edition of one source opens with that source's chapter.
+            # If the edition holds one source only, its first page is that source's chapter.
             own = chapters.get(self._into(self._only_source)) if self._only_source else None
             chapters[""] = replace(chapters[""], index=own.index if own else next(iter(self._pages)))
         return chapters
@@ -251,7 +250,6 @@ class _EditionBuilder:
         return join(self._addresses.options.sources[source].into)
 
     def _index(self, chapter: Chapter, members: list[MergedPage]) -> str | None:
-        """Generate the list of a chapter's pages, and return its id."""
         is_own = all(each.first.source.is_own for each in members)
         if chapter.id and is_own and self._addresses.options.plain_docs_dir:
             return None
@@ -284,11 +282,11 @@ class _EditionBuilder:
     def _where(
         self, name: str, pattern: str, slug: str, is_index: bool, versioned: bool, series: str = ""
     ) -> dict[str, Any]:
-        """Return the fields that all kinds of page share."""
+        """Return the fields that guides and listings have in common, such as the address."""
         addresses, default, versions = self._addresses, self._catalog.default, self._catalog.series[series]
         release, has_version = self._edition, versioned or bool(series)
         if series:
-            # The site's versions share the default version of a source that has its own.
+            # A separately versioned source's default version appears in every version of the site.
             versioned, inner = bool(self._only_source), self._into(series)
             slug = below(slug, inner) if is_below(slug, inner) else slug
             release = release if versioned else Edition(versions.release(versions.default), release.language)

@@ -30,14 +30,13 @@ def imported_rules(
 
 
 def matcher(rule: ImportedRule, base_path: str) -> Callable[[str], bool]:
-    """Return a test for whether the rule's source matches an address of the site."""
     matches = _pattern(unquote(re.sub(r"^https?://[^/]*", "", rule.source))).fullmatch
     start = base_path if rule.is_from_domain_root else ""
     return lambda address: bool(matches(f"{start}/{address_key(address)}"))
 
 
 def _within_site(rule: ImportedRule, base: str, upstream_base: str) -> ImportedRule:
-    """Take the base path off a rule, which gets it back when it is written.
+    """Remove the base path from a rule. It is added again when the rule is written.
 
     A rule that has the base on only one side leads into or out of the site, and stays as it is written.
     """

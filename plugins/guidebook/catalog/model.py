@@ -36,7 +36,7 @@ class _Page(Struct, frozen=True, kw_only=True, eq=False):
     place: Place | None = None
     # Whether each version of the site has its own copy. Otherwise all of them list the same one.
     versioned: bool
-    # The source whose own versions it follows. Empty if it follows the site's, or none.
+    # The name of its source, if that is versioned separately. Otherwise empty.
     series: str = ""
 
     @property
@@ -114,7 +114,7 @@ class Blogs(Struct, frozen=True):
     lists: dict[str, PostList] = {}
     # The id of each list's first page, by its address below the language's.
     list_at: dict[str, str] = {}
-    # By their paths in the site.
+    # The feeds, by their paths in the site.
     feeds: dict[str, Feed] = {}
 
 
@@ -128,11 +128,11 @@ class Contents(Struct, frozen=True, kw_only=True, eq=False):
 
     edition: Edition
     pages: dict[str, Page]
-    # The pages that other plugins remove. Of these, only a blog's lists stay in `pages`.
+    # The pages that other plugins remove. A removed list of posts also stays in `pages`.
     removed: dict[str, Page]
     chapters: dict[str, Chapter]
     links: list[LinkHint]
-    # For pages that `chapters:` names, the position of the pattern that names them.
+    # For each page that `chapters:` matches, the index of the matching pattern.
     ranks: dict[str, int]
     home: Page
     # The standalone page at the language's root if there is one, or else `home`.
@@ -180,7 +180,7 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
 
     @property
     def versions(self) -> list[str]:
-        """Return the versions of the site, without those that sources have of their own."""
+        """Return the site's versions, without those of separately versioned sources."""
         return self.series[""].names
 
     @property
@@ -188,7 +188,7 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         return self.series[""].development
 
     def edition_in(self, series: VersionSeries, name: str, language: str) -> Edition:
-        """Return the edition with a version of a series. The default versions of all series share one."""
+        """Return the edition that holds a version of a series. All default versions share one edition."""
         return Edition(self.default.version if name == series.default else series.release(name), language)
 
     def version_name(self, page: Page) -> str:
@@ -203,7 +203,6 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
 
     @property
     def own_tree(self) -> Tree:
-        """Return the tree of the site's `docs_dir`."""
         return self.sources[self.default.version][0].tree
 
     def pages_of(self, editions: list[Edition]) -> list[Page]:
@@ -226,12 +225,12 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         return self.stored_name(self.release_of(page)) if page.versioned or page.series else DEVELOPMENT
 
     def stored_name(self, version: str) -> str:
-        """Return a version's name in stored files, where a development version has none."""
+        """Return a version's name as it is stored. The development version is stored without a name."""
         source, separator, name = version.rpartition(OF_SOURCE)
         return source + separator + DEVELOPMENT if name == self.series[source].development else version
 
     def version_stored_as(self, stored: str) -> str | None:
-        """Return the version whose editions have a stored version's pages, unless it has retired."""
+        """Return the version that now holds a stored version's pages, or None if it is gone."""
         source, _, name = stored.rpartition(OF_SOURCE)
         series = self.series.get(source)
         wanted = version_key(name or series.development) if series else ""
@@ -255,7 +254,7 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         return tree.forge.line_link(path, origin.line, tree.commit)
 
     def has_file(self, address: str) -> bool:
-        """Whether a static file, a feed, or a file of `docs_dir` answers there."""
+        """Whether a static file, a feed, or a file of `docs_dir` is served at this address."""
         names = [join(address), file_of(address)]
         feeds = (self.editions[Edition(self.default.version, each)].blogs.feeds for each in self.languages)
         is_made = any(
@@ -281,7 +280,6 @@ def guide_pages(pages: Iterable[Page]) -> list[GuidePage]:
 
 
 def file_of(address: str) -> str:
-    """Return the name of the file that is served at an address."""
     path = address.strip("/")
     return path if address.endswith(".html") else f"{path}/index.html".lstrip("/")
 

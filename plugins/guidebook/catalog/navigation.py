@@ -24,7 +24,7 @@ _natural = natsort_keygen(alg=ns.IGNORECASE)
 
 
 class NavItem(Struct, frozen=True):
-    """An entry of the navigation. One with only an id is a `nav:` file that another plugin may add."""
+    """A navigation entry. If it has only an id, it is a file in `nav:` that another plugin may add."""
 
     id: str
     label: str
@@ -61,7 +61,7 @@ class Navigation:
             self.items = [self._page_item(contents.home), *self.items]
 
     def join_site(self, site: "Navigation", chapter: str) -> None:
-        """Put this edition's one chapter into the site's navigation, whose other entries become links."""
+        """Insert this edition's only chapter into the site's navigation. The other entries become links."""
         own = next((each for each in all_items(self._chapter_items("")) if each.id == chapter), None)
 
         def joined(items: list[NavItem]) -> Iterator[NavItem]:
@@ -105,7 +105,7 @@ class Navigation:
         return self.override(page, "description") or (written if isinstance(written, str) else "")
 
     def override(self, page: Page, key: str) -> str | None:
-        """Return a text from `pages`. One without a language applies wherever the original is shown."""
+        """Return a text from the `pages` option. One without a language applies to the original."""
         if not (text := getattr(self._overrides.get(page.id), key, None)):
             return None
         shown = page.guide.language if page.kind == "guide" else self._project.languages[0]
@@ -117,7 +117,6 @@ class Navigation:
         return self.override(page, "label") or self.override(page, "title")
 
     def _weight(self, member_id: str, page_id: str) -> float | None:
-        """Return the weight that the options give."""
         options = (self._overrides.get(page_id), self._configured.get(member_id))
         return next((each.weight for each in options if each and each.weight is not None), None)
 
@@ -209,7 +208,7 @@ class Navigation:
             for later in beside.pop((item.id, True), []):
                 place(later)
 
-        # The second round places chapters that name each other.
+        # Two passes, since a chapter may be placed next to one that is itself moved.
         for item in [*(item for item in items if item.id not in moved), *items]:
             place(item)
         return list(placed.values())
@@ -260,7 +259,6 @@ def navigations_of(
 
 
 def all_items(items: Iterable[NavItem]) -> Iterator[NavItem]:
-    """Yield each item, and then those below it."""
     for item in items:
         yield item
         yield from all_items(item.children or ())

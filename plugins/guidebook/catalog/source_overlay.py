@@ -20,7 +20,7 @@ class MergedPage(Struct):
 
     # By language.
     guides: dict[str, Guide]
-    # The guide that gave the page its address and its place. `replace` changes neither.
+    # The guide that decided the page's address and position, even if another source replaces it.
     first: Guide
     pattern: str
     place: Place | None
@@ -31,7 +31,7 @@ class Merged(Struct, frozen=True):
     pages: dict[str, MergedPage]
     chapters: dict[str, Chapter]
     links: list[LinkHint]
-    # By page id: a guide that is not published, and the one that is in its place.
+    # Each item has a page id, the guide that was replaced, and the guide that replaced it.
     replaced: list[tuple[str, Guide, Guide]]
     # Findings for sidebar entries whose page is in no source.
     findings: list[Finding]
@@ -40,7 +40,7 @@ class Merged(Struct, frozen=True):
 def merge_sources(sources: list[SourceVersion], options: Options, default_language: str) -> Merged:
     merged = Merged({}, {}, [], [], [])
     configured = {without_suffix(join(name)): page for name, page in options.pages.items()}
-    # A source that expects to meet copies goes last, so that the copies decide addresses and places.
+    # Sources with `replace` go last, so that the pages they replace decide addresses and positions.
     sources = sorted(sources, key=lambda source: bool(source.options.replace or source.options.keep_copies))
     for source in sources:
         for guide in sorted(source.guides, key=lambda guide: guide.language != default_language):
@@ -70,7 +70,7 @@ def page_slug(guide: Guide) -> str:
 
 
 def _renamed(name: str, options: SourceOptions) -> str:
-    """Return the id that the source's option `rename` gives a page, or an empty text."""
+    """Return the id that the source's `rename` option gives a page, or ""."""
     written = options.rename and (options.rename.get(name) or options.rename.get(f"{name}.md"))
     return without_suffix(join(written)) if written else ""
 
@@ -130,7 +130,7 @@ def _precedence(guide: Guide, name: str) -> int:
 
 
 def _place_of(guide: Guide) -> tuple[Place | None, bool]:
-    """Return the place that its own source gives a guide, and whether the navigation lists it."""
+    """Return a guide's position in its own source, and whether the navigation lists it."""
     source = guide.source
     place = source.outline.places.get(guide.id)
     is_listed = guide.visibility.is_in_nav and (place is not None or not source.outline.complete)

@@ -14,7 +14,7 @@ SPEAKS_FOR_SITE = re.compile(r"(?i)\.|[^/]*\.(txt|json|toml)$")
 
 
 def add_static_files(catalog: Catalog, sources: Iterable[SourceVersion], reserved: Container[str]) -> None:
-    """Add the sources' static files to the catalog. `reserved` names those that the build writes."""
+    """Add the sources' static files to the catalog. `reserved` names the files that the build writes."""
     if not (sources := [each for each in sources if each.static_files]):
         return
     own, editions = catalog.own_tree, tuple(map(str, catalog.editions))

@@ -1,4 +1,4 @@
-"""Keeping tags apart whose addresses would be the same, such as C++ and C#."""
+"""Give distinct addresses to tags that would share one, such as C++ and C#."""
 
 import re
 from collections import defaultdict

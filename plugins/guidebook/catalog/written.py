@@ -1,4 +1,4 @@
-"""What the site's other plugins made of its pages. Whatever lists or quotes a page asks here."""
+"""Other plugins' changes to the pages. Code that lists or quotes a page has to consult these."""
 
 from html import unescape
 
@@ -14,13 +14,12 @@ class WrittenPage(Struct, frozen=True, kw_only=True):
     """How a page's file differs from the page that was composed."""
 
     is_removed: bool = False
-    # Its article, if that was changed. The links are as the file has them.
+    # The article, if it was changed. Its links are those of the written file.
     article: Article | None = None
     # Whether words were taken out of the article, and not only added.
     has_lost_text: bool = False
-    # What stands in the place of a title, label, tag or the like, by its `text_key`. Empty if it is gone.
+    # The replacement for each title, label or tag, by `text_key`. Empty if the text was removed.
     texts: dict[str, str] = {}
-    # Its description, if that was changed.
     description: str | None = None
     # Whether it was taken out of the navigation, or out of search.
     left_navigation: bool = False
@@ -40,7 +39,7 @@ UNCHANGED = WrittenPage()
 
 
 class WrittenPages(Struct, frozen=True):
-    """The pages that were changed. It is empty until they are rendered, and without other plugins."""
+    """The pages that other plugins changed. It is empty before rendering, and if there are no plugins."""
 
     by_address: dict[str, WrittenPage] = {}
 
@@ -48,7 +47,7 @@ class WrittenPages(Struct, frozen=True):
         return self.by_address.get(page.address, UNCHANGED)
 
     def items(self, items: list[NavItem], home: Page) -> list[NavItem]:
-        """Return navigation items as the pages show them. Links to other sites go by the page `home`."""
+        """Return navigation items as plugins left them. For external links, the page `home` decides."""
         if not self.by_address:
             return items
         shown = []

@@ -18,7 +18,7 @@ _BLANK = re.compile(r"(?>\s|<!--.*?-->|</?(?:div|p)\b[^>]*>)*+", re.S)
 
 
 def empty_pages(pages: list[GuidePage], articles: Articles) -> Iterator[Finding]:
-    """Report pages without text: empty files, and those that a layout or a script used to fill."""
+    """Report pages without text: empty files, and files that upstream fills with a layout or a script."""
     for page in pages:
         guide = page.guide
         is_filled_in = (
@@ -26,7 +26,7 @@ def empty_pages(pages: list[GuidePage], articles: Articles) -> Iterator[Finding]
         )
         article = articles[guide]
         only_redirects = guide.meta.keys() == {"aliases"}
-        # A page with a problem has its finding already.
+        # Skip a page that already has a finding.
         if not (is_filled_in or only_redirects or article.problems) and _BLANK.fullmatch(article.parts[0]):
             yield Finding(
                 "page-empty", "this page has no text", guide.origin(), editions=(str(page.edition),)

@@ -10,7 +10,6 @@ from guidebook.support.text import slug
 
 
 def name_mismatch(page: GuidePage, title: str) -> Finding | None:
-    """Return a finding if an original's file name, title and label disagree."""
     if page.is_translation or page.guide.route.is_index:
         return None
     label = page.guide.nav.label or (page.place and page.place.labels.get("")) or title

@@ -48,7 +48,7 @@ def _entrances(
     edition: Edition,
     site_links: SiteLinks,
 ) -> Iterator[Page]:
-    """Yield the pages that an edition's navigation, header, footer and blogs list."""
+    """Yield the pages linked from an edition's navigation, header, footer and blogs."""
     contents = catalog.editions[edition]
     items = list(all_items(navigations[edition].items))
     yield from (contents.home, contents.front, *(item.page for item in items if item.page))

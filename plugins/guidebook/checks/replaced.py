@@ -1,4 +1,4 @@
-"""Report edits to files that another source replaces, and text that only they have."""
+"""Report edits to files that another source replaces, and text that only the replaced files have."""
 
 from collections.abc import Iterable, Iterator
 
@@ -24,7 +24,7 @@ def replaced_findings(
     for each in catalog.replaced:
         now = record_of(catalog, each)
         is_edited = (now.version, now.language, now.id) in known and now not in records
-        # An edit that catches up with the published page is harmless.
+        # An edit that makes the copy equal to the published page is harmless.
         if is_edited and each.edition in editions and each.guide.digests.wording != each.by.digests.wording:
             hint = f"; edit {each.by.source.name}:{each.by.path}"
             if each.guide.source.options.keep_copies:
@@ -40,7 +40,7 @@ def replaced_findings(
 
 
 def only_in_replaced(copies: Iterable[Replaced], articles: Articles) -> Iterator[str]:
-    """Describe what each replaced copy has that the published page lacks. Equal versions share a line."""
+    """Describe the text that only a replaced copy has. Versions with equal copies are listed together."""
     losses: dict[tuple[str, str], list[Replaced]] = {}
     for each in copies:
         if lost := ", ".join(_lost(each, articles)):

@@ -1,4 +1,4 @@
-"""Notice when a file is deleted from which a source took its settings or its order."""
+"""Report the deletion of a configuration or sidebar file that a source was read with."""
 
 import posixpath
 from collections.abc import Iterable, Iterator

@@ -17,7 +17,7 @@ from guidebook.support.text import did_you_mean
 
 
 def nav_findings(project: Project, catalog: Catalog, added_files: set[str]) -> Iterator[Finding]:
-    """Report the entries of `nav:` that no edition has."""
+    """Report the entries of `nav:` that exist in no edition."""
     if project.own.nav is None:
         return
     targets = list(_nav_targets(project.own.nav))

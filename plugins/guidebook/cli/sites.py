@@ -62,7 +62,7 @@ def carry_out(
 
 @contextmanager
 def _leaving_no_trace() -> Iterator[None]:
-    """Keep the cache, and the compiled code of the site's hooks, out of the site's folder."""
+    """Keep the cache and the hooks' bytecode out of the site's folder."""
     sys.dont_write_bytecode = True
     if os.environ.get("GUIDEBOOK_CACHE_DIR"):
         yield

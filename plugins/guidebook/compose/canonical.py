@@ -1,4 +1,4 @@
-"""Choose the address that search engines get for a page that several versions have."""
+"""Choose the canonical address of a page that exists in several versions."""
 
 from guidebook.book import Book
 from guidebook.catalog.model import Page

@@ -15,14 +15,14 @@ def text_key(guide: Guide) -> str:
 
 
 def last_change(guide: Guide, recorded: Mapping[str, date]) -> date | None:
-    """Return the day of a page's last change: from its front matter, or else from the lock file."""
+    """Return the date of a page's last change: from its front matter, or else from the lock file."""
     written = guide.meta.get("lastmod") or mapping(guide.meta.get("last_update")).get("date")
     moment = moment_of(written) if written else None
     return moment.date() if moment else recorded.get(text_key(guide))
 
 
 def spelled(day: date, language: str, cache: Cache) -> str:
-    """Return a day in words. It is cached, since Babel is slow to load a language."""
+    """Format a date for readers. It is cached, since Babel is slow to load a language."""
     return cache.call(str, _spelled, day, language)
 
 

@@ -68,7 +68,7 @@ def _compose(
     pages = {name: _removed_page(page) for name, page in contents.removed.items()}
     for name, listed in contents.pages.items():
         page = catalog.editions[listed.edition].pages[name]
-        # An unversioned page is in every edition for navigation and search, but one edition writes it.
+        # Every edition lists an unversioned page in navigation and search, but only one writes it.
         is_written = (page.versioned or leads_language) and name not in contents.removed
         written = book.written[page]
         framed = replace(

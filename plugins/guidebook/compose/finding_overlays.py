@@ -21,7 +21,7 @@ from guidebook.support.credentials import without_credentials
 from guidebook.support.templating import render_template
 from guidebook.support.text import digest
 
-# Tags a link's address with its number until the page is parsed. A real address has no line break.
+# Marks each link with its number until the page is parsed. Real addresses have no line breaks.
 _NUMBERED = re.compile(r"\n(\d+)\n")
 
 
@@ -45,7 +45,7 @@ class FindingOverlays:
                         self._pages[_anchor(each)].append(page)
 
     def place_of(self, finding: Finding) -> tuple[str, str]:
-        """Return the address of a page that shows the finding and the overlay's id, or two empty texts."""
+        """Return the address of a page that shows the finding, and the overlay's id. Both may be empty."""
         pages = self._pages.get(_anchor(finding))
         return (
             (f"/{pages[0].address}", _anchor(finding) if _is_marked(finding) else "") if pages else ("", "")

@@ -44,7 +44,7 @@ def brand_of(options: Options) -> Brand:
 
 
 def current_link(links: list[SiteLink], page: Page, front: Page) -> int | None:
-    """Return the number of the top link whose part of the site contains the page."""
+    """Return the index of the top link whose section of the site contains the page."""
     address = encoded(page.address)
     targets = [
         (index, each) for index, link in enumerate(links) for each in link.links or [link] if each.is_inside

@@ -60,7 +60,7 @@ def theme_meta(guide: Guide) -> dict[str, Any]:
 
 
 def _leaves_search(meta: dict[str, Any]) -> bool:
-    """Whether front matter keeps the page out of search in another generator's way."""
+    """Whether the front matter excludes the page from search, by another generator's key."""
     for written, value in meta.items():
         key = str(written).lower()
         if key in _LEAVES_SEARCH and is_switched_on(value):

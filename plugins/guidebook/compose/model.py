@@ -14,7 +14,7 @@ class Report(Struct, frozen=True):
     """A preview's page about what changed."""
 
     html: str
-    # For each changed page's address, the id of its part.
+    # For each changed page's address, the id of its section in the report.
     anchors: dict[str, str] = {}
 
 
@@ -23,7 +23,7 @@ class Choice(Struct, frozen=True):
     address: str
     language: str
     is_current: bool
-    # If false, the address is that of the nearest chapter.
+    # False if that edition lacks the page. The address is then the nearest chapter's.
     has_page: bool = True
 
 
@@ -32,7 +32,7 @@ class Notice(Struct, frozen=True):
     text: str
     link_text: str = ""
     address: str = ""
-    # The sections that it is about, each with its title and its address in the original.
+    # The affected sections, each with its title and its address in the original.
     sections: list[tuple[str, str]] = []
 
 
@@ -41,11 +41,11 @@ class Menus(Struct, frozen=True):
 
     versions: list[Choice] = []
     languages: list[Choice] = []
-    # About the version, above the page.
+    # The notice about the version, shown above the page.
     banner: Notice | None = None
-    # About the translation, in the page.
+    # The notice about the translation, shown inside the page.
     notice: Notice | None = None
-    # "default" or "other" for the site's version, "source" for one of a source's own, or "none".
+    # The kind of version: the site's "default" or an "other" one, a "source"'s own, or "none".
     scope: str = "other"
 
 
@@ -69,7 +69,7 @@ class Brand(Struct, frozen=True):
 
 
 class Frame(Struct, frozen=True):
-    """What surrounds every page."""
+    """The parts around every page, such as the top links and the footer."""
 
     top_links: list[SiteLink] = []
     footer_links: list[SiteLink] = []
@@ -89,7 +89,7 @@ class Sharing(Struct, frozen=True):
     image: str = ""
     # A post's date.
     published: str = ""
-    # The description that its author gave it. Plugins get this one, whatever they have made of it before.
+    # The description as its author wrote it. Plugins are given this one in every round.
     own_description: str = ""
 
 
@@ -99,7 +99,7 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     kind: str
     address: str
     title: str
-    # The source whose own versions it follows, if any.
+    # The name of its source, if that is versioned separately.
     series: str = ""
     # The language that it is written in.
     language: str
@@ -110,7 +110,7 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     diagrams: list[Example] = []
     menus: Menus = Menus()
     meta: dict[str, Any] = {}
-    # As its author wrote it.
+    # The page's Markdown, as its author wrote it.
     markdown: str = ""
     # Its path in `docs_dir`, for one of the site's own pages.
     own_path: str | None = None
@@ -120,20 +120,20 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     is_hidden: bool = False
     # False for an unversioned page that another edition writes, and that this one only lists.
     is_written: bool = True
-    # For such a page, what plugins took out of it in the edition that writes it.
+    # If another edition writes the page: what plugins changed in it there.
     written: WrittenPage | None = None
     # Whether a plugin removes it. Plugins are still given the page, since they may count on finding it.
     is_removed: bool = False
     # The address for search engines, if that is known.
     canonical: str | None = None
     sharing: Sharing | None = None
-    # The day of its last change, in words.
+    # The date of its last change, formatted for readers.
     changed: str = ""
-    # The number of the top link to highlight.
+    # The index of the top link to highlight.
     top_link: int | None = None
     # The file name of its Markdown copy.
     markdown_file: str = ""
-    # In a preview: the id of the report's part about it.
+    # In a preview: the id of this page's section in the report.
     report_anchor: str = ""
 
 
@@ -151,9 +151,9 @@ class NavEntry(Struct, frozen=True):
 class SearchScope(Struct, frozen=True):
     """The indexes that one search covers."""
 
-    # Each index's folder, with the source whose pages in it are left out, if any.
+    # Each index's folder, and the source whose pages to skip in it, if any.
     indexes: list[tuple[str, str]]
-    # What readers are told of results from here. Empty for their own edition.
+    # The notice shown above results from this scope. Empty for the reader's own edition.
     notice: str = ""
 
 
@@ -168,9 +168,9 @@ class ComposedEdition(Struct, frozen=True, kw_only=True):
     # The id of the documentation's first page, and the address that the logo leads to.
     home: str
     front: str
-    # The reader's own scope, and then those to try if it has no result.
+    # The reader's own scope first, and then the fallbacks for a search without results.
     search_scopes: list[SearchScope] = []
-    # Whether sources have versions of their own.
+    # Whether any source is versioned separately.
     is_portal: bool = False
     frame: Frame = Frame()
     navigation: list[NavEntry]
@@ -180,17 +180,16 @@ class ComposedEdition(Struct, frozen=True, kw_only=True):
     not_found_folders: list[str] = []
     # Whether it writes the files that all editions share, such as the theme's styles.
     is_leading: bool = False
-    # Whether the theme's features stay as they are configured, since no page is ingested.
+    # True if no page comes from a source. The theme's features are then left as configured.
     keeps_theme: bool = False
     has_other_versions: bool = False
     # The files of `docs_dir` that are withheld, and that MkDocs must not copy.
     withheld_files: list[str] = []
     is_preview: bool = False
-    # Whether findings are marked on its pages.
     has_overlays: bool = False
     # The number of errors in the whole site, for a preview's banner.
     errors: int = 0
-    # How often the site has been rendered before in this build. Each round has its own place in the cache.
+    # The number of earlier rendering rounds in this build. Each round is cached separately.
     round: int = 0
 
     @property

@@ -21,7 +21,6 @@ _HEADING = re.compile(r'(?s)<(h[1-6])\b[^>]*? id="([^"]+)".*?</\1>')
 
 
 def page_notice(book: Book, page: GuidePage, edition: Edition, words: Words) -> Notice | None:
-    """Return the notice for the top of the page."""
     translations = book.translations
     is_copy = page in translations.verdicts and translations.is_untranslated(page)
     if is_copy or page.guide.language != edition.language:
@@ -127,7 +126,7 @@ def _titles(book: Book, guide: Guide) -> list[tuple[int, str]]:
 
 
 def _outermost(missing: list[Behind], book: Book, original: Guide) -> list[Behind]:
-    """Drop the sections that are nested inside another of the given ones, or that a component hides."""
+    """Drop the sections that lie inside another listed section, or that a component hides."""
     if missing and book.articles.expansion_digest(original):
         shown = "".join(words_of(plain_text("".join(book.articles[original].parts))))
         missing = [each for each in missing if "".join(words_of(each.title)) in shown]

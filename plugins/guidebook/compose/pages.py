@@ -31,7 +31,7 @@ from guidebook.support.values import sequence
 
 
 def bare_page(page: Page, title: str) -> ComposedPage:
-    """Compose a page from only what is known before it is rendered."""
+    """Compose a page without its HTML, from what is known before rendering."""
     if page.kind == "listing":
         return ComposedPage(
             id=page.id,
@@ -157,7 +157,7 @@ class PageComposer:
         return facts
 
     def _laid_out(self, filled: ComposedPage, page: GuidePage) -> ComposedPage | None:
-        """Return the HTML of a post, a landing page or a list's introduction. Return None for other pages."""
+        """Return the HTML of a post, a landing page or a list of posts. Return None for other pages."""
 
         def without(*sidebars: str) -> dict[str, Any]:
             return filled.meta | {"hide": [*sequence(filled.meta.get("hide")), *sidebars]}

@@ -35,7 +35,6 @@ class BlogPages:
         self._facts: dict[str, dict[str, Any]] = {}
         fronts = (each for each in self._blogs.lists.values() if each.kind == "front")
         self._fronts = {each.blog.address: each for each in fronts if each.number == 1}
-        # The listed posts of each blog, newest first.
         self._listed: dict[str, list[str]] = {address: [] for address in self._fronts}
         for name, post in self._blogs.posts.items():
             if post.blog in self._listed and not self._page(name).guide.visibility.is_hidden:
@@ -91,7 +90,7 @@ class BlogPages:
         return [self.card(page, name) for name in self._listed[address][:count]], front["href"]
 
     def card(self, start: Page, name: str, *, is_quote: bool = True) -> dict[str, Any]:
-        """Return what a list shows of a post. Its own page is no quote: plugins have yet to change that."""
+        """Return a post's card. Pass `is_quote=False` on its own page, which plugins change later."""
         page, post = self._page(name), self._blogs.posts[name]
         shown = (self._book.written[page] if is_quote else UNCHANGED).text
         return self._facts_of(page) | {

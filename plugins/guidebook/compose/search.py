@@ -30,9 +30,9 @@ _PAIR = re.compile(f"(?=([{_UNSPACED}]{{2}}))")
 _NAME = re.compile(rf"[^\W_{_UNSPACED}]++(?:[._/-][^\W_{_UNSPACED}]++)*+")
 _JOINT = re.compile("[._/-]")
 _LONGEST_TERM, _TEXT_FILE_BYTES = 64, 30_000
-# How a page has a term. The engine gives each level its weight.
+# Where and how often a term occurs in a page. The engine gives each level a weight.
 _ONCE, _OFTEN, _IN_TAG, _IN_HEADING = range(4)
-# The characters that stand for postings begin after the space and the quote, and skip the surrogates.
+# Postings are encoded as characters, starting after the quote and skipping the surrogates.
 _FIRST_CODE, _SURROGATES = 35, range(0xD800, 0xE000)
 _POST_WEIGHT = 0.6
 _TAG = re.compile("<[^>]*>")
@@ -41,7 +41,7 @@ _TAG = re.compile("<[^>]*>")
 class SearchPage(Struct, frozen=True):
     address: str
     title: str
-    # The labels of its chapters, and last its own.
+    # The labels of its chapters, followed by its own.
     trail: list[str]
     series: str
     weight: float
@@ -53,14 +53,14 @@ class _Indexed(Struct, frozen=True):
     # Each section's id, title and plain text, and the size of the texts in bytes.
     sections: list[tuple[str, str, str]]
     size: int
-    # How the page has each of its terms.
+    # The level of each of its terms, such as `_IN_HEADING`.
     levels: dict[str, int]
 
 
 def search_page(
     page: ComposedPage, trail: list[str], html: str, meta: Mapping[str, Any], written: WrittenPage = UNCHANGED
 ) -> SearchPage | None:
-    """Return what search knows of a page, from its HTML and front matter as other plugins left them."""
+    """Return a page's search data, from its HTML and front matter as other plugins left them."""
     settings = mapping(meta.get("search"))
     if page.is_hidden or settings.get("exclude") or written.is_removed or written.left_search:
         return None
@@ -106,7 +106,7 @@ def search_files(pages: list[SearchPage], cache: Cache) -> dict[str, bytes]:
         )
     files = {f"search/text-{place}.json": msgspec.json.encode(each) for place, each in enumerate(texts)}
     index = {
-        # The text files are asked for under this, so that a browser never pairs them with another index.
+        # Part of the text files' URLs, so that a browser never combines them with an outdated index.
         "stamp": digest(*files.values())[:8],
         "pages": listed,
         # The engine scans all terms for each word, so they need no order.
@@ -117,7 +117,7 @@ def search_files(pages: list[SearchPage], cache: Cache) -> dict[str, bytes]:
 
 
 def _posting(place: int, level: int) -> str:
-    """Return the one character that says which page has a term, and how."""
+    """Encode a page's number and a term's level in it as one character."""
     code = _FIRST_CODE + place * 4 + level
     return chr(code if code < _SURROGATES.start else code + len(_SURROGATES))
 

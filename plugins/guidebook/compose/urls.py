@@ -1,4 +1,4 @@
-"""Addresses as they are written in pages."""
+"""Encode addresses, and make relative links."""
 
 from functools import lru_cache
 from urllib.parse import quote
@@ -11,7 +11,6 @@ def encoded(address: str) -> str:
 
 
 def markdown_of(address: str) -> str:
-    """Return the address of a page's Markdown copy."""
     return f"{address.removesuffix('.html')}.md" if address.endswith(".html") else f"{address}index.md"
 
 

@@ -1,4 +1,4 @@
-"""Finding an option's line in mkdocs.yml, which MkDocs does not keep."""
+"""Find an option's line in mkdocs.yml, since MkDocs keeps no line numbers."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""The environment variables that can be set wrongly."""
+"""Read and check Guidebook's environment variables."""
 
 import os
 import re

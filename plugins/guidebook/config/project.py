@@ -1,4 +1,4 @@
-"""`Project`: all that the stages know about a site's configuration, free of MkDocs' types."""
+"""`Project`: a site's configuration as the stages see it, without MkDocs' types."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -94,7 +94,7 @@ class Project(Struct, frozen=True, kw_only=True):
 
     @property
     def base_path(self) -> str:
-        """Return the path of `site_url`: `/docs` for `https://example.org/docs/`, or nothing at the root."""
+        """Return the path of `site_url`: `/docs` for `https://example.org/docs/`, or "" at the root."""
         return urlsplit(self.site_url).path.rstrip("/")
 
     def with_external_check(self, is_enabled: bool) -> "Project":

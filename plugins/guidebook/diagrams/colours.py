@@ -48,7 +48,7 @@ def contrast(one: Rgb, other: Rgb) -> float:
 
 @lru_cache(maxsize=4096)
 def mirrored(colour: Rgb) -> Rgb:
-    """Return the colour of the same hue that contrasts with the dark page as this one does with white."""
+    """Return a colour of the same hue that has as much contrast on the dark page as this has on white."""
     target = min(contrast(colour, WHITE) * (luminance(SLATE) + 0.05) - 0.05, 0.85)
     hue, _, saturation = colorsys.rgb_to_hls(*colour)
     # Reduce the saturation of near-black colours, or their faint hue would become vivid.

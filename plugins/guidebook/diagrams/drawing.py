@@ -34,7 +34,7 @@ class Drawing(Struct, frozen=True):
     svg: str
     width: float
     height: float
-    # "light" or "dark" if it keeps the background that it was made for, and "" if it follows the page.
+    # "light" or "dark" if the drawing needs that background, or "" if it adapts to the page.
     background: str
     # The width below which some of its text would be too small to read.
     least_width: int

@@ -26,7 +26,7 @@ def _config(site: dict[str, Any]) -> dict[str, Any]:
     defaults = {"theme": "default", "look": "classic", "layout": "dagre", "fontFamily": FONTS}
     # Mermaid measures a state's label as if it wrapped, but SVG labels do not wrap.
     state = {"wrappingWidth": 2000, "minNodeWidth": 0, **site.get("state", {})}
-    # A Gantt chart has small text, and so cannot shrink to the page's column.
+    # A Gantt chart has small text, so it is drawn at the column's width instead of being scaled down.
     gantt = {"useWidth": 680, **site.get("gantt", {})}
     kinds = {"flowchart": flowchart, "state": state, "gantt": gantt}
     return defaults | site | kinds | {"htmlLabels": False, "securityLevel": "strict"}

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from svg.path import Close, Line, Move, parse_path
 
-# An affine transform, as the images of 1, of i and of the origin in the complex plane.
+# An affine transform of the complex plane, given by where it maps 1, i and the origin.
 Transform = tuple[complex, complex, complex]
 IDENTITY: Transform = (1, 1j, 0)
 SHAPES = frozenset(("rect", "circle", "ellipse", "polygon", "path"))

@@ -22,7 +22,7 @@ _ICON = re.compile(r"\bfa[bklrs]?:fa-[\w-]+ ?")
 
 def for_mermaid(source: str) -> str:
     if re.search(r"(?m)^[ \t]*(?:flowchart|graph)\b", source):
-        # Leave the lines of settings alone, where an apostrophe is a quote.
+        # Skip lines of settings, where an apostrophe is a quotation mark.
         source = "\n".join(
             line if re.search(r"%%|:\s*'", line) else _PRIMED_ID.sub(_PRIME, line)
             for line in source.split("\n")

@@ -87,7 +87,7 @@ def _thin_out_dates(dates: list[Part]) -> None:
 
 
 def _draw_badge(line: Element, styles: Styles) -> None:
-    """Draw the circle behind a sequence number. Mermaid's own has no size, as it marks a zero-width line."""
+    """Draw the circle behind a sequence number. Mermaid's own is invisible, as its line has no width."""
     line.tag, line.attrib = "circle", {"cx": line.get("x1", "0"), "cy": line.get("y1", "0"), "r": "9"}
     styles[line] = {"fill": "#333"}
 
@@ -120,7 +120,7 @@ def _is_arrow(part: Part) -> bool:
 def _clear_title(
     root: Element, title: Part, parts: dict[Element, Part], arrows: list[list[complex]], styles: Styles
 ) -> None:
-    """Slide a subgraph's title to the nearest place that no arrow crosses, or else lay it over the arrows."""
+    """Move a subgraph's title to the nearest spot that no arrow crosses, or else draw it over the arrows."""
     frame = next((each for each in title.parent.iter("rect") if "width" in each.attrib), None)
     text = title.element.find(".//text")
     if frame is None or text is None or text not in parts or frame not in parts:

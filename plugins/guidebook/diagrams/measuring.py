@@ -1,4 +1,4 @@
-"""Where the parts of a drawing stand, and how large its texts are."""
+"""Measure the positions of a drawing's parts, and the sizes of its texts."""
 
 from collections.abc import Iterator
 from unicodedata import east_asian_width

@@ -16,7 +16,7 @@ _STYLING = re.compile(
     r"(?m)^[ \t]*(?:style|classDef|linkStyle|rect|box)\b.*(?:#[0-9a-fA-F]{3}|rgb|hsl|fill:|stroke:|color:)"
     r"|^[ \t]*(?:rect|box) +[a-zA-Z]|themeVariables|themeCSS|\bUpdate\w+Style"
 )
-# The kinds in which colour tells the parts apart, which a dark counterpart would blur.
+# The diagram types that tell their parts apart by colour. Dark variants would look too alike.
 _COLOUR_CODED = ("pie", "mindmap", "timeline", "journey", "gitGraph", "sankey", "treemap", "radar")
 _LINE_CONTRAST = 3.2
 _PAINTS = ("fill", "stroke", "stop-color", "background-color")
@@ -41,7 +41,7 @@ def own_background(root: Element, source: str) -> str:
 
 
 def apply_palettes(root: Element, styles: dict[Element, Style], kept: str, background: str) -> None:
-    """Give each colour a dark counterpart, except those in `kept`. On its own background none gets one."""
+    """Give each colour a dark variant, except those in `kept`, unless the drawing has its own background."""
     kept_colours = {found[0] for text in _COLOUR.findall(kept) if (found := colours.parse(text))}
     painter = _Painter(styles, kept_colours, background)
     styles[root].pop("background-color", None)
@@ -92,7 +92,7 @@ class _Painter:
                 self.visit(child, style, transform, opacity)
 
     def _strengthen(self, line: Element, transform: geometry.Transform) -> None:
-        """Shade an arrow or a branch until it stands out from what is under its start."""
+        """Adjust the colour of an arrow or a branch until it stands out from the background at its start."""
         own = self._styles[line]
         stroke = colours.parse(own.get("stroke", ""))
         if not stroke or not re.search(r"edge|link|message|relation|transition", line.get("class", "")):

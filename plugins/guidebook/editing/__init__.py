@@ -1,1 +1,1 @@
-"""Changes to a source's working tree: releases and backports."""
+"""Commands that change files: `init`, `add`, `adopt`, `release` and `backport`."""

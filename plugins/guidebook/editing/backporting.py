@@ -32,7 +32,7 @@ class Backport(Struct, frozen=True):
     edits: list[Edit] = []
     before: bytes = b""
     after: bytes = b""
-    # For a file in a working tree, and whether that has changes which are not committed.
+    # The file on disk, if it is in a working tree, and whether it has uncommitted changes.
     file: Path | None = None
     is_dirty: bool = False
 

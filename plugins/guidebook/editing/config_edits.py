@@ -27,7 +27,7 @@ _ValueLoader.add_multi_constructor("", lambda loader, tag, node: (tag, yaml.seri
 
 
 class _PositionLoader(yaml.SafeLoader):
-    """Keeps an alias as a node of its own. PyYAML gives the anchor's node, which stands somewhere else."""
+    """Keeps each alias as a separate node. PyYAML returns the anchor's node, which has another position."""
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         if not self.check_event(yaml.AliasEvent):
@@ -80,7 +80,7 @@ def _settings(file: Path, text: str) -> dict[str, Any]:
 def _inherited(file: Path, text: str) -> dict[str, Any]:
     name = mapping(yaml.load(text, _ValueLoader)).get("INHERIT")
     if not isinstance(name, str):
-        # A name from `!ENV` can be any file, so assume one whose plugins cannot be extended.
+        # A name from `!ENV` could be any file, so assume that its plugins cannot be extended.
         return {"plugins": [f"those of {name}"]} if name else {}
     parent = file.parent / name
     text = decode(parent.read_bytes())
@@ -88,7 +88,7 @@ def _inherited(file: Path, text: str) -> dict[str, Any]:
 
 
 def _differences(given: dict[str, Any], wanted: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], Any]]:
-    """Yield the path and value of each outermost key that is wanted, and is not given so."""
+    """Yield the path and wanted value of each outermost key whose current value differs."""
     for key, value in wanted.items():
         if isinstance(value, dict) and isinstance(given.get(key), dict):
             yield from (((key, *path), each) for path, each in _differences(given[key], value))
@@ -143,7 +143,7 @@ def _added(text: str, parent: tuple[Any, Any], key: str, value: Any) -> str:
 
 
 def _in_brackets(collection: object) -> str:
-    """Return what stands between the brackets when a list or a mapping is written on one line."""
+    """Return the text between the brackets of a list or a mapping that is written on one line."""
     written = yaml.safe_dump(
         collection, default_flow_style=True, allow_unicode=True, sort_keys=False, width=100_000
     )

@@ -56,7 +56,7 @@ def patch_file(before: str, after: str, target: bytes) -> tuple[bytes, list[Edit
     saved = target.removeprefix(BOM_UTF8).splitlines(keepends=True)
     lines = text.split("\n")
     endings = [line[len(line.rstrip(b"\r\n")) :].decode() for line in saved][: len(lines) - 1]
-    # The last line has no ending. It borrows one while lines are added and removed.
+    # Give the last line a temporary line ending while lines are added and removed.
     endings.append(endings[-1] if endings else "\n")
     with_endings = []
     for start, end, replacement in changes:
@@ -69,7 +69,7 @@ def patch_file(before: str, after: str, target: bytes) -> tuple[bytes, list[Edit
 
 
 def _stable_changes(old: list[str], new: list[str], target: list[str]) -> tuple[list[_Change], list[Edit]]:
-    """Return the changes to make, or none if making the same edits again would change the text further."""
+    """Return the changes to make, or none if applying the edits again would change more."""
     hunks = list(_hunks(old, new))
     changes, edits = _changes(hunks, old, new, target)
     if changes and _changes(hunks, old, new, spliced(target, changes) or [""])[0]:
@@ -105,7 +105,7 @@ def _changes(
 
 
 def _lossy(changes: dict[int, _Change], new: list[str], target: list[str]) -> list[int]:
-    """Find the changes that would leave the target fewer copies of a line than the edited text keeps.
+    """Find the changes that would leave the target with fewer copies of a line than the edited text has.
 
     That happens when a doubled line is removed, or when a line moves to a place that the target lacks.
     """
@@ -194,7 +194,7 @@ class _Placer:
         return self._by_words(hunk, first, last)
 
     def _by_rare_word(self, hunk: _Hunk, first: int, last: int) -> tuple[Outcome, _Change | None]:
-        """Search only around a word of the hunk that the target has on one line."""
+        """Search only near a word of the hunk that occurs on exactly one line of the target."""
         lines = (self._lines_by_word.get(word, ()) for word in solid(tokens_of(hunk.old)))
         line = next((each[0] for each in lines if len(each) == 1 and first <= each[0] < last), None)
         if line is None:

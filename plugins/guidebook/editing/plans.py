@@ -1,4 +1,4 @@
-"""A command's change as a value, and the site that it would give. Nothing here writes a file."""
+"""`Plan`: the files that a command will change, and the resulting site. Nothing here writes a file."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -17,7 +17,7 @@ from guidebook.stored.lock import Lock
 
 
 class Plan(Struct, frozen=True):
-    """The files that a command will write or delete, and the lines that tell its user so."""
+    """The files that a command will write or delete, and the messages that describe this."""
 
     files: Planned
     lines: list[str]
@@ -33,7 +33,7 @@ class PlannedSite(Struct, frozen=True, kw_only=True):
     open_project: Callable[[Path, Planned], AbstractContextManager[Project]]
     read_settings: Callable[[Path], dict[str, Any]]
     files: Planned = {}
-    # The URL of each source that was given with a token. It serves this run, and is never written.
+    # Source URLs that contain a token. They are used for this run, and never written to a file.
     private_urls: dict[str, str] = {}
 
     @property
@@ -41,7 +41,7 @@ class PlannedSite(Struct, frozen=True, kw_only=True):
         return self.config_file.parent
 
     def with_files(self, files: Mapping[Path, bytes | None]) -> "PlannedSite":
-        """Return the site with these files too. None deletes a file."""
+        """Return the site with these files added. A value of None deletes a file."""
         return replace(self, files={**self.files, **{_real(path): each for path, each in files.items()}})
 
     def content(self, path: Path) -> bytes:
@@ -57,7 +57,7 @@ class PlannedSite(Struct, frozen=True, kw_only=True):
 
 
 def whole_book(project: Project, lock: Lock | None = None) -> Book:
-    """Assemble what the lock file records: all editions, from the configured sources, with their history."""
+    """Assemble the book as the lock file records it: all editions, with the history of their sources."""
     if overrides := environment.overrides():
         raise GuidebookError(f"{overrides[0]} is set, and the lock file must not record a preview; unset it")
     return assemble(project.with_external_check(False).with_task(editions="", reads_history=True), lock)

@@ -45,7 +45,7 @@ def plan_release(site: PlannedSite, version: str) -> Plan:
 
 
 def _places(release: Release) -> list[str]:
-    """Name the files to write, and count those in each new folder."""
+    """List the files to write, giving only a count for each new folder."""
     places = Counter(
         next((f"{each}/" for each in release.folders if is_below(path, each)), path) for path in release.files
     )

@@ -33,7 +33,7 @@ class _Step(Struct, frozen=True):
 
 
 class _Journal(Struct, frozen=True):
-    # The folder that the journal was written in. One that arrived with a checkout is ignored.
+    # The folder that the journal was written in. A journal copied from elsewhere is ignored.
     owner: str
     steps: list[_Step] = []
     new_folders: list[str] = []
@@ -108,7 +108,7 @@ def _read_journal(folder: Path) -> _Journal:
 
 
 def _undo(folder: Path, journal: _Journal) -> None:
-    """Restore each file that still has what the change wrote. One that was edited since stays."""
+    """Restore each file that still has the content we wrote. Leave files that were edited since."""
     folder = Path(os.path.realpath(folder))
     for step in reversed(journal.steps):
         path = Path(os.path.normpath(folder / step.path))

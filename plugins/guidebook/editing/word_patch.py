@@ -1,4 +1,4 @@
-"""Making a change of a few words in a text that differs around it."""
+"""Apply a change of a few words to a text that differs elsewhere."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from guidebook.support.sequence_diff import runs
 
 Outcome = Literal["carried", "already there", "not there"]
 
-# A word with the signs inside it, a run of spaces, or any other character.
+# A word with any inner punctuation, a run of spaces, or any other character.
 _TOKEN = re.compile(r"[A-Za-z0-9_]++(?:[-./:][A-Za-z0-9_]++)*+|[ \t]++|[\s\S]")
 # How many words on each side of a change have to be the same.
 _CONTEXT = 3
@@ -45,7 +45,7 @@ def word_changes(old: list[str], new: list[str]) -> list[tuple[int, int, list[st
 def patch_words(
     old: list[str], changes: list[tuple[int, int, list[str]]], target: list[str]
 ) -> tuple[Outcome, list[str]]:
-    """Make all changes in the target's tokens, each found once with the words around it, or make none."""
+    """Apply the changes to the target's tokens. Apply none unless each matches exactly once in context."""
     text, found_changes = _searchable(target), []
     for start, end, words in changes:
         left = _context(old[max(start - _WINDOW, 0) : start][::-1])[::-1]
@@ -79,7 +79,7 @@ def is_within(wanted: list[str], parts: list[str]) -> bool:
 
 
 def _searchable(parts: list[str]) -> str:
-    """Join the parts so that a search for text finds only whole ones."""
+    """Join the parts with separators, so that a substring search matches only whole parts."""
     return "\0".join(["", *(each.replace("\0", "\1") for each in parts), ""])
 
 

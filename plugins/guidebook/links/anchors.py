@@ -1,4 +1,4 @@
-"""Which heading a link's fragment means."""
+"""Find the heading that a link's fragment refers to."""
 
 from collections import Counter
 from collections.abc import Sequence

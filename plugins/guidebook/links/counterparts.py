@@ -46,14 +46,14 @@ class Counterparts:
         found = pages.get(page.id) or pages.get(self._ids.get((edition.version, lineage), ""))
         if found or edition.version == page.edition.version:
             return found
-        # The page may have become a chapter of the same name.
+        # The page may have become a chapter with the same name.
         namesake = self._by_name(edition).get(_name(page))
         return namesake if namesake and (_is_chapter(page) or _is_chapter(namesake)) else None
 
     def nearest(self, page: Page, viewed: Edition, edition: Edition) -> Page:
         """Return the same page in another edition, or the nearest chapter. `viewed` is the reader's."""
         own, target = self._catalog.editions[viewed], self._catalog.editions[edition]
-        # An unversioned page would lead back to itself, and the reader could never leave it.
+        # An unversioned page would link to itself, so the reader could never switch versions.
         if not page.versioned and not page.series and edition.version != viewed.version:
             return target.home
         if found := self.same(page, edition):

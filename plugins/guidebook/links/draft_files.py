@@ -58,7 +58,7 @@ def withhold_draft_files(
 
 
 def _named_by(source: SourceVersion, path: str) -> Iterator[tuple[str, str]]:
-    """Yield each file that a draft may mean. Drafts are not rendered, so this goes by their text."""
+    """Yield each file that a draft may refer to. Drafts are not rendered, so this searches their text."""
     tree, rules = source.tree, source.links
     text = tree.text(path)
     written = {unquote(re.split("[?#]", each)[0]) for pattern in _PATHS for each in pattern.findall(text)}
@@ -72,7 +72,7 @@ def _named_by(source: SourceVersion, path: str) -> Iterator[tuple[str, str]]:
 def _other_uses(
     project: Project, catalog: Catalog, links: Mapping[GuidePage, Linked], articles: Articles
 ) -> Iterator[str]:
-    """Yield the published texts that can name a file without a link that Guidebook resolves."""
+    """Yield the published texts that may refer to a file in ways that Guidebook does not resolve."""
     for page in guide_pages(catalog.by_address.values()):
         # A partial build has not rendered the other editions.
         yield "".join(articles[page.guide].parts) if page in links else page.guide.body

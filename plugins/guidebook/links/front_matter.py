@@ -15,7 +15,6 @@ from guidebook.support.values import sequence, text_of
 
 
 def image_of(guide: Guide) -> str | None:
-    """Return the page's cover image."""
     return text_of(next(iter(sequence(guide.meta.get("image") or guide.meta.get("images"))), None))
 
 

@@ -144,7 +144,7 @@ class Linker:
             original = self._anchors_of(target.original)
             if anchor := original.find(fragment):
                 found = original.translated(anchor, shown)
-                # The link of an untranslated page is not broken. It just leads to the top.
+                # On an untranslated page, a missing anchor is not reported. The link leads to the top.
                 return "" if found is None and not page.is_translation else found
         return found
 

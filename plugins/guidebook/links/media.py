@@ -40,7 +40,7 @@ def gather_media(links: Mapping[GuidePage, Linked], catalog: Catalog, cache: Cac
                 used[destination.target].append(str(page.edition))
     media, trusted = Media(), catalog.trusted_trees()
     static = {File(each.tree, each.path): address for address, each in catalog.static.items()}
-    # Two sources can be of one repository.
+    # Match by the tree's identity, since two sources can share a repository.
     addresses = {(file.tree.identity, file.path): address for file, address in static.items()}
     copies: dict[str, SitePath] = {}
     for file, content in _contents(dict.fromkeys([*static, *used])):

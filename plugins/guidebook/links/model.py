@@ -15,13 +15,13 @@ class File(Struct, frozen=True):
 
 
 class SitePath(Struct, frozen=True):
-    """Something other than a page that is in the site already."""
+    """A file that is already in the site, and is not a page."""
 
     path: str
 
 
 class Browsed(Struct, frozen=True):
-    """A URL that is known to work: a forge's for a source's file, or one of the site's own."""
+    """A URL that is known to work: a source's file on its forge, or a page of this site."""
 
 
 class Missing(Struct, frozen=True):
@@ -33,7 +33,6 @@ class Missing(Struct, frozen=True):
     alternatives: tuple[str, ...] = ()
     # Why it is not published, if it exists.
     reason: str = ""
-    # Whether the link is a full URL of this site.
     is_own_url: bool = False
 
 
@@ -52,7 +51,7 @@ class Destination(Struct, frozen=True):
 
 
 class Linked(Struct, frozen=True):
-    """One page's links, in the order of its article's."""
+    """One page's resolved links, in the same order as `Article.links`."""
 
     destinations: list[Destination]
     findings: list[Finding]

@@ -1,4 +1,4 @@
-"""Finding a page by the names that authors know it by: its file, and its address upstream."""
+"""Find a page by its file's path, or by its address on upstream's site."""
 
 import posixpath
 from collections import defaultdict
@@ -37,7 +37,7 @@ class PageIndex:
         return self._choose(self._routes.get(address_key(path)), edition, source)
 
     def bases_of(self, guide: Guide, version: str) -> list[str]:
-        """Return the bases of relative links upstream: the page's address with and without its slash."""
+        """Return upstream's bases for relative links: the page's address with and without `/`."""
         path = (
             guide.route.address
             if guide.route.address is not None

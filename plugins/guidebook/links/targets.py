@@ -73,7 +73,7 @@ class Targets:
         files = [file for spelling in spellings for file in self._candidates(spelling, link, guide, page)]
         missing = None
         for found in filter(None, self._readings(composed(path), files, link, guide, page)):
-            # Another source may publish a page in the place of a withheld one.
+            # Another source may publish a page instead of a withheld one.
             if not (isinstance(found, Missing) and found.reason):
                 return found
             missing = missing or found
@@ -86,7 +86,7 @@ class Targets:
         is_address = guide.source.links.prefers_addresses and not is_markdown(path) and not link.is_image
         if is_address:
             yield self._addresses.find(path, guide, page)
-        # `/docs/x` is the default version's page, even if only the folder `docs` has an `x.md`.
+        # `/docs/x` means the default version's page, even if only the development version has `docs/x.md`.
         may_be_page = not link.is_image and not (is_address and path.startswith("/"))
         for file in files:
             yield (may_be_page and self._page_for(guide.source.tree, file, page.edition)) or None

@@ -20,7 +20,7 @@ def stylesheet(for_review: bool, brand: Brand) -> tuple[str, bytes]:
     files = [FOLDER / f"guidebook/{name}.css" for name in names]
     for extension in extensions():
         if extension.stylesheet:
-            # Before the earlier extensions' and the website's, whose rules win.
+            # Insert it before the styles of earlier extensions and of the website, so that their rules win.
             files.insert(names.index("website"), extension.stylesheet)
     content = b"".join(file.read_bytes() for file in files)
     if brand != Brand():
@@ -31,7 +31,6 @@ def stylesheet(for_review: bool, brand: Brand) -> tuple[str, bytes]:
 
 @cache
 def page_script() -> tuple[str, bytes]:
-    """Return the script that every page loads."""
     content = b"".join(
         (FOLDER / f"guidebook/{name}.js").read_bytes()
         for name in ("menus", "search", "drawer", "zooming", "images")
@@ -41,7 +40,7 @@ def page_script() -> tuple[str, bytes]:
 
 @cache
 def search_engine() -> tuple[str, bytes]:
-    """Return the module that is loaded when a reader turns to search."""
+    """Return the module that is loaded when a reader starts a search."""
     content = (FOLDER / "guidebook/search-engine.js").read_bytes()
     return f"assets/javascripts/guidebook.{digest(content)[:8]}.js", content
 

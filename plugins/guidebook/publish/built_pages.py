@@ -12,9 +12,9 @@ from guidebook.compose.model import ComposedEdition, ComposedPage
 from guidebook.config.project import Project
 from guidebook.support.text import digest
 
-# What only a preview has, and the buttons to a page's source, which `shared_parts` records once.
+# Preview-only elements, and the edit and view buttons, which `shared_parts` records once.
 NOT_COMPARED = ".gb-finding, .gb-findings, .gb-banner--preview, .md-content__button"
-# What readers do not take for the page's text.
+# Elements that are not part of the page's text.
 NOT_TEXT = ".md-source-file, .md-feedback, #__comments, .headerlink, script, style, template"
 # The theme's edit and view buttons. Their URLs differ in each version of a page.
 _BUTTON = re.compile(rb'<a href="[^"]*+" title="[^"]*+" class="md-content__button .{0,2000}?</a>', re.S)
@@ -22,9 +22,9 @@ _LAYOUT_KEYS = ("hide", "icon", "status", "template")
 
 
 class PageDigests(Struct, frozen=True, array_like=True):
-    # Of the text, links and images. Upgrading a library seldom changes it.
+    # A digest of the text, links and images. Upgrading a library seldom changes it.
     visible: str
-    # Of the HTML without comments and spacing.
+    # A digest of the HTML without comments and spacing.
     markup: str
 
 
@@ -55,7 +55,7 @@ def frames_of(edition: ComposedEdition, files: dict[str, bytes], project: Projec
     """Return the texts and addresses that surround an edition's pages, by the name of the part."""
     banners = (page.menus.banner for page in edition.pages.values())
     frames = {f"banner of {edition.name}": sorted({each.text for each in banners if each})}
-    # The 404 page has the header and footer of every page, and nothing of a particular one.
+    # The 404 page has the common header and footer, and nothing specific to one page.
     if edition.not_found_folders and (html := files.get(f"{edition.not_found_folders[0]}404.html")):
         tree = _parsed(_without_own_url(html, project))
         _remove(tree, f"head, .md-sidebar, .md-tabs, {NOT_TEXT}")

@@ -34,7 +34,7 @@ def feed_files(book: Book, language: str) -> dict[str, bytes]:
 
 
 def moved_posts(book: Book) -> list[MovedPost]:
-    """Return the posts that have had another address, from which their id in the feeds is made."""
+    """Return the posts whose address has changed. Their feed ids still use the first address."""
     catalog, recorded = book.catalog, {each.address: each.first for each in book.lock.moved_posts}
     known = [each for each in book.lock.addresses if not each.moved_to]
     current = {address_key(each.address) for each in known}

@@ -52,7 +52,7 @@ def redirect_files(book: Book, host: Host) -> tuple[dict[str, bytes], list[Findi
                 f"there are {len(rules):,} redirect rules, and Netlify advises {_NETLIFY_RULES:,} at most"
             )
     elif host == "cloudflare":
-        # If there are too many rules, the default version's named addresses are the first to become pages.
+        # If there are too many rules, addresses that name the default version get redirect pages first.
         ruled.sort(key=lambda each: not each.permanent and not each.status)
         rules, left_over = _cloudflare_rules(ruled, book.redirects.patterns, base, excess)
         stubs += left_over

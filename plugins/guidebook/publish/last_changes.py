@@ -1,4 +1,4 @@
-"""The day on which each page got its text, from git's history. Builds read it from the lock file."""
+"""The date of each page's last change, from git's history. Builds read it from the lock file."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -38,7 +38,7 @@ def _dated_guides(book: Book) -> dict[str, Guide]:
 
 
 def undated(book: Book, lock: Lock) -> list[str]:
-    """Return a message if some pages have no day of change."""
+    """Return a message if the date of some pages' last change is unknown."""
     dated = {each.text for each in lock.changes}
     count = len(_dated_guides(book).keys() - dated)
     cause = "git's history is not at hand; run `guidebook update` in a whole clone"

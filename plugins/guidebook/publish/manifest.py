@@ -78,7 +78,7 @@ def with_built_pages(manifest: Manifest, book: Book, editions: list[EditionFiles
 
 
 def unlisted_key(address: str) -> str:
-    """Return a digest by which only those who know an unlisted address can recognise it."""
+    """Return a digest of an unlisted address, so that only those who know the address can recognise it."""
     return digest("unlisted", address_key(address))[:12]
 
 

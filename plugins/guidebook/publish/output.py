@@ -29,7 +29,7 @@ class EditionFiles(Struct, frozen=True):
     # The log records, each as a logger's name, a level and a message.
     logs: list[tuple[str, int, str]] = []
     failed: bool = False
-    # The cache key of these files, and a digest of each page that they show, by its id.
+    # The cache key of these files, and a digest of each page in them, by page id.
     key: str = ""
     page_keys: dict[str, str] = {}
     # What the manifest records of each HTML file, and of what surrounds the pages.
@@ -44,7 +44,7 @@ class EditionFiles(Struct, frozen=True):
 
 class SiteFolder(Struct, frozen=True):
     root: Path
-    # Under `--dirty`, nothing in it is deleted.
+    # True under `--dirty`, when nothing in the folder is deleted.
     keeps_others: bool = False
     # An empty folder has nothing to compare with, and nothing to delete.
     was_empty: bool = False
@@ -55,7 +55,7 @@ class SiteFolder(Struct, frozen=True):
                 (self.root / name).replace(self.root / _aside(name))
 
     def write(self, files: Mapping[str, bytes]) -> None:
-        # Nearly every page has a folder of its own, and finding that out by a failed write is slow.
+        # Create the folders first. Nearly every page needs one, and waiting for a write to fail is slow.
         folders = set(map(posixpath.dirname, files)) if self.was_empty else ()
         for folder in sorted({each for own in folders for each in enclosing_folders(own)}):
             with suppress(OSError):

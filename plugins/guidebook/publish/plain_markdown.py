@@ -62,7 +62,7 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
 
 
 def _mark_escapes(tree: LexborHTMLParser, mark: str) -> None:
-    """Put a mark in the place of each character that needs a backslash.
+    """Replace each character that needs a backslash with a marker.
 
     The converter's own escaping misses descriptions and titles, and fills prose with needless backslashes.
     """
@@ -86,7 +86,7 @@ def with_links(parts: list[str], urls: list[str]) -> str:
 
 
 def link_url(url: str) -> str:
-    """Encode the characters that would end a Markdown link."""
+    """Percent-encode the characters that would end a Markdown link."""
     return re.sub(r"[\s()<>\\]", lambda each: quote(each[0]), url)
 
 

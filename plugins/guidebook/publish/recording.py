@@ -26,7 +26,7 @@ def updated_lock(book: Book) -> Lock:
         if (each.version, each.language, each.id) not in by_id
         and (each.version, each.language, each.translation) not in by_text
     ]
-    # A page's own record takes the place of an older one for its address.
+    # A current page's record replaces an older record for the same address.
     addresses = {file_of(record.address): record for record in [*book.redirects.records, *_live(book)]}
     headings = heading_records(book.catalog, book.links, book.articles, book.former_anchors)
     replaced = tuple(record_of(book.catalog, each) for each in book.catalog.replaced)

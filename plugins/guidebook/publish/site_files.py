@@ -1,4 +1,4 @@
-"""The files that Guidebook makes without the theme: beside the pages, and once for the site."""
+"""The files that Guidebook writes without the theme, such as feeds, media and the sitemap."""
 
 import posixpath
 import re
@@ -101,7 +101,7 @@ def _add_media(files: dict[str, bytes], book: Book, pages: set[str]) -> Iterator
 
 
 def _unused_media(book: Book) -> set[str]:
-    """Return the copies of linked files to which plugins have taken away every link."""
+    """Return the copies of linked files that no page links to any more, after plugins' changes."""
     if not book.written.by_address:
         return set()
     linked, used = set[str](), set[str]()

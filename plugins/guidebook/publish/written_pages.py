@@ -43,7 +43,7 @@ def changed_article(page: ComposedPage, content: str, final: str) -> WrittenPage
         node.decompose(recursive=False)
     if given.inner_html == shown.inner_html:
         return WrittenPage(texts=texts)
-    # A diagram's source has all its words, so it stands in only for a drawing that nothing has changed.
+    # Use a diagram's source only if the drawing is unchanged, since the source has all its words.
     has_same_figures = _texts_in(given.css("figure, .mermaid")) == _texts_in(shown.css("figure, .mermaid"))
     return WrittenPage(
         has_lost_text=not _keeps(_words(given), _words(shown)),
@@ -53,7 +53,7 @@ def changed_article(page: ComposedPage, content: str, final: str) -> WrittenPage
 
 
 def changed_texts(drawn: str, final: str, site_name: str, quoted: Iterable[str]) -> dict[str, str]:
-    """Return what replaces each text that the theme drew and the file lacks, by its `text_key`.
+    """Return the replacement for each text that the theme rendered and the file lacks, by `text_key`.
 
     `quoted` are texts that describe the page, and that it may not show. One that has a lost word is gone.
     """
@@ -67,7 +67,7 @@ def changed_texts(drawn: str, final: str, site_name: str, quoted: Iterable[str])
 
 
 def article_with_urls(book: Book, page: GuidePage, root: str) -> tuple[Article, list[str]]:
-    """Return a page's article as it was written, and its links as they start from the URL `root`."""
+    """Return a page's article as it was written, and its links resolved against the URL `root`."""
     if article := book.written[page].article:
         return article, [_url_from(root, page.address, each) for each in article.links]
     return book.articles[page.guide], [
@@ -120,7 +120,7 @@ def _changed_title(title: str, given: LexborNode, shown: LexborNode) -> dict[str
     old, new = given.css_first("h1"), shown.css_first("h1")
     if not old or not new or text_key(old.text()) != text_key(title) or _keeps(_words(old), _words(new)):
         return {}
-    # A plugin can put something else in the article's place, such as a form with a heading of its own.
+    # A plugin may replace the whole article, for example with a form that has its own heading.
     is_same_heading = old.id == new.id or set(_words(old)) & set(_words(new))
     return {text_key(title): " ".join(new.text().split())} if is_same_heading else {}
 
@@ -139,7 +139,7 @@ def _texts_in(nodes: list[LexborNode]) -> list[str]:
 
 
 def _replaced(before: list[str], after: list[str]) -> dict[str, str]:
-    """Return each text that is no longer there, with the one in its place if that is clear."""
+    """Return each text that is gone, with its replacement if that is unambiguous."""
     whole = " ".join(after)
     lost = {each: "" for each in sorted(set(before) - set(after)) if each not in whole}
     for _, old, new in runs(before, after, str) if lost else ():

@@ -10,7 +10,7 @@ class Part(Struct, frozen=True):
 
     # Pairs of a first and a last line.
     lines: tuple[tuple[int, int | None], ...] = ()
-    # Or a named part, and the patterns of the lines around it.
+    # Alternatively a named part, and the patterns of the lines that start and end it.
     name: str = ""
     start: str = ""
     end: str = ""
@@ -24,9 +24,9 @@ class ComponentToken(Struct, frozen=True):
     # An opening token without a closing one stands alone. A "text" token is just replaced by its `text`.
     role: Literal["open", "close", "alone", "text"]
     name: str = ""
-    # By name, or by position from 0.
+    # Keyed by name, or by position counting from 0.
     arguments: dict[Any, Any] = {}
-    # As upstream's own templates get them, if `arguments` has only their text.
+    # The arguments with the types that upstream's templates see, if `arguments` has only strings.
     typed_arguments: dict[str, Any] | list[Any] | None = None
     text: str = ""
     # Its inner text if that is a plain string, or else the file that holds the text.
@@ -34,9 +34,9 @@ class ComponentToken(Struct, frozen=True):
     code_file: str = ""
     # Where its files are looked for, if not beside the page and in the site's `file_roots`.
     folders: tuple[str, ...] = ()
-    # Whether each line of its result is indented like its own.
+    # Whether each line of its output gets the component's own indentation.
     keeps_margin: bool = True
     # The arguments that only running code would give.
     computed: list[str] = []
-    # The reason, if it cannot be read at all.
+    # Why the component cannot be parsed, if it cannot.
     fault: str = ""

@@ -12,17 +12,17 @@ from guidebook.reading.reader import Reader
 
 class Format(Struct, frozen=True, kw_only=True):
     name: str
-    # One version in all languages. The development version is "".
+    # Reads one version in all languages. The development version's name is "".
     read: Callable[[Request, str], SourceVersion]
     # A function, so that a fully cached build imports no parser.
     syntax: Callable[[], Syntax]
     components: ComponentRules | None = None
     versions: Callable[[Request], HeldVersions] = lambda request: HeldVersions()
-    # For a format that keeps versions in folders: a release under the given name.
+    # Plans a release with the given name, for a format that keeps versions in folders.
     release: Callable[[Request, str], Release] | None = None
-    # The parts of a website that belong to no version, by the source's option that publishes each.
+    # Readers for a website's unversioned parts, such as its blog, by the option that publishes each.
     parts: dict[str, Callable[[Request], SourceVersion]] = {}
-    # Where upstream's own build has copies of linked documents: from their addresses to their paths.
+    # Maps the addresses at which upstream's build copies linked documents to their paths.
     built_copies: Callable[[Request], dict[str, str]] | None = None
     # Detects a site whose root, or whose folder of pages, is the given folder.
     detect: Callable[[Reader, str], Detected | None] = lambda reader, path: None

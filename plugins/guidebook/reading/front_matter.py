@@ -51,7 +51,7 @@ _KNOWN_KEYS = frozenset(
 
 class Digests(Struct, frozen=True, gc=False):
     body: str
-    # The same for bodies that differ only in white space.
+    # A digest that ignores white space.
     wording: str
 
 
@@ -101,7 +101,7 @@ def _with_block(text: str) -> PageText | None:
 
 
 def _in_comment(text: str) -> PageText | None:
-    """Read front matter that stands in a comment, where a forge does not show it."""
+    """Read front matter from an HTML comment, where authors put it to hide it on a forge."""
     if not (block := _COMMENTED.match(text)) or _SAYS_DRAFT.search(block[0]):
         return None
     with suppress(TextError):

@@ -1,4 +1,4 @@
-"""Changing a page's front matter as data, and keeping its comments, its form and the rest of the file."""
+"""Edit a page's front matter, keeping its comments, its syntax and the rest of the file."""
 
 import json
 from codecs import BOM_UTF8

@@ -19,11 +19,11 @@ class Identity(Struct, frozen=True):
     logo_has_name: bool = False
     dark_logo: str | None = None
     favicon: str | None = None
-    # For previews of links in chats and social networks.
+    # The image for link previews in chats and social networks.
     image: str | None = None
     colour: str | None = None
     is_dark_first: bool = False
-    # As the options `top_links` and `footer_links` have them.
+    # In the form of the options `top_links` and `footer_links`.
     top_links: list[dict[str, Any]] = []
     footer_links: list[dict[str, Any]] = []
     repo_url: str | None = None
@@ -34,7 +34,7 @@ class Identity(Struct, frozen=True):
     language_names: dict[str, str] = {}
     # The images to copy into `docs_dir`, from their names there to their paths in the source.
     files: dict[str, str] = {}
-    # The settings of Material that upstream has too.
+    # Upstream's own Material settings, if it uses that theme.
     palette: Any = None
 
 

@@ -1,4 +1,4 @@
-"""The parts that a standalone page of the site's own has in its front matter: a hero, and sections."""
+"""The hero and sections that a standalone page in `docs_dir` declares in its front matter."""
 
 import re
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ class Card(Struct, frozen=True, forbid_unknown_fields=True):
     title: str
     text: str = ""
     to: str = ""
-    # One of the theme's, such as `material/rocket`.
+    # The name of a theme icon, such as `material/rocket`.
     icon: str = ""
     image: str = ""
 

@@ -1,4 +1,4 @@
-"""Material's `.meta.yml`, as far as it hides the pages of its folder and the folders below."""
+"""Read Material's `.meta.yml` files, only for the keys that hide pages."""
 
 import posixpath
 from typing import Any
@@ -17,7 +17,7 @@ _HIDING_KEYS = ("draft", "published", "unlisted", "search")
 
 
 class MetaFiles:
-    """The meta files of a folder that has these `paths`. `name` is None if the meta plugin is off."""
+    """The meta files among a folder's `paths`. `name` is None if the meta plugin is off."""
 
     def __init__(self, reader: Reader, folder: str, paths: list[str], name: str | None) -> None:
         self._reader = reader

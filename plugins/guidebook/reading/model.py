@@ -1,4 +1,4 @@
-"""The `Format` interface, and the data types that formats return."""
+"""The data types that formats take and return."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -16,7 +16,7 @@ from guidebook.reading.posts import Blog, Post
 from guidebook.sources.tree import Tree, join
 from guidebook.support.cache import Cache
 
-# A text by language. The key "" is for all other languages.
+# A text by language. The key "" is the fallback.
 Localized = dict[str, str]
 # Marks a link that may name a page by its file name alone.
 BY_NAME = "@ref/"
@@ -27,15 +27,13 @@ SIDEBAR_THEME = ("navigation.prune",)
 
 
 class Request(Struct, frozen=True):
-    """What a format is asked to read."""
-
     tree: Tree
     options: SourceOptions
     languages: tuple[str, ...]
-    # False for a site with one version, in which a folder of a release is a chapter like any other.
+    # False for a site with one version, where a release's folder is an ordinary chapter.
     has_versions: bool = True
     cache: Cache | None = None
-    # Whether the source reads the site's own `docs_dir`, and the name of the meta files that hold there.
+    # Whether the source reads the site's own `docs_dir`, and the name of the meta files there.
     is_docs_dir: bool = False
     meta_file: str | None = None
 
@@ -46,13 +44,11 @@ class HeldVersions(Struct, frozen=True):
     # Maps each release's name in addresses to its name in the tree, in the site's order.
     releases: dict[str, str] = {}
     has_development: bool = True
-    # Set if upstream's code chooses among these versions. It says where, for a message.
+    # If upstream's code chooses among these versions: where it does so, for use in a message.
     chosen_by_code: str = ""
 
 
 class GuideRoute(Struct, frozen=True, gc=False):
-    """Where a guide is published."""
-
     # Its address relative to the edition's root, and whether that address is a folder's.
     slug: str
     is_index: bool = False
@@ -66,7 +62,7 @@ class NavHint(Struct, frozen=True, kw_only=True, gc=False):
     weight: float | None = None
     # The sort key among equal weights. The default is the title.
     order: str = ""
-    # Whether the list of its chapter's pages follows its text.
+    # Whether a list of the chapter's pages is added below the text.
     lists_chapter: bool = False
 
 
@@ -142,7 +138,7 @@ class Withheld(Struct, frozen=True):
 
     # The reason, worded to follow "is not published: ".
     reason: str
-    # A draft may not be included by other pages, and its images stay out too. A partial is no draft.
+    # Other pages may not include a draft, and its images are withheld too. Partials are not drafts.
     is_draft: bool = False
     page_id: str = ""
 
@@ -180,7 +176,7 @@ class Outline(Struct, frozen=True):
     links: list[LinkHint] = []
     # Whether pages without a place stay out of the navigation.
     complete: bool = False
-    # Pages that it lists and the source lacks, each with the finding to give unless another source has it.
+    # Listed pages that the source lacks, each with the finding to report if no other source has it.
     wanted: dict[str, Finding] = {}
 
 
@@ -198,7 +194,7 @@ class LinkRules(Struct, frozen=True):
     trailing_slash: bool = True
     # What addresses start with upstream, such as `/project/`.
     base_path: str = "/"
-    # Whether a link without an extension is an address first, and a file only then.
+    # Whether a link without an extension is tried as an address before it is tried as a file.
     prefers_addresses: bool = False
     # Whether an anchor may differ from its heading's id in punctuation.
     loose_anchors: bool = False
@@ -213,10 +209,10 @@ class LinkRules(Struct, frozen=True):
 class SiteData(Struct, frozen=True):
     """The settings of the source's own site that components can read."""
 
-    # By language. The key "" is for all other languages.
+    # Keyed by language. The key "" is the fallback.
     params: dict[str, dict[str, Any]] = {}
     data_folder: str | None = None
-    # Where a file is looked for that is not beside the page.
+    # The folders to search for a file that is not beside the page.
     file_roots: tuple[str, ...] = ("",)
     # Where upstream defines its components.
     component_folders: tuple[str, ...] = ()
@@ -255,17 +251,16 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
     site: SiteData = field(default_factory=SiteData)
     # The site's settings that change how Markdown is read, for the format's own syntax.
     features: dict[str, Any] = {}
-    # As upstream calls it, or else as the site does.
+    # The version's name upstream, or else its name on the site.
     version: str = ""
     is_development: bool = True
     version_labels: Localized = {}
-    # "unreleased_version", "old_version" or "" for none, if the source decides that itself.
+    # The banner that the source asks for: "unreleased_version", "old_version", or "" for none.
     banner: str | None = None
     redirects: list[ImportedRule] = []
     blogs: list[Blog] = []
-    # The files that are published as they are: from each one's address to its path.
+    # The files that are published unchanged, as a map from address to path.
     static_files: dict[str, str] = {}
-    # The withheld files, by path.
     withheld: dict[str, Withheld] = {}
     # Further folders of upstream's pages, such as those of versions and languages that the site leaves out.
     other_page_folders: tuple[str, ...] = ()
@@ -304,36 +299,34 @@ class Detected(Struct, frozen=True):
     identity: Identity | None = None
     # The root of upstream's site in the tree.
     root: str = ""
-    # False where the identity is that of plain documentation, which gets no home page or other extras.
+    # Whether this is a whole website. Plain documentation gets no home page or other extras.
     is_website: bool = True
     # The keys of upstream's configuration that have no effect here, and are not known to be harmless.
     unread_settings: list[str] = []
-    # The folders of versions that the options may leave out until the user lists them.
+    # The version folders that may stay unpublished until the user lists them in the options.
     version_folders: tuple[str, ...] = ()
 
     @property
     def website(self) -> Identity | None:
-        """The site's identity, if it is a whole website and not only documentation."""
         return self.identity if self.is_website else None
 
 
 class Release(Struct, frozen=True):
-    """What freezing the development version writes."""
+    """The files and folders that a new release adds or changes."""
 
-    # By their paths in the tree.
+    # The contents to write, by path in the tree.
     files: dict[str, bytes]
     # The folders to create, which must not exist yet.
     folders: list[str]
     # The existing files that are only appended to.
     extended: list[str]
-    # What is left for the maintainer to do.
     notes: list[str] = []
 
 
 class Definition(Struct, frozen=True):
     """What is known of upstream's own code for a component."""
 
-    # Several, if it has one file for each language or section.
+    # The files that define it. There can be one for each language or section.
     paths: tuple[str, ...]
     # Whether it is certain to show the text between its tags.
     shows_inner: bool
@@ -344,17 +337,16 @@ class Definition(Struct, frozen=True):
 class ComponentRules(Struct, frozen=True):
     # The folder of the format's built-in templates.
     folder: Path
-    # Finds the components in a guide's text. The name is that of the including component, if any.
+    # Finds the components in a guide's text. The last argument names the including component, if any.
     scan_components: Callable[[str, Guide, str], Iterable[ComponentToken]]
     # What messages call a component, with `{}` for its name.
     called: str
-    # Finds upstream's definition of a component by its name.
     find_definition: Callable[[str, SourceVersion], Definition | None] | None = None
     # Whether a component with neither a template nor a definition loses its inner text.
     hides_unknown: bool = False
     # Turns the file of a definition into a template, or raises `TextError`.
     translate: Callable[[str, SourceVersion], str] | None = None
-    # Further values for a template, from the component, the one around it, and whether it stands in code.
+    # Returns extra template values, given the component, its parent, and whether it is inside code.
     template_values: Callable[[ComponentToken, ComponentToken | None, bool], dict[str, Any]] | None = None
 
 

@@ -45,7 +45,7 @@ class Post(Struct, frozen=True):
     date: datetime | None
     authors: tuple[Author, ...] = ()
     tags: tuple[Term, ...] = ()
-    # The lists that it is on because of its folder.
+    # The lists that include the post because of its folder.
     folders: tuple[Term, ...] = ()
 
 
@@ -62,7 +62,7 @@ class Blog(Struct, frozen=True, kw_only=True):
     page_size: int | None = 10
     # The folder before a page's number, as in `page/2`.
     page_folder: str = "page"
-    # Whether upstream redirects from the address that has the number 1.
+    # Whether upstream redirects `page/1` to the first page.
     numbers_first_page: bool = False
     is_oldest_first: bool = False
     shows_reading_time: bool = True
@@ -70,7 +70,7 @@ class Blog(Struct, frozen=True, kw_only=True):
     # The addresses of the tag indexes. Each lists the tags below it.
     tag_lists: tuple[str, ...] = ()
     author_list: str | None = None
-    # By language and key. A post that is not translated takes them from here.
+    # By language and key. An untranslated post takes its authors and tags from here.
     authors: dict[str, dict[str, Author]] = {}
     tags: dict[str, dict[str, Term]] = {}
     feeds: dict[str, FeedKind] = {}
@@ -131,7 +131,7 @@ def author_of(key: str, written: dict[str, Any], address: str = "") -> Author:
 
 
 def unknown_author_keys(meta: dict[str, Any]) -> list[tuple[str, str]]:
-    """Return the keys of a post's authors that mean nothing, each with a hint."""
+    """Return the unknown keys in a post's authors, each with a hint."""
     known = ("name", "title", "url", "image_url", "imageURL", "avatar", "image", "email")
     keys = (str(key) for each in sequence(meta.get("authors") or meta.get("author")) for key in mapping(each))
     return [(key, did_you_mean(key, known)) for key in dict.fromkeys(keys) if key not in known]

@@ -66,7 +66,7 @@ class Reader:
         self._translations: dict[str, Translation] = {}
 
     def find_translations(self, folder: str, unless: Container[str] = ()) -> None:
-        """Take those files for translations that have names such as `page_cn.md`. Call this first."""
+        """Find the translations with names such as `page_cn.md`. Call this before reading any page."""
         found = loose_translations(self.tree, folder, self.languages) if self.languages[1:] else {}
         self._translations = {path: each for path, each in found.items() if path not in unless}
 
@@ -78,7 +78,7 @@ class Reader:
         )
 
     def ignore(self, what: str, file: str, name: str, hint: str = "") -> None:
-        """Name a setting that is not honoured, at the first line of its file that has `name` in it."""
+        """Report a setting that is not honoured, at the first line of its file that contains `name`."""
         line = self.line_with(file, name)
         self.report("setting-ignored", f"{what} is not honoured", file, line, hint, subject=name)
 
@@ -207,7 +207,6 @@ class Reader:
             self._unlisted_originals.add(page_id)
 
     def _common_rule(self, page_id: str, is_original: bool, path: str, text: PageText) -> Withheld | None:
-        """Apply the rules that hold in every format."""
         if not is_original and (original := self._withheld_originals.get(page_id)):
             return replace(original, reason="its original is withheld")
         real = self.tree.locate(path) or path
@@ -221,7 +220,7 @@ class Reader:
         return None
 
     def slug_from(self, guide: Guide, key: str, folder: str) -> str | None:
-        """Return the address that a front matter key gives, from `folder` unless it starts with `/`."""
+        """Return the address in a front matter key, relative to `folder` unless it starts with `/`."""
         value = guide.meta.get(key)
         if value is None or value == "":
             return None
@@ -308,13 +307,13 @@ class Reader:
         return IGNORED
 
     def _names(self, name: str, path: str, known_as: str = "") -> list[str]:
-        """Return the names by which patterns know a page. A translation also has its original's."""
+        """Return the names that patterns can match: the page's own, and its original's."""
         original = self._split(without_suffix(name), path)[0] + posixpath.splitext(name)[1]
         names = [name, original] if original != name and is_markdown(name) else [name]
         return [*names, *(join(known_as, each) for each in names if known_as)]
 
     def _split(self, name: str, path: str) -> tuple[str, str | None]:
-        """Split a page's name into its original's, and the language that it gives, if any."""
+        """Split a page's name into the original's name and the language suffix, if any."""
         if found := self._translations.get(path):
             original = composed(posixpath.basename(found.original))
             return join(posixpath.dirname(name), original), found.language

@@ -16,7 +16,7 @@ _ANY_NAME = "\x01"
 
 
 class Selection:
-    """Applies the options to one file, which has `names` that patterns may use, and a `path` in its tree."""
+    """Applies the options to a file, given the `names` that patterns can match and its `path` in the tree."""
 
     def __init__(self, request: Request) -> None:
         options, self._tree = request.options, request.tree
@@ -35,11 +35,11 @@ class Selection:
         return None
 
     def ignored_part(self, names: list[str], path: str) -> str | None:
-        """Return the file, or its outermost folder, that git ignores, unless `include` names that."""
+        """Return the git-ignored file, or its outermost ignored folder, unless `include` names it."""
         if self._request.is_docs_dir or not self._is_ignored(path):
             return None
         folders = (f"{each}/" for each in reversed(enclosing_folders(path)[1:-1]))
-        # Git also calls a folder ignored if it merely holds nothing else, so its rules have to agree.
+        # Git also reports a folder as ignored if all its files are, so check that a rule names the folder.
         part = next((each for each in folders if self._is_ignored(each) and self._has_rule(each)), path)
         return None if any(self._names_ignored(name, path, part) for name in names) else part
 
@@ -64,14 +64,14 @@ class Selection:
         return self._tree.matches_gitignore(path)
 
     def _names_ignored(self, name: str, path: str, part: str) -> bool:
-        """Whether a pattern spells the name of what is ignored, so that it fails on any other name.
+        """Whether an `include` pattern names the ignored file or folder specifically, and not by a wildcard.
 
         `notes.md`, `api/` and `*.gen.md` can do that. `*.md` matches whatever lies around, and cannot.
         """
         steps, (folder, file) = name.split("/"), posixpath.split(path)
         any_file = _ANY_NAME + posixpath.splitext(file)[1]
         depth = path.count("/") - part.rstrip("/").count("/")
-        # Under a rule such as `api/*.md`, the folder's name is the only one that there is to spell.
+        # Under a rule such as `api/*.md`, the folder is the only name that a pattern can spell out.
         if not depth and self._has_rule(join(folder, any_file)):
             depth = 1
         others = [
@@ -89,7 +89,7 @@ def _patterns(lines: tuple[str, ...]) -> GitIgnoreSpec | None:
 
 
 def _last_match(patterns: GitIgnoreSpec, names: Iterable[str]) -> bool:
-    """Whether the last pattern that matches any of a file's names takes it in."""
+    """Whether the last pattern that matches any of a file's names includes the file."""
     results = (each for each in map(patterns.check_file, names) if each.index is not None)
     last = max(results, key=lambda each: each.index or 0, default=None)
     return bool(last and last.include)

@@ -1,11 +1,11 @@
-"""The navigation of pages outside the documentation: their folders are chapters after its own."""
+"""The navigation of standalone pages. Their folders become chapters after the documentation's."""
 
 import posixpath
 
 from guidebook.reading.model import STANDALONE, ChapterHint, Guide, Outline, Place
 from guidebook.sources.tree import below, enclosing_folders, is_below, join
 
-# Heavier than any weight that authors give.
+# Larger than any weight that authors use.
 _LAST = 10**9
 
 

@@ -17,7 +17,7 @@ from guidebook.support.text import composed
 
 # The longer spelling comes first, since `page_zh-CN` is no translation of `page_zh`.
 _SUFFIXES = (re.compile(r"(?i)(.+)[-_.]([a-z]{2}[-_][a-z]{2,4})"), re.compile(r"(?i)(.+)[-_.]([a-z]{2,3})"))
-# What people write in the place of a language's code, which is mostly a country's.
+# Common substitutes for language codes, mostly country codes.
 _ALIASES = {
     "cn": "zh",
     "chs": "zh",
@@ -28,7 +28,7 @@ _ALIASES = {
     "ua": "uk",
     "vn": "vi",
 }
-# Suffixes that mean nothing but a language. Any other, such as `id`, `it` or `cn`, can end an English name.
+# Suffixes that can only be a language. Others, such as `id`, `it` or `cn`, can end an English name.
 _UNMISTAKABLE = re.compile(r"(?i)zh([-_](cn|tw|hk|hans|hant))?|pt[-_]br|ja[-_]jp|ko[-_]kr")
 
 
@@ -39,7 +39,7 @@ class Translation(Struct, frozen=True):
 
 
 def loose_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> dict[str, Translation]:
-    """Return the files with a loose spelling that translate another into one of `languages`, by path."""
+    """Return, by path, the translations into `languages` that have informal names such as `page_cn.md`."""
     found = {}
     for path, original, code in _candidates(tree.files(folder), languages[0]):
         language = match_language(_code_of(code), languages)
@@ -101,7 +101,7 @@ def _code_of(suffix: str) -> str:
 
 
 def _translates(tree: Tree, path: str, original: str, suffix: str) -> bool:
-    """Whether the suffix is unmistakable, or else the file is in its language and the original is not."""
+    """Whether the suffix is unmistakable, or the text is in that language while the original's is not."""
     if _UNMISTAKABLE.fullmatch(suffix):
         return True
     language = language_key(_code_of(suffix)).partition("-")[0]

@@ -24,7 +24,7 @@ _NO = ("false", "no", "off", "0")
 
 
 def is_switched_on(value: object) -> bool:
-    """Whether a key such as `draft` is set. A value that does not clearly say no counts as yes."""
+    """Whether a key such as `draft` is on. Any value that is not clearly false counts as true."""
     return str(value).strip().lower() not in (*_NO, "none", "")
 
 
@@ -35,7 +35,7 @@ def draft_rule(meta: dict[str, Any]) -> Withheld | None:
 
 
 def with_inherited(own: dict[str, Any], inherited: dict[str, Any]) -> dict[str, Any]:
-    """Lay front matter over the inherited. A value of another type, which Material refuses, shows nothing."""
+    """Merge front matter over inherited values. A value of the wrong type cannot unhide a page."""
     values = dict(inherited)
     for key, value in own.items():
         earlier = values.get(key)
@@ -66,7 +66,7 @@ def private_reason(tree: Tree, path: str, folders: Iterable[str] = (), route: Ro
 
 
 class Withholding:
-    """Answers for every route into the site whether a source's file is withheld."""
+    """Decides whether a source's file is withheld, for every route into the site."""
 
     def __init__(self, sources: Iterable[SourceVersion]) -> None:
         self._withheld: dict[tuple[str, str], Withheld] = {}
@@ -93,7 +93,7 @@ class Withholding:
         return self._reasons[tree, path, route]
 
     def is_withheld(self, tree: Tree, path: str) -> bool:
-        """Whether a rule keeps the file off the site. Lying outside the source's folders is no such rule."""
+        """Whether a rule withholds the file. Being outside the source's folders does not count."""
         return (tree.identity, path) in self._withheld or bool(self.reason(tree, path, "include"))
 
     def _reason(self, tree: Tree, path: str, route: Route) -> str | None:

@@ -112,7 +112,7 @@ class Articles:
         if guide.post and guide not in self._excerpts:
             whole = guide.body if guide.revised_body is None else guide.revised_body
             if (body := excerpt_of(whole)) and (rules := formats()[guide.source.options.format].components):
-                # A component that is cut in two could not hide its inner text.
+                # Cutting a component in two would reveal any inner text that it hides.
                 body = whole[: outside_components(len(body), list(rules.scan_components(whole, guide, "")))]
             digests = replace(guide.digests, body=digest(body or ""))
             excerpt = replace(guide, revised_body=None, post=None, body=body or "", digests=digests)

@@ -50,7 +50,7 @@ class Diff(Struct, frozen=True, kw_only=True):
     fallen_back: list[Pair]
     translations_behind: list[ManifestPage]
     changed: list[Pair]
-    # Pages that readers get differently because of other pages, files or settings.
+    # Pages whose output changed because of other pages, files or settings.
     affected: list[Pair]
     navigation: list[NavChange]
     added: list[ManifestPage]
@@ -71,7 +71,7 @@ class Diff(Struct, frozen=True, kw_only=True):
 def compare(old: Manifest, new: Manifest) -> Diff:
     before = {address_key(each.address): each for each in old.pages if each.edition not in new.not_built}
     after = {address_key(each.address): each for each in new.pages if each.edition not in old.not_built}
-    # A page that belongs to no version is built with any of them.
+    # An unversioned page is part of every build, whichever versions it includes.
     in_old, in_new = ({address_key(each.address): each for each in site.pages} for site in (old, new))
     unlisted = set(new.unlisted)
     removed = {key: entry for key, entry in before.items() if key not in in_new}

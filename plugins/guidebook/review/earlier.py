@@ -24,7 +24,6 @@ OpenProject = Callable[[Path], AbstractContextManager[Project]]
 
 
 def _checkouts_of(book: Book) -> list[Checkout]:
-    """Return the checkouts of the site and of its local sources."""
     folders = {book.project.config_file.parent, *(tree.root for tree in _local_trees(book))}
     return list(
         dict.fromkeys(filter(None, map(checkout_of, sorted(each for each in folders if each.is_dir()))))
@@ -35,7 +34,7 @@ def _checkouts_of(book: Book) -> list[Checkout]:
 def earlier_book(
     book: Book, commits: dict[Checkout, str], open_project: OpenProject, lock: Lock | None = None
 ) -> Iterator[Book]:
-    """Assemble the site with each checkout at an earlier commit, or as it is if it did not exist then."""
+    """Assemble the site with each checkout at an earlier commit. Newer checkouts stay as they are."""
     project = book.project
     needed = {tree.root / path for tree in _local_trees(book) for path in tree.consulted}
     with TemporaryDirectory(prefix="guidebook-") as folder:

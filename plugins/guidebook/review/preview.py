@@ -18,7 +18,6 @@ class Preview(Struct, frozen=True):
     # The built site to compare with: a folder or a URL.
     old_site: str | None
     review: str
-    # What makes this build a preview.
     cause: str
 
 
@@ -58,7 +57,7 @@ def detect_preview(environment: Mapping[str, str], project: Project) -> Preview 
 
 @contextmanager
 def old_site_kept(preview: Preview | None, site_dir: Path) -> Iterator[Preview | None]:
-    """Yield the preview, with a copy as its old site if the build is about to overwrite that."""
+    """Yield the preview. If the build will overwrite the old site, compare with a copy of it."""
     if (
         preview
         and Path(preview.old_site or "").resolve() == site_dir.resolve()

@@ -1,4 +1,4 @@
-"""Redirects for the pages that are renamed while a live server runs, so that a browser on one follows it."""
+"""Redirect pages that are renamed under `mkdocs serve`, so that an open browser tab follows them."""
 
 from msgspec.structs import replace
 

@@ -43,7 +43,7 @@ class EditionPlugin:
         self.pages: dict[str, GivenPage] = {}
         # Rendered pages that are kept in memory, when no plugin needs them on disk.
         self.output: dict[str, bytes] = {}
-        # Beside other plugins: each page as the theme drew it, by path, and the navigation's two states.
+        # If other plugins run: each page as the theme rendered it, and the navigation before and after them.
         self.drawn: dict[str, str] = {}
         self.given_navigation = GivenNavigation()
         self.navigation = Navigation([], [])
@@ -64,7 +64,7 @@ class EditionPlugin:
         return self._wanted is None or name in self._wanted
 
     def is_built(self, name: str, files: Files) -> bool:
-        """Whether MkDocs is to build the page with this id, or a file that a plugin has put in its place."""
+        """Whether MkDocs should build the page with this id, or the file that a plugin replaced it with."""
         file = files.get_file_from_path(self._paths[name])
         if not file and self._files[name].src_uri != self._paths[name]:
             # A plugin has renamed the file.
@@ -139,7 +139,7 @@ class EditionPlugin:
                 self.given_navigation = GivenNavigation(
                     [*nav, *(page for name, page in self.pages.items() if name not in listed)]
                 )
-        # The edition of one source does not have the site's front page.
+        # An edition that holds one source only does not contain the site's front page.
         elsewhere: Any = Link(config.site_name, encoded(self._edition.front) or ".")
         nav.homepage = next((each for each in self.pages.values() if each.is_homepage), elsewhere)
         return nav
@@ -206,7 +206,7 @@ def _file_of(page: ComposedPage, config: MkDocsConfig, own_paths: Container[str 
     if page.own_path and Path(page.own_path).suffix == ".md":
         file = File(page.own_path, config.docs_dir, config.site_dir, config.use_directory_urls)
     else:
-        # The site's standalone `index.md` can stand beside the documentation's.
+        # The site's standalone `index.md` can coexist with the documentation's.
         name = f"{page.id}-.md" if f"{page.id}.md" in own_paths else f"{page.id}.md"
         file = File.generated(config, name, content=page.markdown)
     file.dest_uri = file_of(page.address)

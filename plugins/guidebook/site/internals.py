@@ -1,4 +1,4 @@
-"""The uses of MkDocs' private parts. One that no longer fits stops the build with a message."""
+"""All uses of MkDocs' private API. If that API changes, the build stops with a message."""
 
 from __future__ import annotations
 

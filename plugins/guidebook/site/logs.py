@@ -1,4 +1,4 @@
-"""Catching what an edition's build logs, so that the main process can say it once."""
+"""Capture the logs of each edition's build, so that the main process prints each message once."""
 
 import logging
 from collections.abc import Iterator

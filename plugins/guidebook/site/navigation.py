@@ -16,7 +16,7 @@ from guidebook.site.pages import GivenPage
 
 
 class GivenNavigation:
-    """Remembers a navigation as plugins were given it, to tell what they changed."""
+    """A snapshot of the navigation before plugins run, for finding what they changed."""
 
     def __init__(self, items: Iterable[StructureItem] = ()) -> None:
         self._titles = [(each, each.title or "") for each in _all_items(items)]

@@ -79,11 +79,11 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
     @event_priority(LAST)
     @rare_collections()
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        # Imported late, so that the garbage collector does not search the modules while they load.
+        # Imported late, so that the modules load while garbage collection is rare.
         from guidebook.site.building import build_site
 
         root = Path(config.site_dir)
-        # A deployment must not take along a page that has become a draft since an earlier build.
+        # A deployment must not include a page that has become a draft since an earlier build.
         keeps_others = self._is_dirty and self._command != "gh-deploy"
         folder = SiteFolder(root, keeps_others=keeps_others, was_empty=not any(root.glob("*")))
         self._folder = None if self._command == "serve" else folder

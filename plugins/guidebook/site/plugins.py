@@ -1,4 +1,4 @@
-"""Guidebook among the site's other plugins: which of them work, and what can be cached beside them."""
+"""Decide how Guidebook works with the site's other plugins, and what can be cached when they run."""
 
 from pathlib import Path
 from typing import Literal
@@ -43,7 +43,7 @@ def caching_of(config: MkDocsConfig, options: Options) -> Caching:
 
 
 def uses_our_search(config: MkDocsConfig) -> bool:
-    """Whether the site lists Material's search plugin, and has no search of its own in its place."""
+    """Whether the site lists Material's search plugin, and has not replaced it with another search."""
     plugins = (config.plugins.get(name) for name in THEME_SEARCHES)
     has_own_box = config.theme.custom_dir and Path(config.theme.custom_dir, "partials/search.html").exists()
     # A page that is opened from disk cannot fetch an index.

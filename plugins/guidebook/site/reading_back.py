@@ -1,4 +1,4 @@
-"""Find what other plugins did to the pages of an edition's MkDocs build, and index them for search."""
+"""Find what other plugins changed in an edition's pages, and index the result for search."""
 
 from collections.abc import Mapping
 from html import unescape
@@ -61,7 +61,7 @@ def search_pages(
     files: Mapping[str, bytes],
     written: Mapping[str, WrittenPage],
 ) -> list[SearchPage]:
-    """Return what search knows of the edition's pages. `written` has the changed ones, by address."""
+    """Return the search data of the edition's pages. `written` has the changed pages, by address."""
     trails = dict(trails_of(edition.navigation))
     found = [
         _own_page(page, trails.get(name, []), written.get(page.composed.address, page.composed.written))
@@ -82,7 +82,7 @@ def _own_page(page: GivenPage, trail: list[str], written: WrittenPage | None) ->
 def _other_page(
     page: Page, edition: ComposedEdition, plugin: EditionPlugin, files: Mapping[str, bytes]
 ) -> SearchPage | None:
-    """Return what search knows of a page that another plugin has added."""
+    """Return the search data of a page that another plugin added."""
     if not (final := files.get(page.file.dest_uri, b"").decode(errors="replace")):
         return None
     composed = ComposedPage(
@@ -104,7 +104,7 @@ def _new_description(composed: ComposedPage, page: GivenPage | None, late: Writt
     """Return the page's description if it was changed. `late` has the changes after the theme drew it."""
     own = composed.meta.get("description")
     given, left = (page.given_meta.get("description"), page.meta.get("description")) if page else (own, None)
-    # A description that is not the page's own is its summary, which is made again from the article.
+    # Without its own description a page uses its summary, which is recomputed from the article.
     if not own and (given or not left):
         return None
     drawn = unescape(str(left or ""))

@@ -1,4 +1,4 @@
-"""Rendering one edition: through MkDocs where something changed, and from the cache where not."""
+"""Render one edition: changed pages through MkDocs, and the rest from the cache."""
 
 from collections.abc import Mapping
 from pathlib import Path

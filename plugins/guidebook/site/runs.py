@@ -22,8 +22,6 @@ from guidebook.support.file_names import MARKDOWN_SUFFIXES
 
 
 class Run:
-    """What the editions of one build share."""
-
     def __init__(self, config: MkDocsConfig, project: Project, command: str) -> None:
         self.project = project
         self.command = command
@@ -31,7 +29,7 @@ class Run:
         self.has_plugins = has_other_plugins(config)
         # The run's part of every cache key: the configuration, the hooks, the templates and the static files.
         self.fingerprint = "" if self.caching == "never" else _site_fingerprint(config, project)
-        # What editions have logged, so that a message that each of them gives is shown once.
+        # The messages logged so far, so that one that every edition repeats is shown once.
         self.logged: set[Record] = set()
         self._main_process = os.getpid()
         self._listed: dict[str, tuple[ComposedPage, str]] = {}

@@ -1,4 +1,4 @@
-"""Show what belongs to no page above every page that `mkdocs serve` sends."""
+"""Show errors and findings that belong to no page at the top of every page, under `mkdocs serve`."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -40,7 +40,7 @@ class Serving:
 
     @property
     def is_running(self) -> bool:
-        """Whether the server has started, which it has not during the first build."""
+        """Whether the server has started. It starts only after the first build."""
         return self._server is not None
 
     def start(self, server: LiveReloadServer) -> None:
@@ -52,7 +52,7 @@ class Serving:
         self._watch_more()
 
     def _rebuild(self, build: Callable[[], None]) -> None:
-        """Build, and keep the last good site if that fails. MkDocs would hold back every request."""
+        """Build, and keep serving the last good site if that fails. MkDocs would block every request."""
         try:
             build()
         except MkDocsException as error:

@@ -1,4 +1,4 @@
-"""Correct the Lunr index of a theme's own search, which is made before the last events change the pages."""
+"""Correct a theme's own Lunr index, which is built before plugins have finished changing the pages."""
 
 import json
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ _SCRIPT = "search/search_index.js"
 def corrected_index(
     edition: ComposedEdition, files: Mapping[str, bytes], written: Mapping[str, WrittenPage]
 ) -> dict[str, bytes]:
-    """Return the index's files without what plugins took out, or nothing if they are right as they are."""
+    """Return the index files without the text that plugins removed, or nothing if they need no change."""
     changes: dict[str, WrittenPage] = {}
     for page in edition.pages.values():
         change = WrittenPage(is_removed=True) if page.is_removed else written.get(page.address, page.written)
@@ -38,7 +38,7 @@ def corrected_index(
         elif not (change.is_removed or change.left_search):
             entries += _entries(entry, change, is_first=address not in seen)
         seen.add(address)
-    # An index that was built ahead has the old terms. Without one, the browser builds it.
+    # Drop any prebuilt index, which has the old terms. The browser then builds one.
     content = json.dumps({"config": index["config"], "docs": entries}, separators=(",", ":")).encode()
     script = {_SCRIPT: files[_SCRIPT].replace(files[_INDEX], content)} if _SCRIPT in files else {}
     return {_INDEX: content, **script}

@@ -9,7 +9,7 @@ from guidebook.sources.folder import FolderTree
 
 
 def watched_paths(book: Book) -> Iterator[tuple[Path, bool]]:
-    """Return each path to watch, and whether recursively. None contains a folder that a build writes to."""
+    """Return each path to watch, and whether recursively. Folders that a build writes to are left out."""
     project = book.project
     written = (project.cache.clones.parent.resolve(), project.site_dir.resolve())
     yield from ((path, False) for path in (project.lock_file, project.baseline_file))

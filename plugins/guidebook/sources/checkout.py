@@ -31,7 +31,7 @@ class Checkout(Struct, frozen=True):
         return git(self.root, "cat-file", "blob", f"{commit}:{path.relative_to(self.root).as_posix()}")
 
     def parents_of_losses(self, marker: Path) -> list[str]:
-        """Return the last commit of each Markdown file that came and went since `marker` last changed."""
+        """Return the last commit of each Markdown file that was added and removed since `marker` changed."""
         if not (
             since := ask(self.root, "rev-list", "-1", "--first-parent", "HEAD", "--", f":(literal){marker}")
         ):

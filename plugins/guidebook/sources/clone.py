@@ -137,7 +137,7 @@ class Clone:
             try:
                 self._fetch("--depth=1", commit)
             except GitFailedError:
-                # Some servers give out only whole branches. Over plain HTTP, a partial fetch would never end.
+                # Some servers serve only whole branches. Over plain HTTP, a partial fetch would never end.
                 deepen = ["--unshallow"] if (self.folder / "shallow").exists() else []
                 self._fetch(*deepen, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", partial=False)
             try:
@@ -163,7 +163,7 @@ class Clone:
         self.remote("fetch", *quietly, *limited, "origin", *wanted, stdin=stdin, partial=partial)
 
     def _healing(self, action: Callable[[], T]) -> T:
-        """Run the action, and once more in a new clone if the old one turns out to be damaged."""
+        """Run the action. If the clone turns out to be damaged, clone again and retry once."""
         if not (self.folder / CLONE_MARKER).exists():
             self._create()
         elif time.time() - self.folder.stat().st_mtime > 24 * 60 * 60:

@@ -23,7 +23,7 @@ class Forge(Struct, frozen=True):
     web_url: str
     ref: str
     is_branch: bool = True
-    # Other names by which links refer to these same files.
+    # Other refs that links may use for the same files.
     other_refs: tuple[str, ...] = ()
     # Where the source's root is in the repository, with a slash at its end.
     subfolder: str = ""
@@ -101,7 +101,6 @@ def repository_key(url: str) -> str:
 
 
 def kind_of(web_url: str) -> str:
-    """Guess the kind of forge from its host name."""
     host = web_url.split("/")[2]
     names = (("gitlab", "gitlab"), ("bitbucket", "bitbucket"), *((name, "gitea") for name in _GITEA_HOSTS))
     return next((kind for name, kind in names if name in host), "github")

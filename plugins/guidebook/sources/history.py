@@ -15,12 +15,12 @@ _LOG_FLAGS = """
 """
 # Matches a commit's time, or a change: the old blob, the new blob, and the path.
 _ENTRY = re.compile(r"\x01(\d+)|:\d+ \d+ (\w+) (\w+) \w+\0([^\0]+)")
-# Past this many, naming the files would make the command too long.
+# With more paths than this, listing them would make the command line too long.
 _MOST_PATHS = 200
 
 
 class Revision(Struct, frozen=True):
-    # The commit's position, counted from the oldest, and its time.
+    # The commit's position in history, counted from the oldest, and its time.
     order: int
     time: int
     path: str

@@ -10,14 +10,14 @@ _NAMESPACES = ("refs/heads/", "refs/tags/", "refs/remotes/origin/")
 
 # What `*` stands for in a pattern. It leaves out pre-releases.
 _ANY_NUMBER = r"\d+(?:\.\d+)*"
-# In the order of preference: a branch gets fixes to its guides, and a tag does not.
+# In order of preference. Branches come first, since their guides still get fixes.
 _USUAL_PATTERNS = """release-{major}.{minor} release/{major}.{minor} release-v{major}.{minor}
     release/v{major}.{minor} release/v{major}.{minor}.x release-{major}.{minor}.x v{major}.{minor}.x
     v{major}.{minor}.* {major}.{minor}.* v{major}.{minor} {major}.{minor}"""
 
 
 def usual_pattern(refs: Collection[str], versions: Collection[str] = ()) -> str | None:
-    """Return the `release_ref` that has most of these versions, or else the newest release."""
+    """Return the `release_ref` pattern that matches most of these versions, or else the newest release."""
 
     def merit(pattern: str) -> tuple[int, list[int]]:
         found = sum(release_ref(pattern, each, refs) is not None for each in versions)

@@ -26,7 +26,7 @@ class Source:
     def __init__(self, name: str, options: SourceOptions, project: Project, locked: tuple[Pin, ...]) -> None:
         self.name = name
         is_overridden = override(name, "REPO") or override(name, "REF")
-        # Trust is given to the configured repository and ref, and not to a pull request in their place.
+        # Trust covers the configured repository and ref, but not an override such as a pull request.
         self.options = replace(options, trusted=False) if is_overridden else options
         # The pins that this run used, which `update` stores.
         self.pins: list[Pin] = []
@@ -57,7 +57,7 @@ class Source:
             repo = f"{Path.cwd()}/{repo}" if not Path(repo).is_absolute() else repo
         tree = self._tree_of(repo or self.options.repo, self._open(repo or self.options.repo), ref, None)
         if tree.forge:
-            # Links that name the usual branch mean these files, as they will once the change is merged.
+            # Links to the configured branch refer to these files, as they will once the change is merged.
             pin = self._locked.get(DEVELOPMENT)
             usual = releases.short_name(pin.ref) if pin else self.options.ref
             others = (*tree.forge.other_refs, *([usual] if usual else ["main", "master"]))

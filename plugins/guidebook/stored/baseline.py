@@ -17,6 +17,6 @@ def read_baseline(path: Path, content: bytes | None = None) -> list[Accepted]:
 
 def baseline_content(path: Path, findings: Iterable[Finding], kept: Iterable[Accepted] = ()) -> bytes:
     """Return the baseline that accepts these findings, with the comments that it has now."""
-    # An outdated lock file is fixed by `guidebook update`, and never accepted.
+    # `lock-outdated` is never accepted, since `guidebook update` fixes it.
     accepted = (finding.as_accepted() for finding in findings if finding.code != "lock-outdated")
     return records_content(path, [*accepted, *kept], FORMAT_VERSION)

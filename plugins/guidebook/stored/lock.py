@@ -37,9 +37,9 @@ class Published(Struct, frozen=True, array_like=True, tag="address"):
     title: str
     # Empty for a generated list of a chapter's pages.
     fingerprint: str
-    # Where the page went, once `update` has seen it go.
+    # The page's new address, if `update` has seen it move.
     moved_to: str = ""
-    # Whether the address has no version in it, and so belongs to the default one. None in format 1.
+    # Whether the address has no version in it, and so belongs to the default version. None in format 1.
     is_default: bool | None = None
     # Whether reports must not name it, even when the page is gone.
     is_unlisted: bool = False
@@ -49,14 +49,14 @@ class TranslationState(Struct, frozen=True, array_like=True, tag="translation"):
     version: str
     language: str
     id: str
-    # The digest of the original that it fully matches, if any, and its own digest.
+    # The digest of the original that the translation fully matches, if any, and the translation's digest.
     original: str
     translation: str
     # A digest of the original's wording at the time. This and the later fields are missing in format 1.
     wording: str = ""
-    # For each section, the key of the original's section that it matches, and its own key.
+    # For each section of the translation: the key of the original section that it matches, and its own.
     sections: str = ""
-    # The `default_lang_commit` that it had.
+    # The translation's `default_lang_commit` at the time.
     commit: str = ""
 
 
@@ -124,7 +124,7 @@ def lock_content(path: Path, lock: Lock) -> bytes:
 
 
 def _as_written(record: object) -> object:
-    """Leave out an address's last item unless it is set, since few lines need it."""
+    """Leave out the last field of an address record unless it is set, since few lines need it."""
     is_short = isinstance(record, Published) and not record.is_unlisted
     return to_builtins(record)[:-1] if is_short else record
 

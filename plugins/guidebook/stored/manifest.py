@@ -28,10 +28,10 @@ class ManifestPage(Struct, frozen=True, omit_defaults=True):
     fingerprint: str = ""
     # For a translation: digests of its original's wording, and of its own.
     wordings: tuple[str, ...] = ()
-    # For a translation: a digest of its original's words alone, and one for each section that is behind.
+    # For a translation: a digest of the original's words, and one for each outdated section.
     original_words: str = ""
     behind: tuple[str, ...] = ()
-    # The language of its text, where that is not its edition's.
+    # The language of its text, if that differs from the edition's.
     shown_in: str = ""
     # A digest of what components and other plugins made of its text, if they changed it.
     expanded: str = ""
@@ -43,7 +43,7 @@ class ManifestPage(Struct, frozen=True, omit_defaults=True):
     wording: str = ""
     # Whether it lists its release's changes.
     lists_changes: bool = False
-    # Digests of the built page: of its text, links and images, and of its HTML and its images' contents.
+    # Digests of the built page. `visible` covers text, links and images, and `markup` covers the HTML.
     visible: str = ""
     markup: str = ""
 
@@ -87,11 +87,11 @@ class Manifest(Struct, frozen=True):
     temporary_redirects: list[str] = []
     # The errors that are not accepted. Only a preview is published with any.
     errors: list[Fault] = []
-    # What stands before every address in the site's URLs.
+    # The path prefix of all the site's URLs.
     base_path: str = ""
     # An `unlisted_key` for each unlisted page, whose address the manifest must not give away.
     unlisted: list[str] = []
-    # What all pages share, such as the announcement: the text of each, by the name of its setting.
+    # The text of each setting that all pages show, such as the announcement, by the setting's name.
     shared: dict[str, str] | None = None
     # A digest of each static file, and of the rules for the host.
     files: dict[str, str] | None = None

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from guidebook.findings import Accepted, Finding
 from guidebook.stored.lock import DEVELOPMENT, Published, TranslationState
 
-# The subject of a stale translation that format 1 accepted. Its state is the digest of the original.
+# Marks a stale translation that was accepted in format 1. Its state is the original's digest.
 _VOUCHED = "needs no change"
 
 _QUOTED = '[^"]*"(.*)"'
@@ -81,7 +81,7 @@ def upgrade_addresses(
     development_version: str,
     named_address: Callable[[Published, str], str | None],
 ) -> list[Published]:
-    """Add what format 1 did not record: which addresses stand for the default version, and their named twins.
+    """Add what format 1 lacks: which addresses belong to the default version, and their versioned forms.
 
     `named_address` puts a version's name into a record's address.
     """

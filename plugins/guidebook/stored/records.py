@@ -52,7 +52,7 @@ def records_content(path: Path, records: Iterable[object], version: int) -> byte
 
 
 def _comments_by_line(text: str) -> dict[str, list[str]]:
-    """Return each line that is no comment, with the comments above it. Those at the end have the key ""."""
+    """Map each line to the comments above it. Comments at the end of the file have the key ""."""
     found: dict[str, list[str]] = {}
     pending: list[str] = []
     for line in filter(None, map(str.strip, text.split("\n"))):

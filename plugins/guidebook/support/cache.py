@@ -56,11 +56,11 @@ class Cache:
         self.clones = folder / "git"
         self._entries = folder / "render"
         self._used: set[str] = set()
-        # What `map` has returned in this process. The versions of a page mostly ask for the same.
+        # The results of `map` in this process. A page's versions mostly need the same ones.
         self._results: dict[str, Any] = {}
 
     def call(self, kind: type[T], function: Callable[..., T], *arguments: object) -> T:
-        """Return `function(*arguments)`, from the cache if it is there. `kind` is the result's type."""
+        """Return `function(*arguments)`, from the cache if possible. `kind` is the result's type."""
         return self.map(kind, function, [arguments])[0]
 
     def map(

@@ -52,7 +52,7 @@ def text_similarity(one: str, other: str) -> float:
 
 
 def sketch_similarity(one: str, other: str) -> float:
-    # Compare with a copy whose empty buckets match nothing, to exclude the buckets that both leave empty.
+    # Also compare with a copy whose empty buckets match nothing, to discount buckets empty in both.
     different, same = Hamming.distance(one, other), Hamming.similarity(one.replace("-", "?"), other)
     return same / (same + different) if same > 0 else 0
 
@@ -165,5 +165,5 @@ def _id_parts(page_id: str) -> tuple[str, str]:
 
 
 def _name_similarity(one: str, other: str) -> float:
-    """Return the similarity of two names, discounting the half of their letters that matches by chance."""
+    """Return the similarity of two names, ignoring the 50% that unrelated names reach by chance."""
     return max(fuzz.ratio(one, other) / 50 - 1, 0)

@@ -24,7 +24,6 @@ def mapping(value: object) -> dict[str, Any]:
 
 
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """Merge mappings recursively."""
     return base | {
         key: merged(base[key], value)
         if isinstance(value, dict) and isinstance(base.get(key), dict)

@@ -23,7 +23,7 @@ _work: ContextVar[tuple[Callable[[Any], Any], Sequence[Any]]] = ContextVar("work
 
 
 def parallel_map(function: Callable[[Job], Result], jobs: Sequence[Job], batch: int = 1) -> Iterator[Result]:
-    """Yield each job's result, in order. `batch` is how many jobs are worth handing to another process."""
+    """Yield each job's result, in order. `batch` is the fewest jobs worth sending to another process."""
     count = min(_worker_count(), len(jobs) // batch)
     if count < 2:
         yield from map(function, jobs)

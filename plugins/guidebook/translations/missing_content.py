@@ -21,7 +21,7 @@ _NOISE_BYTES = 12
 _OWN_SHARE = 0.05
 # Below these numbers of distinct words, a page or a section may consist only of names.
 _PAGE_WORDS, _SECTION_WORDS = 3, 40
-# The offsets of the stretches in which to look for text that stands under another heading.
+# The offsets of neighbouring stretches, which may hold the text under another heading.
 _NEIGHBOURS = (0, 1, -1, 2, -2)
 
 
@@ -30,7 +30,7 @@ class Match(Struct, frozen=True):
 
     original: Section
     translated: list[Section]
-    # The translation's section that corresponds to it, or that it would follow.
+    # The translation's matching section, or the one after which it is missing.
     place: Section
     lack: Lack = ""
     # False if the translation has its text under another heading.
@@ -43,7 +43,7 @@ class _Stretch:
 
     originals: list[Section]
     translated: list[Section]
-    # How much more text, in the original's bytes, and how many more code blocks the translation has here.
+    # The translation's surplus here: text, measured in the original's bytes, and code blocks.
     spare: float
     spare_blocks: int
 
@@ -55,7 +55,7 @@ def matches(
     pairs = counterparts(original, translation, links)
     ratios = [translation[j].size / original[i].size for i, j in pairs.items() if original[i].size]
     whole = (_size(translation) + 1) / (_size(original) + 1)
-    # Estimate this language's length ratio. A very low one means missing text, so it has a floor.
+    # Estimate this language's length ratio. It has a minimum, since a very low one means missing text.
     usual = max(min(median_low(ratios or [1]), max(whole, 1)), 0.8)
     stretches = _stretches(original, translation, pairs, usual)
     vocabulary, everywhere = _terms(original), _terms(translation)
@@ -103,7 +103,7 @@ def _stretches(
 
 def _is_short(stretch: _Stretch, near: list[_Stretch]) -> bool:
     first = stretch.originals[0]
-    # One side may fence as code what the other does not.
+    # One side may put text in a code block that the other leaves as prose.
     whole = sum(len(each.wording.encode()) for each in stretch.translated)
     least = max(_SLIGHT_BYTES, (1 - _LEAST_SHARE) * first.size)
     is_short = min(-stretch.spare, len(first.wording.encode()) - whole) > least
@@ -129,7 +129,7 @@ def _unpaired(section: Section, near: list[_Stretch]) -> Match:
 
 
 def _borrow(size: float, near: list[_Stretch]) -> list[_Stretch]:
-    """Find the stretches that have about this much surplus text, and deduct it from them."""
+    """Find nearby stretches with about this much surplus text, and deduct the amount from them."""
     # Ignore small surpluses, which every translation has.
     lenders = [each for each in near if each.spare > 0.25 * each.originals[0].size + _NOISE_BYTES]
     if sum(each.spare for each in lenders) < 0.55 * size:

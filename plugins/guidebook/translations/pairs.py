@@ -30,7 +30,7 @@ class Pair(Struct, frozen=True, eq=False):
 
     @property
     def commit(self) -> str:
-        """Return the original's commit from the translation's `default_lang_commit`."""
+        """Return the commit of the original that the translation's `default_lang_commit` names."""
         return text_of(self.page.guide.meta.get(COMMIT_KEY)) or ""
 
     @property
@@ -42,7 +42,6 @@ class Pair(Struct, frozen=True, eq=False):
         return text_of_guide(self.original), text_of_guide(self.page.guide)
 
     def state(self, verdict: Verdict) -> TranslationState:
-        """Return the record to store in the lock file."""
         # If the stale sections are unknown, keep the old digest, which can still locate them in the history.
         unknown = self.record.original if self.record and not verdict.links else ""
         return TranslationState(
@@ -99,5 +98,5 @@ def _best(
         for record in records
         if (record.version, record.id) == (DEVELOPMENT, page_id) and not same_version
     ]
-    # A merge can leave a page two records, and then the one that matches counts.
+    # After a merge, a page can have two records. Prefer the one that matches.
     return next(iter([r for r in own if r in matching] or own or matching or same_version or copied), None)

@@ -1,4 +1,4 @@
-"""What originals and translations were, from git's history."""
+"""Read earlier revisions of originals and translations from git's history."""
 
 from bisect import bisect_left
 from collections import defaultdict

@@ -9,10 +9,10 @@ from guidebook.translations.sections import INCLUDED, Section
 
 # Past this many pairs, only sections in about the same place are compared.
 _MOST_PAIRS = 100_000
-# The share of their rare words that two sections need in common, to be paired out of order.
+# To be paired out of order, two sections must have this share of their rare words in common.
 _CLEARLY_ALIKE = 0.5
 
-# The keys of a section of the original and of its translation that were paired earlier.
+# The keys of an original section and of the translated section that was paired with it earlier.
 Link = tuple[str, str]
 _Chain = tuple[int, int, "_Chain"] | None
 

@@ -66,8 +66,7 @@ class Section(Struct, frozen=True, kw_only=True):
     wording: str
     # Its words in lower case, without code and addresses.
     prose: list[str]
-    # All its words, the words of each code block without comments, and the words that a translation must
-    # repeat.
+    # Three sets of words: all of them, each code block's, and those that a translation must repeat.
     terms: frozenset[str]
     code: list[frozenset[str]]
     facts: frozenset[str]
@@ -77,7 +76,7 @@ class Section(Struct, frozen=True, kw_only=True):
 
 
 def is_same(key: str, other: str) -> bool:
-    """Whether two keys have the same wording. Adding or removing backticks alone is no change."""
+    """Whether two keys have the same wording. Adding or removing backticks does not count as a change."""
     return key[:8] == other[:8] and (key[8:9] != other[8:9] or key == other)
 
 

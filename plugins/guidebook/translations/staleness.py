@@ -9,7 +9,7 @@ from guidebook.translations.missing_content import Match, is_untranslated, match
 from guidebook.translations.section_matching import Link
 from guidebook.translations.sections import Section, Text, is_same, page_wording, sections_of
 
-# Marks a section that only the translation has. "" marks an original that it never matched.
+# Marks a section that only the translation has. "" marks one that never matched the original.
 _EXTRA = "+"
 
 Kind = Literal["changed", "missing", "incomplete", "removed", "page"]
@@ -23,7 +23,7 @@ class Behind(Struct, frozen=True, array_like=True):
     number: int
     key: str
     title: str
-    # The key of the wording that the translation matches, if any.
+    # The key of the original text that was translated, or "" if it is unknown.
     old_key: str
     # The number of the translation's section to edit or to insert after, and the line to edit.
     place: int
@@ -39,11 +39,11 @@ class Behind(Struct, frozen=True, array_like=True):
 class Verdict(Struct, frozen=True):
     # A digest of the original's wording.
     wording: str
-    # For each section of the translation, the wording that it matches. Empty if that is not known.
+    # For each translated section, the key of the original text that it matches. Empty if unknown.
     links: str = ""
     behind: list[Behind] = []
     is_untranslated: bool = False
-    # Whether a section has changed on both sides, in an order that is not known.
+    # Whether a section changed on both sides, and it is unknown which side changed first.
     is_assumed: bool = False
 
 
@@ -55,7 +55,7 @@ def judge(
     has_own_script: bool,
     is_next: bool = False,
 ) -> Verdict:
-    """Compare a translation with its original. `is_next` means that `before` was the last state."""
+    """Compare a translation with its original. `is_next` means that `before` is the previous state."""
     ours, theirs = sections_of(original), sections_of(translation)
     wording = page_wording(ours)
     if is_untranslated(ours, theirs, has_own_script):
@@ -76,7 +76,7 @@ def judge(
         links.append((old_key if kind else section.key, _head(match)))
         if kind:
             place = places[id(match.place)]
-            # A missing section belongs after its place.
+            # A missing section is inserted at the end of the section before it.
             line = match.place.line + (0 if match.translated else match.place.text.count("\n"))
             size = len(section.prose)
             behind.append(Behind(kind, number, section.key, section.title, old_key, place, line, size))

@@ -1,4 +1,4 @@
-"""The state of every translation, from the lock file and, where that cannot tell, from history."""
+"""Find the state of every translation, from the lock file or else from git's history."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -29,7 +29,6 @@ class Translations(Struct, frozen=True):
 
     @property
     def states(self) -> list[TranslationState]:
-        """Return the records that `update` stores."""
         return [
             self.pairs[page].state(each) for page, each in self.verdicts.items() if not each.is_untranslated
         ]
@@ -42,7 +41,7 @@ class Translations(Struct, frozen=True):
 
 
 class _Job(Struct, frozen=True):
-    """The states that a pair went through. The last is today's."""
+    """The successive states of an original and its translation. The last is the current one."""
 
     steps: list[_Texts]
     has_own_script: bool
@@ -51,7 +50,7 @@ class _Job(Struct, frozen=True):
     was_current: bool = False
     # Whether the first step is known to match.
     starts_current: bool = False
-    # Whether it is known to be behind, without knowing in which sections.
+    # Whether the translation is known to be outdated, but not in which sections.
     is_behind: bool = False
     has_history: bool = False
 
@@ -139,7 +138,7 @@ def _wants_history(pair: Pair, verdict: Verdict, is_thorough: bool) -> bool:
 
 def _with_history(jobs: dict[Pair, _Job], past: Past, notes: list[str]) -> Iterator[tuple[Pair, _Job]]:
     named = {pair: past.blob_at(pair.original, pair.commit) for pair in jobs if _has_new_commit(pair)}
-    # Replay only pairs in one repository. Across two, dates do not show which original a translator used.
+    # Replay only pairs in one repository. Across two, dates cannot show which original was translated.
     replayed = (pair for pair in jobs if pair.record or pair.is_in_one_tree)
     moments = {pair: past.moments(pair) for pair in replayed if not named.get(pair)}
     past.load(
@@ -203,7 +202,7 @@ def _run(job: _Job) -> Verdict:
         verdict = judge(
             before, original, translation, has_own_script=job.has_own_script, is_next=job.has_history
         )
-        # Only markup has changed, though that moved the borders of sections.
+        # Only markup changed, even though it moved the section boundaries.
         if is_current and before and before.wording == verdict.wording and _is_recut(before, verdict):
             verdict = as_current(original, translation)
         is_current = not verdict.behind

@@ -85,7 +85,6 @@ def work_of(pages: list[GuidePage], translations: Translations, past: Past | Non
 
 
 def line_of(page: GuidePage, section: Behind) -> int:
-    """Return the line to edit in the translation's file."""
     return section.line + page.guide.first_line - 1
 
 

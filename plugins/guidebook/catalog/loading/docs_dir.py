@@ -32,7 +32,7 @@ def own_sources(project: Project) -> list[SourceVersion]:
     tree = OwnTree(SITE, project.docs_dir, planned=project.planned)
     links = LinkRules(static=("",), route="{page}")
     reader = Reader(Request(tree, options, project.languages))
-    # A file that `nav` lists is a page of its own, whatever its name.
+    # A file listed in `nav` is a separate page, even if it is named like a translation.
     listed = set(_nav_targets(project.own.nav))
     reader.find_translations("", unless=listed)
     shown = {*project.own.pages, *project.own.files}
@@ -41,7 +41,7 @@ def own_sources(project: Project) -> list[SourceVersion]:
         is_draft = path in project.own.drafts
         why = Withheld(f"`{'draft_docs' if is_draft else 'exclude_docs'}` names it", is_draft)
         reader.withhold(path, why, reader.original_id(path, path) if is_markdown(path) else "")
-    # The source has the pages, but MkDocs still copies the other files, which a draft may show.
+    # A source publishes these pages. Find the drafts anyway, so that MkDocs does not copy their images.
     for path in filter(is_markdown, files if project.own.is_source else ()):
         if draft := draft_rule(reader.text(path).meta):
             reader.withhold(path, draft)
@@ -130,7 +130,7 @@ def _standalone(guide: Guide, blog: Blog | None, reader: Reader) -> Guide:
     for key, hint in unknown_author_keys(guide.meta):
         line = reader.line_with(guide.path, f"{key}:")
         reader.report("front-matter", f'an author has no key "{key}"', guide.path, line, hint, subject=key)
-    # A translation can leave its date to its original.
+    # A translation without a date uses its original's.
     is_original = guide.language == reader.languages[0]
     date = reader.date_of_post(written, guide.path) if written or is_original else None
     return replace(guide, post=Post(blog.address, date, named_authors(guide.meta), tuple(tags)))

@@ -19,7 +19,7 @@ _LIKENESS = 80
 def misspelled_patterns(
     patterns: Sequence[str], versions: Collection[SourceVersion]
 ) -> Iterator[tuple[str, str]]:
-    """Yield each pattern that withholds nothing, with a similar one that names a published page.
+    """Yield each pattern that excludes nothing, with a similar pattern that would match a published page.
 
     A pattern that resembles no page is not yielded, since it may wait for files that upstream will add.
     """

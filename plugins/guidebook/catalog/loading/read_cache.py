@@ -1,4 +1,4 @@
-"""Keeping sources between the rebuilds of `mkdocs serve`, since an edit changes few of them."""
+"""Cache sources between the rebuilds of `mkdocs serve`, since an edit changes few of them."""
 
 import time
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from guidebook.catalog.loading.submodules import submodule_findings
 from guidebook.reading.model import Request, SourceVersion
 
-# File systems round their times down, some by this much.
+# Some file systems round modification times down by this many seconds.
 _CLOCK_SECONDS = 2
 
 

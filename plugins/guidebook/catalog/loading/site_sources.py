@@ -38,9 +38,9 @@ _FETCHES_AT_ONCE = 8
 class SiteSources(Struct, frozen=True):
     # The site's own series has the key "".
     series: dict[str, VersionSeries]
-    # What each version has. The site's come first, and then the other versions of each source's own series.
+    # The sources of each version: first the site's versions, then those of separately versioned sources.
     versions: dict[str, list[SourceVersion]]
-    # What belongs to no version of the site, and so is listed in all.
+    # Unversioned sources, which every version of the site lists.
     shared: list[SourceVersion]
     own: SourceVersion
     pins: list[Pin]
@@ -90,7 +90,7 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
 
 
 def _at_once(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-    """Yield the results in order, from threads, since the time goes into waiting for git."""
+    """Run the jobs in threads, since they mostly wait for git. Yield the results in order."""
     if len(items) < 2:
         yield from map(function, items)
         return
@@ -159,7 +159,7 @@ def _completed_alone(source: SourceVersion) -> SourceVersion:
 
 
 def _option_findings(project: Project, source: Source, read: _Read) -> Iterator[Finding]:
-    """Report the options of a source that find nothing."""
+    """Report the options of a source that match nothing."""
 
     def finding(code: str, key: str, message: str, hint: str = "") -> Finding:
         origin = option_origin(project.config_file, ("sources", source.name, key))

@@ -13,7 +13,7 @@ OF_SOURCE = "@"
 
 
 class VersionSeries(Struct, frozen=True):
-    """The versions that one menu offers."""
+    """The versions in one version menu: the site's, or those of a separately versioned source."""
 
     # Empty for the site's own series.
     source: str
@@ -23,7 +23,7 @@ class VersionSeries(Struct, frozen=True):
     development: str
 
     def release(self, name: str) -> str:
-        """Return a version's name in the whole site."""
+        """Return a version's site-wide name, such as `pump@v2.0` for a source's own version."""
         return f"{self.source}{OF_SOURCE}{name}" if self.source else name
 
     @property
@@ -34,7 +34,7 @@ class VersionSeries(Struct, frozen=True):
 def version_series(
     name: str, options: OwnVersionOptions, source: Source | None, held: HeldVersions
 ) -> VersionSeries:
-    """Return a source's series, or the site's for the name "". `source` gives the releases."""
+    """Return the series of the source `name`, or the site's if `name` is empty."""
     where = ("sources", name, "versions") if name else ("versions",)
     has_development = not options.names or options.current in options.names
     releases = [each for each in dict.fromkeys(options.names) if each != options.current]

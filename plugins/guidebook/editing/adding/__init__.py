@@ -1,1 +1,1 @@
-"""What `guidebook add` and `guidebook adopt` write: a new source, in the place of its hand copies."""
+"""Plan `guidebook add` and `guidebook adopt`, which replace hand-made copies with a source's guides."""

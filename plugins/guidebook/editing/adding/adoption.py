@@ -1,4 +1,4 @@
-"""Put guides in the place of their hand copies, where the planned site shows that nothing is lost by it."""
+"""Replace hand-made copies with their guides, where the planned site shows that nothing is lost."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,40 +20,40 @@ from guidebook.support.values import merged
 
 
 class Task(Struct, frozen=True, kw_only=True):
-    """A source's copies, some of which are to give way to their guides if the site allows it."""
+    """A source's copies, and which of them to replace with their guides if possible."""
 
     site: PlannedSite
     before: Book
     lock: Lock
     source: str
-    # What mkdocs.yml gains under `guidebook` in any case.
+    # The options to add under `guidebook` in mkdocs.yml, whichever copies are replaced.
     options: dict[str, Any]
     copies: list[Copy]
-    # Those of the copies that are to give way.
+    # The copies to replace.
     wanted: list[Copy]
     # Whether the files are deleted. If not, the source's `replace` hides them.
     deletes: bool
-    # Whether a person has named these copies.
+    # Whether the user named these copies.
     are_chosen: bool = False
 
 
 class Adoption(Struct, frozen=True, kw_only=True):
-    """The site once the copies have given way."""
+    """The site after the copies have been replaced."""
 
     site: PlannedSite
     book: Book
-    # All that mkdocs.yml gains under `guidebook`.
+    # All options to add under `guidebook` in mkdocs.yml.
     options: dict[str, Any]
     deleted: list[Copy]
     hidden: list[Copy]
-    # The copies that were to give way and stay, each with the reason.
+    # The copies that could not be replaced, each with the reason.
     obstacles: dict[Copy, str] = {}
-    # What goes with the copies that a person has chosen, apart from their lines.
+    # What is lost with the copies that the user named, apart from their own lines.
     losses: list[Loss] = []
 
 
 def adopt(task: Task) -> Adoption:
-    """Take out the wanted copies, and put back those that the site turns out to need."""
+    """Remove the wanted copies, and restore those that the site turns out to need."""
     obstacles = dict(undeletable(task.wanted, task.before)) if task.deletes else {}
     obstacles |= {each: _without_place(each) for each in task.wanted if not each.is_rival}
     obstacles |= {
@@ -115,7 +115,7 @@ def _tried(task: Task, leaving: list[Copy], options: dict[str, Any]) -> Adoption
 
 
 def _precedence(task: Task, deleted: list[Copy], hidden: list[Copy]) -> dict[str, Any]:
-    """Return the source's options that say which is published, where a guide and a copy have one id."""
+    """Return the options that decide whether the guide or the copy is published when they share an id."""
     configured = task.before.project.options.sources.get(task.source, SourceOptions(""))
     if configured.replace is True:
         return {}
@@ -147,7 +147,7 @@ def _deletions(copies: list[Copy]) -> Iterator[tuple[Path, bytes | None]]:
 
 
 def _without_translation_records(task: Task, leaving: list[Copy]) -> Lock:
-    """Forget what current translations matched where the guide says just what its copy did.
+    """Drop the records of current translations whose original is replaced by a guide with the same text.
 
     They then stay current, though link targets and escapes differ.
     """

@@ -1,4 +1,4 @@
-"""The options that keep what a copy's front matter did, once its guide is in its place."""
+"""Options that preserve the effect of a copy's front matter after its guide has replaced it."""
 
 import glob
 from collections.abc import Iterator
@@ -16,7 +16,6 @@ class Appearance(Struct, frozen=True):
     """How a page appears on the site, apart from its text."""
 
     page: GuidePage
-    # The heading that it shows.
     title: str
     # Its entry in the navigation, or "" if it has none.
     label: str
@@ -61,7 +60,7 @@ def carried_options(before: Book, after: Book, copies: list[Copy]) -> dict[str, 
 def _lost_settings(old: Appearance, new: Appearance) -> Iterator[tuple[str, object]]:
     if old.title != new.title:
         yield "title", old.title
-    # A configured title is the label too.
+    # A configured title also sets the label.
     if old.label and old.label != (old.title if old.title != new.title else new.label):
         yield "label", old.label
     if old.description and old.description != new.description:

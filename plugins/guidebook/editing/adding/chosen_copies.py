@@ -1,4 +1,4 @@
-"""Plan the deletion of copies whose source the site has already."""
+"""Plan `guidebook adopt`: delete copies of guides from a source that the site already has."""
 
 import os
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ from guidebook.support.text import did_you_mean
 
 
 def plan_adoption(site: PlannedSite, source: str, names: Sequence[str]) -> Plan:
-    """Plan that the named copies give way to their guides. Without names, those that are proven do."""
+    """Plan to replace the named copies with their guides. Without names, replace all proven copies."""
     before = site.book()
     project, sources = before.project, before.project.options.sources
     if source not in sources:
@@ -69,10 +69,10 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str]) -> Plan:
 
 
 def _movable(wanted: list[Copy], book: Book, source: str, *, are_chosen: bool) -> list[Copy]:
-    """Return the copies whose guides can move to them, since they have not taken another copy's place."""
+    """Return the copies whose guides can take their place, since they have not replaced another copy."""
     site, options = book.project.options, book.project.options.sources[source]
     settled = {page_id(page, page.source.options) for page in other_pages(book, source)} | site.pages.keys()
-    # `add` gives a guide its source's name where another page has its id.
+    # If another page has a guide's id, `add` puts the source's name into that id.
     settled |= {name for name in options.rename.values() if not name.endswith(f"-{source}")}
     movable = [
         each for each in wanted if page_id(each.guide, options) not in settled and not each.is_standalone
@@ -84,7 +84,7 @@ def _movable(wanted: list[Copy], book: Book, source: str, *, are_chosen: bool) -
 
 
 def _named(copies: list[Copy], names: Sequence[str]) -> list[Copy]:
-    """Return the copies with these paths, and those of other versions that have no other lines.
+    """Return the copies at these paths, and their counterparts in other versions that add no other lines.
 
     A folder stands for the copies in it whose own lines are few enough to have been shown in full.
     """

@@ -22,7 +22,7 @@ from guidebook.sources.folder import FolderTree
 from guidebook.support.file_names import is_index_name, is_markdown
 from guidebook.translations.past import Past
 
-# A guide's id and language, which its files in all versions share.
+# A guide's id and language, which are the same in all versions.
 GuideKey = tuple[str, str]
 
 
@@ -33,31 +33,31 @@ class Copy(Struct, frozen=True, eq=False):
     page_id: str
     # The site's versions that publish this file.
     versions: list[str]
-    # The guide in the first of those versions that has it, or else in any.
+    # The guide from the first of those versions that has it, or else from any version.
     guide: Guide
     own_lines: list[OwnLine]
-    # The lines of the guide that whoever copied it left out.
+    # The guide's lines that were left out when it was copied.
     cut_lines: list[str]
     # Whether the source has the guide in one of those versions.
     has_guide: bool
-    # Whether the guide has its page id, so that readers get only one of the two.
+    # Whether the guide has the same page id, so that only one of the two can be published.
     is_rival: bool
 
     @property
     def is_proven(self) -> bool:
-        """Whether upstream has had every line of it."""
+        """Whether every line of the copy is in some revision of the guide."""
         return not self.own_lines and has_text(self.page)
 
     @property
     def has_same_text(self) -> bool:
-        """Whether only its title and its front matter are its own."""
+        """Whether it differs from the guide only in its title and front matter."""
         title = self.page.body.strip().partition("\n")[0].strip()
         lines = (each.text for each in self.own_lines if not each.is_front_matter)
         return has_text(self.page) and all(each == title and title.startswith("# ") for each in lines)
 
     @property
     def is_untranslated(self) -> bool:
-        """Whether it stands in the place of a translation, and only repeats the original."""
+        """Whether it is filed as a translation, but only repeats the original."""
         return self.page.language != self.guide.language
 
     @property
@@ -143,7 +143,7 @@ def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> 
                 is_rival=key in (rivals.get(page), originals.get(page)),
             )
             compared.append(copy)
-        # A name alone is not worth a mention, and neither is a post that quotes a guide.
+        # Ignore a page that only shares the guide's name, and a post that only quotes it.
         unproven = compared[:1] if likely[page] and not page.post else []
         copies += [each for each in compared if each.is_proven][:1] or unproven
     return copies
@@ -161,7 +161,7 @@ def withheld_copies(book: Book, source: str) -> dict[str, Guide]:
         for path in (path for path in paths if (each.tree.identity, path) not in own_files):
             content = each.tree.read(path, limits.PAGE_BYTES + 1)
             bodies[path] = split_page(content).body or content.decode(errors="replace")
-    # A short page counts too: to leave a guide out by mistake does less harm than to publish it.
+    # Include short pages, since withholding a guide by mistake is safer than publishing it.
     similar = most_similar(bodies.values(), _distinct(guides), least=2)
     similar |= {guide.body: [guide] for guide in _distinct(guides) if has_text(guide)}
     return {path: similar[body][0] for path, body in bodies.items() if body in similar}
@@ -188,7 +188,6 @@ def other_pages(book: Book, source: str) -> dict[Guide, list[str]]:
 
 
 def _distinct(guides: dict[GuideKey, dict[str, Guide]]) -> Iterator[Guide]:
-    """Yield each text of each guide once."""
     for versions in guides.values():
         yield from {guide.digests.body: guide for guide in versions.values()}.values()
 

@@ -1,4 +1,4 @@
-"""Plan a new source of a site: its options, its copies' fate, and the findings that it comes with."""
+"""Plan a new source: its options, what happens to its copies, and the findings that it brings."""
 
 import re
 from pathlib import Path
@@ -35,13 +35,11 @@ from guidebook.support.text import counted, digest
 
 # The Markdown in these folders belongs to dependencies or tests.
 _OTHERS_FOLDERS = ("vendor", "third_party", "testdata")
-# These findings are about a guide's place on the site, which `add` chooses.
+# These findings depend on where `add` puts a guide, and not on its text.
 _OF_PLACES = ("address-conflict", "page-unreachable", "nav-omitted", "redirect-invalid", "redirect-unusable")
 
 
 class NewSource(Struct, frozen=True):
-    """The arguments of `guidebook add`."""
-
     repo: str
     path: str | None = None
     into: str | None = None
@@ -114,7 +112,7 @@ def _parsed(options: dict[str, Any]) -> SourceOptions:
 
 
 def _detected_options(site: Book, new: NewSource, name: str) -> dict[str, Any]:
-    """Return the options that the repository itself tells, such as its format, folder and releases."""
+    """Return the options that can be detected from the repository, such as its format and releases."""
     project, folder = site.project, site.project.config_file.parent
     place = place_of(new.repo, folder, {"ref": new.ref, "web_url": new.web_url})
     source = open_source(place, new.path, folder)
@@ -140,7 +138,7 @@ def _detected_options(site: Book, new: NewSource, name: str) -> dict[str, Any]:
 
 
 def _book_apart(site: PlannedSite, name: str, options: dict[str, Any], lock: Lock) -> Book:
-    """Assemble the site with the source in a folder that nothing else has, where it meets no copy."""
+    """Assemble the site with the source in a separate folder, where it cannot collide with a copy."""
     file, folder = site.config_file, f"{name}-{digest(name)[:8]}"
     try:
         content = with_options(file, site.content(file), {"sources": {name: options | {"into": folder}}})
@@ -150,7 +148,7 @@ def _book_apart(site: PlannedSite, name: str, options: dict[str, Any], lock: Loc
 
 
 def _unpublished_guides(apart: Book, name: str, copies: list[Copy]) -> dict[str, Guide]:
-    """Return the guides that the site withholds, by the paths of its copies.
+    """Return the guides whose copies the site withholds, by the paths of those copies.
 
     A guide that the site publishes too counts only if its copy is a draft, as it can be in one release.
     """
@@ -172,7 +170,7 @@ def _placed(
     withheld: dict[str, Guide],
     into: str | None,
 ) -> dict[str, Any]:
-    """Return the options with those that say where the guides go, and which of them stay out."""
+    """Add the options that say where the guides go, and which of them are excluded."""
     catalog, guides = apart.catalog, guides_by_version(apart, name)
     newest, language = catalog.versions[0], catalog.default.language
     originals = [each[newest] for key, each in guides.items() if key[1] == language and newest in each]
@@ -183,7 +181,7 @@ def _placed(
     ]
     placed = options | mounting(originals, current, None if into is None else join(into), name)
     sure = [each for each in current if each.is_proven]
-    # These copies stay. Beside them, their guides would only repeat them, or give away an unlisted text.
+    # These copies stay, so exclude their guides, which would repeat them or reveal an unlisted text.
     sure += (each for each in current if each.has_same_text or each.page.visibility.is_hidden)
     placed["rename"] = renames_to(sure, _parsed(placed))
     taken = {page_id(page, page.source.options) for page in other_pages(apart, name)}
@@ -212,7 +210,7 @@ def _pattern_for(guide: Guide) -> str:
 
 
 def _new_findings(before: Book, apart: Book, book: Book) -> tuple[list[Finding], list[Finding]]:
-    """Return the new findings whose faults were there already, and those that `add` causes.
+    """Return two lists of new findings: faults that existed before, and faults that `add` causes.
 
     The first kind shows even while the source stands apart and no page of the site has changed. Such are the
     faults in upstream's files, and the site's dead links into the repository.
@@ -235,7 +233,7 @@ def _extent(book: Book, name: str) -> str:
 
 
 def _offers(book: Book, name: str) -> list[str]:
-    """Return what else the source could give the site."""
+    """Return suggestions for what else the site could take from the source."""
     sources, offers = book.catalog.sources[book.catalog.versions[0]], []
     if book.project.options.sources[name].release_ref and not book.catalog.versions[1:]:
         offers.append(f"to publish its releases, set `versions: {{from: {name}}}`")

@@ -1,4 +1,4 @@
-"""The reasons for which a copy stays on the site, though upstream has had all its lines."""
+"""Reasons to keep a copy even though all its lines come from upstream."""
 
 import posixpath
 import re
@@ -23,7 +23,7 @@ from guidebook.support.file_names import is_index_name, without_suffix
 
 # The findings whose faults readers see on the page.
 _DAMAGE = ("missing-image", "broken-link", "unsupported-syntax", "diagram-error")
-# A line that may pull a file in, by any of the tools that do that, and the path that it names.
+# Matches an include directive of any known tool, and captures its path.
 _INCLUDE = re.compile(
     r"""(?mi)(?:(?:8<-*+|include[\w-]*+|readfile|\{!)[^\n"'()]{0,20}?["' ]|^[ \t]*+)"""
     r"([\w./-]{1,200}\.mdx?)\b"
@@ -35,7 +35,7 @@ class Loss(Struct, frozen=True):
 
     copy: Copy
     reason: str
-    # Whether the copy stays even if a person has chosen to give it up.
+    # Whether the copy stays even if the user asked to delete it.
     is_grave: bool = False
 
 
@@ -71,7 +71,7 @@ def losses(copies: list[Copy], source: str, before: Book, after: Book) -> Iterat
     """Yield what the site would lose without these copies."""
     then, now = appearances(before), appearances(after)
     for (edition, name), old in then.items():
-        # The guide itself may move, to its copy's id.
+        # Skip the guide itself, which may move to its copy's id.
         if old.page.guide.source.name == source:
             continue
         new, of_page = now.get((edition, name)), [each for each in copies if each.page_id == name]
@@ -93,7 +93,7 @@ def losses(copies: list[Copy], source: str, before: Book, after: Book) -> Iterat
 
 
 def _uncovered_files(copies: list[Copy], source: str, before: Book, after: Book) -> Iterator[Loss]:
-    """Yield the copies that keep other files from being pages, as the index of a bundle does."""
+    """Yield the copies whose deletion would turn other files into pages, as with a bundle's index."""
     known = set(map(file_key, other_pages(before, source)))
     for page in (each for each in other_pages(after, source) if file_key(each) not in known):
         for copy in (each for each in copies if each.page.route.is_index and each.key[0] == page.source.name):
@@ -164,7 +164,7 @@ def _other_loss(old: Appearance, new: Appearance) -> str:
 
 
 def _is_about(finding: Finding, copy: Copy) -> bool:
-    """Whether a finding in one of the site's files names the copy, as a link to it or an include does."""
+    """Whether a finding refers to the copy, as one about a link to it or an include of it does."""
     if finding.origin.source == copy.guide.source.name or finding.code == "translation-stale":
         return False
     versions = {each.rpartition("/")[0] for each in finding.editions}

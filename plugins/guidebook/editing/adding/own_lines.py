@@ -25,7 +25,7 @@ _CARRIED_KEYS = """
     title linktitle sidebar_label description weight sidebar_position sort_rank nav_order order aliases
     unlisted draft published id slug url menu menus
 """
-# Keys that change nothing on a guide's page. They go with the copy, and the plan says so.
+# Front matter keys that have no effect on a guide's page. They are dropped, and the plan says so.
 _IDLE_KEYS = "date lastmod publishdate last_update toc type layout keywords"
 
 # The target of a link or an image, in Markdown or HTML.
@@ -44,8 +44,6 @@ _DASHES = re.compile(r"[|:-]*+")
 
 
 class OwnLine(Struct, frozen=True):
-    """A line that only the copy has."""
-
     text: str
     # The line of the current guide that it looks like, if any.
     upstream: str = ""
@@ -86,7 +84,7 @@ def own_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) 
 
 
 def cut_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) -> list[str]:
-    """Return the guide's lines that the copy left out, though the revision that it is closest to had them."""
+    """Return the guide's lines that the copy lacks, although the closest revision had them."""
     own = _lines_and_paragraphs(copy.body)
     closest = min((_lines_and_paragraphs(each.body) for each in revisions), key=lambda each: len(each ^ own))
     paragraphs = (each for each in _paragraphs(guide.body) if "".join(key for _, key in each) not in own)
@@ -95,19 +93,19 @@ def cut_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) 
 
 
 def own_urls(copy: Guide, guide: Guide) -> list[str]:
-    """Return the web addresses that the copy links to, and whose last part the guide has nowhere."""
+    """Return the copy's external URLs whose last path segment appears nowhere in the guide."""
     urls = (found[0].strip("<>\"' ") for found in _LINK_TARGET.finditer(copy.body))
     external = dict.fromkeys(url for url in urls if url.startswith(("https://", "http://")))
     return [url for url in external if url.rstrip("/").rpartition("/")[2] not in guide.body]
 
 
 def idle_keys(copy: Guide, guide: Guide) -> list[str]:
-    """Return the keys of front matter that go with the copy, and that no page shows."""
+    """Return the front matter keys that are dropped with the copy, and that no page shows."""
     return [key for key in copy.meta if key.lower() in _IDLE_KEYS.split() and key not in guide.meta]
 
 
 def has_text(copy: Guide) -> bool:
-    """Whether the page has more than headings. One that has not would be a copy of many guides."""
+    """Whether the page has more than headings. A page of only headings would match many guides."""
     return any(line.strip() and not line.startswith("#") for line in copy.body.split("\n"))
 
 
@@ -145,7 +143,7 @@ def _paragraphs(body: str) -> Iterator[list[tuple[str, str]]]:
 def _lines(body: str) -> Iterator[tuple[str, str]]:
     fence, gap = "", ""
     for line in body.split("\n"):
-        # In code, a backslash or a URL is what readers copy.
+        # Keep backslashes and URLs in code, since readers copy them.
         found = _FENCE.match(line)
         yield line.strip(), gap.join(line.split()) if fence and not found else _comparable(line)
         if found:
@@ -157,7 +155,7 @@ def _lines(body: str) -> Iterator[tuple[str, str]]:
 
 
 def _comparable(line: str) -> str:
-    """Return a line of prose without what a copier has to change, or a formatter does."""
+    """Normalise a line of prose, removing what usually changes when a page is copied or formatted."""
     reference = _REFERENCE.fullmatch(line)
     text = reference[1] if reference else _LINK_TARGET.sub("", line)
     text = _BULLET.sub(r"\1-", unescape(_ESCAPE.sub("", text)))

@@ -1,4 +1,4 @@
-"""Find the texts that resemble a source's guides. That makes a candidate, and proves nothing."""
+"""Find the texts that resemble a source's guides. A match is only a candidate for being a copy."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ _LEAST_PHRASES = 10
 def most_similar(
     texts: Iterable[str], guides: Iterable[Guide], least: int = _LEAST_PHRASES
 ) -> dict[str, list[Guide]]:
-    """Map each text that resembles some guides to those, the most similar first.
+    """Map each text to the guides that it resembles, the most similar first.
 
     `least` is the number of phrases that they must share.
     """

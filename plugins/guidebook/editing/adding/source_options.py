@@ -11,7 +11,7 @@ from guidebook.editing.adding.copies import Copy
 from guidebook.reading.model import Guide
 from guidebook.sources.tree import join
 
-# The share of a source's guides that must have copies in a folder, for the others to go there too.
+# If this share of a source's guides has copies in one folder, the other guides go there too.
 _COPIED_SHARE = 0.4
 
 
@@ -30,7 +30,7 @@ def mounting(guides: list[Guide], copies: list[Copy], into: str | None, name: st
 
 
 def renames_to(copies: list[Copy], options: SourceOptions) -> dict[str, str]:
-    """Return the `rename` that gives each guide the id of one of these copies, unless it has that."""
+    """Return the `rename` option that gives each guide the id of its copy, where the two differ."""
     placed = {each.guide.id for each in copies if page_id(each.guide, options) == each.page_id}
     return {each.guide.id: each.page_id for each in reversed(copies) if each.guide.id not in placed}
 
@@ -38,7 +38,7 @@ def renames_to(copies: list[Copy], options: SourceOptions) -> dict[str, str]:
 def renames_apart(
     guides: Iterable[Guide], copies: list[Copy], taken: set[str], options: SourceOptions, name: str
 ) -> dict[str, str]:
-    """Return the `rename` for the guides whose ids are `taken` by pages that are no copies of theirs."""
+    """Return the `rename` option for guides whose ids are `taken` by unrelated pages."""
     pairs = {(each.guide.id, each.page_id) for each in copies}
     ids = {guide.id: page_id(guide, options) for guide in guides}
     return {own: f"{page}-{name}" for own, page in ids.items() if page in taken and (own, page) not in pairs}

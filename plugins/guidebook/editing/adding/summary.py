@@ -26,7 +26,7 @@ def name_of(copy: Copy) -> str:
 
 
 def kind_of(copy: Copy) -> tuple[object, ...]:
-    """Return a key that is equal for the copies of one page that have the same lines of their own."""
+    """Return a key that is equal for copies of one page that have the same added lines."""
     return copy.page_id, copy.page.language, *(each.text for each in copy.own_lines)
 
 

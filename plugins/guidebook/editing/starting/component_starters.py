@@ -22,9 +22,9 @@ class Component(Struct):
     is_built_in: bool
     # Whether it has a built-in name, but upstream's definition may hide what the built-in template shows.
     replaces_built_in: bool
-    # Whether a page has lost the text between its tags.
+    # Whether a page lost the text between the component's tags.
     hides_inner: bool
-    # Its definition as a template, or why it has none.
+    # Its definition translated into a template, or the reason why that failed.
     translation: str = ""
     obstacle: str = ""
 

@@ -25,7 +25,6 @@ _FOREIGN = (
 
 
 def detect(tree: Tree, path: str | None) -> tuple[str, Detected]:
-    """Return the format's name, and the site that it detected."""
     require_folder(tree, join(path or ""))
     reader = Reader(plain_request(tree, ""))
     for place in [join(path)] if path is not None else _places(tree):

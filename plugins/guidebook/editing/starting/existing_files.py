@@ -35,7 +35,6 @@ def existing_config(folder: Path) -> Path | None:
 
 
 def configured_site_dir(site: PlannedSite) -> str:
-    """Return the `site_dir` of an existing `mkdocs.yml`."""
     settings = site.read_settings(site.config_file) if site.config_file.exists() else {}
     return Path(
         os.path.relpath(site.folder / str(settings.get("site_dir") or "site"), site.folder)

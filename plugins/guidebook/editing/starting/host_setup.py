@@ -38,7 +38,7 @@ def default_branch(folder: Path) -> str:
 
 
 def production_branches(folder: Path) -> list[str]:
-    """Return the default branch, or else the usual names. The branch that is checked out may be a trial."""
+    """Return the default branch, or else the usual names. The current branch may be only an experiment."""
     return [default] if (default := default_branch(folder)) else ["main", "master"]
 
 
@@ -80,7 +80,7 @@ def upstream_workflow(project: Project, source: str) -> str:
 
 
 def workflow_text(name: str, **values: object) -> str:
-    """Render a workflow. Its template has `<< >>` for values, since GitHub takes `{{ }}` for its own."""
+    """Render a workflow. Its template uses `<< >>` for values, since `{{ }}` is GitHub's own syntax."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(FOLDER / "workflows"),
         variable_start_string="<<",

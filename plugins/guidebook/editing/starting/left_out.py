@@ -55,7 +55,7 @@ def unpublished_files(book: Book, tree: Tree, version_folders: tuple[str, ...]) 
 
 
 def _group_of(path: str, sources: list[SourceVersion]) -> str:
-    """Return the outermost folder around a file that holds no folder of published pages."""
+    """Return the outermost folder around a file that contains no published pages."""
     steps = path.split("/")[:-1]
     folders = ("/".join(steps[:length]) for length in range(1, len(steps) + 1))
     published = {folder for each in sources for folder in each.folders}

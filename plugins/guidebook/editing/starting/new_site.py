@@ -38,8 +38,6 @@ from guidebook.support.text import first_of
 
 
 class Start(Struct, frozen=True, kw_only=True):
-    """The arguments of `guidebook init`."""
-
     repo: str | None
     path: str | None
     ref: str | None
@@ -49,7 +47,7 @@ class Start(Struct, frozen=True, kw_only=True):
 
 
 class Step(Struct, frozen=True):
-    """A part of the plan: the site after it, what to tell the user, and what is left to do by hand."""
+    """One step of the plan: the resulting site, the messages for the user, and the manual tasks."""
 
     site: PlannedSite
     lines: list[str]
@@ -57,7 +55,7 @@ class Step(Struct, frozen=True):
 
 
 def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> tuple[Step, str | None]:
-    """Plan the files of a new site. Also return its host, which the repository can tell."""
+    """Plan the files of a new site. Also return its host, which may be detected from the repository."""
     folder, host = site.folder, start.host
     for name in ("guidebook.lock", "guidebook.baseline"):
         if (folder / name).exists():
@@ -151,7 +149,6 @@ def _home_tasks(book: Book, own_files: dict[str, str], former: Page | None) -> l
 
 
 def _own_files(book: Book, detected: Detected) -> dict[str, str]:
-    """Return the files that a new website starts with in `docs_dir`."""
     if not detected.website:
         return {}
     rules = old_address_rules(book) if book.project.options.host != "static" else ""

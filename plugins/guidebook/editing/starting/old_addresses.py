@@ -48,7 +48,7 @@ def _rules(book: Book) -> Iterator[tuple[str, str]]:
 
 
 def _copies(book: Book, tree: Tree, built: dict[str, str]) -> Iterator[tuple[str, str]]:
-    """Yield the old address and the new URL of each built copy that the site has too, by its content."""
+    """Yield the old address and the new URL of each file that upstream's build copied, matched by content."""
     now = {digest(content): address for address, content in book.media.contents.items()} if built else {}
     for address, path in built.items():
         if found := now.get(digest(tree.read(path))):

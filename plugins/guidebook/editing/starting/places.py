@@ -1,4 +1,4 @@
-"""Where a repository is, as a source's options say it, before it is a source of any site."""
+"""Turn a repository's location into source options, and open it before it belongs to a site."""
 
 import os
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from guidebook.support.credentials import without_credentials
 
 @contextmanager
 def flags_checked() -> Iterator[None]:
-    """Word a fault in an option as one in the flag that gave its value."""
+    """Report an invalid option as an error in the command-line flag that set it."""
     try:
         yield
     except OptionError as error:

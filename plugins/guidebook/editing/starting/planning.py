@@ -47,7 +47,7 @@ def plan_start(site: PlannedSite, start: Start) -> Plan:
 
 
 def _joined(site: PlannedSite, repo: str, start: Start) -> Step:
-    """Plan the plugin, and the repository as a source unless it is only the site itself."""
+    """Plan adding the plugin, and adding the repository as a source unless it is the site itself."""
     step = plan_joining(site, host_options(start.host, site.folder))
     is_itself = not is_remote(repo) and site.config_file.resolve().is_relative_to(Path(repo).resolve())
     if is_itself and not start.path:

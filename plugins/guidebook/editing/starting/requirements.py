@@ -17,7 +17,7 @@ from guidebook.support.disk import files_below
 from guidebook_templates import FOLDER
 
 _NAME = "mkdocs-guidebook"
-# A line that names a place: a URL, or the path of a wheel or a folder.
+# Matches a requirement that is a URL, or the path of a wheel or a folder.
 _NAMES_A_PLACE = re.compile(rb"(?im)^((?>[^#\n]*?guidebook)[^#\n]*[@/]|[^#\n/]*+/[^#\n]*guidebook)")
 
 

@@ -16,7 +16,7 @@ from guidebook.sources.forge import is_remote
 from guidebook.support.text import counted, first_of, one_line
 
 _SHOWN = 8
-# What a finding says of its file, and what to do about it.
+# For each finding code: how to describe the affected files, and the remedy.
 _LOSSES = {
     "unsupported-syntax": "with syntax that is not read; `guidebook check --all` says what to change",
     "page-unreadable": "left out as unreadable; fix that upstream",

@@ -1,4 +1,4 @@
-"""A queue tree as Mermaid, in the direction and the detail that its size allows."""
+"""Write a queue tree as Mermaid. Its size decides the direction and the level of detail."""
 
 import json
 import re
@@ -123,7 +123,7 @@ def _flowchart(
     lines += [f"{ids[parents[name]]} --- {ids[name]}" for name in children]
     if path := [str(n) for n, name in enumerate(children) if {name, parents[name]} <= marks["path"]]:
         lines.append(f"linkStyle {','.join(path)} stroke:#2f7de1,stroke-width:5px")
-    # An invisible child keeps a leaf away from a sibling that has children, whose lines it would cover.
+    # An invisible child keeps a leaf from covering the lines to a sibling's children.
     for name in _leaves_beside_parents(children, parents) if direction == "LR" else ():
         lines += [f'{ids[name]} ~~~ {ids[name]}x[" "]', f"style {ids[name]}x fill:none,stroke:none"]
     for name in boxes:

@@ -1,4 +1,4 @@
-"""The bounds of the queues that an example declares among its other manifests."""
+"""Check the bounds of the queues that examples declare."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,14 +18,13 @@ from guidebook.render.articles import finding_of
 
 
 def check_queues(book: Book) -> Iterator[Finding]:
-    """Yield the broken bounds in the pages' examples."""
     shown = [
         (page, example)
         for page in book.links
         for example in book.articles[page.guide].examples
         if "Queue" in example.text and "example-queue" not in example.exempt
     ]
-    # Without its place, an example is the same in many versions, and is checked once.
+    # Ignore an example's position, so that it is checked only once for all versions.
     depth = book.project.options.diagrams.max_queue_depth
     calls = [(Example(example.language, example.text, 0), depth) for _, example in shown]
     for (page, example), problems in zip(

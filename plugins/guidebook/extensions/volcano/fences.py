@@ -48,7 +48,7 @@ def queue_tree(fence: Fence, context: RenderContext) -> Figure | None:
 
 
 def _drawn(context: RenderContext, fence: Fence, source: str, *, is_asked_for: bool = True) -> Figure:
-    """Draw a tree. If its author did not ask for it, the check of examples reports its faults."""
+    """Draw a tree. If no fence flag asked for it, its faults are left to the check of examples."""
     # Imported late, as most builds draw nothing.
     from guidebook.extensions.volcano.picture import picture_of
     from guidebook.reading.markdown.figures import drawing_of, figure_of, report_failure

@@ -1,4 +1,4 @@
-"""Queues, and what follows from where each stands: its allocation and its real capability."""
+"""Queues, and the values that depend on the hierarchy: allocation and real capability."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ class Queue(Struct, frozen=True):
     pending: list[Pod] = []
     # A CPU or memory capability of 0. The scheduler reads it as unset, and the webhook as a limit.
     zero_capability: Resources = {}
-    # What the cluster says that it runs, including its children and the pods that are named.
+    # The usage that the cluster reports, including its children and the listed pods.
     allocated: Resources = {}
     state: str = "Open"
     priority: str = ""
@@ -119,7 +119,7 @@ def real_capabilities(queues: Queues) -> dict[str, Resources]:
     for depth, queue in top_down(queues):
         limits = real[queue.name] = dict(queue.capability)
         if queue.name == ROOT and limits:
-            # The cluster has none of what its capability leaves out.
+            # A resource that the cluster's capability does not list counts as zero.
             named = (name for each in queues.values() for amounts in each.amounts for name in amounts)
             limits.update({name: ZERO for name in named if name not in (PODS, *queue.capability)})
         for name, above in real[queue.parent].items() if depth else ():

@@ -61,7 +61,7 @@ class QueueTree(Struct):
         return fault.line or line_of(node_at(self.nodes[fault.queue], (fault.field,)))
 
     def note(self, node: yaml.Node, reason: str, queue: str = "", **values: object) -> None:
-        # These two leave the picture and the verdict right.
+        # These two mistakes affect neither the picture nor the verdict.
         code = "queue-suspect" if reason in ("unknown_field", "passed_over") else MISREAD
         self.slips.append(Fault(queue, reason, values, code=code, line=line_of(node)))
 

@@ -127,7 +127,7 @@ class _Trial:
         deserved = self._queues[name].deserved
         if not _relevant(self._question.victim, deserved):
             return not self._note("no_share", name, True)
-        # A deserved value of 0 is none for CPU and memory, and a value for every other resource.
+        # A deserved value of 0 means unset for CPU and memory, but is a real value for other resources.
         counted = (
             each
             for each in _requested(self._question.victim)

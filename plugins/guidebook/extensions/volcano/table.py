@@ -16,7 +16,7 @@ class Line(Struct, frozen=True):
     resource: str
     # The texts of the cells that are not empty, by column: the bounds, "allocated", "excess" and "real".
     cells: dict[str, str]
-    # Where the bounds and the allocation stand on the bar, in percent. Past 100 is off its end.
+    # The positions of the bounds and the allocation on the bar, in percent. They can exceed 100.
     places: dict[str, float]
 
 

@@ -18,7 +18,7 @@ from guidebook.sources.tree import Tree, below, join
 from guidebook.support.languages import match_language
 from guidebook.support.values import mapping, sequence, text_of
 
-# A site's own plugin that takes one of these wraps the blog plugin.
+# A site's own plugin that has one of these options is a wrapper of the blog plugin.
 _BLOG_OPTIONS = ("blogTitle", "blogSidebarCount", "feedOptions", "postsPerPage", "showReadingTime")
 _MUST_BE_KNOWN = """
     path routeBasePath postsPerPage tagsBasePath archiveBasePath pageBasePath authorsMapPath
@@ -106,7 +106,7 @@ def read_blog(reader: Reader, site: Site, plugin: BlogPlugin) -> tuple[Blog, lis
 def _plugin(tree: Tree, root: str, name: str, options: dict[str, Any]) -> BlogPlugin:
     own_id, path = (text_of(options.get("id")) or "").removeprefix("default"), text_of(options.get("path"))
     if "changelog" in name.lower() and not path:
-        # Docusaurus's own website has this plugin, and many others a copy of it.
+        # Docusaurus's own website has this plugin, and many other sites have copied it.
         file = tree.first_file(join(root, *up, "CHANGELOG.md") for up in ((), ("..",)))
         return BlogPlugin(name, "changelog", join(root, "changelog/source"), options, file)
     return BlogPlugin(name, own_id, join(root, path or "blog"), options)

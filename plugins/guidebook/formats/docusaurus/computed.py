@@ -31,7 +31,7 @@ def computed_setting(tree: Tree, site: Site, options: dict[str, Any], *keys: str
 
 
 def _has_unread_keys(tree: Tree, site: Site, file: str, keys: tuple[str, ...]) -> bool:
-    """Whether the configuration and its local imports name these keys more often than they were read."""
+    """Whether these keys occur in the configuration or its imports more often than they could be read."""
     text, pattern = tree.text(file), re.compile(rf"""\b(?:{"|".join(keys)})["']? ?:""")
     suffixes = ("", *(f".{each}" for each in CODE_SUFFIXES), "/index.js", "/index.ts")
     imported = (

@@ -24,7 +24,7 @@ from guidebook.stored.lock import DEVELOPMENT
 from guidebook.support.file_names import is_markdown
 from guidebook.support.values import sequence, text_of
 
-# Honoured, named elsewhere, or only of use to Docusaurus's own build.
+# Settings that are honoured, are reported elsewhere, or only affect Docusaurus's own build.
 _READ_SETTINGS = """
     title tagline url baseUrl favicon i18n presets plugins themes themeConfig staticDirectories markdown
     noIndex trailingSlash organizationName projectName deploymentBranch future customFields headTags scripts
@@ -106,7 +106,7 @@ def detect(reader: Reader, path: str) -> Detected | None:
 
 
 def _certain_versions(tree: Tree, site: Site, plugin: DocsPlugin, held: HeldVersions) -> dict[str, Any]:
-    """Return the option `versions` without those that upstream's code may withhold."""
+    """Return the `versions` option without the versions that upstream's code may withhold."""
     current, last = path_of_version(plugin, DEVELOPMENT) or "next", last_version(plugin, held)
     default = next((name for name, own in held.releases.items() if own == last), current)
     setting = computed_versions(tree, site, plugin)

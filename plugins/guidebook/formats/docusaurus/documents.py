@@ -14,7 +14,7 @@ from guidebook.sources.tree import join
 from guidebook.support.file_names import is_markdown
 from guidebook.support.values import text_of
 
-# The lookbehind stands for a leading `\b`, which would keep `re` from its quick search for a literal.
+# The lookbehind replaces a leading `\b`, which would disable the fast literal search of `re`.
 _IMPORT = re.compile(r"""import(?<!\wimport)\s+(\w+)\b[^'";]{0,500}?\bfrom\s*['"]([^'"\n]+)['"]""")
 _NUMBER_PREFIX = re.compile(r"(?!\d+[-_.]\d)(\d{1,18})\s*[-_.]+\s*([^-_.\s].*)")
 
@@ -31,7 +31,7 @@ def imports_of(text: str) -> dict[str, str]:
 
 
 def document_id(page_id: str, meta: dict[str, object]) -> str:
-    """Return what sidebars call a page."""
+    """Return the id by which sidebars refer to a page."""
     return join(*_unnumbered(page_id, meta))
 
 

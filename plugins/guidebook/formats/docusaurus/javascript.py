@@ -90,7 +90,7 @@ class _Reader:
         self._names = names or {}
         self._declared: dict[str, Node | None] = {}
         self._changed: dict[str, Node] = {}
-        # A page can hold thousands of short expressions, so each gets a share by its length.
+        # A page can hold thousands of short expressions, so each one's budget depends on its length.
         self._budget = min(limits.DATA_VALUES, limits.SCRIPT_EXPANSION * module.end_byte)
         self._declare(module)
         for node in _walk(module):

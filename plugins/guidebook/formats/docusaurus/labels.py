@@ -18,7 +18,6 @@ def read_labels(reader: Reader, files: Mapping[str, str]) -> "Labels":
 
 class Labels:
     def __init__(self, files: Mapping[str, object]) -> None:
-        """`files` holds each language's parsed JSON."""
         self._messages: dict[str, Localized] = {}
         for language, file in files.items():
             for key, entry in mapping(file).items():

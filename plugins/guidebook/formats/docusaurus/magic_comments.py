@@ -6,7 +6,7 @@ _MAGIC_COMMENT = re.compile(r"\s*(?://|#|/\*|<!--|\{/\*|--)\s*highlight-(next-li
 
 
 def without_magic_comments(code: str, language: str) -> tuple[str, list[int]]:
-    """Return the code without these comments, and the numbers of the marked lines."""
+    """Return the code without these comments, and the numbers of the highlighted lines."""
     if "highlight-" not in code:
         return code, []
     kept: list[str] = []

@@ -40,7 +40,7 @@ class Names(Struct, frozen=True):
 def read_names(
     reader: Reader, options: dict[str, Any], route: str, folders: list[str], more_authors: dict[str, Author]
 ) -> Names:
-    """Read the authors and tags from the first of `folders` that has each file."""
+    """Read the authors and tags, each from the first of `folders` that has their file."""
 
     def defined(key: str, usual: str) -> dict[str, dict[str, Any]]:
         name = text_of(options.get(key)) or usual

@@ -13,7 +13,6 @@ from guidebook.support.values import sequence
 
 
 def path_rule(reader: Reader, site: Site, options: dict[str, Any]) -> PathRule:
-    """Return the rule by which a plugin with these options leaves files out."""
     where = f"{reader.tree.source}:{site.file}"
     if not reader.selects_pages and (
         unknown := computed_setting(reader.tree, site, options, "include", "exclude")

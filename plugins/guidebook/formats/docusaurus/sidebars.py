@@ -41,7 +41,7 @@ def read_outline(
         "default": list(_FOLDER_ORDER)
     }
     for position, (name, items) in enumerate(sidebars.items(), 1):
-        # Docusaurus shows one sidebar at a time; here each of several becomes a chapter.
+        # Docusaurus shows one sidebar at a time. Here, if there are several, each becomes a chapter.
         chapter = slug(name) if len(sidebars) > 1 else ""
         if chapter:
             title = humanize(name.removesuffix("Sidebar") or name)

@@ -17,7 +17,7 @@ from guidebook.support.text import composed, decode
 
 
 def converted_format(name: str, suffix: str, convert: Callable[[str], str]) -> Format:
-    """Return a format that publishes each file with this suffix as the Markdown that `convert` gives.
+    """Return a format that publishes each file with this suffix, converted to Markdown by `convert`.
 
     `convert` raises `ValueError` for a file that it cannot read.
     """

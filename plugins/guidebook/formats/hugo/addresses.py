@@ -60,7 +60,7 @@ def _filled(pattern: str, folder: str, base: str, own_slug: str | None, meta: di
     title, date, sections = (
         (text_of(meta.get("title")) or "").replace("/", "-"),
         date_of(meta),
-        # Hugo has the names of sections in lower case, whatever its settings.
+        # Hugo always lower-cases the names of sections.
         folder.lower().split("/"),
     )
     values = {

@@ -25,14 +25,13 @@ class Mount(Struct, frozen=True):
 
 class Site(Struct, frozen=True):
     root: str
-    # The main configuration file.
     file: str
     # All settings, with those of each language merged in. The default language is first.
     settings: dict[str, dict[str, Any]]
     # Each language's own content folder.
     content: dict[str, str]
     mounts: list[Mount]
-    # The folder below those that holds the documentation.
+    # The documentation's folder inside each content folder.
     section: str
 
     @property
@@ -123,7 +122,7 @@ def lowered(value: Any) -> Any:
 
 
 def _with_menus(config: dict[str, Any]) -> dict[str, Any]:
-    """Read `menu` as `menus`, of which it is the older name."""
+    """Merge `menu`, the older name of this setting, into `menus`."""
     return config | {"menus": mapping(config.get("menu")) | mapping(config.get("menus"))}
 
 

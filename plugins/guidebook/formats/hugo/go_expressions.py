@@ -7,9 +7,9 @@ from types import MappingProxyType
 from guidebook.errors import TextError
 from guidebook.formats.hugo.go_syntax import Call, Constant, Expression
 
-# The key of a scope under which `.` is, and its value where that is the shortcode itself.
+# The scope's key for `.`, and the value of `.` when it is the shortcode itself.
 DOT, SHORTCODE = ".", "the shortcode"
-# Each function's names, its least and most arguments, and its Jinja. `{all}` stands for all arguments.
+# Each function's names, its minimum and maximum arguments, and its Jinja. `{all}` is all arguments.
 _FUNCTIONS = (
     ("markdownify safeHTML safeHTMLAttr", 1, 1, "hugo.safe({0})"),
     ("string safeURL safeCSS", 1, 1, "hugo.text({0})"),
@@ -88,7 +88,7 @@ _ROOTS: Mapping[str, str] = MappingProxyType(
 
 
 def translate_expression(expression: Expression, scope: Mapping[str, str]) -> str:
-    """Return the Jinja. `scope` has that of `.`, of each variable, and of `Site.Title` and `Site.BaseURL`."""
+    """Translate an expression to Jinja. `scope` maps `.`, variables and site fields to their Jinja."""
     if isinstance(expression, Constant):
         return "none" if expression.value is None else json.dumps(expression.value, ensure_ascii=False)
     start, fields = expression.start, expression.fields

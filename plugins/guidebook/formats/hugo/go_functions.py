@@ -50,7 +50,7 @@ def _is_number(value: object) -> bool:
 
 
 def get(arguments: Any, key: object) -> Any:
-    """Return an argument. A missing one is "", unless the shortcode has none of that kind."""
+    """Return an argument. A missing one is "", unless the shortcode has no arguments of that kind."""
     if arguments and isinstance(key, str) == isinstance(arguments, dict):
         return index(arguments, key) if isset(arguments, key) else ""
     return None
@@ -165,13 +165,13 @@ def eq(first: object, *others: object) -> bool:
 def compare(left: Any, right: Any) -> int:
     """Return -1, 0 or 1. Two texts are compared as texts only if neither is a number."""
     first, second = _magnitude(left), _magnitude(right)
-    # Hugo's versions differ on a text that is a number, and one that is not.
+    # Hugo's versions disagree on how a numeric string compares with a non-numeric one.
     if isinstance(left, str) and isinstance(right, str) and (first is None) != (second is None):
         raise _uncertain("lt", left, right)
     if first is None and second is None:
         return _order(left, right)
     order = _order(first or 0, second or 0)
-    # Some versions take a whole number from YAML for 0, unless the other value is a whole number too.
+    # Some Hugo versions read a YAML integer as 0, unless the other value is an integer too.
     if (type(left) is int) != (type(right) is int):
         other = _order(0, second or 0) if type(left) is int else _order(first or 0, 0)
         if other != order:
@@ -259,7 +259,7 @@ def substr(value: object, start: object, *size: object) -> str:
 
 
 def sprint(*values: object) -> str:
-    """Join values, with a space between two that are both no text."""
+    """Join values as Go does, with a space only between two values that are not strings."""
     pieces = []
     for position, value in enumerate(values):
         if position and not isinstance(value, str) and not isinstance(values[position - 1], str):
@@ -290,7 +290,7 @@ def sprintf(form: object, *values: object) -> str:
 
 
 def title(value: object) -> str:
-    """Capitalise each word. Hugo's style keeps some short words in lower case, so those are not certain."""
+    """Capitalise each word. Refuse short words, since Hugo keeps some of them in lower case."""
     words = text(value).split(" ")
     if not re.fullmatch(r"[A-Za-z0-9 ]*", text(value)) or any(len(each) < 4 for each in words[1:]):
         raise _uncertain("title", value)

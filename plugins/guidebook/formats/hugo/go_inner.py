@@ -13,7 +13,7 @@ from guidebook.errors import TextError
 from guidebook.formats.hugo.go_markup import print_contexts, shows_what_follows
 from guidebook.formats.hugo.go_syntax import Action, Call, Constant, Expression, Node, parse_template, walk
 
-# The functions that keep the text of their last argument, and of their first.
+# The functions whose result contains their last argument, and those that keep their first.
 _KEEP_LAST = """
     markdownify safeHTML safe.HTML htmlUnescape htmlEscape html emojify plainify string default lower upper
     chomp strings.Chomp strings.TrimSpace transform.Markdownify transform.HTMLUnescape transform.HTMLEscape
@@ -25,7 +25,7 @@ _REMOVING = (
     (("strings.TrimLeft", "strings.TrimRight", "strings.TrimPrefix", "strings.TrimSuffix"), 0, 1),
     (("replaceRE", "strings.ReplaceRE"), 0, 2),
 )
-# A text or pattern that can stand only for white space and bare tags.
+# Matches a text or pattern that can match only white space and bare tags.
 _NO_WORDS = re.compile(r"(?:</?\w++>|\\[nrst]|[\s^$|()+*?])*+")
 _MOST_PARTIALS = 20
 
@@ -35,14 +35,14 @@ class _Known(Enum):
     INNER = "a text that holds all of the inner text"
 
 
-# None is an unknown value. True and False are those of a use that has an inner text.
+# None is an unknown value. Booleans assume that the shortcode was given an inner text.
 _Value = _Known | Constant | dict[object, "_Value"] | None
 _Variables = ChainMap[str, _Value]
 _INNER, _TRUE, _FALSE = _Known.INNER, Constant(True), Constant(False)
 
 
 def always_shows_inner(text: str, partial: Callable[[str], str]) -> bool:
-    """Whether it is certain. `partial` returns the text of a partial template, or "" if that is unknown."""
+    """Whether the inner text is certain to be shown. `partial` returns a partial's source, or ""."""
     try:
         return _Proof(partial).template_shows(text, _Known.SHORTCODE)
     except (TextError, RecursionError):

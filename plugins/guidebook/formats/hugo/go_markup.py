@@ -1,4 +1,4 @@
-"""Where in a Go template's HTML each value is printed: as text, in a tag, or out of the reader's sight."""
+"""Find where a Go template prints each value: as text, inside a tag, or hidden from readers."""
 
 import re
 from typing import Literal
@@ -39,7 +39,7 @@ def shows_what_follows(html: str) -> bool:
 
 def _contexts(html: str, count: int) -> list[Context]:
     page = LexborHTMLParser(f"<body>{html}")
-    # What the parser keeps, but neither as text nor in a tag, is in a comment.
+    # A value that is neither text nor inside a tag is in a comment.
     found: dict[str, Context] = dict.fromkeys(_MARK.findall(page.html or ""), "hidden")
     elements = page.css("*")
     in_tags = " ".join(f"{name} {value}" for each in elements for name, value in each.attributes.items())

@@ -16,7 +16,7 @@ _MARKDOWN = re.compile(r"'(markdownify|RenderString|Inner|InnerDeindent)'")
 
 
 class _Written(IntEnum):
-    """What the output so far is sure to be. White space that adds nothing to it is left out."""
+    """What is known about the output so far, so that redundant white space can be left out."""
 
     NOTHING = 0
     WHOLE_LINES = 1
@@ -46,7 +46,7 @@ class _Translator:
         markup = "".join(node for node in walk(nodes) if isinstance(node, str))
         self._contexts = print_contexts(nodes)
         self._is_block = bool(_BLOCK_TAG.search(markup))
-        # In HTML, a blank line would end the block, and indentation would make code of what follows.
+        # In HTML, a blank line would end the block, and indentation would start a code block.
         self._is_dense = "```" not in markup and (self._is_block or (is_html and "</" in markup))
         self._escapes = is_html and "```" not in markup
         self._numbers = count(1)
@@ -76,7 +76,7 @@ class _Translator:
                 self._print(node, scope)
 
     def _text(self, text: str) -> None:
-        # A blank line that the author has written makes Markdown of what follows.
+        # After a blank line in the template, the rest is read as Markdown.
         *paragraphs, text = (
             re.split(r"\n[ \t]*+\n\s*+", text) if self._is_block and self._is_dense else [text]
         )
@@ -110,7 +110,7 @@ class _Translator:
     def _assign(self, action: Action, values: list[str], scope: dict[str, str]) -> None:
         for name, value in zip(action.variables, values[-len(action.variables) :], strict=False):
             if action.declares:
-                # Each declaration gets a name of its own, since it may hide another until its block ends.
+                # Give each declaration a unique name, since it may shadow another until its block ends.
                 scope[name] = f"v.{re.sub('[^A-Za-z]', '', name) or 'x'}{next(self._numbers)}"
             if not scope.get(name, "").startswith("v."):
                 raise TextError(f"it assigns to `{name[:40]}`, which it has not declared")
@@ -122,7 +122,7 @@ class _Translator:
         if action.keyword == "range":
             self._tag(f"for key{number}, {item} in hugo.entries({value})")
             self._assign(action, [f"key{number}", item], inside)
-            # Each round but the first starts where another has ended.
+            # Every iteration but the first continues from the end of the loop's body.
             last = action.body[-1] if action.body else ""
             ends_line = self._is_dense and isinstance(last, str) and last.rstrip(" \t").endswith("\n")
             self._written = max(self._written, _Written.WHOLE_LINES if ends_line else _Written.ANYTHING)

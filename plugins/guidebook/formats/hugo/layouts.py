@@ -9,12 +9,12 @@ from guidebook.reading.model import Definition, SourceVersion
 from guidebook.sources.tree import Tree, below, join
 from guidebook.support.values import mapping, sequence, text_of
 
-# The themes whose shortcodes the built-in templates stand for.
+# The themes whose shortcodes the built-in templates imitate.
 _KNOWN_THEME = re.compile(r"(?i)(themes|_vendor)/.{0,200}?(docsy|hugo-book|learn|hextra)")
 
 
 def layout_folders(tree: Tree, site: Site) -> tuple[str, ...]:
-    """Return the folders of templates in Hugo's order, up to the first theme that the tree does not hold."""
+    """Return the template folders in Hugo's lookup order, up to the first theme that is not in the tree."""
     config = site.config
     folders = [mount.folder for mount in site.mounts if mount.target == "layouts"]
     folders = folders or [join(site.root, text_of(config.get("layoutdir")) or "layouts")]
@@ -52,7 +52,7 @@ def _templates(source: SourceVersion, kind: str, name: str) -> list[str]:
     found = []
     pattern = re.compile(rf"(?i)(.*/)?_?{kind}/{re.escape(name)}(\.[\w.-]+)?\.(?:html|md)")
     for folder in source.site.component_folders:
-        # A mounted folder can be the one of shortcodes itself.
+        # A mounted folder can itself be the shortcodes folder.
         base = posixpath.dirname(folder) if folder.endswith(kind) else folder
         matches = {path: pattern.fullmatch(below(path, base)) for path in source.tree.files(folder)}
         found += [path for path, match in matches.items() if match]

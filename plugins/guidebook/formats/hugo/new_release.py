@@ -35,7 +35,7 @@ def release(request: Request, version: str) -> Release:
     folders = {join(home, releases.folder("")): join(home, releases.folder(version)) for home in homes}
     moving, cascades = releases.folder(""), Cascades(reader, site)
     pages = {each.path: each for each in content_files(reader, site, moving, bool)}
-    # A rule that names a path would not match the copy, so what such a rule withholds is not copied.
+    # A rule that names a path would not match the copy, so do not copy what it withholds.
     left_out = {path for path, each in reader.withheld.items() if each in PATH_RULES}
     left_out |= {
         path for path, each in pages.items() if reader.selection_rule(below(each.written, moving), path)
@@ -57,7 +57,7 @@ def release(request: Request, version: str) -> Release:
 
 
 def _inherited_withholding(cascades: Cascades, page: ContentFile, site: Site) -> dict[str, Any]:
-    """Return what a cascade sets to hide the page. Its target may not match the copy, which gets its own."""
+    """Return the cascaded keys that hide the page. The copy needs them, as the cascade may not match it."""
     inherited = cascades.inherited(page)
     hides = withholding_rule(inherited, site.config) or not is_listed(inherited)
     return {key: inherited[key] for key in _WITHHOLDING_KEYS if hides and key in inherited}

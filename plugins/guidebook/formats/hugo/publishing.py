@@ -49,7 +49,7 @@ class Cascades:
                     "Its `cascade` can withhold pages, so nothing is published until it is fixed"
                 )
             meta = lowered(page.meta) if page else {}
-            # Of one section's rules, the first to set a value wins.
+            # Among one section's rules, the first to set a value wins.
             self._known[folder, code] = sequence(meta.get("cascade"))[::-1]
         return self._known[folder, code]
 

@@ -73,7 +73,7 @@ def read_standalone(request: Request) -> SourceVersion:
     return SourceVersion(
         **_shared_fields(site, request, "", ""),
         guides=guides,
-        # Leave out the documentation's own folder, which then holds only a page that leads to the releases.
+        # Leave out the documentation's folder, whose only page is then the list of releases.
         outline=standalone_outline(guides, unlisted=site.section),
         withheld=reader.withheld,
         findings=reader.findings,

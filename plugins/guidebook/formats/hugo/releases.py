@@ -21,7 +21,7 @@ class Releases(Struct, frozen=True):
     names: list[str]
     # A release's folder in the content folder, with `{version}` for its name.
     pattern: str
-    # False where the documentation's folder holds only releases, and a page that leads to them.
+    # False if the documentation's folder holds only releases and a page that lists them.
     has_development: bool = True
 
     def folder(self, version: str) -> str:
@@ -29,7 +29,7 @@ class Releases(Struct, frozen=True):
 
 
 def find_releases(tree: Tree, site: Site, *, are_expected: bool) -> Releases:
-    """Find the release folders: those with a menu of their own name, and all if `are_expected`."""
+    """Find the release folders. Unless `are_expected`, only those with a menu of the same name count."""
     home, inside = site.default_content, join(site.section, "{version}")
     entries = tree.entries(join(home, site.section))
     folders = [name for name, is_folder in entries.items() if is_folder and is_version_name(name)]

@@ -20,7 +20,6 @@ _SELF_CLOSING = re.compile(r"""[\s"`]/\Z""")
 
 
 def scan_components(text: str, guide: Guide, via: str) -> Iterator[ComponentToken]:
-    """Yield the shortcodes of a text."""
     position, dead_ends = 0, set[int]()
     while start := _START.search(text, position):
         position = start.end()
@@ -68,7 +67,7 @@ def _mark(start: int, end: int, head: re.Match[str], written: str) -> ComponentT
 
 
 class _FalseText(str):
-    """An argument that Hugo takes for false or zero. It keeps its spelling, but fails a condition."""
+    """An argument that Hugo treats as false or zero. It prints as written, but is false in a condition."""
 
     def __bool__(self) -> bool:
         return False
@@ -83,7 +82,7 @@ def _text(argument: re.Match[str]) -> str:
 
 
 def _typed(argument: re.Match[str]) -> str | bool | int | float:
-    """Return a value as Hugo's templates get it. Only one without quotes can be anything but text."""
+    """Return a value as Hugo's templates get it. A quoted value is always a string."""
     if not (bare := argument["bare"]):
         return _text(argument)
     if bare in ("true", "false"):

@@ -11,7 +11,7 @@ from guidebook.reading.markdown.commonmark import common_parser, render_commonma
 from guidebook.reading.markdown.context import SITE_TAGS, RenderContext, Syntax
 from guidebook.reading.markdown.maths import DOLLARS, brackets, maths
 
-# How many books write a note. Its heading is no part of the page's outline.
+# Matches the `aside` that many books use for a note. Its heading is not in the page's outline.
 _ASIDE = re.compile(
     r'<aside class="(?P<classes>(?:note|warning)[\w ]*)"[^<>]*>(?:\s*<h\d[^<>]*>(?P<title>.{1,500}?)</h\d>)?'
 )

@@ -17,7 +17,6 @@ CONFIG_FILES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml")
 
 class Site(Struct, frozen=True):
     root: str
-    # The folder of its pages.
     folder: str
     file: str = ""
     config: dict[str, Any] = {}

@@ -42,7 +42,7 @@ class _Expander:
         for guide in guides:
             for path in enclosing_folders(f"{guide.id}.md")[:-1]:
                 self._children[posixpath.dirname(path)].add(path)
-        # What an entry names. No wildcard lists it again.
+        # The paths that entries name explicitly. Wildcards skip them.
         self._named: set[str] = set()
         self._expanded = {""}
 
@@ -100,7 +100,7 @@ class _Expander:
 
 
 def _entries(settings: dict[str, Any]) -> list[Any]:
-    """Return a folder's entries, with a wildcard where the pages that they do not name are listed too."""
+    """Return a folder's entries, with a wildcard added if unnamed pages are to be listed too."""
     listed = sequence(settings.get("nav") or settings.get("arrange"))
     return [*listed, "*"] if settings.get("append_unmatched") or not settings.get("nav") else listed
 

@@ -16,7 +16,7 @@ _ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*\n?", re.I)
 _FORMULA = re.compile(
     r'<(span|div) class="arithmatex">\s*\\[(\[]((?:(?!"arithmatex">).)*?)\\[)\]]\s*</\1>', re.S
 )
-# Before the text of blocks is read.
+# This priority runs before inline text is parsed.
 _PRIORITY = 25
 
 

@@ -87,5 +87,5 @@ def _add_nav(outline: Outline, items: list[Any], chapter: str, guides: Mapping[s
         elif "://" in str(target):
             outline.links.append(LinkHint(place, str(target)))
         else:
-            # Also for a page that the source lacks, since another source may provide it.
+            # Record it even if the source lacks the page, since another source may provide it.
             outline.places.setdefault(without_suffix(join(str(target))), place)

@@ -1,4 +1,4 @@
-"""What is taken over from a MkDocs site's extensions and plugins, and what is named as not honoured."""
+"""Read a MkDocs site's extensions and plugins, and report those that are not honoured."""
 
 import posixpath
 from collections.abc import Callable
@@ -37,7 +37,6 @@ _HARMLESS_PLUGINS = """
 
 
 def path_rule(reader: Reader, site: Site) -> PathRule:
-    """Return the rule by which a build of the site leaves files out."""
     where, plugin = f"{reader.tree.source}:{site.file}", site.listed("plugins").get("exclude", {})
 
     def matcher(lines: list[str]) -> Callable[[str], bool]:

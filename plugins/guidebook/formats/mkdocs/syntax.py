@@ -66,7 +66,7 @@ class _Fences(Preprocessor):
 
 
 def _plain_info(fence: Fence, figure: Figure | None) -> str:
-    """Return a fence's info without the words that asked for its figure, which Python-Markdown refuses."""
+    """Return a fence's info string without the flags for figures, which Python-Markdown rejects."""
     if not figure:
         return fence.info
     if not figure.keeps_code:

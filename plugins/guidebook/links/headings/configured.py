@@ -1,4 +1,4 @@
-"""The lines of `redirects:` that start from a heading."""
+"""The entries of `redirects:` whose source is a heading."""
 
 from collections.abc import Iterator
 from urllib.parse import unquote
@@ -23,7 +23,7 @@ def configured_headings(
     redirects: Redirects,
     findings: list[Finding],
 ) -> Iterator[tuple[GuidePage, str, Place | None]]:
-    """Yield each page, old anchor and target from `redirects:`. The target None means gone."""
+    """Yield each page, old anchor and target from `redirects:`. The target is None for a deleted heading."""
     for written in redirects.of_headings:
         name, _, anchor = written.rpartition("#")
         target, anchor = project.options.redirects[written], unquote(anchor)

@@ -44,7 +44,7 @@ def renamed(old: Sketches, new: Sketches, gone: list[str]) -> dict[str, str]:
     def score(was: str, now: str) -> float:
         are_empty = not (old[was] + new[now]).strip("-")
         text, title = 0.3 if are_empty else sketch_similarity(old[was], new[now]), fuzz.ratio(was, now)
-        # Of two headings with one title, the second gets the first one's anchor when that goes.
+        # If two headings share a title and the first is deleted, the second inherits its anchor.
         is_plausible = text >= 0.6 if now in old else text >= 0.3 or title >= 85
         for_place = 0.3 if (was, now) in in_place else 0
         return text + 0.6 * max(title / 50 - 1, 0) + for_place if is_plausible else 0

@@ -14,6 +14,5 @@ class Place(Struct, frozen=True):
 
 class FormerAnchors(Struct, frozen=True):
     places: dict[GuidePage, dict[str, Place]] = {}
-    # The anchors for which no replacement was found.
     lost: list[tuple[GuidePage, str]] = []
     findings: list[Finding] = []

@@ -1,4 +1,4 @@
-"""Making sure that the pages behind an access rule stay behind it."""
+"""Ensure that pages behind an access rule stay protected."""
 
 from guidebook.catalog.addresses import fill
 from guidebook.catalog.imported_rules import matcher

@@ -29,7 +29,7 @@ def add_configured(table: RedirectTable, records: Iterable[Published]) -> list[s
     for written, written_target in configured.items():
         origin = option_origin(table.project.config_file, ("redirects", written))
         old, (new, suffix) = normal_name(written), split_name(written_target, catalog)
-        # A page's name can hold `#` too.
+        # `#` does not always start a fragment, since a page's name can contain it.
         is_page = published[f"/{address_key(old)}" if old.startswith("/") else old]
         if re.search(r"[^/]/?#[^/#]+$", written) and not is_page:
             of_headings.append(written)

@@ -1,4 +1,4 @@
-"""The redirects that every site has: to its home pages, and from the default version's named addresses."""
+"""The redirects that every site has: to home pages, and from addresses that name the default version."""
 
 from collections.abc import Iterator
 

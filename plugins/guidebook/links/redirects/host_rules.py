@@ -1,4 +1,4 @@
-"""Which wildcards, rewrites and conditions each host applies."""
+"""Which wildcards, rewrites and conditions each host supports."""
 
 from guidebook.config.options import Host
 from guidebook.reading.model import ImportedRule

@@ -1,4 +1,4 @@
-"""Find where the pages went that the lock file remembers and the catalog no longer has."""
+"""Find the new addresses of pages that are in the lock file but no longer in the catalog."""
 
 import posixpath
 from collections import Counter, defaultdict
@@ -34,7 +34,7 @@ class Moves(Struct, frozen=True):
 
 
 def own_edition(record: Published, catalog: Catalog) -> Edition | None:
-    """Return the edition that published the address, unless it has retired."""
+    """Return the edition that published the address, or None if it is no longer built."""
     edition = _nearest_edition(record.version, record.language, catalog)
     is_own = catalog.version_stored_as(record.version)
     return edition if is_own and match_language(record.language, catalog.languages) else None
@@ -57,7 +57,7 @@ def find_moves(
     articles: Articles,
     is_settled: Callable[[Published], bool],
 ) -> Moves:
-    """Find where each lost address moved to, apart from those that `is_settled` by the options."""
+    """Find where each lost address moved to. Skip those for which `is_settled` is true."""
     named = {address_key(page.named_address) for page in catalog.by_address.values() if page.named_address}
     live: dict[str, Published] = {}
     missing: list[Published] = []
@@ -155,7 +155,7 @@ class _Finder:
         return successors
 
     def _as_translation(self, record: Published, edition: Edition) -> Page | None:
-        """Return the translation that a page of its own has become, as `page_cn.md` can."""
+        """Return the translation that a formerly separate page, such as `page_cn.md`, has become."""
         name, language = self._former_pages.get((edition.version, record.id), ("", ""))
         return self._catalog.editions[Edition(edition.version, language)].pages.get(name) if name else None
 
@@ -178,7 +178,7 @@ class _Finder:
         return is_live and is_unrelated(_recorded(record), self._articles.identity(page))
 
     def _new_pages(self, edition: Edition, kept: set[str], takes_any: bool) -> list[PageIdentity]:
-        """Return the new pages. With older ones as candidates, a deleted page would match its twin."""
+        """Return the new pages. Older ones are no candidates, or a deleted page would match its duplicate."""
         pages = [
             page
             for page in guide_pages(self._catalog.editions[edition].pages.values())

@@ -100,7 +100,7 @@ def _is_configured(rule: Rule | None) -> bool:
 
 def _updated(record: Published, page: Page | None, is_lost: bool) -> Published:
     if page:
-        # An address that names its version stays in that version when another becomes the default.
+        # An address with a version in it keeps that version when the default version changes.
         return replace(
             record, moved_to=f"/{page.address if record.is_default else page.named_address or page.address}"
         )
@@ -129,7 +129,7 @@ def _add_recorded(table: RedirectTable, records: list[Published]) -> None:
 
 
 def _without_twins(table: RedirectTable, lost: list[Published], records: list[Published]) -> list[Published]:
-    """Drop each lost address that only adds the version's name to another lost one."""
+    """Drop each lost address that is another lost address with the version's name added."""
     plain = {(each.version, each.language, each.id): each.address for each in records if each.is_default}
     alone = []
     for record in lost:

@@ -112,7 +112,7 @@ class RedirectTable:
                 break
             seen.add(key)
             rule = self._rules[key]
-            # A chain that has a temporary rule is temporary, since browsers cache permanent redirects.
+            # One temporary rule makes the whole chain temporary, since browsers cache permanent redirects.
             if rule.status and not rule.permanent and first.permanent:
                 first = replace(first, permanent=False, status=first.status and rule.status)
         return None
@@ -130,7 +130,7 @@ class RedirectTable:
                 self.refuse(rule, f"leads to {path}, where there is no page", hint)
 
     def _is_elsewhere(self, path: str, rule: Rule) -> bool:
-        """Whether it is another site, one of the site's own files, or a part that is not built here."""
+        """Whether the target is another site, one of the site's own files, or a part not built here."""
         if "://" in path or self.is_published(path):
             return True
         return bool(rule.status) and self._section(address_key(path)) not in self._sections

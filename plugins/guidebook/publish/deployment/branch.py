@@ -29,15 +29,15 @@ class Commit(Struct, frozen=True):
 
     @property
     def is_imported(self) -> bool:
-        """Whether a program wrote it, as MkDocs and mike do. `git commit` ends a message with a newline."""
+        """Whether a tool such as MkDocs or mike made it. Unlike `git commit`, they add no final newline."""
         return not self.message.endswith("\n")
 
 
 class Branch(Struct, frozen=True):
     checkout: Path
-    # As messages call it.
+    # The branch's name in messages.
     name: str
-    # The commit that the next deployment follows, and the remote's. Each is empty if there is none.
+    # The parent of the next deployment, and the remote's latest commit. Each is empty if there is none.
     tip: str
     remote_tip: str
     files: dict[str, Entry]

@@ -49,7 +49,7 @@ def record_of(blobs: Mapping[str, str]) -> bytes:
 
 
 def owners(branch: Branch) -> dict[str, Owner]:
-    """Return whose each file of the branch is."""
+    """Return the owner of each file on the branch."""
     recorded = _read_record(branch)
     found: dict[str, Owner] = {
         path: "site"
@@ -97,13 +97,13 @@ def _read_record(branch: Branch) -> dict[str, str]:
 
 
 def _replaced_all(commit: Commit) -> bool:
-    """Whether `mkdocs gh-deploy` made the commit without a record, so that all its files are a build's."""
+    """Whether `mkdocs gh-deploy` made the commit without a record. All its files then come from a build."""
     is_mkdocs = _BY_MKDOCS.fullmatch(commit.message) or commit.changes.keys() & _MKDOCS_FILES
     return commit.is_imported and bool(is_mkdocs) and RECORD not in commit.changes
 
 
 def _has_output(commit: Commit) -> bool:
-    """Whether a commit wrote a site's indexes, as every build does. A person may move a single page."""
+    """Whether a commit wrote the site's indexes, as builds do and manual edits do not."""
     names = (MANIFEST, _VERSIONS, "sitemap.xml", "sitemap.xml.gz", "search_index.json")
     written = (path for path, change in commit.changes.items() if change != "D")
     return bool(_BY_MIKE.search(commit.message)) or any(posixpath.basename(path) in names for path in written)
@@ -123,7 +123,7 @@ def _is_mikes(path: str, folders: set[str]) -> bool:
 
 
 def _is_mkdocs_output(path: str, branch: Branch, built_pages: set[str]) -> bool:
-    """Whether it is a page or a theme's file of the site at the root, and not of one in a subfolder."""
+    """Whether the path is a page or theme file of the site at the root, and not of a site in a subfolder."""
     for folder in enclosing_folders(path)[1:-1]:
         if all(f"{folder}/{name}" in branch.files for name in _SITE_FILES):
             return False

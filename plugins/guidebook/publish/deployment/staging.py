@@ -22,7 +22,7 @@ _NAMES_SHOWN = 10
 
 
 def stage(site: Path, branch: Branch, keep: Sequence[str], folder: Path) -> list[str]:
-    """Fill a new folder with all that the branch is to have. Return the paths of the files that it keeps."""
+    """Fill a new folder with the branch's next contents. Return the paths of the files that are kept."""
     built = _blobs_of(site, branch.checkout)
     kept = _files_to_keep(branch, built, GitIgnoreSpec.from_lines(keep).match_file)
     written = {path: built[path] for path in built.keys() - kept}
@@ -33,7 +33,7 @@ def stage(site: Path, branch: Branch, keep: Sequence[str], folder: Path) -> list
     contents = branch.read(kept)
     for path in kept:
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        # Never overwrite, since this disk may not tell apart names that git does.
+        # Never overwrite, since names that differ in git may be equal on this file system.
         with (folder / path).open("xb") as file:
             file.write(contents[path])
         (folder / path).chmod(0o755 if branch.files[path].mode == _EXECUTABLE else 0o644)
@@ -50,12 +50,12 @@ def _blobs_of(site: Path, checkout: Path) -> dict[str, str]:
 
 
 def _files_to_keep(branch: Branch, built: dict[str, str], is_named: Callable[[str], bool]) -> list[str]:
-    """Return the files of the branch that stay as they are. Stop if one is in doubt, or cannot stay."""
+    """Return the branch's files to keep. Stop if a file's owner is unknown, or it cannot be kept."""
     whose: dict[str, Owner] = owners(branch)
     # GitHub keeps the custom domain in this file, and drops the domain when the file goes.
     if "CNAME" in whose and ("CNAME" not in built or _has_same_domain(branch, built)):
         whose["CNAME"] = "site" if "CNAME" in built else "others"
-    # It does not matter whose a file was if the build writes it just as it is there.
+    # A file's owner does not matter if the build writes the same content.
     kept = sorted(
         path
         for path, owner in whose.items()

@@ -1,4 +1,4 @@
-"""`**注意：**请` is bold, although CommonMark wants a space after the punctuation and Chinese has none."""
+"""Parse `**注意：**请` as bold. CommonMark needs a space after the punctuation, and Chinese has none."""
 
 import re
 

@@ -73,7 +73,7 @@ def clean_html(context: RenderContext, html: str) -> str:
 
 
 def _report_active_content(context: RenderContext, html: str) -> None:
-    """Report a script or the like, which upstream's own site runs and which may draw part of the page."""
+    """Report scripts and similar tags, which run on upstream's site and may draw part of the page."""
     if _ACTIVE.search(html) and (found := _ACTIVE.search(_COMMENT.sub("", html))):
         message = f"the page's {found[0]}> is removed, with all that it shows, as the source is not `trusted`"
         line, hint = context.line_with(found[0]) or 1, "; set `trusted: true` if the source is yours"

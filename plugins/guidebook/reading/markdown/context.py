@@ -48,16 +48,16 @@ class Figure(Struct, frozen=True):
 
     # It is not cleaned, so any text from the fence must be escaped.
     html: str
-    # What search finds it by.
+    # The text that search indexes for it.
     text: str = ""
     # Whether the code is shown above it, and is checked as an example.
     keeps_code: bool = False
-    # The flags that were meant for this figure, and the codes of the checks that it has made itself.
+    # The fence flags that this figure used, and the codes of the checks that it has already run.
     used_flags: tuple[str, ...] = ()
     checked: tuple[str, ...] = ()
 
 
-# Returns None for a fence that is not its own.
+# Returns None for a fence that it does not handle.
 FenceRenderer = Callable[[Fence, "RenderContext"], Figure | None]
 
 
@@ -72,7 +72,7 @@ class Additions(Struct, frozen=True):
 
 class Syntax(Struct, frozen=True, kw_only=True):
     to_html: Callable[["RenderContext", str], str]
-    # What passes the cleaning, besides what `cleaning` lists.
+    # The tags that are allowed in addition to those in `cleaning`.
     more_tags: str = SITE_TAGS
     more_attributes: str = SITE_ATTRIBUTES
     keeps_classes: bool = False
@@ -85,7 +85,7 @@ class Syntax(Struct, frozen=True, kw_only=True):
     ids_count_images: bool = False
     has_own_permalinks: bool = False
     has_math_fences: bool = False
-    # From a block's code and language to the code that is shown, and the numbers of its marked lines.
+    # Takes a block's code and language. Returns the code to show, and the lines to highlight.
     shown_code: Callable[[str, str], tuple[str, list[int]]] = lambda code, language: (code, [])
 
 
@@ -145,7 +145,7 @@ class RenderContext:
         return sightings.popleft() if len(sightings) > 1 else sightings[0]
 
     def line_with(self, text: str, *, in_code: bool = True) -> int | None:
-        """Return the first line that has this text, until the limit on searches is reached."""
+        """Return the first line that has this text. After too many searches in one page, give up."""
         self._searches += 1
         lines = self.lines if self._searches <= limits.HINTS else []
         found = (number for number, line in enumerate(lines, 1) if text in line)

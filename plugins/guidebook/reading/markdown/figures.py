@@ -14,7 +14,7 @@ from guidebook.support.templating import render_template
 if TYPE_CHECKING:
     from guidebook.diagrams.drawing import Drawing
 
-# Widths in pixels. Phones shrink a drawing wider than the first, and may scroll one that needs the second.
+# In pixels. On phones, drawings wider than the first shrink, and those that need the second scroll.
 _WIDE, _NARROWEST_COLUMN = 400, 260
 # A drawing that is taller than the first can be enlarged. One that needs the second is printed in landscape.
 _TALL, _PAPER = 700, 900

@@ -9,7 +9,7 @@ from guidebook.findings import Problem
 from guidebook.reading.markdown.code_spans import CODE
 from guidebook.reading.markdown.context import RenderContext
 
-# Starts the subject of such a finding.
+# The prefix of these findings' subjects.
 LEFTOVER = "leftover "
 _DIRECTIVE = re.compile(
     r"""\{\{[<%]\s*[a-zA-Z][\w/-]*|\{%-?\s*[a-z]+|\{\{\s*\#[\w/-]+|\{![\w ./-]+!\}|--8<--
@@ -28,7 +28,7 @@ _SOURCE_CODE = re.compile(CODE, re.M)
 _RAW_FENCE = re.compile(r"(```[^<&\n]*+)(?:\n *)?([^<&\n]*+)")
 _RAW_LINK = re.compile(r"(?<!\\)\]\((?:https?://|\.{0,2}/|#|[\w/-]+\.md)[^\s()]*+")
 _TABLE_RULE = re.compile(r"\|(?: *+:?-{3,}+:? *+\|)++")
-# A page with none of these needs no closer look.
+# A page that contains none of these strings is skipped.
 _SIGNS = (
     "{",
     "--",
@@ -79,7 +79,7 @@ def report_leftovers(context: RenderContext, html: str) -> None:
         message = "this table is shown as text: it needs a blank line above, and a header as wide as its rule"
         line = context.line_with(rule[0]) or 1
         context.report("unsupported-syntax", message, line, subject=LEFTOVER + "table")
-    # The end of its text tells a link from others to the same address.
+    # The end of the link's text distinguishes it from other links to the same address.
     links = (
         prose[max(each.start() - back, 0) : each.end()]
         for each in _RAW_LINK.finditer(prose)
@@ -100,7 +100,7 @@ def report_raw_fence(context: RenderContext, html: str) -> None:
     ]
     if not any("```" in each for each in quoted) and (shown := _RAW_FENCE.search(html)):
         message = "this fence is shown as text: check its indentation, and that nothing else is on its line"
-        # A page has many fences, and the line below tells them apart.
+        # A page can have many fences, so identify this one by the line below it.
         pairs = enumerate(pairwise(context.lines), 1)
         lines = (
             number for number, (one, below) in pairs if one.rstrip().endswith(shown[1]) and shown[2] in below

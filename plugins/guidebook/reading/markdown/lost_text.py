@@ -10,7 +10,7 @@ from guidebook.reading.markdown.context import RenderContext
 _PLAIN_RUN = re.compile(
     r"(?<= )[A-Za-z]++(?:,? [A-Za-z]++){4,}(?= |[.,]\s)|[\u3040-\u30ff\u4e00-\u9fff]{10,}+"
 )
-# What is not meant for readers, and code, which may be a diagram.
+# Matches text that is hidden on purpose, and code, which may be rendered as a diagram.
 _NOT_SHOWN = re.compile(
     rf"{CODE}|<!--.*?(?:-->|\Z)|\{{/\*.*?(?:\*/\}}|\Z)|<(?P<tag>script|style|svg)\b.*?(?:</(?P=tag)>|\Z)"
     r"|<[A-Za-z][^<>]*+>|\]\([^()\n]*+|://\S++"
@@ -20,7 +20,7 @@ _NOT_SHOWN = re.compile(
 
 
 def report_lost_text(context: RenderContext, html: str) -> None:
-    """Report the first run of plain words that the page does not have, whatever took it."""
+    """Report the first run of plain words that is in the source but not in the page."""
     source = "\n".join(context.lines)
     runs = _PLAIN_RUN.findall(source)
     if _has_in_order(html, runs):

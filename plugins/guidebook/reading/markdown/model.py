@@ -9,7 +9,7 @@ from guidebook.findings import Problem
 
 # Starts a diagram that is left for the mermaid2 plugin to draw.
 HANDED_OVER = '<div class="mermaid">'
-# Stands where the list of the chapter's pages goes, which differs from edition to edition.
+# A placeholder for the list of the chapter's pages, which differs between editions.
 CHAPTER_LIST = '<div class="gb-chapter"></div>'
 # The attribute with which Material lets authors keep an element out of search.
 SEARCH_EXCLUDE = "data-search-exclude"
@@ -17,12 +17,12 @@ SEARCH_EXCLUDE = "data-search-exclude"
 ADMONITION_STYLES = MappingProxyType(
     {"important": "info", "primary": "info", "caution": "warning", "secondary": "note", "success": "tip"}
 )
-# An included file, or "" for the page, and a line of it.
+# The name of an included file, or "" for the page itself, and a line number in it.
 WrittenAt = tuple[str, int]
 
 
 class Settings(Struct, frozen=True, kw_only=True):
-    """All that affects the result besides the text itself."""
+    """Everything that affects rendering, apart from the text itself."""
 
     format: str
     trusted: bool = False
@@ -37,7 +37,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     features: str = "{}"
     # The CSS classes that components write.
     kept_classes: tuple[str, ...] = ()
-    # A digest of the code that other packages' extensions render with.
+    # A digest of the code of third-party extensions.
     extensions: str = ""
 
 
@@ -87,7 +87,7 @@ class Example(Struct, frozen=True, array_like=True):
     # The line on which its code starts.
     line: int
     include: str = ""
-    # Codes that it is exempt from.
+    # The finding codes that are ignored for it.
     exempt: tuple[str, ...] = ()
 
 
@@ -103,7 +103,7 @@ class Article(Struct, frozen=True, kw_only=True):
     anchors: list[str] = []
     # The heading that can serve as the page's title.
     title: str | None = None
-    # Whether it has the `h1` that stands for a title, whatever its front matter says.
+    # Whether the body has an `h1` that serves as its title, regardless of the front matter.
     has_top_heading: bool = False
     sections: list[Section] = []
     # The sections without the parts that are marked `data-search-exclude`, if there are such parts.
@@ -115,7 +115,7 @@ class Article(Struct, frozen=True, kw_only=True):
     problems: list[Problem] = []
     # Whether a diagram ran out of time. Such an article is not cached.
     timed_out: bool = False
-    # Whether an unread directive may have stood for more text and headings.
+    # Whether an unsupported directive might have produced more text and headings.
     lacks_text: bool = False
 
     @property

@@ -17,7 +17,7 @@ from guidebook.support.similarity import fingerprint
 _LINKING = "a[href], img, source, video, audio"
 
 
-# A table's cell with more text than this gets a least width.
+# A table cell with more text than this gets a minimum width.
 _PROSE_BYTES = 80
 _PLAIN_PARAGRAPH = re.compile(r"(?m)(?<!<blockquote>\n)^<p>(?!<)(.*)</p>")
 _SENTENCE_ENDS = (".", "。", ":", "：")

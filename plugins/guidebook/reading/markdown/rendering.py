@@ -19,7 +19,6 @@ _Placed = TypeVar("_Placed", Link, Example, Problem)
 
 
 def render(job: RenderJob, syntax: Syntax, additions: Additions) -> Article:
-    """Render a page."""
     context = RenderContext(job, syntax, additions)
     try:
         html = syntax.to_html(context, job.body)

@@ -1,4 +1,4 @@
-"""From the tabs that components write to Material's."""
+"""Convert the tabs that components write into Material's markup."""
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 

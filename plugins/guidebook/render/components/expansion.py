@@ -24,7 +24,7 @@ from guidebook.render.components.values import page_values
 from guidebook.sources.tree import join
 from guidebook.support.file_names import is_markdown
 
-# Ends the subject of a finding about hidden text, so that no other accepted finding covers it.
+# Appended to the subject of a finding about hidden text, so that it has to be accepted separately.
 HIDDEN = " with its inner text"
 _WHOLE_FILE = Part()
 
@@ -91,7 +91,7 @@ class Expansion:
             subject = error.written if isinstance(error, MissingFileError) else token.name
             cause = error.message if isinstance(error, TextError) else f"its template failed ({error})"
         if text is None and has_inner and not self._shows_inner(token.name):
-            # A finding about the inner text could quote it.
+            # Drop the findings about the inner text, since they could quote it.
             del self.problems[earlier_problems:]
             return self._left_out(call, cause)
         if cause:
@@ -123,7 +123,7 @@ class Expansion:
         return is_built_in and self._library.uses_inner(name) and not self._shows_inner(name)
 
     def _shows_inner(self, name: str) -> bool:
-        """Whether a component's inner text may be published without a template that says how."""
+        """Whether a component's inner text may be published even though it has no template."""
         origin, definition = self._library.origin(name), self._library.definition(name, self._guide.source)
         if origin == "built in" and (not definition or definition.is_known):
             return True

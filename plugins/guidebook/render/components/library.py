@@ -1,4 +1,4 @@
-"""Finding a component's template: the site's own, and else the format's."""
+"""Find a component's template: the site's own, or else the format's built-in one."""
 
 import re
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ _COMMENT = re.compile(r"\{#.*?#\}", re.S)
 
 
 class _Missing(jinja2.ChainableUndefined):
-    """An undefined value that templates may test, but not print: that would leave a hole in a command."""
+    """An undefined value that templates may test but not print, since that would leave a gap in the text."""
 
     __str__ = jinja2.Undefined._fail_with_undefined_error
 

@@ -47,7 +47,7 @@ class ParsedText:
         return self._in_code or bisect_right(self._code_edges, call.token.start) % 2 == 1
 
     def shown(self, call: Call, text: str) -> str:
-        """Protect text so that readers see it literally."""
+        """Escape text so that readers see it literally."""
         may_be_code = self.is_in_code(call) or call.before.startswith(("    ", "\t"))
         return text if may_be_code else as_plain_text(text)
 
@@ -102,7 +102,7 @@ class ParsedText:
 
 
 def outside_components(position: int, tokens: list[ComponentToken]) -> int:
-    """Return a position in a text, or the end of the outermost component around it."""
+    """Return the position, or the end of the outermost component if it lies inside one."""
     closings = _closings(tokens)
     spans = ((token.start, tokens[closings.get(index, index)].end) for index, token in enumerate(tokens))
     return max((end for start, end in spans if start < position < end), default=position)

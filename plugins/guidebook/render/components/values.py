@@ -1,4 +1,4 @@
-"""What a template is told about the page that it is used in."""
+"""The values and functions that a template gets for its page."""
 
 import re
 from collections.abc import Mapping

@@ -52,7 +52,7 @@ def _likeness(was: Block, now: Block) -> float:
     if was.children and now.words:
         return 0
     ratio = fuzz.ratio(was.text[:_COMPARED_CHARACTERS], now.text[:_COMPARED_CHARACTERS])
-    # A list, table or diagram in the place of another is treated as its new version.
+    # A list, table or diagram that replaces another is treated as its new version.
     is_frame = bool(was.html) or (bool(was.children) and was.tag not in ("tr", "li"))
     is_short = len(was.words) + len(now.words) < 12
     return ratio + 1 if ratio > _CHANCE or is_frame or is_short else 0
@@ -78,7 +78,7 @@ def _merged(was: Block | None, now: Block | None) -> Iterator[Block]:
 
 
 def _is_reindented(was: Block, now: Block) -> bool:
-    """Whether a line of code went from one indentation to another, which one line would show added up."""
+    """Whether a line of code changed its indentation. A merged line would show both indentations added."""
     old, new = (len(each.text) - len(each.text.lstrip()) for each in (was, now))
     return now.tag == "line" and old != new and min(old, new) > 0
 

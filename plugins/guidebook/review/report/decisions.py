@@ -41,7 +41,7 @@ def error_decisions(errors: Iterable[Fault]) -> Iterator[Decision]:
 
 
 def change_decisions(book: Book, diff: Diff) -> Iterator[Decision]:
-    # An address that an error names is a decision already.
+    # Skip addresses that an error already names.
     named = {word for each in diff.errors if each.code == "url-lost" for word in each.message.split()}
     unnamed = [each for each in diff.lost if each.address not in named]
     for has_page, what in ((False, "no longer answer"), (True, "moved without a redirect")):

@@ -19,7 +19,7 @@ class Word(Struct, frozen=True):
     styles: tuple[str, ...] = ()
     # Where its link leads, or an image's file. In the site, that is a path from its root.
     url: str = ""
-    # For a target or an image: its address in a form that the versions of a page have in common.
+    # For a target or an image: its address in a form that is the same in every version of the page.
     relative_url: str = ""
     attributes: Attributes = ()
     side: Side = ""

@@ -1,4 +1,4 @@
-"""A comparison without the stretches in which nothing changed."""
+"""Shorten a comparison by leaving out long unchanged stretches."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby

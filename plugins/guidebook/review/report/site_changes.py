@@ -35,7 +35,6 @@ class NavComparison(Struct, frozen=True):
 
 
 def by_page(pages: Iterable[ManifestPage]) -> list[list[ManifestPage]]:
-    """Group the versions and languages of each page."""
     copies = defaultdict(list)
     for page in pages:
         copies[page.id].append(page)

@@ -90,7 +90,7 @@ class _Writer:
             for style in reversed(styles):
                 # An old link may lead to a page that the preview no longer has.
                 href = href_of(url) if style == "a" and side != "del" else None
-                # Change the page's own `del` and `ins`, so that they do not look like the report's.
+                # Rename the page's own `del` and `ins` tags, so that they do not look like changes.
                 tag = {"del": "s", "ins": "u"}.get(style, style)
                 html = f"<{tag}{_written((('href', href),) if href else ())}>{html}</{tag}>"
             yield html

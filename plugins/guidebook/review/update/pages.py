@@ -54,7 +54,7 @@ def page_changes(old: Book, new: Book, moved_pins: list[MovedPin], unlisted: Unl
             )
         else:
             changes.append(_change(kind, pairs, old, new, moved_pins, unlisted))
-    # Last, since a place in the order would tell how the name starts.
+    # Unlisted pages go last, since their position in the order would reveal part of their names.
     return changes + counted
 
 

@@ -1,4 +1,4 @@
-"""Which pins an update moves, and whether the site is any different for it."""
+"""Find the pins that an update moves, and whether that changes the site."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -58,5 +58,5 @@ def _site_digest(book: Book) -> str:
     editions = [key_of(edition) for edition in map(composer(book), book.editions)]
     headers = [each.tree.read(each.path) for each in book.catalog.headers]
     rules = [rule for _, rule in book.catalog.rules]
-    # The manifest's errors link to the pinned commit, and its findings have them too.
+    # Leave out the manifest's errors, which link to the pinned commit. Its findings cover them.
     return key_of(editions, replace(manifest_of(book), errors=[]), book.media.contents, headers, rules)

@@ -19,7 +19,7 @@ from guidebook.sources.releases import short_name
 from guidebook.stored.lock import Lock
 from guidebook.support.text import counted
 
-# These are about the lock file's own record, so comparing two books with one lock file does not show them.
+# These concern the lock file itself, so comparing two books with the same lock would miss them.
 _OF_THE_RECORD = ("url-lost", "page-replaced", "settings-removed")
 
 

@@ -21,7 +21,7 @@ _File = tuple[str, str]
 
 
 class Unlisted:
-    """The pages that are unlisted before or after an update, and all that could name them."""
+    """The pages that are unlisted before or after an update, and everything that could reveal them."""
 
     def __init__(self, books: list[Book], old: Lock) -> None:
         records = [each for each in old.addresses if each.is_unlisted]
@@ -54,7 +54,7 @@ class Unlisted:
         return has_file or bool(self._in_prose.search(commit.summary))
 
     def without_names(self, finding: Finding) -> Finding:
-        """Return as much of a finding as names no unlisted page."""
+        """Return the finding without the parts that name an unlisted page."""
         origin = finding.origin
         if (origin.source, origin.path) in self._files:
             origin = Origin(origin.source, "", 0)
@@ -86,7 +86,7 @@ def _unlisted_files(book: Book) -> Iterator[_File]:
 
 
 def _stem(name: str) -> str:
-    """Return the part of an id or a path that any link to the page has."""
+    """Return the part of an id or a path that every link to the page contains."""
     folder, file = posixpath.split(name)
     return posixpath.basename(folder) if is_index_name(file.partition(".")[0]) else file
 

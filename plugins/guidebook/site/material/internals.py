@@ -1,4 +1,4 @@
-"""The uses of Material's and MaterialX's private parts."""
+"""All uses of Material's and MaterialX's private API."""
 
 import json
 import re

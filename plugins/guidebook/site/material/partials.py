@@ -94,7 +94,7 @@ class Partials:
         self._missing = {name for name, is_needed in needs.items() if is_needed}
 
     def needs(self, name: str) -> bool:
-        """Whether the page still lacks this partial. A template that gets true must include it."""
+        """Whether the page still lacks this partial. If so, the calling template must include it."""
         is_missing = name in self._missing
         self._missing.discard(name)
         return is_missing
@@ -117,7 +117,7 @@ class Partials:
             html = material_internals.with_own_search(html, self.root, encoded(self._edition.root))
         return html
 
-    # What follows serves the templates in `templates/material/`.
+    # The methods below are for the templates in `templates/material/`.
 
     def announcement(self) -> str:
         """Return the announcement for the theme's own block, which the theme renders twice."""

@@ -1,4 +1,4 @@
-"""The theme's templates, with Guidebook's between them and the site's own."""
+"""Set up the template lookup: the site's own, then Guidebook's, then the theme's."""
 
 import re
 from pathlib import Path
@@ -55,7 +55,7 @@ def _prepare_material(config: MkDocsConfig, edition: ComposedEdition, partials: 
     unwanted = ["navigation.indexes"] if "toc.integrate" in features else []
     if edition.keeps_theme:
         unwanted = list(_FEATURES)
-    # Unpruned, each page of a portal would hold the pages of all its sources.
+    # Without pruning, every page of a portal would list the pages of all sources.
     prunes = edition.is_portal and "navigation.expand" not in features
     wanted = [*_FEATURES, "navigation.prune"] if prunes else list(_FEATURES)
     theme["features"] = features + [each for each in wanted if each not in features + unwanted]

@@ -25,7 +25,7 @@ _LEAST_SHARE = 0.7
 
 
 def embedded_type(schema: dict[str, Any]) -> tuple[str, str] | None:
-    """Return the type's name and the URL of its documentation. One with fields of its own is no such type."""
+    """Return the embedded type's name and documentation URL. A schema with extra fields does not match."""
     fields = mapping(schema.get("properties"))
     inner = mapping(mapping(fields.get("spec")).get("properties"))
     for name, page in _TYPES if len(fields) > 1 else ():

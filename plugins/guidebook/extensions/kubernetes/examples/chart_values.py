@@ -32,7 +32,7 @@ def value_problems(example: Example, charts: Mapping[str, Reference]) -> Iterato
         with suppress(TextError):
             paths = [each for document in compose_yaml(text) for each in _paths(document, "", example.line)]
             tops = {path.partition(".")[0] for path, _ in paths} - {"global"}
-            # Without a command, only its keys tell whose values these are.
+            # Without a command, only the keys show which chart the values belong to.
             fitting = [each for each in charts.values() if tops <= {field.path for field in each.fields}]
             yield from _unknown(fitting[0], paths) if len(fitting) == 1 else ()
 

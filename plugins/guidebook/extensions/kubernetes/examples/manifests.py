@@ -80,7 +80,7 @@ class Validators:
         errors = list(self._compiled[key].iter_errors(_as_json(manifest)))
         missing = [error.kind.property for error in errors if error.schema_path[-1] == "required"]
         lacking = Counter(tuple(each.instance_path) for each in errors if each.schema_path[-1] == "required")
-        # An author may forget one field of `spec`, and leaves out several on purpose.
+        # One missing field of `spec` is probably a mistake, but several suggest an excerpt.
         is_excerpt = has_ellipsis or lacking["spec",] > 1 or _is_excerpt(manifest, missing)
         for error in errors:
             if not (is_excerpt and error.schema_path[-1] == "required"):
@@ -90,7 +90,7 @@ class Validators:
 def schema_problems(
     manifest: dict[str, Any], text: str, validators: Validators, line_of: Callable[[Path], int]
 ) -> Iterator[Problem]:
-    # An example that ends in a key without its value is cut off there.
+    # An example that ends in a key without a value is an excerpt.
     has_ellipsis = bool(_ELLIPSIS_COMMENT.search(text)) or text.rstrip().endswith(":")
     for fault in validators.faults(manifest, has_ellipsis=has_ellipsis):
         yield Problem("example-schema", fault.message, line_of(fault.path), fault.hint, subject=fault.subject)

@@ -11,7 +11,7 @@ from guidebook.reading.markdown.model import Example
 _HEREDOC = re.compile(r"""<<(-?)[ \t]*['"\\]?([A-Za-z_]\w*)['"]?""")
 _MANIFEST = (re.compile(r"^apiVersion: *\S", re.M), re.compile(r"^kind: *\S", re.M))
 _PROMPT = re.compile(r"(\$|%|[^\s@]++@\S+[#$]|\[.*\][#$]) |(kubectl|helm|vcctl|cat|vim?) ")
-# How a command describes something: "Name:", or "WARNING:".
+# Matches a label in a command's output, such as "Name:" or "WARNING:".
 _LABEL = re.compile(r"[A-Z][A-Za-z ]*:")
 _KEY_OR_ITEM = re.compile(r"""\s*(- |["']?[\w./-]+["']?:(\s|$))""")
 _INCOMPLETE = re.compile(
@@ -27,10 +27,8 @@ _INCOMPLETE = re.compile(
 
 
 class Snippet(Struct, frozen=True):
-    """One YAML document."""
-
     text: str
-    # The line that it starts on, numbered as the example's own line is.
+    # Its first line, counted in the same way as `Example.line`.
     line: int
 
 

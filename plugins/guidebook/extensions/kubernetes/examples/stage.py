@@ -52,7 +52,6 @@ _Block = tuple[_Schemas, Example]
 
 
 def check_examples(book: Book) -> Iterator[Finding]:
-    """Yield the findings in the pages' code blocks."""
     project, catalog, pages, articles = book.project, book.catalog, book.links, book.articles
     _check_patterns(catalog)
     shown = [(page, example) for page in pages for example in articles[page.guide].examples]

@@ -16,7 +16,7 @@ from guidebook.support.text import slug
 from guidebook.support.values import mapping, sequence, text_of
 
 _USED_VALUE = re.compile(r"\.Values\.([\w.]*\w)")
-# Maps that Kubernetes or the user fills, whatever their default has.
+# Names of maps that accept any keys, whatever their default contains.
 _OPEN_NAME = re.compile(r"(?i)(?:labels|annotations|resources|selector|affinity|context|envs?|^global)$")
 
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 
 class Field(Struct, frozen=True, kw_only=True):
-    # Such as `spec.tasks.name`. The items of a list have no step of their own.
+    # Such as `spec.tasks.name`. List items add no path segment.
     path: str
     type: str
     description: str = ""
@@ -15,13 +15,13 @@ class Field(Struct, frozen=True, kw_only=True):
     rules: tuple[tuple[str, str], ...] = ()
     # The documentation of an embedded Kubernetes type, whose fields are not listed.
     url: str = ""
-    # The releases in which it came, and in which its type or default last changed.
+    # The release that added it, and the one that last changed its type or default.
     since: str = ""
     changed: str = ""
 
     @property
     def signature(self) -> tuple[str, str, bool]:
-        """What an upgrade can change."""
+        """The properties that are compared between releases."""
         return self.type, self.default, self.is_required
 
 

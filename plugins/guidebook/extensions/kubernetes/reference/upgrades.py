@@ -1,4 +1,4 @@
-"""What changed in the kinds and charts between two versions, and what of it can break an upgrade."""
+"""Compare the kinds and charts of two versions, and find the changes that can break an upgrade."""
 
 from collections.abc import Iterator, Mapping
 
