@@ -237,10 +237,13 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         found = next((each for each in series.names if version_key(each) == wanted), None) if series else None
         return self.edition_in(series, found, "").version if series and found else None
 
+    @property
+    def all_sources(self) -> list[SourceVersion]:
+        """Return each version of each source once, though several editions may share it."""
+        return list(dict.fromkeys(each for sources in self.sources.values() for each in sources))
+
     def trusted_trees(self) -> set[Tree]:
-        return {
-            source.tree for sources in self.sources.values() for source in sources if source.options.trusted
-        }
+        return {source.tree for source in self.all_sources if source.options.trusted}
 
     def line_url(self, origin: Origin, editions: Iterable[str]) -> str:
         """Return the forge's URL for a line, in the first of these editions that has the file, or ""."""

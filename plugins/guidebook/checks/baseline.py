@@ -57,7 +57,7 @@ class _Pages:
     """Maps a file in a release's folder to the same file in the newest version."""
 
     def __init__(self, catalog: Catalog) -> None:
-        sources = [source for each in catalog.sources.values() for source in each]
+        sources = catalog.all_sources
         self._trees = {source.tree for source in sources}
         self._newest: dict[tuple[str, str], str] = {}
         first = {source.name: source for source in reversed(sources)}

@@ -67,7 +67,7 @@ def _coverage_line(language: str, pages: int, translated: int, stale: int) -> st
 def _annotation(book: Book, finding: Finding) -> str:
     """Format a finding as a GitHub annotation, with its path relative to the checkout's root."""
     origin = finding.origin
-    trees = (source.tree for sources in book.catalog.sources.values() for source in sources)
+    trees = (source.tree for source in book.catalog.all_sources)
     roots = [tree.root for tree in trees if tree.source == origin.source and isinstance(tree, FolderTree)]
     checkout = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
     files = (

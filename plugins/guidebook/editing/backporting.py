@@ -135,11 +135,7 @@ def _backport(
 def _within(book: Book, source: SourceVersion, root: Path, files: Iterable[Path]) -> Iterator[str]:
     """Keep the paths in the development version's folders, apart from releases nested in them."""
     releases = {
-        folder
-        for each in book.catalog.sources.values()
-        for other in each
-        if other.tree is source.tree
-        for folder in other.folders
+        folder for other in book.catalog.all_sources if other.tree is source.tree for folder in other.folders
     } - set(source.folders)
     for path in (file.relative_to(root).as_posix() for file in files if file.is_relative_to(root)):
         if any(is_below(path, each) for each in source.folders) and not any(

@@ -29,7 +29,7 @@ def withhold_draft_files(
     """
     addresses = {(each.tree.identity, each.path): address for address, each in catalog.static.items()}
     addresses |= {(catalog.own_tree.identity, name): name for name in catalog.own_files}
-    sources = dict.fromkeys(source for each in catalog.sources.values() for source in each)
+    sources = catalog.all_sources
     drafts = [
         (source, path)
         for source in sources

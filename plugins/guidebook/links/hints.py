@@ -73,7 +73,7 @@ def _nearest_file(missing: Missing, guides: list[str]) -> str | None:
 
 def _is_hidden(path: str, tree: Tree, catalog: Catalog) -> bool:
     """Whether a file is withheld or unlisted, or a folder has only such files."""
-    sources = (each for some in catalog.sources.values() for each in some if each.tree is tree)
+    sources = (each for each in catalog.all_sources if each.tree is tree)
     unlisted = {guide.path for each in sources for guide in each.guides if guide.is_unlisted}
     withheld = partial(catalog.withholding.is_withheld, tree)
     return all(

@@ -10,7 +10,7 @@ GENERATED = "git ignores its file, which only upstream's build makes"
 
 class Unpublished:
     def __init__(self, catalog: Catalog) -> None:
-        self._sources = [each for sources in catalog.sources.values() for each in sources if not each.is_own]
+        self._sources = [each for each in catalog.all_sources if not each.is_own]
 
     def cause_for_files(self, tree: Tree, paths: Iterable[str]) -> str | None:
         folders = {folder for source in self._sources if source.tree is tree for folder in source.folders}

@@ -58,8 +58,7 @@ def earlier_book(
 
 
 def _local_trees(book: Book) -> set[FolderTree]:
-    trees = (source.tree for sources in book.catalog.sources.values() for source in sources)
-    return {tree for tree in trees if isinstance(tree, FolderTree)}
+    return {each.tree for each in book.catalog.all_sources if isinstance(each.tree, FolderTree)}
 
 
 def with_only_new_findings(book: Book, ref: str, open_project: OpenProject) -> tuple[Book, list[str]]:

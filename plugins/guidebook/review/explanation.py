@@ -40,7 +40,7 @@ def explanations(book: Book, name: str) -> list[Explanation]:
 def _explanations(book: Book, name: str) -> Iterator[Explanation]:
     """Explain each source's file of this name, or else the address or page id."""
     files: dict[tuple[str, str], SourceVersion] = {}
-    for source in dict.fromkeys(each for some in book.catalog.sources.values() for each in some):
+    for source in book.catalog.all_sources:
         if (path := _path_in(source, name)) is not None:
             files.setdefault((source.name, path), source)
     for (_, path), source in files.items():

@@ -23,7 +23,7 @@ _CODE = re.compile(
     r"(?i)\.(m?js|css|xsl|map|wasm|woff2?|[ot]tf|eot|LICENSE\.txt)$|/search-index[\w-]*\.json$"
 )
 _NO_ADDRESSES = ("_redirects", "_headers", ".gitkeep", ".DS_Store")
-_HOPS, _SITEMAPS, _AT_ONCE, _SECONDS = 5, 200, 4, 15
+_HOPS, _SITEMAPS, _AT_ONCE = 5, 200, 4
 
 
 class Losses(Struct, frozen=True):
@@ -145,18 +145,10 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 def _is_served(site: str, address: str) -> bool:
-    import httpx
-
-    from guidebook.support.web import http_client
+    from guidebook.support.web import request
 
     url = site.rstrip("/") + encoded(address)
-    try:
-        with http_client(_SECONDS) as client:
-            status = client.head(url).status_code
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise GuidebookError(
-            f"{without_credentials(url)} could not be reached ({type(error).__name__})"
-        ) from None
+    status = request("HEAD", url, follows_redirects=False).status_code
     if status >= 400 and status not in (404, 410):
         raise GuidebookError(f"{without_credentials(url)} answered {status}")
     return status < 400

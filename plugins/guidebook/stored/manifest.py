@@ -12,7 +12,6 @@ from guidebook.support.credentials import without_credentials
 
 MANIFEST = "guidebook-manifest.json"
 FORMAT_VERSION = 1
-_SECONDS = 15
 
 
 class ManifestPage(Struct, frozen=True, omit_defaults=True):
@@ -136,18 +135,10 @@ def read_from_site(site: str, name: str) -> bytes:
             )
         return path.read_bytes()
     # Imported late: most builds need no HTTP client.
-    import httpx
-
-    from guidebook.support.web import http_client
+    from guidebook.support.web import request
 
     url = f"{site.rstrip('/')}/{quote(name, safe='/+')}"
-    try:
-        with http_client(_SECONDS) as client:
-            response = client.get(url, follow_redirects=True)
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise GuidebookError(
-            f"{without_credentials(url)} could not be reached ({type(error).__name__})"
-        ) from None
+    response = request("GET", url, follows_redirects=True)
     if not response.is_success:
         kind = AbsentFileError if response.status_code in (403, 404, 410) else GuidebookError
         raise kind(f"{without_credentials(url)} answered {response.status_code}")

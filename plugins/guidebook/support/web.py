@@ -5,7 +5,9 @@ from urllib.request import getproxies, proxy_bypass
 import httpx
 
 from guidebook.errors import GuidebookError
+from guidebook.support.credentials import without_credentials
 
+_SECONDS = 15
 _HEADERS = (
     ("User-Agent", "Mozilla/5.0 (compatible; mkdocs-guidebook)"),
     # Some sites answer 404 unless they are asked for HTML.
@@ -15,6 +17,16 @@ _HEADERS = (
 
 def http_client(seconds: float) -> httpx.Client:
     return httpx.Client(timeout=seconds, headers=_HEADERS, transport=_ProxyChoice())
+
+
+def request(method: str, url: str, *, follows_redirects: bool) -> httpx.Response:
+    """Make one request of a built site. Having no answer is an error, whatever the cause."""
+    try:
+        with http_client(_SECONDS) as client:
+            return client.request(method, url, follow_redirects=follows_redirects)
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        cause = type(error).__name__
+        raise GuidebookError(f"{without_credentials(url)} could not be reached ({cause})") from None
 
 
 def proxy_for(url: httpx.URL) -> str | None:

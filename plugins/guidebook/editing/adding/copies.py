@@ -173,8 +173,7 @@ def _removed_by_hooks(book: Book) -> set[tuple[str, str]]:
 
 
 def _other_sources(book: Book, source: str) -> list[SourceVersion]:
-    sources = (each for some in book.catalog.sources.values() for each in some)
-    return [each for each in dict.fromkeys(sources) if each.name != source]
+    return [each for each in book.catalog.all_sources if each.name != source]
 
 
 def other_pages(book: Book, source: str) -> dict[Guide, list[str]]:

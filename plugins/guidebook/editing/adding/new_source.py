@@ -153,7 +153,7 @@ def _unpublished_guides(apart: Book, name: str, copies: list[Copy]) -> dict[str,
     A guide that the site publishes too counts only if its copy is a draft, as it can be in one release.
     """
     published = {(each.guide.id, each.guide.language) for each in copies if each.is_proven}
-    sources = (each for some in apart.catalog.sources.values() for each in some)
+    sources = apart.catalog.all_sources
     drafts = {path for each in sources for path, why in each.withheld.items() if why.is_draft}
     return {
         path: guide

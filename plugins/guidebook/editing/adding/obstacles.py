@@ -61,7 +61,7 @@ def undeletable(copies: list[Copy], book: Book) -> Iterator[tuple[Copy, str]]:
 def _symlinks(book: Book) -> dict[Path, set[Path]]:
     """Map each file that a guide is read from to the paths by which it is read."""
     paths: dict[Path, set[Path]] = {}
-    guides = (guide for some in book.catalog.sources.values() for each in some for guide in each.guides)
+    guides = (guide for each in book.catalog.all_sources for guide in each.guides)
     for file in filter(None, set(map(file_on_disk, guides))):
         paths.setdefault(file.resolve(), set()).add(file)
     return paths

@@ -28,7 +28,7 @@ _KNOWN_KEYS = """
 
 def unpublished_files(book: Book, tree: Tree, version_folders: tuple[str, ...]) -> Iterator[tuple[int, str]]:
     """Yield a count and a description for each folder of documents that no source reads."""
-    sources = [each for some in book.catalog.sources.values() for each in some if not each.is_own]
+    sources = [each for each in book.catalog.all_sources if not each.is_own]
     read = {path for each in sources for path in (*(guide.path for guide in each.guides), *each.withheld)}
     read |= {path for each in sources for path in each.static_files.values()}
     read |= set(tree.consulted) | {path for each in sources for path in each.tree.consulted}

@@ -25,9 +25,7 @@ class MovedPin(Struct, frozen=True):
 
 def moved_pins(book: Book, old_pins: tuple[Pin, ...]) -> list[MovedPin]:
     before = {(pin.source, pin.version): pin.commit for pin in old_pins}
-    trees = {
-        (each.name, each.tree.identity): each.tree for some in book.catalog.sources.values() for each in some
-    }
+    trees = {(each.name, each.tree.identity): each.tree for each in book.catalog.all_sources}
     return [
         _moved(pin, old, trees.get((pin.source, pin.commit)))
         for pin in book.pins

@@ -78,7 +78,7 @@ def files_of(book: Book, page: GuidePage) -> Iterator[_File]:
 
 def _unlisted_files(book: Book) -> Iterator[_File]:
     """Yield the files that are unlisted, also those that no page shows, as after a conflict of addresses."""
-    for source in dict.fromkeys(each for some in book.catalog.sources.values() for each in some):
+    for source in book.catalog.all_sources:
         yield from ((source.name, guide.path) for guide in source.guides if guide.is_unlisted)
         for path, why in source.withheld.items():
             if why.reason == UNREADABLE.reason and "unlisted" in source.tree.text(path).lower():
