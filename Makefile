@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: site serve test lint schema benchmark
+.PHONY: site serve test lint lint-js schema benchmark
 
 site: .venv/installed
 	$(BIN)/mkdocs build
@@ -18,6 +18,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+lint-js: .venv/installed
+	tests/tools/install
+	tests/tools/scripts/check
 
 schema: .venv/installed
 	$(BIN)/python -m guidebook.site.schema > docs/schema.json
