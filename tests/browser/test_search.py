@@ -144,3 +144,13 @@ def test_axe_finds_no_serious_fault_in_our_markup(tmp_path, visit, need, scheme)
                 page.wait_for_timeout(500)
             page.add_script_tag(path=axe)
             assert page.evaluate(script) == [], address
+
+
+def test_boost_orders_pages_that_match_alike(site, visit):
+    boosts = {"a": "{boost: 0.5}", "b": "{}", "c": "{boost: 2}"}
+    site.make(
+        {f"{name}.md": f"---\nsearch: {each}\n---\n# {name}\nHerons wade." for name, each in boosts.items()}
+    )
+    with visit(site) as page:
+        page.goto("a/")
+        expect(ask(page, "herons").locator(".gb-found")).to_have_text(["c", "b", "a"])

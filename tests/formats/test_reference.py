@@ -15,8 +15,8 @@ CHART = {
 }
 
 
-def crd(**fields):
-    schema = {"properties": {"spec": {"type": "object", "properties": fields}}}
+def crd(required=(), **fields):
+    schema = {"properties": {"spec": {"type": "object", "properties": fields, "required": list(required)}}}
     version = {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": schema}}
     spec = {"group": "example.org", "names": {"kind": "Pond"}, "versions": [version]}
     return yaml.safe_dump({"kind": "CustomResourceDefinition", "spec": spec})
@@ -63,6 +63,22 @@ def test_a_release_lists_what_can_break_first(released):
     output = guidebook("diff", released.out / "v1.0", released.out / "v1.1").output
     assert output.index("`spec.ice`: removed") < output.index("`/v1.1/dig/`: new")
     assert output.count("\n- ") == 4
+
+
+def test_a_release_says_which_fields_are_now_required(site, repo):
+    fields = {name: {"type": "string"} for name in ("always", "never", "no_longer", "now")}
+    repo.commit({"pond.yaml": crd(["always", "no_longer"], **fields)})
+    git(repo.path, "branch", "release-1.0")
+    added = {"fresh": {"type": "string"}, "preset": {"type": "integer", "default": 1}}
+    repo.commit({"pond.yaml": crd(["always", "now", *added], **fields, **added)})
+    git(repo.path, "branch", "release-1.1")
+    source = {"repo": repo.url, "format": "crd", "release_ref": "release-{major}.{minor}"}
+    site.make(source=source, versions={"from": "up"}, version_changes=True).build()
+    assert site.texts("/v1.1/version-changes/", ".gb-changes li") == [
+        "Pond spec.fresh: new, and required",
+        "Pond spec.now: now required",
+        "Pond spec.preset: new, and required",
+    ]
 
 
 def test_a_crd_in_a_template_is_reported(site):
