@@ -14,30 +14,42 @@ from guidebook.editing.starting.new_site import Step
 from guidebook.sources.forge import is_remote
 from guidebook.support.credentials import without_credentials
 from guidebook.support.disk import files_below
+from guidebook.support.values import mapping
 from guidebook_templates import FOLDER
 
 _NAME = "mkdocs-guidebook"
+_STAND_IN = "wheels/mkdocs_material-9.999+materialx-py3-none-any.whl"
 # Matches a requirement that is a URL, or the path of a wheel or a folder.
 _NAMES_A_PLACE = re.compile(rb"(?im)^((?>[^#\n]*?guidebook)[^#\n]*[@/]|[^#\n/]*+/[^#\n]*guidebook)")
 
 
 def plan_requirements(site: PlannedSite) -> Step:
-    """Plan `requirements.txt`, unless it exists.
+    """Plan `requirements.txt`, or say which lines the one that exists lacks.
 
     It never has the bare name, which belongs to whoever registers it on a package index.
     """
-    file, lines = site.folder / "requirements.txt", []
-    if file.exists() and _NAMES_A_PLACE.search(file.read_bytes()):
-        return Step(site, [], [])
-    if not (line := _install_url()):
+    file, lines, needed = site.folder / "requirements.txt", [], {}
+    written = file.read_bytes() if file.exists() else b""
+    if not _NAMES_A_PLACE.search(written):
         name = f"wheels/mkdocs_guidebook-{distribution(_NAME).version}-py3-none-any.whl"
-        line = f"./{name}"
-        if not (site.folder / name).exists():
-            site = site.with_files({site.folder / name: _wheel()})
+        needed[_NAME] = (url := _install_url()) or f"./{name}"
+        if not url and not (site.folder / name).exists():
+            site = site.with_files({site.folder / name: _own_wheel()})
             lines.append(f"Write {name}, since this Guidebook came from no URL. Commit it too.")
+    if _uses_materialx(site) and _STAND_IN.encode() not in written:
+        needed["mkdocs-material"] = f"./{_STAND_IN}"
+        site = site.with_files({site.folder / _STAND_IN: _stand_in_wheel()})
+        lines.append(f"Write {_STAND_IN}, which installs MaterialX in place of Material. Commit it too.")
     if file.exists():
-        return Step(site, lines, [f"add {line} to requirements.txt, in place of any line that names {_NAME}"])
-    return Step(site.with_files({file: f"{line}\n".encode()}), [*lines, "Write requirements.txt."], [])
+        task = "add {line} to requirements.txt, in place of any line that names {name}"
+        return Step(site, lines, [task.format(line=line, name=name) for name, line in needed.items()])
+    content = "".join(f"{line}\n" for line in needed.values()).encode()
+    return Step(site.with_files({file: content}), [*lines, "Write requirements.txt."], [])
+
+
+def _uses_materialx(site: PlannedSite) -> bool:
+    theme = site.read_settings(site.config_file).get("theme") if site.config_file.exists() else None
+    return "materialx" in (theme, mapping(theme).get("name"))
 
 
 def _install_url() -> str | None:
@@ -52,7 +64,7 @@ def _install_url() -> str | None:
     return f"{_NAME} @ {url}#sha256={sha256}" if sha256 else None
 
 
-def _wheel() -> bytes:
+def _own_wheel() -> bytes:
     """Pack the installed files as a wheel."""
     installed = distribution(_NAME)
     info = f"mkdocs_guidebook-{installed.version}.dist-info"
@@ -67,6 +79,20 @@ def _wheel() -> bytes:
         installed.read_text("METADATA") or installed.read_text("PKG-INFO") or ""
     ).encode()
     files[f"{info}/entry_points.txt"] = (installed.read_text("entry_points.txt") or "").encode()
+    return _wheel(info, files)
+
+
+def _stand_in_wheel() -> bytes:
+    """Pack an empty `mkdocs-material` that depends on MaterialX.
+
+    Both themes write the same files, and pip cannot leave a dependency out. This meets ours on Material.
+    """
+    info = "mkdocs_material-9.999+materialx.dist-info"
+    metadata = b"Metadata-Version: 2.1\nName: mkdocs-material\nVersion: 9.999+materialx\n"
+    return _wheel(info, {f"{info}/METADATA": metadata + b"Requires-Dist: mkdocs-materialx>=10.2,<11\n"})
+
+
+def _wheel(info: str, files: dict[str, bytes]) -> bytes:
     files[f"{info}/WHEEL"] = b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
     hashes = {name: base64.urlsafe_b64encode(hashlib.sha256(each).digest()) for name, each in files.items()}
     record = [
