@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: site serve test lint lint-js schema benchmark
+.PHONY: site serve test lint lint-js mutate schema benchmark
 
 site: .venv/installed
 	$(BIN)/mkdocs build
@@ -22,6 +22,15 @@ lint: .venv/installed-dev
 lint-js: .venv/installed
 	tests/tools/install
 	tests/tools/scripts/check
+
+mutate: .venv/installed-dev
+	rm -rf build/mutation
+	mkdir -p build/mutation/src
+	cp -R plugins/guidebook build/mutation/src/guidebook
+	cp -R templates build/mutation/src/guidebook_templates
+	cp -R pyproject.toml tests build/mutation
+	cd build/mutation && export PYTHONPATH="$$PWD/mutants/src" && \
+	  $(abspath $(BIN))/mutmut run $(if $(MUTANTS),'$(MUTANTS)') && $(abspath $(BIN))/mutmut results
 
 schema: .venv/installed
 	$(BIN)/python -m guidebook.site.schema > docs/schema.json
