@@ -8,12 +8,12 @@ from operator import call
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.book import Book, without_pages
+from guidebook.book import Book, without_pages, writing_edition
 from guidebook.catalog.model import Edition, file_of
 from guidebook.catalog.written import WrittenPages
 from guidebook.checks.baseline import mark_accepted
 from guidebook.checks.severity import with_severities
-from guidebook.compose.editions import composer, leading_edition
+from guidebook.compose.editions import composer
 from guidebook.compose.model import ComposedEdition, Report
 from guidebook.findings import Finding
 from guidebook.publish.built_pages import frames_of
@@ -156,7 +156,8 @@ def _write_editions(
     `number` is that of the round.
     """
     # The leading edition goes first: it is the slowest, and its shared files win over the others'.
-    ordered = sorted(editions, key=lambda edition: edition != leading_edition(book))
+    leading = writing_edition(book.catalog, book.editions)
+    ordered = sorted(editions, key=lambda edition: edition != leading)
     compose = composer(book, report, with_overlays=target.has_overlays)
     # While one worker writes the other files, the next compiles and caches the theme's templates.
     jobs = [partial(_write_other_files, other_files, target.folder)]
@@ -207,7 +208,7 @@ def _read_page(written: Written, folder: SiteFolder, name: str) -> bytes:
 def _showing(report: Report, book: Book, written: Written) -> list[Edition]:
     """Return the edition that holds the report, and the editions whose pages link to it."""
     linking = set(map(file_of, report.anchors))
-    leading = leading_edition(book)
+    leading = writing_edition(book.catalog, book.editions)
     return [each for each, files in written.items() if each == leading or linking & files.digests.keys()]
 
 

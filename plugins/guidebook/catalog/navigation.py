@@ -113,9 +113,6 @@ class Navigation:
         language = match_language(self._language, texts) or match_language(shown, texts)
         return texts[language] if language else None
 
-    def _overridden_label(self, page: Page) -> str | None:
-        return self.override(page, "label") or self.override(page, "title")
-
     def _weight(self, member_id: str, page_id: str) -> float | None:
         options = (self._overrides.get(page_id), self._configured.get(member_id))
         return next((each.weight for each in options if each and each.weight is not None), None)
@@ -142,7 +139,8 @@ class Navigation:
 
     def _page_item(self, page: Page) -> NavItem:
         own = (
-            self._overridden_label(page)
+            self.override(page, "label")
+            or self.override(page, "title")
             or self._configured_title(page.id)
             or (page.guide.nav.label if page.kind == "guide" else None)
         )

@@ -1,12 +1,11 @@
 """Findings about the site's own mkdocs.yml and pages."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from guidebook.catalog.model import Catalog, GuidePage, address_key, guide_pages
 from guidebook.catalog.navigation import is_url
 from guidebook.config.config_file import origin_of_text
-from guidebook.config.project import Project
+from guidebook.config.project import Project, nav_targets
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.reading.model import STANDALONE
 from guidebook.render.articles import Articles, origin_of
@@ -20,7 +19,7 @@ def nav_findings(project: Project, catalog: Catalog, added_files: set[str]) -> I
     """Report the entries of `nav:` that exist in no edition."""
     if project.own.nav is None:
         return
-    targets = list(_nav_targets(project.own.nav))
+    targets = list(nav_targets(project.own.nav))
     known = {
         name for each in catalog.editions.values() for name in (*each.pages, *each.removed, *each.chapters)
     }
@@ -69,14 +68,6 @@ def left_out_extensions(project: Project, pages: list[GuidePage], articles: Arti
             origin = origin_of_text(project.config_file, name, "markdown_extensions")
             hint = "" if trusted else "; a `trusted` source gets all that reads no files"
             yield Finding("setting-ignored", message, origin, hint, subject=f"{source} {name}")
-
-
-def _nav_targets(nav: Any) -> Iterator[str]:
-    if isinstance(nav, list | dict):
-        for item in nav.values() if isinstance(nav, dict) else nav:
-            yield from _nav_targets(item)
-    elif nav is not None:
-        yield str(nav)
 
 
 def unrecorded_addresses(project: Project, lock: Lock, catalog: Catalog) -> Iterator[Finding]:

@@ -46,11 +46,6 @@ def unrendered(catalog: Catalog, project: Project, edition: Edition) -> Composed
     return _without_content(catalog, project, edition, navigation)
 
 
-def leading_edition(book: Book, language: str | None = None) -> Edition:
-    """Return the edition that writes the files shared by a language, or by the whole site."""
-    return writing_edition(book.catalog, book.editions, language)
-
-
 def _compose(
     book: Book, report: Report | None, overlays: FindingOverlays | None, edition: Edition
 ) -> ComposedEdition:
@@ -61,8 +56,8 @@ def _compose(
     menus, frame = EditionMenus(book, edition), frame_of(book, edition)
     page_composer = PageComposer(book, contents, navigation, overlays, menus.words)
     leads_language, leads_site = (
-        edition == leading_edition(book, edition.language),
-        edition == leading_edition(book),
+        edition == writing_edition(catalog, book.editions, edition.language),
+        edition == writing_edition(catalog, book.editions),
     )
 
     pages = {name: _removed_page(page) for name, page in contents.removed.items()}

@@ -1,6 +1,6 @@
 """`Project`: a site's configuration as the stages see it, without MkDocs' types."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 from urllib.parse import urlsplit
@@ -122,3 +122,11 @@ class Project(Struct, frozen=True, kw_only=True):
     @property
     def baseline_file(self) -> Path:
         return self.config_file.with_name("guidebook.baseline")
+
+
+def nav_targets(nav: object) -> Iterator[str]:
+    if isinstance(nav, list | dict):
+        for item in nav.values() if isinstance(nav, dict) else nav:
+            yield from nav_targets(item)
+    elif nav is not None:
+        yield str(nav)

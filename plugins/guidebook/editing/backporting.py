@@ -55,7 +55,7 @@ def plan_backports(site: PlannedSite, since: str, patterns: tuple[str, ...]) -> 
 
 
 def _backports(book: Book, since: str, versions: list[str]) -> tuple[list[Backport], list[str]]:
-    """Return the backports, and the development version's changed files that are no edits to a page."""
+    """Return the backports, and the development version's changed files that are not page edits."""
     catalog, backports, left_out, is_found = book.catalog, list[Backport](), list[str](), False
     newest = {
         catalog.edition_in(series, series.names[0], "").version: None for series in catalog.series.values()

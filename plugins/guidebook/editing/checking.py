@@ -72,7 +72,7 @@ def translation_coverage(book: Book) -> dict[str, dict[str, int]]:
 
 
 def _chooser(scope: Scope) -> Callable[[str, str], bool]:
-    """Return a test for whether the scope has a finding's path and code."""
+    """Return a test for whether a finding's path and code are in the scope."""
     paths, codes = scope.paths, scope.codes
     for code in set(codes) - default_severities().keys():
         raise GuidebookError(f'--code: there is no code "{code}"{did_you_mean(code, default_severities())}')

@@ -36,7 +36,7 @@ def pair_pages(
     led = [(was, now) for was, target in targets if target and (now := at_address.get(address_key(target)))]
     # Of several pages that were merged into one, the most similar has moved.
     take(sorted(led, key=lambda pair: (-score(*map(identify, pair)), pair[0].id)))
-    # The others are gone, and no guess overrules their redirects.
+    # The other merged pages count as removed. They are not paired by similarity.
     for was, _ in led:
         lost.pop(was.id, None)
     if lost and found:

@@ -118,20 +118,14 @@ def nav_key(line: NavLine) -> tuple[object, ...]:
 
 def _is_changed(was: ManifestPage, now: ManifestPage) -> bool:
     looks_the_same = was.markup and (was.markup, was.visible) == (now.markup, now.visible)
-    return has_new_source(was, now) and not looks_the_same
+    return now.has_new_source(was) and not looks_the_same
 
 
 def _is_affected(was: ManifestPage, now: ManifestPage) -> bool:
     looks_different = bool(was.visible and now.visible) and was.visible != now.visible
     # A moved page has other relative links, and a translation that fell behind has a notice.
-    is_explained = has_new_source(was, now) or was.address != now.address or _fell_behind(was, now)
+    is_explained = now.has_new_source(was) or was.address != now.address or _fell_behind(was, now)
     return looks_different and not is_explained
-
-
-def has_new_source(was: ManifestPage, now: ManifestPage) -> bool:
-    # An earlier release's manifest lacks these.
-    optional = ((was.expanded, now.expanded), (was.byline, now.byline))
-    return was.digest != now.digest or any(old and new and old != new for old, new in optional)
 
 
 def _shared_changes(old: dict[str, str] | None, new: dict[str, str] | None) -> list[SharedChange]:

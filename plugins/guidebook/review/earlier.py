@@ -34,7 +34,7 @@ def _checkouts_of(book: Book) -> list[Checkout]:
 def earlier_book(
     book: Book, commits: dict[Checkout, str], open_project: OpenProject, lock: Lock | None = None
 ) -> Iterator[Book]:
-    """Assemble the site with each checkout at an earlier commit. Newer checkouts stay as they are."""
+    """Assemble the site at earlier commits. If it had no mkdocs.yml then, use the current one."""
     project = book.project
     needed = {tree.root / path for tree in _local_trees(book) for path in tree.consulted}
     with TemporaryDirectory(prefix="guidebook-") as folder:
@@ -62,7 +62,7 @@ def _local_trees(book: Book) -> set[FolderTree]:
 
 
 def with_only_new_findings(book: Book, ref: str, open_project: OpenProject) -> tuple[Book, list[str]]:
-    """Return the book with the findings that the commit `ref` has not, and any warnings."""
+    """Return the book with only the findings that are new since `ref`, and any warnings."""
     commits = {each: commit for each in _checkouts_of(book) if (commit := each.commit_of(ref))}
     if not commits:
         raise GuidebookError(

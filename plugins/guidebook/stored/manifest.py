@@ -50,6 +50,11 @@ class ManifestPage(Struct, frozen=True, omit_defaults=True):
     def edition(self) -> str:
         return f"{self.version}/{self.language}"
 
+    def has_new_source(self, was: "ManifestPage") -> bool:
+        # An earlier release's manifest lacks these.
+        optional = ((was.expanded, self.expanded), (was.byline, self.byline))
+        return was.digest != self.digest or any(old and new and old != new for old, new in optional)
+
 
 class NavLine(Struct, frozen=True, array_like=True, omit_defaults=True):
     depth: int

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from guidebook.catalog.formats import OWN_FORMAT
 from guidebook.config.options import SourceOptions
-from guidebook.config.project import Project
+from guidebook.config.project import Project, nav_targets
 from guidebook.errors import OptionError
 from guidebook.findings import SITE
 from guidebook.reading.meta_files import MetaFiles
@@ -33,7 +33,7 @@ def own_sources(project: Project) -> list[SourceVersion]:
     links = LinkRules(static=("",), route="{page}")
     reader = Reader(Request(tree, options, project.languages))
     # A file listed in `nav` is a separate page, even if it is named like a translation.
-    listed = set(_nav_targets(project.own.nav))
+    listed = set(map(join, nav_targets(project.own.nav)))
     reader.find_translations("", unless=listed)
     shown = {*project.own.pages, *project.own.files}
     files = tree.files("")
@@ -91,16 +91,6 @@ def _nav_labels(nav: object) -> Iterator[tuple[str, str]]:
     for item in sequence(nav):
         for label, target in mapping(item).items():
             yield from [(join(target), str(label))] if isinstance(target, str) else _nav_labels(target)
-
-
-def _nav_targets(nav: object) -> Iterator[str]:
-    for item in sequence(nav):
-        for target in item.values() if isinstance(item, dict) else [item]:
-            yield from (
-                [join(target)]
-                if isinstance(target, str)
-                else _nav_targets(target if isinstance(target, list) else [])
-            )
 
 
 def _blog(project: Project, reader: Reader) -> Blog | None:

@@ -86,7 +86,7 @@ def read_site(reader: Reader, path: str) -> Site:
     i18n = mapping(config.get("i18n"))
     i18n_folder = join(root, text_of(i18n.get("path")) or "i18n")
     folders = [name for name, is_folder in tree.entries(i18n_folder).items() if is_folder]
-    locales = _texts(i18n.get("locales")) or folders
+    locales = strings_in(i18n.get("locales")) or folders
     paths = {
         code: text_of(mapping(each).get("path")) for code, each in mapping(i18n.get("localeConfigs")).items()
     }
@@ -100,7 +100,7 @@ def read_site(reader: Reader, path: str) -> Site:
         locale_folders={name: name for name in folders}
         | {code: path for code, path in paths.items() if path},
         locales=list(dict.fromkeys([text_of(i18n.get("defaultLocale")) or "en", *locales])),
-        static=tuple(join(root, name) for name in _texts(config.get("staticDirectories")) or ["static"]),
+        static=tuple(join(root, name) for name in strings_in(config.get("staticDirectories")) or ["static"]),
         plugins=[
             _plugin(tree, root, i18n_folder, each)
             for each in _declared(config) or _implied(tree, root, folders)
@@ -168,7 +168,7 @@ def _plugin(tree: Tree, root: str, i18n_folder: str, options: dict[str, Any]) ->
     plugin_id = (text_of(options.get("id")) or "").removeprefix("default")
     names = [f"sidebars-{plugin_id}", f"sidebars{plugin_id.title()}"] if plugin_id else ["sidebars"]
     usual = [f"{name}.{suffix}" for name in names for suffix in CODE_SUFFIXES]
-    candidates = [] if options.get("sidebarPath") is False else _texts(options.get("sidebarPath")) + usual
+    candidates = [] if options.get("sidebarPath") is False else strings_in(options.get("sidebarPath")) + usual
     route = options.get("routeBasePath")
     return DocsPlugin(
         root=root,
@@ -181,5 +181,5 @@ def _plugin(tree: Tree, root: str, i18n_folder: str, options: dict[str, Any]) ->
     )
 
 
-def _texts(value: object) -> list[str]:
+def strings_in(value: object) -> list[str]:
     return [item for item in sequence(value) if isinstance(item, str)]

@@ -4,12 +4,11 @@ from typing import Any
 
 from guidebook.errors import GuidebookError
 from guidebook.formats.docusaurus.computed import computed_setting
-from guidebook.formats.docusaurus.config import Site
+from guidebook.formats.docusaurus.config import Site, strings_in
 from guidebook.formats.docusaurus.javascript import first_computed
 from guidebook.reading.globs import glob_matcher
 from guidebook.reading.model import Withheld
 from guidebook.reading.reader import PathRule, Reader
-from guidebook.support.values import sequence
 
 
 def path_rule(reader: Reader, site: Site, options: dict[str, Any]) -> PathRule:
@@ -22,8 +21,8 @@ def path_rule(reader: Reader, site: Site, options: dict[str, Any]) -> PathRule:
             "write `include` and `exclude` out as lists, or give the source an `exclude` of its own"
         )
     include, exclude = options.get("include"), options.get("exclude")
-    is_included = glob_matcher(_known(include), where) if isinstance(include, list) else bool
-    is_excluded = glob_matcher(_known(exclude), where)
+    is_included = glob_matcher(strings_in(include), where) if isinstance(include, list) else bool
+    is_excluded = glob_matcher(strings_in(exclude), where)
     hides_partials = not isinstance(exclude, list) or first_computed(exclude)
 
     def rule(name: str) -> Withheld | None:
@@ -35,7 +34,3 @@ def path_rule(reader: Reader, site: Site, options: dict[str, Any]) -> PathRule:
         return Withheld('it is a partial, as its name starts with "_"') if is_partial else None
 
     return rule
-
-
-def _known(patterns: object) -> list[str]:
-    return [each for each in sequence(patterns) if isinstance(each, str)]

@@ -15,7 +15,7 @@ from guidebook import limits
 from guidebook.book import Book
 from guidebook.catalog.model import file_of
 from guidebook.errors import GuidebookError
-from guidebook.review.diff import Pair, has_new_source
+from guidebook.review.diff import Pair
 from guidebook.review.report.comparing import compared
 from guidebook.review.report.model import Block, Side
 from guidebook.review.report.reading import read_article
@@ -43,7 +43,7 @@ def page_changes(
     copies: dict[object, list[Pair]] = defaultdict(list)
     for was, now in changed:
         sources = ((each.digest, each.expanded, each.byline) for each in (was, now))
-        copies[now.id, *(sources if has_new_source(was, now) else (was.visible, now.visible))].append(
+        copies[now.id, *(sources if now.has_new_source(was) else (was.visible, now.visible))].append(
             (was, now)
         )
     groups = list(copies.values())
