@@ -246,5 +246,5 @@ class _Builder:
 
 
 def _generated_order(item: Item) -> tuple[bool, float, str]:
-    position = item["guide"].weight if "guide" in item else item["position"]
+    position = item["guide"].nav.weight if "guide" in item else item["position"]
     return position is None, position or 0, item["source"]
