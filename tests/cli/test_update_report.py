@@ -157,3 +157,19 @@ def test_an_unlisted_page_that_a_local_source_lost_is_not_named(site):
     told = site.change({"secret-nests.md": None}).update()
     assert "secret" not in told
     assert "guidebook check --code url-lost" in told
+
+
+def test_an_unlisted_pages_image_and_title_hide_the_commits_that_have_them(site, repo):
+    repo.commit({"docs/coot.md": page("Coot", "coot"), NESTS: unlisted("![](map.png)"), "docs/map.png": PNG})
+    site.make(source={"repo": repo.url, "path": "docs"}).update()
+    commits = {
+        "Mark the north bank": {"docs/map.png": PNG + b"\0"},
+        "Name the south bank": {NESTS: unlisted("![](map.png) More")},
+        "Mention hidden eggs": {},
+        "Describe coots": {},
+    }
+    for number, (subject, files) in enumerate(commits.items()):
+        repo.commit({"docs/coot.md": page("Coot", "coot", 70 + number), **files})
+        repo.git("commit", "--amend", "-m", subject)
+    told = site.update("--format", "json")
+    assert [subject for subject in commits if subject in told] == ["Describe coots"]

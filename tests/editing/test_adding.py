@@ -430,3 +430,37 @@ def test_releases_are_found_and_a_source_can_stay_out_of_search(site, repo):
     assert "Heron" in site.searched()
     site.configure(sources=sources | {"code": sources["code"] | {"search": False}}).build()
     assert "code/a/" not in site.searched()
+
+
+def test_a_fault_of_the_guide_keeps_no_copy_that_has_it_too(site, repo):
+    text = page("Feeding", "feed") + "\n[Food](gone.md)\n"
+    repo.commit({"feeding.md": text})
+    site_with(site, {"content/feeding.md": text})
+    add(site, repo, "--adopt")
+    assert not (site.path / "content/feeding.md").exists()
+
+
+def test_a_copys_own_front_matter_and_code_are_shown_as_written(site, repo):
+    code = "\n```\nfirst\ngrep a\\.b\n```\n"
+    repo.commit({"feeding.md": page("Feeding", "feed") + code.replace("\\", "")})
+    site_with(site, {"content/feeding.md": "---\nowner: 苍鹭\n---\n" + page("Feeding", "feed") + code})
+    told = add(site, repo, "--adopt")
+    assert 'owner: "苍鹭"' in told and "grep a\\.b" in told
+    assert (site.path / "content/feeding.md").exists()
+
+
+def test_even_a_chosen_copy_stays_if_its_guide_would_enter_the_sitemap(site, repo):
+    repo.commit({"feeding.md": page("Feeding", "feed")})
+    copy = "---\nsitemap: {disable: true}\n---\n" + page("Feeding", "feed")
+    site_with(site, {"up/hugo.toml": "", "up/content/feeding.md": copy}, source={"format": "hugo"})
+    add(site, repo)
+    told = site.command("adopt", "code", site.path / "up/content/feeding.md").output
+    assert "it is hidden from search engines, and its guide would not be" in told
+    assert (site.path / "up/content/feeding.md").exists()
+
+
+def test_a_folder_of_pages_outlives_its_last_copy(site, repo):
+    repo.commit({"feeding.md": page("Feeding", "feed")})
+    files = {"up/docs/feeding.md": page("Feeding", "feed"), "content/index.md": "# Home"}
+    add(site_with(site, files, source={"path": "docs"}), repo, "--adopt")
+    assert names(site, "up/docs") == [".gitkeep"]

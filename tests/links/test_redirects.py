@@ -230,3 +230,42 @@ def test_a_renamed_moving_version_keeps_its_addresses(released, default, target)
     site = released(current="dev", default=default)
     site.update()
     assert site.build(strict=True).redirect("/latest/a/") == target
+
+
+def test_a_redirect_is_repeated_under_the_default_versions_name(site, repo):
+    repo.commit({"new.md": "---\naliases: [/old]\n---\n# New"})
+    repo.git("tag", "v1.0")
+    source = {"repo": repo.url, "release_ref": "{version}"}
+    site.make(source=source, versions={"from": "up", "default": "v1.0"}, languages=["en", "zh"]).build()
+    assert (site.redirect("/v1.0/old/"), site.redirect("/zh/v1.0/old/")) == ("/new/", "/zh/new/")
+
+
+@pytest.mark.parametrize(
+    ("aliases", "fault"),
+    [({"stable": "v9"}, 'there is no version "v9"'), ({"v1.0": "newest"}, '"v1.0" is a version itself')],
+)
+def test_a_faulty_alias_of_a_version_is_explained(site, repo, aliases, fault):
+    repo.commit({"a.md": "# A"})
+    repo.git("tag", "v1.0")
+    site.make(
+        source={"repo": repo.url, "release_ref": "{version}"}, versions={"from": "up", "aliases": aliases}
+    )
+    assert fault in site.try_build().output
+
+
+def test_a_page_keeps_its_address_when_directory_urls_are_turned_off(site):
+    site.make({"a.md": "# A"}).update()
+    assert site.build(use_directory_urls=False).redirect("/a/") == "/a.html"
+
+
+def test_each_faulty_redirect_is_accepted_on_its_own(site):
+    site.make({"a.md": "# A"}, redirects={"one": "gone"}).command("check", "--accept")
+    site.configure(redirects={"two": "gone"})
+    assert ["/two" in each for each in site.lines(code="redirect-invalid")] == [True]
+
+
+def test_only_an_alias_that_two_pages_claim_is_reported(site):
+    aliases = {"a": "/one", "b": "/two", "c": "/two"}
+    site.make({f"{name}.md": f"---\naliases: [{each}]\n---\n# {name}" for name, each in aliases.items()})
+    [line] = site.lines(code="redirect-unusable")
+    assert line.startswith("c.md:") and line.endswith("/two is an alias of b.md too")

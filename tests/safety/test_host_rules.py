@@ -113,3 +113,53 @@ def test_a_large_sitemap_is_an_index_of_several():
     assert found.pop("sitemap.xml") == [f"https://example.org/{name}" for name in found]
     assert list(map(len, found.values())) == [SITEMAP_URLS, 2]
     assert b'hreflang="pt-BR"' in files["sitemap-2.xml"]
+
+
+@pytest.mark.parametrize("status", [200, 301, 302, 303, 307, 308])
+def test_cloudflare_gets_a_wildcard_with_each_status_that_it_takes(site, status):
+    assert f"/old/* /a/ {status}" in rules_of(
+        with_rules(site, f"/old/* /a/ {status}", {"trusted": True}, host="cloudflare")
+    )
+
+
+def test_cloudflare_gets_no_rule_longer_than_its_limit(site):
+    fits, too_long = (
+        f"/{name}/* https://example.org/".ljust(length - 4, "x") + " 301"
+        for name, length in (("p", 1000), ("q", 1001))
+    )
+    with_rules(site, f"{fits}\n{too_long}", {"trusted": True}, host="cloudflare")
+    assert [each for each in rules_of(site) if "example.org" in each] == [fits]
+    assert "takes no rule this long" in site.lines(code="redirect-unusable")[0]
+
+
+@pytest.mark.parametrize(
+    ("host", "status", "hides"),
+    [
+        ("cloudflare", "301", True),
+        ("cloudflare", "404", False),
+        ("netlify", "301", False),
+        ("netlify", "301!", True),
+    ],
+)
+def test_a_wildcard_is_refused_where_it_would_beat_a_page(site, host, status, hides):
+    with_rules(site, f"/docs/* https://example.org/ {status}", {"trusted": True, "into": "docs"}, host=host)
+    assert any("would hide pages" in each for each in site.lines()) == hides
+
+
+def test_a_source_with_a_folder_has_aliases_only_outside_the_sites_own_folders(site):
+    site.make({"a.md": "---\naliases: [/up/old, /assets/old]\n---\n# A"}, source={"into": "up"})
+    [line] = site.lines(code="redirect-unusable")
+    assert "/assets/old is left out: that address is not the source's" in line
+    assert site.build().redirect("/up/old/") == "/up/a/"
+    assert not site.file("/assets/old/").exists()
+
+
+def test_a_password_is_kept_where_its_headers_are_published(site):
+    with_rules(site, "/b/*\n  Basic-Auth: a:b", {"trusted": True, "static": True}, file="_headers")
+    assert "Basic-Auth: a:b" in site.build().html("/_headers")
+
+
+def test_a_rule_that_leaves_the_site_is_reported_on_its_line(site):
+    with_rules(site, "/old /a/\n/x/../../out /a/", {"trusted": True})
+    [line] = site.lines(code="redirect-invalid")
+    assert line.startswith("static/_redirects:2 ") and line.endswith("is no address inside the site")

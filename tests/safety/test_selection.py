@@ -219,3 +219,9 @@ def test_a_tracked_page_is_not_ignored_and_exclude_quiets_the_finding(site):
     Repo(site.path / "up", {"a.md": "# A"}).commit({".gitignore": "*.md", "notes.md": SECRET})
     assert "/a/" in site.build().addresses()
     assert site.findings() == []
+
+
+def test_include_can_name_an_ignored_folder_far_above_the_page(site):
+    files = {".gitignore": "api/", "a.md": "# A", "api/v1/x.md": "# X"}
+    Repo(site.make(files, source={"include": ["a.md", "api/"]}).path / "up").commit()
+    assert "/api/v1/x/" in site.build().addresses()

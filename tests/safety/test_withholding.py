@@ -291,3 +291,14 @@ def test_an_exclude_that_narrowly_misses_a_page_is_named(site, pattern, meant):
 def test_exclude_prefers_a_folder_of_pages_to_the_root(site):
     site.make({"docs/a.md": "# A", "docs/docs/b.md": "# B"}, source={"path": "docs", "exclude": ["/docs/"]})
     assert site.build().addresses() == ["/", "/a/"]
+
+
+def test_a_page_of_a_part_that_is_not_published_is_no_image(site):
+    files = {
+        "docs/a.md": "# A\n\n![](../src/pages/post.md)",
+        "src/pages/post.md": "# MARKER",
+        "docusaurus.config.js": "export default {title: 'D'}",
+    }
+    site.make(files, source={"format": "docusaurus"}).try_build()
+    assert "it is a page that this site leaves out" in "".join(site.lines())
+    assert leaks(site) == []
