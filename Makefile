@@ -23,9 +23,10 @@ lint-js: .venv/installed
 	tests/tools/install
 	tests/tools/scripts/check
 
+# Python ignores a folder in PYTHONPATH that does not exist at its start, so this makes mutants/src first.
 mutate: .venv/installed-dev
 	rm -rf build/mutation
-	mkdir -p build/mutation/src
+	mkdir -p build/mutation/src build/mutation/mutants/src
 	cp -R plugins/guidebook build/mutation/src/guidebook
 	cp -R templates build/mutation/src/guidebook_templates
 	cp -R pyproject.toml tests build/mutation
