@@ -18,9 +18,9 @@ from guidebook.errors import TextError
 from guidebook.extensions.kubernetes.examples.snippets import snippets_in
 from guidebook.formats.docusaurus import javascript
 from guidebook.formats.docusaurus.documents import imports_of
-from guidebook.formats.docusaurus.magic_comments import without_magic_comments
+from guidebook.formats.docusaurus.syntax import without_magic_comments
 from guidebook.formats.hugo.go_inner import always_shows_inner
-from guidebook.formats.hugo.tables import with_full_headers
+from guidebook.formats.hugo.syntax import with_full_headers
 from guidebook.formats.mdbook.summary import read_summary
 from guidebook.formats.mkdocs.macros import DELIMITERS
 from guidebook.reading import redirects_file

@@ -8,7 +8,7 @@ from guidebook.reading.markdown.rendering import render
 from guidebook.reading.model import Guide, GuideRoute, SourceVersion
 from guidebook.reading.withholding import Withholding
 from guidebook.render.articles import additions
-from guidebook.render.components.jobs import expanded_job
+from guidebook.render.components.expansion import expanded_job
 from guidebook.render.components.library import Library
 from guidebook.sources.folder import FolderTree
 from guidebook.support.languages import words_for

@@ -1,6 +1,7 @@
 """`Format`: what Guidebook needs to know to read one kind of documentation."""
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 from msgspec import Struct
@@ -29,3 +30,8 @@ class Format(Struct, frozen=True, kw_only=True):
     # For formats that use the site's `markdown_extensions`: returns the allowed ones, and the names of the
     # rest.
     choose_extensions: Callable[[list[Any], bool], tuple[list[Any], list[str]]] | None = None
+
+
+def syntax_in(module: str) -> Callable[[], Syntax]:
+    """Return a function that imports a module and returns its `SYNTAX`."""
+    return lambda: import_module(module).SYNTAX

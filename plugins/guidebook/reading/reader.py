@@ -18,6 +18,7 @@ from guidebook.reading.model import (
     GuideRoute,
     NavHint,
     Request,
+    SourceVersion,
     TranslationHint,
     Visibility,
     Withheld,
@@ -54,6 +55,7 @@ class Reader:
     """Reads the files of one version of a source, and keeps the findings about them."""
 
     def __init__(self, request: Request) -> None:
+        self.request = request
         self.tree = request.tree
         self.languages = request.languages
         self.findings: list[Finding] = []
@@ -64,6 +66,16 @@ class Reader:
         self._selection = Selection(request)
         self._reported_as_ignored: set[str] = set()
         self._translations: dict[str, Translation] = {}
+
+    def source(self, **fields: Any) -> SourceVersion:
+        """Return the version that was read, with its findings and its withheld files."""
+        return SourceVersion(
+            tree=self.tree,
+            options=self.request.options,
+            withheld=self.withheld,
+            findings=self.findings,
+            **fields,
+        )
 
     def find_translations(self, folder: str, unless: Container[str] = ()) -> None:
         """Find the translations with names such as `page_cn.md`. Call this before reading any page."""

@@ -17,7 +17,7 @@ from guidebook.reading.model import Guide, SourceVersion
 from guidebook.reading.paths import path_of
 from guidebook.reading.posts import excerpt_of
 from guidebook.reading.withholding import Withholding
-from guidebook.render.components.jobs import expanded_job
+from guidebook.render.components.expansion import expanded_job
 from guidebook.render.components.library import Library
 from guidebook.render.components.parser import outside_components
 from guidebook.sources.folder import planned_below

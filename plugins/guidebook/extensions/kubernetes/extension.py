@@ -1,16 +1,22 @@
 """What this extension adds."""
 
 from guidebook.extension import Extension
-from guidebook.extensions.kubernetes import crd, helm
+from guidebook.extensions.kubernetes.crd import reader as crd
 from guidebook.extensions.kubernetes.examples.stage import check_chart_values, check_examples
+from guidebook.extensions.kubernetes.helm import reader as helm
 from guidebook.extensions.kubernetes.reference.linking import ReferenceLinks
 from guidebook.extensions.kubernetes.reference.offers import crd_patterns, reference_offers
 from guidebook.extensions.kubernetes.reference.pages import with_history
 from guidebook.extensions.kubernetes.reference.upgrades import reference_changes
+from guidebook.reading.format import Format
+from guidebook.reading.generated import html_syntax
 from guidebook_templates import FOLDER
 
 EXTENSION = Extension(
-    formats=(crd.FORMAT, helm.FORMAT),
+    formats=(
+        Format(name="crd", read=crd.read, syntax=html_syntax),
+        Format(name="helm", read=helm.read, syntax=html_syntax),
+    ),
     checks=(check_examples, check_chart_values),
     codes={
         "example-syntax": "warning",

@@ -9,6 +9,7 @@ from guidebook.formats.docusaurus.blog import blog_plugins, read_blog
 from guidebook.formats.docusaurus.config import (
     DocsPlugin,
     Site,
+    find_root,
     plugin_for,
     plugin_options,
     read_site,
@@ -69,7 +70,7 @@ def read(request: Request, version: str) -> SourceVersion:
         redirects = read_redirects(reader, join(site.root, "static/_redirects")) + client_redirects(
             reader, site
         )
-    return SourceVersion(
+    return reader.source(
         **_shared_fields(reader, site, request, folder, join(plugin.route, "{version}/{page}")),
         guides=guides,
         folders=(folder, *translated.values()),
@@ -78,7 +79,6 @@ def read(request: Request, version: str) -> SourceVersion:
         version_labels=labels.of("version.label", text_of(settings.get("label"))) if not plugin.id else {},
         banner=dict(_BANNERS).get(str(settings.get("banner"))) if request.options.versioned else None,
         redirects=redirects,
-        findings=reader.findings,
     )
 
 
@@ -93,13 +93,12 @@ def read_standalone(request: Request) -> SourceVersion:
         guide.as_standalone(join(route, guide.route.slug))
         for guide in _guides(reader, site, plugin, folder, translated, below(folder, site.root))
     ]
-    return SourceVersion(
+    return reader.source(
         **_shared_fields(reader, site, request, folder, "{page}"),
         guides=guides,
         folders=(folder, *translated.values()),
         # Standalone pages have no sidebar. The navbar, the footer and other pages link to them.
         outline=Outline(complete=True),
-        findings=reader.findings,
     )
 
 
@@ -109,18 +108,23 @@ def read_blogs(request: Request) -> SourceVersion:
     found = [read_blog(reader, site, each) for each in plugins]
     homes = [each.folder for each in plugins if request.tree.is_folder(each.folder)]
     translated = [translated_folders(site, request.languages, each.i18n_name) for each in plugins]
-    return SourceVersion(
+    return reader.source(
         **_shared_fields(reader, site, request, next(iter(homes), site.root), "{page}"),
         guides=[guide for _, posts in found for guide in posts],
         folders=(*homes, *(folder for each in translated for folder in each.values())) or ("blog",),
         outline=Outline(complete=True),
         blogs=[blog for blog, _ in found],
-        findings=reader.findings,
     )
 
 
 def read_static(request: Request) -> SourceVersion:
     return static_source(request, [("", folder) for folder in _open(request)[1].static])
+
+
+def bundled_files(request: Request) -> dict[str, str]:
+    """Return the addresses and paths of the bundler's copies of linked documents, if the site was built."""
+    build = join(find_root(request.tree, join(request.options.path)) or "", "build")
+    return {below(path, build): path for path in request.tree.files(f"{build}/assets/files")}
 
 
 def _open(request: Request) -> tuple[Reader, Site, DocsPlugin]:
@@ -155,9 +159,6 @@ def _guides(
 
 def _shared_fields(reader: Reader, site: Site, request: Request, folder: str, route: str) -> dict[str, Any]:
     return {
-        "tree": request.tree,
-        "options": request.options,
-        "withheld": reader.withheld,
         "other_page_folders": (
             *(
                 each

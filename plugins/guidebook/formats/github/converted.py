@@ -51,11 +51,5 @@ def _read(suffix: str, convert: Callable[[str], str], request: Request, version:
         else:
             paths[composed(name[: -len(suffix)])] = path
     request.tree.prefetch(paths.values())
-    return SourceVersion(
-        tree=request.tree,
-        options=request.options,
-        guides=[replace(each, is_whole_file=False) for each in reader.guides_with_suffixes(paths)],
-        folders=(folder,),
-        withheld=reader.withheld,
-        findings=reader.findings,
-    )
+    guides = [replace(each, is_whole_file=False) for each in reader.guides_with_suffixes(paths)]
+    return reader.source(guides=guides, folders=(folder,))

@@ -27,15 +27,11 @@ def read(request: Request, version: str) -> SourceVersion:
         guides = MetaFiles(reader, folder, request.tree.files(folder), request.meta_file).guides(paths)
     else:
         guides = reader.guides_with_suffixes(paths)
-    return SourceVersion(
-        tree=request.tree,
-        options=request.options,
+    return reader.source(
         guides=_in_listed_order(guides),
         folders=(folder,),
         links=_link_rules(request.tree, folder),
         redirects=read_redirects(reader, "static/_redirects"),
-        withheld=reader.withheld,
-        findings=reader.findings,
     )
 
 

@@ -1,15 +1,11 @@
 """Markdown as GitHub shows it."""
 
-from functools import cache
-
-from guidebook.reading.markdown.commonmark import common_parser, render_commonmark
+from guidebook.reading.markdown.commonmark import renderer
 from guidebook.reading.markdown.context import Syntax
 from guidebook.reading.markdown.maths import DOLLARS, maths
 
-_parser = cache(lambda: common_parser(maths(DOLLARS)))
-
 SYNTAX = Syntax(
-    to_html=lambda context, text: render_commonmark(_parser(), context, text),
+    to_html=renderer(maths(DOLLARS)),
     more_tags="",
     more_attributes="",
     title_heading="first",

@@ -8,15 +8,8 @@ from guidebook.formats.hugo.layouts import find_definition
 from guidebook.formats.hugo.new_release import release
 from guidebook.formats.hugo.reader import read, read_blogs, read_standalone, read_static, versions
 from guidebook.formats.hugo.shortcodes import scan_components
-from guidebook.reading.format import Format
-from guidebook.reading.markdown.context import Syntax
+from guidebook.reading.format import Format, syntax_in
 from guidebook.reading.model import ComponentRules, SourceVersion
-
-
-def _syntax() -> Syntax:
-    from guidebook.formats.hugo.syntax import SYNTAX
-
-    return SYNTAX
 
 
 def _translate(path: str, source: SourceVersion) -> str:
@@ -28,7 +21,7 @@ def _translate(path: str, source: SourceVersion) -> str:
 FORMAT = Format(
     name="hugo",
     read=read,
-    syntax=_syntax,
+    syntax=syntax_in("guidebook.formats.hugo.syntax"),
     components=ComponentRules(
         folder=Path(__file__).with_name("components"),
         scan_components=scan_components,

@@ -52,14 +52,12 @@ def read(request: Request, version: str) -> SourceVersion:
     is_first = version == (DEVELOPMENT if releases.has_development else releases.names[0])
     if is_first:
         _name_what_is_ignored(reader, site)
-    return SourceVersion(
+    return reader.source(
         **_shared_fields(site, request, releases.pattern, folder),
         guides=guides,
         outline=outline,
         version_labels={"": re.sub(r"(?<=\d)-(?=\d)", ".", version)},
         redirects=read_redirects(reader, join(site.root, "static/_redirects")) if is_first else [],
-        withheld=reader.withheld,
-        findings=reader.findings,
     )
 
 
@@ -70,13 +68,11 @@ def read_standalone(request: Request) -> SourceVersion:
     folders += blog_sections(request.tree, site) if request.options.blog else []
     files = content_files(reader, site, "", lambda name: not any(is_below(name, each) for each in folders))
     guides = guides_of(reader, site, files, None)
-    return SourceVersion(
+    return reader.source(
         **_shared_fields(site, request, "", ""),
         guides=guides,
         # Leave out the documentation's folder, whose only page is then the list of releases.
         outline=standalone_outline(guides, unlisted=site.section),
-        withheld=reader.withheld,
-        findings=reader.findings,
     )
 
 
@@ -86,13 +82,11 @@ def read_blogs(request: Request) -> SourceVersion:
     for section in blog_sections(request.tree, site):
         guides = guides_of(reader, site, content_files(reader, site, section, bool), None)
         found.append(read_blog(reader, site, section, guides, _codes(site, request), not found))
-    return SourceVersion(
+    return reader.source(
         **_shared_fields(site, request, "", ""),
         guides=[guide for _, guides in found for guide in guides],
         outline=Outline(complete=True),
         blogs=[blog for blog, _ in found],
-        withheld=reader.withheld,
-        findings=reader.findings,
     )
 
 
@@ -137,8 +131,6 @@ def _shared_fields(site: Site, request: Request, pattern: str, folder: str) -> d
     )
     extensions = mapping(mapping(mapping(site.config.get("markup")).get("goldmark")).get("extensions"))
     return {
-        "tree": request.tree,
-        "options": request.options,
         "other_page_folders": tuple(site.content.values()),
         "folders": (*(join(home, folder) for home in homes), *mounted),
         "links": LinkRules(

@@ -1,26 +1,36 @@
 """Markdown as Hugo renders it."""
 
-from functools import cache
+import re
+from bisect import bisect_right
 
-from markdown_it import MarkdownIt
 from mdit_py_plugins.deflist import deflist_plugin
 
-from guidebook.formats.hugo.tables import with_full_headers
 from guidebook.reading.markdown.attributes import attributes
-from guidebook.reading.markdown.commonmark import common_parser, render_commonmark
-from guidebook.reading.markdown.context import RenderContext, Syntax
+from guidebook.reading.markdown.code_spans import code_spans
+from guidebook.reading.markdown.commonmark import renderer
+from guidebook.reading.markdown.context import Syntax
 from guidebook.reading.markdown.headings import explicit_ids
-from guidebook.reading.markdown.maths import DOLLARS, brackets, maths
+from guidebook.reading.markdown.maths import DOLLARS, brackets
+
+_TABLE = re.compile(r"^(?P<header>[^\n|]*+\|.*+)\n(?P<rule>(?=[^\n|]*+\|)(?=[^\n-]*+-)[ \t>|:-]++)$", re.M)
+_render = renderer(explicit_ids, attributes, deflist_plugin, formulas=(DOLLARS, brackets(1)))
 
 
-@cache
-def _parser(has_maths: bool) -> MarkdownIt:
-    formulas = [maths(DOLLARS, brackets(1))] if has_maths else []
-    return common_parser(explicit_ids, attributes, deflist_plugin, *formulas)
+def with_full_headers(text: str) -> str:
+    """Accept a table whose header has fewer cells than its delimiter row, as Hugo does."""
+    edges = [edge for span in code_spans(text) for edge in span] if "|" in text else []
+
+    def filled(table: re.Match[str]) -> str:
+        header, missing = table["header"].rstrip(), _cells(table["rule"]) - _cells(table["header"])
+        if missing <= 0 or bisect_right(edges, table.start("rule")) % 2:
+            return table[0]
+        return f"{header.removesuffix('|')}|{' |' * missing}\n{table['rule']}"
+
+    return _TABLE.sub(filled, text)
 
 
-def _to_html(context: RenderContext, text: str) -> str:
-    return render_commonmark(_parser(bool(context.features.get("maths"))), context, with_full_headers(text))
+def _cells(row: str) -> int:
+    return len(re.split(r"(?<!\\)\|", row.strip(" \t>").removeprefix("|").removesuffix("|")))
 
 
-SYNTAX = Syntax(to_html=_to_html, has_math_fences=True)
+SYNTAX = Syntax(to_html=lambda context, text: _render(context, with_full_headers(text)), has_math_fences=True)

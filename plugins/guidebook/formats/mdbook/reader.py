@@ -94,9 +94,7 @@ def read(request: Request, version: str) -> SourceVersion:
     preprocessors = mapping(config.get("preprocessor"))
     for name in (name for name in preprocessors if name not in _HONOURED_PREPROCESSORS):
         reader.ignore(f'the preprocessor "{name}"', file, f"preprocessor.{name}", "; write components for it")
-    return SourceVersion(
-        tree=request.tree,
-        options=request.options,
+    return reader.source(
         guides=list(guides.values()),
         folders=(folder,),
         outline_file=summary,
@@ -107,8 +105,6 @@ def read(request: Request, version: str) -> SourceVersion:
             "maths": is_true(_html_settings(config).get("mathjax-support")) or "katex" in preprocessors
         },
         redirects=_redirects(reader, file, config),
-        withheld=reader.withheld,
-        findings=reader.findings,
     )
 
 

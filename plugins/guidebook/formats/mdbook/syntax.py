@@ -1,30 +1,23 @@
 """Markdown as mdBook renders it."""
 
 import re
-from functools import cache
 
-from markdown_it import MarkdownIt
 from mdit_py_plugins.deflist import deflist_plugin
 
 from guidebook.reading.markdown.attributes import attributes
-from guidebook.reading.markdown.commonmark import common_parser, render_commonmark
+from guidebook.reading.markdown.commonmark import renderer
 from guidebook.reading.markdown.context import SITE_TAGS, RenderContext, Syntax
-from guidebook.reading.markdown.maths import DOLLARS, brackets, maths
+from guidebook.reading.markdown.maths import DOLLARS, brackets
 
 # Matches the `aside` that many books use for a note. Its heading is not in the page's outline.
 _ASIDE = re.compile(
     r'<aside class="(?P<classes>(?:note|warning)[\w ]*)"[^<>]*>(?:\s*<h\d[^<>]*>(?P<title>.{1,500}?)</h\d>)?'
 )
-
-
-@cache
-def _parser(has_maths: bool) -> MarkdownIt:
-    formulas = [maths(DOLLARS, brackets(2))] if has_maths else []
-    return common_parser(attributes, deflist_plugin, *formulas)
+_render = renderer(attributes, deflist_plugin, formulas=(DOLLARS, brackets(2)))
 
 
 def _to_html(context: RenderContext, text: str) -> str:
-    html = render_commonmark(_parser(bool(context.features.get("maths"))), context, text)
+    html = _render(context, text)
     # `warning` is the only class that mdBook's stylesheet offers to authors.
     return _ASIDE.sub(_admonition, html).replace('<div class="warning">', '<div class="admonition warning">')
 

@@ -1,18 +1,18 @@
-"""Expand `nav`: the wildcards of literate-nav, and the files of awesome-nav and awesome-pages."""
+"""From `nav` to an outline, with the wildcards of literate-nav and the files of awesome-nav and awesome-pages."""
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
 from guidebook.formats.mkdocs.config import Site
-from guidebook.reading.model import Guide
+from guidebook.reading.model import ChapterHint, Guide, LinkHint, Outline, Place
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import enclosing_folders, join
 from guidebook.support.data import load_yaml
 from guidebook.support.file_names import is_index_name, is_markdown, without_suffix
-from guidebook.support.text import humanize
+from guidebook.support.text import humanize, slug
 from guidebook.support.values import mapping, sequence, text_of
 
 # The plugins that read a file in each folder, with that file's usual name.
@@ -20,8 +20,7 @@ _FOLDER_FILES = (("awesome-nav", ".nav.yml"), ("awesome-pages", ".pages"))
 _HONOURED = ("nav", "arrange", "title", "hide", "append_unmatched")
 
 
-def expanded_nav(reader: Reader, site: Site, guides: list[Guide]) -> list[Any]:
-    """Return `nav` with only pages, links and sections, as plain MkDocs has it."""
+def read_outline(reader: Reader, site: Site, guides: list[Guide]) -> Outline:
     plugins = site.listed("plugins")
     names = (
         text_of(plugins[each].get("filename")) or usual for each, usual in _FOLDER_FILES if each in plugins
@@ -29,7 +28,28 @@ def expanded_nav(reader: Reader, site: Site, guides: list[Guide]) -> list[Any]:
     expander, written = _Expander(reader, site, guides, next(names, "")), sequence(site.config.get("nav"))
     if expander.file_name and (not written or "awesome-nav" in plugins):
         written = _entries(expander.settings(""))
-    return expander.expand(written, "")
+    # This has only pages, links and sections, as in plain MkDocs.
+    nav = expander.expand(written, "")
+    outline = Outline(complete=bool(nav))
+    _add_nav(outline, nav, "", {guide.id: guide for guide in guides})
+    return outline
+
+
+def _add_nav(outline: Outline, items: list[Any], chapter: str, guides: Mapping[str, Guide]) -> None:
+    for position, item in enumerate(items, 1):
+        title, target = next(iter(item.items())) if isinstance(item, dict) and item else (None, item)
+        place = Place(chapter, position, labels={"": label} if (label := text_of(title)) else {})
+        if isinstance(target, list):
+            section = join(chapter, slug(label or "") or str(position))
+            first = guides.get(without_suffix(str(target[0]))) if target else None
+            index = first.id if first and first.route.is_index else None
+            outline.chapters[section] = ChapterHint(place, index)
+            _add_nav(outline, target[1:] if index else target, section, guides)
+        elif "://" in str(target):
+            outline.links.append(LinkHint(place, str(target)))
+        else:
+            # Record it even if the source lacks the page, since another source may provide it.
+            outline.places.setdefault(without_suffix(join(str(target))), place)
 
 
 class _Expander:

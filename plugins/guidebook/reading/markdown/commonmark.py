@@ -2,27 +2,32 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from itertools import accumulate
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import unescapeAll
 from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
 
 from guidebook import limits
 from guidebook.errors import LimitError
-from guidebook.reading.markdown import admonitions, headings
+from guidebook.reading.markdown.admonitions import alerts
 from guidebook.reading.markdown.autolinks import autolinks
 from guidebook.reading.markdown.cjk_emphasis import cjk_emphasis
 from guidebook.reading.markdown.context import Fence, RenderContext
 from guidebook.reading.markdown.emoji import emoji_codes
 from guidebook.reading.markdown.fences import render_fence
 from guidebook.reading.markdown.footnotes import footnotes
+from guidebook.reading.markdown.headings import heading_ids
+from guidebook.reading.markdown.maths import maths
 from guidebook.reading.markdown.positions import link_lines
 from guidebook.reading.markdown.rules import line_of, renders
 from guidebook.reading.markdown.tasks import task_lists
 from guidebook.support.text import line_at
 
+_COMMON = (alerts, footnotes, task_lists, emoji_codes, cjk_emphasis, heading_ids, link_lines)
 _TOO_DEEP = f"it is nested more than {limits.PAGE_NESTING} levels deep"
 # Matches too deeply nested lines before parsing, which would read them once for each level.
 _DEEP_LINE = re.compile(rf"^(?: *+(?:>|[-+*] |\d{{1,9}}[.)] )){{{5 * limits.PAGE_NESTING}}}", re.M)
@@ -30,10 +35,16 @@ _DEEP_LINE = re.compile(rf"^(?: *+(?:>|[-+*] |\d{{1,9}}[.)] )){{{5 * limits.PAGE
 _INLINE_START = re.compile(r"[\n\\`*_~\[\]!<&{$@:w](?:(?<!w)|(?=ww\.))")
 
 
-def render_commonmark(md: MarkdownIt, context: RenderContext, text: str, **env: Any) -> str:
-    if deep := _DEEP_LINE.search(text):
-        raise LimitError(_TOO_DEEP, line_at(text, deep.start()))
-    return str(md.render(text, {"context": context, **env}))
+def renderer(*constructs: Callable[[MarkdownIt], None], formulas: tuple[str, ...] = ()) -> Callable[..., str]:
+    """Return a format's `to_html`. It adds `constructs`, and `formulas` for a source that has maths on."""
+
+    def to_html(context: RenderContext, text: str, **env: Any) -> str:
+        if deep := _DEEP_LINE.search(text):
+            raise LimitError(_TOO_DEEP, line_at(text, deep.start()))
+        md = _parser(constructs, formulas if context.features.get("maths") else ())
+        return str(md.render(text, {"context": context, **env}))
+
+    return to_html
 
 
 def gfm_parser() -> MarkdownIt:
@@ -46,34 +57,23 @@ def gfm_parser() -> MarkdownIt:
     return md
 
 
-def common_parser(*more: Callable[[MarkdownIt], None]) -> MarkdownIt:
-    """Return the parser that all formats share. `more` adds a format's own constructs."""
+@cache
+def _parser(constructs: tuple[Callable[[MarkdownIt], None], ...], formulas: tuple[str, ...]) -> MarkdownIt:
     md = gfm_parser()
-    for construct in (
-        admonitions.alerts,
-        footnotes,
-        task_lists,
-        emoji_codes,
-        cjk_emphasis,
-        headings.heading_ids,
-        link_lines,
-        *more,
-    ):
+    for construct in (*_COMMON, *constructs):
         md.use(construct)
+    if formulas:
+        md.use(maths(*formulas))
     md.core.ruler.after("block", "block_details", _block_details)
-    renders(
-        md,
-        "fence",
-        lambda token, context: render_fence(
-            context, Fence(unescapeAll(token.info).strip(), token.content, line_of(token))
-        ),
-    )
-    renders(
-        md,
-        "code_block",
-        lambda token, context: render_fence(context, Fence("", token.content, line_of(token) - 1)),
-    )
+    renders(md, "fence", _fence)
+    renders(md, "code_block", _fence)
     return md
+
+
+def _fence(token: Token, context: RenderContext) -> str:
+    # Indented code has no opening line of its own.
+    line = line_of(token) if token.type == "fence" else line_of(token) - 1
+    return render_fence(context, Fence(unescapeAll(token.info).strip(), token.content, line))
 
 
 def _block_details(state: StateCore) -> None:
@@ -87,13 +87,8 @@ def _block_details(state: StateCore) -> None:
         if token.attrs and (style := token.attrs.pop("style", None)):
             token.attrSet("align", str(style).removeprefix("text-align:"))
     for last in state.tokens[-1:]:
-        if (
-            last.type == "fence"
-            and last.map
-            and last.map[1] - last.map[0] == len(last.content.splitlines()) + 1
-        ):
-            if "\n\n" not in last.content.strip():
-                continue
+        is_open = last.map and last.map[1] - last.map[0] == len(last.content.splitlines()) + 1
+        if last.type == "fence" and is_open and "\n\n" in last.content.strip():
             message = "this code block is never closed, so it takes the rest of the page"
             state.env["context"].report("unsupported-syntax", message, line_of(last), "; close its fence")
 

@@ -6,7 +6,6 @@ from markdown_it.token import Token
 
 
 def task_lists(md: MarkdownIt) -> None:
-    md.options["tasklists"] = True
     md.core.ruler.push("task_boxes", _add_boxes)
 
 

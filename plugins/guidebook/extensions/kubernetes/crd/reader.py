@@ -31,7 +31,7 @@ def read(request: Request, version: str) -> SourceVersion:
     # A project may keep copies for old clusters. The current CRDs take precedence.
     old = {path for path in texts if "/v1beta1/" in path or "apiextensions.k8s.io/v1beta1" in texts[path]}
     for path in sorted(texts, key=lambda path: (path in old, path)):
-        for reference in _references(request, reader, path) if _IS_CRD.search(texts[path]) else ():
+        for reference in _references(reader, path) if _IS_CRD.search(texts[path]) else ():
             first = guides.get(reference.id)
             if first and first.reference and _group(first.reference) != _group(reference):
                 reference = replace(
@@ -43,22 +43,18 @@ def read(request: Request, version: str) -> SourceVersion:
             elif first.reference != reference and path not in old:
                 message = f"this {reference.name} is left out, because {first.path} defines it too"
                 reader.report("address-conflict", message, path, subject=reference.id)
-    return SourceVersion(
-        tree=tree, options=request.options, guides=list(guides.values()), folders=(), findings=reader.findings
-    )
+    return reader.source(guides=list(guides.values()), folders=())
 
 
 def _group(reference: Reference) -> str:
     return reference.api_versions[0].partition("/")[0]
 
 
-def _references(request: Request, reader: Reader, path: str) -> list[Reference]:
+def _references(reader: Reader, path: str) -> list[Reference]:
     try:
-        text = decode(request.tree.read(path))
-        return (
-            request.cache.call(list[Reference], references_in, text) if request.cache else references_in(text)
-        )
+        text, cache = decode(reader.tree.read(path)), reader.request.cache
+        return cache.call(list[Reference], references_in, text) if cache else references_in(text)
     except TextError as error:
-        hint = "; a Helm template is not rendered" if "{{" in request.tree.text(path) else ""
+        hint = "; a Helm template is not rendered" if "{{" in reader.tree.text(path) else ""
         reader.report("page-unreadable", f"this CRD is left out: {error.message}", path, error.line, hint)
         return []

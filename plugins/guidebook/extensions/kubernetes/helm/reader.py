@@ -34,9 +34,7 @@ def read(request: Request, version: str) -> SourceVersion:
             fields = with_schema(fields, mapping(reader.load(schema, load_json)))
         reference = _reference(reader, folder, chart, fields)
         guides.append(guide_of(reference, values if has_values else path, request.languages[0]))
-    return SourceVersion(
-        tree=tree, options=request.options, guides=guides, folders=(), findings=reader.findings
-    )
+    return reader.source(guides=guides, folders=())
 
 
 def _reference(reader: Reader, folder: str, chart: dict[str, Any], fields: list[Field]) -> Reference:
