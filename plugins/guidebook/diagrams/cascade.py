@@ -13,20 +13,11 @@ Style = dict[str, str]
 _Declarations = tuple[tuple[str, str, bool], ...]
 
 # Presentation attributes. They act as styles of the lowest priority, so the palette must see them.
-_PAINT_ATTRIBUTES = (
-    "fill",
-    "stroke",
-    "color",
-    "stop-color",
-    "opacity",
-    "fill-opacity",
-    "font-size",
-    "text-anchor",
-)
+_PAINT_ATTRIBUTES = "fill stroke color stop-color opacity fill-opacity font-size text-anchor"
 
 
 def resolve_styles(root: Element) -> dict[Element, Style]:
-    matcher = cssselect2.Matcher()
+    matcher, paints = cssselect2.Matcher(), _PAINT_ATTRIBUTES.split()
     for sheet in root.iter("style"):
         for selectors, declarations in _rules(sheet.text or ""):
             for selector in selectors:
@@ -37,7 +28,7 @@ def resolve_styles(root: Element) -> dict[Element, Style]:
         declared = [each for _, _, pseudo, rule in matcher.match(wrapper) if not pseudo for each in rule]
         declared += _declarations(element.attrib.pop("style", ""))
         style = styles[element]
-        style.update({name: element.attrib.pop(name) for name in _PAINT_ATTRIBUTES if name in element.attrib})
+        style.update({name: element.attrib.pop(name) for name in paints if name in element.attrib})
         style.update({name: value for name, value, _ in sorted(declared, key=lambda each: each[2])})
     return styles
 

@@ -1,5 +1,6 @@
 """Enough SVG geometry to tell which shapes lie under a piece of text, and which lines cross it."""
 
+import cmath
 import math
 import re
 from functools import lru_cache
@@ -87,10 +88,7 @@ def _step(name: str, values: list[float]) -> Transform:
     if name == "scale" and values:
         return values[0], values[-1] * 1j, 0
     if name == "rotate" and values:
-        turn, centre = (
-            complex(math.cos(math.radians(values[0])), math.sin(math.radians(values[0]))),
-            complex(*values[1:3]),
-        )
+        turn, centre = cmath.rect(1, math.radians(values[0])), complex(*values[1:3])
         return turn, turn * 1j, centre - turn * centre
     if name == "matrix" and len(values) == 6:
         return complex(*values[:2]), complex(*values[2:4]), complex(*values[4:])

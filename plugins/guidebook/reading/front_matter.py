@@ -34,18 +34,9 @@ _HEADER = re.compile(
 _SAYS_DRAFT = re.compile(
     r"""(?im)(?:^|[{,]|<!--)[ \t"']*+(?:draft|unlisted)["' \t]*+[:=][ \t"']*+(?:true|yes)\b"""
 )
-_TEXT_KEYS = (
-    "title",
-    "linktitle",
-    "sidebar_label",
-    "description",
-    "id",
-    "slug",
-    "url",
-    "default_lang_commit",
-)
+_TEXT_KEYS = "title linktitle sidebar_label description id slug url default_lang_commit"
 _KNOWN_KEYS = frozenset(
-    (*_TEXT_KEYS, "weight", "sidebar_position", "draft", "unlisted", "published", "aliases", "menu", "tags")
+    f"{_TEXT_KEYS} weight sidebar_position draft unlisted published aliases menu tags".split()
 )
 
 
@@ -178,7 +169,11 @@ def _yaml_mapping(text: str) -> dict[Any, Any] | None:
         return None
     for key, value in documents[0].value:
         # Keep values such as `title: 1.10` and `title: No` as text.
-        if isinstance(value, yaml.ScalarNode) and str(key.value).lower() in _TEXT_KEYS and value.value:
+        if (
+            isinstance(value, yaml.ScalarNode)
+            and str(key.value).lower() in _TEXT_KEYS.split()
+            and value.value
+        ):
             value.tag = "tag:yaml.org,2002:str"
     meta = construct(documents[0])
     return meta if isinstance(meta, dict) else None

@@ -40,7 +40,9 @@ class Selection:
             return None
         folders = (f"{each}/" for each in reversed(enclosing_folders(path)[1:-1]))
         # Git also reports a folder as ignored if all its files are, so check that a rule names the folder.
-        part = next((each for each in folders if self._is_ignored(each) and self._has_rule(each)), path)
+        part = next(
+            (each for each in folders if self._is_ignored(each) and self._tree.matches_gitignore(each)), path
+        )
         return None if any(self._names_ignored(name, path, part) for name in names) else part
 
     def _excludes(self, name: str, path: str) -> bool:
@@ -56,12 +58,14 @@ class Selection:
             return False
         # A `path` that is ignored as a whole was chosen on purpose, so only the rules inside it count.
         top = join(self._request.options.path)
-        if top and is_below(path, top) and self._tree.is_ignored(f"{top}/") and self._has_rule(f"{top}/"):
+        if (
+            top
+            and is_below(path, top)
+            and self._tree.is_ignored(f"{top}/")
+            and self._tree.matches_gitignore(f"{top}/")
+        ):
             return self._tree.matches_gitignore(path, top)
         return True
-
-    def _has_rule(self, path: str) -> bool:
-        return self._tree.matches_gitignore(path)
 
     def _names_ignored(self, name: str, path: str, part: str) -> bool:
         """Whether an `include` pattern names the ignored file or folder specifically, and not by a wildcard.
@@ -72,7 +76,7 @@ class Selection:
         any_file = _ANY_NAME + posixpath.splitext(file)[1]
         depth = path.count("/") - part.rstrip("/").count("/")
         # Under a rule such as `api/*.md`, the folder is the only name that a pattern can spell out.
-        if not depth and self._has_rule(join(folder, any_file)):
+        if not depth and self._tree.matches_gitignore(join(folder, any_file)):
             depth = 1
         others = [
             "/".join([*steps[:index], _ANY_NAME, *steps[index + 1 :]])

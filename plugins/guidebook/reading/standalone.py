@@ -12,11 +12,8 @@ _LAST = 10**9
 def standalone_outline(guides: list[Guide], unlisted: str) -> Outline:
     """Return the outline of standalone pages, without the home page and the folder `unlisted`."""
     outline = Outline(complete=True)
-    listed = [
-        each
-        for each in guides
-        if each.visibility.is_in_nav and not is_below(each.id, join(STANDALONE, unlisted))
-    ]
+    left_out = join(STANDALONE, unlisted)
+    listed = [each for each in guides if each.visibility.is_in_nav and not is_below(each.id, left_out)]
     indexes = {posixpath.dirname(each.id): each for each in reversed(listed) if each.route.is_index}
     for guide in listed:
         folder = posixpath.dirname(guide.id)

@@ -6,13 +6,11 @@ from collections.abc import Iterable
 from guidebook.support.languages import match_language
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mkdn")
+# Besides attachments.
 _INERT = re.compile(
-    r"(?i)\.(a?png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|pdf|zip|t?gz|tar|xz|bz2|7z|(doc|xls|ppt)x?|od[tsp]|[ct]sv"
-    r"|mp[34]|webm|mov|ogg|wav|txt|log|md|json|ya?ml|toml|ini|conf|sh|py|go|rs|c|h|java|proto|patch|diff|ipynb"
+    r"(?i)\.(bz2|tsv|txt|log|md|json|ya?ml|toml|ini|conf|sh|py|go|rs|c|h|java|proto|patch|diff|ipynb"
     r"|woff2?|[ot]tf|eot)$"
 )
-
-
 _ATTACHMENT = re.compile(
     r"(?i)\.(a?png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|pdf|zip|t?gz|tar|xz|7z|(doc|xls|ppt)x?|od[tsp]|csv"
     r"|mp[34]|webm|mov|ogg|wav)$"
@@ -33,7 +31,7 @@ def is_index_name(page_id: str) -> bool:
 
 def is_inert(path: str) -> bool:
     """Whether browsers never run this kind of file. An SVG counts only after its scripts are removed."""
-    return bool(_INERT.search(path))
+    return is_attachment(path) or bool(_INERT.search(path))
 
 
 def is_markdown(path: str) -> bool:

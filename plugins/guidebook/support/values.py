@@ -23,6 +23,13 @@ def mapping(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def nested(value: object, *keys: str) -> Any:
+    """Look up keys in turn. Return None where one is missing."""
+    for key in keys:
+        value = mapping(value).get(key)
+    return value
+
+
 def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     return base | {
         key: merged(base[key], value)

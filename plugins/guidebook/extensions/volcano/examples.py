@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-import yaml
 from msgspec.structs import replace
 
 from guidebook.book import Book
@@ -38,19 +37,13 @@ def check_queues(book: Book) -> Iterator[Finding]:
 def _problems(example: Example, max_depth: int) -> list[Problem]:
     problems: list[Problem] = []
     for stream in snippets_in(example):
-        documents = [(each.line, node) for each in stream if (node := syntax.parse(each, []))]
-        problems += _bounds_problems(documents, max_depth)
+        documents = ((each.line, syntax.parse(each, [])) for each in stream)
+        queues = [(line, node) for line, node in documents if node and is_queue_manifest(node)]
+        # Skip examples that are not one tree, such as those with placeholders or a queue declared twice.
+        with suppress(TextError):
+            tree = read_tree(node for _, node in queues)
+            first_lines = dict(zip(tree.queues, (line for line, _ in queues), strict=True))
+            for fault in bounds_faults(tree.queues, max_depth):
+                line = first_lines[fault.queue] + tree.line_of(fault) - 1
+                problems.append(Problem("example-queue", fault.describe(), line, subject=fault.queue))
     return problems
-
-
-def _bounds_problems(documents: list[tuple[int, yaml.Node]], max_depth: int) -> Iterator[Problem]:
-    """Return the broken bounds among an example's queues. Each document comes with its first line number."""
-    queues = [(line, document) for line, document in documents if is_queue_manifest(document)]
-    # Skip examples that cannot be read as one tree, such as those with placeholders or a queue declared
-    # twice.
-    with suppress(TextError):
-        tree = read_tree(document for _, document in queues)
-        first_lines = dict(zip(tree.queues, (line for line, _ in queues), strict=True))
-        for fault in bounds_faults(tree.queues, max_depth):
-            line = first_lines[fault.queue] + tree.line_of(fault) - 1
-            yield Problem("example-queue", fault.describe(), line, subject=fault.queue)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from guidebook.errors import TextError
 from guidebook.findings import Finding
-from guidebook.reading.markdown.code_spans import CODE
+from guidebook.reading.markdown.code_spans import CODE_PATTERN
 from guidebook.reading.markdown.context import Fence, Figure, RenderContext
 from guidebook.reading.markdown.model import Example
 from guidebook.reading.model import Guide, SourceVersion
@@ -16,7 +16,6 @@ from guidebook.reading.withholding import private_reason
 from guidebook.sources.tree import join
 from guidebook.support.text import line_at
 
-_CODE = re.compile(CODE, re.M)
 # The file that a fence draws its queues from, as in "queue-tree file=queues.yaml".
 _FILE = re.compile(r"""queue-tree[ \t][^\n]{0,40}?\bfile=("[^"\n]+"|'[^'\n]+'|\S+)""")
 _MISSPELLED = re.compile(r"(?i)queues?[-_]?trees?|qu[eu]{1,3}-tree")
@@ -82,16 +81,10 @@ def _with_files(source: SourceVersion) -> SourceVersion:
         files = {}
         for name, path, line in _named_files(guide):
             is_there = name.lower().endswith((".yaml", ".yml", ".json")) and source.tree.is_file(path)
-            if (
-                reason := private_reason(source.tree, path)
-                if is_there
-                else "there is no such YAML or JSON file"
-            ):
-                findings.append(
-                    Finding(
-                        "queue-misread", f"{name} is not drawn: {reason}", guide.origin(line), subject=name
-                    )
-                )
+            reason = private_reason(source.tree, path) if is_there else "there is no such YAML or JSON file"
+            if reason:
+                message = f"{name} is not drawn: {reason}"
+                findings.append(Finding("queue-misread", message, guide.origin(line), subject=name))
             else:
                 files[name] = source.tree.text(path)
         guides.append(replace(guide, includes=files | guide.includes) if files else guide)
@@ -100,7 +93,7 @@ def _with_files(source: SourceVersion) -> SourceVersion:
 
 def _named_files(guide: Guide) -> Iterator[tuple[str, str, int]]:
     """Yield each name as it is written, the path that it means, and its line."""
-    for fence in _CODE.finditer(guide.body) if "queue-tree" in guide.body else ():
+    for fence in CODE_PATTERN.finditer(guide.body) if "queue-tree" in guide.body else ():
         if fence["fence"] and (named := _FILE.search(fence[0].partition("\n")[0])):
             name = named[1].strip("\"'")
             path = join("" if name.startswith("/") else posixpath.dirname(guide.path), name)

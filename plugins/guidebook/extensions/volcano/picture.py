@@ -78,18 +78,10 @@ def _path(queues: Queues, one: str, other: str) -> set[str]:
 
 
 def _fault_problems(tree: QueueTree, faults: list[Fault], invalid: bool) -> list[Problem]:
-    if invalid or tree.invalid:
+    if invalid:
         message = "this tree is marked as invalid, but keeps all bounds"
         return [] if faults else [Problem("queue-bounds", message, 1)]
-    return [
-        Problem(
-            fault.code,
-            fault.describe(),
-            tree.line_of(fault),
-            subject=fault.queue,
-        )
-        for fault in faults
-    ]
+    return [Problem(each.code, each.describe(), tree.line_of(each), subject=each.queue) for each in faults]
 
 
 def _verdict_problems(question: Question | None, verdict: Verdict | None) -> list[Problem]:

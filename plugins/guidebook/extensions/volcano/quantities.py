@@ -10,18 +10,7 @@ from msgspec import Struct
 _QUANTITY = re.compile(
     r"(\+?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30}))(?:([KMGTPE]i|[numkMGTPE])|[eE]([-+]?\d{1,2}))?"
 )
-_POWERS = (
-    ("n", -3),
-    ("u", -2),
-    ("m", -1),
-    ("k", 1),
-    ("K", 1),
-    ("M", 2),
-    ("G", 3),
-    ("T", 4),
-    ("P", 5),
-    ("E", 6),
-)
+_POWERS = {"n": -3, "u": -2, "m": -1, "k": 1, "K": 1, "M": 2, "G": 3, "T": 4, "P": 5, "E": 6}
 
 
 class Quantity(Struct, frozen=True):
@@ -68,15 +57,14 @@ def total(amounts: Iterable[Resources]) -> Resources:
     summed: Resources = {}
     for resources in amounts:
         for name, quantity in resources.items():
-            before = summed.get(name)
-            # The smaller unit shows the sum without a long fraction.
-            summed[name] = (
-                Quantity(before.value + quantity.value, min(before.unit, quantity.unit, key=_scale))
-                if before
-                else quantity
-            )
+            if before := summed.get(name):
+                # The smaller unit shows the sum without a long fraction.
+                quantity = Quantity(
+                    before.value + quantity.value, min(before.unit, quantity.unit, key=_scale)
+                )
+            summed[name] = quantity
     return summed
 
 
 def _scale(unit: str) -> Fraction:
-    return Fraction(1024 if unit.endswith("i") else 1000) ** dict(_POWERS).get(unit[:1], 0)
+    return Fraction(1024 if unit.endswith("i") else 1000) ** _POWERS.get(unit[:1], 0)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from guidebook.formats.docusaurus.changelog import committers, release_posts
 from guidebook.formats.docusaurus.config import Site, plugin_options, translated_folders
 from guidebook.formats.docusaurus.javascript import first_computed
-from guidebook.formats.docusaurus.labels import read_labels
+from guidebook.formats.docusaurus.labels import Labels
 from guidebook.formats.docusaurus.posts import Names, read_names, read_post
 from guidebook.formats.docusaurus.selection import path_rule
 from guidebook.reading.model import STANDALONE, Guide
@@ -116,13 +116,10 @@ def _settings(
     reader: Reader, site: Site, plugin: BlogPlugin, folders: dict[str, str], names: dict[str, Names]
 ) -> Blog:
     options, route, feed = plugin.options, plugin.route, mapping(plugin.options.get("feedOptions"))
-    labels = read_labels(reader, {language: join(home, "options.json") for language, home in folders.items()})
+    labels = Labels(reader, {language: join(home, "options.json") for language, home in folders.items()})
     kinds = sequence(feed.get("type", ["rss", "atom"]))
-    size, limit, archive = (
-        options.get("postsPerPage"),
-        feed.get("limit", 20),
-        plugin.path_option("archiveBasePath", "archive"),
-    )
+    size, limit = options.get("postsPerPage"), feed.get("limit", 20)
+    archive = plugin.path_option("archiveBasePath", "archive")
     title = text_of(feed.get("title")) or f"{text_of(site.config.get('title')) or ''} Blog".strip()
     return Blog(
         address=route,

@@ -70,16 +70,13 @@ def _components(text: str, names: dict[str, Any]) -> Iterator[ComponentToken]:
             continue
         tag = read_tag(match, names)
         token = ComponentToken(
-            match.start(),
-            match.end(),
-            "open" if tag.opens else "close",
-            name,
-            tag.attributes,
-            computed=tag.computed,
+            match.start(), match.end(), "open", name, tag.attributes, computed=tag.computed
         )
-        if tag.opens and tag.closes:
+        if not tag.opens:
+            token = replace(token, role="close")
+        elif tag.closes:
             token = replace(token, role="alone")
-        elif tag.opens and (only := _ONLY_EXPRESSION.match(text, position)) and only[2] == name:
+        elif (only := _ONLY_EXPRESSION.match(text, position)) and only[2] == name:
             position = only.end()
             token = _with_code(replace(token, role="alone", end=position), expression_value(only[1], names))
         yield token

@@ -28,8 +28,6 @@ class DocsPlugin(Struct, frozen=True):
     folder: str
     route: str
     sidebar_file: str | None
-    # The folder of the site's translations.
-    i18n_folder: str
     options: dict[str, Any]
 
     @property
@@ -46,9 +44,6 @@ class DocsPlugin(Struct, frozen=True):
     def name(self) -> str:
         """Return the name of the plugin's folder among a locale's translations."""
         return f"{_PLUGIN}-{self.id}" if self.id else _PLUGIN
-
-    def translations(self, locale_folder: str) -> str:
-        return join(self.i18n_folder, locale_folder, self.name)
 
 
 class Site(Struct, frozen=True):
@@ -101,10 +96,7 @@ def read_site(reader: Reader, path: str) -> Site:
         | {code: path for code, path in paths.items() if path},
         locales=list(dict.fromkeys([text_of(i18n.get("defaultLocale")) or "en", *locales])),
         static=tuple(join(root, name) for name in strings_in(config.get("staticDirectories")) or ["static"]),
-        plugins=[
-            _plugin(tree, root, i18n_folder, each)
-            for each in _declared(config) or _implied(tree, root, folders)
-        ],
+        plugins=[_plugin(tree, root, each) for each in _declared(config) or _implied(tree, root, folders)],
     )
 
 
@@ -119,7 +111,7 @@ def plugin_for(tree: Tree, site: Site, path: str) -> DocsPlugin:
     name = posixpath.basename(path)
     undeclared = {"id": name, "path": posixpath.relpath(path or ".", site.root or "."), "routeBasePath": name}
     return next((each for each in site.plugins if each.folder == path), None) or _plugin(
-        tree, site.root, site.i18n_folder, undeclared
+        tree, site.root, undeclared
     )
 
 
@@ -164,7 +156,7 @@ def _implied(tree: Tree, root: str, locales: list[str]) -> list[dict[str, Any]]:
     ]
 
 
-def _plugin(tree: Tree, root: str, i18n_folder: str, options: dict[str, Any]) -> DocsPlugin:
+def _plugin(tree: Tree, root: str, options: dict[str, Any]) -> DocsPlugin:
     plugin_id = (text_of(options.get("id")) or "").removeprefix("default")
     names = [f"sidebars-{plugin_id}", f"sidebars{plugin_id.title()}"] if plugin_id else ["sidebars"]
     usual = [f"{name}.{suffix}" for name in names for suffix in CODE_SUFFIXES]
@@ -176,7 +168,6 @@ def _plugin(tree: Tree, root: str, i18n_folder: str, options: dict[str, Any]) ->
         folder=join(root, text_of(options.get("path")) or "docs"),
         route=join(route) if isinstance(route, str) else "docs",
         sidebar_file=tree.first_file(join(root, name) for name in candidates),
-        i18n_folder=i18n_folder,
         options=options,
     )
 

@@ -84,12 +84,8 @@ def partials_of(reader: Reader, body: str, path: str, twin: str | None, root: st
                 candidates = [join(root, name.removeprefix("@site/"))]
             else:
                 candidates = [join(posixpath.dirname(page), name) for page in (path, twin) if page]
-            if (
-                is_markdown(name)
-                and "!" not in name
-                and name not in includes
-                and (file := reader.tree.first_file(candidates))
-            ):
+            is_new_partial = is_markdown(name) and "!" not in name and name not in includes
+            if is_new_partial and (file := reader.tree.first_file(candidates)):
                 partial = reader.text(file)
                 includes[name] = "\n" * (partial.first_line - 1) + partial.body
                 pending.append((name, partial.body))

@@ -7,7 +7,7 @@ from typing import Any
 
 from guidebook.formats.docusaurus.config import Site, plugin_options, translated_folders
 from guidebook.formats.docusaurus.javascript import YEAR, Computed, guessed
-from guidebook.formats.docusaurus.labels import Labels, read_labels
+from guidebook.formats.docusaurus.labels import Labels
 from guidebook.reading.identity import Identity, colour_in, file_address, link_option, link_target, web_url
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
@@ -43,7 +43,7 @@ class IdentityReader:
             )
         return Identity(
             texts={
-                "site_description": Labels({}).of("", self._text(config, "tagline")),
+                "site_description": Labels(self._reader, {}).of("", self._text(config, "tagline")),
                 "copyright": footer_labels.of("copyright", self._text(footer, "copyright")),
             },
             logo=light_logo,
@@ -128,9 +128,7 @@ class IdentityReader:
 
     def _labels(self, name: str) -> Labels:
         folders = translated_folders(self._site, ("", *self._site.locales), "docusaurus-theme-classic")
-        return read_labels(
-            self._reader, {code: join(folder, f"{name}.json") for code, folder in folders.items()}
-        )
+        return Labels(self._reader, {code: join(folder, f"{name}.json") for code, folder in folders.items()})
 
     def _part(self, owner: dict[str, Any], key: str) -> dict[str, Any]:
         if isinstance(value := owner.get(key), Computed):

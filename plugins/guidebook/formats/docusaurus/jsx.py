@@ -22,17 +22,7 @@ TAG = re.compile(
     rf"<(?P<end>/?)(?P<name>[A-Za-z][\w.-]*+|(?=>))(?P<attributes>{_ATTRIBUTES})\s*+(?P<empty>/?)>"
 )
 _VOID = ("area", "br", "col", "embed", "hr", "img", "input", "source", "track", "wbr")
-_UNITLESS = (
-    "opacity",
-    "fontWeight",
-    "lineHeight",
-    "flex",
-    "flexGrow",
-    "flexShrink",
-    "zIndex",
-    "order",
-    "zoom",
-)
+_UNITLESS = "opacity fontWeight lineHeight flex flexGrow flexShrink zIndex order zoom"
 
 
 class Tag(Struct, frozen=True):
@@ -77,5 +67,5 @@ def _attribute_text(value: object) -> str:
 
 
 def _declaration(name: str, value: object) -> str:
-    unit = "px" if isinstance(value, int | float) and value and name not in _UNITLESS else ""
+    unit = "px" if isinstance(value, int | float) and value and name not in _UNITLESS.split() else ""
     return re.sub("([A-Z])", r"-\1", name).lower() + f":{value}{unit}"

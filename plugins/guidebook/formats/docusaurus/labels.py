@@ -9,17 +9,12 @@ from guidebook.support.data import load_json
 from guidebook.support.values import mapping, text_of
 
 
-def read_labels(reader: Reader, files: Mapping[str, str]) -> "Labels":
-    """Read the translated labels. `files` has each language's path, which need not exist."""
-    return Labels(
-        {key: reader.load(file, load_json) for key, file in files.items() if reader.tree.is_file(file)}
-    )
-
-
 class Labels:
-    def __init__(self, files: Mapping[str, object]) -> None:
+    def __init__(self, reader: Reader, files: Mapping[str, str]) -> None:
+        """Read the labels. `files` has each language's path, which need not exist."""
         self._messages: dict[str, Localized] = {}
-        for language, file in files.items():
+        for language, path in files.items():
+            file = reader.load(path, load_json) if reader.tree.is_file(path) else None
             for key, entry in mapping(file).items():
                 if message := text_of(mapping(entry).get("message")):
                     self._messages.setdefault(key, {})[language] = message

@@ -116,10 +116,8 @@ def _inline_tag(state: StateInline, silent: bool) -> bool:
     if not silent:
         tag = read_tag(match, state.env["names"])
         token = state.push("component", "", 0)
-        token.content, token.meta = (
-            tag.html(),
-            {"tag": tag, "written": match[0], "breaks": match[0].count("\n")},
-        )
+        token.content = tag.html()
+        token.meta = {"tag": tag, "written": match[0], "breaks": match[0].count("\n")}
     state.pos = match.end()
     return True
 

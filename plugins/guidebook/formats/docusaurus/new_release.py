@@ -32,7 +32,7 @@ def release(request: Request, version: str) -> Release:
     files = {listing: _as_json([version, *versions])}
     if sidebars := _sidebars(tree, plugin):
         files[join(plugin.versioned("versioned_sidebars"), f"{name}-sidebars.json")] = _as_json(sidebars)
-    for home in map(plugin.translations, site.locale_folders.values()):
+    for home in (join(site.i18n_folder, each, plugin.name) for each in site.locale_folders.values()):
         folders[join(home, "current")] = join(home, name)
         if tree.is_file(file := join(home, "current.json")):
             with reading(f"{tree.source}:{file}"):
@@ -42,12 +42,8 @@ def release(request: Request, version: str) -> Release:
     for old, new in folders.items():
         files |= copied(tree, old, new)
     settings = (key for key in ("lastVersion", "onlyIncludeVersions") if key in plugin.options)
-    return Release(
-        files,
-        list(folders.values()),
-        [listing],
-        [f"{site.file} sets {key}, which is left as it is" for key in settings],
-    )
+    notes = [f"{site.file} sets {key}, which is left as it is" for key in settings]
+    return Release(files, list(folders.values()), [listing], notes)
 
 
 def _sidebars(tree: Tree, plugin: DocsPlugin) -> object:

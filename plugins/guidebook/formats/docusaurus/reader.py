@@ -16,20 +16,12 @@ from guidebook.formats.docusaurus.config import (
     translated_folders,
 )
 from guidebook.formats.docusaurus.documents import read_document
-from guidebook.formats.docusaurus.labels import read_labels
+from guidebook.formats.docusaurus.labels import Labels
 from guidebook.formats.docusaurus.releases import held_versions, last_version
 from guidebook.formats.docusaurus.selection import path_rule
 from guidebook.formats.docusaurus.settings import client_redirects, name_what_is_ignored
 from guidebook.formats.docusaurus.sidebars import read_outline
-from guidebook.reading.model import (
-    Guide,
-    HeldVersions,
-    LinkRules,
-    Outline,
-    Request,
-    SiteData,
-    SourceVersion,
-)
+from guidebook.reading.model import Guide, HeldVersions, LinkRules, Outline, Request, SiteData, SourceVersion
 from guidebook.reading.reader import Reader
 from guidebook.reading.redirects_file import read_redirects
 from guidebook.reading.static_files import static_source
@@ -61,17 +53,16 @@ def read(request: Request, version: str) -> SourceVersion:
     guides, settings = _guides(reader, site, plugin, folder, translated), plugin.settings_of(version)
     if settings.get("noIndex") is True:
         guides = [guide.hidden() for guide in guides]
-    labels = read_labels(reader, {language: f"{home}.json" for language, home in translated.items()})
+    labels = Labels(reader, {language: f"{home}.json" for language, home in translated.items()})
     redirects = []
     if is_first:
         honoured = [each.name for each in blog_plugins(tree, site)] if request.options.blog else []
         name_what_is_ignored(reader, site, plugin, honoured)
     if is_first and not plugin.id:
-        redirects = read_redirects(reader, join(site.root, "static/_redirects")) + client_redirects(
-            reader, site
-        )
+        redirects += read_redirects(reader, join(site.root, "static/_redirects"))
+        redirects += client_redirects(reader, site)
     return reader.source(
-        **_shared_fields(reader, site, request, folder, join(plugin.route, "{version}/{page}")),
+        **_shared_fields(site, request, folder, join(plugin.route, "{version}/{page}")),
         guides=guides,
         folders=(folder, *translated.values()),
         outline_file=sidebar_file,
@@ -94,7 +85,7 @@ def read_standalone(request: Request) -> SourceVersion:
         for guide in _guides(reader, site, plugin, folder, translated, below(folder, site.root))
     ]
     return reader.source(
-        **_shared_fields(reader, site, request, folder, "{page}"),
+        **_shared_fields(site, request, folder, "{page}"),
         guides=guides,
         folders=(folder, *translated.values()),
         # Standalone pages have no sidebar. The navbar, the footer and other pages link to them.
@@ -109,7 +100,7 @@ def read_blogs(request: Request) -> SourceVersion:
     homes = [each.folder for each in plugins if request.tree.is_folder(each.folder)]
     translated = [translated_folders(site, request.languages, each.i18n_name) for each in plugins]
     return reader.source(
-        **_shared_fields(reader, site, request, next(iter(homes), site.root), "{page}"),
+        **_shared_fields(site, request, next(iter(homes), site.root), "{page}"),
         guides=[guide for _, posts in found for guide in posts],
         folders=(*homes, *(folder for each in translated for folder in each.values())) or ("blog",),
         outline=Outline(complete=True),
@@ -141,34 +132,21 @@ def _guides(
     translated: dict[str, str],
     known_as: str = "",
 ) -> list[Guide]:
-    rule = path_rule(reader, site, plugin.options)
-    found = (
-        read_document(
-            reader,
-            page_id,
-            language,
-            path,
-            None if home == folder else join(folder, below(path, home)),
-            plugin,
-        )
-        for language, home in {reader.languages[0]: folder, **translated}.items()
-        for page_id, path in reader.pages(home, rule, are_originals=home == folder, known_as=known_as).items()
-    )
-    return [guide for guide in found if guide]
+    rule, guides = path_rule(reader, site, plugin.options), []
+    for language, home in {reader.languages[0]: folder, **translated}.items():
+        pages = reader.pages(home, rule, are_originals=home == folder, known_as=known_as)
+        for page_id, path in pages.items():
+            twin = None if home == folder else join(folder, below(path, home))
+            if guide := read_document(reader, page_id, language, path, twin, plugin):
+                guides.append(guide)
+    return guides
 
 
-def _shared_fields(reader: Reader, site: Site, request: Request, folder: str, route: str) -> dict[str, Any]:
+def _shared_fields(site: Site, request: Request, folder: str, route: str) -> dict[str, Any]:
+    docs = (each for plugin in site.plugins for each in (plugin.folder, plugin.versioned("versioned_docs")))
+    blogs = (plugin.folder for plugin in blog_plugins(request.tree, site))
     return {
-        "other_page_folders": (
-            *(
-                each
-                for plugin in site.plugins
-                for each in (plugin.folder, plugin.versioned("versioned_docs"))
-            ),
-            *(plugin.folder for plugin in blog_plugins(request.tree, site)),
-            join(site.root, "src/pages"),
-            site.i18n_folder,
-        ),
+        "other_page_folders": (*docs, *blogs, join(site.root, "src/pages"), site.i18n_folder),
         "links": LinkRules(
             roots=(folder, *site.static, site.root),
             static=site.static,

@@ -22,12 +22,8 @@ def computed_versions(tree: Tree, site: Site, plugin: DocsPlugin) -> tuple[str, 
 
 
 def held_versions(tree: Tree, site: Site, plugin: DocsPlugin) -> HeldVersions:
-    options = plugin.options
-    names = (
-        []
-        if options.get("disableVersioning") is True
-        else listed_versions(tree, plugin.versioned("versions.json"))
-    )
+    options, listing = plugin.options, plugin.versioned("versions.json")
+    names = [] if options.get("disableVersioning") is True else listed_versions(tree, listing)
     only = options.get("onlyIncludeVersions")
     wanted = (
         list(map(str, only)) if isinstance(only, list) and not first_computed(only) else ["current", *names]

@@ -57,12 +57,9 @@ def cleaned(path: str, config: dict[str, Any]) -> str:
 
 
 def _filled(pattern: str, folder: str, base: str, own_slug: str | None, meta: dict[str, Any]) -> str:
-    title, date, sections = (
-        (text_of(meta.get("title")) or "").replace("/", "-"),
-        date_of(meta),
-        # Hugo always lower-cases the names of sections.
-        folder.lower().split("/"),
-    )
+    title, date = (text_of(meta.get("title")) or "").replace("/", "-"), date_of(meta)
+    # Hugo always lower-cases the names of sections.
+    sections = folder.lower().split("/")
     values = {
         "section": sections[0],
         "sectionslug": sections[0],

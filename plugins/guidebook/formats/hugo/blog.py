@@ -12,7 +12,7 @@ from guidebook.reading.model import STANDALONE, Guide
 from guidebook.reading.posts import Blog, FeedKind, Post, Term, named_authors, names_in
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import Tree, below, enclosing_folders, is_below, join
-from guidebook.support.values import is_true, mapping, number, sequence, site_url_of, text_of
+from guidebook.support.values import is_true, mapping, nested, number, sequence, site_url_of, text_of
 
 _USUAL_SECTIONS = ("blog", "blogs", "posts", "post", "news", "articles")
 
@@ -49,11 +49,7 @@ def read_blog(
             return replace(guide, nav=replace(guide.nav, lists_chapter=False))
         meta = lowered(guide.meta)
         tags = (
-            Term(
-                name,
-                name,
-                join(folder, spelled) if (spelled := cleaned(name, config).strip("./")[:100]) else "",
-            )
+            Term(name, name, join(folder, spelled) if (spelled := _address(name, config)[:100]) else "")
             for key, folder in taxonomies.items()
             for name in names_in(meta.get(key))
         )
@@ -69,28 +65,19 @@ def read_blog(
         return replace(guide, post=Post(address, date, named_authors(meta), tuple(tags), tuple(folders)))
 
     pagination, has_rss = mapping(config.get("pagination")), "rss" not in _lowered(config.get("disablekinds"))
-    limit = (
-        number(mapping(mapping(config.get("services")).get("rss")).get("limit") or config.get("rsslimit"))
-        or 0
-    )
-    file = (
-        f"{text_of(mapping(mapping(config.get('outputformats')).get('rss')).get('basename')) or 'index'}.xml"
-    )
+    limit = number(nested(config, "services", "rss", "limit") or config.get("rsslimit")) or 0
+    file = f"{text_of(nested(config, 'outputformats', 'rss', 'basename')) or 'index'}.xml"
     # Most subscribers have the home page's feed.
     folders = [address, ""] if is_first else [address]
     feeds: dict[str, FeedKind] = {join(each, file): "rss" for each in folders if has_rss}
     titles = {language: each.title or "" for (folder, language), each in leaders.items() if folder == top}
-    url, is_prefixed = (
-        site_url_of(config.get("baseurl")),
-        is_true(config.get("defaultcontentlanguageinsubdir")),
-    )
+    url = site_url_of(config.get("baseurl"))
+    is_prefixed = is_true(config.get("defaultcontentlanguageinsubdir"))
     blog = Blog(
         address=address,
         titles=titles or {"": below(top, STANDALONE).capitalize()},
         page_size=max(int(number(pagination.get("pagersize") or config.get("paginate")) or 10), 1),
-        page_folder=cleaned(
-            text_of(pagination.get("path") or config.get("paginatepath")) or "page", config
-        ).strip("./"),
+        page_folder=_address(text_of(pagination.get("path") or config.get("paginatepath")) or "page", config),
         numbers_first_page=True,
         archive=join(address, "archive"),
         tag_lists=tuple(taxonomies.values()),
@@ -111,9 +98,11 @@ def _taxonomies(config: dict[str, Any]) -> dict[str, str]:
     if "term" in _lowered(config.get("disablekinds")):
         return {}
     plurals = mapping(config["taxonomies"]).values() if "taxonomies" in config else ("tags", "categories")
-    return {
-        name: address for name in _lowered(list(plurals)) if (address := cleaned(name, config).strip("./"))
-    }
+    return {name: address for name in _lowered(list(plurals)) if (address := _address(name, config))}
+
+
+def _address(name: str, config: dict[str, Any]) -> str:
+    return cleaned(name, config).strip("./")
 
 
 def _lowered(names: object) -> list[str]:

@@ -79,12 +79,8 @@ def read_site(reader: Reader, path: str) -> Site:
     languages |= {code: mapping(each) for code, each in mapping(config.get("languages")).items()}
     homes = {mount.language: mount.folder for mount in reversed(mounts) if mount.target == "content"}
     shared = homes.get(None) or join(root, text_of(config.get("contentdir")) or "content")
-    if (
-        len(languages) == 1
-        and not homes
-        and "languages" not in config
-        and tree.is_folder(join(shared, default))
-    ):
+    names_no_languages = len(languages) == 1 and not homes and "languages" not in config
+    if names_no_languages and tree.is_folder(join(shared, default)):
         languages |= {
             code: {} for code, is_folder in tree.entries(shared).items() if is_folder and code != default
         }

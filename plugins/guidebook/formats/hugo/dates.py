@@ -3,7 +3,7 @@
 import posixpath
 import re
 from contextlib import suppress
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -42,12 +42,8 @@ def resolved_dates(name: str, meta: dict[str, Any], config: dict[str, Any]) -> d
 
 def _in_zone(written: object, config: dict[str, Any]) -> datetime | None:
     moment = moment_of(written) if written else None
-    return (
-        moment.replace(tzinfo=_zone_of(config)) if moment and not _HAS_ZONE.search(str(written)) else moment
-    )
-
-
-def _zone_of(config: dict[str, Any]) -> tzinfo:
+    if not moment or _HAS_ZONE.search(str(written)):
+        return moment
     with suppress(KeyError, ValueError, OSError):
-        return ZoneInfo(str(config.get("timezone") or "UTC"))
-    return UTC
+        return moment.replace(tzinfo=ZoneInfo(str(config.get("timezone") or "UTC")))
+    return moment.replace(tzinfo=UTC)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from types import MappingProxyType
 
 from guidebook.errors import TextError
 from guidebook.formats.hugo.go_syntax import Call, Constant, Expression
@@ -57,34 +56,30 @@ _FUNCTIONS = (
     ("printf", 1, 99, "hugo.sprintf({all})"),
     ("errorf", 1, 99, "fail(printf({all}))"),
 )
-_METHODS: Mapping[str, str] = MappingProxyType(
-    {
-        "Get": "hugo.get(hugo.args, {})",
-        "Parent.Get": "hugo.get(hugo.parent_args(), {})",
-        "Page.Param": "hugo.param({}, page.params, params)",
-        "Site.Param": "hugo.param({}, params)",
-        "Page.RenderString": "hugo.safe({})",
-    }
-)
-_ROOTS: Mapping[str, str] = MappingProxyType(
-    {
-        "Inner": "hugo.safe(inner)",
-        "InnerDeindent": "hugo.safe(inner)",
-        "Params": "hugo.args",
-        "Parent.Params": "hugo.parent_args()",
-        "IsNamedParams": "(hugo.args is mapping)",
-        "Position": "page.path",
-        "Page.Title": "page.title",
-        "Page.Description": 'hugo.text(field(page.params, "description"))',
-        "Page.Params": "hugo.page_params(page.params)",
-        "Page.RelPermalink": "page.url",
-        "Page.Lang": "language",
-        "Page.Language.Lang": "language",
-        "Site.Language.Lang": "language",
-        "Site.Params": "hugo.params(params)",
-        "Site.Data": "data",
-    }
-)
+_METHODS: Mapping[str, str] = {
+    "Get": "hugo.get(hugo.args, {})",
+    "Parent.Get": "hugo.get(hugo.parent_args(), {})",
+    "Page.Param": "hugo.param({}, page.params, params)",
+    "Site.Param": "hugo.param({}, params)",
+    "Page.RenderString": "hugo.safe({})",
+}
+_ROOTS: Mapping[str, str] = {
+    "Inner": "hugo.safe(inner)",
+    "InnerDeindent": "hugo.safe(inner)",
+    "Params": "hugo.args",
+    "Parent.Params": "hugo.parent_args()",
+    "IsNamedParams": "(hugo.args is mapping)",
+    "Position": "page.path",
+    "Page.Title": "page.title",
+    "Page.Description": 'hugo.text(field(page.params, "description"))',
+    "Page.Params": "hugo.page_params(page.params)",
+    "Page.RelPermalink": "page.url",
+    "Page.Lang": "language",
+    "Page.Language.Lang": "language",
+    "Site.Language.Lang": "language",
+    "Site.Params": "hugo.params(params)",
+    "Site.Data": "data",
+}
 
 
 def translate_expression(expression: Expression, scope: Mapping[str, str]) -> str:

@@ -19,19 +19,7 @@ _ACTION = re.compile(
 )
 _TOKEN = re.compile(rf"""{_STRING}|\)(?:\.\w++)*+|:=|[(|,=]|[^\s()|,=:"`']++|["'`](?s:.*)|\S""")
 _PATH = re.compile(r"(\$\w*+|[A-Za-z_]\w*+|(?=\.))((?:\.[A-Za-z_]\w*+)*+)", re.A)
-_KEYWORDS = (
-    "if",
-    "with",
-    "range",
-    "else",
-    "end",
-    "define",
-    "block",
-    "template",
-    "break",
-    "continue",
-    "return",
-)
+_KEYWORDS = "if with range else end define block template break continue return"
 _CONSTANTS = (("true", True), ("false", False), ("nil", None))
 _SPACE = " \t\r\n"
 _LONGEST, _DEEPEST = 20_000, 30
@@ -125,7 +113,7 @@ def _nodes(pieces: deque[str | deque[str]], depth: int) -> tuple[Node, ...]:
 
 
 def _action(tokens: deque[str], pieces: deque[str | deque[str]], depth: int) -> Action:
-    keyword = tokens.popleft() if tokens and tokens[0] in _KEYWORDS else ""
+    keyword = tokens.popleft() if tokens and tokens[0] in _KEYWORDS.split() else ""
     if keyword in ("template", "break", "continue", "return"):
         return Action(keyword)
     variables, declares = _variables(tokens)

@@ -138,10 +138,7 @@ class _Translator:
         after, self._written = self._written, before
         if action.otherwise:
             self._tag("else")
-            self.add(action.otherwise, {name: scope[name] for name in scope.keys() - _loop_variables(action)})
+            loop_variables = action.variables if action.keyword == "range" else ()
+            self.add(action.otherwise, {name: scope[name] for name in scope.keys() - loop_variables})
         self._tag("endfor" if action.keyword == "range" else "endif")
         self._written = max(self._written, after)
-
-
-def _loop_variables(action: Action) -> set[str]:
-    return set(action.variables) if action.keyword == "range" else set()

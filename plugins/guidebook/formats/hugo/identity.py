@@ -14,7 +14,7 @@ from guidebook.reading.identity import Identity, colour_in, file_address, link_o
 from guidebook.reading.model import Localized
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
-from guidebook.support.values import mapping, number, sequence, text_of
+from guidebook.support.values import mapping, nested, number, sequence, text_of
 
 _STYLES = ("assets/scss/_variables_project.scss", "assets/scss/_variables.scss")
 
@@ -38,9 +38,7 @@ def read_identity(reader: Reader, site: Site) -> Identity:
     social = [
         mapping(each).get("url") for group in (*groups, params.get("socialicons")) for each in sequence(group)
     ]
-    tag = mapping(mapping(config.get("services")).get("googleanalytics")).get("id") or config.get(
-        "googleanalytics"
-    )
+    tag = nested(config, "services", "googleanalytics", "id") or config.get("googleanalytics")
     logo = static_file(
         params.get("logo"), "img/logo.svg", "images/logo.svg", "img/logo.png", "images/logo.png"
     )
@@ -83,12 +81,9 @@ def _entries(reader: Reader, site: Site, menu: str) -> dict[str, list[dict[str, 
             meta, site.config
         ):
             url = meta.get("url") or f"/{address_of(file.name, None, meta, {})}"
-            own = {
-                "name": meta.get("linktitle") or meta.get("title"),
-                "weight": meta.get("weight"),
-                "url": url,
-            }
-            entries[file.code].append(own | mapping(mapping(menus).get(menu)))
+            name = meta.get("linktitle") or meta.get("title")
+            own = {"name": name, "weight": meta.get("weight"), "url": url}
+            entries[file.code].append(own | mapping(nested(menus, menu)))
     return entries
 
 

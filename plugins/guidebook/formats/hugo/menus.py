@@ -49,12 +49,10 @@ def read_outline(menu: str, configured: dict[str, list[Entry]], guides: list[Gui
         )
         url = text_of(entry.get("url") or entry.get("pageref")) or ""
         path = without_suffix(join(url)).lower()
-        page = (
-            entry.get("page")
-            if key.startswith("/")
-            else url and (pages.get(path) or pages.get(path.partition("/")[2]))
-        )
-        chapter = entry["as_parent"] if key.startswith("/") else key
+        if key.startswith("/"):
+            page, chapter = entry.get("page"), entry["as_parent"]
+        else:
+            page, chapter = url and (pages.get(path) or pages.get(path.partition("/")[2])), key
         if chapter and chapter in parents and chapter != place.chapter and chapter not in outline.chapters:
             outline.chapters[chapter] = ChapterHint(place, page or None)
         elif page:

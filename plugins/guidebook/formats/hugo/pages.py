@@ -78,25 +78,16 @@ def _rule(meta: dict[str, Any], config: dict[str, Any], _own: dict[str, Any]) ->
 def linked_pages(reader: Reader, site: Site, files: list[ContentFile], folder: str) -> list[LinkHint]:
     """Return a link for each page with `render: link`, which Hugo lists at its address and does not write."""
     links = []
-    for file in (
-        each for each in files if reader.withheld.get(each.path) and each.code == next(iter(site.content))
-    ):
+    for file in files:
+        if not (why := reader.withheld.get(file.path)) or file.code != next(iter(site.content)):
+            continue
         meta, name = lowered(reader.text(file.path).meta), below(file.name, folder)
-        if (
-            build_option(meta, "render") == "link"
-            and is_listed(meta)
-            and not reader.withheld[file.path].is_draft
-        ):
+        if build_option(meta, "render") == "link" and is_listed(meta) and not why.is_draft:
             label = text_of(meta.get("linktitle") or meta.get("title")) or humanize(posixpath.basename(name))
-            place = Place(
-                posixpath.dirname(re.sub(r"/_?index$", "", name)),
-                number(meta.get("weight")) or None,
-                "",
-                {"": label},
-            )
-            links.append(
-                LinkHint(place, f"/{address_of(file.name, text_of(meta.get('slug')), meta, site.config)}/")
-            )
+            chapter = posixpath.dirname(re.sub(r"/_?index$", "", name))
+            place = Place(chapter, number(meta.get("weight")) or None, labels={"": label})
+            address = address_of(file.name, text_of(meta.get("slug")), meta, site.config)
+            links.append(LinkHint(place, f"/{address}/"))
     return links
 
 

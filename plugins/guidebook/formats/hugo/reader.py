@@ -21,7 +21,7 @@ from guidebook.reading.static_files import static_source
 from guidebook.sources.tree import Tree, below, is_below, join
 from guidebook.stored.lock import DEVELOPMENT
 from guidebook.support.languages import match_language
-from guidebook.support.values import is_true, mapping, sequence, site_url_of
+from guidebook.support.values import is_true, mapping, nested, sequence, site_url_of
 
 
 def versions(request: Request) -> HeldVersions:
@@ -36,12 +36,7 @@ def read(request: Request, version: str) -> SourceVersion:
     blogs = blog_sections(request.tree, site) if request.options.blog else []
     apart = [*(releases.folder(name) for name in releases.names if version == DEVELOPMENT), *blogs]
     others = tuple(f"{each}/" for each in apart)
-    files = content_files(
-        reader,
-        site,
-        folder,
-        lambda name: not name.startswith(others),
-    )
+    files = content_files(reader, site, folder, lambda name: not name.startswith(others))
     guides = guides_of(reader, site, files, folder)
     menu = (version or posixpath.basename(site.section) or "docs").lower()
     configured = {
@@ -129,7 +124,7 @@ def _shared_fields(site: Site, request: Request, pattern: str, folder: str) -> d
         for mount in site.mounts
         if is_below(mount.target, join("content", folder)) and mount.folder not in homes
     )
-    extensions = mapping(mapping(mapping(site.config.get("markup")).get("goldmark")).get("extensions"))
+    maths = nested(site.config, "markup", "goldmark", "extensions", "passthrough", "enable")
     return {
         "other_page_folders": tuple(site.content.values()),
         "folders": (*(join(home, folder) for home in homes), *mounted),
@@ -152,7 +147,7 @@ def _shared_fields(site: Site, request: Request, pattern: str, folder: str) -> d
             file_roots=(*homes, join(root, "content"), root, join(root, "assets"), *static),
             component_folders=layout_folders(request.tree, site),
         ),
-        "features": {"maths": is_true(mapping(extensions.get("passthrough")).get("enable"))},
+        "features": {"maths": is_true(maths)},
     }
 
 

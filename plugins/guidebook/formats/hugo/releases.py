@@ -43,13 +43,8 @@ def find_releases(tree: Tree, site: Site, *, are_expected: bool) -> Releases:
     if names:
         others = (name for name in entries if name not in names and not name.startswith(("_index.", ".")))
         own = (name for name in others if not _holds_only_releases(tree, join(home, site.section, name)))
-        has_development = any(
-            map(
-                is_markdown,
-                (path for name in own for path in (name, *tree.files(join(home, site.section, name)))),
-            )
-        )
-        return Releases(newest_first(names), inside, has_development)
+        paths = (path for name in own for path in (name, *tree.files(join(home, site.section, name))))
+        return Releases(newest_first(names), inside, has_development=any(map(is_markdown, paths)))
     above = [
         name
         for name in tree.entries(home)

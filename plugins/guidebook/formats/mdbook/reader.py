@@ -29,18 +29,16 @@ from guidebook.sources.tree import below, join
 from guidebook.support.data import load_toml
 from guidebook.support.file_names import is_markdown, without_suffix
 from guidebook.support.text import composed, slug
-from guidebook.support.values import is_true, mapping, site_url_of, text_of
+from guidebook.support.values import is_true, mapping, nested, site_url_of, text_of
 
 _HONOURED_PREPROCESSORS = ("links", "index", "tabs", "tabulate", "mermaid", "katex", "alerts")
 
 
 def detect(reader: Reader, path: str) -> Detected | None:
     root, folder, config = _locate(reader, path)
-    if not reader.tree.is_file(join(root, "book.toml")) or not reader.tree.is_file(
-        join(folder, "SUMMARY.md")
-    ):
+    if not all(map(reader.tree.is_file, (join(root, "book.toml"), join(folder, "SUMMARY.md")))):
         return None
-    book, html = mapping(config.get("book")), _html_settings(config)
+    book, html = mapping(config.get("book")), mapping(nested(config, "output", "html"))
     url = site_url_of(html.get("site-url")) or site_url_of(f"https://{html.get('cname') or ''}")
     options = {"languages": [text_of(book.get("language")) or "en"]}
     return Detected(
@@ -57,7 +55,7 @@ def _lost_features(reader: Reader, root: str, config: dict[str, Any]) -> list[st
     lost = []
     if translations := [each for each in reader.tree.files(join(root, "po")) if each.endswith(".po")]:
         lost.append(f"the gettext translations in po/ ({len(translations)}), which are lost")
-    if "playground" in _html_settings(config):
+    if "playground" in mapping(nested(config, "output", "html")):
         lost.append("output.html.playground: runnable examples become plain code")
     return lost
 
@@ -102,7 +100,7 @@ def read(request: Request, version: str) -> SourceVersion:
         links=LinkRules(roots=(folder,), static=(folder,), route="{page}", trailing_slash=False),
         site=SiteData(params={"": config}, data_folder=root or ".", file_roots=()),
         features={
-            "maths": is_true(_html_settings(config).get("mathjax-support")) or "katex" in preprocessors
+            "maths": is_true(nested(config, "output", "html", "mathjax-support")) or "katex" in preprocessors
         },
         redirects=_redirects(reader, file, config),
     )
@@ -117,10 +115,6 @@ def _locate(reader: Reader, path: str) -> tuple[str, str, dict[str, Any]]:
             if path in (root, folder):
                 return root, folder, config
     return path, path, {}
-
-
-def _html_settings(config: dict[str, Any]) -> dict[str, Any]:
-    return mapping(mapping(config.get("output")).get("html"))
 
 
 def _guide(reader: Reader, entry: Entry, path: str) -> Guide | None:
@@ -151,7 +145,7 @@ def _add_entries(outline: Outline, entries: list[Entry], chapter: str, guides: M
 
 def _redirects(reader: Reader, file: str, config: dict[str, Any]) -> list[ImportedRule]:
     rules = []
-    for old, new in mapping(_html_settings(config).get("redirect")).items():
+    for old, new in mapping(nested(config, "output", "html", "redirect")).items():
         if "#" in old:
             reader.ignore(f'the redirect of the anchor "{old}"', file, old)
             continue

@@ -12,7 +12,7 @@ from guidebook.reading.translation_names import suffix_languages
 from guidebook.reading.withholding import private_reason
 from guidebook.sources.tree import join
 from guidebook.support.file_names import is_attachment
-from guidebook.support.values import mapping, sequence, site_url_of, text_of
+from guidebook.support.values import mapping, nested, sequence, site_url_of, text_of
 
 _READ_SETTINGS = """
     site_name site_description site_url site_author copyright repo_url repo_name edit_uri edit_uri_template
@@ -55,9 +55,7 @@ def _identity(reader: Reader, site: Site) -> Identity:
         if tree.is_file(path) and is_attachment(path) and not private_reason(tree, path, [site.folder]):
             images[key] = path
     names = {key: key + posixpath.splitext(path)[1] for key, path in images.items()}
-    social = (
-        web_url(mapping(each).get("link")) for each in sequence(mapping(config.get("extra")).get("social"))
-    )
+    social = (web_url(nested(each, "link")) for each in sequence(nested(config, "extra", "social")))
     return Identity(
         texts={
             key: {"": text} for key in ("site_description", "copyright") if (text := text_of(config.get(key)))

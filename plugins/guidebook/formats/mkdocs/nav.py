@@ -1,4 +1,4 @@
-"""From `nav` to an outline, with the wildcards of literate-nav and the files of awesome-nav and awesome-pages."""
+"""From `nav` to an outline, with literate-nav's wildcards and the files of awesome-nav and awesome-pages."""
 
 import posixpath
 from collections import defaultdict

@@ -47,11 +47,8 @@ def with_mathml(context: RenderContext, html: str) -> str:
             context, latex, context.line_with(latex.partition("\n")[0]) or 1, is_block=found[1] == "div"
         )
 
-    return (
-        _FORMULA.sub(converted, html)
-        if "pymdownx.arithmatex" in context.features.get("extensions", ())
-        else html
-    )
+    has_formulas = "pymdownx.arithmatex" in context.features.get("extensions", ())
+    return _FORMULA.sub(converted, html) if has_formulas else html
 
 
 def _built(module: str, options: dict[str, Any]) -> Extension:

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Callable
 from fnmatch import fnmatchcase
+from importlib.util import find_spec
 from typing import Any
 
 import pathspec
@@ -117,10 +118,8 @@ def site_data(reader: Reader, site: Site) -> SiteData:
         settings["markdown_include"] = folders(extensions[name].get("base_path"))
     variables = mapping(site.config.get("extra")) | {"config": site.config, "extra": site.config.get("extra")}
     if (macros := plugins.get("macros")) is not None:
-        settings["macros"] = [
-            *(folders(macros["include_dir"]) if macros.get("include_dir") else ()),
-            site.folder,
-        ]
+        included = folders(macros["include_dir"]) if macros.get("include_dir") else []
+        settings["macros"] = [*included, site.folder]
         settings["macros_by_default"] = macros.get("render_by_default") is not False
         settings["delimiters"] = [(text_of(macros.get(key)) or usual)[:20] for key, usual in DELIMITERS]
         for key in sorted(macros.keys() & {"j2_extensions", "include_yaml"}):
@@ -132,20 +131,14 @@ def site_data(reader: Reader, site: Site) -> SiteData:
 
 def redirect_maps(reader: Reader, site: Site) -> list[ImportedRule]:
     maps = mapping(site.listed("plugins").get("redirects", {}).get("redirect_maps"))
-    text = reader.tree.text(site.file)
-    return [
-        ImportedRule(
-            _address(str(old)),
-            str(new) if "://" in str(new) else _address(str(new)),
-            "301",
-            Origin(
-                reader.tree.source,
-                site.file,
-                line_at(text, max(text.find(str(old), text.find("redirect_maps")), 0)),
-            ),
+    text, rules = reader.tree.text(site.file), []
+    for old, new in maps.items():
+        line = line_at(text, max(text.find(str(old), text.find("redirect_maps")), 0))
+        target = str(new) if "://" in str(new) else _address(str(new))
+        rules.append(
+            ImportedRule(_address(str(old)), target, "301", Origin(reader.tree.source, site.file, line))
         )
-        for old, new in maps.items()
-    ]
+    return rules
 
 
 def _address(file: str) -> str:
@@ -155,6 +148,4 @@ def _address(file: str) -> str:
 
 
 def _is_installed(module: str) -> bool:
-    from importlib.util import find_spec
-
     return bool(find_spec(module.partition(".")[0]) and find_spec(module))

@@ -55,12 +55,8 @@ class _Fences(Preprocessor):
                 info = _plain_info(found, figure)
                 result += [opening["indent"] + opening["marker"] + info, *lines[found.line : end]]
             if figure and figure.html:
-                margin = opening["indent"]
-                result += [
-                    margin.rstrip(),
-                    margin + self.md.htmlStash.store(figure.html.strip()),
-                    margin.rstrip(),
-                ]
+                margin, held = opening["indent"], self.md.htmlStash.store(figure.html.strip())
+                result += [margin.rstrip(), margin + held, margin.rstrip()]
             done = end
         return result + lines[done:]
 

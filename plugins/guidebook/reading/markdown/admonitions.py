@@ -46,11 +46,9 @@ def _restyle_alerts(state: StateCore) -> None:
 
 def _marker(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Each marker is a token of its own, so that fences and indentation inside need no special care."""
-    marker = (
-        _MARKER.match(line_text(state, start))
-        if state.src.startswith(":::", state.bMarks[start] + state.tShift[start])
-        else None
-    )
+    if not state.src.startswith(":::", state.bMarks[start] + state.tShift[start]):
+        return False
+    marker = _MARKER.match(line_text(state, start))
     if not marker or silent:
         return bool(marker)
     state.line = start + 1

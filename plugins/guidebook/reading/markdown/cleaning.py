@@ -88,11 +88,8 @@ def _report_placeholders(context: RenderContext, html: str, tags: set[str]) -> N
     visible = _COMMENT.sub("", html)
     closed = {name.lower() for name in re.findall(r"</([\w:-]+)", visible)} | set(_SWALLOWING.split("|"))
     for written, name in dict.fromkeys(_BARE_TAG.findall(visible)):
-        if (
-            written in found
-            and name.lower() not in closed
-            and (line := context.line_with(written, in_code=False))
-        ):
+        is_placeholder = written in found and name.lower() not in closed
+        if is_placeholder and (line := context.line_with(written, in_code=False)):
             message = f"{written} is read as an HTML tag, and readers do not see it"
             context.report("unsupported-syntax", message, line, "; put it in backticks", subject=written)
 

@@ -9,8 +9,8 @@ CODE = (
     r"(?s:.*?)(?:^[ \t>]*+(?P=fence)[`~]*+[ \t]*+$|\Z)"
     r"|(?<![`\\])(?P<ticks>`{1,3}+)(?!`)[^\n]{1,2000}?(?<!`)(?P=ticks)(?!`)"
 )
-_CODE = re.compile(CODE, re.M)
+CODE_PATTERN = re.compile(CODE, re.M)
 
 
 def code_spans(text: str) -> Iterator[tuple[int, int]]:
-    return (found.span() for found in _CODE.finditer(text))
+    return (found.span() for found in CODE_PATTERN.finditer(text))

@@ -9,19 +9,7 @@ from guidebook.reading.markdown import figures
 from guidebook.reading.markdown.context import Fence, Figure, RenderContext
 from guidebook.reading.markdown.model import HANDED_OVER, Example, Link
 
-_EXAMPLE_LANGUAGES = (
-    "",
-    "yaml",
-    "yml",
-    "sh",
-    "bash",
-    "zsh",
-    "shell",
-    "console",
-    "shell-session",
-    "shellscript",
-    "text",
-)
+_EXAMPLE_LANGUAGES = "yaml yml sh bash zsh shell console shell-session shellscript text"
 _EXEMPTION = re.compile(r"(?:<!--|\{/\*)\s*guidebook-ignore\b(.*)")
 _REPOSITORY_URL = re.compile(
     r"""https?://(?:raw\.githubusercontent\.com|[\w.-]+(?=/[\w./-]{1,200}?/(?:blob|tree|raw)/))/[^\s"'`|;)\\]+"""
@@ -44,7 +32,7 @@ def study_fence(context: RenderContext, fence: Fence) -> Figure | None:
     figure = next(filter(None, drawn), None)
     if not figure or figure.keeps_code:
         note_mentions(context, fence.code, fence.line + 1)
-        if fence.language in _EXAMPLE_LANGUAGES:
+        if not fence.language or fence.language in _EXAMPLE_LANGUAGES.split():
             exempt = _exemptions(context, fence.line) + (figure.checked if figure else ())
             context.examples.append(
                 Example(fence.language, fence.code, fence.line + 1, context.include, exempt)

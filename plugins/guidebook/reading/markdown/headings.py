@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -20,10 +21,8 @@ def explicit_ids(md: MarkdownIt) -> None:
 
 
 def _take_explicit(state: StateCore) -> None:
-    for index, token in enumerate(state.tokens):
-        if token.type == "heading_open" and (
-            found := _EXPLICIT.search((inline := state.tokens[index + 1]).content)
-        ):
+    for token, inline in pairwise(state.tokens):
+        if token.type == "heading_open" and (found := _EXPLICIT.search(inline.content)):
             token.attrSet("id", found[found.lastindex or 0])
             inline.content = inline.content[: found.start()].rstrip()
 
@@ -32,13 +31,11 @@ def _open(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env:
     """Give a heading its id at render time, so that the headings of partials are numbered in page order."""
     if "id" not in tokens[index].attrs:
         context = env["context"]
-        kinds = (
-            ("text", "code_inline", "image") if context.syntax.ids_count_images else ("text", "code_inline")
-        )
         text = "".join(
             child.meta.get("written", child.content)
             for child in tokens[index + 1].children or ()
-            if child.type in kinds
+            if child.type in ("text", "code_inline")
+            or (child.type == "image" and context.syntax.ids_count_images)
         )
         if name := context.slugs.add(text):
             tokens[index].attrSet("id", name)

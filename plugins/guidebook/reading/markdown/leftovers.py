@@ -6,7 +6,7 @@ from html import unescape
 from itertools import pairwise
 
 from guidebook.findings import Problem
-from guidebook.reading.markdown.code_spans import CODE
+from guidebook.reading.markdown.code_spans import CODE_PATTERN
 from guidebook.reading.markdown.context import RenderContext
 
 # The prefix of these findings' subjects.
@@ -24,26 +24,12 @@ _DIRECTIVE = re.compile(
 _GIVES_TEXT = ("{{", "{% include", "{!", "--8<--", "::: ", "{*", "<<<", "include::")
 _RAW = re.compile(r"\{\{[^{}\n]{1,300}\}\}|\{%[^{}\n]{1,300}%\}|\{\*[^{}\n]{1,200}\*\}")
 _CODE = re.compile(r"(<(?:pre|code)\b.*?</(?:pre|code)>)", re.S)
-_SOURCE_CODE = re.compile(CODE, re.M)
 _RAW_FENCE = re.compile(r"(```[^<&\n]*+)(?:\n *)?([^<&\n]*+)")
 _RAW_LINK = re.compile(r"(?<!\\)\]\((?:https?://|\.{0,2}/|#|[\w/-]+\.md)[^\s()]*+")
 _TABLE_RULE = re.compile(r"\|(?: *+:?-{3,}+:? *+\|)++")
+_ICON_SETS = (":material-", ":octicons-", ":fontawesome-", ":simple-")
 # A page that contains none of these strings is skipped.
-_SIGNS = (
-    "{",
-    "--",
-    "&lt;&lt;&lt;",
-    "::",
-    "](",
-    "[!",
-    "!!!",
-    "???",
-    "=== ",
-    ":material-",
-    ":octicons-",
-    ":fontawesome-",
-    ":simple-",
-)
+_SIGNS = ("{", "--", "&lt;&lt;&lt;", "::", "](", "[!", "!!!", "???", "=== ", *_ICON_SETS)
 _NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|<(pre|code|script|style)\b.*?(?:</\1>|\Z)|<[^>]*>?", re.S)
 
 
@@ -96,7 +82,7 @@ def report_raw_fence(context: RenderContext, html: str) -> None:
         return
     quoted = [
         each[0].partition("\n")[2].rpartition("\n")[0] if each["fence"] else each[0].strip("`")
-        for each in _SOURCE_CODE.finditer("\n".join(context.lines))
+        for each in CODE_PATTERN.finditer("\n".join(context.lines))
     ]
     if not any("```" in each for each in quoted) and (shown := _RAW_FENCE.search(html)):
         message = "this fence is shown as text: check its indentation, and that nothing else is on its line"
@@ -105,9 +91,5 @@ def report_raw_fence(context: RenderContext, html: str) -> None:
         lines = (
             number for number, (one, below) in pairs if one.rstrip().endswith(shown[1]) and shown[2] in below
         )
-        context.report(
-            "unsupported-syntax",
-            message,
-            next(lines, None) or context.line_with(shown[1]) or 1,
-            subject=LEFTOVER + "fence",
-        )
+        line = next(lines, None) or context.line_with(shown[1]) or 1
+        context.report("unsupported-syntax", message, line, subject=LEFTOVER + "fence")

@@ -58,6 +58,7 @@ def finish(context: RenderContext, html: str) -> Article:
         plain_text(each).endswith(_SENTENCE_ENDS) for each in _PLAIN_PARAGRAPH.findall(before)
     )
     top = headings if context.syntax.title_heading == "any h1" else [] if follows_prose else headings[:1]
+    has_title = top and (top[0].level == 1 or context.syntax.title_heading == "first")
     numbered = [slot.partition(":") for slot in slots]
     return Article(
         parts=[opening, *(rest for _, _, rest in numbered)],
@@ -65,7 +66,7 @@ def finish(context: RenderContext, html: str) -> Article:
         mentions=context.mentions,
         headings=headings,
         anchors=anchors,
-        title=_title(context, top),
+        title=(top[0].text or None) if has_title else None,
         has_top_heading=any(each.level == 1 for each in top),
         sections=sections,
         unmarked_sections=split_sections(without_excluded(text)) if SEARCH_EXCLUDE in text else None,
@@ -93,15 +94,6 @@ def _heading(context: RenderContext, node: LexborNode) -> Heading:
 
 def _with_permalink(heading: re.Match[str]) -> str:
     return f'{heading[1]}<a class="headerlink" href="#{heading[3]}" aria-hidden="true" tabindex="-1"></a>'
-
-
-def _title(context: RenderContext, headings: list[Heading]) -> str | None:
-    first = headings[0] if headings else None
-    return (
-        first.text or None
-        if first and (first.level == 1 or context.syntax.title_heading == "first")
-        else None
-    )
 
 
 def _take_links(context: RenderContext, node: LexborNode, links: list[Link]) -> None:

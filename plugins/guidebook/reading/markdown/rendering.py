@@ -24,12 +24,12 @@ def render(job: RenderJob, syntax: Syntax, additions: Additions) -> Article:
         html = syntax.to_html(context, job.body)
         limit_nesting(html)
     except LimitError as error:
-        return _refused(error.message, error.line)
+        return Article(parts=[""], problems=[unreadable(error.message, error.line)])
     except RecursionError:
         cause = (
             f"it is nested too deeply, or has partials that import each other (limit: {limits.PAGE_NESTING})"
         )
-        return _refused(cause, 1)
+        return Article(parts=[""], problems=[unreadable(cause, 1)])
     if not job.settings.trusted:
         html = clean_html(context, html)
     elif not syntax.keeps_comments:
@@ -59,11 +59,6 @@ def _as_written(items: list[_Placed], job: RenderJob) -> list[_Placed]:
     for item in items:
         if lines := job.lines.get(item.include):
             include, line = lines[max(min(item.line, len(lines)) - 1, 0)]
-            placed.append(replace(item, include=include, line=line))
-        else:
-            placed.append(item)
+            item = replace(item, include=include, line=line)
+        placed.append(item)
     return placed
-
-
-def _refused(cause: str, line: int) -> Article:
-    return Article(parts=[""], problems=[unreadable(cause, line)])

@@ -30,6 +30,7 @@ from guidebook.support.file_names import is_markdown
 # Appended to the subject of a finding about hidden text, so that it has to be accepted separately.
 HIDDEN = " with its inner text"
 _WHOLE_FILE = Part()
+_TEMPLATE_ERRORS = (TextError, jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError)
 
 
 def expanded_job(
@@ -110,14 +111,7 @@ class Expansion:
                 text = self._rendered(parsed, call, inner, parent, materials)
         except LimitError as error:
             raise LimitError(error.message, parsed.page_line(call)) from None
-        except (
-            TextError,
-            jinja2.TemplateError,
-            ArithmeticError,
-            LookupError,
-            TypeError,
-            ValueError,
-        ) as error:
+        except _TEMPLATE_ERRORS as error:
             subject = error.written if isinstance(error, MissingFileError) else token.name
             cause = error.message if isinstance(error, TextError) else f"its template failed ({error})"
         if text is None and has_inner and not self._shows_inner(token.name):
@@ -130,16 +124,12 @@ class Expansion:
             text = self._without_template(call, inner)
         if text is None:
             self.lacks_text = True
-            opening, closing = parsed.tags(call)
+            opening, closing = parsed.tag(call, token), parsed.tag(call, call.closing)
             return joined([opening, materials[0], closing]) if call.inner else opening
         # Do not report computed arguments of a component that shows nothing.
         for lost in token.computed if text.strip() else ():
-            self._report(
-                call,
-                f"loses {lost}, whose value is computed",
-                f"{token.name} {lost}",
-                "; write a plain value",
-            )
+            what = f"loses {lost}, whose value is computed"
+            self._report(call, what, f"{token.name} {lost}", "; write a plain value")
         result = traced_to(text, materials, call.place)
         text = layout.fitted(text, call.before) if token.keeps_margin else text
         self._room -= max(len(text) - len(inner), 0)

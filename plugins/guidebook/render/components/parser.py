@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from functools import cached_property
+from itertools import accumulate
 
 from msgspec import Struct
 
@@ -51,13 +52,10 @@ class ParsedText:
         may_be_code = self.is_in_code(call) or call.before.startswith(("    ", "\t"))
         return text if may_be_code else as_plain_text(text)
 
-    def tags(self, call: Call) -> tuple[Traced, Traced]:
-        """Return the opening and the closing tag, as readers should see them."""
-        opening, closing = (self._slice(each.start, each.end) for each in (call.token, call.closing))
-        return (
-            Traced(self.shown(call, opening.text), opening.lines),
-            Traced(self.shown(call, closing.text), closing.lines),
-        )
+    def tag(self, call: Call, token: ComponentToken) -> Traced:
+        """Return a call's opening or closing tag, as readers should see it."""
+        written = self._slice(token.start, token.end)
+        return Traced(self.shown(call, written.text), written.lines)
 
     def page_line(self, call: Call) -> int:
         include, line = call.place
@@ -69,10 +67,7 @@ class ParsedText:
 
     @cached_property
     def _breaks(self) -> list[int]:
-        ends, position = [], -1
-        for line in self._source.text.split("\n"):
-            ends.append(position := position + len(line) + 1)
-        return ends
+        return [end - 1 for end in accumulate(len(line) + 1 for line in self._source.text.split("\n"))]
 
     def _between(self, position: int, end: int, indexes: range, depth: int) -> list[Traced | Call]:
         if depth > limits.PAGE_NESTING:

@@ -19,6 +19,7 @@ from guidebook.support.text import decode, slug
 def page_values(guide: Guide, words: Mapping[str, str], files: Files) -> dict[str, Any]:
     source = guide.source
     params = source.site.params.get(guide.language) or source.site.params.get("", {})
+    usual_ref = "HEAD" if source.is_development else source.version
     return blocks(words) | {
         "page": {
             "id": guide.id,
@@ -32,11 +33,7 @@ def page_values(guide: Guide, words: Mapping[str, str], files: Files) -> dict[st
             "label": localized(source.version_labels, guide.language) or source.version,
             "is_moving": source.is_development,
         },
-        "ref": source.tree.forge.ref
-        if source.tree.forge
-        else "HEAD"
-        if source.is_development
-        else source.version,
+        "ref": source.tree.forge.ref if source.tree.forge else usual_ref,
         "language": guide.language,
         "params": params,
         "param": partial(_param, guide.meta, guide.meta.get("params"), params),
@@ -76,13 +73,9 @@ def _field(value: Any, *keys: object) -> Any:
 
 
 def _text(value: object) -> str:
-    return (
-        ""
-        if value is None or isinstance(value, Undefined)
-        else str(value).lower()
-        if isinstance(value, bool)
-        else str(value)
-    )
+    if value is None or isinstance(value, Undefined):
+        return ""
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _entries(value: object) -> list[tuple[Any, Any]]:
@@ -110,11 +103,8 @@ def _from_root(url: object) -> str:
 def _param(*holders_and_name: Any) -> Any:
     """Look up a dotted name in the page's parameters, and then in the site's, ignoring case."""
     *holders, name = holders_and_name
-    for value in holders:
-        for step in str(name).lower().split("."):
-            items = value.items() if isinstance(value, dict) else ()
-            value = next((item for key, item in items if str(key).lower() == step), None)
-        if value is not None:
+    for holder in holders:
+        if (value := _field(holder, *str(name).split("."))) is not None:
             return str(value).lower() if isinstance(value, bool) else value
     raise TextError(f'neither the page nor the site has the parameter "{name}"')
 

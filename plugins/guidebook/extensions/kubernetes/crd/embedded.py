@@ -33,10 +33,7 @@ def embedded_type(schema: dict[str, Any]) -> tuple[str, str] | None:
         known = mapping(core_definitions().get(f"io.k8s.{package}.v1.{name}")).get("properties", {})
         # Any template has `metadata` and `spec`.
         is_other_template = name == "PodTemplateSpec" and "containers" not in inner
-        if (
-            fields.keys() <= known.keys()
-            and len(fields) >= _LEAST_SHARE * len(known)
-            and not is_other_template
-        ):
+        has_its_fields = fields.keys() <= known.keys() and len(fields) >= _LEAST_SHARE * len(known)
+        if has_its_fields and not is_other_template:
             return name, _REFERENCE + page
     return None

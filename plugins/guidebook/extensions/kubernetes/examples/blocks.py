@@ -67,11 +67,6 @@ def _placeholders(example: Example) -> Iterator[Problem]:
         elif continues or not has_prompts or line.startswith("$ "):
             continues = line.endswith("\\")
             for found in _PLACEHOLDER.findall(_QUOTED_OR_COMMENT.sub("", line)):
-                yield Problem(
-                    "example-placeholder",
-                    f"a shell reads {found} as a redirection",
-                    number,
-                    "; use a variable",
-                    subject=found,
-                )
+                message = f"a shell reads {found} as a redirection"
+                yield Problem("example-placeholder", message, number, "; use a variable", subject=found)
             heredoc_end = opening[1] if (opening := re.search(r"""<<-?\s*['"]?(\w+)""", line)) else None

@@ -108,11 +108,8 @@ def scheduler_problems(
     ]
     for prefix, scheduler in schedulers.items():
         resource = next((name for name in requested if name.startswith(prefix.removesuffix("*"))), None)
-        if (
-            resource
-            and pod.get("schedulerName") != scheduler
-            and not _PLACEHOLDER.search(str(pod.get("schedulerName")))
-        ):
+        named = pod.get("schedulerName")
+        if resource and named != scheduler and not _PLACEHOLDER.search(str(named)):
             message = f"this {manifest['kind']} requests {resource} without `schedulerName: {scheduler}`"
             yield Problem("example-scheduler", message, line_of(("kind",)), subject=resource)
 
@@ -187,10 +184,8 @@ def _unknown_fields(given: Schema, fields: dict[str, Schema], path: Path, name: 
 
 
 def _field_hint(field: str, fields: dict[str, Schema]) -> str:
-    parent = next(
-        (name for name, each in fields.items() if field in each.get("items", each).get("properties", ())),
-        None,
-    )
+    inner = ((name, each.get("items", each).get("properties", ())) for name, each in fields.items())
+    parent = next((name for name, properties in inner if field in properties), None)
     return f'; it belongs below "{parent}"' if parent else did_you_mean(field, fields)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from guidebook.extensions.kubernetes.core_schemas import core_definitions
 from guidebook.support.data import compose_yaml, construct
-from guidebook.support.values import mapping, sequence
+from guidebook.support.values import mapping, nested, sequence
 
 Schema = dict[str, Any]
 # By `kind_key`: the kind as it is spelled, and its schema.
@@ -36,13 +36,9 @@ def crd_kinds(text: str) -> Kinds:
         spec = mapping(crd.get("spec")) if crd.get("kind") == "CustomResourceDefinition" else {}
         kind = mapping(spec.get("names")).get("kind")
         for version in map(mapping, sequence(spec.get("versions"))):
-            if schema := mapping(
-                mapping(version.get("schema") or spec.get("validation")).get("openAPIV3Schema")
-            ):
-                kinds[kind_key(f"{spec.get('group')}/{version.get('name')}", kind)] = (
-                    str(kind),
-                    _with_header(_strict(schema, {})),
-                )
+            if schema := mapping(nested(version.get("schema") or spec.get("validation"), "openAPIV3Schema")):
+                key = kind_key(f"{spec.get('group')}/{version.get('name')}", kind)
+                kinds[key] = str(kind), _with_header(_strict(schema, {}))
     return kinds
 
 
@@ -81,16 +77,13 @@ def _strict(schema: Schema, definitions: dict[str, Schema], inside: tuple[str, .
         strict["properties"] = {
             str(name): _strict(mapping(each), definitions, inside) for name, each in properties.items()
         }
-        if (
-            not schema.get("x-kubernetes-preserve-unknown-fields")
-            and schema.get("additionalProperties") is not True
-        ):
+        keeps_unknown = schema.get("x-kubernetes-preserve-unknown-fields")
+        if not keeps_unknown and schema.get("additionalProperties") is not True:
             strict.setdefault("additionalProperties", False)
         # The server fills in defaults before it looks for what is required.
+        required = sequence(schema.get("required"))
         strict["required"] = [
-            name
-            for name in sequence(schema.get("required"))
-            if "default" not in mapping(properties.get(str(name)))
+            name for name in required if "default" not in mapping(properties.get(str(name)))
         ]
     return strict
 

@@ -34,12 +34,8 @@ class Snippet(Struct, frozen=True):
 
 def snippets_in(example: Example) -> Iterator[list[Snippet]]:
     """Return the YAML documents of a code block, or of each heredoc in it."""
-    lines = example.text.split("\n")
-    heredocs = (
-        list(_heredocs(lines))
-        if "<<" in example.text and not _is_manifest(dedent(example.text).partition("<<")[0])
-        else []
-    )
+    may_have_heredocs = "<<" in example.text and not _is_manifest(dedent(example.text).partition("<<")[0])
+    heredocs = list(_heredocs(example.text.split("\n"))) if may_have_heredocs else []
     for start, body, command in heredocs:
         if _is_manifest(body) or re.search(r"\.ya?ml\b", command):
             yield _documents(body, example.line + start)

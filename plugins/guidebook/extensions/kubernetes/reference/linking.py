@@ -47,10 +47,8 @@ class ReferenceLinks:
         target = self._page_of(text)
         if not target or not target.guide.reference or text.count("\n") != html.count("\n"):
             return html
-        known, href = (
-            {each.path for each in target.guide.reference.fields},
-            relative(page.address, target.address),
-        )
+        known = {each.path for each in target.guide.reference.fields}
+        href = relative(page.address, target.address)
         lines, above = html.split("\n"), list[tuple[int, str]]()
         for number, key in enumerate(map(_KEY.match, text.split("\n"))):
             if key:

@@ -1,7 +1,5 @@
 """Turn references into guides, whose text is HTML."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
 from guidebook.extensions.kubernetes.reference.model import Reference
@@ -23,22 +21,18 @@ def with_history(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]
     """
     if not any(guide.reference for source in versions.values() for guide in source.guides):
         return versions
-    result, earlier = {}, None
+    result = {}
+    earlier: dict[str, Reference] | None = None
     for name, source in reversed(versions.items()):
-        guides = list(_dated_guides(source.guides, earlier, name))
+        guides = [
+            guide_of(_dated(each.reference, earlier.get(each.id), name), each.path, each.language)
+            if each.reference and earlier is not None
+            else each
+            for each in source.guides
+        ]
         earlier = {guide.id: guide.reference for guide in guides if guide.reference}
         result[name] = source.changed(guides=guides)
     return dict(reversed(result.items()))
-
-
-def _dated_guides(guides: list[Guide], earlier: dict[str, Reference] | None, version: str) -> Iterable[Guide]:
-    for guide in guides:
-        if guide.reference and earlier is not None:
-            yield guide_of(
-                _dated(guide.reference, earlier.get(guide.id), version), guide.path, guide.language
-            )
-        else:
-            yield guide
 
 
 def _dated(reference: Reference, earlier: Reference | None, version: str) -> Reference:
