@@ -118,7 +118,9 @@ class Blogs(Struct, frozen=True):
     feeds: dict[str, Feed] = {}
 
 
-class StaticFile(Struct, frozen=True):
+class File(Struct, frozen=True):
+    """A source's file that is copied into the site."""
+
     tree: Tree
     path: str
 
@@ -168,9 +170,9 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
     sources: dict[str, list[SourceVersion]]
     orphans: list[tuple[Edition, str, Guide]]
     replaced: list[Replaced]
-    static: dict[str, StaticFile]
+    static: dict[str, File]
     # The sources' `_headers` files, which are merged into one.
-    headers: list[StaticFile]
+    headers: list[File]
     # The files of `docs_dir`, other than pages, that may be published.
     own_files: set[str]
     withholding: Withholding
@@ -193,10 +195,9 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
 
     def version_name(self, page: Page) -> str:
         """Return the name of the page's version in its own series."""
-        is_shared = page.series and not page.versioned
-        return (
-            self.series[page.series].default if is_shared else page.edition.version.rpartition(OF_SOURCE)[2]
-        )
+        if page.series and not page.versioned:
+            return self.series[page.series].default
+        return page.edition.version.rpartition(OF_SOURCE)[2]
 
     def release_of(self, page: Page) -> str:
         return self.series[page.series].release(self.version_name(page))
@@ -209,11 +210,8 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         """Return the pages that these editions publish, and the unversioned pages that they list."""
         contents = (self.editions[edition] for edition in editions)
         listed = (page for each in contents for name, page in each.pages.items() if name not in each.removed)
-        return list(
-            dict.fromkeys(
-                page if page.versioned else self.editions[page.edition].pages[page.id] for page in listed
-            )
-        )
+        pages = (page if page.versioned else self.editions[page.edition].pages[page.id] for page in listed)
+        return list(dict.fromkeys(pages))
 
     def original_of(self, page: Page) -> GuidePage | None:
         """Return the guide's page in the default language, unless there is none."""
@@ -232,10 +230,11 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
     def version_stored_as(self, stored: str) -> str | None:
         """Return the version that now holds a stored version's pages, or None if it is gone."""
         source, _, name = stored.rpartition(OF_SOURCE)
-        series = self.series.get(source)
-        wanted = version_key(name or series.development) if series else ""
-        found = next((each for each in series.names if version_key(each) == wanted), None) if series else None
-        return self.edition_in(series, found, "").version if series and found else None
+        if not (series := self.series.get(source)):
+            return None
+        wanted = version_key(name or series.development)
+        found = next((each for each in series.names if version_key(each) == wanted), None)
+        return self.edition_in(series, found, "").version if found else None
 
     @property
     def all_sources(self) -> list[SourceVersion]:
@@ -260,10 +259,7 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         """Whether a static file, a feed, or a file of `docs_dir` is served at this address."""
         names = [join(address), file_of(address)]
         feeds = (self.editions[Edition(self.default.version, each)].blogs.feeds for each in self.languages)
-        is_made = any(
-            name in files for files in feeds for name in names
-        ) or not self.static.keys().isdisjoint(names)
-        return is_made or not self.own_files.isdisjoint(names)
+        return any(name in files for files in (*feeds, self.static, self.own_files) for name in names)
 
     def public_addresses(self) -> Iterator[str]:
         """Yield the `address_key` of each page that a message may suggest."""
@@ -276,6 +272,10 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
 
 def is_unlisted(page: Page | None) -> bool:
     return page is not None and page.kind == "guide" and page.guide.is_unlisted
+
+
+def is_hidden(page: Page) -> bool:
+    return page.kind == "guide" and page.guide.visibility.is_hidden
 
 
 def guide_pages(pages: Iterable[Page]) -> list[GuidePage]:

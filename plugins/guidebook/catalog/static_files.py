@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable
 
-from guidebook.catalog.model import Catalog, StaticFile
+from guidebook.catalog.model import Catalog, File
 from guidebook.findings import Finding, Origin
 from guidebook.reading.model import SourceVersion
 from guidebook.sources.tree import enclosing_folders
@@ -27,7 +27,7 @@ def add_static_files(catalog: Catalog, sources: Iterable[SourceVersion], reserve
             elif not source.options.trusted and (not is_inert(address) or SPEAKS_FOR_SITE.match(address)):
                 cause = "its name or type is not known to be harmless, and the source is not `trusted`"
             elif address == "_headers":
-                catalog.headers.append(StaticFile(source.tree, path))
+                catalog.headers.append(File(source.tree, path))
                 continue
             elif (
                 address in reserved
@@ -37,7 +37,7 @@ def add_static_files(catalog: Catalog, sources: Iterable[SourceVersion], reserve
             ):
                 cause = "the site has a page or a file of its own there"
             else:
-                catalog.static[address] = StaticFile(source.tree, path)
+                catalog.static[address] = File(source.tree, path)
                 continue
             message = f"/{address} is not published: {cause}"
             catalog.findings.append(

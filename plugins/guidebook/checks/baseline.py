@@ -53,6 +53,11 @@ def not_in(earlier: Iterable[Finding], findings: list[Finding], catalog: Catalog
     return [each for each, known in pairs if not known.accepted and each.code != "lock-outdated"]
 
 
+def open_since(earlier: Iterable[Finding], findings: list[Finding], catalog: Catalog) -> list[Finding]:
+    """Return the new findings that are not accepted."""
+    return [each for each in not_in(earlier, findings, catalog) if not each.accepted]
+
+
 class _Pages:
     """Maps a file in a release's folder to the same file in the newest version."""
 

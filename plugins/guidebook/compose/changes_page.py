@@ -3,7 +3,7 @@
 from functools import partial
 
 from guidebook.book import Book
-from guidebook.catalog.model import Contents, Edition, GuidePage, guide_pages
+from guidebook.catalog.model import Contents, Edition, GuidePage, guide_pages, is_hidden
 from guidebook.catalog.version_changes import PageState, changes_between
 from guidebook.compose.urls import relative
 from guidebook.links.pairing import former_ids
@@ -21,11 +21,7 @@ def changes_html(book: Book, contents: Contents, page: GuidePage) -> str:
 
 def _compared(contents: Contents) -> list[GuidePage]:
     pages = guide_pages(contents.pages.values())
-    return [
-        page
-        for page in pages
-        if page.versioned and not (page.guide.visibility.is_hidden or page.guide.compares_with)
-    ]
+    return [page for page in pages if page.versioned and not (is_hidden(page) or page.guide.compares_with)]
 
 
 def _states(book: Book, pages: list[GuidePage]) -> dict[str, PageState]:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Container
 from html import escape
 
-from guidebook.catalog.model import Page
+from guidebook.catalog.model import File, Page
 from guidebook.compose.urls import encoded, relative
 from guidebook.links.media import Media
-from guidebook.links.model import Destination, File, Linked, SitePath
+from guidebook.links.model import Destination, Linked, SitePath
 from guidebook.reading.markdown.model import Article, Heading
 
 

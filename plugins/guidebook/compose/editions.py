@@ -11,7 +11,6 @@ from guidebook.catalog.addresses import addresses_of
 from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.catalog.model import Catalog, Edition, Page
 from guidebook.catalog.navigation import Navigation, NavItem
-from guidebook.compose.canonical import canonical_page
 from guidebook.compose.finding_overlays import FindingOverlays
 from guidebook.compose.frame import current_link, frame_of
 from guidebook.compose.menus import EditionMenus
@@ -69,7 +68,7 @@ def _compose(
         framed = replace(
             composed.pages[name],
             menus=menus.of(page) if is_written or name == composed.home else Menus(),
-            canonical=canonical_page(book, page).address,
+            canonical=book.counterparts.canonical(page).address,
             is_written=is_written,
             written=written if written.affects_other_pages and not is_written else None,
             report_anchor=report.anchors.get(f"/{page.address}", "") if report else "",

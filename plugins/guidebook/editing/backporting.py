@@ -20,6 +20,7 @@ from guidebook.sources.folder import FolderTree
 from guidebook.sources.releases import version_key
 from guidebook.sources.tree import is_below
 from guidebook.support.text import counted, decode
+from guidebook.support.values import grouped
 
 
 class Backport(Struct, frozen=True):
@@ -165,9 +166,7 @@ def _versions(catalog: Catalog, patterns: tuple[str, ...]) -> list[str]:
 
 
 def _patches(backports: list[Backport], folder: Path) -> Iterator[tuple[Path, bytes]]:
-    by_branch = defaultdict(list)
-    for each in backports:
-        by_branch[each.target and each.target.source.name, each.version].append(each)
+    by_branch = grouped(backports, lambda each: (each.target and each.target.source.name, each.version))
     for (source, version), own in by_branch.items():
         content = _patch_of(own)
         stem = f"backport-{source}-{version}"

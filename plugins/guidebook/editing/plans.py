@@ -13,7 +13,9 @@ from guidebook.book import Book, assemble
 from guidebook.config import environment
 from guidebook.config.project import Planned, Project
 from guidebook.errors import GuidebookError
-from guidebook.stored.lock import Lock
+from guidebook.publish.recording import updated_lock
+from guidebook.stored.baseline import baseline_content
+from guidebook.stored.lock import Lock, lock_content
 
 
 class Plan(Struct, frozen=True):
@@ -43,6 +45,16 @@ class PlannedSite(Struct, frozen=True, kw_only=True):
     def with_files(self, files: Mapping[Path, bytes | None]) -> "PlannedSite":
         """Return the site with these files added. A value of None deletes a file."""
         return replace(self, files={**self.files, **{_real(path): each for path, each in files.items()}})
+
+    def with_lock_of(self, book: Book, lock: Lock | None = None) -> "PlannedSite":
+        """Return the site with the lock file that records this book, or with `lock` if that is given."""
+        file = book.project.lock_file
+        return self.with_files({file: lock_content(file, lock or updated_lock(book))})
+
+    def accepting_all(self, book: Book) -> "PlannedSite":
+        """Return the site with a baseline that accepts all of this book's findings."""
+        file = book.project.baseline_file
+        return self.with_files({file: baseline_content(file, book.findings)})
 
     def content(self, path: Path) -> bytes:
         return self.files.get(_real(path)) or path.read_bytes()

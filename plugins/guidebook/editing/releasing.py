@@ -5,7 +5,7 @@ from pathlib import Path
 
 from guidebook.book import Book
 from guidebook.catalog.formats import formats
-from guidebook.checks.baseline import not_in
+from guidebook.checks.baseline import open_since
 from guidebook.checks.reporting import as_line
 from guidebook.config.options import is_version_name
 from guidebook.editing.plans import Plan, PlannedSite
@@ -15,7 +15,6 @@ from guidebook.reading.model import Release, Request
 from guidebook.sources.folder import FolderTree
 from guidebook.sources.releases import version_key
 from guidebook.sources.tree import is_below
-from guidebook.stored.lock import lock_content
 from guidebook.support.text import counted
 
 
@@ -29,11 +28,10 @@ def plan_release(site: PlannedSite, version: str) -> Plan:
     paths = sorted(release.files, key=lambda path: path in release.extended)
     site = site.with_files({tree.root / path: release.files[path] for path in paths})
     after = site.book(updated_lock(before))
-    new = [each for each in not_in(before.findings, after.findings, after.catalog) if not each.accepted]
+    new = open_since(before.findings, after.findings, after.catalog)
     if errors := [each for each in new if each.severity == "error"]:
         refusal = f"The release would bring {counted(len(errors), 'error')}, so nothing is changed."
         return Plan({}, [*_missing_refs(before, after), *map(as_line, errors), refusal], has_failed=True)
-    lock_file = after.project.lock_file
     lines = [
         *_places(release),
         *_missing_refs(before, after),
@@ -41,7 +39,7 @@ def plan_release(site: PlannedSite, version: str) -> Plan:
         *release.notes,
         *_unpublished(before, after, tree.source),
     ]
-    return Plan(site.with_files({lock_file: lock_content(lock_file, updated_lock(after))}).files, lines)
+    return Plan(site.with_lock_of(after).files, lines)
 
 
 def _places(release: Release) -> list[str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 from itertools import count
 
-from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, guide_pages
+from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, guide_pages, is_hidden
 from guidebook.config.project import Project
 from guidebook.links.redirects.moves import Moves
 from guidebook.render.articles import Articles
@@ -17,6 +17,7 @@ class Counterparts:
         self, project: Project, catalog: Catalog, editions: list[Edition], articles: Articles, moves: Moves
     ) -> None:
         self._catalog = catalog
+        self._keeps_own_address = project.options.versions.canonical == "own"
         self._editions = dict.fromkeys(editions)
         # A lineage is one page across its renames. These map (version, id) to a lineage, and back.
         self._lineages: dict[tuple[str, str], int] = {}
@@ -75,6 +76,20 @@ class Counterparts:
             return page
         built = (each for each in self._editions if each.language == page.edition.language)
         return next(filter(None, (self.same(page, each) for each in built)), page)
+
+    def canonical(self, page: Page) -> Page:
+        """Return the page's copy in the default version, or else in the newest release."""
+        if self._keeps_own_address or not page.versioned:
+            return page
+        series = self._catalog.series[page.series]
+        for name in (series.default, *(each for each in series.names if each != series.development)):
+            edition = self._catalog.edition_in(series, name, page.edition.language)
+            if edition == page.edition:
+                break
+            other = self.same(page, edition) if edition in self._editions else None
+            if other and other.kind == page.kind and not is_hidden(other):
+                return self.canonical(other)
+        return page
 
     def _by_name(self, edition: Edition) -> dict[str, Page]:
         if edition not in self._names:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote, unquote
 
-from guidebook.catalog.model import Catalog, GuidePage, guide_pages
+from guidebook.catalog.model import Catalog, File, GuidePage, guide_pages
 from guidebook.config.project import Project
-from guidebook.links.model import File, Linked, SitePath
+from guidebook.links.model import Linked, SitePath
 from guidebook.reading.model import SourceVersion
 from guidebook.render.articles import Articles
 from guidebook.sources.tree import join

@@ -9,17 +9,17 @@ from urllib.parse import quote, unquote
 from msgspec.structs import replace
 
 from guidebook import limits
-from guidebook.catalog.model import Catalog, Edition, GuidePage, Page
+from guidebook.catalog.model import Catalog, Edition, File, GuidePage, Page
 from guidebook.config.project import Project
 from guidebook.findings import Problem
 from guidebook.links.anchors import Anchors
 from guidebook.links.counterparts import Counterparts
 from guidebook.links.front_matter import front_matter_links, part_problems
 from guidebook.links.hints import hint_for
-from guidebook.links.model import Browsed, Destination, File, Linked, Missing, split_url
+from guidebook.links.model import Browsed, Destination, Linked, Missing, split_url
 from guidebook.links.redirects.plan import Redirects
 from guidebook.links.targets import Targets
-from guidebook.links.unpublished import GENERATED, Unpublished
+from guidebook.links.unpublished import GENERATED, cause_for_address, cause_for_files
 from guidebook.reading.markdown.model import Link
 from guidebook.reading.model import Guide
 from guidebook.render.articles import Articles, finding_of
@@ -49,7 +49,6 @@ class Linker:
         self._redirects = redirects
         self._counterparts = counterparts
         self._anchors: dict[Guide, Anchors] = {}
-        self._unpublished = Unpublished(catalog)
         self._targets = Targets(project, catalog, redirects, added_files)
 
     def link_all(self, pages: Iterable[GuidePage]) -> dict[GuidePage, Linked]:
@@ -175,9 +174,9 @@ class Linker:
         if missing.reason:
             message = f'"{written}" is not published: {missing.reason}'
             return Problem(code, message, link.line, "", link.include, written)
-        cause = self._unpublished.cause_for_files(missing.tree, missing.alternatives)
+        cause = cause_for_files(self._catalog, missing.tree, missing.alternatives)
         if not cause and written.startswith("/") and not link.is_image:
-            cause = self._unpublished.cause_for_address(page.guide.source.name, written)
+            cause = cause_for_address(self._catalog, page.guide.source.name, written)
         moves = self._redirects.moves
         if cause == GENERATED:
             hint = "; make it in a checkout, and name that folder as the source"

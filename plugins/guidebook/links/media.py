@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
-from guidebook.catalog.model import Catalog, GuidePage
+from guidebook.catalog.model import Catalog, File, GuidePage
 from guidebook.findings import Finding, Origin
-from guidebook.links.model import File, Linked, SitePath
+from guidebook.links.model import Linked, SitePath
 from guidebook.links.svg_files import without_scripts
 from guidebook.sources import lfs
-from guidebook.sources.tree import Tree
 from guidebook.support.cache import Cache
 from guidebook.support.file_names import is_inert
 from guidebook.support.text import digest
+from guidebook.support.values import grouped
 from guidebook_templates import FOLDER
 
 MEDIA_FOLDER = "assets/media"
@@ -39,11 +39,10 @@ def gather_media(links: Mapping[GuidePage, Linked], catalog: Catalog, cache: Cac
             if isinstance(destination.target, File):
                 used[destination.target].append(str(page.edition))
     media, trusted = Media(), catalog.trusted_trees()
-    static = {File(each.tree, each.path): address for address, each in catalog.static.items()}
     # Match by the tree's identity, since two sources can share a repository.
-    addresses = {(file.tree.identity, file.path): address for file, address in static.items()}
+    addresses = {(file.tree.identity, file.path): address for address, file in catalog.static.items()}
     copies: dict[str, SitePath] = {}
-    for file, content in _contents(dict.fromkeys([*static, *used])):
+    for file, content in _contents(dict.fromkeys([*catalog.static.values(), *used])):
         name = _safe_name(posixpath.basename(file.path), file.tree in trusted)
         if content is None:
             media.findings.append(_unresolved(file, used.get(file, [])))
@@ -68,10 +67,7 @@ def gather_media(links: Mapping[GuidePage, Linked], catalog: Catalog, cache: Cac
 
 def _contents(files: Iterable[File]) -> Iterator[tuple[File, bytes | None]]:
     """Read the files. A Git LFS pointer that cannot be resolved gives None."""
-    by_tree: dict[Tree, list[File]] = defaultdict(list)
-    for file in files:
-        by_tree[file.tree].append(file)
-    for tree, own in by_tree.items():
+    for tree, own in grouped(files, lambda file: file.tree).items():
         tree.prefetch(file.path for file in own)
         contents = {file: tree.read(file.path) for file in own}
         pointers = set(filter(lfs.is_pointer, contents.values()))

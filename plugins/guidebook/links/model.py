@@ -2,16 +2,9 @@
 
 from msgspec import Struct
 
-from guidebook.catalog.model import Page
+from guidebook.catalog.model import File, Page
 from guidebook.findings import Finding
 from guidebook.sources.tree import Tree
-
-
-class File(Struct, frozen=True):
-    """A source's file that is copied into the site."""
-
-    tree: Tree
-    path: str
 
 
 class SitePath(Struct, frozen=True):

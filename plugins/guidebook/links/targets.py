@@ -8,11 +8,11 @@ from unicodedata import normalize
 from urllib.parse import unquote, urljoin
 
 from guidebook.catalog.addresses import fill
-from guidebook.catalog.model import Catalog, Edition, Page
+from guidebook.catalog.model import Catalog, Edition, File, Page
 from guidebook.config.project import Project
 from guidebook.findings import SITE
 from guidebook.links.by_address import AddressLinks
-from guidebook.links.model import Browsed, File, Missing, SitePath, Target, split_url
+from guidebook.links.model import Browsed, Missing, SitePath, Target, split_url
 from guidebook.links.page_index import PageIndex
 from guidebook.links.redirects.plan import Redirects
 from guidebook.reading.markdown.model import Link

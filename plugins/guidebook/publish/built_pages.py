@@ -6,7 +6,7 @@ from functools import lru_cache
 from urllib.parse import urlsplit
 
 from msgspec import Struct
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from guidebook.compose.model import ComposedEdition, ComposedPage
 from guidebook.config.project import Project
@@ -45,7 +45,7 @@ def _digests(article: bytes, layout: str, description: str) -> PageDigests:
     for node in tree.css("[data-gb-finding]"):
         del node.attrs["data-gb-finding"]
     markup = "".join(part.split("-->", 1)[-1] for part in (tree.html or "").split("<!--"))
-    _remove(tree, NOT_TEXT)
+    remove_all(tree, NOT_TEXT)
     code = (node.text() for node in tree.css("pre"))
     visible = digest("".join(tree.text().split()), *code, *_addresses(tree), layout)
     return PageDigests(visible[:8], digest(" ".join(markup.split()), description)[:8])
@@ -58,7 +58,7 @@ def frames_of(edition: ComposedEdition, files: dict[str, bytes], project: Projec
     # The 404 page has the common header and footer, and nothing specific to one page.
     if edition.not_found_folders and (html := files.get(f"{edition.not_found_folders[0]}404.html")):
         tree = _parsed(_without_own_url(html, project))
-        _remove(tree, f"head, .md-sidebar, .md-tabs, {NOT_TEXT}")
+        remove_all(tree, f"head, .md-sidebar, .md-tabs, {NOT_TEXT}")
         texts = (" ".join(each.split()) for each in tree.text(separator="\0").split("\0"))
         base = urlsplit(project.site_url).path or "/"
         addresses = (
@@ -77,11 +77,11 @@ def _without_own_url(html: bytes, project: Project) -> bytes:
 
 def _parsed(html: bytes) -> LexborHTMLParser:
     tree = LexborHTMLParser(html)
-    _remove(tree, NOT_COMPARED)
+    remove_all(tree, NOT_COMPARED)
     return tree
 
 
-def _remove(tree: LexborHTMLParser, selector: str) -> None:
+def remove_all(tree: LexborHTMLParser | LexborNode, selector: str) -> None:
     for node in tree.css(selector):
         node.decompose(recursive=False)
 

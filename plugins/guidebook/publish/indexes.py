@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from guidebook.book import Book
-from guidebook.compose.canonical import canonical_page
+from guidebook.catalog.model import is_hidden
 from guidebook.compose.urls import encoded
 from guidebook.support.languages import language_tag
 from guidebook.support.templating import render_template
@@ -49,10 +49,8 @@ def sitemap_files(pages: list[dict[str, str]], site_url: str) -> dict[str, bytes
 def index_files(book: Book) -> dict[str, bytes]:
     pages: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for page in book.pages:
-        if (
-            page.kind == "listing"
-            or (page.guide.visibility.is_in_sitemap and not page.guide.visibility.is_hidden)
-        ) and canonical_page(book, page) is page:
+        is_listed = page.kind == "listing" or page.guide.visibility.is_in_sitemap
+        if is_listed and not is_hidden(page) and book.counterparts.canonical(page) is page:
             pages[page.edition.version, page.id][page.edition.language] = page.address
     sitemaps = sitemap_files(list(pages.values()), book.project.site_url)
     versions = [

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from guidebook.book import Book
-from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key, file_of, is_unlisted
+from guidebook.catalog.model import Edition, File, GuidePage, Page, address_key, file_of, is_unlisted
 from guidebook.catalog.navigation import NavItem
 from guidebook.checks.reporting import message_of
 from guidebook.compose.finding_overlays import FindingOverlays
 from guidebook.compose.model import REPORT_ADDRESS
 from guidebook.findings import Finding
-from guidebook.links.model import File
 from guidebook.publish.output import EditionFiles
 from guidebook.publish.shared_parts import file_digests, shared_texts
 from guidebook.reading.landing_page import has_parts
@@ -26,6 +25,7 @@ def manifest_of(book: Book) -> Manifest:
     redirects = {each.source: each.target + each.suffix for each in public if each.permanent}
     secret = [page.address for page in book.pages if is_unlisted(page)]
     secret += [each.source for each in set(book.redirects.exact) - set(public)]
+    names = {each: f"{catalog.stored_name(each.version)}/{each.language}" for each in catalog.editions}
     return Manifest(
         FORMAT_VERSION,
         sorted(
@@ -35,8 +35,8 @@ def manifest_of(book: Book) -> Manifest:
         dict(sorted(redirects.items())),
         sorted(map(finding_key, book.findings)),
         moving_version=catalog.development_version,
-        not_built=[_stored_name(catalog, each) for each in catalog.editions if each not in book.editions],
-        navigation={_stored_name(catalog, each): _navigation(book, each) for each in book.editions},
+        not_built=[name for each, name in names.items() if each not in book.editions],
+        navigation={names[each]: _navigation(book, each) for each in book.editions},
         temporary_redirects=sorted(each.source for each in public if not each.permanent),
         errors=faults_of(book, [each for each in book.open_findings if each.severity == "error"]),
         base_path=book.project.base_path,
@@ -133,10 +133,6 @@ def _entry(book: Book, page: Page) -> ManifestPage:
         lists_changes=bool(page.guide.compares_with),
         byline=digest(repr(page.guide.post))[:8] if page.guide.post else "",
     )
-
-
-def _stored_name(catalog: Catalog, edition: Edition) -> str:
-    return f"{catalog.stored_name(edition.version)}/{edition.language}"
 
 
 def _navigation(book: Book, edition: Edition) -> list[NavLine]:

@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 
 from guidebook.book import Book
-from guidebook.catalog.model import is_unlisted
+from guidebook.catalog.model import File, is_unlisted
 from guidebook.config.project import Project
-from guidebook.links.model import File, SitePath
+from guidebook.links.model import SitePath
 from guidebook.support.disk import files_below
 from guidebook.support.text import digest
 

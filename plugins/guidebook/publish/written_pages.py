@@ -12,7 +12,7 @@ from guidebook.catalog.written import WrittenPage, text_key
 from guidebook.compose.content import url_of
 from guidebook.compose.model import ComposedPage
 from guidebook.compose.urls import encoded
-from guidebook.publish.built_pages import NOT_COMPARED, NOT_TEXT
+from guidebook.publish.built_pages import NOT_COMPARED, NOT_TEXT, remove_all
 from guidebook.reading.markdown.model import Article, Link
 from guidebook.reading.markdown.sections import split_sections, without_excluded
 from guidebook.support.sequence_diff import runs
@@ -37,10 +37,9 @@ def changed_article(page: ComposedPage, content: str, final: str) -> WrittenPage
     texts.pop(text_key(page.title), None)
     texts |= _changed_title(page.title, given, shown)
     # A landing page's sections are its own text.
-    for node in (
-        each for part in (given, shown) if not part.css_first(".gb-landing") for each in part.css(_AROUND)
-    ):
-        node.decompose(recursive=False)
+    for part in (given, shown):
+        if not part.css_first(".gb-landing"):
+            remove_all(part, _AROUND)
     if given.inner_html == shown.inner_html:
         return WrittenPage(texts=texts)
     # Use a diagram's source only if the drawing is unchanged, since the source has all its words.
@@ -84,16 +83,15 @@ def _url_from(root: str, address: str, link: Link) -> str:
 def _own_part(html: str) -> LexborNode:
     body = LexborHTMLParser(f"<body>{html}").body
     assert body
-    for node in body.css(_NOT_OWN):
-        node.decompose(recursive=False)
+    remove_all(body, _NOT_OWN)
     return body
 
 
 def _article_in(html: str) -> LexborNode:
     tree = LexborHTMLParser(html)
     place = next(filter(None, map(tree.css_first, _ARTICLE_PLACES)), None)
-    for node in place.css("nav, header, footer") if place and place.tag == "body" else ():
-        node.decompose(recursive=False)
+    if place and place.tag == "body":
+        remove_all(place, "nav, header, footer")
     return _own_part((place and place.inner_html) or "")
 
 

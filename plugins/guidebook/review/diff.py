@@ -13,6 +13,7 @@ from guidebook.stored.manifest import Fault, Manifest, ManifestPage, NavLine
 from guidebook.support.languages import language_key
 from guidebook.support.sequence_diff import runs
 from guidebook.support.similarity import PageIdentity
+from guidebook.support.values import grouped
 
 Pair = tuple[ManifestPage, ManifestPage]
 
@@ -205,7 +206,4 @@ def _moves(
 
 
 def _by_edition(manifest: Manifest) -> dict[tuple[str, str], list[ManifestPage]]:
-    editions = defaultdict(list)
-    for page in manifest.pages:
-        editions[version_key(page.version), language_key(page.language)].append(page)
-    return editions
+    return grouped(manifest.pages, lambda page: (version_key(page.version), language_key(page.language)))

@@ -4,12 +4,14 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
+from msgspec.structs import asdict
+
 from guidebook.checks.reporting import markdown_code
 from guidebook.compose.urls import encoded
 from guidebook.review.diff import Diff, NavChange, compare, nav_key
 from guidebook.review.other_sites import Losses, losses
 from guidebook.review.version_diff import changes_as_json, changes_as_markdown, version_changes
-from guidebook.stored.manifest import AbsentFileError, Fault, Manifest, ManifestPage, NavLine, read_manifest
+from guidebook.stored.manifest import AbsentFileError, Fault, Manifest, ManifestPage, read_manifest
 from guidebook.support.credentials import without_credentials
 from guidebook.support.sequence_diff import runs
 from guidebook.support.text import counted, first_of
@@ -45,7 +47,11 @@ def as_json(diff: Diff) -> str:
         "moved": [{"from": was.address, "to": now.address} for was, now in diff.moved],
         "translations_behind": [entry.address for entry in diff.translations_behind],
         "navigation": [
-            {"edition": each.edition, "before": _entries(each.before), "after": _entries(each.after)}
+            {
+                "edition": each.edition,
+                "before": [*map(asdict, each.before)],
+                "after": [*map(asdict, each.after)],
+            }
             for each in diff.navigation
         ],
         "errors": [
@@ -55,7 +61,7 @@ def as_json(diff: Diff) -> str:
         "lost": [each.address for each in diff.lost],
         "fallen_back": [now.address for _, now in diff.fallen_back],
         "not_compared": diff.not_compared,
-        "shared": [{"name": each.name, "before": each.before, "after": each.after} for each in diff.shared],
+        "shared": list(map(asdict, diff.shared)),
         "files": [{"name": each.name, "change": each.kind} for each in diff.files],
     }
     return json.dumps(listed, indent=1)
@@ -69,9 +75,7 @@ def as_markdown(diff: Diff, site_url: str | None) -> str:
         return f"[{shown}]({site_url.rstrip('/')}{encoded(address)})" if site_url else shown
 
     def named(entry: ManifestPage) -> str:
-        return (
-            f"{linked(entry.address)} {markdown_code(entry.title)}" if entry.digest else linked(entry.address)
-        )
+        return linked(entry.address) + (f" {markdown_code(entry.title)}" if entry.digest else "")
 
     def error(fault: Fault) -> str:
         place = markdown_code(f"{fault.path}:{fault.line}")
@@ -101,14 +105,10 @@ def as_markdown(diff: Diff, site_url: str | None) -> str:
         "Removed": [markdown_code(entry.address) for entry in diff.removed],
         "Other new redirects": [" → ".join(map(markdown_code, each)) for each in diff.redirects.items()],
     }
-    lines = [
-        line for heading, items in sections.items() if items for line in markdown_section(heading, items)
-    ]
-    left_out = f"{counted(len(diff.not_compared), 'edition')} not compared, as a build left them out."
-    return "\n".join(
-        ["## Documentation changes", *(lines or ["", "No page changed."])]
-        + (["", left_out] if diff.not_compared else [])
-    )
+    lines = ["## Documentation changes", *markdown_sections(sections, "No page changed.")]
+    if count := len(diff.not_compared):
+        lines += ["", f"{counted(count, 'edition')} not compared, as a build left them out."]
+    return "\n".join(lines)
 
 
 def losses_as_json(losses: Losses) -> str:
@@ -133,21 +133,18 @@ def losses_as_markdown(losses: Losses) -> str:
     return "\n".join(lines)
 
 
-def markdown_section(heading: str, items: list[str]) -> Iterator[str]:
-    yield from ("", f"### {heading} ({len(items)})", "")
-    room = _SECTION_CHARACTERS
-    for number, item in enumerate(items):
-        if number == _LISTED or (room := room - len(item)) < 0:
-            yield f"- and {len(items) - number:,} more"
-            return
-        yield f"- {item}"
-
-
-def _entries(lines: list[NavLine]) -> list[dict[str, object]]:
-    return [
-        {"depth": line.depth, "label": line.label, "target": line.target, "description": line.description}
-        for line in lines
-    ]
+def markdown_sections(sections: dict[str, list[str]], if_empty: str) -> Iterator[str]:
+    if not any(sections.values()):
+        yield from ("", if_empty)
+    for heading, items in sections.items():
+        if items:
+            yield from ("", f"### {heading} ({len(items)})", "")
+        room = _SECTION_CHARACTERS
+        for number, item in enumerate(items):
+            if number == _LISTED or (room := room - len(item)) < 0:
+                yield f"- and {len(items) - number:,} more"
+                break
+            yield f"- {item}"
 
 
 def _nav_summary(change: NavChange) -> str:

@@ -8,10 +8,9 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from guidebook.book import Book
-from guidebook.catalog.model import GuidePage, Page, address_key, guide_pages
+from guidebook.catalog.model import File, GuidePage, Page, address_key, guide_pages
 from guidebook.catalog.source_overlay import page_id
 from guidebook.errors import GuidebookError
-from guidebook.links.model import File
 from guidebook.reading.model import Guide, SourceVersion
 from guidebook.sources.folder import FolderTree
 from guidebook.sources.releases import short_name

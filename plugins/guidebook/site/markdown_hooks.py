@@ -7,7 +7,6 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, BuildError
 from mkdocs.structure.files import get_files, set_exclusions
 from mkdocs.structure.nav import get_navigation
-from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook.book import HookResult
@@ -22,10 +21,7 @@ from guidebook.site.plugins import may_change_pages
 from guidebook.site.runs import Run
 from guidebook.support.workers import parallel_map
 
-
-class _Result(Struct):
-    changes: HookResult
-    logs: list[Record]
+_Result = tuple[HookResult, list[Record]]
 
 
 def with_hooks(project: Project, run: Run, config: MkDocsConfig) -> Project:
@@ -39,9 +35,9 @@ def _run_hooks(
     # Never use threads here, because plugins keep state.
     each_edition = map if run.command == "serve" else parallel_map
     results = list(each_edition(partial(_cached_hooks, run, project, catalog), editions))
-    for result in results:
-        show_new(result.logs, run.logged)
-    return {edition: result.changes for edition, result in zip(editions, results, strict=True)}
+    for _, logs in results:
+        show_new(logs, run.logged)
+    return {edition: changes for edition, (changes, _) in zip(editions, results, strict=True)}
 
 
 def _cached_hooks(run: Run, project: Project, catalog: Catalog, edition: Edition) -> _Result:
@@ -54,7 +50,7 @@ def _cached_hooks(run: Run, project: Project, catalog: Catalog, edition: Edition
 def _edition_hooks(run: Run, composed: ComposedEdition) -> _Result:
     with run.edition_config() as (config, logs):
         try:
-            return _Result(_run_events(config, EditionPlugin(composed, run).added_to(config), composed), logs)
+            return _run_events(config, EditionPlugin(composed, run).added_to(config), composed), logs
         except BuildError as error:
             raise Abort(f"{error}\nAborted while building {composed.name}.") from None
 

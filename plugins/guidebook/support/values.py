@@ -1,10 +1,15 @@
-"""Read values of unknown type from upstream's settings and front matter."""
+"""Read values of unknown type from upstream's settings and front matter, and merge or group values."""
 
 import math
 import re
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 from guidebook.support.text import one_line
+
+Item = TypeVar("Item")
+Key = TypeVar("Key")
 
 
 def number(value: object) -> float | None:
@@ -37,6 +42,14 @@ def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
         else value
         for key, value in changes.items()
     }
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> defaultdict[Key, list[Item]]:
+    """Return the items by their keys, in their order. Any other key gives an empty list."""
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
 
 
 def sequence(value: object) -> list[Any]:

@@ -1,7 +1,6 @@
 """An original and its translation, with their record in the lock file."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -12,7 +11,7 @@ from guidebook.sources.releases import version_key
 from guidebook.stored.lock import DEVELOPMENT, TranslationState
 from guidebook.support.languages import language_key
 from guidebook.support.text import digest
-from guidebook.support.values import text_of
+from guidebook.support.values import grouped, text_of
 from guidebook.translations.sections import Text
 from guidebook.translations.staleness import Verdict
 
@@ -57,12 +56,10 @@ class Pair(Struct, frozen=True, eq=False):
 
 
 def pairs_of(
-    catalog: Catalog, pages: Iterable[GuidePage], recorded: Iterable[TranslationState]
+    catalog: Catalog, pages: Iterable[GuidePage], recorded: Sequence[TranslationState]
 ) -> Iterator[Pair]:
-    by_text, by_id = defaultdict(list), defaultdict(list)
-    for each in recorded:
-        by_text[language_key(each.language), each.translation].append(each)
-        by_id[language_key(each.language), each.id].append(each)
+    by_text = grouped(recorded, lambda each: (language_key(each.language), each.translation))
+    by_id = grouped(recorded, lambda each: (language_key(each.language), each.id))
     for page in pages:
         if page.original and page.is_translation and page.edition.language != catalog.default.language:
             language, version = language_key(page.guide.language), catalog.stored_version(page)
@@ -93,10 +90,6 @@ def _best(
     same_version = [record for record in records if version_key(record.version) == version_key(version)]
     own = [record for record in same_version if record.id == page_id]
     matching = [record for record in records if record.original == original]
-    copied = [
-        record
-        for record in records
-        if (record.version, record.id) == (DEVELOPMENT, page_id) and not same_version
-    ]
+    copied = [each for each in records if (each.version, each.id) == (DEVELOPMENT, page_id)]
     # After a merge, a page can have two records. Prefer the one that matches.
     return next(iter([r for r in own if r in matching] or own or matching or same_version or copied), None)

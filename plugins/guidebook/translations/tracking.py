@@ -1,6 +1,6 @@
 """Find the state of every translation, from the lock file or else from git's history."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from msgspec import Struct
@@ -56,9 +56,22 @@ class _Job(Struct, frozen=True):
 
 
 def track(
-    project: Project, catalog: Catalog, pages: Iterable[GuidePage], recorded: Iterable[TranslationState]
+    project: Project, catalog: Catalog, pages: Iterable[GuidePage], recorded: Sequence[TranslationState]
 ) -> Translations:
-    pairs, verdicts, jobs = _known_and_open(catalog, pages, recorded)
+    pairs = list(pairs_of(catalog, pages, recorded))
+    verdicts = {
+        each: Verdict(each.record.wording, each.record.sections)
+        for each in pairs
+        if each.record and _is_as_recorded(each)
+    }
+    is_latin = {each: _is_latin(words_for(each, {})["language_name"]) for each in catalog.languages}
+    own_scripts = {each for each in is_latin if is_latin[catalog.default.language] and not is_latin[each]}
+    jobs = {
+        each: _job(each, each.page.guide.language in own_scripts)
+        # Versions of one page come together, so that one worker reads their common sections once.
+        for each in sorted(pairs, key=lambda pair: pair.page.id)
+        if each not in verdicts
+    }
     verdicts |= _verdicts(jobs, project.cache)
 
     notes: list[str] = []
@@ -75,29 +88,6 @@ def track(
     return Translations(
         {each.page: each for each in pairs}, {each.page: verdicts[each] for each in pairs}, notes
     )
-
-
-def _known_and_open(
-    catalog: Catalog, pages: Iterable[GuidePage], recorded: Iterable[TranslationState]
-) -> tuple[list[Pair], dict[Pair, Verdict], dict[Pair, _Job]]:
-    """Return all pairs, the verdicts that the lock file has, and a job for each other pair."""
-    names = {each: words_for(each, {})["language_name"] for each in catalog.languages}
-    own_scripts = {
-        each for each, name in names.items() if _is_latin(names[catalog.default.language]) > _is_latin(name)
-    }
-    pairs = list(pairs_of(catalog, pages, recorded))
-    verdicts = {
-        each: Verdict(each.record.wording, each.record.sections)
-        for each in pairs
-        if each.record and _is_as_recorded(each)
-    }
-    jobs = {
-        each: _job(each, each.page.guide.language in own_scripts)
-        # Versions of one page come together, so that one worker reads their common sections once.
-        for each in sorted(pairs, key=lambda pair: pair.page.id)
-        if each not in verdicts
-    }
-    return pairs, verdicts, jobs
 
 
 def _is_latin(text: str) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from guidebook.book import Book
 from guidebook.catalog.source_overlay import page_id
-from guidebook.checks.baseline import not_in
+from guidebook.checks.baseline import open_since
 from guidebook.editing.adding import summary
 from guidebook.editing.adding.adoption import Task, adopt
 from guidebook.editing.adding.copies import Copy, copies_in, other_pages
@@ -16,14 +16,13 @@ from guidebook.editing.adding.source_options import renames_to
 from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.errors import GuidebookError
 from guidebook.publish.recording import updated_lock
-from guidebook.stored.lock import lock_content
 from guidebook.support.text import did_you_mean
 
 
 def plan_adoption(site: PlannedSite, source: str, names: Sequence[str]) -> Plan:
     """Plan to replace the named copies with their guides. Without names, replace all proven copies."""
     before = site.book()
-    project, sources = before.project, before.project.options.sources
+    sources = before.project.options.sources
     if source not in sources:
         raise GuidebookError(f'there is no source "{source}"{did_you_mean(source, sources)}')
     options = sources[source]
@@ -54,18 +53,14 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str]) -> Plan:
         raise GuidebookError(f"{summary.name_of(copy)} has to stay: {obstacle}")
     if not copies:
         return Plan({}, [f'The site has no copy of a guide of "{source}".'])
-    caused = [
-        each for each in not_in(before.findings, result.book.findings, before.catalog) if not each.accepted
-    ]
-    lock = {project.lock_file: lock_content(project.lock_file, updated_lock(result.book))}
+    caused = open_since(before.findings, result.book.findings, before.catalog)
     lines = [
         *summary.options_lines(result),
         *summary.copies_lines(task, result),
         *summary.findings_lines([], caused),
     ]
-    return Plan(
-        result.site.with_files(lock).files if result.deleted or result.hidden or rename else {}, lines
-    )
+    has_changes = result.deleted or result.hidden or rename
+    return Plan(result.site.with_lock_of(result.book).files if has_changes else {}, lines)
 
 
 def _movable(wanted: list[Copy], book: Book, source: str, *, are_chosen: bool) -> list[Copy]:

@@ -20,6 +20,7 @@ from guidebook.reading.front_matter import PageText, split_page
 from guidebook.reading.model import STANDALONE, Guide, SourceVersion
 from guidebook.sources.folder import FolderTree
 from guidebook.support.file_names import is_index_name, is_markdown
+from guidebook.support.values import grouped
 from guidebook.translations.past import Past
 
 # A guide's id and language, which are the same in all versions.
@@ -97,29 +98,21 @@ def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> 
     guides, removed = guides_by_version(book, source), _removed_by_hooks(book)
     pages = {page: each for page, each in other_pages(book, source).items() if file_key(page) not in removed}
     similar = most_similar((page.body for page in pages), _distinct(guides))
-    namesakes = defaultdict(list)
-    for name, language in guides:
-        namesakes[_plain_name(name), language].append((name, language))
+    namesakes = grouped(guides, lambda key: (_plain_name(key[0]), key[1]))
     by_id = {
         (page_id(guide, options), guide.language, version): key
         for key, versions in guides.items()
         for version, guide in versions.items()
         if options
     }
-    rivals = {
-        page: found
-        for page, versions in pages.items()
-        for version in versions
-        if (found := by_id.get((page_id(page, page.source.options), page.language, version)))
-    }
-    language = book.catalog.default.language
-    originals = {
-        page: found
-        for page, versions in pages.items()
-        for version in versions
-        if page not in rivals
-        and (found := by_id.get((page_id(page, page.source.options), language, version)))
-    }
+
+    def with_same_id(page: Guide, language: str) -> GuideKey | None:
+        name = page_id(page, page.source.options)
+        return next(filter(None, (by_id.get((name, language, each)) for each in reversed(pages[page]))), None)
+
+    rivals = {page: found for page in pages if (found := with_same_id(page, page.language))}
+    others, language = (page for page in pages if page not in rivals), book.catalog.default.language
+    originals = {page: found for page in others if (found := with_same_id(page, language))}
     likely = {page: _likely_guides(page, similar.get(page.body, []), rivals.get(page)) for page in pages}
     candidates = {
         page: [*keys, *namesakes[_plain_name(page.id), page.language]] for page, keys in likely.items()

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from guidebook.book import Book
 from guidebook.catalog.formats import formats
 from guidebook.catalog.source_overlay import page_id
-from guidebook.checks.baseline import not_in
+from guidebook.checks.baseline import not_in, open_since
 from guidebook.config.options import SourceOptions, parse_options
 from guidebook.editing.adding import summary
 from guidebook.editing.adding.adoption import Task, adopt
@@ -28,7 +28,7 @@ from guidebook.reading.model import Guide, Request
 from guidebook.sources.releases import usual_pattern
 from guidebook.sources.tree import below, join
 from guidebook.stored.baseline import baseline_content, read_baseline
-from guidebook.stored.lock import Lock, lock_content
+from guidebook.stored.lock import Lock
 from guidebook.support.credentials import without_credentials
 from guidebook.support.file_names import is_markdown
 from guidebook.support.text import counted, digest
@@ -86,10 +86,11 @@ def plan_source(site: PlannedSite, new: NewSource) -> Plan:
 
     project, book = before.project, result.book
     inherited, caused = _new_findings(before, apart, book)
-    files = {project.lock_file: lock_content(project.lock_file, updated_lock(book))}
+    site = result.site.with_lock_of(book)
     if inherited:
-        accepted = read_baseline(project.baseline_file, project.planned_content(project.baseline_file))
-        files[project.baseline_file] = baseline_content(project.baseline_file, inherited, accepted)
+        file = project.baseline_file
+        accepted = read_baseline(file, project.planned_content(file))
+        site = site.with_files({file: baseline_content(file, inherited, accepted)})
     lines = [
         *summary.options_lines(result),
         _extent(book, name),
@@ -98,7 +99,7 @@ def plan_source(site: PlannedSite, new: NewSource) -> Plan:
         *summary.findings_lines(inherited, caused),
         *_offers(book, name),
     ]
-    return Plan(result.site.with_files(files).files, lines)
+    return Plan(site.files, lines)
 
 
 def _name_of(repo: str) -> str:
@@ -215,7 +216,7 @@ def _new_findings(before: Book, apart: Book, book: Book) -> tuple[list[Finding],
     The first kind shows even while the source stands apart and no page of the site has changed. Such are the
     faults in upstream's files, and the site's dead links into the repository.
     """
-    new = [each for each in not_in(before.findings, book.findings, book.catalog) if not each.accepted]
+    new = open_since(before.findings, book.findings, book.catalog)
     config = (SITE, before.project.config_file.name)
     earlier = [
         each

@@ -10,13 +10,13 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from guidebook.book import Book
-from guidebook.catalog.model import GuidePage, StaticFile
-from guidebook.checks.baseline import not_in
+from guidebook.catalog.model import File, GuidePage
+from guidebook.checks.baseline import open_since
 from guidebook.editing.adding.carrying import Appearance, appearances
 from guidebook.editing.adding.copies import Copy, file_key, file_on_disk, other_pages
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding, Problem
-from guidebook.links.model import File, SitePath
+from guidebook.links.model import SitePath
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.tree import is_below
 from guidebook.support.file_names import is_index_name, without_suffix
@@ -87,8 +87,8 @@ def losses(copies: list[Copy], source: str, before: Book, after: Book) -> Iterat
             elif new and (other := _other_loss(old, new) or _lost_target(old.page, new.page, before, after)):
                 yield Loss(copy, other)
     yield from _uncovered_files(copies, source, before, after)
-    for finding in not_in(before.findings, after.findings, after.catalog):
-        for copy in (each for each in copies if not finding.accepted and _is_about(finding, each)):
+    for finding in open_since(before.findings, after.findings, after.catalog):
+        for copy in (each for each in copies if _is_about(finding, each)):
             yield Loss(copy, f"{finding.origin.path} needs it: {finding.message}")
 
 
@@ -129,7 +129,7 @@ def _images(page: GuidePage, book: Book) -> dict[str, bytes]:
         if isinstance(target, SitePath):
             is_own = target.path in catalog.own_files
             file = File(catalog.own_tree, target.path) if is_own else catalog.static.get(target.path)
-        if isinstance(file, File | StaticFile):
+        if isinstance(file, File):
             found[posixpath.basename(file.path)] = file.tree.read(file.path)
     return found
 

@@ -14,6 +14,7 @@ from guidebook.editing.adding.own_lines import idle_keys, own_urls
 from guidebook.findings import Finding
 from guidebook.reading.model import Guide
 from guidebook.support.text import counted
+from guidebook.support.values import grouped
 from guidebook.support.yaml_text import as_yaml
 
 # How much of a copy's own text, and how many findings, are shown.
@@ -130,10 +131,7 @@ def findings_lines(inherited: list[Finding], caused: list[Finding]) -> Iterator[
 
 
 def _grouped(copies: Iterable[Copy], key: Callable[[Copy], object]) -> list[list[Copy]]:
-    groups: dict[object, list[Copy]] = {}
-    for copy in copies:
-        groups.setdefault(key(copy), []).append(copy)
-    return sorted(groups.values(), key=lambda group: group[0].page_id)
+    return sorted(grouped(copies, key).values(), key=lambda group: group[0].page_id)
 
 
 def _names(group: list[Copy]) -> str:

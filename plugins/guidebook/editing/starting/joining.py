@@ -10,12 +10,9 @@ from guidebook.editing.plans import PlannedSite
 from guidebook.editing.starting.new_site import Step
 from guidebook.editing.starting.summary import account
 from guidebook.errors import GuidebookError, TextError
-from guidebook.publish.recording import updated_lock
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.git import ask
 from guidebook.sources.releases import release_ref, usual_pattern
-from guidebook.stored.baseline import baseline_content
-from guidebook.stored.lock import lock_content
 from guidebook.support.data import load_json
 from guidebook.support.values import mapping, sequence
 
@@ -34,13 +31,7 @@ def plan_joining(site: PlannedSite, for_host: dict[str, Any]) -> Step:
     options = {"plain_docs_dir": True} | versions | for_host
     site = site.with_files({file: with_options(file, site.content(file), options)})
     book = site.book()
-    lock_file, baseline_file = book.project.lock_file, book.project.baseline_file
-    site = site.with_files(
-        {
-            lock_file: lock_content(lock_file, updated_lock(book)),
-            baseline_file: baseline_content(baseline_file, book.findings),
-        }
-    )
+    site = site.with_lock_of(book).accepting_all(book)
     summary = f"Add the plugin to {file.name}, and write guidebook.lock and guidebook.baseline."
     return Step(site, [summary, f"Found {book.extent}.", *account(book, {})], tasks)
 

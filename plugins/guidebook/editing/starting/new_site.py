@@ -31,8 +31,7 @@ from guidebook.publish.recording import updated_lock
 from guidebook.reading.model import Detected
 from guidebook.reading.other_generators import other_generator
 from guidebook.sources.tree import Tree, join
-from guidebook.stored.baseline import baseline_content
-from guidebook.stored.lock import Lock, lock_content
+from guidebook.stored.lock import Lock
 from guidebook.support.credentials import without_credentials
 from guidebook.support.text import first_of
 
@@ -97,13 +96,8 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
     site = site.with_files({path: text.encode() for path, text in texts.items()})
     if own_files or any(each.translation for each in components.values()):
         book = site.book(Lock(tuple(book.pins)))
-    project, lock = book.project, updated_lock(book)
-    site = site.with_files(
-        {
-            project.lock_file: lock_content(project.lock_file, lock),
-            project.baseline_file: baseline_content(project.baseline_file, book.findings),
-        }
-    )
+    lock = updated_lock(book)
+    site = site.with_lock_of(book, lock).accepting_all(book)
     lines = [
         f"Write mkdocs.yml, {choices.docs_dir}/, guidebook.lock and guidebook.baseline in {folder}.",
         f"Found {book.extent} ({format_name} format).",

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -16,6 +17,7 @@ from guidebook.links.redirects.plan import Redirects
 from guidebook.render.articles import Articles
 from guidebook.stored.lock import DEVELOPMENT, Headings
 from guidebook.support.languages import language_key
+from guidebook.support.values import grouped
 
 # Used in place of a version, for the addresses that have no version in them.
 _DEFAULT = "*"
@@ -33,9 +35,7 @@ def follow_headings(
     for each in recorded:
         for version in each.versions:
             records[version, language_key(each.language), each.id].append(each)
-    by_edition = defaultdict(list)
-    for page in pages:
-        by_edition[page.edition].append(page)
+    by_edition = grouped(pages, lambda page: page.edition)
 
     former = FormerAnchors()
     settled = set()
@@ -48,26 +48,14 @@ def follow_headings(
     versions = {version for version, _, _ in records}
     for edition, own in by_edition.items() if records else ():
         renames = redirects.moves.renames.get(edition.version, {})
-        old_ids = defaultdict(list)
-        for old, new in renames.items():
-            old_ids[new].append(old)
-        # A new release starts with the headings recorded for the development version.
-        earlier = {
-            page: [
-                record
-                for version in _versions(catalog, page)
-                for name in (page.id, *old_ids[page.id])
-                for record in records.get(
-                    (
-                        version if version in versions else _development(page),
-                        language_key(page.guide.language),
-                        name,
-                    ),
-                    (),
-                )
-            ]
-            for page in own
-        }
+        old_ids = grouped(renames, renames.get)
+        earlier: dict[GuidePage, list[Headings]] = {page: [] for page in own}
+        for page in own:
+            language = language_key(page.guide.language)
+            # A new release starts with the headings recorded for the development version.
+            stored = (each if each in versions else _development(page) for each in _versions(catalog, page))
+            for version, name in product(stored, (page.id, *old_ids[page.id])):
+                earlier[page] += records.get((version, language, name), ())
         _Follower(catalog.editions[edition].pages, articles, renames, former).follow(earlier, settled)
     former.findings.extend(map(_finding, former.lost))
     return former
@@ -138,11 +126,9 @@ class _Follower:
             article = self._articles[page.guide]
             known = set.intersection(*({"", *each.anchors} for each in records)) if records else set()
             if any(each.id not in known for each in article.sections):
-                yield from (
-                    ((page, anchor), each)
-                    for anchor, each in sketches_of(article).items()
-                    if anchor not in known
-                )
+                for anchor, sketch in sketches_of(article).items():
+                    if anchor not in known:
+                        yield (page, anchor), sketch
 
     def _now(self, name: str, anchor: str) -> Place | None:
         """Follow an earlier move to its current target, which may have moved again."""

@@ -70,8 +70,7 @@ def plan_redirects(project: Project, catalog: Catalog, articles: Articles, lock:
     exact = list({file_of(each.source): each for each in [*named_redirects(table, exact), *exact]}.values())
     for redirect in exact:
         if "://" in redirect.target and not redirect.target.startswith(("https://", "http://")):
-            rule = Rule(redirect.source, redirect.target, redirect.origin)
-            table.refuse(rule, "leads to a URL that is neither https nor http", code="redirect-unusable")
+            table.refuse(redirect, "leads to a URL that is neither https nor http", code="redirect-unusable")
     findings = [*table.findings.values(), *_lost_findings(unanswered, project, catalog, articles)]
     return Redirects(
         exact,

@@ -11,44 +11,39 @@ from guidebook.catalog.model import Catalog, address_key, file_of
 from guidebook.config.project import Project
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.links.redirects.scope import Scope
-from guidebook.links.unpublished import Unpublished
+from guidebook.links.unpublished import cause_for_address
 from guidebook.support.text import did_you_mean
 
 _UNSAFE = re.compile(r"[\x00-\x1f\\]|(^|/)\.\.(/|$)|://")
 _LONGEST_FILE_NAME = 255
 
 
-class Redirect(Struct, frozen=True):
+class Rule(Struct, frozen=True):
     # Source and target start from the site's root, with a slash and not percent-encoded. The target may be a
     # URL.
-    source: str
-    target: str
-    # False for the default version's named addresses, which become pages at the next release.
-    permanent: bool = True
-    # The target's query and fragment.
-    suffix: str = ""
-    origin: Origin | None = None
-    # The status that the author of an imported rule gave it.
-    status: str = ""
-
-
-class Rule(Struct, frozen=True):
     source: str
     # None for an address that is declared gone.
     target: str | None
     # Where the rule is written. A generated rule has no origin, and its faults are not reported.
     origin: Origin | None = None
+    # False for the default version's named addresses, which become pages at the next release.
     permanent: bool = True
+    # The target's query and fragment.
     suffix: str = ""
     # The status that the author of an imported rule gave it.
     status: str = ""
+
+
+class Redirect(Rule, frozen=True):
+    """A rule that leads straight to its final target."""
+
+    target: str
 
 
 class RedirectTable:
     def __init__(self, project: Project, catalog: Catalog) -> None:
         self.project = project
         self.catalog = catalog
-        self._unpublished = Unpublished(catalog)
         self.addresses = addresses_of(project, catalog)
         # One finding for each written line, although a line of `redirects:` makes a rule in every edition.
         self.findings: dict[Origin, Finding] = {}
@@ -103,7 +98,7 @@ class RedirectTable:
             if page or (key not in self._rules and self._is_elsewhere(rule.target, rule)):
                 target = f"/{page.address}" if page else rule.target
                 suffix = rule.suffix or first.suffix
-                return Redirect(first.source, target, first.permanent, suffix, first.origin, first.status)
+                return Redirect(first.source, target, first.origin, first.permanent, suffix, first.status)
             if key in seen:
                 self.refuse(first, "leads in a loop")
                 break
@@ -124,7 +119,7 @@ class RedirectTable:
         if rule.origin and rule.origin not in self.findings:
             pages = self.catalog.public_addresses() if len(self.findings) < limits.HINTS else ()
             hint = did_you_mean(f"/{address_key(path)}", (f"/{key}" for key in pages))
-            if cause := self._unpublished.cause_for_address(rule.origin.source, path):
+            if cause := cause_for_address(self.catalog, rule.origin.source, path):
                 self.refuse(rule, f"leads to {path}, which is not published: {cause}")
             else:
                 self.refuse(rule, f"leads to {path}, where there is no page", hint)

@@ -2,7 +2,6 @@
 
 import base64
 import mimetypes
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -23,6 +22,7 @@ from guidebook.review.report.shortening import shortened
 from guidebook.review.report.writing import comparison_html, href_of
 from guidebook.stored.manifest import ManifestPage, read_from_site
 from guidebook.support.text import decode, digest
+from guidebook.support.values import grouped
 
 
 class PageChange(Struct, frozen=True):
@@ -40,13 +40,7 @@ def page_changes(
     book: Book, old_site: str, read_page: Callable[[str], bytes], changed: Iterable[Pair]
 ) -> list[PageChange]:
     """Return each page's comparison, in the order of `changed`."""
-    copies: dict[object, list[Pair]] = defaultdict(list)
-    for was, now in changed:
-        sources = ((each.digest, each.expanded, each.byline) for each in (was, now))
-        copies[now.id, *(sources if now.has_new_source(was) else (was.visible, now.visible))].append(
-            (was, now)
-        )
-    groups = list(copies.values())
+    groups = list(grouped(changed, _change_key).values())
     compare = partial(_comparison, book, old_site, read_page)
     with ThreadPoolExecutor(8) as pool:
         results = list(pool.map(compare, [each[0] for each in groups[: limits.COMPARED_PAGES]]))
@@ -59,6 +53,12 @@ def page_changes(
             changes[key] = _change(book, old_site, first, result)
         changes[key].pages.extend(now for _, now in pairs)
     return list(changes.values())
+
+
+def _change_key(pair: Pair) -> tuple[object, ...]:
+    was, now = pair
+    sources = ((each.digest, each.expanded, each.byline) for each in pair)
+    return now.id, *(sources if now.has_new_source(was) else (was.visible, now.visible))
 
 
 def _comparison(

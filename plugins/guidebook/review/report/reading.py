@@ -13,7 +13,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from guidebook.compose.urls import encoded
 from guidebook.diagrams.svg_cleaning import clean_svg
 from guidebook.errors import GuidebookError
-from guidebook.publish.built_pages import NOT_COMPARED, NOT_TEXT
+from guidebook.publish.built_pages import NOT_COMPARED, NOT_TEXT, remove_all
 from guidebook.reading.markdown.cleaning import limit_nesting
 from guidebook.review.report.model import Attributes, Block, Word
 from guidebook.support.text import digest
@@ -54,8 +54,7 @@ def read_article(
     article = tree.css_first("article") or tree.css_first('[role="main"]')
     if not article:
         raise GuidebookError("it has no article")
-    for node in article.css(_NOT_CONTENT):
-        node.decompose(recursive=False)
+    remove_all(article, _NOT_CONTENT)
     for image in article.css("img[src]"):
         if is_replaced(_target(source := image.attrs["src"] or "", encoded(address)).url):
             image.attrs["src"] = f"{source}?new"

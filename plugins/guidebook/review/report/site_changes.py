@@ -1,7 +1,6 @@
 """Changes outside the pages' text, such as moves and navigation. Those common to editions are listed once."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from markupsafe import Markup
@@ -13,6 +12,7 @@ from guidebook.review.report.model import Block, Word
 from guidebook.review.report.writing import comparison_html
 from guidebook.stored.manifest import ManifestPage, NavLine
 from guidebook.support.sequence_diff import runs
+from guidebook.support.values import grouped
 
 
 class Move(Struct, frozen=True):
@@ -35,10 +35,7 @@ class NavComparison(Struct, frozen=True):
 
 
 def by_page(pages: Iterable[ManifestPage]) -> list[list[ManifestPage]]:
-    copies = defaultdict(list)
-    for page in pages:
-        copies[page.id].append(page)
-    return list(copies.values())
+    return list(grouped(pages, lambda page: page.id).values())
 
 
 def moves(moved: Iterable[Pair]) -> list[Move]:

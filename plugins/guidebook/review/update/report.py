@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from guidebook.book import Book
 from guidebook.catalog.model import address_key
-from guidebook.checks.baseline import not_in
+from guidebook.checks.baseline import open_since
 from guidebook.checks.replaced import only_in_replaced, record_of
 from guidebook.checks.reporting import message_of
 from guidebook.findings import Finding
@@ -37,12 +37,8 @@ def update_report(
     """Compare the book with the one `before` the pins moved, if any did, and the old lock with the new."""
     unlisted = Unlisted([before, book] if before else [book], old)
     pages = page_changes(before, book, moved, unlisted) if before else []
-    brought = not_in(before.findings, book.findings, book.catalog) if before else []
-    findings = [
-        unlisted.without_names(each)
-        for each in brought
-        if not each.accepted and each.code not in _OF_THE_RECORD
-    ]
+    brought = open_since(before.findings, book.findings, book.catalog) if before else []
+    findings = [unlisted.without_names(each) for each in brought if each.code not in _OF_THE_RECORD]
     findings.sort(key=lambda each: not each.origin.path)
     notes = [
         *(_site_notes(before, book, pages) if before else _address_notes(book, old)),

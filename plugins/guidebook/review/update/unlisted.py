@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from guidebook.book import Book
-from guidebook.catalog.model import GuidePage, address_key, is_unlisted
+from guidebook.catalog.model import File, GuidePage, address_key, is_unlisted
 from guidebook.findings import Finding, Origin
-from guidebook.links.model import File
 from guidebook.reading.paths import path_of
 from guidebook.reading.withholding import UNREADABLE
 from guidebook.sources.history import Commit

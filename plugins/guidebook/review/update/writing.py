@@ -9,7 +9,7 @@ import msgspec
 from guidebook.checks.reporting import as_line, finding_values, markdown_code
 from guidebook.findings import Finding
 from guidebook.publish.plain_markdown import link_url
-from guidebook.review.diff_text import markdown_section
+from guidebook.review.diff_text import markdown_sections
 from guidebook.review.update.pages import Kind, PageChange
 from guidebook.review.update.report import UpdateReport
 from guidebook.support.text import one_line
@@ -28,14 +28,9 @@ def report_as_text(report: UpdateReport) -> str:
 def report_as_markdown(report: UpdateReport) -> str:
     """Return a pull request's body. All upstream text is in code spans, where it can mention nobody."""
     sections = _sections(report, _page_as_markdown, markdown_code)
-    sections |= {
-        "Notes": list(map(markdown_code, report.notes)),
-        "Pins": list(map(markdown_code, report.pins)),
-    }
-    lines = [
-        line for heading, items in sections.items() if items for line in markdown_section(heading, items)
-    ]
-    return "\n".join(["## Documentation update", *(lines or ["", "Nothing changed."])])
+    sections["Notes"] = list(map(markdown_code, report.notes))
+    sections["Pins"] = list(map(markdown_code, report.pins))
+    return "\n".join(["## Documentation update", *markdown_sections(sections, "Nothing changed.")])
 
 
 def report_as_json(report: UpdateReport, *, lock_changed: bool) -> str:
