@@ -27,10 +27,9 @@ from guidebook.findings import Finding, merge
 from guidebook.links.counterparts import Counterparts
 from guidebook.links.draft_files import withhold_draft_files
 from guidebook.links.headings.following import follow_headings
-from guidebook.links.headings.model import FormerAnchors
 from guidebook.links.linker import Linker
 from guidebook.links.media import Media, gather_media
-from guidebook.links.model import Linked
+from guidebook.links.model import FormerAnchors, Linked
 from guidebook.links.redirects.plan import Redirects, plan_redirects
 from guidebook.links.site_links import SiteLinks
 from guidebook.reading.markdown.model import Article

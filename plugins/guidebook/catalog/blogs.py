@@ -1,5 +1,6 @@
 """The lists and feeds of one language's posts."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
@@ -8,7 +9,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from guidebook.catalog.model import Blogs, Feed, GuidePage, PostList
-from guidebook.catalog.tags import with_distinct_tags
 from guidebook.reading.model import localized
 from guidebook.reading.posts import Blog, Post, Term
 from guidebook.sources.tree import confined, is_below, join
@@ -16,6 +16,7 @@ from guidebook.support.languages import Words, say
 from guidebook.support.text import humanize
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
+_SYMBOL_NAMES = (("+", "plus"), ("#", "sharp"), (".", "dot"), ("&", "and"), ("/", "slash"))
 
 
 class BlogBuilder:
@@ -32,7 +33,7 @@ class BlogBuilder:
         for blog in blogs:
             by_address.setdefault(blog.address, blog)
         found = {page: self._post(page, by_address) for page in pages if page.guide.post}
-        found = dict(zip(found, with_distinct_tags(list(found.values())), strict=True))
+        found = dict(zip(found, _with_distinct_tags(list(found.values())), strict=True))
         # The sort is stable, so posts with the same date stay in the order of their names.
         newest_first = sorted(found, key=lambda page: found[page].date or _NEVER, reverse=True)
         self._result.posts.update((page.id, found[page]) for page in newest_first)
@@ -144,3 +145,25 @@ class BlogBuilder:
             self._result.feeds[self._result.root + confined(address)] = replace(
                 feed, posts=dated[: feed.blog.feed_size]
             )
+
+
+def _with_distinct_tags(posts: list[Post]) -> list[Post]:
+    """Give each tag its own address, as C++ and C# would share one. The first used keeps the plain one."""
+    spellings: dict[str, list[str]] = defaultdict(list)
+    for post in sorted(posts, key=lambda post: post.date or datetime.max.replace(tzinfo=UTC)):
+        for tag in post.tags:
+            if tag.address and _symbols(tag) not in spellings[tag.address]:
+                spellings[tag.address].append(_symbols(tag))
+
+    def distinct(tag: Term) -> Term:
+        if not tag.address or spellings[tag.address][0] == _symbols(tag):
+            return tag
+        names = [dict(_SYMBOL_NAMES).get(each, f"{ord(each):x}") for each in _symbols(tag)[:10]]
+        return replace(tag, address="-".join([tag.address, *(names or ["plain"])]))
+
+    return [replace(post, tags=tuple(map(distinct, post.tags))) for post in posts]
+
+
+def _symbols(tag: Term) -> str:
+    """Return the symbols that the tag's address leaves out. Case, spaces and hyphens do not count."""
+    return re.sub(r"[\w\s-]", "", tag.key)

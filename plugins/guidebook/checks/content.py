@@ -1,17 +1,20 @@
-"""Collect the findings that earlier stages attached to their results."""
+"""Collect the findings that earlier stages attached to their results, and check names and URLs."""
 
+import posixpath
+import re
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
 from guidebook.catalog.model import Catalog, Edition, GuidePage
-from guidebook.checks.names import name_mismatch
 from guidebook.checks.severity import severity_of
 from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.links.model import Linked
 from guidebook.render.articles import Articles, finding_of, origin_of
 from guidebook.support.credentials import without_credentials
+from guidebook.support.similarity import plain
+from guidebook.support.text import slug
 
 
 def content_findings(
@@ -25,7 +28,7 @@ def content_findings(
     checks_names = severity_of(project, "name-mismatch") != "ignore"
     for page in pages:
         yield from (finding_of(each, page.guide, str(page.edition)) for each in articles[page.guide].problems)
-        if checks_names and (mismatch := name_mismatch(page, articles.title(page.guide))):
+        if checks_names and (mismatch := _name_mismatch(page, articles.title(page.guide))):
             yield mismatch
 
 
@@ -50,3 +53,20 @@ def external_findings(
             verdict = "is broken" if code == "external-link" else "could not be checked"
             shown = without_credentials(url)
             yield Finding(code, f"{shown} {verdict}", origin, f": it {what}", (edition,), shown)
+
+
+def _name_mismatch(page: GuidePage, title: str) -> Finding | None:
+    """Report a page whose file name, title and sidebar label disagree."""
+    if page.is_translation or page.guide.route.is_index:
+        return None
+    label = page.guide.nav.label or (page.place and page.place.labels.get("")) or title
+    stem, suffix = posixpath.splitext(posixpath.basename(page.guide.path))
+    # A number before the name only sets the order.
+    if plain(title) == plain(label) and plain(title) in (plain(stem), plain(re.sub(r"^\d+", "", stem))):
+        return None
+    message = f'the file name "{stem}", the title "{title}" and the label "{label}" disagree'
+    suggested = re.sub("-+", "-", slug(title)).strip("-")
+    hint = (
+        f'; name it "{suggested}{suffix}"' if suggested != stem else "; give the label the words of the title"
+    )
+    return Finding("name-mismatch", message, page.guide.origin(), hint, (str(page.edition),))

@@ -11,10 +11,6 @@ from guidebook.links.model import Destination, Linked, SitePath
 from guidebook.reading.markdown.model import Article, Heading
 
 
-def hrefs_of(page: Page, linked: Linked, media: Media) -> list[str]:
-    return [escape(href_of(each, page.address, media)) for each in linked.destinations]
-
-
 def without_dead_links(html: str, linked: Linked, accepted: Container[tuple[str, ...]]) -> str:
     """Turn the broken links that the baseline accepts into plain text."""
     dead = {each.subject for each in linked.findings if each.code == "broken-link" and each.fault in accepted}

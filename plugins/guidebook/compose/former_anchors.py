@@ -7,7 +7,7 @@ from html import escape, unescape
 from guidebook.book import Book
 from guidebook.catalog.model import GuidePage
 from guidebook.compose.urls import encoded, relative
-from guidebook.links.headings.model import Place
+from guidebook.links.model import Place
 from guidebook.support.languages import Words
 from guidebook.support.templating import render_template
 

@@ -3,18 +3,18 @@
 from html import escape
 from typing import Any
 
+from markupsafe import Markup
 from msgspec.structs import replace
 
 from guidebook.book import Book
 from guidebook.catalog.model import Contents, GuidePage, Listing, Page
 from guidebook.catalog.navigation import Navigation
 from guidebook.compose.changes_page import changes_html
-from guidebook.compose.content import content_of, hrefs_of, outline_of, retitled, url_of, without_dead_links
+from guidebook.compose.content import content_of, href_of, outline_of, retitled, url_of, without_dead_links
 from guidebook.compose.dates import last_change, spelled
 from guidebook.compose.finding_overlays import FindingOverlays
 from guidebook.compose.former_anchors import with_former_anchors
 from guidebook.compose.front_matter import theme_meta
-from guidebook.compose.landing import landing_html
 from guidebook.compose.listings import listing_html, sources_html
 from guidebook.compose.model import ComposedPage, Sharing
 from guidebook.compose.notices import section_notices, with_notices
@@ -23,10 +23,12 @@ from guidebook.compose.summaries import first_paragraph, shortened
 from guidebook.compose.urls import encoded, markdown_of
 from guidebook.extension import extensions
 from guidebook.links.front_matter import image_of, parts_of_page
+from guidebook.reading.landing_page import Parts, icon_named
 from guidebook.reading.markdown.model import CHAPTER_LIST, Heading
 from guidebook.reading.model import STANDALONE
 from guidebook.sources.tree import join
 from guidebook.support.languages import Words
+from guidebook.support.templating import render_template
 from guidebook.support.values import sequence
 
 
@@ -85,13 +87,11 @@ class PageComposer:
         if page.kind == "listing":
             filled = self._listing(bare, page)
         else:
-            linked = self._book.links[page]
             # If another edition writes the page, this one needs only its text for search, and no links.
-            hrefs = (
-                hrefs_of(page, linked, self._book.media)
-                if bare.is_written
-                else [""] * len(linked.destinations)
-            )
+            hrefs = [
+                escape(href_of(each, page.address, self._book.media)) if bare.is_written else ""
+                for each in self._book.links[page].destinations
+            ]
             filled = self.guide(bare, page, hrefs)
         if self._lists_sources(page):
             filled = replace(
@@ -166,16 +166,32 @@ class PageComposer:
             html = self._blogs.post_html(page, filled.html) if filled.is_written else filled.html
             return replace(filled, html=html, meta=without("navigation"), changed="")
         if parts := parts_of_page(page):
-            untitled = (
-                filled.html.replace(f"<h1>{escape(filled.title)}</h1>", "", 1) if parts.hero else filled.html
-            )
-            blogs = self._blogs if filled.is_written else None
-            html = landing_html(page, parts, untitled, self._book, blogs, self._words)
+            html = self._landing_html(filled, page, parts)
             return replace(filled, html=html, meta=without("navigation", "toc"), sections=[], changed="")
         if page.id in self._contents.blogs.lists:
             html = self._blogs.list_html(page, filled.html)
             return replace(filled, html=html, meta=without("navigation", "toc"), changed="")
         return None
+
+    def _landing_html(self, filled: ComposedPage, page: GuidePage, parts: Parts) -> str:
+        """Render a page that is made of parts: a hero, its own text, cards, logos and the latest posts."""
+        own = filled.html.replace(f"<h1>{escape(filled.title)}</h1>", "", 1) if parts.hero else filled.html
+        named = self._book.links[page].named
+        return render_template(
+            "guidebook/landing.html",
+            words=self._words,
+            hero=parts.hero,
+            content=Markup(own.strip()),
+            sections=[
+                (
+                    each,
+                    *(self._blogs.latest(page, each.blog, each.posts) if filled.is_written else ([], None)),
+                )
+                for each in parts.sections
+            ],
+            hrefs={url: href_of(each, page.address, self._book.media) for url, each in named.items()},
+            icon=lambda name: Markup(icon_named(name) or ""),
+        )
 
     def _sharing(self, page: Page, title: str) -> Sharing:
         book, site_url, usual = self._book, self._book.project.site_url, self._options.open_graph_image

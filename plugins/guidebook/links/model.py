@@ -1,8 +1,8 @@
-"""What a link can lead to."""
+"""What a link or a former anchor can lead to."""
 
 from msgspec import Struct
 
-from guidebook.catalog.model import File, Page
+from guidebook.catalog.model import File, GuidePage, Page
 from guidebook.findings import Finding
 from guidebook.sources.tree import Tree
 
@@ -61,3 +61,17 @@ def split_url(url: str) -> tuple[str, str, str]:
     rest, _, fragment = url.partition("#")
     path, mark, query = rest.partition("?")
     return path, mark + query, fragment
+
+
+class Place(Struct, frozen=True):
+    # A string is a URL outside the site.
+    page: Page | str
+    anchor: str
+
+
+class FormerAnchors(Struct, frozen=True):
+    """What became of the anchors that pages no longer have."""
+
+    places: dict[GuidePage, dict[str, Place]] = {}
+    lost: list[tuple[GuidePage, str]] = []
+    findings: list[Finding] = []

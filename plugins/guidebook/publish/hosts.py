@@ -1,7 +1,7 @@
-"""Redirects in the form that the host understands, and the host's limits."""
+"""Redirects and headers in the form that the host understands, and the host's limits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from guidebook.compose.urls import encoded, relative
 from guidebook.config.config_file import option_origin
 from guidebook.config.options import Host
 from guidebook.findings import Finding
+from guidebook.links.media import MEDIA_FOLDER
 from guidebook.links.redirects.host_rules import CLOUDFLARE_RULE_LENGTH
 from guidebook.links.redirects.table import Redirect, split_target
 from guidebook.reading.model import ImportedRule
@@ -25,6 +26,8 @@ _CLOUDFLARE_FILES = 20_000
 _CLOUDFLARE_FILE_BYTES = 25 * 1024 * 1024
 _NETLIFY_RULES = 10_000
 _GITHUB_PAGES_BYTES = 1_000_000_000
+_HASHED = re.compile(r"assets/.*\.[0-9a-f]{8}(\.min)?\.(js|css)")
+_FOR_A_YEAR = "Cache-Control: public, max-age=31536000, immutable"
 
 
 def redirect_files(book: Book, host: Host) -> tuple[dict[str, bytes], list[Finding]]:
@@ -205,3 +208,26 @@ def _cloudflare_sources(redirect: Redirect) -> list[str]:
         for spelling in (encoded(path), quote(path, safe="/+!$&'(),:;=@[]"))
     )
     return list(dict.fromkeys(spellings))
+
+
+def own_headers(book: Book, names: Iterable[str], is_preview: bool) -> str:
+    """Return the rules that cache hashed assets, and that keep a preview out of search engines."""
+    authored = {*book.catalog.static, *book.catalog.own_files}
+    paths = sorted(encoded(name) for name in names if _HASHED.fullmatch(name) and name not in authored)
+    if not any(name.startswith(f"{MEDIA_FOLDER}/") for name in authored):
+        paths.insert(0, f"{MEDIA_FOLDER}/*")
+    blocks = [f"{book.project.base_path}/{path}\n  {_FOR_A_YEAR}\n" for path in paths]
+    return ("/*\n  X-Robots-Tag: noindex\n" if is_preview else "") + "".join(blocks)
+
+
+def merge_headers(texts: Iterable[str]) -> str:
+    """Join `_headers` files into one block for each path, since Cloudflare keeps only the last block."""
+    blocks: dict[str, dict[str, None]] = {}
+    for text in texts:
+        headers: dict[str, None] = {}
+        for line in map(str.strip, text.splitlines()):
+            if line.startswith(("/", "https://", "http://")):
+                headers = blocks.setdefault(line, {})
+            elif line and not line.startswith("#"):
+                headers[line] = None
+    return "".join(f"{path}\n" + "".join(f"  {each}\n" for each in lines) for path, lines in blocks.items())

@@ -16,7 +16,6 @@ from guidebook.links.model import split_url
 from guidebook.publish import hosts
 from guidebook.publish.assets import page_script, search_engine, stylesheet
 from guidebook.publish.feeds import feed_files
-from guidebook.publish.headers import merge_headers, own_headers
 from guidebook.publish.indexes import index_files
 from guidebook.publish.llms import llms_files, markdown_copies
 from guidebook.publish.output import LAST_FILES, SiteFolder, spellings_of
@@ -63,12 +62,12 @@ def finish_site(
     findings = list(_add_media(files, book, pages))
     redirects, too_many = hosts.redirect_files(book, host)
     findings += [*too_many, *_add_redirects(files, book, redirects, pages, folder)]
-    ours = own_headers(book, files, is_preview) if host != "static" or is_preview else ""
+    ours = hosts.own_headers(book, files, is_preview) if host != "static" or is_preview else ""
     authored = [
         decode(files.get("_headers", b""), strict=False),
         *(each.tree.text(each.path) for each in book.catalog.headers),
     ]
-    if headers := merge_headers([ours, *authored]):
+    if headers := hosts.merge_headers([ours, *authored]):
         files["_headers"] = headers.encode()
     files[MANIFEST] = msgspec.json.encode(manifest)
     folder.write({name: content for name, content in files.items() if name not in LAST_FILES})

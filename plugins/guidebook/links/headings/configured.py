@@ -8,7 +8,7 @@ from guidebook.config.config_file import option_origin
 from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.links.anchors import Anchors
-from guidebook.links.headings.model import Place
+from guidebook.links.model import Place
 from guidebook.links.redirects.configured import normal_name, split_name
 from guidebook.links.redirects.moves import edition_of
 from guidebook.links.redirects.plan import Redirects

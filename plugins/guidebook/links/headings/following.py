@@ -12,7 +12,7 @@ from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.links.headings.configured import configured_headings
 from guidebook.links.headings.matching import moved, renamed, sketches_of
-from guidebook.links.headings.model import FormerAnchors, Place
+from guidebook.links.model import FormerAnchors, Place
 from guidebook.links.redirects.plan import Redirects
 from guidebook.render.articles import Articles
 from guidebook.stored.lock import DEVELOPMENT, Headings

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from urllib.parse import unquote
 
+from guidebook.catalog.addresses import fill
 from guidebook.catalog.imported_rules import PLACEHOLDER, matcher
-from guidebook.catalog.model import Catalog
-from guidebook.links.redirects.access import require_guarded
+from guidebook.catalog.model import Catalog, GuidePage, guide_pages
+from guidebook.config.project import Project
+from guidebook.errors import GuidebookError
 from guidebook.links.redirects.host_rules import obstacle_to
 from guidebook.links.redirects.table import RedirectTable, Rule, split_target
 from guidebook.reading.model import ImportedRule, SourceVersion
@@ -49,7 +51,7 @@ def _is_allowed(table: RedirectTable, source: SourceVersion, rule: ImportedRule)
             obstacle = "only Netlify applies it, so set `host: netlify`"
         elif rule.conditions == PASSWORD and not (source.is_own or _publishes_headers(table.catalog, source)):
             obstacle = "its `_headers` is published only with `static` and `trusted`"
-        require_guarded(rule, obstacle, table.catalog, table.project)
+        _require_guarded(rule, obstacle, table.catalog, table.project)
     if obstacle:
         table.refuse(_as_rule(rule), f"is left out: {obstacle}", code="redirect-unusable")
     return not obstacle and rule.conditions != PASSWORD
@@ -113,3 +115,33 @@ def _is_sound(table: RedirectTable, rule: ImportedRule) -> bool:
         table.refuse(exact, "leads in a loop")
         return False
     return True
+
+
+def _require_guarded(rule: ImportedRule, obstacle: str | None, catalog: Catalog, project: Project) -> None:
+    """Stop the build if something that the rule guards would be public.
+
+    `obstacle` says why the rule cannot be written. This raises, since a finding could be accepted.
+    """
+    matches = matcher(rule, project.base_path)
+    for page in guide_pages(catalog.by_address.values()):
+        is_own = page.guide.source.name == rule.origin.source
+        if is_own and matches(_upstream_address(page, catalog)) and not matches(page.address):
+            raise GuidebookError(
+                f"{rule.origin}: this access rule guards {page.guide.path}, and would not match it at "
+                f"/{page.address}; keep the page's address, or `exclude` it"
+            )
+    addresses = (*catalog.by_address, *catalog.static, *catalog.own_files)
+    if obstacle and (public := next(filter(matches, addresses), None)) is not None:
+        raise GuidebookError(
+            f"{rule.origin}: this access rule cannot be kept, so /{public} would be public: {obstacle}"
+        )
+
+
+def _upstream_address(page: GuidePage, catalog: Catalog) -> str:
+    guide, edition = page.guide, page.edition
+    if guide.source.is_own or guide.source.links.route is None:
+        return page.address
+    language = "" if edition.language == catalog.default.language else edition.language
+    version = "" if edition.version == catalog.default.version else catalog.version_name(page)
+    slug = fill(guide.source.links.route, "", version) + guide.route.slug
+    return join(language, slug if guide.route.address is None else guide.route.address)
