@@ -84,9 +84,8 @@ class Book(Struct, frozen=True, eq=False):
 
     def quoted_description(self, page: Page, navigation: Navigation) -> str:
         written = self.written[page]
-        return (
-            written.text(navigation.description(page)) if written.description is None else written.description
-        )
+        own = written.description
+        return written.text(navigation.description(page)) if own is None else own
 
     def quoted_article(self, page: GuidePage) -> Article:
         """Return the article to take a summary from, without what plugins only add, such as a banner."""
@@ -193,15 +192,14 @@ def _book_of(project: Project, lock: Lock, inputs: Inputs, catalog: Catalog) -> 
         former_anchors=former_anchors,
         translations=translations,
     )
-    return _with_findings(book, list(_run_checks(book, added_files)))
+    return _with_findings(book, list(_run_checks(book)))
 
 
-def _run_checks(book: Book, added_files: dict[Edition, dict[str, str]]) -> Iterator[Finding]:
+def _run_checks(book: Book) -> Iterator[Finding]:
     project, catalog, articles, guides = book.project, book.catalog, book.articles, list(book.links)
     yield from content.content_findings(project, catalog, book.editions, guides, articles)
-    yield from site_config.nav_findings(
-        project, catalog, {path for each in added_files.values() for path in each}
-    )
+    added_files = {path for each in book.inputs.added_files.values() for path in each}
+    yield from site_config.nav_findings(project, catalog, added_files)
     yield from site_config.absolute_links(guides, articles)
     yield from site_config.left_out_extensions(project, guides, articles)
     yield from site_config.feed_findings(project, catalog)

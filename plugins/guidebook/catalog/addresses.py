@@ -22,25 +22,16 @@ class Addresses(Struct, frozen=True):
     # The default version of each separately versioned source, as in `pump@v2.1`.
     own_defaults: frozenset[str] = frozenset()
 
-    @property
-    def hides_default_version(self) -> bool:
-        return not self.options.prefix_default_version
-
     def folder(self, pattern: str, edition: Edition, *, versioned: bool = True, named: bool = False) -> str:
         """Return the address up to `{page}`. With `named`, it includes the default version's name."""
         shows_language = self.options.prefix_default_language or edition.language != self.default.language
         source, _, version = edition.version.rpartition(OF_SOURCE)
         shows_version = named or self.options.prefix_default_version or version != self.default.version
         if source:
-            pattern, shows_version = (
-                self._own_pattern(source),
-                named or edition.version not in self.own_defaults,
-            )
-        return fill(
-            pattern,
-            edition.language if shows_language else "",
-            version if versioned and shows_version else "",
-        )
+            pattern = self._own_pattern(source)
+            shows_version = named or edition.version not in self.own_defaults
+        language = edition.language if shows_language else ""
+        return fill(pattern, language, version if versioned and shows_version else "")
 
     def _own_pattern(self, source: str) -> str:
         options = self.options.sources[source]
@@ -72,13 +63,8 @@ def addresses_of(project: Project, catalog: Catalog) -> Addresses:
 
 @lru_cache(maxsize=1024)
 def fill(pattern: str, language: str, version: str) -> str:
-    path = (
-        pattern.rstrip("/")
-        .removesuffix("{page}")
-        .replace("{language}", language)
-        .replace("{version}", version)
-    )
-    return re.sub("/+", "/", path).lstrip("/")
+    folder = pattern.rstrip("/").removesuffix("{page}")
+    return re.sub("/+", "/", folder.replace("{language}", language).replace("{version}", version)).lstrip("/")
 
 
 def front_pattern(pattern: str) -> str:

@@ -79,10 +79,7 @@ class BlogBuilder:
         for name, post in listed.items():
             for term in (*post.tags, *post.folders):
                 terms.setdefault(term.address, (blogs[post.blog], term))
-            addresses = [each.address for each in post.tags + post.folders] + [
-                each.address for each in post.authors
-            ]
-            for address in addresses:
+            for address in (each.address for each in post.tags + post.folders + post.authors):
                 members[address][name] = None
         terms.pop("", None)
         for address, (blog, term) in terms.items():
@@ -119,20 +116,21 @@ class BlogBuilder:
         ordered, size = posts[::-1] if blog.is_oldest_first else posts, blog.page_size or len(posts) or 1
         pages: list[str] = []
         for number, start in enumerate(range(0, len(posts) or 1, size), 1):
-            pages.append(
-                self._add(
-                    join(term.address, blog.page_folder, str(number)) if start else term.address,
-                    kind=kind,
-                    blog=blog,
-                    title=say(self._words, "later_page", title=term.label, number=number)
-                    if start
-                    else term.label,
-                    description=term.description,
-                    posts=ordered[start : start + size],
-                    pages=pages,
-                    number=number,
-                )
+            address, title = term.address, term.label
+            if start:
+                address = join(term.address, blog.page_folder, str(number))
+                title = say(self._words, "later_page", title=term.label, number=number)
+            name = self._add(
+                address,
+                kind=kind,
+                blog=blog,
+                title=title,
+                description=term.description,
+                posts=ordered[start : start + size],
+                pages=pages,
+                number=number,
             )
+            pages.append(name)
 
     def _add(self, address: str, **fields: Any) -> str:
         """Add a list of posts, unless another list already has its address."""

@@ -32,10 +32,8 @@ def arrange(merged: Merged, configured: Mapping[str, ChapterOptions]) -> Arrange
     }
     ranks = _regroup(places, merged_pages, configured)
     chapters = {"": Chapter("", Place(""))} | merged.chapters
-    for name in [
-        *(place.chapter for place in places.values()),
-        *(c.place.chapter for c in chapters.values()),
-    ]:
+    for place in [*places.values(), *(each.place for each in chapters.values())]:
+        name = place.chapter
         while name not in chapters:
             chapters[name] = Chapter(name, Place(posixpath.dirname(name)))
             name = posixpath.dirname(name)
@@ -101,16 +99,12 @@ def _choose_indexes(
     """Choose each index: `index.md`, `foo.md` beside `foo/`, a page at its address, or `README.md`."""
     candidates = []
     for name, place in places.items():
-        merged_page = merged_pages[name]
-        if name in chapters and not merged_page.place and name not in ranks:
+        guide, is_placed = merged_pages[name].first, merged_pages[name].place is not None
+        if name in chapters and not is_placed and name not in ranks:
             candidates.append((1, name, name))
-        elif (
-            merged_page.first.route.is_index
-            and not merged_page.place
-            and place.chapter == posixpath.dirname(name)
-        ):
+        elif guide.route.is_index and not is_placed and place.chapter == posixpath.dirname(name):
             candidates.append((3 if is_readme(name) else 0, name, place.chapter))
-        elif place.chapter and page_slug(merged_page.first) == place.chapter:
+        elif place.chapter and page_slug(guide) == place.chapter:
             candidates.append((2, name, place.chapter))
     for _, name, chapter in sorted(candidates):
         if not chapters[chapter].index and not chapters[chapter].slug:

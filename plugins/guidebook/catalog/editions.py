@@ -316,13 +316,8 @@ class _EditionBuilder:
             self._catalog.by_address[address_key(page.address)] = page
 
     def _conflict(self, guide: Guide, cause: str) -> None:
-        finding = Finding(
-            "address-conflict",
-            f"this page is left out: {cause}",
-            guide.origin(),
-            editions=(str(self._edition),),
-        )
-        self._catalog.findings.append(finding)
+        message, editions = f"this page is left out: {cause}", (str(self._edition),)
+        self._catalog.findings.append(Finding("address-conflict", message, guide.origin(), editions=editions))
 
 
 def _series_of(page: MergedPage) -> str:

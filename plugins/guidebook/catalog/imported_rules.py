@@ -62,8 +62,6 @@ def _step_pattern(step: str) -> str:
     """Translate one path segment into a regular expression that does not backtrack."""
     if step == "*":
         return "(?>/.*)?"
-    return "/" + (
-        "[^/]++"
-        if step.startswith(":")
-        else re.escape(step.partition("*")[0]) + (".*+" if "*" in step else "")
-    )
+    if step.startswith(":"):
+        return "/[^/]++"
+    return "/" + re.escape(step.partition("*")[0]) + (".*+" if "*" in step else "")

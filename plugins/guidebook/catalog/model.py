@@ -1,6 +1,6 @@
 """The catalog's data types."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 from typing import Literal
 
@@ -259,7 +259,8 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         """Whether a static file, a feed, or a file of `docs_dir` is served at this address."""
         names = [join(address), file_of(address)]
         feeds = (self.editions[Edition(self.default.version, each)].blogs.feeds for each in self.languages)
-        return any(name in files for files in (*feeds, self.static, self.own_files) for name in names)
+        places: list[Container[str]] = [*feeds, self.static, self.own_files]
+        return any(name in files for files in places for name in names)
 
     def public_addresses(self) -> Iterator[str]:
         """Yield the `address_key` of each page that a message may suggest."""

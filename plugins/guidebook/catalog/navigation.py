@@ -133,9 +133,8 @@ class Navigation:
         if isinstance(member, Page):
             return self._page_item(member)
         index = self._contents.pages.get(member.index or "")
-        return NavItem(
-            member.id, self._chapter_label(member), index, children=self._chapter_items(member.id) or None
-        )
+        children = self._chapter_items(member.id) or None
+        return NavItem(member.id, self._chapter_label(member), index, children=children)
 
     def _page_item(self, page: Page) -> NavItem:
         own = (
@@ -215,11 +214,8 @@ class Navigation:
         for entry in entries:
             for title, target in entry.items() if isinstance(entry, dict) else [(None, entry)]:
                 if isinstance(target, list | dict):
-                    item = NavItem(
-                        "",
-                        "",
-                        children=list(self._explicit(target if isinstance(target, list) else [target])),
-                    )
+                    inner = target if isinstance(target, list) else [target]
+                    item = NavItem("", "", children=list(self._explicit(inner)))
                     if self._contents.removed and target and not item.children:
                         continue
                 elif self._is_removed(str(target)):

@@ -1,10 +1,9 @@
 """Check that the chapters, pages and languages named in the options exist."""
 
 import posixpath
+from collections.abc import Iterable
 
-from guidebook.catalog.model import (
-    Catalog,
-)
+from guidebook.catalog.model import Catalog
 from guidebook.config.project import Project
 from guidebook.errors import OptionError
 from guidebook.extension import default_severities
@@ -21,18 +20,13 @@ def check_options(catalog: Catalog, project: Project) -> None:
         )
     _check_chapter_options(catalog, project)
     _check_page_options(catalog, project)
-    for language in project.options.translated:
-        if not match_language(language, project.languages):
-            raise OptionError(("translated", language), f'the site has no language "{language}"')
+    _check_languages(project.options.translated, project, ("translated",))
 
 
 def _check_chapter_options(catalog: Catalog, project: Project) -> None:
     configured = project.options.chapters
-    known = (
-        {name for each in catalog.editions.values() for name in (*each.chapters, *each.pages)}
-        if configured
-        else set()
-    )
+    editions = catalog.editions.values() if configured else ()
+    known = {name for each in editions for name in (*each.chapters, *each.pages)}
     for name, chapter in configured.items():
         if not chapter.pages and join(name) not in known:
             raise OptionError(
@@ -50,8 +44,11 @@ def _check_page_options(catalog: Catalog, project: Project) -> None:
             known = {known for each in catalog.editions.values() for known in each.pages}
             raise OptionError(("pages", name), f'no edition has a page "{name}"{did_you_mean(name, known)}')
         for key in ("title", "label", "description"):
-            for language in texts if isinstance(texts := getattr(page, key), dict) else ():
-                if not match_language(language, project.languages):
-                    raise OptionError(
-                        ("pages", name, key, language), f'the site has no language "{language}"'
-                    )
+            if isinstance(texts := getattr(page, key), dict):
+                _check_languages(texts, project, ("pages", name, key))
+
+
+def _check_languages(languages: Iterable[str], project: Project, where: tuple[str, ...]) -> None:
+    for language in languages:
+        if not match_language(language, project.languages):
+            raise OptionError((*where, language), f'the site has no language "{language}"')

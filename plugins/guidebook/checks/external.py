@@ -124,10 +124,8 @@ def _retry_after(response: httpx.Response) -> float | None:
     if response.status_code not in (429, 503) or not value:
         return None
     try:
-        return (
-            int(value)
-            if value.isdecimal()
-            else max(parsedate_to_datetime(value).timestamp() - time.time(), 0)
-        )
+        if value.isdecimal():
+            return int(value)
+        return max(parsedate_to_datetime(value).timestamp() - time.time(), 0)
     except ValueError:
         return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key
+from guidebook.catalog.model import Catalog, Contents, Edition, GuidePage, Page
 from guidebook.catalog.navigation import Navigation, all_items
 from guidebook.config.project import Project
 from guidebook.findings import Finding
@@ -19,9 +19,9 @@ def unreachable_pages(
 ) -> Iterator[Finding]:
     """Follow all links from the menus and lists of the built editions, and report the pages left over."""
     by_address = {page.address: linked for page, linked in links.items()}
-    pending = [
-        page for each in navigations for page in _entrances(project, catalog, navigations, each, site_links)
-    ]
+    pending: list[Page] = []
+    for edition, navigation in navigations.items():
+        pending += _entrances(project, catalog.editions[edition], navigation, site_links, catalog)
     reached = set()
     while pending:
         if (address := pending.pop().address) not in reached:
@@ -42,25 +42,18 @@ def unreachable_pages(
 
 
 def _entrances(
-    project: Project,
-    catalog: Catalog,
-    navigations: Mapping[Edition, Navigation],
-    edition: Edition,
-    site_links: SiteLinks,
+    project: Project, contents: Contents, navigation: Navigation, site_links: SiteLinks, catalog: Catalog
 ) -> Iterator[Page]:
     """Yield the pages linked from an edition's navigation, header, footer and blogs."""
-    contents = catalog.editions[edition]
-    items = list(all_items(navigations[edition].items))
+    items = list(all_items(navigation.items))
     yield from (contents.home, contents.front, *(item.page for item in items if item.page))
     yield from (contents.pages[name] for name in (*contents.blogs.posts, *contents.blogs.lists))
-    options = project.options
-    written = [
-        each.to for link in (*options.top_links, *options.footer_links) for each in (link, *link.links)
-    ]
+    links = (*project.options.top_links, *project.options.footer_links)
+    written = [each.to for link in links for each in (link, *link.links)]
     written += [item.url for item in items if (item.url or "").startswith("/")]
     for target in filter(None, written):
-        found = site_links.find(target, edition)
-        if page := catalog.by_address.get(address_key(target)) if target.startswith("/") else None:
+        found = site_links.find(target, contents.edition)
+        if page := catalog.page_at(target) if target.startswith("/") else None:
             yield page
         if found and isinstance(found.target, Page):
             yield found.target

@@ -28,10 +28,8 @@ def stale_findings(translations: Translations) -> dict[GuidePage, Finding]:
         if behind := verdict.behind:
             state = " ".join(sorted({each.wording for each in behind}))
             if (key := (page.id, page.guide.language, state)) not in firsts:
-                origin, message = (
-                    page.guide.origin(line_of(page, behind[0])),
-                    "this translation is behind its original",
-                )
+                origin = page.guide.origin(line_of(page, behind[0]))
+                message = "this translation is behind its original"
                 firsts[key] = Finding("translation-stale", message, origin, _hint(behind), state=state)
             findings[page] = replace(firsts[key], editions=(str(page.edition),))
     return findings
@@ -49,12 +47,9 @@ def untranslated_findings(
     for page in pages:
         language = page.edition.language
         if page.original and language != catalog.default.language and translations.is_untranslated(page):
-            message = (
-                "this translation is still in the original's language"
-                if page.is_translation
-                else f"this page has no {language} translation"
-            )
-            origin = (page.guide if page.is_translation else page.original).origin()
+            origin, message = page.original.origin(), f"this page has no {language} translation"
+            if page.is_translation:
+                origin, message = page.guide.origin(), "this translation is still in the original's language"
             yield Finding("translation-missing", message, origin, editions=(str(page.edition),))
 
 

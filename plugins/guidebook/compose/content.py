@@ -59,8 +59,6 @@ def outline_of(article: Article) -> list[Heading]:
     """Return the table of contents, with later `h1` headings nested so that themes show them."""
     headings = [heading for heading in article.headings if heading.id]
     if sum(heading.level == 1 for heading in headings) > 1:
-        return [
-            Heading(1, headings[0].id, ""),
-            *(Heading(each.level + 1, each.id, each.text) for each in headings),
-        ]
+        nested = (Heading(each.level + 1, each.id, each.text) for each in headings)
+        return [Heading(1, headings[0].id, ""), *nested]
     return headings

@@ -54,10 +54,8 @@ def _compose(
     composed = _without_content(catalog, project, edition, navigation)
     menus, frame = EditionMenus(book, edition), frame_of(book, edition)
     page_composer = PageComposer(book, contents, navigation, overlays, menus.words)
-    leads_language, leads_site = (
-        edition == writing_edition(catalog, book.editions, edition.language),
-        edition == writing_edition(catalog, book.editions),
-    )
+    leads_language = edition == writing_edition(catalog, book.editions, edition.language)
+    leads_site = edition == writing_edition(catalog, book.editions)
 
     pages = {name: _removed_page(page) for name, page in contents.removed.items()}
     for name, listed in contents.pages.items():
@@ -108,11 +106,8 @@ def _search_scopes(book: Book, edition: Edition, words: Words) -> list[SearchSco
 
     scopes = [SearchScope(index(edition) + (index(default, source) if source else []))]
     if edition != default:
-        scopes.append(
-            SearchScope(
-                index(default), say(words, "search_in_version", version=catalog.series[source].default)
-            )
-        )
+        notice = say(words, "search_in_version", version=catalog.series[source].default)
+        scopes.append(SearchScope(index(default), notice))
     if edition != original:
         name = words_for(original.language, book.project.options.words)["language_name"]
         scopes.append(SearchScope(index(original), say(words, "search_in_language", language=name)))
@@ -162,13 +157,8 @@ def _report_page(html: str) -> ComposedPage:
 
 def _nav_entry(item: NavItem) -> NavEntry:
     file = None if item.page or item.url else item.id or None
-    return NavEntry(
-        item.label,
-        item.page.id if item.page else None,
-        item.url,
-        file,
-        list(map(_nav_entry, item.children or ())),
-    )
+    page = item.page.id if item.page else None
+    return NavEntry(item.label, page, item.url, file, list(map(_nav_entry, item.children or ())))
 
 
 def _written_title(guide: Guide) -> str:

@@ -13,8 +13,8 @@ from guidebook.book import Book
 from guidebook.catalog.model import GuidePage, guide_pages
 from guidebook.checks.reporting import message_of
 from guidebook.compose.content import content_of
-from guidebook.findings import Finding, Problem
-from guidebook.reading.markdown.model import Example, Link
+from guidebook.findings import Finding
+from guidebook.reading.markdown.model import Example
 from guidebook.reading.paths import path_of
 from guidebook.render.articles import origin_of
 from guidebook.support.credentials import without_credentials
@@ -73,13 +73,8 @@ class FindingOverlays:
 
     def _files_of(self, page: GuidePage) -> list[str]:
         article = self._book.articles[page.guide]
-        parts: list[Link | Example | Problem] = [
-            *article.links,
-            *article.examples,
-            *article.diagrams,
-            *article.problems,
-        ]
-        includes = dict.fromkeys(["", *(each.include for each in parts)])
+        parts = (article.links, article.examples, article.diagrams, article.problems)
+        includes = dict.fromkeys(["", *(each.include for some in parts for each in some)])
         return list(dict.fromkeys(path_of(page.guide, include) for include in includes))
 
     def _links(self, page: GuidePage, finding: Finding, nodes: dict[int, LexborNode]) -> Iterator[LexborNode]:

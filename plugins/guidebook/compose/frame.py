@@ -13,11 +13,7 @@ from guidebook.config.options import LinkOptions, Options, Text
 from guidebook.reading.model import localized
 from guidebook.support.languages import match_language
 
-_FEED_TYPES = (
-    ("rss", "application/rss+xml"),
-    ("atom", "application/atom+xml"),
-    ("json", "application/feed+json"),
-)
+_FEED_TYPES = {"rss": "application/rss+xml", "atom": "application/atom+xml", "json": "application/feed+json"}
 
 
 def frame_of(book: Book, edition: Edition) -> Frame:
@@ -31,7 +27,7 @@ def frame_of(book: Book, edition: Edition) -> Frame:
             key: text for key, text in msgspec.to_builtins(translated or {}).items() if text is not None
         },
         feeds=[
-            (encoded(address), dict(_FEED_TYPES)[feed.kind], blogs.lists[feed.page].title)
+            (encoded(address), _FEED_TYPES[feed.kind], blogs.lists[feed.page].title)
             for address, feed in blogs.feeds.items()
             if address.removeprefix(blogs.root) in feed.blog.feeds
         ],

@@ -11,18 +11,10 @@ from guidebook.support.values import mapping, number, sequence
 _HIDEABLE = ("navigation", "toc", "footer", "path", "tags")
 # The keys with which other themes keep a page out of search, in lower case: Docsy's, Hextra's, Book's,
 # PaperMod's, Blowfish's, Just the Docs' and Sphinx's.
-_LEAVES_SEARCH = frozenset(
-    [
-        "exclude_search",
-        "excludesearch",
-        "booksearchexclude",
-        "searchhidden",
-        "excludefromsearch",
-        "search_exclude",
-        "no-search",
-        "nosearch",
-    ]
-)
+_LEAVES_SEARCH = """
+    exclude_search excludesearch booksearchexclude searchhidden excludefromsearch search_exclude no-search
+    nosearch
+"""
 # VitePress and Starlight do it by setting these to false.
 _JOINS_SEARCH = ("search", "pagefind")
 
@@ -30,11 +22,9 @@ _JOINS_SEARCH = ("search", "pagefind")
 def theme_meta(guide: Guide) -> dict[str, Any]:
     """Return the front matter that is safe for Material, which inserts it without escaping."""
     # The theme's tags plugin would list a hidden page under its tags.
-    meta = (
-        {key: value for key, value in guide.meta.items() if key != "tags"}
-        if guide.visibility.is_hidden
-        else guide.meta
-    )
+    meta = guide.meta
+    if guide.visibility.is_hidden:
+        meta = {key: value for key, value in meta.items() if key != "tags"}
     if _leaves_search(meta):
         meta = meta | {"search": {"exclude": True}}
     if guide.source.is_own:
@@ -63,7 +53,7 @@ def _leaves_search(meta: dict[str, Any]) -> bool:
     """Whether the front matter excludes the page from search, by another generator's key."""
     for written, value in meta.items():
         key = str(written).lower()
-        if key in _LEAVES_SEARCH and is_switched_on(value):
+        if key in _LEAVES_SEARCH.split() and is_switched_on(value):
             return True
         if key in _JOINS_SEARCH and value is False:
             return True

@@ -27,15 +27,8 @@ class EditionMenus:
     def of(self, page: Page) -> Menus:
         versions = self._choices(page, self._versions_of(page))
         is_default = self._edition.version == self._book.catalog.default.version
-        scope = (
-            "source"
-            if page.series
-            else "none"
-            if not page.versioned
-            else "default"
-            if is_default
-            else "other"
-        )
+        own_scope = "default" if is_default else "other"
+        scope = "source" if page.series else own_scope if page.versioned else "none"
         notice = page_notice(self._book, page, self._edition, self.words) if page.kind == "guide" else None
         return Menus(versions, self._choices(page, self._languages), self._banner(page), notice, scope)
 
@@ -62,9 +55,6 @@ class EditionMenus:
         nearest = self._book.counterparts.nearest(page, self._edition, edition)
         is_secret = is_unlisted(nearest) and not is_unlisted(page)
         return encoded((self._book.catalog.editions[edition].home if is_secret else nearest).address)
-
-    def _has(self, page: Page, edition: Edition) -> bool:
-        return self._book.counterparts.same(page, edition) is not None
 
     def _choices(self, page: Page, labels: dict[Edition, str]) -> list[Choice]:
         if len(labels) < 2:
@@ -95,16 +85,9 @@ class EditionMenus:
         default = Edition(catalog.default.version, self._edition.language)
         if default not in labels or default == self._edition:
             return Notice("version", text)
-        return Notice(
-            "version",
-            text,
-            say(
-                self.words,
-                "go_to_default" if self._has(page, default) else "not_in_default",
-                version=labels[default],
-            ),
-            self._address(page, default),
-        )
+        key = "go_to_default" if self._book.counterparts.same(page, default) else "not_in_default"
+        link_text = say(self.words, key, version=labels[default])
+        return Notice("version", text, link_text, self._address(page, default))
 
     def _usual_banner(self, page: Page) -> str:
         series, version = self._book.catalog.series[page.series], self._book.catalog.version_name(page)
@@ -115,8 +98,5 @@ class EditionMenus:
         if version == series.newest:
             return "newest_version"
         # A release that is newer than the default one is neither old nor unreleased.
-        return (
-            "other_version"
-            if series.names.index(version) < series.names.index(series.default)
-            else "old_version"
-        )
+        is_newer = series.names.index(version) < series.names.index(series.default)
+        return "other_version" if is_newer else "old_version"

@@ -7,7 +7,7 @@ from guidebook.book import Book
 from guidebook.catalog.model import Edition, GuidePage
 from guidebook.compose.model import Notice
 from guidebook.compose.urls import encoded, to_root
-from guidebook.reading.markdown.model import Heading
+from guidebook.reading.markdown.model import Article, Heading
 from guidebook.reading.markdown.sections import plain_text
 from guidebook.reading.model import Guide
 from guidebook.support.languages import Words, language_tag, say, words_for
@@ -60,12 +60,8 @@ def section_notices(book: Book, page: GuidePage, words: Words) -> dict[str, str]
         if each.kind == "removed":
             notice = Notice("stale", words["removed_section"], words["read_original"], address)
         else:
-            notice = Notice(
-                "stale",
-                words["stale_section"],
-                words["read_section"],
-                _with_anchor(address, ours[each.number]),
-            )
+            section = _with_anchor(address, ours[each.number])
+            notice = Notice("stale", words["stale_section"], words["read_section"], section)
         if (theirs[each.place] or is_top_taken) and theirs[each.place] not in notices:
             notices[theirs[each.place]] = render_template(
                 "guidebook/notice-text.html",
@@ -96,8 +92,7 @@ def _still_shown(missing: list[Behind], book: Book, page: GuidePage) -> list[Beh
         return []
     if original.guide.revised_body is None and not book.written[original].has_lost_text:
         return missing
-    shown = "".join(words_of(plain_text("".join(book.quoted_article(original).parts))))
-    return [each for each in missing if "".join(words_of(each.title)) in shown]
+    return _titled_in(book.quoted_article(original), missing)
 
 
 def _with_anchor(address: str, anchor: str) -> str:
@@ -121,18 +116,20 @@ def _section_anchors(page: Text, headings: list[Heading]) -> list[str]:
     return anchors
 
 
-def _titles(book: Book, guide: Guide) -> list[tuple[int, str]]:
-    return book.project.cache.call(list[tuple[int, str]], titles_of, text_of_guide(guide))
+def _titled_in(article: Article, sections: list[Behind]) -> list[Behind]:
+    shown = "".join(words_of(plain_text("".join(article.parts))))
+    return [each for each in sections if "".join(words_of(each.title)) in shown]
 
 
 def _outermost(missing: list[Behind], book: Book, original: Guide) -> list[Behind]:
     """Drop the sections that lie inside another listed section, or that a component hides."""
     if missing and book.articles.expansion_digest(original):
-        shown = "".join(words_of(plain_text("".join(book.articles[original].parts))))
-        missing = [each for each in missing if "".join(words_of(each.title)) in shown]
+        missing = _titled_in(book.articles[original], missing)
     by_number, kept = {each.number: each for each in missing}, []
     level = None
-    for number, (own_level, _) in enumerate(_titles(book, original) if missing else ()):
+    text = text_of_guide(original)
+    titles = book.project.cache.call(list[tuple[int, str]], titles_of, text) if missing else []
+    for number, (own_level, _) in enumerate(titles):
         if level is not None and own_level > level:
             continue
         level = None

@@ -34,23 +34,21 @@ from guidebook.support.values import sequence
 
 def bare_page(page: Page, title: str) -> ComposedPage:
     """Compose a page without its HTML, from what is known before rendering."""
-    if page.kind == "listing":
-        return ComposedPage(
-            id=page.id,
-            kind=page.kind,
-            address=page.address,
-            title=title,
-            language=page.edition.language,
-            series=page.series,
-        )
-    guide, tree = page.guide, page.guide.source.tree
-    forge = None if guide.compares_with else tree.forge
-    return ComposedPage(
+    bare = ComposedPage(
         id=page.id,
-        kind="post" if guide.post else "standalone" if page.id.startswith(f"{STANDALONE}/") else "guide",
+        kind=page.kind,
         address=page.address,
         title=title,
+        language=page.edition.language,
         series=page.series,
+    )
+    if page.kind == "listing":
+        return bare
+    guide, tree = page.guide, page.guide.source.tree
+    forge = None if guide.compares_with else tree.forge
+    return replace(
+        bare,
+        kind="post" if guide.post else "standalone" if page.id.startswith(f"{STANDALONE}/") else "guide",
         language=guide.language,
         meta=theme_meta(guide),
         markdown=guide.body,

@@ -175,9 +175,7 @@ def parse_options(raw: object) -> Options:
     for index, language in enumerate(options.languages):
         if not re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", language) or language in options.languages[:index]:
             raise OptionError(("languages", index), "expected language codes such as zh-Hans, each once")
-    for index, pattern in enumerate(options.keep_deployed):
-        if not is_pattern(pattern):
-            raise OptionError(("keep_deployed", index), f'"{pattern}" is no gitignore pattern')
+    _check_patterns(options.keep_deployed, ("keep_deployed",))
     for name, source in options.sources.items():
         _check_source(name, source)
     for name, chapter in options.chapters.items():
@@ -201,14 +199,10 @@ def _check_source(name: str, source: SourceOptions) -> None:
     where = ("sources", name)
     if name == SITE or not re.fullmatch(r"\w[\w. -]*", name):
         raise OptionError(where, f'a source\'s name is letters, digits, "-" and "_", and not "{SITE}"')
-    patterns = (
-        list(source.release_ref.values()) if isinstance(source.release_ref, dict) else [source.release_ref]
-    )
-    for key, value in [
-        ("repo", source.repo),
-        ("ref", source.ref),
-        *(("release_ref", each) for each in patterns),
-    ]:
+    by_version = source.release_ref if isinstance(source.release_ref, dict) else {}
+    patterns = [source.release_ref] if isinstance(source.release_ref, str) else list(by_version.values())
+    release_refs = (("release_ref", each) for each in patterns)
+    for key, value in [("repo", source.repo), ("ref", source.ref), *release_refs]:
         if (value or "").startswith("-"):
             raise OptionError((*where, key), 'must not start with "-"')
     for key in ("path", "into", "prefix"):
@@ -216,16 +210,12 @@ def _check_source(name: str, source: SourceOptions) -> None:
     for page, new_id in source.rename.items():
         _check_inside(new_id, (*where, "rename", page))
     for key in ("include", "exclude", "schemas"):
-        for index, pattern in enumerate(getattr(source, key)):
-            if not is_pattern(pattern):
-                raise OptionError((*where, key, index), f'"{pattern}" is no gitignore pattern')
+        _check_patterns(getattr(source, key), (*where, key))
     if source.web_url and not source.web_url.startswith(("https://", "http://")):
         raise OptionError((*where, "web_url"), "must start with https://")
     for pattern in filter(None, patterns):
         _check_placeholders(pattern, ("version", "major", "minor", "patch"), (*where, "release_ref"))
-    _check_version_names(
-        source.release_ref if isinstance(source.release_ref, dict) else (), (*where, "release_ref")
-    )
+    _check_version_names(by_version, (*where, "release_ref"))
     if source.versions:
         _check_version_names((source.versions.current, *source.versions.names), (*where, "versions"))
         if not source.into.strip("./") or not source.versioned:
@@ -261,6 +251,12 @@ def _check_version_names(names: Iterable[str], where: Where) -> None:
     for name in names:
         if not is_version_name(name):
             raise OptionError(where, f'"{name}" cannot be part of an address')
+
+
+def _check_patterns(patterns: Iterable[str], where: Where) -> None:
+    for index, pattern in enumerate(patterns):
+        if not is_pattern(pattern):
+            raise OptionError((*where, index), f'"{pattern}" is no gitignore pattern')
 
 
 def is_pattern(text: str) -> bool:

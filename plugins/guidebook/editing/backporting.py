@@ -116,14 +116,11 @@ def _backport(
     book: Book, page: GuidePage, texts: tuple[str, str], version: str, dirty: Container[Path]
 ) -> Backport:
     guide = page.guide
-    other = book.counterparts.same(
-        page, book.catalog.edition_in(book.catalog.series[page.series], version, guide.language)
-    )
-    if (
-        not other
-        or other.kind != "guide"
-        or (other.guide.language, other.guide.source.name) != (guide.language, guide.source.name)
-    ):
+    edition = book.catalog.edition_in(book.catalog.series[page.series], version, guide.language)
+    other = book.counterparts.same(page, edition)
+    if not other or other.kind != "guide":
+        return Backport(guide.path, version)
+    if (other.guide.language, other.guide.source.name) != (guide.language, guide.source.name):
         return Backport(guide.path, version)
     tree, path = other.guide.source.tree, other.guide.path
     before = tree.read(path)
@@ -146,20 +143,14 @@ def _within(book: Book, source: SourceVersion, root: Path, files: Iterable[Path]
 
 
 def _versions(catalog: Catalog, patterns: tuple[str, ...]) -> list[str]:
-    others, chosen = (
-        list(dict.fromkeys(name for series in catalog.series.values() for name in series.names[1:])),
-        set(),
-    )
+    others = list(dict.fromkeys(name for series in catalog.series.values() for name in series.names[1:]))
+    chosen = set()
     if not others:
         raise GuidebookError("the site has only one version")
     for pattern in " ".join(patterns or ["*"]).replace(",", " ").split():
-        if not (
-            matched := [
-                each
-                for each in others
-                if fnmatchcase(each, pattern) or version_key(each) == version_key(pattern)
-            ]
-        ):
+        key = version_key(pattern)
+        matched = [each for each in others if fnmatchcase(each, pattern) or version_key(each) == key]
+        if not matched:
             raise GuidebookError(f'--to: no version matches "{pattern}" ({", ".join(others)})')
         chosen.update(matched)
     return [each for each in others if each in chosen]

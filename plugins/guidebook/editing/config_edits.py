@@ -171,11 +171,9 @@ def _after_line(text: str, offset: int, lines: str) -> str:
 def _into_brackets(text: str, node: Any, item: str) -> str:
     last = node.value[-1] if node.value else None
     last = last[1] if isinstance(last, tuple) else last
-    return (
-        _spliced(text, last.end_mark.index, f", {item}")
-        if last
-        else _spliced(text, node.start_mark.index + 1, item)
-    )
+    if last:
+        return _spliced(text, last.end_mark.index, f", {item}")
+    return _spliced(text, node.start_mark.index + 1, item)
 
 
 def _spliced(text: str, offset: int, new: str) -> str:

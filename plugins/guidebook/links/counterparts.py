@@ -27,19 +27,14 @@ class Counterparts:
         wanted = {catalog.default.version, *(each.version for each in editions)}
         pages: dict[tuple[str, str], dict[str, GuidePage]] = defaultdict(dict)
         for version in wanted:
-            for page in guide_pages(
-                catalog.editions[Edition(version, catalog.default.language)].pages.values()
-            ):
+            contents = catalog.editions[Edition(version, catalog.default.language)]
+            for page in guide_pages(contents.pages.values()):
                 pages[page.series, version][page.id] = page
         self._numbers = count()
         for series in catalog.series.values():
             versions = (catalog.edition_in(series, name, "").version for name in series.names)
-            self._trace(
-                project,
-                {each: pages[series.source, each] for each in versions if each in wanted},
-                articles,
-                moves,
-            )
+            built = {each: pages[series.source, each] for each in versions if each in wanted}
+            self._trace(project, built, articles, moves)
 
     def same(self, page: Page, edition: Edition) -> Page | None:
         pages = self._catalog.editions[edition].pages
@@ -61,11 +56,8 @@ class Counterparts:
             return found
         if posts := own.blogs.lists.get(page.id):
             return target.pages[target.blogs.list_at[posts.blog.address]]
-        chapter = (
-            page.place.chapter
-            if page.place
-            else next((c.id for c in reversed(own.chapters.values()) if c.index == page.id), "")
-        )
+        led = (each.id for each in reversed(own.chapters.values()) if each.index == page.id)
+        chapter = page.place.chapter if page.place else next(led, "")
         while chapter not in target.chapters:
             chapter = own.chapters[chapter].place.chapter
         return target.index_of(chapter)

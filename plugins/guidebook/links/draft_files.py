@@ -76,11 +76,8 @@ def _other_uses(
     for page in guide_pages(catalog.by_address.values()):
         # A partial build has not rendered the other editions.
         yield "".join(articles[page.guide].parts) if page in links else page.guide.body
-    files = [
-        *((each.tree, each.path) for each in catalog.static.values()),
-        *((catalog.own_tree, name) for name in catalog.own_files),
-    ]
-    yield from (tree.text(path) for tree, path in files if path.endswith(_MAY_NAME_FILES))
+    files = [*catalog.static.values(), *(File(catalog.own_tree, name) for name in catalog.own_files)]
+    yield from (file.tree.text(file.path) for file in files if file.path.endswith(_MAY_NAME_FILES))
     templates = files_below(project.appearance.templates_dir) if project.appearance.templates_dir else ()
     for path in (project.config_file, *(path for name, path in templates if name.endswith(_MAY_NAME_FILES))):
         yield decode(path.read_bytes(), strict=False) if path.exists() else ""

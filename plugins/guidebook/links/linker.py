@@ -97,11 +97,8 @@ class Linker:
                 )
                 return Destination(target, f"{query}#{fragment}")
             # A forge's URL can name lines, or a heading that the reader's version of the page lacks.
-            if (
-                anchor is None
-                and (re.fullmatch(r"L\d.*", fragment) or target.edition.version != self._catalog.versions[0])
-                and "://" in link.url
-            ):
+            may_differ = target.edition.version != self._catalog.versions[0]
+            if anchor is None and "://" in link.url and (may_differ or re.fullmatch(r"L\d.*", fragment)):
                 return Destination(link.url)
             if anchor is None and not (target.kind == "guide" and self._articles[target.guide].lacks_text):
                 problems.append(self._dead_anchor(link, unquote(fragment), target, with_hint))
@@ -115,20 +112,15 @@ class Linker:
 
     def _in_own_version(self, link: Link, target: Page, page: GuidePage) -> Page | None:
         """Return the page in the reader's own version, for a link that does not name a version."""
-        version, has_versions = (
-            self._catalog.version_name(target),
-            page.series or (page.versioned and target.versioned),
-        )
+        version = self._catalog.version_name(target)
+        has_versions = page.series or (page.versioned and target.versioned)
         if target.edition.version == page.edition.version or page.series != target.series or not has_versions:
             return None
         is_address = link.url.removeprefix("pathname://").startswith("/") and not link.url.startswith("//")
         steps = Counter(map(version_key, unquote(split_url(link.url)[0]).split("/")))
         steps.subtract(map(version_key, target.id.split("/")))
-        if (
-            steps[version_key(version)] > 0
-            or "://" in link.url
-            or not (page.guide.source.is_own or is_address)
-        ):
+        names_version = steps[version_key(version)] > 0
+        if names_version or "://" in link.url or not (page.guide.source.is_own or is_address):
             return None
         return self._counterparts.same(target, Edition(page.edition.version, target.edition.language))
 

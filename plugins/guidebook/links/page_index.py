@@ -38,11 +38,8 @@ class PageIndex:
 
     def bases_of(self, guide: Guide, version: str) -> list[str]:
         """Return upstream's bases for relative links: the page's address with and without `/`."""
-        path = (
-            guide.route.address
-            if guide.route.address is not None
-            else self._folder(guide.source, version) + guide.route.slug
-        )
+        if (path := guide.route.address) is None:
+            path = self._folder(guide.source, version) + guide.route.slug
         bases = [path, posixpath.dirname(path)]
         return bases if guide.source.links.trailing_slash or guide.route.is_index else bases[::-1]
 
@@ -51,22 +48,16 @@ class PageIndex:
         return fill(source.links.route or "", "", version.rpartition(OF_SOURCE)[2] if is_named else "")
 
     def _add(self, version: str, source: SourceVersion) -> None:
-        folders = (
-            {self._folder(source, version), fill(source.links.route or "", "", version)}
-            if source.links.route
-            else ()
-        )
+        pattern = source.links.route
+        folders = {self._folder(source, version), fill(pattern, "", version)} if pattern else ()
         for guide in source.guides:
             mention = (version, page_id(guide, source.options), source.name)
             file = composed(f"{source.tree.identity}/{guide.path}")
             self._files[file].append(mention)
             if guide.translation.former_id:
                 self._languages[file] = guide.language
-            for route in (
-                [guide.route.address]
-                if guide.route.address is not None
-                else [folder + guide.route.slug for folder in folders]
-            ):
+            address = guide.route.address
+            for route in [folder + guide.route.slug for folder in folders] if address is None else [address]:
                 self._routes[route.strip("/")].append(mention)
 
     def _choose(self, mentions: list[_Mention] | None, edition: Edition, source: str) -> Page | None:

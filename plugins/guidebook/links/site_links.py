@@ -53,11 +53,8 @@ class SiteLinks:
 
     def missing_images(self, project: Project) -> Iterator[Finding]:
         for key in ("open_graph_image", "dark_logo"):
-            if (
-                (path := getattr(project.options, key))
-                and "://" not in path
-                and not self._catalog.has_file(path)
-            ):
+            path = getattr(project.options, key)
+            if path and "://" not in path and not self._catalog.has_file(path):
                 origin = option_origin(project.config_file, (key,))
                 yield Finding("missing-image", f'"{path}" is not published', origin, subject=path)
 

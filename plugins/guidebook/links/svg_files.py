@@ -4,19 +4,7 @@ import re
 from xml.dom import Node, minidom
 from xml.parsers.expat import ExpatError
 
-_ACTIVE_ELEMENTS = (
-    "script",
-    "handler",
-    "listener",
-    "iframe",
-    "frame",
-    "object",
-    "embed",
-    "meta",
-    "base",
-    "form",
-    "link",
-)
+_ACTIVE_ELEMENTS = "script handler listener iframe frame object embed meta base form link"
 _ACTIVE_VALUE = re.compile(
     r"(^|;)(javascript|vbscript):|^data:(?!image/(png|jpe?g|gif|webp|svg)|(font|application)/[\w-]*(woff|font|ttf))"
 )
@@ -53,12 +41,8 @@ def _strip(parent: minidom.Document | minidom.Element) -> bool:
 
 def _is_active(node: Node) -> bool:
     if isinstance(node, minidom.Element):
-        animated = node.getAttribute("attributeName").lower()
-        return (
-            node.tagName.rpartition(":")[2].lower() in _ACTIVE_ELEMENTS
-            or animated.startswith("on")
-            or animated.endswith("href")
-        )
+        name, animated = node.tagName.rpartition(":")[2].lower(), node.getAttribute("attributeName").lower()
+        return name in _ACTIVE_ELEMENTS.split() or animated.startswith("on") or animated.endswith("href")
     # A stylesheet can be XSLT, and a DTD can give elements attributes that they do not show.
     if isinstance(node, minidom.DocumentType):
         return bool(node.internalSubset)

@@ -24,21 +24,8 @@ from guidebook.support.file_names import is_attachment, is_markdown, without_suf
 from guidebook.support.text import composed
 
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
-_FORGE_PAGES = (
-    "issues",
-    "pull",
-    "pulls",
-    "releases",
-    "tags",
-    "wiki",
-    "discussions",
-    "commit",
-    "commits",
-    "compare",
-    "actions",
-    "tree",
-    "blob",
-)
+_INDEX_FILES = ("README.md", "index.md", "_index.md", "readme.md")
+_FORGE_PAGES = "issues pull pulls releases tags wiki discussions commit commits compare actions tree blob"
 
 
 class Targets:
@@ -190,11 +177,7 @@ class Targets:
         return Missing(tree, path, reason=reason) if reason else File(tree, path)
 
     def _page_for(self, tree: Tree, path: str, edition: Edition) -> Page | None:
-        names = (
-            [path]
-            if is_markdown(path)
-            else [join(path, name) for name in ("README.md", "index.md", "_index.md", "readme.md")]
-        )
+        names = [path] if is_markdown(path) else [join(path, name) for name in _INDEX_FILES]
         if not is_markdown(path) and tree.locate(path) is None:
             names += [f"{path}.md", f"{path}.mdx"]
         for name in names:
@@ -207,17 +190,12 @@ class Targets:
         """Find a page that another source provides, or that is named by its file name alone."""
         name = without_suffix(path.removeprefix(BY_NAME))
         if path.startswith(BY_NAME):
-            named = [
-                each
-                for each in self._catalog.editions[page.edition].pages.values()
-                if any(
-                    f"/{each.id}".lower().endswith(f"/{join(name, end)}".lower())
-                    for end in ("", "_index", "index")
-                )
-            ]
+            pages = self._catalog.editions[page.edition].pages
+            endings = tuple(f"/{join(name, end)}".lower() for end in ("", "_index", "index"))
+            named = [each for each in pages.values() if f"/{each.id}".lower().endswith(endings)]
             # The path may start with the documentation's folder, which ids lack.
             inner = join(name).removeprefix(fill(guide.source.links.route or "", "", ""))
-            return named[0] if len(named) == 1 else self._catalog.editions[page.edition].pages.get(inner)
+            return named[0] if len(named) == 1 else pages.get(inner)
         folder = posixpath.dirname(page.id.removeprefix(f"{STANDALONE}/") if guide.source.is_own else page.id)
         name = join("" if path.startswith("/") else folder, name)
         names = [name] if is_markdown(path) else [name, join(name, "index"), join(name, "README")]
@@ -240,4 +218,5 @@ def _forge_page(url: str, guide: Guide) -> str | None:
         return None
     climbed = urljoin(forge.link("blob", guide.path), split_url(url)[0])
     section = climbed.removeprefix(f"{forge.web_url}/").partition("/")[0]
-    return climbed if section in _FORGE_PAGES and not climbed.startswith(forge.link("blob", "")) else None
+    is_page = section in _FORGE_PAGES.split() and not climbed.startswith(forge.link("blob", ""))
+    return climbed if is_page else None

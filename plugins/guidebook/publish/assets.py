@@ -31,17 +31,17 @@ def stylesheet(for_review: bool, brand: Brand) -> tuple[str, bytes]:
 
 @cache
 def page_script() -> tuple[str, bytes]:
-    content = b"".join(
-        (FOLDER / f"guidebook/{name}.js").read_bytes()
-        for name in ("menus", "search", "drawer", "zooming", "images")
-    )
-    return f"assets/javascripts/guidebook.{digest(content)[:8]}.js", content
+    return _script("menus", "search", "drawer", "zooming", "images")
 
 
 @cache
 def search_engine() -> tuple[str, bytes]:
     """Return the module that is loaded when a reader starts a search."""
-    content = (FOLDER / "guidebook/search-engine.js").read_bytes()
+    return _script("search-engine")
+
+
+def _script(*names: str) -> tuple[str, bytes]:
+    content = b"".join((FOLDER / f"guidebook/{name}.js").read_bytes() for name in names)
     return f"assets/javascripts/guidebook.{digest(content)[:8]}.js", content
 
 

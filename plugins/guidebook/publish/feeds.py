@@ -45,11 +45,8 @@ def moved_posts(book: Book) -> list[MovedPost]:
         if not page or page.kind != "guide" or not page.guide.post:
             continue
         # A post that was there already keeps its own id when another is merged into it.
-        if (
-            address_key(page.address) not in current
-            and record.fingerprint
-            and record.language == page.edition.language
-        ):
+        is_new = address_key(page.address) not in current
+        if is_new and record.fingerprint and record.language == page.edition.language:
             first[page.address] = recorded.get(record.address[1:], record.address[1:])
     return [MovedPost(address, each) for address, each in first.items() if address != each]
 
@@ -80,12 +77,9 @@ class _Writer:
             "own_link": self._root + encoded(address),
             "entries": [self._entry(name, feed) for name in feed.posts],
         }
-        text = (
-            _as_json(values)
-            if feed.kind == "json"
-            else render_template(f"guidebook/{feed.kind}.xml.j2", **values)
-        )
-        return _NOT_XML.sub("", text).encode()
+        if feed.kind == "json":
+            return _NOT_XML.sub("", _as_json(values)).encode()
+        return _NOT_XML.sub("", render_template(f"guidebook/{feed.kind}.xml.j2", **values)).encode()
 
     def _entry(self, name: str, feed: Feed) -> dict[str, Any]:
         book, page, post = self._book, self._contents.pages[name], self._contents.blogs.posts[name]

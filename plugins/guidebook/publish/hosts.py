@@ -80,11 +80,8 @@ def limit_findings(
 ) -> Iterator[Finding]:
     if host == "cloudflare":
         if count > _CLOUDFLARE_FILES:
-            yield _limit(
-                book,
-                f"the site has {count:,} files, and Cloudflare Pages takes {_CLOUDFLARE_FILES:,}",
-                "files",
-            )
+            message = f"the site has {count:,} files, and Cloudflare Pages takes {_CLOUDFLARE_FILES:,}"
+            yield _limit(book, message, "files")
         for name in (name for name, content in files.items() if len(content) > _CLOUDFLARE_FILE_BYTES):
             yield _limit(
                 book, f"{name} is larger than the 25 MiB that Cloudflare Pages takes for one file", name
@@ -130,13 +127,9 @@ def _netlify_rules(redirect: Redirect, base: str, book: Book) -> Iterator[str]:
     """Return Netlify's rules, each with an unforced lower-case form since Netlify may use that."""
     lowered = redirect.source.lower()
     key = address_key(lowered)
-    is_taken = (
-        key in book.redirects.by_key
-        or book.catalog.page_at(key)
-        or key == address_key(redirect.target.lower())
-    )
     yield _rule(encoded(redirect.source), redirect, base)
-    if not is_taken and lowered != redirect.source:
+    is_taken = key in book.redirects.by_key or book.catalog.page_at(key)
+    if not is_taken and lowered != redirect.source and key != address_key(redirect.target.lower()):
         yield _rule(encoded(lowered), redirect, base).removesuffix("!")
 
 
@@ -166,12 +159,9 @@ def _cloudflare_rules(
         )
         lines = {source: _rule(source, served, base) for source in _cloudflare_sources(served)}
         is_writable = "://" not in redirect.target or redirect.target.startswith("https://")
+        is_too_long = any(len(line) > CLOUDFLARE_RULE_LENGTH for line in lines.values())
         # Cloudflare would read `:` or `*` in a source as a pattern.
-        if (
-            not is_writable
-            or PLACEHOLDER.search(redirect.source)
-            or any(len(line) > CLOUDFLARE_RULE_LENGTH for line in lines.values())
-        ):
+        if not is_writable or is_too_long or PLACEHOLDER.search(redirect.source):
             as_pages.append(redirect)
         elif len(rules) + len(lines) > _CLOUDFLARE_EXACT_RULES:
             overflow.append(redirect)

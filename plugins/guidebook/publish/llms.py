@@ -86,11 +86,8 @@ def _index(book: Book, contents: Contents) -> Iterator[str]:
         for page in guides:
             description = book.quoted_description(page, navigation)
             about = description or shortened(first_paragraph(book.quoted_article(page)))
-            yield _item(
-                book.written[page].text(navigation.title(page)),
-                root + encoded(markdown_of(page.address)),
-                about,
-            )
+            label = book.written[page].text(navigation.title(page))
+            yield _item(label, root + encoded(markdown_of(page.address)), about)
 
 
 def _item(label: str, url: str | None, text: str) -> str:

@@ -86,15 +86,10 @@ def _add_media(files: dict[str, bytes], book: Book, pages: set[str]) -> Iterator
         if name in unused:
             continue
         if name in taken or name in folders or taken.intersection(_folders_around(name)):
-            file, message = (
-                book.catalog.static.get(name),
-                f"/{name} is not published: the site has one of its own there",
-            )
-            yield Finding(
-                "static-withheld",
-                message,
-                Origin(file.tree.source, file.path) if file else Origin(SITE, name),
-            )
+            file = book.catalog.static.get(name)
+            origin = Origin(file.tree.source, file.path) if file else Origin(SITE, name)
+            message = f"/{name} is not published: the site has one of its own there"
+            yield Finding("static-withheld", message, origin)
         else:
             files[name] = content
 

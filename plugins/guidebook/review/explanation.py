@@ -20,6 +20,8 @@ from guidebook.support.text import did_you_mean, first_of
 
 # A heading, and facts by their names.
 Explanation = tuple[str, dict[str, str]]
+# The codes of the findings that keep a file off the site.
+_CAUSES = ("address-conflict", "page-unreadable", "translation-orphan", "static-withheld")
 
 
 def explanations(book: Book, name: str) -> list[Explanation]:
@@ -81,11 +83,8 @@ def _path_in(source: SourceVersion, name: str) -> str | None:
 
 def _file_facts(book: Book, source: SourceVersion, path: str) -> dict[str, str]:
     catalog, key = book.catalog, (source.name, path)
-    pages = [
-        each
-        for each in guide_pages(catalog.by_address.values())
-        if (each.guide.source.name, each.guide.path) == key
-    ]
+    published = guide_pages(catalog.by_address.values())
+    pages = [each for each in published if (each.guide.source.name, each.guide.path) == key]
     if pages:
         return _page_facts(
             book, min(pages, key=lambda each: each.edition.language != each.guide.language), pages
@@ -99,13 +98,7 @@ def _fate(book: Book, source: SourceVersion, path: str) -> str:
         if (each.guide.source.name, each.guide.path) == key:
             return f"no: {each.by.source.name}:{each.by.path} takes its place, by `replace` or `keep_copies`"
     for finding in book.findings:
-        is_cause = finding.code in (
-            "address-conflict",
-            "page-unreadable",
-            "translation-orphan",
-            "static-withheld",
-        )
-        if is_cause and (finding.origin.source, finding.origin.path) == key:
+        if finding.code in _CAUSES and (finding.origin.source, finding.origin.path) == key:
             return f"no: {finding.message}{finding.hint}"
     for address, static in catalog.static.items():
         if (static.tree.source, static.path) == key:
@@ -150,10 +143,8 @@ def _page_facts(book: Book, page: Page, copies: Sequence[Page]) -> dict[str, str
 def _source(book: Book, source: SourceVersion) -> str:
     if source.is_own:
         return "the site's `docs_dir`"
-    pin = next(
-        (each for each in book.pins if (each.source, each.commit) == (source.name, source.tree.identity)),
-        None,
-    )
+    pins = (each for each in book.pins if (each.source, each.commit) == (source.name, source.tree.identity))
+    pin = next(pins, None)
     state = f"{pin.repo} at {short_name(pin.ref)}, commit {pin.commit[:12]}" if pin else "the files on disk"
     return f"{source.name} ({source.options.format} format), {state}"
 

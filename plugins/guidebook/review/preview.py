@@ -37,32 +37,22 @@ def detect_preview(environment: Mapping[str, str], project: Project) -> Preview 
         cause = f"the branch {branch!r} is not in `preview.production_branches`"
     else:
         return None
-    own_url = (
-        ours
-        if "://" in ours
-        else environment.get("DEPLOY_PRIME_URL") or environment.get("CF_PAGES_URL") or site_url
-    )
+    hosted_url = environment.get("DEPLOY_PRIME_URL") or environment.get("CF_PAGES_URL")
+    own_url = ours if "://" in ours else hosted_url or site_url
     configured = options.baseline and (
         options.baseline if "://" in options.baseline else str(folder / options.baseline)
     )
     # Netlify's `URL` is the production site's.
-    old_site = (
-        environment.get("GUIDEBOOK_PREVIEW_BASELINE")
-        or configured
-        or site_url
-        or (environment.get("URL") if on_netlify else None)
-    )
+    production = site_url or (environment.get("URL") if on_netlify else None)
+    old_site = environment.get("GUIDEBOOK_PREVIEW_BASELINE") or configured or production
     return Preview(own_url and f"{own_url.rstrip('/')}/", old_site, environment.get("REVIEW_ID", ""), cause)
 
 
 @contextmanager
 def old_site_kept(preview: Preview | None, site_dir: Path) -> Iterator[Preview | None]:
     """Yield the preview. If the build will overwrite the old site, compare with a copy of it."""
-    if (
-        preview
-        and Path(preview.old_site or "").resolve() == site_dir.resolve()
-        and (site_dir / MANIFEST).exists()
-    ):
+    is_overwritten = preview and Path(preview.old_site or "").resolve() == site_dir.resolve()
+    if preview and is_overwritten and (site_dir / MANIFEST).exists():
         with TemporaryDirectory(prefix="guidebook-") as copy:
             shutil.copytree(site_dir, copy, symlinks=True, dirs_exist_ok=True)
             yield replace(preview, old_site=copy)

@@ -124,15 +124,10 @@ class EditionPlugin:
         # If another plugin has set `nav`, keep it.
         if not config.nav:
             config.nav = None
-            others = [
-                page
-                for page in self.other_pages
-                if self._project.own.nav is None and page.file.inclusion.is_in_nav()
-            ]
+            has_nav = self._project.own.nav is not None
+            others = [page for page in self.other_pages if not has_nav and page.file.inclusion.is_in_nav()]
             listed = {
-                name: page
-                for name, page in self.pages.items()
-                if page.file.inclusion.is_in_nav() or self._project.own.nav is not None
+                name: page for name, page in self.pages.items() if has_nav or page.file.inclusion.is_in_nav()
             }
             nav = navigation_of(self._edition.navigation, listed, files, others)
             if self._has_plugins:

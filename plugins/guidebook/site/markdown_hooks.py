@@ -44,7 +44,7 @@ def _cached_hooks(run: Run, project: Project, catalog: Catalog, edition: Edition
     composed = unrendered(catalog, project, edition)
     if run.caching == "never":
         return _edition_hooks(run, composed)
-    return project.cache.call(_Result, _edition_hooks, run, composed)
+    return project.cache.call(tuple[HookResult, list[Record]], _edition_hooks, run, composed)
 
 
 def _edition_hooks(run: Run, composed: ComposedEdition) -> _Result:

@@ -57,11 +57,9 @@ def navigation_of(
             url = entry.url if entry.url.startswith("//") else entry.url.removeprefix("/")
             yield Link(label, escape(quote(url, safe="/:?#&=%+@,;~")))
             return
-        page = (
-            getattr(files.get_file_from_path(entry.file), "page", None)
-            if entry.file
-            else pages.get(entry.page or "")
-        )
+        page: Page | None = pages.get(entry.page or "")
+        if entry.file:
+            page = getattr(files.get_file_from_path(entry.file), "page", None)
         if page and id(page) in in_order:
             yield Link(label or page.title or "", page.url)
             return

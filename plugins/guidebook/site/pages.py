@@ -85,11 +85,8 @@ class GivenPage(Page):
             self.meta["search"] = {"exclude": True}
         if composed.changed:
             self.meta.setdefault("revision_date", composed.changed)
-        if (
-            self._is_home
-            and (composed.own_path or composed.kind == "listing")
-            and "title" not in composed.meta
-        ):
+        is_own_home = self._is_home and (composed.own_path or composed.kind == "listing")
+        if is_own_home and "title" not in composed.meta:
             del self.meta["title"]
         self.given_meta = self.meta
         # A plugin can change a list in place, which would change it for every edition.

@@ -50,11 +50,8 @@ def uses_our_search(config: MkDocsConfig) -> bool:
     is_offline = any(
         "offline" in _spellings(name) and each.config.get("enabled") for name, each in config.plugins.items()
     )
-    return (
-        any(each and each.config.get("enabled", True) for each in plugins)
-        and not has_own_box
-        and not is_offline
-    )
+    is_on = any(each and each.config.get("enabled", True) for each in plugins)
+    return is_on and not has_own_box and not is_offline
 
 
 def meta_file_of(config: MkDocsConfig) -> str | None:

@@ -1,9 +1,6 @@
 """Render one edition: changed pages through MkDocs, and the rest from the cache."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from types import MappingProxyType
-from typing import Any
 
 from mkdocs.commands.build import build
 from mkdocs.exceptions import Abort
@@ -11,7 +8,7 @@ from msgspec.structs import replace
 
 from guidebook.catalog.model import file_of
 from guidebook.catalog.written import UNCHANGED
-from guidebook.compose.model import ComposedEdition
+from guidebook.compose.model import ComposedEdition, ComposedPage
 from guidebook.compose.search import search_files
 from guidebook.publish.built_pages import digests_of
 from guidebook.publish.indexes import sitemap
@@ -24,31 +21,13 @@ from guidebook.site.theme_index import corrected_index
 from guidebook.support.cache import key_of
 from guidebook.support.disk import files_below
 
-_OWN_PARTS: Mapping[str, Any] = MappingProxyType(
-    {
-        "html": "",
-        "markdown": "",
-        "headings": (),
-        "anchors": (),
-        "sections": (),
-        "diagrams": (),
-        "written": None,
-        "menus": None,
-        "sharing": None,
-        "changed": "",
-        "report_anchor": "",
-        "edit_url": None,
-    }
-)
-
 
 def render_edition(run: Run, edition: ComposedEdition) -> EditionFiles:
     """Return an edition's files. Only the pages that differ from the cached ones go through the theme."""
     if run.caching == "never":
         return _render(run, edition, EditionFiles(), {})
     page_keys = {name: run.page_key(page) for name, page in edition.pages.items()}
-    # Strip each page down to what other pages can show of it. This is the input that all pages share.
-    frames = {name: replace(page, **_OWN_PARTS) for name, page in edition.pages.items()}
+    frames = {name: _seen_by_others(page) for name, page in edition.pages.items()}
     key = key_of(run, replace(edition, pages=frames))
     files = run.project.cache.get(key, EditionFiles) or EditionFiles()
     if files.page_keys != page_keys:
@@ -57,6 +36,12 @@ def render_edition(run: Run, edition: ComposedEdition) -> EditionFiles:
         if not files.failed:
             run.project.cache.put(key, files)
     return files
+
+
+def _seen_by_others(page: ComposedPage) -> ComposedPage:
+    """Strip a page down to what other pages can show of it. This is the input that all pages share."""
+    page = replace(page, html="", markdown="", headings=(), anchors=(), sections=(), diagrams=())
+    return replace(page, written=None, menus=None, sharing=None, changed="", report_anchor="", edit_url=None)
 
 
 def _render(

@@ -152,15 +152,9 @@ class Clone:
             marker.touch()
 
     def _fetch(self, *wanted: str, stdin: str = "", partial: bool = True) -> None:
-        quietly = (
-            "--quiet",
-            "--no-tags",
-            "--no-write-fetch-head",
-            "--recurse-submodules=no",
-            "--update-head-ok",
-        )
+        quietly = "--quiet --no-tags --no-write-fetch-head --recurse-submodules=no --update-head-ok"
         limited = ["--filter=blob:none"] if partial else []
-        self.remote("fetch", *quietly, *limited, "origin", *wanted, stdin=stdin, partial=partial)
+        self.remote("fetch", *quietly.split(), *limited, "origin", *wanted, stdin=stdin, partial=partial)
 
     def _healing(self, action: Callable[[], T]) -> T:
         """Run the action. If the clone turns out to be damaged, clone again and retry once."""

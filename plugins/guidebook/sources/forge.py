@@ -91,12 +91,8 @@ class Forge(Struct, frozen=True):
 
 def repository_key(url: str) -> str:
     """Return the host and the first two folders of a URL, which all URLs of one repository share."""
-    address = (
-        url.partition("://")[2]
-        .lower()
-        .removeprefix("www.")
-        .replace("raw.githubusercontent.com", "github.com", 1)
-    )
+    address = url.partition("://")[2].lower().removeprefix("www.")
+    address = address.replace("raw.githubusercontent.com", "github.com", 1)
     return "/".join(re.split(r"/(?:-|blob|tree|raw|src)/", f"{address}/")[0].strip("/").split("/")[:3])
 
 

@@ -20,18 +20,7 @@ TRANSFER_SECONDS = 600
 OLDEST_GIT = (2, 31)
 
 # Inside a git hook these point at the user's repository, not at ours.
-_REPOSITORY_VARIABLES = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_COMMON_DIR",
-)
-_NO_PROMPTS = (
-    ("GIT_TERMINAL_PROMPT", "0"),
-    ("GCM_INTERACTIVE", "never"),
-    ("SSH_ASKPASS_REQUIRE", "never"),
-)
+_REPOSITORY_VARIABLES = "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_COMMON_DIR"
 
 
 class GitFailedError(GuidebookError):
@@ -103,8 +92,9 @@ def require_recent_git() -> None:
 
 def _environment(config: Mapping[str, str]) -> dict[str, str]:
     """Return git's environment. Settings go there to keep tokens out of files and process lists."""
-    environment = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
-    environment.update(_NO_PROMPTS)
+    left_out = _REPOSITORY_VARIABLES.split()
+    environment = {name: value for name, value in os.environ.items() if name not in left_out}
+    environment.update(GIT_TERMINAL_PROMPT="0", GCM_INTERACTIVE="never", SSH_ASKPASS_REQUIRE="never")
     first = int(environment.get("GIT_CONFIG_COUNT") or 0)
     for number, (key, value) in enumerate(config.items(), first):
         environment[f"GIT_CONFIG_KEY_{number}"] = key

@@ -35,11 +35,8 @@ class Source:
         pins: dict[str, Pin] = {}
         for pin in locked:
             is_own = (pin.source, pin.repo, pin.wanted) == (name, self._repo, self._wanted(pin.version))
-            if (
-                is_own
-                and pins.setdefault(pin.version, pin).commit != pin.commit
-                and not project.task.moves_pins
-            ):
+            has_two = is_own and pins.setdefault(pin.version, pin).commit != pin.commit
+            if has_two and not project.task.moves_pins:
                 raise GuidebookError(
                     f'{project.lock_file.name}: the source "{name}" has two pins for one version; '
                     "run `guidebook update`, or delete the older line"
@@ -131,13 +128,8 @@ class Source:
             is_branch = pin.ref.startswith(("refs/heads/", "refs/remotes/"))
             name = releases.short_name(pin.ref)
             others = ("HEAD",) if (pin.version, pin.wanted) == (DEVELOPMENT, "") else ()
-            forge = Forge(
-                url,
-                pin.commit if name.startswith("refs/") else name,
-                is_branch,
-                others,
-                kind=self.options.forge,
-            )
+            ref = pin.commit if name.startswith("refs/") else name
+            forge = Forge(url, ref, is_branch, others, kind=self.options.forge)
         return CommitTree(self.name, repository.clone_with(pin.commit), pin.commit, forge)
 
     def _pin(self, version: str, ref: str, commit: str) -> Pin:
@@ -167,12 +159,9 @@ class Source:
         path = Path(
             os.path.realpath((self._project.task.sources_base or self._project.config_file.parent) / expanded)
         )
-        if credentials_in(repo) and not path.exists():
-            raise OptionError(
-                ("sources", self.name, "repo"), f"{without_credentials(repo)} is no URL or folder"
-            )
         if not path.exists():
-            raise OptionError(("sources", self.name, "repo"), f"{path} does not exist")
+            fault = f"{without_credentials(repo)} is no URL or folder" if credentials_in(repo) else ""
+            raise OptionError(("sources", self.name, "repo"), fault or f"{path} does not exist")
         return path
 
     def _open(self, repo: str, pinned_refs: Collection[str] = ()) -> Repository:

@@ -131,17 +131,11 @@ def _with_history(jobs: dict[Pair, _Job], past: Past, notes: list[str]) -> Itera
     # Replay only pairs in one repository. Across two, dates cannot show which original was translated.
     replayed = (pair for pair in jobs if pair.record or pair.is_in_one_tree)
     moments = {pair: past.moments(pair) for pair in replayed if not named.get(pair)}
-    past.load(
-        [
-            *((pair.original, blob) for pair, blob in named.items() if blob),
-            *(
-                (guide, blob)
-                for pair, each in moments.items()
-                for moment in each
-                for guide, blob in zip((pair.original, pair.page.guide), moment, strict=True)
-            ),
-        ]
-    )
+    blobs = [(pair.original, blob) for pair, blob in named.items() if blob]
+    for pair, states in moments.items():
+        for ours, theirs in states:
+            blobs += [(pair.original, ours), (pair.page.guide, theirs)]
+    past.load(blobs)
     for pair, job in jobs.items():
         if earlier := past.text(named.get(pair)):
             steps = [(text_of_guide(pair.original, earlier), pair.texts[1]), pair.texts]
@@ -164,11 +158,8 @@ def _replayed(pair: Pair, job: _Job, past: Past, moments: list[tuple[str, str]])
         if (ours := past.text(moment[0])) and (theirs := past.text(moment[1]))
     ]
     if record:
-        since = [
-            number
-            for number, (_, theirs) in enumerate(texts)
-            if wording_of(guide, theirs) == record.translation
-        ]
+        wordings = (wording_of(guide, theirs) for _, theirs in texts)
+        since = [number for number, each in enumerate(wordings) if each == record.translation]
         texts = texts[since[-1] :] if since else []
     steps = [(text_of_guide(original, ours), text_of_guide(guide, theirs)) for ours, theirs in texts]
     if record and steps and not record.sections:

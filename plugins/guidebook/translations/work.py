@@ -44,24 +44,17 @@ def same_work(
 ) -> list[list[GuidePage]]:
     """Group the pages that need the same work, by language and with the default version first."""
     versions = list(dict.fromkeys([catalog.default.version, *catalog.sources]))
-    groups = defaultdict(list)
-    for page in sorted(
-        pages,
-        key=lambda page: (
-            catalog.languages.index(page.edition.language),
-            versions.index(page.edition.version),
-            page.id,
-        ),
-    ):
+    groups, languages = defaultdict(list), catalog.languages
+
+    def position(page: GuidePage) -> tuple[int, int, str]:
+        return languages.index(page.edition.language), versions.index(page.edition.version), page.id
+
+    for page in sorted(pages, key=position):
         if page.original and page.edition.language != catalog.default.language:
             behind = frozenset(each.wording for each in translations.behind(page))
             if behind or translations.is_untranslated(page):
-                groups[
-                    page.edition.language,
-                    page.id,
-                    page.is_translation,
-                    behind or page.original.digests.wording,
-                ].append(page)
+                work = behind or page.original.digests.wording
+                groups[page.edition.language, page.id, page.is_translation, work].append(page)
     return list(groups.values())
 
 
@@ -101,11 +94,8 @@ def _section(page: GuidePage, original: Guide, behind: Behind, past: Past | None
             old := next((each for each in earlier if is_same(each.key, behind.old_key)), None)
         ):
             # The opening's title may stand in the front matter.
-            titles = (
-                [f"title: {each.title}\n" for each in (old, *shown)]
-                if shown and not behind.number
-                else ["", ""]
-            )
+            is_opening = shown and not behind.number
+            titles = [f"title: {each.title}\n" for each in (old, *shown)] if is_opening else ["", ""]
             diff = "\n".join(_changed_lines(titles[0] + old.text, titles[1] + text))
     return SectionWork(behind.title, behind.kind, behind.words, line_of(page, behind), text, diff)
 

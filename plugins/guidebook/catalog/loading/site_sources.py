@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -74,10 +74,10 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
         result.series[read.series.source] = read.series
         result.shared.extend(read.unversioned)
         for name, version in read.versions.items():
-            is_shared = read.series.source and name == read.series.default
-            (
-                result.shared if is_shared else result.versions.setdefault(read.series.release(name), [])
-            ).append(version)
+            if read.series.source and name == read.series.default:
+                result.shared.append(version)
+            else:
+                result.versions.setdefault(read.series.release(name), []).append(version)
         result.pins.extend(each.source.pins)
         own.findings.extend(_option_findings(project, each.source, read))
         if project.task.show_progress and len(opened) > 2:
@@ -109,9 +109,8 @@ def _open(project: Project, locked: tuple[Pin, ...], name: str) -> _Opened:
     source = Source(name, options, project, locked)
     has_versions = bool(site.source or site.names or options.versions) and options.versioned
     tree = source.development_tree()
-    is_docs_dir = (
-        project.config_file.parent / options.repo / options.path
-    ).resolve() == project.docs_dir.resolve()
+    folder = project.config_file.parent / options.repo / options.path
+    is_docs_dir = folder.resolve() == project.docs_dir.resolve()
     request = Request(
         tree=tree,
         options=source.options,
@@ -204,13 +203,6 @@ def _wanted_parts(options: SourceOptions) -> list[str]:
 
 def _read_part(part: str, request: Request, read_cache: ReadCache) -> SourceVersion:
     read = formats()[request.options.format].parts[part]
-    unmounted: dict[str, Any] = {
-        "into": "",
-        "prefix": "",
-        "rename": {},
-        "versions": None,
-    }
-    options = replace(request.options, versioned=False, url="{language}/{page}", **unmounted)
-    return read_cache.read(
-        lambda each, _: read(each), replace(request, options=options), DEVELOPMENT, f"~{part}"
-    )
+    unmounted = replace(request.options, into="", prefix="", rename={}, versions=None)
+    request = replace(request, options=replace(unmounted, versioned=False, url="{language}/{page}"))
+    return read_cache.read(lambda each, _: read(each), request, DEVELOPMENT, f"~{part}")

@@ -14,10 +14,8 @@ def submodule_findings(source: SourceVersion) -> list[Finding]:
         path = join(found[1].strip(' "\r')) if (found := re.match(r"\s*path\s*=(.+)", line)) else ""
         holds_pages = any(is_below(path, folder) or is_below(folder, path) for folder in source.folders)
         if path and holds_pages and not source.tree.entries(path):
-            message, origin = (
-                f'the submodule "{path}" is not read',
-                Origin(source.name, ".gitmodules", number),
-            )
+            message = f'the submodule "{path}" is not read'
+            origin = Origin(source.name, ".gitmodules", number)
             hint = "; add its repository as a source of its own, with `into`"
             findings.append(Finding("setting-ignored", message, origin, hint, subject=path))
     return findings

@@ -158,10 +158,7 @@ def _without_translation_records(task: Task, leaving: list[Copy]) -> Lock:
         if each.is_proven and not own_lines(each.guide, each.page, [each.page])
         for version in each.versions
     }
-    same -= {
-        (before.catalog.stored_version(page), page.id)
-        for page in before.links
-        if before.translations.behind(page)
-    }
+    behind = filter(before.translations.behind, before.links)
+    same -= {(before.catalog.stored_version(page), page.id) for page in behind}
     kept = (each for each in task.lock.translations if (each.version, each.id) not in same)
     return replace(task.lock, translations=tuple(kept))

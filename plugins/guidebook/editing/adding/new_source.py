@@ -121,17 +121,11 @@ def _detected_options(site: Book, new: NewSource, name: str) -> dict[str, Any]:
     found = next(iter(detect(tree, new.path)[1].sources.values()))
     options = place | {key: found[key] for key in ("format", "path") if key in found}
     parsed = parse_options({"sources": {name: options | {"into": new.into or ""}}}).sources[name]
-    if (
-        tree.commit
-        and not formats()[parsed.format].versions(Request(tree, parsed, project.languages)).releases
-    ):
+    request = Request(tree, parsed, project.languages)
+    if tree.commit and not formats()[parsed.format].versions(request).releases:
         options["release_ref"] = usual_pattern(source.refs, site.catalog.versions)
-    folders = {
-        each
-        for path in tree.files(join(parsed.path))
-        if is_markdown(path)
-        for each in below(path, join(parsed.path)).split("/")[:-1]
-    }
+    pages = filter(is_markdown, tree.files(join(parsed.path)))
+    folders = {each for path in pages for each in below(path, join(parsed.path)).split("/")[:-1]}
     options["exclude"] = [f"{name}/" for name in _OTHERS_FOLDERS if name in folders]
     for extension in extensions():
         options |= extension.source_options(tree)
@@ -186,20 +180,15 @@ def _placed(
     sure += (each for each in current if each.has_same_text or each.page.visibility.is_hidden)
     placed["rename"] = renames_to(sure, _parsed(placed))
     taken = {page_id(page, page.source.options) for page in other_pages(apart, name)}
-    every_guide = [guide for versions in guides.values() for guide in versions.values()]
-    every_guide = [
-        guide for guide in every_guide if all(guide.path != each.path for each in withheld.values())
-    ]
+    excluded = {each.path for each in withheld.values()}
+    every_guide = [guide for each in guides.values() for guide in each.values() if guide.path not in excluded]
     placed["rename"] |= renames_apart(every_guide, copies, taken, _parsed(placed), name)
     placed["rename"] = dict(sorted(placed["rename"].items()))
     placed["exclude"] = [*options.get("exclude", ()), *sorted(set(map(_pattern_for, withheld.values())))]
     placed = {key: value for key, value in placed.items() if value}
     has_releases = "release_ref" in placed or any(each.keys() - {newest} for each in guides.values())
-    if (
-        catalog.versions[1:]
-        and not has_releases
-        and not any(each.page.source.options.versioned for each in copies)
-    ):
+    has_versioned_copies = any(each.page.source.options.versioned for each in copies)
+    if catalog.versions[1:] and not has_releases and not has_versioned_copies:
         placed["versioned"] = False
     return placed
 

@@ -60,10 +60,8 @@ def copies_lines(task: Task, result: Adoption) -> Iterator[str]:
                     yield f"    ! its guide has {count} that it left out, from: {cut[0][:_WIDTH]}"
                 reasons = (each.reason for each in result.losses if each.copy is group[0])
                 yield from (f"    ! {reason}" for reason in list(dict.fromkeys(reasons))[:SHOWN_LINES])
-                yield from (
-                    f"    ! its guide does not link to {url}"
-                    for url in own_urls(group[0].page, group[0].guide)
-                )
+                for url in own_urls(group[0].page, group[0].guide):
+                    yield f"    ! its guide does not link to {url}"
     if keys := Counter(key for each in leaving for key in idle_keys(each.page, each.guide)):
         names = ", ".join(f"{key} ({count})" for key, count in keys.most_common())
         yield f"This front matter goes with them, and no page showed it: {names}."
@@ -97,10 +95,8 @@ def _staying_lines(task: Task, result: Adoption, staying: list[Copy]) -> Iterato
             yield from _diff(group[0], is_whole=False)
     if not task.are_chosen and any(each.has_guide and not each.is_standalone for each in staying):
         command = f"guidebook adopt {shlex.quote(task.source)} FILE"
-        yield from (
-            "",
-            f"`{command}` deletes a file for its guide. --dry-run shows every line that would go.",
-        )
+        yield ""
+        yield f"`{command}` deletes a file for its guide. --dry-run shows every line that would go."
 
 
 def _own_text(copy: Copy) -> str:

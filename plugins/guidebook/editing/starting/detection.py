@@ -11,17 +11,7 @@ from guidebook.sources.tree import Tree, join
 _USUAL_PLACES = ("", "website", "site", "docs")
 _SEARCH_DEPTH = 3
 # A site found in one of these folders belongs to a dependency or an example.
-_FOREIGN = (
-    "node_modules",
-    "vendor",
-    "third_party",
-    "themes",
-    "test",
-    "tests",
-    "testdata",
-    "fixtures",
-    "examples",
-)
+_FOREIGN = "node_modules vendor third_party themes test tests testdata fixtures examples"
 
 
 def detect(tree: Tree, path: str | None) -> tuple[str, Detected]:
@@ -52,6 +42,6 @@ def _places(tree: Tree) -> Iterator[str]:
             join(folder, name)
             for folder in level
             for name, is_folder in tree.entries(folder).items()
-            if is_folder and name not in _FOREIGN and not name.startswith(".")
+            if is_folder and name not in _FOREIGN.split() and not name.startswith(".")
         ]
         yield from level

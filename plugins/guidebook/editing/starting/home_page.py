@@ -39,15 +39,10 @@ def home_pages(book: Book, identity: Identity) -> dict[str, str]:
     if page and page.id in catalog.editions[catalog.default].blogs.lists:
         return {}
     # A home page that is empty or made of components needs upstream's theme, so it is replaced.
-    if (
-        page
-        and page.kind == "guide"
-        and (
-            page.guide.source.is_own
-            or (_shows_something(book.articles[page.guide]) and not book.articles.component_uses(page.guide))
-        )
-    ):
-        return {}
+    if page and page.kind == "guide":
+        guide, articles = page.guide, book.articles
+        if guide.source.is_own or (_shows_something(articles[guide]) and not articles.component_uses(guide)):
+            return {}
     files = {}
     for language in catalog.languages:
         name = "index.md" if language == catalog.default.language else f"index.{language}.md"
@@ -66,11 +61,8 @@ def _front_matter(book: Book, identity: Identity, language: str) -> dict[str, An
     items = [each for each in navigation.items if each.page and each.page is not contents.front]
     chapters = ([each for each in items if each.children] or items)[:_CARDS]
     buttons = [{"label": words["get_started"], "to": _link(book, _first_guide(items[0]))}] if items else []
-    buttons += (
-        [{"label": "GitHub" if "//github.com/" in identity.repo_url else "Git", "to": identity.repo_url}]
-        if identity.repo_url
-        else []
-    )
+    if url := identity.repo_url:
+        buttons.append({"label": "GitHub" if "//github.com/" in url else "Git", "to": url})
     tagline = localized(identity.texts.get("site_description", {}), language) or project.description
     logo = identity.logo if identity.logo in catalog.static else None
     hero = {"title": project.name, "text": tagline, "image": logo and f"/{logo}", "buttons": buttons}

@@ -68,16 +68,10 @@ def _mike_options(config_file: Path, settings: dict[str, Any]) -> tuple[dict[str
         return options | {"versions": versions | {"aliases": {"latest": "newest"}}}, tasks
     releases = [name for name in deployed if name[:1].isdigit() or name[1:2].isdigit()]
     current = next((name for name in deployed if name not in releases), None)
-    names = [
-        name
-        for name in deployed
-        if name == current or (name in releases and release_ref(pattern, name, refs))
-    ]
-    tasks += [
-        f"mike's version {name} has no branch or tag, and is left out"
-        for name in deployed
-        if name not in names
-    ]
+    tagged = [name for name in releases if release_ref(pattern, name, refs)]
+    names = [name for name in deployed if name == current or name in tagged]
+    left_out = (name for name in deployed if name not in names)
+    tasks += [f"mike's version {name} has no branch or tag, and is left out" for name in left_out]
     aliases = {alias: name for name in names for alias in deployed[name]}
     wanted = next(iter(sequence(version.get("default"))), "latest")
     default = aliases.get(wanted) or next((name for name in (wanted, *releases) if name in names), None)

@@ -46,11 +46,9 @@ def unpublished_files(book: Book, tree: Tree, version_folders: tuple[str, ...]) 
         files = f"{counted(of_versions, 'file')} of other versions or languages"
         yield of_versions, f"{files} left out: see `versions` and `languages`"
     for (folder, suffix), paths in folders.items():
-        advice = (
-            f"only Markdown is read, and not {suffix}"
-            if suffix
-            else f"`guidebook add REPO --path {folder}` takes them"
-        )
+        advice = f"`guidebook add REPO --path {folder}` takes them"
+        if suffix:
+            advice = f"only Markdown is read, and not {suffix}"
         yield len(paths), f"{counted(len(paths), 'file')} in {folder}/ left out: {advice}"
 
 

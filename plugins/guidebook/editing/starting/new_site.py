@@ -64,11 +64,8 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
     place = place_of(repo, folder, {"ref": start.ref, "web_url": start.web_url})
     tree = open_source(place, start.path, folder).development_tree()
     format_name, detected = detect(tree, start.path)
-    if (
-        not host
-        and detected.website
-        and tree.first_file(["netlify.toml", join(detected.root, "netlify.toml")])
-    ):
+    netlify_files = ["netlify.toml", join(detected.root, "netlify.toml")]
+    if not host and detected.website and tree.first_file(netlify_files):
         host = "netlify"
     choices = Choices(
         place=place,

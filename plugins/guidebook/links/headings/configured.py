@@ -49,14 +49,8 @@ def _page(name: str, edition: Edition, catalog: Catalog, redirects: Redirects) -
     if not name.startswith("/"):
         if name in pages:
             return pages[name]
-        name = next(
-            (
-                each.address
-                for each in redirects.records
-                if each.id == name and edition_of(each, catalog) == edition
-            ),
-            "",
-        )
+        records = (each for each in redirects.records if each.id == name)
+        name = next((each.address for each in records if edition_of(each, catalog) == edition), "")
     redirect = redirects.by_key.get(address_key(name))
     return catalog.page_at(redirect.target if redirect else name) if name else None
 
@@ -75,10 +69,8 @@ def _place(
         return None
     anchors = Anchors(articles[other.guide])
     found = anchors.find(fragment)
-    if (
-        found is None
-        and other.original
-        and (own := (original := Anchors(articles[other.original])).find(fragment))
-    ):
-        found = original.translated(own, anchors) or ""
+    if found is None and other.original:
+        original = Anchors(articles[other.original])
+        if own := original.find(fragment):
+            found = original.translated(own, anchors) or ""
     return None if found is None else Place(other, found)

@@ -48,14 +48,11 @@ def add_version_aliases(table: RedirectTable) -> None:
     releases = [name for name in catalog.versions if name != options.current]
     keywords = {"current": options.current, "newest": (releases or catalog.versions)[0]}
     for alias, written in options.aliases.items():
+        if alias in catalog.versions:
+            raise OptionError(("versions", "aliases", alias), f'"{alias}" is a version itself')
         version = written if written in catalog.versions else keywords.get(written)
-        if version not in catalog.versions or alias in catalog.versions:
-            fault = (
-                f'"{alias}" is a version itself'
-                if alias in catalog.versions
-                else f'there is no version "{written}"'
-            )
-            raise OptionError(("versions", "aliases", alias), fault)
+        if version not in catalog.versions:
+            raise OptionError(("versions", "aliases", alias), f'there is no version "{written}"')
         for page in (each for each in catalog.by_address.values() if each.edition.version == version):
             steps = (page.named_address or page.address).split("/")
             if page.versioned and version in steps:

@@ -90,10 +90,8 @@ def _is_plain(rule: ImportedRule) -> bool:
 
 def _as_rule(rule: ImportedRule) -> Rule:
     path, suffix = split_target(rule.target)
-    target, is_temporary = (
-        path if "://" in path else unquote(path),
-        rule.status.startswith(("302", "303", "307")),
-    )
+    target = path if "://" in path else unquote(path)
+    is_temporary = rule.status.startswith(("302", "303", "307"))
     return Rule(unquote(rule.source), target, rule.origin, not is_temporary, suffix, rule.status)
 
 

@@ -113,12 +113,8 @@ class _Finder:
         return successors
 
     def note_rename(self, record: Published, page: Page | None) -> None:
-        if (
-            page
-            and page.kind == "guide"
-            and record.fingerprint
-            and record.id not in self._catalog.editions[page.edition].pages
-        ):
+        is_gone = page and record.id not in self._catalog.editions[page.edition].pages
+        if page and page.kind == "guide" and record.fingerprint and is_gone:
             self.renames.setdefault(page.edition.version, {})[record.id] = page.id
 
     def _follow_group(self, records: list[Published], edition: Edition) -> dict[str, Page]:
@@ -179,11 +175,8 @@ class _Finder:
 
     def _new_pages(self, edition: Edition, kept: set[str], takes_any: bool) -> list[PageIdentity]:
         """Return the new pages. Older ones are no candidates, or a deleted page would match its duplicate."""
-        pages = [
-            page
-            for page in guide_pages(self._catalog.editions[edition].pages.values())
-            if page.id not in kept
-        ]
+        contents = self._catalog.editions[edition]
+        pages = [page for page in guide_pages(contents.pages.values()) if page.id not in kept]
         self._articles.prepare(page.original or page.guide for page in pages)
         likenesses = (
             (self._articles.identity(page), self._live.get(address_key(page.address))) for page in pages

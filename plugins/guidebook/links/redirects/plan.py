@@ -72,25 +72,15 @@ def plan_redirects(project: Project, catalog: Catalog, articles: Articles, lock:
         if "://" in redirect.target and not redirect.target.startswith(("https://", "http://")):
             table.refuse(redirect, "leads to a URL that is neither https nor http", code="redirect-unusable")
     findings = [*table.findings.values(), *_lost_findings(unanswered, project, catalog, articles)]
-    return Redirects(
-        exact,
-        {address_key(each.source): each for each in exact},
-        patterns,
-        records,
-        moves,
-        of_headings,
-        findings,
-    )
+    by_key = {address_key(each.source): each for each in exact}
+    return Redirects(exact, by_key, patterns, records, moves, of_headings, findings)
 
 
 def _named_address(table: RedirectTable, record: Published, version: str) -> str | None:
     page = table.catalog.page_at(record.address)
-    is_versioned = not page or page.versioned
-    return (
-        with_version(table.addresses, record.address, Edition(version, record.language))
-        if is_versioned
-        else None
-    )
+    if page and not page.versioned:
+        return None
+    return with_version(table.addresses, record.address, Edition(version, record.language))
 
 
 def _is_configured(rule: Rule | None) -> bool:
@@ -118,13 +108,8 @@ def _add_recorded(table: RedirectTable, records: list[Published]) -> None:
         elif record.moved_to:
             is_named = not record.is_default and own_edition(record, catalog) == edition_of(record, catalog)
             may_return = is_named and edition_of(record, catalog).version == catalog.default.version
-            table.add(
-                Rule(
-                    record.address,
-                    record.moved_to,
-                    permanent=not (may_return and table.addresses.hides_default_version),
-                )
-            )
+            is_temporary = may_return and not table.project.options.prefix_default_version
+            table.add(Rule(record.address, record.moved_to, permanent=not is_temporary))
 
 
 def _without_twins(table: RedirectTable, lost: list[Published], records: list[Published]) -> list[Published]:
@@ -132,11 +117,8 @@ def _without_twins(table: RedirectTable, lost: list[Published], records: list[Pu
     plain = {(each.version, each.language, each.id): each.address for each in records if each.is_default}
     alone = []
     for record in lost:
-        if (
-            not record.is_default
-            and (twin := plain.get((record.version, record.language, record.id)))
-            and not table.catalog.page_at(twin)
-        ):
+        twin = plain.get((record.version, record.language, record.id))
+        if not record.is_default and twin and not table.catalog.page_at(twin):
             table.add(Rule(record.address, twin, permanent=False))
         else:
             alone.append(record)

@@ -22,10 +22,8 @@ class Scope:
         self._catalog = catalog
         self._into = join(addresses.options.sources[name].into)
         self._folders: set[str] = set()
-        self._foreign_folders = {
-            *_SITE_FOLDERS,
-            *(f"{each.root}search" for each in catalog.editions.values()),
-        }
+        self._foreign_folders = {f"{each.root}search" for each in catalog.editions.values()}
+        self._foreign_folders.update(_SITE_FOLDERS)
         for edition in catalog.editions:
             for source in catalog.sources[edition.version]:
                 folders = {each.lower() for each in _folders_of(source, addresses, edition)}

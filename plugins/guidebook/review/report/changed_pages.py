@@ -113,12 +113,8 @@ def _edits(blocks: Iterable[Block], side: Side = "") -> Iterator[object]:
         yield from _edits(block.children, block.side or side)
         for word in block.words:
             if word.side or block.side or side:
-                yield (
-                    word.side,
-                    word.styles,
-                    word.relative_url or word.text,
-                    word.kind == "image" and word.text,
-                )
+                alt = word.kind == "image" and word.text
+                yield word.side, word.styles, word.relative_url or word.text, alt
 
 
 def _size(blocks: Iterable[Block]) -> int:

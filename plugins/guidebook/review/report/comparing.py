@@ -59,12 +59,8 @@ def _likeness(was: Block, now: Block) -> float:
 
 
 def _merged(was: Block | None, now: Block | None) -> Iterator[Block]:
-    if (
-        not was
-        or not now
-        or (was.tag, was.attributes) != (now.tag, now.attributes)
-        or _is_reindented(was, now)
-    ):
+    is_same_kind = was and now and (was.tag, was.attributes) == (now.tag, now.attributes)
+    if not was or not now or not is_same_kind or _is_reindented(was, now):
         yield from _whole(was, "del")
         yield from _whole(now, "ins")
     elif was.key == now.key:

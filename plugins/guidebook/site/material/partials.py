@@ -127,19 +127,13 @@ class Partials:
     def with_own_search(self, caller: Callable[[], str]) -> str:
         if not self.needs("search"):
             return self.reused("config", caller)
-        return self.reused(
-            "config",
-            lambda: material_internals.with_own_search(caller(), self.root, encoded(self._edition.root)),
-        )
+        root = encoded(self._edition.root)
+        return self.reused("config", lambda: material_internals.with_own_search(caller(), self.root, root))
 
     def with_language(self, html: str) -> str:
-        return (
-            html
-            if self.page_language == self.language
-            else material_internals.with_article_language(
-                html, self.page_language, direction_of(self.page_language)
-            )
-        )
+        if (language := self.page_language) == self.language:
+            return html
+        return material_internals.with_article_language(html, language, direction_of(language))
 
     def reused(self, name: str, caller: Callable[[], str]) -> str:
         """Render a part once for all pages of the same depth."""

@@ -65,11 +65,8 @@ def _prepare_material(config: MkDocsConfig, edition: ComposedEdition, partials: 
             if toggle.get("name") == built_in_words("en")[key]:
                 toggle["name"] = edition.words[key]
     has_menus = edition.menus.versions or edition.menus.languages
-    if (
-        has_menus
-        and not config.extra.get("alternate")
-        and not partials.is_overridden("partials/alternate.html")
-    ):
+    has_own_menu = config.extra.get("alternate") or partials.is_overridden("partials/alternate.html")
+    if has_menus and not has_own_menu:
         config.extra["alternate"] = material_internals.TrueAndEmpty()
 
 
