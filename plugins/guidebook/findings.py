@@ -63,6 +63,13 @@ class Origin(Struct, frozen=True, order=True):
         return f"{self.source}:{self.path}:{self.line}"
 
 
+class Mend(Struct, frozen=True):
+    """The one sure answer to a finding: on the finding's line, `old` becomes `new`."""
+
+    old: str
+    new: str
+
+
 class Problem(Struct, frozen=True):
     """A finding without a file, so that identical texts in different files can share it."""
 
@@ -74,6 +81,7 @@ class Problem(Struct, frozen=True):
     include: str = ""
     subject: str = ""
     state: str = ""
+    mend: Mend | None = None
 
 
 class Finding(Struct, frozen=True):
@@ -91,6 +99,8 @@ class Finding(Struct, frozen=True):
     occurrence: int = 1
     severity: Severity = "error"
     accepted: bool = False
+    # What `guidebook fix` changes. It is never stored.
+    mend: Mend | None = None
 
     @property
     def fault(self) -> tuple[str, str, str, str, str]:

@@ -185,5 +185,12 @@ def origin_of(guide: Guide, line: int, include: str = "") -> Origin:
 def finding_of(problem: Problem, guide: Guide, edition: str) -> Finding:
     origin = origin_of(guide, problem.line, problem.include)
     return Finding(
-        problem.code, problem.message, origin, problem.hint, (edition,), problem.subject, problem.state
+        problem.code,
+        problem.message,
+        origin,
+        problem.hint,
+        (edition,),
+        problem.subject,
+        problem.state,
+        mend=problem.mend,
     )
