@@ -101,6 +101,11 @@ class Book(Struct, frozen=True, eq=False):
         return [finding for finding in self.findings if not finding.accepted]
 
     @property
+    def open_errors(self) -> list[Finding]:
+        """Return the findings that fail the build."""
+        return [finding for finding in self.open_findings if finding.severity == "error"]
+
+    @property
     def extent(self) -> str:
         return f"{counted(len(self.pages), 'page')} in {counted(len(self.editions), 'edition')}"
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from guidebook.stored.baseline import read_baseline
-from guidebook.stored.lock import read_lock, write_lock
+from guidebook.stored.lock import lock_content, read_lock
 from guidebook.stored.manifest import read_manifest
 from tests.support.sites import FIXTURES
 
@@ -21,7 +21,7 @@ def test_files_of_format_1_open_whole(tmp_path):
     folder = FIXTURES / "stored/format-1"
     lock = read_lock(folder / "guidebook.lock")
     assert lock.pins and lock.translations and any(record.moved_to for record in lock.addresses)
-    write_lock(tmp_path / "again", lock)
+    (tmp_path / "again").write_bytes(lock_content(tmp_path / "again", lock))
     assert read_lock(tmp_path / "again") == lock
     assert [record.code for record in read_baseline(folder / "guidebook.baseline")] == ["broken-link"]
     assert read_manifest(str(folder)).redirects["/old/"] == "/new/"
@@ -32,7 +32,7 @@ def test_files_of_format_2_open_whole(tmp_path):
     lock = read_lock(folder / "guidebook.lock")
     assert lock.pins and lock.translations and lock.replaced and lock.changes
     assert any(each.earlier for each in lock.headings)
-    write_lock(tmp_path / "again", lock)
+    (tmp_path / "again").write_bytes(lock_content(tmp_path / "again", lock))
     lines = (folder / "guidebook.lock").read_text().splitlines()
     assert (tmp_path / "again").read_text().splitlines()[1:] == lines[1:]
     assert ("broken-link", "gone.md") in [
@@ -43,7 +43,7 @@ def test_files_of_format_2_open_whole(tmp_path):
 def test_a_lock_file_of_format_3_opens_whole(tmp_path):
     sample = FIXTURES / "stored/format-3/guidebook.lock"
     assert read_lock(sample).moved_posts[0].first == "/blog/first/"
-    write_lock(tmp_path / "again", read_lock(sample))
+    (tmp_path / "again").write_bytes(lock_content(tmp_path / "again", read_lock(sample)))
     assert (tmp_path / "again").read_text() == sample.read_text()
 
 

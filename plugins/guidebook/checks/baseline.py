@@ -16,16 +16,30 @@ _Key = tuple[str, str, str, str, str]
 
 def mark_accepted(findings: list[Finding], baseline: list[Accepted], catalog: Catalog) -> list[Finding]:
     """Mark the findings that the baseline accepts. A line accepts one finding in each version."""
+    return _matched(findings, baseline, catalog)[0]
+
+
+def unused_lines(findings: list[Finding], baseline: list[Accepted], catalog: Catalog) -> list[Accepted]:
+    """Return the lines of the baseline that accept none of the findings."""
+    return _matched([replace(each, accepted=False) for each in findings], baseline, catalog)[1]
+
+
+def _matched(
+    findings: list[Finding], baseline: list[Accepted], catalog: Catalog
+) -> tuple[list[Finding], list[Accepted]]:
+    """Return the findings with the accepted ones marked, and the lines that were not needed."""
     pages = _Pages(catalog)
+    keys: dict[Accepted, _Key] = {}
     lines: dict[_Key, set[int]] = defaultdict(set)
     states: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for line in baseline:
         # If a line's file no longer exists, it may have been renamed, so the line can match any file.
         page = "" if pages.is_gone(line.source, line.path) else pages.of(line.source, line.path)
-        lines[line.source, page, line.code, line.subject, line.state].add(line.occurrence)
+        keys[line] = (line.source, page, line.code, line.subject, line.state)
+        lines[keys[line]].add(line.occurrence)
         states[line.source, page, line.code, line.subject].append(line.state)
 
-    used: Counter[object] = Counter()
+    used: Counter[tuple[_Key, str, str]] = Counter()
     marked = list(findings)
     # Match exact lines first, so that looser ones remain for the findings that need them.
     for by_page, by_state in ((True, True), (True, False), (False, True), (False, False)):
@@ -42,7 +56,8 @@ def mark_accepted(findings: list[Finding], baseline: list[Accepted], catalog: Ca
             if all(used[use] < len(lines.get(key, ())) for use in uses):
                 used.update(uses)
                 marked[index] = replace(finding, accepted=True)
-    return marked
+    needed = {(key, number) for (key, _, _), count in used.items() for number in sorted(lines[key])[:count]}
+    return marked, [line for line, key in keys.items() if (key, line.occurrence) not in needed]
 
 
 def not_in(earlier: Iterable[Finding], findings: list[Finding], catalog: Catalog) -> list[Finding]:

@@ -14,6 +14,11 @@ from guidebook.support.cache import Cache
 
 # The files that a command is about to write, by their real paths. None stands for a file to delete.
 Planned = Mapping[Path, bytes | None]
+# A source and a version, as the lock file names them.
+PinName = tuple[str, str]
+# In the place of a version: all of a source's versions, and those that have no pin yet.
+ANY_VERSION = "*"
+NEW_VERSIONS = "+"
 
 
 class SiteMarkdown(Protocol):
@@ -52,13 +57,27 @@ class SiteAppearance(Struct, frozen=True, kw_only=True):
     line_numbers: bool = False
 
 
+class PinChoice(Struct, frozen=True, kw_only=True):
+    """The pins that `guidebook update` moves. Their sources are read at their refs."""
+
+    chosen: frozenset[PinName] = frozenset()
+    held: frozenset[PinName] = frozenset()
+
+    def moves(self, source: str, version: str, *, is_new: bool = False) -> bool:
+        names = {(source, version), (source, ANY_VERSION)}
+        is_held = names & self.held or (is_new and (source, NEW_VERSIONS) in self.held)
+        return bool(names & self.chosen) and not is_held
+
+    def may_move(self, source: str) -> bool:
+        return any(name == source for name, _ in self.chosen) and (source, ANY_VERSION) not in self.held
+
+
 class CommandTask(Struct, frozen=True, kw_only=True):
     """What the running command asks for, beyond the configuration."""
 
     # Editions to build, as in GUIDEBOOK_EDITIONS. Empty means all.
     editions: str = ""
-    # Whether sources are read at their refs and not at their pins, as by `guidebook update`.
-    moves_pins: bool = False
+    moving: PinChoice = PinChoice()
     # Whether to fetch and read git history for translations that the lock file does not know.
     reads_history: bool = False
     show_progress: Callable[[str], None] | None = None

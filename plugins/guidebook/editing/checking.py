@@ -8,16 +8,23 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook.book import Book, assemble
+from guidebook.checks.baseline import unused_lines
 from guidebook.checks.severity import severity_of
+from guidebook.checks.translations import stale_by_original
 from guidebook.config import environment
 from guidebook.config.options import is_pattern
 from guidebook.config.project import Project
 from guidebook.errors import GuidebookError
 from guidebook.extension import default_severities
+from guidebook.findings import Accepted
 from guidebook.review.earlier import OpenProject, with_only_new_findings
 from guidebook.stored.baseline import baseline_content, read_baseline
+from guidebook.stored.migrations import upgrade_stale_translations
 from guidebook.support.disk import write_if_changed
 from guidebook.support.text import did_you_mean
+
+# Only a build looks for these, in the files that it has written.
+_FOUND_BY_BUILDING = frozenset({"host-limit", "static-withheld", "redirect-unusable"})
 
 
 class Scope(Struct, frozen=True, kw_only=True):
@@ -44,21 +51,38 @@ def accept_findings(book: Book, scope: Scope) -> Book:
     """Write the findings to the baseline, keeping its lines for whatever this run did not check."""
     project, was_checked = book.project, _chooser(scope)
     is_partial = len(book.editions) < len(book.catalog.editions) or scope.since or environment.overrides()
-    unread = {
-        (each.origin.source, each.origin.path) for each in book.findings if each.code == "page-unreadable"
-    }
+    lines = read_baseline(project.baseline_file)
+    skipped = _skipped_lines(book, lines)
     unchecked = [
-        line
-        for line in read_baseline(project.baseline_file)
-        if is_partial
-        or not was_checked(line.path, line.code)
-        or (line.source, line.path) in unread
-        or (line.code in default_severities() and severity_of(project, line.code) == "ignore")
-        or (line.code.startswith("external-") and not project.options.external.enabled)
+        line for line in lines if is_partial or not was_checked(line.path, line.code) or line in skipped
     ]
     write_if_changed(project.baseline_file, baseline_content(project.baseline_file, book.findings, unchecked))
     findings = [replace(finding, accepted=finding.code != "lock-outdated") for finding in book.findings]
     return replace(book, findings=findings)
+
+
+def fixed_lines(book: Book) -> set[Accepted]:
+    """Return the lines of the baseline whose findings were looked for in this whole book, and are gone."""
+    lines = read_baseline(book.project.baseline_file)
+    current = upgrade_stale_translations(lines, stale_by_original(book.translations))
+    unused = set(unused_lines(book.findings, current, book.catalog)).intersection(lines)
+    checked = default_severities().keys() - _FOUND_BY_BUILDING
+    return {line for line in unused - _skipped_lines(book, lines) if line.code in checked}
+
+
+def _skipped_lines(book: Book, lines: list[Accepted]) -> set[Accepted]:
+    """Return the lines about a page that cannot be read, or about a check that is off."""
+    project = book.project
+    unread = {
+        (each.origin.source, each.origin.path) for each in book.findings if each.code == "page-unreadable"
+    }
+    return {
+        line
+        for line in lines
+        if (line.source, line.path) in unread
+        or (line.code in default_severities() and severity_of(project, line.code) == "ignore")
+        or (line.code.startswith("external-") and not project.options.external.enabled)
+    }
 
 
 def translation_coverage(book: Book) -> dict[str, dict[str, int]]:

@@ -1,10 +1,15 @@
-"""Plan an update: the new lock, and the report of what it changes."""
+"""Plan an update: the new lock and baseline, and the report of what they change."""
+
+from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook.book import Book
-from guidebook.config.project import Project
+from guidebook.config.project import ANY_VERSION, PinChoice, PinName, Project
+from guidebook.editing.checking import fixed_lines
+from guidebook.editing.holding import hold_back, trial_of, try_moving
 from guidebook.editing.plans import whole_book
 from guidebook.errors import GuidebookError
 from guidebook.publish.recording import updated_lock
@@ -13,35 +18,81 @@ from guidebook.review.update.pins import can_keep_pins, moved_pins
 from guidebook.review.update.report import UpdateReport, update_report
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.lfs import forget_absent_objects
-from guidebook.stored.lock import Lock, read_lock
+from guidebook.stored.baseline import baseline_content, read_baseline
+from guidebook.stored.lock import DEVELOPMENT, Lock, lock_content, read_lock
+from guidebook.support.text import counted, did_you_mean
 
 
 class Update(Struct, frozen=True, kw_only=True):
-    lock: Lock
+    # The files that change. None stands for a file to delete.
+    files: dict[Path, bytes | None]
     report: UpdateReport
     warnings: list[str]
 
 
-def plan_update(project: Project, open_project: OpenProject, *, keep_pins: bool) -> Update:
+def plan_update(
+    project: Project,
+    open_project: OpenProject,
+    names: Sequence[str] = (),
+    *,
+    keep_pins: bool = False,
+    holds_back: bool = False,
+) -> Update:
+    """Plan to move the pins that `names` gives as SOURCE or SOURCE@VERSION, or all if it is empty."""
     old, warnings = read_lock(project.lock_file, merges_conflicts=True), list[str]()
+    choice = PinChoice()
     if not keep_pins:
+        choice = PinChoice(
+            chosen=frozenset(_pin_name(each, project) for each in names or project.options.sources)
+        )
         forget_absent_objects(project.cache.own_clones())
-    book = whole_book(project.with_task(moves_pins=not keep_pins), old)
-    if (lock := _with_pages_of_the_meantime(book, open_project, warnings)) != old:
-        book = whole_book(book.project, lock)
-    moved = moved_pins(book, old.pins)
+    trial, held = hold_back(project, old, choice) if holds_back else (try_moving(project, old, choice), [])
+    pins = {(pin.source, pin.version) for pin in (*old.pins, *trial.book.pins)}
+    _require_pins(choice, pins | {(pin.source, pin.version) for pin in held})
+    if (lock := _with_pages_of_the_meantime(trial.book, open_project, warnings)) != old:
+        trial = trial_of(whole_book(trial.book.project, lock), project)
+    moved = moved_pins(trial.book, old.pins)
     for failure in sorted({each.failure for each in moved if each.failure}):
         warnings.append(f"The pins move even if no page changed, as a history cannot be fetched: {failure}")
     before = None
-    if old.pins and set(old.pins) != set(book.pins):
+    if old.pins and set(old.pins) != set(trial.book.pins):
         try:
             before = whole_book(project, lock)
         except GuidebookError as error:
             warnings.append(f"The changed pages are not listed, as the old pins give no site: {error}")
-    if before and set(before.pins) == set(old.pins) and can_keep_pins(before, book, moved):
-        book, before = before, None
-    new = updated_lock(book)
-    return Update(lock=new, report=update_report(before, book, moved, old, new), warnings=warnings)
+    if before and set(before.pins) == set(old.pins) and can_keep_pins(before, trial.book, moved):
+        trial, before = trial_of(before, project), None
+    report = update_report(before, trial.book, trial.next_build, moved, held, old)
+
+    files: dict[Path, bytes | None] = {}
+    content = lock_content(project.lock_file, trial.next_build.lock)
+    if not project.lock_file.is_file() or content != project.lock_file.read_bytes():
+        files[project.lock_file] = content
+    if fixed := fixed_lines(trial.next_build):
+        kept = [line for line in read_baseline(project.baseline_file) if line not in fixed]
+        files[project.baseline_file] = baseline_content(project.baseline_file, [], kept)
+        report.notes.append(
+            f"{counted(len(fixed), 'fixed finding')} dropped from {project.baseline_file.name}"
+        )
+    return Update(files=files, report=report, warnings=warnings)
+
+
+def _pin_name(written: str, project: Project) -> PinName:
+    source, has_version, version = written.partition("@")
+    if source not in (sources := project.options.sources):
+        raise GuidebookError(f'there is no source "{source}"{did_you_mean(source, sources)}')
+    if version == (sources[source].versions or project.options.versions).current:
+        return source, DEVELOPMENT
+    return source, version if has_version else ANY_VERSION
+
+
+def _require_pins(choice: PinChoice, known: set[PinName]) -> None:
+    """Refuse a version that has no pin before or after the update, unless its source was out of reach."""
+    for source, version in sorted(choice.chosen - known):
+        if version != ANY_VERSION and (source, ANY_VERSION) not in known:
+            hint = did_you_mean(version, [each for name, each in known if name == source])
+            what = f'"{version}"{hint}' if version else "the development version"
+            raise GuidebookError(f'the source "{source}" has no pin for {what}')
 
 
 def _with_pages_of_the_meantime(book: Book, open_project: OpenProject, warnings: list[str]) -> Lock:

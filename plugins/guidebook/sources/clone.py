@@ -69,6 +69,20 @@ class Clone:
             if line[-1] in ends and len(line) < limits.HISTORY_COMMITS:
                 self._fetch(f"--depth={limits.HISTORY_COMMITS}", commit)
 
+    def commits_starting_with(self, digits: str) -> list[str]:
+        """Fetch the history of all branches and tags, since no server looks up a short id, and search it."""
+        if not (tip := next((commit for ref, commit in self.refs.items() if ref != "default"), None)):
+            return []
+        # This gives the clone the remote's kind of ids.
+        self.listing(tip)
+        with self._named(), self.locked():
+            try:
+                self._fetch_all(partial=True)
+            except GitFailedError:
+                self._fetch_all(partial=False)
+            commits = self.local("rev-list", "--all").decode().split()
+        return [commit for commit in commits if commit.startswith(digits)]
+
     def local(self, *arguments: str, stdin: str | bytes = b"") -> bytes:
         return git(self.folder, "--git-dir=.", *arguments, stdin=stdin)
 
@@ -138,8 +152,7 @@ class Clone:
                 self._fetch("--depth=1", commit)
             except GitFailedError:
                 # Some servers serve only whole branches. Over plain HTTP, a partial fetch would never end.
-                deepen = ["--unshallow"] if (self.folder / "shallow").exists() else []
-                self._fetch(*deepen, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", partial=False)
+                self._fetch_all(partial=False)
             try:
                 self.local("cat-file", "-e", commit)
             except GitFailedError:
@@ -150,6 +163,10 @@ class Clone:
                 ) from None
             marker.parent.mkdir(exist_ok=True)
             marker.touch()
+
+    def _fetch_all(self, *, partial: bool) -> None:
+        deepen = ["--unshallow"] if (self.folder / "shallow").exists() else []
+        self._fetch(*deepen, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", partial=partial)
 
     def _fetch(self, *wanted: str, stdin: str = "", partial: bool = True) -> None:
         quietly = "--quiet --no-tags --no-write-fetch-head --recurse-submodules=no --update-head-ok"

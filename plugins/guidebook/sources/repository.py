@@ -42,6 +42,15 @@ class Repository:
         }
         return fetched | self.own_refs
 
+    def full_id(self, short: str) -> str | None:
+        """Return the id of the commit that starts with these digits, or None if there is none."""
+        if self._checkout and (commit := ask(self._checkout, "rev-parse", "--verify", f"{short}^{{commit}}")):
+            return commit
+        commits = (self._origin or self._clone).commits_starting_with(short)
+        if len(commits) > 1:
+            raise GuidebookError(f'several commits of {self.name} start with "{short}"; give more digits')
+        return commits[0] if commits else None
+
     def clone_with(self, commit: str) -> Clone:
         if not self._checkout or self._clone.has_fetched(commit):
             return self._clone

@@ -36,12 +36,13 @@ class Source:
         for pin in locked:
             is_own = (pin.source, pin.repo, pin.wanted) == (name, self._repo, self._wanted(pin.version))
             has_two = is_own and pins.setdefault(pin.version, pin).commit != pin.commit
-            if has_two and not project.task.moves_pins:
+            if has_two and not project.task.moving.moves(name, pin.version):
                 raise GuidebookError(
                     f'{project.lock_file.name}: the source "{name}" has two pins for one version; '
                     "run `guidebook update`, or delete the older line"
                 )
-        self._locked = {} if project.task.moves_pins else pins
+        self._recorded = pins
+        self._locked = {version: pin for version, pin in pins.items() if not self._moves(version)}
         self._repository = self._open(options.repo, [pin.ref for pin in pins.values()])
 
     def development_tree(self) -> Tree:
@@ -66,12 +67,15 @@ class Source:
         return self._repository.refs
 
     def release_names(self) -> list[str]:
-        if pinned := [pin for pin in self._locked.values() if pin.version != DEVELOPMENT]:
-            names = releases.newest_first(pin.version for pin in pinned if pin.commit)
-        elif not isinstance(self.options.release_ref, dict):
-            names = releases.versions_in(self.options.release_ref or "", self._repository.refs)
         if isinstance(self.options.release_ref, dict):
             return releases.newest_first(self.options.release_ref)
+        is_recorded = bool(self._recorded.keys() - {DEVELOPMENT})
+        names = [version for version, pin in self._locked.items() if version != DEVELOPMENT and pin.commit]
+        if not is_recorded or self._project.task.moving.may_move(self.name):
+            found = releases.versions_in(self.options.release_ref or "", self._repository.refs)
+            new = [version for version in found if not is_recorded or self._moves(version)]
+            names = [*new, *(version for version in names if version not in new)]
+        names = releases.newest_first(names)
         if not names:
             # Record that there are no releases, so that a pinned build does not look again.
             self.pins.append(self._pin("*", "", ""))
@@ -91,6 +95,9 @@ class Source:
             pin = self._pin(version, ref or "", refs[ref] if ref else "")
         self.pins.append(pin)
         return self._commit_tree(self._repository, pin) if pin.commit else None
+
+    def _moves(self, version: str) -> bool:
+        return self._project.task.moving.moves(self.name, version, is_new=version not in self._recorded)
 
     def _tree_of(self, repo: str, repository: Repository, wanted: str | None, pin: Pin | None) -> Tree:
         folder = self._local(repo)
@@ -116,6 +123,12 @@ class Source:
         if wanted and not releases.find_ref(wanted, refs):
             refs = repository.refs
         ref = releases.find_ref(wanted, refs) if wanted else _default_branch(refs)
+        if not ref and wanted and re.fullmatch("[0-9a-fA-F]{4,64}", wanted):
+            # A short id keeps its commit, even if a later one starts with the same digits.
+            pin = self._recorded.get(DEVELOPMENT)
+            is_known = pin and pin.commit.startswith(wanted.lower())
+            if commit := pin.commit if pin and is_known else repository.full_id(wanted.lower()):
+                return commit, commit
         if not ref:
             hint = did_you_mean(wanted or "", map(releases.short_name, refs))
             what = f'no branch or tag "{wanted}"{hint}' if wanted else "no default branch; set `ref`"

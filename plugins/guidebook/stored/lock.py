@@ -6,11 +6,10 @@ from operator import or_
 from pathlib import Path
 from typing import Annotated, get_args
 
-from msgspec import Meta, Struct, to_builtins
+from msgspec import Meta, Struct, json, to_builtins
 from msgspec.structs import astuple, fields
 
 from guidebook.stored.records import read_records, records_content
-from guidebook.support.disk import write_if_changed
 
 FORMAT_VERSION = 3
 
@@ -105,6 +104,11 @@ class Lock(Struct, frozen=True):
     moved_posts: tuple[MovedPost, ...] = ()
     settings_files: tuple[SettingsFile, ...] = ()
 
+    def is_like(self, other: "Lock") -> bool:
+        """Whether both have the same records, in any order."""
+        pairs = zip(astuple(self), astuple(other), strict=True)
+        return all(set(map(json.encode, own)) == set(map(json.encode, theirs)) for own, theirs in pairs)
+
 
 # The type of record in each field of `Lock`.
 _KINDS = {field.name: get_args(field.type)[0] for field in fields(Lock)}
@@ -127,8 +131,3 @@ def _as_written(record: object) -> object:
     """Leave out the last field of an address record unless it is set, since few lines need it."""
     is_short = isinstance(record, Published) and not record.is_unlisted
     return to_builtins(record)[:-1] if is_short else record
-
-
-def write_lock(path: Path, lock: Lock) -> bool:
-    """Write the lock file, and return whether it changed."""
-    return write_if_changed(path, lock_content(path, lock))

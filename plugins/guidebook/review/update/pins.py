@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from guidebook.book import Book
 from guidebook.compose.editions import composer
 from guidebook.errors import GuidebookError
+from guidebook.findings import Finding
 from guidebook.publish.manifest import manifest_of
 from guidebook.sources.history import Commit
 from guidebook.sources.tree import Tree
@@ -20,6 +21,18 @@ class MovedPin(Struct, frozen=True):
     # None if the old commit is no ancestor of the new one, as after a force-push.
     commits: list[Commit] | None
     # Why the history could not be fetched. The commits are then None too.
+    failure: str = ""
+
+
+class HeldPin(Struct, frozen=True, kw_only=True):
+    """A pin that `--hold-back` did not move."""
+
+    source: str
+    version: str
+    # The errors that the move would bring, and the site that has them.
+    errors: list[Finding] = []
+    book: Book | None = None
+    # Why the move gives no site at all.
     failure: str = ""
 
 

@@ -10,20 +10,28 @@ from guidebook.catalog.model import address_key
 from guidebook.checks.baseline import open_since
 from guidebook.checks.replaced import only_in_replaced, record_of
 from guidebook.checks.reporting import message_of
+from guidebook.config.project import ANY_VERSION, NEW_VERSIONS
 from guidebook.findings import Finding
 from guidebook.publish.last_changes import undated
 from guidebook.review.update.pages import PageChange, page_changes
-from guidebook.review.update.pins import MovedPin
+from guidebook.review.update.pins import HeldPin, MovedPin
 from guidebook.review.update.unlisted import Unlisted
 from guidebook.sources.releases import short_name
 from guidebook.stored.lock import Lock
 from guidebook.support.text import counted
 
-# These concern the lock file itself, so comparing two books with the same lock would miss them.
-_OF_THE_RECORD = ("url-lost", "page-replaced", "settings-removed")
+
+class HeldBack(Struct, frozen=True, kw_only=True):
+    # As `guidebook update` takes it, such as `pump@v2.0`.
+    pin: str
+    errors: list[Finding]
+    failure: str
 
 
 class UpdateReport(Struct, frozen=True):
+    # All that fails the next build, whether or not this update brought it.
+    errors: list[Finding]
+    held_back: list[HeldBack]
     pins: list[str]
     pages: list[PageChange]
     findings: list[Finding]
@@ -32,17 +40,19 @@ class UpdateReport(Struct, frozen=True):
 
 
 def update_report(
-    before: Book | None, book: Book, moved: list[MovedPin], old: Lock, new: Lock
+    before: Book | None, book: Book, next_build: Book, moved: list[MovedPin], held: list[HeldPin], old: Lock
 ) -> UpdateReport:
     """Compare the book with the one `before` the pins moved, if any did, and the old lock with the new."""
-    unlisted = Unlisted([before, book] if before else [book], old)
+    new = next_build.lock
+    unlisted = Unlisted([each for each in (before, book, *(pin.book for pin in held)) if each], old)
     pages = page_changes(before, book, moved, unlisted) if before else []
-    brought = open_since(before.findings, book.findings, book.catalog) if before else []
-    findings = [unlisted.without_names(each) for each in brought if each.code not in _OF_THE_RECORD]
-    findings.sort(key=lambda each: not each.origin.path)
+    brought = open_since(before.findings, next_build.findings, next_build.catalog) if before else []
+    # Comparing the two books can miss a lost address. As an error, it is in `errors`.
+    lost = [each for each in next_build.open_findings if each.code == "url-lost" and each.severity != "error"]
+    findings = _public([*(each for each in brought if each.code != "url-lost"), *lost], unlisted)
     notes = [
         *(_site_notes(before, book, pages) if before else _address_notes(book, old)),
-        *_notes(book, old, new, unlisted),
+        *_notes(book, old, new),
     ]
     public = [each for each in notes if not unlisted.is_named_in(each)]
     if hidden := len(notes) - len(public):
@@ -50,12 +60,32 @@ def update_report(
     for kind, count in Counter(each.kind for each in pages if not each.address).items():
         public.append(f"{counted(count, 'unlisted page')} {kind}")
     return UpdateReport(
+        errors=_public(next_build.open_errors, unlisted),
+        held_back=[_held_back(each, book, unlisted) for each in held],
         pins=list(_pin_lines(book, old, new)),
         pages=pages,
         findings=[each for each in findings if each.code != "translation-stale"],
         translations_behind=[each for each in findings if each.code == "translation-stale"],
         notes=public,
     )
+
+
+def _public(findings: list[Finding], unlisted: Unlisted) -> list[Finding]:
+    # Unlisted pages go last, since their position in the order would reveal part of their names.
+    return sorted(map(unlisted.without_names, findings), key=lambda each: not each.origin.path)
+
+
+def _held_back(pin: HeldPin, book: Book, unlisted: Unlisted) -> HeldBack:
+    series = book.catalog.series.get(pin.source, book.catalog.series[""])
+    name = f"{pin.source}@{pin.version or series.development}"
+    if pin.version in (ANY_VERSION, NEW_VERSIONS):
+        name = pin.source
+    failure = pin.failure
+    if unlisted.is_named_in(failure):
+        failure = f"an unlisted page is concerned; `guidebook update {name}` names it"
+    elif pin.version == NEW_VERSIONS:
+        failure = f"with its new versions: {failure}"
+    return HeldBack(pin=name, errors=_public(pin.errors, unlisted), failure=failure)
 
 
 def _pin_lines(book: Book, old: Lock, new: Lock) -> Iterator[str]:
@@ -103,9 +133,7 @@ def _moves(book: Book) -> list[str]:
     ]
 
 
-def _notes(book: Book, old: Lock, new: Lock, unlisted: Unlisted) -> Iterator[str]:
-    lost_pages = (unlisted.without_names(each) for each in book.redirects.findings if each.code == "url-lost")
-    yield from (each.message + each.hint for each in lost_pages)
+def _notes(book: Book, old: Lock, new: Lock) -> Iterator[str]:
     for each in book.findings:
         if each.code == "page-replaced":
             yield f"{each.origin.path}: {message_of(each)}"

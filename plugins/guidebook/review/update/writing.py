@@ -18,16 +18,22 @@ _COMMITS = 5
 
 
 def report_as_text(report: UpdateReport) -> str:
-    lines = list(map(one_line, report.pins))
-    for heading, items in _sections(report, _page_as_text, str).items():
-        if items:
-            lines += [f"{heading}:", *(f"  {item}" for item in items)]
-    return "\n".join([*lines, *map(one_line, report.notes)])
+    def lines(sections: dict[str, list[str]]) -> Iterator[str]:
+        for heading, items in sections.items():
+            if items:
+                yield from (f"{heading}:", *(f"  {item}" for item in items))
+
+    obstacles, changes = _obstacles(report, one_line, "\n    "), _sections(report, _page_as_text, str)
+    return "\n".join(
+        [*lines(obstacles), *map(one_line, report.pins), *lines(changes), *map(one_line, report.notes)]
+    )
 
 
 def report_as_markdown(report: UpdateReport) -> str:
     """Return a pull request's body. All upstream text is in code spans, where it can mention nobody."""
-    sections = _sections(report, _page_as_markdown, markdown_code)
+    sections = _obstacles(report, markdown_code, "\n  - ") | _sections(
+        report, _page_as_markdown, markdown_code
+    )
     sections["Notes"] = list(map(markdown_code, report.notes))
     sections["Pins"] = list(map(markdown_code, report.pins))
     return "\n".join(["## Documentation update", *markdown_sections(sections, "Nothing changed.")])
@@ -36,6 +42,11 @@ def report_as_markdown(report: UpdateReport) -> str:
 def report_as_json(report: UpdateReport, *, lock_changed: bool) -> str:
     values = {
         "lock_changed": lock_changed,
+        "errors": list(map(finding_values, report.errors)),
+        "held_back": [
+            {"pin": each.pin, "errors": list(map(finding_values, each.errors)), "failure": each.failure}
+            for each in report.held_back
+        ],
         "pins": report.pins,
         "pages": msgspec.to_builtins(report.pages),
         "findings": list(map(finding_values, report.findings)),
@@ -45,6 +56,17 @@ def report_as_json(report: UpdateReport, *, lock_changed: bool) -> str:
     return json.dumps(values, indent=1)
 
 
+def _obstacles(report: UpdateReport, quoted: Callable[[str], str], indent: str) -> dict[str, list[str]]:
+    """Return the sections that need a person, which stand first."""
+    held = []
+    for each in report.held_back:
+        reasons = [each.failure] if each.failure else list(map(_finding_line, each.errors))
+        command = quoted(f"guidebook update {each.pin}")
+        advice = [f"To move it all the same, run: {command}"] if each.errors else []
+        held.append(indent.join([f"{quoted(each.pin)} stays, because of:", *map(quoted, reasons), *advice]))
+    return {"Fails the build": [quoted(_finding_line(each)) for each in report.errors], "Held back": held}
+
+
 def _sections(
     report: UpdateReport, page: Callable[[PageChange], str], quoted: Callable[[str], str]
 ) -> dict[str, list[str]]:
@@ -52,7 +74,9 @@ def _sections(
     listed = [each for each in report.pages if each.address]
     return {
         **{kind.title(): [page(each) for each in listed if each.kind == kind] for kind in get_args(Kind)},
-        "New findings": [quoted(_finding_line(each)) for each in report.findings],
+        "New findings": [
+            quoted(_finding_line(each)) for each in report.findings if each not in report.errors
+        ],
         "Translations that fell behind": [quoted(_finding_line(each)) for each in report.translations_behind],
     }
 
