@@ -16,6 +16,7 @@ from guidebook.catalog.written import WrittenPages
 from guidebook.checks import content, site_config
 from guidebook.checks import translations as translation_checks
 from guidebook.checks.baseline import mark_accepted
+from guidebook.checks.corrections import at_upstream_lines, correction_findings
 from guidebook.checks.emptiness import empty_pages, empty_versions
 from guidebook.checks.reachability import unreachable_pages
 from guidebook.checks.replaced import replaced_findings
@@ -220,6 +221,7 @@ def _run_checks(book: Book) -> Iterator[Finding]:
     yield from (finding for each in extensions() for check in each.checks for finding in check(book))
     yield from replaced_findings(catalog, book.editions, book.lock.replaced)
     yield from (*empty_pages(guides, articles), *empty_versions(project, catalog))
+    yield from correction_findings(project, catalog)
     yield from removed_settings(catalog, book.lock.settings_files)
     if project.options.external.enabled:
         yield from content.external_findings(project, book.links, articles)
@@ -253,5 +255,9 @@ def _with_findings(book: Book, sightings: list[Finding]) -> Book:
     stale = translation_checks.stale_by_original(book.translations)
     file = book.project.baseline_file
     baseline = upgrade_stale_translations(read_baseline(file, book.project.planned_content(file)), stale)
-    findings = mark_accepted(with_severities(merge(sightings), book.project), baseline, book.catalog)
+    findings = mark_accepted(
+        with_severities(merge(at_upstream_lines(sightings, book.catalog)), book.project),
+        baseline,
+        book.catalog,
+    )
     return replace(book, findings=findings, sightings=sightings)

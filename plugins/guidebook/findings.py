@@ -24,6 +24,7 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "redirect-invalid": "error",
         "external-link": "error",
         "settings-removed": "error",
+        "correction-unfit": "error",
         "own-url": "warning",
         "page-empty": "warning",
         "version-empty": "warning",

@@ -11,6 +11,7 @@ from guidebook.cli.adopt import adopt
 from guidebook.cli.backport import backport
 from guidebook.cli.check import check
 from guidebook.cli.diff import diff
+from guidebook.cli.edit import edit
 from guidebook.cli.explain import explain
 from guidebook.cli.init import init
 from guidebook.cli.release import release
@@ -22,7 +23,20 @@ from guidebook.support.text import one_line
 
 
 @click.group(
-    commands=[init, add, adopt, update, check, explain, diff, translations, backport, release, workflow],
+    commands=[
+        init,
+        add,
+        adopt,
+        edit,
+        update,
+        check,
+        explain,
+        diff,
+        translations,
+        backport,
+        release,
+        workflow,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="mkdocs-guidebook")

@@ -1,6 +1,5 @@
 """The edits of the development version, carried into the same pages of other versions."""
 
-import difflib
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from fnmatch import fnmatchcase
@@ -16,6 +15,7 @@ from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.errors import GuidebookError, reading
 from guidebook.reading.model import Guide, SourceVersion
 from guidebook.sources.checkout import Checkout, checkout_of
+from guidebook.sources.corrections.patches import patch_content
 from guidebook.sources.folder import FolderTree
 from guidebook.sources.releases import version_key
 from guidebook.sources.tree import is_below
@@ -97,13 +97,8 @@ def _backports(book: Book, since: str, versions: list[str]) -> tuple[list[Backpo
 
 def _patch_of(backports: list[Backport]) -> bytes:
     """Return the backports as a patch for `git apply` at the repository's root."""
-    lines: list[bytes] = []
-    for each in backports:
-        path = each.target.path.encode() if each.target else b""
-        before, after = (content.splitlines(keepends=True) for content in (each.before, each.after))
-        lines += difflib.diff_bytes(difflib.unified_diff, before, after, b"a/%b\t" % path, b"b/%b\t" % path)
     return b"".join(
-        line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines
+        patch_content(each.target.path, each.before, each.after) for each in backports if each.target
     )
 
 
@@ -123,7 +118,7 @@ def _backport(
     if (other.guide.language, other.guide.source.name) != (guide.language, guide.source.name):
         return Backport(guide.path, version)
     tree, path = other.guide.source.tree, other.guide.path
-    before = tree.read(path)
+    before = tree.originals.get(path) or tree.read(path)
     with reading(f"{tree.source}:{path}"):
         after, edits = patch_file(*texts, before)
     file = tree.root / (tree.locate(path) or path) if isinstance(tree, FolderTree) else None

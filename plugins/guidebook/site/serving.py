@@ -18,6 +18,7 @@ from guidebook.findings import SITE, Finding
 from guidebook.review.renames import RenameTracker
 from guidebook.site.internals import reload_error_pages, watch_through_absence
 from guidebook.site.server_notices import Notices, with_notices
+from guidebook.sources.corrections.patches import FOLDER
 from guidebook.sources.folder import FolderTree
 
 if TYPE_CHECKING:
@@ -92,6 +93,7 @@ def _watched_paths(book: Book) -> Iterator[tuple[Path, bool]]:
     written = (project.cache.clones.parent.resolve(), project.site_dir.resolve())
     yield from ((path, False) for path in (project.lock_file, project.baseline_file))
     yield from _around(project.components_dir, written)
+    yield from _around(project.config_file.parent / FOLDER, written)
     built = {edition.version for edition in book.editions}
     local = [
         (version, source.tree, [source.tree.root / name for name in source.folders])

@@ -1,7 +1,6 @@
 """A git commit as a tree of files."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 from guidebook import limits
@@ -10,6 +9,7 @@ from guidebook.sources.clone import Clone
 from guidebook.sources.forge import Forge
 from guidebook.sources.history import History
 from guidebook.sources.tree import Tree, join
+from guidebook.support.text import digest
 
 _SYMLINK = "120000"
 _SUBMODULE = "160000"
@@ -21,18 +21,13 @@ class CommitTree(Tree):
         self._clone = clone
         self._blobs: dict[str, bytes] = {}
         self._files: dict[str, tuple[str, str]] = {}
-        folders: dict[str, set[str]] = defaultdict(set, {"": set()})
+        self._folders: dict[str, set[str]] = {"": set()}
         for path, (mode, blob) in clone.listing(commit).items():
             if mode == _SUBMODULE:
-                folders[path] = set()
+                self._folders[path] = set()
             else:
                 self._files[path] = (mode, blob)
-            while path:
-                path, _, name = path.rpartition("/")
-                if name in folders[path]:
-                    break
-                folders[path].add(name)
-        self._folders = dict(folders)
+            self._enter(path)
 
     @property
     def commit(self) -> str:
@@ -81,6 +76,22 @@ class CommitTree(Tree):
     def lfs_objects(self, pointers: Iterable[bytes]) -> dict[bytes, bytes]:
         config = self.read(".lfsconfig") if self.is_file(".lfsconfig") else b""
         return lfs.fetch_objects(self._clone, set(pointers), config)
+
+    def overlay(self, files: Mapping[str, bytes | None]) -> None:
+        for path, content in files.items():
+            self._files.pop(path, None)
+            if content is not None:
+                self._files[path] = ("100644", digest(content))
+                self._blobs[digest(content)] = content
+                self._enter(path)
+
+    def _enter(self, path: str) -> None:
+        """List a path in its folder, and each new folder in the one around it."""
+        while path:
+            path, _, name = path.rpartition("/")
+            if name in (names := self._folders.setdefault(path, set())):
+                break
+            names.add(name)
 
     def _blob_id(self, path: str) -> str:
         return self._files[self.locate(path) or path][1]

@@ -4,7 +4,7 @@ import math
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -31,10 +31,14 @@ class FolderTree(Tree):
         self._skipped = {str(folder.resolve()) for folder in skipped}
         self._located: dict[str, str | None] = {"": ""}
         self._folders = {""}
-        self._planned = planned_below(self.root, planned or {})
+        self._planned: dict[str, bytes | None] = {}
         # The entries that the planned files add to each folder, with whether they are folders.
         self._added: dict[str, dict[str, bool]] = defaultdict(dict)
-        for path, content in self._planned.items():
+        self.overlay(planned_below(self.root, planned or {}))
+
+    def overlay(self, files: Mapping[str, bytes | None]) -> None:
+        self._planned |= files
+        for path, content in files.items():
             self._located[path] = None
             for each in enclosing_folders(path)[:-1] if content is not None else ():
                 folder, _, name = each.rpartition("/")
@@ -73,7 +77,7 @@ class FolderTree(Tree):
 
     def read(self, path: str, limit: int = -1) -> bytes:
         self.consulted.append(path)
-        if (planned := self._planned.get(path)) is not None:
+        if (planned := self._planned.get(self._located.get(path) or path)) is not None:
             return planned
         with open(f"{self.identity}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
             too_long = 0 <= limit < os.fstat(file.fileno()).st_size
@@ -117,6 +121,10 @@ class FolderTree(Tree):
     @cached_property
     def commit(self) -> str:
         return ask(self.root, "rev-parse", "HEAD") if ask(self.root, "ls-tree", "HEAD") else ""
+
+    @cached_property
+    def prefix(self) -> str:
+        return ask(self.root, "rev-parse", "--show-prefix") if self.commit else ""
 
     def history(self, *, may_fetch: bool) -> History | None:
         run = partial(git, self.root)

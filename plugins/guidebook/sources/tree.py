@@ -2,15 +2,27 @@
 
 import posixpath
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 import pathspec
+from msgspec import Struct
 
 from guidebook.config.options import is_pattern
 from guidebook.sources.forge import Forge
 from guidebook.sources.history import History
 from guidebook.support.text import decode
+
+
+class Outcome(Struct, frozen=True):
+    """What became of one edit of a correction in one tree."""
+
+    # The patch's path from the folder of mkdocs.yml, and the edit's line in it.
+    patch: str
+    line: int
+    path: str
+    # "applied", "present" if upstream has it, "absent" if the file lacks the fault, "no file" or "unfit".
+    state: str
 
 
 class Tree(ABC):
@@ -25,6 +37,11 @@ class Tree(ABC):
         self.consulted: list[str] = []
         # The configuration files that a format has read.
         self.settings_files: set[str] = set()
+        # The release that it is read for, or "" for the development version.
+        self.version = ""
+        # What the corrections did, and the content of the files that they changed, as upstream has it.
+        self.outcomes: list[Outcome] = []
+        self.originals: dict[str, bytes] = {}
         self._ignore_rules: dict[str, pathspec.GitIgnoreSpec] = {}
 
     @abstractmethod
@@ -56,6 +73,15 @@ class Tree(ABC):
 
     @abstractmethod
     def history(self, *, may_fetch: bool) -> History | None: ...
+
+    @abstractmethod
+    def overlay(self, files: Mapping[str, bytes | None]) -> None:
+        """Show these files in the place of the tree's own. None hides a file."""
+
+    @property
+    def prefix(self) -> str:
+        """Return the tree's folder in its repository, with a slash at the end, or "" for the root."""
+        return ""
 
     def is_unchanged(self, paths: Iterable[str], since: float) -> bool:
         return True

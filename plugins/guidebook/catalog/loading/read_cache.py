@@ -26,6 +26,7 @@ class ReadCache:
         tree = request.tree
         inputs = (
             tree.identity,
+            {path: tree.text(path) for path in tree.originals},
             version,
             is_development,
             request.options,

@@ -24,6 +24,8 @@ from guidebook.findings import Finding
 from guidebook.reading.model import HeldVersions, Request, SourceVersion
 from guidebook.reading.reader import require_folder
 from guidebook.reading.selection import NOT_INCLUDED
+from guidebook.sources.corrections.applying import correct
+from guidebook.sources.corrections.patches import patches_of
 from guidebook.sources.releases import version_key
 from guidebook.sources.source import Source
 from guidebook.sources.tree import join
@@ -50,6 +52,8 @@ class _Opened(Struct, frozen=True):
     source: Source
     request: Request
     held: HeldVersions
+    # Applies the source's corrections to a tree, given its version.
+    correct: Callable[..., None]
 
 
 class _Read(Struct, frozen=True):
@@ -108,7 +112,9 @@ def _open(project: Project, locked: tuple[Pin, ...], name: str) -> _Opened:
             raise OptionError(("sources", name, part), f"the {options.format} format has none")
     source = Source(name, options, project, locked)
     has_versions = bool(site.source or site.names or options.versions) and options.versioned
-    tree = source.development_tree()
+    tree, patches = source.development_tree(), patches_of(project, name)
+    correct_tree = partial(correct, patches=patches, folder=join(options.path), cache=project.cache)
+    correct_tree(tree, version=DEVELOPMENT)
     folder = project.config_file.parent / options.repo / options.path
     is_docs_dir = folder.resolve() == project.docs_dir.resolve()
     request = Request(
@@ -121,7 +127,7 @@ def _open(project: Project, locked: tuple[Pin, ...], name: str) -> _Opened:
         meta_file=project.own.meta_file if is_docs_dir else None,
     )
     require_folder(request.tree, join(options.path))
-    return _Opened(source, request, formats()[options.format].versions(request))
+    return _Opened(source, request, formats()[options.format].versions(request), correct_tree)
 
 
 def _read(site: VersionSeries, read_cache: ReadCache, opened: _Opened) -> _Read:
@@ -139,6 +145,7 @@ def _read(site: VersionSeries, read_cache: ReadCache, opened: _Opened) -> _Read:
         elif version_key(name) in own_names:
             versions[name] = read(request, own_names[version_key(name)], name, False)
         elif tree := source.release_tree(name):
+            opened.correct(tree, version=name)
             versions[name] = read(replace(request, tree=tree), DEVELOPMENT, name, False)
         elif series.source:
             message = f'the source has no branch, tag or folder for "{name}"; check `release_ref`'

@@ -19,7 +19,7 @@ from guidebook.publish.recording import updated_lock
 from guidebook.support.text import did_you_mean
 
 
-def plan_adoption(site: PlannedSite, source: str, names: Sequence[str]) -> Plan:
+def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps_lines: bool = False) -> Plan:
     """Plan to replace the named copies with their guides. Without names, replace all proven copies."""
     before = site.book()
     sources = before.project.options.sources

@@ -4,11 +4,12 @@ import ast
 import json
 import re
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
 from functools import lru_cache
 from html import unescape
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 from textwrap import dedent
 from typing import Any
 
@@ -56,11 +57,12 @@ def own_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) 
     Link targets, escapes and white space do not count. Nor do the places where a paragraph's lines break,
     the sign of a list's bullets, or a colon after a heading. In code, some white space counts.
     """
-    known: set[str] = set()
+    known, bodies = set[str](), set[str]()
     settings: list[dict[str, Any]] = []
     meanings: dict[str, set[str]] = defaultdict(set)
     for revision in revisions:
         settings.append(revision.meta)
+        bodies.add(revision.body)
         known.add(_comparable(f"# {revision.meta.get('title')}"))
         known |= _lines_and_paragraphs(revision.body)
         for letters, meaning, _ in _indented_blocks(revision.body):
@@ -77,10 +79,53 @@ def own_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) 
         if "".join(key for _, key in paragraph) not in known:
             lines = (line for line, key in paragraph if key not in known and not _DASHES.fullmatch(key))
             found += (OwnLine(line, _nearest(line, current)) for line in lines)
+    found += (OwnLine(f"{line} (this line has another place)") for line in _moved_lines(copy.body, bodies))
     for letters, meaning, text in _indented_blocks(copy.body):
         if meaning and meanings[letters] and meaning not in meanings[letters]:
             found.append(OwnLine(f"{text.strip().splitlines()[0]} (this code is indented differently)"))
     return found
+
+
+def with_own_lines(copy: Guide, lines: list[OwnLine], guide: Guide) -> str:
+    """Return the guide's body with the copy's own lines, each in the place of the line that it looks like."""
+    own = {each.text: each.upstream for each in lines}
+    ours, theirs = copy.body.split("\n"), guide.body.split("\n")
+    keys = ([key for _, key in _lines(each.body)] for each in (guide, copy))
+    merged: list[str] = []
+    for kind, start, end, own_start, own_end in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
+        block, copied = theirs[start:end], ours[own_start:own_end] if kind != "equal" else []
+        for line in (each for each in copied if each.strip() in own):
+            stripped = [each.strip() for each in block]
+            if own[line.strip()] and own[line.strip()] in stripped:
+                block[stripped.index(own[line.strip()])], copied = (
+                    line,
+                    [each for each in copied if each != line],
+                )
+        if any(each.strip() in own for each in copied):
+            # Blank lines and fences keep the new lines apart as they were.
+            block += (
+                each for each in copied if each.strip() in own or not each.strip() or _FENCE.match(each)
+            )
+        merged += block
+    return "\n".join(merged)
+
+
+def _moved_lines(body: str, revisions: set[str]) -> Iterator[str]:
+    """Yield each line that follows one which it precedes in every revision that has both."""
+    places = [_places(each) for each in revisions]
+    lines = [(line, key) for line, key in _lines(body) if key in _places(body)]
+    for (_, first), (line, second) in pairwise(lines):
+        orders = {each[first] < each[second] for each in places if first in each and second in each}
+        if orders == {False}:
+            yield line
+
+
+@lru_cache(maxsize=1024)
+def _places(body: str) -> dict[str, int]:
+    """Return the position of each line that has words and stands only once."""
+    keys = [key for _, key in _lines(body)]
+    counts = Counter(keys)
+    return {key: number for number, key in enumerate(keys) if counts[key] == 1 and re.match(r"[^`~]*\w", key)}
 
 
 def cut_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) -> list[str]:

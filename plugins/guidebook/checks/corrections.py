@@ -1,0 +1,115 @@
+"""Report the corrections that no longer fit, and give findings the line numbers of upstream's files."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from msgspec.structs import replace
+
+from guidebook.catalog.model import Catalog, Edition
+from guidebook.config.project import Project
+from guidebook.findings import SITE, Finding, Origin
+from guidebook.sources.corrections.patches import CURRENT, FOLDER, SUFFIXES
+from guidebook.sources.tree import Outcome, Tree
+from guidebook.support.text import did_you_mean
+
+
+def trees_by_version(catalog: Catalog) -> dict[Tree, list[str]]:
+    """Return each tree of the site's sources, with the versions that are read from it."""
+    trees: dict[Tree, list[str]] = defaultdict(list)
+    for version, sources in catalog.sources.items():
+        for tree in {each.tree for each in sources if not each.is_own}:
+            trees[tree].append(version)
+    return trees
+
+
+def finished_corrections(catalog: Catalog) -> list[str]:
+    """Return the patches whose every edit upstream has made, in each version that had the fault."""
+    edits = _outcomes_by_edit(catalog)
+    states = {key: {each.state for _, each in outcomes} for key, outcomes in edits.items()}
+    unfinished = {
+        name for (name, _), each in states.items() if "present" not in each or each & {"applied", "unfit"}
+    }
+    return sorted({name for name, _ in edits} - unfinished)
+
+
+def correction_findings(project: Project, catalog: Catalog) -> Iterator[Finding]:
+    versions = trees_by_version(catalog)
+    for (name, line), outcomes in _outcomes_by_edit(catalog).items():
+        states, origin = {each.state for _, each in outcomes}, Origin(SITE, name, line)
+        if states == {"no file"}:
+            message = f"this correction does nothing: no version has {outcomes[0][1].path}"
+            yield Finding("setting-ignored", message, origin, "; mend or delete it", subject=name)
+            continue
+        # An edit that fits nowhere is reported once, for the first version that has its file.
+        unfit = [each for each in outcomes if each[1].state == "unfit"]
+        if not unfit and states.isdisjoint({"applied", "present"}):
+            unfit = [each for each in outcomes if each[1].state == "absent"][:1]
+        for tree, outcome in unfit:
+            version = versions[tree][0]
+            commit = f" at {tree.commit[:12]}" if tree.commit else ""
+            hint = "; make it anew with `guidebook edit`, delete it, or put "
+            hint += f"`Except: {tree.version or CURRENT}` on its first line"
+            yield Finding(
+                "correction-unfit",
+                f"this correction no longer fits {outcome.path} in {version}{commit}",
+                origin,
+                hint,
+                tuple(
+                    str(Edition(each, language)) for each in versions[tree] for language in catalog.languages
+                ),
+                subject=f"{outcome.path} {version}",
+                state=tree.commit[:8],
+            )
+    yield from _strays(project)
+
+
+def at_upstream_lines(findings: list[Finding], catalog: Catalog) -> list[Finding]:
+    """Return the findings with the lines that upstream's files have, where a correction has moved them."""
+    trees = {
+        (tree.source, version, path): tree
+        for tree, versions in trees_by_version(catalog).items()
+        for path in tree.originals
+        for version in ("", *versions)
+    }
+    placed = []
+    for each in findings if trees else ():
+        origin, version = each.origin, next(iter(each.editions), "").rpartition("/")[0]
+        tree = trees.get((origin.source, version, origin.path))
+        placed.append(
+            replace(each, origin=replace(origin, line=_upstream_line(tree, origin))) if tree else each
+        )
+    return placed or findings
+
+
+def _upstream_line(tree: Tree, origin: Origin) -> int:
+    """Return a line's number before the corrections. A new line has that of the place where it was put."""
+    old = tree.originals[origin.path].decode(errors="replace").splitlines()
+    for _, old_start, old_end, start, end in SequenceMatcher(
+        None, old, tree.text(origin.path).splitlines()
+    ).get_opcodes():
+        if start < origin.line <= end:
+            return max(min(old_start + origin.line - start, old_end), 1)
+    return origin.line
+
+
+def _outcomes_by_edit(catalog: Catalog) -> dict[tuple[str, int], list[tuple[Tree, Outcome]]]:
+    """Return what became of each edit in each tree. An edit is known by its patch and its line there."""
+    edits = defaultdict(list)
+    for tree in trees_by_version(catalog):
+        for outcome in tree.outcomes:
+            edits[outcome.patch, outcome.line].append((tree, outcome))
+    return edits
+
+
+def _strays(project: Project) -> Iterator[Finding]:
+    """Report the files among the corrections that look like patches, and are applied to nothing."""
+    folder, sources = project.config_file.parent / FOLDER, project.options.sources
+    for file in sorted(each for each in folder.rglob("[!.]*") if each.is_file()):
+        source, *rest = file.relative_to(folder).parts
+        origin = Origin(SITE, file.relative_to(folder.parent).as_posix())
+        if file.suffix.lower() in SUFFIXES and not (rest and source in sources):
+            message = f"this correction is in no source's folder{did_you_mean(source, sources)}"
+            yield Finding("correction-unfit", message, origin, subject=source)
+        elif file.suffix.lower() not in SUFFIXES and b"\n@@ -" in file.read_bytes():
+            yield Finding("correction-unfit", "this correction is not applied: name it *.patch", origin)

@@ -1,0 +1,80 @@
+"""Plan changes to guides: in place where they are the site's own, and else as corrections."""
+
+import posixpath
+from collections.abc import Iterator, Mapping
+from itertools import count
+from pathlib import Path
+
+from guidebook.book import Book
+from guidebook.checks.corrections import trees_by_version
+from guidebook.config.project import Project
+from guidebook.sources.checkout import checkout_of
+from guidebook.sources.corrections.applying import corrected_files
+from guidebook.sources.corrections.patches import CURRENT, folder_of, parse_patch, patch_content
+from guidebook.sources.folder import FolderTree
+from guidebook.sources.tree import Tree, join
+from guidebook.support.file_names import without_suffix
+from guidebook.support.text import slug
+
+Files = dict[Path, bytes | None]
+
+
+def own_file(project: Project, tree: Tree, path: str) -> Path | None:
+    """Return a file's place on disk if it is in the site's folder or checkout, and so is the site's own."""
+    if not isinstance(tree, FolderTree) or path in tree.originals:
+        return None
+    folder = project.config_file.parent.resolve()
+    checkout = checkout_of(tree.root)
+    is_own = checkout == checkout_of(folder) if checkout else tree.root.is_relative_to(folder)
+    return tree.root / path if is_own or tree.root == project.docs_dir.resolve() else None
+
+
+def plan_changes(book: Book, wanted: Mapping[tuple[Tree, str], bytes], *, spreads: bool = False) -> Files:
+    """Return the files to write so that each tree's file has the wanted content.
+
+    With `spreads`, a correction also changes the other versions that have the same lines. Without it, the
+    versions that are not named stay as they are.
+    """
+    files: Files = {}
+    upstream: dict[tuple[str, str], dict[Tree, bytes]] = {}
+    for (tree, path), content in wanted.items():
+        if file := own_file(book.project, tree, path):
+            files[file] = content
+        else:
+            upstream.setdefault((tree.source, tree.locate(path) or path), {})[tree] = content
+    for (source, path), contents in upstream.items():
+        trees = [tree for tree in trees_by_version(book.catalog) if tree.source == source]
+        for content in _patches(book.project, trees, path, contents, spreads):
+            files[_free_name(folder_of(book.project, source), path, files)] = content
+    return files
+
+
+def _patches(
+    project: Project, trees: list[Tree], path: str, wanted: dict[Tree, bytes], spreads: bool
+) -> Iterator[bytes]:
+    """Yield as few patches as give each tree its wanted file. Each leaves out the trees it would harm."""
+    pending = [tree for tree in trees if tree in wanted and wanted[tree] != tree.read(path)]
+    while pending:
+        first, excepted = pending.pop(0), []
+        name, before, after = join(first.prefix, path), first.read(path), wanted[first]
+        patch = parse_patch(path, patch_content(name, before, after))
+        folder = join(project.options.sources[first.source].path)
+        for tree in (each for each in trees if each is not first):
+            version = tree.version or CURRENT
+            outcomes, changed = corrected_files(tree, [patch], folder, project.cache)
+            is_unfit = any(each.state == "unfit" for each in outcomes)
+            if not is_unfit and tree in pending and changed == {path: wanted[tree]}:
+                pending.remove(tree)
+            elif is_unfit or (changed and not spreads):
+                excepted.append(version)
+        yield patch_content(name, before, after, [f"Except: {' '.join(excepted)}"] if excepted else [])
+
+
+def _free_name(folder: Path, path: str, planned: Files) -> Path:
+    """Name a patch after its guide. It gets a higher number than the others, and so is applied last."""
+    stem = slug(posixpath.basename(without_suffix(path)).replace(".", "-")) or "correction"
+    taken = {each.name for each in (*folder.glob("*"), *planned)}
+    numbers = (each.removeprefix(f"{stem}-").removesuffix(".patch") for each in taken)
+    first = max((int(each) + 1 for each in numbers if each.isascii() and each.isdigit()), default=1)
+    names = (f"{stem}-{number}.patch" if number > 1 else f"{stem}.patch" for number in count(first))
+    return folder / next(name for name in names if name not in taken)

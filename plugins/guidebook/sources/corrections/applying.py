@@ -1,0 +1,152 @@
+"""Apply a source's corrections to one of its trees."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from guidebook.errors import TextError
+from guidebook.sources.corrections.fitting import Fitted, fit, has_lines, remnants
+from guidebook.sources.corrections.patches import CURRENT, Edit, FileChange, Patch, saved_like
+from guidebook.sources.releases import version_key
+from guidebook.sources.tree import Outcome, Tree, join
+from guidebook.support.cache import Cache
+from guidebook.support.file_names import is_markdown
+from guidebook.support.text import decode
+
+
+def correct(tree: Tree, patches: list[Patch], version: str, folder: str, cache: Cache) -> None:
+    """Make the tree show its files as corrected, and record in it what became of each edit.
+
+    A guide that upstream has renamed is looked for in `folder`.
+    """
+    tree.version = version
+    if patches:
+        tree.outcomes, files = corrected_files(tree, patches, folder, cache)
+        tree.originals = {path: tree.read(path) if tree.is_file(path) else b"" for path in files}
+        tree.overlay(files)
+
+
+def corrected_files(
+    tree: Tree, patches: list[Patch], folder: str, cache: Cache
+) -> tuple[list[Outcome], dict[str, bytes | None]]:
+    """Return what becomes of each edit, and the files that change. A deleted file is None."""
+    files, version = _Files(tree, folder, cache), tree.version or CURRENT
+    changes = [
+        (patch, replace(change, path=change.path.removeprefix(tree.prefix)))
+        for patch in patches
+        if version_key(version) not in map(version_key, patch.excepted)
+        for change in patch.changes
+    ]
+    tree.prefetch(filter(tree.is_file, {change.path for _, change in changes}))
+    tried = [each for patch, change in changes for each in files.changed(patch, change)]
+    # Look at the misses last, since a later correction may be the one for this version's wording.
+    outcomes = [files.judged(each, edit, is_strict=version == CURRENT) for each, edit in tried]
+    return outcomes, files.contents()
+
+
+class _Files:
+    """A tree's texts while the corrections are applied, one after another."""
+
+    def __init__(self, tree: Tree, folder: str, cache: Cache) -> None:
+        self._tree = tree
+        self._folder = folder
+        self._cache = cache
+        self._texts: dict[str, str | None] = {}
+
+    def changed(self, patch: Patch, change: FileChange) -> Iterator[tuple[Outcome, Edit]]:
+        path = self._tree.locate(change.path) or join(change.path)
+        if change.kind != "create" and self._text(path) is None:
+            path = self._renamed(change) or path
+        text, edit = self._text(path), change.edits[0]
+        if change.kind == "create":
+            wanted = "".join(f"{line}\n" for line in edit.added)
+            if text is None and self._tree.locate(path) is None:
+                self._texts[path] = wanted
+                yield Outcome(patch.name, edit.line, path, "applied"), edit
+            else:
+                yield Outcome(patch.name, edit.line, path, "present" if text == wanted else "unfit"), edit
+        elif change.kind == "delete":
+            if text is not None:
+                self._texts[path] = None
+            is_same = text is None or text.splitlines() == edit.removed
+            state = "present" if text is None else "applied"
+            yield Outcome(patch.name, edit.line, path, state if is_same else "unfit"), edit
+        elif text is None:
+            yield from ((Outcome(patch.name, each.line, path, "no file"), each) for each in change.edits)
+        else:
+            fitted = self._cache.call(Fitted, fit, text, change.edits)
+            if fitted.text != text:
+                self._texts[path] = fitted.text
+            for each, state in zip(change.edits, fitted.states, strict=True):
+                yield Outcome(patch.name, each.line, path, state), each
+
+    def judged(self, outcome: Outcome, edit: Edit, *, is_strict: bool) -> Outcome:
+        """Tell a version that never had an edit's fault from one that has it in other words.
+
+        Those words are left out, so that not even a preview shows what a correction took out.
+        """
+        if outcome.state in ("applied", "unfit") or (outcome.state == "present" and edit.added):
+            return outcome
+        text = self._text(outcome.path) or ""
+        if not any(map(str.strip, edit.removed)):
+            # Its lines have no place left, though some of their neighbours are there.
+            has_lost_place = any(has_lines(text, [line]) for line in edit.above + edit.below)
+            return (
+                replace(outcome, state="unfit") if outcome.state == "absent" and has_lost_place else outcome
+            )
+        found = {outcome.path: remnants(self._own_lines(outcome.path), edit, is_strict=is_strict)}
+        if not found[outcome.path] and (not text or not edit.added):
+            found = {path: self._moved_lines(path, edit, is_renamed=not text) for path in self._guides}
+        for path, lines in ((path, lines) for path, lines in found.items() if lines):
+            kept = (line for line in (self._text(path) or "").split("\n") if line not in lines)
+            self._texts[path], outcome = "\n".join(kept), replace(outcome, path=path, state="unfit")
+        return replace(outcome, state="present") if outcome.state == "absent" and not edit.added else outcome
+
+    def contents(self) -> dict[str, bytes | None]:
+        tree = self._tree
+        return {
+            path: None if text is None else saved_like(tree.read(path) if tree.is_file(path) else b"", text)
+            for path, text in self._texts.items()
+        }
+
+    def _text(self, path: str) -> str | None:
+        if path in self._texts:
+            return self._texts[path]
+        try:
+            return decode(self._tree.read(path)) if self._tree.is_file(path) else None
+        except TextError:
+            return None
+
+    def _own_lines(self, path: str) -> list[str]:
+        """Return the lines that a file has from upstream, and that no correction has touched."""
+        upstream = set(self._tree.text(path).split("\n"))
+        return [line for line in (self._text(path) or "").split("\n") if line in upstream]
+
+    def _moved_lines(self, path: str, edit: Edit, *, is_renamed: bool) -> list[str]:
+        """Return what another file has of the lines that an edit takes out."""
+        text = self._text(path) or ""
+        if has_lines(text, edit.removed):
+            return [line for line in edit.removed if has_lines(line, [line])]
+        is_related = is_renamed and any(has_lines(text, [line]) for line in edit.above + edit.below)
+        return remnants(self._own_lines(path), edit) if is_related else []
+
+    def _renamed(self, change: FileChange) -> str | None:
+        """Return the only guide that has a change's lines together with their neighbours."""
+
+        def has_edit(text: str, edit: Edit) -> bool:
+            sides = ([*edit.above, *each, *edit.below] for each in (edit.removed, edit.added))
+            return any(has_lines(text, each) for each in sides) or has_lines(text, edit.above + edit.removed)
+
+        found = [
+            path
+            for path in self._guides
+            if any(has_edit(self._text(path) or "", each) for each in change.edits)
+        ]
+        return found[0] if len(found) == 1 else None
+
+    @cached_property
+    def _guides(self) -> list[str]:
+        paths = [path for path in self._tree.files(self._folder) if is_markdown(path)]
+        self._tree.prefetch(paths)
+        return paths

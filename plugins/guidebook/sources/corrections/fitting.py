@@ -1,0 +1,141 @@
+"""Fit a correction's edits into one version of a file, whose surrounding lines may differ."""
+
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from msgspec import Struct
+from rapidfuzz import fuzz
+
+from guidebook.sources.corrections.patches import Edit
+from guidebook.sources.git import git
+
+# "applied": the text was changed. "present": upstream has the change. "absent": it has neither form.
+State = Literal["applied", "present", "absent"]
+
+# Fewer characters than this, such as a fence or a brace, can be anywhere by chance.
+_TELLING = 8
+# How alike a line must be, out of 100, to count as a rewording of one that a correction takes out.
+_REWORDED, _RELATED = 60, 35
+
+
+class Fitted(Struct, frozen=True):
+    text: str
+    # One for each edit.
+    states: list[State]
+
+
+class _Place(Struct, frozen=True):
+    start: int
+    # How many lines above and below agree with the patch.
+    above: int
+    below: int
+
+
+def fit(text: str, edits: list[Edit]) -> Fitted:
+    """Apply each edit whose place is certain."""
+    states: list[State] = []
+    for edit in edits:
+        lines = text.removesuffix("\n").split("\n")
+        old, new = _place(lines, edit.removed, edit), _place(lines, edit.added, edit)
+        # An edit that only adds lines still finds its old place once upstream has them.
+        only_adds = bool(_places(edit.added, edit.removed))
+        if new and (not old or _agreement(new) > _agreement(old) or (only_adds and edit.added)):
+            states.append("present")
+        elif old:
+            text = _applied(text, edit, old)
+            states.append("applied")
+        else:
+            states.append("absent")
+    return Fitted(text, states)
+
+
+def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[str]:
+    """Return the lines that seem to say again, in other words, what an edit takes out.
+
+    With `is_strict`, a similar line counts even if it has none of the words that the edit takes out.
+    """
+    kept, new = _words(" ".join(edit.added)), _words(" ".join(edit.added)) - _words(" ".join(edit.removed))
+    found = []
+    for line in (each for each in lines if each.strip() and each not in edit.added):
+        for removed in (each for each in edit.removed if each.strip()):
+            likeness, taken_out = fuzz.ratio(line[:2000], removed[:2000]), _words(removed) - kept
+            left = taken_out & _words(line)
+            is_unmended = left or is_strict or (not taken_out and not new <= _words(line))
+            has_all = left and left == taken_out and (likeness >= _RELATED or min(map(len, left)) > 4)
+            if line not in edit.above + edit.below and (has_all or (is_unmended and likeness >= _REWORDED)):
+                found.append(line)
+    return found
+
+
+def has_lines(text: str, lines: list[str]) -> bool:
+    """Whether the text has these lines in a row, and they are too long for that to be chance."""
+    return _is_telling(lines) and bool(_places(text.split("\n"), lines))
+
+
+def _place(lines: list[str], wanted: list[str], edit: Edit) -> _Place | None:
+    """Return where the text has the wanted lines, if one place agrees best with the lines around them."""
+    places = [
+        _Place(
+            start,
+            _common(lines[max(start - len(edit.above), 0) : start][::-1], edit.above[::-1]),
+            _common(lines[start + len(wanted) : start + len(wanted) + len(edit.below)], edit.below),
+        )
+        for start in _places(lines, wanted)
+    ]
+    best = max(map(_agreement, places), default=0)
+    places = [each for each in places if _agreement(each) == best]
+    if best == len(edit.above) + len(edit.below) and (best or wanted):
+        # All the context fits, so git would take the nearest.
+        return min(places, key=lambda each: abs(each.start - edit.start), default=None)
+    if len(places) != 1:
+        return None
+    around = edit.above[len(edit.above) - places[0].above :] + edit.below[: places[0].below]
+    return places[0] if _is_telling(wanted + around) else None
+
+
+def _places(lines: list[str], wanted: list[str]) -> list[int]:
+    return [
+        start for start in range(len(lines) - len(wanted) + 1) if lines[start : start + len(wanted)] == wanted
+    ]
+
+
+def _common(ours: list[str], theirs: list[str]) -> int:
+    pairs = list(zip(ours, theirs, strict=False))
+    return next((number for number, (one, other) in enumerate(pairs) if one != other), len(pairs))
+
+
+def _agreement(place: _Place) -> int:
+    return place.above + place.below
+
+
+def _is_telling(lines: list[str]) -> bool:
+    return len("".join("".join(lines).split()).encode()) >= _TELLING
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
+
+
+def _applied(text: str, edit: Edit, place: _Place) -> str:
+    """Have git apply an edit, with only the context that this text has."""
+    above, below = edit.above[len(edit.above) - place.above :], edit.below[: place.below]
+    context, first = len(above) + len(below), place.start - len(above) + 1
+    hunk = [f" {each}" for each in above] + [f"-{each}" for each in edit.removed]
+    hunk += [f"+{each}" for each in edit.added] + [f" {each}" for each in below]
+    header = f"@@ -{first},{context + len(edit.removed)} +{first},{context + len(edit.added)} @@"
+    with TemporaryDirectory(prefix="guidebook-") as folder:
+        file = Path(folder, "file")
+        file.write_bytes(text.removesuffix("\n").encode() + b"\n")
+        patch = "\n".join(["--- a/file", "+++ b/file", header, *hunk, ""])
+        git(
+            file.parent,
+            "apply",
+            "--unidiff-zero",
+            "--whitespace=nowarn",
+            stdin=patch,
+            config={"core.autocrlf": "false"},
+        )
+        result = file.read_bytes().decode()
+    return result if text.endswith("\n") else result.removesuffix("\n")

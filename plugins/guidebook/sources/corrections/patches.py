@@ -1,0 +1,158 @@
+"""Read the patch files in `corrections/<source>/`, and write new ones."""
+
+import difflib
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct
+from natsort import natsorted
+from rapidfuzz.distance import Postfix, Prefix
+
+from guidebook.config.project import Project
+from guidebook.errors import TextError, reading
+from guidebook.sources.folder import planned_below
+from guidebook.support.text import decode, line_at
+
+FOLDER = "corrections"
+SUFFIXES = (".patch", ".diff")
+# What the line `Except:` calls the development version.
+CURRENT = "current"
+
+_START = re.compile(r"(?m)^(diff --git |--- \S)")
+_EXCEPT = re.compile(r"(?mi)^except:(.*)")
+_UNSUPPORTED = re.compile(
+    r"(?m)^(rename from|copy from|GIT binary patch|Binary files|new (file )?mode 1[26]0000)"
+)
+
+
+class Edit(Struct, frozen=True):
+    """One run of changed lines, with the unchanged lines around it. Lines have no endings."""
+
+    above: list[str]
+    removed: list[str]
+    added: list[str]
+    below: list[str]
+    # Where it starts in the file that the patch was made from, and its line in the patch.
+    start: int
+    line: int
+
+
+class FileChange(Struct, frozen=True):
+    path: str
+    kind: Literal["edit", "create", "delete"]
+    edits: list[Edit]
+
+
+class Patch(Struct, frozen=True):
+    # Its path from the folder of mkdocs.yml.
+    name: str
+    changes: list[FileChange]
+    # The versions that it is not for.
+    excepted: list[str]
+
+
+def folder_of(project: Project, source: str) -> Path:
+    return project.config_file.parent / FOLDER / source
+
+
+def patches_of(project: Project, source: str) -> list[Patch]:
+    """Return a source's corrections, in the order in which they are applied."""
+    folder = folder_of(project, source)
+    files: dict[str, bytes | None] = {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in folder.rglob("[!.]*")
+        if path.suffix.lower() in SUFFIXES and path.is_file()
+    }
+    files |= planned_below(folder, project.planned) if project.planned else {}
+    names = natsorted(
+        (name for name in files if files[name] is not None), key=lambda name: name.rpartition(".")[0]
+    )
+    return [parse_patch(f"{FOLDER}/{source}/{name}", files[name] or b"") for name in names]
+
+
+def parse_patch(name: str, content: bytes) -> Patch:
+    """Parse a patch. One that cannot be read stops the work, since it may take out a secret."""
+    # Imported late: most sites have no correction.
+    from unidiff.errors import UnidiffParseError
+    from unidiff.patch import PatchSet
+
+    with reading(name):
+        text = decode(content)
+        if not (start := _START.search(text)):
+            raise TextError("this is no patch; make it with `git diff` or `guidebook edit`")
+        if found := _UNSUPPORTED.search(text, start.start()):
+            cause = "a correction changes only text: it renames nothing, and adds no image or symlink"
+            raise TextError(cause, line_at(text, found.start()))
+        try:
+            # An editor may have stripped a blank line of context at the end.
+            files = PatchSet(text if text.endswith("\n") else f"{text}\n")
+        except UnidiffParseError as error:
+            raise TextError(f"this patch is damaged ({error})", line_at(text, start.start())) from None
+        changes = [each for each in map(_change, filter(len, files)) if each.edits]
+        if not changes:
+            raise TextError("this patch changes no line")
+    excepted = " ".join(_EXCEPT.findall(text[: start.start()])).replace(",", " ").split()
+    return Patch(name, changes, excepted)
+
+
+def patch_content(path: str, before: bytes, after: bytes, preamble: Iterable[str] = ()) -> bytes:
+    """Return a patch that `git apply` takes. It ignores the lines of the `preamble`."""
+    name = path.encode()
+    old, new = (re.findall(rb"[^\n]*\n|[^\n]+", each) for each in (before, after))
+    tab = b"\t" if b" " in name else b""
+    lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name + tab, b"b/" + name + tab)
+    diff = b"".join(
+        each if each.endswith(b"\n") else each + b"\n\\ No newline at end of file\n" for each in lines
+    )
+    return "".join(f"{line}\n" for line in preamble).encode() + diff
+
+
+def saved_like(original: bytes, text: str) -> bytes:
+    """Return the text with the BOM and the line endings that the original has."""
+    mark = BOM_UTF8 if original.startswith(BOM_UTF8) else b""
+    return mark + text.replace("\n", "\r\n" if b"\r\n" in original else "\n").encode()
+
+
+def _change(file: Any) -> FileChange:
+    kind: Literal["edit", "create", "delete"] = "edit"
+    if "/dev/null" in (file.source_file, file.target_file):
+        kind = "create" if file.source_file == "/dev/null" else "delete"
+    written = file.source_file if kind == "delete" else file.target_file
+    if written.startswith('"'):
+        # Git writes the bytes of a name that is not ASCII as octal escapes.
+        written = written[1:-1].encode().decode("unicode_escape").encode("latin-1").decode(errors="replace")
+    path = re.sub(r"^[abciw]/", "", written)
+    if path.startswith("/") or "\\" in path or {"..", ".git"} & set(path.lower().split("/")):
+        raise TextError(f"{path} is outside the source", file[0][0].diff_line_no or 1)
+    edits = (edit for hunk in file for edit in _edits(hunk))
+    return FileChange(path, kind, [each for each in edits if each.removed or each.added])
+
+
+def _edits(hunk: Any) -> Iterator[Edit]:
+    lines = [each for each in hunk if each.line_type in " +-"]
+    runs = [list(run) for _, run in groupby(lines, key=lambda each: each.is_context)]
+
+    def texts(run: list[Any], kind: str) -> list[str]:
+        return [each.value.rstrip("\n").removeprefix("\ufeff") for each in run if each.line_type == kind]
+
+    start = max(hunk.source_start - 1, 0)
+    for number, run in enumerate(runs):
+        if not run[0].is_context:
+            removed, added = texts(run, "-"), texts(run, "+")
+            # Git shows the last line as changed when only the file's final line break is.
+            head = Prefix.similarity(removed, added)
+            tail = Postfix.similarity(removed[head:], added[head:])
+            yield Edit(
+                above=(texts(runs[number - 1], " ") if number else []) + removed[:head],
+                removed=removed[head : len(removed) - tail],
+                added=added[head : len(added) - tail],
+                below=removed[len(removed) - tail :]
+                + (texts(runs[number + 1], " ") if runs[number + 1 :] else []),
+                start=start + head,
+                line=run[0].diff_line_no or 1,
+            )
+        start += sum(not each.is_added for each in run)

@@ -1,0 +1,182 @@
+"""Corrections: patches that hold in each version, end when upstream has them, and never fail silently."""
+
+import random
+import sys
+
+import pytest
+
+from tests.support.repos import git, write
+from tests.support.sites import snapshot
+
+FEED = "# Feeding\n\nThe pond opens at dawn.\n\nGive ducks bread.\n\nWash your hands afterwards.\n"
+RELEASES = {"ref": "main", "release_ref": "release-{major}.{minor}"}
+
+
+def diff_of(repo, files):
+    """The patch that git makes for a change, which is then undone."""
+    write(repo.path, files)
+    repo.git("add", "--all")
+    patch = repo.path.parent / "made.patch"
+    repo.git("diff", "--cached", f"--output={patch}")
+    repo.git("reset", "--hard")
+    return patch.read_bytes()
+
+
+def corrected(site, repo, files, name="peas.patch"):
+    site.make(source={"repo": repo.url, **RELEASES}, versions={"from": "up"})
+    write(site.path, {f"corrections/up/{name}": diff_of(repo, files)})
+    site.update()
+    return site
+
+
+@pytest.fixture
+def fed(site, repo):
+    repo.commit({"feed.md": FEED.replace("bread", "seeds"), "other.md": "# Other\n"})
+    repo.git("branch", "release-1.0")
+    repo.commit({"feed.md": FEED.replace("dawn", "noon")})
+    repo.git("branch", "release-1.1")
+    repo.commit({"feed.md": FEED})
+    return corrected(site, repo, {"feed.md": FEED.replace("bread", "peas")})
+
+
+def editing(monkeypatch, tmp_path, old, new):
+    script = tmp_path / "editor.py"
+    script.write_text(
+        f"import sys, pathlib\nf = pathlib.Path(sys.argv[1])\nf.write_text(f.read_text().replace({old!r}, {new!r}))"
+    )
+    monkeypatch.setenv("VISUAL", f"{sys.executable} {script}")
+
+
+def test_a_correction_holds_in_each_version_that_has_the_fault(fed):
+    fed.build(strict=True)
+    assert [fed.texts(f"{each}/feed/", "article p")[-2] for each in ("", "/v1.1", "/v1.0")] == [
+        "Give ducks peas."
+    ] * 2 + ["Give ducks seeds."]
+    assert "Corrected: by corrections/up/peas.patch" in fed.command("explain", "feed.md").output
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"feed.md": FEED.replace("bread", "stale bread daily")},
+        {"feed.md": FEED.replace("Give ducks bread.", "At noon, bread is thrown from the bridge.")},
+        {"feed.md": None, "food.md": FEED.replace("bread", "some bread")},
+    ],
+)
+def test_one_that_no_longer_fits_is_an_error_and_its_text_stays_out(fed, repo, files):
+    commit = repo.commit(files)
+    fed.command("update")
+    [finding] = fed.findings(code="correction-unfit")
+    assert (finding["path"], finding["severity"]) == ("corrections/up/peas.patch", "error")
+    assert f"in latest at {commit[:12]}" in finding["message"]
+    assert not any(
+        b"bread" in each
+        for each in snapshot(fed.build({"GUIDEBOOK_PREVIEW": "https://pr.example.org/"}).out).values()
+    )
+
+
+def test_edit_mends_an_unfit_correction_and_keeps_it_for_releases(fed, repo, monkeypatch, tmp_path):
+    repo.commit({"feed.md": FEED.replace("bread", "stale bread")})
+    fed.command("update")
+    editing(monkeypatch, tmp_path, "stale bread", "oats")
+    assert fed.command("edit", "/feed/").status == 0
+    assert "oats" in fed.build(strict=True).html("/feed/") and "peas" in fed.html("/v1.1/feed/")
+
+
+def test_two_edits_give_one_patch_that_applies_upstream(site, repo, monkeypatch, tmp_path):
+    content = "\ufeff" + FEED.replace("\n", "\r\n")
+    repo.commit({"docs/鸭 food.md": content.encode()})
+    site.make(source={"repo": repo.url, "path": "docs"}).update()
+    for old, new in (("bread", "peas"), ("peas", "oats")):
+        editing(monkeypatch, tmp_path, old, new)
+        result = site.command("edit", "鸭 food.md")
+        assert result.status == 0, result.output
+    [patch] = site.path.glob("corrections/up/*")
+    assert "oats" in site.build().html("/鸭 food/")
+    git(repo.path, "apply", patch)
+    assert (repo.path / "docs/鸭 food.md").read_bytes() == content.replace("bread", "oats").encode()
+
+
+def test_edit_changes_an_own_page_in_place(site, monkeypatch, tmp_path):
+    editing(monkeypatch, tmp_path, "bread", "peas")
+    site.make({"a.md": "# A"}, files={"content/feed.md": FEED}).command("edit", "/feed/")
+    assert "peas" in (site.path / "content/feed.md").read_text()
+    assert not (site.path / "corrections").exists()
+
+
+def test_findings_keep_upstreams_lines_and_a_correction_is_cleaned(site, repo):
+    repo.commit({"a.md": "# A\n\nSome words here.\n\n[x](gone.md)\n"})
+    repo.git("branch", "release-1.0")
+    corrected(
+        site,
+        repo,
+        {
+            "a.md": "# A\n\n<b onclick='x()'>New</b>\n\nSome words here.\n\n[x](gone.md)\n",
+            "new.md": "# New\n\nText.\n",
+        },
+    )
+    assert [each["line"] for each in site.findings(code="broken-link")] == [5]
+    site.command("check", "--accept")
+    assert "onclick" not in site.build().html("/a/") and "/v1.0/new/" in site.addresses()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        (
+            "up/a.patch",
+            "--- a/../x.md\n+++ b/../x.md\n@@ -1 +1 @@\n-a\n+b\n",
+            "a.patch:4: ../x.md is outside the source",
+        ),
+        ("up/a.patch", "Give them peas", "a.patch:1: this is no patch"),
+        ("up/a.patch", "--- a/a.md\n+++ b/a.md\n@@ -1,3 +1,3 @@\n-a\n", "this patch is damaged"),
+        ("upp/a.patch", "", 'in no source\'s folder; did you mean "up"?'),
+        ("up/a.patch", "--- a/b.md\n+++ b/b.md\n@@ -1 +1 @@\n-a\n+b\n", "no version has b.md"),
+    ],
+)
+def test_a_patch_that_cannot_be_used_is_named(site, name, content, message):
+    assert (
+        message in site.make({"a.md": "# A"}, files={f"corrections/{name}": content}).command("check").output
+    )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_corrections_fit_through_line_endings_renames_and_other_context(site, repo, seed):
+    chance = random.Random(seed)
+    lines = [
+        f"Step {number} says {chance.getrandbits(64):x} and {chance.getrandbits(64):x}."
+        for number in range(14)
+    ]
+    faulty, removed, before_new = chance.sample(range(0, 14, 2), 3)
+
+    def text(lines, newline="\n"):
+        return "\n\n".join(["# Guide", *lines]).replace("\n", newline).encode() + chance.choice(
+            [b"", newline.encode()]
+        )
+
+    def mended(own):
+        result = [each for each in own if each != lines[removed]]
+        result.insert(result.index(lines[before_new]) + 1, "A new warning.")
+        return ["Mended words." if each == lines[faulty] else each for each in result]
+
+    expected = {}
+    for version in ("1.0", "1.1"):
+        own = [
+            f"Other {chance.getrandbits(32)} wording." if number % 2 and chance.random() < 0.4 else line
+            for number, line in enumerate(lines)
+        ]
+        name = chance.choice(["guide", "renamed"])
+        repo.commit(
+            {f"{each}.md": None for each in ("guide", "renamed") if (repo.path / f"{each}.md").exists()}
+            | {f"{name}.md": text(own, chance.choice(["\n", "\r\n"]))}
+        )
+        repo.git("branch", f"release-{version}")
+        expected[f"/v{version}/{name}/"] = mended(own)
+    newline = chance.choice(["\n", "\r\n"])
+    repo.commit(
+        ({"renamed.md": None} if name == "renamed" else {})
+        | {"guide.md": text(lines, newline), "x.md": "# X\n\nX"}
+    )
+    corrected(site, repo, {"guide.md": text(mended(lines), newline)}).build(strict=True)
+    for address, wanted in (expected | {"/guide/": mended(lines)}).items():
+        assert site.texts(address, "article > p") == wanted
