@@ -230,6 +230,7 @@ def test_a_copy_that_a_symlink_leads_to_stays(site, repo):
         ("![p](p.png)", "![p](blurred.png)", {"content/guide/blurred.png": "x"}, "blurred.png differs"),
         ("```sh\nrm -r / tmp\n```", "```sh\nrm -r /tmp\n```", {}, "+ rm -r /tmp"),
         ("```py\nif a:\n  b()\n  c()\n```", "```py\nif a:\n  b()\nc()\n```", {}, "indented differently"),
+        ("```sh\nwipe\nbackup\n```", "```sh\nbackup\nwipe\n```", {}, "+ wipe (this line has another place)"),
         ("", "", {"content/index.md": '--8<-- "content/guide/a.md"'}, "index.md includes it"),
     ],
 )
@@ -354,6 +355,22 @@ def test_a_hugo_ref_follows_the_guide_and_dependencies_stay_out(site, repo):
     assert "Delete 1 file" in add(site_with(site, files, source={"format": "hugo"}), repo, "--adopt")
     assert site.findings() == []
     assert "Theirs" not in site.build().searched()
+
+
+def test_a_copys_own_lines_can_stay_as_a_correction(site, repo):
+    text = page("A", "a") + "\nSee [the pump](b.md).\n\nGive ducks bread at noon.\n"
+    repo.commit({"a.md": f"---\nweight: 1\n---\n{text}", "b.md": "# B\n\nB."})
+    ours = text.replace("bread", "peas").replace("b.md", "https://example.org/") + "\n> Mind the ducklings.\n"
+    site_with(site, {"content/guide/a.md": ours})
+    assert "--keep-lines" in add(site, repo, "--adopt", "--into", "guide")
+    assert "corrections/code/a.patch" in site.command("adopt", "code", "guide/a.md", "--keep-lines").output
+    assert site.build().texts("/guide/a/", "article p")[1:] == [
+        "See the pump.",
+        "Give ducks peas at noon.",
+        "Mind the ducklings.",
+    ]
+    assert site.hrefs("/guide/a/") == ["/guide/b/"]
+    git(repo.path, "apply", site.path / "corrections/code/a.patch")
 
 
 def test_two_shared_pages_do_not_place_a_source(site, repo):

@@ -35,6 +35,8 @@ class Task(Struct, frozen=True, kw_only=True):
     deletes: bool
     # Whether the user named these copies.
     are_chosen: bool = False
+    # The patches that keep their own lines.
+    corrections: list[Path] = []
 
 
 class Adoption(Struct, frozen=True, kw_only=True):

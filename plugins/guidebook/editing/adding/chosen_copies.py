@@ -12,15 +12,21 @@ from guidebook.checks.baseline import open_since
 from guidebook.editing.adding import summary
 from guidebook.editing.adding.adoption import Task, adopt
 from guidebook.editing.adding.copies import Copy, copies_in, other_pages
+from guidebook.editing.adding.own_lines import with_own_lines
 from guidebook.editing.adding.source_options import renames_to
+from guidebook.editing.correcting import Files, plan_changes
 from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.errors import GuidebookError
 from guidebook.publish.recording import updated_lock
+from guidebook.sources.corrections.patches import saved_like
 from guidebook.support.text import did_you_mean
 
 
 def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps_lines: bool = False) -> Plan:
-    """Plan to replace the named copies with their guides. Without names, replace all proven copies."""
+    """Plan to replace the named copies with their guides. Without names, replace all proven copies.
+
+    With `keeps_lines`, their own lines become corrections of the guides.
+    """
     before = site.book()
     sources = before.project.options.sources
     if source not in sources:
@@ -36,8 +42,9 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps
         keys = {each.key for each in wanted}
         copies = copies_in(before, source, replace(options, rename=options.rename | rename))
         wanted = [each for each in copies if each.key in keys]
+    corrections = _corrections(before, wanted) if keeps_lines else {}
     task = Task(
-        site=site,
+        site=site.with_files(corrections),
         before=before,
         lock=updated_lock(before),
         source=source,
@@ -46,10 +53,13 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps
         wanted=wanted,
         deletes=True,
         are_chosen=bool(names),
+        corrections=list(corrections),
     )
     result = adopt(task)
     if names and not (result.deleted or result.hidden):
         copy, obstacle = next(iter(result.obstacles.items()))
+        raise GuidebookError(f"{summary.name_of(copy)} has to stay: {obstacle}")
+    for copy, obstacle in result.obstacles.items() if corrections else ():
         raise GuidebookError(f"{summary.name_of(copy)} has to stay: {obstacle}")
     if not copies:
         return Plan({}, [f'The site has no copy of a guide of "{source}".'])
@@ -61,6 +71,19 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps
     ]
     has_changes = result.deleted or result.hidden or rename
     return Plan(result.site.with_lock_of(result.book).files if has_changes else {}, lines)
+
+
+def _corrections(book: Book, copies: list[Copy]) -> Files:
+    """Return the patches that give the guides their copies' own lines."""
+    wanted = {}
+    for copy in (each for each in copies if each.own_lines and each.has_guide):
+        guide, tree = copy.guide, copy.guide.source.tree
+        body = with_own_lines(copy.page, copy.own_lines, guide)
+        for line in (each for each in copy.own_lines if each.text not in body):
+            raise GuidebookError(f"{summary.name_of(copy)}: no correction can keep this line: {line.text}")
+        text = tree.text(guide.path).removesuffix(guide.body) + body
+        wanted[tree, guide.path] = saved_like(tree.read(guide.path), text)
+    return plan_changes(book, wanted)
 
 
 def _movable(wanted: list[Copy], book: Book, source: str, *, are_chosen: bool) -> list[Copy]:

@@ -150,6 +150,8 @@ def withheld_copies(book: Book, source: str) -> dict[str, Guide]:
     bodies = {page.path: page.body for page in other_pages(book, source) if file_key(page) in removed}
     for each in _other_sources(book, source):
         paths = [path for path in each.withheld if is_markdown(path) and each.tree.is_file(path)]
+        hidden = (path for folder in each.folders for path in each.tree.files(folder, with_hidden=True))
+        paths += (path for path in hidden if is_markdown(path) and posixpath.basename(path).startswith("."))
         each.tree.prefetch(paths)
         for path in (path for path in paths if (each.tree.identity, path) not in own_files):
             content = each.tree.read(path, limits.PAGE_BYTES + 1)

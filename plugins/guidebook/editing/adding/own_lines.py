@@ -90,9 +90,9 @@ def with_own_lines(copy: Guide, lines: list[OwnLine], guide: Guide) -> str:
     """Return the guide's body with the copy's own lines, each in the place of the line that it looks like."""
     own = {each.text: each.upstream for each in lines}
     ours, theirs = copy.body.split("\n"), guide.body.split("\n")
-    keys = ([key for _, key in _lines(each.body)] for each in (guide, copy))
+    old, new = ([key for _, key in _lines(each.body)] for each in (guide, copy))
     merged: list[str] = []
-    for kind, start, end, own_start, own_end in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
+    for kind, start, end, own_start, own_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         block, copied = theirs[start:end], ours[own_start:own_end] if kind != "equal" else []
         for line in (each for each in copied if each.strip() in own):
             stripped = [each.strip() for each in block]

@@ -49,6 +49,8 @@ def copies_lines(task: Task, result: Adoption) -> Iterator[str]:
     leaving = [*result.deleted, *result.hidden]
     has_own = any(each.own_lines for each in leaving)
     what = "with the lines that only they have" if has_own else "whose lines were all upstream's"
+    if task.corrections:
+        what = f"and keep their own lines in {', '.join(map(os.path.relpath, task.corrections))}"
     for copies, verb in ((result.deleted, "Delete"), (result.hidden, "Publish the guides in the place of")):
         if copies:
             yield from ("", f"{verb} {counted(len(copies), 'file')}, {what}:")
@@ -97,6 +99,7 @@ def _staying_lines(task: Task, result: Adoption, staying: list[Copy]) -> Iterato
         command = f"guidebook adopt {shlex.quote(task.source)} FILE"
         yield ""
         yield f"`{command}` deletes a file for its guide. --dry-run shows every line that would go."
+        yield "With --keep-lines, its own lines stay on the site, as a correction that upstream can apply."
 
 
 def _own_text(copy: Copy) -> str:

@@ -35,9 +35,7 @@ def queue_tree(fence: Fence, context: RenderContext) -> Figure | None:
             context.report("queue-misread", message, fence.line, '; did you mean "queue-tree"?', subject=word)
     if "queue-tree" in fence.flags:
         figure = _drawn(context, fence, fence.code)
-        return replace(
-            figure, keeps_code=True, used_flags=("queue-tree", "invalid"), checked=("example-queue",)
-        )
+        return replace(figure, keeps_code=True, checked=("example-queue",))
     if context.settings.diagrams.queue_trees == "all":
         from guidebook.extensions.volcano.picture import declares_hierarchy
 

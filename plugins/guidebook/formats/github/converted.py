@@ -19,7 +19,7 @@ from guidebook.support.text import composed, decode
 def converted_format(name: str, suffix: str, convert: Callable[[str], str]) -> Format:
     """Return a format that publishes each file with this suffix, converted to Markdown by `convert`.
 
-    `convert` raises `ValueError` for a file that it cannot read.
+    Whatever `convert` raises is reported for that file.
     """
     return Format(name=name, read=partial(_read, suffix, convert), syntax=FORMAT.syntax)
 
@@ -37,7 +37,7 @@ class _ConvertingReader(Reader):
             )
         except TextError as error:
             return replace(split_page(b""), error=(error.message, error.line))
-        except ValueError as error:
+        except Exception as error:
             return replace(split_page(b""), error=(str(error), 1))
 
 

@@ -62,12 +62,12 @@ class _Fences(Preprocessor):
 
 
 def _plain_info(fence: Fence, figure: Figure | None) -> str:
-    """Return a fence's info string without the flags for figures, which Python-Markdown rejects."""
+    """Return a fence's info without its flags, which Python-Markdown refuses."""
     if not figure:
         return fence.info
     if not figure.keeps_code:
         return "text"
-    return " ".join(word for word in fence.info.split(" ") if word not in figure.used_flags)
+    return re.sub(r'("[^"]*+"|\{[^{}]*+\})|(?<=\S) ++[\w-]++(?!\S)', r"\1", fence.info)
 
 
 def _find_fences(lines: list[str]) -> Iterator[tuple[re.Match[str], int, Fence]]:

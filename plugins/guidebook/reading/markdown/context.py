@@ -52,8 +52,7 @@ class Figure(Struct, frozen=True):
     text: str = ""
     # Whether the code is shown above it, and is checked as an example.
     keeps_code: bool = False
-    # The fence flags that this figure used, and the codes of the checks that it has already run.
-    used_flags: tuple[str, ...] = ()
+    # The codes of the checks that it has already run.
     checked: tuple[str, ...] = ()
 
 

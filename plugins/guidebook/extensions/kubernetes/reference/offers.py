@@ -6,7 +6,7 @@ from collections import Counter
 
 from guidebook.sources.tree import Tree
 
-_FOREIGN = re.compile(r"(?:^|/)(?:vendor|third_party|node_modules|tests?|testdata|examples?|\.\w+)/")
+_FOREIGN = re.compile(r"(?:^|/)(?:vendor|third_party|patches|node_modules|tests?|testdata|examples?|\.\w+)/")
 _SIGNS = (
     ("crd", "CRDs", re.compile(r"^(?>(?:.*?/)??crds?/)(?:.*/)?(?!kustom)[^/]+\.ya?ml$")),
     ("helm", "a chart", re.compile(r"(?:^|/)Chart\.yaml$")),
