@@ -174,11 +174,12 @@ def _book_of(project: Project, lock: Lock, inputs: Inputs, catalog: Catalog) -> 
     navigations = navigations_of(catalog, editions, project, articles.title)
     redirects = plan_redirects(project, catalog, articles, lock)
     counterparts = Counterparts(project, catalog, editions, articles, redirects.moves)
-    links = Linker(project, catalog, articles, redirects, counterparts, added_files).link_all(guides)
+    former_anchors = follow_headings(project, catalog, guides, articles, redirects, lock.headings)
+    linker = Linker(project, catalog, articles, redirects, counterparts, former_anchors, added_files)
+    links = linker.link_all(guides)
     site_links = SiteLinks(catalog, redirects, counterparts)
     withhold_draft_files(project, catalog, links, articles)
     media = gather_media(links, catalog, project.cache)
-    former_anchors = follow_headings(project, catalog, guides, articles, redirects, lock.headings)
     translations = track(project, catalog, guides, lock.translations)
     book = Book(
         project=project,

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from guidebook.errors import GuidebookError
-from guidebook.findings import DEFAULT_SEVERITIES, Finding, Severity
+from guidebook.findings import DEFAULT_SEVERITIES, Finding, Mend, Severity
 from guidebook.formats.github.converted import converted_format
 from guidebook.reading.format import Format
 from guidebook.reading.markdown.context import FenceRenderer, Figure
@@ -19,7 +19,7 @@ from guidebook.sources.tree import Tree
 from guidebook.support.disk import folder_state
 from guidebook.support.text import digest
 
-__all__ = ["Extension", "Figure", "converted_format"]
+__all__ = ["Extension", "Figure", "Mend", "converted_format"]
 
 _GROUP = "guidebook.extensions"
 

@@ -65,7 +65,7 @@ class Origin(Struct, frozen=True, order=True):
 
 
 class Mend(Struct, frozen=True):
-    """The one sure answer to a finding: on the finding's line, `old` becomes `new`."""
+    """The one sure answer to a finding: on the finding's line, each `old` becomes `new`."""
 
     old: str
     new: str

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from guidebook.catalog.loading.version_series import OF_SOURCE, VersionSeries
-from guidebook.findings import Finding, Origin
+from guidebook.findings import Finding, Mend, Origin
 from guidebook.reading.model import Guide, ImportedRule, LinkHint, Localized, Place, SourceVersion
 from guidebook.reading.posts import Blog, FeedKind, Post, Term
 from guidebook.reading.withholding import Withholding
@@ -52,10 +52,12 @@ class GuidePage(_Page, frozen=True, kw_only=True, eq=False):
     # The guide in the default language. None for a page that exists in one other language only.
     original: Guide | None
 
-    def finding(self, code: str, message: str, line: int = 1, *, subject: str = "") -> Finding:
+    def finding(
+        self, code: str, message: str, line: int = 1, *, subject: str = "", mend: Mend | None = None
+    ) -> Finding:
         """Return a finding at a line of the guide's body."""
         origin = self.guide.origin(line + self.guide.first_line - 1)
-        return Finding(code, message, origin, editions=(str(self.edition),), subject=subject)
+        return Finding(code, message, origin, editions=(str(self.edition),), subject=subject, mend=mend)
 
     @property
     def is_translation(self) -> bool:

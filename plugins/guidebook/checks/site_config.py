@@ -32,7 +32,8 @@ def nav_findings(project: Project, catalog: Catalog, added_files: set[str]) -> I
             )
         elif not is_url(target) and target not in added_files and without_suffix(join(target)) not in known:
             origin = origin_of_text(project.config_file, target)
-            hint = did_you_mean(target, (f"{name}.md" for name in known))
+            pages = (page for each in catalog.editions.values() for page in guide_pages(each.pages.values()))
+            hint = did_you_mean(target, {f"{page.id.removeprefix(f'{STANDALONE}/')}.md" for page in pages})
             message = f'`nav` lists "{target}", which is no page'
             yield Finding("broken-link", message, origin, hint, subject=target)
     listed = {without_suffix(join(target)) for target in targets} | project.own.unlisted

@@ -13,6 +13,7 @@ from guidebook.cli.check import check
 from guidebook.cli.diff import diff
 from guidebook.cli.edit import edit
 from guidebook.cli.explain import explain
+from guidebook.cli.fix import fix
 from guidebook.cli.init import init
 from guidebook.cli.release import release
 from guidebook.cli.translations import translations
@@ -30,6 +31,7 @@ from guidebook.support.text import one_line
         edit,
         update,
         check,
+        fix,
         explain,
         diff,
         translations,

@@ -38,7 +38,7 @@ class Scope(Struct, frozen=True, kw_only=True):
 
 def check_site(project: Project, scope: Scope, open_project: OpenProject) -> tuple[Book, list[str]]:
     """Return the book with the findings of this scope only, and any warnings."""
-    is_chosen, warnings = _chooser(scope), list[str]()
+    is_chosen, warnings = chooser(scope), list[str]()
     book = assemble(project.with_external_check(True) if scope.external else project)
     project.cache.prune()
     if scope.since:
@@ -49,7 +49,7 @@ def check_site(project: Project, scope: Scope, open_project: OpenProject) -> tup
 
 def accept_findings(book: Book, scope: Scope) -> Book:
     """Write the findings to the baseline, keeping its lines for whatever this run did not check."""
-    project, was_checked = book.project, _chooser(scope)
+    project, was_checked = book.project, chooser(scope)
     is_partial = len(book.editions) < len(book.catalog.editions) or scope.since or environment.overrides()
     lines = read_baseline(project.baseline_file)
     skipped = _skipped_lines(book, lines)
@@ -95,7 +95,7 @@ def translation_coverage(book: Book) -> dict[str, dict[str, int]]:
     return coverage
 
 
-def _chooser(scope: Scope) -> Callable[[str, str], bool]:
+def chooser(scope: Scope) -> Callable[[str, str], bool]:
     """Return a test for whether a finding's path and code are in the scope."""
     paths, codes = scope.paths, scope.codes
     for code in set(codes) - default_severities().keys():

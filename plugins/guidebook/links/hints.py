@@ -2,57 +2,125 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from functools import partial
 
-from guidebook.catalog.model import Catalog, Contents, Page, address_key, is_unlisted
+from msgspec import Struct
+
+from guidebook.catalog.model import Catalog, GuidePage, Page, address_key, is_unlisted
+from guidebook.config.project import Project
+from guidebook.links.mends import recased
 from guidebook.links.model import Missing
-from guidebook.links.redirects.moves import Moves
+from guidebook.links.redirects.configured import normal_name
+from guidebook.links.redirects.plan import Redirects
 from guidebook.reading.model import Guide
 from guidebook.sources.tree import Tree, below, is_below
 from guidebook.support.file_names import is_markdown, without_suffix
-from guidebook.support.text import did_you_mean, nearest
+from guidebook.support.text import nearest
 
 
-def hint_for(written: str, missing: Missing, guide: Guide, catalog: Catalog, page: Page, moves: Moves) -> str:
-    """Return the advice for a broken link. It names no hidden file, since previews show it."""
-    contents = catalog.editions[page.edition]
-    if re.fullmatch(r"[\w.+-]+@[\w-]+\.[a-z.]+", written):
-        return f'; did you mean "mailto:{written}"?'
-    if written.startswith("www."):
-        return f'; did you mean "https://{written}"?'
-    if moved := moves.found.get(f"/{address_key(written)}/"):
-        return f'; the page is now "/{moved.address}"'
-    if renamed := _renamed(written, missing, guide, contents, page, moves):
-        return f'; the page is now "{renamed}"'
-    if written.startswith("/") and guide.source.links.route and not posixpath.splitext(written)[1]:
-        hint = did_you_mean(
-            written, (f"/{each.address}" for each in contents.pages.values() if not is_unlisted(each))
-        )
-        return hint or "; `elsewhere:` can send it to a part of the site that is built elsewhere"
-    guides = [
-        each.path for each in guide.source.guides if each.language == guide.language and not each.is_unlisted
-    ]
-    found = _nearest_file(missing, guides)
-    if found and found not in guides and _is_hidden(found, missing.tree, catalog):
-        return ""
-    return f'; did you mean "{found if "://" in written else _relative(found, guide)}"?' if found else ""
+class Suggestion(Struct, frozen=True):
+    # What to write in the place of the link's path.
+    path: str
+    is_sure: bool = False
+    has_moved: bool = False
+
+    @property
+    def hint(self) -> str:
+        return f'; the page is now "{self.path}"' if self.has_moved else f'; did you mean "{self.path}"?'
 
 
-def _renamed(
-    written: str, missing: Missing, guide: Guide, contents: Contents, page: Page, moves: Moves
-) -> str | None:
-    folder = next((each for each in guide.source.folders if is_below(missing.path, each)), "")
-    old_ids = map(
-        without_suffix, (below(missing.path, folder), posixpath.normpath(f"{page.id}/../{written}"))
-    )
-    renames = moves.renames.get(page.edition.version, {})
-    successor = next((contents.pages.get(renames[old]) for old in old_ids if old in renames), None)
-    if not successor or successor.kind == "listing":
+class Suggestions:
+    def __init__(self, project: Project, catalog: Catalog, redirects: Redirects) -> None:
+        self._catalog = catalog
+        self._redirects = redirects
+        self._configured = {
+            normal_name(old): normal_name(new) for old, new in project.options.redirects.items() if new
+        }
+
+    def for_link(self, written: str, missing: Missing, page: GuidePage) -> Iterator[Suggestion]:
+        """Yield paths to try, the best first. None names a hidden file, since previews show them."""
+        guide, pages = page.guide, self._catalog.editions[page.edition].pages
+        if re.fullmatch(r"[\w.+-]+@(?!\dx\.)[\w-]+\.[a-z.]+", written) and not is_markdown(written):
+            yield Suggestion(f"mailto:{written}")
+        if re.match(r"www\.[^/]+\.", written):
+            yield Suggestion(f"https://{written}")
+        yield from self._moved(written, missing, page)
+        yield from self._in_other_case(written, missing)
+        if is_address(written, guide):
+            addresses = (f"/{each.address}" for each in pages.values() if not is_unlisted(each))
+            if address := nearest(written, addresses):
+                yield Suggestion(address)
+            return
+        guides = [
+            each.path
+            for each in guide.source.guides
+            if each.language == guide.language and not each.is_unlisted
+        ]
+        found = _nearest_file(missing, guides)
+        if found and (found in guides or not _is_hidden(found, missing.tree, self._catalog)):
+            if "://" not in written:
+                yield Suggestion(_relative(found, guide))
+            elif written.endswith(missing.path):
+                yield Suggestion(written.removesuffix(missing.path) + found)
+
+    def _moved(self, written: str, missing: Missing, page: GuidePage) -> Iterator[Suggestion]:
+        moves, address = self._redirects.moves, f"/{address_key(written)}/"
+        if moved := moves.found.get(address):
+            # The address of a deleted page leads to its chapter, which the link's author may not mean.
+            renames = moves.renames.get(moved.edition.version, {})
+            old_ids = (each.id for each in self._redirects.records if each.address == address)
+            is_same = any(renames.get(old, old) == moved.id for old in old_ids)
+            yield Suggestion(f"/{moved.address}", is_sure=is_same, has_moved=True)
+        folder = next((each for each in page.guide.source.folders if is_below(missing.path, each)), None)
+        names = [posixpath.normpath(f"{page.id}/../{written}")]
+        if folder is not None and missing.tree is page.guide.source.tree:
+            names.append(posixpath.join(page.guide.source.options.into, below(missing.path, folder)))
+        renames = moves.renames.get(page.edition.version, {}) | self._configured
+        for old in map(without_suffix, names):
+            successor = self._catalog.editions[page.edition].pages.get(renames.get(old, ""))
+            if successor and not is_unlisted(successor) and (path := path_to(successor, page, written)):
+                # A URL may name another version than the page's own.
+                yield Suggestion(path, is_sure="://" not in written, has_moved=True)
+
+    def _in_other_case(self, written: str, missing: Missing) -> Iterator[Suggestion]:
+        paths = missing.alternatives or (missing.path,)
+        real = [found for path in paths for found in _ignoring_case(missing.tree, path)]
+        real = [each for each in real if not _is_hidden(each, missing.tree, self._catalog)]
+        if written.startswith("/"):
+            key = address_key(written).lower()
+            real += (each for each in self._catalog.public_addresses() if each.lower() == key)
+        spellings = sorted({recased(written, each) for each in real} - {written})
+        return (Suggestion(each, is_sure=len(spellings) == 1) for each in spellings)
+
+
+def is_address(written: str, guide: Guide) -> bool:
+    return written.startswith("/") and bool(guide.source.links.route) and not posixpath.splitext(written)[1]
+
+
+def path_to(target: Page, page: GuidePage, written: str) -> str | None:
+    """Return the path by which a page links to another, with a suffix if `written` has one."""
+    if target.kind == "listing":
         return None
-    if guide.source.links.route is None:
-        return _relative(successor.guide.path, guide)
-    suffix = posixpath.splitext(successor.guide.path)[1] if is_markdown(written) else ""
-    return posixpath.relpath(f"/{successor.id}", f"/{posixpath.dirname(page.id)}") + suffix
+    if page.guide.source.links.route is None and target.guide.source is page.guide.source:
+        return _relative(target.guide.path, page.guide)
+    has_suffix = is_markdown(written) or not written
+    suffix = posixpath.splitext(target.guide.path)[1] if has_suffix else ""
+    return posixpath.relpath(f"/{target.id}", f"/{posixpath.dirname(page.id)}") + suffix
+
+
+def _ignoring_case(tree: Tree, path: str) -> list[str]:
+    """Return the files that have this path in any letter case. It may leave out a page's suffix."""
+    found = [""]
+    for step in path.lower().split("/"):
+        found = [
+            posixpath.join(folder, name)
+            for folder in found
+            if not folder or tree.is_folder(folder)
+            for name in tree.entries(folder)
+            if name.lower() in (step, f"{step}.md", f"{step}.mdx")
+        ]
+    return found
 
 
 def _nearest_file(missing: Missing, guides: list[str]) -> str | None:

@@ -9,22 +9,24 @@ from urllib.parse import quote, unquote
 from msgspec.structs import replace
 
 from guidebook import limits
-from guidebook.catalog.model import Catalog, Edition, File, GuidePage, Page
+from guidebook.catalog.model import Catalog, Edition, File, GuidePage, Page, is_unlisted
 from guidebook.config.project import Project
-from guidebook.findings import Problem
+from guidebook.findings import Mend, Problem
 from guidebook.links.anchors import Anchors
 from guidebook.links.counterparts import Counterparts
 from guidebook.links.front_matter import front_matter_links, part_problems
-from guidebook.links.hints import hint_for
-from guidebook.links.model import Browsed, Destination, Linked, Missing, split_url
+from guidebook.links.hints import Suggestion, Suggestions, is_address, path_to
+from guidebook.links.mends import line_of, link_mend
+from guidebook.links.model import Browsed, Destination, FormerAnchors, Linked, Missing, Target, split_url
 from guidebook.links.redirects.plan import Redirects
 from guidebook.links.targets import Targets
 from guidebook.links.unpublished import GENERATED, cause_for_address, cause_for_files
 from guidebook.reading.markdown.model import Link
 from guidebook.reading.model import Guide
-from guidebook.render.articles import Articles, finding_of
+from guidebook.render.articles import Articles, finding_of, origin_of
 from guidebook.sources.releases import version_key
 from guidebook.support.credentials import without_credentials
+from guidebook.support.file_names import is_markdown
 from guidebook.support.similarity import plain
 from guidebook.support.text import did_you_mean
 
@@ -40,13 +42,15 @@ class Linker:
         articles: Articles,
         redirects: Redirects,
         counterparts: Counterparts,
+        former_anchors: FormerAnchors,
         added_files: Mapping[Edition, Mapping[str, str]],
     ) -> None:
         self._catalog = catalog
         self._own_url = project.own_url
         self._has_open_graph = project.options.open_graph
         self._articles = articles
-        self._redirects = redirects
+        self._suggestions = Suggestions(project, catalog, redirects)
+        self._former_anchors = former_anchors
         self._counterparts = counterparts
         self._anchors: dict[Guide, Anchors] = {}
         self._targets = Targets(project, catalog, redirects, added_files)
@@ -93,7 +97,9 @@ class Linker:
                 return _source_view(target.guide, fragment) or Destination(target)
             if anchor is None and self._own_url and link.url.startswith(self._own_url):
                 problems.append(
-                    replace(self._dead_anchor(link, unquote(fragment), target, with_hint), code="own-url")
+                    replace(
+                        self._dead_anchor(link, unquote(fragment), target, page, with_hint), code="own-url"
+                    )
                 )
                 return Destination(target, f"{query}#{fragment}")
             # A forge's URL can name lines, or a heading that the reader's version of the page lacks.
@@ -101,7 +107,7 @@ class Linker:
             if anchor is None and "://" in link.url and (may_differ or re.fullmatch(r"L\d.*", fragment)):
                 return Destination(link.url)
             if anchor is None and not (target.kind == "guide" and self._articles[target.guide].lacks_text):
-                problems.append(self._dead_anchor(link, unquote(fragment), target, with_hint))
+                problems.append(self._dead_anchor(link, unquote(fragment), target, page, with_hint))
             fragment = fragment if anchor is None else quote(anchor, safe=":")
         # Under `mkdocs serve`, the home page and the posts lead to the version that is served.
         if isinstance(target, Page) and not page.versioned:
@@ -116,11 +122,11 @@ class Linker:
         has_versions = page.series or (page.versioned and target.versioned)
         if target.edition.version == page.edition.version or page.series != target.series or not has_versions:
             return None
-        is_address = link.url.removeprefix("pathname://").startswith("/") and not link.url.startswith("//")
+        is_absolute = link.url.removeprefix("pathname://").startswith("/") and not link.url.startswith("//")
         steps = Counter(map(version_key, unquote(split_url(link.url)[0]).split("/")))
         steps.subtract(map(version_key, target.id.split("/")))
         names_version = steps[version_key(version)] > 0
-        if names_version or "://" in link.url or not (page.guide.source.is_own or is_address):
+        if names_version or "://" in link.url or not (page.guide.source.is_own or is_absolute):
             return None
         return self._counterparts.same(target, Edition(page.edition.version, target.edition.language))
 
@@ -144,13 +150,58 @@ class Linker:
             self._anchors[guide] = Anchors(self._articles[guide])
         return self._anchors[guide]
 
-    def _dead_anchor(self, link: Link, fragment: str, target: Page, with_hint: bool) -> Problem:
-        name, hint = f"/{target.address}", ""
+    def _dead_anchor(
+        self, link: Link, fragment: str, target: Page, page: GuidePage, with_hint: bool
+    ) -> Problem:
+        name, hint, mend = f"/{target.address}", "", None
         if target.kind == "guide":
             name = posixpath.basename(target.guide.path)
             hint = did_you_mean(fragment, self._articles[target.guide].anchors) if with_hint else ""
+        if url := self._moved_heading(link.url, target, page):
+            hint, mend = f'; the heading is now at "{url}"', _mend(link, url, page)
         message = f'{name} has no heading "{fragment}"'
-        return Problem("broken-anchor", message, link.line, hint, link.include, f"{name} {fragment}")
+        return Problem(
+            "broken-anchor", message, link.line, hint, link.include, f"{name} {fragment}", mend=mend
+        )
+
+    def _moved_heading(self, url: str, target: Page, page: GuidePage) -> str | None:
+        """Return the URL that leads to where a link's heading has gone, if the move is known."""
+        path, query, fragment = split_url(url)
+        places = self._former_anchors.places.get(target, {}) if target.kind == "guide" else {}
+        place = places.get(unquote(fragment))
+        if not place or not place.anchor or isinstance(place.page, str) or is_unlisted(place.page):
+            return None
+        if place.page == target:
+            return f"{path}{query}#{place.anchor}"
+        other = path_to(place.page, page, path) if target.edition == page.edition else None
+        if other and self._targets.find(Link(other, 1), page.guide, page) == place.page:
+            return f"{other}#{place.anchor}"
+        return None
+
+    def _advice(self, link: Link, written: str, missing: Missing, page: GuidePage) -> tuple[str, Mend | None]:
+        """Return the hint for the first suggestion that leads somewhere, and its mend if it is sure."""
+        for each in self._suggestions.for_link(written, missing, page):
+            target = self._targets.find(replace(link, url=_escaped(each.path)), page.guide, page)
+            if not isinstance(target, Missing) and (not link.is_image or _may_be_image(each.path)):
+                return each.hint, self._sure_mend(link, each, target, page)
+        if is_address(written, page.guide):
+            return "; `elsewhere:` can send it to a part of the site that is built elsewhere", None
+        return "", None
+
+    def _sure_mend(self, link: Link, suggestion: Suggestion, target: Target, page: GuidePage) -> Mend | None:
+        path, _, fragment = split_url(link.url)
+        # A suggestion has no credentials, and a mend must not drop them.
+        if not suggestion.is_sure or without_credentials(path) != path:
+            return None
+        url: str | None = _escaped(suggestion.path) + link.url.removeprefix(path)
+        if (
+            url
+            and fragment
+            and isinstance(target, Page)
+            and self._anchor(unquote(fragment), target, page) is None
+        ):
+            url = self._moved_heading(url, target, page)
+        return _mend(link, url, page) if url else None
 
     def _missing(self, link: Link, missing: Missing, page: GuidePage, with_hint: bool) -> Problem:
         written = unquote(without_credentials(split_url(link.url)[0]))
@@ -169,13 +220,27 @@ class Linker:
         cause = cause_for_files(self._catalog, missing.tree, missing.alternatives)
         if not cause and written.startswith("/") and not link.is_image:
             cause = cause_for_address(self._catalog, page.guide.source.name, written)
-        moves = self._redirects.moves
+        hint, mend = "", None
         if cause == GENERATED:
             hint = "; make it in a checkout, and name that folder as the source"
-        else:
-            hint = hint_for(written, missing, page.guide, self._catalog, page, moves) if with_hint else ""
+        elif with_hint:
+            hint, mend = self._advice(link, written, missing, page)
         message = f'"{written}" is not published: {cause}' if cause else f'"{written}" does not exist'
-        return Problem(code, message, link.line, hint, link.include, written)
+        return Problem(code, message, link.line, hint, link.include, written, mend=mend)
+
+
+def _mend(link: Link, url: str, page: GuidePage) -> Mend | None:
+    origin = origin_of(page.guide, link.line, link.include)
+    return link_mend(line_of(page.guide.source.tree.text(origin.path), origin.line), link.url, url)
+
+
+def _escaped(path: str) -> str:
+    """Escape the characters of a file's name that would end a link's path."""
+    return re.sub(r"""[%#?()<>"']""", lambda found: quote(found[0]), path)
+
+
+def _may_be_image(path: str) -> bool:
+    return bool(posixpath.splitext(path)[1]) and not is_markdown(path) and not path.startswith("mailto:")
 
 
 def _source_view(guide: Guide, fragment: str) -> Destination | None:

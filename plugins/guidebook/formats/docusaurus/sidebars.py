@@ -217,7 +217,8 @@ class _Builder:
                 self._reader.tree.source, self._file, self._reader.line_with(self._file, str(name))
             )
             message = f'the sidebar lists "{name}", which is no page'
-            hint = did_you_mean(str(name), self._documents.keys() - {name})
+            originals = (key for key, each in self._documents.items() if not each.translation.twin)
+            hint = did_you_mean(str(name), originals)
             self.outline.wanted[guide.id if guide else str(name)] = Finding(
                 "broken-link", message, origin, hint, subject=str(name)
             )

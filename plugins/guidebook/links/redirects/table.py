@@ -9,10 +9,11 @@ from guidebook import limits
 from guidebook.catalog.addresses import addresses_of
 from guidebook.catalog.model import Catalog, address_key, file_of
 from guidebook.config.project import Project
-from guidebook.findings import SITE, Finding, Origin
+from guidebook.findings import SITE, Finding, Mend, Origin
+from guidebook.links.mends import line_of, redirect_mend
 from guidebook.links.redirects.scope import Scope
 from guidebook.links.unpublished import cause_for_address
-from guidebook.support.text import did_you_mean
+from guidebook.support.text import decode, did_you_mean
 
 _UNSAFE = re.compile(r"[\x00-\x1f\\]|(^|/)\.\.(/|$)|://")
 _LONGEST_FILE_NAME = 255
@@ -82,10 +83,14 @@ class RedirectTable:
         elif file != page.file:
             self._spellings.setdefault(file, rule)
 
-    def refuse(self, rule: Rule, fault: str, hint: str = "", code: str = "redirect-invalid") -> None:
+    def refuse(
+        self, rule: Rule, fault: str, hint: str = "", code: str = "redirect-invalid", mend: Mend | None = None
+    ) -> None:
         if rule.origin:
             source = rule.source[:200]
-            finding = Finding(code, f"the redirect from {source} {fault}", rule.origin, hint, subject=source)
+            finding = Finding(
+                code, f"the redirect from {source} {fault}", rule.origin, hint, subject=source, mend=mend
+            )
             self.findings.setdefault(rule.origin, finding)
 
     def resolve_all(self) -> list[Redirect]:
@@ -122,7 +127,18 @@ class RedirectTable:
             if cause := cause_for_address(self.catalog, rule.origin.source, path):
                 self.refuse(rule, f"leads to {path}, which is not published: {cause}")
             else:
-                self.refuse(rule, f"leads to {path}, where there is no page", hint)
+                self.refuse(
+                    rule, f"leads to {path}, where there is no page", hint, mend=self._mend(rule.origin, path)
+                )
+
+    def _mend(self, origin: Origin, path: str) -> Mend | None:
+        file = self.project.config_file
+        if (origin.source, origin.path) == (SITE, file.name):
+            text = decode(self.project.planned_content(file) or file.read_bytes())
+        else:
+            trees = (each.tree for each in self.catalog.all_sources if each.name == origin.source)
+            text = next(filter(None, (tree.text(origin.path) for tree in trees)), "")
+        return redirect_mend(line_of(text, origin.line), address_key(path), self.catalog.public_addresses())
 
     def _is_elsewhere(self, path: str, rule: Rule) -> bool:
         """Whether the target is another site, one of the site's own files, or a part not built here."""

@@ -7,10 +7,12 @@ import yaml
 
 from guidebook.errors import TextError
 from guidebook.extensions.kubernetes.examples.snippets import Snippet, is_checkable
-from guidebook.findings import Problem, state_of
+from guidebook.findings import Mend, Problem, state_of
 from guidebook.support.data import all_nodes, compose_yaml, repeated_keys
 
 _TYPOGRAPHIC = re.compile(r"[“”‘’].*[“”‘’\"']|[\"'].*[“”‘’]|[“”‘’]+")
+# A whole value in one pair of quotes, with nothing inside that straight quotes would read differently.
+_QUOTED = re.compile(r"""[“”"]([^“”"\\]*)[“”"]|[‘’']([^‘’']*)[‘’']""")
 _EMBEDDED_NAME = re.compile(r".*\.(ya?ml|conf)|config")
 
 
@@ -26,10 +28,9 @@ def parse(snippet: Snippet, problems: list[Problem], what: str = "this YAML") ->
         )
         return None
     for document in documents:
-        problems += (
-            Problem("example-syntax", message, snippet.line + node.start_mark.line, subject=node.value[:60])
-            for node, message in _faults(document)
-        )
+        for node, message in _faults(document):
+            line, mend = snippet.line + node.start_mark.line, _straightened(node, snippet)
+            problems.append(Problem("example-syntax", message, line, subject=node.value[:60], mend=mend))
     return documents[0] if documents else None
 
 
@@ -44,6 +45,17 @@ def embedded_snippets(document: yaml.Node, first_line: int) -> Iterator[tuple[st
             )
             if is_file and is_checkable(value.value):
                 yield name.value, Snippet(value.value, first_line + value.start_mark.line + 1)
+
+
+def _straightened(node: yaml.Node, snippet: Snippet) -> Mend | None:
+    """Return the mend for a value in typographic quotes, unless a comment on its line repeats it."""
+    is_plain = isinstance(node, yaml.ScalarNode) and not node.style
+    if not is_plain or not (found := _QUOTED.fullmatch(node.value)):
+        return None
+    line = "".join(snippet.text.split("\n")[node.start_mark.line : node.start_mark.line + 1])
+    if node.value not in line or node.value in line.partition(" #")[2]:
+        return None
+    return Mend(node.value, f"'{found[2]}'" if found[1] is None else f'"{found[1]}"')
 
 
 def _faults(document: yaml.Node) -> Iterator[tuple[yaml.Node, str]]:

@@ -1,0 +1,146 @@
+"""Plan `guidebook fix`: apply the findings' mends, and keep those that leave the site better."""
+
+import os
+from collections.abc import Iterator, Sequence
+from difflib import unified_diff
+
+from msgspec import Struct
+
+from guidebook.book import Book
+from guidebook.editing.checking import Scope, chooser
+from guidebook.editing.correcting import Files, plan_changes
+from guidebook.editing.plans import Plan, PlannedSite
+from guidebook.findings import SITE, Finding, Mend, Origin
+from guidebook.sources.tree import Tree
+from guidebook.support.text import counted, decode
+from guidebook.support.values import grouped
+
+
+class _Edit(Struct, frozen=True):
+    """A mend at its place in one version of a file."""
+
+    # None for mkdocs.yml, which is in no source.
+    tree: Tree | None
+    origin: Origin
+    mend: Mend
+
+
+# Each edit, with the sightings that it should remove.
+_Edits = dict[_Edit, list[Finding]]
+
+
+def plan_fix(site: PlannedSite, scope: Scope, *, shows_diff: bool) -> Plan:
+    is_chosen = chooser(scope)
+    book = site.book()
+    chosen = [each for each in book.findings if is_chosen(each.origin.path, each.code)]
+    faults = {each.fault for each in chosen}
+    offered = _edits(book, [each for each in book.sightings if each.fault in faults])
+    edits, after = _sound_edits(site, book, offered)
+    files = _files(book, edits)
+    lines = list(_diff(book, edits) if shows_diff else _changes(edits))
+    lines += (f"Write {os.path.relpath(file, site.folder)}" for file in sorted(files))
+    for origin in sorted({edit.origin for edit in offered if edit not in edits}):
+        lines.append(f"{origin}: left as it is, since the mend would leave its finding or bring a new one")
+    left = sum(is_chosen(each.origin.path, each.code) for each in after.findings)
+    lines.append(f"{counted(len(chosen) - left, 'finding')} mended, {left:,} left.")
+    return Plan(site.with_files(files).files, lines)
+
+
+def _edits(book: Book, sightings: list[Finding]) -> _Edits:
+    """Return the mends that fit their lines, apart from those on which two editions disagree."""
+    edits: _Edits = {}
+    for finding in sightings:
+        mend, origin = finding.mend, finding.origin
+        if not mend or not mend.old or {"\n", "\r"} & set(mend.old + mend.new):
+            continue
+        for tree in _trees_of(book, finding):
+            line = _content(book, tree, origin.path).splitlines()[origin.line - 1 : origin.line]
+            if line and mend.old.encode() in line[0]:
+                edits.setdefault(_Edit(tree, origin, mend), []).append(finding)
+    rivals = grouped(edits, lambda edit: (edit.tree, edit.origin, edit.mend.old))
+    return {same[0]: edits[same[0]] for same in rivals.values() if len(same) == 1}
+
+
+def _trees_of(book: Book, finding: Finding) -> Sequence[Tree | None]:
+    origin, sources = finding.origin, book.catalog.sources
+    if (origin.source, origin.path) == (SITE, book.project.config_file.name):
+        return [None]
+    versions = [each.rpartition("/")[0] for each in finding.editions] or list(sources)
+    trees = (each.tree for name in versions for each in sources.get(name, ()) if each.name == origin.source)
+    return [tree for tree in dict.fromkeys(trees) if tree.is_file(origin.path)]
+
+
+def _content(book: Book, tree: Tree | None, path: str) -> bytes:
+    return tree.read(path) if tree else book.project.config_file.read_bytes()
+
+
+def _mended(book: Book, edits: _Edits) -> dict[tuple[Tree | None, str], bytes]:
+    """Return each file's new content. Working on bytes keeps the BOM and each line's ending."""
+    files: dict[tuple[Tree | None, str], list[bytes]] = {}
+    for edit in edits:
+        tree, path, index = edit.tree, edit.origin.path, edit.origin.line - 1
+        key = (tree, (tree and tree.locate(path)) or path)
+        if key not in files:
+            files[key] = _content(book, tree, path).splitlines(keepends=True)
+        files[key][index] = files[key][index].replace(edit.mend.old.encode(), edit.mend.new.encode())
+    return {key: b"".join(lines) for key, lines in files.items()}
+
+
+def _files(book: Book, edits: _Edits) -> Files:
+    mended = _mended(book, edits)
+    files = plan_changes(book, {(tree, path): each for (tree, path), each in mended.items() if tree})
+    return files | {
+        book.project.config_file.resolve(): each for (tree, _), each in mended.items() if not tree
+    }
+
+
+def _sound_edits(
+    site: PlannedSite, book: Book, edits: _Edits, kept: _Edits | None = None
+) -> tuple[_Edits, Book]:
+    """Return `kept` with those edits that remove their findings and bring none, and the resulting book."""
+    kept = kept or {}
+    if not edits and not kept:
+        return {}, book
+    after = site.with_files(_files(book, kept | edits)).book()
+    before, now = _reported(book), _reported(after)
+    new = [each for key, each in now.items() if key not in before]
+    useless = {edit for edit, findings in edits.items() if any(_key(each) in now for each in findings)}
+    if not edits or not (new or useless):
+        return kept | edits, after
+    places = {(each.origin, tree) for each in new for tree in _trees_of(book, each)}
+    harmful = {edit for edit in edits if (edit.origin, edit.tree) in places}
+    if dropped := useless | harmful:
+        return _sound_edits(site, book, {edit: edits[edit] for edit in edits if edit not in dropped}, kept)
+    # The new finding is elsewhere, as in a translation that falls behind, so halving finds its cause.
+    # The versions of one mend stay together, which saves most of the trials.
+    groups = list(grouped(edits, lambda edit: (edit.origin.source, edit.origin.path, edit.mend)).values())
+    if len(groups) == 1:
+        return _sound_edits(site, book, {}, kept)
+    for half in (groups[: len(groups) // 2], groups[len(groups) // 2 :]):
+        kept, after = _sound_edits(site, book, {edit: edits[edit] for each in half for edit in each}, kept)
+    return kept, after
+
+
+def _reported(book: Book) -> dict[object, Finding]:
+    """Return the sightings that are not ignored."""
+    faults = {each.fault for each in book.findings}
+    return {_key(each): each for each in book.sightings if each.fault in faults}
+
+
+def _key(finding: Finding) -> object:
+    return finding.fault, finding.origin.line, finding.editions
+
+
+def _changes(edits: _Edits) -> Iterator[str]:
+    for same in grouped(edits, lambda edit: (edit.origin.source, edit.origin.path, edit.mend)).values():
+        yield f"{same[0].origin}: {same[0].mend.old.strip()} becomes {same[0].mend.new.strip()}"
+
+
+def _diff(book: Book, edits: _Edits) -> Iterator[str]:
+    """Yield the diff of each file. Versions in which it is the same share one."""
+    diffs: dict[tuple[str, ...], None] = {}
+    for (tree, path), content in _mended(book, edits).items():
+        name = f"{tree.source if tree else SITE}:{path}"
+        old, new = (decode(each, strict=False).splitlines() for each in (_content(book, tree, path), content))
+        diffs[tuple(unified_diff(old, new, name, name, lineterm=""))] = None
+    return (line for diff in diffs for line in diff)
