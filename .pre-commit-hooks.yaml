@@ -4,4 +4,5 @@
   entry: guidebook check
   language: python
   pass_filenames: false
-  files: '(?i)\.(md|mdx|markdown|ya?ml|toml|json|png|jpe?g|gif|svg|webp)$'
+  # pre-commit matches `files` against no deleted file, and deleting a page breaks the links to it.
+  always_run: true

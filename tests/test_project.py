@@ -258,6 +258,7 @@ def test_the_manuals_program_runs(site):
 
 def test_the_pre_commit_hook_fails_on_a_broken_link(site):
     [hook] = load_yaml((ROOT / ".pre-commit-hooks.yaml").read_text())
+    assert hook["always_run"], "pre-commit would skip a commit that only deletes files"
     site.make({"a.md": "[x](gone.md)"})
     assert run(*hook["entry"].split(), cwd=site.path).status == 1
     assert run(*hook["entry"].split(), cwd=site.change({"a.md": "# A"}).path).status == 0

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import mkdtemp
 
 import pytest
 import yaml
@@ -120,16 +121,100 @@ def test_the_update_is_a_signed_off_pull_request(website, repo, runner, tmp_path
     assert "gh pr edit 7" in (runner / "calls").read_text()
 
 
-def test_the_update_keeps_a_maintainers_commit_on_its_pull_request(website, repo, runner, tmp_path):
+def update_in_a_clone(website, runner):
+    """Run the update in a new clone, as GitHub does. Return its output."""
+    clone = Path(mkdtemp(dir=runner))
+    git(runner, "clone", "--branch=main", runner.parent / "origin.git", clone)
+    status, output = rehearse(workflow(website, "update"), clone, runner)
+    assert status == 0, output
+    return output
+
+
+@pytest.fixture
+def fixed(website, repo, runner):
+    """Open the update's pull request, push a person's commit to it, and return that commit."""
     repo.commit({"docs/a.md": "# Changed"})
-    rehearse(workflow(website, "update"), website.path, runner)
-    git(website.path, "commit", "--allow-empty", "--author=Ann <ann@example.org>", "-m", "Add a redirect")
+    update_in_a_clone(website, runner)
+    write(runner, {"open": "7", "calls": ""})
+    git(website.path, "fetch", "origin")
+    git(website.path, "switch", "guidebook-update")
+    write(website.path, {"README.md": "Fixed"})
+    git(website.path, "commit", "-am", "Fix")
     git(website.path, "push", "origin", "guidebook-update")
     git(website.path, "switch", "main")
+    return git(website.path, "rev-parse", "guidebook-update")
+
+
+def test_the_update_goes_on_top_of_a_maintainers_commit(website, repo, runner, fixed, tmp_path):
+    commit = repo.commit({"docs/a.md": "# Changed again"})
+    update_in_a_clone(website, runner)
+    assert git(tmp_path / "origin.git", "rev-parse", "guidebook-update~") == fixed
+    assert commit in git(tmp_path / "origin.git", "show", "guidebook-update:guidebook.lock")
+    assert "gh pr comment 7" in (runner / "calls").read_text()
+
+
+@pytest.mark.parametrize("obstacle", ["conflict", "closed"])
+def test_the_update_moves_to_a_new_branch_if_it_cannot_go_on_top(
+    website, repo, runner, fixed, tmp_path, obstacle
+):
+    if obstacle == "closed":
+        write(runner, {"open": ""})
+    else:
+        write(website.path, {"README.md": "Other"})
+        git(website.path, "commit", "-am", "Conflict")
+        git(website.path, "push", "origin", "main")
+    for title in ("# Second", "# Third"):
+        commit = repo.commit({"docs/a.md": title})
+        update_in_a_clone(website, runner)
+        assert commit in git(tmp_path / "origin.git", "show", "guidebook-update-2:guidebook.lock")
+    assert git(tmp_path / "origin.git", "rev-parse", "guidebook-update") == fixed
+    assert "gh pr create --head guidebook-update-2" in (runner / "calls").read_text()
+
+
+def test_the_update_commits_changed_and_deleted_files_and_no_stray_one(website, runner, tmp_path):
+    script = "#!/bin/sh\necho '# Changed' >> mkdocs.yml; rm README.md; touch stray"
+    write(runner, {"guidebook": script})
+    (runner / "guidebook").chmod(0o755)
+    update_in_a_clone(website, runner)
+    changes = git(tmp_path / "origin.git", "diff", "--name-status", "main", "guidebook-update")
+    assert changes.split() == ["D", "README.md", "M", "mkdocs.yml"]
+
+
+def test_a_pull_request_with_nothing_left_to_update_loses_its_branch(website, runner, tmp_path):
+    git(website.path, "push", "origin", "main:guidebook-update")
     write(runner, {"open": "7"})
-    status, output = rehearse(workflow(website, "update"), website.path, runner)
-    assert (status, "::warning::Pull request 7 has commits by others" in output) == (0, True)
-    assert "Add a redirect" in git(tmp_path / "origin.git", "log", "-1", "guidebook-update")
+    update_in_a_clone(website, runner)
+    assert git(tmp_path / "origin.git", "branch", "--format=%(refname:short)") == "main"
+
+
+def test_the_workflows_serve_a_site_in_a_subfolder(repo, runner, tmp_path):
+    repo.commit({"docs/a.md": "# A"})
+    project = Repo(tmp_path / "project", {"README.md": ""})
+    root, origin = tmp_path / "project", tmp_path / "origin.git"
+    assert guidebook("init", repo.url, "--host", "github", "-o", root / "web/our #1").status == 0
+    git(tmp_path, "init", "--bare", origin)
+    project.commit({"README.md": "With a site"})
+    project.git("remote", "add", "origin", origin)
+    project.git("push", "origin", "main")
+    commit = repo.commit({"docs/a.md": "# Changed"})
+    for name in ("check", "publish", "update"):
+        status, output = rehearse((root / f".github/workflows/docs-{name}.yml").read_text(), root, runner)
+        assert status == 0, output
+    assert json.loads(git(origin, "show", "gh-pages:guidebook-manifest.json"))["pages"]
+    assert commit in git(origin, "show", "guidebook-update:web/our #1/guidebook.lock")
+
+
+def test_a_site_in_an_ignored_folder_keeps_its_workflows(tmp_path):
+    Repo(tmp_path / "project", {".gitignore": "/scratch/"})
+    guidebook("init", "--host", "github", "-o", tmp_path / "project/scratch")
+    assert (tmp_path / "project/scratch/.github/workflows/docs-check.yml").exists()
+
+
+@pytest.mark.parametrize("host", ["netlify", "static"])
+def test_moving_to_github_asks_for_static_redirects(site, host):
+    site.make({"a.md": "# A"}, host=host)
+    output = guidebook("init", "--host", "github", "-o", site.path).output
+    assert ("set `host: static`" in output) == (host == "netlify")
 
 
 def test_the_check_reports_what_a_change_brings_and_git_gets_the_token(website, runner):

@@ -40,6 +40,11 @@ def has_plugin(file: Path) -> bool:
     return _PLUGIN in _settings(file, decode(file.read_bytes()))["plugins"]
 
 
+def written_options(file: Path) -> dict[str, Any]:
+    """Return the options of Guidebook that the file sets or inherits."""
+    return mapping(_settings(file, decode(file.read_bytes()))["plugins"].get(_PLUGIN))
+
+
 def with_options(file: Path, content: bytes, options: dict[str, Any]) -> bytes:
     """Return the file's content with these options of Guidebook, and with the plugin listed if it was not.
 

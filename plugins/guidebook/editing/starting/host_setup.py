@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -30,11 +31,29 @@ def host_options(host: str | None, folder: Path) -> dict[str, Any]:
 
 def default_branch(folder: Path) -> str:
     """Return the default branch of the checkout's `origin`, or its only branch, or else ""."""
-    folder = next(each for each in (folder.absolute(), *folder.absolute().parents) if each.is_dir())
+    folder = _nearest_existing(folder)
     if ask(folder, "remote"):
         return ask(folder, "symbolic-ref", "--short", "refs/remotes/origin/HEAD").removeprefix("origin/")
     branches = ask(folder, "branch", "--format=%(refname:short)").split("\n")
     return "" if branches[1:] else branches[0]
+
+
+def repository_root(folder: Path) -> Path:
+    """Return the root of the checkout that tracks the folder or will do so, or else the folder itself."""
+    folder = folder.resolve()
+    root = ask(_nearest_existing(folder), "rev-parse", "--show-toplevel")
+    if not root or ask(Path(root), "check-ignore", f"{folder}/"):
+        return folder
+    return Path(root).resolve()
+
+
+def site_subfolder(folder: Path) -> str:
+    """Return the site's path from the root of its repository, which is "." for the root."""
+    return Path(os.path.relpath(folder.resolve(), repository_root(folder))).as_posix()
+
+
+def _nearest_existing(folder: Path) -> Path:
+    return next(each for each in (folder.absolute(), *folder.absolute().parents) if each.is_dir())
 
 
 def production_branches(folder: Path) -> list[str]:
@@ -43,7 +62,10 @@ def production_branches(folder: Path) -> list[str]:
 
 
 def host_files(host: str, folder: Path, site_dir: str) -> dict[str, str]:
-    """Return the host's own files, and the workflows that check and update the site."""
+    """Return the host's own files, and the workflows that check and update the site.
+
+    The paths start at the site's folder. GitHub reads workflows only at the root of the repository.
+    """
     plugin = {
         f"netlify/guidebook-cache/{name}": f"netlify-{name}"
         for name in ("index.js", "manifest.yml", "package.json")
@@ -56,8 +78,10 @@ def host_files(host: str, folder: Path, site_dir: str) -> dict[str, str]:
     quoted = json.dumps(site_dir, ensure_ascii=False)
     files = {path: render_template(f"hosts/{name}.j2", site_dir=quoted) for path, name in templates.items()}
     branches = yaml.safe_dump(production_branches(folder), default_flow_style=True).strip()
+    site = site_subfolder(folder)
+    workflows = Path(os.path.relpath(".github/workflows", site)).as_posix()
     for name in ("check", "update", "publish") if host == "github" else ("check", "update"):
-        files[f".github/workflows/docs-{name}.yml"] = workflow_text(name, branches=branches)
+        files[f"{workflows}/docs-{name}.yml"] = workflow_text(name, site=site, branches=branches)
     return {path: f"{text.rstrip()}\n" for path, text in files.items()}
 
 
@@ -89,4 +113,5 @@ def workflow_text(name: str, **values: object) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    return environment.get_template(f"{name}.yml.j2").render({"site": "."} | values)
+    environment.filters["quoted"] = partial(json.dumps, ensure_ascii=False)
+    return environment.get_template(f"{name}.yml.j2").render(values)

@@ -6,6 +6,7 @@ from pathlib import Path
 import yaml
 
 from guidebook.editing.adding.new_source import NewSource, plan_source
+from guidebook.editing.config_edits import written_options
 from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.editing.starting.existing_files import (
     configured_site_dir,
@@ -18,6 +19,7 @@ from guidebook.editing.starting.host_setup import (
     host_files,
     host_options,
     production_branches,
+    site_subfolder,
 )
 from guidebook.editing.starting.joining import plan_joining
 from guidebook.editing.starting.new_site import Start, Step, plan_new_site
@@ -58,10 +60,11 @@ def _joined(site: PlannedSite, repo: str, start: Start) -> Step:
 
 def _with_host(site: PlannedSite, host: str, site_dir: str, *, is_configured: bool) -> Step:
     """Plan the host's files. `is_configured` says whether the plan has the host's options already."""
-    folder = site.folder
+    folder = site.folder.resolve()
     files = host_files(host, folder, site_dir)
-    new = {name: text for name, text in files.items() if not (folder / name).exists()}
-    step = plan_requirements(site.with_files({folder / name: text.encode() for name, text in new.items()}))
+    paths = {name: Path(os.path.normpath(folder / name)) for name in files}
+    new = {name: text for name, text in files.items() if not paths[name].exists()}
+    step = plan_requirements(site.with_files({paths[name]: text.encode() for name, text in new.items()}))
     lines = [
         f"Write {name}." if name in new else f"Keep {name}, which exists." for name in files
     ] + step.lines
@@ -74,6 +77,19 @@ def _with_host(site: PlannedSite, host: str, site_dir: str, *, is_configured: bo
     elif host == "cloudflare":
         branches = ", ".join(production_branches(folder))
         lines.append(f"Cloudflare's production branch must be in `preview.production_branches`: {branches}.")
+    elif host == "github" and site.config_file.exists():
+        former = written_options(site.config_file).get("host", "static")
+        if former != "static":
+            tasks.append(
+                f"set `host: static` under `guidebook` in {site.config_file.name}: "
+                f"GitHub Pages does not serve the redirects that are written for {former}"
+            )
+    if (subfolder := site_subfolder(folder)) != ".":
+        kept = [name for name in files if name.startswith("../") and name not in new]
+        tasks += [f"check that the steps of {name} run in {subfolder}" for name in kept]
+        if host != "github":
+            setting = "base directory" if host == "netlify" else "root directory"
+            tasks.append(f"set the {setting} to {subfolder} in {host.capitalize()}'s build settings")
     if "netlify.toml" in files and "netlify.toml" not in new:
         tasks += netlify_changes(folder / "netlify.toml", site_dir)
     return Step(step.site, lines, tasks)
