@@ -133,7 +133,7 @@ def test_a_line_break_in_a_name_starts_no_rule_or_command(site):
         "::error",
         "1",
     ]
-    assert len(site.command("check").output.splitlines()) == 2
+    assert len(site.command("check").output.partition("\nWhat to do next:")[0].splitlines()) == 2
     site.change({f"{name}.md": None, "c.md": "# A\nSome text.\nx"}).build()
     assert [len(rule.split()) for rule in site.html("/_redirects").splitlines()] == [3, 3]
 

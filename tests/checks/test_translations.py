@@ -43,6 +43,6 @@ def test_orphans_missing_ones_and_coverage(translated):
     assert site.lines() == [
         "instal.zh.md:1 translation-orphan: this translation has no original, and is not published; its original may be install.md"
     ]
-    assert site.command("check").output.endswith("zh-Hans: 1 of 3 pages translated (33%), 0 stale\n")
+    assert "zh-Hans: 1 of 3 pages translated (33%), 0 stale\n" in site.command("check").output
     site.configure(checks={"translation-missing": "warning"})
     assert [each["path"] for each in site.findings(code="translation-missing")] == ["a.md", "install.md"]

@@ -49,7 +49,7 @@ def test_check_prints_three_formats_and_leaves_no_site(site, monkeypatch, tmp_pa
     site.make({"a,b.md": "\n\n# A\n[x](100%25.md)"})
     message = '"100%.md" does not exist'
     text = site.command("check")
-    assert (text.status, text.output) == (
+    assert (text.status, text.output.partition("\nWhat to do next:")[0]) == (
         1,
         f"up:a,b.md:2: error broken-link: {message}\n1 error, 0 warnings, 0 accepted\n",
     )

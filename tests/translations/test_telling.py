@@ -28,7 +28,7 @@ def test_the_list_counts_words(recorded):
         ["behind", "9", "q.zh.md"],
     ]
     assert "- [ ] `q.zh.md`: behind, 9 words" in printed(recorded, "--format", "markdown")
-    assert recorded.command("check").output.endswith("zh: 1 of 3 pages translated (33%), 1 stale\n")
+    assert "zh: 1 of 3 pages translated (33%), 1 stale\n" in recorded.command("check").output
 
 
 @pytest.mark.parametrize("name", ["q", "q.md", "q.zh.md", "/q/", "/zh/q/"])

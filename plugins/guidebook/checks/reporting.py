@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from guidebook.findings import Finding
 from guidebook.support.text import counted, one_line
@@ -13,10 +13,35 @@ def message_of(finding: Finding) -> str:
 
 
 def as_line(finding: Finding) -> str:
-    accepted = " (accepted)" if finding.accepted else ""
-    return (
-        f"{one_line(str(finding.origin))}: {finding.severity} {finding.code}: {message_of(finding)}{accepted}"
-    )
+    place = one_line(str(finding.origin))
+    return f"{place}: {finding.severity} {finding.code}: {message_of(finding)}{_accepted_mark(finding)}"
+
+
+def as_grouped_lines(findings: Iterable[Finding]) -> list[str]:
+    """Return the findings grouped by message: the largest group first, and errors first among equals."""
+    groups: dict[tuple[str, str, str], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.severity, finding.code, finding.message), []).append(finding)
+    lines: list[str] = []
+    for group in sorted(groups.values(), key=lambda group: (-len(group), group[0].severity != "error")):
+        lines += [as_line(group[0])] if len(group) == 1 else [*_group_lines(group), ""]
+    return lines
+
+
+def _group_lines(group: Sequence[Finding]) -> Iterator[str]:
+    """Yield the message and then each place. Hints that differ are printed with their places."""
+    first = group[0]
+    shares_hint = all(each.hint == first.hint for each in group)
+    message = message_of(first) if shares_hint else one_line(first.message)
+    yield f"{first.severity} {first.code} in {counted(len(group), 'place')}: {message}"
+    for each in group:
+        hint = "" if shares_hint else each.hint.lstrip(";:,. ")
+        place = f"{each.origin}: {hint}" if hint else str(each.origin)
+        yield f"  {one_line(place)}{_accepted_mark(each)}"
+
+
+def _accepted_mark(finding: Finding) -> str:
+    return " (accepted)" if finding.accepted else ""
 
 
 def finding_values(finding: Finding) -> dict[str, object]:

@@ -10,9 +10,10 @@ from guidebook.book import Book
 from guidebook.checks import reporting
 from guidebook.cli.sites import config_file_option, format_option, warn, writing_site
 from guidebook.editing.checking import Scope, accept_findings, check_site, translation_coverage
-from guidebook.findings import Finding
+from guidebook.findings import SITE, Finding
 from guidebook.site.opening import open_project
 from guidebook.sources.folder import FolderTree
+from guidebook.support.text import counted
 
 # GitHub drops a step's summary whole if it is over 1 MiB.
 _SUMMARY_BYTES = 1_000_000
@@ -48,15 +49,34 @@ def _print(book: Book, shown: list[Finding], style: str) -> None:
     if style == "json":
         click.echo(reporting.as_json(shown, coverage=coverage))
         return
-    lines = [_annotation(book, each) if style == "github" else reporting.as_line(each) for each in shown]
     summary = [reporting.totals(book.findings)]
     summary += (_coverage_line(language, **counts) for language, counts in coverage.items())
-    click.echo("\n".join(lines + summary))
-    if style == "github" and (path := os.environ.get("GITHUB_STEP_SUMMARY")):
+    if style == "text":
+        click.echo("\n".join([*reporting.as_grouped_lines(shown), *summary, *_next_steps(book, shown)]))
+        return
+    click.echo("\n".join([*(_annotation(book, each) for each in shown), *summary]))
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(path).open("a", encoding="utf-8") as file:
             heading = "\n\n".join(["## Guidebook", *summary, ""])
             room = _SUMMARY_BYTES - file.tell() - len(heading.encode())
             file.write(heading + reporting.as_markdown(shown, room))
+
+
+def _next_steps(book: Book, shown: list[Finding]) -> list[str]:
+    """Return the commands that help with these findings, under a heading."""
+    steps = {}
+    if mendable := sum(each.mend is not None for each in shown):
+        steps["guidebook fix"] = f"Mend {counted(mendable, 'finding')} with one sure answer"
+    if any(each.origin.source != SITE for each in shown):
+        steps["guidebook edit FILE"] = "Change an upstream guide, and keep the change as a correction"
+    if any(each.code == "translation-stale" for each in shown):
+        steps["guidebook translations PAGE"] = "Show what a translation lacks"
+    if book.open_findings:
+        steps["guidebook check --accept"] = "Accept what is left, or only a --path or --code"
+    if not steps:
+        return []
+    width = max(map(len, steps))
+    return ["", "What to do next:", *(f"  {command:{width}}  {effect}" for command, effect in steps.items())]
 
 
 def _coverage_line(language: str, pages: int, translated: int, stale: int) -> str:
