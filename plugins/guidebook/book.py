@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook.catalog.editions import Revisions, build_catalog
+from guidebook.catalog.followed_options import followed_options, later_ids
 from guidebook.catalog.loading.read_cache import ReadCache
 from guidebook.catalog.loading.site_sources import SiteSources, read_sources
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key, guide_pages
@@ -32,11 +33,12 @@ from guidebook.links.linker import Linker
 from guidebook.links.media import Media, gather_media
 from guidebook.links.model import FormerAnchors, Linked
 from guidebook.links.redirects.plan import Redirects, plan_redirects
+from guidebook.links.redirects.renames import new_renames
 from guidebook.links.site_links import SiteLinks
 from guidebook.reading.markdown.model import Article
 from guidebook.render.articles import Articles
 from guidebook.stored.baseline import read_baseline
-from guidebook.stored.lock import Lock, Pin, read_lock
+from guidebook.stored.lock import Lock, Pin, Renamed, read_lock
 from guidebook.stored.migrations import upgrade_stale_translations
 from guidebook.support.text import counted
 from guidebook.support.workers import rare_collections
@@ -51,6 +53,9 @@ class Inputs(Struct, frozen=True):
     revisions: Revisions
     # The files that other plugins add: for each edition, a map from path to address.
     added_files: dict[Edition, dict[str, str]]
+    # The renames that the options follow, and the findings for options whose guide is gone.
+    renames: list[Renamed]
+    option_findings: list[Finding]
 
 
 class Book(Struct, frozen=True, eq=False):
@@ -129,16 +134,36 @@ def assemble(project: Project, lock: Lock | None = None, read_cache: ReadCache |
     `lock` stands in for the lock file. `read_cache` keeps the sources between the builds of one process.
     """
     lock = lock or read_lock(project.lock_file)
-    sources = read_sources(project, lock.pins, read_cache or ReadCache())
+    read_cache = read_cache or ReadCache()
+    book = _assembled(project, lock, lock.renames, read_cache)
+    # A rename shows only in a finished book. If an option names that guide, start again.
+    found = new_renames(book.project.options, book.catalog, book.articles, book.redirects.moves, lock)
+    _, renames = followed_options(project.options, {*lock.renames, *found})
+    return book if renames == book.inputs.renames else _assembled(project, lock, renames, read_cache)
+
+
+def _assembled(written: Project, lock: Lock, renames: Iterable[Renamed], read_cache: ReadCache) -> Book:
+    options, followed = followed_options(written.options, renames)
+    later = {each.old: later_ids(each.old, followed) for each in followed}
+    project = replace(written, options=options, later_ids=later)
+    sources = read_sources(project, lock.pins, read_cache)
     catalog = build_catalog(sources, project, Revisions())
-    check_options(catalog, project)
+    unused = check_options(catalog, written, lock, followed)
     editions = select_editions(catalog, project.task.editions)
     results: dict[Edition, HookResult] = project.hooks(project, catalog, editions) if project.hooks else {}
     revisions = _revisions_of(catalog, results)
     if revisions.bodies or revisions.removed:
         catalog = build_catalog(sources, project, revisions)
     added_files = {edition: each.files for edition, each in results.items()}
-    return _book_of(project, lock, Inputs(sources, editions, revisions, added_files), catalog)
+    inputs = Inputs(
+        sources=sources,
+        editions=editions,
+        revisions=revisions,
+        added_files=added_files,
+        renames=followed,
+        option_findings=unused,
+    )
+    return _book_of(project, lock, inputs, catalog)
 
 
 @rare_collections()
@@ -199,13 +224,14 @@ def _book_of(project: Project, lock: Lock, inputs: Inputs, catalog: Catalog) -> 
         former_anchors=former_anchors,
         translations=translations,
     )
-    return _with_findings(book, list(_run_checks(book)))
+    return with_findings(book, list(_run_checks(book)))
 
 
 def _run_checks(book: Book) -> Iterator[Finding]:
     project, catalog, articles, guides = book.project, book.catalog, book.articles, list(book.links)
     yield from content.content_findings(project, catalog, book.editions, guides, articles)
     added_files = {path for each in book.inputs.added_files.values() for path in each}
+    yield from book.inputs.option_findings
     yield from site_config.nav_findings(project, catalog, added_files)
     yield from site_config.absolute_links(guides, articles)
     yield from site_config.left_out_extensions(project, guides, articles)
@@ -251,7 +277,7 @@ def _removed_pages(catalog: Catalog, addresses: set[str]) -> dict[Edition, dict[
     }
 
 
-def _with_findings(book: Book, sightings: list[Finding]) -> Book:
+def with_findings(book: Book, sightings: list[Finding]) -> Book:
     """Merge the findings of all editions, give each its severity, and mark those that are accepted."""
     stale = translation_checks.stale_by_original(book.translations)
     file = book.project.baseline_file

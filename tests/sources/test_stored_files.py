@@ -44,7 +44,13 @@ def test_a_lock_file_of_format_3_opens_whole(tmp_path):
     sample = FIXTURES / "stored/format-3/guidebook.lock"
     assert read_lock(sample).moved_posts[0].first == "/blog/first/"
     (tmp_path / "again").write_bytes(lock_content(tmp_path / "again", read_lock(sample)))
-    assert (tmp_path / "again").read_text() == sample.read_text()
+    assert (tmp_path / "again").read_text().splitlines()[1:] == sample.read_text().splitlines()[1:]
+
+
+def test_a_lock_file_of_format_4_opens_whole(tmp_path):
+    sample = FIXTURES / "stored/format-4/guidebook.lock"
+    assert read_lock(sample).renames[0].new == "birds/egret"
+    assert lock_content(tmp_path / "again", read_lock(sample)).decode() == sample.read_text()
 
 
 def test_a_lock_file_of_format_1_is_carried_through_a_release(site, repo):

@@ -193,7 +193,9 @@ class Navigation:
         beside: dict[tuple[str, bool], list[NavItem]] = defaultdict(list)
         for item in items:
             if (options := self._configured.get(item.id)) and (written := options.after or options.before):
-                for anchor in sorted({join(written), join(parent, written)} & names)[:1]:
+                ids = {join(written), join(parent, written)}
+                ids.update(*(self._project.later_ids.get(each, ()) for each in ids))
+                for anchor in sorted(ids & names)[:1]:
                     beside[anchor, bool(options.after)].append(item)
         moved = {item.id for group in beside.values() for item in group}
         placed: dict[int, NavItem] = {}

@@ -1,51 +1,66 @@
 """Check that the chapters, pages and languages named in the options exist."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from guidebook.catalog.followed_options import later_ids
 from guidebook.catalog.model import Catalog
+from guidebook.config.config_file import option_origin
 from guidebook.config.project import Project
 from guidebook.errors import OptionError
 from guidebook.extension import default_severities
-from guidebook.sources.tree import join
+from guidebook.findings import Finding
+from guidebook.sources.tree import enclosing_folders, join
+from guidebook.stored.lock import Lock, Renamed
 from guidebook.support.file_names import without_suffix
 from guidebook.support.languages import match_language
 from guidebook.support.text import did_you_mean
 
 
-def check_options(catalog: Catalog, project: Project) -> None:
+def check_options(catalog: Catalog, project: Project, lock: Lock, renames: list[Renamed]) -> list[Finding]:
+    """Refuse a name that the site never had, which is a typo. Return a finding for each that it has lost."""
     for code in project.options.checks.keys() - default_severities().keys():
         raise OptionError(
             ("checks", code), f'unknown finding code "{code}"{did_you_mean(code, default_severities())}'
         )
-    _check_chapter_options(catalog, project)
-    _check_page_options(catalog, project)
-    _check_languages(project.options.translated, project, ("translated",))
-
-
-def _check_chapter_options(catalog: Catalog, project: Project) -> None:
-    configured = project.options.chapters
-    editions = catalog.editions.values() if configured else ()
-    known = {name for each in editions for name in (*each.chapters, *each.pages)}
-    for name, chapter in configured.items():
-        if not chapter.pages and join(name) not in known:
-            raise OptionError(
-                ("chapters", name), f'no edition has a folder "{name}"{did_you_mean(name, known)}'
-            )
-        for key, anchor in (("after", chapter.after), ("before", chapter.before)):
-            if anchor and not {join(anchor), join(posixpath.dirname(name), anchor)} & known:
-                message = f'there is no chapter or page "{anchor}"{did_you_mean(anchor, known)}'
-                raise OptionError(("chapters", name, key), message)
-
-
-def _check_page_options(catalog: Catalog, project: Project) -> None:
+    findings = []
+    for where, ids, fault in _missing_names(catalog, project, renames):
+        if not any(ids.intersection(enclosing_folders(each.id)) for each in lock.addresses):
+            raise OptionError(where, fault)
+        name = ".".join(where)
+        message, hint = f"`{name}` names what no version has any longer", "; delete that setting"
+        origin = option_origin(project.config_file, where)
+        findings.append(Finding("setting-ignored", message, origin, hint, subject=name))
     for name, page in project.options.pages.items():
-        if not any(without_suffix(join(name)) in each.pages for each in catalog.editions.values()):
-            known = {known for each in catalog.editions.values() for known in each.pages}
-            raise OptionError(("pages", name), f'no edition has a page "{name}"{did_you_mean(name, known)}')
         for key in ("title", "label", "description"):
             if isinstance(texts := getattr(page, key), dict):
                 _check_languages(texts, project, ("pages", name, key))
+    _check_languages(project.options.translated, project, ("translated",))
+    return findings
+
+
+def _missing_names(
+    catalog: Catalog, project: Project, renames: list[Renamed]
+) -> Iterator[tuple[tuple[str, ...], set[str], str]]:
+    """Yield each option that matches nothing, with the ids that it can mean and the message for a typo."""
+    options = project.options
+    editions = catalog.editions.values() if options.chapters or options.pages else ()
+    pages = {name for each in editions for name in each.pages}
+    known = pages.union(*(each.chapters for each in editions))
+    for name, chapter in options.chapters.items():
+        if not chapter.pages and not (ids := later_ids(join(name), renames)) & known:
+            yield ("chapters", name), ids, f'no edition has a folder "{name}"{did_you_mean(name, known)}'
+        for key, anchor in (("after", chapter.after), ("before", chapter.before)):
+            if not anchor:
+                continue
+            ids = later_ids(join(anchor), renames) | later_ids(join(posixpath.dirname(name), anchor), renames)
+            # A chapter that only `pages` fills is gone with its last page, and was no typo.
+            if not ids & known and not any(join(each) in ids for each in options.chapters):
+                fault = f'there is no chapter or page "{anchor}"{did_you_mean(anchor, known)}'
+                yield ("chapters", name, key), ids, fault
+    for name in options.pages:
+        if not (ids := later_ids(without_suffix(join(name)), renames)) & pages:
+            yield ("pages", name), ids, f'no edition has a page "{name}"{did_you_mean(name, pages)}'
 
 
 def _check_languages(languages: Iterable[str], project: Project, where: tuple[str, ...]) -> None:

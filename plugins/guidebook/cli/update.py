@@ -16,10 +16,16 @@ from guidebook.site.opening import open_project
 @click.argument("names", nargs=-1, metavar="[SOURCE[@VERSION]]...")
 @config_file_option
 @click.option("--hold-back", is_flag=True, help="Leave each pin whose move would fail the build.")
+@click.option("--accept", is_flag=True, help="Write the errors that would fail the build to the baseline.")
 @click.option("--keep-pins", is_flag=True, help="Record addresses and translations, but move no pin.")
 @format_option("text", "markdown", "json")
 def update(
-    names: tuple[str, ...], config_file: str | None, hold_back: bool, keep_pins: bool, style: str
+    names: tuple[str, ...],
+    config_file: str | None,
+    hold_back: bool,
+    accept: bool,
+    keep_pins: bool,
+    style: str,
 ) -> None:
     """Fetch the sources, and record commits, addresses and translations in guidebook.lock."""
     if keep_pins and names:
@@ -27,7 +33,9 @@ def update(
     with writing_site(config_file), open_project(config_file) as project:
         if sys.stderr.isatty():
             project = project.with_task(show_progress=partial(click.echo, err=True))
-        planned = plan_update(project, open_project, names, keep_pins=keep_pins, holds_back=hold_back)
+        planned = plan_update(
+            project, open_project, names, keep_pins=keep_pins, holds_back=hold_back, accepts=accept
+        )
         warn(planned.warnings)
         apply(planned.files, project.config_file.parent)
     report, was_written = planned.report, project.lock_file in planned.files

@@ -108,6 +108,8 @@ class Project(Struct, frozen=True, kw_only=True):
     directory_urls: bool = True
     # These are read instead of the files on disk, so that a change is checked before it is made.
     planned: Planned = {}
+    # For each id that the options name and upstream has changed: all the ids that it has had since.
+    later_ids: dict[str, set[str]] = {}
     # The severities that MkDocs' `validation` sets, by keys such as `links.anchors`.
     validation: dict[str, Severity] = {}
 

@@ -6,12 +6,13 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.book import Book
+from guidebook.book import Book, with_findings
 from guidebook.config.project import ANY_VERSION, PinChoice, PinName, Project
 from guidebook.editing.checking import fixed_lines
 from guidebook.editing.holding import hold_back, trial_of, try_moving
 from guidebook.editing.plans import whole_book
 from guidebook.errors import GuidebookError
+from guidebook.findings import Accepted, Finding
 from guidebook.publish.recording import updated_lock
 from guidebook.review.earlier import OpenProject, earlier_book
 from guidebook.review.update.pins import can_keep_pins, moved_pins
@@ -37,6 +38,7 @@ def plan_update(
     *,
     keep_pins: bool = False,
     holds_back: bool = False,
+    accepts: bool = False,
 ) -> Update:
     """Plan to move the pins that `names` gives as SOURCE or SOURCE@VERSION, or all if it is empty."""
     old, warnings = read_lock(project.lock_file, merges_conflicts=True), list[str]()
@@ -50,7 +52,7 @@ def plan_update(
     pins = {(pin.source, pin.version) for pin in (*old.pins, *trial.book.pins)}
     _require_pins(choice, pins | {(pin.source, pin.version) for pin in held})
     if (lock := _with_pages_of_the_meantime(trial.book, open_project, warnings)) != old:
-        trial = trial_of(whole_book(trial.book.project, lock), project)
+        trial = trial_of(whole_book(project.with_task(moving=trial.book.project.task.moving), lock), project)
     moved = moved_pins(trial.book, old.pins)
     for failure in sorted({each.failure for each in moved if each.failure}):
         warnings.append(f"The pins move even if no page changed, as a history cannot be fetched: {failure}")
@@ -62,19 +64,30 @@ def plan_update(
             warnings.append(f"The changed pages are not listed, as the old pins give no site: {error}")
     if before and set(before.pins) == set(old.pins) and can_keep_pins(before, trial.book, moved):
         trial, before = trial_of(before, project), None
-    report = update_report(before, trial.book, trial.next_build, moved, held, old)
 
+    next_build = trial.next_build
     files: dict[Path, bytes | None] = {}
-    content = lock_content(project.lock_file, trial.next_build.lock)
+    content = lock_content(project.lock_file, next_build.lock)
     if not project.lock_file.is_file() or content != project.lock_file.read_bytes():
         files[project.lock_file] = content
-    if fixed := fixed_lines(trial.next_build):
-        kept = [line for line in read_baseline(project.baseline_file) if line not in fixed]
-        files[project.baseline_file] = baseline_content(project.baseline_file, [], kept)
-        report.notes.append(
-            f"{counted(len(fixed), 'fixed finding')} dropped from {project.baseline_file.name}"
-        )
+    fixed, accepted = fixed_lines(next_build), next_build.open_errors if accepts else []
+    if fixed or accepted:
+        next_build = _with_baseline(next_build, fixed, accepted)
+        files[project.baseline_file] = next_build.project.planned_content(project.baseline_file)
+    report = update_report(before, trial.book, next_build, moved, held, old)
+    if fixed:
+        report.notes.append(f"{counted(len(fixed), 'fixed finding')} dropped from the baseline")
+    if count := len(trial.next_build.open_errors) - len(next_build.open_errors):
+        report.notes.append(f"{counted(count, 'error')} accepted in the baseline")
     return Update(files=files, report=report, warnings=warnings)
+
+
+def _with_baseline(book: Book, fixed: set[Accepted], accepted: list[Finding]) -> Book:
+    """Return the book with a planned baseline that lacks the `fixed` lines, and has the `accepted` ones."""
+    project, file = book.project, book.project.baseline_file
+    kept = [line for line in read_baseline(file) if line not in fixed]
+    planned = {**project.planned, file.parent.resolve() / file.name: baseline_content(file, accepted, kept)}
+    return with_findings(replace(book, project=replace(project, planned=planned)), book.sightings)
 
 
 def _pin_name(written: str, project: Project) -> PinName:

@@ -39,6 +39,7 @@ def updated_lock(book: Book) -> Lock:
         tuple(last_changes(book)),
         tuple(moved_posts(book)),
         tuple(settings_files(book.catalog)),
+        tuple(book.inputs.renames),
     )
 
 

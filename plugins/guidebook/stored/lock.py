@@ -11,7 +11,7 @@ from msgspec.structs import astuple, fields
 
 from guidebook.stored.records import read_records, records_content
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 # The development version has no name in the lock file or in a format's results, so that it can be renamed.
 DEVELOPMENT = ""
@@ -94,6 +94,16 @@ class SettingsFile(Struct, frozen=True, array_like=True, tag="settings"):
     path: str
 
 
+class Renamed(Struct, frozen=True, array_like=True, order=True, tag="renamed"):
+    """A guide or a folder that the options name by an id that upstream has changed."""
+
+    source: str
+    old: str
+    new: str
+    # The guide's new id within its source, as a key of `rename` has it. Empty for a folder.
+    name: str
+
+
 class Lock(Struct, frozen=True):
     pins: tuple[Pin, ...] = ()
     addresses: tuple[Published, ...] = ()
@@ -103,6 +113,7 @@ class Lock(Struct, frozen=True):
     changes: tuple[LastChange, ...] = ()
     moved_posts: tuple[MovedPost, ...] = ()
     settings_files: tuple[SettingsFile, ...] = ()
+    renames: tuple[Renamed, ...] = ()
 
     def is_like(self, other: "Lock") -> bool:
         """Whether both have the same records, in any order."""

@@ -6,14 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from guidebook.catalog.model import Catalog, Edition, address_key
+from guidebook.catalog.model import Catalog, Edition, Page, address_key
 from guidebook.config.config_file import option_origin
 from guidebook.links.redirects.moves import edition_of
 from guidebook.links.redirects.table import RedirectTable, Rule, split_target
+from guidebook.sources.forge import is_remote
 from guidebook.sources.tree import join
 from guidebook.stored.lock import Published
 from guidebook.support.file_names import without_suffix
 from guidebook.support.text import composed
+
+_WAITS = "waits until upstream removes the page, which is still published"
+_WAITING_HINT = "; to withhold the page now, `exclude` it"
 
 
 def add_configured(table: RedirectTable, records: Iterable[Published]) -> list[str]:
@@ -43,14 +47,28 @@ def add_configured(table: RedirectTable, records: Iterable[Published]) -> list[s
                 table.refuse(
                     rule, "has a query or a fragment, which is not matched", hints, "redirect-unusable"
                 )
-            table.add(rule)
+            if _is_upstreams(page := catalog.page_at(old)) and page != catalog.page_at(rule.target or "?"):
+                table.refuse(rule, _WAITS, _WAITING_HINT, "redirect-unusable")
+            else:
+                table.add(rule)
         elif all(old in contents.pages for contents in catalog.editions.values()):
-            table.refuse(Rule(old, new, origin), "would hide the page of that id")
+            if old != new and all(_is_upstreams(each.pages[old]) for each in catalog.editions.values()):
+                table.refuse(Rule(old, new, origin), _WAITS, _WAITING_HINT, "redirect-unusable")
+            else:
+                table.refuse(Rule(old, new, origin), "would hide the page of that id")
         else:
             for address, edition in [*published[old], *_presumed(table, old, new)]:
                 if old not in catalog.editions[edition].pages and not catalog.page_at(address):
                     table.add(Rule(address, _target(table, new, edition), origin, suffix=suffix))
     return of_headings
+
+
+def _is_upstreams(page: Page | None) -> bool:
+    """Whether the page comes from a pinned repository, which the site cannot change in one commit."""
+    if not page or page.kind != "guide":
+        return False
+    options = page.guide.source.options
+    return is_remote(options.repo) or bool(options.ref)
 
 
 def split_name(target: str | None, catalog: Catalog) -> tuple[str | None, str]:
@@ -77,7 +95,12 @@ def _target(table: RedirectTable, name: str | None, edition: Edition) -> str | N
     candidates = (editions[each].pages for each in (edition, *editions) if each.language == edition.language)
     page = next((pages[name] for pages in candidates if name in pages), None)
     # A target that is not a page may itself be redirected.
-    return f"/{page.address}" if page else _address_of(table, name, edition)
+    if page:
+        return f"/{page.address}"
+    # Prefer an address that it really had: its only version may have been retired since.
+    presumed = _address_of(table, name, edition)
+    had = [each.address for each in table.recorded if (each.id, each.language) == (name, edition.language)]
+    return presumed if presumed in had or not had else min(had)
 
 
 def _address_of(table: RedirectTable, page_id: str, edition: Edition) -> str:

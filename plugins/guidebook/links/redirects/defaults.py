@@ -10,6 +10,7 @@ from guidebook.catalog.model import Edition, address_key
 from guidebook.errors import OptionError
 from guidebook.links.redirects.table import Redirect, RedirectTable, Rule
 from guidebook.sources.tree import join
+from guidebook.stored.lock import Published
 
 
 def add_roots(table: RedirectTable) -> None:
@@ -60,11 +61,15 @@ def add_version_aliases(table: RedirectTable) -> None:
                 table.add(Rule(f"/{'/'.join(steps)}", f"/{page.address}", permanent=False))
 
 
-def named_redirects(table: RedirectTable, exact: list[Redirect]) -> Iterator[Redirect]:
+def named_redirects(
+    table: RedirectTable, exact: list[Redirect], records: list[Published]
+) -> Iterator[Redirect]:
     """Repeat the default version's redirects at the addresses that name that version."""
+    # These have a version's name in them already, such as that of a retired one.
+    versioned = {address_key(each.address) for each in records if each.is_default is False}
     for redirect in exact:
         page = table.catalog.page_at(redirect.target)
-        if not page or not page.named_address:
+        if not page or not page.named_address or address_key(redirect.source) in versioned:
             continue
         release = Edition(table.catalog.release_of(page), page.edition.language)
         named = with_version(table.addresses, redirect.source, release)

@@ -8,7 +8,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from guidebook.catalog.loading.version_series import OF_SOURCE
-from guidebook.catalog.model import Catalog, Edition, Page, address_key, guide_pages
+from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key, guide_pages
 from guidebook.catalog.source_overlay import mounted_id, page_id
 from guidebook.reading.model import STANDALONE, localized
 from guidebook.render.articles import Articles
@@ -31,6 +31,8 @@ class Moves(Struct, frozen=True):
     lost: list[Published] = []
     # Maps old page ids to new ones, by version. It includes the moves of earlier updates.
     renames: dict[str, dict[str, str]] = {}
+    # The old ids of guides that were recognised by their text, each with its page now.
+    matched: list[tuple[str, GuidePage]] = []
 
 
 def own_edition(record: Published, catalog: Catalog) -> Edition | None:
@@ -73,7 +75,7 @@ def find_moves(
     displaced = [record for key, record in live.items() if key in led_to and finder.is_displaced(record)]
     successors = finder.follow([*missing, *displaced], moved)
 
-    moves = Moves(renames=finder.renames)
+    moves = Moves(renames=finder.renames, matched=finder.matched)
     taken = {address_key(record.address) for record in displaced}
     for record in [*missing, *(record for record in moved if address_key(record.moved_to) in taken)]:
         if page := successors.get(address_key(record.moved_to or record.address)):
@@ -89,6 +91,7 @@ def find_moves(
 class _Finder:
     def __init__(self, catalog: Catalog, articles: Articles, live: dict[str, Published]) -> None:
         self.renames: dict[str, dict[str, str]] = {}
+        self.matched: list[tuple[str, GuidePage]] = []
         self._catalog = catalog
         self._articles = articles
         self._live = live
@@ -125,6 +128,9 @@ class _Finder:
         matches = clear_matches(
             list(lost.values()), self._new_pages(edition, kept, own is None) if lost else []
         )
+        for old, new in matches.items():
+            if old not in pages and (match := pages[new]).kind == "guide":
+                self.matched.append((old, match))
         if own != edition:
             inherited = self.renames.get(_development_of(records[0], self._catalog), {})
             matches |= {

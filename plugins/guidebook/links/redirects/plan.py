@@ -49,7 +49,7 @@ class Redirects(Struct, frozen=True):
 
 
 def plan_redirects(project: Project, catalog: Catalog, articles: Articles, lock: Lock) -> Redirects:
-    table = RedirectTable(project, catalog)
+    table = RedirectTable(project, catalog, lock.addresses)
     records = upgrade_addresses(lock.addresses, catalog.development_version, partial(_named_address, table))
     of_headings = add_configured(table, records)
     add_named_addresses(table)
@@ -67,7 +67,9 @@ def plan_redirects(project: Project, catalog: Catalog, articles: Articles, lock:
     )
 
     exact = table.resolve_all()
-    exact = list({file_of(each.source): each for each in [*named_redirects(table, exact), *exact]}.values())
+    exact = list(
+        {file_of(each.source): each for each in [*named_redirects(table, exact, records), *exact]}.values()
+    )
     for redirect in exact:
         if "://" in redirect.target and not redirect.target.startswith(("https://", "http://")):
             table.refuse(redirect, "leads to a URL that is neither https nor http", code="redirect-unusable")

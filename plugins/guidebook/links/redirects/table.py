@@ -13,6 +13,7 @@ from guidebook.findings import SITE, Finding, Mend, Origin
 from guidebook.links.mends import line_of, redirect_mend
 from guidebook.links.redirects.scope import Scope
 from guidebook.links.unpublished import cause_for_address
+from guidebook.stored.lock import Published
 from guidebook.support.text import decode, did_you_mean
 
 _UNSAFE = re.compile(r"[\x00-\x1f\\]|(^|/)\.\.(/|$)|://")
@@ -42,12 +43,13 @@ class Redirect(Rule, frozen=True):
 
 
 class RedirectTable:
-    def __init__(self, project: Project, catalog: Catalog) -> None:
+    def __init__(self, project: Project, catalog: Catalog, recorded: tuple[Published, ...]) -> None:
         self.project = project
         self.catalog = catalog
         self.addresses = addresses_of(project, catalog)
         # One finding for each written line, although a line of `redirects:` makes a rule in every edition.
         self.findings: dict[Origin, Finding] = {}
+        self.recorded = recorded
         self._rules: dict[str, Rule] = {}
         self._scopes: dict[str, Scope] = {}
         # Keyed by the file that would be served, since `/a.html` and `/a/` need separate redirects.
@@ -124,7 +126,12 @@ class RedirectTable:
         if rule.origin and rule.origin not in self.findings:
             pages = self.catalog.public_addresses() if len(self.findings) < limits.HINTS else ()
             hint = did_you_mean(f"/{address_key(path)}", (f"/{key}" for key in pages))
-            if cause := cause_for_address(self.catalog, rule.origin.source, path):
+            if rule.origin.source == SITE and any(
+                address_key(each.address) == address_key(path) for each in self.recorded
+            ):
+                # The lost page has a finding of its own, whose cure mends this redirect too.
+                self.refuse(rule, f"leads to {path}, which is gone", code="redirect-unusable")
+            elif cause := cause_for_address(self.catalog, rule.origin.source, path):
                 self.refuse(rule, f"leads to {path}, which is not published: {cause}")
             else:
                 self.refuse(

@@ -61,8 +61,8 @@ def _obstacles(report: UpdateReport, quoted: Callable[[str], str], indent: str) 
     held = []
     for each in report.held_back:
         reasons = [each.failure] if each.failure else list(map(_finding_line, each.errors))
-        command = quoted(f"guidebook update {each.pin}")
-        advice = [f"To move it all the same, run: {command}"] if each.errors else []
+        command = quoted(f"guidebook update {each.pin} --accept")
+        advice = [f"To move it and accept these, run: {command}"] if each.errors else []
         held.append(indent.join([f"{quoted(each.pin)} stays, because of:", *map(quoted, reasons), *advice]))
     return {"Fails the build": [quoted(_finding_line(each)) for each in report.errors], "Held back": held}
 

@@ -1,0 +1,87 @@
+"""Extend the options that name a guide to the names that upstream has given it since."""
+
+import posixpath
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from guidebook.config.options import ChapterOptions, Options, SourceOptions
+from guidebook.sources.tree import below, is_below, join
+from guidebook.stored.lock import Renamed
+from guidebook.support.file_names import without_suffix
+
+
+def followed_options(options: Options, renames: Iterable[Renamed]) -> tuple[Options, list[Renamed]]:
+    """Return the options with the new names added, and the renames that some option needed.
+
+    The old names stay, since older versions still use them. What is written for a new name wins.
+    """
+    waiting, needed = sorted(renames), list[Renamed]()
+    # A guide can be renamed twice, and its second rename only applies after the first.
+    while rename := next((each for each in waiting if _is_named(options, each)), None):
+        options = _following(options, rename)
+        waiting.remove(rename)
+        needed.append(rename)
+    return options, needed
+
+
+def _is_named(options: Options, rename: Renamed) -> bool:
+    """Whether an option names the old id."""
+    anchors = (
+        _names(chapter.after or chapter.before or "", name, rename.old)
+        for name, chapter in options.chapters.items()
+    )
+    return any(anchors) or _following(options, rename) != options
+
+
+def later_ids(page_id: str, renames: Iterable[Renamed]) -> set[str]:
+    """Return the id with all that it has become. `renames` are in the order of `followed_options`."""
+    ids = {page_id}
+    for rename in renames:
+        if rename.old in ids:
+            ids.add(rename.new)
+    return ids
+
+
+def keeps_id(source: SourceOptions, page_id: str) -> bool:
+    """Whether the site has chosen this id for a guide of the source, by `rename` or a `replace` list."""
+    replaced = () if isinstance(source.replace, bool) else source.replace
+    return page_id in map(_id, (*source.rename.values(), *replaced))
+
+
+def _following(options: Options, rename: Renamed) -> Options:
+    source = options.sources.get(rename.source)
+    if source and rename.name and keeps_id(source, rename.old):
+        if rename.name in map(_id, source.rename):
+            return options
+        source = replace(source, rename=source.rename | {rename.name: rename.old})
+        return replace(options, sources=options.sources | {rename.source: source})
+    pages = {_id(name): page for name, page in options.pages.items()}
+    if rename.old in pages and rename.new not in pages:
+        options = replace(options, pages=options.pages | {rename.new: pages[rename.old]})
+    chapters = {name: _with_page(chapter, name, rename) for name, chapter in options.chapters.items()}
+    by_id = {join(name): chapter for name, chapter in chapters.items()}
+    if not rename.name and rename.old in by_id and rename.new not in by_id:
+        chapters[rename.new] = by_id[rename.old]
+    return replace(options, chapters=chapters)
+
+
+def _with_page(chapter: ChapterOptions, name: str, rename: Renamed) -> ChapterOptions:
+    """Put the new id after the entry of `pages` that names the old one."""
+    if not rename.name or any(_names(each, name, rename.new) for each in chapter.pages):
+        return chapter
+    for index, written in enumerate(chapter.pages, 1):
+        if _names(written, name, rename.old):
+            return replace(chapter, pages=(*chapter.pages[:index], rename.new, *chapter.pages[index:]))
+    return chapter
+
+
+def _names(written: str, chapter: str, page_id: str) -> bool:
+    """Whether an entry of a chapter's options is the page's id, its id from there, or its file name."""
+    folders = [each for each in (join(chapter), posixpath.dirname(join(chapter))) if is_below(page_id, each)]
+    near = [name for folder in folders for name in (below(page_id, folder), posixpath.basename(page_id))]
+    return bool(written) and _id(written) in (page_id, *near)
+
+
+def _id(written: str) -> str:
+    return without_suffix(join(written))

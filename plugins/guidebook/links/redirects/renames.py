@@ -1,0 +1,57 @@
+"""Find the guides and folders that upstream has renamed since the lock file was written."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+
+from guidebook.catalog.followed_options import keeps_id
+from guidebook.catalog.model import Catalog, GuidePage, address_key, guide_pages
+from guidebook.catalog.source_overlay import page_id
+from guidebook.config.options import Options
+from guidebook.links.redirects.moves import Moves, own_edition
+from guidebook.render.articles import Articles
+from guidebook.stored.lock import Lock, Renamed
+from guidebook.support.similarity import PageIdentity, clear_matches
+
+
+def new_renames(
+    options: Options, catalog: Catalog, articles: Articles, moves: Moves, lock: Lock
+) -> set[Renamed]:
+    matched = [*moves.matched, *_uncovered(options, catalog, articles, lock)]
+    renames = {Renamed(page.guide.source.name, old, page.id, page.guide.id) for old, page in matched}
+    return renames | set(_of_folders(matched, catalog, lock))
+
+
+def _uncovered(
+    options: Options, catalog: Catalog, articles: Articles, lock: Lock
+) -> Iterator[tuple[str, GuidePage]]:
+    """Match the guides whose id the site chose. They lose no address if a replaced page takes it again."""
+    for name, source in options.sources.items():
+        if not source.rename and isinstance(source.replace, bool):
+            continue
+        known = {address_key(each.address) for each in lock.addresses}
+        for record in lock.addresses:
+            is_listed = not record.moved_to and keeps_id(source, record.id)
+            if not is_listed or not (edition := own_edition(record, catalog)):
+                continue
+            versions = (each for each in catalog.sources[edition.version] if each.name == name)
+            if all(page_id(guide, each.options) != record.id for each in versions for guide in each.guides):
+                pages = guide_pages(catalog.editions[edition].pages.values())
+                own = {page.id: page for page in pages if page.guide.source.name == name}
+                new = [
+                    articles.identity(page) for page in own.values() if address_key(page.address) not in known
+                ]
+                was = PageIdentity(record.id, record.title, record.fingerprint)
+                yield from ((record.id, own[each]) for each in clear_matches([was], new).values())
+
+
+def _of_folders(matched: list[tuple[str, GuidePage]], catalog: Catalog, lock: Lock) -> Iterator[Renamed]:
+    """Yield each folder that is gone, if its guides all went to one folder that is new."""
+    known = {posixpath.dirname(each.id) for each in lock.addresses} if matched else set()
+    destinations = defaultdict(set)
+    for old, page in matched:
+        if (folder := posixpath.dirname(old)) not in catalog.editions[page.edition].chapters:
+            destinations[folder].add((page.guide.source.name, posixpath.dirname(page.id)))
+    for folder, ((source, new), *others) in destinations.items():
+        if not others and new not in known:
+            yield Renamed(source, folder, new, "")

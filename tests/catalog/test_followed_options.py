@@ -1,0 +1,80 @@
+"""Options that name a guide, when upstream renames or deletes it."""
+
+import pytest
+
+from tests.editing.test_adding import page
+
+HERON = page("Heron", "heron")
+RELEASES = {"release_ref": "release-{major}.{minor}"}
+
+
+def test_a_title_follows_two_renames_and_stays_in_the_release(site, repo):
+    repo.commit({"heron.md": HERON, "coot.md": "# Coot"})
+    repo.git("branch", "release-1.0")
+    options = {"versions": {"from": "up"}, "pages": {"heron": {"title": "Waders"}}}
+    site.make(source={"repo": repo.url, **RELEASES}, **options).update()
+    for old, new in (("heron", "egret"), ("egret", "bittern")):
+        repo.commit({f"{old}.md": None, f"{new}.md": HERON})
+        site.update()
+    site.build()
+    assert all("Waders" in site.article(each).text() for each in ("/bittern/", "/v1.0/heron/"))
+    assert "was up to date" in site.update()
+
+
+def test_an_unlisted_guide_stays_so_before_the_rename_is_recorded(site):
+    site.make({"heron.md": HERON, "coot.md": "# Coot"}, pages={"heron": {"unlisted": True}}).update()
+    site.change({"heron.md": None, "egret.md": HERON}).build()
+    assert "/egret/" not in site.search_pages()
+
+
+def test_chapters_follow_a_guide_and_a_folder(site):
+    swan = page("Swan", "swan")
+    guides = {
+        "a.md": "# A",
+        "z.md": "# Z",
+        "heron.md": HERON,
+        "tern.md": page("Tern", "tern"),
+        "big/swan.md": swan,
+    }
+    chapters = {"waders": {"pages": ["heron", "a"]}, "big": {"title": "Large", "after": "tern"}}
+    site.make(guides, chapters=chapters).update()
+    before = site.build().nav()
+    moved = {"egret.md": HERON, "noddy.md": page("Tern", "tern"), "huge/swan.md": swan}
+    site.change({"heron.md": None, "tern.md": None, "big/swan.md": None, **moved}).update()
+    assert site.build().nav() == before
+
+
+@pytest.mark.parametrize(
+    ("source", "address"), [({"rename": {"heron": "wader"}}, "/wader/"), ({"replace": ["heron"]}, "/heron/")]
+)
+def test_an_id_that_the_site_chose_stays(site, source, address):
+    site.make({"heron.md": HERON}, files={"content/heron.md": "# Our copy"}, source=source).update()
+    site.change({"heron.md": None, "egret.md": HERON + " Newer"}).update()
+    assert "Newer" in site.build().article(address).text()
+    assert "/egret/" not in site.addresses()
+
+
+def test_a_retired_version_stops_nothing_but_a_typo_does(site, repo):
+    repo.commit({"swan.md": page("Swan", "swan"), "index.md": "# Home", "coot.md": "# Coot"})
+    repo.git("branch", "release-1.0")
+    repo.commit({"swan.md": None})
+    options = {"pages": {"swan": {"title": "Cygnets"}}, "redirects": {"/cygnets/": "swan"}}
+    versions = {"from": "up", "keep": 1, "default": "newest"}
+    site.make(source={"repo": repo.url, **RELEASES}, versions=versions, **options).update()
+    repo.git("branch", "release-1.1")
+    site.update()
+    assert [each["code"] for each in site.findings()] == ["setting-ignored"]
+    assert "Cygnets" not in site.build().html("/")
+    assert not list(site.out.glob("*/v1.0"))
+    assert "no edition has a page" in site.configure(pages={"swam": {"title": "A"}}).command("update").output
+
+
+@pytest.mark.parametrize("name", ["heron", "/heron/"])
+def test_a_redirect_waits_for_upstream_to_delete_its_page(site, repo, name):
+    repo.commit({"heron.md": HERON, "coot.md": "# Coot"})
+    site.make(source={"repo": repo.url}, redirects={name: "coot"}).update()
+    assert [each["severity"] for each in site.findings()] == ["warning"]
+    assert site.build().redirect("/heron/") is None
+    repo.commit({"heron.md": None})
+    site.update("--hold-back")
+    assert (site.findings(), site.build().redirect("/heron/")) == ([], "/coot/")
