@@ -120,3 +120,25 @@ def test_no_suggestion_leads_nowhere(site, link):
     files = {"a.md": f"# A\n\n{link}\n", "otter.md": "# Otter\n", "keep.md": KEEP, "img/duck.svg": "<svg/>"}
     [finding] = site.make(files, source={"exclude": ["otter.md"]}).findings()
     assert finding["message"].endswith("does not exist")
+
+
+def test_a_link_to_another_kind_of_file_does_not_follow_a_page(site):
+    text = "# A\n\n[a](old.yaml)\n"
+    fixed(site.make({"keep.md": KEEP, "a.md": text}, redirects={"old": "keep"}))
+    assert (site.path / "up/a.md").read_text() == text
+
+
+def test_a_moved_link_keeps_its_style(site):
+    files = {"docs/01-keep.md": KEEP, "docs/a.md": "# A\n\n[a](./old.md)\n"}
+    fixed(site.make(files, source={"format": "docusaurus"}, redirects={"old": "01-keep"}))
+    assert "[a](./01-keep.md)" in (site.path / "up/docs/a.md").read_text()
+
+
+def test_a_mend_that_puts_a_translation_behind_is_dropped(site):
+    text = "# A\n\n```yaml\na: “b”\n```\n"
+    translation = "# 甲\n\n```yaml\na: b\n```\n"
+    files = {"a.md": text, "a.zh.md": translation, "b.md": "# B\n\n[a](A.md)\n"}
+    site.make(files, languages=["en", "zh"]).update()
+    fixed(site)
+    assert [each["code"] for each in site.findings()] == ["example-syntax"]
+    assert (site.path / "up/a.md").read_text() == text

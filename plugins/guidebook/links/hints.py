@@ -23,11 +23,12 @@ class Suggestion(Struct, frozen=True):
     # What to write in the place of the link's path.
     path: str
     is_sure: bool = False
-    has_moved: bool = False
+    # The page that the link's target became, if it has moved.
+    successor: Page | None = None
 
     @property
     def hint(self) -> str:
-        return f'; the page is now "{self.path}"' if self.has_moved else f'; did you mean "{self.path}"?'
+        return f'; the page is now "{self.path}"' if self.successor else f'; did you mean "{self.path}"?'
 
 
 class Suggestions:
@@ -71,7 +72,7 @@ class Suggestions:
             renames = moves.renames.get(moved.edition.version, {})
             old_ids = (each.id for each in self._redirects.records if each.address == address)
             is_same = any(renames.get(old, old) == moved.id for old in old_ids)
-            yield Suggestion(f"/{moved.address}", is_sure=is_same, has_moved=True)
+            yield Suggestion(f"/{moved.address}", is_sure=is_same, successor=moved)
         folder = next((each for each in page.guide.source.folders if is_below(missing.path, each)), None)
         names = [posixpath.normpath(f"{page.id}/../{written}")]
         if folder is not None and missing.tree is page.guide.source.tree:
@@ -81,7 +82,7 @@ class Suggestions:
             successor = self._catalog.editions[page.edition].pages.get(renames.get(old, ""))
             if successor and not is_unlisted(successor) and (path := path_to(successor, page, written)):
                 # A URL may name another version than the page's own.
-                yield Suggestion(path, is_sure="://" not in written, has_moved=True)
+                yield Suggestion(path, is_sure="://" not in written, successor=successor)
 
     def _in_other_case(self, written: str, missing: Missing) -> Iterator[Suggestion]:
         paths = missing.alternatives or (missing.path,)
@@ -102,9 +103,12 @@ def path_to(target: Page, page: GuidePage, written: str) -> str | None:
     """Return the path by which a page links to another, with a suffix if `written` has one."""
     if target.kind == "listing":
         return None
-    if page.guide.source.links.route is None and target.guide.source is page.guide.source:
-        return _relative(target.guide.path, page.guide)
-    has_suffix = is_markdown(written) or not written
+    has_suffix, source = is_markdown(written) or not written, page.guide.source
+    guides = (each for each in (target.guide, target.original) if each and each.source is source)
+    file = next((each.path for each in guides if each.language == page.guide.language), None)
+    # Upstream's own build knows a page by its file, whose name can differ from its id here.
+    if file and (has_suffix or source.links.route is None):
+        return _relative(file, page.guide)
     suffix = posixpath.splitext(target.guide.path)[1] if has_suffix else ""
     return posixpath.relpath(f"/{target.id}", f"/{posixpath.dirname(page.id)}") + suffix
 

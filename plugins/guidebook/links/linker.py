@@ -182,6 +182,8 @@ class Linker:
         """Return the hint for the first suggestion that leads somewhere, and its mend if it is sure."""
         for each in self._suggestions.for_link(written, missing, page):
             target = self._targets.find(replace(link, url=_escaped(each.path)), page.guide, page)
+            if each.successor and not (isinstance(target, Page) and target.id == each.successor.id):
+                continue
             if not isinstance(target, Missing) and (not link.is_image or _may_be_image(each.path)):
                 return each.hint, self._sure_mend(link, each, target, page)
         if is_address(written, page.guide):
@@ -193,7 +195,8 @@ class Linker:
         # A suggestion has no credentials, and a mend must not drop them.
         if not suggestion.is_sure or without_credentials(path) != path:
             return None
-        url: str | None = _escaped(suggestion.path) + link.url.removeprefix(path)
+        start = "./" if path.startswith("./") and not suggestion.path.startswith((".", "/")) else ""
+        url: str | None = start + _escaped(suggestion.path) + link.url.removeprefix(path)
         if (
             url
             and fragment
