@@ -137,3 +137,15 @@ def test_a_short_commit_id_is_a_ref(site, repo):
     assert pins(site) == {("up", ""): commit}
     result = site.make(source={"repo": repo.url, "ref": "abcdef123"}).command("update")
     assert 'no branch or tag "abcdef123"' in result.output
+
+
+def test_a_correction_that_no_longer_fits_holds_its_version(pinned, repo):
+    (repo.path / "coot.md").write_text("# Coots")
+    patch = pinned.path / "corrections/up/coot.patch"
+    patch.parent.mkdir(parents=True)
+    patch.write_text(repo.git("diff") + "\n")
+    repo.commit({"coot.md": "# Coot birds"})
+    commit_on(repo, "release-1.0", {"tern.md": "# Tern"})
+    moved, report = update(pinned, "--hold-back")
+    [held] = report["held_back"]
+    assert (moved, [each["code"] for each in held["errors"]]) == ({("up", "v1.0")}, ["correction-unfit"])
