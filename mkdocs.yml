@@ -45,6 +45,7 @@ plugins:
           weight: 1
           pages:
             - following-upstream
+            - a-week
             - corrections
             - markdown
             - chapters

@@ -142,3 +142,15 @@ def test_a_pages_digests_do_not_depend_on_its_edit_button(tmp_path, repo, instea
     assert buttons == [0, 1]
     assert digests[0]["a"][0] == digests[1]["a"][0] != digests[1]["b"][0]
     assert digests[0]["a"][1] == digests[1]["a"][1] != digests[1]["b"][1]
+
+
+def test_no_redirect_reveals_the_new_name_of_a_page_that_became_unlisted(site, repo):
+    text = "# Plan\n\nWe drain the pond in spring, and count the newts before we fill it again.\n"
+    repo.commit({"plan.md": text, "b.md": "# B"})
+    site.make(source={"repo": repo.url}, checks={"url-lost": "warning"}).update()
+    repo.commit({"plan.md": None, "secret.md": f"---\nunlisted: true\n---\n{text}"})
+    report = site.command("update").output
+    assert "url-lost" in report and "secret" not in report
+    site.build()
+    assert not (site.path / "site/plan").exists()
+    assert "newts" in site.html("/secret/")

@@ -180,3 +180,17 @@ def test_corrections_fit_through_line_endings_renames_and_other_context(site, re
     corrected(site, repo, {"guide.md": text(mended(lines), newline)}).build(strict=True)
     for address, wanted in (expected | {"/guide/": mended(lines)}).items():
         assert site.texts(address, "article > p") == wanted
+
+
+def test_update_deletes_a_correction_once_every_version_has_it(fed, repo):
+    patch = fed.path / "corrections/up/peas.patch"
+    repo.commit({"feed.md": FEED.replace("bread", "peas")})
+    assert "peas.patch" not in fed.command("update").output
+    assert patch.exists()
+    repo.git("checkout", "release-1.1")
+    repo.commit({"feed.md": FEED.replace("dawn", "noon").replace("bread", "peas")})
+    repo.git("checkout", "main")
+    assert "corrections/up/peas.patch is deleted" in fed.command("update").output
+    assert not patch.exists()
+    fed.build(strict=True)
+    assert [fed.texts(f"{each}/feed/", "article p")[-2] for each in ("", "/v1.1")] == ["Give ducks peas."] * 2

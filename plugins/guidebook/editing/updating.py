@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook.book import Book, with_findings
+from guidebook.checks.corrections import finished_corrections
 from guidebook.config.project import ANY_VERSION, PinChoice, PinName, Project
 from guidebook.editing.checking import fixed_lines
 from guidebook.editing.holding import hold_back, trial_of, try_moving
@@ -62,11 +63,13 @@ def plan_update(
             before = whole_book(project, lock)
         except GuidebookError as error:
             warnings.append(f"The changed pages are not listed, as the old pins give no site: {error}")
-    if before and set(before.pins) == set(old.pins) and can_keep_pins(before, trial.book, moved):
+    finished = finished_corrections(trial.book.catalog)
+    has_old_pins = before is not None and set(before.pins) == set(old.pins)
+    if before and has_old_pins and not finished and can_keep_pins(before, trial.book, moved):
         trial, before = trial_of(before, project), None
 
     next_build = trial.next_build
-    files: dict[Path, bytes | None] = {}
+    files: dict[Path, bytes | None] = {project.config_file.parent / name: None for name in finished}
     content = lock_content(project.lock_file, next_build.lock)
     if not project.lock_file.is_file() or content != project.lock_file.read_bytes():
         files[project.lock_file] = content
@@ -75,6 +78,7 @@ def plan_update(
         next_build = _with_baseline(next_build, fixed, accepted)
         files[project.baseline_file] = next_build.project.planned_content(project.baseline_file)
     report = update_report(before, trial.book, next_build, moved, held, old)
+    report.notes.extend(f"{name} is deleted, as upstream has that change now" for name in finished)
     if fixed:
         report.notes.append(f"{counted(len(fixed), 'fixed finding')} dropped from the baseline")
     if count := len(trial.next_build.open_errors) - len(next_build.open_errors):

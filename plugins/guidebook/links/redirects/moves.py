@@ -8,7 +8,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from guidebook.catalog.loading.version_series import OF_SOURCE
-from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key, guide_pages
+from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key, guide_pages, is_unlisted
 from guidebook.catalog.source_overlay import mounted_id, page_id
 from guidebook.reading.model import STANDALONE, localized
 from guidebook.render.articles import Articles
@@ -143,6 +143,9 @@ class _Finder:
                 continue
             page = pages.get(matches.get(record.id, record.id))
             if page and record.id not in matches and self._is_stranger(record, page):
+                page = None
+            # A redirect would tell everyone the new name of a page that has become unlisted.
+            if page and page.id != record.id and is_unlisted(page) and not record.is_unlisted:
                 page = None
             if not page and not record.fingerprint:
                 page = chapters.successor(record)
