@@ -68,9 +68,9 @@ def test_included_files_and_components_are_watched(site, tmp_path):
 
 
 def test_serve_follows_the_first_correction_of_a_site(site, repo, tmp_path):
-    repo.commit({"a.md": "# A\n\nGive ducks bread.\n"})
+    repo.commit({"a.md": "# First\n\nGive ducks bread.\n"})
     site.make(source={"repo": repo.url})
-    patch = "--- a/a.md\n+++ b/a.md\n@@ -1,3 +1,3 @@\n # A\n \n-Give ducks bread.\n+Give ducks peas.\n"
+    patch = "--- a/a.md\n+++ b/a.md\n@@ -1,3 +1,3 @@\n # First\n \n-Give ducks bread.\n+Give ducks peas.\n"
     with serving(site, tmp_path / "log") as get:
         for food in ("peas", "oats"):
             write(site.path, {"corrections/up/food.patch": patch.replace("peas", food)})
