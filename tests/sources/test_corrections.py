@@ -194,3 +194,38 @@ def test_update_deletes_a_correction_once_every_version_has_it(fed, repo):
     assert not patch.exists()
     fed.build(strict=True)
     assert [fed.texts(f"{each}/feed/", "article p")[-2] for each in ("", "/v1.1")] == ["Give ducks peas."] * 2
+
+
+@pytest.fixture
+def twice_corrected(site, repo):
+    repo.commit({"feed.md": FEED})
+    return corrected(site, repo, {"feed.md": FEED.replace("bread", "peas").replace("at dawn", "at nine")})
+
+
+def test_making_one_edit_anew_keeps_the_others(twice_corrected, repo, monkeypatch, tmp_path):
+    site = twice_corrected
+    repo.commit({"feed.md": FEED.replace("bread", "stale bread")})
+    assert "first move it by: guidebook update up@latest" in site.command("update", "--hold-back").output
+    assert "Fails the build" in site.command("update", "--accept").output
+    editing(monkeypatch, tmp_path, "stale bread", "oats")
+    assert "withheld" not in site.command("edit", "/feed/").output
+    assert site.build().texts("/feed/", "article p")[:2] == [
+        "The pond opens at nine.",
+        "Give ducks oats.",
+    ]
+
+
+def test_edit_names_a_withheld_line_that_it_publishes(twice_corrected, repo, monkeypatch, tmp_path):
+    repo.commit({"feed.md": FEED.replace("bread", "stale bread")})
+    twice_corrected.command("update")
+    editing(monkeypatch, tmp_path, "hands", "feet")
+    assert "published now: Give ducks stale bread." in twice_corrected.command("edit", "/feed/").output
+
+
+def test_an_edit_applies_upstream_after_upstream_took_a_part(twice_corrected, repo, monkeypatch, tmp_path):
+    repo.commit({"feed.md": FEED.replace("bread", "peas")})
+    twice_corrected.command("update")
+    editing(monkeypatch, tmp_path, "peas", "oats")
+    twice_corrected.command("edit", "/feed/")
+    git(repo.path, "apply", *twice_corrected.path.glob("corrections/up/*"))
+    assert (repo.path / "feed.md").read_text() == FEED.replace("bread", "oats").replace("at dawn", "at nine")

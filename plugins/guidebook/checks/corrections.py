@@ -48,7 +48,7 @@ def correction_findings(project: Project, catalog: Catalog) -> Iterator[Finding]
         for tree, outcome in unfit:
             version = versions[tree][0]
             commit = f" at {tree.commit[:12]}" if tree.commit else ""
-            hint = "; make it anew with `guidebook edit`, delete it, or put "
+            hint = "; at that commit, make it anew with `guidebook edit`, or delete it, or put "
             hint += f"`Except: {tree.version or CURRENT}` on its first line"
             yield Finding(
                 "correction-unfit",

@@ -10,10 +10,12 @@ from guidebook.book import Book
 from guidebook.checks.baseline import open_since
 from guidebook.checks.corrections import trees_by_version
 from guidebook.checks.reporting import as_line
+from guidebook.config.project import Project
 from guidebook.editing.correcting import own_file, plan_changes
 from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.errors import GuidebookError, reading
-from guidebook.sources.corrections.patches import parse_patch, saved_like
+from guidebook.sources.corrections.fitting import fit
+from guidebook.sources.corrections.patches import parse_patch, patches_of, saved_like
 from guidebook.sources.tree import Tree, join
 from guidebook.support.file_names import without_suffix
 from guidebook.support.text import decode, did_you_mean
@@ -25,11 +27,10 @@ Editor = Callable[[str, str], str]
 def plan_edit(site: PlannedSite, name: str, editor: Editor) -> Plan:
     before = site.book()
     tree, path = _guide_named(before, name)
-    outdated = _outdated_patches(before, tree, path)
-    # A correction that no longer fits has had lines taken out, which the person has to see.
-    content = tree.originals[path] if outdated else tree.read(path)
     with reading(f"{tree.source}:{path}"):
+        content = _with_withheld_lines(before.project, tree, path)
         text = decode(content)
+    withheld = set(text.split("\n")) - set(tree.text(path).split("\n"))
     edited = editor(posixpath.basename(path), text)
     if edited == text:
         return Plan({}, ["Nothing is changed."])
@@ -43,7 +44,12 @@ def plan_edit(site: PlannedSite, name: str, editor: Editor) -> Plan:
     tree = next(each for each in trees_by_version(book.catalog) if _key(each) == _key(tree))
     site = site.with_files(plan_changes(book, {(tree, path): content}, spreads=True))
     after = site.book()
-    return Plan(site.files, _summary(site, before, after))
+    returned = [
+        f"This line was withheld by a correction, and is published now: {line}"
+        for line in edited.split("\n")
+        if line in withheld
+    ]
+    return Plan(site.files, [*returned, *_summary(site, before, after)])
 
 
 def _key(tree: Tree) -> tuple[str, str]:
@@ -71,12 +77,19 @@ def _guide_named(book: Book, name: str) -> tuple[Tree, str]:
     return tree, tree.locate(page.guide.path) or page.guide.path
 
 
-def _outdated_patches(book: Book, tree: Tree, path: str) -> set[str]:
-    return {
-        each.patch
-        for each in tree.outcomes
-        if (each.path, each.state) == (path, "unfit") and path in tree.originals
-    }
+def _with_withheld_lines(project: Project, tree: Tree, path: str) -> bytes:
+    """Return the corrected file, with the lines that are withheld because a correction no longer fits."""
+    states = {(each.patch, each.line): each.state for each in tree.outcomes if each.path == path}
+    if "unfit" not in states.values() or not (original := tree.originals.get(path)):
+        return tree.read(path)
+    fitting = [
+        edit
+        for patch in patches_of(project, tree.source)
+        for change in patch.changes
+        for edit in change.edits
+        if states.get((patch.name, edit.line)) == "applied"
+    ]
+    return saved_like(original, fit(decode(original), fitting).text)
 
 
 def _superseded(book: Book, tree: Tree, path: str) -> dict[Path, bytes | None]:

@@ -63,12 +63,11 @@ def plan_update(
             before = whole_book(project, lock)
         except GuidebookError as error:
             warnings.append(f"The changed pages are not listed, as the old pins give no site: {error}")
-    finished = finished_corrections(trial.book.catalog)
-    has_old_pins = before is not None and set(before.pins) == set(old.pins)
-    if before and has_old_pins and not finished and can_keep_pins(before, trial.book, moved):
+    if before and set(before.pins) == set(old.pins) and can_keep_pins(before, trial.book, moved):
         trial, before = trial_of(before, project), None
 
     next_build = trial.next_build
+    finished = finished_corrections(next_build.catalog)
     files: dict[Path, bytes | None] = {project.config_file.parent / name: None for name in finished}
     content = lock_content(project.lock_file, next_build.lock)
     if not project.lock_file.is_file() or content != project.lock_file.read_bytes():

@@ -52,8 +52,16 @@ def can_keep_pins(old: Book, new: Book, moved: list[MovedPin]) -> bool:
     def refs(book: Book) -> set[tuple[str, ...]]:
         return {(pin.source, pin.version, pin.repo, pin.wanted, pin.ref) for pin in book.pins}
 
-    is_fast_forward = all(each.commits is not None for each in moved)
-    return is_fast_forward and refs(old) == refs(new) and _site_digest(old) == _site_digest(new)
+    # When upstream takes a correction, the site stays the same, but the next one must fit the new text.
+    def uncorrected(book: Book) -> list[dict[str, bytes]]:
+        return [each.tree.originals for each in book.catalog.all_sources]
+
+    return (
+        all(each.commits is not None for each in moved)
+        and refs(old) == refs(new)
+        and uncorrected(old) == uncorrected(new)
+        and _site_digest(old) == _site_digest(new)
+    )
 
 
 def _moved(pin: Pin, old: str, tree: Tree | None) -> MovedPin:

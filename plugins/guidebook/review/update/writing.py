@@ -61,8 +61,11 @@ def _obstacles(report: UpdateReport, quoted: Callable[[str], str], indent: str) 
     held = []
     for each in report.held_back:
         reasons = [each.failure] if each.failure else list(map(_finding_line, each.errors))
-        command = quoted(f"guidebook update {each.pin} --accept")
-        advice = [f"To move it and accept these, run: {command}"] if each.errors else []
+        codes, command, advice = {error.code for error in each.errors}, f"guidebook update {each.pin}", []
+        if codes - {"correction-unfit"}:
+            advice.append(f"To move it and accept these, run: {quoted(f'{command} --accept')}")
+        if "correction-unfit" in codes:
+            advice.append(f"To make a correction anew, first move it by: {quoted(command)}")
         held.append(indent.join([f"{quoted(each.pin)} stays, because of:", *map(quoted, reasons), *advice]))
     return {"Fails the build": [quoted(_finding_line(each)) for each in report.errors], "Held back": held}
 
