@@ -120,8 +120,8 @@ UNLISTED_CHANGES = {
     "removed": ({NESTS: unlisted()}, {NESTS: None}),
     "moved": ({NESTS: unlisted()}, {NESTS: None, "docs/secret-eggs.md": unlisted()}),
     "moved from a listed page": (
-        {"docs/hidden.md": page("Hidden eggs", "egg")},
-        {"docs/hidden.md": None, NESTS: unlisted()},
+        {"docs/public.md": page("Public eggs", "egg")},
+        {"docs/public.md": None, NESTS: unlisted()},
     ),
     "made unlisted": ({NESTS: page("Hidden eggs", "egg")}, {NESTS: unlisted()}),
     "made listed": ({NESTS: unlisted()}, {NESTS: page("Hidden eggs", "egg")}),

@@ -229,3 +229,24 @@ def test_an_edit_applies_upstream_after_upstream_took_a_part(twice_corrected, re
     twice_corrected.command("edit", "/feed/")
     git(repo.path, "apply", *twice_corrected.path.glob("corrections/up/*"))
     assert (repo.path / "feed.md").read_text() == FEED.replace("bread", "oats").replace("at dawn", "at nine")
+
+
+def test_a_correction_is_not_finished_while_upstream_has_its_old_line_elsewhere(twice_corrected, repo):
+    taken = FEED.replace("bread", "peas").replace("at dawn", "at nine")
+    repo.commit({"feed.md": f"{taken}\n## Winter\n\nGive ducks bread.\n"})
+    assert "correction-unfit" in twice_corrected.command("update", "--hold-back").output
+    assert "bread" not in twice_corrected.build().html("/feed/")
+
+
+def test_edit_says_how_to_mend_a_patch_of_several_files(site, repo):
+    repo.commit({"feed.md": FEED, "b.md": "# B\n\nSwim.\n"})
+    corrected(site, repo, {"feed.md": FEED.replace("bread", "peas"), "b.md": "# B\n\nWade.\n"})
+    repo.commit({"feed.md": FEED.replace("bread", "stale bread")})
+    site.command("update")
+    assert "also changes b.md; move its part for feed.md" in site.command("edit", "/feed/").output
+
+
+def test_a_commit_message_leaves_no_version_out(fed):
+    patch = fed.path / "corrections/up/peas.patch"
+    patch.write_text(f"From {'a' * 40} Mon\n\nExcept: current ducks, none like it\n{patch.read_text()}")
+    assert "peas" in fed.build().html("/feed/")

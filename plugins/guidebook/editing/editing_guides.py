@@ -27,6 +27,7 @@ Editor = Callable[[str, str], str]
 def plan_edit(site: PlannedSite, name: str, editor: Editor) -> Plan:
     before = site.book()
     tree, path = _guide_named(before, name)
+    _refuse_shared_patch(tree, path)
     with reading(f"{tree.source}:{path}"):
         content = _with_withheld_lines(before.project, tree, path)
         text = decode(content)
@@ -75,6 +76,17 @@ def _guide_named(book: Book, name: str) -> tuple[Tree, str]:
         raise GuidebookError(f'no guide has the file or the address "{name}"{did_you_mean(name, known)}')
     tree = page.guide.source.tree
     return tree, tree.locate(page.guide.path) or page.guide.path
+
+
+def _refuse_shared_patch(tree: Tree, path: str) -> None:
+    """Refuse to make a patch anew that also changes other files, since those would lose their corrections."""
+    unfit = {each.patch for each in tree.outcomes if (each.path, each.state) == (path, "unfit")}
+    for each in tree.outcomes:
+        if each.patch in unfit and each.path != path:
+            raise GuidebookError(
+                f"{each.patch} no longer fits {path}, and also changes {each.path}; "
+                f"move its part for {path} into a patch of its own, and run this again"
+            )
 
 
 def _with_withheld_lines(project: Project, tree: Tree, path: str) -> bytes:

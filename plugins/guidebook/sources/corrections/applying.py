@@ -86,9 +86,14 @@ class _Files:
 
         Those words are left out, so that not even a preview shows what a correction took out.
         """
-        if outcome.state in ("applied", "unfit") or (outcome.state == "present" and edit.added):
+        if outcome.state in ("applied", "unfit"):
             return outcome
         text = self._text(outcome.path) or ""
+        if outcome.state == "present" and edit.added:
+            # Upstream has the change, and may have kept the old lines in another place.
+            old = [line for line in edit.removed if line not in edit.added and has_lines(line, [line])]
+            has_old = has_lines("\n".join(self._own_lines(outcome.path)), edit.removed)
+            return self._withheld(outcome, {outcome.path: old}) if has_old else outcome
         if not any(map(str.strip, edit.removed)):
             # Its lines have no place left, though some of their neighbours are there.
             has_lost_place = any(has_lines(text, [line]) for line in edit.above + edit.below)
@@ -98,9 +103,7 @@ class _Files:
         found = {outcome.path: remnants(self._own_lines(outcome.path), edit, is_strict=is_strict)}
         if not found[outcome.path] and (not text or not edit.added):
             found = {path: self._moved_lines(path, edit, is_renamed=not text) for path in self._guides}
-        for path, lines in ((path, lines) for path, lines in found.items() if lines):
-            kept = (line for line in (self._text(path) or "").split("\n") if line not in lines)
-            self._texts[path], outcome = "\n".join(kept), replace(outcome, path=path, state="unfit")
+        outcome = self._withheld(outcome, found)
         return replace(outcome, state="present") if outcome.state == "absent" and not edit.added else outcome
 
     def contents(self) -> dict[str, bytes | None]:
@@ -109,6 +112,13 @@ class _Files:
             path: None if text is None else saved_like(tree.read(path) if tree.is_file(path) else b"", text)
             for path, text in self._texts.items()
         }
+
+    def _withheld(self, outcome: Outcome, found: dict[str, list[str]]) -> Outcome:
+        """Take these lines out of their files. If there are any, the edit no longer fits."""
+        for path, lines in ((path, lines) for path, lines in found.items() if lines):
+            kept = (line for line in (self._text(path) or "").split("\n") if line not in lines)
+            self._texts[path], outcome = "\n".join(kept), replace(outcome, path=path, state="unfit")
+        return outcome
 
     def _text(self, path: str) -> str | None:
         if path in self._texts:

@@ -24,6 +24,8 @@ CURRENT = "current"
 
 _START = re.compile(r"(?m)^(diff --git |--- \S)")
 _EXCEPT = re.compile(r"(?mi)^except:(.*)")
+# Where the output of `git format-patch` or `git show` starts.
+_COMMIT_MESSAGE = re.compile(r"(?m)^(?:From|commit) [0-9a-f]{40}")
 _UNSUPPORTED = re.compile(
     r"(?m)^(rename from|copy from|GIT binary patch|Binary files|new (file )?mode 1[26]0000)"
 )
@@ -95,7 +97,8 @@ def parse_patch(name: str, content: bytes) -> Patch:
         changes = [each for each in map(_change, filter(len, files)) if each.edits]
         if not changes:
             raise TextError("this patch changes no line")
-    excepted = " ".join(_EXCEPT.findall(text[: start.start()])).replace(",", " ").split()
+    preamble = _COMMIT_MESSAGE.split(text[: start.start()])[0]
+    excepted = " ".join(_EXCEPT.findall(preamble)).replace(",", " ").split()
     return Patch(name, changes, excepted)
 
 
