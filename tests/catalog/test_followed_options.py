@@ -78,3 +78,26 @@ def test_a_redirect_waits_for_upstream_to_delete_its_page(site, repo, name):
     repo.commit({"heron.md": None})
     site.update("--hold-back")
     assert (site.findings(), site.build().redirect("/heron/")) == ([], "/coot/")
+
+
+def test_an_unlisted_guide_stays_so_in_a_new_release_that_renamed_it(site, repo):
+    repo.commit({"heron.md": HERON, "coot.md": "# Coot"})
+    repo.git("branch", "release-1.0")
+    options = {"versions": {"from": "up"}, "pages": {"heron": {"unlisted": True}}}
+    site.make(source={"repo": repo.url, **RELEASES}, **options).update()
+    repo.commit({"heron.md": None, "egret.md": HERON})
+    repo.git("branch", "release-1.1")
+    site.update("up@v1.1")
+    assert "noindex" in site.build().html("/v1.1/egret/")
+    assert "egret" not in site.html("/guidebook-manifest.json")
+
+
+def test_an_update_does_not_publish_an_excluded_guide_under_a_new_name(site, repo):
+    repo.commit({"heron.md": HERON, "coot.md": "# Coot"})
+    site.make(source={"repo": repo.url, "exclude": ["heron.md"]}).update()
+    repo.commit({"heron.md": None, "egret.md": HERON, "tern.md": page("Tern", "tern")})
+    assert site.command("update").status == 2
+    assert "renamed heron.md to egret.md, which" in site.update("--hold-back")
+    assert "egret" not in site.build().html("/guidebook-manifest.json")
+    site.config_file.write_text(site.config_file.read_text().replace("heron.md", "egret.md"))
+    assert "/tern/" in site.update()

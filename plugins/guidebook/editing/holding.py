@@ -9,6 +9,7 @@ from guidebook.book import Book
 from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.checks.baseline import not_in
 from guidebook.config.project import ANY_VERSION, NEW_VERSIONS, PinChoice, PinName, Project
+from guidebook.editing.exclusions import refuse_renamed_exclusions
 from guidebook.editing.plans import whole_book
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
@@ -33,7 +34,9 @@ def trial_of(book: Book, project: Project) -> Trial:
 
 
 def try_moving(project: Project, lock: Lock, choice: PinChoice) -> Trial:
-    return trial_of(whole_book(project.with_task(moving=choice), lock), project)
+    book = whole_book(project.with_task(moving=choice), lock)
+    refuse_renamed_exclusions(book)
+    return trial_of(book, project)
 
 
 def hold_back(project: Project, lock: Lock, choice: PinChoice) -> tuple[Trial, list[HeldPin]]:

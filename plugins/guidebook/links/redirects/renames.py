@@ -17,7 +17,11 @@ from guidebook.support.similarity import PageIdentity, clear_matches
 def new_renames(
     options: Options, catalog: Catalog, articles: Articles, moves: Moves, lock: Lock
 ) -> set[Renamed]:
-    matched = [*moves.matched, *_uncovered(options, catalog, articles, lock)]
+    matched = [
+        *moves.matched,
+        *_uncovered(options, catalog, articles, lock),
+        *_unlisted(catalog, articles, lock),
+    ]
     renames = {Renamed(page.guide.source.name, old, page.id, page.guide.id) for old, page in matched}
     return renames | set(_of_folders(matched, catalog, lock))
 
@@ -43,6 +47,19 @@ def _uncovered(
                 ]
                 was = PageIdentity(record.id, record.title, record.fingerprint)
                 yield from ((record.id, own[each]) for each in clear_matches([was], new).values())
+
+
+def _unlisted(catalog: Catalog, articles: Articles, lock: Lock) -> Iterator[tuple[str, GuidePage]]:
+    """Match unlisted guides in each version that lacks them. A new release loses no address by a rename."""
+    records = [each for each in lock.addresses if each.is_unlisted and not each.moved_to]
+    unlisted = {each.id: PageIdentity(each.id, each.title, each.fingerprint) for each in records}
+    known = {each.id for each in lock.addresses} if unlisted else set()
+    for contents in catalog.editions.values():
+        if lost := [was for name, was in unlisted.items() if name not in contents.pages]:
+            new = {page.id: page for page in guide_pages(contents.pages.values()) if page.id not in known}
+            articles.prepare(page.original or page.guide for page in new.values())
+            matches = clear_matches(lost, [articles.identity(page) for page in new.values()])
+            yield from ((old, new[name]) for old, name in matches.items())
 
 
 def _of_folders(matched: list[tuple[str, GuidePage]], catalog: Catalog, lock: Lock) -> Iterator[Renamed]:
