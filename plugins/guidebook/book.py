@@ -286,5 +286,6 @@ def with_findings(book: Book, sightings: list[Finding]) -> Book:
         with_severities(merge(at_upstream_lines(sightings, book.catalog)), book.project),
         baseline,
         book.catalog,
+        book.redirects.moves.renames,
     )
     return replace(book, findings=findings, sightings=sightings)

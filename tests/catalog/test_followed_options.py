@@ -101,3 +101,17 @@ def test_an_update_does_not_publish_an_excluded_guide_under_a_new_name(site, rep
     assert "egret" not in site.build().html("/guidebook-manifest.json")
     site.config_file.write_text(site.config_file.read_text().replace("heron.md", "egret.md"))
     assert "/tern/" in site.update()
+
+
+def test_an_accepted_finding_follows_a_rename_while_a_release_has_the_old_name(site, repo):
+    text = f"{HERON}\n\n[Nest](gone.md)\n"
+    repo.commit({"heron.md": text, "coot.md": "# Coot"})
+    repo.git("branch", "release-1.0")
+    site.make(source={"repo": repo.url, **RELEASES}, versions={"from": "up"}).update("--accept")
+    repo.commit({"heron.md": None, "egret.md": text})
+    assert "Held back" not in site.update("--hold-back")
+    repo.git("checkout", "release-1.0")
+    repo.commit({"heron.md": HERON})
+    repo.git("checkout", "main")
+    site.update()
+    assert "Nest" in site.build(strict=True).html("/egret/")

@@ -250,3 +250,14 @@ def test_a_commit_message_leaves_no_version_out(fed):
     patch = fed.path / "corrections/up/peas.patch"
     patch.write_text(f"From {'a' * 40} Mon\n\nExcept: current ducks, none like it\n{patch.read_text()}")
     assert "peas" in fed.build().html("/feed/")
+
+
+def test_two_patches_of_one_line_both_go_when_upstream_has_the_last(fed, repo, monkeypatch, tmp_path):
+    editing(monkeypatch, tmp_path, "peas", "oats")
+    assert "apply corrections/up/peas.patch first" in fed.command("edit", "up:feed.md:5").output
+    for branch, text in (("release-1.1", FEED.replace("dawn", "noon")), ("main", FEED)):
+        repo.git("checkout", branch)
+        repo.commit({"feed.md": text.replace("bread", "oats")})
+    fed.update("--hold-back")
+    assert list(fed.path.glob("corrections/up/*")) == []
+    assert "oats" in fed.build(strict=True).html("/feed/")

@@ -1,34 +1,41 @@
 """Matching findings with the lines of the baseline."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from guidebook.catalog.model import Catalog
+from guidebook.catalog.model import Catalog, GuidePage
 from guidebook.findings import SITE, Accepted, Finding
 from guidebook.sources.tree import below, enclosing_folders, join
 from guidebook.support.file_names import is_markdown
 
 # A line of the baseline without its occurrence number.
 _Key = tuple[str, str, str, str, str]
+# The new id of each renamed page, by version and old id.
+_Renames = dict[str, dict[str, str]]
 
 
-def mark_accepted(findings: list[Finding], baseline: list[Accepted], catalog: Catalog) -> list[Finding]:
+def mark_accepted(
+    findings: list[Finding], baseline: list[Accepted], catalog: Catalog, renames: _Renames | None = None
+) -> list[Finding]:
     """Mark the findings that the baseline accepts. A line accepts one finding in each version."""
-    return _matched(findings, baseline, catalog)[0]
+    return _matched(findings, baseline, _Pages(catalog, renames or {}))[0]
 
 
-def unused_lines(findings: list[Finding], baseline: list[Accepted], catalog: Catalog) -> list[Accepted]:
+def unused_lines(
+    findings: list[Finding], baseline: list[Accepted], catalog: Catalog, renames: _Renames
+) -> list[Accepted]:
     """Return the lines of the baseline that accept none of the findings."""
-    return _matched([replace(each, accepted=False) for each in findings], baseline, catalog)[1]
+    return _matched([replace(each, accepted=False) for each in findings], baseline, _Pages(catalog, renames))[
+        1
+    ]
 
 
 def _matched(
-    findings: list[Finding], baseline: list[Accepted], catalog: Catalog
+    findings: list[Finding], baseline: list[Accepted], pages: "_Pages"
 ) -> tuple[list[Finding], list[Accepted]]:
     """Return the findings with the accepted ones marked, and the lines that were not needed."""
-    pages = _Pages(catalog)
     keys: dict[Accepted, _Key] = {}
     lines: dict[_Key, set[int]] = defaultdict(set)
     states: dict[tuple[str, ...], list[str]] = defaultdict(list)
@@ -73,10 +80,27 @@ def open_since(earlier: Iterable[Finding], findings: list[Finding], catalog: Cat
     return [each for each in not_in(earlier, findings, catalog) if not each.accepted]
 
 
-class _Pages:
-    """Maps a file in a release's folder to the same file in the newest version."""
+def _renamed_pages(catalog: Catalog, renames: _Renames) -> Iterator[tuple[GuidePage, GuidePage]]:
+    """Yield a renamed guide as another version still has it, and as it is now."""
+    for edition, contents in catalog.editions.items():
+        others = [each for other, each in catalog.editions.items() if other.language == edition.language]
+        for old_id, new_id in renames.get(edition.version, {}).items():
+            old = next((each.pages[old_id] for each in others if old_id in each.pages), None)
+            new = contents.pages.get(new_id)
+            if (
+                old
+                and new
+                and old.kind == "guide"
+                and new.kind == "guide"
+                and old.guide.language == new.guide.language
+            ):
+                yield old, new
 
-    def __init__(self, catalog: Catalog) -> None:
+
+class _Pages:
+    """Maps a file in a release's folder to the same file in the newest version, under its old name."""
+
+    def __init__(self, catalog: Catalog, renames: _Renames) -> None:
         sources = catalog.all_sources
         self._trees = {source.tree for source in sources}
         self._newest: dict[tuple[str, str], str] = {}
@@ -87,8 +111,19 @@ class _Pages:
             if source.outline_file and newest.outline_file:
                 pairs.append((source.outline_file, newest.outline_file))
             self._newest |= {(source.name, own): other for own, other in pairs}
+        self._old_paths = {
+            (
+                new.guide.source.name,
+                self._newest_path(new.guide.source.name, new.guide.path),
+            ): self._newest_path(old.guide.source.name, old.guide.path)
+            for old, new in _renamed_pages(catalog, renames)
+        }
 
     def of(self, source: str, path: str) -> str:
+        newest = self._newest_path(source, path)
+        return self._old_paths.get((source, newest), newest)
+
+    def _newest_path(self, source: str, path: str) -> str:
         folder = next((each for each in enclosing_folders(path) if (source, each) in self._newest), None)
         return path if folder is None else join(self._newest[source, folder], below(path, folder))
 

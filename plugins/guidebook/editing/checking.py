@@ -65,7 +65,9 @@ def fixed_lines(book: Book) -> set[Accepted]:
     """Return the lines of the baseline whose findings were looked for in this whole book, and are gone."""
     lines = read_baseline(book.project.baseline_file)
     current = upgrade_stale_translations(lines, stale_by_original(book.translations))
-    unused = set(unused_lines(book.findings, current, book.catalog)).intersection(lines)
+    unused = set(
+        unused_lines(book.findings, current, book.catalog, book.redirects.moves.renames)
+    ).intersection(lines)
     checked = default_severities().keys() - _FOUND_BY_BUILDING
     return {line for line in unused - _skipped_lines(book, lines) if line.code in checked}
 

@@ -1,9 +1,11 @@
 """Plan changes to guides: in place where they are the site's own, and else as corrections."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
-from itertools import count
 from pathlib import Path
+
+from natsort import natsorted
 
 from guidebook.book import Book
 from guidebook.checks.corrections import trees_by_version
@@ -45,7 +47,7 @@ def plan_changes(book: Book, wanted: Mapping[tuple[Tree, str], bytes], *, spread
     for (source, path), contents in upstream.items():
         trees = [tree for tree in trees_by_version(book.catalog) if tree.source == source]
         for content in _patches(book.project, trees, path, contents, spreads):
-            files[_free_name(folder_of(book.project, source), path, files)] = content
+            files[_free_name(_namesake(book.project, trees, path), files)] = content
     return files
 
 
@@ -70,11 +72,21 @@ def _patches(
         yield patch_content(name, before, after, [f"Except: {' '.join(excepted)}"] if excepted else [])
 
 
-def _free_name(folder: Path, path: str, planned: Files) -> Path:
-    """Name a patch after its guide. It gets a higher number than the others, and so is applied last."""
+def _namesake(project: Project, trees: list[Tree], path: str) -> Path:
+    """Return the file to name a patch after: its guide's last patch, or else one with the guide's name."""
+    earlier = {each.patch for tree in trees for each in tree.outcomes if each.path == path}
+    if earlier:
+        return project.config_file.parent / natsorted(earlier, key=lambda name: name.rpartition(".")[0])[-1]
     stem = slug(posixpath.basename(without_suffix(path)).replace(".", "-")) or "correction"
-    taken = {each.name for each in (*folder.glob("*"), *planned)}
-    numbers = (each.removeprefix(f"{stem}-").removesuffix(".patch") for each in taken)
-    first = max((int(each) + 1 for each in numbers if each.isascii() and each.isdigit()), default=1)
-    names = (f"{stem}-{number}.patch" if number > 1 else f"{stem}.patch" for number in count(first))
-    return folder / next(name for name in names if name not in taken)
+    return folder_of(project, trees[0].source) / f"{stem}.patch"
+
+
+def _free_name(namesake: Path, planned: Files) -> Path:
+    """Return that file if it is free. Otherwise give it the highest number, so that it is applied last."""
+    taken = {each.stem for each in (*namesake.parent.glob("*"), *planned)}
+    if namesake.stem not in taken:
+        return namesake
+    stem = re.sub(r"-[0-9]+$", "", namesake.stem)
+    numbers = (each.removeprefix(f"{stem}-") for each in taken)
+    last = max((int(each) for each in numbers if each.isascii() and each.isdigit()), default=1)
+    return namesake.with_name(f"{stem}-{last + 1}.patch")

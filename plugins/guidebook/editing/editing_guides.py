@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import unquote
@@ -61,7 +62,8 @@ def _guide_named(book: Book, name: str) -> tuple[Tree, str]:
     """Return the file that a path, an address, a URL or a page id means. A path means the newest version."""
     catalog = book.catalog
     for tree in dict.fromkeys(each.tree for each in catalog.all_sources):
-        written = name.removeprefix(f"{tree.source}:")
+        # A finding names its place as `source:path:line`.
+        written = re.sub(r":\d+$", "", name.removeprefix(f"{tree.source}:"))
         folders = (each.folders[0] for each in catalog.all_sources if each.tree is tree and each.folders)
         paths = [] if written.startswith("/") else [join(each, written) for each in ("", *folders)]
         if Path(name).is_file() and Path(name).resolve().is_relative_to(tree.identity):
@@ -145,9 +147,20 @@ def _summary(site: PlannedSite, before: Book, after: Book) -> list[str]:
             if any((each.patch, each.state) == (name, "applied") for each in tree.outcomes)
         ]
         lines.append(f"Write {name}, which corrects {', '.join(trees[tree][0] for tree in applied)}.")
+        if file.exists():
+            continue
+        if earlier := _patches_below(name, applied):
+            lines.append(f"  Upstream, apply {', '.join(earlier)} first.")
         if excepted := parse_patch(name, content).excepted:
             lines.append(
                 f"  It is not for {', '.join(excepted)}, where the lines differ. Edit those pages too."
             )
     lines += map(as_line, open_since(before.findings, after.findings, after.catalog))
     return [*lines, "To send a correction upstream, run `git apply` on it there."]
+
+
+def _patches_below(name: str, trees: list[Tree]) -> list[str]:
+    """Return the other patches that change the same files as this one, in the newest tree that it fits."""
+    applied = [each for tree in trees[:1] for each in tree.outcomes if each.state == "applied"]
+    paths = {each.path for each in applied if each.patch == name}
+    return list(dict.fromkeys(each.patch for each in applied if each.path in paths and each.patch != name))

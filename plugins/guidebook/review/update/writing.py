@@ -62,7 +62,7 @@ def _obstacles(report: UpdateReport, quoted: Callable[[str], str], indent: str) 
     for each in report.held_back:
         reasons = [each.failure] if each.failure else list(map(_finding_line, each.errors))
         codes, command, advice = {error.code for error in each.errors}, f"guidebook update {each.pin}", []
-        if codes - {"correction-unfit"}:
+        if codes - {"correction-unfit", "url-lost"}:
             advice.append(f"To move it and accept these, run: {quoted(f'{command} --accept')}")
         if "correction-unfit" in codes:
             advice.append(f"To make a correction anew, first move it by: {quoted(command)}")

@@ -1,5 +1,6 @@
 """Apply a source's corrections to one of its trees."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -39,7 +40,7 @@ def corrected_files(
         for change in patch.changes
     ]
     tree.prefetch(filter(tree.is_file, {change.path for _, change in changes}))
-    tried = [each for patch, change in changes for each in files.changed(patch, change)]
+    tried = files.with_overtaken([each for patch, change in changes for each in files.changed(patch, change)])
     # Look at the misses last, since a later correction may be the one for this version's wording.
     outcomes = [files.judged(each, edit, is_strict=version == CURRENT) for each, edit in tried]
     return outcomes, files.contents()
@@ -80,6 +81,20 @@ class _Files:
                 self._texts[path] = fitted.text
             for each, state in zip(change.edits, fitted.states, strict=True):
                 yield Outcome(patch.name, each.line, path, state), each
+
+    def with_overtaken(self, tried: list[tuple[Outcome, Edit]]) -> list[tuple[Outcome, Edit]]:
+        """Count an edit as present if upstream has a later one that changed its lines again."""
+        replaced: dict[str, set[str]] = defaultdict(set)
+        found = []
+        for outcome, edit in reversed(tried):
+            state, later = outcome.state, replaced[outcome.path]
+            if state == "absent" and any(line.strip() and line in later for line in edit.added):
+                lines = later.union((self._text(outcome.path) or "").split("\n"))
+                state = "present" if lines.issuperset(edit.added) else state
+            if state == "present":
+                later.update(edit.removed)
+            found.append((replace(outcome, state=state), edit))
+        return found[::-1]
 
     def judged(self, outcome: Outcome, edit: Edit, *, is_strict: bool) -> Outcome:
         """Tell a version that never had an edit's fault from one that has it in other words.
