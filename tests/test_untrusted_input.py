@@ -159,7 +159,7 @@ def test_input_past_the_limits_is_refused_under_a_cap_on_memory_and_time(site):
     }
     result = run("guidebook", "check", "-f", site.make(files).config_file, preexec_fn=capped)
     assert result.status == 1
-    assert sorted(line.split(":")[1] for line in result.output.splitlines()[:-1]) == sorted(files)
+    assert sorted(re.findall(r"(?m)^ *up:([^:]+):", result.output)) == sorted(files)
 
 
 def texts(*pieces):

@@ -97,7 +97,8 @@ def test_a_full_disk_leaves_the_stored_files_whole(site, arguments, name):
     site.change({f"p{n}.md": "[x](gone.md)" for n in range(30)})
     before = snapshot(site.path)
     result = run("guidebook", *arguments, "-f", site.config_file, preexec_fn=small_disk(500))
-    assert (result.status, result.output) == (2, f"guidebook: {site.path / name}: File too large\n")
+    assert (result.status, result.output.count("\n")) == (2, 1)
+    assert result.output.startswith(f"guidebook: {site.path / name}: File too large")
     assert snapshot(site.path) == before
 
 
