@@ -112,6 +112,11 @@ class Finding(Struct, frozen=True):
     def identity(self) -> tuple[str, str, str, str, str, int]:
         return (*self.fault, self.occurrence)
 
+    @property
+    def is_acceptable(self) -> bool:
+        # `guidebook update` mends the first. The second withholds lines, which must not be forgotten.
+        return self.code not in ("lock-outdated", "correction-unfit")
+
     def as_accepted(self) -> "Accepted":
         source, path = self.origin.source, self.origin.path
         return Accepted(source, path, self.code, self.subject, self.state, self.occurrence)

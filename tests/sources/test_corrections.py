@@ -261,3 +261,10 @@ def test_two_patches_of_one_line_both_go_when_upstream_has_the_last(fed, repo, m
     fed.update("--hold-back")
     assert list(fed.path.glob("corrections/up/*")) == []
     assert "oats" in fed.build(strict=True).html("/feed/")
+
+
+def test_an_unfit_correction_is_neither_accepted_nor_offered_for_that(fed, repo):
+    repo.commit({"feed.md": FEED.replace("bread", "stale bread")})
+    fed.command("update")
+    assert "--accept" not in fed.command("check").output + fed.try_build().output
+    assert "1 error, 0 warnings, 0 accepted" in fed.command("check", "--accept").output

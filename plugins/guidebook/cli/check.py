@@ -71,7 +71,7 @@ def _next_steps(book: Book, shown: list[Finding]) -> list[str]:
         steps["guidebook edit FILE"] = "Change an upstream guide, and keep the change as a correction"
     if any(each.code == "translation-stale" for each in shown):
         steps["guidebook translations PAGE"] = "Show what a translation lacks"
-    if book.open_findings:
+    if any(each.is_acceptable for each in book.open_findings):
         steps["guidebook check --accept"] = "Accept what is left, or only a --path or --code"
     if not steps:
         return []

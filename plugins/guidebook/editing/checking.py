@@ -57,7 +57,7 @@ def accept_findings(book: Book, scope: Scope) -> Book:
         line for line in lines if is_partial or not was_checked(line.path, line.code) or line in skipped
     ]
     write_if_changed(project.baseline_file, baseline_content(project.baseline_file, book.findings, unchecked))
-    findings = [replace(finding, accepted=finding.code != "lock-outdated") for finding in book.findings]
+    findings = [replace(finding, accepted=finding.is_acceptable) for finding in book.findings]
     return replace(book, findings=findings)
 
 

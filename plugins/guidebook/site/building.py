@@ -93,5 +93,7 @@ def _report(may_have_errors: bool, is_strict_preview: bool, findings: list[Findi
         log.log(
             logging.INFO if is_quiet else logging.ERROR if each.severity == "error" else level, as_line(each)
         )
-    if not may_have_errors and any(each.severity == "error" for each in open_findings):
-        raise Abort(f"guidebook: {totals(findings)}. `guidebook check --accept` accepts them all.")
+    if not may_have_errors and (errors := [each for each in open_findings if each.severity == "error"]):
+        can_accept = all(each.is_acceptable for each in errors)
+        advice = " `guidebook check --accept` accepts them all." if can_accept else ""
+        raise Abort(f"guidebook: {totals(findings)}.{advice}")

@@ -17,7 +17,5 @@ def read_baseline(path: Path, content: bytes | None = None) -> list[Accepted]:
 
 def baseline_content(path: Path, findings: Iterable[Finding], kept: Iterable[Accepted] = ()) -> bytes:
     """Return the baseline that accepts these findings, with the comments that it has now."""
-    # `guidebook update` mends the first. The second withholds lines, which must not be forgotten.
-    never = ("lock-outdated", "correction-unfit")
-    accepted = (finding.as_accepted() for finding in findings if finding.code not in never)
+    accepted = (finding.as_accepted() for finding in findings if finding.is_acceptable)
     return records_content(path, [*accepted, *kept], FORMAT_VERSION)
