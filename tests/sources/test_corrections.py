@@ -268,3 +268,22 @@ def test_an_unfit_correction_is_neither_accepted_nor_offered_for_that(fed, repo)
     fed.command("update")
     assert "--accept" not in fed.command("check").output + fed.try_build().output
     assert "1 error, 0 warnings, 0 accepted" in fed.command("check", "--accept").output
+
+
+def test_a_deletion_that_upstream_took_leaves_the_same_line_elsewhere(site, repo):
+    steps = "```\n# Steps\n# In order\npond stop\npond wipe --all\npond start\n# Done\n```\n"
+    safe = "# A\n\n## Test\n\n{}\n## Prod\n\n{}".format(steps, steps.replace("pond wipe --all\n", ""))
+    repo.commit({"a.md": f"# A\n\n## Test\n\n{steps}\n## Prod\n\n{steps}"})
+    corrected(site, repo, {"a.md": safe})
+    repo.commit({"a.md": safe})
+    site.update("--hold-back")
+    assert site.build().article("/a/").text().count("pond wipe") == 1
+
+
+def test_an_added_line_stays_when_upstream_adds_it_in_another_place(site, repo):
+    steps = "# A\n\n```\npond stop\npond wipe\npond start\n```\n"
+    repo.commit({"a.md": steps})
+    corrected(site, repo, {"a.md": steps.replace("pond wipe", "pond backup\npond wipe")})
+    repo.commit({"a.md": steps.replace("pond start", "pond start\npond backup")})
+    site.update("--hold-back")
+    assert "pond backup\npond wipe" in site.build().article("/a/").text()

@@ -39,9 +39,7 @@ def fit(text: str, edits: list[Edit]) -> Fitted:
     for edit in edits:
         lines = text.removesuffix("\n").split("\n")
         old, new = _place(lines, edit.removed, edit), _place(lines, edit.added, edit)
-        # An edit that only adds lines still finds its old place once upstream has them.
-        only_adds = bool(_places(edit.added, edit.removed))
-        if new and (not old or _agreement(new) > _agreement(old) or (only_adds and edit.added)):
+        if new and (not old or _is_done(edit, old, new)):
             states.append("present")
         elif old:
             text = _applied(text, edit, old)
@@ -72,6 +70,15 @@ def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[s
 def has_lines(text: str, lines: list[str]) -> bool:
     """Whether the text has these lines in a row, and they are too long for that to be chance."""
     return _is_telling(lines) and bool(_places(text.split("\n"), lines))
+
+
+def _is_done(edit: Edit, old: _Place, new: _Place) -> bool:
+    """Whether upstream has an edit, given that the text has a place for both its old and its new lines."""
+    if _agreement(new) != _agreement(old):
+        return _agreement(new) > _agreement(old)
+    # An edit that only adds lines still finds its old place once upstream has them.
+    only_adds = bool(edit.added and _places(edit.added, edit.removed))
+    return only_adds or abs(new.start - edit.start) < abs(old.start - edit.start)
 
 
 def _place(lines: list[str], wanted: list[str], edit: Edit) -> _Place | None:
