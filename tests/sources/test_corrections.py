@@ -287,3 +287,11 @@ def test_an_added_line_stays_when_upstream_adds_it_in_another_place(site, repo):
     repo.commit({"a.md": steps.replace("pond start", "pond start\npond backup")})
     site.update("--hold-back")
     assert "pond backup\npond wipe" in site.build().article("/a/").text()
+
+
+def test_a_correction_of_a_deleted_guide_does_not_turn_on_another(site, repo):
+    repo.commit({"feed.md": FEED, "geese.md": FEED.replace("# Feeding", "# Geese")})
+    corrected(site, repo, {"feed.md": FEED.replace("bread", "peas")})
+    repo.commit({"feed.md": None})
+    assert "would change geese.md instead" in site.update("--hold-back")
+    assert "bread" in site.build().html("/geese/")

@@ -9,8 +9,8 @@ from guidebook.book import Book
 from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.checks.baseline import not_in
 from guidebook.config.project import ANY_VERSION, NEW_VERSIONS, PinChoice, PinName, Project
-from guidebook.editing.exclusions import refuse_renamed_exclusions
 from guidebook.editing.plans import whole_book
+from guidebook.editing.unsafe_moves import refuse_unsafe_moves
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
 from guidebook.publish.recording import updated_lock
@@ -35,7 +35,7 @@ def trial_of(book: Book, project: Project) -> Trial:
 
 def try_moving(project: Project, lock: Lock, choice: PinChoice) -> Trial:
     book = whole_book(project.with_task(moving=choice), lock)
-    refuse_renamed_exclusions(book)
+    refuse_unsafe_moves(book)
     return trial_of(book, project)
 
 

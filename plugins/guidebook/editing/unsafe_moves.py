@@ -1,4 +1,4 @@
-"""Stop an update from publishing an excluded guide that upstream has renamed."""
+"""Refuse the moves of pins whose harm shows only beside the old commits."""
 
 from guidebook.book import Book
 from guidebook.catalog.editions import Revisions, build_catalog
@@ -8,6 +8,8 @@ from guidebook.config.project import PinChoice
 from guidebook.errors import GuidebookError
 from guidebook.reading.model import SourceVersion
 from guidebook.reading.selection import EXCLUDED
+from guidebook.sources.corrections.patches import CURRENT
+from guidebook.sources.tree import Outcome
 from guidebook.support.file_names import is_markdown
 from guidebook.support.similarity import fingerprint, text_similarity
 
@@ -15,11 +17,12 @@ from guidebook.support.similarity import fingerprint, text_similarity
 _RENAMED = 0.5
 
 
-def refuse_renamed_exclusions(book: Book) -> None:
-    """Raise an error if a new guide has the text of one that `exclude` withheld at the lock file's pins."""
+def refuse_unsafe_moves(book: Book) -> None:
+    """Raise an error if the new pins publish an excluded guide, or turn a correction on another guide."""
     moved = {pin.source for pin in set(book.pins) - set(book.lock.pins)}
     moved &= {pin.source for pin in book.lock.pins}
-    if not (names := {name for name in moved if book.project.options.sources[name].exclude}):
+    sources = [each for each in book.catalog.all_sources if each.name in moved]
+    if not (sources := [each for each in sources if each.options.exclude or each.tree.outcomes]):
         return
     unmoved = book.project.with_task(moving=PinChoice())
     try:
@@ -27,13 +30,30 @@ def refuse_renamed_exclusions(book: Book) -> None:
     except GuidebookError:
         # The update's report says that the old pins give no site.
         return
-    for now in (each for each in book.catalog.all_sources if each.name in names):
+    for now in sources:
         earlier = [each for each in before.all_sources if each.name == now.name]
+        for each in _strayed(earlier, now):
+            raise GuidebookError(
+                f"the guide of {each.patch} is gone, and it would change {each.path} instead; "
+                f"delete it, or put `Except: {now.tree.version or CURRENT}` on its first line"
+            )
         if renamed := ", ".join(f"{old} to {new}" for old, new in _renamed(earlier, now)):
             raise GuidebookError(
                 f'the source "{now.name}" has renamed {renamed}, which `exclude` would no longer withhold; '
                 "add the new name to `exclude`, or take the old one out"
             )
+
+
+def _strayed(earlier: list[SourceVersion], now: SourceVersion) -> list[Outcome]:
+    """Return the edits that now change a guide which they left alone before."""
+    outcomes = [(each.tree, outcome) for each in earlier for outcome in each.tree.outcomes]
+    known = {(was.patch, was.path) for _, was in outcomes}
+    return [
+        each
+        for each in now.tree.outcomes
+        if each.state == "applied" and (each.patch, each.path) not in known
+        if any(was.patch == each.patch and tree.is_file(each.path) for tree, was in outcomes)
+    ]
 
 
 def _renamed(earlier: list[SourceVersion], now: SourceVersion) -> list[tuple[str, str]]:
