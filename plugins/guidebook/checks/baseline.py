@@ -27,9 +27,8 @@ def unused_lines(
     findings: list[Finding], baseline: list[Accepted], catalog: Catalog, renames: _Renames
 ) -> list[Accepted]:
     """Return the lines of the baseline that accept none of the findings."""
-    return _matched([replace(each, accepted=False) for each in findings], baseline, _Pages(catalog, renames))[
-        1
-    ]
+    unmarked = [replace(each, accepted=False) for each in findings]
+    return _matched(unmarked, baseline, _Pages(catalog, renames))[1]
 
 
 def _matched(

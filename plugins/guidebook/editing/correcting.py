@@ -5,14 +5,12 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from natsort import natsorted
-
 from guidebook.book import Book
 from guidebook.checks.corrections import trees_by_version
 from guidebook.config.project import Project
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.corrections.applying import corrected_files
-from guidebook.sources.corrections.patches import CURRENT, folder_of, parse_patch, patch_content
+from guidebook.sources.corrections.patches import CURRENT, folder_of, in_order, parse_patch, patch_content
 from guidebook.sources.folder import FolderTree
 from guidebook.sources.tree import Tree, join
 from guidebook.support.file_names import without_suffix
@@ -76,13 +74,13 @@ def _namesake(project: Project, trees: list[Tree], path: str) -> Path:
     """Return the file to name a patch after: its guide's last patch, or else one with the guide's name."""
     earlier = {each.patch for tree in trees for each in tree.outcomes if each.path == path}
     if earlier:
-        return project.config_file.parent / natsorted(earlier, key=lambda name: name.rpartition(".")[0])[-1]
+        return project.config_file.parent / in_order(earlier)[-1]
     stem = slug(posixpath.basename(without_suffix(path)).replace(".", "-")) or "correction"
     return folder_of(project, trees[0].source) / f"{stem}.patch"
 
 
 def _free_name(namesake: Path, planned: Files) -> Path:
-    """Return that file if it is free. Otherwise give it the highest number, so that it is applied last."""
+    """Return `namesake` if no patch has that name, or else a numbered name that is applied after it."""
     taken = {each.stem for each in (*namesake.parent.glob("*"), *planned)}
     if namesake.stem not in taken:
         return namesake

@@ -1,4 +1,4 @@
-"""Refuse the moves of pins whose harm shows only beside the old commits."""
+"""Compare the sources at their old and new pins, and refuse an update that would do harm unnoticed."""
 
 from guidebook.book import Book
 from guidebook.catalog.editions import Revisions, build_catalog
@@ -13,12 +13,12 @@ from guidebook.sources.tree import Outcome
 from guidebook.support.file_names import is_markdown
 from guidebook.support.similarity import fingerprint, text_similarity
 
-# The share of its text that a renamed guide keeps. Git's own threshold is the same.
+# A new guide counts as a renamed one if they share at least this much text.
 _RENAMED = 0.5
 
 
 def refuse_unsafe_moves(book: Book) -> None:
-    """Raise an error if the new pins publish an excluded guide, or turn a correction on another guide."""
+    """Raise an error if the new pins publish an excluded guide, or apply a correction to the wrong one."""
     moved = {pin.source for pin in set(book.pins) - set(book.lock.pins)}
     moved &= {pin.source for pin in book.lock.pins}
     sources = [each for each in book.catalog.all_sources if each.name in moved]

@@ -61,6 +61,11 @@ def folder_of(project: Project, source: str) -> Path:
     return project.config_file.parent / FOLDER / source
 
 
+def in_order(names: Iterable[str]) -> list[str]:
+    """Sort the names of patches as they are applied, so that `a.patch` comes before `a-2.patch`."""
+    return natsorted(names, key=lambda name: name.rpartition(".")[0])
+
+
 def patches_of(project: Project, source: str) -> list[Patch]:
     """Return a source's corrections, in the order in which they are applied."""
     folder = folder_of(project, source)
@@ -70,9 +75,7 @@ def patches_of(project: Project, source: str) -> list[Patch]:
         if path.suffix.lower() in SUFFIXES and path.is_file()
     }
     files |= planned_below(folder, project.planned) if project.planned else {}
-    names = natsorted(
-        (name for name in files if files[name] is not None), key=lambda name: name.rpartition(".")[0]
-    )
+    names = in_order(name for name in files if files[name] is not None)
     return [parse_patch(f"{FOLDER}/{source}/{name}", files[name] or b"") for name in names]
 
 
