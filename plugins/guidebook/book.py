@@ -25,7 +25,7 @@ from guidebook.checks.settings_files import removed_settings
 from guidebook.checks.severity import with_severities
 from guidebook.config.project import Project
 from guidebook.extension import extensions
-from guidebook.findings import Finding, merge
+from guidebook.findings import Accepted, Finding, merge
 from guidebook.links.counterparts import Counterparts
 from guidebook.links.draft_files import withhold_draft_files
 from guidebook.links.headings.following import follow_headings
@@ -39,7 +39,6 @@ from guidebook.reading.markdown.model import Article
 from guidebook.render.articles import Articles
 from guidebook.stored.baseline import read_baseline
 from guidebook.stored.lock import Lock, Pin, Renamed, read_lock
-from guidebook.stored.migrations import upgrade_stale_translations
 from guidebook.support.text import counted
 from guidebook.support.workers import rare_collections
 from guidebook.translations.tracking import Translations, track
@@ -78,6 +77,7 @@ class Book(Struct, frozen=True, eq=False):
     media: Media
     former_anchors: FormerAnchors
     translations: Translations
+    baseline: list[Accepted] = []
     findings: list[Finding] = []
     # The findings before merging: one per edition, each with its line number in that edition.
     sightings: list[Finding] = []
@@ -278,14 +278,14 @@ def _removed_pages(catalog: Catalog, addresses: set[str]) -> dict[Edition, dict[
 
 
 def with_findings(book: Book, sightings: list[Finding]) -> Book:
-    """Merge the findings of all editions, give each its severity, and mark those that are accepted."""
-    stale = translation_checks.stale_by_original(book.translations)
-    file = book.project.baseline_file
-    baseline = upgrade_stale_translations(read_baseline(file, book.project.planned_content(file)), stale)
-    findings = mark_accepted(
-        with_severities(merge(at_upstream_lines(sightings, book.catalog)), book.project),
-        baseline,
-        book.catalog,
-        book.redirects.moves.renames,
-    )
+    """Read the baseline, and merge and judge the findings of all editions."""
+    file, stale = book.project.baseline_file, translation_checks.stale_by_original(book.translations)
+    book = replace(book, baseline=read_baseline(file, book.project.planned_content(file), stale))
+    findings = judged(book, merge(at_upstream_lines(sightings, book.catalog)))
     return replace(book, findings=findings, sightings=sightings)
+
+
+def judged(book: Book, findings: list[Finding]) -> list[Finding]:
+    """Give each finding its severity, and mark those that the baseline accepts."""
+    findings = with_severities(findings, book.project)
+    return mark_accepted(findings, book.baseline, book.catalog, book.redirects.moves.renames)

@@ -8,11 +8,9 @@ from operator import call
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.book import Book, without_pages, writing_edition
+from guidebook.book import Book, judged, without_pages, writing_edition
 from guidebook.catalog.model import Edition, file_of
 from guidebook.catalog.written import WrittenPages
-from guidebook.checks.baseline import mark_accepted
-from guidebook.checks.severity import with_severities
 from guidebook.compose.editions import composer
 from guidebook.compose.model import ComposedEdition, Report
 from guidebook.findings import Finding
@@ -23,7 +21,6 @@ from guidebook.publish.site_files import files_beside, finish_site
 from guidebook.review.preview import Preview, old_site_kept
 from guidebook.review.renames import RenameTracker
 from guidebook.review.report.page import report_of
-from guidebook.stored.baseline import read_baseline
 from guidebook.support.workers import parallel_map
 
 Written = dict[Edition, EditionFiles]
@@ -94,8 +91,7 @@ def build(book: Book, renderer: Renderer, target: Target) -> list[Finding]:
     sizes = site.other_sizes | _sizes_of(written)
     shared = _shared_files(book, written)
     findings = finish_site(book, manifest, target.folder, sizes, shared, bool(preview), bool(target.renames))
-    baseline = read_baseline(book.project.baseline_file)
-    return [*site.findings, *mark_accepted(with_severities(findings, book.project), baseline, book.catalog)]
+    return [*site.findings, *judged(book, findings)]
 
 
 def _write_until_settled(book: Book, renderer: Renderer, target: Target, report: Report | None) -> _Site:

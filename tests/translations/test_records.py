@@ -134,7 +134,8 @@ def test_history_finds_the_sections_for_a_record_of_format_1(tracked, repo):
     assert behind(tracked) == DELETE
 
 
-def test_a_baseline_of_format_1_accepts_the_finding_and_readers_are_still_told(recorded):
+@pytest.mark.parametrize("command", [("check", "--accept"), ("update",)])
+def test_a_baseline_of_format_1_accepts_the_finding_and_readers_are_still_told(recorded, command):
     manifest = json.loads(
         (recorded.change({"q.md": EDITED}).build().out / "guidebook-manifest.json").read_text()
     )
@@ -143,5 +144,5 @@ def test_a_baseline_of_format_1_accepts_the_finding_and_readers_are_still_told(r
     (recorded.path / "guidebook.baseline").write_text(f"format-version 1\n{json.dumps(line)}\n")
     for _ in range(2):
         assert len(recorded.build(strict=True).texts("/zh/q/", ".gb-notice")) == 1
-        recorded.command("check", "--accept")
+        recorded.command(*command)
     assert behind(recorded.change({"q.md": AGAIN})) == DELETE

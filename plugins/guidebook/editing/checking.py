@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from guidebook.book import Book, assemble
 from guidebook.checks.baseline import unused_lines
 from guidebook.checks.severity import severity_of
-from guidebook.checks.translations import stale_by_original
 from guidebook.config import environment
 from guidebook.config.options import is_pattern
 from guidebook.config.project import Project
@@ -18,8 +17,7 @@ from guidebook.errors import GuidebookError
 from guidebook.extension import default_severities
 from guidebook.findings import Accepted
 from guidebook.review.earlier import OpenProject, with_only_new_findings
-from guidebook.stored.baseline import baseline_content, read_baseline
-from guidebook.stored.migrations import upgrade_stale_translations
+from guidebook.stored.baseline import baseline_content
 from guidebook.support.disk import write_if_changed
 from guidebook.support.text import did_you_mean
 
@@ -51,7 +49,7 @@ def accept_findings(book: Book, scope: Scope) -> Book:
     """Write the findings to the baseline, keeping its lines for whatever this run did not check."""
     project, was_checked = book.project, chooser(scope)
     is_partial = len(book.editions) < len(book.catalog.editions) or scope.since or environment.overrides()
-    lines = read_baseline(project.baseline_file)
+    lines = book.baseline
     skipped = _skipped_lines(book, lines)
     unchecked = [
         line for line in lines if is_partial or not was_checked(line.path, line.code) or line in skipped
@@ -63,11 +61,8 @@ def accept_findings(book: Book, scope: Scope) -> Book:
 
 def fixed_lines(book: Book) -> set[Accepted]:
     """Return the lines of the baseline whose findings were looked for in this whole book, and are gone."""
-    lines = read_baseline(book.project.baseline_file)
-    current = upgrade_stale_translations(lines, stale_by_original(book.translations))
-    unused = set(
-        unused_lines(book.findings, current, book.catalog, book.redirects.moves.renames)
-    ).intersection(lines)
+    lines = book.baseline
+    unused = set(unused_lines(book.findings, lines, book.catalog, book.redirects.moves.renames))
     checked = default_severities().keys() - _FOUND_BY_BUILDING
     return {line for line in unused - _skipped_lines(book, lines) if line.code in checked}
 

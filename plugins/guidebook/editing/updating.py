@@ -20,7 +20,7 @@ from guidebook.review.update.pins import can_keep_pins, moved_pins
 from guidebook.review.update.report import UpdateReport, update_report
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.lfs import forget_absent_objects
-from guidebook.stored.baseline import baseline_content, read_baseline
+from guidebook.stored.baseline import baseline_content
 from guidebook.stored.lock import DEVELOPMENT, Lock, lock_content, read_lock
 from guidebook.support.text import counted, did_you_mean
 
@@ -88,7 +88,7 @@ def plan_update(
 def _with_baseline(book: Book, fixed: set[Accepted], accepted: list[Finding]) -> Book:
     """Return the book with a planned baseline that lacks the `fixed` lines, and has the `accepted` ones."""
     project, file = book.project, book.project.baseline_file
-    kept = [line for line in read_baseline(file) if line not in fixed]
+    kept = [line for line in book.baseline if line not in fixed]
     planned = {**project.planned, file.parent.resolve() / file.name: baseline_content(file, accepted, kept)}
     return with_findings(replace(book, project=replace(project, planned=planned)), book.sightings)
 

@@ -4,15 +4,16 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from guidebook.findings import Accepted, Finding
-from guidebook.stored.migrations import upgrade_baseline
+from guidebook.stored.migrations import StaleTranslations, upgrade_baseline
 from guidebook.stored.records import read_records, records_content
 
 FORMAT_VERSION = 2
 
 
-def read_baseline(path: Path, content: bytes | None = None) -> list[Accepted]:
+def read_baseline(path: Path, content: bytes | None = None, stale: StaleTranslations = ()) -> list[Accepted]:
+    """Return the file's lines, or those of `content` in its place, in today's format."""
     version, lines = read_records(path, Accepted, FORMAT_VERSION, content=content)
-    return upgrade_baseline(version, lines)
+    return upgrade_baseline(version, lines, stale)
 
 
 def baseline_content(path: Path, findings: Iterable[Finding], kept: Iterable[Accepted] = ()) -> bytes:

@@ -10,6 +10,9 @@ from msgspec.structs import replace
 from guidebook.findings import Accepted, Finding
 from guidebook.stored.lock import DEVELOPMENT, Published, TranslationState
 
+# The source, path and original's digest of each stale translation, with its finding.
+StaleTranslations = Iterable[tuple[tuple[str, str, str], Finding]]
+
 # Marks a stale translation that was accepted in format 1. Its state is the original's digest.
 _VOUCHED = "needs no change"
 
@@ -42,7 +45,7 @@ _MESSAGES = (
 )
 
 
-def upgrade_baseline(version: int, lines: tuple[Accepted, ...]) -> list[Accepted]:
+def upgrade_baseline(version: int, lines: tuple[Accepted, ...], stale: StaleTranslations) -> list[Accepted]:
     """Convert a baseline's lines to today's codes and subjects."""
     upgraded, seen = [], Counter[Accepted]()
     for line in lines if version > 1 else sorted(set(lines)):
@@ -53,18 +56,17 @@ def upgrade_baseline(version: int, lines: tuple[Accepted, ...]) -> list[Accepted
         # Front matter that cannot be parsed was stored under this code, without a subject.
         is_unparsed = (line.code, line.subject) == ("front-matter", "")
         upgraded.append(replace(line, code="page-unreadable") if is_unparsed else line)
-    return upgraded
+    return _with_stale_sections(upgraded, stale)
 
 
-def upgrade_stale_translations(
-    lines: list[Accepted], stale: Iterable[tuple[tuple[str, str, str], Finding]]
-) -> list[Accepted]:
-    """Accept the stale translations that format 1 accepted, for as long as their originals are unchanged.
-
-    `stale` has each one's source, path and original's digest, with its finding.
-    """
-    vouched = {(each.source, each.path, each.state) for each in lines if each.subject == _VOUCHED}
-    return lines + [finding.as_accepted() for key, finding in (stale if vouched else ()) if key in vouched]
+def _with_stale_sections(lines: list[Accepted], stale: StaleTranslations) -> list[Accepted]:
+    """Name the sections of each stale translation that format 1 accepted, if its original is unchanged."""
+    vouched = {(each.source, each.path, each.state): each for each in lines if each.subject == _VOUCHED}
+    if not vouched:
+        return lines
+    upgraded = [(vouched[key], finding.as_accepted()) for key, finding in stale if key in vouched]
+    replaced = {old for old, _ in upgraded}
+    return [*(each for each in lines if each not in replaced), *dict.fromkeys(new for _, new in upgraded)]
 
 
 def whole_page_state(

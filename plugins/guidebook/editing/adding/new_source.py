@@ -27,7 +27,7 @@ from guidebook.publish.recording import updated_lock
 from guidebook.reading.model import Guide, Request
 from guidebook.sources.releases import usual_pattern
 from guidebook.sources.tree import below, join
-from guidebook.stored.baseline import baseline_content, read_baseline
+from guidebook.stored.baseline import baseline_content
 from guidebook.stored.lock import Lock
 from guidebook.support.credentials import without_credentials
 from guidebook.support.file_names import is_markdown
@@ -89,8 +89,7 @@ def plan_source(site: PlannedSite, new: NewSource) -> Plan:
     site = result.site.with_lock_of(book)
     if inherited:
         file = project.baseline_file
-        accepted = read_baseline(file, project.planned_content(file))
-        site = site.with_files({file: baseline_content(file, inherited, accepted)})
+        site = site.with_files({file: baseline_content(file, inherited, before.baseline)})
     lines = [
         *summary.options_lines(result),
         _extent(book, name),
