@@ -28,6 +28,12 @@ def test_javascript_that_would_take_quadratic_time_is_refused(text):
         exported_value(f"export default {text}")
 
 
+def test_a_long_script_with_an_error_is_refused_at_its_line():
+    with pytest.raises(TextError, match="not valid") as raised:
+        exported_value("const a = 1\n" * 100 + "export default ]")
+    assert raised.value.line == 101
+
+
 def test_an_expression_expands_only_by_its_length():
     constants = "".join(f"const a{n + 1}=[a{n},a{n}];" for n in range(15))
     assert isinstance(expression_value(f"() => {{const a0=[1,1];{constants}return a15}}", {}), Computed)

@@ -250,10 +250,14 @@ def _parse(text: str) -> Node:
     if len(source) > _CHUNK:
         _refuse_slow_input(parser, text, source)
     module = parser.parse(source).root_node
+    _refuse_errors(module)
+    return module
+
+
+def _refuse_errors(module: Node) -> None:
     if module.has_error:
         fault = next((node for node in _walk(module) if node.is_error or node.is_missing), module)
         raise TextError("it is not valid JavaScript or TypeScript", _line(fault))
-    return module
 
 
 def _refuse_slow_input(parser: Parser, text: str, source: bytes) -> None:
@@ -270,9 +274,11 @@ def _refuse_slow_input(parser: Parser, text: str, source: bytes) -> None:
     def read(offset: int, point: object) -> bytes:
         return source[offset : offset + _CHUNK] if time.thread_time() < deadline else b""
 
-    parser.parse(read)
+    module = parser.parse(read).root_node
     if time.thread_time() > deadline:
         raise TextError("it has too many syntax errors to be read")
+    # Recovering from errors is the slow part, so it must not be done again without the deadline.
+    _refuse_errors(module)
 
 
 def _walk(root: Node) -> Iterator[Node]:
