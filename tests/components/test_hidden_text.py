@@ -178,6 +178,8 @@ def test_a_hand_written_template_takes_false_and_zero_for_false(site):
     [
         ("export default ({children}) => <b>{children}</b>", True),
         ("export default () => <></>", False),
+        ("export default ({children}) => isPublic ? <Login /> : children", False),
+        ("export default ({children}) => { if (!isStaff()) return <Login />; return children }", False),
         ("export default function Own({children}) { if (!isStaff()) return null; return children }", False),
         ("export default (props) => <>{isStaff && <p>{props.children}</p>}</>", False),
     ],
@@ -189,3 +191,46 @@ def test_a_sites_own_mdx_component_can_hide_its_children(site, code, is_shown):
         "docs/a.md": "# A\n\nHerons wade.\n\n<Own>MARKER</Own>",
     }
     assert bool(leaks(site.make(upstream, source={"format": "docusaurus"}))) == is_shown
+
+
+def test_mdx_that_may_hide_its_text_is_left_out_and_reported(site):
+    hidden = [
+        "{false && <p>MARKER</p>}",
+        "{process.env.STAGE === 'dev' ? (\n  <Admonition>\n\n  MARKER {1}\n\n  </Admonition>\n) : null}",
+        'Ask {isStaff && "MARKER"} first.',
+        "import {Staff} from '@site/src/gates'\n\n<Staff>MARKER</Staff>",
+        "export const Later = () => null\n\n<Later>MARKER</Later>",
+    ]
+    shown = (
+        'export const Bold = ({children}) => <b>{children}</b>\n\n<Bold>Coots</Bold> `{a && <b>}` {"why?"}'
+    )
+    upstream = {
+        "docusaurus.config.js": "module.exports = {}",
+        "docs/a.md": f"# A\n\nHerons wade.\n\n{shown}",
+        **{f"docs/b{number}.md": f"# B\n\n{text}\n\nThe end." for number, text in enumerate(hidden)},
+    }
+    write(site.path / "up", upstream)
+    site = Site.from_init(site.path / "out", site.path / "up")
+    assert leaks(site) == []
+    assert "Coots {a && <b>} why?" in site.article("/docs/a/").text()
+    assert all("The end." in site.html(f"/docs/b{number}/") for number in range(len(hidden)))
+    assert sum("is left out with its inner text" in line for line in site.lines("--all")) == len(hidden)
+    assert {each.stem for each in site.path.glob("components/*")} == {"Bold", "Later", "Staff"}
+
+
+def test_a_statement_of_macros_that_may_hide_its_text_is_left_out_and_reported(site):
+    hidden = [
+        "{% if staff %}\n## MARKER\n{% if a %}b{% endif %} MARKER\n{% else %}MARKER{% endif %}",
+        "{%- for each in [] -%}{% raw %}{% endfor %}{% endraw %}MARKER{%- endfor %}",
+        '{% macro a() %}\n--8<-- "docs/MARKER.txt"\n{% endmacro %}',
+        "{% set note %}MARKER{% endset %}",
+        "{% filter truncate(0) %}{% filter indent %}a{% endfilter %}MARKER{% endfilter %}",
+    ]
+    upstream = {
+        "mkdocs.yml": "plugins: [macros]",
+        "docs/a.md": "# A\n\n{% set a = 1 %} Herons wade.\n\n{% if(staff) %}MARKER",
+        **{f"docs/b{number}.md": f"# B\n\n{text}\n\nThe end." for number, text in enumerate(hidden)},
+    }
+    assert leaks(site.make(upstream, source={"format": "mkdocs"})) == []
+    assert all("The end." in site.html(f"/b{number}/") for number in range(len(hidden)))
+    assert sum("is left out with its inner text" in line for line in site.lines()) == len(hidden) + 1

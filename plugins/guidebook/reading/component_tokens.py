@@ -38,5 +38,7 @@ class ComponentToken(Struct, frozen=True):
     keeps_margin: bool = True
     # The arguments that only running code would give.
     computed: list[str] = []
+    # Whether its inner text is left out if neither a template nor upstream's definition is found.
+    may_hide: bool = False
     # Why the component cannot be parsed, if it cannot.
     fault: str = ""

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from guidebook.formats.docusaurus.definitions import names_that_may_hide
 from guidebook.formats.docusaurus.documents import imports_of
 from guidebook.formats.docusaurus.javascript import expression_value
 from guidebook.formats.docusaurus.jsx import TAG, read_tag
@@ -16,8 +17,16 @@ from guidebook.support.file_names import is_markdown
 
 _STRING = r"""`(?:[^`\\]|\\.)*+`|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _NOT_PROSE = rf"{CODE}|<!--(?s:.*?)(?:-->|\Z)|\{{/\*(?s:.*?)(?:\*/\}}|\Z)|^export [a-z]+ (?:.++\n?)++"
+_CONDITION = r"""[\w!(](?:[^{}"'`$\\]|"[^"{}\n]{0,80}+"|'[^'{}\n]{0,80}+'){0,200}?(?:&&|\|\||\?)[\s(]*+"""
+# The start of `{a && <p>`, or of `{a ? "b"`. A partial's choice of a text by its props can be evaluated.
+_CONDITIONAL = re.compile(
+    rf"""\{{(?<![\\=${{]\{{)\s*+(?:{_CONDITION}<[A-Za-z>]|(?!props\.){_CONDITION}["'`])"""
+)
+_BRACE = re.compile("[{}]")
 _NEXT = re.compile(
-    rf"{_NOT_PROSE}|(?P<tag>(?<!\\)</?[A-Z])|(?<![\\=])\{{ *(?P<value>frontMatter\.[\w.]++) *\}}", re.M
+    rf"{_NOT_PROSE}|(?P<tag>(?<!\\)</?[A-Z])|(?<![\\=])\{{ *(?P<value>frontMatter\.[\w.]++) *\}}"
+    rf"|(?P<conditional>{_CONDITIONAL.pattern})",
+    re.M,
 )
 _ANY_TAG = re.compile(r"</?[A-Z]")
 _CLOSING_TAG = re.compile(r"</([A-Z][\w.-]*)")
@@ -34,7 +43,7 @@ _RAW_FILE = re.compile(r"!*raw-loader[^!]*!(?:@site(?=/))?(.+)|(?:@site(?=/))?(.
 def scan_components(text: str, guide: Guide, via: str) -> list[ComponentToken]:
     # Separate searches are much faster than one combined pattern.
     has_tags = _ANY_TAG.search(text) and (_CLOSING_TAG.search(text) or "/>" in text or imports_of(text))
-    if not (has_tags or "mdx-code-block" in text or "frontMatter." in text):
+    if not (has_tags or "mdx-code-block" in text or "frontMatter." in text or _CONDITIONAL.search(text)):
         return []
     # An `mdx-code-block` fence only hides MDX from other tools.
     blocks = _CODE_BLOCK.finditer(text) if "mdx-code-block" in text else ()
@@ -57,8 +66,15 @@ def _without_fences(block: re.Match[str]) -> str:
 
 def _components(text: str, names: dict[str, Any]) -> Iterator[ComponentToken]:
     closed, position = set(_CLOSING_TAG.findall(text)), 0
+    may_hide = names_that_may_hide(text)
     while found := _NEXT.search(text, position):
         position = found.end()
+        if found["conditional"]:
+            position = _end_of_braces(text, found.start())
+            code, fault = text[found.start() : position], "only running code would decide its condition"
+            yield ComponentToken(
+                found.start(), position, "alone", "{...}", code=code, may_hide=True, fault=fault
+            )
         if found["value"] and isinstance(value := expression_value(found["value"], names), str | int | float):
             yield ComponentToken(found.start(), found.end(), "text", text=str(value))
         if not found["tag"] or not (match := TAG.match(text, found.start())):
@@ -70,7 +86,13 @@ def _components(text: str, names: dict[str, Any]) -> Iterator[ComponentToken]:
             continue
         tag = read_tag(match, names)
         token = ComponentToken(
-            match.start(), match.end(), "open", name, tag.attributes, computed=tag.computed
+            match.start(),
+            match.end(),
+            "open",
+            name,
+            tag.attributes,
+            computed=tag.computed,
+            may_hide=name in may_hide,
         )
         if not tag.opens:
             token = replace(token, role="close")
@@ -80,6 +102,16 @@ def _components(text: str, names: dict[str, Any]) -> Iterator[ComponentToken]:
             position = only.end()
             token = _with_code(replace(token, role="alone", end=position), expression_value(only[1], names))
         yield token
+
+
+def _end_of_braces(text: str, start: int) -> int:
+    """Return the position after the brace that closes the one at `start`, or else the end of the text."""
+    depth = 0
+    for brace in _BRACE.finditer(text, start):
+        depth += 1 if brace[0] == "{" else -1
+        if not depth:
+            return brace.end()
+    return len(text)
 
 
 def _with_code(token: ComponentToken, value: object) -> ComponentToken:

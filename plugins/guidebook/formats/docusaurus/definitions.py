@@ -9,9 +9,23 @@ _SUFFIXES = (".md", ".mdx", ".js", ".jsx", ".ts", ".tsx")
 _PASSES_CHILDREN = re.compile(r"\bchildren\b|\{\s*+\.\.\.\w++\s*+\}")
 _MAY_HIDE = re.compile(
     r"""\breturn[ (]*+(?:null|false|undefined|<></>) | =>\s*+null\b | \bNODE_ENV\b
-      | (?:&&|\?(?![.:])) [\s(]*+ (?:<[^<>]{0,200}+>\s*+){0,5}+ \{?\s*+ (?:props\.)?children\b""",
+      | \bif\s*+\([^\n;]{1,200}?\)[\s{]*+ return[\s(]*+ (?:<|(?:props\.)?children\b)
+      | (?:&&|\?(?![.:]) (?:[^?:;]{1,200}+:)?)
+        [\s(]*+ (?:<[^<>]{0,200}+>\s*+){0,5}+ \{?\s*+ (?:props\.)?children\b""",
     re.X,
 )
+_EXPORT = re.compile(r"^export (?:const|let|var|function) ([A-Z]\w*+)((?:(?!^export ).++\n?)*+)", re.M)
+_LOCAL_IMPORT = re.compile(r"""^import\s([\w\s{},]{1,500}?)\sfrom\s*+["'](?:@site/|\.)""", re.M)
+
+
+def names_that_may_hide(text: str) -> set[str]:
+    """Return the components that a page takes from the site's code, or defines without showing their text."""
+    imported = {name for names in _LOCAL_IMPORT.findall(text) for name in re.findall(r"\w+", names)}
+    return imported | {name for name, code in _EXPORT.findall(text) if not _shows_children(code)}
+
+
+def _shows_children(code: str) -> bool:
+    return bool(_PASSES_CHILDREN.search(code)) and not _MAY_HIDE.search(code)
 
 
 def find_definition(name: str, source: SourceVersion) -> Definition | None:
@@ -22,9 +36,8 @@ def find_definition(name: str, source: SourceVersion) -> Definition | None:
     )
     if not (path := min((path for path in named if path.endswith(_SUFFIXES)), key=len, default=None)):
         return None
-    code = source.tree.text(path)
     return Definition(
         paths=(path,),
-        shows_inner=bool(_PASSES_CHILDREN.search(code)) and not _MAY_HIDE.search(code),
+        shows_inner=_shows_children(source.tree.text(path)),
         is_known="src/theme/" in path,
     )

@@ -22,11 +22,29 @@ _INDENT = re.compile(
 )
 _CALL = re.compile(r"(\w+)\s*\((.*)\)", re.S)
 _ARGUMENT = re.compile(r"""(?:(\w++)\s*+=\s*+)?(?:"([^"]*)"|'([^']*)'|([^\s,]+))""")
+# The statements that enclose a text and may hide it. `set` encloses one only if it assigns no value.
+_HIDING = re.compile(r"(?:if|for|macro|call|filter)\b|set\b(?![\w\s,.]*+=)")
 _NOT_RUN = "upstream's templates are never run"
 
 
 def macro_tokens(text: str, folders: tuple[str, ...], delimiters: list[str]) -> Iterator[ComponentToken]:
-    """Find the tags. `delimiters` has a value for each of `DELIMITERS`."""
+    """Find the tags. `delimiters` has a value for each of `DELIMITERS`.
+
+    A statement that may hide its text is one token, up to its closing tag or else the end of the text.
+    """
+    tags = _tags(text, delimiters)
+    for found in tags:
+        token, statement = _trimmed(_mark(found, folders), found), _statement(found)
+        if token.fault and (hiding := _HIDING.match(statement)):
+            closing = _closing_tag(hiding[0], tags)
+            inner = text[found.end() : closing.start() if closing else len(text)]
+            end = _trimmed(token, closing).end if closing else len(text)
+            token = replace(token, name=hiding[0], end=end, code=inner, may_hide=True)
+        yield token
+
+
+def _tags(text: str, delimiters: list[str]) -> Iterator[re.Match[str]]:
+    """Yield each tag that is not inside `raw`."""
     kinds = zip(("statement", "expression", "comment"), delimiters[::2], delimiters[1::2], strict=True)
     # As in Jinja, the longest start wins.
     tags = (
@@ -39,20 +57,38 @@ def macro_tokens(text: str, folders: tuple[str, ...], delimiters: list[str]) -> 
     )
     while found := tag.search(text, position):
         position = found.end()
-        yield _trimmed(_mark(found, folders), found)
-        if (found["statement"] or "").strip("-+ \t\n") == "raw":
+        yield found
+        if _statement(found) == "raw":
             if not (end := end_of_raw.search(text, position)):
                 return
             position = end.end()
-            yield _trimmed(ComponentToken(end.start(), end.end(), "text"), end)
+            yield end
+
+
+def _statement(found: re.Match[str]) -> str:
+    return (found["statement"] or "").strip("-+ \t\n")
+
+
+def _closing_tag(name: str, tags: Iterator[re.Match[str]]) -> re.Match[str] | None:
+    """Consume the tags up to the one that closes the statement `name`, and return that."""
+    depth = 1
+    for found in tags:
+        statement = _statement(found)
+        if statement == f"end{name}":
+            depth -= 1
+        elif (hiding := _HIDING.match(statement)) and hiding[0] == name:
+            depth += 1
+        if not depth:
+            return found
+    return None
 
 
 def _mark(found: re.Match[str], folders: tuple[str, ...]) -> ComponentToken:
     token = ComponentToken(found.start(), found.end(), "alone", keeps_margin=False)
-    if found["expression"] is not None:
+    if found.lastgroup == "expression":
         return _expression(token, found["expression"].strip("-+ \t\n"))
-    statement = (found["statement"] or "").strip("-+ \t\n")
-    if statement in ("", "raw"):
+    statement = _statement(found)
+    if statement in ("", "raw", "endraw"):
         return replace(token, role="text")
     if include := _INCLUDE.fullmatch(statement):
         return replace(token, name="include", arguments={"path": include[1], "part": Part()}, folders=folders)

@@ -107,14 +107,14 @@ class Expansion:
             if token.fault or token.role == "close":
                 raise TextError(token.fault or "nothing opens it")
             self.uses[token.name] += 1
-            if not has_inner or not self._is_overridden(token.name):
+            if not has_inner or not self._is_overridden(token):
                 text = self._rendered(parsed, call, inner, parent, materials)
         except LimitError as error:
             raise LimitError(error.message, parsed.page_line(call)) from None
         except _TEMPLATE_ERRORS as error:
             subject = error.written if isinstance(error, MissingFileError) else token.name
             cause = error.message if isinstance(error, TextError) else f"its template failed ({error})"
-        if text is None and has_inner and not self._shows_inner(token.name):
+        if text is None and has_inner and not self._shows_inner(token):
             # Drop the findings about the inner text, since they could quote it.
             del self.problems[earlier_problems:]
             return self._left_out(call, cause)
@@ -137,17 +137,20 @@ class Expansion:
             raise LimitError("its components give more text than a page may have", parsed.page_line(call))
         return Traced(text, result.lines[-text.count("\n") - 1 :])
 
-    def _is_overridden(self, name: str) -> bool:
+    def _is_overridden(self, token: ComponentToken) -> bool:
         """Whether a built-in template would show an inner text that upstream's own definition may hide."""
-        is_built_in = self._library.origin(name) == "built in"
-        return is_built_in and self._library.uses_inner(name) and not self._shows_inner(name)
+        is_built_in = self._library.origin(token.name) == "built in"
+        return is_built_in and self._library.uses_inner(token.name) and not self._shows_inner(token)
 
-    def _shows_inner(self, name: str) -> bool:
+    def _shows_inner(self, token: ComponentToken) -> bool:
         """Whether a component's inner text may be published even though it has no template."""
-        origin, definition = self._library.origin(name), self._library.definition(name, self._guide.source)
+        origin = self._library.origin(token.name)
+        definition = self._library.definition(token.name, self._guide.source)
         if origin == "built in" and (not definition or definition.is_known):
             return True
-        return definition.shows_inner if definition else origin is None and not self._rules.hides_unknown
+        if definition:
+            return definition.shows_inner
+        return origin is None and not self._rules.hides_unknown and not token.may_hide
 
     def _left_out(self, call: Call, cause: str) -> Traced:
         name = call.token.name
