@@ -113,3 +113,16 @@ def test_a_renamed_file_that_keeps_its_address_is_the_same_page(site, repo, tmp_
     [change] = json.loads(site.update("--format", "json"))["pages"]
     diff = json.loads(guidebook("diff", old, site.build().out, "--format", "json").output)
     assert (change["kind"], [change["address"]], diff["removed"]) == ("changed", diff["changed"], [])
+
+
+def test_a_chain_of_renames_removes_no_page(site, repo, tmp_path):
+    coot = page("Coot", "coot")
+    repo.commit(in_docs(KEPT | {"a.md": HERON, "b.md": coot}))
+    site.make(source={"repo": repo.url, "path": "docs"}).update()
+    old = shutil.copytree(site.build().out, tmp_path / "old")
+    repo.commit(in_docs({"a.md": None, "b.md": HERON, "c.md": coot}))
+    updated = json.loads(site.update("--format", "json"))["pages"]
+    diff = json.loads(guidebook("diff", old, site.build().out, "--format", "json").output)
+    assert pairs((each["former_address"], each["address"]) for each in updated) == {"a": "b", "b": "c"}
+    assert pairs((each["from"], each["to"]) for each in diff["moved"]) == {"a": "b", "b": "c"}
+    assert (diff["removed"], diff["added"], site.redirect("/a/")) == ([], [], "/b/")

@@ -1,11 +1,12 @@
 """Which page became which. The preview, `diff`, `update`, the live server and the changes pages ask here."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 from guidebook.catalog.model import GuidePage, address_key
 from guidebook.stored.manifest import ManifestPage
-from guidebook.support.similarity import PageIdentity, clear_matches, score
+from guidebook.support.similarity import PageIdentity, clear_matches, is_unrelated, score
 
 _Page = TypeVar("_Page", GuidePage, ManifestPage)
 
@@ -19,7 +20,8 @@ def pair_pages(
     """Pair an edition's old pages with its new ones. The rest were removed or added.
 
     A page is known by its address, then by its id, then by its redirect, and last by the similarity that
-    makes the redirects. `redirects` maps the `address_key` of an old address to its target.
+    makes the redirects. `redirects` maps the `address_key` of an old address to its target. Only a chain of
+    renames comes before the address.
     """
     lost, found = {page.id: page for page in old}, {page.id: page for page in new}
     at_address = {address_key(page.address): page for page in new}
@@ -30,6 +32,7 @@ def pair_pages(
             if now and was.id in lost and now.id in found:
                 pairs.append((lost.pop(was.id), found.pop(now.id)))
 
+    take(_chained(old, new, redirects, identify))
     take((was, at_address.get(address_key(was.address))) for was in old)
     take((was, found.get(was.id)) for was in old)
     targets = ((was, redirects.get(address_key(was.address))) for was in lost.values())
@@ -45,6 +48,34 @@ def pair_pages(
         )
         take((lost[was], found[now]) for was, now in clear_matches(*sides).items())
     return pairs
+
+
+def _chained(
+    old: Sequence[_Page],
+    new: Sequence[_Page],
+    redirects: Mapping[str, str],
+    identify: Callable[[_Page], PageIdentity],
+) -> Iterator[tuple[_Page, _Page]]:
+    """Yield the pairs of each chain of renames, in which a page takes the id of one that moves on."""
+    before, after = {page.id: page for page in old}, {page.id: page for page in new}
+    gone, added = sorted(before.keys() - after.keys()), after.keys() - before.keys()
+    if not gone or not added:
+        return
+    both = before.keys() & after.keys()
+    taken = {name for name in both if is_unrelated(identify(before[name]), identify(after[name]))}
+    if not taken:
+        return
+    lost = [identify(before[name]) for name in sorted([*gone, *taken])]
+    found = [identify(after[name]) for name in sorted(added | taken)]
+    matches = clear_matches(*([each for each in side if each.fingerprint] for side in (lost, found)))
+    for first in (name for name in gone if matches.get(name) in taken):
+        chain = [first, matches[first]]
+        while chain[-1] in taken and chain[-1] in matches:
+            chain.append(matches[chain[-1]])
+        second = address_key(after[chain[1]].address)
+        is_led_elsewhere = address_key(redirects.get(address_key(before[first].address), second)) != second
+        if chain[-1] in added and not is_led_elsewhere:
+            yield from ((before[was], after[now]) for was, now in pairwise(chain))
 
 
 def former_ids(

@@ -80,8 +80,9 @@ def compare(old: Manifest, new: Manifest) -> Diff:
     removed = {key: entry for key, entry in removed.items() if unlisted_key(key) not in unlisted}
     added = {key: entry for key, entry in after.items() if key not in in_old}
     moved = list(_moves(old, new, removed, added))
+    stayed = (in_old.keys() & in_new.keys()) - {address_key(was.address) for was, _ in moved}
     pairs = sorted(
-        [(in_old[key], in_new[key]) for key in in_old.keys() & in_new.keys()] + moved,
+        [(in_old[key], in_new[key]) for key in stayed] + moved,
         key=lambda pair: pair[1].address,
     )
     shared, moved_from = _shared_changes(old.shared, new.shared), {was.address for was, _ in moved}
@@ -200,9 +201,19 @@ def _moves(
     """Pair removed pages with added ones, and take the pairs out of both mappings."""
     before, after, redirects = _by_edition(old), _by_edition(new), redirects_of(new)
     for edition, pages in before.items():
-        for was, now in pair_pages(pages, after.get(edition, []), redirects, identity_of):
-            if address_key(was.address) in removed and address_key(now.address) in added:
-                yield removed.pop(address_key(was.address)), added.pop(address_key(now.address))
+        later = after.get(edition, [])
+        # In a chain of renames, an address passes from one page to another.
+        kept = {address_key(each.address) for each in pages} & {address_key(each.address) for each in later}
+        for was, now in pair_pages(pages, later, redirects, identity_of):
+            source, target = address_key(was.address), address_key(now.address)
+            if (
+                source != target
+                and (source in removed or source in kept)
+                and (target in added or target in kept)
+            ):
+                removed.pop(source, None)
+                added.pop(target, None)
+                yield was, now
 
 
 def _by_edition(manifest: Manifest) -> dict[tuple[str, str], list[ManifestPage]]:
