@@ -481,3 +481,38 @@ def test_a_folder_of_pages_outlives_its_last_copy(site, repo):
     files = {"up/docs/feeding.md": page("Feeding", "feed"), "content/index.md": "# Home"}
     add(site_with(site, files, source={"path": "docs"}), repo, "--adopt")
     assert names(site, "up/docs") == [".gitkeep"]
+
+
+def test_a_copy_stays_if_its_guide_would_show_its_prose_as_code(site, repo):
+    text = page("Feeding", "feed") + "\n    Feed them **twice** a day.\n"
+    repo.commit({"docs/feed.md": text})
+    upstream = {"docusaurus.config.js": "module.exports = {}", "docs/feed.md": text}
+    site.make(upstream, source={"format": "docusaurus"}).update()
+    Repo(site.path, {"README.md": ""})
+    output = add(site, repo, "--adopt")
+    assert "its guide shows as code what it shows as text: Feed them **twice** a day." in output
+    assert (site.path / "up/docs/feed.md").exists()
+
+
+def test_copies_outside_the_documentation_are_named_with_the_reason(site, repo):
+    texts = {name: page(name, name) for name in ("feed", "clean", "dig", "drain")}
+    repo.commit({f"docs/{name}.md": text for name, text in texts.items()})
+    standalone = "---\nstandalone: true\n---\n"
+    files = {
+        "content/blog/2024-01-01-a.md": texts["feed"],
+        "content/blog/2024-01-02-b.md": texts["clean"] + "\nThanks for reading.",
+        "content/c.md": standalone + texts["dig"],
+        "content/d.md": standalone + texts["drain"] + "\nThanks for reading.",
+    }
+    lines = add(site_with(site, files, blog="blog"), repo, "--adopt").split("\n")
+    for name in files:
+        assert any(name in each and "where no guide can take its place" in each for each in lines), lines
+        assert (site.path / name).exists()
+
+
+def test_of_two_copies_the_whole_one_gets_the_guide(site, repo):
+    whole = page("Feeding", "feed") + "\nSee the pond too.\n"
+    repo.commit({"docs/feed.md": whole})
+    site_with(site, {"content/guide/a.md": page("Feeding", "feed"), "content/guide/b.md": whole})
+    add(site, repo, "--adopt")
+    assert names(site) == ["a.md"]

@@ -136,8 +136,8 @@ def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> 
                 is_rival=key in (rivals.get(page), originals.get(page)),
             )
             compared.append(copy)
-        # Ignore a page that only shares the guide's name, and a post that only quotes it.
-        unproven = compared[:1] if likely[page] and not page.post else []
+        # Ignore a page that only shares the guide's name.
+        unproven = compared[:1] if likely[page] else []
         copies += [each for each in compared if each.is_proven][:1] or unproven
     return copies
 

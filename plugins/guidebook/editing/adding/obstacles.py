@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from msgspec import Struct
+from selectolax.lexbor import LexborHTMLParser
 
 from guidebook.book import Book
 from guidebook.catalog.model import File, GuidePage
@@ -20,6 +21,7 @@ from guidebook.links.model import SitePath
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.tree import is_below
 from guidebook.support.file_names import is_index_name, without_suffix
+from guidebook.support.similarity import plain
 
 # The findings whose faults readers see on the page.
 _DAMAGE = ("missing-image", "broken-link", "unsupported-syntax", "diagram-error")
@@ -110,11 +112,21 @@ def _lost_target(old: GuidePage, new: GuidePage, before: Book, after: Book) -> s
         faults[fault.code] -= 1
         if fault.code in _DAMAGE and faults[fault.code] < 0:
             return f"its guide has a fault that it has not: {fault.message}"
+    # Indentation makes code in Markdown, and does not in MDX.
+    new_code = _code_lines(new, after) - _code_lines(old, before)
+    for line in (each for each in old.guide.body.split("\n") if plain(each) in new_code):
+        return f"its guide shows as code what it shows as text: {line.strip()[:80]}"
     shown, shown_now = _images(old, before), _images(new, after)
     if not set(shown_now.values()) <= set(shown.values()):
         for name in (name for name, content in shown.items() if content not in shown_now.values()):
             return f"its image {name} differs from upstream's"
     return ""
+
+
+def _code_lines(page: GuidePage, book: Book) -> set[str]:
+    """Return the letters and digits of each line that the page shows in a code block."""
+    blocks = LexborHTMLParser("".join(book.articles[page.guide].parts)).css("pre")
+    return {plain(line) for each in blocks for line in each.text().split("\n")} - {""}
 
 
 def _faults(page: GuidePage, book: Book) -> list[Finding | Problem]:

@@ -30,7 +30,11 @@ def mounting(guides: list[Guide], copies: list[Copy], into: str | None, name: st
 
 
 def renames_to(copies: list[Copy], options: SourceOptions) -> dict[str, str]:
-    """Return the `rename` option that gives each guide the id of its copy, where the two differ."""
+    """Return the `rename` option that gives each guide the id of its copy, where the two differ.
+
+    Of several copies, the closest gets the guide.
+    """
+    copies = sorted(copies, key=lambda each: (len(each.own_lines), len(each.cut_lines)))
     placed = {each.guide.id for each in copies if page_id(each.guide, options) == each.page_id}
     return {each.guide.id: each.page_id for each in reversed(copies) if each.guide.id not in placed}
 

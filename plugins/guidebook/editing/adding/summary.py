@@ -105,7 +105,9 @@ def _staying_lines(task: Task, result: Adoption, staying: list[Copy]) -> Iterato
 def _own_text(copy: Copy) -> str:
     if not copy.own_lines:
         return f"it is the same as {copy.guide.path}" if copy.is_proven else "it has only headings"
-    place = ", and is outside the documentation" if copy.is_standalone else ""
+    place = (
+        ", and is outside the documentation, where no guide can take its place" if copy.is_standalone else ""
+    )
     return f"it has {counted(len(copy.own_lines), 'line')} that {copy.guide.path} never had{place}"
 
 
