@@ -103,7 +103,11 @@ def _write_until_settled(book: Book, renderer: Renderer, target: Target, report:
         written |= _write_editions(book, renderer, target, editions, report, number)[0]
         target.folder.remove(earlier.keys() - _sizes_of(written).keys())
         pages = {address: page for files in written.values() for address, page in files.written.items()}
-        if removed := {address for address, page in pages.items() if page.is_removed}:
+        removed = {address for address, page in pages.items() if page.is_removed}
+        if lost_tags := _lost_tags(book, WrittenPages(pages)) if number == 0 else {}:
+            revisions = replace(book.inputs.revisions, lost_tags=lost_tags)
+            book = replace(book, inputs=replace(book.inputs, revisions=revisions))
+        if removed or lost_tags:
             book = without_pages(book, removed)
         book = replace(book, written=WrittenPages(pages))
         # A page's own text is the same in every round, so one extra round updates all quotes of it.
@@ -121,6 +125,17 @@ def _write_until_settled(book: Book, renderer: Renderer, target: Target, report:
         round=number,
         findings=[replace(each, severity="warning") for each in book.findings if each.identity not in known],
     )
+
+
+def _lost_tags(book: Book, written: WrittenPages) -> dict[str, set[str]]:
+    """Return the keys of the tags that plugins redacted, by the post's address."""
+    lost: dict[str, set[str]] = {}
+    for page in book.links:
+        post = book.catalog.editions[page.edition].blogs.posts.get(page.id)
+        for tag in post.tags if post else ():
+            if written[page].redacted([tag.key, tag.label]):
+                lost.setdefault(page.address, set()).add(tag.key)
+    return lost
 
 
 def _differing(old: Book, new: Book, report: Report | None, target: Target) -> list[Edition]:

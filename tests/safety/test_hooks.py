@@ -285,3 +285,48 @@ def test_the_themes_own_search_has_no_redacted_text(site):
     make(site, REDACTIONS["post_page"], {"up/a.md": f"# A\n\n{SENTENCE}"}, hush, {"theme": "mkdocs"}).build()
     assert leaks(site) == []
     assert "nest at X" in site.html("/search/search_index.json")
+
+
+@pytest.mark.parametrize("event", ["page_content", "env"])
+def test_a_heading_that_is_redacted_in_the_content_leaves_the_theme_too(site, event):
+    files = {
+        "up/birds/README.md": "# MARKER birds {#birds}",
+        "up/birds/nests.md": "---\ntitle: At MARKER\ntags: [reeds]\n---\n## By MARKER {#by}\n\n## Eggs",
+    }
+    theme = {"name": "material", "features": ["navigation.footer", "navigation.path"]}
+    hush = "import re\ndef hush(text): return re.sub('(?i)MARKER', 'X', text)"
+    make(site, REDACTIONS[event], files, hush, {"plugins": ["tags"], "theme": theme}).build()
+    assert leaks(site) == []
+    assert "At X" in site.texts("/birds/keep/", ".md-nav__link")
+    assert site.texts("/birds/nests/", "title")[0].startswith("At X")
+    assert "Eggs" in site.texts("/birds/nests/", ".md-nav--secondary a")
+
+
+@pytest.mark.parametrize(
+    "hook",
+    [
+        "def on_page_markdown(markdown, page, **_): drop(page)",
+        "def on_page_content(html, page, **_): drop(page)",
+        "def on_post_page(output, **_): return output.replace('MARKER', 'X')",
+    ],
+    ids=["page_markdown", "page_content", "post_page"],
+)
+def test_a_redacted_tag_has_no_page_and_is_in_no_index(site, hook):
+    title = "At MARKER" if "post_page" in hook else "Nests"
+    page = f"---\ntitle: {title}\ntags: [MARKER, reeds]\n---\nText."
+    files = {"up/birds/nests.md": page, "content/blog/2024-01-02-b.md": page}
+    drop = (
+        "def drop(page): page.meta['tags'] = [each for each in page.meta.get('tags', []) if each != 'MARKER']"
+    )
+    make(site, hook, files, drop, {"plugins": ["tags"]}).update()
+    assert [name for name in leaks(site.build()) if not name.endswith("404.html")] == []
+    assert "/blog/tags/reeds/" in site.addresses()
+    assert [each["tags"] for each in json.loads(site.html("/tags.json"))["mappings"]] == [["reeds"]] * 2
+    assert site.dead_links() == []
+
+
+def test_the_lock_file_gives_no_unlisted_address_to_the_site_or_its_report(site):
+    make(site, "", {"up/marker.md": "---\nunlisted: true\n---\n# MARKER"}).update()
+    assert "marker" in (site.path / "guidebook.lock").read_text()
+    for built in (leaks(site.build()), leaks(preview(site))):
+        assert built and all(name.endswith("marker/index.html") for name in built)

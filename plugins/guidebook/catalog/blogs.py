@@ -27,13 +27,19 @@ class BlogBuilder:
         self._claim = claim
         self._result = Blogs(root)
 
-    def build(self, blogs: Iterable[Blog], pages: Iterable[GuidePage]) -> Blogs:
+    def build(
+        self, blogs: Iterable[Blog], pages: Iterable[GuidePage], lost_tags: Mapping[str, set[str]]
+    ) -> Blogs:
+        """`lost_tags` has the keys of the tags to leave out, by the post's address."""
         # If the site's own posts join a source's blog, that blog's settings apply.
         by_address: dict[str, Blog] = {}
         for blog in blogs:
             by_address.setdefault(blog.address, blog)
         found = {page: self._post(page, by_address) for page in pages if page.guide.post}
         found = dict(zip(found, _with_distinct_tags(list(found.values())), strict=True))
+        for page, post in found.items():
+            if lost := lost_tags.get(page.address):
+                found[page] = replace(post, tags=tuple(each for each in post.tags if each.key not in lost))
         # The sort is stable, so posts with the same date stay in the order of their names.
         newest_first = sorted(found, key=lambda page: found[page].date or _NEVER, reverse=True)
         self._result.posts.update((page.id, found[page]) for page in newest_first)

@@ -47,6 +47,8 @@ class Revisions(Struct, frozen=True):
 
     bodies: dict[Edition, dict[str, str]] = {}
     removed: dict[Edition, dict[str, Page]] = {}
+    # The keys of the tags that they take from posts, by the post's address.
+    lost_tags: dict[str, set[str]] = {}
 
 
 def build_catalog(site_sources: SiteSources, project: Project, revised: Revisions) -> Catalog:
@@ -113,6 +115,7 @@ class _EditionBuilder:
         # If a rule also guards the search index, the whole edition is private and no page needs hiding.
         self._guards = [each for each in guards if not each(f"{addresses.root(edition)}search/index.json")]
         self._bodies = revised.bodies
+        self._lost_tags = revised.lost_tags
         self._removed = revised.removed.get(edition, {})
         self._catalog = catalog
         self._addresses = addresses
@@ -165,7 +168,7 @@ class _EditionBuilder:
             return first.blogs
         words = words_for(self._edition.language, self._addresses.options.words)
         builder = BlogBuilder(self._edition.language, root, words, self._list_at)
-        return builder.build(blogs, guide_pages(self._pages.values()))
+        return builder.build(blogs, guide_pages(self._pages.values()), self._lost_tags)
 
     def _list_at(self, address: str) -> str:
         """Return the id of the list of posts at an address. A guide at that address introduces it."""

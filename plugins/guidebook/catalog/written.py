@@ -1,5 +1,6 @@
 """Other plugins' changes to the pages. Code that lists or quotes a page has to consult these."""
 
+from collections.abc import Iterable
 from html import unescape
 
 from msgspec import Struct
@@ -33,6 +34,10 @@ class WrittenPage(Struct, frozen=True, kw_only=True):
     def text(self, text: str) -> str:
         """Return a title or another short text as the page shows it."""
         return self.texts.get(text_key(text), text) if self.texts else text
+
+    def redacted(self, texts: Iterable[str]) -> list[str]:
+        """Return the short texts that the page does not show as they were given."""
+        return [each for each in texts if self.text(each) != each]
 
 
 UNCHANGED = WrittenPage()

@@ -28,6 +28,7 @@ from guidebook.compose.urls import encoded
 from guidebook.config.project import Project
 from guidebook.reading.model import Guide
 from guidebook.support.languages import Words, say, words_for
+from guidebook.support.values import sequence
 
 _TITLE_LINE = re.compile(r"\s*# +(.+)")
 
@@ -69,6 +70,7 @@ def _compose(
             canonical=book.counterparts.canonical(page).address,
             is_written=is_written,
             written=written if written.affects_other_pages and not is_written else None,
+            lost_tags=written.redacted(map(str, sequence(composed.pages[name].meta.get("tags")))),
             report_anchor=report.anchors.get(f"/{page.address}", "") if report else "",
             top_link=current_link(frame.top_links, page, contents.front) if is_written else None,
         )

@@ -24,6 +24,7 @@ _ARTICLE_PLACES = ("article.md-content__inner", "[role=main]", "main", "article"
 _NOT_OWN = f"{NOT_COMPARED}, {NOT_TEXT}, .md-tags, .gb-notice, .gb-cards"
 # A post's byline and tags, and the lists of posts.
 _AROUND = ".gb-around"
+_HEADINGS = "h1, h2, h3, h4, h5, h6"
 _WORD = re.compile(r"\w+")
 
 
@@ -49,6 +50,23 @@ def changed_article(page: ComposedPage, content: str, final: str) -> WrittenPage
         article=_as_article(shown, page, has_same_figures),
         texts=texts,
     )
+
+
+def changed_headings(page: ComposedPage, content: str) -> tuple[str | None, dict[str, str]]:
+    """Return the title if `content` took words out of it, and the headings that lost words, by id.
+
+    A heading that is gone is empty.
+    """
+    given, shown = _own_part(page.html), _own_part(content)
+    now = {each.id: each for each in shown.css(_HEADINGS)}
+    texts = {text_key(each.text()) for each in shown.css(_HEADINGS)}
+    changed = {}
+    for old in given.css(_HEADINGS):
+        new = now.get(old.id)
+        is_kept = _keeps(_words(old), _words(new)) if new else text_key(old.text()) in texts
+        if old.id and not is_kept:
+            changed[old.id] = " ".join(new.text().split()) if new else ""
+    return _changed_title(page.title, given, shown).get(text_key(page.title)), changed
 
 
 def changed_texts(drawn: str, final: str, site_name: str, quoted: Iterable[str]) -> dict[str, str]:

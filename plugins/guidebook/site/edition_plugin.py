@@ -26,6 +26,7 @@ from guidebook.site.pages import GivenPage
 from guidebook.site.plugins import THEME_SEARCHES, may_read_written_pages, uses_our_search
 from guidebook.site.runs import Run
 from guidebook.support.file_names import is_markdown
+from guidebook.support.values import sequence
 
 FIRST, LAST = 1000, -1000
 
@@ -145,13 +146,35 @@ class EditionPlugin:
 
     on_nav = CombinedEvent(_give_navigation, _take_navigation)
 
+    @event_priority(material_internals.TAGS_PRIORITY + 1)
+    def _hide_lost_tags(self, markdown: str, page: Page, config: MkDocsConfig, files: Files) -> None:
+        """Keep the tags that a later event redacts from the theme's tags plugin, and only from that."""
+        if isinstance(page, GivenPage) and page.composed.lost_tags:
+            self._all_tags = sequence(page.meta.get("tags"))
+            page.meta["tags"] = [each for each in self._all_tags if str(each) not in page.composed.lost_tags]
+
+    @event_priority(material_internals.TAGS_PRIORITY - 1)
+    def _restore_tags(self, markdown: str, page: Page, config: MkDocsConfig, files: Files) -> None:
+        if isinstance(page, GivenPage) and page.composed.lost_tags:
+            page.meta["tags"] = self._all_tags
+
+    on_page_markdown = CombinedEvent(_hide_lost_tags, _restore_tags)
+
+    @event_priority(FIRST)
+    def _follow_titles(self, env: Environment, config: MkDocsConfig, files: Files) -> None:
+        for page in self.pages.values() if self._has_plugins else ():
+            page.follow_title()
+            page.follow_headings()
+
     @event_priority(LAST)
-    def on_env(self, env: Environment, config: MkDocsConfig, files: Files) -> None:
+    def _settle_pages(self, env: Environment, config: MkDocsConfig, files: Files) -> None:
+        # Plugins both read titles and change pages in this event.
+        self._follow_titles(env, config, files)
         for name, page in self.pages.items():
-            if self._has_plugins:
-                page.follow_title()
             if not self.is_wanted(name) and page.file.src_uri in files.src_uris:
                 files.remove(page.file)
+
+    on_env = CombinedEvent(_follow_titles, _settle_pages)
 
     @event_priority(FIRST)
     def on_template_context(self, context: TemplateContext, template_name: str, config: MkDocsConfig) -> None:

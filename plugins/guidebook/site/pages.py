@@ -13,6 +13,7 @@ from mkdocs.structure.toc import AnchorLink, TableOfContents
 from guidebook.catalog.written import text_key
 from guidebook.compose.model import ComposedPage
 from guidebook.compose.urls import encoded
+from guidebook.publish.written_pages import changed_headings
 from guidebook.reading.markdown.model import Heading
 from guidebook.site.internals import PageContext, handlers_of
 from guidebook.site.material.internals import NEEDS_NO_TITLE
@@ -32,6 +33,8 @@ class GivenPage(Page):
         # Its label in the navigation and its front matter, before any plugin has seen them.
         self.given_label = escape(composed.title)
         self.given_meta: dict[str, Any] = {}
+        # The content whose headings the title and the table of contents agree with.
+        self._followed_html = composed.html
         self._is_home = is_home
         self._has_plugins = has_plugins
         if config.site_url and composed.canonical not in (None, composed.address):
@@ -56,9 +59,27 @@ class GivenPage(Page):
         """Put a title that a plugin has set in the front matter into the navigation, as MkDocs does."""
         title = self.meta.get("title")
         if title and self.title == self.given_label == escape(self.composed.title) != title:
-            self.title = str(title)
-            if self.parent and self.leads_chapter and self.parent.title == self.given_label:
-                self.parent.title = self.title
+            self._relabel(str(title))
+
+    def follow_headings(self) -> None:
+        """Redact the title and the table of contents as a plugin has redacted the headings."""
+        if self.content is None or self.final_html == self._followed_html:
+            return
+        self._followed_html = self.final_html
+        title, headings = changed_headings(self.composed, self.final_html)
+        self.toc = TableOfContents(_with_titles(list(self.toc), headings))
+        if title is None:
+            return
+        given = escape(self.composed.title)
+        if self.meta.get("title") == given:
+            self.meta["title"] = escape(title)
+        if self.title == given:
+            self._relabel(escape(title))
+
+    def _relabel(self, label: str) -> None:
+        if self.parent and self.leads_chapter and self.parent.title == self.title:
+            self.parent.title = label
+        self.title = label
 
     def changed_texts(self) -> dict[str, str]:
         """Return the label, title and tags that plugins changed, by the old one's `text_key`."""
@@ -66,6 +87,7 @@ class GivenPage(Page):
         tags = [str(each) for each in sequence(meta.get("tags"))]
         pairs = [
             *((tag, "") for tag in sequence(given.get("tags")) if str(tag) not in tags),
+            *((tag, "") for tag in self.composed.lost_tags),
             (self.given_label, self.title),
             (given.get("title"), meta.get("title") or self.title),
         ]
@@ -116,3 +138,14 @@ def _table_of_contents(headings: list[Heading], depth: int) -> TableOfContents:
             (parents[-1].children if parents else top).append(link)
             parents.append(link)
     return TableOfContents(top)
+
+
+def _with_titles(links: list[AnchorLink], titles: dict[str, str]) -> list[AnchorLink]:
+    """Give the links new titles, by id. One whose title is empty leaves its place to its children."""
+    kept = []
+    for link in links:
+        link.children = _with_titles(link.children, titles)
+        if title := titles.get(unescape(link.id)):
+            link.title = escape(title)
+        kept += link.children if title == "" else [link]
+    return kept

@@ -14,10 +14,10 @@ from guidebook.publish.built_pages import digests_of
 from guidebook.publish.indexes import sitemap
 from guidebook.publish.output import EditionFiles
 from guidebook.site.edition_plugin import EditionPlugin
-from guidebook.site.material.internals import search_folder
+from guidebook.site.material.internals import search_folder, tag_exports
 from guidebook.site.reading_back import search_pages, written_pages
 from guidebook.site.runs import Run
-from guidebook.site.theme_index import corrected_index
+from guidebook.site.theme_index import corrected_index, corrected_tags
 from guidebook.support.cache import key_of
 from guidebook.support.disk import files_below
 
@@ -76,6 +76,9 @@ def _render(
         files = search_files(search_pages(edition, plugin, files, changed), run.project.cache) | files
     else:
         files |= corrected_index(edition, files, changed)
+    files |= {
+        name: corrected_tags(edition, files[name], changed) for name in tag_exports(config) if name in files
+    }
     removed = {file_of(address) for address, each in changed.items() if each.is_removed}
     kept = {
         name: each

@@ -1,4 +1,4 @@
-"""Correct a theme's own Lunr index, which is built before plugins have finished changing the pages."""
+"""Correct a theme's own indexes of text and tags, which are built before plugins have finished."""
 
 import json
 from collections.abc import Mapping
@@ -42,6 +42,18 @@ def corrected_index(
     content = json.dumps({"config": index["config"], "docs": entries}, separators=(",", ":")).encode()
     script = {_SCRIPT: files[_SCRIPT].replace(files[_INDEX], content)} if _SCRIPT in files else {}
     return {_INDEX: content, **script}
+
+
+def corrected_tags(edition: ComposedEdition, export: bytes, written: Mapping[str, WrittenPage]) -> bytes:
+    """Return the export of Material's tags plugin, with the titles as the pages finally show them."""
+    changes = {page.address: page.written for page in edition.pages.values()} | dict(written)
+    if not any(changes.values()):
+        return export
+    exported = json.loads(export)
+    for item in (each["item"] for each in exported["mappings"]):
+        if change := changes.get(unquote(item["url"]).removeprefix("./")):
+            item["title"] = change.text(item["title"] or "")
+    return json.dumps(exported).encode()
 
 
 def _entries(entry: dict[str, Any], change: WrittenPage, *, is_first: bool) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """All uses of Material's and MaterialX's private API."""
 
 import json
+import posixpath
 import re
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from guidebook.site.internals import relying_on
 _SETTINGS = re.compile(r'(<script id="__config"[^>]*>)(.*?)(?=</script>)', re.S)
 # Material adds a title to content that lacks this text.
 NEEDS_NO_TITLE = "<!--<h1>-->"
+# The priority in `on_page_markdown` at which the tags plugin reads a page's tags.
+TAGS_PRIORITY = -50
 
 
 class TrueAndEmpty(list[Any]):
@@ -35,6 +38,12 @@ def lunr_entries(config: MkDocsConfig) -> list[dict[str, Any]]:
         if (search := config.plugins.get("materialx/search")) and search.config["provider"] == "lunr":
             return list(search.provider.search_index.entries)
     return []
+
+
+def tag_exports(config: MkDocsConfig) -> list[str]:
+    """Return the files in which the theme's tags plugins list each page's title and tags."""
+    plugins = (each for name, each in config.plugins.items() if re.match(r"materialx?/tags\b", name))
+    return [posixpath.normpath(each.config["export_file"]) for each in plugins if each.config.get("export")]
 
 
 def search_folder(config: MkDocsConfig) -> str:
