@@ -58,11 +58,12 @@ def _chained(
 ) -> Iterator[tuple[_Page, _Page]]:
     """Yield the pairs of each chain of renames, in which a page takes the id of one that moves on."""
     before, after = {page.id: page for page in old}, {page.id: page for page in new}
-    gone, added = sorted(before.keys() - after.keys()), after.keys() - before.keys()
+    gone: list[str] = sorted(before.keys() - after.keys())
+    added = after.keys() - before.keys()
     if not gone or not added:
         return
     both = before.keys() & after.keys()
-    taken = {name for name in both if is_unrelated(identify(before[name]), identify(after[name]))}
+    taken: set[str] = {name for name in both if is_unrelated(identify(before[name]), identify(after[name]))}
     if not taken:
         return
     lost = [identify(before[name]) for name in sorted([*gone, *taken])]
