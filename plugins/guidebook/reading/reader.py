@@ -25,7 +25,7 @@ from guidebook.reading.model import (
 )
 from guidebook.reading.posts import moment_of
 from guidebook.reading.selection import IGNORED, Selection
-from guidebook.reading.translation_names import Translation, loose_translations
+from guidebook.reading.translation_names import Translation, folder_translations, loose_translations
 from guidebook.reading.withholding import (
     UNREADABLE,
     draft_rule,
@@ -77,9 +77,16 @@ class Reader:
             **fields,
         )
 
-    def find_translations(self, folder: str, unless: Container[str] = ()) -> None:
-        """Find the translations with names such as `page_cn.md`. Call this before reading any page."""
+    def find_translations(
+        self, folder: str, unless: Container[str] = (), *, in_folders: bool = False
+    ) -> None:
+        """Find the translations with names such as `page_cn.md`. Call this before reading any page.
+
+        With `in_folders`, `zh/page.md` translates `en/page.md` too.
+        """
         found = loose_translations(self.tree, folder, self.languages) if self.languages[1:] else {}
+        if in_folders and self.languages[1:]:
+            found = folder_translations(self.tree, folder, self.languages) | found
         self._translations = {path: each for path, each in found.items() if path not in unless}
 
     def report(
@@ -327,6 +334,6 @@ class Reader:
     def _split(self, name: str, path: str) -> tuple[str, str | None]:
         """Split a page's name into the original's name and the language suffix, if any."""
         if found := self._translations.get(path):
-            original = composed(posixpath.basename(found.original))
+            original = composed(posixpath.relpath(f"/{found.original}", f"/{posixpath.dirname(path)}"))
             return join(posixpath.dirname(name), original), found.language
         return split_language(name, self.languages)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from guidebook import limits
 from guidebook.reading.front_matter import split_page
-from guidebook.sources.tree import Tree
+from guidebook.sources.tree import Tree, below, join
 from guidebook.support.file_names import is_markdown, split_language, without_suffix
 from guidebook.support.language_signs import is_written_in
 from guidebook.support.languages import language_key, match_language
@@ -46,6 +46,23 @@ def loose_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> d
         is_loose = not split_language(without_suffix(path), languages)[1]
         if language and language != languages[0] and is_loose and _translates(tree, path, original, code):
             found[path] = Translation(_original_name(original, languages[0]), language)
+    return found
+
+
+def folder_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> dict[str, Translation]:
+    """Return, by path, the translations in a language's folder, such as `zh/page.md` beside `en/page.md`."""
+    pages = set(filter(is_markdown, tree.files(folder)))
+    found = {}
+    for path in sorted(pages):
+        code, _, rest = below(path, folder).partition("/")
+        language, original = match_language(_code_of(code), languages), join(folder, languages[0], rest)
+        if (
+            language
+            and language != languages[0]
+            and original in pages
+            and _translates(tree, path, original, code)
+        ):
+            found[path] = Translation(without_suffix(original), language)
     return found
 
 

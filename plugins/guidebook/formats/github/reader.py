@@ -21,7 +21,7 @@ _LISTED = re.compile(r"(?m)^[ \t]*+(?:[-*+|]|\d+\.)[ \t*]++\[[^\]\n]*+\]\(<?([^)
 def read(request: Request, version: str) -> SourceVersion:
     reader = Reader(request)
     folder = join(request.options.path)
-    reader.find_translations(folder)
+    reader.find_translations(folder, in_folders=True)
     paths = reader.pages(folder)
     if request.meta_file:
         guides = MetaFiles(reader, folder, request.tree.files(folder), request.meta_file).guides(paths)
