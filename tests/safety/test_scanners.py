@@ -28,6 +28,11 @@ def test_javascript_that_would_take_quadratic_time_is_refused(text):
         exported_value(f"export default {text}")
 
 
+def test_nesting_after_a_backtick_that_is_not_closed_is_refused():
+    with pytest.raises(TextError, match="more than 200 brackets"):
+        exported_value("export default `" + ".replace(" * 2000)
+
+
 def test_a_long_script_with_an_error_is_refused_at_its_line():
     with pytest.raises(TextError, match="not valid") as raised:
         exported_value("const a = 1\n" * 100 + "export default ]")

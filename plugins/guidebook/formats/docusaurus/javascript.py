@@ -266,8 +266,9 @@ def _refuse_slow_input(parser: Parser, text: str, source: bytes) -> None:
     # The parser keeps both readings of each `a < b`, as a comparison and as a type.
     if code.count("<") > limits.SCRIPT_BRACKETS:
         raise LimitError(f'it has more than {limits.SCRIPT_BRACKETS} "<" outside strings')
-    depths = accumulate(1 if each in "([{" else -1 for each in re.findall(r"[][(){}]", code))
-    if max(map(abs, depths), default=0) > limits.SCRIPT_BRACKETS:
+    # The parser reads what follows a backtick that is never closed as code.
+    tail = text.rpartition("`")[2] if text.count("`") % 2 else ""
+    if max(_bracket_depth(code), _bracket_depth(tail)) > limits.SCRIPT_BRACKETS:
         raise LimitError(f"it has more than {limits.SCRIPT_BRACKETS} brackets that are nested or not paired")
     deadline = time.thread_time() + _SECONDS_PER_CHUNK * (len(source) / _CHUNK + 25)
 
@@ -279,6 +280,11 @@ def _refuse_slow_input(parser: Parser, text: str, source: bytes) -> None:
         raise TextError("it has too many syntax errors to be read")
     # Recovering from errors is the slow part, so it must not be done again without the deadline.
     _refuse_errors(module)
+
+
+def _bracket_depth(code: str) -> int:
+    depths = accumulate(1 if each in "([{" else -1 for each in re.findall(r"[][(){}]", code))
+    return max(map(abs, depths), default=0)
 
 
 def _walk(root: Node) -> Iterator[Node]:
