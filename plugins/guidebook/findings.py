@@ -65,10 +65,14 @@ class Origin(Struct, frozen=True, order=True):
 
 
 class Mend(Struct, frozen=True):
-    """The one sure answer to a finding: on the finding's line, each `old` becomes `new`."""
+    """The one sure answer to a finding: `old` becomes `new`. `old` is empty if its place is not certain."""
 
     old: str
     new: str
+    # Which occurrences of `old` in the line are meant, counted from 0.
+    occurrences: tuple[int, ...] = (0,)
+    # The line in the file, if it is not the finding's.
+    line: int = 0
 
 
 class Problem(Struct, frozen=True):
@@ -113,6 +117,10 @@ class Finding(Struct, frozen=True):
         return (*self.fault, self.occurrence)
 
     @property
+    def versions(self) -> list[str]:
+        return list(map(version_of, self.editions))
+
+    @property
     def is_acceptable(self) -> bool:
         # `guidebook update` mends the first. The second withholds lines, which must not be forgotten.
         return self.code not in ("lock-outdated", "correction-unfit")
@@ -134,6 +142,11 @@ class Accepted(Struct, frozen=True, array_like=True, order=True):
     subject: str
     state: str
     occurrence: int
+
+
+def version_of(edition: str) -> str:
+    """Return the version in an edition's name, such as `v1.0/en`."""
+    return edition.rpartition("/")[0]
 
 
 def state_of(text: str) -> str:

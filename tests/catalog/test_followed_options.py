@@ -115,3 +115,12 @@ def test_an_accepted_finding_follows_a_rename_while_a_release_has_the_old_name(s
     repo.git("checkout", "main")
     site.update()
     assert "Nest" in site.build(strict=True).html("/egret/")
+
+
+def test_an_excluded_guide_of_a_local_folder_is_not_published_under_a_new_name(site):
+    site.make({"own/heron.md": HERON, "coot.md": "# Coot"}, source={"exclude": ["own/"]}).update()
+    assert "heron" not in (site.path / "guidebook.lock").read_text()
+    site.change({"own/heron.md": None, "egret.md": HERON})
+    assert 'renamed a guide of "own/" to egret.md' in site.try_build().output
+    assert site.command("update").status == 2
+    assert "/egret/" in site.make().build().addresses()

@@ -52,7 +52,7 @@ def test_only_the_named_pins_move(pinned, repo, other):
     repo.git("branch", "release-1.1")
     other.commit({"use.md": "# Usage"})
     assert update(pinned, "up@v1.0")[0] == {("up", "v1.0")}
-    assert update(pinned, "up@latest", "other")[0] == {("up", ""), ("other", "")}
+    assert update(pinned, "up@current", "other")[0] == {("up", ""), ("other", "")}
     assert update(pinned, "up@v1.1")[0] == {("up", "v1.1")}
     assert 'did you mean "other"' in pinned.command("update", "othr").output
     assert 'has no pin for "v7"' in pinned.command("update", "up@v7").output
@@ -77,7 +77,7 @@ def test_a_broken_new_release_waits_until_it_is_accepted(pinned, repo):
     repo.git("branch", "release-1.1")
     commit_on(repo, "release-1.1", {"coot.md": BROKEN})
     told = pinned.update("--hold-back")
-    assert told.startswith("Held back:\n  up@v1.1 stays")
+    assert told.startswith("Held back:\n  up@v1.1 is not added")
     assert "guidebook update up@v1.1 --accept" in told
     moved, report = update(pinned, "up@v1.1", "--accept")
     assert (moved, report["errors"], pinned.findings()) == ({("up", "v1.1")}, [], [])
@@ -149,3 +149,18 @@ def test_a_correction_that_no_longer_fits_holds_its_version(pinned, repo):
     moved, report = update(pinned, "--hold-back")
     [held] = report["held_back"]
     assert (moved, [each["code"] for each in held["errors"]]) == ({("up", "v1.0")}, ["correction-unfit"])
+
+
+def test_a_held_version_gets_advice_that_works(site, repo, other):
+    repo.commit({"coot.md": "# Coot", "plan.md": "---\nunlisted: true\n---\n# Plan"})
+    for each in (repo, other):
+        each.git("branch", "release-1.0")
+    releases = {"release_ref": "release-{major}.{minor}"}
+    sources = {"up": {"repo": repo.url, **releases}, "other": {"repo": other.url, "into": "o", **releases}}
+    site.make(sources=sources, versions={"from": "up"}, pages={"plan": {"unlisted": True}}).update()
+    other.git("branch", "-D", "release-1.0")
+    repo.commit({"plan.md": BROKEN})
+    told = site.update("--hold-back")
+    assert "release-1.0 is gone" in told and "url-lost" not in told
+    assert "after `guidebook update up@latest`, `guidebook check" in told
+    assert update(site, "other@v1.0", "--accept")[1]["errors"] == []

@@ -24,11 +24,13 @@ def fixed(site, *arguments):
         ("![a](IMG/A%20duck.svg)", "![a](img/a%20duck.svg)"),
         ("![a](<IMG/A duck.svg>)", "![a](<img/a duck.svg>)"),
         ("```yaml\na: “b”\nc: [‘d’, “e”]\n```", '```yaml\na: "b"\nc: [\'d\', "e"]\n```'),
-        ("```yaml\na: “b” or “c”\nd: “C:\\new”\ne: “f” # not “f”\n```", None),
+        ("```yaml\na: “b” or “c”\nd: “C:\\new”\n```", None),
+        ("```yaml\ne: “f” # not “f”\n```", '```yaml\ne: "f" # not “f”\n```'),
+        ("[a][K] b\n\n[k]\n\n[k]: Keep.md 'Keep.md'", "[a][K] b\n\n[k]\n\n[k]: keep.md 'Keep.md'"),
         ("[a](keeps.md)", None),
         ("[a](Keep.md#gone)", None),
         ("[a](TWIN.txt)", None),
-        ("[a](Keep.md) is written `[a](Keep.md)`", None),
+        ("[a](Keep.md) is written `[a](Keep.md)`", "[a](keep.md) is written `[a](Keep.md)`"),
     ],
 )
 def test_only_the_faulty_characters_change(site, line, mended):
@@ -142,3 +144,8 @@ def test_a_mend_that_puts_a_translation_behind_is_dropped(site):
     fixed(site)
     assert [each["code"] for each in site.findings()] == ["example-syntax"]
     assert (site.path / "up/a.md").read_text() == text
+
+
+def test_a_link_whose_place_is_not_certain_is_named(site):
+    site.make({"keep.md": KEEP, "a.md": "# A\n\n[k]\n\n[k]:\n  Keep.md\n"})
+    assert "up:a.md:3: left as it is, since it is not certain where to write keep.md" in fixed(site)

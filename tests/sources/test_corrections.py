@@ -238,12 +238,51 @@ def test_a_correction_is_not_finished_while_upstream_has_its_old_line_elsewhere(
     assert "bread" not in twice_corrected.build().html("/feed/")
 
 
-def test_edit_says_how_to_mend_a_patch_of_several_files(site, repo):
-    repo.commit({"feed.md": FEED, "b.md": "# B\n\nSwim.\n"})
-    corrected(site, repo, {"feed.md": FEED.replace("bread", "peas"), "b.md": "# B\n\nWade.\n"})
-    repo.commit({"feed.md": FEED.replace("bread", "stale bread")})
-    site.command("update")
-    assert "also changes b.md; move its part for feed.md" in site.command("edit", "/feed/").output
+def test_edit_takes_upstreams_wording_for_one_file_of_a_patch(fed, repo, monkeypatch, tmp_path):
+    both = diff_of(repo, {"feed.md": FEED.replace("bread", "peas"), "other.md": "# Other birds\n"})
+    write(fed.path, {"corrections/up/peas.patch": both})
+    repo.commit({"feed.md": FEED.replace("bread", "no bread")})
+    fed.command("update")
+    editing(monkeypatch, tmp_path, "x", "x")
+    assert "run: guidebook edit --as-is /feed/" in fed.command("edit", "/feed/").output
+    assert fed.command("edit", "--as-is", "/feed/").status == 0
+    assert "no bread" in fed.build(strict=True).html("/feed/") and "peas" in fed.html("/v1.1/feed/")
+    assert "Other birds" in fed.html("/other/")
+
+
+def test_undoing_a_correction_removes_its_patch(fed, monkeypatch, tmp_path):
+    editing(monkeypatch, tmp_path, "peas", "bread")
+    fed.command("edit", "/feed/")
+    assert list(fed.path.glob("corrections/up/*")) == []
+
+
+def test_a_correction_does_not_jump_to_the_same_lines_elsewhere(site, repo):
+    steps = "```\n# Steps\n# In order\npond wipe --all\npond start\n# Done\n```\n"
+    test, prod = f"# A\n\n## Test\n\n{steps}", f"\n## Prod\n\n{steps}"
+    repo.commit({"a.md": test + prod})
+    corrected(site, repo, {"a.md": test + prod.replace("--all", "--one")})
+    repo.commit({"a.md": test})
+    assert "would change other lines of a.md" in site.update("--hold-back")
+
+
+@pytest.mark.parametrize("left", [FEED, None, "# Feeding\n\nMoved.\n"], ids=["copy", "rename", "stub"])
+def test_a_correction_follows_its_guide_and_leaves_a_twin(site, repo, left):
+    repo.commit({"feed.md": FEED, "geese.md": FEED.replace("# Feeding", "# Geese")})
+    corrected(site, repo, {"feed.md": FEED.replace("bread", "peas")})
+    repo.commit({"feed.md": left, "food.md": FEED})
+    assert "peas.patch is rewritten" in site.update()
+    assert "peas" in site.build().html("/food/") and "bread" in site.html("/geese/")
+    git(repo.path, "apply", site.path / "corrections/up/peas.patch")
+    assert "peas" in (repo.path / ("feed.md" if left == FEED else "food.md")).read_text()
+
+
+def test_a_line_that_was_always_published_does_not_stop_a_taken_patch(site, repo):
+    winter = "\n## Winter\n\nGive ducks bread.\n"
+    repo.commit({"feed.md": FEED + winter})
+    taken = {"feed.md": FEED.replace("bread", "peas") + winter}
+    corrected(site, repo, taken)
+    repo.commit(taken)
+    assert "peas.patch is deleted" in site.update("--hold-back")
 
 
 def test_a_commit_message_leaves_no_version_out(fed):
@@ -276,7 +315,7 @@ def test_a_deletion_that_upstream_took_leaves_the_same_line_elsewhere(site, repo
     repo.commit({"a.md": f"# A\n\n## Test\n\n{steps}\n## Prod\n\n{steps}"})
     corrected(site, repo, {"a.md": safe})
     repo.commit({"a.md": safe})
-    site.update("--hold-back")
+    assert "is deleted" in site.update("--hold-back")
     assert site.build().article("/a/").text().count("pond wipe") == 1
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from guidebook.catalog.loading.version_series import OF_SOURCE, VersionSeries
-from guidebook.findings import Finding, Mend, Origin
+from guidebook.findings import Finding, Mend, Origin, version_of
 from guidebook.reading.model import Guide, ImportedRule, LinkHint, Localized, Place, SourceVersion
 from guidebook.reading.posts import Blog, FeedKind, Post, Term
 from guidebook.reading.withholding import Withholding
@@ -248,7 +248,7 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
 
     def line_url(self, origin: Origin, editions: Iterable[str]) -> str:
         """Return the forge's URL for a line, in the first of these editions that has the file, or ""."""
-        version = next(iter(editions), "").rpartition("/")[0]
+        version = version_of(next(iter(editions), ""))
         sources = (
             each for name in (version, self.development_version) for each in self.sources.get(name, ())
         )

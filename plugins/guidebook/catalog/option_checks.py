@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterable, Iterator
 
+from guidebook.catalog.excluded_guides import refuse_renamed_in_folders
 from guidebook.catalog.followed_options import later_ids
 from guidebook.catalog.model import Catalog
 from guidebook.config.config_file import option_origin
@@ -23,6 +24,7 @@ def check_options(catalog: Catalog, project: Project, lock: Lock, renames: list[
         raise OptionError(
             ("checks", code), f'unknown finding code "{code}"{did_you_mean(code, default_severities())}'
         )
+    refuse_renamed_in_folders(catalog, lock)
     findings = []
     for where, ids, fault in _missing_names(catalog, project, renames):
         if not any(ids.intersection(enclosing_folders(each.id)) for each in lock.addresses):

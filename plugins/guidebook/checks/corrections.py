@@ -74,7 +74,7 @@ def at_upstream_lines(findings: list[Finding], catalog: Catalog) -> list[Finding
     }
     placed = []
     for each in findings if trees else ():
-        origin, version = each.origin, next(iter(each.editions), "").rpartition("/")[0]
+        origin, version = each.origin, next(iter(each.versions), "")
         tree = trees.get((origin.source, version, origin.path))
         placed.append(
             replace(each, origin=replace(origin, line=_upstream_line(tree, origin))) if tree else each

@@ -14,9 +14,10 @@ from guidebook.support.text import decode
 @click.command()
 @config_file_option
 @click.argument("name", metavar="FILE_OR_ADDRESS")
-def edit(config_file: str | None, name: str) -> None:
+@click.option("--as-is", is_flag=True, help="Take upstream's wording where a correction no longer fits.")
+def edit(config_file: str | None, name: str, as_is: bool) -> None:
     """Open a guide in VISUAL or EDITOR, and save the change as a correction."""
-    carry_out(lambda site: plan_edit(site, name, _in_editor), config_file, dry_run=False)
+    carry_out(lambda site: plan_edit(site, name, None if as_is else _in_editor), config_file, dry_run=False)
 
 
 def _in_editor(name: str, text: str) -> str:

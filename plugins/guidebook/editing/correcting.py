@@ -45,7 +45,7 @@ def plan_changes(book: Book, wanted: Mapping[tuple[Tree, str], bytes], *, spread
     for (source, path), contents in upstream.items():
         trees = [tree for tree in trees_by_version(book.catalog) if tree.source == source]
         for content in _patches(book.project, trees, path, contents, spreads):
-            files[_free_name(_namesake(book.project, trees, path), files)] = content
+            files[free_name(_namesake(book.project, trees, path), files)] = content
     return files
 
 
@@ -79,7 +79,7 @@ def _namesake(project: Project, trees: list[Tree], path: str) -> Path:
     return folder_of(project, trees[0].source) / f"{stem}.patch"
 
 
-def _free_name(namesake: Path, planned: Files) -> Path:
+def free_name(namesake: Path, planned: Files) -> Path:
     """Return `namesake` if no patch has that name, or else a numbered name that is applied after it."""
     taken = {each.stem for each in (*namesake.parent.glob("*"), *planned)}
     if namesake.stem not in taken:

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import unquote
@@ -11,12 +12,11 @@ from guidebook.book import Book
 from guidebook.checks.baseline import open_since
 from guidebook.checks.corrections import trees_by_version
 from guidebook.checks.reporting import as_line
-from guidebook.config.project import Project
 from guidebook.editing.correcting import own_file, plan_changes
 from guidebook.editing.plans import Plan, PlannedSite
+from guidebook.editing.superseding import superseded, unfit_patches, with_withheld_lines
 from guidebook.errors import GuidebookError, reading
-from guidebook.sources.corrections.fitting import fit
-from guidebook.sources.corrections.patches import parse_patch, patches_of, saved_like
+from guidebook.sources.corrections.patches import parse_patch, saved_like
 from guidebook.sources.tree import Tree, join
 from guidebook.support.file_names import without_suffix
 from guidebook.support.text import decode, did_you_mean
@@ -25,26 +25,34 @@ from guidebook.support.text import decode, did_you_mean
 Editor = Callable[[str, str], str]
 
 
-def plan_edit(site: PlannedSite, name: str, editor: Editor) -> Plan:
+def plan_edit(site: PlannedSite, name: str, editor: Editor | None) -> Plan:
+    """Plan an edit. Without an editor, take upstream's wording where a correction no longer fits."""
     before = site.book()
     tree, path = _guide_named(before, name)
-    _refuse_shared_patch(tree, path)
     with reading(f"{tree.source}:{path}"):
-        content = _with_withheld_lines(before.project, tree, path)
+        content = with_withheld_lines(before.project, tree, path)
         text = decode(content)
     withheld = set(text.split("\n")) - set(tree.text(path).split("\n"))
-    edited = editor(posixpath.basename(path), text)
-    if edited == text:
-        return Plan({}, ["Nothing is changed."])
+    edited = editor(posixpath.basename(path), text) if editor else text
+    unfit = unfit_patches(before, tree, path)
+    if edited == text and (editor or not unfit):
+        command = f"guidebook edit --as-is {shlex.quote(name)}"
+        advice = (
+            f"{each} still does not fit. If upstream's wording is right, run: {command}" for each in unfit
+        )
+        return Plan({}, ["Nothing is changed.", *advice])
     content = saved_like(content, edited)
     if file := own_file(before.project, tree, path):
         return Plan({file: content}, [f"Write {os.path.relpath(file)}, which is the site's own."])
 
     # The new patch takes the place of those that it builds on, so that it applies upstream by itself.
-    site = site.with_files(_superseded(before, tree, path))
+    old = superseded(before, tree, path, edited)
+    site = site.with_files(old.files)
     book = site.book() if site.files else before
-    tree = next(each for each in trees_by_version(book.catalog) if _key(each) == _key(tree))
-    site = site.with_files(plan_changes(book, {(tree, path): content}, spreads=True))
+    trees = {_key(each): each for each in trees_by_version(book.catalog)}
+    wanted = {(tree, path): content} | old.kept
+    wanted = {(trees[_key(each)], file): new for (each, file), new in wanted.items()}
+    site = site.with_files(plan_changes(book, wanted, spreads=not old.is_undone))
     after = site.book()
     returned = [
         f"This line was withheld by a correction, and is published now: {line}"
@@ -80,60 +88,6 @@ def _guide_named(book: Book, name: str) -> tuple[Tree, str]:
     return tree, tree.locate(page.guide.path) or page.guide.path
 
 
-def _refuse_shared_patch(tree: Tree, path: str) -> None:
-    """Refuse to make a patch anew that also changes other files, since those would lose their corrections."""
-    unfit = {each.patch for each in tree.outcomes if (each.path, each.state) == (path, "unfit")}
-    for each in tree.outcomes:
-        if each.patch in unfit and each.path != path:
-            raise GuidebookError(
-                f"{each.patch} no longer fits {path}, and also changes {each.path}; "
-                f"move its part for {path} into a patch of its own, and run this again"
-            )
-
-
-def _with_withheld_lines(project: Project, tree: Tree, path: str) -> bytes:
-    """Return the corrected file, with the lines that are withheld because a correction no longer fits."""
-    states = {(each.patch, each.line): each.state for each in tree.outcomes if each.path == path}
-    if "unfit" not in states.values() or not (original := tree.originals.get(path)):
-        return tree.read(path)
-    fitting = [
-        edit
-        for patch in patches_of(project, tree.source)
-        for change in patch.changes
-        for edit in change.edits
-        if states.get((patch.name, edit.line)) == "applied"
-    ]
-    return saved_like(original, fit(decode(original), fitting).text)
-
-
-def _superseded(book: Book, tree: Tree, path: str) -> dict[Path, bytes | None]:
-    """Return how the patches that change this file give way to a new one.
-
-    A patch that serves only this file and version is deleted. One that no longer fits here, and serves other
-    versions, is excepted from this one. Any other stays, and the new patch is applied after it.
-    """
-    failed = {each.origin.path for each in book.findings if each.code == "correction-unfit"}
-    files: dict[Path, bytes | None] = {}
-    for name in {each.patch for each in tree.outcomes if each.path == path}:
-        file = book.project.config_file.parent / name
-        own = [each for each in tree.outcomes if each.patch == name]
-        others = [
-            each for other in trees_by_version(book.catalog) if other is not tree for each in other.outcomes
-        ]
-        is_for_this_file = all(each.path == path for each in own)
-        serves_others = any((each.patch, each.state) == (name, "applied") for each in others)
-        is_unfit = name in failed and any(each.state in ("unfit", "absent") for each in own)
-        if (
-            is_for_this_file
-            and not serves_others
-            and (is_unfit or any(each.state == "applied" for each in own))
-        ):
-            files[file] = None
-        elif is_for_this_file and is_unfit:
-            files[file] = f"Except: {tree.version or 'current'}\n".encode() + file.read_bytes()
-    return files
-
-
 def _summary(site: PlannedSite, before: Book, after: Book) -> list[str]:
     lines, trees = [], trees_by_version(after.catalog)
     for file, content in site.files.items():
@@ -156,7 +110,9 @@ def _summary(site: PlannedSite, before: Book, after: Book) -> list[str]:
                 f"  It is not for {', '.join(excepted)}, where the lines differ. Edit those pages too."
             )
     lines += map(as_line, open_since(before.findings, after.findings, after.catalog))
-    return [*lines, "To send a correction upstream, run `git apply` on it there."]
+    if any(site.files.values()):
+        lines.append("To send a correction upstream, run `git apply` on it there.")
+    return lines
 
 
 def _patches_below(name: str, trees: list[Tree]) -> list[str]:

@@ -1,10 +1,12 @@
 """Plan `guidebook fix`: apply the findings' mends, and keep those that leave the site better."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from difflib import unified_diff
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from guidebook.book import Book
 from guidebook.editing.checking import Scope, chooser
@@ -12,7 +14,7 @@ from guidebook.editing.correcting import Files, plan_changes
 from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.findings import SITE, Finding, Mend, Origin
 from guidebook.sources.tree import Tree
-from guidebook.support.text import counted, decode
+from guidebook.support.text import counted, decode, one_line
 from guidebook.support.values import grouped
 
 
@@ -34,13 +36,18 @@ def plan_fix(site: PlannedSite, scope: Scope, *, shows_diff: bool) -> Plan:
     book = site.book()
     chosen = [each for each in book.findings if is_chosen(each.origin.path, each.code)]
     faults = {each.fault for each in chosen}
-    offered = _edits(book, [each for each in book.sightings if each.fault in faults])
+    sightings = [each for each in book.sightings if each.fault in faults]
+    offered = _edits(book, sightings)
     edits, after = _sound_edits(site, book, offered)
     files = _files(book, edits)
     lines = list(_diff(book, edits) if shows_diff else _changes(edits))
     lines += (f"Write {os.path.relpath(file, site.folder)}" for file in sorted(files))
     for origin in sorted({edit.origin for edit in offered if edit not in edits}):
         lines.append(f"{origin}: left as it is, since the mend would leave its finding or bring a new one")
+    placed = {finding for findings in offered.values() for finding in findings}
+    unplaced = {(each.origin, each.mend.new) for each in sightings if each.mend and each not in placed}
+    for origin, new in sorted(unplaced):
+        lines.append(f"{origin}: left as it is, since it is not certain where to write {one_line(new)}")
     left = sum(is_chosen(each.origin.path, each.code) for each in after.findings)
     lines.append(f"{counted(len(chosen) - left, 'finding')} mended, {left:,} left.")
     return Plan(site.with_files(files).files, lines)
@@ -53,11 +60,12 @@ def _edits(book: Book, sightings: list[Finding]) -> _Edits:
         mend, origin = finding.mend, finding.origin
         if not mend or not mend.old or {"\n", "\r"} & set(mend.old + mend.new):
             continue
+        origin, mend = replace(origin, line=mend.line or origin.line), replace(mend, line=0)
         for tree in _trees_of(book, finding):
             line = _content(book, tree, origin.path).splitlines()[origin.line - 1 : origin.line]
-            if line and mend.old.encode() in line[0]:
+            if line and line[0].count(mend.old.encode()) > max(mend.occurrences):
                 edits.setdefault(_Edit(tree, origin, mend), []).append(finding)
-    rivals = grouped(edits, lambda edit: (edit.tree, edit.origin, edit.mend.old))
+    rivals = grouped(edits, lambda edit: (edit.tree, edit.origin, edit.mend.old, edit.mend.occurrences))
     return {same[0]: edits[same[0]] for same in rivals.values() if len(same) == 1}
 
 
@@ -65,7 +73,7 @@ def _trees_of(book: Book, finding: Finding) -> Sequence[Tree | None]:
     origin, sources = finding.origin, book.catalog.sources
     if (origin.source, origin.path) == (SITE, book.project.config_file.name):
         return [None]
-    versions = [each.rpartition("/")[0] for each in finding.editions] or list(sources)
+    versions = finding.versions or list(sources)
     trees = (each.tree for name in versions for each in sources.get(name, ()) if each.name == origin.source)
     return [tree for tree in dict.fromkeys(trees) if tree.is_file(origin.path)]
 
@@ -77,13 +85,25 @@ def _content(book: Book, tree: Tree | None, path: str) -> bytes:
 def _mended(book: Book, edits: _Edits) -> dict[tuple[Tree | None, str], bytes]:
     """Return each file's new content. Working on bytes keeps the BOM and each line's ending."""
     files: dict[tuple[Tree | None, str], list[bytes]] = {}
-    for edit in edits:
-        tree, path, index = edit.tree, edit.origin.path, edit.origin.line - 1
-        key = (tree, (tree and tree.locate(path)) or path)
+    for (tree, origin), same in grouped(edits, lambda edit: (edit.tree, edit.origin)).items():
+        key = (tree, (tree and tree.locate(origin.path)) or origin.path)
         if key not in files:
-            files[key] = _content(book, tree, path).splitlines(keepends=True)
-        files[key][index] = files[key][index].replace(edit.mend.old.encode(), edit.mend.new.encode())
+            files[key] = _content(book, tree, origin.path).splitlines(keepends=True)
+        line = _content(book, tree, origin.path).splitlines(keepends=True)[origin.line - 1]
+        files[key][origin.line - 1] = _mended_line(line, [edit.mend for edit in same])
     return {key: b"".join(lines) for key, lines in files.items()}
+
+
+def _mended_line(line: bytes, mends: list[Mend]) -> bytes:
+    places = {
+        found.span(): mend.new.encode()
+        for mend in mends
+        for number, found in enumerate(re.finditer(re.escape(mend.old.encode()), line))
+        if number in mend.occurrences
+    }
+    for (start, end), new in sorted(places.items(), reverse=True):
+        line = line[:start] + new + line[end:]
+    return line
 
 
 def _files(book: Book, edits: _Edits) -> Files:

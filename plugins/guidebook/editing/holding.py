@@ -9,8 +9,10 @@ from guidebook.book import Book
 from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.checks.baseline import not_in
 from guidebook.config.project import ANY_VERSION, NEW_VERSIONS, PinChoice, PinName, Project
+from guidebook.editing.correction_upkeep import followed_patches, patch_file
+from guidebook.editing.old_pins import OldPins
 from guidebook.editing.plans import whole_book
-from guidebook.editing.unsafe_moves import refuse_unsafe_moves
+from guidebook.editing.unsafe_moves import refuse_jumps, refuse_strays, refuse_unexcluded
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
 from guidebook.publish.recording import updated_lock
@@ -26,17 +28,33 @@ class Trial(Struct, frozen=True, kw_only=True):
     book: Book
     # Assembled with the new lock, as the next build will be.
     next_build: Book
+    # The patches that follow the moves, by their names. Both books are made with them.
+    patches: dict[str, bytes] = {}
 
 
-def trial_of(book: Book, project: Project) -> Trial:
+def with_patches(project: Project, patches: dict[str, bytes]) -> Project:
+    files = {patch_file(project, name): content for name, content in patches.items()}
+    return replace(project, planned={**project.planned, **files})
+
+
+def trial_of(book: Book, project: Project, patches: dict[str, bytes]) -> Trial:
     lock = updated_lock(book)
-    return Trial(book=book, next_build=book if lock.is_like(book.lock) else whole_book(project, lock))
+    next_build = book if lock.is_like(book.lock) else whole_book(with_patches(project, patches), lock)
+    return Trial(book=book, next_build=next_build, patches=patches)
 
 
-def try_moving(project: Project, lock: Lock, choice: PinChoice) -> Trial:
-    book = whole_book(project.with_task(moving=choice), lock)
-    refuse_unsafe_moves(book)
-    return trial_of(book, project)
+def try_moving(project: Project, old: OldPins, choice: PinChoice) -> Trial:
+    moving = project.with_task(moving=choice)
+    book = whole_book(moving, old.lock)
+    moves = list(old.moves(book))
+    for move in moves:
+        refuse_unexcluded(move)
+        refuse_jumps(move)
+    if patches := followed_patches(project, moves):
+        book = whole_book(with_patches(moving, patches), old.lock)
+    for move in old.moves(book):
+        refuse_strays(book.project, move)
+    return trial_of(book, project, patches)
 
 
 def hold_back(project: Project, lock: Lock, choice: PinChoice) -> tuple[Trial, list[HeldPin]]:
@@ -72,6 +90,7 @@ class _Search:
     def __init__(self, project: Project, lock: Lock, choice: PinChoice) -> None:
         self._project = project
         self._lock = lock
+        self._old = OldPins(project, lock)
         self._choice = choice
         self._outcomes: dict[PinChoice, Trial | GuidebookError] = {}
 
@@ -120,7 +139,7 @@ class _Search:
     def _tried(self, choice: PinChoice) -> Trial | GuidebookError:
         if choice not in self._outcomes:
             try:
-                self._outcomes[choice] = try_moving(self._project, self._lock, choice)
+                self._outcomes[choice] = try_moving(self._project, self._old, choice)
             except GuidebookError as error:
                 self._outcomes[choice] = error
         return self._outcomes[choice]

@@ -1,69 +1,65 @@
 """Compare the sources at their old and new pins, and refuse an update that would do harm unnoticed."""
 
-from guidebook.book import Book
-from guidebook.catalog.editions import Revisions, build_catalog
-from guidebook.catalog.loading.read_cache import ReadCache
-from guidebook.catalog.loading.site_sources import read_sources
-from guidebook.config.project import PinChoice
+from difflib import SequenceMatcher
+from typing import NoReturn
+
+from guidebook.catalog.excluded_guides import excluded_paths, refuse_renamed
+from guidebook.config.project import Project
+from guidebook.editing.old_pins import Move
 from guidebook.errors import GuidebookError
-from guidebook.reading.model import SourceVersion
-from guidebook.reading.selection import EXCLUDED
-from guidebook.sources.corrections.patches import CURRENT
+from guidebook.sources.corrections.patches import CURRENT, patches_of
 from guidebook.sources.tree import Outcome
-from guidebook.support.file_names import is_markdown
-from guidebook.support.similarity import fingerprint, text_similarity
-
-# A new guide counts as a renamed one if they share at least this much text.
-_RENAMED = 0.5
+from guidebook.support.similarity import fingerprint
 
 
-def refuse_unsafe_moves(book: Book) -> None:
-    """Raise an error if the new pins publish an excluded guide, or apply a correction to the wrong one."""
-    moved = {pin.source for pin in set(book.pins) - set(book.lock.pins)}
-    moved &= {pin.source for pin in book.lock.pins}
-    sources = [each for each in book.catalog.all_sources if each.name in moved]
-    if not (sources := [each for each in sources if each.options.exclude or each.tree.outcomes]):
-        return
-    unmoved = book.project.with_task(moving=PinChoice())
-    try:
-        before = build_catalog(read_sources(unmoved, book.lock.pins, ReadCache()), unmoved, Revisions())
-    except GuidebookError:
-        # The update's report says that the old pins give no site.
-        return
-    for now in sources:
-        earlier = [each for each in before.all_sources if each.name == now.name]
-        for each in _strayed(earlier, now):
-            raise GuidebookError(
-                f"the guide of {each.patch} is gone, and it would change {each.path} instead; "
-                f"delete it, or put `Except: {now.tree.version or CURRENT}` on its first line"
-            )
-        if renamed := ", ".join(f"{old} to {new}" for old, new in _renamed(earlier, now)):
-            raise GuidebookError(
-                f'the source "{now.name}" has renamed {renamed}, which `exclude` would no longer withhold; '
-                "add the new name to `exclude`, or take the old one out"
-            )
+def refuse_jumps(move: Move) -> None:
+    """Raise an error if a correction would change other lines of its guide than before."""
+    before = {(each.patch, each.line, each.path): each for each in move.old.outcomes if each.place}
+    renamed = {key[:2]: each for key, each in before.items() if not move.new.is_file(each.path)}
+    for now in (each for each in move.new.outcomes if each.place):
+        was = before.get((now.patch, now.line, now.path))
+        if not move.old.is_file(now.path):
+            was = renamed.get((now.patch, now.line))
+        if was and _has_jumped(was, now):
+            _refuse(move, f"{now.patch} would change other lines of {now.path} than those that it corrected")
 
 
-def _strayed(earlier: list[SourceVersion], now: SourceVersion) -> list[Outcome]:
-    """Return the edits that now change a guide which they left alone before."""
-    outcomes = [(each.tree, outcome) for each in earlier for outcome in each.tree.outcomes]
+def refuse_strays(project: Project, move: Move) -> None:
+    """Raise an error if a correction would change a guide that it left alone before."""
+    outcomes = [(each.tree, outcome) for each in move.earlier for outcome in each.tree.outcomes]
     known = {(was.patch, was.path) for _, was in outcomes}
-    return [
-        each
-        for each in now.tree.outcomes
-        if each.state == "applied" and (each.patch, each.path) not in known
-        if any(was.patch == each.patch and tree.is_file(each.path) for tree, was in outcomes)
-    ]
+    known |= {(patch.name, path) for patch in patches_of(project, move.new.source) for _, path in patch.also}
+    for each in move.new.outcomes:
+        is_new = each.state == "applied" and (each.patch, each.path) not in known
+        if is_new and any(was.patch == each.patch and tree.is_file(each.path) for tree, was in outcomes):
+            _refuse(move, f"the guide of {each.patch} is gone, and it would change {each.path} instead")
 
 
-def _renamed(earlier: list[SourceVersion], now: SourceVersion) -> list[tuple[str, str]]:
-    """Return each excluded path that is gone, with the new guide that has its text."""
-    known = {guide.path for each in earlier for guide in each.guides}
-    new = {each.path: fingerprint(now.tree.text(each.path)) for each in now.guides if each.path not in known}
+def refuse_unexcluded(move: Move) -> None:
+    """Raise an error if an excluded guide would be published under a new name."""
+    known = {guide.path for each in move.earlier for guide in each.guides}
+    new = {path: move.new.text(path) for path in move.guides if path not in known}
     gone = {
         path: fingerprint(each.tree.text(path))
-        for each in (earlier if new else ())
-        for path, why in each.withheld.items()
-        if why.reason == EXCLUDED.reason and is_markdown(path) and not now.tree.is_file(path)
+        for each in (move.earlier if new else ())
+        for path in excluded_paths(each)
+        if not move.new.is_file(path)
     }
-    return [(old, path) for old in gone for path in new if text_similarity(gone[old], new[path]) >= _RENAMED]
+    refuse_renamed(move.new.source, gone.items(), new)
+
+
+def _has_jumped(was: Outcome, now: Outcome) -> bool:
+    """Whether upstream's diff shows that the two places are different lines."""
+    if was.text == now.text:
+        return False
+    blocks = SequenceMatcher(None, was.text.split("\n"), now.text.split("\n")).get_matching_blocks()
+    became = {old + step: new + step for old, new, size in blocks for step in range(size)}
+    if any(became.get(line) in now.place for line in was.place):
+        return False
+    return became.keys() >= set(was.place) or set(became.values()) >= set(now.place)
+
+
+def _refuse(move: Move, cause: str) -> NoReturn:
+    raise GuidebookError(
+        f"{cause}; delete it, or put `Except: {move.new.version or CURRENT}` on its first line"
+    )

@@ -10,7 +10,9 @@ from guidebook.book import Book, with_findings
 from guidebook.checks.corrections import finished_corrections
 from guidebook.config.project import ANY_VERSION, PinChoice, PinName, Project
 from guidebook.editing.checking import fixed_lines
-from guidebook.editing.holding import hold_back, trial_of, try_moving
+from guidebook.editing.correction_upkeep import patch_file, retargeted_patches
+from guidebook.editing.holding import hold_back, trial_of, try_moving, with_patches
+from guidebook.editing.old_pins import OldPins
 from guidebook.editing.plans import whole_book
 from guidebook.errors import GuidebookError
 from guidebook.findings import Accepted, Finding
@@ -19,6 +21,7 @@ from guidebook.review.earlier import OpenProject, earlier_book
 from guidebook.review.update.pins import can_keep_pins, moved_pins
 from guidebook.review.update.report import UpdateReport, update_report
 from guidebook.sources.checkout import checkout_of
+from guidebook.sources.corrections.patches import CURRENT
 from guidebook.sources.lfs import forget_absent_objects
 from guidebook.stored.baseline import baseline_content
 from guidebook.stored.lock import DEVELOPMENT, Lock, lock_content, read_lock
@@ -49,11 +52,15 @@ def plan_update(
             chosen=frozenset(_pin_name(each, project) for each in names or project.options.sources)
         )
         forget_absent_objects(project.cache.own_clones())
-    trial, held = hold_back(project, old, choice) if holds_back else (try_moving(project, old, choice), [])
+    if holds_back:
+        trial, held = hold_back(project, old, choice)
+    else:
+        trial, held = try_moving(project, OldPins(project, old), choice), []
     pins = {(pin.source, pin.version) for pin in (*old.pins, *trial.book.pins)}
     _require_pins(choice, pins | {(pin.source, pin.version) for pin in held})
     if (lock := _with_pages_of_the_meantime(trial.book, open_project, warnings)) != old:
-        trial = trial_of(whole_book(project.with_task(moving=trial.book.project.task.moving), lock), project)
+        moving = with_patches(project, trial.patches).with_task(moving=trial.book.project.task.moving)
+        trial = trial_of(whole_book(moving, lock), project, trial.patches)
     moved = moved_pins(trial.book, old.pins)
     for failure in sorted({each.failure for each in moved if each.failure}):
         warnings.append(f"The pins move even if no page changed, as a history cannot be fetched: {failure}")
@@ -64,11 +71,12 @@ def plan_update(
         except GuidebookError as error:
             warnings.append(f"The changed pages are not listed, as the old pins give no site: {error}")
     if before and set(before.pins) == set(old.pins) and can_keep_pins(before, trial.book, moved):
-        trial, before = trial_of(before, project), None
+        trial, before = trial_of(before, project, {}), None
 
     next_build = trial.next_build
     finished = finished_corrections(next_build.catalog)
-    files: dict[Path, bytes | None] = {project.config_file.parent / name: None for name in finished}
+    patches = {**trial.patches, **retargeted_patches(next_build), **dict.fromkeys(finished)}
+    files: dict[Path, bytes | None] = {patch_file(project, name): each for name, each in patches.items()}
     content = lock_content(project.lock_file, next_build.lock)
     if not project.lock_file.is_file() or content != project.lock_file.read_bytes():
         files[project.lock_file] = content
@@ -78,6 +86,11 @@ def plan_update(
         files[project.baseline_file] = next_build.project.planned_content(project.baseline_file)
     report = update_report(before, trial.book, next_build, moved, held, old)
     report.notes.extend(f"{name} is deleted, as upstream has that change now" for name in finished)
+    report.notes.extend(
+        f"{name} is rewritten, as upstream has moved, copied or taken its lines"
+        for name, each in patches.items()
+        if each
+    )
     if fixed:
         report.notes.append(f"{counted(len(fixed), 'fixed finding')} dropped from the baseline")
     if count := len(trial.next_build.open_errors) - len(next_build.open_errors):
@@ -97,7 +110,7 @@ def _pin_name(written: str, project: Project) -> PinName:
     source, has_version, version = written.partition("@")
     if source not in (sources := project.options.sources):
         raise GuidebookError(f'there is no source "{source}"{did_you_mean(source, sources)}')
-    if version == (sources[source].versions or project.options.versions).current:
+    if version in (CURRENT, (sources[source].versions or project.options.versions).current):
         return source, DEVELOPMENT
     return source, version if has_version else ANY_VERSION
 

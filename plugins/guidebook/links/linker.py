@@ -16,7 +16,7 @@ from guidebook.links.anchors import Anchors
 from guidebook.links.counterparts import Counterparts
 from guidebook.links.front_matter import front_matter_links, part_problems
 from guidebook.links.hints import Suggestion, Suggestions, is_address, path_to
-from guidebook.links.mends import line_of, link_mend
+from guidebook.links.mends import link_mend
 from guidebook.links.model import Browsed, Destination, FormerAnchors, Linked, Missing, Target, split_url
 from guidebook.links.redirects.plan import Redirects
 from guidebook.links.targets import Targets
@@ -232,9 +232,9 @@ class Linker:
         return Problem(code, message, link.line, hint, link.include, written, mend=mend)
 
 
-def _mend(link: Link, url: str, page: GuidePage) -> Mend | None:
+def _mend(link: Link, url: str, page: GuidePage) -> Mend:
     origin = origin_of(page.guide, link.line, link.include)
-    return link_mend(line_of(page.guide.source.tree.text(origin.path), origin.line), link.url, url)
+    return link_mend(page.guide.source.tree.text(origin.path), origin.line, link.url, url)
 
 
 def _escaped(path: str) -> str:

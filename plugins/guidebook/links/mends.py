@@ -4,11 +4,16 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
+from msgspec.structs import replace
+
 from guidebook.findings import Mend
 from guidebook.support.file_names import is_markdown, without_suffix
 
-# What stands before a URL in Markdown, in HTML, and as a value of front matter.
-_OPENING = r"""(\]\(\s*<?|\b(?:href|src|poster|to)\s*=\s*["']?|<|^[\s-]*\w+:\s+["']?)"""
+# What stands before a URL in a link of Markdown or HTML.
+_IN_LINK = r"""(?<!\\)\]\(\s*<?|\b(?:href|src|poster|to)\s*=\s*["']?"""
+# The same for an autolink and a value of front matter, which prose can resemble.
+_BARE = r"""<|^[\s-]*\w+:\s+["']?"""
+_DEFINITION = re.compile(r"[\s>]*\[([^\[\]]+)\]:")
 _CODE_OR_COMMENT = re.compile(r"(`+).+?\1|<!--.*?-->")
 
 
@@ -16,33 +21,62 @@ def line_of(text: str, number: int) -> str:
     return "".join(text.split("\n")[number - 1 : number])
 
 
-def link_mend(line: str, url: str, new: str) -> Mend | None:
-    """Return the mend that changes a link's target and not its text, or None if the line is unclear."""
+def link_mend(text: str, number: int, url: str, new: str) -> Mend:
+    """Return the mend for the link on a line of the text. It changes the target, and not the link's text."""
+    line = line_of(text, number)
+    return (
+        _target_mend(line, _IN_LINK, url, new)
+        or _definition_mend(text, line, url, new)
+        or _target_mend(line, _BARE, url, new)
+        or Mend("", new)
+    )
+
+
+def _definition_mend(text: str, line: str, url: str, new: str) -> Mend | None:
+    """Return the mend for the only definition that gives this URL to a label which the line uses."""
+    labels = set(map(_label, re.findall(r"([^\[\]]*+)\]", line)))
+    mends = [
+        replace(mend, line=number)
+        for number, each in enumerate(text.split("\n"), 1)
+        if (found := _DEFINITION.match(each)) and _label(found[1]) in labels
+        if (mend := _target_mend(each, r"\]:\s*<?", url, new))
+    ]
+    return mends[0] if len(mends) == 1 else None
+
+
+def _label(written: str) -> str:
+    return " ".join(written.casefold().split())
+
+
+def _target_mend(line: str, opening: str, url: str, new: str) -> Mend | None:
+    """Return the mend for each place outside code and comments at which the URL follows `opening`."""
     spellings = "|".join(map(re.escape, (url, unquote(url))))
-    found = set(re.findall(rf"""{_OPENING}({spellings})([\s)>"']|$)""", line))
-    if len(found) != 1:
+    prose = _CODE_OR_COMMENT.sub(lambda found: "`" * len(found[0]), line)
+    places = list(re.finditer(rf"""(?:{opening})({spellings})(?=[\s)>"']|$)""", prose))
+    if not places:
         return None
-    [(opening, written, closing)] = found
-    old = opening + written + closing
-    if line.count(old) != _CODE_OR_COMMENT.sub("", line).count(old):
-        return None
+    written = places[0][1]
     if written.isascii() and "%" in written:
         new = quote(new, safe="/#?&=:@%+,;~")
     elif " " not in written:
         new = new.replace(" ", "%20")
-    return Mend(old, opening + new + closing)
+    starts = (each.start(1) for each in places if each[1] == written)
+    return Mend(written, new, tuple(line.count(written, 0, start) for start in starts))
 
 
 def redirect_mend(line: str, path: str, addresses: Iterable[str]) -> Mend | None:
     """Return the mend for a redirect to `path`, if that is one address in another letter case."""
     same = [each for each in addresses if each.lower() == path.lower()]
     # The first word is the redirect's source.
-    for opening, written in (
-        re.findall(r"""(?<=\S)(\s+["']?)([^\s"',}#?]+)""", line) if len(same) == 1 else ()
-    ):
+    for found in re.finditer(r"""(?<=\S)\s+["']?([^\s"',}#?]+)""", line) if len(same) == 1 else ():
+        written = found[1]
         name = (without_suffix(written) if is_markdown(written) else written).strip("/")
         if f"/{path}".endswith(f"/{name}") and (new := recased(written, same[0])) != written:
-            return Mend(opening + written, opening + new) if line.count(opening + written) == 1 else None
+            # In a list or a mapping on one line, the first word is not the only source.
+            is_clear = line.partition(" #")[0].count(found[0]) == 1
+            return (
+                Mend(written, new, (line.count(written, 0, found.start(1)),)) if is_clear else Mend("", new)
+            )
     return None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from guidebook.book import Book
+from guidebook.catalog.excluded_guides import excluded_records
 from guidebook.catalog.model import file_of, is_unlisted
 from guidebook.checks.replaced import record_of
 from guidebook.checks.settings_files import settings_files
@@ -40,6 +41,7 @@ def updated_lock(book: Book) -> Lock:
         tuple(moved_posts(book)),
         tuple(settings_files(book.catalog)),
         tuple(book.inputs.renames),
+        tuple(excluded_records(book.catalog)),
     )
 
 

@@ -23,6 +23,11 @@ class Outcome(Struct, frozen=True):
     path: str
     # "applied", "present" if upstream has it, "absent" if the file lacks the fault, "no file" or "unfit".
     state: str
+    # If it is applied: the text that it was fitted into, and the indexes of the lines that it went by.
+    text: str = ""
+    place: tuple[int, ...] = ()
+    # If upstream has the change: the lines that are withheld in other places, each after its path.
+    elsewhere: tuple[tuple[str, str], ...] = ()
 
 
 class Tree(ABC):
@@ -89,6 +94,10 @@ class Tree(ABC):
     def text(self, path: str | None) -> str:
         """Return a file's text for searching it, or "" if there is no such file."""
         return decode(self.read(path), strict=False) if path and self.is_file(path) else ""
+
+    def original(self, path: str) -> str:
+        """Return a file's text without the corrections."""
+        return decode(self.originals[path], strict=False) if path in self.originals else self.text(path)
 
     def is_ignored(self, path: str) -> bool:
         """Whether the file exists only on this machine, because git ignores it."""

@@ -104,6 +104,15 @@ class Renamed(Struct, frozen=True, array_like=True, order=True, tag="renamed"):
     name: str
 
 
+class Excluded(Struct, frozen=True, array_like=True, tag="excluded"):
+    """A local guide that a pattern of `exclude` withholds. Its name may be private, and is not stored."""
+
+    source: str
+    pattern: str
+    path_digest: str
+    fingerprint: str
+
+
 class Lock(Struct, frozen=True):
     pins: tuple[Pin, ...] = ()
     addresses: tuple[Published, ...] = ()
@@ -114,6 +123,7 @@ class Lock(Struct, frozen=True):
     moved_posts: tuple[MovedPost, ...] = ()
     settings_files: tuple[SettingsFile, ...] = ()
     renames: tuple[Renamed, ...] = ()
+    excluded: tuple[Excluded, ...] = ()
 
     def is_like(self, other: "Lock") -> bool:
         """Whether both have the same records, in any order."""

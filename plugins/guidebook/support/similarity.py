@@ -51,6 +51,11 @@ def text_similarity(one: str, other: str) -> float:
     return sketch_similarity(one[_EXACT:], other[_EXACT:])
 
 
+def is_same_guide(one: str, other: str) -> bool:
+    """Whether two fingerprints share so much text that one guide counts as the other, renamed or copied."""
+    return text_similarity(one, other) >= 0.5
+
+
 def sketch_similarity(one: str, other: str) -> float:
     # Also compare with a copy whose empty buckets match nothing, to discount buckets empty in both.
     different, same = Hamming.distance(one, other), Hamming.similarity(one.replace("-", "?"), other)

@@ -179,7 +179,7 @@ def _is_about(finding: Finding, copy: Copy) -> bool:
     """Whether a finding refers to the copy, as one about a link to it or an include of it does."""
     if finding.origin.source == copy.guide.source.name or finding.code == "translation-stale":
         return False
-    versions = {each.rpartition("/")[0] for each in finding.editions}
+    versions = set(finding.versions)
     if versions and versions.isdisjoint(copy.versions):
         return False
     folder, name = posixpath.split(without_suffix(copy.page.path))

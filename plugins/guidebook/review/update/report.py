@@ -26,6 +26,8 @@ class HeldBack(Struct, frozen=True, kw_only=True):
     pin: str
     errors: list[Finding]
     failure: str
+    # Whether it is a release that the site does not have yet.
+    is_new: bool
 
 
 class UpdateReport(Struct, frozen=True):
@@ -70,9 +72,11 @@ def update_report(
     )
 
 
-def _public(findings: list[Finding], unlisted: Unlisted) -> list[Finding]:
+def _public(findings: list[Finding], unlisted: Unlisted, after: str = "") -> list[Finding]:
     # Unlisted pages go last, since their position in the order would reveal part of their names.
-    return sorted(map(unlisted.without_names, findings), key=lambda each: not each.origin.path)
+    return sorted(
+        (unlisted.without_names(each, after) for each in findings), key=lambda each: not each.origin.path
+    )
 
 
 def _held_back(pin: HeldPin, book: Book, unlisted: Unlisted) -> HeldBack:
@@ -85,7 +89,27 @@ def _held_back(pin: HeldPin, book: Book, unlisted: Unlisted) -> HeldBack:
         failure = f"an unlisted page is concerned; `guidebook update {name}` names it"
     elif pin.version == NEW_VERSIONS:
         failure = f"with its new versions: {failure}"
-    return HeldBack(pin=name, errors=_public(pin.errors, unlisted), failure=failure)
+    elif ref := _vanished_ref(pin, book):
+        failure = (
+            f"the branch or tag {ref} is gone, and its pages would go with it; restore it, change "
+            f"`release_ref`, or go on without them by `guidebook update {name} --accept`"
+        )
+    pinned = {ANY_VERSION, *(each.version for each in book.pins if each.source == pin.source and each.commit)}
+    return HeldBack(
+        pin=name,
+        errors=_public(pin.errors, unlisted, after=f"guidebook update {name}"),
+        failure=failure,
+        is_new=pin.version not in (*pinned, NEW_VERSIONS),
+    )
+
+
+def _vanished_ref(held: HeldPin, book: Book) -> str:
+    """Return the ref that a held pin is at, if upstream no longer has one for that version."""
+    name = (held.source, held.version)
+    tried = held.book.pins if held.book else []
+    if not any((pin.source, pin.version) == name and not pin.commit for pin in tried):
+        return ""
+    return next((short_name(pin.ref) for pin in book.pins if (pin.source, pin.version) == name), "")
 
 
 def _pin_lines(book: Book, old: Lock, new: Lock) -> Iterator[str]:

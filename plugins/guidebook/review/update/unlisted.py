@@ -52,14 +52,18 @@ class Unlisted:
         has_file = any((source, path) in self._files for path in commit.paths)
         return has_file or bool(self._in_prose.search(commit.summary))
 
-    def without_names(self, finding: Finding) -> Finding:
-        """Return the finding without the parts that name an unlisted page."""
+    def without_names(self, finding: Finding, after: str = "") -> Finding:
+        """Return the finding without the parts that name an unlisted page.
+
+        `after` is the command that brings the finding, if the site does not have it yet.
+        """
         origin = finding.origin
         if (origin.source, origin.path) in self._files:
             origin = Origin(origin.source, "", 0)
         elif not self.is_named_in(finding.message):
             return replace(finding, hint="") if self._in_prose.search(finding.hint) else finding
-        message = f"an unlisted page is concerned; `guidebook check --code {finding.code}` names it"
+        first = f"after `{after}`, " if after else ""
+        message = f"an unlisted page is concerned; {first}`guidebook check --code {finding.code}` names it"
         return replace(finding, message=message, hint="", origin=origin)
 
 

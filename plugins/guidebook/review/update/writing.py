@@ -62,11 +62,14 @@ def _obstacles(report: UpdateReport, quoted: Callable[[str], str], indent: str) 
     for each in report.held_back:
         reasons = [each.failure] if each.failure else list(map(_finding_line, each.errors))
         codes, command, advice = {error.code for error in each.errors}, f"guidebook update {each.pin}", []
-        if codes - {"correction-unfit", "url-lost"}:
+        if codes - {"url-lost"} and all(error.is_acceptable for error in each.errors):
             advice.append(f"To move it and accept these, run: {quoted(f'{command} --accept')}")
         if "correction-unfit" in codes:
             advice.append(f"To make a correction anew, first move it by: {quoted(command)}")
-        held.append(indent.join([f"{quoted(each.pin)} stays, because of:", *map(quoted, reasons), *advice]))
+        result = "is not added" if each.is_new else "stays"
+        held.append(
+            indent.join([f"{quoted(each.pin)} {result}, because of:", *map(quoted, reasons), *advice])
+        )
     return {"Fails the build": [quoted(_finding_line(each)) for each in report.errors], "Held back": held}
 
 

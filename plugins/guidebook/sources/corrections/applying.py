@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from guidebook.errors import TextError
-from guidebook.sources.corrections.fitting import Fitted, fit, has_lines, remnants
+from guidebook.sources.corrections.fitting import Fitted, fit, has_lines, has_passage, remnants
 from guidebook.sources.corrections.patches import CURRENT, Edit, FileChange, Patch, saved_like
 from guidebook.sources.releases import version_key
 from guidebook.sources.tree import Outcome, Tree, join
@@ -34,15 +34,34 @@ def corrected_files(
     """Return what becomes of each edit, and the files that change. A deleted file is None."""
     files, version = _Files(tree, folder, cache), tree.version or CURRENT
     changes = [
-        (patch, replace(change, path=change.path.removeprefix(tree.prefix)))
+        (patch, change)
         for patch in patches
         if version_key(version) not in map(version_key, patch.excepted)
         for change in patch.changes
     ]
-    tree.prefetch(filter(tree.is_file, {change.path for _, change in changes}))
-    tried = files.with_overtaken([each for patch, change in changes for each in files.changed(patch, change)])
+    tree.prefetch(filter(tree.is_file, {change.path.removeprefix(tree.prefix) for _, change in changes}))
+    tried = files.with_overtaken(
+        [
+            each
+            for patch, change in changes
+            for path in files.paths_for(patch, change)
+            for each in files.changed(patch, change, path)
+        ]
+    )
+    hits = {(each.patch, each.line): each.path for each, _ in tried if each.state == "present"}
+    hits |= {(each.patch, each.line): each.path for each, _ in tried if each.state == "applied"}
+    leaves = {patch.name: patch.leaves for patch in patches}
     # Look at the misses last, since a later correction may be the one for this version's wording.
-    outcomes = [files.judged(each, edit, is_strict=version == CURRENT) for each, edit in tried]
+    outcomes = [
+        files.judged(
+            each,
+            edit,
+            leaves[each.patch],
+            is_strict=version == CURRENT,
+            fits_elsewhere=hits.get((each.patch, each.line), each.path) != each.path,
+        )
+        for each, edit in tried
+    ]
     return outcomes, files.contents()
 
 
@@ -55,10 +74,15 @@ class _Files:
         self._cache = cache
         self._texts: dict[str, str | None] = {}
 
-    def changed(self, patch: Patch, change: FileChange) -> Iterator[tuple[Outcome, Edit]]:
-        path = self._tree.locate(change.path) or join(change.path)
-        if change.kind != "create" and self._text(path) is None:
-            path = self._renamed(change) or path
+    def paths_for(self, patch: Patch, change: FileChange) -> list[str]:
+        """Return the files that a change is for: those that the patch names, or else a renamed guide."""
+        names = (each.removeprefix(self._tree.prefix) for each in (change.path, *patch.also_for(change.path)))
+        paths = list(dict.fromkeys(self._tree.locate(name) or join(name) for name in names))
+        if change.kind == "create":
+            return paths[:1]
+        return [path for path in paths if self._text(path) is not None] or [self._renamed(change) or paths[0]]
+
+    def changed(self, patch: Patch, change: FileChange, path: str) -> Iterator[tuple[Outcome, Edit]]:
         text, edit = self._text(path), change.edits[0]
         if change.kind == "create":
             wanted = "".join(f"{line}\n" for line in edit.added)
@@ -79,8 +103,8 @@ class _Files:
             fitted = self._cache.call(Fitted, fit, text, change.edits)
             if fitted.text != text:
                 self._texts[path] = fitted.text
-            for each, state in zip(change.edits, fitted.states, strict=True):
-                yield Outcome(patch.name, each.line, path, state), each
+            for each, state, place in zip(change.edits, fitted.states, fitted.places, strict=True):
+                yield Outcome(patch.name, each.line, path, state, text if place else "", place), each
 
     def with_overtaken(self, tried: list[tuple[Outcome, Edit]]) -> list[tuple[Outcome, Edit]]:
         """Count an edit as present if upstream has a later one that changed its lines again."""
@@ -96,7 +120,9 @@ class _Files:
             found.append((replace(outcome, state=state), edit))
         return found[::-1]
 
-    def judged(self, outcome: Outcome, edit: Edit, *, is_strict: bool) -> Outcome:
+    def judged(
+        self, outcome: Outcome, edit: Edit, leaves: list[str], *, is_strict: bool, fits_elsewhere: bool
+    ) -> Outcome:
         """Tell a version that never had an edit's fault from one that has it in other words.
 
         Those words are left out, so that not even a preview shows what a correction took out.
@@ -108,7 +134,12 @@ class _Files:
             # Upstream has the change, and may have kept the old lines in another place.
             old = [line for line in edit.removed if line not in edit.added and has_lines(line, [line])]
             has_old = has_lines("\n".join(self._own_lines(outcome.path)), edit.removed)
-            return self._withheld(outcome, {outcome.path: old}) if has_old else outcome
+            return self._withheld(outcome, {outcome.path: old}, leaves) if has_old else outcome
+        if fits_elsewhere:
+            # This is what is left of a guide that has moved, or a copy of another part of it.
+            return self._withheld(
+                outcome, {outcome.path: remnants(self._own_lines(outcome.path), edit)}, leaves
+            )
         if not any(map(str.strip, edit.removed)):
             # Its lines have no place left, though some of their neighbours are there.
             has_lost_place = any(has_lines(text, [line]) for line in edit.above + edit.below)
@@ -118,7 +149,7 @@ class _Files:
         found = {outcome.path: remnants(self._own_lines(outcome.path), edit, is_strict=is_strict)}
         if not found[outcome.path] and (not text or not edit.added):
             found = {path: self._moved_lines(path, edit, is_renamed=not text) for path in self._guides}
-        outcome = self._withheld(outcome, found)
+        outcome = self._withheld(outcome, found, leaves)
         return replace(outcome, state="present") if outcome.state == "absent" and not edit.added else outcome
 
     def contents(self) -> dict[str, bytes | None]:
@@ -128,8 +159,13 @@ class _Files:
             for path, text in self._texts.items()
         }
 
-    def _withheld(self, outcome: Outcome, found: dict[str, list[str]]) -> Outcome:
+    def _withheld(self, outcome: Outcome, found: dict[str, list[str]], leaves: list[str]) -> Outcome:
         """Take these lines out of their files. If there are any, the edit no longer fits."""
+        if outcome.state == "present":
+            found = {path: [each for each in found[path] if each.strip() not in leaves] for path in found}
+            outcome = replace(
+                outcome, elsewhere=tuple((path, each) for path in found for each in found[path])
+            )
         for path, lines in ((path, lines) for path, lines in found.items() if lines):
             kept = (line for line in (self._text(path) or "").split("\n") if line not in lines)
             self._texts[path], outcome = "\n".join(kept), replace(outcome, path=path, state="unfit")
@@ -158,16 +194,7 @@ class _Files:
 
     def _renamed(self, change: FileChange) -> str | None:
         """Return the only guide that has a change's lines together with their neighbours."""
-
-        def has_edit(text: str, edit: Edit) -> bool:
-            sides = ([*edit.above, *each, *edit.below] for each in (edit.removed, edit.added))
-            return any(has_lines(text, each) for each in sides) or has_lines(text, edit.above + edit.removed)
-
-        found = [
-            path
-            for path in self._guides
-            if any(has_edit(self._text(path) or "", each) for each in change.edits)
-        ]
+        found = [path for path in self._guides if has_passage(self._text(path) or "", change.edits)]
         return found[0] if len(found) == 1 else None
 
     @cached_property

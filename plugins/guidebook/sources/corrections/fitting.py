@@ -24,6 +24,8 @@ class Fitted(Struct, frozen=True):
     text: str
     # One for each edit.
     states: list[State]
+    # For each edit: the indexes in the given text of the lines that it replaced, or else stands between.
+    places: list[tuple[int, ...]]
 
 
 class _Place(Struct, frozen=True):
@@ -36,17 +38,26 @@ class _Place(Struct, frozen=True):
 def fit(text: str, edits: list[Edit]) -> Fitted:
     """Apply each edit whose place is certain."""
     states: list[State] = []
+    places: list[tuple[int, ...]] = []
+    # Each line's index in the given text, or -1 for a new line.
+    indexes = list(range(text.count("\n") + 1))
     for edit in edits:
-        lines = text.removesuffix("\n").split("\n")
+        lines, window = text.removesuffix("\n").split("\n"), range(0)
         old, new = _place(lines, edit.removed, edit), _place(lines, edit.added, edit)
         if new and (not old or _is_done(edit, old, new)):
             states.append("present")
         elif old:
-            text = _applied(text, edit, old)
             states.append("applied")
+            window = range(old.start, old.start + len(edit.removed))
+            if not any(map(str.strip, edit.removed)):
+                window = range(window.start - old.above, window.stop + old.below)
         else:
             states.append("absent")
-    return Fitted(text, states)
+        places.append(tuple(indexes[each] for each in window if lines[each].strip() and indexes[each] >= 0))
+        if old and states[-1] == "applied":
+            text = _applied(text, edit, old)
+            indexes[old.start : old.start + len(edit.removed)] = [-1] * len(edit.added)
+    return Fitted(text, states, places)
 
 
 def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[str]:
@@ -70,6 +81,15 @@ def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[s
 def has_lines(text: str, lines: list[str]) -> bool:
     """Whether the text has these lines in a row, and they are too long for that to be chance."""
     return _is_telling(lines) and bool(_places(text.split("\n"), lines))
+
+
+def has_passage(text: str, edits: list[Edit]) -> bool:
+    """Whether the text has the old or the new lines of some edit, together with their neighbours."""
+    return any(
+        has_lines(text, edit.above + rest)
+        for edit in edits
+        for rest in (edit.removed + edit.below, edit.added + edit.below, edit.removed)
+    )
 
 
 def _is_done(edit: Edit, old: _Place, new: _Place) -> bool:

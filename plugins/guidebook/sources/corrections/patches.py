@@ -24,6 +24,8 @@ CURRENT = "current"
 
 _START = re.compile(r"(?m)^(diff --git |--- \S)")
 _EXCEPT = re.compile(r"(?mi)^except:(.*)")
+ALSO = re.compile(r"(?mi)^also: *(.+?) -> (.+?) *$")
+_LEAVES = re.compile(r"(?mi)^leaves:(.*)")
 # Where the output of `git format-patch` or `git show` starts.
 _COMMIT_MESSAGE = re.compile(r"(?m)^(?:From|commit) [0-9a-f]{40}")
 _UNSUPPORTED = re.compile(
@@ -47,6 +49,8 @@ class FileChange(Struct, frozen=True):
     path: str
     kind: Literal["edit", "create", "delete"]
     edits: list[Edit]
+    # The number of its `---` line in the patch.
+    line: int
 
 
 class Patch(Struct, frozen=True):
@@ -55,6 +59,21 @@ class Patch(Struct, frozen=True):
     changes: list[FileChange]
     # The versions that it is not for.
     excepted: list[str]
+    # Pairs of a path that it changes, and that of a renamed or copied guide which it changes too.
+    also: list[tuple[str, str]]
+    # The lines that may stay in other places once upstream has the change, without the space around them.
+    leaves: list[str]
+
+    def also_for(self, path: str) -> list[str]:
+        return [other for one, other in self.also if one == path]
+
+
+def also_line(path: str, other: str) -> str:
+    return f"Also: {path} -> {other}"
+
+
+def leaves_line(line: str) -> str:
+    return f"Leaves: {line.strip()}"
 
 
 def folder_of(project: Project, source: str) -> Path:
@@ -102,19 +121,24 @@ def parse_patch(name: str, content: bytes) -> Patch:
             raise TextError("this patch changes no line")
     preamble = _COMMIT_MESSAGE.split(text[: start.start()])[0]
     excepted = " ".join(_EXCEPT.findall(preamble)).replace(",", " ").split()
-    return Patch(name, changes, excepted)
+    leaves = [each.strip() for each in _LEAVES.findall(preamble)]
+    return Patch(name, changes, excepted, ALSO.findall(preamble), leaves)
 
 
 def patch_content(path: str, before: bytes, after: bytes, preamble: Iterable[str] = ()) -> bytes:
     """Return a patch that `git apply` takes. It ignores the lines of the `preamble`."""
-    name = path.encode()
+    name = header_name(path)
     old, new = (re.findall(rb"[^\n]*\n|[^\n]+", each) for each in (before, after))
-    tab = b"\t" if b" " in name else b""
-    lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name + tab, b"b/" + name + tab)
+    lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name)
     diff = b"".join(
         each if each.endswith(b"\n") else each + b"\n\\ No newline at end of file\n" for each in lines
     )
     return "".join(f"{line}\n" for line in preamble).encode() + diff
+
+
+def header_name(path: str) -> bytes:
+    """Return a path as it stands after `--- a/`, where a tab ends a name with spaces."""
+    return path.encode() + (b"\t" if " " in path else b"")
 
 
 def saved_like(original: bytes, text: str) -> bytes:
@@ -135,7 +159,9 @@ def _change(file: Any) -> FileChange:
     if path.startswith("/") or "\\" in path or {"..", ".git"} & set(path.lower().split("/")):
         raise TextError(f"{path} is outside the source", file[0][0].diff_line_no or 1)
     edits = (edit for hunk in file for edit in _edits(hunk))
-    return FileChange(path, kind, [each for each in edits if each.removed or each.added])
+    # The lines `---`, `+++` and `@@` stand above the first hunk's text.
+    line = (file[0][0].diff_line_no or 4) - 3 if len(file[0]) else 1
+    return FileChange(path, kind, [each for each in edits if each.removed or each.added], line)
 
 
 def _edits(hunk: Any) -> Iterator[Edit]:

@@ -48,14 +48,15 @@ def embedded_snippets(document: yaml.Node, first_line: int) -> Iterator[tuple[st
 
 
 def _straightened(node: yaml.Node, snippet: Snippet) -> Mend | None:
-    """Return the mend for a value in typographic quotes, unless a comment on its line repeats it."""
+    """Return the mend for a value in typographic quotes."""
     is_plain = isinstance(node, yaml.ScalarNode) and not node.style
     if not is_plain or not (found := _QUOTED.fullmatch(node.value)):
         return None
     line = "".join(snippet.text.split("\n")[node.start_mark.line : node.start_mark.line + 1])
-    if node.value not in line or node.value in line.partition(" #")[2]:
-        return None
-    return Mend(node.value, f"'{found[2]}'" if found[1] is None else f'"{found[1]}"')
+    new = f"'{found[2]}'" if found[1] is None else f'"{found[1]}"'
+    if node.value not in line:
+        return Mend("", new)
+    return Mend(node.value, new, (line.count(node.value, 0, node.start_mark.column),))
 
 
 def _faults(document: yaml.Node) -> Iterator[tuple[yaml.Node, str]]:

@@ -1,0 +1,67 @@
+"""Keep a guide that `exclude` names from being published under a new name."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from pathspec import GitIgnoreSpec
+
+from guidebook.catalog.model import Catalog, guide_pages
+from guidebook.errors import GuidebookError
+from guidebook.reading.model import SourceVersion
+from guidebook.reading.selection import EXCLUDED
+from guidebook.sources.folder import FolderTree
+from guidebook.stored.lock import Excluded, Lock
+from guidebook.support.file_names import is_markdown
+from guidebook.support.similarity import fingerprint, is_same_guide
+from guidebook.support.text import digest
+
+
+def excluded_paths(source: SourceVersion) -> list[str]:
+    withheld = source.withheld.items()
+    return [path for path, why in withheld if why.reason == EXCLUDED.reason and is_markdown(path)]
+
+
+def excluded_records(catalog: Catalog) -> Iterator[Excluded]:
+    """Yield the lock file's records. Only a local folder needs them, as it has no old pin to compare with."""
+    for source in (each for each in catalog.all_sources if isinstance(each.tree, FolderTree)):
+        patterns = {each: GitIgnoreSpec.from_lines([each]) for each in source.options.exclude}
+        for path in excluded_paths(source):
+            # A pattern can start at any folder of pages.
+            names = [path.split("/", depth)[-1] for depth in range(path.count("/") + 1)]
+            pattern = next((each for each, spec in patterns.items() if any(map(spec.match_file, names))), "")
+            if pattern and not source.tree.is_ignored(path):
+                yield Excluded(source.name, pattern, digest(path), fingerprint(source.tree.text(path)))
+
+
+def refuse_renamed_in_folders(catalog: Catalog, lock: Lock) -> None:
+    """Raise an error if a guide that is recorded as excluded is gone, and a new one has its text."""
+    for name in sorted({record.source for record in lock.excluded}):
+        sources = [each for each in catalog.all_sources if each.name == name]
+        patterns = {pattern for each in sources for pattern in each.options.exclude}
+        withheld = {digest(path) for each in sources for path in each.withheld}
+        gone = [
+            (f'a guide of "{record.pattern}"', record.fingerprint)
+            for record in lock.excluded
+            if record.source == name and record.pattern in patterns and record.path_digest not in withheld
+        ]
+        if gone:
+            known = {record.id for record in lock.addresses}
+            pages = guide_pages(catalog.by_address.values())
+            new = {each.guide for each in pages if each.guide.source.name == name and each.id not in known}
+            refuse_renamed(name, gone, {each.path: each.source.tree.text(each.path) for each in new})
+
+
+def refuse_renamed(source: str, gone: Iterable[tuple[str, str]], new: Mapping[str, str]) -> None:
+    """Raise an error if a new guide's text fits the fingerprint of an excluded one that is gone."""
+    gone = list(gone)
+    fingerprints = {path: fingerprint(new[path]) for path in (sorted(new) if gone else ())}
+    renames = [
+        f"{old} to {path}"
+        for old, was in gone
+        for path, now in fingerprints.items()
+        if is_same_guide(was, now)
+    ]
+    if renames:
+        raise GuidebookError(
+            f'the source "{source}" has renamed {", ".join(renames)}, which `exclude` would no longer '
+            "withhold; add the new name to `exclude`, or take the old one out"
+        )

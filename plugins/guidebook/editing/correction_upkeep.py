@@ -1,0 +1,95 @@
+"""Keep the corrections in step with upstream, by writing into each patch what only an update can see."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from guidebook.book import Book
+from guidebook.checks.corrections import trees_by_version
+from guidebook.config.project import Project
+from guidebook.editing.old_pins import Move
+from guidebook.sources.corrections.fitting import has_passage
+from guidebook.sources.corrections.patches import FileChange, Patch, also_line, leaves_line, patches_of
+from guidebook.sources.corrections.rewriting import retargeted, with_first_lines
+from guidebook.sources.tree import Outcome, Tree, join
+from guidebook.support.similarity import fingerprint, is_same_guide
+
+
+def patch_file(project: Project, name: str) -> Path:
+    file = project.config_file.parent / name
+    return file.parent.resolve() / file.name
+
+
+def outcomes_of(tree: Tree, patch: Patch, change: FileChange) -> list[Outcome]:
+    lines = {edit.line for edit in change.edits}
+    return [each for each in tree.outcomes if each.patch == patch.name and each.line in lines]
+
+
+def followed_patches(project: Project, moves: list[Move]) -> dict[str, bytes]:
+    """Return the patches that need new `Also:` or `Leaves:` lines after these moves, by their names."""
+    lines: dict[str, set[str]] = defaultdict(set)
+    for move in (each for each in moves if each.old.outcomes and each.old.commit != each.new.commit):
+        changed = [path for path in move.guides if move.new.original(path) != move.old.original(path)]
+        for patch in patches_of(project, move.new.source):
+            for change in patch.changes:
+                heirs = _heirs(move, patch, change, changed)
+                lines[patch.name].update(also_line(change.path, path) for path in heirs)
+            lines[patch.name].update(map(leaves_line, _published_already(move, patch)))
+    return {
+        name: with_first_lines(patch_file(project, name).read_bytes(), sorted(new))
+        for name, new in lines.items()
+        if new
+    }
+
+
+def retargeted_patches(book: Book) -> dict[str, bytes]:
+    """Return the patches whose path has the fault in no version, with the path that has it now."""
+    project, found = book.project, dict[str, bytes]()
+    for source in project.options.sources:
+        trees = [tree for tree in trees_by_version(book.catalog) if tree.source == source]
+        for patch in patches_of(project, source):
+            file = patch_file(project, patch.name)
+            for change in (each for each in patch.changes if each.kind == "edit"):
+                old = change.path.removeprefix(trees[0].prefix) if trees else ""
+                outcomes = [each for tree in trees for each in outcomes_of(tree, patch, change)]
+                paths = [each.path for each in outcomes if each.state == "applied"]
+                is_unfit = any(each.state == "unfit" for each in outcomes)
+                if is_unfit or not paths or any(tree.locate(old) in paths for tree in trees):
+                    continue
+                if (new := join(trees[0].prefix, paths[0])).isprintable():
+                    content = found.get(patch.name) or project.planned_content(file) or file.read_bytes()
+                    keeps_old = any(tree.is_file(old) for tree in trees)
+                    found[patch.name] = retargeted(patch.name, content, change.path, new, keeps_old=keeps_old)
+    return found
+
+
+def _heirs(move: Move, patch: Patch, change: FileChange, changed: list[str]) -> set[str]:
+    """Return the guides to which upstream has moved or copied a change's lines, if the patch lacks them."""
+    corrected = {each.path for each in outcomes_of(move.old, patch, change) if each.state == "applied"}
+    if not corrected or change.kind == "create":
+        return set()
+    trees, heirs = {each.tree for each in move.earlier}, set()
+    fingerprints = [fingerprint(move.old.original(path)) for path in corrected]
+    for path in set(changed) - corrected:
+        text = move.new.original(path)
+        if has_passage(text, change.edits):
+            # A guide that had the passage before was left alone on purpose.
+            if not any(has_passage(tree.original(path), change.edits) for tree in trees):
+                heirs.add(path)
+        elif not any(tree.is_file(path) for tree in trees):
+            heirs.update(path for each in fingerprints if is_same_guide(each, fingerprint(text)))
+    known = {change.path, *patch.also_for(change.path)}
+    return {path for path in (heirs and heirs | corrected) - known if path.isprintable()}
+
+
+def _published_already(move: Move, patch: Patch) -> Iterator[str]:
+    """Yield the lines that are withheld now, though the corrected site had them all along."""
+    published = {guide.path for each in move.earlier if each.tree is move.old for guide in each.guides}
+
+    def is_old(path: str, line: str) -> bool:
+        before, now = move.old.text(path).split("\n"), move.new.original(path).split("\n")
+        return path in published and now.count(line) <= before.count(line)
+
+    for outcome in move.new.outcomes:
+        if outcome.patch == patch.name and all(is_old(*each) for each in outcome.elsewhere):
+            yield from (line for _, line in outcome.elsewhere)

@@ -1,0 +1,137 @@
+"""Decide what becomes of a guide's patches when a person edits that guide again."""
+
+from msgspec import Struct
+
+from guidebook.book import Book
+from guidebook.checks.corrections import trees_by_version
+from guidebook.config.project import Project
+from guidebook.editing.correcting import Files, free_name
+from guidebook.editing.correction_upkeep import outcomes_of, patch_file
+from guidebook.sources.corrections.fitting import fit
+from guidebook.sources.corrections.patches import CURRENT, Edit, FileChange, Patch, patches_of, saved_like
+from guidebook.sources.corrections.rewriting import split, with_first_lines
+from guidebook.sources.tree import Outcome, Tree
+from guidebook.support.text import decode
+
+
+class Superseded(Struct, frozen=True):
+    # The patches that are deleted or rewritten.
+    files: Files
+    # What other guides and versions should have, where they lose a patch.
+    kept: dict[tuple[Tree, str], bytes]
+    # Whether the edit takes back a correction.
+    is_undone: bool
+
+
+class _Part(Struct, frozen=True):
+    """What one patch does to the edited guide, and with the same lines to other guides and versions."""
+
+    patch: Patch
+    changes: list[FileChange]
+    here: list[Outcome]
+    elsewhere: list[tuple[Tree, Outcome]]
+
+
+def unfit_patches(book: Book, tree: Tree, path: str) -> list[str]:
+    """Return the patches that are reported for not fitting this guide."""
+    failed = {
+        (each.origin.path, each.origin.line) for each in book.findings if each.code == "correction-unfit"
+    }
+    misses = (each for each in tree.outcomes if each.path == path and each.state in ("unfit", "absent"))
+    return sorted({each.patch for each in misses if (each.patch, each.line) in failed})
+
+
+def with_withheld_lines(project: Project, tree: Tree, path: str) -> bytes:
+    """Return the corrected file, with the lines that are withheld because a correction no longer fits."""
+    is_unfit = any((each.path, each.state) == (path, "unfit") for each in tree.outcomes)
+    if not is_unfit or not tree.originals.get(path):
+        return tree.read(path)
+    return _with_edits(tree, path, _applied(project, tree, path))
+
+
+def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
+    """Return how the patches that change this guide give way to a new one.
+
+    One that serves only this guide and version goes. One that no longer fits here, and serves others, is
+    excepted from this version. Any other stays, and the new patch is applied after it. But if the edit takes
+    back a correction, all go, and what is left of them is written anew.
+    """
+    project, unfit = book.project, unfit_patches(book, tree, path)
+    parts = _parts(book, tree, path)
+    undone = [] if unfit else _undone(project, tree, path, edited, parts)
+    files: Files = {}
+    kept: dict[tuple[Tree, str], bytes] = {}
+    for part in parts:
+        file = patch_file(project, part.patch.name)
+        own, rest = split(part.patch.name, file.read_bytes(), part.changes)
+        served = [(other, each.path) for other, each in part.elsewhere if each.state in ("applied", "unfit")]
+        is_applied = any(each.state == "applied" for each in part.here)
+        if undone and is_applied:
+            files[file] = rest
+            for other, name in served:
+                edits = [each for each in _applied(project, other, name) if each not in undone]
+                kept[other, name] = _with_edits(other, name, edits)
+        elif part.patch.name in unfit or (is_applied and not served):
+            files[file] = rest
+            kept |= {(other, name): other.read(name) for other, name in served if other is tree}
+            if any(other is not tree for other, _ in served):
+                # This name is applied right after the patch that the part is taken from.
+                target = free_name(file.with_stem(f"{file.stem}-1"), files) if rest else file
+                files[target] = with_first_lines(own, [f"Except: {tree.version or CURRENT}"])
+    return Superseded(files, kept, bool(undone))
+
+
+def _parts(book: Book, tree: Tree, path: str) -> list[_Part]:
+    trees, parts = [each for each in trees_by_version(book.catalog) if each.source == tree.source], []
+    for patch in patches_of(book.project, tree.source):
+        changes = [
+            change
+            for change in patch.changes
+            if any(each.path == path for each in outcomes_of(tree, patch, change))
+        ]
+        outcomes = [
+            (other, each)
+            for other in trees
+            for change in changes
+            for each in outcomes_of(other, patch, change)
+        ]
+        here = [each for other, each in outcomes if (other, each.path) == (tree, path)]
+        elsewhere = [(other, each) for other, each in outcomes if (other, each.path) != (tree, path)]
+        if changes:
+            parts.append(_Part(patch, changes, here, elsewhere))
+    return parts
+
+
+def _undone(project: Project, tree: Tree, path: str, edited: str, parts: list[_Part]) -> list[Edit]:
+    """Return the edits whose old lines the person has put back, if the rest can be written anew."""
+    if any(change.kind != "edit" for part in parts for change in part.changes):
+        return []
+    if any(each.state == "unfit" for part in parts for _, each in part.elsewhere):
+        return []
+    text = tree.text(path)
+    # Added lines that are only reworded are not taken back.
+    has_new_lines = not set(edited.split("\n")) <= {*text.split("\n"), *tree.original(path).split("\n")}
+    return [
+        edit
+        for edit in _applied(project, tree, path)
+        if edit.removed or not has_new_lines
+        if fit(edited, [edit]).states == ["applied"] != fit(text, [edit]).states
+    ]
+
+
+def _applied(project: Project, tree: Tree, path: str) -> list[Edit]:
+    applied = {
+        (each.patch, each.line) for each in tree.outcomes if (each.path, each.state) == (path, "applied")
+    }
+    return [
+        edit
+        for patch in patches_of(project, tree.source)
+        for change in patch.changes
+        for edit in change.edits
+        if (patch.name, edit.line) in applied
+    ]
+
+
+def _with_edits(tree: Tree, path: str, edits: list[Edit]) -> bytes:
+    original = tree.originals[path]
+    return saved_like(original, fit(decode(original), edits).text)

@@ -1,0 +1,55 @@
+"""Change a patch file's first lines and paths, and leave its hunks byte for byte."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterable
+
+from guidebook.sources.corrections.patches import ALSO, FileChange, also_line, header_name, parse_patch
+
+# What git writes above a file's `---` line.
+_GIT_HEADER = (b"diff --git ", b"index ", b"old mode ", b"new mode ", b"new file ", b"deleted file ")
+
+
+def with_first_lines(content: bytes, lines: Iterable[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode() + b"".join(_lines(content))
+
+
+def split(name: str, content: bytes, chosen: list[FileChange]) -> tuple[bytes, bytes | None]:
+    """Return a patch of the chosen changes, and one of the others if there are any."""
+    preamble, parts = _parts(name, content)
+    own = [line for change, lines in parts if change in chosen for line in lines]
+    others = [line for change, lines in parts if change not in chosen for line in lines]
+    return b"".join(preamble + own), b"".join(preamble + others) if others else None
+
+
+def retargeted(name: str, content: bytes, old: str, new: str, *, keeps_old: bool) -> bytes:
+    """Return the patch with another path for one of its files. With `keeps_old`, it holds for both."""
+    preamble, parts = _parts(name, content)
+    also = [(new if one == old else one, other) for one, other in parse_patch(name, content).also]
+    if keeps_old:
+        also.append((new, old))
+    result = [line for line in preamble if not ALSO.match(line.decode(errors="replace"))]
+    for change, lines in parts:
+        if change.path == old:
+            first_hunk = next(number for number, line in enumerate(lines) if line.startswith(b"@@"))
+            result += [b"--- a/%b\n+++ b/%b\n" % (header_name(new), header_name(new)), *lines[first_hunk:]]
+        else:
+            result += lines
+    return with_first_lines(b"".join(result), (also_line(one, other) for one, other in also if one != other))
+
+
+def _parts(name: str, content: bytes) -> tuple[list[bytes], list[tuple[FileChange, list[bytes]]]]:
+    """Return the lines before the first file, and each file's lines."""
+    lines, changes, starts = _lines(content), parse_patch(name, content).changes, []
+    for change in changes:
+        start = change.line - 1
+        while start and lines[start - 1].startswith(_GIT_HEADER):
+            start -= 1
+        starts.append(start)
+    ends = [*starts[1:], len(lines)]
+    return lines[: starts[0]], [
+        (change, lines[start:end]) for change, start, end in zip(changes, starts, ends, strict=True)
+    ]
+
+
+def _lines(content: bytes) -> list[bytes]:
+    return content.removeprefix(BOM_UTF8).splitlines(keepends=True)
