@@ -35,7 +35,7 @@ RATIOS = (
 def own_builds(checkout: Path, work: Path, runs: int, samples: Samples) -> None:
     documents = copy_documents(checkout, work / "documents")
     site = product.documentation_alone(product.new_site(documents))
-    cacheable = product.with_hook(site, "cacheable", is_cacheable=True)
+    cacheable = product.with_cacheable_hook(site)
     original = _largest_page(documents)
     for _ in range(runs):
         samples["Guidebook, cold (s)"].append(seconds(product.BUILD, product.make_cold(site)))
@@ -43,9 +43,6 @@ def own_builds(checkout: Path, work: Path, runs: int, samples: Samples) -> None:
         samples["Guidebook, one page changed (s)"].append(product.after_edit(site, original))
         samples["Guidebook, warm check (s)"].append(seconds(product.CHECK, site))
         samples["Cacheable hook, one page changed (s)"].append(seconds(product.BUILD, cacheable))
-    hooked = product.with_hook(site, "hooked", is_cacheable=False)
-    samples["Any hook, edit under serve (s)"] += product.served_rebuilds(hooked, [original] * 5)
-    samples["Guidebook, edit under serve (s)"] += product.served_rebuilds(site, [original] * 5)
     samples["Guidebook, memory (MB)"].append(peak_megabytes(product.BUILD, product.make_cold(site)))
     samples["Guidebook, output (MB)"].append(megabytes(site / "site"))
 

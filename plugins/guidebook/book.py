@@ -12,7 +12,7 @@ from guidebook.catalog.loading.site_sources import SiteSources, read_sources
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, address_key, guide_pages
 from guidebook.catalog.navigation import Navigation, navigations_of
 from guidebook.catalog.option_checks import check_options
-from guidebook.catalog.selection import select_editions
+from guidebook.catalog.selection import editions_showing, select_editions, writing_edition
 from guidebook.catalog.written import WrittenPages
 from guidebook.checks import content, site_config
 from guidebook.checks import translations as translation_checks
@@ -34,13 +34,14 @@ from guidebook.links.media import Media, gather_media
 from guidebook.links.model import FormerAnchors, Linked
 from guidebook.links.redirects.plan import Redirects, plan_redirects
 from guidebook.links.redirects.renames import new_renames
+from guidebook.links.single_page import pages_needed_for
 from guidebook.links.site_links import SiteLinks
 from guidebook.reading.markdown.model import Article
 from guidebook.render.articles import Articles
 from guidebook.stored.baseline import read_baseline
 from guidebook.stored.lock import Lock, Pin, Renamed, read_lock
 from guidebook.support.text import counted
-from guidebook.support.workers import rare_collections
+from guidebook.support.workers import pause, rare_collections
 from guidebook.translations.tracking import Translations, track
 
 
@@ -150,7 +151,8 @@ def _assembled(written: Project, lock: Lock, renames: Iterable[Renamed], read_ca
     catalog = build_catalog(sources, project, Revisions())
     unused = check_options(catalog, written, lock, followed)
     editions = select_editions(catalog, project.task.editions)
-    results: dict[Edition, HookResult] = project.hooks(project, catalog, editions) if project.hooks else {}
+    hooked = editions_showing(catalog, editions, project.task.page) if project.task.page else editions
+    results: dict[Edition, HookResult] = project.hooks(project, catalog, hooked) if project.hooks else {}
     revisions = _revisions_of(catalog, results)
     if revisions.bodies or revisions.removed:
         catalog = build_catalog(sources, project, revisions)
@@ -181,26 +183,21 @@ def without_pages(book: Book, addresses: set[str]) -> Book:
     return _book_of(book.project, lock, replace(book.inputs, revisions=revisions), catalog)
 
 
-def writing_edition(catalog: Catalog, editions: Iterable[Edition], language: str | None = None) -> Edition:
-    """Return the edition that writes the files shared by `language`, or by the whole site if it is None."""
-    default = catalog.default
-    return min(
-        (edition for edition in editions if language in (None, edition.language)),
-        key=lambda each: (each.language != default.language, each.version != default.version),
-    )
-
-
 def _book_of(project: Project, lock: Lock, inputs: Inputs, catalog: Catalog) -> Book:
     editions, added_files = inputs.editions, inputs.added_files
-    pages = catalog.pages_of(editions)
+    alone = project.task.page
+    pages = pages_needed_for(catalog, editions, alone) if alone else catalog.pages_of(editions)
     guides = guide_pages(pages)
+    pause()
     articles = Articles(project, catalog.withholding)
     articles.prepare(guide for page in guides for guide in (page.guide, page.original) if guide)
-    navigations = navigations_of(catalog, editions, project, articles.title)
+    title_of = articles.title_if_rendered if alone and alone.is_first else articles.title
+    navigations = navigations_of(catalog, editions, project, title_of)
     redirects = plan_redirects(project, catalog, articles, lock)
     counterparts = Counterparts(project, catalog, editions, articles, redirects.moves)
     former_anchors = follow_headings(project, catalog, guides, articles, redirects, lock.headings)
     linker = Linker(project, catalog, articles, redirects, counterparts, former_anchors, added_files)
+    pause()
     links = linker.link_all(guides)
     site_links = SiteLinks(catalog, redirects, counterparts)
     withhold_draft_files(project, catalog, links, articles)
@@ -224,12 +221,20 @@ def _book_of(project: Project, lock: Lock, inputs: Inputs, catalog: Catalog) -> 
         former_anchors=former_anchors,
         translations=translations,
     )
-    return with_findings(book, list(_run_checks(book)))
+    pause()
+    return with_findings(book, [*_page_findings(book), *(() if alone else _site_findings(book))])
 
 
-def _run_checks(book: Book) -> Iterator[Finding]:
+def _page_findings(book: Book) -> Iterator[Finding]:
+    """Run the checks that are right about a page whatever other pages the book has."""
+    guides = list(book.links)
+    yield from content.content_findings(book.project, book.catalog, book.editions, guides, book.articles)
+    yield from (finding for linked in book.links.values() for finding in linked.findings)
+    yield from (finding for each in extensions() for check in each.checks for finding in check(book))
+
+
+def _site_findings(book: Book) -> Iterator[Finding]:
     project, catalog, articles, guides = book.project, book.catalog, book.articles, list(book.links)
-    yield from content.content_findings(project, catalog, book.editions, guides, articles)
     added_files = {path for each in book.inputs.added_files.values() for path in each}
     yield from book.inputs.option_findings
     yield from site_config.nav_findings(project, catalog, added_files)
@@ -237,7 +242,6 @@ def _run_checks(book: Book) -> Iterator[Finding]:
     yield from site_config.left_out_extensions(project, guides, articles)
     yield from site_config.feed_findings(project, catalog)
     yield from site_config.unrecorded_addresses(project, book.lock, catalog)
-    yield from (finding for linked in book.links.values() for finding in linked.findings)
     yield from (*book.site_links.dead_links(project), *book.site_links.missing_images(project))
     yield from (*book.media.findings, *book.redirects.findings, *book.former_anchors.findings)
     yield from unreachable_pages(project, catalog, book.navigations, book.links, book.site_links)
@@ -245,7 +249,6 @@ def _run_checks(book: Book) -> Iterator[Finding]:
     yield from translation_checks.untranslated_findings(catalog, guides, book.translations)
     yield from translation_checks.unrecorded_findings(project, book.translations)
     yield from translation_checks.orphans(catalog, book.editions, book.redirects.moves)
-    yield from (finding for each in extensions() for check in each.checks for finding in check(book))
     yield from replaced_findings(catalog, book.editions, book.lock.replaced)
     yield from (*empty_pages(guides, articles), *empty_versions(project, catalog))
     yield from correction_findings(project, catalog)

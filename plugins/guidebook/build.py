@@ -8,8 +8,9 @@ from operator import call
 from msgspec import Struct
 from msgspec.structs import replace
 
-from guidebook.book import Book, judged, without_pages, writing_edition
+from guidebook.book import Book, judged, without_pages
 from guidebook.catalog.model import Edition, file_of
+from guidebook.catalog.selection import writing_edition
 from guidebook.catalog.written import WrittenPages
 from guidebook.compose.editions import composer
 from guidebook.compose.model import ComposedEdition, Report
@@ -21,7 +22,7 @@ from guidebook.publish.site_files import files_beside, finish_site
 from guidebook.review.preview import Preview, old_site_kept
 from guidebook.review.renames import RenameTracker
 from guidebook.review.report.page import report_of
-from guidebook.support.workers import parallel_map
+from guidebook.support.workers import parallel_map, pause
 
 Written = dict[Edition, EditionFiles]
 _Compose = Callable[[Edition], ComposedEdition]
@@ -182,6 +183,7 @@ def _write_editions(
     for edition, files in zip(ordered, results, strict=True):
         renderer.on_rendered(edition, files)
         written[edition] = files
+        pause()
     return written, others.sizes
 
 

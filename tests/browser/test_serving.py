@@ -14,12 +14,12 @@ PATIENT = {"timeout": 60_000}
 @pytest.fixture
 def opened(browser, tmp_path):
     @contextmanager
-    def open_page(site):
+    def open_page(site, may_raise=False):
         with mkdocs_serve(site, tmp_path / "log") as origin, browser.new_context(base_url=origin) as session:
             page = session.new_page()
             page.goto("/a/")
             yield page
-        assert "Traceback" not in (tmp_path / "log").read_text()
+        assert may_raise or "Traceback" not in (tmp_path / "log").read_text()
 
     return open_page
 
@@ -76,9 +76,31 @@ def test_a_broken_configuration_shows_above_the_last_good_site(site, opened):
         expect(page.locator(".gb-server-notices")).to_have_count(0, **PATIENT)
 
 
+def test_a_bad_value_for_mkdocs_and_a_failing_hook_are_named(site, opened, tmp_path):
+    hook = 'def on_page_markdown(markdown, **_):\n    if "otter" in markdown:\n        raise ValueError("no otters")\n'
+    site.make({"a.md": "# First"}, files={"hook.py": hook}, mkdocs={"hooks": ["hook.py"]})
+    with opened(site, may_raise=True) as page:
+        notices, good = page.locator(".gb-server-notices"), site.config_file.read_text()
+        site.change({"a.md": "# First\n\nAn otter."})
+        expect(notices).to_contain_text("hook.py:3: ValueError: no otters", **PATIENT)
+        site.change({"a.md": "# Second"})
+        expect(notices).to_have_count(0, **PATIENT)
+        site.config_file.write_text(f"use_directory_urls: perhaps\n{good}")
+        expect(notices).to_contain_text("use_directory_urls", **PATIENT)
+        expect(page.locator("h1")).to_contain_text("Second")
+
+
+def test_a_changed_stylesheet_reloads_a_page_that_is_the_same(site, opened):
+    site.make({"a.md": "# First"}, files={"content/x.css": "h1 {order: 1}"}, mkdocs={"extra_css": ["x.css"]})
+    with opened(site) as page:
+        expect(page.locator("h1")).to_have_css("order", "1")
+        (site.path / "content/x.css").write_text("h1 {order: 22}")
+        expect(page.locator("h1")).to_have_css("order", "22", **PATIENT)
+
+
 def test_a_dead_top_link_shows_on_every_page(site, opened):
     with opened(site.make({"a.md": "# First"}, top_links=[{"label": "Gone", "to": "/gone/"}])) as page:
-        expect(page.locator(".gb-server-notices")).to_contain_text("/gone/")
+        expect(page.locator(".gb-server-notices")).to_contain_text("/gone/", **PATIENT)
 
 
 @pytest.mark.parametrize("severity", ["error", "warning"])

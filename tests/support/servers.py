@@ -41,11 +41,12 @@ def serving_folder(folder, base="/"):
 
 
 @contextmanager
-def mkdocs_serve(site, log):
+def mkdocs_serve(site, log, *flags):
     """Gives the address, once the page `a` is there with the title First."""
     environment = {name: value for name, value in os.environ.items() if name != "GUIDEBOOK_CACHE_DIR"}
     address = f"127.0.0.1:{free_port()}"
-    command = [sys.executable, "-m", "mkdocs", "serve", "-a", address]
+    environment["TMPDIR"] = str(log.parent)
+    command = [sys.executable, "-m", "mkdocs", "serve", "-a", address, *flags]
     with (
         log.open("w") as file,
         subprocess.Popen(command, cwd=site.path, env=environment, stderr=file) as server,

@@ -1,8 +1,10 @@
 """Choose the editions that a run builds."""
 
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from guidebook.catalog.model import Catalog, Edition
+from guidebook.config.project import SinglePage
 from guidebook.errors import GuidebookError
 
 
@@ -32,3 +34,21 @@ def select_editions(catalog: Catalog, wanted: str) -> list[Edition]:
             raise GuidebookError(f'GUIDEBOOK_EDITIONS: no edition matches "{item}" ({known})')
         chosen |= matched
     return [edition for edition in catalog.editions if edition in chosen]
+
+
+def writing_edition(catalog: Catalog, editions: Iterable[Edition], language: str | None = None) -> Edition:
+    """Return the edition that writes the files shared by `language`, or by the whole site if it is None."""
+    default = catalog.default
+    return min(
+        (edition for edition in editions if language in (None, edition.language)),
+        key=lambda each: (each.language != default.language, each.version != default.version),
+    )
+
+
+def editions_showing(catalog: Catalog, editions: list[Edition], wanted: SinglePage) -> list[Edition]:
+    """Return the one of these editions that writes a page, or none if the run does not have that page."""
+    page = catalog.page_at(wanted.address) if wanted.address else None
+    if not page or all(each.language != page.edition.language for each in editions):
+        return []
+    edition = page.edition if page.versioned else writing_edition(catalog, editions, page.edition.language)
+    return [edition] if edition in editions else []

@@ -1,16 +1,16 @@
 """One edition's pages, navigation and menus."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
 
-from guidebook.book import Book, writing_edition
+from guidebook.book import Book
 from guidebook.catalog.addresses import addresses_of
 from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.catalog.model import Catalog, Edition, Page
 from guidebook.catalog.navigation import Navigation, NavItem
+from guidebook.catalog.selection import writing_edition
 from guidebook.compose.finding_overlays import FindingOverlays
 from guidebook.compose.frame import current_link, frame_of
 from guidebook.compose.menus import EditionMenus
@@ -26,11 +26,9 @@ from guidebook.compose.model import (
 from guidebook.compose.pages import PageComposer, bare_page
 from guidebook.compose.urls import encoded
 from guidebook.config.project import Project
-from guidebook.reading.model import Guide
+from guidebook.render.articles import written_title
 from guidebook.support.languages import Words, say, words_for
 from guidebook.support.values import sequence
-
-_TITLE_LINE = re.compile(r"\s*# +(.+)")
 
 
 def composer(
@@ -40,14 +38,24 @@ def composer(
     return partial(_compose, book, report, FindingOverlays(book) if with_overlays else None)
 
 
+def compose_alone(book: Book, edition: Edition, page: Page) -> ComposedEdition:
+    """Return an edition in which only one page is filled in and written."""
+    composed = _compose(book, None, FindingOverlays(book), edition, only=page.id)
+    return replace(composed, not_found_folders=[])
+
+
 def unrendered(catalog: Catalog, project: Project, edition: Edition) -> ComposedEdition:
     """Return an edition with only its Markdown, for the plugins that change it before rendering."""
-    navigation = Navigation(catalog.editions[edition], project, _written_title)
+    navigation = Navigation(catalog.editions[edition], project, written_title)
     return _without_content(catalog, project, edition, navigation)
 
 
 def _compose(
-    book: Book, report: Report | None, overlays: FindingOverlays | None, edition: Edition
+    book: Book,
+    report: Report | None,
+    overlays: FindingOverlays | None,
+    edition: Edition,
+    only: str | None = None,
 ) -> ComposedEdition:
     catalog, project = book.catalog, book.project
     contents = catalog.editions[edition]
@@ -62,7 +70,8 @@ def _compose(
     for name, listed in contents.pages.items():
         page = catalog.editions[listed.edition].pages[name]
         # Every edition lists an unversioned page in navigation and search, but only one writes it.
-        is_written = (page.versioned or leads_language) and name not in contents.removed
+        is_wanted = only in (None, name)
+        is_written = is_wanted and (page.versioned or leads_language) and name not in contents.removed
         written = book.written[page]
         framed = replace(
             composed.pages[name],
@@ -74,7 +83,7 @@ def _compose(
             report_anchor=report.anchors.get(f"/{page.address}", "") if report else "",
             top_link=current_link(frame.top_links, page, contents.front) if is_written else None,
         )
-        pages[name] = page_composer.filled(framed, page)
+        pages[name] = page_composer.filled(framed, page) if is_wanted else framed
     if report and leads_site:
         page_of_report = _report_page(report.html)
         pages[page_of_report.id] = page_of_report
@@ -137,7 +146,7 @@ def _without_content(
 
 
 def _removed_page(page: Page) -> ComposedPage:
-    title = _written_title(page.guide) if page.kind == "guide" else page.id
+    title = written_title(page.guide) if page.kind == "guide" else page.id
     bare = bare_page(page, title)
     # The theme's tags plugin would list the page under its tags.
     meta = {key: value for key, value in bare.meta.items() if key != "tags"}
@@ -161,8 +170,3 @@ def _nav_entry(item: NavItem) -> NavEntry:
     file = None if item.page or item.url else item.id or None
     page = item.page.id if item.page else None
     return NavEntry(item.label, page, item.url, file, list(map(_nav_entry, item.children or ())))
-
-
-def _written_title(guide: Guide) -> str:
-    heading = _TITLE_LINE.match(guide.body)
-    return guide.title or (heading[1].strip() if heading else guide.default_title)

@@ -72,11 +72,20 @@ class PinChoice(Struct, frozen=True, kw_only=True):
         return any(name == source for name, _ in self.chosen) and (source, ANY_VERSION) not in self.held
 
 
+class SinglePage(Struct, frozen=True, kw_only=True):
+    """The only page to assemble, because a browser is waiting for it."""
+
+    address: str
+    # Whether it comes before the first build of the whole site, when the other pages are not rendered.
+    is_first: bool = False
+
+
 class CommandTask(Struct, frozen=True, kw_only=True):
     """What the running command asks for, beyond the configuration."""
 
     # Editions to build, as in GUIDEBOOK_EDITIONS. Empty means all.
     editions: str = ""
+    page: SinglePage | None = None
     moving: PinChoice = PinChoice()
     # Whether to fetch and read git history for translations that the lock file does not know.
     reads_history: bool = False

@@ -14,7 +14,7 @@ from guidebook.catalog.written import WrittenPage
 from guidebook.publish.built_pages import PageDigests
 from guidebook.sources.tree import enclosing_folders
 from guidebook.stored.manifest import MANIFEST
-from guidebook.support.disk import create
+from guidebook.support.disk import create, write_atomically
 
 # These files make a site look complete. A build sets them aside, and writes them last in this order.
 LAST_FILES = ("sitemap.xml", "index.html", MANIFEST)
@@ -48,6 +48,8 @@ class SiteFolder(Struct, frozen=True):
     keeps_others: bool = False
     # An empty folder has nothing to compare with, and nothing to delete.
     was_empty: bool = False
+    # Whether a server reads the files while they are written.
+    is_served: bool = False
 
     def begin(self) -> None:
         for name in reversed(LAST_FILES):
@@ -93,8 +95,11 @@ class SiteFolder(Struct, frozen=True):
 
     def _write(self, name: str, content: bytes) -> None:
         try:
-            with create(name) as file:
-                file.write(content)
+            if self.is_served:
+                write_atomically(Path(name), content)
+            else:
+                with create(name) as file:
+                    file.write(content)
         except OSError as error:
             path = Path(name)
             is_in_the_way = isinstance(error, FileExistsError | NotADirectoryError | IsADirectoryError)

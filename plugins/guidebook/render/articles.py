@@ -1,6 +1,7 @@
 """Each guide's article, rendered once for all the editions and builds that share its text."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -26,6 +27,7 @@ from guidebook.support.similarity import PageIdentity
 from guidebook.support.text import digest
 
 _BATCH = 8
+_TITLE_LINE = re.compile(r"\s*# +(.+)")
 
 
 class Articles:
@@ -68,6 +70,10 @@ class Articles:
 
     def title(self, guide: Guide) -> str:
         return guide.title or self[guide].title or guide.default_title
+
+    def title_if_rendered(self, guide: Guide) -> str:
+        """Like `title`, but take it from the Markdown of a guide that would have to be rendered for it."""
+        return self.title(guide) if guide in self._articles else written_title(guide)
 
     def excerpt(self, guide: Guide) -> Article | None:
         """Return a post's excerpt, if its author has marked where that ends."""
@@ -157,6 +163,12 @@ class Articles:
                 kept_classes=library.classes if library else (),
             )
         return self._settings[kind]
+
+
+def written_title(guide: Guide) -> str:
+    """Return a guide's title without rendering it, and so with any markup that it has."""
+    heading = _TITLE_LINE.match(guide.body)
+    return guide.title or (heading[1].strip() if heading else guide.default_title)
 
 
 def _render_with_extensions(job: RenderJob, markdown: SiteMarkdown) -> Article:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import count
 
+import click
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from guidebook.build import Renderer, Target, build
 from guidebook.catalog.model import Edition
 from guidebook.checks.reporting import as_line, totals
 from guidebook.config.environment import override
+from guidebook.config.project import SinglePage
 from guidebook.findings import Finding
 from guidebook.publish.output import EditionFiles, SiteFolder
 from guidebook.review.preview import detect_preview
@@ -23,7 +25,7 @@ from guidebook.site.markdown_hooks import with_hooks
 from guidebook.site.projects import project_of
 from guidebook.site.render_edition import render_edition
 from guidebook.site.runs import Run
-from guidebook.site.serving import Serving
+from guidebook.site.serving.session import Serving
 from guidebook.support.templating import templates_cached_in
 from guidebook.support.workers import skip_next_collection
 
@@ -48,22 +50,38 @@ def build_site(config: MkDocsConfig, folder: SiteFolder, command: str, serving: 
 
     log.info("guidebook: reading and checking the sources")
     run = Run(config, project, command)
-    book = assemble(with_hooks(project, run, config), read_cache=serving.read_cache if serving else None)
+    project = with_hooks(project, run, config)
+    if serving and not serving.is_running and _may_start_early(config):
+        # An empty address is no page's, so this only reads the sources.
+        pageless = project.with_task(page=SinglePage(address="", is_first=True))
+        serving.follow(assemble(pageless, read_cache=serving.read_cache), project, run)
+        log.info("guidebook: pages are built when they are opened, and the whole site in the background")
+        return
+    book = assemble(project, read_cache=serving.read_cache if serving else None)
     report(book.findings)
     if serving:
-        serving.watch(book)
+        serving.follow(book, project, run)
     show_edition = partial(_show_edition, run, book, count(1))
     renderer = Renderer(partial(render_edition, run), show_edition, has_plugins=run.has_plugins)
     with templates_cached_in(project.cache):
         late_findings = build(book, renderer, target)
     report(late_findings)
+    if not (serving and serving.is_built):
+        project.cache.prune()
     if serving:
         serving.show(book, late_findings)
-    if not (serving and serving.is_running):
-        project.cache.prune()
     log.info(f"guidebook: {book.extent}; {totals([*book.findings, *late_findings])}")
     if not serving:
         skip_next_collection()
+
+
+def _may_start_early(config: MkDocsConfig) -> bool:
+    """Whether the server may start before the site is built.
+
+    With `--no-livereload`, MkDocs does not hand its server to plugins. `--strict` has to fail at the start.
+    """
+    command = click.get_current_context(silent=True)
+    return command is not None and command.params.get("livereload", True) and not config.strict
 
 
 def _show_progress(text: str) -> None:

@@ -145,10 +145,3 @@ def watch_through_absence(server: LiveReloadServer) -> None:
         server.observer = PollingObserverVFS(status, os.scandir, polling_interval=server.observer.timeout)  # type: ignore[assignment]
         for path in watched:
             server.watch(path)
-
-
-def reload_error_pages(server: LiveReloadServer) -> None:
-    """Add MkDocs' live-reload script to the 404 page, which lacks it."""
-    with relying_on("MkDocs' server"):
-        usual, with_script, _ = server.error_handler, server._inject_js_into_html, server._visible_epoch
-    server.error_handler = lambda code: with_script(usual(code) or b"%d" % code, server._visible_epoch)

@@ -29,7 +29,21 @@ def show_new(records: list[Record], shown: set[Record]) -> None:
 
 
 @contextmanager
+def copied_logs() -> Iterator[list[Record]]:
+    """Yield a list of what is logged in this block. The messages are still printed."""
+    collector, loggers = _Collector(), list(map(logging.getLogger, _ROOTS))
+    for logger in loggers:
+        logger.addHandler(collector)
+    try:
+        yield collector.records
+    finally:
+        for logger in loggers:
+            logger.removeHandler(collector)
+
+
+@contextmanager
 def captured_logs() -> Iterator[list[Record]]:
+    """Yield a list of what is logged in this block, and print none of it."""
     collector = _Collector()
     saved = [(logger, logger.handlers, logger.propagate) for logger in map(logging.getLogger, _ROOTS)]
     for logger, _, _ in saved:

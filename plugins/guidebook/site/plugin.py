@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import importlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -26,7 +25,7 @@ from guidebook.support.workers import rare_collections
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
-    from guidebook.site.serving import Serving
+    from guidebook.site.serving.session import Serving
 
 
 class CannotBuild(Abort):
@@ -62,7 +61,7 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
         atexit.register(gc.freeze)
         self._serving = None
         if command == "serve":
-            from guidebook.site.serving import Serving
+            from guidebook.site.serving.session import Serving
 
             self._serving = Serving()
 
@@ -85,8 +84,9 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
         root = Path(config.site_dir)
         # A deployment must not include a page that has become a draft since an earlier build.
         keeps_others = self._is_dirty and self._command != "gh-deploy"
-        folder = SiteFolder(root, keeps_others=keeps_others, was_empty=not any(root.glob("*")))
-        self._folder = None if self._command == "serve" else folder
+        is_served = self._command == "serve"
+        folder = SiteFolder(root, keeps_others, was_empty=not any(root.glob("*")), is_served=is_served)
+        self._folder = None if is_served else folder
         with _as_message(), options_in(config_file_of(config)):
             build_site(config, folder, self._command, self._serving)
             self._restore.enter_context(
@@ -117,6 +117,9 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
         if self._serving:
             with _as_message():
                 self._serving.start(server)
-        # Import the parsers now. A cached first build does not, and the first edit would wait for them.
-        importlib.import_module("guidebook.reading.markdown.rendering")
-        importlib.import_module("guidebook.reading.markdown.highlighting")
+
+    # First, so that no build is running when the other plugins shut down.
+    @event_priority(FIRST)
+    def on_shutdown(self) -> None:
+        if self._serving:
+            self._serving.stop()

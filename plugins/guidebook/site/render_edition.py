@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from mkdocs.commands.build import build
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 from msgspec.structs import replace
 
@@ -38,6 +39,22 @@ def render_edition(run: Run, edition: ComposedEdition) -> EditionFiles:
     return files
 
 
+def render_alone(run: Run, edition: ComposedEdition, *, with_assets: bool) -> dict[str, bytes]:
+    """Return the files of an edition that writes one page. Nothing is cached, and nothing is logged."""
+    wanted = {name for name, page in edition.pages.items() if page.is_written}
+    plugin = EditionPlugin(edition, run, wanted=wanted, with_assets=with_assets)
+    with run.edition_config() as (config, _):
+        files = _built(run, plugin, config)
+    # A plugin's search index would have that page only.
+    return {name: content for name, content in files.items() if not name.startswith(("search/", "sitemap."))}
+
+
+def _built(run: Run, plugin: EditionPlugin, config: MkDocsConfig) -> dict[str, bytes]:
+    plugin.added_to(config)
+    build(config, serve_url=run.project.site_url if run.command == "serve" else None)
+    return plugin.output | {name: path.read_bytes() for name, path in files_below(Path(config.site_dir))}
+
+
 def _seen_by_others(page: ComposedPage) -> ComposedPage:
     """Strip a page down to what other pages can show of it. This is the input that all pages share."""
     page = replace(page, html="", markdown="", headings=(), anchors=(), sections=(), diagrams=())
@@ -59,12 +76,10 @@ def _render(
         with_assets=not by_page or (edition.is_leading and is_first),
     )
     with run.edition_config() as (config, logs):
-        plugin.added_to(config)
         try:
-            build(config, serve_url=run.project.site_url if run.command == "serve" else None)
+            files = _built(run, plugin, config)
         except Abort:
             return EditionFiles(logs=logs, failed=True)
-        files = plugin.output | {name: path.read_bytes() for name, path in files_below(Path(config.site_dir))}
 
     titles = {name: str(page.title) for name, page in plugin.pages.items() if page.title != page.given_label}
     if not is_first and titles != before.titles:

@@ -20,10 +20,34 @@ Result = TypeVar("Result")
 
 # A worker gets its function and all jobs at its start. With `fork`, that costs nothing.
 _work: ContextVar[tuple[Callable[[Any], Any], Sequence[Any]]] = ContextVar("work")
+_on_pause: ContextVar[Callable[[], None] | None] = ContextVar("on_pause", default=None)
+
+
+@contextmanager
+def pausing_for(urgent_work: Callable[[], None] | None) -> Iterator[None]:
+    """Have `pause` call a function, in this block and on this thread."""
+    token = _on_pause.set(urgent_work)
+    try:
+        yield
+    finally:
+        _on_pause.reset(token)
+
+
+def pause() -> None:
+    """Let urgent work run now, such as the page that a browser is waiting for."""
+    if urgent_work := _on_pause.get():
+        with pausing_for(None):
+            urgent_work()
 
 
 def parallel_map(function: Callable[[Job], Result], jobs: Sequence[Job], batch: int = 1) -> Iterator[Result]:
     """Yield each job's result, in order. `batch` is the fewest jobs worth sending to another process."""
+    for result in _results(function, jobs, batch):
+        yield result
+        pause()
+
+
+def _results(function: Callable[[Job], Result], jobs: Sequence[Job], batch: int) -> Iterator[Result]:
     count = min(_worker_count(), len(jobs) // batch)
     if count < 2:
         yield from map(function, jobs)

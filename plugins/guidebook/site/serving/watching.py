@@ -1,23 +1,13 @@
-"""What `mkdocs serve` keeps from one build to the next, and what it watches."""
+"""Have MkDocs' server watch the files that a book was made from."""
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mkdocs.exceptions import MkDocsException
-
 from guidebook.book import Book
-from guidebook.catalog.loading.read_cache import ReadCache
-from guidebook.checks.reporting import as_line
-from guidebook.compose.finding_overlays import FindingOverlays
-from guidebook.findings import SITE, Finding
-from guidebook.review.renames import RenameTracker
-from guidebook.site.internals import reload_error_pages, watch_through_absence
-from guidebook.site.server_notices import Notices, with_notices
+from guidebook.findings import SITE
 from guidebook.sources.corrections.patches import FOLDER
 from guidebook.sources.folder import FolderTree
 
@@ -25,57 +15,17 @@ if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
 
-log = logging.getLogger("mkdocs.plugins.guidebook")
-
-
-class Serving:
+class Watcher:
     def __init__(self) -> None:
-        self.read_cache = ReadCache()
         self._server: LiveReloadServer | None = None
         self._wanted: set[tuple[Path, bool]] = set()
         self._watched: set[Path] = set()
-        self.renames = RenameTracker()
-        # Why the last build failed, if it did, and the findings that no page shows.
-        self._failure: list[str] = []
-        self._findings: list[Finding] = []
-
-    @property
-    def is_running(self) -> bool:
-        """Whether the server has started. It starts only after the first build."""
-        return self._server is not None
 
     def start(self, server: LiveReloadServer) -> None:
-        self._server, self._watched = server, set()
-        server.builder = partial(self._rebuild, server.builder)
-        server.set_app(with_notices(server.serve_request, self._notices))
-        watch_through_absence(server)
-        reload_error_pages(server)
+        self._server = server
         self._watch_more()
 
-    def _rebuild(self, build: Callable[[], None]) -> None:
-        """Build, and keep serving the last good site if that fails. MkDocs would block every request."""
-        try:
-            build()
-        except MkDocsException as error:
-            log.error(error.message)
-            self._failure = [f"This is the last site that could be built. {error.message}"]
-        else:
-            self._failure = []
-
-    def _notices(self) -> Notices:
-        errors, warnings = (
-            [as_line(each) for each in self._findings if each.severity == severity]
-            for severity in ("error", "warning")
-        )
-        return Notices(self._failure or errors, warnings)
-
-    def show(self, book: Book, late_findings: list[Finding]) -> None:
-        """Keep the open findings that no page shows, to show them above every page."""
-        overlays = FindingOverlays(book)
-        self._findings = [each for each in book.open_findings if not overlays.place_of(each)[0]]
-        self._findings += [each for each in late_findings if not each.accepted]
-
-    def watch(self, book: Book) -> None:
+    def follow(self, book: Book) -> None:
         self._wanted = set(_watched_paths(book))
         self._watch_more()
 

@@ -1,0 +1,1 @@
+"""`mkdocs serve`: the page that is being looked at is built first, and the whole site afterwards."""
