@@ -242,3 +242,11 @@ def test_a_fence_does_not_draw_a_hidden_file(site):
 )
 def test_a_near_miss_is_an_error(fence):
     assert [code for code, _ in problems(f"```{fence}\n```")] == ["queue-misread"]
+
+
+@pytest.mark.parametrize("mistake", ["reclaimable: perhaps", "weight: heavy", "weight: a: b"])
+def test_a_mistake_in_a_named_file_is_at_its_line_there(site, mistake):
+    queues = f"# One\n# Two\nkind: Queue\nmetadata: {{name: ducks}}\nspec:\n  {mistake}\n"
+    page = "# A\n\n```queue-tree file=../queues.yaml\ntitle: Ponds\n```\n"
+    site.make({"guides/a.md": page, "queues.yaml": queues})
+    assert [(each["path"], each["line"]) for each in site.findings()] == [("queues.yaml", 6)]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from guidebook.errors import TextError
-from guidebook.findings import Finding
+from guidebook.findings import Finding, Problem
 from guidebook.reading.markdown.code_spans import CODE_PATTERN
 from guidebook.reading.markdown.context import Fence, Figure, RenderContext
 from guidebook.reading.markdown.model import Example
@@ -27,29 +27,30 @@ def queue_tree(fence: Fence, context: RenderContext) -> Figure | None:
     """Draw a `queue-tree` fence, or the manifests in a fence that has that flag."""
     if fence.language == "queue-tree":
         named = _FILE.search(fence.info)
-        manifests = context.includes.get(named[1].strip("\"'"), "") if named else ""
-        return _drawn(context, fence, fence.code + _FILE_FOLLOWS + manifests if manifests else fence.code)
+        return _drawn(context, fence, named[1].strip("\"'") if named else "")
     for word in (fence.language, *fence.flags):
         if word != "queue-tree" and _MISSPELLED.fullmatch(word):
             message = f'"{word}" draws nothing'
             context.report("queue-misread", message, fence.line, '; did you mean "queue-tree"?', subject=word)
     if "queue-tree" in fence.flags:
-        figure = _drawn(context, fence, fence.code)
+        figure = _drawn(context, fence)
         return replace(figure, keeps_code=True, checked=("example-queue",))
     if context.settings.diagrams.queue_trees == "all":
         from guidebook.extensions.volcano.picture import declares_hierarchy
 
         if declares_hierarchy(fence.code):
-            return replace(_drawn(context, fence, fence.code, is_asked_for=False), keeps_code=True)
+            return replace(_drawn(context, fence, is_asked_for=False), keeps_code=True)
     return None
 
 
-def _drawn(context: RenderContext, fence: Fence, source: str, *, is_asked_for: bool = True) -> Figure:
+def _drawn(context: RenderContext, fence: Fence, file: str = "", *, is_asked_for: bool = True) -> Figure:
     """Draw a tree. If no fence flag asked for it, its faults are left to the check of examples."""
     # Imported late, as most builds draw nothing.
     from guidebook.extensions.volcano.picture import picture_of
     from guidebook.reading.markdown.figures import drawing_of, figure_of, report_failure
 
+    manifests = context.includes.get(file, "")
+    source = fence.code + _FILE_FOLLOWS + manifests if manifests else fence.code
     context.diagrams.append(Example("queue-tree", source, fence.line + 1, context.include))
     words, invalid = context.words, is_asked_for and "invalid" in fence.flags
     try:
@@ -58,12 +59,20 @@ def _drawn(context: RenderContext, fence: Fence, source: str, *, is_asked_for: b
     except TextError as error:
         if is_asked_for:
             report_failure(context, "queue tree", error, fence.line, source)
+            context.problems[-1] = _placed(context.problems[-1], fence, file if manifests else "")
         return Figure("")
-    # A problem in the file that the fence names is reported at the fence's end.
-    last = source.partition(_FILE_FOLLOWS)[0].count("\n") + 1
     for each in picture.problems if is_asked_for else ():
-        context.report(each.code, each.message, fence.line + min(each.line, last), subject=each.subject)
+        context.report(each.code, each.message, fence.line + each.line, subject=each.subject)
+        context.problems[-1] = _placed(context.problems[-1], fence, file if manifests else "")
     return figure_of(context, drawing, "guidebook/queues.html", picture=picture)
+
+
+def _placed(problem: Problem, fence: Fence, file: str) -> Problem:
+    """Move a problem that lies past the fence's own text to its line in the named file."""
+    line_in_file = problem.line - fence.line - (fence.code + _FILE_FOLLOWS).count("\n")
+    if file and line_in_file > 0:
+        return replace(problem, include=file, line=line_in_file)
+    return replace(problem, line=min(problem.line, fence.line + fence.code.count("\n") + 1))
 
 
 def with_named_files(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]:
