@@ -1,5 +1,7 @@
 """Each side of a comparison is that side's own text."""
 
+import json
+
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
@@ -7,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 from guidebook.review.report.comparing import compared
 from guidebook.review.report.reading import read_article
 from guidebook.review.report.writing import comparison_html
+from tests.support.sites import guidebook
 
 WORDS = st.sampled_from(["Queue", "Queues", "hold", "a", " ", " ", ".", "队列", "资源", "&lt;", "<b>4</b>"])
 TEXT = st.lists(WORDS, max_size=6).map("".join)
@@ -51,3 +54,12 @@ def test_each_side_is_its_own_text(pairs):
     html = comparison_html(blocks, "a", lambda url, side: url)
     assert (text_of(html, without="ins"), text_of(html, without="del")) == (text_of(old), text_of(new))
     assert text_of(old) == text_of(new) or any(block.has_changes for block in blocks)
+
+
+def test_a_replaced_image_of_docs_dir_changes_its_page(site, tmp_path):
+    files = {"content/pond.md": "# Pond\n![Duck](duck.svg)", "content/index.md": "# Home"}
+    for name in ("old", "new"):
+        duck = f'<svg xmlns="http://www.w3.org/2000/svg"><title>{name}</title></svg>'
+        site.make(files=files | {"content/duck.svg": duck}).build(site_dir=str(tmp_path / name))
+    result = guidebook("diff", tmp_path / "old", tmp_path / "new", "--format", "json")
+    assert json.loads(result.output)["changed"] == ["/pond/"]

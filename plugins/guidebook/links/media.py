@@ -25,7 +25,7 @@ class Media(Struct, frozen=True):
     # Each file's place: a path in the site, or a URL if its content is not available.
     places: dict[File, SitePath | str] = {}
     # The content digest of each linked file that is in the site.
-    digests: dict[File, str] = {}
+    digests: dict[File | SitePath, str] = {}
     contents: dict[str, bytes] = {}
     findings: list[Finding] = []
 
@@ -34,10 +34,13 @@ def gather_media(links: Mapping[GuidePage, Linked], catalog: Catalog, cache: Cac
     """Read the static files and those that pages link to, and give each its place in the site."""
     # The editions that link to each file.
     used: dict[File, list[str]] = defaultdict(list)
+    in_place: set[SitePath] = set()
     for page, linked in links.items():
         for destination in linked.all_destinations:
             if isinstance(destination.target, File):
                 used[destination.target].append(str(page.edition))
+            elif isinstance(destination.target, SitePath):
+                in_place.add(destination.target)
     media, trusted = Media(), catalog.trusted_trees()
     # Match by the tree's identity, since two sources can share a repository.
     addresses = {(file.tree.identity, file.path): address for address, file in catalog.static.items()}
@@ -62,7 +65,17 @@ def gather_media(links: Mapping[GuidePage, Linked], catalog: Catalog, cache: Cac
             place = copies.setdefault(key, SitePath(f"{MEDIA_FOLDER}/{key}/{name}"))
         media.places[file] = place
         media.contents.setdefault(place.path, content)
+    for place in in_place:
+        if (content := content_in_place(place.path, media, catalog)) is not None:
+            media.digests[place] = digest(content)[:12]
     return media
+
+
+def content_in_place(path: str, media: Media, catalog: Catalog) -> bytes | None:
+    """Return a file whose address does not change with its content: a static one, or one of `docs_dir`."""
+    if path in catalog.own_files and catalog.own_tree.is_file(path):
+        return catalog.own_tree.read(path)
+    return media.contents.get(path) if path in catalog.static else None
 
 
 def _contents(files: Iterable[File]) -> Iterator[tuple[File, bytes | None]]:

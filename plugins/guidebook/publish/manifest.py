@@ -11,6 +11,7 @@ from guidebook.checks.reporting import message_of
 from guidebook.compose.finding_overlays import FindingOverlays
 from guidebook.compose.model import REPORT_ADDRESS
 from guidebook.findings import Finding
+from guidebook.links.model import SitePath
 from guidebook.publish.output import EditionFiles
 from guidebook.publish.shared_parts import file_digests, shared_texts
 from guidebook.reading.landing_page import has_parts
@@ -176,4 +177,4 @@ def content_digest(book: Book, page: GuidePage) -> str:
 
 def _image_digests(book: Book, page: GuidePage) -> list[str]:
     targets, digests = (each.target for each in book.links[page].all_destinations), book.media.digests
-    return [digests[each] for each in targets if isinstance(each, File) and each in digests]
+    return [digests[each] for each in targets if isinstance(each, File | SitePath) and each in digests]

@@ -14,6 +14,7 @@ from guidebook import limits
 from guidebook.book import Book
 from guidebook.catalog.model import file_of
 from guidebook.errors import GuidebookError
+from guidebook.links.media import content_in_place
 from guidebook.review.diff import Pair
 from guidebook.review.report.comparing import compared
 from guidebook.review.report.model import Block, Side
@@ -83,10 +84,10 @@ def _comparison(
 def _is_replaced_image(book: Book, old_site: str, url: str) -> bool:
     """Whether an image's content changed while its address stayed the same."""
     path = unquote(url[1:])
-    if path not in book.catalog.static or path not in book.media.contents or not _is_image(path):
+    if not _is_image(path) or (content := content_in_place(path, book.media, book.catalog)) is None:
         return False
     try:
-        return read_from_site(old_site, path) != book.media.contents[path]
+        return read_from_site(old_site, path) != content
     except GuidebookError:
         return False
 
