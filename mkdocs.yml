@@ -39,7 +39,7 @@ plugins:
         manual:
           title: {en: Manual, zh: 手册}
           weight: 1
-          pages: [getting-started, tutorial]
+          pages: [getting-started, tutorial, authors]
         manual/guides:
           title: {en: How-to guides, zh: 操作指南}
           weight: 1

@@ -49,6 +49,7 @@ LAYERS = [
     "review",
     "build",
     "editing",
+    "authoring",
     "extensions",
     "site",
     "cli",

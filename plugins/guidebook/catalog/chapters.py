@@ -33,16 +33,22 @@ def arrange(merged: Merged, configured: Mapping[str, ChapterOptions]) -> Arrange
     ranks = _regroup(places, merged_pages, configured)
     chapters = {"": Chapter("", Place(""))} | merged.chapters
     for place in [*places.values(), *(each.place for each in chapters.values())]:
-        name = place.chapter
-        while name not in chapters:
-            chapters[name] = Chapter(name, Place(posixpath.dirname(name)))
-            name = posixpath.dirname(name)
+        add_chapter(chapters, place.chapter, {})
     _cut_cycles(chapters)
     _choose_indexes(chapters, places, merged_pages, ranks)
     for name, options in configured.items():
         if chapter := chapters.get(join(name)):
             chapters[chapter.id] = _configured(chapter, options)
     return Arrangement(chapters, places, ranks)
+
+
+def add_chapter(chapters: dict[str, Chapter], name: str, configured: Mapping[str, ChapterOptions]) -> None:
+    """Add a chapter and those around it, as far as they are missing."""
+    while name not in chapters:
+        chapters[name] = Chapter(name, Place(posixpath.dirname(name)))
+        for options in (each for key, each in configured.items() if join(key) == name):
+            chapters[name] = _configured(chapters[name], options)
+        name = posixpath.dirname(name)
 
 
 def _regroup(

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from guidebook.catalog.addresses import Addresses, addresses_of
 from guidebook.catalog.blogs import BlogBuilder
+from guidebook.catalog.chapter_keys import follow_chapter_keys
 from guidebook.catalog.chapters import Arrangement, arrange, is_readme
 from guidebook.catalog.imported_rules import imported_rules, matcher
 from guidebook.catalog.loading.site_sources import SiteSources
@@ -87,12 +88,13 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: Revision
             Replaced(Edition(version, old.language), name, old, new) for name, old, new in merged.replaced
         )
         editions = tuple(str(Edition(version, language)) for language in project.languages)
-        catalog.findings.extend(
-            replace(each, editions=(edition,)) for each in merged.findings for edition in editions
-        )
         for name in project.own.unlisted & merged.pages.keys():
             merged.pages[name].listed = False
         arrangement = arrange(merged, options.chapters)
+        findings = [*merged.findings, *follow_chapter_keys(arrangement, merged.pages, project)]
+        catalog.findings.extend(
+            replace(each, editions=(edition,)) for each in findings for edition in editions
+        )
         for language in project.languages:
             edition = Edition(version, language)
             builder = _EditionBuilder(catalog, addresses, taken, edition, revised, guards)

@@ -12,8 +12,9 @@ def message_of(finding: Finding) -> str:
     return one_line(finding.message + finding.hint)
 
 
-def as_line(finding: Finding) -> str:
-    place = one_line(str(finding.origin))
+def as_line(finding: Finding, file: str = "") -> str:
+    """Format a finding. `file` stands in for its source and path."""
+    place = one_line(f"{file}:{finding.origin.line}" if file else str(finding.origin))
     return f"{place}: {finding.severity} {finding.code}: {message_of(finding)}{_accepted_mark(finding)}"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from guidebook.catalog.model import Catalog, GuidePage, address_key, guide_pages
 from guidebook.catalog.navigation import is_url
 from guidebook.config.config_file import origin_of_text
+from guidebook.config.environment import overrides
 from guidebook.config.project import Project, nav_targets
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.reading.model import STANDALONE
@@ -72,6 +73,9 @@ def left_out_extensions(project: Project, pages: list[GuidePage], articles: Arti
 
 
 def unrecorded_addresses(project: Project, lock: Lock, catalog: Catalog) -> Iterator[Finding]:
+    # `update` records no override, so there is nothing that its author could do.
+    if overrides():
+        return
     recorded = {address_key(record.address) for record in lock.addresses if not record.moved_to}
     new = [page for key, page in catalog.by_address.items() if key not in recorded]
     if new and project.lock_file.exists():

@@ -6,8 +6,12 @@ from typing import Any
 
 import click
 
+from guidebook.authoring import contribution_text
+from guidebook.authoring.contribution import contribution_of
+from guidebook.authoring.website import configured_site
 from guidebook.book import Book
 from guidebook.checks import reporting
+from guidebook.cli.checkouts import inside_website, site_option, source_option
 from guidebook.cli.sites import config_file_option, format_option, warn, writing_site
 from guidebook.editing.checking import Scope, accept_findings, check_site, translation_coverage
 from guidebook.findings import SITE, Finding
@@ -21,6 +25,8 @@ _SUMMARY_BYTES = 1_000_000
 
 @click.command()
 @config_file_option
+@site_option
+@source_option
 @format_option("text", "json", "github")
 @click.option("--all", "with_accepted", is_flag=True, help="Include accepted findings.")
 @click.option("--external", is_flag=True, help="Check links to other sites too.")
@@ -28,9 +34,31 @@ _SUMMARY_BYTES = 1_000_000
 @click.option("--since", metavar="REF", help="Only what the working tree has, and this commit has not.")
 @click.option("--path", "paths", metavar="PATTERN", multiple=True, help="Only in these files or folders.")
 @click.option("--code", "codes", metavar="CODE", multiple=True, help="Only findings of this code.")
-def check(config_file: str | None, style: str, with_accepted: bool, accept: bool, **given: Any) -> None:
-    """Run the build's checks, leaving no site behind."""
+def check(
+    config_file: str | None,
+    site: str | None,
+    source: str | None,
+    style: str,
+    with_accepted: bool,
+    accept: bool,
+    **given: Any,
+) -> None:
+    """Run the build's checks, leaving no site behind.
+
+    With a website, report what the changes of this checkout bring to it.
+    """
     scope = Scope(**given)
+    if site and config_file:
+        raise click.UsageError("Give --site or --config-file, not both.")
+    if site is None and not config_file:
+        site = configured_site(Path.cwd(), unless_it_is_one=True)
+    if site and accept:
+        raise click.UsageError("--accept writes to the website. Run it there, with -f mkdocs.yml.")
+    if site:
+        _check_checkout(site, source, scope, style, with_accepted)
+        return
+    if source:
+        raise click.UsageError("--source needs --site.")
     with open_project(config_file) as project:
         book, warnings = check_site(project, scope, open_project)
     warn(warnings)
@@ -41,6 +69,24 @@ def check(config_file: str | None, style: str, with_accepted: bool, accept: bool
             book = accept_findings(book, scope)
     _print(book, book.findings if with_accepted else book.open_findings, style)
     if any(finding.severity == "error" for finding in book.open_findings):
+        raise SystemExit(1)
+
+
+def _check_checkout(site: str, source: str | None, scope: Scope, style: str, with_accepted: bool) -> None:
+    here = Path.cwd().resolve()
+    with inside_website(here, site, source) as (config_file, match), open_project(config_file) as project:
+        found = contribution_of(project, match, scope, open_project)
+    warn(found.warnings)
+    shown = [each for each in found.findings if with_accepted or not each.accepted]
+    if style == "json":
+        click.echo(contribution_text.as_json(found, shown, here))
+    elif style == "text":
+        click.echo("\n".join(contribution_text.as_lines(found, shown, here)))
+    else:
+        workspace = Path(os.environ.get("GITHUB_WORKSPACE", match.checkout.root)).resolve()
+        click.echo("\n".join(contribution_text.as_annotations(found, shown, workspace)))
+        _write_summary(contribution_text.as_markdown(found, workspace), shown)
+    if any(each.severity == "error" and not each.accepted for each in found.findings):
         raise SystemExit(1)
 
 
@@ -55,6 +101,10 @@ def _print(book: Book, shown: list[Finding], style: str) -> None:
         click.echo("\n".join([*reporting.as_grouped_lines(shown), *summary, *_next_steps(book, shown)]))
         return
     click.echo("\n".join([*(_annotation(book, each) for each in shown), *summary]))
+    _write_summary(summary, shown)
+
+
+def _write_summary(summary: list[str], shown: list[Finding]) -> None:
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(path).open("a", encoding="utf-8") as file:
             heading = "\n\n".join(["## Guidebook", *summary, ""])

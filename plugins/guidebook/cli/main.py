@@ -15,6 +15,7 @@ from guidebook.cli.edit import edit
 from guidebook.cli.explain import explain
 from guidebook.cli.fix import fix
 from guidebook.cli.init import init
+from guidebook.cli.preview import preview
 from guidebook.cli.release import release
 from guidebook.cli.translations import translations
 from guidebook.cli.update import update
@@ -30,6 +31,7 @@ from guidebook.support.text import one_line
         adopt,
         edit,
         update,
+        preview,
         check,
         fix,
         explain,

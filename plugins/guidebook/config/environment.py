@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from guidebook.errors import GuidebookError
 from guidebook.support.text import did_you_mean
@@ -13,7 +14,7 @@ LONGEST_TIMEOUT = 1_000_000
 
 def check_environment(sources: Iterable[str]) -> None:
     """Refuse invalid values at the start, even in a run that would not read them."""
-    known = [override_name(source, what) for source in sources for what in ("REPO", "REF")]
+    known = [override_name(source, what) for source in sources for what in ("REPO", "REF", "VERSION")]
     for name in overrides():
         if name not in known:
             raise GuidebookError(f"{name} names no source's REPO or REF{did_you_mean(name, known)}")
@@ -32,6 +33,19 @@ def overrides() -> list[str]:
 
 def override(source: str, what: str) -> str | None:
     return os.environ.get(override_name(source, what)) or None
+
+
+@contextmanager
+def variables_set(values: Mapping[str, str]) -> Iterator[None]:
+    """Set variables for a while. They reach the plugin under MkDocs' own commands, and its workers."""
+    earlier = {name: os.environ[name] for name in values if name in os.environ}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            os.environ.pop(name, None)
+        os.environ.update(earlier)
 
 
 def git_timeout() -> float | None:

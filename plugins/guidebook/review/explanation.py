@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from guidebook.book import Book
+from guidebook.catalog.chapter_keys import named_chapter
 from guidebook.catalog.model import File, GuidePage, Page, address_key, guide_pages
 from guidebook.catalog.source_overlay import page_id
 from guidebook.errors import GuidebookError
@@ -89,10 +90,11 @@ def _file_facts(book: Book, source: SourceVersion, path: str) -> dict[str, str]:
         return _page_facts(
             book, min(pages, key=lambda each: each.edition.language != each.guide.language), pages
         )
-    return {"Source": _source(book, source), "Published": _fate(book, source, path)}
+    return {"Source": _source(book, source), "Published": fate_of(book, source, path)}
 
 
-def _fate(book: Book, source: SourceVersion, path: str) -> str:
+def fate_of(book: Book, source: SourceVersion, path: str) -> str:
+    """Say whether a file that has no page is published, as "yes, ..." or "no: ..."."""
     catalog, key = book.catalog, (source.name, path)
     for each in catalog.replaced:
         if (each.guide.source.name, each.guide.path) == key:
@@ -172,6 +174,8 @@ def _chapter_cause(book: Book, page: GuidePage) -> str:
         return "its folder; `nav` decides the navigation"
     if page.id in book.catalog.editions[page.edition].ranks:
         return "`pages` in the option `chapters`"
+    if page.place and page.place.chapter == named_chapter(page.original or page.guide):
+        return "`chapter` in its front matter"
     is_in_folder = page.place and page.place.chapter == posixpath.dirname(page.id)
     return _outline_of(book, page) or ("its folder" if is_in_folder else "its source's outline")
 

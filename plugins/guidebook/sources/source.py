@@ -43,20 +43,35 @@ class Source:
                 )
         self._recorded = pins
         self._locked = {version: pin for version, pin in pins.items() if not self._moves(version)}
-        self._repository = self._open(options.repo, [pin.ref for pin in pins.values()])
+        # A site that was fetched alone lacks the folders beside it, so the override stands in for them.
+        is_absent = (
+            override(name, "REPO") and not is_remote(options.repo) and not self._path(options.repo).exists()
+        )
+        self._place = self._overriding_repo() if is_absent else options.repo
+        self._repository = self._open(self._place, [pin.ref for pin in pins.values()])
 
     def development_tree(self) -> Tree:
-        repo, ref = override(self.name, "REPO"), override(self.name, "REF")
-        if not repo and not ref:
-            return self._tree_of(
-                self.options.repo, self._repository, self.options.ref, self._locked.get(DEVELOPMENT)
-            )
-        if repo and not is_remote(repo) and not repo.startswith("~"):
-            repo = f"{Path.cwd()}/{repo}" if not Path(repo).is_absolute() else repo
-        tree = self._tree_of(repo or self.options.repo, self._open(repo or self.options.repo), ref, None)
+        if self._is_overridden(DEVELOPMENT):
+            return self._overriding_tree(DEVELOPMENT)
+        return self._tree_of(self._place, self._repository, self.options.ref, self._locked.get(DEVELOPMENT))
+
+    def _is_overridden(self, version: str) -> bool:
+        is_meant = releases.version_key(
+            override(self.name, "VERSION") or DEVELOPMENT
+        ) == releases.version_key(version)
+        return is_meant and bool(override(self.name, "REPO") or override(self.name, "REF"))
+
+    def _overriding_repo(self) -> str:
+        repo = override(self.name, "REPO") or self.options.repo
+        is_from_here = override(self.name, "REPO") and not is_remote(repo) and not repo.startswith("~")
+        return str(Path.cwd() / repo) if is_from_here else repo
+
+    def _overriding_tree(self, version: str) -> Tree:
+        repo, ref = self._overriding_repo(), override(self.name, "REF")
+        tree = self._tree_of(repo, self._open(repo), ref, None)
         if tree.forge:
             # Links to the configured branch refer to these files, as they will once the change is merged.
-            pin = self._locked.get(DEVELOPMENT)
+            pin = self._locked.get(version)
             usual = releases.short_name(pin.ref) if pin else self.options.ref
             others = (*tree.forge.other_refs, *([usual] if usual else ["main", "master"]))
             tree.forge = replace(tree.forge, other_refs=others)
@@ -85,6 +100,8 @@ class Source:
         pin = self._locked.get(version)
         if not self._wanted(version):
             return None
+        if self._is_overridden(version):
+            return self._overriding_tree(version)
         if not pin:
             refs = self._repository.refs
             ref = releases.release_ref(self._wanted(version), version, refs)
@@ -160,18 +177,17 @@ class Source:
         return web_url_of(self.options.web_url or self.options.repo)
 
     def _checkout_url(self) -> str | None:
-        folder = self._local(self.options.repo)
+        folder = self._local(self._place)
         forge = checkout_forge(folder, None) if folder and folder.is_dir() else None
         return forge.web_url if forge else None
+
+    def _path(self, repo: str) -> Path:
+        return local_path(repo, self._project.task.sources_base or self._project.config_file.parent)
 
     def _local(self, repo: str) -> Path | None:
         if is_remote(repo):
             return None
-        # Unlike `Path.expanduser`, this leaves the name of an unknown user as it is.
-        expanded = os.path.expanduser(repo)  # noqa: PTH111
-        path = Path(
-            os.path.realpath((self._project.task.sources_base or self._project.config_file.parent) / expanded)
-        )
+        path = self._path(repo)
         if not path.exists():
             fault = f"{without_credentials(repo)} is no URL or folder" if credentials_in(repo) else ""
             raise OptionError(("sources", self.name, "repo"), fault or f"{path} does not exist")
@@ -179,6 +195,12 @@ class Source:
 
     def _open(self, repo: str, pinned_refs: Collection[str] = ()) -> Repository:
         return Repository(self._local(repo) or repo, self._project.cache.clones, pinned_refs)
+
+
+def local_path(repo: str, base: Path) -> Path:
+    """Return the real path of a repository that is written as a path from `base`."""
+    # Unlike `Path.expanduser`, this leaves the name of an unknown user as it is.
+    return Path(os.path.realpath(base / os.path.expanduser(repo)))  # noqa: PTH111
 
 
 def _is_bare(folder: Path) -> bool:

@@ -16,9 +16,10 @@ from guidebook.catalog.loading.misspelled_patterns import misspelled_patterns
 from guidebook.catalog.loading.read_cache import ReadCache
 from guidebook.catalog.loading.version_series import VersionSeries, version_series
 from guidebook.config.config_file import option_origin
+from guidebook.config.environment import override, override_name
 from guidebook.config.options import SourceOptions
 from guidebook.config.project import Project
-from guidebook.errors import OptionError
+from guidebook.errors import GuidebookError, OptionError
 from guidebook.extension import extensions
 from guidebook.findings import Finding
 from guidebook.reading.model import HeldVersions, Request, SourceVersion
@@ -150,6 +151,10 @@ def _read(site: VersionSeries, read_cache: ReadCache, opened: _Opened) -> _Read:
         elif series.source:
             message = f'the source has no branch, tag or folder for "{name}"; check `release_ref`'
             raise OptionError(("sources", source.name, "versions"), message)
+    overridden = override(source.name, "VERSION")
+    if overridden and version_key(overridden) not in map(version_key, versions.keys() - {series.development}):
+        variable = override_name(source.name, "VERSION")
+        raise GuidebookError(f'{variable}: the site has no release "{overridden}" of that source')
     return _Read(series, _completed(versions), parts)
 
 

@@ -10,7 +10,6 @@ from urllib.parse import urlsplit
 import jinja2
 import yaml
 
-from guidebook.config.environment import override_name
 from guidebook.config.project import Project
 from guidebook.errors import GuidebookError
 from guidebook.sources.folder import checkout_forge
@@ -98,7 +97,6 @@ def upstream_workflow(project: Project, source: str) -> str:
         "upstream",
         repository=json.dumps(urlsplit(forge.web_url).path.strip("/")),
         site=Path(os.path.normpath(f"website/{forge.subfolder}")).as_posix(),
-        variable=override_name(source, "REPO"),
         paths=json.dumps(paths, ensure_ascii=False),
     )
 

@@ -22,7 +22,7 @@ _KNOWN_KEYS = """
     published unlisted description tags categories hide search date publishdate expirydate lastmod last_update
     author authors image images menu menus build _build cascade headless sitemap toc_hide no_list standalone
     hide_table_of_contents default_lang_commit keywords translated type layout summary simple_list params
-    parse_number_prefixes pagination_next pagination_prev displayed_sidebar custom_edit_url hide_title
+    parse_number_prefixes pagination_next pagination_prev displayed_sidebar custom_edit_url hide_title chapter
 """
 
 

@@ -1,0 +1,193 @@
+"""What the changes of a checkout bring to the website: findings, pages, and translations that fall behind."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook.authoring.first_page import file_on_disk
+from guidebook.authoring.recognition import Match
+from guidebook.book import Book, assemble
+from guidebook.catalog.model import Edition, GuidePage
+from guidebook.checks.baseline import not_in
+from guidebook.config.project import Project
+from guidebook.editing.checking import Scope, chooser
+from guidebook.errors import GuidebookError
+from guidebook.findings import SITE, Finding, Origin
+from guidebook.links.pairing import pair_pages
+from guidebook.publish.recording import updated_lock
+from guidebook.reading.model import SourceVersion
+from guidebook.review.earlier import OpenProject, earlier_book
+from guidebook.review.explanation import fate_of
+from guidebook.sources.tree import is_below
+from guidebook.support.file_names import is_markdown
+from guidebook.support.similarity import PageIdentity
+from guidebook.support.values import grouped
+
+
+class Spot(Struct, frozen=True):
+    """Where a guide is: in its source, and on the website."""
+
+    origin: Origin
+    address: str
+    # The id of its chapter, or None if the navigation does not list it, and the labels down to that chapter.
+    chapter: str | None
+    trail: tuple[str, ...]
+
+
+class PageChange(Struct, frozen=True):
+    kind: Literal["added", "moved", "removed"]
+    # For a removed guide, where it was.
+    spot: Spot
+    former: Spot | None = None
+
+
+class Lagging(Struct, frozen=True):
+    """A translation that falls behind."""
+
+    origin: Origin
+    language: str
+    address: str
+    sections: list[str]
+
+
+class Contribution(Struct, frozen=True, kw_only=True):
+    match: Match
+    # The commit that the checkout is compared with.
+    base: str
+    findings: list[Finding]
+    pages: list[PageChange]
+    # The changed guides that the website does not show, each with the reason.
+    unpublished: dict[Origin, str]
+    translations: list[Lagging]
+    # The folders on disk in which each source's files are looked for.
+    roots: dict[str, list[Path]]
+    warnings: list[str]
+
+
+def contribution_of(project: Project, match: Match, scope: Scope, open_project: OpenProject) -> Contribution:
+    """Compare the site that has the checkout as it is with the one that has it at its merge base."""
+    is_chosen, warnings = chooser(scope), []
+    base = match.checkout.commit_of(scope.since) if scope.since else match.base
+    if not base:
+        lacks = f'the commit "{scope.since}"' if scope.since else f"a commit in common with {match.branch}"
+        raise GuidebookError(
+            f"this checkout lacks {lacks}; fetch its history, as `git fetch --unshallow` or `fetch-depth: 0` "
+            "does, or name the commit to compare with by --since"
+        )
+    now = assemble(project.with_external_check(False).with_task(editions=match.editions))
+    project = project.with_task(editions=project.task.editions or _versions_of(now, match))
+    project = project.with_external_check(True) if scope.external else project
+    with ExitStack() as stack:
+        try:
+            commits = {match.checkout: base}
+            before = stack.enter_context(earlier_book(replace(now, project=project), commits, open_project))
+        except GuidebookError as error:
+            before = None
+            warnings.append(f"The guides cannot be read at {base[:12]}, so all of them count as new: {error}")
+        # Record the earlier site first, so that what others merged since its pins is not blamed on this.
+        now = assemble(project, replace(updated_lock(before), pins=now.lock.pins) if before else None)
+        pages = list(_page_changes(before, now, match))
+    project.cache.prune()
+    own = {role.source for role in match.roles}
+    findings = (
+        not_in(before.findings, now.findings, now.catalog)
+        if before
+        else [each for each in now.findings if each.origin.source in own]
+    )
+    return Contribution(
+        match=match,
+        base=base,
+        findings=[each for each in findings if is_chosen(each.origin.path, each.code)],
+        pages=sorted(pages, key=lambda each: each.spot.origin),
+        unpublished=dict(_unpublished(now, match, base)),
+        translations=list(_lagging(before, now)) if before else [],
+        roots=_roots(now),
+        warnings=warnings,
+    )
+
+
+def _is_from_checkout(source: SourceVersion, match: Match) -> bool:
+    """Whether a source is read from the checkout, or from the copy of its earlier commit."""
+    return any(role.source == source.name for role in match.roles) and bool(file_on_disk(source, ""))
+
+
+def _versions_of(book: Book, match: Match) -> str:
+    """Return the versions that show the checkout: several if it is unversioned, or holds releases."""
+    versions = book.catalog.sources.items()
+    names = [name for name, sources in versions if any(_is_from_checkout(each, match) for each in sources)]
+    # GUIDEBOOK_EDITIONS splits names at spaces.
+    return ",".join(name.replace(" ", "?") for name in names) or match.editions
+
+
+def _page_changes(before: Book | None, now: Book, match: Match) -> Iterator[PageChange]:
+    def by_edition(book: Book) -> dict[Edition, list[GuidePage]]:
+        written = (page for page in book.links if page.guide.language == page.edition.language)
+        own = (page for page in written if _is_from_checkout(page.guide.source, match))
+        return grouped(own, lambda page: page.edition)
+
+    def identify(page: GuidePage) -> PageIdentity:
+        return (now if page in now.links or not before else before).articles.identity(page)
+
+    old, new = by_edition(before) if before else {}, by_edition(now)
+    for edition in {**new, **old}:
+        were, are = old.get(edition, []), new.get(edition, [])
+        pairs = pair_pages(were, are, now.redirects.permanent_targets(), identify)
+        successors = dict(pairs)
+        kept = set(successors.values())
+        yield from (PageChange("added", _spot(now, page)) for page in are if page not in kept)
+        for page in were:
+            was = _spot(before or now, page)
+            if page not in successors:
+                yield PageChange("removed", was)
+            # A chapter that is only retitled moves none of its pages.
+            elif replace(spot := _spot(now, successors[page]), trail=was.trail) != was:
+                yield PageChange("moved", spot, was)
+
+
+def _spot(book: Book, page: GuidePage) -> Spot:
+    chapters = book.catalog.editions[page.edition].chapters
+    opened = next((name for name, each in chapters.items() if each.index == page.id), None)
+    name = chapter = page.place.chapter if page.place else opened
+    navigation, trail = book.navigations.get(page.edition), list[str]()
+    while name:
+        trail.insert(0, navigation.chapter_label(name) if navigation else name)
+        name = chapters[name].place.chapter
+    return Spot(page.guide.origin(), f"{book.project.base_path}/{page.address}", chapter, tuple(trail))
+
+
+def _unpublished(book: Book, match: Match, base: str) -> Iterator[tuple[Origin, str]]:
+    sources = [each for each in book.catalog.all_sources if _is_from_checkout(each, match)]
+    shown = {
+        file_on_disk(page.guide.source, page.guide.path)
+        for page in book.catalog.by_address.values()
+        if page.kind == "guide"
+    }
+    for file in sorted(match.checkout.changes(base).keys() - shown):
+        for source in sources if is_markdown(file.name) and file.is_file() else ():
+            root = file_on_disk(source, "")
+            path = file.relative_to(root).as_posix() if root and file.is_relative_to(root) else ""
+            if path and any(is_below(path, folder) for folder in source.folders):
+                if (fate := fate_of(book, source, path)).startswith("no: "):
+                    yield Origin(source.name, path), fate.removeprefix("no: ")
+                break
+
+
+def _lagging(before: Book, now: Book) -> Iterator[Lagging]:
+    known = {
+        (page.edition, page.guide.origin()): {each.wording for each in verdict.behind}
+        for page, verdict in before.translations.verdicts.items()
+    }
+    for page, verdict in now.translations.verdicts.items():
+        earlier = known.get((page.edition, page.guide.origin()), set())
+        if titles := [each.title for each in verdict.behind if each.wording not in earlier]:
+            address = f"{now.project.base_path}/{page.address}"
+            yield Lagging(page.guide.origin(), page.guide.language, address, list(dict.fromkeys(titles)))
+
+
+def _roots(book: Book) -> dict[str, list[Path]]:
+    roots = {each.name: [root] for each in book.catalog.all_sources if (root := file_on_disk(each, ""))}
+    return roots | {SITE: [book.project.docs_dir, book.project.config_file.parent]}

@@ -1,0 +1,93 @@
+"""A contribution as text, as JSON and for GitHub. Paths start at `here`, so that an editor can open them."""
+
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from guidebook.authoring.contribution import Contribution, Spot
+from guidebook.checks import reporting
+from guidebook.findings import Finding, Origin
+from guidebook.support.text import counted, first_of, one_line
+
+# The step's summary has a limit, and the findings need room too.
+_SUMMARY_LINES = 300
+
+
+def as_lines(found: Contribution, shown: list[Finding], here: Path) -> list[str]:
+    findings = [reporting.as_line(each, _file(found, each.origin, here)) for each in shown]
+    return [_heading(found), *_changes(found, here), *findings, reporting.totals(found.findings)]
+
+
+def as_annotations(found: Contribution, shown: list[Finding], here: Path) -> list[str]:
+    annotations = [reporting.as_annotation(each, _file(found, each.origin, here)) for each in shown]
+    # Each line starts with a word of ours, so that no file's name is taken for a workflow command.
+    return [_heading(found), *_changes(found, here), *annotations, reporting.totals(found.findings)]
+
+
+def as_markdown(found: Contribution, here: Path) -> list[str]:
+    """Return the paragraphs that stand above the findings in a step's summary."""
+    changes = [f"- {reporting.markdown_code(each[:1000])}" for each in _changes(found, here)]
+    if more := changes[_SUMMARY_LINES:]:
+        changes[_SUMMARY_LINES:] = [f"- The log has {counted(len(more), 'more change')}."]
+    return [reporting.totals(found.findings), *(["\n".join(changes)] if changes else [])]
+
+
+def as_json(found: Contribution, shown: list[Finding], here: Path) -> str:
+    def place(origin: Origin) -> dict[str, object]:
+        return {"source": origin.source, "path": origin.path, "file": _file(found, origin, here)}
+
+    def spot(each: Spot) -> dict[str, object]:
+        return place(each.origin) | {"address": each.address, "chapter": each.chapter}
+
+    values = {
+        "findings": [reporting.finding_values(each) | place(each.origin) for each in shown],
+        "sources": {role.source: role.version or None for role in found.match.roles},
+        "base": found.base,
+        "pages": [
+            {"kind": each.kind, **spot(each.spot), "former": each.former and spot(each.former)}
+            for each in found.pages
+        ],
+        "unpublished": [place(origin) | {"reason": reason} for origin, reason in found.unpublished.items()],
+        "translations_behind": [
+            place(each.origin)
+            | {"language": each.language, "address": each.address, "sections": each.sections}
+            for each in found.translations
+        ],
+    }
+    return json.dumps(values, indent=1)
+
+
+def _heading(found: Contribution) -> str:
+    branch = f" of {found.match.branch}" if found.base == found.match.base else ""
+    return one_line(f"This checkout is {found.match}, compared with commit {found.base[:12]}{branch}.")
+
+
+def _changes(found: Contribution, here: Path) -> Iterator[str]:
+    for each in found.pages:
+        verb = "was" if each.kind == "removed" else "will be"
+        line = f"{each.kind.capitalize()} {_file(found, each.spot.origin, here)}: {verb} {_where(each.spot)}"
+        yield one_line(f"{line}; was {_where(each.former)}" if each.former else line)
+    for origin, reason in found.unpublished.items():
+        yield one_line(f"Not published {_file(found, origin, here)}: {reason}")
+    for late in found.translations:
+        sections = first_of([f'"{title}"' if title else "the opening" for title in late.sections], 4)
+        yield one_line(f"The {late.language} translation at {late.address} falls behind in {sections}")
+
+
+def _where(spot: Spot) -> str:
+    if spot.chapter is None:
+        return f"at {spot.address}, outside the navigation"
+    return f"at {spot.address}, " + (
+        f'in the chapter "{" > ".join(spot.trail)}"' if spot.trail else "at the top level"
+    )
+
+
+def _file(found: Contribution, origin: Origin, here: Path) -> str:
+    """Return a path from `here` in the checkout, a full one in the website, or else `source:path`."""
+    files = [root / origin.path for root in found.roots.get(origin.source, ())]
+    is_own = any(role.source == origin.source for role in found.match.roles)
+    if not (file := next((each for each in files if is_own or each.exists()), None)):
+        return f"{origin.source}:{origin.path}"
+    is_inside = file.is_relative_to(found.match.checkout.root)
+    return Path(os.path.relpath(file, here)).as_posix() if is_inside else str(file)

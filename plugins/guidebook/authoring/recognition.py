@@ -1,0 +1,180 @@
+"""Recognise which of a website's sources a checkout is, and in which version."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec import Struct
+
+from guidebook.authoring.upstream import Upstream, address_of, remotes_of
+from guidebook.authoring.website import Website
+from guidebook.catalog.loading.read_cache import ReadCache
+from guidebook.catalog.loading.site_sources import read_sources
+from guidebook.catalog.loading.version_series import OF_SOURCE
+from guidebook.config.environment import override_name
+from guidebook.config.project import Project
+from guidebook.errors import GuidebookError
+from guidebook.sources.checkout import Checkout, checkout_of
+from guidebook.sources.forge import is_remote
+from guidebook.sources.git import ask
+from guidebook.sources.releases import short_name
+from guidebook.sources.source import local_path
+from guidebook.stored.lock import DEVELOPMENT, Pin, read_lock
+from guidebook.support.text import did_you_mean
+from guidebook.support.values import grouped
+
+
+class Role(Struct, frozen=True):
+    """One version of one source, which the checkout stands in for."""
+
+    source: str
+    # The source's root, in the checkout.
+    folder: Path
+    version: str
+    # The version as GUIDEBOOK_EDITIONS names it.
+    editions: str
+
+
+class Match(Struct, frozen=True):
+    checkout: Checkout
+    roles: list[Role]
+    # The source's branch or tag, and the last commit that the checkout shares with it, or "" if unknown.
+    branch: str
+    base: str
+
+    @property
+    def editions(self) -> str:
+        return ",".join(dict.fromkeys(each.editions for each in self.roles))
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """Return the environment in which the site reads the checkout."""
+        return {
+            override_name(role.source, what): value
+            for role in self.roles
+            for what, value in (("REPO", str(role.folder)), ("REF", ""), ("VERSION", role.version))
+        }
+
+    def __str__(self) -> str:
+        return " and ".join(
+            f'the source "{each.source}" in {each.version or "its development version"}'
+            for each in self.roles
+        )
+
+
+class _Source(Struct, frozen=True):
+    name: str
+    upstream: Upstream
+    # The source's root, from that of its repository.
+    subfolder: str
+    ref: str
+    pins: list[Pin]
+
+
+class _Branch(Struct, frozen=True):
+    source: _Source
+    version: str
+    name: str
+    pinned: str
+
+
+def recognise(checkout: Checkout, website: Website, project: Project, name: str | None) -> Match:
+    """Return the sources that the checkout is. `name` is one of them, if the user has said so."""
+    pins = read_lock(project.lock_file).pins
+    sources = [_source(each, checkout, website, project, pins) for each in project.options.sources]
+    if name and name not in project.options.sources:
+        known = project.options.sources
+        hint = did_you_mean(name, known) or f"; it has {', '.join(known)}"
+        raise GuidebookError(f'--source: the site has no source "{name}"{hint}')
+    chosen = [each for each in sources if each.name == name] or _of_one_repository(sources, checkout)
+    siblings = [each for each in sources if each.upstream.address == chosen[0].upstream.address]
+    branches = [branch for each in siblings for branch in _branches(each, project)]
+    nearest = _nearest([each for each in branches if each.source in chosen], checkout)
+    roles: dict[str, Role] = {}
+    for each in [nearest, *(each for each in branches if each.name == nearest.name)]:
+        source = each.source.name
+        has_own_versions = project.options.sources[source].versions
+        release = f"{source}{OF_SOURCE}{each.version}" if has_own_versions else each.version
+        folder = checkout.root / each.source.subfolder
+        roles.setdefault(source, Role(source, folder, each.version, release if each.version else "current"))
+    base = nearest.source.upstream.base(nearest.name, nearest.pinned)
+    return Match(checkout, list(roles.values()), nearest.name, base)
+
+
+def _source(
+    name: str, checkout: Checkout, website: Website, project: Project, pins: tuple[Pin, ...]
+) -> _Source:
+    options = project.options.sources[name]
+    place, subfolder = options.repo, ""
+    if not is_remote(place):
+        place, subfolder = _repository_of(local_path(place, project.config_file.parent), website)
+    own = [each for each in pins if each.source == name and each.commit]
+    upstream = Upstream(place, checkout, project.cache.clones, options.web_url)
+    return _Source(name, upstream, subfolder, options.ref or "", own)
+
+
+def _repository_of(folder: Path, website: Website) -> tuple[str, str]:
+    """Return the repository of a source that is a folder, and the folder's path in it."""
+    if website.copy and folder.is_relative_to(website.copy):
+        return website.url, os.path.relpath(folder, website.copy)
+    if website.copy and not folder.exists() and website.url.startswith("file://"):
+        # The folder lies beside the site itself, and not beside its copy.
+        folder = (Path(address_of(website.url)) / os.path.relpath(folder, website.copy)).resolve()
+    around = checkout_of(folder) if folder.is_dir() else None
+    return (str(around.root), os.path.relpath(folder, around.root)) if around else (str(folder), "")
+
+
+def _of_one_repository(sources: list[_Source], checkout: Checkout) -> list[_Source]:
+    """Return the sources that are the checkout's repository. The surest and cheapest tests come first."""
+    origin = remotes_of(checkout).get("origin", set())
+    tests: list[Callable[[_Source], object]] = [
+        lambda each: each.upstream.is_the_checkout,
+        lambda each: each.upstream.addresses & origin,
+        lambda each: each.upstream.remotes,
+        lambda each: any(checkout.commit_of(pin.commit) for pin in each.pins),
+        lambda each: each.upstream.shares_history(each.ref),
+    ]
+    found = next(filter(None, (list(filter(test, sources)) for test in tests)), [])
+    if len(grouped(found, lambda each: each.upstream.address)) == 1:
+        return found
+    names = ", ".join(each.name for each in found or sources)
+    if found:
+        raise GuidebookError(f"this checkout can be any of the sources {names}; say which with --source NAME")
+    raise GuidebookError(
+        f"this checkout shares no remote or history with a source of the site ({names or 'it has none'}); "
+        "if it is one of them, say which with --source NAME"
+    )
+
+
+def _branches(source: _Source, project: Project) -> list[_Branch]:
+    """Return the ref of each version of a source, the development version's first."""
+    pins = source.pins
+    if not pins and project.options.sources[source.name].release_ref:
+        # Without a lock file, only reading the site tells which releases it publishes.
+        read = read_sources(project, (), ReadCache()).pins
+        pins = [each for each in read if each.source == source.name and each.commit]
+    own = next((each for each in pins if (each.version, each.wanted) == (DEVELOPMENT, source.ref)), None)
+    name = short_name(own.ref if own else source.ref) or source.upstream.default_branch()
+    return [
+        _Branch(source, DEVELOPMENT, name, own.commit if own else ""),
+        *(
+            _Branch(source, each.version, short_name(each.ref), each.commit)
+            for each in pins
+            if each.version != DEVELOPMENT
+        ),
+    ]
+
+
+def _nearest(branches: list[_Branch], checkout: Checkout) -> _Branch:
+    """Return the branch that the checkout left last. Among equals, the one that it is on or follows wins."""
+    current = ask(checkout.root, "symbolic-ref", "--short", "HEAD")
+    followed = short_name(ask(checkout.root, "config", f"branch.{current}.merge"))
+    named = {current, followed, os.environ.get("GITHUB_BASE_REF")}
+
+    def distance(branch: _Branch) -> tuple[float, bool, bool]:
+        upstream, is_release = branch.source.upstream, branch.version != DEVELOPMENT
+        # Fetching the history of every release would take long, and a checkout of one has its commits.
+        base = (upstream.known_base if is_release else upstream.base)(branch.name, branch.pinned)
+        return upstream.commits_since(base), branch.name not in named, is_release
+
+    return min(branches, key=distance) if branches[1:] else branches[0]

@@ -1,0 +1,114 @@
+"""How a checkout relates to a source's repository: by its remotes, and by the commits that they share."""
+
+import math
+from collections import defaultdict
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from guidebook.errors import GuidebookError
+from guidebook.sources.checkout import Checkout
+from guidebook.sources.clone import Clone
+from guidebook.sources.forge import is_remote, web_url_of
+from guidebook.sources.git import ask
+from guidebook.sources.releases import find_ref, short_name
+from guidebook.sources.source import local_path
+from guidebook.support.credentials import without_credentials
+
+
+def address_of(repo: str, base: Path = Path()) -> str:
+    """Return a text that is equal for all ways to write one repository, such as by HTTPS and by SSH."""
+    if repo.startswith("file://") or not is_remote(repo):
+        path = local_path(unquote(urlsplit(repo).path) if is_remote(repo) else repo, base)
+        return str(path.parent if path.name == ".git" else path)
+    url = web_url_of(repo) or without_credentials(repo)
+    return url.partition("://")[2].lower().removeprefix("www.") or url
+
+
+def remotes_of(checkout: Checkout) -> dict[str, set[str]]:
+    """Return the addresses of each remote: as they are written, and after git's `insteadOf`."""
+    remotes = defaultdict(set)
+    for line in ask(checkout.root, "config", "--get-regexp", r"^remote\..*\.url$").splitlines():
+        key, _, url = line.partition(" ")
+        name = key.removeprefix("remote.").removesuffix(".url")
+        for each in filter(None, (url, ask(checkout.root, "remote", "get-url", "--", name))):
+            remotes[name].add(address_of(each, checkout.root))
+    return remotes
+
+
+class Upstream:
+    """A source's repository, at a URL or in a folder, as one checkout sees it."""
+
+    def __init__(self, place: str, checkout: Checkout, clones: Path, web_url: str | None) -> None:
+        self.address = address_of(place)
+        self.addresses = {self.address, address_of(web_url or place)}
+        self.is_the_checkout = self.address == str(checkout.root)
+        self._checkout = checkout
+        self._clone = Clone(place, clones)
+
+    @cached_property
+    def remotes(self) -> list[str]:
+        """Return the names of the checkout's remotes that are this repository."""
+        return [name for name, addresses in remotes_of(self._checkout).items() if addresses & self.addresses]
+
+    def default_branch(self) -> str:
+        """Return the name of the default branch, or "HEAD" if it cannot be told."""
+        if self.is_the_checkout:
+            # Such a source shows whatever is checked out, so look for the branch that work is merged into.
+            usual = (self._default_of("origin"), "main", "master")
+            return next((each for each in usual if each and self.known_base(each, "")), "HEAD")
+        if known := next(filter(None, map(self._default_of, self.remotes)), None):
+            return known
+        with suppress(GuidebookError):
+            return short_name(self._clone.refs.get("default", "HEAD"))
+        return "HEAD"
+
+    def shares_history(self, branch: str) -> bool:
+        return bool(self._fetched_base(branch or "HEAD"))
+
+    def base(self, branch: str, pinned: str) -> str:
+        """Return the merge base of the checkout and a branch of this repository, or "" if there is none."""
+        if self.is_the_checkout:
+            return self.known_base(branch, pinned)
+        if tips := self._present([f"refs/remotes/{remote}/{branch}" for remote in self.remotes]):
+            return self._merge_base([*tips, *self._present([pinned])])
+        # A fork's own branch of that name may hold the author's commits, so ask the repository first.
+        return self._fetched_base(branch) or self.known_base(branch, pinned)
+
+    def known_base(self, branch: str, pinned: str) -> str:
+        """Return the merge base as far as the checkout knows the branch, without asking the repository."""
+        tracked = ask(self._checkout.root, "for-each-ref", "--format=%(refname)", f"refs/remotes/*/{branch}")
+        return self._merge_base([*(tracked.split() or self._present([branch])), *self._present([pinned])])
+
+    def commits_since(self, base: str) -> float:
+        return (
+            int(ask(self._checkout.root, "rev-list", "--count", f"{base}..HEAD") or 0) if base else math.inf
+        )
+
+    def _default_of(self, remote: str) -> str:
+        start = f"refs/remotes/{remote}/"
+        return ask(self._checkout.root, "symbolic-ref", f"{start}HEAD").removeprefix(start)
+
+    def _present(self, refs: list[str]) -> list[str]:
+        return [commit for each in refs if each and (commit := self._checkout.commit_of(each))]
+
+    def _merge_base(self, tips: list[str]) -> str:
+        return ask(self._checkout.root, "merge-base", "HEAD", *tips) if tips else ""
+
+    def _fetched_base(self, branch: str) -> str:
+        """Find the merge base from the repository's own history, which is fetched into the cache."""
+        try:
+            if not (ref := find_ref(branch, self._clone.refs)):
+                return ""
+            tip = self._clone.refs[ref]
+            if self._present([tip]):
+                return self._merge_base([tip])
+            self._clone.listing(tip)
+            self._clone.deepen(tip)
+            theirs = set(self._clone.local("rev-list", tip).decode().split())
+        except GuidebookError:
+            # An author need not have access to every source of the site.
+            return ""
+        ours = ask(self._checkout.root, "rev-list", "--topo-order", "HEAD").split()
+        return next((commit for commit in ours if commit in theirs), "")

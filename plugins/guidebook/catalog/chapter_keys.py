@@ -1,0 +1,99 @@
+"""Move guides into the chapters that they name by `chapter` in their front matter."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from guidebook.catalog.chapters import Arrangement, add_chapter
+from guidebook.catalog.model import Chapter
+from guidebook.catalog.source_overlay import MergedPage
+from guidebook.config.project import Project
+from guidebook.findings import Finding
+from guidebook.reading.model import STANDALONE, Guide, Place
+from guidebook.sources.tree import below, is_below, join
+from guidebook.support.text import did_you_mean, first_of, line_at
+
+_KEY = re.compile(r"""(?im)^[ \t{"']*chapter["' ]*[:=]""")
+
+
+def follow_chapter_keys(
+    arrangement: Arrangement, pages: dict[str, MergedPage], project: Project
+) -> list[Finding]:
+    """Change the arrangement as the guides ask. Return a finding for each key that cannot be followed."""
+    chapters, places, findings = arrangement.chapters, arrangement.places, []
+    led = {each.index: name for name, each in chapters.items()}
+    configured = set(map(join, project.options.chapters)) - pages.keys()
+    for name, page in pages.items():
+        guide = page.guides.get(project.languages[0], page.first)
+        if (target := named_chapter(guide)) is None or is_below(name, STANDALONE):
+            continue
+        options = guide.source.options
+        # A source with its own versions has editions that hold nothing outside its folder.
+        known = [
+            each
+            for each in {*chapters, *configured}
+            if not options.versions or is_below(each, join(options.into))
+        ]
+        if target not in known:
+            findings.append(_ignored(guide, "there is no such chapter", _hint(guide, known)))
+        elif name in arrangement.ranks:
+            continue
+        elif name in led:
+            # A chapter goes where its index page does.
+            add_chapter(chapters, target, project.options.chapters)
+            if led[name] not in _way_up(chapters, target):
+                own = chapters[led[name]]
+                chapters[own.id] = replace(own, place=_moved(own.place, target))
+            elif led[name] != target:
+                findings.append(_ignored(guide, "this page opens a chapter around that one"))
+        elif name in places or _lacks_only_an_entry(page, guide):
+            add_chapter(chapters, target, project.options.chapters)
+            places[name] = _moved(places.get(name, Place(target)), target)
+    return findings
+
+
+def named_chapter(guide: Guide) -> str | None:
+    """Return the id of the chapter that a guide names. A leading `/` starts at the site's top level."""
+    if not (written := _written(guide)):
+        return None
+    return join("" if written.startswith("/") else guide.source.options.into, written)
+
+
+def _written(guide: Guide) -> str:
+    value = next((value for key, value in guide.meta.items() if key.lower() == "chapter"), None)
+    # Some themes have `chapter: true`, which chooses a layout.
+    return "" if value is None or isinstance(value, bool) else str(value).strip()
+
+
+def _moved(place: Place, chapter: str) -> Place:
+    """Return a place in another chapter, where its position among its former siblings means nothing."""
+    return place if place.chapter == chapter else Place(chapter, labels=place.labels)
+
+
+def _lacks_only_an_entry(page: MergedPage, guide: Guide) -> bool:
+    """Whether a page is out of the navigation only because no sidebar lists it."""
+    is_wanted = guide.visibility.is_in_nav and page.first.visibility.is_in_nav
+    return is_wanted and page.first.source.outline.complete
+
+
+def _way_up(chapters: dict[str, Chapter], name: str) -> Iterator[str]:
+    while name:
+        yield name
+        name = chapters[name].place.chapter
+    yield ""
+
+
+def _hint(guide: Guide, known: list[str]) -> str:
+    into = join(guide.source.options.into)
+    inner = sorted(below(each, into) for each in known if is_below(each, into) and each != into)
+    outer = sorted(f"/{each}" for each in known if not is_below(each, into) and each)
+    names = [*inner, *outer]
+    return did_you_mean(_written(guide), names) or (f"; there are {first_of(names, 8)}" if names else "")
+
+
+def _ignored(guide: Guide, cause: str, hint: str = "") -> Finding:
+    text = guide.source.tree.text(guide.path) if guide.source.tree.is_file(guide.path) else ""
+    line = line_at(text, found.start()) if (found := _KEY.search(text)) else 1
+    message = f'chapter "{_written(guide)[:100]}" is ignored: {cause}'
+    return Finding("front-matter", message, guide.origin(line), hint, subject="chapter")

@@ -1,0 +1,66 @@
+"""Name all that a site needs and that is not installed. MkDocs would stop at the first, without a remedy."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from mkdocs.plugins import get_plugins
+from mkdocs.utils import get_theme_names
+
+from guidebook.errors import GuidebookError, PasteError
+from guidebook.site.opening import written_settings
+from guidebook.support.text import decode
+from guidebook.support.values import mapping
+
+
+def require_packages(config_file: Path) -> None:
+    try:
+        missing = dict(_missing(written_settings(config_file)))
+    except GuidebookError as error:
+        # `!!python/name:` imports its module while the file is read.
+        if not (module := re.search(r"cannot find module '([\w.]+)'", str(error))):
+            raise
+        missing = {module[1]: "module"}
+    if missing:
+        names = ", ".join(f'the {kind} "{name}"' for name, kind in missing.items())
+        message = f"the site needs what is not installed: {names}. Install it with:"
+        raise PasteError(message, _command(config_file, list(missing)))
+
+
+def _missing(settings: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    written = settings.get("theme")
+    theme = written if isinstance(written, str) else mapping(written).get("name")
+    if theme and theme not in get_theme_names():
+        yield str(theme), "theme"
+    plugins = get_plugins()
+    for name in _names(settings.get("plugins")):
+        if name.removeprefix("/") not in plugins and f"{theme}/{name}" not in plugins:
+            yield name, "plugin"
+    extensions = entry_points(group="markdown.extensions").names
+    for name in _names(settings.get("markdown_extensions")):
+        package = re.split("[.:]", name)[0]
+        if name not in extensions and not (package and find_spec(package)):
+            yield name, "Markdown extension"
+
+
+def _names(listed: object) -> Iterator[str]:
+    for item in listed if isinstance(listed, list | dict) else ():
+        yield from map(str, item if isinstance(item, dict) else [item])
+
+
+def _command(config_file: Path, names: list[str]) -> str:
+    """Return the command to install them. A package's name is never guessed, since anyone may own it."""
+    requirements = config_file.with_name("requirements.txt")
+    listed = _letters(decode(requirements.read_bytes(), strict=False)) if requirements.is_file() else ""
+    if all(_letters(name.partition(".")[0]) in listed for name in names):
+        # Its paths, such as those of wheels, start at the site's folder.
+        return f"(cd {shlex.quote(str(config_file.parent))} && pip install -r requirements.txt)"
+    return f"pip install $(mkdocs get-deps -f {shlex.quote(str(config_file))})"
+
+
+def _letters(text: str) -> str:
+    return re.sub("[-_]", "", text.lower())

@@ -1,0 +1,201 @@
+"""`guidebook check --site`, in a clone of the code repository."""
+
+import json
+
+import pytest
+
+from tests.support.repos import Repo, git, write
+from tests.support.servers import QuietHandler, serving
+from tests.support.sites import guidebook, snapshot
+
+
+def text(title):
+    return f"# {title}\n\n" + " ".join(f"{title}{number}" for number in range(80)) + "\n"
+
+
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
+    def enter(url, *flags):
+        git(tmp_path, "clone", *flags, url, "code")
+        monkeypatch.chdir(tmp_path / "code")
+        return tmp_path / "code"
+
+    return enter
+
+
+def report(*arguments):
+    result = guidebook("check", "--format", "json", *arguments)
+    assert result.status in (0, 1), result.output
+    return json.loads(result.output)
+
+
+def test_only_what_the_branch_brings_is_reported(site, repo, clone, tmp_path, monkeypatch):
+    guides = {f"docs/{name}.md": text(name) for name in ("feed", "swim", "fly", "birds/coot")}
+    repo.commit(guides | {"docs/old.md": "# Old\n[x](old-fault.md)"})
+    files = {
+        "content/index.md": "# Home\n[Fly](pond/fly.md)",
+        "content/pond/feed.zh.md": "# 喂食\n\n给鸭子喂豌豆。",
+        "hook.py": "",
+    }
+    source = {"repo": repo.url, "path": "docs", "into": "pond"}
+    site.make(source=source, files=files, languages=["en", "zh"], mkdocs={"hooks": ["hook.py"]}).update()
+    repo.commit({"docs/merged.md": "# Merged since the pin\n[x](other-fault.md)"})
+    code = clone(repo.url)
+    repo.commit({"docs/later.md": "# Merged after the branch began"})
+    git(code, "fetch")
+    git(code, "switch", "-c", "topic")
+    git(code, "mv", "docs/swim.md", "docs/dive.md")
+    git(code, "rm", "docs/fly.md")
+    git(code, "commit", "-m", "Change")
+    nest = "---\nchapter: birds\n---\n# Nest\n[x](new-fault.md)"
+    write(
+        code,
+        {
+            "docs/nest.md": nest,
+            "docs/feed.md": "# feed\n\nNever bread.",
+            "docs/wip.md": "---\ndraft: true\n---\n# Wip",
+        },
+    )
+    git(code, "config", "guidebook.site", "../project")
+    monkeypatch.delenv("GUIDEBOOK_CACHE_DIR")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "user"))
+    monkeypatch.chdir(code / "docs")
+    before = snapshot(code / "docs"), snapshot(site.path)
+
+    found = report()
+    assert [(each["kind"], each["file"], each["address"], each["chapter"]) for each in found["pages"]] == [
+        ("moved", "dive.md", "/pond/dive/", "pond"),
+        ("removed", "fly.md", "/pond/fly/", "pond"),
+        ("added", "nest.md", "/pond/nest/", "pond/birds"),
+    ]
+    assert found["pages"][0]["former"]["address"] == "/pond/swim/"
+    assert {(each["code"], each["file"]) for each in found["findings"]} == {
+        ("broken-link", "nest.md"),
+        ("broken-link", str(site.path / "content/index.md")),
+        ("translation-stale", str(site.path / "content/pond/feed.zh.md")),
+        ("url-lost", str(site.path / "guidebook.lock")),
+    }
+    assert [each["address"] for each in found["translations_behind"]] == ["/zh/pond/feed/"]
+    assert [each["file"] for each in found["unpublished"]] == ["wip.md"]
+    result = guidebook("check")
+    assert result.status == 1
+    assert 'Added nest.md: will be at /pond/nest/, in the chapter "Pond > Birds"\n' in result.output
+    assert "\nnest.md:5: error broken-link" in result.output
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
+    assert "::error file=docs/nest.md,line=5" in guidebook("check", "--format", "github").output
+    assert "/pond/nest/" in (tmp_path / "summary").read_text()
+    assert (snapshot(code / "docs"), snapshot(site.path)) == before
+    assert list((tmp_path / "user/guidebook").iterdir())
+
+
+def test_a_fork_that_is_behind_is_all_sources_of_its_repository(site, repo, clone, tmp_path):
+    repo.commit({"docs/a.md": "# A", "design/b.md": "# B"})
+    git(tmp_path, "clone", "--bare", repo.url, "fork.git")
+    repo.commit({"docs/newer.md": "# Newer"})
+    other = Repo(tmp_path / "other", {"c.md": "# C"})
+    sources = {name: {"repo": repo.url, "path": name, "into": name} for name in ("docs", "design")}
+    site.make(sources={"other": {"repo": other.url}, **sources}).update()
+    code = clone((tmp_path / "fork.git").as_uri())
+    write(code, {"docs/x.md": "# X", "design/y.md": "# Y"})
+    git(code, "add", ".")
+    git(code, "commit", "-m", "Work on the fork's own main")
+    git(code, "push")
+    found = report("--site", site.path)
+    assert [each["address"] for each in found["pages"]] == ["/design/y/", "/docs/x/"]
+    assert (list(found["sources"]), found["findings"]) == (["docs", "design"], [])
+
+
+@pytest.mark.parametrize("is_locked", [True, False])
+def test_a_release_branch_is_that_version(site, repo, clone, is_locked):
+    repo.commit({"a.md": "# A"})
+    repo.git("switch", "-c", "release-1.2")
+    repo.commit({"fix.md": "# Fix"})
+    repo.git("switch", "main")
+    repo.commit({"b.md": "# B"})
+    site.make(source={"repo": repo.url, "release_ref": "release-{major}.{minor}"}, versions={"from": "up"})
+    if is_locked:
+        site.update()
+    code = clone(repo.url)
+    write(code, {"new.md": "# New"})
+    assert [each["address"] for each in report("--site", site.path)["pages"]] == ["/new/"]
+    git(code, "switch", "--no-track", "-c", "backport", "origin/release-1.2")
+    found = report("--site", site.path)
+    assert (found["sources"], [each["address"] for each in found["pages"]]) == (
+        {"up": "v1.2"},
+        ["/v1.2/new/"],
+    )
+
+
+def test_the_name_is_asked_for_only_if_two_repositories_fit(site, repo, clone, tmp_path, monkeypatch):
+    repo.commit({"a.md": "# A"})
+    for name in ("twin.git", "fork.git"):
+        git(tmp_path, "clone", "--bare", repo.url, name)
+    places = {"one": repo.url, "two": (tmp_path / "twin.git").as_uri()}
+    site.make(sources={name: {"repo": url, "into": name} for name, url in places.items()}).update()
+    code = clone(tmp_path / "fork.git")
+    result = guidebook("check", "--site", site.path)
+    assert (result.status, "one, two; say which with --source" in result.output) == (2, True)
+    assert list(report("--site", site.path, "--source", "two")["sources"]) == ["two"]
+    git(code, "remote", "add", "upstream", repo.path)
+    assert list(report("--site", site.path)["sources"]) == ["one"]
+    monkeypatch.chdir(Repo(tmp_path / "stranger", {"z.md": "# Z"}).path)
+    assert "shares no remote or history" in guidebook("check", "--site", site.path).output
+
+
+def test_a_site_at_a_url_is_refreshed_and_its_token_is_kept_nowhere(
+    site, repo, clone, cache, instead_of, tmp_path
+):
+    repo.commit({"a.md": "# A"})
+    site.path = tmp_path / "website/web"
+    site.config_file = site.path / "mkdocs.yml"
+    site.make(source={"repo": repo.url, "into": "pond"}, files={"content/index.md": "# Home"})
+    website = Repo(tmp_path / "website", {"README.md": ""})
+    write(clone(repo.url), {"b.md": "# B"})
+
+    class Refusing(QuietHandler):
+        def do_GET(self):
+            self.send_error(404)
+
+    with serving(Refusing) as origin:
+        url = f"{origin.replace('://', '://duck:TOKEN123@')}/website"
+        refused = guidebook("check", "--site", url)
+        assert (refused.status, "TOKEN123" in refused.output) == (2, False)
+        instead_of(url, website.url)
+        assert report("--site", url)["pages"][0]["address"] == "/pond/b/"
+        site.configure(sources={"up": {"repo": repo.url, "into": "lake"}})
+        website.commit()
+        assert report("--site", f"{url}#web")["pages"][0]["address"] == "/lake/b/"
+        website.path.rename(tmp_path / "unreachable")
+        stale = guidebook("check", "--site", url)
+    assert (stale.status, "as it was last fetched" in stale.output, "TOKEN123" in stale.output) == (
+        0,
+        True,
+        False,
+    )
+    assert [name for name, content in snapshot(cache).items() if b"TOKEN123" in content] == []
+
+
+def test_a_tracked_file_names_no_site(site, repo, monkeypatch):
+    repo.commit({"a.md": "# A", "settings": f"[guidebook]\nsite = {site.path}\n"})
+    site.make(source={"repo": repo.url})
+    repo.git("config", "include.path", "../settings")
+    monkeypatch.chdir(repo.path)
+    result = guidebook("check")
+    assert (result.status, "which git tracks" in result.output) == (2, True)
+
+
+def test_all_missing_plugins_are_named_with_a_command(site, repo, monkeypatch):
+    repo.commit({"a.md": "# A"})
+    site.make(
+        source={"repo": repo.url},
+        mkdocs={"plugins": ["otters", {"herons": {}}], "markdown_extensions": ["toc", "reeds"]},
+    )
+    monkeypatch.chdir(repo.path)
+    result = guidebook("check", "--site", site.path)
+    assert result.status == 2
+    assert (
+        'the plugin "otters", the plugin "herons", the Markdown extension "reeds". Install' in result.output
+    )
+    assert "pip install $(mkdocs get-deps -f" in result.output
+    write(site.path, {"requirements.txt": "mkdocs-otters\nmkdocs_herons\nreeds"})
+    assert "pip install -r requirements.txt" in guidebook("check", "--site", site.path).output

@@ -1,0 +1,57 @@
+"""`chapter` in a guide's front matter."""
+
+
+def page(title, chapter, more=""):
+    return f"---\ntitle: {title}\nchapter: {chapter}\n{more}---\nText."
+
+
+def test_guides_name_their_chapters_and_keep_their_addresses(site):
+    site.make(
+        {
+            "birds/coot.md": "# Coot",
+            "heron.md": page("Heron", "birds", "weight: 1\n"),
+            "waders/index.md": page("Waders", "birds"),
+            "waders/snipe.md": "# Snipe",
+            "otter.md": page("Otter", "birds"),
+            "frog.md": page("Frog", "/about"),
+            "newt.md": page("Newt", "new"),
+            "swan.md": page("Swan", "brids"),
+            "themed.md": page("Themed", "true"),
+            "secret.md": page("Secret", "birds", "unlisted: true\n"),
+        },
+        files={"content/index.md": "# Home", "content/about/us.md": "# Us"},
+        source={"into": "pond"},
+        chapters={"pond/mammals": {"pages": ["otter"]}, "pond/new": {"title": "Novel", "pages": ["none"]}},
+    ).build()
+    assert site.nav() == [
+        "Home",
+        {"About": ["Frog", "Us"]},
+        {
+            "Pond": [
+                {"Birds": ["Heron", "Coot", {"Waders": ["Snipe"]}]},
+                {"Mammals": ["Otter"]},
+                {"Novel": ["Newt"]},
+                "Swan",
+                "Themed",
+            ]
+        },
+    ]
+    assert {"/pond/heron/", "/pond/frog/", "/pond/waders/snipe/"} <= set(site.addresses())
+    assert site.lines() == [
+        'swan.md:3 front-matter: chapter "brids" is ignored: there is no such chapter; did you mean "birds"?'
+    ]
+    assert "from `chapter` in its front matter" in site.command("explain", "heron.md").output
+
+
+def test_a_guide_needs_no_entry_in_a_sidebar_and_no_chapter_goes_into_itself(site):
+    files = {"docs/a/index.md": page("A", "a/b"), "docs/a/b/c.md": "# C", "docs/new.md": page("New", "a/b")}
+    site.make({name.removeprefix("docs/"): text for name, text in files.items()})
+    assert site.lines() == [
+        'a/index.md:3 front-matter: chapter "a/b" is ignored: this page opens a chapter around that one'
+    ]
+    config = "site_name: Up\nnav:\n- Birds: [birds/coot.md]"
+    site.make(
+        {"mkdocs.yml": config, "docs/birds/coot.md": "# Coot", "docs/new.md": page("New", "birds")},
+        source={"format": "mkdocs"},
+    )
+    assert {"Birds": ["Coot", "New"]} in site.build().nav("/new/")
