@@ -23,6 +23,7 @@ from guidebook.checks.reachability import unreachable_pages
 from guidebook.checks.replaced import replaced_findings
 from guidebook.checks.settings_files import removed_settings
 from guidebook.checks.severity import with_severities
+from guidebook.checks.unversioned_urls import unversioned_urls
 from guidebook.config.project import Project
 from guidebook.extension import extensions
 from guidebook.findings import Accepted, Finding, merge
@@ -229,6 +230,7 @@ def _page_findings(book: Book) -> Iterator[Finding]:
     """Run the checks that are right about a page whatever other pages the book has."""
     guides = list(book.links)
     yield from content.content_findings(book.project, book.catalog, book.editions, guides, book.articles)
+    yield from unversioned_urls(book.catalog, guides, book.articles)
     yield from (finding for linked in book.links.values() for finding in linked.findings)
     yield from (finding for each in extensions() for check in each.checks for finding in check(book))
 

@@ -26,6 +26,7 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "settings-removed": "error",
         "correction-unfit": "error",
         "own-url": "warning",
+        "unversioned-url": "warning",
         "page-empty": "warning",
         "version-empty": "warning",
         "source-missing": "error",
@@ -73,6 +74,8 @@ class Mend(Struct, frozen=True):
     occurrences: tuple[int, ...] = (0,)
     # The line in the file, if it is not the finding's.
     line: int = 0
+    # Whether it would be wrong in any version but the finding's.
+    is_for_one_version: bool = False
 
 
 class Problem(Struct, frozen=True):
@@ -87,6 +90,7 @@ class Problem(Struct, frozen=True):
     subject: str = ""
     state: str = ""
     mend: Mend | None = None
+    release: str = ""
 
 
 class Finding(Struct, frozen=True):
@@ -106,6 +110,8 @@ class Finding(Struct, frozen=True):
     accepted: bool = False
     # What `guidebook fix` changes. It is never stored.
     mend: Mend | None = None
+    # The later version in which the page would be right, if there is one.
+    release: str = ""
 
     @property
     def fault(self) -> tuple[str, str, str, str, str]:

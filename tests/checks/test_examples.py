@@ -46,6 +46,70 @@ def test_each_version_is_checked_against_its_own_schemas(site, repo):
     assert [each["editions"] for each in site.findings()] == [["v1.0/en"]]
 
 
+def test_an_example_from_a_later_version_is_reported_and_noted(site, repo):
+    def fence(kind, spec, version="v1"):
+        return f"```yaml\napiVersion: ships.example.org/{version}\nkind: {kind}\nspec: {spec}\n```\n\n"
+
+    examples = [
+        fence("Ferry", "{knots: 3, sped: 1}"),
+        fence("Tug", "..."),
+        fence("Ferry", "{}", "v2"),
+        fence("Raft", "{}"),
+    ]
+    exempt = "<!-- guidebook-ignore example-too-new -->\n" + fence("Tug", "{ports: [a, b, c]}")
+    repo.commit({"a.md": "# A\n\n" + "".join(examples) + exempt, "crd/a.yaml": CRD})
+    repo.git("tag", "v1.0")
+    repo.commit({"crd/a.yaml": CRD.replace("speed", "knots"), "crd/b.yaml": CRD.replace("Ferry", "Tug")})
+    repo.git("tag", "v1.1")
+    repo.commit({"crd/c.yaml": CRD.replace("name: v1", "name: v2")})
+    source = {"repo": repo.url, "release_ref": "{version}", "schemas": "crd/*"}
+    site.make(source=source, versions={"names": ["latest", "v1.0", "v1.1"]})
+    assert [
+        (each["line"], each["message"], each["editions"]) for each in site.findings(code="example-too-new")
+    ] == [
+        (6, "this version has no Ferry spec.knots; the first version that has it is v1.1", ["v1.0/en"]),
+        (11, "this version has no Tug; the first version that has it is v1.1", ["v1.0/en"]),
+        (
+            17,
+            "this version has no Ferry ships.example.org/v2; the first version that has it is latest",
+            ["v1.0/en", "v1.1/en"],
+        ),
+    ]
+    assert ['"sped"' in each for each in site.lines(code="example-schema")] == [True]
+    site.command("check", "--accept")
+    assert site.build().texts("/v1.0/a/", "article .gb-notice:has(+ .highlight)") == [
+        "This example needs v1.1 or later, for Ferry spec.knots. See v1.1.",
+        "This example needs v1.1 or later, for Tug. See v1.1.",
+        "This example needs the development version, for Ferry ships.example.org/v2. See latest.",
+    ]
+    assert site.hrefs("/v1.0/a/", "article .gb-notice:has(+ .highlight) a") == ["/v1.1/a/", "/v1.1/a/", "/a/"]
+    assert not site.texts("/a/", "article .gb-notice")
+
+
+def test_fix_has_each_release_install_itself_and_no_later_one(site, repo):
+    raw = "https://raw.githubusercontent.com/example/pond"
+    page = f"# A\n\n```sh\nkubectl apply -f {raw}/refs/heads/main/pond.yaml\ncurl {raw}/main/later.sh\n```\n"
+    exempt = f"<!-- guidebook-ignore unversioned-url -->\n```sh\ncurl {raw}/main/pond.yaml\n```\n"
+    repo.commit({"a.md": page, "b.md": exempt, "pond.yaml": "kind: List"})
+    for name in ("v1.0", "v1.1"):
+        repo.git("tag", name)
+        repo.commit({"c.md": f"# {name}"})
+    repo.commit({"later.sh": "true"})
+    source = {"repo": repo.url, "release_ref": "{version}", "web_url": "https://github.com/example/pond"}
+    site.make(source=source, versions={"from": "up"}).update()
+    assert [(each["line"], each["editions"]) for each in site.findings()] == [(4, ["v1.1/en", "v1.0/en"])]
+    site.command("fix")
+    assert site.findings() == []
+    repo.git("tag", "v1.2")
+    site.update()
+    site.build()
+    refs = [
+        re.search(f"{raw}/(.*)/pond.yaml", site.article(f"{each}/a/").text())[1]
+        for each in ("", "/v1.2", "/v1.1", "/v1.0")
+    ]
+    assert refs == ["refs/heads/main", "refs/heads/main", "v1.1", "v1.0"]
+
+
 def test_the_schedulers_are_configurable(site):
     pod = "```yaml\napiVersion: v1\nkind: Pod\nspec:\n  containers: [{name: a, resources: {limits: {acme.io/gpu: 1}}}]\n```"
     assert site.make({"a.md": pod}).findings() == []

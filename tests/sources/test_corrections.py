@@ -2,6 +2,7 @@
 
 import random
 import sys
+import textwrap
 
 import pytest
 
@@ -45,6 +46,17 @@ def editing(monkeypatch, tmp_path, old, new):
         f"import sys, pathlib\nf = pathlib.Path(sys.argv[1])\nf.write_text(f.read_text().replace({old!r}, {new!r}))"
     )
     monkeypatch.setenv("VISUAL", f"{sys.executable} {script}")
+
+
+@pytest.mark.parametrize("file", ["feed.md", "other.md"])
+def test_text_that_a_correction_took_out_does_not_return_with_other_line_breaks(site, repo, file):
+    secret = "Call the keeper on MARKER and ask for the code of the gate, since it is locked at night and on holidays."
+    repo.commit({"feed.md": FEED.replace("Give ducks bread.", secret), "other.md": "# Other\n"})
+    without = FEED.replace("Give ducks bread.\n\n", "")
+    corrected(site, repo, {"feed.md": without})
+    repo.commit({"feed.md": without, file: FEED.replace("Give ducks bread.", textwrap.fill(secret, 30))})
+    assert "is deleted" not in site.update("--hold-back")
+    assert "MARKER" not in site.build().html(f"/{file[:-3]}/")
 
 
 def test_a_correction_holds_in_each_version_that_has_the_fault(fed):

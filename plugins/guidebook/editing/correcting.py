@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 
 from guidebook.book import Book
@@ -29,11 +29,18 @@ def own_file(project: Project, tree: Tree, path: str) -> Path | None:
     return tree.root / path if is_own or tree.root == project.docs_dir.resolve() else None
 
 
-def plan_changes(book: Book, wanted: Mapping[tuple[Tree, str], bytes], *, spreads: bool = False) -> Files:
+def plan_changes(
+    book: Book,
+    wanted: Mapping[tuple[Tree, str], bytes],
+    *,
+    spreads: bool = False,
+    confined: Container[tuple[Tree, str]] = (),
+) -> Files:
     """Return the files to write so that each tree's file has the wanted content.
 
     With `spreads`, a correction also changes the other versions that have the same lines. Without it, the
-    versions that are not named stay as they are.
+    versions that are not named stay as they are. The correction of a `confined` file is not even for a
+    release that comes later.
     """
     files: Files = {}
     upstream: dict[tuple[str, str], dict[Tree, bytes]] = {}
@@ -44,19 +51,27 @@ def plan_changes(book: Book, wanted: Mapping[tuple[Tree, str], bytes], *, spread
             upstream.setdefault((tree.source, tree.locate(path) or path), {})[tree] = content
     for (source, path), contents in upstream.items():
         trees = [tree for tree in trees_by_version(book.catalog) if tree.source == source]
-        for content in _patches(book.project, trees, path, contents, spreads):
+        for content in _patches(book.project, trees, path, contents, spreads, confined):
             files[free_name(_namesake(book.project, trees, path), files)] = content
     return files
 
 
 def _patches(
-    project: Project, trees: list[Tree], path: str, wanted: dict[Tree, bytes], spreads: bool
+    project: Project,
+    trees: list[Tree],
+    path: str,
+    wanted: dict[Tree, bytes],
+    spreads: bool,
+    confined: Container[tuple[Tree, str]],
 ) -> Iterator[bytes]:
     """Yield as few patches as give each tree its wanted file. Each leaves out the trees it would harm."""
     pending = [tree for tree in trees if tree in wanted and wanted[tree] != tree.read(path)]
     while pending:
         first, excepted = pending.pop(0), []
         name, before, after = join(first.prefix, path), first.read(path), wanted[first]
+        if (first, path) in confined:
+            yield patch_content(name, before, after, [f"Only: {first.version or CURRENT}"])
+            continue
         patch = parse_patch(path, patch_content(name, before, after))
         folder = join(project.options.sources[first.source].path)
         for tree in (each for each in trees if each is not first):

@@ -108,7 +108,14 @@ def _mended_line(line: bytes, mends: list[Mend]) -> bytes:
 
 def _files(book: Book, edits: _Edits) -> Files:
     mended = _mended(book, edits)
-    files = plan_changes(book, {(tree, path): each for (tree, path), each in mended.items() if tree})
+    confined = {
+        (each.tree, each.tree.locate(each.origin.path) or "")
+        for each in edits
+        if each.tree and each.mend.is_for_one_version
+    }
+    files = plan_changes(
+        book, {(tree, path): each for (tree, path), each in mended.items() if tree}, confined=confined
+    )
     return files | {
         book.project.config_file.resolve(): each for (tree, _), each in mended.items() if not tree
     }

@@ -64,7 +64,7 @@ class Linker:
         for link in article.links:
             known, found = len(problems), self._destination(link, page, problems)
             destinations.append(replace(found, fault=problems[-1].subject) if problems[known:] else found)
-        for link in article.mentions:
+        for link in (each for each in article.mentions if "external-link" not in each.exempt):
             target = self._targets.in_repository(split_url(link.url)[0], page.edition)
             if isinstance(target, Missing):
                 problems.append(self._missing(link, target, page, len(problems) < limits.HINTS))

@@ -205,4 +205,5 @@ def finding_of(problem: Problem, guide: Guide, edition: str) -> Finding:
         problem.subject,
         problem.state,
         mend=problem.mend,
+        release=problem.release,
     )

@@ -16,6 +16,7 @@ _REMOTE = re.compile(
 )
 
 
+RAW_HOST = "raw.githubusercontent.com"
 _GITEA_HOSTS = ("gitea", "codeberg", "forgejo")
 
 
@@ -46,6 +47,11 @@ class Forge(Struct, frozen=True):
             return f"{self.web_url}/{'raw' if view == 'raw' else 'src'}/{rest}{query}"
         return f"{self.web_url}{'/-' if kind == 'gitlab' else ''}/{view}/{rest}"
 
+    def raw_host_link(self, path: str) -> str:
+        """Return a file's URL on the host from which GitHub serves raw files."""
+        repository = self.web_url.partition("github.com/")[2]
+        return f"https://{RAW_HOST}/{repository}/{quote(self.ref)}/{quote(self.subfolder + path)}"
+
     def line_link(self, path: str, line: int, commit: str) -> str:
         """Return the URL of a line, at the commit if it is known, since branches move."""
         file = (replace(self, ref=commit, is_branch=False) if commit else self).link("blob", path)
@@ -72,7 +78,7 @@ class Forge(Struct, frozen=True):
     def path_of(self, url: str) -> str | None:
         """Return the path that a blob, tree or raw URL without query or fragment names at this ref."""
         repository = self.web_url.partition("://")[2].lower()
-        raw = repository.replace("github.com/", "raw.githubusercontent.com/", 1)
+        raw = repository.replace("github.com/", f"{RAW_HOST}/", 1)
         rest = url.partition("://")[2].removeprefix("www.")
         if raw != repository and rest.lower().startswith(f"{raw}/"):
             rest = rest[len(raw) + 1 :]
@@ -92,7 +98,7 @@ class Forge(Struct, frozen=True):
 def repository_key(url: str) -> str:
     """Return the host and the first two folders of a URL, which all URLs of one repository share."""
     address = url.partition("://")[2].lower().removeprefix("www.")
-    address = address.replace("raw.githubusercontent.com", "github.com", 1)
+    address = address.replace(RAW_HOST, "github.com", 1)
     return "/".join(re.split(r"/(?:-|blob|tree|raw|src)/", f"{address}/")[0].strip("/").split("/")[:3])
 
 

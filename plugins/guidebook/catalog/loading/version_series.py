@@ -5,6 +5,7 @@ from msgspec import Struct
 from guidebook.config.options import OwnVersionOptions
 from guidebook.errors import OptionError
 from guidebook.reading.model import HeldVersions
+from guidebook.sources.releases import newest_first
 from guidebook.sources.source import Source
 from guidebook.support.text import did_you_mean
 
@@ -25,6 +26,15 @@ class VersionSeries(Struct, frozen=True):
     def release(self, name: str) -> str:
         """Return a version's site-wide name, such as `pump@v2.0` for a source's own version."""
         return f"{self.source}{OF_SOURCE}{name}" if self.source else name
+
+    def after(self, name: str) -> list[str]:
+        """Return the versions that came after one, from the nearest on, however `names` lists them."""
+        releases = [each for each in self.names if each != self.development]
+        # Names such as "stable" have no order but the given one.
+        if all(any(map(str.isdigit, each)) for each in releases):
+            releases = newest_first(releases)
+        ordered = [*releases[::-1], *(each for each in self.names if each == self.development)]
+        return ordered[ordered.index(name) + 1 :]
 
     @property
     def newest(self) -> str:

@@ -1,7 +1,12 @@
 """What this extension adds."""
 
+from collections.abc import Callable
+
+from guidebook.book import Book
+from guidebook.catalog.model import Contents, GuidePage
 from guidebook.extension import Extension
 from guidebook.extensions.kubernetes.crd import reader as crd
+from guidebook.extensions.kubernetes.examples.notes import TooNewNotes
 from guidebook.extensions.kubernetes.examples.stage import check_chart_values, check_examples
 from guidebook.extensions.kubernetes.helm import reader as helm
 from guidebook.extensions.kubernetes.reference.linking import ReferenceLinks
@@ -12,6 +17,12 @@ from guidebook.reading.format import Format
 from guidebook.reading.generated import html_syntax
 from guidebook_templates import FOLDER
 
+
+def _page_filter(book: Book, contents: Contents) -> Callable[[str, GuidePage], str]:
+    links, notes = ReferenceLinks(book, contents), TooNewNotes(book, contents)
+    return lambda html, page: links.added_to(notes.added_to(html, page), page)
+
+
 EXTENSION = Extension(
     formats=(
         Format(name="crd", read=crd.read, syntax=html_syntax),
@@ -21,12 +32,13 @@ EXTENSION = Extension(
     codes={
         "example-syntax": "warning",
         "example-schema": "warning",
+        "example-too-new": "warning",
         "example-values": "warning",
         "example-scheduler": "warning",
         "example-placeholder": "ignore",
     },
     after_reading=with_history,
-    page_filter=lambda book, contents: ReferenceLinks(book, contents).added_to,
+    page_filter=_page_filter,
     reference_changes=reference_changes,
     source_options=lambda tree: {"schemas": crd_patterns(tree)},
     offers=reference_offers,

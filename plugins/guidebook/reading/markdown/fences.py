@@ -46,7 +46,8 @@ def study_fence(context: RenderContext, fence: Fence) -> Figure | None:
 
 
 def note_mentions(context: RenderContext, code: str, first_line: int) -> None:
-    if "://" in code and "external-link" not in _exemptions(context, first_line - 1):
+    if "://" in code:
+        exempt = _exemptions(context, first_line - 1)
         for line, text in enumerate(code.split("\n"), first_line):
             # Skip URLs that contain a variable or a placeholder.
             urls = (
@@ -54,7 +55,7 @@ def note_mentions(context: RenderContext, code: str, first_line: int) -> None:
                 for url in _REPOSITORY_URL.findall(text)
                 if not re.search(r"[$<{*\[]|\.\.\.", url)
             )
-            context.mentions += [Link(url, line, False, context.include) for url in urls]
+            context.mentions += [Link(url, line, False, context.include, exempt) for url in urls]
 
 
 def _exemptions(context: RenderContext, line: int) -> tuple[str, ...]:

@@ -63,6 +63,8 @@ class Link(Struct, frozen=True, array_like=True):
     line: int
     is_image: bool = False
     include: str = ""
+    # For a URL in code: the finding codes that are ignored for it.
+    exempt: tuple[str, ...] = ()
 
 
 class Heading(Struct, frozen=True, array_like=True):

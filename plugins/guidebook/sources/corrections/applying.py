@@ -7,9 +7,8 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from guidebook.errors import TextError
-from guidebook.sources.corrections.fitting import Fitted, fit, has_lines, has_passage, remnants
+from guidebook.sources.corrections.fitting import Fitted, fit, has_lines, has_passage, has_rewrapped, remnants
 from guidebook.sources.corrections.patches import CURRENT, Edit, FileChange, Patch, saved_like
-from guidebook.sources.releases import version_key
 from guidebook.sources.tree import Outcome, Tree, join
 from guidebook.support.cache import Cache
 from guidebook.support.file_names import is_markdown
@@ -33,12 +32,7 @@ def corrected_files(
 ) -> tuple[list[Outcome], dict[str, bytes | None]]:
     """Return what becomes of each edit, and the files that change. A deleted file is None."""
     files, version = _Files(tree, folder, cache), tree.version or CURRENT
-    changes = [
-        (patch, change)
-        for patch in patches
-        if version_key(version) not in map(version_key, patch.excepted)
-        for change in patch.changes
-    ]
+    changes = [(patch, change) for patch in patches if patch.is_for(version) for change in patch.changes]
     tree.prefetch(filter(tree.is_file, {change.path.removeprefix(tree.prefix) for _, change in changes}))
     tried = files.with_overtaken(
         [
@@ -189,6 +183,8 @@ class _Files:
         text = self._text(path) or ""
         if has_lines(text, edit.removed):
             return [line for line in edit.removed if has_lines(line, [line])]
+        if has_rewrapped(text, edit.removed):
+            return remnants(self._own_lines(path), edit)
         is_related = is_renamed and any(has_lines(text, [line]) for line in edit.above + edit.below)
         return remnants(self._own_lines(path), edit) if is_related else []
 

@@ -1,6 +1,7 @@
 """Fit a correction's edits into one version of a file, whose surrounding lines may differ."""
 
 import re
+from itertools import accumulate, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -18,6 +19,8 @@ State = Literal["applied", "present", "absent"]
 _TELLING = 8
 # How alike a line must be, out of 100, to count as a rewording of one that a correction takes out.
 _REWORDED, _RELATED = 60, 35
+# The same for a passage with other line breaks, and the fewest and most characters of it to compare.
+_REWRAPPED, _PASSAGE, _LONGEST = 85, 24, 2000
 
 
 class Fitted(Struct, frozen=True):
@@ -75,7 +78,35 @@ def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[s
             has_all = left and left == taken_out and (likeness >= _RELATED or min(map(len, left)) > 4)
             if line not in edit.above + edit.below and (has_all or (is_unmended and likeness >= _REWORDED)):
                 found.append(line)
-    return found
+    return list(dict.fromkeys([*found, *_rewrapped(lines, edit)]))
+
+
+def _rewrapped(lines: list[str], edit: Edit) -> list[str]:
+    """Return the lines that have an edit's old text, or nearly that, with other line breaks."""
+    old, new = _unwrapped(edit.removed)[:_LONGEST], _unwrapped(edit.added)[:_LONGEST]
+    text = _unwrapped(lines)
+    if len(old) < _PASSAGE or len(text) < len(old) // 2:
+        return []
+    match = fuzz.partial_ratio_alignment(old, text, score_cutoff=_REWRAPPED)
+    # Upstream may have taken the change, and wrapped that.
+    if not match or (new and new not in old and fuzz.partial_ratio(new, text) >= match.score):
+        return []
+    ends = accumulate(len(_unwrapped([line])) for line in lines)
+    return [
+        line
+        for line, (start, end) in zip(lines, pairwise([0, *ends]), strict=True)
+        if 2 * (min(end, match.dest_end) - max(start, match.dest_start)) > min(end - start, _PASSAGE)
+        if line not in edit.added + edit.above + edit.below
+    ]
+
+
+def has_rewrapped(text: str, lines: list[str]) -> bool:
+    """Whether the text has these lines with other line breaks. A short passage does not count."""
+    return len(passage := _unwrapped(lines)) >= _PASSAGE and passage in _unwrapped([text])
+
+
+def _unwrapped(lines: list[str]) -> str:
+    return "".join("".join(lines).split())
 
 
 def has_lines(text: str, lines: list[str]) -> bool:

@@ -15,6 +15,7 @@ from rapidfuzz.distance import Postfix, Prefix
 from guidebook.config.project import Project
 from guidebook.errors import TextError, reading
 from guidebook.sources.folder import planned_below
+from guidebook.sources.releases import version_key
 from guidebook.support.text import decode, line_at
 
 FOLDER = "corrections"
@@ -24,6 +25,7 @@ CURRENT = "current"
 
 _START = re.compile(r"(?m)^(diff --git |--- \S)")
 _EXCEPT = re.compile(r"(?mi)^except:(.*)")
+_ONLY = re.compile(r"(?mi)^only:(.*)")
 ALSO = re.compile(r"(?mi)^also: *(.+?) -> (.+?) *$")
 _LEAVES = re.compile(r"(?mi)^leaves:(.*)")
 # Where the output of `git format-patch` or `git show` starts.
@@ -63,6 +65,14 @@ class Patch(Struct, frozen=True):
     also: list[tuple[str, str]]
     # The lines that may stay in other places once upstream has the change, without the space around them.
     leaves: list[str]
+    # If it is for some versions alone: those. No later release then gets it.
+    only: list[str]
+
+    def is_for(self, version: str) -> bool:
+        key = version_key(version)
+        return key not in map(version_key, self.excepted) and (
+            not self.only or key in map(version_key, self.only)
+        )
 
     def also_for(self, path: str) -> list[str]:
         return [other for one, other in self.also if one == path]
@@ -120,9 +130,9 @@ def parse_patch(name: str, content: bytes) -> Patch:
         if not changes:
             raise TextError("this patch changes no line")
     preamble = _COMMIT_MESSAGE.split(text[: start.start()])[0]
-    excepted = " ".join(_EXCEPT.findall(preamble)).replace(",", " ").split()
+    excepted, only = (" ".join(each.findall(preamble)).replace(",", " ").split() for each in (_EXCEPT, _ONLY))
     leaves = [each.strip() for each in _LEAVES.findall(preamble)]
-    return Patch(name, changes, excepted, ALSO.findall(preamble), leaves)
+    return Patch(name, changes, excepted, ALSO.findall(preamble), leaves, only)
 
 
 def patch_content(path: str, before: bytes, after: bytes, preamble: Iterable[str] = ()) -> bytes:

@@ -1,20 +1,22 @@
 """All checks of one page's code blocks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from typing import Any
 
 import yaml
 
 from guidebook.config.options import Options
 from guidebook.errors import TextError
-from guidebook.extensions.kubernetes.examples import syntax
+from guidebook.extensions.kubernetes.examples import syntax, too_new
 from guidebook.extensions.kubernetes.examples.manifests import (
-    Validators,
+    Path,
     line_finder,
     scheduler_problems,
     schema_problems,
 )
 from guidebook.extensions.kubernetes.examples.snippets import Snippet, snippets_in
+from guidebook.extensions.kubernetes.examples.versions import Later, Schemas
 from guidebook.findings import Problem
 from guidebook.reading.markdown.model import Example
 from guidebook.support.data import construct
@@ -25,17 +27,17 @@ _QUOTED_OR_COMMENT = re.compile(r""""[^"]*"|'[^']*'|(?:^|\s)#.*""")
 _PLACEHOLDER = re.compile(r"(?<!<)<[A-Za-z][\w .:/|-]{0,80}>")
 
 
-def example_problems(example: Example, validators: Validators, options: Options) -> list[Problem]:
-    problems = list(_placeholders(example))
+def example_problems(example: Example, own: Schemas, later: Later, options: Options) -> list[Problem]:
+    problems = [*_placeholders(example), *too_new.kind_problems(example, own, later)]
     for stream in snippets_in(example):
         documents = [(snippet, node) for snippet in stream if (node := syntax.parse(snippet, problems))]
         for snippet, document in documents:
-            problems += _manifest_problems(snippet, document, validators, options)
+            problems += _manifest_problems(snippet, document, own, later, options)
     return [problem for problem in problems if problem.code not in example.exempt]
 
 
 def _manifest_problems(
-    snippet: Snippet, document: yaml.Node, validators: Validators, options: Options
+    snippet: Snippet, document: yaml.Node, own: Schemas, later: Later, options: Options
 ) -> list[Problem]:
     problems: list[Problem] = []
     if "kind" not in snippet.text:
@@ -51,9 +53,22 @@ def _manifest_problems(
     is_output = "status" in manifest or {"uid", "resourceVersion"} & mapping(manifest.get("metadata")).keys()
     if "apiVersion" in manifest and "kind" in manifest and not is_output:
         line_of = line_finder(document, snippet.line)
-        problems += schema_problems(manifest, snippet.text, validators, line_of)
+        early = too_new.field_problems(manifest, own, later, line_of)
+        problems += early.values()
+        problems += schema_problems(_without(manifest, early), snippet.text, own.validators, line_of)
         problems += scheduler_problems(manifest, options.examples.schedulers, line_of)
     return problems
+
+
+def _without(value: Any, paths: Collection[Path], at: Path = ()) -> Any:
+    """Return a manifest without some fields, so that they are not reported twice."""
+    if paths and isinstance(value, dict):
+        return {
+            key: _without(each, paths, (*at, key)) for key, each in value.items() if (*at, key) not in paths
+        }
+    if paths and isinstance(value, list):
+        return [_without(each, paths, (*at, number)) for number, each in enumerate(value)]
+    return value
 
 
 def _placeholders(example: Example) -> Iterator[Problem]:

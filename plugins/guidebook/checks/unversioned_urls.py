@@ -1,0 +1,60 @@
+"""Find the commands in a release's pages that fetch a file from a source's moving branch."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from guidebook.catalog.model import Catalog, GuidePage
+from guidebook.findings import Finding, Mend, Problem
+from guidebook.reading.markdown.model import Link
+from guidebook.reading.model import SourceVersion
+from guidebook.render.articles import Articles, finding_of, origin_of
+from guidebook.sources.forge import RAW_HOST
+from guidebook.support.credentials import without_credentials
+
+CODE = "unversioned-url"
+_RAW = re.compile(r"/raw/|//raw\.")
+
+
+def unversioned_urls(catalog: Catalog, pages: Iterable[GuidePage], articles: Articles) -> Iterator[Finding]:
+    for page in pages:
+        mentions = [each for each in articles[page.guide].mentions if CODE not in each.exempt]
+        fetched = [each for each in mentions if _RAW.search(each.url)]
+        for moving, released in _moving_and_released(catalog, page) if fetched else ():
+            for link in fetched:
+                if problem := _problem(link, page, moving, released):
+                    yield finding_of(problem, page.guide, str(page.edition))
+
+
+def _moving_and_released(catalog: Catalog, page: GuidePage) -> list[tuple[SourceVersion, SourceVersion]]:
+    """Return each source that has a ref for the page's release: as it is in development, and at that ref."""
+    if not page.versioned and not page.series:
+        return []
+    moving = {
+        each.name: each for each in catalog.all_sources if each.is_development and each.options.versioned
+    }
+    pairs = {
+        each.tree.identity: (moving[each.name], each)
+        for each in catalog.sources[page.edition.version]
+        if not each.is_development and each.name in moving and each.tree is not moving[each.name].tree
+        if (each.name if each.options.versions else "") == page.series
+    }
+    return list(pairs.values())
+
+
+def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: SourceVersion) -> Problem | None:
+    url = re.split("[?#]", link.url)[0]
+    old, new = moving.tree.forge, released.tree.forge
+    if not old or not new or new.path_of(url) is not None or without_credentials(url) != url:
+        return None
+    if not (path := old.path_of(url)) or not released.tree.is_file(path):
+        return None
+    pinned = new.raw_host_link(path) if RAW_HOST in url else new.link("raw", path)
+    origin = origin_of(page.guide, link.line, link.include)
+    line = "".join(page.guide.source.tree.text(origin.path).split("\n")[origin.line - 1 : origin.line])
+    # The URL can also be the start of a longer one.
+    places = re.finditer(rf"{re.escape(url)}([\w./-]*[\w/-])?", line)
+    occurrences = tuple(number for number, each in enumerate(places) if not each[1])
+    mend = Mend(url, pinned, occurrences, is_for_one_version=True) if occurrences else Mend("", pinned)
+    message = f"a release's page fetches {path} from a branch that moves"
+    hint = f"; in {released.version}, use {pinned}"
+    return Problem(CODE, message, link.line, hint, link.include, url, mend=mend)
