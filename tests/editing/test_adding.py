@@ -373,6 +373,23 @@ def test_a_copys_own_lines_can_stay_as_a_correction(site, repo):
     git(repo.path, "apply", site.path / "corrections/code/a.patch")
 
 
+@pytest.mark.parametrize(
+    ("later", "own", "reason"),
+    [
+        ("1. Net them.\n2. Feed at dusk.", "1. Net them.\n2. Feed at dawn.", "same or neighbouring blocks"),
+        ("1. Net them.\n2. Feed them.\n", "1. Net them.\n2. Feed [peas](/absent/).", "broken-link"),
+    ],
+)
+def test_lines_that_cannot_be_kept_leave_the_copy(site, repo, later, own, reason):
+    start = page("A", "a") + "\n"
+    repo.commit({"a.md": start + "1. Net them.\n2. Feed them."})
+    repo.commit({"a.md": start + later})
+    add(site_with(site, {"content/guide/a.md": start + own}), repo, "--adopt", "--into", "guide")
+    result = guidebook("adopt", "code", "guide/a.md", "--keep-lines", "-f", site.config_file)
+    assert result.status == 2 and reason in result.output and "guidebook edit" in result.output
+    assert (site.path / "content/guide/a.md").exists() and not (site.path / "corrections").exists()
+
+
 def test_two_shared_pages_do_not_place_a_source(site, repo):
     shared = {f"{name}.md": page(name, name) for name in ("conduct", "licence")}
     repo.commit(shared | {f"{name}.md": page(name, name) for name in "abcde"})

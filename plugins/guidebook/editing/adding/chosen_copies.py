@@ -12,13 +12,11 @@ from guidebook.checks.baseline import open_since
 from guidebook.editing.adding import summary
 from guidebook.editing.adding.adoption import Task, adopt
 from guidebook.editing.adding.copies import Copy, copies_in, other_pages
-from guidebook.editing.adding.own_lines import with_own_lines
+from guidebook.editing.adding.kept_lines import corrections_for, refuse_new_findings
 from guidebook.editing.adding.source_options import renames_to
-from guidebook.editing.correcting import Files, plan_changes
 from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.errors import GuidebookError
 from guidebook.publish.recording import updated_lock
-from guidebook.sources.corrections.patches import saved_like
 from guidebook.support.text import did_you_mean
 
 
@@ -42,7 +40,7 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps
         keys = {each.key for each in wanted}
         copies = copies_in(before, source, replace(options, rename=options.rename | rename))
         wanted = [each for each in copies if each.key in keys]
-    corrections = _corrections(before, wanted) if keeps_lines else {}
+    corrections = corrections_for(wanted, before, source) if keeps_lines else {}
     task = Task(
         site=site.with_files(corrections),
         before=before,
@@ -61,6 +59,8 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps
         raise GuidebookError(f"{summary.name_of(copy)} has to stay: {obstacle}")
     for copy, obstacle in result.obstacles.items() if corrections else ():
         raise GuidebookError(f"{summary.name_of(copy)} has to stay: {obstacle}")
+    if corrections:
+        refuse_new_findings(wanted, adopt(replace(task, site=site)).book, result.book)
     if not copies:
         return Plan({}, [f'The site has no copy of a guide of "{source}".'])
     caused = open_since(before.findings, result.book.findings, before.catalog)
@@ -71,19 +71,6 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps
     ]
     has_changes = result.deleted or result.hidden or rename
     return Plan(result.site.with_lock_of(result.book).files if has_changes else {}, lines)
-
-
-def _corrections(book: Book, copies: list[Copy]) -> Files:
-    """Return the patches that give the guides their copies' own lines."""
-    wanted = {}
-    for copy in (each for each in copies if each.own_lines and each.has_guide):
-        guide, tree = copy.guide, copy.guide.source.tree
-        body = with_own_lines(copy.page, copy.own_lines, guide)
-        for line in (each for each in copy.own_lines if each.text not in body):
-            raise GuidebookError(f"{summary.name_of(copy)}: no correction can keep this line: {line.text}")
-        text = tree.text(guide.path).removesuffix(guide.body) + body
-        wanted[tree, guide.path] = saved_like(tree.read(guide.path), text)
-    return plan_changes(book, wanted)
 
 
 def _movable(wanted: list[Copy], book: Book, source: str, *, are_chosen: bool) -> list[Copy]:

@@ -36,6 +36,8 @@ class Copy(Struct, frozen=True, eq=False):
     versions: list[str]
     # The guide from the first of those versions that has it, or else from any version.
     guide: Guide
+    # Each body that the guide has or had.
+    revisions: list[str]
     own_lines: list[OwnLine]
     # The guide's lines that were left out when it was copied.
     cut_lines: list[str]
@@ -130,6 +132,7 @@ def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> 
                 page_id=name,
                 versions=versions,
                 guide=guide,
+                revisions=list(dict.fromkeys(each.body for each in revisions[key])),
                 own_lines=own_lines(page, guide, revisions[key]),
                 cut_lines=cut_lines(page, guide, revisions[key]),
                 has_guide=not guides[key].keys().isdisjoint(versions),

@@ -6,7 +6,6 @@ import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from difflib import SequenceMatcher
 from functools import lru_cache
 from html import unescape
 from itertools import chain, groupby, pairwise
@@ -20,6 +19,7 @@ from guidebook.errors import TextError
 from guidebook.reading.front_matter import PageText
 from guidebook.reading.model import Guide
 from guidebook.support.data import compose_yaml, construct
+from guidebook.support.values import grouped
 
 # Keys of front matter whose effect is written into mkdocs.yml, or is checked on the planned site.
 _CARRIED_KEYS = """
@@ -86,28 +86,26 @@ def own_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) 
     return found
 
 
-def with_own_lines(copy: Guide, lines: list[OwnLine], guide: Guide) -> str:
-    """Return the guide's body with the copy's own lines, each in the place of the line that it looks like."""
-    own = {each.text: each.upstream for each in lines}
-    ours, theirs = copy.body.split("\n"), guide.body.split("\n")
-    old, new = ([key for _, key in _lines(each.body)] for each in (guide, copy))
-    merged: list[str] = []
-    for kind, start, end, own_start, own_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        block, copied = theirs[start:end], ours[own_start:own_end] if kind != "equal" else []
-        for line in (each for each in copied if each.strip() in own):
-            stripped = [each.strip() for each in block]
-            if own[line.strip()] and own[line.strip()] in stripped:
-                block[stripped.index(own[line.strip()])], copied = (
-                    line,
-                    [each for each in copied if each != line],
-                )
-        if any(each.strip() in own for each in copied):
-            # Blank lines and fences keep the new lines apart as they were.
-            block += (
-                each for each in copied if each.strip() in own or not each.strip() or _FENCE.match(each)
-            )
-        merged += block
-    return "\n".join(merged)
+def closest_bodies(copy: str, revisions: list[str]) -> list[str]:
+    """Return the revisions that differ from the copy in the fewest lines."""
+    own = _lines_and_paragraphs(copy)
+    by_distance = grouped(revisions, lambda each: len(_lines_and_paragraphs(each) ^ own))
+    return by_distance[min(by_distance)]
+
+
+def kept_share(copy: str, revision: str) -> float:
+    """Return the share of the revision's characters that are in lines which the copy has too."""
+    own, kept, total = _lines_and_paragraphs(copy), 0, 0
+    for paragraph in _paragraphs(revision):
+        whole = "".join(key for _, key in paragraph)
+        kept += sum(len(key) for _, key in paragraph if whole in own or key in own)
+        total += len(whole)
+    return kept / max(total, 1)
+
+
+def comparable_text(text: str) -> str:
+    """Return a text without what usually changes when a page is copied or formatted."""
+    return "".join(key for _, key in _lines(text))
 
 
 def _moved_lines(body: str, revisions: set[str]) -> Iterator[str]:

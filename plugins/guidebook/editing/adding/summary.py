@@ -63,7 +63,8 @@ def copies_lines(task: Task, result: Adoption) -> Iterator[str]:
                 reasons = (each.reason for each in result.losses if each.copy is group[0])
                 yield from (f"    ! {reason}" for reason in list(dict.fromkeys(reasons))[:SHOWN_LINES])
                 for url in own_urls(group[0].page, group[0].guide):
-                    yield f"    ! its guide does not link to {url}"
+                    if not (task.corrections and any(url in each.text for each in group[0].own_lines)):
+                        yield f"    ! its guide does not link to {url}"
     if keys := Counter(key for each in leaving for key in idle_keys(each.page, each.guide)):
         names = ", ".join(f"{key} ({count})" for key, count in keys.most_common())
         yield f"This front matter goes with them, and no page showed it: {names}."
@@ -99,7 +100,7 @@ def _staying_lines(task: Task, result: Adoption, staying: list[Copy]) -> Iterato
         command = f"guidebook adopt {shlex.quote(task.source)} FILE"
         yield ""
         yield f"`{command}` deletes a file for its guide. --dry-run shows every line that would go."
-        yield "With --keep-lines, its own lines stay on the site, as a correction that upstream can apply."
+        yield "With --keep-lines, its changes become a correction, if they merge with upstream's."
 
 
 def _own_text(copy: Copy) -> str:
