@@ -68,3 +68,62 @@ def test_a_faulty_extension_gets_one_message(site, installed, old, new, message)
     module.write_text(module.read_text().replace(old, new))
     result = run("guidebook", "check", cwd=site.make({"a.md": "TODO"}).path, env=installed[1])
     assert (result.status, message in result.output, "Traceback" in result.output) == (2, True, False)
+
+
+def test_a_converted_file_reaches_the_site_only_as_its_page(site, installed):
+    folder, env = installed
+    module = folder / "guidebook_pond.py"
+    module.write_text(module.read_text().replace("text.splitlines()", "text.splitlines()[:2]"))
+    files = {
+        "data/a.csv": "A,B\n[b](b.csv),![b](b.csv)\n",
+        "data/b.csv": "A,B\n1,2\nMARKER\n",
+        "data/book/book.toml": "",
+        "data/book/src/SUMMARY.md": "- [C](c.md)",
+        "data/book/src/c.md": "# C\n\n[d](d.csv)\n\n{{#include d.csv}}\n",
+        "data/book/src/d.csv": "A,B\n1,2\nMARKER\n",
+    }
+    sources = {
+        "data": {"repo": "data", "format": "csv"},
+        "book": {"repo": "data/book", "format": "mdbook", "into": "notes"},
+    }
+    site.make({"x.md": "# X"}, files=files, sources=sources)
+    assert (
+        "it is the source of a page"
+        in run("guidebook", "check", "--accept", "--all", cwd=site.path, env=env).output
+    )
+    assert run("mkdocs", "build", cwd=site.path, env=env).status == 0
+    assert (site.hrefs("/a/")[0], site.hrefs("/notes/c.html")) == ("/b/", ["/book/src/d/"])
+    assert not [
+        each
+        for each in (site.path / "site").rglob("*.*")
+        if each.is_file() and b"MARKER" in each.read_bytes()
+    ]
+
+
+def test_a_mend_replaces_each_occurrence_and_each_line_is_listed(site, installed):
+    module = installed[0] / "guidebook_pond.py"
+    text = module.read_text().replace("subject=line", 'subject=line, mend=Mend("TODO", "done")')
+    module.write_text(text.replace("Figure, ", "Figure, Mend, "))
+    site.make({"a.md": "# A\n\nTODO and TODO\n\nOne TODO\n"})
+    output = run("guidebook", "fix", cwd=site.path, env=installed[1]).output
+    assert (site.path / "up/a.md").read_text() == "# A\n\ndone and done\n\nOne done\n"
+    assert (output.count("TODO becomes done"), "2 findings mended" in output) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "fault"),
+    [
+        ("escape(key)", "int(key)", 17, "ValueError"),
+        ("text=fence.code", "text=1", 12, "faulty Figure"),
+        ('"TODO" in line', "line.absent", 24, "AttributeError"),
+        ("yield page.finding", "yield 1, page.finding", 25, "no Finding"),
+    ],
+)
+def test_a_failing_fence_or_check_names_its_line_and_the_page(site, installed, old, new, line, fault):
+    module = installed[0] / "guidebook_pond.py"
+    module.write_text(module.read_text().replace(old, new))
+    site.make({"a.md": "TODO\n\n```keys\nCtrl\n```\n"})
+    result = run("guidebook", "check", cwd=site.path, env=installed[1])
+    assert result.status and "Traceback" not in result.output
+    for part in ('"pond"', f"guidebook_pond.py:{line}:", "up:a.md", fault):
+        assert part in result.output

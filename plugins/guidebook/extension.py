@@ -1,17 +1,19 @@
 """Extensions: packages that add formats, fences, checks and finding codes. docs/extensions.md shows one."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from guidebook.errors import GuidebookError
-from guidebook.findings import DEFAULT_SEVERITIES, Finding, Mend, Severity
+from guidebook.findings import DEFAULT_SEVERITIES, Mend, Severity
 from guidebook.formats.github.converted import converted_format
+from guidebook.reading.extension_faults import Check, guarded_check, guarded_fence
 from guidebook.reading.format import Format
 from guidebook.reading.markdown.context import FenceRenderer, Figure
 from guidebook.reading.model import SourceVersion
@@ -30,7 +32,7 @@ class Extension(Struct, frozen=True, kw_only=True):
     formats: tuple[Format, ...] = ()
     fences: tuple[FenceRenderer, ...] = ()
     # Each takes the assembled `Book`.
-    checks: tuple[Callable[[Any], Iterable[Finding]], ...] = ()
+    checks: tuple[Check, ...] = ()
     # The codes of its findings, each with its default severity.
     codes: Mapping[str, Severity] = {}
 
@@ -94,4 +96,10 @@ def _loaded(point: EntryPoint) -> Extension:
             raise GuidebookError(
                 f'the extension "{point.name}" gives {code} the unknown severity "{severity}"'
             )
-    return extension
+    if point.module.startswith("guidebook."):
+        return extension
+    return replace(
+        extension,
+        fences=tuple(guarded_fence(point.name, each) for each in extension.fences),
+        checks=tuple(guarded_check(point.name, each) for each in extension.checks),
+    )

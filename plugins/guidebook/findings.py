@@ -19,6 +19,7 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "missing-image": "error",
         "diagram-error": "error",
         "page-unreadable": "error",
+        "extension-failed": "error",
         "address-conflict": "error",
         "url-lost": "error",
         "redirect-invalid": "error",
@@ -70,8 +71,8 @@ class Mend(Struct, frozen=True):
 
     old: str
     new: str
-    # Which occurrences of `old` in the line are meant, counted from 0.
-    occurrences: tuple[int, ...] = (0,)
+    # Which occurrences of `old` in the line are meant, counted from 0. The default is all.
+    occurrences: tuple[int, ...] = ()
     # The line in the file, if it is not the finding's.
     line: int = 0
     # Whether it would be wrong in any version but the finding's.

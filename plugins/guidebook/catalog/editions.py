@@ -74,7 +74,11 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: Revision
         replaced=[],
         static={},
         headers=[],
-        own_files={name for name in project.own.files if not withholding.draft_reason(own_tree, name)},
+        own_files={
+            name
+            for name in project.own.files
+            if not (withholding.draft_reason(own_tree, name) or withholding.is_converted(own_tree, name))
+        },
         withholding=withholding,
         rules=list(imported_rules(sources_of, project)),
         findings=[],

@@ -63,7 +63,7 @@ def _edits(book: Book, sightings: list[Finding]) -> _Edits:
         origin, mend = replace(origin, line=mend.line or origin.line), replace(mend, line=0)
         for tree in _trees_of(book, finding):
             line = _content(book, tree, origin.path).splitlines()[origin.line - 1 : origin.line]
-            if line and line[0].count(mend.old.encode()) > max(mend.occurrences):
+            if line and line[0].count(mend.old.encode()) > max(mend.occurrences, default=0):
                 edits.setdefault(_Edit(tree, origin, mend), []).append(finding)
     rivals = grouped(edits, lambda edit: (edit.tree, edit.origin, edit.mend.old, edit.mend.occurrences))
     return {same[0]: edits[same[0]] for same in rivals.values() if len(same) == 1}
@@ -99,7 +99,7 @@ def _mended_line(line: bytes, mends: list[Mend]) -> bytes:
         found.span(): mend.new.encode()
         for mend in mends
         for number, found in enumerate(re.finditer(re.escape(mend.old.encode()), line))
-        if number in mend.occurrences
+        if number in mend.occurrences or not mend.occurrences
     }
     for (start, end), new in sorted(places.items(), reverse=True):
         line = line[:start] + new + line[end:]
@@ -159,8 +159,10 @@ def _key(finding: Finding) -> object:
 
 
 def _changes(edits: _Edits) -> Iterator[str]:
+    """Yield each mended line. Versions that share a mend are listed once, by the one with most lines."""
     for same in grouped(edits, lambda edit: (edit.origin.source, edit.origin.path, edit.mend)).values():
-        yield f"{same[0].origin}: {same[0].mend.old.strip()} becomes {same[0].mend.new.strip()}"
+        for edit in max(grouped(same, lambda edit: edit.tree).values(), key=len):
+            yield f"{edit.origin}: {edit.mend.old.strip()} becomes {edit.mend.new.strip()}"
 
 
 def _diff(book: Book, edits: _Edits) -> Iterator[str]:

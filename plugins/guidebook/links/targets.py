@@ -177,8 +177,9 @@ class Targets:
         return Missing(tree, path, reason=reason) if reason else File(tree, path)
 
     def _page_for(self, tree: Tree, path: str, edition: Edition) -> Page | None:
-        names = [path] if is_markdown(path) else [join(path, name) for name in _INDEX_FILES]
-        if not is_markdown(path) and tree.locate(path) is None:
+        is_page = is_markdown(path) or self._catalog.withholding.is_converted(tree, path)
+        names = [path] if is_page else [join(path, name) for name in _INDEX_FILES]
+        if not is_page and tree.locate(path) is None:
             names += [f"{path}.md", f"{path}.mdx"]
         for name in names:
             if page := self._index.by_file(tree, name, edition):

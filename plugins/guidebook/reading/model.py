@@ -262,6 +262,8 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
     # The files that are published unchanged, as a map from address to path.
     static_files: dict[str, str] = {}
     withheld: dict[str, Withheld] = {}
+    # The files that an extension converts to pages. They never reach the site as they are.
+    converted_files: tuple[str, ...] = ()
     # Further folders of upstream's pages, such as those of versions and languages that the site leaves out.
     other_page_folders: tuple[str, ...] = ()
     findings: list[Finding] = []

@@ -1,5 +1,6 @@
 """Decide which files may reach the site. Every route into the site asks here."""
 
+import os
 import posixpath
 import re
 from collections import defaultdict
@@ -9,8 +10,10 @@ from typing import Any, Literal
 from guidebook import limits
 from guidebook.reading.front_matter import split_page
 from guidebook.reading.model import SourceVersion, Withheld
+from guidebook.sources.folder import FolderTree
 from guidebook.sources.tree import Tree, below, enclosing_folders, is_below
 from guidebook.support.file_names import HOST_DOT_NAMES, is_index_name, is_markdown, without_suffix
+from guidebook.support.text import composed
 
 # How a file would reach the site: copied for a link or an image, included in a page, or as a static file.
 Route = Literal["link", "include", "static"]
@@ -65,6 +68,13 @@ def private_reason(tree: Tree, path: str, folders: Iterable[str] = (), route: Ro
     return None
 
 
+def _real_name(tree: Tree, path: str) -> str:
+    """Return a name for a file that is the same through a symlink, and from another local source."""
+    if isinstance(tree, FolderTree):
+        return composed(os.path.realpath(tree.root / path.replace("\0", "")))
+    return composed(f"{tree.identity}/{tree.locate(path) or path}")
+
+
 class Withholding:
     """Decides whether a source's file is withheld, for every route into the site."""
 
@@ -74,7 +84,9 @@ class Withholding:
         self._page_folders: dict[str, set[str]] = defaultdict(set)
         # The published pages, and the folders around them.
         self._published: set[tuple[str, str]] = set()
+        self._converted: set[str] = set()
         for source in dict.fromkeys(sources):
+            self._converted.update(_real_name(source.tree, path) for path in source.converted_files)
             tree = source.tree.identity
             self._withheld |= {(tree, path): each for path, each in source.withheld.items()}
             self._folders[tree].update(source.folders)
@@ -94,13 +106,22 @@ class Withholding:
 
     def is_withheld(self, tree: Tree, path: str) -> bool:
         """Whether a rule withholds the file. Being outside the source's folders does not count."""
-        return (tree.identity, path) in self._withheld or bool(self.reason(tree, path, "include"))
+        if (tree.identity, path) in self._withheld:
+            return True
+        return not self.is_converted(tree, path) and bool(self.reason(tree, path, "include"))
+
+    def is_converted(self, tree: Tree, path: str) -> bool:
+        """Whether an extension makes a page of the file. The file may hold more than the page shows."""
+        return bool(self._converted) and _real_name(tree, path) in self._converted
 
     def _reason(self, tree: Tree, path: str, route: Route) -> str | None:
         if reason := private_reason(tree, path, self._folders[tree.identity], route):
             return reason
         if reason := self.draft_reason(tree, path):
             return reason
+        if self.is_converted(tree, path):
+            withheld = self._withheld.get((tree.identity, path))
+            return withheld.reason if withheld else "it is the source of a page"
         if route == "include":
             return None
         for each in dict.fromkeys([path, tree.locate(path) or path]):

@@ -44,7 +44,8 @@ class _ConvertingReader(Reader):
 def _read(suffix: str, convert: Callable[[str], str], request: Request, version: str) -> SourceVersion:
     reader, folder = _ConvertingReader(request, convert), join(request.options.path)
     paths = {}
-    for path in (each for each in request.tree.files(folder) if each.lower().endswith(suffix.lower())):
+    files = tuple(each for each in request.tree.files(folder) if each.lower().endswith(suffix.lower()))
+    for path in files:
         name = below(path, folder)
         if why := reader.page_rule(name, path):
             reader.withhold(path, why)
@@ -52,4 +53,4 @@ def _read(suffix: str, convert: Callable[[str], str], request: Request, version:
             paths[composed(name[: -len(suffix)])] = path
     request.tree.prefetch(paths.values())
     guides = [replace(each, is_whole_file=False) for each in reader.guides_with_suffixes(paths)]
-    return reader.source(guides=guides, folders=(folder,))
+    return reader.source(guides=guides, folders=(folder,), converted_files=files)

@@ -1,0 +1,93 @@
+"""Turn a fault in a third-party extension's fence or check into one message."""
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
+from traceback import walk_tb
+from types import FrameType
+from typing import Any
+
+import msgspec
+
+from guidebook.errors import GuidebookError
+from guidebook.findings import Finding, Problem
+from guidebook.reading.markdown.context import Fence, FenceRenderer, Figure, RenderContext
+from guidebook.reading.model import Guide
+from guidebook.support.text import one_line
+
+Check = Callable[[Any], Iterable[Finding]]
+# The running functions with their current lines, the outermost first.
+_Stack = list[tuple[FrameType, int]]
+
+
+def guarded_fence(name: str, render: FenceRenderer) -> FenceRenderer:
+    """Return a renderer that reports a fault of `render` at the fence, which is then shown as code."""
+
+    @wraps(render)
+    def guarded(fence: Fence, context: RenderContext) -> Figure | None:
+        known = len(context.problems)
+        try:
+            if (figure := render(fence, context)) is not None:
+                _require(Figure, figure)
+            for problem in context.problems[known:]:
+                _require(Problem, problem)
+        except Exception as error:
+            del context.problems[known:]
+            fault = _described(error, render, list(walk_tb(error.__traceback__)))
+            message = f'the extension "{name}" fails on this fence: {fault}'
+            context.report("extension-failed", message, fence.line, subject=name)
+            return None
+        return figure
+
+    return guarded
+
+
+def guarded_check(name: str, check: Check) -> Check:
+    """Return a check that stops the work if `check` fails, since its other findings are then unknown."""
+
+    def guarded(book: Any) -> Iterator[Finding]:
+        findings: Iterable[Finding] = ()
+        try:
+            findings = check(book)
+            for finding in findings:
+                _require(Finding, finding)
+                yield finding
+        except Exception as error:
+            stack = list(walk_tb(error.__traceback__))
+            if inspect.isgenerator(findings) and (paused := findings.gi_frame):
+                stack.append((paused, paused.f_lineno))
+            guide = next(_guides_in(stack), None)
+            page = f" on {guide.source.name}:{guide.path}" if guide else ""
+            fault = _described(error, check, stack)
+            raise GuidebookError(f'a check of the extension "{name}" fails{page}: {fault}') from None
+
+    return guarded
+
+
+def _require(kind: type, value: object) -> None:
+    """Raise an error unless the value and all its fields have the declared types."""
+    if not isinstance(value, kind):
+        raise TypeError(f"it gives a {type(value).__name__}, and no {kind.__name__}")
+    try:
+        msgspec.convert(msgspec.to_builtins(value), kind)
+    except msgspec.ValidationError as error:
+        raise TypeError(f"it gives a faulty {kind.__name__}: {error}") from None
+
+
+def _described(error: Exception, function: Callable[..., object], stack: _Stack) -> str:
+    """Describe the error with the last line that the extension ran, or else the function's first."""
+    package = function.__module__.partition(".")[0]
+    code = getattr(function, "__code__", None)
+    place = f"{code.co_filename}:{code.co_firstlineno}" if code else repr(function)
+    for frame, line in stack:
+        if frame.f_globals.get("__name__", "").partition(".")[0] == package:
+            place = f"{frame.f_code.co_filename}:{line}"
+    return one_line(f"{place}: {type(error).__name__}: {error}")
+
+
+def _guides_in(stack: _Stack) -> Iterator[Guide]:
+    """Yield the guides in the variables of a check. It gets the whole book, so only they tell its page."""
+    for frame, _ in reversed(stack):
+        for value in frame.f_locals.values():
+            if isinstance(guide := getattr(value, "guide", value), Guide):
+                yield guide
