@@ -45,6 +45,8 @@ class Extension(Struct, frozen=True, kw_only=True):
     # The options that `add` gives a new source, and the advice that `init` and `add` print about it.
     source_options: Callable[[Tree], dict[str, Any]] = lambda tree: {}
     offers: Callable[[Tree], list[str]] = lambda tree: []
+    # The domains of a platform's own labels, which many programs use and none of them defines.
+    foreign_domains: tuple[str, ...] = ()
     stylesheet: Path | None = None
 
 

@@ -45,6 +45,7 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "page-withheld": "warning",
         "page-unreachable": "warning",
         "host-limit": "warning",
+        "unknown-name": "warning",
         "anchor-lost": "ignore",
         "absolute-link": "ignore",
         "nav-omitted": "ignore",

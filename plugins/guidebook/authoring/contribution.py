@@ -10,9 +10,11 @@ from msgspec.structs import replace
 
 from guidebook.authoring.first_page import file_on_disk
 from guidebook.authoring.recognition import Match
-from guidebook.book import Book, assemble
+from guidebook.book import Book, assemble, with_findings
 from guidebook.catalog.model import Edition, GuidePage
 from guidebook.checks.baseline import not_in
+from guidebook.checks.names.check import unknown_names
+from guidebook.checks.names.mentions import CODE_NAME
 from guidebook.config.project import Project
 from guidebook.editing.checking import Scope, chooser
 from guidebook.errors import GuidebookError
@@ -90,6 +92,7 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
             warnings.append(f"The guides cannot be read at {base[:12]}, so all of them count as new: {error}")
         # Record the earlier site first, so that what others merged since its pins is not blamed on this.
         now = assemble(project, replace(updated_lock(before), pins=now.lock.pins) if before else None)
+        now = _with_removed_names(now, before) if before else now
         pages = list(_page_changes(before, now, match))
     project.cache.prune()
     own = {role.source for role in match.roles}
@@ -108,6 +111,13 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
         roots=_roots(now),
         warnings=warnings,
     )
+
+
+def _with_removed_names(now: Book, before: Book) -> Book:
+    """Check the names again. Only the earlier code shows that a name which is gone was the project's."""
+    names = list(unknown_names(now.project, now.catalog, now.guide_pages, now.articles, before.catalog))
+    others = [each for each in now.sightings if each.code != CODE_NAME]
+    return with_findings(now, [*others, *names]) if names else now
 
 
 def _is_from_checkout(source: SourceVersion, match: Match) -> bool:

@@ -57,6 +57,7 @@ class SourceOptions(Struct, frozen=True):
     forge: Literal["auto", "github", "gitlab", "gitea", "bitbucket"] = "auto"
     url: str | None = None
     schemas: tuple[str, ...] = ()
+    code: tuple[str, ...] = ()
 
 
 class ChapterOptions(Struct, frozen=True):
@@ -209,7 +210,7 @@ def _check_source(name: str, source: SourceOptions) -> None:
         _check_inside(getattr(source, key), (*where, key))
     for page, new_id in source.rename.items():
         _check_inside(new_id, (*where, "rename", page))
-    for key in ("include", "exclude", "schemas"):
+    for key in ("include", "exclude", "schemas", "code"):
         _check_patterns(getattr(source, key), (*where, key))
     if source.web_url and not source.web_url.startswith(("https://", "http://")):
         raise OptionError((*where, "web_url"), "must start with https://")

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from guidebook import limits
 from guidebook.reading.front_matter import split_page
 from guidebook.reading.model import SourceVersion, Withheld
+from guidebook.sources.code_files import code_patterns
 from guidebook.sources.folder import FolderTree
 from guidebook.sources.tree import Tree, below, enclosing_folders, is_below
 from guidebook.support.file_names import HOST_DOT_NAMES, is_index_name, is_markdown, without_suffix
@@ -82,6 +83,7 @@ class Withholding:
         self._withheld: dict[tuple[str, str], Withheld] = {}
         self._folders: dict[str, set[str]] = defaultdict(set)
         self._page_folders: dict[str, set[str]] = defaultdict(set)
+        self._code: dict[str, set[tuple[str, ...]]] = defaultdict(set)
         # The published pages, and the folders around them.
         self._published: set[tuple[str, str]] = set()
         self._converted: set[str] = set()
@@ -90,6 +92,8 @@ class Withholding:
             tree = source.tree.identity
             self._withheld |= {(tree, path): each for path, each in source.withheld.items()}
             self._folders[tree].update(source.folders)
+            if source.options.code:
+                self._code[tree].add(source.options.code)
             if not source.static_files:
                 self._page_folders[tree].update(source.folders, source.other_page_folders)
             folders = {posixpath.dirname(guide.path) for guide in source.guides}
@@ -122,6 +126,9 @@ class Withholding:
         if self.is_converted(tree, path):
             withheld = self._withheld.get((tree.identity, path))
             return withheld.reason if withheld else "it is the source of a page"
+        for patterns in map(code_patterns, self._code[tree.identity]):
+            if patterns.matches(path) or patterns.matches(tree.locate(path) or path):
+                return "the option `code` names it"
         if route == "include":
             return None
         for each in dict.fromkeys([path, tree.locate(path) or path]):

@@ -1,6 +1,6 @@
 """A git commit as a tree of files."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 from guidebook import limits
@@ -8,8 +8,9 @@ from guidebook.sources import lfs
 from guidebook.sources.clone import Clone
 from guidebook.sources.forge import Forge
 from guidebook.sources.history import History
-from guidebook.sources.tree import Tree, join
+from guidebook.sources.tree import Tree, is_below, join
 from guidebook.support.text import digest
+from guidebook.support.values import grouped
 
 _SYMLINK = "120000"
 _SUBMODULE = "160000"
@@ -73,6 +74,13 @@ class CommitTree(Tree):
     def prefetch(self, paths: Iterable[str]) -> None:
         self._load(set(map(self._blob_id, paths)))
 
+    def stamp(self, path: str) -> str:
+        return self._blob_id(path)
+
+    def plain_files(self, path: str) -> list[str]:
+        # Walking the folders would fetch each symlink on its own.
+        return [each for each, (mode, _) in self._files.items() if mode != _SYMLINK and is_below(each, path)]
+
     def lfs_objects(self, pointers: Iterable[bytes]) -> dict[bytes, bytes]:
         config = self.read(".lfsconfig") if self.is_file(".lfsconfig") else b""
         return lfs.fetch_objects(self._clone, set(pointers), config)
@@ -103,3 +111,17 @@ class CommitTree(Tree):
     def _load(self, blobs: set[str]) -> None:
         if missing := {blob for blob in blobs if blob not in self._blobs}:
             self._blobs |= self._clone.blobs(self.identity, missing)
+
+
+def fetch_together(files: Sequence[tuple[Tree, str]]) -> list[bytes]:
+    """Read files of many trees, with one request to each repository. The trees do not keep them."""
+    wanted = [
+        (tree, tree.stamp(path))
+        for tree, path in files
+        if isinstance(tree, CommitTree) and tree.stamp(path) not in tree._blobs
+    ]
+    blobs: dict[str, bytes] = {}
+    for group in grouped(wanted, lambda each: each[0]._clone.folder).values():
+        first = group[0][0]
+        blobs |= first._clone.blobs(first.commit, {blob for _, blob in group})
+    return [blobs[stamp] if (stamp := tree.stamp(path)) in blobs else tree.read(path) for tree, path in files]

@@ -3,6 +3,7 @@
 import math
 import os
 import posixpath
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property, partial
@@ -14,6 +15,10 @@ from guidebook.sources.forge import Forge, web_url_of
 from guidebook.sources.git import ask, git, stored_blobs
 from guidebook.sources.history import History
 from guidebook.sources.tree import Tree, enclosing_folders, join
+from guidebook.support.text import digest
+
+# Some file systems round modification times down by this many seconds.
+CLOCK_SECONDS = 2
 
 
 class FolderTree(Tree):
@@ -82,6 +87,15 @@ class FolderTree(Tree):
         with open(f"{self.identity}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
             too_long = 0 <= limit < os.fstat(file.fileno()).st_size
             return file.read(limit) if too_long else file.readall()
+
+    def stamp(self, path: str) -> str:
+        self.consulted.append(path)
+        file = f"{self.identity}/{path}"
+        changed = _last_change(file)
+        # A file that has just changed can change again within the same tick of the clock.
+        if path in self._planned or changed > time.time() - CLOCK_SECONDS:
+            return digest(self.read(path))
+        return f"{file} {changed}"
 
     def is_unchanged(self, paths: Iterable[str], since: float) -> bool:
         return all(_last_change(f"{self.identity}/{path}") < since for path in paths)

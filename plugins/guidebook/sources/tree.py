@@ -68,6 +68,10 @@ class Tree(ABC):
         """Fetch these files in one request, ahead of reading them."""
 
     @abstractmethod
+    def stamp(self, path: str) -> str:
+        """Return a text that changes whenever the file does, mostly without reading the file."""
+
+    @abstractmethod
     def lfs_objects(self, pointers: Iterable[bytes]) -> dict[bytes, bytes]:
         """Return the content of those Git LFS pointers that can be resolved."""
 
@@ -130,6 +134,11 @@ class Tree(ABC):
 
     def first_file(self, paths: Iterable[str]) -> str | None:
         return next(filter(self.is_file, paths), None)
+
+    def plain_files(self, path: str) -> list[str]:
+        """Return the file at this path or the files below it, without symlinks."""
+        paths = [path] if self.is_file(path) else self.files(path)
+        return [each for each in paths if self.locate(each) == each]
 
     def files(self, folder: str, *, with_hidden: bool = False) -> list[str]:
         """Return every file below a folder, apart from hidden ones and installed packages."""

@@ -5,9 +5,7 @@ from collections.abc import Callable
 
 from guidebook.catalog.loading.submodules import submodule_findings
 from guidebook.reading.model import Request, SourceVersion
-
-# Some file systems round modification times down by this many seconds.
-_CLOCK_SECONDS = 2
+from guidebook.sources.folder import CLOCK_SECONDS
 
 
 class ReadCache:
@@ -38,7 +36,7 @@ class ReadCache:
         known_inputs, source, paths, since = self._known.get((tree.source, name), (None, None, set(), 0))
         if source and known_inputs == inputs and tree.is_unchanged(paths, since):
             return source.changed(tree=tree)
-        start, since = len(tree.consulted), time.time() - _CLOCK_SECONDS
+        start, since = len(tree.consulted), time.time() - CLOCK_SECONDS
         source = read(request, version)
         findings = [*source.findings, *submodule_findings(source)]
         source = source.changed(version=version or name, is_development=is_development, findings=findings)

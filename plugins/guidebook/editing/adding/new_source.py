@@ -25,6 +25,7 @@ from guidebook.extension import extensions
 from guidebook.findings import SITE, Finding
 from guidebook.publish.recording import updated_lock
 from guidebook.reading.model import Guide, Request
+from guidebook.sources.code_files import code_offers
 from guidebook.sources.releases import usual_pattern
 from guidebook.sources.tree import below, join
 from guidebook.stored.baseline import baseline_content
@@ -226,8 +227,9 @@ def _offers(book: Book, name: str) -> list[str]:
     sources, offers = book.catalog.sources[book.catalog.versions[0]], []
     if book.project.options.sources[name].release_ref and not book.catalog.versions[1:]:
         offers.append(f"to publish its releases, set `versions: {{from: {name}}}`")
+    trees = [each.tree for each in sources if each.name == name]
+    offers += (offer for tree in trees[:1] for offer in code_offers(tree))
     if not any(guide.reference for each in sources for guide in each.guides):
-        trees = [each.tree for each in sources if each.name == name]
         offers += (offer for tree in trees[:1] for each in extensions() for offer in each.offers(tree))
     offers.append(f"to check its pull requests against this site, run `guidebook workflow {name}`")
     return ["You can also do this:", *(f"  - {each}" for each in offers)]

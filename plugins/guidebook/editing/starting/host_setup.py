@@ -92,7 +92,7 @@ def upstream_workflow(project: Project, source: str) -> str:
     if not (forge := checkout_forge(folder, None)):
         raise GuidebookError("the workflow has to check this site out: commit it, and give it an `origin`")
     options = sources[source]
-    paths = [join(options.path, "**"), *options.schemas]
+    paths = [join(options.path, "**"), *options.schemas, *options.code]
     return workflow_text(
         "upstream",
         repository=json.dumps(urlsplit(forge.web_url).path.strip("/")),

@@ -30,6 +30,7 @@ from guidebook.publish.last_changes import undated
 from guidebook.publish.recording import updated_lock
 from guidebook.reading.model import Detected
 from guidebook.reading.other_generators import other_generator
+from guidebook.sources.code_files import code_offers
 from guidebook.sources.tree import Tree, join
 from guidebook.stored.lock import Lock
 from guidebook.support.credentials import without_credentials
@@ -107,6 +108,7 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
         *_home_tasks(book, own_files, former_home),
         *undated(book, lock),
         *to_do(book, detected),
+        *code_offers(tree),
         *(offer for each in extensions() for offer in each.offers(tree)),
     ]
     return Step(site, lines, tasks), host

@@ -42,5 +42,6 @@ EXTENSION = Extension(
     reference_changes=reference_changes,
     source_options=lambda tree: {"schemas": crd_patterns(tree)},
     offers=reference_offers,
+    foreign_domains=("kubernetes.io", "k8s.io", "x-k8s.io", "helm.sh"),
     stylesheet=FOLDER / "guidebook/reference.css",
 )

@@ -1,6 +1,7 @@
 """Code blocks: highlighted, drawn, or both."""
 
 import re
+from collections.abc import Sequence
 from html import escape
 
 from msgspec.structs import replace
@@ -59,11 +60,15 @@ def note_mentions(context: RenderContext, code: str, first_line: int) -> None:
 
 
 def _exemptions(context: RenderContext, line: int) -> tuple[str, ...]:
-    above = [text for text in context.lines[max(line - 4, 0) : max(line - 1, 0)] if text.strip(" \t>")]
+    return exempted_codes(context.lines, line, context.additions.codes)
+
+
+def exempted_codes(lines: list[str], line: int, codes: Sequence[str]) -> tuple[str, ...]:
+    """Return those of the finding codes that a comment exempts the block at this line from."""
+    above = [text for text in lines[max(line - 4, 0) : max(line - 1, 0)] if text.strip(" \t>")]
     comment = _EXEMPTION.search(above[-1]) if above else None
     if not comment:
         return ()
-    codes = context.additions.codes
     return tuple(code for code in codes if code in comment[1]) or tuple(codes)
 
 

@@ -1,0 +1,176 @@
+"""Report the names that guides give and their version's code lacks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from msgspec import Struct
+
+from guidebook.catalog.model import Catalog, GuidePage
+from guidebook.checks.names.judging import Judge, Lookup
+from guidebook.checks.names.loading import Code, code_of, programs_of
+from guidebook.checks.names.mentions import CODE_NAME, Mention, mentions_in
+from guidebook.checks.severity import severity_of
+from guidebook.config.config_file import option_origin
+from guidebook.config.project import Project
+from guidebook.extension import default_severities, extensions
+from guidebook.findings import Finding
+from guidebook.reading.markdown.model import Example
+from guidebook.reading.model import SourceVersion
+from guidebook.render.articles import Articles, origin_of
+from guidebook.support.cache import key_of
+from guidebook.support.values import grouped
+
+# Pages that speak of other versions than their own.
+OTHER_TIMES = re.compile(r"(?i)change-?log|release[-_]?notes|(?:^|/)(?:releases|proposals?)/|roadmap|migrat")
+# Stands among the versions for the code before a change.
+_BEFORE = ""
+
+
+class _Mistake(Struct, frozen=True):
+    # The index of its page among those that were judged.
+    page: int
+    mention: Mention
+    nearest: str
+    # The versions that have the name.
+    versions: list[str]
+
+
+def unknown_names(
+    project: Project,
+    catalog: Catalog,
+    pages: Sequence[GuidePage],
+    articles: Articles,
+    before: Catalog | None = None,
+) -> Iterator[Finding]:
+    """Check the pages' names. `before` is the site before a change, whose code shows what that removes."""
+    has_code = any(each.code for each in project.options.sources.values())
+    if not has_code or severity_of(project, CODE_NAME) == "ignore":
+        return
+    known = _known_code(project, catalog)
+    yield from _unused_options(project, known)
+    earlier = _known_code(project, before) if before else {}
+    checked = (each for each in pages if _is_checked(each))
+    for series, own_pages in grouped(checked, lambda page: page.series).items():
+        codes = _code_by_version(catalog, series, known)
+        former = _code_by_version(before, series, earlier) if before else {}
+        checker = _Checker(project, articles, codes)
+        found: list[tuple[GuidePage, _Mistake]] = []
+        for version, judged in grouped(own_pages, catalog.version_name).items():
+            if version in codes:
+                mistakes = checker.mistakes(version, judged, former.get(version, []))
+                found += ((judged[each.page], each) for each in mistakes)
+        yield from _findings(catalog, found)
+
+
+def _is_checked(page: GuidePage) -> bool:
+    guide = page.guide
+    return not (guide.post or guide.reference or guide.compares_with or OTHER_TIMES.search(page.id))
+
+
+def _known_code(project: Project, catalog: Catalog) -> dict[SourceVersion, Code]:
+    """Return the code of each source's versions. A release that is a folder of guides has none."""
+    sources = (
+        each
+        for each in catalog.all_sources
+        if each.options.code and (each.is_development or each.tree.version)
+    )
+    codes: dict[SourceVersion, Code] = {}
+    for same in grouped(sources, lambda each: each.tree).values():
+        codes |= dict.fromkeys(same, code_of(same[0], project.cache))
+    return codes
+
+
+def _unused_options(project: Project, known: Mapping[SourceVersion, Code]) -> Iterator[Finding]:
+    for name, versions in grouped(known, lambda each: each.name).items():
+        if not any(known[each].stamps for each in versions):
+            origin = option_origin(project.config_file, ("sources", name, "code"))
+            message = f'`code` matches no file of a program in the source "{name}"'
+            hint = "; its patterns start at the repository's root, and tests do not count"
+            yield Finding("setting-ignored", message, origin, hint, subject=f"{name} code")
+
+
+def _code_by_version(
+    catalog: Catalog, series: str, known: Mapping[SourceVersion, Code]
+) -> dict[str, list[Code]]:
+    """Return the code of each version in a series. A source with its own versions has only its own."""
+    versions, codes = catalog.series[series], {}
+    for name in versions.names:
+        sources = catalog.sources[catalog.edition_in(versions, name, "").version]
+        own = [each for each in sources if series in ("", each.name) and each in known and known[each].stamps]
+        # Code that does not follow these versions adds names to a release, and cannot stand for it.
+        follows = (each.options.versioned and bool(each.options.versions) == bool(series) for each in own)
+        if own and (name == versions.development or any(follows)):
+            codes[name] = list(dict.fromkeys(known[each] for each in own))
+    return codes
+
+
+class _Checker:
+    """Judges the pages of one series. The code is read only for a version whose result is not cached."""
+
+    def __init__(self, project: Project, articles: Articles, codes: dict[str, list[Code]]) -> None:
+        self._cache, self._articles, self._codes = project.cache, articles, codes
+        self._mentions: dict[tuple[str, tuple[Example, ...]], list[Mention]] = {}
+
+    def mistakes(self, version: str, pages: list[GuidePage], former: list[Code]) -> list[_Mistake]:
+        included = [
+            tuple(each for each in self._articles[page.guide].examples if each.include) for page in pages
+        ]
+        texts = [(page.guide.body, examples) for page, examples in zip(pages, included, strict=True)]
+        stamps = {name: [each.fingerprint for each in codes] for name, codes in self._codes.items()}
+        digests = [page.guide.digests.body for page in pages]
+        key = key_of(__name__, version, stamps, [each.fingerprint for each in former], digests, included)
+        if (found := self._cache.get(key, list[_Mistake])) is None:
+            self._cache.put(key, found := list(self._judged(version, texts, former)))
+        return found
+
+    @cached_property
+    def _lookups(self) -> dict[str, Lookup]:
+        return {name: Lookup(each) for name, each in programs_of(self._codes, self._cache).items()}
+
+    def _judged(
+        self, version: str, texts: list[tuple[str, tuple[Example, ...]]], former: list[Code]
+    ) -> Iterator[_Mistake]:
+        for text in texts:
+            if text not in self._mentions:
+                self._mentions[text] = mentions_in(text[0], list(text[1]), list(default_severities()))
+        others = {name: each for name, each in self._lookups.items() if name != version}
+        if former:
+            others[_BEFORE] = Lookup(programs_of({_BEFORE: former}, self._cache)[_BEFORE])
+        foreign = [domain for each in extensions() for domain in each.foreign_domains]
+        mentions = [each for text in texts for each in self._mentions[text]]
+        judge = Judge(self._lookups[version], others, mentions, foreign)
+        for index, text in enumerate(texts):
+            first: dict[str, _Mistake] = {}
+            for mention in sorted(self._mentions[text], key=lambda each: (each.include, each.line)):
+                if verdict := judge.verdict(mention):
+                    first.setdefault(mention.name, _Mistake(index, mention, *verdict))
+            yield from first.values()
+
+
+def _findings(catalog: Catalog, found: list[tuple[GuidePage, _Mistake]]) -> Iterator[Finding]:
+    """Yield findings that merge into one for each name in a guide, even if each release has its own file."""
+    faults: dict[tuple[str, ...], list[tuple[GuidePage, _Mistake]]] = defaultdict(list)
+    for page, mistake in found:
+        # A page outside the versions may be about any of them.
+        if page.versioned or page.series or set(mistake.versions) <= {_BEFORE}:
+            guide = page.guide
+            faults[guide.source.name, page.id, guide.language, mistake.mention.name].append((page, mistake))
+    for (*_, name), sightings in faults.items():
+        names = catalog.series[sightings[0][0].series].names
+        sightings.sort(key=lambda each: names.index(catalog.version_name(each[0])))
+        lacking = ", ".join(dict.fromkeys(catalog.version_name(page) for page, _ in sightings))
+        message = f'"{name}" is not in the code' + (f" of {lacking}" if names[1:] else "")
+        origins = [origin_of(page.guide, each.mention.line, each.mention.include) for page, each in sightings]
+        for (page, _), origin in zip(sightings, origins, strict=True):
+            place = origin if origin.path == origins[0].path else origins[0]
+            yield Finding(CODE_NAME, message, place, _hint(sightings[0][1]), (str(page.edition),), name)
+
+
+def _hint(mistake: _Mistake) -> str:
+    if _BEFORE in mistake.versions:
+        known = "; this change removes it"
+    else:
+        known = f"; it is in {', '.join(mistake.versions)}" if mistake.versions else ""
+    return known + (f'; did you mean "{mistake.nearest}"?' if mistake.nearest else "")

@@ -1,0 +1,200 @@
+"""Decide which names in one version's guides are the project's own, and missing from its code."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+from guidebook.checks.names.kinds import Kind, family_of, squeezed
+from guidebook.checks.names.mentions import Mention
+from guidebook.checks.names.program import Program
+
+# The endings that a metrics library adds.
+_SERIES = re.compile(r"_(?:bucket|sum|count|total)$")
+# Paths in a document, whose fields no string spells out.
+_FIELD_PATHS = ("spec.", "status.", "metadata.")
+# A family is defined somewhere else if the code lacks this many of its names, and most of them.
+_MANY_MISSING = 4
+
+
+class Lookup:
+    """Answers whether a program has a name, whole or in parts."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+
+    def has(self, name: str, kind: Kind) -> bool:
+        words, family = self.program.words, family_of(name, kind)
+        if name in words or any(
+            name.startswith(start) and name.endswith(end)
+            for start, end in self.program.templates.get(family, ())
+        ):
+            return True
+        if kind == "flag":
+            return name[2:] in words or name[1:] in words or name[2:].removeprefix("no-") in words
+        if kind == "variable":
+            # Libraries derive variables from the names of flags and settings, after a prefix.
+            has_prefix = not words.isdisjoint((family, family[:-1], family[:-1].lower(), f"{family}*"))
+            return has_prefix and squeezed(name.removeprefix(family)) in self._squeezed
+        if kind == "metric":
+            return any(self._is_joined(each, "_", 3) for each in (name, _SERIES.sub("", name)))
+        return self._is_joined(name, "/" if kind == "qualified" else "", 2)
+
+    def defines(self, name: str, kind: Kind) -> bool:
+        """Whether the name is certainly one of the program's, and no word that it merely has."""
+        is_listed = name in self.program.families.get(family_of(name, kind), ())
+        return is_listed or (kind == "metric" and name not in self.program.words and self.has(name, kind))
+
+    def _is_joined(self, name: str, glue: str, most: int) -> bool:
+        """Whether the name is at most so many strings in a row, with or without `glue` between them."""
+        words = self.program.words
+        if name in words or f"*{name}" in words:
+            return True
+        for found in re.finditer("[./_-]", name) if most > 1 else ():
+            head, mark, tail = name[: found.start()], found[0], name[found.end() :]
+            is_marked = f"{head}{mark}" in words or f"{head}{mark}*" in words
+            if (is_marked or (mark == glue and head in words)) and self._is_joined(tail, glue, most - 1):
+                return True
+            if head in words and self._is_joined(mark + tail, glue, 1):
+                return True
+        return False
+
+    @cached_property
+    def _squeezed(self) -> set[str]:
+        return {squeezed(each) for each in self.program.words}
+
+
+class Judge:
+    """Judges the names of one version. `others` are the programs of its other versions."""
+
+    def __init__(
+        self, own: Lookup, others: Mapping[str, Lookup], mentions: Sequence[Mention], foreign: Sequence[str]
+    ) -> None:
+        self._own, self._program, self._others, self._foreign = own, own.program, others, foreign
+        self._set = {each.name for each in mentions if each.is_set}
+        self._exists = {name: own.has(name, kind) for name, kind in {(m.name, m.kind) for m in mentions}}
+        self._present: dict[str, set[str]] = defaultdict(set)
+        self._missing: dict[str, set[str]] = defaultdict(set)
+        for each in mentions:
+            (self._present if self._exists[each.name] else self._missing)[_group(each)].add(each.name)
+        self._verdicts: dict[tuple[str, str], tuple[str, list[str]] | None] = {}
+
+    def verdict(self, mention: Mention) -> tuple[str, list[str]] | None:
+        """For a mistake, return the nearest true name or "", and the versions that have it."""
+        key = (mention.name, mention.command)
+        if key not in self._verdicts:
+            self._verdicts[key] = None if self._exists[mention.name] else self._judged(mention)
+        return self._verdicts[key]
+
+    def _judged(self, mention: Mention) -> tuple[str, list[str]] | None:
+        name, kind, family = mention.name, mention.kind, family_of(mention.name, mention.kind)
+        if family in _FIELD_PATHS or self._is_in_dependency(family, kind) or self._is_others_flag(mention):
+            return None
+        if meant := self._misread(name, kind):
+            return meant, []
+        is_own, known = self._is_own(mention, family), self._known(family, kind)
+        versions = [version for version, each in self._others.items() if each.defines(name, kind)]
+        if kind == "qualified" and not is_own and self._is_foreign(family):
+            return None
+        slip = _slip_of(name, family, known)
+        if (slip or versions) and (kind != "metric" or self._present[family] or self._has_title(family)):
+            return slip, versions
+        if is_own and not self._is_mostly_missing(mention, known):
+            return _nearest(name, family, known), versions
+        return None
+
+    def _known(self, family: str, kind: Kind) -> list[str]:
+        names = self._program.families.get(family, set())
+        if kind == "metric" and family[:-1] in self._program.words:
+            groups = (each for start, each in self._program.families.items() if re.match("[a-z].*_$", start))
+            names = names | {family + name for each in groups for name in each if not name.startswith(family)}
+        return sorted(names)
+
+    def _misread(self, name: str, kind: Kind) -> str:
+        """Return the setting that is meant by a package's name before a constant's name or value."""
+        package, _, rest = name.partition(".")
+        if kind != "dotted" or name not in self._set or package not in self._program.folders:
+            return ""
+        if rest in self._program.families.get(f"{rest.partition('.')[0]}.", ()):
+            return rest
+        values = self._program.constants.get(rest, ()) if rest[0].isupper() else ()
+        return next((each for each in values if each.startswith(package)), "")
+
+    def _is_own(self, mention: Mention, family: str) -> bool:
+        """Whether the project defines all names of this family."""
+        names, present = self._program.families.get(family, ()), self._present[_group(mention)]
+        if mention.kind == "flag":
+            return bool(mention.command and names and present) and not self._program.borrows_flags
+        if mention.kind == "dotted":
+            return len(names) > 1 and mention.name in self._set and bool(present or self._is_main(family))
+        return bool(names or present) and (self._has_title(family) or self._is_main(family))
+
+    def _has_title(self, family: str) -> bool:
+        labels = family[:-1].split(".")
+        return not self._program.titles.isdisjoint(map(squeezed, [*labels, family[:-1]]))
+
+    def _is_main(self, family: str) -> bool:
+        """Whether the family has most of the program's names of its kind, and none has its title."""
+        rivals = {
+            other: len(names)
+            for other, names in self._program.families.items()
+            if (other[-1], other.isupper()) == (family[-1], family.isupper()) and not self._is_foreign(other)
+        }
+        fewest = 1 if family.endswith("/") else 2
+        is_largest = rivals.get(family, 0) >= fewest and 2 * rivals[family] > sum(rivals.values())
+        return is_largest and not any(map(self._has_title, rivals))
+
+    def _is_foreign(self, family: str) -> bool:
+        return f".{family}".endswith(tuple(f".{domain}/" for domain in self._foreign))
+
+    def _is_mostly_missing(self, mention: Mention, known: list[str]) -> bool:
+        # Unlike a domain or a prefix, a setting's family is rarely shared with another repository.
+        present = known if mention.kind == "dotted" else self._present[_group(mention)]
+        return len(self._missing[_group(mention)]) >= max(_MANY_MISSING, len(present) + 1)
+
+    def _is_others_flag(self, mention: Mention) -> bool:
+        command, program = squeezed(mention.command), self._program
+        if not command or command in program.commands or command in program.titles:
+            return False
+        # A program is often built under another name than its folder's, and is then known by its flags.
+        present = self._present[_group(mention)] & program.families.get("--", set())
+        is_named = command in program.words or mention.command in program.words | program.folders
+        return not (is_named and len(present) >= 2 * len(self._missing[_group(mention)]))
+
+    def _is_in_dependency(self, family: str, kind: Kind) -> bool:
+        """Whether the program imports a package of its own project that may define the family."""
+        if kind != "qualified":
+            return False
+        owners = tuple(each.rpartition("/")[0] + "/" for each in self._program.modules)
+        for package in self._program.dependencies:
+            host, *steps = package.split("/")
+            is_related = package.startswith(owners) or not set(steps).isdisjoint(family[:-1].split("."))
+            if f".{family}".endswith(f".{host}/") or (is_related and {"api", "apis"} & set(steps[:3])):
+                return True
+        return False
+
+
+def _group(mention: Mention) -> str:
+    """Return a mention's family. Each command's flags are a family of their own."""
+    return mention.command + family_of(mention.name, mention.kind)
+
+
+def _slip_of(name: str, family: str, known: list[str]) -> str:
+    """Return the name that this one is a typing error for, or ""."""
+    length = len(name) if family.endswith(".") else len(name) - len(family)
+    most = 0 if length < 6 else 1 if length < 14 else 2
+    found = process.extractOne(name, known, scorer=OSA.distance, processor=str.lower, score_cutoff=most)
+    if not found:
+        return ""
+    # Names that differ in a model's number, or flags in a plural, are usually both real.
+    ending = r"\d+|s$" if family == "--" else r"\d[A-Za-z\d]{0,4}"
+    return "" if re.sub(ending, "", name) == re.sub(ending, "", found[0]) else found[0]
+
+
+def _nearest(name: str, family: str, known: list[str]) -> str:
+    tails = [each.removeprefix(family) for each in known]
+    found = process.extractOne(name.removeprefix(family), tails, scorer=fuzz.ratio, score_cutoff=70)
+    return family + found[0] if found else ""

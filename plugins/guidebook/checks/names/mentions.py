@@ -1,0 +1,156 @@
+"""Find the names that a page gives: in examples, in code spans and in tables."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from guidebook.checks.names.kinds import Kind, kind_of
+from guidebook.reading.markdown.code_spans import CODE
+from guidebook.reading.markdown.fences import exempted_codes
+from guidebook.reading.markdown.model import Example
+
+CODE_NAME = "unknown-name"
+
+_SHELLS = ("sh", "bash", "zsh", "shell", "shellscript", "console", "shell-session", "")
+_SETTINGS = ("yaml", "yml", "json", "toml", "ini", "properties", "conf", "env", "dotenv", "promql")
+_CODE_OR_COMMENT = re.compile(rf"{CODE}|<!--(?s:.*?)(?:-->|\Z)|\{{/\*(?s:.*?)(?:\*/\}}|\Z)", re.M)
+# A whole word with a separator in it, which is no part of an address, a path or a placeholder.
+_NAME = re.compile(r"(?<![\w./@$<{%\\*-])(?:--|[A-Za-z0-9]++[._-])[\w./-]++(?![<{*$@\[(\\])", re.ASCII)
+_KEY_START = re.compile(r"""[\s>-]*+["']?|.*[{,]\s*+["']""")
+_KEY_END = re.compile(r"""["']?(?::(?:\s|$)| *=)|":""")
+_NAMING_KEY = re.compile(r"""[\s>-]*+"?(?:name|key)"?: *["']?""")
+_VALUE = re.compile(r""":(?<!\bname:)(?<!\bkey:) ++["']?([a-z0-9.-]++/[\w.-]++)["']?(?: *+$| ++#)""", re.M)
+_PROMPT = re.compile(r"\s*[$%] ")
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
+_COMMAND = re.compile(r"\s*(?:[$%] +)?(?:(?:sudo|exec|\w+=\S*) +)*+(?:\S*/)?([A-Za-z][\w-]*)(?:\s|$)")
+_CELL = re.compile(r"(?:\||<br ?/?>|<td>|<code>)[ *]*+([\w./-]++)[ *]*+(?=\||<br|</td|</code)")
+_MADE_UP = re.compile(r"(?i)(?<![a-z])(?:my|your|foo|bar|x{2,}|example|sample|demo)(?![a-z])|my[A-Z]")
+_PAST = re.compile(r"(?i)deprecat|\b(?:removed|renamed|no longer|formerly|previously|legacy)\b|弃用|废弃")
+
+
+class Mention(Struct, frozen=True):
+    name: str
+    kind: Kind
+    line: int
+    include: str = ""
+    # Whether an example sets it. Otherwise the page only names it.
+    is_set: bool = False
+    # For a flag: the program that it is given to, if the page shows one.
+    command: str = ""
+
+
+def mentions_in(body: str, included: list[Example], codes: list[str]) -> list[Mention]:
+    """Return the names in a page's Markdown and in its included examples. `codes` are all finding codes."""
+    lines = body.split("\n")
+    found = list(_in_markdown(body, lines, codes))
+    found += (each for example in included for each in _in_example(example))
+    # A variable that the page reads again is its script's, and an option's value is the reader's choice.
+    own = {*re.findall(r"\$[{(]?(\w+)", body), *_VALUE.findall(body)}
+    return [each for each in found if each.name not in own and not _MADE_UP.search(_tail(each))]
+
+
+def _tail(mention: Mention) -> str:
+    return mention.name.rpartition("/")[2]
+
+
+def _in_markdown(body: str, lines: list[str], codes: list[str]) -> Iterator[Mention]:
+    prose = _checked_lines(lines, codes)
+    line, position = 1, 0
+    for found in _CODE_OR_COMMENT.finditer(body):
+        line, position = line + body.count("\n", position, found.start()), found.start()
+        if found["ticks"] and line in prose:
+            yield from _in_span(found[0].strip("` "), line)
+        elif found["fence"]:
+            info, _, code = found[0].partition("\n")
+            language = re.split(r"[\s{}:,]", info.partition(found["fence"])[2].lstrip("{ ."))[0].lower()
+            exempt = exempted_codes(lines, line, codes)
+            yield from _in_example(Example(language, code, line + 1, exempt=exempt))
+        if not found["ticks"]:
+            first = line if found["fence"] else line + 1
+            prose.difference_update(range(first, line + found[0].count("\n") + 1))
+    for number in sorted(each for each in prose if "|" in lines[each - 1] or "</" in lines[each - 1]):
+        for name in _CELL.findall(lines[number - 1].replace("\\_", "_")):
+            if kind := kind_of(name):
+                yield Mention(name, kind, number)
+
+
+def _checked_lines(lines: list[str], codes: list[str]) -> set[int]:
+    """Return the numbers of the lines, without exempted paragraphs and what is said of former names."""
+    checked, is_exempt = set(), False
+    for number, text in enumerate(lines, 1):
+        if "guidebook-ignore" in text:
+            is_exempt = CODE_NAME in exempted_codes([text], 2, codes)
+        elif not text.strip():
+            is_exempt = is_exempt and "guidebook-ignore" in lines[number - 2]
+        elif not is_exempt and ("`" in text or "|" in text or "</" in text) and not _PAST.search(text):
+            checked.add(number)
+    return checked
+
+
+def _in_span(text: str, line: int) -> Iterator[Mention]:
+    command = _COMMAND.match(text) if " " in text else None
+    for found in _NAME.finditer(text):
+        rest = text[found.end() :]
+        if not (kind := kind_of(found[0])):
+            continue
+        if kind == "flag":
+            if command or text.startswith("--"):
+                yield Mention(found[0], kind, line, command=_receiver(command, text[: found.start()]))
+        elif (not found.start() and (not rest or _KEY_END.match(rest))) or (
+            kind == "qualified" and rest.startswith("=")
+        ):
+            yield Mention(found[0], kind, line)
+
+
+def _receiver(command: re.Match[str] | None, before: str) -> str:
+    """Return the program that gets a flag, or "?" if an earlier part of the line hands over to another."""
+    return "?" if re.search(r"[|;&(]| -- ", before) else command[1] if command else ""
+
+
+def _in_example(example: Example) -> Iterator[Mention]:
+    is_shell = example.language in _SHELLS
+    if CODE_NAME in example.exempt or not (is_shell or example.language in _SETTINGS):
+        return
+    for number, text, statement in _input_lines(example.text, is_shell):
+        for found in _NAME.finditer(text):
+            if not (kind := kind_of(found[0])):
+                continue
+            line, before, rest = example.line + number, text[: found.start()], text[found.end() :]
+            if kind != "flag":
+                if _is_given(kind, before, rest, example.language):
+                    yield Mention(found[0], kind, line, example.include, is_set=kind != "metric")
+            elif is_shell and (command := _COMMAND.match(statement + text)):
+                receiver = _receiver(command, statement + before)
+                yield Mention(found[0], kind, line, example.include, True, receiver)
+            elif re.fullmatch(r"""\s*- +["']?|.*[\[,] *["']""", before):
+                yield Mention(found[0], kind, line, example.include, True)
+
+
+def _input_lines(code: str, is_shell: bool) -> Iterator[tuple[int, str, str]]:
+    """Yield each line that is no output, with its index and the earlier lines of its command."""
+    lines = code.split("\n")
+    has_prompts = is_shell and any(map(_PROMPT.match, lines))
+    statement, heredoc_end = "", ""
+    for number, line in enumerate(lines):
+        if has_prompts and not (statement or heredoc_end or _PROMPT.match(line)):
+            continue
+        # A longer line is data, and would be searched again for each name in it.
+        if len(line) < 1000 and not ("#" in line and _PAST.search(line)):
+            yield number, _COMMENT.sub("", line) if "#" in line or "//" in line else line, statement
+        statement = (statement + line[:-1])[:1000] if line.endswith("\\") else ""
+        if "<<" in line and (opening := re.search(r"""<<-?\s*['"]?(\w+)""", line)):
+            heredoc_end = opening[1]
+        elif line.strip() == heredoc_end:
+            heredoc_end = ""
+
+
+def _is_given(kind: Kind, before: str, rest: str, language: str) -> bool:
+    """Whether a name stands where the program reads it, and is not one of the example's own values."""
+    is_key = bool(_KEY_END.match(rest) and _KEY_START.fullmatch(before))
+    if kind == "metric":
+        return language == "promql" or bool(re.match(r"[\s-]*(?:expr|query):", before))
+    if kind == "dotted":
+        # In a command, such a line continues an option of another program.
+        return is_key and not (language in _SHELLS and rest.startswith("="))
+    return is_key or rest.startswith("=") or bool(_NAMING_KEY.fullmatch(before) and not rest.strip("\"', "))

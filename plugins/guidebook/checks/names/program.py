@@ -1,0 +1,119 @@
+"""`Program`: the names that one version's code has, gathered from its files."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import islice, product
+
+from msgspec import Struct
+
+from guidebook.checks.names.kinds import LONGEST, family_of, kind_of, squeezed
+from guidebook.checks.names.scanning import HOLE, FileNames
+
+# Constants are known by their names alone, so several packages can each give one a value.
+_MOST_VALUES = 32
+_DEEPEST = 4
+_COMMAND = re.compile(r"(?:^|/)(?:cmd|bin)/([\w-]+)")
+
+
+class Program(Struct, frozen=True, kw_only=True):
+    # Every word in a string, and every string that constants add up to.
+    words: set[str]
+    # The names that are strings of their own, by family.
+    families: dict[str, set[str]]
+    # The start and the end of each name that is completed at run time, by family.
+    templates: dict[str, set[tuple[str, str]]]
+    constants: dict[str, list[str]]
+    borrows_flags: bool
+    # What the project and its commands are called, squeezed.
+    titles: set[str]
+    commands: set[str]
+    folders: set[str]
+    modules: set[str]
+    # The packages that it imports, and whose code is not among the files.
+    dependencies: set[str]
+
+
+def program_of(files: Iterable[tuple[str, FileNames]], titles: Iterable[str]) -> Program:
+    """Gather the files of one version, each given with its path. `titles` are its repositories' names."""
+    words, strings, imports, modules, paths = set[str](), set[str](), set[str](), set[str](), set[str]()
+    families: dict[str, set[str]] = defaultdict(set)
+    definitions: dict[str, list[list[str]]] = defaultdict(list)
+    sums: set[tuple[str, ...]] = set()
+    borrows_flags = False
+    for path, file in files:
+        paths.add(path)
+        words |= file.words
+        strings |= file.strings
+        imports |= file.imports
+        families["--"] |= file.flags
+        modules.update(filter(None, [file.module]))
+        sums.update(map(tuple, file.sums))
+        borrows_flags |= file.borrows_flags
+        for name, terms in file.constants:
+            definitions[name].append(terms)
+    values = _constant_values(definitions)
+    strings.update(text for terms in sums for text in _joined(terms, values))
+    for name in strings:
+        # A flag in a string may be one that the program passes to another.
+        if (kind := kind_of(name)) and kind != "flag":
+            families[family_of(name, kind)].add(name)
+    words |= strings | families["--"]
+    words.update([each.strip("./*") for each in words])
+    words.update("/".join(each.split("/")[:2]) for each in imports)
+    folders = set(map(posixpath.dirname, paths))
+    names = [*titles, *(re.sub(r"/v\d+$", "", each).rpartition("/")[2] for each in _outermost(modules))]
+    return Program(
+        words=words,
+        families=families,
+        templates=_templates(strings),
+        constants={name: each for name, each in values.items() if name[0].isupper()},
+        borrows_flags=borrows_flags,
+        titles=set(map(squeezed, names)),
+        commands={squeezed(found[1]) for path in paths if (found := _COMMAND.search(path))},
+        folders=set(map(posixpath.basename, folders)),
+        modules=modules,
+        dependencies={each for each in imports if not _is_among(each, modules, folders)},
+    )
+
+
+def _outermost(modules: set[str]) -> list[str]:
+    return [each for each in modules if not any(each.startswith(f"{other}/") for other in modules)]
+
+
+def _is_among(package: str, modules: set[str], folders: set[str]) -> bool:
+    if modules:
+        return any(f"{package}/".startswith(f"{each}/") for each in modules)
+    steps = package.split("/")
+    return any("/".join(steps[start:]) in folders for start in range(1, len(steps)))
+
+
+def _constant_values(definitions: Mapping[str, list[list[str]]]) -> dict[str, list[str]]:
+    """Return the values of the constants. Each round resolves those that are built on the last one's."""
+    values: dict[str, list[str]] = {}
+    pending = definitions
+    for _ in range(_DEEPEST):
+        values |= {
+            name: sorted({text for terms in each for text in _joined(terms, values)})[:_MOST_VALUES]
+            for name, each in pending.items()
+        }
+        pending = {name: each for name, each in pending.items() if any(HOLE in one for one in values[name])}
+    return values
+
+
+def _joined(terms: Iterable[str], values: Mapping[str, list[str]]) -> list[str]:
+    choices = [[term[1:]] if term.startswith('"') else values.get(term) or [HOLE] for term in terms]
+    return ["".join(each)[: LONGEST + 1] for each in islice(product(*choices), _MOST_VALUES)]
+
+
+def _templates(strings: set[str]) -> dict[str, set[tuple[str, str]]]:
+    templates = defaultdict(set)
+    for text in (each for each in strings if HOLE in each or each.endswith(("-", "_", ".", "/"))):
+        start, end = text.partition(HOLE)[0], text.rpartition(HOLE)[2] if HOLE in text else ""
+        for sample in (f"{start}x_x", f"{start}X"):
+            family = family_of(sample, kind) if (kind := kind_of(sample)) else ""
+            # A family's bare prefix would make every name in it exist.
+            if family and start.startswith(family) and (start != family or end):
+                templates[family].add((start, end))
+    return templates

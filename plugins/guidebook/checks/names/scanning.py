@@ -1,0 +1,136 @@
+"""Find the names in one file of a program. The file is searched as text, and never run."""
+
+import posixpath
+import re
+
+from msgspec import Struct
+
+from guidebook.checks.names.kinds import LONGEST
+from guidebook.support.text import decode
+
+# Stands for the part of a string that is only known when the program runs.
+HOLE = "*"
+
+_DOUBLE = r'"(?:[^"\\\n]++|\\.)*+"?'
+_SINGLE = r"'(?:[^'\\\n]++|\\.)*+'"
+_SLASHES = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
+_TRIPLE = r'"""(?s:.*?)(?:"""|\Z)'
+# For each group of languages: what is a comment or a string.
+_TOKENS = {
+    suffix: re.compile(f"({pattern})")
+    for suffixes, pattern in {
+        ".go .js .jsx .mjs .ts .tsx .php": rf"{_SLASHES}|{_DOUBLE}|`[^`]*+`?|{_SINGLE}",
+        ".rs .c .h .cc .cpp .hpp .cu .java .kt .scala .cs .swift": (
+            rf"{_SLASHES}|{_TRIPLE}|{_DOUBLE}|'\\?.'"
+        ),
+        ".py .rb": rf"#.*|{_TRIPLE}|'''(?s:.*?)(?:'''|\Z)|{_DOUBLE}|{_SINGLE}",
+    }.items()
+    for suffix in suffixes.split()
+}
+_OTHER_COMMENT = re.compile(r"(?m)(?:^|[ \t])(?:#|// |-- ).*|\{\{-? ?/\*(?s:.*?)(?:\*/|\Z)")
+_RUST_TESTS = re.compile(r"(?ms)^#\[cfg\(test\)\]\s*mod \w+ \{.*?(?:^\}|\Z)")
+_PLACEHOLDER = re.compile(r"%(?:\[\d\])?[svdq]|[$#]?\{[\w.]{0,60}\}")
+_WORD = re.compile(r"[\w./*-]{2,}", re.ASCII)
+_TERM = r"""(?:"[^"\s]*+"|'[^'\s]*+'|[A-Za-z_][\w.]*+)"""
+_SUM = re.compile(rf"(?<![\w.]){_TERM}(?:\s*+\+\s*+{_TERM})++")
+_CONSTANT = re.compile(
+    rf"(?m)^[ \t]*+(?:[a-z]++ ){{0,4}}(?:String )?(\w++)(?::? ++[\w.&]++)? *+:?= *+"
+    rf"({_TERM}(?:\s*+\+\s*+{_TERM})*+);?[ \t]*+$"
+)
+_FORMATTED = re.compile(rf'Sprintf\("([^"\s]*+)"((?:, *+{_TERM})++)\)')
+_INTERPOLATED = re.compile(r"""["'`]([\w./$#-]*+\{[\w.]++\}[\w./${}#-]*+)["'`]""")
+_FLAG = re.compile(
+    r"(?:\.(?:Bool|String|U?[Ii]nt|Float|Duration|Var|Func|Text|IP|Count)\w*+\((?:[&\w.()\[\]]++, *+)?"
+    r"""|Flag\(|Flag\{\s*+Name: *+|long *+[=(] *+)"([a-zA-Z][\w.-]++)" *+[,)\n]"""
+)
+_DECLARES_FLAGS = re.compile(r"[Ff]lag|clap")
+_WRITTEN_FLAG = re.compile(r"""(?:add_argument|addoption|[oO]ption|\.on)\(\s*+[^()\n]{0,12}?--([\w-]++)""")
+_BORROWED_FLAGS = re.compile(r"\.(?:AddGoFlagSet|InitFlags|BindFlags|Bind\w+Flags|NewConfigFlags)\(")
+_IMPORTS = re.compile(r"\nimport (?:\([^)]*+|.*)")
+_MODULE = re.compile(r'(?m)^module\s+"?([^\s"]+)')
+
+
+class FileNames(Struct, frozen=True, array_like=True):
+    # The strings that are one word, and the words of all other strings.
+    strings: set[str] = set()
+    words: set[str] = set()
+    # Strings that are joined from terms. A term is a constant's name, or a text after a quote.
+    sums: list[list[str]] = []
+    constants: list[tuple[str, list[str]]] = []
+    flags: set[str] = set()
+    # Whether it lets a library add flags of its own.
+    borrows_flags: bool = False
+    imports: set[str] = set()
+    module: str = ""
+
+
+def names_in_file(name: str, content: bytes) -> FileNames:
+    if b"\0" in content[:8000]:
+        return FileNames()
+    text, suffix = decode(content, strict=False), posixpath.splitext(name)[1].lower()
+    if name == "go.mod":
+        return FileNames(module=found[1] if (found := _MODULE.search(text)) else "")
+    if suffix not in _TOKENS:
+        # Scripts and settings need no quotes around a name.
+        return FileNames(strings=_words(_OTHER_COMMENT.sub("", text)))
+    code, literals = _without_comments(_RUST_TESTS.sub("", text) if suffix == ".rs" else text, suffix)
+    blocks = _IMPORTS.findall(code) if suffix == ".go" else []
+    imports = {path for block in blocks for path in block.split('"')[1::2]}
+    words = _words("\n".join(literals - imports))
+    strings = {each for each in literals - imports if each in words}
+    # Most lines have no string, and searching them all would take several times as long.
+    lines = "\n".join([line for line in code.split("\n") if '"' in line or "+" in line or "'" in line])
+    flags = _FLAG.findall(lines) if _DECLARES_FLAGS.search(code) else []
+    return FileNames(
+        strings=strings,
+        words=words - strings,
+        sums=_sums(lines, suffix),
+        constants=[(constant, _terms(value)) for constant, value in _CONSTANT.findall(lines)],
+        flags={f"--{each}" for each in flags + (_WRITTEN_FLAG.findall(code) if "--" in lines else [])},
+        borrows_flags="Flag" in code and bool(_BORROWED_FLAGS.search(code)),
+        imports=imports,
+    )
+
+
+def _without_comments(text: str, suffix: str) -> tuple[str, set[str]]:
+    """Return a program's text without comments and docstrings, and the contents of its strings."""
+    parts, literals = _TOKENS[suffix].split(text), set()
+    for index in range(1, len(parts), 2):
+        token = parts[index]
+        if token[0] in "/#" or (token[:3] in ('"""', "'''") and _starts_statement(parts, index)):
+            parts[index] = ""
+        else:
+            literals.add(token.strip("\"'`"))
+    return "".join(parts), literals
+
+
+def _starts_statement(parts: list[str], index: int) -> bool:
+    before = parts[index - 1]
+    is_first_in_line = not before.rpartition("\n")[2].strip(" \tr")
+    return is_first_in_line and not before.rstrip().endswith(("(", ",", "=", "["))
+
+
+def _words(text: str) -> set[str]:
+    plain = _PLACEHOLDER.sub(HOLE, text.replace("\\n", " ").replace("\\t", " "))
+    return {each for each in _WORD.findall(plain) if len(each) <= LONGEST}
+
+
+def _sums(lines: str, suffix: str) -> list[list[str]]:
+    joining = "\n".join([line for line in lines.replace("+\n", "+").split("\n") if "+" in line])
+    sums = [_terms(each) for each in _SUM.findall(joining)]
+    for template, arguments in _FORMATTED.findall(lines):
+        texts, values = _PLACEHOLDER.split(template), _terms(arguments)
+        if len(texts) == len(values) + 1:
+            pairs = zip(texts, [*values, '"'], strict=True)
+            sums.append([term for text, value in pairs for term in (f'"{text}', value)])
+    for template in _INTERPOLATED.findall(lines) if suffix != ".go" else ():
+        parts = re.split(r"[$#]?\{(?:\w+\.)*(\w+)\}", template)
+        sums.append([part if index % 2 else f'"{part}' for index, part in enumerate(parts)])
+    return sums
+
+
+def _terms(expression: str) -> list[str]:
+    return [
+        f'"{term[1:-1]}' if term[0] in "\"'" else term.rpartition(".")[2]
+        for term in re.findall(_TERM, expression)
+    ]

@@ -1,0 +1,62 @@
+"""Which files the option `code` names, and which patterns suit a repository."""
+
+import posixpath
+import re
+from collections import Counter
+from functools import lru_cache
+
+from pathspec import GitIgnoreSpec
+
+from guidebook.sources.tree import Tree, below, is_below, join
+
+_TEST = re.compile(
+    r"(?:^|/)(?:tests?|testdata|e2e|__tests__|fixtures)/|(?:^|/)(?:test_[^/]*|conftest\.py|tests\.rs)$"
+    r"|(?:[._](?:test|spec)\.(?!go$|ya?ml$|json$)\w+|_test\.go|Tests?\.(?:java|kt|scala|cs))$"
+)
+# These count only for a pattern that starts inside them.
+_OTHERS = re.compile(r"(?:^|/)(?:vendor|third_party|node_modules|examples?|samples?|docs?|\.[^/]+)/")
+_NO_CODE = re.compile(r"(?i)\.(?:mdx?|markdown|rst|adoc|txt|png|jpe?g|gif|svg|webp|avif|ico|pdf|mp4|webm)$")
+_PROGRAM_SUFFIXES = ".go .rs .py .java .kt .scala .c .cc .cpp .cs .rb .ts .js"
+_NOT_THE_PROGRAM = re.compile(r"(?:^|/)(?:website|site|static|themes?|assets|hack|scripts)/|config\.\w+$")
+# A website has a few scripts too.
+_FEWEST_SCRIPTS = 20
+
+
+class CodePatterns:
+    """The patterns of one source's `code`. A later one that starts with `!` takes files out again."""
+
+    def __init__(self, patterns: tuple[str, ...]) -> None:
+        wanted = [join(each) for each in patterns if not each.startswith("!")]
+        self.folders = sorted({posixpath.dirname(re.split(r"[*?\[]", f"{each}/")[0]) for each in wanted})
+        self._spec = GitIgnoreSpec.from_lines(
+            f"!/{join(each[1:])}" if each.startswith("!") else f"/{join(each) or '**'}" for each in patterns
+        )
+
+    def matches(self, path: str) -> bool:
+        """Whether the file is part of the program. Tests, prose and images never are."""
+        return (
+            any(is_below(path, each) and not _OTHERS.search(below(path, each)) for each in self.folders)
+            and not _TEST.search(path)
+            and not _NO_CODE.search(path)
+            and self._spec.match_file(path)
+        )
+
+
+@lru_cache(maxsize=64)
+def code_patterns(patterns: tuple[str, ...]) -> CodePatterns:
+    return CodePatterns(patterns)
+
+
+def code_offers(tree: Tree) -> list[str]:
+    """Suggest `code` for a repository that holds a program."""
+    paths = filter(code_patterns(("**",)).matches, tree.files(""))
+    counts = Counter(posixpath.splitext(path)[1] for path in paths if not _NOT_THE_PROGRAM.search(path))
+    patterns = [
+        f'"**/*{suffix}"'
+        for suffix in _PROGRAM_SUFFIXES.split()
+        if counts[suffix] >= (_FEWEST_SCRIPTS if suffix in (".ts", ".js") else 1)
+    ]
+    option = f"`code: [{', '.join(patterns)}]`"
+    return (
+        [f"to find settings and flags that the program lacks, give the source {option}"] if patterns else []
+    )

@@ -1,0 +1,186 @@
+"""`unknown-name`: the names in guides, against the code of their version."""
+
+import pytest
+
+from guidebook.checks.names import loading
+from guidebook.sources import folder
+from guidebook.sources.clone import Clone
+from tests.support.repos import git, write
+from tests.support.sites import guidebook, leaks
+
+GO = """
+package pump
+
+import "pond.example/wire/codec"
+
+// "pump.commented" is gone.
+const (
+    Prefix = "pond.example"
+    Zone = Prefix + "/zone"
+    Rate = "pump.litresPerHour"
+    Mode = "pump.mode"
+    Sizes = "pump.sizes."
+    Level = "POND_LOG_LEVEL"
+)
+
+func main() {
+    flag.Bool("night-pause", false, "see http://pond.example")
+    flag.Int("depth", 1, "")
+    label(fmt.Sprintf("%s/depth", Prefix), fmt.Sprintf("pond.example/%s-count", bird))
+    gauge(Opts{Namespace: "pond", Name: "water_level_metres"}, Opts{Name: "ducks_fed_total"})
+}
+"""
+PAGE = """
+# A
+```yaml
+pump.litersPerHour: 4
+pump.mode: pump.anything
+pump.commented: 1
+pump.tested: 1
+pump.sizes.large: 1
+pond.example/zone: north
+pond.example/depth: 1
+pond.example/duck-count: 1
+pond.example/shade: 1
+pond.example/my-label: 1
+app.kubernetes.io/name: heron
+POND_LOG_LEVLE: 1
+```
+```console
+$ pond --depth 2 --night-pause \\
+    --colour red
+pond.example/printed: 1
+$ curl --silent https://pond.example/guide
+$ export POND_HOME=/pond; cd $POND_HOME
+```
+| `pond_water_level_metres` | pond_duck_fed_total | `pump.yaml` |
+
+<!-- guidebook-ignore unknown-name -->
+```yaml
+pump.exempt: 1
+```
+<!-- guidebook-ignore -->
+Set `pond.example/exempt`.
+
+`pond.example/old` was removed. <!-- `pond.example/hidden` -->
+"""
+RELEASES = {"ref": "main", "release_ref": "release-{major}.{minor}", "code": ["pkg/**/*.go"]}
+
+
+def names(site):
+    return [each.replace(" unknown-name:", "") for each in site.lines(code="unknown-name")]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_only_the_projects_own_missing_names_are_reported(site, newline):
+    files = {
+        "go.mod": "module example.org/birds/pond\n",
+        "pkg/pump.go": GO.replace("pond.example/wire", "example.org/birds/pond"),
+        "pkg/pump_test.go": 'const T = "pump.tested"',
+        "a.md": PAGE.lstrip(),
+    }
+    site.make({k: v.replace("\n", newline).encode() for k, v in files.items()}, source={"code": ["pkg"]})
+    assert names(site) == [
+        'a.md:3 "pump.litersPerHour" is not in the code; did you mean "pump.litresPerHour"?',
+        'a.md:5 "pump.commented" is not in the code',
+        'a.md:6 "pump.tested" is not in the code',
+        'a.md:11 "pond.example/shade" is not in the code',
+        'a.md:14 "POND_LOG_LEVLE" is not in the code; did you mean "POND_LOG_LEVEL"?',
+        'a.md:18 "--colour" is not in the code',
+        'a.md:23 "pond_duck_fed_total" is not in the code; did you mean "pond_ducks_fed_total"?',
+    ]
+
+
+def test_a_dependencys_family_is_checked_only_with_its_code(site):
+    page = "# A\n`pond.example/wire`, `pond.example/shade`"
+    wire = {"wire/codec/c.go": 'package codec\nconst W = "pond.example/wire"'}
+    site.make({"pkg/pump.go": GO, "a.md": page}, files=wire, source={"code": ["pkg"]})
+    assert names(site) == []
+    site.configure(sources={"up": {"repo": "up", "code": ["pkg"]}, "wire": {"repo": "wire", "code": ["**"]}})
+    assert names(site) == ['a.md:2 "pond.example/shade" is not in the code']
+
+
+@pytest.mark.parametrize(
+    ("file", "code"),
+    [
+        ("p.py", '"""pump.gone"""\nP = "pump"\nM = f"{P}.mode"  # "pump.gone"\nR = \'pump.rate\''),
+        ("p.ts", "const P = 'pump';\nconst M = `${P}.mode`; /* 'pump.gone' */\nget('pump.rate')"),
+        ("p.rs", 'f::<\'a>("pump.mode", "pump.rate");\n#[cfg(test)]\nmod tests {\n "pump.gone"\n}'),
+    ],
+)
+def test_other_languages(site, file, code):
+    page = "# A\n```toml\npump.mode = 1\npump.rate = 1\npump.gone = 1\n```"
+    site.make({file: code, "a.md": page}, source={"code": [file]})
+    assert names(site) == ['a.md:5 "pump.gone" is not in the code']
+
+
+def test_all_versions_code_is_one_fetch_and_their_mistake_one_finding(site, repo, monkeypatch):
+    page = "# A\n```yaml\npump.late: 1\n```"
+    for release in ("1.0", "1.1"):
+        repo.commit({"a.md": page, "pkg/pump.go": GO, f"pkg/v{release}.go": f"package v{release}"})
+        repo.git("branch", f"release-{release}")
+    repo.commit({"pkg/late.go": 'const Late = "pump.late"'})
+    code = set(repo.git("ls-tree", "--format=%(objectname)", "HEAD", "pkg/").split())
+    fetches, remote = [], Clone.remote
+
+    def recording(clone, *arguments, stdin="", **options):
+        fetches.append(code & set(stdin.split()))
+        return remote(clone, *arguments, stdin=stdin, **options)
+
+    monkeypatch.setattr(Clone, "remote", recording)
+    site.make(source={"repo": repo.url, **RELEASES}, versions={"from": "up"})
+    assert names(site) == ['a.md:3 "pump.late" is not in the code of v1.1, v1.0; it is in latest']
+    assert list(filter(None, fetches)) == [code]
+    monkeypatch.setenv("GUIDEBOOK_EDITIONS", "v1.0")
+    assert names(site) == ['a.md:3 "pump.late" is not in the code of v1.0; it is in latest']
+
+
+def test_only_changed_files_of_a_checkout_are_read_again(site, monkeypatch):
+    monkeypatch.setattr(folder, "CLOCK_SECONDS", 0)
+    site.make(
+        {"pkg/a.go": GO, "pkg/b.go": "", "a.md": "```yaml\npump.late: 1\n```"}, source={"code": ["pkg"]}
+    )
+    assert len(names(site)) == 1
+    read, real = [], folder.FolderTree.read
+    monkeypatch.setattr(folder.FolderTree, "read", lambda *given: read.append(given[1]) or real(*given))
+    assert names(site.change({"pkg/b.go": 'const L = "pump.late"'})) == []
+    assert [each for each in read if each.endswith(".go")] == ["pkg/b.go"]
+    monkeypatch.setattr(loading, "program_of", None)
+    assert names(site) == []
+
+
+def test_code_is_published_by_no_route(site):
+    files = {
+        "mkdocs.yml": "site_name: U\nmarkdown_extensions: [pymdownx.snippets]",
+        "docs/index.md": '# A\n[x](../pkg/a.go) ![x](../pkg/a.go) [y](b.go)\n\n--8<-- "pkg/a.go"\n',
+        "pkg/a.go": "package MARKER",
+    }
+    source = {"format": "mkdocs", "trusted": True, "code": ["pkg/*.go"]}
+    site.make(files, source=source, checks={"broken-link": "warning", "missing-image": "warning"})
+    assert leaks(site.build()) == []
+    assert any("the option `code` names it" in each for each in site.lines())
+
+
+def test_a_pattern_without_files_is_reported(site):
+    site.make({"a.md": "# A"}, source={"code": ["src/*.go"]})
+    assert "`code` matches no file" in site.lines(code="setting-ignored")[0]
+
+
+def test_init_and_add_offer_the_option(site, repo, tmp_path):
+    repo.commit({"docs/a.md": "# A", "pkg/pump.go": GO})
+    assert '`code: ["**/*.go"]`' in guidebook("init", repo.url, "-o", tmp_path / "new").output
+    assert '`code: ["**/*.go"]`' in site.make({"b.md": "# B"}).command("add", repo.url).output
+
+
+def test_whoever_removes_a_flag_learns_which_guides_name_it(site, repo, tmp_path, monkeypatch):
+    repo.commit({"docs/a.md": "# A\nPass `--night-pause`.", "pkg/pump.go": GO})
+    own = {"content/index.md": "# Home\n\n`--night-pause` and `--silent`"}
+    site.make(files=own, source={"repo": repo.url, "path": "docs", "code": ["pkg"]}).update()
+    git(tmp_path, "clone", repo.url, "code")
+    monkeypatch.chdir(tmp_path / "code")
+    write(tmp_path / "code", {"pkg/pump.go": GO.replace("night-pause", "other")})
+    output = guidebook("check", "--site", site.path).output
+    message = 'warning unknown-name: "--night-pause" is not in the code; this change removes it'
+    assert f"docs/a.md:2: {message}" in output
+    assert f"index.md:3: {message}" in output
+    assert "0 errors, 2 warnings" in output
