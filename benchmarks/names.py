@@ -2,7 +2,7 @@
 
     python benchmarks/names.py GUIDES CHECKOUT [PATTERN]...
 
-A misspelling is planted in a name that the guides have in code or in a table, and that the program has as a string.
+A misspelling is planted in a name that the guides give, and that the program has as a string.
 The names are chosen by their shape alone, so some are of families on which the check stays silent.
 """
 

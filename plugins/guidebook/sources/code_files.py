@@ -49,13 +49,17 @@ def code_patterns(patterns: tuple[str, ...]) -> CodePatterns:
 
 def code_offers(tree: Tree) -> list[str]:
     """Suggest `code` for a repository that holds a program."""
-    paths = filter(code_patterns(("**",)).matches, tree.files(""))
+    paths = list(filter(code_patterns(("**",)).matches, tree.files("")))
     counts = Counter(posixpath.splitext(path)[1] for path in paths if not _NOT_THE_PROGRAM.search(path))
     patterns = [
         f'"**/*{suffix}"'
         for suffix in _PROGRAM_SUFFIXES.split()
         if counts[suffix] >= (_FEWEST_SCRIPTS if suffix in (".ts", ".js") else 1)
     ]
+    # Scripts and templates define variables and labels too.
+    for pattern in ("**/*.sh", "**/templates/**") if patterns else ():
+        if any(map(code_patterns((pattern,)).matches, paths)):
+            patterns.append(f'"{pattern}"')
     option = f"`code: [{', '.join(patterns)}]`"
     return (
         [f"to find settings and flags that the program lacks, give the source {option}"] if patterns else []

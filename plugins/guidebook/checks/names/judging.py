@@ -93,6 +93,8 @@ class Judge:
         name, kind, family = mention.name, mention.kind, family_of(mention.name, mention.kind)
         if family in _FIELD_PATHS or self._is_in_dependency(family, kind) or self._is_others_flag(mention):
             return None
+        if kind == "dotted" and self._is_passed_on(family):
+            return None
         if meant := self._misread(name, kind):
             return meant, []
         is_own, known = self._is_own(mention, family), self._known(family, kind)
@@ -150,6 +152,11 @@ class Judge:
     def _is_foreign(self, family: str) -> bool:
         return f".{family}".endswith(tuple(f".{domain}/" for domain in self._foreign))
 
+    def _is_passed_on(self, family: str) -> bool:
+        """Whether settings are another program's: the code assigns them, or has a few from a deep tree."""
+        is_deep = any(name.count(".") > 2 for name in self._program.families.get(family, ()))
+        return not self._has_title(family) and (is_deep or family in self._program.passed_on)
+
     def _is_mostly_missing(self, mention: Mention, known: list[str]) -> bool:
         # Unlike a domain or a prefix, a setting's family is rarely shared with another repository.
         present = known if mention.kind == "dotted" else self._present[_group(mention)]
@@ -188,6 +195,10 @@ def _slip_of(name: str, family: str, known: list[str]) -> str:
     most = 0 if length < 6 else 1 if length < 14 else 2
     found = process.extractOne(name, known, scorer=OSA.distance, processor=str.lower, score_cutoff=most)
     if not found:
+        return ""
+    # Two edits turn one short word into another, as `min` into `max`.
+    words = set(re.split("[./_-]", name)) - set(re.split("[./_-]", found[0]))
+    if found[1] > 1 and all(len(each) < 6 for each in words):
         return ""
     # Names that differ in a model's number, or flags in a plural, are usually both real.
     ending = r"\d+|s$" if family == "--" else r"\d[A-Za-z\d]{0,4}"

@@ -26,6 +26,8 @@ class Program(Struct, frozen=True, kw_only=True):
     templates: dict[str, set[tuple[str, str]]]
     constants: dict[str, list[str]]
     borrows_flags: bool
+    # The families of settings that it writes for other programs.
+    passed_on: set[str]
     # What the project and its commands are called, squeezed.
     titles: set[str]
     commands: set[str]
@@ -41,12 +43,13 @@ def program_of(files: Iterable[tuple[str, FileNames]], titles: Iterable[str]) ->
     families: dict[str, set[str]] = defaultdict(set)
     definitions: dict[str, list[list[str]]] = defaultdict(list)
     sums: set[tuple[str, ...]] = set()
-    borrows_flags = False
+    borrows_flags, assigned = False, set[str]()
     for path, file in files:
         paths.add(path)
         words |= file.words
         strings |= file.strings
         imports |= file.imports
+        assigned |= file.assigned
         families["--"] |= file.flags
         modules.update(filter(None, [file.module]))
         sums.update(map(tuple, file.sums))
@@ -70,6 +73,7 @@ def program_of(files: Iterable[tuple[str, FileNames]], titles: Iterable[str]) ->
         templates=_templates(strings),
         constants={name: each for name, each in values.items() if name[0].isupper()},
         borrows_flags=borrows_flags,
+        passed_on={family_of(each, "dotted") for each in assigned},
         titles=set(map(squeezed, names)),
         commands={squeezed(found[1]) for path in paths if (found := _COMMAND.search(path))},
         folders=set(map(posixpath.basename, folders)),

@@ -46,6 +46,7 @@ _FLAG = re.compile(
 _DECLARES_FLAGS = re.compile(r"[Ff]lag|clap")
 _WRITTEN_FLAG = re.compile(r"""(?:add_argument|addoption|[oO]ption|\.on)\(\s*+[^()\n]{0,12}?--([\w-]++)""")
 _BORROWED_FLAGS = re.compile(r"\.(?:AddGoFlagSet|InitFlags|BindFlags|Bind\w+Flags|NewConfigFlags)\(")
+_ASSIGNED = re.compile(r"""\[["']([\w-]++\.[\w.-]++)["']\] *+=[^=]""")
 _IMPORTS = re.compile(r"\nimport (?:\([^)]*+|.*)")
 _MODULE = re.compile(r'(?m)^module\s+"?([^\s"]+)')
 
@@ -58,6 +59,8 @@ class FileNames(Struct, frozen=True, array_like=True):
     sums: list[list[str]] = []
     constants: list[tuple[str, list[str]]] = []
     flags: set[str] = set()
+    # The settings that it assigns, which another program reads.
+    assigned: set[str] = set()
     # Whether it lets a library add flags of its own.
     borrows_flags: bool = False
     imports: set[str] = set()
@@ -79,7 +82,7 @@ def names_in_file(name: str, content: bytes) -> FileNames:
     words = _words("\n".join(literals - imports))
     strings = {each for each in literals - imports if each in words}
     # Most lines have no string, and searching them all would take several times as long.
-    lines = "\n".join([line for line in code.split("\n") if '"' in line or "+" in line or "'" in line])
+    lines = "\n".join([each for each in code.split("\n") if '"' in each or "+" in each or "'" in each or "`" in each])
     flags = _FLAG.findall(lines) if _DECLARES_FLAGS.search(code) else []
     return FileNames(
         strings=strings,
@@ -88,6 +91,7 @@ def names_in_file(name: str, content: bytes) -> FileNames:
         constants=[(constant, _terms(value)) for constant, value in _CONSTANT.findall(lines)],
         flags={f"--{each}" for each in flags + (_WRITTEN_FLAG.findall(code) if "--" in lines else [])},
         borrows_flags="Flag" in code and bool(_BORROWED_FLAGS.search(code)),
+        assigned=set(_ASSIGNED.findall(lines)),
         imports=imports,
     )
 
