@@ -82,7 +82,9 @@ def names_in_file(name: str, content: bytes) -> FileNames:
     words = _words("\n".join(literals - imports))
     strings = {each for each in literals - imports if each in words}
     # Most lines have no string, and searching them all would take several times as long.
-    lines = "\n".join([each for each in code.split("\n") if '"' in each or "+" in each or "'" in each or "`" in each])
+    lines = "\n".join(
+        [each for each in code.split("\n") if '"' in each or "+" in each or "'" in each or "`" in each]
+    )
     flags = _FLAG.findall(lines) if _DECLARES_FLAGS.search(code) else []
     return FileNames(
         strings=strings,
