@@ -52,6 +52,7 @@ plugins:
             - publishing
             - diagrams
             - examples
+            - truth
             - reference
             - components
             - editions

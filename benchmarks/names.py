@@ -9,12 +9,13 @@ The names are chosen by their shape alone, so some are of families on which the 
 import random
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from guidebook.checks.names.check import OTHER_TIMES
 from guidebook.checks.names.judging import Judge, Lookup
 from guidebook.checks.names.kinds import family_of
-from guidebook.checks.names.mentions import mentions_in
+from guidebook.checks.names.mentions import Mention, mentions_in
 from guidebook.checks.names.program import program_of
 from guidebook.checks.names.scanning import names_in_file
 from guidebook.extension import extensions
@@ -24,16 +25,16 @@ PLANTED = 30
 FOREIGN = [domain for each in extensions() for domain in each.foreign_domains]
 
 
-def read_program(root, patterns):
+def read_program(root: Path, patterns: Sequence[str]) -> Lookup:
     paths = (file.relative_to(root).as_posix() for file in sorted(root.rglob("*")) if file.is_file())
     chosen = filter(code_patterns((*patterns, "**/go.mod")).matches, paths)
     files = [(path, names_in_file(Path(path).name, (root / path).read_bytes())) for path in chosen]
     return Lookup(program_of(files, [root.name]))
 
 
-def mistakes(program, pages):
+def mistakes(program: Lookup, pages: dict[str, list[Mention]]) -> dict[tuple[str, str], tuple[int, str]]:
     judge = Judge(program, {}, [each for mentions in pages.values() for each in mentions], FOREIGN)
-    found = {}
+    found: dict[tuple[str, str], tuple[int, str]] = {}
     for path, mentions in pages.items():
         for each in mentions:
             if verdict := judge.verdict(each):
@@ -41,7 +42,7 @@ def mistakes(program, pages):
     return found
 
 
-def misspelt(name, start, chance):
+def misspelt(name: str, start: int, chance: random.Random) -> str:
     """Drop, double or swap a letter after the family."""
     places = [each.start() for each in re.finditer(r"(?=([A-Za-z])(?!\1)[A-Za-z])", name)]
     at = chance.choice([each for each in places if each >= start] or places)
@@ -49,8 +50,8 @@ def misspelt(name, start, chance):
     return name[:at] + slip + name[at + 2 :]
 
 
-def main(guides, checkout, *patterns):
-    program = read_program(Path(checkout).resolve(), patterns or ["**/*.go"])
+def main(guides: str, checkout: str, *patterns: str) -> None:
+    program = read_program(Path(checkout).resolve(), patterns or ["**/*.go", "**/*.sh", "**/templates/**"])
     files = {file.relative_to(guides).as_posix(): file for file in sorted(Path(guides).rglob("*.md*"))}
     texts = {path: file.read_text() for path, file in files.items() if not OTHER_TIMES.search(path)}
     pages = {path: mentions_in(text, [], []) for path, text in texts.items()}
