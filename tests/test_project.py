@@ -18,7 +18,7 @@ import pytest
 
 from guidebook import limits
 from guidebook.catalog.formats import formats
-from guidebook.cli.main import guidebook as command
+from guidebook.cli.commands import guidebook as command
 from guidebook.config.options import Options
 from guidebook.extension import default_severities
 from guidebook.site.schema import options_schema

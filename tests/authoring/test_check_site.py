@@ -1,6 +1,7 @@
 """`guidebook check --site`, in a clone of the code repository."""
 
 import json
+import re
 
 import pytest
 
@@ -73,7 +74,7 @@ def test_only_what_the_branch_brings_is_reported(site, repo, clone, tmp_path, mo
         ("broken-link", "nest.md"),
         ("broken-link", str(site.path / "content/index.md")),
         ("translation-stale", str(site.path / "content/pond/feed.zh.md")),
-        ("url-lost", str(site.path / "guidebook.lock")),
+        ("url-lost", "fly.md"),
     }
     assert [each["address"] for each in found["translations_behind"]] == ["/zh/pond/feed/"]
     assert [each["file"] for each in found["unpublished"]] == ["wip.md"]
@@ -199,3 +200,55 @@ def test_all_missing_plugins_are_named_with_a_command(site, repo, monkeypatch):
     assert "pip install $(mkdocs get-deps -f" in result.output
     write(site.path, {"requirements.txt": "mkdocs-otters\nmkdocs_herons\nreeds"})
     assert "pip install -r requirements.txt" in guidebook("check", "--site", site.path).output
+
+
+@pytest.fixture
+def two_sources(site, repo, clone):
+    """Return a clone of a repository with two sources, of which one has a release."""
+    repo.commit({f"{name}.md": text(name) for name in ("docs/a", "docs/b", "docs/birds/c", "design/d")})
+    repo.git("branch", "release-1.0")
+    repo.commit({"code": ""})
+    docs = {"repo": repo.url, "path": "docs", "into": "pond", "release_ref": "release-{major}.{minor}"}
+    design = {"repo": repo.url, "path": "design", "into": "design"}
+    site.make(sources={"up": docs, "plans": design}, versions={"from": "up"}).update()
+    code = clone(repo.url)
+    git(code, "config", "guidebook.site", str(site.path))
+    return code
+
+
+def test_a_guide_of_a_source_without_that_release_is_not_published(two_sources):
+    git(two_sources, "switch", "release-1.0")
+    write(two_sources, {"design/new.md": "# New", "NOTES.md": "# Notes"})
+    assert [each for each in guidebook("check").output.splitlines() if "Not published" in each] == [
+        'Not published design/new.md: the website does not take the source "plans" from release-1.0'
+    ]
+
+
+def test_an_author_can_follow_the_remedy_for_a_lost_address(two_sources):
+    git(two_sources, "rm", "docs/a.md")
+    write(two_sources, {"docs/b.md": "---\nchapter: birds\n---\n" + text("docs/b")})
+    output = guidebook("check").output
+    assert 'stays at /pond/b/, and will be in the chapter "Pond > Birds"; was in the chapter "Pond"' in output
+    (alias,) = re.findall(r'docs/a.md:1: error url-lost: .* add "(.*)" under `aliases`', output)
+    write(two_sources, {"docs/birds/new.md": f"---\naliases: [{alias}]\n---\n# New"})
+    assert report()["findings"] == []
+
+
+def test_a_missing_folder_does_not_stop_the_check_of_the_others(two_sources):
+    write(two_sources, {"docs/new.md": "# New"})
+    git(two_sources, "sparse-checkout", "set", "docs")
+    result = guidebook("check")
+    assert (result.status, "Added docs/new.md" in result.output, "Removed" in result.output) == (
+        0,
+        True,
+        False,
+    )
+    assert 'sparse checkout has no folder "design"' in result.output
+    git(two_sources, "sparse-checkout", "set", "docs/other")
+    assert "run `git sparse-checkout add docs`" in guidebook("check").output
+    git(two_sources, "sparse-checkout", "disable")
+    git(two_sources, "rm", "design/d.md")
+    result = guidebook("check")
+    assert result.status == 1
+    for line in ("Added docs/new.md", "Removed design/d.md", "design:1: error source-missing"):
+        assert f"\n{line}" in result.output

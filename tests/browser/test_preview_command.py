@@ -88,3 +88,19 @@ def test_what_cannot_be_served_gets_one_message(tmp_path):
     assert (result.status, "already in use" in result.output) == (2, True)
     result = guidebook("preview", tmp_path / "empty", "-a", f"127.0.0.1:{free_port()}")
     assert (result.status, "found no guides" in result.output) == (2, True)
+
+
+def test_a_typo_in_front_matter_is_named_at_the_start_and_in_place_of_the_page(repo, previewed, tmp_path):
+    repo.commit({"docs/a.md": "# A\n\n" + "Text.\n\n" * 200, "docs/b.md": "# B"})
+    typo = "---\nchapter: [x\n---\n# Typo"
+    write(repo.path, {"docs/b.md": typo})
+    with previewed(repo.path) as page:
+        assert "docs/b.md is not shown: at line 3, its front matter cannot" in (tmp_path / "log").read_text()
+        notices = page.locator(".gb-server-notices")
+        expect(notices.get_by_text("docs/b.md:3")).to_be_in_viewport(**PATIENT)
+        page.evaluate("scrollTo(0, 3000)")
+        write(repo.path, {"docs/a.md": typo})
+        expect(page.locator("h1")).to_contain_text("404", **PATIENT)
+        expect(notices.get_by_text("docs/a.md:3")).to_contain_text("front matter", **PATIENT)
+        page.wait_for_timeout(700)
+        expect(notices.get_by_text("docs/a.md:3")).to_be_in_viewport(ratio=1)

@@ -55,3 +55,12 @@ def test_a_guide_needs_no_entry_in_a_sidebar_and_no_chapter_goes_into_itself(sit
         source={"format": "mkdocs"},
     )
     assert {"Birds": ["Coot", "New"]} in site.build().nav("/new/")
+
+
+def test_a_translation_cannot_name_another_chapter_than_its_original(site):
+    guides = {"birds/coot.md": "# Coot", "a.md": page("A", "birds"), "b.md": "# B"}
+    site.make(guides | {f"{name}.zh.md": page("鸭", "birds") for name in "ab"}, languages=["en", "zh"])
+    assert site.lines(code="front-matter") == [
+        'b.zh.md:3 front-matter: chapter "birds" is ignored: a translation goes where its original does; '
+        "set it in b.md"
+    ]

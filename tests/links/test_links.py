@@ -164,3 +164,11 @@ def test_a_link_is_not_blamed_for_what_only_upstreams_templates_give(site):
     }
     assert site.make(files, source={"format": "hugo"}).findings(code="broken-anchor") == []
     assert "layouts/index.redirects, which may redirect it, is not run" in site.lines(code="broken-link")[0]
+
+
+def test_a_page_is_not_suggested_to_itself(site):
+    site.make({"one.md": "[x](gone.md)", "a/setup.md": "[x](../setup.md)", "other/setup.md": "# Setup"})
+    assert site.lines(code="broken-link") == [
+        'a/setup.md:1 broken-link: "../setup.md" does not exist; did you mean "../other/setup.md"?',
+        'one.md:1 broken-link: "gone.md" does not exist',
+    ]

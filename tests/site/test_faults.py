@@ -4,6 +4,7 @@ import os
 import resource
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 
@@ -120,3 +121,22 @@ def test_folders_that_cannot_be_written(site, tmp_path):
     result = site.try_build(site_dir=str(tmp_path / "file/site"))
     assert (result.status, "Not a directory" in result.output) == (2, True)
     assert (tmp_path / "file").is_file()
+
+
+def test_an_interruption_during_the_imports_gives_no_traceback():
+    program = (
+        "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "sys.addaudithook(lambda event, about: event == 'import' and about[0] == 'click' "
+        "and signal.raise_signal(signal.SIGINT)); from guidebook.cli.main import main; main()"
+    )
+    result = subprocess.run([sys.executable, "-c", program, "--help"], capture_output=True, text=True)
+    assert (result.returncode, result.stderr.strip()) == (1, "Aborted!")
+
+
+def test_serving_at_a_port_in_use_gives_one_message(site):
+    site.make({"a.md": "# A"})
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        address = f"127.0.0.1:{taken.getsockname()[1]}"
+        result = run("mkdocs", "serve", "-f", site.config_file, "-a", address)
+    assert (result.status, "Traceback" in result.output) == (2, False)
+    assert f"cannot serve at {address}: Address already in use" in result.output

@@ -1,5 +1,6 @@
 """What the changes of a checkout bring to the website: findings, pages, and translations that fall behind."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,12 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from guidebook.authoring.first_page import file_on_disk
-from guidebook.authoring.recognition import Match
+from guidebook.authoring.recognition import Match, Role
 from guidebook.book import Book, assemble, with_findings
 from guidebook.catalog.model import Edition, GuidePage
 from guidebook.checks.baseline import not_in
 from guidebook.checks.names.check import unknown_names
 from guidebook.checks.names.mentions import CODE_NAME
+from guidebook.checks.severity import with_severities
 from guidebook.config.project import Project
 from guidebook.editing.checking import Scope, chooser
 from guidebook.errors import GuidebookError
@@ -24,7 +26,7 @@ from guidebook.publish.recording import updated_lock
 from guidebook.reading.model import SourceVersion
 from guidebook.review.earlier import OpenProject, earlier_book
 from guidebook.review.explanation import fate_of
-from guidebook.sources.tree import is_below
+from guidebook.sources.tree import is_below, join
 from guidebook.support.file_names import is_markdown
 from guidebook.support.similarity import PageIdentity
 from guidebook.support.values import grouped
@@ -47,6 +49,14 @@ class PageChange(Struct, frozen=True):
     former: Spot | None = None
 
 
+class Unpublished(Struct, frozen=True):
+    """A changed guide that the website does not show."""
+
+    origin: Origin
+    file: Path
+    reason: str
+
+
 class Lagging(Struct, frozen=True):
     """A translation that falls behind."""
 
@@ -62,8 +72,7 @@ class Contribution(Struct, frozen=True, kw_only=True):
     base: str
     findings: list[Finding]
     pages: list[PageChange]
-    # The changed guides that the website does not show, each with the reason.
-    unpublished: dict[Origin, str]
+    unpublished: list[Unpublished]
     translations: list[Lagging]
     # The folders on disk in which each source's files are looked for.
     roots: dict[str, list[Path]]
@@ -80,6 +89,13 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
             f"this checkout lacks {lacks}; fetch its history, as `git fetch --unshallow` or `fetch-depth: 0` "
             "does, or name the commit to compare with by --since"
         )
+    if partial := [each.path or "." for each in match.roles if each.presence == "partial"]:
+        raise GuidebookError(
+            "this sparse checkout lacks some guides, which would count as removed; "
+            f"run `git sparse-checkout {'disable' if '.' in partial else shlex.join(['add', *partial])}`"
+        )
+    absent = (each for each in match.roles if each.presence == "absent" and not each.is_read)
+    deleted = [each for each in absent if match.checkout.had(base, each.path)]
     now = assemble(project.with_external_check(False).with_task(editions=match.editions))
     project = project.with_task(editions=project.task.editions or _versions_of(now, match))
     project = project.with_external_check(True) if scope.external else project
@@ -93,22 +109,23 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
         # Record the earlier site first, so that what others merged since its pins is not blamed on this.
         now = assemble(project, replace(updated_lock(before), pins=now.lock.pins) if before else None)
         now = _with_removed_names(now, before) if before else now
-        pages = list(_page_changes(before, now, match))
+        pages = [*_page_changes(before, now, match), *_deleted_pages(now, deleted)]
     project.cache.prune()
     own = {role.source for role in match.roles}
     findings = (
-        not_in(before.findings, now.findings, now.catalog)
+        [_for_author(each, before, match) for each in not_in(before.findings, now.findings, now.catalog)]
         if before
         else [each for each in now.findings if each.origin.source in own]
     )
+    findings += with_severities([_deleted_folder(each, project) for each in deleted], project)
     return Contribution(
         match=match,
         base=base,
         findings=[each for each in findings if is_chosen(each.origin.path, each.code)],
         pages=sorted(pages, key=lambda each: each.spot.origin),
-        unpublished=dict(_unpublished(now, match, base)),
+        unpublished=list(_unpublished(now, match, base)),
         translations=list(_lagging(before, now)) if before else [],
-        roots=_roots(now),
+        roots=_roots(now) | {each.source: [each.folder] for each in deleted},
         warnings=warnings,
     )
 
@@ -158,6 +175,37 @@ def _page_changes(before: Book | None, now: Book, match: Match) -> Iterator[Page
                 yield PageChange("moved", spot, was)
 
 
+def _deleted_pages(book: Book, deleted: list[Role]) -> Iterator[PageChange]:
+    """Yield the pages of the sources whose folders are deleted. The book has them as the website does."""
+    names = {each.source for each in deleted}
+    for page in book.links:
+        is_meant = not page.versioned or page.edition.version == book.catalog.development_version
+        if is_meant and page.guide.source.name in names and page.guide.language == page.edition.language:
+            yield PageChange("removed", _spot(book, page))
+
+
+def _deleted_folder(role: Role, project: Project) -> Finding:
+    message = f'this folder is gone, and the website cannot update its source "{role.source}" without it'
+    hint = "; keep a guide in it, or ask the website's maintainers to change or remove that source"
+    origin = Origin(role.source, join(project.options.sources[role.source].path))
+    return Finding("source-missing", message, origin, hint, subject=role.path)
+
+
+def _for_author(finding: Finding, before: Book, match: Match) -> Finding:
+    """Report a lost address at the guide that had it, with the remedy that its author has."""
+    page = before.catalog.page_at(finding.subject) if finding.code == "url-lost" else None
+    if not page or page.kind != "guide":
+        return finding
+    guides = (each for each in (page.guide, page.original) if each and _is_from_checkout(each.source, match))
+    if not (guide := next(guides, None)):
+        return finding
+    hint = (
+        f'; add "{finding.subject}" under `aliases` in the guide that takes its place, '
+        f'or ask the website\'s maintainers to add "{page.id}: null" under `redirects:`'
+    )
+    return replace(finding, origin=guide.origin(), hint=hint)
+
+
 def _spot(book: Book, page: GuidePage) -> Spot:
     chapters = book.catalog.editions[page.edition].chapters
     opened = next((name for name, each in chapters.items() if each.index == page.id), None)
@@ -169,20 +217,25 @@ def _spot(book: Book, page: GuidePage) -> Spot:
     return Spot(page.guide.origin(), f"{book.project.base_path}/{page.address}", chapter, tuple(trail))
 
 
-def _unpublished(book: Book, match: Match, base: str) -> Iterator[tuple[Origin, str]]:
-    sources = [each for each in book.catalog.all_sources if _is_from_checkout(each, match)]
+def _unpublished(book: Book, match: Match, base: str) -> Iterator[Unpublished]:
+    every = book.catalog.all_sources
+    roots = [(each, file_on_disk(each, "")) for each in every if _is_from_checkout(each, match)]
+    roots += [(each, match.others[each.name]) for each in every if each.name in match.others]
     shown = {
         file_on_disk(page.guide.source, page.guide.path)
         for page in book.catalog.by_address.values()
         if page.kind == "guide"
     }
     for file in sorted(match.checkout.changes(base).keys() - shown):
-        for source in sources if is_markdown(file.name) and file.is_file() else ():
-            root = file_on_disk(source, "")
+        for source, root in roots if is_markdown(file.name) and file.is_file() else ():
             path = file.relative_to(root).as_posix() if root and file.is_relative_to(root) else ""
             if path and any(is_below(path, folder) for folder in source.folders):
-                if (fate := fate_of(book, source, path)).startswith("no: "):
-                    yield Origin(source.name, path), fate.removeprefix("no: ")
+                origin = Origin(source.name, path)
+                if source.name in match.others:
+                    reason = f'the website does not take the source "{source.name}" from {match.branch}'
+                    yield Unpublished(origin, file, reason)
+                elif (fate := fate_of(book, source, path)).startswith("no: "):
+                    yield Unpublished(origin, file, fate.removeprefix("no: "))
                 break
 
 

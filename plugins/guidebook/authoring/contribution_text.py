@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from guidebook.authoring.contribution import Contribution, Spot
+from guidebook.authoring.contribution import Contribution, PageChange, Spot
 from guidebook.checks import reporting
 from guidebook.findings import Finding, Origin
 from guidebook.support.text import counted, first_of, one_line
@@ -48,7 +48,10 @@ def as_json(found: Contribution, shown: list[Finding], here: Path) -> str:
             {"kind": each.kind, **spot(each.spot), "former": each.former and spot(each.former)}
             for each in found.pages
         ],
-        "unpublished": [place(origin) | {"reason": reason} for origin, reason in found.unpublished.items()],
+        "unpublished": [
+            place(each.origin) | {"file": _relative(each.file, here), "reason": each.reason}
+            for each in found.unpublished
+        ],
         "translations_behind": [
             place(each.origin)
             | {"language": each.language, "address": each.address, "sections": each.sections}
@@ -65,22 +68,30 @@ def _heading(found: Contribution) -> str:
 
 def _changes(found: Contribution, here: Path) -> Iterator[str]:
     for each in found.pages:
-        verb = "was" if each.kind == "removed" else "will be"
-        line = f"{each.kind.capitalize()} {_file(found, each.spot.origin, here)}: {verb} {_where(each.spot)}"
-        yield one_line(f"{line}; was {_where(each.former)}" if each.former else line)
-    for origin, reason in found.unpublished.items():
-        yield one_line(f"Not published {_file(found, origin, here)}: {reason}")
+        file = _file(found, each.spot.origin, here)
+        yield one_line(f"{each.kind.capitalize()} {file}: {_outcome(each)}")
+    for left in found.unpublished:
+        yield one_line(f"Not published {_relative(left.file, here)}: {left.reason}")
     for late in found.translations:
         sections = first_of([f'"{title}"' if title else "the opening" for title in late.sections], 4)
         yield one_line(f"The {late.language} translation at {late.address} falls behind in {sections}")
 
 
-def _where(spot: Spot) -> str:
+def _outcome(change: PageChange) -> str:
+    spot, former = change.spot, change.former
+    if not former:
+        return f"{'was' if change.kind == 'removed' else 'will be'} at {spot.address}, {_chapter(spot)}"
+    if spot.address != former.address:
+        return f"will be at {spot.address}, {_chapter(spot)}; was at {former.address}, {_chapter(former)}"
+    if spot.chapter != former.chapter:
+        return f"stays at {spot.address}, and will be {_chapter(spot)}; was {_chapter(former)}"
+    return f"stays at {spot.address}, {_chapter(spot)}; was the file {former.origin.path}"
+
+
+def _chapter(spot: Spot) -> str:
     if spot.chapter is None:
-        return f"at {spot.address}, outside the navigation"
-    return f"at {spot.address}, " + (
-        f'in the chapter "{" > ".join(spot.trail)}"' if spot.trail else "at the top level"
-    )
+        return "outside the navigation"
+    return f'in the chapter "{" > ".join(spot.trail)}"' if spot.trail else "at the top level"
 
 
 def _file(found: Contribution, origin: Origin, here: Path) -> str:
@@ -90,4 +101,8 @@ def _file(found: Contribution, origin: Origin, here: Path) -> str:
     if not (file := next((each for each in files if is_own or each.exists()), None)):
         return f"{origin.source}:{origin.path}"
     is_inside = file.is_relative_to(found.match.checkout.root)
-    return Path(os.path.relpath(file, here)).as_posix() if is_inside else str(file)
+    return _relative(file, here) if is_inside else str(file)
+
+
+def _relative(file: Path, here: Path) -> str:
+    return Path(os.path.relpath(file, here)).as_posix()

@@ -61,6 +61,12 @@ def _left_out(catalog: Catalog) -> dict[Path, str]:
         for path, why in source.withheld.items()
         if is_markdown(path)
     }
+    for source in catalog.all_sources:
+        for fault in source.findings:
+            file = file_on_disk(source, fault.origin.path)
+            if fault.code == "page-unreadable" and file in reasons:
+                cause = fault.message.removeprefix("the page is left out: ")
+                reasons[file] = f"at line {fault.origin.line}, {cause}"
     for each in catalog.replaced:
         reason = f"the site has {each.by.source.name}:{each.by.path} in its place"
         reasons[file_on_disk(each.guide.source, each.guide.path)] = reason

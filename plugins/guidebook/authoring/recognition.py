@@ -14,11 +14,12 @@ from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.config.environment import override_name
 from guidebook.config.project import Project
 from guidebook.errors import GuidebookError
-from guidebook.sources.checkout import Checkout, checkout_of
+from guidebook.sources.checkout import Checkout, Presence, checkout_of
 from guidebook.sources.forge import is_remote
 from guidebook.sources.git import ask
 from guidebook.sources.releases import short_name
 from guidebook.sources.source import local_path
+from guidebook.sources.tree import join
 from guidebook.stored.lock import DEVELOPMENT, Pin, read_lock
 from guidebook.support.text import did_you_mean
 from guidebook.support.values import grouped
@@ -33,6 +34,14 @@ class Role(Struct, frozen=True):
     version: str
     # The version as GUIDEBOOK_EDITIONS names it.
     editions: str
+    # The source's folder from the checkout's root, and how much of it the checkout has.
+    path: str
+    presence: Presence
+
+    @property
+    def is_read(self) -> bool:
+        """Whether the site reads the checkout. A release may lack the folder, and then has no guides."""
+        return self.presence != "left out" and (self.presence != "absent" or self.version != DEVELOPMENT)
 
 
 class Match(Struct, frozen=True):
@@ -41,6 +50,8 @@ class Match(Struct, frozen=True):
     # The source's branch or tag, and the last commit that the checkout shares with it, or "" if unknown.
     branch: str
     base: str
+    # The repository's other sources, which are not published from that branch, with their roots.
+    others: dict[str, Path]
 
     @property
     def editions(self) -> str:
@@ -52,8 +63,18 @@ class Match(Struct, frozen=True):
         return {
             override_name(role.source, what): value
             for role in self.roles
+            if role.is_read
             for what, value in (("REPO", str(role.folder)), ("REF", ""), ("VERSION", role.version))
         }
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f'This {"sparse " if each.presence == "left out" else ""}checkout has no folder "{each.path}", '
+            f'so the source "{each.source}" is read as the website has it.'
+            for each in self.roles
+            if not each.is_read
+        ]
 
     def __str__(self) -> str:
         return " and ".join(
@@ -96,9 +117,12 @@ def recognise(checkout: Checkout, website: Website, project: Project, name: str 
         has_own_versions = project.options.sources[source].versions
         release = f"{source}{OF_SOURCE}{each.version}" if has_own_versions else each.version
         folder = checkout.root / each.source.subfolder
-        roles.setdefault(source, Role(source, folder, each.version, release if each.version else "current"))
+        path = join(each.source.subfolder, project.options.sources[source].path)
+        editions = release if each.version else "current"
+        roles.setdefault(source, Role(source, folder, each.version, editions, path, checkout.presence(path)))
     base = nearest.source.upstream.base(nearest.name, nearest.pinned)
-    return Match(checkout, list(roles.values()), nearest.name, base)
+    others = {each.name: checkout.root / each.subfolder for each in siblings if each.name not in roles}
+    return Match(checkout, list(roles.values()), nearest.name, base, others)
 
 
 def _source(

@@ -21,12 +21,20 @@ def follow_chapter_keys(
     arrangement: Arrangement, pages: dict[str, MergedPage], project: Project
 ) -> list[Finding]:
     """Change the arrangement as the guides ask. Return a finding for each key that cannot be followed."""
-    chapters, places, findings = arrangement.chapters, arrangement.places, []
+    chapters, places, findings = arrangement.chapters, arrangement.places, list[Finding]()
     led = {each.index: name for name, each in chapters.items()}
     configured = set(map(join, project.options.chapters)) - pages.keys()
     for name, page in pages.items():
         guide = page.guides.get(project.languages[0], page.first)
-        if (target := named_chapter(guide)) is None or is_below(name, STANDALONE):
+        if is_below(name, STANDALONE):
+            continue
+        target = named_chapter(guide)
+        findings.extend(
+            _ignored(each, "a translation goes where its original does", f"; set it in {guide.path}")
+            for each in page.guides.values()
+            if named_chapter(each) not in (None, target)
+        )
+        if target is None:
             continue
         options = guide.source.options
         # A source with its own versions has editions that hold nothing outside its folder.

@@ -49,14 +49,15 @@ class Suggestions:
         yield from self._moved(written, missing, page)
         yield from self._in_other_case(written, missing)
         if is_address(written, guide):
-            addresses = (f"/{each.address}" for each in pages.values() if not is_unlisted(each))
+            others = (each for each in pages.values() if each.id != page.id)
+            addresses = (f"/{each.address}" for each in others if not is_unlisted(each))
             if address := nearest(written, addresses):
                 yield Suggestion(address)
             return
         guides = [
             each.path
             for each in guide.source.guides
-            if each.language == guide.language and not each.is_unlisted
+            if each.language == guide.language and not each.is_unlisted and each.path != guide.path
         ]
         found = _nearest_file(missing, guides)
         if found and (found in guides or not _is_hidden(found, missing.tree, self._catalog)):

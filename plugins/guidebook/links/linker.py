@@ -184,6 +184,9 @@ class Linker:
             target = self._targets.find(replace(link, url=_escaped(each.path)), page.guide, page)
             if each.successor and not (isinstance(target, Page) and target.id == each.successor.id):
                 continue
+            # A page seldom links to itself, so a similar name is no reason to think so.
+            if isinstance(target, Page) and target.id == page.id and not (each.is_sure or each.successor):
+                continue
             if not isinstance(target, Missing) and (not link.is_image or _may_be_image(each.path)):
                 return each.hint, self._sure_mend(link, each, target, page)
         if is_address(written, page.guide):

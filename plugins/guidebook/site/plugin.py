@@ -81,6 +81,11 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
         # Imported late, so that the modules load while garbage collection is rare.
         from guidebook.site.building import build_site
 
+        if self._serving and not self._serving.is_running and config.dev_addr.port:
+            from guidebook.site.previewing import require_free
+
+            with _as_message():
+                require_free(str(config.dev_addr))
         root = Path(config.site_dir)
         # A deployment must not include a page that has become a draft since an earlier build.
         keeps_others = self._is_dirty and self._command != "gh-deploy"

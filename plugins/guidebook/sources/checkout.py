@@ -3,10 +3,15 @@
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
 from guidebook.sources.git import ask, git
+from guidebook.support.file_names import is_markdown
+
+# How much of a folder is on disk. A sparse checkout can have some of its guides, or leave it out.
+Presence = Literal["whole", "partial", "left out", "absent"]
 
 
 class Checkout(Struct, frozen=True):
@@ -26,6 +31,17 @@ class Checkout(Struct, frozen=True):
         return changes | {
             self.root / name: None for name in self._listed("ls-files", "--others", "--exclude-standard")
         }
+
+    def presence(self, folder: str) -> Presence:
+        listed = self._listed("ls-files", "-t", "--", f":(literal){folder or '.'}")
+        skipped = [each[2:] for each in listed if each.startswith("S ")]
+        if not (self.root / folder).is_dir():
+            return "left out" if skipped else "absent"
+        lacks_guides = any(is_markdown(each) and not (self.root / each).exists() for each in skipped)
+        return "partial" if lacks_guides else "whole"
+
+    def had(self, commit: str, path: str) -> bool:
+        return bool(ask(self.root, "rev-parse", "--verify", "--quiet", f"{commit}:{path}"))
 
     def content_at(self, commit: str, path: Path) -> bytes:
         return git(self.root, "cat-file", "blob", f"{commit}:{path.relative_to(self.root).as_posix()}")
