@@ -63,6 +63,12 @@ pump.exempt: 1
 Set `pond.example/exempt`.
 
 `pond.example/old` was removed. <!-- `pond.example/hidden` -->
+```yaml
+args: ["--nightpause"]
+secretKeyRef: {key: POND_TOKEN}
+nodeLabel: pond.example/shelf
+```
+`POND_TOKEN` and `pond.example/shelf` are the reader's choice.
 """
 RELEASES = {"ref": "main", "release_ref": "release-{major}.{minor}", "code": ["pkg/**/*.go"]}
 

@@ -95,17 +95,20 @@ class Judge:
             return None
         if kind == "dotted" and self._is_passed_on(family):
             return None
-        if meant := self._misread(name, kind):
-            return meant, []
         is_own, known = self._is_own(mention, family), self._known(family, kind)
-        versions = [version for version, each in self._others.items() if each.defines(name, kind)]
         if kind == "qualified" and not is_own and self._is_foreign(family):
             return None
-        slip = _slip_of(name, family, known)
-        if (slip or versions) and (kind != "metric" or self._present[family] or self._has_title(family)):
-            return slip, versions
+        if kind == "metric" and not (self._present[family] or self._has_title(family)):
+            return None
+        if versions := [version for version, each in self._others.items() if each.defines(name, kind)]:
+            return "", versions
+        meant = self._misread(name, kind) or _slip_of(name, family, known)
+        # Programs spell common flags and variables with different separators.
+        is_variant = kind in ("flag", "variable") and squeezed(meant) == squeezed(name)
+        if meant and (is_own or not is_variant):
+            return meant, []
         if is_own and not self._is_mostly_missing(mention, known):
-            return _nearest(name, family, known), versions
+            return _nearest(name, family, known), []
         return None
 
     def _known(self, family: str, kind: Kind) -> list[str]:
@@ -160,7 +163,8 @@ class Judge:
     def _is_mostly_missing(self, mention: Mention, known: list[str]) -> bool:
         # Unlike a domain or a prefix, a setting's family is rarely shared with another repository.
         present = known if mention.kind == "dotted" else self._present[_group(mention)]
-        return len(self._missing[_group(mention)]) >= max(_MANY_MISSING, len(present) + 1)
+        fewest = 2 if mention.kind == "variable" and not present else _MANY_MISSING
+        return len(self._missing[_group(mention)]) >= max(fewest, len(present) + 1)
 
     def _is_others_flag(self, mention: Mention) -> bool:
         command, program = squeezed(mention.command), self._program
@@ -206,6 +210,9 @@ def _slip_of(name: str, family: str, known: list[str]) -> str:
 
 
 def _nearest(name: str, family: str, known: list[str]) -> str:
+    words = sorted(re.split("[./_-]", name))
+    if reordered := [each for each in known if sorted(re.split("[./_-]", each)) == words]:
+        return reordered[0]
     tails = [each.removeprefix(family) for each in known]
     found = process.extractOne(name.removeprefix(family), tails, scorer=fuzz.ratio, score_cutoff=70)
     return family + found[0] if found else ""

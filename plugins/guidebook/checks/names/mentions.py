@@ -21,6 +21,7 @@ _KEY_START = re.compile(r"""[\s>-]*+["']?|.*[{,]\s*+["']""")
 _KEY_END = re.compile(r"""["']?(?::(?:\s|$)| *=)|":""")
 _NAMING_KEY = re.compile(r"""[\s>-]*+"?(?:name|key)"?: *["']?""")
 _VALUE = re.compile(r""":(?<!\bname:)(?<!\bkey:) ++["']?([a-z0-9.-]++/[\w.-]++)["']?(?: *+$| ++#)""", re.M)
+_SECRET_KEY = re.compile(r"""key: ["']?([A-Z\d]++_\w++)""")
 _PROMPT = re.compile(r"\s*[$%] ")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
 _COMMAND = re.compile(r"\s*(?:[$%] +)?(?:(?:sudo|exec|\w+=\S*) +)*+(?:\S*/)?([A-Za-z][\w-]*)(?:\s|$)")
@@ -46,7 +47,7 @@ def mentions_in(body: str, included: list[Example], codes: list[str]) -> list[Me
     found = list(_in_markdown(body, lines, codes))
     found += (each for example in included for each in _in_example(example))
     # A variable that the page reads again is its script's, and an option's value is the reader's choice.
-    own = {*re.findall(r"\$[{(]?(\w+)", body), *_VALUE.findall(body)}
+    own = {*re.findall(r"\$[{(]?(\w+)", body), *_VALUE.findall(body), *_SECRET_KEY.findall(body)}
     return [each for each in found if each.name not in own and not _MADE_UP.search(_tail(each))]
 
 
