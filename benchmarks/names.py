@@ -51,7 +51,9 @@ def misspelt(name: str, start: int, chance: random.Random) -> str:
 
 
 def main(guides: str, checkout: str, *patterns: str) -> None:
-    program = read_program(Path(checkout).resolve(), patterns or ["**/*.go", "**/*.sh", "**/templates/**"])
+    program = read_program(
+        Path(checkout).resolve(), patterns or ["**/*.go", "**/*.sh", "**/templates/**", "**/values.yaml"]
+    )
     files = {file.relative_to(guides).as_posix(): file for file in sorted(Path(guides).rglob("*.md*"))}
     texts = {path: file.read_text() for path, file in files.items() if not OTHER_TIMES.search(path)}
     pages = {path: mentions_in(text, [], []) for path, text in texts.items()}

@@ -12,6 +12,7 @@ GO = """
 package pump
 
 import "pond.example/wire/codec"
+import "example"
 
 // "pump.commented" is gone.
 const (

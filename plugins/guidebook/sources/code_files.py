@@ -57,7 +57,7 @@ def code_offers(tree: Tree) -> list[str]:
         if counts[suffix] >= (_FEWEST_SCRIPTS if suffix in (".ts", ".js") else 1)
     ]
     # Scripts and templates define variables and labels too.
-    for pattern in ("**/*.sh", "**/templates/**") if patterns else ():
+    for pattern in ("**/*.sh", "**/templates/**", "**/values.yaml") if patterns else ():
         if any(map(code_patterns((pattern,)).matches, paths)):
             patterns.append(f'"{pattern}"')
     option = f"`code: [{', '.join(patterns)}]`"

@@ -183,7 +183,9 @@ class Judge:
         for package in self._program.dependencies:
             host, *steps = package.split("/")
             is_related = package.startswith(owners) or not set(steps).isdisjoint(family[:-1].split("."))
-            if f".{family}".endswith(f".{host}/") or (is_related and {"api", "apis"} & set(steps[:3])):
+            # A package of types deep in another module is that module's own.
+            is_api = any(re.fullmatch(r"(?:.*-)?apis?", step) for step in steps[:2])
+            if f".{family}".endswith(f".{host}/") or (is_related and is_api):
                 return True
         return False
 

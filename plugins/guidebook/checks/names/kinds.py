@@ -15,7 +15,7 @@ _SHAPES = re.compile(
 )
 _FILE_OR_HOST = re.compile(
     r"\.(?:ya?ml|json|toml|conf|cfg|ini|xml|txt|md|html?|go|py|rs|js|ts|sh|so|log|sock|crt|key|pem|tar|gz|tgz"
-    r"|zip|git|exe|service|properties|io|com|org|net|dev|ai|cn|svc|local)$"
+    r"|zip|git|exe|service|properties|io|com|org|net|dev|ai|cn|svc|local)$|\.so\."
 )
 _API_VERSION = re.compile(r"/v\d+(?:(?:alpha|beta)\d*)?$")
 _SEPARATORS = {"qualified": "/", "dotted": ".", "variable": "_", "metric": "_"}

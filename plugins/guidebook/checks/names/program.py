@@ -33,7 +33,7 @@ class Program(Struct, frozen=True, kw_only=True):
     commands: set[str]
     folders: set[str]
     modules: set[str]
-    # The packages that it imports, and whose code is not among the files.
+    # The packages that it imports from other modules, which excludes the standard library.
     dependencies: set[str]
 
 
@@ -78,7 +78,7 @@ def program_of(files: Iterable[tuple[str, FileNames]], titles: Iterable[str]) ->
         commands={squeezed(found[1]) for path in paths if (found := _COMMAND.search(path))},
         folders=set(map(posixpath.basename, folders)),
         modules=modules,
-        dependencies={each for each in imports if not _is_among(each, modules, folders)},
+        dependencies={each for each in imports if "." in each and not _is_among(each, modules, folders)},
     )
 
 
