@@ -41,6 +41,9 @@ class Lookup:
             return has_prefix and squeezed(name.removeprefix(family)) in self._squeezed
         if kind == "metric":
             return any(self._is_joined(each, "_", 3) for each in (name, _SERIES.sub("", name)))
+        # A regular expression for names such as `pond.example/duck.NAME.fed` has only their start as a word.
+        if kind == "qualified" and family + name.removeprefix(family).partition(".")[0] in words:
+            return True
         return self._is_joined(name, "/" if kind == "qualified" else "", 2)
 
     def defines(self, name: str, kind: Kind) -> bool:
