@@ -13,8 +13,10 @@ _TEST = re.compile(
     r"(?:^|/)(?:tests?|testdata|e2e|__tests__|fixtures)/|(?:^|/)(?:test_[^/]*|conftest\.py|tests\.rs)$"
     r"|(?:[._](?:test|spec)\.(?!go$|ya?ml$|json$)\w+|_test\.go|Tests?\.(?:java|kt|scala|cs))$"
 )
-# These count only for a pattern that starts inside them.
-_OTHERS = re.compile(r"(?:^|/)(?:vendor|third_party|node_modules|examples?|samples?|docs?|\.[^/]+)/")
+# These count only for a pattern that starts inside them. Readers run the scripts among the examples.
+_OTHERS = re.compile(
+    r"(?:^|/)(?:(?:vendor|third_party|node_modules|docs?|\.[^/]+)/|(?:ex|s)amples?/(?!.*\.sh$))"
+)
 _NO_CODE = re.compile(r"(?i)\.(?:mdx?|markdown|rst|adoc|txt|png|jpe?g|gif|svg|webp|avif|ico|pdf|mp4|webm)$")
 _PROGRAM_SUFFIXES = ".go .rs .py .java .kt .scala .c .cc .cpp .cs .rb .ts .js"
 _NOT_THE_PROGRAM = re.compile(r"(?:^|/)(?:website|site|static|themes?|assets|hack|scripts)/|config\.\w+$")

@@ -182,13 +182,15 @@ class Judge:
         """Whether the program imports a package of its own project that may define the family."""
         if kind != "qualified":
             return False
-        owners = tuple(each.rpartition("/")[0] + "/" for each in self._program.modules)
+        owners = {each.rpartition("/")[0] for each in self._program.modules}
+        # A module of types beside the program's, such as `birds/api` or `birds/pond-api`.
+        names = [f"{title}api" for title in (*self._program.titles, "")]
+        siblings = tuple(
+            squeezed(f"{owner}/{name}{end}/") for owner in owners for name in names for end in ("", "s")
+        )
         for package in self._program.dependencies:
-            host, *steps = package.split("/")
-            is_related = package.startswith(owners) or not set(steps).isdisjoint(family[:-1].split("."))
-            # A package of types deep in another module is that module's own.
-            is_api = any(re.fullmatch(r"(?:.*-)?apis?", step) for step in steps[:2])
-            if f".{family}".endswith(f".{host}/") or (is_related and is_api):
+            host = package.partition("/")[0]
+            if f".{family}".endswith(f".{host}/") or squeezed(f"{package}/").startswith(siblings):
                 return True
         return False
 
