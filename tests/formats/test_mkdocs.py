@@ -159,3 +159,15 @@ def test_a_page_without_a_title_takes_its_label(site):
         source={"format": "mkdocs"},
     )
     assert site.build().texts("/aws-keys/", "h1") == ["AWS Keys"]
+
+
+def test_upstreams_superfences_apply_without_its_custom_fences(site):
+    config = """
+        site_name: Up
+        markdown_extensions:
+        - pymdownx.tabbed
+        - pymdownx.superfences: {custom_fences: [{name: shell, class: x, format: !!python/name:os.system ''}]}
+    """
+    page = '# T\n\n=== "a"\n\n    ```shell\n    # c\n\n    ls\n    ```\n'
+    site.make({"mkdocs.yml": config, "docs/t.md": page}, source={"format": "mkdocs"}).build(strict=True)
+    assert site.article("/t/").css_first(".tabbed-block pre").text().split() == ["#", "c", "ls"]

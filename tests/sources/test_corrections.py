@@ -346,3 +346,29 @@ def test_a_correction_of_a_deleted_guide_does_not_turn_on_another(site, repo):
     repo.commit({"feed.md": None})
     assert "would change geese.md instead" in site.update("--hold-back")
     assert "bread" in site.build().html("/geese/")
+
+
+def test_edit_leaves_other_guides_and_names_the_lines_that_it_drops(site, repo, monkeypatch, tmp_path):
+    repo.commit({"feed.md": FEED})
+    corrected(site, repo, {"feed.md": FEED.replace("bread.", "peas.\n\nAsk the keeper first.")})
+    stale = FEED.replace("bread", "stale bread")
+    repo.commit({"feed.md": stale, "food.md": stale})
+    patch = site.path / "corrections/up/peas.patch"
+    patch.write_text(f"Also: feed.md -> food.md\n{patch.read_text()}")
+    site.command("update")
+    editing(monkeypatch, tmp_path, "stale bread", "oats")
+    assert "not in the page now: Ask the keeper first." in site.command("edit", "/feed/").output
+    [finding] = site.findings(code="correction-unfit")
+    assert "no longer fits food.md" in finding["message"]
+    assert site.command("edit", "/food/").status == 0
+    assert "oats" in site.build().html("/feed/") and "oats" in site.html("/food/")
+
+
+def test_a_guide_that_shares_one_replaced_line_is_only_named(site, repo):
+    guide = "# Feeding\n\nThe pond opens at dawn.\n\nBring a bucket.\n\n## Needs\n\n- A permit of 2020 or newer.\n"
+    repo.commit({"feed.md": guide})
+    corrected(site, repo, {"feed.md": guide.replace("2020", "2021").replace("dawn", "nine")})
+    other = "# Boats\n\nThe shed opens at dawn.\n\nRow slowly.\n\nWear a vest.\n\n## Needs\n\n- A permit of 2020 or newer.\n"
+    repo.commit({"boats.md": other})
+    assert "boats.md now has a line" in site.update("--hold-back")
+    assert "2020" in site.build().html("/boats/") and "shed opens" in site.html("/boats/")

@@ -1,15 +1,15 @@
 """Keep the corrections in step with upstream, by writing into each patch what only an update can see."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from guidebook.book import Book
 from guidebook.checks.corrections import trees_by_version
 from guidebook.config.project import Project
 from guidebook.editing.old_pins import Move
-from guidebook.sources.corrections.fitting import has_passage
-from guidebook.sources.corrections.patches import FileChange, Patch, also_line, leaves_line, patches_of
+from guidebook.sources.corrections.fitting import has_lines, has_passage
+from guidebook.sources.corrections.patches import Edit, FileChange, Patch, also_line, leaves_line, patches_of
 from guidebook.sources.corrections.rewriting import retargeted, with_first_lines
 from guidebook.sources.tree import Outcome, Tree, join
 from guidebook.support.similarity import fingerprint, is_same_guide
@@ -70,9 +70,20 @@ def _heirs(move: Move, patch: Patch, change: FileChange, changed: list[str]) -> 
         return set()
     trees, heirs = {each.tree for each in move.earlier}, set()
     fingerprints = [fingerprint(move.old.original(path)) for path in corrected]
+    fitting = {
+        each.line
+        for each in outcomes_of(move.new, patch, change)
+        if each.state == "applied" and each.path in corrected
+    }
     for path in set(changed) - corrected:
         text = move.new.original(path)
-        if has_passage(text, change.edits):
+        is_copy = any(_has_most_of(text, move.old.original(each)) for each in corrected)
+        edits = [
+            each
+            for each in change.edits
+            if is_copy or each.line not in fitting or not _may_be_chance(text, each)
+        ]
+        if has_passage(text, edits):
             # A guide that had the passage before was left alone on purpose.
             if not any(has_passage(tree.original(path), change.edits) for tree in trees):
                 heirs.add(path)
@@ -80,6 +91,37 @@ def _heirs(move: Move, patch: Patch, change: FileChange, changed: list[str]) -> 
             heirs.update(path for each in fingerprints if is_same_guide(each, fingerprint(text)))
     known = {change.path, *patch.also_for(change.path)}
     return {path for path in (heirs and heirs | corrected) - known if path.isprintable()}
+
+
+def _has_most_of(text: str, guide: str) -> bool:
+    lines = set(filter(str.strip, guide.split("\n")))
+    return 2 * len(lines.intersection(text.split("\n"))) > len(lines)
+
+
+def _may_be_chance(text: str, edit: Edit) -> bool:
+    """Whether the text shares at most an ordinary line with an edit. One that is deleted is not ordinary."""
+    is_small = any(map(str.strip, edit.added)) and sum(bool(each.strip()) for each in edit.removed) <= 1
+    has_neighbours = any(map(str.strip, edit.above)) and any(map(str.strip, edit.below))
+    return is_small and not (has_neighbours and has_lines(text, edit.above + edit.removed + edit.below))
+
+
+def shared_line_notes(project: Project, moves: Iterable[Move]) -> list[str]:
+    """Name the guides that have gained a line which a correction changes in another guide."""
+    notes = set()
+    for move in (each for each in moves if each.old.commit != each.new.commit):
+        applied = {(each.patch, each.line) for each in move.new.outcomes if each.state == "applied"}
+        changed = [path for path in move.guides if move.new.original(path) != move.old.original(path)]
+        for patch in patches_of(project, move.new.source):
+            edits = (edit for change in patch.changes for edit in change.edits)
+            notes |= {
+                f"{move.new.source}:{path} now has a line that {patch.name} corrects only elsewhere"
+                for edit in edits
+                if (patch.name, edit.line) in applied
+                for path in changed
+                if has_lines(move.new.text(path), edit.removed)
+                and not has_lines(move.old.original(path), edit.removed)
+            }
+    return sorted(notes)
 
 
 def _published_already(move: Move, patch: Patch) -> Iterator[str]:

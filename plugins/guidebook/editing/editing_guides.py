@@ -54,12 +54,31 @@ def plan_edit(site: PlannedSite, name: str, editor: Editor | None) -> Plan:
     wanted = {(trees[_key(each)], file): new for (each, file), new in wanted.items()}
     site = site.with_files(plan_changes(book, wanted, spreads=not old.is_undone))
     after = site.book()
+    _require_others_unchanged(tree, path, after)
     returned = [
         f"This line was withheld by a correction, and is published now: {line}"
         for line in edited.split("\n")
         if line in withheld
     ]
-    return Plan(site.files, [*returned, *_summary(site, before, after)])
+    seen = {*text.split("\n"), *edited.split("\n")}
+    lost = [
+        f"This line of {patch} had no place, and is not in the page now: {line}"
+        for patch, line in old.unplaced
+        if line not in seen
+    ]
+    return Plan(site.files, [*returned, *lost, *_summary(site, before, after)])
+
+
+def _require_others_unchanged(tree: Tree, path: str, after: Book) -> None:
+    """Refuse a plan that changes another file of the opened version."""
+    for new in (each for each in trees_by_version(after.catalog) if _key(each) == _key(tree)):
+        for other in sorted({*tree.originals, *new.originals} - {path}):
+            was, now = (each.read(other) if each.is_file(other) else None for each in (tree, new))
+            if was != now:
+                raise GuidebookError(
+                    f"nothing is saved, as this edit would also change {tree.source}:{other}, "
+                    "which shares a correction with it; edit that guide first, or change the patch by hand"
+                )
 
 
 def _key(tree: Tree) -> tuple[str, str]:

@@ -7,10 +7,19 @@ from guidebook.checks.corrections import trees_by_version
 from guidebook.config.project import Project
 from guidebook.editing.correcting import Files, free_name
 from guidebook.editing.correction_upkeep import outcomes_of, patch_file
+from guidebook.sources.corrections.applying import corrected_files
 from guidebook.sources.corrections.fitting import fit
-from guidebook.sources.corrections.patches import CURRENT, Edit, FileChange, Patch, patches_of, saved_like
-from guidebook.sources.corrections.rewriting import split, with_first_lines
-from guidebook.sources.tree import Outcome, Tree
+from guidebook.sources.corrections.patches import (
+    CURRENT,
+    Edit,
+    FileChange,
+    Patch,
+    parse_patch,
+    patches_of,
+    saved_like,
+)
+from guidebook.sources.corrections.rewriting import only_for, split, with_first_lines
+from guidebook.sources.tree import Outcome, Tree, join
 from guidebook.support.text import decode
 
 
@@ -21,6 +30,8 @@ class Superseded(Struct, frozen=True):
     kept: dict[tuple[Tree, str], bytes]
     # Whether the edit takes back a correction.
     is_undone: bool
+    # The lines that the patches meant to add, and had no place for. Each comes with its patch's name.
+    unplaced: list[tuple[str, str]]
 
 
 class _Part(Struct, frozen=True):
@@ -54,13 +65,15 @@ def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
 
     One that serves only this guide and version goes. One that no longer fits here, and serves others, is
     excepted from this version. Any other stays, and the new patch is applied after it. But if the edit takes
-    back a correction, all go, and what is left of them is written anew.
+    back a correction, all go, and what is left of them is written anew. Other guides of this version
+    stay as they are.
     """
     project, unfit = book.project, unfit_patches(book, tree, path)
     parts = _parts(book, tree, path)
     undone = [] if unfit else _undone(project, tree, path, edited, parts)
     files: Files = {}
     kept: dict[tuple[Tree, str], bytes] = {}
+    unplaced: list[tuple[str, str]] = []
     for part in parts:
         file = patch_file(project, part.patch.name)
         own, rest = split(part.patch.name, file.read_bytes(), part.changes)
@@ -69,16 +82,54 @@ def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
         if undone and is_applied:
             files[file] = rest
             for other, name in served:
-                edits = [each for each in _applied(project, other, name) if each not in undone]
+                edits = [
+                    each for each in _applied(project, other, name) if other is tree or each not in undone
+                ]
                 kept[other, name] = _with_edits(other, name, edits)
         elif part.patch.name in unfit or (is_applied and not served):
             files[file] = rest
-            kept |= {(other, name): other.read(name) for other, name in served if other is tree}
+            waiting = _waiting_guides(project, tree, part, own) - {path}
+            kept |= {
+                (tree, name): tree.read(name)
+                for other, name in served
+                if other is tree and name not in waiting
+            }
+            unplaced += ((part.patch.name, line) for line in _unplaced_lines(part))
             if any(other is not tree for other, _ in served):
                 # This name is applied right after the patch that the part is taken from.
                 target = free_name(file.with_stem(f"{file.stem}-1"), files) if rest else file
                 files[target] = with_first_lines(own, [f"Except: {tree.version or CURRENT}"])
-    return Superseded(files, kept, bool(undone))
+            if waiting:
+                # Nobody has looked at these guides yet, so the correction stays, and is reported there.
+                target = free_name(file.with_stem(f"{file.stem}-1"), files) if files[file] else file
+                files[target] = _left_for(
+                    book,
+                    tree,
+                    only_for(part.patch.name, own, [join(tree.prefix, each) for each in sorted(waiting)]),
+                )
+    return Superseded(files, kept, bool(undone), unplaced)
+
+
+def _waiting_guides(project: Project, tree: Tree, part: _Part, content: bytes) -> set[str]:
+    """Return the guides of this version that a part does not fit, or from which it withholds lines."""
+    outcomes = [each for other, each in part.elsewhere if other is tree]
+    folder = join(project.options.sources[tree.source].path)
+    _, changed = corrected_files(tree, [parse_patch(part.patch.name, content)], folder, project.cache)
+    unfit = {each.path for each in outcomes if each.state == "unfit"}
+    return unfit | (changed.keys() & tree.originals.keys() - {each.path for each in outcomes})
+
+
+def _left_for(book: Book, tree: Tree, content: bytes) -> bytes:
+    """Return the patch, excepted from the other versions that there are now."""
+    trees = (each for each in trees_by_version(book.catalog) if each.source == tree.source)
+    others = [each.version or CURRENT for each in trees if each is not tree]
+    return with_first_lines(content, [f"Except: {' '.join(others)}"] if others else [])
+
+
+def _unplaced_lines(part: _Part) -> list[str]:
+    placed = {each.line for each in part.here if each.state in ("applied", "present")}
+    edits = (edit for change in part.changes for edit in change.edits if edit.line not in placed)
+    return [line for edit in edits for line in edit.added if line.strip()]
 
 
 def _parts(book: Book, tree: Tree, path: str) -> list[_Part]:

@@ -10,7 +10,7 @@ from guidebook.book import Book, with_findings
 from guidebook.checks.corrections import finished_corrections
 from guidebook.config.project import ANY_VERSION, PinChoice, PinName, Project
 from guidebook.editing.checking import fixed_lines
-from guidebook.editing.correction_upkeep import patch_file, retargeted_patches
+from guidebook.editing.correction_upkeep import patch_file, retargeted_patches, shared_line_notes
 from guidebook.editing.holding import hold_back, trial_of, try_moving, with_patches
 from guidebook.editing.old_pins import OldPins
 from guidebook.editing.plans import whole_book
@@ -91,6 +91,7 @@ def plan_update(
         for name, each in patches.items()
         if each
     )
+    report.notes.extend(shared_line_notes(next_build.project, OldPins(project, old).moves(next_build)))
     if fixed:
         report.notes.append(f"{counted(len(fixed), 'fixed finding')} dropped from the baseline")
     if count := len(trial.next_build.open_errors) - len(next_build.open_errors):

@@ -81,7 +81,8 @@ class Suggestions:
         renames = moves.renames.get(page.edition.version, {}) | self._configured
         for old in map(without_suffix, names):
             successor = self._catalog.editions[page.edition].pages.get(renames.get(old, ""))
-            if successor and not is_unlisted(successor) and (path := path_to(successor, page, written)):
+            # An unlisted successor is no secret: the old name, which the link has, redirects to it.
+            if successor and (path := path_to(successor, page, written)):
                 # A URL may name another version than the page's own.
                 yield Suggestion(path, is_sure="://" not in written, successor=successor)
 

@@ -23,6 +23,9 @@ _PRIORITY = 25
 def with_own_extensions(context: RenderContext) -> list[Extension]:
     """Add upstream's extensions. If the site has the same extension, the site's settings apply."""
     present = {type(each).__module__ for each in context.additions.markdown_extensions}
+    if "pymdownx.extra" in present:
+        # It bundles superfences, with the site's custom fences.
+        present.add("pymdownx.superfences")
     own = context.features.get("extensions", {})
     return [
         *context.additions.markdown_extensions,

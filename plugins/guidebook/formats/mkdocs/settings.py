@@ -26,7 +26,7 @@ from guidebook.support.values import mapping, sequence, text_of
 
 # Extensions that Guidebook replaces, or takes from the site's own configuration.
 _REPLACED_EXTENSIONS = """
-    toc meta codehilite fenced_code pymdownx.highlight pymdownx.superfences pymdownx.snippets markdown_include
+    toc meta codehilite fenced_code pymdownx.highlight pymdownx.snippets markdown_include
     markdown_include.include github-callouts
 """
 # Plugins that Guidebook replaces, or that change no article and no address.

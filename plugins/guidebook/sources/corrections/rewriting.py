@@ -29,12 +29,22 @@ def retargeted(name: str, content: bytes, old: str, new: str, *, keeps_old: bool
         also.append((new, old))
     result = [line for line in preamble if not ALSO.match(line.decode(errors="replace"))]
     for change, lines in parts:
-        if change.path == old:
-            first_hunk = next(number for number, line in enumerate(lines) if line.startswith(b"@@"))
-            result += [b"--- a/%b\n+++ b/%b\n" % (header_name(new), header_name(new)), *lines[first_hunk:]]
-        else:
-            result += lines
+        result += _with_path(lines, new) if change.path == old else lines
     return with_first_lines(b"".join(result), (also_line(one, other) for one, other in also if one != other))
+
+
+def only_for(name: str, content: bytes, paths: list[str]) -> bytes:
+    """Return a patch with the same hunks, which changes these files and no other."""
+    preamble, parts = _parts(name, content)
+    result = [line for line in preamble if not ALSO.match(line.decode(errors="replace"))]
+    for _, lines in parts:
+        result += _with_path(lines, paths[0])
+    return with_first_lines(b"".join(result), (also_line(paths[0], other) for other in paths[1:]))
+
+
+def _with_path(lines: list[bytes], path: str) -> list[bytes]:
+    first_hunk = next(number for number, line in enumerate(lines) if line.startswith(b"@@"))
+    return [b"--- a/%b\n+++ b/%b\n" % (header_name(path), header_name(path)), *lines[first_hunk:]]
 
 
 def _parts(name: str, content: bytes) -> tuple[list[bytes], list[tuple[FileChange, list[bytes]]]]:
