@@ -34,12 +34,13 @@
     const text = document.querySelector(".gb-menus").dataset.lacksNotice
     store.put("gb-notice", text.replace("{title}", () => title).replace("{edition}", () => link.textContent))
   }
-  const notice = store.take("gb-notice")
-  if (notice) {
+  const tell = text => {
     const shown = Object.assign(document.createElement("p"), { className: "gb-notice gb-notice--arrival", role: "status" })
     document.querySelector("article")?.prepend(shown)
-    shown.textContent = notice
+    shown.textContent = text
   }
+  const notice = store.take("gb-notice")
+  if (notice) tell(notice)
 
   addEventListener("click", event => {
     const link = event.target.closest?.(".gb-menu a, .gb-banner--version a")
@@ -62,29 +63,39 @@
   }
 
   // A page without a version links to the default one. For a reader who came from another, its header
-  // shows that other version, and its links lead back into it. Search results open as they are.
-  const scope = document.querySelector(".gb-menus")?.dataset.scope
-  const versions = all(".gb-menu--version a")
+  // shows that other version, and its links lead back into it.
+  const menus = document.querySelector(".gb-menus"), scope = menus?.dataset.scope
+  const versions = all(".gb-menu--version a"), current = () => versions.find(link => link.ariaCurrent)?.textContent
   const remembered = store.take("gb-version"), clicked = store.take("gb-clicked")
   const way = versions.find(link => link.textContent === remembered && !link.ariaCurrent)
-  if (scope === "default" && way && !way.dataset.lacks && clicked === location.pathname) {
-    location.replace(way.href + location.search + location.hash)
-  } else if (scope === "other") {
-    store.put("gb-version", versions.find(link => link.ariaCurrent)?.textContent)
-  } else if (scope !== "default" && remembered) {
+  // A redirect changes the path on the way.
+  const hasFollowed = clicked && (clicked.path === location.pathname || Date.now() - clicked.time < 5000)
+  const hasLeft = way && hasFollowed && (scope === "default" || scope === "other")
+  if (hasLeft && clicked.scope === "none" && scope === "default" && !way.dataset.lacks) {
     store.put("gb-version", remembered)
+    location.replace(way.href + location.search + location.hash)
+  } else {
+    if (hasLeft) {
+      const text = way.dataset.lacks ? menus.dataset.hadToLeave : menus.dataset.hasLeft
+      tell(text.replace("{edition}", () => remembered).replace("{version}", current))
+    }
+    if (scope === "other") store.put("gb-version", current())
+    else if (scope !== "default" && remembered) store.put("gb-version", remembered)
   }
   if (scope === "none" && way) {
     const summary = document.querySelector(".gb-menu--version summary")
     summary.firstChild.textContent = remembered
     summary.ariaLabel = `${summary.title}: ${remembered}`
     versions.forEach(link => link.ariaCurrent = link === way ? "true" : null)
-    addEventListener("click", event => {
-      const link = event.target.closest?.("a[href]")
-      if (!link || link.closest(".gb-menus, .md-search")) return
-      // With a target, instant loading leaves the link alone, so that this script runs on arrival.
-      link.target ||= "_self"
-      store.put("gb-clicked", link.pathname)
-    }, true)
   }
+  if (scope === "other" || (scope === "none" && way)) addEventListener("click", event => {
+    const link = event.target.closest?.("a[href]")
+    store.take("gb-clicked")
+    // These name the version that they lead to.
+    if (!link || link.closest(".gb-menus, .gb-banner--version, .gb-notice, .md-search")) return
+    if (link.origin !== location.origin || link.pathname === location.pathname) return
+    // With a target, instant loading leaves the link alone, so that this script runs on arrival.
+    if (scope === "none") link.target ||= "_self"
+    store.put("gb-clicked", { path: link.pathname, time: Date.now(), scope })
+  }, true)
 }

@@ -76,7 +76,11 @@ def test_authors_and_later_pages_of_a_blog(site, visit):
     with visit(site.make(files | posts, source={"format": "docusaurus", "blog": True})) as page:
         page.goto("blog/authors/")
         expect(page.locator(".gb-terms > *")).to_have_text(["Warden 8", "Keeper 4"])
-        expect(page.locator(".gb-terms a")).to_have_text(["Keeper 4"])
+        for width in (1280, 375):
+            page.set_viewport_size({"width": width, "height": 500})
+            page.click(".gb-terms a:has-text('Warden')")
+            expect(page.locator(".gb-year:has(:target) a")).to_have_count(8)
+            expect(page.locator(".gb-year a").first).to_be_in_viewport()
         for address, title in (
             ("blog/page/2/", "Blog, page 2 - Test"),
             ("404.html", "Page not found - Test"),

@@ -1,9 +1,12 @@
 """A reader keeps their place: through old links, and between versions."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import themed
+from tests.support.portals import portal
 from tests.support.versions import prose, versioned
 
 
@@ -117,7 +120,62 @@ def test_a_version_that_lacks_a_page_says_so(site, visit):
         expect(page.locator(".gb-notice--arrival")).to_contain_text("1.0 does not have the page “Bee”")
         page.click(".gb-top a")
         expect(page).to_have_url("docs/new/")
-        expect(page.locator(".gb-notice--arrival")).to_have_count(0)
+        expect(page.locator(".gb-notice--arrival")).to_have_text(
+            "1.0 does not have this page, so you are now in 2.0."
+        )
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_a_reader_is_told_where_they_are(site, visit, width):
+    pages = {
+        "a.md": "# Ant\n[Newer](/docs/next/a)",
+        **{f"p{number}.md": f"# P{number}" for number in range(20)},
+    }
+    deep = {
+        "birds/waders-of-the-northern-marshes/long-legged-and-rather-shy/heron.md": "# Heron\nIt *wades*."
+    }
+    versioned(
+        site,
+        {"next": pages, "2.0": pages | deep, "1.0": pages},
+        files={
+            "content/blog/p.md": f"---\ndate: 2026-01-02\n---\n# Post\n[Heron](/docs/{next(iter(deep))[:-3]}/)"
+        },
+        blog="blog",
+        llms=True,
+        top_links=[{"label": "Blog", "to": "/blog/"}],
+        mkdocs=themed("navigation.instant"),
+    )
+    permissions = ["clipboard-read", "clipboard-write"]
+    with visit(site, viewport={"width": width, "height": 600}, permissions=permissions) as page:
+        arrival = page.locator(".gb-notice--arrival")
+        page.goto("docs/1.0/a/")
+        page.click("article a:text-is('Newer')")
+        expect(arrival).to_have_text("That link has left 1.0. You are now in next.")
+
+        page.goto("docs/1.0/a/")
+        expect(arrival).to_have_count(0)
+        if width < 1000:
+            page.click(".md-header__button[for=__drawer]")
+            page.evaluate("document.querySelector('.md-nav--primary > ul').scrollTo(0, 0)")
+            expect(page.locator(".gb-drawer-links a")).to_be_in_viewport(ratio=1)
+        page.goto("blog/p/")
+        page.click("article a:text-is('Heron')")
+        expect(arrival).to_have_text("1.0 does not have this page, so you are now in 2.0.")
+
+        chapters = page.locator(".gb-path a")
+        expect(chapters).to_have_text([re.compile(each, re.I) for each in ("birds", "waders", "long.legged")])
+        expect(chapters.last).to_be_in_viewport(ratio=1)
+        page.click(".gb-copy-page")
+        expect(page.locator(".gb-copy-page [role=status]")).to_have_text("Copied")
+        assert "It *wades*." in page.evaluate("navigator.clipboard.readText()")
+        chapters.nth(1).click()
+        expect(chapters).to_have_count(1)
+
+
+def test_a_portal_s_page_names_its_project_in_each_version(site, tmp_path):
+    portal(site, tmp_path).build()
+    addresses = ("/pump/use/", "/pump/v2.0/use/", "/zh/filter/use/")
+    assert [site.texts(each, ".gb-path a") for each in addresses] == [["Pump"], ["Pump"], ["Filter"]]
 
 
 def test_a_bookmark_keeps_its_query_when_its_section_has_moved(site, visit):

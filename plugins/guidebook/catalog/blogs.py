@@ -109,14 +109,15 @@ class BlogBuilder:
             people = {
                 each.name: each for each in sorted(authors.values(), key=lambda each: bool(each.address))
             }
-            posts = (post for post in listed.values() if post.blog == blog.address)
-            counts = Counter(name for post in posts for name in {each.name for each in post.authors})
+            posts = [name for name, post in listed.items() if post.blog == blog.address]
+            counts = Counter(name for post in posts for name in {each.name for each in listed[post].authors})
             terms = [
                 (Term(each.key, name, each.address, each.title), counts[name])
                 for name, each in people.items()
                 if counts[name]
             ]
-            self._add(blog.author_list, kind="authors", blog=blog, title=self._words["authors"], terms=terms)
+            title = self._words["authors"]
+            self._add(blog.author_list, kind="authors", blog=blog, title=title, terms=terms, posts=posts)
 
     def _add_paged(self, kind: str, blog: Blog, term: Term, posts: list[str]) -> None:
         ordered, size = posts[::-1] if blog.is_oldest_first else posts, blog.page_size or len(posts) or 1

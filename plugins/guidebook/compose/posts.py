@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from itertools import groupby
 from typing import Any
 
@@ -19,6 +20,7 @@ from guidebook.links.front_matter import image_of
 from guidebook.reading.posts import Author, Term
 from guidebook.support.languages import Words
 from guidebook.support.templating import render_template
+from guidebook.support.text import slug
 
 _WORDS_PER_MINUTE = 200
 _EXCERPT_BYTES = 520
@@ -77,7 +79,7 @@ class BlogPages:
             feed=next((relative(page.address, each) for each in feeds), None),
             posts=cards,
             years=[(year, list(group)) for year, group in groupby(cards, lambda card: card["day"][:4])],
-            terms=self._terms(page, listed),
+            terms=self._terms(page, listed, cards),
             pages=self._near_pages(page, listed),
         )
 
@@ -140,15 +142,22 @@ class BlogPages:
         numbers = {1, last, *range(max(listed.number - 2, 1), min(listed.number + 2, last) + 1)}
         return {each: self._link(page, listed.pages[each - 1]) for each in sorted(numbers) if last > 1}
 
-    def _terms(self, page: Page, listed: PostList) -> list[dict[str, Any]]:
+    def _terms(self, page: Page, listed: PostList, cards: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        ordered = sorted(listed.terms, key=lambda each: (-each[1], each[0].label.lower()))
+        by_author: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        for card in cards:
+            for name in {each["name"] for each in card["authors"]}:
+                by_author[name].append(card)
         return [
             {
                 "label": term.label,
                 "description": term.description,
                 "href": self._href(page, term),
                 "count": count,
+                "anchor": f"author-{slug(term.key) or number}",
+                "posts": by_author[term.label],
             }
-            for term, count in sorted(listed.terms, key=lambda each: (-each[1], each[0].label.lower()))
+            for number, (term, count) in enumerate(ordered, 1)
         ]
 
     def _page(self, name: str) -> GuidePage:

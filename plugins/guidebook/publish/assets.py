@@ -31,7 +31,7 @@ def stylesheet(for_review: bool, brand: Brand) -> tuple[str, bytes]:
 
 @cache
 def page_script() -> tuple[str, bytes]:
-    return _script("menus", "search", "drawer", "zooming", "images")
+    return _script("menus", "search", "drawer", "zooming", "images", "copy-page")
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -38,6 +38,8 @@ class Partials:
 
     # Placeholders in a reused part, for the pieces that differ between pages.
     CHILDREN, TITLE, MENUS = "<!--children-->", "<!--title-->", "<!--menus-->"
+    # Tells apart MkDocs' navigation items, which cannot be keys themselves.
+    identity = staticmethod(id)
 
     def __init__(self, edition: ComposedEdition, config: MkDocsConfig, is_steady: bool) -> None:
         """`is_steady` is true if no plugin changes the configuration between pages."""
@@ -135,7 +137,7 @@ class Partials:
             return html
         return material_internals.with_article_language(html, language, direction_of(language))
 
-    def reused(self, name: str, caller: Callable[[], str]) -> str:
+    def reused(self, name: Hashable, caller: Callable[[], str]) -> str:
         """Render a part once for all pages of the same depth."""
         if not self.may_reuse:
             return caller()

@@ -17,8 +17,8 @@ from guidebook.support.templating import CompiledTemplates
 from guidebook.support.values import mapping, sequence
 from guidebook_templates import FOLDER
 
-# The features that ingested pages rely on: a copy button, an edit link, and chapter index pages.
-_FEATURES = ("content.code.copy", "content.action.edit", "navigation.indexes")
+# The features that ingested pages rely on: a copy button, an edit link, and chapters' pages and paths.
+_FEATURES = ("content.code.copy", "content.action.edit", "navigation.indexes", "navigation.path")
 _ABSOLUTE = re.compile(r"[/#]|[A-Za-z][\w+.-]*:")
 # Material's partials that are the same on all pages of one depth.
 _UNCHANGING = """
