@@ -254,3 +254,12 @@ def test_netlifys_plugin_keeps_the_cache(tmp_path, need):
         plugin.onPreBuild({utils}); plugin.onPostBuild({utils})})"""
     done = subprocess.run([need("node"), "-e", script], cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout == "restore .cache/guidebook\nsave .cache/guidebook\n"
+
+
+def test_the_workflow_upstream_skips_no_change_and_names_what_the_website_lacks(website):
+    # YAML reads the key `on` as true.
+    assert yaml.safe_load(for_upstream(website))[True] == {"pull_request": None, "push": None}
+    git(website.path, "rm", "--cached", "requirements.txt")
+    assert "repository lacks. Commit it." in for_upstream(website)
+    (website.path / "requirements.txt").unlink()
+    assert "`guidebook init --host HOST` writes one" in for_upstream(website)

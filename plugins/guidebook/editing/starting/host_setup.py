@@ -14,7 +14,6 @@ from guidebook.config.project import Project
 from guidebook.errors import GuidebookError
 from guidebook.sources.folder import checkout_forge
 from guidebook.sources.git import ask
-from guidebook.sources.tree import join
 from guidebook.support.templating import render_template
 from guidebook.support.text import did_you_mean
 from guidebook_templates import FOLDER
@@ -91,14 +90,20 @@ def upstream_workflow(project: Project, source: str) -> str:
         raise GuidebookError(f'there is no source "{source}"{did_you_mean(source, sources)}')
     if not (forge := checkout_forge(folder, None)):
         raise GuidebookError("the workflow has to check this site out: commit it, and give it an `origin`")
-    options = sources[source]
-    paths = [join(options.path, "**"), *options.schemas, *options.code]
     return workflow_text(
         "upstream",
         repository=json.dumps(urlsplit(forge.web_url).path.strip("/")),
         site=Path(os.path.normpath(f"website/{forge.subfolder}")).as_posix(),
-        paths=json.dumps(paths, ensure_ascii=False),
     )
+
+
+def upstream_workflow_warnings(project: Project) -> list[str]:
+    """Say what the workflow for a source's repository needs, and will not find in the site's."""
+    file = project.config_file.with_name("requirements.txt")
+    if ask(file.parent, "ls-files", "--", file.name):
+        return []
+    remedy = "Commit it." if file.is_file() else "`guidebook init --host HOST` writes one; commit it."
+    return [f"The workflow installs from requirements.txt, which this site's repository lacks. {remedy}"]
 
 
 def workflow_text(name: str, **values: object) -> str:
