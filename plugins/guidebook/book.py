@@ -152,7 +152,7 @@ def _assembled(written: Project, lock: Lock, renames: Iterable[Renamed], read_ca
     sources = read_sources(project, lock.pins, read_cache)
     catalog = build_catalog(sources, project, Revisions())
     unused = check_options(catalog, written, lock, followed)
-    editions = select_editions(catalog, project.task.editions)
+    editions = select_editions(catalog, project.task.editions, project.task.later_versions)
     hooked = editions_showing(catalog, editions, project.task.page) if project.task.page else editions
     results: dict[Edition, HookResult] = project.hooks(project, catalog, hooked) if project.hooks else {}
     revisions = _revisions_of(catalog, results)

@@ -252,3 +252,58 @@ def test_a_missing_folder_does_not_stop_the_check_of_the_others(two_sources):
     assert result.status == 1
     for line in ("Added docs/new.md", "Removed design/d.md", "design:1: error source-missing"):
         assert f"\n{line}" in result.output
+
+
+def test_a_docusaurus_version_is_cut_and_retired_against_its_base(site, repo, clone):
+    old = text("a") + "[x](old-fault.md)\n"
+    repo.commit(
+        {
+            "docusaurus.config.js": "module.exports = {title: 'T', presets: [['classic', {docs: {}}]]}",
+            "versions.json": '["1.0"]',
+            "docs/a.md": old,
+            "docs/b.md": '# B\n\nimport P from "./_p.mdx"\n\n<P/>\n',
+            "docs/_p.mdx": "Part",
+            "versioned_docs/version-1.0/a.md": old,
+        }
+    )
+    site.make(source={"repo": repo.url, "format": "docusaurus"}, versions={"from": "up"}).update()
+    code = clone(repo.url)
+
+    def changes():
+        found = report("--site", site.path)
+        assert found["findings"] == []
+        return [(each["kind"], each["address"]) for each in found["pages"]]
+
+    write(code, {"versions.json": '["2.0", "1.0"]', "versioned_docs/version-2.0/a.md": old})
+    assert changes() == [("added", "/2.0/a/")]
+    write(code, {"versions.json": "[]", "docs/_p.mdx": "Other", "docs/_unused.mdx": "Unused"})
+    git(code, "rm", "-r", "versioned_docs/version-1.0")
+    assert changes() == [("removed", "/1.0/a/")]
+    output = guidebook("check", "--site", site.path).output
+    assert "Included docs/_p.mdx: shows at /b/\n" in output
+    assert re.findall("Not published (.*?):", output) == [
+        "docs/_unused.mdx",
+        "versioned_docs/version-2.0/a.md",
+    ]
+
+
+def test_a_file_that_a_component_includes_names_its_pages(site, repo, clone):
+    settings = "site_name: T\nmarkdown_extensions: [pymdownx.snippets]"
+    page = '# A\n\n```yaml\n--8<-- "example.yaml"\n```\n'
+    repo.commit({"mkdocs.yml": settings, "docs/a.md": page, "example.yaml": "a: 1"})
+    site.make(source={"repo": repo.url, "format": "mkdocs"}).update()
+    write(clone(repo.url), {"example.yaml": "a: 2"})
+    [found] = report("--site", site.path)["included"]
+    assert (found["file"], found["addresses"]) == ("example.yaml", ["/a/"])
+
+
+def test_what_is_being_merged_is_not_the_authors_and_a_new_draft_is(two_sources, repo):
+    git(two_sources, "switch", "-c", "topic")
+    write(two_sources, {"docs/a.md": "---\ndraft: true\n---\n" + text("docs/a")})
+    git(two_sources, "commit", "-am", "Draft")
+    theirs = repo.commit({"docs/theirs.md": "# Theirs\n[x](fault.md)"})
+    git(two_sources, "fetch")
+    git(two_sources, "merge", "--no-commit", "--no-ff", "origin/main")
+    found = report()
+    assert (found["base"], [each["file"] for each in found["pages"]]) == (theirs, ["docs/a.md"])
+    assert [(each["code"], each["file"]) for each in found["findings"]] == [("page-withheld", "docs/a.md")]

@@ -1,7 +1,8 @@
 """What the changes of a checkout bring to the website: findings, pages, and translations that fall behind."""
 
 import shlex
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal
@@ -57,6 +58,13 @@ class Unpublished(Struct, frozen=True):
     reason: str
 
 
+class Included(Struct, frozen=True):
+    """A changed file whose text other pages show."""
+
+    origin: Origin
+    addresses: list[str]
+
+
 class Lagging(Struct, frozen=True):
     """A translation that falls behind."""
 
@@ -72,6 +80,7 @@ class Contribution(Struct, frozen=True, kw_only=True):
     base: str
     findings: list[Finding]
     pages: list[PageChange]
+    included: list[Included]
     unpublished: list[Unpublished]
     translations: list[Lagging]
     # The folders on disk in which each source's files are looked for.
@@ -118,12 +127,15 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
         else [each for each in now.findings if each.origin.source in own]
     )
     findings += with_severities([_deleted_folder(each, project) for each in deleted], project)
+    changed = set(match.checkout.changes(base))
+    included = _included(now, changed)
     return Contribution(
         match=match,
         base=base,
         findings=[each for each in findings if is_chosen(each.origin.path, each.code)],
         pages=sorted(pages, key=lambda each: each.spot.origin),
-        unpublished=list(_unpublished(now, match, base)),
+        included=list(included.values()),
+        unpublished=list(_unpublished(now, match, changed - included.keys())),
         translations=list(_lagging(before, now)) if before else [],
         roots=_roots(now) | {each.source: [each.folder] for each in deleted},
         warnings=warnings,
@@ -193,7 +205,8 @@ def _deleted_folder(role: Role, project: Project) -> Finding:
 
 def _for_author(finding: Finding, before: Book, match: Match) -> Finding:
     """Report a lost address at the guide that had it, with the remedy that its author has."""
-    page = before.catalog.page_at(finding.subject) if finding.code == "url-lost" else None
+    is_lost = finding.code in ("url-lost", "page-withheld") and finding.origin.source == SITE
+    page = before.catalog.page_at(finding.subject) if is_lost else None
     if not page or page.kind != "guide":
         return finding
     guides = (each for each in (page.guide, page.original) if each and _is_from_checkout(each.source, match))
@@ -217,7 +230,18 @@ def _spot(book: Book, page: GuidePage) -> Spot:
     return Spot(page.guide.origin(), f"{book.project.base_path}/{page.address}", chapter, tuple(trail))
 
 
-def _unpublished(book: Book, match: Match, base: str) -> Iterator[Unpublished]:
+def _included(book: Book, changed: set[Path]) -> dict[Path, Included]:
+    origins, addresses = {}, defaultdict(set)
+    for page in book.links:
+        source = page.guide.source
+        for path in book.articles.included_paths(page.guide) if file_on_disk(source, "") else ():
+            if (file := file_on_disk(source, path)) and file in changed:
+                origins[file] = Origin(source.name, path)
+                addresses[file].add(f"{book.project.base_path}/{page.address}")
+    return {file: Included(origins[file], sorted(addresses[file])) for file in sorted(origins)}
+
+
+def _unpublished(book: Book, match: Match, changed: set[Path]) -> Iterator[Unpublished]:
     every = book.catalog.all_sources
     roots = [(each, file_on_disk(each, "")) for each in every if _is_from_checkout(each, match)]
     roots += [(each, match.others[each.name]) for each in every if each.name in match.others]
@@ -226,17 +250,33 @@ def _unpublished(book: Book, match: Match, base: str) -> Iterator[Unpublished]:
         for page in book.catalog.by_address.values()
         if page.kind == "guide"
     }
-    for file in sorted(match.checkout.changes(base).keys() - shown):
-        for source, root in roots if is_markdown(file.name) and file.is_file() else ():
-            path = file.relative_to(root).as_posix() if root and file.is_relative_to(root) else ""
-            if path and any(is_below(path, folder) for folder in source.folders):
-                origin = Origin(source.name, path)
-                if source.name in match.others:
-                    reason = f'the website does not take the source "{source.name}" from {match.branch}'
-                    yield Unpublished(origin, file, reason)
-                elif (fate := fate_of(book, source, path)).startswith("no: "):
-                    yield Unpublished(origin, file, fate.removeprefix("no: "))
-                break
+    for file in sorted(each for each in changed - shown if is_markdown(each.name) and each.is_file()):
+        paths = [
+            (source, file.relative_to(root).as_posix())
+            for source, root in roots
+            if root and file.is_relative_to(root)
+        ]
+        if found := _first_inside(paths, lambda source: source.folders):
+            source, path = found
+            if source.name in match.others:
+                reason = f'the website does not take the source "{source.name}" from {match.branch}'
+                yield Unpublished(Origin(source.name, path), file, reason)
+            elif (fate := fate_of(book, source, path)).startswith("no: "):
+                yield Unpublished(Origin(source.name, path), file, fate.removeprefix("no: "))
+        elif found := _first_inside(paths, lambda source: source.other_page_folders):
+            source, path = found
+            reason = "the website leaves out its folder, as it does for some versions and languages"
+            yield Unpublished(Origin(source.name, path), file, reason)
+
+
+def _first_inside(
+    paths: list[tuple[SourceVersion, str]], folders_of: Callable[[SourceVersion], tuple[str, ...]]
+) -> tuple[SourceVersion, str] | None:
+    """Return the first path that lies in one of those folders of its source."""
+    for source, path in paths:
+        if any(is_below(path, folder) for folder in folders_of(source)):
+            return source, path
+    return None
 
 
 def _lagging(before: Book, now: Book) -> Iterator[Lagging]:

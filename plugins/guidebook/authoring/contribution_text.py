@@ -48,6 +48,7 @@ def as_json(found: Contribution, shown: list[Finding], here: Path) -> str:
             {"kind": each.kind, **spot(each.spot), "former": each.former and spot(each.former)}
             for each in found.pages
         ],
+        "included": [place(each.origin) | {"addresses": each.addresses} for each in found.included],
         "unpublished": [
             place(each.origin) | {"file": _relative(each.file, here), "reason": each.reason}
             for each in found.unpublished
@@ -70,6 +71,8 @@ def _changes(found: Contribution, here: Path) -> Iterator[str]:
     for each in found.pages:
         file = _file(found, each.spot.origin, here)
         yield one_line(f"{each.kind.capitalize()} {file}: {_outcome(each)}")
+    for part in found.included:
+        yield one_line(f"Included {_file(found, part.origin, here)}: shows at {first_of(part.addresses, 6)}")
     for left in found.unpublished:
         yield one_line(f"Not published {_relative(left.file, here)}: {left.reason}")
     for late in found.translations:

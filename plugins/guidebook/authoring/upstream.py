@@ -82,9 +82,13 @@ class Upstream:
         return self._merge_base([*(tracked.split() or self._present([branch])), *self._present([pinned])])
 
     def commits_since(self, base: str) -> float:
-        return (
-            int(ask(self._checkout.root, "rev-list", "--count", f"{base}..HEAD") or 0) if base else math.inf
-        )
+        if not base:
+            return math.inf
+        return int(ask(self._checkout.root, "rev-list", "--count", *self._heads, f"^{base}") or 0)
+
+    @cached_property
+    def _heads(self) -> list[str]:
+        return self._checkout.heads()
 
     def _default_of(self, remote: str) -> str:
         start = f"refs/remotes/{remote}/"
@@ -94,7 +98,9 @@ class Upstream:
         return [commit for each in refs if each and (commit := self._checkout.commit_of(each))]
 
     def _merge_base(self, tips: list[str]) -> str:
-        return ask(self._checkout.root, "merge-base", "HEAD", *tips) if tips else ""
+        bases = [ask(self._checkout.root, "merge-base", head, *tips) for head in self._heads if tips]
+        # In the middle of a merge, the working tree has the later of the bases.
+        return min(bases, key=self.commits_since) if bases[1:] else "".join(bases)
 
     def _fetched_base(self, branch: str) -> str:
         """Find the merge base from the repository's own history, which is fetched into the cache."""
@@ -110,5 +116,5 @@ class Upstream:
         except GuidebookError:
             # An author need not have access to every source of the site.
             return ""
-        ours = ask(self._checkout.root, "rev-list", "--topo-order", "HEAD").split()
+        ours = ask(self._checkout.root, "rev-list", "--topo-order", *self._heads).split()
         return next((commit for commit in ours if commit in theirs), "")

@@ -1,6 +1,6 @@
 """Choose the editions that a run builds."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 
 from guidebook.catalog.model import Catalog, Edition
@@ -8,15 +8,19 @@ from guidebook.config.project import SinglePage
 from guidebook.errors import GuidebookError
 
 
-def select_editions(catalog: Catalog, wanted: str) -> list[Edition]:
-    """Return the editions that `wanted` names, as in `v1.15/en,current`. `*` matches any."""
+def select_editions(catalog: Catalog, wanted: str, later_versions: Collection[str] = ()) -> list[Edition]:
+    """Return the editions that `wanted` names, as in `v1.15/en,current`. `*` matches any.
+
+    The catalog of an earlier commit comes with the site's `later_versions`. It may lack what is wanted,
+    and the versions that have gone since are chosen too, as nothing can name them now.
+    """
     if wanted in ("", "all"):
         return list(catalog.editions)
     # A site that lists only releases has no development version.
     keywords = {"current": catalog.versions[0], "default": catalog.default.version}
     keywords |= {each.release(each.default): catalog.default.version for each in catalog.series.values()}
     developments = {each.release(each.development) for each in catalog.series.values() if each.source}
-    chosen = set()
+    chosen = {each for each in catalog.editions if later_versions and each.version not in later_versions}
     for item in wanted.replace(",", " ").split():
         version, _, language = item.partition("/")
         if not language and version in catalog.languages:
@@ -29,10 +33,13 @@ def select_editions(catalog: Catalog, wanted: str) -> list[Edition]:
             if (fnmatchcase(edition.version, version) or edition.version in also)
             and fnmatchcase(edition.language, language or "*")
         }
-        if not matched:
+        if not matched and not later_versions:
             known = f"versions {', '.join(catalog.sources)}; languages {', '.join(catalog.languages)}"
             raise GuidebookError(f'GUIDEBOOK_EDITIONS: no edition matches "{item}" ({known})')
         chosen |= matched
+    if later_versions and not chosen:
+        # A new release is cut from the development version, so it has that one's faults.
+        return select_editions(catalog, "current")
     return [edition for edition in catalog.editions if edition in chosen]
 
 

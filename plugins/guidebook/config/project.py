@@ -93,6 +93,8 @@ class CommandTask(Struct, frozen=True, kw_only=True):
     # Used to read an earlier commit: the base folder of relative sources, and a copy of each checkout.
     sources_base: Path | None = None
     copies: dict[Path, Path] = {}
+    # Also for an earlier commit: the versions that the site has now, of which `editions` speaks.
+    later_versions: tuple[str, ...] = ()
 
 
 class Project(Struct, frozen=True, kw_only=True):

@@ -93,6 +93,12 @@ class Articles:
         is_as_written = job.body == guide.body and job.includes == guide.includes
         return "" if is_as_written else digest(job.body, *job.includes.values())[:12]
 
+    def included_paths(self, guide: Guide) -> set[str]:
+        """Return the other files of its source whose text a guide shows."""
+        job = self._job(guide)
+        names = {*job.includes, *(name for lines in job.lines.values() for name, _ in lines)}
+        return {path_of(guide, name) for name in names} - {guide.path}
+
     def component_uses(self, guide: Guide) -> Counter[str]:
         self._job(guide)
         return self._jobs[guide][1]

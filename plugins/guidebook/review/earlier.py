@@ -52,6 +52,7 @@ def earlier_book(
                 editions=project.task.editions,
                 sources_base=project.config_file.parent,
                 copies=copies,
+                later_versions=tuple(book.catalog.sources),
             )
             earlier = assemble(then, lock)
         yield earlier

@@ -21,6 +21,11 @@ class Checkout(Struct, frozen=True):
         """Return the commit of a ref, or "" if there is no such ref."""
         return ask(self.root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
 
+    def heads(self) -> list[str]:
+        """Return what the working tree is made from: the commits that are being merged, if any, and HEAD."""
+        file = self.root / ask(self.root, "rev-parse", "--git-path", "MERGE_HEAD")
+        return [*(file.read_text(encoding="utf-8").split() if file.is_file() else ()), "HEAD"]
+
     def changes(self, commit: str) -> dict[Path, Path | None]:
         """Map each file that differs from the commit to its path there, or to None if it is new."""
         fields = iter(self._listed("diff", "--name-status", "--find-renames", "--no-ext-diff", commit, "--"))
