@@ -1,6 +1,7 @@
 """Type queries from a built site's own pages into its search box, and count those that find their page.
 
 It also measures the theme's own search and MaterialX's Pagefind, which have the same box.
+With `--questions`, it asks that site's questions of questions.tsv too.
 """
 
 import argparse
@@ -15,6 +16,7 @@ from collections import defaultdict
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from statistics import median
 from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import Page, Response, TimeoutError, sync_playwright
@@ -25,6 +27,16 @@ Queries = dict[str, set[str]]
 _FIELD = re.compile(r"[a-z]\w*(\.[a-z]\w*)+|[a-z]+[A-Z]\w+")
 _FIRST_THREE = """() => [...document.querySelectorAll(".md-search-result__item")]
     .slice(0, 3).map(item => item.querySelector("a").href)"""
+_TYPE = """query => new Promise(resolve => {
+    const box = document.querySelector(".gb-search"), input = box.querySelector("input")
+    const start = performance.now(), shown = new MutationObserver(() => {
+        shown.disconnect()
+        requestAnimationFrame(() => resolve(performance.now() - start))
+    })
+    shown.observe(box, { attributeFilter: ["data-shown"] })
+    input.value = query
+    input.dispatchEvent(new Event("input"))
+})"""
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -86,7 +98,35 @@ def first_three(page: Page, query: str) -> set[str]:
     return {unquote(urlsplit(url).path).removesuffix("index.html") for url in page.evaluate(_FIRST_THREE)}
 
 
-def measure(page: Page, origin: str, site: Path, root: str, count: int) -> None:
+def questions_of(name: str, is_chinese: bool) -> dict[str, str]:
+    """Return a site's questions in one language, each with a pattern for the addresses that answer it."""
+    lines = Path(__file__).with_name("questions.tsv").read_text(encoding="utf-8").splitlines()
+    rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    return {text: pattern for site, text, pattern in rows if site == name and text.isascii() != is_chinese}
+
+
+def key_times(page: Page, query: str) -> list[float]:
+    """Type with the CPU slowed four times, and return the milliseconds from each key to its results."""
+    session = page.context.new_cdp_session(page)
+    session.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    times = [page.evaluate(_TYPE, query[:length]) for length in range(1, len(query) + 1)]
+    session.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+    return times
+
+
+def ask(page: Page, questions: dict[str, str]) -> None:
+    missed = [
+        text
+        for text, pattern in questions.items()
+        if not any(re.search(pattern, address) for address in first_three(page, text))
+    ]
+    print(f"  Questions: {len(questions) - len(missed)} of {len(questions)}", *map(repr, missed))
+    if page.locator(".gb-search").count():
+        times = key_times(page, max(questions, key=len))
+        print(f"  A key, slowed four times: median {median(times):.0f} ms, at most {max(times):.0f} ms")
+
+
+def measure(page: Page, origin: str, site: Path, root: str, count: int, name: str) -> None:
     responses: list[Response] = []
     page.on("response", lambda response: responses.append(response))
 
@@ -115,6 +155,8 @@ def measure(page: Page, origin: str, site: Path, root: str, count: int) -> None:
         chosen = random.Random(2).sample(sorted(queries), min(count, len(queries)))
         missed = [query for query in chosen if not queries[query] & first_three(page, query)]
         print(f"  {kind}: {len(chosen) - len(missed)} of {len(chosen)}", *map(repr, missed[:3]))
+    if questions := questions_of(name, "Chinese titles" in kinds):
+        ask(page, questions)
 
 
 def main() -> None:
@@ -122,6 +164,7 @@ def main() -> None:
     parser.add_argument("site", type=Path, help="a site that Guidebook built, with an empty `site_url` path")
     parser.add_argument("pages", nargs="+", help="the address of one page in each edition to measure")
     parser.add_argument("--queries", type=int, default=40, help="how many of each kind")
+    parser.add_argument("--questions", default="", metavar="NAME", help="a site's name in questions.tsv")
     arguments = parser.parse_args()
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, directory=arguments.site))
     threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -131,7 +174,7 @@ def main() -> None:
         for root in arguments.pages:
             page = browser.new_page()
             page.route(lambda url: not url.startswith(origin), lambda route: route.abort())
-            measure(page, origin, arguments.site, root, arguments.queries)
+            measure(page, origin, arguments.site, root, arguments.queries, arguments.questions)
 
 
 if __name__ == "__main__":

@@ -1,34 +1,60 @@
-// Finds pages in the index that compose/search.py writes. Both split text into the same terms.
-const UNSPACED = "\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af"
-const LETTERS = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}])+`
-const PIECE = new RegExp(`[${UNSPACED}]+|${LETTERS}(?:[._/-]${LETTERS})*`, "gu")
-const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`)
-// By how a page has a term: once, often, in a tag, or in a heading.
-const LEVELS = [1, 1.6, 1.8, 3]
-const SHOWN = 20, PASSAGE = 180
+// Ranks the pages of the index that compose/search.py writes. It folds and splits text as search_words.py does.
 
-const folded = text => text.normalize("NFKC").toLowerCase()
-const letters = text => folded(text).replace(/[^\p{L}\p{N}+#]/gu, "")
+// BM25, with its usual constants, summed over a page's title, headings and text.
+const K1 = 1.2, B = 0.75
+const TITLE_WEIGHT = 1, HEADING_WEIGHT = 0.3, TEXT_WEIGHT = 1
+// What a match is worth, beside a word of the query: a longer word that it starts, two neighbours written as
+// one word, a name that stands whole, and a single Chinese character.
+const COMPLETION_WEIGHT = 0.3, JOINED_WEIGHT = 0.5, NAME_WEIGHT = 2, CHARACTER_WEIGHT = 0.3
+// Every page is about what the site is named after.
+const SITE_NAME_WEIGHT = 0.2
+// What a page gains at most, as a share of its score, if its title says what the query says and nothing else.
+const TITLE_FIT_BONUS = 0.5
+// Pages that the whole query names come before all others, in this order.
+const SAME_TITLE = 5, SIMILAR_TITLE = 4, MISTYPED_TITLE = 3, SAME_NAME = 2, PART_OF_NAME = 1
+// A result has one of the query's words in its title, or else at least this share of them.
+const LEAST_COVERAGE = 1 / 3
+// Shorter words have too many neighbours to be corrected, or to be corrected in their first letter.
+const SHORTEST_CORRECTED = 5, SHORTEST_WITH_WRONG_START = 8, SHORTEST_STEM = 3
+const MOST_WORDS = 40, MANY_CHAPTERS = 4
+const PASSAGE_LENGTH = 180, PASSAGE_LEAD = 40, USUAL_SECTION_LENGTH = 1000
+// In the choice of a section: a word in its heading, and a word that the page's title has anyway.
+const IN_SECTION_HEADING = 1.5, ALREADY_IN_TITLE = 0.3
+// A posting, as compose/search.py encodes it.
+const IN_TITLE = 1, IN_HEADING = 2, COUNT_SHIFT = 2, COUNTS = [0, 1, 2, 3, 5, 8, 14, 30], FIRST_CODE = 48
 
-// Returns the query's words, and its names of several words, which count for more where they stand whole.
-function parse(query) {
-  const words = [], names = []
-  for (const piece of folded(query).match(PIECE) ?? []) {
-    if (IS_UNSPACED.test(piece)) words.push(...[...piece].map((_, at) => piece.slice(at, at + 2)).slice(0, Math.max(1, piece.length - 1)))
-    else words.push(...piece.split(/[._/-]/))
-    if (/[._/-]/.test(piece)) names.push(piece)
-  }
-  return { words: [...new Set(words)].slice(0, 40), names }
+// Words
+
+const UNSPACED = "\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af"
+const LETTER = `(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]`
+const PIECE = new RegExp(`[${UNSPACED}]+|(?:${LETTER})+(?:[._/-](?:${LETTER})+)*`, "gu")
+const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`), IS_LETTER = new RegExp(LETTER, "u")
+const MAY_HAVE_ACCENT = new RegExp(`[^ -~${UNSPACED}]`, "g")
+const JOINT = /[._/-]/, HUMP = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/
+const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i" }
+
+const folded = text => text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "").normalize("NFC")
+  .replace(/[ßæœøłđı]/g, letter => PLAIN_LETTERS[letter])
+const letters = text => folded(text).replace(/[^\p{L}\p{M}\p{N}+#]/gu, "")
+const pairsOf = word => [...word.slice(1)].map((_, at) => word.slice(at, at + 2))
+const sum = numbers => numbers.reduce((total, each) => total + each, 0)
+const segmenter = Intl.Segmenter && new Intl.Segmenter("zh", { granularity: "word" })
+const segments = run => segmenter ? [...segmenter.segment(run)].map(each => each.segment) : [...run]
+
+function sharedLength(one, other) {
+  let at = 0
+  while (at < one.length && one[at] === other[at]) at++
+  return at
 }
 
 // Whether one letter is added, missing, wrong, or swapped with its neighbour.
 function isTypo(one, other) {
   if (Math.abs(one.length - other.length) > 1) return false
-  let at = 0
-  while (at < one.length && one[at] === other[at]) at++
-  const [a, b] = [one.slice(at), other.slice(at)]
+  const at = sharedLength(one, other), a = one.slice(at), b = other.slice(at)
   return a.slice(1) === b.slice(1) || a === b.slice(1) || a.slice(1) === b || (a[0] === b[1] && a[1] === b[0] && a.slice(2) === b.slice(2))
 }
+
+// The index
 
 const requests = new Map()
 function load(url, convert = value => value) {
@@ -40,101 +66,307 @@ function load(url, convert = value => value) {
   return requests.get(url)
 }
 
-export const indexAt = (root, folder) => load(`${root}${folder}search/index.json`, ({ stamp, pages, terms, postings }) => ({
-  terms: terms.split(" "),
-  postings: postings.split(" "),
-  pages: pages.map(([address, title, trail, line, weight, file], number) => ({
-    title, line, weight, number,
+export const indexAt = (root, folder) => load(`${root}${folder}search/index.json`, stored => {
+  const pages = stored.pages.map(([address, title, trail, series, weight, file, length, isPost], number) => ({
+    title, trail, series, weight, length, isPost, number,
     url: root + address,
     chapters: trail.slice(0, -1),
     names: [title, ...trail.slice(-1)].map(letters),
-    words: parse(title).words,
-    textUrl: `${root}${folder}search/text-${file}.json?${stamp}`,
-  })),
-}))
+    titleLength: 0,
+    textUrl: `${root}${folder}search/text-${file}.json?${stored.stamp}`,
+  }))
+  // A term is a stem with its words, a name, or a pair of characters.
+  const terms = stored.terms.split(" ").map(each => each.split(",")), termsByWord = new Map(), starts = [0]
+  terms.forEach((words, term) => {
+    for (const word of words) termsByWord.set(word, termsByWord.get(word)?.concat(term) ?? [term])
+    starts.push(starts[term] + stored.counts[term])
+  })
+  const index = {
+    pages, terms, termsByWord, starts, gaps: stored.gaps, levels: stored.levels,
+    words: [...termsByWord.keys()],
+    stopWords: new Set(stored.stopWords.split(" ").flatMap(word => word.split("'"))),
+    siteName: folded(stored.siteName).split(/[^\p{L}\p{M}\p{N}]+/u),
+    commonEndings: stored.endings,
+    usualLength: sum(pages.map(page => page.length)) / pages.length || 1,
+    parts: assignParts(pages),
+  }
+  terms.forEach(([word], term) => {
+    if (index.stopWords.has(word) || JOINT.test(word)) return
+    for (let at = starts[term], page = 0; at < starts[term + 1]; at++) {
+      page += index.gaps[at]
+      if ((index.levels.charCodeAt(at) - FIRST_CODE) & IN_TITLE) pages[page].titleLength++
+    }
+  })
+  return { ...index, usualTitleLength: sum(pages.map(page => page.titleLength)) / pages.length || 1 }
+})
 
-// Returns the number that a character stands for: four times the page's, plus the level.
-function postingOf(character) {
-  const code = character.codePointAt(0)
-  return code - 35 - (code < 0xd800 ? 0 : 0x800)
+// Gives each page its part: its project in a portal, or else its top chapter. Returns the parts worth offering.
+function assignParts(pages) {
+  const sharedTrail = some => some.map(page => page.trail).filter(trail => trail.length)
+    .reduce((shared, trail) => shared?.slice(0, sharedLength(shared, trail)) ?? trail, null) ?? []
+  const series = new Set(pages.map(page => page.series).filter(Boolean))
+  const projects = new Map([...series].map(name => [name, sharedTrail(pages.filter(page => page.series === name)).at(-1) ?? name]))
+  const depth = sharedTrail(pages).length, chapters = new Set(pages.map(page => page.chapters[depth]))
+  for (const page of pages) page.part = projects.get(page.series) ?? (chapters.has(page.trail[depth]) ? page.trail[depth] : undefined)
+  const parts = [...new Set(pages.map(page => page.part).filter(Boolean))]
+  return series.size || parts.length >= MANY_CHAPTERS ? parts : []
 }
 
-// Returns each page's score for the best of these terms. Rare terms count for more.
-function scores(index, matches) {
+// Returns how each page has any of these terms: its count in the text, and the flags of title and headings.
+function postingsOf(index, terms) {
   const found = new Map()
-  for (const [term, closeness] of matches) {
-    const rarity = Math.log(1 + index.pages.length / index.postings[term].length)
-    for (const posting of [...index.postings[term]].map(postingOf)) {
-      found.set(posting >> 2, Math.max(found.get(posting >> 2) ?? 0, closeness * rarity * LEVELS[posting & 3]))
+  for (const term of new Set(terms)) {
+    for (let at = index.starts[term], page = 0; at < index.starts[term + 1]; at++) {
+      page += index.gaps[at]
+      const level = index.levels.charCodeAt(at) - FIRST_CODE, before = found.get(page)
+      found.set(page, { count: COUNTS[level >> COUNT_SHIFT] + (before?.count ?? 0), flags: level | (before?.flags ?? 0) })
     }
   }
   return found
 }
 
-const where = (index, test) => index.terms.flatMap((term, number) => test(term) ? [number] : [])
+const termsOf = (index, words) => words.flatMap(word => index.termsByWord.get(word) ?? [])
 
-// Returns the terms that a word may mean: itself, its completions and endings, or else its corrections.
-function meanings(index, word, isLast, mayCorrect) {
-  const isOpen = term => term.startsWith(word) && (isLast || (word.length > 3 && term.length - word.length < 4))
-  const isPart = term => word.length === 1 && IS_UNSPACED.test(word) && term.includes(word)
-  const matches = where(index, term => term === word || isOpen(term) || isPart(term) || `${term}s` === word)
-  if (matches.length || !mayCorrect || word.length < 3 || IS_UNSPACED.test(word)) {
-    return { matches: matches.map(term => [term, index.terms[term] === word ? 1 : 0.5]) }
+// Returns the match of some words: their pages, and all the words with the same stems.
+function matchOf(index, words, weight = 1) {
+  const terms = termsOf(index, words)
+  return { weight, postings: postingsOf(index, terms), forms: terms.flatMap(term => index.terms[term]) }
+}
+
+// Returns the match of a word of an unspaced script. A page needs all of its pairs.
+function unspacedMatch(index, word, weight = 1) {
+  if (word.length === 1) return { ...matchOf(index, index.words.filter(pair => pair.includes(word)), CHARACTER_WEIGHT), forms: [word] }
+  const [postings, ...others] = pairsOf(word).map(pair => matchOf(index, [pair]).postings)
+  for (const [page, own] of postings) {
+    const all = [own, ...others.map(each => each.get(page))]
+    if (all.includes(undefined)) postings.delete(page)
+    else postings.set(page, all.reduce((a, b) => ({ count: Math.min(a.count, b.count), flags: a.flags & b.flags })))
   }
-  const near = where(index, term => isTypo(term, word)).sort((a, b) => index.postings[b].length - index.postings[a].length)
-  return { matches: near.map(term => [term, 0.7]), corrections: near.map(term => index.terms[term]) }
+  return { weight, postings, forms: [word] }
 }
 
-function titleScore(page, query, words) {
-  const typed = letters(query)
-  const share = words.filter(word => page.words.some(own => own.startsWith(word))).length
-  if (page.names.includes(typed)) return folded(page.title) === folded(query.trim()) ? 1100 : 1000
-  if (typed.length > 2 && page.names.some(name => isTypo(name, typed))) return 400
-  return (page.names.some(name => name.includes(typed)) ? 10 : 0) + 25 * share * share / words.length / Math.max(page.words.length, share, 1)
+// The query
+
+// Returns the site's words that differ from a word only in their ending. The endings are those that the
+// build's stemmer has taken off other words, so they are right for the site's language.
+function otherForms(index, word) {
+  index.endings ??= new Set([...index.commonEndings, ...index.terms.flatMap(words => words.length < 2 ? [] : words.flatMap(one =>
+    words.map(other => one.slice(sharedLength(one, other)))))])
+  let longest = SHORTEST_STEM, found = []
+  for (const other of index.words) {
+    const length = sharedLength(word, other)
+    if (length < longest || length < word.length / 2 || !index.endings.has(word.slice(length)) || !index.endings.has(other.slice(length))) continue
+    found = length > longest ? [other] : [...found, other]
+    longest = length
+  }
+  return found
 }
 
-function rank(index, query, without, mayCorrect) {
-  const { words, names } = parse(query)
-  const meant = words.map((word, at) => meanings(index, word, at === words.length - 1, mayCorrect))
-  const byWord = meant.map(({ matches }) => scores(index, matches))
-  const byName = names.map(name => scores(index, where(index, term => term.includes(name)).map(term => [term, index.terms[term] === name ? 8 : 4])))
-  return index.pages.flatMap(page => {
-    const title = words.length ? titleScore(page, query, words) : 0
-    const covered = title >= 400 ? 1 : byWord.filter(each => each.has(page.number)).length / words.length
-    if (!(covered >= 0.5) || (without && page.line === without)) return []
-    const text = [...byWord, ...byName].reduce((sum, each) => sum + (each.get(page.number) ?? 0), 0)
-    const spelled = words.map((word, at) => meant[at].corrections?.find(each => page.words.includes(each)) ?? meant[at].corrections?.[0] ?? word)
-    const isCorrected = spelled.some((word, at) => word !== words[at])
-    const correction = title === 400 && !page.names.some(name => name.startsWith(letters(query))) ? page.title : isCorrected && spelled.join(" ")
-    return [{ page, covered, correction, words: [...names, ...spelled], score: (title + text) * page.weight }]
+function correctionOf(index, word) {
+  if (word.length < SHORTEST_CORRECTED || /^\P{L}*$/u.test(word)) return undefined
+  const near = index.words.filter(other => (other[0] === word[0] || word.length >= SHORTEST_WITH_WRONG_START) && isTypo(other, word))
+  const pageCount = other => postingsOf(index, termsOf(index, [other])).size
+  return near.sort((a, b) => pageCount(b) - pageCount(a))[0]
+}
+
+// Returns what a word may mean. Each meaning has its matches, of which a page counts the best.
+function meaningsOf(index, written, isUnfinished) {
+  const word = folded(written)
+  const longer = isUnfinished ? index.words.filter(other => other.startsWith(word) && !JOINT.test(other)) : []
+  if (index.termsByWord.has(word)) return [{ word, matches: [matchOf(index, [word]), matchOf(index, longer, COMPLETION_WEIGHT)] }]
+  if (longer.length) return [{ word, matches: [matchOf(index, longer)] }]
+  const forms = otherForms(index, word), correction = correctionOf(index, word)
+  if (correction && !forms.includes(correction)) return [{ word, correction, isGuess: true, matches: [matchOf(index, [correction])] }]
+  if (!forms.length && HUMP.test(written)) {
+    return written.split(HUMP).flatMap(part => meaningsOf(index, part, false)).map(each => ({ ...each, isGuess: true }))
+  }
+  return [{ word, isGuess: sharedLength(word, forms[0] ?? "") < SHORTEST_CORRECTED, matches: [matchOf(index, forms)] }]
+}
+
+// Returns the meaning of a name such as `spec.replicas`: itself, or else the end or a piece of a longer one.
+function nameMeaning(index, name) {
+  const longer = index.words.filter(other => other.includes(name))
+  const whole = longer.filter(other => other === name || other.endsWith(`.${name}`) || other.endsWith(`/${name}`))
+  const matches = [matchOf(index, whole, NAME_WEIGHT), matchOf(index, longer)].map(each => ({ ...each, forms: [name] }))
+  return { word: name, isExtra: true, isName: true, matches }
+}
+
+// Returns the meanings of a run of unspaced characters, which the browser divides into words.
+function unspacedMeanings(index, run, isWanted) {
+  const words = segments(run).map(word => isWanted(word) ? word : "")
+  return words.flatMap((word, at) => {
+    if (!word) return []
+    const next = words[at + 1], own = { word, isExtra: word.length === 1 && Boolean(next || words[at - 1]), matches: [unspacedMatch(index, word)] }
+    if (!next) return [own]
+    // The browser's dictionary lacks many technical words, and gives their characters one by one.
+    const isWord = word.length === 1 && next.length === 1, pair = word.at(-1) + next[0]
+    const joined = unspacedMatch(index, pair, isWord ? 1 : JOINED_WEIGHT)
+    return [own, { word: pair, isExtra: !isWord || !joined.postings.size, matches: [joined] }]
   })
 }
 
-// Returns the best results of the first scope that has any. A word as it was typed beats a corrected one.
-export async function search(root, scopes, query) {
-  const attempt = async (scope, mayCorrect) => {
-    const indexes = await Promise.all(scope.indexes.map(([folder]) => indexAt(root, folder)))
-    const found = indexes.flatMap((index, at) => rank(index, query, scope.indexes[at][1], mayCorrect))
-    return found.sort((a, b) => b.covered - a.covered || b.score - a.score)
-  }
-  const answer = (found, more) => ({ count: found.length, results: found.slice(0, SHOWN), ...more })
-  for (const scope of scopes) {
-    const whole = (await attempt(scope, scope === scopes[0])).filter(each => each.covered === 1)
-    if (whole.length) return answer(whole, { notice: scope.notice, correction: whole[0].correction })
-  }
-  return answer(await attempt(scopes[0], true), { isPartial: true })
+// Returns the meanings of a query's words. Those with `isExtra` add to a score, and are never missed.
+function parse(index, query, keepsStopWords = false) {
+  const pieces = (query.normalize("NFKC").match(PIECE) ?? []).slice(0, MOST_WORDS)
+  const isWanted = word => keepsStopWords || !index.stopWords.has(folded(word))
+  const meanings = pieces.flatMap((piece, at) => {
+    if (IS_UNSPACED.test(piece)) return unspacedMeanings(index, piece.slice(0, MOST_WORDS), isWanted)
+    const words = piece.split(JOINT), isLast = at === pieces.length - 1 && !/[\s?]$/.test(query)
+    const own = words.flatMap((word, place) => isWanted(word) ? meaningsOf(index, word, isLast && place === words.length - 1) : [])
+    const joined = folded(words.length > 1 ? words.join("") : piece + (pieces[at + 1] ?? " "))
+    if (own.length && index.termsByWord.has(joined)) own.push({ word: joined, isExtra: true, matches: [matchOf(index, [joined], JOINED_WEIGHT)] })
+    return words.length > 1 ? [nameMeaning(index, folded(piece)), ...own] : own
+  })
+  if (!meanings.length && !keepsStopWords) return parse(index, query, true)
+  const different = [...new Map(meanings.map(each => [each.word, each])).values()]
+  if (different.every(each => index.siteName.includes(each.word))) return different
+  return different.map(each => index.siteName.includes(each.word) ? { ...each, isSiteName: true, isExtra: true } : each)
 }
 
-// Returns the section of a result that fits best, with the text around its first match.
-export async function passageOf({ page, words, score }) {
+// Ranking
+
+const rarity = (index, pageCount) => Math.log(1 + (index.pages.length - pageCount + 0.5) / (pageCount + 0.5))
+const saturated = (count, relativeLength) => count * (K1 + 1) / (count + K1 * (1 - B + B * relativeLength))
+const isFound = meaning => meaning.matches.some(match => match.postings.size)
+
+// Returns each page's BM25 score for a meaning.
+function scoresOf(index, meaning) {
+  const scores = new Map()
+  for (const { postings, weight } of meaning.matches) {
+    const all = [...postings.values()]
+    const [inTitle, inHeading] = [IN_TITLE, IN_HEADING].map(flag => rarity(index, all.filter(each => each.flags & flag).length))
+    for (const [number, { count, flags }] of postings) {
+      const page = index.pages[number]
+      const title = flags & IN_TITLE ? inTitle * saturated(1, page.titleLength / index.usualTitleLength) : 0
+      const heading = flags & IN_HEADING ? inHeading * saturated(1, page.length / index.usualLength) : 0
+      const text = rarity(index, all.length) * saturated(count, page.length / index.usualLength)
+      const score = weight * (meaning.isSiteName ? SITE_NAME_WEIGHT : 1) * (TITLE_WEIGHT * title + HEADING_WEIGHT * heading + TEXT_WEIGHT * text)
+      scores.set(number, Math.max(scores.get(number) ?? 0, score))
+    }
+  }
+  return scores
+}
+
+// Returns an index's results, and the query's words that it does not have as they were typed.
+function rank(index, query) {
+  const meanings = parse(index, query), scores = meanings.map(meaning => scoresOf(index, meaning))
+  const words = meanings.filter(each => !each.isExtra), known = words.filter(isFound)
+  const doubtful = words.filter(each => each.isGuess || !isFound(each))
+  // Guesses alone are no answer, if another word is missing altogether.
+  const isHopeless = doubtful.length === words.length && known.length < words.length
+  const typed = letters(query), name = /\s/.test(query.trim()) ? undefined : meanings.find(each => each.isName)
+  // In a title of several words, a slip can give a word that the site has.
+  const mayBeMistyped = typed.length > 3 && (doubtful.length > 0 || /\S\s+\S/.test(query) || !index.termsByWord.has(typed))
+  const tierOf = page => {
+    if (typed && page.names.includes(typed)) return folded(page.title) === folded(query.trim()) ? SAME_TITLE : SIMILAR_TITLE
+    if (mayBeMistyped && page.names.some(own => isTypo(own, typed) && !/\d/.test(typed[sharedLength(own, typed)] ?? ""))) return MISTYPED_TITLE
+    return [SAME_NAME, PART_OF_NAME].find((_, at) => name?.matches[at].postings.has(page.number)) ?? 0
+  }
+  const results = index.pages.flatMap(page => {
+    const inTitle = words.filter(word => word.matches[0].postings.get(page.number)?.flags & IN_TITLE).length
+    const titleFit = inTitle && inTitle / Math.max(inTitle, page.titleLength) * inTitle / words.length
+    const score = sum(scores.map(each => each.get(page.number) ?? 0)) * (1 + TITLE_FIT_BONUS * titleFit) * page.weight
+    const tier = tierOf(page)
+    const covered = words.filter(word => word.matches.some(match => match.postings.has(page.number))).length
+    if (!tier && (isHopeless || !score || (!inTitle && covered < known.length * LEAST_COVERAGE))) return []
+    return [{ page, index, meanings, tier, score, isWhole: tier > 0 || covered === words.length }]
+  })
+  return { results, doubt: doubtful.length / (words.length || 1) }
+}
+
+// Returns what the reader is told about the best result: a correction, or the words that no page has.
+function remarksOn({ page, meanings, tier }, query) {
+  const words = meanings.filter(each => !each.isExtra), lacking = words.filter(each => !isFound(each))
+  const corrections = new Map(words.filter(each => each.correction).map(each => [each.word, each.correction]))
+  if (tier === MISTYPED_TITLE && (lacking.length || corrections.size)) return { correction: page.title }
+  if (tier) return {}
+  const correction = corrections.size ? folded(query).replace(/[\p{L}\p{M}\p{N}]+/gu, word => corrections.get(word) ?? word) : ""
+  return { correction, lacking: lacking.map(each => each.word).join(" ") }
+}
+
+// Searches the reader's own scope. Another takes its place only if that has every word as it was typed,
+// and the reader's own lacks half of them.
+export async function search(root, scopes, query) {
+  const attempt = async ({ indexes, notice }) => {
+    const ranked = await Promise.all(indexes.map(async ([folder, without]) => {
+      const { results, doubt } = rank(await indexAt(root, folder), query)
+      const kept = results.filter(each => !without || each.page.series !== without)
+      return { kept, doubt: kept.length ? doubt : 1 }
+    }))
+    const results = ranked.flatMap(each => each.kept).sort((a, b) => b.tier - a.tier || b.score - a.score)
+    return { results, notice, doubt: Math.min(1, ...ranked.map(each => each.doubt)), ...results[0] && remarksOn(results[0], query) }
+  }
+  const own = await attempt(scopes[0])
+  for (const scope of own.doubt >= 0.5 && !own.results[0]?.tier ? scopes.slice(1) : []) {
+    const other = await attempt(scope)
+    if (!other.doubt || (!own.results.length && other.results.length)) return other
+  }
+  return own
+}
+
+// Passages
+
+// Returns where a text has these words: whole, or as parts of a name. Each place is [start, end, word].
+export function placesOf(text, words) {
+  // Folding can change a text's length, so each place is moved back by what was added before it.
+  const shifts = []
+  const plain = text.replace(MAY_HAVE_ACCENT, (letter, at) => {
+    const bare = folded(letter)
+    if (bare.length !== 1) shifts.push([at, bare.length - 1])
+    return bare
+  }).toLowerCase()
+  const original = place => shifts.reduce((at, [from, added]) => from < at ? at - added : at, place)
+  const isEdge = at => !IS_LETTER.test(text[at - 1] ?? " ") || !IS_LETTER.test(text[at] ?? " ")
+    || /^(?:[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2})/.test(text.slice(at - 1, at + 3))
+  const places = []
+  for (const word of words.filter(Boolean)) {
+    for (let at = plain.indexOf(word); at >= 0; at = plain.indexOf(word, at + word.length)) {
+      const start = original(at), end = original(at + word.length)
+      if (isEdge(start) && isEdge(end)) places.push([start, end, word])
+    }
+  }
+  return places.sort((a, b) => a[0] - b[0] || b[1] - a[1])
+}
+
+// Whether a name stands at this place as itself, and not as the end or the start of another value's name.
+export const isWholeName = (text, [start, end]) => !/[\w-]/.test(text[start - 1] ?? "") && !/^(?:\w|-\w)/.test(text.slice(end, end + 2))
+
+// Returns the words to mark for a meaning. A word's completions are left out where the page has the word.
+const formsIn = (page, meaning) => meaning.matches.find(match => match.postings.has(page.number))?.forms ?? []
+
+export const wordsOf = ({ page, meanings }) => [...new Set(meanings.flatMap(meaning => formsIn(page, meaning)))]
+
+// Returns the section of a result that fits best, the text around its best match, and the words to highlight.
+export async function passageOf({ page, index, meanings, tier }) {
   const sections = (await load(page.textUrl))[page.number] ?? []
-  const count = text => words.reduce((sum, word) => sum + (text.includes(word) ? word.length : 0), 0)
-  const merit = ([, title, text]) => count(folded(title)) + count(folded(`${title} ${text}`))
-  const isNamed = score >= 400 * page.weight || count(folded(page.title)) === count(words.join(" "))
-  const best = isNamed ? sections.find(([, , text]) => text) : sections.reduce((a, b) => merit(b) > merit(a) ? b : a, sections[0])
-  const [anchor, title, text] = best ?? ["", "", ""]
-  const first = isNamed ? 0 : words.map(word => text.toLowerCase().indexOf(word)).find(at => at >= 0) ?? 0
-  const start = first > 50 ? first - 40 + Math.max(0, text.slice(first - 40, first).indexOf(" ")) : 0
-  const shown = `${start ? "…" : ""}${text.slice(start, start + PASSAGE).trim()}${text.length > start + PASSAGE ? "…" : ""}`
-  return isNamed ? { anchor: "", title: "", text: shown } : { anchor, title, text: shown }
+  const everything = [page.title, ...sections.flatMap(([, title, text]) => [title, text])].join(" "), plain = folded(everything)
+  const present = meanings.flatMap(meaning => {
+    const match = meaning.matches.find(each => each.postings.has(page.number))
+    if (!match) return []
+    const isInTitle = match.postings.get(page.number).flags & IN_TITLE
+    const worth = match.weight * rarity(index, match.postings.size) * (isInTitle ? ALREADY_IN_TITLE : 1)
+    const forms = [...new Set(match.forms)].filter(form => plain.includes(form)), isWhole = meaning.isName && match === meaning.matches[0]
+    const places = text => placesOf(text, forms).filter(place => !isWhole || isWholeName(text, place))
+    return [{ ...meaning, isInTitle, worth, forms, places }]
+  }).sort((a, b) => b.worth - a.worth)
+  // Where a name stands whole, its parts are beside the point.
+  const names = present.filter(each => each.isName)
+  const wanted = present.filter(each => each.isName || !names.some(name => name.word.split(JOINT).includes(each.word)))
+  const merit = ([, title, text]) => sum(wanted.map(({ worth, places }) =>
+    worth * ((places(title).length ? IN_SECTION_HEADING : 0) + saturated(places(`${title} ${text}`).length, Math.max(1, text.length / USUAL_SECTION_LENGTH)))))
+  const isNamed = tier >= MISTYPED_TITLE || wanted.every(each => (each.isExtra && !each.isName) || each.isInTitle)
+  const merits = isNamed ? sections.map(([, , text]) => text ? 1 : 0) : sections.map(merit)
+  const best = merits.indexOf(Math.max(...merits)), [anchor, title] = sections[best] ?? ["", ""]
+  // A heading may be followed at once by a lower one.
+  const text = sections.slice(best).find(([, , own]) => own)?.[2] ?? ""
+  const first = isNamed ? 0 : wanted.map(each => each.places(text)[0]?.[0]).find(at => at !== undefined) ?? 0
+  const start = first > PASSAGE_LEAD ? first - PASSAGE_LEAD + Math.max(0, text.slice(first - PASSAGE_LEAD, first).indexOf(" ")) : 0
+  return {
+    isNamed,
+    anchor: isNamed ? "" : anchor,
+    title: isNamed ? "" : title,
+    text: `${start ? "…" : ""}${text.slice(start, start + PASSAGE_LENGTH).trim()}${text.length > start + PASSAGE_LENGTH ? "…" : ""}`,
+    // A lone character would be marked all over the page.
+    words: wanted.flatMap(each => each.forms).filter(word => word.length > 1 || wanted.length === 1).slice(0, MOST_WORDS),
+  }
 }

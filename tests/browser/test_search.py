@@ -124,6 +124,8 @@ def test_switching_searching_and_following_a_link_in_a_portal(site, tmp_path, vi
         expect(ask(page, "using the").locator(".gb-trail")).to_contain_text(["Filter", "Pump"])
         found = [each.get_attribute("href").split("/", 3)[3] for each in ask(page, "litres").all()]
         assert [each for each in found if "use" in each] == ["pump/v2.0/use/"]
+        page.select_option(".gb-search select", "Filter")
+        expect(ask(page, "using").locator(".gb-trail")).to_have_text(["Filter"])
         ask(page, "sponge").locator("text=Using the filter").first.click()
         expect(page).to_have_url("filter/use/")
 

@@ -1,20 +1,35 @@
 """The search index of an edition."""
 
 import json
+from itertools import accumulate, islice
 
 from guidebook.compose.search import SEARCH_INDEX, SearchPage, search_files
 from guidebook.support.cache import Cache
 
 
-def test_each_of_many_pages_has_a_character_of_its_own(tmp_path):
-    pages = [SearchPage(f"p{number}/", "queue", [], "", 1, [], []) for number in range(15_000)]
-    index = json.loads(search_files(pages, Cache(tmp_path))[SEARCH_INDEX])
-    assert index["terms"] == "queue"
-    assert len(set(index["postings"]) - {" "}) == len(pages)
+def test_each_term_lists_its_pages_and_each_stem_its_words(tmp_path):
+    titles = ["Queues", "Cafés", "minAvailable queue", "层级队列"]
+    pages = [SearchPage(f"p{number}/", title, [], "", 1, [], []) for number, title in enumerate(titles)]
+    index = json.loads(search_files(pages, "Pond", Cache(tmp_path))[SEARCH_INDEX])
+    gaps = iter(index["gaps"])
+    found = {
+        term: list(accumulate(islice(gaps, count)))
+        for term, count in zip(index["terms"].split(), index["counts"], strict=True)
+    }
+    assert found == {
+        "queue,queues": [0, 2],
+        "cafes": [1],
+        "minavailable": [2],
+        "min": [2],
+        "available": [2],
+        "层级": [3],
+        "级队": [3],
+        "队列": [3],
+    }
 
 
 def test_a_pages_boost_is_its_weight(site):
     site.make({"a.md": "---\nsearch: {boost: 2.5}\n---\n# A", "b.md": "# B"}).build()
     pages = json.loads(site.html(SEARCH_INDEX))["pages"]
-    weights = {address: weight for address, _, _, _, weight, _ in pages}
+    weights = {address: weight for address, _, _, _, weight, *_ in pages}
     assert (weights["a/"], weights["b/"]) == (2.5, 1)

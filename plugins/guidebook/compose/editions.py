@@ -98,6 +98,7 @@ def _compose(
         pages=pages,
         frame=frame,
         search_scopes=_search_scopes(book, edition, menus.words),
+        search_versions=_search_versions(book, edition, menus) if leads_language else {},
         menus=Menus(home.versions, home.languages, scope=home.scope),
         not_found_folders=sorted(not_found_folders, reverse=True),
         is_leading=leads_site,
@@ -123,6 +124,18 @@ def _search_scopes(book: Book, edition: Edition, words: Words) -> list[SearchSco
         name = words_for(original.language, book.project.options.words)["language_name"]
         scopes.append(SearchScope(index(original), say(words, "search_in_language", language=name)))
     return scopes
+
+
+def _search_versions(book: Book, edition: Edition, menus: EditionMenus) -> dict[str, list[str]]:
+    catalog = book.catalog
+    if all(page.versioned for page in catalog.editions[edition].pages.values()):
+        return {}
+
+    def folders(other: Edition) -> list[str]:
+        both = dict.fromkeys([other, Edition(other.version, catalog.default.language)])
+        return [encoded(catalog.editions[each].root) for each in both if each in book.navigations]
+
+    return {label: folders(other) for other, label in menus.versions_in("").items() if other != edition}
 
 
 def _without_content(

@@ -25,26 +25,26 @@ class EditionMenus:
         }
 
     def of(self, page: Page) -> Menus:
-        versions = self._choices(page, self._versions_of(page))
+        versions = self._choices(page, self.versions_in(page.series))
         is_default = self._edition.version == self._book.catalog.default.version
         own_scope = "default" if is_default else "other"
         scope = "source" if page.series else own_scope if page.versioned else "none"
         notice = page_notice(self._book, page, self._edition, self.words) if page.kind == "guide" else None
         return Menus(versions, self._choices(page, self._languages), self._banner(page), notice, scope)
 
-    def _versions_of(self, page: Page) -> dict[Edition, str]:
-        """Return the labels of the page's versions. Only built ones are listed, so that none is a 404."""
-        if page.series not in self._versions:
-            catalog, series = self._book.catalog, self._book.catalog.series[page.series]
+    def versions_in(self, source: str) -> dict[Edition, str]:
+        """Return the labels of a series' versions. Only built ones are listed, so that none is a 404."""
+        if source not in self._versions:
+            catalog, series = self._book.catalog, self._book.catalog.series[source]
             editions = {
                 catalog.edition_in(series, name, self._edition.language): name for name in series.names
             }
-            self._versions[page.series] = {
-                each: self._label(each, page.series) or name
+            self._versions[source] = {
+                each: self._label(each, source) or name
                 for each, name in editions.items()
                 if each in self._built
             }
-        return self._versions[page.series]
+        return self._versions[source]
 
     def _label(self, edition: Edition, series: str) -> str | None:
         sources = self._book.catalog.sources[edition.version]
@@ -78,7 +78,7 @@ class EditionMenus:
         chosen = (source.banner for source in sources if source.banner is not None)
         if not page.versioned or not (kind := next(chosen, self._usual_banner(page))):
             return None
-        labels = self._versions_of(page)
+        labels = self.versions_in(page.series)
         into = join(self._book.project.options.sources[page.series].into) if page.series else ""
         product = f"{self._book.navigations[self._edition].chapter_label(into)} " if page.series else ""
         text = say(self.words, kind, version=product + labels[self._edition])

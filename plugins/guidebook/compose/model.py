@@ -172,6 +172,9 @@ class ComposedEdition(Struct, frozen=True, kw_only=True):
     front: str
     # The reader's own scope first, and then the fallbacks for a search without results.
     search_scopes: list[SearchScope] = []
+    # For unversioned pages, whose header can name another version: the scopes' folders for each label in the
+    # menu. The first is that version's, and the second, if any, its original language's.
+    search_versions: dict[str, list[str]] = {}
     # Whether any source is versioned separately.
     is_portal: bool = False
     frame: Frame = Frame()

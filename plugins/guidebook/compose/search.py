@@ -1,20 +1,23 @@
 """An edition's search index: one small file of titles and terms, and a few files of text for the passages.
 
-`templates/guidebook/search-engine.js` reads it, and has to split text into the same terms.
+`templates/guidebook/search-engine.js` reads it, and ranks the pages.
 """
 
 import re
-from collections import Counter, defaultdict
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from html import unescape
+from itertools import accumulate, chain
+from operator import sub
 from typing import Any
-from unicodedata import normalize
 
 import msgspec
 from msgspec import Struct
 
 from guidebook.catalog.written import UNCHANGED, WrittenPage
 from guidebook.compose.model import ComposedPage, NavEntry
+from guidebook.compose.search_words import common_endings, stop_words, terms_of
 from guidebook.compose.urls import encoded
 from guidebook.reading.markdown.model import Section
 from guidebook.reading.markdown.sections import split_sections, without_excluded
@@ -23,18 +26,16 @@ from guidebook.support.text import digest
 from guidebook.support.values import mapping, number, sequence
 
 SEARCH_INDEX = "search/index.json"
-# Kana and Han have no spaces between words, and Hangul joins endings to them. They are indexed in pairs.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_PAIR = re.compile(f"(?=([{_UNSPACED}]{{2}}))")
-# A word, or a name such as `spec.minAvailable`, `--leader-elect` or `example.org/gpu-memory`.
-_NAME = re.compile(rf"[^\W_{_UNSPACED}]++(?:[._/-][^\W_{_UNSPACED}]++)*+")
-_JOINT = re.compile("[._/-]")
-_LONGEST_TERM, _TEXT_FILE_BYTES = 64, 30_000
-# Where and how often a term occurs in a page. The engine gives each level a weight.
-_ONCE, _OFTEN, _IN_TAG, _IN_HEADING = range(4)
-# Postings are encoded as characters, starting after the quote and skipping the surrogates.
-_FIRST_CODE, _SURROGATES = 35, range(0xD800, 0xE000)
-_POST_WEIGHT = 0.6
+_TEXT_FILE_BYTES = 30_000
+# A posting is one character. Its lowest bits say whether the title has the term, and whether a heading does.
+# The others have its count in the text, rounded down to one of these. The engine has the same numbers.
+_IN_TITLE, _IN_HEADING, _COUNT_SHIFT = 1, 2, 2
+_COUNTS = (0, 1, 2, 3, 5, 8, 14, 30)
+_FIRST_CODE = ord("0")
+_LEVELS = [(bisect(_COUNTS, count) - 1) << _COUNT_SHIFT for count in range(_COUNTS[-1])]
+_TOP_LEVEL = (len(_COUNTS) - 1) << _COUNT_SHIFT
+# Posts, lists and standalone pages such as case studies mention what a guide explains.
+_MENTION_KINDS, _MENTION_WEIGHT = ("post", "listing", "standalone"), 0.6
 _TAG = re.compile("<[^>]*>")
 
 
@@ -47,14 +48,20 @@ class SearchPage(Struct, frozen=True):
     weight: float
     tags: list[str]
     sections: list[Section]
+    language: str = "en"
+    is_post: bool = False
 
 
 class _Indexed(Struct, frozen=True):
     # Each section's id, title and plain text, and the size of the texts in bytes.
     sections: list[tuple[str, str, str]]
     size: int
-    # The level of each of its terms, such as `_IN_HEADING`.
+    # The number of terms in its text.
+    length: int
+    # The code of each term's posting.
     levels: dict[str, int]
+    # `STEM WORD` for each of its words.
+    forms: list[str]
 
 
 def search_page(
@@ -64,7 +71,7 @@ def search_page(
     settings = mapping(meta.get("search"))
     if page.is_hidden or settings.get("exclude") or written.is_removed or written.left_search:
         return None
-    weight = (number(settings.get("boost")) or 1) * (_POST_WEIGHT if page.kind in ("post", "listing") else 1)
+    weight = (number(settings.get("boost")) or 1) * (_MENTION_WEIGHT if page.kind in _MENTION_KINDS else 1)
     tags = [
         written.text(str(tag)) for tag in sequence(meta.get("tags")) if isinstance(tag, str | int | float)
     ]
@@ -78,7 +85,17 @@ def search_page(
     else:
         sections = split_sections(without_excluded(html))
     trail = [] if written.left_navigation else list(map(written.text, trail))
-    return SearchPage(page.address, written.text(page.title), trail, page.series, weight, tags, sections)
+    return SearchPage(
+        address=page.address,
+        title=written.text(page.title),
+        trail=trail,
+        series=page.series,
+        weight=weight,
+        tags=tags,
+        sections=sections,
+        language=page.language,
+        is_post=page.kind == "post",
+    )
 
 
 def trails_of(entries: Iterable[NavEntry], above: tuple[str, ...] = ()) -> Iterator[tuple[str, list[str]]]:
@@ -89,61 +106,78 @@ def trails_of(entries: Iterable[NavEntry], above: tuple[str, ...] = ()) -> Itera
         yield from trails_of(entry.children, (*above, entry.label))
 
 
-def search_files(pages: list[SearchPage], cache: Cache) -> dict[str, bytes]:
-    indexed = cache.map(_Indexed, _indexed, [(each.title, each.tags, each.sections) for each in pages])
-    postings: dict[str, list[str]] = defaultdict(list)
+def search_files(pages: list[SearchPage], site_name: str, cache: Cache) -> dict[str, bytes]:
+    calls = [(each.title, each.trail, each.tags, each.sections, each.language) for each in pages]
+    # For each term, a page's number and then the term's level in it, for one page after the other.
+    postings: dict[str, list[int]] = defaultdict(list)
     texts: list[dict[int, list[tuple[str, str, str]]]] = [{}]
-    listed, size = [], 0
-    for place, (page, found) in enumerate(zip(pages, indexed, strict=True)):
-        by_level = [_posting(place, level) for level in range(4)]
+    listed, forms, size = [], set[str](), 0
+    for place, (page, found) in enumerate(zip(pages, cache.map(_Indexed, _indexed, calls), strict=True)):
         for term, level in found.levels.items():
-            postings[term].append(by_level[level])
+            postings[term] += place, level
+        forms.update(found.forms)
         if size + found.size > _TEXT_FILE_BYTES and texts[-1]:
             texts, size = [*texts, {}], 0
         texts[-1][place], size = found.sections, size + found.size
-        listed.append(
-            (encoded(page.address), page.title, page.trail, page.series, page.weight, len(texts) - 1)
-        )
+        about = (encoded(page.address), page.title, page.trail, page.series, page.weight)
+        listed.append((*about, len(texts) - 1, found.length, int(page.is_post)))
     files = {f"search/text-{place}.json": msgspec.json.encode(each) for place, each in enumerate(texts)}
+    languages = {each.language for each in pages}
     index = {
         # Part of the text files' URLs, so that a browser never combines them with an outdated index.
         "stamp": digest(*files.values())[:8],
+        "siteName": site_name,
         "pages": listed,
-        # The engine scans all terms for each word, so they need no order.
-        "terms": " ".join(postings),
-        "postings": " ".join(map("".join, postings.values())),
+        "stopWords": " ".join(stop_words(languages)),
+        "endings": sorted({ending for each in languages for ending in common_endings(each)}),
+        **_packed(postings, forms),
     }
     return files | {SEARCH_INDEX: msgspec.json.encode(index)}
 
 
-def _posting(place: int, level: int) -> str:
-    """Encode a page's number and a term's level in it as one character."""
-    code = _FIRST_CODE + place * 4 + level
-    return chr(code if code < _SURROGATES.start else code + len(_SURROGATES))
+def _packed(postings: dict[str, list[int]], forms: set[str]) -> dict[str, object]:
+    """Return the terms with their pages and levels, in the shape that compresses best."""
+    words: dict[str, str] = {}
+    for form in sorted(forms):
+        stem, _, word = form.partition(" ")
+        words[stem] = f"{words[stem]},{word}" if stem in words else word
+    terms = sorted(postings)
+    lists = [postings[term] for term in terms]
+    numbers = list(chain.from_iterable(lists))
+    places = numbers[::2]
+    gaps = list(map(sub, places, chain([0], places)))
+    counts = [len(each) // 2 for each in lists]
+    for start in accumulate(counts[:-1]):
+        gaps[start] = places[start]
+    return {
+        # A stem is given as its words, with commas between them.
+        "terms": " ".join(map(words.get, terms, terms)),
+        # How many pages have each term. They follow each other in `gaps` and `levels`.
+        "counts": counts,
+        # Each page's number, less that of the term's previous page.
+        "gaps": gaps,
+        "levels": bytes(numbers[1::2]).decode(),
+    }
 
 
-def _indexed(title: str, tags: list[str], sections: list[Section]) -> _Indexed:
+def _indexed(
+    title: str, trail: list[str], tags: list[str], sections: list[Section], language: str
+) -> _Indexed:
     plain = [(encoded(each.id), unescape(each.title), _plain(each.text)) for each in sections]
-    text = " ".join(text for _, _, text in plain)
-    levels = {term: _OFTEN if count > 2 else _ONCE for term, count in _terms(text).items()}
-    levels |= dict.fromkeys(_terms(" ".join(tags)), _IN_TAG)
-    levels |= dict.fromkeys(_terms(" ".join([title, *(heading for _, heading, _ in plain)])), _IN_HEADING)
-    return _Indexed(plain, len(text.encode()), levels)
+    headings = [heading for _, heading, _ in plain]
+    text = " ".join([*headings, *(text for _, _, text in plain)])
+    counts, forms = terms_of(text, language)
+    levels = {
+        term: _FIRST_CODE + (_LEVELS[count] if count < len(_LEVELS) else _TOP_LEVEL)
+        for term, count in counts.items()
+    }
+    for flag, labels in ((_IN_TITLE, [title, *trail[-1:]]), (_IN_HEADING, [*trail[:-1], *tags, *headings])):
+        terms, more_forms = terms_of(" ".join(labels), language)
+        forms |= more_forms
+        for term in terms:
+            levels[term] = levels.get(term, _FIRST_CODE) + flag
+    return _Indexed(plain, len(text.encode()), counts.total(), levels, list(forms))
 
 
 def _plain(html: str) -> str:
     return " ".join(unescape(_TAG.sub(" ", html.replace("<code>", "").replace("</code>", ""))).split())
-
-
-def _terms(text: str) -> Counter[str]:
-    """Count a text's words, its names and their parts, and its pairs of unspaced characters."""
-    text = normalize("NFKC", text).lower()
-    terms = Counter(_NAME.findall(text))
-    for name, count in list(terms.items()):
-        for part in () if name.isalnum() else _JOINT.split(name):
-            terms[part] += count
-    for term in [each for each in terms if len(each) > _LONGEST_TERM]:
-        del terms[term]
-    if not text.isascii():
-        terms.update(_PAIR.findall(text))
-    return terms

@@ -35,9 +35,9 @@ def page_script() -> tuple[str, bytes]:
 
 
 @cache
-def search_engine() -> tuple[str, bytes]:
-    """Return the module that is loaded when a reader starts a search."""
-    return _script("search-engine")
+def search_modules() -> tuple[tuple[str, bytes], ...]:
+    """Return the engine and its display, which are loaded when a reader starts a search."""
+    return _script("search-engine"), _script("search-results")
 
 
 def _script(*names: str) -> tuple[str, bytes]:

@@ -88,7 +88,8 @@ def _render(
     changes = written_pages(edition, plugin, files, config.site_name) if run.has_plugins else {}
     changed = {address: each for address, each in (before.written | changes).items() if each != UNCHANGED}
     if plugin.has_search:
-        files = search_files(search_pages(edition, plugin, files, changed), run.project.cache) | files
+        searched = search_pages(edition, plugin, files, changed)
+        files = search_files(searched, config.site_name, run.project.cache) | files
     else:
         files |= corrected_index(edition, files, changed)
     files |= {

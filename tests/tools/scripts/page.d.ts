@@ -11,6 +11,7 @@ interface Selected {
   ".md-header__button:is([for=__drawer], [for=__search])": HTMLLabelElement
   ".md-nav--primary a.md-nav__link--active": HTMLAnchorElement
   ".md-typeset img:not(a *, button *, .gb-hero *)": HTMLImageElement
+  "a, .gb-more": HTMLElement
   ":scope > svg": SVGSVGElement
   "[data-zoom]": HTMLButtonElement
   "input[data-group]": HTMLInputElement

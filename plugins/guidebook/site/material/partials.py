@@ -14,7 +14,7 @@ from mkdocs.config.defaults import MkDocsConfig
 
 from guidebook.compose.model import REPORT_ADDRESS, ComposedEdition, ComposedPage
 from guidebook.compose.urls import encoded
-from guidebook.publish.assets import page_script, search_engine, stylesheet
+from guidebook.publish.assets import page_script, search_modules, stylesheet
 from guidebook.site.material import internals as material_internals
 from guidebook.support.languages import direction_of, language_tag
 
@@ -50,6 +50,8 @@ class Partials:
         self.frame = edition.frame
         self.has_search = False
         self.search_scopes = msgspec.to_builtins(edition.search_scopes)
+        self.search_versions = edition.search_versions
+        self.search_modules = [name for name, _ in search_modules()]
         self._edition = edition
         self._config = config
         self._is_material = material_internals.is_material(config.theme)
@@ -71,7 +73,6 @@ class Partials:
         self.home = root + encoded(edition.front)
         self.stylesheet = root + stylesheet(edition.has_overlays, self.frame.brand)[0]
         self.script = root + page_script()[0]
-        self.search_engine = root + search_engine()[0]
         self.report = root + REPORT_ADDRESS if self.is_preview else None
         self.report_anchor = page.report_anchor if page else ""
         self.is_hidden = self.is_preview or bool(page and page.is_hidden)

@@ -1,0 +1,141 @@
+"""The words of a text, their stems, and each language's stop words.
+
+Only the build has a stemmer. The index lists the words of each stem, so the browser looks a word up and
+cannot disagree. `templates/guidebook/search-engine.js` has to fold and split a query as this does.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from itertools import chain
+from operator import add, itemgetter
+
+import Stemmer
+import stopwords
+
+from guidebook.support.languages import words_for
+
+# Thai, Lao, Burmese, Khmer, kana and Han have no spaces between words, and Hangul joins endings to them.
+# They are indexed in pairs of characters, which hold however a reader's browser divides a query.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+# Half-width kana become the usual ones when they are normalised.
+_UNSPACED_RUN = re.compile(f"([{_UNSPACED}\uff66-\uff9f]+)")
+# Turns the punctuation that is in no name into spaces.
+_SPACES = bytes(
+    code if code > 127 or chr(code).isalnum() or chr(code) in "._/-" else 32 for code in range(256)
+)
+# Python counts no mark as a letter, though the vowels of Indic scripts are marks.
+_MARKS = "".join(each for each in map(chr, range(0x300, 0xE00)) if unicodedata.category(each)[0] == "M")
+_WORD = rf"(?:[^\W_]++|[{_MARKS}])++"
+# A word, or a name such as `spec.minAvailable`, `--leader-elect` or `example.org/gpu-memory`.
+_NAME = re.compile(rf"{_WORD}(?:[._/-]{_WORD})*+")
+_JOINT = re.compile("[._/-]")
+_HUMP = re.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_ACCENT = re.compile("[\u0300-\u036f]")
+# These letters have no accent that Unicode could take off.
+_PLAIN_LETTERS = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
+_LONGEST_TERM = 64
+# A longer word with humps is data, such as a key in Base64.
+_LONGEST_CAMEL_CASE = 48
+_REMEMBERED_CHUNKS = 100_000
+
+# The stems of a piece of text, and each stem with a word that has it, joined by a space.
+_Analysis = tuple[tuple[str, ...], tuple[str, ...]]
+
+
+def terms_of(text: str, language: str) -> tuple[Counter[str], set[str]]:
+    """Count a text's stems, names and pairs. Also return `STEM WORD` for each word that has a stem."""
+    # This runs for each word of the site, so it leaves every loop to C, and analyses each chunk once.
+    counts = Counter[str]()
+    if not text.isascii():
+        parts = _UNSPACED_RUN.split(text)
+        text, runs = " ".join(parts[::2]), unicodedata.normalize("NFKC", " ".join(parts[1::2])).split()
+        counts.update(chain.from_iterable(map(add, run, run[1:]) for run in runs))
+    chunks = text.encode(errors="replace").translate(_SPACES).split()
+    analyses = list(map(_analyser(_primary(language)), chunks))
+    counts.update(chain.from_iterable(map(itemgetter(0), analyses)))
+    return counts, set(chain.from_iterable(map(itemgetter(1), analyses)))
+
+
+def stop_words(languages: Iterable[str]) -> list[str]:
+    """Return the words that say nothing about a question's subject, in these languages and in English."""
+    found = set[str]()
+    for language in {"en", *map(_primary, languages)}:
+        if language in ("zh", "ja"):
+            # The short lists lack these languages' question words. For others, this library's are too long:
+            # its English one has "http" and "test".
+            import stopwordsiso
+
+            found |= stopwordsiso.stopwords(language)
+        else:
+            found.update(stopwords.safe_get_stopwords(language))
+    return sorted({_folded(each) for each in found if each and " " not in each})
+
+
+@cache
+def common_endings(language: str) -> frozenset[str]:
+    """Return endings that the language's stemmer takes off, for a site that has too few words to show them.
+
+    The sample is the language's stop words, and Guidebook's own words in it.
+    """
+    sample = [*stopwords.safe_get_stopwords(_primary(language)), *words_for(language, {}).values()]
+    forms = (each.split(" ") for each in terms_of(" ".join(sample), language)[1])
+    return frozenset(word.removeprefix(stem) for stem, word in forms if word.startswith(stem))
+
+
+def _primary(language: str) -> str:
+    return re.split("[-_]", language.lower())[0]
+
+
+@cache
+def _analyser(language: str) -> Callable[[bytes], _Analysis]:
+    """Return a function that analyses the text between two spaces."""
+    try:
+        stemmer = Stemmer.Stemmer({"nb": "no", "nn": "no"}.get(language, language), 0)
+    except KeyError:
+        # In such a language's pages, most words in Latin letters are English.
+        return _analyser("en")
+
+    @lru_cache(_REMEMBERED_CHUNKS)
+    def of_word(written: str) -> _Analysis:
+        if len(written) > _LONGEST_TERM:
+            return (), ()
+        word = written.lower()
+        # A stemmer needs the accents.
+        stem = stemmer.stemWord(word) or word
+        if not word.isascii():
+            stem, word = _folded(stem), _folded(word)
+        terms: tuple[str, ...] = (stem,)
+        forms: tuple[str, ...] = (f"{stem} {word}",)
+        if written[1:] != word[1:] and len(word) <= _LONGEST_CAMEL_CASE:
+            for part in _HUMP.split(written):
+                if 1 < len(part) < len(written):
+                    more_terms, more_forms = of_word(part.lower())
+                    terms, forms = terms + more_terms, forms + more_forms
+        return terms, forms
+
+    @lru_cache(_REMEMBERED_CHUNKS)
+    def of_chunk(chunk: bytes) -> _Analysis:
+        if chunk.isalnum():
+            return of_word(chunk.decode())
+        terms, forms = [], list[str]()
+        for name in _NAME.findall(unicodedata.normalize("NFKC", chunk.decode())):
+            words = _JOINT.split(name)
+            if len(words) > 1 and len(name) <= _LONGEST_TERM:
+                terms.append(_folded(name))
+            for more_terms, more_forms in map(of_word, words):
+                terms += more_terms
+                forms += more_forms
+        return tuple(terms), tuple(forms)
+
+    return of_chunk
+
+
+def _folded(word: str) -> str:
+    """Return a word in lower case and without accents."""
+    if word.isascii():
+        return word.lower()
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", word).lower())
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
