@@ -339,13 +339,13 @@ export const wordsOf = ({ page, meanings }) => [...new Set(meanings.flatMap(mean
 // Returns the section of a result that fits best, the text around its best match, and the words to highlight.
 export async function passageOf({ page, index, meanings, tier }) {
   const sections = (await load(page.textUrl))[page.number] ?? []
-  const everything = [page.title, ...sections.flatMap(([, title, text]) => [title, text])].join(" "), plain = folded(everything)
+  page.plain ??= folded([page.title, ...sections.flatMap(([, title, text]) => [title, text])].join(" "))
   const present = meanings.flatMap(meaning => {
     const match = meaning.matches.find(each => each.postings.has(page.number))
     if (!match) return []
     const isInTitle = match.postings.get(page.number).flags & IN_TITLE
     const worth = match.weight * rarity(index, match.postings.size) * (isInTitle ? ALREADY_IN_TITLE : 1)
-    const forms = [...new Set(match.forms)].filter(form => plain.includes(form)), isWhole = meaning.isName && match === meaning.matches[0]
+    const forms = [...new Set(match.forms)].filter(form => page.plain.includes(form)), isWhole = meaning.isName && match === meaning.matches[0]
     const places = text => placesOf(text, forms).filter(place => !isWhole || isWholeName(text, place))
     return [{ ...meaning, isInTitle, worth, forms, places }]
   }).sort((a, b) => b.worth - a.worth)

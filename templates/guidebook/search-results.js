@@ -1,5 +1,5 @@
 // Shows the engine's results in the search box, and their words on the page that the reader opens.
-const RESULTS_AT_ONCE = 20
+const RESULTS_AT_ONCE = 20, TYPING_PAUSE_MS = 120
 
 function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className })
@@ -49,9 +49,11 @@ export function connect(engine, box, settings, close) {
   const input = box.querySelector("input"), status = box.querySelector("[role=status]")
   const list = box.querySelector("ol"), partMenu = box.querySelector("select")
 
-  // A passage is loaded when its result comes into sight.
+  // A passage is loaded when its result comes into sight, unless the next key has replaced it by then.
   const completions = new WeakMap()
-  const inSight = new IntersectionObserver(entries => entries.forEach(each => each.isIntersecting && completions.get(each.target)()))
+  const inSight = new IntersectionObserver(entries => setTimeout(() => {
+    for (const each of entries) if (each.isIntersecting && each.target.isConnected) completions.get(each.target)()
+  }, TYPING_PAUSE_MS))
   const item = result => {
     const { page } = result
     const article = element("div", "md-search-result__article md-typeset",
@@ -142,15 +144,20 @@ export function reveal(engine, words) {
   const follows = (node, other) => other.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_FOLLOWING
   const end = [...article.querySelectorAll(":is(h2, h3, h4, h5, h6)[id]")].find(each => !heading || follows(each, heading))
   const texts = articleTexts().filter(node => (!heading || follows(node, heading)) && !(end && follows(node, end)))
-  const blocks = new Set(texts.map(node => node.parentElement.closest("p, li, tr, pre, dt, dd, summary, label, h1, h2, h3, h4, h5, h6") ?? node.parentElement))
-  const merit = block => {
-    const text = block.textContent, places = engine.placesOf(text, words)
+  // Each block with its own text, and not that of the blocks inside it.
+  const blocks = new Map()
+  for (const node of texts) {
+    const block = node.parentElement.closest("p, li, tr, pre, dt, dd, summary, label, div, h1, h2, h3, h4, h5, h6")
+    blocks.set(block, (blocks.get(block) ?? "") + node.data)
+  }
+  const merit = ([block, text]) => {
+    const places = engine.placesOf(text, words)
     const different = some => new Set(some.map(([, , word]) => word)).size
     // Of two equal matches, one that is open wins.
     return places.length && different(places) + different(places.filter(place => engine.isWholeName(text, place))) + (block.offsetParent ? 0.5 : 0)
   }
   const merits = [...blocks].map(merit), best = Math.max(0, ...merits)
-  const target = best ? [...blocks][merits.indexOf(best)] : heading
+  const target = best ? [...blocks.keys()][merits.indexOf(best)] : heading
   if (!target) return
   for (let around = target; around !== article && around; around = around.parentElement) {
     if (around instanceof HTMLDetailsElement) around.open = true

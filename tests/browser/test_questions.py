@@ -113,7 +113,7 @@ def test_more_results_and_one_part(page):
     page.keyboard.press("Enter")
     expect(page.locator(".md-search-result__link").nth(20)).to_be_focused()
     expect(page.locator(".gb-more")).to_have_count(0)
-    page.select_option(".gb-search select", "Plants")
+    page.select_option(".gb-search select", "plants")
     expect(results).to_have_text(["Lilies"])
     expect(ask(page, "liner")).to_have_count(0)
     expect(status(page)).to_contain_text("Other parts of the site have some")
