@@ -239,7 +239,8 @@ function scoresOf(index, meaning) {
       const page = index.pages[number]
       const title = flags & IN_TITLE ? inTitle * saturated(1, page.titleLength / index.usualTitleLength) : 0
       const heading = flags & IN_HEADING ? inHeading * saturated(1, page.length / index.usualLength) : 0
-      const text = rarity(index, all.length) * saturated(count, page.length / index.usualLength)
+      // The title is part of the page's text too.
+      const text = rarity(index, all.length) * saturated(count || flags & IN_TITLE, page.length / index.usualLength)
       const score = weight * (meaning.isSiteName ? SITE_NAME_WEIGHT : 1) * (TITLE_WEIGHT * title + HEADING_WEIGHT * heading + TEXT_WEIGHT * text)
       scores.set(number, Math.max(scores.get(number) ?? 0, score))
     }

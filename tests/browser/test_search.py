@@ -121,7 +121,7 @@ def test_switching_searching_and_following_a_link_in_a_portal(site, tmp_path, vi
         page.click(".gb-menu--version summary")
         page.click(".gb-menu--version a:text-is('v2.0')")
         expect(page).to_have_url("pump/v2.0/use/")
-        expect(ask(page, "using the").locator(".gb-trail")).to_contain_text(["Filter", "Pump"])
+        assert {"Filter", "Pump"} <= set(ask(page, "using the").locator(".gb-trail").all_text_contents())
         found = [each.get_attribute("href").split("/", 3)[3] for each in ask(page, "litres").all()]
         assert [each for each in found if "use" in each] == ["pump/v2.0/use/"]
         page.select_option(".gb-search select", "Filter")
