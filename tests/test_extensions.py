@@ -50,14 +50,18 @@ def test_an_extension_adds_a_format_a_fence_and_a_check(site, installed):
     assert "MARKER" not in site.searched()
 
     module = folder / "guidebook_pond.py"
-    module.write_text(module.read_text().replace("kbd>", "samp>"))
-    run("mkdocs", "build", cwd=site.path, env=env)
-    assert site.texts("/a/", "article samp") == ["Ctrl", "<b>"]
+    module.write_text("from pond_tags import TAG\n" + module.read_text().replace("kbd>", "{TAG}>"))
+    (next(folder.glob("*.dist-info")) / "top_level.txt").write_text("guidebook_pond\npond_tags\n")
+    for tag in ("samp", "strong"):
+        (folder / "pond_tags.py").write_text(f"TAG = '{tag}'")
+        run("mkdocs", "build", cwd=site.path, env=env)
+        assert site.texts("/a/", f"article {tag}") == ["Ctrl", "<b>"]
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
+        ("checks=(", "checks=len or (", '`checks` of the extension "pond" must be a tuple'),
         ("import csv", "import absent", 'the extension "pond" (guidebook_pond:EXTENSION) does not load'),
         ('"csv", ', '"hugo", ', 'adds the format "hugo", which exists already'),
         (', "open-task": "warning"', "", 'reports "open-task", and does not list it'),
@@ -75,7 +79,8 @@ def test_a_converted_file_reaches_the_site_only_as_its_page(site, installed):
     module = folder / "guidebook_pond.py"
     module.write_text(module.read_text().replace("text.splitlines()", "text.splitlines()[:2]"))
     files = {
-        "data/a.csv": "A,B\n[b](b.csv),![b](b.csv)\n",
+        "data/a.csv": "A,B\n[b](b.csv),![b](b.csv) [old](b.csv.bak)\n",
+        "data/b.csv.bak": "MARKER",
         "data/b.csv": "A,B\n1,2\nMARKER\n",
         "data/book/book.toml": "",
         "data/book/src/SUMMARY.md": "- [C](c.md)",

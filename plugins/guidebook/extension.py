@@ -1,9 +1,9 @@
 """Extensions: packages that add formats, fences, checks and finding codes. docs/extensions.md shows one."""
 
-import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -53,10 +53,15 @@ class Extension(Struct, frozen=True, kw_only=True):
 @cache
 def extensions() -> tuple[Extension, ...]:
     """Return the installed extensions, in the order of their names."""
-    points = sorted(entry_points(group=_GROUP), key=lambda point: point.name)
+    points = _entry_points()
     if not any(point.module.startswith("guidebook.") for point in points):
         raise GuidebookError("the built-in extensions are not registered; install mkdocs-guidebook again")
     return tuple(map(_loaded, points))
+
+
+@cache
+def _entry_points() -> tuple[EntryPoint, ...]:
+    return tuple(sorted(entry_points(group=_GROUP), key=lambda point: point.name))
 
 
 @cache
@@ -67,11 +72,24 @@ def default_severities() -> Mapping[str, Severity]:
 @cache
 def fingerprint() -> str:
     """Return a digest of third-party extensions' code, so that editing it invalidates the cache."""
-    modules = {each.__module__.partition(".")[0] for some in extensions() for each in some.fences}
-    files = [Path(str(sys.modules[name].__file__)) for name in sorted(modules - {"guidebook"})]
+    points = (each for each in _entry_points() if not each.module.startswith("guidebook."))
+    files = sorted({file for point in points for file in _code_files(point)})
     return digest(
         *(folder_state(each.parent) if each.stem == "__init__" else each.read_bytes() for each in files)
     )
+
+
+def _code_files(point: EntryPoint) -> Iterator[Path]:
+    """Yield the top modules of an extension's distribution. An editable one lists only their names."""
+    names = {point.module.partition(".")[0]}
+    if point.dist:
+        names.update((point.dist.read_text("top_level.txt") or "").split())
+        names.update(
+            file.parts[0].removesuffix(".py") for file in point.dist.files or () if file.suffix == ".py"
+        )
+    for name in filter(str.isidentifier, names):
+        if (spec := find_spec(name)) and spec.has_location and spec.origin:
+            yield Path(spec.origin)
 
 
 def unique(what: str, *mappings: Mapping[str, Any]) -> dict[str, Any]:
@@ -93,6 +111,15 @@ def _loaded(point: EntryPoint) -> Extension:
         ) from None
     if not isinstance(extension, Extension):
         raise GuidebookError(f'the extension "{point.name}" ({point.value}) is no `Extension`')
+    for name, kind in (
+        ("formats", tuple | list),
+        ("fences", tuple | list),
+        ("checks", tuple | list),
+        ("codes", Mapping),
+    ):
+        if not isinstance(getattr(extension, name), kind):
+            wanted = "a dict" if kind is Mapping else "a tuple; one with a single item needs a comma"
+            raise GuidebookError(f'`{name}` of the extension "{point.name}" must be {wanted}')
     for code, severity in extension.codes.items():
         if severity not in ("error", "warning", "ignore"):
             raise GuidebookError(

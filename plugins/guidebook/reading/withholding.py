@@ -23,7 +23,7 @@ DRAFT = Withheld("it is a draft", is_draft=True)
 UNREADABLE = Withheld("it cannot be read, and so may be a draft", is_draft=True)
 # Hidden folders in which forges and editors keep the files that pages show.
 _PUBLIC_DOT_NAMES = (*HOST_DOT_NAMES, ".github", ".gitlab", ".gitbook", ".attachments", ".vuepress")
-_BACKUP = re.compile(r"(?i)(.*\.mdx?)(~|\.(bak|orig|rej|old|save|tmp))")
+_BACKUP = re.compile(r"(?i)(.*\.\w+)(~|\.(bak|orig|rej|old|save|tmp))")
 _NO = ("false", "no", "off", "0")
 
 
@@ -126,6 +126,8 @@ class Withholding:
         if self.is_converted(tree, path):
             withheld = self._withheld.get((tree.identity, path))
             return withheld.reason if withheld else "it is the source of a page"
+        if (backup := _BACKUP.fullmatch(path)) and self.is_converted(tree, backup[1]):
+            return "it is a backup of the source of a page"
         for patterns in map(code_patterns, self._code[tree.identity]):
             if patterns.matches(path) or patterns.matches(tree.locate(path) or path):
                 return "the option `code` names it"

@@ -32,9 +32,11 @@ class _ConvertingReader(Reader):
     def text(self, path: str) -> PageText:
         content = self.tree.read(path, limits.PAGE_BYTES + 1)
         try:
-            return split_page(
-                content if len(content) > limits.PAGE_BYTES else self._convert(decode(content)).encode()
-            )
+            if len(content) > limits.PAGE_BYTES:
+                return split_page(content)
+            if not isinstance(markdown := self._convert(decode(content)), str):
+                raise TypeError(f"its format's `convert` returned {type(markdown).__name__}, and no text")
+            return split_page(markdown.encode())
         except TextError as error:
             return replace(split_page(b""), error=(error.message, error.line))
         except Exception as error:
