@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from guidebook.errors import TextError
 from guidebook.extensions.kubernetes.crd.embedded import embedded_type
-from guidebook.extensions.kubernetes.reference.model import Field, Reference
-from guidebook.extensions.kubernetes.reference.schemas import field_of
+from guidebook.extensions.kubernetes.reference.model import ApiVersion, Field, Reference
+from guidebook.extensions.kubernetes.reference.schemas import as_json, field_of
 from guidebook.support.data import compose_yaml, construct
 from guidebook.support.text import slug
 from guidebook.support.values import mapping, sequence, text_of
@@ -45,6 +45,7 @@ def _references(spec: dict[str, Any], line: int) -> Iterator[Reference]:
     listed = ", ".join(
         f"{each.get('name')}{' (deprecated)' if each.get('deprecated') else ''}" for each in served
     )
+    described = tuple(_api_version(each, spec) for each in versions)
     for number, ((description, fields), names) in enumerate(alike.items()):
         yield Reference(
             id=slug(f"{kind} {names[0]}" if number else kind),
@@ -58,7 +59,22 @@ def _references(spec: dict[str, Any], line: int) -> Iterator[Reference]:
             ),
             fields=fields,
             api_versions=tuple(f"{group}/{name}" for name in names),
+            group=group,
+            kind=kind,
+            scope=str(spec.get("scope") or "Namespaced"),
+            versions=described,
         )
+
+
+def _api_version(version: dict[str, Any], spec: dict[str, Any]) -> ApiVersion:
+    return ApiVersion(
+        name=str(version.get("name")),
+        is_served=bool(version.get("served", True)),
+        is_storage=bool(version.get("storage", "versions" not in spec)),
+        is_deprecated=bool(version.get("deprecated")),
+        deprecation_warning=text_of(version.get("deprecationWarning")) or "",
+        schema=as_json(mapping(version.get("schema") or spec.get("validation")).get("openAPIV3Schema")),
+    )
 
 
 def _fields(schema: dict[str, Any], prefix: str) -> Iterator[Field]:

@@ -1,5 +1,7 @@
 """What a reference page describes: a kind of resource with its fields, or a chart with its values."""
 
+from typing import Any
+
 from msgspec import Struct
 
 
@@ -9,6 +11,8 @@ class Field(Struct, frozen=True, kw_only=True):
     type: str
     description: str = ""
     default: str = ""
+    # Such as a chart's commented-out value. It may have several lines.
+    example: str = ""
     is_required: bool = False
     is_deprecated: bool = False
     # Allowed values, limits and validation rules: a label and a text for each.
@@ -25,6 +29,19 @@ class Field(Struct, frozen=True, kw_only=True):
         return self.type, self.default, self.is_required
 
 
+class ApiVersion(Struct, frozen=True, kw_only=True):
+    """One entry of a CRD's `versions`."""
+
+    # Without the group, such as `v1beta1`.
+    name: str
+    is_served: bool = True
+    is_storage: bool = False
+    is_deprecated: bool = False
+    deprecation_warning: str = ""
+    # Its whole `openAPIV3Schema`.
+    schema: dict[str, Any] = {}
+
+
 class Reference(Struct, frozen=True, kw_only=True):
     id: str
     name: str
@@ -33,6 +50,13 @@ class Reference(Struct, frozen=True, kw_only=True):
     fields: tuple[Field, ...] = ()
     # For a kind: the values of `apiVersion` that have these fields. A chart has none.
     api_versions: tuple[str, ...] = ()
+    group: str = ""
+    kind: str = ""
+    scope: str = ""
+    # For a kind: all of its CRD's versions, also those that are not served or have a page of their own.
+    versions: tuple[ApiVersion, ...] = ()
+    # For a chart: its `values.schema.json`, with local `$ref`s resolved.
+    schema: dict[str, Any] = {}
     # For a chart: the paths below which any value may be set.
     open_paths: tuple[str, ...] = ()
     since: str = ""

@@ -18,6 +18,15 @@ def shown(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
 
 
+def as_json(schema: object) -> dict[str, Any]:
+    """Return a schema as Kubernetes reads it: each key is a text, and a number beyond 64 bits is a float."""
+    return mapping(json.loads(shown(schema), parse_int=_number))
+
+
+def _number(digits: str) -> float:
+    return int(digits) if -(2**63) <= int(digits) < 2**64 else float(digits)
+
+
 def is_deprecated(description: str) -> bool:
     return bool(_DEPRECATED.search(description))
 
