@@ -2,6 +2,7 @@
 
     python benchmarks/names.py GUIDES CHECKOUT [PATTERN]...
 
+Without patterns, it takes those that `init` offers.
 A misspelling is planted in a name that the guides give, and that the program has as a string.
 The names are chosen by their shape alone, so some are of families on which the check stays silent.
 """
@@ -12,22 +13,22 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from guidebook.checks.names.check import OTHER_TIMES
+from guidebook.checks.names.check import UNCHECKED_PAGES
 from guidebook.checks.names.judging import Judge, Lookup
 from guidebook.checks.names.kinds import family_of
 from guidebook.checks.names.mentions import Mention, mentions_in
 from guidebook.checks.names.program import program_of
 from guidebook.checks.names.scanning import names_in_file
 from guidebook.extension import extensions
-from guidebook.sources.code_files import code_patterns
+from guidebook.sources.code_files import code_patterns, suitable_patterns
 
 PLANTED = 30
 FOREIGN = [domain for each in extensions() for domain in each.foreign_domains]
 
 
 def read_program(root: Path, patterns: Sequence[str]) -> Lookup:
-    paths = (file.relative_to(root).as_posix() for file in sorted(root.rglob("*")) if file.is_file())
-    chosen = filter(code_patterns((*patterns, "**/go.mod")).matches, paths)
+    paths = [file.relative_to(root).as_posix() for file in sorted(root.rglob("*")) if file.is_file()]
+    chosen = filter(code_patterns((*(patterns or suitable_patterns(paths)), "**/go.mod")).matches, paths)
     files = [(path, names_in_file(Path(path).name, (root / path).read_bytes())) for path in chosen]
     return Lookup(program_of(files, [root.name]))
 
@@ -51,11 +52,9 @@ def misspelt(name: str, start: int, chance: random.Random) -> str:
 
 
 def main(guides: str, checkout: str, *patterns: str) -> None:
-    program = read_program(
-        Path(checkout).resolve(), patterns or ["**/*.go", "**/*.sh", "**/templates/**", "**/values.yaml"]
-    )
+    program = read_program(Path(checkout).resolve(), patterns)
     files = {file.relative_to(guides).as_posix(): file for file in sorted(Path(guides).rglob("*.md*"))}
-    texts = {path: file.read_text() for path, file in files.items() if not OTHER_TIMES.search(path)}
+    texts = {path: file.read_text() for path, file in files.items() if not UNCHECKED_PAGES.search(path)}
     pages = {path: mentions_in(text, [], []) for path, text in texts.items()}
     for (name, path), (line, nearest) in sorted(mistakes(program, pages).items()):
         print(f"{name}  {path}:{line}  {nearest}")

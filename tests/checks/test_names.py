@@ -121,6 +121,65 @@ def test_other_languages(site, file, code):
     assert names(site) == ['a.md:5 "pump.gone" is not in the code']
 
 
+def test_a_name_that_is_read_by_its_start_exists(site):
+    code = """package pump
+const Default = "pond.example/"
+var (
+\tPrefix = Default
+\tZone   = Prefix + "zone"
+\tDucks  = Prefix + "duck-"
+\tEels   = Prefix + "eel-%s"
+)
+func read(key string) {
+    strings.HasPrefix(key, Prefix + "swan")
+    strings.HasPrefix(key, Prefix)
+    cut(key, chosen() + "frog-")
+}
+"""
+    page = "# A\n" + " ".join(
+        f"`pond.example/{each}`" for each in ("duck-age", "swans", "frog-age", "eel-a", "zone-a")
+    )
+    site.make({"pkg/a.go": code, "go.mod": "module example.org/pond", "a.md": page}, source={"code": ["pkg"]})
+    assert [each.split('"')[1] for each in names(site)] == ["pond.example/zone-a"]
+
+
+def test_others_names_and_the_readers_own_pass(site):
+    code = GO.replace("import", "//") + 'var other = []string{"HERON_A", "HERON_B", "HERON_C"}'
+    page = """# A
+`HERON_A`, `HERON_NEST` and `pond.example/zone`, which replaces `pond.example/area`.
+```yaml
+nodeSelector:
+  pond.example/fast-disk: "true"
+  pond.example/depths: "1"
+labels:
+  pond.example/shade: "1"
+```
+```go
+const key = "pond.example/plugin"
+```
+Set `pond.example/plugin`.
+```sh
+kubectl get --depth 1 --night-pause --watch
+```
+"""
+    files = {"pkg/a.go": code, "pkg/b.sh": "kubectl get", "go.mod": "module example.org/pond", "a.md": page}
+    skipped = dict.fromkeys(["designs/b.md", "contributing/c.md"], "# B\n`pond.example/planned`")
+    site.make(files | skipped, source={"code": ["pkg"]})
+    assert [each.split('"')[1] for each in names(site)] == ["pond.example/depths", "pond.example/shade"]
+
+
+def test_a_passing_mention_makes_no_name_the_projects(site, repo):
+    page = "# A\n`REPO_BASE`, `config.pond.pump`, `heron.example/nest`, `heron.example/egg`, `--late`"
+    repo.commit({"a.md": page, "pkg/a.go": 'const A = "heron.example/wing"'})
+    repo.git("branch", "release-1.0")
+    script = "make REPO_BASE=a REPO_NAME=b REPO_TAG=c\nkubectl get config.pond.pump"
+    repo.commit(
+        {"pkg/a.sh": script, "pkg/b.go": 'const B = "heron.example/egg"\nflag.Bool("late", false, "")'}
+    )
+    site.make(source={"repo": repo.url, **RELEASES, "code": ["pkg"]}, versions={"from": "up"})
+    assert names(site) == ['a.md:2 "--late" is not in the code of v1.0; it is in latest']
+
+
 def test_all_versions_code_is_one_fetch_and_their_mistake_one_finding(site, repo, monkeypatch):
     page = "# A\n```yaml\npump.late: 1\n```"
     for release in ("1.0", "1.1"):
@@ -174,9 +233,11 @@ def test_a_pattern_without_files_is_reported(site):
 
 
 def test_init_and_add_offer_the_option(site, repo, tmp_path):
-    repo.commit({"docs/a.md": "# A", "pkg/pump.go": GO})
-    assert '`code: ["**/*.go"]`' in guidebook("init", repo.url, "-o", tmp_path / "new").output
-    assert '`code: ["**/*.go"]`' in site.make({"b.md": "# B"}).command("add", repo.url).output
+    others = dict.fromkeys(["Makefile", "deploy/pump.yaml", "static/download.yaml"], "a: b")
+    repo.commit({"docs/a.md": "# A", "pkg/pump.go": GO, **others})
+    offer = '`code: ["**/*.go", "**/Makefile*", "deploy*/**/*.yaml"]`'
+    assert offer in guidebook("init", repo.url, "-o", tmp_path / "new").output
+    assert offer in site.make({"b.md": "# B"}).command("add", repo.url).output
 
 
 def test_whoever_removes_a_flag_learns_which_guides_name_it(site, repo, tmp_path, monkeypatch):

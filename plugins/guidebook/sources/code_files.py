@@ -1,8 +1,10 @@
 """Which files the option `code` names, and which patterns suit a repository."""
 
+import json
 import posixpath
 import re
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 
 from pathspec import GitIgnoreSpec
@@ -20,6 +22,22 @@ _OTHERS = re.compile(
 _NO_CODE = re.compile(r"(?i)\.(?:mdx?|markdown|rst|adoc|txt|png|jpe?g|gif|svg|webp|avif|ico|pdf|mp4|webm)$")
 _PROGRAM_SUFFIXES = ".go .rs .py .java .kt .scala .c .cc .cpp .cs .rb .ts .js"
 _NOT_THE_PROGRAM = re.compile(r"(?:^|/)(?:website|site|static|themes?|assets|hack|scripts)/|config\.\w+$")
+# Scripts, build files, manifests and templates define variables and labels too.
+_BESIDE_THE_PROGRAM = (
+    "**/*.sh",
+    "**/Makefile*",
+    "**/*.mk",
+    "**/Dockerfile*",
+    "**/*.proto",
+    "**/templates/**",
+    "**/values.yaml",
+    # Not all YAML, since a file that `code` names is never published.
+    "**/crd*/**/*.yaml",
+    "config/**/*.yaml",
+    "deploy*/**/*.yaml",
+    "install*/**/*.yaml",
+    "manifests/**/*.yaml",
+)
 # A website has a few scripts too.
 _FEWEST_SCRIPTS = 20
 
@@ -49,20 +67,25 @@ def code_patterns(patterns: tuple[str, ...]) -> CodePatterns:
     return CodePatterns(patterns)
 
 
-def code_offers(tree: Tree) -> list[str]:
-    """Suggest `code` for a repository that holds a program."""
-    paths = list(filter(code_patterns(("**",)).matches, tree.files("")))
+def suitable_patterns(files: Iterable[str]) -> list[str]:
+    """Return the patterns for a repository with these files, or none if it holds no program."""
+    paths = list(filter(code_patterns(("**",)).matches, files))
     counts = Counter(posixpath.splitext(path)[1] for path in paths if not _NOT_THE_PROGRAM.search(path))
     patterns = [
-        f'"**/*{suffix}"'
+        f"**/*{suffix}"
         for suffix in _PROGRAM_SUFFIXES.split()
         if counts[suffix] >= (_FEWEST_SCRIPTS if suffix in (".ts", ".js") else 1)
     ]
-    # Scripts and templates define variables and labels too.
-    for pattern in ("**/*.sh", "**/templates/**", "**/values.yaml") if patterns else ():
+    for pattern in _BESIDE_THE_PROGRAM if patterns else ():
         if any(map(code_patterns((pattern,)).matches, paths)):
-            patterns.append(f'"{pattern}"')
-    option = f"`code: [{', '.join(patterns)}]`"
+            patterns.append(pattern)
+    return patterns
+
+
+def code_offers(tree: Tree) -> list[str]:
+    """Suggest `code` for a repository that holds a program."""
+    patterns = suitable_patterns(tree.files(""))
+    option = f"`code: {json.dumps(patterns)}`"
     return (
         [f"to find settings and flags that the program lacks, give the source {option}"] if patterns else []
     )

@@ -22,8 +22,11 @@ from guidebook.render.articles import Articles, origin_of
 from guidebook.support.cache import key_of
 from guidebook.support.values import grouped
 
-# Pages that speak of other versions than their own.
-OTHER_TIMES = re.compile(r"(?i)change-?log|release[-_]?notes|(?:^|/)(?:releases|proposals?)/|roadmap|migrat")
+# Pages that speak of other versions than their own, or of the tools that build the program.
+UNCHECKED_PAGES = re.compile(
+    r"(?i)change-?log|release[-_]?notes|roadmap|migrat|upgrad|deprecat|proposal|contribut|develop(?:er|ment)"
+    r"|(?:^|/)(?:releases|designs?(?:[-_]?docs)?|enhancements|plans|(?:kep|rfc|adr)s?)/"
+)
 # Stands among the versions for the code before a change.
 _BEFORE = ""
 
@@ -66,7 +69,7 @@ def unknown_names(
 
 def _is_checked(page: GuidePage) -> bool:
     guide = page.guide
-    return not (guide.post or guide.reference or guide.compares_with or OTHER_TIMES.search(page.id))
+    return not (guide.post or guide.reference or guide.compares_with or UNCHECKED_PAGES.search(page.id))
 
 
 def _known_code(project: Project, catalog: Catalog) -> dict[SourceVersion, Code]:

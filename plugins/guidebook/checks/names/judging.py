@@ -18,6 +18,8 @@ _SERIES = re.compile(r"_(?:bucket|sum|count|total)$")
 _FIELD_PATHS = ("spec.", "status.", "metadata.")
 # A family is defined somewhere else if the code lacks this many of its names, and most of them.
 _MANY_MISSING = 4
+# A program also has one or two names from each program that it works with.
+_SEVERAL = 3
 
 
 class Lookup:
@@ -28,10 +30,7 @@ class Lookup:
 
     def has(self, name: str, kind: Kind) -> bool:
         words, family = self.program.words, family_of(name, kind)
-        if name in words or any(
-            name.startswith(start) and name.endswith(end)
-            for start, end in self.program.templates.get(family, ())
-        ):
+        if name in words or self._is_open(name, family):
             return True
         if kind == "flag":
             return name[2:] in words or name[1:] in words or name[2:].removeprefix("no-") in words
@@ -50,6 +49,16 @@ class Lookup:
         """Whether the name is certainly one of the program's, and no word that it merely has."""
         is_listed = name in self.program.families.get(family_of(name, kind), ())
         return is_listed or (kind == "metric" and name not in self.program.words and self.has(name, kind))
+
+    def _is_open(self, name: str, family: str) -> bool:
+        """Whether the program reads the name by its start, or completes it at run time."""
+        templates = self.program.templates.get(family, ())
+        if any(name.startswith(start) and name.endswith(end) for start, end in templates):
+            return True
+        # The family may be unknown too, as in `options.prefix + "aws-"`.
+        starts = (name[len(family) : found.end()] for found in re.finditer("[._-]", name))
+        forms = (f"*{mark}{each}{end}" for each in starts if each for mark in ("", "/") for end in ("", "*"))
+        return family.endswith("/") and not self.program.words.isdisjoint(forms)
 
     def _is_joined(self, name: str, glue: str, most: int) -> bool:
         """Whether the name is at most so many strings in a row, with or without `glue` between them."""
@@ -83,11 +92,11 @@ class Judge:
         self._missing: dict[str, set[str]] = defaultdict(set)
         for each in mentions:
             (self._present if self._exists[each.name] else self._missing)[_group(each)].add(each.name)
-        self._verdicts: dict[tuple[str, str], tuple[str, list[str]] | None] = {}
+        self._verdicts: dict[tuple[str, str, bool], tuple[str, list[str]] | None] = {}
 
     def verdict(self, mention: Mention) -> tuple[str, list[str]] | None:
         """For a mistake, return the nearest true name or "", and the versions that have it."""
-        key = (mention.name, mention.command)
+        key = (mention.name, mention.command, mention.is_selected)
         if key not in self._verdicts:
             self._verdicts[key] = None if self._exists[mention.name] else self._judged(mention)
         return self._verdicts[key]
@@ -103,14 +112,17 @@ class Judge:
             return None
         if kind == "metric" and not (self._present[family] or self._has_title(family)):
             return None
-        if versions := [version for version, each in self._others.items() if each.defines(name, kind)]:
-            return "", versions
+        others = {version: each for version, each in self._others.items() if each.defines(name, kind)}
+        largest = max((len(each.program.families.get(family, ())) for each in others.values()), default=0)
+        is_borrowed = kind in ("qualified", "variable") and largest < _SEVERAL and not self._has_title(family)
+        if others and not is_borrowed:
+            return "", list(others)
         meant = self._misread(name, kind) or _slip_of(name, family, known)
         # Programs spell common flags and variables with different separators.
         is_variant = kind in ("flag", "variable") and squeezed(meant) == squeezed(name)
         if meant and (is_own or not is_variant):
             return meant, []
-        if is_own and not self._is_mostly_missing(mention, known):
+        if is_own and not mention.is_selected and not self._is_mostly_missing(mention, known):
             return _nearest(name, family, known), []
         return None
 
@@ -138,7 +150,11 @@ class Judge:
             return bool(mention.command and names and present) and not self._program.borrows_flags
         if mention.kind == "dotted":
             return len(names) > 1 and mention.name in self._set and bool(present or self._is_main(family))
-        return bool(names or present) and (self._has_title(family) or self._is_main(family))
+        if mention.kind == "qualified":
+            return bool(names or present) and (self._has_title(family) or self._is_main(family))
+        # An add-on shares its first word with the program that it extends, as `POND_AGENT_` does.
+        starts = (mention.name[: found.start()] for found in re.finditer("_", mention.name))
+        return bool(names or present) and not self._program.titles.isdisjoint(map(squeezed, starts))
 
     def _has_title(self, family: str) -> bool:
         labels = family[:-1].split(".")
@@ -149,9 +165,9 @@ class Judge:
         rivals = {
             other: len(names)
             for other, names in self._program.families.items()
-            if (other[-1], other.isupper()) == (family[-1], family.isupper()) and not self._is_foreign(other)
+            if other[-1] == family[-1] and not self._is_foreign(other)
         }
-        fewest = 1 if family.endswith("/") else 2
+        fewest = 2 if family.endswith(".") else _SEVERAL
         is_largest = rivals.get(family, 0) >= fewest and 2 * rivals[family] > sum(rivals.values())
         return is_largest and not any(map(self._has_title, rivals))
 
@@ -170,13 +186,8 @@ class Judge:
         return len(self._missing[_group(mention)]) >= max(fewest, len(present) + 1)
 
     def _is_others_flag(self, mention: Mention) -> bool:
-        command, program = squeezed(mention.command), self._program
-        if not command or command in program.commands or command in program.titles:
-            return False
-        # A program is often built under another name than its folder's, and is then known by its flags.
-        present = self._present[_group(mention)] & program.families.get("--", set())
-        is_named = command in program.words or mention.command in program.words | program.folders
-        return not (is_named and len(present) >= 2 * len(self._missing[_group(mention)]))
+        command = squeezed(mention.command)
+        return bool(command) and command not in self._program.commands | self._program.titles
 
     def _is_in_dependency(self, family: str, kind: Kind) -> bool:
         """Whether the program imports a package of its own project that may define the family."""

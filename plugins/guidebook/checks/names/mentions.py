@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from guidebook.checks.names.kinds import Kind, kind_of
 from guidebook.reading.markdown.code_spans import CODE
@@ -22,12 +23,20 @@ _KEY_END = re.compile(r"""["']?(?::(?:\s|$)| *=)|":""")
 _NAMING_KEY = re.compile(r"""[\s>-]*+"?(?:name|key)"?: *["']?""")
 _VALUE = re.compile(r""":(?<!\bname:)(?<!\bkey:) ++["']?([a-z0-9.-]++/[\w.-]++)["']?(?: *+$| ++#)""", re.M)
 _SECRET_KEY = re.compile(r"""key: ["']?([A-Z\d]++_\w++)""")
+_PROGRAM = re.compile(r"(?s)```(?:go|golang|python|rust|java|javascript|typescript)\b(.*?)(?:```|\Z)")
 _PROMPT = re.compile(r"\s*[$%] ")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
 _COMMAND = re.compile(r"\s*(?:[$%] +)?(?:(?:sudo|exec|\w+=\S*) +)*+(?:\S*/)?([A-Za-z][\w-]*)(?:\s|$)")
 _CELL = re.compile(r"(?:\||<br ?/?>|<td>|<code>)[ *]*+([\w./-]++)[ *]*+(?=\||<br|</td|</code)")
 _MADE_UP = re.compile(r"(?i)(?<![a-z])(?:my|your|foo|bar|x{2,}|example|sample|demo)(?![a-z])|my[A-Z]")
-_PAST = re.compile(r"(?i)deprecat|\b(?:removed|renamed|no longer|formerly|previously|legacy)\b|弃用|废弃")
+_PAST = re.compile(
+    r"(?i)deprecat|\b(?:removed|renamed|replace[sd]|no longer|formerly|previous(?:ly)?|legacy)\b|弃用|废弃"
+    r"|\bnot (?:yet|exist|supported|implemented)\b"
+)
+_SELECTOR = re.compile(
+    r"(?m)^( *+)(?:- )?(?:\w*[sS]elector|matchLabels|matchExpressions|tolerations):.*(?:\n\1[ -].*)*+"
+    r"| (?:-l|--selector)[ =]\S++"
+)
 
 
 class Mention(Struct, frozen=True):
@@ -39,6 +48,8 @@ class Mention(Struct, frozen=True):
     is_set: bool = False
     # For a flag: the program that it is given to, if the page shows one.
     command: str = ""
+    # Whether the page selects by it, which works with any label that the reader makes up.
+    is_selected: bool = False
 
 
 def mentions_in(body: str, included: list[Example], codes: list[str]) -> list[Mention]:
@@ -48,7 +59,17 @@ def mentions_in(body: str, included: list[Example], codes: list[str]) -> list[Me
     found += (each for example in included for each in _in_example(example))
     # A variable that the page reads again is its script's, and an option's value is the reader's choice.
     own = {*re.findall(r"\$[{(]?(\w+)", body), *_VALUE.findall(body), *_SECRET_KEY.findall(body)}
-    return [each for each in found if each.name not in own and not _MADE_UP.search(_tail(each))]
+    # So is a name that a program on the page defines.
+    own.update(name for code in _PROGRAM.findall(body) for name in re.findall(r'"([\w./-]++)"', code))
+    texts = [body, *(each.text for each in included)]
+    selected = {
+        name for text in texts for each in _SELECTOR.finditer(text) for name in _NAME.findall(each[0])
+    }
+    return [
+        replace(each, is_selected=each.name in selected)
+        for each in found
+        if each.name not in own and not _MADE_UP.search(_tail(each))
+    ]
 
 
 def _tail(mention: Mention) -> str:

@@ -27,6 +27,8 @@ _TOKENS = {
     }.items()
     for suffix in suffixes.split()
 }
+# These use other programs' names as freely as the project's own.
+_SCRIPT_OR_DATA = re.compile(r"(?i)\.(?:(?:ba)?sh|mk|ya?ml|json|toml|tpl|proto)$|^(?:make|docker)file")
 _OTHER_COMMENT = re.compile(r"(?m)(?:^|[ \t])(?:#|// |-- ).*|\{\{-? ?/\*(?s:.*?)(?:\*/|\Z)")
 _RUST_TESTS = re.compile(r"(?ms)^#\[cfg\(test\)\]\s*mod \w+ \{.*?(?:^\}|\Z)")
 _PLACEHOLDER = re.compile(r"%(?:\[\d\])?[svdq]|[$#]?\{[\w.]{0,60}\}")
@@ -36,6 +38,11 @@ _SUM = re.compile(rf"(?<![\w.]){_TERM}(?:\s*+\+\s*+{_TERM})++")
 _CONSTANT = re.compile(
     rf"(?m)^[ \t]*+(?:[a-z]++ ){{0,4}}(?:String )?(\w++)(?::? ++[\w.&]++)? *+:?= *+"
     rf"({_TERM}(?:\s*+\+\s*+{_TERM})*+);?[ \t]*+$"
+)
+_ALIAS = re.compile(r"\n(?:\t|const |var )?([A-Z]\w++) ++= ([A-Za-z][\w.]*+)(?=[ \r]*+\n)")
+_PREFIX_TEST = re.compile(
+    r"(?:(?:Has|Cut|Trim)Prefix\([^,\n]{1,80}+, *+|\.(?:starts?_?[wW]ith\??|(?:strip_|remove)prefix)\()"
+    rf"({_TERM}(?: *+\+ *+{_TERM})*+)\)"
 )
 _FORMATTED = re.compile(rf'Sprintf\("([^"\s]*+)"((?:, *+{_TERM})++)\)')
 _INTERPOLATED = re.compile(r"""["'`]([\w./$#-]*+\{[\w.]++\}[\w./${}#-]*+)["'`]""")
@@ -52,7 +59,7 @@ _MODULE = re.compile(r'(?m)^module\s+"?([^\s"]+)')
 
 
 class FileNames(Struct, frozen=True, array_like=True):
-    # The strings that are one word, and the words of all other strings.
+    # The strings that are one word, and all other words. Only the former show what the project defines.
     strings: set[str] = set()
     words: set[str] = set()
     # Strings that are joined from terms. A term is a constant's name, or a text after a quote.
@@ -75,7 +82,8 @@ def names_in_file(name: str, content: bytes) -> FileNames:
         return FileNames(module=found[1] if (found := _MODULE.search(text)) else "")
     if suffix not in _TOKENS:
         # Scripts and settings need no quotes around a name.
-        return FileNames(strings=_words(_OTHER_COMMENT.sub("", text)))
+        words = _words(_OTHER_COMMENT.sub("", text))
+        return FileNames(words=words) if _SCRIPT_OR_DATA.search(name) else FileNames(strings=words)
     code, literals = _without_comments(_RUST_TESTS.sub("", text) if suffix == ".rs" else text, suffix)
     blocks = _IMPORTS.findall(code) if suffix == ".go" else []
     imports = {path for block in blocks for path in block.split('"')[1::2]}
@@ -86,11 +94,13 @@ def names_in_file(name: str, content: bytes) -> FileNames:
         [each for each in code.split("\n") if '"' in each or "+" in each or "'" in each or "`" in each]
     )
     flags = _FLAG.findall(lines) if _DECLARES_FLAGS.search(code) else []
+    constants = _CONSTANT.findall(lines) + _ALIAS.findall(code)
+    prefixes = [[*_terms(each), f'"{HOLE}'] for each in _PREFIX_TEST.findall(code)]
     return FileNames(
         strings=strings,
         words=words - strings,
-        sums=_sums(lines, suffix),
-        constants=[(constant, _terms(value)) for constant, value in _CONSTANT.findall(lines)],
+        sums=_sums(lines, suffix) + prefixes,
+        constants=[(constant, _terms(value)) for constant, value in constants],
         flags={f"--{each}" for each in flags + (_WRITTEN_FLAG.findall(code) if "--" in lines else [])},
         borrows_flags="Flag" in code and bool(_BORROWED_FLAGS.search(code)),
         assigned=set(_ASSIGNED.findall(lines)),
@@ -137,6 +147,6 @@ def _sums(lines: str, suffix: str) -> list[list[str]]:
 
 def _terms(expression: str) -> list[str]:
     return [
-        f'"{term[1:-1]}' if term[0] in "\"'" else term.rpartition(".")[2]
+        f'"{_PLACEHOLDER.sub(HOLE, term[1:-1])}' if term[0] in "\"'" else term.rpartition(".")[2]
         for term in re.findall(_TERM, expression)
     ]
