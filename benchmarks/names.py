@@ -23,6 +23,7 @@ from guidebook.extension import extensions
 from guidebook.sources.code_files import code_patterns, suitable_patterns
 
 PLANTED = 30
+_TWO_LETTERS = r"(?=([A-Za-z])(?!\1)[A-Za-z])"
 FOREIGN = [domain for each in extensions() for domain in each.foreign_domains]
 
 
@@ -45,7 +46,7 @@ def mistakes(program: Lookup, pages: dict[str, list[Mention]]) -> dict[tuple[str
 
 def misspelt(name: str, start: int, chance: random.Random) -> str:
     """Drop, double or swap a letter after the family."""
-    places = [each.start() for each in re.finditer(r"(?=([A-Za-z])(?!\1)[A-Za-z])", name)]
+    places = [each.start() for each in re.finditer(_TWO_LETTERS, name)]
     at = chance.choice([each for each in places if each >= start] or places)
     slip = chance.choice([name[at + 1], name[at] + name[at : at + 2], name[at + 1] + name[at]])
     return name[:at] + slip + name[at + 2 :]
@@ -62,7 +63,7 @@ def main(guides: str, checkout: str, *patterns: str) -> None:
         each.name: (path, each.kind)
         for path, mentions in pages.items()
         for each in mentions
-        if program.defines(each.name, each.kind)
+        if program.defines(each.name, each.kind) and re.search(_TWO_LETTERS, each.name)
     }
     chance, missed = random.Random(1), []
     chosen = chance.sample(sorted(true), min(PLANTED, len(true)))

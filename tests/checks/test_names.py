@@ -98,10 +98,12 @@ def test_only_the_projects_own_missing_names_are_reported(site, newline):
     ]
 
 
-def test_a_dependencys_family_is_checked_only_with_its_code(site):
+@pytest.mark.parametrize("module", ["pond.example", "github.com/birds/pond"])
+def test_a_dependencys_family_is_checked_only_with_its_code(site, module):
     page = "# A\n`pond.example/wire`, `pond.example/shade`"
     wire = {"wire/codec/c.go": 'package codec\nconst W = "pond.example/wire"'}
-    site.make({"pkg/pump.go": GO, "a.md": page}, files=wire, source={"code": ["pkg"]})
+    code = GO.replace("pond.example/wire", f"{module}/wire")
+    site.make({"pkg/pump.go": code, "a.md": page}, files=wire, source={"code": ["pkg"]})
     assert names(site) == []
     site.configure(sources={"up": {"repo": "up", "code": ["pkg"]}, "wire": {"repo": "wire", "code": ["**"]}})
     assert names(site) == ['a.md:2 "pond.example/shade" is not in the code']
@@ -157,7 +159,7 @@ labels:
 ```go
 const key = "pond.example/plugin"
 ```
-Set `pond.example/plugin`.
+Set `pond.example/plugin`, `pump.Mode`, `pond.example/test-all` and `POND_WORKER_COUNT`.
 ```sh
 kubectl get --depth 1 --night-pause --watch
 ```

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import product
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
@@ -56,8 +57,9 @@ class Lookup:
         if any(name.startswith(start) and name.endswith(end) for start, end in templates):
             return True
         # The family may be unknown too, as in `options.prefix + "aws-"`.
-        starts = (name[len(family) : found.end()] for found in re.finditer("[._-]", name))
-        forms = (f"*{mark}{each}{end}" for each in starts if each for mark in ("", "/") for end in ("", "*"))
+        rest = name.removeprefix(family)
+        starts = [rest[: found.end()] for found in re.finditer("[_-]", rest)]
+        forms = map("".join, product(("", "/", "*", "*/"), starts, ("", "*")))
         return family.endswith("/") and not self.program.words.isdisjoint(forms)
 
     def _is_joined(self, name: str, glue: str, most: int) -> bool:
@@ -118,11 +120,16 @@ class Judge:
         if others and not is_borrowed:
             return "", list(others)
         meant = self._misread(name, kind) or _slip_of(name, family, known)
+        # Some libraries read settings in any case, so that the code's own spelling says nothing.
+        if kind == "dotted" and name.lower() == meant.lower() and not mention.is_set:
+            return None
         # Programs spell common flags and variables with different separators.
         is_variant = kind in ("flag", "variable") and squeezed(meant) == squeezed(name)
         if meant and (is_own or not is_variant):
             return meant, []
-        if is_own and not mention.is_selected and not self._is_mostly_missing(mention, known):
+        # Libraries put variables together from fields, and a project's other programs share their prefix.
+        is_uncertain = kind == "variable" or mention.is_selected
+        if is_own and not is_uncertain and not self._is_mostly_missing(mention, known):
             return _nearest(name, family, known), []
         return None
 
@@ -182,8 +189,7 @@ class Judge:
     def _is_mostly_missing(self, mention: Mention, known: list[str]) -> bool:
         # Unlike a domain or a prefix, a setting's family is rarely shared with another repository.
         present = known if mention.kind == "dotted" else self._present[_group(mention)]
-        fewest = 2 if mention.kind == "variable" and not present else _MANY_MISSING
-        return len(self._missing[_group(mention)]) >= max(fewest, len(present) + 1)
+        return len(self._missing[_group(mention)]) >= max(_MANY_MISSING, len(present) + 1)
 
     def _is_others_flag(self, mention: Mention) -> bool:
         command = squeezed(mention.command)
@@ -200,7 +206,10 @@ class Judge:
             squeezed(f"{owner}/{name}{end}/") for owner in owners for name in names for end in ("", "s")
         )
         for package in self._program.dependencies:
-            host = package.partition("/")[0]
+            host, *steps = package.split("/")
+            # The project that owns the domain, as `github.com/birds/pond` owns `pond.example`.
+            if steps[1:2] == family.split(".")[-2:-1]:
+                return True
             if f".{family}".endswith(f".{host}/") or squeezed(f"{package}/").startswith(siblings):
                 return True
         return False

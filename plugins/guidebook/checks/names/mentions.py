@@ -28,10 +28,12 @@ _PROMPT = re.compile(r"\s*[$%] ")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
 _COMMAND = re.compile(r"\s*(?:[$%] +)?(?:(?:sudo|exec|\w+=\S*) +)*+(?:\S*/)?([A-Za-z][\w-]*)(?:\s|$)")
 _CELL = re.compile(r"(?:\||<br ?/?>|<td>|<code>)[ *]*+([\w./-]++)[ *]*+(?=\||<br|</td|</code)")
-_MADE_UP = re.compile(r"(?i)(?<![a-z])(?:my|your|foo|bar|x{2,}|example|sample|demo)(?![a-z])|my[A-Z]")
+_MADE_UP = re.compile(
+    r"(?i)(?<![a-z])(?:my|your|foo|bar|x{2,}|example|sample|demo|test|e2e)(?![a-z])|my[A-Z]"
+)
 _PAST = re.compile(
     r"(?i)deprecat|\b(?:removed|renamed|replace[sd]|no longer|formerly|previous(?:ly)?|legacy)\b|弃用|废弃"
-    r"|\bnot (?:yet|exist|supported|implemented)\b"
+    r"|unsupported|supersede|obsolete|planned|\bnot (?:yet|exist|supported|implemented)\b"
 )
 _SELECTOR = re.compile(
     r"(?m)^( *+)(?:- )?(?:\w*[sS]elector|matchLabels|matchExpressions|tolerations):.*(?:\n\1[ -].*)*+"
