@@ -139,7 +139,7 @@ func read(key string) {
 }
 """
     page = "# A\n" + " ".join(
-        f"`pond.example/{each}`" for each in ("duck-age", "swans", "frog-age", "eel-a", "zone-a")
+        f"`pond.example/{each}`" for each in ("duck-age", "swans", "frog-age", "eel-a", "zone-2", "zone-a")
     )
     site.make({"pkg/a.go": code, "go.mod": "module example.org/pond", "a.md": page}, source={"code": ["pkg"]})
     assert [each.split('"')[1] for each in names(site)] == ["pond.example/zone-a"]

@@ -15,6 +15,7 @@ from guidebook.checks.names.program import Program
 
 # The endings that a metrics library adds.
 _SERIES = re.compile(r"_(?:bucket|sum|count|total)$")
+_NUMBER = re.compile(r"[._-]\d+$")
 # Paths in a document, whose fields no string spells out.
 _FIELD_PATHS = ("spec.", "status.", "metadata.")
 # A family is defined somewhere else if the code lacks this many of its names, and most of them.
@@ -31,7 +32,8 @@ class Lookup:
 
     def has(self, name: str, kind: Kind) -> bool:
         words, family = self.program.words, family_of(name, kind)
-        if name in words or self._is_open(name, family):
+        # A key that can be given several times is often numbered.
+        if name in words or _NUMBER.sub("", name) in words or self._is_open(name, family):
             return True
         if kind == "flag":
             return name[2:] in words or name[1:] in words or name[2:].removeprefix("no-") in words
