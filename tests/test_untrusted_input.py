@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 from guidebook.config.options import Options
 from guidebook.errors import TextError
 from guidebook.extensions.kubernetes.examples.blocks import example_problems
-from guidebook.extensions.kubernetes.examples.manifests import Validators
+from guidebook.extensions.kubernetes.examples.versions import Schemas
 from guidebook.formats.docusaurus.javascript import exported_value
 from guidebook.links.svg_files import without_scripts
 from guidebook.reading.front_matter import split_page
@@ -308,7 +308,8 @@ def test_any_data_gives_a_result_or_a_finding(text):
     assert all(each.line >= 1 for each in article_of(f"~~~~queue-tree\n{text}\n~~~~").problems)
     for language in ("yaml", "sh"):
         assert all(
-            each.line >= 1 for each in example_problems(Example(language, text, 1), Validators({}), Options())
+            each.line >= 1
+            for each in example_problems(Example(language, text, 1), Schemas([], None), (), Options())
         )
 
 

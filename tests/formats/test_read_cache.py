@@ -24,7 +24,7 @@ OLD = "versioned_docs/version-1"
     ],
 )
 def test_a_source_is_kept_until_something_that_it_read_changes(tmp_path, monkeypatch, change, is_read_again):
-    monkeypatch.setattr(read_cache, "_CLOCK_SECONDS", 0)
+    monkeypatch.setattr(read_cache, "CLOCK_SECONDS", 0)
     write(
         tmp_path,
         {"docs/a.md": "", "docs/_partial.md": "", f"{OLD}/g/a.md": "import P from '@site/docs/_partial.md'"},

@@ -9,7 +9,7 @@ from tests.support.sites import guidebook
 EXAMPLE = "apiVersion: example.org/v1\nkind: Pond\nmetadata: {name: a}\nspec:\n  depth: 2\n"
 CHART = {
     "chart/Chart.yaml": "name: pond\nversion: 1.0.0\n",
-    "chart/values.yaml": "pump:\n  # -- Litres an hour.\n  rate: 40\n  on: true  # Whether it runs.\nlabels: {}\n",
+    "chart/values.yaml": "pump:\n  # -- Litres an hour.\n  rate: 40\n  runs: true  # Whether it runs.\nlabels: {}\n",
     "chart/values.schema.json": '{"properties": {"pump": {"properties": {"rate": {"maximum": 90}}}}}',
     "chart/templates/a.yaml": "{{ .Values.pump.filter }}",
 }
@@ -90,7 +90,7 @@ def test_a_crd_in_a_template_is_reported(site):
     ("example", "unknown"),
     [
         ("helm install a x/pond \\\n  --set pump.rtae=1,labels.a=b", ["pump.rtae"]),
-        ("helm upgrade --install a ./pond -n b --set=pump.filter=x --set 'pump.on=no'", []),
+        ("helm upgrade --install a ./pond -n b --set=pump.filter=x --set 'pump.runs=no'", []),
         ("helm install pond other/lake --set fish=1", []),
         ("# values.yaml\npump:\n  speed: 1", ["pump.speed"]),
     ],

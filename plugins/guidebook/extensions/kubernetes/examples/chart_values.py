@@ -1,63 +1,80 @@
 """Check the values that examples set against the chart that they install."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import takewhile
 
 import yaml
 
 from guidebook.errors import TextError
+from guidebook.extensions.kubernetes.helm.arguments import commands_in
+from guidebook.extensions.kubernetes.helm.documents import Steps, entries_of, path_of
 from guidebook.extensions.kubernetes.reference.model import Reference
 from guidebook.findings import Problem
 from guidebook.reading.markdown.model import Example
 from guidebook.support.data import compose_yaml
 from guidebook.support.text import did_you_mean, line_at
 
-_COMMAND = re.compile(r"\bhelm +(?:install|upgrade|template) (?:\\[ \t]*\n|[^\n;|&])*+")
-_SET = re.compile(r"""--set(?:-string|-file|-json|-literal)?[= ]+((?:"[^"\n]*"|'[^'\n]*'|[^\s"'])++)""")
-_KEY = re.compile(r"(?:^|(?<!\\),)([A-Za-z](?:\\+\.|[\w./\[\]-])*+)=")
 _NAMES_ITS_FILE = re.compile(r"\s*#[^\n]*values[\w.-]{0,200}\.ya?ml")
+# A key with a variable, a placeholder or an ellipsis stands for any key.
+_PLAIN_KEY = re.compile(r"[A-Za-z_](?:[\w/\[\]-]|\.(?!\.))*")
+_NO_LISTS = ("object", "string", "integer", "number", "boolean")
 
 
 def value_problems(example: Example, charts: Mapping[str, Reference]) -> Iterator[Problem]:
     """Report values that a chart lacks, in `--set` and in YAML whose first comment names a values file."""
     text = example.text
-    for command in _COMMAND.finditer(text):
-        if chart := _chart_of(command[0], charts):
-            for option in _SET.finditer(command[0]):
-                line = example.line + line_at(text, command.start() + option.start()) - 1
-                keys = _KEY.findall(re.sub(r"""["']|\{[^{}]*\}""", "", option[1]))
-                yield from _unknown(chart, ((re.sub(r"\[\d*\]|\\", "", key), line) for key in keys))
+    for command in commands_in(text) if "--set" in text else ():
+        name = re.sub(r"-v?\d[\w.+-]{0,200}\.tgz$|[:@].*", "", command.chart.rstrip("/").rpartition("/")[2])
+        for each in command.settings if name in charts else ():
+            line, path = example.line + line_at(text, each.offset) - 1, path_of(each.steps)
+            if not _PLAIN_KEY.fullmatch(path):
+                continue
+            if each.has_value:
+                yield from _faults(charts[name], each.steps, line)
+            elif len(command.settings) > 1:
+                message, hint = (
+                    f'Helm reads "{path}" as a key without a value',
+                    r"; write `\,` in quotes for a comma",
+                )
+                yield Problem("example-values", message, line, hint, subject=path)
     if _NAMES_ITS_FILE.match(text):
         with suppress(TextError):
-            paths = [each for document in compose_yaml(text) for each in _paths(document, "", example.line)]
-            tops = {path.partition(".")[0] for path, _ in paths} - {"global"}
+            leaves = [each for document in compose_yaml(text) for each in _leaves(document, (), example.line)]
+            tops = {steps[0] for steps, _ in leaves} - {"global"}
             # Without a command, only the keys show which chart the values belong to.
-            fitting = [each for each in charts.values() if tops <= {field.path for field in each.fields}]
-            yield from _unknown(fitting[0], paths) if len(fitting) == 1 else ()
+            fitting = [
+                each
+                for each in charts.values()
+                if tops <= {*(field.path for field in each.fields), *each.hidden_paths}
+            ]
+            for steps, line in leaves if len(fitting) == 1 else ():
+                yield from _faults(fitting[0], steps, line)
 
 
-def _chart_of(command: str, charts: Mapping[str, Reference]) -> Reference | None:
-    """Return the chart that a command installs, which is its last argument that is no option."""
-    without_options = re.sub(
-        r"\s(?:--(?:install|wait|atomic|debug|devel|create-namespace|dry-run|re\w+-values)|-i)(?=\s|$)"
-        r"|\s-[\w-]+(?:[= ]+[^\s-]\S*)?|\\|\s#.*",
-        " ",
-        _SET.sub("", command),
-    )
-    name = without_options.split()[-1].rstrip("/").rpartition("/")[2]
-    return charts.get(re.sub(r"-v?\d[\w.+-]{0,200}\.tgz$", "", name))
+def _leaves(node: yaml.Node, above: Steps, start: int) -> Iterator[tuple[Steps, int]]:
+    for name, (key, value) in entries_of(node).items():
+        yield from list(_leaves(value, (*above, name), start)) or [
+            ((*above, name), start + key.start_mark.line)
+        ]
 
 
-def _paths(node: yaml.Node, prefix: str, start: int) -> Iterator[tuple[str, int]]:
-    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
-        inner = list(_paths(value, f"{prefix}{key.value}.", start))
-        yield from inner or [(f"{prefix}{key.value}", start + key.start_mark.line)]
-
-
-def _unknown(chart: Reference, paths: Iterable[tuple[str, int]]) -> Iterator[Problem]:
-    known = {field.path for field in chart.fields}
-    for path, line in paths:
-        if path not in known and not any(f"{path}.".startswith(f"{each}.") for each in chart.open_paths):
-            message = f'the chart {chart.name} has no value "{path}"'
-            yield Problem("example-values", message, line, did_you_mean(path, known), subject=path)
+def _faults(chart: Reference, steps: Steps, line: int) -> Iterator[Problem]:
+    known = {field.path: field for field in chart.fields}
+    # The chart says nothing reliable of what is inside a list.
+    names = tuple(takewhile(lambda step: isinstance(step, str), steps))
+    path = path_of(names)
+    # Charts use `{}` and `""` for values that take a list too.
+    if (
+        names != steps
+        and path in known
+        and known[path].type in _NO_LISTS
+        and known[path].default not in ("{}", '""')
+    ):
+        yield Problem(
+            "example-values", f'the value "{path}" of the chart {chart.name} is no list', line, subject=path
+        )
+    elif path not in known and not any(f"{path}.".startswith(f"{each}.") for each in chart.open_paths):
+        message = f'the chart {chart.name} has no value "{path}"'
+        yield Problem("example-values", message, line, did_you_mean(path, known), subject=path)

@@ -4,15 +4,20 @@ import posixpath
 import re
 from typing import Any
 
-from guidebook.extensions.kubernetes.helm.values import values_in, with_schema
-from guidebook.extensions.kubernetes.reference.model import Field, Reference
+from msgspec.structs import replace
+
+from guidebook.extensions.kubernetes.helm.documents import path_of
+from guidebook.extensions.kubernetes.helm.schema import Schema, load_schema, without_values
+from guidebook.extensions.kubernetes.helm.values import Values, values_in, with_schema
+from guidebook.extensions.kubernetes.reference.model import Reference
 from guidebook.extensions.kubernetes.reference.pages import guide_of
-from guidebook.reading.model import Request, SourceVersion
+from guidebook.reading.model import Guide, Request, SourceVersion
 from guidebook.reading.reader import Reader
 from guidebook.reading.withholding import private_reason
 from guidebook.sources.tree import below, join
-from guidebook.support.data import load_json, load_yaml
-from guidebook.support.text import slug
+from guidebook.support.credentials import without_credentials
+from guidebook.support.data import load_yaml
+from guidebook.support.text import first_of, slug
 from guidebook.support.values import mapping, sequence, text_of
 
 _USED_VALUE = re.compile(r"\.Values\.([\w.]*\w)")
@@ -22,29 +27,51 @@ _OPEN_NAME = re.compile(r"(?i)(?:labels|annotations|resources|selector|affinity|
 
 def read(request: Request, version: str) -> SourceVersion:
     reader, root, tree = Reader(request), join(request.options.path), request.tree
-    guides = []
-    for path in (each for each in tree.files(root) if posixpath.basename(each) == "Chart.yaml"):
+    found: dict[str, Guide] = {}
+    paths = [each for each in tree.files(root) if posixpath.basename(each) == "Chart.yaml"]
+    # A chart keeps its name, and a subchart of the same name gives way.
+    for path in sorted(paths, key=lambda path: path.count("/")):
         if reader.selection_rule(below(path, root), path) or private_reason(tree, path, [root]):
             continue
-        folder, chart = posixpath.dirname(path), mapping(reader.load(path, load_yaml))
+        folder = posixpath.dirname(path)
         values = join(folder, "values.yaml")
         has_values = tree.is_file(values) and not private_reason(tree, values, [root])
-        fields = (reader.load(values, values_in) or []) if has_values else []
-        if tree.is_file(schema := join(folder, "values.schema.json")):
-            fields = with_schema(fields, mapping(reader.load(schema, load_json)))
-        reference = _reference(reader, folder, chart, fields)
-        guides.append(guide_of(reference, values if has_values else path, request.languages[0]))
-    return reader.source(guides=guides, folders=())
+        read_values = (has_values and reader.load(values, values_in)) or Values()
+        reference = _reference(reader, folder, mapping(reader.load(path, load_yaml)), read_values)
+        if (earlier := found.get(reference.id)) and earlier.reference == reference:
+            continue
+        if earlier:
+            place = below(folder, root).removesuffix(f"/charts/{posixpath.basename(folder)}")
+            reference = replace(
+                reference,
+                id=slug(f"{place} {reference.id}".replace("/", " ")),
+                name=f"{reference.name} ({place})",
+            )
+        found[reference.id] = guide_of(reference, values if has_values else path, request.languages[0])
+    return reader.source(guides=list(found.values()), folders=())
 
 
-def _reference(reader: Reader, folder: str, chart: dict[str, Any], fields: list[Field]) -> Reference:
+def _schema(reader: Reader, path: str) -> Schema:
+    schema, unresolved = (reader.tree.is_file(path) and reader.load(path, load_schema)) or ({}, [])
+    if unresolved:
+        message = (
+            f"these references name nothing in this file, and are not followed: {first_of(unresolved, 3)}"
+        )
+        reader.report("unsupported-syntax", without_credentials(message), path, subject="$ref")
+    return schema
+
+
+def _reference(reader: Reader, folder: str, chart: dict[str, Any], values: Values) -> Reference:
     name, tree = text_of(chart.get("name")) or posixpath.basename(folder) or "chart", reader.tree
+    schema = without_values(_schema(reader, join(folder, "values.schema.json")), values.hidden)
+    fields = with_schema(values.fields, schema)
     templates = list(tree.files(join(folder, "templates")))
     tree.prefetch(templates)
     parents = {field.path.rpartition(".")[0] for field in fields}
     dependencies = map(mapping, sequence(chart.get("dependencies")))
     open_paths = {
         "global",
+        *map(path_of, values.hidden),
         *(used for path in templates for used in _USED_VALUE.findall(tree.text(path))),
         *(str(each.get("alias") or each.get("name")) for each in dependencies),
         *(posixpath.basename(each) for each in tree.entries(join(folder, "charts"))),
@@ -58,5 +85,7 @@ def _reference(reader: Reader, folder: str, chart: dict[str, Any], fields: list[
             (key, str(chart[key])) for key in ("version", "appVersion", "kubeVersion") if key in chart
         ),
         fields=tuple(fields),
+        schema=schema,
+        hidden_paths=tuple(map(path_of, values.hidden)),
         open_paths=tuple(sorted(open_paths)),
     )

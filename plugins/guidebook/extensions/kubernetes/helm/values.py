@@ -2,72 +2,85 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import Any
 
 import yaml
+from msgspec import Struct
 from msgspec.structs import replace
 
+from guidebook.extensions.kubernetes.helm.comments import Comment, Comments
+from guidebook.extensions.kubernetes.helm.documents import Steps, children_of, data_of, path_of
 from guidebook.extensions.kubernetes.reference.model import Field
 from guidebook.extensions.kubernetes.reference.schemas import field_of, is_deprecated, shown
-from guidebook.support.data import compose_yaml, construct
+from guidebook.support.data import compose_yaml
 from guidebook.support.values import mapping, sequence
 
 _TYPES = (
-    *(("str", "string"), ("int", "integer"), ("float", "number"), ("bool", "boolean")),
-    *(("seq", "list"), ("map", "object")),
+    (bool, "boolean"),
+    (str, "string"),
+    (int, "integer"),
+    (float, "number"),
+    (list, "list"),
+    (dict, "object"),
 )
-# A comment that names its value, and so may stand anywhere: `# a.b -- text`, or `## @param a.b text`.
-_NAMED_COMMENT = re.compile(r"(?m)^[ \t]*#+ *(?:@param +([\w.-]+) +|(\w[\w.-]*) +-- +)(.*)")
-_SWITCHED_OFF = re.compile(r"\s*(?:- |[a-z][\w./-]*:(?: \S*)?$)")
 
 
-def values_in(text: str) -> list[Field]:
-    lines = text.split("\n")
-    named = {each[1] or each[2]: each[3].strip() for each in _NAMED_COMMENT.finditer(text)}
-    return [field for document in compose_yaml(text) for field in _fields(document, "", lines, named)]
+class Values(Struct, frozen=True):
+    fields: list[Field] = []
+    # The values that `@ignored` or `@skip` keeps off the page.
+    hidden: list[Steps] = []
 
 
-def _fields(node: yaml.Node, prefix: str, lines: list[str], named: dict[str, str]) -> Iterator[Field]:
-    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
-        if key.value == "<<":
-            for merged in value.value if isinstance(value, yaml.SequenceNode) else [value]:
-                yield from _fields(merged, prefix, lines, named)
+def values_in(text: str) -> Values:
+    comments, values = Comments(text), Values()
+    for document in compose_yaml(text):
+        _add_children(values, document, (), comments)
+    extras = (_field(path, comment, "any", "") for path, comment in comments.extras.items())
+    hidden = tuple(f"{path_of(each)}." for each in values.hidden)
+    # Helm merges a file's documents, of which the last wins.
+    fields = {each.path: each for each in values.fields}
+    fields |= {
+        each.path: each
+        for each in extras
+        if each.path not in fields and not f"{each.path}.".startswith(hidden)
+    }
+    return Values(_in_order(fields), values.hidden)
+
+
+def _add_children(values: Values, node: yaml.Node, above: Steps, comments: Comments) -> None:
+    def is_hidden(steps: Steps, key: yaml.Node) -> bool:
+        return comments.hides(path_of(steps), key)
+
+    for name, (key, value) in children_of(node).items():
+        path = path_of(steps := (*above, name))
+        if is_hidden(steps, key):
+            values.hidden.append(steps)
             continue
-        path, comment = f"{prefix}{key.value}", _comment(key, value, lines)
-        if "@ignored" in comment:
-            continue
-        stated = [each.partition("--")[2].strip() for each in comment if each.startswith("@default")]
-        description = named.get(path) or "\n".join(each for each in comment if not each.startswith("@"))
-        typed = re.match(r"\(([\w/]+)\) *", description)
-        has_children = isinstance(value, yaml.MappingNode) and value.value
-        yield Field(
-            path=path,
-            type=typed[1] if typed else dict(_TYPES).get(value.tag.rpartition(":")[2], "any"),
-            description=description[typed.end() if typed else 0 :].strip(),
-            default=stated[0] if stated else "" if has_children else shown(construct(value)),
-            is_deprecated=is_deprecated(description),
-        )
-        yield from _fields(value, f"{path}.", lines, named)
+        # A list's default shows its items, so one gets an entry only for a description of its own.
+        if all(isinstance(each, str) for each in steps) or comments.is_marked(path, key):
+            has_fields = (
+                isinstance(value, yaml.MappingNode)
+                and value.value
+                and isinstance(name, str)
+                and "[" not in path
+            )
+            data = {} if has_fields else data_of(value, steps, is_hidden)
+            kind = next((word for each, word in _TYPES if isinstance(data, each)), "any")
+            values.fields.append(
+                _field(path, comments.of(path, key, value), kind, "" if has_fields else shown(data))
+            )
+        _add_children(values, value, steps, comments)
 
 
-def _comment(key: yaml.Node, value: yaml.Node, lines: list[str]) -> list[str]:
-    """Return the lines of the comment above a key, or else of the one after its value."""
-    number, column = key.start_mark.line, key.start_mark.column
-    if number >= len(lines) or lines[number][:column].strip():
-        return []
-    earlier = (lines[each] for each in range(number - 1, -1, -1))
-    # A comment that is indented further belongs to the key before.
-    above = list(takewhile(lambda line: line.lstrip().startswith("#") and line.find("#") <= column, earlier))
-    texts = [re.sub(r"^\s*#+ ?", "", line).rstrip() for line in reversed(above)]
-    if starts := [index for index, each in enumerate(texts) if re.match(r"--(?: |$)", each)]:
-        ignored = [each for each in texts if each == "@ignored"]
-        return [texts[starts[-1]][2:].strip(), *texts[starts[-1] + 1 :], *ignored]
-    if texts := [each for each in texts if re.search(r"\w", each) and not _SWITCHED_OFF.match(each)]:
-        return texts
-    end = value.end_mark.column if value.end_mark.line == number else key.end_mark.column
-    after = re.match(r":?\s*#+ *(?:-- )?(.+)", lines[number][end:])
-    return [after[1].strip()] if after else []
+def _field(path: str, comment: Comment, kind: str, default: str) -> Field:
+    return Field(
+        path=path,
+        type=comment.type or kind,
+        description=comment.description,
+        default=comment.default or default,
+        example=comment.example,
+        is_deprecated=is_deprecated(comment.description),
+    )
 
 
 def with_schema(fields: list[Field], schema: dict[str, Any]) -> list[Field]:
@@ -80,15 +93,10 @@ def with_schema(fields: list[Field], schema: dict[str, Any]) -> list[Field]:
             type=own.type if described.type == "any" else described.type,
             description=own.description or described.description,
             default=own.default or described.default,
+            example=own.example or described.example,
             is_deprecated=own.is_deprecated or described.is_deprecated,
         )
-    places = {path: number for number, path in enumerate(found)}
-
-    def position(field: Field) -> list[int]:
-        steps = field.path.split(".")
-        return [places.get(".".join(steps[:end]), 0) for end in range(1, len(steps) + 1)]
-
-    return sorted(found.values(), key=position)
+    return _in_order(found)
 
 
 def _described(schema: dict[str, Any], prefix: str) -> Iterator[Field]:
@@ -97,3 +105,16 @@ def _described(schema: dict[str, Any], prefix: str) -> Iterator[Field]:
             f"{prefix}{name}", mapping(inner), is_required=name in sequence(schema.get("required"))
         )
         yield from _described(mapping(inner), f"{prefix}{name}.")
+    for part in sequence(schema.get("allOf")):
+        yield from _described(mapping(part), prefix)
+
+
+def _in_order(fields: dict[str, Field]) -> list[Field]:
+    """Put each field below its parent, and keep the order otherwise."""
+    places = {path: number for number, path in enumerate(fields)}
+
+    def position(field: Field) -> list[int]:
+        above = (field.path[: end.start()] for end in re.finditer(r"[.\[]|$", field.path))
+        return [places[path] for path in above if path in places]
+
+    return sorted(fields.values(), key=position)

@@ -59,6 +59,8 @@ class Reference(Struct, frozen=True, kw_only=True):
     schema: dict[str, Any] = {}
     # For a chart: the paths below which any value may be set.
     open_paths: tuple[str, ...] = ()
+    # For a chart: the values that it has, and that no page may name.
+    hidden_paths: tuple[str, ...] = ()
     since: str = ""
 
     @property

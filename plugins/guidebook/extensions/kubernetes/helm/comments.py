@@ -1,0 +1,204 @@
+"""Read the comments of `values.yaml`, as helm-docs and Bitnami's readme generator do."""
+
+import re
+from itertools import takewhile
+from textwrap import dedent
+
+import yaml
+from msgspec import Struct
+from msgspec.structs import replace
+
+_COMMENT = re.compile(r"[ \t]*#+ ?(.*)")
+# helm-docs' `# -- text`, and its `# a.b -- text`, which may stand anywhere.
+_MARKED = re.compile(r"[ \t]*# --(?!-)(.*)")
+_NAMED = re.compile(r"""[ \t]*#+ *((?:[\w.\[\]/-]|"[^"]*")++) +--(?!-)(.*)""")
+_BITNAMI = re.compile(r"[ \t]*#+ *@(param|extra|skip) +(\S+) *(?:\[([^\[\]]*)\](?!\())?(.*)")
+_TYPE = re.compile(r"\(([^()]*)\)\s*")
+_EMPTIED = {"array": "[]", "object": "{}", "string": '""'}
+
+# A line of YAML that is commented out. A label such as "Note:" or "ref:" starts prose instead.
+_SWITCHED_OFF = re.compile(r"""\s*(?:- |(["']?)([\w./-]+)\1:(?:\s+(.*)|$))""")
+_LABEL = re.compile(
+    r"(?i)refs?|see|notes?|examples?|e\.?g\.?|i\.e\.?|todo|warning|important|deprecated|default"
+)
+_ONE_VALUE = re.compile(r"""(?:["'\[{|>&].*|\S*(?:\s+#.*)?)""")
+_ANNOUNCES_EXAMPLE = re.compile(r"(?i)\bexamples?\b|\be\.?g\b|:\s*$")
+
+
+class Comment(Struct, frozen=True, kw_only=True):
+    description: str = ""
+    # What the comment says in the place of the value's own type and default.
+    type: str = ""
+    default: str = ""
+    example: str = ""
+
+
+class Comments:
+    def __init__(self, text: str) -> None:
+        self._lines = text.split("\n")
+        # By the path that they name.
+        self._named: dict[str, Comment] = {}
+        self._skipped: set[str] = set()
+        # The paths that Bitnami's `@extra` describes, though the file does not have them.
+        self.extras: dict[str, Comment] = {}
+        for number, line in enumerate(self._lines):
+            if tag := _BITNAMI.fullmatch(line):
+                if tag[1] == "skip":
+                    self._skipped.add(tag[2])
+                else:
+                    named = self.extras if tag[1] == "extra" else self._named
+                    named[tag[2]] = _of_bitnami(tag[3] or "", tag[4], self._further_lines(number))
+            elif named_line := _NAMED.fullmatch(line):
+                path = named_line[1].replace('"', "")
+                self._named[path] = _of_helm_docs(named_line[2], self._further_lines(number))
+
+    def hides(self, path: str, key: yaml.Node) -> bool:
+        return path in self._skipped or any(re.search(r"(?<!\w)@ignore", each) for each in self._above(key))
+
+    def is_marked(self, path: str, key: yaml.Node) -> bool:
+        """Whether one of the two tools would take a description for a value."""
+        return path in self._named or any(map(_MARKED.fullmatch, self._above(key)))
+
+    def of(self, path: str, key: yaml.Node, value: yaml.Node) -> Comment:
+        comment = self._named.get(path) or self.extras.get(path) or self._unnamed(key, value)
+        is_empty = value.value in ([], "", "~", "null")
+        return replace(comment, example=(is_empty and self._example_below(key)) or comment.example)
+
+    def _further_lines(self, number: int) -> list[str]:
+        """Return the texts of the comment lines below one, up to the next comment about a value."""
+        lines = (self._lines[each] for each in range(number + 1, len(self._lines)))
+        own = takewhile(lambda line: _COMMENT.match(line) and not _starts_comment(line), lines)
+        return list(map(_text_of, own))
+
+    def _above(self, key: yaml.Node) -> list[str]:
+        number = key.start_mark.line
+        line = self._lines[number] if number < len(self._lines) else "x"
+        if line[: key.start_mark.column].strip(
+            " \t" if isinstance(key, yaml.ScalarNode) and ":" in line else " \t-"
+        ):
+            return []
+        earlier = (self._lines[each] for each in range(number - 1, -1, -1))
+        return list(takewhile(_COMMENT.match, earlier))[::-1]
+
+    def _unnamed(self, key: yaml.Node, value: yaml.Node) -> Comment:
+        lines, name = self._above(key), str(key.value)
+        if marked := [number for number, line in enumerate(lines) if _MARKED.fullmatch(line)]:
+            first, *further = map(_text_of, lines[marked[-1] :])
+            if not _ends_in_other_value(first, further, name, value):
+                return _of_helm_docs(first.removeprefix("--"), further)
+        # A comment that is indented further belongs to the key before, and one that names a key to that.
+        own = list(takewhile(lambda line: line.find("#") <= key.start_mark.column, reversed(lines)))[::-1]
+        if not any(map(_starts_comment, own)) and (
+            comment := _of_prose(list(map(_text_of, own)), name, value)
+        ):
+            return comment
+        number = key.start_mark.line
+        end = value.end_mark.column if value.end_mark.line == number else key.end_mark.column
+        after = re.match(r":?\s*#+ *(?:-- )?(?!@| )(.+)", "".join(self._lines[number : number + 1])[end:])
+        return Comment(description=after[1].strip() if after else "")
+
+    def _example_below(self, key: yaml.Node) -> str:
+        """Return the YAML that is commented out below an empty value."""
+        column, texts, has_gap = key.start_mark.column, [], False
+        for line in (self._lines[each] for each in range(key.start_mark.line + 1, len(self._lines))):
+            if not line.strip():
+                has_gap = True
+                continue
+            text, is_inside = _text_of(line), line.find("#") > column
+            is_item = not has_gap and (text.startswith((" ", "- ", f"{key.value}:")) or (texts and not text))
+            if not _COMMENT.match(line) or _starts_comment(line) or not (is_inside or is_item):
+                break
+            texts.append(" " * line.find("#") + text)
+        return _example_in(texts)
+
+
+def _starts_comment(line: str) -> bool:
+    return bool(_MARKED.fullmatch(line) or _NAMED.fullmatch(line) or _BITNAMI.fullmatch(line))
+
+
+def _text_of(line: str) -> str:
+    return comment[1].rstrip() if (comment := _COMMENT.match(line)) else ""
+
+
+def _is_switched_off(text: str) -> bool:
+    if not (found := _SWITCHED_OFF.match(text)):
+        return False
+    if not found[2]:
+        return True
+    is_label = _LABEL.fullmatch(found[2]) or re.fullmatch(r"[A-Z][a-z]+\.?", found[2])
+    return not is_label and bool(_ONE_VALUE.fullmatch(found[3] or ""))
+
+
+def _example_in(texts: list[str]) -> str:
+    start = next((number for number, text in enumerate(texts) if _is_switched_off(text)), len(texts))
+    return dedent("\n".join(texts[start:])).strip("\n")
+
+
+def _is_about(name: str, value: yaml.Node, prose: list[str], example: str) -> bool:
+    """Whether commented-out YAML above a key is an example of that key, and no value of its own."""
+    is_announced = bool(prose and _ANNOUNCES_EXAMPLE.search(prose[-1]))
+    return example.startswith((f"{name}:", "- ")) or (is_announced and not isinstance(value, yaml.ScalarNode))
+
+
+def _ends_in_other_value(first: str, further: list[str], name: str, value: yaml.Node) -> bool:
+    """Whether a `# --` comment describes the commented-out value at its end, and not the key below."""
+    last = further[-1] if further else ""
+    if not _is_switched_off(last) or last.startswith((" ", "-", f"{name}:")):
+        return False
+    return isinstance(value, yaml.ScalarNode) and not any(
+        map(_ANNOUNCES_EXAMPLE.search, [first, *further[:-1]])
+    )
+
+
+def _of_prose(texts: list[str], name: str, value: yaml.Node) -> Comment | None:
+    """Read a comment that follows no tool's rules."""
+    texts = [each for each in _without_tags(texts) if re.search(r"\w", each)]
+    # In prose, a dash starts an item of a list.
+    off = [
+        number for number, text in enumerate(texts) if _is_switched_off(text) and not text.startswith("- ")
+    ]
+    if not off:
+        is_list = all(each.startswith((" ", "- ")) for each in texts)
+        return None if is_list else Comment(description="\n".join(texts))
+    start = next(number for number, text in enumerate(texts) if _is_switched_off(text))
+    end = next(
+        (number for number in range(off[-1] + 1, len(texts)) if not texts[number].startswith((" ", "- "))),
+        len(texts),
+    )
+    if _is_about(name, value, texts[:start], example := _example_in(texts[:end])):
+        return Comment(description="\n".join(texts[:start] + texts[end:]), example=example)
+    return Comment(description="\n".join(texts[end:])) if texts[end:] else None
+
+
+def _without_tags(texts: list[str]) -> list[str]:
+    """Drop lines such as `@section -- x`, and all that stands between two lines `@schema`."""
+    kept, is_schema = [], False
+    for text in texts:
+        is_schema ^= text == "@schema"
+        if not is_schema and not re.match(
+            r"@(default|section|raw|notationType|ignored?|schema|description\w+)\b", text
+        ):
+            kept.append(text)
+    return kept
+
+
+def _of_helm_docs(first: str, further: list[str]) -> Comment:
+    typed = _TYPE.match(first := first.strip())
+    stated = [each.partition("--")[2].strip() for each in further if each.startswith("@default")]
+    description = "\n".join([first[typed.end() if typed else 0 :], *_without_tags(further)]).strip()
+    return Comment(
+        description=description, type=typed[1] if typed else "", default=stated[-1] if stated else ""
+    )
+
+
+def _of_bitnami(written: str, text: str, further: list[str]) -> Comment:
+    comment = Comment(description=text.strip(), example=_example_in(further))
+    modifiers = [each.strip() for each in written.split(",")]
+    for each in modifiers:
+        if each in _EMPTIED:
+            comment = replace(
+                comment, type=each, default="" if modifiers[-1] == "nullable" else _EMPTIED[each]
+            )
+        elif each.startswith("default:"):
+            comment = replace(comment, default=each.removeprefix("default:").strip())
+    return comment

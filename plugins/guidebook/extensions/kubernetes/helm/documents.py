@@ -1,0 +1,72 @@
+"""Read `values.yaml` as Helm does, whose YAML differs from PyYAML's in numbers, booleans and merge keys."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import yaml
+
+# Leads from the top of the values to one of them. A number is an index in a list.
+Steps = tuple[str | int, ...]
+
+_TEXT = "tag:yaml.org,2002:str"
+_TRUE = re.compile("y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON")
+_FALSE = re.compile("n|N|no|No|NO|false|False|FALSE|off|Off|OFF")
+_INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0[oO]?[0-7]{1,22}|[1-9][0-9]{0,18}|0)")
+_FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
+
+
+def scalar_of(node: yaml.Node) -> Any:
+    text = str(node.value)
+    is_tagged = (
+        node.tag == _TEXT and yaml.resolver.Resolver().resolve(type(node), text, (True, False)) != _TEXT
+    )
+    if getattr(node, "style", None) or is_tagged:
+        return text
+    if text in ("", "~", "null", "Null", "NULL"):
+        return None
+    if _TRUE.fullmatch(text) or _FALSE.fullmatch(text):
+        return bool(_TRUE.fullmatch(text))
+    digits = text if text.startswith("_") else text.replace("_", "")
+    if _INTEGER.fullmatch(digits):
+        return int(digits, 8 if re.fullmatch("[-+]?0[0-7]+", digits) else 0)
+    if _FLOAT.fullmatch(digits) and abs(number := float(digits)) < float("inf"):
+        return int(number) if number.is_integer() and abs(number) < 1e21 else number
+    return text
+
+
+def entries_of(node: yaml.Node) -> dict[str, tuple[yaml.Node, yaml.Node]]:
+    """Return a mapping's keys and values by name. A later one wins, also if it comes through a merge key."""
+    entries: dict[str, tuple[yaml.Node, yaml.Node]] = {}
+    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+        if key.tag.endswith(":merge"):
+            for merged in reversed(value.value) if isinstance(value, yaml.SequenceNode) else [value]:
+                entries |= entries_of(merged)
+        elif isinstance(key, yaml.ScalarNode):
+            name = scalar_of(key)
+            entries[str(name).lower() if isinstance(name, bool) else str(name)] = key, value
+    return entries
+
+
+def children_of(node: yaml.Node) -> dict[str | int, tuple[yaml.Node, yaml.Node]]:
+    """Like `entries_of`, for a list too. An item stands in for its own key."""
+    if isinstance(node, yaml.SequenceNode):
+        return {number: (item, item) for number, item in enumerate(node.value)}
+    return dict(entries_of(node).items())
+
+
+def data_of(node: yaml.Node, steps: Steps, is_hidden: Callable[[Steps, yaml.Node], bool]) -> Any:
+    """Return a node's value, without its hidden parts."""
+    if isinstance(node, yaml.ScalarNode):
+        return scalar_of(node)
+    shown = {
+        name: data_of(value, (*steps, name), is_hidden)
+        for name, (key, value) in children_of(node).items()
+        if not is_hidden((*steps, name), key)
+    }
+    return list(shown.values()) if isinstance(node, yaml.SequenceNode) else shown
+
+
+def path_of(steps: Steps) -> str:
+    """Return a path such as `ducks[0].name`."""
+    return "".join(f"[{each}]" if isinstance(each, int) else f".{each}" for each in steps).removeprefix(".")

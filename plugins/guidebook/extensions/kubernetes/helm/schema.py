@@ -1,0 +1,102 @@
+"""Prepare a chart's `values.schema.json`: follow its references, and take out the hidden values."""
+
+from collections.abc import Iterable
+from itertools import count
+from typing import Any
+from urllib.parse import unquote
+
+from guidebook import limits
+from guidebook.errors import LimitError
+from guidebook.extensions.kubernetes.helm.documents import Steps
+from guidebook.support.data import load_json
+from guidebook.support.values import mapping, sequence
+
+Schema = dict[str, Any]
+# These keywords hold values, in which a key `$ref` is only data.
+_DATA = ("default", "examples", "const", "enum")
+_DEFINITIONS = ("$defs", "definitions")
+
+
+def load_schema(text: str) -> tuple[Schema, list[str]]:
+    """Return a schema with its local references replaced, and the references that could not be."""
+    root, unresolved, visits = mapping(load_json(text)), list[str](), count()
+
+    def resolved(part: Any, inside: tuple[str, ...], depth: int, has_names: bool = False) -> Any:
+        if next(visits) > limits.DATA_VALUES or depth > limits.DATA_NESTING:
+            raise LimitError("its references expand to too much")
+        if isinstance(part, list):
+            return [resolved(each, inside, depth + 1) for each in part]
+        if not isinstance(part, dict):
+            return part
+        if has_names:
+            return {name: resolved(each, inside, depth + 1) for name, each in part.items()}
+        own = {
+            key: each
+            if key in _DATA
+            else resolved(
+                each, inside, depth + 1, key.lower().endswith("properties") and key != "additionalProperties"
+            )
+            for key, each in part.items()
+            if key not in _DEFINITIONS
+        }
+        if isinstance(reference := own.get("$ref"), str):
+            if (target := _target(root, reference)) is None:
+                unresolved.append(reference)
+            # A type that contains itself is spelled out once.
+            elif reference not in inside:
+                del own["$ref"]
+                return _merged(mapping(resolved(target, (*inside, reference), depth + 1)), own)
+        return own
+
+    return resolved(root, ("#",), 0), list(dict.fromkeys(unresolved))
+
+
+def _target(root: Schema, reference: str) -> Any:
+    """Return what a JSON pointer within the file names, or None."""
+    document, _, pointer = reference.partition("#")
+    if document not in ("", root.get("$id")) or pointer[:1] not in ("", "/"):
+        return None
+    found: Any = root
+    for step in unquote(pointer).split("/")[1:]:
+        children = (
+            {str(number): each for number, each in enumerate(found)} if isinstance(found, list) else found
+        )
+        found = mapping(children).get(step.replace("~1", "/").replace("~0", "~"))
+    return found
+
+
+def _merged(target: Schema, own: Schema) -> Schema:
+    merged = target | own
+    if "properties" in merged:
+        merged["properties"] = mapping(target.get("properties")) | mapping(own.get("properties"))
+    if "required" in target and "required" in own:
+        merged["required"] = [*sequence(target["required"]), *sequence(own["required"])]
+    return merged
+
+
+def without_values(schema: Schema, hidden: Iterable[Steps]) -> Schema:
+    """Return a schema that neither names nor shows the hidden values."""
+    for steps in hidden:
+        schema = _without(schema, steps)
+    return schema
+
+
+def _without(schema: Any, steps: Steps) -> Any:
+    if not isinstance(schema, dict) or not steps:
+        return schema
+    # The value may be inside a default or an example of what is around it.
+    step, kept = steps[0], {key: each for key, each in schema.items() if key not in _DATA}
+    for key in kept.keys() & {"allOf", "anyOf", "oneOf"}:
+        kept[key] = [_without(each, steps) for each in sequence(kept[key])]
+    for key in kept.keys() & {"if", "then", "else", "not"}:
+        kept[key] = _without(kept[key], steps)
+    for key in kept.keys() & {"items" if isinstance(step, int) else "additionalProperties"}:
+        kept[key] = _without(kept[key], steps[1:])
+    if step in (properties := mapping(kept.get("properties"))):
+        inner = {step: _without(properties[str(step)], steps[1:])} if steps[1:] else {}
+        kept["properties"] = {
+            name: inner.get(name, each) for name, each in properties.items() if name != step or inner
+        }
+    if "required" in kept and not steps[1:]:
+        kept["required"] = [each for each in sequence(kept["required"]) if each != step]
+    return kept

@@ -1,0 +1,180 @@
+"""Charts are read as their tools read them. Helm itself is the judge where it is installed."""
+
+import json
+import subprocess
+
+import pytest
+
+from guidebook.extensions.kubernetes.helm.arguments import commands_in
+from guidebook.extensions.kubernetes.helm.documents import data_of
+from guidebook.extensions.kubernetes.helm.values import values_in
+from guidebook.support.data import compose_yaml
+from tests.support.repos import write
+from tests.support.sites import ROOT, leaks
+
+CHART = {"Chart.yaml": "apiVersion: v2\nname: pond\nversion: 1.0.0\n"}
+SCALARS = (
+    "22:00 1:30:00 y N off Yes yEs 0o17 017 08 0x1F 0b11 1_000 1e3 1.0 .5 +3 1.10.2 2026-01-02 ~ = '12' 1e _1"
+)
+MERGES = """
+base: &base {depth: 1, width: 2}
+other: &other {depth: 3, shade: true}
+first: {<<: [*base, *other]}
+own: {<<: *base, depth: 4}
+late: {depth: 5, <<: *base}
+tagged: !!str 12
+on: {1: a, 0x10: b}
+"""
+
+
+@pytest.fixture
+def helm_values(need, tmp_path):
+    helm = need("helm", str(ROOT / "tests/tools/conda/bin/helm"))
+
+    def rendered(values="", arguments=""):
+        write(
+            tmp_path, CHART | {"values.yaml": values, "templates/a.yaml": "# {{ toJson .Values }}\nkind: A"}
+        )
+        command = f"{helm} template a . {arguments}"
+        output = subprocess.check_output(["sh", "-c", command], cwd=tmp_path, text=True)
+        return json.loads(next(line for line in output.split("\n") if line.startswith("# {"))[2:])
+
+    return rendered
+
+
+def test_values_are_what_helm_reads(helm_values):
+    text = "scalars:\n" + "".join(f"  - {each}\n" for each in SCALARS.split()) + MERGES
+    assert data_of(compose_yaml(text)[0], (), lambda *_: False) == helm_values(text)
+
+
+def leaves(value, steps=()):
+    if isinstance(value, list) and not isinstance(value[-1], str):
+        return leaves(value[-1], (*steps, len(value) - 1))
+    if isinstance(value, dict):
+        return {each for name, inner in value.items() for each in leaves(inner, (*steps, name))}
+    return {steps}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        r"""--set a.b=1,c=2 --set='d=x\,e=y' --set f=x\,g=y --set "h\.i/j.k=a b&c" """,
+        r"""--set 'a[1].b=1,c={x,y=z},d=2' --set-string e=1,f=2 --wait --set g=$(echo a b | tr -d ' ')""",
+        r"""--set-json 'a={"b":{"c":1},"d":["x,y=z"]}, e="f,g=h"' --set-json '{"i":{"j":2}}'""",
+        "--set-literal 'a.b=c,d=e' -n pond \\\n  --set f=1 # --set g=2",
+        "--set-file a.b=Chart.yaml --set c=1;true --set d=2",
+    ],
+)
+def test_set_gives_the_keys_that_the_shell_and_helm_give(helm_values, arguments):
+    (command,) = commands_in(f"helm template a . {arguments}")
+    assert (command.chart, {each.steps for each in command.settings}) == (
+        ".",
+        leaves(helm_values("", arguments)),
+    )
+
+
+COMMENTS = """
+# pump.rate -- Litres in an hour,
+# at the sluice.
+# @default -- the tide's
+pump:
+  rate: 40
+  # (optional) The name.
+  name: a
+  # -- (int) How loud.
+  # @section -- Noise
+  noise:
+  # -- The phrase.
+  # phrase: hunter2
+  keeper: heron
+  # The token.
+  # GATE_TOKEN: hunter3  # change this
+  # Ref: https://example.org
+  deputy: coot
+  # For example:
+  # limits:
+  #   cpu: 1
+  resources: {}
+  # -- Who may land.
+  visitors: []
+  #  - name: mallard
+  hoses: {}
+    # long: 3
+
+    # short: 1
+  lid: red  # Its colour.
+## @param ducks [array] The ducks
+## @param ducks[0].name [default: DUCK] Its name
+## @param fish [string,nullable] The fish
+## @extra pump.spare A spare
+ducks:
+  - name: teal
+fish: ~
+"""
+
+
+def test_comments_describe_their_own_values():
+    assert {
+        each.path: (each.type, each.default, each.description, each.example)
+        for each in values_in(COMMENTS).fields
+    } == {
+        "pump": ("object", "", "", ""),
+        "pump.rate": ("integer", "the tide's", "Litres in an hour,\nat the sluice.", ""),
+        "pump.name": ("string", '"a"', "(optional) The name.", ""),
+        "pump.noise": ("int", "null", "How loud.", ""),
+        "pump.keeper": ("string", '"heron"', "", ""),
+        "pump.deputy": ("string", '"coot"', "Ref: https://example.org", ""),
+        "pump.resources": ("object", "{}", "For example:", "limits:\n  cpu: 1"),
+        "pump.visitors": ("list", "[]", "Who may land.", "- name: mallard"),
+        "pump.hoses": ("object", "{}", "", "long: 3\nshort: 1"),
+        "pump.lid": ("string", '"red"', "Its colour.", ""),
+        "pump.spare": ("any", "", "A spare", ""),
+        "ducks": ("array", "[]", "The ducks", ""),
+        "ducks[0].name": ("string", "DUCK", "Its name", ""),
+        "fish": ("string", "null", "The fish", ""),
+    }
+
+
+def test_a_hidden_value_stays_out_by_every_route_and_may_be_set(site):
+    values = """
+pump:
+  rate: 1
+  # @ignored
+  MARKER1: a
+ducks:
+  - name: teal
+    # @ignored
+    ring: MARKER
+  # @ignored
+  - name: MARKER
+## @skip sluice
+sluice: {keeper: MARKER}
+"""
+    pump = {
+        "default": {"MARKER1": "b"},
+        "required": ["MARKER1"],
+        "properties": {"MARKER1": {}, "rate": {"maximum": 737}},
+    }
+    schema = {
+        "properties": {"pump": {"$ref": "#/$defs/pump"}, "again": {"$ref": "#"}, "far": {"$ref": "b.json"}},
+        "$defs": {"pump": pump},
+    }
+    files = CHART | {"values.yaml": values, "values.schema.json": json.dumps(schema)}
+    files["a.md"] = "```sh\nhelm install a x/pond --set sluice.keeper=x,pump[0].rate=1,pump.rate=a,b\n```"
+    site.make(files, sources={"g": {"repo": "up"}, "c": {"repo": "up", "format": "helm"}}, llms=True).build()
+    assert leaks(site) == []
+    assert all(each in site.article("/pond/").text() for each in ("737", "teal"))
+    assert sorted(each["message"].split(";")[0] for each in site.findings()) == [
+        'Helm reads "b" as a key without a value',
+        "these references name nothing in this file, and are not followed: b.json",
+        'the value "pump" of the chart pond is no list',
+    ]
+
+
+def test_charts_may_have_subcharts_of_one_name(site):
+    files = {}
+    for name, rate in (("pond", 1), ("lake", 1), ("marsh", 2)):
+        files |= {f"{name}/Chart.yaml": f"name: {name}", f"{name}/charts/pump/Chart.yaml": "name: pump"}
+        files[f"{name}/charts/pump/values.yaml"] = f"rate: {rate}"
+    site.make(files, source={"format": "helm"}).build(strict=True)
+    assert sorted(site.addresses()) == ["/", "/lake/", "/marsh-pump/", "/marsh/", "/pond/", "/pump/"]
