@@ -13,10 +13,8 @@ def test_findings_are_grouped_with_the_largest_cause_first(site):
         "  up:b.md:2",
         "  up:c.md:1",
         "",
-        'error broken-link in 2 places: "marshland.md" does not exist',
-        "  up:a.md:2",
-        "  up:b.md:1",
-        "",
+        'up:a.md:2: error broken-link: "marshland.md" does not exist',
+        'up:b.md:1: error broken-link: "marshland.md" does not exist',
         'up:a.md:1: error broken-link: "heronry.md" does not exist',
         "6 errors, 0 warnings, 0 accepted",
         "",
@@ -32,7 +30,7 @@ def test_each_place_keeps_its_own_hint_and_stays_on_one_line():
         Finding("broken-link", "gone", Origin("up", "a\nb.md"), '; did you mean "c.md"?'),
         Finding("broken-link", "gone", Origin("up", "d/e.md"), '; did you mean "../c.md"?', accepted=True),
     ]
-    heading, first, second, _ = as_grouped_lines(findings)
-    assert heading == "error broken-link in 2 places: gone"
+    heading, first, second, *_ = as_grouped_lines([*findings, findings[0]])
+    assert heading == "error broken-link in 3 places: gone"
     assert "\n" not in first
     assert second == '  up:d/e.md:1: did you mean "../c.md"? (accepted)'

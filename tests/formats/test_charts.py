@@ -166,8 +166,8 @@ sluice: {keeper: MARKER}
     assert all(each in site.article("/pond/").text() for each in ("737", "teal"))
     assert sorted(each["message"].split(";")[0] for each in site.findings()) == [
         'Helm reads "b" as a key without a value',
-        "these references name nothing in this file, and are not followed: b.json",
         'the value "pump" of the chart pond is no list',
+        "these references name nothing in this file, and are not followed: b.json",
     ]
 
 

@@ -18,6 +18,10 @@ def as_line(finding: Finding, file: str = "") -> str:
     return f"{place}: {finding.severity} {finding.code}: {message_of(finding)}{_accepted_mark(finding)}"
 
 
+# So few findings keep their whole lines, which an editor or `grep` can read, and get no heading.
+_FEW = 2
+
+
 def as_grouped_lines(findings: Iterable[Finding]) -> list[str]:
     """Return the findings grouped by message: the largest group first, and errors first among equals."""
     groups: dict[tuple[str, str, str], list[Finding]] = {}
@@ -25,7 +29,7 @@ def as_grouped_lines(findings: Iterable[Finding]) -> list[str]:
         groups.setdefault((finding.severity, finding.code, finding.message), []).append(finding)
     lines: list[str] = []
     for group in sorted(groups.values(), key=lambda group: (-len(group), group[0].severity != "error")):
-        lines += [as_line(group[0])] if len(group) == 1 else [*_group_lines(group), ""]
+        lines += map(as_line, group) if len(group) <= _FEW else [*_group_lines(group), ""]
     return lines
 
 

@@ -99,7 +99,7 @@ class Comments:
 
     def _example_below(self, key: yaml.Node) -> str:
         """Return the YAML that is commented out below an empty value."""
-        column, texts, has_gap = key.start_mark.column, [], False
+        column, texts, has_gap = key.start_mark.column, list[str](), False
         for line in (self._lines[each] for each in range(key.start_mark.line + 1, len(self._lines))):
             if not line.strip():
                 has_gap = True

@@ -36,7 +36,7 @@ def read(request: Request, version: str) -> SourceVersion:
         folder = posixpath.dirname(path)
         values = join(folder, "values.yaml")
         has_values = tree.is_file(values) and not private_reason(tree, values, [root])
-        read_values = (has_values and reader.load(values, values_in)) or Values()
+        read_values = (reader.load(values, values_in) if has_values else None) or Values()
         reference = _reference(reader, folder, mapping(reader.load(path, load_yaml)), read_values)
         if (earlier := found.get(reference.id)) and earlier.reference == reference:
             continue
@@ -52,7 +52,7 @@ def read(request: Request, version: str) -> SourceVersion:
 
 
 def _schema(reader: Reader, path: str) -> Schema:
-    schema, unresolved = (reader.tree.is_file(path) and reader.load(path, load_schema)) or ({}, [])
+    schema, unresolved = (reader.load(path, load_schema) if reader.tree.is_file(path) else None) or ({}, [])
     if unresolved:
         message = (
             f"these references name nothing in this file, and are not followed: {first_of(unresolved, 3)}"
