@@ -146,7 +146,10 @@ func read(key string) {
 
 
 def test_others_names_and_the_readers_own_pass(site):
-    code = GO.replace("import", "//") + 'var other = []string{"HERON_A", "HERON_B", "HERON_C"}'
+    code = (
+        GO.replace("import", "//")
+        + 'var other = []string{"HERON_A", "HERON_B", "HERON_C", "pond_eels_total"}'
+    )
     page = """# A
 `HERON_A`, `HERON_NEST` and `pond.example/zone`, which replaces `pond.example/area`.
 ```yaml
@@ -159,7 +162,7 @@ labels:
 ```go
 const key = "pond.example/plugin"
 ```
-Set `pond.example/plugin`, `pump.Mode`, `pond.example/test-all` and `POND_WORKER_COUNT`.
+Set `pond.example/plugin`, `pump.Mode`, `pond_session_e88abcdb`, `pond.example/test-all` and `POND_WORKER_COUNT`.
 ```sh
 kubectl get --depth 1 --night-pause --watch
 ```

@@ -163,7 +163,7 @@ class Judge:
             return bool(names or present) and (self._has_title(family) or self._is_main(family))
         # An add-on shares its first word with the program that it extends, as `POND_AGENT_` does.
         starts = (mention.name[: found.start()] for found in re.finditer("_", mention.name))
-        return bool(names or present) and not self._program.titles.isdisjoint(map(squeezed, starts))
+        return bool(present) and not self._program.titles.isdisjoint(map(squeezed, starts))
 
     def _has_title(self, family: str) -> bool:
         labels = family[:-1].split(".")
