@@ -48,6 +48,7 @@ class Extension(Struct, frozen=True, kw_only=True):
     # The domains of a platform's own labels, which many programs use and none of them defines.
     foreign_domains: tuple[str, ...] = ()
     stylesheet: Path | None = None
+    script: Path | None = None
 
 
 @cache

@@ -24,7 +24,7 @@
   // The heading that the address names while it is in sight, and else the last that was scrolled past.
   const currentHeading = () => {
     const top = heading => heading.getBoundingClientRect().top
-    const candidates = headings("h2, h3, h4, h5, h6")
+    const candidates = headings("h2, h3, h4, h5, h6").filter(heading => heading.checkVisibility?.() ?? true)
     const named = candidates.find(heading => heading.matches(":target, :has(:target)"))
     return named && top(named) >= 0 && top(named) < innerHeight ? named : candidates.findLast(heading => top(heading) < 100)
   }

@@ -46,7 +46,7 @@ def test_a_kind_says_when_its_fields_came_and_who_shows_it(released):
     assert facts == ["object", "integer changed in v1.1 default 4", "LabelSelector since v1.1"]
     assert "v1." not in "".join(released.texts("/v1.0/api/pond/", ".gb-traits"))
     assert released.texts("/v1.1/api/pond/", ".gb-upstream") == ["At <b>the</b> *deepest* {% x %}."]
-    assert released.hrefs("/v1.1/api/pond/", "article details a") == ["/v1.1/dig/"]
+    assert released.hrefs("/v1.1/api/pond/", "details.example a") == ["/v1.1/dig/"]
     assert released.hrefs("/v1.1/dig/", "code a")[-1] == "/v1.1/api/pond/#spec.depth"
     assert released.article("/v1.1/dig/").css_first("pre code").text() == EXAMPLE
     assert {each["code"] for each in released.findings()} <= {"lock-outdated"}

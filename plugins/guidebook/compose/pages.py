@@ -134,7 +134,8 @@ class PageComposer:
         filled = replace(
             bare,
             html=html,
-            headings=outline_of(article),
+            # A reference page is an outline itself.
+            headings=[] if page.guide.reference else outline_of(article),
             anchors=article.anchors,
             sections=article.searched_sections,
             diagrams=article.diagrams,

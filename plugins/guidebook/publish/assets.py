@@ -1,6 +1,8 @@
 """Guidebook's stylesheet and script, under names with a content hash."""
 
+from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 from guidebook.compose.model import Brand
 from guidebook.diagrams import colours
@@ -31,7 +33,8 @@ def stylesheet(for_review: bool, brand: Brand) -> tuple[str, bytes]:
 
 @cache
 def page_script() -> tuple[str, bytes]:
-    return _script("menus", "search", "drawer", "zooming", "images", "copy-page")
+    added = [each.script for each in extensions() if each.script]
+    return _script("menus", "search", "drawer", "zooming", "images", "copy-page", added=added)
 
 
 @cache
@@ -40,8 +43,9 @@ def search_modules() -> tuple[tuple[str, bytes], ...]:
     return _script("search-engine"), _script("search-results")
 
 
-def _script(*names: str) -> tuple[str, bytes]:
-    content = b"".join((FOLDER / f"guidebook/{name}.js").read_bytes() for name in names)
+def _script(*names: str, added: Sequence[Path] = ()) -> tuple[str, bytes]:
+    files = [*(FOLDER / f"guidebook/{name}.js" for name in names), *added]
+    content = b"".join(file.read_bytes() for file in files)
     return f"assets/javascripts/guidebook.{digest(content)[:8]}.js", content
 
 

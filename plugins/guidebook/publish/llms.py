@@ -11,6 +11,7 @@ from guidebook.compose.urls import encoded, markdown_of, to_root
 from guidebook.links.front_matter import parts_of_page
 from guidebook.publish.plain_markdown import escape_markdown, link_url, markdown_parts, with_links
 from guidebook.publish.written_pages import article_with_urls
+from guidebook.reading.generated import with_labels_in
 from guidebook.support.languages import match_language, words_for
 
 
@@ -18,9 +19,11 @@ def markdown_copies(book: Book, pages: list[Page]) -> dict[str, bytes]:
     """Return the Markdown of each page that is not hidden."""
     guides = [page for page in guide_pages(pages) if not page.guide.visibility.is_hidden]
     articles = [article_with_urls(book, page, _root_of(book, page)) for page in guides]
-    texts = book.project.cache.map(
-        list[str], markdown_parts, [(each.parts, each.diagrams) for each, _ in articles]
-    )
+    calls = [
+        (_translated(book, page, article.parts), article.diagrams)
+        for page, (article, _) in zip(guides, articles, strict=True)
+    ]
+    texts = book.project.cache.map(list[str], markdown_parts, calls)
     return {
         markdown_of(page.address): _page_text(book, page, with_links(text, urls).strip()).encode(
             errors="replace"
@@ -38,6 +41,14 @@ def llms_files(book: Book) -> dict[str, bytes]:
         folder = "" if language == catalog.default.language else f"{language}/"
         files[f"{folder}llms.txt"] = "\n".join(_index(book, catalog.editions[edition])) + "\n"
     return {name: text.encode(errors="replace") for name, text in files.items()}
+
+
+def _translated(book: Book, page: GuidePage, parts: list[str]) -> list[str]:
+    """Return an article's HTML, with a reference page's labels in the edition's language."""
+    if not page.guide.reference:
+        return parts
+    words = words_for(page.edition.language, book.project.options.words)
+    return [with_labels_in(words, part) for part in parts]
 
 
 def _root_of(book: Book, page: Page) -> str:

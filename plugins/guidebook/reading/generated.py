@@ -1,9 +1,17 @@
 """Guides that are generated as HTML, and not read from Markdown."""
 
+import re
+from html import escape
+
+from markupsafe import Markup
+
 from guidebook.reading.front_matter import Digests
 from guidebook.reading.markdown.context import Syntax
 from guidebook.reading.model import Guide, GuideRoute
+from guidebook.support.languages import Words, built_in_words
 from guidebook.support.text import digest
+
+_LABEL = re.compile(r'<span class="gb-word (\w+)">[^<]*(?:<span>([^<]*)</span>[^<]*)?</span>')
 
 
 def html_syntax() -> Syntax:
@@ -21,3 +29,21 @@ def generated_guide(page_id: str, title: str, body: str, path: str, language: st
         is_whole_file=False,
         default_title=title,
     )
+
+
+def label(key: str, value: str = "") -> Markup:
+    """Return one of our words in English, marked for `with_labels_in`. `value` fills its placeholder.
+
+    All languages share a generated guide, so its labels are translated after it is rendered.
+    """
+    text = _filled(built_in_words("en")[key], f"<span>{escape(value)}</span>")
+    return Markup(f'<span class="gb-word {key}">{text}</span>')
+
+
+def with_labels_in(words: Words, html: str) -> str:
+    """Replace each `label` by its translation."""
+    return _LABEL.sub(lambda found: _filled(words[found[1]], found[2] or ""), html)
+
+
+def _filled(message: str, html: str) -> str:
+    return escape(message).replace("{version}", html, 1)

@@ -1,5 +1,6 @@
 """Read the kinds that a file of CRDs defines."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,13 +9,14 @@ from msgspec.structs import replace
 from guidebook.errors import TextError
 from guidebook.extensions.kubernetes.crd.embedded import embedded_type
 from guidebook.extensions.kubernetes.reference.model import ApiVersion, Field, Reference
-from guidebook.extensions.kubernetes.reference.schemas import as_json, field_of
+from guidebook.extensions.kubernetes.reference.schemas import as_json, field_of, root_rules
 from guidebook.support.data import compose_yaml, construct
 from guidebook.support.text import slug
 from guidebook.support.values import mapping, sequence, text_of
 
 # Every kind has these.
 _HEADER = ("apiVersion", "kind", "metadata")
+_VERSION = re.compile(r"v(\d{1,18})(?:(alpha|beta)(\d{1,18}))?")
 
 
 def references_in(text: str) -> list[Reference]:
@@ -28,7 +30,7 @@ def references_in(text: str) -> list[Reference]:
 
 
 def _references(spec: dict[str, Any], line: int) -> Iterator[Reference]:
-    """Yield the kind in its stored API version, and again for each served one that has other fields."""
+    """Yield the kind in its preferred API version, and again for each served one that has other fields."""
     kind, group = text_of(mapping(spec.get("names")).get("kind")), text_of(spec.get("group"))
     versions = list(map(mapping, sequence(spec.get("versions")) or [{"name": spec.get("version")}]))
     # A patch for Kustomize names no kind.
@@ -36,34 +38,38 @@ def _references(spec: dict[str, Any], line: int) -> Iterator[Reference]:
         return
     if not kind or not slug(kind) or not group or "{{" in kind + group:
         raise TextError("it names no kind or no group", line)
-    served = [each for each in versions if each.get("served", True)] or versions
-    alike: dict[tuple[str, tuple[Field, ...]], list[str]] = {}
-    for version in sorted(served, key=lambda each: not each.get("storage")):
-        schema = mapping(mapping(version.get("schema") or spec.get("validation")).get("openAPIV3Schema"))
-        key = (str(schema.get("description") or ""), tuple(_fields(schema, "")))
-        alike.setdefault(key, []).append(str(version.get("name")))
-    listed = ", ".join(
-        f"{each.get('name')}{' (deprecated)' if each.get('deprecated') else ''}" for each in served
-    )
-    described = tuple(_api_version(each, spec) for each in versions)
-    for number, ((description, fields), names) in enumerate(alike.items()):
+    scope = str(spec.get("scope") or "Namespaced")
+    described = sorted((_api_version(each, spec) for each in versions), key=_priority)
+    alike: dict[tuple[str, tuple[Field, ...], tuple[tuple[str, str], ...]], list[str]] = {}
+    for version in [each for each in described if each.is_served] or described:
+        schema = version.schema
+        key = (str(schema.get("description") or ""), tuple(_fields(schema, "")), root_rules(schema))
+        alike.setdefault(key, []).append(version.name)
+    for number, ((description, fields, rules), names) in enumerate(alike.items()):
         yield Reference(
             id=slug(f"{kind} {names[0]}" if number else kind),
             name=f"{kind} ({names[0]})" if number else kind,
             description=description,
             facts=(
                 ("group", group),
-                ("scope", str(spec.get("scope") or "Namespaced")),
-                ("served as", listed),
-                *([("fields of", ", ".join(names))] if len(alike) > 1 else []),
+                ("scope", scope),
+                *([("fields_of", ", ".join(names))] if len(alike) > 1 else []),
             ),
             fields=fields,
+            rules=rules,
             api_versions=tuple(f"{group}/{name}" for name in names),
             group=group,
             kind=kind,
-            scope=str(spec.get("scope") or "Namespaced"),
-            versions=described,
+            scope=scope,
+            versions=tuple(described),
         )
+
+
+def _priority(version: ApiVersion) -> tuple[int, int, int, str]:
+    """Sort as Kubernetes does: stable, beta and alpha versions, each the highest first, then others."""
+    if found := _VERSION.fullmatch(version.name):
+        return (None, "beta", "alpha").index(found[2]), -int(found[1]), -int(found[3] or 0), ""
+    return 3, 0, 0, version.name
 
 
 def _api_version(version: dict[str, Any], spec: dict[str, Any]) -> ApiVersion:

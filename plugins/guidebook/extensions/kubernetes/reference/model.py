@@ -15,7 +15,8 @@ class Field(Struct, frozen=True, kw_only=True):
     example: str = ""
     is_required: bool = False
     is_deprecated: bool = False
-    # Allowed values, limits and validation rules: a label and a text for each.
+    # Allowed values, limits and validation rules: a label and a text for each. A label is one or more
+    # words, such as `each_item maximum`, which the page translates.
     rules: tuple[tuple[str, str], ...] = ()
     # The documentation of an embedded Kubernetes type, whose fields are not listed.
     url: str = ""
@@ -48,6 +49,8 @@ class Reference(Struct, frozen=True, kw_only=True):
     description: str = ""
     facts: tuple[tuple[str, str], ...] = ()
     fields: tuple[Field, ...] = ()
+    # For a kind: the rules for the whole manifest, in the form of `Field.rules`.
+    rules: tuple[tuple[str, str], ...] = ()
     # For a kind: the values of `apiVersion` that have these fields. A chart has none.
     api_versions: tuple[str, ...] = ()
     group: str = ""

@@ -2,16 +2,26 @@
 
 from msgspec.structs import replace
 
+from guidebook.compose.summaries import shortened
+from guidebook.extensions.kubernetes.reference.layout import reference_html
 from guidebook.extensions.kubernetes.reference.model import Reference
 from guidebook.reading.generated import generated_guide
 from guidebook.reading.model import Guide, SourceVersion
-from guidebook.support.templating import render_template
 
 
 def guide_of(reference: Reference, path: str, language: str) -> Guide:
-    # With its braces escaped, no description looks like a directive.
-    body = render_template("guidebook/reference.html", reference=reference).replace("{", "&#123;")
-    return replace(generated_guide(reference.id, reference.name, body, path, language), reference=reference)
+    guide = generated_guide(reference.id, reference.name, reference_html(reference), path, language)
+    # The tree is the page's table of contents.
+    return replace(guide, reference=reference, meta={"description": _summary(reference), "hide": ["toc"]})
+
+
+def _summary(reference: Reference) -> str:
+    """Describe a kind or a chart for its card. One without a description is named, in no language."""
+    if own := " ".join(reference.description.strip().partition("\n\n")[0].split()):
+        return shortened(own)
+    if reference.api_versions:
+        return f"{reference.api_versions[0]} · {reference.scope}"
+    return f"{reference.name} {dict(reference.facts).get('version', '')}".strip()
 
 
 def with_history(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]:

@@ -2,14 +2,20 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from guidebook.extensions.kubernetes.reference.model import Field
-from guidebook.support.values import mapping, sequence, text_of
+from guidebook.support.values import mapping, nested, sequence, text_of
 
 _LIMITS = (
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength"),
     *("minItems", "maxItems", "uniqueItems", "minProperties", "maxProperties", "pattern", "format"),
+)
+# The keywords whose schemas limit a value or its parts, each with the word that the page puts before a limit.
+_INNER = (
+    *(("items", "each_item "), ("additionalProperties", "each_value "), ("propertyNames", "each_key ")),
+    *(("allOf", ""), ("anyOf", "alternative "), ("oneOf", "alternative ")),
 )
 _DEPRECATED = re.compile(r"(?m)^[^\w\n]*(?:Deprecated|DEPRECATED)\b|\. Deprecated[:.]")
 
@@ -33,13 +39,6 @@ def is_deprecated(description: str) -> bool:
 
 def field_of(path: str, schema: dict[str, Any], *, is_required: bool) -> Field:
     description = text_of(schema.get("description")) and str(schema["description"]).strip()
-    rules = []
-    for each in (schema, mapping(schema.get("items"))):
-        if allowed := sequence(each.get("enum")):
-            rules.append(("allowed", ", ".join(map(shown, allowed))))
-        rules += [(name, str(each[name])) for name in _LIMITS if name in each]
-        for rule in map(mapping, sequence(each.get("x-kubernetes-validations"))):
-            rules.append(("rule", " — ".join(str(rule[key]) for key in ("rule", "message") if key in rule)))
     return Field(
         path=path,
         type=type_of(schema),
@@ -47,8 +46,29 @@ def field_of(path: str, schema: dict[str, Any], *, is_required: bool) -> Field:
         default=shown(schema["default"]) if "default" in schema else "",
         is_required=is_required,
         is_deprecated=schema.get("deprecated") is True or is_deprecated(description or ""),
-        rules=tuple(rules),
+        rules=tuple(dict.fromkeys(rules_of(schema))),
     )
+
+
+def rules_of(schema: dict[str, Any], place: str = "") -> Iterator[tuple[str, str]]:
+    """Yield the limits of a value, and of what its lists and maps hold, as `Field.rules` has them."""
+    if allowed := [schema["const"]] if "const" in schema else sequence(schema.get("enum")):
+        yield f"{place}allowed", ", ".join(map(shown, allowed))
+    for name in _LIMITS:
+        if name in schema:
+            yield place + name, schema[name] if isinstance(schema[name], str) else shown(schema[name])
+    for rule in map(mapping, sequence(schema.get("x-kubernetes-validations"))):
+        yield f"{place}rule", " — ".join(str(rule[key]) for key in ("rule", "message") if key in rule)
+    for keyword, word in _INNER:
+        for inner in sequence(schema.get(keyword)):
+            yield from rules_of(mapping(inner), place + word)
+
+
+def root_rules(schema: dict[str, Any]) -> tuple[tuple[str, str], ...]:
+    """Return the rules for a whole manifest, with those for its name, which is no listed field."""
+    metadata = mapping(nested(schema, "properties", "metadata", "properties"))
+    names = (rules_of(mapping(each), f"metadata.{name} ") for name, each in metadata.items())
+    return (*rules_of(schema), *(rule for rules in names for rule in rules))
 
 
 def type_of(schema: dict[str, Any]) -> str:
@@ -58,4 +78,10 @@ def type_of(schema: dict[str, Any]) -> str:
         return f"list of {type_of(items)}"
     if values := mapping(schema.get("additionalProperties")):
         return f"map of {type_of(values)}"
-    return " or ".join(map(str, sequence(schema.get("type")))) or "any"
+    if own := sequence(schema.get("type")):
+        return " or ".join(map(str, own))
+    either = [type_of(mapping(each)) for each in sequence(schema.get("anyOf") or schema.get("oneOf"))]
+    if either and "any" not in either:
+        return " or ".join(dict.fromkeys(either))
+    required = (type_of(mapping(each)) for each in sequence(schema.get("allOf")))
+    return next((each for each in required if each != "any"), "any")

@@ -1,0 +1,67 @@
+"""The HTML of a reference page: its facts, and its fields as a tree."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from html import escape
+
+from markupsafe import Markup
+
+from guidebook.extensions.kubernetes.reference.model import Field, Reference
+from guidebook.extensions.kubernetes.reference.schemas import rules_of
+from guidebook.reading.generated import label
+from guidebook.support.languages import built_in_words
+from guidebook.support.templating import render_template
+
+_TYPE_WORDS = re.compile(r"\b(list of|map of|or|any)\b")
+
+
+def reference_html(reference: Reference) -> str:
+    html = render_template(
+        "guidebook/reference.html",
+        reference=reference,
+        rules=reference.rules or tuple(rules_of(reference.schema)),
+        tree=Markup("".join(_tree(reference.fields))),
+        word=_word,
+    )
+    # With its braces escaped, no description looks like a directive.
+    return html.replace("{", "&#123;")
+
+
+def _tree(fields: Sequence[Field]) -> Iterator[str]:
+    """Nest the fields, of which each comes before those inside it. The top branches start open."""
+    branches: list[str] = []
+    for field, following in zip(fields, [*(each.path for each in fields[1:]), ""], strict=False):
+        yield '<div class="gb-node">' + _row(field, branches[-1] if branches else "", len(branches))
+        if following.startswith(f"{field.path}."):
+            summary = f'<summary aria-label="{escape(field.path)}"></summary>'
+            yield f"<details{'' if branches else ' open'}>{summary}"
+            branches.append(f"{field.path}.")
+            continue
+        yield "</div>\n"
+        while branches and not following.startswith(branches[-1]):
+            branches.pop()
+            yield "</details></div>\n"
+
+
+# Most fields are the same in each version.
+@lru_cache(maxsize=8192)
+def _row(field: Field, prefix: str, depth: int) -> str:
+    parts = enumerate(_TYPE_WORDS.split(field.type))
+    return render_template(
+        "guidebook/reference-field.html",
+        field=field,
+        prefix=prefix,
+        level=min(depth + 2, 6),
+        type=Markup().join(_word(part.replace(" ", "_")) if place % 2 else part for place, part in parts),
+        word=_word,
+    )
+
+
+@lru_cache(maxsize=512)
+def _word(names: str, version: str = "") -> Markup:
+    """Return the labels with these names. A name that we have no word for is shown as it is."""
+    known = built_in_words("en")
+    return Markup(" ").join(
+        label(key, version) if (key := f"reference_{name}") in known else name for name in names.split()
+    )
