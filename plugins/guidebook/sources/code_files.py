@@ -32,7 +32,7 @@ _BESIDE_THE_PROGRAM = (
     "**/templates/**",
     "**/values.yaml",
     # Not all YAML, since a file that `code` names is never published.
-    "**/crd*/**/*.yaml",
+    "charts/**/*.yaml",
     "config/**/*.yaml",
     "deploy*/**/*.yaml",
     "install*/**/*.yaml",
