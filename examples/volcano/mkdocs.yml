@@ -49,6 +49,8 @@ plugins:
           into: UserGuide
           prefix: user_guide_
           replace: true
+          code: ["**/*.go", "**/*.sh", "**/Makefile*", "**/Dockerfile*", "**/templates/**", "**/values.yaml",
+                 "config/**/*.yaml", "install*/**/*.yaml"]
         api:
           repo: https://github.com/volcano-sh/volcano
           ref: master
