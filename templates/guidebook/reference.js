@@ -40,8 +40,13 @@
     tree.before(controls)
   }
 
+  const named = hash => {
+    // An address can have a stray percent sign.
+    try { return document.getElementById(decodeURIComponent(hash.slice(1))) } catch { return null }
+  }
+
   const reveal = hash => {
-    const heading = [...document.querySelectorAll(".gb-field")].find(each => [each.id, encodeURI(each.id), encodeURIComponent(each.id)].includes(hash.slice(1)))
+    const heading = named(hash)?.closest(".gb-field")
     if (!heading) return
     if (heading.closest(".gb-unmatched")) {
       const input = document.querySelector(".gb-filter").querySelector("input")
