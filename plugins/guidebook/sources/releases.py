@@ -10,6 +10,9 @@ _NAMESPACES = ("refs/heads/", "refs/tags/", "refs/remotes/origin/")
 
 # What `*` stands for in a pattern. It leaves out pre-releases.
 _ANY_NUMBER = r"\d+(?:\.\d+)*"
+# The kinds of pre-release, from the earliest on, and what may follow a version's numbers to name one.
+_STAGES = ("dev|snapshot|nightly|canary|next", r"alpha|a\d", r"beta|b\d", r"milestone|m\d|pre", "rc")
+_PRE_RELEASE = re.compile(rf"(?i)(?<=\d)[-._]?(?:{'|'.join(_STAGES)}).*")
 # In order of preference. Branches come first, since their guides still get fixes.
 _USUAL_PATTERNS = """release-{major}.{minor} release/{major}.{minor} release-v{major}.{minor}
     release/v{major}.{minor} release/v{major}.{minor}.x release-{major}.{minor}.x v{major}.{minor}.x
@@ -36,6 +39,21 @@ def find_ref(name: str, refs: Iterable[str]) -> str | None:
 
 
 def release_ref(pattern: str, version: str, refs: Iterable[str]) -> str | None:
+    """Return the ref of a version. A pre-release has its own tag or else its branch, never a release's tag."""
+    release, suffix = _split(version)
+    if not suffix or "{version}" in pattern or "{" not in pattern:
+        return _matching_ref(pattern, version, refs)
+    own_patterns = (pattern.replace("*", "{patch}") + suffix, "{version}" + suffix)
+    if own := next(filter(None, (_matching_ref(each, release, refs) for each in own_patterns)), None):
+        return own
+    return _matching_ref(pattern, release, [ref for ref in refs if is_branch(ref)])
+
+
+def is_branch(ref: str) -> bool:
+    return ref.startswith(("refs/heads/", "refs/remotes/"))
+
+
+def _matching_ref(pattern: str, version: str, refs: Iterable[str]) -> str | None:
     name = pattern
     for field, number in zip(("{major}", "{minor}", "{patch}"), re.findall(r"\d+", version), strict=False):
         name = name.replace(field, number)
@@ -62,11 +80,23 @@ def versions_in(pattern: str, refs: Iterable[str]) -> list[str]:
 
 
 def newest_first(versions: Iterable[str]) -> list[str]:
-    def key(name: str) -> tuple[list[int], bool, list[int], str]:
-        release, prerelease = re.split(r"(?i)[-.]?(?=alpha|beta|rc|pre|dev)|$", name, maxsplit=1)
-        return _numbers(release), not prerelease, _numbers(prerelease), name
+    """Sort versions by their numbers. A release is newer than its pre-releases."""
+
+    def key(name: str) -> tuple[list[int], int, list[int], str]:
+        release, suffix = _split(name)
+        numbers = _numbers(release)
+        while numbers[-1:] == [0]:
+            numbers.pop()
+        stages = (number for number, each in enumerate(_STAGES) if re.match(rf"(?i)[-._]?(?:{each})", suffix))
+        return numbers, next(stages, len(_STAGES)), _numbers(suffix), name
 
     return sorted(versions, key=key, reverse=True)
+
+
+def _split(version: str) -> tuple[str, str]:
+    """Split `v1.2.0-rc.1` into `v1.2.0` and `-rc.1`."""
+    found = _PRE_RELEASE.search(version)
+    return (version[: found.start()], found[0]) if found else (version, "")
 
 
 @lru_cache(maxsize=1024)

@@ -155,11 +155,10 @@ class Source:
     def _commit_tree(self, repository: Repository, pin: Pin) -> Tree:
         forge = None
         if url := self._web_url() or self._checkout_url():
-            is_branch = pin.ref.startswith(("refs/heads/", "refs/remotes/"))
             name = releases.short_name(pin.ref)
             others = ("HEAD",) if (pin.version, pin.wanted) == (DEVELOPMENT, "") else ()
             ref = pin.commit if name.startswith("refs/") else name
-            forge = Forge(url, ref, is_branch, others, kind=self.options.forge)
+            forge = Forge(url, ref, releases.is_branch(pin.ref), others, kind=self.options.forge)
         return CommitTree(self.name, repository.clone_with(pin.commit), pin.commit, forge)
 
     def _pin(self, version: str, ref: str, commit: str) -> Pin:

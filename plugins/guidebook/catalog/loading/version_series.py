@@ -28,13 +28,8 @@ class VersionSeries(Struct, frozen=True):
         return f"{self.source}{OF_SOURCE}{name}" if self.source else name
 
     def after(self, name: str) -> list[str]:
-        """Return the versions that came after one, from the nearest on, however `names` lists them."""
-        releases = [each for each in self.names if each != self.development]
-        # Names such as "stable" have no order but the given one.
-        if all(any(map(str.isdigit, each)) for each in releases):
-            releases = newest_first(releases)
-        ordered = [*releases[::-1], *(each for each in self.names if each == self.development)]
-        return ordered[ordered.index(name) + 1 :]
+        """Return the versions that came after one, from the nearest on."""
+        return self.names[: self.names.index(name)][::-1]
 
     @property
     def newest(self) -> str:
@@ -58,12 +53,20 @@ def version_series(
         found = source.release_names() if source.options.release_ref else held.releases
         releases = [each for each in found if each != options.current]
         has_development = held.has_development or bool(source.options.release_ref) or not releases
-    releases = releases[: options.keep]
+    listed, releases = releases, _in_order(releases)[: options.keep]
     names = [*([options.current] if has_development else []), *releases]
     keywords: dict[str | None, str] = {own: each for each, own in held.releases.items()}
-    keywords |= {None: names[0], "current": options.current, "newest": (releases or names)[0]}
+    first = options.current if has_development else min(releases or names, key=listed.index, default="")
+    keywords |= {None: first, "current": options.current, "newest": (releases or names)[0]}
     default = options.default if options.default in names else keywords.get(options.default)
     if default is None or default not in names:
         message = f'there is no version "{options.default}"{did_you_mean(options.default or "", names)}'
         raise OptionError((*where, "default"), message)
     return VersionSeries(name, names, default, options.current)
+
+
+def _in_order(releases: list[str]) -> list[str]:
+    """Put the newest release first. A name without a number, such as "stable", keeps its place."""
+    numbered = [each for each in releases if any(map(str.isdigit, each))]
+    ordered = dict(zip(numbered, newest_first(numbered), strict=True))
+    return [ordered.get(each, each) for each in releases]
