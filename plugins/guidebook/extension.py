@@ -1,6 +1,6 @@
 """Extensions: packages that add formats, fences, checks and finding codes. docs/extensions.md shows one."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec
@@ -40,8 +40,8 @@ class Extension(Struct, frozen=True, kw_only=True):
     after_reading: Callable[[dict[str, SourceVersion]], dict[str, SourceVersion]] = dict
     # Takes the `Book` and an edition's `Contents`. Returns a function that changes a page's HTML.
     page_filter: Callable[..., Callable[[str, Any], str]] | None = None
-    # Takes the `PageState`s of two versions' reference pages. Returns their `Change`s under headings.
-    reference_changes: Callable[..., dict[str, list[Any]]] = lambda old, new: {}
+    # Takes the `PageState`s of two versions' reference pages. Returns their `Change`s.
+    reference_changes: Callable[..., Iterable[Any]] = lambda old, new: ()
     # The options that `add` gives a new source, and the advice that `init` and `add` print about it.
     source_options: Callable[[Tree], dict[str, Any]] = lambda tree: {}
     offers: Callable[[Tree], list[str]] = lambda tree: []

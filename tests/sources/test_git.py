@@ -305,6 +305,13 @@ def test_versions_and_their_refs():
     assert release_ref("release-{major}.{minor}", "v1.10.3", refs) == "refs/heads/release-1.10"
     assert release_ref("v{version}", "v2.0.1", refs) == "refs/tags/v2.0.1"
     assert newest_first(["2.0-rc.1", "1.10", "2.0", "1.9"]) == ["2.0", "2.0-rc.1", "1.10", "1.9"]
+    ordered = ["v2.0", "v2.0.0-rc.10", "v2.0.0-rc.2", "v2.0.0-beta.3", "v2.0.0-alpha.4", "v1.9"]
+    assert newest_first(sorted(ordered)) == ordered
+    refs += ["refs/tags/v2.1.0", "refs/heads/release-2.1"]
+    for pattern in ("v{major}.{minor}.{patch}", "v{major}.{minor}.*", "release-{major}.{minor}", "{version}"):
+        assert release_ref(pattern, "v2.1.0-rc.1", refs) == "refs/tags/v2.1.0-rc.1"
+    assert release_ref("v{major}.{minor}.{patch}", "v2.1.0-rc.2", refs) is None
+    assert release_ref("release-{major}.{minor}", "v2.1.0-rc.2", refs) == "refs/heads/release-2.1"
 
 
 def test_forge_urls():

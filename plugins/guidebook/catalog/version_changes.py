@@ -1,43 +1,73 @@
 """What changed between two versions, for those who upgrade."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from msgspec import Struct
 
 from guidebook.extension import extensions
+from guidebook.support.languages import Words, say
+
+# The keys of the headings in templates/words, in their order.
+SECTIONS = ("changes_breaking", "changes_new", "changes_other", "changes_guides")
 
 
 class PageState(Struct, frozen=True):
+    id: str
     title: str
     address: str
     digest: str
     # For a reference page: each field's type and default, and whether it is required.
     fields: Mapping[str, tuple[str, str, bool]] | None = None
+    # For a reference page: all that its subject accepts, in its extension's terms.
+    contract: Mapping[str, Any] | None = None
 
 
 class Change(Struct, frozen=True):
+    section: str
     page: PageState
-    what: str
+    # The key of its message in templates/words.
+    message: str
     field: str = ""
+    anchor: str = ""
+    # Which of the page's subjects it holds for, such as one API version. Empty if it holds for all.
+    variant: str = ""
+    # The values of the message's placeholders.
+    name: str = ""
+    was: str = ""
+    now: str = ""
     is_gone: bool = False
+
+    @property
+    def order(self) -> tuple[int, str, bool, str, str, str, str]:
+        section = SECTIONS.index(self.section)
+        return section, self.page.id, not self.is_gone, self.field, self.message, self.name, self.variant
+
+    def text(self, words: Words) -> str:
+        none = words["change_none"]
+        text = say(words, self.message, name=self.name, was=self.was or none, now=self.now or none)
+        return f"{text} ({self.variant})" if self.variant else text
 
 
 def changes_between(
     old: Mapping[str, PageState], new: Mapping[str, PageState], former_ids: Mapping[str, str]
-) -> dict[str, list[Change]]:
-    """Compare two versions' pages, given by their ids. Return the changes under their headings."""
-    sections: dict[str, list[Change]] = {}
-    for extension in extensions():
-        sections |= extension.reference_changes(old, new)
-    gone, guides = {name: page for name, page in sorted(old.items()) if page.fields is None}, []
-    for name, page in sorted(new.items()):
+) -> list[Change]:
+    """Compare two versions' pages, given by their ids. What can break comes first."""
+    changes = [change for each in extensions() for change in each.reference_changes(old, new)]
+    return sorted([*changes, *_guide_changes(old, new, former_ids)], key=lambda each: each.order)
+
+
+def _guide_changes(
+    old: Mapping[str, PageState], new: Mapping[str, PageState], former_ids: Mapping[str, str]
+) -> Iterator[Change]:
+    gone = {name: page for name, page in old.items() if page.fields is None}
+    for name, page in new.items():
         if page.fields is not None:
             continue
         if not (was := gone.pop(former_ids.get(name, ""), None)):
-            guides.append(Change(page, "new"))
-        elif former_ids[name] != name:
-            guides.append(Change(page, f"moved from {former_ids[name]}"))
+            yield Change("changes_guides", page, "change_new")
+        elif was.id != name:
+            yield Change("changes_guides", page, "change_moved", was=was.id)
         elif was.digest != page.digest:
-            guides.append(Change(page, "changed"))
-    sections["Guides"] = [*guides, *(Change(page, "removed", is_gone=True) for page in gone.values())]
-    return {heading: changes for heading, changes in sections.items() if changes}
+            yield Change("changes_guides", page, "change_changed")
+    yield from (Change("changes_guides", page, "change_removed", is_gone=True) for page in gone.values())

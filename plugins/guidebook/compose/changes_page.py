@@ -1,36 +1,106 @@
-"""The lists on the page of a release's changes."""
+"""The lists on the page of a release's changes, and the choice of other versions to compare."""
 
+import re
+from collections.abc import Callable
 from functools import partial
 
 from guidebook.book import Book
-from guidebook.catalog.model import Contents, Edition, GuidePage, guide_pages, is_hidden
+from guidebook.catalog.loading.changes_page import PAGE_ID
+from guidebook.catalog.model import Edition, GuidePage, guide_pages, is_hidden
 from guidebook.catalog.version_changes import PageState, changes_between
 from guidebook.compose.urls import relative
 from guidebook.links.pairing import former_ids
+from guidebook.sources.releases import is_branch, short_name
+from guidebook.support.languages import Words, say, words_for
 from guidebook.support.templating import render_template
+from guidebook.support.values import grouped
 
 
-def changes_html(book: Book, contents: Contents, page: GuidePage) -> str:
-    earlier = book.catalog.editions[Edition(page.guide.compares_with, page.edition.language)]
-    old, new = _compared(earlier), _compared(contents)
-    former = former_ids(old, new, book.redirects.permanent_targets(), book.articles.identity)
-    sections = changes_between(_states(book, old), _states(book, new), former)
-    href = partial(relative, page.address)
-    return render_template("guidebook/version-changes.html", sections=sections, href=href)
+def changes_html(book: Book, page: GuidePage, href: Callable[[str], str]) -> str:
+    """Return the changes since the version before. `href` makes a link from an address."""
+    earlier = Edition(page.guide.compares_with, page.edition.language)
+    words = words_for(page.edition.language, book.project.options.words)
+    old, new = page_states(book, earlier), page_states(book, page.edition)
+    changes = changes_between(old, new, former_ids_in(book, earlier, page.edition))
+    return render_template(
+        "guidebook/version-changes.html",
+        words=words,
+        refs=[note for each in (earlier, page.edition) for note in ref_notes(book, each.version, words)],
+        sections=grouped(changes, lambda each: each.section),
+        pieces=re.compile(r"\{(name|was|now)\}").split,
+        href=href,
+    )
 
 
-def _compared(contents: Contents) -> list[GuidePage]:
-    pages = guide_pages(contents.pages.values())
-    return [page for page in pages if page.versioned and not (is_hidden(page) or page.guide.compares_with)]
+def picker_html(book: Book, page: GuidePage) -> str:
+    """Return the menus in which a reader picks two versions, if there are more than two."""
+    language, href = page.edition.language, partial(relative, page.address)
+    versions = compared_versions(book, language)
+    if len(versions) < 3 or page.edition.version not in versions:
+        return ""
+    pages = {name: book.catalog.editions[Edition(name, language)].pages.get(PAGE_ID) for name in versions}
+    return render_template(
+        "guidebook/version-picker.html",
+        words=words_for(language, book.project.options.words),
+        root=href(""),
+        file=href(comparisons_file(language)),
+        version=page.edition.version,
+        earlier=versions[: versions.index(page.edition.version)][::-1],
+        targets={name: href(each.address) for name, each in reversed(pages.items()) if each},
+    )
 
 
-def _states(book: Book, pages: list[GuidePage]) -> dict[str, PageState]:
+def comparisons_file(language: str) -> str:
+    return f"assets/version-changes.{language}.json"
+
+
+def compared_versions(book: Book, language: str) -> list[str]:
+    """Return the versions that this run builds and the one before each, the oldest first."""
+    names, built = book.catalog.versions, {each.version for each in book.editions if each.language == language}
+    return [name for place, name in enumerate(names) if built & {name, names[max(place - 1, 0)]}][::-1]
+
+
+def ref_notes(book: Book, version: str, words: Words) -> list[str]:
+    """Say which branches a version is read from, since a branch has more than the release of that name."""
+    stored, sources = book.catalog.stored_name(version), book.project.options.sources
+    pins = (
+        pin
+        for pin in book.pins
+        if pin.version == stored and sources[pin.source].versioned and not sources[pin.source].versions
+    )
+    heads = grouped((pin for pin in pins if is_branch(pin.ref)), lambda pin: (pin.ref, pin.commit))
+    return [
+        say(
+            words,
+            "changes_ref",
+            version=version,
+            branch=short_name(ref),
+            commit=commit[:7],
+            sources=", ".join(pin.source for pin in same),
+        )
+        for (ref, commit), same in heads.items()
+    ]
+
+
+def page_states(book: Book, edition: Edition) -> dict[str, PageState]:
     return {
         page.id: PageState(
-            book.quoted_title(page),
-            page.address,
-            (page.original or page.guide).digests.wording,
-            page.guide.reference.signatures if page.guide.reference else None,
+            id=page.id,
+            title=book.quoted_title(page),
+            address=page.address,
+            digest=(page.original or page.guide).digests.wording,
+            fields=page.guide.reference.signatures if page.guide.reference else None,
+            contract=page.guide.contract,
         )
-        for page in pages
+        for page in _compared(book, edition)
     }
+
+
+def former_ids_in(book: Book, earlier: Edition, edition: Edition) -> dict[str, str]:
+    old, new = _compared(book, earlier), _compared(book, edition)
+    return former_ids(old, new, book.redirects.permanent_targets(), book.articles.identity)
+
+
+def _compared(book: Book, edition: Edition) -> list[GuidePage]:
+    pages = guide_pages(book.catalog.editions[edition].pages.values())
+    return [page for page in pages if page.versioned and not (is_hidden(page) or page.guide.compares_with)]

@@ -1,5 +1,6 @@
 """One page of an edition: its HTML, and what the theme is told about it."""
 
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from guidebook.book import Book
 from guidebook.catalog.model import Contents, GuidePage, Listing, Page
 from guidebook.catalog.navigation import Navigation
-from guidebook.compose.changes_page import changes_html
+from guidebook.compose.changes_page import changes_html, picker_html
 from guidebook.compose.content import content_of, href_of, outline_of, retitled, url_of, without_dead_links
 from guidebook.compose.dates import last_change, spelled
 from guidebook.compose.finding_overlays import FindingOverlays
@@ -20,7 +21,7 @@ from guidebook.compose.model import ComposedPage, Sharing
 from guidebook.compose.notices import section_notices, with_notices
 from guidebook.compose.posts import BlogPages
 from guidebook.compose.summaries import first_paragraph, shortened
-from guidebook.compose.urls import encoded, markdown_of
+from guidebook.compose.urls import encoded, markdown_of, relative
 from guidebook.extension import extensions
 from guidebook.links.front_matter import image_of, parts_of_page
 from guidebook.reading.landing_page import Parts, icon_named
@@ -125,7 +126,7 @@ class PageComposer:
             html = retitled(html, bare.title)
         listing = listing_html(page, navigation, book) if CHAPTER_LIST in html else ""
         if page.guide.compares_with:
-            html += changes_html(book, self._contents, page)
+            html += picker_html(book, page) + changes_html(book, page, partial(relative, page.address))
         else:
             for change in self._filters:
                 html = change(html, page)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from guidebook.book import Book
 from guidebook.catalog.model import Contents, Edition, GuidePage, Page, guide_pages
 from guidebook.catalog.navigation import all_items
+from guidebook.compose.changes_page import changes_html
 from guidebook.compose.content import url_of
 from guidebook.compose.summaries import first_paragraph, shortened
 from guidebook.compose.urls import encoded, markdown_of, to_root
@@ -67,6 +68,9 @@ def _page_text(book: Book, page: GuidePage, text: str) -> str:
             items += (_item(each.name, urls.get(each.to), "") for each in section.logos)
             heading = section.title and f"## {escape_markdown(section.title)}"
             blocks += [heading, escape_markdown(section.text), "\n".join(items)]
+    if not book.written[page].article and page.guide.compares_with:
+        html = changes_html(book, page, lambda address: root + encoded(address))
+        blocks.append(book.project.cache.call(list[str], markdown_parts, [html], [])[0].strip())
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

@@ -1,11 +1,13 @@
 """Making a book's manifest."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from guidebook.book import Book
-from guidebook.catalog.model import Edition, File, GuidePage, Page, address_key, file_of, is_unlisted
+from guidebook.catalog.model import Edition, File, GuidePage, Page, address_key, file_of, guide_pages, is_unlisted
 from guidebook.catalog.navigation import NavItem
 from guidebook.checks.reporting import message_of
 from guidebook.compose.finding_overlays import FindingOverlays
@@ -27,6 +29,7 @@ def manifest_of(book: Book) -> Manifest:
     secret = [page.address for page in book.pages if is_unlisted(page)]
     secret += [each.source for each in set(book.redirects.exact) - set(public)]
     names = {each: f"{catalog.stored_name(each.version)}/{each.language}" for each in catalog.editions}
+    contracts = (_contract(book, page) for page in guide_pages(book.pages) if not is_unlisted(page))
     return Manifest(
         FORMAT_VERSION,
         sorted(
@@ -44,6 +47,7 @@ def manifest_of(book: Book) -> Manifest:
         unlisted=sorted(map(unlisted_key, secret)),
         shared=shared_texts(book),
         files=file_digests(book),
+        contracts={_key_of(each): each for each in contracts if each},
     )
 
 
@@ -130,10 +134,20 @@ def _entry(book: Book, page: Page) -> ManifestPage:
         shown_in=page.guide.language if page.guide.language != page.edition.language else "",
         expanded=book.articles.expansion_digest(page.guide),
         fields=reference.signatures if reference and not book.written[page].has_lost_text else None,
+        contract=_key_of(contract) if (contract := _contract(book, page)) else "",
         wording=page.guide.digests.wording[:12] if page.guide is page.original else "",
         lists_changes=bool(page.guide.compares_with),
         byline=digest(repr(page.guide.post))[:8] if page.guide.post else "",
     )
+
+
+def _contract(book: Book, page: GuidePage) -> dict[str, Any] | None:
+    is_original = page.guide is page.original and page.guide.language == page.edition.language
+    return page.guide.contract if is_original and not book.written[page].has_lost_text else None
+
+
+def _key_of(contract: dict[str, Any]) -> str:
+    return digest(msgspec.json.encode(contract))[:12]
 
 
 def _navigation(book: Book, edition: Edition) -> list[NavLine]:

@@ -12,7 +12,8 @@ from guidebook.support.text import digest
 
 # Icons in links are left to the converter, which shows the URL of a link that has only an icon.
 _FOR_BROWSERS = (
-    "a.headerlink, script, style, svg:not(a svg), .linenos, .gb-tools, .gb-controls, .tabbed-set > input"
+    "a.headerlink, script, style, svg:not(a svg), .linenos, "
+    ".gb-tools, .gb-controls, .gb-picker, .tabbed-set > input"
 )
 
 # The characters that Markdown would read as markup. An underscore inside a word needs no escape.

@@ -17,6 +17,7 @@ from guidebook.publish import hosts
 from guidebook.publish.assets import page_script, search_modules, stylesheet
 from guidebook.publish.feeds import feed_files
 from guidebook.publish.indexes import index_files
+from guidebook.publish.comparisons import comparison_files
 from guidebook.publish.llms import llms_files, markdown_copies
 from guidebook.publish.output import LAST_FILES, SiteFolder, spellings_of
 from guidebook.publish.written_pages import article_with_urls
@@ -56,7 +57,7 @@ def finish_site(
     """
     host, pages = "static" if is_served else book.project.options.host, set(sizes)
     files = unless_static(book, llms_files(book)) if book.project.options.llms else {}
-    files |= shared | index_files(book)
+    files |= shared | index_files(book) | comparison_files(book)
     files.update([stylesheet(is_preview or is_served, brand_of(book.project.options))])
     files.update([page_script(), *search_modules()])
     findings = list(_add_media(files, book, pages))

@@ -109,6 +109,8 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     post: Post | None = None
     # For a generated reference page: the extension's description of it, with its fields' `signatures`.
     reference: Any = None
+    # For a reference page: all that its subject accepts, as JSON. The extension compares versions by it.
+    contract: dict[str, Any] | None = None
     # For the page of a release's changes: the release before it.
     compares_with: str = ""
 

@@ -26,9 +26,9 @@ def diff_text(old: str, new: str, *, is_json: bool) -> str:
     try:
         manifest = read_manifest(new)
     except AbsentFileError:
-        if (sections := version_changes(old, new)) is None:
+        if (changes := version_changes(old, new)) is None:
             raise
-        return changes_as_json(sections) if is_json else changes_as_markdown(sections)
+        return changes_as_json(changes) if is_json else changes_as_markdown(changes)
     try:
         diff = compare(read_manifest(old), manifest)
     except AbsentFileError:

@@ -10,18 +10,20 @@ from guidebook.checks.reporting import markdown_code
 from guidebook.links.pairing import former_ids
 from guidebook.review.diff import identity_of, redirects_of
 from guidebook.stored.manifest import AbsentFileError, Manifest, ManifestPage, read_manifest
+from guidebook.support.languages import built_in_words
+from guidebook.support.values import grouped
 
 # How many folders may lie between a site's root and a version's, as in `zh/docs/v1.2`.
 _DEPTH = 4
 
 
-def version_changes(old: str, new: str) -> dict[str, list[Change]] | None:
+def version_changes(old: str, new: str) -> list[Change] | None:
     """Return the changes, or None unless both places are versions of a site."""
     if not (after := _version_at(new)) or not (before := _version_at(old)):
         return None
-    (_, old_pages), (manifest, new_pages) = before, after
+    (old_manifest, old_pages), (manifest, new_pages) = before, after
     former = former_ids(old_pages, new_pages, redirects_of(manifest), identity_of)
-    return changes_between(_states(old_pages), _states(new_pages), former)
+    return changes_between(_states(old_manifest, old_pages), _states(manifest, new_pages), former)
 
 
 def _version_at(place: str) -> tuple[Manifest, list[ManifestPage]] | None:
@@ -49,27 +51,40 @@ def _pages_of(manifest: Manifest, version: str) -> list[ManifestPage]:
     ]
 
 
-def _states(pages: list[ManifestPage]) -> dict[str, PageState]:
+def _states(manifest: Manifest, pages: list[ManifestPage]) -> dict[str, PageState]:
     return {
-        each.id: PageState(each.title, each.address, each.wording or each.digest, each.fields)
+        each.id: PageState(
+            id=each.id,
+            title=each.title,
+            address=each.address,
+            digest=each.wording or each.digest,
+            fields=each.fields,
+            contract=manifest.contracts.get(each.contract),
+        )
         for each in pages
     }
 
 
-def changes_as_markdown(sections: dict[str, list[Change]]) -> str:
-    lines = ["## Changes between the versions"]
-    for heading, changes in sections.items():
-        lines += ["", f"### {heading} ({len(changes)})", ""]
-        for each in changes:
+def changes_as_markdown(changes: list[Change]) -> str:
+    lines, words = ["## Changes between the versions"], built_in_words("en")
+    for section, listed in grouped(changes, lambda each: each.section).items():
+        lines += ["", f"### {words[section]} ({len(listed)})", ""]
+        for each in listed:
             names = " ".join(map(markdown_code, filter(None, (each.page.address, each.field))))
-            lines.append(f"- {names}: {markdown_code(each.what) if ' ' in each.what else each.what}")
-    return "\n".join(lines if sections else [*lines, "", "Nothing changed."])
+            text = each.text(words)
+            lines.append(f"- {names}: {markdown_code(text) if ' ' in text else text}")
+    return "\n".join(lines if changes else [*lines, "", words["changes_nothing"]])
 
 
-def changes_as_json(sections: dict[str, list[Change]]) -> str:
-    changes = [
-        {"section": heading, "page": each.page.address, "field": each.field, "change": each.what}
-        for heading, listed in sections.items()
-        for each in listed
+def changes_as_json(changes: list[Change]) -> str:
+    words = built_in_words("en")
+    listed = [
+        {
+            "section": words[each.section],
+            "page": each.page.address,
+            "field": each.field,
+            "change": each.text(words),
+        }
+        for each in changes
     ]
-    return json.dumps({"version_changes": changes}, indent=1)
+    return json.dumps({"version_changes": listed}, indent=1)

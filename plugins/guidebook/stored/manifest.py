@@ -1,7 +1,7 @@
 """`guidebook-manifest.json`: the list of pages that each site carries, so that two sites can be compared."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import quote
 
 import msgspec
@@ -38,6 +38,8 @@ class ManifestPage(Struct, frozen=True, omit_defaults=True):
     byline: str = ""
     # For a reference page: each field's type and default, and whether it is required.
     fields: dict[str, tuple[str, str, bool]] | None = None
+    # For a reference page: its key in the manifest's `contracts`.
+    contract: str = ""
     # For an original: a digest of its text that ignores white space, by which versions are compared.
     wording: str = ""
     # Whether it lists its release's changes.
@@ -101,6 +103,8 @@ class Manifest(Struct, frozen=True):
     files: dict[str, str] | None = None
     # The texts and addresses around the pages as they were built, by the name of the part.
     frames: dict[str, list[str]] = {}
+    # What the subjects of reference pages accept, by a digest, so that versions share an unchanged one.
+    contracts: dict[str, dict[str, Any]] = {}
 
     def shown_name(self, edition: str) -> str:
         return self.moving_version + edition if edition.startswith("/") else edition

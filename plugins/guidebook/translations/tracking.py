@@ -58,7 +58,8 @@ class _Job(Struct, frozen=True):
 def track(
     project: Project, catalog: Catalog, pages: Iterable[GuidePage], recorded: Sequence[TranslationState]
 ) -> Translations:
-    pairs = list(pairs_of(catalog, pages, recorded))
+    # A page of changes is generated in each language, so none of them can fall behind.
+    pairs = list(pairs_of(catalog, (page for page in pages if not page.guide.compares_with), recorded))
     verdicts = {
         each: Verdict(each.record.wording, each.record.sections)
         for each in pairs

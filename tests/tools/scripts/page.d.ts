@@ -14,6 +14,7 @@ interface Selected {
   "a, .gb-more": HTMLElement
   ":scope > svg": SVGSVGElement
   "[data-zoom]": HTMLButtonElement
+  "form.gb-picker": HTMLFormElement
   "input[data-group]": HTMLInputElement
   "link[rel=alternate]": HTMLLinkElement
 }

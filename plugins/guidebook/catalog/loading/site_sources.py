@@ -90,7 +90,7 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
     result.shared.append(own_standalone)
     for name, earlier in pairwise(site.names) if options.version_changes else ():
         if sources := result.versions[name]:
-            sources.append(changes_source(sources[0], name, earlier, project.languages[0]))
+            sources.append(changes_source(sources[0], name, earlier, project))
     return result
 
 

@@ -2,47 +2,119 @@
 
 from collections.abc import Iterator, Mapping
 
+import msgspec
+from msgspec import Struct
+
 from guidebook.catalog.version_changes import Change, PageState
+from guidebook.errors import GuidebookError
+from guidebook.extensions.kubernetes.reference.contracts import Contract
+from guidebook.extensions.kubernetes.reference.schema_changes import Difference, differences
+from guidebook.extensions.kubernetes.reference.value_changes import (
+    chart_differences,
+    field_path,
+    lineage,
+    signature_differences,
+)
+from guidebook.support.values import grouped
 
-_BREAKING, _FIELDS = "What can break an upgrade", "New fields and values"
-
-
-def reference_changes(old: Mapping[str, PageState], new: Mapping[str, PageState]) -> dict[str, list[Change]]:
-    found: dict[str, list[Change]] = {_BREAKING: [], _FIELDS: []}
-    for name, page in sorted(new.items()):
-        if page.fields is not None:
-            for heading, change in (
-                _field_changes(old[name], page) if name in old else [(_FIELDS, Change(page, "new"))]
-            ):
-                found[heading].append(change)
-    gone = (page for name, page in sorted(old.items()) if name not in new and page.fields is not None)
-    found[_BREAKING] += (Change(page, "removed", is_gone=True) for page in gone)
-    return found
+_NEW = ("change_new", "change_new_required", "change_api_added")
 
 
-def _field_changes(was: PageState, page: PageState) -> Iterator[tuple[str, Change]]:
-    before, after = was.fields or {}, page.fields or {}
-    removed, added = before.keys() - after.keys(), after.keys() - before.keys()
-    # List a new or a removed field once, without the fields inside it.
-    for path in (each for each in before if each in removed and _parent(each) not in removed):
-        yield _BREAKING, Change(page, "removed", path, is_gone=True)
-    for path, (kind, default, is_required) in after.items():
-        if path in added:
-            if _parent(path) not in added:
-                what = "new, and required" if is_required else "new"
-                yield _BREAKING if is_required and not default else _FIELDS, Change(page, what, path)
-            continue
-        old_kind, old_default, was_required = before[path]
-        notes = []
-        if kind != old_kind:
-            notes.append(f"the type is {kind}, and was {old_kind}")
-        if default != old_default:
-            notes.append(f"the default is {default or 'none'}, and was {old_default or 'none'}")
-        if is_required and not was_required:
-            notes.append("now required")
-        if notes:
-            yield _BREAKING, Change(page, "; ".join(notes), path)
+class _Page(Struct, frozen=True, eq=False):
+    state: PageState
+    contract: Contract
 
 
-def _parent(path: str) -> str:
-    return path.rpartition(".")[0].removesuffix(".*")
+def reference_changes(old: Mapping[str, PageState], new: Mapping[str, PageState]) -> Iterator[Change]:
+    states = [[page for page in side.values() if page.fields is not None] for side in (old, new)]
+    # The manifest of an earlier release has no contracts.
+    has_contracts = all(page.contract for side in states for page in side)
+    old_pages, new_pages = (
+        [_Page(page, _contract(page) if has_contracts else Contract()) for page in side] for side in states
+    )
+    # A kind is known by its name and group, since the ids of its pages depend on its API versions.
+    before, after = (
+        grouped(side, lambda page: page.contract.kind or page.state.id) for side in (old_pages, new_pages)
+    )
+    old_sources, new_sources = ({page.contract.source for page in side} for side in (old_pages, new_pages))
+    for name in {*before, *after}:
+        was, now = before[name], after[name]
+        first = min(now or was, key=lambda page: page.state.id)
+        if not now:
+            is_unread = has_contracts and first.contract.source not in new_sources
+            message = "change_unread_later" if is_unread else "change_removed"
+            yield Change("changes_breaking", first.state, message, is_gone=True)
+        elif not was:
+            is_unread = has_contracts and first.contract.source not in old_sources
+            if is_unread or first.contract.has_moved:
+                yield Change("changes_breaking", first.state, "change_unread_earlier")
+            else:
+                yield Change("changes_new", first.state, "change_new")
+        elif first.contract.kind:
+            yield from _kind_changes(was, now, first)
+        else:
+            fields = was[0].state.fields or {}, first.state.fields or {}
+            if has_contracts:
+                found = chart_differences(*fields, was[0].contract, first.contract)
+            else:
+                yield Change("changes_other", first.state, "change_limits_unknown")
+                found = signature_differences(*fields)
+            yield from (_change(first, each) for each in found)
+
+
+def _contract(page: PageState) -> Contract:
+    try:
+        return msgspec.convert(page.contract, Contract)
+    except msgspec.ValidationError as error:
+        raise GuidebookError(f"the manifest's contract for {page.address} is damaged: {error}") from None
+
+
+def _kind_changes(old_pages: list[_Page], new_pages: list[_Page], first: _Page) -> Iterator[Change]:
+    before, after = (
+        {name: page for page in side for name in page.contract.schemas} for side in (old_pages, new_pages)
+    )
+    was, now = old_pages[0].contract.scope, first.contract.scope
+    if was != now:
+        yield _change(first, Difference("", True, "change_keyword", "scope", was, now))
+    for name in before.keys() - after.keys():
+        yield _change(first, Difference("", True, "change_api_removed", name))
+    for name, page in after.items():
+        if name not in before:
+            yield _change(page, Difference("", False, "change_api_added", name))
+        elif name in page.contract.deprecated and name not in before[name].contract.deprecated:
+            yield _change(page, Difference("", False, "change_api_deprecated", name))
+    pairs = [(name, name) for name in after if name in before]
+    if not pairs and before and after:
+        # Every manifest has to move to another API version, so say what that takes.
+        pairs = [(next(iter(before)), next(iter(after)))]
+    for page, own in grouped(pairs, lambda pair: after[pair[1]]).items():
+        found = {
+            name: set(_schema_differences(before[old_name], old_name, page, name)) for old_name, name in own
+        }
+        common = set.intersection(*found.values())
+        yield from (_change(page, each) for each in common)
+        yield from (_change(page, each, name) for name in found for each in found[name] - common)
+
+
+def _schema_differences(old: _Page, old_name: str, new: _Page, name: str) -> Iterator[Difference]:
+    """Yield the differences. The harmless ones inside a type of Kubernetes count as one."""
+    for each in differences(old.contract.schemas[old_name], new.contract.schemas[name], is_crd=True):
+        around = list(lineage(field_path(each.path)))[1:]
+        embedded = next((path for path in around if path in new.contract.embedded), None)
+        yield Difference(embedded, False, "change_embedded") if embedded and not each.breaks else each
+
+
+def _change(page: _Page, found: Difference, api_version: str = "") -> Change:
+    path, fields = field_path(found.path), page.state.fields or {}
+    return Change(
+        "changes_breaking" if found.breaks else "changes_new" if found.message in _NEW else "changes_other",
+        page.state,
+        found.message,
+        field=f"{path}[]" if found.path.endswith("[]") else path,
+        anchor=next((each for each in lineage(path) if each in fields), ""),
+        variant=api_version,
+        name=found.name,
+        was=found.was,
+        now=found.now,
+        is_gone=found.message == "change_removed",
+    )

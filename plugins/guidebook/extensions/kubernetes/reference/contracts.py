@@ -1,0 +1,56 @@
+"""What a kind or chart accepts, in the form that versions are compared by and that the manifest stores."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from guidebook.extensions.kubernetes.reference.model import Reference
+from guidebook.extensions.kubernetes.reference.schema_changes import Schema, without_annotations
+from guidebook.support.text import digest
+from guidebook.support.values import mapping
+
+
+class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    source: str = ""
+    # Whether an earlier version has its file outside the source's `path`, where it was not read.
+    has_moved: bool = False
+    # For a kind: its name with its group, and the schema of each served API version on its page.
+    kind: str = ""
+    scope: str = ""
+    schemas: dict[str, Schema] = {}
+    deprecated: tuple[str, ...] = ()
+    # The fields whose type is one of Kubernetes' own.
+    embedded: tuple[str, ...] = ()
+    # For a chart: its values.schema.json, and a digest of each path that its authors hide.
+    values_schema: Schema = {}
+    hidden: tuple[str, ...] = ()
+
+
+def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contract:
+    shown = {each.rpartition("/")[2] for each in reference.api_versions}
+    served = [each for each in reference.versions if each.is_served and each.name in shown]
+    return Contract(
+        source=source,
+        has_moved=has_moved,
+        kind=f"{reference.kind}.{reference.group}" if reference.kind else "",
+        scope=reference.scope,
+        schemas={each.name: _with_header(without_annotations(each.schema)) for each in served},
+        deprecated=tuple(each.name for each in served if each.is_deprecated),
+        embedded=tuple(field.path for field in reference.fields if field.url),
+        values_schema=without_annotations(reference.schema),
+        hidden=tuple(map(hidden_key, reference.hidden_paths)),
+    )
+
+
+def hidden_key(path: str) -> str:
+    return digest("hidden", path)[:12]
+
+
+def _with_header(schema: Schema) -> Schema:
+    """Add the fields that every kind has, whether or not its schema names them."""
+    text: dict[str, Any] = {"type": "string"}
+    properties = mapping(schema.get("properties"))
+    metadata = mapping(properties.get("metadata"))
+    names = {"name": text, "generateName": text} | mapping(metadata.get("properties"))
+    header = {"metadata": metadata | {"type": "object", "properties": names}}
+    return schema | {"type": "object", "properties": {"apiVersion": text, "kind": text} | properties | header}

@@ -1,0 +1,82 @@
+"""Say in which release each kind, chart and field came, and prepare the versions for comparison."""
+
+import posixpath
+import re
+
+import msgspec
+from msgspec.structs import replace
+
+from guidebook.extensions.kubernetes.reference.contracts import contract_of
+from guidebook.extensions.kubernetes.reference.model import Field, Reference
+from guidebook.extensions.kubernetes.reference.pages import guide_of
+from guidebook.reading.model import Guide, SourceVersion
+from guidebook.sources.tree import is_below, join
+
+
+def with_history(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]:
+    """Mark each field with the releases that added it and last changed it, and give each page its contract.
+
+    `versions` has the newest first. What cannot be compared with an earlier version gets no marks.
+    """
+    if not any(guide.reference for source in versions.values() for guide in source.guides):
+        return versions
+    result, moved = {}, set[str]()
+    earlier: SourceVersion | None = None
+    for name, source in reversed(versions.items()):
+        guides = []
+        for guide in source.guides:
+            reference, dated = guide.reference, guide
+            if earlier and (was := _counterpart(reference, earlier)):
+                dated = guide_of(_dated(reference, was, name), guide.path, guide.language)
+            elif earlier and _was_elsewhere(guide, earlier):
+                moved.add(guide.id)
+            elif earlier and earlier.guides:
+                dated = guide_of(replace(reference, since=name), guide.path, guide.language)
+            contract = contract_of(reference, source.name, has_moved=guide.id in moved)
+            guides.append(replace(dated, contract=msgspec.to_builtins(contract)))
+        earlier = result[name] = source.changed(guides=guides)
+    return dict(reversed(result.items()))
+
+
+def _counterpart(reference: Reference, earlier: SourceVersion) -> Reference | None:
+    """Return the earlier page of the same chart, or of the same kind and if possible the same API version."""
+    references: list[Reference] = [guide.reference for guide in earlier.guides]
+    if not reference.kind:
+        return next((each for each in references if each.id == reference.id), None)
+    same = (each for each in references if (each.group, each.kind) == (reference.group, reference.kind))
+    return min(same, key=lambda each: set(each.api_versions).isdisjoint(reference.api_versions), default=None)
+
+
+def _was_elsewhere(guide: Guide, earlier: SourceVersion) -> bool:
+    """Whether the earlier version defines it outside the source's `path`, in a file of a like name."""
+    kind, folder = guide.reference.kind, join(earlier.options.path)
+    if not folder:
+        return False
+    own_name = posixpath.basename(guide.path) if kind else "Chart.yaml"
+    key, value = ("kind", kind) if kind else ("name", guide.reference.name)
+    defines = re.compile(rf"""\b{key}"?: *["']?{re.escape(value)}(?![\w-])""")
+
+    def has_like_name(path: str) -> bool:
+        name = posixpath.basename(path)
+        return name == own_name or (bool(kind) and kind.lower() in name.lower() and "crd" in path.lower())
+
+    paths = [
+        path
+        for path in earlier.tree.plain_files("")
+        if path.endswith((".yaml", ".yml", ".json")) and has_like_name(path) and not is_below(path, folder)
+    ]
+    earlier.tree.prefetch(paths)
+    texts = map(earlier.tree.text, paths)
+    return any(defines.search(text) and (not kind or "CustomResourceDefinition" in text) for text in texts)
+
+
+def _dated(reference: Reference, earlier: Reference, version: str) -> Reference:
+    before = {field.path: field for field in earlier.fields}
+
+    def dated(field: Field) -> Field:
+        if not (old := before.get(field.path)):
+            return replace(field, since=version)
+        is_same = (old.signature, old.rules) == (field.signature, field.rules)
+        return replace(field, since=old.since, changed=old.changed if is_same else version)
+
+    return replace(reference, since=earlier.since, fields=tuple(map(dated, reference.fields)))

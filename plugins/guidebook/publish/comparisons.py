@@ -1,0 +1,122 @@
+"""One file for each language with the changes between any two versions.
+
+`templates/guidebook/version-picker.js` reads it. Each change is stored once, with the pairs of versions that it
+holds for, so the file grows with the changes and not with the pairs. Versions are numbered from the oldest.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, pairwise
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from guidebook.book import Book
+from guidebook.catalog.model import Edition
+from guidebook.catalog.version_changes import Change, PageState, changes_between
+from guidebook.compose.changes_page import (
+    compared_versions,
+    comparisons_file,
+    former_ids_in,
+    page_states,
+    ref_notes,
+)
+from guidebook.compose.urls import encoded
+from guidebook.support.languages import words_for
+
+
+class _Line(Struct):
+    """A change, whose old value depends only on the old version, and its new value on the new one."""
+
+    change: Change
+    was: dict[int, str] = {}
+    now: dict[int, str] = {}
+    # For each new version, the old ones from which the change holds.
+    pairs: dict[int, list[int]] = {}
+
+
+def comparison_files(book: Book) -> dict[str, bytes]:
+    files = {}
+    for language in book.catalog.languages if book.project.options.version_changes else ():
+        if len(versions := compared_versions(book, language)) > 2:
+            files[comparisons_file(language)] = msgspec.json.encode(_comparisons(book, versions, language))
+    return files
+
+
+def _comparisons(book: Book, versions: list[str], language: str) -> dict[str, Any]:
+    words = words_for(language, book.project.options.words)
+    editions = [Edition(name, language) for name in versions]
+    states = [page_states(book, each) for each in editions]
+    lines = _lines(states, [former_ids_in(book, *pair) for pair in pairwise(editions)])
+    listed = {line.change.page.id for line in lines}
+    return {
+        "versions": versions,
+        "words": {key: text for key, text in words.items() if key.startswith("change")},
+        "refs": [ref_notes(book, name, words) for name in versions],
+        "pages": [
+            {name: (page.title, encoded(page.address)) for name, page in each.items() if name in listed}
+            for each in states
+        ],
+        "changes": list(map(_stored, lines)),
+    }
+
+
+def _lines(states: Sequence[Mapping[str, PageState]], steps: Sequence[Mapping[str, str]]) -> list[_Line]:
+    """Compare every two versions. `steps` maps each later version's ids to those of the one before it."""
+    found: dict[tuple[object, ...], list[_Line]] = defaultdict(list)
+    for new in range(1, len(states)):
+        former = {name: name for name in states[new]}
+        for old in reversed(range(new)):
+            former = _followed(former, steps[old], states[new], states[old])
+            for change in changes_between(states[old], states[new], former):
+                alike = found[*change.order, change.anchor]
+                line = next((each for each in alike if _fits(each, change, old, new)), None)
+                if not line:
+                    alike.append(line := _Line(change))
+                line.was[old], line.now[new] = change.was, change.now
+                line.pairs.setdefault(new, []).append(old)
+    return [line for key in sorted(found) for line in found[key]]
+
+
+def _followed(
+    former: Mapping[str, str], step: Mapping[str, str], new: Mapping[str, object], old: Mapping[str, object]
+) -> dict[str, str]:
+    """Follow the pages back by one more version. One that was away for a while is known by its id."""
+    followed = {name: step[was] for name, was in former.items() if was in step}
+    return {name: name for name in (new.keys() & old.keys()) - set(followed.values())} | followed
+
+
+def _fits(line: _Line, change: Change, old: int, new: int) -> bool:
+    return line.was.get(old, change.was) == change.was and line.now.get(new, change.now) == change.now
+
+
+def _stored(line: _Line) -> dict[str, Any]:
+    stored = msgspec.structs.asdict(line.change) | {
+        "page": line.change.page.id,
+        "was": _steps(line.was),
+        "now": _steps(line.now),
+        "pairs": list(_ranges(line.pairs)),
+    }
+    return {key: value for key, value in stored.items() if value}
+
+
+def _steps(values: Mapping[int, str]) -> list[tuple[int, str]]:
+    """Return each value with the first version that has it."""
+    runs = groupby(sorted(values.items()), lambda each: each[1])
+    return [next(run) for _, run in runs] if any(values.values()) else []
+
+
+def _ranges(pairs: Mapping[int, list[int]]) -> Iterator[tuple[int, int, int, int]]:
+    """Yield the first and last old version, and the first and last new one, of blocks that cover the pairs."""
+    news = defaultdict(list)
+    for new, olds in pairs.items():
+        for run in _runs(olds):
+            news[run].append(new)
+    return ((*olds, *run) for olds, each in news.items() for run in _runs(each))
+
+
+def _runs(numbers: list[int]) -> Iterator[tuple[int, int]]:
+    for _, group in groupby(enumerate(sorted(numbers)), lambda each: each[1] - each[0]):
+        run = [number for _, number in group]
+        yield run[0], run[-1]
