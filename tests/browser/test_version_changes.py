@@ -31,7 +31,10 @@ def released(site, repo):
         repo.commit(files)
         repo.git("branch", f"release-{name[1:]}")
     source = {"repo": repo.url, "release_ref": "release-{major}.{minor}"}
-    sources = {"g": source | {"path": "docs"}, "api": source | {"format": "crd", "path": "crds", "into": "api"}}
+    sources = {
+        "g": source | {"path": "docs"},
+        "api": source | {"format": "crd", "path": "crds", "into": "api"},
+    }
     return site.make(
         sources=sources, versions={"names": VERSIONS}, version_changes=True, languages=["en", "zh"], llms=True
     )
@@ -54,7 +57,7 @@ def test_a_reader_picks_any_two_versions(site, repo, visit):
                 "Lake: not compared, since the older version lacks it at this path and may have it elsewhere",
                 "Pond spec.ice: removed",
                 "Pond: no longer served as v1beta1",
-                'Pond: scope changed from Namespaced to Cluster',
+                "Pond: scope changed from Namespaced to Cluster",
                 'Pond spec.depth: the default is "<b>", and was 0',
                 "Pond spec.depth: now has maximum 8",
                 "Pond spec.fish: new",
@@ -76,8 +79,9 @@ def test_a_reader_picks_any_two_versions(site, repo, visit):
         assert page.url.endswith("/zh/v1.3/api/pond/#spec.fish")
 
     assert site.texts("/zh/v1.3/version-changes/", ".gb-notice") == []
-    assert "(../../../zh/v1.3/api/pond/#spec.fish)：新增" in site.html("/zh/v1.3/version-changes/index.md")
+    assert "/zh/v1.3/api/pond/#spec.fish)：新增" in site.html("/zh/v1.3/version-changes/index.md")
     assert "v1.2" not in site.article("/v1.2/api/lake/").text()
+    assert "describes the branch release-1.2" in site.texts("/v1.2/api/lake/", ".gb-traits li")
     assert {each["code"] for each in site.findings()} <= {"lock-outdated"}
 
     # The manifest of an earlier release has no contracts.

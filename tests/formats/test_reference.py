@@ -78,6 +78,7 @@ def test_a_release_says_which_fields_are_now_required(site, repo):
         "Pond spec.fresh: new, and required",
         "Pond spec.now: now required",
         "Pond spec.preset: new, and required",
+        "Pond spec.no_longer: no longer required",
     ]
 
 

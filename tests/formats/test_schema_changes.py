@@ -46,7 +46,9 @@ KEYWORDS = {
 
 
 def random_schema(chance, depth=0):
-    kind = chance.choice([*VALUES, *(["object", "object", "array"] if depth < 3 else [])]) if depth else "object"
+    kind = (
+        chance.choice([*VALUES, *(["object", "object", "array"] if depth < 3 else [])]) if depth else "object"
+    )
     schema = {"type": kind}
     if kind == "array":
         schema["items"] = random_schema(chance, depth + 1)
@@ -92,7 +94,9 @@ def random_value(chance, schema):
         return chance.choice(VALUES[schema["type"]])
     other = schema.get("additionalProperties") or (schema.get(KEEPS) and {"type": "integer"})
     inner = {name: schema.get("properties", {}).get(name, other) for name in NAMES}
-    return {name: random_value(chance, each) for name, each in inner.items() if each and chance.random() < 0.6}
+    return {
+        name: random_value(chance, each) for name, each in inner.items() if each and chance.random() < 0.6
+    }
 
 
 def validator(schema):
@@ -184,7 +188,9 @@ def test_a_chart_is_compared_by_its_values_and_its_schema():
         values_schema={"properties": limits, "required": ["fresh", "token"]}, hidden=(hidden_key("secret"),)
     )
     fields = ({path: ("", default, False) for path, default in each.items()} for each in (old, new))
-    found = {(each.path, each.message, each.breaks) for each in chart_differences(*fields, Contract(), contract)}
+    found = {
+        (each.path, each.message, each.breaks) for each in chart_differences(*fields, Contract(), contract)
+    }
     assert found == {
         ("image.tag", "change_default", False),
         ("proxy_image", "change_default", False),

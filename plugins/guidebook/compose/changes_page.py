@@ -56,7 +56,10 @@ def comparisons_file(language: str) -> str:
 
 def compared_versions(book: Book, language: str) -> list[str]:
     """Return the versions that this run builds and the one before each, the oldest first."""
-    names, built = book.catalog.versions, {each.version for each in book.editions if each.language == language}
+    names, built = (
+        book.catalog.versions,
+        {each.version for each in book.editions if each.language == language},
+    )
     return [name for place, name in enumerate(names) if built & {name, names[max(place - 1, 0)]}][::-1]
 
 

@@ -34,7 +34,9 @@ def stylesheet(for_review: bool, brand: Brand) -> tuple[str, bytes]:
 @cache
 def page_script() -> tuple[str, bytes]:
     added = [each.script for each in extensions() if each.script]
-    return _script("menus", "search", "drawer", "zooming", "images", "copy-page", "version-picker", added=added)
+    return _script(
+        "menus", "search", "drawer", "zooming", "images", "copy-page", "version-picker", added=added
+    )
 
 
 @cache

@@ -1,7 +1,7 @@
 """One file for each language with the changes between any two versions.
 
-`templates/guidebook/version-picker.js` reads it. Each change is stored once, with the pairs of versions that it
-holds for, so the file grows with the changes and not with the pairs. Versions are numbered from the oldest.
+`templates/guidebook/version-picker.js` reads it. Each change is stored once, with the pairs of versions
+that it holds for, so the file grows with the changes and not with the pairs. Version 0 is the oldest.
 """
 
 from collections import defaultdict
@@ -108,7 +108,7 @@ def _steps(values: Mapping[int, str]) -> list[tuple[int, str]]:
 
 
 def _ranges(pairs: Mapping[int, list[int]]) -> Iterator[tuple[int, int, int, int]]:
-    """Yield the first and last old version, and the first and last new one, of blocks that cover the pairs."""
+    """Yield blocks that cover the pairs: the first and last old version, and the first and last new one."""
     news = defaultdict(list)
     for new, olds in pairs.items():
         for run in _runs(olds):

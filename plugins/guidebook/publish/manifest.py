@@ -7,7 +7,16 @@ import msgspec
 from msgspec.structs import replace
 
 from guidebook.book import Book
-from guidebook.catalog.model import Edition, File, GuidePage, Page, address_key, file_of, guide_pages, is_unlisted
+from guidebook.catalog.model import (
+    Edition,
+    File,
+    GuidePage,
+    Page,
+    address_key,
+    file_of,
+    guide_pages,
+    is_unlisted,
+)
 from guidebook.catalog.navigation import NavItem
 from guidebook.checks.reporting import message_of
 from guidebook.compose.finding_overlays import FindingOverlays

@@ -15,9 +15,9 @@ from guidebook.links.media import MEDIA_FOLDER
 from guidebook.links.model import split_url
 from guidebook.publish import hosts
 from guidebook.publish.assets import page_script, search_modules, stylesheet
+from guidebook.publish.comparisons import comparison_files
 from guidebook.publish.feeds import feed_files
 from guidebook.publish.indexes import index_files
-from guidebook.publish.comparisons import comparison_files
 from guidebook.publish.llms import llms_files, markdown_copies
 from guidebook.publish.output import LAST_FILES, SiteFolder, spellings_of
 from guidebook.publish.written_pages import article_with_urls

@@ -39,7 +39,7 @@ def find_ref(name: str, refs: Iterable[str]) -> str | None:
 
 
 def release_ref(pattern: str, version: str, refs: Iterable[str]) -> str | None:
-    """Return the ref of a version. A pre-release has its own tag or else its branch, never a release's tag."""
+    """Return the ref of a version. A pre-release has its own tag or its branch, never a release's tag."""
     release, suffix = _split(version)
     if not suffix or "{version}" in pattern or "{" not in pattern:
         return _matching_ref(pattern, version, refs)

@@ -159,7 +159,9 @@ class Source:
             others = ("HEAD",) if (pin.version, pin.wanted) == (DEVELOPMENT, "") else ()
             ref = pin.commit if name.startswith("refs/") else name
             forge = Forge(url, ref, releases.is_branch(pin.ref), others, kind=self.options.forge)
-        return CommitTree(self.name, repository.clone_with(pin.commit), pin.commit, forge)
+        tree = CommitTree(self.name, repository.clone_with(pin.commit), pin.commit, forge)
+        tree.branch = releases.short_name(pin.ref) if releases.is_branch(pin.ref) else ""
+        return tree
 
     def _pin(self, version: str, ref: str, commit: str) -> Pin:
         return Pin(self.name, version, self._repo, self._wanted(version), ref, commit)

@@ -44,6 +44,8 @@ class Tree(ABC):
         self.settings_files: set[str] = set()
         # The release that it is read for, or "" for the development version.
         self.version = ""
+        # The branch whose head it is, if it was read from one.
+        self.branch = ""
         # What the corrections did, and the content of the files that they changed, as upstream has it.
         self.outcomes: list[Outcome] = []
         self.originals: dict[str, bytes] = {}

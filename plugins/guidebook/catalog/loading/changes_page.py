@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from guidebook.catalog.formats import GENERATED_FORMAT
 from guidebook.config.options import SourceOptions
+from guidebook.config.project import Project
 from guidebook.reading.generated import generated_guide
 from guidebook.reading.model import Guide, SourceVersion
-from guidebook.config.project import Project
 from guidebook.support.languages import say, words_for
 from guidebook.support.templating import render_template
 

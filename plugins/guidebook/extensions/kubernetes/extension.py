@@ -9,9 +9,9 @@ from guidebook.extensions.kubernetes.crd import reader as crd
 from guidebook.extensions.kubernetes.examples.notes import TooNewNotes
 from guidebook.extensions.kubernetes.examples.stage import check_chart_values, check_examples
 from guidebook.extensions.kubernetes.helm import reader as helm
+from guidebook.extensions.kubernetes.reference.history import with_history
 from guidebook.extensions.kubernetes.reference.linking import ReferenceLinks
 from guidebook.extensions.kubernetes.reference.offers import crd_patterns, reference_offers
-from guidebook.extensions.kubernetes.reference.pages import with_history
 from guidebook.extensions.kubernetes.reference.upgrades import reference_changes
 from guidebook.reading.format import Format
 from guidebook.reading.generated import html_syntax

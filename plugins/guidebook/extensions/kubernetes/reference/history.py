@@ -25,13 +25,17 @@ def with_history(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]
     for name, source in reversed(versions.items()):
         guides = []
         for guide in source.guides:
-            reference, dated = guide.reference, guide
+            reference = guide.reference
+            if source.tree.branch and not source.is_development:
+                # A branch may have more than the release after which the version is named.
+                reference = replace(reference, facts=(*reference.facts, ("branch", source.tree.branch)))
             if earlier and (was := _counterpart(reference, earlier)):
-                dated = guide_of(_dated(reference, was, name), guide.path, guide.language)
+                reference = _dated(reference, was, name)
             elif earlier and _was_elsewhere(guide, earlier):
                 moved.add(guide.id)
             elif earlier and earlier.guides:
-                dated = guide_of(replace(reference, since=name), guide.path, guide.language)
+                reference = replace(reference, since=name)
+            dated = guide if reference is guide.reference else guide_of(reference, guide.path, guide.language)
             contract = contract_of(reference, source.name, has_moved=guide.id in moved)
             guides.append(replace(dated, contract=msgspec.to_builtins(contract)))
         earlier = result[name] = source.changed(guides=guides)

@@ -1,7 +1,7 @@
 """Compare two JSON schemas, keyword by keyword.
 
-A difference breaks if a document that was valid may now be refused or mean something else. That includes every
-difference that cannot be shown to be harmless.
+A difference breaks if a document that was valid may now be refused or mean something else. That includes
+every difference that cannot be shown to be harmless.
 """
 
 import json
