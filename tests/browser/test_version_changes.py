@@ -93,3 +93,13 @@ def test_a_reader_picks_any_two_versions(site, repo, visit):
         "new",
         "limits and API versions are not compared, since an earlier Guidebook built the site",
     ]
+
+
+def test_the_comparisons_do_not_give_away_what_a_hook_takes_out(site, repo):
+    released(site, repo).configure(languages=["en"])
+    (site.path / "hook.py").write_text(
+        "def on_post_page(html, **_):\n    return html.replace('spec.ice', '')\n"
+    )
+    site.build(hooks=["hook.py"])
+    assert not list(site.out.glob("assets/version-changes.*"))
+    assert "Pond spec.fish: new" in site.texts("/v1.3/version-changes/", ".gb-changes li")

@@ -184,6 +184,9 @@ def test_a_chart_is_compared_by_its_values_and_its_schema():
     old |= {"pump.rate": "4", "gone": "", "gone.too": "1"}
     new |= {"pump.rate": "4", "labels.team": '"x"', "fresh": "1", "token": ""}
     limits = {"pump": {"properties": {"rate": {"maximum": 9}}}, "fresh": {"type": "integer"}, "token": {}}
+    # Nobody has to set `tls`, so its key is not missed.
+    new |= {"tls": "", "tls.key": ""}
+    limits["tls"] = {"properties": {"key": {}}, "required": ["key"]}
     contract = Contract(
         values_schema={"properties": limits, "required": ["fresh", "token"]}, hidden=(hidden_key("secret"),)
     )
@@ -199,6 +202,7 @@ def test_a_chart_is_compared_by_its_values_and_its_schema():
         ("gone", "change_removed", True),
         ("pump.rate", "change_keyword_added", True),
         ("fresh", "change_new", False),
+        ("tls", "change_new", False),
         ("token", "change_new", False),
         ("token", "change_required", True),
     }

@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from guidebook.book import Book
+from guidebook.catalog.loading.changes_page import PAGE_ID
 from guidebook.catalog.model import Edition
 from guidebook.catalog.version_changes import Change, PageState, changes_between
 from guidebook.compose.changes_page import (
@@ -39,9 +40,17 @@ class _Line(Struct):
 def comparison_files(book: Book) -> dict[str, bytes]:
     files = {}
     for language in book.catalog.languages if book.project.options.version_changes else ():
-        if len(versions := compared_versions(book, language)) > 2:
+        if len(versions := compared_versions(book, language)) > 2 and _is_public(book, versions, language):
             files[comparisons_file(language)] = msgspec.json.encode(_comparisons(book, versions, language))
     return files
+
+
+def _is_public(book: Book, versions: list[str], language: str) -> bool:
+    """Whether other plugins left the pages of changes whole. The file would give away what they took out."""
+    editions = [book.catalog.editions[Edition(name, language)] for name in versions]
+    pages = (each.pages[PAGE_ID] for each in editions if PAGE_ID in each.pages)
+    is_removed = any(PAGE_ID in each.removed for each in editions)
+    return not is_removed and not any(book.written[page].has_lost_text for page in pages)
 
 
 def _comparisons(book: Book, versions: list[str], language: str) -> dict[str, Any]:

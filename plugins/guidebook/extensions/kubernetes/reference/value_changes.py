@@ -24,7 +24,9 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
             if path in before:
                 return path in after
             if path in after and not _is_in_open_map(path, before, branches):
-                return each.message == "change_required" and not _has_default(field_path(each.path), after)
+                return each.message == "change_required" and _must_be_set(
+                    field_path(each.path), before, after
+                )
         return True
 
     limits = differences(old.values_schema, new.values_schema, is_crd=False)
@@ -93,6 +95,13 @@ def _branches(fields: Fields) -> set[str]:
 def _is_in_open_map(path: str, fields: Fields, branches: set[str]) -> bool:
     parent = _parent(path, fields)
     return bool(parent) and parent not in branches and fields[parent][1] in ("{}", "null")
+
+
+def _must_be_set(path: str, before: Fields, after: Fields) -> bool:
+    """Whether a new, required value is missing from an old values file that the chart has completed."""
+    parent = _parent(path, after)
+    has_parent = not parent or parent in before or _has_default(parent, after)
+    return has_parent and not _has_default(path, after)
 
 
 def _has_default(path: str, fields: Fields) -> bool:
