@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from html import escape, unescape
 from typing import NamedTuple
 from urllib.parse import quote
@@ -16,6 +16,7 @@ from guidebook.support.templating import render_template
 
 _CODE = re.compile(r"(?s)(<code\b[^>]*>)(.*?)(?=</code>)")
 _TAG = re.compile(r"<[^>]*>")
+_MAP = re.compile(r"\.\*")
 _HEREDOC = re.compile(r"""<<-?[ \t]*['"\\]?([A-Za-z_]\w*)""")
 # A shell shows `> ` before each line of a heredoc.
 _KEY = re.compile(r"""((?:> )?[ \t-]*+)["']?([\w./-]+)["']?:(?:\s+["']?([\w./-]*)|$)""")
@@ -105,6 +106,8 @@ class ReferenceLinks:
         return render_template("guidebook/reference-guides.html", guides=guides, words=self._words)
 
 
+# Versions and translations of a page repeat most of its code.
+@lru_cache(maxsize=2048)
 def _documents(code: str) -> list[list[_Key]]:
     """Return the keys of each YAML document in a block, which may be a script with heredocs."""
     documents: list[list[_Key]] = [[]]
@@ -126,7 +129,7 @@ def _documents(code: str) -> list[list[_Key]]:
 
 def _field_paths(keys: list[_Key], known: set[str]) -> Iterator[tuple[_Key, str]]:
     """Yield each key that is a known field, with its path."""
-    maps = {path[: found.start() + 1] for path in known for found in re.finditer(r"\.\*", path)}
+    maps = {path[: found.start() + 1] for path in known if "*" in path for found in _MAP.finditer(path)}
     above: list[tuple[int, str]] = []
     for key in keys:
         above = [each for each in above if each[0] < key.indent]
