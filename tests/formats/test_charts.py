@@ -44,7 +44,7 @@ def helm_values(need, tmp_path):
 
 def test_values_are_what_helm_reads(helm_values):
     text = "scalars:\n" + "".join(f"  - {each}\n" for each in SCALARS.split()) + MERGES
-    assert data_of(compose_yaml(text)[0], (), lambda *_: False) == helm_values(text)
+    assert data_of(compose_yaml(text)[0], lambda _: False) == helm_values(text)
 
 
 def leaves(value, steps=()):
@@ -160,13 +160,16 @@ sluice: {keeper: MARKER}
         "$defs": {"pump": pump},
     }
     files = CHART | {"values.yaml": values, "values.schema.json": json.dumps(schema)}
-    files["a.md"] = "```sh\nhelm install a x/pond --set sluice.keeper=x,pump[0].rate=1,pump.rate=a,b\n```"
+    files["a.md"] = (
+        "```sh\nhelm install a x/pond --set sluice.keeper=x,pump[0].rate=1,pump.rate.x=1,pump.rate=a,b\n```"
+    )
     site.make(files, sources={"g": {"repo": "up"}, "c": {"repo": "up", "format": "helm"}}, llms=True).build()
     assert leaks(site) == []
     assert all(each in site.article("/pond/").text() for each in ("737", "teal"))
     assert sorted(each["message"].split(";")[0] for each in site.findings()) == [
         'Helm reads "b" as a key without a value',
         'the value "pump" of the chart pond is no list',
+        'the value "pump.rate" of the chart pond is no map',
         "these references name nothing in this file, and are not followed: b.json",
     ]
 
@@ -178,3 +181,50 @@ def test_charts_may_have_subcharts_of_one_name(site):
         files[f"{name}/charts/pump/values.yaml"] = f"rate: {rate}"
     site.make(files, source={"format": "helm"}).build(strict=True)
     assert sorted(site.addresses()) == ["/", "/lake/", "/marsh-pump/", "/marsh/", "/pond/", "/pump/"]
+
+
+def test_a_value_is_hidden_from_the_end_of_its_line_and_behind_aliases():
+    values = values_in("""
+open: &open {a: 1}
+one: MARKER # @ignored
+two: | # @ignored
+  MARKER
+three: [
+  MARKER
+] # @ignored
+four: # @ignored
+  a: &word MARKER
+five: *open # @ignored
+# @ignored
+base: &base {key: MARKER}
+use: {<<: *base, own: 1, word: *word}
+items:
+  - *base
+  - MARKER # @ignored
+  - key: MARKER # @ignored
+    own: 2
+text: "a # @ignored"
+""")
+    assert "MARKER" not in repr(values)
+    assert values.data == {"open": {"a": 1}, "use": {"own": 1}, "items": [{"own": 2}], "text": "a # @ignored"}
+
+
+def test_directives_and_the_items_of_another_list_describe_nothing():
+    fields = values_in("""
+# yaml-language-server: $schema=values.schema.json
+tolerations: []
+# - key: a
+#   operator: Exists
+hosts: []
+# The tag.
+# renovate: datasource=docker depName=a/b
+tag: v1
+# +kubebuilder:validation:Optional
+port: 1 # noqa
+""").fields
+    assert [(each.description, each.example) for each in fields] == [
+        ("", "- key: a\n  operator: Exists"),
+        ("", ""),
+        ("The tag.", ""),
+        ("", ""),
+    ]

@@ -13,6 +13,7 @@ from guidebook.extensions.kubernetes.reference.value_changes import chart_differ
 
 KEEPS, RULES = "x-kubernetes-preserve-unknown-fields", "x-kubernetes-validations"
 EITHER = {"x-kubernetes-int-or-string": True, "anyOf": [{"type": "integer"}, {"type": "string"}]}
+INTEGER, DEFAULTED = {"type": "integer"}, {"properties": {"a": {"default": 1}}}
 # Some names are keywords too.
 NAMES = ["a", "b", "description", "items"]
 VALUES = {
@@ -147,6 +148,10 @@ def test_whatever_a_validator_newly_refuses_is_listed_as_breaking():
         ({}, {"minLength": 0}, None, None),
         ({"minimum": 1}, {"minimum": 1, "exclusiveMinimum": True}, True, False),
         ({"maximum": 5}, {"exclusiveMaximum": 5}, True, False),
+        (INTEGER | {"minimum": 0, "exclusiveMinimum": True}, INTEGER | {"minimum": 1}, False, False),
+        ({"exclusiveMinimum": 0}, {"minimum": 1}, True, False),
+        ({"$schema": "http://a/draft-07#"}, {"$schema": "https://a/draft-07"}, None, None),
+        (DEFAULTED, DEFAULTED | {"required": ["a"]}, False, False),
         ({"multipleOf": 0.1}, {"multipleOf": 0.3}, True, False),
         ({"enum": ["a", "b"]}, {"enum": ["a"]}, True, False),
         ({"enum": ["a", "b"]}, {"enum": ["b", "a"]}, None, None),

@@ -1,13 +1,15 @@
 """The lists on the page of a release's changes, and the choice of other versions to compare."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
+
+from msgspec.structs import replace
 
 from guidebook.book import Book
 from guidebook.catalog.loading.changes_page import PAGE_ID
 from guidebook.catalog.model import Edition, GuidePage, guide_pages, is_hidden
-from guidebook.catalog.version_changes import PageState, changes_between
+from guidebook.catalog.version_changes import Change, PageState, changes_between
 from guidebook.compose.urls import relative
 from guidebook.links.pairing import former_ids
 from guidebook.sources.releases import is_branch, short_name
@@ -21,7 +23,8 @@ def changes_html(book: Book, page: GuidePage, href: Callable[[str], str]) -> str
     earlier = Edition(page.guide.compares_with, page.edition.language)
     words = words_for(page.edition.language, book.project.options.words)
     old, new = page_states(book, earlier), page_states(book, page.edition)
-    changes = changes_between(old, new, former_ids_in(book, earlier, page.edition))
+    former = former_ids_in(book, earlier, page.edition)
+    changes = book.project.cache.call(list[Change], _listed_changes, old, new, former)
     return render_template(
         "guidebook/version-changes.html",
         words=words,
@@ -30,6 +33,14 @@ def changes_html(book: Book, page: GuidePage, href: Callable[[str], str]) -> str
         pieces=re.compile(r"\{(name|was|now)\}").split,
         href=href,
     )
+
+
+def _listed_changes(
+    old: Mapping[str, PageState], new: Mapping[str, PageState], former: Mapping[str, str]
+) -> list[Change]:
+    """Return the changes without their pages' schemas, which the cache would store for each."""
+    changes = changes_between(old, new, former)
+    return [replace(each, page=replace(each.page, fields=None, contract=None)) for each in changes]
 
 
 def picker_html(book: Book, page: GuidePage) -> str:

@@ -57,8 +57,9 @@ def _comparisons(book: Book, versions: list[str], language: str) -> dict[str, An
     words = words_for(language, book.project.options.words)
     editions = [Edition(name, language) for name in versions]
     states = [page_states(book, each) for each in editions]
-    lines = _lines(states, [former_ids_in(book, *pair) for pair in pairwise(editions)])
-    listed = {line.change.page.id for line in lines}
+    steps = [former_ids_in(book, *pair) for pair in pairwise(editions)]
+    changes = book.project.cache.call(list[dict[str, Any]], _stored_changes, states, steps)
+    listed = {each.get("page", "") for each in changes}
     return {
         "versions": versions,
         "words": {key: text for key, text in words.items() if key.startswith("change")},
@@ -67,8 +68,14 @@ def _comparisons(book: Book, versions: list[str], language: str) -> dict[str, An
             {name: (page.title, encoded(page.address)) for name, page in each.items() if name in listed}
             for each in states
         ],
-        "changes": list(map(_stored, lines)),
+        "changes": changes,
     }
+
+
+def _stored_changes(
+    states: Sequence[Mapping[str, PageState]], steps: Sequence[Mapping[str, str]]
+) -> list[dict[str, Any]]:
+    return list(map(_stored, _lines(states, steps)))
 
 
 def _lines(states: Sequence[Mapping[str, PageState]], steps: Sequence[Mapping[str, str]]) -> list[_Line]:

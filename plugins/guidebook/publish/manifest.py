@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from guidebook.book import Book
@@ -27,6 +26,7 @@ from guidebook.publish.output import EditionFiles
 from guidebook.publish.shared_parts import file_digests, shared_texts
 from guidebook.reading.landing_page import has_parts
 from guidebook.stored.manifest import FORMAT_VERSION, Fault, Manifest, ManifestPage, NavLine
+from guidebook.stored.parts import Table, add_parts, part_key
 from guidebook.support.text import digest
 from guidebook.translations.pairs import wording_of
 
@@ -38,7 +38,10 @@ def manifest_of(book: Book) -> Manifest:
     secret = [page.address for page in book.pages if is_unlisted(page)]
     secret += [each.source for each in set(book.redirects.exact) - set(public)]
     names = {each: f"{catalog.stored_name(each.version)}/{each.language}" for each in catalog.editions}
-    contracts = (_contract(book, page) for page in guide_pages(book.pages) if not is_unlisted(page))
+    contracts: Table = {}
+    for page in guide_pages(book.pages):
+        if not is_unlisted(page) and (contract := _contract(book, page)):
+            add_parts(contracts, contract)
     return Manifest(
         FORMAT_VERSION,
         sorted(
@@ -56,7 +59,7 @@ def manifest_of(book: Book) -> Manifest:
         unlisted=sorted(map(unlisted_key, secret)),
         shared=shared_texts(book),
         files=file_digests(book),
-        contracts={_key_of(each): each for each in contracts if each},
+        contracts=contracts,
     )
 
 
@@ -143,7 +146,7 @@ def _entry(book: Book, page: Page) -> ManifestPage:
         shown_in=page.guide.language if page.guide.language != page.edition.language else "",
         expanded=book.articles.expansion_digest(page.guide),
         fields=reference.signatures if reference and not book.written[page].has_lost_text else None,
-        contract=_key_of(contract) if (contract := _contract(book, page)) else "",
+        contract=part_key(contract) if (contract := _contract(book, page)) else "",
         wording=page.guide.digests.wording[:12] if page.guide is page.original else "",
         lists_changes=bool(page.guide.compares_with),
         byline=digest(repr(page.guide.post))[:8] if page.guide.post else "",
@@ -153,10 +156,6 @@ def _entry(book: Book, page: Page) -> ManifestPage:
 def _contract(book: Book, page: GuidePage) -> dict[str, Any] | None:
     is_original = page.guide is page.original and page.guide.language == page.edition.language
     return page.guide.contract if is_original and not book.written[page].has_lost_text else None
-
-
-def _key_of(contract: dict[str, Any]) -> str:
-    return digest(msgspec.json.encode(contract))[:12]
 
 
 def _navigation(book: Book, edition: Edition) -> list[NavLine]:

@@ -10,6 +10,7 @@ from guidebook.checks.reporting import markdown_code
 from guidebook.links.pairing import former_ids
 from guidebook.review.diff import identity_of, redirects_of
 from guidebook.stored.manifest import AbsentFileError, Manifest, ManifestPage, read_manifest
+from guidebook.stored.parts import joined_parts
 from guidebook.support.languages import built_in_words
 from guidebook.support.values import grouped
 
@@ -59,7 +60,9 @@ def _states(manifest: Manifest, pages: list[ManifestPage]) -> dict[str, PageStat
             address=each.address,
             digest=each.wording or each.digest,
             fields=each.fields,
-            contract=manifest.contracts.get(each.contract),
+            contract=joined_parts(manifest.contracts, each.contract)
+            if each.contract in manifest.contracts
+            else None,
         )
         for each in pages
     }

@@ -103,7 +103,7 @@ class Manifest(Struct, frozen=True):
     files: dict[str, str] | None = None
     # The texts and addresses around the pages as they were built, by the name of the part.
     frames: dict[str, list[str]] = {}
-    # What the subjects of reference pages accept, by a digest, so that versions share an unchanged one.
+    # What the subjects of reference pages accept, as a table of `stored/parts.py`.
     contracts: dict[str, dict[str, Any]] = {}
 
     def shown_name(self, edition: str) -> str:

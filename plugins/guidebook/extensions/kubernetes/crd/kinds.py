@@ -79,6 +79,7 @@ def _api_version(version: dict[str, Any], spec: dict[str, Any]) -> ApiVersion:
         is_storage=bool(version.get("storage", "versions" not in spec)),
         is_deprecated=bool(version.get("deprecated")),
         deprecation_warning=text_of(version.get("deprecationWarning")) or "",
+        subresources=as_json(version.get("subresources") or spec.get("subresources")),
         schema=as_json(mapping(version.get("schema") or spec.get("validation")).get("openAPIV3Schema")),
     )
 

@@ -10,7 +10,7 @@ import yaml
 from guidebook.errors import TextError
 from guidebook.extensions.kubernetes.helm.arguments import commands_in
 from guidebook.extensions.kubernetes.helm.documents import Steps, entries_of, path_of
-from guidebook.extensions.kubernetes.reference.model import Reference
+from guidebook.extensions.kubernetes.reference.model import Field, Reference
 from guidebook.findings import Problem
 from guidebook.reading.markdown.model import Example
 from guidebook.support.data import compose_yaml
@@ -75,6 +75,20 @@ def _faults(chart: Reference, steps: Steps, line: int) -> Iterator[Problem]:
         yield Problem(
             "example-values", f'the value "{path}" of the chart {chart.name} is no list', line, subject=path
         )
+    elif path not in known and (scalar := _scalar_around(names, known)):
+        yield Problem(
+            "example-values", f'the value "{scalar}" of the chart {chart.name} is no map', line, subject=path
+        )
     elif path not in known and not any(f"{path}.".startswith(f"{each}.") for each in chart.open_paths):
         message = f'the chart {chart.name} has no value "{path}"'
         yield Problem("example-values", message, line, did_you_mean(path, known), subject=path)
+
+
+def _scalar_around(names: Steps, known: Mapping[str, Field]) -> str:
+    """Return the value above this one that is a number, a boolean or a text, if there is one."""
+    for field in filter(None, (known.get(path_of(names[:end])) for end in range(1, len(names)))):
+        default = field.real_default or "null"
+        takes_a_map = re.search("object|map|dict", field.type)
+        if default not in ("null", '""') and not default.startswith(("{", "[")) and not takes_a_map:
+            return field.path
+    return ""

@@ -1,7 +1,7 @@
 """Read the comments of `values.yaml`, as helm-docs and Bitnami's readme generator do."""
 
 import re
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from textwrap import dedent
 
 import yaml
@@ -15,6 +15,13 @@ _NAMED = re.compile(r"""[ \t]*#+ *((?:[\w.\[\]/-]|"[^"]*")++) +--(?!-)(.*)""")
 _BITNAMI = re.compile(r"[ \t]*#+ *@(param|extra|skip) +(\S+) *(?:\[([^\[\]]*)\](?!\())?(.*)")
 _TYPE = re.compile(r"\(([^()]*)\)\s*")
 _EMPTIED = {"array": "[]", "object": "{}", "string": '""'}
+_IGNORED = re.compile(r"(?<!\w)@ignore")
+# What is written for another tool, from there to the end of the line.
+_DIRECTIVE = re.compile(
+    r"(?:^\s*|#\s*)(?:(?:renovate|yaml-language-server|pragma|checkov|trivy|tfsec|gitleaks|c[sS]pell|vim):"
+    r"|(?:noqa|NOQA|nosec|nolint|nosemgrep|NOSONAR|prettier-ignore|kics-scan|x-release-please)\b"
+    r"""|yamllint (?:dis|en)able|\+kubebuilder|\+[a-z][\w-]*+[:=]|\{"\$imagepolicy").*"""
+)
 
 # A line of YAML that is commented out. A label such as "Note:" or "ref:" starts prose instead.
 _SWITCHED_OFF = re.compile(r"""\s*(?:- |(["']?)([\w./-]+)\1:(?:\s+(.*)|$))""")
@@ -52,8 +59,25 @@ class Comments:
                 path = named_line[1].replace('"', "")
                 self._named[path] = _of_helm_docs(named_line[2], self._further_lines(number))
 
-    def hides(self, path: str, key: yaml.Node) -> bool:
-        return path in self._skipped or any(re.search(r"(?<!\w)@ignore", each) for each in self._above(key))
+    def hides(self, path: str, key: yaml.Node, value: yaml.Node) -> bool:
+        comments = (*self._above(key), *self._beside(key, value))
+        return path in self._skipped or any(map(_IGNORED.search, comments))
+
+    def _beside(self, key: yaml.Node, value: yaml.Node) -> list[str]:
+        """Return the comments at the end of a key's line, and of its value's last line."""
+        if isinstance(value, yaml.ScalarNode):
+            is_block = value.style in ("|", ">")
+        else:
+            is_block = not getattr(value, "flow_style", False)
+        # The first line of a list's item belongs to what is inside the item.
+        ends = [] if key is value and not isinstance(value, yaml.ScalarNode) else [key.start_mark]
+        if isinstance(value, yaml.ScalarNode) and is_block:
+            ends.append(value.start_mark)
+        elif not is_block and value.end_mark.index >= key.end_mark.index:
+            ends.append(value.end_mark)
+        columns = {each.line: each.column for each in ends}
+        rests = ("".join(self._lines[line : line + 1])[column:] for line, column in columns.items())
+        return [rest.partition("#")[2] for rest in rests]
 
     def is_marked(self, path: str, key: yaml.Node) -> bool:
         """Whether one of the two tools would take a description for a value."""
@@ -86,6 +110,8 @@ class Comments:
             first, *further = map(_text_of, lines[marked[-1] :])
             if not _ends_in_other_value(first, further, name, value):
                 return _of_helm_docs(first.removeprefix("--"), further)
+        if self._continues_a_list(key, lines):
+            lines = list(dropwhile(lambda line: _text_of(line).startswith((" ", "- ")), lines))
         # A comment that is indented further belongs to the key before, and one that names a key to that.
         own = list(takewhile(lambda line: line.find("#") <= key.start_mark.column, reversed(lines)))[::-1]
         if not any(map(_starts_comment, own)) and (
@@ -95,7 +121,15 @@ class Comments:
         number = key.start_mark.line
         end = value.end_mark.column if value.end_mark.line == number else key.end_mark.column
         after = re.match(r":?\s*#+ *(?:-- )?(?!@| )(.+)", "".join(self._lines[number : number + 1])[end:])
-        return Comment(description=after[1].strip() if after else "")
+        return Comment(description=_DIRECTIVE.sub("", after[1]).strip() if after else "")
+
+    def _continues_a_list(self, key: yaml.Node, comments: list[str]) -> bool:
+        """Whether the comments above a key start with commented-out items of the value before it."""
+        number = key.start_mark.line - len(comments) - 1
+        if number < 0 or not comments or not _text_of(comments[0]).lstrip().startswith("- "):
+            return False
+        before = self._lines[number]
+        return bool(before.strip()) and len(before) - len(before.lstrip()) >= key.start_mark.column
 
     def _example_below(self, key: yaml.Node) -> str:
         """Return the YAML that is commented out below an empty value."""
@@ -137,6 +171,8 @@ def _example_in(texts: list[str]) -> str:
 def _is_about(name: str, value: yaml.Node, prose: list[str], example: str) -> bool:
     """Whether commented-out YAML above a key is an example of that key, and no value of its own."""
     is_announced = bool(prose and _ANNOUNCES_EXAMPLE.search(prose[-1]))
+    if example.startswith("- ") and not is_announced:
+        return isinstance(value, yaml.SequenceNode) or value.value in ("", "~", "null")
     return example.startswith((f"{name}:", "- ")) or (is_announced and not isinstance(value, yaml.ScalarNode))
 
 
@@ -171,10 +207,12 @@ def _of_prose(texts: list[str], name: str, value: yaml.Node) -> Comment | None:
 
 
 def _without_tags(texts: list[str]) -> list[str]:
-    """Drop lines such as `@section -- x`, and all that stands between two lines `@schema`."""
+    """Drop directives, tags such as `@section -- x`, and all between two lines `@schema`."""
     kept, is_schema = [], False
     for text in texts:
         is_schema ^= text == "@schema"
+        if _DIRECTIVE.match(text):
+            continue
         if not is_schema and not re.match(
             r"@(default|section|raw|notationType|ignored?|schema|description\w+)\b", text
         ):

@@ -55,14 +55,14 @@ def children_of(node: yaml.Node) -> dict[str | int, tuple[yaml.Node, yaml.Node]]
     return dict(entries_of(node).items())
 
 
-def data_of(node: yaml.Node, steps: Steps, is_hidden: Callable[[Steps, yaml.Node], bool]) -> Any:
+def data_of(node: yaml.Node, is_hidden: Callable[[yaml.Node], bool]) -> Any:
     """Return a node's value, without its hidden parts."""
     if isinstance(node, yaml.ScalarNode):
         return scalar_of(node)
     shown = {
-        name: data_of(value, (*steps, name), is_hidden)
+        name: data_of(value, is_hidden)
         for name, (key, value) in children_of(node).items()
-        if not is_hidden((*steps, name), key)
+        if not is_hidden(key) and not is_hidden(value)
     }
     return list(shown.values()) if isinstance(node, yaml.SequenceNode) else shown
 

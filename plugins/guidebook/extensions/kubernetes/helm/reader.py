@@ -7,9 +7,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from guidebook.extensions.kubernetes.helm.documents import path_of
-from guidebook.extensions.kubernetes.helm.schema import Schema, load_schema, without_values
+from guidebook.extensions.kubernetes.helm.schema import Schema, load_schema, refused_values, without_values
 from guidebook.extensions.kubernetes.helm.values import Values, values_in, with_schema
-from guidebook.extensions.kubernetes.reference.model import Reference
+from guidebook.extensions.kubernetes.reference.model import Dependency, Reference
 from guidebook.extensions.kubernetes.reference.pages import guide_of
 from guidebook.reading.model import Guide, Request, SourceVersion
 from guidebook.reading.reader import Reader
@@ -21,6 +21,7 @@ from guidebook.support.text import first_of, slug
 from guidebook.support.values import mapping, sequence, text_of
 
 _USED_VALUE = re.compile(r"\.Values\.([\w.]*\w)")
+_ARCHIVE = re.compile(r"(?P<name>.+?)-(?P<version>v?\d+\.\d.*)\.tgz")
 # Names of maps that accept any keys, whatever their default contains.
 _OPEN_NAME = re.compile(r"(?i)(?:labels|annotations|resources|selector|affinity|context|envs?|^global)$")
 
@@ -61,6 +62,32 @@ def _schema(reader: Reader, path: str) -> Schema:
     return schema
 
 
+def _dependencies(reader: Reader, folder: str, chart: dict[str, Any]) -> dict[str, Dependency]:
+    """Return the subcharts that a chart lists, and those that only lie in its folder `charts`."""
+
+    def loaded(path: str) -> dict[str, Any]:
+        is_public = reader.tree.is_file(path) and not private_reason(reader.tree, path, [folder])
+        return mapping(reader.load(path, load_yaml)) if is_public else {}
+
+    listed = chart.get("dependencies") or loaded(join(folder, "requirements.yaml")).get("dependencies")
+    entries = list(map(mapping, sequence(listed)))
+    names = {text_of(each.get("name")) for each in entries}
+    for name in map(posixpath.basename, reader.tree.entries(join(folder, "charts"))):
+        packed = _ARCHIVE.fullmatch(name)
+        own = packed.groupdict() if packed else loaded(join(folder, "charts", name, "Chart.yaml"))
+        if own and text_of(own.get("name")) not in names:
+            entries.append({"name": own.get("name") or name, "version": own.get("version")})
+    return {
+        str(each.get("alias") or each.get("name")): Dependency(
+            name=str(each.get("name")),
+            version=text_of(each.get("version")) or "",
+            condition=text_of(each.get("condition")) or "",
+            tags=", ".join(sorted(map(str, sequence(each.get("tags"))))),
+        )
+        for each in entries
+    }
+
+
 def _reference(reader: Reader, folder: str, chart: dict[str, Any], values: Values) -> Reference:
     name, tree = text_of(chart.get("name")) or posixpath.basename(folder) or "chart", reader.tree
     schema = without_values(_schema(reader, join(folder, "values.schema.json")), values.hidden)
@@ -68,12 +95,12 @@ def _reference(reader: Reader, folder: str, chart: dict[str, Any], values: Value
     templates = list(tree.files(join(folder, "templates")))
     tree.prefetch(templates)
     parents = {field.path.rpartition(".")[0] for field in fields}
-    dependencies = map(mapping, sequence(chart.get("dependencies")))
+    dependencies = _dependencies(reader, folder, chart)
     open_paths = {
         "global",
         *map(path_of, values.hidden),
         *(used for path in templates for used in _USED_VALUE.findall(tree.text(path))),
-        *(str(each.get("alias") or each.get("name")) for each in dependencies),
+        *dependencies,
         *(posixpath.basename(each) for each in tree.entries(join(folder, "charts"))),
         *(each.path for each in fields if each.path not in parents or _OPEN_NAME.search(each.path)),
     }
@@ -87,5 +114,7 @@ def _reference(reader: Reader, folder: str, chart: dict[str, Any], values: Value
         fields=tuple(fields),
         schema=schema,
         hidden_paths=tuple(map(path_of, values.hidden)),
+        refused_paths=tuple(sorted(set(map(path_of, refused_values(schema, values.data))))),
+        dependencies=dependencies,
         open_paths=tuple(sorted(open_paths)),
     )

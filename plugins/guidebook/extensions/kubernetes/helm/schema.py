@@ -1,12 +1,13 @@
 """Prepare a chart's `values.schema.json`: follow its references, and take out the hidden values."""
 
-from collections.abc import Iterable
-from itertools import count
+from collections.abc import Iterable, Iterator
+from itertools import count, takewhile
 from typing import Any
 from urllib.parse import unquote
 
 from guidebook import limits
 from guidebook.errors import LimitError
+from guidebook.extensions.kubernetes.examples.schemas import compile_schema
 from guidebook.extensions.kubernetes.helm.documents import Steps
 from guidebook.support.data import load_json
 from guidebook.support.values import mapping, sequence
@@ -14,6 +15,7 @@ from guidebook.support.values import mapping, sequence
 Schema = dict[str, Any]
 # These keywords hold values, in which a key `$ref` is only data.
 _DATA = ("default", "examples", "const", "enum")
+_ADDRESSES = ("$ref", "$dynamicRef", "$recursiveRef", "$schema", "$id")
 _DEFINITIONS = ("$defs", "definitions")
 
 
@@ -100,3 +102,27 @@ def _without(schema: Any, steps: Steps) -> Any:
     if "required" in kept and not steps[1:]:
         kept["required"] = [each for each in sequence(kept["required"]) if each != step]
     return kept
+
+
+def refused_values(schema: Schema, values: Any) -> Iterator[Steps]:
+    """Yield the values that a schema refuses. A list stands for its items, and a missing value is not one."""
+    if not schema:
+        return
+    if validator := compile_schema(_without_references(schema)):
+        for error in validator.iter_errors(values):
+            if error.schema_path[-1:] != ["required"]:
+                yield tuple(takewhile(lambda step: isinstance(step, str), error.instance_path))
+        return
+    # One unusable keyword need not keep the other values from being checked.
+    for name, inner in mapping(schema.get("properties")).items():
+        if name in mapping(values):
+            yield from ((name, *each) for each in refused_values(mapping(inner), values[name]))
+
+
+def _without_references(part: Any) -> Any:
+    """Drop each address, which the validator would fetch."""
+    if isinstance(part, list):
+        return list(map(_without_references, part))
+    if not isinstance(part, dict):
+        return part
+    return {key: _without_references(each) for key, each in part.items() if key not in _ADDRESSES}

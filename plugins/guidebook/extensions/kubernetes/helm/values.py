@@ -13,7 +13,7 @@ from guidebook.extensions.kubernetes.helm.documents import Steps, children_of, d
 from guidebook.extensions.kubernetes.reference.model import Field
 from guidebook.extensions.kubernetes.reference.schemas import field_of, is_deprecated, shown
 from guidebook.support.data import compose_yaml
-from guidebook.support.values import mapping, sequence
+from guidebook.support.values import mapping, merged, sequence
 
 _TYPES = (
     (bool, "boolean"),
@@ -29,12 +29,16 @@ class Values(Struct, frozen=True):
     fields: list[Field] = []
     # The values that `@ignored` or `@skip` keeps off the page.
     hidden: list[Steps] = []
+    # All other values, as Helm reads them.
+    data: dict[str, Any] = {}
 
 
 def values_in(text: str) -> Values:
-    comments, values = Comments(text), Values()
+    comments, values, data = Comments(text), Values(), dict[str, Any]()
     for document in compose_yaml(text):
-        _add_children(values, document, (), comments)
+        hidden_nodes = set(_hidden_nodes(document, (), comments))
+        _add_children(values, document, (), comments, hidden_nodes)
+        data = merged(data, mapping(data_of(document, hidden_nodes.__contains__)))
     extras = (_field(path, comment, "any", "") for path, comment in comments.extras.items())
     hidden = tuple(f"{path_of(each)}." for each in values.hidden)
     # Helm merges a file's documents, of which the last wins.
@@ -44,16 +48,34 @@ def values_in(text: str) -> Values:
         for each in extras
         if each.path not in fields and not f"{each.path}.".startswith(hidden)
     }
-    return Values(_in_order(fields), values.hidden)
+    return Values(_in_order(fields), values.hidden, data)
 
 
-def _add_children(values: Values, node: yaml.Node, above: Steps, comments: Comments) -> None:
-    def is_hidden(steps: Steps, key: yaml.Node) -> bool:
-        return comments.hides(path_of(steps), key)
+def _hidden_nodes(node: yaml.Node, above: Steps, comments: Comments) -> Iterator[yaml.Node]:
+    """Yield all that is written in a hidden value, so that it stays hidden behind an alias or a merge key."""
+    for name, (key, value) in children_of(node).items():
+        if comments.hides(path_of(steps := (*above, name)), key, value):
+            yield key
+            yield from _written_in(value, key.start_mark.index)
+        else:
+            yield from _hidden_nodes(value, steps, comments)
 
+
+def _written_in(node: yaml.Node, start: int) -> Iterator[yaml.Node]:
+    # What starts earlier is an alias of a value elsewhere, which may be public.
+    if node.start_mark.index >= start:
+        yield node
+        for child in () if isinstance(node, yaml.ScalarNode) else node.value:
+            for each in child if isinstance(child, tuple) else (child,):
+                yield from _written_in(each, start)
+
+
+def _add_children(
+    values: Values, node: yaml.Node, above: Steps, comments: Comments, hidden: set[yaml.Node]
+) -> None:
     for name, (key, value) in children_of(node).items():
         path = path_of(steps := (*above, name))
-        if is_hidden(steps, key):
+        if key in hidden or value in hidden:
             values.hidden.append(steps)
             continue
         # A list's default shows its items, so one gets an entry only for a description of its own.
@@ -64,12 +86,12 @@ def _add_children(values: Values, node: yaml.Node, above: Steps, comments: Comme
                 and isinstance(name, str)
                 and "[" not in path
             )
-            data = {} if has_fields else data_of(value, steps, is_hidden)
+            data = {} if has_fields else data_of(value, hidden.__contains__)
             kind = next((word for each, word in _TYPES if isinstance(data, each)), "any")
             values.fields.append(
                 _field(path, comments.of(path, key, value), kind, "" if has_fields else shown(data))
             )
-        _add_children(values, value, steps, comments)
+        _add_children(values, value, steps, comments, hidden)
 
 
 def _field(path: str, comment: Comment, kind: str, default: str) -> Field:
@@ -78,6 +100,7 @@ def _field(path: str, comment: Comment, kind: str, default: str) -> Field:
         type=comment.type or kind,
         description=comment.description,
         default=comment.default or default,
+        real_default=default,
         example=comment.example,
         is_deprecated=is_deprecated(comment.description),
     )
@@ -93,6 +116,8 @@ def with_schema(fields: list[Field], schema: dict[str, Any]) -> list[Field]:
             type=own.type if described.type == "any" else described.type,
             description=own.description or described.description,
             default=own.default or described.default,
+            # Helm takes no default from the schema.
+            real_default=own.real_default or "",
             example=own.example or described.example,
             is_deprecated=own.is_deprecated or described.is_deprecated,
         )

@@ -4,7 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from guidebook.extensions.kubernetes.reference.model import Reference
+from guidebook.extensions.kubernetes.reference.defaults import masked
+from guidebook.extensions.kubernetes.reference.model import Dependency, Reference
 from guidebook.extensions.kubernetes.reference.schema_changes import Schema, without_annotations
 from guidebook.support.text import digest
 from guidebook.support.values import mapping
@@ -19,16 +20,23 @@ class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
     scope: str = ""
     schemas: dict[str, Schema] = {}
     deprecated: tuple[str, ...] = ()
+    subresources: dict[str, dict[str, Any]] = {}
     # The fields whose type is one of Kubernetes' own.
     embedded: tuple[str, ...] = ()
     # For a chart: its values.schema.json, and a digest of each path that its authors hide.
     values_schema: Schema = {}
     hidden: tuple[str, ...] = ()
+    # For a chart: a stand-in for each default that the page does not show, and the defaults that are refused.
+    defaults: dict[str, str] = {}
+    refused: tuple[str, ...] = ()
+    dependencies: dict[str, Dependency] = {}
+    kube_version: str = ""
 
 
 def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contract:
     shown = {each.rpartition("/")[2] for each in reference.api_versions}
     served = [each for each in reference.versions if each.is_served and each.name in shown]
+    paths = {field.path for field in reference.fields}
     return Contract(
         source=source,
         has_moved=has_moved,
@@ -36,9 +44,18 @@ def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contra
         scope=reference.scope,
         schemas={each.name: _with_header(without_annotations(each.schema)) for each in served},
         deprecated=tuple(each.name for each in served if each.is_deprecated),
+        subresources={each.name: each.subresources for each in served if each.subresources},
         embedded=tuple(field.path for field in reference.fields if field.url),
         values_schema=without_annotations(reference.schema),
         hidden=tuple(map(hidden_key, reference.hidden_paths)),
+        defaults={
+            field.path: masked(field.path, field.real_default, paths)
+            for field in reference.fields
+            if field.real_default is not None and field.real_default != field.default
+        },
+        refused=reference.refused_paths,
+        dependencies=reference.dependencies,
+        kube_version=dict(reference.facts).get("kubeVersion", ""),
     )
 
 

@@ -80,7 +80,11 @@ def _dated(reference: Reference, earlier: Reference, version: str) -> Reference:
     def dated(field: Field) -> Field:
         if not (old := before.get(field.path)):
             return replace(field, since=version)
-        is_same = (old.signature, old.rules) == (field.signature, field.rules)
+        is_same = (old.signature, old.rules, old.real_default) == (
+            field.signature,
+            field.rules,
+            field.real_default,
+        )
         return replace(field, since=old.since, changed=old.changed if is_same else version)
 
     return replace(reference, since=earlier.since, fields=tuple(map(dated, reference.fields)))

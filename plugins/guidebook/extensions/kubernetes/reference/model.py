@@ -11,6 +11,8 @@ class Field(Struct, frozen=True, kw_only=True):
     type: str
     description: str = ""
     default: str = ""
+    # For a chart: what values.yaml has, also where a comment or the schema states another default.
+    real_default: str | None = None
     # Such as a chart's commented-out value. It may have several lines.
     example: str = ""
     is_required: bool = False
@@ -39,8 +41,19 @@ class ApiVersion(Struct, frozen=True, kw_only=True):
     is_storage: bool = False
     is_deprecated: bool = False
     deprecation_warning: str = ""
+    subresources: dict[str, Any] = {}
     # Its whole `openAPIV3Schema`.
     schema: dict[str, Any] = {}
+
+
+class Dependency(Struct, frozen=True, omit_defaults=True):
+    """A subchart."""
+
+    name: str
+    version: str = ""
+    # The values that switch it on.
+    condition: str = ""
+    tags: str = ""
 
 
 class Reference(Struct, frozen=True, kw_only=True):
@@ -64,6 +77,10 @@ class Reference(Struct, frozen=True, kw_only=True):
     open_paths: tuple[str, ...] = ()
     # For a chart: the values that it has, and that no page may name.
     hidden_paths: tuple[str, ...] = ()
+    # For a chart: the values whose defaults its schema refuses.
+    refused_paths: tuple[str, ...] = ()
+    # For a chart: its subcharts, by the key of their values.
+    dependencies: dict[str, Dependency] = {}
     since: str = ""
 
     @property

@@ -5,6 +5,8 @@ every difference that cannot be shown to be harmless.
 """
 
 import json
+import math
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
@@ -114,6 +116,8 @@ def _normalised(schema: Any) -> Schema:
     result = {
         key: each for key, each in mapping(schema).items() if key not in _IMPLIED or _IMPLIED[key] != each
     }
+    if isinstance(draft := result.get("$schema"), str):
+        result["$schema"] = re.sub("^http:", "https:", draft).removesuffix("#")
     choices = sequence(result.get("anyOf"))
     if choices and "type" not in result and all(mapping(each).keys() == {"type"} for each in choices):
         result["type"] = [name for each in result.pop("anyOf") for name in sequence(each["type"])]
@@ -149,7 +153,10 @@ def _text(schema: Schema, key: str) -> str:
 
 
 def _of_keyword(old: Schema, new: Schema, key: str, path: str, *, breaks: bool) -> Difference:
-    was, now = _text(old, key), _text(new, key)
+    return keyword_difference(path, key, _text(old, key), _text(new, key), breaks=breaks)
+
+
+def keyword_difference(path: str, key: str, was: str, now: str, *, breaks: bool) -> Difference:
     message = "change_keyword" if was and now else "change_keyword_added" if now else "change_keyword_removed"
     return Difference(path, breaks, message, key, was, now)
 
@@ -196,7 +203,8 @@ def _allowed_values(old: Schema, new: Schema, path: str) -> Iterator[Difference]
 
 def _bounds(old: Schema, new: Schema, path: str) -> Iterator[Difference]:
     for key, exclusive, sign in _BOUNDS:
-        breaks = _reach(new, key, exclusive, sign) < _reach(old, key, exclusive, sign)
+        was, now = _reach(old, key, exclusive, sign), _reach(new, key, exclusive, sign)
+        breaks = now < was if "number" in _types(old) else _last_integer(*now) < _last_integer(*was)
         for each in (key, exclusive):
             if _text(old, each) != _text(new, each):
                 yield _of_keyword(old, new, each, path, breaks=breaks)
@@ -208,6 +216,12 @@ def _reach(schema: Schema, key: str, exclusive: str, sign: int) -> tuple[float, 
     ends = ((schema.get(key), schema.get(exclusive) is not True), (schema.get(exclusive), False))
     given = [(sign * end, is_in) for end, is_in in ends if end is not None and type(end) in (int, float)]
     return min(given, default=(float("inf"), True))
+
+
+def _last_integer(end: float, is_included: bool) -> float:
+    if isinstance(end, float) and not math.isfinite(end):
+        return end
+    return math.floor(end) if is_included else math.ceil(end) - 1
 
 
 def _rules(old: Schema, new: Schema, path: str) -> Iterator[Difference]:
@@ -239,15 +253,14 @@ def _properties(old: Schema, new: Schema, path: str, is_crd: bool) -> Iterator[D
         if is_crd and name in before and name not in after:
             yield Difference(inner, True, "change_removed")
             continue
-        if is_new and name in required:
-            # Kubernetes fills in defaults before it looks for what is required.
-            yield Difference(inner, "default" not in mapping(after[name]), "change_new_required")
-        elif is_new:
-            yield Difference(inner, False, "change_new")
+        # Kubernetes fills in defaults before it looks for what is required.
+        must_be_set = name in required and not (
+            is_crd and mapping(after.get(name)).get("default") is not None
+        )
+        if is_new:
+            yield Difference(inner, must_be_set, "change_new_required" if name in required else "change_new")
         elif (name in required) != (name in was_required):
-            yield Difference(
-                inner, name in required, "change_required" if name in required else "change_optional"
-            )
+            yield Difference(inner, must_be_set, "change_required" if name in required else "change_optional")
         was, now = before.get(name, others(old)), after.get(name, others(new))
         if name not in before and "patternProperties" in old:
             was = _anything(is_crd)

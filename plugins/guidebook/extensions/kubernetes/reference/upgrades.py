@@ -1,5 +1,6 @@
 """Compare the kinds and charts of two versions, and find the changes that can break an upgrade."""
 
+import json
 from collections.abc import Iterator, Mapping
 
 import msgspec
@@ -8,7 +9,11 @@ from msgspec import Struct
 from guidebook.catalog.version_changes import Change, PageState
 from guidebook.errors import GuidebookError
 from guidebook.extensions.kubernetes.reference.contracts import Contract
-from guidebook.extensions.kubernetes.reference.schema_changes import Difference, differences
+from guidebook.extensions.kubernetes.reference.schema_changes import (
+    Difference,
+    differences,
+    keyword_difference,
+)
 from guidebook.extensions.kubernetes.reference.value_changes import (
     chart_differences,
     field_path,
@@ -17,7 +22,7 @@ from guidebook.extensions.kubernetes.reference.value_changes import (
 )
 from guidebook.support.values import grouped
 
-_NEW = ("change_new", "change_new_required", "change_api_added")
+_NEW = ("change_new", "change_new_required", "change_api_added", "change_subchart_added")
 
 
 class _Page(Struct, frozen=True, eq=False):
@@ -39,6 +44,8 @@ def reference_changes(old: Mapping[str, PageState], new: Mapping[str, PageState]
     old_sources, new_sources = ({page.contract.source for page in side} for side in (old_pages, new_pages))
     for name in {*before, *after}:
         was, now = before[name], after[name]
+        if has_contracts and _content(was) == _content(now):
+            continue
         first = min(now or was, key=lambda page: page.state.id)
         if not now:
             is_unread = has_contracts and first.contract.source not in new_sources
@@ -60,6 +67,11 @@ def reference_changes(old: Mapping[str, PageState], new: Mapping[str, PageState]
                 yield Change("changes_other", first.state, "change_limits_unknown")
                 found = signature_differences(*fields)
             yield from (_change(first, each) for each in found)
+
+
+def _content(pages: list[_Page]) -> bytes:
+    """Return all that is compared. As JSON, since `true` equals 1 to Python."""
+    return msgspec.json.encode([(page.state.fields, page.state.contract) for page in pages])
 
 
 def _contract(page: PageState) -> Contract:
@@ -98,6 +110,12 @@ def _kind_changes(old_pages: list[_Page], new_pages: list[_Page], first: _Page) 
 
 def _schema_differences(old: _Page, old_name: str, new: _Page, name: str) -> Iterator[Difference]:
     """Yield the differences. The harmless ones inside a type of Kubernetes count as one."""
+    for key in ("status", "scale"):
+        given = old.contract.subresources.get(old_name, {}), new.contract.subresources.get(name, {})
+        was, now = ("" if each.get(key) is None else json.dumps(each[key], sort_keys=True) for each in given)
+        if was != now:
+            # With that subresource, Kubernetes ignores the `status` of a manifest.
+            yield keyword_difference("", f"subresources.{key}", was, now, breaks=key == "status" or bool(was))
     for each in differences(old.contract.schemas[old_name], new.contract.schemas[name], is_crd=True):
         around = list(lineage(field_path(each.path)))[1:]
         embedded = next((path for path in around if path in new.contract.embedded), None)

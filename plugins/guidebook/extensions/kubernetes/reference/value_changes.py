@@ -1,21 +1,20 @@
 """Compare the values of two versions of a chart."""
 
-import json
-import re
 from collections.abc import Iterator, Mapping
 
+from msgspec.structs import replace
+
+from guidebook.extensions.kubernetes.reference.chart_changes import requirement_differences
 from guidebook.extensions.kubernetes.reference.contracts import Contract, hidden_key
+from guidebook.extensions.kubernetes.reference.defaults import comparable, is_masked
 from guidebook.extensions.kubernetes.reference.schema_changes import Difference, differences
 
 # Each value's type and default, and whether it is required.
 Fields = Mapping[str, tuple[str, str, bool]]
 
-_IMAGE_VERSION = re.compile(r"(?i)image.*(?:tag|digest|version|sha\d*)$")
-# An image with its tag or digest, as in `"example.org:5000/pump:v1"`.
-_IMAGE = re.compile(r'"((?:[^/"]+/)*[^/:@"]+)[:@][^/"]+"')
-
 
 def chart_differences(before: Fields, after: Fields, old: Contract, new: Contract) -> Iterator[Difference]:
+    before, after = _with_real_defaults(before, old), _with_real_defaults(after, new)
     hidden, branches = {*old.hidden, *new.hidden}, _branches(before)
 
     def is_about_a_known_value(each: Difference) -> bool:
@@ -29,10 +28,31 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
                 )
         return True
 
+    def judged(each: Difference) -> Difference:
+        # Helm fills in defaults before it looks for what is required.
+        if each.message == "change_required" and _has_default(each.path, after):
+            return replace(each, breaks=False)
+        if each.message == "change_default" and (is_masked(each.was) or is_masked(each.now)):
+            return Difference(each.path, each.breaks, "change_default_unshown")
+        return each
+
     limits = differences(old.values_schema, new.values_schema, is_crd=False)
-    for each in (*value_differences(before, after), *filter(is_about_a_known_value, limits)):
+    refused = (Difference(path, True, "change_default_refused") for path in {*new.refused} - {*old.refused})
+    for each in (
+        *requirement_differences(old, new),
+        *value_differences(before, after),
+        *filter(is_about_a_known_value, limits),
+        *refused,
+    ):
         if not hidden or hidden.isdisjoint(map(hidden_key, lineage(field_path(each.path)))):
-            yield each
+            yield judged(each)
+
+
+def _with_real_defaults(fields: Fields, contract: Contract) -> Fields:
+    return {
+        path: (kind, contract.defaults.get(path, default), is_required)
+        for path, (kind, default, is_required) in fields.items()
+    }
 
 
 def value_differences(before: Fields, after: Fields) -> Iterator[Difference]:
@@ -46,9 +66,11 @@ def value_differences(before: Fields, after: Fields) -> Iterator[Difference]:
             was = before[path][1]
             # A map that has values inside it has no default of its own.
             is_map = {was, default} <= {"", "{}", "null"} and (path in old_branches or path in new_branches)
-            if not is_map and _parsed(was) != _parsed(default):
-                breaks = not _is_image_version(path, was, default, after)
-                yield Difference(path, breaks, "change_default", was=was, now=default)
+            if is_map or was == default:
+                continue
+            old, new = comparable(path, was, before), comparable(path, default, after)
+            if old[0] != new[0]:
+                yield Difference(path, old[1] != new[1], "change_default", was=was, now=default)
         elif default not in ("", "null") and _is_in_open_map(path, before, old_branches):
             # Helm merges it into what users have put into that map.
             yield Difference(path, True, "change_default", now=default)
@@ -107,21 +129,3 @@ def _must_be_set(path: str, before: Fields, after: Fields) -> bool:
 def _has_default(path: str, fields: Fields) -> bool:
     inside = (each[1] for name, each in fields.items() if name == path or name.startswith(f"{path}."))
     return any(default not in ("", "null") for default in inside)
-
-
-def _parsed(default: str) -> str:
-    """Return a default in a form that does not depend on the order of its keys."""
-    try:
-        return json.dumps(json.loads(default), sort_keys=True)
-    except ValueError:
-        return default
-
-
-def _is_image_version(path: str, was: str, now: str, fields: Fields) -> bool:
-    """Whether a default only names another version of the same image."""
-    parent, dot, name = path.rpartition(".")
-    is_beside_image = any(parent + dot + each in fields for each in ("image", "repository", "registry"))
-    if _IMAGE_VERSION.search(path) or (is_beside_image and name in ("tag", "digest")):
-        return True
-    old, new = _IMAGE.fullmatch(was), _IMAGE.fullmatch(now)
-    return "image" in path.lower() and bool(old and new and old[1] == new[1])

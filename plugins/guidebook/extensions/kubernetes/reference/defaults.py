@@ -1,0 +1,57 @@
+"""A chart's defaults, in the form that they are compared in."""
+
+import json
+import re
+from collections.abc import Container
+from typing import Any
+
+from guidebook.support.text import digest
+
+_IMAGE_VERSION = re.compile(r"(?i)image.*(?:tag|digest|version|sha\d*)$")
+# An image with its tag or digest, as in `example.org:5000/pump:v1`.
+_IMAGE = re.compile(r"((?:[^/]+/)*[^/:@]+)[:@][^/]+")
+# After the colon of these comes a port.
+_SERVER = re.compile(r"(?i)(?:registry|registries|mirrors?|proxy|host|url|endpoint|address)$")
+# No JSON starts like this.
+_MASK = "#"
+
+
+def masked(path: str, default: str, paths: Container[str]) -> str:
+    """Return a stand-in for a default that the page does not show, which compares as the default does."""
+    if default in ("", "{}", "null"):
+        return default
+    return _MASK + _MASK.join(comparable(path, default, paths))
+
+
+def is_masked(default: str) -> bool:
+    return default.startswith(_MASK)
+
+
+def comparable(path: str, default: str, paths: Container[str]) -> tuple[str, str]:
+    """Return a digest of a default, and one that leaves out the versions of images."""
+    if is_masked(default):
+        whole, _, versionless = default[1:].partition(_MASK)
+        return whole, versionless
+    try:
+        value = json.loads(default)
+    except ValueError:
+        value = default
+    return _digest(value), _digest(_without_image_versions(path, value, paths))
+
+
+def _digest(value: Any) -> str:
+    return digest(json.dumps(value, sort_keys=True))[:12]
+
+
+def _without_image_versions(path: str, value: Any, paths: Container[str]) -> Any:
+    if isinstance(value, list):
+        return [_without_image_versions(path, each, ()) for each in value]
+    if isinstance(value, dict):
+        inner = {f"{path}.{name}": each for name, each in value.items()}
+        return {name: _without_image_versions(name, each, inner) for name, each in inner.items()}
+    parent, dot, name = path.rpartition(".")
+    is_beside_image = any(parent + dot + each in paths for each in ("image", "repository", "registry"))
+    if _IMAGE_VERSION.search(path) or (is_beside_image and name in ("tag", "digest")):
+        return None
+    is_image = isinstance(value, str) and "image" in path.lower() and not _SERVER.search(name)
+    return f"{image[1]}:" if is_image and (image := _IMAGE.fullmatch(value)) else value

@@ -1,0 +1,106 @@
+"""What can break beyond a schema's keywords, and how the comparison is stored."""
+
+import json
+
+import pytest
+
+from guidebook.errors import GuidebookError
+from guidebook.extensions.kubernetes.reference.chart_changes import requirement_differences
+from guidebook.extensions.kubernetes.reference.contracts import Contract
+from guidebook.extensions.kubernetes.reference.model import Dependency
+from guidebook.stored.parts import add_parts, joined_parts
+from tests.support.references import FIELDS, pond, version
+from tests.support.sites import guidebook, leaks
+
+CHART = """
+name: pump
+kubeVersion: ">=1.2{0}.0"
+dependencies: [{{name: hose, alias: hose{0}, version: 1.0.0}}, {{name: redis, version: 1{0}.0.0}}]
+"""
+VALUES = """
+# -- The key.
+# @default -- a secret
+key: MARKER{0}
+## @param helpers [array] The helpers
+helpers: [{{image: "a:{0}"}}]
+# -- The rate.
+# @default -- some {0}
+rate: 1
+init: [{{name: a, image: "busybox:{0}"}}]
+jobs: [{{name: a{0}, image: "busybox:{0}"}}]
+"""
+
+
+def test_charts_and_subresources_are_compared(site, repo):
+    for step in (0, 1):
+        schema = {"properties": {"licence": {"minLength": 1}}, "required": ["rate"]} if step else {}
+        repo.commit(
+            {
+                "chart/Chart.yaml": CHART.format(step),
+                "chart/values.yaml": VALUES.format(step) + 'licence: ""' * step,
+                "chart/values.schema.json": json.dumps(schema),
+                "crd/a.yaml": pond(version("v1", FIELDS, subresources={"status": {}} if step else {})),
+            }
+        )
+        repo.git("branch", f"release-1.{step}")
+    source = {"repo": repo.url, "release_ref": "release-{major}.{minor}"}
+    sources = {"a": source | {"format": "crd", "path": "crd"}, "c": source | {"format": "helm"}}
+    site.make(sources=sources, versions={"names": ["v1.1", "v1.0"]}, version_changes=True).build()
+    output = guidebook("diff", site.out / "v1.0", site.out / "v1.1", "--format", "json").output
+    changes = json.loads(output)["version_changes"]
+    assert {(each["field"], each["change"]) for each in changes if "break" in each["section"]} == {
+        ("", "now has subresources.status {}"),
+        ("", "kubeVersion changed from >=1.20.0 to >=1.21.0"),
+        ("hose0", "no longer holds the values of the subchart hose"),
+        ("redis", "the subchart redis is at 11.0.0, and was at 10.0.0"),
+        ("key", "the default changed in values.yaml"),
+        ("licence", "has to be set, since the schema refuses its default"),
+        (
+            "jobs",
+            'the default is [{"name": "a1", "image": "busybox:1"}], and was [{"name": "a0", "image": "busybox:0"}]',
+        ),
+    }
+    assert len(site.texts("/version-changes/", ".gb-changes li")) == len(changes)
+    assert leaks(site) == []
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "breaks"),
+    [
+        (">=1.20.0", ">= 1.19", False),
+        ("", ">=1.20.0", True),
+        ("!=1.20.0", "", False),
+        (">=1.20.0-0", ">=1.20.0", True),
+        ("1.20 - 1.25", "~1.20 || >1.20, <1.26", False),
+        ("^1.20", "1.20.x || >=1.22", True),
+        (">=1.20", "!=1.21.0", True),
+    ],
+)
+def test_a_narrower_range_of_kubernetes_breaks(was, now, breaks):
+    (found,) = requirement_differences(Contract(kube_version=was), Contract(kube_version=now))
+    assert found.breaks == breaks
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "breaks"),
+    [
+        ("1.2.0", "1.9.0-rc.1", False),
+        ("2.x.x", "^2.3", False),
+        ("0.1.0", "0.2.0", True),
+        ("1.0.0", ">=1", True),
+    ],
+)
+def test_a_subchart_breaks_outside_its_major_version(was, now, breaks):
+    contracts = (Contract(dependencies={"a": Dependency("a", each)}) for each in (was, now))
+    assert [each.breaks for each in requirement_differences(*contracts)] == [breaks]
+
+
+def test_each_part_is_stored_once():
+    shared, table = {"pattern": "#" + "a" * 200, "small": {"b": "#c"}}, {}
+    values = [{"a": shared, "b": {"c": shared}, "number": number} for number in (1, True)]
+    keys = [add_parts(table, each) for each in values]
+    assert json.dumps([joined_parts(table, key) for key in keys]) == json.dumps(values)
+    assert json.dumps(table).count("a" * 200) == 1
+    for damaged in ({"a": {"b": "#a"}}, {"a": {"b": "#c"}}):
+        with pytest.raises(GuidebookError, match="damaged"):
+            joined_parts(damaged, "a")
