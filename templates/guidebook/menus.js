@@ -8,7 +8,8 @@
       try { return [JSON.parse(sessionStorage.getItem(key)), sessionStorage.removeItem(key)][0] } catch { return null }
     },
     put(key, value) {
-      try { sessionStorage.setItem(key, JSON.stringify(value)) } catch {}
+      try { sessionStorage.setItem(key, JSON.stringify(value)) } catch { return false }
+      return true
     },
   }
 
@@ -42,9 +43,20 @@
   const notice = store.take("gb-notice")
   if (notice) tell(notice)
 
+  // Whether the version menu is this page's own. The page for a missing address has the home page's.
+  const barePath = address => address.pathname.replace(/(\/index)?(\.html)?\/?$/, "")
+  const isListed = () => all(".gb-menu--version a").some(link => barePath(link) === barePath(location))
+
   addEventListener("click", event => {
     const link = event.target.closest?.(".gb-menu a, .gb-banner--version a")
     if (!link) return
+    // A page without a version is the same in all of them, so only its header and its links change.
+    const isPlainClick = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)
+    if (isPlainClick && link.closest(".gb-menus[data-scope=none] .gb-menu--version") && isListed() && store.put("gb-version", link.textContent)) {
+      event.preventDefault()
+      location.reload()
+      return
+    }
     if (link.closest(".gb-menu--version")) store.take("gb-version")
     if (link.dataset.lacks) tellOnArrival(link)
     const heading = currentHeading()

@@ -16,7 +16,9 @@ const SAME_TITLE = 5, SIMILAR_TITLE = 4, MISTYPED_TITLE = 3, SAME_NAME = 2, PART
 const LEAST_COVERAGE = 1 / 3
 // Shorter words have too many neighbours to be corrected, or to be corrected in their first letter.
 const SHORTEST_CORRECTED = 5, SHORTEST_WITH_WRONG_START = 8, SHORTEST_STEM = 3
-const MOST_WORDS = 40, MANY_CHAPTERS = 4
+const MOST_WORDS = 40, MANY_CHAPTERS = 4, REMEMBERED_WORDS = 200
+// The index has no longer name.
+const LONGEST_TERM = 64
 const PASSAGE_LENGTH = 180, PASSAGE_LEAD = 40, USUAL_SECTION_LENGTH = 1000
 // In the choice of a section: a word in its heading, and a word that the page's title has anyway.
 const IN_SECTION_HEADING = 1.5, ALREADY_IN_TITLE = 0.3
@@ -67,8 +69,8 @@ function load(url, convert = value => value) {
 }
 
 export const indexAt = (root, folder) => load(`${root}${folder}search/index.json`, stored => {
-  const pages = stored.pages.map(([address, title, trail, series, weight, file, length, isPost], number) => ({
-    title, trail, series, weight, length, isPost, number,
+  const pages = stored.pages.map(([address, title, trail, series, weight, file, length, isPost, date], number) => ({
+    title, trail, series, weight, length, isPost, date, number,
     url: root + address,
     chapters: trail.slice(0, -1),
     names: [title, ...trail.slice(-1)].map(letters),
@@ -84,6 +86,7 @@ export const indexAt = (root, folder) => load(`${root}${folder}search/index.json
   const index = {
     pages, terms, termsByWord, starts, gaps: stored.gaps, levels: stored.levels,
     words: [...termsByWord.keys()],
+    lookups: new Map(),
     stopWords: new Set(stored.stopWords.split(" ").flatMap(word => word.split("'"))),
     siteName: folded(stored.siteName).split(/[^\p{L}\p{M}\p{N}]+/u),
     commonEndings: stored.endings,
@@ -147,6 +150,13 @@ function unspacedMatch(index, word, weight = 1) {
 
 // The query
 
+// Returns the result of a look-up, which is made only once: a key changes the last word, and the others stay.
+function remembered({ lookups }, key, lookUp) {
+  if (lookups.size > REMEMBERED_WORDS) lookups.clear()
+  if (!lookups.has(key)) lookups.set(key, lookUp())
+  return lookups.get(key)
+}
+
 // Returns the site's words that differ from a word only in their ending. The endings are those that the
 // build's stemmer has taken off other words, so they are right for the site's language.
 function otherForms(index, word) {
@@ -178,29 +188,43 @@ function meaningsOf(index, written, isUnfinished) {
   const forms = otherForms(index, word), correction = correctionOf(index, word)
   if (correction && !forms.includes(correction)) return [{ word, correction, isGuess: true, matches: [matchOf(index, [correction])] }]
   if (!forms.length && HUMP.test(written)) {
-    return written.split(HUMP).flatMap(part => meaningsOf(index, part, false)).map(each => ({ ...each, isGuess: true }))
+    const parts = written.split(HUMP).flatMap(part => meaningsOf(index, part, false)).map(each => ({ ...each, isGuess: true }))
+    const isLacking = word.length <= LONGEST_TERM && !index.words.some(other => other.includes(word))
+    return [...parts, { word, isExtra: true, lackingName: isLacking && written, matches: [] }]
   }
   return [{ word, isGuess: sharedLength(word, forms[0] ?? "") < SHORTEST_CORRECTED, matches: [matchOf(index, forms)] }]
 }
 
 // Returns the meaning of a name such as `spec.replicas`: itself, or else the end or a piece of a longer one.
-function nameMeaning(index, name) {
-  const longer = index.words.filter(other => other.includes(name))
+function nameMeaning(index, written) {
+  const name = folded(written), longer = index.words.filter(other => other.includes(name))
   const whole = longer.filter(other => other === name || other.endsWith(`.${name}`) || other.endsWith(`/${name}`))
   const matches = [matchOf(index, whole, NAME_WEIGHT), matchOf(index, longer)].map(each => ({ ...each, forms: [name] }))
-  return { word: name, isExtra: true, isName: true, matches }
+  // Hyphens alone also join plain words, which a page may write apart.
+  const isLacking = !longer.length && /[._/]/.test(name) && name.length <= LONGEST_TERM
+  return { word: name, isExtra: true, isName: true, lackingName: isLacking && written, matches }
+}
+
+// The browser's dictionary lacks many technical words, and gives their characters one by one. Where the site has
+// no pair of them, they are joined into one word that it lacks, so that they do not match inside other words.
+function withUnknownWords(index, words) {
+  const isPair = at => words[at]?.length === 1 && words[at + 1]?.length === 1 && index.termsByWord.has(words[at] + words[at + 1])
+  const isLoose = at => words[at]?.length === 1 && !isPair(at - 1) && !isPair(at)
+  const joined = []
+  words.forEach((word, at) => joined.push(isLoose(at - 1) && isLoose(at) ? joined.pop() + word : word))
+  return joined
 }
 
 // Returns the meanings of a run of unspaced characters, which the browser divides into words.
 function unspacedMeanings(index, run, isWanted) {
-  const words = segments(run).map(word => isWanted(word) ? word : "")
+  const words = withUnknownWords(index, segments(run).map(word => isWanted(word) ? word : ""))
+  const match = (word, weight = 1) => remembered(index, `unspaced ${word} ${weight}`, () => unspacedMatch(index, word, weight))
   return words.flatMap((word, at) => {
     if (!word) return []
-    const next = words[at + 1], own = { word, isExtra: word.length === 1 && Boolean(next || words[at - 1]), matches: [unspacedMatch(index, word)] }
+    const next = words[at + 1], own = { word, isExtra: word.length === 1 && Boolean(next || words[at - 1]), matches: [match(word)] }
     if (!next) return [own]
-    // The browser's dictionary lacks many technical words, and gives their characters one by one.
     const isWord = word.length === 1 && next.length === 1, pair = word.at(-1) + next[0]
-    const joined = unspacedMatch(index, pair, isWord ? 1 : JOINED_WEIGHT)
+    const joined = match(pair, isWord ? 1 : JOINED_WEIGHT)
     return [own, { word: pair, isExtra: !isWord || !joined.postings.size, matches: [joined] }]
   })
 }
@@ -212,10 +236,13 @@ function parse(index, query, keepsStopWords = false) {
   const meanings = pieces.flatMap((piece, at) => {
     if (IS_UNSPACED.test(piece)) return unspacedMeanings(index, piece.slice(0, MOST_WORDS), isWanted)
     const words = piece.split(JOINT), isLast = at === pieces.length - 1 && !/[\s?]$/.test(query)
-    const own = words.flatMap((word, place) => isWanted(word) ? meaningsOf(index, word, isLast && place === words.length - 1) : [])
+    const own = words.flatMap((word, place) => {
+      const isUnfinished = isLast && place === words.length - 1
+      return isWanted(word) ? remembered(index, `word ${word} ${isUnfinished}`, () => meaningsOf(index, word, isUnfinished)) : []
+    })
     const joined = folded(words.length > 1 ? words.join("") : piece + (pieces[at + 1] ?? " "))
     if (own.length && index.termsByWord.has(joined)) own.push({ word: joined, isExtra: true, matches: [matchOf(index, [joined], JOINED_WEIGHT)] })
-    return words.length > 1 ? [nameMeaning(index, folded(piece)), ...own] : own
+    return words.length > 1 ? [remembered(index, `name ${piece}`, () => nameMeaning(index, piece)), ...own] : own
   })
   if (!meanings.length && !keepsStopWords) return parse(index, query, true)
   const different = [...new Map(meanings.map(each => [each.word, each])).values()]
@@ -229,28 +256,31 @@ const rarity = (index, pageCount) => Math.log(1 + (index.pages.length - pageCoun
 const saturated = (count, relativeLength) => count * (K1 + 1) / (count + K1 * (1 - B + B * relativeLength))
 const isFound = meaning => meaning.matches.some(match => match.postings.size)
 
-// Returns each page's BM25 score for a meaning.
-function scoresOf(index, meaning) {
-  const scores = new Map()
-  for (const { postings, weight } of meaning.matches) {
-    const all = [...postings.values()]
-    const [inTitle, inHeading] = [IN_TITLE, IN_HEADING].map(flag => rarity(index, all.filter(each => each.flags & flag).length))
-    for (const [number, { count, flags }] of postings) {
-      const page = index.pages[number]
-      const title = flags & IN_TITLE ? inTitle * saturated(1, page.titleLength / index.usualTitleLength) : 0
-      const heading = flags & IN_HEADING ? inHeading * saturated(1, page.length / index.usualLength) : 0
-      // The title is part of the page's text too.
-      const text = rarity(index, all.length) * saturated(count || flags & IN_TITLE, page.length / index.usualLength)
-      const score = weight * (meaning.isSiteName ? SITE_NAME_WEIGHT : 1) * (TITLE_WEIGHT * title + HEADING_WEIGHT * heading + TEXT_WEIGHT * text)
-      scores.set(number, Math.max(scores.get(number) ?? 0, score))
-    }
-  }
+// Returns each page's BM25 score for a match, by the page's number.
+function scoresOf(index, { postings, weight }) {
+  const scores = new Float64Array(index.pages.length), all = [...postings.values()], inText = rarity(index, all.length)
+  const [inTitle, inHeading] = [IN_TITLE, IN_HEADING].map(flag => rarity(index, all.filter(each => each.flags & flag).length))
+  postings.forEach(({ count, flags }, number) => {
+    const page = index.pages[number]
+    const title = flags & IN_TITLE ? inTitle * saturated(1, page.titleLength / index.usualTitleLength) : 0
+    const heading = flags & IN_HEADING ? inHeading * saturated(1, page.length / index.usualLength) : 0
+    // The title is part of the page's text too.
+    const text = inText * saturated(count || flags & IN_TITLE, page.length / index.usualLength)
+    scores[number] = weight * (TITLE_WEIGHT * title + HEADING_WEIGHT * heading + TEXT_WEIGHT * text)
+  })
   return scores
+}
+
+// Returns a page's score for a meaning: that of its best match. A remembered match keeps its scores.
+function scoreOf(index, page, { matches, isSiteName }) {
+  let best = 0
+  for (const match of matches) best = Math.max(best, (match.scores ??= scoresOf(index, match))[page.number])
+  return best * (isSiteName ? SITE_NAME_WEIGHT : 1)
 }
 
 // Returns an index's results, and the query's words that it does not have as they were typed.
 function rank(index, query) {
-  const meanings = parse(index, query), scores = meanings.map(meaning => scoresOf(index, meaning))
+  const meanings = parse(index, query)
   const words = meanings.filter(each => !each.isExtra), known = words.filter(isFound)
   const doubtful = words.filter(each => each.isGuess || !isFound(each))
   // Guesses alone are no answer, if another word is missing altogether.
@@ -264,12 +294,13 @@ function rank(index, query) {
     return [SAME_NAME, PART_OF_NAME].find((_, at) => name?.matches[at].postings.has(page.number)) ?? 0
   }
   const results = index.pages.flatMap(page => {
+    const tier = tierOf(page), plainScore = sum(meanings.map(meaning => scoreOf(index, page, meaning)))
+    if (!tier && (isHopeless || !plainScore)) return []
     const inTitle = words.filter(word => word.matches[0].postings.get(page.number)?.flags & IN_TITLE).length
     const titleFit = inTitle && inTitle / Math.max(inTitle, page.titleLength) * inTitle / words.length
-    const score = sum(scores.map(each => each.get(page.number) ?? 0)) * (1 + TITLE_FIT_BONUS * titleFit) * page.weight
-    const tier = tierOf(page)
+    const score = plainScore * (1 + TITLE_FIT_BONUS * titleFit) * page.weight
     const covered = words.filter(word => word.matches.some(match => match.postings.has(page.number))).length
-    if (!tier && (isHopeless || !score || (!inTitle && covered < known.length * LEAST_COVERAGE))) return []
+    if (!tier && !inTitle && covered < known.length * LEAST_COVERAGE) return []
     return [{ page, index, meanings, tier, score, isWhole: tier > 0 || covered === words.length }]
   })
   return { results, doubt: doubtful.length / (words.length || 1) }
@@ -282,7 +313,9 @@ function remarksOn({ page, meanings, tier }, query) {
   if (tier === MISTYPED_TITLE && (lacking.length || corrections.size)) return { correction: page.title }
   if (tier) return {}
   const correction = corrections.size ? folded(query).replace(/[\p{L}\p{M}\p{N}]+/gu, word => corrections.get(word) ?? word) : ""
-  return { correction, lacking: lacking.map(each => each.word).join(" ") }
+  const names = meanings.filter(each => each.lackingName)
+  const told = [...names, ...lacking].filter(each => !names.some(name => name !== each && name.word.includes(each.word)))
+  return { correction, lacking: told.map(each => each.lackingName || each.word).join(" ") }
 }
 
 // Searches the reader's own scope. Another takes its place only if that has every word as it was typed,

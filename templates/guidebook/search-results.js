@@ -36,11 +36,14 @@ function currentScopes({ scopes, versions, words }) {
 function statusOf(found, results, words) {
   const filled = (text, query) => query && text.replace("{query}", () => query)
   const count = results.length > 1 ? words.many.replace("#", results.length) : results.length ? words.one : words.none
-  const isPartial = !results.some(each => each.isWhole)
+  const hasWhole = some => some.some(each => each.isWhole)
+  const partial = !hasWhole(results) && (hasWhole(found.results) ? words.wholeElsewhere : words.partial)
   const remarks = results.length
-    ? [found.notice, filled(words.corrected, found.correction), filled(words.lacking, found.lacking) || (isPartial && words.partial)]
+    ? [found.notice, filled(words.corrected, found.correction), filled(words.lacking, found.lacking) || partial]
     : [found.results.length && words.elsewhere]
-  return [count, remarks.filter(Boolean).join(" ")].filter(Boolean).join(". ")
+  // A full-width stop brings its own space.
+  const told = remarks.filter(Boolean).join(" ").replaceAll("。 ", "。")
+  return told ? words.status.replace("{count}", () => count).replace("{remarks}", () => told) : count
 }
 
 // Takes over a search box. Returns a function that shows the results of what the box holds.
@@ -56,8 +59,9 @@ export function connect(engine, box, settings, close) {
   }, TYPING_PAUSE_MS))
   const item = result => {
     const { page } = result
+    const trail = [page.chapters.join(" › ") || (page.isPost && words.posts), page.date].filter(Boolean).join(" · ")
     const article = element("div", "md-search-result__article md-typeset",
-      element("div", "gb-trail", page.chapters.join(" › ")), element("div", "gb-found", ...marked(engine, page.title, engine.wordsOf(result))))
+      element("div", "gb-trail", trail), element("div", "gb-found", ...marked(engine, page.title, engine.wordsOf(result))))
     const link = Object.assign(element("a", "md-search-result__link", article), { href: page.url, target: "_self" })
     let request, passage
     const complete = () => request ??= engine.passageOf(result).then(found => {

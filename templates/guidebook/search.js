@@ -9,8 +9,8 @@ for (const box of document.querySelectorAll(".gb-search")) {
   const setOpen = isOpen => toggle.checked === isOpen || toggle.click()
 
   let show, pending
-  const refresh = () => pending = modules()
-    .then(([engine, display]) => (show ??= display.connect(engine, box, settings, () => setOpen(false)))())
+  const start = () => modules().then(([engine, display]) => (show ??= display.connect(engine, box, settings, () => setOpen(false)))())
+  const refresh = () => pending = (show ?? start)()
     .catch(() => box.querySelector("[role=status]").textContent = settings.words.failed)
 
   input.addEventListener("focus", () => { setOpen(true); pending ?? refresh() })

@@ -38,7 +38,7 @@ PAGES = {
 @pytest.fixture(scope="module")
 def origin(tmp_path_factory):
     chinese = {
-        "setup/install.md": "# 安装\n挖坑并安装衬垫。",
+        "setup/install.md": "# 安装\n挖坑并安装衬垫。下载图纸。",
         "care/feeding.md": "# 喂食\n如何喂鱼？如何选饲料？",
     }
     post = "---\ndate: 2026-01-01\n---\n# Our installation\nWe install the liner, and install it again."
@@ -95,6 +95,17 @@ def test_questions_find_their_answers(page):
     expect(status(page)).to_contain_text("No page has “lake”")
     page.goto("zh/docs/setup/install/")
     assert ask(page, "如何安装衬垫").all_text_contents() == ["安装"]
+    assert [ask(page, each).all_text_contents() for each in ("下载", "卸载")] == [["安装"], []]
+    ask(page, "如何卸载衬垫")
+    expect(status(page)).to_have_text("找到 1 个符合条件的结果。没有页面包含“卸载”。")
+
+
+def test_a_name_that_the_site_lacks_is_reported(page):
+    for name in ("PumpDepth", "pump.depth"):
+        expect(ask(page, name)).to_have_text(["Values"])
+        expect(status(page)).to_have_text(f"1 matching document. No page has “{name}”.")
+    ask(page, "maxDepth")
+    expect(status(page)).to_have_text("1 matching document")
 
 
 def test_a_result_opens_at_its_text(page):
@@ -121,6 +132,24 @@ def test_more_results_and_one_part(page):
     expect(page.locator(".gb-search select")).to_be_focused()
     page.select_option(".gb-search select", "Posts")
     expect(results).to_have_text(["Our installation"])
+    expect(page.locator(".gb-search .gb-trail")).to_have_text("Posts · January 1, 2026")
+    ask(page, "liner hole")
+    expect(status(page)).to_contain_text("Only other parts of the site have all of these words.")
+    ask(page, "liner lilies")
+    expect(status(page)).to_contain_text("No page has all of these words.")
+
+
+def test_choosing_a_version_on_a_post_stays_there(page):
+    page.goto("blog/news/")
+    for version, folder in (("1.0", "docs/1.0"), ("2.0", "docs")):
+        page.click(".gb-menu--version summary")
+        with page.expect_event("load"):
+            page.click(f".gb-menu--version a:text-is('{version}')")
+        expect(page.locator(".gb-menu--version summary")).to_have_text(version)
+        expect(page).to_have_url("blog/news/")
+        ask(page, "dig a hole")
+        assert f"/{folder}/setup/" in page.locator(".md-search-result__link").first.get_attribute("href")
+        page.keyboard.press("Escape")
 
 
 def test_the_blog_searches_the_version_that_its_header_names(page):

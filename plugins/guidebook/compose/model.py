@@ -131,6 +131,8 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     sharing: Sharing | None = None
     # The date of its last change, formatted for readers.
     changed: str = ""
+    # A post's date, formatted for readers.
+    published: str = ""
     # The index of the top link to highlight.
     top_link: int | None = None
     # The file name of its Markdown copy.

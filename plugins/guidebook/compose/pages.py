@@ -152,6 +152,8 @@ class PageComposer:
             facts["language"] = page.original.language
         if self._options.last_changed and (day := last_change(page.guide, self._days)):
             facts["changed"] = spelled(day, page.edition.language, self._book.project.cache)
+        if (post := self._contents.blogs.posts.get(page.id)) and post.date:
+            facts["published"] = spelled(post.date.date(), page.edition.language, self._book.project.cache)
         if self._options.llms and not page.guide.visibility.is_hidden:
             facts["markdown_file"] = encoded(markdown_of(page.address).rpartition("/")[2])
         return facts

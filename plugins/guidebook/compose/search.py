@@ -50,6 +50,7 @@ class SearchPage(Struct, frozen=True):
     sections: list[Section]
     language: str = "en"
     is_post: bool = False
+    published: str = ""
 
 
 class _Indexed(Struct, frozen=True):
@@ -95,6 +96,7 @@ def search_page(
         sections=sections,
         language=page.language,
         is_post=page.kind == "post",
+        published=written.text(page.published),
     )
 
 
@@ -120,7 +122,7 @@ def search_files(pages: list[SearchPage], site_name: str, cache: Cache) -> dict[
             texts, size = [*texts, {}], 0
         texts[-1][place], size = found.sections, size + found.size
         about = (encoded(page.address), page.title, page.trail, page.series, page.weight)
-        listed.append((*about, len(texts) - 1, found.length, int(page.is_post)))
+        listed.append((*about, len(texts) - 1, found.length, int(page.is_post), page.published))
     files = {f"search/text-{place}.json": msgspec.json.encode(each) for place, each in enumerate(texts)}
     languages = {each.language for each in pages}
     index = {
