@@ -4,6 +4,7 @@ import json
 from itertools import accumulate, islice
 
 from guidebook.compose.search import SEARCH_INDEX, SearchPage, search_files
+from guidebook.reading.markdown.model import Section
 from guidebook.support.cache import Cache
 
 
@@ -26,6 +27,21 @@ def test_each_term_lists_its_pages_and_each_stem_its_words(tmp_path):
         "级队": [3],
         "队列": [3],
     }
+
+
+def test_a_level_has_the_count_and_the_flags_also_from_the_cache(tmp_path):
+    text = "ant " * 40 + "bee bee. cod"
+    pages = [SearchPage("empty/", "", [], "", 1, [], [])] * 300
+    pages.append(SearchPage("p/", "Ant elk", [], "", 1, ["ant", "cod"], [Section("", "", text)]))
+    for _ in ("cold", "cached"):
+        index = json.loads(search_files(pages, "Pond", Cache(tmp_path))[SEARCH_INDEX])
+        assert (index["terms"], index["gaps"]) == ("ant bee cod elk", [300] * 4)
+        assert [divmod(ord(each) - ord("0"), 4) for each in index["levels"]] == [
+            (7, 3),
+            (2, 0),
+            (1, 2),
+            (0, 1),
+        ]
 
 
 def test_a_pages_boost_is_its_weight(site):

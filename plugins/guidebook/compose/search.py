@@ -4,11 +4,12 @@
 """
 
 import re
+import struct
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from html import unescape
-from itertools import accumulate, chain
+from itertools import accumulate, chain, repeat
 from operator import sub
 from typing import Any
 
@@ -32,8 +33,12 @@ _TEXT_FILE_BYTES = 30_000
 _IN_TITLE, _IN_HEADING, _COUNT_SHIFT = 1, 2, 2
 _COUNTS = (0, 1, 2, 3, 5, 8, 14, 30)
 _FIRST_CODE = ord("0")
-_LEVELS = [(bisect(_COUNTS, count) - 1) << _COUNT_SHIFT for count in range(_COUNTS[-1])]
+_LEVELS = {count: (bisect(_COUNTS, count) - 1) << _COUNT_SHIFT for count in range(_COUNTS[-1])}
 _TOP_LEVEL = (len(_COUNTS) - 1) << _COUNT_SHIFT
+_LEVEL_COUNT = len(_COUNTS) << _COUNT_SHIFT
+# While the index is built, a posting is a page's number and a level's code. As bytes, they are joined and
+# sliced without an object for each.
+_POSTING = struct.Struct("IB3x")
 # Posts, lists and standalone pages such as case studies mention what a guide explains.
 _MENTION_KINDS, _MENTION_WEIGHT = ("post", "listing", "standalone"), 0.6
 _TAG = re.compile("<[^>]*>")
@@ -59,10 +64,11 @@ class _Indexed(Struct, frozen=True):
     size: int
     # The number of terms in its text.
     length: int
-    # The code of each term's posting.
-    levels: dict[str, int]
-    # `STEM WORD` for each of its words.
-    forms: list[str]
+    # Its terms, with spaces between them, and the level of each. One string is cached faster than many.
+    terms: str
+    levels: bytes
+    # `STEM WORD` for each of its words, one on each line.
+    forms: str
 
 
 def search_page(
@@ -110,14 +116,15 @@ def trails_of(entries: Iterable[NavEntry], above: tuple[str, ...] = ()) -> Itera
 
 def search_files(pages: list[SearchPage], site_name: str, cache: Cache) -> dict[str, bytes]:
     calls = [(each.title, each.trail, each.tags, each.sections, each.language) for each in pages]
-    # For each term, a page's number and then the term's level in it, for one page after the other.
-    postings: dict[str, list[int]] = defaultdict(list)
+    # For each term, its postings, for one page after the other.
+    postings: dict[str, bytearray] = defaultdict(bytearray)
     texts: list[dict[int, list[tuple[str, str, str]]]] = [{}]
     listed, forms, size = [], set[str](), 0
     for place, (page, found) in enumerate(zip(pages, cache.map(_Indexed, _indexed, calls), strict=True)):
-        for term, level in found.levels.items():
-            postings[term] += place, level
-        forms.update(found.forms)
+        own = [_POSTING.pack(place, _FIRST_CODE + level) for level in range(_LEVEL_COUNT)]
+        for term, level in zip(found.terms.split(" "), found.levels, strict=False):
+            postings[term] += own[level]
+        forms.update(found.forms.splitlines())
         if size + found.size > _TEXT_FILE_BYTES and texts[-1]:
             texts, size = [*texts, {}], 0
         texts[-1][place], size = found.sections, size + found.size
@@ -137,7 +144,7 @@ def search_files(pages: list[SearchPage], site_name: str, cache: Cache) -> dict[
     return files | {SEARCH_INDEX: msgspec.json.encode(index)}
 
 
-def _packed(postings: dict[str, list[int]], forms: set[str]) -> dict[str, object]:
+def _packed(postings: dict[str, bytearray], forms: set[str]) -> dict[str, object]:
     """Return the terms with their pages and levels, in the shape that compresses best."""
     words: dict[str, str] = {}
     for form in sorted(forms):
@@ -145,10 +152,10 @@ def _packed(postings: dict[str, list[int]], forms: set[str]) -> dict[str, object
         words[stem] = f"{words[stem]},{word}" if stem in words else word
     terms = sorted(postings)
     lists = [postings[term] for term in terms]
-    numbers = list(chain.from_iterable(lists))
-    places = numbers[::2]
+    joined = b"".join(lists)
+    places = memoryview(joined).cast("I")[::2].tolist()
     gaps = list(map(sub, places, chain([0], places)))
-    counts = [len(each) // 2 for each in lists]
+    counts = [len(each) // _POSTING.size for each in lists]
     for start in accumulate(counts[:-1]):
         gaps[start] = places[start]
     return {
@@ -158,7 +165,7 @@ def _packed(postings: dict[str, list[int]], forms: set[str]) -> dict[str, object
         "counts": counts,
         # Each page's number, less that of the term's previous page.
         "gaps": gaps,
-        "levels": bytes(numbers[1::2]).decode(),
+        "levels": joined[4 :: _POSTING.size].decode(),
     }
 
 
@@ -169,16 +176,18 @@ def _indexed(
     headings = [heading for _, heading, _ in plain]
     text = " ".join([*headings, *(text for _, _, text in plain)])
     counts, forms = terms_of(text, language)
-    levels = {
-        term: _FIRST_CODE + (_LEVELS[count] if count < len(_LEVELS) else _TOP_LEVEL)
-        for term, count in counts.items()
-    }
+    length = counts.total()
+    # The few terms of the title and the headings are taken out of the counts, to add their flags.
+    flagged: dict[str, int] = {}
     for flag, labels in ((_IN_TITLE, [title, *trail[-1:]]), (_IN_HEADING, [*trail[:-1], *tags, *headings])):
         terms, more_forms = terms_of(" ".join(labels), language)
         forms |= more_forms
         for term in terms:
-            levels[term] = levels.get(term, _FIRST_CODE) + flag
-    return _Indexed(plain, len(text.encode()), counts.total(), levels, list(forms))
+            flagged[term] = flag + (flagged.get(term) or _LEVELS.get(counts.pop(term, 0), _TOP_LEVEL))
+    levels = bytes(chain(map(_LEVELS.get, counts.values(), repeat(_TOP_LEVEL)), flagged.values()))
+    return _Indexed(
+        plain, len(text.encode()), length, " ".join([*counts, *flagged]), levels, "\n".join(forms)
+    )
 
 
 def _plain(html: str) -> str:

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from itertools import chain
-from operator import add, itemgetter
+from operator import itemgetter
 
 import Stemmer
 import stopwords
@@ -22,6 +22,7 @@ from guidebook.support.languages import words_for
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # Half-width kana become the usual ones when they are normalised.
 _UNSPACED_RUN = re.compile(f"([{_UNSPACED}\uff66-\uff9f]+)")
+_PAIR = re.compile("(?=([^ ]{2}))")
 # Turns the punctuation that is in no name into spaces.
 _SPACES = bytes(
     code if code > 127 or chr(code).isalnum() or chr(code) in "._/-" else 32 for code in range(256)
@@ -51,8 +52,8 @@ def terms_of(text: str, language: str) -> tuple[Counter[str], set[str]]:
     counts = Counter[str]()
     if not text.isascii():
         parts = _UNSPACED_RUN.split(text)
-        text, runs = " ".join(parts[::2]), unicodedata.normalize("NFKC", " ".join(parts[1::2])).split()
-        counts.update(chain.from_iterable(map(add, run, run[1:]) for run in runs))
+        text, runs = " ".join(parts[::2]), unicodedata.normalize("NFKC", " ".join(parts[1::2]))
+        counts.update(_PAIR.findall(runs))
     chunks = text.encode(errors="replace").translate(_SPACES).split()
     analyses = list(map(_analyser(_primary(language)), chunks))
     counts.update(chain.from_iterable(map(itemgetter(0), analyses)))
@@ -120,6 +121,9 @@ def _analyser(language: str) -> Callable[[bytes], _Analysis]:
     def of_chunk(chunk: bytes) -> _Analysis:
         if chunk.isalnum():
             return of_word(chunk.decode())
+        # Most other chunks are a word at the end of a sentence.
+        if (bare := chunk.strip(b"._/-")).isalnum():
+            return of_word(bare.decode())
         terms, forms = [], list[str]()
         for name in _NAME.findall(unicodedata.normalize("NFKC", chunk.decode())):
             words = _JOINT.split(name)
