@@ -44,11 +44,12 @@ def test_old_links_to_a_renamed_heading_and_a_moved_section(site, visit, feature
 @pytest.fixture
 def editions(site):
     pages = {"a.md": long_page("One", "Two", "Three")}
+    newer = {"a.md": pages["a.md"] + "\nStorks."}
     translated = {"a.md": "# 页\n" + "".join(f"## {title}\n{'这是正文。' * 600}\n" for title in "一二三")}
     lesson = {"repo": "lessons", "into": "lessons", "url": "{language}/{page}", "versioned": False}
     return versioned(
         site,
-        {"next": pages, "2.0": pages, "1.0": pages, "1.0/zh": translated},
+        {"next": pages, "2.0": newer, "1.0": pages, "1.0/zh": translated},
         files={"lessons/first.md": "# First\n[The guide](/docs/a)"},
         sources={"up": {"repo": "up", "format": "docusaurus"}, "lessons": lesson},
         mkdocs=themed() | {"site_name": "Volcano"},
@@ -98,8 +99,9 @@ def test_the_header_shows_the_version_that_links_use_and_search_is_never_redirec
         page.goto("lessons/first/")
         expect(page.locator(".gb-menu--version summary")).to_have_text("1.0")
         page.keyboard.press("/")
-        page.keyboard.type("Three")
-        expect(page.locator(".gb-search")).to_have_attribute("data-shown", "Three")
+        # Only the default version has this word.
+        page.keyboard.type("Storks")
+        expect(page.locator(".gb-search")).to_have_attribute("data-shown", "Storks")
         page.locator(".md-search-result__link[href*='/docs/a/']").click()
         page.wait_for_url("**/docs/a/**", wait_until="networkidle")
         expect(page.locator(".gb-menu--version summary")).to_have_text("2.0")
