@@ -8,6 +8,7 @@ from markdown_it.utils import read_fixture_file
 from selectolax.lexbor import LexborHTMLParser
 
 from guidebook.config.options import DiagramOptions
+from guidebook.errors import TextError
 from guidebook.extensions.volcano.picture import picture_of
 from guidebook.support.languages import words_for
 from tests.support.rendering import article_of, html_of
@@ -72,7 +73,10 @@ def test_each_mistake_is_reported_at_its_line():
         (59, 'queue "vision": Volcano has no field "spec.capabilty"; did you mean "capability"?'),
         (70, 'the key "queues" appears twice'),
         (78, 'reclaimable is "flase", which is neither true nor false, and is read as true'),
-        (85, 'queue "a": deserved nvidia.com/gpu 500m is no whole number, as an extended resource must be'),
+        (
+            85,
+            'queue "a": deserved nvidia.com/gpu 500m is no whole number, as pods and extended resources must be',
+        ),
     ]
 
 
@@ -219,11 +223,45 @@ def test_a_fence_draws_the_list_in_the_file_that_it_names(site):
     site.make({"a.md": "# A\n\n```queue-tree file=queues.yaml\n```\n", "queues.yaml": CLUSTER}).build()
     assert site.texts("/a/", ".gb-numbers small") == [
         "priority 5",
-        "weight 3: 75%",
+        "weight 3: 100%",
         "Closed",
-        "weight 1: 25%",
     ]
     assert "7" in site.texts("/a/", ".gb-numbers td")
+
+
+QUESTION = """queues: {a: {pending: {dive: {cpu: 2}}}, b: {running: {wade: {cpu: 8}}}}
+reclaim: {pending: dive, victim: wade}
+"""
+
+
+def test_a_question_after_pasted_output_is_answered_with_or_without_dashes():
+    assert picture(CLUSTER + QUESTION).answer == picture(f"{CLUSTER}---\n{QUESTION}").answer != ""
+    assert "reclaim" in picture(CLUSTER + "reclam: {}").faults[0]
+
+
+def test_a_queue_that_the_manifests_lack_gets_no_verdict():
+    with pytest.raises(TextError, match='no manifest declares the queue "otters"'):
+        picture(CLUSTER + QUESTION.replace(" b:", " otters:"))
+    assert "otters" in picture(CLUSTER + "queues: {otters: {running: {wade: {cpu: 8}}}}").faults[0]
+
+
+def test_pods_are_whole_and_bytes_are_readable():
+    shown = picture(
+        """
+cluster: {memory: 263921584Ki, pods: 9}
+queues:
+  a: {deserved: {memory: 68719476736, pods: 2.5}, running: {wade: {memory: 12884901888}}}
+  b: {deserved: {memory: 8000000000}, guarantee: {memory: 8000000001}}
+"""
+    )
+    cells = [entry.lines[0].cells for entry in shown.entries]
+    assert [cells[0]["capability"], cells[1]["deserved"], cells[1]["allocated"]] == [
+        "≈251.7Gi",
+        "64Gi",
+        "12Gi",
+    ]
+    assert cells[2]["deserved"] == "8G"
+    assert "2.5" in shown.faults[0]
 
 
 def test_a_fence_does_not_draw_a_hidden_file(site):

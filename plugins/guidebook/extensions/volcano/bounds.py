@@ -10,8 +10,8 @@ from guidebook.extensions.volcano.hierarchy import ROOT, Queue, Queues
 from guidebook.extensions.volcano.quantities import ZERO, Resources, amount_of, total
 from guidebook.support.languages import Words, built_in_words, say
 
-# Kubernetes treats any resource outside its own domain as extended.
-_EXTENDED_RESOURCE = re.compile(r"(?!.*kubernetes\.io/).[^/\n]*+/.+")
+# Kubernetes counts pods and extended resources, which are those outside its own domain, in whole numbers.
+_WHOLE_RESOURCE = re.compile(r"pods|(?!.*kubernetes\.io/).[^/\n]*+/.+")
 
 
 class Fault(Struct, frozen=True):
@@ -64,7 +64,10 @@ def _own_faults(queue: Queue, inherited: Resources) -> Iterator[Fault]:
     ):
         for resource, amount in getattr(queue, field).items():
             if resource in limits and amount.value > limits[resource].value:
-                values = {"resource": resource, "amount": amount, "limit": limits[resource]}
+                shown = [str(amount), str(limits[resource])]
+                # Rounding must not make them look equal.
+                shown = [amount.exact, limits[resource].exact] if shown[0] == shown[1] else shown
+                values: dict[str, object] = {"resource": resource, "amount": shown[0], "limit": shown[1]}
                 yield Fault(queue.name, reason, values, field)
 
 
@@ -73,7 +76,7 @@ def _fractions(queue: Queue) -> Iterator[Fault]:
     amounts += [(field, pod.requests) for field in ("running", "pending") for pod in getattr(queue, field)]
     for field, resources in amounts:
         for resource, amount in resources.items():
-            if amount.value.denominator != 1 and _EXTENDED_RESOURCE.fullmatch(resource):
+            if amount.value.denominator != 1 and _WHOLE_RESOURCE.fullmatch(resource):
                 values = {"resource": resource, "amount": amount}
                 yield Fault(queue.name, "fraction", values, field, code="queue-suspect")
 

@@ -92,15 +92,17 @@ def allocations(queues: Queues) -> dict[str, Resources]:
 
 
 def weighted_shares(queues: Queues) -> dict[str, int]:
-    """Return each queue's share among its siblings in percent, if the tree has only weights."""
+    """Return each queue's share among its siblings in percent, if the tree has only weights.
+
+    Volcano shares the cluster among the queues that have jobs, and a closed one can get none.
+    """
     if any(each.deserved for each in queues.values()) or not any(each.weight for each in queues.values()):
         return {}
-    return {
-        queue.name: round(100 * (queue.weight or 1) / whole)
-        for siblings in children(queues).values()
-        if (whole := sum(each.weight or 1 for each in siblings))
-        for queue in siblings
-    }
+    shares: dict[str, int] = {}
+    for siblings in children(queues).values():
+        weights = {each.name: each.weight or 1 for each in siblings if each.state != "Closed" or each.running}
+        shares |= {name: round(100 * weight / sum(weights.values())) for name, weight in weights.items()}
+    return shares
 
 
 def excess(queue: Queue, allocated: Resources) -> Resources:

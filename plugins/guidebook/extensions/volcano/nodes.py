@@ -53,7 +53,7 @@ def known_fields(node: yaml.Node, known: tuple[str, ...]) -> dict[str, yaml.Node
 
 def resources_of(node: yaml.Node | None) -> Resources:
     return {
-        text_of(name): parse_quantity(text_of(amount))
+        text_of(name): parse_quantity(text_of(amount), text_of(name))
         or refuse(amount, f'{text_of(name)}: "{text_of(amount)}" is no quantity such as 500m or 4Gi')
         for name, amount in pairs_of(node)
     }

@@ -39,6 +39,7 @@ _QUEUE_KEYS = (
 )
 _RECLAIM_KEYS = ("pending", "victim", "ancestorReclaimLevel", "expect")
 _MANIFEST_KEYS = ("apiVersion", "kind", "metadata", "spec", "status")
+_LIST_KEYS = ("apiVersion", "kind", "metadata", "items")
 _SPEC_KEYS = (
     *("parent", "deserved", "guarantee", "capability", "reclaimable"),
     *("affinity", "dequeueStrategy", "extendClusters", "priority", "type", "weight"),
@@ -87,21 +88,11 @@ def is_queue_manifest(document: yaml.Node) -> bool:
 def read_tree(documents: Iterable[yaml.Node]) -> QueueTree:
     """Read a queue tree. Manifests of other kinds are passed over, and noted."""
     tree = QueueTree()
-    short_forms = []
-    for document in manifests_in(documents):
-        kind = fields_of(document).get("kind")
-        if is_queue_manifest(document):
-            _add_manifest(tree, document)
-        elif kind is None and document.value:
-            short_forms.append(known_fields(document, _TOP_KEYS))
-        else:
-            if kind:
-                is_near = text_of(kind) != "Queue" and is_near_miss(text_of(kind), "Queue")
-                tree.note(kind, "near_kind" if is_near else "passed_over", kind=text_of(kind))
-            continue
-        for key in (key for node in all_nodes(document) for key in repeated_keys(node)):
-            tree.note(key, "repeated_key", key=key.value)
+    short_forms = [fields for document in documents if (fields := _add_document(tree, document))]
+    has_manifests = bool(tree.queues)
     for fields in short_forms:
+        if has_manifests:
+            _note_unknown_queues(tree, fields.get("queues"))
         if "cluster" in fields:
             root = tree.queues.get(ROOT, Queue(ROOT))
             tree.queues[ROOT] = replace(root, capability=_capability(fields["cluster"]))
@@ -116,7 +107,44 @@ def read_tree(documents: Iterable[yaml.Node]) -> QueueTree:
     for fields in short_forms:
         if "reclaim" in fields:
             tree.question = _question(tree.queues, fields["reclaim"])
+            for slip in (each for each in tree.slips if each.reason in ("near_queue", "unknown_queue")):
+                if slip.queue in (tree.question.asking, tree.question.giving):
+                    raise TextError(slip.describe(), tree.line_of(slip))
     return tree
+
+
+def _add_document(tree: QueueTree, document: yaml.Node) -> dict[str, yaml.Node]:
+    """Add a document's manifests to the tree, and return its keys of the short form."""
+    fields, manifests = fields_of(document), list(manifests_in([document]))
+    is_short = "kind" not in fields and bool(document.value)
+    is_list = manifests != [document]
+    for manifest in () if is_short else manifests:
+        if is_queue_manifest(manifest):
+            _add_manifest(tree, manifest)
+        elif kind := fields_of(manifest).get("kind"):
+            is_near = text_of(kind) != "Queue" and is_near_miss(text_of(kind), "Queue")
+            tree.note(kind, "near_kind" if is_near else "passed_over", kind=text_of(kind))
+    if is_list:
+        _note_unknown_fields(tree, "", "", document, (*_LIST_KEYS, *_TOP_KEYS))
+    read = [document] if is_short else filter(is_queue_manifest, manifests)
+    for node in [*([document] if is_list else []), *(node for each in read for node in all_nodes(each))]:
+        for key in repeated_keys(node):
+            tree.note(key, "repeated_key", key=key.value)
+    # The short form may follow pasted output without `---`.
+    return (
+        known_fields(document, _TOP_KEYS)
+        if is_short
+        else {key: fields[key] for key in _TOP_KEYS if key in fields}
+    )
+
+
+def _note_unknown_queues(tree: QueueTree, node: yaml.Node | None) -> None:
+    """Note pods that the short form gives to a queue which the manifests lack."""
+    for key, value in pairs_of(node):
+        name, fields = text_of(key), fields_of(value)
+        is_near = any(is_near_miss(name, each) for each in tree.queues)
+        if name not in tree.queues and fields and fields.keys() <= {"running", "pending"} and not is_near:
+            tree.note(key, "unknown_queue", name)
 
 
 def _count_pods(queues: Queues) -> None:
@@ -132,7 +160,7 @@ def _add_manifest(tree: QueueTree, document: yaml.Node) -> None:
     if not name:
         refuse(document, "a Queue needs metadata.name")
     spec = fields_of(fields.get("spec"))
-    _note_unknown_fields(tree, name, "", document, _MANIFEST_KEYS)
+    _note_unknown_fields(tree, name, "", document, (*_MANIFEST_KEYS, *_TOP_KEYS))
     _note_unknown_fields(tree, name, "spec.", fields.get("spec"), _SPEC_KEYS)
     if (guarantee := spec.get("guarantee")) and guarantee.value and set(fields_of(guarantee)) != {"resource"}:
         tree.note(guarantee, "bare_guarantee", name)

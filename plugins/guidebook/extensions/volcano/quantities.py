@@ -11,29 +11,48 @@ _QUANTITY = re.compile(
     r"(\+?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30}))(?:([KMGTPE]i|[numkMGTPE])|[eE]([-+]?\d{1,2}))?"
 )
 _POWERS = {"n": -3, "u": -2, "m": -1, "k": 1, "K": 1, "M": 2, "G": 3, "T": 4, "P": 5, "E": 6}
+_LADDERS = (("Ki", "Mi", "Gi", "Ti", "Pi", "Ei"), ("k", "M", "G", "T", "P", "E"))
+# From this figure on, a larger unit is easier to read.
+_LONG = 10_000
+_IN_BYTES = re.compile(r"memory|(ephemeral-)?storage|hugepages-.*")
 
 
 class Quantity(Struct, frozen=True):
     value: Fraction
-    # The suffix that it was written with, and is shown with.
+    # The suffix that it was written with. It is shown with a larger one if its figure would be too long.
     unit: str = ""
 
     def __str__(self) -> str:
-        return f"{self._scaled().normalize():f}{self.unit}"
+        return self.exact if self._shown_unit == self.unit else self._in(self._shown_unit)
+
+    @property
+    def exact(self) -> str:
+        return f"{self._scaled(self.unit).normalize():f}{self.unit}"
 
     def like(self, limit: "Quantity | None") -> str:
         """Format the quantity in the unit of its limit, rounding if needed."""
-        if limit is None:
+        if limit is None or not limit.value or self._scaled(limit._shown_unit) >= _LONG:
             return str(self)
-        exact = Quantity(self.value, limit.unit)._scaled()
-        if (exact * 1000) % 1 == 0:
-            return f"{exact.normalize():f}{limit.unit}"
-        rounded = Decimal(f"{exact:.2f}" if exact >= 1 else f"{exact:.2g}")
+        shown = self._in(limit._shown_unit)
         # Rounding must not make it look equal to the limit.
-        return str(self) if rounded == limit._scaled() else f"≈{rounded.normalize():f}{limit.unit}"
+        is_confusable = self.value != limit.value and shown.lstrip("≈") == str(limit).lstrip("≈")
+        return self.exact if is_confusable else shown
 
-    def _scaled(self) -> Decimal:
-        scaled = self.value / _scale(self.unit)
+    @property
+    def _shown_unit(self) -> str:
+        units = next((each for each in _LADDERS if self.unit in each), ())
+        if not units or self._scaled(self.unit) < _LONG:
+            return self.unit
+        return [each for each in units if self._scaled(each) >= 1][-1]
+
+    def _in(self, unit: str) -> str:
+        exact = self._scaled(unit)
+        if (exact * 1000) % 1 == 0:
+            return f"{exact.normalize():f}{unit}"
+        return f"≈{Decimal(f'{exact:.2f}' if exact >= 1 else f'{exact:.2g}').normalize():f}{unit}"
+
+    def _scaled(self, unit: str) -> Decimal:
+        scaled = self.value / _scale(unit)
         return Decimal(scaled.numerator) / scaled.denominator
 
 
@@ -41,12 +60,15 @@ Resources = dict[str, Quantity]
 ZERO = Quantity(Fraction(0))
 
 
-def parse_quantity(text: str) -> Quantity | None:
+def parse_quantity(text: str, resource: str = "") -> Quantity | None:
     match = _QUANTITY.fullmatch(text.strip())
     if not match:
         return None
     unit = match[2] or ""
-    return Quantity(Fraction(match[1]) * _scale(unit) * Fraction(10) ** int(match[3] or 0), unit)
+    value = Fraction(match[1]) * _scale(unit) * Fraction(10) ** int(match[3] or 0)
+    if unit in ("", "m") and value >= _LONG and _IN_BYTES.fullmatch(resource):
+        unit = "k" if value % 1_000_000 == 0 and value % 2**20 else "Ki"
+    return Quantity(value, unit)
 
 
 def amount_of(resources: Resources, name: str) -> Fraction:
