@@ -48,9 +48,10 @@ def main(repo: str, folder: str, *versions: str) -> None:
         for kind, paths in kinds_at(repo, folder, ref).items():
             now[kind] = {path: earlier[kind].get(path, name) if kind in earlier else "" for path in paths}
             page = LexborHTMLParser(Path(pages, kind, "index.html").read_text())
-            traits = dict(
-                zip((each.id for each in page.css(".gb-field")), page.css(".gb-field + ul"), strict=True)
-            )
+            rows = page.css(".gb-tree .gb-row")
+            if paths and not rows:
+                sys.exit(f"{pages}/{kind} has no tree of fields; is it a redirect?")
+            traits = {row.css(".gb-field")[0].id: row.css(".gb-traits")[0] for row in rows}
             embedded = tuple(f"{path}." for path, each in traits.items() if each.css("a"))
             for path in (each for each in paths if not each.startswith(embedded)):
                 said = re.findall(r"since (\S+)", traits[path].text()) if path in traits else []
