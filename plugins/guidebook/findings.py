@@ -33,6 +33,7 @@ DEFAULT_SEVERITIES: Mapping[str, Severity] = MappingProxyType(
         "source-missing": "error",
         "lfs-pointer": "warning",
         "unsupported-syntax": "warning",
+        "diagram-text": "warning",
         "front-matter": "warning",
         "translation-stale": "warning",
         "translation-orphan": "warning",

@@ -113,12 +113,19 @@ def test_a_large_tree_fits_and_a_wide_diagram_says_that_it_scrolls(site, visit, 
         assert not page.locator(".gb-numbers").evaluate(SCROLLS)
 
 
-def test_without_javascript_a_diagram_opens_fitted_and_its_text_can_be_selected(site, visit):
-    with visit(site.make({"a.md": WIDE}), java_script_enabled=False, viewport=PHONE) as page:
+@pytest.mark.parametrize("direction", ["LR", "TD"])
+def test_without_javascript_a_diagram_opens_no_smaller_and_its_text_can_be_selected(site, visit, direction):
+    site.make({"a.md": WIDE.replace("LR", direction)})
+    with visit(site, java_script_enabled=False, viewport=PHONE) as page:
         page.goto("a/")
+        nodes = page.locator(".node")
+        before = nodes.first.bounding_box()["width"]
         page.get_by_role("button", name="Enlarge").click()
-        for node in page.locator(".node").all():
-            expect(node).to_be_in_viewport(ratio=0.99)
+        assert nodes.first.bounding_box()["width"] >= before - 0.1
+        for node in (nodes.first, nodes.last):
+            node.scroll_into_view_if_needed()
+            expect(node).to_be_in_viewport(ratio=0.9)
+            expect(page.get_by_role("button", name="Close")).to_be_in_viewport()
         expect(page.get_by_role("button", name="Zoom in")).to_be_hidden()
         page.keyboard.press("Escape")
         page.locator("tspan tspan", has_text="Stage").first.dblclick()

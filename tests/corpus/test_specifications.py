@@ -6,11 +6,13 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 
 from guidebook.reading.markdown.commonmark import gfm_parser
-from tests.support.browsing import diagram_faults, figures_page
+from tests.support.browsing import diagram_faults, figures_page, misfits
 from tests.support.rendering import article_of, html_of
 
 # docs/markdown.md gives the reasons.
 KNOWN_DIFFERENCES = {616, 619, 620, 628, 645, 646, 653}
+# How many of Mermaid's examples fail `misfits` when mermaid.js 11.17.2 draws them with its defaults.
+CRAMPED_IN_MERMAID_JS = 9
 
 
 def records(file):
@@ -44,8 +46,14 @@ def test_every_diagram_is_drawn_and_the_real_ones_are_legible(corpus, browser):
     diagrams = records(corpus / "mermaid.jsonl")
     articles = {each["name"]: article_of(f"~~~~~~mermaid\n{each['source']}\n~~~~~~") for each in diagrams}
     assert len(diagrams) == 481
-    assert {name: article.problems for name, article in articles.items() if article.problems} == {}
     page = browser.new_page()
+    cramped = misfits(page, {name: html_of(article) for name, article in articles.items()})
+    reported = {name: [each.code for each in article.problems] for name, article in articles.items()}
+    assert {name: codes for name, codes in reported.items() if codes} == {
+        name: ["diagram-text"] for name in cramped
+    }
+    assert [name for name in cramped if name.startswith("real/")] == []
+    assert len(cramped) <= CRAMPED_IN_MERMAID_JS
     faults = {}
     for name, article in articles.items():
         page.set_content(figures_page(html_of(article)))

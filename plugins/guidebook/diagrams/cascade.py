@@ -13,15 +13,19 @@ Style = dict[str, str]
 _Declarations = tuple[tuple[str, str, bool], ...]
 
 # Presentation attributes. They act as styles of the lowest priority, so the palette must see them.
-_PAINT_ATTRIBUTES = "fill stroke color stop-color opacity fill-opacity font-size text-anchor"
+_PAINT_ATTRIBUTES = "fill stroke color stop-color opacity fill-opacity font-family font-size text-anchor"
+_CLASS = re.compile(r"\.([\w-]+)")
 
 
 def resolve_styles(root: Element) -> dict[Element, Style]:
     matcher, paints = cssselect2.Matcher(), _PAINT_ATTRIBUTES.split()
+    classes = {name for element in root.iter() for name in element.get("class", "").split()}
     for sheet in root.iter("style"):
         for selectors, declarations in _rules(sheet.text or ""):
-            for selector in selectors:
-                matcher.add_selector(selector, declarations)
+            # Most rules are for parts that this drawing lacks, and trying them on each element is slow.
+            for selector, needed in selectors:
+                if needed <= classes:
+                    matcher.add_selector(selector, declarations)
     styles: dict[Element, Style] = defaultdict(dict)
     for wrapper in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree():
         element = wrapper.etree_element
@@ -44,11 +48,18 @@ def _rules(css: str) -> list[tuple[list[Any], _Declarations]]:
 
 
 @lru_cache(maxsize=4096)
-def _selectors(prelude: str) -> list[Any]:
+def _selectors(prelude: str) -> list[tuple[Any, frozenset[str]]]:
+    """Return each selector of a list, with classes without which it cannot match."""
     try:
-        return list(cssselect2.compile_selector_list(prelude))
+        selectors = cssselect2.compile_selector_list(prelude)
     except (cssselect2.SelectorError, RecursionError):
         return []
+    texts = prelude.split(",")
+    if len(texts) != len(selectors):
+        return [(selector, frozenset()) for selector in selectors]
+    # With an escape, or after a bracket or a comment, a name may be no class, or one that must be absent.
+    plain = ("" if "\\" in text else re.split(r"[(\[/]", text)[0] for text in texts)
+    return [(each, frozenset(_CLASS.findall(text))) for each, text in zip(selectors, plain, strict=True)]
 
 
 @lru_cache(maxsize=4096)

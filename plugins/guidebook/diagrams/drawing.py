@@ -11,10 +11,9 @@ from msgspec import Struct
 
 from guidebook import limits
 from guidebook.diagrams import engine, geometry
-from guidebook.diagrams.cascade import Style, resolve_styles
-from guidebook.diagrams.labels import as_written, for_mermaid
-from guidebook.diagrams.layout_fixes import mend
-from guidebook.diagrams.measuring import DEFAULT_FONT_SIZE, parts_of, smallest_text
+from guidebook.diagrams.cascade import Style
+from guidebook.diagrams.layout import lay_out
+from guidebook.diagrams.measuring import smallest_text
 from guidebook.diagrams.palette import apply_palettes, own_background
 from guidebook.diagrams.svg_cleaning import (
     HTML_TAGS,
@@ -39,6 +38,8 @@ class Drawing(Struct, frozen=True):
     # The width below which some of its text would be too small to read.
     least_width: int
     labels: str
+    # What is wrong with each text that could not be made to fit.
+    misfits: tuple[str, ...]
 
     def placed(self, unique_id: str) -> str:
         return self.svg.replace(engine.DIAGRAM_ID, f"{unique_id}_svg")
@@ -50,15 +51,9 @@ def draw(source: str, site_config: str, name: str, suits_both_palettes: bool = F
     if len(source) > limits.DIAGRAM_CHARACTERS:
         raise TextError(f"it is longer than the limit of {limits.DIAGRAM_CHARACTERS:,} characters")
     try:
-        root = ElementTree.fromstring(engine.render(for_mermaid(source), site_config))
-        for element in root.iter():
-            element.tag = element.tag.rpartition("}")[2]
-            element.attrib = {key.rpartition("}")[2]: value for key, value in element.attrib.items()}
-            element.text = element.text and as_written(element.text)
-        styles = resolve_styles(root)
-        styles[root].setdefault("font-size", f"{DEFAULT_FONT_SIZE:g}px")
-        mend(root, styles)
-        smallest = smallest_text(parts_of(root, styles))
+        layout = lay_out(source, site_config)
+        root, styles = layout.root, layout.styles
+        smallest = smallest_text(layout.parts)
         background = "" if suits_both_palettes else own_background(root, source + site_config)
         apply_palettes(root, styles, source if suits_both_palettes else "", background)
     except (ElementTree.ParseError, RecursionError) as error:
@@ -76,7 +71,15 @@ def draw(source: str, site_config: str, name: str, suits_both_palettes: bool = F
             element.set("style", ";".join(kept))
     svg = clean_svg(ElementTree.tostring(root, "unicode", method="html"))
     least_width = math.ceil(width * _SMALLEST_TEXT / smallest)
-    return Drawing(svg, width, geometry.length(root, "height"), background, least_width, " ".join(labels))
+    return Drawing(
+        svg=svg,
+        width=width,
+        height=geometry.length(root, "height"),
+        background=background,
+        least_width=least_width,
+        labels=" ".join(labels),
+        misfits=tuple(map(str, layout.misfits)),
+    )
 
 
 def _label(element: Element) -> str:
@@ -91,10 +94,7 @@ def _label(element: Element) -> str:
 
 
 def _size(root: Element, style: Style) -> float:
-    box = geometry.numbers(root.get("viewBox", ""))
-    if len(box) != 4:
-        box = [0, 0, geometry.length(root, "width") or 300, geometry.length(root, "height") or 150]
-        root.set("viewBox", " ".join(f"{number:g}" for number in box))
+    box = geometry.numbers(root.attrib["viewBox"])
     # Remove size and position, which the page's stylesheet sets.
     for name in style.keys() - {"fill", "font-family", "font-size"}:
         del style[name]
@@ -102,10 +102,6 @@ def _size(root: Element, style: Style) -> float:
     root.set("width", f"{box[2]:.0f}")
     root.set("height", f"{box[3]:.0f}")
     return box[2]
-
-
-def _is_spacer(element: Element) -> bool:
-    return element.tag == "rect" and "width" not in element.attrib
 
 
 def _keep_used_ids(root: Element, styles: dict[Element, Style]) -> None:
@@ -127,7 +123,7 @@ def _keep_used_ids(root: Element, styles: dict[Element, Style]) -> None:
             seen[name] += 1
             if name and name in names and seen[name] == 1:
                 child.set("id", names[name])
-            elif child.tag in ("style", "marker", "symbol", "filter") or _is_spacer(child):
+            elif child.tag in ("style", "marker", "symbol", "filter"):
                 parent.remove(child)
     for each in values:
         for key, value in each.items():

@@ -6,53 +6,43 @@ from importlib.util import find_spec
 from typing import Any
 
 from guidebook import limits
-from guidebook.diagrams.measuring import text_width
+from guidebook.diagrams import fonts
 from guidebook.errors import TextError, TimeLimitError
 
 # The prefix of all ids in a drawing. It is replaced by a unique one when the drawing is put on a page.
 DIAGRAM_ID = "gb-unplaced"
-# The layout assumes Arial's metrics.
-FONTS = 'Arial, "Liberation Sans", Helvetica, Arimo, sans-serif'
+# Mermaid's own are pale. These have a contrast of 3:1 on both backgrounds.
+_CHART_COLOURS = "#6577e0,#d9622b,#27966a,#c95aa2,#998a1c,#2b90b0,#9a6bd6,#808080"
 
 
-def render(source: str, site_config: str) -> str:
-    config = _config(json.loads(site_config))
+def render(source: str, site_config: dict[str, Any]) -> str:
+    config = _config(site_config)
     return _merman(source, config) if find_spec("merman") else _mmdr(source, config)
 
 
 def _config(site: dict[str, Any]) -> dict[str, Any]:
     # HTML labels spill out of their boxes, so no site can turn them on.
     flowchart = {"wrappingWidth": 300, "minNodeWidth": 0, **site.get("flowchart", {}), "htmlLabels": False}
-    defaults = {"theme": "default", "look": "classic", "layout": "dagre", "fontFamily": FONTS}
+    defaults = {"theme": "default", "look": "classic", "layout": "dagre", "fontFamily": fonts.SANS}
     # Mermaid measures a state's label as if it wrapped, but SVG labels do not wrap.
     state = {"wrappingWidth": 2000, "minNodeWidth": 0, **site.get("state", {})}
     # A Gantt chart has small text, so it is drawn at the column's width instead of being scaled down.
     gantt = {"useWidth": 680, **site.get("gantt", {})}
-    kinds = {"flowchart": flowchart, "state": state, "gantt": gantt}
+    # The word "critical" needs more than Mermaid's 50.
+    sequence = {"labelBoxWidth": 64, **site.get("sequence", {})}
+    kinds = {"flowchart": flowchart, "state": state, "gantt": gantt, "sequence": sequence}
+    variables = site.get("themeVariables", {})
+    chart = {"plotColorPalette": _CHART_COLOURS, **variables.get("xyChart", {})}
+    kinds["themeVariables"] = variables | {"xyChart": chart}
     return defaults | site | kinds | {"htmlLabels": False, "securityLevel": "strict"}
 
 
 def _merman(source: str, config: dict[str, Any]) -> str:
     import merman
 
-    class BoldMeasurer(merman.MermanTextMeasurer):
-        """Measures bold text correctly. merman uses plain widths, so bold labels overflow their boxes."""
+    from guidebook.diagrams.merman_measurer import Measurer
 
-        def measure(self, request: Any) -> Any:
-            if request.font_weight != "bold" or request.operation.name != "COMPUTED_LENGTH":
-                return None
-            return merman.MermanTextMeasureResult(
-                result_kind=merman.MermanTextMeasurementResultKind.LENGTH,
-                length=text_width(request.text, request.font_size, is_bold=True),
-                **dict.fromkeys(("width", "height", "line_count"), 0),
-                **dict.fromkeys(("bbox_left", "bbox_right", "raw_width")),
-            )
-
-    services = merman.MermanEngineServices()
-    # The callback into Python is slow, so use it only for diagrams with bold text.
-    if "bold" in source:
-        services = services.with_text_measurer(BoldMeasurer())
-    client = merman.MermanEngine(None, services)
+    client = merman.MermanEngine(None, merman.MermanEngineServices().with_text_measurer(Measurer()))
     request = merman.MermanOperationRequestV4(
         operation_id="svg",
         source=source,
@@ -85,4 +75,7 @@ def _mmdr(source: str, config: dict[str, Any]) -> str:
     except (ValueError, RuntimeError) as error:
         raise TextError(str(error)) from None
     own_id = re.search(r'<svg[^>]*? id="([^"]+)"', svg)
-    return re.sub(rf'(?<=[#"]){re.escape(own_id[1])}', DIAGRAM_ID, svg) if own_id else svg
+    if not own_id:
+        return svg
+    # The id can be the name of the diagram's type, with which its role and classes start too.
+    return re.sub(rf'(#| id="){re.escape(own_id[1])}', rf"\g<1>{DIAGRAM_ID}", svg)

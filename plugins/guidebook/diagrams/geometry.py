@@ -23,7 +23,12 @@ def numbers(text: str) -> list[float]:
 
 def length(element: Element, name: str, em: float = 16) -> float:
     value = element.get(name, "")
-    return next(iter(numbers(value)), 0) * (em if value.endswith("em") else 1)
+    return _first_number(value) * (em if value.endswith("em") else 1)
+
+
+@lru_cache(maxsize=4096)
+def _first_number(text: str) -> float:
+    return float(found[0]) if (found := _NUMBER.search(text)) else 0
 
 
 def apply(transform: Transform, point: complex) -> complex:
@@ -38,6 +43,22 @@ def inside(outer: Transform, element: Element, *, is_root: bool) -> Transform:
     return _transformed(outer, f"scale({length(element, 'width') / box[2]})") if box[3:] and box[2] else outer
 
 
+def bounds(points: list[complex]) -> tuple[complex, complex]:
+    """Return the top left and the bottom right corner of the box around some points."""
+    xs, ys = [each.real for each in points], [each.imag for each in points]
+    return complex(min(xs), min(ys)), complex(max(xs), max(ys))
+
+
+def overlap(one: list[complex], other: list[complex]) -> bool:
+    """Whether two rectangles overlap. They are given by their corners, and may be rotated."""
+    for corners in (one, other):
+        for side in (corners[1] - corners[0], corners[2] - corners[1]):
+            first, second = ([(point * side.conjugate()).real for point in each] for each in (one, other))
+            if max(first) <= min(second) or max(second) <= min(first):
+                return False
+    return True
+
+
 def points_along(path: Element, transform: Transform) -> list[complex]:
     """Return points along a line, a few units apart."""
     corners = [apply(transform, corner) for corner in _outline(path.get("d", ""))]
@@ -49,6 +70,8 @@ def points_along(path: Element, transform: Transform) -> list[complex]:
     ]
 
 
+# A drawing is walked several times.
+@lru_cache(maxsize=4096)
 def _transformed(outer: Transform, attribute: str) -> Transform:
     for name, arguments in re.findall(r"\b(\w++)\s*+\(([^()]*)\)", attribute):
         one, i, origin = _step(name, numbers(arguments))

@@ -1,51 +1,65 @@
 """Fix faults of Mermaid's layout in the finished drawing."""
 
 import math
+from collections import defaultdict
 from xml.etree.ElementTree import Element, SubElement
 
 from guidebook.diagrams import colours, geometry
 from guidebook.diagrams.cascade import Style
-from guidebook.diagrams.measuring import Part, parts_of, point_on, text_width
+from guidebook.diagrams.measuring import Part
+from guidebook.diagrams.text_lines import Line, lines_in
 
 Styles = dict[Element, Style]
+Parts = dict[Element, Part]
 # The gap between a text and the nearest edge or line.
 _MARGIN = 6
+# Around the letters of an arrow's label.
+_PADDING = 4
 _BESIDE_LIFELINES = ("messageText", "loopText", "sectionTitle")
 
 
-def mend(root: Element, styles: Styles) -> None:
-    parts = parts_of(root, styles)
-    by_element = {part.element: part for part in parts}
-    messages = [part for part in parts if any(map(part.has_class, _BESIDE_LIFELINES))]
-    for part in parts:
-        if part.has_class("actor-line"):
-            _part_lifeline(part, messages, styles)
-        elif part.has_class("edgeLabel"):
-            _back_arrow_label(part, styles)
-        elif part.element.tag == "line" and "sequencenumber" in part.element.get("marker-start", ""):
-            _draw_badge(part.element, styles)
-        elif part.element.tag == "rect" and part.has_class("note"):
-            _widen_note(root, part)
-        elif part.has_class("statediagram-state"):
-            _centre_state_label(part.element, styles)
-    _thin_out_dates(
-        [part for part in parts if part.element.tag == "text" and part.parent.get("class") == "tick"]
-    )
-    if titles := [part for part in parts if part.has_class("cluster-label")]:
-        arrows = [geometry.points_along(each.element, each.transform) for each in parts if _is_arrow(each)]
+def mend(root: Element, styles: Styles, parts: Parts) -> None:
+    def of_class(*names: str) -> list[Part]:
+        return [part for name in names for part in by_class[name]]
+
+    by_class: dict[str, list[Part]] = defaultdict(list)
+    for part in parts.values():
+        for name in set(part.element.get("class", "").split()):
+            by_class[name].append(part)
+    messages = [line for part in of_class(*_BESIDE_LIFELINES) for line in lines_in(part, parts)]
+    for lifeline in of_class("actor-line"):
+        _part_lifeline(lifeline, messages)
+    for label in of_class("edgeLabel"):
+        _back_arrow_label(label, parts, styles)
+    for tab in of_class("labelBox"):
+        _widen_loop(tab, parts)
+    for note in of_class("note"):
+        if note.element.tag == "rect":
+            # Mermaid sizes a note by the distance between its actors.
+            _widen(note.element, _width_of(note.parent, parts) + 2 * _MARGIN)
+    for line in root.iter("line"):
+        if "sequencenumber" in line.get("marker-start", ""):
+            _draw_badge(line, styles)
+    dates = [
+        parts[text] for tick in of_class("tick") for text in tick.element.findall("text") if text in parts
+    ]
+    _thin_out_dates([line for date in dates for line in lines_in(date, parts)])
+    if titles := of_class("cluster-label"):
+        links = of_class("flowchart-link", "transition")
+        arrows = [geometry.points_along(each.element, each.transform) for each in links]
         for title in titles:
-            _clear_title(root, title, by_element, arrows, styles)
+            _clear_title(root, title, parts, arrows, styles)
 
 
-def _part_lifeline(lifeline: Part, texts: list[Part], styles: Styles) -> None:
+def _part_lifeline(lifeline: Part, texts: list[Line]) -> None:
     """Leave a gap in an actor's line wherever it would run through a text."""
     line = lifeline.element
     x, top, bottom = (geometry.length(line, name) for name in ("x1", "y1", "y2"))
-    gaps = []
-    for text in texts:
-        middle = point_on(text.element, styles[text.element])
-        if abs(middle.real - x) < _width_of(text.element, text.font_size) / 2 + 2:
-            gaps.append((middle.imag - 0.6 * text.font_size, middle.imag + 0.6 * text.font_size))
+    gaps = [
+        (text.middle.imag - 0.6 * text.font.size, text.middle.imag + 0.6 * text.font.size)
+        for text in texts
+        if abs(text.middle.real - x) < text.width / 2 + 2
+    ]
     if gaps:
         strokes = []
         for start, end in [*sorted(gaps), (bottom, bottom)]:
@@ -55,33 +69,50 @@ def _part_lifeline(lifeline: Part, texts: list[Part], styles: Styles) -> None:
         line.set("d", "".join(strokes))
 
 
-def _back_arrow_label(label: Part, styles: Styles) -> None:
-    """Resize the background of an arrow's label, which Mermaid makes too narrow, or too high for states."""
+def _widen_loop(tab: Part, parts: Parts) -> None:
+    """Move the left side of a `loop` or an `alt` out, with its tab, until that is clear of the condition."""
+    condition = [line for line in _lines_under(tab.parent, parts) if line.owner.has_class("loopText")]
+    sides = tab.parent.findall("line")
+    xs = geometry.numbers(tab.element.get("points", ""))[::2]
+    if not (condition and sides and xs):
+        return
+    start, end = geometry.bounds([corner for line in condition for corner in line.corners(-2)])
+    if (lacking := max(xs) - start.real) <= 0:
+        return
+    for element in (tab.element, *tab.parent.findall("text[@class='labelText']")):
+        element.set("transform", f"translate({-lacking:.1f},0)")
+    for side in sides:
+        for name in ("x1", "x2"):
+            x = geometry.length(side, name)
+            side.set(name, f"{x - lacking if x <= min(xs) else max(x, end.real):.1f}")
+
+
+def _back_arrow_label(label: Part, parts: Parts, styles: Styles) -> None:
+    """Centre an arrow's label on its place, before an opaque background that fits it."""
+    lines = _lines_under(label.element, parts)
+    if not lines or "transform" not in label.element.attrib:
+        return
+    start, end = geometry.bounds([corner for line in lines for corner in line.corners(-_PADDING)])
+    # In class diagrams, the engine puts it half its width to the left.
+    shift = label.transform[2] - (start + end) / 2
+    label.element.attrib["transform"] += f" translate({shift.real:.1f},{shift.imag:.1f})"
     for patch in label.element.iterfind(".//rect[@width]"):
-        _widen(patch, _width_of(label.element, label.font_size) + 4)
+        if patch in parts:
+            corner, size = start - parts[patch].transform[2], end - start
+            place = {"x": corner.real, "y": corner.imag, "width": size.real, "height": size.imag}
+            patch.attrib.update({name: f"{value:.1f}" for name, value in place.items()})
         styles[patch].pop("opacity", None)
         if fill := colours.parse(styles[patch].get("fill", "")):
             styles[patch]["fill"] = colours.css(fill[0], math.ceil(fill[1]))
-    for group in label.element.findall(".//rect/../g[text]"):
-        if place := geometry.numbers(group.get("transform", "")):
-            group.set("transform", f"translate({place[0]:g},2)")
 
 
-def _centre_state_label(state: Element, styles: Styles) -> None:
-    """Centre a state's label, which Mermaid positions for a narrower text."""
-    for label in state.findall("g[@class='label'][text]"):
-        if len(place := geometry.numbers(label.get("transform", ""))) == 2:
-            label.set("transform", f"translate(0,{place[1]:g})")
-            styles[label]["text-anchor"] = "middle"
-
-
-def _thin_out_dates(dates: list[Part]) -> None:
+def _thin_out_dates(dates: list[Line]) -> None:
     """Drop each date of a Gantt chart's axis that would run into the one before it."""
     ends: dict[float, float] = {}
     for date in dates:
-        middle, half = date.transform[2], text_width(date.element.text or "", date.font_size) / 2
+        middle, half = date.centre(), date.width / 2
         if middle.real - half < ends.get(middle.imag, -math.inf):
-            date.parent.remove(date.element)
+            date.owner.parent.remove(date.owner.element)
         else:
             ends[middle.imag] = middle.real + half + _MARGIN
 
@@ -92,10 +123,12 @@ def _draw_badge(line: Element, styles: Styles) -> None:
     styles[line] = {"fill": "#333"}
 
 
-def _width_of(holder: Element, font_size: float) -> float:
-    """Return the width of the element's longest row of text. Mermaid underestimates it."""
-    rows = [row for text in holder.iter("text") for row in (text if len(text) and not text.text else [text])]
-    return max((text_width("".join(row.itertext()), font_size) for row in rows), default=0)
+def _lines_under(holder: Element, parts: Parts) -> list[Line]:
+    return [line for text in holder.iter("text") if text in parts for line in lines_in(parts[text], parts)]
+
+
+def _width_of(holder: Element, parts: Parts) -> float:
+    return max((line.width for line in _lines_under(holder, parts)), default=0)
 
 
 def _widen(box: Element, needed: float) -> None:
@@ -103,30 +136,16 @@ def _widen(box: Element, needed: float) -> None:
         box.attrib.update(x=f"{geometry.length(box, 'x') - lacking / 2:.1f}", width=f"{needed:.1f}")
 
 
-def _widen_note(root: Element, box: Part) -> None:
-    """Widen a note to fit its text. Mermaid sizes it by the distance between its actors."""
-    _widen(box.element, _width_of(box.parent, box.font_size) + 2 * _MARGIN)
-    left, needed = (geometry.length(box.element, name) for name in ("x", "width"))
-    if len(view := geometry.numbers(root.get("viewBox", ""))) != 4:
-        return
-    start, end = min(view[0], left - _MARGIN), max(view[0] + view[2], left + needed + _MARGIN)
-    root.set("viewBox", f"{start:.1f} {view[1]:g} {end - start:.1f} {view[3]:g}")
-
-
-def _is_arrow(part: Part) -> bool:
-    return part.element.tag == "path" and (part.has_class("flowchart-link") or part.has_class("transition"))
-
-
 def _clear_title(
-    root: Element, title: Part, parts: dict[Element, Part], arrows: list[list[complex]], styles: Styles
+    root: Element, title: Part, parts: Parts, arrows: list[list[complex]], styles: Styles
 ) -> None:
     """Move a subgraph's title to the nearest spot that no arrow crosses, or else draw it over the arrows."""
     frame = next((each for each in title.parent.iter("rect") if "width" in each.attrib), None)
     text = title.element.find(".//text")
     if frame is None or text is None or text not in parts or frame not in parts:
         return
-    size, top = parts[text].font_size, title.transform[2].imag
-    width, height = _width_of(text, size), size * (1.1 * max(len(text), 1) + 0.2)
+    size, top = parts[text].font.size, title.transform[2].imag
+    width, height = _width_of(text, parts), size * (1.1 * max(len(text), 1) + 0.2)
     indent = (geometry.length(frame, "width") - width) / 2
     centred = parts[frame].transform[2].real + geometry.length(frame, "x") + indent
     crossings = [point.real for arrow in arrows for point in arrow if top < point.imag < top + height]

@@ -1,65 +1,69 @@
-"""Measure the positions of a drawing's parts, and the sizes of its texts."""
+"""The parts of a drawing, with their positions and fonts."""
 
-from collections.abc import Iterator
-from unicodedata import east_asian_width
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from msgspec import Struct
 
-from guidebook.diagrams import geometry
+from guidebook.diagrams import fonts, geometry
 from guidebook.diagrams.cascade import Style
 
 UNPAINTED = ("defs", "marker", "symbol", "clipPath", "style", "title", "desc")
 DEFAULT_FONT_SIZE = 16.0
-_WIDTHS = (("ijl'|", 0.23), (" ftI.,:;!/[]", 0.28), ("r()-", 0.33), ("cksvxyz", 0.5), ("mwMW@%", 0.85))
 
 
 class Part(Struct, frozen=True):
+    """An element, with what it inherits."""
+
     element: Element
     parent: Element
-    transform: geometry.Transform
-    font_size: float
+    transform: geometry.Transform = geometry.IDENTITY
+    font: fonts.Font = fonts.Font(DEFAULT_FONT_SIZE)
+    anchor: str = "start"
+    baseline: str = "auto"
+    wraps: bool = True
+    is_filled: bool = True
 
     def has_class(self, name: str) -> bool:
         return name in self.element.get("class", "").split()
 
+    def contains(self, point: complex) -> bool:
+        return geometry.contains(self.element, self.transform, point)
 
-def parts_of(root: Element, styles: dict[Element, Style]) -> list[Part]:
+
+def parts_of(root: Element, styles: dict[Element, Style]) -> dict[Element, Part]:
     """Return all painted elements, in painting order."""
+    parts = {}
 
-    def walk(element: Element, outer: Part) -> Iterator[Part]:
-        style = styles[element]
-        if element.tag not in UNPAINTED and style.get("display") != "none":
-            transform = geometry.inside(outer.transform, element, is_root=element is root)
-            part = Part(element, outer.element, transform, _font_size(style, outer.font_size))
-            yield part
-            for child in element:
-                yield from walk(child, part)
+    def visit(element: Element, outer: Part) -> None:
+        style = element.attrib | styles[element]
+        if element.tag in UNPAINTED or style.get("display") == "none" or style.get("visibility") == "hidden":
+            return
+        parts[element] = part = Part(
+            element=element,
+            parent=outer.element,
+            transform=geometry.inside(outer.transform, element, is_root=element is root),
+            font=_font(element, style, outer.font),
+            anchor=style.get("text-anchor", outer.anchor),
+            baseline=style.get("dominant-baseline", outer.baseline),
+            wraps=style["white-space"] != "nowrap" if "white-space" in style else outer.wraps,
+            is_filled=style["fill"] not in ("none", "transparent") if "fill" in style else outer.is_filled,
+        )
+        for child in element:
+            visit(child, part)
 
-    return list(walk(root, Part(root, root, geometry.IDENTITY, DEFAULT_FONT_SIZE)))
+    visit(root, Part(root, root))
+    return parts
 
 
-def smallest_text(parts: list[Part]) -> float:
+def smallest_text(parts: dict[Element, Part]) -> float:
     """Return the smallest font size, in the drawing's own units."""
     sizes = (
-        part.font_size * abs(part.transform[1])
-        for part in parts
+        part.font.size * abs(part.transform[1])
+        for part in parts.values()
         if any(text and text.strip() for text in (part.element.text, *(each.tail for each in part.element)))
     )
     return min(filter(None, sizes), default=DEFAULT_FONT_SIZE)
-
-
-def text_width(text: str, font_size: float, *, is_bold: bool = False) -> float:
-    """Estimate a text's width from Arial's metrics."""
-
-    def ems(character: str) -> float:
-        if east_asian_width(character) in "WF" or character in "▲✖":
-            return 1
-        usual = 0.7 if character.isupper() else 0.56
-        width = next((width for group, width in _WIDTHS if character in group), usual)
-        return width + 0.04 if is_bold else width
-
-    return font_size * sum(map(ems, text))
 
 
 def point_on(element: Element, style: Style) -> complex:
@@ -79,13 +83,24 @@ def point_on(element: Element, style: Style) -> complex:
     return complex(x + indent * em, y - rise * em)
 
 
-def _font_size(style: Style, inherited: float) -> float:
-    if not (size := style.get("font-size")):
+def _font(element: Element, style: Style, inherited: fonts.Font) -> fonts.Font:
+    weight = "bold" if element.tag in ("b", "strong") else style.get("font-weight")
+    family = style.get("font-family")
+    if not (weight or family or "font-size" in style):
         return inherited
+    return fonts.Font(
+        _font_size(style.get("font-size", ""), inherited.size),
+        fonts.is_bold(weight) if weight else inherited.is_bold,
+        fonts.is_monospace(family) if family else inherited.is_monospace,
+    )
+
+
+@lru_cache(maxsize=256)
+def _font_size(size: str, inherited: float) -> float:
     units = {
         "rem": DEFAULT_FONT_SIZE,
         "em": inherited,
-        "ex": inherited / 2,
+        "ex": inherited * fonts.X_HEIGHT,
         "%": inherited / 100,
         "pt": 4 / 3,
     }

@@ -1,6 +1,8 @@
 """Giving one drawing a light and a dark palette, with text and lines that stand out in both."""
 
 import re
+from copy import deepcopy
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from msgspec import Struct
@@ -19,6 +21,7 @@ _STYLING = re.compile(
 # The diagram types that tell their parts apart by colour. Dark variants would look too alike.
 _COLOUR_CODED = ("pie", "mindmap", "timeline", "journey", "gitGraph", "sankey", "treemap", "radar")
 _LINE_CONTRAST = 3.2
+_ENDS = ("x1", "y1", "x2", "y2")
 _PAINTS = ("fill", "stroke", "stop-color", "background-color")
 _INHERITED = ("fill", "color", "fill-opacity", "font-size", "text-anchor", "dominant-baseline")
 
@@ -43,7 +46,7 @@ def own_background(root: Element, source: str) -> str:
 def apply_palettes(root: Element, styles: dict[Element, Style], kept: str, background: str) -> None:
     """Give each colour a dark variant, except those in `kept`, unless the drawing has its own background."""
     kept_colours = {found[0] for text in _COLOUR.findall(kept) if (found := colours.parse(text))}
-    painter = _Painter(styles, kept_colours, background)
+    painter = _Painter(root, styles, kept_colours, background)
     styles[root].pop("background-color", None)
     styles[root].setdefault("fill", "#000")
     painter.visit(root, {}, geometry.IDENTITY, 1)
@@ -54,9 +57,11 @@ def apply_palettes(root: Element, styles: dict[Element, Style], kept: str, backg
 
 
 class _Painter:
-    def __init__(self, styles: dict[Element, Style], kept: set[Rgb], background: str) -> None:
+    def __init__(self, root: Element, styles: dict[Element, Style], kept: set[Rgb], background: str) -> None:
         self.settled: set[tuple[Element, str]] = set()
+        self._root = root
         self._styles = styles
+        self._markers = {f"url(#{each.get('id')})": each for each in root.iter("marker")}
         self._kept = kept
         self._follows_page = not background
         self._page = (
@@ -97,11 +102,43 @@ class _Painter:
         stroke = colours.parse(own.get("stroke", ""))
         if not stroke or not re.search(r"edge|link|message|relation|transition", line.get("class", "")):
             return
-        x, y, *_ = [*geometry.numbers(line.get("d") or f"{line.get('x1')} {line.get('y1')}"), 0, 0]
-        under = self._background(geometry.apply(transform, complex(x, y)))
+        numbers = geometry.numbers(line.get("d") or " ".join(line.get(name, "0") for name in _ENDS))
+        if len(numbers) < 2:
+            return
+        under = self._background(geometry.apply(transform, complex(*numbers[:2])))
         light, dark = map(_standing_out, self.pair(stroke[0]), under)
         own["stroke"] = _css((light, dark), stroke[1])
         self.settled.add((line, "stroke"))
+        for name, (x, y) in (("marker-start", numbers[:2]), ("marker-end", numbers[-2:])):
+            if line.get(name) in self._markers:
+                self._strengthen_head(line, name, self._background(geometry.apply(transform, complex(x, y))))
+
+    def _strengthen_head(self, line: Element, end: str, under: Pair) -> None:
+        """Give an arrow its own copy of a head that would vanish on the shape under it."""
+        marker = self._markers[line.attrib[end]]
+        changes = {}
+        for element in marker.iter():
+            # What has no fill is black.
+            style = {"fill": "#000"} | self._styles[element] if element is marker else self._styles[element]
+            for name in ("fill", "stroke"):
+                paint = colours.parse(style.get(name, ""))
+                # The inside of a hollow head has the colour of the page, and keeps it.
+                if paint and paint[1] and colours.contrast(paint[0], self._page[0]) > _LINE_CONTRAST:
+                    light, dark = map(_standing_out, self.pair(paint[0]), under)
+                    if (light, dark) != self.pair(paint[0]):
+                        changes[element, name] = _css((light, dark))
+        if not changes:
+            return
+        copy = deepcopy(marker)
+        for original, element in zip(marker.iter(), copy.iter(), strict=True):
+            self._styles[element] = dict(self._styles[original])
+            for name in ("fill", "stroke"):
+                if (original, name) in changes:
+                    self._styles[element][name] = changes[original, name]
+                    self.settled.add((element, name))
+        copy.set("id", f"head-{len(self._root)}")
+        self._root.append(copy)
+        line.set(end, f"url(#{copy.get('id')})")
 
     def _background(self, point: complex) -> Pair:
         layers = []
@@ -130,6 +167,7 @@ class _Painter:
             self._settle(child, _inherit(style, self._styles[child]), paint, background, value)
 
 
+@lru_cache(maxsize=1024)
 def _standing_out(colour: Rgb, background: Rgb) -> Rgb:
     extreme = max((colours.BLACK, colours.WHITE), key=lambda each: colours.contrast(each, background))
     return colours.shaded(colour, extreme, background, _LINE_CONTRAST, steps=10)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -25,12 +26,17 @@ def mermaid(fence: Fence, context: RenderContext) -> Figure | None:
         return None
     context.diagrams.append(Example("mermaid", fence.code, fence.line + 1, context.include))
     try:
-        return figure_of(context, drawing_of(context, fence.code, context.words["diagram"]))
+        drawing = drawing_of(context, fence.code, context.words["diagram"])
     except TextError as error:
         if context.settings.diagrams.fallback == "mermaid2":
             return Figure(f"{HANDED_OVER}{escape(fence.code)}</div>")
         report_failure(context, "diagram", error, fence.line, fence.code)
         return Figure("")
+    if drawing.misfits:
+        others = f", and {len(drawing.misfits) - 1} more" if drawing.misfits[1:] else ""
+        message = f"text in this diagram is hard to read: {drawing.misfits[0]}{others}"
+        context.report("diagram-text", message, fence.line, state=state_of(fence.code))
+    return figure_of(context, drawing)
 
 
 def drawing_of(context: RenderContext, source: str, name: str, suits_both_palettes: bool = False) -> Drawing:
@@ -51,11 +57,14 @@ def figure_of(context: RenderContext, drawing: Drawing, template: str = "", **va
     if template:
         svg = svg.replace('role="img"', f'role="img" aria-describedby="{name}_description"', 1)
     is_wide = drawing.width > _WIDE or drawing.least_width > _NARROWEST_COLUMN or drawing.height > _TALL
+    full_width = max(drawing.width, drawing.least_width)
     html = render_template(
         template or "guidebook/figure.html",
         id=name,
         svg=svg,
         least_width=drawing.least_width,
+        full_width=math.ceil(full_width),
+        full_height=math.ceil(drawing.height * full_width / (drawing.width or 1)),
         is_wide=is_wide,
         is_landscape=drawing.least_width > _PAPER and drawing.width > drawing.height,
         background=drawing.background,

@@ -1,0 +1,81 @@
+"""Find the text that leaves its shape or overprints other text."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from msgspec import Struct
+
+from guidebook.diagrams import geometry
+from guidebook.diagrams.cascade import Style
+from guidebook.diagrams.measuring import Part
+from guidebook.diagrams.text_lines import Line
+
+# In pixels. A letter's box has some space around its ink.
+_TOLERANCE = 1
+
+
+class Misfit(Struct, frozen=True):
+    line: Line
+    # The shape that it leaves, or the line that it overprints.
+    obstacle: Part | Line
+
+    def __str__(self) -> str:
+        if isinstance(self.obstacle, Line):
+            return f'"{self.line.text[:60]}" overprints "{self.obstacle.text[:60]}"'
+        return f'"{self.line.text[:60]}" does not fit its shape'
+
+
+class Layout(Struct, frozen=True):
+    """A drawing with its measurements."""
+
+    root: Element
+    styles: dict[Element, Style]
+    parts: dict[Element, Part]
+    lines: list[Line]
+    misfits: list[Misfit]
+
+
+def misfits(lines: list[Line], parts: dict[Element, Part]) -> list[Misfit]:
+    return [*_spills(lines, parts), *_overprints(lines)]
+
+
+def _spills(lines: list[Line], parts: dict[Element, Part]) -> Iterator[Misfit]:
+    """A line's shape is the topmost one under its middle, of those that are grouped with it."""
+
+    def groups_around(part: Part) -> Iterator[Element]:
+        while (part := parts[part.parent]).parent is not part.element:
+            yield part.element
+
+    labelled = {group for line in lines for group in groups_around(line.owner)}
+    order = {element: number for number, element in enumerate(parts)}
+    shapes: dict[Element | None, list[Part]] = defaultdict(list)
+    for part in reversed(parts.values()):
+        if part.element.tag in geometry.SHAPES and part.is_filled and len(part.element.attrib) > 1:
+            shapes[next((group for group in groups_around(part) if group in labelled), None)].append(part)
+    holders: dict[Element, Part | None] = {}
+    for line in lines:
+        centre, place = line.centre(), order[line.owner.element]
+        below = (each for group in groups_around(line.owner) for each in shapes[group])
+        shape = next((each for each in below if order[each.element] < place and each.contains(centre)), None)
+        # A line that is outside altogether belongs to the shape of the line before it.
+        shape = holders[line.owner.element] = shape or holders.get(line.owner.element)
+        if shape and not all(map(shape.contains, line.corners(_TOLERANCE))):
+            yield Misfit(line, shape)
+
+
+def _overprints(lines: list[Line]) -> Iterator[Misfit]:
+    boxes = [(line, corners, *geometry.bounds(corners)) for line in lines for corners in [line.corners(0.25)]]
+    boxes.sort(key=lambda box: box[2].imag)
+    # Sweep from the top, so that a line is compared only with those at its height.
+    level: list[tuple[Line, list[complex], complex, complex]] = []
+    for line, corners, start, end in boxes:
+        level = [each for each in level if each[3].imag > start.imag]
+        for other, its_corners, its_start, its_end in level:
+            is_near = its_start.real < end.real and start.real < its_end.real
+            # The same text in the same place is an outline or a shadow.
+            is_copy = is_near and other.text == line.text and abs(its_start - start) < 1
+            if is_near and not is_copy and geometry.overlap(corners, its_corners):
+                yield Misfit(line, other)
+                break
+        level.append((line, corners, start, end))
