@@ -100,7 +100,8 @@ def _size(root: Element, style: Style) -> float:
         del style[name]
     root.attrib.pop("aria-roledescription", None)
     root.set("width", f"{box[2]:.0f}")
-    root.set("height", f"{box[3]:.0f}")
+    # Rounded up, so that the height never scales the drawing down.
+    root.set("height", str(math.ceil(box[3] * round(box[2]) / (box[2] or 1))))
     return box[2]
 
 

@@ -31,6 +31,8 @@ def mend(root: Element, styles: Styles, parts: Parts) -> None:
         _part_lifeline(lifeline, messages)
     for label in of_class("edgeLabel"):
         _back_arrow_label(label, parts, styles)
+    for patch in of_class("commit-label-bkg"):
+        _back_commit_label(patch, parts)
     for tab in of_class("labelBox"):
         _widen_loop(tab, parts)
     for note in of_class("note"):
@@ -98,12 +100,25 @@ def _back_arrow_label(label: Part, parts: Parts, styles: Styles) -> None:
     label.element.attrib["transform"] += f" translate({shift.real:.1f},{shift.imag:.1f})"
     for patch in label.element.iterfind(".//rect[@width]"):
         if patch in parts:
-            corner, size = start - parts[patch].transform[2], end - start
-            place = {"x": corner.real, "y": corner.imag, "width": size.real, "height": size.imag}
-            patch.attrib.update({name: f"{value:.1f}" for name, value in place.items()})
+            _place(patch, start - parts[patch].transform[2], end - start)
         styles[patch].pop("opacity", None)
         if fill := colours.parse(styles[patch].get("fill", "")):
             styles[patch]["fill"] = colours.css(fill[0], math.ceil(fill[1]))
+
+
+def _back_commit_label(patch: Part, parts: Parts) -> None:
+    """Put a commit's background behind its label. In an upright graph, Mermaid turns the two apart."""
+    for line in _lines_under(patch.parent, parts)[:1]:
+        size = complex(line.width + _PADDING, line.font.size + _PADDING)
+        _place(patch.element, line.middle - size / 2, size)
+        patch.element.attrib.pop("transform", None)
+        if turn := line.owner.element.get("transform"):
+            patch.element.set("transform", turn)
+
+
+def _place(box: Element, corner: complex, size: complex) -> None:
+    place = {"x": corner.real, "y": corner.imag, "width": size.real, "height": size.imag}
+    box.attrib.update({name: f"{value:.1f}" for name, value in place.items()})
 
 
 def _thin_out_dates(dates: list[Line]) -> None:
@@ -159,8 +174,8 @@ def _clear_title(
         shift = left - title.transform[2].real
         title.element.set("transform", f"{title.element.get('transform', '')} translate({shift:.1f},0)")
         return
-    place = {"x": centred - 3, "y": top + 1, "width": width + 6, "height": height - 2}
-    backing = SubElement(root, "rect", {name: f"{value:.1f}" for name, value in place.items()})
+    backing = SubElement(root, "rect")
+    _place(backing, complex(centred - 3, top + 1), complex(width + 6, height - 2))
     styles[backing] = {"fill": styles[frame].get("fill", "#fff")}
     title.parent.remove(title.element)
     title.element.set("transform", f"translate({centred:.1f},{top:.1f})")

@@ -105,7 +105,10 @@ class _Painter:
         numbers = geometry.numbers(line.get("d") or " ".join(line.get(name, "0") for name in _ENDS))
         if len(numbers) < 2:
             return
-        under = self._background(geometry.apply(transform, complex(*numbers[:2])))
+        # An arrow starts on the outline of its shape, so look a little further along.
+        start = complex(*numbers[:2])
+        way = complex(*numbers[2:4]) - start if numbers[3:] else 0
+        under = self._background(geometry.apply(transform, start + 2 * way / (abs(way) or 1)))
         light, dark = map(_standing_out, self.pair(stroke[0]), under)
         own["stroke"] = _css((light, dark), stroke[1])
         self.settled.add((line, "stroke"))
