@@ -307,3 +307,12 @@ def test_what_is_being_merged_is_not_the_authors_and_a_new_draft_is(two_sources,
     found = report()
     assert (found["base"], [each["file"] for each in found["pages"]]) == (theirs, ["docs/a.md"])
     assert [(each["code"], each["file"]) for each in found["findings"]] == [("page-withheld", "docs/a.md")]
+
+
+def test_a_chapter_that_moves_takes_its_guides_along(site, repo, clone):
+    repo.commit({f"{name}.md": text(name) for name in ("fish/README", "fish/pike", "pond/a")})
+    site.make(source={"repo": repo.url}).update()
+    write(clone(repo.url), {"fish/README.md": "---\nchapter: pond\n---\n" + text("fish/README")})
+    output = guidebook("check", "--site", site.path).output
+    assert 'Moved fish/pike.md: stays at /fish/pike/, and will be in the chapter "Pond > ' in output
+    assert output.count("Moved") == 2

@@ -41,6 +41,8 @@ class Spot(Struct, frozen=True):
     # The id of its chapter, or None if the navigation does not list it, and the labels down to that chapter.
     chapter: str | None
     trail: tuple[str, ...]
+    # The ids down to that chapter, which can move as a whole.
+    lineage: tuple[str, ...]
 
 
 class PageChange(Struct, frozen=True):
@@ -208,7 +210,11 @@ def _for_author(finding: Finding, before: Book, match: Match) -> Finding:
     is_lost = finding.code in ("url-lost", "page-withheld") and finding.origin.source == SITE
     page = before.catalog.page_at(finding.subject) if is_lost else None
     if not page or page.kind != "guide":
-        return finding
+        is_own = any(role.source == finding.origin.source for role in match.roles)
+        advice = (
+            "; this file is not in your checkout, so keep what it needs, or ask the website's maintainers"
+        )
+        return finding if is_own else replace(finding, hint=advice + finding.hint)
     guides = (each for each in (page.guide, page.original) if each and _is_from_checkout(each.source, match))
     if not (guide := next(guides, None)):
         return finding
@@ -223,11 +229,14 @@ def _spot(book: Book, page: GuidePage) -> Spot:
     chapters = book.catalog.editions[page.edition].chapters
     opened = next((name for name, each in chapters.items() if each.index == page.id), None)
     name = chapter = page.place.chapter if page.place else opened
-    navigation, trail = book.navigations.get(page.edition), list[str]()
+    lineage: list[str] = []
     while name:
-        trail.insert(0, navigation.chapter_label(name) if navigation else name)
+        lineage.insert(0, name)
         name = chapters[name].place.chapter
-    return Spot(page.guide.origin(), f"{book.project.base_path}/{page.address}", chapter, tuple(trail))
+    navigation = book.navigations.get(page.edition)
+    trail = map(navigation.chapter_label, lineage) if navigation else lineage
+    address = f"{book.project.base_path}/{page.address}"
+    return Spot(page.guide.origin(), address, chapter, tuple(trail), tuple(lineage))
 
 
 def _included(book: Book, changed: set[Path]) -> dict[Path, Included]:

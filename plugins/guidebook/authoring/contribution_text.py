@@ -86,7 +86,7 @@ def _outcome(change: PageChange) -> str:
         return f"{'was' if change.kind == 'removed' else 'will be'} at {spot.address}, {_chapter(spot)}"
     if spot.address != former.address:
         return f"will be at {spot.address}, {_chapter(spot)}; was at {former.address}, {_chapter(former)}"
-    if spot.chapter != former.chapter:
+    if (spot.chapter, spot.lineage) != (former.chapter, former.lineage):
         return f"stays at {spot.address}, and will be {_chapter(spot)}; was {_chapter(former)}"
     return f"stays at {spot.address}, {_chapter(spot)}; was the file {former.origin.path}"
 
