@@ -29,14 +29,21 @@ const IN_TITLE = 1, IN_HEADING = 2, COUNT_SHIFT = 2, COUNTS = [0, 1, 2, 3, 5, 8,
 
 const UNSPACED = "\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af"
 const LETTER = `(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]`
-const PIECE = new RegExp(`[${UNSPACED}]+|(?:${LETTER})+(?:[._/-](?:${LETTER})+)*`, "gu")
+const SIGNED = "[A-Za-z](?:\\+\\+|#(?![A-Za-z0-9]))"
+const PIECE = new RegExp(`[${UNSPACED}]+|${SIGNED}|(?:${LETTER})+(?:[._/-](?!${SIGNED})(?:${LETTER})+)*`, "gu")
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`), IS_LETTER = new RegExp(LETTER, "u")
 const MAY_HAVE_ACCENT = new RegExp(`[^ -~${UNSPACED}]`, "g")
 const JOINT = /[._/-]/, HUMP = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/
-const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i" }
+const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i",
+  "\u0671": "\u0627", "\u0649": "\u064a", "\u06cc": "\u064a", "\u06a9": "\u0643", "\u0629": "\u0647" }
+const ACCENT = /[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670\u093c\u09bc\u0a3c\u0abc\u0b3c]/g
+const INVISIBLE = /[\u00ad\u034f\u061c\u200b-\u200f\u2060\ufeff]/g
+// The Arabic article, and the letters for "and", "with" and "for" that are also joined to a word without it.
+const ARTICLE = /^[وف]?(?:[بك]?ال|لل)(?:ال)?(?=..)/, PARTICLES = [..."وبل"]
 
-const folded = text => text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "").normalize("NFC")
-  .replace(/[ßæœøłđı]/g, letter => PLAIN_LETTERS[letter])
+const folded = text => text.normalize("NFKD").toLowerCase().replace(ACCENT, "").replace(INVISIBLE, "").normalize("NFC")
+  .replace(/[ßæœøłđı\u0671\u0649\u06cc\u06a9\u0629]/g, letter => PLAIN_LETTERS[letter])
+const visible = text => text.replace(INVISIBLE, "").normalize("NFKC")
 const letters = text => folded(text).replace(/[^\p{L}\p{M}\p{N}+#]/gu, "")
 const pairsOf = word => [...word.slice(1)].map((_, at) => word.slice(at, at + 2))
 const sum = numbers => numbers.reduce((total, each) => total + each, 0)
@@ -165,7 +172,7 @@ function otherForms(index, word) {
   let longest = SHORTEST_STEM, found = []
   for (const other of index.words) {
     const length = sharedLength(word, other)
-    if (length < longest || length < word.length / 2 || !index.endings.has(word.slice(length)) || !index.endings.has(other.slice(length))) continue
+    if (length < longest || index.stopWords.has(other) || length < word.length / 2 || !index.endings.has(word.slice(length)) || !index.endings.has(other.slice(length))) continue
     found = length > longest ? [other] : [...found, other]
     longest = length
   }
@@ -179,20 +186,28 @@ function correctionOf(index, word) {
   return near.sort((a, b) => pageCount(b) - pageCount(a))[0]
 }
 
+// Returns the site's words that are this one, in Arabic also with another article or particle.
+function spellingsOf(index, word) {
+  if (!/^\p{Script=Arabic}/u.test(word)) return index.termsByWord.has(word) ? [word] : []
+  const known = bare => [bare, ...bare.length < SHORTEST_STEM ? [] : PARTICLES.map(each => each + bare)].filter(each => index.termsByWord.has(each))
+  const found = known(word.replace(ARTICLE, ""))
+  return !found.length && PARTICLES.includes(word[0]) && word.length > SHORTEST_STEM ? known(word.slice(1)) : found
+}
+
 // Returns what a word may mean. Each meaning has its matches, of which a page counts the best.
 function meaningsOf(index, written, isUnfinished) {
-  const word = folded(written)
+  const word = folded(written), spellings = spellingsOf(index, word)
   const longer = isUnfinished ? index.words.filter(other => other.startsWith(word) && !JOINT.test(other)) : []
-  if (index.termsByWord.has(word)) return [{ word, matches: [matchOf(index, [word]), matchOf(index, longer, COMPLETION_WEIGHT)] }]
+  if (spellings.length) return [{ word, matches: [matchOf(index, spellings), matchOf(index, longer, COMPLETION_WEIGHT)] }]
   if (longer.length) return [{ word, matches: [matchOf(index, longer)] }]
-  const forms = otherForms(index, word), correction = correctionOf(index, word)
-  if (correction && !forms.includes(correction)) return [{ word, correction, isGuess: true, matches: [matchOf(index, [correction])] }]
+  const forms = otherForms(index, word.replace(ARTICLE, "")), correction = correctionOf(index, word)
+  if (correction && !forms.includes(correction)) return [{ word, written, correction, isGuess: true, matches: [matchOf(index, [correction])] }]
   if (!forms.length && HUMP.test(written)) {
     const parts = written.split(HUMP).flatMap(part => meaningsOf(index, part, false)).map(each => ({ ...each, isGuess: true }))
     const isLacking = word.length <= LONGEST_TERM && !index.words.some(other => other.includes(word))
     return [...parts, { word, isExtra: true, lackingName: isLacking && written, matches: [] }]
   }
-  return [{ word, isGuess: sharedLength(word, forms[0] ?? "") < SHORTEST_CORRECTED, matches: [matchOf(index, forms)] }]
+  return [{ word, written, isGuess: sharedLength(word, forms[0] ?? "") < SHORTEST_CORRECTED, matches: [matchOf(index, forms)] }]
 }
 
 // Returns the meaning of a name such as `spec.replicas`: itself, or else the end or a piece of a longer one.
@@ -231,7 +246,7 @@ function unspacedMeanings(index, run, isWanted) {
 
 // Returns the meanings of a query's words. Those with `isExtra` add to a score, and are never missed.
 function parse(index, query, keepsStopWords = false) {
-  const pieces = (query.normalize("NFKC").match(PIECE) ?? []).slice(0, MOST_WORDS)
+  const pieces = (visible(query).match(PIECE) ?? []).filter(folded).slice(0, MOST_WORDS)
   const isWanted = word => keepsStopWords || !index.stopWords.has(folded(word))
   const meanings = pieces.flatMap((piece, at) => {
     if (IS_UNSPACED.test(piece)) return unspacedMeanings(index, piece.slice(0, MOST_WORDS), isWanted)
@@ -278,9 +293,11 @@ function scoreOf(index, page, { matches, isSiteName }) {
   return best * (isSiteName ? SITE_NAME_WEIGHT : 1)
 }
 
-// Returns an index's results, and the query's words that it does not have as they were typed.
-function rank(index, query) {
-  const meanings = parse(index, query)
+// Returns an index's results, and the meanings of the query. A word that one of the `others` has is not corrected.
+function rank(index, query, others) {
+  const meanings = parse(index, query).map(each => each.correction && others.some(other => other.termsByWord.has(each.word))
+    ? { word: each.word, written: each.written, matches: [matchOf(index, [])] }
+    : each)
   const words = meanings.filter(each => !each.isExtra), known = words.filter(isFound)
   const doubtful = words.filter(each => each.isGuess || !isFound(each))
   // Guesses alone are no answer, if another word is missing altogether.
@@ -303,39 +320,75 @@ function rank(index, query) {
     if (!tier && !inTitle && covered < known.length * LEAST_COVERAGE) return []
     return [{ page, index, meanings, tier, score, isWhole: tier > 0 || covered === words.length }]
   })
-  return { results, doubt: doubtful.length / (words.length || 1) }
+  return { results, meanings }
 }
 
-// Returns what the reader is told about the best result: a correction, or the words that no page has.
-function remarksOn({ page, meanings, tier }, query) {
-  const words = meanings.filter(each => !each.isExtra), lacking = words.filter(each => !isFound(each))
-  const corrections = new Map(words.filter(each => each.correction).map(each => [each.word, each.correction]))
-  if (tier === MISTYPED_TITLE && (lacking.length || corrections.size)) return { correction: page.title }
+// Returns a corrected word as the first result that has it spells it. The index has only its folded form.
+async function siteSpelling(results, meaning) {
+  const { page } = results.find(each => each.meanings.includes(meaning) && meaning.matches[0].postings.has(each.page.number)) ?? results[0]
+  const sections = await load(page.textUrl).then(texts => texts[page.number] ?? [], () => [])
+  const text = [...sections.flatMap(([, title, own]) => [own, title]), page.title, ...page.trail].join(" ")
+  const spellings = placesOf(text, meaning.matches[0].forms).map(([start, end]) => visible(text.slice(start, end)))
+  const same = spellings.filter(each => folded(each) === meaning.correction)
+  return same.find(each => each === each.toLowerCase()) ?? same[0] ?? spellings[0] ?? meaning.correction
+}
+
+// Returns what the reader is told about the best result: a correction, or the words that no searched index has.
+async function remarksOn({ results, ranked }, query) {
+  if (!results.length) return {}
+  const { page, meanings, tier } = results[0], all = ranked.flatMap(each => each.meanings)
+  const isNowhere = ({ word }) => !all.some(each => each.word === word && isFound(each))
+  const words = meanings.filter(each => !each.isExtra), lacking = words.filter(isNowhere)
+  const corrected = words.filter(each => each.correction)
+  if (tier === MISTYPED_TITLE && (lacking.length || corrected.length)) return { correction: page.title }
   if (tier) return {}
-  const correction = corrections.size ? folded(query).replace(/[\p{L}\p{M}\p{N}]+/gu, word => corrections.get(word) ?? word) : ""
-  const names = meanings.filter(each => each.lackingName)
+  const spellings = new Map(await Promise.all(corrected.map(async each => [each.word, await siteSpelling(results, each)])))
+  const respelled = word => spellings.get(folded(word)) ?? word.split(HUMP).map(part => spellings.get(folded(part)) ?? part).join("")
+  const correction = corrected.length ? visible(query).replace(new RegExp(`(?:${LETTER})+`, "gu"), respelled) : ""
+  const names = meanings.filter(name => name.lackingName && all.every(each => each.word !== name.word || each.lackingName))
   const told = [...names, ...lacking].filter(each => !names.some(name => name !== each && name.word.includes(each.word)))
-  return { correction, lacking: told.map(each => each.lackingName || each.word).join(" ") }
+  return { correction, lacking: told.map(each => each.lackingName || each.written || each.word).join(" ") }
+}
+
+async function searchScope(root, { indexes, notice }, query) {
+  const loaded = await Promise.all(indexes.map(([folder]) => indexAt(root, folder)))
+  const ranked = loaded.map((index, at) => {
+    const { results, meanings } = rank(index, query, loaded.filter(other => other !== index)), without = indexes[at][1]
+    return { meanings, results: results.filter(each => !without || each.page.series !== without) }
+  })
+  return { ranked, notice, results: ranked.flatMap(each => each.results).sort((a, b) => b.tier - a.tier || b.score - a.score) }
+}
+
+// Returns the best result among some of a scope's pages, and the share of the words that those lack as they were typed.
+function answerAmong({ ranked, results }, counts) {
+  const doubts = ranked.map(({ meanings, results }) => {
+    const pages = results.map(each => each.page).filter(counts), words = meanings.filter(each => !each.isExtra)
+    const doubtful = words.filter(each => each.isGuess || !each.matches.some(match => pages.some(page => match.postings.has(page.number))))
+    return pages.length ? doubtful.length / (words.length || 1) : 1
+  })
+  const best = results.find(each => counts(each.page)), doubt = Math.min(1, ...doubts)
+  return { best, doubt, isPoor: doubt >= 0.5 && !best?.tier }
 }
 
 // Searches the reader's own scope. Another takes its place only if that has every word as it was typed,
-// and the reader's own lacks half of them.
-export async function search(root, scopes, query) {
-  const attempt = async ({ indexes, notice }) => {
-    const ranked = await Promise.all(indexes.map(async ([folder, without]) => {
-      const { results, doubt } = rank(await indexAt(root, folder), query)
-      const kept = results.filter(each => !without || each.page.series !== without)
-      return { kept, doubt: kept.length ? doubt : 1 }
-    }))
-    const results = ranked.flatMap(each => each.kept).sort((a, b) => b.tier - a.tier || b.score - a.score)
-    return { results, notice, doubt: Math.min(1, ...ranked.map(each => each.doubt)), ...results[0] && remarksOn(results[0], query) }
+// and the reader's own lacks half of them. Only the pages of the chosen part count for that.
+export async function search(root, scopes, query, isInPart = () => true) {
+  const told = async found => ({ results: found.results, notice: found.notice, ...await remarksOn(found, query) })
+  const own = await searchScope(root, scopes[0], query)
+  // In a portal, another project's pages do not make up for what the old version of this one lacks.
+  const source = scopes[0].indexes.find(([, without]) => without)?.[1]
+  const isOfSource = page => page.series === source && isInPart(page)
+  if (source && answerAmong(own, isOfSource).isPoor) {
+    const other = await searchScope(root, scopes[1], query)
+    other.results.sort((a, b) => b.tier - a.tier || isOfSource(b.page) - isOfSource(a.page))
+    if (!answerAmong(other, isOfSource).doubt) return told(other)
   }
-  const own = await attempt(scopes[0])
-  for (const scope of own.doubt >= 0.5 && !own.results[0]?.tier ? scopes.slice(1) : []) {
-    const other = await attempt(scope)
-    if (!other.doubt || (!own.results.length && other.results.length)) return other
+  const { best, isPoor } = answerAmong(own, isInPart)
+  for (const scope of isPoor ? scopes.slice(1) : []) {
+    const other = await searchScope(root, scope, query), answer = answerAmong(other, isInPart)
+    if (!answer.doubt || (!best && answer.best)) return told(other)
   }
-  return own
+  return told(own)
 }
 
 // Passages
@@ -349,7 +402,7 @@ export function placesOf(text, words) {
     if (bare.length !== 1) shifts.push([at, bare.length - 1])
     return bare
   }).toLowerCase()
-  const original = place => shifts.reduce((at, [from, added]) => from < at ? at - added : at, place)
+  const original = place => shifts.reduce((at, [from, added]) => from < at || (from === at && added < 0) ? at - added : at, place)
   const isEdge = at => !IS_LETTER.test(text[at - 1] ?? " ") || !IS_LETTER.test(text[at] ?? " ")
     || /^(?:[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2})/.test(text.slice(at - 1, at + 3))
   const places = []

@@ -109,16 +109,16 @@ export function connect(engine, box, settings, close) {
     if (partMenu.options.length === 1) partMenu.append(...[...new Set(parts)].map(part => new Option(part)))
     partMenu.hidden = parts.length < 2
   }
-  const isInPart = ({ page }) => !partMenu.value || partMenu.value === (page.isPost ? words.posts : page.part)
+  const isInPart = page => !partMenu.value || partMenu.value === (page.isPost ? words.posts : page.part)
 
   return async () => {
     const query = input.value, scopes = currentScopes(settings)
     offerParts(await Promise.all(scopes[0].indexes.map(([folder]) => engine.indexAt(root, folder))))
     // Keys that are already waiting go first, and make this search needless.
     await new Promise(resolve => setTimeout(resolve))
-    const found = query === input.value && query.trim() && await engine.search(root, scopes, query)
+    const found = query === input.value && query.trim() && await engine.search(root, scopes, query, isInPart)
     if (query !== input.value) return
-    const results = found ? found.results.filter(isInPart) : []
+    const results = found ? found.results.filter(each => isInPart(each.page)) : []
     inSight.disconnect()
     list.replaceChildren()
     append(results)

@@ -1,9 +1,12 @@
 """Search, as a reader uses it."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.portals import portal
+from tests.support.repos import Repo
 from tests.support.sites import PALETTES, ROOT, Site
 
 FILLER = " ".join(f"filler{n}" for n in range(300))
@@ -68,7 +71,7 @@ def test_nothing_loads_before_it_is_asked_for_and_a_result_opens_at_its_section(
         assert [each.url for each in loaded if "search" in each.url] == []
         assert sum(len(each.body()) for each in loaded if "javascripts/guidebook" in each.url) < 30_000
         first = ask(page, "minAvalable").first
-        expect(page.locator(".md-search-result__meta")).to_contain_text("Showing results for “minavailable”")
+        expect(page.locator(".md-search-result__meta")).to_contain_text("Showing results for “minAvailable”")
         expect(first).to_contain_text(
             "SetupJobsGangs Set spec.minAvailable and pond.io/water-level <img src=x>"
         )
@@ -156,3 +159,65 @@ def test_boost_orders_pages_that_match_alike(site, visit):
     with visit(site) as page:
         page.goto("a/")
         expect(ask(page, "herons").locator(".gb-found")).to_have_text(["c", "b", "a"])
+
+
+def test_a_word_is_found_however_it_is_written(site, visit):
+    pages = {
+        "a.md": "# One\nSalt and C/C++ in a water\u00adfall, a sun\u200bflower and a moon\u2060beam.",
+        "b.md": "# Two\nC# and cats.",
+        "c.md": "# Three\nPlain C.",
+        "c.de.md": "# Drei\nDie Übersicht der Häuser ändern.",
+        "c.ar.md": "# Three\nالتثبيت إعدادات والمكتبة مُسْتَخْدِم للشبكة وخادم",
+        "c.hi.md": "# Three\nयह फ़ाइल है",
+    }
+    expected = {
+        "": {
+            "C++": "One",
+            "c#": "Two",
+            "waterfall": "One",
+            "sunflower": "One",
+            "flower": "One",
+            "moon\u00adbeam": "One",
+        },
+        "de/": {"andern": "Drei"},
+        "ar/": dict.fromkeys(["تثبيت", "اعدادات", "مكتبة", "المكتبة", "مستخدم", "الشبكة", "الخادم"], "Three"),
+        "hi/": {"फाइल": "Three"},
+    }
+    with visit(site.make(pages, languages=["en", "de", "ar", "hi"])) as page:
+        status = page.locator(".md-search-result__meta")
+        for root, titles in expected.items():
+            page.goto(f"{root}a/")
+            for query, title in titles.items():
+                found = ask(page, query)
+                assert found.locator(".gb-found").all_inner_texts() == [title], query
+                expect(found.locator("mark")).to_have_count(1)
+                assert query not in status.inner_text()
+        page.goto("de/a/")
+        ask(page, "Übersocht Häuser")
+        expect(status).to_contain_text("Übersicht Häuser")
+
+
+def test_a_portals_old_version_offers_its_default_and_misses_no_word_that_a_result_has(site, tmp_path, visit):
+    sources = {}
+    for name in ("alpha", "beta"):
+        repo = Repo(tmp_path / name)
+        repo.commit({"index.md": f"# {name.title()}", "a.md": f"# Page\nmammoth of {name}"})
+        repo.git("tag", "v1.0")
+        repo.commit({"a.md": "# Page\nquokka" + (" giraffe" if name == "beta" else "")})
+        sources[name] = {
+            "repo": repo.url,
+            "ref": "main",
+            "into": name,
+            "release_ref": "{version}",
+            "versions": {"keep": 2},
+        }
+    with visit(site.make({}, sources=sources)) as page:
+        page.goto("alpha/v1.0/a/")
+        status = page.locator(".md-search-result__meta")
+        expect(ask(page, "mammoth giraffe")).to_have_count(2)
+        expect(status).not_to_contain_text(re.compile("mammoth|giraffe"))
+        expect(ask(page, "quokka").locator(".gb-trail")).to_have_text(["Alpha", "Beta"])
+        expect(status).to_contain_text("These are in")
+        page.select_option(".gb-search select", "Alpha")
+        expect(ask(page, "quokka ").locator(".gb-trail")).to_have_text(["Alpha"])
+        expect(status).to_contain_text("These are in")

@@ -20,23 +20,36 @@ from guidebook.support.languages import words_for
 # Thai, Lao, Burmese, Khmer, kana and Han have no spaces between words, and Hangul joins endings to them.
 # They are indexed in pairs of characters, which hold however a reader's browser divides a query.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+# Soft hyphens, characters without width, marks of direction and word joiners.
+_INVISIBLE = "\u00ad\u034f\u061c\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+# Of those, the zero-width space and non-joiner may also stand between two words.
+_INVISIBLE_GAP = re.compile("[\u200b\u200c]")
 # Half-width kana become the usual ones when they are normalised.
-_UNSPACED_RUN = re.compile(f"([{_UNSPACED}\uff66-\uff9f]+)")
+_UNSPACED_RUN = re.compile(f"([{_UNSPACED}\uff66-\uff9f][{_UNSPACED}\uff66-\uff9f{_INVISIBLE}]*)")
 _PAIR = re.compile("(?=([^ ]{2}))")
 # Turns the punctuation that is in no name into spaces.
 _SPACES = bytes(
-    code if code > 127 or chr(code).isalnum() or chr(code) in "._/-" else 32 for code in range(256)
+    code if code > 127 or chr(code).isalnum() or chr(code) in "._/-+#" else 32 for code in range(256)
 )
 # Python counts no mark as a letter, though the vowels of Indic scripts are marks.
 _MARKS = "".join(each for each in map(chr, range(0x300, 0xE00)) if unicodedata.category(each)[0] == "M")
 _WORD = rf"(?:[^\W_]++|[{_MARKS}])++"
+# A letter that its signs make a word, such as `C++` or `F#`.
+_SIGNED = r"[A-Za-z](?:\+\+|#(?![A-Za-z0-9]))"
 # A word, or a name such as `spec.minAvailable`, `--leader-elect` or `example.org/gpu-memory`.
-_NAME = re.compile(rf"{_WORD}(?:[._/-]{_WORD})*+")
+_NAME = re.compile(rf"{_SIGNED}|{_WORD}(?:[._/-](?!{_SIGNED}){_WORD})*+")
 _JOINT = re.compile("[._/-]")
 _HUMP = re.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_ACCENT = re.compile("[\u0300-\u036f]")
+# Accents, the vowel marks of Hebrew and Arabic, the hamza, the tatweel, and the nukta of Indic scripts.
+_ACCENT = re.compile(
+    "[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670\u093c\u09bc\u0a3c\u0abc\u0b3c]"
+)
+# The Arabic article, with the conjunction and the preposition that are joined to it.
+_ARTICLE = re.compile("^[وف]?(?:[بك]?ال|لل)(?:ال)?(?=..)")
 # These letters have no accent that Unicode could take off.
 _PLAIN_LETTERS = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
+# Writers of Arabic script use these forms of alef, yeh, kaf and heh for one another.
+_PLAIN_LETTERS |= {0x671: "\u0627", 0x649: "\u064a", 0x6CC: "\u064a", 0x6A9: "\u0643", 0x629: "\u0647"}
 _LONGEST_TERM = 64
 # A longer word with humps is data, such as a key in Base64.
 _LONGEST_CAMEL_CASE = 48
@@ -53,7 +66,7 @@ def terms_of(text: str, language: str) -> tuple[Counter[str], set[str]]:
     if not text.isascii():
         parts = _UNSPACED_RUN.split(text)
         text, runs = " ".join(parts[::2]), unicodedata.normalize("NFKC", " ".join(parts[1::2]))
-        counts.update(_PAIR.findall(runs))
+        counts.update(_PAIR.findall(_visible(runs)))
     chunks = text.encode(errors="replace").translate(_SPACES).split()
     analyses = list(map(_analyser(_primary(language)), chunks))
     counts.update(chain.from_iterable(map(itemgetter(0), analyses)))
@@ -98,16 +111,30 @@ def _analyser(language: str) -> Callable[[bytes], _Analysis]:
     except KeyError:
         # In such a language's pages, most words in Latin letters are English.
         return _analyser("en")
+    # An edition may have English pages too, and the German "ändern" is no form of their "and".
+    foreign = frozenset(() if language == "en" else stop_words(["en"]))
+
+    def of_arabic(word: str) -> _Analysis:
+        # The stemmer gives a word different stems with and without its article.
+        bare = _ARTICLE.sub("", word)
+        stem = stemmer.stemWord(bare) or bare
+        return ((stem,), (f"{stem} {word}", f"{stem} {bare}")) if word else ((), ())
 
     @lru_cache(_REMEMBERED_CHUNKS)
     def of_word(written: str) -> _Analysis:
         if len(written) > _LONGEST_TERM:
             return (), ()
         word = written.lower()
+        if "\u0600" <= word[:1] <= "\u06ff":
+            return of_arabic(_folded(word))
         # A stemmer needs the accents.
         stem = stemmer.stemWord(word) or word
         if not word.isascii():
             stem, word = _folded(stem), _folded(word)
+        if not word:
+            return (), ()
+        if stem in foreign and stem != word:
+            stem = f"{stem}:{language}"
         terms: tuple[str, ...] = (stem,)
         forms: tuple[str, ...] = (f"{stem} {word}",)
         if written[1:] != word[1:] and len(word) <= _LONGEST_CAMEL_CASE:
@@ -125,7 +152,12 @@ def _analyser(language: str) -> Callable[[bytes], _Analysis]:
         if (bare := chunk.strip(b"._/-")).isalnum():
             return of_word(bare.decode())
         terms, forms = [], list[str]()
-        for name in _NAME.findall(unicodedata.normalize("NFKC", chunk.decode())):
+        text = chunk.decode()
+        if not text.isascii():
+            if _INVISIBLE_GAP.search(text):
+                text += " " + _INVISIBLE_GAP.sub(" ", text)
+            text = unicodedata.normalize("NFKC", _visible(text))
+        for name in _NAME.findall(text):
             words = _JOINT.split(name)
             if len(words) > 1 and len(name) <= _LONGEST_TERM:
                 terms.append(_folded(name))
@@ -135,6 +167,12 @@ def _analyser(language: str) -> Callable[[bytes], _Analysis]:
         return tuple(terms), tuple(forms)
 
     return of_chunk
+
+
+def _visible(text: str) -> str:
+    for each in _INVISIBLE:
+        text = text.replace(each, "")
+    return text
 
 
 def _folded(word: str) -> str:
