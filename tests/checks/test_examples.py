@@ -158,6 +158,12 @@ def test_a_hidden_value_is_no_syntax_error(site, value):
     assert site.make({"a.md": f"```yaml\nuser: {value}\n```"}).findings() == []
 
 
+def test_a_grammar_is_no_broken_yaml(site):
+    lines = ["[ b: <duration> | default = 1m ]", "[ - <host> ]", "[ <name>: <value> ]", "[ b: [mallard, teal"]
+    files = {f"{number}.md": f"```yaml\na:\n  {line}\n  c: 1\n```" for number, line in enumerate(lines)}
+    assert [each["path"] for each in site.make(files).findings(code="example-syntax")] == ["3.md"]
+
+
 def test_a_commands_description_is_no_yaml(site):
     assert site.make({"a.md": "```yaml\nName: a\nSteps\n- id:b\n```"}).findings() == []
 

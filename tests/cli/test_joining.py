@@ -33,13 +33,22 @@ def test_a_mike_site_keeps_its_addresses(repo, monkeypatch):
     repo.commit({"mkdocs.yml": config, "docs/index.md": "# Home", "docs/a.md": "# Old", "docs/a.css": ""})
     repo.git("tag", "v1.2.0")
     repo.git("switch", "--orphan", "gh-pages")
-    deployed = [{"version": "dev", "aliases": []}, {"version": "1.2", "aliases": ["latest"]}]
+    deployed = [
+        {"version": "dev", "properties": {"hidden": True}},
+        {"version": "1.2", "title": "1.2 LTS", "aliases": ["latest"]},
+    ]
     repo.commit({"versions.json": json.dumps(deployed)})
     repo.git("switch", "main")
     write(repo.path, {"docs/a.md": "# New", "docs/b.md": "# B"})
     monkeypatch.chdir(repo.path)
     site = Site.from_init(repo.path, ".").build(strict=True)
     assert site.addresses() == ["/1.2/", "/1.2/a/", "/dev/", "/dev/a/", "/dev/b/"]
+    assert site.texts("/dev/", ".gb-menu--version a") == ["dev", "1.2 LTS"]
+    assert not [each for each in site.hrefs("/1.2/a/", "a[href]") if each.startswith("/dev/")]
+    assert [each.get("properties") for each in json.loads(site.html("/versions.json"))] == [
+        {"hidden": True},
+        None,
+    ]
     assert (site.redirect("/"), site.redirect("/latest/a/")) == ("/1.2/", "/1.2/a/")
     assert (site.texts("/1.2/a/", "h1"), site.texts("/dev/a/", "h1"), site.dead_links()) == (
         ["Old"],

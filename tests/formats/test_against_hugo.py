@@ -61,3 +61,53 @@ def test_addresses_agree_with_hugo(tmp_path, hugo, seed):
     subprocess.run([hugo, "--quiet"], cwd=tmp_path / "up", check=True)
     expected = marked_pages(tmp_path / "up/public")
     assert expected and marked_pages(site.out) == expected
+
+
+def test_sections_tags_and_releases_agree_with_hugo_and_old_addresses_redirect(tmp_path, hugo):
+    pages = {
+        "docs/_index": "title: Docs",
+        **{f"docs/{name}/use": "title: Use" for name in ("1.2.0", "1.1.0", "guide")},
+        "notes/_index": "title: Notes\nslug: memos",
+        "notes/a/_index": "title: Deep Water",
+        "notes/a/b/c": "title: C",
+        "notes/d/_index": "title: D\nslug: dee",
+        "notes/d/e/index": "title: E",
+        "story/one": "title: One",
+        "blog/_index": "title: Blog\nslug: news",
+        "blog/x": "title: X\ndate: 2020-01-01\ntags: [Big Duck]\ncategories: [Birds]",
+    }
+    files = {
+        f"content/{name}.md": f"---\n{meta}\n---\nMark{number}x"
+        for number, (name, meta) in enumerate(pages.items())
+    }
+    files |= {f"layouts/{name}.html": "{{ .Content }}" for name in ("single", "list")}
+    permalinks = {
+        "page": {
+            "notes": "/:sectionslugs/:slug/",
+            "blog": "/:sectionslug/:slug/",
+            "story": "/:sectionslug/:slug/",
+        },
+        "section": {"notes": "/:sectionslugs/", "blog": "/:slug/"},
+        "term": {"tags": "/topic/:slug/"},
+        "taxonomy": {"tags": "/topics/"},
+        "categories": "/kind/:title/",
+    }
+    source = {"format": "hugo", "standalone_pages": True, "blog": True}
+    site = Site(tmp_path)
+    site.make(
+        files | {"hugo.json": "{}"}, source=source, url="docs/{version}/{page}", versions={"from": "up"}
+    )
+    site.update()
+    site.change({"hugo.json": json.dumps({"permalinks": permalinks})}).build()
+    subprocess.run([hugo, "--quiet"], cwd=tmp_path / "up", check=True)
+    expected = marked_pages(tmp_path / "up/public")
+    assert len(expected) == len(pages) and expected.items() <= marked_pages(site.out).items()
+    for address in ("topic/big-duck", "kind/birds", "topics"):
+        assert (tmp_path / "up/public" / address).is_dir() and f"/{address}/" in site.addresses()
+    assert "/topic/big-duck/" in site.hrefs("/topics/")
+    assert site.texts("/docs/", ".gb-menu--version a") == ["latest", "1.2.0", "1.1.0"]
+    assert [site.redirect(each) for each in ("/tags/big-duck/", "/tags/", "/notes/a/b/c/")] == [
+        "/topic/big-duck/",
+        "/topics/",
+        "/memos/deep-water/c/",
+    ]

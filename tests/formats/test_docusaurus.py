@@ -145,3 +145,18 @@ def test_one_computed_value_costs_only_itself(site):
     assert site.build().nav("/a/")[-3:] == ["z", "m", "a"]
     assert site.texts("/a/", "article p") == ["Is aa."]
     assert [(each["path"], each["line"]) for each in site.findings()] == [("nav/s.js", 2)]
+
+
+def test_pages_folder_sitemap_and_repository_follow_the_configuration(repo, tmp_path):
+    config = """export default {title: 'Pond', url: 'https://example.org', baseUrl: '/p/',
+      presets: [['classic', {pages: {path: 'src/extra'},
+        sitemap: {ignorePatterns: ['/p/docs/old/**', '/p/blog/tags/**', '/p/legal']}}]],
+      themeConfig: {navbar: {items: [{label: 'Give', href: 'https://github.com/sponsors/pond'},
+        {label: 'Code', href: 'https://github.com/pond/ducks'}]}}}"""
+    pages = dict.fromkeys(("docs/a.md", "docs/old/b.md", "src/extra/about.md", "src/extra/legal.md"), "# A")
+    repo.commit(pages | {"docusaurus.config.js": config, "blog/2020-01-01-x.md": "---\ntags: [t]\n---\nX"})
+    site = Site.from_init(tmp_path / "new", repo.path).build()
+    assert "repo_url: https://github.com/pond/ducks" in site.config_file.read_text()
+    unlisted = [each for each in site.addresses() if f"/p{each}<" not in site.html("/sitemap.xml")]
+    assert unlisted == ["/blog/tags/", "/blog/tags/t/", "/docs/old/", "/docs/old/b/", "/legal/"]
+    assert "/about/" in site.addresses()

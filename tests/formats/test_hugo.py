@@ -121,3 +121,42 @@ def test_a_language_whose_folder_is_missing_has_no_pages_of_its_own(site):
     }
     site.make(files, source={"format": "hugo", "standalone_pages": True}, languages=["en", "ja"])
     assert site.build().addresses() == ["/", "/a/", "/about/", "/ja/", "/ja/a/", "/ja/about/"]
+
+
+def test_the_menu_that_most_pages_are_in_gives_the_order(site):
+    files = {
+        f"content/docs/user/{name}.md": f"---\ntitle: {name}\nmenu: {{main: {{parent: visit, weight: {weight}}}}}\n---\nText"
+        for weight, name in enumerate(["Walk", "Feed", "Away"], 1)
+    }
+    site.make(
+        files | {"hugo.yaml": "menu: {main: [{identifier: visit, name: For visitors}]}"},
+        source={"format": "hugo"},
+    )
+    assert site.build().nav() == [{"For visitors": ["Walk", "Feed", "Away"]}]
+
+
+def test_the_lead_is_what_the_layout_prints_above_the_text(site):
+    meta = "---\ntitle: T\ndescription: See [b](/docs/b/) <i>\nlead: A *star* <b>\n---\nText"
+    files = {
+        "hugo.toml": "",
+        "layouts/docs/single.html": '{{ partial "top.html" . }}{{ .Content }}{{ .Params.lead }}',
+        "layouts/partials/top.html": "{{ with .Description }}{{ . | markdownify }}{{ end }}",
+        "layouts/_default/single.html": '<meta content="{{ .Description }}">{{ .Params.lead }}{{ .Content }}',
+        "layouts/_default/list.html": "{{ range .Pages }}{{ .Description }}{{ end }}{{ .Content }}",
+        **{f"content/{name}.md": meta for name in ("docs/b", "docs/a", "docs/c/_index", "about")},
+    }
+    site.make(files, source={"format": "hugo", "standalone_pages": True}, url="docs/{page}").build()
+    assert site.texts("/docs/a/", "article h1, article p") == ["T", "See b", "Text"]
+    assert site.hrefs("/docs/a/", ".gb-page-lead a") == ["/docs/b/"]
+    assert site.texts("/about/", ".gb-page-lead") == ["A *star* <b>"]
+    assert site.texts("/docs/c/", ".gb-page-lead") == []
+
+
+def test_formulas_in_html_and_comments_in_front_matter(site):
+    files = {
+        "hugo.toml": "markup.goldmark.extensions.passthrough.enable = true",
+        "content/a.md": '---\n# Note\n---\n<div title="$a$">\n$$x &lt; y$$ and \\(z\\) <code>$b$</code> $5 or $6\n</div>',
+    }
+    site.make(files, source={"format": "hugo"}).build()
+    assert (site.texts("/a/", "article math"), site.texts("/a/", "h1")) == (["x<y", "z"], ["A"])
+    assert site.texts("/a/", "article div[title='$a$']")[0].endswith("$b$ $5 or $6")

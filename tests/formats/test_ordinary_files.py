@@ -51,6 +51,13 @@ def test_a_page_may_open_with_a_rule(text):
 
 
 @pytest.mark.parametrize(
+    "block", ["# title: Old", "# SPDX-License-Identifier: MIT", "# Some words\n# And more", "# Why\nweight:3"]
+)
+def test_a_comment_in_front_matter_is_no_title(block):
+    assert split_page(f"---\n{block}\n---\nText".encode()).body == "Text"
+
+
+@pytest.mark.parametrize(
     ("content", "line", "words"),
     [
         (b"---\ntitle: A\nweight: [\n---\nText", 4, "cannot be parsed"),

@@ -100,7 +100,9 @@ class BlogBuilder:
             address for post in listed.values() for address in {each.address for each in post.tags}
         )
         for address in blog.tag_lists:
-            if terms := [(tag, counts[each]) for each, tag in tags.items() if is_below(each, address)]:
+            if terms := [
+                (tag, counts[each]) for each, tag in tags.items() if is_below(tag.listed_at or each, address)
+            ]:
                 name = address.rpartition("/")[2]
                 title = self._words[name] if name in ("tags", "categories", "authors") else humanize(name)
                 self._add(address, kind="tags", blog=blog, title=title, terms=terms)

@@ -46,7 +46,8 @@ def _listed_changes(
 def picker_html(book: Book, page: GuidePage) -> str:
     """Return the menus in which a reader picks two versions, if there are more than two."""
     language, href = page.edition.language, partial(relative, page.address)
-    versions = compared_versions(book, language)
+    hidden = set(book.project.options.versions.hidden) - {page.edition.version}
+    versions = [name for name in compared_versions(book, language) if name not in hidden]
     if len(versions) < 3 or page.edition.version not in versions:
         return ""
     pages = {name: book.catalog.editions[Edition(name, language)].pages.get(PAGE_ID) for name in versions}

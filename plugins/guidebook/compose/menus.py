@@ -25,7 +25,7 @@ class EditionMenus:
         }
 
     def of(self, page: Page) -> Menus:
-        versions = self._choices(page, self.versions_in(page.series))
+        versions = self._choices(page, self._offered(page.series))
         is_default = self._edition.version == self._book.catalog.default.version
         own_scope = "default" if is_default else "other"
         scope = "source" if page.series else own_scope if page.versioned else "none"
@@ -46,7 +46,15 @@ class EditionMenus:
             }
         return self._versions[source]
 
+    def _offered(self, source: str) -> dict[Edition, str]:
+        """Return the versions of a menu. A hidden one is only in its own."""
+        hidden = () if source else self._book.project.options.versions.hidden
+        labels = self.versions_in(source).items()
+        return {each: label for each, label in labels if each.version not in hidden or each == self._edition}
+
     def _label(self, edition: Edition, series: str) -> str | None:
+        if not series and (title := self._book.project.options.versions.titles.get(edition.version)):
+            return title
         sources = self._book.catalog.sources[edition.version]
         own = (each for each in sources if (each.name if each.options.versions else "") == series)
         return next(filter(None, (localized(each.version_labels, edition.language) for each in own)), None)

@@ -82,6 +82,8 @@ class VersionOptions(OwnVersionOptions, frozen=True):
 
     source: str | None = field(name="from", default=None)
     aliases: dict[str, str] = {}
+    titles: dict[str, str] = {}
+    hidden: tuple[str, ...] = ()
     canonical: Literal["own", "default"] = "default"
 
 
@@ -245,6 +247,8 @@ def _check_versions(options: Options) -> None:
         raise OptionError(("versions", "from"), f'there is no source "{versions.source}"{hint}')
     if versions.source and options.sources[versions.source].versions:
         raise OptionError(("versions", "from"), f'the source "{versions.source}" has versions of its own')
+    for key in ("titles", "hidden") if versions.names else ():
+        _known(getattr(versions, key), versions.names, ("versions", key), "version")
     _check_version_names((versions.current, *versions.names, *versions.aliases), ("versions",))
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from guidebook.book import Book
 from guidebook.catalog.model import is_hidden
 from guidebook.compose.urls import encoded
+from guidebook.reading.globs import address_matcher
 from guidebook.support.languages import language_tag
 from guidebook.support.templating import render_template
 
@@ -48,13 +49,20 @@ def sitemap_files(pages: list[dict[str, str]], site_url: str) -> dict[str, bytes
 
 def index_files(book: Book) -> dict[str, bytes]:
     pages: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    patterns = {pattern for each in book.catalog.all_sources for pattern in each.not_in_sitemap}
+    is_ignored = address_matcher(sorted(patterns), "the sitemap")
     for page in book.pages:
-        is_listed = page.kind == "listing" or page.guide.visibility.is_in_sitemap
+        if page.kind == "guide":
+            is_listed = page.guide.visibility.is_in_sitemap
+        else:
+            is_listed = not is_ignored(book.project.base_path + page.address)
         if is_listed and not is_hidden(page) and book.counterparts.canonical(page) is page:
             pages[page.edition.version, page.id][page.edition.language] = page.address
     sitemaps = sitemap_files(list(pages.values()), book.project.site_url)
+    options = book.project.options.versions
     versions = [
-        {"version": name, "title": name, "aliases": []}
+        {"version": name, "title": options.titles.get(name, name), "aliases": []}
+        | ({"properties": {"hidden": True}} if name in options.hidden else {})
         for name in dict.fromkeys(edition.version for edition in book.editions)
         if name in book.catalog.versions
     ]

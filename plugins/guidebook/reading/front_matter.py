@@ -23,6 +23,8 @@ BLOCK = re.compile(
 JSON_BLOCK = re.compile(r'\s*+\{\s*+"(?:[^\n]*\}|.*?^\})[ \t]*+(?:\n|\Z)', re.S | re.M)
 _COMMENTED = re.compile(r"\s*+<!--\s*+---[ \t]*\n((?:(?!-->).)*?)^---\s*+-->", re.S | re.M)
 _UNCLOSED = re.compile(r"\s*+(---|\+\+\+)[ \t]*\n(?i:title|id|slug|weight|sidebar_\w+) *[:=]")
+# Matches a comment that starts in lower case, as a key does, or that is a notice.
+_NO_TITLE = re.compile(r"^#+ *[a-z]|(?i:copyright|spdx-|do not edit|generated|todo)")
 _FIRST_KEY = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+[ \t]*[\w-]+[ \t]*:")
 # Matches the top of a page that looks like front matter: between rules, braces or comment marks, or as keys.
 _HEADER = re.compile(
@@ -79,6 +81,8 @@ def _with_block(text: str) -> PageText | None:
             return None
         line = line_at(text, block.start(language)) + error.line - 1
         raise TextError(f"its front matter cannot be parsed: {error.message}", line) from None
+    if meta is None and _has_only_comments(block, text):
+        meta = {}
     if meta is None:
         return None
     meta = _with_usual_case(meta)
@@ -89,6 +93,28 @@ def _with_block(text: str) -> PageText | None:
         return None
     blank = "\n" * text.count("\n", block.end("above"), block.end())
     return _page(meta, block["above"] + blank + text[block.end() :], 1)
+
+
+def _has_only_comments(block: re.Match[str], text: str) -> bool:
+    """Whether a block is front matter of comments, and not the page's only title between two rules."""
+    lines = [line for line in map(str.strip, block["yaml"].split("\n")) if line]
+    if block["above"] or not all(line.startswith("#") for line in lines):
+        return False
+    # Authors set a title off with blank lines, and write a comment right below the dashes.
+    if not block["yaml"].startswith("#") and len(lines) < 3:
+        return False
+    has_title = re.match(r"\s*+(?:# |<h1)", text[block.end() :])
+    return bool(lines[1:] or has_title or _NO_TITLE.search(lines[0]))
+
+
+def without_commented_block(body: str) -> str:
+    """Blank the comments between two rules at a file's top, which a site generator never shows."""
+    return re.sub(
+        r"\A---[ \t]*+\n(?:[ \t]*+(?:#.*+)?\n)++---[ \t]*+$",
+        lambda found: "\n" * found[0].count("\n"),
+        body,
+        flags=re.M,
+    )
 
 
 def _in_comment(text: str) -> PageText | None:
@@ -164,7 +190,8 @@ def _yaml_mapping(text: str) -> dict[Any, Any] | None:
     if not documents:
         return None if text.lstrip().startswith("#") else {}
     if not isinstance(documents[0], yaml.MappingNode):
-        if re.match(r"\s*[a-z_]+(:\S| *=)", text) and "://" not in text.partition("\n")[0]:
+        code = re.sub(r"\A(?:\s*+#.*+\n)++", "", text)
+        if re.match(r"\s*[a-z_]+(:\S| *=)", code) and "://" not in code.partition("\n")[0]:
             return _spaced(text)
         return None
     for key, value in documents[0].value:

@@ -26,6 +26,12 @@ def glob_matcher(patterns: Iterable[object], where: str) -> Callable[[str], bool
     return glob.compile(texts, flags=glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.EXTGLOB, limit=0).match
 
 
+def address_matcher(patterns: Iterable[object], where: str) -> Callable[[str], bool]:
+    """Return a test for whether a URL's path matches any glob, with or without its last slash."""
+    matches = glob_matcher(patterns, where)
+    return lambda path: matches(path.strip("/")) or matches(f"{path.strip('/')}/")
+
+
 def regex_matcher(patterns: Iterable[object], where: str) -> Callable[[str], bool]:
     """Return a test for whether any of them is found in a path. RE2 matches in linear time."""
     if not (texts := list(map(str, patterns))):

@@ -93,6 +93,8 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     body: str
     # The body as other plugins left it for one edition, if they changed it.
     revised_body: str | None = None
+    # Markdown from the front matter that is shown between the title and the body.
+    lead: str = ""
     digests: Digests
     first_line: int = 1
     is_whole_file: bool = True
@@ -261,6 +263,8 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
     banner: str | None = None
     redirects: list[ImportedRule] = []
     blogs: list[Blog] = []
+    # Globs for the URL paths of the generated lists that stay out of the sitemap.
+    not_in_sitemap: tuple[str, ...] = ()
     # The files that are published unchanged, as a map from address to path.
     static_files: dict[str, str] = {}
     withheld: dict[str, Withheld] = {}

@@ -26,6 +26,8 @@ class Term(Struct, frozen=True):
     # The address of its list of posts, relative to the language's root. Empty if it has none.
     address: str = ""
     description: str = ""
+    # The address of the tag index that lists it, if its own address need not be below that.
+    listed_at: str = ""
 
 
 class Author(Struct, frozen=True):

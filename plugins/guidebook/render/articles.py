@@ -127,7 +127,7 @@ class Articles:
                 # Cutting a component in two would reveal any inner text that it hides.
                 body = whole[: outside_components(len(body), list(rules.scan_components(whole, guide, "")))]
             digests = replace(guide.digests, body=digest(body or ""))
-            excerpt = replace(guide, revised_body=None, post=None, body=body or "", digests=digests)
+            excerpt = replace(guide, revised_body=None, post=None, lead="", body=body or "", digests=digests)
             self._excerpts[guide] = excerpt if excerpt.body.strip() else None
         return self._excerpts.get(guide)
 
@@ -140,7 +140,9 @@ class Articles:
                 if (reason := self._withholding.reason(guide.source.tree, path_of(guide, name), "include"))
             }
             includes = {name: text for name, text in guide.includes.items() if name not in withheld}
-            job = RenderJob(body, includes, self._settings_of(guide), withheld_includes=withheld)
+            job = RenderJob(
+                body, includes, self._settings_of(guide), withheld_includes=withheld, lead=guide.lead
+            )
             rules, library = formats()[job.settings.format].components, self.library_of(guide.source)
             self._jobs[guide] = (
                 expanded_job(job, guide, rules, library, self._withholding)

@@ -14,7 +14,7 @@ from guidebook.sources.checkout import checkout_of
 from guidebook.sources.git import ask
 from guidebook.sources.releases import release_ref, usual_pattern
 from guidebook.support.data import load_json
-from guidebook.support.values import mapping, sequence
+from guidebook.support.values import mapping, nested, sequence, text_of
 
 _KEPT_RELEASES = 5
 
@@ -72,19 +72,25 @@ def _mike_options(config_file: Path, settings: dict[str, Any]) -> tuple[dict[str
     names = [name for name in deployed if name == current or name in tagged]
     left_out = (name for name in deployed if name not in names)
     tasks += [f"mike's version {name} has no branch or tag, and is left out" for name in left_out]
-    aliases = {alias: name for name in names for alias in deployed[name]}
+    aliases = {alias: name for name in names for alias in map(str, sequence(deployed[name].get("aliases")))}
     wanted = next(iter(sequence(version.get("default"))), "latest")
-    default = aliases.get(wanted) or next((name for name in (wanted, *releases) if name in names), None)
+    hidden = [name for name in names if nested(deployed[name], "properties", "hidden")]
+    titles = {
+        name: title for name in names if (title := text_of(deployed[name].get("title")) or name) != name
+    }
+    candidates = (wanted, *sorted(releases, key=hidden.__contains__))
+    default = aliases.get(wanted) or next((name for name in candidates if name in names), None)
     versions = {"names": names, "current": current or "dev", "default": default, "aliases": aliases}
+    versions |= {"titles": titles, "hidden": hidden}
     tasks.append("add each new release to `versions.names`, and move its `aliases`")
     return options | {"versions": {key: value for key, value in versions.items() if value}}, tasks
 
 
-def _deployed_versions(folder: Path, branch: str) -> dict[str, list[str]]:
-    """Return the versions that mike has deployed, each with its aliases."""
+def _deployed_versions(folder: Path, branch: str) -> dict[str, dict[str, Any]]:
+    """Return the entry of each version that mike has deployed, by its name."""
     texts = (ask(folder, "show", f"{ref}:versions.json") for ref in (f"origin/{branch}", branch))
     try:
         listed = map(mapping, sequence(load_json(next(filter(None, texts), "[]"))))
     except TextError as error:
         raise GuidebookError(f"{branch}:versions.json:{error.line}: {error.message}") from None
-    return {str(each.get("version")): list(map(str, sequence(each.get("aliases")))) for each in listed}
+    return {str(each.get("version")): each for each in listed}

@@ -6,6 +6,7 @@ from guidebook.formats.docusaurus import reader
 from guidebook.formats.docusaurus.component_scanner import scan_components
 from guidebook.formats.docusaurus.definitions import find_definition
 from guidebook.formats.docusaurus.detection import detect
+from guidebook.formats.docusaurus.loose_pages import owns_pages
 from guidebook.formats.docusaurus.new_release import release
 from guidebook.reading.format import Format, syntax_in
 from guidebook.reading.model import ComponentRules
@@ -26,4 +27,5 @@ FORMAT = Format(
     },
     built_copies=reader.bundled_files,
     detect=detect,
+    owns_pages=owns_pages,
 )

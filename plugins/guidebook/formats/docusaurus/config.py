@@ -129,6 +129,16 @@ def plugin_options(config: dict[str, Any], plugin: str, preset_key: str = "") ->
     return found
 
 
+def pages_options(site: Site) -> dict[str, Any]:
+    """Return the options of the plugin for standalone pages."""
+    found = plugin_options(site.config, "content-pages", "pages")
+    return next(filter(None, found), {})
+
+
+def pages_folder(site: Site) -> str:
+    return join(site.root, text_of(pages_options(site).get("path")) or "src/pages")
+
+
 def translated_folders(site: Site, languages: tuple[str, ...], name: str) -> dict[str, str]:
     """Return each translation's folder of this name in `i18n/`, by language."""
     return {

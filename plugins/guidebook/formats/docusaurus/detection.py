@@ -6,7 +6,14 @@ from functools import partial
 from typing import Any
 
 from guidebook.formats.docusaurus.blog import blog_plugins
-from guidebook.formats.docusaurus.config import DocsPlugin, Site, find_root, plugin_for, read_site
+from guidebook.formats.docusaurus.config import (
+    DocsPlugin,
+    Site,
+    find_root,
+    pages_folder,
+    plugin_for,
+    read_site,
+)
 from guidebook.formats.docusaurus.documents import document_id
 from guidebook.formats.docusaurus.identity import IdentityReader
 from guidebook.formats.docusaurus.javascript import Computed, guessed
@@ -117,7 +124,7 @@ def _certain_versions(tree: Tree, site: Site, plugin: DocsPlugin, held: HeldVers
 
 def _parts(tree: Tree, site: Site) -> dict[str, bool]:
     found = {
-        "standalone_pages": any(map(is_markdown, tree.files(join(site.root, "src/pages")))),
+        "standalone_pages": any(map(is_markdown, tree.files(pages_folder(site)))),
         "blog": bool(blog_plugins(tree, site)),
         "static": any(map(tree.is_folder, site.static)),
     }
@@ -125,7 +132,7 @@ def _parts(tree: Tree, site: Site) -> dict[str, bool]:
 
 
 def _react_pages(tree: Tree, site: Site) -> list[str]:
-    folder = join(site.root, "src/pages")
+    folder = pages_folder(site)
     names = (below(path, folder) for path in tree.files(folder) if re.search(r"(?<!\.test)\.[jt]sx?$", path))
     addresses = [
         f"/{re.sub(r'(^|/)index$', '', name.rpartition('.')[0])}" for name in names if "/_" not in f"/{name}"

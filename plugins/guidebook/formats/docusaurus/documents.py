@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from guidebook import limits
 from guidebook.formats.docusaurus.config import DocsPlugin
+from guidebook.reading.front_matter import without_commented_block
 from guidebook.reading.model import Guide, TranslationHint
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
@@ -49,6 +50,7 @@ def read_document(
     is_numbered = guide.nav.weight is None and meta.get("parse_number_prefixes") is not False
     return replace(
         guide,
+        body=without_commented_block(guide.body) if guide.first_line == 1 else guide.body,
         meta=meta,
         default_title=name,
         includes=partials_of(reader, guide.body, path, twin, plugin.root),

@@ -15,6 +15,12 @@ from guidebook.support.values import mapping, sequence, text_of
 
 # Navbar items that Guidebook's own menus and search replace.
 _BUILT_IN = ("docsVersionDropdown", "localeDropdown", "search")
+# The forges' own pages, such as a sponsor's or an organisation's, have addresses of the same shape.
+_REPOSITORY = re.compile(
+    r"https://git(hub|lab)\.com/"
+    r"(?!(?i:sponsors|orgs|users|groups|apps|marketplace|topics|features|enterprises|collections|explore)/)"
+    r"[\w.-]+/[\w.-]+/?"
+)
 
 
 class IdentityReader:
@@ -99,11 +105,7 @@ class IdentityReader:
 
     def _repo_url(self) -> str | None:
         names = [self._text(self._site.config, key) or "" for key in ("organizationName", "projectName")]
-        linked = (
-            each
-            for each in self._social
-            if re.fullmatch(r"https://git(hub|lab)\.com/[\w.-]+/[\w.-]+/?", each)
-        )
+        linked = filter(_REPOSITORY.fullmatch, self._social)
         is_named = all(re.fullmatch(r"[\w.-]+", name) for name in names)
         return next(linked, f"https://github.com/{'/'.join(names)}" if is_named else None)
 

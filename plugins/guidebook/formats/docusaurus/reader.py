@@ -10,17 +10,19 @@ from guidebook.formats.docusaurus.config import (
     DocsPlugin,
     Site,
     find_root,
+    pages_folder,
+    pages_options,
     plugin_for,
-    plugin_options,
     read_site,
     translated_folders,
 )
 from guidebook.formats.docusaurus.documents import read_document
 from guidebook.formats.docusaurus.labels import Labels
-from guidebook.formats.docusaurus.releases import held_versions, last_version
+from guidebook.formats.docusaurus.releases import held_versions, last_version, path_of_version
 from guidebook.formats.docusaurus.selection import path_rule
 from guidebook.formats.docusaurus.settings import client_redirects, name_what_is_ignored
 from guidebook.formats.docusaurus.sidebars import read_outline
+from guidebook.formats.docusaurus.sitemap import ignore_patterns, name_sitemap_code, with_sitemap_rules
 from guidebook.reading.model import Guide, HeldVersions, LinkRules, Outline, Request, SiteData, SourceVersion
 from guidebook.reading.reader import Reader
 from guidebook.reading.redirects_file import read_redirects
@@ -53,6 +55,10 @@ def read(request: Request, version: str) -> SourceVersion:
     guides, settings = _guides(reader, site, plugin, folder, translated), plugin.settings_of(version)
     if settings.get("noIndex") is True:
         guides = [guide.hidden() for guide in guides]
+    usual_path = "" if version == last_version(plugin, held) else version or "next"
+    guides = with_sitemap_rules(
+        reader, site, guides, join(plugin.route, path_of_version(plugin, version) or usual_path)
+    )
     labels = Labels(reader, {language: f"{home}.json" for language, home in translated.items()})
     redirects = []
     if is_first:
@@ -61,6 +67,7 @@ def read(request: Request, version: str) -> SourceVersion:
     if is_first and not plugin.id:
         redirects += read_redirects(reader, join(site.root, "static/_redirects"))
         redirects += client_redirects(reader, site)
+        name_sitemap_code(reader, site)
     return reader.source(
         **_shared_fields(site, request, folder, join(plugin.route, "{version}/{page}")),
         guides=guides,
@@ -75,8 +82,7 @@ def read(request: Request, version: str) -> SourceVersion:
 
 def read_standalone(request: Request) -> SourceVersion:
     reader, site, docs = _open(request)
-    options = next(iter(plugin_options(site.config, "content-pages", "pages")), {})
-    folder = join(site.root, text_of(options.get("path")) or "src/pages")
+    options, folder = pages_options(site), pages_folder(site)
     translated = translated_folders(site, request.languages, "docusaurus-plugin-content-pages")
     plugin = replace(docs, options=options | {"numberPrefixParser": False})
     route = text_of(options.get("routeBasePath")) or ""
@@ -86,7 +92,7 @@ def read_standalone(request: Request) -> SourceVersion:
     ]
     return reader.source(
         **_shared_fields(site, request, folder, "{page}"),
-        guides=guides,
+        guides=with_sitemap_rules(reader, site, guides),
         folders=(folder, *translated.values()),
         # Standalone pages have no sidebar. The navbar, the footer and other pages link to them.
         outline=Outline(complete=True),
@@ -101,7 +107,7 @@ def read_blogs(request: Request) -> SourceVersion:
     translated = [translated_folders(site, request.languages, each.i18n_name) for each in plugins]
     return reader.source(
         **_shared_fields(site, request, next(iter(homes), site.root), "{page}"),
-        guides=[guide for _, posts in found for guide in posts],
+        guides=with_sitemap_rules(reader, site, [guide for _, posts in found for guide in posts]),
         folders=(*homes, *(folder for each in translated for folder in each.values())) or ("blog",),
         outline=Outline(complete=True),
         blogs=[blog for blog, _ in found],
@@ -146,7 +152,7 @@ def _shared_fields(site: Site, request: Request, folder: str, route: str) -> dic
     docs = (each for plugin in site.plugins for each in (plugin.folder, plugin.versioned("versioned_docs")))
     blogs = (plugin.folder for plugin in blog_plugins(request.tree, site))
     return {
-        "other_page_folders": (*docs, *blogs, join(site.root, "src/pages"), site.i18n_folder),
+        "other_page_folders": (*docs, *blogs, pages_folder(site), site.i18n_folder),
         "links": LinkRules(
             roots=(folder, *site.static, site.root),
             static=site.static,
@@ -163,5 +169,6 @@ def _shared_fields(site: Site, request: Request, folder: str, route: str) -> dic
             file_roots=(site.root,),
             component_folders=(join(site.root, "src"),),
         ),
+        "not_in_sitemap": ignore_patterns(site),
         "features": {"maths": "remark-math" in request.tree.text(site.file)},
     }

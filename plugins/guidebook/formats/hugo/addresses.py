@@ -3,12 +3,13 @@
 import posixpath
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import Any
 
 from guidebook.errors import TextError
 from guidebook.formats.hugo.publishing import date_of
 from guidebook.sources.tree import join
-from guidebook.support.values import is_true, mapping, text_of
+from guidebook.support.values import is_true, mapping, nested, text_of
 
 _TOKEN = re.compile(r":(\w+)(?:\[(\d*+|last):?(\d*+|last)\])?")
 _DATE_FORMATS = (("year", "%Y"), ("month", "%m"), ("day", "%d"), ("monthname", "%B"), ("weekdayname", "%A"))
@@ -20,10 +21,12 @@ def address_of(
     meta: dict[str, Any],
     config: dict[str, Any],
     in_section: str | None = None,
+    section_slugs: Sequence[str] = (),
 ) -> str:
     """Return the address of a file in the content folder. An unknown permalink raises `TextError`.
 
-    `in_section` is the nearest folder around the page that Hugo counts as a section.
+    `in_section` is the nearest folder around the page that Hugo counts as a section. `section_slugs` has
+    the slug or else the title of each section that the page is in, from the top down.
     """
     # Hugo keeps each space of a file name, but collapses those of a slug or a title.
     folder, base = posixpath.split(name.replace(" ", "-"))
@@ -36,15 +39,30 @@ def address_of(
         mapping(permalinks.get("section")) if is_section else permalinks | mapping(permalinks.get("page"))
     )
     if base and (pattern := text_of(patterns.get(section.lower() or "/"))):
-        path = _filled(
-            pattern, join(folder, base) if is_section else in_section or folder, base, own_slug, meta
-        )
+        around = join(folder, base) if is_section else in_section or folder
+        path = _filled(pattern, around, base, own_slug, meta, section_slugs)
     else:
         path = join(folder, own_slug if own_slug and not is_section else base)
     path = join("/", cleaned(path, config)).replace("../", "")
     ugly = config.get("uglyurls")
     is_ugly = is_true(ugly.get(section) if isinstance(ugly, dict) else ugly)
     return f"{path}.html" if is_ugly and path and not is_section and not path.endswith(".html") else path
+
+
+def term_address(taxonomy: str, term: str, config: dict[str, Any]) -> str:
+    """Return the address of a tag's list. An unknown permalink raises `TextError`."""
+    permalinks = mapping(config.get("permalinks"))
+    path = f"{taxonomy}/{term}"
+    if pattern := text_of((permalinks | mapping(permalinks.get("term"))).get(taxonomy)):
+        path = _filled(pattern, taxonomy, term.rpartition("/")[2], term, {"title": term}, ())
+    return join("/", cleaned(path, config)).replace("../", "").strip("./")
+
+
+def taxonomy_address(taxonomy: str, config: dict[str, Any]) -> str:
+    """Return the address of the list of all tags. An unknown permalink raises `TextError`."""
+    pattern = text_of(nested(config, "permalinks", "taxonomy", taxonomy))
+    path = _filled(pattern, taxonomy, taxonomy, None, {"title": taxonomy}, ()) if pattern else taxonomy
+    return join("/", cleaned(path, config)).replace("../", "").strip("./")
 
 
 def cleaned(path: str, config: dict[str, Any]) -> str:
@@ -56,13 +74,20 @@ def cleaned(path: str, config: dict[str, Any]) -> str:
     return kept if is_true(config.get("disablepathtolower")) else kept.lower()
 
 
-def _filled(pattern: str, folder: str, base: str, own_slug: str | None, meta: dict[str, Any]) -> str:
+def _filled(
+    pattern: str,
+    folder: str,
+    base: str,
+    own_slug: str | None,
+    meta: dict[str, Any],
+    section_slugs: Sequence[str],
+) -> str:
     title, date = (text_of(meta.get("title")) or "").replace("/", "-"), date_of(meta)
     # Hugo always lower-cases the names of sections.
     sections = folder.lower().split("/")
     values = {
         "section": sections[0],
-        "sectionslug": sections[0],
+        "sectionslug": (section_slugs or sections)[0],
         "weekday": str(date.isoweekday() % 7) if date else "1",
         "yearday": str(date.timetuple().tm_yday) if date else "1",
         "title": title,
@@ -77,12 +102,13 @@ def _filled(pattern: str, folder: str, base: str, own_slug: str | None, meta: di
     }
 
     def value(token: re.Match[str]) -> str:
-        if token[1] == "sections":
+        if token[1] in ("sections", "sectionslugs"):
+            names = sections if token[1] == "sections" else section_slugs or sections
             first, last = (
                 int(each.replace("last", "-1")[:4]) if each else None for each in token.groups()[1:]
             )
             is_one = "[" in token[0] and ":" not in token[0][1:]
-            return "/".join(sections[first:][:1] if is_one else sections[first:last])
+            return "/".join(names[first:][:1] if is_one else names[first:last])
         if token[1] not in values:
             raise TextError(token[0])
         return values[token[1]]

@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from guidebook.formats.hugo.addresses import cleaned
+from guidebook.errors import TextError
+from guidebook.formats.hugo.addresses import cleaned, taxonomy_address, term_address
 from guidebook.formats.hugo.config import Site, lowered
 from guidebook.formats.hugo.publishing import date_of
 from guidebook.reading.model import STANDALONE, Guide
@@ -42,14 +43,24 @@ def read_blog(
     }
     front = leaders.get((top, reader.languages[0]))
     address = front.route.address if front and front.route.address is not None else cleaned(section, config)
-    taxonomies = _taxonomies(config)
+    try:
+        taxonomies = _taxonomies(config)
+    except TextError as error:
+        reader.ignore(f"a permalink with {error.message}", site.file, error.message)
+        config = config | {"permalinks": {}}
+        taxonomies = _taxonomies(config)
 
     def with_post(guide: Guide) -> Guide:
         if guide.id.endswith("/_index"):
             return replace(guide, nav=replace(guide.nav, lists_chapter=False))
         meta = lowered(guide.meta)
         tags = (
-            Term(name, name, join(folder, spelled) if (spelled := _address(name, config)[:100]) else "")
+            Term(
+                name,
+                name,
+                term_address(key, spelled, config) if (spelled := _address(name, config)[:100]) else "",
+                listed_at=folder,
+            )
             for key, folder in taxonomies.items()
             for name in names_in(meta.get(key))
         )
@@ -98,7 +109,11 @@ def _taxonomies(config: dict[str, Any]) -> dict[str, str]:
     if "term" in _lowered(config.get("disablekinds")):
         return {}
     plurals = mapping(config["taxonomies"]).values() if "taxonomies" in config else ("tags", "categories")
-    return {name: address for name in _lowered(list(plurals)) if (address := _address(name, config))}
+    names = [name for name in _lowered(list(plurals)) if _address(name, config)]
+    for name in names:
+        # Try the tags' permalink here, so that a fault in it is reported once.
+        term_address(name, name, config)
+    return {name: taxonomy_address(name, config) or _address(name, config) for name in names}
 
 
 def _address(name: str, config: dict[str, Any]) -> str:

@@ -38,6 +38,10 @@ class Site(Struct, frozen=True):
     def config(self) -> dict[str, Any]:
         return next(iter(self.settings.values()))
 
+    @property
+    def has_docsy(self) -> bool:
+        return "docsy" in str([self.config.get("theme"), self.config.get("module")]).lower()
+
     def menus(self, code: str) -> dict[str, list[dict[str, Any]]]:
         menus = mapping(self.settings[code].get("menus"))
         return {name: [mapping(entry) for entry in sequence(entries)] for name, entries in menus.items()}

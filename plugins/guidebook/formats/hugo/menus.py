@@ -1,5 +1,6 @@
 """From a Hugo menu, in the configuration and in front matter, to an outline."""
 
+from collections import Counter
 from typing import Any
 
 from guidebook.formats.hugo.config import lowered
@@ -17,6 +18,18 @@ def page_menus(meta: dict[str, Any]) -> dict[str, Entry]:
     if isinstance(menus, dict):
         return {name: mapping(entry) for name, entry in menus.items()}
     return {str(name).lower(): {} for name in sequence(menus)}
+
+
+def sidebar_menu(usual: str, is_configured: bool, guides: list[Guide]) -> str:
+    """Return the menu that orders the guides: the usual one, or else the one that most of them are in."""
+    pages = {(guide.id, name) for guide in guides for name in page_menus(guide.meta)}
+    counts = Counter(sorted(name for _, name in pages))
+    if is_configured or not counts or usual in counts:
+        return usual
+    name, count = counts.most_common(1)[0]
+    # A few pages in a menu are links of the top bar or the footer.
+    others = {guide.id for guide in guides if not guide.id.endswith("_index")}
+    return name if count > max(len(others) / 2, 1) else usual
 
 
 def read_outline(menu: str, configured: dict[str, list[Entry]], guides: list[Guide], section: str) -> Outline:

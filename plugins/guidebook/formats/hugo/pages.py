@@ -12,6 +12,7 @@ from guidebook.formats.hugo.addresses import address_of, cleaned
 from guidebook.formats.hugo.config import Site, lowered
 from guidebook.formats.hugo.content import ContentFile
 from guidebook.formats.hugo.dates import resolved_dates
+from guidebook.formats.hugo.leads import Leads
 from guidebook.formats.hugo.publishing import (
     Cascades,
     build_option,
@@ -20,6 +21,7 @@ from guidebook.formats.hugo.publishing import (
     unreadable_dates,
     withholding_rule,
 )
+from guidebook.reading.front_matter import without_commented_block
 from guidebook.reading.model import (
     STANDALONE,
     Guide,
@@ -45,6 +47,7 @@ _END_OF_TIME = 10**12
 def guides_of(reader: Reader, site: Site, files: list[ContentFile], folder: str | None) -> list[Guide]:
     """Turn content files into guides. `folder` is the docs' section, or None for standalone pages."""
     cascades, default_code, guides = Cascades(reader, site), next(iter(site.content)), []
+    leads = Leads(reader.tree, site)
     for file in sorted(files, key=lambda file: file.code != default_code):
         language = match_language(file.code, reader.languages)
         if not language and file.code == default_code:
@@ -65,7 +68,7 @@ def guides_of(reader: Reader, site: Site, files: list[ContentFile], folder: str 
         if not is_listed(meta):
             reader.unlist(page_id, language)
         if guide := reader.guide(page_id, language, file.path, partial(_rule, meta, site.config)):
-            guide = replace(guide, meta=merged(inherited, guide.meta) | dates)
+            guide = replace(guide, meta=merged(inherited, guide.meta) | dates, lead=leads.of(file.name, meta))
             guide = replace(guide, route=_route(reader, site, file, guide, meta, folder))
             guides.append(_as_in_hugo(site, file, guide, meta))
     return sorted(guides, key=lambda guide: reader.languages.index(guide.language))
@@ -97,9 +100,11 @@ def _route(
     config, own_slug = site.settings[file.code], reader.slug_from(guide, "slug", "")
     folders = enclosing_folders(posixpath.dirname(file.name))[::-1] if config.get("permalinks") else []
     # A folder is a section if it is at the top, or has an `_index` page.
-    sections = [each for each in folders[1:] if "/" not in each or _has_index(reader, site, file.code, each)]
+    indexes = {each: _index_of(reader, site, file.code, each) for each in folders[1:]}
+    sections = [each for each, index in indexes.items() if index or "/" not in each]
+    slugs = [_section_slug(reader, each, indexes[each], config) for each in sections]
     try:
-        address = address_of(file.name, own_slug, meta, config, sections[-1] if sections else None)
+        address = address_of(file.name, own_slug, meta, config, sections[-1] if sections else None, slugs)
     except TextError as error:
         reader.ignore(f"a permalink with {error.message}", site.file, error.message)
         address = address_of(file.name, own_slug, meta, config | {"permalinks": {}})
@@ -116,20 +121,32 @@ def _route(
     )
 
 
-def _has_index(reader: Reader, site: Site, code: str, folder: str) -> bool:
-    homes = (site.content[code], site.default_content)
-    return any(
-        name.startswith("_index.") for home in homes for name in reader.tree.entries(join(home, folder))
-    )
+def _index_of(reader: Reader, site: Site, code: str, folder: str) -> str | None:
+    """Return the file of a section's own page, in this language if it has one."""
+    for home in (site.content[code], site.default_content):
+        if names := [name for name in reader.tree.entries(join(home, folder)) if name.startswith("_index.")]:
+            name = min(names, key=lambda name: (not name.startswith(f"_index.{code}."), name.count(".")))
+            return join(home, folder, name)
+    return None
+
+
+def _section_slug(reader: Reader, folder: str, index: str | None, config: dict[str, Any]) -> str:
+    """Return a section's slug, or else its title. Without a page, that is the plural of its name."""
+    if index:
+        meta = reader.text(index).meta
+        return text_of(meta.get("slug")) or (text_of(meta.get("title")) or "").replace("/", "-")
+    if folder.endswith("s") or not is_true(config.get("pluralizelisttitles", True)):
+        return folder
+    return re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(x|ch|sh)$", r"\1e", folder)) + "s"
 
 
 def _as_in_hugo(site: Site, file: ContentFile, guide: Guide, meta: dict[str, Any]) -> Guide:
-    body, date = guide.body, date_of(meta)
+    body = without_commented_block(guide.body) if guide.first_line == 1 else guide.body
+    date = date_of(meta)
     if not is_markdown(file.path) and "<pre" not in body:
         # Indented HTML would be taken for code.
         body = re.sub(r"(?m)^[ \t]+", "", body)
-    has_docsy = "docsy" in str([site.config.get("theme"), site.config.get("module")]).lower()
-    lists_chapter = not body.strip() or (has_docsy and not is_true(meta.get("no_list")))
+    lists_chapter = not body.strip() or (site.has_docsy and not is_true(meta.get("no_list")))
     label = guide.nav.label or guide.title or ""
     is_elsewhere = site.content[file.code] != site.default_content
     twin = join(site.default_content, file.written) if is_elsewhere else None

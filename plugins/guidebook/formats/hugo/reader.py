@@ -9,7 +9,7 @@ from guidebook.formats.hugo.blog import blog_sections, read_blog
 from guidebook.formats.hugo.config import Site, read_site
 from guidebook.formats.hugo.content import NOT_MOUNTED, content_files, is_left_out_by_mounts
 from guidebook.formats.hugo.layouts import layout_folders
-from guidebook.formats.hugo.menus import read_outline
+from guidebook.formats.hugo.menus import read_outline, sidebar_menu
 from guidebook.formats.hugo.pages import guides_of, linked_pages
 from guidebook.formats.hugo.releases import Releases, find_releases
 from guidebook.reading.model import Guide, HeldVersions, LinkRules, Outline, Request, SiteData, SourceVersion
@@ -38,7 +38,8 @@ def read(request: Request, version: str) -> SourceVersion:
     others = tuple(f"{each}/" for each in apart)
     files = content_files(reader, site, folder, lambda name: not name.startswith(others))
     guides = guides_of(reader, site, files, folder)
-    menu = (version or posixpath.basename(site.section) or "docs").lower()
+    usual = (version or posixpath.basename(site.section) or "docs").lower()
+    menu = sidebar_menu(usual, any(usual in site.menus(code) for code in site.settings), guides)
     configured = {
         language: site.menus(code).get(menu, []) for language, code in _codes(site, request).items()
     }

@@ -10,11 +10,11 @@ from guidebook.formats.hugo.config import Site
 from guidebook.formats.hugo.menus import page_menus
 from guidebook.reading.front_matter import split_page
 from guidebook.sources.releases import newest_first, version_key
-from guidebook.sources.tree import Tree, join
+from guidebook.sources.tree import Tree, below, join
 from guidebook.support.file_names import is_markdown
 from guidebook.support.values import mapping
 
-_NUMBERED = re.compile(r"v?\d{1,3}([.-](\d+|x))+|v\d+")
+_NUMBERED = re.compile(r"v?\d{1,3}([.-](\d+|x))+(-(alpha|beta|rc|dev)[.\d]*)?|v\d+")
 
 
 class Releases(Struct, frozen=True):
@@ -38,7 +38,11 @@ def find_releases(tree: Tree, site: Site, *, are_expected: bool) -> Releases:
         return Releases(newest_first(names), inside)
     listed = set(map(version_key, listed_versions(site)))
     numbered = set(filter(_NUMBERED.fullmatch, folders))
-    if not names and (numbered == set(folders) or any(version_key(name) in listed for name in numbered)):
+    if not names and (
+        numbered == set(folders)
+        or any(version_key(name) in listed for name in numbered)
+        or _are_copies(tree, [join(home, site.section, name) for name in newest_first(numbered)[:2]])
+    ):
         names = numbered
     if names:
         others = (name for name in entries if name not in names and not name.startswith(("_index.", ".")))
@@ -51,6 +55,15 @@ def find_releases(tree: Tree, site: Site, *, are_expected: bool) -> Releases:
         if site.section and _NUMBERED.fullmatch(name) and tree.is_folder(join(home, name, site.section))
     ]
     return Releases(newest_first(above), join("{version}", site.section) if above else inside)
+
+
+def _are_copies(tree: Tree, folders: list[str]) -> bool:
+    """Whether two folders have mostly the same pages, as releases do and numbered chapters do not."""
+    pages = [
+        {below(path, folder) for path in filter(is_markdown, tree.files(folder))} - {"_index.md", "index.md"}
+        for folder in folders
+    ]
+    return len(pages) == 2 and 2 * len(pages[0] & pages[1]) > min(map(len, pages))
 
 
 def _holds_only_releases(tree: Tree, folder: str) -> bool:

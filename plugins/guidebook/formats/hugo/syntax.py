@@ -10,10 +10,11 @@ from guidebook.reading.markdown.code_spans import code_spans
 from guidebook.reading.markdown.commonmark import renderer
 from guidebook.reading.markdown.context import Syntax
 from guidebook.reading.markdown.headings import explicit_ids
-from guidebook.reading.markdown.maths import DOLLARS, brackets
+from guidebook.reading.markdown.maths import DOLLARS, brackets, maths_in_html
 
 _TABLE = re.compile(r"^(?P<header>[^\n|]*+\|.*+)\n(?P<rule>(?=[^\n|]*+\|)(?=[^\n-]*+-)[ \t>|:-]++)$", re.M)
-_render = renderer(explicit_ids, attributes, deflist_plugin, formulas=(DOLLARS, brackets(1)))
+_FORMULAS = (DOLLARS, brackets(1))
+_render = renderer(explicit_ids, attributes, deflist_plugin, maths_in_html(*_FORMULAS), formulas=_FORMULAS)
 
 
 def with_full_headers(text: str) -> str:

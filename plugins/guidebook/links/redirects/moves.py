@@ -206,6 +206,9 @@ class _Chapters:
         """Return the successor of a generated list: by its name, or else by where its pages went."""
         folder, blogs = posixpath.dirname(record.id), self._contents.blogs
         if blogs.list_at and posixpath.basename(record.id) == STANDALONE:
+            namesakes = [name for name, each in blogs.lists.items() if each.title == record.title]
+            if len(namesakes) == 1:
+                return self._contents.pages[namesakes[0]]
             around = (blogs.list_at.get(each) for each in enclosing_folders(below(folder, STANDALONE)))
             return self._contents.pages[next(filter(None, around), next(iter(blogs.lists)))]
         by_id, by_label = self._by_name

@@ -99,7 +99,7 @@ class RenderContext:
         self.withheld_includes = job.withheld_includes
         self.features: dict[str, Any] = json.loads(job.settings.features)
         # Marks our own markup, so that it passes the cleaning. No text can contain its own digest.
-        self.signature = f"gb{digest(job.body, *job.includes.values())}"
+        self.signature = f"gb{digest(job.lead + job.body, *job.includes.values())}"
         # The file being rendered: the page's lines and "", or a partial's lines and its name.
         self.lines = job.body.split("\n")
         self.include = ""

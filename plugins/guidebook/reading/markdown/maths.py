@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 from functools import cache, partial
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 
 from guidebook import limits
@@ -19,6 +20,10 @@ _SOME = f"{{1,{limits.FORMULA_CHARACTERS}}}"
 DOLLARS = (
     rf"\$\$(?P<block>[^$]{_SOME})\$\$|\$`([^`]{_SOME})`\$"
     rf"|(?<![A-Za-z0-9$])\$(?![\s$])([^$`\n]{_SOME})(?<![\s\\])\$(?![A-Za-z0-9_${{(])"
+)
+_CODE_TAGS = "(?:pre|code|script|style|textarea)"
+_NO_TEXT = re.compile(
+    rf"(?is)(<!--.*?(?:-->|\Z)|<{_CODE_TAGS}\b.*?(?:</{_CODE_TAGS}>|\Z)|</?[a-z][\w-]*+(?:[\s/][^<>]*+)?>)"
 )
 
 
@@ -44,6 +49,31 @@ def maths(*patterns: str) -> Callable[[MarkdownIt], None]:
         )
 
     return plugin
+
+
+def maths_in_html(*patterns: str) -> Callable[[MarkdownIt], None]:
+    """Render the formulas in blocks of HTML too, as a script that searches the finished page does."""
+    pattern = re.compile("|".join(patterns), re.S)
+
+    def replace_formulas(state: StateCore) -> None:
+        context = state.env["context"]
+        for token in state.tokens if context.features.get("maths") else ():
+            if token.type == "html_block":
+                token.content = _with_formulas(context, pattern, token.content, line_of(token))
+
+    return lambda md: md.core.ruler.push("maths_in_html", replace_formulas)
+
+
+def _with_formulas(context: RenderContext, pattern: re.Pattern[str], html: str, line: int) -> str:
+    def rendered(found: re.Match[str]) -> str:
+        latex = unescape(found[found.lastindex or 0])
+        return formula(context, latex, line, is_block=bool(found.lastgroup))
+
+    parts = []
+    for number, part in enumerate(_NO_TEXT.split(html)):
+        parts.append(part if number % 2 else pattern.sub(rendered, part))
+        line += part.count("\n")
+    return "".join(parts)
 
 
 def formula(context: RenderContext, latex: str, line: int, *, is_block: bool = True) -> str:

@@ -52,6 +52,7 @@ class RenderJob(Struct, frozen=True):
     lacks_text: bool = False
     # The files that it imports and may not show, each with the reason.
     withheld_includes: dict[str, str] = {}
+    lead: str = ""
 
 
 def unreadable(cause: str, line: int) -> Problem:

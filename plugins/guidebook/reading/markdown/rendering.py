@@ -22,6 +22,7 @@ def render(job: RenderJob, syntax: Syntax, additions: Additions) -> Article:
     context = RenderContext(job, syntax, additions)
     try:
         html = syntax.to_html(context, job.body)
+        html = _with_lead(context, html, job.lead) if job.lead else html
         limit_nesting(html)
     except LimitError as error:
         return Article(parts=[""], problems=[unreadable(error.message, error.line)])
@@ -51,6 +52,14 @@ def render(job: RenderJob, syntax: Syntax, additions: Additions) -> Article:
         problems=[*job.problems, *problems],
         lacks_text=job.lacks_text or lacks_text(article.problems),
     )
+
+
+def _with_lead(context: RenderContext, html: str, lead: str) -> str:
+    """Put the lead above the text, and below the title if the text opens with one."""
+    title = re.match(r"(?s)\s*<h1\b.*?</h1>\n?", html)
+    start = title.end() if title else 0
+    shown = f"<div {context.classes('gb-page-lead')}>{context.syntax.to_html(context, lead)}</div>\n"
+    return html[:start] + shown + html[start:]
 
 
 def _as_written(items: list[_Placed], job: RenderJob) -> list[_Placed]:

@@ -18,6 +18,8 @@ _INCOMPLETE = re.compile(
     r"""(^|[\s\[{,])(\.{3,}|…+)($|[\s\]},])  # an ellipsis
     | [\[<]\.*snip\.*[\]>]
     | :\ (\*{3,}|\[[A-Z_]+\][^\s,\]}])       # a hidden value, or a placeholder at the start of one
+    | ^[ \t]*(-\ )?\[\ *(-\ +<|(-\ )?[\w.<>"-]+:(\ .*<\w|\ .*\|\ *default|\ *\]?$))  # a grammar's option
+    | :\ \[?\ *<[^>\n]+>\ *\|\ *default\b     # and its default
     | \{\{ | \{%                             # a template
     | ^\+ | ^@@ | ^-\ \ +[\w./-]+:.*\n\ \ (?!\ ) | ^[<>]\   # a diff
     | (^|\s)//(\s|[A-Z])                     # a comment from another language
