@@ -108,6 +108,6 @@ def test_sections_tags_and_releases_agree_with_hugo_and_old_addresses_redirect(t
     assert site.texts("/docs/", ".gb-menu--version a") == ["latest", "1.2.0", "1.1.0"]
     assert [site.redirect(each) for each in ("/tags/big-duck/", "/tags/", "/notes/a/b/c/")] == [
         "/topic/big-duck/",
-        "/topics/",
+        "/news/",
         "/memos/deep-water/c/",
     ]

@@ -55,7 +55,7 @@ def index_files(book: Book) -> dict[str, bytes]:
         if page.kind == "guide":
             is_listed = page.guide.visibility.is_in_sitemap
         else:
-            is_listed = not is_ignored(book.project.base_path + page.address)
+            is_listed = not is_ignored(f"{book.project.base_path}/{page.address}")
         if is_listed and not is_hidden(page) and book.counterparts.canonical(page) is page:
             pages[page.edition.version, page.id][page.edition.language] = page.address
     sitemaps = sitemap_files(list(pages.values()), book.project.site_url)

@@ -206,7 +206,12 @@ class _Chapters:
         """Return the successor of a generated list: by its name, or else by where its pages went."""
         folder, blogs = posixpath.dirname(record.id), self._contents.blogs
         if blogs.list_at and posixpath.basename(record.id) == STANDALONE:
-            namesakes = [name for name, each in blogs.lists.items() if each.title == record.title]
+            # A tag's list keeps its name when it moves to another folder.
+            namesakes = [
+                name
+                for address, name in blogs.list_at.items()
+                if posixpath.basename(address) == posixpath.basename(folder) and blogs.lists[name].number == 1
+            ]
             if len(namesakes) == 1:
                 return self._contents.pages[namesakes[0]]
             around = (blogs.list_at.get(each) for each in enclosing_folders(below(folder, STANDALONE)))
