@@ -40,6 +40,7 @@ class SourceOptions(Struct, frozen=True):
     release_ref: str | dict[str, str] | None = None
     versions: OwnVersionOptions | None = None
     path: str = ""
+    home: str = ""
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     into: str = ""
@@ -208,7 +209,7 @@ def _check_source(name: str, source: SourceOptions) -> None:
     for key, value in [("repo", source.repo), ("ref", source.ref), *release_refs]:
         if (value or "").startswith("-"):
             raise OptionError((*where, key), 'must not start with "-"')
-    for key in ("path", "into", "prefix"):
+    for key in ("path", "home", "into", "prefix"):
         _check_inside(getattr(source, key), (*where, key))
     for page, new_id in source.rename.items():
         _check_inside(new_id, (*where, "rename", page))

@@ -49,6 +49,20 @@ def loose_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> d
     return found
 
 
+def translations_beside(tree: Tree, original: str, languages: tuple[str, ...]) -> dict[str, str]:
+    """Return, by language, the translations of one file that stand in its folder."""
+    folder = posixpath.dirname(original)
+    siblings = (join(folder, name) for name, is_folder in tree.entries(folder).items() if not is_folder)
+    found: dict[str, str] = {}
+    for path, other, code in _candidates(siblings, languages[0]):
+        language = match_language(_code_of(code), languages)
+        if other == original and language and language != languages[0]:
+            is_formal = split_language(without_suffix(path), languages)[1]
+            if is_formal or _translates(tree, path, original, code):
+                found.setdefault(language, path)
+    return found
+
+
 def folder_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> dict[str, Translation]:
     """Return, by path, the translations in a language's folder, such as `zh/page.md` beside `en/page.md`."""
     pages = set(filter(is_markdown, tree.files(folder)))

@@ -192,6 +192,10 @@ def _option_findings(project: Project, source: Source, read: _Read) -> Iterator[
     if read.versions and not any(each.guides or each.folders for each in read.versions.values()):
         message = f'the source "{source.name}" has nothing to make reference pages from'
         yield finding("setting-ignored", "path", message)
+    newest = next(iter([*read.versions.values(), *read.unversioned[-1:]]), None)
+    if (home := join(source.options.home)) and newest and all(each.path != home for each in newest.guides):
+        hint = "; name a Markdown file from the repository's root, in a source of plain Markdown"
+        yield finding("setting-ignored", "home", f'`home` publishes nothing: "{home}" is no page', hint)
     for pattern, meant in misspelled_patterns(
         source.options.exclude, [*read.versions.values(), *read.unversioned]
     ):

@@ -52,7 +52,7 @@ class Choices(Struct, frozen=True):
 def configuration(detected: Detected, choices: Choices) -> str:
     identity, languages = detected.identity or Identity(), detected.options.get("languages", ["en"])
     settings = {
-        "site_name": _site_name(detected, choices.place),
+        "site_name": _plain(detected.title or humanize(repository_name(choices.place))),
         **_texts(identity, languages[0]),
         "repo_url": identity.repo_url,
         # `repo_url` is the project's repository, which may not contain the site's own pages.
@@ -94,10 +94,10 @@ def _documentation_options(detected: Detected, choices: Choices) -> dict[str, An
     return options | _given({"components_dir": choices.components_dir}, ("components",)) | choices.for_host
 
 
-def _site_name(detected: Detected, place: dict[str, Any]) -> str:
+def repository_name(place: dict[str, Any]) -> str:
     location = place.get("web_url") or (place["repo"] if place["repo"].strip("./") else str(Path.cwd()))
     last = re.split(r"[/:\\]", without_credentials(location).rstrip("/"))[-1]
-    return _plain(detected.title or humanize(re.sub(r"\.(git|bundle)$", "", last)))
+    return re.sub(r"\.(git|bundle)$", "", last)
 
 
 def _website_options(identity: Identity, languages: list[str], settings: dict[str, Any]) -> dict[str, Any]:

@@ -1,12 +1,21 @@
 """Detect a repository's format, and the options that publish it as its own generator does."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from guidebook.catalog.formats import PLAIN_FORMAT, formats
+from guidebook.editing.starting.guide_folders import (
+    excluded_at_root,
+    guide_folders,
+    guides_within,
+    usual_folder,
+)
+from guidebook.errors import GuidebookError
+from guidebook.reading.audience import is_for_developers
 from guidebook.reading.model import Detected, plain_request
 from guidebook.reading.reader import Reader, require_folder
 from guidebook.reading.translation_names import suffix_languages
-from guidebook.sources.tree import Tree, join
+from guidebook.sources.tree import Tree, is_below, join
 
 _USUAL_PLACES = ("", "website", "site", "docs")
 _SEARCH_DEPTH = 3
@@ -15,22 +24,54 @@ _FOREIGN = "node_modules vendor third_party themes test tests testdata fixtures 
 
 
 def detect(tree: Tree, path: str | None) -> tuple[str, Detected]:
+    """Return the format and the options for a folder, or else for the likeliest documentation for users."""
     require_folder(tree, join(path or ""))
     reader = Reader(plain_request(tree, ""))
-    for place in [join(path)] if path is not None else _places(tree):
-        for each in formats().values():
-            if found := each.detect(reader, place):
-                return each.name, found
-    folder = join(path) if path is not None else _usual_folder(tree)
-    return PLAIN_FORMAT.name, Detected(
-        {"guides": {"path": folder}}, {"languages": suffix_languages(tree, folder)}
-    )
+    if path is not None:
+        return _site_at(reader, join(path)) or _plain(tree, join(path))
+    for_developers = None
+    for place in _places(tree):
+        if site := _site_at(reader, place):
+            if not is_for_developers(place):
+                return site
+            for_developers = for_developers or site
+    if folders := guide_folders(tree):
+        return _plain(tree, folders[0])
+    return for_developers or _plain(tree, usual_folder(tree))
 
 
-def _usual_folder(tree: Tree) -> str:
-    """Return the folder of guides, in any letter case, or else the root."""
-    folders = {name.lower(): name for name, is_folder in tree.entries("").items() if is_folder}
-    return next((folders[name] for name in ("docs", "doc", "documentation") if name in folders), "")
+def pages_folder(detected: Detected) -> str:
+    """Return the value of `--path` that gives this reading."""
+    return detected.root or join(next(iter(detected.sources.values())).get("path", ""))
+
+
+def other_readings(tree: Tree, detected: Detected) -> list[str]:
+    """Return the values of `--path` that would give other documentation of the repository."""
+    reader, taken = Reader(plain_request(tree, "")), [pages_folder(detected)]
+
+    def is_apart(folder: str) -> bool:
+        return not any(is_below(folder, each) or is_below(each, folder) for each in taken)
+
+    for place in filter(is_apart, _places(tree)):
+        # A site that was not asked for must not stop the work.
+        with suppress(GuidebookError):
+            if (site := _site_at(reader, place)) and is_apart(pages_folder(site[1])):
+                taken.append(pages_folder(site[1]))
+    for folder in filter(is_apart, [*guide_folders(tree), usual_folder(tree)]):
+        taken.append(folder)
+    is_plain = "format" not in next(iter(detected.sources.values()))
+    return [*(guides_within(tree, taken[0]) if is_plain else ()), *taken[1:]]
+
+
+def _site_at(reader: Reader, place: str) -> tuple[str, Detected] | None:
+    sites = ((each.name, each.detect(reader, place)) for each in formats().values())
+    return next(((name, found) for name, found in sites if found), None)
+
+
+def _plain(tree: Tree, folder: str) -> tuple[str, Detected]:
+    excluded = [] if folder else excluded_at_root(tree)
+    source = {"path": folder} | ({"exclude": excluded} if excluded else {})
+    return PLAIN_FORMAT.name, Detected({"guides": source}, {"languages": suffix_languages(tree, folder)})
 
 
 def _places(tree: Tree) -> Iterator[str]:

@@ -7,13 +7,15 @@ from guidebook.catalog.model import Edition, Page
 from guidebook.catalog.navigation import NavItem
 from guidebook.compose.listings import summary_of
 from guidebook.compose.urls import encoded
+from guidebook.reading.audience import first_step
 from guidebook.reading.identity import Identity
 from guidebook.reading.markdown.model import Article
-from guidebook.reading.model import localized
+from guidebook.reading.model import STANDALONE, localized
 from guidebook.support.languages import words_for
 from guidebook.support.yaml_text import as_yaml
 
 _CARDS = 6
+_DOCUMENTATION = ("docs", "doc", "documentation")
 # Icons for chapters, chosen by a word in the chapter's name.
 _ICONS = (
     ("start", "rocket-launch-outline"),
@@ -60,7 +62,9 @@ def _front_matter(book: Book, identity: Identity, language: str) -> dict[str, An
     navigation = book.navigations[contents.edition]
     items = [each for each in navigation.items if each.page and each.page is not contents.front]
     chapters = ([each for each in items if each.children] or items)[:_CARDS]
-    buttons = [{"label": words["get_started"], "to": _link(book, _first_guide(items[0]))}] if items else []
+    buttons = (
+        [{"label": words["get_started"], "to": _link(book, _first_guide(_entrance(items)))}] if items else []
+    )
     if url := identity.repo_url:
         buttons.append({"label": "GitHub" if "//github.com/" in url else "Git", "to": url})
     tagline = localized(identity.texts.get("site_description", {}), language) or project.description
@@ -86,6 +90,18 @@ def _front_matter(book: Book, identity: Identity, language: str) -> dict[str, An
         "hero": {key: value for key, value in hero.items() if value},
         "sections": sections,
     }
+
+
+def _entrance(items: list[NavItem]) -> NavItem:
+    """Return the entry at which the documentation starts."""
+    guides = [each for each in items if not each.id.startswith(STANDALONE)] or items
+    if named := [each for each in items if each.id.removeprefix(f"{STANDALONE}/").lower() in _DOCUMENTATION]:
+        return named[0]
+    first = guides[0].page
+    if first and first.place and (first.place.weight is not None or first.place.order):
+        return guides[0]
+    # Where upstream gives no order, a single page is first only by its title.
+    return min(guides, key=lambda each: (first_step(each.id) is None, not each.children))
 
 
 def _first_guide(item: NavItem) -> Page:

@@ -10,13 +10,15 @@ from guidebook.book import Book
 from guidebook.catalog.formats import PLAIN_FORMAT
 from guidebook.catalog.model import Page
 from guidebook.editing.plans import PlannedSite
+from guidebook.editing.starting.choices import reading_lines, release_lines, submodule_lines
 from guidebook.editing.starting.component_starters import components_without_own_template, starter_files
-from guidebook.editing.starting.configuration import Choices, configuration
+from guidebook.editing.starting.configuration import Choices, configuration, repository_name
 from guidebook.editing.starting.detection import detect
 from guidebook.editing.starting.existing_files import (
     free_components_dir,
     free_docs_dir,
 )
+from guidebook.editing.starting.front_door import with_identity, with_readme_as_home
 from guidebook.editing.starting.home_page import home_pages, page_at_root
 from guidebook.editing.starting.host_setup import host_options
 from guidebook.editing.starting.left_out import unpublished_files
@@ -63,8 +65,11 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
                 f"{folder / name} exists, and init overwrites nothing; choose another folder with -o"
             )
     place = place_of(repo, folder, {"ref": start.ref, "web_url": start.web_url})
-    tree = open_source(place, start.path, folder).development_tree()
+    source = open_source(place, start.path, folder)
+    tree = source.development_tree()
     format_name, detected = detect(tree, start.path)
+    detected, remarks = _completed(tree, format_name, detected, place, start.path)
+    remarks += release_lines(source.refs if tree.commit else (), detected)
     netlify_files = ["netlify.toml", join(detected.root, "netlify.toml")]
     if not host and detected.website and tree.first_file(netlify_files):
         host = "netlify"
@@ -83,9 +88,8 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
     )
     book = site.book(Lock())
     if not book.links:
-        raise GuidebookError(
-            f"found no Markdown pages in {without_credentials(place['repo'])}; name their folder with --path"
-        )
+        advice = next(submodule_lines(tree), "name their folder with --path")
+        raise GuidebookError(f"found no Markdown pages in {without_credentials(place['repo'])}; {advice}")
     former_home = page_at_root(book)
     own_files, components = _own_files(book, detected), components_without_own_template(book)
     starters = {book.project.components_dir / name: text for name, text in starter_files(components).items()}
@@ -99,6 +103,7 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
     lines = [
         f"Write mkdocs.yml, {choices.docs_dir}/, guidebook.lock and guidebook.baseline in {folder}.",
         f"Found {book.extent} ({format_name} format).",
+        *remarks,
         *_cautions(place, tree, format_name, detected),
         *account(
             book, components, unpublished_files(book, tree, detected.version_folders), _unread(detected)
@@ -112,6 +117,22 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
         *(offer for each in extensions() for offer in each.offers(tree)),
     ]
     return Step(site, lines, tasks), host
+
+
+def _completed(
+    tree: Tree, format_name: str, detected: Detected, place: dict[str, Any], path: str | None
+) -> tuple[Detected, list[str]]:
+    """Add what the repository has beside its guides. Also return what to say about the choices made."""
+    remarks = [*reading_lines(tree, detected), *submodule_lines(tree)] if path is None else []
+    name = repository_name(place | ({"web_url": tree.forge.web_url} if tree.forge else {}))
+    detected = with_identity(tree, detected, name)
+    if format_name == PLAIN_FORMAT.name:
+        detected, said = with_readme_as_home(tree, detected, is_chosen=path is not None)
+        remarks = [*said, *remarks]
+    (first, options), *_ = detected.sources.items()
+    for extension in extensions():
+        options = options | {key: value for key, value in extension.source_options(tree).items() if value}
+    return replace(detected, sources=detected.sources | {first: options}), remarks
 
 
 def _cautions(place: dict[str, Any], tree: Tree, format_name: str, detected: Detected) -> Iterator[str]:

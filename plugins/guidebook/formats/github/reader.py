@@ -7,15 +7,20 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
+from guidebook.formats.github.home import with_home
+from guidebook.reading.audience import first_step, is_for_developers
 from guidebook.reading.meta_files import MetaFiles
-from guidebook.reading.model import Guide, LinkRules, Request, SourceVersion
+from guidebook.reading.model import ChapterHint, Guide, LinkRules, Outline, Place, Request, SourceVersion
 from guidebook.reading.other_generators import other_generator
 from guidebook.reading.reader import Reader
 from guidebook.reading.redirects_file import read_redirects
-from guidebook.sources.tree import Tree, is_below, join
+from guidebook.sources.tree import Tree, enclosing_folders, is_below, join
 
 # A link that is an item of a list, or starts a row of a table.
 _LISTED = re.compile(r"(?m)^[ \t]*+(?:[-*+|]|\d+\.)[ \t*]++\[[^\]\n]*+\]\(<?([^)#>\s]+)")
+
+# Sorts after every letter.
+_LAST = "\uffff"
 
 
 def read(request: Request, version: str) -> SourceVersion:
@@ -27,8 +32,12 @@ def read(request: Request, version: str) -> SourceVersion:
         guides = MetaFiles(reader, folder, request.tree.files(folder), request.meta_file).guides(paths)
     else:
         guides = reader.guides_with_suffixes(paths)
+    outline = Outline()
+    if request.options.home:
+        guides, outline = _in_reading_order(with_home(reader, guides))
     return reader.source(
         guides=_in_listed_order(guides),
+        outline=outline,
         folders=(folder,),
         links=_link_rules(request.tree, folder),
         redirects=read_redirects(reader, "static/_redirects"),
@@ -40,6 +49,28 @@ def _link_rules(tree: Tree, folder: str) -> LinkRules:
     if not other_generator(tree, folder):
         return LinkRules()
     return LinkRules(roots=(folder, join(folder, "public"), join(folder, "static"), ""), loose_anchors=True)
+
+
+def _in_reading_order(guides: list[Guide]) -> tuple[list[Guide], Outline]:
+    """Put a newcomer's pages and chapters first, and those for the project's developers last."""
+    ordered = [replace(each, nav=replace(each.nav, order=_reading_order(each.route.slug))) for each in guides]
+    # A chapter with an index page has that page's place.
+    led = {each.route.slug for each in guides}
+    folders = {folder for each in guides for folder in enclosing_folders(each.id)[1:-1]} - led
+    chapters = {
+        name: ChapterHint(Place(posixpath.dirname(name), order=order))
+        for name in sorted(folders)
+        if (order := _reading_order(name))
+    }
+    return ordered, Outline(chapters=chapters)
+
+
+def _reading_order(slug: str) -> str:
+    """Return a key that sorts before or after all titles, or "" to sort by the title."""
+    name = posixpath.basename(slug)
+    if (step := first_step(name)) is not None:
+        return f"0 {step}"
+    return f"{_LAST}{name}" if is_for_developers(name) else ""
 
 
 def _in_listed_order(guides: list[Guide]) -> list[Guide]:
@@ -56,7 +87,7 @@ def _in_listed_order(guides: list[Guide]) -> list[Guide]:
         targets = (join(posixpath.dirname(index.path), unquote(url)) for url in _LISTED.findall(index.body))
         listed = list(dict.fromkeys(by_path[each] for each in targets if each in by_path))
         counts = Counter(map(folders.__getitem__, listed))
-        for number, name in enumerate(listed):
+        for number, name in enumerate(listed, 1):
             if counts[folders[name]] >= max(2, sizes[folders[name]] / 2) and is_below(name, index.route.slug):
                 orders.setdefault(name, f"{number:05}")
     return [

@@ -1,39 +1,73 @@
-"""Suggest reference sources for a repository that has CRDs or charts."""
+"""Find a repository's own CRDs and charts, to check examples against and to make reference pages from."""
 
 import posixpath
 import re
-from collections import Counter
+from collections import defaultdict
 
 from guidebook.sources.tree import Tree
 
-_FOREIGN = re.compile(r"(?:^|/)(?:vendor|third_party|patches|node_modules|tests?|testdata|examples?|\.\w+)/")
-_SIGNS = (
-    ("crd", "CRDs", re.compile(r"^(?>(?:.*?/)??crds?/)(?:.*/)?(?!kustom)[^/]+\.ya?ml$")),
-    ("helm", "a chart", re.compile(r"(?:^|/)Chart\.yaml$")),
+_FOREIGN = re.compile(
+    r"(?i)(^|/)(vendor|third.?party|external|patches|tests?|test.?data|fixtures|e2e|examples?|templates)/"
 )
-_CRD_PATH = re.compile(r"(?i)^(?=.*\.ya?ml$)(.*/)?crds?/")
-_CRD_KIND = re.compile(r"(?m)^kind: *CustomResourceDefinition")
-_NOT_DEPLOYED = re.compile(r"(^|/)(vendor|third_party|tests?|testdata|e2e|examples?|templates)/")
+# Folders that mostly hold what developers install beside the project.
+_TOOLING = re.compile(r"(?i)(^|/)(hack|scripts|tools|dev|ci|deps|dependencies)/")
+_CRD_FOLDER = re.compile(r"(?i)(^|/)crds?/")
+_CRD_FILE = re.compile(r"(?i)(^|[/_.-])crds?[/_.-]")
+_CRD_KIND = re.compile(r"""(?m)^kind: *["']?CustomResourceDefinition""")
+_TEMPLATE = re.compile(r"(?m)^[ \t]*\{\{")
+_GROUP = re.compile(r"""\bgroup: *["']?([\w-]+(?:\.[\w-]+)+)""")
+# The files in which Go code declares an API group for the generators of CRDs.
+_API_FILE = re.compile(r"(^|/)apis?/(.*/)?(doc|groupversion_info|register)\.go$")
+_DECLARED_GROUP = re.compile(r"\+groupName=([\w.-]+)")
 
 
 def crd_patterns(tree: Tree) -> list[str]:
-    """Return patterns for the folders of CRDs. A folder that only repeats others' files is left out."""
-    paths = [path for path in tree.files("") if _CRD_PATH.search(path) and not _NOT_DEPLOYED.search(path)]
-    tree.prefetch(paths)
+    """Return patterns for the project's own CRDs. A folder that only repeats others' files is left out."""
     patterns: dict[str, str] = {}
-    for path in sorted(paths, key=lambda path: (not path.startswith("config/"), path)):
-        text, (folder, name) = tree.text(path), posixpath.split(path)
-        if _CRD_KIND.search(text) and not re.search(r"(?m)^[ \t]*\{\{", text):
-            patterns.setdefault(name, f"{folder}/*{posixpath.splitext(name)[1]}")
+    for path in _own_crds(tree):
+        folder, name = posixpath.split(path)
+        pattern = f"{folder}/*{posixpath.splitext(name)[1]}" if _CRD_FOLDER.search(path) else f"/{path}"
+        patterns.setdefault(name, pattern)
     return list(dict.fromkeys(patterns.values()))
 
 
 def reference_offers(tree: Tree) -> list[str]:
-    paths = [path for path in tree.files("") if path.endswith("ml") and not _FOREIGN.search(path)]
+    """Suggest a source for the CRDs and one for a chart. Each names a second folder that is plausible too."""
+    names = defaultdict(set)
+    for path in _own_crds(tree):
+        names[posixpath.dirname(path)].add(posixpath.basename(path))
+    first = next(iter(names.values()), set())
+    crds = [folder for folder, own in names.items() if own is first or own.isdisjoint(first)]
     offers = []
-    for name, what, sign in _SIGNS:
-        folders = Counter(posixpath.dirname(path) for path in sorted(paths, key=len) if sign.search(path))
-        for folder, _ in folders.most_common(1):
-            options = f"`format: {name}` and `path: {folder or '.'}`"
-            offers.append(f"for reference pages from {what}, add a source with {options}")
+    for name, what, folders in (("crd", "CRDs", crds), ("helm", "a chart", _own_charts(tree))):
+        if paths := " or ".join(f"`path: {folder or '.'}`" for folder in folders[:2]):
+            offers.append(f"for reference pages from {what}, add a source with `format: {name}` and {paths}")
     return offers
+
+
+def _own_crds(tree: Tree) -> list[str]:
+    """Return the files of CRDs whose group the code declares, or else those that the project installs."""
+    files = [path for path in tree.files("") if not _FOREIGN.search(path)]
+    paths = [path for path in files if path.lower().endswith((".yaml", ".yml")) and _CRD_FILE.search(path)]
+    code = list(filter(_API_FILE.search, files)) if paths else []
+    tree.prefetch([*paths, *code])
+    declared = {group for path in code for group in _DECLARED_GROUP.findall(tree.text(path))}
+    texts = {path: tree.text(path) for path in sorted(paths, key=_rank)}
+    crds = [path for path, text in texts.items() if _CRD_KIND.search(text) and not _TEMPLATE.search(text)]
+    own = [path for path in crds if declared.intersection(_GROUP.findall(texts[path]))]
+    return own or [path for path in crds if not _TOOLING.search(path)]
+
+
+def _own_charts(tree: Tree) -> list[str]:
+    """Return the folders of the charts, without subcharts."""
+    files = (path for path in tree.files("") if posixpath.basename(path) == "Chart.yaml")
+    own = [path for path in files if not _FOREIGN.search(path) and not _TOOLING.search(path)]
+    folders = [posixpath.dirname(path) for path in sorted(own, key=len)]
+    return [
+        each for each in folders if posixpath.dirname(posixpath.dirname(each)) not in set(folders) - {each}
+    ]
+
+
+def _rank(path: str) -> tuple[bool, bool, str]:
+    """Sort Kubebuilder's folder first, and bundles of several CRDs last."""
+    return not path.startswith("config/"), not _CRD_FOLDER.search(path), path

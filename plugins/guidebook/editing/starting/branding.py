@@ -1,0 +1,84 @@
+"""Find a project's name, description and logo in its code repository."""
+
+import posixpath
+import re
+import struct
+from contextlib import suppress
+
+from guidebook.editing.starting.readme import Readme
+from guidebook.errors import TextError
+from guidebook.reading.withholding import private_reason
+from guidebook.sources.tree import Tree
+from guidebook.support.data import load_json, load_toml
+from guidebook.support.values import nested, text_of
+
+# Files that describe a package, each with its parser and the keys of the description.
+_MANIFESTS = (
+    ("pyproject.toml", load_toml, ("project", "description")),
+    ("Cargo.toml", load_toml, ("package", "description")),
+    ("package.json", load_json, ("description",)),
+)
+_NO_NAME = re.compile(r"(?i)overview|intro(duction)?|about|readme|documentation|(table of )?contents|what .*")
+_LONGEST_NAME = 40
+_LONGEST_DESCRIPTION = 200
+_LOGO_WORDS = "logo|logomark|icon|mark|square|colou?r|stacked|only|small|no|text"
+# Logos in these folders are other projects'.
+_OTHERS = re.compile(r"(?i)(^|/)(vendor|third.party|test\w*|examples?|adopters?|users|sponsors?|themes?)/")
+# The header has room for a logo that is this much wider than high.
+_WIDEST = 1.6
+
+
+def project_name(readme: Readme, repository: str) -> str | None:
+    """Return the repository's name as the README spells it, or else a title that can pass for a name."""
+    letters = re.findall(r"[^\W_]", repository)
+    spelling = re.compile(rf"(?i)(?<![\w-]){'[-_. ]?'.join(letters)}(?![\w-])")
+    if letters and (found := spelling.search(readme.title or "")):
+        return found[0]
+    title = re.split(r": | [-–—|] | \(", re.sub(r":\w+:", "", readme.title or ""))[0]
+    title = re.sub(r"^\W+|[^\w+#]+$", "", title)
+    if title and len(title) <= _LONGEST_NAME and not _NO_NAME.fullmatch(title):
+        return title
+    found = spelling.search(" ".join([*readme.paragraphs[:3], *readme.images.values()]))
+    return found[0] if letters and found else None
+
+
+def project_description(tree: Tree, readme: Readme | None) -> str | None:
+    """Return the package's description, or else the first sentence of the README."""
+    for file, parse, keys in _MANIFESTS:
+        # A manifest that cannot be read is no part of the site, and the README stands in.
+        with suppress(TextError):
+            if tree.is_file(file) and (text := text_of(nested(parse(tree.text(file)), *keys))):
+                return text
+    sentences = (
+        re.split(r"(?<=[.!。])\s(?![a-z])", each)[0] for each in (readme.paragraphs if readme else ())
+    )
+    first = next(sentences, "")
+    return first if 0 < len(first) <= _LONGEST_DESCRIPTION and not first.endswith(":") else None
+
+
+def project_logo(tree: Tree, readme: Readme | None, name: str) -> str | None:
+    """Return the path of a logo that fits the header: one that the README shows, or one named like it."""
+    own = "[-_. ]?".join(re.findall(r"[^\W_]", name)) or "logo"
+    named = re.compile(rf"(?i)(?=.*(logo|icon))(({own}|{_LOGO_WORDS})[-_. ]?){{1,5}}(svg|png)")
+    shown = [
+        path
+        for path, alt in (readme.images if readme else {}).items()
+        if "logo" in f"{path} {alt}".lower() or re.fullmatch(rf"(?i){own}\.\w+", posixpath.basename(path))
+    ]
+    found = [each for each in tree.files("") if named.fullmatch(posixpath.basename(each))]
+    found.sort(key=lambda path: (path.count("/"), not path.endswith(".svg"), len(path)))
+    usable = (
+        each for each in (*shown, *found) if not _OTHERS.search(each) and not private_reason(tree, each)
+    )
+    return next((each for each in usable if tree.is_file(each) and _fits(each, tree.read(each, 4096))), None)
+
+
+def _fits(path: str, start: bytes) -> bool:
+    """Whether a PNG or SVG file that starts with these bytes is about square."""
+    number = rb"""[\s,"']+(-?\d+(?:\.\d+)?)"""
+    width = height = 0.0
+    if path.lower().endswith(".png") and start.startswith(b"\x89PNG") and len(start) >= 24:
+        width, height = struct.unpack(">II", start[16:24])
+    elif path.lower().endswith(".svg") and (box := re.search(b"viewBox=" + number * 4, start)):
+        width, height = float(box[3]), float(box[4])
+    return 0 < width <= height * _WIDEST

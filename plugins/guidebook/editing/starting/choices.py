@@ -1,0 +1,44 @@
+"""What `init` says about the choices that it leaves to the user: other folders, releases and submodules."""
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+
+from guidebook.catalog.loading.submodules import unread_submodules
+from guidebook.editing.starting.detection import other_readings, pages_folder
+from guidebook.reading.model import Detected
+from guidebook.sources.releases import usual_pattern, versions_in
+from guidebook.sources.tree import Tree
+from guidebook.support.text import first_of, one_line
+
+_DOCUMENTATION = re.compile(r"(?i)(^|[/_.-])(docs?|documentation|wiki|website|site|book|manual|guides?)$")
+_MOST_READINGS = 3
+
+
+def reading_lines(tree: Tree, detected: Detected) -> Iterator[str]:
+    """Name the flag for the folder that was taken and for each other one, if several are plausible."""
+    if others := other_readings(tree, detected)[:_MOST_READINGS]:
+        taken, *flags = (
+            f"`--path {one_line(shlex.quote(each or '.'))}`" for each in (pages_folder(detected), *others)
+        )
+        yield f"Other folders hold guides too. This site is {taken}; for them, use {' or '.join(flags)}."
+
+
+def release_lines(refs: Iterable[str], detected: Detected) -> Iterator[str]:
+    """Offer versions for a code repository that has release branches or tags."""
+    if detected.website or detected.options.get("versions") or not (pattern := usual_pattern(list(refs))):
+        return
+    name = next(iter(detected.sources))
+    yield (
+        f"It has the releases {first_of(versions_in(pattern, refs), 3)}. To publish them, give the source "
+        f'`release_ref: "{pattern}"`, and set `versions: {{from: {name}, keep: 3}}`.'
+    )
+
+
+def submodule_lines(tree: Tree) -> Iterator[str]:
+    """Name the submodules that look like documentation."""
+    for path in filter(_DOCUMENTATION.search, unread_submodules(tree)):
+        yield (
+            f"{one_line(path)} is a submodule, whose pages are not read. Give its repository, "
+            "which .gitmodules names, to `guidebook init` or `guidebook add`."
+        )

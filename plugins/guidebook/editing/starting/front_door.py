@@ -1,0 +1,84 @@
+"""Give a code repository's guides a home page and an identity, from its README."""
+
+import posixpath
+from typing import Any
+
+from msgspec.structs import replace
+
+from guidebook.editing.starting.branding import project_description, project_logo, project_name
+from guidebook.editing.starting.readme import Readme, read_readme
+from guidebook.reading.front_matter import split_page
+from guidebook.reading.identity import Identity
+from guidebook.reading.model import Detected
+from guidebook.reading.other_generators import other_generator
+from guidebook.sources.tree import Tree, join
+from guidebook.support.file_names import is_index_name, is_markdown, without_suffix
+from guidebook.support.languages import words_for
+from guidebook.support.text import humanize
+
+# An index page with fewer words only points to other pages, or is filled by a theme.
+_FEWEST_WORDS = 50
+
+
+def with_identity(tree: Tree, detected: Detected, repository: str) -> Detected:
+    """Add the name, description, logo and URL of the repository, unless a site's own settings tell them."""
+    if detected.identity:
+        return detected
+    readme = read_readme(tree)
+    name = detected.title or (readme and project_name(readme, repository)) or humanize(repository)
+    description, path = project_description(tree, readme), project_logo(tree, readme, name)
+    files = {f"logo{posixpath.splitext(path)[1].lower()}": path} if path else {}
+    identity = Identity(
+        texts={"site_description": {"": description}} if description else {},
+        logo=next(iter(files), None),
+        favicon=next(iter(files), None),
+        files=files,
+        repo_url=tree.forge.web_url if tree.forge else None,
+    )
+    return replace(detected, title=name, identity=identity, is_website=False)
+
+
+def with_readme_as_home(tree: Tree, detected: Detected, *, is_chosen: bool) -> tuple[Detected, list[str]]:
+    """Make the README the home page of a folder of plain Markdown, and return what to say about that.
+
+    `is_chosen` says whether the user named the folder.
+    """
+    (name, source), *_ = detected.sources.items()
+    if not (readme := read_readme(tree)):
+        names = (each for each in tree.entries("") if each.lower().partition(".")[0] == "readme")
+        other = next((each for each in names if not is_markdown(each)), None)
+        return detected, [f"{other} is not the home page, since only Markdown is read."] if other else []
+    if is_chosen and not any(map(is_markdown, tree.files(source["path"]))):
+        return detected, []
+    if index := _better_home(tree, source["path"], readme, is_chosen):
+        advice = f"`home: {readme.path}` on the source puts it there"
+        return detected, [f"The home page is {index}, and {readme.path} is left out: {advice}."]
+    page: dict[str, Any] = {"label": words_for(detected.options["languages"][0], {})["home"]}
+    if len(languages := detected.options["languages"]) > 1:
+        page["label"] = {each: words_for(each, {})["home"] for each in languages}
+    if readme.title is None:
+        page["title"] = detected.title
+    changed = replace(
+        detected,
+        sources={name: source | {"home": readme.path}},
+        options=detected.options | {"pages": {"index": page}},
+    )
+    return changed, [f"The home page is {readme.path}."]
+
+
+def _better_home(tree: Tree, folder: str, readme: Readme, is_chosen: bool) -> str | None:
+    """Return the folder's own index page, if that was written as a site's home page or repeats the README."""
+    for name in tree.entries(folder):
+        path = join(folder, name)
+        if not (is_markdown(name) and is_index_name(without_suffix(name)) and tree.is_file(path)):
+            continue
+        if tree.locate(path) == readme.path:
+            return None
+        is_full = len(split_page(tree.read(path)).body.split()) >= _FEWEST_WORDS
+        if (
+            is_chosen
+            or tree.text(path) == tree.text(readme.path)
+            or (is_full and other_generator(tree, folder))
+        ):
+            return path
+    return None

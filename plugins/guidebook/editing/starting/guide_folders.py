@@ -1,0 +1,77 @@
+"""Rank the folders of plain Markdown that may hold a repository's documentation."""
+
+import posixpath
+import re
+from collections import defaultdict
+
+from guidebook.editing.starting.readme import read_readme
+from guidebook.reading.audience import is_for_developers
+from guidebook.sources.tree import Tree, below, enclosing_folders
+from guidebook.support.file_names import is_index_name, is_markdown, without_suffix
+
+_DOCS = re.compile(r"(?i)docs?|documentation")
+_GUIDES = re.compile(r"(?i)(user[-_ ]?)?(guides?|manual|docs)|handbook|book|wiki|tutorials?")
+# The Markdown in these belongs to dependencies, tests or the program's insides.
+_NO_GUIDES = "vendor third_party testdata test tests fixtures e2e internal hack licenses LICENSES"
+# Instructions for coding agents, which are not written for readers.
+_FOR_AGENTS = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
+# A page that the README links to counts as much as this many others.
+_LINK_WEIGHT = 5
+# A folder with no telling name needs this many links from the README.
+_FEWEST_LINKS = 2
+
+
+def guide_folders(tree: Tree) -> list[str]:
+    """Return the folders that hold pages for users, with the most likely first."""
+    readme = read_readme(tree)
+    linked = set(readme.links if readme else ())
+    pages = defaultdict(list)
+    for path in filter(is_markdown, tree.files("")):
+        if (
+            "/" in path
+            and not is_for_developers(path)
+            and set(_NO_GUIDES.split()).isdisjoint(path.split("/"))
+        ):
+            pages[_folder_of(path)].append(path)
+    merits = {}
+    for folder, paths in pages.items():
+        name = posixpath.basename(folder)
+        # Any folder of code can have a README, so those prove nothing.
+        links = sum(each in linked and not is_index_name(without_suffix(each)) for each in paths)
+        if _DOCS.fullmatch(name) or _GUIDES.fullmatch(name) or links >= _FEWEST_LINKS:
+            has_pages = any(not is_index_name(without_suffix(below(each, folder))) for each in paths)
+            is_likely = has_pages and (folder == name or links > 0)
+            merit = len(paths) + _LINK_WEIGHT * (links + (folder in linked) + bool(_DOCS.fullmatch(folder)))
+            merits[folder] = (is_likely, merit)
+    return sorted(merits, key=merits.__getitem__, reverse=True)
+
+
+def _folder_of(path: str) -> str:
+    """Return the outermost folder that is named like documentation, up to two deep, or else the top one."""
+    outer = enclosing_folders(path)[-2:0:-1][:2]
+    named = (
+        each for each in outer if _DOCS.fullmatch(name := posixpath.basename(each)) or _GUIDES.fullmatch(name)
+    )
+    return next(named, outer[0])
+
+
+def usual_folder(tree: Tree) -> str:
+    """Return the folder that is named like documentation and has any page, or else the root."""
+    named = (name for name in tree.entries("") if _DOCS.fullmatch(name) and tree.is_folder(name))
+    return next((name for name in named if any(map(is_markdown, tree.files(name)))), "")
+
+
+def guides_within(tree: Tree, folder: str) -> list[str]:
+    """Return the subfolders that are named like a user guide, if most other pages are for developers."""
+    pages = [below(each, folder) for each in tree.files(folder) if is_markdown(each)]
+    if sum(map(is_for_developers, pages)) * 3 < len(pages):
+        return []
+    inner = dict.fromkeys(each.partition("/")[0] for each in pages if "/" in each)
+    return [posixpath.join(folder, name) for name in inner if _GUIDES.fullmatch(name)]
+
+
+def excluded_at_root(tree: Tree) -> list[str]:
+    """Return `exclude` patterns for the Markdown of a whole repository that is no documentation."""
+    names = {name for path in tree.files("") if is_markdown(path) for name in path.split("/")}
+    folders = [f"{name}/" for name in _NO_GUIDES.split() if name in names]
+    return [*folders, *(name for name in _FOR_AGENTS if name in names)]

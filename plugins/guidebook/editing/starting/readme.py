@@ -1,0 +1,80 @@
+"""Read a repository's README for what it says about the project."""
+
+import posixpath
+import re
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from guidebook import limits
+from guidebook.reading.front_matter import split_page
+from guidebook.reading.withholding import draft_rule, private_reason
+from guidebook.sources.tree import Tree, join
+from guidebook.support.file_names import is_markdown, without_suffix
+
+# Where forges look for it, in their order.
+_FOLDERS = (".github", "")
+# A paragraph with fewer words outside its links is a row of links or a caption.
+_FEWEST_WORDS = 4
+
+
+class Readme(Struct, frozen=True):
+    path: str
+    # The text of its first heading, if that is an `h1` above all prose. It is "" if that holds only a logo.
+    title: str | None
+    paragraphs: list[str]
+    # The repository's files and folders that it links to.
+    links: list[str]
+    # The repository's images above its first section, each with its alternative text.
+    images: dict[str, str]
+
+
+def read_readme(tree: Tree) -> Readme | None:
+    """Return the README that a forge shows for the repository, if it is Markdown and may be published."""
+    paths = (join(folder, name) for folder in _FOLDERS for name in tree.entries(folder))
+    named = (each for each in paths if without_suffix(posixpath.basename(each)).lower() == "readme")
+    path = tree.first_file(filter(is_markdown, named))
+    if not path or private_reason(tree, path):
+        return None
+    # A forge resolves the links of a symlink's target from the target's own folder.
+    path = tree.locate(path) or path
+    page = split_page(tree.read(path, limits.PAGE_BYTES + 1))
+    if page.error or draft_rule(page.meta) or not page.body.strip():
+        return None
+    return _parsed(tree, path, page.body)
+
+
+def _parsed(tree: Tree, path: str, body: str) -> Readme:
+    # Imported late, since commands that find every page in the cache need no parser.
+    from markdown_it import MarkdownIt
+    from selectolax.lexbor import LexborHTMLParser
+
+    html = LexborHTMLParser(MarkdownIt().enable("table").render(body))
+    title, paragraphs, images, headings = None, list[str](), dict[str, str](), 0
+    for node in html.css("h1, h2, h3, h4, p, img"):
+        text = " ".join(node.text().split())
+        if node.tag == "img":
+            file = _file_of(tree, path, node.attributes.get("src") or "")
+            if file and headings <= (title is not None):
+                images.setdefault(file, node.attributes.get("alt") or "")
+        elif node.tag == "p":
+            words = len(text.split()) - sum(len(each.text().split()) for each in node.css("a"))
+            is_aside = (node.parent is not None and node.parent.tag in ("li", "td")) or text.startswith("[!")
+            if words >= _FEWEST_WORDS and "|" not in text and not is_aside:
+                paragraphs.append(text)
+        else:
+            if node.tag == "h1" and not headings and not any(each.endswith(".") for each in paragraphs):
+                title, paragraphs = text, []
+            headings += 1
+    links = (_file_of(tree, path, node.attributes.get("href") or "") for node in html.css("a[href]"))
+    return Readme(path, title, paragraphs, list(dict.fromkeys(filter(None, links))), images)
+
+
+def _file_of(tree: Tree, readme: str, url: str) -> str | None:
+    """Return the path that a link names in the repository, if that exists."""
+    url = re.split(r"[?#]", url)[0]
+    if "://" in url:
+        path = tree.forge.path_of(url) if tree.forge else None
+    else:
+        path = url and join("" if url.startswith("/") else posixpath.dirname(readme), unquote(url))
+    return path if path and tree.locate(path) is not None else None

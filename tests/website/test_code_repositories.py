@@ -1,0 +1,119 @@
+"""`guidebook init` on a code repository: its home page, its identity and the choice of folders."""
+
+import pytest
+import yaml
+
+from tests.support.repos import git, write
+from tests.support.sites import Site, guidebook
+
+README = """<img src="art/wide-logo.svg" alt="logo">
+
+[Chat with us](https://chat.example) | [中文](README_zh.md)
+
+DeepPond keeps ducks afloat. It needs water.
+
+## Guides
+
+Read about [feeding](docs/feeding.md#bread), [all guides](docs/) and [the code](main.go).
+"""
+CRD = "kind: CustomResourceDefinition\nspec:\n  group: {}\n"
+
+
+def svg(width):
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} 10"></svg>'
+
+
+def started(tmp_path, files, *arguments):
+    write(tmp_path / "up", files)
+    result = guidebook("init", tmp_path / "up", *arguments, "-o", tmp_path / "out")
+    assert result.status == 0, result.output
+    config = yaml.safe_load((tmp_path / "out/mkdocs.yml").read_text())
+    return next(iter(config["plugins"][1]["guidebook"]["sources"].values())), result.output
+
+
+def test_the_readme_is_the_home_page_and_gives_the_identity(repo, tmp_path):
+    pages = ("advanced", "design/depth", "installation", "zoning")
+    repo.commit(
+        {
+            "README.md": "\ufeff" + README.replace("\n", "\r\n"),
+            "README_zh.md": "# 深池\n",
+            "main.go": "",
+            "art/wide-logo.svg": svg(50),
+            "art/icon.svg": svg(10),
+            "docs/README.md": "# All guides\n",
+            "docs/feeding.md": "# Feeding\n## Bread\n[Back](../README.md#guides)",
+            "docs/feeding.zh.md": "# 喂\n## 面包\n",
+            **{f"docs/{name}.md": f"# {name.title()}" for name in pages},
+        }
+    )
+    git(repo.path, "tag", "v1.2.0")
+    url = "https://github.com/ducks/deep-pond"
+    output = guidebook("init", repo.url, "--web-url", url, "-o", tmp_path / "out").output
+    site = Site(tmp_path / "out").build()
+    config = yaml.safe_load(site.config_file.read_text())
+    assert (config["site_name"], config["site_description"], config["repo_url"]) == (
+        "DeepPond",
+        "DeepPond keeps ducks afloat.",
+        url,
+    )
+    assert 'viewBox="0 0 10 10"' in (site.out / config["theme"]["logo"]).read_text()
+    assert (site.texts("/", "h1"), site.texts("/zh/", "h1")) == (["DeepPond"], ["深池"])
+    assert site.hrefs("/")[1:] == ["/zh/", "/feeding/#bread", "/overview/", f"{url}/blob/main/main.go"]
+    assert site.hrefs("/feeding/") == ["/#guides"]
+    labels = site.texts("/", ".md-nav--primary > ul > li > a, .md-nav--primary > ul > li > div > a")
+    assert labels == ["Home", "All guides", "Installation", "Advanced", "Feeding", "Zoning", "Design"]
+    assert '`release_ref: "v{major}.{minor}.*"`' in output and site.dead_links() == []
+
+
+@pytest.mark.parametrize("text", [None, "---\ndraft: true\n---\nSecret"], ids=["missing", "draft"])
+def test_a_home_that_cannot_be_published_is_reported(site, text):
+    files = {"docs/index.md": "# Own", **({"README.md": text} if text else {})}
+    site.make(files, source={"path": "docs", "home": "README.md"}).build()
+    assert site.texts("/", "h1") == ["Own"]
+    assert [each["code"] for each in site.findings()] == ["setting-ignored"]
+
+
+@pytest.mark.parametrize(
+    ("pages", "readme", "path", "other"),
+    [
+        ("docs/proposals/a docs/proposals/b user-guide/a", "", "user-guide", "docs"),
+        ("docs/a docs/b howto/a howto/b", "[a](howto/a.md) [b](howto/b.md)", "howto", "docs"),
+        ("Docs/design/a Docs/user-guide/a", "", "Docs", "Docs/user-guide"),
+        ("docs/a examples/README cmd/x/README", "[a](examples) [b](cmd/x/README.md)", "docs", None),
+    ],
+)
+def test_users_guides_win_and_the_other_reading_is_named(tmp_path, pages, readme, path, other):
+    files = {f"{name}.md": "# Page" for name in pages.split()}
+    source, output = started(tmp_path, files | {"README.md": f"# Pond\n{readme}"})
+    assert source["path"] == path
+    assert (f"is `--path {path}`; for them, use `--path {other}`." in output) == bool(other)
+
+
+def test_a_chosen_folder_keeps_its_index(tmp_path):
+    source, output = started(tmp_path, {"README.md": "# R", "docs/index.md": "# I"}, "--path", "docs")
+    assert "home" not in source and "README.md is left out" in output
+
+
+def test_a_repository_without_a_folder_of_guides(tmp_path):
+    files = dict.fromkeys(["README.md", "CLAUDE.md", "vendor/x/a.md", "usage.md"], "# Page")
+    _, output = started(tmp_path, files | {".gitmodules": '[submodule "d"]\n\tpath = docs\n'})
+    assert Site(tmp_path / "out").build().addresses() == ["/", "/usage/"]
+    assert "docs is a submodule" in output
+
+
+def test_the_crds_that_the_code_declares_are_taken(tmp_path):
+    files = {
+        "docs/a.md": "# A",
+        "api/v1/doc.go": "// +groupName=pond.example",
+        "deploy/crds/ponds.yaml": CRD.format("pond.example"),
+        **{f"config/crd/{name}.yaml": CRD.format("birds.example") for name in ("herons", "nests")},
+    }
+    source, output = started(tmp_path, files)
+    assert source["schemas"] == ["deploy/crds/*.yaml"]
+    assert "`path: deploy/crds`" in output and "config/crd" not in output
+
+
+def test_the_first_button_leads_to_the_documentation(tmp_path):
+    pages = {f"content/{name}.md": f"---\ntitle: {name}\n---\nText" for name in ("adopters", "manual/use")}
+    started(tmp_path, {"hugo.toml": 'title = "Mill"', **pages})
+    assert Site(tmp_path / "out").build().hrefs("/", ".gb-hero a")[0] == "/manual/use/"
