@@ -37,6 +37,7 @@ def test_the_readme_is_the_home_page_and_gives_the_identity(repo, tmp_path):
         {
             "README.md": "\ufeff" + README.replace("\n", "\r\n"),
             "README_zh.md": "# 深池\n",
+            "docs/README-ja.md": "# 池\nこれはアヒルのための深い池です。" * 3,
             "main.go": "",
             "art/wide-logo.svg": svg(50),
             "art/icon.svg": svg(10),
@@ -59,6 +60,7 @@ def test_the_readme_is_the_home_page_and_gives_the_identity(repo, tmp_path):
     assert 'viewBox="0 0 10 10"' in (site.out / config["theme"]["logo"]).read_text()
     assert (site.texts("/", "h1"), site.texts("/zh/", "h1")) == (["DeepPond"], ["深池"])
     assert site.hrefs("/")[1:] == ["/zh/", "/feeding/#bread", "/overview/", f"{url}/blob/main/main.go"]
+    assert site.texts("/ja/", "h1") == ["池"] and "/README-ja/" not in site.hrefs("/", ".md-nav a")
     assert site.hrefs("/feeding/") == ["/#guides"]
     labels = site.texts("/", ".md-nav--primary > ul > li > a, .md-nav--primary > ul > li > div > a")
     assert labels == ["Home", "All guides", "Installation", "Advanced", "Feeding", "Zoning", "Design"]

@@ -49,18 +49,32 @@ def loose_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> d
     return found
 
 
-def translations_beside(tree: Tree, original: str, languages: tuple[str, ...]) -> dict[str, str]:
-    """Return, by language, the translations of one file that stand in its folder."""
-    folder = posixpath.dirname(original)
-    siblings = (join(folder, name) for name, is_folder in tree.entries(folder).items() if not is_folder)
+def translations_of(tree: Tree, original: str, folder: str, languages: tuple[str, ...]) -> dict[str, str]:
+    """Return, by language, the translations of one file that stand beside it or in this folder."""
     found: dict[str, str] = {}
-    for path, other, code in _candidates(siblings, languages[0]):
-        language = match_language(_code_of(code), languages)
-        if other == original and language and language != languages[0]:
-            is_formal = split_language(without_suffix(path), languages)[1]
-            if is_formal or _translates(tree, path, original, code):
+    for each in (posixpath.dirname(original), folder):
+        for path, code in _named_after(tree, original, each):
+            if (language := match_language(code, languages)) and language != languages[0]:
                 found.setdefault(language, path)
     return found
+
+
+def languages_with(tree: Tree, original: str, folder: str, languages: list[str]) -> list[str]:
+    """Return these languages, and those into which a page of this folder translates the file."""
+    return _with_codes(languages, (code for _, code in _named_after(tree, original, folder)))
+
+
+def _named_after(tree: Tree, original: str, folder: str) -> Iterator[tuple[str, str]]:
+    """Yield the path and the language of each file in a folder that translates `original`."""
+    twin = join(folder, posixpath.basename(original))
+    if twin != original and tree.is_file(twin):
+        return
+    paths = (join(folder, name) for name, is_folder in tree.entries(folder).items() if not is_folder)
+    for path, other, code in _candidates([twin, *paths], "en"):
+        if other == twin and (
+            without_suffix(path).endswith(f".{code}") or _translates(tree, path, original, code)
+        ):
+            yield path, _code_of(code)
 
 
 def folder_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> dict[str, Translation]:
@@ -82,8 +96,6 @@ def folder_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> 
 
 def suffix_languages(tree: Tree, folder: str) -> list[str]:
     """Return English, and each language for which a translation stands beside its original."""
-    from babel.localedata import exists
-
     paths = list(filter(is_markdown, tree.files(folder)))
     ids = set(map(without_suffix, paths))
     codes = Counter(
@@ -96,8 +108,15 @@ def suffix_languages(tree: Tree, folder: str) -> list[str]:
         for path, original, code in _candidates(paths, "en")
         if _translates(tree, path, original, code)
     )
-    languages = ["en"]
-    for code, _ in codes.most_common():
+    return _with_codes(["en"], (code for code, _ in codes.most_common()))
+
+
+def _with_codes(known: list[str], codes: Iterable[str]) -> list[str]:
+    """Return the known languages, and each code that names another one."""
+    from babel.localedata import exists
+
+    languages = list(known)
+    for code in codes:
         if exists(code.replace("_", "-").partition("-")[0].lower()) and not match_language(code, languages):
             languages.append(code)
     return languages

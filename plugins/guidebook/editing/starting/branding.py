@@ -18,7 +18,8 @@ _MANIFESTS = (
     ("Cargo.toml", load_toml, ("package", "description")),
     ("package.json", load_json, ("description",)),
 )
-_NO_NAME = re.compile(r"(?i)overview|intro(duction)?|about|readme|documentation|(table of )?contents|what .*")
+# First headings that do not name the project.
+NO_TITLE = re.compile(r"(?i)overview|intro(duction)?|about|readme|documentation|(table of )?contents|what .*")
 _LONGEST_NAME = 40
 _LONGEST_DESCRIPTION = 200
 _LOGO_WORDS = "logo|logomark|icon|mark|square|colou?r|stacked|only|small|no|text"
@@ -36,10 +37,12 @@ def project_name(readme: Readme, repository: str) -> str | None:
         return found[0]
     title = re.split(r": | [-–—|] | \(", re.sub(r":\w+:", "", readme.title or ""))[0]
     title = re.sub(r"^\W+|[^\w+#]+$", "", title)
-    if title and len(title) <= _LONGEST_NAME and not _NO_NAME.fullmatch(title):
+    found = spelling.search(" ".join([*readme.paragraphs[:3], *readme.images.values()])) if letters else None
+    # A title of several words may be a slogan, so the name in the text comes before it.
+    is_name = title and len(title) <= _LONGEST_NAME and not NO_TITLE.fullmatch(title)
+    if is_name and not (found and len(title.split()) > 2):
         return title
-    found = spelling.search(" ".join([*readme.paragraphs[:3], *readme.images.values()]))
-    return found[0] if letters and found else None
+    return found[0] if found else None
 
 
 def project_description(tree: Tree, readme: Readme | None) -> str | None:

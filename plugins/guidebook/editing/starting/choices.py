@@ -2,12 +2,14 @@
 
 import re
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from guidebook.catalog.loading.submodules import unread_submodules
 from guidebook.editing.starting.detection import other_readings, pages_folder
+from guidebook.errors import GuidebookError
 from guidebook.reading.model import Detected
 from guidebook.sources.releases import usual_pattern, versions_in
+from guidebook.sources.source import Source
 from guidebook.sources.tree import Tree
 from guidebook.support.text import first_of, one_line
 
@@ -24,9 +26,16 @@ def reading_lines(tree: Tree, detected: Detected) -> Iterator[str]:
         yield f"Other folders hold guides too. This site is {taken}; for them, use {' or '.join(flags)}."
 
 
-def release_lines(refs: Iterable[str], detected: Detected) -> Iterator[str]:
+def release_lines(source: Source, detected: Detected) -> Iterator[str]:
     """Offer versions for a code repository that has release branches or tags."""
-    if detected.website or detected.options.get("versions") or not (pattern := usual_pattern(list(refs))):
+    if detected.website or detected.options.get("versions"):
+        return
+    try:
+        refs = source.refs
+    except GuidebookError:
+        # A plain folder has no refs, and a shallow checkout may be unable to tell.
+        return
+    if not (pattern := usual_pattern(refs)):
         return
     name = next(iter(detected.sources))
     yield (

@@ -5,12 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from guidebook.editing.starting.branding import project_description, project_logo, project_name
+from guidebook.editing.starting.branding import NO_TITLE, project_description, project_logo, project_name
 from guidebook.editing.starting.readme import Readme, read_readme
 from guidebook.reading.front_matter import split_page
-from guidebook.reading.identity import Identity
+from guidebook.reading.identity import Identity, text_option
 from guidebook.reading.model import Detected
 from guidebook.reading.other_generators import other_generator
+from guidebook.reading.translation_names import languages_with
 from guidebook.sources.tree import Tree, join
 from guidebook.support.file_names import is_index_name, is_markdown, without_suffix
 from guidebook.support.languages import words_for
@@ -53,15 +54,15 @@ def with_readme_as_home(tree: Tree, detected: Detected, *, is_chosen: bool) -> t
     if index := _better_home(tree, source["path"], readme, is_chosen):
         advice = f"`home: {readme.path}` on the source puts it there"
         return detected, [f"The home page is {index}, and {readme.path} is left out: {advice}."]
-    page: dict[str, Any] = {"label": words_for(detected.options["languages"][0], {})["home"]}
-    if len(languages := detected.options["languages"]) > 1:
-        page["label"] = {each: words_for(each, {})["home"] for each in languages}
-    if readme.title is None:
+    languages = languages_with(tree, readme.path, source["path"], detected.options["languages"])
+    labels = {each: words_for(each, {})["home"] for each in languages}
+    page: dict[str, Any] = {"label": text_option(labels, languages[0])}
+    if readme.title is None or NO_TITLE.fullmatch(readme.title):
         page["title"] = detected.title
     changed = replace(
         detected,
         sources={name: source | {"home": readme.path}},
-        options=detected.options | {"pages": {"index": page}},
+        options=detected.options | {"languages": languages, "pages": {"index": page}},
     )
     return changed, [f"The home page is {readme.path}."]
 

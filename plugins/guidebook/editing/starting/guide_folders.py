@@ -13,6 +13,7 @@ _DOCS = re.compile(r"(?i)docs?|documentation")
 _GUIDES = re.compile(r"(?i)(user[-_ ]?)?(guides?|manual|docs)|handbook|book|wiki|tutorials?")
 # The Markdown in these belongs to dependencies, tests or the program's insides.
 _NO_GUIDES = "vendor third_party testdata test tests fixtures e2e internal hack licenses LICENSES"
+_ARTWORK = "assets images img logo logos"
 # Instructions for coding agents, which are not written for readers.
 _FOR_AGENTS = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 # A page that the README links to counts as much as this many others.
@@ -73,5 +74,5 @@ def guides_within(tree: Tree, folder: str) -> list[str]:
 def excluded_at_root(tree: Tree) -> list[str]:
     """Return `exclude` patterns for the Markdown of a whole repository that is no documentation."""
     names = {name for path in tree.files("") if is_markdown(path) for name in path.split("/")}
-    folders = [f"{name}/" for name in _NO_GUIDES.split() if name in names]
+    folders = [f"{name}/" for name in f"{_NO_GUIDES} {_ARTWORK}".split() if name in names]
     return [*folders, *(name for name in _FOR_AGENTS if name in names)]

@@ -69,7 +69,7 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
     tree = source.development_tree()
     format_name, detected = detect(tree, start.path)
     detected, remarks = _completed(tree, format_name, detected, place, start.path)
-    remarks += release_lines(source.refs if tree.commit else (), detected)
+    remarks += release_lines(source, detected)
     netlify_files = ["netlify.toml", join(detected.root, "netlify.toml")]
     if not host and detected.website and tree.first_file(netlify_files):
         host = "netlify"

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from guidebook.reading.model import Guide, GuideRoute, TranslationHint, Withheld
 from guidebook.reading.reader import Reader
-from guidebook.reading.translation_names import translations_beside
+from guidebook.reading.translation_names import translations_of
 from guidebook.reading.withholding import private_reason
 from guidebook.sources.tree import join
 from guidebook.support.file_names import is_markdown, without_suffix
@@ -35,8 +35,8 @@ def _read_home(reader: Reader) -> list[Guide]:
     tree, original = reader.tree, join(reader.request.options.home)
     if not (is_markdown(original) and tree.is_file(original)):
         return []
-    guides = []
-    paths = {reader.languages[0]: original} | translations_beside(tree, original, reader.languages)
+    guides, folder = [], join(reader.request.options.path)
+    paths = {reader.languages[0]: original} | translations_of(tree, original, folder, reader.languages)
     for language, path in paths.items():
         if reason := private_reason(tree, path):
             reader.withhold(path, Withheld(reason, is_draft=True))
