@@ -37,7 +37,6 @@ def test_the_readme_is_the_home_page_and_gives_the_identity(repo, tmp_path):
         {
             "README.md": "\ufeff" + README.replace("\n", "\r\n"),
             "README_zh.md": "# 深池\n",
-            "docs/README-ja.md": "# 池\nこれはアヒルのための深い池です。" * 3,
             "main.go": "",
             "art/wide-logo.svg": svg(50),
             "art/icon.svg": svg(10),
@@ -60,7 +59,6 @@ def test_the_readme_is_the_home_page_and_gives_the_identity(repo, tmp_path):
     assert 'viewBox="0 0 10 10"' in (site.out / config["theme"]["logo"]).read_text()
     assert (site.texts("/", "h1"), site.texts("/zh/", "h1")) == (["DeepPond"], ["深池"])
     assert site.hrefs("/")[1:] == ["/zh/", "/feeding/#bread", "/overview/", f"{url}/blob/main/main.go"]
-    assert site.texts("/ja/", "h1") == ["池"] and "/README-ja/" not in site.hrefs("/", ".md-nav a")
     assert site.hrefs("/feeding/") == ["/#guides"]
     labels = site.texts("/", ".md-nav--primary > ul > li > a, .md-nav--primary > ul > li > div > a")
     assert labels == ["Home", "All guides", "Installation", "Advanced", "Feeding", "Zoning", "Design"]
@@ -89,6 +87,13 @@ def test_users_guides_win_and_the_other_reading_is_named(tmp_path, pages, readme
     source, output = started(tmp_path, files | {"README.md": f"# Pond\n{readme}"})
     assert source["path"] == path
     assert (f"is `--path {path}`; for them, use `--path {other}`." in output) == bool(other)
+
+
+def test_a_translated_readme_among_the_guides_is_that_languages_home_page(tmp_path):
+    japanese = "# 池\n" + "これはアヒルのための深い池です。" * 9
+    started(tmp_path, {"README.md": "# Overview\nA pond.", "doc/README-ja.md": japanese, "doc/a.md": "# A"})
+    site = Site(tmp_path / "out").build()
+    assert (site.texts("/", "h1"), site.texts("/ja/", "h1")) == (["Up"], ["池"])
 
 
 def test_a_chosen_folder_keeps_its_index(tmp_path):
