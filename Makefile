@@ -1,8 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+UV ?= $(BIN)/uv
+# RHEL 9, Debian 12 on ARM, macOS 13 on both kinds of processor, and Windows.
+PLATFORMS := x86_64-manylinux_2_34 aarch64-manylinux_2_36 aarch64-apple-darwin x86_64-apple-darwin x86_64-pc-windows-msvc
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: site serve test lint lint-js mutate schema benchmark
+.PHONY: site serve test lint lint-js mutate schema benchmark platforms
 
 site: .venv/installed
 	$(BIN)/mkdocs build
@@ -38,6 +41,16 @@ schema: .venv/installed
 
 benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/run.py $(CHECKOUT)
+
+# pip takes the newest release even if that needs a compiler, so each version is chosen first, and must then have a wheel.
+platforms: .venv/installed-dev
+	mkdir -p build/platforms
+	set -e; export MACOSX_DEPLOYMENT_TARGET=13.0; for platform in $(PLATFORMS); do for python in 3.11 3.13; do \
+	  echo "$$platform, Python $$python"; chosen=build/platforms/$$platform-$$python.txt; \
+	  resolve="$(UV) pip compile --quiet --python-platform $$platform --python-version $$python"; \
+	  $$resolve --extra kubernetes pyproject.toml > $$chosen; \
+	  $$resolve --only-binary :all: $$chosen > /dev/null; \
+	done; done
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,14 +1,16 @@
-"""Which theme pip installs from the `requirements.txt` that `init` writes."""
+"""What pip installs for Guidebook, and from the `requirements.txt` that `init` writes."""
 
 import re
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import version
 from zipfile import ZipFile
 
 import pytest
+from packaging.requirements import Requirement
 
-from tests.support.repos import write
+from tests.support.repos import git, write
 from tests.support.sites import ROOT, guidebook, snapshot
 
 
@@ -19,9 +21,9 @@ def install(tmp_path):
     releases = {"mkdocs-material": "9.7.0", "mkdocs-materialx": "10.2.3", "mkdocs-guidebook": "1.0"}
     index = tmp_path / "index"
     index.mkdir()
-    for name, version in releases.items():
-        stem = f"{name.replace('-', '_')}-{version}"
-        metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+    for name, release in releases.items():
+        stem = f"{name.replace('-', '_')}-{release}"
+        metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {release}\n"
         with ZipFile(index / f"{stem}-py3-none-any.whl", "w") as wheel:
             if name == "mkdocs-guidebook":
                 themes = (each for each in project["dependencies"] if "material" in each)
@@ -57,11 +59,7 @@ def test_the_move_to_materialx_survives_a_fresh_install(site, install):
     assert install(site, "before") == ["mkdocs-material"]
 
     site.make(mkdocs={"theme": {"name": "materialx"}})
-    [line] = re.findall(
-        r"add (\S+) to requirements.txt, in place of any line that names mkdocs-material", init(site)
-    )
-    with (site.path / "requirements.txt").open("a") as file:
-        file.write(f"{line}\n")
+    assert "Add mkdocs-material to requirements.txt." in init(site)
     assert install(site, "after") == ["mkdocs-materialx"]
     assert "requirements.txt" not in init(site)
 
@@ -69,3 +67,56 @@ def test_the_move_to_materialx_survives_a_fresh_install(site, install):
 def test_a_site_on_materialx_never_gets_material(site, install):
     init(site.make({"a.md": "# A"}, mkdocs={"theme": "materialx"}))
     assert install(site, "fresh") == ["mkdocs-materialx"]
+
+
+def test_the_sites_other_packages_are_pinned_once(site):
+    plugins = ["search", "glightbox", "mkdocstrings"]
+    site.make({"a.md": "# A"}, mkdocs={"plugins": plugins, "hooks": ["hook.py"]})
+    write(site.path, {"hook.py": "import os\nfrom feedparser import parse"})
+    init(site)
+    own, *others = (site.path / "requirements.txt").read_text().splitlines()
+    assert "[kubernetes]" in own
+    names = ("feedparser", "mkdocs-glightbox", "mkdocstrings", "mkdocstrings-python")
+    assert others == [f"{name}=={version(name)}" for name in names]
+    assert "requirements.txt" not in init(site)
+
+
+@pytest.mark.parametrize("text", ["flask\n", "mkdocs_guidebook\n", "mkdocs==1.6.1 --hash=sha256:00\n"])
+def test_requirements_that_a_new_line_could_break_are_left_to_a_person(site, text):
+    write(site.make({"a.md": "# A"}).path, {"requirements.txt": text})
+    assert "to requirements.txt" in init(site).partition("Left to do by hand:")[2]
+    assert (site.path / "requirements.txt").read_text() == text
+
+
+def test_a_clone_has_all_that_init_wrote(repo, tmp_path):
+    ignored = "wheels/\n*.whl\n*.lock\n.python-version\ncontent"
+    repo.commit({"docs/a.md": "# A", ".gitignore": ignored, ".gitattributes": "* text eol=crlf"})
+    write(repo.path, {"wheels/other.txt": "Not for git"})
+    before = snapshot(repo.path)
+    assert guidebook("init", repo.path, "--host", "cloudflare", "-o", repo.path).status == 0
+    repo.git("add", "--all")
+    repo.git("commit", "--message=Add a site")
+    git(tmp_path, "clone", "--quiet", repo.path, "fresh")
+    here, fresh = snapshot(repo.path), snapshot(tmp_path / "fresh")
+    written = {name for name in here.keys() - before.keys() if not name.startswith((".git/", ".cache/"))}
+    assert written <= fresh.keys() and "wheels/other.txt" not in fresh
+    assert all(fresh[name] == here[name] for name in written if name.endswith(".whl"))
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "release", "engine"),
+    [
+        ("linux", "x86_64", "6.8.0-1021-azure", "merman"),
+        ("linux", "x86_64", "5.14.0-427.13.1.el9_4.x86_64", "mmdr"),
+        ("linux", "x86_64", "", "mmdr"),
+        ("linux", "aarch64", "6.1.0-18-arm64", "mmdr"),
+        ("darwin", "arm64", "22.6.0", "merman"),
+        ("darwin", "x86_64", "22.6.0", "mmdr"),
+        ("win32", "AMD64", "10", "merman"),
+    ],
+)
+def test_each_platform_gets_one_diagram_engine(system, machine, release, engine):
+    listed = map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
+    platform = {"sys_platform": system, "platform_machine": machine, "platform_release": release}
+    engines = [each for each in listed if each.name in ("merman", "mmdr")]
+    assert [each.name for each in engines if each.marker.evaluate(platform)] == [engine]

@@ -56,17 +56,18 @@ def test_readers_see_the_identity_in_their_language(harbour):
 def test_it_ends_with_what_is_left_to_do(harbour_and_output):
     said, tasks = harbour_and_output[1].split("Left to do by hand:\n")
     assert "This checkout is `trusted`" in said
-    assert all(line.startswith("  - ") for line in tasks.splitlines())
+    *steps, last = tasks.splitlines()
+    assert last == "Next, look at the site: mkdocs serve"
+    assert all(line.startswith("  - ") for line in steps)
     for task in (
-        'set command = "mkdocs build" under [build]',
-        'set publish = "site" under [build]',
-        "React pages anew in `docs_dir`, with `standalone: true`: /, /crew, /tides/*",
+        "to make netlify.toml build this site, run `guidebook init --host netlify`",
+        "React pages anew in `docs_dir`, with `standalone: true`: /crew, /tides/*",
         "write a link into mkdocs.yml: docusaurus.config.js:41 computes it",
         'add the link "Run"',
-        "check copyright",
-        "check site_url",
     ):
         assert task in tasks
+    for note in ("copyright, from docusaurus.config.js", "site_url, from", "delete the old generator"):
+        assert note in said and note not in tasks
 
 
 def test_only_what_is_missing_is_found(harbour):

@@ -34,7 +34,7 @@ from guidebook.editing.starting.planning import plan_start
 )
 @dry_run_option
 def init(output: Path, dry_run: bool, **given: Any) -> None:
-    """Write a site that publishes REPO: a git URL, a bundle or a folder. Nothing is overwritten.
+    """Write a site that publishes REPO: a git URL, a bundle or a folder. No file is replaced.
 
     Where there is a mkdocs.yml, this adds the plugin to it.
     """

@@ -313,6 +313,8 @@ class Detected(Struct, frozen=True):
     unread_settings: list[str] = []
     # The version folders that may stay unpublished until the user lists them in the options.
     version_folders: tuple[str, ...] = ()
+    # The settings that have a likely value, where only running upstream's code would give the real one.
+    guesses: list[str] = []
 
     @property
     def website(self) -> Identity | None:

@@ -24,7 +24,7 @@ from guidebook.editing.starting.host_setup import host_options
 from guidebook.editing.starting.left_out import unpublished_files
 from guidebook.editing.starting.old_addresses import old_address_rules
 from guidebook.editing.starting.places import open_source, place_of
-from guidebook.editing.starting.summary import account, to_do
+from guidebook.editing.starting.summary import account, notes, to_do
 from guidebook.errors import GuidebookError
 from guidebook.extension import extensions
 from guidebook.links.svg_files import without_scripts
@@ -113,9 +113,9 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
         *_home_tasks(book, own_files, former_home),
         *undated(book, lock),
         *to_do(book, detected),
-        *code_offers(tree),
-        *(offer for each in extensions() for offer in each.offers(tree)),
     ]
+    offers = [*code_offers(tree), *(offer for each in extensions() for offer in each.offers(tree))]
+    lines += notes(book, detected, offers)
     return Step(site, lines, tasks), host
 
 

@@ -1,19 +1,21 @@
 """The whole plan of `guidebook init`, from its steps."""
 
 import os
+import shlex
+from contextlib import suppress
+from difflib import unified_diff
 from pathlib import Path
 
 import yaml
 
 from guidebook.editing.adding.new_source import NewSource, plan_source
-from guidebook.editing.config_edits import written_options
+from guidebook.editing.config_edits import has_plugin, with_options, written_options
 from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.editing.starting.existing_files import (
     configured_site_dir,
     free_site_dir,
-    git_settings,
-    netlify_changes,
 )
+from guidebook.editing.starting.git_settings import with_git_settings
 from guidebook.editing.starting.host_setup import (
     default_branch,
     host_files,
@@ -22,11 +24,15 @@ from guidebook.editing.starting.host_setup import (
     site_subfolder,
 )
 from guidebook.editing.starting.joining import plan_joining
+from guidebook.editing.starting.netlify_settings import switched
 from guidebook.editing.starting.new_site import Start, Step, plan_new_site
 from guidebook.editing.starting.places import flags_checked
 from guidebook.editing.starting.requirements import plan_requirements
 from guidebook.editing.starting.summary import listed
+from guidebook.errors import PasteError, TextError
 from guidebook.sources.forge import is_remote
+from guidebook.support.text import decode
+from guidebook.support.values import mapping
 
 
 def plan_start(site: PlannedSite, start: Start) -> Plan:
@@ -39,13 +45,36 @@ def plan_start(site: PlannedSite, start: Start) -> Plan:
     elif repo:
         with flags_checked():
             step, host = plan_new_site(site, repo, start, site_dir)
-    site, lines, tasks = step.site.with_files(git_settings(site.folder, site_dir)), step.lines, step.tasks
+    site, lines, tasks = step.site, step.lines, step.tasks
     if host:
         step = _with_host(site, host, site_dir, is_configured=bool(repo))
         site, lines, tasks = step.site, [*lines, *step.lines], [*step.tasks, *tasks]
+    if host == "netlify" and (site.folder / "netlify.toml").exists():
+        step = _with_netlify_switched(site, site_dir, is_asked=bool(start.host))
+        site, lines, tasks = step.site, [*lines, *step.lines], [*tasks, *step.tasks]
+    lines = [*lines, *listed("Left to do by hand:", list(dict.fromkeys(tasks)), most=None)]
     if repo:
-        lines.append(f"Preview it with: mkdocs serve -f {os.path.relpath(site.config_file)}")
-    return Plan(site.files, [*lines, *listed("Left to do by hand:", list(dict.fromkeys(tasks)), most=None)])
+        config = os.path.relpath(site.config_file)
+        flag = "" if config == "mkdocs.yml" else f" -f {shlex.quote(config)}"
+        lines.append(f"Next, look at the site: mkdocs serve{flag}")
+    return Plan(with_git_settings(site, site_dir).files, lines)
+
+
+def _with_netlify_switched(site: PlannedSite, site_dir: str, *, is_asked: bool) -> Step:
+    """Plan the edit of `netlify.toml`. It changes what is deployed, so only `--host` makes it."""
+    file = site.folder / "netlify.toml"
+    before = file.read_bytes()
+    try:
+        after = switched(before, site_dir, site_subfolder(site.folder))
+    except TextError as error:
+        task = f"correct netlify.toml:{error.line}, and run `guidebook init --host netlify`: {error.message}"
+        return Step(site, [], [task])
+    if after == before:
+        return Step(site, [], [])
+    if not is_asked:
+        return Step(site, [], ["to make netlify.toml build this site, run `guidebook init --host netlify`"])
+    diff = list(unified_diff(decode(before).splitlines(), decode(after).splitlines(), n=1, lineterm=""))
+    return Step(site.with_files({file: after}), ["Change netlify.toml:", *(f"  {x}" for x in diff[2:])], [])
 
 
 def _joined(site: PlannedSite, repo: str, start: Start) -> Step:
@@ -65,15 +94,14 @@ def _with_host(site: PlannedSite, host: str, site_dir: str, *, is_configured: bo
     paths = {name: Path(os.path.normpath(folder / name)) for name in files}
     new = {name: text for name, text in files.items() if not paths[name].exists()}
     step = plan_requirements(site.with_files({paths[name]: text.encode() for name, text in new.items()}))
-    lines = [
-        f"Write {name}." if name in new else f"Keep {name}, which exists." for name in files
-    ] + step.lines
+    kept = [name for name in files if name not in new and name != "netlify.toml"]
+    lines = [f"Write {name}." for name in new] + [f"Keep {name}, which exists." for name in kept] + step.lines
     tasks = list(step.tasks)
     if not default_branch(folder):
         tasks.append("check that `branches` in the workflows is the one that publishes: git names no default")
     if not is_configured and host != "github":
-        settings = yaml.safe_dump(host_options(host, folder), default_flow_style=True, width=200)
-        lines.append(f"Set `{settings.strip()[1:-1]}` under `guidebook` in mkdocs.yml.")
+        step = _with_host_options(step.site, host)
+        lines, tasks = lines + step.lines, tasks + step.tasks
     elif host == "cloudflare":
         branches = ", ".join(production_branches(folder))
         lines.append(f"Cloudflare's production branch must be in `preview.production_branches`: {branches}.")
@@ -85,11 +113,25 @@ def _with_host(site: PlannedSite, host: str, site_dir: str, *, is_configured: bo
                 f"GitHub Pages does not serve the redirects that are written for {former}"
             )
     if (subfolder := site_subfolder(folder)) != ".":
-        kept = [name for name in files if name.startswith("../") and name not in new]
-        tasks += [f"check that the steps of {name} run in {subfolder}" for name in kept]
+        tasks += [f"check that the steps of {name} run in {subfolder}" for name in kept if name[:3] == "../"]
         if host != "github":
             setting = "base directory" if host == "netlify" else "root directory"
             tasks.append(f"set the {setting} to {subfolder} in {host.capitalize()}'s build settings")
-    if "netlify.toml" in files and "netlify.toml" not in new:
-        tasks += netlify_changes(folder / "netlify.toml", site_dir)
     return Step(step.site, lines, tasks)
+
+
+def _with_host_options(site: PlannedSite, host: str) -> Step:
+    """Plan the host's options in a site that exists, or ask for them where its file cannot be edited."""
+    file, options = site.config_file, host_options(host, site.folder)
+    written = written_options(file) if file.exists() else {}
+    if written.get("host") == host:
+        return Step(site, [], [])
+    if "production_branches" in mapping(written.get("preview")):
+        options.pop("preview", None)
+    settings = yaml.safe_dump(options, default_flow_style=True, width=200).strip()[1:-1]
+    where = f"`{settings}` under `guidebook` in {file.name}"
+    if file.exists() and has_plugin(file):
+        with suppress(PasteError):
+            edited = with_options(file, site.content(file), options)
+            return Step(site.with_files({file: edited}), [f"Set {where}."], [])
+    return Step(site, [], [f"set {where}"])

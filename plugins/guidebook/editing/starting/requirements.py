@@ -1,72 +1,108 @@
-"""Write a `requirements.txt` that installs exactly the Guidebook that is running."""
+"""Write a `requirements.txt` that installs the Guidebook that is running, and the site's other packages."""
 
 import base64
 import hashlib
 import json
 import re
-from importlib.metadata import distribution
+from importlib.metadata import Distribution, distribution
+from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from guidebook.editing.plans import PlannedSite
+from guidebook.editing.starting.git_settings import appended
 from guidebook.editing.starting.new_site import Step
+from guidebook.editing.starting.site_packages import OWN_NAME, package_name, site_packages
 from guidebook.sources.forge import is_remote
 from guidebook.support.credentials import without_credentials
 from guidebook.support.disk import files_below
+from guidebook.support.text import decode
 from guidebook.support.values import mapping
 from guidebook_templates import FOLDER
 
-_NAME = "mkdocs-guidebook"
 _STAND_IN = "wheels/mkdocs_material-9.999+materialx-py3-none-any.whl"
 # Matches a requirement that is a URL, or the path of a wheel or a folder.
 _NAMES_A_PLACE = re.compile(rb"(?im)^((?>[^#\n]*?guidebook)[^#\n]*[@/]|[^#\n/]*+/[^#\n]*guidebook)")
 
 
 def plan_requirements(site: PlannedSite) -> Step:
-    """Plan `requirements.txt`, or say which lines the one that exists lacks.
+    """Plan `requirements.txt`, or the lines that the one that exists lacks.
 
-    It never has the bare name, which belongs to whoever registers it on a package index.
+    It never has Guidebook's bare name, which belongs to whoever registers it on a package index.
     """
-    file, lines, needed = site.folder / "requirements.txt", [], {}
+    file, needed, wheels, tasks = site.folder / "requirements.txt", {}, {}, []
     written = file.read_bytes() if file.exists() else b""
+    listed = set(map(package_name, decode(written, strict=False).splitlines()))
+    settings = site.read_settings(site.config_file) if site.config_file.exists() else {}
+    lines = []
     if not _NAMES_A_PLACE.search(written):
-        name = f"wheels/mkdocs_guidebook-{distribution(_NAME).version}-py3-none-any.whl"
-        needed[_NAME] = (url := _install_url()) or f"./{name}"
+        own = distribution(OWN_NAME)
+        name = f"wheels/mkdocs_guidebook-{own.version}-py3-none-any.whl"
+        extra = "[kubernetes]" if find_spec("kubernetes_validate") else ""
+        needed[OWN_NAME] = f"{OWN_NAME}{extra} @ {url}" if (url := _install_url(own)) else f"./{name}{extra}"
         if not url and not (site.folder / name).exists():
-            site = site.with_files({site.folder / name: _own_wheel()})
+            wheels[site.folder / name] = _own_wheel()
             lines.append(f"Write {name}, since this Guidebook came from no URL. Commit it too.")
-    if _uses_materialx(site) and _STAND_IN.encode() not in written:
+    if _uses_materialx(settings) and _STAND_IN.encode() not in written:
         needed["mkdocs-material"] = f"./{_STAND_IN}"
-        site = site.with_files({site.folder / _STAND_IN: _stand_in_wheel()})
+        wheels[site.folder / _STAND_IN] = _stand_in_wheel()
         lines.append(f"Write {_STAND_IN}, which installs MaterialX in place of Material. Commit it too.")
-    if file.exists():
-        task = "add {line} to requirements.txt, in place of any line that names {name}"
-        return Step(site, lines, [task.format(line=line, name=name) for name, line in needed.items()])
-    content = "".join(f"{line}\n" for line in needed.values()).encode()
-    return Step(site.with_files({file: content}), [*lines, "Write requirements.txt."], [])
+    for name, package in site_packages(site.config_file, settings).items():
+        if name in listed:
+            continue
+        if line := _pinned(package):
+            needed[name] = line
+        else:
+            tasks.append(
+                f"make requirements.txt install {name}, which came from a place that CI may not have"
+            )
+    site = site.with_files(wheels)
+    if not needed:
+        return Step(site, lines, tasks)
+    if written.strip() and (listed & needed.keys() or not _can_be_extended(written)):
+        task = f"add {' and '.join(needed.values())} to requirements.txt"
+        if replaced := sorted(listed & needed.keys()):
+            task += f", in place of any line that names {' or '.join(replaced)}"
+        return Step(site, lines, [task, *tasks])
+    lines.append(f"Add {', '.join(needed)} to requirements.txt." if written else "Write requirements.txt.")
+    return Step(site.with_files({file: appended(written, list(needed.values()))}), lines, tasks)
 
 
-def _uses_materialx(site: PlannedSite) -> bool:
-    theme = site.read_settings(site.config_file).get("theme") if site.config_file.exists() else None
+def _can_be_extended(written: bytes) -> bool:
+    """Whether the file is the documentation's and no program's, and has no hashes or other files to match."""
+    return b"mkdocs" in written.lower() and not re.search(rb"--hash|(?m:^\s*(-[rc]|--req|--cons))", written)
+
+
+def _uses_materialx(settings: dict[str, Any]) -> bool:
+    theme = settings.get("theme")
     return "materialx" in (theme, mapping(theme).get("name"))
 
 
-def _install_url() -> str | None:
-    """Return the requirement for the commit or the archive that pip installed, if a host can reach that."""
-    origin = json.loads(distribution(_NAME).read_text("direct_url.json") or "{}")
+def _pinned(package: Distribution) -> str | None:
+    """Return the requirement for exactly this package, or None if it came from a folder or the like."""
+    if not package.read_text("direct_url.json"):
+        return f"{package.name}=={package.version}"
+    return (url := _install_url(package)) and f"{package.name} @ {url}"
+
+
+def _install_url(package: Distribution) -> str | None:
+    """Return the URL of the commit or the archive that pip installed, if a host can reach that."""
+    origin = json.loads(package.read_text("direct_url.json") or "{}")
     url = without_credentials(origin.get("url", ""))
     if not is_remote(url) or url.startswith("file:"):
         return None
-    if "vcs_info" in origin:
-        return f"{_NAME} @ git+{url}@{origin['vcs_info']['commit_id']}"
+    folder = f"subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
+    if vcs := origin.get("vcs_info"):
+        return f"{vcs.get('vcs', 'git')}+{url}@{vcs['commit_id']}#{folder}".removesuffix("#")
     sha256 = origin.get("archive_info", {}).get("hashes", {}).get("sha256")
-    return f"{_NAME} @ {url}#sha256={sha256}" if sha256 else None
+    return f"{url}#sha256={sha256}&{folder}".removesuffix("&") if sha256 else None
 
 
 def _own_wheel() -> bytes:
     """Pack the installed files as a wheel."""
-    installed = distribution(_NAME)
+    installed = distribution(OWN_NAME)
     info = f"mkdocs_guidebook-{installed.version}.dist-info"
     packages = {"guidebook": Path(__file__).parents[2], "guidebook_templates": FOLDER}
     files = {

@@ -61,11 +61,18 @@ def account(
         yield f"Accepted {counted(len(book.findings), 'finding')}; `guidebook check --all` lists them."
 
 
+def notes(book: Book, detected: Detected, offers: list[str]) -> Iterator[str]:
+    """Say what is good to know about a new site, and needs no step now."""
+    yield from listed("Guessed, since code computes a part of it:", detected.guesses)
+    if files := sorted({each.path for each in settings_files(book.catalog) if _is_local(book, each.source)}):
+        yield f"The site reads {first_of(files, 6)}: keep that when you delete the old generator."
+    yield from listed("Optional:", offers)
+
+
 def to_do(book: Book, detected: Detected) -> Iterator[str]:
+    """List the steps that need a person's judgement."""
     project = book.project
     yield from detected.tasks
-    if files := sorted({each.path for each in settings_files(book.catalog) if _is_local(book, each.source)}):
-        yield f"keep {first_of(files, 6)} when you delete the old generator, or the site changes"
     if not detected.site_url:
         yield "set `site_url`, without which there is no sitemap"
     withheld = [
@@ -82,7 +89,7 @@ def to_do(book: Book, detected: Detected) -> Iterator[str]:
         yield "set the theme's `logo`: none was found among the static files"
     if detected.website:
         site = project.site_dir.name
-        yield f"build both sites, and run `guidebook diff OLD {site}` to see each address that would die"
+        yield f"build both sites, and run `guidebook diff OLD {site}` to see which pages are missing"
 
 
 def _is_local(book: Book, source: str) -> bool:

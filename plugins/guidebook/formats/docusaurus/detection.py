@@ -36,6 +36,7 @@ _READ_SETTINGS = """
     title tagline url baseUrl favicon i18n presets plugins themes themeConfig staticDirectories markdown
     noIndex trailingSlash organizationName projectName deploymentBranch future customFields headTags scripts
     stylesheets onBrokenLinks onBrokenAnchors onBrokenMarkdownLinks onDuplicateRoutes baseUrlIssueBanner
+    clientModules
 """
 _ROUTE = re.compile(r"""addRoute\(\s*\{\s*path:\s*["'`]([^"'`]{1,200})""")
 
@@ -86,16 +87,17 @@ def detect(reader: Reader, path: str) -> Detected | None:
         options["versions"] = {"current": current}
     options["prefix_default_version"] = bool(path_of_version(main, last))
 
-    identity = None
+    identity, guesses = None, list[str]()
     if path == site.root:
         sources["website"] |= _parts(tree, site)
         identity_reader = IdentityReader(reader, site, partial(_page_of, tree, site))
         identity = identity_reader.read()
         tasks += [*_react_pages(tree, site), *dict.fromkeys(identity_reader.tasks)]
+        guesses += dict.fromkeys(identity_reader.guesses)
     elif blog_plugins(tree, site) or tree.is_folder(site.static[0]):
         tasks.append(f"set `blog`, `static` or `standalone_pages` to publish the site outside {path}")
     if isinstance(url := site.config.get("url"), Computed) and site.url:
-        tasks.append(f"check site_url in mkdocs.yml: {site.file}:{url.line} computes part of it")
+        guesses.append(f"site_url, from {site.file}:{url.line}")
     return Detected(
         sources,
         options,
@@ -105,6 +107,7 @@ def detect(reader: Reader, path: str) -> Detected | None:
         SIDEBAR_THEME,
         identity,
         site.root,
+        guesses=guesses,
         unread_settings=[key for key in site.config if key not in _READ_SETTINGS.split()],
         version_folders=(main.folder, main.versioned("versioned_docs"), site.i18n_folder)
         if held.releases
@@ -137,12 +140,10 @@ def _react_pages(tree: Tree, site: Site) -> list[str]:
     addresses = [
         f"/{re.sub(r'(^|/)index$', '', name.rpartition('.')[0])}" for name in names if "/_" not in f"/{name}"
     ]
-    addresses += _plugin_routes(tree, site)
+    # The home page has a step of its own.
+    addresses = sorted({*addresses, *_plugin_routes(tree, site)} - {"/"})
     advice = "write these React pages anew in `docs_dir`, with `standalone: true`"
-    notes = [f"{advice}: {', '.join(sorted(addresses))}"] if addresses else []
-    if re.search("search-local|algolia", tree.text(site.file)):
-        notes.append("drop links to the React page /search: every page has a search of its own")
-    return notes
+    return [f"{advice}: {', '.join(addresses)}"] if addresses else []
 
 
 def _plugin_routes(tree: Tree, site: Site) -> Iterator[str]:

@@ -28,6 +28,7 @@ class IdentityReader:
         """`page_of` gives the target of a navbar's item that names a document or a sidebar."""
         # What is left to do by hand.
         self.tasks: list[str] = []
+        self.guesses: list[str] = []
         self._reader = reader
         self._site = site
         self._page_of = page_of
@@ -142,9 +143,7 @@ class IdentityReader:
         if isinstance(value, Computed) and not value.guess:
             self._lose(key, value)
         elif isinstance(value, Computed):
-            self.tasks.append(
-                f"check {key} in mkdocs.yml: {self._site.file}:{value.line} computes part of it"
-            )
+            self.guesses.append(f"{key}, from {self._site.file}:{value.line}")
         return (text_of(guessed(value)) or "").replace(YEAR, str(date.today().year)) or None
 
     def _lose(self, what: str, value: Computed) -> None:

@@ -41,7 +41,7 @@ def detect(reader: Reader, path: str) -> Detected | None:
         options["versions"]["default"] = _default_release(site, releases)
         options["prefix_default_version"] = True
     source: dict[str, Any] = {"format": "hugo", "path": path}
-    tasks = ["write anew the pages that only the theme or `layouts/` make"]
+    tasks = []
     if path == root:
         parts = {
             "standalone_pages": site.section,

@@ -1,0 +1,74 @@
+"""Find the installed packages that a site is built with, besides Guidebook and its dependencies."""
+
+import ast
+import re
+from collections.abc import Iterator
+from importlib.metadata import Distribution, distribution, entry_points, packages_distributions, requires
+from pathlib import Path
+from typing import Any
+
+from guidebook.support.values import mapping, sequence
+
+OWN_NAME = "mkdocs-guidebook"
+# Modules that a plugin finds by itself, and does not depend on.
+_COMPANIONS = {"mkdocstrings": ["mkdocstrings_handlers"], "social": ["cairosvg", "PIL"], "optimize": ["PIL"]}
+
+
+def site_packages(config_file: Path, settings: dict[str, Any]) -> dict[str, Distribution]:
+    """Return the packages of the theme, the plugins, the extensions and what the hooks import, by name."""
+    theme = settings.get("theme")
+    theme = theme if isinstance(theme, str) else mapping(theme).get("name")
+    plugins, extensions = (list(_names(settings.get(key))) for key in ("plugins", "markdown_extensions"))
+    used: dict[str, list[Any]] = {
+        "mkdocs.themes": [theme],
+        "mkdocs.plugins": [each.removeprefix("/") for each in plugins],
+        "markdown.extensions": extensions,
+    }
+    points = [
+        each for group, names in used.items() for each in entry_points(group=group) if each.name in names
+    ]
+    found = [each.dist for each in (*points, *entry_points(group="guidebook.extensions")) if each.dist]
+    modules = [
+        *(each for each in extensions if each not in {point.name for point in points}),
+        *(module for each in plugins for module in _COMPANIONS.get(each, ())),
+        *re.findall(r"(?m)^[^#\n]*!!python/[\w/]+:([\w.]+)", _text(config_file)),
+        *(
+            name
+            for hook in sequence(settings.get("hooks"))
+            for name in _imports(config_file.parent / str(hook))
+        ),
+    ]
+    owners = packages_distributions() if modules else {}
+    found += [distribution(name) for each in modules for name in owners.get(re.split("[.:]", each)[0], ())]
+    # MaterialX is installed through the wheel that stands in for Material.
+    brought = {OWN_NAME, "mkdocs-materialx"}
+    brought |= {package_name(each) for each in requires(OWN_NAME) or () if "extra ==" not in each}
+    named = {package_name(each.name): each for each in found}
+    return {name: named[name] for name in sorted(named.keys() - brought)}
+
+
+def package_name(requirement: str) -> str:
+    """Return the normalised name that a requirement starts with, or "" if it starts with none."""
+    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement.strip())[0]).lower()
+
+
+def _names(listed: object) -> Iterator[str]:
+    for item in listed if isinstance(listed, list | dict) else ():
+        yield from map(str, item if isinstance(item, dict) else [item])
+
+
+def _imports(hook: Path) -> Iterator[str]:
+    try:
+        nodes = ast.walk(ast.parse(hook.read_bytes()))
+    except (OSError, SyntaxError, ValueError):
+        # The build reports such a hook.
+        return
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from (each.name for each in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.module
+
+
+def _text(file: Path) -> str:
+    return file.read_text("utf-8", errors="replace") if file.exists() else ""
