@@ -160,3 +160,15 @@ def test_pages_folder_sitemap_and_repository_follow_the_configuration(repo, tmp_
     unlisted = [each for each in site.addresses() if f"/p{each}<" not in site.html("/sitemap.xml")]
     assert unlisted == ["/blog/tags/", "/blog/tags/t/", "/docs/old/", "/docs/old/b/", "/legal/"]
     assert "/about/" in site.addresses()
+
+
+@pytest.mark.parametrize("folder", ["docs", "documentation"])
+def test_pages_without_their_site_are_recognised(repo, tmp_path, folder):
+    pages = {
+        f"{folder}/{name}.md": f"---\nsidebar_position: {place}\n---\n# {name}\n\n:::note\nMind it.\n:::\n"
+        for place, name in enumerate(["walk", "feed"], 1)
+    }
+    repo.commit(pages)
+    site = Site.from_init(tmp_path / "new", repo.path).build()
+    assert site.nav("/walk/")[-2:] == ["walk", "feed"]
+    assert site.texts("/walk/", ".admonition p")[-1:] == ["Mind it."]

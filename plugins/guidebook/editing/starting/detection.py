@@ -71,7 +71,11 @@ def _site_at(reader: Reader, place: str) -> tuple[str, Detected] | None:
 def _plain(tree: Tree, folder: str) -> tuple[str, Detected]:
     excluded = [] if folder else excluded_at_root(tree)
     source = {"path": folder} | ({"exclude": excluded} if excluded else {})
-    return PLAIN_FORMAT.name, Detected({"guides": source}, {"languages": suffix_languages(tree, folder)})
+    languages = suffix_languages(tree, folder)
+    # Only the plain format reads translations that are named `page.zh.md`.
+    if not languages[1:] and (name := _written_for(tree, folder)):
+        return name, Detected({"guides": {"format": name} | source}, {"languages": languages})
+    return PLAIN_FORMAT.name, Detected({"guides": source}, {"languages": languages})
 
 
 def _places(tree: Tree) -> Iterator[str]:
@@ -86,3 +90,9 @@ def _places(tree: Tree) -> Iterator[str]:
             if is_folder and name not in _FOREIGN.split() and not name.startswith(".")
         ]
         yield from level
+
+
+def _written_for(tree: Tree, folder: str) -> str | None:
+    """Return the format that the pages of a folder without a site were written for, if they show it."""
+    reader = Reader(plain_request(tree, ""))
+    return next((each.name for each in formats().values() if each.owns_pages(reader, folder)), None)

@@ -20,7 +20,8 @@ def owns_pages(reader: Reader, folder: str) -> bool:
     """Whether a folder has Docusaurus's category files, or a third of its pages have its keys or syntax."""
     tree = reader.tree
     files = list(tree.files(folder))
-    if other_generator(tree, folder):
+    # This format would take the root for a site's, and read only its `docs`.
+    if (not folder and tree.is_folder("docs")) or other_generator(tree, folder):
         return False
     if any(posixpath.basename(path).startswith("_category_.") for path in files):
         return True
