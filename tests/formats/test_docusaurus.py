@@ -168,7 +168,8 @@ def test_pages_without_their_site_are_recognised(repo, tmp_path, folder):
         f"{folder}/{name}.md": f"---\nsidebar_position: {place}\n---\n# {name}\n\n:::note\nMind it.\n:::\n"
         for place, name in enumerate(["walk", "feed"], 1)
     }
-    repo.commit(pages)
-    site = Site.from_init(tmp_path / "new", repo.path).build()
+    repo.commit(pages | {"README.md": "# Pond"})
+    assert "README.md is left out" in guidebook("init", repo.path, "-o", tmp_path / "new").output
+    site = Site(tmp_path / "new").build()
     assert site.nav("/walk/")[-2:] == ["walk", "feed"]
     assert site.texts("/walk/", ".admonition p")[-1:] == ["Mind it."]

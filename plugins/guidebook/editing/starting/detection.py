@@ -10,6 +10,7 @@ from guidebook.editing.starting.guide_folders import (
     guides_within,
     usual_folder,
 )
+from guidebook.editing.starting.readme import read_readme
 from guidebook.errors import GuidebookError
 from guidebook.reading.audience import is_for_developers
 from guidebook.reading.model import Detected, plain_request
@@ -74,7 +75,9 @@ def _plain(tree: Tree, folder: str) -> tuple[str, Detected]:
     languages = suffix_languages(tree, folder)
     # Only the plain format reads translations that are named `page.zh.md`.
     if not languages[1:] and (name := _written_for(tree, folder)):
-        return name, Detected({"guides": {"format": name} | source}, {"languages": languages})
+        readme = read_readme(tree) if folder else None
+        tasks = [f"write a home page in `docs_dir`: {readme.path} is left out"] if readme else []
+        return name, Detected({"guides": {"format": name} | source}, {"languages": languages}, tasks=tasks)
     return PLAIN_FORMAT.name, Detected({"guides": source}, {"languages": languages})
 
 
