@@ -5,7 +5,6 @@ import hashlib
 import json
 import re
 from importlib.metadata import Distribution, distribution
-from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from guidebook.editing.plans import PlannedSite
 from guidebook.editing.starting.git_settings import appended
 from guidebook.editing.starting.new_site import Step
-from guidebook.editing.starting.site_packages import OWN_NAME, package_name, site_packages
+from guidebook.editing.starting.site_packages import OWN_NAME, installed_extras, package_name, site_packages
 from guidebook.sources.forge import is_remote
 from guidebook.support.credentials import without_credentials
 from guidebook.support.disk import files_below
@@ -40,7 +39,7 @@ def plan_requirements(site: PlannedSite) -> Step:
     if not _NAMES_A_PLACE.search(written):
         own = distribution(OWN_NAME)
         name = f"wheels/mkdocs_guidebook-{own.version}-py3-none-any.whl"
-        extra = "[kubernetes]" if find_spec("kubernetes_validate") else ""
+        extra = f"[{','.join(extras)}]" if (extras := installed_extras()) else ""
         needed[OWN_NAME] = f"{OWN_NAME}{extra} @ {url}" if (url := _install_url(own)) else f"./{name}{extra}"
         if not url and not (site.folder / name).exists():
             wheels[site.folder / name] = _own_wheel()
@@ -72,7 +71,8 @@ def plan_requirements(site: PlannedSite) -> Step:
 
 def _can_be_extended(written: bytes) -> bool:
     """Whether the file is the documentation's and no program's, and has no hashes or other files to match."""
-    return b"mkdocs" in written.lower() and not re.search(rb"--hash|(?m:^\s*(-[rc]|--req|--cons))", written)
+    is_for_docs = re.search(rb"(?i)(mk|proper)docs", written)
+    return bool(is_for_docs) and not re.search(rb"(?m)--hash|^[ \t]*(-[rc]|--req|--cons)", written)
 
 
 def _uses_materialx(settings: dict[str, Any]) -> bool:

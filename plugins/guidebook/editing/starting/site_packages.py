@@ -3,7 +3,14 @@
 import ast
 import re
 from collections.abc import Iterator
-from importlib.metadata import Distribution, distribution, entry_points, packages_distributions, requires
+from importlib.metadata import (
+    Distribution,
+    distribution,
+    distributions,
+    entry_points,
+    packages_distributions,
+    requires,
+)
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +52,17 @@ def site_packages(config_file: Path, settings: dict[str, Any]) -> dict[str, Dist
     brought |= {package_name(each) for each in requires(OWN_NAME) or () if "extra ==" not in each}
     named = {package_name(each.name): each for each in found}
     return {name: named[name] for name in sorted(named.keys() - brought)}
+
+
+def installed_extras() -> list[str]:
+    """Return Guidebook's extras whose packages are all installed, apart from the one for its developers."""
+    offered, lacking = set(), {"dev"}
+    for requirement in requires(OWN_NAME) or ():
+        if extra := re.search(r"""extra == ["']([\w-]+)""", requirement):
+            offered.add(extra[1])
+            if not any(distributions(name=package_name(requirement))):
+                lacking.add(extra[1])
+    return sorted(offered - lacking)
 
 
 def package_name(requirement: str) -> str:
