@@ -96,6 +96,21 @@ def test_a_translated_readme_among_the_guides_is_that_languages_home_page(tmp_pa
     assert (site.texts("/", "h1"), site.texts("/ja/", "h1")) == (["Up"], ["池"])
 
 
+def test_numbered_pages_keep_their_order_and_equal_titles_are_told_apart(tmp_path):
+    titles = {
+        "2-water": "Water",
+        "10-air": "Air",
+        "geese": "Moving",
+        "ducks": "Moving",
+        "issue_template": "Bug",
+    }
+    started(
+        tmp_path, {"README.md": "# R", **{f"docs/{name}.md": f"# {each}" for name, each in titles.items()}}
+    )
+    labels = Site(tmp_path / "out").build().texts("/", ".md-nav--primary > ul > li > a")
+    assert labels == ["Home", "Water", "Air", "Ducks", "Geese"]
+
+
 def test_a_chosen_folder_keeps_its_index(tmp_path):
     source, output = started(tmp_path, {"README.md": "# R", "docs/index.md": "# I"}, "--path", "docs")
     assert "home" not in source and "README.md is left out" in output
@@ -118,6 +133,14 @@ def test_the_crds_that_the_code_declares_are_taken(tmp_path):
     source, output = started(tmp_path, files)
     assert source["schemas"] == ["deploy/crds/*.yaml"]
     assert "`path: deploy/crds`" in output and "config/crd" not in output
+
+
+def test_copies_of_other_projects_crds_are_not_taken(tmp_path):
+    copies = {"deploy/crd-snapshot.yaml": "snapshot.storage.k8s.io", "hack/crds/nests.yaml": "birds.example"}
+    source, output = started(
+        tmp_path, {"a.md": "# A"} | {path: CRD.format(each) for path, each in copies.items()}
+    )
+    assert "schemas" not in source and "format: crd" not in output
 
 
 def test_the_first_button_leads_to_the_documentation(tmp_path):

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from guidebook.catalog.formats import PLAIN_FORMAT, formats
 from guidebook.editing.starting.guide_folders import (
-    excluded_at_root,
+    exclusions,
     guide_folders,
     guides_within,
     usual_folder,
@@ -70,7 +70,7 @@ def _site_at(reader: Reader, place: str) -> tuple[str, Detected] | None:
 
 
 def _plain(tree: Tree, folder: str) -> tuple[str, Detected]:
-    excluded = [] if folder else excluded_at_root(tree)
+    excluded = exclusions(tree, folder)
     source = {"path": folder} | ({"exclude": excluded} if excluded else {})
     languages = suffix_languages(tree, folder)
     # Only the plain format reads translations that are named `page.zh.md`.

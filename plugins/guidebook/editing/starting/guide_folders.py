@@ -14,8 +14,8 @@ _GUIDES = re.compile(r"(?i)(user[-_ ]?)?(guides?|manual|docs)|handbook|book|wiki
 # The Markdown in these belongs to dependencies, tests or the program's insides.
 _NO_GUIDES = "vendor third_party testdata test tests fixtures e2e internal hack licenses LICENSES"
 _ARTWORK = "assets images img logo logos"
-# Instructions for coding agents, which are not written for readers.
-_FOR_AGENTS = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
+# Instructions for coding agents and the forms of a forge, which are not written for readers.
+_NO_PAGES = re.compile(r"(AGENTS|CLAUDE|GEMINI)\.md|(?i:(pull_request|issue)_template(\.md)?)")
 # A page that the README links to counts as much as this many others.
 _LINK_WEIGHT = 5
 # A folder with no telling name needs this many links from the README.
@@ -71,8 +71,10 @@ def guides_within(tree: Tree, folder: str) -> list[str]:
     return [posixpath.join(folder, name) for name in inner if _GUIDES.fullmatch(name)]
 
 
-def excluded_at_root(tree: Tree) -> list[str]:
-    """Return `exclude` patterns for the Markdown of a whole repository that is no documentation."""
-    names = {name for path in tree.files("") if is_markdown(path) for name in path.split("/")}
-    folders = [f"{name}/" for name in f"{_NO_GUIDES} {_ARTWORK}".split() if name in names]
-    return [*folders, *(name for name in _FOR_AGENTS if name in names)]
+def exclusions(tree: Tree, folder: str) -> list[str]:
+    """Return `exclude` patterns for the Markdown in a folder that is no documentation."""
+    pages = (below(path, folder) for path in tree.files(folder) if is_markdown(path))
+    names = {name for path in pages for name in path.split("/")}
+    # Among guides, a folder such as `tests` is a chapter.
+    others = [] if folder else f"{_NO_GUIDES} {_ARTWORK}".split()
+    return [*(f"{name}/" for name in others if name in names), *filter(_NO_PAGES.fullmatch, sorted(names))]

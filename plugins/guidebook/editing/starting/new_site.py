@@ -130,6 +130,8 @@ def _completed(
         detected, said = with_readme_as_home(tree, detected, is_chosen=path is not None)
         remarks = [*said, *remarks]
     (first, options), *_ = detected.sources.items()
+    if format_name == PLAIN_FORMAT.name and options.get("exclude"):
+        remarks.append(f"`exclude` leaves out {first_of(options['exclude'], 8)}, as no documentation.")
     for extension in extensions():
         options = options | {key: value for key, value in extension.source_options(tree).items() if value}
     return replace(detected, sources=detected.sources | {first: options}), remarks

@@ -19,6 +19,7 @@ from guidebook.sources.tree import Tree, enclosing_folders, is_below, join
 # A link that is an item of a list, or starts a row of a table.
 _LISTED = re.compile(r"(?m)^[ \t]*+(?:[-*+|]|\d+\.)[ \t*]++\[[^\]\n]*+\]\(<?([^)#>\s]+)")
 
+_HEADING = re.compile(r"(?m)^#{1,6} (.+)")
 # Sorts after every letter.
 _LAST = "\uffff"
 
@@ -34,7 +35,7 @@ def read(request: Request, version: str) -> SourceVersion:
         guides = reader.guides_with_suffixes(paths)
     outline = Outline()
     if request.options.home:
-        guides, outline = _in_reading_order(with_home(reader, guides))
+        guides, outline = _in_reading_order(_labelled_apart(with_home(reader, guides)))
     return reader.source(
         guides=_in_listed_order(guides),
         outline=outline,
@@ -51,8 +52,24 @@ def _link_rules(tree: Tree, folder: str) -> LinkRules:
     return LinkRules(roots=(folder, join(folder, "public"), join(folder, "static"), ""), loose_anchors=True)
 
 
+def _labelled_apart(guides: list[Guide]) -> list[Guide]:
+    """Label pages by their file names where several of one folder start with the same heading."""
+    headings = {
+        each: (posixpath.dirname(each.route.slug), each.language, found[1].strip())
+        for each in guides
+        if each.route.slug and not (each.title or each.nav.label) and (found := _HEADING.search(each.body))
+    }
+    counts = Counter(headings.values())
+    return [
+        replace(each, nav=replace(each.nav, label=each.default_title))
+        if each in headings and counts[headings[each]] > 1
+        else each
+        for each in guides
+    ]
+
+
 def _in_reading_order(guides: list[Guide]) -> tuple[list[Guide], Outline]:
-    """Put a newcomer's pages and chapters first, and those for the project's developers last."""
+    """Put a newcomer's pages and chapters first, then numbered ones, and those for developers last."""
     ordered = [replace(each, nav=replace(each.nav, order=_reading_order(each.route.slug))) for each in guides]
     # A chapter with an index page has that page's place.
     led = {each.route.slug for each in guides}
@@ -70,6 +87,8 @@ def _reading_order(slug: str) -> str:
     name = posixpath.basename(slug)
     if (step := first_step(name)) is not None:
         return f"0 {step}"
+    if re.match(r"\d+[-_. ]", name):
+        return f"1 {name}"
     return f"{_LAST}{name}" if is_for_developers(name) else ""
 
 

@@ -12,7 +12,8 @@ _FOREIGN = re.compile(
 # Folders that mostly hold what developers install beside the project.
 _TOOLING = re.compile(r"(?i)(^|/)(hack|scripts|tools|dev|ci|deps|dependencies)/")
 _CRD_FOLDER = re.compile(r"(?i)(^|/)crds?/")
-_CRD_FILE = re.compile(r"(?i)(^|[/_.-])crds?[/_.-]")
+# controller-gen names each file by its group and its plural.
+_CRD_FILE = re.compile(r"(?i)(^|[/_.-])crds?[/_.-]|\.[a-z]+_[a-z0-9]+\.yaml$")
 _CRD_KIND = re.compile(r"""(?m)^kind: *["']?CustomResourceDefinition""")
 _TEMPLATE = re.compile(r"(?m)^[ \t]*\{\{")
 _GROUP = re.compile(r"""\bgroup: *["']?([\w-]+(?:\.[\w-]+)+)""")
@@ -55,17 +56,25 @@ def _own_crds(tree: Tree) -> list[str]:
     texts = {path: tree.text(path) for path in sorted(paths, key=_rank)}
     crds = [path for path, text in texts.items() if _CRD_KIND.search(text) and not _TEMPLATE.search(text)]
     own = [path for path in crds if declared.intersection(_GROUP.findall(texts[path]))]
-    return own or [path for path in crds if not _TOOLING.search(path)]
+    # Undeclared groups of Kubernetes itself are copies, such as those of volume snapshots.
+    copies = {
+        path for path in crds if any(each.endswith("k8s.io") for each in _GROUP.findall(texts[path])[:1])
+    }
+    return own or [path for path in crds if path not in copies and not _TOOLING.search(path)]
 
 
 def _own_charts(tree: Tree) -> list[str]:
-    """Return the folders of the charts, without subcharts."""
+    """Return the folders of the charts, without subcharts and copies for other versions."""
     files = (path for path in tree.files("") if posixpath.basename(path) == "Chart.yaml")
     own = [path for path in files if not _FOREIGN.search(path) and not _TOOLING.search(path)]
-    folders = [posixpath.dirname(path) for path in sorted(own, key=len)]
-    return [
-        each for each in folders if posixpath.dirname(posixpath.dirname(each)) not in set(folders) - {each}
-    ]
+    folders = dict.fromkeys(
+        posixpath.dirname(path) for path in sorted(own, key=lambda path: (len(path), path))
+    )
+    by_name: dict[str, str] = {}
+    for folder in folders:
+        if not folder or posixpath.dirname(posixpath.dirname(folder)) not in folders:
+            by_name.setdefault(posixpath.basename(folder), folder)
+    return list(by_name.values())
 
 
 def _rank(path: str) -> tuple[bool, bool, str]:
