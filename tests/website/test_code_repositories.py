@@ -111,6 +111,14 @@ def test_numbered_pages_keep_their_order_and_equal_titles_are_told_apart(tmp_pat
     assert labels == ["Home", "Water", "Air", "Ducks", "Geese"]
 
 
+def test_a_readme_among_the_guides_with_a_notice_and_a_list(tmp_path):
+    readme = "> This is old.\n>\n> Do use it less.\n\n# Pond\n- ▶️ [Z](zoo.md)\n- [x] [A](api.md)"
+    pages = {"README": readme, "index": "", "zoo": "# Zoo\n```\n# x\n```", "api": "More\n===\n# Calls"}
+    started(tmp_path, {f"docs/{name}.md": text for name, text in pages.items()})
+    site = Site(tmp_path / "out").build()
+    assert site.texts("/", "h1, .md-nav--primary > ul > li > a") == ["Home", "Zoo", "Api", "Pond"]
+
+
 def test_a_chosen_folder_keeps_its_index(tmp_path):
     source, output = started(tmp_path, {"README.md": "# R", "docs/index.md": "# I"}, "--path", "docs")
     assert "home" not in source and "README.md is left out" in output

@@ -35,7 +35,9 @@ def project_name(readme: Readme, repository: str) -> str | None:
     spelling = re.compile(rf"(?i)(?<![\w-]){'[-_. ]?'.join(letters)}(?![\w-])")
     if letters and (found := spelling.search(readme.title or "")):
         return found[0]
-    title = re.split(r": | [-–—|] | \(", re.sub(r":\w+:", "", readme.title or ""))[0]
+    shared = set(re.findall(r"[^\W_]+", repository.lower())) & set(readme.heading.lower().split())
+    title = readme.heading if len(shared) > 1 else readme.title or ""
+    title = re.split(r": | [-–—|] | \(", re.sub(r":\w+:", "", title))[0]
     title = re.sub(r"^\W+|[^\w+#]+$", "", title)
     found = spelling.search(" ".join([*readme.paragraphs[:3], *readme.images.values()])) if letters else None
     # A title of several words may be a slogan, so the name in the text comes before it.

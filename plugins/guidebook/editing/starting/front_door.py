@@ -26,7 +26,7 @@ def with_identity(tree: Tree, detected: Detected, repository: str) -> Detected:
     if detected.identity:
         return detected
     readme = read_readme(tree)
-    name = detected.title or (readme and project_name(readme, repository)) or humanize(repository)
+    name = detected.title or (readme and project_name(readme, repository)) or _as_name(repository)
     description, path = project_description(tree, readme), project_logo(tree, readme, name)
     files = {f"logo{posixpath.splitext(path)[1].lower()}": path} if path else {}
     identity = Identity(
@@ -37,6 +37,11 @@ def with_identity(tree: Tree, detected: Detected, repository: str) -> Detected:
         repo_url=tree.forge.web_url if tree.forge else None,
     )
     return replace(detected, title=name, identity=identity, is_website=False)
+
+
+def _as_name(repository: str) -> str:
+    # As a sentence, `aws-csi-driver` would be misspelled.
+    return repository if "-" in repository else humanize(repository)
 
 
 def with_readme_as_home(tree: Tree, detected: Detected, *, is_chosen: bool) -> tuple[Detected, list[str]]:

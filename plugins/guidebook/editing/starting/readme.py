@@ -13,7 +13,7 @@ from guidebook.sources.tree import Tree, join
 from guidebook.support.file_names import is_markdown, without_suffix
 
 # Where forges look for it, in their order.
-_FOLDERS = (".github", "")
+_FOLDERS = (".github", "", "docs")
 # A paragraph with fewer words outside its links is a row of links or a caption.
 _FEWEST_WORDS = 4
 
@@ -22,6 +22,8 @@ class Readme(Struct, frozen=True):
     path: str
     # The text of its first heading, if that is an `h1` above all prose. It is "" if that holds only a logo.
     title: str | None
+    # The text of its first heading, wherever that stands.
+    heading: str
     paragraphs: list[str]
     # The repository's files and folders that it links to.
     links: list[str]
@@ -50,24 +52,33 @@ def _parsed(tree: Tree, path: str, body: str) -> Readme:
     from selectolax.lexbor import LexborHTMLParser
 
     html = LexborHTMLParser(MarkdownIt().enable("table").render(body))
-    title, paragraphs, images, headings = None, list[str](), dict[str, str](), 0
+    title, paragraphs, images, headings = None, list[str](), dict[str, str](), list[str]()
+    has_prose = False
     for node in html.css("h1, h2, h3, h4, p, img"):
         text = " ".join(node.text().split())
         if node.tag == "img":
             file = _file_of(tree, path, node.attributes.get("src") or "")
-            if file and headings <= (title is not None):
+            if file and len(headings) <= (title is not None):
                 images.setdefault(file, node.attributes.get("alt") or "")
         elif node.tag == "p":
             words = len(text.split()) - sum(len(each.text().split()) for each in node.css("a"))
             is_aside = (node.parent is not None and node.parent.tag in ("li", "td")) or text.startswith("[!")
             if words >= _FEWEST_WORDS and "|" not in text and not is_aside:
                 paragraphs.append(text)
+                has_prose |= text.endswith(".") and node.parent is not None and node.parent.tag == "body"
         else:
-            if node.tag == "h1" and not headings and not any(each.endswith(".") for each in paragraphs):
+            if node.tag == "h1" and not headings and not has_prose:
                 title, paragraphs = text, []
-            headings += 1
+            headings.append(text)
     links = (_file_of(tree, path, node.attributes.get("href") or "") for node in html.css("a[href]"))
-    return Readme(path, title, paragraphs, list(dict.fromkeys(filter(None, links))), images)
+    return Readme(
+        path=path,
+        title=title,
+        heading=next(iter(headings), ""),
+        paragraphs=paragraphs,
+        links=list(dict.fromkeys(filter(None, links))),
+        images=images,
+    )
 
 
 def _file_of(tree: Tree, readme: str, url: str) -> str | None:

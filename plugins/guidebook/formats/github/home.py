@@ -22,6 +22,11 @@ def with_home(reader: Reader, guides: list[Guide]) -> list[Guide]:
         return guides
     files = {reader.tree.locate(each.path) for each in homes}
     others = [each for each in guides if reader.tree.locate(each.path) not in files]
+    # Such an index is filled by upstream's theme.
+    empty = [each for each in others if not each.route.slug and not each.body.strip()]
+    for index in empty:
+        reader.withhold(index.path, Withheld("it has no text, and the source's `home` takes its place"))
+    others = [each for each in others if each not in empty]
     taken = {name.partition("/")[0].lower() for each in others for name in (each.id, each.route.slug)}
     names = (f"overview-{number}" if number > 1 else "overview" for number in count(1))
     free = (name for name in names if name not in taken)

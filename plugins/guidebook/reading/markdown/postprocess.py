@@ -19,7 +19,7 @@ _LINKING = "a[href], img, source, video, audio"
 
 # A table cell with more text than this gets a minimum width.
 _PROSE_BYTES = 80
-_PLAIN_PARAGRAPH = re.compile(r"(?m)(?<!<blockquote>\n)^<p>(?!<)(.*)</p>")
+_PLAIN_PARAGRAPH = re.compile(r"(?m)^<p>(?!<)(.*)</p>")
 _SENTENCE_ENDS = (".", "。", ":", "：")
 
 
@@ -54,6 +54,9 @@ def finish(context: RenderContext, html: str) -> Article:
     opening, *slots = context.restore(html).split(f"{context.signature}:")
     # A heading that follows prose starts a section, and is no title.
     before = re.split(r"<h[1-6]\b", html, maxsplit=1)[0]
+    # A quotation above the title is a notice, such as one that the project has moved.
+    above, _, rest = before.partition("<blockquote")
+    before = above + (rest.rpartition("</blockquote>")[2] if "</blockquote>" in rest else "")
     follows_prose = any(
         plain_text(each).endswith(_SENTENCE_ENDS) for each in _PLAIN_PARAGRAPH.findall(before)
     )

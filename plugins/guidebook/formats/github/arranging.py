@@ -1,0 +1,82 @@
+"""Labels and an order for a code repository's guides, which were written without a navigation in mind."""
+
+import posixpath
+import re
+from collections import Counter
+
+from msgspec.structs import replace
+
+from guidebook.reading.audience import first_step, is_for_developers
+from guidebook.reading.model import ChapterHint, Guide, Outline, Place
+from guidebook.sources.tree import enclosing_folders
+
+_FENCE = re.compile(r" {0,3}(```|~~~)")
+_HEADING = re.compile(r"(#{1,6}) +(.+)")
+# A longer heading is a sentence.
+_LONGEST_LABEL = 80
+# Sorts after every letter.
+_LAST = "\uffff"
+
+
+def with_labels(guides: list[Guide]) -> list[Guide]:
+    """Label a page by its file name where its first heading does not tell it from the others."""
+    untitled = (each for each in guides if each.route.slug and not (each.title or each.nav.label))
+    headings = {each: found for each in untitled if (found := _headings(each.body))}
+    keys = {
+        each: (posixpath.dirname(each.route.slug), each.language, own[0][1]) for each, own in headings.items()
+    }
+    counts = Counter(keys.values())
+    unfit = {each for each, own in headings.items() if counts[keys[each]] > 1 or _lacks_title(each, own)}
+    return [
+        replace(each, nav=replace(each.nav, label=each.default_title)) if each in unfit else each
+        for each in guides
+    ]
+
+
+def _lacks_title(guide: Guide, headings: list[tuple[int, str]]) -> bool:
+    """Whether the first heading is a sentence, or one of several sections and unlike the file's name."""
+    level, text = headings[0]
+    if len(re.sub(r"\]\([^)]*\)|<[^<>]*>", "", text)) > _LONGEST_LABEL:
+        return True
+    is_like_name = any(
+        word[:4] in text.lower() for word in re.findall(r"\w{2,}", guide.default_title.lower())
+    )
+    return text.isascii() and not is_like_name and any(each <= level for each, _ in headings[1:])
+
+
+def _headings(body: str) -> list[tuple[int, str]]:
+    """Return the level and the Markdown of each heading outside code fences."""
+    headings, fence, previous = [], "", ""
+    for line in map(str.rstrip, body.split("\n")):
+        if (found := _FENCE.match(line)) and fence in ("", found[1]):
+            fence = "" if fence else found[1]
+        elif not fence and (found := _HEADING.match(line)):
+            headings.append((len(found[1]), found[2]))
+        elif not fence and previous and line and not line.strip("="):
+            headings.append((1, previous))
+        previous = line
+    return headings
+
+
+def in_reading_order(guides: list[Guide]) -> tuple[list[Guide], Outline]:
+    """Put a newcomer's pages and chapters first, then numbered ones, and those for developers last."""
+    ordered = [replace(each, nav=replace(each.nav, order=_reading_order(each.route.slug))) for each in guides]
+    # A chapter with an index page has that page's place.
+    led = {each.route.slug for each in guides}
+    folders = {folder for each in guides for folder in enclosing_folders(each.id)[1:-1]} - led
+    chapters = {
+        name: ChapterHint(Place(posixpath.dirname(name), order=order))
+        for name in sorted(folders)
+        if (order := _reading_order(name))
+    }
+    return ordered, Outline(chapters=chapters)
+
+
+def _reading_order(slug: str) -> str:
+    """Return a key that sorts before or after all titles, or "" to sort by the title."""
+    name = posixpath.basename(slug)
+    if (step := first_step(name)) is not None:
+        return f"0 {step}"
+    if re.match(r"\d+[-_. ]", name):
+        return f"1 {name}"
+    return f"{_LAST}{name}" if is_for_developers(name) else ""
