@@ -20,6 +20,6 @@ def test_the_tutorial_works_as_it_is_written(tmp_path):
         else:
             said += subprocess.check_output(["bash", "-ec", code], cwd=tmp_path, env=environment, text=True)
     assert "/fish/ moved to /stocking/" in said and "install.zh.md:1: warning translation-stale" in said
-    assert site.redirect("/fish/") == "/stocking/"
+    assert "/fish/ /stocking/ 301" in site.file("/_redirects").read_text()
     assert site.hrefs("/stocking/", ".gb-menu--version a") == ["/stocking/", "/v1.0/fish/"]
     assert site.page("/zh/install/").css(".gb-notice--stale") and (site.path / "netlify.toml").exists()
