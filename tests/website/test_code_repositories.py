@@ -10,6 +10,11 @@ README = """<img src="art/wide-logo.svg" alt="logo">
 
 [Chat with us](https://chat.example) | [中文](README_zh.md)
 
+> [!WARNING]
+> It leaks.
+>
+> Please bring your own bucket.
+
 DeepPond keeps ducks afloat. It needs water.
 
 ## Guides
@@ -117,6 +122,12 @@ def test_a_readme_among_the_guides_with_a_notice_and_a_list(tmp_path):
     started(tmp_path, {f"docs/{name}.md": text for name, text in pages.items()})
     site = Site(tmp_path / "out").build()
     assert site.texts("/", "h1, .md-nav--primary > ul > li > a") == ["Home", "Zoo", "Api", "Pond"]
+
+
+def test_a_sites_own_folder_of_pages_is_no_other_reading(tmp_path):
+    config = "module.exports = {presets: [['classic', {docs: {path: '../docs'}}]]}"
+    source, output = started(tmp_path, {"website/docusaurus.config.js": config, "docs/a.md": "# A"})
+    assert source["path"] == "website" and "--path docs" not in output
 
 
 def test_a_chosen_folder_keeps_its_index(tmp_path):

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator
 
+from guidebook.book import Book
 from guidebook.catalog.loading.submodules import unread_submodules
 from guidebook.editing.starting.detection import other_readings, pages_folder
 from guidebook.errors import GuidebookError
@@ -17,9 +18,11 @@ _DOCUMENTATION = re.compile(r"(?i)(^|[/_.-])(docs?|documentation|wiki|website|si
 _MOST_READINGS = 3
 
 
-def reading_lines(tree: Tree, detected: Detected) -> Iterator[str]:
+def reading_lines(tree: Tree, detected: Detected, book: Book) -> Iterator[str]:
     """Name the flag for the folder that was taken and for each other one, if several are plausible."""
-    if others := other_readings(tree, detected)[:_MOST_READINGS]:
+    # A site can keep its pages in a folder outside its root.
+    read = {folder for each in book.catalog.all_sources if not each.is_own for folder in each.folders}
+    if others := [each for each in other_readings(tree, detected) if each not in read][:_MOST_READINGS]:
         taken, *flags = (
             f"`--path {one_line(shlex.quote(each or '.'))}`" for each in (pages_folder(detected), *others)
         )

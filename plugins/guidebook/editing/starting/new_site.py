@@ -103,6 +103,7 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
     lines = [
         f"Write mkdocs.yml, {choices.docs_dir}/, guidebook.lock and guidebook.baseline in {folder}.",
         f"Found {book.extent} ({format_name} format).",
+        *(reading_lines(tree, detected, book) if start.path is None else ()),
         *remarks,
         *_cautions(place, tree, format_name, detected),
         *account(
@@ -123,7 +124,7 @@ def _completed(
     tree: Tree, format_name: str, detected: Detected, place: dict[str, Any], path: str | None
 ) -> tuple[Detected, list[str]]:
     """Add what the repository has beside its guides. Also return what to say about the choices made."""
-    remarks = [*reading_lines(tree, detected), *submodule_lines(tree)] if path is None else []
+    remarks = list(submodule_lines(tree)) if path is None else []
     name = repository_name(place | ({"web_url": tree.forge.web_url} if tree.forge else {}))
     detected = with_identity(tree, detected, name)
     if format_name == PLAIN_FORMAT.name:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from msgspec import Struct
@@ -11,6 +12,9 @@ from guidebook.reading.front_matter import split_page
 from guidebook.reading.withholding import draft_rule, private_reason
 from guidebook.sources.tree import Tree, join
 from guidebook.support.file_names import is_markdown, without_suffix
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborNode
 
 # Where forges look for it, in their order.
 _FOLDERS = (".github", "", "docs")
@@ -62,7 +66,7 @@ def _parsed(tree: Tree, path: str, body: str) -> Readme:
                 images.setdefault(file, node.attributes.get("alt") or "")
         elif node.tag == "p":
             words = len(text.split()) - sum(len(each.text().split()) for each in node.css("a"))
-            is_aside = (node.parent is not None and node.parent.tag in ("li", "td")) or text.startswith("[!")
+            is_aside = (node.parent is not None and node.parent.tag in ("li", "td")) or _is_in_alert(node)
             if words >= _FEWEST_WORDS and "|" not in text and not is_aside:
                 paragraphs.append(text)
                 has_prose |= text.endswith(".") and node.parent is not None and node.parent.tag == "body"
@@ -79,6 +83,14 @@ def _parsed(tree: Tree, path: str, body: str) -> Readme:
         links=list(dict.fromkeys(filter(None, links))),
         images=images,
     )
+
+
+def _is_in_alert(paragraph: "LexborNode") -> bool:
+    quote = paragraph.parent
+    if not quote or quote.tag != "blockquote":
+        return False
+    first = quote.css_first("p")
+    return bool(first and first.text().startswith("[!"))
 
 
 def _file_of(tree: Tree, readme: str, url: str) -> str | None:
