@@ -32,7 +32,9 @@ def test_init_publishes_the_user_guide(corpus, tmp_path):
     assert len({src for address in guides for src in site.hrefs(address, "article img", "src")}) == 15
     assert sum(len(site.page(address).css(".gb-drawing > svg")) for address in guides) == 2
     assert site.dead_links() == []
-    assert [each for each in site.findings("--all") if each["severity"] == "error"] == []
+    # The bundle lacks the manifest that the README's install command names.
+    errors = [(each["path"], each["code"]) for each in site.findings("--all") if each["severity"] == "error"]
+    assert errors == [("README.md", "external-link")]
 
 
 def test_pages_have_the_structure_that_cmark_gfm_gives_them(corpus, checkout, tmp_path):
@@ -67,7 +69,8 @@ def test_pages_have_the_structure_that_cmark_gfm_gives_them(corpus, checkout, tm
     assert errors.pop(("docs/design/agent-cgroup-v2-adaptation.md", "broken-anchor")) == 7
     assert errors.pop(("docs/design/queue/queue-state-management.md", "broken-anchor")) == 1
     assert errors.pop(("docs/development/development.md", "broken-anchor")) == 1
-    # The bundle lacks the manifest that one install command names.
+    # The bundle lacks the manifests that two install commands name.
+    assert errors.pop(("README.md", "external-link")) == 1
     assert errors.pop(("docs/design/colocation/Overview.md", "external-link")) == 1
     assert [(code, count) for (_, code), count in errors.items()] == [("broken-link", 1)]
 
