@@ -105,6 +105,15 @@ def test_a_converted_file_reaches_the_site_only_as_its_page(site, installed):
     ]
 
 
+def test_a_link_to_a_converted_file_that_has_moved_names_the_new_one(site, installed):
+    birds = "Bird,Food\n" + "".join(f"Duck {number},Oats {number}\n" for number in range(30))
+    files = {"data/a.csv": "A\n[Birds](b.csv)\n", "data/b.csv": birds}
+    site.make(files=files, sources={"data": {"repo": "data", "format": "csv"}})
+    run("guidebook", "update", cwd=site.path, env=installed[1])
+    (site.path / "data/b.csv").rename(site.path / "data/ducks.csv")
+    assert 'the page is now "ducks.csv"' in run("guidebook", "check", cwd=site.path, env=installed[1]).output
+
+
 def test_a_mend_replaces_each_occurrence_and_each_line_is_listed(site, installed):
     module = installed[0] / "guidebook_pond.py"
     text = module.read_text().replace("subject=line", 'subject=line, mend=Mend("TODO", "done")')

@@ -79,7 +79,9 @@ class Suggestions:
         if folder is not None and missing.tree is page.guide.source.tree:
             names.append(posixpath.join(page.guide.source.options.into, below(missing.path, folder)))
         renames = moves.renames.get(page.edition.version, {}) | self._configured
-        for old in map(without_suffix, names):
+        converted = {posixpath.splitext(each)[1].lower() for each in page.guide.source.converted_files}
+        for name, suffix in map(posixpath.splitext, names):
+            old = name if suffix.lower() in converted else without_suffix(name + suffix)
             successor = self._catalog.editions[page.edition].pages.get(renames.get(old, ""))
             # An unlisted successor is no secret: the old name, which the link has, redirects to it.
             if successor and (path := path_to(successor, page, written)):
