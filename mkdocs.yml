@@ -71,7 +71,7 @@ plugins:
         manual/reference:
           title: {en: Reference, zh: 参考}
           weight: 2
-          pages: [options, commands, findings, upstream-rules, site-rules, check-rules, diagram-rules, template-reference, stored-formats, limits, glossary]
+          pages: [options, commands, findings, source-rules, upstream-rules, site-rules, hosting-rules, check-rules, diagram-rules, template-reference, stored-formats, limits, glossary]
         manual/internals:
           title: {en: Internals, zh: 内部原理}
           weight: 3
