@@ -166,3 +166,13 @@ def test_the_first_button_leads_to_the_documentation(tmp_path):
     pages = {f"content/{name}.md": f"---\ntitle: {name}\n---\nText" for name in ("adopters", "manual/use")}
     started(tmp_path, {"hugo.toml": 'title = "Mill"', **pages})
     assert Site(tmp_path / "out").build().hrefs("/", ".gb-hero a")[0] == "/manual/use/"
+
+
+def test_hidden_text_is_no_description_and_a_netlify_file_at_the_root_is_named(repo):
+    readme = (
+        "# Pond\n\n<div hidden>\n\nThe launch is in May this year.\n\n</div>\n\nPond is a pool for jobs.\n"
+    )
+    repo.commit({"README.md": readme, "docs/a.md": "# A", "netlify.toml": '[build]\ncommand = "hugo"\n'})
+    output = guidebook("init", repo.path, "-o", repo.path / "website", "--host", "netlify").output
+    assert "site_description: Pond is a pool for jobs." in (repo.path / "website/mkdocs.yml").read_text()
+    assert "move its redirects and headers to website/netlify.toml" in output

@@ -21,6 +21,7 @@ from guidebook.editing.starting.host_setup import (
     host_files,
     host_options,
     production_branches,
+    repository_root,
     site_subfolder,
 )
 from guidebook.editing.starting.joining import plan_joining
@@ -117,6 +118,12 @@ def _with_host(site: PlannedSite, host: str, site_dir: str, *, is_configured: bo
         if host != "github":
             setting = "base directory" if host == "netlify" else "root directory"
             tasks.append(f"set the {setting} to {subfolder} in {host.capitalize()}'s build settings")
+        # That file may be for another site of the repository, so only a person can tell.
+        if host == "netlify" and (repository_root(folder) / "netlify.toml").exists():
+            tasks.append(
+                "if the netlify.toml at the repository's root is for this site, move its redirects and "
+                f"headers to {subfolder}/netlify.toml, and delete it"
+            )
     return Step(step.site, lines, tasks)
 
 

@@ -56,6 +56,9 @@ def _parsed(tree: Tree, path: str, body: str) -> Readme:
     from selectolax.lexbor import LexborHTMLParser
 
     html = LexborHTMLParser(MarkdownIt().enable("table").render(body))
+    # What its author hid must not become the site's name or description.
+    for hidden in reversed(html.css('[hidden], [style*="display:none"], [style*="display: none"]')):
+        hidden.decompose()
     title, paragraphs, images, headings = None, list[str](), dict[str, str](), list[str]()
     has_prose = False
     for node in html.css("h1, h2, h3, h4, p, img"):
