@@ -87,3 +87,30 @@ def test_arrowheads_and_bars_stand_out(page):
         # The measure of contrast looks at lines, so the bars pose as such.
         page.evaluate(bars)
         assert diagram_faults(page) == []
+
+
+def test_room_is_made_and_no_text_is_changed(page):
+    title = "Waiting for the warden to open the sluice again"
+    sources = {
+        "composite": f'stateDiagram-v2\ndirection LR\nstate "{title}" as P {{\nx\n}}\nA --> P : submit\nP --> B : finish',
+        "self": "stateDiagram-v2\nA --> A : retry\nA --> A : 超时",
+        "box": f"sequenceDiagram\nbox {title}\nparticipant A\nend\nA->>B: bind",
+        "cardinality": 'classDiagram\ndirection LR\nA "one or more ponds" --> "zero or many herons" B',
+        "generic": "classDiagram\nclass A {\n+List~List~int~~ rows\n+Map~K,List~V~~ items\n}",
+        "condition": "sequenceDiagram\nalt pond_warden_water_level_every_morning_total\nA->>B: x\nend",
+    }
+    assert_all_fit(page, sources)
+    labels = {name: drawing.draw(source, "{}", "").labels for name, source in sources.items()}
+    assert "xx" not in labels["composite"]
+    assert "retry 超时" in labels["self"]
+    assert "+List<List<int>> rows +Map<K,List<V>> items" in labels["generic"]
+    assert "-" not in labels["condition"]
+
+
+def test_missing_and_covered_text_is_reported(monkeypatch):
+    dropped = drawing.draw("flowchart TD\na -->|first| a\na -->|second| a", "{}", "")
+    assert dropped.misfits == ('"first" is missing from the picture',)
+    svg = '<svg viewBox="0 0 200 60"><text x="20" y="30">Some words</text><rect x="70" width="90" height="50" {}/></svg>'
+    for paint, expected in {"": ('"Some words" is covered by a shape',), 'opacity="0.3"': ()}.items():
+        monkeypatch.setattr(engine, "render", lambda *_, paint=paint: svg.format(paint))
+        assert drawing.draw.__wrapped__("", "{}", "").misfits == expected

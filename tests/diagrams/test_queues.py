@@ -264,6 +264,18 @@ queues:
     assert "2.5" in shown.faults[0]
 
 
+def test_one_byte_over_is_shown_in_bytes():
+    shown = picture(
+        """
+cluster: {memory: 64Gi}
+queues:
+  a: {deserved: {memory: 8Gi}, running: {wade: {memory: 8589934593}}}
+"""
+    )
+    cells = shown.entries[1].lines[0].cells
+    assert (cells["allocated"], cells["excess"]) == ("8589934593", "1")
+
+
 def test_a_fence_does_not_draw_a_hidden_file(site):
     site.make({"a.md": "# A\n\n```queue-tree file=.q.yaml\nqueues: {a: {}}\n```\n", ".q.yaml": CLUSTER})
     assert site.lines() == ["a.md:3 queue-misread: .q.yaml is not drawn: it is a hidden file"]

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from guidebook import limits
 from guidebook.diagrams import engine, geometry
+from guidebook.diagrams.arrow_labels import missing_labels
 from guidebook.diagrams.cascade import Style
 from guidebook.diagrams.layout import lay_out
 from guidebook.diagrams.measuring import smallest_text
@@ -53,6 +54,7 @@ def draw(source: str, site_config: str, name: str, suits_both_palettes: bool = F
     try:
         layout = lay_out(source, site_config)
         root, styles = layout.root, layout.styles
+        misfits = (*map(str, layout.misfits), *map(str, layout.covered), *missing_labels(source, layout))
         smallest = smallest_text(layout.parts)
         background = "" if suits_both_palettes else own_background(root, source + site_config)
         apply_palettes(root, styles, source if suits_both_palettes else "", background)
@@ -78,7 +80,7 @@ def draw(source: str, site_config: str, name: str, suits_both_palettes: bool = F
         background=background,
         least_width=least_width,
         labels=" ".join(labels),
-        misfits=tuple(map(str, layout.misfits)),
+        misfits=misfits,
     )
 
 

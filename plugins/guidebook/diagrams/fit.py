@@ -1,4 +1,4 @@
-"""Find the text that leaves its shape or overprints other text."""
+"""Find the text that leaves its shape, lies under another, or overprints other text."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,13 +6,17 @@ from xml.etree.ElementTree import Element
 
 from msgspec import Struct
 
-from guidebook.diagrams import geometry
+from guidebook.diagrams import colours, geometry
 from guidebook.diagrams.cascade import Style
 from guidebook.diagrams.measuring import Part
 from guidebook.diagrams.text_lines import Line
 
 # In pixels. A letter's box has some space around its ink.
 _TOLERANCE = 1
+# Text can be read through a shape of this opacity.
+_SEE_THROUGH = 0.8
+# In pixels. A narrower shape is a rule, which hides no letter.
+_THIN = 3
 
 
 class Misfit(Struct, frozen=True):
@@ -26,6 +30,14 @@ class Misfit(Struct, frozen=True):
         return f'"{self.line.text[:60]}" does not fit its shape'
 
 
+class Covered(Struct, frozen=True):
+    line: Line
+    shape: Part
+
+    def __str__(self) -> str:
+        return f'"{self.line.text[:60]}" is covered by a shape'
+
+
 class Layout(Struct, frozen=True):
     """A drawing with its measurements."""
 
@@ -34,10 +46,45 @@ class Layout(Struct, frozen=True):
     parts: dict[Element, Part]
     lines: list[Line]
     misfits: list[Misfit]
+    covered: list[Covered]
 
 
 def misfits(lines: list[Line], parts: dict[Element, Part]) -> list[Misfit]:
     return [*_spills(lines, parts), *_overprints(lines)]
+
+
+def covered(lines: list[Line], parts: dict[Element, Part], styles: dict[Element, Style]) -> Iterator[Covered]:
+    """Yield the lines that an opaque shape is painted over, wholly or in part."""
+    by_owner: dict[Element, list[Line]] = defaultdict(list)
+    for line in lines:
+        by_owner[line.owner.element].append(line)
+    painted: list[tuple[Line, complex, complex]] = []
+    hidden: set[int] = set()
+    for element, part in parts.items():
+        painted += [(line, *geometry.bounds(line.corners(_TOLERANCE))) for line in by_owner.get(element, ())]
+        if not (painted and element.tag in geometry.SHAPES and _is_opaque(part, styles)):
+            continue
+        start, end = geometry.extent(element, part.transform)
+        if (end - start).real < _THIN:
+            continue
+        for line, first, last in painted:
+            is_level = first.imag < end.imag and start.imag < last.imag
+            if is_level and first.real < end.real and start.real < last.real and id(line) not in hidden:
+                corners = line.corners(_TOLERANCE)
+                left, right = (corners[0] + corners[3]) / 2, (corners[1] + corners[2]) / 2
+                if any(part.contains(left + (right - left) * step / 8) for step in range(9)):
+                    hidden.add(id(line))
+                    yield Covered(line, part)
+
+
+def _is_opaque(shape: Part, styles: dict[Element, Style]) -> bool:
+    if not shape.is_filled:
+        return False
+    style = shape.element.attrib | styles[shape.element]
+    shares = geometry.numbers(f"{style.get('opacity', '')} {style.get('fill-opacity', '')}")
+    if fill := colours.parse(style.get("fill", "")):
+        shares.append(fill[1])
+    return min(shares, default=1) > _SEE_THROUGH
 
 
 def _spills(lines: list[Line], parts: dict[Element, Part]) -> Iterator[Misfit]:
@@ -51,7 +98,9 @@ def _spills(lines: list[Line], parts: dict[Element, Part]) -> Iterator[Misfit]:
     order = {element: number for number, element in enumerate(parts)}
     shapes: dict[Element | None, list[Part]] = defaultdict(list)
     for part in reversed(parts.values()):
-        if part.element.tag in geometry.SHAPES and part.is_filled and len(part.element.attrib) > 1:
+        # The `box` of a sequence has no fill by default.
+        is_shape = part.element.tag in geometry.SHAPES and (part.is_filled or part.has_class("rect"))
+        if is_shape and len(part.element.attrib) > 1:
             shapes[next((group for group in groups_around(part) if group in labelled), None)].append(part)
     holders: dict[Element, Part | None] = {}
     for line in lines:

@@ -49,6 +49,20 @@ def bounds(points: list[complex]) -> tuple[complex, complex]:
     return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
 
+def extent(shape: Element, transform: Transform) -> tuple[complex, complex]:
+    """Return the top left and the bottom right corner of the box around a shape."""
+    if shape.tag in ("path", "polygon"):
+        corners = _outline(shape.get("d") or f"M{shape.get('points', '0 0')}") or [0j]
+    else:
+        if shape.tag == "rect":
+            x, y, width, height = (length(shape, name) for name in ("x", "y", "width", "height"))
+        else:
+            rx, ry = (length(shape, "r") or length(shape, name) for name in ("rx", "ry"))
+            x, y, width, height = length(shape, "cx") - rx, length(shape, "cy") - ry, 2 * rx, 2 * ry
+        corners = [complex(across, down) for across in (x, x + width) for down in (y, y + height)]
+    return bounds([apply(transform, corner) for corner in corners])
+
+
 def overlap(one: list[complex], other: list[complex]) -> bool:
     """Whether two rectangles overlap. They are given by their corners, and may be rotated."""
     for corners in (one, other):

@@ -18,9 +18,15 @@ _OPENING, _CLOSING = "⋖", "⋗"
 _PRIMED_ID, _PRIME = re.compile(r"(?<=\w)'(?=[(\[{]|[ \t]*(?:--|==|-\.|$))", re.M), "ʹ"
 # The page has no icon font.
 _ICON = re.compile(r"\bfa[bklrs]?:fa-[\w-]+ ?")
+# The innermost parameters of a generic type, as in `List~int~`.
+_GENERIC = re.compile(r"(?<=\w)~([^~\n]+)~(?!\w)")
+# The members of a class, in braces or after its name.
+_MEMBERS = re.compile(r"(?m)(?<=\{)[^{}]*(?=\})|^[ \t]*\w+[ \t]*:(?!::).*")
 
 
 def for_mermaid(source: str) -> str:
+    if re.search(r"(?m)^[ \t]*classDiagram\b", source):
+        source = _MEMBERS.sub(lambda members: _with_brackets(members[0]), source)
     if re.search(r"(?m)^[ \t]*(?:flowchart|graph)\b", source):
         # Skip lines of settings, where an apostrophe is a quotation mark.
         source = "\n".join(
@@ -29,6 +35,18 @@ def for_mermaid(source: str) -> str:
         )
     source = _ICON.sub(lambda icon: "" if icon[0].endswith(" ") else icon[0].partition(":fa-")[2], source)
     return _PLACEHOLDER.sub(rf"{_OPENING}\1{_CLOSING}", _FORMATTING.sub("", source))
+
+
+def _with_brackets(members: str) -> str:
+    """Write out the brackets of generic types. The engine would put spaces around its own."""
+    lines = members.split("\n")
+    for number, line in enumerate(lines):
+        # A namespace's braces hold classes and relations, whose names must stay as they are.
+        may_have_more = not re.search(r"^\s*class\s|--|\.\.[>|\s]", line)
+        while may_have_more:
+            lines[number], found = _GENERIC.subn(rf"{_OPENING}\1{_CLOSING}", lines[number])
+            may_have_more = found > 0
+    return "\n".join(lines)
 
 
 def as_written(label: str) -> str:

@@ -7,11 +7,12 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from guidebook.diagrams import engine, fonts, geometry
+from guidebook.diagrams.arrow_labels import join_self_transitions
 from guidebook.diagrams.cascade import Style, resolve_styles
-from guidebook.diagrams.fit import Layout, misfits
+from guidebook.diagrams.fit import Layout, covered, misfits
 from guidebook.diagrams.labels import as_written, for_mermaid
 from guidebook.diagrams.layout_fixes import mend
-from guidebook.diagrams.making_room import Plan, roomier
+from guidebook.diagrams.making_room import SPACER, Plan, roomier
 from guidebook.diagrams.measuring import DEFAULT_FONT_SIZE, parts_of
 from guidebook.diagrams.shrinking import shrink_spills
 from guidebook.diagrams.text_lines import Line, lines_of
@@ -25,14 +26,14 @@ _REFERENCE = re.compile(r"""url\([^#()]*#([^()'"&]+)""")
 
 def lay_out(source: str, site_config: str) -> Layout:
     """Draw a diagram, and again with more room while its text is cramped. Return the best attempt."""
-    config, plan = json.loads(site_config), Plan(for_mermaid(source))
+    config, plan = json.loads(site_config), Plan(for_mermaid(join_self_transitions(source)))
     best = latest = _attempt(plan, config)
     for _ in range(_FURTHER_ATTEMPTS):
         previous, plan = plan, roomier(plan, latest)
         if plan == previous:
             break
         latest = _attempt(plan, config)
-        best = min(latest, best, key=lambda layout: len(layout.misfits))
+        best = min(latest, best, key=lambda layout: len(layout.misfits) + len(layout.covered))
     return _measured(best.root, best.styles) if shrink_spills(best) else best
 
 
@@ -59,6 +60,7 @@ def _parsed(svg: str) -> Element:
         element.text = element.text and as_written(element.text)
         for child in list(element):
             is_spacer = child.tag.endswith("rect") and "width" not in child.attrib
+            is_spacer = is_spacer or SPACER in child.get("id", "")
             if is_spacer or (child.tag.endswith("marker") and child.get("id") not in referenced):
                 element.remove(child)
     return root
@@ -68,7 +70,7 @@ def _measured(root: Element, styles: dict[Element, Style]) -> Layout:
     parts = parts_of(root, styles)
     lines = lines_of(parts)
     _frame(root, lines)
-    return Layout(root, styles, parts, lines, misfits(lines, parts))
+    return Layout(root, styles, parts, lines, misfits(lines, parts), list(covered(lines, parts, styles)))
 
 
 def _use_measured_fonts(element: Element, styles: dict[Element, Style], inherited: str) -> None:

@@ -31,6 +31,11 @@ def mend(root: Element, styles: Styles, parts: Parts) -> None:
         _part_lifeline(lifeline, messages)
     for label in of_class("edgeLabel"):
         _back_arrow_label(label, parts, styles)
+    if ends := of_class("edgeTerminals"):
+        shapes = (each for node in of_class("node") for each in node.element.iterfind("g/path[1]"))
+        boxes = [geometry.extent(each, parts[each].transform) for each in shapes if each in parts]
+        for end in ends:
+            _clear_cardinality(end, boxes, parts)
     for patch in of_class("commit-label-bkg"):
         _back_commit_label(patch, parts)
     for tab in of_class("labelBox"):
@@ -104,6 +109,23 @@ def _back_arrow_label(label: Part, parts: Parts, styles: Styles) -> None:
         styles[patch].pop("opacity", None)
         if fill := colours.parse(styles[patch].get("fill", "")):
             styles[patch]["fill"] = colours.css(fill[0], math.ceil(fill[1]))
+
+
+def _clear_cardinality(label: Part, boxes: list[tuple[complex, complex]], parts: Parts) -> None:
+    """Move a cardinality sideways, out from under the box of a class."""
+    if not (lines := _lines_under(label.element, parts)):
+        return
+    first, last = geometry.bounds([corner for line in lines for corner in line.corners()])
+    for start, end in boxes:
+        if (
+            start.real < last.real
+            and first.real < end.real
+            and start.imag < last.imag
+            and first.imag < end.imag
+        ):
+            shift = min(end.real - first.real + _MARGIN, start.real - last.real - _MARGIN, key=abs)
+            label.element.set("transform", f"{label.element.get('transform', '')} translate({shift:.1f},0)")
+            return
 
 
 def _back_commit_label(patch: Part, parts: Parts) -> None:

@@ -19,6 +19,11 @@ from guidebook.diagrams.wrapping import axis_labels
 _GAP = 12
 # A longer word below a chart's axis is broken.
 _WIDEST_AXIS_WORD = 110
+# In the name of a state that only takes up room, and is left out of the drawing.
+SPACER = "guidebookSpacer"
+# The engine's own padding leaves a composite state the room for a title this wide.
+_SHORT_TITLE = 90
+_CONDITION = re.compile(r"(?m)^([ \t]*(?:alt|else|loop|opt|par|and|critical|option|break)[ \t]+)([^\n;#<]+)$")
 
 
 class Plan(Struct, frozen=True):
@@ -57,6 +62,70 @@ def _part_subgraphs(plan: Plan, layout: Layout) -> Plan:
     is_sideways = re.search(r"(?m)^[ \t]*(?:flowchart|graph)[ \t]+(?:LR|RL)\b", plan.source)
     name = "rankSpacing" if is_sideways else "nodeSpacing"
     return plan.sized("flowchart", **{name: plan.sizes.get(name, 50) + lacking + _GAP})
+
+
+def _widen_composites(plan: Plan, layout: Layout) -> Plan:
+    """A composite state is widened for its title after the layout. An unseen state in it claims that room."""
+    source = plan.source
+    for line in layout.lines:
+        label = layout.parts[line.owner.parent]
+        frame = label.parent.find(".//rect[@class='outer']") if label.has_class("cluster-label") else None
+        name = re.search(r"state-(.+)-\d+$", label.parent.get("id", ""))
+        if (
+            frame is None
+            or not name
+            or line.width < max(geometry.length(frame, "width") - _GAP, _SHORT_TITLE)
+        ):
+            continue
+        opening = rf'(?m)^[ \t]*state[ \t]+(?:"[^"\n]*"[ \t]+as[ \t]+)?{re.escape(name[1])}\s*\{{'
+        if found := re.search(opening, source):
+            filler = "x" * round((line.width - _SHORT_TITLE / 2) / line.font.width("x"))
+            spacer = f'\nstate "{filler}" as {SPACER}{source.count(SPACER)}\n'
+            source = source[: found.end()] + spacer + source[found.end() :]
+    return replace(plan, source=source)
+
+
+def _part_classes(plan: Plan, layout: Layout) -> Plan:
+    """The engine leaves no room for the cardinalities at an arrow's ends."""
+    cramped = [each.line for each in layout.covered]
+    for misfit in layout.misfits:
+        if isinstance(misfit.obstacle, Line):
+            cramped += [misfit.line, misfit.obstacle]
+    ends = {each for end in layout.root.iterfind(".//g[@class='edgeTerminals']") for each in end.iter()}
+    widths = [line.width for line in cramped if line.owner.element in ends]
+    if not widths:
+        return plan
+    is_sideways = re.search(r"(?m)^[ \t]*direction[ \t]+(?:LR|RL)\b", plan.source)
+    name = "rankSpacing" if is_sideways else "nodeSpacing"
+    # A class diagram takes its spacing from the settings for states.
+    return plan.sized("state", **{name: plan.sizes.get(name, 50) + 2 * max(widths)})
+
+
+def _fit_sequence(plan: Plan, layout: Layout) -> Plan:
+    """Widen the actors until each `box` holds its title, and break conditions without Mermaid's hyphens."""
+    lacking = [
+        misfit.line.width - geometry.length(misfit.obstacle.element, "width")
+        for misfit in layout.misfits
+        if isinstance(misfit.obstacle, Part) and misfit.obstacle.has_class("rect")
+    ]
+    if lacking:
+        plan = plan.sized("sequence", width=plan.sizes.get("width", 150) + max(lacking) + 2 * _GAP)
+    hyphenated = [
+        line
+        for line in layout.lines
+        if (line.owner.has_class("loopText") or line.owner.has_class("sectionTitle"))
+        and line.text.endswith("-")
+        and line.text.lstrip("[") not in plan.source
+    ]
+
+    def broken(condition: re.Match[str]) -> str:
+        for line in hyphenated:
+            if line.text.lstrip("[")[:-1] in condition[2]:
+                width = max(each.width for each in hyphenated)
+                return condition[1] + "<br>".join(line.font.wrap(condition[2], width - _GAP))
+        return condition[0]
+
+    return replace(plan, source=_CONDITION.sub(broken, plan.source))
 
 
 def _break_timeline_words(plan: Plan, layout: Layout) -> Plan:
@@ -135,6 +204,9 @@ def _width(layout: Layout) -> float:
 
 _REMEDIES: dict[str, Callable[[Plan, Layout], Plan]] = {
     "flowchart": _part_subgraphs,
+    "stateDiagram": _widen_composites,
+    "classDiagram": _part_classes,
+    "sequence": _fit_sequence,
     "timeline": _break_timeline_words,
     "journey": _widen_journey,
     "gantt": _widen_gantt_margin,

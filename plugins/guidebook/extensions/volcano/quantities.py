@@ -14,6 +14,8 @@ _POWERS = {"n": -3, "u": -2, "m": -1, "k": 1, "K": 1, "M": 2, "G": 3, "T": 4, "P
 _LADDERS = (("Ki", "Mi", "Gi", "Ti", "Pi", "Ei"), ("k", "M", "G", "T", "P", "E"))
 # From this figure on, a larger unit is easier to read.
 _LONG = 10_000
+# Below this figure, a smaller unit is.
+_TINY = Decimal("0.001")
 _IN_BYTES = re.compile(r"memory|(ephemeral-)?storage|hugepages-.*")
 
 
@@ -27,11 +29,16 @@ class Quantity(Struct, frozen=True):
 
     @property
     def exact(self) -> str:
-        return f"{self._scaled(self.unit).normalize():f}{self.unit}"
+        """The amount without rounding. It has no unit, as bytes have none, if its fraction would be long."""
+        is_long = self.value / _scale(self.unit) * 1000 % 1 and self.value.denominator == 1
+        unit = "" if is_long else self.unit
+        return f"{self._scaled(unit).normalize():f}{unit}"
 
     def like(self, limit: "Quantity | None") -> str:
         """Format the quantity in the unit of its limit, rounding if needed."""
         if limit is None or not limit.value or self._scaled(limit._shown_unit) >= _LONG:
+            return str(self)
+        if 0 < self._scaled(limit._shown_unit) < _TINY and _scale(limit._shown_unit) > 1:
             return str(self)
         shown = self._in(limit._shown_unit)
         # Rounding must not make it look equal to the limit.

@@ -1,0 +1,53 @@
+"""Arrow labels that Mermaid drops: of several arrows from a node to itself, it draws only the last."""
+
+import re
+
+from guidebook.diagrams.fit import Layout
+from guidebook.diagrams.labels import as_written, for_mermaid
+
+_SELF_TRANSITION = re.compile(r"[ \t]*([\w.]+)[ \t]*-->[ \t]*\1[ \t]*(?::(?!::)(.*))?")
+_AFTER_COLON = re.compile(r"(?m)^[^:\n%]*(?:--|\.\.)[^:\n]*:(?!::)([^;\n]+)")
+_LABELS = {
+    "stateDiagram": _AFTER_COLON,
+    "classDiagram": _AFTER_COLON,
+    "er": _AFTER_COLON,
+    "flowchart": re.compile(r"[-=.][-=>ox][ \t]*\|([^|\n]+)\||(?<![-=])[-=]{2} ([^-=>\n]+) [-=]{2}"),
+}
+_NOT_DRAWN = re.compile(r"(?s:\A\s*---\n.*?\n---)|%%.*|\bacc(?:Title|Descr)\s*(?::.*|\{[^}]*)")
+# A line break, a tag or an entity ends a run of letters that is drawn as written.
+_MARKUP = re.compile(r"\\n|<[^<>]*>|[#&]+\w+;?|\$\$.*\$\$")
+
+
+def join_self_transitions(source: str) -> str:
+    """Give the last transition from a state to itself the labels of all, one to a line."""
+    if not re.search(r"(?m)^[ \t]*stateDiagram\b", source):
+        return source
+    lines = source.split("\n")
+    labels: dict[str, list[str]] = {}
+    last: dict[str, int] = {}
+    for number, line in enumerate(lines):
+        if found := _SELF_TRANSITION.fullmatch(line):
+            labels.setdefault(found[1], []).append((found[2] or "").partition("%%")[0].strip(" \t\r;"))
+            last[found[1]] = number
+    for state, texts in labels.items():
+        if len(texts) > 1 and any(texts):
+            lines[last[state]] = f"{state} --> {state} : {'<br>'.join(filter(None, texts))}"
+    return "\n".join(lines)
+
+
+def missing_labels(source: str, layout: Layout) -> list[str]:
+    """Return a message for each label of an arrow that is nowhere in the picture."""
+    pattern = _LABELS.get(layout.root.get("aria-roledescription", "").removesuffix("-v2"))
+    if not pattern:
+        return []
+    drawn = _letters("".join(line.text for line in layout.lines))
+    labels = (found[found.lastindex or 0] for found in pattern.finditer(_NOT_DRAWN.sub("", source)))
+    return [
+        f'"{label.strip()[:60]}" is missing from the picture'
+        for label in labels
+        if any(_letters(as_written(run)) not in drawn for run in _MARKUP.split(for_mermaid(label)))
+    ]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
