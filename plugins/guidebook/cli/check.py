@@ -14,6 +14,7 @@ from guidebook.checks import reporting
 from guidebook.cli.checkouts import inside_website, site_option, source_option
 from guidebook.cli.sites import config_file_option, format_option, warn, writing_site
 from guidebook.editing.checking import Scope, accept_findings, check_site, translation_coverage
+from guidebook.errors import GuidebookError
 from guidebook.findings import SITE, Finding
 from guidebook.site.opening import open_project
 from guidebook.sources.folder import FolderTree
@@ -59,6 +60,11 @@ def check(
         return
     if source:
         raise click.UsageError("--source needs --site.")
+    if not config_file and not any(Path(f"mkdocs.{each}").exists() for each in ("yml", "yaml")):
+        raise GuidebookError(
+            "there is no mkdocs.yml here; in a code repository, name its website with --site or "
+            "`git config guidebook.site`"
+        )
     with open_project(config_file) as project:
         book, warnings = check_site(project, scope, open_project)
     warn(warnings)

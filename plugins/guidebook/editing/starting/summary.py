@@ -24,7 +24,7 @@ _LOSSES = {
     "missing-image": "with an image that does not exist; add it upstream",
     "broken-link": "with a dead link, which is shown as text; fix it upstream, or set `elsewhere`",
     "page-empty": "without text, as when a theme's layout made the page; write it anew, or `exclude` it",
-    "page-unreachable": "that no navigation or link leads to; add a link to a page of your own",
+    "page-unreachable": "that no navigation or link leads to; link to each from one of your own pages",
     "address-conflict": "with an address that another page has; give one a `slug`",
 }
 
