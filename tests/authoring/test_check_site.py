@@ -316,3 +316,22 @@ def test_a_chapter_that_moves_takes_its_guides_along(site, repo, clone):
     output = guidebook("check", "--site", site.path).output
     assert 'Moved fish/pike.md: stays at /fish/pike/, and will be in the chapter "Pond > ' in output
     assert output.count("Moved") == 2
+
+
+def test_ignored_files_are_not_removed_and_dead_symlinks_are_not_added(site, repo, clone):
+    repo.commit({"docs/a.md": text("a"), "OTHER.md": text("other")})
+    site.make(source={"repo": repo.url, "path": "docs"}).update()
+    code = clone(repo.url)
+    write(
+        code,
+        {
+            ".git/info/exclude": "*.local.md",
+            "docs/my [to]do.local.md": text("todo"),
+            "docs/C# b.md": text("b"),
+        },
+    )
+    (code / "docs/absolute.md").symlink_to(code / "OTHER.md")
+    (code / "docs/typo.md").symlink_to("OTHER.md")
+    found = report("--site", site.path)
+    assert [(each["kind"], each["address"]) for each in found["pages"]] == [("added", "/C%23%20b/")]
+    assert [each["file"] for each in found["unpublished"]] == ["docs/absolute.md", "docs/typo.md"]

@@ -1,11 +1,13 @@
 """What the changes of a checkout bring to the website: findings, pages, and translations that fall behind."""
 
+import re
 import shlex
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal
+from urllib.parse import quote
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -130,14 +132,19 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
     )
     findings += with_severities([_deleted_folder(each, project) for each in deleted], project)
     changed = set(match.checkout.changes(base))
-    included = _included(now, changed)
+    included, dead_links = _included(now, changed), list(_dead_symlinks(now, match, changed))
+    pages = [
+        each
+        for each in pages
+        if each.kind != "added" or each.spot.origin not in {x.origin for x in dead_links}
+    ]
     return Contribution(
         match=match,
         base=base,
         findings=[each for each in findings if is_chosen(each.origin.path, each.code)],
         pages=sorted(pages, key=lambda each: each.spot.origin),
         included=list(included.values()),
-        unpublished=list(_unpublished(now, match, changed - included.keys())),
+        unpublished=[*_unpublished(now, match, changed - included.keys()), *dead_links],
         translations=list(_lagging(before, now)) if before else [],
         roots=_roots(now) | {each.source: [each.folder] for each in deleted},
         warnings=warnings,
@@ -235,7 +242,7 @@ def _spot(book: Book, page: GuidePage) -> Spot:
         name = chapters[name].place.chapter
     navigation = book.navigations.get(page.edition)
     trail = map(navigation.chapter_label, lineage) if navigation else lineage
-    address = f"{book.project.base_path}/{page.address}"
+    address = f"{book.project.base_path}/{re.sub('[%#? ]', lambda sign: quote(sign[0]), page.address)}"
     return Spot(page.guide.origin(), address, chapter, tuple(trail), tuple(lineage))
 
 
@@ -276,6 +283,22 @@ def _unpublished(book: Book, match: Match, changed: set[Path]) -> Iterator[Unpub
             source, path = found
             reason = "the website leaves out its folder, as it does for some versions and languages"
             yield Unpublished(Origin(source.name, path), file, reason)
+
+
+def _dead_symlinks(book: Book, match: Match, changed: set[Path]) -> Iterator[Unpublished]:
+    """Yield the changed guides that are symlinks, and will lead nowhere in another clone."""
+    links = (each for each in sorted(changed) if is_markdown(each.name) and each.is_symlink())
+    sources = [each for each in book.catalog.all_sources if _is_from_checkout(each, match)]
+    for file in (each for each in links if each.readlink().is_absolute() or not each.exists()):
+        roots = ((each, file_on_disk(each, "")) for each in sources)
+        paths = [
+            (each, file.relative_to(root).as_posix())
+            for each, root in roots
+            if root and file.is_relative_to(root)
+        ]
+        if found := _first_inside(paths, lambda source: source.folders):
+            reason = "it is a symlink whose target is missing, or is given by an absolute path"
+            yield Unpublished(Origin(found[0].name, found[1]), file, reason)
 
 
 def _first_inside(

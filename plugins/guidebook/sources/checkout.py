@@ -1,5 +1,6 @@
 """A git working tree, and how it differs from one of its commits."""
 
+import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -95,6 +96,11 @@ class Checkout(Struct, frozen=True):
             "core.hooksPath": str(folder / ".git/none"),
         }
         git(folder, "checkout", "--quiet", "--detach", commit, config=plain)
+        # What git ignores here is ignored in the copy too, also by a rule that the commit lacks.
+        ignored = self._listed("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
+        rules = ("/" + re.sub(r"[^\w/\n]", r"\\\g<0>", name) for name in ignored)
+        (folder / ".git/info").mkdir(exist_ok=True)
+        (folder / ".git/info/exclude").write_bytes("\n".join(rules).encode(errors="surrogateescape"))
         changed = self.changes(commit)
         for path in needed:
             copy = folder / path.relative_to(self.root)
