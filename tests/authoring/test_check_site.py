@@ -335,3 +335,10 @@ def test_ignored_files_are_not_removed_and_dead_symlinks_are_not_added(site, rep
     found = report("--site", site.path)
     assert [(each["kind"], each["address"]) for each in found["pages"]] == [("added", "/C%23%20b/")]
     assert [each["file"] for each in found["unpublished"]] == ["docs/absolute.md", "docs/typo.md"]
+
+
+def test_a_typo_in_front_matter_is_not_called_a_draft(site, repo, clone):
+    repo.commit({"a.md": text("a"), "b.md": text("b")})
+    site.make(source={"repo": repo.url}).update()
+    write(clone(repo.url), {"a.md": "---\nchapter: [io\n---\n" + text("a")})
+    assert [each["code"] for each in report("--site", site.path)["findings"]] == ["page-unreadable"]

@@ -130,6 +130,9 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
         if before
         else [each for each in now.findings if each.origin.source in own]
     )
+    # A guide that cannot be read is withheld too, but its author has only to mend it.
+    unread = {each.fault[:2] for each in findings if each.code == "page-unreadable"}
+    findings = [each for each in findings if each.code != "page-withheld" or each.fault[:2] not in unread]
     findings += with_severities([_deleted_folder(each, project) for each in deleted], project)
     changed = set(match.checkout.changes(base))
     included, dead_links = _included(now, changed), list(_dead_symlinks(now, match, changed))
