@@ -37,7 +37,7 @@ const JOINT = /[._/-]/, HUMP = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2
 const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i",
   "\u0671": "\u0627", "\u0649": "\u064a", "\u06cc": "\u064a", "\u06a9": "\u0643", "\u0629": "\u0647" }
 const ACCENT = /[\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670\u093c\u09bc\u0a3c\u0abc\u0b3c]/g
-const INVISIBLE = /[\u00ad\u034f\u061c\u200b-\u200f\u2060\ufeff]/g
+const INVISIBLE = /[\u034f\u00ad\u061c\u200b-\u200f\u2060\ufeff]/g
 // The Arabic article, and the letters for "and", "with" and "for" that are also joined to a word without it.
 const ARTICLE = /^[وف]?(?:[بك]?ال|لل)(?:ال)?(?=..)/, PARTICLES = [..."وبل"]
 
