@@ -372,7 +372,7 @@ function answerAmong({ ranked, results }, counts) {
 
 // Searches the reader's own scope. Another takes its place only if that has every word as it was typed,
 // and the reader's own lacks half of them. Only the pages of the chosen part count for that.
-export async function search(root, scopes, query, isInPart = () => true) {
+export async function search(root, scopes, query, isInPart = _page => true) {
   const told = async found => ({ results: found.results, notice: found.notice, ...await remarksOn(found, query) })
   const own = await searchScope(root, scopes[0], query)
   // In a portal, another project's pages do not make up for what the old version of this one lacks.
@@ -380,7 +380,7 @@ export async function search(root, scopes, query, isInPart = () => true) {
   const isOfSource = page => page.series === source && isInPart(page)
   if (source && answerAmong(own, isOfSource).isPoor) {
     const other = await searchScope(root, scopes[1], query)
-    other.results.sort((a, b) => b.tier - a.tier || isOfSource(b.page) - isOfSource(a.page))
+    other.results.sort((a, b) => b.tier - a.tier || Number(isOfSource(b.page)) - Number(isOfSource(a.page)))
     if (!answerAmong(other, isOfSource).doubt) return told(other)
   }
   const { best, isPoor } = answerAmong(own, isInPart)
