@@ -95,7 +95,7 @@ def test_a_deleted_configuration_is_reported(repo, monkeypatch):
         }
     )
     monkeypatch.chdir(repo.path)
-    assert "keep docusaurus.config.js, sidebars.js when" in guidebook("init", ".").output
+    assert "keep what the site reads: docusaurus.config.js, sidebars.js" in guidebook("init", ".").output
     site = Site(repo.path)
     (repo.path / "sidebars.js").rename(repo.path / "sidebars.ts")
     assert site.findings(code="settings-removed") == []

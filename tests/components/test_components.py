@@ -18,7 +18,8 @@ def hugo_site(site, text, components=None, upstream=None):
 
 
 def test_the_manuals_component_gives_each_release_its_own_version(site):
-    template = re.search(r"```jinja\n(.*?)```", (ROOT / "docs/components.md").read_text(), re.S)[1]
+    examples = re.findall(r"```jinja\n(.*?)```", (ROOT / "docs/components.md").read_text(), re.S)
+    [template] = [each for each in examples if "version.is_moving" in each]
     page = "<PickVersion>{`get pond/latest/all.yaml`}</PickVersion>"
     upstream = {
         "docusaurus.config.js": "module.exports = {}",

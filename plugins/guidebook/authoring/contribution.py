@@ -221,10 +221,8 @@ def _for_author(finding: Finding, before: Book, match: Match) -> Finding:
     page = before.catalog.page_at(finding.subject) if is_lost else None
     if not page or page.kind != "guide":
         is_own = any(role.source == finding.origin.source for role in match.roles)
-        advice = (
-            "; this file is not in your checkout, so keep what it needs, or ask the website's maintainers"
-        )
-        return finding if is_own else replace(finding, hint=advice + finding.hint)
+        advice = " (this file is not in your checkout: keep what it needs, or ask the website's maintainers)"
+        return finding if is_own else replace(finding, hint=finding.hint + advice)
     guides = (each for each in (page.guide, page.original) if each and _is_from_checkout(each.source, match))
     if not (guide := next(guides, None)):
         return finding

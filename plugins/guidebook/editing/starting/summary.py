@@ -65,7 +65,7 @@ def notes(book: Book, detected: Detected, offers: list[str]) -> Iterator[str]:
     """Say what is good to know about a new site, and needs no step now."""
     yield from listed("Guessed, since code computes a part of it:", detected.guesses)
     if files := sorted({each.path for each in settings_files(book.catalog) if _is_local(book, each.source)}):
-        yield f"The site reads {first_of(files, 6)}: keep that when you delete the old generator."
+        yield f"When you delete the old generator, keep what the site reads: {first_of(files, 6)}."
     yield from listed("Optional:", offers)
 
 
