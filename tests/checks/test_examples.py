@@ -72,7 +72,7 @@ def test_an_example_from_a_later_version_is_reported_and_noted(site, repo):
         (
             17,
             "this version has no Ferry ships.example.org/v2; the first version that has it is latest",
-            ["v1.0/en", "v1.1/en"],
+            ["v1.1/en", "v1.0/en"],
         ),
     ]
     assert ['"sped"' in each for each in site.lines(code="example-schema")] == [True]
