@@ -260,7 +260,7 @@ def _included(book: Book, changed: set[Path]) -> dict[Path, Included]:
 
 def _unpublished(book: Book, match: Match, changed: set[Path]) -> Iterator[Unpublished]:
     every = book.catalog.all_sources
-    roots = [(each, file_on_disk(each, "")) for each in every if _is_from_checkout(each, match)]
+    roots = _checkout_roots(book, match)
     roots += [(each, match.others[each.name]) for each in every if each.name in match.others]
     shown = {
         file_on_disk(page.guide.source, page.guide.path)
@@ -268,11 +268,7 @@ def _unpublished(book: Book, match: Match, changed: set[Path]) -> Iterator[Unpub
         if page.kind == "guide"
     }
     for file in sorted(each for each in changed - shown if is_markdown(each.name) and each.is_file()):
-        paths = [
-            (source, file.relative_to(root).as_posix())
-            for source, root in roots
-            if root and file.is_relative_to(root)
-        ]
+        paths = _paths_in(roots, file)
         if found := _first_inside(paths, lambda source: source.folders):
             source, path = found
             if source.name in match.others:
@@ -289,17 +285,22 @@ def _unpublished(book: Book, match: Match, changed: set[Path]) -> Iterator[Unpub
 def _dead_symlinks(book: Book, match: Match, changed: set[Path]) -> Iterator[Unpublished]:
     """Yield the changed guides that are symlinks, and will lead nowhere in another clone."""
     links = (each for each in sorted(changed) if is_markdown(each.name) and each.is_symlink())
-    sources = [each for each in book.catalog.all_sources if _is_from_checkout(each, match)]
+    roots = _checkout_roots(book, match)
     for file in (each for each in links if each.readlink().is_absolute() or not each.exists()):
-        roots = ((each, file_on_disk(each, "")) for each in sources)
-        paths = [
-            (each, file.relative_to(root).as_posix())
-            for each, root in roots
-            if root and file.is_relative_to(root)
-        ]
+        paths = _paths_in(roots, file)
         if found := _first_inside(paths, lambda source: source.folders):
             reason = "it is a symlink whose target is missing, or is given by an absolute path"
             yield Unpublished(Origin(found[0].name, found[1]), file, reason)
+
+
+def _checkout_roots(book: Book, match: Match) -> list[tuple[SourceVersion, Path]]:
+    sources = (each for each in book.catalog.all_sources if _is_from_checkout(each, match))
+    return [(each, root) for each in sources if (root := file_on_disk(each, ""))]
+
+
+def _paths_in(roots: list[tuple[SourceVersion, Path]], file: Path) -> list[tuple[SourceVersion, str]]:
+    """Return a file's path in each source whose root is around it."""
+    return [(each, file.relative_to(root).as_posix()) for each, root in roots if file.is_relative_to(root)]
 
 
 def _first_inside(

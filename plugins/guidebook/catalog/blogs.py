@@ -30,7 +30,7 @@ class BlogBuilder:
     def build(
         self, blogs: Iterable[Blog], pages: Iterable[GuidePage], lost_tags: Mapping[str, set[str]]
     ) -> Blogs:
-        """`lost_tags` has the keys of the tags to leave out, by the post's address."""
+        """Return the blogs' posts and lists. `lost_tags` has the tags to leave out, by a post's address."""
         # If the site's own posts join a source's blog, that blog's settings apply.
         by_address: dict[str, Blog] = {}
         for blog in blogs:

@@ -88,7 +88,7 @@ def _is_opaque(shape: Part, styles: dict[Element, Style]) -> bool:
 
 
 def _spills(lines: list[Line], parts: dict[Element, Part]) -> Iterator[Misfit]:
-    """A line's shape is the topmost one under its middle, of those that are grouped with it."""
+    """Yield the lines that leave their shape: the topmost one of their group that is under their middle."""
 
     def groups_around(part: Part) -> Iterator[Element]:
         while (part := parts[part.parent]).parent is not part.element:

@@ -43,9 +43,9 @@ def roomier(plan: Plan, layout: Layout) -> Plan:
 
 
 def _part_subgraphs(plan: Plan, layout: Layout) -> Plan:
-    """A subgraph is widened for its title after the layout, so it can run into its neighbour."""
+    """Space out subgraphs that overlap. The engine widens each for its title only after the layout."""
     frames = [
-        _box(part)
+        geometry.extent(part.element, part.transform)
         for part in layout.parts.values()
         if part.element.tag == "rect" and "cluster" in part.parent.get("class", "").split()
     ]
@@ -65,7 +65,7 @@ def _part_subgraphs(plan: Plan, layout: Layout) -> Plan:
 
 
 def _widen_composites(plan: Plan, layout: Layout) -> Plan:
-    """A composite state is widened for its title after the layout. An unseen state in it claims that room."""
+    """Put an invisible state into each composite state, to claim the room for its title in the layout."""
     source = plan.source
     for line in layout.lines:
         label = layout.parts[line.owner.parent]
@@ -86,7 +86,7 @@ def _widen_composites(plan: Plan, layout: Layout) -> Plan:
 
 
 def _part_classes(plan: Plan, layout: Layout) -> Plan:
-    """The engine leaves no room for the cardinalities at an arrow's ends."""
+    """Space out the classes, to make room for the cardinalities at the arrows' ends."""
     cramped = [each.line for each in layout.covered]
     for misfit in layout.misfits:
         if isinstance(misfit.obstacle, Line):
@@ -129,7 +129,7 @@ def _fit_sequence(plan: Plan, layout: Layout) -> Plan:
 
 
 def _break_timeline_words(plan: Plan, layout: Layout) -> Plan:
-    """A timeline breaks lines only at spaces, which a long name and Chinese text lack."""
+    """Break long names and Chinese text, since a timeline breaks lines only at spaces."""
     broken: dict[str, str] = {}
     for misfit in layout.misfits:
         if isinstance(misfit.obstacle, Part):
@@ -143,7 +143,7 @@ def _break_timeline_words(plan: Plan, layout: Layout) -> Plan:
 
 
 def _widen_journey(plan: Plan, layout: Layout) -> Plan:
-    """A journey's boxes have one size, with room for two lines."""
+    """Widen a journey's boxes, which all have one size, until each text fits on two lines."""
     cramped = {misfit.line.owner.element for misfit in layout.misfits}
     totals: Counter[Element] = Counter()
     widths = [plan.sizes.get("width", 150) * 1.1]
@@ -155,7 +155,7 @@ def _widen_journey(plan: Plan, layout: Layout) -> Plan:
 
 
 def _widen_gantt_margin(plan: Plan, layout: Layout) -> Plan:
-    """The names of sections stand in a margin of fixed width, which the names of tasks can reach into."""
+    """Widen the left margin until the names of sections are clear of the grid and the tasks."""
     grid = next((part for part in layout.parts.values() if part.has_class("grid")), None)
     titles = [line for line in layout.lines if line.owner.has_class("sectionTitle")]
     if not grid or not titles:
@@ -181,12 +181,6 @@ def _widen_chart(plan: Plan, layout: Layout) -> Plan:
     if needed <= slot + _GAP / 2:
         return plan
     return plan.sized("xyChart", width=plan.sizes.get("width", 700) + (needed - slot) * (len(labels) + 1))
-
-
-def _box(rect: Part) -> tuple[complex, complex]:
-    x, y, width, height = (geometry.length(rect.element, name) for name in ("x", "y", "width", "height"))
-    start = geometry.apply(rect.transform, complex(x, y))
-    return start, start + complex(width, height)
 
 
 def _left(line: Line) -> float:

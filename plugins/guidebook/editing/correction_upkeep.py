@@ -29,7 +29,7 @@ def followed_patches(project: Project, moves: list[Move]) -> dict[str, bytes]:
     """Return the patches that need new `Also:` or `Leaves:` lines after these moves, by their names."""
     lines: dict[str, set[str]] = defaultdict(set)
     for move in (each for each in moves if each.old.outcomes and each.old.commit != each.new.commit):
-        changed = [path for path in move.guides if move.new.original(path) != move.old.original(path)]
+        changed = move.changed_guides()
         for patch in patches_of(project, move.new.source):
             for change in patch.changes:
                 heirs = _heirs(move, patch, change, changed)
@@ -110,7 +110,7 @@ def shared_line_notes(project: Project, moves: Iterable[Move]) -> list[str]:
     notes = set()
     for move in (each for each in moves if each.old.commit != each.new.commit):
         applied = {(each.patch, each.line) for each in move.new.outcomes if each.state == "applied"}
-        changed = [path for path in move.guides if move.new.original(path) != move.old.original(path)]
+        changed = move.changed_guides()
         for patch in patches_of(project, move.new.source):
             edits = (edit for change in patch.changes for edit in change.edits)
             notes |= {

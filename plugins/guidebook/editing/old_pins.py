@@ -26,6 +26,10 @@ class Move(Struct, frozen=True):
     # All versions of the source at their old pins.
     earlier: list[SourceVersion]
 
+    def changed_guides(self) -> list[str]:
+        """Return the paths of the guides that upstream has added or changed."""
+        return [path for path in self.guides if self.new.original(path) != self.old.original(path)]
+
 
 class OldPins:
     """Reads the old pins when they are first needed, and only once."""

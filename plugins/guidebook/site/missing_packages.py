@@ -14,7 +14,7 @@ from mkdocs.utils import get_theme_names
 from guidebook.errors import GuidebookError, PasteError
 from guidebook.site.opening import written_settings
 from guidebook.support.text import decode
-from guidebook.support.values import mapping
+from guidebook.support.values import listed_names, mapping
 
 
 def require_packages(config_file: Path) -> None:
@@ -37,19 +37,14 @@ def _missing(settings: dict[str, Any]) -> Iterator[tuple[str, str]]:
     if theme and theme not in get_theme_names():
         yield str(theme), "theme"
     plugins = get_plugins()
-    for name in _names(settings.get("plugins")):
+    for name in listed_names(settings.get("plugins")):
         if name.removeprefix("/") not in plugins and f"{theme}/{name}" not in plugins:
             yield name, "plugin"
     extensions = entry_points(group="markdown.extensions").names
-    for name in _names(settings.get("markdown_extensions")):
+    for name in listed_names(settings.get("markdown_extensions")):
         package = re.split("[.:]", name)[0]
         if name not in extensions and not (package and find_spec(package)):
             yield name, "Markdown extension"
-
-
-def _names(listed: object) -> Iterator[str]:
-    for item in listed if isinstance(listed, list | dict) else ():
-        yield from map(str, item if isinstance(item, dict) else [item])
 
 
 def _command(config_file: Path, names: list[str]) -> str:

@@ -64,3 +64,9 @@ def site_url_of(value: object) -> str | None:
 
 def text_of(value: object) -> str | None:
     return one_line(str(value)).strip() or None if isinstance(value, str | int | float) else None
+
+
+def listed_names(value: object) -> list[str]:
+    """Return the names in a setting such as MkDocs' `plugins`, where each may come with its options."""
+    items = value if isinstance(value, list | dict) else ()
+    return [str(name) for item in items for name in (item if isinstance(item, dict) else [item])]

@@ -14,7 +14,7 @@ from importlib.metadata import (
 from pathlib import Path
 from typing import Any
 
-from guidebook.support.values import mapping, sequence
+from guidebook.support.values import listed_names, mapping, sequence
 
 OWN_NAME = "mkdocs-guidebook"
 # Modules that a plugin finds by itself, and does not depend on.
@@ -25,7 +25,7 @@ def site_packages(config_file: Path, settings: dict[str, Any]) -> dict[str, Dist
     """Return the packages of the theme, the plugins, the extensions and what the hooks import, by name."""
     theme = settings.get("theme")
     theme = theme if isinstance(theme, str) else mapping(theme).get("name")
-    plugins, extensions = (list(_names(settings.get(key))) for key in ("plugins", "markdown_extensions"))
+    plugins, extensions = (listed_names(settings.get(key)) for key in ("plugins", "markdown_extensions"))
     used: dict[str, list[Any]] = {
         "mkdocs.themes": [theme],
         "mkdocs.plugins": [each.removeprefix("/") for each in plugins],
@@ -68,11 +68,6 @@ def installed_extras() -> list[str]:
 def package_name(requirement: str) -> str:
     """Return the normalised name that a requirement starts with, or "" if it starts with none."""
     return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement.strip())[0]).lower()
-
-
-def _names(listed: object) -> Iterator[str]:
-    for item in listed if isinstance(listed, list | dict) else ():
-        yield from map(str, item if isinstance(item, dict) else [item])
 
 
 def _imports(hook: Path) -> Iterator[str]:
