@@ -91,7 +91,7 @@ def test_a_chosen_copy_goes_with_its_own_lines(copied, repo):
     assert "clean5" in copied.build().html("/guide/washing/")
     assert "ours5" not in copied.html("/guide/washing/")
     assert copied.redirect("/guide/clean/") == "/guide/washing/"
-    assert "is no copy" in copied.command("adopt", "code", "guide/intro.md").output
+    assert "is no published copy" in copied.command("adopt", "code", "guide/intro.md").output
 
 
 def test_a_guide_waits_behind_a_copy_with_another_title(site, repo):
@@ -231,6 +231,11 @@ def test_a_copy_that_a_symlink_leads_to_stays(site, repo):
         ("```sh\nrm -r / tmp\n```", "```sh\nrm -r /tmp\n```", {}, "+ rm -r /tmp"),
         ("```py\nif a:\n  b()\n  c()\n```", "```py\nif a:\n  b()\nc()\n```", {}, "indented differently"),
         ("```sh\nwipe\nbackup\n```", "```sh\nbackup\nwipe\n```", {}, "+ wipe (this line has another place)"),
+        ("```\nrm -r / tmp\n```", "```\nrm -r /tmp\n```", {}, "+ rm -r /tmp"),
+        ("Run `rm -r / tmp`.", "Run `rm -r /tmp`.", {}, "+ `rm -r /tmp`"),
+        ("Match `v1.2`.", "Match `v1\\.2`.", {}, "+ `v1\\.2`"),
+        ("<!--\nThe beta is [here](#a).\n-->", "The beta is [here](#a).", {}, "not show it: The beta is"),
+        (*['<iframe src="https://e.org/v"></iframe>'] * 2, {}, "does not show it: <iframe>"),
         ("", "", {"content/index.md": '--8<-- "content/guide/a.md"'}, "index.md includes it"),
     ],
 )
@@ -532,4 +537,45 @@ def test_of_two_copies_the_whole_one_gets_the_guide(site, repo):
     repo.commit({"docs/feed.md": whole})
     site_with(site, {"content/guide/a.md": page("Feeding", "feed"), "content/guide/b.md": whole})
     add(site, repo, "--adopt")
+    assert names(site) == ["a.md"]
+
+
+def adopted_from_docusaurus(site, repo, upstream, own):
+    repo.commit({"a.md": f"{page('A', 'a')}\n{upstream}\n"})
+    files = {"up/docs/a.md": f"{page('A', 'a')}\n{own}\n", "up/docs/b.md": "# B"}
+    return add(site_with(site, files, source={"format": "docusaurus"}), repo, "--adopt")
+
+
+def test_the_spelling_of_a_comment_is_no_line_of_its_own(site, repo):
+    adopted_from_docusaurus(site, repo, "<!--\nA licence.\n-->", "{/*\nA licence.\n*/}")
+    assert not (site.path / "up/docs/a.md").exists()
+
+
+def test_a_kept_comment_stays_hidden(site, repo):
+    adopted_from_docusaurus(site, repo, "", "{/* MARKER */}\n\nFeed at dawn.")
+    assert site.command("adopt", "code", site.path / "up/docs/a.md", "--keep-lines").status == 0
+    assert "Feed at dawn." in site.build().html("/a/")
+    assert "MARKER" not in site.searched()
+
+
+def test_lines_that_only_the_copy_s_format_hides_are_not_kept(site, repo):
+    adopted_from_docusaurus(site, repo, "", 'export const launch = "in early May";')
+    result = site.command("adopt", "code", site.path / "up/docs/a.md", "--keep-lines")
+    assert result.status == 2 and "would show text that it hides: export const launch" in result.output
+
+
+def test_lines_that_upstream_dropped_are_shown_before_they_go(site, repo):
+    repo.commit({"a.md": page("A", "a") + "\nGive them bread."})
+    repo.commit({"a.md": page("A", "a")})
+    site_with(site, {"content/guide/a.md": page("A", "a") + "\nGive them bread.\n\nOurs."})
+    add(site, repo, "--adopt", "--into", "guide")
+    assert "< Give them bread." in site.command("adopt", "code", "guide/a.md", "--dry-run").output
+
+
+def test_naming_a_folder_accepts_no_loss(site, repo):
+    embed = '\n<iframe src="https://e.org/v"></iframe>'
+    repo.commit({"a.md": page("A", "a") + embed, "b.md": page("B", "b")})
+    copies = {"content/guide/a.md": page("A", "a") + embed, "content/guide/b.md": page("B", "b") + "\nOurs."}
+    add(site_with(site, copies), repo, "--adopt", "--into", "guide")
+    assert "<iframe>" in site.command("adopt", "code", site.path / "content/guide").output
     assert names(site) == ["a.md"]

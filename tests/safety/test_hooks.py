@@ -185,6 +185,21 @@ def test_redacted_front_matter_is_quoted_nowhere(site, event):
 
 
 @pytest.mark.parametrize("cacheable", [[], ["hook.py"]])
+def test_a_title_that_is_changed_while_pages_are_drawn_is_in_every_navigation(site, cacheable):
+    hook = """
+        def on_page_context(context, page, **_):
+            if "MARKER" in page.title or "Nests" in page.title:
+                page.title = page.meta["title"] = page.title.replace("MARKER", "Nests") + "!"
+    """
+    page = "---\ntitle: MARKER\n---\n# Heading"
+    files = {"up/birds/nests.md": page, "up/fish/README.md": page, "up/fish/carp.md": "# Carp"}
+    make(site, hook, files, cacheable_plugins=cacheable, versions={"names": ["latest"]}).build()
+    assert leaks(site) == []
+    for address in ("/birds/keep/", "/birds/nests/", "/fish/carp/"):
+        assert "Nests!" in site.texts(address, ".md-nav__link")
+
+
+@pytest.mark.parametrize("cacheable", [[], ["hook.py"]])
 def test_front_matter_that_a_hook_changes_is_followed(site, cacheable):
     hook = """
         def on_page_markdown(markdown, page, **_):

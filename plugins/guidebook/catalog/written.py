@@ -22,6 +22,8 @@ class WrittenPage(Struct, frozen=True, kw_only=True):
     # The replacement for each title, label or tag, by `text_key`. Empty if the text was removed.
     texts: dict[str, str] = {}
     description: str | None = None
+    # Its label, if that was changed only when the theme had drawn other pages with the old one.
+    late_label: str | None = None
     # Whether it was taken out of the navigation, or out of search.
     left_navigation: bool = False
     left_search: bool = False

@@ -79,6 +79,7 @@ def _compose(
             canonical=book.counterparts.canonical(page).address,
             is_written=is_written,
             written=written if written.affects_other_pages and not is_written else None,
+            late_label=written.late_label,
             lost_tags=written.redacted(map(str, sequence(composed.pages[name].meta.get("tags")))),
             report_anchor=report.anchors.get(f"/{page.address}", "") if report else "",
             top_link=current_link(frame.top_links, page, contents.front) if is_written else None,

@@ -122,6 +122,8 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     is_written: bool = True
     # If another edition writes the page: what plugins changed in it there.
     written: WrittenPage | None = None
+    # The label that a plugin gave it in an earlier round, too late for the navigation of other pages.
+    late_label: str | None = None
     # The tags of `meta` that plugins redacted in an earlier round.
     lost_tags: list[str] = []
     # Whether a plugin removes it. Plugins are still given the page, since they may count on finding it.

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 
 from msgspec import Struct
 
@@ -17,6 +17,7 @@ from guidebook.reading.model import Guide
 from guidebook.sources.tree import Tree, below, is_below
 from guidebook.support.file_names import is_markdown, without_suffix
 from guidebook.support.text import nearest
+from guidebook.support.values import grouped
 
 
 class Suggestion(Struct, frozen=True):
@@ -93,10 +94,13 @@ class Suggestions:
         real = [found for path in paths for found in _ignoring_case(missing.tree, path)]
         real = [each for each in real if not _is_hidden(each, missing.tree, self._catalog)]
         if written.startswith("/"):
-            key = address_key(written).lower()
-            real += (each for each in self._catalog.public_addresses() if each.lower() == key)
+            real += self._addresses_by_lower_case.get(address_key(written).lower(), ())
         spellings = sorted({recased(written, each) for each in real} - {written})
         return (Suggestion(each, is_sure=len(spellings) == 1) for each in spellings)
+
+    @cached_property
+    def _addresses_by_lower_case(self) -> dict[str, list[str]]:
+        return grouped(self._catalog.public_addresses(), str.lower)
 
 
 def is_address(written: str, guide: Guide) -> bool:

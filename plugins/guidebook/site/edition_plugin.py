@@ -23,12 +23,10 @@ from guidebook.site.material.partials import Partials
 from guidebook.site.material.theme import prepare_theme
 from guidebook.site.navigation import GivenNavigation, navigation_of
 from guidebook.site.pages import GivenPage
-from guidebook.site.plugins import THEME_SEARCHES, may_read_written_pages, uses_our_search
+from guidebook.site.plugins import FIRST, LAST, THEME_SEARCHES, may_read_written_pages, uses_our_search
 from guidebook.site.runs import Run
 from guidebook.support.file_names import is_markdown
 from guidebook.support.values import sequence
-
-FIRST, LAST = 1000, -1000
 
 
 class EditionPlugin:
@@ -171,6 +169,7 @@ class EditionPlugin:
         # Plugins both read titles and change pages in this event.
         self._follow_titles(env, config, files)
         for name, page in self.pages.items():
+            page.show_late_label()
             if not self.is_wanted(name) and page.file.src_uri in files.src_uris:
                 files.remove(page.file)
 
@@ -192,6 +191,8 @@ class EditionPlugin:
     def on_page_context(
         self, context: TemplateContext, page: Page, config: MkDocsConfig, nav: Navigation
     ) -> None:
+        if isinstance(page, GivenPage):
+            page.take_back_late_label()
         self._partials.set_page(
             page.composed if isinstance(page, GivenPage) else None, to_root(page.file.dest_uri)
         )

@@ -33,6 +33,8 @@ class GivenPage(Page):
         # Its label in the navigation and its front matter, before any plugin has seen them.
         self.given_label = escape(composed.title)
         self.given_meta: dict[str, Any] = {}
+        # Its label when the theme starts to draw pages.
+        self._settled_label = self.given_label
         # The content whose headings the title and the table of contents agree with.
         self._followed_html = composed.html
         self._is_home = is_home
@@ -75,6 +77,22 @@ class GivenPage(Page):
             self.meta["title"] = escape(title)
         if self.title == given:
             self._relabel(escape(title))
+
+    @property
+    def late_label(self) -> str | None:
+        """Return the label, if a plugin has changed it since the theme started to draw pages."""
+        return None if self.title == self._settled_label else str(self.title or "")
+
+    def show_late_label(self) -> None:
+        """Give other pages' navigation the label that a plugin is known to set later."""
+        self._settled_label = self.title
+        if self.composed.late_label is not None:
+            self._relabel(self.composed.late_label)
+
+    def take_back_late_label(self) -> None:
+        """Restore the label before this page is drawn, so that no plugin works on its own output."""
+        if self.composed.late_label is not None:
+            self.title = self._settled_label
 
     def _relabel(self, label: str) -> None:
         if self.parent and self.leads_chapter and self.parent.title == self.title:

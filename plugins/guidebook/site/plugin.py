@@ -14,10 +14,8 @@ from mkdocs.structure.files import Files
 
 from guidebook.config.config_file import options_in
 from guidebook.errors import GuidebookError, describe_os_error
-from guidebook.publish.output import SiteFolder
-from guidebook.site.edition_plugin import FIRST, LAST
 from guidebook.site.internals import emptied_build
-from guidebook.site.plugins import SEARCH_PLUGINS, leave_to_editions, refuse_unfit_plugins
+from guidebook.site.plugins import FIRST, LAST, SEARCH_PLUGINS, leave_to_editions, refuse_unfit_plugins
 from guidebook.site.projects import config_file_of
 from guidebook.support.text import one_line
 from guidebook.support.workers import rare_collections
@@ -25,6 +23,7 @@ from guidebook.support.workers import rare_collections
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
+    from guidebook.publish.output import SiteFolder
     from guidebook.site.serving.session import Serving
 
 
@@ -79,6 +78,7 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
     @rare_collections()
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         # Imported late, so that the modules load while garbage collection is rare.
+        from guidebook.publish.output import SiteFolder
         from guidebook.site.building import build_site
 
         if self._serving and not self._serving.is_running and config.dev_addr.port:

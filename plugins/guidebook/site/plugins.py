@@ -10,6 +10,8 @@ from guidebook.errors import GuidebookError, OptionError
 from guidebook.site.internals import mute
 from guidebook.support.text import did_you_mean
 
+# The priorities of handlers that run before, or after, those of all other plugins.
+FIRST, LAST = 1000, -1000
 # Guidebook does these plugins' work on pages itself, so each page can be rendered alone.
 _BY_PAGE = ("guidebook", "material/search", "mermaid2")
 # These plugins' output depends only on an edition's pages, its configuration and `docs_dir`.

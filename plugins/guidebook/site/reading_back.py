@@ -49,6 +49,7 @@ def written_pages(
             written,
             texts=texts,
             description=_new_description(composed, page, WrittenPage(texts=late)),
+            late_label=page.late_label if page else None,
             left_navigation=name in dropped_pages,
             left_search=bool(page and _leaves_search(page.meta) and not _leaves_search(page.given_meta)),
         )

@@ -35,6 +35,8 @@ class Task(Struct, frozen=True, kw_only=True):
     deletes: bool
     # Whether the user named these copies.
     are_chosen: bool = False
+    # The keys of those that the user named one by one, and not by their folder. Only these go despite a loss.
+    named_files: set[tuple[str, str]] = set()
     # The patches that keep their own lines.
     corrections: list[Path] = []
 
@@ -70,7 +72,7 @@ def adopt(task: Task) -> Adoption:
         if carried := carried_options(task.before, result.book, leaving):
             result = _tried(task, leaving, merged(task.options, carried))
         found = list(losses(leaving, task.source, task.before, result.book))
-        blocking = [each for each in found if each.is_grave or not task.are_chosen]
+        blocking = [each for each in found if each.is_grave or each.copy.key not in task.named_files]
         if not blocking:
             break
         obstacles |= {each.copy: each.reason for each in reversed(blocking)}

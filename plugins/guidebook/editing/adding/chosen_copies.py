@@ -12,7 +12,7 @@ from guidebook.checks.baseline import open_since
 from guidebook.editing.adding import summary
 from guidebook.editing.adding.adoption import Task, adopt
 from guidebook.editing.adding.copies import Copy, copies_in, other_pages
-from guidebook.editing.adding.kept_lines import corrections_for, refuse_new_findings
+from guidebook.editing.adding.kept_lines import corrections_for, refuse_new_faults
 from guidebook.editing.adding.source_options import renames_to
 from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.errors import GuidebookError
@@ -51,6 +51,9 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps
         wanted=wanted,
         deletes=True,
         are_chosen=bool(names),
+        named_files={
+            each.key for each in _named(copies, [name for name in names if not Path(name).is_dir()])
+        },
         corrections=list(corrections),
     )
     result = adopt(task)
@@ -60,7 +63,7 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps
     for copy, obstacle in result.obstacles.items() if corrections else ():
         raise GuidebookError(f"{summary.name_of(copy)} has to stay: {obstacle}")
     if corrections:
-        refuse_new_findings(wanted, adopt(replace(task, site=site)).book, result.book)
+        refuse_new_faults(wanted, adopt(replace(task, site=site)), result)
     if not copies:
         return Plan({}, [f'The site has no copy of a guide of "{source}".'])
     caused = open_since(before.findings, result.book.findings, before.catalog)
@@ -103,8 +106,8 @@ def _named(copies: list[Copy], names: Sequence[str]) -> list[Copy]:
             inside = (each for each in copies if each.file and each.file.is_relative_to(file.resolve()))
             found = [each for each in inside if len(each.own_lines) <= summary.SHOWN_LINES]
         if not found:
-            hint = did_you_mean(name, map(summary.name_of, copies))
-            raise GuidebookError(f"{name} is no copy of one of this source's guides{hint}")
+            hint = "" if file.exists() else did_you_mean(name, map(summary.name_of, copies))
+            raise GuidebookError(f"{name} is no published copy of a guide that this source publishes{hint}")
         named += found
     kinds = set(map(summary.kind_of, named))
     return [each for each in copies if each in named or (each.has_guide and summary.kind_of(each) in kinds)]

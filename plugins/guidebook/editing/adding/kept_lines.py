@@ -2,8 +2,10 @@
 
 from guidebook.book import Book
 from guidebook.checks.baseline import not_in
+from guidebook.editing.adding.adoption import Adoption
 from guidebook.editing.adding.copies import Copy, guides_by_version
 from guidebook.editing.adding.merging import MergeError, merged_body
+from guidebook.editing.adding.own_lines import with_html_comments
 from guidebook.editing.adding.summary import name_of
 from guidebook.editing.correcting import Files, plan_changes
 from guidebook.errors import GuidebookError
@@ -28,22 +30,28 @@ def corrections_for(copies: list[Copy], book: Book, source: str) -> Files:
     return plan_changes(book, wanted)
 
 
-def refuse_new_findings(copies: list[Copy], plain: Book, corrected: Book) -> None:
-    """Raise an error if the site has a finding with the corrections that it has not without them."""
+def refuse_new_faults(copies: list[Copy], plain: Adoption, corrected: Adoption) -> None:
+    """Raise an error if the corrections bring a finding, or show text that a copy hid."""
     changed = [each for each in copies if each.own_lines]
-    for finding in not_in(plain.findings, corrected.findings, corrected.catalog):
+    for finding in not_in(plain.book.findings, corrected.book.findings, corrected.book.catalog):
         if finding.code != "translation-stale":
             copy = next((each for each in changed if each.guide.path == finding.origin.path), changed[0])
             raise _refusal(copy, f"its changes would bring the finding {finding.code}: {finding.message}")
+    for loss in corrected.losses:
+        if loss.reveals_text and loss not in plain.losses:
+            raise _refusal(loss.copy, loss.reason)
 
 
 def _corrected(copy: Copy, guide: Guide) -> bytes:
     tree = guide.source.tree
     if not guide.is_whole_file or not (text := tree.text(guide.path)).endswith(guide.body):
         raise MergeError("its guide is generated from another text")
-    body = merged_body(copy.page.body, guide.body, copy.revisions)
-    for line in (each for each in copy.own_lines if each.text not in body):
-        raise MergeError(f"no correction can keep this line: {line.text}")
+    is_mdx = guide.path.endswith(".mdx") or with_html_comments(guide.body) != guide.body
+    respelled = str if is_mdx else with_html_comments
+    body = merged_body(respelled(copy.page.body), guide.body, copy.revisions)
+    for line in (each.text for each in copy.own_lines):
+        if line not in body and respelled(line) not in body:
+            raise MergeError(f"no correction can keep this line: {line}")
     return saved_like(tree.read(guide.path), text.removesuffix(guide.body) + body)
 
 

@@ -2,29 +2,23 @@
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
 from msgspec import Struct
-from selectolax.lexbor import LexborHTMLParser
 
 from guidebook.book import Book
-from guidebook.catalog.model import File, GuidePage
 from guidebook.checks.baseline import open_since
 from guidebook.editing.adding.carrying import Appearance, appearances
 from guidebook.editing.adding.copies import Copy, file_key, file_on_disk, other_pages
+from guidebook.editing.adding.shown_content import hidden_by, lost_content
 from guidebook.errors import GuidebookError
-from guidebook.findings import Finding, Problem
-from guidebook.links.model import SitePath
+from guidebook.findings import Finding
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.tree import is_below
 from guidebook.support.file_names import is_index_name, without_suffix
-from guidebook.support.similarity import plain
 
-# The findings whose faults readers see on the page.
-_DAMAGE = ("missing-image", "broken-link", "unsupported-syntax", "diagram-error")
 # Matches an include directive of any known tool, and captures its path.
 _INCLUDE = re.compile(
     r"""(?mi)(?:(?:8<-*+|include[\w-]*+|readfile|\{!)[^\n"'()]{0,20}?["' ]|^[ \t]*+)"""
@@ -39,6 +33,8 @@ class Loss(Struct, frozen=True):
     reason: str
     # Whether the copy stays even if the user asked to delete it.
     is_grave: bool = False
+    # Whether the guide shows text that the copy hid.
+    reveals_text: bool = False
 
 
 def undeletable(copies: list[Copy], book: Book) -> Iterator[tuple[Copy, str]]:
@@ -86,12 +82,24 @@ def losses(copies: list[Copy], source: str, before: Book, after: Book) -> Iterat
         for copy in of_file or [each for each in of_page if edition.version in each.versions] or of_page:
             if grave := _grave_loss(copy, old, new, edition.version):
                 yield Loss(copy, grave, is_grave=True)
-            elif new and (other := _other_loss(old, new) or _lost_target(old.page, new.page, before, after)):
-                yield Loss(copy, other)
+            elif new:
+                yield from _page_losses(copy, old, new, before, after)
     yield from _uncovered_files(copies, source, before, after)
     for finding in open_since(before.findings, after.findings, after.catalog):
         for copy in (each for each in copies if _is_about(finding, each)):
             yield Loss(copy, f"{finding.origin.path} needs it: {finding.message}")
+
+
+def _page_losses(copy: Copy, old: Appearance, new: Appearance, before: Book, after: Book) -> Iterator[Loss]:
+    """Yield what changes for readers when a guide becomes the page `new` in the place of `old`."""
+    address = old.page.address
+    if address != new.page.address and after.catalog.page_at(address):
+        yield Loss(copy, f"its address /{address} would lead to another page", is_grave=True)
+    is_compared = file_key(old.page.guide) != file_key(new.page.guide) and old.page in before.links
+    if reason := _other_loss(old, new) or (is_compared and lost_content(old.page, new.page, before, after)):
+        yield Loss(copy, reason)
+    for text in hidden_by(old.page, before, new.page, after) if is_compared else ():
+        yield Loss(copy, f"its guide would show text that it hides: {text}", reveals_text=True)
 
 
 def _uncovered_files(copies: list[Copy], source: str, before: Book, after: Book) -> Iterator[Loss]:
@@ -101,49 +109,6 @@ def _uncovered_files(copies: list[Copy], source: str, before: Book, after: Book)
         for copy in (each for each in copies if each.page.route.is_index and each.key[0] == page.source.name):
             if is_below(page.path, posixpath.dirname(copy.page.path)):
                 yield Loss(copy, f"without it, {page.path} would be published", is_grave=True)
-
-
-def _lost_target(old: GuidePage, new: GuidePage, before: Book, after: Book) -> str:
-    """Describe an image, a link or markup that works in the copy, and that differs or fails in its guide."""
-    if file_key(old.guide) == file_key(new.guide) or old not in before.links:
-        return ""
-    faults = Counter(each.code for each in _faults(old, before))
-    for fault in _faults(new, after):
-        faults[fault.code] -= 1
-        if fault.code in _DAMAGE and faults[fault.code] < 0:
-            return f"its guide has a fault that it has not: {fault.message}"
-    # Indentation makes code in Markdown, and does not in MDX.
-    new_code = _code_lines(new, after) - _code_lines(old, before)
-    for line in (each for each in old.guide.body.split("\n") if plain(each) in new_code):
-        return f"its guide shows as code what it shows as text: {line.strip()[:80]}"
-    shown, shown_now = _images(old, before), _images(new, after)
-    if not set(shown_now.values()) <= set(shown.values()):
-        for name in (name for name, content in shown.items() if content not in shown_now.values()):
-            return f"its image {name} differs from upstream's"
-    return ""
-
-
-def _code_lines(page: GuidePage, book: Book) -> set[str]:
-    """Return the letters and digits of each line that the page shows in a code block."""
-    blocks = LexborHTMLParser("".join(book.articles[page.guide].parts)).css("pre")
-    return {plain(line) for each in blocks for line in each.text().split("\n")} - {""}
-
-
-def _faults(page: GuidePage, book: Book) -> list[Finding | Problem]:
-    return [*book.links[page].findings, *book.articles[page.guide].problems]
-
-
-def _images(page: GuidePage, book: Book) -> dict[str, bytes]:
-    """Return the content of each file of the site that a page shows or links to, by the file's name."""
-    catalog, found = book.catalog, {}
-    for target in (each.target for each in book.links[page].destinations):
-        file: object = target
-        if isinstance(target, SitePath):
-            is_own = target.path in catalog.own_files
-            file = File(catalog.own_tree, target.path) if is_own else catalog.static.get(target.path)
-        if isinstance(file, File):
-            found[posixpath.basename(file.path)] = file.tree.read(file.path)
-    return found
 
 
 def _grave_loss(copy: Copy, old: Appearance, new: Appearance | None, version: str) -> str:

@@ -17,6 +17,7 @@ from rapidfuzz import fuzz, process
 
 from guidebook.errors import TextError
 from guidebook.reading.front_matter import PageText
+from guidebook.reading.markdown.code_spans import CODE, CODE_PATTERN
 from guidebook.reading.model import Guide
 from guidebook.support.data import compose_yaml, construct
 from guidebook.support.values import grouped
@@ -40,6 +41,12 @@ _ESCAPE = re.compile(r"\\(?=[!-/:-@\[-`{-~])")
 _BULLET = re.compile(r"\A([ \t>]*+)[*+](?=[ \t])")
 _FENCE = re.compile(r"[ \t>]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")
 _INDENTED_BLOCK = re.compile(r"(?mi)^[ \t]*+```(ya?ml|py|python)\b.*+\n((?:(?![ \t]*+```).*+\n)++)")
+# Formatters add and remove spaces in these languages. In others, such as a shell's, spaces have a meaning.
+_FORMATTED = re.compile(
+    r"(?i)\s*(ya?ml|json\w?|toml|[jt]sx?|javascript|typescript|css|html|go|golang|py|python)\b"
+)
+_COMMENT_SIGNS = {"{/*": "<!--", "*/}": "-->"}
+_CODE_OR_COMMENT_SIGN = re.compile(rf"{CODE}|\{{/\*|\*/\}}", re.M)
 # A row of dashes in a table, or a rule, of any length.
 _DASHES = re.compile(r"[|:-]*+")
 
@@ -55,7 +62,7 @@ def own_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) 
     """Return the copy's lines that no revision of the guide has, those of its front matter first.
 
     Link targets, escapes and white space do not count. Nor do the places where a paragraph's lines break,
-    the sign of a list's bullets, or a colon after a heading. In code, some white space counts.
+    the sign of a list's bullets, or a colon after a heading. In code, backslashes and most spaces count.
     """
     known, bodies = set[str](), set[str]()
     settings: list[dict[str, Any]] = []
@@ -83,6 +90,7 @@ def own_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) 
     for letters, meaning, text in _indented_blocks(copy.body):
         if meaning and meanings[letters] and meaning not in meanings[letters]:
             found.append(OwnLine(f"{text.strip().splitlines()[0]} (this code is indented differently)"))
+    found += (OwnLine(f"`{own}`", f"`{other}`") for own, other in _respelled_code(copy.body, bodies))
     return found
 
 
@@ -106,6 +114,22 @@ def kept_share(copy: str, revision: str) -> float:
 def comparable_text(text: str) -> str:
     """Return a text without what usually changes when a page is copied or formatted."""
     return "".join(key for _, key in _lines(text))
+
+
+def _respelled_code(body: str, revisions: set[str]) -> Iterator[tuple[str, str]]:
+    """Yield each code span that differs from upstream's only in spaces or backslashes, with upstream's."""
+    known = {span for each in revisions for span in _code_spans(each)}
+    by_letters = {_comparable(span): span for span in sorted(known)}
+    for span in _code_spans(body):
+        if span not in known and _comparable(span) in by_letters:
+            yield span, by_letters[_comparable(span)]
+
+
+@lru_cache(maxsize=1024)
+def _code_spans(body: str) -> list[str]:
+    spans = (found[0].strip("`") for found in CODE_PATTERN.finditer(body) if found["ticks"])
+    # In a table, even code needs a backslash before a bar.
+    return list(dict.fromkeys(" ".join(each.replace("\\|", "|").split()) for each in spans))
 
 
 def _moved_lines(body: str, revisions: set[str]) -> Iterator[str]:
@@ -133,6 +157,19 @@ def cut_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) 
     paragraphs = (each for each in _paragraphs(guide.body) if "".join(key for _, key in each) not in own)
     lines = (line for each in paragraphs for line, key in each if key in closest and key not in own)
     return [line for line in lines if re.search(r"\w", line) and not line.startswith("# ")]
+
+
+def outdated_lines(copy: Guide, guide: Guide, own: list[OwnLine]) -> list[str]:
+    """Return the copy's lines that upstream had, and has since removed or reworded."""
+    current, named = _lines_and_paragraphs(guide.body), {each.text for each in own}
+    paragraphs = (each for each in _paragraphs(copy.body) if "".join(key for _, key in each) not in current)
+    lines = (line for each in paragraphs for line, key in each if key not in current)
+    return [line for line in lines if re.search(r"\w", line) and line not in named]
+
+
+def with_html_comments(text: str) -> str:
+    """Turn MDX's comments into HTML's, which every format hides."""
+    return _CODE_OR_COMMENT_SIGN.sub(lambda found: _COMMENT_SIGNS.get(found[0], found[0]), text)
 
 
 def own_urls(copy: Guide, guide: Guide) -> list[str]:
@@ -192,8 +229,7 @@ def _lines(body: str) -> Iterator[tuple[str, str]]:
         if found:
             is_closing = fence and found[1].startswith(fence) and not found[2].strip()
             if not fence:
-                # A shell gives meaning to the spaces between words.
-                gap = " " if re.match(r"(?i)\s*(sh|bash|zsh|shell|console)\b", found[2]) else ""
+                gap = "" if _FORMATTED.match(found[2]) else " "
             fence = "" if is_closing else fence or found[1]
 
 
@@ -202,7 +238,8 @@ def _comparable(line: str) -> str:
     reference = _REFERENCE.fullmatch(line)
     text = reference[1] if reference else _LINK_TARGET.sub("", line)
     text = _BULLET.sub(r"\1-", unescape(_ESCAPE.sub("", text)))
-    # MDX needs `<br/>` for `<br>`, and backticks around quoted braces.
+    # MDX needs its own comments, `<br/>` for `<br>`, and backticks around quoted braces.
+    text = text.replace("{/*", "<!--").replace("*/}", "-->")
     text = "".join(text.split()).replace("/>", ">").replace("`", "'")
     return text.removesuffix(":") if text.startswith("#") else text
 

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Prefix
 from guidebook.checks.reporting import as_line
 from guidebook.editing.adding.adoption import Adoption, Task
 from guidebook.editing.adding.copies import Copy, file_key
-from guidebook.editing.adding.own_lines import idle_keys, own_urls
+from guidebook.editing.adding.own_lines import idle_keys, outdated_lines, own_urls
 from guidebook.findings import Finding
 from guidebook.reading.model import Guide
 from guidebook.support.text import counted
@@ -55,16 +55,7 @@ def copies_lines(task: Task, result: Adoption) -> Iterator[str]:
         if copies:
             yield from ("", f"{verb} {counted(len(copies), 'file')}, {what}:")
             for group in _grouped(copies, kind_of):
-                yield f"  {_names(group)}"
-                yield from _diff(group[0], is_whole=True)
-                if (cut := group[0].cut_lines) and not group[0].own_lines:
-                    count = counted(len(cut), "line")
-                    yield f"    ! its guide has {count} that it left out, from: {cut[0][:_WIDTH]}"
-                reasons = (each.reason for each in result.losses if each.copy is group[0])
-                yield from (f"    ! {reason}" for reason in list(dict.fromkeys(reasons))[:SHOWN_LINES])
-                for url in own_urls(group[0].page, group[0].guide):
-                    if not (task.corrections and any(url in each.text for each in group[0].own_lines)):
-                        yield f"    ! its guide does not link to {url}"
+                yield from _leaving_lines(task, result, group)
     if keys := Counter(key for each in leaving for key in idle_keys(each.page, each.guide)):
         names = ", ".join(f"{key} ({count})" for key, count in keys.most_common())
         yield f"This front matter goes with them, and no page showed it: {names}."
@@ -73,6 +64,24 @@ def copies_lines(task: Task, result: Adoption) -> Iterator[str]:
     staying = [each for each in (task.wanted if task.are_chosen else task.copies) if each not in leaving]
     if staying:
         yield from _staying_lines(task, result, staying)
+
+
+def _leaving_lines(task: Task, result: Adoption, group: list[Copy]) -> Iterator[str]:
+    """Name one page's copies, and say what goes with them."""
+    copy = group[0]
+    outdated = outdated_lines(copy.page, copy.guide, copy.own_lines)
+    yield f"  {_names(group)}" + (
+        f": upstream has since dropped or changed {counted(len(outdated), 'line')}" if outdated else ""
+    )
+    yield from (f"    < {line}" for line in outdated if task.are_chosen)
+    yield from _diff(copy, is_whole=True)
+    if (cut := copy.cut_lines) and not copy.own_lines:
+        yield f"    ! its guide has {counted(len(cut), 'line')} that it left out, from: {cut[0][:_WIDTH]}"
+    reasons = dict.fromkeys(each.reason for each in result.losses if each.copy in group)
+    yield from (f"    ! {reason}" for reason in list(reasons)[:SHOWN_LINES])
+    for url in own_urls(copy.page, copy.guide):
+        if not (task.corrections and any(url in each.text for each in copy.own_lines)):
+            yield f"    ! its guide does not link to {url}"
 
 
 def _staying_lines(task: Task, result: Adoption, staying: list[Copy]) -> Iterator[str]:

@@ -1,0 +1,84 @@
+"""Compare the rendered pages of a copy and its guide, since the same lines can render differently."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborHTMLParser
+
+from guidebook.book import Book
+from guidebook.catalog.model import File, GuidePage
+from guidebook.findings import Finding, Problem
+from guidebook.links.model import SitePath
+from guidebook.support.similarity import plain
+
+# The findings whose faults readers see on the page.
+_DAMAGE = ("missing-image", "broken-link", "unsupported-syntax", "diagram-error")
+# The tags that show something other than text, and that the cleaning may remove.
+_EMBEDS = ("iframe", "video", "audio", "object", "embed", "form", "script", "svg")
+# A shorter text may be in a guide by chance, as in a link's target.
+_FEWEST_LETTERS = 8
+_QUOTED_LENGTH = 80
+
+
+def lost_content(old: GuidePage, new: GuidePage, before: Book, after: Book) -> str:
+    """Describe an image, a link or markup that works in the copy, and that differs or fails in its guide."""
+    faults = Counter(each.code for each in _faults(old, before))
+    for fault in _faults(new, after):
+        faults[fault.code] -= 1
+        if fault.code in _DAMAGE and faults[fault.code] < 0:
+            return f"its guide has a fault that it has not: {fault.message}"
+    # Indentation makes code in Markdown, and does not in MDX.
+    new_code = _code_lines(new, after) - _code_lines(old, before)
+    for line in (each for each in old.guide.body.split("\n") if plain(each) in new_code):
+        return f"its guide shows as code what it shows as text: {line.strip()[:_QUOTED_LENGTH]}"
+    if hidden := next(hidden_by(new, after, old, before), None):
+        return f"its guide has this too, but does not show it: {hidden}"
+    shown, shown_now = _images(old, before), _images(new, after)
+    if not set(shown_now.values()) <= set(shown.values()):
+        for name in (name for name, content in shown.items() if content not in shown_now.values()):
+            return f"its image {name} differs from upstream's"
+    return ""
+
+
+def hidden_by(page: GuidePage, book: Book, other: GuidePage, other_book: Book) -> Iterator[str]:
+    """Yield what `other` shows, and `page` has in its Markdown without showing it, as in a comment."""
+    own, others = _parsed(page, book), _parsed(other, other_book)
+    for tag in _EMBEDS:
+        if len(own.css(tag)) < min(len(others.css(tag)), page.guide.body.lower().count(f"<{tag}")):
+            yield f"<{tag}>"
+    diagrams = (each.text for each in book.articles[page.guide].diagrams)
+    written, shown = plain(page.guide.body), plain("".join([own.text(), *diagrams]))
+    # Titles are compared separately.
+    others.strip_tags(["h1", "script", "style"])
+    # Try lines and nodes: highlighting splits a line into nodes, and Markdown splits it by links' targets.
+    for text in dict.fromkeys([*others.text().split("\n"), *others.text(separator="\n").split("\n")]):
+        if len(letters := plain(text)) >= _FEWEST_LETTERS and letters in written and letters not in shown:
+            yield text.strip()[:_QUOTED_LENGTH]
+
+
+def _parsed(page: GuidePage, book: Book) -> LexborHTMLParser:
+    return LexborHTMLParser("".join(book.articles[page.guide].parts))
+
+
+def _code_lines(page: GuidePage, book: Book) -> set[str]:
+    """Return the letters and digits of each line that the page shows in a code block."""
+    blocks = _parsed(page, book).css("pre")
+    return {plain(line) for each in blocks for line in each.text().split("\n")} - {""}
+
+
+def _faults(page: GuidePage, book: Book) -> list[Finding | Problem]:
+    return [*book.links[page].findings, *book.articles[page.guide].problems]
+
+
+def _images(page: GuidePage, book: Book) -> dict[str, bytes]:
+    """Return the content of each file of the site that a page shows or links to, by the file's name."""
+    catalog, found = book.catalog, {}
+    for target in (each.target for each in book.links[page].destinations):
+        file: object = target
+        if isinstance(target, SitePath):
+            is_own = target.path in catalog.own_files
+            file = File(catalog.own_tree, target.path) if is_own else catalog.static.get(target.path)
+        if isinstance(file, File):
+            found[posixpath.basename(file.path)] = file.tree.read(file.path)
+    return found
