@@ -5,7 +5,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from guidebook.authoring.contribution import Contribution, PageChange, Spot
+from guidebook.authoring.contribution import Contribution
+from guidebook.authoring.page_changes import PageChange, Spot
 from guidebook.checks import reporting
 from guidebook.findings import Finding, Origin
 from guidebook.support.text import counted, first_of, one_line

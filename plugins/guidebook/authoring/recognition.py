@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from guidebook.authoring.first_page import file_on_disk
 from guidebook.authoring.upstream import Upstream, address_of, remotes_of
 from guidebook.authoring.website import Website
 from guidebook.catalog.loading.read_cache import ReadCache
@@ -14,6 +15,7 @@ from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.config.environment import override_name
 from guidebook.config.project import Project
 from guidebook.errors import GuidebookError
+from guidebook.reading.model import SourceVersion
 from guidebook.sources.checkout import Checkout, Presence, checkout_of
 from guidebook.sources.forge import is_remote
 from guidebook.sources.git import ask
@@ -81,6 +83,11 @@ class Match(Struct, frozen=True):
             f'the source "{each.source}" in {each.version or "its development version"}'
             for each in self.roles
         )
+
+
+def is_from_checkout(source: SourceVersion, match: Match) -> bool:
+    """Whether a source is read from the checkout, or from the copy of its earlier commit."""
+    return any(role.source == source.name for role in match.roles) and bool(file_on_disk(source, ""))
 
 
 class _Source(Struct, frozen=True):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from guidebook.editing.starting.existing_files import CONFIG_NAMES, existing_config
+from guidebook.config.config_file import CONFIG_NAMES, existing_config
 from guidebook.errors import GuidebookError
 from guidebook.sources.checkout import Checkout, checkout_of
 from guidebook.sources.clone import Clone

@@ -1,12 +1,11 @@
 """Move guides into the chapters that they name by `chapter` in their front matter."""
 
 import re
-from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from guidebook.catalog.chapters import Arrangement, add_chapter
-from guidebook.catalog.model import Chapter
+from guidebook.catalog.model import lineage
 from guidebook.catalog.source_overlay import MergedPage
 from guidebook.config.project import Project
 from guidebook.findings import Finding
@@ -50,7 +49,7 @@ def follow_chapter_keys(
         elif name in led:
             # A chapter goes where its index page does.
             add_chapter(chapters, target, project.options.chapters)
-            if led[name] not in _way_up(chapters, target):
+            if led[name] not in ("", *lineage(chapters, target)):
                 own = chapters[led[name]]
                 chapters[own.id] = replace(own, place=_moved(own.place, target))
             elif led[name] != target:
@@ -83,13 +82,6 @@ def _lacks_only_an_entry(page: MergedPage, guide: Guide) -> bool:
     """Whether a page is out of the navigation only because no sidebar lists it."""
     is_wanted = guide.visibility.is_in_nav and page.first.visibility.is_in_nav
     return is_wanted and page.first.source.outline.complete
-
-
-def _way_up(chapters: dict[str, Chapter], name: str) -> Iterator[str]:
-    while name:
-        yield name
-        name = chapters[name].place.chapter
-    yield ""
 
 
 def _hint(guide: Guide, known: list[str]) -> str:

@@ -1,6 +1,6 @@
 """The catalog's data types."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Literal
 
@@ -80,6 +80,11 @@ class Chapter(Struct, frozen=True):
     slug: str | None = None
     titles: Localized = {}
     descriptions: Localized = {}
+
+
+def lineage(chapters: Mapping[str, Chapter], name: str) -> tuple[str, ...]:
+    """Return the ids of the chapters from the top level down to this one."""
+    return (*lineage(chapters, chapters[name].place.chapter), name) if name else ()
 
 
 class PostList(Struct, frozen=True, kw_only=True, eq=False):

@@ -13,6 +13,7 @@ from guidebook.book import Book
 from guidebook.checks import reporting
 from guidebook.cli.checkouts import inside_website, site_option, source_option
 from guidebook.cli.sites import config_file_option, format_option, warn, writing_site
+from guidebook.config.config_file import existing_config
 from guidebook.editing.checking import Scope, accept_findings, check_site, translation_coverage
 from guidebook.errors import GuidebookError
 from guidebook.findings import SITE, Finding
@@ -60,7 +61,7 @@ def check(
         return
     if source:
         raise click.UsageError("--source needs --site.")
-    if not config_file and not any(Path(f"mkdocs.{each}").exists() for each in ("yml", "yaml")):
+    if not config_file and not existing_config(Path()):
         raise GuidebookError(
             "there is no mkdocs.yml here; in a code repository, name its website with --site or "
             "`git config guidebook.site`"

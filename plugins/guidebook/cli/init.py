@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from guidebook.cli.sites import carry_out, dry_run_option
-from guidebook.editing.starting.existing_files import existing_config
+from guidebook.config.config_file import existing_config
 from guidebook.editing.starting.host_setup import HOSTS
 from guidebook.editing.starting.new_site import Start
 from guidebook.editing.starting.planning import plan_start

@@ -1,4 +1,4 @@
-"""Find an option's line in mkdocs.yml, since MkDocs keeps no line numbers."""
+"""Find mkdocs.yml, and an option's line in it, since MkDocs keeps no line numbers."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +11,12 @@ from guidebook.errors import GuidebookError, OptionError, TextError
 from guidebook.findings import SITE, Origin
 from guidebook.support.data import compose_yaml, node_at
 from guidebook.support.text import decode
+
+CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
+
+
+def existing_config(folder: Path) -> Path | None:
+    return next((folder / name for name in CONFIG_NAMES if (folder / name).exists()), None)
 
 
 def option_origin(config_file: Path, where: tuple[str | int, ...]) -> Origin:

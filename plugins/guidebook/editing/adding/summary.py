@@ -70,9 +70,8 @@ def _leaving_lines(task: Task, result: Adoption, group: list[Copy]) -> Iterator[
     """Name one page's copies, and say what goes with them."""
     copy = group[0]
     outdated = outdated_lines(copy.page, copy.guide, copy.own_lines)
-    yield f"  {_names(group)}" + (
-        f": upstream has since dropped or changed {counted(len(outdated), 'line')}" if outdated else ""
-    )
+    note = f": upstream has since dropped or changed {counted(len(outdated), 'line')}" if outdated else ""
+    yield f"  {_names(group)}{note}"
     yield from (f"    < {line}" for line in outdated if task.are_chosen)
     yield from _diff(copy, is_whole=True)
     if (cut := copy.cut_lines) and not copy.own_lines:

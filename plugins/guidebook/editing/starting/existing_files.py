@@ -7,8 +7,6 @@ from pathlib import Path
 from guidebook.editing.plans import PlannedSite
 from guidebook.stored.manifest import MANIFEST
 
-CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
-
 
 def is_own_checkout(tree_root: Path) -> bool:
     """Whether the repository is the checkout that the command runs in."""
@@ -23,10 +21,6 @@ def free_docs_dir(folder: Path) -> str:
 def free_components_dir(folder: Path) -> str:
     """Return `components`, unless that exists: all files in it are read as templates."""
     return _unused(folder, "guidebook-components") if (folder / "components").exists() else "components"
-
-
-def existing_config(folder: Path) -> Path | None:
-    return next((folder / name for name in CONFIG_NAMES if (folder / name).exists()), None)
 
 
 def configured_site_dir(site: PlannedSite) -> str:

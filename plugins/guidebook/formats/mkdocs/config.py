@@ -6,13 +6,12 @@ from typing import Any
 from msgspec import Struct
 
 from guidebook import limits
+from guidebook.config.config_file import CONFIG_NAMES
 from guidebook.errors import GuidebookError
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
 from guidebook.support.data import load_yaml
 from guidebook.support.values import mapping, merged, sequence, text_of
-
-CONFIG_FILES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml")
 
 
 class Site(Struct, frozen=True):
@@ -33,7 +32,7 @@ class Site(Struct, frozen=True):
 def locate(reader: Reader, path: str) -> Site:
     """Find and read `mkdocs.yml`. `path` names the site's root, or the folder of its pages."""
     for root in dict.fromkeys((path, join(path, "..") if path else "", "")):
-        if file := reader.tree.first_file(join(root, name) for name in CONFIG_FILES):
+        if file := reader.tree.first_file(join(root, name) for name in CONFIG_NAMES):
             config = _load(reader, file, [])
             folder = join(root, text_of(config.get("docs_dir")) or "docs")
             if path == folder or (path == root and reader.tree.is_folder(folder)):

@@ -1,0 +1,97 @@
+"""The changed files of a checkout that have no page of their own on the website."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from guidebook.authoring.first_page import file_on_disk
+from guidebook.authoring.recognition import Match, is_from_checkout
+from guidebook.book import Book
+from guidebook.findings import Origin
+from guidebook.reading.model import SourceVersion
+from guidebook.review.explanation import fate_of
+from guidebook.sources.tree import is_below
+from guidebook.support.file_names import is_markdown
+
+
+class Unpublished(Struct, frozen=True):
+    """A changed guide that the website does not show."""
+
+    origin: Origin
+    file: Path
+    reason: str
+
+
+class Included(Struct, frozen=True):
+    """A changed file whose text other pages show."""
+
+    origin: Origin
+    addresses: list[str]
+
+
+def included_files(book: Book, changed: set[Path]) -> dict[Path, Included]:
+    origins, addresses = {}, defaultdict(set)
+    for page in book.links:
+        source = page.guide.source
+        for path in book.articles.included_paths(page.guide) if file_on_disk(source, "") else ():
+            if (file := file_on_disk(source, path)) and file in changed:
+                origins[file] = Origin(source.name, path)
+                addresses[file].add(f"{book.project.base_path}/{page.address}")
+    return {file: Included(origins[file], sorted(addresses[file])) for file in sorted(origins)}
+
+
+def unpublished_guides(book: Book, match: Match, changed: set[Path]) -> Iterator[Unpublished]:
+    every = book.catalog.all_sources
+    roots = _checkout_roots(book, match)
+    roots += [(each, match.others[each.name]) for each in every if each.name in match.others]
+    shown = {
+        file_on_disk(page.guide.source, page.guide.path)
+        for page in book.catalog.by_address.values()
+        if page.kind == "guide"
+    }
+    for file in sorted(each for each in changed - shown if is_markdown(each.name) and each.is_file()):
+        paths = _paths_in(roots, file)
+        if found := _first_inside(paths, lambda source: source.folders):
+            source, path = found
+            if source.name in match.others:
+                reason = f'the website does not take the source "{source.name}" from {match.branch}'
+                yield Unpublished(Origin(source.name, path), file, reason)
+            elif (fate := fate_of(book, source, path)).startswith("no: "):
+                yield Unpublished(Origin(source.name, path), file, fate.removeprefix("no: "))
+        elif found := _first_inside(paths, lambda source: source.other_page_folders):
+            source, path = found
+            reason = "the website leaves out its folder, as it does for some versions and languages"
+            yield Unpublished(Origin(source.name, path), file, reason)
+
+
+def dead_symlinks(book: Book, match: Match, changed: set[Path]) -> Iterator[Unpublished]:
+    """Yield the changed guides that are symlinks, and will lead nowhere in another clone."""
+    links = (each for each in sorted(changed) if is_markdown(each.name) and each.is_symlink())
+    roots = _checkout_roots(book, match)
+    for file in (each for each in links if each.readlink().is_absolute() or not each.exists()):
+        paths = _paths_in(roots, file)
+        if found := _first_inside(paths, lambda source: source.folders):
+            reason = "it is a symlink whose target is missing, or is given by an absolute path"
+            yield Unpublished(Origin(found[0].name, found[1]), file, reason)
+
+
+def _checkout_roots(book: Book, match: Match) -> list[tuple[SourceVersion, Path]]:
+    sources = (each for each in book.catalog.all_sources if is_from_checkout(each, match))
+    return [(each, root) for each in sources if (root := file_on_disk(each, ""))]
+
+
+def _paths_in(roots: list[tuple[SourceVersion, Path]], file: Path) -> list[tuple[SourceVersion, str]]:
+    """Return a file's path in each source whose root is around it."""
+    return [(each, file.relative_to(root).as_posix()) for each, root in roots if file.is_relative_to(root)]
+
+
+def _first_inside(
+    paths: list[tuple[SourceVersion, str]], folders_of: Callable[[SourceVersion], tuple[str, ...]]
+) -> tuple[SourceVersion, str] | None:
+    """Return the first path that lies in one of those folders of its source."""
+    for source, path in paths:
+        if any(is_below(path, folder) for folder in folders_of(source)):
+            return source, path
+    return None

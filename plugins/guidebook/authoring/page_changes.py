@@ -1,0 +1,81 @@
+"""The guides that a checkout adds to the website, moves or removes."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+from urllib.parse import quote
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guidebook.authoring.recognition import Match, Role, is_from_checkout
+from guidebook.book import Book
+from guidebook.catalog.model import Edition, GuidePage, lineage
+from guidebook.findings import Origin
+from guidebook.links.pairing import pair_pages
+from guidebook.support.similarity import PageIdentity
+from guidebook.support.values import grouped
+
+
+class Spot(Struct, frozen=True):
+    """Where a guide is: in its source, and on the website."""
+
+    origin: Origin
+    address: str
+    # The id of its chapter, or None if the navigation does not list it, and the labels down to that chapter.
+    chapter: str | None
+    trail: tuple[str, ...]
+    # The ids down to that chapter, which can move as a whole.
+    lineage: tuple[str, ...]
+
+
+class PageChange(Struct, frozen=True):
+    kind: Literal["added", "moved", "removed"]
+    # For a removed guide, where it was.
+    spot: Spot
+    former: Spot | None = None
+
+
+def page_changes(before: Book | None, now: Book, match: Match) -> Iterator[PageChange]:
+    def by_edition(book: Book) -> dict[Edition, list[GuidePage]]:
+        written = (page for page in book.links if page.guide.language == page.edition.language)
+        own = (page for page in written if is_from_checkout(page.guide.source, match))
+        return grouped(own, lambda page: page.edition)
+
+    def identify(page: GuidePage) -> PageIdentity:
+        return (now if page in now.links or not before else before).articles.identity(page)
+
+    old, new = by_edition(before) if before else {}, by_edition(now)
+    for edition in {**new, **old}:
+        were, are = old.get(edition, []), new.get(edition, [])
+        pairs = pair_pages(were, are, now.redirects.permanent_targets(), identify)
+        successors = dict(pairs)
+        kept = set(successors.values())
+        yield from (PageChange("added", _spot(now, page)) for page in are if page not in kept)
+        for page in were:
+            was = _spot(before or now, page)
+            if page not in successors:
+                yield PageChange("removed", was)
+            # A chapter that is only retitled moves none of its pages.
+            elif replace(spot := _spot(now, successors[page]), trail=was.trail) != was:
+                yield PageChange("moved", spot, was)
+
+
+def deleted_pages(book: Book, deleted: list[Role]) -> Iterator[PageChange]:
+    """Yield the pages of the sources whose folders are deleted. The book has them as the website does."""
+    names = {each.source for each in deleted}
+    for page in book.links:
+        is_meant = not page.versioned or page.edition.version == book.catalog.development_version
+        if is_meant and page.guide.source.name in names and page.guide.language == page.edition.language:
+            yield PageChange("removed", _spot(book, page))
+
+
+def _spot(book: Book, page: GuidePage) -> Spot:
+    chapters = book.catalog.editions[page.edition].chapters
+    opened = next((name for name, each in chapters.items() if each.index == page.id), None)
+    chapter = page.place.chapter if page.place else opened
+    ids = lineage(chapters, chapter or "")
+    navigation = book.navigations.get(page.edition)
+    trail = map(navigation.chapter_label, ids) if navigation else ids
+    address = f"{book.project.base_path}/{re.sub('[%#? ]', lambda sign: quote(sign[0]), page.address)}"
+    return Spot(page.guide.origin(), address, chapter, tuple(trail), ids)
