@@ -51,7 +51,6 @@ def test_an_extension_adds_a_format_a_fence_and_a_check(site, installed):
 
     module = folder / "guidebook_pond.py"
     module.write_text("from pond_tags import TAG\n" + module.read_text().replace("kbd>", "{TAG}>"))
-    (next(folder.glob("*.dist-info")) / "top_level.txt").write_text("guidebook_pond\npond_tags\n")
     for tag in ("samp", "strong"):
         (folder / "pond_tags.py").write_text(f"TAG = '{tag}'")
         run("mkdocs", "build", cwd=site.path, env=env)
@@ -63,6 +62,8 @@ def test_an_extension_adds_a_format_a_fence_and_a_check(site, installed):
     [
         ("checks=(", "checks=len or (", '`checks` of the extension "pond" must be a tuple'),
         ("import csv", "import absent", 'the extension "pond" (guidebook_pond:EXTENSION) does not load'),
+        ('".csv"', '"*.csv"', 'must be one text such as ".csv"'),
+        ('".csv"', '(".csv", ".tsv")', 'must be one text such as ".csv"'),
         ('"csv", ', '"hugo", ', 'adds the format "hugo", which exists already'),
         (', "open-task": "warning"', "", 'reports "open-task", and does not list it'),
     ],

@@ -81,16 +81,17 @@ def fingerprint() -> str:
 
 
 def _code_files(point: EntryPoint) -> Iterator[Path]:
-    """Yield the top modules of an extension's distribution. An editable one lists only their names."""
-    names = {point.module.partition(".")[0]}
-    if point.dist:
-        names.update((point.dist.read_text("top_level.txt") or "").split())
-        names.update(
-            file.parts[0].removesuffix(".py") for file in point.dist.files or () if file.suffix == ".py"
-        )
-    for name in filter(str.isidentifier, names):
-        if (spec := find_spec(name)) and spec.has_location and spec.origin:
-            yield Path(spec.origin)
+    """Yield the top modules of an extension: those that it installed, or all beside it in a checkout."""
+    spec = find_spec(point.module.partition(".")[0])
+    if not spec or not spec.has_location or not spec.origin:
+        return
+    top = Path(spec.origin)
+    folder = top.parent.parent if top.stem == "__init__" else top.parent
+    modules = [*folder.glob("*.py"), *folder.glob("*/__init__.py")]
+    if folder.name in ("site-packages", "dist-packages"):
+        own = {file.parts[0] for file in (point.dist and point.dist.files) or ()}
+        modules = [each for each in modules if each.relative_to(folder).parts[0] in own]
+    yield from (top, *modules)
 
 
 def unique(what: str, *mappings: Mapping[str, Any]) -> dict[str, Any]:

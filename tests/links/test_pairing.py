@@ -81,6 +81,7 @@ def test_all_comparisons_agree(site, repo, tmp_path, before, after, redirects, m
     versions = json.loads(
         guidebook("diff", site.out / "v1.0", site.out / "latest", "--format", "json").output
     )
+    assert json.loads(guidebook("diff", site.out / "v1.0", site.out, "--format", "json").output) == versions
     listed = site.texts("/version-changes/", ".gb-changes li")
 
     assert (

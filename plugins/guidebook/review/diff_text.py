@@ -23,18 +23,23 @@ _NAV_LINES = 6
 
 def diff_text(old: str, new: str, *, is_json: bool) -> str:
     """Compare two built sites, two versions of one, or another generator's site with ours."""
-    try:
-        manifest = read_manifest(new)
-    except AbsentFileError:
-        if (changes := version_changes(old, new)) is None:
-            raise
+    sites = [_manifest_at(old), _manifest_at(new)]
+    if None in sites and (changes := version_changes(old, new)) is not None:
         return changes_as_json(changes) if is_json else changes_as_markdown(changes)
-    try:
-        diff = compare(read_manifest(old), manifest)
-    except AbsentFileError:
+    # This raises the error that says why there is none.
+    manifest = sites[1] or read_manifest(new)
+    if not sites[0]:
         found = losses(old, new, manifest)
         return losses_as_json(found) if is_json else losses_as_markdown(found)
+    diff = compare(sites[0], manifest)
     return as_json(diff) if is_json else as_markdown(diff, without_credentials(new) if "://" in new else None)
+
+
+def _manifest_at(site: str) -> Manifest | None:
+    try:
+        return read_manifest(site)
+    except AbsentFileError:
+        return None
 
 
 def as_json(diff: Diff) -> str:

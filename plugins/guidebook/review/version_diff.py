@@ -19,8 +19,14 @@ _DEPTH = 4
 
 
 def version_changes(old: str, new: str) -> list[Change] | None:
-    """Return the changes, or None unless both places are versions of a site."""
-    if not (after := _version_at(new)) or not (before := _version_at(old)):
+    """Return the changes, or None unless both places are versions of a site.
+
+    One of them may be the site's root, which stands for its default version.
+    """
+    before, after = _version_at(old), _version_at(new)
+    if before or after:
+        before, after = before or _default_version_at(old), after or _default_version_at(new)
+    if not before or not after:
         return None
     (old_manifest, old_pages), (manifest, new_pages) = before, after
     former = former_ids(old_pages, new_pages, redirects_of(manifest), identity_of)
@@ -38,6 +44,17 @@ def _version_at(place: str) -> tuple[Manifest, list[ManifestPage]] | None:
         with suppress(AbsentFileError):
             manifest = read_manifest(root)
             return (manifest, pages) if (pages := _pages_of(manifest, steps[0])) else None
+    return None
+
+
+def _default_version_at(root: str) -> tuple[Manifest, list[ManifestPage]] | None:
+    """Return the manifest of the site at `root`, and the pages of the version that has no folder."""
+    with suppress(AbsentFileError):
+        manifest = read_manifest(root)
+        for name in dict.fromkeys(each.version or manifest.moving_version for each in manifest.pages):
+            pages = _pages_of(manifest, name)
+            if pages and not any(name in each.address.split("/") for each in pages):
+                return manifest, pages
     return None
 
 

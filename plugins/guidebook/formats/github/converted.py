@@ -1,5 +1,6 @@
 """Formats whose files an extension converts to GitHub's Markdown, one page for each file."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -21,6 +22,8 @@ def converted_format(name: str, suffix: str, convert: Callable[[str], str]) -> F
 
     Whatever `convert` raises is reported for that file.
     """
+    if not isinstance(suffix, str) or not re.fullmatch(r"(\.[\w+-]+)+", suffix):
+        raise ValueError(f'the suffix of the format "{name}" must be one text such as ".csv", not {suffix!r}')
     return Format(name=name, read=partial(_read, suffix, convert), syntax=FORMAT.syntax)
 
 
