@@ -29,7 +29,8 @@ _TOKENS = {
 }
 # These use other programs' names as freely as the project's own.
 _SCRIPT_OR_DATA = re.compile(r"(?i)\.(?:(?:ba)?sh|mk|ya?ml|json|toml|tpl|proto)$|^(?:make|docker)file")
-_OTHER_COMMENT = re.compile(r"(?m)(?:^|[ \t])(?:#|// |-- ).*|\{\{-? ?/\*(?s:.*?)(?:\*/|\Z)")
+_LINE_COMMENT = re.compile(r"(?m)(?:^|[ \t])(?:#|// |-- ).*")
+_TEMPLATE_COMMENT = re.compile(r"\{\{-? ?/\*(?s:.*?)(?:\*/|\Z)")
 _RUST_TESTS = re.compile(r"(?ms)^#\[cfg\(test\)\]\s*mod \w+ \{.*?(?:^\}|\Z)")
 _PLACEHOLDER = re.compile(r"%(?:\[\d\])?[svdq]|[$#]?\{[\w.]{0,60}\}")
 _WORD = re.compile(r"[\w./*-]{2,}", re.ASCII)
@@ -50,7 +51,6 @@ _FLAG = re.compile(
     r"(?:\.(?:Bool|String|U?[Ii]nt|Float|Duration|Var|Func|Text|IP|Count)\w*+\((?:[&\w.()\[\]]++, *+)?"
     r"""|Flag\(|Flag\{\s*+Name: *+|long *+[=(] *+)"([a-zA-Z][\w.-]++)" *+[,)\n]"""
 )
-_DECLARES_FLAGS = re.compile(r"[Ff]lag|clap")
 _WRITTEN_FLAG = re.compile(r"""(?:add_argument|addoption|[oO]ption|\.on)\(\s*+[^()\n]{0,12}?--([\w-]++)""")
 _BORROWED_FLAGS = re.compile(r"\.(?:AddGoFlagSet|InitFlags|BindFlags|Bind\w+Flags|NewConfigFlags)\(")
 _ASSIGNED = re.compile(r"""\[["']([\w-]++\.[\w.-]++)["']\] *+=[^=]""")
@@ -81,8 +81,7 @@ def names_in_file(name: str, content: bytes) -> FileNames:
     if name == "go.mod":
         return FileNames(module=found[1] if (found := _MODULE.search(text)) else "")
     if suffix not in _TOKENS:
-        # Scripts and settings need no quotes around a name.
-        words = _words(_OTHER_COMMENT.sub("", text))
+        words = _unquoted_words(text)
         return FileNames(words=words) if _SCRIPT_OR_DATA.search(name) else FileNames(strings=words)
     code, literals = _without_comments(_RUST_TESTS.sub("", text) if suffix == ".rs" else text, suffix)
     blocks = _IMPORTS.findall(code) if suffix == ".go" else []
@@ -93,9 +92,10 @@ def names_in_file(name: str, content: bytes) -> FileNames:
     lines = "\n".join(
         [each for each in code.split("\n") if '"' in each or "+" in each or "'" in each or "`" in each]
     )
-    flags = _FLAG.findall(lines) if _DECLARES_FLAGS.search(code) else []
+    flags = _FLAG.findall(lines) if any(each in code for each in ("flag", "Flag", "clap")) else []
     constants = _CONSTANT.findall(lines) + _ALIAS.findall(code)
-    prefixes = [[*_terms(each), f'"{HOLE}'] for each in _PREFIX_TEST.findall(code)]
+    tests_prefixes = any(each in code for each in ("Prefix(", "prefix(", ".start"))
+    prefixes = [[*_terms(each), f'"{HOLE}'] for each in _PREFIX_TEST.findall(code)] if tests_prefixes else []
     return FileNames(
         strings=strings,
         words=words - strings,
@@ -106,6 +106,13 @@ def names_in_file(name: str, content: bytes) -> FileNames:
         assigned=set(_ASSIGNED.findall(lines)),
         imports=imports,
     )
+
+
+def _unquoted_words(text: str) -> set[str]:
+    """Return the words of a script or of settings, which need no quotes around a name."""
+    # Generated schemas run to megabytes, and repeat nearly all their lines.
+    lines = set(map(str.strip, _TEMPLATE_COMMENT.sub("", text).split("\n")))
+    return _words(_LINE_COMMENT.sub("", "\n".join(lines)))
 
 
 def _without_comments(text: str, suffix: str) -> tuple[str, set[str]]:
