@@ -342,3 +342,13 @@ def test_a_typo_in_front_matter_is_not_called_a_draft(site, repo, clone):
     site.make(source={"repo": repo.url}).update()
     write(clone(repo.url), {"a.md": "---\nchapter: [io\n---\n" + text("a")})
     assert [each["code"] for each in report("--site", site.path)["findings"]] == ["page-unreadable"]
+
+
+def test_a_chapter_that_the_website_overrules_is_named(site, repo, clone):
+    repo.commit({"feed.md": text("feed"), "birds/coot.md": text("coot")})
+    site.make(source={"repo": repo.url}, chapters={"care": {"pages": ["feed"]}}).update()
+    write(clone(repo.url), {"feed.md": f"---\nchapter: birds\n---\n{text('feed')}"})
+    assert (
+        'has no effect: the website lists the guide in "care"'
+        in guidebook("check", "--site", site.path).output
+    )

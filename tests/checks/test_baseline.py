@@ -95,3 +95,15 @@ def test_accepting_keeps_what_it_cannot_see(site, tmp_path, monkeypatch, blindne
             site.change({"a.md": b"\xff"})
         assert site.command("check", "--accept").status == 0
     assert site.make({"a.md": "[x](no.md)"}).lines() == []
+
+
+@pytest.mark.parametrize("new", ["feed/index.md", "feed/README.md", "feed.markdown"])
+def test_a_finding_stays_accepted_through_a_rename_that_keeps_the_address(site, repo, new):
+    text = "# Feed\n\n![Peas](/absent.png)"
+    repo.commit({"feed.md": text})
+    repo.git("branch", "release-1.0")
+    source = {"repo": repo.url, "release_ref": "release-{major}.{minor}"}
+    site.make(source=source, versions={"from": "up"}).update("--accept")
+    repo.commit({"feed.md": None, new: text})
+    assert "stays" not in site.update("--hold-back")
+    assert site.lines() == []

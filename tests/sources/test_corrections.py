@@ -6,6 +6,8 @@ import textwrap
 
 import pytest
 
+from guidebook.sources.corrections.fitting import remnants
+from guidebook.sources.corrections.patches import Edit
 from tests.support.repos import git, write
 from tests.support.sites import snapshot
 
@@ -372,3 +374,21 @@ def test_a_guide_that_shares_one_replaced_line_is_only_named(site, repo):
     repo.commit({"boats.md": other})
     assert "boats.md now has a line" in site.update("--hold-back")
     assert "2020" in site.build().html("/boats/") and "shed opens" in site.html("/boats/")
+
+
+def test_a_patch_for_releases_that_are_gone_holds_nothing_back(fed, repo):
+    patch = fed.path / "corrections/up/peas.patch"
+    patch.write_text(f"Except: current\n{patch.read_text()}")
+    repo.commit({"feed.md": FEED.replace("Give ducks bread.", "Ask the keeper first.")})
+    repo.git("branch", "--force", "release-1.1")
+    assert "stays" not in fed.update("--hold-back")
+    assert [(each["severity"], each["code"]) for each in fed.findings()] == [("warning", "setting-ignored")]
+
+
+def test_padding_does_not_make_the_rows_of_a_table_alike():
+    rows = [f"| {flag:90} | {text:90} |" for flag, text in [("Flag", "Use"), ("--pump", "Pumps hourly")]]
+    edit = Edit(
+        removed=[rows[1]], added=[rows[1].replace("hourly", "daily")], above=[], below=[], start=0, line=1
+    )
+    reworded = rows[1].replace("Pumps", "Runs")
+    assert remnants([rows[0], reworded], edit, is_strict=True) == [reworded]

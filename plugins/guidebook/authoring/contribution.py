@@ -16,7 +16,7 @@ from guidebook.authoring.changed_files import (
     unpublished_guides,
 )
 from guidebook.authoring.first_page import file_on_disk
-from guidebook.authoring.page_changes import PageChange, deleted_pages, page_changes
+from guidebook.authoring.page_changes import PageChange, deleted_pages, overruled_chapters, page_changes
 from guidebook.authoring.recognition import Match, Role, is_from_checkout
 from guidebook.book import Book, assemble, with_findings
 from guidebook.checks.baseline import not_in
@@ -81,6 +81,7 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
     findings += with_severities([_deleted_folder(each, project) for each in deleted], project)
     changed = set(match.checkout.changes(base))
     included, dead_links = included_files(now, changed), list(dead_symlinks(now, match, changed))
+    warnings += overruled_chapters(now, changed)
     dead = {each.origin for each in dead_links}
     pages = [each for each in pages if each.kind != "added" or each.spot.origin not in dead]
     return Contribution(

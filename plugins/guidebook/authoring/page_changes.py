@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from guidebook.authoring.first_page import file_on_disk
 from guidebook.authoring.recognition import Match, Role, is_from_checkout
 from guidebook.book import Book
+from guidebook.catalog.chapter_keys import named_chapter
 from guidebook.catalog.model import Edition, GuidePage, lineage
 from guidebook.findings import Origin
 from guidebook.links.pairing import pair_pages
@@ -68,6 +71,16 @@ def deleted_pages(book: Book, deleted: list[Role]) -> Iterator[PageChange]:
         is_meant = not page.versioned or page.edition.version == book.catalog.development_version
         if is_meant and page.guide.source.name in names and page.guide.language == page.edition.language:
             yield PageChange("removed", _spot(book, page))
+
+
+def overruled_chapters(book: Book, changed: set[Path]) -> list[str]:
+    """Name the changed guides whose `chapter` has no effect, since the website places them itself."""
+    notes = []
+    for page in (each for each in book.links if each.id in book.catalog.editions[each.edition].ranks):
+        guide, chapter = page.guide, page.place.chapter if page.place else None
+        if named_chapter(guide) not in (None, chapter) and file_on_disk(guide.source, guide.path) in changed:
+            notes.append(f'{guide.path}: `chapter` has no effect: the website lists the guide in "{chapter}"')
+    return list(dict.fromkeys(notes))
 
 
 def _spot(book: Book, page: GuidePage) -> Spot:

@@ -1,13 +1,12 @@
 """What changed between two versions, for those who upgrade."""
 
-import posixpath
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec import Struct
 
 from guidebook.extension import extensions
-from guidebook.support.file_names import is_index_name
+from guidebook.support.file_names import without_index
 from guidebook.support.languages import Words, say
 
 # The keys of the headings in templates/words, in their order.
@@ -68,13 +67,8 @@ def _guide_changes(
             continue
         if not (was := gone.pop(former_ids.get(name, ""), None)):
             yield Change("changes_guides", page, "change_new")
-        elif _place_of(was.id) != _place_of(name):
+        elif without_index(was.id) != without_index(name):
             yield Change("changes_guides", page, "change_moved", was=was.id)
         elif was.digest != page.digest:
             yield Change("changes_guides", page, "change_changed")
     yield from (Change("changes_guides", page, "change_removed", is_gone=True) for page in gone.values())
-
-
-def _place_of(page_id: str) -> str:
-    """Return a key that is the same for `pumps` and `pumps/index`, which have one address."""
-    return posixpath.dirname(page_id) if is_index_name(page_id) else page_id

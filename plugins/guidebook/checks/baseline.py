@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from guidebook.catalog.model import Catalog, GuidePage
 from guidebook.findings import SITE, Accepted, Finding
+from guidebook.reading.model import Guide
 from guidebook.sources.tree import below, enclosing_folders, join
-from guidebook.support.file_names import is_markdown
+from guidebook.support.file_names import is_markdown, without_index
+from guidebook.support.values import grouped
 
 # A line of the baseline without its occurrence number.
 _Key = tuple[str, str, str, str, str]
@@ -20,7 +22,7 @@ def mark_accepted(
     findings: list[Finding], baseline: list[Accepted], catalog: Catalog, renames: _Renames | None = None
 ) -> list[Finding]:
     """Mark the findings that the baseline accepts. A line accepts one finding in each version."""
-    return _matched(findings, baseline, _Pages(catalog, renames or {}))[0]
+    return _matched(findings, baseline, _Pages(catalog, renames or {}))[0] if baseline else list(findings)
 
 
 def unused_lines(
@@ -96,6 +98,13 @@ def _renamed_pages(catalog: Catalog, renames: _Renames) -> Iterator[tuple[GuideP
                 yield old, new
 
 
+def _renamed_in_place(catalog: Catalog) -> list[list[Guide]]:
+    """Return the versions of each guide whose file has different names in them, but one address."""
+    guides = (guide for source in catalog.all_sources for guide in source.guides)
+    pages = grouped(guides, lambda each: (each.source.name, each.language, without_index(each.id)))
+    return [same for same in pages.values() if len({each.path.rpartition("/")[2] for each in same}) > 1]
+
+
 class _Pages:
     """Maps a file in a release's folder to the same file in the newest version, under its old name."""
 
@@ -110,17 +119,26 @@ class _Pages:
             if source.outline_file and newest.outline_file:
                 pairs.append((source.outline_file, newest.outline_file))
             self._newest |= {(source.name, own): other for own, other in pairs}
-        self._old_paths = {
-            (
-                new.guide.source.name,
-                self._newest_path(new.guide.source.name, new.guide.path),
-            ): self._newest_path(old.guide.source.name, old.guide.path)
-            for old, new in _renamed_pages(catalog, renames)
-        }
+        # A file can be renamed and keep its address, as when `feed.md` becomes `feed/index.md`.
+        self._first_paths: dict[tuple[str, str], str] = {}
+        for guides in _renamed_in_place(catalog):
+            name = guides[0].source.name
+            paths = [self._newest_path(name, each.path) for each in guides]
+            self._first_paths |= {(name, path): paths[0] for path in paths}
+        self._old_paths: dict[tuple[str, str], str] = {}
+        for old, new in _renamed_pages(catalog, renames):
+            old_path, new_path = (
+                self._first_path(each.guide.source.name, each.guide.path) for each in (old, new)
+            )
+            self._old_paths[new.guide.source.name, new_path] = old_path
 
     def of(self, source: str, path: str) -> str:
+        first = self._first_path(source, path)
+        return self._old_paths.get((source, first), first)
+
+    def _first_path(self, source: str, path: str) -> str:
         newest = self._newest_path(source, path)
-        return self._old_paths.get((source, newest), newest)
+        return self._first_paths.get((source, newest), newest)
 
     def _newest_path(self, source: str, path: str) -> str:
         folder = next((each for each in enclosing_folders(path) if (source, each) in self._newest), None)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from guidebook.catalog.model import Catalog, Edition
 from guidebook.config.project import Project
 from guidebook.findings import SITE, Finding, Origin
-from guidebook.sources.corrections.patches import CURRENT, FOLDER, SUFFIXES
+from guidebook.sources.corrections.patches import CURRENT, FOLDER, SUFFIXES, patches_of
 from guidebook.sources.tree import Outcome, Tree
 from guidebook.support.text import did_you_mean
 
@@ -45,6 +45,10 @@ def correction_findings(project: Project, catalog: Catalog) -> Iterator[Finding]
         unfit = [each for each in outcomes if each[1].state == "unfit"]
         if not unfit and states.isdisjoint({"applied", "present"}):
             unfit = [each for each in outcomes if each[1].state == "absent"][:1]
+            if name in _for_releases_only(project, outcomes[0][0].source):
+                message = "no published release needs this correction any more"
+                yield Finding("setting-ignored", message, origin, "; delete it", subject=name)
+                continue
         for tree, outcome in unfit:
             version = versions[tree][0]
             commit = f" at {tree.commit[:12]}" if tree.commit else ""
@@ -62,6 +66,11 @@ def correction_findings(project: Project, catalog: Catalog) -> Iterator[Finding]
                 state=tree.commit[:8],
             )
     yield from _strays(project)
+
+
+def _for_releases_only(project: Project, source: str) -> set[str]:
+    """Return the patches that the development version has outgrown, and so will all later releases."""
+    return {each.name for each in patches_of(project, source) if each.excepted and not each.is_for(CURRENT)}
 
 
 def at_upstream_lines(findings: list[Finding], catalog: Catalog) -> list[Finding]:

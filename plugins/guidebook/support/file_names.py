@@ -29,6 +29,11 @@ def is_index_name(page_id: str) -> bool:
     return page_id.rpartition("/")[2].lower() in ("index", "readme", "_index")
 
 
+def without_index(page_id: str) -> str:
+    """Return a key that is the same for `pumps` and `pumps/index`, which have one address."""
+    return page_id.rpartition("/")[0] if is_index_name(page_id) else page_id
+
+
 def is_inert(path: str) -> bool:
     """Whether browsers never run this kind of file. An SVG counts only after its scripts are removed."""
     return is_attachment(path) or bool(_INERT.search(path))

@@ -72,7 +72,7 @@ def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[s
     found = []
     for line in (each for each in lines if each.strip() and each not in edit.added):
         for removed in (each for each in edit.removed if each.strip()):
-            likeness, taken_out = fuzz.ratio(line[:2000], removed[:2000]), _words(removed) - kept
+            likeness, taken_out = fuzz.ratio(_unpadded(line), _unpadded(removed)), _words(removed) - kept
             left = taken_out & _words(line)
             is_unmended = left or is_strict or (not taken_out and not new <= _words(line))
             has_all = left and left == taken_out and (likeness >= _RELATED or min(map(len, left)) > 4)
@@ -103,6 +103,11 @@ def _rewrapped(lines: list[str], edit: Edit) -> list[str]:
 def has_rewrapped(text: str, lines: list[str]) -> bool:
     """Whether the text has these lines with other line breaks. A short passage does not count."""
     return len(passage := _unwrapped(lines)) >= _PASSAGE and passage in _unwrapped([text])
+
+
+def _unpadded(line: str) -> str:
+    """Return a line's start without runs of spaces, which would make all rows of a table alike."""
+    return " ".join(line.split())[:_LONGEST]
 
 
 def _unwrapped(lines: list[str]) -> str:
