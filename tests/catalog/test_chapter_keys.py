@@ -64,3 +64,9 @@ def test_a_translation_cannot_name_another_chapter_than_its_original(site):
         'b.zh.md:3 front-matter: chapter "birds" is ignored: a translation goes where its original does; '
         "set it in b.md"
     ]
+
+
+def test_a_chapter_that_looks_like_a_number_is_read_as_it_is_written(site):
+    site.make({"1.1/a.md": "# A", "1.10/b.md": "# B", "c.md": page("C", "1.10")}).build()
+    assert "/c/" in site.hrefs("/1.10/")
+    assert "/c/" not in site.hrefs("/1.1/")

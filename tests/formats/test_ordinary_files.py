@@ -158,3 +158,15 @@ def test_a_language_with_an_underscore_and_a_label_with_an_escaped_emoji(site):
     site.make(files, source={"format": "docusaurus"}, languages=["en", "pt_BR"]).build()
     assert site.nav("/c/x/") == [{"Tools 🔧": ["X"]}]
     assert 'lang="pt-BR"' in site.html("/pt_BR/c/x/") and 'lang="pt_BR"' not in site.html("/pt_BR/c/x/")
+
+
+def test_an_unresolved_merge_conflict_is_reported_unless_it_is_an_example(site):
+    conflict = "<<<<<<< HEAD\nPeas.\n=======\nOats.\n>>>>>>> topic\n"
+    site.make({"a.md": f"# A\n\n{conflict}", "b.md": f"# B\n\n```\n{conflict}```\n"})
+    assert site.lines() == ["a.md:3 unsupported-syntax: this merge conflict is not resolved"]
+
+
+def test_a_published_page_that_cannot_be_read_is_not_called_a_draft(site):
+    site.make({"a.md": "# A", "b.md": "# B"}).update()
+    lines = site.change({"a.md": "---\ntitle: a: b: [\n---\n"}).lines()
+    assert any("/a/ was published, and is now withheld, since it cannot be read" in each for each in lines)

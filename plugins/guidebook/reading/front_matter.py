@@ -196,11 +196,10 @@ def _yaml_mapping(text: str) -> dict[Any, Any] | None:
         return None
     for key, value in documents[0].value:
         # Keep values such as `title: 1.10` and `title: No` as text.
-        if (
-            isinstance(value, yaml.ScalarNode)
-            and str(key.value).lower() in _TEXT_KEYS.split()
-            and value.value
-        ):
+        name = str(key.value).lower()
+        # Some themes have `chapter: true`, which is no name.
+        is_text = name in _TEXT_KEYS.split() or (name == "chapter" and value.tag.endswith(("int", "float")))
+        if isinstance(value, yaml.ScalarNode) and is_text and value.value:
             value.tag = "tag:yaml.org,2002:str"
     meta = construct(documents[0])
     return meta if isinstance(meta, dict) else None

@@ -131,7 +131,7 @@ def _lost_findings(
     lost: list[Published], project: Project, catalog: Catalog, articles: Articles
 ) -> Iterator[Finding]:
     drafts = {
-        (version, name)
+        (version, name): each
         for version, sources in (catalog.sources.items() if lost else ())
         for source in sources
         for each in source.withheld.values()
@@ -142,9 +142,10 @@ def _lost_findings(
     for number, record in enumerate(lost):
         edition = edition_of(record, catalog)
         is_removed = record.id in catalog.editions[edition].removed
-        if is_removed or (edition.version, record.id) in drafts:
-            cause = "by a hook or plugin" if is_removed else "as a draft"
-            message = f"{record.address} was published, and is now withheld {cause}"
+        draft = drafts.get((edition.version, record.id))
+        if is_removed or draft:
+            cause = f", since {draft.reason}" if draft and not is_removed else " by a hook or plugin"
+            message = f"{record.address} was published, and is now withheld{cause}"
             hint = f'; add "{record.id}: null" under `redirects:` if it is to stay out'
             yield Finding("page-withheld", message, origin, hint, (str(edition),), record.address)
             continue

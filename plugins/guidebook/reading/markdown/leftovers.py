@@ -27,6 +27,7 @@ _CODE = re.compile(r"(<(?:pre|code)\b.*?</(?:pre|code)>)", re.S)
 _RAW_FENCE = re.compile(r"(```[^<&\n]*+)(?:\n *)?([^<&\n]*+)")
 _RAW_LINK = re.compile(r"(?<!\\)\]\((?:https?://|\.{0,2}/|#|[\w/-]+\.md)[^\s()]*+")
 _TABLE_RULE = re.compile(r"\|(?: *+:?-{3,}+:? *+\|)++")
+_CONFLICT = re.compile(r"(?m)^<{7} .*")
 _ICON_SETS = (":material-", ":octicons-", ":fontawesome-", ":simple-")
 # A page that contains none of these strings is skipped.
 _SIGNS = ("{", "--", "&lt;&lt;&lt;", "::", "](", "[!", "!!!", "???", "=== ", *_ICON_SETS)
@@ -74,6 +75,14 @@ def report_leftovers(context: RenderContext, html: str) -> None:
     if line := next(filter(None, map(context.line_with, links)), None):
         message = "this link is shown as text: it has a slip in its brackets, or stands in a block of HTML"
         context.report("unsupported-syntax", message, line, subject=LEFTOVER + "link")
+
+
+def report_conflict(context: RenderContext) -> None:
+    """Report the marks of a merge conflict, unless they are an example in code."""
+    text = "\n".join(context.lines)
+    if "<<<<<<< " in text and (mark := _CONFLICT.search(CODE_PATTERN.sub("", text))):
+        message, line = "this merge conflict is not resolved", context.line_with(mark[0]) or 1
+        context.report("unsupported-syntax", message, line, subject=LEFTOVER + "conflict")
 
 
 def report_raw_fence(context: RenderContext, html: str) -> None:

@@ -7,7 +7,12 @@ from urllib.parse import quote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from guidebook.reading.markdown.context import RenderContext
-from guidebook.reading.markdown.leftovers import report_leftovers, report_raw_fence, without_leftovers
+from guidebook.reading.markdown.leftovers import (
+    report_conflict,
+    report_leftovers,
+    report_raw_fence,
+    without_leftovers,
+)
 from guidebook.reading.markdown.lost_text import report_lost_text
 from guidebook.reading.markdown.model import SEARCH_EXCLUDE, Article, Heading, Link, Section
 from guidebook.reading.markdown.sections import plain_text, split_sections, without_excluded
@@ -46,6 +51,7 @@ def finish(context: RenderContext, html: str) -> Article:
     text = context.restore(html, as_text=True)
     report_lost_text(context, text)
     report_raw_fence(context, text)
+    report_conflict(context)
     if context.problems or context.lacks_text:
         text = without_leftovers(text)
     sections = split_sections(text)
