@@ -2,6 +2,8 @@
 {
   const all = selector => [...document.querySelectorAll(selector)]
   const headings = tag => all(`article :is(${tag})[id]`)
+  // A version's label can differ between languages, so the version is remembered by its name.
+  const nameOf = link => link?.dataset.version ?? link?.textContent
   const store = {
     // Storage can be forbidden.
     take(key) {
@@ -52,7 +54,7 @@
     if (!link) return
     // A page without a version is the same in all of them, so only its header and its links change.
     const isPlainClick = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)
-    if (isPlainClick && link.closest(".gb-menus[data-scope=none] .gb-menu--version") && isListed() && store.put("gb-version", link.textContent)) {
+    if (isPlainClick && link.closest(".gb-menus[data-scope=none] .gb-menu--version") && isListed() && store.put("gb-version", nameOf(link))) {
       event.preventDefault()
       location.reload()
       return
@@ -67,19 +69,21 @@
     }
   })
 
-  // A translation's headings have other anchors, and mostly the same order.
-  const section = store.take("gb-section")
-  if (section && !document.getElementById(decodeURIComponent(location.hash.slice(1)))) {
-    const peers = headings(section.tag)
-    if (peers.length === section.count) location.replace(`#${encodeURIComponent(peers[section.index].id)}`)
+  // A translation's headings have other anchors. They mostly keep their order, and often an English term.
+  const section = store.take("gb-section"), anchor = decodeURIComponent(location.hash.slice(1))
+  if (section && !document.getElementById(anchor)) {
+    const peers = headings(section.tag), has = (one, other) => `-${one}-`.includes(`-${other}-`)
+    const alike = peers.filter(({ id }) => has(id, anchor) || has(anchor, id))
+    const same = peers.length === section.count ? peers[section.index] : alike.length === 1 && alike[0]
+    if (same) location.replace(`#${encodeURIComponent(same.id)}`)
   }
 
   // A page without a version links to the default one. For a reader who came from another, its header
   // shows that other version, and its links lead back into it.
   const menus = document.querySelector(".gb-menus"), scope = menus?.dataset.scope
-  const versions = all(".gb-menu--version a"), current = () => versions.find(link => link.ariaCurrent)?.textContent
+  const versions = all(".gb-menu--version a"), current = versions.find(link => link.ariaCurrent)
   const remembered = store.take("gb-version"), clicked = store.take("gb-clicked")
-  const way = versions.find(link => link.textContent === remembered && !link.ariaCurrent)
+  const way = versions.find(link => nameOf(link) === remembered && !link.ariaCurrent)
   // A redirect changes the path on the way.
   const hasFollowed = clicked && (clicked.path === location.pathname || Date.now() - clicked.time < 5000)
   const hasLeft = way && hasFollowed && (scope === "default" || scope === "other")
@@ -89,15 +93,15 @@
   } else {
     if (hasLeft) {
       const text = way.dataset.lacks ? menus.dataset.hadToLeave : menus.dataset.hasLeft
-      tell(text.replace("{edition}", () => remembered).replace("{version}", current))
+      tell(text.replace("{edition}", () => way.textContent).replace("{version}", () => current?.textContent))
     }
-    if (scope === "other") store.put("gb-version", current())
+    if (scope === "other") store.put("gb-version", nameOf(current))
     else if (scope !== "default" && remembered) store.put("gb-version", remembered)
   }
   if (scope === "none" && way) {
     const summary = document.querySelector(".gb-menu--version summary")
-    summary.firstChild.textContent = remembered
-    summary.ariaLabel = `${summary.title}: ${remembered}`
+    summary.firstChild.textContent = way.textContent
+    summary.ariaLabel = `${summary.title}: ${way.textContent}`
     versions.forEach(link => link.ariaCurrent = link === way ? "true" : null)
   }
   if (scope === "other" || (scope === "none" && way)) addEventListener("click", event => {

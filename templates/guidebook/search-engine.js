@@ -257,7 +257,10 @@ function parse(index, query, keepsStopWords = false) {
     })
     const joined = folded(words.length > 1 ? words.join("") : piece + (pieces[at + 1] ?? " "))
     if (own.length && index.termsByWord.has(joined)) own.push({ word: joined, isExtra: true, matches: [matchOf(index, [joined], JOINED_WEIGHT)] })
-    return words.length > 1 ? [remembered(index, `name ${piece}`, () => nameMeaning(index, piece)), ...own] : own
+    if (words.length < 2) return own
+    const named = name => remembered(index, `name ${name}`, () => nameMeaning(index, name))
+    const corrected = piece.replace(/[^._/-]+/g, word => own.find(each => each.written === word)?.correction ?? word)
+    return [[named(piece), named(corrected)].find(isFound) ?? named(piece), ...own]
   })
   if (!meanings.length && !keepsStopWords) return parse(index, query, true)
   const different = [...new Map(meanings.map(each => [each.word, each])).values()]
@@ -341,7 +344,7 @@ async function remarksOn({ results, ranked }, query) {
   const words = meanings.filter(each => !each.isExtra), lacking = words.filter(isNowhere)
   const corrected = words.filter(each => each.correction)
   if (tier === MISTYPED_TITLE && (lacking.length || corrected.length)) return { correction: page.title }
-  if (tier) return {}
+  if (tier > SAME_NAME || (tier && !corrected.length)) return {}
   const spellings = new Map(await Promise.all(corrected.map(async each => [each.word, await siteSpelling(results, each)])))
   const respelled = word => spellings.get(folded(word)) ?? word.split(HUMP).map(part => spellings.get(folded(part)) ?? part).join("")
   const correction = corrected.length ? visible(query).replace(new RegExp(`(?:${LETTER})+`, "gu"), respelled) : ""

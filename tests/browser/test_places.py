@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browsing import themed
 from tests.support.portals import portal
-from tests.support.versions import prose, versioned
+from tests.support.versions import ZH, prose, versioned
 
 
 def long_page(*titles, topics="abc"):
@@ -64,6 +64,27 @@ def test_switching_keeps_the_section(editions, visit):
         choose(page, "language", "简体中文")
         expect(page.locator("h2").nth(1)).to_be_in_viewport()
         expect(page.locator("h2").nth(1)).to_contain_text("二")
+
+
+def test_a_translation_with_other_labels_and_headings_keeps_the_place(site, visit):
+    pages = {"a.md": long_page("One", "Pump", "Three")}
+    sections = "".join(f"## {title}\n{'这是正文。' * 600}\n" for title in ("一", "二", "Pump 水泵", "三"))
+    label = {f"{ZH}/current.json": '{"version.label": {"message": "开发版"}}'}
+    versioned(
+        site,
+        {"next": pages, "1.0": pages, "next/zh": {"a.md": f"# 页\n{sections}"}},
+        upstream=label,
+        files={"content/blog/2026-01-01-news.md": "# News"},
+        blog="blog",
+    )
+    with visit(site) as page:
+        page.goto("docs/next/a/#pump")
+        choose(page, "language", "简体中文")
+        expect(page.locator("h2", has_text="水泵")).to_be_in_viewport()
+        page.goto("blog/")
+        expect(page.locator(".gb-menu--version summary")).to_have_text("next")
+        choose(page, "language", "简体中文")
+        expect(page.locator(".gb-menu--version summary")).to_have_text("开发版")
 
 
 def test_the_way_back_from_a_page_without_a_version(editions, visit):

@@ -108,6 +108,14 @@ def test_a_name_that_the_site_lacks_is_reported(page):
     expect(status(page)).to_have_text("1 matching document")
 
 
+def test_a_typo_in_a_name_finds_what_the_name_finds(page):
+    ask(page, "custom.pump_replicsa")
+    expect(status(page)).to_contain_text("Showing results for “custom.pump_replicas”")
+    expect(status(page)).not_to_contain_text("No page has")
+    page.locator(".gb-found").first.click()
+    page.wait_for_url("**/values/?h=custom.pump_replicas#custom*")
+
+
 def test_a_result_opens_at_its_text(page):
     ask(page, "pump_replicas").first.click()
     page.wait_for_url("**/values/?h=pump_replicas#custom*")

@@ -75,9 +75,8 @@ class EditionMenus:
                 same = None
             address = encoded(same.address) if same and page.versioned else self._address(page, edition)
             is_current = edition in (shown, self._edition)
-            choices.append(
-                Choice(label, address, language_tag(edition.language), is_current, same is not None)
-            )
+            language = language_tag(edition.language)
+            choices.append(Choice(label, address, language, is_current, same is not None, edition.version))
         return choices
 
     def _banner(self, page: Page) -> Notice | None:

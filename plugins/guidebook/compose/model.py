@@ -25,6 +25,8 @@ class Choice(Struct, frozen=True):
     is_current: bool
     # False if that edition lacks the page. The address is then the nearest chapter's.
     has_page: bool = True
+    # The edition's version, which is the same in every language. The label may not be.
+    version: str = ""
 
 
 class Notice(Struct, frozen=True):
