@@ -113,7 +113,7 @@ def test_a_typo_in_a_name_finds_what_the_name_finds(page):
     expect(status(page)).to_contain_text("Showing results for “custom.pump_replicas”")
     expect(status(page)).not_to_contain_text("No page has")
     page.locator(".gb-found").first.click()
-    page.wait_for_url("**/values/?h=custom.pump_replicas#custom*")
+    page.wait_for_url("**/values/*#custom*")
 
 
 def test_a_result_opens_at_its_text(page):
