@@ -93,7 +93,7 @@ export function connect(engine, box, settings, close) {
     const items = results.slice(0, RESULTS_AT_ONCE).map(item), rest = results.slice(RESULTS_AT_ONCE)
     list.append(...items)
     if (rest.length) {
-      const more = element("li", "", element("button", "gb-more", words.more))
+      const more = element("li", "", element("button", "gb-more-results", words.more))
       more.addEventListener("click", () => {
         append(rest)[0].querySelector("a").focus()
         more.remove()

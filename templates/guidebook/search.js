@@ -41,7 +41,7 @@ for (const box of document.querySelectorAll(".gb-search")) {
       // The menu has its own keys.
     } else if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       event.preventDefault()
-      const stops = [input, ...list.querySelectorAll("a, .gb-more")]
+      const stops = [input, ...list.querySelectorAll("a, .gb-more-results")]
       stops.at((Math.max(0, stops.indexOf(document.activeElement)) + (event.key === "ArrowUp" ? -1 : 1)) % stops.length).focus()
     } else if (event.key !== "Enter") {
       input.focus()

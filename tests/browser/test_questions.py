@@ -131,7 +131,7 @@ def test_more_results_and_one_part(page):
     page.keyboard.press("ArrowUp")
     page.keyboard.press("Enter")
     expect(page.locator(".md-search-result__link").nth(20)).to_be_focused()
-    expect(page.locator(".gb-more")).to_have_count(0)
+    expect(page.locator(".gb-more-results")).to_have_count(0)
     page.select_option(".gb-search select", "plants")
     expect(results).to_have_text(["Lilies"])
     expect(ask(page, "liner")).to_have_count(0)

@@ -110,6 +110,16 @@ def test_fix_has_each_release_install_itself_and_no_later_one(site, repo):
     assert refs == ["refs/heads/main", "refs/heads/main", "v1.1", "v1.0"]
 
 
+def test_fix_leaves_a_command_that_also_names_the_branch(site, repo):
+    command = "curl https://raw.githubusercontent.com/example/pond/main/get.sh | sh -s main"
+    repo.commit({"a.md": f"# A\n\n```sh\n{command}\n```\n", "get.sh": "true"})
+    repo.git("tag", "v1.0")
+    source = {"repo": repo.url, "release_ref": "{version}", "web_url": "https://github.com/example/pond"}
+    site.make(source=source, versions={"from": "up"}).update()
+    site.command("fix")
+    assert [each["code"] for each in site.findings()] == ["unversioned-url"]
+
+
 def test_the_schedulers_are_configurable(site):
     pod = "```yaml\napiVersion: v1\nkind: Pod\nspec:\n  containers: [{name: a, resources: {limits: {acme.io/gpu: 1}}}]\n```"
     assert site.make({"a.md": pod}).findings() == []

@@ -69,3 +69,19 @@ def test_keys_link_to_their_fields_in_any_block_that_has_a_manifest(site):
         assert site.texts(f"/{name}/", "code a") == ["Pond", "spec", "stock", "count"]
         assert site.article(f"/{name}/").css_first("pre code").text().expandtabs(2) == code
     assert sorted(site.texts("/pond/", "details.example a")) == sorted(blocks)
+
+
+def test_a_description_has_its_code_and_links_and_causes_no_finding(site):
+    text = (
+        "Set `a<b`, see [the `guide`](https://example.org/a#b) or https://example.org/c. Not [x](../y.md), "
+    )
+    text += "https://<host>/z, https://example.org/<name>, {{< raw >}}, ``` or <b>this</b>."
+    site.make({"pond.yaml": pond(version("v1", {"a": {"description": text}}))}, source={"format": "crd"})
+    assert site.lines() == []
+    assert site.build().texts("/pond/", ".gb-upstream code") == ["a<b"]
+    links = site.article("/pond/").css(".gb-upstream a")
+    assert [(each.text(), each.attrs["href"]) for each in links] == [
+        ("the guide", "https://example.org/a#b"),
+        ("https://example.org/c", "https://example.org/c"),
+    ]
+    assert site.texts("/pond/", ".gb-upstream")[-1].endswith("{{< raw >}}, ``` or <b>this</b>.")

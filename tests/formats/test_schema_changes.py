@@ -141,6 +141,10 @@ def test_whatever_a_validator_newly_refuses_is_listed_as_breaking():
     assert refusals > 1500
 
 
+def reference_to(name):
+    return {"properties": {"name": {"type": "string", **name}}}
+
+
 @pytest.mark.parametrize(
     ("old", "new", "forwards", "backwards"),
     [
@@ -163,6 +167,8 @@ def test_whatever_a_validator_newly_refuses_is_listed_as_breaking():
         ({"nullable": True, "default": 1}, {"default": 1}, True, True),
         ({}, {"default": 1}, True, True),
         ({"default": 1}, {"default": True}, True, True),
+        (reference_to({}), reference_to({"default": ""}), False, False),
+        (reference_to({"minLength": 1}), reference_to({"minLength": 1, "default": ""}), True, True),
         ({KEEPS: True}, {}, True, False),
         ({}, {RULES: [{"rule": "self > 1"}]}, True, False),
         ({RULES: [{"rule": "a"}]}, {RULES: [{"rule": "a", "message": "No."}]}, None, None),

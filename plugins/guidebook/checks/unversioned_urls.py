@@ -54,7 +54,10 @@ def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: Sourc
     # The URL can also be the start of a longer one.
     places = re.finditer(rf"{re.escape(url)}([\w./-]*[\w/-])?", line)
     occurrences = tuple(number for number, each in enumerate(places) if not each[1])
-    mend = Mend(url, pinned, occurrences, is_for_one_version=True) if occurrences else Mend("", pinned)
+    # A script that is also given the branch's name fetches from there, so the URL alone would not mend it.
+    names_branch = re.search(rf"[\s=]{re.escape(old.ref)}(?![\w/.-])", line)
+    is_sure = occurrences and not names_branch
+    mend = Mend(url, pinned, occurrences, is_for_one_version=True) if is_sure else Mend("", pinned)
     message = f"a release's page fetches {path} from a branch that moves"
     hint = f"; in {released.version}, use {pinned}"
     return Problem(CODE, message, link.line, hint, link.include, url, mend=mend)

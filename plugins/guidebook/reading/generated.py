@@ -15,7 +15,7 @@ _LABEL = re.compile(r'<span class="gb-word (\w+)">[^<]*(?:<span>([^<]*)</span>[^
 
 
 def html_syntax() -> Syntax:
-    return Syntax(to_html=lambda context, text: text, keeps_classes=True)
+    return Syntax(to_html=lambda context, text: text, keeps_classes=True, is_generated=True)
 
 
 def generated_guide(page_id: str, title: str, body: str, path: str, language: str) -> Guide:

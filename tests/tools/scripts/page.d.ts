@@ -11,7 +11,7 @@ interface Selected {
   ".md-header__button:is([for=__drawer], [for=__search])": HTMLLabelElement
   ".md-nav--primary a.md-nav__link--active": HTMLAnchorElement
   ".md-typeset img:not(a *, button *, .gb-hero *)": HTMLImageElement
-  "a, .gb-more": HTMLElement
+  "a, .gb-more-results": HTMLElement
   ":scope > svg": SVGSVGElement
   "[data-zoom]": HTMLButtonElement
   "form.gb-picker": HTMLFormElement

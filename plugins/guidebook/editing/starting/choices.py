@@ -31,7 +31,7 @@ def reading_lines(tree: Tree, detected: Detected, book: Book) -> Iterator[str]:
 
 def release_lines(source: Source, detected: Detected) -> Iterator[str]:
     """Offer versions for a code repository that has release branches or tags."""
-    if detected.website or detected.options.get("versions"):
+    if detected.options.get("versions"):
         return
     try:
         refs = source.refs

@@ -84,6 +84,8 @@ class Syntax(Struct, frozen=True, kw_only=True):
     ids_count_images: bool = False
     has_own_permalinks: bool = False
     has_math_fences: bool = False
+    # Whether the text is HTML that Guidebook wrote, so that it has no author's slips to look for.
+    is_generated: bool = False
     # Takes a block's code and language. Returns the code to show, and the lines to highlight.
     shown_code: Callable[[str, str], tuple[str, list[int]]] = lambda code, language: (code, [])
 

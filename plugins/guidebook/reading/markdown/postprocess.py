@@ -20,6 +20,8 @@ from guidebook.reading.markdown.tabs import finish_tabs
 from guidebook.support.similarity import fingerprint
 
 _LINKING = "a[href], img, source, video, audio"
+# A link that a generated page quotes is left as it is, since a finding could name no line for it.
+_OWN_LINKS = "a[href]:not(.gb-quoted)"
 
 
 # A table cell with more text than this gets a minimum width.
@@ -29,7 +31,8 @@ _SENTENCE_ENDS = (".", "。", ":", "：")
 
 
 def finish(context: RenderContext, html: str) -> Article:
-    report_leftovers(context, html)
+    if not context.syntax.is_generated:
+        report_leftovers(context, html)
     tree = LexborHTMLParser(html, is_fragment=True)
     if "gb-tabs" in html:
         finish_tabs(context, tree)
@@ -41,7 +44,7 @@ def finish(context: RenderContext, html: str) -> Article:
         name for node in tree.css("[id], a[name]") for name in (node.id, node.attrs.get("name")) if name
     ]
     links: list[Link] = []
-    for node in tree.css(_LINKING):
+    for node in tree.css(_OWN_LINKS if context.syntax.is_generated else _LINKING):
         _take_links(context, node, links)
     for cell in tree.css("td:not([class])") if "<td" in html else ():
         if len(cell.text().encode()) > _PROSE_BYTES:
@@ -49,9 +52,10 @@ def finish(context: RenderContext, html: str) -> Article:
     html = tree.html or ""
 
     text = context.restore(html, as_text=True)
-    report_lost_text(context, text)
-    report_raw_fence(context, text)
-    report_conflict(context)
+    if not context.syntax.is_generated:
+        report_lost_text(context, text)
+        report_raw_fence(context, text)
+        report_conflict(context)
     if context.problems or context.lacks_text:
         text = without_leftovers(text)
     sections = split_sections(text)

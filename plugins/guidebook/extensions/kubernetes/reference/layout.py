@@ -7,6 +7,7 @@ from html import escape
 
 from markupsafe import Markup
 
+from guidebook.extensions.kubernetes.reference.descriptions import paragraphs_of
 from guidebook.extensions.kubernetes.reference.model import Field, Reference
 from guidebook.extensions.kubernetes.reference.schemas import rules_of
 from guidebook.reading.generated import label
@@ -17,15 +18,14 @@ _TYPE_WORDS = re.compile(r"\b(list of|map of|or|any)\b")
 
 
 def reference_html(reference: Reference) -> str:
-    html = render_template(
+    return render_template(
         "guidebook/reference.html",
         reference=reference,
         rules=reference.rules or tuple(rules_of(reference.schema)),
         tree=Markup("".join(_tree(reference.fields))),
         word=_word,
+        paragraphs=paragraphs_of,
     )
-    # With its braces escaped, no description looks like a directive.
-    return html.replace("{", "&#123;")
 
 
 def _tree(fields: Sequence[Field]) -> Iterator[str]:
@@ -55,6 +55,7 @@ def _row(field: Field, prefix: str, depth: int) -> str:
         level=min(depth + 2, 6),
         type=Markup().join(_word(part.replace(" ", "_")) if place % 2 else part for place, part in parts),
         word=_word,
+        paragraphs=paragraphs_of,
     )
 
 

@@ -97,7 +97,7 @@ def differences(old: Any, new: Any, *, is_crd: bool, path: str = "") -> Iterator
     yield from _bounds(old, new, path)
     yield from _rules(old, new, path)
     if is_crd and (defaults := (_text(old, "default"), _text(new, "default")))[0] != defaults[1]:
-        yield Difference(path, True, "change_default", "", *defaults)
+        yield Difference(path, not _is_empty_name(path, old, new), "change_default", "", *defaults)
     keywords = (old.keys() | new.keys()) - _JUDGED_TOGETHER
     if not any(isinstance(each.get("items"), list) for each in (old, new)):
         keywords.discard("items")
@@ -268,3 +268,12 @@ def _properties(old: Schema, new: Schema, path: str, is_crd: bool) -> Iterator[D
             yield from differences(was, now, is_crd=is_crd, path=inner)
     if "additionalProperties" in old or "additionalProperties" in new:
         yield from differences(others(old), others(new), is_crd=is_crd, path=f"{prefix}*")
+
+
+def _is_empty_name(path: str, *schemas: dict[str, Any]) -> bool:
+    """Whether a `name` without limits defaults to "" or to nothing, which mean the same in a reference.
+
+    Kubernetes added that default to each reference to another object, and CRDs embed hundreds.
+    """
+    plain = ({"type": "string"}, {"type": "string", "default": ""})
+    return path.rpartition(".")[2] == "name" and all(each in plain for each in schemas)

@@ -1,0 +1,30 @@
+"""A description as HTML. Its code spans and web links are marked up, and all else stays text."""
+
+import re
+from html import escape
+
+from markupsafe import Markup
+
+# A URL ends before the punctuation of its sentence. One with a placeholder or a login is an example.
+_URL = r"https?://[\w-]++(?:\.[\w-]++)++(?:[/#?][\w/#?&=%+~.:-]*[\w/=])?(?![\w/:.-]*[@<{$*])"
+_MARKUP = re.compile(
+    rf"(?<!`)`(?P<code>[^`\n]++)`|\[(?P<text>[^][\n]++)\]\((?P<target>{_URL})\)|(?P<url>{_URL})"
+)
+
+
+def paragraphs_of(description: str) -> list[Markup]:
+    return [_html(each.strip()) for each in description.split("\n\n") if each.strip()]
+
+
+def _html(paragraph: str) -> Markup:
+    parts, end = [], 0
+    for found in _MARKUP.finditer(paragraph):
+        parts.append(escape(paragraph[end : found.start()]))
+        if found["code"]:
+            parts.append(f"<code>{escape(found['code'])}</code>")
+        else:
+            url = found["target"] or found["url"]
+            text = escape((found["text"] or url).replace("`", ""))
+            parts.append(f'<a class="gb-quoted" href="{escape(url)}">{text}</a>')
+        end = found.end()
+    return Markup("".join([*parts, escape(paragraph[end:])]))
