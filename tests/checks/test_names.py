@@ -257,3 +257,29 @@ def test_whoever_removes_a_flag_learns_which_guides_name_it(site, repo, tmp_path
     assert f"docs/a.md:2: {message}" in output
     assert f"index.md:3: {message}" in output
     assert "0 errors, 2 warnings" in output
+
+
+def test_names_that_a_helper_or_a_library_completes_are_not_reported(site):
+    program = """
+    func main() {
+        flag.Int("depth", 1, "")
+        pathOrContent("feed.config"); pathOrContent(fmt.Sprintf("store%s.config", suffix))
+        read("policy.csv", "policy.mode", "pond.Label"); strings.HasPrefix(key, "policy.")
+        gauge("pond_ducks_fed_total", "pond_water_level_metres")
+    }
+    """
+    page = """
+    # A
+    `pond --depth 1 --feed.config-file x --store-to.config y --colour red`, `pond.labels`,
+    `pond_ducks_fed_total`, `pond_ducks_overfed_total` and `pond_bucket_last_upload_time`.
+    ```yaml
+    policy.mode: a
+    policy.night.csv: b
+    ```
+    """
+    files = {"a.md": page, "okeps/b.md": "`pond_ducks_fed_totl`", "cmd/pond/main.go": program}
+    site.make(files | {"go.mod": "module example.org/pond"}, source={"code": ["**/*.go"]})
+    assert sorted(each["message"].split('"')[1] for each in site.findings()) == [
+        "--colour",
+        "pond_ducks_overfed_total",
+    ]

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import product
 
@@ -12,10 +13,15 @@ from rapidfuzz.distance import OSA
 from guidebook.checks.names.kinds import Kind, family_of, squeezed
 from guidebook.checks.names.mentions import Mention
 from guidebook.checks.names.program import Program
+from guidebook.checks.names.scanning import HOLE
 
 # The endings that a metrics library adds.
 _SERIES = re.compile(r"_(?:bucket|sum|count|total)$")
 _NUMBER = re.compile(r"[._-]\d+$")
+# A flag's name with a part in its middle that is filled in at run time, as in `pump*.config`.
+_FLAG_PATTERN = re.compile(r"[a-z][a-z.-]{3,}\*[a-z.-]{4,}")
+# Out of 100. Libraries add metrics under a program's prefix, so only one that is like its own is reported.
+_LIKE_OWN_METRIC = 80
 # Paths in a document, whose fields no string spells out.
 _FIELD_PATHS = ("spec.", "status.", "metadata.")
 # A family is defined somewhere else if the code lacks this many of its names, and most of them.
@@ -36,7 +42,8 @@ class Lookup:
         if name in words or _NUMBER.sub("", name) in words or self._is_open(name, family):
             return True
         if kind == "flag":
-            return name[2:] in words or name[1:] in words or name[2:].removeprefix("no-") in words
+            spellings = (name[2:], name[1:], name[2:].removeprefix("no-"))
+            return not words.isdisjoint(spellings) or self._is_derived_flag(name[2:])
         if kind == "variable":
             # Libraries derive variables from the names of flags and settings, after a prefix.
             has_prefix = not words.isdisjoint((family, family[:-1], family[:-1].lower(), f"{family}*"))
@@ -62,7 +69,20 @@ class Lookup:
         rest = name.removeprefix(family)
         starts = [rest[: found.end()] for found in re.finditer("[_-]", rest)]
         forms = map("".join, product(("", "/", "*", "*/"), starts, ("", "*")))
+        if family.endswith("."):
+            # The program takes any setting of the family, as when it tests for the prefix `policy.`.
+            return f"{family}{HOLE}" in self.program.words and rest.count(".") > 0
         return family.endswith("/") and not self.program.words.isdisjoint(forms)
+
+    def _is_derived_flag(self, name: str) -> bool:
+        """Whether a helper may complete the flag: from a pattern, or by adding `-file` to a string."""
+        stem = name.removesuffix("-file")
+        is_passed_on = stem in self.program.words and f"--{stem}" not in self.program.families.get("--", ())
+        return is_passed_on or any(fnmatchcase(stem, each) for each in self._flag_patterns)
+
+    @cached_property
+    def _flag_patterns(self) -> list[str]:
+        return [each for each in self.program.words if HOLE in each and _FLAG_PATTERN.fullmatch(each)]
 
     def _is_joined(self, name: str, glue: str, most: int) -> bool:
         """Whether the name is at most so many strings in a row, with or without `glue` between them."""
@@ -123,7 +143,7 @@ class Judge:
             return "", list(others)
         meant = self._misread(name, kind) or _slip_of(name, family, known)
         # Some libraries read settings in any case, so that the code's own spelling says nothing.
-        if kind == "dotted" and name.lower() == meant.lower() and not mention.is_set:
+        if kind == "dotted" and not mention.is_set and meant and _differs_in_case(name, meant):
             return None
         # Programs spell common flags and variables with different separators.
         is_variant = kind in ("flag", "variable") and squeezed(meant) == squeezed(name)
@@ -132,7 +152,9 @@ class Judge:
         # Libraries put variables together from fields, and a project's other programs share their prefix.
         is_uncertain = kind == "variable" or mention.is_selected
         if is_own and not is_uncertain and not self._is_mostly_missing(mention, known):
-            return _nearest(name, family, known), []
+            nearest = _nearest(name, family, known)
+            if kind != "metric" or fuzz.ratio(name, nearest) >= _LIKE_OWN_METRIC:
+                return nearest, []
         return None
 
     def _known(self, family: str, kind: Kind) -> list[str]:
@@ -220,6 +242,10 @@ class Judge:
 def _group(mention: Mention) -> str:
     """Return a mention's family. Each command's flags are a family of their own."""
     return mention.command + family_of(mention.name, mention.kind)
+
+
+def _differs_in_case(one: str, other: str) -> bool:
+    return OSA.distance(one, other) > OSA.distance(one, other, processor=str.lower)
 
 
 def _slip_of(name: str, family: str, known: list[str]) -> str:
