@@ -4,7 +4,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from guidebook import limits
-from guidebook.diagrams import drawing, engine
+from guidebook.diagrams import drawing, engine, geometry
 from guidebook.errors import TextError
 from tests.support.rendering import article_of, html_of
 
@@ -33,10 +33,43 @@ def test_diagrams_are_named_and_their_ids_unique():
         ("stateDiagram-v2\nA --> B: bind <NODE>", "bind <NODE> A B"),
         ("sequenceDiagram\nA->>A: get <POD>", "A get <POD>"),
         ("classDiagram\nA <|-- B\n<<interface>> A", "«interface» A B"),
+        ('graph TD\nA["To do:<ul><li>dig</li><li>fill</li></ul>"]', "To do: • dig • fill"),
+        ("graph TD\nA[\"<div>10<sup>3</sup></div><a href='x'>more</a> <table>\"]", "10³ more <table>"),
+        ("sequenceDiagram\nA->>A: see #12 in C# now # a comment", "A see #12 in C# now"),
+        ('classDiagram\nclass A{\n+__init__()\n}\nnote for A "one\\ntwo"', "A +__init__() one two"),
+        ("erDiagram\nA {\nint _id_\n}", "A int _id_"),
+        ("stateDiagram-v2\nA --> B: go\\nnow", "go now A B"),
     ],
 )
 def test_what_only_looks_like_a_tag_is_kept(source, labels):
     assert drawing.draw(source, "{}", "").labels == labels
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ('pie\n"a": 3\n"b": 2\n"a": 5', '"a" is given 2 times, and only its first value is drawn'),
+        ("gantt\nA :a, 2026-01-01, 1d\nB :after a, 1d\nC :after z, 1d", 'no task has the id "z"'),
+        ("xychart-beta\ny-axis 0 --> 100\nbar [1, 160]", "160 is outside the axis from 0 to 100"),
+        ("block-beta\nPump Filter Pond\nPump --> Pond", 'an arrow runs through "Filter"'),
+    ],
+)
+def test_a_picture_that_misleads_is_reported(source, message):
+    assert message in drawing.draw(source, "{}", "").misfits
+
+
+def test_unquoted_categories_keep_their_spaces():
+    assert (
+        "Q1 2026 Q2 2026"
+        in drawing.draw("xychart-beta\nx-axis [Q1 2026, Q2 2026]\nbar [1, 2]", "{}", "").labels
+    )
+
+
+def test_an_arrow_into_a_wide_block_points_into_it():
+    svg = drawing.draw("block-beta\ncolumns 4\nIn Pump:2 Out\nIn --> Pump\nPump --> Out", "{}", "").svg
+    for arrow in LexborHTMLParser(svg).css("path[marker-end]"):
+        xs = geometry.numbers(arrow.attrs["d"])[::2]
+        assert xs == sorted(xs) and xs[0] < xs[-1]
 
 
 def test_diagrams_in_own_pages_wherever_they_stand(site):

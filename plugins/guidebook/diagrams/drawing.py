@@ -12,10 +12,12 @@ from msgspec import Struct
 from guidebook import limits
 from guidebook.diagrams import engine, geometry
 from guidebook.diagrams.arrow_labels import missing_labels
+from guidebook.diagrams.block_arrows import crossed_labels
 from guidebook.diagrams.cascade import Style
 from guidebook.diagrams.layout import lay_out
 from guidebook.diagrams.measuring import smallest_text
 from guidebook.diagrams.palette import apply_palettes, own_background
+from guidebook.diagrams.slips import slips
 from guidebook.diagrams.svg_cleaning import (
     HTML_TAGS,
     STYLE_PROPERTIES,
@@ -39,7 +41,7 @@ class Drawing(Struct, frozen=True):
     # The width below which some of its text would be too small to read.
     least_width: int
     labels: str
-    # What is wrong with each text that could not be made to fit.
+    # What is wrong with each text that could not be made to fit, and with the data.
     misfits: tuple[str, ...]
 
     def placed(self, unique_id: str) -> str:
@@ -55,6 +57,7 @@ def draw(source: str, site_config: str, name: str, suits_both_palettes: bool = F
         layout = lay_out(source, site_config)
         root, styles = layout.root, layout.styles
         misfits = (*map(str, layout.misfits), *map(str, layout.covered), *missing_labels(source, layout))
+        misfits += (*crossed_labels(layout), *slips(source, root.get("aria-roledescription", "")))
         smallest = smallest_text(layout.parts)
         background = "" if suits_both_palettes else own_background(root, source + site_config)
         apply_palettes(root, styles, source if suits_both_palettes else "", background)

@@ -61,7 +61,10 @@ def _merman(source: str, config: dict[str, Any]) -> str:
             for found in json.loads(client.analyze_json(source, None))["diagnostics"]:
                 if found["severity"] == "error":
                     raise TextError(found["message"], (found.get("span") or {}).get("line", 1)) from None
-        raise TextError(getattr(error, "message", str(error))) from None
+        message = getattr(error, "message", str(error))
+        if "capability `math`" in message:
+            message = "it has a formula between `$$`, which cannot be drawn in a diagram"
+        raise TextError(message) from None
 
 
 def _mmdr(source: str, config: dict[str, Any]) -> str:

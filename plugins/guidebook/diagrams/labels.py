@@ -1,4 +1,4 @@
-"""Angle brackets in labels, which Mermaid takes for HTML."""
+"""Rewrite the labels that Mermaid would not draw as their author meant them."""
 
 import html
 import re
@@ -7,6 +7,16 @@ import re
 _FORMATTING = re.compile(
     r"(?i)(?<!<)</?(?:b|i|u|em|strong|code|small|sub|sup|span|font|center)(?:\s[^<>\n=]*=[^<>\n]*)?>(?!>)"
 )
+# These count as HTML only with their closing tags, since `<a>` or `<table>` alone may be a placeholder.
+_STRUCTURE = re.compile(r"(?i)<(/?)(a|s|del|div|p|ul|ol|li|h[1-6]|table|tbody|thead|t[rdh])(?:\s[^<>\n]*)?>")
+_RULE = re.compile(r"(?i)<hr ?/?>")
+# Stands for the end of a block, until several in a row have become one line break.
+_BLOCK_END = "\0"
+_RAISED = re.compile(r"(?i)<(sup|sub)>([\d+-]{1,9})</\1>")
+_SCRIPTS = {
+    "sup": str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"),
+    "sub": str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋"),
+}
 # Such as `<NODE>` or `map<string, int>`. Neither `<<interface>>` nor an arrow is one.
 _PLACEHOLDER = re.compile(
     r"(?i)(?<!<)<(?!(?:br|hr|a|img|div|p|ul|ol|li|h[1-6]|table|t[rdh])[\s/>])"
@@ -16,25 +26,66 @@ _PLACEHOLDER = re.compile(
 _OPENING, _CLOSING = "⋖", "⋗"
 # An apostrophe at the end of a node's id, as in `duck'(Duckling)`, and a letter that stands in for it.
 _PRIMED_ID, _PRIME = re.compile(r"(?<=\w)'(?=[(\[{]|[ \t]*(?:--|==|-\.|$))", re.M), "ʹ"
+# The underscores that start a name such as `__init__`, which Mermaid takes for emphasis, and their stand-in.
+_LEADING_UNDERSCORES, _UNDERSCORE = re.compile(r'"[^"\n]*+"|%%.*|(?<![\w\\])(_++)(?=[A-Za-z])'), "ˍ"
+# A message or a note of a sequence diagram, and a `#` in it that is neither an entity's nor a comment's.
+_SEQUENCE_TEXT = re.compile(r"(?im)^([ \t]*+(?:note |[^:\n%]*-[->x)])[^:\n]*+:)(.*)")
+_HASH = re.compile(r"#(?!\w++;)(?=\S)|(?<=\S)#(?!\w++;)")
+_CATEGORIES = re.compile(r"(?m)^([ \t]*+x-axis\b[^[\n]*+\[)([^]\n\"]*+)\]")
 # The page has no icon font.
 _ICON = re.compile(r"\bfa[bklrs]?:fa-[\w-]+ ?")
 # The innermost parameters of a generic type, as in `List~int~`.
 _GENERIC = re.compile(r"(?<=\w)~([^~\n]+)~(?!\w)")
 # The members of a class, in braces or after its name.
 _MEMBERS = re.compile(r"(?m)(?<=\{)[^{}]*(?=\})|^[ \t]*\w+[ \t]*:(?!::).*")
+_WRITTEN = str.maketrans({_OPENING: "<", _CLOSING: ">", _PRIME: "'", _UNDERSCORE: "_"})
 
 
 def for_mermaid(source: str) -> str:
-    if re.search(r"(?m)^[ \t]*classDiagram\b", source):
+    def is_a(kinds: str) -> bool:
+        return bool(re.search(rf"(?m)^[ \t]*(?:{kinds})\b", source))
+
+    if is_a("classDiagram"):
         source = _MEMBERS.sub(lambda members: _with_brackets(members[0]), source)
-    if re.search(r"(?m)^[ \t]*(?:flowchart|graph)\b", source):
+    if is_a("classDiagram|erDiagram"):
+        source = _LEADING_UNDERSCORES.sub(lambda run: _UNDERSCORE * len(run[1]) if run[1] else run[0], source)
+    if is_a("classDiagram|stateDiagram"):
+        source = source.replace("\\n", "<br>")
+    if is_a("sequenceDiagram"):
+        source = _SEQUENCE_TEXT.sub(lambda line: line[1] + _HASH.sub("#35;", line[2]), source)
+    if is_a("xychart"):
+        # Without quotes, a category loses its spaces.
+        source = _CATEGORIES.sub(lambda axis: f"{axis[1]}{_quoted(axis[2])}]", source)
+    if is_a("flowchart|graph"):
         # Skip lines of settings, where an apostrophe is a quotation mark.
         source = "\n".join(
             line if re.search(r"%%|:\s*'", line) else _PRIMED_ID.sub(_PRIME, line)
             for line in source.split("\n")
         )
     source = _ICON.sub(lambda icon: "" if icon[0].endswith(" ") else icon[0].partition(":fa-")[2], source)
-    return _PLACEHOLDER.sub(rf"{_OPENING}\1{_CLOSING}", _FORMATTING.sub("", source))
+    return _PLACEHOLDER.sub(rf"{_OPENING}\1{_CLOSING}", _without_html(source))
+
+
+def _quoted(categories: str) -> str:
+    return ", ".join(f'"{each.strip()}"' for each in categories.split(","))
+
+
+def _without_html(source: str) -> str:
+    """Turn HTML in labels into plain text: blocks become lines, and other tags are dropped."""
+    closed = {tag[2].lower() for tag in _STRUCTURE.finditer(source) if tag[1]}
+
+    def plain(tag: re.Match[str]) -> str:
+        if (name := tag[2].lower()) not in closed:
+            return tag[0]
+        if name in ("a", "s", "del", "td", "th"):
+            return " " if tag[1] and name in ("td", "th") else ""
+        return f"{_BLOCK_END}• " if name == "li" and not tag[1] else _BLOCK_END
+
+    source = _RAISED.sub(lambda found: found[2].translate(_SCRIPTS[found[1].lower()]), source)
+    source = _FORMATTING.sub("", _RULE.sub(_BLOCK_END, _STRUCTURE.sub(plain, source)))
+    # At the start or the end of a label, a block needs no line break.
+    source = re.sub(rf'(?<=["[(|]){_BLOCK_END}++|(?<!{_BLOCK_END}){_BLOCK_END}++(?=["\])|])', "", source)
+    return re.sub(rf"{_BLOCK_END}[{_BLOCK_END} ]*+", "<br>", source)
 
 
 def _with_brackets(members: str) -> str:
@@ -51,4 +102,4 @@ def _with_brackets(members: str) -> str:
 
 def as_written(label: str) -> str:
     # Mermaid's `#34;` reaches an SVG label as `&#34;`.
-    return html.unescape(label).replace(_OPENING, "<").replace(_CLOSING, ">").replace(_PRIME, "'")
+    return html.unescape(label).translate(_WRITTEN)

@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 
 from guidebook.diagrams import engine, fonts, geometry
 from guidebook.diagrams.arrow_labels import join_self_transitions
+from guidebook.diagrams.block_arrows import straighten_arrows
 from guidebook.diagrams.cascade import Style, resolve_styles
 from guidebook.diagrams.fit import Layout, covered, misfits
 from guidebook.diagrams.labels import as_written, for_mermaid
@@ -48,6 +49,7 @@ def _attempt(plan: Plan, config: dict[str, Any]) -> Layout:
     if wrap_labels(root, styles, parts):
         parts = parts_of(root, styles)
     mend(root, styles, parts)
+    straighten_arrows(root, parts)
     return _measured(root, styles)
 
 

@@ -52,6 +52,9 @@ def known_fields(node: yaml.Node, known: tuple[str, ...]) -> dict[str, yaml.Node
 
 
 def resources_of(node: yaml.Node | None) -> Resources:
+    for name, amount in pairs_of(node):
+        if isinstance(amount, yaml.MappingNode):
+            refuse(name, f'write the amounts without "{text_of(name)}:" around them, as in {{cpu: 4}}')
     return {
         text_of(name): parse_quantity(text_of(amount), text_of(name))
         or refuse(amount, f'{text_of(name)}: "{text_of(amount)}" is no quantity such as 500m or 4Gi')

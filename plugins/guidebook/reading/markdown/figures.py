@@ -34,7 +34,7 @@ def mermaid(fence: Fence, context: RenderContext) -> Figure | None:
         return Figure("")
     if drawing.misfits:
         others = f", and {len(drawing.misfits) - 1} more" if drawing.misfits[1:] else ""
-        message = f"text in this diagram is hard to read: {drawing.misfits[0]}{others}"
+        message = f"this diagram is hard to read, or misleads: {drawing.misfits[0]}{others}"
         context.report("diagram-text", message, fence.line, state=state_of(fence.code))
     return figure_of(context, drawing)
 
