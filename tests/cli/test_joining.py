@@ -110,3 +110,13 @@ def test_a_full_url_of_the_site_is_checked_and_stays_in_a_preview(site):
     site.make({"a.md": links, "b.md": "# B"}, mkdocs={"site_url": "https://pond.example.org/"})
     assert [each["code"] for each in site.findings()] == ["own-url"] * 2
     assert "/b/" in site.build({"GUIDEBOOK_PREVIEW": "https://pr.example.org/"}).hrefs("/a/")
+
+
+def test_a_home_page_that_is_a_template_stays_unless_a_page_has_its_place(repo, monkeypatch):
+    config = "site_name: Pond\ntheme: {name: mkdocs, custom_dir: own, static_templates: [index.html]}\n"
+    repo.commit({"mkdocs.yml": config, "docs/a.md": "# A", "own/index.html": "<h1>Landing</h1>"})
+    monkeypatch.chdir(repo.path)
+    site = Site.from_init(repo.path, ".").build(strict=True)
+    assert site.html("/") == "<h1>Landing</h1>"
+    write(repo.path, {"docs/index.md": "# Written"})
+    assert "Written" in site.build().html("/")

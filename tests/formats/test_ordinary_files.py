@@ -170,3 +170,10 @@ def test_a_published_page_that_cannot_be_read_is_not_called_a_draft(site):
     site.make({"a.md": "# A", "b.md": "# B"}).update()
     lines = site.change({"a.md": "---\ntitle: a: b: [\n---\n"}).lines()
     assert any("/a/ was published, and is now withheld, since it cannot be read" in each for each in lines)
+
+
+def test_a_book_hides_the_lines_that_have_its_prefix(site):
+    page = "# A\n\n```python\n~MARKER()\nshown()\n```\n\n```sh,hidelines=!!\n  !!MARKER\nls\n```\n"
+    book = {"book.toml": '[output.html.code.hidelines]\npython = "~"', "src/SUMMARY.md": "- [A](a.md)"}
+    site.make(book | {"src/a.md": page}, source={"format": "mdbook"}).build()
+    assert site.texts("/a.html", "article pre") == ["shown()", "ls"]

@@ -208,6 +208,10 @@ class EditionPlugin:
 
     @event_priority(LAST)
     def _take_page(self, output: str, page: Page, config: MkDocsConfig) -> str:
+        is_listing = isinstance(page, GivenPage) and page.composed.kind == "listing"
+        if is_listing and page.file.dest_uri in (*config.theme.static_templates, *config.extra_templates):
+            # The site has its own page there, which MkDocs has written already.
+            return ""
         if self._writes_pages or not output or output.isspace():
             return output
         self.output[page.file.dest_uri] = output.encode(errors="xmlcharrefreplace")

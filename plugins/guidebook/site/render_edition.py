@@ -52,7 +52,8 @@ def render_alone(run: Run, edition: ComposedEdition, *, with_assets: bool) -> di
 def _built(run: Run, plugin: EditionPlugin, config: MkDocsConfig) -> dict[str, bytes]:
     plugin.added_to(config)
     build(config, serve_url=run.project.site_url if run.command == "serve" else None)
-    return plugin.output | {name: path.read_bytes() for name, path in files_below(Path(config.site_dir))}
+    # As in MkDocs, a page wins over a static template of the same name.
+    return {name: path.read_bytes() for name, path in files_below(Path(config.site_dir))} | plugin.output
 
 
 def _seen_by_others(page: ComposedPage) -> ComposedPage:

@@ -19,6 +19,9 @@ def scan_components(text: str, guide: Guide, via: str) -> Iterator[ComponentToke
         name, written = found["name"], found["text"].strip()
         if found["escape"]:
             yield ComponentToken(found.start(), found.end(), "text", text=found[0][1:])
+        elif name in _INCLUDING and not written:
+            # To mdBook, this only names the directive.
+            yield ComponentToken(found.start(), found.end(), "text", text=found[0])
         elif name in _INCLUDING:
             path, _, chosen = written.partition(" ")[0].partition(":")
             yield ComponentToken(

@@ -57,6 +57,8 @@ def _lost_features(reader: Reader, root: str, config: dict[str, Any]) -> list[st
         lost.append(f"the gettext translations in po/ ({len(translations)}), which are lost")
     if "playground" in mapping(nested(config, "output", "html")):
         lost.append("output.html.playground: runnable examples become plain code")
+    if is_true(nested(config, "output", "html", "smart-punctuation")):
+        lost.append("output.html.smart-punctuation: quotes and dashes stay as they are typed")
     return lost
 
 
@@ -92,6 +94,7 @@ def read(request: Request, version: str) -> SourceVersion:
     preprocessors = mapping(config.get("preprocessor"))
     for name in (name for name in preprocessors if name not in _HONOURED_PREPROCESSORS):
         reader.ignore(f'the preprocessor "{name}"', file, f"preprocessor.{name}", "; write components for it")
+    hidden_lines = mapping(nested(config, "output", "html", "code", "hidelines"))
     return reader.source(
         guides=list(guides.values()),
         folders=(folder,),
@@ -100,7 +103,8 @@ def read(request: Request, version: str) -> SourceVersion:
         links=LinkRules(roots=(folder,), static=(folder,), route="{page}", trailing_slash=False),
         site=SiteData(params={"": config}, data_folder=root or ".", file_roots=()),
         features={
-            "maths": is_true(nested(config, "output", "html", "mathjax-support")) or "katex" in preprocessors
+            "maths": is_true(nested(config, "output", "html", "mathjax-support")) or "katex" in preprocessors,
+            "hidelines": {name: str(prefix) for name, prefix in hidden_lines.items()},
         },
         redirects=_redirects(reader, file, config),
     )

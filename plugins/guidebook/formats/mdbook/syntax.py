@@ -3,22 +3,24 @@
 import re
 
 from mdit_py_plugins.deflist import deflist_plugin
+from selectolax.lexbor import LexborHTMLParser
 
 from guidebook.reading.markdown.attributes import attributes
 from guidebook.reading.markdown.commonmark import renderer
-from guidebook.reading.markdown.context import SITE_TAGS, RenderContext, Syntax
+from guidebook.reading.markdown.context import SITE_TAGS, Fence, RenderContext, Syntax
 from guidebook.reading.markdown.maths import DOLLARS, brackets
 
 # Matches the `aside` that many books use for a note. Its heading is not in the page's outline.
 _ASIDE = re.compile(
     r'<aside class="(?P<classes>(?:note|warning)[\w ]*)"[^<>]*>(?:\s*<h\d[^<>]*>(?P<title>.{1,500}?)</h\d>)?'
 )
+_HIDDEN_CLASS = re.compile(r"""\bclass=["']?[\w -]{0,200}\bhidden\b""")
 _render = renderer(attributes, deflist_plugin, formulas=(DOLLARS, brackets(2)))
 
 
 def _to_html(context: RenderContext, text: str) -> str:
-    html = _render(context, text)
-    # `warning` is the only class that mdBook's stylesheet offers to authors.
+    # mdBook's stylesheet offers authors the classes `hidden` and `warning`.
+    html = _without_hidden_elements(_render(context, text))
     return _ASIDE.sub(_admonition, html).replace('<div class="warning">', '<div class="admonition warning">')
 
 
@@ -27,11 +29,23 @@ def _admonition(aside: re.Match[str]) -> str:
     return f'<aside class="admonition {"warning" if "warning" in aside["classes"] else "note"}">{title}'
 
 
-def _without_hidden_lines(code: str, language: str) -> tuple[str, list[int]]:
-    """Remove Rust's hidden lines, which start with `# `. A leading `##` stands for `#`."""
-    if language != "rust":
-        return code, []
-    return re.sub(r"(?m)^([ \t]*+)##", r"\1#", re.sub(r"(?m)^[ \t]*+#(?: .*)?\n", "", code)), []
+def _without_hidden_elements(html: str) -> str:
+    if "hidden" not in html or not _HIDDEN_CLASS.search(html):
+        return html
+    tree = LexborHTMLParser(html, is_fragment=True)
+    for node in reversed(tree.css(".hidden")):
+        node.decompose()
+    return tree.html or ""
+
+
+def _without_hidden_lines(context: RenderContext, fence: Fence) -> tuple[str, list[int]]:
+    """Remove the lines that start with the fence's or the language's prefix. In Rust, `##` stands for `#`."""
+    own = re.search(r"\bhidelines=([^\s,]+)", fence.info)
+    if prefix := own[1] if own else context.features.get("hidelines", {}).get(fence.language):
+        return re.sub(rf"(?m)^[ \t]*+{re.escape(prefix)}.*+\n", "", fence.code), []
+    if fence.language != "rust":
+        return fence.code, []
+    return re.sub(r"(?m)^([ \t]*+)##", r"\1#", re.sub(r"(?m)^[ \t]*+#(?: .*)?\n", "", fence.code)), []
 
 
 SYNTAX = Syntax(

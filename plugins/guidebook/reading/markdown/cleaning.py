@@ -34,6 +34,10 @@ _SWALLOWING = (
 )
 _BARE_TAG = re.compile(r"(<([A-Za-z][\w:-]*+)[\w -]{0,60}>)")
 _ACTIVE = re.compile(r"<(?:script|form|object|embed)(?=[\s>])")
+_LONE_ICON = re.compile(
+    r"""(?:<t[dh]\b[^<>]*+>|<a [^<>]*+>|\()\s*+"""
+    r"""<i class="[^"<>]{0,80}\b(fa-[\w-]++)"[^<>]*+></i>\s*+(?:</[ta]|\))"""
+)
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _NEVER_NESTED = "br hr img source wbr col input p li td th tr dt dd path"
 
@@ -61,6 +65,7 @@ def clean_html(context: RenderContext, html: str) -> str:
     # Only formats that allow iframes run scripts upstream. A forge removes them, so nothing is lost there.
     if "iframe" in tags:
         _report_active_content(context, html)
+        _report_lone_icon(context, html)
     return nh3.clean(
         _with_lasting_marks(_without_swallowing_tags(html), tags),
         tags=tags,
@@ -78,6 +83,14 @@ def _report_active_content(context: RenderContext, html: str) -> None:
         message = f"the page's {found[0]}> is removed, with all that it shows, as the source is not `trusted`"
         line, hint = context.line_with(found[0]) or 1, "; set `trusted: true` if the source is yours"
         context.report("unsupported-syntax", message, line, hint, subject=found[0])
+
+
+def _report_lone_icon(context: RenderContext, html: str) -> None:
+    """Report the first Font Awesome icon that is all of a cell or a link, since the page lacks that font."""
+    if "fa-" in html and (icon := _LONE_ICON.search(html)):
+        message = f"the icon {icon[1]} is not shown, and no text stands beside it"
+        line, hint = context.line_with(icon[1]) or 1, "; write a word, an emoji or an image"
+        context.report("unsupported-syntax", message, line, hint, subject="icon")
 
 
 def _report_placeholders(context: RenderContext, html: str, tags: set[str]) -> None:

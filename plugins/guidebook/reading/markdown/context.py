@@ -86,8 +86,8 @@ class Syntax(Struct, frozen=True, kw_only=True):
     has_math_fences: bool = False
     # Whether the text is HTML that Guidebook wrote, so that it has no author's slips to look for.
     is_generated: bool = False
-    # Takes a block's code and language. Returns the code to show, and the lines to highlight.
-    shown_code: Callable[[str, str], tuple[str, list[int]]] = lambda code, language: (code, [])
+    # Returns the code of a fence that is shown, and the lines to highlight.
+    shown_code: Callable[["RenderContext", Fence], tuple[str, list[int]]] = lambda _, fence: (fence.code, [])
 
 
 class RenderContext:

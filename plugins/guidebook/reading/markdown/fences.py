@@ -76,7 +76,7 @@ def _code(context: RenderContext, fence: Fence) -> str:
     # Imported late: a build that finds every page in the cache never needs Pygments.
     from guidebook.reading.markdown.highlighting import highlight
 
-    code, marked = context.syntax.shown_code(fence.code, fence.language)
+    code, marked = context.syntax.shown_code(context, fence)
     title = re.search(r"""\btitle=(?:"([^"]*)"|'([^']*)'|([^\s,}]+))""", fence.info)
     ranges = re.search(r"""\{([\d\s,-]+)\}|hl_lines=["'\[]*([\d\s,"'-]+)""", fence.info)
     for first, last in re.findall(r"(\d{1,6})(?:-(\d{1,6}))?", ranges[0] if ranges else "")[:100]:

@@ -13,6 +13,7 @@ _PLAIN_RUN = re.compile(
 # Matches text that is hidden on purpose, and code, which may be rendered as a diagram.
 _NOT_SHOWN = re.compile(
     rf"{CODE}|<!--.*?(?:-->|\Z)|\{{/\*.*?(?:\*/\}}|\Z)|<(?P<tag>script|style|svg)\b.*?(?:</(?P=tag)>|\Z)"
+    r"""|<(?P<hidden>\w++)[^<>]{0,200}\bhidden\b.*?(?:</(?P=hidden)>|\Z)"""
     r"|<[A-Za-z][^<>]*+>|\]\([^()\n]*+|://\S++"
     r"|^ {0,3}\*?\[[^^\]\n]++\]:(?:[^\n]++\n?)++|^(?:import|export) (?:[^\n]++\n?)++",
     re.S | re.M,
