@@ -119,7 +119,7 @@ SCANNERS: dict[str, tuple[Callable[[str], object], str]] = {
     "code spans": (lambda text: list(code_spans(text)), "``` ~~~ `` > -_"),
     "tables": (with_full_headers, "--- > ``` |-|"),
     "magic comments": (
-        lambda text: without_magic_comments(text, ""),
+        without_magic_comments,
         "//_ # highlight-start highlight-end * }",
     ),
     "examples": (

@@ -4,16 +4,19 @@
   const headings = tag => all(`article :is(${tag})[id]`)
   // A version's label can differ between languages, so the version is remembered by its name.
   const nameOf = link => link?.dataset.version ?? link?.textContent
-  const store = {
-    // Storage can be forbidden.
+  // Storage can be forbidden, and then even naming it throws.
+  const storeIn = storage => ({
     take(key) {
-      try { return [JSON.parse(sessionStorage.getItem(key)), sessionStorage.removeItem(key)][0] } catch { return null }
+      try { return [JSON.parse(storage().getItem(key)), storage().removeItem(key)][0] } catch { return null }
     },
     put(key, value) {
-      try { sessionStorage.setItem(key, JSON.stringify(value)) } catch { return false }
+      try { storage().setItem(key, JSON.stringify(value)) } catch { return false }
       return true
     },
-  }
+  })
+  const store = storeIn(() => sessionStorage), betweenTabs = storeIn(() => localStorage)
+  // How long after a click its page may arrive: in the same tab through a redirect, and in a new tab.
+  const REDIRECT_MS = 5000, NEW_TAB_MS = 60_000
 
   addEventListener("keydown", event => {
     for (const menu of event.key === "Escape" ? all(".gb-menu[open]") : []) {
@@ -82,10 +85,16 @@
   // shows that other version, and its links lead back into it.
   const menus = document.querySelector(".gb-menus"), scope = menus?.dataset.scope
   const versions = all(".gb-menu--version a"), current = versions.find(link => link.ariaCurrent)
-  const remembered = store.take("gb-version"), clicked = store.take("gb-clicked")
+  // A new tab starts without the old one's storage, so its link leaves a note for it.
+  const notes = (betweenTabs.take("gb-new-tabs") ?? []).filter(each => Date.now() - each.time < NEW_TAB_MS)
+  const note = history.length === 1 ? notes.findLast(each => each.path === barePath(location)) : undefined
+  if (notes.some(each => each !== note)) betweenTabs.put("gb-new-tabs", notes.filter(each => each !== note))
+  const ownVersion = store.take("gb-version"), ownClick = store.take("gb-clicked")
+  const remembered = note?.version ?? ownVersion, clicked = note ?? ownClick
   const way = versions.find(link => nameOf(link) === remembered && !link.ariaCurrent)
   // A redirect changes the path on the way.
-  const hasFollowed = clicked && (clicked.path === location.pathname || Date.now() - clicked.time < 5000)
+  const isRedirected = ({ time }) => Date.now() - time < REDIRECT_MS && document.referrer.startsWith(location.origin)
+  const hasFollowed = clicked && (clicked.path === barePath(location) || isRedirected(clicked))
   const hasLeft = way && hasFollowed && (scope === "default" || scope === "other")
   if (hasLeft && clicked.scope === "none" && scope === "default" && !way.dataset.lacks) {
     store.put("gb-version", remembered)
@@ -104,14 +113,21 @@
     summary.ariaLabel = `${summary.title}: ${way.textContent}`
     versions.forEach(link => link.ariaCurrent = link === way ? "true" : null)
   }
-  if (scope === "other" || (scope === "none" && way)) addEventListener("click", event => {
+  const version = scope === "other" ? nameOf(current) : scope === "none" && way && remembered
+  const noteClick = event => {
     const link = event.target.closest?.("a[href]")
     store.take("gb-clicked")
     // These name the version that they lead to.
     if (!link || link.closest(".gb-menus, .gb-banner--version, .gb-notice, .md-search")) return
     if (link.origin !== location.origin || link.pathname === location.pathname) return
+    const click = { path: barePath(link), time: Date.now(), scope, version }
+    if (event.type !== "click" || event.ctrlKey || event.metaKey || event.shiftKey || link.target === "_blank") {
+      betweenTabs.put("gb-new-tabs", [...betweenTabs.take("gb-new-tabs") ?? [], click])
+      return
+    }
     // With a target, instant loading leaves the link alone, so that this script runs on arrival.
     if (scope === "none") link.target ||= "_self"
-    store.put("gb-clicked", { path: link.pathname, time: Date.now(), scope })
-  }, true)
+    store.put("gb-clicked", click)
+  }
+  for (const type of version ? ["click", "auxclick", "contextmenu"] : []) addEventListener(type, noteClick, true)
 }

@@ -97,6 +97,15 @@ def test_the_way_back_from_a_page_without_a_version(editions, visit):
         expect(page).to_have_url("docs/a/")
 
 
+def test_a_new_tab_keeps_the_version(editions, visit):
+    with visit(editions) as page:
+        page.goto("docs/1.0/a/")
+        page.goto("lessons/first/")
+        with page.context.expect_page() as opened:
+            page.click("article a:text-is('The guide')", modifiers=["Control"])
+        expect(opened.value).to_have_url("docs/1.0/a/")
+
+
 def test_escape_and_leaving_close_a_menu(editions, visit):
     with visit(editions) as page:
         page.goto("docs/a/")

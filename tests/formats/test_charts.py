@@ -228,3 +228,21 @@ port: 1 # noqa
         ("The tag.", ""),
         ("", ""),
     ]
+
+
+def test_examples_may_set_what_only_subcharts_and_templates_name(site):
+    chart = "name: pond\ndependencies:\n- {name: hose, alias: pipe, condition: hose.on, tags: [wet], "
+    chart += "import-values: [{child: a, parent: taken}]}"
+    settings = ["hose.on=1,tags.wet=0,taken.a=1,dug.a=1", 'name="10.0.0.0/8,10.1.0.0/16"', "name=a,$MORE"]
+    page = "".join(f"```sh\nhelm install a x/pond --set {each}\n```\n" for each in settings)
+    files = {
+        "Chart.yaml": chart,
+        "values.yaml": "name: a\nreplicas: 1",
+        "templates/a.yaml": 'a: {{ dig "dug" "a" 0 .Values.AsMap }}',
+        "a.md": f"{page}```yaml\n# values.yaml\nreplicaz: 2\n```\n```yaml\n# values.yaml\nother: 2\n```",
+    }
+    site.make(files, sources={"g": {"repo": "up"}, "c": {"repo": "up", "format": "helm"}})
+    assert [each["message"].split(";")[0] for each in site.findings()] == [
+        'Helm reads "10.1.0.0/16" as a key without a value',
+        'the chart pond has no value "replicaz"',
+    ]

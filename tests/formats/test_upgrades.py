@@ -104,3 +104,28 @@ def test_each_part_is_stored_once():
     for damaged in ({"a": {"b": "#a"}}, {"a": {"b": "#c"}}):
         with pytest.raises(GuidebookError, match="damaged"):
             joined_parts(damaged, "a")
+
+
+def test_a_new_plural_and_a_new_default_in_a_copied_map_break(site, repo):
+    for step, plural in enumerate(("policys", "policies")):
+        added = ", fence: true" * step
+        files = {
+            "chart/Chart.yaml": "name: pump",
+            "chart/values.yaml": f"guard: {{user: 1{added}}}\nserver: {{port: 1{added}}}",
+            "chart/templates/a.yaml": "{{- with .Values.guard }}\nguard: {{- toYaml . | nindent 2 }}{{ end }}",
+            "crd/a.yaml": pond(version("v1", FIELDS)).replace(
+                "kind: Pond", f"kind: Pond\n    plural: {plural}"
+            ),
+        }
+        repo.commit(files)
+        repo.git("branch", f"release-1.{step}")
+    source = {"repo": repo.url, "release_ref": "release-{major}.{minor}"}
+    sources = {"a": source | {"format": "crd", "path": "crd"}, "c": source | {"format": "helm"}}
+    site.make(sources=sources, versions={"names": ["v1.1", "v1.0"]}).build()
+    output = guidebook("diff", site.out / "v1.0", site.out / "v1.1", "--format", "json").output
+    changes = json.loads(output)["version_changes"]
+    assert [(each["field"], "break" in each["section"]) for each in changes] == [
+        ("", True),
+        ("guard.fence", True),
+        ("server.fence", False),
+    ]

@@ -7,7 +7,7 @@ from guidebook.formats.docusaurus.mdx import mdx_syntax
 from guidebook.formats.docusaurus.tags import tags
 from guidebook.reading.markdown.admonitions import directives
 from guidebook.reading.markdown.commonmark import renderer
-from guidebook.reading.markdown.context import Fence, RenderContext, Syntax
+from guidebook.reading.markdown.context import RenderContext, Syntax
 from guidebook.reading.markdown.headings import explicit_ids
 from guidebook.reading.markdown.maths import DOLLARS
 
@@ -19,13 +19,13 @@ def _to_html(context: RenderContext, text: str, names: dict[str, Any] | None = N
     return _render(context, text, names=names or {})
 
 
-def without_magic_comments(context: RenderContext, fence: Fence) -> tuple[str, list[int]]:
+def without_magic_comments(code: str) -> tuple[str, list[int]]:
     """Return the code without comments such as `// highlight-next-line`, and the lines that they mark."""
-    if "highlight-" not in fence.code:
-        return fence.code, []
+    if "highlight-" not in code:
+        return code, []
     kept: list[str] = []
     marked, state = [], "end"
-    for line in fence.code.split("\n"):
+    for line in code.split("\n"):
         if comment := _MAGIC_COMMENT.fullmatch(line):
             state = comment[1]
             continue
@@ -36,4 +36,6 @@ def without_magic_comments(context: RenderContext, fence: Fence) -> tuple[str, l
     return "\n".join(kept), marked
 
 
-SYNTAX = Syntax(to_html=_to_html, ids_count_images=True, shown_code=without_magic_comments)
+SYNTAX = Syntax(
+    to_html=_to_html, ids_count_images=True, shown_code=lambda _, fence: without_magic_comments(fence.code)
+)

@@ -60,6 +60,7 @@ def _references(spec: dict[str, Any], line: int) -> Iterator[Reference]:
             api_versions=tuple(f"{group}/{name}" for name in names),
             group=group,
             kind=kind,
+            plural=text_of(mapping(spec.get("names")).get("plural")) or "",
             scope=scope,
             versions=tuple(described),
         )

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import takewhile
 
 import yaml
+from rapidfuzz.distance import OSA
 
 from guidebook.errors import TextError
 from guidebook.extensions.kubernetes.helm.arguments import commands_in
@@ -19,6 +20,8 @@ from guidebook.support.text import did_you_mean, line_at
 _NAMES_ITS_FILE = re.compile(r"\s*#[^\n]*values[\w.-]{0,200}\.ya?ml")
 # A key with a variable, a placeholder or an ellipsis stands for any key.
 _PLAIN_KEY = re.compile(r"[A-Za-z_](?:[\w/\[\]-]|\.(?!\.))*")
+_STAND_IN = re.compile(r"[$<{…]|\.\.")
+_SHORTEST_MISTYPED = 6
 _NO_LISTS = ("object", "string", "integer", "number", "boolean")
 
 
@@ -29,28 +32,31 @@ def value_problems(example: Example, charts: Mapping[str, Reference]) -> Iterato
         name = re.sub(r"-v?\d[\w.+-]{0,200}\.tgz$|[:@].*", "", command.chart.rstrip("/").rpartition("/")[2])
         for each in command.settings if name in charts else ():
             line, path = example.line + line_at(text, each.offset) - 1, path_of(each.steps)
-            if not _PLAIN_KEY.fullmatch(path):
-                continue
             if each.has_value:
-                yield from _faults(charts[name], each.steps, line)
-            elif len(command.settings) > 1:
-                message, hint = (
-                    f'Helm reads "{path}" as a key without a value',
-                    r"; write `\,` in quotes for a comma",
-                )
+                yield from _faults(charts[name], each.steps, line) if _PLAIN_KEY.fullmatch(path) else ()
+            elif len(command.settings) > 1 and re.search(r"\w", path) and not _STAND_IN.search(path):
+                message = f'Helm reads "{path.strip()}" as a key without a value'
+                hint = r"; write `\,` in quotes for a comma"
                 yield Problem("example-values", message, line, hint, subject=path)
     if _NAMES_ITS_FILE.match(text):
         with suppress(TextError):
             leaves = [each for document in compose_yaml(text) for each in _leaves(document, (), example.line)]
             tops = {steps[0] for steps, _ in leaves} - {"global"}
             # Without a command, only the keys show which chart the values belong to.
-            fitting = [
-                each
-                for each in charts.values()
-                if tops <= {*(field.path for field in each.fields), *each.hidden_paths}
-            ]
+            fitting = [each for each in charts.values() if _has_keys(each, tops)]
+            fitting = fitting or [each for each in charts.values() if _has_keys(each, tops, typos=1)]
             for steps, line in leaves if len(fitting) == 1 else ():
                 yield from _faults(fitting[0], steps, line)
+
+
+def _has_keys(chart: Reference, keys: set[str | int], typos: int = 0) -> bool:
+    """Whether a chart has all these top-level keys. So many of them may be mistyped in one letter."""
+    known = {*(field.path for field in chart.fields), *chart.hidden_paths}
+    unknown = [str(each) for each in keys - known]
+    return len(unknown) <= typos and all(
+        len(key) >= _SHORTEST_MISTYPED and any(OSA.distance(key, each) == 1 for each in known)
+        for key in unknown
+    )
 
 
 def _leaves(node: yaml.Node, above: Steps, start: int) -> Iterator[tuple[Steps, int]]:

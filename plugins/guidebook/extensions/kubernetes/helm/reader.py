@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -21,6 +22,12 @@ from guidebook.support.text import first_of, slug
 from guidebook.support.values import mapping, sequence, text_of
 
 _USED_VALUE = re.compile(r"\.Values\.([\w.]*\w)")
+_LOOKED_UP_VALUE = re.compile(r'(?:\bdig|\.Values(?:\.AsMap)?) "([\w-]++)"')
+# A value that a template copies into a manifest as a whole.
+_COPIED_VALUE = re.compile(
+    r"to(?:Yaml|Json) \$?\.Values\.([\w.]++)"
+    r"|\.Values\.([\w.]++) *+(?:\| *+to(?:Yaml|Json)|-?\}\}[^{]{0,200}+\{\{-? *+toYaml \. )"
+)
 _ARCHIVE = re.compile(r"(?P<name>.+?)-(?P<version>v?\d+\.\d.*)\.tgz")
 # Names of maps that accept any keys, whatever their default contains.
 _OPEN_NAME = re.compile(r"(?i)(?:labels|annotations|resources|selector|affinity|context|envs?|^global)$")
@@ -88,19 +95,33 @@ def _dependencies(reader: Reader, folder: str, chart: dict[str, Any]) -> dict[st
     }
 
 
+def _values_for_subcharts(chart: dict[str, Any], dependencies: dict[str, Dependency]) -> Iterator[str]:
+    """Yield the values that switch a subchart on, or are imported from one. values.yaml may lack them."""
+    for each in dependencies.values():
+        yield from filter(None, map(str.strip, each.condition.split(",")))
+        yield from (f"tags.{tag}" for tag in each.tags.split(", ") if tag)
+    for entry in map(mapping, sequence(chart.get("dependencies"))):
+        yield from filter(
+            None, (text_of(mapping(each).get("parent")) for each in sequence(entry.get("import-values")))
+        )
+
+
 def _reference(reader: Reader, folder: str, chart: dict[str, Any], values: Values) -> Reference:
     name, tree = text_of(chart.get("name")) or posixpath.basename(folder) or "chart", reader.tree
     schema = without_values(_schema(reader, join(folder, "values.schema.json")), values.hidden)
     fields = with_schema(values.fields, schema)
     templates = list(tree.files(join(folder, "templates")))
     tree.prefetch(templates)
+    text = "\n".join(map(tree.text, templates))
     parents = {field.path.rpartition(".")[0] for field in fields}
     dependencies = _dependencies(reader, folder, chart)
     open_paths = {
         "global",
         *map(path_of, values.hidden),
-        *(used for path in templates for used in _USED_VALUE.findall(tree.text(path))),
+        *_USED_VALUE.findall(text),
+        *_LOOKED_UP_VALUE.findall(text),
         *dependencies,
+        *_values_for_subcharts(chart, dependencies),
         *(posixpath.basename(each) for each in tree.entries(join(folder, "charts"))),
         *(each.path for each in fields if each.path not in parents or _OPEN_NAME.search(each.path)),
     }
@@ -116,5 +137,6 @@ def _reference(reader: Reader, folder: str, chart: dict[str, Any], values: Value
         hidden_paths=tuple(map(path_of, values.hidden)),
         refused_paths=tuple(sorted(set(map(path_of, refused_values(schema, values.data))))),
         dependencies=dependencies,
+        copied_paths=tuple(sorted({"".join(each) for each in _COPIED_VALUE.findall(text)})),
         open_paths=tuple(sorted(open_paths)),
     )

@@ -17,6 +17,7 @@ class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
     has_moved: bool = False
     # For a kind: its name with its group, and the schema of each served API version on its page.
     kind: str = ""
+    plural: str = ""
     scope: str = ""
     schemas: dict[str, Schema] = {}
     deprecated: tuple[str, ...] = ()
@@ -29,6 +30,8 @@ class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # For a chart: a stand-in for each default that the page does not show, and the defaults that are refused.
     defaults: dict[str, str] = {}
     refused: tuple[str, ...] = ()
+    # For a chart: the maps that a template copies into a manifest as a whole.
+    copied: tuple[str, ...] = ()
     dependencies: dict[str, Dependency] = {}
     kube_version: str = ""
 
@@ -41,6 +44,7 @@ def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contra
         source=source,
         has_moved=has_moved,
         kind=f"{reference.kind}.{reference.group}" if reference.kind else "",
+        plural=reference.plural,
         scope=reference.scope,
         schemas={each.name: _with_header(without_annotations(each.schema)) for each in served},
         deprecated=tuple(each.name for each in served if each.is_deprecated),
@@ -54,6 +58,7 @@ def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contra
             if field.real_default is not None and field.real_default != field.default
         },
         refused=reference.refused_paths,
+        copied=tuple(each for each in reference.copied_paths if each in paths),
         dependencies=reference.dependencies,
         kube_version=dict(reference.facts).get("kubeVersion", ""),
     )

@@ -68,6 +68,7 @@ class Reference(Struct, frozen=True, kw_only=True):
     api_versions: tuple[str, ...] = ()
     group: str = ""
     kind: str = ""
+    plural: str = ""
     scope: str = ""
     # For a kind: all of its CRD's versions, also those that are not served or have a page of their own.
     versions: tuple[ApiVersion, ...] = ()
@@ -75,6 +76,8 @@ class Reference(Struct, frozen=True, kw_only=True):
     schema: dict[str, Any] = {}
     # For a chart: the paths below which any value may be set.
     open_paths: tuple[str, ...] = ()
+    # For a chart: the values that a template copies into a manifest as a whole.
+    copied_paths: tuple[str, ...] = ()
     # For a chart: the values that it has, and that no page may name.
     hidden_paths: tuple[str, ...] = ()
     # For a chart: the values whose defaults its schema refuses.

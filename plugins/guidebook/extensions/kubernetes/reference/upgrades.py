@@ -85,9 +85,10 @@ def _kind_changes(old_pages: list[_Page], new_pages: list[_Page], first: _Page) 
     before, after = (
         {name: page for page in side for name in page.contract.schemas} for side in (old_pages, new_pages)
     )
-    was, now = old_pages[0].contract.scope, first.contract.scope
-    if was != now:
-        yield _change(first, Difference("", True, "change_keyword", "scope", was, now))
+    old, new = old_pages[0].contract, first.contract
+    for keyword, was, now in (("scope", old.scope, new.scope), ("plural", old.plural, new.plural)):
+        if was and now and was != now:
+            yield _change(first, Difference("", True, "change_keyword", keyword, was, now))
     for name in before.keys() - after.keys():
         yield _change(first, Difference("", True, "change_api_removed", name))
     for name, page in after.items():

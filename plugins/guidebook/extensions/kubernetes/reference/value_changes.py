@@ -1,6 +1,6 @@
 """Compare the values of two versions of a chart."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 
 from msgspec.structs import replace
 
@@ -40,7 +40,7 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
     refused = (Difference(path, True, "change_default_refused") for path in {*new.refused} - {*old.refused})
     for each in (
         *requirement_differences(old, new),
-        *value_differences(before, after),
+        *value_differences(before, after, {*old.copied} & {*new.copied}),
         *filter(is_about_a_known_value, limits),
         *refused,
     ):
@@ -55,8 +55,11 @@ def _with_real_defaults(fields: Fields, contract: Contract) -> Fields:
     }
 
 
-def value_differences(before: Fields, after: Fields) -> Iterator[Difference]:
-    """Yield the values that came and went, without those inside them, and the changed defaults."""
+def value_differences(before: Fields, after: Fields, copied: Set[str] = frozenset()) -> Iterator[Difference]:
+    """Yield the values that came and went, without those inside them, and the changed defaults.
+
+    `copied` are the maps that go into a manifest as a whole, so that each new default in them does too.
+    """
     old_branches, new_branches = _branches(before), _branches(after)
     for path in before.keys() - after.keys():
         if not (parent := _parent(path, before)) or parent in after:
@@ -71,7 +74,9 @@ def value_differences(before: Fields, after: Fields) -> Iterator[Difference]:
             old, new = comparable(path, was, before), comparable(path, default, after)
             if old[0] != new[0]:
                 yield Difference(path, old[1] != new[1], "change_default", was=was, now=default)
-        elif default not in ("", "null") and _is_in_open_map(path, before, old_branches):
+        elif default not in ("", "null") and (
+            _is_in_open_map(path, before, old_branches) or not copied.isdisjoint(lineage(path))
+        ):
             # Helm merges it into what users have put into that map.
             yield Difference(path, True, "change_default", now=default)
         elif not (parent := _parent(path, after)) or parent in before:
