@@ -296,3 +296,13 @@ def test_tags_that_differ_only_in_symbols_stay_apart(site):
         "/blog/tags/c-sharp/",
         "/blog/tags/c/",
     ]
+
+
+def test_two_authors_of_one_name_are_both_listed(site):
+    files = {
+        "docs/a.md": "# A",
+        "blog/authors.yml": "one: {name: Warden, page: true}\ntwo: {name: Warden, page: true}\nold: {name: Warden}",
+        "blog/2026-01-01-a.md": "---\nauthors: [one, two]\n---\n# Post",
+    }
+    site.make(files, source={"format": "docusaurus", "blog": True}).build()
+    assert {"/blog/authors/one/", "/blog/authors/two/"} <= set(site.hrefs("/blog/authors/"))

@@ -119,3 +119,8 @@ def test_a_preview_into_a_used_folder_keeps_the_markdown_copies(site, tmp_path):
     site.make({"a.md": "# A\n\nNew."}, llms=True).build()
     site.build({"GUIDEBOOK_PREVIEW": "1", "GUIDEBOOK_PREVIEW_BASELINE": str(tmp_path / "before")})
     assert site.html("/a/index.md") == "# A\n\nNew.\n"
+
+
+def test_a_markdown_copy_keeps_a_power(site):
+    site.make({"a.md": "# A\n\n10<sup>6</sup> litres"}, llms=True).build()
+    assert "10<sup>6</sup> litres" in site.html("/a/index.md")

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from guidebook.catalog.model import Blogs, Feed, GuidePage, PostList
 from guidebook.reading.model import localized
-from guidebook.reading.posts import Blog, Post, Term
+from guidebook.reading.posts import Author, Blog, Post, Term
 from guidebook.sources.tree import confined, is_below, join
 from guidebook.support.languages import Words, say
 from guidebook.support.text import humanize
@@ -107,17 +107,8 @@ class BlogBuilder:
                 title = self._words[name] if name in ("tags", "categories", "authors") else humanize(name)
                 self._add(address, kind="tags", blog=blog, title=title, terms=terms)
         if blog.author_list and (authors := blog.authors.get(self._language)):
-            # One person can be defined under several keys.
-            people = {
-                each.name: each for each in sorted(authors.values(), key=lambda each: bool(each.address))
-            }
             posts = [name for name, post in listed.items() if post.blog == blog.address]
-            counts = Counter(name for post in posts for name in {each.name for each in listed[post].authors})
-            terms = [
-                (Term(each.key, name, each.address, each.title), counts[name])
-                for name, each in people.items()
-                if counts[name]
-            ]
+            terms = _author_terms(list(authors.values()), [listed[name] for name in posts])
             title = self._words["authors"]
             self._add(blog.author_list, kind="authors", blog=blog, title=title, terms=terms, posts=posts)
 
@@ -152,6 +143,23 @@ class BlogBuilder:
             self._result.feeds[self._result.root + confined(address)] = replace(
                 feed, posts=dated[: feed.blog.feed_size]
             )
+
+
+def _author_terms(authors: list[Author], posts: list[Post]) -> list[tuple[Term, int]]:
+    """Return each person who has posts, with their number."""
+    pages = {each.name: each.address for each in authors if each.address}
+
+    def person(author: Author) -> str:
+        """Tell people apart by their pages. A second key without a page is the person of that name."""
+        return author.address or pages.get(author.name, author.name)
+
+    people = {person(each): each for each in sorted(authors, key=lambda each: bool(each.address))}
+    counts = Counter(key for post in posts for key in set(map(person, post.authors)))
+    return [
+        (Term(each.key, each.name, each.address, each.title), counts[key])
+        for key, each in people.items()
+        if counts[key]
+    ]
 
 
 def _with_distinct_tags(posts: list[Post]) -> list[Post]:

@@ -51,6 +51,9 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
         bullets="-",
         extract_metadata=False,
         compact_tables=True,
+        # Markdown has no superscripts, and 10 to the power of 6 must not become 106.
+        sup_symbol="<sup>",
+        sub_symbol="<sub>",
         # These two options halve the converter's speed, so they are set only when needed.
         exclude_selectors=["svg"] if tree.css_first("svg") else [],
         highlight_style="double_equal" if tree.css_first("mark") else "none",
