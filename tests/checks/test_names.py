@@ -69,7 +69,7 @@ args: ["--nightpause"]
 secretKeyRef: {key: POND_TOKEN}
 nodeLabel: pond.example/shelf
 ```
-`POND_TOKEN` and `pond.example/shelf` are the reader's choice.
+`POND_TOKEN` and `pond.example/shelf` are the reader's choice. See `pond.example/blog`.
 """
 RELEASES = {"ref": "main", "release_ref": "release-{major}.{minor}", "code": ["pkg/**/*.go"]}
 

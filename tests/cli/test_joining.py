@@ -120,3 +120,12 @@ def test_a_home_page_that_is_a_template_stays_unless_a_page_has_its_place(repo, 
     assert site.html("/") == "<h1>Landing</h1>"
     write(repo.path, {"docs/index.md": "# Written"})
     assert "Written" in site.build().html("/")
+
+
+def test_a_hook_that_lacks_a_package_gets_one_message(repo, monkeypatch):
+    repo.commit(
+        {"mkdocs.yml": "site_name: A\nhooks: [h.py]", "docs/index.md": "# A", "h.py": "import absent"}
+    )
+    monkeypatch.chdir(repo.path)
+    result = guidebook("init", ".")
+    assert result.status == 2 and "h.py:1: No module named 'absent'" in result.output

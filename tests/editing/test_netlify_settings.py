@@ -4,6 +4,7 @@ import tomllib
 
 import pytest
 
+from guidebook.editing.starting.netlify_settings import switched
 from tests.support.repos import write
 from tests.support.sites import guidebook
 
@@ -64,3 +65,11 @@ def test_other_spellings(site, text):
 def test_a_faulty_file_stays(site, text):
     output, content = init(site.make({"a.md": "# A"}), text)
     assert "correct netlify.toml:1" in output and content == text.encode()
+
+
+def test_a_command_that_names_its_own_output_keeps_that_folder():
+    text = (
+        '[build]\ncommand = "mkdocs build -d public"\npublish = "public/"\n[context.next]\npublish = "old"\n'
+    )
+    settings = tomllib.loads(switched(text.encode(), "site", ".").decode())
+    assert (settings["build"]["publish"], settings["context"]["next"]["publish"]) == ("public/", "public")

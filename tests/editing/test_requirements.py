@@ -120,3 +120,22 @@ def test_each_platform_gets_one_diagram_engine(system, machine, release, engine)
     platform = {"sys_platform": system, "platform_machine": machine, "platform_release": release}
     engines = [each for each in listed if each.name in ("merman", "mmdr")]
     assert [each.name for each in engines if each.marker.evaluate(platform)] == [engine]
+
+
+@pytest.mark.parametrize(
+    ("pin", "is_added"),
+    [
+        ("markdown==3.3.7", False),
+        ("Markdown<3.5 # old", False),
+        ("markdown>3.6,<3.7", True),
+        ("markdown", True),
+    ],
+)
+def test_a_pin_that_guidebook_cannot_live_with_is_named(repo, monkeypatch, pin, is_added):
+    repo.commit(
+        {"mkdocs.yml": "site_name: A", "docs/index.md": "# A", "requirements.txt": f"mkdocs\n{pin}\n"}
+    )
+    monkeypatch.chdir(repo.path)
+    output = guidebook("init", ".", "--host", "github").output
+    assert ("guidebook" in (repo.path / "requirements.txt").read_text()) == is_added
+    assert ("Guidebook needs markdown>=" in output) != is_added

@@ -1,5 +1,7 @@
 """`guidebook init` on a code repository: its home page, its identity and the choice of folders."""
 
+import json
+
 import pytest
 import yaml
 
@@ -176,3 +178,21 @@ def test_hidden_text_is_no_description_and_a_netlify_file_at_the_root_is_named(r
     output = guidebook("init", repo.path, "-o", repo.path / "website", "--host", "netlify").output
     assert "site_description: Pond is a pool for jobs." in (repo.path / "website/mkdocs.yml").read_text()
     assert "move its redirects and headers to website/netlify.toml" in output
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ('Say "hello" to <b>fish</b> > 3', "Say “hello” to fish › 3"),
+        ('<p align="center"><img src="x.png"></p>', "Pond is a pool for jobs."),
+        ("Add your description here", "Pond is a pool for jobs."),
+    ],
+)
+def test_a_description_keeps_its_words_and_a_placeholder_is_none(repo, written, shown):
+    logo = '<svg viewBox="0 0 1 1" id="{}"></svg>'
+    files = {"README.md": "# Pond\n\nPond is a pool for jobs.", "docs/a.md": "# A"}
+    files |= {".github/logo.svg": logo.format("ours"), "src/logo.svg": logo.format("template")}
+    repo.commit(files | {"package.json": json.dumps({"description": written})})
+    guidebook("init", repo.path, "-o", repo.path / "website")
+    assert f"site_description: {shown}\n" in (repo.path / "website/mkdocs.yml").read_text()
+    assert "ours" in (repo.path / "website/content/logo.svg").read_text()

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from traceback import extract_tb
 from typing import Any
 
 from mkdocs.config import load_config
@@ -69,3 +70,10 @@ def _load(config_file: str | Path | None, planned: Planned | None) -> MkDocsConf
         except MkDocsException as error:
             causes = " ".join(message for _, level, message in logs if level >= logging.ERROR)
             raise GuidebookError(f"{config_file or 'mkdocs.yml'}: {causes or error.message}") from None
+        except ImportError as error:
+            # MkDocs lets this through when it loads a hook.
+            frames = (each for each in extract_tb(error.__traceback__) if not each.filename.startswith("<"))
+            *_, last = frames
+            raise GuidebookError(
+                f"{last.filename}:{last.lineno}: {error}; install what the site needs"
+            ) from None

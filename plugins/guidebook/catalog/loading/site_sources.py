@@ -106,7 +106,8 @@ def _at_once(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
 def _open(project: Project, locked: tuple[Pin, ...], name: str) -> _Opened:
     options, site = project.options.sources[name], project.options.versions
     if options.format not in (known := sorted(formats().keys() - {GENERATED_FORMAT.name})):
-        message = f"expected one of {', '.join(known)}{did_you_mean(options.format, known)}"
+        hint = did_you_mean(options.format, known) or "; or install the extension that adds this format"
+        message = f"expected one of {', '.join(known)}{hint}"
         raise OptionError(("sources", name, "format"), message)
     for part in _wanted_parts(options):
         if part not in formats()[options.format].parts:

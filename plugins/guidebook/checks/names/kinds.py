@@ -18,6 +18,7 @@ _FILE_OR_HOST = re.compile(
     r"|zip|git|exe|service|properties|io|com|org|net|dev|ai|cn|svc|local)$|\.so\."
 )
 _API_VERSION = re.compile(r"/v\d+(?:(?:alpha|beta)\d*)?$")
+_WEB_PAGE = re.compile(r"/(?:blog|docs|guides?|community|downloads?|releases|news|slack|charts)$")
 _SEPARATORS = {"qualified": "/", "dotted": ".", "variable": "_", "metric": "_"}
 _KINDS: dict[str | None, Kind] = {
     "qualified": "qualified",
@@ -32,7 +33,7 @@ LONGEST = 150
 def kind_of(name: str) -> Kind | None:
     """Return a name's kind, or None for any other word, such as a file's name or an API version."""
     shape = _SHAPES.fullmatch(name) if len(name) <= LONGEST and name[-1:].isalnum() else None
-    if not shape or _API_VERSION.search(name):
+    if not shape or _API_VERSION.search(name) or _WEB_PAGE.search(name):
         return None
     return None if "." in name and _FILE_OR_HOST.search(name) else _KINDS[shape.lastgroup]
 

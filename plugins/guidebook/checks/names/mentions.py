@@ -63,6 +63,8 @@ def mentions_in(body: str, included: list[Example], codes: list[str]) -> list[Me
     own = {*re.findall(r"\$[{(]?(\w+)", body), *_VALUE.findall(body), *_SECRET_KEY.findall(body)}
     # So is a name that a program on the page defines.
     own.update(name for code in _PROGRAM.findall(body) for name in re.findall(r'"([\w./-]++)"', code))
+    # A link's text often repeats its address.
+    own.update(re.findall(r"://(?:www\.)?([\w.-]++/[\w.-]*\w)", body))
     texts = [body, *(each.text for each in included)]
     selected = {
         name for text in texts for each in _SELECTOR.finditer(text) for name in _NAME.findall(each[0])

@@ -20,6 +20,8 @@ _MANIFESTS = (
 )
 # First headings that do not name the project.
 NO_TITLE = re.compile(r"(?i)overview|intro(duction)?|about|readme|documentation|(table of )?contents|what .*")
+# What a tool writes there: its placeholder, or the first line of the README whatever that is.
+_NO_DESCRIPTION = re.compile(r"(?i)\s*(?:<|\[?!\[|#|add your description|a short description|todo\b)")
 _LONGEST_NAME = 40
 _LONGEST_DESCRIPTION = 200
 _LOGO_WORDS = "logo|logomark|icon|mark|square|colou?r|stacked|only|small|no|text"
@@ -52,7 +54,8 @@ def project_description(tree: Tree, readme: Readme | None) -> str | None:
     for file, parse, keys in _MANIFESTS:
         # A manifest that cannot be read is no part of the site, and the README stands in.
         with suppress(TextError):
-            if tree.is_file(file) and (text := text_of(nested(parse(tree.text(file)), *keys))):
+            text = text_of(nested(parse(tree.text(file)), *keys)) if tree.is_file(file) else None
+            if text and not _NO_DESCRIPTION.match(text):
                 return text
     sentences = (
         re.split(r"(?<=[.!。])\s(?![a-z])", each)[0] for each in (readme.paragraphs if readme else ())
@@ -70,7 +73,9 @@ def project_logo(tree: Tree, readme: Readme | None, name: str) -> str | None:
         for path, alt in (readme.images if readme else {}).items()
         if "logo" in f"{path} {alt}".lower() or re.fullmatch(rf"(?i){own}\.\w+", posixpath.basename(path))
     ]
-    found = [each for each in tree.files("") if named.fullmatch(posixpath.basename(each))]
+    # An application's template leaves its own `src/logo.svg`.
+    files = (each for each in (*tree.files(""), *tree.files(".github")) if "/src/" not in f"/{each}")
+    found = [each for each in files if named.fullmatch(posixpath.basename(each))]
     found.sort(key=lambda path: (path.count("/"), not path.endswith(".svg"), len(path)))
     usable = (
         each for each in (*shown, *found) if not _OTHERS.search(each) and not private_reason(tree, each)

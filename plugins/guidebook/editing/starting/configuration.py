@@ -144,7 +144,8 @@ def _social(urls: list[str]) -> list[dict[str, str]]:
 
 def _plain(text: str) -> str:
     """Strip markup from the site's name or description, which the theme inserts without escaping."""
-    return re.sub(r'[<>"]', "", text)
+    text = re.sub(r'"([^"]*)"', r"“\1”", re.sub(r"</?[A-Za-z][^<>]*>", "", text))
+    return " ".join(text.translate(str.maketrans('<>"', "‹›”")).split())
 
 
 def _harmless(html: str) -> str:

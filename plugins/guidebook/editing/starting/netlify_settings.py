@@ -13,6 +13,8 @@ from guidebook.support.values import mapping, sequence
 
 _PLUGIN = "/netlify/guidebook-cache"
 _PYTHON = "3.13"
+# The folder that a command of the site's own builds into.
+_OUTPUT = re.compile(r"""docs build\b[^&;|\n]*?\s(?:-d|--site-dir)[ =]["']?([^\s"';&|]+)""")
 _OLD_PYTHON = re.compile(r"(2|3\.(\d|10))(\..*)?")
 
 
@@ -47,8 +49,11 @@ def _switch(settings: dict[str, Any], site_dir: str, subfolder: str) -> None:
     for table in (settings["build"], *settings.get("context", {}).values()):
         if "command" in table and not re.search(r"(mk|proper)docs build", str(table["command"])):
             table["command"] = "mkdocs build"
-        for name, folder in (("publish", site_dir), ("base", subfolder)):
-            if name in table and posixpath.normpath(str(table[name]).strip("/")) != folder:
+        own_output = _OUTPUT.search(str(table.get("command", settings["build"]["command"])))
+        for name, folder in (("publish", own_output[1] if own_output else site_dir), ("base", subfolder)):
+            if name in table and posixpath.normpath(str(table[name]).strip("/")) != posixpath.normpath(
+                folder
+            ):
                 table[name] = folder
         if _OLD_PYTHON.fullmatch(str(table.get("environment", {}).get("PYTHON_VERSION"))):
             table["environment"]["PYTHON_VERSION"] = _PYTHON

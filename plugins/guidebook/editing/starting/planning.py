@@ -1,6 +1,7 @@
 """The whole plan of `guidebook init`, from its steps."""
 
 import os
+import re
 import shlex
 from contextlib import suppress
 from difflib import unified_diff
@@ -75,7 +76,13 @@ def _with_netlify_switched(site: PlannedSite, site_dir: str, *, is_asked: bool) 
     if not is_asked:
         return Step(site, [], ["to make netlify.toml build this site, run `guidebook init --host netlify`"])
     diff = list(unified_diff(decode(before).splitlines(), decode(after).splitlines(), n=1, lineterm=""))
-    return Step(site.with_files({file: after}), ["Change netlify.toml:", *(f"  {x}" for x in diff[2:])], [])
+    others = set(re.findall(r"""pip3? install\b.*?-r +([^\s"';&]+)""", decode(after))) - {"requirements.txt"}
+    tasks = [
+        f"netlify.toml also installs {each}: check that its pins suit Guidebook" for each in sorted(others)
+    ]
+    return Step(
+        site.with_files({file: after}), ["Change netlify.toml:", *(f"  {x}" for x in diff[2:])], tasks
+    )
 
 
 def _joined(site: PlannedSite, repo: str, start: Start) -> Step:

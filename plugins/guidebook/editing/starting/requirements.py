@@ -13,7 +13,13 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from guidebook.editing.plans import PlannedSite
 from guidebook.editing.starting.git_settings import appended
 from guidebook.editing.starting.new_site import Step
-from guidebook.editing.starting.site_packages import OWN_NAME, installed_extras, package_name, site_packages
+from guidebook.editing.starting.site_packages import (
+    OWN_NAME,
+    conflicting_pins,
+    installed_extras,
+    package_name,
+    site_packages,
+)
 from guidebook.sources.forge import is_remote
 from guidebook.support.credentials import without_credentials
 from guidebook.support.disk import files_below
@@ -60,7 +66,9 @@ def plan_requirements(site: PlannedSite) -> Step:
     site = site.with_files(wheels)
     if not needed:
         return Step(site, lines, tasks)
-    if written.strip() and (listed & needed.keys() or not _can_be_extended(written)):
+    conflicts = conflicting_pins(decode(written, strict=False))
+    tasks += [f"change the line {pin} in requirements.txt: Guidebook needs {own}" for pin, own in conflicts]
+    if written.strip() and (conflicts or listed & needed.keys() or not _can_be_extended(written)):
         task = f"add {' and '.join(needed.values())} to requirements.txt"
         if replaced := sorted(listed & needed.keys()):
             task += f", in place of any line that names {' or '.join(replaced)}"
@@ -71,7 +79,7 @@ def plan_requirements(site: PlannedSite) -> Step:
 
 def _can_be_extended(written: bytes) -> bool:
     """Whether the file is the documentation's and no program's, and has no hashes or other files to match."""
-    is_for_docs = re.search(rb"(?i)(mk|proper)docs", written)
+    is_for_docs = re.search(rb"(?im)^[^#\n]*(mk|proper)docs", written)
     return bool(is_for_docs) and not re.search(rb"(?m)--hash|^[ \t]*(-[rc]|--req|--cons)", written)
 
 

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.metadata import (
     Distribution,
     distribution,
@@ -13,6 +14,9 @@ from importlib.metadata import (
 )
 from pathlib import Path
 from typing import Any
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.specifiers import SpecifierSet
 
 from guidebook.support.values import listed_names, mapping, sequence
 
@@ -63,6 +67,25 @@ def installed_extras() -> list[str]:
             if not any(distributions(name=package_name(requirement))):
                 lacking.add(extra[1])
     return sorted(offered - lacking)
+
+
+def conflicting_pins(requirements: str) -> list[tuple[str, str]]:
+    """Return each line that allows no version which Guidebook works with, and what Guidebook needs."""
+    needed = (Requirement(each) for each in requires(OWN_NAME) or () if "extra ==" not in each)
+    own, found = {package_name(each.name): each for each in needed}, []
+    for line in (each.partition(" #")[0].strip(" \\") for each in requirements.splitlines()):
+        with suppress(InvalidRequirement):
+            ours = own.get(package_name(line))
+            if ours and _allows_nothing(Requirement(line).specifier & ours.specifier):
+                found.append((line, f"{ours.name}{ours.specifier}"))
+    return found
+
+
+def _allows_nothing(versions: SpecifierSet) -> bool:
+    """Try each end of the ranges, and a version just above it. Ranges that overlap allow one of those."""
+    ends = [each.version.removesuffix(".*") for each in versions]
+    above = [f"{each}.0.1" for each in ends if each.replace(".", "").isdigit()]
+    return not any(map(versions.contains, ["0", *ends, *above]))
 
 
 def package_name(requirement: str) -> str:
