@@ -579,3 +579,23 @@ def test_naming_a_folder_accepts_no_loss(site, repo):
     add(site_with(site, copies), repo, "--adopt", "--into", "guide")
     assert "<iframe>" in site.command("adopt", "code", site.path / "content/guide").output
     assert names(site) == ["a.md"]
+
+
+def test_a_copy_whose_repaired_link_no_correction_keeps_stays(site, repo):
+    repo.commit({"a.md": page("A", "a") + "\nSee [the rules](RULES.md).\n"})
+    own = page("A", "a") + "\nSee [the rules](https://example.org/RULES.md).\n\nOurs.\n"
+    add(site_with(site, {"content/guide/a.md": own}), repo, "--adopt", "--into", "guide")
+    result = site.command("adopt", "code", "guide/a.md", "--keep-lines")
+    assert result.status == 2 and '"RULES.md" does not exist' in result.output
+
+
+def test_names_that_differ_only_in_case_are_one_page(site, repo):
+    repo.commit({"FEEDING.md": page("Feeding", "feed"), "POND.md": page("Pond", "pond")})
+    files = {
+        "content/guide/feeding.md": page("Feeding", "feed") + "\nOurs.",
+        "content/guide/pond.md": "# Other",
+    }
+    assert "guide/feeding.md: it has 1 line" in add(
+        site_with(site, files), repo, "--adopt", "--into", "guide"
+    )
+    assert {"/guide/POND-code/", "/guide/feeding/", "/guide/pond/"} < set(site.build().addresses())

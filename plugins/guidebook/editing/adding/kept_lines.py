@@ -31,14 +31,14 @@ def corrections_for(copies: list[Copy], book: Book, source: str) -> Files:
 
 
 def refuse_new_faults(copies: list[Copy], plain: Adoption, corrected: Adoption) -> None:
-    """Raise an error if the corrections bring a finding, or show text that a copy hid."""
+    """Raise an error if the corrections bring a finding, reveal hidden text, or leave a page worse off."""
     changed = [each for each in copies if each.own_lines]
     for finding in not_in(plain.book.findings, corrected.book.findings, corrected.book.catalog):
         if finding.code != "translation-stale":
             copy = next((each for each in changed if each.guide.path == finding.origin.path), changed[0])
             raise _refusal(copy, f"its changes would bring the finding {finding.code}: {finding.message}")
     for loss in corrected.losses:
-        if loss.reveals_text and loss not in plain.losses:
+        if loss.is_of_content or (loss.reveals_text and loss not in plain.losses):
             raise _refusal(loss.copy, loss.reason)
 
 

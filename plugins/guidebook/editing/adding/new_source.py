@@ -178,6 +178,8 @@ def _placed(
     sure = [each for each in current if each.is_proven]
     # These copies stay, so exclude their guides, which would repeat them or reveal an unlisted text.
     sure += (each for each in current if each.has_same_text or each.page.visibility.is_hidden)
+    # Ids that differ only in case, such as CONTRIBUTING and contributing, compete for one address.
+    sure += (each for each in current if page_id(each.guide, _parsed(placed)).lower() == each.page_id.lower())
     placed["rename"] = renames_to(sure, _parsed(placed))
     taken = {page_id(page, page.source.options) for page in other_pages(apart, name)}
     excluded = {each.path for each in withheld.values()}

@@ -35,6 +35,8 @@ class Loss(Struct, frozen=True):
     is_grave: bool = False
     # Whether the guide shows text that the copy hid.
     reveals_text: bool = False
+    # Whether the copy's page had a link, an image or a text that the guide's page lacks.
+    is_of_content: bool = False
 
 
 def undeletable(copies: list[Copy], book: Book) -> Iterator[tuple[Copy, str]]:
@@ -96,8 +98,10 @@ def _page_losses(copy: Copy, old: Appearance, new: Appearance, before: Book, aft
     if address != new.page.address and after.catalog.page_at(address):
         yield Loss(copy, f"its address /{address} would lead to another page", is_grave=True)
     is_compared = file_key(old.page.guide) != file_key(new.page.guide) and old.page in before.links
-    if reason := _other_loss(old, new) or (is_compared and lost_content(old.page, new.page, before, after)):
+    if reason := _other_loss(old, new):
         yield Loss(copy, reason)
+    if reason := lost_content(old.page, new.page, before, after) if is_compared else "":
+        yield Loss(copy, reason, is_of_content=True)
     for text in hidden_by(old.page, before, new.page, after) if is_compared else ():
         yield Loss(copy, f"its guide would show text that it hides: {text}", reveals_text=True)
 

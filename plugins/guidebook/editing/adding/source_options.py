@@ -45,7 +45,12 @@ def renames_apart(
     """Return the `rename` option for guides whose ids are `taken` by unrelated pages."""
     pairs = {(each.guide.id, each.page_id) for each in copies}
     ids = {guide.id: page_id(guide, options) for guide in guides}
-    return {own: f"{page}-{name}" for own, page in ids.items() if page in taken and (own, page) not in pairs}
+    used = set(map(str.lower, taken))
+    return {
+        own: f"{page}-{name}"
+        for own, page in ids.items()
+        if page.lower() in used and (own, page) not in pairs
+    }
 
 
 def _mount(page: str, guide: str) -> tuple[str, str] | None:
