@@ -3,6 +3,7 @@
 import random
 import sys
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -392,3 +393,27 @@ def test_padding_does_not_make_the_rows_of_a_table_alike():
     )
     reworded = rows[1].replace("Pumps", "Runs")
     assert remnants([rows[0], reworded], edit, is_strict=True) == [reworded]
+
+
+def test_two_corrections_of_one_line_are_redone_at_once(site, repo, monkeypatch, tmp_path):
+    repo.commit({"feed.md": FEED.replace("bread.", "bread at teh gate.")})
+    repo.git("branch", "release-1.0")
+    site.make(source={"repo": repo.url, **RELEASES}, versions={"from": "up"}).update()
+    for old, new in (("bread", "peas"), ("teh", "the")):
+        editing(monkeypatch, tmp_path, old, new)
+        site.command("edit", "feed.md")
+    repo.commit({"feed.md": FEED.replace("bread.", "bread at the gate.")})
+    site.command("update")
+    editing(monkeypatch, tmp_path, "bread", "peas")
+    site.command("edit", "feed.md")
+    assert site.lines() == []
+    site.build()
+    assert all("Give ducks peas at the gate." in site.html(each) for each in ("/feed/", "/v1.0/feed/"))
+
+
+def test_an_edit_that_cannot_be_saved_is_not_lost(fed, monkeypatch, tmp_path):
+    script = tmp_path / "editor.py"
+    script.write_text("import sys\nopen(sys.argv[1], 'wb').write(b'Caf\\xe9')")
+    monkeypatch.setenv("VISUAL", f"{sys.executable} {script}")
+    output = fed.command("edit", "feed.md").output
+    assert Path(output.partition("Your text is in ")[2].strip()).read_bytes() == b"Caf\xe9"

@@ -47,13 +47,13 @@ def plan_edit(site: PlannedSite, name: str, editor: Editor | None) -> Plan:
 
     # The new patch takes the place of those that it builds on, so that it applies upstream by itself.
     old = superseded(before, tree, path, edited)
-    site = site.with_files(old.files)
-    book = site.book() if site.files else before
+    site, book = _without_unfit(site.with_files(old.files), before, _key(tree), path, edited)
     trees = {_key(each): each for each in trees_by_version(book.catalog)}
     wanted = {(tree, path): content} | old.kept
     wanted = {(trees[_key(each)], file): new for (each, file), new in wanted.items()}
     site = site.with_files(plan_changes(book, wanted, spreads=not old.is_undone))
     after = site.book()
+    _require_as_edited(_tree_in(after, _key(tree)), path, edited)
     _require_others_unchanged(tree, path, after)
     returned = [
         f"This line was withheld by a correction, and is published now: {line}"
@@ -66,7 +66,44 @@ def plan_edit(site: PlannedSite, name: str, editor: Editor | None) -> Plan:
         for patch, line in old.unplaced
         if line not in seen
     ]
-    return Plan(site.files, [*returned, *lost, *_summary(site, before, after)])
+    return Plan(
+        site.files,
+        [*returned, *lost, *_summary(site, before, after), *_still_unfit(after, tree.source, path)],
+    )
+
+
+def _without_unfit(
+    site: PlannedSite, before: Book, key: tuple[str, str], path: str, edited: str
+) -> tuple[PlannedSite, Book]:
+    """Take the guide from the patches that built on one which has given way, and so no longer fit either."""
+    book, seen = site.book() if site.files else before, set[str]()
+    while unfit := set(unfit_patches(book, tree := _tree_in(book, key), path)) - seen:
+        seen |= unfit
+        site = site.with_files(superseded(book, tree, path, edited).files)
+        book = site.book()
+    return site, book
+
+
+def _tree_in(book: Book, key: tuple[str, str]) -> Tree:
+    return next(each for each in trees_by_version(book.catalog) if _key(each) == key)
+
+
+def _require_as_edited(tree: Tree, path: str, edited: str) -> None:
+    if tree.text(path).splitlines() != edited.splitlines():
+        raise GuidebookError(
+            f"nothing is saved, as the corrections of {tree.source}:{path} would not give the edited text; "
+            "delete those that you no longer need, and edit it again"
+        )
+
+
+def _still_unfit(after: Book, source: str, path: str) -> list[str]:
+    """Name the other versions of the guide that a correction does not fit."""
+    return [
+        f"{patch} still does not fit {versions[0]}. Edit that version's page too."
+        for tree, versions in trees_by_version(after.catalog).items()
+        if tree.source == source
+        for patch in unfit_patches(after, tree, path)
+    ]
 
 
 def _require_others_unchanged(tree: Tree, path: str, after: Book) -> None:

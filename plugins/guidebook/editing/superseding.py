@@ -42,6 +42,11 @@ class _Part(Struct, frozen=True):
     here: list[Outcome]
     elsewhere: list[tuple[Tree, Outcome]]
 
+    @property
+    def served(self) -> list[tuple[Tree, str]]:
+        """The other guides and versions that need it."""
+        return [(tree, each.path) for tree, each in self.elsewhere if each.state in ("applied", "unfit")]
+
 
 def unfit_patches(book: Book, tree: Tree, path: str) -> list[str]:
     """Return the patches that are reported for not fitting this guide."""
@@ -75,39 +80,48 @@ def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
     kept: dict[tuple[Tree, str], bytes] = {}
     unplaced: list[tuple[str, str]] = []
     for part in parts:
-        file = patch_file(project, part.patch.name)
-        own, rest = split(part.patch.name, file.read_bytes(), part.changes)
-        served = [(other, each.path) for other, each in part.elsewhere if each.state in ("applied", "unfit")]
         is_applied = any(each.state == "applied" for each in part.here)
         if undone and is_applied:
-            files[file] = rest
-            for other, name in served:
+            files[patch_file(project, part.patch.name)] = _split(project, part)[1]
+            for other, name in part.served:
                 edits = [
                     each for each in _applied(project, other, name) if other is tree or each not in undone
                 ]
                 kept[other, name] = _with_edits(other, name, edits)
-        elif part.patch.name in unfit or (is_applied and not served):
-            files[file] = rest
-            waiting = _waiting_guides(project, tree, part, own) - {path}
+        elif part.patch.name in unfit or (is_applied and not part.served):
+            waiting = _waiting_guides(project, tree, part, _split(project, part)[0]) - {path}
+            files = _without_part(book, tree, part, waiting, files)
             kept |= {
                 (tree, name): tree.read(name)
-                for other, name in served
+                for other, name in part.served
                 if other is tree and name not in waiting
             }
             unplaced += ((part.patch.name, line) for line in _unplaced_lines(part))
-            if any(other is not tree for other, _ in served):
-                # This name is applied right after the patch that the part is taken from.
-                target = free_name(file.with_stem(f"{file.stem}-1"), files) if rest else file
-                files[target] = with_first_lines(own, [f"Except: {tree.version or CURRENT}"])
-            if waiting:
-                # Nobody has looked at these guides yet, so the correction stays, and is reported there.
-                target = free_name(file.with_stem(f"{file.stem}-1"), files) if files[file] else file
-                files[target] = _left_for(
-                    book,
-                    tree,
-                    only_for(part.patch.name, own, [join(tree.prefix, each) for each in sorted(waiting)]),
-                )
     return Superseded(files, kept, bool(undone), unplaced)
+
+
+def _split(project: Project, part: _Part) -> tuple[bytes, bytes | None]:
+    """Return a part as a patch of its own, and the rest of its patch if there is any."""
+    file = patch_file(project, part.patch.name)
+    return split(part.patch.name, project.planned_content(file) or file.read_bytes(), part.changes)
+
+
+def _without_part(book: Book, tree: Tree, part: _Part, waiting: set[str], planned: Files) -> Files:
+    """Add to the planned files that a part stays only for other versions, and for the `waiting` guides."""
+    file, (own, rest) = patch_file(book.project, part.patch.name), _split(book.project, part)
+    files = planned | {file: rest}
+
+    def add(content: bytes) -> None:
+        # This name is applied right after the patch that the part is taken from.
+        files[free_name(file.with_stem(f"{file.stem}-1"), files) if files[file] else file] = content
+
+    if any(other is not tree for other, _ in part.served):
+        add(with_first_lines(own, [f"Except: {tree.version or CURRENT}"]))
+    if waiting:
+        # Nobody has looked at these guides yet, so the correction stays, and is reported there.
+        paths = [join(tree.prefix, each) for each in sorted(waiting)]
+        add(_left_for(book, tree, only_for(part.patch.name, own, paths)))
+    return files
 
 
 def _waiting_guides(project: Project, tree: Tree, part: _Part, content: bytes) -> set[str]:
