@@ -599,3 +599,15 @@ def test_names_that_differ_only_in_case_are_one_page(site, repo):
         site_with(site, files), repo, "--adopt", "--into", "guide"
     )
     assert {"/guide/POND-code/", "/guide/feeding/", "/guide/pond/"} < set(site.build().addresses())
+
+
+def test_a_folder_s_copies_stay_if_they_keep_text_out_of_search(site, repo):
+    repo.commit({f"{name}.md": page(name, name) for name in "abc"})
+    copies = {
+        "content/guide/a.md": "---\nsearch: {exclude: true}\n---\n" + page("a", "a"),
+        "content/guide/b.md": page("b", "b") + "\n<div data-search-exclude>Ours.</div>",
+        "content/guide/c.md": page("c", "c") + "\nOurs.",
+    }
+    add(site_with(site, copies), repo, "--adopt", "--into", "guide")
+    assert "out of search" in site.command("adopt", "code", site.path / "content/guide").output
+    assert names(site) == ["a.md", "b.md"]

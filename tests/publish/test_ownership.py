@@ -100,3 +100,13 @@ def test_mike_owns_the_folders_of_its_versions(repo):
         "unknown": ["1.0x/a.png"],
         "others": ["1.0/theirs.pdf"],
     }
+
+
+def test_a_page_that_was_copied_into_a_deployment_by_hand_is_not_taken_for_built(repo):
+    home, other = (f'{PAGE}<link rel="canonical" href="https://x.example/{each}">' for each in ("", "a%20b/"))
+    commit(
+        repo,
+        BY_HAND,
+        {"sitemap.xml.gz": "", "index.html": home, "a b/index.html": other, "v1/index.html": home},
+    )
+    assert by_owner(repo)["unknown"] == ["v1/index.html"]

@@ -12,7 +12,7 @@ from guidebook.book import Book
 from guidebook.checks.baseline import open_since
 from guidebook.editing.adding.carrying import Appearance, appearances
 from guidebook.editing.adding.copies import Copy, file_key, file_on_disk, other_pages
-from guidebook.editing.adding.shown_content import hidden_by, lost_content
+from guidebook.editing.adding.shown_content import hidden_by, joins_search, lost_content
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
 from guidebook.sources.checkout import checkout_of
@@ -102,6 +102,8 @@ def _page_losses(copy: Copy, old: Appearance, new: Appearance, before: Book, aft
         yield Loss(copy, reason)
     if reason := lost_content(old.page, new.page, before, after) if is_compared else "":
         yield Loss(copy, reason, is_of_content=True)
+    if is_compared and joins_search(old.page, new.page, before, after):
+        yield Loss(copy, "it keeps text out of search, and its guide would not")
     for text in hidden_by(old.page, before, new.page, after) if is_compared else ():
         yield Loss(copy, f"its guide would show text that it hides: {text}", reveals_text=True)
 

@@ -11,6 +11,7 @@ from guidebook.catalog.model import File, GuidePage
 from guidebook.findings import Finding, Problem
 from guidebook.links.model import SitePath
 from guidebook.support.similarity import plain
+from guidebook.support.values import mapping
 
 # The findings whose faults readers see on the page.
 _DAMAGE = ("missing-image", "broken-link", "unsupported-syntax", "diagram-error")
@@ -55,6 +56,15 @@ def hidden_by(page: GuidePage, book: Book, other: GuidePage, other_book: Book) -
     for text in dict.fromkeys([*others.text().split("\n"), *others.text(separator="\n").split("\n")]):
         if len(letters := plain(text)) >= _FEWEST_LETTERS and letters in written and letters not in shown:
             yield text.strip()[:_QUOTED_LENGTH]
+
+
+def joins_search(old: GuidePage, new: GuidePage, before: Book, after: Book) -> bool:
+    """Whether the copy keeps itself or a part out of search, and its guide does not."""
+    (was_whole, was_part), (is_whole, is_part) = (
+        (mapping(page.guide.meta.get("search")).get("exclude"), book.articles[page.guide].unmarked_sections)
+        for page, book in ((old, before), (new, after))
+    )
+    return not is_whole and bool(was_whole or (was_part is not None and is_part is None))
 
 
 def _parsed(page: GuidePage, book: Book) -> LexborHTMLParser:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Literal
+from urllib.parse import unquote
 
 import msgspec
 
@@ -33,6 +34,7 @@ _CHART_FILES = re.compile(r"(^|/)index\.yaml$|\.tgz(\.prov)?$")
 _GENERATOR = re.compile(
     rb'<meta name="?generator"? content="?(mkdocs|properdocs)|<!--\s*MkDocs version', re.I
 )
+_CANONICAL = re.compile(rb'<link rel="canonical" href="([^"]++)"')
 _BY_MKDOCS = re.compile(r"Deployed \w* with (MkDocs|ProperDocs) version: \S+")
 _BY_MIKE = re.compile(r"\b(with|and) mike \d")
 
@@ -68,6 +70,9 @@ def owners(branch: Branch) -> dict[str, Owner]:
     rest = [path for path in branch.files if path not in found]
     pages = branch.read(path for path in rest if path.endswith(".html"))
     built_pages = {path for path, html in pages.items() if _GENERATOR.search(html)}
+    # Only Guidebook gives its pages another page's canonical URL.
+    if MANIFEST not in branch.files:
+        built_pages = {path for path in built_pages if not _was_copied(path, pages[path])}
     versions = _mike_folders(branch)
     builds = whole | {name for name, commit in commits.items() if _has_output(commit)}
     for path in rest:
@@ -120,6 +125,13 @@ def _mike_folders(branch: Branch) -> set[str]:
 def _is_mikes(path: str, folders: set[str]) -> bool:
     is_in_folder = not folders.isdisjoint(enclosing_folders(path))
     return is_in_folder or (bool(folders) and path in (_VERSIONS, "index.html"))
+
+
+def _was_copied(path: str, html: bytes) -> bool:
+    """Whether a page was built for another address, as one that somebody has archived by hand."""
+    canonical = _CANONICAL.search(html)
+    url = unquote(canonical[1].decode(errors="replace")) if canonical else ""
+    return bool(url) and not url.removesuffix("index.html").endswith(f"/{path}".removesuffix("index.html"))
 
 
 def _is_mkdocs_output(path: str, branch: Branch, built_pages: set[str]) -> bool:

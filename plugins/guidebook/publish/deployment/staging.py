@@ -79,7 +79,8 @@ def _files_to_keep(branch: Branch, built: dict[str, str], is_named: Callable[[st
     folders = {folder for path in built for folder in enclosing_folders(path)[1:]}
     _refuse(
         [path for path in kept if path in folders or built.keys() & enclosing_folders(path)[1:]],
-        f"from others, where the build has a folder for a file or the reverse; move them, or {delete}",
+        "from others, where the build has a folder for a file or the reverse, perhaps for a page's old "
+        f"address; move them, or {delete}",
         branch,
     )
     _refuse(
