@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -352,3 +353,16 @@ def test_a_chapter_that_the_website_overrules_is_named(site, repo, clone):
         'has no effect: the website lists the guide in "care"'
         in guidebook("check", "--site", site.path).output
     )
+
+
+def test_guides_behind_a_symlink_and_a_new_submodule_are_seen(site, repo, clone, tmp_path):
+    repo.commit({"manual/feed.md": text("feed"), "docs": Path("manual")})
+    site.make(source={"repo": repo.url, "path": "docs"}).update()
+    code = clone(repo.url)
+    new = {"feed.md": text("feed") + "[x](no.md)", "nest.md": "# Nest", "plan.md": "---\ndraft: true\n---"}
+    write(code / "manual", new)
+    git(code, "-c", "protocol.file.allow=always", "submodule", "add", repo.url, "manual/vendor")
+    found = report("--site", site.path)
+    assert [each["code"] for each in found["findings"]] == ["broken-link"]
+    assert "/nest/" in [each["address"] for each in found["pages"]]
+    assert [each["path"] for each in found["unpublished"]] == ["docs/plan.md", "docs/vendor"]

@@ -31,6 +31,15 @@ class Included(Struct, frozen=True):
     addresses: list[str]
 
 
+def changed_since(base: str, match: Match) -> set[Path]:
+    """Return the changed files. If a source's folder is a symlink, add their paths through it."""
+    changed = set(match.checkout.changes(base))
+    for folder in (match.checkout.root / role.path for role in match.roles):
+        real = folder.resolve()
+        changed |= {folder / each.relative_to(real) for each in changed if each.is_relative_to(real)}
+    return changed
+
+
 def included_files(book: Book, changed: set[Path]) -> dict[Path, Included]:
     origins, addresses = {}, defaultdict(set)
     for page in book.links:
@@ -66,14 +75,21 @@ def unpublished_guides(book: Book, match: Match, changed: set[Path]) -> Iterator
             yield Unpublished(Origin(source.name, path), file, reason)
 
 
-def dead_symlinks(book: Book, match: Match, changed: set[Path]) -> Iterator[Unpublished]:
-    """Yield the changed guides that are symlinks, and will lead nowhere in another clone."""
-    links = (each for each in sorted(changed) if is_markdown(each.name) and each.is_symlink())
+def missing_in_clones(book: Book, match: Match, changed: set[Path]) -> Iterator[Unpublished]:
+    """Yield the changed guides that the website's clone will lack: dead symlinks, and submodules."""
     roots = _checkout_roots(book, match)
-    for file in (each for each in links if each.readlink().is_absolute() or not each.exists()):
-        paths = _paths_in(roots, file)
-        if found := _first_inside(paths, lambda source: source.folders):
+    for file in sorted(changed):
+        if (
+            is_markdown(file.name)
+            and file.is_symlink()
+            and (file.readlink().is_absolute() or not file.exists())
+        ):
             reason = "it is a symlink whose target is missing, or is given by an absolute path"
+        elif file.is_dir() and (file / ".git").exists():
+            reason = "it is a submodule, which a website does not fetch"
+        else:
+            continue
+        if found := _first_inside(_paths_in(roots, file), lambda source: source.folders):
             yield Unpublished(Origin(found[0].name, found[1]), file, reason)
 
 

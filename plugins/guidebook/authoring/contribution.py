@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from guidebook.authoring.changed_files import (
     Included,
     Unpublished,
-    dead_symlinks,
+    changed_since,
     included_files,
+    missing_in_clones,
     unpublished_guides,
 )
 from guidebook.authoring.first_page import file_on_disk
@@ -57,11 +58,12 @@ class Contribution(Struct, frozen=True, kw_only=True):
 
 def contribution_of(project: Project, match: Match, scope: Scope, open_project: OpenProject) -> Contribution:
     """Compare the site that has the checkout as it is with the one that has it at its merge base."""
-    is_chosen, warnings = chooser(scope), []
+    is_chosen, warnings = chooser(scope), list[str]()
     base = _base_commit(match, scope)
     _refuse_partial_checkout(match)
     absent = (each for each in match.roles if each.presence == "absent" and not each.is_read)
     deleted = [each for each in absent if match.checkout.had(base, each.path)]
+    warnings += (each.warning for each in match.roles if not each.is_read and each not in deleted)
     now = assemble(project.with_external_check(False).with_task(editions=match.editions))
     project = project.with_task(editions=project.task.editions or _versions_of(now, match))
     project = project.with_external_check(True) if scope.external else project
@@ -79,10 +81,10 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
     project.cache.prune()
     findings = _new_findings(before, now, match)
     findings += with_severities([_deleted_folder(each, project) for each in deleted], project)
-    changed = set(match.checkout.changes(base))
-    included, dead_links = included_files(now, changed), list(dead_symlinks(now, match, changed))
+    changed = changed_since(base, match)
+    included, missing = included_files(now, changed), list(missing_in_clones(now, match, changed))
     warnings += overruled_chapters(now, changed)
-    dead = {each.origin for each in dead_links}
+    dead = {each.origin for each in missing}
     pages = [each for each in pages if each.kind != "added" or each.spot.origin not in dead]
     return Contribution(
         match=match,
@@ -90,7 +92,7 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
         findings=[each for each in findings if is_chosen(each.origin.path, each.code)],
         pages=sorted(pages, key=lambda each: each.spot.origin),
         included=list(included.values()),
-        unpublished=[*unpublished_guides(now, match, changed - included.keys()), *dead_links],
+        unpublished=[*unpublished_guides(now, match, changed - included.keys()), *missing],
         translations=list(_lagging(before, now)) if before else [],
         roots=_roots(now) | {each.source: [each.folder] for each in deleted},
         warnings=warnings,

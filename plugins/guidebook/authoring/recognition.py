@@ -45,6 +45,13 @@ class Role(Struct, frozen=True):
         """Whether the site reads the checkout. A release may lack the folder, and then has no guides."""
         return self.presence != "left out" and (self.presence != "absent" or self.version != DEVELOPMENT)
 
+    @property
+    def warning(self) -> str:
+        """Say that the site does not read the checkout."""
+        checkout = "sparse checkout" if self.presence == "left out" else "checkout"
+        effect = f'the source "{self.source}" is read as the website has it'
+        return f'This {checkout} has no folder "{self.path}", so {effect}.'
+
 
 class Match(Struct, frozen=True):
     checkout: Checkout
@@ -68,15 +75,6 @@ class Match(Struct, frozen=True):
             if role.is_read
             for what, value in (("REPO", str(role.folder)), ("REF", ""), ("VERSION", role.version))
         }
-
-    @property
-    def warnings(self) -> list[str]:
-        return [
-            f'This {"sparse " if each.presence == "left out" else ""}checkout has no folder "{each.path}", '
-            f'so the source "{each.source}" is read as the website has it.'
-            for each in self.roles
-            if not each.is_read
-        ]
 
     def __str__(self) -> str:
         return " and ".join(

@@ -49,6 +49,5 @@ def inside_website(folder: Path, site: str, source: str | None) -> Iterator[tupl
             require_packages(website.config_file)
             with open_project(website.config_file) as project:
                 match = recognise(checkout, website, project, source)
-            warn(match.warnings)
             with variables_set(match.variables):
                 yield website.config_file, match

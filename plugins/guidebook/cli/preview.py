@@ -35,7 +35,7 @@ def preview(path: Path | None, site: str | None, source: str | None, dev_addr: s
     require_free(dev_addr)
     if site := configured_site(folder) if site is None else site:
         with inside_website(folder, site, source) as (config_file, match):
-            warn([f"This checkout is {match}."])
+            warn([f"This checkout is {match}.", *(each.warning for each in match.roles if not each.is_read)])
             _serve(config_file, root, path or root, match.editions, dev_addr, no_open)
         return
     if source:

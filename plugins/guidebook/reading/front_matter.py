@@ -37,6 +37,8 @@ _SAYS_DRAFT = re.compile(
     r"""(?im)(?:^|[{,]|<!--)[ \t"']*+(?:draft|unlisted)["' \t]*+[:=][ \t"']*+(?:true|yes)\b"""
 )
 _TEXT_KEYS = "title linktitle sidebar_label description id slug url default_lang_commit"
+# Some themes have `chapter: true`, which chooses a layout.
+_NO_CHAPTER = ("true", "True", "TRUE", "false", "False", "FALSE", "null", "~")
 _KNOWN_KEYS = frozenset(
     f"{_TEXT_KEYS} weight sidebar_position draft unlisted published aliases menu tags".split()
 )
@@ -197,8 +199,7 @@ def _yaml_mapping(text: str) -> dict[Any, Any] | None:
     for key, value in documents[0].value:
         # Keep values such as `title: 1.10` and `title: No` as text.
         name = str(key.value).lower()
-        # Some themes have `chapter: true`, which is no name.
-        is_text = name in _TEXT_KEYS.split() or (name == "chapter" and value.tag.endswith(("int", "float")))
+        is_text = name in _TEXT_KEYS.split() or (name == "chapter" and value.value not in _NO_CHAPTER)
         if isinstance(value, yaml.ScalarNode) and is_text and value.value:
             value.tag = "tag:yaml.org,2002:str"
     meta = construct(documents[0])

@@ -104,7 +104,9 @@ class Checkout(Struct, frozen=True):
         changed = self.changes(commit)
         for path in needed:
             copy = folder / path.relative_to(self.root)
-            if path not in changed and path.is_file() and copy.resolve().is_relative_to(folder.resolve()):
+            # A guide may be read through a symlink to its folder.
+            is_changed = path in changed or path.resolve() in changed
+            if not is_changed and path.is_file() and copy.resolve().is_relative_to(folder.resolve()):
                 is_same = copy.is_file() and copy.stat().st_size == path.stat().st_size
                 if not is_same and not copy.is_dir():
                     copy.parent.mkdir(parents=True, exist_ok=True)
