@@ -173,3 +173,14 @@ def test_an_unlisted_pages_image_and_title_hide_the_commits_that_have_them(site,
         repo.git("commit", "--amend", "-m", subject)
     told = site.update("--format", "json")
     assert [subject for subject in commits if subject in told] == ["Describe coots"]
+
+
+def test_releases_that_the_options_add_are_new_and_have_lost_nothing(site, repo):
+    repo.commit({"a.md": "# A\n\n[x](gone.md)"})
+    repo.git("branch", "release-1.0")
+    repo.commit({"a.md": "# A\n\n## Later\n\nText."})
+    site.make(source={"repo": repo.url}).update()
+    site.make(source={"repo": repo.url, "release_ref": "release-{major}.{minor}"}, versions={"from": "up"})
+    output = site.update("--accept")
+    assert "version v1.0 is new" in output and "no longer has" not in output
+    assert '"gone.md" does not exist (in v1.0) (accepted)' in site.command("check", "--all").output

@@ -1,10 +1,12 @@
 """`guidebook check`."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from guidebook.authoring import contribution_text
 from guidebook.authoring.contribution import contribution_of
@@ -19,7 +21,7 @@ from guidebook.errors import GuidebookError
 from guidebook.findings import SITE, Finding
 from guidebook.site.opening import open_project
 from guidebook.sources.folder import FolderTree
-from guidebook.support.text import counted
+from guidebook.support.text import counted, first_of
 
 # GitHub drops a step's summary whole if it is over 1 MiB.
 _SUMMARY_BYTES = 1_000_000
@@ -105,10 +107,29 @@ def _print(book: Book, shown: list[Finding], style: str) -> None:
     summary = [reporting.totals(book.findings)]
     summary += (_coverage_line(language, **counts) for language, counts in coverage.items())
     if style == "text":
-        click.echo("\n".join([*reporting.as_grouped_lines(shown), *summary, *_next_steps(book, shown)]))
+        click.echo(
+            "\n".join(
+                [
+                    *reporting.as_grouped_lines(_with_releases(book, shown)),
+                    *summary,
+                    *_next_steps(book, shown),
+                ]
+            )
+        )
         return
     click.echo("\n".join([*(_annotation(book, each) for each in shown), *summary]))
     _write_summary(summary, shown)
+
+
+def _with_releases(book: Book, findings: list[Finding]) -> Iterator[Finding]:
+    """Add the versions to each finding that only releases have, since its file's path does not tell them."""
+    releases = set(book.catalog.versions) - {book.catalog.development_version}
+    for each in findings:
+        is_told = any(name in each.origin.path + each.message + each.hint for name in each.versions)
+        if each.versions and releases.issuperset(each.versions) and not is_told:
+            yield replace(each, hint=f"{each.hint} (in {first_of(list(each.versions), 4)})")
+        else:
+            yield each
 
 
 def _write_summary(summary: list[str], shown: list[Finding]) -> None:

@@ -57,6 +57,8 @@ def follow_headings(
             for version, name in product(stored, (page.id, *old_ids[page.id])):
                 earlier[page] += records.get((version, language, name), ())
         _Follower(catalog.editions[edition].pages, articles, renames, former).follow(earlier, settled)
+    # A release that was never published has lost nothing.
+    former.lost[:] = [each for each in former.lost if not versions.isdisjoint(_versions(catalog, each[0]))]
     former.findings.extend(map(_finding, former.lost))
     return former
 

@@ -53,7 +53,7 @@ def update_report(
     lost = [each for each in next_build.open_findings if each.code == "url-lost" and each.severity != "error"]
     findings = _public([*(each for each in brought if each.code != "url-lost"), *lost], unlisted)
     notes = [
-        *(_site_notes(before, book, pages) if before else _address_notes(book, old)),
+        *(_site_notes(before, book, pages, old) if before else _address_notes(book, old)),
         *_notes(book, old, new),
     ]
     public = [each for each in notes if not unlisted.is_named_in(each)]
@@ -129,9 +129,17 @@ def _pin_lines(book: Book, old: Lock, new: Lock) -> Iterator[str]:
     )
 
 
-def _site_notes(before: Book, book: Book, pages: list[PageChange]) -> Iterator[str]:
+def _site_notes(before: Book, book: Book, pages: list[PageChange], lock: Lock) -> Iterator[str]:
     """Describe the changes that are no single page's."""
-    old, new = (Counter(each.catalog.release_of(page) for page in each.links) for each in (before, book))
+    # `before` has today's options, and so also the versions that only those have added.
+    recorded = {each.version for each in lock.addresses}
+    published = (
+        page for page in before.links if before.catalog.stored_version(page) in recorded or not recorded
+    )
+    old, new = (
+        Counter(map(before.catalog.release_of, published)),
+        Counter(map(book.catalog.release_of, book.links)),
+    )
     for one, other, what in ((new, old, "is new"), (old, new, "is no longer published")):
         for release in (each for each in one if each not in other):
             yield f"version {release} {what}, with {counted(one[release], 'page')}"
