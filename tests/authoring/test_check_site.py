@@ -366,3 +366,15 @@ def test_guides_behind_a_symlink_and_a_new_submodule_are_seen(site, repo, clone,
     assert [each["code"] for each in found["findings"]] == ["broken-link"]
     assert "/nest/" in [each["address"] for each in found["pages"]]
     assert [each["path"] for each in found["unpublished"]] == ["docs/plan.md", "docs/vendor"]
+
+
+def test_a_guide_that_a_new_one_displaces_has_moved(site, repo, clone):
+    repo.commit({"README.md": text("home"), "docs/README.md": text("guides")})
+    site.make(source={"repo": repo.url, "path": "docs", "home": "README.md"}).update()
+    write(clone(repo.url), {"docs/overview.md": text("pond")})
+    assert [
+        (each["kind"], each["file"], each["address"]) for each in report("--site", site.path)["pages"]
+    ] == [
+        ("moved", "docs/README.md", "/overview-2/"),
+        ("added", "docs/overview.md", "/overview/"),
+    ]

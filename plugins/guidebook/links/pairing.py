@@ -60,7 +60,7 @@ def _chained(
     before, after = {page.id: page for page in old}, {page.id: page for page in new}
     gone: list[str] = sorted(before.keys() - after.keys())
     added = after.keys() - before.keys()
-    if not gone or not added:
+    if not added:
         return
     both = before.keys() & after.keys()
     taken: set[str] = {name for name in both if is_unrelated(identify(before[name]), identify(after[name]))}
@@ -77,6 +77,8 @@ def _chained(
         is_led_elsewhere = address_key(redirects.get(address_key(before[first].address), second)) != second
         if chain[-1] in added and not is_led_elsewhere:
             yield from ((before[was], after[now]) for was, now in pairwise(chain))
+    # A page can also move on because a new one takes its id.
+    yield from ((before[name], after[matches[name]]) for name in sorted(taken) if matches.get(name) in added)
 
 
 def former_ids(
