@@ -120,6 +120,15 @@ def test_fix_leaves_a_command_that_also_names_the_branch(site, repo):
     assert [each["code"] for each in site.findings()] == ["unversioned-url"]
 
 
+def test_a_url_ends_at_a_comma_or_a_redirection(site, repo):
+    raw, web = "https://raw.githubusercontent.com/example/pond/main", "https://github.com/example/pond"
+    commands = f"kubectl apply -f {raw}/a.yaml,{raw}/b.yaml\ncurl {raw}/c.yaml>c\ncurl '{web}/blob/main/d.yaml?raw=true'"
+    repo.commit({"a.md": f"# A\n\n```sh\n{commands}\n```\n"} | {f"{each}.yaml": "" for each in "abcd"})
+    repo.git("tag", "v1.0")
+    site.make(source={"repo": repo.url, "release_ref": "{version}", "web_url": web}, versions={"from": "up"})
+    assert [each["code"] for each in site.findings()] == ["unversioned-url"] * 4
+
+
 def test_the_schedulers_are_configurable(site):
     pod = "```yaml\napiVersion: v1\nkind: Pod\nspec:\n  containers: [{name: a, resources: {limits: {acme.io/gpu: 1}}}]\n```"
     assert site.make({"a.md": pod}).findings() == []

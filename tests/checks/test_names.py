@@ -283,3 +283,18 @@ def test_names_that_a_helper_or_a_library_completes_are_not_reported(site):
         "--colour",
         "pond_ducks_overfed_total",
     ]
+
+
+def test_names_that_a_library_now_derives_from_fields_still_exist(site, repo):
+    page = "# A\n`pond --log-level 1 --no-dry-run --night-pause`, `POND_DB_URL`"
+    old = 'add_argument("--log-level"); add_argument("--night-pause"); get("POND_DB_URL", "POND_A_B", "POND_C_D")'
+    repo.commit(
+        {"a.md": page, "HISTORY.md": "`--night-pause`", "bin/pond.py": old + '; option("--no-dry-run")'}
+    )
+    repo.git("branch", "release-1.0")
+    new = (
+        'import typer\nprefix = "POND_"\n@option("--dry-run/--no-dry-run")\ndef main(log_level, db_url): pass'
+    )
+    repo.commit({"bin/pond.py": new})
+    site.make(source={"repo": repo.url, **RELEASES, "code": ["bin"]}, versions={"from": "up"})
+    assert names(site) == ['a.md:2 "--night-pause" is not in the code of latest; it is in v1.0']

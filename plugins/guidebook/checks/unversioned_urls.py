@@ -12,7 +12,7 @@ from guidebook.sources.forge import RAW_HOST
 from guidebook.support.credentials import without_credentials
 
 CODE = "unversioned-url"
-_RAW = re.compile(r"/raw/|//raw\.")
+_RAW = re.compile(r"/raw/|//raw\.|[?&]raw=true")
 
 
 def unversioned_urls(catalog: Catalog, pages: Iterable[GuidePage], articles: Articles) -> Iterator[Finding]:

@@ -25,6 +25,7 @@ from guidebook.support.values import grouped
 # Pages that speak of other versions than their own, or of the tools that build the program.
 UNCHECKED_PAGES = re.compile(
     r"(?i)change-?log|release[-_]?notes|roadmap|migrat|upgrad|deprecat|proposal|contribut|develop(?:er|ment)"
+    r"|(?:^|/)(?:changes|history|news|whats?[-_]?new)(?:$|[./])"
     r"|(?:^|/)(?:releases|designs?(?:[-_]?docs)?|enhancements|plans|blog|(?:[a-z]?kep|[gcv]ep|rfc|adr)s?)/"
 )
 # Stands among the versions for the code before a change.

@@ -42,12 +42,14 @@ class Lookup:
         if name in words or _NUMBER.sub("", name) in words or self._is_open(name, family):
             return True
         if kind == "flag":
-            spellings = (name[2:], name[1:], name[2:].removeprefix("no-"))
-            return not words.isdisjoint(spellings) or self._is_derived_flag(name[2:])
+            positive = name[2:].removeprefix("no-")
+            spellings = (name[2:], name[1:], positive, f"--{positive}/{name}")
+            return not words.isdisjoint(spellings) or self._is_derived_flag(positive)
         if kind == "variable":
             # Libraries derive variables from the names of flags and settings, after a prefix.
             has_prefix = not words.isdisjoint((family, family[:-1], family[:-1].lower(), f"{family}*"))
-            return has_prefix and squeezed(name.removeprefix(family)) in self._squeezed
+            rest = squeezed(name.removeprefix(family))
+            return has_prefix and (rest in self._squeezed or rest in self.program.fields)
         if kind == "metric":
             return any(self._is_joined(each, "_", 3) for each in (name, _SERIES.sub("", name)))
         # A regular expression for names such as `pond.example/duck.NAME.fed` has only their start as a word.
@@ -75,7 +77,9 @@ class Lookup:
         return family.endswith("/") and not self.program.words.isdisjoint(forms)
 
     def _is_derived_flag(self, name: str) -> bool:
-        """Whether a helper may complete the flag: from a pattern, or by adding `-file` to a string."""
+        """Whether a helper may make the flag: from a field, a pattern, or by adding `-file` to a string."""
+        if squeezed(name) in self.program.fields:
+            return True
         stem = name.removesuffix("-file")
         is_passed_on = stem in self.program.words and f"--{stem}" not in self.program.families.get("--", ())
         return is_passed_on or any(fnmatchcase(stem, each) for each in self._flag_patterns)

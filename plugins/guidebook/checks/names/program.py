@@ -25,6 +25,8 @@ class Program(Struct, frozen=True, kw_only=True):
     # The start and the end of each name that is completed at run time, by family.
     templates: dict[str, set[tuple[str, str]]]
     constants: dict[str, list[str]]
+    # The identifiers, squeezed, from which libraries derive flags and variables.
+    fields: set[str]
     borrows_flags: bool
     # The families of settings that it writes for other programs.
     passed_on: set[str]
@@ -43,13 +45,14 @@ def program_of(files: Iterable[tuple[str, FileNames]], titles: Iterable[str]) ->
     families: dict[str, set[str]] = defaultdict(set)
     definitions: dict[str, list[list[str]]] = defaultdict(list)
     sums: set[tuple[str, ...]] = set()
-    borrows_flags, assigned = False, set[str]()
+    borrows_flags, assigned, fields = False, set[str](), set[str]()
     for path, file in files:
         paths.add(path)
         words |= file.words
         strings |= file.strings
         imports |= file.imports
         assigned |= file.assigned
+        fields |= file.fields
         families["--"] |= file.flags
         modules.update(filter(None, [file.module]))
         sums.update(map(tuple, file.sums))
@@ -72,6 +75,7 @@ def program_of(files: Iterable[tuple[str, FileNames]], titles: Iterable[str]) ->
         families=families,
         templates=_templates(strings),
         constants={name: each for name, each in values.items() if name[0].isupper()},
+        fields=fields,
         borrows_flags=borrows_flags,
         passed_on={family_of(each, "dotted") for each in assigned},
         titles=set(map(squeezed, names)),

@@ -5,7 +5,7 @@ import re
 
 from msgspec import Struct
 
-from guidebook.checks.names.kinds import LONGEST
+from guidebook.checks.names.kinds import LONGEST, squeezed
 from guidebook.support.text import decode
 
 # Stands for the part of a string that is only known when the program runs.
@@ -53,6 +53,19 @@ _FLAG = re.compile(
 )
 _WRITTEN_FLAG = re.compile(r"""(?:add_argument|addoption|[oO]ption|\.on)\(\s*+[^()\n]{0,12}?--([\w-]++)""")
 _BORROWED_FLAGS = re.compile(r"\.(?:AddGoFlagSet|InitFlags|BindFlags|Bind\w+Flags|NewConfigFlags)\(")
+# The marks of libraries that derive flags and variables from the names of fields and parameters.
+_DERIVING = (
+    "typer",
+    "BaseSettings",
+    "envconfig",
+    '`help:"',
+    ' help:"',
+    "kong.",
+    "#[arg(",
+    "#[clap(",
+    "#[command(",
+)
+_IDENTIFIER = re.compile(r"[A-Za-z]\w++", re.ASCII)
 _ASSIGNED = re.compile(r"""\[["']([\w-]++\.[\w.-]++)["']\] *+=[^=]""")
 _IMPORTS = re.compile(r"\nimport (?:\([^)]*+|.*)")
 _MODULE = re.compile(r'(?m)^module\s+"?([^\s"]+)')
@@ -66,6 +79,8 @@ class FileNames(Struct, frozen=True, array_like=True):
     sums: list[list[str]] = []
     constants: list[tuple[str, list[str]]] = []
     flags: set[str] = set()
+    # Its identifiers, squeezed, if a library derives flags or variables from them.
+    fields: set[str] = set()
     # The settings that it assigns, which another program reads.
     assigned: set[str] = set()
     # Whether it lets a library add flags of its own.
@@ -102,6 +117,9 @@ def names_in_file(name: str, content: bytes) -> FileNames:
         sums=_sums(lines, suffix) + prefixes,
         constants=[(constant, _terms(value)) for constant, value in constants],
         flags={f"--{each}" for each in flags + (_WRITTEN_FLAG.findall(code) if "--" in lines else [])},
+        fields=set(map(squeezed, _IDENTIFIER.findall(code)))
+        if any(each in code for each in _DERIVING)
+        else set(),
         borrows_flags="Flag" in code and bool(_BORROWED_FLAGS.search(code)),
         assigned=set(_ASSIGNED.findall(lines)),
         imports=imports,

@@ -13,7 +13,8 @@ from guidebook.reading.markdown.model import HANDED_OVER, Example, Link
 _EXAMPLE_LANGUAGES = "yaml yml sh bash zsh shell console shell-session shellscript text"
 _EXEMPTION = re.compile(r"(?:<!--|\{/\*)\s*guidebook-ignore\b(.*)")
 _REPOSITORY_URL = re.compile(
-    r"""https?://(?:raw\.githubusercontent\.com|[\w.-]+(?=/[\w./-]{1,200}?/(?:blob|tree|raw)/))/[^\s"'`|;)\\]+"""
+    r"""https?://(?:raw\.githubusercontent\.com|[\w.-]+(?=/[\w./-]{1,200}?/(?:blob|tree|raw)/))/"""
+    r"""(?:(?!,https?://)[^\s"'`|;)\\>])++"""
 )
 
 
