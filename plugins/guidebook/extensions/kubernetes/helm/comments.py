@@ -134,12 +134,15 @@ class Comments:
     def _example_below(self, key: yaml.Node) -> str:
         """Return the YAML that is commented out below an empty value."""
         column, texts, has_gap = key.start_mark.column, list[str](), False
-        for line in (self._lines[each] for each in range(key.start_mark.line + 1, len(self._lines))):
+        for number in range(key.start_mark.line + 1, len(self._lines)):
+            line, following = self._lines[number], _text_of("".join(self._lines[number + 1 : number + 2]))
             if not line.strip():
                 has_gap = True
                 continue
             text, is_inside = _text_of(line), line.find("#") > column
             is_item = not has_gap and (text.startswith((" ", "- ", f"{key.value}:")) or (texts and not text))
+            # A line of prose may introduce an example that repeats the key.
+            is_item = is_item or (not has_gap and not texts and following.startswith(f"{key.value}:"))
             if not _COMMENT.match(line) or _starts_comment(line) or not (is_inside or is_item):
                 break
             texts.append(" " * line.find("#") + text)

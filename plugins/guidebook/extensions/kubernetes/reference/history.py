@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from itertools import pairwise
 
 import msgspec
 from msgspec.structs import replace
@@ -22,10 +23,11 @@ def with_history(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]
         return versions
     result, moved = {}, set[str]()
     earlier: SourceVersion | None = None
+    gaps = tuple(new for new, old in pairwise(versions) if _skips_releases(old, new))
     for name, source in reversed(versions.items()):
         guides = []
         for guide in source.guides:
-            reference = guide.reference
+            reference = replace(guide.reference, after_gaps=gaps) if gaps else guide.reference
             if source.tree.branch and not source.is_development:
                 # A branch may have more than the release after which the version is named.
                 reference = replace(reference, facts=(*reference.facts, ("branch", source.tree.branch)))
@@ -40,6 +42,15 @@ def with_history(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]
             guides.append(replace(dated, contract=msgspec.to_builtins(contract)))
         earlier = result[name] = source.changed(guides=guides)
     return dict(reversed(result.items()))
+
+
+def _skips_releases(old: str, new: str) -> bool:
+    """Whether the numbers of two versions leave room for a minor release between them."""
+    was, now = (re.search(r"(\d{1,9})\.(\d{1,9})", each) for each in (old, new))
+    if not was or not now:
+        return False
+    major, minor = int(was[1]), int(was[2])
+    return (int(now[1]), int(now[2])) not in ((major, minor), (major, minor + 1), (major + 1, 0))
 
 
 def _counterpart(reference: Reference, earlier: SourceVersion) -> Reference | None:

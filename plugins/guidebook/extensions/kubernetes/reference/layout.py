@@ -22,17 +22,18 @@ def reference_html(reference: Reference) -> str:
         "guidebook/reference.html",
         reference=reference,
         rules=reference.rules or tuple(rules_of(reference.schema)),
-        tree=Markup("".join(_tree(reference.fields))),
+        tree=Markup("".join(_tree(reference.fields, reference.after_gaps))),
         word=_word,
         paragraphs=paragraphs_of,
     )
 
 
-def _tree(fields: Sequence[Field]) -> Iterator[str]:
+def _tree(fields: Sequence[Field], after_gaps: tuple[str, ...]) -> Iterator[str]:
     """Nest the fields, of which each comes before those inside it. The top branches start open."""
     branches: list[str] = []
     for field, following in zip(fields, [*(each.path for each in fields[1:]), ""], strict=False):
-        yield '<div class="gb-node">' + _row(field, branches[-1] if branches else "", len(branches))
+        yield '<div class="gb-node">'
+        yield _row(field, branches[-1] if branches else "", len(branches), after_gaps)
         if following.startswith(f"{field.path}."):
             summary = f'<summary aria-label="{escape(field.path)}"></summary>'
             yield f"<details{'' if branches else ' open'}>{summary}"
@@ -46,12 +47,13 @@ def _tree(fields: Sequence[Field]) -> Iterator[str]:
 
 # Most fields are the same in each version.
 @lru_cache(maxsize=8192)
-def _row(field: Field, prefix: str, depth: int) -> str:
+def _row(field: Field, prefix: str, depth: int, after_gaps: tuple[str, ...]) -> str:
     parts = enumerate(_TYPE_WORDS.split(field.type))
     return render_template(
         "guidebook/reference-field.html",
         field=field,
         prefix=prefix,
+        after_gaps=after_gaps,
         level=min(depth + 2, 6),
         type=Markup().join(_word(part.replace(" ", "_")) if place % 2 else part for place, part in parts),
         word=_word,

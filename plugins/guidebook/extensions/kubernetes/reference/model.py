@@ -85,6 +85,8 @@ class Reference(Struct, frozen=True, kw_only=True):
     # For a chart: its subcharts, by the key of their values.
     dependencies: dict[str, Dependency] = {}
     since: str = ""
+    # The versions that follow releases which the site leaves out. What is new in them may be older.
+    after_gaps: tuple[str, ...] = ()
 
     @property
     def signatures(self) -> dict[str, tuple[str, str, bool]]:

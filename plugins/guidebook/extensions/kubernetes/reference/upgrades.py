@@ -120,7 +120,11 @@ def _schema_differences(old: _Page, old_name: str, new: _Page, name: str) -> Ite
     for each in differences(old.contract.schemas[old_name], new.contract.schemas[name], is_crd=True):
         around = list(lineage(field_path(each.path)))[1:]
         embedded = next((path for path in around if path in new.contract.embedded), None)
-        yield Difference(embedded, False, "change_embedded") if embedded and not each.breaks else each
+        # Kubernetes' own types treat an empty text as none.
+        is_harmless = not each.breaks or (
+            each.message == "change_default" and {each.was, each.now} == {"", '""'}
+        )
+        yield Difference(embedded, False, "change_embedded") if embedded and is_harmless else each
 
 
 def _change(page: _Page, found: Difference, api_version: str = "") -> Change:
