@@ -181,7 +181,9 @@ function otherForms(index, word) {
 
 function correctionOf(index, word) {
   if (word.length < SHORTEST_CORRECTED || /^\P{L}*$/u.test(word)) return undefined
-  const near = index.words.filter(other => (other[0] === word[0] || word.length >= SHORTEST_WITH_WRONG_START) && isTypo(other, word))
+  // Another digit makes another name, as in `v1beta1` and `v1beta2`.
+  const differsInLetters = other => other.replace(/\d/g, "") !== word.replace(/\d/g, "")
+  const near = index.words.filter(other => (other[0] === word[0] || word.length >= SHORTEST_WITH_WRONG_START) && isTypo(other, word) && differsInLetters(other))
   const pageCount = other => postingsOf(index, termsOf(index, [other])).size
   return near.sort((a, b) => pageCount(b) - pageCount(a))[0]
 }
@@ -419,7 +421,8 @@ export function placesOf(text, words) {
 }
 
 // Whether a name stands at this place as itself, and not as the end or the start of another value's name.
-export const isWholeName = (text, [start, end]) => !/[\w-]/.test(text[start - 1] ?? "") && !/^(?:\w|-\w)/.test(text.slice(end, end + 2))
+// A flag's dashes join it to nothing.
+export const isWholeName = (text, [start, end]) => !/\w-*$/.test(text.slice(Math.max(0, start - 3), start)) && !/^(?:\w|-\w)/.test(text.slice(end, end + 2))
 
 // Returns the words to mark for a meaning. A word's completions are left out where the page has the word.
 const formsIn = (page, meaning) => meaning.matches.find(match => match.postings.has(page.number))?.forms ?? []

@@ -27,7 +27,7 @@ Give a handful of wheatgerm.
 """
 PAGES = {
     "setup/install.md": "# Installation\nDig a hole, and install the liner. AI is capped.",
-    "setup/values.md": "# Values\n## agent_pump_replicas\nOne pump, with replicas.\n## custom.pump_replicas\nTwo.\n## maxDepth\nThree.",
+    "setup/values.md": "# Values\n## agent_pump_replicas\nOne pump, with replicas.\n## custom.pump_replicas\nTwo.\n## maxDepth\nThree.\n## Flags\nPass `--night-pause` in v1beta1.",
     "care/feeding.md": TABS,
     "care/words.md": "# Words\nRésumé, Straße. तालाब में मछली है। วิธีติดตั้งเครื่องสูบน้ำ",
     "plants/lilies.md": "# Lilies\nThey float, as a leaf floats. Reeds stand.",
@@ -114,6 +114,12 @@ def test_a_typo_in_a_name_finds_what_the_name_finds(page):
     expect(status(page)).not_to_contain_text("No page has")
     page.locator(".gb-found").first.click()
     page.wait_for_url("**/values/*#custom*")
+
+
+def test_a_flag_opens_at_its_text_and_another_digit_is_no_typo(page):
+    expect(ask(page, "v1beta2")).to_have_count(0)
+    ask(page, "--night-pause").first.click()
+    page.wait_for_url("**/values/*#flags")
 
 
 def test_a_result_opens_at_its_text(page):
