@@ -127,3 +127,14 @@ def test_a_chain_of_renames_removes_no_page(site, repo, tmp_path):
     assert pairs((each["former_address"], each["address"]) for each in updated) == {"a": "b", "b": "c"}
     assert pairs((each["from"], each["to"]) for each in diff["moved"]) == {"a": "b", "b": "c"}
     assert (diff["removed"], diff["added"], site.redirect("/a/")) == ([], [], "/b/")
+
+
+def test_a_step_that_is_inserted_moves_the_others_on(site, tmp_path):
+    site.make({"step1.md": page("Dig", "dig"), "step2.md": page("Fill", "fill")}).update()
+    old = shutil.copytree(site.build().out, tmp_path / "old")
+    site.change(
+        {"step1.md": page("Plan", "plan"), "step2.md": page("Dig", "dig"), "step3.md": page("Fill", "fill")}
+    )
+    diff = json.loads(guidebook("diff", old, site.build().out, "--format", "json").output)
+    assert pairs((each["from"], each["to"]) for each in diff["moved"]) == {"step1": "step2", "step2": "step3"}
+    assert (diff["added"], diff["removed"]) == (["/step1/"], [])

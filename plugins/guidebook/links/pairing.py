@@ -69,7 +69,10 @@ def _chained(
     lost = [identify(before[name]) for name in sorted([*gone, *taken])]
     found = [identify(after[name]) for name in sorted(added | taken)]
     matches = clear_matches(*([each for each in side if each.fingerprint] for side in (lost, found)))
-    for first in (name for name in gone if matches.get(name) in taken):
+    # A chain starts at a page whose id is gone, or whose id a new page has taken.
+    starts = [name for name in gone if matches.get(name) in taken]
+    starts += sorted(taken & matches.keys() - set(matches.values()))
+    for first in starts:
         chain = [first, matches[first]]
         while chain[-1] in taken and chain[-1] in matches:
             chain.append(matches[chain[-1]])
@@ -77,8 +80,6 @@ def _chained(
         is_led_elsewhere = address_key(redirects.get(address_key(before[first].address), second)) != second
         if chain[-1] in added and not is_led_elsewhere:
             yield from ((before[was], after[now]) for was, now in pairwise(chain))
-    # A page can also move on because a new one takes its id.
-    yield from ((before[name], after[matches[name]]) for name in sorted(taken) if matches.get(name) in added)
 
 
 def former_ids(

@@ -80,6 +80,9 @@ def compare(old: Manifest, new: Manifest) -> Diff:
     removed = {key: entry for key, entry in removed.items() if unlisted_key(key) not in unlisted}
     added = {key: entry for key, entry in after.items() if key not in in_old}
     moved = list(_moves(old, new, removed, added))
+    # A new page can take the address that another has left.
+    left = {address_key(was.address) for was, _ in moved} - {address_key(now.address) for _, now in moved}
+    added |= {key: after[key] for key in sorted(left & after.keys())}
     stayed = (in_old.keys() & in_new.keys()) - {address_key(was.address) for was, _ in moved}
     pairs = sorted(
         [(in_old[key], in_new[key]) for key in stayed] + moved,
