@@ -55,7 +55,8 @@ class Inputs(Struct, frozen=True):
     revisions: Revisions
     # The files that other plugins add: for each edition, a map from path to address.
     added_files: dict[Edition, dict[str, str]]
-    # The renames that the options follow, and the findings for options whose guide is gone.
+    # The upstream renames of guides that an option names, and a finding for each option that names a guide
+    # that no longer exists.
     renames: list[Renamed]
     option_findings: list[Finding]
 
@@ -88,7 +89,10 @@ class Book(Struct, frozen=True, eq=False):
     written: WrittenPages = WrittenPages()
 
     def quoted_title(self, page: GuidePage) -> str:
-        """Return a guide's title as other pages and files may show it, after plugins' changes."""
+        """Return the title to show when another page or file mentions a guide.
+
+        It includes plugins' changes.
+        """
         return self.written[page].text(self.articles.title(page.guide))
 
     def quoted_description(self, page: Page, navigation: Navigation) -> str:
@@ -97,7 +101,11 @@ class Book(Struct, frozen=True, eq=False):
         return written.text(navigation.description(page)) if own is None else own
 
     def quoted_article(self, page: GuidePage) -> Article:
-        """Return the article to take a summary from, without what plugins only add, such as a banner."""
+        """Return the article from which to take a page's summary.
+
+        This is the plugins' version only if they removed text. Mere additions, such as a banner, do not
+        belong in a summary.
+        """
         written = self.written[page]
         return written.article if written.article and written.has_lost_text else self.articles[page.guide]
 
@@ -126,7 +134,7 @@ class HookResult(Struct, frozen=True):
     bodies: dict[str, str] = {}
     # The ids of the pages that they remove.
     removed: set[str] = set()
-    # The files that they add, from their paths to their addresses.
+    # The files that the plugins add, as a map from path to address.
     files: dict[str, str] = {}
 
 
@@ -134,12 +142,14 @@ class HookResult(Struct, frozen=True):
 def assemble(project: Project, lock: Lock | None = None, read_cache: ReadCache | None = None) -> Book:
     """Read, render, link and check a site. Every command gets its book from here.
 
-    `lock` stands in for the lock file. `read_cache` keeps the sources between the builds of one process.
+    If `lock` is given, it is used instead of the lock file. `read_cache` keeps the sources between the builds
+    of one process.
     """
     lock = lock or read_lock(project.lock_file)
     read_cache = read_cache or ReadCache()
     book = _assembled(project, lock, lock.renames, read_cache)
-    # A rename shows only in a finished book. If an option names that guide, start again.
+    # Renamed guides can be detected only once the book is assembled. If an option names such a guide,
+    # assemble again so that the option applies to the new name.
     found = new_renames(book.project.options, book.catalog, book.articles, book.redirects.moves, lock)
     _, renames = followed_options(project.options, {*lock.renames, *found})
     return book if renames == book.inputs.renames else _assembled(project, lock, renames, read_cache)
@@ -175,7 +185,8 @@ def without_pages(book: Book, addresses: set[str]) -> Book:
     """Assemble a book again, without the pages that other plugins removed while it was rendered."""
     revisions = replace(book.inputs.revisions, removed=_removed_pages(book.catalog, addresses))
     catalog = build_catalog(book.inputs.sources, book.project, revisions)
-    # `guidebook update` renders nothing, so it has recorded these pages, though they were never published.
+    # Drop these pages from the lock's addresses. `guidebook update` renders nothing, so it recorded them
+    # although they were never published.
     pages = (page for page in book.pages if page.address in addresses or not catalog.page_at(page.address))
     keys = {
         address_key(each) for page in pages for each in (page.address, page.named_address) if each is not None
@@ -228,7 +239,7 @@ def _book_of(project: Project, lock: Lock, inputs: Inputs, catalog: Catalog) -> 
 
 
 def _page_findings(book: Book) -> Iterator[Finding]:
-    """Run the checks that are right about a page whatever other pages the book has."""
+    """Run the checks that look at one page at a time, and so also work on a book with only some pages."""
     guides = list(book.links)
     yield from content.content_findings(book.project, book.catalog, book.editions, guides, book.articles)
     yield from unversioned_urls(book.catalog, guides, book.articles)
@@ -277,7 +288,7 @@ def _revisions_of(catalog: Catalog, results: dict[Edition, HookResult]) -> Revis
 
 
 def _removed_pages(catalog: Catalog, addresses: set[str]) -> dict[Edition, dict[str, Page]]:
-    """Return each edition's pages at these addresses, and those that were removed before."""
+    """Return the removed pages of each edition: the pages at `addresses`, plus those removed earlier."""
     return {
         edition: each.removed | {name: page for name, page in each.pages.items() if page.address in addresses}
         for edition, each in catalog.editions.items()
@@ -285,7 +296,11 @@ def _removed_pages(catalog: Catalog, addresses: set[str]) -> dict[Edition, dict[
 
 
 def with_findings(book: Book, sightings: list[Finding]) -> Book:
-    """Read the baseline, and merge and judge the findings of all editions."""
+    """Return the book with its baseline and its findings filled in.
+
+    `sightings` contains a finding once for each edition. These are merged, given a severity and matched
+    against the baseline.
+    """
     file, stale = book.project.baseline_file, translation_checks.stale_by_original(book.translations)
     book = replace(book, baseline=read_baseline(file, book.project.planned_content(file), stale))
     findings = judged(book, merge(at_upstream_lines(sightings, book.catalog)))

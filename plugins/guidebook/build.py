@@ -42,7 +42,7 @@ class Target(Struct, frozen=True):
 
 
 class Renderer(Struct, frozen=True):
-    """The theme's part of a build."""
+    """The callbacks through which a build renders its editions with the theme."""
 
     # Renders one edition. It may run in a worker process.
     render: Callable[[ComposedEdition], EditionFiles]
@@ -60,14 +60,14 @@ class _Site(Struct, frozen=True, kw_only=True):
     written: Written
     # The sizes of the feeds and the Markdown copies.
     other_sizes: dict[str, int]
-    # The number of the last round of rendering.
+    # The number of the last rendering round, counted from 0. Plugins' changes can require extra rounds.
     round: int = 0
     # Findings caused by pages that plugins removed during rendering.
     findings: list[Finding] = []
 
 
 def build(book: Book, renderer: Renderer, target: Target) -> list[Finding]:
-    """Compose, render and publish a book. Return the findings that only the finished site shows."""
+    """Compose, render and publish a book. Return the findings that can be detected only in the built site."""
     with old_site_kept(target.preview, target.folder.root) as preview:
         if not target.renames:
             target.folder.begin()
@@ -111,7 +111,8 @@ def _write_until_settled(book: Book, renderer: Renderer, target: Target, report:
         if removed or lost_tags:
             book = without_pages(book, removed)
         book = replace(book, written=WrittenPages(pages))
-        # A page's own text is the same in every round, so one extra round updates all quotes of it.
+        # Other pages quote a page's title and summary. Plugins change a page the same way in every round, so
+        # one extra round brings all those quotes up to date.
         has_stale_quotes = number == 0 and any(page.affects_other_pages for page in pages.values())
         editions = _differing(before, book, report, target) if removed or has_stale_quotes else []
         if not editions:
@@ -165,9 +166,10 @@ def _write_editions(
 ) -> tuple[Written, dict[str, int]]:
     """Write the editions and `other_files` in parallel. Return the editions, and the other files' sizes.
 
-    `number` is that of the round.
+    `number` is the rendering round, counted from 0.
     """
-    # The leading edition goes first: it is the slowest, and its shared files win over the others'.
+    # Start with the edition that writes the site-wide files. It is the slowest, and if two editions produce
+    # the same shared file, its copy is the one published.
     leading = writing_edition(book.catalog, book.editions)
     ordered = sorted(editions, key=lambda edition: edition != leading)
     compose = composer(book, report, with_overlays=target.has_overlays)
@@ -229,7 +231,8 @@ def _shared_files(book: Book, written: Written) -> dict[str, bytes]:
     shared: dict[str, bytes] = {}
     for edition, files in written.items():
         for name, content in files.shared.items():
-            # If two editions give different contents for a file, the later one gets a copy in its own folder.
+            # If two editions produce different contents for one file, put the later copy in that edition's
+            # folder.
             if shared.setdefault(name, content) != content:
                 shared.setdefault(book.catalog.editions[edition].root + name, content)
     return shared

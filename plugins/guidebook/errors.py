@@ -1,4 +1,4 @@
-"""Faults that stop the work. Faults in content are findings, and never stop it."""
+"""The exceptions that abort a command. Problems in content are reported as findings instead."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,7 +29,7 @@ class PasteError(GuidebookError):
 
 
 class TextError(Exception):
-    """A fault at a line of some text. The caller knows the file, and makes it a finding or an error."""
+    """A problem at a line of some text. The caller adds the file name, and reports a finding or an error."""
 
     def __init__(self, message: str, line: int = 1) -> None:
         super().__init__(message, line)

@@ -31,12 +31,12 @@ class Extension(Struct, frozen=True, kw_only=True):
 
     formats: tuple[Format, ...] = ()
     fences: tuple[FenceRenderer, ...] = ()
-    # Each takes the assembled `Book`.
+    # Functions that take the assembled `Book` and yield findings.
     checks: tuple[Check, ...] = ()
     # The codes of its findings, each with its default severity.
     codes: Mapping[str, Severity] = {}
 
-    # Completes a source's versions once they are read. They are given by name, the newest first.
+    # Post-processes a source after it is read. Takes and returns its versions by name, the newest first.
     after_reading: Callable[[dict[str, SourceVersion]], dict[str, SourceVersion]] = dict
     # Takes the `Book` and an edition's `Contents`. Returns a function that changes a page's HTML.
     page_filter: Callable[..., Callable[[str, Any], str]] | None = None
@@ -45,7 +45,8 @@ class Extension(Struct, frozen=True, kw_only=True):
     # The options that `add` gives a new source, and the advice that `init` and `add` print about it.
     source_options: Callable[[Tree], dict[str, Any]] = lambda tree: {}
     offers: Callable[[Tree], list[str]] = lambda tree: []
-    # The domains of a platform's own labels, which many programs use and none of them defines.
+    # The domains of the labels that a platform defines. Many programs use such labels without defining them,
+    # so the `unknown-name` check does not expect them in a program's code.
     foreign_domains: tuple[str, ...] = ()
     stylesheet: Path | None = None
     script: Path | None = None
@@ -81,7 +82,11 @@ def fingerprint() -> str:
 
 
 def _code_files(point: EntryPoint) -> Iterator[Path]:
-    """Yield the top modules of an extension: those that it installed, or all beside it in a checkout."""
+    """Yield the files of an extension's top-level modules.
+
+    For an installed package, these are the modules that it installed. For a checkout, they are all modules in
+    the folder that contains the extension's module.
+    """
     spec = find_spec(point.module.partition(".")[0])
     if not spec or not spec.has_location or not spec.origin:
         return

@@ -69,15 +69,18 @@ class Origin(Struct, frozen=True, order=True):
 
 
 class Mend(Struct, frozen=True):
-    """The one sure answer to a finding: `old` becomes `new`. `old` is empty if its place is not certain."""
+    """The only possible fix for a finding: replace the text `old` with `new`.
+
+    `old` is empty if it is not certain which text to replace.
+    """
 
     old: str
     new: str
     # Which occurrences of `old` in the line are meant, counted from 0. The default is all.
     occurrences: tuple[int, ...] = ()
-    # The line in the file, if it is not the finding's.
+    # The line to edit, or 0 for the finding's own line.
     line: int = 0
-    # Whether it would be wrong in any version but the finding's.
+    # Whether the fix is correct only for the version in which the finding was made.
     is_for_one_version: bool = False
 
 
@@ -88,7 +91,7 @@ class Problem(Struct, frozen=True):
     message: str
     line: int
     hint: str = ""
-    # The included file that it is in, relative to the page's folder.
+    # If the problem is in an included file: that file's path, relative to the page's folder.
     include: str = ""
     subject: str = ""
     state: str = ""
@@ -103,17 +106,19 @@ class Finding(Struct, frozen=True):
     # Advice that ends the message.
     hint: str = ""
     editions: tuple[str, ...] = ()
-    # What it is about, such as a link's target. The baseline stores it, so it must not depend on the message.
+    # What the finding is about, such as a link's target. The baseline stores this value, so it must not
+    # depend on the wording of the message.
     subject: str = ""
-    # Whatever else must stay the same for an accepted finding to stay accepted.
+    # Extra context, such as a digest of the faulty text. If it changes, the baseline stops accepting the
+    # finding.
     state: str = ""
-    # Tells apart equal faults in one file, without their line numbers.
+    # Numbers identical faults within one file, so that they can be distinguished without line numbers.
     occurrence: int = 1
     severity: Severity = "error"
     accepted: bool = False
-    # What `guidebook fix` changes. It is never stored.
+    # The edit that `guidebook fix` applies. It is never stored.
     mend: Mend | None = None
-    # The later version in which the page would be right, if there is one.
+    # If the page uses a feature that its version lacks: the first later version that has the feature.
     release: str = ""
 
     @property
@@ -131,7 +136,8 @@ class Finding(Struct, frozen=True):
 
     @property
     def is_acceptable(self) -> bool:
-        # `guidebook update` mends the first. The second withholds lines, which must not be forgotten.
+        # The baseline may not accept these two. `guidebook update` fixes `lock-outdated`. With
+        # `correction-unfit`, lines of a guide stay unpublished until somebody repairs the patch.
         return self.code not in ("lock-outdated", "correction-unfit")
 
     def as_accepted(self) -> "Accepted":
@@ -142,7 +148,8 @@ class Finding(Struct, frozen=True):
 class Accepted(Struct, frozen=True, array_like=True, order=True):
     """A line of the baseline, with the fields of `Finding.identity`.
 
-    An empty state accepts any finding. Otherwise each word of the finding's state must be in the line's.
+    An empty `state` matches a finding in any state. Otherwise `state` must contain every word of the
+    finding's state.
     """
 
     source: str

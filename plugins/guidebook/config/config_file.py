@@ -32,7 +32,7 @@ def origin_of_text(config_file: Path, *texts: str) -> Origin:
 
 @contextmanager
 def options_in(config_file: Path) -> Iterator[None]:
-    """Give an `OptionError` its file and line."""
+    """Turn an `OptionError` into a `GuidebookError` that names the config file and the option's line."""
     try:
         yield
     except OptionError as error:
@@ -49,10 +49,10 @@ def _line(config_file: Path, where: tuple[str | int, ...]) -> int:
     return next((int(node.start_mark.line) + 1 for node in found), 1)
 
 
-# A site can have hundreds of redirects, each of which asks for its line.
+# Cached, since the line of each redirect is looked up separately, and a site can have hundreds.
 @lru_cache(maxsize=1)
 def _plugin_nodes(content: bytes) -> list[yaml.Node]:
-    """Yield the YAML nodes of the plugins. `plugins` is a list of mappings, or one mapping."""
+    """Return the YAML nodes of the plugins. `plugins` is a list of mappings, or one mapping."""
     root = compose_yaml(decode(content))[0]
     listed = [value for key, value in root.value if key.value == "plugins"]
     return [

@@ -37,7 +37,10 @@ def override(source: str, what: str) -> str | None:
 
 @contextmanager
 def variables_set(values: Mapping[str, str]) -> Iterator[None]:
-    """Set variables for a while. They reach the plugin under MkDocs' own commands, and its workers."""
+    """Set environment variables for the duration of a `with` block.
+
+    This is how values reach the plugin and its workers when one of MkDocs' own commands runs the build.
+    """
     earlier = {name: os.environ[name] for name in values if name in os.environ}
     os.environ.update(values)
     try:

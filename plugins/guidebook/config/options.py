@@ -18,14 +18,14 @@ from guidebook.support.text import did_you_mean
 Where = tuple[str | int, ...]
 Host = Literal["static", "netlify", "cloudflare"]
 Positive = Annotated[int, Meta(ge=1)]
-# One text for all languages, or one for each.
+# A text option: one string for all languages, or a mapping from language to string.
 Text = str | dict[str, str]
 
 DEFAULT_URL = "{language}/{version}/{page}"
 
 
 class OwnVersionOptions(Struct, frozen=True):
-    """The versions of a source that releases on its own."""
+    """The `versions` option of a source that is versioned separately from the site."""
 
     names: tuple[str, ...] = ()
     keep: Positive | None = None

@@ -12,11 +12,11 @@ from guidebook.config.options import Options
 from guidebook.findings import Severity
 from guidebook.support.cache import Cache
 
-# The files that a command is about to write, by their real paths. None stands for a file to delete.
+# The files that a command is about to write, by their real paths. A value of None means delete the file.
 Planned = Mapping[Path, bytes | None]
 # A source and a version, as the lock file names them.
 PinName = tuple[str, str]
-# In the place of a version: all of a source's versions, and those that have no pin yet.
+# Wildcards for the version in a `PinName`: all versions of the source, and the versions that have no pin yet.
 ANY_VERSION = "*"
 NEW_VERSIONS = "+"
 
@@ -24,7 +24,7 @@ NEW_VERSIONS = "+"
 class SiteMarkdown(Protocol):
     """The site's own Python-Markdown setup."""
 
-    # Changes with the extensions and their settings.
+    # A digest that changes whenever the extensions or their settings change.
     fingerprint: str
 
     def extensions(self, own_path: str) -> list[Any]:
@@ -58,7 +58,10 @@ class SiteAppearance(Struct, frozen=True, kw_only=True):
 
 
 class PinChoice(Struct, frozen=True, kw_only=True):
-    """The pins that `guidebook update` moves. Their sources are read at their refs."""
+    """Which pinned commits `guidebook update` moves: those in `chosen`, except those in `held`.
+
+    A version whose pin moves is read at its branch or tag, and not at the pinned commit.
+    """
 
     chosen: frozenset[PinName] = frozenset()
     held: frozenset[PinName] = frozenset()
@@ -76,7 +79,7 @@ class SinglePage(Struct, frozen=True, kw_only=True):
     """The only page to assemble, because a browser is waiting for it."""
 
     address: str
-    # Whether it comes before the first build of the whole site, when the other pages are not rendered.
+    # Whether the whole site has yet to be built for the first time, so that no other page is rendered.
     is_first: bool = False
 
 
@@ -93,7 +96,7 @@ class CommandTask(Struct, frozen=True, kw_only=True):
     # Used to read an earlier commit: the base folder of relative sources, and a copy of each checkout.
     sources_base: Path | None = None
     copies: dict[Path, Path] = {}
-    # Also for an earlier commit: the versions that the site has now, of which `editions` speaks.
+    # Set when reading an earlier commit: the versions that the site has now. `editions` refers to these.
     later_versions: tuple[str, ...] = ()
 
 
@@ -117,9 +120,10 @@ class Project(Struct, frozen=True, kw_only=True):
     # `site_url` as it is configured. In a preview and under `mkdocs serve`, the two differ.
     own_url: str = ""
     directory_urls: bool = True
-    # These are read instead of the files on disk, so that a change is checked before it is made.
+    # Files that a command is about to write. They are read instead of the files on disk, so that the change
+    # can be checked before it is made.
     planned: Planned = {}
-    # For each id that the options name and upstream has changed: all the ids that it has had since.
+    # Maps the id of each renamed page that an option names to that id and all its later ids.
     later_ids: dict[str, set[str]] = {}
     # The severities that MkDocs' `validation` sets, by keys such as `links.anchors`.
     validation: dict[str, Severity] = {}
