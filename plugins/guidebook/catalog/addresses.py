@@ -68,5 +68,5 @@ def fill(pattern: str, language: str, version: str) -> str:
 
 
 def front_pattern(pattern: str) -> str:
-    """Return the pattern without its fixed folders, for the site's own home page."""
+    """Return the address pattern for the site's home page: `docs/{version}/{page}` loses its `docs/`."""
     return "/".join(part for part in pattern.split("/") if "{" in part)

@@ -1,4 +1,4 @@
-"""The lists and feeds of one language's posts."""
+"""Build the post lists and the feeds of the blogs in one language."""
 
 import re
 from collections import Counter, defaultdict
@@ -21,7 +21,10 @@ _SYMBOL_NAMES = (("+", "plus"), ("#", "sharp"), (".", "dot"), ("&", "and"), ("/"
 
 class BlogBuilder:
     def __init__(self, language: str, root: str, words: Words, claim: Callable[[str], str]) -> None:
-        """`root` is the language's root. `claim` returns the id of the page at an address, or makes one."""
+        """Set up a builder for the language whose root address is `root`.
+
+        `claim` takes an address and returns the id of the page there. It creates the page if there is none.
+        """
         self._language = language
         self._words = words
         self._claim = claim
@@ -30,7 +33,7 @@ class BlogBuilder:
     def build(
         self, blogs: Iterable[Blog], pages: Iterable[GuidePage], lost_tags: Mapping[str, set[str]]
     ) -> Blogs:
-        """Return the blogs' posts and lists. `lost_tags` has the tags to leave out, by a post's address."""
+        """Return the blogs' posts and lists. `lost_tags` maps a post's address to the tags to leave out."""
         # If the site's own posts join a source's blog, that blog's settings apply.
         by_address: dict[str, Blog] = {}
         for blog in blogs:
@@ -146,11 +149,14 @@ class BlogBuilder:
 
 
 def _author_terms(authors: list[Author], posts: list[Post]) -> list[tuple[Term, int]]:
-    """Return each person who has posts, with their number."""
+    """Return each author who has posts, with the number of those posts."""
     pages = {each.name: each.address for each in authors if each.address}
 
     def person(author: Author) -> str:
-        """Tell people apart by their pages. A second key without a page is the person of that name."""
+        """Return a key that identifies a person: the address of their author page, or else their name.
+
+        An author entry without a page counts as the same person as an entry of that name with a page.
+        """
         return author.address or pages.get(author.name, author.name)
 
     people = {person(each): each for each in sorted(authors, key=lambda each: bool(each.address))}
@@ -163,7 +169,10 @@ def _author_terms(authors: list[Author], posts: list[Post]) -> list[tuple[Term, 
 
 
 def _with_distinct_tags(posts: list[Post]) -> list[Post]:
-    """Give each tag its own address, as C++ and C# would share one. The first used keeps the plain one."""
+    """Return the posts with a separate address for each tag, since C++ and C# would otherwise share one.
+
+    The tag that was used first keeps the plain address. The others get a suffix, such as `-sharp`.
+    """
     spellings: dict[str, list[str]] = defaultdict(list)
     for post in sorted(posts, key=lambda post: post.date or datetime.max.replace(tzinfo=UTC)):
         for tag in post.tags:

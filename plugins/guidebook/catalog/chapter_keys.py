@@ -19,7 +19,7 @@ _KEY = re.compile(r"""(?im)^[ \t{"']*chapter["' ]*[:=]""")
 def follow_chapter_keys(
     arrangement: Arrangement, pages: dict[str, MergedPage], project: Project
 ) -> list[Finding]:
-    """Change the arrangement as the guides ask. Return a finding for each key that cannot be followed."""
+    """Move each guide to the chapter that its `chapter` key names. Return a finding for each ignored key."""
     chapters, places, findings = arrangement.chapters, arrangement.places, list[Finding]()
     led = {each.index: name for name, each in chapters.items()}
     configured = set(map(join, project.options.chapters)) - pages.keys()
@@ -36,7 +36,8 @@ def follow_chapter_keys(
         if target is None:
             continue
         options = guide.source.options
-        # A source with its own versions has editions that hold nothing outside its folder.
+        # A separately versioned source can use only chapters inside its own folder, since its editions
+        # contain no others.
         known = [
             each
             for each in {*chapters, *configured}
@@ -47,7 +48,7 @@ def follow_chapter_keys(
         elif name in arrangement.ranks:
             continue
         elif name in led:
-            # A chapter goes where its index page does.
+            # This guide is a chapter's index page, so move the whole chapter.
             add_chapter(chapters, target, project.options.chapters)
             if led[name] not in ("", *lineage(chapters, target)):
                 own = chapters[led[name]]
@@ -74,7 +75,7 @@ def _written(guide: Guide) -> str:
 
 
 def _moved(place: Place, chapter: str) -> Place:
-    """Return a place in another chapter, where its position among its former siblings means nothing."""
+    """Return `place` moved to `chapter`. A move drops the position, which applied to the old siblings."""
     return place if place.chapter == chapter else Place(chapter, labels=place.labels)
 
 

@@ -43,7 +43,7 @@ def arrange(merged: Merged, configured: Mapping[str, ChapterOptions]) -> Arrange
 
 
 def add_chapter(chapters: dict[str, Chapter], name: str, configured: Mapping[str, ChapterOptions]) -> None:
-    """Add a chapter and those around it, as far as they are missing."""
+    """Add the chapter `name` and its parent chapters, unless they already exist."""
     while name not in chapters:
         chapters[name] = Chapter(name, Place(posixpath.dirname(name)))
         for options in (each for key, each in configured.items() if join(key) == name):
@@ -102,7 +102,10 @@ def _choose_indexes(
     merged_pages: dict[str, MergedPage],
     ranks: dict[str, int],
 ) -> None:
-    """Choose each index: `index.md`, `foo.md` beside `foo/`, a page at its address, or `README.md`."""
+    """Choose each chapter's index page.
+
+    In order of preference: `index.md`, `foo.md` beside `foo/`, a page at the chapter's address, `README.md`.
+    """
     candidates = []
     for name, place in places.items():
         guide, is_placed = merged_pages[name].first, merged_pages[name].place is not None

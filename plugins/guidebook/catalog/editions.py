@@ -48,7 +48,7 @@ class Revisions(Struct, frozen=True):
 
     bodies: dict[Edition, dict[str, str]] = {}
     removed: dict[Edition, dict[str, Page]] = {}
-    # The keys of the tags that they take from posts, by the post's address.
+    # The keys of the tags that plugins removed from a post, by the post's address.
     lost_tags: dict[str, set[str]] = {}
 
 
@@ -118,18 +118,20 @@ class _EditionBuilder:
         revised: Revisions,
         guards: list[Callable[[str], bool]],
     ) -> None:
-        # If a rule also guards the search index, the whole edition is private and no page needs hiding.
+        # Ignore access rules that also cover the search index. Such a rule makes the whole edition private,
+        # so no page needs hiding from search.
         self._guards = [each for each in guards if not each(f"{addresses.root(edition)}search/index.json")]
         self._bodies = revised.bodies
         self._lost_tags = revised.lost_tags
         self._removed = revised.removed.get(edition, {})
         self._catalog = catalog
         self._addresses = addresses
-        # By address in lower case: Netlify and macOS do not tell `Queue` from `queue`.
+        # The pages by lower-case address, since Netlify and macOS treat `Queue` and `queue` as the same name.
         self._taken = taken
         self._edition = edition
         self._pages: dict[str, Page] = {}
-        # Set if this edition holds only one source, in one of its own versions.
+        # If this edition is one version of a separately versioned source: that source's name. Otherwise
+        # empty.
         self._only_source = edition.version.rpartition(OF_SOURCE)[0]
 
     def build(self, merged: Merged, arrangement: Arrangement) -> Contents:
@@ -167,7 +169,7 @@ class _EditionBuilder:
         blogs = [blog for source in self._catalog.sources[self._edition.version] for blog in source.blogs]
         if not blogs:
             return Blogs()
-        # Posts belong to no version, so the first version's lists serve all.
+        # Posts belong to no version, so all versions reuse the lists that were built for the first one.
         if first := self._catalog.editions.get(Edition(self._catalog.versions[0], self._edition.language)):
             for page in (first.pages[name] for name in first.blogs.lists if name not in self._pages):
                 self._register(page)
@@ -177,7 +179,10 @@ class _EditionBuilder:
         return builder.build(blogs, guide_pages(self._pages.values()), self._lost_tags)
 
     def _list_at(self, address: str) -> str:
-        """Return the id of the list of posts at an address. A guide at that address introduces it."""
+        """Register the page for a list of posts at `address`, and return the page's id.
+
+        If a guide already has that address, the guide is used, and its text introduces the list.
+        """
         where = self._where(join(STANDALONE, address, STANDALONE), _STANDALONE_URL, address, True, False)
         holder = self._holder(Listing(**where))
         page = holder if holder and holder.id not in self._removed else Listing(**where)
@@ -213,7 +218,8 @@ class _EditionBuilder:
         if is_readme(name) and self._holder(page):
             page = replace(page, **self._where(name, pattern, join(slug, "README"), False, versioned, series))
         if any(guards(page.address) for guards in self._guards):
-            # Search, feeds and lists are public, and would give away the text behind an access rule.
+            # Hide a page that an access rule protects. Search, feeds and lists are public, and would leak its
+            # text.
             page = replace(page, guide=page.guide.hidden())
         holder = self._holder(page)
         if holder and holder.kind == "guide" and _is_own_standalone(holder.guide) and not guide.source.is_own:

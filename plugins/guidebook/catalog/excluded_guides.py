@@ -21,11 +21,14 @@ def excluded_paths(source: SourceVersion) -> list[str]:
 
 
 def excluded_records(catalog: Catalog) -> Iterator[Excluded]:
-    """Yield the lock file's records. Only a local folder needs them, as it has no old pin to compare with."""
+    """Yield a lock file record for each excluded guide of a local folder.
+
+    The records are used to detect renames. A git source needs none, since its old commit can be read instead.
+    """
     for source in (each for each in catalog.all_sources if isinstance(each.tree, FolderTree)):
         patterns = {each: GitIgnoreSpec.from_lines([each]) for each in source.options.exclude}
         for path in excluded_paths(source):
-            # A pattern can start at any folder of pages.
+            # A pattern may be relative to any parent folder, so try each tail of the path.
             names = [path.split("/", depth)[-1] for depth in range(path.count("/") + 1)]
             pattern = next((each for each, spec in patterns.items() if any(map(spec.match_file, names))), "")
             if pattern and not source.tree.is_ignored(path):
@@ -33,7 +36,7 @@ def excluded_records(catalog: Catalog) -> Iterator[Excluded]:
 
 
 def refuse_renamed_in_folders(catalog: Catalog, lock: Lock) -> None:
-    """Raise an error if a guide that is recorded as excluded is gone, and a new one has its text."""
+    """Raise an error if an excluded guide in the lock file is gone, and a new guide contains its text."""
     for name in sorted({record.source for record in lock.excluded}):
         sources = [each for each in catalog.all_sources if each.name == name]
         patterns = {pattern for each in sources for pattern in each.options.exclude}
@@ -51,7 +54,11 @@ def refuse_renamed_in_folders(catalog: Catalog, lock: Lock) -> None:
 
 
 def refuse_renamed(source: str, gone: Iterable[tuple[str, str]], new: Mapping[str, str]) -> None:
-    """Raise an error if a new guide's text fits the fingerprint of an excluded one that is gone."""
+    """Raise an error if a new guide looks like an excluded guide under a new name.
+
+    `gone` contains the name and fingerprint of each excluded guide that has disappeared. `new` maps the path
+    of each new guide to its text.
+    """
     gone = list(gone)
     fingerprints = {path: fingerprint(new[path]) for path in (sorted(new) if gone else ())}
     renames = [

@@ -1,4 +1,4 @@
-"""Extend the options that name a guide to the names that upstream has given it since."""
+"""Keep the options that name a guide working after upstream renames that guide."""
 
 import posixpath
 from collections.abc import Iterable
@@ -12,9 +12,10 @@ from guidebook.support.file_names import without_suffix
 
 
 def followed_options(options: Options, renames: Iterable[Renamed]) -> tuple[Options, list[Renamed]]:
-    """Return the options with the new names added, and the renames that some option needed.
+    """Return the options with the new names added, and the renames that affected an option.
 
-    The old names stay, since older versions still use them. What is written for a new name wins.
+    The old names stay, since older versions still use them. If the site already configures a new name, that
+    setting is kept.
     """
     waiting, needed = sorted(renames), list[Renamed]()
     # A guide can be renamed twice, and its second rename only applies after the first.
@@ -35,7 +36,10 @@ def _is_named(options: Options, rename: Renamed) -> bool:
 
 
 def later_ids(page_id: str, renames: Iterable[Renamed]) -> set[str]:
-    """Return the id with all that it has become. `renames` are in the order of `followed_options`."""
+    """Return a page id and every id that it was later renamed to.
+
+    `renames` must be in the order in which `followed_options` returns them.
+    """
     ids = {page_id}
     for rename in renames:
         if rename.old in ids:
@@ -77,7 +81,11 @@ def _with_page(chapter: ChapterOptions, name: str, rename: Renamed) -> ChapterOp
 
 
 def _names(written: str, chapter: str, page_id: str) -> bool:
-    """Whether an entry of a chapter's options is the page's id, its id from there, or its file name."""
+    """Whether `written`, an entry in a chapter's options, refers to the page.
+
+    The entry may be the page's full id, its id relative to the chapter or the chapter's parent, or its file
+    name.
+    """
     folders = [each for each in (join(chapter), posixpath.dirname(join(chapter))) if is_below(page_id, each)]
     near = [name for folder in folders for name in (below(page_id, folder), posixpath.basename(page_id))]
     return bool(written) and _id(written) in (page_id, *near)

@@ -7,11 +7,11 @@ from guidebook.extension import extensions, unique
 from guidebook.formats import docusaurus, generated, github, hugo, mdbook, mkdocs
 from guidebook.reading.format import Format
 
-# For a folder in which no format finds a site.
+# The fallback format, for a folder that no other format recognises as a site.
 PLAIN_FORMAT = github.FORMAT
-# For the pages of the site's own `docs_dir`.
+# The format of the pages in the site's own `docs_dir`.
 OWN_FORMAT = mkdocs.FORMAT
-# For the pages that Guidebook writes itself. No source can have it.
+# The format of the pages that Guidebook generates. A source cannot choose this format.
 GENERATED_FORMAT = generated.FORMAT
 
 

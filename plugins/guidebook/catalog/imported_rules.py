@@ -18,7 +18,10 @@ PLACEHOLDER = re.compile(r"\*|:[A-Za-z]")
 def imported_rules(
     versions: dict[str, list[SourceVersion]], project: Project
 ) -> Iterator[tuple[SourceVersion, ImportedRule]]:
-    """Yield the rules of each source's newest version that has any. The site's own come first."""
+    """Yield each source's redirect rules, taken from the newest version that defines any.
+
+    The site's own rules come first.
+    """
     newest: dict[str, SourceVersion] = {}
     for source in (each for sources in versions.values() for each in sources if each.redirects):
         newest.setdefault(source.name, source)
@@ -36,9 +39,10 @@ def matcher(rule: ImportedRule, base_path: str) -> Callable[[str], bool]:
 
 
 def _within_site(rule: ImportedRule, base: str, upstream_base: str) -> ImportedRule:
-    """Remove the base path from a rule. It is added again when the rule is written.
+    """Remove the site's base path from a redirect rule. The base is added again when the rule is written.
 
-    A rule that has the base on only one side leads into or out of the site, and stays as it is written.
+    If only the rule's source or only its target starts with the base, the rule leads into or out of the site,
+    and its paths are left unchanged.
     """
     if not rule.is_from_domain_root:
         return rule

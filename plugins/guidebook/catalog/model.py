@@ -26,7 +26,7 @@ class Edition(Struct, frozen=True):
 
 class _Page(Struct, frozen=True, kw_only=True, eq=False):
     id: str
-    # The edition that publishes it. Other versions list an unversioned page without publishing it.
+    # The edition that publishes the page. Other versions list an unversioned page without publishing it.
     edition: Edition
     # From the site's root, without a leading slash and not percent-encoded: `docs/queue/`.
     address: str
@@ -88,7 +88,7 @@ def lineage(chapters: Mapping[str, Chapter], name: str) -> tuple[str, ...]:
 
 
 class PostList(Struct, frozen=True, kw_only=True, eq=False):
-    """What one of a blog's pages lists. Pages are named by their ids."""
+    """The contents of one list page of a blog. It refers to posts and other pages by their page ids."""
 
     # "front" and "term" show posts with their excerpts, and can have further pages.
     kind: Literal["front", "term", "archive", "tags", "authors"]
@@ -96,7 +96,7 @@ class PostList(Struct, frozen=True, kw_only=True, eq=False):
     title: str
     description: str = ""
     posts: list[str] = []
-    # Each term with its number of posts.
+    # Each tag or author, with its number of posts.
     terms: list[tuple[Term, int]] = []
     # The ids of all pages of a paginated list, and this page's number.
     pages: list[str] = []
@@ -116,10 +116,10 @@ class Blogs(Struct, frozen=True):
 
     # The language's root address.
     root: str = ""
-    # By page id, newest first, with that language's authors and tags.
+    # The posts by page id, newest first. Their authors and tags are in this language.
     posts: dict[str, Post] = {}
     lists: dict[str, PostList] = {}
-    # The id of each list's first page, by its address below the language's.
+    # The id of each list's first page, by the list's address relative to `root`.
     list_at: dict[str, str] = {}
     # The feeds, by their paths in the site.
     feeds: dict[str, Feed] = {}
@@ -158,7 +158,7 @@ class Contents(Struct, frozen=True, kw_only=True, eq=False):
 
 
 class Replaced(Struct, frozen=True):
-    """A guide that is not published, because another source's is in its place."""
+    """A guide that is not published, because a guide from another source replaces it."""
 
     edition: Edition
     id: str
@@ -171,7 +171,7 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
     editions: dict[Edition, Contents]
     default: Edition
     languages: list[str]
-    # The site's own series has the key "".
+    # The version lists, by the name of each separately versioned source. The site's own list has the key "".
     series: dict[str, VersionSeries]
     by_address: dict[str, Page]
     sources: dict[str, list[SourceVersion]]
@@ -197,11 +197,14 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         return self.series[""].development
 
     def edition_in(self, series: VersionSeries, name: str, language: str) -> Edition:
-        """Return the edition that holds a version of a series. All default versions share one edition."""
+        """Return the edition that contains the version `name` of `series`.
+
+        The default versions of the site and of all separately versioned sources share one edition.
+        """
         return Edition(self.default.version if name == series.default else series.release(name), language)
 
     def version_name(self, page: Page) -> str:
-        """Return the name of the page's version in its own series."""
+        """Return the name of the page's version, without a source prefix: `v2.0`, not `pump@v2.0`."""
         if page.series and not page.versioned:
             return self.series[page.series].default
         return page.edition.version.rpartition(OF_SOURCE)[2]
@@ -235,7 +238,7 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         return source + separator + DEVELOPMENT if name == self.series[source].development else version
 
     def version_stored_as(self, stored: str) -> str | None:
-        """Return the version that now holds a stored version's pages, or None if it is gone."""
+        """Return the version that now contains a stored version's pages, or None if no version does."""
         source, _, name = stored.rpartition(OF_SOURCE)
         if not (series := self.series.get(source)):
             return None
@@ -252,7 +255,11 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         return {source.tree for source in self.all_sources if source.options.trusted}
 
     def line_url(self, origin: Origin, editions: Iterable[str]) -> str:
-        """Return the forge's URL for a line, in the first of these editions that has the file, or ""."""
+        """Return the URL of a source line on GitHub or a similar service, or "" if there is none.
+
+        The file is taken from the version of the first edition, or from the development version if that
+        version lacks the source.
+        """
         version = version_of(next(iter(editions), ""))
         sources = (
             each for name in (version, self.development_version) for each in self.sources.get(name, ())
@@ -270,7 +277,7 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         return any(name in files for files in places for name in names)
 
     def public_addresses(self) -> Iterator[str]:
-        """Yield the `address_key` of each page that a message may suggest."""
+        """Yield the `address_key` of each page that is not unlisted, and so may be suggested in a message."""
         return (key for key, page in self.by_address.items() if not is_unlisted(page))
 
     def page_at(self, path: str) -> Page | None:

@@ -105,7 +105,10 @@ class Navigation:
         return self.override(page, "description") or (written if isinstance(written, str) else "")
 
     def override(self, page: Page, key: str) -> str | None:
-        """Return a text from the `pages` option. One without a language applies to the original."""
+        """Return a page's title, label or description from the `pages` option, or None.
+
+        A plain string, as opposed to a mapping by language, counts as text in the site's first language.
+        """
         if not (text := getattr(self._overrides.get(page.id), key, None)):
             return None
         shown = page.guide.language if page.kind == "guide" else self._project.languages[0]

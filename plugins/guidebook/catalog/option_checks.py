@@ -19,7 +19,10 @@ from guidebook.support.text import did_you_mean
 
 
 def check_options(catalog: Catalog, project: Project, lock: Lock, renames: list[Renamed]) -> list[Finding]:
-    """Refuse a name that the site never had, which is a typo. Return a finding for each that it has lost."""
+    """Check the names in the options, and return a finding for each page or chapter that no longer exists.
+
+    Raise an error for a name that the site never had, since that is a typo.
+    """
     for code in project.options.checks.keys() - default_severities().keys():
         raise OptionError(
             ("checks", code), f'unknown finding code "{code}"{did_you_mean(code, default_severities())}'
@@ -44,7 +47,10 @@ def check_options(catalog: Catalog, project: Project, lock: Lock, renames: list[
 def _missing_names(
     catalog: Catalog, project: Project, renames: list[Renamed]
 ) -> Iterator[tuple[tuple[str, ...], set[str], str]]:
-    """Yield each option that matches nothing, with the ids that it can mean and the message for a typo."""
+    """Yield each option that matches no page or chapter.
+
+    Each item contains the option's path, the ids that it could refer to, and the error message for a typo.
+    """
     options = project.options
     editions = catalog.editions.values() if options.chapters or options.pages else ()
     pages = {name for each in editions for name in each.pages}
@@ -56,7 +62,8 @@ def _missing_names(
             if not anchor:
                 continue
             ids = later_ids(join(anchor), renames) | later_ids(join(posixpath.dirname(name), anchor), renames)
-            # A chapter that only `pages` fills is gone with its last page, and was no typo.
+            # Accept an anchor that names a configured chapter. A chapter that is defined only by `pages`
+            # disappears with its last page, so its name is not a typo.
             if not ids & known and not any(join(each) in ids for each in options.chapters):
                 fault = f'there is no chapter or page "{anchor}"{did_you_mean(anchor, known)}'
                 yield ("chapters", name, key), ids, fault

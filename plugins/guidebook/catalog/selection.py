@@ -11,8 +11,9 @@ from guidebook.errors import GuidebookError
 def select_editions(catalog: Catalog, wanted: str, later_versions: Collection[str] = ()) -> list[Edition]:
     """Return the editions that `wanted` names, as in `v1.15/en,current`. `*` matches any.
 
-    The catalog of an earlier commit comes with the site's `later_versions`. It may lack what is wanted,
-    and the versions that have gone since are chosen too, as nothing can name them now.
+    If the catalog is from an earlier commit of the site, `later_versions` lists the versions that the site
+    has now. It is then no error if `wanted` matches nothing. Versions that have since been removed are always
+    selected, because `wanted` can no longer name them.
     """
     if wanted in ("", "all"):
         return list(catalog.editions)
@@ -38,7 +39,8 @@ def select_editions(catalog: Catalog, wanted: str, later_versions: Collection[st
             raise GuidebookError(f'GUIDEBOOK_EDITIONS: no edition matches "{item}" ({known})')
         chosen |= matched
     if later_versions and not chosen:
-        # A new release is cut from the development version, so it has that one's faults.
+        # The wanted release did not exist yet. Use the development version: the release was cut from it, and
+        # so has the same faults.
         return select_editions(catalog, "current")
     return [edition for edition in catalog.editions if edition in chosen]
 
@@ -53,7 +55,7 @@ def writing_edition(catalog: Catalog, editions: Iterable[Edition], language: str
 
 
 def editions_showing(catalog: Catalog, editions: list[Edition], wanted: SinglePage) -> list[Edition]:
-    """Return the one of these editions that writes a page, or none if the run does not have that page."""
+    """Return a list of the one edition that writes the `wanted` page, or [] if it is not among `editions`."""
     page = catalog.page_at(wanted.address) if wanted.address else None
     if not page or all(each.language != page.edition.language for each in editions):
         return []

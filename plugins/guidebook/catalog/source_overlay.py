@@ -18,7 +18,7 @@ from guidebook.support.file_names import is_index_name, without_suffix
 class MergedPage(Struct):
     """One page of one version, in all its languages."""
 
-    # By language.
+    # The page's guide in each language.
     guides: dict[str, Guide]
     # The guide that decided the page's address and position, even if another source replaces it.
     first: Guide
@@ -102,10 +102,12 @@ def _add_guide(merged: Merged, guide: Guide, url: str, default_language: str) ->
             merged.replaced.append((name, rival, guide))
         is_new_original = not rival and guide.language == default_language
         if (rival or is_new_original) and page.place:
-            # Equal weights then sort by title, like those of the replacing source's other pages.
+            # Clear the old sort key, so that among equal weights this page sorts by title, like the other
+            # pages of the replacing source.
             page.place = replace(page.place, order="")
         if is_new_original and not page.place:
-            # The other source has only a translation, which says nothing about the page's place.
+            # So far the page had only a translation, from another source. Take its position from the
+            # original.
             page.place, page.listed = _place_of(guide)
         page.listed &= not guide.is_unlisted or guide.language != default_language
         page.guides[guide.language] = guide

@@ -9,7 +9,7 @@ from guidebook.extension import extensions
 from guidebook.support.file_names import without_index
 from guidebook.support.languages import Words, say
 
-# The keys of the headings in templates/words, in their order.
+# The sections of the changes page, in order. Each is the key of a heading in templates/words.
 SECTIONS = ("changes_breaking", "changes_new", "changes_other", "changes_guides")
 
 
@@ -20,7 +20,7 @@ class PageState(Struct, frozen=True):
     digest: str
     # For a reference page: each field's type and default, and whether it is required.
     fields: Mapping[str, tuple[str, str, bool]] | None = None
-    # For a reference page: all that its subject accepts, in its extension's terms.
+    # For a reference page: the schema of what it documents, in a form that only its extension interprets.
     contract: Mapping[str, Any] | None = None
 
 
@@ -31,7 +31,7 @@ class Change(Struct, frozen=True):
     message: str
     field: str = ""
     anchor: str = ""
-    # Which of the page's subjects it holds for, such as one API version. Empty if it holds for all.
+    # The variant that the change applies to, such as one API version. Empty if it applies to the whole page.
     variant: str = ""
     # The values of the message's placeholders.
     name: str = ""
@@ -53,7 +53,10 @@ class Change(Struct, frozen=True):
 def changes_between(
     old: Mapping[str, PageState], new: Mapping[str, PageState], former_ids: Mapping[str, str]
 ) -> list[Change]:
-    """Compare two versions' pages, given by their ids. What can break comes first."""
+    """Return the changes between two versions, breaking changes first.
+
+    `old` and `new` are keyed by page id.
+    """
     changes = [change for each in extensions() for change in each.reference_changes(old, new)]
     return sorted([*changes, *_guide_changes(old, new, former_ids)], key=lambda each: each.order)
 

@@ -19,10 +19,11 @@ class WrittenPage(Struct, frozen=True, kw_only=True):
     article: Article | None = None
     # Whether words were taken out of the article, and not only added.
     has_lost_text: bool = False
-    # The replacement for each title, label or tag, by `text_key`. Empty if the text was removed.
+    # What plugins replaced each title, label or tag with, by `text_key`. The value is "" if they removed it.
     texts: dict[str, str] = {}
     description: str | None = None
-    # Its label, if that was changed only when the theme had drawn other pages with the old one.
+    # The page's new navigation label, if a plugin changed it after the theme had already rendered other pages
+    # with the old label.
     late_label: str | None = None
     # Whether it was taken out of the navigation, or out of search.
     left_navigation: bool = False
@@ -34,11 +35,11 @@ class WrittenPage(Struct, frozen=True, kw_only=True):
         return has_new_texts or self.has_lost_text or self.left_navigation or self.left_search
 
     def text(self, text: str) -> str:
-        """Return a title or another short text as the page shows it."""
+        """Return a title, label or tag with the plugins' changes applied."""
         return self.texts.get(text_key(text), text) if self.texts else text
 
     def redacted(self, texts: Iterable[str]) -> list[str]:
-        """Return the short texts that the page does not show as they were given."""
+        """Return those of the titles, labels or tags in `texts` that plugins changed or removed."""
         return [each for each in texts if self.text(each) != each]
 
 
@@ -54,7 +55,10 @@ class WrittenPages(Struct, frozen=True):
         return self.by_address.get(page.address, UNCHANGED)
 
     def items(self, items: list[NavItem], home: Page) -> list[NavItem]:
-        """Return navigation items as plugins left them. For external links, the page `home` decides."""
+        """Return navigation items with the plugins' changes applied.
+
+        An item without a page, such as an external link, gets the changes that were seen on the page `home`.
+        """
         if not self.by_address:
             return items
         shown = []

@@ -82,7 +82,7 @@ def open_since(earlier: Iterable[Finding], findings: list[Finding], catalog: Cat
 
 
 def _renamed_pages(catalog: Catalog, renames: _Renames) -> Iterator[tuple[GuidePage, GuidePage]]:
-    """Yield a renamed guide as another version still has it, and as it is now."""
+    """Yield a pair of pages for each renamed guide: the old one from another version, and the new one."""
     for edition, contents in catalog.editions.items():
         others = [each for other, each in catalog.editions.items() if other.language == edition.language]
         for old_id, new_id in renames.get(edition.version, {}).items():
@@ -99,14 +99,20 @@ def _renamed_pages(catalog: Catalog, renames: _Renames) -> Iterator[tuple[GuideP
 
 
 def _renamed_in_place(catalog: Catalog) -> list[list[Guide]]:
-    """Return the versions of each guide whose file has different names in them, but one address."""
+    """Return the guides whose file name differs between versions while their address stays the same.
+
+    Each item lists all versions of one such guide.
+    """
     guides = (guide for source in catalog.all_sources for guide in source.guides)
     pages = grouped(guides, lambda each: (each.source.name, each.language, without_index(each.id)))
     return [same for same in pages.values() if len({each.path.rpartition("/")[2] for each in same}) > 1]
 
 
 class _Pages:
-    """Maps a file in a release's folder to the same file in the newest version, under its old name."""
+    """Maps all copies of a guide to one path, so that one baseline line matches the guide in every version.
+
+    That path is in the newest version's folder. If the guide was renamed, the path uses the old name.
+    """
 
     def __init__(self, catalog: Catalog, renames: _Renames) -> None:
         sources = catalog.all_sources

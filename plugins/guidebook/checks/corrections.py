@@ -1,4 +1,4 @@
-"""Report the corrections that no longer fit, and give findings the line numbers of upstream's files."""
+"""Report the site's patches that no longer apply, and map findings to the lines of the unpatched files."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -24,7 +24,11 @@ def trees_by_version(catalog: Catalog) -> dict[Tree, list[str]]:
 
 
 def finished_corrections(catalog: Catalog) -> list[str]:
-    """Return the patches whose every edit upstream has made, in each version that had the fault."""
+    """Return the names of the patches that are no longer needed.
+
+    A patch is no longer needed once upstream has made each of its edits in every version that needed the
+    edit.
+    """
     edits = _outcomes_by_edit(catalog)
     states = {key: {each.state for _, each in outcomes} for key, outcomes in edits.items()}
     unfinished = {
@@ -41,7 +45,7 @@ def correction_findings(project: Project, catalog: Catalog) -> Iterator[Finding]
             message = f"this correction does nothing: no version has {outcomes[0][1].path}"
             yield Finding("setting-ignored", message, origin, "; mend or delete it", subject=name)
             continue
-        # An edit that fits nowhere is reported once, for the first version that has its file.
+        # If an edit applies to no version, report it once, for the first version that contains its file.
         unfit = [each for each in outcomes if each[1].state == "unfit"]
         if not unfit and states.isdisjoint({"applied", "present"}):
             unfit = [each for each in outcomes if each[1].state == "absent"][:1]
@@ -69,12 +73,15 @@ def correction_findings(project: Project, catalog: Catalog) -> Iterator[Finding]
 
 
 def _for_releases_only(project: Project, source: str) -> set[str]:
-    """Return the patches that the development version has outgrown, and so will all later releases."""
+    """Return the patches whose `Except:` line excludes the development version.
+
+    No future release will need these patches either.
+    """
     return {each.name for each in patches_of(project, source) if each.excepted and not each.is_for(CURRENT)}
 
 
 def at_upstream_lines(findings: list[Finding], catalog: Catalog) -> list[Finding]:
-    """Return the findings with the lines that upstream's files have, where a correction has moved them."""
+    """Return the findings, with line numbers in patched files mapped back to upstream's unpatched files."""
     trees = {
         (tree.source, version, path): tree
         for tree, versions in trees_by_version(catalog).items()
@@ -92,7 +99,7 @@ def at_upstream_lines(findings: list[Finding], catalog: Catalog) -> list[Finding
 
 
 def _upstream_line(tree: Tree, origin: Origin) -> int:
-    """Return a line's number before the corrections. A new line has that of the place where it was put."""
+    """Return a line's number in the unpatched file. A line that a patch added maps to the nearest old one."""
     old = tree.originals[origin.path].decode(errors="replace").splitlines()
     for _, old_start, old_end, start, end in SequenceMatcher(
         None, old, tree.text(origin.path).splitlines()
@@ -103,7 +110,7 @@ def _upstream_line(tree: Tree, origin: Origin) -> int:
 
 
 def _outcomes_by_edit(catalog: Catalog) -> dict[tuple[str, int], list[tuple[Tree, Outcome]]]:
-    """Return what became of each edit in each tree. An edit is known by its patch and its line there."""
+    """Return the outcome of each edit in each tree, keyed by the patch's name and the edit's line in it."""
     edits = defaultdict(list)
     for tree in trees_by_version(catalog):
         for outcome in tree.outcomes:
@@ -112,7 +119,7 @@ def _outcomes_by_edit(catalog: Catalog) -> dict[tuple[str, int], list[tuple[Tree
 
 
 def _strays(project: Project) -> Iterator[Finding]:
-    """Report the files among the corrections that look like patches, and are applied to nothing."""
+    """Report patch files that are never applied, because their folder or their extension is wrong."""
     folder, sources = project.config_file.parent / FOLDER, project.options.sources
     for file in sorted(each for each in folder.rglob("[!.]*") if each.is_file()):
         source, *rest = file.relative_to(folder).parts

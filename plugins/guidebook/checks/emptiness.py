@@ -12,7 +12,7 @@ from guidebook.reading.landing_page import has_parts
 from guidebook.render.articles import Articles
 from guidebook.support.text import counted
 
-# The default version is suspect if another has this many times its pages.
+# Report the default version if another version has at least this many times as many pages.
 _FAR_LARGER = 5
 _BLANK = re.compile(r"(?>\s|<!--.*?-->|</?(?:div|p)\b[^>]*>)*+", re.S)
 

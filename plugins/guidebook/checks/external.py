@@ -70,7 +70,11 @@ class _Checker:
         return "external-link" if status in (404, 410) else "external-unknown", f"answered {status}"
 
     def _follow(self, url: httpx.URL) -> int | None:
-        """Follow redirects one by one, so that each passes the guard. Return None to skip the URL."""
+        """Request a URL and return the final status code, or None if the URL is skipped.
+
+        Redirects are followed one by one, so that `_is_skipped` can reject each target, such as a private
+        address.
+        """
         for _ in range(_REDIRECTS):
             if self._is_skipped(url):
                 return None

@@ -40,7 +40,10 @@ def replaced_findings(
 
 
 def only_in_replaced(copies: Iterable[Replaced], articles: Articles) -> Iterator[str]:
-    """Describe the text that only a replaced copy has. Versions with equal copies are listed together."""
+    """Yield a message for each replaced guide that contains text which its replacement lacks.
+
+    Versions that lose the same text share one message.
+    """
     losses: dict[tuple[str, str], list[Replaced]] = {}
     for each in copies:
         if lost := ", ".join(_lost(each, articles)):

@@ -13,12 +13,13 @@ def message_of(finding: Finding) -> str:
 
 
 def as_line(finding: Finding, file: str = "") -> str:
-    """Format a finding. `file` stands in for its source and path."""
+    """Format a finding as one line. If `file` is given, it is printed instead of the source and path."""
     place = one_line(f"{file}:{finding.origin.line}" if file else str(finding.origin))
     return f"{place}: {finding.severity} {finding.code}: {message_of(finding)}{_accepted_mark(finding)}"
 
 
-# So few findings keep their whole lines, which an editor or `grep` can read, and get no heading.
+# A group of at most this many findings gets no heading. Each is printed as a full line, which an editor or
+# `grep` can parse.
 _FEW = 2
 
 

@@ -1,4 +1,4 @@
-"""Report the deletion of a configuration or sidebar file that a source was read with."""
+"""Report when upstream deletes a configuration or sidebar file that Guidebook used to read a source."""
 
 import posixpath
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ from guidebook.stored.lock import SettingsFile
 
 
 def settings_files(catalog: Catalog) -> list[SettingsFile]:
-    """Return the configuration and sidebar files that the newest version is read with."""
+    """Return the configuration and sidebar files that were used to read the newest version."""
     found = {
         (source.name, path)
         for source in catalog.sources[catalog.versions[0]]

@@ -7,7 +7,7 @@ from guidebook.errors import GuidebookError
 from guidebook.extension import default_severities
 from guidebook.findings import SITE, Finding, Severity
 
-# Each code, with its key in `validation` for a page, and for an entry of `nav`.
+# Maps a finding code to two keys of MkDocs' `validation` option: one for pages, and one for `nav` entries.
 _VALIDATION_KEYS = (
     ("broken-link", ("links.not_found", "nav.not_found")),
     ("missing-image", ("links.not_found", "")),

@@ -73,7 +73,8 @@ def left_out_extensions(project: Project, pages: list[GuidePage], articles: Arti
 
 
 def unrecorded_addresses(project: Project, lock: Lock, catalog: Catalog) -> Iterator[Finding]:
-    # `update` records no override, so there is nothing that its author could do.
+    # Report nothing if environment variables override a source. `update` does not record the addresses of
+    # such a build, so the user could not fix the finding.
     if overrides():
         return
     recorded = {address_key(record.address) for record in lock.addresses if not record.moved_to}

@@ -21,7 +21,7 @@ _NAMED_SECTIONS = 4
 
 
 def stale_findings(translations: Translations) -> dict[GuidePage, Finding]:
-    """Return a finding for each translation that is behind. Versions with the same gaps share one."""
+    """Return a finding for each outdated translation. Versions that miss the same changes share a finding."""
     findings: dict[GuidePage, Finding] = {}
     firsts: dict[object, Finding] = {}
     for page, verdict in translations.verdicts.items():
@@ -36,7 +36,7 @@ def stale_findings(translations: Translations) -> dict[GuidePage, Finding]:
 
 
 def stale_by_original(translations: Translations) -> Iterator[tuple[tuple[str, str, str], Finding]]:
-    """Yield each stale translation's source, path and original's digest, with its finding."""
+    """Yield each outdated translation's finding, keyed by its source, its path and its original's digest."""
     for page, finding in stale_findings(translations).items():
         yield (page.guide.source.name, page.guide.path, translations.pairs[page].digests[0]), finding
 

@@ -1,4 +1,4 @@
-"""Find the commands in a release's pages that fetch a file from a source's moving branch."""
+"""Find commands in a release's pages that download a file from the development branch, not the release."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -26,7 +26,7 @@ def unversioned_urls(catalog: Catalog, pages: Iterable[GuidePage], articles: Art
 
 
 def _moving_and_released(catalog: Catalog, page: GuidePage) -> list[tuple[SourceVersion, SourceVersion]]:
-    """Return each source that has a ref for the page's release: as it is in development, and at that ref."""
+    """Return (development version, release) for each source that has a git ref for the page's release."""
     if not page.versioned and not page.series:
         return []
     moving = {
@@ -54,7 +54,8 @@ def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: Sourc
     # The URL can also be the start of a longer one.
     places = re.finditer(rf"{re.escape(url)}([\w./-]*[\w/-])?", line)
     occurrences = tuple(number for number, each in enumerate(places) if not each[1])
-    # A script that is also given the branch's name fetches from there, so the URL alone would not mend it.
+    # If the line also passes the branch's name as an argument, the script probably downloads from that
+    # branch. Changing only the URL would then not fix the command.
     names_branch = re.search(rf"[\s=]{re.escape(old.ref)}(?![\w/.-])", line)
     is_sure = occurrences and not names_branch
     mend = Mend(url, pinned, occurrences, is_for_one_version=True) if is_sure else Mend("", pinned)

@@ -1,4 +1,4 @@
-"""The page on which a release says what changed. Its lists are added when it is composed."""
+"""Create the page that lists a release's changes. `compose/changes_page.py` adds the lists later."""
 
 from msgspec.structs import replace
 
@@ -21,7 +21,7 @@ def changes_source(beside: SourceVersion, version: str, earlier: str, project: P
         body = render_template(
             "guidebook/version-changes-start.html", title=title, earlier=earlier, words=words
         )
-        # A language without these words shows the original, as it does for any page.
+        # Add no translation if its text equals the original's. That language then falls back to the original.
         if not guides or body != guides[0].body:
             guide = generated_guide(PAGE_ID, title, body, PAGE_ID, language)
             guides.append(replace(guide, compares_with=earlier))

@@ -41,7 +41,8 @@ def own_sources(project: Project) -> list[SourceVersion]:
         is_draft = path in project.own.drafts
         why = Withheld(f"`{'draft_docs' if is_draft else 'exclude_docs'}` names it", is_draft)
         reader.withhold(path, why, reader.original_id(path, path) if is_markdown(path) else "")
-    # A source publishes these pages. Find the drafts anyway, so that MkDocs does not copy their images.
+    # If `docs_dir` is also a source, that source publishes the pages. Find the drafts here anyway, so that
+    # MkDocs does not copy their images.
     for path in filter(is_markdown, files if project.own.is_source else ()):
         if draft := draft_rule(reader.text(path).meta):
             reader.withhold(path, draft)

@@ -21,7 +21,7 @@ def misspelled_patterns(
 ) -> Iterator[tuple[str, str]]:
     """Yield each pattern that excludes nothing, with a similar pattern that would match a published page.
 
-    A pattern that resembles no page is not yielded, since it may wait for files that upstream will add.
+    A pattern that resembles no page is not yielded, since it may be meant for files that upstream will add.
     """
     if not patterns:
         return

@@ -1,4 +1,4 @@
-"""Read every source in every version that it has."""
+"""Read all versions of all sources."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -39,7 +39,7 @@ _FETCHES_AT_ONCE = 8
 
 
 class SiteSources(Struct, frozen=True):
-    # The site's own series has the key "".
+    # The version lists, by the name of each separately versioned source. The site's own list has the key "".
     series: dict[str, VersionSeries]
     # The sources of each version: first the site's versions, then those of separately versioned sources.
     versions: dict[str, list[SourceVersion]]

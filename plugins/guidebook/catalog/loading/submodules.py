@@ -16,7 +16,7 @@ def unread_submodules(tree: Tree) -> dict[str, int]:
 
 
 def submodule_findings(source: SourceVersion) -> list[Finding]:
-    """Report the submodules among the source's pages, unless a working tree has them checked out."""
+    """Report each submodule that overlaps the source's page folders, unless it is checked out."""
     findings = []
     for path, line in unread_submodules(source.tree).items():
         if any(is_below(path, folder) or is_below(folder, path) for folder in source.folders):

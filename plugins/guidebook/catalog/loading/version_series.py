@@ -1,4 +1,4 @@
-"""The versions of a site, and those of each source that releases on its own."""
+"""The list of a site's versions, and the list of each separately versioned source."""
 
 from msgspec import Struct
 
@@ -18,7 +18,7 @@ class VersionSeries(Struct, frozen=True):
 
     # Empty for the site's own series.
     source: str
-    # The development version first, and then the newest release.
+    # The development version first, and then the releases from newest to oldest.
     names: list[str]
     default: str
     development: str
@@ -28,7 +28,7 @@ class VersionSeries(Struct, frozen=True):
         return f"{self.source}{OF_SOURCE}{name}" if self.source else name
 
     def after(self, name: str) -> list[str]:
-        """Return the versions that came after one, from the nearest on."""
+        """Return the versions that are newer than `name`, the oldest first."""
         return self.names[: self.names.index(name)][::-1]
 
     @property

@@ -1,1 +1,1 @@
-"""The check `unknown-name`: the names that guides give, against the code of their version."""
+"""The `unknown-name` check: find flags, settings and other names in guides that the code does not define."""

@@ -1,4 +1,4 @@
-"""Report the names that guides give and their version's code lacks."""
+"""Report the names that a guide mentions but that the code of the guide's version does not contain."""
 
 import re
 from collections import defaultdict
@@ -22,22 +22,22 @@ from guidebook.render.articles import Articles, origin_of
 from guidebook.support.cache import key_of
 from guidebook.support.values import grouped
 
-# Pages that speak of other versions than their own, or of the tools that build the program.
+# Pages that are not checked, because they discuss other versions or the tools that build the program.
 UNCHECKED_PAGES = re.compile(
     r"(?i)change-?log|release[-_]?notes|roadmap|migrat|upgrad|deprecat|proposal|contribut|develop(?:er|ment)"
     r"|(?:^|/)(?:changes|history|news|whats?[-_]?new)(?:$|[./])"
     r"|(?:^|/)(?:releases|designs?(?:[-_]?docs)?|enhancements|plans|blog|(?:[a-z]?kep|[gcv]ep|rfc|adr)s?)/"
 )
-# Stands among the versions for the code before a change.
+# A pseudo version name for the code as it was before the change that is being checked.
 _BEFORE = ""
 
 
 class _Mistake(Struct, frozen=True):
-    # The index of its page among those that were judged.
+    # The index of the page in the list that was passed to `_Checker.mistakes`.
     page: int
     mention: Mention
     nearest: str
-    # The versions that have the name.
+    # The other versions whose code defines the name.
     versions: list[str]
 
 
@@ -48,7 +48,10 @@ def unknown_names(
     articles: Articles,
     before: Catalog | None = None,
 ) -> Iterator[Finding]:
-    """Check the pages' names. `before` is the site before a change, whose code shows what that removes."""
+    """Report the names on the pages that are missing from the code.
+
+    `before` is the site before a change. Its code is used to detect the names that the change removes.
+    """
     has_code = any(each.code for each in project.options.sources.values())
     if not has_code or severity_of(project, CODE_NAME) == "ignore":
         return
@@ -74,7 +77,10 @@ def _is_checked(page: GuidePage) -> bool:
 
 
 def _known_code(project: Project, catalog: Catalog) -> dict[SourceVersion, Code]:
-    """Return the code of each source's versions. A release that is a folder of guides has none."""
+    """Return the program code of each version of each source.
+
+    A release that is only a folder of guides, and not a git ref, has no code and is left out.
+    """
     sources = (
         each
         for each in catalog.all_sources
@@ -98,12 +104,17 @@ def _unused_options(project: Project, known: Mapping[SourceVersion, Code]) -> It
 def _code_by_version(
     catalog: Catalog, series: str, known: Mapping[SourceVersion, Code]
 ) -> dict[str, list[Code]]:
-    """Return the code of each version in a series. A source with its own versions has only its own."""
+    """Return the code to check each version against.
+
+    `series` names a separately versioned source, which is checked against its own code only. It is "" for the
+    site's versions, which are checked against the code of all their sources.
+    """
     versions, codes = catalog.series[series], {}
     for name in versions.names:
         sources = catalog.sources[catalog.edition_in(versions, name, "").version]
         own = [each for each in sources if series in ("", each.name) and each in known and known[each].stamps]
-        # Code that does not follow these versions adds names to a release, and cannot stand for it.
+        # Check a release only if some of its code is versioned with it. Other code, such as an unversioned
+        # source's, adds known names but does not show what the release contained.
         follows = (each.options.versioned and bool(each.options.versions) == bool(series) for each in own)
         if own and (name == versions.development or any(follows)):
             codes[name] = list(dict.fromkeys(known[each] for each in own))
@@ -111,7 +122,10 @@ def _code_by_version(
 
 
 class _Checker:
-    """Judges the pages of one series. The code is read only for a version whose result is not cached."""
+    """Checks the pages of the site, or of one separately versioned source, against each version's code.
+
+    The code is read only if a version's result is not cached.
+    """
 
     def __init__(self, project: Project, articles: Articles, codes: dict[str, list[Code]]) -> None:
         self._cache, self._articles, self._codes = project.cache, articles, codes
@@ -157,7 +171,7 @@ def _findings(catalog: Catalog, found: list[tuple[GuidePage, _Mistake]]) -> Iter
     """Yield findings that merge into one for each name in a guide, even if each release has its own file."""
     faults: dict[tuple[str, ...], list[tuple[GuidePage, _Mistake]]] = defaultdict(list)
     for page, mistake in found:
-        # A page outside the versions may be about any of them.
+        # An unversioned page may describe any version, so report a name there only if no version defines it.
         if page.versioned or page.series or set(mistake.versions) <= {_BEFORE}:
             guide = page.guide
             faults[guide.source.name, page.id, guide.language, mistake.mention.name].append((page, mistake))

@@ -1,4 +1,7 @@
-"""Decide which names in one version's guides are the project's own, and missing from its code."""
+"""Decide which names in a version's guides belong to the project but are missing from its code.
+
+A name's "family" is its prefix, such as `pond.example/`, `pump.`, `PUMP_` or `--`.
+"""
 
 import re
 from collections import defaultdict
@@ -15,30 +18,33 @@ from guidebook.checks.names.mentions import Mention
 from guidebook.checks.names.program import Program
 from guidebook.checks.names.scanning import HOLE
 
-# The endings that a metrics library adds.
+# The suffixes that a metrics library appends to a metric's name.
 _SERIES = re.compile(r"_(?:bucket|sum|count|total)$")
 _NUMBER = re.compile(r"[._-]\d+$")
 # A flag's name with a part in its middle that is filled in at run time, as in `pump*.config`.
 _FLAG_PATTERN = re.compile(r"[a-z][a-z.-]{3,}\*[a-z.-]{4,}")
-# Out of 100. Libraries add metrics under a program's prefix, so only one that is like its own is reported.
+# An unknown metric is reported only if it is at least this similar, out of 100, to one of the program's
+# metrics. Libraries add further metrics under the program's prefix, which the code never mentions.
 _LIKE_OWN_METRIC = 80
-# Paths in a document, whose fields no string spells out.
+# Prefixes of field paths, such as `spec.replicas`. These are not checked, since code has no string for them.
 _FIELD_PATHS = ("spec.", "status.", "metadata.")
-# A family is defined somewhere else if the code lacks this many of its names, and most of them.
+# If at least this many names with one prefix are missing from the code, and they outnumber the names that are
+# present, assume that another project defines that prefix.
 _MANY_MISSING = 4
-# A program also has one or two names from each program that it works with.
+# The fewest names with one prefix that suggest the program owns the prefix. One or two may be borrowed from
+# another program that it works with.
 _SEVERAL = 3
 
 
 class Lookup:
-    """Answers whether a program has a name, whole or in parts."""
+    """Looks up whether a program's code contains a name, either whole or as parts that it joins."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
 
     def has(self, name: str, kind: Kind) -> bool:
         words, family = self.program.words, family_of(name, kind)
-        # A key that can be given several times is often numbered.
+        # Also try the name without a trailing number, since a repeatable key is often numbered.
         if name in words or _NUMBER.sub("", name) in words or self._is_open(name, family):
             return True
         if kind == "flag":
@@ -52,32 +58,33 @@ class Lookup:
             return has_prefix and (rest in self._squeezed or rest in self.program.fields)
         if kind == "metric":
             return any(self._is_joined(each, "_", 3) for each in (name, _SERIES.sub("", name)))
-        # A regular expression for names such as `pond.example/duck.NAME.fed` has only their start as a word.
+        # Code may match names such as `pond.example/duck.NAME.fed` with a regular expression. Only the start,
+        # `pond.example/duck`, then appears among the program's words.
         if kind == "qualified" and family + name.removeprefix(family).partition(".")[0] in words:
             return True
         return self._is_joined(name, "/" if kind == "qualified" else "", 2)
 
     def defines(self, name: str, kind: Kind) -> bool:
-        """Whether the name is certainly one of the program's, and no word that it merely has."""
+        """Whether the program certainly defines the name, and does not merely mention it in some string."""
         is_listed = name in self.program.families.get(family_of(name, kind), ())
         return is_listed or (kind == "metric" and name not in self.program.words and self.has(name, kind))
 
     def _is_open(self, name: str, family: str) -> bool:
-        """Whether the program reads the name by its start, or completes it at run time."""
+        """Whether the program matches the name by a prefix, or builds the name at run time."""
         templates = self.program.templates.get(family, ())
         if any(name.startswith(start) and name.endswith(end) for start, end in templates):
             return True
-        # The family may be unknown too, as in `options.prefix + "aws-"`.
+        # The name's prefix may be a variable too, as in `options.prefix + "aws-"`.
         rest = name.removeprefix(family)
         starts = [rest[: found.end()] for found in re.finditer("[_-]", rest)]
         forms = map("".join, product(("", "/", "*", "*/"), starts, ("", "*")))
         if family.endswith("."):
-            # The program takes any setting of the family, as when it tests for the prefix `policy.`.
+            # The program may accept any setting with this prefix, as when it tests a key for `policy.`.
             return f"{family}{HOLE}" in self.program.words and rest.count(".") > 0
         return family.endswith("/") and not self.program.words.isdisjoint(forms)
 
     def _is_derived_flag(self, name: str) -> bool:
-        """Whether a helper may make the flag: from a field, a pattern, or by adding `-file` to a string."""
+        """Whether the program may generate the flag: from a field, a pattern, or a string plus `-file`."""
         if squeezed(name) in self.program.fields:
             return True
         stem = name.removesuffix("-file")
@@ -89,7 +96,10 @@ class Lookup:
         return [each for each in self.program.words if HOLE in each and _FLAG_PATTERN.fullmatch(each)]
 
     def _is_joined(self, name: str, glue: str, most: int) -> bool:
-        """Whether the name is at most so many strings in a row, with or without `glue` between them."""
+        """Whether the name can be built by joining at most `most` of the program's strings.
+
+        The strings may be joined directly, or with `glue` between them.
+        """
         words = self.program.words
         if name in words or f"*{name}" in words:
             return True
@@ -108,7 +118,10 @@ class Lookup:
 
 
 class Judge:
-    """Judges the names of one version. `others` are the programs of its other versions."""
+    """Decides which names in one version's guides are mistakes.
+
+    `others` contains the other versions' code.
+    """
 
     def __init__(
         self, own: Lookup, others: Mapping[str, Lookup], mentions: Sequence[Mention], foreign: Sequence[str]
@@ -123,7 +136,11 @@ class Judge:
         self._verdicts: dict[tuple[str, str, bool], tuple[str, list[str]] | None] = {}
 
     def verdict(self, mention: Mention) -> tuple[str, list[str]] | None:
-        """For a mistake, return the nearest true name or "", and the versions that have it."""
+        """Return None if the mentioned name is no mistake.
+
+        Otherwise return the most similar name in the code, or "", and the other versions that define the
+        name.
+        """
         key = (mention.name, mention.command, mention.is_selected)
         if key not in self._verdicts:
             self._verdicts[key] = None if self._exists[mention.name] else self._judged(mention)
@@ -146,14 +163,15 @@ class Judge:
         if others and not is_borrowed:
             return "", list(others)
         meant = self._misread(name, kind) or _slip_of(name, family, known)
-        # Some libraries read settings in any case, so that the code's own spelling says nothing.
+        # Some libraries read settings case-insensitively, so a difference in case is no proof of a mistake.
         if kind == "dotted" and not mention.is_set and meant and _differs_in_case(name, meant):
             return None
         # Programs spell common flags and variables with different separators.
         is_variant = kind in ("flag", "variable") and squeezed(meant) == squeezed(name)
         if meant and (is_own or not is_variant):
             return meant, []
-        # Libraries put variables together from fields, and a project's other programs share their prefix.
+        # A missing variable proves little: libraries derive variables from field names, and the project's
+        # other programs use the same prefix. A selector may use a label that the reader makes up.
         is_uncertain = kind == "variable" or mention.is_selected
         if is_own and not is_uncertain and not self._is_mostly_missing(mention, known):
             nearest = _nearest(name, family, known)
@@ -169,7 +187,7 @@ class Judge:
         return sorted(names)
 
     def _misread(self, name: str, kind: Kind) -> str:
-        """Return the setting that is meant by a package's name before a constant's name or value."""
+        """Return the real setting if a guide wrote `package.Constant` or `package.value` for it, or ""."""
         package, _, rest = name.partition(".")
         if kind != "dotted" or name not in self._set or package not in self._program.folders:
             return ""
@@ -179,7 +197,7 @@ class Judge:
         return next((each for each in values if each.startswith(package)), "")
 
     def _is_own(self, mention: Mention, family: str) -> bool:
-        """Whether the project defines all names of this family."""
+        """Whether the project owns this prefix, so that its code should define every name with the prefix."""
         names, present = self._program.families.get(family, ()), self._present[_group(mention)]
         if mention.kind == "flag":
             return bool(mention.command and names and present) and not self._program.borrows_flags
@@ -187,7 +205,8 @@ class Judge:
             return len(names) > 1 and mention.name in self._set and bool(present or self._is_main(family))
         if mention.kind == "qualified":
             return bool(names or present) and (self._has_title(family) or self._is_main(family))
-        # An add-on shares its first word with the program that it extends, as `POND_AGENT_` does.
+        # Compare each leading run of words with the project's name, since an add-on's prefix can be longer
+        # than one word, as in `POND_AGENT_`.
         starts = (mention.name[: found.start()] for found in re.finditer("_", mention.name))
         return bool(present) and not self._program.titles.isdisjoint(map(squeezed, starts))
 
@@ -196,7 +215,11 @@ class Judge:
         return not self._program.titles.isdisjoint(map(squeezed, [*labels, family[:-1]]))
 
     def _is_main(self, family: str) -> bool:
-        """Whether the family has most of the program's names of its kind, and none has its title."""
+        """Whether `family` is the program's main prefix.
+
+        It must cover most of the program's names of its kind, and no such prefix may contain the project's
+        name.
+        """
         rivals = {
             other: len(names)
             for other, names in self._program.families.items()
@@ -210,12 +233,16 @@ class Judge:
         return f".{family}".endswith(tuple(f".{domain}/" for domain in self._foreign))
 
     def _is_passed_on(self, family: str) -> bool:
-        """Whether settings are another program's: the code assigns them, or has a few from a deep tree."""
+        """Whether the settings with this prefix belong to another program.
+
+        The signs are that the code assigns them, or that it contains a deeply nested one, such as `a.b.c.d`.
+        """
         is_deep = any(name.count(".") > 2 for name in self._program.families.get(family, ()))
         return not self._has_title(family) and (is_deep or family in self._program.passed_on)
 
     def _is_mostly_missing(self, mention: Mention, known: list[str]) -> bool:
-        # Unlike a domain or a prefix, a setting's family is rarely shared with another repository.
+        # For dotted settings, count all names in the code and not only the mentioned ones. Unlike a label's
+        # domain or a variable's prefix, a setting's prefix is rarely shared with another repository.
         present = known if mention.kind == "dotted" else self._present[_group(mention)]
         return len(self._missing[_group(mention)]) >= max(_MANY_MISSING, len(present) + 1)
 
@@ -224,18 +251,18 @@ class Judge:
         return bool(command) and command not in self._program.commands | self._program.titles
 
     def _is_in_dependency(self, family: str, kind: Kind) -> bool:
-        """Whether the program imports a package of its own project that may define the family."""
+        """Whether the program imports a related package that may define the labels of this domain."""
         if kind != "qualified":
             return False
         owners = {each.rpartition("/")[0] for each in self._program.modules}
-        # A module of types beside the program's, such as `birds/api` or `birds/pond-api`.
+        # Look for an API module from the same owner as the program, such as `birds/api` or `birds/pond-api`.
         names = [f"{title}api" for title in (*self._program.titles, "")]
         siblings = tuple(
             squeezed(f"{owner}/{name}{end}/") for owner in owners for name in names for end in ("", "s")
         )
         for package in self._program.dependencies:
             host, *steps = package.split("/")
-            # The project that owns the domain, as `github.com/birds/pond` owns `pond.example`.
+            # The package is named after the domain, as `github.com/birds/pond` is after `pond.example`.
             if steps[1:2] == family.split(".")[-2:-1]:
                 return True
             if f".{family}".endswith(f".{host}/") or squeezed(f"{package}/").startswith(siblings):
@@ -244,7 +271,7 @@ class Judge:
 
 
 def _group(mention: Mention) -> str:
-    """Return a mention's family. Each command's flags are a family of their own."""
+    """Return the key that groups related names: their prefix, and for a flag also its command."""
     return mention.command + family_of(mention.name, mention.kind)
 
 
@@ -253,17 +280,17 @@ def _differs_in_case(one: str, other: str) -> bool:
 
 
 def _slip_of(name: str, family: str, known: list[str]) -> str:
-    """Return the name that this one is a typing error for, or ""."""
+    """Return the known name of which `name` is probably a misspelling, or ""."""
     length = len(name) if family.endswith(".") else len(name) - len(family)
     most = 0 if length < 6 else 1 if length < 14 else 2
     found = process.extractOne(name, known, scorer=OSA.distance, processor=str.lower, score_cutoff=most)
     if not found:
         return ""
-    # Two edits turn one short word into another, as `min` into `max`.
+    # Do not count two edits in short words as a typo, since they can make another word: `min` and `max`.
     words = set(re.split("[./_-]", name)) - set(re.split("[./_-]", found[0]))
     if found[1] > 1 and all(len(each) < 6 for each in words):
         return ""
-    # Names that differ in a model's number, or flags in a plural, are usually both real.
+    # Two names that differ only in a number, or two flags that differ in a plural `s`, are usually both real.
     ending = r"\d+|s$" if family == "--" else r"\d[A-Za-z\d]{0,4}"
     return "" if re.sub(ending, "", name) == re.sub(ending, "", found[0]) else found[0]
 

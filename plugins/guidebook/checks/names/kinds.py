@@ -1,4 +1,4 @@
-"""The kinds of name that are checked. Each is told by its shape, and its first part is its family."""
+"""Classify a name by its shape, as a label, setting, variable, metric or flag, and find its prefix."""
 
 import re
 from typing import Literal

@@ -1,4 +1,4 @@
-"""Read the programs of a site's versions. A file is read once for all of them, and then cached."""
+"""Read the program code of each version. A file that several versions share is scanned once, and cached."""
 
 import posixpath
 from collections.abc import Mapping
@@ -18,7 +18,7 @@ _BATCH = 100
 
 
 class Code(Struct, frozen=True, eq=False):
-    """The files that one source's `code` names in one tree."""
+    """The files that a source's `code` option matches in one version."""
 
     tree: Tree
     # The name of its repository.
@@ -46,7 +46,7 @@ def _stamps(tree: Tree, written: tuple[str, ...]) -> dict[str, str]:
     patterns = code_patterns(written)
     files = {path for folder in patterns.folders for path in tree.plain_files(folder)}
     paths = [path for path in sorted(files) if patterns.matches(path) and not tree.is_ignored(path)]
-    # These say which of the imported packages are among the files.
+    # Add the `go.mod` files, which show whether an imported package is part of this program.
     folders = {each for folder in set(map(posixpath.dirname, paths)) for each in enclosing_folders(folder)}
     modules = sorted(path for each in folders if tree.is_file(path := join(each, "go.mod")))
     return {path: tree.stamp(path) for path in paths + modules}

@@ -1,4 +1,4 @@
-"""Find the names that a page gives: in examples, in code spans and in tables."""
+"""Find the names that a page mentions in its examples, code spans and tables."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ CODE_NAME = "unknown-name"
 _SHELLS = ("sh", "bash", "zsh", "shell", "shellscript", "console", "shell-session", "")
 _SETTINGS = ("yaml", "yml", "json", "toml", "ini", "properties", "conf", "env", "dotenv", "promql")
 _CODE_OR_COMMENT = re.compile(rf"{CODE}|<!--(?s:.*?)(?:-->|\Z)|\{{/\*(?s:.*?)(?:\*/\}}|\Z)", re.M)
-# A whole word with a separator in it, which is no part of an address, a path or a placeholder.
+# Matches a whole word that contains a separator, unless it is part of a URL, a path or a placeholder.
 _NAME = re.compile(r"(?<![\w./@$<{%\\*-])(?:--|[A-Za-z0-9]++[._-])[\w./-]++(?![<{*$@\[(\\])", re.ASCII)
 _KEY_START = re.compile(r"""[\s>-]*+["']?|.*[{,]\s*+["']""")
 _KEY_END = re.compile(r"""["']?(?::(?:\s|$)| *=)|":""")
@@ -46,11 +46,12 @@ class Mention(Struct, frozen=True):
     kind: Kind
     line: int
     include: str = ""
-    # Whether an example sets it. Otherwise the page only names it.
+    # Whether an example sets the name, as a key or a flag. Otherwise the page only mentions it.
     is_set: bool = False
-    # For a flag: the program that it is given to, if the page shows one.
+    # For a flag: the command that it is passed to, if the page shows one.
     command: str = ""
-    # Whether the page selects by it, which works with any label that the reader makes up.
+    # Whether the page uses the name in a label selector. A selector may use any label that the reader makes
+    # up.
     is_selected: bool = False
 
 
@@ -59,11 +60,12 @@ def mentions_in(body: str, included: list[Example], codes: list[str]) -> list[Me
     lines = body.split("\n")
     found = list(_in_markdown(body, lines, codes))
     found += (each for example in included for each in _in_example(example))
-    # A variable that the page reads again is its script's, and an option's value is the reader's choice.
+    # Collect the names that the page itself makes up, which the code need not contain: variables that its
+    # scripts read, values of options, and keys of secrets.
     own = {*re.findall(r"\$[{(]?(\w+)", body), *_VALUE.findall(body), *_SECRET_KEY.findall(body)}
-    # So is a name that a program on the page defines.
+    # Also skip the strings in the page's own sample programs.
     own.update(name for code in _PROGRAM.findall(body) for name in re.findall(r'"([\w./-]++)"', code))
-    # A link's text often repeats its address.
+    # Also skip `host/path` from URLs. Link text often repeats it, and it looks like a label.
     own.update(re.findall(r"://(?:www\.)?([\w.-]++/[\w.-]*\w)", body))
     texts = [body, *(each.text for each in included)]
     selected = {
@@ -102,7 +104,10 @@ def _in_markdown(body: str, lines: list[str], codes: list[str]) -> Iterator[Ment
 
 
 def _checked_lines(lines: list[str], codes: list[str]) -> set[int]:
-    """Return the numbers of the lines, without exempted paragraphs and what is said of former names."""
+    """Return the numbers of the lines to check.
+
+    Paragraphs marked `guidebook-ignore` are left out, as are lines that call something deprecated or removed.
+    """
     checked, is_exempt = set(), False
     for number, text in enumerate(lines, 1):
         if "guidebook-ignore" in text:
@@ -130,7 +135,7 @@ def _in_span(text: str, line: int) -> Iterator[Mention]:
 
 
 def _receiver(command: re.Match[str] | None, before: str) -> str:
-    """Return the program that gets a flag, or "?" if an earlier part of the line hands over to another."""
+    """Return the command that receives a flag, or "?" if a pipe, `;` or ` -- ` comes before the flag."""
     return "?" if re.search(r"[|;&(]| -- ", before) else command[1] if command else ""
 
 
@@ -154,14 +159,18 @@ def _in_example(example: Example) -> Iterator[Mention]:
 
 
 def _input_lines(code: str, is_shell: bool) -> Iterator[tuple[int, str, str]]:
-    """Yield each line that is no output, with its index and the earlier lines of its command."""
+    """Yield an example's input lines, skipping a command's output.
+
+    Each item contains the line's index, its text, and the earlier lines of the same command.
+    """
     lines = code.split("\n")
     has_prompts = is_shell and any(map(_PROMPT.match, lines))
     statement, heredoc_end = "", ""
     for number, line in enumerate(lines):
         if has_prompts and not (statement or heredoc_end or _PROMPT.match(line)):
             continue
-        # A longer line is data, and would be searched again for each name in it.
+        # Skip very long lines: they are data, and slow to search. Also skip a line whose comment calls it
+        # outdated.
         if len(line) < 1000 and not ("#" in line and _PAST.search(line)):
             yield number, _COMMENT.sub("", line) if "#" in line or "//" in line else line, statement
         statement = (statement + line[:-1])[:1000] if line.endswith("\\") else ""
@@ -172,11 +181,11 @@ def _input_lines(code: str, is_shell: bool) -> Iterator[tuple[int, str, str]]:
 
 
 def _is_given(kind: Kind, before: str, rest: str, language: str) -> bool:
-    """Whether a name stands where the program reads it, and is not one of the example's own values."""
+    """Whether an example uses the name as a key or in a query, and not as a value of its own choosing."""
     is_key = bool(_KEY_END.match(rest) and _KEY_START.fullmatch(before))
     if kind == "metric":
         return language == "promql" or bool(re.match(r"[\s-]*(?:expr|query):", before))
     if kind == "dotted":
-        # In a command, such a line continues an option of another program.
+        # In a shell example, `a.b=c` usually continues an option of another program, so ignore it.
         return is_key and not (language in _SHELLS and rest.startswith("="))
     return is_key or rest.startswith("=") or bool(_NAMING_KEY.fullmatch(before) and not rest.strip("\"', "))

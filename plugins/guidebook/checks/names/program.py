@@ -1,4 +1,4 @@
-"""`Program`: the names that one version's code has, gathered from its files."""
+"""Collect the names in all files of one version's code into a `Program`."""
 
 import posixpath
 import re
@@ -11,26 +11,27 @@ from msgspec import Struct
 from guidebook.checks.names.kinds import LONGEST, family_of, kind_of, squeezed
 from guidebook.checks.names.scanning import HOLE, FileNames
 
-# Constants are known by their names alone, so several packages can each give one a value.
+# The most values to keep for one constant. Constants are looked up without their package, so one name can
+# have several values.
 _MOST_VALUES = 32
 _DEEPEST = 4
 _COMMAND = re.compile(r"(?:^|/)(?:cmd|bin)/([\w-]+)")
 
 
 class Program(Struct, frozen=True, kw_only=True):
-    # Every word in a string, and every string that constants add up to.
+    # Every word in a string literal, and every string that the code builds by joining constants.
     words: set[str]
-    # The names that are strings of their own, by family.
+    # The names that make up a whole string, by their prefix, such as `PUMP_`.
     families: dict[str, set[str]]
-    # The start and the end of each name that is completed at run time, by family.
+    # The fixed start and end of each name that the code builds at run time, by the name's prefix.
     templates: dict[str, set[tuple[str, str]]]
     constants: dict[str, list[str]]
-    # The identifiers, squeezed, from which libraries derive flags and variables.
+    # The identifiers from which libraries derive flags and variables, in lower case and without separators.
     fields: set[str]
     borrows_flags: bool
-    # The families of settings that it writes for other programs.
+    # The prefixes of the settings that the program writes for other programs.
     passed_on: set[str]
-    # What the project and its commands are called, squeezed.
+    # The names of the project and of its commands, in lower case and without separators.
     titles: set[str]
     commands: set[str]
     folders: set[str]
@@ -40,7 +41,7 @@ class Program(Struct, frozen=True, kw_only=True):
 
 
 def program_of(files: Iterable[tuple[str, FileNames]], titles: Iterable[str]) -> Program:
-    """Gather the files of one version, each given with its path. `titles` are its repositories' names."""
+    """Merge the names from one version's files into a `Program`. `titles` are the repositories' names."""
     words, strings, imports, modules, paths = set[str](), set[str](), set[str](), set[str](), set[str]()
     families: dict[str, set[str]] = defaultdict(set)
     definitions: dict[str, list[list[str]]] = defaultdict(list)
@@ -62,7 +63,7 @@ def program_of(files: Iterable[tuple[str, FileNames]], titles: Iterable[str]) ->
     values = _constant_values(definitions)
     strings.update(text for terms in sums for text in _joined(terms, values))
     for name in strings:
-        # A flag in a string may be one that the program passes to another.
+        # Do not count a flag in a string as defined, since the program may pass it to another program.
         if (kind := kind_of(name)) and kind != "flag":
             families[family_of(name, kind)].add(name)
     words |= strings | families["--"]
@@ -98,7 +99,7 @@ def _is_among(package: str, modules: set[str], folders: set[str]) -> bool:
 
 
 def _constant_values(definitions: Mapping[str, list[list[str]]]) -> dict[str, list[str]]:
-    """Return the values of the constants. Each round resolves those that are built on the last one's."""
+    """Return the possible values of each constant. Each pass resolves one more level of references."""
     values: dict[str, list[str]] = {}
     pending = definitions
     for _ in range(_DEEPEST):
@@ -121,7 +122,8 @@ def _templates(strings: set[str]) -> dict[str, set[tuple[str, str]]]:
         start, end = text.partition(HOLE)[0], text.rpartition(HOLE)[2] if HOLE in text else ""
         for sample in (f"{start}x_x", f"{start}X"):
             family = family_of(sample, kind) if (kind := kind_of(sample)) else ""
-            # A family's bare prefix would make every name in it exist.
+            # Skip a template that is only a prefix, such as `PUMP_*`. It would match every name with that
+            # prefix.
             if family and start.startswith(family) and (start != family or end):
                 templates[family].add((start, end))
     return templates

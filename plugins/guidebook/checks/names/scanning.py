@@ -15,7 +15,7 @@ _DOUBLE = r'"(?:[^"\\\n]++|\\.)*+"?'
 _SINGLE = r"'(?:[^'\\\n]++|\\.)*+'"
 _SLASHES = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
 _TRIPLE = r'"""(?s:.*?)(?:"""|\Z)'
-# For each group of languages: what is a comment or a string.
+# For each file extension: a pattern that matches the language's comments and string literals.
 _TOKENS = {
     suffix: re.compile(f"({pattern})")
     for suffixes, pattern in {
@@ -27,7 +27,7 @@ _TOKENS = {
     }.items()
     for suffix in suffixes.split()
 }
-# These use other programs' names as freely as the project's own.
+# Scripts and data files. They mention other programs' names too, so their words do not count as definitions.
 _SCRIPT_OR_DATA = re.compile(r"(?i)\.(?:(?:ba)?sh|mk|ya?ml|json|toml|tpl|proto)$|^(?:make|docker)file")
 _LINE_COMMENT = re.compile(r"(?m)(?:^|[ \t])(?:#|// |-- ).*")
 _TEMPLATE_COMMENT = re.compile(r"\{\{-? ?/\*(?s:.*?)(?:\*/|\Z)")
@@ -53,7 +53,7 @@ _FLAG = re.compile(
 )
 _WRITTEN_FLAG = re.compile(r"""(?:add_argument|addoption|[oO]ption|\.on)\(\s*+[^()\n]{0,12}?--([\w-]++)""")
 _BORROWED_FLAGS = re.compile(r"\.(?:AddGoFlagSet|InitFlags|BindFlags|Bind\w+Flags|NewConfigFlags)\(")
-# The marks of libraries that derive flags and variables from the names of fields and parameters.
+# Text that shows a file uses a library that derives flags and variables from field or parameter names.
 _DERIVING = (
     "typer",
     "BaseSettings",
@@ -72,18 +72,20 @@ _MODULE = re.compile(r'(?m)^module\s+"?([^\s"]+)')
 
 
 class FileNames(Struct, frozen=True, array_like=True):
-    # The strings that are one word, and all other words. Only the former show what the project defines.
+    # `strings` contains the string literals that are a single word, and `words` the words in all other
+    # literals. Only `strings` counts as evidence that the project defines a name.
     strings: set[str] = set()
     words: set[str] = set()
-    # Strings that are joined from terms. A term is a constant's name, or a text after a quote.
+    # Concatenations, each as a list of terms. A term is a constant's name, or literal text with `"` in front.
     sums: list[list[str]] = []
     constants: list[tuple[str, list[str]]] = []
     flags: set[str] = set()
-    # Its identifiers, squeezed, if a library derives flags or variables from them.
+    # The file's identifiers in lower case and without separators, if a library derives flags or variables
+    # from them.
     fields: set[str] = set()
-    # The settings that it assigns, which another program reads.
+    # The settings that the file assigns, as in `conf["a.b"] = 1`. Another program reads these.
     assigned: set[str] = set()
-    # Whether it lets a library add flags of its own.
+    # Whether the file lets a library register additional flags.
     borrows_flags: bool = False
     imports: set[str] = set()
     module: str = ""
@@ -127,8 +129,8 @@ def names_in_file(name: str, content: bytes) -> FileNames:
 
 
 def _unquoted_words(text: str) -> set[str]:
-    """Return the words of a script or of settings, which need no quotes around a name."""
-    # Generated schemas run to megabytes, and repeat nearly all their lines.
+    """Return all words outside comments in a script or a settings file, where names need no quotes."""
+    # Drop duplicate lines for speed. Generated schemas run to megabytes, and repeat nearly all their lines.
     lines = set(map(str.strip, _TEMPLATE_COMMENT.sub("", text).split("\n")))
     return _words(_LINE_COMMENT.sub("", "\n".join(lines)))
 
