@@ -1,4 +1,4 @@
-"""The lists on the page of a release's changes, and the choice of other versions to compare."""
+"""Render the lists on a release's changes page, and the menus for comparing other versions."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -38,7 +38,7 @@ def changes_html(book: Book, page: GuidePage, href: Callable[[str], str]) -> str
 def _listed_changes(
     old: Mapping[str, PageState], new: Mapping[str, PageState], former: Mapping[str, str]
 ) -> list[Change]:
-    """Return the changes without their pages' schemas, which the cache would store for each."""
+    """Return the changes with their pages' schemas removed, or the cache would store a copy per change."""
     changes = changes_between(old, new, former)
     return [replace(each, page=replace(each.page, fields=None, contract=None)) for each in changes]
 
@@ -76,7 +76,10 @@ def compared_versions(book: Book, language: str) -> list[str]:
 
 
 def ref_notes(book: Book, version: str, words: Words) -> list[str]:
-    """Say which branches a version is read from, since a branch has more than the release of that name."""
+    """Return a note for each branch that a version is read from.
+
+    A branch can contain commits that are newer than the release of the same name.
+    """
     stored, sources = book.catalog.stored_name(version), book.project.options.sources
     pins = (
         pin

@@ -45,7 +45,7 @@ def compose_alone(book: Book, edition: Edition, page: Page) -> ComposedEdition:
 
 
 def unrendered(catalog: Catalog, project: Project, edition: Edition) -> ComposedEdition:
-    """Return an edition with only its Markdown, for the plugins that change it before rendering."""
+    """Return an edition whose pages contain Markdown but no HTML, for plugins that edit the Markdown."""
     navigation = Navigation(catalog.editions[edition], project, written_title)
     return _without_content(catalog, project, edition, navigation)
 
@@ -162,7 +162,7 @@ def _without_content(
 def _removed_page(page: Page) -> ComposedPage:
     title = written_title(page.guide) if page.kind == "guide" else page.id
     bare = bare_page(page, title)
-    # The theme's tags plugin would list the page under its tags.
+    # Drop the tags, or the theme's tags plugin would still list the removed page.
     meta = {key: value for key, value in bare.meta.items() if key != "tags"}
     return replace(bare, meta=meta, is_removed=True, is_hidden=True, is_written=False)
 

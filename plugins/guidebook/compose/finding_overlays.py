@@ -21,7 +21,8 @@ from guidebook.support.credentials import without_credentials
 from guidebook.support.templating import render_template
 from guidebook.support.text import digest
 
-# Marks each link with its number until the page is parsed. Real addresses have no line breaks.
+# Matches the index that is appended to each link's URL, so that the link can be found in the parsed HTML. The
+# index is wrapped in line breaks, which real URLs never contain.
 _NUMBERED = re.compile(r"\n(\d+)\n")
 
 

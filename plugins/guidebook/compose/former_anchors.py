@@ -1,4 +1,4 @@
-"""A page's former anchors, so that links from elsewhere still find their sections."""
+"""Add a page's former anchors to its HTML, so that old links still lead to the right section."""
 
 import re
 from collections import defaultdict

@@ -15,13 +15,13 @@ _LEAVES_SEARCH = """
     exclude_search excludesearch booksearchexclude searchhidden excludefromsearch search_exclude no-search
     nosearch
 """
-# VitePress and Starlight do it by setting these to false.
+# VitePress and Starlight keep a page out of search if one of these keys is false.
 _JOINS_SEARCH = ("search", "pagefind")
 
 
 def theme_meta(guide: Guide) -> dict[str, Any]:
     """Return the front matter that is safe for Material, which inserts it without escaping."""
-    # The theme's tags plugin would list a hidden page under its tags.
+    # Drop a hidden page's tags, or the theme's tags plugin would list the page.
     meta = guide.meta
     if guide.visibility.is_hidden:
         meta = {key: value for key, value in meta.items() if key != "tags"}

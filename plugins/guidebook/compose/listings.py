@@ -16,7 +16,10 @@ from guidebook.support.templating import render_template
 
 
 def listing_html(page: Page, navigation: Navigation, book: Book, left_out: Container[str] = ()) -> str:
-    """Render the list of pages in the chapter that this page leads, or else in the one that contains it."""
+    """Render the list of a chapter's pages.
+
+    The chapter is the one whose index is `page`, or else the one that contains `page`.
+    """
     led = navigation.led_by.get(page.id)
     members = navigation.by_chapter.get(led.id if led else page.place.chapter if page.place else "", [])
     items = _with_targets(book.written.items(members, book.catalog.editions[page.edition].home))

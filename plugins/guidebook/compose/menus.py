@@ -33,7 +33,10 @@ class EditionMenus:
         return Menus(versions, self._choices(page, self._languages), self._banner(page), notice, scope)
 
     def versions_in(self, source: str) -> dict[Edition, str]:
-        """Return the labels of a series' versions. Only built ones are listed, so that none is a 404."""
+        """Return the label of each version of `source`, or of the site if `source` is empty.
+
+        Only the versions in this build are included, so that no menu entry leads to a 404.
+        """
         if source not in self._versions:
             catalog, series = self._book.catalog, self._book.catalog.series[source]
             editions = {
@@ -47,7 +50,7 @@ class EditionMenus:
         return self._versions[source]
 
     def _offered(self, source: str) -> dict[Edition, str]:
-        """Return the versions of a menu. A hidden one is only in its own."""
+        """Return the entries of the version menu. A hidden version is listed only on its own pages."""
         hidden = () if source else self._book.project.options.versions.hidden
         labels = self.versions_in(source).items()
         return {each: label for each, label in labels if each.version not in hidden or each == self._edition}

@@ -47,7 +47,8 @@ class Menus(Struct, frozen=True):
     banner: Notice | None = None
     # The notice about the translation, shown inside the page.
     notice: Notice | None = None
-    # The kind of version: the site's "default" or an "other" one, a "source"'s own, or "none".
+    # Which kind of version the page belongs to: "default" for the site's default version, "other" for its
+    # other versions, "source" for a separately versioned source, or "none" for an unversioned page.
     scope: str = "other"
 
 
@@ -91,7 +92,7 @@ class Sharing(Struct, frozen=True):
     image: str = ""
     # A post's date.
     published: str = ""
-    # The description as its author wrote it. Plugins are given this one in every round.
+    # The description before any plugin changed it. Plugins receive this text each time the page is rendered.
     own_description: str = ""
 
 
@@ -124,13 +125,14 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     is_written: bool = True
     # If another edition writes the page: what plugins changed in it there.
     written: WrittenPage | None = None
-    # The label that a plugin gave it in an earlier round, too late for the navigation of other pages.
+    # The navigation label that a plugin set in an earlier rendering round, after other pages had already been
+    # rendered with the old label.
     late_label: str | None = None
     # The tags of `meta` that plugins redacted in an earlier round.
     lost_tags: list[str] = []
-    # Whether a plugin removes it. Plugins are still given the page, since they may count on finding it.
+    # Whether a plugin removes the page. Plugins still receive the page, since they may expect to find it.
     is_removed: bool = False
-    # The address for search engines, if that is known.
+    # The canonical address for search engines, if known.
     canonical: str | None = None
     sharing: Sharing | None = None
     # The date of its last change, formatted for readers.
@@ -178,8 +180,9 @@ class ComposedEdition(Struct, frozen=True, kw_only=True):
     front: str
     # The reader's own scope first, and then the fallbacks for a search without results.
     search_scopes: list[SearchScope] = []
-    # For unversioned pages, whose header can name another version: the scopes' folders for each label in the
-    # menu. The first is that version's, and the second, if any, its original language's.
+    # The folders of the search indexes, by the label in the version menu. An unversioned page needs these,
+    # because its header can show another version. The first folder is for this language, and the second, if
+    # any, for the site's first language.
     search_versions: dict[str, list[str]] = {}
     # Whether any source is versioned separately.
     is_portal: bool = False

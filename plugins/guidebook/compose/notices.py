@@ -106,7 +106,7 @@ def _anchors(book: Book, guide: Guide) -> list[str]:
 
 
 def _section_anchors(page: Text, headings: list[Heading]) -> list[str]:
-    """Return each section's heading id. A section that starts at a bold line uses the heading above."""
+    """Return each section's heading id. A section titled by a bold line gets the id of the heading above."""
     texts, anchors, start = ["".join(words_of(each.text)) for each in headings], [""], 0
     for level, written in titles_of(page)[1:]:
         title = "".join(words_of(written))

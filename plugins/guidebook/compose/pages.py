@@ -1,4 +1,4 @@
-"""One page of an edition: its HTML, and what the theme is told about it."""
+"""Compose one page of an edition: its HTML, and the metadata that the theme receives."""
 
 from functools import partial
 from html import escape
@@ -135,7 +135,7 @@ class PageComposer:
         filled = replace(
             bare,
             html=html,
-            # A reference page is an outline itself.
+            # A reference page is already an outline of fields, so it gets no table of contents.
             headings=[] if page.guide.reference else outline_of(article),
             anchors=article.anchors,
             sections=article.searched_sections,
@@ -159,7 +159,7 @@ class PageComposer:
         return facts
 
     def _laid_out(self, filled: ComposedPage, page: GuidePage) -> ComposedPage | None:
-        """Return the HTML of a post, a landing page or a list of posts. Return None for other pages."""
+        """Apply the layout of a post, a landing page or a list of posts. Return None for other pages."""
 
         def without(*sidebars: str) -> dict[str, Any]:
             return filled.meta | {"hide": [*sequence(filled.meta.get("hide")), *sidebars]}

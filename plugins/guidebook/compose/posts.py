@@ -92,7 +92,11 @@ class BlogPages:
         return [self.card(page, name) for name in self._listed[address][:count]], front["href"]
 
     def card(self, start: Page, name: str, *, is_quote: bool = True) -> dict[str, Any]:
-        """Return a post's card. Pass `is_quote=False` on its own page, which plugins change later."""
+        """Return the template values for a post's card, with links relative to the page `start`.
+
+        The card includes plugins' changes to the post. Pass `is_quote=False` for the card on the post's own
+        page, since plugins have yet to process that page.
+        """
         page, post = self._page(name), self._blogs.posts[name]
         shown = (self._book.written[page] if is_quote else UNCHANGED).text
         return self._facts_of(page) | {

@@ -28,18 +28,20 @@ from guidebook.support.values import mapping, number, sequence
 
 SEARCH_INDEX = "search/index.json"
 _TEXT_FILE_BYTES = 30_000
-# A posting is one character. Its lowest bits say whether the title has the term, and whether a heading does.
-# The others have its count in the text, rounded down to one of these. The engine has the same numbers.
+# How a page uses a term is summarised as a "level", which is stored as one character. Bit 0 is set if the
+# title contains the term, and bit 1 if a heading does. The higher bits are an index into `_COUNTS`: how often
+# the text contains the term, rounded down. search-engine.js has the same constants.
 _IN_TITLE, _IN_HEADING, _COUNT_SHIFT = 1, 2, 2
 _COUNTS = (0, 1, 2, 3, 5, 8, 14, 30)
 _FIRST_CODE = ord("0")
 _LEVELS = {count: (bisect(_COUNTS, count) - 1) << _COUNT_SHIFT for count in range(_COUNTS[-1])}
 _TOP_LEVEL = (len(_COUNTS) - 1) << _COUNT_SHIFT
 _LEVEL_COUNT = len(_COUNTS) << _COUNT_SHIFT
-# While the index is built, a posting is a page's number and a level's code. As bytes, they are joined and
-# sliced without an object for each.
+# The layout of one (page number, level) pair while the index is built. Packed bytes can be joined and sliced
+# without creating a Python object for each pair.
 _POSTING = struct.Struct("IB3x")
-# Posts, lists and standalone pages such as case studies mention what a guide explains.
+# Rank posts, lists and standalone pages below guides, since they usually only mention a topic that a guide
+# explains.
 _MENTION_KINDS, _MENTION_WEIGHT = ("post", "listing", "standalone"), 0.6
 _TAG = re.compile("<[^>]*>")
 
@@ -47,7 +49,7 @@ _TAG = re.compile("<[^>]*>")
 class SearchPage(Struct, frozen=True):
     address: str
     title: str
-    # The labels of its chapters, followed by its own.
+    # The page's breadcrumb: the labels of its chapters, followed by its own label.
     trail: list[str]
     series: str
     weight: float
@@ -64,7 +66,8 @@ class _Indexed(Struct, frozen=True):
     size: int
     # The number of terms in its text.
     length: int
-    # Its terms, with spaces between them, and the level of each. One string is cached faster than many.
+    # The page's terms, separated by spaces, and one byte per term with its count and its title and heading
+    # flags. One long string is cached faster than a list of strings.
     terms: str
     levels: bytes
     # `STEM WORD` for each of its words, one on each line.
@@ -116,7 +119,7 @@ def trails_of(entries: Iterable[NavEntry], above: tuple[str, ...] = ()) -> Itera
 
 def search_files(pages: list[SearchPage], site_name: str, cache: Cache) -> dict[str, bytes]:
     calls = [(each.title, each.trail, each.tags, each.sections, each.language) for each in pages]
-    # For each term, its postings, for one page after the other.
+    # For each term, the packed (page number, level) pairs of all pages that contain it.
     postings: dict[str, bytearray] = defaultdict(bytearray)
     texts: list[dict[int, list[tuple[str, str, str]]]] = [{}]
     listed, forms, size = [], set[str](), 0
@@ -159,11 +162,11 @@ def _packed(postings: dict[str, bytearray], forms: set[str]) -> dict[str, object
     for start in accumulate(counts[:-1]):
         gaps[start] = places[start]
     return {
-        # A stem is given as its words, with commas between them.
+        # The terms, separated by spaces. A stem is written as the comma-separated words that share it.
         "terms": " ".join(map(words.get, terms, terms)),
-        # How many pages have each term. They follow each other in `gaps` and `levels`.
+        # The number of pages that contain each term. `gaps` and `levels` list those pages, term by term.
         "counts": counts,
-        # Each page's number, less that of the term's previous page.
+        # The page numbers, each as the difference from the previous page of the same term.
         "gaps": gaps,
         "levels": joined[4 :: _POSTING.size].decode(),
     }
@@ -177,7 +180,7 @@ def _indexed(
     text = " ".join([*headings, *(text for _, _, text in plain)])
     counts, forms = terms_of(text, language)
     length = counts.total()
-    # The few terms of the title and the headings are taken out of the counts, to add their flags.
+    # Move the terms of the title and the headings from `counts` to `flagged`, where they get their flag bits.
     flagged: dict[str, int] = {}
     for flag, labels in ((_IN_TITLE, [title, *trail[-1:]]), (_IN_HEADING, [*trail[:-1], *tags, *headings])):
         terms, more_forms = terms_of(" ".join(labels), language)

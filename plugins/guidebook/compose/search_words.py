@@ -1,7 +1,7 @@
-"""The words of a text, their stems, and each language's stop words.
+"""Split a text into words and stems for the search index, and list each language's stop words.
 
-Only the build has a stemmer. The index lists the words of each stem, so the browser looks a word up and
-cannot disagree. `templates/guidebook/search-engine.js` has to fold and split a query as this does.
+The browser has no stemmer. The index lists the words of each stem, and the browser looks a query's words up
+there. `templates/guidebook/search-engine.js` must normalise and split a query exactly as this module does.
 """
 
 import re
@@ -17,24 +17,24 @@ import stopwords
 
 from guidebook.support.languages import words_for
 
-# Thai, Lao, Burmese, Khmer, kana and Han have no spaces between words, and Hangul joins endings to them.
-# They are indexed in pairs of characters, which hold however a reader's browser divides a query.
+# Thai, Lao, Burmese, Khmer, kana and Han have no spaces between words, and Hangul attaches endings to words.
+# These scripts are indexed as overlapping pairs of characters, which match however a browser splits a query.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # Soft hyphens, characters without width, marks of direction and word joiners.
 _INVISIBLE = "\u00ad\u034f\u061c\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
-# Of those, the zero-width space and non-joiner may also stand between two words.
+# The zero-width space and the zero-width non-joiner, which may also separate two words.
 _INVISIBLE_GAP = re.compile("[\u200b\u200c]")
 # Half-width kana become the usual ones when they are normalised.
 _UNSPACED_RUN = re.compile(f"([{_UNSPACED}\uff66-\uff9f][{_UNSPACED}\uff66-\uff9f{_INVISIBLE}]*)")
 _PAIR = re.compile("(?=([^ ]{2}))")
-# Turns the punctuation that is in no name into spaces.
+# A translation table that turns ASCII punctuation into spaces, except the characters that occur in names.
 _SPACES = bytes(
     code if code > 127 or chr(code).isalnum() or chr(code) in "._/-+#" else 32 for code in range(256)
 )
-# Python counts no mark as a letter, though the vowels of Indic scripts are marks.
+# Combining marks. `\w` does not match them, but they are part of a word, as the vowels of Indic scripts are.
 _MARKS = "".join(each for each in map(chr, range(0x300, 0xE00)) if unicodedata.category(each)[0] == "M")
 _WORD = rf"(?:[^\W_]++|[{_MARKS}])++"
-# A letter that its signs make a word, such as `C++` or `F#`.
+# Matches a letter followed by `++` or `#`, such as `C++` or `F#`.
 _SIGNED = r"[A-Za-z](?:\+\+|#(?![A-Za-z0-9]))"
 # A word, or a name such as `spec.minAvailable`, `--leader-elect` or `example.org/gpu-memory`.
 _NAME = re.compile(rf"{_SIGNED}|{_WORD}(?:[._/-](?!{_SIGNED}){_WORD})*+")
@@ -46,21 +46,25 @@ _ACCENT = re.compile(
 )
 # The Arabic article, with the conjunction and the preposition that are joined to it.
 _ARTICLE = re.compile("^[وف]?(?:[بك]?ال|لل)(?:ال)?(?=..)")
-# These letters have no accent that Unicode could take off.
+# Plain spellings of the letters that Unicode does not decompose into a base letter and an accent.
 _PLAIN_LETTERS = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 # Writers of Arabic script use these forms of alef, yeh, kaf and heh for one another.
 _PLAIN_LETTERS |= {0x671: "\u0627", 0x649: "\u064a", 0x6CC: "\u064a", 0x6A9: "\u0643", 0x629: "\u0647"}
 _LONGEST_TERM = 64
-# A longer word with humps is data, such as a key in Base64.
+# Do not split a camelCase word that is longer than this. It is probably data, such as a Base64 key.
 _LONGEST_CAMEL_CASE = 48
 _REMEMBERED_CHUNKS = 100_000
 
-# The stems of a piece of text, and each stem with a word that has it, joined by a space.
+# The result of analysing a piece of text: its stems, and a "STEM WORD" string for each word.
 _Analysis = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 def terms_of(text: str, language: str) -> tuple[Counter[str], set[str]]:
-    """Count a text's stems, names and pairs. Also return `STEM WORD` for each word that has a stem."""
+    """Count a text's search terms, and return the counts with a "STEM WORD" string for each word.
+
+    The terms are word stems, whole names such as `spec.replicas`, and character pairs in scripts without
+    spaces.
+    """
     # This runs for each word of the site, so it leaves every loop to C, and analyses each chunk once.
     counts = Counter[str]()
     if not text.isascii():
@@ -78,8 +82,8 @@ def stop_words(languages: Iterable[str]) -> list[str]:
     found = set[str]()
     for language in {"en", *map(_primary, languages)}:
         if language in ("zh", "ja"):
-            # The short lists lack these languages' question words. For others, this library's are too long:
-            # its English one has "http" and "test".
+            # Use stopwordsiso, because the other library lacks these languages' question words. For other
+            # languages its lists are too long: the English one contains "http" and "test".
             import stopwordsiso
 
             found |= stopwordsiso.stopwords(language)
@@ -90,9 +94,10 @@ def stop_words(languages: Iterable[str]) -> list[str]:
 
 @cache
 def common_endings(language: str) -> frozenset[str]:
-    """Return endings that the language's stemmer takes off, for a site that has too few words to show them.
+    """Return common word endings that the language's stemmer removes.
 
-    The sample is the language's stop words, and Guidebook's own words in it.
+    A small site has too few words for the browser to infer the endings from the index. They are sampled from
+    the language's stop words and from Guidebook's own interface texts.
     """
     sample = [*stopwords.safe_get_stopwords(_primary(language)), *words_for(language, {}).values()]
     forms = (each.split(" ") for each in terms_of(" ".join(sample), language)[1])
@@ -109,9 +114,10 @@ def _analyser(language: str) -> Callable[[bytes], _Analysis]:
     try:
         stemmer = Stemmer.Stemmer({"nb": "no", "nn": "no"}.get(language, language), 0)
     except KeyError:
-        # In such a language's pages, most words in Latin letters are English.
+        # The language has no stemmer. Use the English one, since most Latin-script words there are English.
         return _analyser("en")
-    # An edition may have English pages too, and the German "ändern" is no form of their "and".
+    # A stem that equals an English stop word gets a language suffix below. Otherwise the stem of German
+    # "ändern" would match "and" in the edition's English pages.
     foreign = frozenset(() if language == "en" else stop_words(["en"]))
 
     def of_arabic(word: str) -> _Analysis:
@@ -127,7 +133,7 @@ def _analyser(language: str) -> Callable[[bytes], _Analysis]:
         word = written.lower()
         if "\u0600" <= word[:1] <= "\u06ff":
             return of_arabic(_folded(word))
-        # A stemmer needs the accents.
+        # Stem before removing accents, since the stemmer needs them.
         stem = stemmer.stemWord(word) or word
         if not word.isascii():
             stem, word = _folded(stem), _folded(word)

@@ -11,7 +11,7 @@ from guidebook.support.templating import render_template
 from guidebook.support.text import digest
 from guidebook_templates import FOLDER
 
-# Above WCAG's 4.5, because some text stands on a tinted background.
+# The minimum contrast ratio. It is above WCAG's 4.5, because some text is shown on a tinted background.
 _CONTRAST = 5.2
 
 
@@ -41,7 +41,7 @@ def page_script() -> tuple[str, bytes]:
 
 @cache
 def search_modules() -> tuple[tuple[str, bytes], ...]:
-    """Return the engine and its display, which are loaded when a reader starts a search."""
+    """Return the search engine's script and the results view's script. Both load when a search starts."""
     return _script("search-engine"), _script("search-results")
 
 
@@ -52,14 +52,15 @@ def _script(*names: str, added: Sequence[Path] = ()) -> tuple[str, bytes]:
 
 
 def _shades(written: str) -> dict[str, str]:
-    """Return the colour, and its nearest readable shade for each palette."""
+    """Return shades of the brand colour that are readable on buttons, in light mode and in dark mode."""
     colour, _ = colours.parse(written) or (colours.BLACK, 1)
 
     def readable(page: colours.Rgb, towards: colours.Rgb) -> colours.Rgb:
         return colours.shaded(colour, towards, page, _CONTRAST, steps=50)
 
     light = readable(colours.WHITE, colours.BLACK)
-    # A bright colour suits dark button text. Any other is darkened until white text is readable.
+    # A bright colour is used unchanged, with dark button text. Other colours are darkened until white text is
+    # readable.
     button = colour if colours.contrast(colour, colours.WHITE) < 3 else light
     return {
         "brand": colours.css(button),

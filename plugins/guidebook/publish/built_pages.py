@@ -1,4 +1,4 @@
-"""Summarise built pages for the manifest, so that a comparison sees changes whatever their cause."""
+"""Compute digests of built pages for the manifest, so that two builds can be compared by their output."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,8 @@ from guidebook.compose.model import ComposedEdition, ComposedPage
 from guidebook.config.project import Project
 from guidebook.support.text import digest
 
-# Preview-only elements, and the edit and view buttons, which `shared_parts` records once.
+# Elements left out of the comparison: those that only previews have, and the edit and view buttons.
+# `shared_parts.py` records the buttons once for the whole site.
 NOT_COMPARED = ".gb-finding, .gb-findings, .gb-banner--preview, .md-content__button"
 # Elements that are not part of the page's text.
 NOT_TEXT = ".md-source-file, .md-feedback, #__comments, .headerlink, script, style, template"
@@ -29,7 +30,7 @@ class PageDigests(Struct, frozen=True, array_like=True):
 
 
 def digests_of(html: bytes, project: Project, page: ComposedPage | None = None) -> PageDigests:
-    """Digest a built page's article, and the parts of `page` that show outside it."""
+    """Return digests of a built page's article, together with its title, description and layout settings."""
     # Parsing only the article is several times faster.
     start, end = html.find(b"<article"), html.rfind(b"</article>")
     article = _without_own_url(html[start:end] if 0 <= start < end else html, project)
@@ -38,7 +39,7 @@ def digests_of(html: bytes, project: Project, page: ComposedPage | None = None) 
     return _digests(_BUTTON.sub(b"", article), layout, str(meta.get("description")))
 
 
-# Without its buttons, a page's article is often the same in the next version.
+# Cached, since an article without its edit buttons is often identical in several versions.
 @lru_cache(maxsize=2048)
 def _digests(article: bytes, layout: str, description: str) -> PageDigests:
     tree = _parsed(article)
@@ -52,10 +53,10 @@ def _digests(article: bytes, layout: str, description: str) -> PageDigests:
 
 
 def frames_of(edition: ComposedEdition, files: dict[str, bytes], project: Project) -> dict[str, list[str]]:
-    """Return the texts and addresses that surround an edition's pages, by the name of the part."""
+    """Return the texts and links of an edition's banners, header and footer, keyed by a name for the part."""
     banners = (page.menus.banner for page in edition.pages.values())
     frames = {f"banner of {edition.name}": sorted({each.text for each in banners if each})}
-    # The 404 page has the common header and footer, and nothing specific to one page.
+    # Read the header and footer from the 404 page, since it contains nothing specific to one page.
     if edition.not_found_folders and (html := files.get(f"{edition.not_found_folders[0]}404.html")):
         tree = _parsed(_without_own_url(html, project))
         remove_all(tree, f"head, .md-sidebar, .md-tabs, {NOT_TEXT}")
@@ -69,7 +70,7 @@ def frames_of(edition: ComposedEdition, files: dict[str, bytes], project: Projec
 
 
 def _without_own_url(html: bytes, project: Project) -> bytes:
-    # A preview has another URL than the site that it is compared with, and its pages can name either.
+    # Replace both the preview's URL and the production URL with `/`, so that the two builds compare equal.
     for url in sorted({project.site_url, project.own_url} - {""}, reverse=True):
         html = html.replace(url.encode(), b"/")
     return html

@@ -1,7 +1,8 @@
-"""One file for each language with the changes between any two versions.
+"""Write a JSON file for each language that lists the changes between any two versions.
 
-`templates/guidebook/version-picker.js` reads it. Each change is stored once, with the pairs of versions
-that it holds for, so the file grows with the changes and not with the pairs. Version 0 is the oldest.
+`templates/guidebook/version-picker.js` reads the file. Each change is stored once, with the pairs of versions
+that it applies to, so the size depends on the number of changes and not of pairs. Versions are numbered from
+0, the oldest.
 """
 
 from collections import defaultdict
@@ -28,12 +29,16 @@ from guidebook.support.languages import words_for
 
 
 class _Line(Struct):
-    """A change, whose old value depends only on the old version, and its new value on the new one."""
+    """One change, shared by several pairs of versions.
+
+    `was` maps each old version to the value before the change, and `now` maps each new version to the value
+    after it.
+    """
 
     change: Change
     was: dict[int, str] = {}
     now: dict[int, str] = {}
-    # For each new version, the old ones from which the change holds.
+    # For each new version, the old versions compared with which this change appears.
     pairs: dict[int, list[int]] = {}
 
 
@@ -46,7 +51,10 @@ def comparison_files(book: Book) -> dict[str, bytes]:
 
 
 def _is_public(book: Book, versions: list[str], language: str) -> bool:
-    """Whether other plugins left the pages of changes whole. The file would give away what they took out."""
+    """Whether the comparison file may be published.
+
+    It may not if a plugin removed a changes page or some of its text, since the file would reveal that text.
+    """
     editions = [book.catalog.editions[Edition(name, language)] for name in versions]
     pages = (each.pages[PAGE_ID] for each in editions if PAGE_ID in each.pages)
     is_removed = any(PAGE_ID in each.removed for each in editions)
@@ -98,7 +106,10 @@ def _lines(states: Sequence[Mapping[str, PageState]], steps: Sequence[Mapping[st
 def _followed(
     former: Mapping[str, str], step: Mapping[str, str], new: Mapping[str, object], old: Mapping[str, object]
 ) -> dict[str, str]:
-    """Follow the pages back by one more version. One that was away for a while is known by its id."""
+    """Extend `former`, a map from current page ids to earlier ids, back by one more version.
+
+    A page that is missing from the versions in between is matched by its id.
+    """
     followed = {name: step[was] for name, was in former.items() if was in step}
     return {name: name for name in (new.keys() & old.keys()) - set(followed.values())} | followed
 
@@ -118,13 +129,13 @@ def _stored(line: _Line) -> dict[str, Any]:
 
 
 def _steps(values: Mapping[int, str]) -> list[tuple[int, str]]:
-    """Return each value with the first version that has it."""
+    """Compress values by version into (version, value) pairs, with one pair wherever the value changes."""
     runs = groupby(sorted(values.items()), lambda each: each[1])
     return [next(run) for _, run in runs] if any(values.values()) else []
 
 
 def _ranges(pairs: Mapping[int, list[int]]) -> Iterator[tuple[int, int, int, int]]:
-    """Yield blocks that cover the pairs: the first and last old version, and the first and last new one."""
+    """Compress the pairs of versions into ranges: (first old, last old, first new, last new)."""
     news = defaultdict(list)
     for new, olds in pairs.items():
         for run in _runs(olds):

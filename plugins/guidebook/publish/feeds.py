@@ -44,7 +44,8 @@ def moved_posts(book: Book) -> list[MovedPost]:
         page = catalog.page_at(redirect.target) if redirect else None
         if not page or page.kind != "guide" or not page.guide.post:
             continue
-        # A post that was there already keeps its own id when another is merged into it.
+        # If the redirect leads to a post that already existed, the two were merged, and that post keeps its
+        # id.
         is_new = address_key(page.address) not in current
         if is_new and record.fingerprint and record.language == page.edition.language:
             first[page.address] = recorded.get(record.address[1:], record.address[1:])

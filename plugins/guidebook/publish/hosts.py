@@ -55,7 +55,9 @@ def redirect_files(book: Book, host: Host) -> tuple[dict[str, bytes], list[Findi
                 f"there are {len(rules):,} redirect rules, and Netlify advises {_NETLIFY_RULES:,} at most"
             )
     elif host == "cloudflare":
-        # If there are too many rules, addresses that name the default version get redirect pages first.
+        # Cloudflare limits the number of rules, and the excess becomes redirect pages. Put Guidebook's
+        # temporary redirects last, such as those from addresses with the default version's name, so that they
+        # overflow first.
         ruled.sort(key=lambda each: not each.permanent and not each.status)
         rules, left_over = _cloudflare_rules(ruled, book.redirects.patterns, base, excess)
         stubs += left_over
@@ -92,7 +94,10 @@ def limit_findings(
 
 
 def _in_this_run(book: Book) -> Iterator[Redirect]:
-    """Keep the redirects that lead into the built editions, and point the root at one of them."""
+    """Yield the redirects, except those to pages that this run does not build.
+
+    If no built page is at `/`, also yield a redirect from `/` to a built home page.
+    """
     catalog, built = book.catalog, set(book.pages)
     for redirect in book.redirects.exact:
         page = catalog.page_at(redirect.target)
@@ -105,7 +110,7 @@ def _in_this_run(book: Book) -> Iterator[Redirect]:
 
 
 def _href(redirect: Redirect) -> str | None:
-    """Return the target's URL, or None for one such as `javascript://`, which a redirect page would run."""
+    """Return the target's URL, or None for an unsafe scheme such as `javascript://`."""
     if "://" in redirect.target:
         return (
             redirect.target + redirect.suffix if redirect.target.startswith(("https://", "http://")) else None
@@ -124,7 +129,10 @@ def _url_safe(text: str) -> str:
 
 
 def _netlify_rules(redirect: Redirect, base: str, book: Book) -> Iterator[str]:
-    """Return Netlify's rules, each with an unforced lower-case form since Netlify may use that."""
+    """Yield Netlify's rule for a redirect, and a second rule for the lower-case form of its source.
+
+    Netlify may lower-case an address. The second rule has no `!`, so it never hides an existing file.
+    """
     lowered = redirect.source.lower()
     key = address_key(lowered)
     yield _rule(encoded(redirect.source), redirect, base)
@@ -188,7 +196,10 @@ def _as_cloudflare_serves(path: str) -> str:
 
 
 def _cloudflare_sources(redirect: Redirect) -> list[str]:
-    """Return every spelling of a source. Cloudflare matches literally: `/x` is not `/x/`, nor `(` `%28`."""
+    """Return every spelling of a redirect's source path.
+
+    Cloudflare matches literally, so `/x` and `/x/` need separate rules, as do `(` and `%28`.
+    """
     key = f"/{address_key(redirect.source)}"
     paths = [redirect.source, key, *([f"{key}/"] if file_of(redirect.source).endswith("/index.html") else [])]
     spellings = (

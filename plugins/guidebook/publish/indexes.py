@@ -18,7 +18,10 @@ _SITEMAP_BYTES = 50 * 1024 * 1024
 
 
 def sitemap(pages: Iterable[Mapping[str, str]], site_url: str) -> bytes:
-    """Return a sitemap without dates, so builds are reproducible. Pages are addresses by language."""
+    """Return a sitemap. It has no dates, so that builds are reproducible.
+
+    Each item of `pages` maps a language to the page's address in that language.
+    """
     # A sitemap's URLs have to be absolute.
     groups = [
         {language_tag(key): site_url + encoded(address) for key, address in page.items()}
@@ -29,11 +32,12 @@ def sitemap(pages: Iterable[Mapping[str, str]], site_url: str) -> bytes:
 
 
 def sitemap_files(pages: list[dict[str, str]], site_url: str) -> dict[str, bytes]:
-    """Return `sitemap.xml`. Past what one sitemap may hold, it is an index of several."""
+    """Return the sitemap files. Above the protocol's limits, `sitemap.xml` becomes an index of several."""
     parts: list[list[dict[str, str]]] = [[]]
     count = size = 0
     for page in pages if site_url else ():
-        # Each URL repeats those of all its languages, with some markup.
+        # Estimate the bytes: each language's entry also lists the URLs of all languages, each with some
+        # markup.
         own_size = (len(page) + 1) * sum(len(site_url + encoded(each)) + 70 for each in page.values())
         count, size = count + len(page), size + own_size
         if count > SITEMAP_URLS or size > _SITEMAP_BYTES:

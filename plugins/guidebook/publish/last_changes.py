@@ -13,7 +13,10 @@ from guidebook.translations.past import Past
 
 
 def last_changes(book: Book) -> Iterator[LastChange]:
-    """Return the day of each page's last change: today if it is uncommitted, and none without history."""
+    """Yield the date of each page's last change.
+
+    A page with uncommitted changes gets today's date. A page without git history is skipped.
+    """
     if not book.project.options.last_changed:
         return
     guides = _dated_guides(book)

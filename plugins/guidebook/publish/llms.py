@@ -59,7 +59,8 @@ def _root_of(book: Book, page: Page) -> str:
 def _page_text(book: Book, page: GuidePage, text: str) -> str:
     root, linked, title = _root_of(book, page), book.links[page], escape_markdown(book.quoted_title(page))
     blocks = [text if text.startswith("# ") else f"# {title}\n\n{text}".strip()]
-    # An article that was read back from its written file already includes these parts.
+    # Add a landing page's hero and sections. If a plugin changed the page, `text` came from the built HTML
+    # and already includes them.
     if not book.written[page].article and (parts := parts_of_page(page)):
         urls = {written: url_of(each, root, book.media) for written, each in linked.named.items()}
         blocks += [escape_markdown(parts.hero.text)] if parts.hero else []

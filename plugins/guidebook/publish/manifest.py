@@ -64,7 +64,7 @@ def manifest_of(book: Book) -> Manifest:
 
 
 def with_built_pages(manifest: Manifest, book: Book, editions: list[EditionFiles]) -> Manifest:
-    """Add what is known only once the theme and the other plugins have made the pages."""
+    """Return the manifest with the digests of the built pages and files added."""
     built = {name: each for files in reversed(editions) for name, each in files.digests.items()}
     pages = {f"/{page.address}": page for page in book.pages}
 
@@ -83,7 +83,8 @@ def with_built_pages(manifest: Manifest, book: Book, editions: list[EditionFiles
         files["(unlisted pages)"] = digest(*hidden)[:8]
     files |= manifest.files or {}
     published = {name for each in editions for name in (*each.shared, *each.sizes)}
-    # A plugin may have removed these, or published them under other names.
+    # Merge the site's own files that were not published into one entry. A plugin may have removed them, or
+    # published them under other names.
     if missing := [files.pop(name) for name in sorted(book.catalog.own_files - published) if name in files]:
         files["(files that plugins replace)"] = digest(*missing)[:8]
     return replace(

@@ -1,4 +1,4 @@
-"""Write to the site's folder: only changed files, and in an order that hides an unfinished build."""
+"""Write the built site. Unchanged files are skipped, and the home page and the sitemap are written last."""
 
 import os
 import posixpath
@@ -16,7 +16,8 @@ from guidebook.sources.tree import enclosing_folders
 from guidebook.stored.manifest import MANIFEST
 from guidebook.support.disk import create, write_atomically
 
-# These files make a site look complete. A build sets them aside, and writes them last in this order.
+# The files that make a site look complete. A build first renames the old copies away, and writes the new ones
+# last, in this order, so that a failed build is not mistaken for a finished one.
 LAST_FILES = ("sitemap.xml", "index.html", MANIFEST)
 
 
@@ -32,7 +33,7 @@ class EditionFiles(Struct, frozen=True):
     # The cache key of these files, and a digest of each page in them, by page id.
     key: str = ""
     page_keys: dict[str, str] = {}
-    # What the manifest records of each HTML file, and of what surrounds the pages.
+    # For the manifest: the digests of each HTML file, and the texts of the banners, header and footer.
     digests: dict[str, PageDigests] = {}
     frames: dict[str, list[str]] = {}
     # The pages that other plugins changed, by address, and the titles that they gave pages, by id.
@@ -46,7 +47,7 @@ class SiteFolder(Struct, frozen=True):
     root: Path
     # True under `--dirty`, when nothing in the folder is deleted.
     keeps_others: bool = False
-    # An empty folder has nothing to compare with, and nothing to delete.
+    # Whether the folder was empty when the build started. Comparing and deleting old files is then skipped.
     was_empty: bool = False
     # Whether a server reads the files while they are written.
     is_served: bool = False
@@ -76,9 +77,9 @@ class SiteFolder(Struct, frozen=True):
                     (self.root / folder).rmdir()
 
     def finish(self, last_files: Mapping[str, bytes], wanted: set[str], hidden: set[str]) -> None:
-        """Delete what is not `wanted`, and put `LAST_FILES` in place.
+        """Delete the files that are not in `wanted`, and then write `LAST_FILES`.
 
-        Like MkDocs, this leaves hidden names at the top alone, such as `.git`, unless they are in `hidden`.
+        Like MkDocs, this keeps top-level dot files such as `.git`, except those that `hidden` lists.
         """
         if not (self.was_empty or self.keeps_others):
             self._sweep("", wanted, spellings_of(wanted), hidden)
@@ -87,7 +88,7 @@ class SiteFolder(Struct, frozen=True):
             (self.root / _aside(name)).replace(self.root / name)
 
     def is_taken(self, name: str, spellings: Mapping[str, str]) -> bool:
-        """Whether `name` is one of these files, ignoring case as some file systems do."""
+        """Whether `name` is the same file on disk as one in `spellings`, as on a case-insensitive disk."""
         other = spellings.get(_folded(name))
         with suppress(OSError):
             return other is not None and (self.root / name).samefile(self.root / other)
@@ -128,8 +129,8 @@ class SiteFolder(Struct, frozen=True):
                 else:
                     with suppress(OSError):
                         Path(entry).rmdir()
-            # On a case-insensitive disk, a page that changed only its case is still listed under the old
-            # spelling.
+            # On a case-insensitive disk, a page renamed from `Queue` to `queue` is still listed as `Queue`,
+            # and must not be deleted.
             elif name in wanted or self.is_taken(name, spellings):
                 has_rest = True
             else:

@@ -1,4 +1,4 @@
-"""An article as plain Markdown. It is made from the HTML, in which every format's constructs are resolved."""
+"""Convert an article's HTML to plain Markdown. Starting from HTML makes this work for every source format."""
 
 import re
 from functools import lru_cache
@@ -10,7 +10,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from guidebook.reading.markdown.model import Article, Example
 from guidebook.support.text import digest
 
-# Icons in links are left to the converter, which shows the URL of a link that has only an icon.
+# The elements to remove, because they are useful only in a browser. Icons inside links are kept, so that the
+# converter shows the URL of a link that has no text.
 _FOR_BROWSERS = (
     "a.headerlink, script, style, svg:not(a svg), .linenos, "
     ".gb-tools, .gb-controls, .gb-picker, .tabbed-set > input"
@@ -22,12 +23,15 @@ _MARKUP = re.compile(r"\\|`|\*|\[|\]|<|~|&(?=#?\w+;)|_(?<![^\W_]_)|_(?![^\W_])")
 
 @lru_cache(maxsize=1024)
 def escape_markdown(text: str) -> str:
-    """Return text on one line that Markdown shows as it is."""
+    """Return the text on one line, escaped so that Markdown shows it literally."""
     return re.sub(r"\A[#>+-]|(?<=\A\d)[.)](?= )", r"\\\g<0>", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
 
 
 def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
-    """Return Markdown pieces that alternate with link numbers, since addresses vary by edition."""
+    """Convert an article to Markdown, as a list in which text alternates with link numbers.
+
+    `with_links` fills in the URLs later, since they differ between editions.
+    """
     # Imported late: most builds need no converter.
     from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
 
@@ -60,7 +64,8 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
         preprocessing=PreprocessingOptions(enabled=False),
     )
     text = convert(tree.html or "", options).content or ""
-    # HTML cannot hold a null character, so from here on it can stand for the mark.
+    # Shorten the marker to a null character, which cannot occur in HTML, and turn the marked escapes into
+    # backslashes.
     text = re.sub(r"\0e(\d+)x", lambda each: f"\\{chr(int(each[1]))}", text.replace(mark, "\0"))
     return re.split(r"\0(\d+)x", text)
 

@@ -20,7 +20,8 @@ def updated_lock(book: Book) -> Lock:
     states = book.translations.states
     by_id = {(each.version, each.language, each.id) for each in states}
     by_text = {(each.version, each.language, each.translation) for each in states}
-    # Keep the records of orphaned translations, which apply again once they are renamed.
+    # Keep the records that match no current translation. A translation whose original was renamed needs its
+    # record again once it is renamed too.
     waiting = [
         each
         for each in book.lock.translations

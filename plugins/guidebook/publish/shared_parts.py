@@ -1,4 +1,4 @@
-"""What the manifest records beside the pages: the settings that every page shows, and the other files."""
+"""Collect the manifest's site-wide parts: the settings shown on every page, and digests of other files."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -58,7 +58,10 @@ def _theme_code(project: Project) -> Iterator[tuple[str, Path]]:
 
 
 def file_digests(book: Book) -> dict[str, str]:
-    """Digest the static files, templates, hooks and host rules. Rules may be private, so none is shown."""
+    """Return digests of the static files, templates, hooks and host rules.
+
+    The rules may be private, so the manifest gets only their digest and never their text.
+    """
     catalog = book.catalog
     parts: dict[str, list[str | bytes]] = {
         name: [content] for name, content in book.media.contents.items() if name in catalog.static

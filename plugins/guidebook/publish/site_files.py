@@ -53,7 +53,8 @@ def finish_site(
 ) -> list[Finding]:
     """Write the site-wide files, and return findings about name clashes and the host's limits.
 
-    `sizes` has the files that are in the site's folder already. `shared` is the rest of the editions' output.
+    `sizes` maps each file that is already written to its size. `shared` contains the files that the editions
+    produced and that are not written yet.
     """
     host, pages = "static" if is_served else book.project.options.host, set(sizes)
     files = unless_static(book, llms_files(book)) if book.project.options.llms else {}
@@ -79,7 +80,7 @@ def finish_site(
 
 
 def _add_media(files: dict[str, bytes], book: Book, pages: set[str]) -> Iterator[Finding]:
-    """Add the linked and static files. A static file yields to the theme's and to other plugins'."""
+    """Add the linked and static files to `files`. Report and skip any whose path is already in use."""
     taken = pages | files.keys()
     folders = {folder for name in taken for folder in _folders_around(name)} if book.media.contents else set()
     unused = _unused_media(book)
@@ -104,7 +105,7 @@ def _unused_media(book: Book) -> set[str]:
         linked.update(url_of(each, "", book.media) for each in links.destinations)
         used.update(url_of(each, "", book.media) for each in links.named.values())
         article, urls = article_with_urls(book, page, "")
-        # A changed article can name a file anywhere, such as in `srcset` or a plugin's own attribute.
+        # Search the whole HTML of a changed article, since a plugin can reference a file in any attribute.
         used.update(_MEDIA_PATH.findall(article.html(urls)) if book.written[page].article else urls)
     kept = {unquote(split_url(each)[0]) for each in used}
     paths = {unquote(split_url(each)[0]) for each in linked}
@@ -121,14 +122,14 @@ def _add_redirects(
             yield Finding(
                 "redirect-unusable", message, Origin(SITE, book.project.lock_file.name), subject=name
             )
-        # An existing file wins over a redirect page. `_redirects` is the exception, as it was merged into
-        # ours.
+        # Never replace an existing file with a redirect page. Do replace the site's own `_redirects`, since
+        # the generated one includes its rules.
         elif not folder.is_taken(name, spellings) and (name not in files or name == "_redirects"):
             files[name] = content
 
 
 def _hidden_names(book: Book) -> set[str]:
-    """Return the hidden names at the site's root that a build may have written, and so may delete."""
+    """Return the top-level dot files and folders that a build may have written, and so may delete."""
     static = (
         name for each in book.catalog.sources[book.catalog.default.version] for name in each.static_files
     )

@@ -18,7 +18,7 @@ from guidebook.reading.markdown.sections import split_sections, without_excluded
 from guidebook.support.sequence_diff import runs
 from guidebook.support.text import digest
 
-# Where themes put a page's article, the narrowest first.
+# CSS selectors that find a page's article in various themes, the most specific first.
 _ARTICLE_PLACES = ("article.md-content__inner", "[role=main]", "main", "article", "body")
 # What the theme and Guidebook put around a page's own text.
 _NOT_OWN = f"{NOT_COMPARED}, {NOT_TEXT}, .md-tags, .gb-notice, .gb-cards"
@@ -43,7 +43,8 @@ def changed_article(page: ComposedPage, content: str, final: str) -> WrittenPage
             remove_all(part, _AROUND)
     if given.inner_html == shown.inner_html:
         return WrittenPage(texts=texts)
-    # Use a diagram's source only if the drawing is unchanged, since the source has all its words.
+    # Keep the diagrams' source code only if no plugin changed their text. The source would reveal any removed
+    # words.
     has_same_figures = _texts_in(given.css("figure, .mermaid")) == _texts_in(shown.css("figure, .mermaid"))
     return WrittenPage(
         has_lost_text=not _keeps(_words(given), _words(shown)),
@@ -53,9 +54,10 @@ def changed_article(page: ComposedPage, content: str, final: str) -> WrittenPage
 
 
 def changed_headings(page: ComposedPage, content: str) -> tuple[str | None, dict[str, str]]:
-    """Return the title if `content` took words out of it, and the headings that lost words, by id.
+    """Find the title and the headings from which a plugin removed words. `content` is the changed HTML.
 
-    A heading that is gone is empty.
+    Return the new title, or None if it lost no words, and the new text of each such heading by its id. The
+    text is "" for a heading that was removed.
     """
     given, shown = _own_part(page.html), _own_part(content)
     now = {each.id: each for each in shown.css(_HEADINGS)}
@@ -70,9 +72,11 @@ def changed_headings(page: ComposedPage, content: str) -> tuple[str | None, dict
 
 
 def changed_texts(drawn: str, final: str, site_name: str, quoted: Iterable[str]) -> dict[str, str]:
-    """Return the replacement for each text that the theme rendered and the file lacks, by `text_key`.
+    """Return the texts that plugins changed after the theme rendered a page, each with its replacement.
 
-    `quoted` are texts that describe the page, and that it may not show. One that has a lost word is gone.
+    `drawn` is the theme's output, and `final` is the written file. The result is keyed by `text_key`.
+    `quoted` lists texts that describe the page but need not appear on it, such as its tags. Any of those that
+    contains a removed word is replaced by "".
     """
     if drawn == final:
         return {}
@@ -84,7 +88,7 @@ def changed_texts(drawn: str, final: str, site_name: str, quoted: Iterable[str])
 
 
 def article_with_urls(book: Book, page: GuidePage, root: str) -> tuple[Article, list[str]]:
-    """Return a page's article as it was written, and its links resolved against the URL `root`."""
+    """Return a page's article with plugins' changes applied, and its links' URLs resolved against `root`."""
     if article := book.written[page].article:
         return article, [_url_from(root, page.address, each) for each in article.links]
     return book.articles[page.guide], [
@@ -119,7 +123,7 @@ def _as_article(shown: LexborNode, page: ComposedPage, with_diagrams: bool) -> A
     mark, links = digest(html), []
     for node in shown.css("[href], [src], [poster]"):
         for name, url in node.attributes.items():
-            # A drawing's links lead to its own parts.
+            # Skip SVG's `<use>`, whose `href` refers to another part of the same drawing.
             if name in ("href", "src", "poster") and url and node.tag != "use":
                 links.append(Link(url, 0, is_image=node.tag != "a"))
                 node.attrs[name] = mark
@@ -132,7 +136,7 @@ def _as_article(shown: LexborNode, page: ComposedPage, with_diagrams: bool) -> A
 
 
 def _changed_title(title: str, given: LexborNode, shown: LexborNode) -> dict[str, str]:
-    """Return the new title, if words were taken out of the heading that had it."""
+    """Return `{old title's key: new title}` if a plugin removed words from the title's `h1`, or else {}."""
     old, new = given.css_first("h1"), shown.css_first("h1")
     if not old or not new or text_key(old.text()) != text_key(title) or _keeps(_words(old), _words(new)):
         return {}
@@ -155,7 +159,7 @@ def _texts_in(nodes: list[LexborNode]) -> list[str]:
 
 
 def _replaced(before: list[str], after: list[str]) -> dict[str, str]:
-    """Return each text that is gone, with its replacement if that is unambiguous."""
+    """Map each text that is missing from `after` to its replacement, or to "" if there is no clear one."""
     whole = " ".join(after)
     lost = {each: "" for each in sorted(set(before) - set(after)) if each not in whole}
     for _, old, new in runs(before, after, str) if lost else ():

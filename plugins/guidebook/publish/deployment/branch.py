@@ -29,7 +29,7 @@ class Commit(Struct, frozen=True):
 
     @property
     def is_imported(self) -> bool:
-        """Whether a tool such as MkDocs or mike made it. Unlike `git commit`, they add no final newline."""
+        """Whether MkDocs, mike or a similar tool made the commit. Their messages lack git's final newline."""
         return not self.message.endswith("\n")
 
 
@@ -43,7 +43,7 @@ class Branch(Struct, frozen=True):
     files: dict[str, Entry]
 
     def read(self, paths: Iterable[str]) -> dict[str, bytes]:
-        """Return the contents of those files that the branch has."""
+        """Return the contents of the files at `paths`, skipping any that the branch does not contain."""
         ids = {path: self.files[path].blob for path in paths if path in self.files}
         blobs = stored_blobs(partial(git, self.checkout), set(ids.values())) if ids else {}
         return {path: blobs[blob] for path, blob in ids.items() if blob in blobs}

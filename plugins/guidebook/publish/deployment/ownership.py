@@ -1,6 +1,7 @@
-"""Tell which files of the deployed branch a build of the site wrote.
+"""Decide which files on the deployed branch were written by a build of this site.
 
-Each deployment leaves a record of its files. For those from before the first record, history tells.
+Each deployment commits a record of its files. For files older than the first record, the owner is inferred
+from git history.
 """
 
 import posixpath
@@ -25,7 +26,7 @@ _HEADER = "format-version 1"
 _VERSIONS = "versions.json"
 # A folder with one of these is the root of a site that MkDocs built.
 _MKDOCS_FILES = (MANIFEST, "sitemap.xml.gz", "search/search_index.json")
-# Any generator writes these.
+# Files that every site generator writes. A subfolder that contains both is a separate site.
 _SITE_FILES = ("sitemap.xml", "404.html")
 _THEME_FILES = re.compile(
     r"assets/(javascripts|stylesheets)/|assets/images/favicon\.png$|search/|sitemap\.xml$"
@@ -45,7 +46,10 @@ class _MikeVersion(msgspec.Struct):
 
 
 def record_of(blobs: Mapping[str, str]) -> bytes:
-    """Return the record of a build's files. It is public, so it has digests in place of their paths."""
+    """Return the file that lists a build's output.
+
+    It is published, so it contains digests instead of paths.
+    """
     lines = sorted(f"{_key(path)} {blob[:16]}" for path, blob in blobs.items())
     return "\n".join([_HEADER, *lines, ""]).encode()
 
@@ -61,7 +65,8 @@ def owners(branch: Branch) -> dict[str, Owner]:
     writers = branch.writers(since_change_of=RECORD)
     commits = {commit.id: commit for some in writers.values() for commit in some}
     whole = {name for name, commit in commits.items() if _replaced_all(commit)}
-    # Some jobs copy their charts into the built site before they deploy it.
+    # Some CI jobs copy a chart repository (`index.yaml` and `.tgz` files) into the built site before they
+    # deploy it, so never assume that a build wrote those files.
     has_charts = any(posixpath.basename(path) == "index.yaml" for path in branch.files)
     for path, some in writers.items():
         if some and some[0].id in whole and not (has_charts and _CHART_FILES.search(path)):
@@ -70,7 +75,8 @@ def owners(branch: Branch) -> dict[str, Owner]:
     rest = [path for path in branch.files if path not in found]
     pages = branch.read(path for path in rest if path.endswith(".html"))
     built_pages = {path for path, html in pages.items() if _GENERATOR.search(html)}
-    # Only Guidebook gives its pages another page's canonical URL.
+    # Detect hand-copied pages by their canonical URL. Skip this on a site that Guidebook built, since its
+    # pages can have another page's canonical URL.
     if MANIFEST not in branch.files:
         built_pages = {path for path in built_pages if not _was_copied(path, pages[path])}
     versions = _mike_folders(branch)
@@ -102,7 +108,7 @@ def _read_record(branch: Branch) -> dict[str, str]:
 
 
 def _replaced_all(commit: Commit) -> bool:
-    """Whether `mkdocs gh-deploy` made the commit without a record. All its files then come from a build."""
+    """Whether plain `mkdocs gh-deploy` made the commit, so that all its files come from a build."""
     is_mkdocs = _BY_MKDOCS.fullmatch(commit.message) or commit.changes.keys() & _MKDOCS_FILES
     return commit.is_imported and bool(is_mkdocs) and RECORD not in commit.changes
 
@@ -128,7 +134,7 @@ def _is_mikes(path: str, folders: set[str]) -> bool:
 
 
 def _was_copied(path: str, html: bytes) -> bool:
-    """Whether a page was built for another address, as one that somebody has archived by hand."""
+    """Whether a page's canonical URL differs from its path, as when somebody archived a copy by hand."""
     canonical = _CANONICAL.search(html)
     url = unquote(canonical[1].decode(errors="replace")) if canonical else ""
     return bool(url) and not url.removesuffix("index.html").endswith(f"/{path}".removesuffix("index.html"))

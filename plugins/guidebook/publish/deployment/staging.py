@@ -16,7 +16,7 @@ from guidebook.sources.tree import enclosing_folders
 from guidebook.support.text import counted, first_of
 
 _EXECUTABLE = "100755"
-# MkDocs hands names to `git fast-import` unquoted, and as UTF-8.
+# File names that MkDocs cannot deploy, because it passes them to `git fast-import` unquoted and as UTF-8.
 _UNFIT_NAME = re.compile(r'^"|[\n\ud800-\udfff]')
 _NAMES_SHOWN = 10
 
@@ -50,9 +50,13 @@ def _blobs_of(site: Path, checkout: Path) -> dict[str, str]:
 
 
 def _files_to_keep(branch: Branch, built: dict[str, str], is_named: Callable[[str], bool]) -> list[str]:
-    """Return the branch's files to keep. Stop if a file's owner is unknown, or it cannot be kept."""
+    """Return the branch's files to keep.
+
+    Raise an error if a file's owner is unknown, or it cannot be kept.
+    """
     whose: dict[str, Owner] = owners(branch)
-    # GitHub keeps the custom domain in this file, and drops the domain when the file goes.
+    # GitHub stores the custom domain in CNAME and drops the domain if that file is deleted. Keep the file
+    # unless the build writes one.
     if "CNAME" in whose and ("CNAME" not in built or _has_same_domain(branch, built)):
         whose["CNAME"] = "site" if "CNAME" in built else "others"
     # A file's owner does not matter if the build writes the same content.
@@ -93,7 +97,7 @@ def _files_to_keep(branch: Branch, built: dict[str, str], is_named: Callable[[st
 
 
 def _has_same_domain(branch: Branch, built: dict[str, str]) -> bool:
-    """Whether the two CNAME files differ at most in their line end, which GitHub's own lacks."""
+    """Whether the deployed and the built CNAME are equal, ignoring the final newline that GitHub omits."""
     domain = branch.read(["CNAME"]).get("CNAME", b"").strip()
     spellings = (
         git(branch.checkout, "hash-object", "--stdin", stdin=domain + end) for end in (b"", b"\n", b"\r\n")
@@ -108,7 +112,7 @@ def _can_be_copied(path: str, mode: str) -> bool:
 
 def _refuse(paths: list[str], why: str, branch: Branch) -> None:
     if paths:
-        # One name for each top folder, so that a long list hides no folder.
+        # If there are many paths, list only their top-level folders, so that truncation omits no folder.
         tops = sorted({"".join(path.partition("/")[:2]) for path in paths})
         names = first_of(paths if len(paths) <= _NAMES_SHOWN else tops, 3 * _NAMES_SHOWN)
         raise GuidebookError(
