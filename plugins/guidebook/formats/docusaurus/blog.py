@@ -18,7 +18,7 @@ from guidebook.sources.tree import Tree, below, join
 from guidebook.support.languages import match_language
 from guidebook.support.values import mapping, sequence, text_of
 
-# A site's own plugin that has one of these options is a wrapper of the blog plugin.
+# A custom plugin with any of these options is treated as a wrapper of the blog plugin.
 _BLOG_OPTIONS = ("blogTitle", "blogSidebarCount", "feedOptions", "postsPerPage", "showReadingTime")
 _MUST_BE_KNOWN = """
     path routeBasePath postsPerPage tagsBasePath archiveBasePath pageBasePath authorsMapPath

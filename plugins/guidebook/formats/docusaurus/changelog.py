@@ -13,7 +13,8 @@ from guidebook.support.text import line_at
 
 _RELEASE = re.compile(r"(?m)^## (?P<title>[^\n(]+)(?:\((?P<date>[^\n()]*)\))?.*\n?")
 _COMMITTER = re.compile(r"(?m)^- (?:(?P<name>[^\n(]*) \()?\[@(?P<key>[\w-]+)\]\((?P<url>https://[^)\s]+)\)")
-# The plugin dates a day's newest release at this hour, and each earlier one an hour earlier.
+# To order releases of the same day, the plugin dates the newest at this hour, the next an hour earlier, and
+# so on.
 _FIRST_HOUR = 20
 
 

@@ -1,4 +1,4 @@
-"""Find the components in MDX. Unlike shortcodes, they are plain text inside code."""
+"""Find the components in MDX. Unlike Hugo's shortcodes, they are not expanded inside code."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,8 @@ from guidebook.support.file_names import is_markdown
 _STRING = r"""`(?:[^`\\]|\\.)*+`|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _NOT_PROSE = rf"{CODE}|<!--(?s:.*?)(?:-->|\Z)|\{{/\*(?s:.*?)(?:\*/\}}|\Z)|^export [a-z]+ (?:.++\n?)++"
 _CONDITION = r"""[\w!(](?:[^{}"'`$\\]|"[^"{}\n]{0,80}+"|'[^'{}\n]{0,80}+'){0,200}?(?:&&|\|\||\?)[\s(]*+"""
-# The start of `{a && <p>`, or of `{a ? "b"`. A partial's choice of a text by its props can be evaluated.
+# Matches the start of a conditional, such as `{a && <p>` or `{a ? "b"`. It skips `{props.a ? "b"`, because a
+# partial's props are known, so that choice can be evaluated.
 _CONDITIONAL = re.compile(
     rf"""\{{(?<![\\=${{]\{{)\s*+(?:{_CONDITION}<[A-Za-z>]|(?!props\.){_CONDITION}["'`])"""
 )
@@ -45,7 +46,7 @@ def scan_components(text: str, guide: Guide, via: str) -> list[ComponentToken]:
     has_tags = _ANY_TAG.search(text) and (_CLOSING_TAG.search(text) or "/>" in text or imports_of(text))
     if not (has_tags or "mdx-code-block" in text or "frontMatter." in text or _CONDITIONAL.search(text)):
         return []
-    # An `mdx-code-block` fence only hides MDX from other tools.
+    # Remove `mdx-code-block` fences and keep their content. They exist only to hide MDX from other tools.
     blocks = _CODE_BLOCK.finditer(text) if "mdx-code-block" in text else ()
     fences = [
         ComponentToken(block.start(edge), block.end(edge), "text")
@@ -80,7 +81,7 @@ def _components(text: str, names: dict[str, Any]) -> Iterator[ComponentToken]:
         if not found["tag"] or not (match := TAG.match(text, found.start())):
             continue
         position, name = match.end(), match["name"]
-        # A tag that nothing closes or imports is prose, as in "on <NODE>".
+        # Treat a tag as prose if it is neither closed nor imported, as in "on <NODE>".
         is_prose = not match["empty"] and name not in closed and name not in names
         if is_prose or is_markdown(str(names.get(name))):
             continue

@@ -31,7 +31,11 @@ def computed_setting(tree: Tree, site: Site, options: dict[str, Any], *keys: str
 
 
 def _has_unread_keys(tree: Tree, site: Site, file: str, keys: tuple[str, ...]) -> bool:
-    """Whether these keys occur in the configuration or its imports more often than they could be read."""
+    """Whether the code may set one of `keys` in a place that could not be evaluated.
+
+    That is so if the keys occur more often in the text of the configuration and its imports than in the
+    parsed result.
+    """
     text, pattern = tree.text(file), re.compile(rf"""\b(?:{"|".join(keys)})["']? ?:""")
     suffixes = ("", *(f".{each}" for each in CODE_SUFFIXES), "/index.js", "/index.ts")
     imported = (

@@ -16,7 +16,7 @@ CODE_SUFFIXES = ("js", "ts", "mjs", "cjs", "mts", "json")
 _PLUGIN = "docusaurus-plugin-content-docs"
 
 
-# Each version and each part of a site reads the same configuration.
+# Cached, since the same configuration is parsed for each version, and again for the blog and the pages.
 _exported_once = lru_cache(maxsize=4)(exported_value)
 
 
@@ -53,7 +53,7 @@ class Site(Struct, frozen=True):
     url: str | None
     locales: list[str]
     i18n_folder: str
-    # The folder of each locale that has one, in `i18n_folder`.
+    # The name of each locale's folder inside `i18n_folder`.
     locale_folders: dict[str, str]
     static: tuple[str, ...]
     plugins: list[DocsPlugin]
@@ -140,7 +140,7 @@ def pages_folder(site: Site) -> str:
 
 
 def translated_folders(site: Site, languages: tuple[str, ...], name: str) -> dict[str, str]:
-    """Return each translation's folder of this name in `i18n/`, by language."""
+    """Return the path `i18n/LOCALE/{name}` for each language that upstream translates into."""
     return {
         language: join(site.i18n_folder, site.locale_folders[locale], name)
         for language in languages[1:]

@@ -19,7 +19,11 @@ _LOCAL_IMPORT = re.compile(r"""^import\s([\w\s{},]{1,500}?)\sfrom\s*+["'](?:@sit
 
 
 def names_that_may_hide(text: str) -> set[str]:
-    """Return the components that a page takes from the site's code, or defines without showing their text."""
+    """Return the names of a page's components that may hide their children.
+
+    These are the components imported from the site's own code, and those defined in the page that do not
+    clearly render their children.
+    """
     imported = {name for names in _LOCAL_IMPORT.findall(text) for name in re.findall(r"\w+", names)}
     return imported | {name for name, code in _EXPORT.findall(text) if not _shows_children(code)}
 
@@ -29,7 +33,7 @@ def _shows_children(code: str) -> bool:
 
 
 def find_definition(name: str, source: SourceVersion) -> Definition | None:
-    """Find `NAME.*` or `NAME/index.*`."""
+    """Find the file that defines a component in the site's own code: `NAME.*` or `NAME/index.*`."""
     paths = (path for folder in source.site.component_folders for path in source.tree.files(folder))
     named = (
         path for path in paths if posixpath.splitext(path)[0].removesuffix("/index").endswith(f"/{name}")

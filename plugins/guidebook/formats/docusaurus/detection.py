@@ -1,4 +1,4 @@
-"""The options that publish a Docusaurus site as Docusaurus does."""
+"""Detect a Docusaurus site, and derive the Guidebook options that reproduce it."""
 
 import re
 from collections.abc import Iterator
@@ -140,7 +140,7 @@ def _react_pages(tree: Tree, site: Site) -> list[str]:
     addresses = [
         f"/{re.sub(r'(^|/)index$', '', name.rpartition('.')[0])}" for name in names if "/_" not in f"/{name}"
     ]
-    # The home page has a step of its own.
+    # Leave out the home page, which `init` handles separately.
     addresses = sorted({*addresses, *_plugin_routes(tree, site)} - {"/"})
     advice = "write these React pages anew in `docs_dir`, with `standalone: true`"
     return [f"{advice}: {', '.join(addresses)}"] if addresses else []

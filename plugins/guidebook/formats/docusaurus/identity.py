@@ -15,7 +15,8 @@ from guidebook.support.values import mapping, sequence, text_of
 
 # Navbar items that Guidebook's own menus and search replace.
 _BUILT_IN = ("docsVersionDropdown", "localeDropdown", "search")
-# The forges' own pages, such as a sponsor's or an organisation's, have addresses of the same shape.
+# Matches a repository's URL. It excludes GitHub's and GitLab's own pages, such as `/sponsors/NAME`, which
+# have the same shape.
 _REPOSITORY = re.compile(
     r"https://git(hub|lab)\.com/"
     r"(?!(?i:sponsors|orgs|users|groups|apps|marketplace|topics|features|enterprises|collections|explore)/)"
@@ -25,8 +26,8 @@ _REPOSITORY = re.compile(
 
 class IdentityReader:
     def __init__(self, reader: Reader, site: Site, page_of: Callable[[dict[str, Any]], str | None]) -> None:
-        """`page_of` gives the target of a navbar's item that names a document or a sidebar."""
-        # What is left to do by hand.
+        """`page_of` returns the link target for a navbar item that names a document or a sidebar."""
+        # The steps that the user must do by hand, because a setting could not be converted.
         self.tasks: list[str] = []
         self.guesses: list[str] = []
         self._reader = reader

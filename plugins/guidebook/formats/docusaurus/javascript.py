@@ -39,7 +39,7 @@ _STRING_OR_COMMENT = re.compile(
 
 
 class Computed(Struct, frozen=True):
-    """A placeholder for a value that only running the code would give."""
+    """A placeholder for a value that cannot be known without running the JavaScript."""
 
     line: int
     # The likely value: a default, or the known parts of a text, with `YEAR` for the current year.
@@ -90,7 +90,8 @@ class _Reader:
         self._names = names or {}
         self._declared: dict[str, Node | None] = {}
         self._changed: dict[str, Node] = {}
-        # A page can hold thousands of short expressions, so each one's budget depends on its length.
+        # Limit the evaluation work in proportion to the code's length, since a page can contain thousands of
+        # short expressions.
         self._budget = min(limits.DATA_VALUES, limits.SCRIPT_EXPANSION * module.end_byte)
         self._declare(module)
         for node in _walk(module):
@@ -263,10 +264,10 @@ def _refuse_errors(module: Node) -> None:
 def _refuse_slow_input(parser: Parser, text: str, source: bytes) -> None:
     """Refuse what would take the parser quadratic time: deep nesting, many `<`, or many syntax errors."""
     code = _STRING_OR_COMMENT.sub("", text)
-    # The parser keeps both readings of each `a < b`, as a comparison and as a type.
+    # The parser tracks each `a < b` twice, as a comparison and as the start of a type argument.
     if code.count("<") > limits.SCRIPT_BRACKETS:
         raise LimitError(f'it has more than {limits.SCRIPT_BRACKETS} "<" outside strings')
-    # The parser reads what follows a backtick that is never closed as code.
+    # After an unclosed backtick the parser reads the rest as code, so check the brackets there too.
     tail = text.rpartition("`")[2] if text.count("`") % 2 else ""
     if max(_bracket_depth(code), _bracket_depth(tail)) > limits.SCRIPT_BRACKETS:
         raise LimitError(f"it has more than {limits.SCRIPT_BRACKETS} brackets that are nested or not paired")
@@ -278,7 +279,7 @@ def _refuse_slow_input(parser: Parser, text: str, source: bytes) -> None:
     module = parser.parse(read).root_node
     if time.thread_time() > deadline:
         raise TextError("it has too many syntax errors to be read")
-    # Recovering from errors is the slow part, so it must not be done again without the deadline.
+    # Raise on syntax errors now. Error recovery is the slow part, and the caller's parse has no deadline.
     _refuse_errors(module)
 
 

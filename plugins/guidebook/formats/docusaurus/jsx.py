@@ -30,7 +30,7 @@ class Tag(Struct, frozen=True):
     opens: bool
     closes: bool
     attributes: dict[str, Any]
-    # The attributes that only running code would give.
+    # The names of the attributes whose values cannot be known without running JavaScript.
     computed: list[str]
 
     def html(self) -> str:

@@ -11,7 +11,7 @@ from guidebook.support.values import mapping, text_of
 
 class Labels:
     def __init__(self, reader: Reader, files: Mapping[str, str]) -> None:
-        """Read the labels. `files` has each language's path, which need not exist."""
+        """Read the labels. `files` maps each language to a JSON file, which need not exist."""
         self._messages: dict[str, Localized] = {}
         for language, path in files.items():
             file = reader.load(path, load_json) if reader.tree.is_file(path) else None
@@ -26,5 +26,8 @@ class Labels:
 
 
 def _loosely(key: str) -> str:
-    """Look a label up loosely, so that a renamed sidebar or changed spacing keeps its translation."""
+    """Return a fallback key for a label, which ignores the sidebar's name, letter case and spacing.
+
+    A translation is then still found after the sidebar is renamed.
+    """
     return "~" + re.sub(r"^sidebar\.[^.]*|[\s_-]", "", key.lower())

@@ -17,10 +17,14 @@ _SAMPLE = 200
 
 
 def owns_pages(reader: Reader, folder: str) -> bool:
-    """Whether a folder has Docusaurus's category files, or a third of its pages have its keys or syntax."""
+    """Whether the pages in a folder were written for Docusaurus.
+
+    They were if the folder contains a `_category_` file, or if a third of the pages use Docusaurus's front
+    matter keys or syntax.
+    """
     tree = reader.tree
     files = list(tree.files(folder))
-    # This format would take the root for a site's, and read only its `docs`.
+    # Do not claim a repository root that contains `docs`: this format would then read only that subfolder.
     if (not folder and tree.is_folder("docs")) or other_generator(tree, folder):
         return False
     if any(posixpath.basename(path).startswith("_category_.") for path in files):

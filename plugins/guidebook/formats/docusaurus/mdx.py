@@ -60,7 +60,7 @@ def _module(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     line, depth = start, 0
     while line < end and (depth > 0 or not state.isEmpty(line)):
         text = line_text(state, line)
-        # A bracket that is never closed ends at the next statement.
+        # Stop at Markdown content. Inside an unclosed bracket, stop at the next import or export instead.
         if text.startswith(("#", "<", ":::")) if depth <= 0 else _MODULE_LINE.match(text):
             break
         depth += sum(map(text.count, "{([")) - sum(map(text.count, "})]"))

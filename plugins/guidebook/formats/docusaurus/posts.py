@@ -18,7 +18,7 @@ from guidebook.support.values import mapping, sequence, text_of
 _DATED = re.compile(r"(?s)(?P<folder>.*)(?P<date>\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(?P<text>.*)")
 # Lodash's rules for splitting words. A letter without case, as in Chinese, joins either case.
 _UPPER, _LOWER, _OTHER = "[A-Z]", "[a-z]", r"[^\x00-\xbf\u2000-\u206f\s]"
-# All below U+00C0 but ASCII letters and digits. Written as a negated class, it is slow to compile.
+# Matches any character below U+00C0 except ASCII letters and digits. A negated class would compile slowly.
 _BREAK = r"[\x00-/:-@\[-`{-\xbf]"
 _WORD = re.compile(
     rf"{_UPPER}?{_LOWER}++(?![0-9]|{_OTHER})"
@@ -40,7 +40,7 @@ class Names(Struct, frozen=True):
 def read_names(
     reader: Reader, options: dict[str, Any], route: str, folders: list[str], more_authors: dict[str, Author]
 ) -> Names:
-    """Read the authors and tags, each from the first of `folders` that has their file."""
+    """Read the blog's authors file and tags file, each from the first of `folders` that contains it."""
 
     def defined(key: str, usual: str) -> dict[str, dict[str, Any]]:
         name = text_of(options.get(key)) or usual
@@ -90,7 +90,7 @@ def read_post(
 
 
 def kebab_case(text: str) -> str:
-    """Spell a tag as its address does: `vGPU` becomes `v-gpu`."""
+    """Convert a tag to the form used in its URL: `vGPU` becomes `v-gpu`."""
     plain = re.sub("[\u00c0-\u017f]", lambda letter: unicodedata.normalize("NFD", letter[0])[0], text[:200])
     return "-".join(_WORD.findall(re.sub("['’]", "", plain))).lower()
 

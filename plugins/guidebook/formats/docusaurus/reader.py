@@ -1,4 +1,4 @@
-"""One version of a Docusaurus site's documents, or one of its other parts, in all languages."""
+"""Read one version of a Docusaurus site's docs, or its blog, pages or static files, in all languages."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -119,7 +119,10 @@ def read_static(request: Request) -> SourceVersion:
 
 
 def bundled_files(request: Request) -> dict[str, str]:
-    """Return the addresses and paths of the bundler's copies of linked documents, if the site was built."""
+    """Return the files, such as PDFs, that a Docusaurus build copied to `assets/files`, by their addresses.
+
+    The result is empty if the tree contains no built site.
+    """
     build = join(find_root(request.tree, join(request.options.path)) or "", "build")
     return {below(path, build): path for path in request.tree.files(f"{build}/assets/files")}
 

@@ -14,7 +14,7 @@ from guidebook.support.values import text_of
 
 
 def computed_versions(tree: Tree, site: Site, plugin: DocsPlugin) -> tuple[str, Computed] | None:
-    """Return the first setting that can withhold versions, and whose value only running code would give."""
+    """Return the first version-limiting setting whose value is computed by JavaScript, or None."""
     for key in ("onlyIncludeVersions", "disableVersioning", "includeCurrentVersion"):
         if computed := computed_setting(tree, site, plugin.options, key):
             return key, computed

@@ -1,4 +1,4 @@
-"""Site-wide settings of `docusaurus.config.*`: redirects, and what is not honoured."""
+"""Read the redirects in `docusaurus.config.*`, and report the settings that Guidebook ignores."""
 
 import re
 
@@ -42,7 +42,10 @@ def client_redirects(reader: Reader, site: Site) -> list[ImportedRule]:
 
 
 def name_what_is_ignored(reader: Reader, site: Site, plugin: DocsPlugin, honoured: list[str]) -> None:
-    """Report the settings and plugins that are not honoured. `honoured` names further plugins that are."""
+    """Report the settings and plugins that Guidebook ignores.
+
+    `honoured` lists extra plugins not to report.
+    """
     file = site.file or ""
     for key in _DOCS_SETTINGS.split():
         if computed := first_computed(plugin.options.get(key)):

@@ -19,7 +19,10 @@ def ignore_patterns(site: Site) -> tuple[str, ...]:
 
 
 def with_sitemap_rules(reader: Reader, site: Site, guides: list[Guide], folder: str = "") -> list[Guide]:
-    """Mark the guides that `ignorePatterns` names. `folder` is what upstream puts before their slugs."""
+    """Exclude from the sitemap the guides whose upstream address matches `ignorePatterns`.
+
+    `folder` is the path that upstream puts before each guide's slug.
+    """
     if not (patterns := ignore_patterns(site)):
         return guides
     is_ignored = address_matcher(patterns, f"{reader.tree.source}:{site.file}")
@@ -39,7 +42,7 @@ def with_sitemap_rules(reader: Reader, site: Site, guides: list[Guide], folder: 
 
 
 def name_sitemap_code(reader: Reader, site: Site) -> None:
-    """Report the sitemap's settings that only running code would give."""
+    """Report the sitemap settings that are ignored because JavaScript computes them."""
     for options in plugin_options(site.config, "plugin-sitemap", "sitemap"):
         for key in ("ignorePatterns", "createSitemapItems"):
             if first_computed(options.get(key)):

@@ -12,14 +12,14 @@ from guidebook.sources.tree import enclosing_folders
 
 _FENCE = re.compile(r" {0,3}(```|~~~)")
 _HEADING = re.compile(r"(#{1,6}) +(.+)")
-# A longer heading is a sentence.
+# A heading longer than this is treated as a sentence, and is not used as a navigation label.
 _LONGEST_LABEL = 80
 # Sorts after every letter.
 _LAST = "\uffff"
 
 
 def with_labels(guides: list[Guide]) -> list[Guide]:
-    """Label a page by its file name where its first heading does not tell it from the others."""
+    """Label a page by its file name if its first heading is no title, or a sibling page has the same one."""
     untitled = (each for each in guides if each.route.slug and not (each.title or each.nav.label))
     headings = {each: found for each in untitled if (found := _headings(each.body))}
     keys = {
@@ -34,7 +34,11 @@ def with_labels(guides: list[Guide]) -> list[Guide]:
 
 
 def _lacks_title(guide: Guide, headings: list[tuple[int, str]]) -> bool:
-    """Whether the first heading is a sentence, or one of several sections and unlike the file's name."""
+    """Whether a page's first heading is unsuitable as its title.
+
+    That is so if the heading is very long, or if it is just the first of several sections and shares no word
+    with the file name.
+    """
     level, text = headings[0]
     if len(re.sub(r"\]\([^)]*\)|<[^<>]*>", "", text)) > _LONGEST_LABEL:
         return True
@@ -59,9 +63,9 @@ def _headings(body: str) -> list[tuple[int, str]]:
 
 
 def in_reading_order(guides: list[Guide]) -> tuple[list[Guide], Outline]:
-    """Put a newcomer's pages and chapters first, then numbered ones, and those for developers last."""
+    """Order pages and chapters: introductory ones first, then numbered ones, and developer topics last."""
     ordered = [replace(each, nav=replace(each.nav, order=_reading_order(each.route.slug))) for each in guides]
-    # A chapter with an index page has that page's place.
+    # A chapter with an index page is sorted by that page, so only the other folders need a sort key.
     led = {each.route.slug for each in guides}
     folders = {folder for each in guides for folder in enclosing_folders(each.id)[1:-1]} - led
     chapters = {

@@ -20,7 +20,7 @@ from guidebook.support.text import composed, decode
 def converted_format(name: str, suffix: str, convert: Callable[[str], str]) -> Format:
     """Return a format that publishes each file with this suffix, converted to Markdown by `convert`.
 
-    Whatever `convert` raises is reported for that file.
+    If `convert` raises an exception, it is reported as a finding for that file.
     """
     if not isinstance(suffix, str) or not re.fullmatch(r"(\.[\w+-]+)+", suffix):
         raise ValueError(f'the suffix of the format "{name}" must be one text such as ".csv", not {suffix!r}')

@@ -22,7 +22,7 @@ def with_home(reader: Reader, guides: list[Guide]) -> list[Guide]:
         return guides
     files = {reader.tree.locate(each.path) for each in homes}
     others = [each for each in guides if reader.tree.locate(each.path) not in files]
-    # Such an index is filled by upstream's theme.
+    # Drop an empty index page. Upstream's theme generated its content, and the home page replaces it.
     empty = [each for each in others if not each.route.slug and not each.body.strip()]
     for index in empty:
         reader.withhold(index.path, Withheld("it has no text, and the source's `home` takes its place"))
@@ -36,7 +36,7 @@ def with_home(reader: Reader, guides: list[Guide]) -> list[Guide]:
 
 
 def _read_home(reader: Reader) -> list[Guide]:
-    """Read the home page and its translations, which share its fate."""
+    """Read the home page and its translations. If the original is withheld, return none of them."""
     tree, original = reader.tree, join(reader.request.options.home)
     if not (is_markdown(original) and tree.is_file(original)):
         return []
@@ -45,7 +45,8 @@ def _read_home(reader: Reader) -> list[Guide]:
     for language, path in paths.items():
         if reason := private_reason(tree, path):
             reader.withhold(path, Withheld(reason, is_draft=True))
-        # Read it under an id that no file has, so that it shares no fate with the folder's own index.
+        # Use a temporary id that no file can have. Withholding works by id, and must not confuse this page
+        # with the folder's own index page.
         elif guide := reader.guide(f"/{_ID}", language, path):
             former_id = "" if path == original else without_suffix(posixpath.basename(path))
             hint = TranslationHint(former_id=former_id)

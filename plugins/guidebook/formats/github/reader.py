@@ -45,14 +45,14 @@ def read(request: Request, version: str) -> SourceVersion:
 
 
 def _link_rules(tree: Tree, folder: str) -> LinkRules:
-    """Read links as a forge does, and also as generators do if the pages were written for one."""
+    """Return GitHub's link rules, with extra root folders if the pages were written for a site generator."""
     if not other_generator(tree, folder):
         return LinkRules()
     return LinkRules(roots=(folder, join(folder, "public"), join(folder, "static"), ""), loose_anchors=True)
 
 
 def _in_listed_order(guides: list[Guide]) -> list[Guide]:
-    """Order a folder's pages as an index page lists them, if that lists most of them."""
+    """Order a folder's pages as an index page lists them, if the list covers at least half of the folder."""
     folders = {
         each.id: posixpath.dirname(each.route.slug if each.route.is_index else each.id) for each in guides
     }

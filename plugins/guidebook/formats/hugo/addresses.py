@@ -1,4 +1,4 @@
-"""The address that Hugo gives a page, below its language's."""
+"""Compute the address that Hugo gives a page, relative to the root of the page's language."""
 
 import posixpath
 import re

@@ -31,9 +31,9 @@ def blog_sections(tree: Tree, site: Site) -> list[str]:
 def read_blog(
     reader: Reader, site: Site, section: str, guides: list[Guide], codes: dict[str, str], is_first: bool
 ) -> tuple[Blog, list[Guide]]:
-    """Read a section as a blog. `guides` are its pages, and `codes` has Hugo's code for each language."""
+    """Read a section as a blog. `guides` are its pages, and `codes` maps each language to Hugo's code."""
     config, top = site.config, join(STANDALONE, section)
-    # Originals come last, as the fallback for languages without their own section page.
+    # The `_index` page of each folder in each language. A language without its own gets the original.
     leaders = {
         (posixpath.dirname(each.id), language): each
         for is_own in (False, True)
@@ -78,7 +78,7 @@ def read_blog(
     pagination, has_rss = mapping(config.get("pagination")), "rss" not in _lowered(config.get("disablekinds"))
     limit = number(nested(config, "services", "rss", "limit") or config.get("rsslimit")) or 0
     file = f"{text_of(nested(config, 'outputformats', 'rss', 'basename')) or 'index'}.xml"
-    # Most subscribers have the home page's feed.
+    # The first blog also gets a feed at the site's root, which is the one that most readers subscribe to.
     folders = [address, ""] if is_first else [address]
     feeds: dict[str, FeedKind] = {join(each, file): "rss" for each in folders if has_rss}
     titles = {language: each.title or "" for (folder, language), each in leaders.items() if folder == top}
@@ -111,7 +111,7 @@ def _taxonomies(config: dict[str, Any]) -> dict[str, str]:
     plurals = mapping(config["taxonomies"]).values() if "taxonomies" in config else ("tags", "categories")
     names = [name for name in _lowered(list(plurals)) if _address(name, config)]
     for name in names:
-        # Try the tags' permalink here, so that a fault in it is reported once.
+        # Expand the permalink pattern now, so that a bad pattern is reported once and not for every tag.
         term_address(name, name, config)
     return {name: taxonomy_address(name, config) or _address(name, config) for name in names}
 

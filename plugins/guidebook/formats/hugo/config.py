@@ -15,7 +15,7 @@ _ROOT_FILES = tuple(f"{name}.{suffix}" for name in ("hugo", "config") for suffix
 
 
 class Mount(Struct, frozen=True):
-    # From the site's root, such as `content/docs`.
+    # Where the folder is mounted, relative to the site's root, such as `content/docs`.
     target: str
     folder: str
     language: str | None = None
@@ -47,7 +47,7 @@ class Site(Struct, frozen=True):
         return {name: [mapping(entry) for entry in sequence(entries)] for name, entries in menus.items()}
 
     def content_mounts(self, code: str) -> list[Mount]:
-        """Return the mounts that hold a language's pages. The first one that has a file wins."""
+        """Return the mounts that contain a language's pages. If two contain the same file, the first wins."""
         others = (
             mount
             for mount in self.mounts

@@ -1,4 +1,4 @@
-"""The files that are pages to Hugo, by their names in its content folder."""
+"""Find the files that Hugo treats as pages, and their names in its content folder."""
 
 import posixpath
 import re
@@ -32,7 +32,7 @@ class ContentFile(Struct, frozen=True):
     name: str
     code: str
     path: str
-    # Its name in the content folder as it is written.
+    # Its path in the content folder, including the language and the extension.
     written: str
 
 

@@ -1,4 +1,4 @@
-"""The options that publish a Hugo site as Hugo does."""
+"""Detect a Hugo site, and derive the Guidebook options that reproduce it."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Translate the expressions of a Go template into Jinja's. `go_functions.py` has what they call as `hugo`."""
+"""Translate Go template expressions into Jinja. The result calls `go_functions.py` as `hugo.NAME`."""
 
 import json
 from collections.abc import Mapping
@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from guidebook.errors import TextError
 from guidebook.formats.hugo.go_syntax import Call, Constant, Expression
 
-# The scope's key for `.`, and the value of `.` when it is the shortcode itself.
+# `DOT` is the key under which a scope stores Go's `.`. `SHORTCODE` is its value while `.` is the shortcode.
 DOT, SHORTCODE = ".", "the shortcode"
-# Each function's names, its minimum and maximum arguments, and its Jinja. `{all}` is all arguments.
+# For each Hugo function: its names, its minimum and maximum number of arguments, and the equivalent Jinja.
+# `{all}` is replaced by all the arguments.
 _FUNCTIONS = (
     ("markdownify safeHTML safeHTMLAttr", 1, 1, "hugo.safe({0})"),
     ("string safeURL safeCSS", 1, 1, "hugo.text({0})"),

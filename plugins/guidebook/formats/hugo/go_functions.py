@@ -1,6 +1,7 @@
 """Hugo's functions, which a translated shortcode calls as `hugo.NAME`.
 
-Each gives what Hugo gives. For values where that is not certain, it raises `TextError`.
+Each returns the same result as Hugo's function. It raises `TextError` if Hugo's result for a value is not
+certain.
 """
 
 import html
@@ -21,7 +22,7 @@ class _Html(str):
 
 
 class _Params(dict[str, Any]):
-    """A mapping with keys in lower case, which is looked up in any case."""
+    """A mapping with lower-case keys, which `index` looks up case-insensitively."""
 
 
 def template_values(token: ComponentToken, parent: ComponentToken | None, in_code: bool) -> dict[str, Any]:
@@ -34,7 +35,7 @@ def template_values(token: ComponentToken, parent: ComponentToken | None, in_cod
         **{function.__name__: function for function in _FUNCTIONS},
         args=token.typed_arguments,
         parent_args=parent_args,
-        # A code block is escaped later, as a whole.
+        # Do not escape values inside a code block, since the whole block is escaped later.
         html=text if in_code else lambda value: value if isinstance(value, _Html) else escape(text(value)),
     )
     return {"hugo": functions}
@@ -50,7 +51,11 @@ def _is_number(value: object) -> bool:
 
 
 def get(arguments: Any, key: object) -> Any:
-    """Return an argument. A missing one is "", unless the shortcode has no arguments of that kind."""
+    """Return a shortcode's argument by name or position, as `.Get` does.
+
+    A missing argument gives "". The result is None if there are no arguments, or if `key` is a name and they
+    are positional, or the reverse.
+    """
     if arguments and isinstance(key, str) == isinstance(arguments, dict):
         return index(arguments, key) if isset(arguments, key) else ""
     return None
@@ -123,7 +128,7 @@ def text(value: object) -> str:
     """Return a value as a template prints it."""
     if isinstance(value, bool):
         return str(value).lower()
-    # Go writes other numbers with an exponent in some places, and without in others.
+    # Accept only floats in this range. Outside it, Go prints an exponent in some contexts and not in others.
     if isinstance(value, float) and (value == 0 or 1e-4 <= abs(value) < 1e6):
         return repr(value).removesuffix(".0")
     if value is None or isinstance(value, str | int):
@@ -153,7 +158,7 @@ def default(fallback: object, value: object) -> object:
 
 
 def eq(first: object, *others: object) -> bool:
-    """Whether the first value equals another. Values of different types never do, not even 1 and 1.0."""
+    """Whether `first` equals any of `others`. Values of different types are unequal, even 1 and 1.0."""
     for other in others:
         if not isinstance(first, _SCALARS) and not isinstance(other, _SCALARS):
             raise _uncertain("eq", first, other)
@@ -163,7 +168,10 @@ def eq(first: object, *others: object) -> bool:
 
 
 def compare(left: Any, right: Any) -> int:
-    """Return -1, 0 or 1. Two texts are compared as texts only if neither is a number."""
+    """Return -1, 0 or 1.
+
+    Two strings are compared as numbers if both are numeric, and as text if neither is.
+    """
     first, second = _magnitude(left), _magnitude(right)
     # Hugo's versions disagree on how a numeric string compares with a non-numeric one.
     if isinstance(left, str) and isinstance(right, str) and (first is None) != (second is None):

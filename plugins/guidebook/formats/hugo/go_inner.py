@@ -1,7 +1,7 @@
-"""Prove that a shortcode's Go template shows its inner text, whatever its arguments and the build are.
+"""Prove that a shortcode's Go template always displays its inner text, `.Inner`.
 
-The text is followed through variables, branches, partials and the functions that are known to keep it. Every
-other value is unknown, so both branches of a condition on it have to show the text.
+The analysis tracks that text through variables, branches, partials and the functions known to preserve it.
+All other values are unknown, so both branches of a condition on such a value must display the text.
 """
 
 import re
@@ -13,13 +13,14 @@ from guidebook.errors import TextError
 from guidebook.formats.hugo.go_markup import print_contexts, shows_what_follows
 from guidebook.formats.hugo.go_syntax import Action, Call, Constant, Expression, Node, parse_template, walk
 
-# The functions whose result contains their last argument, and those that keep their first.
+# The functions whose result contains their last argument. For `_KEEP_FIRST`, it contains their first.
 _KEEP_LAST = """
     markdownify safeHTML safe.HTML htmlUnescape htmlEscape html emojify plainify string default lower upper
     chomp strings.Chomp strings.TrimSpace transform.Markdownify transform.HTMLUnescape transform.HTMLEscape
 """.split()  # noqa: SIM905
 _KEEP_FIRST = ("highlight", "transform.Highlight")
-# The functions that remove something: the positions of what they remove, and of the text.
+# The functions that remove part of a text. Each row has their names, the index of the argument that says what
+# to remove, and the index of the text argument.
 _REMOVING = (
     (("trim", "strings.Trim", "replace", "strings.Replace"), 1, 0),
     (("strings.TrimLeft", "strings.TrimRight", "strings.TrimPrefix", "strings.TrimSuffix"), 0, 1),
@@ -35,7 +36,7 @@ class _Known(Enum):
     INNER = "a text that holds all of the inner text"
 
 
-# None is an unknown value. Booleans assume that the shortcode was given an inner text.
+# What the analysis knows about a value. None means unknown. Conditions assume that `.Inner` is not empty.
 _Value = _Known | Constant | dict[object, "_Value"] | None
 _Variables = ChainMap[str, _Value]
 _INNER, _TRUE, _FALSE = _Known.INNER, Constant(True), Constant(False)

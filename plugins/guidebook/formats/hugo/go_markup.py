@@ -20,7 +20,10 @@ _HIDING_STYLE = re.compile(r"(?i)display\s*+:\s*+none|visibility\s*+:\s*+hidden"
 
 
 def print_contexts(nodes: tuple[Node, ...]) -> dict[Action, Context]:
-    """Return the context of each action that prints. The markup of every branch counts."""
+    """Return where each printing action puts its value: in text, inside a tag, or in hidden HTML.
+
+    The HTML of all branches is joined for this, as if every branch ran.
+    """
     html, actions = [], list[Action]()
     for node in walk(nodes):
         if isinstance(node, str):

@@ -98,7 +98,7 @@ def _pieces(text: str) -> Iterator[str | deque[str]]:
 
 
 def _nodes(pieces: deque[str | deque[str]], depth: int) -> tuple[Node, ...]:
-    """Take the nodes up to the next `else` or `end`."""
+    """Parse and consume `pieces` up to the next `else` or `end`, and return the nodes."""
     nodes: list[Node] = []
     while pieces:
         piece = pieces.popleft()

@@ -24,7 +24,7 @@ class _Written(IntEnum):
 
 
 def translate_template(path: str, source: SourceVersion) -> str:
-    """Return the Jinja template. A construct that has no certain translation raises `TextError`."""
+    """Return the Jinja template. Raise `TextError` if a construct cannot be translated reliably."""
     text = source.tree.text(path)
     nodes = parse_template(text.rstrip())
     if tag := re.search(r"(?i)<(script|style|form)\b", text):
@@ -46,7 +46,8 @@ class _Translator:
         markup = "".join(node for node in walk(nodes) if isinstance(node, str))
         self._contexts = print_contexts(nodes)
         self._is_block = bool(_BLOCK_TAG.search(markup))
-        # In HTML, a blank line would end the block, and indentation would start a code block.
+        # Whether to strip blank lines and indentation. In Markdown, a blank line would end an HTML block, and
+        # indentation would start a code block.
         self._is_dense = "```" not in markup and (self._is_block or (is_html and "</" in markup))
         self._escapes = is_html and "```" not in markup
         self._numbers = count(1)
@@ -58,7 +59,7 @@ class _Translator:
         start = "{% set v = namespace() %}\n" if "set v." in body else ""
         if self._is_block:
             return f"{start}{{% set html %}}\n{body}\n{{% endset %}}\n{{{{ block(html) }}}}\n"
-        # A template with no text would count as absent.
+        # Never return an empty template, which would be treated as missing.
         return start + (body.removesuffix("\n") if body.endswith("%}\n") else body or '{{ "" }}') + "\n"
 
     def add(self, nodes: tuple[Node, ...], outer: dict[str, str]) -> None:
@@ -91,7 +92,10 @@ class _Translator:
             self._written = _Written.WHOLE_LINES if text.endswith("\n") else _Written.ANYTHING
 
     def _tag(self, statement: str) -> None:
-        """Add a statement. Jinja drops the line break after it, and without `+` the spaces before it."""
+        """Append a `{% ... %}` statement.
+
+        After a space it is written `{%+`, so that Jinja keeps the space.
+        """
         follows_space = self._pieces and self._pieces[-1].endswith((" ", "\t"))
         self._pieces.append(f"{{%{'+' if follows_space else ''} {statement} %}}\n")
 
@@ -122,7 +126,7 @@ class _Translator:
         if action.keyword == "range":
             self._tag(f"for key{number}, {item} in hugo.entries({value})")
             self._assign(action, [f"key{number}", item], inside)
-            # Every iteration but the first continues from the end of the loop's body.
+            # Later iterations start after the output of the loop's body, so allow for how that body ends.
             last = action.body[-1] if action.body else ""
             ends_line = self._is_dense and isinstance(last, str) and last.rstrip(" \t").endswith("\n")
             self._written = max(self._written, _Written.WHOLE_LINES if ends_line else _Written.ANYTHING)

@@ -66,7 +66,7 @@ def read_identity(reader: Reader, site: Site) -> Identity:
 def _copyright(settings: dict[str, Any]) -> str | None:
     written, year = mapping(settings.get("params")).get("copyright"), date.today().year
     if own := text_of(settings.get("copyright")):
-        # Themes read it as Markdown.
+        # Themes render the copyright as Markdown, so convert its links to HTML.
         linked = re.sub(r"\[([^][]++)\]\((https?://[^\s()\"]++)\)", r'<a href="\2">\1</a>', own)
         return linked.replace("{year}", str(year))
     holders = text_of(mapping(written).get("authors") or written)

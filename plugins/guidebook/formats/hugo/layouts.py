@@ -48,7 +48,7 @@ def _partial_text(source: SourceVersion, name: str) -> str:
 
 
 def _templates(source: SourceVersion, kind: str, name: str) -> list[str]:
-    """Return the files that Hugo may take for a name: it can have one for each language and section."""
+    """Return the template files that Hugo may use for `name`. There can be one per language and section."""
     found = []
     pattern = re.compile(rf"(?i)(.*/)?_?{kind}/{re.escape(name)}(\.[\w.-]+)?\.(?:html|md)")
     for folder in source.site.component_folders:

@@ -15,7 +15,8 @@ _CALL = re.compile(r'(?:partial(?:Cached)? +"([\w./-]+)" +[.$](?![\w.])|\.Render
 _LEAD = re.compile(r"(?<![\w)])\.(?:Params\.)?((?i:description|lead|subtitle))\b")
 _CONTENT = re.compile(r"(?<![\w)])\.Content\b")
 _AS_MARKDOWN = re.compile("markdownify|RenderString|safeHTML")
-# What Docsy prints. It is mostly a module, and so not in the tree.
+# A stand-in for Docsy's layout. Docsy is usually installed as a Hugo module, so its files are not in the
+# tree.
 _DOCSY = "{{ .Params.description | markdownify }}{{ .Content }}"
 _DEEPEST_CALL, _MOST_ACTIONS = 3, 2000
 
@@ -44,7 +45,10 @@ class Leads:
         return "\n\n".join(dict.fromkeys(filter(None, map(str.strip, texts))))
 
     def _printed_keys(self, section: str, layout: str, is_section: bool) -> dict[str, bool]:
-        """Return the keys that a layout prints above the text, each with whether it is read as Markdown."""
+        """Return the front matter keys that a layout prints above the content.
+
+        Each key maps to whether its value is rendered as Markdown.
+        """
         names = (layout, *(("section", "list") if is_section else ("page", "single")), "all")
         places = (section, "_default", "")
         # Docsy's layout for a section wins over the site's general one.
@@ -60,7 +64,7 @@ class Leads:
                 blocks.append((word, key))
             elif word == "end":
                 del blocks[-1:]
-            # In a loop, the values are those of other pages.
+            # Skip actions that print nothing, and those inside `range`, which print other pages' values.
             elif word == "else" or ":=" in action or any(each == "range" for each, _ in blocks):
                 continue
             elif _CONTENT.search(action):
@@ -69,11 +73,11 @@ class Leads:
                 if re.search(r"(?<!\S)\.(?![\w.])", action):
                     key = key or next((name for each, name in blocks[::-1] if each == "with"), "")
                 keys |= {key: bool(_AS_MARKDOWN.search(action))} if key else {}
-        # Docsy's own template for the text is one that the site's layout can call.
+        # The site's layout may call `.Render` on Docsy's content template, which prints the description.
         return {"description": True} if is_themed and ".Render" in template and not keys else keys
 
     def _actions(self, template: str, places: tuple[str, ...], depth: int = 0) -> list[str]:
-        """Return the actions in a template's body, with those of the templates that it hands the page to."""
+        """Return a template's `{{ ... }}` actions, including those of the partials and views it calls."""
         actions = []
         for action in _ACTION.findall(_NOT_SHOWN.sub("", template)):
             call = _CALL.match(action)
@@ -84,7 +88,8 @@ class Leads:
                     self._template([join(each, name) for each in homes]), places, depth + 1
                 )
             actions.append("" if call or action.startswith("/*") else action)
-            # Templates that call each other many times would multiply.
+            # Stop early, since templates that call each other repeatedly would make the list grow
+            # exponentially.
             if len(actions) > _MOST_ACTIONS:
                 break
         return actions

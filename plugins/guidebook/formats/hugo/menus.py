@@ -21,19 +21,19 @@ def page_menus(meta: dict[str, Any]) -> dict[str, Entry]:
 
 
 def sidebar_menu(usual: str, is_configured: bool, guides: list[Guide]) -> str:
-    """Return the menu that orders the guides: the usual one, or else the one that most of them are in."""
+    """Return the sidebar menu's name: `usual` if that exists, or else the menu that most guides are in."""
     pages = {(guide.id, name) for guide in guides for name in page_menus(guide.meta)}
     counts = Counter(sorted(name for _, name in pages))
     if is_configured or not counts or usual in counts:
         return usual
     name, count = counts.most_common(1)[0]
-    # A few pages in a menu are links of the top bar or the footer.
+    # A menu with only a few of the pages is probably the top bar or the footer, and not the sidebar.
     others = {guide.id for guide in guides if not guide.id.endswith("_index")}
     return name if count > max(len(others) / 2, 1) else usual
 
 
 def read_outline(menu: str, configured: dict[str, list[Entry]], guides: list[Guide], section: str) -> Outline:
-    """Read a menu as an outline. Each entry is placed by the first language that has it."""
+    """Read a menu as an outline. An entry's position comes from the first language that defines the entry."""
     entries: dict[str, Entry] = {}
     labels: dict[str, dict[str, str]] = {}
 

@@ -17,7 +17,7 @@ from guidebook.reading.model import Release, Request
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import Tree, below, join
 
-# What a cascade can set to withhold a page, or to keep it off lists.
+# The front matter keys with which Hugo's `cascade` can unpublish a page or keep it off lists.
 _WITHHOLDING_KEYS = ("draft", "headless", "build", "_build", "publishdate", "expirydate", "date")
 
 
@@ -35,7 +35,8 @@ def release(request: Request, version: str) -> Release:
     folders = {join(home, releases.folder("")): join(home, releases.folder(version)) for home in homes}
     moving, cascades = releases.folder(""), Cascades(reader, site)
     pages = {each.path: each for each in content_files(reader, site, moving, bool)}
-    # A rule that names a path would not match the copy, so do not copy what it withholds.
+    # Do not copy files that are withheld by their path. The rule would not match the copy, which would then
+    # be published.
     left_out = {path for path, each in reader.withheld.items() if each in PATH_RULES}
     left_out |= {
         path for path, each in pages.items() if reader.selection_rule(below(each.written, moving), path)
@@ -64,7 +65,11 @@ def _inherited_withholding(cascades: Cascades, page: ContentFile, site: Site) ->
 
 
 def _for_release(menu: str, version: str, inherited: dict[str, Any], meta: MutableMapping[str, Any]) -> None:
-    """Move a page into the release's menu, and drop the addresses that two pages cannot both have."""
+    """Edit a copied page's front matter for the release.
+
+    Move the page to the release's menu, drop `url` and `aliases`, which would clash with the original page,
+    and add the `inherited` keys.
+    """
     for key in list(meta):
         value = meta[key]
         if str(key).lower() in ("aliases", "url"):
@@ -87,7 +92,7 @@ def _for_release(menu: str, version: str, inherited: dict[str, Any], meta: Mutab
 
 
 def _with_menu(tree: Tree, site: Site, menu: str, version: str) -> Iterator[tuple[str, bytes]]:
-    """Return the configuration files that have the menu, each with a copy of it under the release's name."""
+    """Yield each config file that defines `menu`, with a copy of that menu added under the release's name."""
     name = rf"""["']?{re.escape(menu)}["']?"""
     for path in dict.fromkeys([site.file, *tree.files(join(site.root, "config"))]):
         text = tree.read(path).decode(errors="surrogateescape") if tree.is_file(path) else ""
@@ -98,7 +103,7 @@ def _with_menu(tree: Tree, site: Site, menu: str, version: str) -> Iterator[tupl
         in_yaml = rf"(?im)^([ \t]*){name}(:[ \t\r]*\n(?:(?:\1[ \t-].*|\s*)(?:\n|\Z))*)"
         if path.endswith(".toml"):
             tables = "".join(f'{start}"{version}"{rest}' for start, rest in re.findall(in_toml, text))
-            # A comment after a table is about the next one.
+            # Do not copy comments, since one at the end of a table usually describes the next table.
             tables = re.sub(r"(?m)^[ \t]*#.*\n", "", tables)
             new = f"{text.rstrip()}\n\n{_in_release(tables, menu, version)}" if tables else text
         else:

@@ -122,7 +122,7 @@ def _route(
 
 
 def _index_of(reader: Reader, site: Site, code: str, folder: str) -> str | None:
-    """Return the file of a section's own page, in this language if it has one."""
+    """Return the path of a section's `_index` file, in the language `code` if there is such a translation."""
     for home in (site.content[code], site.default_content):
         if names := [name for name in reader.tree.entries(join(home, folder)) if name.startswith("_index.")]:
             name = min(names, key=lambda name: (not name.startswith(f"_index.{code}."), name.count(".")))
@@ -131,7 +131,7 @@ def _index_of(reader: Reader, site: Site, code: str, folder: str) -> str | None:
 
 
 def _section_slug(reader: Reader, folder: str, index: str | None, config: dict[str, Any]) -> str:
-    """Return a section's slug, or else its title. Without a page, that is the plural of its name."""
+    """Return a section's slug, or else its title. Without an `_index` page, pluralise the folder's name."""
     if index:
         meta = reader.text(index).meta
         return text_of(meta.get("slug")) or (text_of(meta.get("title")) or "").replace("/", "-")
@@ -144,7 +144,7 @@ def _as_in_hugo(site: Site, file: ContentFile, guide: Guide, meta: dict[str, Any
     body = without_commented_block(guide.body) if guide.first_line == 1 else guide.body
     date = date_of(meta)
     if not is_markdown(file.path) and "<pre" not in body:
-        # Indented HTML would be taken for code.
+        # Remove the indentation of an HTML page, or Markdown would treat the lines as code.
         body = re.sub(r"(?m)^[ \t]+", "", body)
     lists_chapter = not body.strip() or (site.has_docsy and not is_true(meta.get("no_list")))
     label = guide.nav.label or guide.title or ""
@@ -157,7 +157,7 @@ def _as_in_hugo(site: Site, file: ContentFile, guide: Guide, meta: dict[str, Any
         default_title=(file.name == "_index" and text_of(site.config.get("title"))) or guide.default_title,
         nav=NavHint(
             label=guide.nav.label,
-            # To Hugo a weight of 0 is no weight.
+            # Hugo treats a weight of 0 as unset.
             weight=guide.nav.weight or None,
             # Hugo sorts newest first. The leading digit puts dated pages before undated ones.
             order=f"{_END_OF_TIME - int(date.timestamp())} {label}" if date else label,

@@ -68,7 +68,8 @@ class Cascades:
             "environment": "production",
         }
         where = f"{self._reader.tree.source}:{file.path}"
-        # Hugo's paths start with a slash, also those inside braces.
+        # Hugo's path patterns start with a slash, even inside braces, as in `{/a,/b}`. Remove those inner
+        # slashes.
         patterns = {
             key: str(target[key]).lower().replace("{/", "{").replace(",/", ",")
             for key in facts
@@ -78,7 +79,7 @@ class Cascades:
 
 
 def withholding_rule(meta: dict[str, Any], config: dict[str, Any]) -> Withheld | None:
-    """Return why Hugo does not publish a page. `meta` has its keys in lower case."""
+    """Return why Hugo would not publish a page, or None if it would. `meta` must have lower-case keys."""
     now, since, until = datetime.now(UTC), date_of(meta, _PUBLISH_DATES), date_of(meta, _EXPIRY_DATES)
     if not is_true(config.get("builddrafts")) and (draft := draft_rule(meta)):
         return draft

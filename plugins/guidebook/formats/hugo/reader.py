@@ -32,7 +32,7 @@ def versions(request: Request) -> HeldVersions:
 def read(request: Request, version: str) -> SourceVersion:
     reader, site, releases = _open(request)
     folder = releases.folder(version)
-    # If the documentation is the whole content folder, the blog is inside it.
+    # Skip the folders of releases and blogs, which can lie inside the documentation's folder.
     blogs = blog_sections(request.tree, site) if request.options.blog else []
     apart = [*(releases.folder(name) for name in releases.names if version == DEVELOPMENT), *blogs]
     others = tuple(f"{each}/" for each in apart)
@@ -67,7 +67,7 @@ def read_standalone(request: Request) -> SourceVersion:
     return reader.source(
         **_shared_fields(site, request, "", ""),
         guides=guides,
-        # Leave out the documentation's folder, whose only page is then the list of releases.
+        # Keep the documentation's folder out of this navigation. Its only page here is the list of releases.
         outline=standalone_outline(guides, unlisted=site.section),
     )
 

@@ -58,7 +58,10 @@ def find_releases(tree: Tree, site: Site, *, are_expected: bool) -> Releases:
 
 
 def _are_copies(tree: Tree, folders: list[str]) -> bool:
-    """Whether two folders have mostly the same pages, as releases do and numbered chapters do not."""
+    """Whether two folders contain mostly the same pages.
+
+    This distinguishes releases from numbered chapters.
+    """
     pages = [
         {below(path, folder) for path in filter(is_markdown, tree.files(folder))} - {"_index.md", "index.md"}
         for folder in folders

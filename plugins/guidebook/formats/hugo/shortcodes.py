@@ -9,7 +9,7 @@ from guidebook.reading.model import Guide
 _START = re.compile(r"\{\{[<%]")
 _ESCAPED = re.compile(r"\{\{(?P<open>[<%])/\*(?P<text>(?:(?!\{\{).)*?)\*/(?P<close>[>%])\}\}", re.S)
 _NAME = re.compile(r"\s*+(?P<end>/?)\s*+(?P<name>\w[\w/.-]*+)")
-# One step through the arguments: a string, or the text up to the next one.
+# Matches the next piece of a shortcode's arguments: a quoted string, or the text up to the next quote.
 _STEP = re.compile(r""""(?:[^"\\\n]|\\.)*+(?P<closed>")?|`[^`]*+`|(?:\\"|(?![>%]\}\}|\{\{)[^"`])++""", re.S)
 _ARGUMENT = re.compile(
     r"""(?:(?P<key>[\w-]++)\s*+=\s*+)?

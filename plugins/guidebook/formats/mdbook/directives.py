@@ -20,7 +20,7 @@ def scan_components(text: str, guide: Guide, via: str) -> Iterator[ComponentToke
         if found["escape"]:
             yield ComponentToken(found.start(), found.end(), "text", text=found[0][1:])
         elif name in _INCLUDING and not written:
-            # To mdBook, this only names the directive.
+            # mdBook leaves an include without a path as plain text.
             yield ComponentToken(found.start(), found.end(), "text", text=found[0])
         elif name in _INCLUDING:
             path, _, chosen = written.partition(" ")[0].partition(":")

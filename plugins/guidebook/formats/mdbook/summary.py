@@ -23,7 +23,8 @@ class Entry(Struct, frozen=True):
 
 def read_summary(text: str) -> list[Entry]:
     top = Entry("", "", 0, [])
-    # The open entries with their indentation. A part is shallower than any chapter.
+    # The stack of enclosing entries, each with its indentation. A part title has -1, so chapters nest below
+    # it.
     parents = [(-2, top)]
     text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda comment: "\n" * comment[0].count("\n"), text)
     title = text.lstrip().partition("\n")[0]

@@ -39,7 +39,10 @@ def _without_hidden_elements(html: str) -> str:
 
 
 def _without_hidden_lines(context: RenderContext, fence: Fence) -> tuple[str, list[int]]:
-    """Remove the lines that start with the fence's or the language's prefix. In Rust, `##` stands for `#`."""
+    """Remove the code lines that mdBook hides: those that start with the `hidelines` prefix.
+
+    Rust's default prefix is `# `, and `##` there is an escaped `#`.
+    """
     own = re.search(r"\bhidelines=([^\s,]+)", fence.info)
     if prefix := own[1] if own else context.features.get("hidelines", {}).get(fence.language):
         return re.sub(rf"(?m)^[ \t]*+{re.escape(prefix)}.*+\n", "", fence.code), []

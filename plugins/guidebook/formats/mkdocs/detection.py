@@ -1,4 +1,4 @@
-"""The options that publish a MkDocs site as MkDocs does, with its logo, palette and links."""
+"""Detect a MkDocs site, and derive the Guidebook options that reproduce it, with its logo and palette."""
 
 import posixpath
 import re
@@ -70,7 +70,7 @@ def _identity(reader: Reader, site: Site) -> Identity:
 
 
 def _plain(palette: dict[str, Any]) -> dict[str, Any]:
-    """Keep the values that are harmless in a page, since the theme does not escape them."""
+    """Return only the palette's plain-text values, since the theme puts them into HTML unescaped."""
     kept: dict[str, Any] = {
         key: value
         for key, value in palette.items()

@@ -1,4 +1,4 @@
-"""Where a page pulls in files and values: by snippets, markdown-include and mkdocs-macros."""
+"""Find the directives that insert files and values into a page: snippets, markdown-include and macros."""
 
 import re
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ def scan_components(text: str, guide: Guide, via: str) -> list[ComponentToken]:
         found += _snippets(text, tuple(settings.get("snippets", ())))
     if "markdown_include" in settings:
         found += _includes(text, tuple(settings["markdown_include"]))
-    # The macros plugin runs first, and so never sees what the extensions pull in.
+    # Do not expand macros in text from snippets or markdown-include. In MkDocs, macros run before those.
     has_macros = "macros" in settings and guide.meta.get("render_macros", settings["macros_by_default"])
     if has_macros and not guide.meta.get("ignore_macros") and via in ("", "include"):
         found += macro_tokens(text, tuple(settings["macros"]), settings["delimiters"])

@@ -1,7 +1,7 @@
-"""Which of the site's Python-Markdown extensions an upstream page gets.
+"""Choose which of the site's Python-Markdown extensions are applied to upstream pages.
 
-An extension can read any file of the building machine, or run the code in a fence. So each is judged by its
-class, however it is spelled in mkdocs.yml.
+An extension could read any file on the build machine, or run the code in a fence. Extensions are identified
+by the module of their class, since mkdocs.yml can name one in several ways.
 """
 
 from collections.abc import Iterable
@@ -45,7 +45,7 @@ def for_upstream(extensions: Iterable[Extension], trusted: bool) -> tuple[list[E
     for extension in extensions:
         module = type(extension).__module__
         if module in _INCLUDING_MODULES or not (trusted or module in SAFE_MODULES):
-            # Guidebook takes snippets from the source itself.
+            # Do not report snippets as left out, since Guidebook expands them itself from the source's files.
             left_out += [module] if module != "pymdownx.snippets" else []
             continue
         allowed.append(extension)

@@ -10,7 +10,7 @@ from markdown.treeprocessors import Treeprocessor
 from guidebook import limits
 from guidebook.errors import LimitError
 
-# Just before raw HTML is taken out, and just before links are read.
+# This priority runs just before Python-Markdown extracts raw HTML, and just before it parses links.
 _PRIORITY = 21
 
 

@@ -22,15 +22,16 @@ _INDENT = re.compile(
 )
 _CALL = re.compile(r"(\w+)\s*\((.*)\)", re.S)
 _ARGUMENT = re.compile(r"""(?:(\w++)\s*+=\s*+)?(?:"([^"]*)"|'([^']*)'|([^\s,]+))""")
-# The statements that enclose a text and may hide it. `set` encloses one only if it assigns no value.
+# Matches the Jinja statements that have a body which may not be shown. `set` has a body only without `=`.
 _HIDING = re.compile(r"(?:if|for|macro|call|filter)\b|set\b(?![\w\s,.]*+=)")
 _NOT_RUN = "upstream's templates are never run"
 
 
 def macro_tokens(text: str, folders: tuple[str, ...], delimiters: list[str]) -> Iterator[ComponentToken]:
-    """Find the tags. `delimiters` has a value for each of `DELIMITERS`.
+    """Yield a token for each Jinja tag in the text. `delimiters` has a value for each of `DELIMITERS`.
 
-    A statement that may hide its text is one token, up to its closing tag or else the end of the text.
+    A block such as `{% if %}`, whose body may be hidden, becomes a single token. It extends to the closing
+    tag, or else to the end of the text.
     """
     tags = _tags(text, delimiters)
     for found in tags:
@@ -46,7 +47,7 @@ def macro_tokens(text: str, folders: tuple[str, ...], delimiters: list[str]) -> 
 def _tags(text: str, delimiters: list[str]) -> Iterator[re.Match[str]]:
     """Yield each tag that is not inside `raw`."""
     kinds = zip(("statement", "expression", "comment"), delimiters[::2], delimiters[1::2], strict=True)
-    # As in Jinja, the longest start wins.
+    # As in Jinja, try the longest opening delimiter first.
     tags = (
         f"{re.escape(start)}(?P<{kind}>(?:(?!{re.escape(start)}).)*?){re.escape(end)}"
         for kind, start, end in sorted(kinds, key=lambda each: -len(each[1]))

@@ -28,7 +28,7 @@ def read_outline(reader: Reader, site: Site, guides: list[Guide]) -> Outline:
     expander, written = _Expander(reader, site, guides, next(names, "")), sequence(site.config.get("nav"))
     if expander.file_name and (not written or "awesome-nav" in plugins):
         written = _entries(expander.settings(""))
-    # This has only pages, links and sections, as in plain MkDocs.
+    # After expansion, `nav` contains only pages, links and sections, as in plain MkDocs.
     nav = expander.expand(written, "")
     outline = Outline(complete=bool(nav))
     _add_nav(outline, nav, "", {guide.id: guide for guide in guides})
@@ -76,7 +76,7 @@ class _Expander:
         return settings
 
     def expand(self, items: list[Any], folder: str) -> list[Any]:
-        """Expand entries whose paths start at `folder`."""
+        """Expand the wildcards and folders in `nav` entries whose paths are relative to `folder`."""
         self._named.update(join(folder, each) for each in _targets(items))
         return [each for item in items for each in self._item(*_split(item), folder)]
 

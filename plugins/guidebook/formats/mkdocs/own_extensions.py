@@ -1,4 +1,4 @@
-"""The extensions that an upstream page gets from its own mkdocs.yml, and GitHub's alerts."""
+"""Apply the Markdown extensions from upstream's own mkdocs.yml, and render GitHub's alerts."""
 
 import re
 from html import unescape
@@ -24,7 +24,7 @@ def with_own_extensions(context: RenderContext) -> list[Extension]:
     """Add upstream's extensions. If the site has the same extension, the site's settings apply."""
     present = {type(each).__module__ for each in context.additions.markdown_extensions}
     if "pymdownx.extra" in present:
-        # It bundles superfences, with the site's custom fences.
+        # `extra` includes superfences with the site's custom fences, so do not add upstream's copy.
         present.add("pymdownx.superfences")
     own = context.features.get("extensions", {})
     return [
@@ -75,7 +75,10 @@ def _emoji(index: str, shortname: str, alias: str, code_points: str | None, *res
 
 
 def _make_alerts(quote: Element, words: dict[str, str]) -> None:
-    """Turn GitHub's alerts into admonitions. Adjacent quotes are joined, so one can hold several."""
+    """Turn the GitHub alerts in a blockquote into admonitions.
+
+    Python-Markdown merges adjacent blockquotes, so one blockquote can contain several alerts.
+    """
     children, alert = list(quote), quote
     quote.tag, quote[:] = "div", []
     for child in children:

@@ -20,7 +20,7 @@ from guidebook.reading.markdown.context import (
 from guidebook.reading.markdown.fences import study_fence
 
 _OPENING = re.compile(r"(?P<indent>[ \t>]*)(?P<marker>`{3,}(?=[^`]*$)|~{3,})(?P<info>.*)")
-# After snippets are pulled in, and before superfences and fenced_code take the fences.
+# This priority runs after snippets are inserted, and before superfences and fenced_code process the fences.
 _PRIORITY = 28
 
 
@@ -40,7 +40,7 @@ class _Fences(Preprocessor):
         self._context = context
 
     def run(self, lines: list[str]) -> list[str]:
-        # Snippets shift the lines, so a fence's own line is looked up in the page as it is written.
+        # Inserted snippets shift the line numbers, so look up each fence's line in the original page.
         written: dict[str, deque[int]] = defaultdict(deque)
         for _, _, fence in _find_fences([line.expandtabs(4) for line in self._context.lines]):
             written[fence.code.strip()].append(fence.line)
@@ -86,7 +86,7 @@ def _find_fences(lines: list[str]) -> Iterator[tuple[re.Match[str], int, Fence]]
 SYNTAX = Syntax(
     keeps_comments=True,
     to_html=_to_html,
-    # What the extensions write, for tabs, tasks and icons.
+    # Also allow the tags and attributes that the extensions generate for tabs, task lists and icons.
     more_tags=f"{SITE_TAGS} input label svg path",
     more_attributes=f"{SITE_ATTRIBUTES} for checked disabled viewBox d",
     keeps_classes=True,
