@@ -1,10 +1,10 @@
-"""Tell from a page's path whom it is for: newcomers, users, or the project's own developers."""
+"""Guess from a page's path whether it is meant for newcomers, users, or the project's own developers."""
 
 import re
 
 from guidebook.support.file_names import without_suffix
 
-# In the order in which a newcomer reads them.
+# Patterns for the names of introductory pages, in the order in which a newcomer reads them.
 _FIRST_STEPS = (
     "overview|intro|introduction",
     "(get|getting)-?started|quick-?start(-guide)?",
@@ -20,7 +20,7 @@ _FOR_DEVELOPERS = re.compile(
 
 
 def first_step(path: str) -> int | None:
-    """Return the place of a page or folder among those that a newcomer reads first, if it is one."""
+    """Return the reading position of an introductory page or folder, such as 0 for `overview`, or None."""
     name = _names(path)[-1]
     return next((number for number, each in enumerate(_FIRST_STEPS) if re.fullmatch(each, name)), None)
 

@@ -29,14 +29,15 @@ class ComponentToken(Struct, frozen=True):
     # The arguments with the types that upstream's templates see, if `arguments` has only strings.
     typed_arguments: dict[str, Any] | list[Any] | None = None
     text: str = ""
-    # Its inner text if that is a plain string, or else the file that holds the text.
+    # For a component that wraps code: the code as a literal string, or the path of the file that contains it.
     code: str | None = None
     code_file: str = ""
-    # Where its files are looked for, if not beside the page and in the site's `file_roots`.
+    # The folders in which to look for the files that the component includes. The default is the page's folder
+    # and the site's `file_roots`.
     folders: tuple[str, ...] = ()
     # Whether each line of its output gets the component's own indentation.
     keeps_margin: bool = True
-    # The arguments that only running code would give.
+    # The names of the arguments whose values cannot be known without running upstream's code.
     computed: list[str] = []
     # Whether its inner text is left out if neither a template nor upstream's definition is found.
     may_hide: bool = False

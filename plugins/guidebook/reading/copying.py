@@ -1,4 +1,4 @@
-"""A folder of pages, copied to another place in its tree."""
+"""Copy a folder of pages to another place in its repository, and adjust the relative links."""
 
 import posixpath
 import re

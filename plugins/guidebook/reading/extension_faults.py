@@ -21,7 +21,7 @@ _Stack = list[tuple[FrameType, int]]
 
 
 def guarded_fence(name: str, render: FenceRenderer) -> FenceRenderer:
-    """Return a renderer that reports a fault of `render` at the fence, which is then shown as code."""
+    """Wrap `render` so that an exception becomes a finding, and the fence is then shown as code."""
 
     @wraps(render)
     def guarded(fence: Fence, context: RenderContext) -> Figure | None:
@@ -43,7 +43,7 @@ def guarded_fence(name: str, render: FenceRenderer) -> FenceRenderer:
 
 
 def guarded_check(name: str, check: Check) -> Check:
-    """Return a check that stops the work if `check` fails, since its other findings are then unknown."""
+    """Wrap `check` so that an exception aborts the command, since its findings would be incomplete."""
 
     def guarded(book: Any) -> Iterator[Finding]:
         findings: Iterable[Finding] = ()
@@ -75,7 +75,7 @@ def _require(kind: type, value: object) -> None:
 
 
 def _described(error: Exception, function: Callable[..., object], stack: _Stack) -> str:
-    """Describe the error with the last line that the extension ran, or else the function's first."""
+    """Describe an error, with the extension's last line that ran, or else where `function` is defined."""
     package = function.__module__.partition(".")[0]
     code = getattr(function, "__code__", None)
     place = f"{code.co_filename}:{code.co_firstlineno}" if code else repr(function)
@@ -86,7 +86,10 @@ def _described(error: Exception, function: Callable[..., object], stack: _Stack)
 
 
 def _guides_in(stack: _Stack) -> Iterator[Guide]:
-    """Yield the guides in the variables of a check. It gets the whole book, so only they tell its page."""
+    """Yield the guides found in the local variables of a failed check.
+
+    A check receives the whole book, so its variables are the only clue to which page it was working on.
+    """
     for frame, _ in reversed(stack):
         for value in frame.f_locals.values():
             if isinstance(guide := getattr(value, "guide", value), Guide):

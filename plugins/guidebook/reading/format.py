@@ -27,7 +27,7 @@ class Format(Struct, frozen=True, kw_only=True):
     built_copies: Callable[[Request], dict[str, str]] | None = None
     # Detects a site whose root, or whose folder of pages, is the given folder.
     detect: Callable[[Reader, str], Detected | None] = lambda reader, path: None
-    # Whether the pages of a folder that is part of no site were written for this format.
+    # Whether the pages in a folder look written for this format. Used when no site is detected there.
     owns_pages: Callable[[Reader, str], bool] = lambda reader, folder: False
     # For formats that use the site's `markdown_extensions`: returns the allowed ones, and the names of the
     # rest.

@@ -23,7 +23,8 @@ BLOCK = re.compile(
 JSON_BLOCK = re.compile(r'\s*+\{\s*+"(?:[^\n]*\}|.*?^\})[ \t]*+(?:\n|\Z)', re.S | re.M)
 _COMMENTED = re.compile(r"\s*+<!--\s*+---[ \t]*\n((?:(?!-->).)*?)^---\s*+-->", re.S | re.M)
 _UNCLOSED = re.compile(r"\s*+(---|\+\+\+)[ \t]*\n(?i:title|id|slug|weight|sidebar_\w+) *[:=]")
-# Matches a comment that starts in lower case, as a key does, or that is a notice.
+# Matches a `#` line that is a YAML comment and not a Markdown title: it starts in lower case, like a
+# commented-out key, or is a notice such as a copyright.
 _NO_TITLE = re.compile(r"^#+ *[a-z]|(?i:copyright|spdx-|do not edit|generated|todo)")
 _FIRST_KEY = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+[ \t]*[\w-]+[ \t]*:")
 # Matches the top of a page that looks like front matter: between rules, braces or comment marks, or as keys.
@@ -37,7 +38,7 @@ _SAYS_DRAFT = re.compile(
     r"""(?im)(?:^|[{,]|<!--)[ \t"']*+(?:draft|unlisted)["' \t]*+[:=][ \t"']*+(?:true|yes)\b"""
 )
 _TEXT_KEYS = "title linktitle sidebar_label description id slug url default_lang_commit"
-# Some themes have `chapter: true`, which chooses a layout.
+# Values of `chapter` that do not name a chapter. Some themes use `chapter: true` to choose a layout.
 _NO_CHAPTER = ("true", "True", "TRUE", "false", "False", "FALSE", "null", "~")
 _KNOWN_KEYS = frozenset(
     f"{_TEXT_KEYS} weight sidebar_position draft unlisted published aliases menu tags".split()
@@ -59,7 +60,7 @@ class PageText(Struct, frozen=True):
     error: tuple[str, int] | None = None
 
 
-# Half of a versioned site's files are copies, and `mkdocs serve` reads them all again after each edit.
+# Cached, since many files are identical between versions, and `mkdocs serve` rereads all after each edit.
 @lru_cache(maxsize=4096)
 def split_page(content: bytes) -> PageText:
     """Return a page's front matter and body, or why they cannot be read."""
@@ -98,11 +99,11 @@ def _with_block(text: str) -> PageText | None:
 
 
 def _has_only_comments(block: re.Match[str], text: str) -> bool:
-    """Whether a block is front matter of comments, and not the page's only title between two rules."""
+    """Whether a `---` block of `#` lines is YAML comments, and not a Markdown title between two rules."""
     lines = [line for line in map(str.strip, block["yaml"].split("\n")) if line]
     if block["above"] or not all(line.startswith("#") for line in lines):
         return False
-    # Authors set a title off with blank lines, and write a comment right below the dashes.
+    # A title usually has a blank line above it, whereas a YAML comment directly follows the `---`.
     if not block["yaml"].startswith("#") and len(lines) < 3:
         return False
     has_title = re.match(r"\s*+(?:# |<h1)", text[block.end() :])
@@ -110,7 +111,7 @@ def _has_only_comments(block: re.Match[str], text: str) -> bool:
 
 
 def without_commented_block(body: str) -> str:
-    """Blank the comments between two rules at a file's top, which a site generator never shows."""
+    """Blank out a leading `---` block that contains only YAML comments. Site generators never show it."""
     return re.sub(
         r"\A---[ \t]*+\n(?:[ \t]*+(?:#.*+)?\n)++---[ \t]*+$",
         lambda found: "\n" * found[0].count("\n"),
@@ -120,7 +121,7 @@ def without_commented_block(body: str) -> str:
 
 
 def _in_comment(text: str) -> PageText | None:
-    """Read front matter from an HTML comment, where authors put it to hide it on a forge."""
+    """Read front matter from an HTML comment, where authors put it so that GitHub does not display it."""
     if not (block := _COMMENTED.match(text)) or _SAYS_DRAFT.search(block[0]):
         return None
     with suppress(TextError):
@@ -143,7 +144,7 @@ def _with_json(text: str) -> PageText | None:
 
 
 def _without_front_matter(text: str) -> PageText:
-    """Take the whole text as the body, unless its top was meant to be front matter."""
+    """Return the whole text as the body. Raise `TextError` if it starts with malformed front matter."""
     if not BLOCK.match(text) and (unclosed := _UNCLOSED.match(text)):
         raise TextError(f'its front matter has no closing "{unclosed[1]}"')
     if (header := _HEADER.match(text)) and (draft := _SAYS_DRAFT.search(header[0])):
@@ -160,7 +161,7 @@ def _page(meta: dict[str, Any], body: str, first_line: int) -> PageText:
     return PageText(meta, body, first_line, digests_of(body))
 
 
-# The versions of a page mostly have the same text.
+# Cached, since most versions of a page have the same text.
 @lru_cache(maxsize=1024)
 def digests_of(body: str) -> Digests:
     return Digests(digest(body), digest("".join(body.split())))

@@ -32,9 +32,10 @@ def generated_guide(page_id: str, title: str, body: str, path: str, language: st
 
 
 def label(key: str, value: str = "") -> Markup:
-    """Return one of our words in English, marked for `with_labels_in`. `value` fills its placeholder.
+    """Return the English interface text for `key`, marked so that `with_labels_in` can translate it.
 
-    All languages share a generated guide, so its labels are translated after it is rendered.
+    `value` fills the text's placeholder. All languages share a generated guide, so its labels are translated
+    after it is rendered.
     """
     text = _filled(built_in_words("en")[key], f"<span>{escape(value)}</span>")
     return Markup(f'<span class="gb-word {key}">{text}</span>')

@@ -7,9 +7,9 @@ from guidebook.errors import GuidebookError
 
 
 def glob_matcher(patterns: Iterable[object], where: str) -> Callable[[str], bool]:
-    """Return a test for whether a path matches any glob.
+    """Return a function that tests whether a path matches any of the globs.
 
-    An unusable glob stops the work, as it may withhold pages.
+    Raise an error for a glob that is too complex. Skipping it could publish pages that it excludes.
     """
     if not (texts := [str(each).removeprefix("./").lstrip("/") for each in patterns]):
         return lambda path: False
@@ -33,7 +33,7 @@ def address_matcher(patterns: Iterable[object], where: str) -> Callable[[str], b
 
 
 def regex_matcher(patterns: Iterable[object], where: str) -> Callable[[str], bool]:
-    """Return a test for whether any of them is found in a path. RE2 matches in linear time."""
+    """Return a function that tests whether any of the regexes occurs in a path. It uses linear-time RE2."""
     if not (texts := list(map(str, patterns))):
         return lambda path: False
     import re2

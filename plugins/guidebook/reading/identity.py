@@ -61,7 +61,7 @@ def link_target(value: object) -> str | None:
 
 
 def file_address(value: object) -> str | None:
-    """Return the address of a logo or other image, spelled so that it needs no escaping."""
+    """Return the address of a logo or other image, or None if it contains `..` or unsafe characters."""
     text = web_url(value) or (text_of(value) or "").lstrip("/")
     return text if re.fullmatch(r"(https://)?[\w ./@+%-]+", text) and ".." not in text else None
 
@@ -69,7 +69,7 @@ def file_address(value: object) -> str | None:
 def colour_in(tree: Tree, files: Iterable[str], variable: str) -> str | None:
     """Return the first value that these stylesheets give a CSS variable."""
     text = "\n".join(map(tree.text, files))
-    # Its value can be another variable.
+    # Follow a few levels of references, since a variable's value can be another variable.
     for _ in range(4):
         found = re.search(
             rf"{re.escape(variable)}\s*:\s*(#[0-9a-fA-F]{{3}}(?:[0-9a-fA-F]{{3}})?\b|\$[\w-]+)", text

@@ -26,7 +26,7 @@ class MetaFiles:
         candidates = (join(each, name or META_FILE) for each in sorted(around) if is_below(each, folder))
         self._files = list(filter(reader.tree.is_file, candidates))
         reader.tree.prefetch(self._files)
-        # By folder.
+        # The keys and values of each meta file, by its folder.
         self._values: dict[str, dict[str, Any]] = {}
         for file in self._files:
             if name:
@@ -50,7 +50,10 @@ class MetaFiles:
         return values
 
     def report_other_keys(self) -> None:
-        """Name the keys that are not applied, for pages that the meta plugin itself never sees."""
+        """Report the keys that Guidebook ignores.
+
+        Material's meta plugin does not apply them to these pages.
+        """
         for file in self._files:
             for key in self._values.get(posixpath.dirname(file), {}):
                 if key not in _HIDING_KEYS:
@@ -60,7 +63,7 @@ class MetaFiles:
         """Withhold the drafts that were not read as pages, and all files of a folder that has only drafts."""
         withheld, published = self._reader.withheld, set[str]()
         inheriting = [path for path in self._paths if draft_rule(self._inherited(path))]
-        # A page that `exclude` names could still be included by another, unless it counts as a draft.
+        # Mark excluded pages as drafts too. Another page may include an excluded page, but never a draft.
         for path in filter(is_markdown, inheriting):
             if draft_rule(with_inherited(self._reader.text(path).meta, self._inherited(path))):
                 self._reader.withhold(path, DRAFT, withheld[path].page_id if path in withheld else "")

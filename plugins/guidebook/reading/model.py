@@ -39,12 +39,12 @@ class Request(Struct, frozen=True):
 
 
 class HeldVersions(Struct, frozen=True):
-    """The versions that one tree holds."""
+    """The documentation versions that one checkout keeps in folders, such as `versioned_docs/`."""
 
     # Maps each release's name in addresses to its name in the tree, in the site's order.
     releases: dict[str, str] = {}
     has_development: bool = True
-    # If upstream's code chooses among these versions: where it does so, for use in a message.
+    # If upstream's configuration code decides which versions are published: a message that says where.
     chosen_by_code: str = ""
 
 
@@ -88,7 +88,7 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     id: str
     language: str
     path: str
-    # Set by the `SourceVersion` that is given this guide.
+    # The source that contains the guide. `SourceVersion.__post_init__` sets this.
     source: "SourceVersion" = cast("SourceVersion", None)
     body: str
     # The body as other plugins left it for one edition, if they changed it.
@@ -111,14 +111,15 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     post: Post | None = None
     # For a generated reference page: the extension's description of it, with its fields' `signatures`.
     reference: Any = None
-    # For a reference page: all that its subject accepts, as JSON. The extension compares versions by it.
+    # For a reference page: the schema of what it documents, as JSON. Its extension uses this to compare
+    # versions.
     contract: dict[str, Any] | None = None
     # For the page of a release's changes: the release before it.
     compares_with: str = ""
 
     @property
     def is_unlisted(self) -> bool:
-        """Whether only those who know its address may find it."""
+        """Whether the page is left out of the navigation and search, so that only its URL leads to it."""
         return self.visibility.is_hidden and not self.visibility.is_in_nav
 
     def hidden(self) -> "Guide":
@@ -138,7 +139,7 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
 
 
 class Withheld(Struct, frozen=True):
-    """Why a source keeps one of its files off the site."""
+    """The reason why one of a source's files is not published."""
 
     # The reason, worded to follow "is not published: ".
     reason: str
@@ -178,7 +179,7 @@ class Outline(Struct, frozen=True):
     chapters: dict[str, ChapterHint] = {}
     places: dict[str, Place] = {}
     links: list[LinkHint] = []
-    # Whether pages without a place stay out of the navigation.
+    # Whether the outline is exhaustive, so that pages missing from `places` stay out of the navigation.
     complete: bool = False
     # Listed pages that the source lacks, each with the finding to report if no other source has it.
     wanted: dict[str, Finding] = {}
@@ -187,7 +188,7 @@ class Outline(Struct, frozen=True):
 class LinkRules(Struct, frozen=True):
     """How the source's authors write links."""
 
-    # Folders that `/path` is looked for in.
+    # The folders against which a link that starts with `/` is resolved.
     roots: tuple[str, ...] = ("",)
     # Folders whose files are published as they are.
     static: tuple[str, ...] = ()
@@ -196,7 +197,7 @@ class LinkRules(Struct, frozen=True):
     # The address pattern that upstream serves these pages at, if links use addresses.
     route: str | None = None
     trailing_slash: bool = True
-    # What addresses start with upstream, such as `/project/`.
+    # The path prefix of upstream's own site, such as `/project/`.
     base_path: str = "/"
     # Whether a link without an extension is tried as an address before it is tried as a file.
     prefers_addresses: bool = False
@@ -204,7 +205,7 @@ class LinkRules(Struct, frozen=True):
     loose_anchors: bool = False
     # Pairs of a mount's target in the site and its folder in the tree.
     mounts: tuple[tuple[str, str], ...] = ()
-    # The file from which upstream's build makes further redirects.
+    # The template from which upstream's build generates further redirects, if there is one.
     redirects_template: str | None = None
     # The folder below `route` in which upstream's build lists the pages of each tag.
     tag_folder: str | None = None
@@ -228,7 +229,7 @@ class ImportedRule(Struct, frozen=True):
     """A line of a `_redirects` file."""
 
     source: str
-    # Empty for a role rule, which serves the source itself.
+    # Empty for a rule such as `/x/* 200! Role=staff`, which restricts access and does not redirect.
     target: str
     # Empty for the host's default.
     status: str
@@ -237,7 +238,7 @@ class ImportedRule(Struct, frozen=True):
     conditions: str = ""
     # Whether its paths start from the domain's root, and not from the site's base path.
     is_from_domain_root: bool = False
-    # Whether it keeps readers out of pages.
+    # Whether the rule restricts access to pages, by a role or a password.
     guards_access: bool = False
 
 
@@ -313,7 +314,7 @@ class Detected(Struct, frozen=True):
     unread_settings: list[str] = []
     # The version folders that may stay unpublished until the user lists them in the options.
     version_folders: tuple[str, ...] = ()
-    # The settings that have a likely value, where only running upstream's code would give the real one.
+    # The settings whose values were guessed, because upstream computes them in code that is never run.
     guesses: list[str] = []
 
     @property
@@ -352,7 +353,7 @@ class ComponentRules(Struct, frozen=True):
     # What messages call a component, with `{}` for its name.
     called: str
     find_definition: Callable[[str, SourceVersion], Definition | None] | None = None
-    # Whether a component with neither a template nor a definition loses its inner text.
+    # Whether to drop the inner text of a component that has no template and no definition in upstream's code.
     hides_unknown: bool = False
     # Turns the file of a definition into a template, or raises `TextError`.
     translate: Callable[[str, SourceVersion], str] | None = None

@@ -1,8 +1,8 @@
-"""Recognise the generators of which Guidebook reads only the plain Markdown."""
+"""Recognise site generators that Guidebook does not support. Their pages are read as plain Markdown."""
 
 from guidebook.sources.tree import Tree, join
 
-# Each has a file or folder that identifies it.
+# Each generator's name, with a file or folder that identifies it.
 _GENERATORS = (
     ("Sphinx", "conf.py"),
     ("VitePress", ".vitepress"),

@@ -1,4 +1,4 @@
-"""Blogs and their posts, as every format gives them."""
+"""The data types for blogs and posts that all formats return, and helpers for reading them."""
 
 import re
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ class Term(Struct, frozen=True):
     # The address of its list of posts, relative to the language's root. Empty if it has none.
     address: str = ""
     description: str = ""
-    # The address of the tag index that lists it, if its own address need not be below that.
+    # The address of the tag index that lists this term. If empty, the index above `address` lists it.
     listed_at: str = ""
 
 
@@ -80,7 +80,8 @@ class Blog(Struct, frozen=True, kw_only=True):
     feed_size: int | None = 20
     # The name of the RSS file that each tag and folder has.
     term_feed: str | None = None
-    # The parts of upstream's feed entry ids: the URL prefix in each language, and the suffix.
+    # How to reproduce the ids of upstream's feed entries: the URL prefix in each language, whether the path
+    # is percent-encoded, and whether it ends with a slash.
     id_roots: dict[str, str] = {}
     encodes_ids: bool = True
     trailing_slash: bool = True
@@ -109,7 +110,7 @@ def moment_of(value: object) -> datetime | None:
 
 
 def _spelled_moment(text: str) -> datetime | None:
-    """Read the dates with a month's name that Hugo takes, such as `30 May 2026` and those of e-mail."""
+    """Parse a date with a month's name, such as `30 May 2026` or an e-mail date. Hugo accepts these."""
     for spelling in (text, f"{text} 00:00"):
         with suppress(ValueError, OverflowError):
             return parsedate_to_datetime(spelling)

@@ -1,4 +1,4 @@
-"""What all formats do alike: choosing files, and making guides of them."""
+"""The reading steps that all formats share: selecting files, and turning them into guides."""
 
 import posixpath
 import re
@@ -107,18 +107,21 @@ class Reader:
         return line_at(text, max(text.find(words.lower()), 0))
 
     def withhold(self, path: str, why: Withheld, page_id: str = "", *, is_original: bool = True) -> None:
-        """Record that a file stays off the site. The translations of an original stay out with it."""
+        """Record that a file is not published. If it is an original, its translations are withheld too."""
         self.withheld[path] = replace(why, page_id=page_id)
         if page_id and is_original:
             self._withheld_originals[page_id] = why
 
     def settings(self, path: str, parse: Callable[[str], T]) -> T:
-        """Parse a configuration file, and record that the source was read with it."""
+        """Parse a configuration file, and record its path so that its later deletion can be reported."""
         self.tree.settings_files.add(path)
         return self.parse_or_stop(path, parse)
 
     def parse_or_stop(self, path: str, parse: Callable[[str], T]) -> T:
-        """Parse a file that can withhold pages. If that fails, the work stops."""
+        """Parse a settings file.
+
+        Raise an error if that fails, since skipping it could publish hidden pages.
+        """
         try:
             return parse(decode(self.tree.read(path)))
         except TextError as error:
@@ -147,8 +150,9 @@ class Reader:
     ) -> dict[str, str]:
         """Return the ids and paths of the Markdown files below a folder that no path rule withholds.
 
-        A withheld original takes its translations with it. They are matched by the id passed to `guide`,
-        so a caller that puts a folder before those ids must give that folder as `id_prefix`.
+        If an original is withheld, so are its translations. They are matched by the page id that is later
+        passed to `guide`. A caller that prefixes those ids with a folder must pass that folder as
+        `id_prefix`.
         """
         names = []
         for path in filter(is_markdown, self.tree.files(folder)):
@@ -189,7 +193,7 @@ class Reader:
     ) -> Guide | None:
         """Read a guide by the rules that all formats share. Return None if the page is withheld.
 
-        Read each original before its translations, which share its fate.
+        Read each original before its translations, since they are withheld or unlisted if the original is.
         """
         text, is_original = self.text(path), language == self.languages[0]
         meta = with_inherited(text.meta, inherited) if inherited else text.meta
@@ -221,7 +225,7 @@ class Reader:
         )
 
     def unlist(self, page_id: str, language: str) -> None:
-        """Record that a page is unlisted, so that the translations of an original are too."""
+        """Record that an original is unlisted, so that its translations are unlisted too."""
         if language == self.languages[0]:
             self._unlisted_originals.add(page_id)
 
@@ -302,16 +306,18 @@ class Reader:
         return next((number for number, line in enumerate(lines, 1) if line.startswith(key)), 1)
 
     def selection_rule(self, name: str, path: str = "") -> Withheld | None:
-        """Apply the source's options `include` and `exclude` to a file's name in its folder of pages.
+        """Return why the source's `include` or `exclude` option withholds a file, or None.
 
-        `exclude` also knows the file by its `path` in the repository, since users write that too.
+        `name` is relative to the folder of pages. `exclude` is also matched against `path`, which is relative
+        to the repository, since users write patterns both ways.
         """
         return self._selection.rule(self._names(name, path), path) if self.selects_pages else None
 
     def page_rule(self, name: str, path: str, known_as: str = "") -> Withheld | None:
-        """Apply `include` and `exclude` to a page, and withhold it with a finding if git ignores it.
+        """Return why a page is withheld, by `include`, `exclude` or gitignore, or None if it is not.
 
-        Patterns may put the folder `known_as` before its name, as in `blog/`.
+        A git-ignored page also gets a finding. Patterns may prefix the name with the folder `known_as`, as in
+        `blog/`.
         """
         names = self._names(name, path, known_as)
         if why := self._selection.rule(names, path):

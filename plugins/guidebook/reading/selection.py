@@ -11,12 +11,15 @@ from guidebook.sources.tree import enclosing_folders, is_below, join
 NOT_INCLUDED = Withheld("the source's `include` does not name it")
 EXCLUDED = Withheld("the source's `exclude` names it")
 IGNORED = Withheld("git ignores it, and the source's `include` does not name it", is_draft=True)
-# A name that only a wildcard matches.
+# A placeholder file name that no literal pattern matches. It is used to test whether a pattern is a wildcard.
 _ANY_NAME = "\x01"
 
 
 class Selection:
-    """Applies the options to a file, given the `names` that patterns can match and its `path` in the tree."""
+    """Decides whether `include`, `exclude` or gitignore withholds a file.
+
+    The methods take the `names` that patterns may match, and the file's `path` in the repository.
+    """
 
     def __init__(self, request: Request) -> None:
         options, self._tree = request.options, request.tree
@@ -35,7 +38,10 @@ class Selection:
         return None
 
     def ignored_part(self, names: list[str], path: str) -> str | None:
-        """Return the git-ignored file, or its outermost ignored folder, unless `include` names it."""
+        """If git ignores the file, return its outermost ignored folder, or else its own path.
+
+        Return None if git does not ignore the file, or if `include` names it explicitly.
+        """
         if self._request.is_docs_dir or not self._is_ignored(path):
             return None
         folders = (f"{each}/" for each in reversed(enclosing_folders(path)[1:-1]))
@@ -49,14 +55,16 @@ class Selection:
         """Whether `exclude` names the page by its path from the repository's root."""
         if not (self._excluded_paths and self._excluded_paths.match_file(path)):
             return False
-        # If there is a `docs/docs/`, a pattern that starts with `docs/` means that one.
+        # If the pages are in `docs/` and `docs/docs/` exists, a pattern that starts with `docs/` means the
+        # inner folder.
         folder = path.removesuffix(name)
         return not self._tree.is_folder(join(folder, folder))
 
     def _is_ignored(self, path: str) -> bool:
         if not self._tree.is_ignored(path):
             return False
-        # A `path` that is ignored as a whole was chosen on purpose, so only the rules inside it count.
+        # If git ignores the source's whole `path`, the user still chose that folder. Apply only the ignore
+        # rules inside it.
         top = join(self._request.options.path)
         if (
             top
@@ -68,14 +76,15 @@ class Selection:
         return True
 
     def _names_ignored(self, name: str, path: str, part: str) -> bool:
-        """Whether an `include` pattern names the ignored file or folder specifically, and not by a wildcard.
+        """Whether an `include` pattern names the ignored file or folder specifically.
 
-        `notes.md`, `api/` and `*.gen.md` can do that. `*.md` matches whatever lies around, and cannot.
+        `notes.md`, `api/` and `*.gen.md` are specific. `*.md` is not, since it would match any stray file.
         """
         steps, (folder, file) = name.split("/"), posixpath.split(path)
         any_file = _ANY_NAME + posixpath.splitext(file)[1]
         depth = path.count("/") - part.rstrip("/").count("/")
-        # Under a rule such as `api/*.md`, the folder is the only name that a pattern can spell out.
+        # If gitignore covers all such files in the folder, as `api/*.md` does, naming the folder is specific
+        # enough.
         if not depth and self._tree.matches_gitignore(join(folder, any_file)):
             depth = 1
         others = [

@@ -15,7 +15,8 @@ from guidebook.support.language_signs import is_written_in
 from guidebook.support.languages import language_key, match_language
 from guidebook.support.text import composed
 
-# The longer spelling comes first, since `page_zh-CN` is no translation of `page_zh`.
+# Patterns for a language suffix. The longer comes first, so that `page_zh-CN` is not split as `page_zh` +
+# `CN`.
 _SUFFIXES = (re.compile(r"(?i)(.+)[-_.]([a-z]{2}[-_][a-z]{2,4})"), re.compile(r"(?i)(.+)[-_.]([a-z]{2,3})"))
 # Common substitutes for language codes, mostly country codes.
 _ALIASES = {
@@ -50,7 +51,7 @@ def loose_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> d
 
 
 def translations_of(tree: Tree, original: str, folder: str, languages: tuple[str, ...]) -> dict[str, str]:
-    """Return, by language, the translations of one file that stand beside it or in this folder."""
+    """Return one file's translations by language. They may be in the file's own folder or in `folder`."""
     found: dict[str, str] = {}
     for each in (posixpath.dirname(original), folder):
         for path, code in _named_after(tree, original, each):
@@ -60,7 +61,7 @@ def translations_of(tree: Tree, original: str, folder: str, languages: tuple[str
 
 
 def languages_with(tree: Tree, original: str, folder: str, languages: list[str]) -> list[str]:
-    """Return these languages, and those into which a page of this folder translates the file."""
+    """Return `languages`, plus any language in which `folder` contains a translation of `original`."""
     return _with_codes(languages, (code for _, code in _named_after(tree, original, folder)))
 
 
@@ -95,7 +96,7 @@ def folder_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> 
 
 
 def suffix_languages(tree: Tree, folder: str) -> list[str]:
-    """Return English, and each language for which a translation stands beside its original."""
+    """Return English, plus each language for which a translation lies in the same folder as its original."""
     paths = list(filter(is_markdown, tree.files(folder)))
     ids = set(map(without_suffix, paths))
     codes = Counter(
@@ -112,7 +113,7 @@ def suffix_languages(tree: Tree, folder: str) -> list[str]:
 
 
 def _with_codes(known: list[str], codes: Iterable[str]) -> list[str]:
-    """Return the known languages, and each code that names another one."""
+    """Return `known`, plus each of `codes` that is a valid code for a further language."""
     from babel.localedata import exists
 
     languages = list(known)
@@ -151,7 +152,11 @@ def _code_of(suffix: str) -> str:
 
 
 def _translates(tree: Tree, path: str, original: str, suffix: str) -> bool:
-    """Whether the suffix is unmistakable, or the text is in that language while the original's is not."""
+    """Whether the file at `path` really translates `original` into the language that `suffix` names.
+
+    It does if the suffix can only be a language code, or if its text is in that language and the original's
+    is not.
+    """
     if _UNMISTAKABLE.fullmatch(suffix):
         return True
     language = language_key(_code_of(suffix)).partition("-")[0]

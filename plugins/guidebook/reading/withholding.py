@@ -1,4 +1,4 @@
-"""Decide which files may reach the site. Every route into the site asks here."""
+"""Decide which files may be published. Links, images, includes and static files are all checked here."""
 
 import os
 import posixpath
@@ -21,7 +21,7 @@ Route = Literal["link", "include", "static"]
 
 DRAFT = Withheld("it is a draft", is_draft=True)
 UNREADABLE = Withheld("it cannot be read, and so may be a draft", is_draft=True)
-# Hidden folders in which forges and editors keep the files that pages show.
+# Dot names that are not treated as private. GitHub, GitLab and some editors keep pages' images in these.
 _PUBLIC_DOT_NAMES = (*HOST_DOT_NAMES, ".github", ".gitlab", ".gitbook", ".attachments", ".vuepress")
 _BACKUP = re.compile(r"(?i)(.*\.\w+)(~|\.(bak|orig|rej|old|save|tmp))")
 _NO = ("false", "no", "off", "0")
@@ -55,9 +55,10 @@ def _hides(key: str, value: object) -> bool:
 
 
 def private_reason(tree: Tree, path: str, folders: Iterable[str] = (), route: Route = "link") -> str | None:
-    """Return why a file is private, if it is hidden or git ignores it, itself or through a symlink.
+    """Return why a file is private: it or its symlink's target is a dot file, or git ignores it.
 
-    `folders` are named in the settings, so they count even if they are hidden or ignored as a whole.
+    Return None for any other file. `folders` were chosen in the settings, so a file is not private merely
+    because one of them is a dot folder or is ignored.
     """
     allowed = HOST_DOT_NAMES if route == "static" else _PUBLIC_DOT_NAMES
     for each in dict.fromkeys([path, tree.locate(path) or path]):
@@ -70,14 +71,14 @@ def private_reason(tree: Tree, path: str, folders: Iterable[str] = (), route: Ro
 
 
 def _real_name(tree: Tree, path: str) -> str:
-    """Return a name for a file that is the same through a symlink, and from another local source."""
+    """Return a canonical name for a file, whichever symlink or local source it is reached through."""
     if isinstance(tree, FolderTree):
         return composed(os.path.realpath(tree.root / path.replace("\0", "")))
     return composed(f"{tree.identity}/{tree.locate(path) or path}")
 
 
 class Withholding:
-    """Decides whether a source's file is withheld, for every route into the site."""
+    """Decides whether a source's file may be published, as a linked file, an include or a static file."""
 
     def __init__(self, sources: Iterable[SourceVersion]) -> None:
         self._withheld: dict[tuple[str, str], Withheld] = {}
@@ -115,7 +116,10 @@ class Withholding:
         return not self.is_converted(tree, path) and bool(self.reason(tree, path, "include"))
 
     def is_converted(self, tree: Tree, path: str) -> bool:
-        """Whether an extension makes a page of the file. The file may hold more than the page shows."""
+        """Whether an extension converts the file to a page.
+
+        Such a file is not published, since it may contain more.
+        """
         return bool(self._converted) and _real_name(tree, path) in self._converted
 
     def _reason(self, tree: Tree, path: str, route: Route) -> str | None:

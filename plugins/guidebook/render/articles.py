@@ -51,7 +51,8 @@ class Articles:
         """Render many guides at once, on all cores."""
         wanted = {each: None for guide in guides for each in (guide, self._excerpt_guide(guide)) if each}
         plain, cache, markdown = [], self._project.cache, self._project.markdown
-        # Versions of one page come together, so that one worker highlights their common code once.
+        # Sort by id, so that a page's versions tend to go to one worker, which highlights their shared code
+        # once.
         for guide in sorted(
             (each for each in wanted if each not in self._articles), key=lambda each: each.id.lower()
         ):
@@ -72,7 +73,10 @@ class Articles:
         return guide.title or self[guide].title or guide.default_title
 
     def title_if_rendered(self, guide: Guide) -> str:
-        """Like `title`, but take it from the Markdown of a guide that would have to be rendered for it."""
+        """Return a guide's title.
+
+        If the guide is not rendered yet, read the title from its Markdown instead.
+        """
         return self.title(guide) if guide in self._articles else written_title(guide)
 
     def excerpt(self, guide: Guide) -> Article | None:
@@ -104,12 +108,15 @@ class Articles:
         return self._jobs[guide][1]
 
     def left_out_extensions(self, source: SourceVersion) -> list[str]:
-        """Name the site's extensions that the source's format would use, but that its pages do not get."""
+        """Return the names of the site's Markdown extensions that are not allowed on this source's pages."""
         choose, markdown = formats()[source.options.format].choose_extensions, self._project.markdown
         return choose(markdown.extensions(""), source.options.trusted)[1] if choose and markdown else []
 
     def library_of(self, source: SourceVersion) -> Library | None:
-        """Return a source's component templates. The site's own pages have none: its plugins run on them."""
+        """Return a source's component templates, or None if its format has no components.
+
+        The site's own pages also get None, since the site's plugins process those pages instead.
+        """
         name = source.options.format
         if source.is_own or not (rules := formats()[name].components):
             return None
@@ -124,7 +131,8 @@ class Articles:
         if guide.post and guide not in self._excerpts:
             whole = guide.body if guide.revised_body is None else guide.revised_body
             if (body := excerpt_of(whole)) and (rules := formats()[guide.source.options.format].components):
-                # Cutting a component in two would reveal any inner text that it hides.
+                # If the excerpt ends inside a component, extend it to the component's end. A component cut in
+                # half could reveal text that it hides.
                 body = whole[: outside_components(len(body), list(rules.scan_components(whole, guide, "")))]
             digests = replace(guide.digests, body=digest(body or ""))
             excerpt = replace(guide, revised_body=None, post=None, lead="", body=body or "", digests=digests)

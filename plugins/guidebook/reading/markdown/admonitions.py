@@ -37,7 +37,7 @@ def _restyle_alerts(state: StateCore) -> None:
     for index, token in enumerate(state.tokens):
         if token.type == "alert_open":
             kind = token.info.lower()
-            # GitHub's caution is red.
+            # Use Material's `danger` style for CAUTION, since GitHub shows that alert in red.
             token.info = "danger" if kind == "caution" else ADMONITION_STYLES.get(kind, kind)
             state.tokens[index + 2].content = state.env["context"].words[kind]
         if token.type.startswith("alert_"):
@@ -45,7 +45,10 @@ def _restyle_alerts(state: StateCore) -> None:
 
 
 def _marker(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Each marker is a token of its own, so that fences and indentation inside need no special care."""
+    """Parse one `:::` line into an opening or a closing token.
+
+    The lines between two markers are parsed as usual, so fences and indentation there need no special care.
+    """
     if not state.src.startswith(":::", state.bMarks[start] + state.tShift[start]):
         return False
     marker = _MARKER.match(line_text(state, start))

@@ -62,7 +62,8 @@ def clean_html(context: RenderContext, html: str) -> str:
 
     tags = set(f"{_TAGS} {syntax.more_tags}".split())
     _report_placeholders(context, html, tags)
-    # Only formats that allow iframes run scripts upstream. A forge removes them, so nothing is lost there.
+    # Report removed scripts and icons only for site generators' formats, which are those that allow iframes.
+    # GitHub strips such markup too, so its pages lose nothing.
     if "iframe" in tags:
         _report_active_content(context, html)
         _report_lone_icon(context, html)
@@ -86,7 +87,10 @@ def _report_active_content(context: RenderContext, html: str) -> None:
 
 
 def _report_lone_icon(context: RenderContext, html: str) -> None:
-    """Report the first Font Awesome icon that is all of a cell or a link, since the page lacks that font."""
+    """Report the first Font Awesome icon that is the only content of a cell or link.
+
+    The site lacks that font.
+    """
     if "fa-" in html and (icon := _LONE_ICON.search(html)):
         message = f"the icon {icon[1]} is not shown, and no text stands beside it"
         line, hint = context.line_with(icon[1]) or 1, "; write a word, an emoji or an image"
@@ -118,7 +122,7 @@ def _without_swallowing_tags(html: str) -> str:
 
 
 def _with_lasting_marks(html: str, tags: set[str]) -> str:
-    """Move `data-search-exclude` from each tag that the cleaning drops to a `span` around it."""
+    """Keep `data-search-exclude` on tags that the sanitiser strips, by wrapping each in a marked `span`."""
     if SEARCH_EXCLUDE not in html:
         return html
     tree = LexborHTMLParser(f"<body>{html}")

@@ -29,14 +29,18 @@ from guidebook.support.text import line_at
 
 _COMMON = (alerts, footnotes, task_lists, emoji_codes, cjk_emphasis, heading_ids, link_lines)
 _TOO_DEEP = f"it is nested more than {limits.PAGE_NESTING} levels deep"
-# Matches too deeply nested lines before parsing, which would read them once for each level.
+# Matches a line that is nested too deeply. It is rejected before parsing, since the parser would reread it
+# for each level.
 _DEEP_LINE = re.compile(rf"^(?: *+(?:>|[-+*] |\d{{1,9}}[.)] )){{{5 * limits.PAGE_NESTING}}}", re.M)
 # Matches where our inline rules can start. Without it, markdown-it tries them at every `w`, `-` and `=`.
 _INLINE_START = re.compile(r"[\n\\`*_~\[\]!<&{$@:w](?:(?<!w)|(?=ww\.))")
 
 
 def renderer(*constructs: Callable[[MarkdownIt], None], formulas: tuple[str, ...] = ()) -> Callable[..., str]:
-    """Return a format's `to_html`. It adds `constructs`, and `formulas` for a source that has maths on."""
+    """Return a format's `to_html` function: CommonMark plus the markdown-it plugins in `constructs`.
+
+    `formulas` are the patterns of maths delimiters. They apply only to sources that turn maths on.
+    """
 
     def to_html(context: RenderContext, text: str, **env: Any) -> str:
         if deep := _DEEP_LINE.search(text):
@@ -83,7 +87,8 @@ def _block_details(state: StateCore) -> None:
             token.type == "inline" and _has_deep_brackets(token.content)
         ):
             raise LimitError(_TOO_DEEP, line_of(token))
-        # A cell's alignment is a style, which the cleaning would remove.
+        # Turn a table cell's `text-align` style into an `align` attribute, since the sanitiser may remove
+        # styles.
         if token.attrs and (style := token.attrs.pop("style", None)):
             token.attrSet("align", str(style).removeprefix("text-align:"))
     for last in state.tokens[-1:]:

@@ -21,7 +21,7 @@ _DELIMITED = re.compile(r"""(?<=[(<"'\s])[^()<>"'\s]++(?=[)>"'\s]|$)""")
 _STAND_IN = re.compile(r'<(div|span) class="(gb\w{24}) (\d+)"></\1>')
 
 
-# The HTML that site generators let through, besides what a forge does.
+# The tags and attributes that site generators allow in addition to those that GitHub allows.
 SITE_TAGS = "u center font colgroup col iframe"
 SITE_ATTRIBUTES = "style color allowfullscreen loading"
 
@@ -46,13 +46,13 @@ class Fence(Struct, frozen=True):
 class Figure(Struct, frozen=True):
     """What a page shows for a fence. With no `html`, the code is shown as plain text."""
 
-    # It is not cleaned, so any text from the fence must be escaped.
+    # This HTML is not sanitised, so any text from the fence must be escaped.
     html: str
     # The text that search indexes for it.
     text: str = ""
     # Whether the code is shown above it, and is checked as an example.
     keeps_code: bool = False
-    # The codes of the checks that it has already run.
+    # The codes of the checks that the fence's renderer has already run, and that are not run again.
     checked: tuple[str, ...] = ()
 
 
@@ -77,14 +77,14 @@ class Syntax(Struct, frozen=True, kw_only=True):
     keeps_classes: bool = False
     # Whether the format's own tool publishes HTML comments. If not, they may hold private notes.
     keeps_comments: bool = False
-    # Which heading stands for the page's title.
+    # Which heading is used as the page's title.
     title_heading: Literal["first", "first if h1", "any h1"] = "first if h1"
     gives_raw_headings_ids: bool = False
     # Whether an image's description is part of its heading's id.
     ids_count_images: bool = False
     has_own_permalinks: bool = False
     has_math_fences: bool = False
-    # Whether the text is HTML that Guidebook wrote, so that it has no author's slips to look for.
+    # Whether the text is HTML that Guidebook generated. The checks for authors' mistakes are then skipped.
     is_generated: bool = False
     # Returns the code of a fence that is shown, and the lines to highlight.
     shown_code: Callable[["RenderContext", Fence], tuple[str, list[int]]] = lambda _, fence: (fence.code, [])
@@ -100,7 +100,8 @@ class RenderContext:
         self.lacks_text = job.lacks_text
         self.withheld_includes = job.withheld_includes
         self.features: dict[str, Any] = json.loads(job.settings.features)
-        # Marks our own markup, so that it passes the cleaning. No text can contain its own digest.
+        # A marker by which the sanitiser recognises and keeps Guidebook's own markup. A page cannot forge it,
+        # since no text can contain its own digest.
         self.signature = f"gb{digest(job.lead + job.body, *job.includes.values())}"
         # The file being rendered: the page's lines and "", or a partial's lines and its name.
         self.lines = job.body.split("\n")

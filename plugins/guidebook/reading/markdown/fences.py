@@ -1,4 +1,4 @@
-"""Code blocks: highlighted, drawn, or both."""
+"""Render a fenced block as highlighted code, as a figure such as a diagram, or as both."""
 
 import re
 from collections.abc import Sequence
@@ -65,7 +65,10 @@ def _exemptions(context: RenderContext, line: int) -> tuple[str, ...]:
 
 
 def exempted_codes(lines: list[str], line: int, codes: Sequence[str]) -> tuple[str, ...]:
-    """Return those of the finding codes that a comment exempts the block at this line from."""
+    """Return the finding codes that a `guidebook-ignore` comment above `line` turns off.
+
+    A comment that names none of `codes` turns off all of them.
+    """
     above = [text for text in lines[max(line - 4, 0) : max(line - 1, 0)] if text.strip(" \t>")]
     comment = _EXEMPTION.search(above[-1]) if above else None
     if not comment:

@@ -15,9 +15,11 @@ from guidebook.support.templating import render_template
 if TYPE_CHECKING:
     from guidebook.diagrams.drawing import Drawing
 
-# In pixels. On phones, drawings wider than the first shrink, and those that need the second scroll.
+# Widths in pixels. On a phone, a drawing wider than `_WIDE` shrinks, and one whose minimum width exceeds
+# `_NARROWEST_COLUMN` scrolls.
 _WIDE, _NARROWEST_COLUMN = 400, 260
-# A drawing that is taller than the first can be enlarged. One that needs the second is printed in landscape.
+# In pixels. Readers can enlarge a drawing that is taller than `_TALL`. One whose minimum width exceeds
+# `_PAPER` is printed in landscape.
 _TALL, _PAPER = 700, 900
 
 
@@ -51,7 +53,7 @@ def drawing_of(context: RenderContext, source: str, name: str, suits_both_palett
 
 
 def figure_of(context: RenderContext, drawing: Drawing, template: str = "", **values: object) -> Figure:
-    """Return the figure around a drawing. A `template` extends the usual one, and adds a description."""
+    """Wrap a drawing in a `Figure`. A custom `template` extends figure.html and adds a text description."""
     name = f"__diagram_{len(context.diagrams)}"
     svg = drawing.placed(name)
     if template:

@@ -20,7 +20,7 @@ _DIRECTIVE = re.compile(
     | ^[ \t]*(?:(?:!!!|\?\?\?\+?|:::+)\ ?\{?[a-zA-Z]+|===\ ")""",
     re.M | re.X,
 )
-# The directives that may stand for whole sections of text.
+# The starts of directives that can expand to whole sections. A page with one left unexpanded may lack text.
 _GIVES_TEXT = ("{{", "{% include", "{!", "--8<--", "::: ", "{*", "<<<", "include::")
 _RAW = re.compile(r"\{\{[^{}\n]{1,300}\}\}|\{%[^{}\n]{1,300}%\}|\{\*[^{}\n]{1,200}\*\}")
 _CODE = re.compile(r"(<(?:pre|code)\b.*?</(?:pre|code)>)", re.S)
@@ -86,7 +86,7 @@ def report_conflict(context: RenderContext) -> None:
 
 
 def report_raw_fence(context: RenderContext, html: str) -> None:
-    """Report a fence that the page shows, unless the source has it inside code."""
+    """Report a ``` that is visible on the rendered page, unless the source quotes it inside code."""
     if "```" not in html or context.included:
         return
     quoted = [

@@ -1,4 +1,4 @@
-"""Compare a rendered page with its source, and report words that did not arrive."""
+"""Compare a rendered page with its source, and report text that is missing from the page."""
 
 import re
 
@@ -6,7 +6,7 @@ from guidebook import limits
 from guidebook.reading.markdown.code_spans import CODE
 from guidebook.reading.markdown.context import RenderContext
 
-# Words with no markup between them, which every renderer leaves as they are.
+# Matches a run of plain words with no markup between them, which every renderer leaves unchanged.
 _PLAIN_RUN = re.compile(
     r"(?<= )[A-Za-z]++(?:,? [A-Za-z]++){4,}(?= |[.,]\s)|[\u3040-\u30ff\u4e00-\u9fff]{10,}+"
 )
@@ -38,6 +38,6 @@ def report_lost_text(context: RenderContext, html: str) -> None:
 
 
 def _has_in_order(html: str, runs: list[str]) -> bool:
-    """Whether the page has all the runs, one after the other. Nearly every page does."""
+    """Whether the HTML contains all `runs` in order. This is the fast path, which nearly every page takes."""
     place = 0
     return all((place := html.find(run, place)) >= 0 for run in runs)

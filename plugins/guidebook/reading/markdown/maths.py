@@ -16,7 +16,8 @@ from guidebook.reading.markdown.context import RenderContext
 from guidebook.reading.markdown.rules import line_of, renders
 
 _SOME = f"{{1,{limits.FORMULA_CHARACTERS}}}"
-# As on GitHub, a `$` beside a word or a bracket is a price or a shell's variable.
+# Matches formulas in dollar signs. As on GitHub, a `$` attached to a word or bracket outside the formula is
+# no delimiter, since it is probably a price or a shell variable.
 DOLLARS = (
     rf"\$\$(?P<block>[^$]{_SOME})\$\$|\$`([^`]{_SOME})`\$"
     rf"|(?<![A-Za-z0-9$])\$(?![\s$])([^$`\n]{_SOME})(?<![\s\\])\$(?![A-Za-z0-9_${{(])"
@@ -52,7 +53,7 @@ def maths(*patterns: str) -> Callable[[MarkdownIt], None]:
 
 
 def maths_in_html(*patterns: str) -> Callable[[MarkdownIt], None]:
-    """Render the formulas in blocks of HTML too, as a script that searches the finished page does."""
+    """Return a plugin that renders formulas inside raw HTML blocks, as MathJax or KaTeX does in a browser."""
     pattern = re.compile("|".join(patterns), re.S)
 
     def replace_formulas(state: StateCore) -> None:

@@ -26,7 +26,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     format: str
     trusted: bool = False
-    # False for a translation, since pages are identified by their original's fingerprint.
+    # Whether to compute the fingerprint that recognises a moved page. A translation uses its original's.
     needs_fingerprint: bool = True
     words: dict[str, str]
     diagrams: DiagramOptions = DiagramOptions()
@@ -50,7 +50,7 @@ class RenderJob(Struct, frozen=True):
     problems: list[Problem] = []
     # Whether a component could not be replaced.
     lacks_text: bool = False
-    # The files that it imports and may not show, each with the reason.
+    # The imported files that must not be published, each with the reason.
     withheld_includes: dict[str, str] = {}
     lead: str = ""
 
@@ -100,7 +100,7 @@ class Article(Struct, frozen=True, kw_only=True):
     # The HTML, split at the places where the addresses of `links` are filled in.
     parts: list[str]
     links: list[Link] = []
-    # URLs that stand in code, such as the manifest of an install command.
+    # The URLs that appear inside code, such as the manifest of an install command.
     mentions: list[Link] = []
     headings: list[Heading] = []
     anchors: list[str] = []

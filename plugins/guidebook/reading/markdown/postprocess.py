@@ -20,7 +20,8 @@ from guidebook.reading.markdown.tabs import finish_tabs
 from guidebook.support.similarity import fingerprint
 
 _LINKING = "a[href], img, source, video, audio"
-# A link that a generated page quotes is left as it is, since a finding could name no line for it.
+# The links to resolve in a generated page. Links in quoted upstream text are skipped, since a finding about
+# one would have no line to point to.
 _OWN_LINKS = "a[href]:not(.gb-quoted)"
 
 
@@ -64,7 +65,8 @@ def finish(context: RenderContext, html: str) -> Article:
     opening, *slots = context.restore(html).split(f"{context.signature}:")
     # A heading that follows prose starts a section, and is no title.
     before = re.split(r"<h[1-6]\b", html, maxsplit=1)[0]
-    # A quotation above the title is a notice, such as one that the project has moved.
+    # Do not count a blockquote above the title as prose. It is usually a notice, such as "this project has
+    # moved".
     above, _, rest = before.partition("<blockquote")
     before = above + (rest.rpartition("</blockquote>")[2] if "</blockquote>" in rest else "")
     follows_prose = any(

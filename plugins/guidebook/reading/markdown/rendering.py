@@ -36,7 +36,7 @@ def render(job: RenderJob, syntax: Syntax, additions: Additions) -> Article:
     elif not syntax.keeps_comments:
         html = _SCRIPT_OR_COMMENT.sub(lambda found: found[0] if found[1] else "", html)
     article = finish(context, html)
-    # A line whose component was reported still looks like a directive, and needs no second finding.
+    # A component that failed to expand already has a finding. Do not report it again as a leftover directive.
     reported = {(each.include, each.line) for each in job.problems}
     problems = [
         each
@@ -55,7 +55,7 @@ def render(job: RenderJob, syntax: Syntax, additions: Additions) -> Article:
 
 
 def _with_lead(context: RenderContext, html: str, lead: str) -> str:
-    """Put the lead above the text, and below the title if the text opens with one."""
+    """Insert `lead`, an introduction from the front matter, after the title or else at the page's top."""
     title = re.match(r"(?s)\s*<h1\b.*?</h1>\n?", html)
     start = title.end() if title else 0
     shown = f"<div {context.classes('gb-page-lead')}>{context.syntax.to_html(context, lead)}</div>\n"

@@ -7,7 +7,10 @@ from guidebook.support.templating import render_template
 
 
 def finish_tabs(context: RenderContext, tree: LexborHTMLParser) -> None:
-    """Turn components' tabs into Material's. This follows the cleaning, which would remove the inputs."""
+    """Convert components' tabs to Material's markup.
+
+    Call it after sanitising, which would remove the inputs.
+    """
     sets = tree.css("div.gb-tabs")
     last_grouped = next((each for each in reversed(sets) if each.attrs.get("title")), None)
     # Inner sets go first, since each set is replaced with all its content.
@@ -29,7 +32,7 @@ def finish_tabs(context: RenderContext, tree: LexborHTMLParser) -> None:
             tab.decompose()
         content = f'{context.hold(controls.strip())}<div class="tabbed-content">{blocks}</div>'
         tabbed = f'<div class="tabbed-set tabbed-alternate" data-tabs="{number}">{content}</div>'
-        # Text between the tabs stays, above them.
+        # Keep any text that was between the tabs, and put it above them.
         node.replace_with(_element(f"<div>{(node.inner_html or '').strip()}{tabbed if tabs else ''}</div>"))
 
 

@@ -1,4 +1,4 @@
-"""Replacing the components of one page by what their templates give."""
+"""Expand the components of one page by rendering their templates."""
 
 import posixpath
 from collections import Counter
@@ -76,7 +76,11 @@ class Expansion:
         self._room = 2 * limits.PAGE_BYTES
 
     def of(self, source: Traced, via: str = "", in_code: bool = False) -> Traced:
-        """Expand a text. `via` is the component that included it, possibly `in_code`."""
+        """Expand the components in a text.
+
+        For an included file, `via` names the component that included it, and `in_code` says whether that
+        component is inside code.
+        """
         path = path_of(self._guide, source.lines[0][0])
         parsed = ParsedText(
             source, path, list(self._rules.scan_components(source.text, self._guide, via)), in_code
@@ -222,7 +226,10 @@ class Expansion:
         *,
         expands: bool = False,
     ) -> str:
-        """Read a file for a template, and add it to `materials`, which help to trace the result's lines."""
+        """Read a file for a template.
+
+        It is also appended to `materials`, to map output lines to their source.
+        """
         path = self._find(parsed, call, written)
         if (path, part) in self._open_files:
             raise TextError(f'"{path}" includes itself')

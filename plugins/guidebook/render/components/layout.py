@@ -7,7 +7,10 @@ _MARGIN = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?")
 
 
 def inner_text(written: str, before: str) -> str:
-    """Return a component's inner text without its margin. `before` is the text before it on its line."""
+    """Return a component's inner text without its indentation and `>` prefixes.
+
+    `before` is the text that precedes the component on its line.
+    """
     first, has_break, rest = written.partition("\n")
     if ">" in (margin := _margin(before)):
         rest = re.sub(rf"(?m)^{re.escape(margin.rstrip())}", "", rest)
@@ -20,7 +23,7 @@ def fitted(text: str, before: str) -> str:
     if before.lstrip().startswith("|"):
         return " ".join(text.split("\n"))
     if before.strip(" \t>") and stands_first(before):
-        # A list item ends at once if it starts with two blank lines.
+        # Drop leading blank lines, since two of them would end the list item before its content.
         text = text.lstrip("\n")
     return text.replace("\n", f"\n{_margin(before)}")
 

@@ -15,7 +15,7 @@ from guidebook.reading.markdown.model import WrittenAt
 from guidebook.render.components.layout import as_plain_text
 from guidebook.render.components.traced_text import Traced
 
-# How far to look back for a line's margin. The limit keeps lines with thousands of tokens fast.
+# The most characters to read of the line before a token. This keeps lines with thousands of tokens fast.
 _LOOK_BACK = 200
 
 
@@ -23,7 +23,7 @@ class Call(Struct, frozen=True):
     token: ComponentToken
     # The source text, from the opening token to the closing one.
     written: Traced
-    # What stands before it on its line.
+    # The text that precedes the component on its line.
     before: str
     inner: "list[Traced | Call]"
     closing: ComponentToken

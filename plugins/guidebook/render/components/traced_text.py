@@ -32,7 +32,10 @@ def joined(parts: Iterable[Traced]) -> Traced:
 
 
 def traced_to(text: str, materials: list[Traced], otherwise: WrittenAt) -> Traced:
-    """Trace a template's result, by finding its lines in the texts that the template was given."""
+    """Map each line of a template's output to the source line with the same text in `materials`.
+
+    A line that is not found there is mapped to `otherwise`.
+    """
     known = [
         (line.strip(), place)
         for material in materials

@@ -79,7 +79,7 @@ def _text(value: object) -> str:
 
 
 def _entries(value: object) -> list[tuple[Any, Any]]:
-    """Return a list's items with their numbers, or a mapping's by their sorted keys."""
+    """Return (index, item) pairs for a list, or (key, value) pairs sorted by key for a mapping."""
     if isinstance(value, dict):
         return sorted(value.items(), key=lambda item: str(item[0]))
     return list(enumerate(value)) if isinstance(value, list) else []
