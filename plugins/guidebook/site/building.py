@@ -52,7 +52,7 @@ def build_site(config: MkDocsConfig, folder: SiteFolder, command: str, serving: 
     run = Run(config, project, command)
     project = with_hooks(project, run, config)
     if serving and not serving.is_running and _may_start_early(config):
-        # An empty address is no page's, so this only reads the sources.
+        # No page has an empty address, so this reads the sources and renders nothing.
         pageless = project.with_task(page=SinglePage(address="", is_first=True))
         serving.follow(assemble(pageless, read_cache=serving.read_cache), project, run)
         log.info("guidebook: pages are built when they are opened, and the whole site in the background")
@@ -102,8 +102,12 @@ def _show_edition(
 
 
 def _report(may_have_errors: bool, is_strict_preview: bool, findings: list[Finding]) -> None:
-    """Log the open findings, and stop the build if there are errors that it may not have."""
-    # Log these at the info level, since `--strict` fails on warnings and must let them pass.
+    """Log the findings that are not accepted.
+
+    Abort the build if any is an error, unless `may_have_errors`.
+    """
+    # A preview that may have errors must also pass `--strict`, which fails on warnings, so log at the info
+    # level.
     is_quiet = may_have_errors and is_strict_preview
     open_findings = [each for each in findings if not each.accepted]
     for each in open_findings:

@@ -21,14 +21,14 @@ log = logging.getLogger("mkdocs.plugins.guidebook")
 
 
 def prepare_deployment(config: MkDocsConfig) -> None:
-    """Point `site_dir` at a folder that also has the files that others put on the branch.
+    """Point `site_dir` at a folder that contains the built site plus the branch's files that must be kept.
 
-    MkDocs replaces the whole branch by that folder.
+    MkDocs replaces the whole branch with that folder.
     """
     if not (git_folder := ask(Path.cwd(), "rev-parse", "--absolute-git-dir")):
         raise GuidebookError("`mkdocs gh-deploy` has to run in a git checkout")
     branch = fetch_branch(Path.cwd(), config.remote_name, config.remote_branch)
-    # Not in the system's temporary folder, which may forbid running a hook.
+    # Use the git folder, since the system's temporary folder may forbid executing the pre-push hook.
     folder = Path(mkdtemp(prefix="guidebook-deploy-", dir=git_folder))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     keep = parse_options(config.plugins["guidebook"].config).keep_deployed

@@ -110,7 +110,8 @@ class EditionPlugin:
                 self.pages[name] = GivenPage(file, config, composed, is_home, self._has_plugins)
         for file in files.documentation_pages():
             if file.page is None:
-                # Another plugin's page, which every edition has.
+                # Another plugin added this page. Every edition gets a copy, so move it into this edition's
+                # folder.
                 internals.move_file(file, self._edition.root + file.dest_uri)
                 self.other_pages.append(Page(None, file, config))
         # Set an empty navigation, or MkDocs would compute one that `on_nav` replaces anyway.
@@ -146,7 +147,10 @@ class EditionPlugin:
 
     @event_priority(material_internals.TAGS_PRIORITY + 1)
     def _hide_lost_tags(self, markdown: str, page: Page, config: MkDocsConfig, files: Files) -> None:
-        """Keep the tags that a later event redacts from the theme's tags plugin, and only from that."""
+        """Hide from the theme's tags plugin the tags that another plugin is known to remove later.
+
+        `_restore_tags` puts them back as soon as the tags plugin has run.
+        """
         if isinstance(page, GivenPage) and page.composed.lost_tags:
             self._all_tags = sequence(page.meta.get("tags"))
             page.meta["tags"] = [each for each in self._all_tags if str(each) not in page.composed.lost_tags]
@@ -166,7 +170,7 @@ class EditionPlugin:
 
     @event_priority(LAST)
     def _settle_pages(self, env: Environment, config: MkDocsConfig, files: Files) -> None:
-        # Plugins both read titles and change pages in this event.
+        # Update the titles again, since other plugins may have changed the pages during `on_env`.
         self._follow_titles(env, config, files)
         for name, page in self.pages.items():
             page.show_late_label()
@@ -177,7 +181,7 @@ class EditionPlugin:
 
     @event_priority(FIRST)
     def on_template_context(self, context: TemplateContext, template_name: str, config: MkDocsConfig) -> None:
-        # A 404 page is served at any depth.
+        # The 404 page is served at any depth, so its links must start from the site's root.
         is_not_found = template_name == "404.html"
         self._partials.set_page(
             None, urlsplit(config.site_url or "/").path if is_not_found else to_root(template_name)
@@ -210,7 +214,8 @@ class EditionPlugin:
     def _take_page(self, output: str, page: Page, config: MkDocsConfig) -> str:
         is_listing = isinstance(page, GivenPage) and page.composed.kind == "listing"
         if is_listing and page.file.dest_uri in (*config.theme.static_templates, *config.extra_templates):
-            # The site has its own page there, which MkDocs has written already.
+            # Do not write the generated list, since MkDocs has already written the site's own template at
+            # this path.
             return ""
         if self._writes_pages or not output or output.isspace():
             return output
@@ -229,7 +234,7 @@ def _file_of(page: ComposedPage, config: MkDocsConfig, own_paths: Container[str 
     if page.own_path and Path(page.own_path).suffix == ".md":
         file = File(page.own_path, config.docs_dir, config.site_dir, config.use_directory_urls)
     else:
-        # The site's standalone `index.md` can coexist with the documentation's.
+        # Add `-` if a file in `docs_dir` already has this name, as a standalone `index.md` may.
         name = f"{page.id}-.md" if f"{page.id}.md" in own_paths else f"{page.id}.md"
         file = File.generated(config, name, content=page.markdown)
     file.dest_uri = file_of(page.address)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
 
-# The events that the main build keeps for other plugins. The rest happen in each edition's build.
+# The events that other plugins still get in the outer build. They get the rest only in each edition's build.
 _MAIN_EVENTS = ("startup", "shutdown", "serve", "config", "pre_build", "build_error")
 
 
@@ -120,7 +120,7 @@ def move_file(file: File, destination: str) -> None:
 
 
 def use_environment(theme: Theme, prepare: Callable[[jinja2.Environment], None]) -> None:
-    """Make the theme return one shared Jinja environment. `on_env` would be too late for that."""
+    """Make the theme return one Jinja environment, set up by `prepare`. The `on_env` event comes too late."""
     with relying_on("MkDocs' theme"):
         # An unlimited template cache is a plain dict, which is faster than Jinja's default LRU cache.
         environment = theme.get_env().overlay(cache_size=-1)

@@ -1,4 +1,7 @@
-"""Name all that a site needs and that is not installed. MkDocs would stop at the first, without a remedy."""
+"""Report all missing themes, plugins and extensions at once, with an install command.
+
+MkDocs itself would stop at the first one, and suggest no fix.
+"""
 
 import re
 import shlex
@@ -48,11 +51,15 @@ def _missing(settings: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 def _command(config_file: Path, names: list[str]) -> str:
-    """Return the command to install them. A package's name is never guessed, since anyone may own it."""
+    """Return a command that installs the missing packages.
+
+    It never guesses a package's name from a plugin's name, since anyone could own that name on PyPI.
+    """
     requirements = config_file.with_name("requirements.txt")
     listed = _letters(decode(requirements.read_bytes(), strict=False)) if requirements.is_file() else ""
     if all(_letters(name.partition(".")[0]) in listed for name in names):
-        # Its paths, such as those of wheels, start at the site's folder.
+        # Run pip in the site's folder, since paths in requirements.txt, such as those of wheels, are relative
+        # to it.
         return f"(cd {shlex.quote(str(config_file.parent))} && pip install -r requirements.txt)"
     return f"pip install $(mkdocs get-deps -f {shlex.quote(str(config_file))})"
 

@@ -22,7 +22,7 @@ class GivenNavigation:
         self._titles = [(each, each.title or "") for each in _all_items(items)]
 
     def new_labels(self) -> dict[str, str]:
-        """Return the labels that chapters and links have now, by the old one's `text_key`."""
+        """Return the chapter and link labels that plugins changed, keyed by the old label's `text_key`."""
         changed = (
             each for each in self._titles if not isinstance(each[0], Page) and each[0].title != each[1]
         )
@@ -53,7 +53,8 @@ def navigation_of(
     def convert(entry: NavEntry) -> Iterator[StructureItem]:
         label = escape(entry.label)
         if entry.url:
-            # An address in the site starts from the site's root, wherever the site is served.
+            # Drop the leading slash, so that MkDocs resolves the address from the site's root and not the
+            # domain's.
             url = entry.url if entry.url.startswith("//") else entry.url.removeprefix("/")
             yield Link(label, escape(quote(url, safe="/:?#&=%+@,;~")))
             return

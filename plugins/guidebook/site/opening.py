@@ -36,7 +36,7 @@ def open_project(config_file: str | Path | None = None, planned: Planned | None 
     refuse_unfit_plugins(config)
     leave_to_editions(config)
     mute(config, "guidebook")
-    # Other plugins may add Markdown extensions, or write pages.
+    # Run the other plugins' early events, in which they may add Markdown extensions or write pages.
     config.plugins.on_startup(command="build", dirty=False)
     try:
         config = config.plugins.on_config(config)
@@ -71,7 +71,7 @@ def _load(config_file: str | Path | None, planned: Planned | None) -> MkDocsConf
             causes = " ".join(message for _, level, message in logs if level >= logging.ERROR)
             raise GuidebookError(f"{config_file or 'mkdocs.yml'}: {causes or error.message}") from None
         except ImportError as error:
-            # MkDocs lets this through when it loads a hook.
+            # MkDocs does not catch an ImportError from loading a hook.
             frames = (each for each in extract_tb(error.__traceback__) if not each.filename.startswith("<"))
             *_, last = frames
             raise GuidebookError(

@@ -33,9 +33,9 @@ class GivenPage(Page):
         # Its label in the navigation and its front matter, before any plugin has seen them.
         self.given_label = escape(composed.title)
         self.given_meta: dict[str, Any] = {}
-        # Its label when the theme starts to draw pages.
+        # The page's navigation label at the moment when the theme starts to render pages.
         self._settled_label = self.given_label
-        # The content whose headings the title and the table of contents agree with.
+        # The HTML from which the title and the table of contents were last derived.
         self._followed_html = composed.html
         self._is_home = is_home
         self._has_plugins = has_plugins
@@ -64,7 +64,7 @@ class GivenPage(Page):
             self._relabel(str(title))
 
     def follow_headings(self) -> None:
-        """Redact the title and the table of contents as a plugin has redacted the headings."""
+        """If a plugin removed words from headings, update the title and the table of contents to match."""
         if self.content is None or self.final_html == self._followed_html:
             return
         self._followed_html = self.final_html
@@ -84,13 +84,13 @@ class GivenPage(Page):
         return None if self.title == self._settled_label else str(self.title or "")
 
     def show_late_label(self) -> None:
-        """Give other pages' navigation the label that a plugin is known to set later."""
+        """Apply the label that a plugin set late in the previous rendering, so that other pages show it."""
         self._settled_label = self.title
         if self.composed.late_label is not None:
             self._relabel(self.composed.late_label)
 
     def take_back_late_label(self) -> None:
-        """Restore the label before this page is drawn, so that no plugin works on its own output."""
+        """Undo `show_late_label` before this page is rendered, so that no plugin receives its own output."""
         if self.composed.late_label is not None:
             self.title = self._settled_label
 
@@ -100,7 +100,7 @@ class GivenPage(Page):
         self.title = label
 
     def changed_texts(self) -> dict[str, str]:
-        """Return the label, title and tags that plugins changed, by the old one's `text_key`."""
+        """Return the new label, title and tags that plugins set, keyed by the `text_key` of the old text."""
         given, meta = self.given_meta, self.meta
         tags = [str(each) for each in sequence(meta.get("tags"))]
         pairs = [
@@ -129,7 +129,7 @@ class GivenPage(Page):
         if is_own_home and "title" not in composed.meta:
             del self.meta["title"]
         self.given_meta = self.meta
-        # A plugin can change a list in place, which would change it for every edition.
+        # Copy the front matter, or a plugin that edits a list in place would change it for every edition.
         self.meta = deepcopy(self.meta) if self._has_plugins else self.meta
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
@@ -159,7 +159,7 @@ def _table_of_contents(headings: list[Heading], depth: int) -> TableOfContents:
 
 
 def _with_titles(links: list[AnchorLink], titles: dict[str, str]) -> list[AnchorLink]:
-    """Give the links new titles, by id. One whose title is empty leaves its place to its children."""
+    """Retitle table of contents entries by id. An entry with the title "" is replaced by its children."""
     kept = []
     for link in links:
         link.children = _with_titles(link.children, titles)

@@ -116,7 +116,8 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
             with suppress(OSError):
                 self._folder.begin()
 
-    # Last, since other plugins may watch only with MkDocs' own builder, which this wraps.
+    # Run last, because this replaces the server's builder, and other plugins can call `watch` only with the
+    # original builder.
     @event_priority(LAST)
     def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: Any) -> None:
         if self._serving:

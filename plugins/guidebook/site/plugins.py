@@ -12,7 +12,7 @@ from guidebook.support.text import did_you_mean
 
 # The priorities of handlers that run before, or after, those of all other plugins.
 FIRST, LAST = 1000, -1000
-# Guidebook does these plugins' work on pages itself, so each page can be rendered alone.
+# Plugins that do not prevent caching each page separately, because Guidebook does their per-page work itself.
 _BY_PAGE = ("guidebook", "material/search", "mermaid2")
 # These plugins' output depends only on an edition's pages, its configuration and `docs_dir`.
 BY_EDITION = ("search", "materialx/search", "tags", "meta", "awesome-nav", "glightbox", "minify")
@@ -40,7 +40,7 @@ def caching_of(config: MkDocsConfig, options: Options) -> Caching:
         _spellings(name).isdisjoint(options.cacheable_plugins) or _events_of(config, name) - _PAGE_EVENTS
         for name in others
     )
-    # A site's own templates can show any page on any other.
+    # Custom templates also rule out caching by page, since they can show one page's content on another.
     return "by edition" if sees_edition or config.theme.custom_dir or config.extra_templates else "by page"
 
 
@@ -80,7 +80,7 @@ def may_change_pages(config: MkDocsConfig) -> bool:
 
 
 def leave_to_editions(config: MkDocsConfig) -> None:
-    """Mute the plugins that each edition sets up for itself, such as mermaid2."""
+    """Skip `on_config` in the outer build for the plugins that each edition sets up, such as mermaid2."""
     for name in ("mermaid2", *THEME_SEARCHES):
         mute(config, name, ["config"])
 

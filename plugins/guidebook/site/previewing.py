@@ -17,7 +17,7 @@ from guidebook.errors import GuidebookError
 
 
 def require_free(dev_addr: str) -> None:
-    """Refuse an address that cannot be served. MkDocs would find out only after its first build."""
+    """Raise an error if the host and port cannot be bound. MkDocs would notice only after its first build."""
     try:
         host, port = IpAddress().run_validation(dev_addr)
         if not 0 < port < 65536:
@@ -35,19 +35,20 @@ def serve_site(config_file: Path, dev_addr: str, when_ready: Callable[[], None])
     from mkdocs.commands.serve import serve
 
     def notice_start(record: logging.LogRecord) -> bool:
-        # MkDocs has no event for this moment, and itself can only open the home page.
+        # Detect the start from the log. MkDocs has no event for it, and its own `--open` opens only the home
+        # page.
         if is_start := "Serving on http" in record.getMessage():
             when_ready()
         return not is_start
 
     logging.getLogger(mkdocs.__name__).setLevel(logging.INFO)
     logging.getLogger(livereload.__name__).addFilter(notice_start)
-    # An author's findings show on the page, also where the site is `strict`.
+    # Turn `strict` off, so that findings are shown on the page and do not fail the build.
     serve(str(config_file), dev_addr=dev_addr, strict=False)
 
 
 def open_in_browser(url: str) -> None:
     # Without a display, Python would start a text browser in the server's own terminal.
     if sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
-        # Some browsers return only when they are closed.
+        # Use a thread, since with some browsers the call blocks until the browser is closed.
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

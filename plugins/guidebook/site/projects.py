@@ -57,7 +57,7 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False, planned: Plan
         if (file.inclusion.is_in_serve() if with_drafts else file.inclusion.is_included())
     }
     pages = [file for name, file in shown.items() if is_markdown(name)]
-    # A source that reads `docs_dir` itself publishes its pages and its `nav`, for each release.
+    # If a source reads `docs_dir`, that source publishes the pages and the `nav`, so leave them out here.
     is_source = any(
         _reads(each, config_file.parent, Path(config.docs_dir)) for each in options.sources.values()
     )

@@ -20,13 +20,14 @@ from guidebook.support.values import mapping, sequence
 def written_pages(
     edition: ComposedEdition, plugin: EditionPlugin, files: Mapping[str, bytes], site_name: str
 ) -> dict[str, WrittenPage]:
-    """Compare each page that this build was to write with its file. Return the results by address."""
+    """Return what plugins changed in each page of this build, by address, from the page's written file."""
     labels, trails = plugin.given_navigation.new_labels(), dict(trails_of(edition.navigation))
     dropped_pages, dropped_urls = plugin.given_navigation.dropped(plugin.navigation)
     found = {}
     for name, composed in edition.pages.items():
         page, path = plugin.pages.get(name), file_of(composed.address)
-        # A page that a plugin has moved is still published.
+        # Skip pages that this build does not write. Also skip a page that a plugin moved, or it would look
+        # removed.
         if not composed.is_written or not plugin.is_wanted(name) or (page and page.file.dest_uri != path):
             continue
         if not (final := files.get(path, b"").decode(errors="replace")).strip():
@@ -41,7 +42,7 @@ def written_pages(
             *texts.values(),
         ]
         late = changed_texts(plugin.drawn.get(path, final), final, site_name, quoted)
-        # A text can have been changed both before and after the theme drew it.
+        # Chain the changes, since plugins can change a text both before and after the theme renders it.
         texts = late | {key: late.get(text_key(text), text) for key, text in texts.items()}
         if name == edition.home:
             texts |= dict.fromkeys(map(text_key, dropped_urls), "")
@@ -74,7 +75,7 @@ def search_pages(
 
 
 def _own_page(page: GivenPage, trail: list[str], written: WrittenPage | None) -> SearchPage | None:
-    # A plugin can have kept a page from being read at all.
+    # The content is None if a plugin stopped MkDocs from rendering the page.
     if page.content is None:
         return None
     return search_page(page.composed, trail, page.final_html, page.meta, written or UNCHANGED)
@@ -102,7 +103,10 @@ def _other_page(
 
 
 def _new_description(composed: ComposedPage, page: GivenPage | None, late: WrittenPage) -> str | None:
-    """Return the page's description if it was changed. `late` has the changes after the theme drew it."""
+    """Return the page's new description if plugins changed it, or else None.
+
+    `late` contains the changes that they made after the theme rendered the page.
+    """
     own = composed.meta.get("description")
     given, left = (page.given_meta.get("description"), page.meta.get("description")) if page else (own, None)
     # Without its own description a page uses its summary, which is recomputed from the article.

@@ -45,7 +45,7 @@ def render_alone(run: Run, edition: ComposedEdition, *, with_assets: bool) -> di
     plugin = EditionPlugin(edition, run, wanted=wanted, with_assets=with_assets)
     with run.edition_config() as (config, _):
         files = _built(run, plugin, config)
-    # A plugin's search index would have that page only.
+    # Drop the search index and the sitemap, which would list only this one page.
     return {name: content for name, content in files.items() if not name.startswith(("search/", "sitemap."))}
 
 
@@ -57,7 +57,7 @@ def _built(run: Run, plugin: EditionPlugin, config: MkDocsConfig) -> dict[str, b
 
 
 def _seen_by_others(page: ComposedPage) -> ComposedPage:
-    """Strip a page down to what other pages can show of it. This is the input that all pages share."""
+    """Return a page with only the fields that other pages can show, such as its title, for a cache key."""
     page = replace(page, html="", markdown="", headings=(), anchors=(), sections=(), diagrams=())
     return replace(page, written=None, menus=None, sharing=None, changed="", report_anchor="", edit_url=None)
 
@@ -68,7 +68,7 @@ def _render(
     """Run MkDocs for the pages that are new or changed since `before`."""
     by_page, is_first = run.caching == "by page", not before.page_keys
     written = {name: page for name, page in edition.pages.items() if page.is_written}
-    # Other plugins get every page and every asset, as they may index or change them.
+    # Render only the changed pages when caching by page. Otherwise render all, since a plugin may need them.
     wanted = {name for name in written if page_keys[name] != before.page_keys.get(name)} if by_page else None
     plugin = EditionPlugin(
         edition if is_first else replace(edition, not_found_folders=[]),
@@ -84,7 +84,8 @@ def _render(
 
     titles = {name: str(page.title) for name, page in plugin.pages.items() if page.title != page.given_label}
     if not is_first and titles != before.titles:
-        # A plugin has changed a title, which the cached pages have in their navigation.
+        # A plugin changed a title. The cached pages show the old one in their navigation, so render all
+        # again.
         return _render(run, edition, EditionFiles(), page_keys)
     changes = written_pages(edition, plugin, files, config.site_name) if run.has_plugins else {}
     changed = {address: each for address, each in (before.written | changes).items() if each != UNCHANGED}

@@ -29,7 +29,7 @@ class Run:
         self.has_plugins = has_other_plugins(config)
         # The run's part of every cache key: the configuration, the hooks, the templates and the static files.
         self.fingerprint = "" if self.caching == "never" else _site_fingerprint(config, project)
-        # The messages logged so far, so that one that every edition repeats is shown once.
+        # The messages logged so far. A message that every edition repeats is printed only once.
         self.logged: set[Record] = set()
         self._main_process = os.getpid()
         self._listed: dict[str, tuple[ComposedPage, str]] = {}
@@ -44,7 +44,8 @@ class Run:
     def page_key(self, page: ComposedPage) -> str:
         """Return a page's cache key.
 
-        A post is in every edition, though only one writes it. The others reuse its key while it is the same.
+        An unversioned page, such as a post, is listed in many editions that do not write it. Its key is
+        remembered for those editions, and recomputed only if the page differs.
         """
         if page.is_written:
             return key_of(page)

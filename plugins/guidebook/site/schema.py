@@ -1,4 +1,4 @@
-"""The JSON Schema of `mkdocs.yml` as far as Guidebook's options go, for editors."""
+"""Generate the JSON Schema of Guidebook's options in `mkdocs.yml`, for editors."""
 
 import json
 from typing import Any

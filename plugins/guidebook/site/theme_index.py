@@ -57,7 +57,11 @@ def corrected_tags(edition: ComposedEdition, export: bytes, written: Mapping[str
 
 
 def _entries(entry: dict[str, Any], change: WrittenPage, *, is_first: bool) -> list[dict[str, Any]]:
-    """Return what replaces an entry. If the page has lost text, all its sections replace the first."""
+    """Return the search entries that replace `entry` after plugins changed its page.
+
+    If the page lost text, its first entry is replaced by new entries for all its sections, and its other
+    entries are dropped.
+    """
     if (title := change.text(entry["title"])) != entry["title"]:
         entry = entry | {"title": escape(title, quote=False)}
     if "tags" in entry:

@@ -1,1 +1,1 @@
-"""All that knows the Material theme."""
+"""The code that is specific to the Material theme."""

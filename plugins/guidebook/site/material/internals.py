@@ -13,7 +13,7 @@ from mkdocs.theme import Theme
 from guidebook.site.internals import relying_on
 
 _SETTINGS = re.compile(r'(<script id="__config"[^>]*>)(.*?)(?=</script>)', re.S)
-# Material adds a title to content that lacks this text.
+# A comment that stops Material from adding a title. Material adds one unless the content contains `<h1`.
 NEEDS_NO_TITLE = "<!--<h1>-->"
 # The priority in `on_page_markdown` at which the tags plugin reads a page's tags.
 TAGS_PRIORITY = -50
@@ -56,7 +56,8 @@ def with_own_search(html: str, to_root: str, root: str) -> str:
     with relying_on("the theme's block `config`"):
         found: Any = _SETTINGS.search(html)
         settings = json.loads(found[2])
-        # Material finds its index and its sitemap below `base`. MaterialX has an address for the index.
+        # Material loads its search index and sitemap relative to `base`. MaterialX has separate URLs for the
+        # index.
         del settings["base"]
         settings["base"] = to_root + root
         if isinstance(settings["search"], dict):

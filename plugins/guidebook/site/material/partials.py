@@ -38,7 +38,7 @@ class Partials:
 
     # Placeholders in a reused part, for the pieces that differ between pages.
     CHILDREN, TITLE, MENUS = "<!--children-->", "<!--title-->", "<!--menus-->"
-    # Tells apart MkDocs' navigation items, which cannot be keys themselves.
+    # Python's `id`, for templates. MkDocs' navigation items are not hashable, so they cannot be cache keys.
     identity = staticmethod(id)
 
     def __init__(self, edition: ComposedEdition, config: MkDocsConfig, is_steady: bool) -> None:
@@ -56,7 +56,8 @@ class Partials:
         self._config = config
         self._is_material = material_internals.is_material(config.theme)
         self._overridden = _own_templates(config)
-        # A site's own partial can differ from page to page, and the theme's may include it.
+        # Reuse no rendered parts if the site overrides a partial. That partial may differ between pages, and
+        # the theme's partials may include it.
         self.may_reuse = is_steady and not any(name.startswith("partials/") for name in self._overridden)
         self._reused: dict[object, Any] = {}
         self.set_page(None, "./")
@@ -153,7 +154,7 @@ class Partials:
         )
 
     def header(self, caller: Callable[[], str]) -> list[str]:
-        """Return the theme's header split at `TITLE` and `MENUS`, if it has the title exactly once."""
+        """Return the theme's header split at `TITLE` and `MENUS`, or [] unless it has exactly one `TITLE`."""
         if ("header parts", self.root) not in self._reused:
             parts = re.split(f"({self.TITLE}|{self.MENUS})", self.reused("header", caller))
             self._reused["header parts", self.root] = parts if parts.count(self.TITLE) == 1 else []
@@ -180,7 +181,10 @@ class Partials:
         return self._nav_items(render, items, path, None).replace(_ROOT, self.root)
 
     def _nav_items(self, render: Callable[..., str], items: Sequence[Any], path: str, parent: Any) -> str:
-        """Render each item once for each state: a chapter looks different when the reader is in it."""
+        """Render navigation items, reusing their HTML between pages.
+
+        A chapter is cached separately for when it contains the current page, since it then looks different.
+        """
         known = self._reused.setdefault((path, bool(parent and parent.active)), {})
         parts, leader = [], parent and self._index_of(parent)
         for number, item in enumerate(items, 1):

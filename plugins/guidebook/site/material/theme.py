@@ -97,7 +97,7 @@ class _Loader(jinja2.ChoiceLoader):
 
 @jinja2.pass_context
 def _url(context: jinja2.runtime.Context, value: object) -> str:
-    """Return a URL that goes through the site's root, so that it depends only on the page's depth."""
+    """Return a relative URL by way of the site's root, so that all pages of one depth get the same URL."""
     path = str(value)
     if _ABSOLUTE.match(path):
         return path

@@ -16,9 +16,9 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from guidebook.support.templating import render_template
 from guidebook.support.text import digest
 
-# A page asks here, with the time when it was served and its own path, whether it should reload.
+# The URL that a page polls to learn whether to reload. It contains the page's timestamp and its path.
 _RELOAD = re.compile(r"/livereload/(\d{1,16})(/.*)", re.S)
-# It then asks again, since instant loading may have taken the reader to another page.
+# How long a poll is held open. It is short, since instant loading may take the reader to another page.
 _RELOAD_SECONDS = 2
 _POLL_SECONDS = 0.03
 
@@ -33,7 +33,7 @@ class LiveSite(Protocol):
     asset_changes: int
 
     def read(self, name: str, *, waits: bool) -> bytes | None:
-        """Return a file of the site. With `waits`, a missing one is looked for again after the build."""
+        """Return a file's content, or None. With `waits`, wait for the running build if it is missing."""
 
     def notices(self) -> Notices: ...
 
@@ -48,7 +48,7 @@ class App:
     def __init__(self, site: LiveSite, mount_path: str) -> None:
         self._site = site
         self._mount_path = mount_path
-        # For each path that was asked for: a digest of its page, and since when it has had that.
+        # For each requested path: a digest of its page, and the time when that digest last changed.
         self._seen: dict[str, tuple[str, int]] = {}
 
     def __call__(self, environment: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
@@ -85,7 +85,7 @@ class App:
         return _Answer(status, before + script.strip().encode() + end + after)
 
     def _name_of(self, path: str) -> str:
-        """Return the file that a path names. No path leads out of the site."""
+        """Return the site's file for a URL path. The result never points outside the site."""
         if not path.startswith(self._mount_path) or "\\" in path:
             return ""
         below = path.removeprefix(self._mount_path) + ("index.html" if path.endswith("/") else "")
@@ -123,7 +123,7 @@ def _redirect(path: str) -> _Answer:
 
 
 def _type_of(name: str) -> str:
-    # The system's table can be wrong about scripts, and a browser refuses a module of another type.
+    # The system's MIME table can be wrong for `.js`, and browsers refuse a module with the wrong type.
     if name.lower().endswith((".js", ".mjs")):
         return "application/javascript"
     kind, encoding = mimetypes.guess_type(name)

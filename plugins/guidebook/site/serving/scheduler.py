@@ -1,4 +1,4 @@
-"""Run all builds on one thread: single pages at once, and the whole site in between."""
+"""Run all builds on one thread. A build of a single page interrupts the build of the whole site."""
 
 import threading
 import time
@@ -13,7 +13,10 @@ _QUIET_SECONDS = 0.4
 
 
 class _Stopped(BaseException):
-    """Ends a build from within, past every `except Exception`."""
+    """Raised to stop a running build.
+
+    It is a `BaseException`, so that `except Exception` does not catch it.
+    """
 
 
 class Scheduler:

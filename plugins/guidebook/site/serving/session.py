@@ -53,7 +53,8 @@ class Serving:
         self._guides: dict[str, Path | None] = {}
         self._stamps: dict[str, Stamp] = {}
         self._tried: set[str] = set()
-        # The pages that were built alone, with their files. They are served until the site has caught up.
+        # The files of the pages that were built one at a time. They are served until the full build has
+        # finished.
         self._early: dict[str, bytes] = {}
         # Why the last build failed, if it did, and the findings that no page shows.
         self._failure: list[str] = []
@@ -86,7 +87,8 @@ class Serving:
         self._build_page = partial(page_files, project, run, read_cache=self.read_cache)
         self._hook_files = project.hook_files
         guides = local_files(book)
-        # A page that is being edited keeps its stamp, since this book may be older than its guide.
+        # Keep the old modification stamp of a page that was built alone, since its file may have changed
+        # after this book was read.
         stamps = {name: stamp_of(path) for name, path in guides.items()}
         self._stamps = stamps | {name: each for name, each in self._stamps.items() if name in self._early}
         self._guides = guides
@@ -106,7 +108,7 @@ class Serving:
         return Notices(self._failure or errors, warnings)
 
     def read(self, name: str, *, waits: bool) -> bytes | None:
-        """Return a file of the site. With `waits`, a missing one is looked for again after the build."""
+        """Return a file's content, or None. With `waits`, wait for the running build if it is missing."""
         assert self._scheduler
         if self._is_due(name):
             self._scheduler.run_now(partial(self._build_alone, name))
@@ -139,7 +141,7 @@ class Serving:
         try:
             self._early = self._early | self._build_page(SinglePage(address=name, is_first=not self.is_built))
         except (Exception, SystemExit):
-            # The build of the whole site meets the same fault, and reports it.
+            # Only log this at debug level. The build of the whole site will hit the same error and report it.
             log.debug(f"guidebook: {name} cannot be built alone", exc_info=True)
         self._stamps[name] = stamp
         self._tried.add(name)
@@ -161,7 +163,8 @@ class Serving:
         self._failure, self._assets = [], assets
         if not self._scheduler.is_site_wanted:
             self._early = {}
-        # A build from the cache has not imported the parsers, and the first edit would wait for them.
+        # Import the parsers now. A fully cached build does not, so the first edit would have to wait for
+        # them.
         importlib.import_module("guidebook.reading.markdown.rendering")
         importlib.import_module("guidebook.reading.markdown.highlighting")
 

@@ -21,7 +21,7 @@ Stamp = tuple[int, int] | None
 
 @rare_collections()
 def page_files(project: Project, run: Run, wanted: SinglePage, read_cache: ReadCache) -> dict[str, bytes]:
-    """Return a page and the files that it shows, by their paths in the site. Without the page, nothing."""
+    """Build one page, and return its HTML and assets by path. Return {} if there is no such page."""
     book = assemble(project.with_task(page=wanted, show_progress=None), read_cache=read_cache)
     if not book.pages:
         return {}

@@ -57,7 +57,7 @@ def _watched_paths(book: Book) -> Iterator[tuple[Path, bool]]:
     # Each path costs MkDocs a polling thread, so the guides of versions that are not served are left out.
     covered = {path for path, is_recursive in guides if is_recursive}
     covered |= {folder for _, _, folders in local for folder in folders} - own
-    # Sidebars, menus, partials and images can be anywhere.
+    # Also watch every other folder that was read, since sidebars, partials and images can be anywhere.
     for tree in {tree for version, tree, _ in local if version in built}:
         for folder in (tree.root / name for name in tree.folders_consulted()):
             if covered.isdisjoint((folder, *folder.parents)):
