@@ -1,1 +1,1 @@
-"""The files that outlast a release: the lock file, the baseline and the manifest, with their migrations."""
+"""The lock file, the baseline and the manifest, and the code that upgrades their older formats."""

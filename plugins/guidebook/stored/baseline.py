@@ -11,12 +11,12 @@ FORMAT_VERSION = 2
 
 
 def read_baseline(path: Path, content: bytes | None = None, stale: StaleTranslations = ()) -> list[Accepted]:
-    """Return the file's lines, or those of `content` in its place, in today's format."""
+    """Return the baseline's lines, upgraded to the current format. If given, `content` replaces the file."""
     version, lines = read_records(path, Accepted, FORMAT_VERSION, content=content)
     return upgrade_baseline(version, lines, stale)
 
 
 def baseline_content(path: Path, findings: Iterable[Finding], kept: Iterable[Accepted] = ()) -> bytes:
-    """Return the baseline that accepts these findings, with the comments that it has now."""
+    """Return the content of a baseline that accepts these findings. The file's existing comments are kept."""
     accepted = (finding.as_accepted() for finding in findings if finding.is_acceptable)
     return records_content(path, [*accepted, *kept], FORMAT_VERSION)

@@ -40,7 +40,7 @@ class Published(Struct, frozen=True, array_like=True, tag="address"):
     moved_to: str = ""
     # Whether the address has no version in it, and so belongs to the default version. None in format 1.
     is_default: bool | None = None
-    # Whether reports must not name it, even when the page is gone.
+    # Whether the page is unlisted. Reports must not reveal its address, even after the page is removed.
     is_unlisted: bool = False
 
 
@@ -53,7 +53,8 @@ class TranslationState(Struct, frozen=True, array_like=True, tag="translation"):
     translation: str
     # A digest of the original's wording at the time. This and the later fields are missing in format 1.
     wording: str = ""
-    # For each section of the translation: the key of the original section that it matches, and its own.
+    # For each section of the translation: the key of the original section that it translates, and its own
+    # key.
     sections: str = ""
     # The translation's `default_lang_commit` at the time.
     commit: str = ""
@@ -95,12 +96,13 @@ class SettingsFile(Struct, frozen=True, array_like=True, tag="settings"):
 
 
 class Renamed(Struct, frozen=True, array_like=True, order=True, tag="renamed"):
-    """A guide or a folder that the options name by an id that upstream has changed."""
+    """An upstream rename of a guide or folder that the options still name by its old id."""
 
     source: str
     old: str
     new: str
-    # The guide's new id within its source, as a key of `rename` has it. Empty for a folder.
+    # The guide's new id relative to its source, in the form of a key of the `rename` option. Empty for a
+    # folder.
     name: str
 
 
@@ -143,7 +145,7 @@ def read_lock(path: Path, *, merges_conflicts: bool = False) -> Lock:
 
 
 def lock_content(path: Path, lock: Lock) -> bytes:
-    """Return the lock file's new content, with the comments that it has now."""
+    """Return the lock file's new content. The file's existing comments are kept."""
     records = [_as_written(record) for some in astuple(lock) for record in some]
     return records_content(path, records, FORMAT_VERSION)
 

@@ -53,7 +53,7 @@ class ManifestPage(Struct, frozen=True, omit_defaults=True):
         return f"{self.version}/{self.language}"
 
     def has_new_source(self, was: "ManifestPage") -> bool:
-        # An earlier release's manifest lacks these.
+        # Compare these digests only if both pages have them, since older manifests lack them.
         optional = ((was.expanded, self.expanded), (was.byline, self.byline))
         return was.digest != self.digest or any(old and new and old != new for old, new in optional)
 
@@ -67,7 +67,7 @@ class NavLine(Struct, frozen=True, array_like=True, omit_defaults=True):
 
 
 class Fault(Struct, frozen=True, omit_defaults=True):
-    """A finding, as a reviewer needs it."""
+    """A finding as a preview's report shows it, with links to the source line and to the page."""
 
     code: str
     message: str
@@ -101,9 +101,9 @@ class Manifest(Struct, frozen=True):
     shared: dict[str, str] | None = None
     # A digest of each static file, and of the rules for the host.
     files: dict[str, str] | None = None
-    # The texts and addresses around the pages as they were built, by the name of the part.
+    # The texts and links of the built banners, header and footer, keyed by a name for the part.
     frames: dict[str, list[str]] = {}
-    # What the subjects of reference pages accept, as a table of `stored/parts.py`.
+    # The schemas that the reference pages document, deduplicated as `stored/parts.py` describes.
     contracts: dict[str, dict[str, Any]] = {}
 
     def shown_name(self, edition: str) -> str:
@@ -121,7 +121,7 @@ class _Header(Struct):
 def read_manifest(site: str) -> Manifest:
     content = read_from_site(site, MANIFEST)
     name = f"{without_credentials(site).rstrip('/')}/{MANIFEST}"
-    # Some hosts answer every address with a page.
+    # Some hosts return an HTML page, and not a 404, for a missing file.
     if content.lstrip().startswith(b"<"):
         raise AbsentFileError(f"{name} is no Guidebook manifest, but a page")
     try:

@@ -13,11 +13,13 @@ from guidebook.stored.lock import DEVELOPMENT, Published, TranslationState
 # The source, path and original's digest of each stale translation, with its finding.
 StaleTranslations = Iterable[tuple[tuple[str, str, str], Finding]]
 
-# Marks a stale translation that was accepted in format 1. Its state is the original's digest.
+# The subject given to a format 1 line that accepts a stale translation. That line's state is the original's
+# digest.
 _VOUCHED = "needs no change"
 
 _QUOTED = '[^"]*"(.*)"'
-# Format 1 stored messages. For each code, these patterns' groups make up the subject. Never reword them.
+# Format 1 stored each finding's message, and later formats store its subject. Each pattern's groups extract
+# the subject from an old message. The patterns must keep matching the old wording, so never update them.
 _MESSAGES = (
     ("broken-link", _QUOTED),
     ("missing-image", _QUOTED),
@@ -60,7 +62,10 @@ def upgrade_baseline(version: int, lines: tuple[Accepted, ...], stale: StaleTran
 
 
 def _with_stale_sections(lines: list[Accepted], stale: StaleTranslations) -> list[Accepted]:
-    """Name the sections of each stale translation that format 1 accepted, if its original is unchanged."""
+    """Upgrade the format 1 lines that accept a stale translation, so that they name its outdated sections.
+
+    A line is upgraded only if the translation's original has not changed since.
+    """
     vouched = {(each.source, each.path, each.state): each for each in lines if each.subject == _VOUCHED}
     if not vouched:
         return lines
@@ -72,7 +77,10 @@ def _with_stale_sections(lines: list[Accepted], stale: StaleTranslations) -> lis
 def whole_page_state(
     record: TranslationState, digests: tuple[str, str]
 ) -> Literal["current", "behind", "edited"]:
-    """Compare a record without sections, as format 1 has them, with today's original and translation."""
+    """Return a translation's state from a format 1 record, which has digests of whole pages only.
+
+    `digests` are the current digests of the original and of the translation.
+    """
     if record.original == digests[0]:
         return "current"
     return "behind" if record.translation == digests[1] else "edited"
@@ -90,7 +98,7 @@ def upgrade_addresses(
     old = [record for record in records if record.is_default is None]
     upgraded = {record.address: record for record in records if record.is_default is not None}
     releases = [record for record in old if record.version != DEVELOPMENT]
-    # If a release was the default, the development version had some name in its addresses.
+    # If a release was the default version, the development version was not, whatever its addresses look like.
     release_was_default = any(
         not each.moved_to and not _names_version(each, each.version) for each in releases
     )
@@ -107,7 +115,7 @@ def upgrade_addresses(
 
 
 def _names_version(record: Published, version: str) -> bool:
-    """Whether the address contains the version's name, apart from in the page's id."""
+    """Whether the address contains the version's name, not counting any occurrence in the page's id."""
     name = re.compile(rf"(?<![\d.]){re.escape(version)}(?![\w.])", re.I)
     return len(name.findall(record.address)) > len(name.findall(record.id))
 

@@ -1,7 +1,7 @@
-"""Store nested mappings so that each distinct part is there once.
+"""Deduplicate nested mappings for storage.
 
-A table has each part by its digest. In a part, the text `#digest` stands for another part, and a text of
-its own that starts with `#` has that doubled.
+A table maps a digest to each distinct mapping. Inside a mapping, the string `#DIGEST` refers to another entry
+of the table. A real string that starts with `#` is escaped as `##`.
 """
 
 from typing import Any
@@ -14,7 +14,7 @@ from guidebook.support.text import digest
 
 Table = dict[str, dict[str, Any]]
 
-# A smaller mapping takes less room where it is used.
+# A mapping with fewer bytes of JSON than this stays inline, where it takes less room than a table entry.
 _SMALLEST_PART = 100
 
 

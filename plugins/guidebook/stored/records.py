@@ -25,8 +25,8 @@ def read_records(
 ) -> tuple[int, tuple[Any, ...]]:
     """Return a file's format version and its records. `newest` is the version that this release writes.
 
-    With `merges_conflicts`, a merge conflict gives the records of both its sides. `content` stands in for
-    the file.
+    With `merges_conflicts`, the records on both sides of a git merge conflict are returned. If `content` is
+    given, it is parsed instead of the file.
     """
     if not content and not path.exists():
         return newest, ()
@@ -36,9 +36,10 @@ def read_records(
 
 
 def records_content(path: Path, records: Iterable[object], version: int) -> bytes:
-    """Return the file with these records. A comment stays above its line, or else moves to the end.
+    """Return the file's new content with these records.
 
-    A file whose records are the same keeps its bytes, and so its format version.
+    Each existing comment stays above its record, or moves to the end if that record is gone. If no record
+    changed, the old content is returned as it is, with its old format version.
     """
     lines = sorted({msgspec.json.encode(record).decode() for record in records})
     earlier = path.read_bytes() if path.exists() else b""
@@ -63,7 +64,7 @@ def _comments_by_line(text: str) -> dict[str, list[str]]:
     return found | {"": pending}
 
 
-# `mkdocs serve` reads both files again for each edit.
+# Cached, since `mkdocs serve` rereads the lock file and the baseline after each edit.
 @lru_cache(maxsize=2)
 def _parsed(content: bytes, kind: Any, newest: int) -> tuple[int, tuple[Any, ...]]:
     lines = [(number, line.strip()) for number, line in enumerate(decode(content).split("\n"), 1)]

@@ -37,7 +37,7 @@ def cache_folder(site_folder: Path) -> Path:
 def key_of(*values: object) -> str:
     """Return a digest of these values and of the installed software.
 
-    An object that is no plain data counts by its `fingerprint`, or else by its `repr`.
+    An object that msgpack cannot encode is represented by its `fingerprint` attribute, or else by its `repr`.
     """
     try:
         packed = msgspec.msgpack.encode((_software(), values), enc_hook=_stand_in)
@@ -47,7 +47,7 @@ def key_of(*values: object) -> str:
 
 
 class Cache:
-    """Stores each result under the function's name and all its arguments, so that no caller lists a key.
+    """A disk cache of function results, keyed by the function's name and all its arguments.
 
     A result whose `timed_out` is true is not stored, since the next try may succeed.
     """
@@ -56,7 +56,7 @@ class Cache:
         self.clones = folder / "git"
         self._entries = folder / "render"
         self._used: set[str] = set()
-        # The results of `map` in this process. A page's versions mostly need the same ones.
+        # An in-memory copy of `map`'s results, since the versions of a page mostly need the same ones.
         self._results: dict[str, Any] = {}
 
     def call(self, kind: type[T], function: Callable[..., T], *arguments: object) -> T:
@@ -85,7 +85,7 @@ class Cache:
         try:
             with open(f"{self._entries}/{key}", "rb", buffering=0) as file:  # noqa: PTH123
                 content = _verified(file.readall())
-                # Refresh the time only now and then, since `mkdocs serve` may be watching the cache's folder.
+                # Touch the file at most once a day, since `mkdocs serve` may be watching the cache's folder.
                 if time.time() - os.fstat(file.fileno()).st_mtime > _DAY:
                     os.utime(file.name)
             return msgspec.msgpack.decode(content, type=kind) if content else None
@@ -112,9 +112,10 @@ class Cache:
         return [each for each in clones if _DIGEST.fullmatch(each.stem) and (each / CLONE_MARKER).is_file()]
 
     def prune(self) -> None:
-        """Keep what this run used, and the newest of the rest up to a fixed size.
+        """Delete old entries. Keep those that this run used, and the newest of the rest up to a fixed size.
 
-        The folder may hold other people's files, so only what is provably ours is deleted.
+        The folder may contain other files, so an entry is deleted only if its name and checksum show that
+        Guidebook wrote it.
         """
         expiry = time.time() - _UNUSED_SECONDS
         spare = 0

@@ -1,4 +1,4 @@
-"""YAML, TOML and JSON from upstream: within the limits, and with a line for every fault."""
+"""Parse upstream's YAML, TOML and JSON. Size limits are enforced, and every error has a line number."""
 
 import json
 import re
@@ -47,7 +47,7 @@ def join_surrogates(text: str) -> str:
 def compose_yaml(text: str) -> list[yaml.Node]:
     """Parse each document into nodes, which know their lines and keep duplicate keys."""
     with _yaml_faults():
-        # Without aliases, nesting needs characters for each level, so a short text cannot exceed the limits.
+        # Skip the check for a short text with no aliases and few brackets, since it cannot exceed the limits.
         if "*" in text or len(text) > 1200 or sum(map(text.count, ("[", "{", "- ", "? "))) > 25:
             _enforce_limits(text)
         return list(yaml.compose_all(text, _Loader))
@@ -143,7 +143,8 @@ def _enforce_limits(text: str) -> None:
                 anchored[event.anchor] = (size, 0)
         elif isinstance(event, yaml.CollectionStartEvent):
             opened.append([event.anchor, values, 0])
-            # An alias to a collection that is still open expands for ever.
+            # An alias inside the collection that it refers to would expand for ever, so count it as over the
+            # limit.
             anchored[event.anchor or ""] = (limits.DATA_VALUES, 0)
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, before, height = opened.pop()

@@ -1,4 +1,4 @@
-"""Writing files whole, and noticing when a folder changes."""
+"""Write files atomically, and detect when a folder's contents change."""
 
 import os
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> No
 
 
 def draft_of(path: Path) -> Path:
-    """Return where a file is written before it takes its place. The next write replaces a leftover."""
+    """Return the temporary path for an atomic write. It is fixed, so the next write replaces any leftover."""
     return path.with_name(f".{digest(path.name)[:16]}.tmp")
 
 
@@ -66,7 +66,10 @@ def files_below(folder: Path) -> Iterator[tuple[str, Path]]:
 
 
 def folder_state(folder: Path, ignored_suffixes: tuple[str, ...] = ()) -> str:
-    """Return a digest of the files' names and contents. Their times differ in each checkout."""
+    """Return a digest of the files' names and contents.
+
+    Timestamps are ignored, as each checkout has new ones.
+    """
     files = (
         each for each in files_below(folder) if not each[0].endswith(ignored_suffixes) and each[1].is_file()
     )

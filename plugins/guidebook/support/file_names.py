@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from guidebook.support.languages import match_language
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mkdn")
-# Besides attachments.
+# File types that browsers never execute, in addition to those in `_ATTACHMENT`.
 _INERT = re.compile(
     r"(?i)\.(bz2|tsv|txt|log|md|json|ya?ml|toml|ini|conf|sh|py|go|rs|c|h|java|proto|patch|diff|ipynb"
     r"|woff2?|[ot]tf|eot)$"

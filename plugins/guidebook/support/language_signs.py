@@ -14,7 +14,7 @@ _SCRIPTS = {
     "bn": "\u0980-\u09ff",
     "th": "\u0e00-\u0e7f",
 }
-# The other lists avoid words that are usual in English.
+# Frequent words of each language. The non-English lists leave out words that are also common in English.
 _COMMON_WORDS = {
     "en": "the and of to is are for with that this you it be on from",
     "de": "der das und ist nicht sie ein eine einen für auf zu von wird werden den im",
@@ -29,13 +29,14 @@ _COMMON_WORDS = {
     "vi": "và của các là có để trong được một cho với bạn không",
 }
 _NO_PROSE = re.compile(r"(?s)```.*?(?:```|\Z)|`[^`\n]*+`|://\S++")
-# Technical prose in any language is full of Latin names.
+# The share of letters that must be in the language's script. It is low, since technical prose in any language
+# is full of Latin names.
 _LEAST_SHARE = 0.1
 _LEAST_WORDS = 3
 
 
 def is_written_in(markdown: str, language: str) -> bool:
-    """Whether the text clearly is in this language. For a language that is not listed here, it never is."""
+    """Whether the text is clearly in this language. Always False for a language that this module lacks."""
     text = _NO_PROSE.sub(" ", markdown).lower()
     if script := _SCRIPTS.get(language):
         letters = sum(map(str.isalpha, text))

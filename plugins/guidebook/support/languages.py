@@ -1,4 +1,4 @@
-"""Guidebook's own words in each language, and which language codes mean the same."""
+"""Load Guidebook's interface texts in each language, and match equivalent language codes."""
 
 import re
 import tomllib
@@ -25,7 +25,7 @@ def language_tag(code: str) -> str:
 
 
 def match_language(code: str, languages: Iterable[str]) -> str | None:
-    """Return the one of `languages` that `code` means. `pt` means `pt-BR` unless there is a `pt`."""
+    """Return the item of `languages` that matches `code`. `pt` matches `pt-BR` if `pt` is not listed."""
     keys = {language_key(language): language for language in languages}
     key = language_key(code)
     if key in keys or key.startswith("zh"):

@@ -7,7 +7,8 @@ from typing import TypeVar
 from rapidfuzz.distance import Indel
 
 T = TypeVar("T")
-# Both searches are quadratic. Past these sizes they give a coarser, but still correct, result.
+# Limits on `len(old) * len(new)`, for finding equal items and for pairing similar ones. Both take quadratic
+# time, so larger inputs get a coarser but still correct result.
 _MOST_EQUALITIES = 400_000_000
 _MOST_LIKENESSES = 40_000
 
@@ -15,7 +16,7 @@ _MOST_LIKENESSES = 40_000
 def runs(
     old: Sequence[T], new: Sequence[T], key: Callable[[T], Hashable]
 ) -> Iterator[tuple[bool, Sequence[T], Sequence[T]]]:
-    """Split both lists into runs, each with whether its two sides are equal."""
+    """Diff two lists. Yield (is_equal, old items, new items) for each run of equal or of changed items."""
     numbers: dict[Hashable, int] = {}
     before, after = ([numbers.setdefault(key(item), len(numbers)) for item in side] for side in (old, new))
     if len(old) * len(new) > _MOST_EQUALITIES:
@@ -45,7 +46,7 @@ def aligned(
 def _likeliest(
     old: Sequence[T], new: Sequence[T], likeness: Callable[[T, T], float]
 ) -> Iterator[tuple[T | None, T | None]]:
-    # The best total similarity that the rest of both lists can reach.
+    # `best[i][j]` is the highest total similarity that any pairing of `old[i:]` with `new[j:]` can reach.
     best = [[0.0] * (len(new) + 1) for _ in range(len(old) + 1)]
     for i, j in product(reversed(range(len(old))), reversed(range(len(new)))):
         best[i][j] = max(best[i + 1][j], best[i][j + 1], best[i + 1][j + 1] + likeness(old[i], new[j]))

@@ -25,7 +25,7 @@ _ENOUGH = 0.45
 _MARGIN = 0.08
 # Unrelated pages share up to this much text by chance.
 _CHANCE = 0.1
-# Ignore features that more than this many pages share.
+# When looking for candidate matches, ignore a name, title or text hash that more than this many pages share.
 _COMMON = 50
 
 
@@ -57,7 +57,7 @@ def is_same_guide(one: str, other: str) -> bool:
 
 
 def sketch_similarity(one: str, other: str) -> float:
-    # Also compare with a copy whose empty buckets match nothing, to discount buckets empty in both.
+    # `-` marks an empty bucket. Replace it on one side, so that buckets empty in both do not count as equal.
     different, same = Hamming.distance(one, other), Hamming.similarity(one.replace("-", "?"), other)
     return same / (same + different) if same > 0 else 0
 
@@ -123,7 +123,10 @@ def plain(name: str) -> str:
 
 
 def _unedited(lost: Sequence[PageIdentity], found: Sequence[PageIdentity]) -> dict[str, str]:
-    """Match the pages whose text is unchanged without scoring, so that moving a large folder stays linear."""
+    """Match pages that have the same text and title.
+
+    This needs no scoring, so moving a large folder is fast.
+    """
     groups: dict[tuple[str, str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for side, pages in enumerate((lost, found)):
         for page in pages:
@@ -132,7 +135,7 @@ def _unedited(lost: Sequence[PageIdentity], found: Sequence[PageIdentity]) -> di
 
 
 def _traits(page: PageIdentity) -> list[object]:
-    """Return a page's features. Only pages that share one are scored against each other."""
+    """Return a page's lookup keys. Two pages are scored against each other only if they share a key."""
     (folder, name), title = _id_parts(page.id), plain(page.title)
     # Split the sketch into 21 runs of three buckets. If 70% of the buckets agree, at least one run does.
     runs = [(start, page.fingerprint[start : start + 3]) for start in range(_EXACT, _EXACT + _BUCKETS - 2, 3)]

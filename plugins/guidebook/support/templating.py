@@ -1,4 +1,4 @@
-"""Guidebook's own templates, which escape all that they are given."""
+"""Render Guidebook's own Jinja templates. The HTML and XML templates escape their values."""
 
 import marshal
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from guidebook_templates import FOLDER
 
 
 class CompiledTemplates(jinja2.BytecodeCache):
-    """Compiled templates in Guidebook's cache, by their source."""
+    """Stores Jinja's compiled templates in Guidebook's cache, keyed by each template's name and source."""
 
     def __init__(self, store: Cache) -> None:
         self._store = store

@@ -45,7 +45,7 @@ def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> defaultdict[Key, list[Item]]:
-    """Return the items by their keys, in their order. Any other key gives an empty list."""
+    """Group the items by key, keeping their order. Looking up a missing key gives an empty list."""
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)

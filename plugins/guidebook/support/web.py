@@ -20,7 +20,7 @@ def http_client(seconds: float) -> httpx.Client:
 
 
 def request(method: str, url: str, *, follows_redirects: bool) -> httpx.Response:
-    """Make one request of a built site. Having no answer is an error, whatever the cause."""
+    """Send one HTTP request to a deployed site. Raise `GuidebookError` if no response arrives."""
     try:
         with http_client(_SECONDS) as client:
             return client.request(method, url, follow_redirects=follows_redirects)

@@ -18,14 +18,15 @@ from guidebook.errors import GuidebookError
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-# A worker gets its function and all jobs at its start. With `fork`, that costs nothing.
+# In a worker process: the function and the list of all jobs, passed once at startup. `fork` shares them
+# without copying.
 _work: ContextVar[tuple[Callable[[Any], Any], Sequence[Any]]] = ContextVar("work")
 _on_pause: ContextVar[Callable[[], None] | None] = ContextVar("on_pause", default=None)
 
 
 @contextmanager
 def pausing_for(urgent_work: Callable[[], None] | None) -> Iterator[None]:
-    """Have `pause` call a function, in this block and on this thread."""
+    """Make `pause` call `urgent_work`, for the duration of this block and on this thread only."""
     token = _on_pause.set(urgent_work)
     try:
         yield

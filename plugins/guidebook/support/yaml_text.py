@@ -11,8 +11,8 @@ _SMALL = 100
 
 class _Dumper(yaml.SafeDumper):
     def represent_mapping(self, tag: str, mapping: Any, flow_style: bool | None = None) -> Any:
-        # Links stay on one line even with translated labels. Sources never do, since users add options to
-        # them.
+        # Write a link (it has `to`) on one line, even with translated labels. Write a source (it has `repo`)
+        # as a block, since users will add options to it.
         is_flat = "to" in mapping or all(isinstance(each, str) for each in mapping.values())
         is_one_line = is_flat and len(repr(mapping)) < _SMALL and "repo" not in mapping
         return super().represent_mapping(tag, mapping, is_one_line)
