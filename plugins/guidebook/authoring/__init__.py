@@ -1,1 +1,1 @@
-"""A code repository seen from the website: what `preview` and `check --site` need to know."""
+"""Relate a code repository's checkout to its website, for `preview` and `check --site`."""

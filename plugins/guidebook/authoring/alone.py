@@ -1,4 +1,4 @@
-"""The site that shows a checkout's guides without a website. It is written into the user's cache."""
+"""Write a minimal site into the user's cache, to preview a checkout's guides without a website."""
 
 import posixpath
 from pathlib import Path
@@ -27,7 +27,8 @@ def write_site(root: Path, wanted: Path, cache: Path) -> Path:
     with flags_checked():
         tree = open_source(place, None, folder).development_tree()
         detected = _detected(tree, join(wanted.relative_to(root).as_posix()))
-    # A preview is no visit for the site's statistics, and has no home page for a website's menus.
+    # Turn off analytics, so that a preview does not count as a visit. Also treat the site as plain
+    # documentation, because the preview has no home page for a website's menus.
     identity = detected.identity and replace(detected.identity, analytics=None)
     detected = replace(detected, identity=identity, is_website=False)
     choices = Choices(

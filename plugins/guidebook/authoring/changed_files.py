@@ -25,14 +25,17 @@ class Unpublished(Struct, frozen=True):
 
 
 class Included(Struct, frozen=True):
-    """A changed file whose text other pages show."""
+    """A changed file that pages include, with the addresses of those pages."""
 
     origin: Origin
     addresses: list[str]
 
 
 def changed_since(base: str, match: Match) -> set[Path]:
-    """Return the changed files. If a source's folder is a symlink, add their paths through it."""
+    """Return the files changed since `base`.
+
+    If a source's folder is a symlink, each file in it is also listed by its path through the symlink.
+    """
     changed = set(match.checkout.changes(base))
     for folder in (match.checkout.root / role.path for role in match.roles):
         real = folder.resolve()
@@ -76,7 +79,7 @@ def unpublished_guides(book: Book, match: Match, changed: set[Path]) -> Iterator
 
 
 def missing_in_clones(book: Book, match: Match, changed: set[Path]) -> Iterator[Unpublished]:
-    """Yield the changed guides that the website's clone will lack: dead symlinks, and submodules."""
+    """Yield the changed paths that the website's clone cannot read: broken symlinks and submodules."""
     roots = _checkout_roots(book, match)
     for file in sorted(changed):
         if (
@@ -99,14 +102,14 @@ def _checkout_roots(book: Book, match: Match) -> list[tuple[SourceVersion, Path]
 
 
 def _paths_in(roots: list[tuple[SourceVersion, Path]], file: Path) -> list[tuple[SourceVersion, str]]:
-    """Return a file's path in each source whose root is around it."""
+    """Return each source whose root contains the file, with the file's path relative to that root."""
     return [(each, file.relative_to(root).as_posix()) for each, root in roots if file.is_relative_to(root)]
 
 
 def _first_inside(
     paths: list[tuple[SourceVersion, str]], folders_of: Callable[[SourceVersion], tuple[str, ...]]
 ) -> tuple[SourceVersion, str] | None:
-    """Return the first path that lies in one of those folders of its source."""
+    """Return the first (source, path) pair whose path is inside one of `folders_of(source)`."""
     for source, path in paths:
         if any(is_below(path, folder) for folder in folders_of(source)):
             return source, path

@@ -1,4 +1,4 @@
-"""What the changes of a checkout bring to the website: findings, pages, and translations that fall behind."""
+"""Work out how a checkout's changes affect the website: new findings, pages and outdated translations."""
 
 import shlex
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ from guidebook.sources.tree import join
 
 
 class Lagging(Struct, frozen=True):
-    """A translation that falls behind."""
+    """A translation that the checkout's changes make outdated, with the titles of the affected sections."""
 
     origin: Origin
     language: str
@@ -51,13 +51,13 @@ class Contribution(Struct, frozen=True, kw_only=True):
     included: list[Included]
     unpublished: list[Unpublished]
     translations: list[Lagging]
-    # The folders on disk in which each source's files are looked for.
+    # Maps each source's name to the folders on disk in which to look for its files.
     roots: dict[str, list[Path]]
     warnings: list[str]
 
 
 def contribution_of(project: Project, match: Match, scope: Scope, open_project: OpenProject) -> Contribution:
-    """Compare the site that has the checkout as it is with the one that has it at its merge base."""
+    """Return what the checkout changes, by assembling the site from its working tree and its merge base."""
     is_chosen, warnings = chooser(scope), list[str]()
     base = _base_commit(match, scope)
     _refuse_partial_checkout(match)
@@ -74,7 +74,8 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
         except GuidebookError as error:
             before = None
             warnings.append(f"The guides cannot be read at {base[:12]}, so all of them count as new: {error}")
-        # Record the earlier site first, so that what others merged since its pins is not blamed on this.
+        # Use a lock that records the site at the merge base. Otherwise, changes that others merged after the
+        # website's pinned commits would be blamed on this checkout.
         now = assemble(project, replace(updated_lock(before), pins=now.lock.pins) if before else None)
         now = _with_removed_names(now, before) if before else now
         pages = [*page_changes(before, now, match), *deleted_pages(now, deleted)]
@@ -120,30 +121,37 @@ def _refuse_partial_checkout(match: Match) -> None:
 
 
 def _new_findings(before: Book | None, now: Book, match: Match) -> list[Finding]:
-    """Return the findings that the earlier site lacks, or without one, all those in the checkout."""
+    """Return the findings that `before` lacks. If it is None, return all in the checkout's sources."""
     if before:
         new = not_in(before.findings, now.findings, now.catalog)
         findings = [_for_author(each, before, match) for each in new]
     else:
         own = {role.source for role in match.roles}
         findings = [each for each in now.findings if each.origin.source in own]
-    # A guide that cannot be read is withheld too, but its author has only to mend it.
+    # An unreadable guide is also reported as withheld. Drop that second finding,
+    # since repairing the guide resolves both.
     unread = {each.fault[:2] for each in findings if each.code == "page-unreadable"}
     return [each for each in findings if each.code != "page-withheld" or each.fault[:2] not in unread]
 
 
 def _with_removed_names(now: Book, before: Book) -> Book:
-    """Check the names again. Only the earlier code shows that a name which is gone was the project's."""
+    """Check the code names in the guides again, this time also against the code in `before`.
+
+    Only the earlier code shows that a missing name once belonged to the project and was removed.
+    """
     names = list(unknown_names(now.project, now.catalog, now.guide_pages, now.articles, before.catalog))
     others = [each for each in now.sightings if each.code != CODE_NAME]
     return with_findings(now, [*others, *names]) if names else now
 
 
 def _versions_of(book: Book, match: Match) -> str:
-    """Return the versions that show the checkout: several if it is unversioned, or holds releases."""
+    """Return the versions that are read from the checkout, as a value for GUIDEBOOK_EDITIONS.
+
+    There are several if the source is unversioned, or if the checkout also contains releases.
+    """
     versions = book.catalog.sources.items()
     names = [name for name, sources in versions if any(is_from_checkout(each, match) for each in sources)]
-    # GUIDEBOOK_EDITIONS splits names at spaces.
+    # GUIDEBOOK_EDITIONS splits names at spaces, so match a space with the wildcard `?`.
     return ",".join(name.replace(" ", "?") for name in names) or match.editions
 
 
@@ -155,7 +163,11 @@ def _deleted_folder(role: Role, project: Project) -> Finding:
 
 
 def _for_author(finding: Finding, before: Book, match: Match) -> Finding:
-    """Report a lost address at the guide that had it, with the remedy that its author has."""
+    """Adapt a finding for the checkout's author, who cannot edit the website.
+
+    A lost address is reported at the guide that was published there. Any other finding in a file outside the
+    checkout gets a hint that says so.
+    """
     is_lost = finding.code in ("url-lost", "page-withheld") and finding.origin.source == SITE
     page = before.catalog.page_at(finding.subject) if is_lost else None
     if not page or page.kind != "guide":

@@ -1,4 +1,7 @@
-"""A contribution as text, as JSON and for GitHub. Paths start at `here`, so that an editor can open them."""
+"""Format a `Contribution` as text, as JSON or for GitHub.
+
+Paths are relative to the folder `here`, so that an editor can open them.
+"""
 
 import json
 import os
@@ -11,7 +14,7 @@ from guidebook.checks import reporting
 from guidebook.findings import Finding, Origin
 from guidebook.support.text import counted, first_of, one_line
 
-# The step's summary has a limit, and the findings need room too.
+# The most changes to list in a GitHub step summary. Its size is limited, and the findings need room too.
 _SUMMARY_LINES = 300
 
 
@@ -22,12 +25,12 @@ def as_lines(found: Contribution, shown: list[Finding], here: Path) -> list[str]
 
 def as_annotations(found: Contribution, shown: list[Finding], here: Path) -> list[str]:
     annotations = [reporting.as_annotation(each, _file(found, each.origin, here)) for each in shown]
-    # Each line starts with a word of ours, so that no file's name is taken for a workflow command.
+    # No line starts with a file name, so GitHub cannot mistake a name such as `::error` for a command.
     return [_heading(found), *_changes(found, here), *annotations, reporting.totals(found.findings)]
 
 
 def as_markdown(found: Contribution, here: Path) -> list[str]:
-    """Return the paragraphs that stand above the findings in a step's summary."""
+    """Return the paragraphs that precede the findings in a GitHub step summary."""
     changes = [f"- {reporting.markdown_code(each[:1000])}" for each in _changes(found, here)]
     if more := changes[_SUMMARY_LINES:]:
         changes[_SUMMARY_LINES:] = [f"- The log has {counted(len(more), 'more change')}."]
@@ -99,7 +102,11 @@ def _chapter(spot: Spot) -> str:
 
 
 def _file(found: Contribution, origin: Origin, here: Path) -> str:
-    """Return a path from `here` in the checkout, a full one in the website, or else `source:path`."""
+    """Return the path to print for a file.
+
+    The path is relative to `here` if the file is in the checkout, absolute if it is elsewhere on disk, and
+    `source:path` otherwise.
+    """
     files = [root / origin.path for root in found.roots.get(origin.source, ())]
     is_own = any(role.source == origin.source for role in found.match.roles)
     if not (file := next((each for each in files if is_own or each.exists()), None)):

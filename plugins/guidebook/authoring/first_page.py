@@ -25,7 +25,7 @@ _COMMITS = 200
 class FirstPage(Struct, frozen=True):
     # None if the site shows no guide of the checkout.
     page: GuidePage | None
-    # Why the file that was edited last, or was asked for, is not that page.
+    # A message that explains why the requested or last edited file is not shown, or "".
     note: str = ""
 
 
@@ -54,7 +54,7 @@ def first_page(project: Project, root: Path, wanted: Path) -> FirstPage:
 
 
 def _left_out(catalog: Catalog) -> dict[Path, str]:
-    """Return why each local guide that has no page has none."""
+    """Map each local guide that is not published to the reason why."""
     reasons = {
         file_on_disk(source, path): why.reason
         for source in catalog.all_sources
@@ -74,9 +74,9 @@ def _left_out(catalog: Catalog) -> dict[Path, str]:
 
 
 def _by_last_edit(files: list[Path], root: Path) -> list[Path]:
-    """Sort the uncommitted files first, by their times, and then the others by their last commits.
+    """Sort files newest first: uncommitted files by modification time, then the rest by last commit.
 
-    The times alone would not do: in a fresh clone they only tell in which order git wrote the files.
+    Modification times alone are not enough: in a fresh clone, they only show the order of git's writes.
     """
     files = [each for each in files if each.is_file()]
     try:

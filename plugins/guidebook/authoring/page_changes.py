@@ -25,16 +25,17 @@ class Spot(Struct, frozen=True):
 
     origin: Origin
     address: str
-    # The id of its chapter, or None if the navigation does not list it, and the labels down to that chapter.
+    # The id of the guide's chapter, or None if the navigation does not list the guide. `trail` contains the
+    # chapter labels from the top level down to that chapter.
     chapter: str | None
     trail: tuple[str, ...]
-    # The ids down to that chapter, which can move as a whole.
+    # The chapter ids from the top level down to the guide's chapter. They reveal a move of the whole chapter.
     lineage: tuple[str, ...]
 
 
 class PageChange(Struct, frozen=True):
     kind: Literal["added", "moved", "removed"]
-    # For a removed guide, where it was.
+    # Where the guide is now or, if it was removed, where it used to be.
     spot: Spot
     former: Spot | None = None
 
@@ -59,13 +60,16 @@ def page_changes(before: Book | None, now: Book, match: Match) -> Iterator[PageC
             was = _spot(before or now, page)
             if page not in successors:
                 yield PageChange("removed", was)
-            # A chapter that is only retitled moves none of its pages.
+            # Ignore `trail` in the comparison, so that renaming a chapter's label does not count as a move.
             elif replace(spot := _spot(now, successors[page]), trail=was.trail) != was:
                 yield PageChange("moved", spot, was)
 
 
 def deleted_pages(book: Book, deleted: list[Role]) -> Iterator[PageChange]:
-    """Yield the pages of the sources whose folders are deleted. The book has them as the website does."""
+    """Yield a removal for each page of a source whose folder the checkout has deleted.
+
+    `book` still contains these pages, because it reads such a source from the website's own settings.
+    """
     names = {each.source for each in deleted}
     for page in book.links:
         is_meant = not page.versioned or page.edition.version == book.catalog.development_version
@@ -74,7 +78,7 @@ def deleted_pages(book: Book, deleted: list[Role]) -> Iterator[PageChange]:
 
 
 def overruled_chapters(book: Book, changed: set[Path]) -> list[str]:
-    """Name the changed guides whose `chapter` has no effect, since the website places them itself."""
+    """Return a warning for each changed guide whose `chapter` setting the website overrides."""
     notes = []
     for page in (each for each in book.links if each.id in book.catalog.editions[each.edition].ranks):
         guide, chapter = page.guide, page.place.chapter if page.place else None

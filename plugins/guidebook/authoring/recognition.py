@@ -1,4 +1,4 @@
-"""Recognise which of a website's sources a checkout is, and in which version."""
+"""Work out which of a website's sources a checkout corresponds to, and which version of that source."""
 
 import os
 from collections.abc import Callable
@@ -28,7 +28,7 @@ from guidebook.support.values import grouped
 
 
 class Role(Struct, frozen=True):
-    """One version of one source, which the checkout stands in for."""
+    """One version of one source, which the site should read from the checkout."""
 
     source: str
     # The source's root, in the checkout.
@@ -36,18 +36,21 @@ class Role(Struct, frozen=True):
     version: str
     # The version as GUIDEBOOK_EDITIONS names it.
     editions: str
-    # The source's folder from the checkout's root, and how much of it the checkout has.
+    # The source's folder, relative to the checkout's root, and how much of that folder is checked out.
     path: str
     presence: Presence
 
     @property
     def is_read(self) -> bool:
-        """Whether the site reads the checkout. A release may lack the folder, and then has no guides."""
+        """Whether the site reads this source from the checkout.
+
+        A release is read even if its folder does not exist. That release then has no guides.
+        """
         return self.presence != "left out" and (self.presence != "absent" or self.version != DEVELOPMENT)
 
     @property
     def warning(self) -> str:
-        """Say that the site does not read the checkout."""
+        """The warning to show when the site does not read this source from the checkout."""
         checkout = "sparse checkout" if self.presence == "left out" else "checkout"
         effect = f'the source "{self.source}" is read as the website has it'
         return f'This {checkout} has no folder "{self.path}", so {effect}.'
@@ -56,10 +59,10 @@ class Role(Struct, frozen=True):
 class Match(Struct, frozen=True):
     checkout: Checkout
     roles: list[Role]
-    # The source's branch or tag, and the last commit that the checkout shares with it, or "" if unknown.
+    # The source's branch or tag, and the checkout's merge base with it ("" if unknown).
     branch: str
     base: str
-    # The repository's other sources, which are not published from that branch, with their roots.
+    # Maps a source's name to its root, for this repository's sources that are not published from `branch`.
     others: dict[str, Path]
 
     @property
@@ -68,7 +71,7 @@ class Match(Struct, frozen=True):
 
     @property
     def variables(self) -> dict[str, str]:
-        """Return the environment in which the site reads the checkout."""
+        """The environment variables that make the site read its sources from the checkout."""
         return {
             override_name(role.source, what): value
             for role in self.roles
@@ -91,7 +94,7 @@ def is_from_checkout(source: SourceVersion, match: Match) -> bool:
 class _Source(Struct, frozen=True):
     name: str
     upstream: Upstream
-    # The source's root, from that of its repository.
+    # The source's root, relative to the root of its repository.
     subfolder: str
     ref: str
     pins: list[Pin]
@@ -105,7 +108,7 @@ class _Branch(Struct, frozen=True):
 
 
 def recognise(checkout: Checkout, website: Website, project: Project, name: str | None) -> Match:
-    """Return the sources that the checkout is. `name` is one of them, if the user has said so."""
+    """Match the checkout to the site's sources. `name` is the value of `--source`, if it was given."""
     pins = read_lock(project.lock_file).pins
     sources = [_source(each, checkout, website, project, pins) for each in project.options.sources]
     if name and name not in project.options.sources:
@@ -147,14 +150,17 @@ def _repository_of(folder: Path, website: Website) -> tuple[str, str]:
     if website.copy and folder.is_relative_to(website.copy):
         return website.url, os.path.relpath(folder, website.copy)
     if website.copy and not folder.exists() and website.url.startswith("file://"):
-        # The folder lies beside the site itself, and not beside its copy.
+        # The relative path points outside the cached copy of the site, so resolve it from the original site.
         folder = (Path(address_of(website.url)) / os.path.relpath(folder, website.copy)).resolve()
     around = checkout_of(folder) if folder.is_dir() else None
     return (str(around.root), os.path.relpath(folder, around.root)) if around else (str(folder), "")
 
 
 def _of_one_repository(sources: list[_Source], checkout: Checkout) -> list[_Source]:
-    """Return the sources that are the checkout's repository. The surest and cheapest tests come first."""
+    """Return the sources that come from the checkout's repository.
+
+    The first test that any source passes decides, so the most reliable and cheapest tests come first.
+    """
     origin = remotes_of(checkout).get("origin", set())
     tests: list[Callable[[_Source], object]] = [
         lambda each: each.upstream.is_the_checkout,
@@ -176,10 +182,10 @@ def _of_one_repository(sources: list[_Source], checkout: Checkout) -> list[_Sour
 
 
 def _branches(source: _Source, project: Project) -> list[_Branch]:
-    """Return the ref of each version of a source, the development version's first."""
+    """Return the git ref of each version of a source, starting with the development version."""
     pins = source.pins
     if not pins and project.options.sources[source.name].release_ref:
-        # Without a lock file, only reading the site tells which releases it publishes.
+        # Without a lock file, the only way to learn which releases the site publishes is to read its sources.
         read = read_sources(project, (), ReadCache()).pins
         pins = [each for each in read if each.source == source.name and each.commit]
     own = next((each for each in pins if (each.version, each.wanted) == (DEVELOPMENT, source.ref)), None)
@@ -195,14 +201,18 @@ def _branches(source: _Source, project: Project) -> list[_Branch]:
 
 
 def _nearest(branches: list[_Branch], checkout: Checkout) -> _Branch:
-    """Return the branch that the checkout left last. Among equals, the one that it is on or follows wins."""
+    """Return the branch whose merge base is the fewest commits behind the checkout.
+
+    In a tie, prefer the checkout's current branch, its upstream branch or the pull request's base.
+    """
     current = ask(checkout.root, "symbolic-ref", "--short", "HEAD")
     followed = short_name(ask(checkout.root, "config", f"branch.{current}.merge"))
     named = {current, followed, os.environ.get("GITHUB_BASE_REF")}
 
     def distance(branch: _Branch) -> tuple[float, bool, bool]:
         upstream, is_release = branch.source.upstream, branch.version != DEVELOPMENT
-        # Fetching the history of every release would take long, and a checkout of one has its commits.
+        # Do not fetch the history of releases, which would be slow. A checkout that is based on a release
+        # already contains that release's commits.
         base = (upstream.known_base if is_release else upstream.base)(branch.name, branch.pinned)
         return upstream.commits_since(base), branch.name not in named, is_release
 

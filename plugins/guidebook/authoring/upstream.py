@@ -18,7 +18,7 @@ from guidebook.support.credentials import without_credentials
 
 
 def address_of(repo: str, base: Path = Path()) -> str:
-    """Return a text that is equal for all ways to write one repository, such as by HTTPS and by SSH."""
+    """Normalise a repository's URL or path, so that its HTTPS and SSH forms, for example, are equal."""
     if repo.startswith("file://") or not is_remote(repo):
         path = local_path(unquote(urlsplit(repo).path) if is_remote(repo) else repo, base)
         return str(path.parent if path.name == ".git" else path)
@@ -27,7 +27,7 @@ def address_of(repo: str, base: Path = Path()) -> str:
 
 
 def remotes_of(checkout: Checkout) -> dict[str, set[str]]:
-    """Return the addresses of each remote: as they are written, and after git's `insteadOf`."""
+    """Map each remote's name to its normalised URLs, both before and after git applies `insteadOf`."""
     remotes = defaultdict(set)
     for line in ask(checkout.root, "config", "--get-regexp", r"^remote\..*\.url$").splitlines():
         key, _, url = line.partition(" ")
@@ -38,7 +38,7 @@ def remotes_of(checkout: Checkout) -> dict[str, set[str]]:
 
 
 class Upstream:
-    """A source's repository, at a URL or in a folder, as one checkout sees it."""
+    """A source's repository, given by a URL or a folder, with methods that compare it with one checkout."""
 
     def __init__(self, place: str, checkout: Checkout, clones: Path, web_url: str | None) -> None:
         self.address = address_of(place)
@@ -49,13 +49,13 @@ class Upstream:
 
     @cached_property
     def remotes(self) -> list[str]:
-        """Return the names of the checkout's remotes that are this repository."""
+        """Return the names of the checkout's remotes that point to this repository."""
         return [name for name, addresses in remotes_of(self._checkout).items() if addresses & self.addresses]
 
     def default_branch(self) -> str:
-        """Return the name of the default branch, or "HEAD" if it cannot be told."""
+        """Return the name of the default branch, or "HEAD" if it is unknown."""
         if self.is_the_checkout:
-            # Such a source shows whatever is checked out, so look for the branch that work is merged into.
+            # HEAD is just the author's current branch here, so look for the branch that work is merged into.
             usual = (self._default_of("origin"), "main", "master")
             return next((each for each in usual if each and self.known_base(each, "")), "HEAD")
         if known := next(filter(None, map(self._default_of, self.remotes)), None):
@@ -73,11 +73,12 @@ class Upstream:
             return self.known_base(branch, pinned)
         if tips := self._present([f"refs/remotes/{remote}/{branch}" for remote in self.remotes]):
             return self._merge_base([*tips, *self._present([pinned])])
-        # A fork's own branch of that name may hold the author's commits, so ask the repository first.
+        # In a fork, the branch of this name may contain the author's commits, so
+        # try the real repository first.
         return self._fetched_base(branch) or self.known_base(branch, pinned)
 
     def known_base(self, branch: str, pinned: str) -> str:
-        """Return the merge base as far as the checkout knows the branch, without asking the repository."""
+        """Return the merge base with a branch, using only the checkout's own refs and fetching nothing."""
         tracked = ask(self._checkout.root, "for-each-ref", "--format=%(refname)", f"refs/remotes/*/{branch}")
         return self._merge_base([*(tracked.split() or self._present([branch])), *self._present([pinned])])
 
@@ -99,7 +100,7 @@ class Upstream:
 
     def _merge_base(self, tips: list[str]) -> str:
         bases = [ask(self._checkout.root, "merge-base", head, *tips) for head in self._heads if tips]
-        # In the middle of a merge, the working tree has the later of the bases.
+        # During a merge there are two heads, each with a merge base. Use the more recent base.
         return min(bases, key=self.commits_since) if bases[1:] else "".join(bases)
 
     def _fetched_base(self, branch: str) -> str:
@@ -114,7 +115,7 @@ class Upstream:
             self._clone.deepen(tip)
             theirs = set(self._clone.local("rev-list", tip).decode().split())
         except GuidebookError:
-            # An author need not have access to every source of the site.
+            # Treat this as no shared history, since an author may lack access to some of the site's sources.
             return ""
         ours = ask(self._checkout.root, "rev-list", "--topo-order", *self._heads).split()
         return next((commit for commit in ours if commit in theirs), "")

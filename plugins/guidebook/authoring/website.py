@@ -22,7 +22,7 @@ _LISTS_PLUGIN = re.compile(rb"""(?m)^[^#\n]*(?<![\w/.-])guidebook["']?\s*(?:[:,\
 
 class Website(Struct, frozen=True):
     config_file: Path
-    # For a copy: the URL that it came from, and its root.
+    # If the site was fetched into the cache: the URL that it came from, and the root of the cached copy.
     url: str = ""
     copy: Path | None = None
     warnings: tuple[str, ...] = ()
@@ -42,7 +42,7 @@ def user_cache() -> Path:
 def configured_site(folder: Path, *, unless_it_is_one: bool = False) -> str | None:
     """Return `git config guidebook.site`, with a path made absolute.
 
-    With `unless_it_is_one`, a setting for all repositories does not hold in a site's own folder.
+    With `unless_it_is_one`, ignore a global or system setting if `folder` itself contains a site.
     """
     answer = ask(folder, "config", "--null", "--show-scope", "--show-origin", "--get", "guidebook.site")
     scope, origin, site = (*answer.split("\0"), "", "")[:3]
@@ -59,7 +59,10 @@ def configured_site(folder: Path, *, unless_it_is_one: bool = False) -> str | No
 
 
 def _refuse_tracked(file: Path, root: Path) -> None:
-    """Refuse a setting that came with a commit, as through `include.path`."""
+    """Raise an error if git tracks the config file that names the site, as it may through `include.path`.
+
+    Otherwise, a commit could choose a site whose hooks then run as code.
+    """
     around = (each for each in (root, *root.parents) if (each / ".git").exists() and each in file.parents)
     if any(Checkout(each).is_tracked(file) for each in around):
         raise GuidebookError(
@@ -91,7 +94,10 @@ def find_website(site: str, cache: Path) -> Website:
 
 
 def _refresh(copy: Path, url: str, clone: Clone) -> None:
-    """Check out the repository's default branch. Only git's environment ever holds the URL's credentials."""
+    """Check out the repository's default branch in the folder `copy`.
+
+    The URL's credentials are passed to git only through its environment, and are never stored.
+    """
     if "HEAD" not in clone.refs:
         raise GuidebookError(f"{clone.name} has no default branch")
     copy.mkdir(parents=True, exist_ok=True)
@@ -100,7 +106,7 @@ def _refresh(copy: Path, url: str, clone: Clone) -> None:
         for stale in (copy / ".git").glob("*.lock"):
             stale.unlink()
         if Checkout(copy).commit_of("HEAD") != clone.refs["HEAD"]:
-            # Git would prefer the stored URL, which has no credentials.
+            # Remove the stored URL, which has no credentials. Git would prefer it to the one in `config`.
             ask(copy, "config", "--unset-all", "remote.origin.url")
             config = {"remote.origin.url": url, "core.hooksPath": str(copy / ".git/none"), "gc.auto": "0"}
             flags = ["--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head"]
@@ -115,7 +121,7 @@ def _refresh(copy: Path, url: str, clone: Clone) -> None:
 
 
 def _config_below(folder: Path, name: str) -> Path:
-    """Return the folder's own configuration, or else that of the only site below it."""
+    """Return the mkdocs.yml of the site in `folder`, or else of the only site in its subfolders."""
     if own := _site_in(folder):
         return own
     names = ask(folder, "ls-files", "-z", "--", *(f"*/{each}" for each in CONFIG_NAMES)).split("\0")
@@ -123,7 +129,7 @@ def _config_below(folder: Path, name: str) -> Path:
     if len(inner) > 1:
         folders = first_of([each.parent.relative_to(folder).as_posix() for each in inner], 6)
         raise GuidebookError(f"{name} has several sites ({folders}); name the folder, in a URL after a #")
-    # A configuration can inherit the plugin.
+    # Fall back to any mkdocs.yml, since it may inherit the plugin from another file without naming it.
     if not (found := next(iter(inner), existing_config(folder))):
         raise GuidebookError(f"{name} has no mkdocs.yml")
     return found

@@ -23,7 +23,7 @@ from guidebook.site.opening import open_project
 from guidebook.sources.folder import FolderTree
 from guidebook.support.text import counted, first_of
 
-# GitHub drops a step's summary whole if it is over 1 MiB.
+# GitHub discards a step's entire summary if it is larger than 1 MiB.
 _SUMMARY_BYTES = 1_000_000
 
 
@@ -122,7 +122,10 @@ def _print(book: Book, shown: list[Finding], style: str) -> None:
 
 
 def _with_releases(book: Book, findings: list[Finding]) -> Iterator[Finding]:
-    """Add the versions to each finding that only releases have, since its file's path does not tell them."""
+    """Append the versions to the hint of each finding that occurs only in releases.
+
+    Skip a finding whose path, message or hint already names one of its versions.
+    """
     releases = set(book.catalog.versions) - {book.catalog.development_version}
     for each in findings:
         is_told = any(name in each.origin.path + each.message + each.hint for name in each.versions)
@@ -141,7 +144,7 @@ def _write_summary(summary: list[str], shown: list[Finding]) -> None:
 
 
 def _next_steps(book: Book, shown: list[Finding]) -> list[str]:
-    """Return the commands that help with these findings, under a heading."""
+    """Return the "What to do next" lines, which suggest commands for these findings."""
     steps = {}
     if mendable := sum(each.mend is not None for each in shown):
         steps["guidebook fix"] = f"Mend {counted(mendable, 'finding')} with one sure answer"

@@ -1,4 +1,4 @@
-"""What `preview` and `check --site` share: opening a site around the checkout that they run in."""
+"""Code that `preview` and `check --site` share, to open a website that reads the current checkout."""
 
 import sys
 from collections.abc import Iterator
@@ -38,13 +38,16 @@ def using_user_cache() -> Iterator[Path]:
 
 @contextmanager
 def inside_website(folder: Path, site: str, source: str | None) -> Iterator[tuple[Path, Match]]:
-    """Yield the site's configuration file. Until the block ends, that site reads the checkout at `folder`."""
+    """Yield the site's configuration file, and how the checkout at `folder` matches the site's sources.
+
+    Inside the `with` block, the site reads those sources from the checkout.
+    """
     if not (checkout := checkout_of(folder)):
         raise GuidebookError(f"{folder} is in no git checkout, so it cannot be a source of the site")
     with using_user_cache() as cache:
         website = find_website(site, cache)
         warn(website.warnings)
-        # Hooks and Markdown extensions name the site's files from the current folder.
+        # Hooks and Markdown extensions resolve the site's paths relative to the current folder.
         with chdir(website.config_file.parent):
             require_packages(website.config_file)
             with open_project(website.config_file) as project:

@@ -49,10 +49,10 @@ def guidebook() -> None:
 
 
 def run() -> None:
-    """Run the command that the arguments name. A fault gives one message, and exit status 2."""
+    """Run the command given in the arguments. On an error, print one message and exit with status 2."""
     logging.basicConfig(format="%(levelname)s: %(message)s", level=logging.WARNING)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # A Chinese file name must not end the run on a console that cannot show it.
+        # Escape characters that the console cannot encode, as in a Chinese file name, instead of crashing.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         guidebook()

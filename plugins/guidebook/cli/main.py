@@ -5,10 +5,10 @@ import sys
 
 def main() -> None:
     try:
-        # Imported here, since the imports take long enough for a user to interrupt them.
+        # Import inside the `try`, because the imports are slow enough for a user to press Ctrl-C during them.
         from guidebook.cli.commands import run
 
         run()
     except KeyboardInterrupt:
-        # Click ends in the same way once a command runs.
+        # Exit with the message that Click prints when a running command is interrupted.
         sys.exit("\nAborted!")

@@ -47,7 +47,7 @@ def translations(config_file: str | None, names: tuple[str, ...], mark_current: 
 
 
 def _harmless(text: str) -> str:
-    """Remove control characters, which could drive a terminal."""
+    """Remove control characters, which a terminal could interpret as commands."""
     return "\n".join(one_line(line.expandtabs(4)) for line in text.split("\n"))
 
 
