@@ -1,4 +1,4 @@
-"""Arrow labels that Mermaid drops: of several arrows from a node to itself, it draws only the last."""
+"""Keep and check arrow labels. Of several arrows from a node to itself, Mermaid draws only the last."""
 
 import re
 
@@ -14,12 +14,12 @@ _LABELS = {
     "flowchart": re.compile(r"[-=.][-=>ox][ \t]*\|([^|\n]+)\||(?<![-=])[-=]{2} ([^-=>\n]+) [-=]{2}"),
 }
 _NOT_DRAWN = re.compile(r"(?s:\A\s*---\n.*?\n---)|%%.*|\bacc(?:Title|Descr)\s*(?::.*|\{[^}]*)")
-# A line break, a tag or an entity ends a run of letters that is drawn as written.
+# Line breaks, tags, entities and formulas. Only the text between them is drawn exactly as written.
 _MARKUP = re.compile(r"\\n|<[^<>]*>|[#&]+\w+;?|\$\$.*\$\$")
 
 
 def join_self_transitions(source: str) -> str:
-    """Give the last transition from a state to itself the labels of all, one to a line."""
+    """Put the labels of all of a state's self-transitions on the last one, the only one that is drawn."""
     if not re.search(r"(?m)^[ \t]*stateDiagram\b", source):
         return source
     lines = source.split("\n")
@@ -36,7 +36,7 @@ def join_self_transitions(source: str) -> str:
 
 
 def missing_labels(source: str, layout: Layout) -> list[str]:
-    """Return a message for each label of an arrow that is nowhere in the picture."""
+    """Return a message for each arrow label that is in the source but missing from the drawing."""
     pattern = _LABELS.get(layout.root.get("aria-roledescription", "").removesuffix("-v2"))
     if not pattern:
         return []

@@ -1,4 +1,4 @@
-"""The arrows of a block diagram, which the engine aims as if each block were one column wide."""
+"""Fix and check the arrows of block diagrams. The engine aims them as if every block were one column wide."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -10,7 +10,7 @@ from guidebook.diagrams.measuring import Part
 
 # An arrowhead's tip lies this far beyond the end of its line.
 _TIP = 4
-# A shorter step than this, at the end of a line, only shows how its curve was rounded.
+# A distance below this is only a rounding error in the curve, so it does not count as a change of direction.
 _STEP = 0.01
 
 
@@ -23,7 +23,8 @@ def straighten_arrows(root: Element, parts: dict[Element, Part]) -> None:
         steps = (((end - start) * way.conjugate()).real / abs(way) for start, end in pairwise(points))
         if any(step < -_STEP for step in steps):
             start, end = points[0], points[-1]
-            # Its head was set back along the last stretch, which points the wrong way.
+            # The engine shortened the last segment to make room for the arrowhead. That segment points
+            # backwards, so the line ends too far along. Move the end back.
             if "marker-end" in arrow.element.attrib and _ends_backwards(points):
                 end -= way / abs(way) * min(2 * _TIP, abs(way) - 1)
             arrow.element.set("d", f"M{start.real:.1f},{start.imag:.1f}L{end.real:.1f},{end.imag:.1f}")
@@ -35,7 +36,7 @@ def _ends_backwards(points: list[complex]) -> bool:
 
 
 def crossed_labels(layout: Layout) -> Iterator[str]:
-    """Yield a message for each block whose label an arrow runs through. The engine routes around nothing."""
+    """Yield a message for each block label that an arrow crosses. The engine does not avoid obstacles."""
     arrows = _arrows(layout.root, layout.parts)
     points = [point for each in arrows for point in geometry.points_along(each.element, each.transform)]
     nodes = (each for each in layout.parts.values() if points and each.has_class("node"))

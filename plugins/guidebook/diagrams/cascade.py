@@ -22,7 +22,7 @@ def resolve_styles(root: Element) -> dict[Element, Style]:
     classes = {name for element in root.iter() for name in element.get("class", "").split()}
     for sheet in root.iter("style"):
         for selectors, declarations in _rules(sheet.text or ""):
-            # Most rules are for parts that this drawing lacks, and trying them on each element is slow.
+            # Skip a selector that needs a class which this drawing lacks. Most do, and matching is slow.
             for selector, needed in selectors:
                 if needed <= classes:
                     matcher.add_selector(selector, declarations)
@@ -37,10 +37,11 @@ def resolve_styles(root: Element) -> dict[Element, Style]:
     return styles
 
 
-# Diagrams of one type share nearly all their rules.
+# Cached, because diagrams of one type share nearly all their rules.
 @lru_cache(maxsize=64)
 def _rules(css: str) -> list[tuple[list[Any], _Declarations]]:
-    # Mermaid's stylesheets have no nested rules. Anything matched inside an at-rule selects no element.
+    # A regex is enough, since Mermaid's stylesheets have no nested rules. The blocks that it finds inside an
+    # at-rule, such as `@keyframes`, select no element.
     return [
         (_selectors(prelude), _declarations(block))
         for prelude, block in re.findall(r"(?<![^{}])([^{}]++)\{([^{}]*+)\}", css)
@@ -49,7 +50,7 @@ def _rules(css: str) -> list[tuple[list[Any], _Declarations]]:
 
 @lru_cache(maxsize=4096)
 def _selectors(prelude: str) -> list[tuple[Any, frozenset[str]]]:
-    """Return each selector of a list, with classes without which it cannot match."""
+    """Compile a selector list, and return each selector with the classes that it needs to match."""
     try:
         selectors = cssselect2.compile_selector_list(prelude)
     except (cssselect2.SelectorError, RecursionError):
@@ -57,7 +58,8 @@ def _selectors(prelude: str) -> list[tuple[Any, frozenset[str]]]:
     texts = prelude.split(",")
     if len(texts) != len(selectors):
         return [(selector, frozenset()) for selector in selectors]
-    # With an escape, or after a bracket or a comment, a name may be no class, or one that must be absent.
+    # Take required classes only from the text before any bracket or comment, since `:not(.a)` and
+    # `[href$=".a"]` do not require the class `a`. Take none from a selector that contains an escape.
     plain = ("" if "\\" in text else re.split(r"[(\[/]", text)[0] for text in texts)
     return [(each, frozenset(_CLASS.findall(text))) for each, text in zip(selectors, plain, strict=True)]
 

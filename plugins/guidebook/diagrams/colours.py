@@ -11,7 +11,7 @@ WHITE: Rgb = (1, 1, 1)
 BLACK: Rgb = (0, 0, 0)
 # The page background in Material's `slate` palette.
 SLATE: Rgb = (30 / 255, 33 / 255, 41 / 255)
-# A little over 4.5, for rounding and for pages of a slightly different shade.
+# The minimum contrast for text: WCAG's 4.5, plus a margin for rounding and slightly different backgrounds.
 _LEGIBLE = 4.58
 
 
@@ -48,7 +48,7 @@ def contrast(one: Rgb, other: Rgb) -> float:
 
 @lru_cache(maxsize=4096)
 def mirrored(colour: Rgb) -> Rgb:
-    """Return a colour of the same hue that has as much contrast on the dark page as this has on white."""
+    """Return a colour's dark variant: the same hue, with the contrast on a dark page that it had on white."""
     target = min(contrast(colour, WHITE) * (luminance(SLATE) + 0.05) - 0.05, 0.85)
     hue, _, saturation = colorsys.rgb_to_hls(*colour)
     # Reduce the saturation of near-black colours, or their faint hue would become vivid.
@@ -70,6 +70,6 @@ def legible(text: Rgb, background: Rgb) -> Rgb:
 
 
 def shaded(colour: Rgb, towards: Rgb, background: Rgb, least_contrast: float, steps: int) -> Rgb:
-    """Mix `towards` into a colour, step by step, until it has this contrast with the background."""
+    """Mix `towards` into `colour` in steps, until its contrast with `background` is `least_contrast`."""
     shades = (over(towards, step / steps, colour) for step in range(steps))
     return next((each for each in shades if contrast(each, background) >= least_contrast), towards)

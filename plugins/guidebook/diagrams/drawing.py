@@ -27,7 +27,7 @@ from guidebook.diagrams.svg_cleaning import (
 )
 from guidebook.errors import TextError
 
-# In pixels, with a little to spare for rounding.
+# The smallest readable font size in pixels, plus a margin for rounding.
 _SMALLEST_TEXT = 10.05
 _REFERENCE = re.compile(r"""url\(['"]?#([^()'"]+)['"]?\)""")
 
@@ -41,7 +41,7 @@ class Drawing(Struct, frozen=True):
     # The width below which some of its text would be too small to read.
     least_width: int
     labels: str
-    # What is wrong with each text that could not be made to fit, and with the data.
+    # Messages about text that could not be made to fit, missing labels, and mistakes in the diagram's data.
     misfits: tuple[str, ...]
 
     def placed(self, unique_id: str) -> str:

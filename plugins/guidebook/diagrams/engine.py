@@ -11,7 +11,7 @@ from guidebook.errors import TextError, TimeLimitError
 
 # The prefix of all ids in a drawing. It is replaced by a unique one when the drawing is put on a page.
 DIAGRAM_ID = "gb-unplaced"
-# Mermaid's own are pale. These have a contrast of 3:1 on both backgrounds.
+# Series colours for XY charts. Mermaid's are too pale. These have 3:1 contrast on light and dark pages.
 _CHART_COLOURS = "#6577e0,#d9622b,#27966a,#c95aa2,#998a1c,#2b90b0,#9a6bd6,#808080"
 
 
@@ -28,7 +28,7 @@ def _config(site: dict[str, Any]) -> dict[str, Any]:
     state = {"wrappingWidth": 2000, "minNodeWidth": 0, **site.get("state", {})}
     # A Gantt chart has small text, so it is drawn at the column's width instead of being scaled down.
     gantt = {"useWidth": 680, **site.get("gantt", {})}
-    # The word "critical" needs more than Mermaid's 50.
+    # Mermaid's default of 50 pixels is too narrow for the label "critical".
     sequence = {"labelBoxWidth": 64, **site.get("sequence", {})}
     kinds = {"flowchart": flowchart, "state": state, "gantt": gantt, "sequence": sequence}
     variables = site.get("themeVariables", {})
@@ -80,5 +80,6 @@ def _mmdr(source: str, config: dict[str, Any]) -> str:
     own_id = re.search(r'<svg[^>]*? id="([^"]+)"', svg)
     if not own_id:
         return svg
-    # The id can be the name of the diagram's type, with which its role and classes start too.
+    # Replace the id only after `#` or `id="`. It can equal the diagram's type, which
+    # also starts the role and some class names.
     return re.sub(rf'(#| id="){re.escape(own_id[1])}', rf"\g<1>{DIAGRAM_ID}", svg)

@@ -1,4 +1,4 @@
-"""Find the text that leaves its shape, lies under another, or overprints other text."""
+"""Find text that overflows its shape, is covered by a shape, or overlaps other text."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,17 +11,17 @@ from guidebook.diagrams.cascade import Style
 from guidebook.diagrams.measuring import Part
 from guidebook.diagrams.text_lines import Line
 
-# In pixels. A letter's box has some space around its ink.
+# The overlap to tolerate, in pixels, since a letter's bounding box is slightly larger than the letter.
 _TOLERANCE = 1
-# Text can be read through a shape of this opacity.
+# Text is still readable through a shape whose opacity is at most this.
 _SEE_THROUGH = 0.8
-# In pixels. A narrower shape is a rule, which hides no letter.
+# A shape narrower than this many pixels is only a thin line, and does not hide text.
 _THIN = 3
 
 
 class Misfit(Struct, frozen=True):
     line: Line
-    # The shape that it leaves, or the line that it overprints.
+    # The shape that `line` overflows, or the other line of text that it overlaps.
     obstacle: Part | Line
 
     def __str__(self) -> str:
@@ -88,7 +88,10 @@ def _is_opaque(shape: Part, styles: dict[Element, Style]) -> bool:
 
 
 def _spills(lines: list[Line], parts: dict[Element, Part]) -> Iterator[Misfit]:
-    """Yield the lines that leave their shape: the topmost one of their group that is under their middle."""
+    """Yield the lines of text that overflow their shape.
+
+    A line's shape is the topmost shape under the line's centre, in one of the enclosing SVG groups.
+    """
 
     def groups_around(part: Part) -> Iterator[Element]:
         while (part := parts[part.parent]).parent is not part.element:
@@ -98,7 +101,7 @@ def _spills(lines: list[Line], parts: dict[Element, Part]) -> Iterator[Misfit]:
     order = {element: number for number, element in enumerate(parts)}
     shapes: dict[Element | None, list[Part]] = defaultdict(list)
     for part in reversed(parts.values()):
-        # The `box` of a sequence has no fill by default.
+        # Include the `box` of a sequence diagram (class `rect`), although it has no fill by default.
         is_shape = part.element.tag in geometry.SHAPES and (part.is_filled or part.has_class("rect"))
         if is_shape and len(part.element.attrib) > 1:
             shapes[next((group for group in groups_around(part) if group in labelled), None)].append(part)
@@ -107,7 +110,7 @@ def _spills(lines: list[Line], parts: dict[Element, Part]) -> Iterator[Misfit]:
         centre, place = line.centre(), order[line.owner.element]
         below = (each for group in groups_around(line.owner) for each in shapes[group])
         shape = next((each for each in below if order[each.element] < place and each.contains(centre)), None)
-        # A line that is outside altogether belongs to the shape of the line before it.
+        # If no shape is under this line, use the shape of the previous line of the same text.
         shape = holders[line.owner.element] = shape or holders.get(line.owner.element)
         if shape and not all(map(shape.contains, line.corners(_TOLERANCE))):
             yield Misfit(line, shape)
@@ -122,7 +125,7 @@ def _overprints(lines: list[Line]) -> Iterator[Misfit]:
         level = [each for each in level if each[3].imag > start.imag]
         for other, its_corners, its_start, its_end in level:
             is_near = its_start.real < end.real and start.real < its_end.real
-            # The same text in the same place is an outline or a shadow.
+            # Identical text at the same position is an outline or a shadow, so do not report it.
             is_copy = is_near and other.text == line.text and abs(its_start - start) < 1
             if is_near and not is_copy and geometry.overlap(corners, its_corners):
                 yield Misfit(line, other)

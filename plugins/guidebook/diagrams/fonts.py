@@ -1,7 +1,7 @@
 """The fonts of a drawing, and the width of a text in them.
 
-Text is shaped by HarfBuzz in Arimo. Arial, Liberation Sans and Helvetica have the same widths, so a reader's
-own font matches, and the page loads none.
+Text is measured with HarfBuzz in the font Arimo. Arial, Liberation Sans and Helvetica have the same widths,
+so the measurements fit a font that the reader has installed, and the page needs no web font.
 """
 
 import re
@@ -19,8 +19,8 @@ MONOSPACE = '"Liberation Mono", Menlo, Cousine, "Courier New", monospace'
 SVG_LEADING, HTML_LEADING = 1.1, 1.5
 X_HEIGHT = 0.53
 
-# Widths in ems. What Arimo lacks comes from a font of the reader's: CJK is square in all of them, and the
-# other two leave room for the wider ones.
+# Estimated character widths, in ems, for monospace text and for characters that Arimo lacks. CJK characters
+# are square in every font. The values for emoji and other characters allow for the widest likely fonts.
 _FIXED, _CJK, _EMOJI, _OTHER = 0.602, 1.0, 1.28, 0.75
 _MONOSPACED = re.compile(r"(?i)mono|courier|consol|menlo|monaco|cousine|\bcode\b")
 _PICTURE = "[\u231a-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]"
@@ -30,11 +30,11 @@ _EMOJI_SEQUENCE = re.compile(
     f"(?:{_PICTURE}|.(?=\ufe0f))(?:[\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d{_PICTURE})*"
 )
 _IDEOGRAPH = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
-# What a line never breaks inside: a word up to a hyphen, or one CJK character with its punctuation.
+# A unit that wrapping keeps together: a word up to a hyphen, or one CJK character with its punctuation.
 _WORD = re.compile(
     rf"[（「『《【]*(?:[{_IDEOGRAPH}]|[^\s{_IDEOGRAPH}-]+-*|-+)[，。、；：！？）」』》】]*\s*|\s+"
 )
-# The parts of a name such as `pondLevel.enabled`.
+# Splits a long name at punctuation and capitals: `pondLevel.enabled` into `pond`, `Level.` and `enabled`.
 _SYLLABLE = re.compile(r".+?(?:[./_:,=]+|(?<=[a-z])(?=[A-Z])|$)\s*")
 
 
@@ -100,7 +100,7 @@ def _fallback_ems(character: str) -> float:
 
 @cache
 def _arimo(bold: bool) -> uharfbuzz.Font:
-    # The italics have the widths of the upright letters.
+    # No italic font is loaded, since italic letters have the same widths as upright ones.
     file = fontpkg_arimo.ROOT / "files" / "Arimo[wght].ttf"
     font = uharfbuzz.Font(uharfbuzz.Face(file.read_bytes()))
     font.set_variations({"wght": 700 if bold else 400})

@@ -84,7 +84,7 @@ def points_along(path: Element, transform: Transform) -> list[complex]:
     ]
 
 
-# A drawing is walked several times.
+# Cached, because the elements of a drawing are traversed several times.
 @lru_cache(maxsize=4096)
 def _transformed(outer: Transform, attribute: str) -> Transform:
     for name, arguments in re.findall(r"\b(\w++)\s*+\(([^()]*)\)", attribute):

@@ -10,29 +10,32 @@ _FORMATTING = re.compile(
 # These count as HTML only with their closing tags, since `<a>` or `<table>` alone may be a placeholder.
 _STRUCTURE = re.compile(r"(?i)<(/?)(a|s|del|div|p|ul|ol|li|h[1-6]|table|tbody|thead|t[rdh])(?:\s[^<>\n]*)?>")
 _RULE = re.compile(r"(?i)<hr ?/?>")
-# Stands for the end of a block, until several in a row have become one line break.
+# A temporary marker for the end of an HTML block. Consecutive markers later become one line break.
 _BLOCK_END = "\0"
 _RAISED = re.compile(r"(?i)<(sup|sub)>([\d+-]{1,9})</\1>")
 _SCRIPTS = {
     "sup": str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"),
     "sub": str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋"),
 }
-# Such as `<NODE>` or `map<string, int>`. Neither `<<interface>>` nor an arrow is one.
+# Matches text in angle brackets, such as `<NODE>` or `map<string, int>`, but not `<<interface>>` or arrows.
 _PLACEHOLDER = re.compile(
     r"(?i)(?<!<)<(?!(?:br|hr|a|img|div|p|ul|ol|li|h[1-6]|table|t[rdh])[\s/>])"
     r"""([^\W\d][^<>\n"]{0,200}+)(?<![-=.|~])>(?!>)"""
 )
-# Stand-ins for the brackets. Mermaid treats them as letters, and they are about as wide.
+# Temporary substitutes for `<` and `>`. Mermaid treats them as letters, and they are about as wide.
 _OPENING, _CLOSING = "⋖", "⋗"
-# An apostrophe at the end of a node's id, as in `duck'(Duckling)`, and a letter that stands in for it.
+# An apostrophe at the end of a node's id, as in `duck'(Duckling)`, and the
+# letter that temporarily replaces it.
 _PRIMED_ID, _PRIME = re.compile(r"(?<=\w)'(?=[(\[{]|[ \t]*(?:--|==|-\.|$))", re.M), "ʹ"
-# The underscores that start a name such as `__init__`, which Mermaid takes for emphasis, and their stand-in.
+# The leading underscores of a name such as `__init__`, which Mermaid would read as emphasis, and the
+# character that temporarily replaces them.
 _LEADING_UNDERSCORES, _UNDERSCORE = re.compile(r'"[^"\n]*+"|%%.*|(?<![\w\\])(_++)(?=[A-Za-z])'), "ˍ"
-# A message or a note of a sequence diagram, and a `#` in it that is neither an entity's nor a comment's.
+# The first pattern matches a message or a note in a sequence diagram. The second matches a literal `#` in
+# that text, meaning one that starts neither an entity nor a comment.
 _SEQUENCE_TEXT = re.compile(r"(?im)^([ \t]*+(?:note |[^:\n%]*-[->x)])[^:\n]*+:)(.*)")
 _HASH = re.compile(r"#(?!\w++;)(?=\S)|(?<=\S)#(?!\w++;)")
 _CATEGORIES = re.compile(r"(?m)^([ \t]*+x-axis\b[^[\n]*+\[)([^]\n\"]*+)\]")
-# The page has no icon font.
+# Matches Font Awesome icons such as `fa:fa-user`, which cannot be shown because the page has no icon font.
 _ICON = re.compile(r"\bfa[bklrs]?:fa-[\w-]+ ?")
 # The innermost parameters of a generic type, as in `List~int~`.
 _GENERIC = re.compile(r"(?<=\w)~([^~\n]+)~(?!\w)")
@@ -54,7 +57,7 @@ def for_mermaid(source: str) -> str:
     if is_a("sequenceDiagram"):
         source = _SEQUENCE_TEXT.sub(lambda line: line[1] + _HASH.sub("#35;", line[2]), source)
     if is_a("xychart"):
-        # Without quotes, a category loses its spaces.
+        # Quote the categories, or Mermaid removes the spaces in them.
         source = _CATEGORIES.sub(lambda axis: f"{axis[1]}{_quoted(axis[2])}]", source)
     if is_a("flowchart|graph"):
         # Skip lines of settings, where an apostrophe is a quotation mark.
@@ -89,10 +92,10 @@ def _without_html(source: str) -> str:
 
 
 def _with_brackets(members: str) -> str:
-    """Write out the brackets of generic types. The engine would put spaces around its own."""
+    """Turn `List~int~` into text with angle brackets. Left to itself, the engine adds spaces around them."""
     lines = members.split("\n")
     for number, line in enumerate(lines):
-        # A namespace's braces hold classes and relations, whose names must stay as they are.
+        # Skip the class declarations and relations inside a namespace's braces, whose names must not change.
         may_have_more = not re.search(r"^\s*class\s|--|\.\.[>|\s]", line)
         while may_have_more:
             lines[number], found = _GENERIC.subn(rf"{_OPENING}\1{_CLOSING}", lines[number])

@@ -19,14 +19,14 @@ from guidebook.diagrams.shrinking import shrink_spills
 from guidebook.diagrams.text_lines import Line, lines_of
 from guidebook.diagrams.wrapping import wrap_labels
 
-# In pixels, between a text and the picture's edge.
+# The gap between a text and the edge of the drawing, in pixels.
 _EDGE = 2
 _FURTHER_ATTEMPTS = 3
 _REFERENCE = re.compile(r"""url\([^#()]*#([^()'"&]+)""")
 
 
 def lay_out(source: str, site_config: str) -> Layout:
-    """Draw a diagram, and again with more room while its text is cramped. Return the best attempt."""
+    """Draw a diagram, and retry with more room while its text does not fit. Return the best attempt."""
     config, plan = json.loads(site_config), Plan(for_mermaid(join_self_transitions(source)))
     best = latest = _attempt(plan, config)
     for _ in range(_FURTHER_ATTEMPTS):
@@ -39,7 +39,7 @@ def lay_out(source: str, site_config: str) -> Layout:
 
 
 def _attempt(plan: Plan, config: dict[str, Any]) -> Layout:
-    # The last directive wins over the diagram's own.
+    # Append the sizes as the last `init` directive, so that they override the diagram's own settings.
     sizes = f"\n%%{{init: {json.dumps({plan.section: plan.sizes})}}}%%\n" if plan.sizes else ""
     root = _parsed(engine.render(plan.source + sizes, config))
     styles = resolve_styles(root)
@@ -54,7 +54,7 @@ def _attempt(plan: Plan, config: dict[str, Any]) -> Layout:
 
 
 def _parsed(svg: str) -> Element:
-    """Parse a drawing. Its spacers and unused arrowheads, a third of its elements, are left out."""
+    """Parse an SVG, and remove its spacers and unused arrowheads, which are a third of its elements."""
     root, referenced = ElementTree.fromstring(svg), set(_REFERENCE.findall(svg))
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
@@ -76,7 +76,7 @@ def _measured(root: Element, styles: dict[Element, Style]) -> Layout:
 
 
 def _use_measured_fonts(element: Element, styles: dict[Element, Style], inherited: str) -> None:
-    """Replace each font by the one that it was measured as."""
+    """Replace each font family with the sans-serif or monospace font that was used to measure its text."""
     named = styles[element].pop("font-family", inherited)
     family = fonts.MONOSPACE if fonts.is_monospace(named) else fonts.SANS
     if family != inherited:
@@ -86,7 +86,7 @@ def _use_measured_fonts(element: Element, styles: dict[Element, Style], inherite
 
 
 def _frame(root: Element, lines: list[Line]) -> None:
-    """Set the picture's edges, and move them out where they would cut off a text, a note or a loop."""
+    """Set the `viewBox`, and enlarge it wherever it would cut off a text, a note or a loop's frame."""
     box = geometry.numbers(root.get("viewBox", ""))
     if len(box) != 4:
         box = [0, 0, geometry.length(root, "width") or 300, geometry.length(root, "height") or 150]

@@ -13,7 +13,7 @@ Styles = dict[Element, Style]
 Parts = dict[Element, Part]
 # The gap between a text and the nearest edge or line.
 _MARGIN = 6
-# Around the letters of an arrow's label.
+# The padding around the text of an arrow's or a commit's label.
 _PADDING = 4
 _BESIDE_LIFELINES = ("messageText", "loopText", "sectionTitle")
 
@@ -42,7 +42,7 @@ def mend(root: Element, styles: Styles, parts: Parts) -> None:
         _widen_loop(tab, parts)
     for note in of_class("note"):
         if note.element.tag == "rect":
-            # Mermaid sizes a note by the distance between its actors.
+            # Widen the note to fit its text. Mermaid sizes it only by the distance between its actors.
             _widen(note.element, _width_of(note.parent, parts) + 2 * _MARGIN)
     for line in root.iter("line"):
         if "sequencenumber" in line.get("marker-start", ""):
@@ -77,7 +77,7 @@ def _part_lifeline(lifeline: Part, texts: list[Line]) -> None:
 
 
 def _widen_loop(tab: Part, parts: Parts) -> None:
-    """Move the left side of a `loop` or an `alt` out, with its tab, until that is clear of the condition."""
+    """Extend a `loop` or `alt` frame to the left, until its name tab no longer overlaps the condition."""
     condition = [line for line in _lines_under(tab.parent, parts) if line.owner.has_class("loopText")]
     sides = tab.parent.findall("line")
     xs = geometry.numbers(tab.element.get("points", ""))[::2]
@@ -95,12 +95,12 @@ def _widen_loop(tab: Part, parts: Parts) -> None:
 
 
 def _back_arrow_label(label: Part, parts: Parts, styles: Styles) -> None:
-    """Centre an arrow's label on its place, before an opaque background that fits it."""
+    """Centre an arrow's label on its anchor point, and fit an opaque background behind it."""
     lines = _lines_under(label.element, parts)
     if not lines or "transform" not in label.element.attrib:
         return
     start, end = geometry.bounds([corner for line in lines for corner in line.corners(-_PADDING)])
-    # In class diagrams, the engine puts it half its width to the left.
+    # In class diagrams, the engine places the label too far left, by half the label's width.
     shift = label.transform[2] - (start + end) / 2
     label.element.attrib["transform"] += f" translate({shift.real:.1f},{shift.imag:.1f})"
     for patch in label.element.iterfind(".//rect[@width]"):
@@ -112,7 +112,7 @@ def _back_arrow_label(label: Part, parts: Parts, styles: Styles) -> None:
 
 
 def _clear_cardinality(label: Part, boxes: list[tuple[complex, complex]], parts: Parts) -> None:
-    """Move a cardinality sideways, out from under the box of a class."""
+    """Move a cardinality label, such as `1..*`, sideways until no class box overlaps it."""
     if not (lines := _lines_under(label.element, parts)):
         return
     first, last = geometry.bounds([corner for line in lines for corner in line.corners()])
@@ -129,7 +129,7 @@ def _clear_cardinality(label: Part, boxes: list[tuple[complex, complex]], parts:
 
 
 def _back_commit_label(patch: Part, parts: Parts) -> None:
-    """Put a commit's background behind its label. In an upright graph, Mermaid turns the two apart."""
+    """Align a commit label's background with its text. Vertical git graphs rotate the two differently."""
     for line in _lines_under(patch.parent, parts)[:1]:
         size = complex(line.width + _PADDING, line.font.size + _PADDING)
         _place(patch.element, line.middle - size / 2, size)

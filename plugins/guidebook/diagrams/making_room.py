@@ -19,9 +19,9 @@ from guidebook.diagrams.wrapping import axis_labels
 _GAP = 12
 # A longer word below a chart's axis is broken.
 _WIDEST_AXIS_WORD = 110
-# In the name of a state that only takes up room, and is left out of the drawing.
+# The id prefix of a spacer: a state that only reserves room, and is later removed from the drawing.
 SPACER = "guidebookSpacer"
-# The engine's own padding leaves a composite state the room for a title this wide.
+# A composite state's title needs no spacer up to this width, since the engine's padding leaves enough room.
 _SHORT_TITLE = 90
 _CONDITION = re.compile(r"(?m)^([ \t]*(?:alt|else|loop|opt|par|and|critical|option|break)[ \t]+)([^\n;#<]+)$")
 
@@ -37,13 +37,16 @@ class Plan(Struct, frozen=True):
 
 
 def roomier(plan: Plan, layout: Layout) -> Plan:
-    """Return a plan with room for what is cramped in the layout, or the same plan if there is no remedy."""
+    """Return a plan with more room for the text that does not fit, or the same plan if nothing would help."""
     remedy = _REMEDIES.get(layout.root.get("aria-roledescription", "").removesuffix("-v2"))
     return remedy(plan, layout) if remedy else plan
 
 
 def _part_subgraphs(plan: Plan, layout: Layout) -> Plan:
-    """Space out subgraphs that overlap. The engine widens each for its title only after the layout."""
+    """Increase the spacing if subgraphs overlap.
+
+    They overlap because the engine widens a subgraph to fit its title only after the layout is done.
+    """
     frames = [
         geometry.extent(part.element, part.transform)
         for part in layout.parts.values()
@@ -65,7 +68,7 @@ def _part_subgraphs(plan: Plan, layout: Layout) -> Plan:
 
 
 def _widen_composites(plan: Plan, layout: Layout) -> Plan:
-    """Put an invisible state into each composite state, to claim the room for its title in the layout."""
+    """Add an invisible state to each composite state whose title is too wide, to make the layout widen it."""
     source = plan.source
     for line in layout.lines:
         label = layout.parts[line.owner.parent]
@@ -102,7 +105,7 @@ def _part_classes(plan: Plan, layout: Layout) -> Plan:
 
 
 def _fit_sequence(plan: Plan, layout: Layout) -> Plan:
-    """Widen the actors until each `box` holds its title, and break conditions without Mermaid's hyphens."""
+    """Widen the actors until each `box` fits its title, and wrap conditions that Mermaid would hyphenate."""
     lacking = [
         misfit.line.width - geometry.length(misfit.obstacle.element, "width")
         for misfit in layout.misfits
@@ -134,7 +137,7 @@ def _break_timeline_words(plan: Plan, layout: Layout) -> Plan:
     for misfit in layout.misfits:
         if isinstance(misfit.obstacle, Part):
             font = misfit.line.font
-            # Its boxes are 190 wide, or a multiple of that for a section.
+            # A timeline's boxes are 190 pixels wide, or a multiple of that for a section.
             broken |= {
                 word: "<br>".join(font.wrap(word, 190 - 2 * _GAP)) for word in misfit.line.text.split()
             }
@@ -169,11 +172,11 @@ def _widen_gantt_margin(plan: Plan, layout: Layout) -> Plan:
 
 
 def _widen_chart(plan: Plan, layout: Layout) -> Plan:
-    """Give each label below a chart's axis the room for its longest word."""
+    """Widen an XY chart until each label of its x-axis has room for its longest word."""
     labels, slot = axis_labels(layout.root, layout.parts)
     if not labels:
         return plan
-    # A label that was wrapped has its whole text as its name.
+    # A label that was wrapped keeps its full text in `aria-label`.
     words = (
         each.font.longest_word(each.element.get("aria-label") or each.element.text or "") for each in labels
     )

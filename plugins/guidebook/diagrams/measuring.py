@@ -13,7 +13,7 @@ DEFAULT_FONT_SIZE = 16.0
 
 
 class Part(Struct, frozen=True):
-    """An element, with what it inherits."""
+    """An SVG element, with the transform, font and text settings that apply to it after inheritance."""
 
     element: Element
     parent: Element

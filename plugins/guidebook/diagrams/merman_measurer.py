@@ -1,4 +1,4 @@
-"""Answer merman's questions about the size of a text, as a browser would answer Mermaid's."""
+"""Measure text for the Mermaid engine merman, giving the sizes that a browser would give Mermaid."""
 
 import re
 from typing import Any
@@ -10,7 +10,8 @@ from guidebook.diagrams.labels import as_written
 
 _BREAK = re.compile(r"(?i)<br\s*/?>|\n")
 _Kind = merman.MermanTextMeasurementResultKind
-# The result that each question about a width takes. merman's own heights and baselines suit the font.
+# Maps each of merman's width operations to the kind of result that it expects. Heights and baselines are left
+# to merman, whose own values suit the font.
 _KINDS = {
     operation: _Kind[kind.upper().replace("-", "_")]
     for operation, name, kind, _ in merman.TEXT_MEASUREMENT_OPERATIONS
@@ -44,6 +45,6 @@ class Measurer(merman.MermanTextMeasurer):
             line_count=len(lines),
             bbox_left=width / 2,
             bbox_right=width / 2,
-            # merman ignores any other answer that has this.
+            # merman ignores a result of any other kind if `raw_width` is set.
             raw_width=unwrapped if kind is _Kind.WRAPPED_WITH_RAW_WIDTH else None,
         )

@@ -18,7 +18,8 @@ _STYLING = re.compile(
     r"(?m)^[ \t]*(?:style|classDef|linkStyle|rect|box)\b.*(?:#[0-9a-fA-F]{3}|rgb|hsl|fill:|stroke:|color:)"
     r"|^[ \t]*(?:rect|box) +[a-zA-Z]|themeVariables|themeCSS|\bUpdate\w+Style"
 )
-# The diagram types that tell their parts apart by colour. Dark variants would look too alike.
+# Diagram types that distinguish their parts by colour. They keep a light background, since the dark variants
+# of their colours would look too alike.
 _COLOUR_CODED = ("pie", "mindmap", "timeline", "journey", "gitGraph", "sankey", "treemap", "radar")
 _LINE_CONTRAST = 3.2
 _ENDS = ("x1", "y1", "x2", "y2")
@@ -44,7 +45,10 @@ def own_background(root: Element, source: str) -> str:
 
 
 def apply_palettes(root: Element, styles: dict[Element, Style], kept: str, background: str) -> None:
-    """Give each colour a dark variant, except those in `kept`, unless the drawing has its own background."""
+    """Add a dark variant to each colour, except the colours that occur in the text `kept`.
+
+    No variants are added if `background` is set, since the drawing then does not follow the page's palette.
+    """
     kept_colours = {found[0] for text in _COLOUR.findall(kept) if (found := colours.parse(text))}
     painter = _Painter(root, styles, kept_colours, background)
     styles[root].pop("background-color", None)
@@ -117,15 +121,15 @@ class _Painter:
                 self._strengthen_head(line, name, self._background(geometry.apply(transform, complex(x, y))))
 
     def _strengthen_head(self, line: Element, end: str, under: Pair) -> None:
-        """Give an arrow its own copy of a head that would vanish on the shape under it."""
+        """If an arrowhead has too little contrast with `under`, give the arrow a recoloured copy of it."""
         marker = self._markers[line.attrib[end]]
         changes = {}
         for element in marker.iter():
-            # What has no fill is black.
+            # In SVG, the default fill is black.
             style = {"fill": "#000"} | self._styles[element] if element is marker else self._styles[element]
             for name in ("fill", "stroke"):
                 paint = colours.parse(style.get(name, ""))
-                # The inside of a hollow head has the colour of the page, and keeps it.
+                # Skip colours close to the page's, so that the inside of a hollow arrowhead stays hollow.
                 if paint and paint[1] and colours.contrast(paint[0], self._page[0]) > _LINE_CONTRAST:
                     light, dark = map(_standing_out, self.pair(paint[0]), under)
                     if (light, dark) != self.pair(paint[0]):

@@ -1,6 +1,6 @@
-"""Set a text a little smaller where it is too wide for its shape. It is the last resort.
+"""Reduce the font size of text that is too wide for its shape, as a last resort.
 
-mmdr needs it most, since it takes no measurer and underestimates widths.
+This matters most with the mmdr engine, which cannot use our text measurements and underestimates widths.
 """
 
 from collections import defaultdict
@@ -18,7 +18,7 @@ _PADDING = 2
 
 
 def shrink_spills(layout: Layout) -> bool:
-    """Shrink each text that then fits its shape, and return whether there was one."""
+    """Shrink each overflowing text that a smaller font would fit. Return whether any text was shrunk."""
     spills: dict[Element, list[tuple[Line, Part]]] = defaultdict(list)
     for misfit in layout.misfits:
         if isinstance(misfit.obstacle, Part) and misfit.line.owner.element.tag == "text":

@@ -1,4 +1,4 @@
-"""Slips in a diagram's data, which Mermaid draws wrongly and without complaint."""
+"""Find mistakes in a diagram's data that Mermaid draws wrongly without reporting an error."""
 
 import re
 from collections import Counter
@@ -16,7 +16,7 @@ _VALUES = re.compile(r"(?m)^[ \t]*+(?:bar|line)\b[^[\n]*+\[([-\d., \t]*+)\]")
 
 
 def slips(source: str, kind: str) -> list[str]:
-    """Return a message for each slip. `kind` is the drawing's role, such as `pie`."""
+    """Return a message for each mistake in the data. `kind` is the diagram's type, such as `pie`."""
     find = {"pie": _repeated_slices, "gantt": _unknown_tasks, "xychart": _values_off_the_axis}.get(kind)
     return list(find(_NOT_DATA.sub("", source))) if find else []
 
@@ -31,7 +31,7 @@ def _unknown_tasks(source: str) -> Iterator[str]:
     fields = [field.strip() for task in _TASK.findall(source) for field in task.split(",")]
     named = (name for field in fields if field.startswith(("after ", "until ")) for name in field.split()[1:])
     known = set(fields)
-    # Mermaid numbers the tasks that have no id.
+    # Accept ids such as `task1`, which Mermaid generates for tasks that have no id.
     for name in (each for each in named if each not in known and not re.fullmatch(r"task\d+", each)):
         yield f'no task has the id "{name[:60]}"'
 

@@ -1,4 +1,4 @@
-"""What an inline drawing may contain: shapes and text, and nothing that runs, loads or overlays."""
+"""Sanitise an inline SVG: keep shapes and text, but nothing that runs, loads a URL or covers the page."""
 
 import re
 from functools import cache, lru_cache
@@ -36,7 +36,7 @@ def clean_svg(markup: str) -> str:
     return _cleaner().clean(markup)
 
 
-# A drawing repeats a few values on all its elements.
+# Cached, because a drawing repeats a few values on all its elements.
 @lru_cache(maxsize=4096)
 def loads_nothing(value: str) -> bool:
     return not _LOADS.search(value)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from guidebook.diagrams import fonts, geometry
 from guidebook.diagrams.measuring import Part
 
-# How far the middle of the letters lies above a text's `y`, in ems.
+# How far the middle of the letters lies above a text's `y`, in ems, for each `dominant-baseline`.
 _RISES = {"middle": 0.08, "central": 0, "hanging": -0.38, "text-before-edge": -0.55, "text-after-edge": 0.55}
 _ALPHABETIC = 0.35
 # Half the height of the letters, in ems.
@@ -17,13 +17,13 @@ _HALF_HEIGHT = 0.36
 
 class Line(Struct, frozen=True):
     text: str
-    # The `text` or `foreignObject` that it belongs to.
+    # The `text` or `foreignObject` element that contains this line.
     owner: Part
-    # In the owner's coordinates.
+    # The centre of the line, in the coordinates of `owner`.
     middle: complex
     width: float
     font: fonts.Font
-    # How far its middle is to the right of its anchor, as a share of its width.
+    # How far the line's centre is to the right of its text anchor, as a fraction of the line's width.
     indent: float = 0
 
     def centre(self) -> complex:
@@ -67,7 +67,8 @@ def lines_in(part: Part, parts: dict[Element, Part]) -> Iterator[Line]:
 
 def _svg_lines(owner: Part, parts: dict[Element, Part]) -> Iterator[Line]:
     rows: list[_Row] = []
-    # A position applies to the next letter, and the innermost one wins.
+    # The `x`, `y`, `dx` and `dy` values that will apply to the next letter.
+    # Inner elements override outer ones.
     waiting: dict[str, float] = {}
 
     def write(text: str | None, part: Part) -> None:
@@ -99,7 +100,7 @@ def _svg_lines(owner: Part, parts: dict[Element, Part]) -> Iterator[Line]:
 
 
 def _html_lines(owner: Part, parts: dict[Element, Part]) -> Iterator[Line]:
-    """Yield the lines of an HTML label, which Mermaid centres in a box of their size."""
+    """Yield the lines of an HTML label. Mermaid centres them in a box that is sized to fit."""
     inner = [parts[each] for each in owner.element.iter() if each in parts]
     font = next((each.font for each in inner if (each.element.text or "").strip()), owner.font)
     x, y, width, height = (geometry.length(owner.element, name) for name in ("x", "y", "width", "height"))

@@ -8,7 +8,8 @@ from guidebook.diagrams.cascade import Style
 from guidebook.diagrams.measuring import Part
 from guidebook.diagrams.text_lines import lines_in
 
-# In these types, the engine leaves the room for an arrow's label that it would take if wrapped at this width.
+# In these diagram types, the engine draws an arrow's label on one line, but reserves room as if the label
+# wrapped at this width.
 _PLANNED_AS_WRAPPED, _ARROW_LABEL_WIDTH = ("stateDiagram", "er", "requirement"), 200
 # In pixels, between two labels of an axis.
 _GAP = 6
@@ -25,7 +26,7 @@ def wrap_labels(root: Element, styles: dict[Element, Style], parts: dict[Element
 
 
 def axis_labels(root: Element, parts: dict[Element, Part]) -> tuple[list[Part], float]:
-    """Return the labels that stand side by side below a chart, and the distance between them."""
+    """Return a chart's x-axis labels and the distance between them. Rotated labels are not returned."""
     labels = [parts[text] for text in root.iterfind(f"{_AXIS}/g[@class='label']/text") if text in parts]
     if len(labels) < 2 or labels[0].transform[0].imag:
         return [], 0
@@ -41,7 +42,7 @@ def _wrap_axis(root: Element, styles: dict[Element, Style], parts: dict[Element,
 
 
 def _wrap(text: Part, width: float, styles: dict[Element, Style], parts: dict[Element, Part]) -> float:
-    """Wrap a text downwards from its first line, and return how much higher it has become."""
+    """Wrap a text to `width`, adding rows below its first line. Return the height that was added."""
     lines = list(lines_in(text, parts))
     rows = [(row, line.font) for line in lines for row in line.font.wrap(line.text, width)]
     if len(rows) == len(lines):
