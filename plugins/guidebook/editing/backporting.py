@@ -1,4 +1,4 @@
-"""The edits of the development version, carried into the same pages of other versions."""
+"""Plan `guidebook backport`: apply the development version's edits to the same pages in other versions."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
@@ -24,11 +24,11 @@ from guidebook.support.values import grouped
 
 
 class Backport(Struct, frozen=True):
-    """The outcome of carrying one file's edits into one version."""
+    """The result of applying one file's edits to one version."""
 
     path: str
     version: str
-    # None if that version lacks the page, or its translation.
+    # The guide to edit, or None if this version lacks the page or its translation.
     target: Guide | None = None
     edits: list[Edit] = []
     before: bytes = b""
@@ -126,7 +126,7 @@ def _backport(
 
 
 def _within(book: Book, source: SourceVersion, root: Path, files: Iterable[Path]) -> Iterator[str]:
-    """Keep the paths in the development version's folders, apart from releases nested in them."""
+    """Yield the relative paths of the files in the source's folders, except those in a nested release."""
     releases = {
         folder for other in book.catalog.all_sources if other.tree is source.tree for folder in other.folders
     } - set(source.folders)

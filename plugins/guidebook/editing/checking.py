@@ -21,12 +21,12 @@ from guidebook.stored.baseline import baseline_content
 from guidebook.support.disk import write_if_changed
 from guidebook.support.text import did_you_mean
 
-# Only a build looks for these, in the files that it has written.
+# The codes of findings that only a build can produce, because they concern the files that it writes.
 _FOUND_BY_BUILDING = frozenset({"host-limit", "static-withheld", "redirect-unusable"})
 
 
 class Scope(Struct, frozen=True, kw_only=True):
-    """Which findings a check is about."""
+    """The command-line options that select which findings a check reports."""
 
     external: bool = False
     since: str | None = None
@@ -60,7 +60,10 @@ def accept_findings(book: Book, scope: Scope) -> Book:
 
 
 def fixed_lines(book: Book) -> set[Accepted]:
-    """Return the lines of the baseline whose findings were looked for in this whole book, and are gone."""
+    """Return the baseline entries whose findings were checked for and no longer occur.
+
+    `book` must contain all editions.
+    """
     lines = book.baseline
     unused = set(unused_lines(book.findings, lines, book.catalog, book.redirects.moves.renames))
     checked = default_severities().keys() - _FOUND_BY_BUILDING
@@ -68,7 +71,7 @@ def fixed_lines(book: Book) -> set[Accepted]:
 
 
 def _skipped_lines(book: Book, lines: list[Accepted]) -> set[Accepted]:
-    """Return the lines about a page that cannot be read, or about a check that is off."""
+    """Return the baseline entries that were not checked: their page is unreadable, or their check is off."""
     project = book.project
     unread = {
         (each.origin.source, each.origin.path) for each in book.findings if each.code == "page-unreadable"

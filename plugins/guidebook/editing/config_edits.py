@@ -1,6 +1,7 @@
-"""Add options to a `mkdocs.yml`, and keep every byte that it has.
+"""Add options to a `mkdocs.yml` without reformatting the rest of the file.
 
-Loading and dumping the file would re-indent it. So the parser only says where the new lines go.
+Loading and dumping the file would re-indent it, so the YAML parser is used only to find where to insert the
+new lines.
 """
 
 from codecs import BOM_UTF8
@@ -27,7 +28,7 @@ _ValueLoader.add_multi_constructor("", lambda loader, tag, node: (tag, yaml.seri
 
 
 class _PositionLoader(yaml.SafeLoader):
-    """Keeps each alias as a separate node. PyYAML returns the anchor's node, which has another position."""
+    """Keeps each YAML alias as its own node. PyYAML would return the anchor's node, at the wrong position."""
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         if not self.check_event(yaml.AliasEvent):
@@ -46,10 +47,10 @@ def written_options(file: Path) -> dict[str, Any]:
 
 
 def with_options(file: Path, content: bytes, options: dict[str, Any]) -> bytes:
-    """Return the file's content with these options of Guidebook, and with the plugin listed if it was not.
+    """Return the file's content with these Guidebook options added. Add the plugin too if it is missing.
 
-    The result loads as the old settings plus exactly these. Where anchors, merge keys or an inherited file
-    prevent that, this raises an error with the lines to paste.
+    The result must load as the old settings plus exactly these options. If anchors, merge keys or an
+    inherited file prevent that, raise a `PasteError` with the lines for the user to paste.
     """
     text = decode(content).rstrip("\n") + "\n"
     with suppress(yaml.YAMLError, LookupError):
@@ -77,7 +78,7 @@ def _settings(file: Path, text: str) -> dict[str, Any]:
     plugins: dict[str, Any] = {}
     for each in listed if isinstance(listed, list) else [listed]:
         for name, options in each.items() if isinstance(each, dict) else [(each, None)]:
-            # A plugin can be listed twice.
+            # A plugin can be listed twice. Give the second entry its own key, so that it is not lost.
             plugins[f"{name} #{len(plugins)}" if name in plugins else name] = options or {}
     return settings | {"plugins": plugins}
 
@@ -104,7 +105,8 @@ def _differences(given: dict[str, Any], wanted: dict[str, Any]) -> Iterator[tupl
 def _with_plugin(text: str, *, inherits_plugins: bool) -> str:
     """Return the text with Guidebook among its plugins, as a key that can take options."""
     if not (plugins := _child(yaml.compose(text, _PositionLoader), "plugins")):
-        # MkDocs merges a mapping with the inherited one.
+        # If plugins are inherited, write a mapping. MkDocs merges that with them,
+        # whereas a list replaces them.
         listed = f"  {_PLUGIN}:" if inherits_plugins else f"  - search\n  - {_PLUGIN}:"
         return f"{text}\nplugins:\n{listed}\n"
     node = plugins[1]
@@ -120,7 +122,7 @@ def _with_plugin(text: str, *, inherits_plugins: bool) -> str:
 
 
 def _with_value(text: str, path: tuple[str, ...], value: Any) -> str:
-    """Set the value at a path of keys, and add those of the keys that the file does not have."""
+    """Set the value at a path of keys, creating any keys on that path that are missing."""
     name, node = None, yaml.compose(text, _PositionLoader)
     for depth, key in enumerate(path):
         if not (pair := _child(node, key)):
@@ -137,7 +139,7 @@ def _with_value(text: str, path: tuple[str, ...], value: Any) -> str:
 
 
 def _added(text: str, parent: tuple[Any, Any], key: str, value: Any) -> str:
-    """Add a key to the mapping that is the value of `parent`, which may be empty."""
+    """Add a key to a mapping, which may be empty. `parent` is that mapping's (key node, value node)."""
     name, node = parent
     is_mapping = isinstance(node, yaml.MappingNode)
     if is_mapping and node.flow_style:
@@ -148,7 +150,7 @@ def _added(text: str, parent: tuple[Any, Any], key: str, value: Any) -> str:
 
 
 def _in_brackets(collection: object) -> str:
-    """Return the text between the brackets of a list or a mapping that is written on one line."""
+    """Format a list or a mapping as one line of YAML, without its outer brackets."""
     written = yaml.safe_dump(
         collection, default_flow_style=True, allow_unicode=True, sort_keys=False, width=100_000
     )

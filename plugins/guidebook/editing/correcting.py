@@ -1,4 +1,4 @@
-"""Plan changes to guides: in place where they are the site's own, and else as corrections."""
+"""Plan changes to guides. The site's own files are edited directly, and upstream's get a patch file."""
 
 import posixpath
 import re
@@ -20,7 +20,7 @@ Files = dict[Path, bytes | None]
 
 
 def own_file(project: Project, tree: Tree, path: str) -> Path | None:
-    """Return a file's place on disk if it is in the site's folder or checkout, and so is the site's own."""
+    """Return a file's path on disk if it is in the site's own folder or checkout, or else None."""
     if not isinstance(tree, FolderTree) or path in tree.originals:
         return None
     folder = project.config_file.parent.resolve()
@@ -36,11 +36,11 @@ def plan_changes(
     spreads: bool = False,
     confined: Container[tuple[Tree, str]] = (),
 ) -> Files:
-    """Return the files to write so that each tree's file has the wanted content.
+    """Return the files to write, so that each (tree, path) in `wanted` ends up with the given content.
 
-    With `spreads`, a correction also changes the other versions that have the same lines. Without it, the
-    versions that are not named stay as they are. The correction of a `confined` file is not even for a
-    release that comes later.
+    With `spreads`, a correction also applies to other versions that contain the same lines. Otherwise, those
+    versions are left unchanged. The correction of a file in `confined` is limited to its one version, so it
+    does not apply to future releases either.
     """
     files: Files = {}
     upstream: dict[tuple[str, str], dict[Tree, bytes]] = {}
@@ -64,7 +64,10 @@ def _patches(
     spreads: bool,
     confined: Container[tuple[Tree, str]],
 ) -> Iterator[bytes]:
-    """Yield as few patches as give each tree its wanted file. Each leaves out the trees it would harm."""
+    """Yield as few patches as are needed to give the file its wanted content in each tree (version).
+
+    Each patch has an `Except:` line for the versions that it does not fit or must not change.
+    """
     pending = [tree for tree in trees if tree in wanted and wanted[tree] != tree.read(path)]
     while pending:
         first, excepted = pending.pop(0), []
@@ -86,7 +89,10 @@ def _patches(
 
 
 def _namesake(project: Project, trees: list[Tree], path: str) -> Path:
-    """Return the file to name a patch after: its guide's last patch, or else one with the guide's name."""
+    """Return the path on which to base a new patch's name.
+
+    That is the guide's last patch, or else a new file that is named after the guide.
+    """
     earlier = {each.patch for tree in trees for each in tree.outcomes if each.path == path}
     if earlier:
         return project.config_file.parent / in_order(earlier)[-1]
@@ -95,7 +101,7 @@ def _namesake(project: Project, trees: list[Tree], path: str) -> Path:
 
 
 def free_name(namesake: Path, planned: Files) -> Path:
-    """Return `namesake` if no patch has that name, or else a numbered name that is applied after it."""
+    """Return `namesake` if that file name is free, or else a numbered name that sorts after it."""
     taken = {each.stem for each in (*namesake.parent.glob("*"), *planned)}
     if namesake.stem not in taken:
         return namesake

@@ -1,4 +1,7 @@
-"""Keep the corrections in step with upstream, by writing into each patch what only an update can see."""
+"""Update the correction patches during `guidebook update`, so that they follow upstream's changes.
+
+Only an update sees both the old and the new commit, so it records what it learns in the patch files.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -26,7 +29,7 @@ def outcomes_of(tree: Tree, patch: Patch, change: FileChange) -> list[Outcome]:
 
 
 def followed_patches(project: Project, moves: list[Move]) -> dict[str, bytes]:
-    """Return the patches that need new `Also:` or `Leaves:` lines after these moves, by their names."""
+    """Map the name of each patch that needs new `Also:` or `Leaves:` lines to its new content."""
     lines: dict[str, set[str]] = defaultdict(set)
     for move in (each for each in moves if each.old.outcomes and each.old.commit != each.new.commit):
         changed = move.changed_guides()
@@ -43,7 +46,10 @@ def followed_patches(project: Project, moves: list[Move]) -> dict[str, bytes]:
 
 
 def retargeted_patches(book: Book) -> dict[str, bytes]:
-    """Return the patches whose path has the fault in no version, with the path that has it now."""
+    """Return new content, by patch name, for the patches whose target file has moved.
+
+    If a patch no longer applies at its own path in any version, it gets the path at which it now applies.
+    """
     project, found = book.project, dict[str, bytes]()
     for source in project.options.sources:
         trees = [tree for tree in trees_by_version(book.catalog) if tree.source == source]
@@ -64,7 +70,10 @@ def retargeted_patches(book: Book) -> dict[str, bytes]:
 
 
 def _heirs(move: Move, patch: Patch, change: FileChange, changed: list[str]) -> set[str]:
-    """Return the guides to which upstream has moved or copied a change's lines, if the patch lacks them."""
+    """Return the guides into which upstream has moved or copied the lines that `change` corrects.
+
+    Guides that the patch already names are left out.
+    """
     corrected = {each.path for each in outcomes_of(move.old, patch, change) if each.state == "applied"}
     if not corrected or change.kind == "create":
         return set()
@@ -84,7 +93,7 @@ def _heirs(move: Move, patch: Patch, change: FileChange, changed: list[str]) -> 
             if is_copy or each.line not in fitting or not _may_be_chance(text, each)
         ]
         if has_passage(text, edits):
-            # A guide that had the passage before was left alone on purpose.
+            # If the guide already contained the passage, assume that the patch skips it on purpose.
             if not any(has_passage(tree.original(path), change.edits) for tree in trees):
                 heirs.add(path)
         elif not any(tree.is_file(path) for tree in trees):
@@ -99,14 +108,18 @@ def _has_most_of(text: str, guide: str) -> bool:
 
 
 def _may_be_chance(text: str, edit: Edit) -> bool:
-    """Whether the text shares at most an ordinary line with an edit. One that is deleted is not ordinary."""
+    """Whether the edit may match the text only by coincidence.
+
+    That is so if the edit replaces at most one line, and the text lacks the lines around it. An edit that
+    only deletes lines never counts as a coincidence.
+    """
     is_small = any(map(str.strip, edit.added)) and sum(bool(each.strip()) for each in edit.removed) <= 1
     has_neighbours = any(map(str.strip, edit.above)) and any(map(str.strip, edit.below))
     return is_small and not (has_neighbours and has_lines(text, edit.above + edit.removed + edit.below))
 
 
 def shared_line_notes(project: Project, moves: Iterable[Move]) -> list[str]:
-    """Name the guides that have gained a line which a correction changes in another guide."""
+    """Return a note for each guide that has gained a line which a correction changes in another guide."""
     notes = set()
     for move in (each for each in moves if each.old.commit != each.new.commit):
         applied = {(each.patch, each.line) for each in move.new.outcomes if each.state == "applied"}
@@ -125,7 +138,7 @@ def shared_line_notes(project: Project, moves: Iterable[Move]) -> list[str]:
 
 
 def _published_already(move: Move, patch: Patch) -> Iterator[str]:
-    """Yield the lines that are withheld now, though the corrected site had them all along."""
+    """Yield the lines that the patch would now withhold elsewhere, but that the site already published."""
     published = {guide.path for each in move.earlier if each.tree is move.old for guide in each.guides}
 
     def is_old(path: str, line: str) -> bool:

@@ -1,4 +1,4 @@
-"""Plan `guidebook edit`: let a person change a guide, and keep the change as a correction."""
+"""Plan `guidebook edit`: let the user edit a guide, and save the change as a correction."""
 
 import os
 import posixpath
@@ -21,12 +21,12 @@ from guidebook.sources.tree import Tree, join
 from guidebook.support.file_names import without_suffix
 from guidebook.support.text import decode, did_you_mean
 
-# Takes a file's name and its text, and returns the text as a person has left it.
+# A function that takes a file's name and text, and returns the text after the user has edited it.
 Editor = Callable[[str, str], str]
 
 
 def plan_edit(site: PlannedSite, name: str, editor: Editor | None) -> Plan:
-    """Plan an edit. Without an editor, take upstream's wording where a correction no longer fits."""
+    """Plan an edit. With no `editor`, accept upstream's wording where a correction no longer applies."""
     before = site.book()
     tree, path = _guide_named(before, name)
     with reading(f"{tree.source}:{path}"):
@@ -45,7 +45,7 @@ def plan_edit(site: PlannedSite, name: str, editor: Editor | None) -> Plan:
     if file := own_file(before.project, tree, path):
         return Plan({file: content}, [f"Write {os.path.relpath(file)}, which is the site's own."])
 
-    # The new patch takes the place of those that it builds on, so that it applies upstream by itself.
+    # Replace the guide's earlier patches with the new one, so that it can be applied upstream on its own.
     old = superseded(before, tree, path, edited)
     site, book = _without_unfit(site.with_files(old.files), before, _key(tree), path, edited)
     trees = {_key(each): each for each in trees_by_version(book.catalog)}
@@ -75,7 +75,10 @@ def plan_edit(site: PlannedSite, name: str, editor: Editor | None) -> Plan:
 def _without_unfit(
     site: PlannedSite, before: Book, key: tuple[str, str], path: str, edited: str
 ) -> tuple[PlannedSite, Book]:
-    """Take the guide from the patches that built on one which has given way, and so no longer fit either."""
+    """Remove this guide from each patch that no longer applies to it, and return the new site and book.
+
+    Removing one patch can break a later patch that depended on it, so repeat until no more break.
+    """
     book, seen = site.book() if site.files else before, set[str]()
     while unfit := set(unfit_patches(book, tree := _tree_in(book, key), path)) - seen:
         seen |= unfit
@@ -97,7 +100,7 @@ def _require_as_edited(tree: Tree, path: str, edited: str) -> None:
 
 
 def _still_unfit(after: Book, source: str, path: str) -> list[str]:
-    """Name the other versions of the guide that a correction does not fit."""
+    """Return a message for each version of the guide to which a correction still does not apply."""
     return [
         f"{patch} still does not fit {versions[0]}. Edit that version's page too."
         for tree, versions in trees_by_version(after.catalog).items()
@@ -107,7 +110,7 @@ def _still_unfit(after: Book, source: str, path: str) -> list[str]:
 
 
 def _require_others_unchanged(tree: Tree, path: str, after: Book) -> None:
-    """Refuse a plan that changes another file of the opened version."""
+    """Raise an error if the plan would change any other file of the version that is being edited."""
     for new in (each for each in trees_by_version(after.catalog) if _key(each) == _key(tree)):
         for other in sorted({*tree.originals, *new.originals} - {path}):
             was, now = (each.read(other) if each.is_file(other) else None for each in (tree, new))
@@ -123,10 +126,13 @@ def _key(tree: Tree) -> tuple[str, str]:
 
 
 def _guide_named(book: Book, name: str) -> tuple[Tree, str]:
-    """Return the file that a path, an address, a URL or a page id means. A path means the newest version."""
+    """Return the tree and path of the guide that `name` refers to: a path, address, URL or page id.
+
+    A path selects the newest version that contains the file.
+    """
     catalog = book.catalog
     for tree in dict.fromkeys(each.tree for each in catalog.all_sources):
-        # A finding names its place as `source:path:line`.
+        # Accept `source:path:line`, which is how findings print a location.
         written = re.sub(r":\d+$", "", name.removeprefix(f"{tree.source}:"))
         folders = (each.folders[0] for each in catalog.all_sources if each.tree is tree and each.folders)
         paths = [] if written.startswith("/") else [join(each, written) for each in ("", *folders)]
@@ -175,7 +181,7 @@ def _summary(site: PlannedSite, before: Book, after: Book) -> list[str]:
 
 
 def _patches_below(name: str, trees: list[Tree]) -> list[str]:
-    """Return the other patches that change the same files as this one, in the newest tree that it fits."""
+    """Return the other patches that change the same files as the patch `name`, in the first of `trees`."""
     applied = [each for tree in trees[:1] for each in tree.outcomes if each.state == "applied"]
     paths = {each.path for each in applied if each.patch == name}
     return list(dict.fromkeys(each.patch for each in applied if each.path in paths and each.patch != name))

@@ -1,4 +1,4 @@
-"""Plan `guidebook fix`: apply the findings' mends, and keep those that leave the site better."""
+"""Plan `guidebook fix`: try each finding's automatic fix (its `Mend`), and keep the fixes that work."""
 
 import os
 import re
@@ -19,7 +19,7 @@ from guidebook.support.values import grouped
 
 
 class _Edit(Struct, frozen=True):
-    """A mend at its place in one version of a file."""
+    """An automatic fix, with its location in one version of a file."""
 
     # None for mkdocs.yml, which is in no source.
     tree: Tree | None
@@ -27,7 +27,7 @@ class _Edit(Struct, frozen=True):
     mend: Mend
 
 
-# Each edit, with the sightings that it should remove.
+# Maps each edit to the findings that it should remove, with one finding for each edition.
 _Edits = dict[_Edit, list[Finding]]
 
 
@@ -54,7 +54,10 @@ def plan_fix(site: PlannedSite, scope: Scope, *, shows_diff: bool) -> Plan:
 
 
 def _edits(book: Book, sightings: list[Finding]) -> _Edits:
-    """Return the mends that fit their lines, apart from those on which two editions disagree."""
+    """Return an edit for each fix whose old text is on its line.
+
+    If two editions suggest different replacements for the same text, drop both.
+    """
     edits: _Edits = {}
     for finding in sightings:
         mend, origin = finding.mend, finding.origin
@@ -83,7 +86,7 @@ def _content(book: Book, tree: Tree | None, path: str) -> bytes:
 
 
 def _mended(book: Book, edits: _Edits) -> dict[tuple[Tree | None, str], bytes]:
-    """Return each file's new content. Working on bytes keeps the BOM and each line's ending."""
+    """Apply the edits, and return each file's new content. Using bytes preserves the BOM and line endings."""
     files: dict[tuple[Tree | None, str], list[bytes]] = {}
     for (tree, origin), same in grouped(edits, lambda edit: (edit.tree, edit.origin)).items():
         key = (tree, (tree and tree.locate(origin.path)) or origin.path)
@@ -124,7 +127,10 @@ def _files(book: Book, edits: _Edits) -> Files:
 def _sound_edits(
     site: PlannedSite, book: Book, edits: _Edits, kept: _Edits | None = None
 ) -> tuple[_Edits, Book]:
-    """Return `kept` with those edits that remove their findings and bring none, and the resulting book."""
+    """Return `kept` plus the `edits` that work, and the book that results from applying them.
+
+    An edit works if it removes its findings and causes no new one.
+    """
     kept = kept or {}
     if not edits and not kept:
         return {}, book
@@ -138,8 +144,8 @@ def _sound_edits(
     harmful = {edit for edit in edits if (edit.origin, edit.tree) in places}
     if dropped := useless | harmful:
         return _sound_edits(site, book, {edit: edits[edit] for edit in edits if edit not in dropped}, kept)
-    # The new finding is elsewhere, as in a translation that falls behind, so halving finds its cause.
-    # The versions of one mend stay together, which saves most of the trials.
+    # The new finding is not on an edited line (it may be an outdated translation), so bisect the edits to
+    # find its cause. Keep all versions of one fix in the same half, which saves most of the trials.
     groups = list(grouped(edits, lambda edit: (edit.origin.source, edit.origin.path, edit.mend)).values())
     if len(groups) == 1:
         return _sound_edits(site, book, {}, kept)
@@ -149,7 +155,10 @@ def _sound_edits(
 
 
 def _reported(book: Book) -> dict[object, Finding]:
-    """Return the sightings that are not ignored."""
+    """Return every occurrence of the book's findings, keyed by fault, line and edition.
+
+    Findings that the site's settings ignore are left out.
+    """
     faults = {each.fault for each in book.findings}
     return {_key(each): each for each in book.sightings if each.fault in faults}
 
@@ -159,14 +168,17 @@ def _key(finding: Finding) -> object:
 
 
 def _changes(edits: _Edits) -> Iterator[str]:
-    """Yield each mended line. Versions that share a mend are listed once, by the one with most lines."""
+    """Yield a message for each fixed line.
+
+    If several versions share a fix, list only the version in which it changes the most lines.
+    """
     for same in grouped(edits, lambda edit: (edit.origin.source, edit.origin.path, edit.mend)).values():
         for edit in max(grouped(same, lambda edit: edit.tree).values(), key=len):
             yield f"{edit.origin}: {edit.mend.old.strip()} becomes {edit.mend.new.strip()}"
 
 
 def _diff(book: Book, edits: _Edits) -> Iterator[str]:
-    """Yield the diff of each file. Versions in which it is the same share one."""
+    """Yield the diff of each file. A diff that is identical in several versions appears only once."""
     diffs: dict[tuple[str, ...], None] = {}
     for (tree, path), content in _mended(book, edits).items():
         name = f"{tree.source if tree else SITE}:{path}"

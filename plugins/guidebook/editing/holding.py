@@ -1,4 +1,4 @@
-"""Try out the moves of an update, and find the pins that must stay for the site to build."""
+"""Try an update's new commits, and find the pins that must keep their old commit for the site to build."""
 
 from collections.abc import Iterable
 
@@ -22,13 +22,13 @@ from guidebook.stored.lock import Lock
 
 
 class Trial(Struct, frozen=True, kw_only=True):
-    """The site after some pins have moved."""
+    """The site after some pins have been moved to newer commits."""
 
-    # Assembled with the old lock, so it knows what has changed since.
+    # The site assembled with the old lock, so that it can detect what the update changes.
     book: Book
     # Assembled with the new lock, as the next build will be.
     next_build: Book
-    # The patches that follow the moves, by their names. Both books are made with them.
+    # The new content of each patch that the update rewrites, by name. Both books use these patches.
     patches: dict[str, bytes] = {}
 
 
@@ -58,20 +58,22 @@ def try_moving(project: Project, old: OldPins, choice: PinChoice) -> Trial:
 
 
 def hold_back(project: Project, lock: Lock, choice: PinChoice) -> tuple[Trial, list[HeldPin]]:
-    """Move the chosen pins, except those whose move brings an error."""
+    """Move the chosen pins to new commits, except those that would cause an error. Also return the latter."""
     search = _Search(project, lock, choice)
     first = search.outcome([])
     if isinstance(first, Trial) and not first.next_build.open_errors:
         return first, []
     unreachable = {} if isinstance(first, Trial) else _unreachable(project, lock, choice)
     if not lock.pins or isinstance(search.unmoved, GuidebookError):
-        # The old pins give no site either, so there is nothing to fall back on.
+        # There are no old pins, or the site fails to assemble with them too, so
+        # holding pins back cannot help.
         return search.trial(unreachable), list(unreachable.values())
 
     held = dict(unreachable)
     while search.fails(held) and (suspects := search.suspects(held)):
         held |= {name: search.reason(name, held) for name in suspects}
-    # A suspect may be innocent, so each gets a try of its own. One move can also make another possible.
+    # Try releasing each held pin on its own, since it may not be the cause of the errors. Repeat until
+    # nothing changes, because moving one pin can make it safe to move another.
     count = None
     while count != len(held):
         count = len(held)
@@ -85,7 +87,7 @@ def hold_back(project: Project, lock: Lock, choice: PinChoice) -> tuple[Trial, l
 
 
 class _Search:
-    """Assembles the site with different pins held, once for each set of them."""
+    """Assembles the site with different sets of pins held at their old commits, and caches each result."""
 
     def __init__(self, project: Project, lock: Lock, choice: PinChoice) -> None:
         self._project = project
@@ -117,7 +119,10 @@ class _Search:
         return HeldPin(source=source, version=version, errors=self._new_errors(outcome), book=outcome.book)
 
     def suspects(self, held: Iterable[PinName]) -> set[PinName]:
-        """Return the moving pins that are nearest to the errors: by source and version, if any match."""
+        """Return the moved pins that most likely cause the errors.
+
+        Prefer pins with an error's source and version, then pins with its version, and else return all.
+        """
         choice, outcome = replace(self._choice, held=frozenset(held)), self.outcome(held)
         if isinstance(outcome, GuidebookError):
             names = {(pin.source, pin.version) for pin in self._lock.pins if pin.version != ANY_VERSION}
@@ -131,7 +136,7 @@ class _Search:
         return moved & places or {name for name in moved if name[1] in versions} or moved
 
     def _new_errors(self, trial: Trial) -> list[Finding]:
-        """Return the errors that the moves bring. One that the site has already holds nothing back."""
+        """Return the errors that moving the pins causes, leaving out those that the site already had."""
         errors, catalog = trial.next_build.open_errors, trial.next_build.catalog
         known = self.unmoved.next_build.open_errors if errors and isinstance(self.unmoved, Trial) else []
         return not_in(known, errors, catalog)
@@ -146,7 +151,7 @@ class _Search:
 
 
 def _versions(finding: Finding, trial: Trial) -> set[str]:
-    """Return the versions that have the finding, named as their pins are."""
+    """Return the versions in which the finding occurs, under the names that the lock file's pins use."""
     catalog = trial.book.catalog
     editions = (each for each in catalog.editions if {str(each), each.version} & set(finding.editions))
     return {catalog.stored_name(each.version).rpartition(OF_SOURCE)[2] for each in editions}

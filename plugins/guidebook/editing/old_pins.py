@@ -1,4 +1,4 @@
-"""The sources as they were before an update, to compare with what the new pins give."""
+"""Read the sources at their commits from before an update, to compare them with the new commits."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -17,7 +17,10 @@ from guidebook.support.values import grouped
 
 
 class Move(Struct, frozen=True):
-    """One version of a source at its old and its new commit. A new release has the development version's."""
+    """One version of a source, at its old commit and at its new commit.
+
+    A new release has no old commit, so `old` is then the development version's old commit.
+    """
 
     old: Tree
     new: Tree
@@ -32,14 +35,14 @@ class Move(Struct, frozen=True):
 
 
 class OldPins:
-    """Reads the old pins when they are first needed, and only once."""
+    """Reads the sources at their old commits, on first use and only once."""
 
     def __init__(self, project: Project, lock: Lock) -> None:
         self._project = project.with_task(moving=PinChoice())
         self.lock = lock
 
     def moves(self, book: Book) -> Iterator[Move]:
-        """Yield the book's moves, for the sources that have corrections or `exclude`."""
+        """Yield a `Move` for each version of each updated source that has corrections or `exclude`."""
         moved = {pin.source for pin in set(book.pins) - set(self.lock.pins)}
         moved &= {pin.source for pin in self.lock.pins}
         sources = (each for each in book.catalog.all_sources if each.name in moved)
@@ -58,6 +61,6 @@ class OldPins:
         try:
             read = read_sources(self._project, self.lock.pins, ReadCache())
         except GuidebookError:
-            # The update's report says that the old pins give no site.
+            # Ignore the error here. The update warns separately that the old pins cannot be read.
             return []
         return [*(each for version in read.versions.values() for each in version), *read.shared]

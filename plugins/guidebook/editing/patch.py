@@ -1,4 +1,4 @@
-"""Apply one text's edits to another text, but only where their place is certain."""
+"""Apply the edits made in one text to a similar text, but only where their position is unambiguous."""
 
 from bisect import bisect_left
 from codecs import BOM_UTF8
@@ -24,9 +24,10 @@ from guidebook.errors import LimitError
 from guidebook.support.sequence_diff import runs
 from guidebook.support.text import decode
 
-# Shorter lines, such as fences and braces, are too common to locate an edit.
+# The minimum length of a line that can locate an edit. Shorter lines, such as braces, are too common.
 _TELLING = 8
-# A gap between matching lines is searched in full up to this many lines, and beyond that by rare words.
+# The largest gap between matching lines that is searched in full. A longer gap is
+# searched only around words that occur once.
 _LONG_GAP = 100
 
 # A range of line numbers, and the lines that replace it.
@@ -47,7 +48,7 @@ class _Hunk(Struct, frozen=True):
 
 
 def patch_file(before: str, after: str, target: bytes) -> tuple[bytes, list[Edit]]:
-    """Return the target with each edit that fits it, and what became of every edit.
+    """Apply the edits between `before` and `after` to `target`. Return the result and each edit's outcome.
 
     Lines that no edit touches keep their bytes.
     """
@@ -69,7 +70,11 @@ def patch_file(before: str, after: str, target: bytes) -> tuple[bytes, list[Edit
 
 
 def _stable_changes(old: list[str], new: list[str], target: list[str]) -> tuple[list[_Change], list[Edit]]:
-    """Return the changes to make, or none if applying the edits again would change more."""
+    """Return the changes to make and each edit's outcome.
+
+    Make no changes if applying the edits a second time would change the target again, since their position is
+    then unreliable.
+    """
     hunks = list(_hunks(old, new))
     changes, edits = _changes(hunks, old, new, target)
     if changes and _changes(hunks, old, new, spliced(target, changes) or [""])[0]:
@@ -105,9 +110,10 @@ def _changes(
 
 
 def _lossy(changes: dict[int, _Change], new: list[str], target: list[str]) -> list[int]:
-    """Find the changes that would leave the target with fewer copies of a line than the edited text has.
+    """Return the keys of the changes that would remove too many copies of a line from the target.
 
-    That happens when a doubled line is removed, or when a line moves to a place that the target lacks.
+    The target must keep as many copies of the line as the edited text `new` contains. It might not when an
+    edit removes a duplicated line, or moves a line to a place that the target lacks.
     """
     kept, result = Counter(solid(new)), Counter(solid(spliced(target, list(changes.values()))))
     lossy = []
@@ -153,7 +159,7 @@ def _is_telling(line: str) -> bool:
 
 
 class _Placer:
-    """Finds where the target has the text of each hunk."""
+    """Finds the position in the target text at which each hunk applies."""
 
     def __init__(self, old: list[str], target: list[str]) -> None:
         self._old = old
@@ -187,7 +193,7 @@ class _Placer:
             return "already there", None
         has_new = any(map(_is_telling, hunk.new)) and is_within(solid(hunk.new), solid(region))
         if not solid(hunk.old):
-            # A pure insertion has no old text to search for, and the target differs at its place.
+            # A pure insertion has no old text to search for, and here the surrounding lines differ too.
             return ("already there" if has_new else "not there"), None
         if has_new and not is_within(solid(hunk.new), solid(hunk.old)):
             return "already there", None

@@ -35,7 +35,7 @@ class PlannedSite(Struct, frozen=True, kw_only=True):
     open_project: Callable[[Path, Planned], AbstractContextManager[Project]]
     read_settings: Callable[[Path], dict[str, Any]]
     files: Planned = {}
-    # Source URLs that contain a token. They are used for this run, and never written to a file.
+    # The URLs, by source name, that contain an access token. They are used for this run, but never saved.
     private_urls: dict[str, str] = {}
 
     @property
@@ -47,7 +47,7 @@ class PlannedSite(Struct, frozen=True, kw_only=True):
         return replace(self, files={**self.files, **{_real(path): each for path, each in files.items()}})
 
     def with_lock_of(self, book: Book, lock: Lock | None = None) -> "PlannedSite":
-        """Return the site with the lock file that records this book, or with `lock` if that is given."""
+        """Return the site with a lock file that records this book, or that contains `lock` if it is given."""
         file = book.project.lock_file
         return self.with_files({file: lock_content(file, lock or updated_lock(book))})
 
@@ -69,7 +69,7 @@ class PlannedSite(Struct, frozen=True, kw_only=True):
 
 
 def whole_book(project: Project, lock: Lock | None = None) -> Book:
-    """Assemble the book as the lock file records it: all editions, with the history of their sources."""
+    """Assemble the book completely, as updating the lock file requires: all editions, with git history."""
     if overrides := environment.overrides():
         raise GuidebookError(f"{overrides[0]} is set, and the lock file must not record a preview; unset it")
     return assemble(project.with_external_check(False).with_task(editions="", reads_history=True), lock)

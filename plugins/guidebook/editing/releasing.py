@@ -1,4 +1,4 @@
-"""Plan a release: the files that freeze the development version of a local source."""
+"""Plan `guidebook release`: the files that copy a local source's development version into a release."""
 
 from collections import Counter
 from pathlib import Path
@@ -19,12 +19,12 @@ from guidebook.support.text import counted
 
 
 def plan_release(site: PlannedSite, version: str) -> Plan:
-    """Plan the release and its record in the lock file. One that would bring errors is refused."""
+    """Plan the release and its record in the lock file. Refuse the release if it would cause errors."""
     if not is_version_name(version):
         raise GuidebookError(f'"{version}" cannot be part of an address')
     before = site.book()
     tree, release = _frozen(before, version)
-    # The list of versions is written last, so that no build sees half a release.
+    # Write the list of versions last, so that a concurrent build never sees an incomplete release.
     paths = sorted(release.files, key=lambda path: path in release.extended)
     site = site.with_files({tree.root / path: release.files[path] for path in paths})
     after = site.book(updated_lock(before))
@@ -54,7 +54,7 @@ def _places(release: Release) -> list[str]:
 
 
 def _missing_refs(before: Book, after: Book) -> list[str]:
-    """Name the sources that have no branch or tag for the release, so that links to their pages break."""
+    """Return a warning for each source that has no branch or tag for the release, and so has no pages."""
     return [
         f'The source "{pin.source}" has no ref that matches {pin.wanted} for {pin.version}, so the release '
         "lacks its pages. Push that ref first."

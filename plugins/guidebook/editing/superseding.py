@@ -1,4 +1,4 @@
-"""Decide what becomes of a guide's patches when a person edits that guide again."""
+"""Decide what happens to a guide's existing patches when the user edits that guide again."""
 
 from msgspec import Struct
 
@@ -26,16 +26,19 @@ from guidebook.support.text import decode
 class Superseded(Struct, frozen=True):
     # The patches that are deleted or rewritten.
     files: Files
-    # What other guides and versions should have, where they lose a patch.
+    # The content that other guides and versions must keep, although a patch that changed them is removed.
     kept: dict[tuple[Tree, str], bytes]
-    # Whether the edit takes back a correction.
+    # Whether the edit reverts an earlier correction.
     is_undone: bool
-    # The lines that the patches meant to add, and had no place for. Each comes with its patch's name.
+    # (patch name, line) for each line that a patch should have added, but could not because it did not apply.
     unplaced: list[tuple[str, str]]
 
 
 class _Part(Struct, frozen=True):
-    """What one patch does to the edited guide, and with the same lines to other guides and versions."""
+    """The changes of one patch that affect the edited guide.
+
+    `here` lists their outcomes in that guide, and `elsewhere` their outcomes in other guides and versions.
+    """
 
     patch: Patch
     changes: list[FileChange]
@@ -44,12 +47,12 @@ class _Part(Struct, frozen=True):
 
     @property
     def served(self) -> list[tuple[Tree, str]]:
-        """The other guides and versions that need it."""
+        """The other guides and versions that these changes apply to, or should apply to but no longer do."""
         return [(tree, each.path) for tree, each in self.elsewhere if each.state in ("applied", "unfit")]
 
 
 def unfit_patches(book: Book, tree: Tree, path: str) -> list[str]:
-    """Return the patches that are reported for not fitting this guide."""
+    """Return the names of the patches that have a `correction-unfit` finding for this guide."""
     failed = {
         (each.origin.path, each.origin.line) for each in book.findings if each.code == "correction-unfit"
     }
@@ -58,7 +61,7 @@ def unfit_patches(book: Book, tree: Tree, path: str) -> list[str]:
 
 
 def with_withheld_lines(project: Project, tree: Tree, path: str) -> bytes:
-    """Return the corrected file, with the lines that are withheld because a correction no longer fits."""
+    """Return the corrected file, including any lines withheld because a correction no longer applies."""
     is_unfit = any((each.path, each.state) == (path, "unfit") for each in tree.outcomes)
     if not is_unfit or not tree.originals.get(path):
         return tree.read(path)
@@ -66,12 +69,12 @@ def with_withheld_lines(project: Project, tree: Tree, path: str) -> bytes:
 
 
 def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
-    """Return how the patches that change this guide give way to a new one.
+    """Decide which of the guide's existing patches to delete or rewrite, to make way for a new patch.
 
-    One that serves only this guide and version goes. One that no longer fits here, and serves others, is
-    excepted from this version. Any other stays, and the new patch is applied after it. But if the edit takes
-    back a correction, all go, and what is left of them is written anew. Other guides of this version
-    stay as they are.
+    A patch that applies only to this guide and version is deleted. A patch that no longer applies here, but
+    is needed elsewhere, gets an `Except:` line for this version. Any other patch stays, and the new patch is
+    applied after it. However, if the edit reverts a correction, all applied patches are removed, and their
+    remaining changes are written as new patches. Other guides of this version keep their content.
     """
     project, unfit = book.project, unfit_patches(book, tree, path)
     parts = _parts(book, tree, path)
@@ -101,31 +104,35 @@ def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
 
 
 def _split(project: Project, part: _Part) -> tuple[bytes, bytes | None]:
-    """Return a part as a patch of its own, and the rest of its patch if there is any."""
+    """Split a patch in two: the changes in `part`, and the remaining changes (None if there are none)."""
     file = patch_file(project, part.patch.name)
     return split(part.patch.name, project.planned_content(file) or file.read_bytes(), part.changes)
 
 
 def _without_part(book: Book, tree: Tree, part: _Part, waiting: set[str], planned: Files) -> Files:
-    """Add to the planned files that a part stays only for other versions, and for the `waiting` guides."""
+    """Return `planned` plus the files that remove `part` from its patch.
+
+    The part is kept in separate patches for other versions that need it, and for the `waiting` guides.
+    """
     file, (own, rest) = patch_file(book.project, part.patch.name), _split(book.project, part)
     files = planned | {file: rest}
 
     def add(content: bytes) -> None:
-        # This name is applied right after the patch that the part is taken from.
+        # Choose a name that sorts, and so is applied, right after the patch that the part came from.
         files[free_name(file.with_stem(f"{file.stem}-1"), files) if files[file] else file] = content
 
     if any(other is not tree for other, _ in part.served):
         add(with_first_lines(own, [f"Except: {tree.version or CURRENT}"]))
     if waiting:
-        # Nobody has looked at these guides yet, so the correction stays, and is reported there.
+        # The user has not reviewed these guides yet, so keep the correction,
+        # which is still reported for them.
         paths = [join(tree.prefix, each) for each in sorted(waiting)]
         add(_left_for(book, tree, only_for(part.patch.name, own, paths)))
     return files
 
 
 def _waiting_guides(project: Project, tree: Tree, part: _Part, content: bytes) -> set[str]:
-    """Return the guides of this version that a part does not fit, or from which it withholds lines."""
+    """Return the guides of this version to which `part` fails to apply, or in which it withholds lines."""
     outcomes = [each for other, each in part.elsewhere if other is tree]
     folder = join(project.options.sources[tree.source].path)
     _, changed = corrected_files(tree, [parse_patch(part.patch.name, content)], folder, project.cache)
@@ -134,7 +141,7 @@ def _waiting_guides(project: Project, tree: Tree, part: _Part, content: bytes) -
 
 
 def _left_for(book: Book, tree: Tree, content: bytes) -> bytes:
-    """Return the patch, excepted from the other versions that there are now."""
+    """Return the patch with an `Except:` line that lists all the source's current versions but this one."""
     trees = (each for each in trees_by_version(book.catalog) if each.source == tree.source)
     others = [each.version or CURRENT for each in trees if each is not tree]
     return with_first_lines(content, [f"Except: {' '.join(others)}"] if others else [])
@@ -168,13 +175,16 @@ def _parts(book: Book, tree: Tree, path: str) -> list[_Part]:
 
 
 def _undone(project: Project, tree: Tree, path: str, edited: str, parts: list[_Part]) -> list[Edit]:
-    """Return the edits whose old lines the person has put back, if the rest can be written anew."""
+    """Return the patch edits that the user has reverted in the text `edited`.
+
+    Return none if the remaining changes could not be rewritten as new patches.
+    """
     if any(change.kind != "edit" for part in parts for change in part.changes):
         return []
     if any(each.state == "unfit" for part in parts for _, each in part.elsewhere):
         return []
     text = tree.text(path)
-    # Added lines that are only reworded are not taken back.
+    # If the user wrote new lines, they may reword lines that a patch added, so that is not a revert.
     has_new_lines = not set(edited.split("\n")) <= {*text.split("\n"), *tree.original(path).split("\n")}
     return [
         edit

@@ -1,4 +1,4 @@
-"""Changing several files as one step, with one writer at a time."""
+"""Change several files atomically, and allow only one command at a time to write."""
 
 import getpass
 import os
@@ -21,7 +21,7 @@ JOURNAL = ".guidebook-unfinished"
 
 
 class _Step(Struct, frozen=True):
-    """One file of a change. The path starts from the journal's folder."""
+    """The change to one file. `path` is relative to the journal's folder."""
 
     path: str
     # None for a new file.
@@ -33,7 +33,7 @@ class _Step(Struct, frozen=True):
 
 
 class _Journal(Struct, frozen=True):
-    # The folder that the journal was written in. A journal copied from elsewhere is ignored.
+    # Identifies the folder in which the journal was written. A journal copied from another folder is refused.
     owner: str
     steps: list[_Step] = []
     new_folders: list[str] = []
@@ -41,7 +41,7 @@ class _Journal(Struct, frozen=True):
 
 @contextmanager
 def sole_writer(folder: Path, say: Callable[[str], None]) -> Iterator[None]:
-    """Wait until no other command writes this site's files, and undo the work of one that was killed."""
+    """Hold the site's write lock, waiting for it if necessary. First undo any interrupted command's work."""
     lock = FileLock(
         Path(tempfile.gettempdir(), f"guidebook-{digest(getpass.getuser(), os.path.realpath(folder))}.lock")
     )
@@ -60,9 +60,9 @@ def sole_writer(folder: Path, say: Callable[[str], None]) -> Iterator[None]:
 
 
 def apply(files: Planned, folder: Path) -> None:
-    """Write the files in this order, and then delete those that are None. A failure undoes it all.
+    """Write the files in order, then delete those whose content is None. On failure, undo every change.
 
-    `folder` holds the journal, from which the next command undoes the work if this one is killed.
+    A journal is kept in `folder`, so that the next command can undo the changes if this process is killed.
     """
     if not files:
         return

@@ -19,7 +19,10 @@ from guidebook.translations.work import PageWork, same_work, work_of
 
 
 def translation_work(book: Book, names: tuple[str, ...]) -> tuple[list[PageWork], list[str]]:
-    """Return all work, or that of the named pages with their sections' texts, and any warnings."""
+    """Return the translation work for all pages or for the named pages, and any warnings.
+
+    For named pages, the work includes the text of the affected sections.
+    """
     groups = _groups(book, names)
     past = Past([page.original for page, *_ in groups if page.original], is_thorough=True) if names else None
     work = [work_of(group, book.translations, past) for group in groups]
@@ -56,7 +59,7 @@ def _groups(book: Book, names: tuple[str, ...]) -> list[list[GuidePage]]:
 
 
 def _named(book: Book, name: str) -> list[GuidePage]:
-    """Return the work for the named page. Naming an original selects all its translations."""
+    """Return the pages that `name` selects: a file, address or id. An original selects its translations."""
     at_address = book.catalog.page_at(name)
     guides = {at_address.guide} if at_address and at_address.kind == "guide" else set()
     file = Path(os.path.realpath(name))

@@ -1,4 +1,4 @@
-"""Compare the sources at their old and new pins, and refuse an update that would do harm unnoticed."""
+"""Compare the sources at their old and new commits, and refuse an update that would silently do harm."""
 
 from difflib import SequenceMatcher
 from typing import NoReturn
@@ -13,7 +13,7 @@ from guidebook.support.similarity import fingerprint
 
 
 def refuse_jumps(move: Move) -> None:
-    """Raise an error if a correction would change other lines of its guide than before."""
+    """Raise an error if, after the update, a correction would apply to different lines of its guide."""
     before = {(each.patch, each.line, each.path): each for each in move.old.outcomes if each.place}
     renamed = {key[:2]: each for key, each in before.items() if not move.new.is_file(each.path)}
     for now in (each for each in move.new.outcomes if each.place):
@@ -25,7 +25,7 @@ def refuse_jumps(move: Move) -> None:
 
 
 def refuse_strays(project: Project, move: Move) -> None:
-    """Raise an error if a correction would change a guide that it left alone before."""
+    """Raise an error if the update makes a correction change a guide that it did not change before."""
     outcomes = [(each.tree, outcome) for each in move.earlier for outcome in each.tree.outcomes]
     known = {(was.patch, was.path) for _, was in outcomes}
     known |= {(patch.name, path) for patch in patches_of(project, move.new.source) for _, path in patch.also}
@@ -49,7 +49,7 @@ def refuse_unexcluded(move: Move) -> None:
 
 
 def _has_jumped(was: Outcome, now: Outcome) -> bool:
-    """Whether upstream's diff shows that the two places are different lines."""
+    """Whether a correction now applies to different lines, judging by a diff of the old and new text."""
     if was.text == now.text:
         return False
     blocks = SequenceMatcher(None, was.text.split("\n"), now.text.split("\n")).get_matching_blocks()

@@ -29,7 +29,7 @@ from guidebook.support.text import counted, did_you_mean
 
 
 class Update(Struct, frozen=True, kw_only=True):
-    # The files that change. None stands for a file to delete.
+    # The new content of each file that changes, or None for a file to delete.
     files: dict[Path, bytes | None]
     report: UpdateReport
     warnings: list[str]
@@ -44,7 +44,7 @@ def plan_update(
     holds_back: bool = False,
     accepts: bool = False,
 ) -> Update:
-    """Plan to move the pins that `names` gives as SOURCE or SOURCE@VERSION, or all if it is empty."""
+    """Plan to move pins to new commits. `names` selects them as SOURCE or SOURCE@VERSION, or all if empty."""
     old, warnings = read_lock(project.lock_file, merges_conflicts=True), list[str]()
     choice = PinChoice()
     if not keep_pins:
@@ -100,7 +100,7 @@ def plan_update(
 
 
 def _with_baseline(book: Book, fixed: set[Accepted], accepted: list[Finding]) -> Book:
-    """Return the book with a planned baseline that lacks the `fixed` lines, and has the `accepted` ones."""
+    """Return the book with a planned baseline that drops the `fixed` entries and adds the `accepted` ones."""
     project, file = book.project, book.project.baseline_file
     kept = [line for line in book.baseline if line not in fixed]
     planned = {**project.planned, file.parent.resolve() / file.name: baseline_content(file, accepted, kept)}
@@ -117,7 +117,10 @@ def _pin_name(written: str, project: Project) -> PinName:
 
 
 def _require_pins(choice: PinChoice, known: set[PinName]) -> None:
-    """Refuse a version that has no pin before or after the update, unless its source was out of reach."""
+    """Raise an error if the user named a version that has no pin, either before or after the update.
+
+    Skip a source that could not be reached, since its versions are unknown.
+    """
     for source, version in sorted(choice.chosen - known):
         if version != ANY_VERSION and (source, ANY_VERSION) not in known:
             hint = did_you_mean(version, [each for name, each in known if name == source])
@@ -126,7 +129,7 @@ def _require_pins(choice: PinChoice, known: set[PinName]) -> None:
 
 
 def _with_pages_of_the_meantime(book: Book, open_project: OpenProject, warnings: list[str]) -> Lock:
-    """Add to the lock the pages that were created and then renamed or deleted since its last commit."""
+    """Return the lock, plus the pages that were added and then renamed or deleted since it was committed."""
     lock, path = book.lock, book.project.lock_file.resolve()
     if not (checkout := checkout_of(path.parent)):
         return lock

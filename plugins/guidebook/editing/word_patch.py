@@ -11,9 +11,9 @@ Outcome = Literal["carried", "already there", "not there"]
 
 # A word with any inner punctuation, a run of spaces, or any other character.
 _TOKEN = re.compile(r"[A-Za-z0-9_]++(?:[-./:][A-Za-z0-9_]++)*+|[ \t]++|[\s\S]")
-# How many words on each side of a change have to be the same.
+# The number of words on each side of a change that must match in the target.
 _CONTEXT = 3
-# Those words lie within this many tokens, unless there are only blank lines.
+# The maximum number of tokens on each side to search for those words.
 _WINDOW = 40
 
 
@@ -22,12 +22,12 @@ def tokens_of(lines: Sequence[str]) -> list[str]:
 
 
 def solid(parts: Sequence[str]) -> list[str]:
-    """Return the non-blank parts, stripped of surrounding spaces."""
+    """Return the non-blank parts, without trailing white space."""
     return [each.rstrip() for each in parts if each.strip()]
 
 
 def word_changes(old: list[str], new: list[str]) -> list[tuple[int, int, list[str]]]:
-    """Return each stretch of `old` that changed, with its new tokens. Changes that are close become one."""
+    """Return (start, end, new tokens) for each changed range of `old`. Nearby changes are merged."""
     changes: list[tuple[int, int, list[str]]] = []
     position = 0
     for is_equal, before, after in runs(old, new, str):
@@ -66,7 +66,7 @@ def patch_words(
 
 
 def spliced(parts: list[str], changes: list[tuple[int, int, list[str]]]) -> list[str]:
-    """Replace these stretches, which are in order and do not overlap."""
+    """Apply (start, end, replacement) changes to a list. They must be in order and must not overlap."""
     result, position = list[str](), 0
     for start, end, replacement in changes:
         result += [*parts[position:start], *replacement]

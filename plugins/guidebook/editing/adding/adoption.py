@@ -20,7 +20,7 @@ from guidebook.support.values import merged
 
 
 class Task(Struct, frozen=True, kw_only=True):
-    """A source's copies, and which of them to replace with their guides if possible."""
+    """The input of `adopt`: the site's hand-made copies of one source's guides, and which ones to replace."""
 
     site: PlannedSite
     before: Book
@@ -31,13 +31,14 @@ class Task(Struct, frozen=True, kw_only=True):
     copies: list[Copy]
     # The copies to replace.
     wanted: list[Copy]
-    # Whether the files are deleted. If not, the source's `replace` hides them.
+    # Whether the copies' files are deleted. If not, the source's `replace` option hides them.
     deletes: bool
     # Whether the user named these copies.
     are_chosen: bool = False
-    # The keys of those that the user named one by one, and not by their folder. Only these go despite a loss.
+    # The keys of the copies that the user named by file, rather than by folder. Only these copies are
+    # replaced even if the site loses something by it.
     named_files: set[tuple[str, str]] = set()
-    # The patches that keep their own lines.
+    # The patch files that add the copies' own lines (those that upstream never had) to the guides.
     corrections: list[Path] = []
 
 
@@ -52,12 +53,13 @@ class Adoption(Struct, frozen=True, kw_only=True):
     hidden: list[Copy]
     # The copies that could not be replaced, each with the reason.
     obstacles: dict[Copy, str] = {}
-    # What is lost with the copies that the user named, apart from their own lines.
+    # What the site loses by replacing the copies that the user named, apart
+    # from lines that only they contain.
     losses: list[Loss] = []
 
 
 def adopt(task: Task) -> Adoption:
-    """Remove the wanted copies, and restore those that the site turns out to need."""
+    """Replace the copies in `task.wanted` with their guides, except those that the site turns out to need."""
     obstacles = dict(undeletable(task.wanted, task.before)) if task.deletes else {}
     obstacles |= {each: _without_place(each) for each in task.wanted if not each.is_rival}
     obstacles |= {
@@ -95,7 +97,10 @@ def _without_place(copy: Copy) -> str:
 
 
 def _sharing_a_page(task: Task, obstacles: dict[Copy, str]) -> dict[Copy, str]:
-    """Return the copies that cannot be hidden, since `replace` would hide another file of their page too."""
+    """Return the copies that cannot be hidden, each with the reason.
+
+    The `replace` option hides by page id, so it would also hide a file with the same id that must stay.
+    """
     rivals = (each for each in task.copies if each.is_rival and not each.is_untranslated)
     staying = {each.page_id: each for each in rivals if each in obstacles or each not in task.wanted}
     return {
@@ -106,7 +111,7 @@ def _sharing_a_page(task: Task, obstacles: dict[Copy, str]) -> dict[Copy, str]:
 
 
 def _tried(task: Task, leaving: list[Copy], options: dict[str, Any]) -> Adoption:
-    """Assemble the site without these copies."""
+    """Assemble the site as it would be without the copies in `leaving`."""
     deleted = [each for each in leaving if _is_deleted(task, each)]
     hidden = [each for each in leaving if each not in deleted]
     if precedence := _precedence(task, deleted, hidden):
@@ -137,7 +142,7 @@ def _precedence(task: Task, deleted: list[Copy], hidden: list[Copy]) -> dict[str
 
 
 def _deletions(copies: list[Copy]) -> Iterator[tuple[Path, bytes | None]]:
-    """Yield each file to delete, and a placeholder for a folder of pages that git would lose if empty."""
+    """Yield (path, None) for each file to delete, and a `.gitkeep` for each emptied folder of pages."""
     files = {each.file for each in copies if each.file}
     yield from ((file, None) for file in sorted(files))
     folders = {
@@ -151,9 +156,10 @@ def _deletions(copies: list[Copy]) -> Iterator[tuple[Path, bytes | None]]:
 
 
 def _without_translation_records(task: Task, leaving: list[Copy]) -> Lock:
-    """Drop the records of current translations whose original is replaced by a guide with the same text.
+    """Return the lock without the records of up-to-date translations whose original is being replaced.
 
-    They then stay current, though link targets and escapes differ.
+    This applies only if the guide has the same text as the copy. With their records, the translations would
+    count as outdated merely because link targets and escapes differ.
     """
     before = task.before
     same = {

@@ -17,7 +17,7 @@ class Appearance(Struct, frozen=True):
 
     page: GuidePage
     title: str
-    # Its entry in the navigation, or "" if it has none.
+    # The page's label in the navigation, or "" if it is not listed there.
     label: str
     description: str
 
@@ -38,7 +38,7 @@ def appearances(book: Book) -> dict[tuple[Edition, str], Appearance]:
 
 
 def carried_options(before: Book, after: Book, copies: list[Copy]) -> dict[str, Any]:
-    """Return the `pages` and `redirects` that give the guides their copies' titles, weights and aliases."""
+    """Return `pages` and `redirects` options that apply the copies' titles, weights and aliases to guides."""
     originals = {each.key for each in copies if each.page.language == before.catalog.default.language}
     ids = {each.page_id for each in copies}
     now, pages, redirects = appearances(after), dict[str, dict[str, Any]](), {}
@@ -74,7 +74,7 @@ def _lost_settings(old: Appearance, new: Appearance) -> Iterator[tuple[str, obje
 
 
 def carried_order(before: Book, after: Book, copies: list[Copy]) -> dict[str, Any]:
-    """Return the `chapters` option that restores the order of the chapters in which the copies were."""
+    """Return a `chapters` option that restores the page order in the chapters that contained the copies."""
     ids = {each.page_id for each in copies}
     old, new = (book.navigations[before.catalog.default].by_chapter for book in (before, after))
     chapters = {}

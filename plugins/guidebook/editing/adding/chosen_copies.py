@@ -21,9 +21,10 @@ from guidebook.support.text import did_you_mean
 
 
 def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps_lines: bool = False) -> Plan:
-    """Plan to replace the named copies with their guides. Without names, replace all proven copies.
+    """Plan to replace the named copies with their guides.
 
-    With `keeps_lines`, their own lines become corrections of the guides.
+    Without `names`, replace every copy whose lines all come from upstream. With `keeps_lines`, the lines that
+    only a copy contains become a correction of its guide.
     """
     before = site.book()
     sources = before.project.options.sources
@@ -77,10 +78,14 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps
 
 
 def _movable(wanted: list[Copy], book: Book, source: str, *, are_chosen: bool) -> list[Copy]:
-    """Return the copies whose guides can take their place, since they have not replaced another copy."""
+    """Return the copies whose guide can be renamed to the copy's page id.
+
+    A guide keeps its id if it has already replaced another copy.
+    """
     site, options = book.project.options, book.project.options.sources[source]
     settled = {page_id(page, page.source.options) for page in other_pages(book, source)} | site.pages.keys()
-    # If another page has a guide's id, `add` puts the source's name into that id.
+    # A configured rename also fixes a guide's id, unless it ends in `-<source>`. `add` appends that suffix
+    # only to avoid a clash with another page.
     settled |= {name for name in options.rename.values() if not name.endswith(f"-{source}")}
     movable = [
         each for each in wanted if page_id(each.guide, options) not in settled and not each.is_standalone
@@ -92,9 +97,9 @@ def _movable(wanted: list[Copy], book: Book, source: str, *, are_chosen: bool) -
 
 
 def _named(copies: list[Copy], names: Sequence[str]) -> list[Copy]:
-    """Return the copies at these paths, and their counterparts in other versions that add no other lines.
+    """Return the copies at these paths, plus the same pages in other versions if they add the same lines.
 
-    A folder stands for the copies in it whose own lines are few enough to have been shown in full.
+    A folder selects only those copies in it that add so few lines that the summary has shown them all.
     """
     named = []
     for name in names:

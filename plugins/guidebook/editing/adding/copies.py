@@ -34,14 +34,14 @@ class Copy(Struct, frozen=True, eq=False):
     page_id: str
     # The site's versions that publish this file.
     versions: list[str]
-    # The guide from the first of those versions that has it, or else from any version.
+    # The upstream guide, from the first of `versions` that contains it, or else from any version.
     guide: Guide
-    # Each body that the guide has or had.
+    # The guide's body in every current and past revision.
     revisions: list[str]
     own_lines: list[OwnLine]
-    # The guide's lines that were left out when it was copied.
+    # The guide's lines that were left out when the copy was made.
     cut_lines: list[str]
-    # Whether the source has the guide in one of those versions.
+    # Whether the source contains the guide in at least one of `versions`.
     has_guide: bool
     # Whether the guide has the same page id, so that only one of the two can be published.
     is_rival: bool
@@ -53,19 +53,19 @@ class Copy(Struct, frozen=True, eq=False):
 
     @property
     def has_same_text(self) -> bool:
-        """Whether it differs from the guide only in its title and front matter."""
+        """Whether the copy differs from the guide only in its title and front matter."""
         title = self.page.body.strip().partition("\n")[0].strip()
         lines = (each.text for each in self.own_lines if not each.is_front_matter)
         return has_text(self.page) and all(each == title and title.startswith("# ") for each in lines)
 
     @property
     def is_untranslated(self) -> bool:
-        """Whether it is filed as a translation, but only repeats the original."""
+        """Whether the copy is filed as a translation, but repeats the guide in the original language."""
         return self.page.language != self.guide.language
 
     @property
     def is_standalone(self) -> bool:
-        """Whether it is outside the documentation, where no guide can take its place."""
+        """Whether the copy is outside the documentation, where no guide can replace it."""
         return self.page_id.startswith(f"{STANDALONE}/")
 
     @property
@@ -78,7 +78,7 @@ class Copy(Struct, frozen=True, eq=False):
 
 
 def file_key(guide: Guide) -> tuple[str, str]:
-    """Return a key for a guide's file that is the same in every book of a site."""
+    """Return a key for a guide's file that stays the same each time the site is assembled."""
     return guide.source.name, guide.path
 
 
@@ -96,7 +96,10 @@ def guides_by_version(book: Book, source: str) -> dict[GuideKey, dict[str, Guide
 
 
 def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> list[Copy]:
-    """Return the files that resemble one of the source's guides, or that have its page id under `options`."""
+    """Return the site's files that may be copies of the source's guides.
+
+    A file counts if its text resembles a guide, or if the guide would get its page id under `options`.
+    """
     guides, removed = guides_by_version(book, source), _removed_by_hooks(book)
     pages = {page: each for page, each in other_pages(book, source).items() if file_key(page) not in removed}
     similar = most_similar((page.body for page in pages), _distinct(guides))
@@ -139,7 +142,8 @@ def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> 
                 is_rival=key in (rivals.get(page), originals.get(page)),
             )
             compared.append(copy)
-        # Ignore a page that only shares the guide's name.
+        # If no guide contains all the page's lines, require similar text or the same page id. A matching file
+        # name alone is not enough.
         unproven = compared[:1] if likely[page] else []
         copies += [each for each in compared if each.is_proven][:1] or unproven
     return copies
@@ -175,7 +179,7 @@ def _other_sources(book: Book, source: str) -> list[SourceVersion]:
 
 
 def other_pages(book: Book, source: str) -> dict[Guide, list[str]]:
-    """Return the written pages of all other sources, each with the versions that have it."""
+    """Map each hand-written page of all other sources to the versions that contain it."""
     pages = defaultdict(list)
     for version, sources in book.catalog.sources.items():
         for page in (page for each in sources if each.name != source for page in each.guides):
@@ -190,20 +194,26 @@ def _distinct(guides: dict[GuideKey, dict[str, Guide]]) -> Iterator[Guide]:
 
 
 def _likely_guides(page: Guide, similar: list[Guide], rival: GuideKey | None) -> list[GuideKey]:
-    """Return the guides that a page may be a copy of. One with the page's id or name comes first."""
+    """Return the guides that a page may be a copy of.
+
+    `rival`, the guide with the same page id, is returned alone. Otherwise, matching file names come first.
+    """
     keys = [(guide.id, guide.language) for guide in similar if guide.language == page.language]
     keys.sort(key=lambda key: not _plain_name(page.id).endswith(_plain_name(key[0])))
     return [rival] if rival else keys
 
 
 def _plain_name(name: str) -> str:
-    """Return the last part of a page id without case and punctuation. An index is named by its folder."""
+    """Return the last part of a page id, in lower case and without punctuation.
+
+    For an index page, use the name of its folder.
+    """
     folder, last = posixpath.split(name)
     return re.sub(r"[\W_]", "", (posixpath.basename(folder) if is_index_name(last) else last).lower())
 
 
 def _revisions(guides: dict[GuideKey, dict[str, Guide]]) -> dict[GuideKey, list[PageText | Guide]]:
-    """Return every text that each guide has or had, in any version."""
+    """Return every current and past text of each guide, from all versions."""
     files = [guide for versions in guides.values() for guide in versions.values()]
     past = Past(files, is_thorough=True)
     past.load((guide, each.blob) for guide in files for each in past.revisions(guide))

@@ -15,7 +15,7 @@ from guidebook.sources.tree import Tree
 
 
 def corrections_for(copies: list[Copy], book: Book, source: str) -> Files:
-    """Return the patches that give the guides their copies' changes, in each version that showed them."""
+    """Return patch files that apply each copy's changes to its guide, in every version that has the copy."""
     wanted: dict[tuple[Tree, str], bytes] = {}
     guides = guides_by_version(book, source)
     for copy in (each for each in copies if each.own_lines):
@@ -31,7 +31,10 @@ def corrections_for(copies: list[Copy], book: Book, source: str) -> Files:
 
 
 def refuse_new_faults(copies: list[Copy], plain: Adoption, corrected: Adoption) -> None:
-    """Raise an error if the corrections bring a finding, reveal hidden text, or leave a page worse off."""
+    """Raise an error if the corrections cause a new finding, reveal hidden text, or lose page content.
+
+    `plain` is the result of adopting without the corrections, and `corrected` the result with them.
+    """
     changed = [each for each in copies if each.own_lines]
     for finding in not_in(plain.book.findings, corrected.book.findings, corrected.book.catalog):
         if finding.code != "translation-stale":

@@ -1,4 +1,7 @@
-"""Merge a hand copy into its guide, three ways and in whole blocks. Whatever is uncertain is refused."""
+"""Merge a hand-made copy into its guide, with a three-way merge of whole Markdown blocks.
+
+An ambiguous merge raises `MergeError`.
+"""
 
 from collections import Counter
 from itertools import pairwise
@@ -11,7 +14,7 @@ from guidebook.editing.adding.own_lines import closest_bodies, comparable_text, 
 from guidebook.sources.git import GitFailedError, git
 from guidebook.support.values import grouped
 
-# The share of a revision's text that a copy must still have, if it was made from that revision.
+# A copy counts as derived from a revision only if it still contains this fraction of the revision's text.
 _LEAST_KEPT = 0.5
 
 
@@ -20,7 +23,7 @@ class MergeError(Exception):
 
 
 def merged_body(copy: str, guide: str, revisions: list[str]) -> str:
-    """Return the guide with the changes that the copy made to the revision that it is closest to."""
+    """Return the guide's body with the copy's changes merged in. The closest revision is the merge base."""
     bases = closest_bodies(copy, revisions)
     if any(kept_share(copy, base) < _LEAST_KEPT for base in bases):
         raise MergeError("it is too far from every revision of its guide to tell what it changed")
@@ -51,7 +54,10 @@ def _kind(block: str) -> str:
 
 
 def _aligned(copy: list[str], base: list[str]) -> list[str]:
-    """Undo what copying alone changes: link targets, white space, and a title moved to the front matter."""
+    """Undo the side effects of copying a page, so that the merge does not treat them as edits.
+
+    These are changed link targets, changed white space, and a title moved to the front matter.
+    """
     originals, copied = grouped(base, comparable_text), Counter(map(comparable_text, copy))
     pairs = {key: iter(each) for key, each in originals.items() if len(each) == copied[key]}
     blocks = [next(pairs[key]) if (key := comparable_text(each)) in pairs else each for each in copy]
@@ -60,7 +66,7 @@ def _aligned(copy: list[str], base: list[str]) -> list[str]:
 
 
 def _merged(ours: list[str], base: list[str], theirs: list[str]) -> list[str]:
-    """Merge with git. Each block is one line there, so that git cannot split it."""
+    """Merge three lists of blocks with git. Each block is written as one number, so git cannot split it."""
     blocks = list(dict.fromkeys([*ours, *base, *theirs]))
     numbers = {block: number for number, block in enumerate(blocks)}
     sides = {"ours": ours, "base": base, "theirs": theirs}
@@ -75,10 +81,13 @@ def _merged(ours: list[str], base: list[str], theirs: list[str]) -> list[str]:
 
 
 def _joined(blocks: list[str], guide: str) -> str:
-    """Join blocks with blank lines. Neighbours in the guide keep their gap, so the patch stays small."""
+    """Join blocks with blank lines.
+
+    Blocks that are also adjacent in the guide keep their original spacing, so that the patch stays small.
+    """
     gaps: dict[tuple[str, str], list[str]] = {}
     end = 0
-    # The empty block stands for the start and the end of the text.
+    # The empty string represents the start and the end of the text.
     for pair in pairwise(["", *_blocks(guide), ""]):
         start = guide.index(pair[1], end) if pair[1] else len(guide)
         gaps.setdefault(pair, []).append(guide[end:start])

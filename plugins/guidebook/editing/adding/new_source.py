@@ -1,4 +1,4 @@
-"""Plan a new source: its options, what happens to its copies, and the findings that it brings."""
+"""Plan `guidebook add`: the new source's options, what happens to copies of its guides, and new findings."""
 
 import re
 from pathlib import Path
@@ -36,7 +36,7 @@ from guidebook.support.text import counted, digest
 
 # The Markdown in these folders belongs to dependencies or tests.
 _OTHERS_FOLDERS = ("vendor", "third_party", "testdata")
-# These findings depend on where `add` puts a guide, and not on its text.
+# The codes of findings that depend on where `add` places a guide, rather than on the guide's text.
 _OF_PLACES = ("address-conflict", "page-unreachable", "nav-omitted", "redirect-invalid", "redirect-unusable")
 
 
@@ -143,9 +143,10 @@ def _book_apart(site: PlannedSite, name: str, options: dict[str, Any], lock: Loc
 
 
 def _unpublished_guides(apart: Book, name: str, copies: list[Copy]) -> dict[str, Guide]:
-    """Return the guides whose copies the site withholds, by the paths of those copies.
+    """Map the path of each copy that the site withholds to the guide that it resembles.
 
-    A guide that the site publishes too counts only if its copy is a draft, as it can be in one release.
+    If the site also publishes another copy of that guide, the withheld copy counts only if it is a draft. A
+    page can be a draft in one release and published in another.
     """
     published = {(each.guide.id, each.guide.language) for each in copies if each.is_proven}
     sources = apart.catalog.all_sources
@@ -176,7 +177,8 @@ def _placed(
     ]
     placed = options | mounting(originals, current, None if into is None else join(into), name)
     sure = [each for each in current if each.is_proven]
-    # These copies stay, so exclude their guides, which would repeat them or reveal an unlisted text.
+    # Also give a guide its copy's id if the copy has the same text or is hidden. The copy then keeps the
+    # guide off the site, where it would be a duplicate or reveal unlisted text.
     sure += (each for each in current if each.has_same_text or each.page.visibility.is_hidden)
     # Ids that differ only in case, such as CONTRIBUTING and contributing, compete for one address.
     sure += (each for each in current if page_id(each.guide, _parsed(placed)).lower() == each.page_id.lower())
@@ -202,10 +204,11 @@ def _pattern_for(guide: Guide) -> str:
 
 
 def _new_findings(before: Book, apart: Book, book: Book) -> tuple[list[Finding], list[Finding]]:
-    """Return two lists of new findings: faults that existed before, and faults that `add` causes.
+    """Return two lists of new findings: those for faults that already existed, and those that `add` causes.
 
-    The first kind shows even while the source stands apart and no page of the site has changed. Such are the
-    faults in upstream's files, and the site's dead links into the repository.
+    A fault already existed if it also appears in `apart`, where the source is in a separate folder and no
+    page of the site has changed. Examples are faults in upstream's files, and the site's broken links into
+    the repository.
     """
     new = open_since(before.findings, book.findings, book.catalog)
     config = (SITE, before.project.config_file.name)

@@ -27,7 +27,7 @@ _INCLUDE = re.compile(
 
 
 class Loss(Struct, frozen=True):
-    """What the site would lose without a copy."""
+    """Something that the site would lose if a copy were replaced with its guide."""
 
     copy: Copy
     reason: str
@@ -59,7 +59,7 @@ def undeletable(copies: list[Copy], book: Book) -> Iterator[tuple[Copy, str]]:
 
 
 def _symlinks(book: Book) -> dict[Path, set[Path]]:
-    """Map each file that a guide is read from to the paths by which it is read."""
+    """Map each guide's real file to all the paths, including symlinks, through which it is read."""
     paths: dict[Path, set[Path]] = {}
     guides = (guide for each in book.catalog.all_sources for guide in each.guides)
     for file in filter(None, set(map(file_on_disk, guides))):
@@ -93,7 +93,7 @@ def losses(copies: list[Copy], source: str, before: Book, after: Book) -> Iterat
 
 
 def _page_losses(copy: Copy, old: Appearance, new: Appearance, before: Book, after: Book) -> Iterator[Loss]:
-    """Yield what changes for readers when a guide becomes the page `new` in the place of `old`."""
+    """Yield what readers would lose if the guide's page `new` replaced the copy's page `old`."""
     address = old.page.address
     if address != new.page.address and after.catalog.page_at(address):
         yield Loss(copy, f"its address /{address} would lead to another page", is_grave=True)
@@ -109,7 +109,10 @@ def _page_losses(copy: Copy, old: Appearance, new: Appearance, before: Book, aft
 
 
 def _uncovered_files(copies: list[Copy], source: str, before: Book, after: Book) -> Iterator[Loss]:
-    """Yield the copies whose deletion would turn other files into pages, as with a bundle's index."""
+    """Yield a loss for each copy whose deletion would turn other files into published pages.
+
+    For example, deleting the index of a Hugo page bundle publishes the bundle's other Markdown files.
+    """
     known = set(map(file_key, other_pages(before, source)))
     for page in (each for each in other_pages(after, source) if file_key(each) not in known):
         for copy in (each for each in copies if each.page.route.is_index and each.key[0] == page.source.name):
@@ -147,7 +150,7 @@ def _other_loss(old: Appearance, new: Appearance) -> str:
 
 
 def _is_about(finding: Finding, copy: Copy) -> bool:
-    """Whether a finding refers to the copy, as one about a link to it or an include of it does."""
+    """Whether a finding refers to the copy, as one about a broken link to it or include of it does."""
     if finding.origin.source == copy.guide.source.name or finding.code == "translation-stale":
         return False
     versions = set(finding.versions)
@@ -157,6 +160,6 @@ def _is_about(finding: Finding, copy: Copy) -> bool:
     names = {name, posixpath.basename(copy.page_id)}
     if is_index_name(name):
         names = {f"{posixpath.basename(folder)}{end}" for end in ("", f"/{name}")}
-    # The name has to be the last step of a path.
+    # Match the name only as the last segment of a path.
     pattern = rf"(?i)(?<![\w-])({'|'.join(map(re.escape, names))})(\.mdx?|/)?(?![\w./-])"
     return bool(re.search(pattern, unquote(f"{finding.subject} {finding.message}")))

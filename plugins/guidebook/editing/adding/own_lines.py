@@ -1,4 +1,4 @@
-"""Find the lines of a hand copy that upstream never had. A copy without any is safe to delete."""
+"""Find a hand-made copy's "own lines": those that upstream never had. A copy with none is safe to delete."""
 
 import ast
 import json
@@ -22,7 +22,8 @@ from guidebook.reading.model import Guide
 from guidebook.support.data import compose_yaml, construct
 from guidebook.support.values import grouped
 
-# Keys of front matter whose effect is written into mkdocs.yml, or is checked on the planned site.
+# Front matter keys that do not count as a copy's own lines. Their effect is either preserved in mkdocs.yml or
+# checked on the planned site.
 _CARRIED_KEYS = """
     title linktitle sidebar_label description weight sidebar_position sort_rank nav_order order aliases
     unlisted draft published id slug url menu menus
@@ -35,13 +36,14 @@ _LINK_TARGET = re.compile(
     r"""(?<=\]\()\s*+(?:<[^<>]*+>|\{\{[<%][^{}]*+\}\}[^()\s]*+|(?:[^()\s\]]|\([^()\s]*+\))*+)"""
     r"""|(?<=(?:href|\ssrc)=)(?:"[^"]*+"|'[^']*+')"""
 )
-# A line that gives a reference link its target. A footnote looks alike, and starts with `^`.
+# Matches a link reference definition such as `[name]: url`, but not a footnote, whose name starts with `^`.
 _REFERENCE = re.compile(r"( {0,3}\[[^^\]][^\]]*+\]:)[ \t]*+\S++[ \t]*+")
 _ESCAPE = re.compile(r"\\(?=[!-/:-@\[-`{-~])")
 _BULLET = re.compile(r"\A([ \t>]*+)[*+](?=[ \t])")
 _FENCE = re.compile(r"[ \t>]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")
 _INDENTED_BLOCK = re.compile(r"(?mi)^[ \t]*+```(ya?ml|py|python)\b.*+\n((?:(?![ \t]*+```).*+\n)++)")
-# Formatters add and remove spaces in these languages. In others, such as a shell's, spaces have a meaning.
+# Code languages in which spaces are ignored, since formatters add and remove them. In other languages, such
+# as shell, spaces are significant.
 _FORMATTED = re.compile(
     r"(?i)\s*(ya?ml|json\w?|toml|[jt]sx?|javascript|typescript|css|html|go|golang|py|python)\b"
 )
@@ -53,16 +55,16 @@ _DASHES = re.compile(r"[|:-]*+")
 
 class OwnLine(Struct, frozen=True):
     text: str
-    # The line of the current guide that it looks like, if any.
+    # The most similar line of the current guide, or "" if none is similar.
     upstream: str = ""
     is_front_matter: bool = False
 
 
 def own_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) -> list[OwnLine]:
-    """Return the copy's lines that no revision of the guide has, those of its front matter first.
+    """Return the copy's lines that are in no revision of the guide, starting with its front matter.
 
-    Link targets, escapes and white space do not count. Nor do the places where a paragraph's lines break,
-    the sign of a list's bullets, or a colon after a heading. In code, backslashes and most spaces count.
+    The comparison ignores link targets, escapes, white space, line breaks within a paragraph, the bullet
+    character of a list, and a colon after a heading. In code, backslashes and most spaces are significant.
     """
     known, bodies = set[str](), set[str]()
     settings: list[dict[str, Any]] = []
@@ -102,7 +104,7 @@ def closest_bodies(copy: str, revisions: list[str]) -> list[str]:
 
 
 def kept_share(copy: str, revision: str) -> float:
-    """Return the share of the revision's characters that are in lines which the copy has too."""
+    """Return the fraction of the revision's text, in characters, whose lines the copy also contains."""
     own, kept, total = _lines_and_paragraphs(copy), 0, 0
     for paragraph in _paragraphs(revision):
         whole = "".join(key for _, key in paragraph)
@@ -112,12 +114,12 @@ def kept_share(copy: str, revision: str) -> float:
 
 
 def comparable_text(text: str) -> str:
-    """Return a text without what usually changes when a page is copied or formatted."""
+    """Normalise a text for comparison, removing what usually changes when a page is copied or formatted."""
     return "".join(key for _, key in _lines(text))
 
 
 def _respelled_code(body: str, revisions: set[str]) -> Iterator[tuple[str, str]]:
-    """Yield each code span that differs from upstream's only in spaces or backslashes, with upstream's."""
+    """Yield (copy's code, upstream's code) for inline code that differs only in spaces or backslashes."""
     known = {span for each in revisions for span in _code_spans(each)}
     by_letters = {_comparable(span): span for span in sorted(known)}
     for span in _code_spans(body):
@@ -133,7 +135,10 @@ def _code_spans(body: str) -> list[str]:
 
 
 def _moved_lines(body: str, revisions: set[str]) -> Iterator[str]:
-    """Yield each line that follows one which it precedes in every revision that has both."""
+    """Yield the lines that the copy has reordered.
+
+    A line is reordered if, in every revision that contains both, it comes before the copy's previous line.
+    """
     places = [_places(each) for each in revisions]
     lines = [(line, key) for line, key in _lines(body) if key in _places(body)]
     for (_, first), (line, second) in pairwise(lines):
@@ -144,7 +149,7 @@ def _moved_lines(body: str, revisions: set[str]) -> Iterator[str]:
 
 @lru_cache(maxsize=1024)
 def _places(body: str) -> dict[str, int]:
-    """Return the position of each line that has words and stands only once."""
+    """Map each normalised line that contains words and occurs only once to its position in the text."""
     keys = [key for _, key in _lines(body)]
     counts = Counter(keys)
     return {key: number for number, key in enumerate(keys) if counts[key] == 1 and re.match(r"[^`~]*\w", key)}
@@ -180,7 +185,7 @@ def own_urls(copy: Guide, guide: Guide) -> list[str]:
 
 
 def idle_keys(copy: Guide, guide: Guide) -> list[str]:
-    """Return the front matter keys that are dropped with the copy, and that no page shows."""
+    """Return the copy's front matter keys that the guide lacks, and that have no effect on a page."""
     return [key for key in copy.meta if key.lower() in _IDLE_KEYS.split() and key not in guide.meta]
 
 
@@ -189,7 +194,7 @@ def has_text(copy: Guide) -> bool:
     return any(line.strip() and not line.startswith("#") for line in copy.body.split("\n"))
 
 
-# Each version of a copy is compared with the same revisions.
+# Cached, because each version of a copy is compared with the same revisions.
 @lru_cache(maxsize=1024)
 def _lines_and_paragraphs(body: str) -> frozenset[str]:
     paragraphs = [[key for _, key in each] for each in _paragraphs(body)]
@@ -198,7 +203,10 @@ def _lines_and_paragraphs(body: str) -> frozenset[str]:
 
 @lru_cache(maxsize=1024)
 def _indented_blocks(body: str) -> list[tuple[str, str, str]]:
-    """Return each block of YAML or Python: without white space, as it is parsed (or ""), and as written."""
+    """Return three forms of each YAML or Python code block.
+
+    They are the code without white space, its parsed structure ("" if it is invalid), and its original text.
+    """
     blocks = []
     for language, code in _INDENTED_BLOCK.findall(body):
         try:
@@ -214,7 +222,7 @@ def _indented_blocks(body: str) -> list[tuple[str, str, str]]:
 
 
 def _paragraphs(body: str) -> Iterator[list[tuple[str, str]]]:
-    """Yield each run of lines that are not blank: every line as it is written, and as it is compared."""
+    """Yield each run of non-blank lines, as a list of (original line, normalised line) pairs."""
     for is_text, lines in groupby(_lines(body), key=lambda line: bool(line[1])):
         if is_text:
             yield list(lines)

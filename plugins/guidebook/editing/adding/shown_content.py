@@ -13,23 +13,26 @@ from guidebook.links.model import SitePath
 from guidebook.support.similarity import plain
 from guidebook.support.values import mapping
 
-# The findings whose faults readers see on the page.
+# The codes of findings whose faults are visible to readers.
 _DAMAGE = ("missing-image", "broken-link", "unsupported-syntax", "diagram-error")
-# The tags that show something other than text, and that the cleaning may remove.
+# Tags that embed something other than text. The sanitiser may remove them.
 _EMBEDS = ("iframe", "video", "audio", "object", "embed", "form", "script", "svg")
-# A shorter text may be in a guide by chance, as in a link's target.
+# Ignore text with fewer letters than this, since it may occur in a guide by chance, as in a link's target.
 _FEWEST_LETTERS = 8
 _QUOTED_LENGTH = 80
 
 
 def lost_content(old: GuidePage, new: GuidePage, before: Book, after: Book) -> str:
-    """Describe an image, a link or markup that works in the copy, and that differs or fails in its guide."""
+    """Describe an image, link or markup that works in the copy but differs or fails in its guide.
+
+    `old` is the copy's page, and `new` is the guide's. Return "" if nothing is lost.
+    """
     faults = Counter(each.code for each in _faults(old, before))
     for fault in _faults(new, after):
         faults[fault.code] -= 1
         if fault.code in _DAMAGE and faults[fault.code] < 0:
             return f"its guide has a fault that it has not: {fault.message}"
-    # Indentation makes code in Markdown, and does not in MDX.
+    # An indented line is a code block in Markdown, but ordinary text in MDX.
     new_code = _code_lines(new, after) - _code_lines(old, before)
     for line in (each for each in old.guide.body.split("\n") if plain(each) in new_code):
         return f"its guide shows as code what it shows as text: {line.strip()[:_QUOTED_LENGTH]}"
@@ -43,7 +46,7 @@ def lost_content(old: GuidePage, new: GuidePage, before: Book, after: Book) -> s
 
 
 def hidden_by(page: GuidePage, book: Book, other: GuidePage, other_book: Book) -> Iterator[str]:
-    """Yield what `other` shows, and `page` has in its Markdown without showing it, as in a comment."""
+    """Yield the content that `other` displays and `page` hides, for example inside an HTML comment."""
     own, others = _parsed(page, book), _parsed(other, other_book)
     for tag in _EMBEDS:
         if len(own.css(tag)) < min(len(others.css(tag)), page.guide.body.lower().count(f"<{tag}")):
@@ -52,14 +55,15 @@ def hidden_by(page: GuidePage, book: Book, other: GuidePage, other_book: Book) -
     written, shown = plain(page.guide.body), plain("".join([own.text(), *diagrams]))
     # Titles are compared separately.
     others.strip_tags(["h1", "script", "style"])
-    # Try lines and nodes: highlighting splits a line into nodes, and Markdown splits it by links' targets.
+    # Try both whole lines and single text nodes. Syntax highlighting splits a line of code into many nodes,
+    # whereas in Markdown a link's target interrupts a line of prose.
     for text in dict.fromkeys([*others.text().split("\n"), *others.text(separator="\n").split("\n")]):
         if len(letters := plain(text)) >= _FEWEST_LETTERS and letters in written and letters not in shown:
             yield text.strip()[:_QUOTED_LENGTH]
 
 
 def joins_search(old: GuidePage, new: GuidePage, before: Book, after: Book) -> bool:
-    """Whether the copy keeps itself or a part out of search, and its guide does not."""
+    """Whether the copy (`old`) excludes some or all of its text from search, but its guide does not."""
     (was_whole, was_part), (is_whole, is_part) = (
         (mapping(page.guide.meta.get("search")).get("exclude"), book.articles[page.guide].unmarked_sections)
         for page, book in ((old, before), (new, after))

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from guidebook.reading.model import Guide
 from guidebook.translations.sections import words_of
 
-# The share of a copy's phrases that its guide must have, and of the guide's that the copy must have.
+# The minimum shared phrases, as a fraction of the copy's phrases and as a fraction of the guide's.
 _OF_THE_COPY, _OF_THE_GUIDE = 0.5, 0.2
-# Shorter pages are alike by chance.
+# The minimum number of shared phrases. With fewer, two pages may be alike by chance.
 _LEAST_PHRASES = 10
 
 
@@ -17,7 +17,7 @@ def most_similar(
 ) -> dict[str, list[Guide]]:
     """Map each text to the guides that it resembles, the most similar first.
 
-    `least` is the number of phrases that they must share.
+    `least` is the minimum number of three-word phrases that a text and a guide must share.
     """
     owners: dict[tuple[str, ...], list[Guide]] = defaultdict(list)
     sizes = {}

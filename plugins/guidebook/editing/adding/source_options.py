@@ -16,9 +16,10 @@ _COPIED_SHARE = 0.4
 
 
 def mounting(guides: list[Guide], copies: list[Copy], into: str | None, name: str) -> dict[str, Any]:
-    """Return the `into` and `prefix` that give the most guides the ids of their copies.
+    """Return the `into` and `prefix` options under which the most guides get the page ids of their copies.
 
-    `guides` and `copies` are those of the development version. A few shared pages place no source.
+    `guides` and `copies` are those of the development version. If only a few guides have copies, those copies
+    are ignored, and the source goes into the folder `into`, or else `name`.
     """
     least = max(2, len(guides) * _COPIED_SHARE)
     mounts = Counter(filter(None, (_mount(each.page_id, each.guide.id) for each in copies)))
@@ -32,7 +33,7 @@ def mounting(guides: list[Guide], copies: list[Copy], into: str | None, name: st
 def renames_to(copies: list[Copy], options: SourceOptions) -> dict[str, str]:
     """Return the `rename` option that gives each guide the id of its copy, where the two differ.
 
-    Of several copies, the closest gets the guide.
+    If a guide has several copies, it gets the id of the most similar copy.
     """
     copies = sorted(copies, key=lambda each: (len(each.own_lines), len(each.cut_lines)))
     placed = {each.guide.id for each in copies if page_id(each.guide, options) == each.page_id}
@@ -42,7 +43,7 @@ def renames_to(copies: list[Copy], options: SourceOptions) -> dict[str, str]:
 def renames_apart(
     guides: Iterable[Guide], copies: list[Copy], taken: set[str], options: SourceOptions, name: str
 ) -> dict[str, str]:
-    """Return the `rename` option for guides whose ids are `taken` by unrelated pages."""
+    """Return a `rename` option that appends `-<name>` to each guide id that an unrelated page has taken."""
     pairs = {(each.guide.id, each.page_id) for each in copies}
     ids = {guide.id: page_id(guide, options) for guide in guides}
     used = set(map(str.lower, taken))

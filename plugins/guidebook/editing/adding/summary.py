@@ -1,4 +1,4 @@
-"""What `add` and `adopt` tell the maintainer. A page's copies in several versions share one entry."""
+"""Format the output of `add` and `adopt`. A page's copies in several versions share one entry."""
 
 import os
 import shlex
@@ -17,7 +17,7 @@ from guidebook.support.text import counted
 from guidebook.support.values import grouped
 from guidebook.support.yaml_text import as_yaml
 
-# How much of a copy's own text, and how many findings, are shown.
+# Output limits: the lines shown for each copy, the characters shown of each line, and the findings listed.
 SHOWN_LINES, _WIDTH, _FINDINGS = 5, 160, 10
 
 
@@ -45,7 +45,7 @@ def withheld_lines(withheld: dict[str, Guide]) -> Iterator[str]:
 
 
 def copies_lines(task: Task, result: Adoption) -> Iterator[str]:
-    """Say which copies go and which stay, with the lines that only they have."""
+    """Yield the lines that list the removed and the kept copies, with the text that only they contain."""
     leaving = [*result.deleted, *result.hidden]
     has_own = any(each.own_lines for each in leaving)
     what = "with the lines that only they have" if has_own else "whose lines were all upstream's"
@@ -67,7 +67,7 @@ def copies_lines(task: Task, result: Adoption) -> Iterator[str]:
 
 
 def _leaving_lines(task: Task, result: Adoption, group: list[Copy]) -> Iterator[str]:
-    """Name one page's copies, and say what goes with them."""
+    """Yield the lines that name one page's removed copies, and say what is lost with them."""
     copy = group[0]
     outdated = outdated_lines(copy.page, copy.guide, copy.own_lines)
     note = f": upstream has since dropped or changed {counted(len(outdated), 'line')}" if outdated else ""
@@ -101,7 +101,7 @@ def _staying_lines(task: Task, result: Adoption, staying: list[Copy]) -> Iterato
         yield from ("", "These pages resemble a guide. They stay, and the guide is published too:")
     for group in _grouped(beside, lambda each: (each.page_id, each.page.language)):
         yield f"  {_names(group)}: {_own_text(group[0])}"
-        # A page that differs in more is probably on another topic.
+        # Show no diff for a page with more differing lines, since it is probably about another topic.
         if len(group[0].own_lines) <= SHOWN_LINES:
             yield from _diff(group[0], is_whole=False)
     if not task.are_chosen and any(each.has_guide and not each.is_standalone for each in staying):
@@ -121,7 +121,7 @@ def _own_text(copy: Copy) -> str:
 
 
 def findings_lines(inherited: list[Finding], caused: list[Finding]) -> Iterator[str]:
-    """Count the findings that are accepted, and list those that the change brings and leaves open."""
+    """Yield lines that count the accepted findings, and list the open findings that the change causes."""
     stale = [each for each in caused if each.code == "translation-stale"]
     others = sorted((each for each in caused if each not in stale), key=lambda each: each.severity != "error")
     if inherited or caused:
@@ -150,7 +150,7 @@ def _names(group: list[Copy]) -> str:
 
 
 def _diff(copy: Copy, *, is_whole: bool) -> Iterator[str]:
-    """Yield the copy's own lines after `+`, each below the line of the guide that it looks like."""
+    """Yield a diff: `+` for each line that only the copy has, after `-` for the guide's most similar line."""
     shown = copy.own_lines if is_whole else copy.own_lines[:SHOWN_LINES]
     for line in shown:
         # Start a long line near the place where the two differ.

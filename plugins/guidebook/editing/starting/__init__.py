@@ -1,1 +1,1 @@
-"""What `guidebook init` writes: a new site, or the plugin in a site that exists."""
+"""Plan `guidebook init`, which writes a new site or adds the plugin to an existing one."""

@@ -20,19 +20,19 @@ _MANIFESTS = (
 )
 # First headings that do not name the project.
 NO_TITLE = re.compile(r"(?i)overview|intro(duction)?|about|readme|documentation|(table of )?contents|what .*")
-# What a tool writes there: its placeholder, or the first line of the README whatever that is.
+# Descriptions to ignore: a tool's placeholder text, or markup copied from the README's first line.
 _NO_DESCRIPTION = re.compile(r"(?i)\s*(?:<|\[?!\[|#|add your description|a short description|todo\b)")
 _LONGEST_NAME = 40
 _LONGEST_DESCRIPTION = 200
 _LOGO_WORDS = "logo|logomark|icon|mark|square|colou?r|stacked|only|small|no|text"
-# Logos in these folders are other projects'.
+# Folders whose logos belong to other projects.
 _OTHERS = re.compile(r"(?i)(^|/)(vendor|third.party|test\w*|examples?|adopters?|users|sponsors?|themes?)/")
-# The header has room for a logo that is this much wider than high.
+# The largest ratio of width to height at which a logo fits in the header.
 _WIDEST = 1.6
 
 
 def project_name(readme: Readme, repository: str) -> str | None:
-    """Return the repository's name as the README spells it, or else a title that can pass for a name."""
+    """Return the repository's name as the README spells it, or else the README's title if it is name-like."""
     letters = re.findall(r"[^\W_]", repository)
     spelling = re.compile(rf"(?i)(?<![\w-]){'[-_. ]?'.join(letters)}(?![\w-])")
     if letters and (found := spelling.search(readme.title or "")):
@@ -42,7 +42,7 @@ def project_name(readme: Readme, repository: str) -> str | None:
     title = re.split(r": | [-–—|] | \(", re.sub(r":\w+:", "", title))[0]
     title = re.sub(r"^\W+|[^\w+#]+$", "", title)
     found = spelling.search(" ".join([*readme.paragraphs[:3], *readme.images.values()])) if letters else None
-    # A title of several words may be a slogan, so the name in the text comes before it.
+    # A title of more than two words may be a slogan, so prefer the repository's name as the text spells it.
     is_name = title and len(title) <= _LONGEST_NAME and not NO_TITLE.fullmatch(title)
     if is_name and not (found and len(title.split()) > 2):
         return title
@@ -52,7 +52,8 @@ def project_name(readme: Readme, repository: str) -> str | None:
 def project_description(tree: Tree, readme: Readme | None) -> str | None:
     """Return the package's description, or else the first sentence of the README."""
     for file, parse, keys in _MANIFESTS:
-        # A manifest that cannot be read is no part of the site, and the README stands in.
+        # Skip a package manifest that cannot be parsed. The site does not need it,
+        # and the README is a fallback.
         with suppress(TextError):
             text = text_of(nested(parse(tree.text(file)), *keys)) if tree.is_file(file) else None
             if text and not _NO_DESCRIPTION.match(text):
@@ -65,7 +66,10 @@ def project_description(tree: Tree, readme: Readme | None) -> str | None:
 
 
 def project_logo(tree: Tree, readme: Readme | None, name: str) -> str | None:
-    """Return the path of a logo that fits the header: one that the README shows, or one named like it."""
+    """Return the path of a logo that fits the header.
+
+    Prefer a logo that the README shows, and otherwise look for file names such as `logo.svg`.
+    """
     own = "[-_. ]?".join(re.findall(r"[^\W_]", name)) or "logo"
     named = re.compile(rf"(?i)(?=.*(logo|icon))(({own}|{_LOGO_WORDS})[-_. ]?){{1,5}}(svg|png)")
     shown = [
@@ -73,7 +77,7 @@ def project_logo(tree: Tree, readme: Readme | None, name: str) -> str | None:
         for path, alt in (readme.images if readme else {}).items()
         if "logo" in f"{path} {alt}".lower() or re.fullmatch(rf"(?i){own}\.\w+", posixpath.basename(path))
     ]
-    # An application's template leaves its own `src/logo.svg`.
+    # Skip `src/`, where application templates put their own `logo.svg`.
     files = (each for each in (*tree.files(""), *tree.files(".github")) if "/src/" not in f"/{each}")
     found = [each for each in files if named.fullmatch(posixpath.basename(each))]
     found.sort(key=lambda path: (path.count("/"), not path.endswith(".svg"), len(path)))
@@ -84,7 +88,7 @@ def project_logo(tree: Tree, readme: Readme | None, name: str) -> str | None:
 
 
 def _fits(path: str, start: bytes) -> bool:
-    """Whether a PNG or SVG file that starts with these bytes is about square."""
+    """Whether a PNG or SVG image is narrow enough for the header. `start` is the first bytes of the file."""
     number = rb"""[\s,"']+(-?\d+(?:\.\d+)?)"""
     width = height = 0.0
     if path.lower().endswith(".png") and start.startswith(b"\x89PNG") and len(start) >= 24:

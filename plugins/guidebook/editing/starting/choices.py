@@ -1,4 +1,4 @@
-"""What `init` says about the choices that it leaves to the user: other folders, releases and submodules."""
+"""Messages from `init` about what else the user could publish: other folders, releases and submodules."""
 
 import re
 import shlex
@@ -19,8 +19,8 @@ _MOST_READINGS = 3
 
 
 def reading_lines(tree: Tree, detected: Detected, book: Book) -> Iterator[str]:
-    """Name the flag for the folder that was taken and for each other one, if several are plausible."""
-    # A site can keep its pages in a folder outside its root.
+    """If other folders also contain guides, yield a message with the `--path` flag that selects each one."""
+    # Do not offer a folder that is already read. A site can keep its pages outside its own root.
     read = {folder for each in book.catalog.all_sources if not each.is_own for folder in each.folders}
     if others := [each for each in other_readings(tree, detected) if each not in read][:_MOST_READINGS]:
         taken, *flags = (
@@ -30,13 +30,13 @@ def reading_lines(tree: Tree, detected: Detected, book: Book) -> Iterator[str]:
 
 
 def release_lines(source: Source, detected: Detected) -> Iterator[str]:
-    """Offer versions for a code repository that has release branches or tags."""
+    """Yield a suggestion to publish versions, if the repository has release branches or tags."""
     if detected.options.get("versions"):
         return
     try:
         refs = source.refs
     except GuidebookError:
-        # A plain folder has no refs, and a shallow checkout may be unable to tell.
+        # Suggest nothing. A plain folder has no refs, and a shallow checkout may be unable to list them.
         return
     if not (pattern := usual_pattern(refs)):
         return
@@ -48,7 +48,7 @@ def release_lines(source: Source, detected: Detected) -> Iterator[str]:
 
 
 def submodule_lines(tree: Tree) -> Iterator[str]:
-    """Name the submodules that look like documentation."""
+    """Yield a message for each submodule whose name suggests documentation, since submodules are not read."""
     for path in filter(_DOCUMENTATION.search, unread_submodules(tree)):
         yield (
             f"{one_line(path)} is a submodule, whose pages are not read. Give its repository, "

@@ -1,4 +1,4 @@
-"""The components that a site's pages use, and the starting files that `init` writes for unknown ones."""
+"""Find the components that a site's pages use, and make starter templates for the unknown ones."""
 
 import re
 
@@ -20,11 +20,12 @@ class Component(Struct):
     # The upstream file that defines it.
     definition: str | None
     is_built_in: bool
-    # Whether it has a built-in name, but upstream's definition may hide what the built-in template shows.
+    # Whether a built-in template has this name but is not used, because upstream's own definition may hide
+    # text that the built-in template would show.
     replaces_built_in: bool
     # Whether a page lost the text between the component's tags.
     hides_inner: bool
-    # Its definition translated into a template, or the reason why that failed.
+    # Upstream's definition converted to a Jinja template, and the reason if that conversion failed.
     translation: str = ""
     obstacle: str = ""
 
@@ -71,7 +72,7 @@ def starter_files(components: dict[str, Component]) -> dict[str, str]:
             "component.j2",
             name=name,
             uses=counted(each.uses, "use"),
-            # Escape upstream's names, so that they cannot end the Jinja comment.
+            # Remove `#` from upstream's names, so that they cannot end the Jinja comment that they appear in.
             page=each.first_page.replace("#", ""),
             definition=(each.definition or "").replace("#", ""),
             translation=each.translation,

@@ -55,7 +55,8 @@ def configuration(detected: Detected, choices: Choices) -> str:
         "site_name": _plain(detected.title or humanize(repository_name(choices.place))),
         **_texts(identity, languages[0]),
         "repo_url": identity.repo_url,
-        # `repo_url` is the project's repository, which may not contain the site's own pages.
+        # Turn off edit links, since `repo_url` is the project's repository and may
+        # not contain the site's pages.
         "edit_uri": "" if identity.repo_url else None,
         "docs_dir": choices.docs_dir,
         "site_dir": choices.site_dir if choices.site_dir != "site" else None,

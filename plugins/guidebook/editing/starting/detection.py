@@ -1,4 +1,4 @@
-"""Detect a repository's format, and the options that publish it as its own generator does."""
+"""Detect a repository's format, and the options that make Guidebook publish it as its own generator does."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -25,7 +25,10 @@ _FOREIGN = "node_modules vendor third_party themes test tests testdata fixtures 
 
 
 def detect(tree: Tree, path: str | None) -> tuple[str, Detected]:
-    """Return the format and the options for a folder, or else for the likeliest documentation for users."""
+    """Return the format and the options for the folder `path`.
+
+    If `path` is None, choose the folder that most likely contains the documentation for users.
+    """
     require_folder(tree, join(path or ""))
     reader = Reader(plain_request(tree, ""))
     if path is not None:
@@ -42,19 +45,19 @@ def detect(tree: Tree, path: str | None) -> tuple[str, Detected]:
 
 
 def pages_folder(detected: Detected) -> str:
-    """Return the value of `--path` that gives this reading."""
+    """Return the value of `--path` that selects the detected documentation."""
     return detected.root or join(next(iter(detected.sources.values())).get("path", ""))
 
 
 def other_readings(tree: Tree, detected: Detected) -> list[str]:
-    """Return the values of `--path` that would give other documentation of the repository."""
+    """Return the values of `--path` that would select other documentation in the repository."""
     reader, taken = Reader(plain_request(tree, "")), [pages_folder(detected)]
 
     def is_apart(folder: str) -> bool:
         return not any(is_below(folder, each) or is_below(each, folder) for each in taken)
 
     for place in filter(is_apart, _places(tree)):
-        # A site that was not asked for must not stop the work.
+        # Ignore errors in this other site, since the user did not ask for it.
         with suppress(GuidebookError):
             if (site := _site_at(reader, place)) and is_apart(pages_folder(site[1])):
                 taken.append(pages_folder(site[1]))
@@ -96,6 +99,6 @@ def _places(tree: Tree) -> Iterator[str]:
 
 
 def _written_for(tree: Tree, folder: str) -> str | None:
-    """Return the format that the pages of a folder without a site were written for, if they show it."""
+    """Return the format that a folder's pages were written for, judging by the pages alone, or None."""
     reader = Reader(plain_request(tree, ""))
     return next((each.name for each in formats().values() if each.owns_pages(reader, folder)), None)

@@ -14,12 +14,15 @@ def is_own_checkout(tree_root: Path) -> bool:
 
 
 def free_docs_dir(folder: Path) -> str:
-    """Return `content`, unless that exists: all files in `docs_dir` are published."""
+    """Choose `docs_dir`: `content`, or an unused name if that exists, since all its files get published."""
     return _unused(folder, "pages") if (folder / "content").exists() else "content"
 
 
 def free_components_dir(folder: Path) -> str:
-    """Return `components`, unless that exists: all files in it are read as templates."""
+    """Choose `components_dir`: `components`, or an unused name if that folder exists.
+
+    All files in an existing folder would be read as templates.
+    """
     return _unused(folder, "guidebook-components") if (folder / "components").exists() else "components"
 
 
@@ -31,7 +34,7 @@ def configured_site_dir(site: PlannedSite) -> str:
 
 
 def free_site_dir(folder: Path) -> str:
-    """Return `site`, unless that holds files which a build would delete."""
+    """Choose `site_dir`: `site`, or an unused name if `site` contains files that a build would delete."""
     site = folder / "site"
     is_built = (site / MANIFEST).exists()
     is_empty = not site.is_file() and not any(site.glob("*"))

@@ -1,4 +1,4 @@
-"""Give a code repository's guides a home page and an identity, from its README."""
+"""Derive a site's home page, name, description and logo from a code repository's README."""
 
 import posixpath
 from typing import Any
@@ -17,12 +17,12 @@ from guidebook.support.file_names import is_index_name, is_markdown, without_suf
 from guidebook.support.languages import words_for
 from guidebook.support.text import humanize
 
-# An index page with fewer words only points to other pages, or is filled by a theme.
+# The minimum length of a real index page. A shorter one just links elsewhere, or is filled in by a theme.
 _FEWEST_WORDS = 50
 
 
 def with_identity(tree: Tree, detected: Detected, repository: str) -> Detected:
-    """Add the name, description, logo and URL of the repository, unless a site's own settings tell them."""
+    """Add the repository's name, description, logo and URL, unless a site's own settings provide them."""
     if detected.identity:
         return detected
     readme = read_readme(tree)
@@ -40,12 +40,12 @@ def with_identity(tree: Tree, detected: Detected, repository: str) -> Detected:
 
 
 def _as_name(repository: str) -> str:
-    # As a sentence, `aws-csi-driver` would be misspelled.
+    # Keep a hyphenated name as it is. Turning `aws-csi-driver` into a phrase would misspell its acronyms.
     return repository if "-" in repository else humanize(repository)
 
 
 def with_readme_as_home(tree: Tree, detected: Detected, *, is_chosen: bool) -> tuple[Detected, list[str]]:
-    """Make the README the home page of a folder of plain Markdown, and return what to say about that.
+    """Make the README the home page of a plain Markdown folder. Also return messages about that choice.
 
     `is_chosen` says whether the user named the folder.
     """

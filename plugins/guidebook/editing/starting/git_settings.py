@@ -1,4 +1,4 @@
-"""The lines of `.gitignore` and `.gitattributes` that bring a site, and only the site, into a commit."""
+"""Add lines to `.gitignore` and `.gitattributes`, so that git commits the site but not its build output."""
 
 import re
 from pathlib import Path
@@ -9,15 +9,17 @@ from guidebook.support.text import decode
 
 
 def with_git_settings(site: PlannedSite, site_dir: str) -> PlannedSite:
-    """Return the site with the lines that the two files lack. All its other files must be planned by now."""
+    """Add the missing lines to `.gitignore` and `.gitattributes`. All other files must be planned first."""
     folder = site.folder.resolve()
     planned = [each.relative_to(folder) for each in site.files if each.is_relative_to(folder)]
     # Anchor the patterns, since the repository may have other folders of these names.
     ignored = _lacking(folder / ".gitignore", [f"/{name}/" for name in (".cache", site_dir)])
-    # Forges fold the lock file in diffs, and git merges it by keeping the lines of both sides.
+    # These make GitHub and GitLab collapse the lock file in diffs, and make git
+    # merge it by keeping both sides.
     attributes = ["guidebook.lock linguist-generated gitlab-generated merge=union"]
     if any(each.suffix == ".whl" for each in planned):
-        # A rule such as `* text eol=lf` would corrupt a wheel, and a checkout may lack the files of LFS.
+        # Store wheels as ordinary binary files. A rule such as `* text eol=lf` would corrupt them, and files
+        # in Git LFS may be missing from a checkout.
         attributes.append("wheels/mkdocs_*.whl binary -filter")
     added = {
         folder / ".gitignore": [*ignored, *_exceptions(folder, planned)],
@@ -27,14 +29,14 @@ def with_git_settings(site: PlannedSite, site_dir: str) -> PlannedSite:
 
 
 def appended(content: bytes, lines: list[str]) -> bytes:
-    """Return a file's content with more lines, which end as its own do."""
+    """Append lines to a file's content, using the file's own line endings."""
     end = b"\r\n" if b"\r\n" in content else b"\n"
     return content + (b"" if content[-1:] in b"\n" else end) + b"".join(each.encode() + end for each in lines)
 
 
 def _exceptions(folder: Path, files: list[Path]) -> list[str]:
-    """Return the patterns that let git see those of the files that it ignores."""
-    # A site in an ignored folder is not meant for this repository.
+    """Return `!` patterns for `.gitignore` that un-ignore any of these files that git currently ignores."""
+    # Add none if the whole site folder is ignored, since the site is then not meant to be committed here.
     if not files or not folder.is_dir() or ask(folder, "check-ignore", f"{folder}/"):
         return []
     folders = {f"{parent.as_posix()}/" for each in files for parent in each.parents[:-1]}
@@ -44,7 +46,7 @@ def _exceptions(folder: Path, files: list[Path]) -> list[str]:
         pattern = re.sub(r"[*?\[]", r"\\\g<0>", name)
         patterns.append(f"!/{pattern}")
         if name in folders and (folder / name).exists():
-            # What the folder holds already stays ignored.
+            # Keep ignoring the files that the folder already contains.
             patterns.append(f"/{pattern}*")
     return patterns
 

@@ -11,14 +11,14 @@ from guidebook.support.file_names import is_index_name, is_markdown, without_suf
 
 _DOCS = re.compile(r"(?i)docs?|documentation")
 _GUIDES = re.compile(r"(?i)(user[-_ ]?)?(guides?|manual|docs)|handbook|book|wiki|tutorials?")
-# The Markdown in these belongs to dependencies, tests or the program's insides.
+# Folders whose Markdown belongs to dependencies, tests or internal code.
 _NO_GUIDES = "vendor third_party testdata test tests fixtures e2e internal hack licenses LICENSES"
 _ARTWORK = "assets images img logo logos"
-# Instructions for coding agents and the forms of a forge, which are not written for readers.
+# Files that are not for readers: instructions for coding agents, and issue and pull request templates.
 _NO_PAGES = re.compile(r"(AGENTS|CLAUDE|GEMINI)\.md|(?i:(pull_request|issue)_template(\.md)?)")
-# A page that the README links to counts as much as this many others.
+# In a folder's score, a page that the README links to counts as this many extra pages.
 _LINK_WEIGHT = 5
-# A folder with no telling name needs this many links from the README.
+# A folder whose name does not suggest documentation needs at least this many links from the README.
 _FEWEST_LINKS = 2
 
 
@@ -37,7 +37,7 @@ def guide_folders(tree: Tree) -> list[str]:
     merits = {}
     for folder, paths in pages.items():
         name = posixpath.basename(folder)
-        # Any folder of code can have a README, so those prove nothing.
+        # Do not count links to a folder's README, since any folder of code can have one.
         links = sum(each in linked and not is_index_name(without_suffix(each)) for each in paths)
         if _DOCS.fullmatch(name) or _GUIDES.fullmatch(name) or links >= _FEWEST_LINKS:
             has_pages = any(not is_index_name(without_suffix(below(each, folder))) for each in paths)
@@ -48,7 +48,10 @@ def guide_folders(tree: Tree) -> list[str]:
 
 
 def _folder_of(path: str) -> str:
-    """Return the outermost folder that is named like documentation, up to two deep, or else the top one."""
+    """Return the candidate documentation folder for a file.
+
+    That is the first of its two outermost folders with a name such as `docs`, or else its top-level folder.
+    """
     outer = enclosing_folders(path)[-2:0:-1][:2]
     named = (
         each for each in outer if _DOCS.fullmatch(name := posixpath.basename(each)) or _GUIDES.fullmatch(name)
@@ -63,7 +66,10 @@ def usual_folder(tree: Tree) -> str:
 
 
 def guides_within(tree: Tree, folder: str) -> list[str]:
-    """Return the subfolders that are named like a user guide, if most other pages are for developers."""
+    """Return the subfolders with names such as `user-guide`.
+
+    Return none unless at least a third of the folder's pages are for developers.
+    """
     pages = [below(each, folder) for each in tree.files(folder) if is_markdown(each)]
     if sum(map(is_for_developers, pages)) * 3 < len(pages):
         return []
@@ -72,9 +78,9 @@ def guides_within(tree: Tree, folder: str) -> list[str]:
 
 
 def exclusions(tree: Tree, folder: str) -> list[str]:
-    """Return `exclude` patterns for the Markdown in a folder that is no documentation."""
+    """Return `exclude` patterns for a folder's Markdown files that are not documentation."""
     pages = (below(path, folder) for path in tree.files(folder) if is_markdown(path))
     names = {name for path in pages for name in path.split("/")}
-    # Among guides, a folder such as `tests` is a chapter.
+    # Exclude such folders only when reading the whole repository. Inside `docs/`, `tests` is a real chapter.
     others = [] if folder else f"{_NO_GUIDES} {_ARTWORK}".split()
     return [*(f"{name}/" for name in others if name in names), *filter(_NO_PAGES.fullmatch, sorted(names))]

@@ -1,4 +1,4 @@
-"""The home page that `guidebook init` starts a website with."""
+"""Generate the initial home page of a website for `guidebook init`."""
 
 from typing import Any
 
@@ -40,7 +40,7 @@ def home_pages(book: Book, identity: Identity) -> dict[str, str]:
     catalog, page = book.catalog, page_at_root(book)
     if page and page.id in catalog.editions[catalog.default].blogs.lists:
         return {}
-    # A home page that is empty or made of components needs upstream's theme, so it is replaced.
+    # Keep the existing home page, unless it is empty or uses components, which need upstream's theme.
     if page and page.kind == "guide":
         guide, articles = page.guide, book.articles
         if guide.source.is_own or (_shows_something(articles[guide]) and not articles.component_uses(guide)):
@@ -93,14 +93,15 @@ def _front_matter(book: Book, identity: Identity, language: str) -> dict[str, An
 
 
 def _entrance(items: list[NavItem]) -> NavItem:
-    """Return the entry at which the documentation starts."""
+    """Return the navigation entry that the "Get started" button should lead to."""
     guides = [each for each in items if not each.id.startswith(STANDALONE)] or items
     if named := [each for each in items if each.id.removeprefix(f"{STANDALONE}/").lower() in _DOCUMENTATION]:
         return named[0]
     first = guides[0].page
     if first and first.place and (first.place.weight is not None or first.place.order):
         return guides[0]
-    # Where upstream gives no order, a single page is first only by its title.
+    # Upstream sets no order, so the first entry is only first alphabetically. Prefer an entry that is named
+    # like an introduction, and then a chapter.
     return min(guides, key=lambda each: (first_step(each.id) is None, not each.children))
 
 
@@ -111,7 +112,7 @@ def _first_guide(item: NavItem) -> Page:
 
 
 def _link(book: Book, page: Page) -> str:
-    """Return the page's address in the default language. Links to it keep each reader's language."""
+    """Return the page's address in the default language. The link resolver adapts it to each language."""
     return f"/{encoded(book.catalog.editions[book.catalog.default].pages.get(page.id, page).address)}"
 
 

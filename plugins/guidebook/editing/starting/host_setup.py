@@ -62,7 +62,8 @@ def production_branches(folder: Path) -> list[str]:
 def host_files(host: str, folder: Path, site_dir: str) -> dict[str, str]:
     """Return the host's own files, and the workflows that check and update the site.
 
-    The paths start at the site's folder. GitHub reads workflows only at the root of the repository.
+    The keys are paths relative to the site's folder. Workflow paths may start with `../`, since GitHub reads
+    workflows only at the root of the repository.
     """
     plugin = {
         f"netlify/guidebook-cache/{name}": f"netlify-{name}"
@@ -98,7 +99,7 @@ def upstream_workflow(project: Project, source: str) -> str:
 
 
 def upstream_workflow_warnings(project: Project) -> list[str]:
-    """Say what the workflow for a source's repository needs, and will not find in the site's."""
+    """Return a warning if git does not track the site's requirements.txt, which the workflow installs."""
     file = project.config_file.with_name("requirements.txt")
     if ask(file.parent, "ls-files", "--", file.name):
         return []

@@ -1,4 +1,4 @@
-"""Add Guidebook to a MkDocs site that exists, and change nothing else about it."""
+"""Add Guidebook to an existing MkDocs site, without changing anything else about the site."""
 
 import os
 from pathlib import Path
@@ -37,7 +37,7 @@ def plan_joining(site: PlannedSite, for_host: dict[str, Any]) -> Step:
 
 
 def _mike_options(config_file: Path, settings: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
-    """Return the options that build a mike site's versions from its tags or branches, and the tasks left."""
+    """Return options that build a mike site's versions from its tags or branches, and any manual tasks."""
     checkout = checkout_of(config_file.parent)
     version = mapping(mapping(settings.get("extra")).get("version"))
     if version.get("provider") != "mike":

@@ -16,7 +16,7 @@ _NO_GUIDES = re.compile(
     r"(?i)(^|/)(vendor|third_party|node_modules|themes|archetypes|layouts|testdata|tests?|fixtures|licenses?)/"
     r"|(^|/)(readme|changelog|contributing|license|security|code.of.conduct|maintainers|owners|summary)[^/]*$"
 )
-# Keys of front matter that Guidebook honours, or that change nothing for readers.
+# Front matter keys that are not reported, because Guidebook supports them or they do not affect readers.
 _KNOWN_KEYS = """
     title linktitle sidebar_label sidebar_position weight sort_rank nav_order order slug url id aliases draft
     published unlisted description tags categories hide search date publishdate expirydate lastmod last_update
@@ -53,7 +53,7 @@ def unpublished_files(book: Book, tree: Tree, version_folders: tuple[str, ...]) 
 
 
 def _group_of(path: str, sources: list[SourceVersion]) -> str:
-    """Return the outermost folder around a file that contains no published pages."""
+    """Return the outermost folder that contains the file but no published pages."""
     steps = path.split("/")[:-1]
     folders = ("/".join(steps[:length]) for length in range(1, len(steps) + 1))
     published = {folder for each in sources for folder in each.folders}

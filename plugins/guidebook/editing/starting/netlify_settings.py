@@ -1,4 +1,4 @@
-"""Make a `netlify.toml` that exists build this site. Its comments, headers and redirects stay."""
+"""Edit an existing `netlify.toml` to build this site, keeping its comments, headers and redirects."""
 
 import posixpath
 import re
@@ -13,13 +13,16 @@ from guidebook.support.values import mapping, sequence
 
 _PLUGIN = "/netlify/guidebook-cache"
 _PYTHON = "3.13"
-# The folder that a command of the site's own builds into.
+# Captures the output folder of a custom build command, as in `mkdocs build -d public`.
 _OUTPUT = re.compile(r"""docs build\b[^&;|\n]*?\s(?:-d|--site-dir)[ =]["']?([^\s"';&|]+)""")
 _OLD_PYTHON = re.compile(r"(2|3\.(\d|10))(\..*)?")
 
 
 def switched(content: bytes, site_dir: str, subfolder: str) -> bytes:
-    """Return the file with the site's command, output, Python and cache. `subfolder` is the site's own."""
+    """Return `netlify.toml` with this site's build command, output folder, Python version and cache plugin.
+
+    `subfolder` is the site's path within its repository.
+    """
     # Imported late, as only this edit needs it.
     import tomlkit
 
@@ -42,7 +45,8 @@ def switched(content: bytes, site_dir: str, subfolder: str) -> bytes:
 
 
 def _switch(settings: dict[str, Any], site_dir: str, subfolder: str) -> None:
-    # A context inherits from `build`, so only the values that it has are corrected.
+    # Add missing keys only to `build`. Deploy contexts inherit from it, so only
+    # their existing keys are updated.
     for name in ("command", "publish"):
         settings.setdefault("build", {}).setdefault(name, "")
     settings["build"].setdefault("environment", {}).setdefault("PYTHON_VERSION", _PYTHON)

@@ -93,7 +93,7 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
     former_home = page_at_root(book)
     own_files, components = _own_files(book, detected), components_without_own_template(book)
     starters = {book.project.components_dir / name: text for name, text in starter_files(components).items()}
-    # Git keeps no empty folder, and MkDocs needs `docs_dir`.
+    # Write a `.gitkeep` if `docs_dir` would be empty, since MkDocs needs the folder and git would drop it.
     texts = starters | {docs_dir / name: text for name, text in (own_files or {".gitkeep": ""}).items()}
     site = site.with_files({path: text.encode() for path, text in texts.items()})
     if own_files or any(each.translation for each in components.values()):
@@ -123,7 +123,10 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
 def _completed(
     tree: Tree, format_name: str, detected: Detected, place: dict[str, Any], path: str | None
 ) -> tuple[Detected, list[str]]:
-    """Add what the repository has beside its guides. Also return what to say about the choices made."""
+    """Add the repository's name, logo, README and extension options to `detected`.
+
+    Also return messages that explain these choices.
+    """
     remarks = list(submodule_lines(tree)) if path is None else []
     name = repository_name(place | ({"web_url": tree.forge.web_url} if tree.forge else {}))
     detected = with_identity(tree, detected, name)

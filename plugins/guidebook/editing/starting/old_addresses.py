@@ -48,7 +48,10 @@ def _rules(book: Book) -> Iterator[tuple[str, str]]:
 
 
 def _copies(book: Book, tree: Tree, built: dict[str, str]) -> Iterator[tuple[str, str]]:
-    """Yield the old address and the new URL of each file that upstream's build copied, matched by content."""
+    """Yield (old address, new URL) for each file that upstream's generator copied into its built site.
+
+    Files are matched by their content.
+    """
     now = {digest(content): address for address, content in book.media.contents.items()} if built else {}
     for address, path in built.items():
         if found := now.get(digest(tree.read(path))):
@@ -56,7 +59,7 @@ def _copies(book: Book, tree: Tree, built: dict[str, str]) -> Iterator[tuple[str
 
 
 def _tag_lists(catalog: Catalog) -> Iterator[tuple[str, str]]:
-    """Redirect the documentation's tag lists, which Guidebook does not build, to its first page."""
+    """Yield redirects from the documentation's tag pages, which Guidebook does not build, to its start."""
     for edition, contents in catalog.editions.items():
         for source in catalog.sources[edition.version]:
             if source.links.tag_folder and any(each.meta.get("tags") for each in source.guides):

@@ -1,4 +1,4 @@
-"""Turn a repository's location into source options, and open it before it belongs to a site."""
+"""Turn a repository's location into source options, and open the repository before a site uses it."""
 
 import os
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ def _from_folder(repo: str, folder: Path) -> str:
 
 
 def open_source(place: dict[str, Any], path: str | None, folder: Path) -> Source:
-    """Open a repository that is no source of a site yet."""
+    """Open a repository that is not yet a source of any site."""
     options = parse_options({"sources": {"guides": place | {"path": path or ""}}})
     project = Project(
         options=options,
@@ -48,7 +48,7 @@ def open_source(place: dict[str, Any], path: str | None, folder: Path) -> Source
         config_file=folder / "mkdocs.yml",
         cache=Cache(cache_folder(folder)),
         languages=("en",),
-        # Use a scratch folder, since upstream may keep its pages under the usual names.
+        # Point these at the cache folder, since the usual `docs` and `site` may contain upstream's pages.
         docs_dir=cache_folder(folder),
         site_dir=cache_folder(folder),
     )

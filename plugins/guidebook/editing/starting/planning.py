@@ -1,4 +1,4 @@
-"""The whole plan of `guidebook init`, from its steps."""
+"""Combine the steps of `guidebook init` into one plan."""
 
 import os
 import re
@@ -38,7 +38,7 @@ from guidebook.support.values import mapping
 
 
 def plan_start(site: PlannedSite, start: Start) -> Plan:
-    """Plan a new site, or the plugin in a site that exists, and then the files of its host."""
+    """Plan a new site, or add the plugin to an existing site. Then plan the files that its host needs."""
     repo, host, exists = start.repo, start.host, site.config_file.exists()
     site_dir = configured_site_dir(site) if exists or not repo else free_site_dir(site.folder)
     step = Step(site, [], [])
@@ -63,7 +63,10 @@ def plan_start(site: PlannedSite, start: Start) -> Plan:
 
 
 def _with_netlify_switched(site: PlannedSite, site_dir: str, *, is_asked: bool) -> Step:
-    """Plan the edit of `netlify.toml`. It changes what is deployed, so only `--host` makes it."""
+    """Plan the edit of `netlify.toml`.
+
+    The edit changes what is deployed, so without `--host` (`is_asked`) it is only suggested.
+    """
     file = site.folder / "netlify.toml"
     before = file.read_bytes()
     try:
@@ -125,7 +128,7 @@ def _with_host(site: PlannedSite, host: str, site_dir: str, *, is_configured: bo
         if host != "github":
             setting = "base directory" if host == "netlify" else "root directory"
             tasks.append(f"set the {setting} to {subfolder} in {host.capitalize()}'s build settings")
-        # That file may be for another site of the repository, so only a person can tell.
+        # Leave this to the user, since the root's netlify.toml may belong to another site in the repository.
         if host == "netlify" and (repository_root(folder) / "netlify.toml").exists():
             tasks.append(
                 "if the netlify.toml at the repository's root is for this site, move its redirects and "
@@ -135,7 +138,7 @@ def _with_host(site: PlannedSite, host: str, site_dir: str, *, is_configured: bo
 
 
 def _with_host_options(site: PlannedSite, host: str) -> Step:
-    """Plan the host's options in a site that exists, or ask for them where its file cannot be edited."""
+    """Add the host's options to an existing mkdocs.yml, or return a manual task if it cannot be edited."""
     file, options = site.config_file, host_options(host, site.folder)
     written = written_options(file) if file.exists() else {}
     if written.get("host") == host:

@@ -16,22 +16,23 @@ from guidebook.support.file_names import is_markdown, without_suffix
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
-# Where forges look for it, in their order.
+# The folders in which GitHub looks for a README, in order of precedence.
 _FOLDERS = (".github", "", "docs")
-# A paragraph with fewer words outside its links is a row of links or a caption.
+# The minimum number of words outside links in a paragraph of prose. Fewer suggest a link row or a caption.
 _FEWEST_WORDS = 4
 
 
 class Readme(Struct, frozen=True):
     path: str
-    # The text of its first heading, if that is an `h1` above all prose. It is "" if that holds only a logo.
+    # The text of the first heading, if it is an `h1` that precedes all prose, or else None. It is "" if that
+    # heading contains only a logo.
     title: str | None
-    # The text of its first heading, wherever that stands.
+    # The text of the first heading, whatever its level and position.
     heading: str
     paragraphs: list[str]
     # The repository's files and folders that it links to.
     links: list[str]
-    # The repository's images above its first section, each with its alternative text.
+    # Maps the path of each of the repository's images that appears before the first section to its alt text.
     images: dict[str, str]
 
 
@@ -42,7 +43,7 @@ def read_readme(tree: Tree) -> Readme | None:
     path = tree.first_file(filter(is_markdown, named))
     if not path or private_reason(tree, path):
         return None
-    # A forge resolves the links of a symlink's target from the target's own folder.
+    # Follow a symlink, since a forge resolves the README's links from the folder of the real file.
     path = tree.locate(path) or path
     page = split_page(tree.read(path, limits.PAGE_BYTES + 1))
     if page.error or draft_rule(page.meta) or not page.body.strip():
@@ -56,7 +57,7 @@ def _parsed(tree: Tree, path: str, body: str) -> Readme:
     from selectolax.lexbor import LexborHTMLParser
 
     html = LexborHTMLParser(MarkdownIt().enable("table").render(body))
-    # What its author hid must not become the site's name or description.
+    # Remove hidden elements, so that their text cannot become the site's name or description.
     for hidden in reversed(html.css('[hidden], [style*="display:none"], [style*="display: none"]')):
         hidden.decompose()
     title, paragraphs, images, headings = None, list[str](), dict[str, str](), list[str]()

@@ -33,9 +33,10 @@ _NAMES_A_PLACE = re.compile(rb"(?im)^((?>[^#\n]*?guidebook)[^#\n]*[@/]|[^#\n/]*+
 
 
 def plan_requirements(site: PlannedSite) -> Step:
-    """Plan `requirements.txt`, or the lines that the one that exists lacks.
+    """Plan a new `requirements.txt`, or add the missing lines to the existing one.
 
-    It never has Guidebook's bare name, which belongs to whoever registers it on a package index.
+    Guidebook is always required by URL or as a wheel, never by its bare name, because anyone could register
+    that name on a package index.
     """
     file, needed, wheels, tasks = site.folder / "requirements.txt", {}, {}, []
     written = file.read_bytes() if file.exists() else b""
@@ -78,7 +79,10 @@ def plan_requirements(site: PlannedSite) -> Step:
 
 
 def _can_be_extended(written: bytes) -> bool:
-    """Whether the file is the documentation's and no program's, and has no hashes or other files to match."""
+    """Whether it is safe to append lines to this requirements file.
+
+    It must already list MkDocs or a related package, use no hashes, and include no other files.
+    """
     is_for_docs = re.search(rb"(?im)^[^#\n]*(mk|proper)docs", written)
     return bool(is_for_docs) and not re.search(rb"(?m)--hash|^[ \t]*(-[rc]|--req|--cons)", written)
 
@@ -89,14 +93,14 @@ def _uses_materialx(settings: dict[str, Any]) -> bool:
 
 
 def _pinned(package: Distribution) -> str | None:
-    """Return the requirement for exactly this package, or None if it came from a folder or the like."""
+    """Return a requirement that pins the installed package, or None if its origin is local or unpinnable."""
     if not package.read_text("direct_url.json"):
         return f"{package.name}=={package.version}"
     return (url := _install_url(package)) and f"{package.name} @ {url}"
 
 
 def _install_url(package: Distribution) -> str | None:
-    """Return the URL of the commit or the archive that pip installed, if a host can reach that."""
+    """Return the URL of the commit or archive that pip installed from, or None if that is not remote."""
     origin = json.loads(package.read_text("direct_url.json") or "{}")
     url = without_credentials(origin.get("url", ""))
     if not is_remote(url) or url.startswith("file:"):
@@ -129,7 +133,8 @@ def _own_wheel() -> bytes:
 def _stand_in_wheel() -> bytes:
     """Pack an empty `mkdocs-material` that depends on MaterialX.
 
-    Both themes write the same files, and pip cannot leave a dependency out. This meets ours on Material.
+    MaterialX and Material install the same files, and pip cannot skip a dependency. This wheel satisfies
+    Guidebook's dependency on Material without installing Material.
     """
     info = "mkdocs_material-9.999+materialx.dist-info"
     metadata = b"Metadata-Version: 2.1\nName: mkdocs-material\nVersion: 9.999+materialx\n"

@@ -21,7 +21,7 @@ from packaging.specifiers import SpecifierSet
 from guidebook.support.values import listed_names, mapping, sequence
 
 OWN_NAME = "mkdocs-guidebook"
-# Modules that a plugin finds by itself, and does not depend on.
+# Maps a plugin's name to the modules that it loads at run time without declaring them as dependencies.
 _COMPANIONS = {"mkdocstrings": ["mkdocstrings_handlers"], "social": ["cairosvg", "PIL"], "optimize": ["PIL"]}
 
 
@@ -51,7 +51,7 @@ def site_packages(config_file: Path, settings: dict[str, Any]) -> dict[str, Dist
     ]
     owners = packages_distributions() if modules else {}
     found += [distribution(name) for each in modules for name in owners.get(re.split("[.:]", each)[0], ())]
-    # MaterialX is installed through the wheel that stands in for Material.
+    # Leave out MaterialX, which is installed as a dependency of the empty `mkdocs-material` wheel.
     brought = {OWN_NAME, "mkdocs-materialx"}
     brought |= {package_name(each) for each in requires(OWN_NAME) or () if "extra ==" not in each}
     named = {package_name(each.name): each for each in found}
@@ -70,7 +70,7 @@ def installed_extras() -> list[str]:
 
 
 def conflicting_pins(requirements: str) -> list[tuple[str, str]]:
-    """Return each line that allows no version which Guidebook works with, and what Guidebook needs."""
+    """Return (line, Guidebook's requirement) for each requirement that conflicts with one of Guidebook's."""
     needed = (Requirement(each) for each in requires(OWN_NAME) or () if "extra ==" not in each)
     own, found = {package_name(each.name): each for each in needed}, []
     for line in (each.partition(" #")[0].strip(" \\") for each in requirements.splitlines()):
@@ -82,7 +82,10 @@ def conflicting_pins(requirements: str) -> list[tuple[str, str]]:
 
 
 def _allows_nothing(versions: SpecifierSet) -> bool:
-    """Try each end of the ranges, and a version just above it. Ranges that overlap allow one of those."""
+    """Whether no version satisfies all the specifiers.
+
+    It is enough to try each range's ends and a version just above each, since any overlap contains one.
+    """
     ends = [each.version.removesuffix(".*") for each in versions]
     above = [f"{each}.0.1" for each in ends if each.replace(".", "").isdigit()]
     return not any(map(versions.contains, ["0", *ends, *above]))
@@ -97,7 +100,7 @@ def _imports(hook: Path) -> Iterator[str]:
     try:
         nodes = ast.walk(ast.parse(hook.read_bytes()))
     except (OSError, SyntaxError, ValueError):
-        # The build reports such a hook.
+        # Skip a hook that cannot be read or parsed. The build reports it.
         return
     for node in nodes:
         if isinstance(node, ast.Import):

@@ -35,7 +35,7 @@ def account(
     left_out: Iterable[tuple[int, str]] = (),
     unread: Iterable[str] = (),
 ) -> Iterator[str]:
-    """Describe what the site lacks, with the largest loss first."""
+    """Yield lines that describe what the site is missing, starting with what affects the most files."""
     folder = book.project.options.components_dir
     unknown = {name for name, each in components.items() if not each.is_built_in and not each.translation}
     losses = sorted([*left_out, *_losses(book.findings, unknown, folder)], key=lambda loss: -loss[0])
@@ -62,7 +62,7 @@ def account(
 
 
 def notes(book: Book, detected: Detected, offers: list[str]) -> Iterator[str]:
-    """Say what is good to know about a new site, and needs no step now."""
+    """Yield notes about the new site that are useful to know but require no action now."""
     yield from listed("Guessed, since code computes a part of it:", detected.guesses)
     if files := sorted({each.path for each in settings_files(book.catalog) if _is_local(book, each.source)}):
         yield f"When you delete the old generator, keep what the site reads: {first_of(files, 6)}."
