@@ -1,1 +1,1 @@
-"""The built-in extensions. The core finds them through their entry points, as it does any other."""
+"""The built-in extensions. Guidebook loads them through entry points, like third-party extensions."""

@@ -1,1 +1,1 @@
-"""Kubernetes and Helm: reference pages, checks of the examples, and what can break an upgrade."""
+"""Support for Kubernetes and Helm: reference pages, checks of examples, and reports of breaking changes."""

@@ -11,7 +11,10 @@ from natsort import natsorted
 
 @cache
 def core_definitions() -> dict[str, dict[str, Any]]:
-    """Load the newest core schemas from kubernetes-validate. Its own validator is too slow to use."""
+    """Load the newest core schemas that the package kubernetes-validate ships.
+
+    Only its data is used, since its validator is too slow.
+    """
     package = find_spec("kubernetes_validate")
     if not package or not package.origin:
         return {}

@@ -1,4 +1,4 @@
-"""What this extension adds."""
+"""Register the Kubernetes extension's formats, checks and finding codes."""
 
 from collections.abc import Callable
 

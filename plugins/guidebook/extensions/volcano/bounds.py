@@ -1,4 +1,4 @@
-"""The bounds that Volcano puts on a hierarchy of queues."""
+"""Check a hierarchy of queues against Volcano's limits on resources and depth."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,8 @@ from guidebook.extensions.volcano.hierarchy import ROOT, Queue, Queues
 from guidebook.extensions.volcano.quantities import ZERO, Resources, amount_of, total
 from guidebook.support.languages import Words, built_in_words, say
 
-# Kubernetes counts pods and extended resources, which are those outside its own domain, in whole numbers.
+# Matches the resources that Kubernetes counts in whole numbers: pods, and extended resources (those with a
+# domain other than kubernetes.io).
 _WHOLE_RESOURCE = re.compile(r"pods|(?!.*kubernetes\.io/).[^/\n]*+/.+")
 
 
@@ -19,7 +20,7 @@ class Fault(Struct, frozen=True):
     # The key of the message in the words file, and the values for its placeholders.
     reason: str
     values: dict[str, object] = {}
-    # The field of the queue that it is about.
+    # The queue's field that the fault is about.
     field: str = "parent"
     code: str = "queue-bounds"
     # The line to report, if not that of the field.
@@ -65,7 +66,7 @@ def _own_faults(queue: Queue, inherited: Resources) -> Iterator[Fault]:
         for resource, amount in getattr(queue, field).items():
             if resource in limits and amount.value > limits[resource].value:
                 shown = [str(amount), str(limits[resource])]
-                # Rounding must not make them look equal.
+                # If rounding makes the amount and the limit look equal, show their exact values.
                 shown = [amount.exact, limits[resource].exact] if shown[0] == shown[1] else shown
                 values: dict[str, object] = {"resource": resource, "amount": shown[0], "limit": shown[1]}
                 yield Fault(queue.name, reason, values, field)
@@ -92,7 +93,7 @@ def _sum_faults(parent: Queue, below: list[Queue]) -> Iterator[Fault]:
 
 
 def _overruns(queues: Queues) -> Iterator[Fault]:
-    """Report queues that run more than their real capability, unless a queue below them is the cause."""
+    """Report queues that use more than their real capability, unless a descendant is reported for it."""
     allocated, real = hierarchy.allocations(queues), hierarchy.real_capabilities(queues)
     over = [
         (name, resource)

@@ -14,9 +14,10 @@ from guidebook.extensions.volcano.reclaim import Question
 from guidebook.extensions.volcano.table import BOUNDS, Entry
 from guidebook.support.languages import Words, say
 
-# Each mark has a symbol, so that none depends on colour alone. The path has a thick line instead.
+# The symbol for each way of highlighting a queue, so that none depends on colour alone. The `path` symbol
+# appears only in the legend, since the diagram draws the path as a thick line.
 SYMBOLS = {"over": "▲", "pending": "○", "victim": "●", "path": "━", "fault": "✖"}
-# Where two marks meet on a box, the later one wins.
+# The style for each kind of highlight. If a box has several, the later entries override the earlier ones.
 _STYLES = {
     "over": {"fill": "#ffe2b8", "stroke": "#c25e00", "color": "#3d2200"},
     "path": {"stroke": "#2f7de1", "stroke-width": "3px"},
@@ -26,10 +27,11 @@ _STYLES = {
 }
 # Widths in characters: the page's column, the gap around a box, and a box in a top-down tree.
 _COLUMN, _GAP, _BOX = 100, 8, 18
-# In larger trees, unmarked leaves share one box, which lists this many names.
+# In a tree with more than `_MANY_QUEUES` queues, sibling leaves without highlights share one box, which lists
+# up to `_LISTED` names.
 _MANY_QUEUES, _LISTED = 16, 6
 
-# The queues that have each kind of mark.
+# Maps each kind of highlight, such as "over" or "victim", to the names of the queues that have it.
 Marks = Mapping[str, set[str]]
 
 
@@ -94,7 +96,7 @@ def _wrapped(rows: list[str]) -> list[str]:
 
 
 def _joined(boxes: dict[str, _Box], leaves: dict[str, str], words: Words) -> dict[str, _Box]:
-    """Map each of `leaves` to the box that it shares with its siblings."""
+    """Return the boxes, with sibling leaves merged into one box. `leaves` maps each leaf to its parent."""
     families = defaultdict(list)
     for name, parent in leaves.items():
         families[parent].append(name)
@@ -123,7 +125,7 @@ def _flowchart(
     lines += [f"{ids[parents[name]]} --- {ids[name]}" for name in children]
     if path := [str(n) for n, name in enumerate(children) if {name, parents[name]} <= marks["path"]]:
         lines.append(f"linkStyle {','.join(path)} stroke:#2f7de1,stroke-width:5px")
-    # An invisible child keeps a leaf from covering the lines to a sibling's children.
+    # Give such a leaf an invisible child, so that it does not cover the lines to a sibling's children.
     for name in _leaves_beside_parents(children, parents) if direction == "LR" else ():
         lines += [f'{ids[name]} ~~~ {ids[name]}x[" "]', f"style {ids[name]}x fill:none,stroke:none"]
     for name in boxes:

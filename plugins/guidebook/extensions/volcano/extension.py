@@ -1,4 +1,4 @@
-"""What this extension adds."""
+"""Register the Volcano extension's code fence, checks and finding codes."""
 
 from guidebook.extension import Extension
 from guidebook.extensions.volcano.examples import check_queues

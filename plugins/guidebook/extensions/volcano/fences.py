@@ -1,4 +1,4 @@
-"""The fences that draw a queue tree, and the files of manifests that they name."""
+"""Handle the code fences that draw a queue tree, and load the manifest files that they name."""
 
 import posixpath
 import re
@@ -44,7 +44,10 @@ def queue_tree(fence: Fence, context: RenderContext) -> Figure | None:
 
 
 def _drawn(context: RenderContext, fence: Fence, file: str = "", *, is_asked_for: bool = True) -> Figure:
-    """Draw a tree. If no fence flag asked for it, its faults are left to the check of examples."""
+    """Draw a queue tree.
+
+    If the fence did not ask for one (`is_asked_for`), report nothing: the check of examples does that.
+    """
     # Imported late, as most builds draw nothing.
     from guidebook.extensions.volcano.picture import picture_of
     from guidebook.reading.markdown.figures import drawing_of, figure_of, report_failure
@@ -68,7 +71,7 @@ def _drawn(context: RenderContext, fence: Fence, file: str = "", *, is_asked_for
 
 
 def _placed(problem: Problem, fence: Fence, file: str) -> Problem:
-    """Move a problem that lies past the fence's own text to its line in the named file."""
+    """Correct a problem's location. A line beyond the fence's own text is mapped into the named file."""
     line_in_file = problem.line - fence.line - (fence.code + _FILE_FOLLOWS).count("\n")
     if file and line_in_file > 0:
         return replace(problem, include=file, line=line_in_file)
@@ -99,7 +102,7 @@ def _with_files(source: SourceVersion) -> SourceVersion:
 
 
 def _named_files(guide: Guide) -> Iterator[tuple[str, str, int]]:
-    """Yield each name as it is written, the path that it means, and its line."""
+    """Yield (name as written, resolved path, line number) for each `file=` in a guide's queue-tree fences."""
     for fence in CODE_PATTERN.finditer(guide.body) if "queue-tree" in guide.body else ():
         if fence["fence"] and (named := _FILE.search(fence[0].partition("\n")[0])):
             name = named[1].strip("\"'")

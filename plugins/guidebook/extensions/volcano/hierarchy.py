@@ -8,7 +8,7 @@ from msgspec import Struct
 from guidebook.extensions.volcano.quantities import ZERO, Quantity, Resources, amount_of, total
 
 ROOT = "root"
-# The resource of which each pod requests one.
+# The resource that counts pods. Each pod requests exactly 1 of it.
 PODS = "pods"
 
 
@@ -26,7 +26,7 @@ class Queue(Struct, frozen=True):
     reclaimable: bool = True
     running: list[Pod] = []
     pending: list[Pod] = []
-    # A CPU or memory capability of 0. The scheduler reads it as unset, and the webhook as a limit.
+    # Any CPU or memory capability of 0. Volcano's scheduler treats 0 as unset, but its webhook as a limit.
     zero_capability: Resources = {}
     # The usage that the cluster reports, including its children and the listed pods.
     allocated: Resources = {}
@@ -81,7 +81,7 @@ def top_down(queues: Queues) -> Iterator[tuple[int, Queue]]:
 
 
 def allocations(queues: Queues) -> dict[str, Resources]:
-    """Return what each queue runs: its pods and its children's, or more if the cluster says so."""
+    """Return each queue's usage: the sum of its pods and children, or the reported usage if higher."""
     below, found = children(completed(queues)), dict[str, Resources]()
     for _, queue in reversed(list(top_down(queues))):
         parts = [pod.requests for pod in queue.running]
@@ -94,7 +94,8 @@ def allocations(queues: Queues) -> dict[str, Resources]:
 def weighted_shares(queues: Queues) -> dict[str, int]:
     """Return each queue's share among its siblings in percent, if the tree has only weights.
 
-    Volcano shares the cluster among the queues that have jobs, and a closed one can get none.
+    Volcano divides the cluster among the queues that have jobs, so a closed queue with no running pods is
+    left out.
     """
     if any(each.deserved for each in queues.values()) or not any(each.weight for each in queues.values()):
         return {}

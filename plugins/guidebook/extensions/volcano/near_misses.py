@@ -10,7 +10,8 @@ from guidebook.extensions.volcano.bounds import Fault
 from guidebook.extensions.volcano.hierarchy import PODS, ROOT, Queues, ancestors
 
 MISREAD = "queue-misread"
-# The counter at the end of a name. `team-a` is not a misspelling of `team-b`.
+# Matches a number or a single letter in a name. Names that differ only in these, such as `team-a` and
+# `team-b`, are not misspellings of each other.
 _COUNTER = re.compile(r"\d+|(?<![a-z])[a-z](?![a-z])")
 _STANDARD = ("cpu", "memory", PODS, "ephemeral-storage")
 
@@ -33,7 +34,7 @@ def misspelt_parents(queues: Queues) -> Iterator[Fault]:
 
 
 def misspelt_resources(queues: Queues) -> Iterator[Fault]:
-    """Report resources that nearly match a standard one or a more common one, and memory in millibytes."""
+    """Report likely misspellings of resource names, and memory amounts in millibytes, such as `512m`."""
     uses = Counter(name for queue in queues.values() for amounts in queue.amounts for name in amounts)
     meant = {name: near for name in uses if (near := _meant_resource(name, uses))}
     for queue in queues.values():

@@ -1,4 +1,4 @@
-"""Reading values out of YAML nodes, which know their lines."""
+"""Read values from YAML nodes, and report errors with the node's line number."""
 
 from typing import NoReturn
 
@@ -22,7 +22,7 @@ def text_of(node: yaml.Node | None) -> str:
 
 
 def pairs_of(node: yaml.Node | None) -> list[tuple[yaml.Node, yaml.Node]]:
-    """Return a mapping's key and value nodes. Those merged by `<<` come first, so that its own win."""
+    """Return a mapping's key and value nodes. Keys merged by `<<` come first, so explicit keys win."""
     if node is None or node.tag.endswith(":null"):
         return []
     if not isinstance(node, yaml.MappingNode):

@@ -1,4 +1,4 @@
-"""Reading a queue tree: from Volcano's manifests, from the short form, or from both."""
+"""Parse a queue tree from Volcano's manifests, from Guidebook's short YAML notation, or from both."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -44,14 +44,14 @@ _SPEC_KEYS = (
     *("parent", "deserved", "guarantee", "capability", "reclaimable"),
     *("affinity", "dequeueStrategy", "extendClusters", "priority", "type", "weight"),
 )
-# YAML 1.1, as Kubernetes reads it.
+# The booleans of YAML 1.1, which Kubernetes uses.
 _TRUE, _FALSE = ("true", "yes", "y", "on"), ("false", "no", "n", "off")
 
 
 class QueueTree(Struct):
     queues: Queues = {}
     question: Question | None = None
-    # Set by an example that is wrong on purpose.
+    # Whether the author marked the example as deliberately wrong.
     invalid: bool = False
     title: str = ""
     nodes: dict[str, yaml.Node] = {}
@@ -62,7 +62,7 @@ class QueueTree(Struct):
         return fault.line or line_of(node_at(self.nodes[fault.queue], (fault.field,)))
 
     def note(self, node: yaml.Node, reason: str, queue: str = "", **values: object) -> None:
-        # These two mistakes affect neither the picture nor the verdict.
+        # These two mistakes are only warnings, since they affect neither the diagram nor the reclaim result.
         code = "queue-suspect" if reason in ("unknown_field", "passed_over") else MISREAD
         self.slips.append(Fault(queue, reason, values, code=code, line=line_of(node)))
 
@@ -86,7 +86,7 @@ def is_queue_manifest(document: yaml.Node) -> bool:
 
 
 def read_tree(documents: Iterable[yaml.Node]) -> QueueTree:
-    """Read a queue tree. Manifests of other kinds are passed over, and noted."""
+    """Parse a queue tree. Manifests of other kinds are skipped, and recorded in `QueueTree.slips`."""
     tree = QueueTree()
     short_forms = [fields for document in documents if (fields := _add_document(tree, document))]
     has_manifests = bool(tree.queues)
@@ -114,7 +114,7 @@ def read_tree(documents: Iterable[yaml.Node]) -> QueueTree:
 
 
 def _add_document(tree: QueueTree, document: yaml.Node) -> dict[str, yaml.Node]:
-    """Add a document's manifests to the tree, and return its keys of the short form."""
+    """Add a document's manifests to the tree, and return the document's short-notation keys, if any."""
     fields, manifests = fields_of(document), list(manifests_in([document]))
     is_short = "kind" not in fields and bool(document.value)
     is_list = manifests != [document]
@@ -130,7 +130,7 @@ def _add_document(tree: QueueTree, document: yaml.Node) -> dict[str, yaml.Node]:
     for node in [*([document] if is_list else []), *(node for each in read for node in all_nodes(each))]:
         for key in repeated_keys(node):
             tree.note(key, "repeated_key", key=key.value)
-    # The short form may follow pasted output without `---`.
+    # A manifest can have short-notation keys too, if they follow pasted output without a `---` between.
     return (
         known_fields(document, _TOP_KEYS)
         if is_short
@@ -139,7 +139,7 @@ def _add_document(tree: QueueTree, document: yaml.Node) -> dict[str, yaml.Node]:
 
 
 def _note_unknown_queues(tree: QueueTree, node: yaml.Node | None) -> None:
-    """Note pods that the short form gives to a queue which the manifests lack."""
+    """Record a mistake if the short notation adds pods to a queue that no manifest declares."""
     for key, value in pairs_of(node):
         name, fields = text_of(key), fields_of(value)
         is_near = any(is_near_miss(name, each) for each in tree.queues)
@@ -148,7 +148,7 @@ def _note_unknown_queues(tree: QueueTree, node: yaml.Node | None) -> None:
 
 
 def _count_pods(queues: Queues) -> None:
-    """Make each pod request one of the resource `pods`, if any queue has a bound for that."""
+    """Add a request of `pods: 1` to every pod, if any queue sets a bound on the resource `pods`."""
     if any(PODS in each.deserved | each.guarantee | each.capability for each in queues.values()):
         for pod in (pod for each in queues.values() for pod in (*each.running, *each.pending)):
             pod.requests.setdefault(PODS, Quantity(Fraction(1)))

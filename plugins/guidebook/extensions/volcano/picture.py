@@ -1,4 +1,4 @@
-"""All that a page shows of a queue tree, and what is wrong with it."""
+"""Compute everything that a page shows for a queue tree, and the problems to report about it."""
 
 from msgspec import Struct
 
@@ -19,7 +19,7 @@ class Picture(Struct, frozen=True):
     title: str
     mermaid: str
     marks: Marks
-    # The symbol of each kind of mark that is in use.
+    # Maps each kind of highlight that the diagram uses to its symbol.
     symbols: dict[str, str]
     entries: list[Entry]
     faults: list[str]
@@ -31,7 +31,7 @@ class Picture(Struct, frozen=True):
 
 
 def declares_hierarchy(text: str) -> bool:
-    """Whether an ordinary example holds queues that can be drawn, one of them below another."""
+    """Whether a code block declares queues worth drawing as a tree: several, or one with a parent."""
     if "Queue" not in text or "parent" not in text:
         return False
     try:

@@ -12,16 +12,16 @@ _QUANTITY = re.compile(
 )
 _POWERS = {"n": -3, "u": -2, "m": -1, "k": 1, "K": 1, "M": 2, "G": 3, "T": 4, "P": 5, "E": 6}
 _LADDERS = (("Ki", "Mi", "Gi", "Ti", "Pi", "Ei"), ("k", "M", "G", "T", "P", "E"))
-# From this figure on, a larger unit is easier to read.
+# Numbers of at least this size are shown in a larger unit, for readability.
 _LONG = 10_000
-# Below this figure, a smaller unit is.
+# Numbers below this size are too small to show in the unit of their limit.
 _TINY = Decimal("0.001")
 _IN_BYTES = re.compile(r"memory|(ephemeral-)?storage|hugepages-.*")
 
 
 class Quantity(Struct, frozen=True):
     value: Fraction
-    # The suffix that it was written with. It is shown with a larger one if its figure would be too long.
+    # The unit suffix as written, such as `Gi`. A larger unit is displayed if the number would be too long.
     unit: str = ""
 
     def __str__(self) -> str:
@@ -29,7 +29,7 @@ class Quantity(Struct, frozen=True):
 
     @property
     def exact(self) -> str:
-        """The amount without rounding. It has no unit, as bytes have none, if its fraction would be long."""
+        """The amount without rounding. The unit is dropped if it would need more than three decimals."""
         is_long = self.value / _scale(self.unit) * 1000 % 1 and self.value.denominator == 1
         unit = "" if is_long else self.unit
         return f"{self._scaled(unit).normalize():f}{unit}"
@@ -41,7 +41,7 @@ class Quantity(Struct, frozen=True):
         if 0 < self._scaled(limit._shown_unit) < _TINY and _scale(limit._shown_unit) > 1:
             return str(self)
         shown = self._in(limit._shown_unit)
-        # Rounding must not make it look equal to the limit.
+        # If rounding would make the amount look equal to the limit, show the exact amount.
         is_confusable = self.value != limit.value and shown.lstrip("≈") == str(limit).lstrip("≈")
         return self.exact if is_confusable else shown
 
@@ -87,7 +87,7 @@ def total(amounts: Iterable[Resources]) -> Resources:
     for resources in amounts:
         for name, quantity in resources.items():
             if before := summed.get(name):
-                # The smaller unit shows the sum without a long fraction.
+                # Use the smaller of the two units, so that the sum needs no long fraction.
                 quantity = Quantity(
                     before.value + quantity.value, min(before.unit, quantity.unit, key=_scale)
                 )

@@ -1,4 +1,4 @@
-"""The verdict of Volcano's capacity plugin: may a pending pod take the resources of a running one?"""
+"""Decide, as Volcano's capacity plugin does, whether a pending pod may reclaim a running pod's resources."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -44,7 +44,7 @@ class Step(Struct, frozen=True):
 
 class Verdict(Struct, frozen=True):
     allowed: bool
-    # The key of the reason in the words file. It is about the queue `decided_by`.
+    # The key of the reason's message in the words file. The message is about the queue `decided_by`.
     reason: str
     decided_by: str
     steps: list[Step]

@@ -1,4 +1,4 @@
-"""The numbers of a queue tree: a line and a bar for each resource of each queue."""
+"""Compute a queue tree's table, which has a row and a bar for each resource of each queue."""
 
 from fractions import Fraction
 
@@ -25,11 +25,11 @@ class Entry(Struct, frozen=True):
     depth: int
     is_declared: bool
     lines: list[Line]
-    # In percent, in a tree that has only weights.
+    # The queue's share among its siblings, in percent. It is set only if the tree uses weights alone.
     share: int | None = None
 
     def facts(self, words: Words) -> list[str]:
-        """Return what is notable apart from the numbers: its state, priority and share."""
+        """Return short notes about the queue, such as its state, priority and share."""
         queue = self.queue
         facts = [] if self.is_declared else [words["queue_undeclared"]]
         facts += [queue.state] if queue.state != "Open" else []

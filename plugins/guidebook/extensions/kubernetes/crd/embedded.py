@@ -20,7 +20,7 @@ _TYPES = (
     ("PersistentVolumeClaimSpec", "config-and-storage-resources/persistent-volume-claim-v1/"),
     ("LabelSelector", "common-definitions/label-selector/"),
 )
-# An older copy of a type lacks its newer fields.
+# The fraction of a type's fields that a schema must have to match. CRDs may embed an older, smaller version.
 _LEAST_SHARE = 0.7
 
 
@@ -31,7 +31,7 @@ def embedded_type(schema: dict[str, Any]) -> tuple[str, str] | None:
     for name, page in _TYPES if len(fields) > 1 else ():
         package = "apimachinery.pkg.apis.meta" if name == "LabelSelector" else "api.core"
         known = mapping(core_definitions().get(f"io.k8s.{package}.v1.{name}")).get("properties", {})
-        # Any template has `metadata` and `spec`.
+        # Other templates also have `metadata` and `spec`, so a pod template must have `containers` too.
         is_other_template = name == "PodTemplateSpec" and "containers" not in inner
         has_its_fields = fields.keys() <= known.keys() and len(fields) >= _LEAST_SHARE * len(known)
         if has_its_fields and not is_other_template:

@@ -14,7 +14,7 @@ from guidebook.support.data import compose_yaml, construct
 from guidebook.support.text import slug
 from guidebook.support.values import mapping, sequence, text_of
 
-# Every kind has these.
+# The top-level fields that every kind has. The reference page does not list them.
 _HEADER = ("apiVersion", "kind", "metadata")
 _VERSION = re.compile(r"v(\d{1,18})(?:(alpha|beta)(\d{1,18}))?")
 
@@ -30,10 +30,10 @@ def references_in(text: str) -> list[Reference]:
 
 
 def _references(spec: dict[str, Any], line: int) -> Iterator[Reference]:
-    """Yield the kind in its preferred API version, and again for each served one that has other fields."""
+    """Yield a reference for the CRD's preferred API version, and one for each differing served version."""
     kind, group = text_of(mapping(spec.get("names")).get("kind")), text_of(spec.get("group"))
     versions = list(map(mapping, sequence(spec.get("versions")) or [{"name": spec.get("version")}]))
-    # A patch for Kustomize names no kind.
+    # Skip a Kustomize patch, which has no `names`.
     if "names" not in spec:
         return
     if not kind or not slug(kind) or not group or "{{" in kind + group:

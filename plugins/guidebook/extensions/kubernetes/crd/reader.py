@@ -28,7 +28,7 @@ def read(request: Request, version: str) -> SourceVersion:
     tree.prefetch(paths)
     texts = {path: text for path in paths if "CustomResourceDefinition" in (text := tree.text(path))}
     guides: dict[str, Guide] = {}
-    # A project may keep copies for old clusters. The current CRDs take precedence.
+    # Read the current CRDs first, so that they take precedence over v1beta1 copies kept for old clusters.
     old = {path for path in texts if "/v1beta1/" in path or "apiextensions.k8s.io/v1beta1" in texts[path]}
     for path in sorted(texts, key=lambda path: (path in old, path)):
         for reference in _references(reader, path) if _IS_CRD.search(texts[path]) else ():

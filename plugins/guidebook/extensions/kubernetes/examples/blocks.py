@@ -61,7 +61,7 @@ def _manifest_problems(
 
 
 def _without(value: Any, paths: Collection[Path], at: Path = ()) -> Any:
-    """Return a manifest without some fields, so that they are not reported twice."""
+    """Return the manifest without the fields at `paths`, so that they are not reported twice."""
     if paths and isinstance(value, dict):
         return {
             key: _without(each, paths, (*at, key)) for key, each in value.items() if (*at, key) not in paths
@@ -73,7 +73,7 @@ def _without(value: Any, paths: Collection[Path], at: Path = ()) -> Any:
 
 def _placeholders(example: Example) -> Iterator[Problem]:
     lines = example.text.split("\n") if example.language in _SHELLS and "<" in example.text else []
-    # Where commands have prompts, the other lines are output.
+    # If the block has `$ ` prompts, check only the commands. The other lines are output.
     has_prompts = any(line.startswith("$ ") for line in lines)
     heredoc_end, continues = None, False
     for number, line in enumerate(lines, example.line):

@@ -18,7 +18,7 @@ from guidebook.support.data import compose_yaml
 from guidebook.support.text import did_you_mean, line_at
 
 _NAMES_ITS_FILE = re.compile(r"\s*#[^\n]*values[\w.-]{0,200}\.ya?ml")
-# A key with a variable, a placeholder or an ellipsis stands for any key.
+# Matches a literal key. A key that contains a variable, a placeholder or an ellipsis is not checked.
 _PLAIN_KEY = re.compile(r"[A-Za-z_](?:[\w/\[\]-]|\.(?!\.))*")
 _STAND_IN = re.compile(r"[$<{…]|\.\.")
 _SHORTEST_MISTYPED = 6
@@ -42,7 +42,7 @@ def value_problems(example: Example, charts: Mapping[str, Reference]) -> Iterato
         with suppress(TextError):
             leaves = [each for document in compose_yaml(text) for each in _leaves(document, (), example.line)]
             tops = {steps[0] for steps, _ in leaves} - {"global"}
-            # Without a command, only the keys show which chart the values belong to.
+            # No command names the chart, so identify it by the top-level keys.
             fitting = [each for each in charts.values() if _has_keys(each, tops)]
             fitting = fitting or [each for each in charts.values() if _has_keys(each, tops, typos=1)]
             for steps, line in leaves if len(fitting) == 1 else ():
@@ -50,7 +50,7 @@ def value_problems(example: Example, charts: Mapping[str, Reference]) -> Iterato
 
 
 def _has_keys(chart: Reference, keys: set[str | int], typos: int = 0) -> bool:
-    """Whether a chart has all these top-level keys. So many of them may be mistyped in one letter."""
+    """Whether the chart has all these top-level keys, allowing up to `typos` keys with a one-letter typo."""
     known = {*(field.path for field in chart.fields), *chart.hidden_paths}
     unknown = [str(each) for each in keys - known]
     return len(unknown) <= typos and all(
@@ -68,10 +68,10 @@ def _leaves(node: yaml.Node, above: Steps, start: int) -> Iterator[tuple[Steps, 
 
 def _faults(chart: Reference, steps: Steps, line: int) -> Iterator[Problem]:
     known = {field.path: field for field in chart.fields}
-    # The chart says nothing reliable of what is inside a list.
+    # Check the path only up to its first list index, since a chart does not reliably describe list items.
     names = tuple(takewhile(lambda step: isinstance(step, str), steps))
     path = path_of(names)
-    # Charts use `{}` and `""` for values that take a list too.
+    # Allow an index if the default is `{}` or `""`, which charts also use for values that accept a list.
     if (
         names != steps
         and path in known
@@ -91,7 +91,7 @@ def _faults(chart: Reference, steps: Steps, line: int) -> Iterator[Problem]:
 
 
 def _scalar_around(names: Steps, known: Mapping[str, Field]) -> str:
-    """Return the value above this one that is a number, a boolean or a text, if there is one."""
+    """Return the path of an ancestor of this value that is a number, a boolean or a string, or else ""."""
     for field in filter(None, (known.get(path_of(names[:end])) for end in range(1, len(names)))):
         default = field.real_default or "null"
         takes_a_map = re.search("object|map|dict", field.type)

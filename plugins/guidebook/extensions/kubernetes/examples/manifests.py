@@ -23,7 +23,7 @@ from guidebook.support.values import mapping, sequence
 Path = tuple[str | int, ...]
 
 _PLACEHOLDER = re.compile(r"<[^<\n]*>|\$[{(\w]|\{[^{\n]*\}|^x{2,}$", re.I)
-# These are placeholders too, in fields that take a string.
+# More placeholders, which are recognised only in fields that take a string.
 _TEXT_PLACEHOLDER = re.compile(
     r"\.\.\.|…|\*\*\*|^\[.*\]$|^[A-Z]+(_[A-Z0-9]+)+$|(?i:xxx|^your[-_ ]|change.?me|^todo$)"
 )
@@ -43,7 +43,8 @@ _TEXT_RULES = (
 _ELLIPSIS_COMMENT = re.compile(r"# ?[(\[]?(\.\.\.|…)")
 _MAIN_PARTS = ("spec", "template", "jobTemplate", "containers")
 _TEMPLATE = ("spec", "template", "spec")
-# Only Kubernetes' own kinds: an operator may choose the scheduler for the pods that it makes.
+# The path to the pod spec in each of Kubernetes' own kinds. Custom kinds are not checked, since their
+# operator may choose the scheduler for its pods.
 _POD_SPECS = (
     ("v1 pod", ("spec",)),
     *((f"apps/v1 {kind}", _TEMPLATE) for kind in ("deployment", "statefulset", "daemonset", "replicaset")),
@@ -65,7 +66,7 @@ class Validators:
         self._compiled: dict[str, Any] = {}
 
     def faults(self, manifest: dict[str, Any], *, has_ellipsis: bool) -> Iterator[SchemaFault]:
-        """Return the ways in which a manifest breaks its schema. An unknown kind has none."""
+        """Yield the ways in which a manifest violates its schema. Yield nothing if its kind is unknown."""
         key = kind_key(manifest.get("apiVersion"), manifest.get("kind"))
         if not (known := self._kinds.get(key) or core_kind(key)):
             return
@@ -164,7 +165,7 @@ def _explained(error: Any, schema: Schema, kind: str) -> Iterator[SchemaFault]:
 
 
 def _part(schema: Schema, error: Any) -> Schema:
-    """Return the part of the schema that the value breaks."""
+    """Return the part of the schema that a validation error refers to."""
     for step in error.schema_path[:-1]:
         schema = schema[step]
     return schema

@@ -1,4 +1,4 @@
-"""Tell readers, above an example, that it needs a later version than theirs."""
+"""Add a note above each example that needs a later version than the one being read."""
 
 import re
 from html import unescape

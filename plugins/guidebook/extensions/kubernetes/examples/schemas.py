@@ -9,7 +9,7 @@ from guidebook.support.data import compose_yaml, construct
 from guidebook.support.values import mapping, nested, sequence
 
 Schema = dict[str, Any]
-# By `kind_key`: the kind as it is spelled, and its schema.
+# Maps a `kind_key` to the kind's correctly capitalised name and its schema.
 Kinds = dict[str, tuple[str, Schema]]
 
 _KEPT = ("type", "enum", "required", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
@@ -21,7 +21,7 @@ def kind_key(api_version: object, kind: object) -> str:
 
 
 def compile_schema(schema: Schema) -> Any:
-    """Return a validator, or None if the schema is unusable. Its patterns match in linear time."""
+    """Return a validator, or None if the schema is invalid. The validator's regexes run in linear time."""
     import jsonschema_rs
 
     try:
@@ -80,7 +80,7 @@ def _strict(schema: Schema, definitions: dict[str, Schema], inside: tuple[str, .
         keeps_unknown = schema.get("x-kubernetes-preserve-unknown-fields")
         if not keeps_unknown and schema.get("additionalProperties") is not True:
             strict.setdefault("additionalProperties", False)
-        # The server fills in defaults before it looks for what is required.
+        # A field with a default is not required, since the API server applies defaults before it validates.
         required = sequence(schema.get("required"))
         strict["required"] = [
             name for name in required if "default" not in mapping(properties.get(str(name)))
@@ -90,7 +90,7 @@ def _strict(schema: Schema, definitions: dict[str, Schema], inside: tuple[str, .
 
 @lru_cache(maxsize=1024)
 def _is_usable(pattern: str) -> bool:
-    """Whether a pattern compiles here. One that only Go accepts is dropped from the schema."""
+    """Whether the validator can compile a regex. Callers drop a pattern that only Go's engine accepts."""
     return compile_schema({"pattern": pattern}) is not None
 
 

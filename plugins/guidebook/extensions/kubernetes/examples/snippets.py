@@ -1,4 +1,4 @@
-"""Find the YAML documents in a code block, and tell whole ones from excerpts."""
+"""Find the YAML documents in a code block, and distinguish complete documents from excerpts."""
 
 import re
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ _INCOMPLETE = re.compile(
 
 class Snippet(Struct, frozen=True):
     text: str
-    # Its first line, counted in the same way as `Example.line`.
+    # The line number on which the snippet starts, counted in the same way as `Example.line`.
     line: int
 
 
@@ -42,7 +42,8 @@ def snippets_in(example: Example) -> Iterator[list[Snippet]]:
         if _is_manifest(body) or re.search(r"\.ya?ml\b", command):
             yield _documents(body, example.line + start)
     if not heredocs:
-        # A command above its output is no part of the YAML.
+        # Blank out command lines, such as `$ kubectl get ...` above its output,
+        # which are not part of the YAML.
         body = "\n".join("" if _PROMPT.match(line) else line for line in dedent(example.text).split("\n"))
         if example.language in ("yaml", "yml") or (_is_manifest(body) and not _has_other_output(body)):
             yield _documents(body, example.line)
@@ -51,7 +52,7 @@ def snippets_in(example: Example) -> Iterator[list[Snippet]]:
 def is_checkable(text: str) -> bool:
     """Whether a snippet looks like complete YAML."""
     code = [line for line in text.split("\n") if line.strip() and not line.lstrip().startswith("#")]
-    # A comma there belongs to an excerpt of JSON or JavaScript.
+    # A first line that ends in a comma indicates an excerpt of JSON or JavaScript.
     if not code or not _KEY_OR_ITEM.match(code[0]) or code[0].rstrip().endswith(","):
         return False
     if _LABEL.match(code[0]) and not _is_manifest(text):
@@ -88,7 +89,8 @@ def _heredocs(lines: list[str]) -> Iterator[tuple[int, str, str]]:
 
 def _documents(text: str, line: int) -> list[Snippet]:
     documents = []
-    # Outside manifests, authors separate alternatives by a blank line and a comment.
+    # In YAML that is not a manifest, also split at a blank line followed by a comment. Authors separate
+    # alternative settings that way.
     separator = r"^---[ \t]*(?:#.*)?$" + (
         "" if "kind:" in text or "&" in text else r"|^(?=\n(?:#.*\n)+[^\s#-])"
     )

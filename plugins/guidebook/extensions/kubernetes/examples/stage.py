@@ -17,7 +17,7 @@ from guidebook.render.articles import finding_of
 
 _BATCH = 16
 
-# An example without its place in a page, the CRDs of its version, and those of the later ones.
+# The input of one check: an example with its position removed, its version's CRDs, and later versions' CRDs.
 _Block = tuple[Example, Schemas, Later]
 
 
@@ -34,7 +34,7 @@ def check_examples(book: Book) -> Iterator[Finding]:
         )
         for page, each in shown
     ]
-    # A page's versions and translations repeat most of its examples, so they are one job.
+    # Make one job per page id, since a page's versions and translations repeat most of its examples.
     jobs: dict[str, dict[_Block, None]] = defaultdict(dict)
     for (page, _), block in zip(shown, blocks, strict=True):
         jobs[page.id][block] = None
@@ -59,7 +59,7 @@ def check_chart_values(book: Book) -> Iterator[Finding]:
         }
         for version, sources in catalog.sources.items()
     }
-    # A post may be about any release.
+    # Skip blog posts, which may be about any release.
     for page in (each for each in pages if charts[each.edition.version] and not each.guide.post):
         for example in (
             each for each in articles[page.guide].examples if "example-values" not in each.exempt

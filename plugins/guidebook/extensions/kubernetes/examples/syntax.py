@@ -11,7 +11,7 @@ from guidebook.findings import Mend, Problem, state_of
 from guidebook.support.data import all_nodes, compose_yaml, repeated_keys
 
 _TYPOGRAPHIC = re.compile(r"[“”‘’].*[“”‘’\"']|[\"'].*[“”‘’]|[“”‘’]+")
-# A whole value in one pair of quotes, with nothing inside that straight quotes would read differently.
+# Matches a value in one pair of quotes that can safely be replaced with straight quotes.
 _QUOTED = re.compile(r"""[“”"]([^“”"\\]*)[“”"]|[‘’']([^‘’']*)[‘’']""")
 _EMBEDDED_NAME = re.compile(r".*\.(ya?ml|conf)|config")
 
@@ -48,7 +48,7 @@ def embedded_snippets(document: yaml.Node, first_line: int) -> Iterator[tuple[st
 
 
 def _straightened(node: yaml.Node, snippet: Snippet) -> Mend | None:
-    """Return the mend for a value in typographic quotes."""
+    """Return a fix that replaces a value's typographic quotes with straight ones, or None."""
     is_plain = isinstance(node, yaml.ScalarNode) and not node.style
     if not is_plain or not (found := _QUOTED.fullmatch(node.value)):
         return None

@@ -1,4 +1,4 @@
-"""Find what an example uses that its version's CRDs lack, and a later version's have."""
+"""Find kinds and fields that an example uses, but that exist only in the CRDs of a later version."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -16,10 +16,13 @@ _DOCUMENT_END = re.compile(r"(?:> )?\s*(---|EOF\b)")
 
 
 def kind_problems(example: Example, own: Schemas, later: Later) -> Iterator[Problem]:
-    """Report kinds and API versions. This reads no YAML, so that it covers excerpts too."""
+    """Report kinds and API versions that exist only in later versions.
+
+    This matches lines instead of parsing the YAML, so that it also works on excerpts.
+    """
     for api_version, kind, line in _headers(example) if later and "apiVersion" in example.text else ():
         key = kind_key(api_version, kind)
-        # A version without any CRDs may only keep them in another folder.
+        # Skip a version with no CRDs at all, since it may just keep them in another folder.
         if own.kinds and key not in own.kinds and (release := _first_with(later, key, ())):
             group = api_version.partition("/")[0]
             has_kind = any(
@@ -31,7 +34,7 @@ def kind_problems(example: Example, own: Schemas, later: Later) -> Iterator[Prob
 def field_problems(
     manifest: dict[str, Any], own: Schemas, later: Later, line_of: Callable[[Path], int]
 ) -> dict[Path, Problem]:
-    """Report fields, by their paths in the manifest."""
+    """Return a problem for each field that exists only in later versions, keyed by the field's path."""
     key = kind_key(manifest.get("apiVersion"), manifest.get("kind"))
     if not later or key not in own.kinds:
         return {}
@@ -61,7 +64,7 @@ def _headers(example: Example) -> Iterator[tuple[str, str, int]]:
         elif _DOCUMENT_END.match(line):
             documents.append([])
     for document in filter(None, documents):
-        # A deeper `kind` refers to another object.
+        # Use only the least indented keys, since a nested `kind` refers to another object.
         top = min(indent for indent, *_ in document)
         keys = {key: (value, number) for indent, key, value, number in reversed(document) if indent == top}
         if len(keys) == 2:
@@ -86,7 +89,7 @@ def _inside(schema: Schema, step: str | int) -> Schema | None:
 
 
 def _first_with(later: Later, key: str, path: Path) -> str:
-    """Return the first of these versions whose CRD has a field, or "" if there is none."""
+    """Return the first version in `later` whose CRD has the field at `path`, or "" if there is none."""
     for name, schemas in later:
         schema = schemas.kinds[key][1] if key in schemas.kinds else None
         for step in path:

@@ -38,12 +38,12 @@ class Schemas:
         return Validators(self.kinds)
 
 
-# The later versions that have changed the CRDs, from the nearest on.
+# The name and CRDs of each later version that changed the CRDs, starting with the nearest version.
 Later = tuple[tuple[str, Schemas], ...]
 
 
 class SchemasByVersion:
-    """Reads each version's CRDs once. Versions with the same files share them."""
+    """Reads each version's CRDs once. Versions with identical CRD files share one `Schemas` object."""
 
     def __init__(self, catalog: Catalog, cache: Cache) -> None:
         self._catalog = catalog
@@ -56,7 +56,7 @@ class SchemasByVersion:
         return self._of(page.edition.version, page.series)
 
     def after(self, page: GuidePage) -> Later:
-        """Return the CRDs of the versions after a page's. A post or a standalone page has no version."""
+        """Return the CRDs of the versions after the page's version, or none if the page is unversioned."""
         catalog, series = self._catalog, self._catalog.series[page.series]
         if not page.versioned and not page.series:
             return ()

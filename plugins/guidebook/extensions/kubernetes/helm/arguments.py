@@ -1,4 +1,4 @@
-"""Read the `helm` commands of a code block, as the shell and then Helm do."""
+"""Parse the `helm` commands in a code block, following the shell's rules and then Helm's."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from msgspec import Struct
 from guidebook.extensions.kubernetes.helm.documents import Steps
 
 _START = re.compile(r"\bhelm(?=[ \t])")
-# A substitution or a placeholder, whose text is not known.
+# A shell substitution or a placeholder, whose value is unknown.
 _UNKNOWN = r"\$\((?:[^()]|\([^()]*+\))*+\)|\$\{[^{}]*+\}|`[^`\n]*+`|<[\w][^<>\n]{0,80}>"
 _PART = rf"""'[^']*+'|"(?:\\.|[^"\\])*+"|{_UNKNOWN}|\\\S|\\\n(?=\S)|[^\s'"\\;&|<>()]"""
 # The next word of a command, which may be on a continued line.
@@ -30,13 +30,13 @@ _VALUE = re.compile(r"(?s)\{(?:\\.|[^}\\])*+\}|(?:\\.|[^,\\])*+")
 
 class Setting(Struct, frozen=True):
     steps: Steps
-    # Where its argument starts in the code block.
+    # The offset in the code block of the argument that contains this setting.
     offset: int
     has_value: bool = True
 
 
 class Command(Struct, frozen=True):
-    # The last argument that is no option.
+    # The chart, which is the command's last positional argument.
     chart: str
     settings: list[Setting]
 
@@ -73,12 +73,12 @@ def _command(words: list[tuple[str, int]]) -> Command | None:
             settings += (Setting(steps, offset, is_whole) for steps, is_whole in keys_set_by(flag, value))
     if len(arguments) < 2 or arguments[0] not in ("install", "upgrade", "template"):
         return None
-    # After a stray space, as in `a=1, b=2`, a setting looks like an argument.
+    # Skip arguments with `=`. After a stray space, as in `--set a=1, b=2`, a setting looks positional.
     return Command(next(each for each in reversed(arguments) if "=" not in each), settings)
 
 
 def keys_set_by(flag: str, argument: str) -> Iterator[tuple[Steps, bool]]:
-    """Yield each key that an argument of `--set` or its kin sets, and whether it has a value."""
+    """Yield each key that a `--set` or `--set-*` argument sets, and whether the key has a value."""
     if flag == "--set-literal":
         key, has_value, _ = argument.partition("=")
         yield _steps_of(key.replace("\\", "\\\\")), bool(has_value)
@@ -99,7 +99,7 @@ def keys_set_by(flag: str, argument: str) -> Iterator[tuple[Steps, bool]]:
         try:
             value, length = json.JSONDecoder().raw_decode(rest := argument[at:].lstrip())
         except (ValueError, RecursionError):
-            # It may be a variable or a placeholder.
+            # The value is not JSON. It may be a variable or a placeholder, so check only the key.
             yield _steps_of(key), True
             return
         yield from ((each, True) for each in _leaves(_steps_of(key), value))

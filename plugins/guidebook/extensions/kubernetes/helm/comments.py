@@ -9,21 +9,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 _COMMENT = re.compile(r"[ \t]*#+ ?(.*)")
-# helm-docs' `# -- text`, and its `# a.b -- text`, which may stand anywhere.
+# Match helm-docs' two comment forms: `# -- text` above a key, and `# a.b -- text` anywhere in the file.
 _MARKED = re.compile(r"[ \t]*# --(?!-)(.*)")
 _NAMED = re.compile(r"""[ \t]*#+ *((?:[\w.\[\]/-]|"[^"]*")++) +--(?!-)(.*)""")
 _BITNAMI = re.compile(r"[ \t]*#+ *@(param|extra|skip) +(\S+) *(?:\[([^\[\]]*)\](?!\())?(.*)")
 _TYPE = re.compile(r"\(([^()]*)\)\s*")
 _EMPTIED = {"array": "[]", "object": "{}", "string": '""'}
 _IGNORED = re.compile(r"(?<!\w)@ignore")
-# What is written for another tool, from there to the end of the line.
+# Matches a directive for another tool, such as `# renovate: ...`, up to the end of the line.
 _DIRECTIVE = re.compile(
     r"(?:^\s*|#\s*)(?:(?:renovate|yaml-language-server|pragma|checkov|trivy|tfsec|gitleaks|c[sS]pell|vim):"
     r"|(?:noqa|NOQA|nosec|nolint|nosemgrep|NOSONAR|prettier-ignore|kics-scan|x-release-please)\b"
     r"""|yamllint (?:dis|en)able|\+kubebuilder|\+[a-z][\w-]*+[:=]|\{"\$imagepolicy").*"""
 )
 
-# A line of YAML that is commented out. A label such as "Note:" or "ref:" starts prose instead.
+# Matches a commented-out line of YAML. `_LABEL` matches words such as "Note:" that start prose instead.
 _SWITCHED_OFF = re.compile(r"""\s*(?:- |(["']?)([\w./-]+)\1:(?:\s+(.*)|$))""")
 _LABEL = re.compile(
     r"(?i)refs?|see|notes?|examples?|e\.?g\.?|i\.e\.?|todo|warning|important|deprecated|default"
@@ -34,7 +34,7 @@ _ANNOUNCES_EXAMPLE = re.compile(r"(?i)\bexamples?\b|\be\.?g\b|:\s*$")
 
 class Comment(Struct, frozen=True, kw_only=True):
     description: str = ""
-    # What the comment says in the place of the value's own type and default.
+    # The type and default that the comment states. They override those of the actual value.
     type: str = ""
     default: str = ""
     example: str = ""
@@ -43,10 +43,10 @@ class Comment(Struct, frozen=True, kw_only=True):
 class Comments:
     def __init__(self, text: str) -> None:
         self._lines = text.split("\n")
-        # By the path that they name.
+        # The comments that name the value they describe, keyed by that value's path.
         self._named: dict[str, Comment] = {}
         self._skipped: set[str] = set()
-        # The paths that Bitnami's `@extra` describes, though the file does not have them.
+        # The comments of Bitnami's `@extra` tag, by path. They describe values that are not in the file.
         self.extras: dict[str, Comment] = {}
         for number, line in enumerate(self._lines):
             if tag := _BITNAMI.fullmatch(line):
@@ -69,7 +69,7 @@ class Comments:
             is_block = value.style in ("|", ">")
         else:
             is_block = not getattr(value, "flow_style", False)
-        # The first line of a list's item belongs to what is inside the item.
+        # If a list item is a map or a list, a comment on its first line belongs to its first child.
         ends = [] if key is value and not isinstance(value, yaml.ScalarNode) else [key.start_mark]
         if isinstance(value, yaml.ScalarNode) and is_block:
             ends.append(value.start_mark)
@@ -80,7 +80,7 @@ class Comments:
         return [rest.partition("#")[2] for rest in rests]
 
     def is_marked(self, path: str, key: yaml.Node) -> bool:
-        """Whether one of the two tools would take a description for a value."""
+        """Whether the value has a description in the syntax of helm-docs or of Bitnami's generator."""
         return path in self._named or any(map(_MARKED.fullmatch, self._above(key)))
 
     def of(self, path: str, key: yaml.Node, value: yaml.Node) -> Comment:
@@ -89,7 +89,7 @@ class Comments:
         return replace(comment, example=(is_empty and self._example_below(key)) or comment.example)
 
     def _further_lines(self, number: int) -> list[str]:
-        """Return the texts of the comment lines below one, up to the next comment about a value."""
+        """Return the comment lines that continue line `number`, until another value's comment starts."""
         lines = (self._lines[each] for each in range(number + 1, len(self._lines)))
         own = takewhile(lambda line: _COMMENT.match(line) and not _starts_comment(line), lines)
         return list(map(_text_of, own))
@@ -112,7 +112,8 @@ class Comments:
                 return _of_helm_docs(first.removeprefix("--"), further)
         if self._continues_a_list(key, lines):
             lines = list(dropwhile(lambda line: _text_of(line).startswith((" ", "- ")), lines))
-        # A comment that is indented further belongs to the key before, and one that names a key to that.
+        # Ignore comments indented deeper than the key, which belong to the previous key. Also ignore a block
+        # that explicitly describes another value.
         own = list(takewhile(lambda line: line.find("#") <= key.start_mark.column, reversed(lines)))[::-1]
         if not any(map(_starts_comment, own)) and (
             comment := _of_prose(list(map(_text_of, own)), name, value)
@@ -172,7 +173,7 @@ def _example_in(texts: list[str]) -> str:
 
 
 def _is_about(name: str, value: yaml.Node, prose: list[str], example: str) -> bool:
-    """Whether commented-out YAML above a key is an example of that key, and no value of its own."""
+    """Whether commented-out YAML above a key is an example for that key, rather than a separate value."""
     is_announced = bool(prose and _ANNOUNCES_EXAMPLE.search(prose[-1]))
     if example.startswith("- ") and not is_announced:
         return isinstance(value, yaml.SequenceNode) or value.value in ("", "~", "null")
@@ -190,9 +191,9 @@ def _ends_in_other_value(first: str, further: list[str], name: str, value: yaml.
 
 
 def _of_prose(texts: list[str], name: str, value: yaml.Node) -> Comment | None:
-    """Read a comment that follows no tool's rules."""
+    """Parse a plain comment that uses neither helm-docs' nor Bitnami's syntax."""
     texts = [each for each in _without_tags(texts) if re.search(r"\w", each)]
-    # In prose, a dash starts an item of a list.
+    # Find the lines of commented-out YAML. A line that starts with a dash may just be a bullet in prose.
     off = [
         number for number, text in enumerate(texts) if _is_switched_off(text) and not text.startswith("- ")
     ]
@@ -210,7 +211,7 @@ def _of_prose(texts: list[str], name: str, value: yaml.Node) -> Comment | None:
 
 
 def _without_tags(texts: list[str]) -> list[str]:
-    """Drop directives, tags such as `@section -- x`, and all between two lines `@schema`."""
+    """Remove other tools' directives, tags such as `@section -- x`, and blocks between `@schema` lines."""
     kept, is_schema = [], False
     for text in texts:
         is_schema ^= text == "@schema"

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-# Leads from the top of the values to one of them. A number is an index in a list.
+# The path to a value, such as `("ducks", 0, "name")`. An integer is a list index.
 Steps = tuple[str | int, ...]
 
 _TEXT = "tag:yaml.org,2002:str"
@@ -36,7 +36,10 @@ def scalar_of(node: yaml.Node) -> Any:
 
 
 def entries_of(node: yaml.Node) -> dict[str, tuple[yaml.Node, yaml.Node]]:
-    """Return a mapping's keys and values by name. A later one wins, also if it comes through a merge key."""
+    """Map each key of a YAML mapping to its (key node, value node).
+
+    If a key is repeated, the later one wins, even if it comes from a `<<` merge.
+    """
     entries: dict[str, tuple[yaml.Node, yaml.Node]] = {}
     for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
         if key.tag.endswith(":merge"):
@@ -49,7 +52,7 @@ def entries_of(node: yaml.Node) -> dict[str, tuple[yaml.Node, yaml.Node]]:
 
 
 def children_of(node: yaml.Node) -> dict[str | int, tuple[yaml.Node, yaml.Node]]:
-    """Like `entries_of`, for a list too. An item stands in for its own key."""
+    """Like `entries_of`, but also for a list. Each list index maps to (item, item), as items have no key."""
     if isinstance(node, yaml.SequenceNode):
         return {number: (item, item) for number, item in enumerate(node.value)}
     return dict(entries_of(node).items())

@@ -37,7 +37,7 @@ def read(request: Request, version: str) -> SourceVersion:
     reader, root, tree = Reader(request), join(request.options.path), request.tree
     found: dict[str, Guide] = {}
     paths = [each for each in tree.files(root) if posixpath.basename(each) == "Chart.yaml"]
-    # A chart keeps its name, and a subchart of the same name gives way.
+    # Process shallower charts first, so that a chart keeps its name and a subchart of that name is renamed.
     for path in sorted(paths, key=lambda path: path.count("/")):
         if reader.selection_rule(below(path, root), path) or private_reason(tree, path, [root]):
             continue
@@ -70,7 +70,7 @@ def _schema(reader: Reader, path: str) -> Schema:
 
 
 def _dependencies(reader: Reader, folder: str, chart: dict[str, Any]) -> dict[str, Dependency]:
-    """Return the subcharts that a chart lists, and those that only lie in its folder `charts`."""
+    """Return the subcharts that a chart declares, plus any undeclared ones in its `charts` folder."""
 
     def loaded(path: str) -> dict[str, Any]:
         is_public = reader.tree.is_file(path) and not private_reason(reader.tree, path, [folder])
@@ -96,7 +96,7 @@ def _dependencies(reader: Reader, folder: str, chart: dict[str, Any]) -> dict[st
 
 
 def _values_for_subcharts(chart: dict[str, Any], dependencies: dict[str, Dependency]) -> Iterator[str]:
-    """Yield the values that switch a subchart on, or are imported from one. values.yaml may lack them."""
+    """Yield the values that enable a subchart or are imported from one. They need not be in values.yaml."""
     for each in dependencies.values():
         yield from filter(None, map(str.strip, each.condition.split(",")))
         yield from (f"tags.{tag}" for tag in each.tags.split(", ") if tag)

@@ -1,4 +1,4 @@
-"""Prepare a chart's `values.schema.json`: follow its references, and take out the hidden values."""
+"""Prepare a chart's `values.schema.json`: resolve its `$ref`s, and remove the values that are hidden."""
 
 from collections.abc import Iterable, Iterator
 from itertools import count, takewhile
@@ -13,14 +13,14 @@ from guidebook.support.data import load_json
 from guidebook.support.values import mapping, sequence
 
 Schema = dict[str, Any]
-# These keywords hold values, in which a key `$ref` is only data.
+# Keywords that contain data instead of schemas. A `$ref` key inside them is not a reference.
 _DATA = ("default", "examples", "const", "enum")
 _ADDRESSES = ("$ref", "$dynamicRef", "$recursiveRef", "$schema", "$id")
 _DEFINITIONS = ("$defs", "definitions")
 
 
 def load_schema(text: str) -> tuple[Schema, list[str]]:
-    """Return a schema with its local references replaced, and the references that could not be."""
+    """Parse a schema and inline its local `$ref`s. Also return the references that could not be resolved."""
     root, unresolved, visits = mapping(load_json(text)), list[str](), count()
 
     def resolved(part: Any, inside: tuple[str, ...], depth: int, has_names: bool = False) -> Any:
@@ -44,7 +44,7 @@ def load_schema(text: str) -> tuple[Schema, list[str]]:
         if isinstance(reference := own.get("$ref"), str):
             if (target := _target(root, reference)) is None:
                 unresolved.append(reference)
-            # A type that contains itself is spelled out once.
+            # Expand a recursive type only once.
             elif reference not in inside:
                 del own["$ref"]
                 return _merged(mapping(resolved(target, (*inside, reference), depth + 1)), own)
@@ -86,7 +86,7 @@ def without_values(schema: Schema, hidden: Iterable[Steps]) -> Schema:
 def _without(schema: Any, steps: Steps) -> Any:
     if not isinstance(schema, dict) or not steps:
         return schema
-    # The value may be inside a default or an example of what is around it.
+    # Drop defaults and examples along the path too, since they may contain the hidden value.
     step, kept = steps[0], {key: each for key, each in schema.items() if key not in _DATA}
     for key in kept.keys() & {"allOf", "anyOf", "oneOf"}:
         kept[key] = [_without(each, steps) for each in sequence(kept[key])]
@@ -105,7 +105,10 @@ def _without(schema: Any, steps: Steps) -> Any:
 
 
 def refused_values(schema: Schema, values: Any) -> Iterator[Steps]:
-    """Yield the values that a schema refuses. A list stands for its items, and a missing value is not one."""
+    """Yield the path of each value that fails validation against the schema.
+
+    An invalid list item is reported at its list. Missing required values are not reported.
+    """
     if not schema:
         return
     if validator := compile_schema(_without_references(schema)):
@@ -113,14 +116,14 @@ def refused_values(schema: Schema, values: Any) -> Iterator[Steps]:
             if error.schema_path[-1:] != ["required"]:
                 yield tuple(takewhile(lambda step: isinstance(step, str), error.instance_path))
         return
-    # One unusable keyword need not keep the other values from being checked.
+    # The schema does not compile, so validate each property separately and skip only the broken ones.
     for name, inner in mapping(schema.get("properties")).items():
         if name in mapping(values):
             yield from ((name, *each) for each in refused_values(mapping(inner), values[name]))
 
 
 def _without_references(part: Any) -> Any:
-    """Drop each address, which the validator would fetch."""
+    """Remove `$ref`, `$schema` and similar keywords, whose URLs the validator would try to fetch."""
     if isinstance(part, list):
         return list(map(_without_references, part))
     if not isinstance(part, dict):

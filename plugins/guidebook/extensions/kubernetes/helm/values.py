@@ -52,7 +52,7 @@ def values_in(text: str) -> Values:
 
 
 def _hidden_nodes(node: yaml.Node, above: Steps, comments: Comments) -> Iterator[yaml.Node]:
-    """Yield all that is written in a hidden value, so that it stays hidden behind an alias or a merge key."""
+    """Yield every node inside a hidden value, so that it stays hidden when an alias or `<<` reuses it."""
     for name, (key, value) in children_of(node).items():
         if comments.hides(path_of(steps := (*above, name)), key, value):
             yield key
@@ -62,7 +62,7 @@ def _hidden_nodes(node: yaml.Node, above: Steps, comments: Comments) -> Iterator
 
 
 def _written_in(node: yaml.Node, start: int) -> Iterator[yaml.Node]:
-    # What starts earlier is an alias of a value elsewhere, which may be public.
+    # A node that starts before `start` is an alias of a value defined elsewhere, which may be public.
     if node.start_mark.index >= start:
         yield node
         for child in () if isinstance(node, yaml.ScalarNode) else node.value:
@@ -78,7 +78,7 @@ def _add_children(
         if key in hidden or value in hidden:
             values.hidden.append(steps)
             continue
-        # A list's default shows its items, so one gets an entry only for a description of its own.
+        # List a value inside a list only if it has its own description. The list's default already shows it.
         if all(isinstance(each, str) for each in steps) or comments.is_marked(path, key):
             has_fields = (
                 isinstance(value, yaml.MappingNode)
@@ -107,7 +107,7 @@ def _field(path: str, comment: Comment, kind: str, default: str) -> Field:
 
 
 def with_schema(fields: list[Field], schema: dict[str, Any]) -> list[Field]:
-    """Add what `values.schema.json` says of each value, and the values that only it has."""
+    """Merge in the details from `values.schema.json`, and add the values that only the schema defines."""
     found = {field.path: field for field in fields}
     for described in _described(schema, ""):
         own = found.get(described.path, described)
@@ -116,7 +116,7 @@ def with_schema(fields: list[Field], schema: dict[str, Any]) -> list[Field]:
             type=own.type if described.type == "any" else described.type,
             description=own.description or described.description,
             default=own.default or described.default,
-            # Helm takes no default from the schema.
+            # Keep the default from values.yaml, since Helm ignores a schema's defaults.
             real_default=own.real_default or "",
             example=own.example or described.example,
             is_deprecated=own.is_deprecated or described.is_deprecated,
@@ -135,7 +135,7 @@ def _described(schema: dict[str, Any], prefix: str) -> Iterator[Field]:
 
 
 def _in_order(fields: dict[str, Field]) -> list[Field]:
-    """Put each field below its parent, and keep the order otherwise."""
+    """Sort each field after its parent, and otherwise keep the existing order."""
     places = {path: number for number, path in enumerate(fields)}
 
     def position(field: Field) -> list[int]:

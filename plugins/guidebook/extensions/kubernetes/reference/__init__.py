@@ -1,1 +1,1 @@
-"""What the formats that generate reference pages have in common."""
+"""Code that the `crd` and `helm` formats share, to generate and compare reference pages."""

@@ -16,9 +16,10 @@ _TERM = re.compile(r"(>=|<=|[<>=~^]?)v?(\d{1,9}(?:\.\d{1,9}){0,2})(?:\.[xX*]){0,
 
 class _Range(Struct, frozen=True):
     start: _Version
-    # The first version that is outside.
+    # The exclusive upper bound.
     end: _Version
-    # How many of "some" and "all" of its terms end in `-0`, which lets in a version such as `1.30.2-gke.1`.
+    # 0, 1 or 2 if none, some or all of the range's terms end in `-0`. That suffix also allows pre-release
+    # versions such as `1.30.2-gke.1`.
     suffixes: int
 
 
@@ -46,7 +47,10 @@ def requirement_differences(old: Contract, new: Contract) -> Iterator[Difference
 
 
 def _series(constraint: str) -> _Version:
-    """Return the major version that a constraint stays in, if any. Below 1.0, each minor one may break."""
+    """Return the major version that a constraint is confined to, or () if it allows several.
+
+    Below 1.0, return (0, minor), since each minor version may then be a breaking change.
+    """
     ranges = _ranges(re.sub(r"(?<=\d)[-+]\w[\w.+-]*", "", constraint)) or []
     if len(ranges) != 1:
         return ()
@@ -67,7 +71,10 @@ def _allows_as_much(was: str, now: str) -> bool:
 
 
 def _ranges(constraint: str) -> list[_Range] | None:
-    """Read a constraint as Helm does. Return None for a rare form, which then counts as breaking."""
+    """Parse a version constraint as Helm does.
+
+    Return None for unsupported syntax. Callers then treat a change of the constraint as breaking.
+    """
     if not constraint:
         return [_Range(_FIRST, _BEYOND, 2)]
     ranges = []

@@ -1,4 +1,4 @@
-"""What a kind or chart accepts, in the form that versions are compared by and that the manifest stores."""
+"""Define `Contract`, which records what a kind or a chart accepts, for comparing versions."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from guidebook.support.values import mapping
 
 class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
     source: str = ""
-    # Whether an earlier version has its file outside the source's `path`, where it was not read.
+    # Whether an earlier version defined it in a file outside the source's `path`, which was not read.
     has_moved: bool = False
     # For a kind: its name with its group, and the schema of each served API version on its page.
     kind: str = ""
@@ -27,7 +27,8 @@ class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # For a chart: its values.schema.json, and a digest of each path that its authors hide.
     values_schema: Schema = {}
     hidden: tuple[str, ...] = ()
-    # For a chart: a stand-in for each default that the page does not show, and the defaults that are refused.
+    # For a chart: each real default that the page does not show, as a digest, and the paths whose defaults
+    # fail the chart's own schema.
     defaults: dict[str, str] = {}
     refused: tuple[str, ...] = ()
     # For a chart: the maps that a template copies into a manifest as a whole.

@@ -1,4 +1,4 @@
-"""A chart's defaults, in the form that they are compared in."""
+"""Turn a chart's default values into digests, to compare them between versions."""
 
 import json
 import re
@@ -10,14 +10,14 @@ from guidebook.support.text import digest
 _IMAGE_VERSION = re.compile(r"(?i)image.*(?:tag|digest|version|sha\d*)$")
 # An image with its tag or digest, as in `example.org:5000/pump:v1`.
 _IMAGE = re.compile(r"((?:[^/]+/)*[^/:@]+)[:@][^/]+")
-# After the colon of these comes a port.
+# Key names whose value is a server. In such a value, a colon starts a port and not an image tag.
 _SERVER = re.compile(r"(?i)(?:registry|registries|mirrors?|proxy|host|url|endpoint|address)$")
-# No JSON starts like this.
+# The prefix that marks a masked default. No JSON text starts with it.
 _MASK = "#"
 
 
 def masked(path: str, default: str, paths: Container[str]) -> str:
-    """Return a stand-in for a default that the page does not show, which compares as the default does."""
+    """Replace a default that the page does not show with digests, so that it can still be compared."""
     if default in ("", "{}", "null"):
         return default
     return _MASK + _MASK.join(comparable(path, default, paths))
@@ -28,7 +28,7 @@ def is_masked(default: str) -> bool:
 
 
 def comparable(path: str, default: str, paths: Container[str]) -> tuple[str, str]:
-    """Return a digest of a default, and one that leaves out the versions of images."""
+    """Return two digests of a default: one of the whole value, and one that ignores image versions."""
     if is_masked(default):
         whole, _, versionless = default[1:].partition(_MASK)
         return whole, versionless

@@ -1,11 +1,12 @@
-"""A description as HTML. Its code spans and web links are marked up, and all else stays text."""
+"""Render a description as HTML. Code spans and web links are marked up, and everything else is escaped."""
 
 import re
 from html import escape
 
 from markupsafe import Markup
 
-# A URL ends before the punctuation of its sentence. One with a placeholder or a login is an example.
+# Matches a URL without its sentence's closing punctuation. A URL that contains a placeholder or a login does
+# not match, since it is only an example.
 _URL = r"https?://[\w-]++(?:\.[\w-]++)++(?:[/#?][\w/#?&=%+~.:-]*[\w/=])?(?![\w/:.-]*[@<{$*])"
 _MARKUP = re.compile(
     rf"(?<!`)`(?P<code>[^`\n]++)`|\[(?P<text>[^][\n]++)\]\((?P<target>{_URL})\)|(?P<url>{_URL})"

@@ -1,4 +1,4 @@
-"""Say in which release each kind, chart and field came, and prepare the versions for comparison."""
+"""Record which release introduced each kind, chart and field, and prepare the versions for comparison."""
 
 import posixpath
 import re
@@ -15,9 +15,10 @@ from guidebook.sources.tree import is_below, join
 
 
 def with_history(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]:
-    """Mark each field with the releases that added it and last changed it, and give each page its contract.
+    """Mark each field with the releases that added it and last changed it.
 
-    `versions` has the newest first. What cannot be compared with an earlier version gets no marks.
+    Also attach a `Contract` to each page, for comparing versions. `versions` is ordered newest first. A page
+    that cannot be compared with an earlier version gets no marks.
     """
     if not any(guide.reference for source in versions.values() for guide in source.guides):
         return versions
@@ -29,7 +30,8 @@ def with_history(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]
         for guide in source.guides:
             reference = replace(guide.reference, after_gaps=gaps) if gaps else guide.reference
             if source.tree.branch and not source.is_development:
-                # A branch may have more than the release after which the version is named.
+                # Show the branch, since it may contain commits made after the release
+                # that the version is named for.
                 reference = replace(reference, facts=(*reference.facts, ("branch", source.tree.branch)))
             if earlier and (was := _counterpart(reference, earlier)):
                 reference = _dated(reference, was, name)
@@ -45,7 +47,7 @@ def with_history(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]
 
 
 def _skips_releases(old: str, new: str) -> bool:
-    """Whether the numbers of two versions leave room for a minor release between them."""
+    """Whether the version numbers skip a minor release, as 1.2 and 1.4 do."""
     was, now = (re.search(r"(\d{1,9})\.(\d{1,9})", each) for each in (old, new))
     if not was or not now:
         return False
@@ -63,7 +65,10 @@ def _counterpart(reference: Reference, earlier: SourceVersion) -> Reference | No
 
 
 def _was_elsewhere(guide: Guide, earlier: SourceVersion) -> bool:
-    """Whether the earlier version defines it outside the source's `path`, in a file of a like name."""
+    """Whether the earlier version defines this kind or chart outside the source's `path`.
+
+    Only files with a similar name are searched.
+    """
     kind, folder = guide.reference.kind, join(earlier.options.path)
     if not folder:
         return False

@@ -29,7 +29,7 @@ def reference_html(reference: Reference) -> str:
 
 
 def _tree(fields: Sequence[Field], after_gaps: tuple[str, ...]) -> Iterator[str]:
-    """Nest the fields, of which each comes before those inside it. The top branches start open."""
+    """Yield the fields as nested HTML, with the top level expanded. A parent must precede its children."""
     branches: list[str] = []
     for field, following in zip(fields, [*(each.path for each in fields[1:]), ""], strict=False):
         yield '<div class="gb-node">'
@@ -45,7 +45,7 @@ def _tree(fields: Sequence[Field], after_gaps: tuple[str, ...]) -> Iterator[str]
             yield "</details></div>\n"
 
 
-# Most fields are the same in each version.
+# Cached, because most fields are the same in every version.
 @lru_cache(maxsize=8192)
 def _row(field: Field, prefix: str, depth: int, after_gaps: tuple[str, ...]) -> str:
     parts = enumerate(_TYPE_WORDS.split(field.type))
@@ -63,7 +63,7 @@ def _row(field: Field, prefix: str, depth: int, after_gaps: tuple[str, ...]) -> 
 
 @lru_cache(maxsize=512)
 def _word(names: str, version: str = "") -> Markup:
-    """Return the labels with these names. A name that we have no word for is shown as it is."""
+    """Return the translatable label for each space-separated name. An unknown name is shown unchanged."""
     known = built_in_words("en")
     return Markup(" ").join(
         label(key, version) if (key := f"reference_{name}") in known else name for name in names.split()

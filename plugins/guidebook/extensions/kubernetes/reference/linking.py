@@ -1,4 +1,4 @@
-"""Tie the guides to the reference pages."""
+"""Add links between the manifests in guides and the reference pages of their kinds."""
 
 import re
 from collections.abc import Iterator
@@ -18,9 +18,9 @@ _CODE = re.compile(r"(?s)(<code\b[^>]*>)(.*?)(?=</code>)")
 _TAG = re.compile(r"<[^>]*>")
 _MAP = re.compile(r"\.\*")
 _HEREDOC = re.compile(r"""<<-?[ \t]*['"\\]?([A-Za-z_]\w*)""")
-# A shell shows `> ` before each line of a heredoc.
+# Matches a YAML key and the first word of its value. It allows the `> ` that a shell shows in a heredoc.
 _KEY = re.compile(r"""((?:> )?[ \t-]*+)["']?([\w./-]+)["']?:(?:\s+["']?([\w./-]*)|$)""")
-# The HTML before a line's key, and the first word after the key's colon.
+# In a highlighted line of HTML, the first pattern captures the key, and the second its value's first word.
 _KEY_HTML = re.compile(r"""(?:<[^>]*>|[ \t"'-]|&gt;|&quot;|&#39;)*+([\w./-]+)""")
 _VALUE_HTML = re.compile(r"""(?:<[^>]*>|[^:<])*+:(?:<[^>]*>|[ \t"']|&quot;|&#39;)*+([\w./-]+)""")
 
@@ -38,7 +38,7 @@ class ReferenceLinks:
         self._book = book
         self._contents = contents
         self._words = words_for(contents.edition.language, book.project.options.words)
-        # By a manifest's `apiVersion` and `kind`.
+        # Maps a manifest's (`apiVersion`, `kind`) to that kind's reference page.
         self._kinds = {
             (version, reference.kind): page
             for page in guide_pages(contents.pages.values())
@@ -55,7 +55,7 @@ class ReferenceLinks:
         return _CODE.sub(lambda code: code[1] + self._with_links(page, code[2]), html)
 
     def _tree_attributes(self) -> str:
-        """Return the tree's class, and the labels of the controls that the script adds."""
+        """Return the field tree's HTML attributes: its class, and the labels for the script's controls."""
         data = {
             name: self._words[f"reference_{name}"] for name in ("filter", "matches", "expand", "collapse")
         }
@@ -81,7 +81,8 @@ class ReferenceLinks:
             href = escape(relative(page.address, target.address))
             lines[kind.line] = _linked(lines[kind.line], _VALUE_HTML, kind.value, f'href="{href}"')
             for key, path in _field_paths(keys, {each.path for each in target.guide.reference.fields}):
-                # The keyboard stops once in a manifest, at its kind.
+                # Take the field links out of the tab order, so that Tab stops only once
+                # per manifest, at its kind.
                 attributes = f'href="{href}#{quote(path)}" title="{escape(path)}" tabindex="-1"'
                 lines[key.line] = _linked(lines[key.line], _KEY_HTML, key.name, attributes)
         return "\n".join(lines)
@@ -106,7 +107,7 @@ class ReferenceLinks:
         return render_template("guidebook/reference-guides.html", guides=guides, words=self._words)
 
 
-# Versions and translations of a page repeat most of its code.
+# Cached, because a page's versions and translations repeat most of its code.
 @lru_cache(maxsize=2048)
 def _documents(code: str) -> list[list[_Key]]:
     """Return the keys of each YAML document in a block, which may be a script with heredocs."""
@@ -141,7 +142,7 @@ def _field_paths(keys: list[_Key], known: set[str]) -> Iterator[tuple[_Key, str]
 
 
 def _linked(line: str, place: re.Pattern[str], word: str, attributes: str) -> str:
-    """Make a link of the word that `place` finds, unless the highlighting has cut that word in two."""
+    """Wrap the word that the regex `place` captures in a link, unless highlighting has split the word."""
     found = place.match(line)
     if not found or found[1] != word:
         return line

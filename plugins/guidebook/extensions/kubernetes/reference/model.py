@@ -11,14 +11,14 @@ class Field(Struct, frozen=True, kw_only=True):
     type: str
     description: str = ""
     default: str = ""
-    # For a chart: what values.yaml has, also where a comment or the schema states another default.
+    # For a chart: the actual default in values.yaml, even if a comment or the schema states another.
     real_default: str | None = None
-    # Such as a chart's commented-out value. It may have several lines.
+    # An example value, such as one that is commented out in values.yaml. It may span several lines.
     example: str = ""
     is_required: bool = False
     is_deprecated: bool = False
-    # Allowed values, limits and validation rules: a label and a text for each. A label is one or more
-    # words, such as `each_item maximum`, which the page translates.
+    # Allowed values, limits and validation rules, as (label, text) pairs. A label consists of one or more
+    # translation keys, such as `each_item maximum`.
     rules: tuple[tuple[str, str], ...] = ()
     # The documentation of an embedded Kubernetes type, whose fields are not listed.
     url: str = ""
@@ -51,7 +51,7 @@ class Dependency(Struct, frozen=True, omit_defaults=True):
 
     name: str
     version: str = ""
-    # The values that switch it on.
+    # The paths of the values that enable the subchart.
     condition: str = ""
     tags: str = ""
 
@@ -70,7 +70,7 @@ class Reference(Struct, frozen=True, kw_only=True):
     kind: str = ""
     plural: str = ""
     scope: str = ""
-    # For a kind: all of its CRD's versions, also those that are not served or have a page of their own.
+    # For a kind: all of its CRD's versions, including those that are not served or have their own page.
     versions: tuple[ApiVersion, ...] = ()
     # For a chart: its `values.schema.json`, with local `$ref`s resolved.
     schema: dict[str, Any] = {}
@@ -78,14 +78,15 @@ class Reference(Struct, frozen=True, kw_only=True):
     open_paths: tuple[str, ...] = ()
     # For a chart: the values that a template copies into a manifest as a whole.
     copied_paths: tuple[str, ...] = ()
-    # For a chart: the values that it has, and that no page may name.
+    # For a chart: the values that `@ignored` or `@skip` hides. No page may mention them.
     hidden_paths: tuple[str, ...] = ()
-    # For a chart: the values whose defaults its schema refuses.
+    # For a chart: the values whose defaults fail the chart's own schema.
     refused_paths: tuple[str, ...] = ()
     # For a chart: its subcharts, by the key of their values.
     dependencies: dict[str, Dependency] = {}
     since: str = ""
-    # The versions that follow releases which the site leaves out. What is new in them may be older.
+    # The versions whose preceding release is not on the site. A field that first appears in such a version
+    # may really have been added earlier.
     after_gaps: tuple[str, ...] = ()
 
     @property

@@ -9,10 +9,10 @@ from guidebook.sources.tree import Tree
 _FOREIGN = re.compile(
     r"(?i)(^|/)(vendor|third.?party|external|patches|tests?|test.?data|fixtures|e2e|examples?|templates)/"
 )
-# Folders that mostly hold what developers install beside the project.
+# Folders that mostly contain other projects' tools, which developers install alongside this project.
 _TOOLING = re.compile(r"(?i)(^|/)(hack|scripts|tools|dev|ci|deps|dependencies)/")
 _CRD_FOLDER = re.compile(r"(?i)(^|/)crds?/")
-# controller-gen names each file by its group and its plural.
+# Matches likely CRD files: "crd" in the path, or controller-gen's `<group>_<plural>.yaml`.
 _CRD_FILE = re.compile(r"(?i)(^|[/_.-])crds?[/_.-]|\.[a-z]+_[a-z0-9]+\.yaml$")
 _CRD_KIND = re.compile(r"""(?m)^kind: *["']?CustomResourceDefinition""")
 _TEMPLATE = re.compile(r"(?m)^[ \t]*\{\{")
@@ -23,7 +23,7 @@ _DECLARED_GROUP = re.compile(r"\+groupName=([\w.-]+)")
 
 
 def crd_patterns(tree: Tree) -> list[str]:
-    """Return patterns for the project's own CRDs. A folder that only repeats others' files is left out."""
+    """Return path patterns for the project's own CRDs. Skip a file whose name an earlier folder has too."""
     patterns: dict[str, str] = {}
     for path in _own_crds(tree):
         folder, name = posixpath.split(path)
@@ -33,7 +33,7 @@ def crd_patterns(tree: Tree) -> list[str]:
 
 
 def reference_offers(tree: Tree) -> list[str]:
-    """Suggest a source for the CRDs and one for a chart. Each names a second folder that is plausible too."""
+    """Return suggestions to add sources for the CRDs and for a chart. Each suggests up to two folders."""
     names = defaultdict(set)
     for path in _own_crds(tree):
         names[posixpath.dirname(path)].add(posixpath.basename(path))
@@ -47,7 +47,10 @@ def reference_offers(tree: Tree) -> list[str]:
 
 
 def _own_crds(tree: Tree) -> list[str]:
-    """Return the files of CRDs whose group the code declares, or else those that the project installs."""
+    """Return the CRD files whose API group the project's Go code declares.
+
+    If there are none, return all CRD files except those of Kubernetes itself and of developer tools.
+    """
     files = [path for path in tree.files("") if not _FOREIGN.search(path)]
     paths = [path for path in files if path.lower().endswith((".yaml", ".yml")) and _CRD_FILE.search(path)]
     code = list(filter(_API_FILE.search, files)) if paths else []
@@ -56,7 +59,8 @@ def _own_crds(tree: Tree) -> list[str]:
     texts = {path: tree.text(path) for path in sorted(paths, key=_rank)}
     crds = [path for path, text in texts.items() if _CRD_KIND.search(text) and not _TEMPLATE.search(text)]
     own = [path for path in crds if declared.intersection(_GROUP.findall(texts[path]))]
-    # Undeclared groups of Kubernetes itself are copies, such as those of volume snapshots.
+    # CRDs in a `k8s.io` group, such as volume snapshots, are copies from
+    # Kubernetes unless the code declares it.
     copies = {
         path for path in crds if any(each.endswith("k8s.io") for each in _GROUP.findall(texts[path])[:1])
     }

@@ -11,12 +11,15 @@ from guidebook.reading.model import Guide
 
 def guide_of(reference: Reference, path: str, language: str) -> Guide:
     guide = generated_guide(reference.id, reference.name, reference_html(reference), path, language)
-    # The tree is the page's table of contents.
+    # Hide the table of contents, since the tree of fields serves that purpose.
     return replace(guide, reference=reference, meta={"description": _summary(reference), "hide": ["toc"]})
 
 
 def _summary(reference: Reference) -> str:
-    """Describe a kind or a chart for its card. One without a description is named, in no language."""
+    """Return a short description of a kind or a chart, for its card.
+
+    Without a description, return only names and versions, which need no translation.
+    """
     if own := " ".join(reference.description.strip().partition("\n\n")[0].split()):
         return shortened(own)
     if reference.api_versions:

@@ -1,7 +1,7 @@
 """Compare two JSON schemas, keyword by keyword.
 
-A difference breaks if a document that was valid may now be refused or mean something else. That includes
-every difference that cannot be shown to be harmless.
+A difference is breaking if a document that used to be valid may now be rejected or mean something else. Any
+difference that cannot be shown to be harmless counts as breaking.
 """
 
 import json
@@ -25,13 +25,13 @@ _ANNOTATIONS = frozenset(
 )
 _ALL_TYPES = frozenset(("object", "array", "string", "integer", "number", "boolean", "null"))
 _BOUNDS = (("maximum", "exclusiveMaximum", 1), ("minimum", "exclusiveMinimum", -1))
-# The keywords that are judged together with others, and not alone.
+# The keywords that the generic keyword comparison skips. They are either ignored or compared by special code.
 _JUDGED_TOGETHER = _ANNOTATIONS | {
     *("type", "x-kubernetes-int-or-string", "enum", "const", "default", _RULES),
     *("properties", "required", "additionalProperties"),
     *("maximum", "exclusiveMaximum", "minimum", "exclusiveMinimum"),
 }
-# What a keyword's absence means.
+# The value that each keyword has when it is absent.
 _IMPLIED = {
     **dict.fromkeys(("minLength", "minItems", "minProperties"), 0),
     **dict.fromkeys(("uniqueItems", "nullable", "deprecated", _KEEPS_UNKNOWN), False),
@@ -39,7 +39,7 @@ _IMPLIED = {
     "x-kubernetes-list-type": "atomic",
     "x-kubernetes-map-type": "granular",
 }
-# These do nothing but refuse, so a schema without them accepts at least as much.
+# Keywords that only add restrictions, so removing one from a schema is never breaking.
 _REFUSING = frozenset(
     (
         *("maxLength", "maxItems", "maxProperties", "minLength", "minItems", "minProperties", "uniqueItems"),
@@ -62,7 +62,7 @@ class Difference(Struct, frozen=True):
 
 
 def without_annotations(schema: Any) -> Any:
-    """Return a schema without what is only written for people, such as descriptions."""
+    """Return a schema without the keywords that do not affect validation, such as `description`."""
     if isinstance(schema, list):
         return list(map(without_annotations, schema))
     if not isinstance(schema, dict):
@@ -79,9 +79,10 @@ def without_annotations(schema: Any) -> Any:
 def differences(old: Any, new: Any, *, is_crd: bool, path: str = "") -> Iterator[Difference]:
     """Yield how two schemas differ.
 
-    A CRD's schema also says which fields exist and what their defaults are. For a chart, values.yaml does.
+    With `is_crd`, also report added and removed fields and changed defaults. For a chart, values.yaml
+    determines those instead of the schema.
     """
-    # To Python, `true` equals 1.
+    # Compare the JSON too, because `True == 1` in Python.
     if old == new and msgspec.json.encode(old) == msgspec.json.encode(new):
         return
     if old is False or new is False:
@@ -112,7 +113,7 @@ def differences(old: Any, new: Any, *, is_crd: bool, path: str = "") -> Iterator
 
 
 def _normalised(schema: Any) -> Schema:
-    """Return a schema with one spelling for what has several."""
+    """Rewrite a schema in a canonical form, so that equivalent spellings compare as equal."""
     result = {
         key: each for key, each in mapping(schema).items() if key not in _IMPLIED or _IMPLIED[key] != each
     }
@@ -148,7 +149,7 @@ def _text(schema: Schema, key: str) -> str:
     """Return a keyword's value as it is shown and compared, or "" if the schema lacks it."""
     if key not in schema:
         return ""
-    # JSON would double the backslashes.
+    # Show a pattern as it is, since JSON encoding would double its backslashes.
     return schema[key] if key == "pattern" and isinstance(schema[key], str) else _json(schema[key])
 
 
@@ -170,7 +171,7 @@ def _is_harmless(old: Schema, new: Schema, key: str) -> bool:
     if key == _KEEPS_UNKNOWN:
         return key in new
     if key == "nullable":
-        # Kubernetes gave a null the default, and now keeps it.
+        # Becoming nullable is breaking if there was a default: Kubernetes used to replace a null with it.
         return key in new and "default" not in old
     if key == "format":
         return (old.get(key), new.get(key)) in _WIDER_FORMATS
@@ -211,7 +212,7 @@ def _bounds(old: Schema, new: Schema, path: str) -> Iterator[Difference]:
 
 
 def _reach(schema: Schema, key: str, exclusive: str, sign: int) -> tuple[float, bool]:
-    """Return how far numbers may go in one direction, and whether that end is included."""
+    """Return a schema's numeric bound multiplied by `sign`, and whether that bound is inclusive."""
     # `exclusiveMaximum` is a flag in a CRD, and a number in later drafts of JSON Schema.
     ends = ((schema.get(key), schema.get(exclusive) is not True), (schema.get(exclusive), False))
     given = [(sign * end, is_in) for end, is_in in ends if end is not None and type(end) in (int, float)]
@@ -225,7 +226,7 @@ def _last_integer(end: float, is_included: bool) -> float:
 
 
 def _rules(old: Schema, new: Schema, path: str) -> Iterator[Difference]:
-    """Compare the CEL rules. Another message for the same rule is no difference."""
+    """Yield the added and removed CEL rules. A change to only a rule's message is ignored."""
 
     def rules(schema: Schema) -> set[str]:
         return {
@@ -240,7 +241,7 @@ def _rules(old: Schema, new: Schema, path: str) -> Iterator[Difference]:
 
 def _properties(old: Schema, new: Schema, path: str, is_crd: bool) -> Iterator[Difference]:
     def others(schema: Schema) -> Any:
-        """Return the schema of the keys that `properties` does not name. Kubernetes drops them."""
+        """Return the schema for keys that `properties` does not list. A CRD drops such keys by default."""
         is_open = not is_crd or schema.get(_KEEPS_UNKNOWN)
         stated = schema.get("additionalProperties", bool(is_open))
         return _anything(is_crd) if stated is True else stated
@@ -253,7 +254,8 @@ def _properties(old: Schema, new: Schema, path: str, is_crd: bool) -> Iterator[D
         if is_crd and name in before and name not in after:
             yield Difference(inner, True, "change_removed")
             continue
-        # Kubernetes fills in defaults before it looks for what is required.
+        # A required field with a default need not be set, since Kubernetes
+        # applies defaults before validating.
         must_be_set = name in required and not (
             is_crd and mapping(after.get(name)).get("default") is not None
         )
@@ -271,9 +273,10 @@ def _properties(old: Schema, new: Schema, path: str, is_crd: bool) -> Iterator[D
 
 
 def _is_empty_name(path: str, *schemas: dict[str, Any]) -> bool:
-    """Whether a `name` without limits defaults to "" or to nothing, which mean the same in a reference.
+    """Whether the field is a plain string `name` whose default is "" or absent in all these schemas.
 
-    Kubernetes added that default to each reference to another object, and CRDs embed hundreds.
+    The two are equivalent in an object reference. Kubernetes added the default "" to all such references, and
+    CRDs embed hundreds of them, so the change is not reported as breaking.
     """
     plain = ({"type": "string"}, {"type": "string", "default": ""})
     return path.rpartition(".")[2] == "name" and all(each in plain for each in schemas)

@@ -12,7 +12,7 @@ _LIMITS = (
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength"),
     *("minItems", "maxItems", "uniqueItems", "minProperties", "maxProperties", "pattern", "format"),
 )
-# The keywords whose schemas limit a value or its parts, each with the word that the page puts before a limit.
+# The keywords that contain nested schemas, each with the prefix for the labels of the nested rules.
 _INNER = (
     *(("items", "each_item "), ("additionalProperties", "each_value "), ("propertyNames", "each_key ")),
     *(("allOf", ""), ("anyOf", "alternative "), ("oneOf", "alternative ")),
@@ -25,7 +25,7 @@ def shown(value: object) -> str:
 
 
 def as_json(schema: object) -> dict[str, Any]:
-    """Return a schema as Kubernetes reads it: each key is a text, and a number beyond 64 bits is a float."""
+    """Return a schema as Kubernetes reads it: keys are strings, and integers beyond 64 bits are floats."""
     return mapping(json.loads(shown(schema), parse_int=_number))
 
 
@@ -51,7 +51,7 @@ def field_of(path: str, schema: dict[str, Any], *, is_required: bool) -> Field:
 
 
 def rules_of(schema: dict[str, Any], place: str = "") -> Iterator[tuple[str, str]]:
-    """Yield the limits of a value, and of what its lists and maps hold, as `Field.rules` has them."""
+    """Yield the constraints on a value, its list items and its map entries, as in `Field.rules`."""
     if allowed := [schema["const"]] if "const" in schema else sequence(schema.get("enum")):
         yield f"{place}allowed", ", ".join(map(shown, allowed))
     for name in _LIMITS:
@@ -65,7 +65,7 @@ def rules_of(schema: dict[str, Any], place: str = "") -> Iterator[tuple[str, str
 
 
 def root_rules(schema: dict[str, Any]) -> tuple[tuple[str, str], ...]:
-    """Return the rules for a whole manifest, with those for its name, which is no listed field."""
+    """Return the rules for a whole manifest, including those for `metadata.name`, which is not listed."""
     metadata = mapping(nested(schema, "properties", "metadata", "properties"))
     names = (rules_of(mapping(each), f"metadata.{name} ") for name, each in metadata.items())
     return (*rules_of(schema), *(rule for rules in names for rule in rules))

@@ -32,12 +32,12 @@ class _Page(Struct, frozen=True, eq=False):
 
 def reference_changes(old: Mapping[str, PageState], new: Mapping[str, PageState]) -> Iterator[Change]:
     states = [[page for page in side.values() if page.fields is not None] for side in (old, new)]
-    # The manifest of an earlier release has no contracts.
+    # A manifest written by an earlier release of Guidebook contains no contracts.
     has_contracts = all(page.contract for side in states for page in side)
     old_pages, new_pages = (
         [_Page(page, _contract(page) if has_contracts else Contract()) for page in side] for side in states
     )
-    # A kind is known by its name and group, since the ids of its pages depend on its API versions.
+    # Match kinds by name and group, not by page id, since the ids depend on the API versions.
     before, after = (
         grouped(side, lambda page: page.contract.kind or page.state.id) for side in (old_pages, new_pages)
     )
@@ -70,7 +70,7 @@ def reference_changes(old: Mapping[str, PageState], new: Mapping[str, PageState]
 
 
 def _content(pages: list[_Page]) -> bytes:
-    """Return all that is compared. As JSON, since `true` equals 1 to Python."""
+    """Return the compared parts of the pages as JSON, in which `true` and `1` differ, unlike in Python."""
     return msgspec.json.encode([(page.state.fields, page.state.contract) for page in pages])
 
 
@@ -98,7 +98,7 @@ def _kind_changes(old_pages: list[_Page], new_pages: list[_Page], first: _Page) 
             yield _change(page, Difference("", False, "change_api_deprecated", name))
     pairs = [(name, name) for name in after if name in before]
     if not pairs and before and after:
-        # Every manifest has to move to another API version, so say what that takes.
+        # No API version is in both, so compare an old one with a new one to show what migrating involves.
         pairs = [(next(iter(before)), next(iter(after)))]
     for page, own in grouped(pairs, lambda pair: after[pair[1]]).items():
         found = {
@@ -110,17 +110,20 @@ def _kind_changes(old_pages: list[_Page], new_pages: list[_Page], first: _Page) 
 
 
 def _schema_differences(old: _Page, old_name: str, new: _Page, name: str) -> Iterator[Difference]:
-    """Yield the differences. The harmless ones inside a type of Kubernetes count as one."""
+    """Yield the differences between two API versions of a kind.
+
+    Harmless differences inside an embedded Kubernetes type are reported as one change of that type.
+    """
     for key in ("status", "scale"):
         given = old.contract.subresources.get(old_name, {}), new.contract.subresources.get(name, {})
         was, now = ("" if each.get(key) is None else json.dumps(each[key], sort_keys=True) for each in given)
         if was != now:
-            # With that subresource, Kubernetes ignores the `status` of a manifest.
+            # Even adding the `status` subresource is breaking: Kubernetes then ignores a manifest's `status`.
             yield keyword_difference("", f"subresources.{key}", was, now, breaks=key == "status" or bool(was))
     for each in differences(old.contract.schemas[old_name], new.contract.schemas[name], is_crd=True):
         around = list(lineage(field_path(each.path)))[1:]
         embedded = next((path for path in around if path in new.contract.embedded), None)
-        # Kubernetes' own types treat an empty text as none.
+        # Kubernetes' own types treat an empty string as unset, so a default of "" changes nothing.
         is_harmless = not each.breaks or (
             each.message == "change_default" and {each.was, each.now} == {"", '""'}
         )

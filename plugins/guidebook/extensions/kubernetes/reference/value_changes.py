@@ -9,7 +9,7 @@ from guidebook.extensions.kubernetes.reference.contracts import Contract, hidden
 from guidebook.extensions.kubernetes.reference.defaults import comparable, is_masked
 from guidebook.extensions.kubernetes.reference.schema_changes import Difference, differences
 
-# Each value's type and default, and whether it is required.
+# Maps each value's path to its type, its default, and whether it is required.
 Fields = Mapping[str, tuple[str, str, bool]]
 
 
@@ -18,7 +18,7 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
     hidden, branches = {*old.hidden, *new.hidden}, _branches(before)
 
     def is_about_a_known_value(each: Difference) -> bool:
-        """Whether an old values file had a reason to set it, or has to set it now."""
+        """Whether a schema difference affects a value that users may already set, or must now set."""
         for path in map(field_path, lineage(each.path)):
             if path in before:
                 return path in after
@@ -29,7 +29,7 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
         return True
 
     def judged(each: Difference) -> Difference:
-        # Helm fills in defaults before it looks for what is required.
+        # A newly required value is not breaking if it has a default, which Helm applies before validating.
         if each.message == "change_required" and _has_default(each.path, after):
             return replace(each, breaks=False)
         if each.message == "change_default" and (is_masked(each.was) or is_masked(each.now)):
@@ -56,9 +56,10 @@ def _with_real_defaults(fields: Fields, contract: Contract) -> Fields:
 
 
 def value_differences(before: Fields, after: Fields, copied: Set[str] = frozenset()) -> Iterator[Difference]:
-    """Yield the values that came and went, without those inside them, and the changed defaults.
+    """Yield the added and removed values, but not their children, and the changed defaults.
 
-    `copied` are the maps that go into a manifest as a whole, so that each new default in them does too.
+    `copied` lists the maps that a template copies whole into a manifest. A new key with a default in such a
+    map changes the manifest, so it counts as a changed default.
     """
     old_branches, new_branches = _branches(before), _branches(after)
     for path in before.keys() - after.keys():
@@ -77,14 +78,14 @@ def value_differences(before: Fields, after: Fields, copied: Set[str] = frozense
         elif default not in ("", "null") and (
             _is_in_open_map(path, before, old_branches) or not copied.isdisjoint(lineage(path))
         ):
-            # Helm merges it into what users have put into that map.
+            # This is breaking, because Helm merges the new default into the map that users have set.
             yield Difference(path, True, "change_default", now=default)
         elif not (parent := _parent(path, after)) or parent in before:
             yield Difference(path, False, "change_new")
 
 
 def signature_differences(before: Fields, after: Fields) -> Iterator[Difference]:
-    """Compare by what the manifest of an earlier release has: types, defaults and what is required."""
+    """Compare only types, defaults and required flags, which is all that older site manifests store."""
     for each in value_differences(before, after):
         if each.message == "change_new" and after[each.path][2]:
             yield Difference(each.path, not after[each.path][1], "change_new_required")
@@ -104,7 +105,7 @@ def field_path(path: str) -> str:
 
 
 def lineage(path: str) -> Iterator[str]:
-    """Yield a path, and then each one around it."""
+    """Yield a path and then each of its ancestors, such as `a.b.c`, `a.b` and `a`."""
     while path:
         yield path
         path = path.rpartition(".")[0]
@@ -125,7 +126,7 @@ def _is_in_open_map(path: str, fields: Fields, branches: set[str]) -> bool:
 
 
 def _must_be_set(path: str, before: Fields, after: Fields) -> bool:
-    """Whether a new, required value is missing from an old values file that the chart has completed."""
+    """Whether users must add a new required value to their values files, because no default supplies it."""
     parent = _parent(path, after)
     has_parent = not parent or parent in before or _has_default(parent, after)
     return has_parent and not _has_default(path, after)
