@@ -1,1 +1,1 @@
-"""Where every link, image and old address leads."""
+"""Resolve the target of every link, image and old address."""

@@ -28,7 +28,10 @@ class Anchors:
         return self._by_letters.get(plain(fragment)) if found is None and loosely else found
 
     def translated(self, anchor: str, translation: "Anchors") -> str | None:
-        """Return the translation's heading at the same position, if the two outlines agree down to it."""
+        """Return the anchor of the corresponding heading in a translation.
+
+        That is the heading at the same position in the outline, if both outlines match down to that level.
+        """
         headings = self.article.headings
         if self.article.title and headings[0].level == 1 and headings[0].id == anchor:
             return translation.article.headings[0].id if translation.article.title else ""

@@ -1,4 +1,4 @@
-"""Links that name an address, and not a file."""
+"""Resolve links that are written as a URL path rather than as a file path."""
 
 import posixpath
 import re
@@ -40,14 +40,14 @@ class AddressLinks:
         self._elsewhere = sorted(project.options.elsewhere.items(), reverse=True)
 
     def find(self, path: str, guide: Guide, page: Page) -> Page | SitePath | None:
-        """Resolve a link as an address of the source's own site, or else of this site."""
+        """Resolve a link as an address on upstream's original website, or else as an address on this site."""
         edition = page.edition
         if path.startswith("/"):
             bases = (f"{self._base_path}/", guide.source.links.base_path)
             address = join(min((path.removeprefix(base) for base in bases), key=len))
             language, route = self._split_language(address)
             routes = [route]
-            # A link that names its own page's language should still keep the reader's language.
+            # Switch language only if the link names one other than its guide's. Otherwise keep the reader's.
             if language and language != guide.language:
                 edition = Edition(edition.version, language)
         elif guide.source.links.route is None:
@@ -86,8 +86,8 @@ class AddressLinks:
 
     def _in_site(self, address: str, without_language: str, edition: Edition) -> Page | SitePath | None:
         catalog, key = self._catalog, address_key(address)
-        # A link to a renamed page's old address is reported, although it would redirect, so that it gets
-        # fixed.
+        # Ignore the automatic redirect of a renamed page, so that a link to its old
+        # address is reported and gets fixed.
         redirect = None if f"/{key}/" in self._redirects.moves.found else self._redirects.by_key.get(key)
         if page := catalog.page_at(redirect.target if redirect else address) or catalog.page_at(
             without_language

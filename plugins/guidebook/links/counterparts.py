@@ -19,7 +19,8 @@ class Counterparts:
         self._catalog = catalog
         self._keeps_own_address = project.options.versions.canonical == "own"
         self._editions = dict.fromkeys(editions)
-        # A lineage is one page across its renames. These map (version, id) to a lineage, and back.
+        # A lineage is a number that identifies one page across renames. The first dict maps (version, page
+        # id) to a lineage, and the second maps (version, lineage) to a page id.
         self._lineages: dict[tuple[str, str], int] = {}
         self._ids: dict[tuple[str, int], str] = {}
         self._names: dict[Edition, dict[str, Page]] = {}
@@ -47,7 +48,10 @@ class Counterparts:
         return namesake if namesake and (_is_chapter(page) or _is_chapter(namesake)) else None
 
     def nearest(self, page: Page, viewed: Edition, edition: Edition) -> Page:
-        """Return the same page in another edition, or the nearest chapter. `viewed` is the reader's."""
+        """Return the same page in `edition`, or else the index of its nearest chapter there.
+
+        `viewed` is the edition that the reader is in.
+        """
         own, target = self._catalog.editions[viewed], self._catalog.editions[edition]
         # An unversioned page would link to itself, so the reader could never switch versions.
         if not page.versioned and not page.series and edition.version != viewed.version:
@@ -93,7 +97,7 @@ class Counterparts:
     def _trace(
         self, project: Project, versions: dict[str, dict[str, GuidePage]], articles: Articles, moves: Moves
     ) -> None:
-        """Follow renames by comparing each version with the previous one only, in linear time."""
+        """Assign lineages to the pages. Each version is compared only with the next newer one, for speed."""
         declared = {
             without_suffix(old): without_suffix(new or "") for old, new in project.options.redirects.items()
         }

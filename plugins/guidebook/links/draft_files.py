@@ -1,4 +1,4 @@
-"""Finding the static files that only drafts use, which stay out with them."""
+"""Find the static files that only drafts use, and withhold them along with the drafts."""
 
 import posixpath
 import re
@@ -23,7 +23,7 @@ _MAY_NAME_FILES = (".css", ".html", ".js", ".json", ".xml", ".webmanifest", "_re
 def withhold_draft_files(
     project: Project, catalog: Catalog, links: Mapping[GuidePage, Linked], articles: Articles
 ) -> None:
-    """Remove from the catalog the static files, and those of `docs_dir`, that only drafts show.
+    """Remove from the catalog each static file or `docs_dir` file that only drafts refer to.
 
     A page that a plugin removes counts as a draft.
     """
@@ -72,9 +72,9 @@ def _named_by(source: SourceVersion, path: str) -> Iterator[tuple[str, str]]:
 def _other_uses(
     project: Project, catalog: Catalog, links: Mapping[GuidePage, Linked], articles: Articles
 ) -> Iterator[str]:
-    """Yield the published texts that may refer to a file in ways that Guidebook does not resolve."""
+    """Yield each published text that could mention a file outside a resolved link, such as CSS or HTML."""
     for page in guide_pages(catalog.by_address.values()):
-        # A partial build has not rendered the other editions.
+        # Use the Markdown source for a page that was not rendered, as happens in a partial build.
         yield "".join(articles[page.guide].parts) if page in links else page.guide.body
     files = [*catalog.static.values(), *(File(catalog.own_tree, name) for name in catalog.own_files)]
     yield from (file.tree.text(file.path) for file in files if file.path.endswith(_MAY_NAME_FILES))

@@ -59,7 +59,7 @@ def front_matter_links(page: GuidePage, catalog: Catalog, has_open_graph: bool) 
         urls |= dict(parts.urls())
     texts = _file_texts(page) if urls else {}
     for url, is_image in urls.items():
-        # Check the scheme here, since front matter does not go through the HTML cleaning.
+        # Allow only safe URL schemes. Front matter does not pass through the HTML sanitiser.
         if re.match(r"(?i)https?://|mailto:|pathname://|[^:]*(?:[/?#]|$)", url):
             line, file = _place_of(url, page, texts)
             yield Link(url, line, is_image, file)

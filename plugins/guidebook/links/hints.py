@@ -21,7 +21,7 @@ from guidebook.support.values import grouped
 
 
 class Suggestion(Struct, frozen=True):
-    # What to write in the place of the link's path.
+    # The path to write instead of the link's path.
     path: str
     is_sure: bool = False
     # The page that the link's target became, if it has moved.
@@ -41,7 +41,10 @@ class Suggestions:
         }
 
     def for_link(self, written: str, missing: Missing, page: GuidePage) -> Iterator[Suggestion]:
-        """Yield paths to try, the best first. None names a hidden file, since previews show them."""
+        """Yield suggested paths for a broken link, best first.
+
+        Withheld and unlisted files are not suggested, since hints appear in public previews.
+        """
         guide, pages = page.guide, self._catalog.editions[page.edition].pages
         if re.fullmatch(r"[\w.+-]+@(?!\dx\.)[\w-]+\.[a-z.]+", written) and not is_markdown(written):
             yield Suggestion(f"mailto:{written}")
@@ -70,7 +73,8 @@ class Suggestions:
     def _moved(self, written: str, missing: Missing, page: GuidePage) -> Iterator[Suggestion]:
         moves, address = self._redirects.moves, f"/{address_key(written)}/"
         if moved := moves.found.get(address):
-            # The address of a deleted page leads to its chapter, which the link's author may not mean.
+            # The suggestion is certain only if it is the same page. A deleted page redirects to its chapter,
+            # which may not be what the link's author wants.
             renames = moves.renames.get(moved.edition.version, {})
             old_ids = (each.id for each in self._redirects.records if each.address == address)
             is_same = any(renames.get(old, old) == moved.id for old in old_ids)
@@ -84,9 +88,10 @@ class Suggestions:
         for name, suffix in map(posixpath.splitext, names):
             old = name if suffix.lower() in converted else without_suffix(name + suffix)
             successor = self._catalog.editions[page.edition].pages.get(renames.get(old, ""))
-            # An unlisted successor is no secret: the old name, which the link has, redirects to it.
+            # Suggesting an unlisted page reveals nothing here, since the link's old
+            # name already redirects to it.
             if successor and (path := path_to(successor, page, written)):
-                # A URL may name another version than the page's own.
+                # For a full URL the suggestion is uncertain, since the URL may refer to another version.
                 yield Suggestion(path, is_sure="://" not in written, successor=successor)
 
     def _in_other_case(self, written: str, missing: Missing) -> Iterator[Suggestion]:
@@ -108,13 +113,14 @@ def is_address(written: str, guide: Guide) -> bool:
 
 
 def path_to(target: Page, page: GuidePage, written: str) -> str | None:
-    """Return the path by which a page links to another, with a suffix if `written` has one."""
+    """Return the relative path from `page` to `target`, with a file extension if `written` has one."""
     if target.kind == "listing":
         return None
     has_suffix, source = is_markdown(written) or not written, page.guide.source
     guides = (each for each in (target.guide, target.original) if each and each.source is source)
     file = next((each.path for each in guides if each.language == page.guide.language), None)
-    # Upstream's own build knows a page by its file, whose name can differ from its id here.
+    # Prefer the file path, so that the link works in upstream's own build too.
+    # The page id may differ from it.
     if file and (has_suffix or source.links.route is None):
         return _relative(file, page.guide)
     suffix = posixpath.splitext(target.guide.path)[1] if has_suffix else ""
@@ -122,7 +128,7 @@ def path_to(target: Page, page: GuidePage, written: str) -> str | None:
 
 
 def _ignoring_case(tree: Tree, path: str) -> list[str]:
-    """Return the files that have this path in any letter case. It may leave out a page's suffix."""
+    """Return the files that match a path, ignoring case. The path may omit `.md` or `.mdx`."""
     found = [""]
     for step in path.lower().split("/"):
         found = [

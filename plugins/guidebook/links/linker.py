@@ -1,4 +1,4 @@
-"""Resolving every link, anchor and image of a page, and noting those that lead nowhere."""
+"""Resolve every link, anchor and image of a page, and report the broken ones."""
 
 import posixpath
 import re
@@ -86,7 +86,8 @@ class Linker:
         if target == link.url:
             return Destination(link.url)
         if isinstance(target, Page) and (own := self._in_own_version(link, target, page)):
-            # The link was written for the other version, so its heading may be missing in this one.
+            # The link was written for another version. Drop its fragment if only
+            # that version has the heading.
             if fragment and self._anchor(unquote(fragment), own, page) is None:
                 is_there = self._anchor(unquote(fragment), target, page) is not None
                 fragment = "" if is_there else fragment
@@ -102,14 +103,16 @@ class Linker:
                     )
                 )
                 return Destination(target, f"{query}#{fragment}")
-            # A forge's URL can name lines, or a heading that the reader's version of the page lacks.
+            # Keep the forge's URL if its fragment is a line number, or a heading that the reader's version of
+            # the page may lack.
             may_differ = target.edition.version != self._catalog.versions[0]
             if anchor is None and "://" in link.url and (may_differ or re.fullmatch(r"L\d.*", fragment)):
                 return Destination(link.url)
             if anchor is None and not (target.kind == "guide" and self._articles[target.guide].lacks_text):
                 problems.append(self._dead_anchor(link, unquote(fragment), target, page, with_hint))
             fragment = fragment if anchor is None else quote(anchor, safe=":")
-        # Under `mkdocs serve`, the home page and the posts lead to the version that is served.
+        # Links from unversioned pages, such as posts, go to a version that this run builds. `mkdocs serve`
+        # may not build them all.
         if isinstance(target, Page) and not page.versioned:
             target = self._counterparts.in_this_run(target)
         # Drop queries such as `?raw=true`, which are meant for the forge.
@@ -141,7 +144,8 @@ class Linker:
             original = self._anchors_of(target.original)
             if anchor := original.find(fragment):
                 found = original.translated(anchor, shown)
-                # On an untranslated page, a missing anchor is not reported. The link leads to the top.
+                # If the linking page is not a translation itself, link to the top
+                # instead of reporting the anchor.
                 return "" if found is None and not page.is_translation else found
         return found
 
@@ -165,7 +169,7 @@ class Linker:
         )
 
     def _moved_heading(self, url: str, target: Page, page: GuidePage) -> str | None:
-        """Return the URL that leads to where a link's heading has gone, if the move is known."""
+        """Return the URL of a link's heading at its new location, or None if no move is known."""
         path, query, fragment = split_url(url)
         places = self._former_anchors.places.get(target, {}) if target.kind == "guide" else {}
         place = places.get(unquote(fragment))
@@ -179,12 +183,13 @@ class Linker:
         return None
 
     def _advice(self, link: Link, written: str, missing: Missing, page: GuidePage) -> tuple[str, Mend | None]:
-        """Return the hint for the first suggestion that leads somewhere, and its mend if it is sure."""
+        """Return the hint for the first suggestion that resolves, and an automatic fix if it is certain."""
         for each in self._suggestions.for_link(written, missing, page):
             target = self._targets.find(replace(link, url=_escaped(each.path)), page.guide, page)
             if each.successor and not (isinstance(target, Page) and target.id == each.successor.id):
                 continue
-            # A page seldom links to itself, so a similar name is no reason to think so.
+            # Do not suggest the linking page itself just because its name is similar.
+            # Pages rarely link to themselves.
             if isinstance(target, Page) and target.id == page.id and not (each.is_sure or each.successor):
                 continue
             if not isinstance(target, Missing) and (not link.is_image or _may_be_image(each.path)):
@@ -195,7 +200,7 @@ class Linker:
 
     def _sure_mend(self, link: Link, suggestion: Suggestion, target: Target, page: GuidePage) -> Mend | None:
         path, _, fragment = split_url(link.url)
-        # A suggestion has no credentials, and a mend must not drop them.
+        # Offer no fix for a URL with credentials, since the suggested path would drop them.
         if not suggestion.is_sure or without_credentials(path) != path:
             return None
         start = "./" if path.startswith("./") and not suggestion.path.startswith((".", "/")) else ""

@@ -1,4 +1,4 @@
-"""Place the sources' files in the site: static files at their addresses, and linked files by digest."""
+"""Place the sources' files in the site. Static files keep their address, and linked files get a hash."""
 
 import posixpath
 import re
@@ -72,14 +72,17 @@ def gather_media(links: Mapping[GuidePage, Linked], catalog: Catalog, cache: Cac
 
 
 def content_in_place(path: str, media: Media, catalog: Catalog) -> bytes | None:
-    """Return a file whose address does not change with its content: a static one, or one of `docs_dir`."""
+    """Return the content of a static file or a `docs_dir` file, or None if `path` is neither.
+
+    These are the files whose address stays the same when their content changes.
+    """
     if path in catalog.own_files and catalog.own_tree.is_file(path):
         return catalog.own_tree.read(path)
     return media.contents.get(path) if path in catalog.static else None
 
 
 def _contents(files: Iterable[File]) -> Iterator[tuple[File, bytes | None]]:
-    """Read the files. A Git LFS pointer that cannot be resolved gives None."""
+    """Yield each file with its content, which is None for a Git LFS pointer that cannot be resolved."""
     for tree, own in grouped(files, lambda file: file.tree).items():
         tree.prefetch(file.path for file in own)
         contents = {file: tree.read(file.path) for file in own}

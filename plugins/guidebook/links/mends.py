@@ -1,4 +1,4 @@
-"""Find the characters of a line that a sure answer replaces."""
+"""Build the automatic fix (`Mend`) for a link or redirect, by finding the text to replace on its line."""
 
 import re
 from collections.abc import Iterable
@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from guidebook.findings import Mend
 from guidebook.support.file_names import is_markdown, without_suffix
 
-# What stands before a URL in a link of Markdown or HTML.
+# Matches the syntax that precedes the URL in a Markdown or HTML link.
 _IN_LINK = r"""(?<!\\)\]\(\s*<?|\b(?:href|src|poster|to)\s*=\s*["']?"""
-# The same for an autolink and a value of front matter, which prose can resemble.
+# Matches the syntax before an autolink or a front matter value. It is tried last, as prose can match it too.
 _BARE = r"""<|^[\s-]*\w+:\s+["']?"""
 _DEFINITION = re.compile(r"[\s>]*\[([^\[\]]+)\]:")
 _CODE_OR_COMMENT = re.compile(r"(`+).+?\1|<!--.*?-->")
@@ -22,7 +22,7 @@ def line_of(text: str, number: int) -> str:
 
 
 def link_mend(text: str, number: int, url: str, new: str) -> Mend:
-    """Return the mend for the link on a line of the text. It changes the target, and not the link's text."""
+    """Return the fix that changes `url` to `new` on line `number` of the text. The link's label is kept."""
     line = line_of(text, number)
     return (
         _target_mend(line, _IN_LINK, url, new)
@@ -33,7 +33,7 @@ def link_mend(text: str, number: int, url: str, new: str) -> Mend:
 
 
 def _definition_mend(text: str, line: str, url: str, new: str) -> Mend | None:
-    """Return the mend for the only definition that gives this URL to a label which the line uses."""
+    """Return the fix for a reference link, which edits its `[label]: url` definition if there is just one."""
     labels = set(map(_label, re.findall(r"([^\[\]]*+)\]", line)))
     mends = [
         replace(mend, line=number)
@@ -49,7 +49,7 @@ def _label(written: str) -> str:
 
 
 def _target_mend(line: str, opening: str, url: str, new: str) -> Mend | None:
-    """Return the mend for each place outside code and comments at which the URL follows `opening`."""
+    """Return a fix that replaces `url` wherever it follows the regex `opening`, outside code and comments."""
     spellings = "|".join(map(re.escape, (url, unquote(url))))
     prose = _CODE_OR_COMMENT.sub(lambda found: "`" * len(found[0]), line)
     places = list(re.finditer(rf"""(?:{opening})({spellings})(?=[\s)>"']|$)""", prose))
@@ -65,14 +65,15 @@ def _target_mend(line: str, opening: str, url: str, new: str) -> Mend | None:
 
 
 def redirect_mend(line: str, path: str, addresses: Iterable[str]) -> Mend | None:
-    """Return the mend for a redirect to `path`, if that is one address in another letter case."""
+    """Return the fix for a redirect whose target `path` differs from exactly one address only in case."""
     same = [each for each in addresses if each.lower() == path.lower()]
-    # The first word is the redirect's source.
+    # Skip the line's first word, which is the redirect's source.
     for found in re.finditer(r"""(?<=\S)\s+["']?([^\s"',}#?]+)""", line) if len(same) == 1 else ():
         written = found[1]
         name = (without_suffix(written) if is_markdown(written) else written).strip("/")
         if f"/{path}".endswith(f"/{name}") and (new := recased(written, same[0])) != written:
-            # In a list or a mapping on one line, the first word is not the only source.
+            # Replace the word only if it occurs once. In a one-line list or mapping,
+            # it could also be a source.
             is_clear = line.partition(" #")[0].count(found[0]) == 1
             return (
                 Mend(written, new, (line.count(written, 0, found.start(1)),)) if is_clear else Mend("", new)
@@ -81,13 +82,13 @@ def redirect_mend(line: str, path: str, addresses: Iterable[str]) -> Mend | None
 
 
 def recased(written: str, real: str) -> str:
-    """Return a written path with the letter case that the end of the real path has."""
+    """Correct the letter case of the path `written`, to match the last segments of the path `real`."""
     steps = written.rstrip("/").split("/")
     for number, name in enumerate(reversed(real.split("/")), 1):
         if number > len(steps):
             break
         step = steps[-number]
-        # Either may leave out the suffix.
+        # Either path may omit the file extension.
         if step.lower() in (name.lower(), without_suffix(name).lower()):
             steps[-number] = name[: len(step)]
         elif without_suffix(step).lower() == name.lower():

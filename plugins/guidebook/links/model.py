@@ -1,4 +1,4 @@
-"""What a link or a former anchor can lead to."""
+"""The data types for the targets of links and of former anchors."""
 
 from msgspec import Struct
 
@@ -20,11 +20,11 @@ class Browsed(Struct, frozen=True):
 class Missing(Struct, frozen=True):
     tree: Tree
     path: str
-    # Whether the target is a folder that exists, but has no forge to be browsed on.
+    # Whether the target is a folder that exists, but cannot be linked to because the source has no forge URL.
     is_folder: bool = False
-    # Every path at which it was looked for.
+    # Every path at which the target was looked for.
     alternatives: tuple[str, ...] = ()
-    # Why it is not published, if it exists.
+    # Why the target is not published, if it exists.
     reason: str = ""
     is_own_url: bool = False
 
@@ -48,7 +48,7 @@ class Linked(Struct, frozen=True):
 
     destinations: list[Destination]
     findings: list[Finding]
-    # The links in its front matter, by their written form.
+    # The links in the page's front matter, keyed by their URL as written.
     named: dict[str, Destination] = {}
 
     @property
@@ -70,7 +70,7 @@ class Place(Struct, frozen=True):
 
 
 class FormerAnchors(Struct, frozen=True):
-    """What became of the anchors that pages no longer have."""
+    """The new locations of the anchors that pages used to have, and the anchors that are lost."""
 
     places: dict[GuidePage, dict[str, Place]] = {}
     lost: list[tuple[GuidePage, str]] = []

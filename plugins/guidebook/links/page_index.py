@@ -20,7 +20,7 @@ class PageIndex:
         self._catalog = catalog
         self._files: dict[str, list[_Mention]] = defaultdict(list)
         self._routes: dict[str, list[_Mention]] = defaultdict(list)
-        # Authors link to a file such as `README_cn.md` to switch the language.
+        # The language of each file such as `README_cn.md`. A link to such a file switches to its language.
         self._languages: dict[str, str] = {}
         for version, sources in catalog.sources.items():
             for source in sources:
@@ -37,7 +37,10 @@ class PageIndex:
         return self._choose(self._routes.get(address_key(path)), edition, source)
 
     def bases_of(self, guide: Guide, version: str) -> list[str]:
-        """Return upstream's bases for relative links: the page's address with and without `/`."""
+        """Return the folders from which a guide's relative links resolve on upstream's website.
+
+        These are the page's address with and without a trailing slash, with the likelier one first.
+        """
         if (path := guide.route.address) is None:
             path = self._folder(guide.source, version) + guide.route.slug
         bases = [path, posixpath.dirname(path)]

@@ -1,4 +1,4 @@
-"""Which page became which. The preview, `diff`, `update`, the live server and the changes pages ask here."""
+"""Match old pages to new pages, for the preview report, `diff`, `update`, `serve` and the changes pages."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -17,11 +17,11 @@ def pair_pages(
     redirects: Mapping[str, str],
     identify: Callable[[_Page], PageIdentity],
 ) -> list[tuple[_Page, _Page]]:
-    """Pair an edition's old pages with its new ones. The rest were removed or added.
+    """Pair an edition's old pages with its new pages. Unpaired pages were removed or added.
 
-    A page is known by its address, then by its id, then by its redirect, and last by the similarity that
-    makes the redirects. `redirects` maps the `address_key` of an old address to its target. Only a chain of
-    renames comes before the address.
+    Pages are matched by address, then by id, then by redirect, and finally by text similarity. Chains of
+    renames (a to b, b to c) are detected before all of these. `redirects` maps the `address_key` of an old
+    address to its target.
     """
     lost, found = {page.id: page for page in old}, {page.id: page for page in new}
     at_address = {address_key(page.address): page for page in new}
@@ -37,7 +37,7 @@ def pair_pages(
     take((was, found.get(was.id)) for was in old)
     targets = ((was, redirects.get(address_key(was.address))) for was in lost.values())
     led = [(was, now) for was, target in targets if target and (now := at_address.get(address_key(target)))]
-    # Of several pages that were merged into one, the most similar has moved.
+    # If several pages redirect to the same page, pair the most similar one with it.
     take(sorted(led, key=lambda pair: (-score(*map(identify, pair)), pair[0].id)))
     # The other merged pages count as removed. They are not paired by similarity.
     for was, _ in led:
@@ -56,7 +56,7 @@ def _chained(
     redirects: Mapping[str, str],
     identify: Callable[[_Page], PageIdentity],
 ) -> Iterator[tuple[_Page, _Page]]:
-    """Yield the pairs of each chain of renames, in which a page takes the id of one that moves on."""
+    """Yield (old, new) pairs for chains of renames, such as `a` becoming `b` while `b` becomes `c`."""
     before, after = {page.id: page for page in old}, {page.id: page for page in new}
     gone: list[str] = sorted(before.keys() - after.keys())
     added = after.keys() - before.keys()
@@ -88,9 +88,10 @@ def former_ids(
     redirects: Mapping[str, str],
     identify: Callable[[_Page], PageIdentity],
 ) -> dict[str, str]:
-    """Map the ids of one version's pages to those that they have in another, the `old` one."""
+    """Map the id of each page in the version `new` to the id of the same page in the version `old`."""
     by_id, targets = {page.id: page for page in old}, {address_key(page.address) for page in new}
-    # The old version still has a renamed page. Its redirect is in the new one, and ends with the old id.
+    # Redirects for renamed pages exist only in the new version. Apply each one to the old version's page
+    # whose id is the end of the redirect's source.
     own = {}
     for source, target in redirects.items():
         tails = (source.split("/", depth)[-1] for depth in range(source.count("/") + 1))

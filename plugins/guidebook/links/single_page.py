@@ -1,4 +1,4 @@
-"""Choose the pages to link when only one is wanted."""
+"""Choose the pages whose links must be resolved when only a single page is being built."""
 
 from guidebook.catalog.model import Catalog, Edition, Page, is_hidden
 from guidebook.catalog.selection import editions_showing

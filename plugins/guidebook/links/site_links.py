@@ -1,4 +1,4 @@
-"""Where the links of the top navigation and the footer lead."""
+"""Resolve the links of the top navigation and the footer."""
 
 from collections.abc import Iterator
 from urllib.parse import unquote
@@ -62,7 +62,7 @@ class SiteLinks:
         catalog = self._catalog
         if path.startswith("/"):
             redirect = self._redirects.by_key.get(address_key(path))
-            # Where the default language has a prefix, an address can still leave it out.
+            # Also try the address with the default language's prefix, which the link may omit.
             spellings = (redirect.target if redirect else path, join(catalog.default.language, path))
             return next(filter(None, map(catalog.page_at, spellings)), None)
         name, contents = without_suffix(join(path)), catalog.editions[catalog.default]

@@ -43,7 +43,8 @@ def _is_active(node: Node) -> bool:
     if isinstance(node, minidom.Element):
         name, animated = node.tagName.rpartition(":")[2].lower(), node.getAttribute("attributeName").lower()
         return name in _ACTIVE_ELEMENTS.split() or animated.startswith("on") or animated.endswith("href")
-    # A stylesheet can be XSLT, and a DTD can give elements attributes that they do not show.
+    # An `xml-stylesheet` can load XSLT, and an internal DTD can add default
+    # attributes such as event handlers.
     if isinstance(node, minidom.DocumentType):
         return bool(node.internalSubset)
     return isinstance(node, minidom.ProcessingInstruction) and node.target == "xml-stylesheet"

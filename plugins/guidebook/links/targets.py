@@ -1,4 +1,4 @@
-"""Where a link leads."""
+"""Find the page, file or URL that a link refers to."""
 
 import posixpath
 import re
@@ -36,7 +36,7 @@ class Targets:
         redirects: Redirects,
         added_files: Mapping[Edition, Mapping[str, str]],
     ) -> None:
-        """`added_files` holds the files that other plugins add, from their paths to their addresses."""
+        """`added_files` maps the path of each file that other plugins add to its address, by edition."""
         self._added_files = added_files
         self._catalog = catalog
         self._index = PageIndex(catalog)
@@ -60,7 +60,8 @@ class Targets:
         files = [file for spelling in spellings for file in self._candidates(spelling, link, guide, page)]
         missing = None
         for found in filter(None, self._readings(composed(path), files, link, guide, page)):
-            # Another source may publish a page instead of a withheld one.
+            # If this candidate is withheld, keep looking, since another source may
+            # publish a page in its place.
             if not (isinstance(found, Missing) and found.reason):
                 return found
             missing = missing or found
@@ -90,7 +91,11 @@ class Targets:
     def in_repository(
         self, url: str, edition: Edition, is_image: bool = False
     ) -> Page | Browsed | Missing | None:
-        """Resolve a forge URL into one of the sources: to its page, or to whether the file exists."""
+        """Resolve a forge URL that points into one of the sources.
+
+        Return the file's page, `Browsed` if the file exists without a page, or `Missing` if it does not
+        exist.
+        """
         if not re.search(r"/(blob|tree|raw|src)/|//raw\.", url):
             return None
         is_raw = is_image or bool(re.search(r"/raw/|//raw\.", url))
@@ -117,7 +122,8 @@ class Targets:
         written = re.search(r"/(?:blob|tree|src(?:/branch|/tag)?)/(?:refs/\w+/)?(.+)", unquote(url))
         steps = written[1].split("/") if written else []
         own = {key: source for key, source in browsed.items() if source.options.versions}
-        # A ref can have slashes too. A commit id stays a link to exactly that text.
+        # Try refs of one to three path segments, since a ref can contain slashes. Leave a link to a commit id
+        # alone, since it means exactly that revision.
         for length in range(1, 4) if steps and not re.fullmatch("[0-9a-f]{7,}", steps[0]) else ():
             numbers = re.findall(r"\d+", "/".join(steps[:length]))
             named = [
@@ -194,7 +200,7 @@ class Targets:
             pages = self._catalog.editions[page.edition].pages
             endings = tuple(f"/{join(name, end)}".lower() for end in ("", "_index", "index"))
             named = [each for each in pages.values() if f"/{each.id}".lower().endswith(endings)]
-            # The path may start with the documentation's folder, which ids lack.
+            # Also try the path without the documentation's folder, which page ids do not include.
             inner = join(name).removeprefix(fill(guide.source.links.route or "", "", ""))
             return named[0] if len(named) == 1 else pages.get(inner)
         folder = posixpath.dirname(page.id.removeprefix(f"{STANDALONE}/") if guide.source.is_own else page.id)

@@ -1,4 +1,4 @@
-"""Tell whether a missing target is something that only upstream's own build generates."""
+"""Explain a missing link target, if it is something that only upstream's own build generates."""
 
 from collections.abc import Iterable
 

@@ -1,1 +1,1 @@
-"""Comparing two sites: a preview's report, `guidebook diff`, and what `guidebook update` says."""
+"""Compare two sites, for a preview's report and the output of `guidebook diff` and `guidebook update`."""

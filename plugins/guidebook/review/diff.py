@@ -22,7 +22,7 @@ class LostAddress(Struct, frozen=True):
     """An address that was a page or a redirect, and is now neither."""
 
     address: str
-    # Where its page is now, unless that is gone too.
+    # The page's current entry, or None if the page is gone too.
     page: ManifestPage | None
 
 
@@ -33,7 +33,7 @@ class NavChange(Struct, frozen=True):
 
 
 class SharedChange(Struct, frozen=True):
-    """A change to a setting that every page shows, or to a file that is no page."""
+    """A change to a setting that affects every page, or to a file that is not a page."""
 
     name: str
     before: str
@@ -47,7 +47,7 @@ class SharedChange(Struct, frozen=True):
 class Diff(Struct, frozen=True, kw_only=True):
     errors: list[Fault]
     lost: list[LostAddress]
-    # Translations that now show another language. They are among `changed` too.
+    # Pages that lost their translation and now show another language. They are also listed in `changed`.
     fallen_back: list[Pair]
     translations_behind: list[ManifestPage]
     changed: list[Pair]
@@ -72,7 +72,7 @@ class Diff(Struct, frozen=True, kw_only=True):
 def compare(old: Manifest, new: Manifest) -> Diff:
     before = {address_key(each.address): each for each in old.pages if each.edition not in new.not_built}
     after = {address_key(each.address): each for each in new.pages if each.edition not in old.not_built}
-    # An unversioned page is part of every build, whichever versions it includes.
+    # Look pages up in all editions, including unbuilt ones, since an unversioned page is part of every build.
     in_old, in_new = ({address_key(each.address): each for each in site.pages} for site in (old, new))
     unlisted = set(new.unlisted)
     removed = {key: entry for key, entry in before.items() if key not in in_new}
@@ -128,7 +128,8 @@ def _is_changed(was: ManifestPage, now: ManifestPage) -> bool:
 
 def _is_affected(was: ManifestPage, now: ManifestPage) -> bool:
     looks_different = bool(was.visible and now.visible) and was.visible != now.visible
-    # A moved page has other relative links, and a translation that fell behind has a notice.
+    # Ignore differences with a known cause: moving changes relative links, and an
+    # outdated translation gains a notice.
     is_explained = now.has_new_source(was) or was.address != now.address or _fell_behind(was, now)
     return looks_different and not is_explained
 
@@ -141,8 +142,8 @@ def _shared_changes(old: dict[str, str] | None, new: dict[str, str] | None) -> l
 
 
 def _frame_changes(old: Manifest, new: Manifest, settings: list[SharedChange]) -> list[SharedChange]:
-    """Return the changes around the pages, apart from what the changed `settings` show already."""
-    # The menus list only the editions that were built.
+    """Return the changes around the pages' content, as in menus, unless `settings` already shows them."""
+    # Skip this if the builds include different editions, since the menus would differ for that reason alone.
     if old.not_built != new.not_built:
         return []
     shown = "\n".join(each.before + each.after for each in settings)
@@ -167,7 +168,7 @@ def _fell_back(was: ManifestPage, now: ManifestPage) -> bool:
 def _fell_behind(was: ManifestPage, now: ManifestPage) -> bool:
     if was.original_words and set(now.behind) - set(was.behind):
         return True
-    # Comparing the two manifests shows this even without a lock file.
+    # Also check whether the original changed while the translation did not. That works without a lock file.
     is_reworded = was.wordings[:1] != now.wordings[:1] and (
         not was.original_words or was.original_words != now.original_words
     )
@@ -201,7 +202,7 @@ def identity_of(entry: ManifestPage) -> PageIdentity:
 def _moves(
     old: Manifest, new: Manifest, removed: dict[str, ManifestPage], added: dict[str, ManifestPage]
 ) -> Iterator[Pair]:
-    """Pair removed pages with added ones, and take the pairs out of both mappings."""
+    """Yield (old, new) for each page that moved, and delete those pages from `removed` and `added`."""
     before, after, redirects = _by_edition(old), _by_edition(new), redirects_of(new)
     for edition, pages in before.items():
         later = after.get(edition, [])

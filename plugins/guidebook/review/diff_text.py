@@ -16,7 +16,7 @@ from guidebook.support.credentials import without_credentials
 from guidebook.support.sequence_diff import runs
 from guidebook.support.text import counted, first_of
 
-# These limits keep a comment below GitHub's 65,536 characters.
+# The most items and characters in each section. They keep a GitHub comment below its 65,536 characters.
 _LISTED, _SECTION_CHARACTERS = 40, 6000
 _NAV_LINES = 6
 
@@ -26,7 +26,7 @@ def diff_text(old: str, new: str, *, is_json: bool) -> str:
     sites = [_manifest_at(old), _manifest_at(new)]
     if None in sites and (changes := version_changes(old, new)) is not None:
         return changes_as_json(changes) if is_json else changes_as_markdown(changes)
-    # This raises the error that says why there is none.
+    # If the new site has no manifest, read it again to raise the error that explains why.
     manifest = sites[1] or read_manifest(new)
     if not sites[0]:
         found = losses(old, new, manifest)
@@ -124,7 +124,7 @@ def losses_as_json(losses: Losses) -> str:
 
 
 def losses_as_markdown(losses: Losses) -> str:
-    """Format lost addresses as Markdown. The list is never cut short, since a switch depends on it."""
+    """Format lost addresses as Markdown. The list is never truncated, since a migration needs all of it."""
     count = len(losses.pages) + len(losses.files)
     lines = ["## Addresses that would die", "", f"{count:,} of the old site's {losses.compared:,}."]
     if losses.code:

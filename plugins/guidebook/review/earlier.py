@@ -72,7 +72,8 @@ def with_only_new_findings(book: Book, ref: str, open_project: OpenProject) -> t
         )
     try:
         with earlier_book(book, commits, open_project) as before:
-            # Record the earlier site first, so that an outdated lock file is not blamed on this change.
+            # Use a lock that records the earlier site, so that an outdated lock file
+            # is not blamed on this change.
             lock = (
                 replace(updated_lock(before), pins=book.lock.pins) if before.lock == book.lock else book.lock
             )
@@ -85,7 +86,10 @@ def with_only_new_findings(book: Book, ref: str, open_project: OpenProject) -> t
 
 
 def _unrecorded_moves(book: Book, now: Book, checkouts: list[Checkout]) -> Iterator[Finding]:
-    """Report renames in other repositories, whose history `update` cannot search."""
+    """Report renamed pages whose old address is not in the lock file, and so would get no redirect.
+
+    Skip this if everything is in the site's own repository, where `update` finds them in the history.
+    """
     path = book.project.lock_file.resolve()
     if len(checkouts) == 1 and path.is_relative_to(checkouts[0].root) and checkouts[0].is_tracked(path):
         return

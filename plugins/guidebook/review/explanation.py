@@ -19,14 +19,14 @@ from guidebook.sources.tree import is_below, join
 from guidebook.support.file_names import is_markdown, without_suffix
 from guidebook.support.text import did_you_mean, first_of
 
-# A heading, and facts by their names.
+# A heading, and a mapping from labels such as "Title" to the text printed for each.
 Explanation = tuple[str, dict[str, str]]
 # The codes of the findings that keep a file off the site.
 _CAUSES = ("address-conflict", "page-unreadable", "translation-orphan", "static-withheld")
 
 
 def explanations(book: Book, name: str) -> list[Explanation]:
-    """Explain a file, an address or a page id, or say why there is nothing to explain."""
+    """Explain a file, an address or a page id. Raise an error if `name` is none of these."""
     if not name.strip():
         raise GuidebookError("give a file's path or a page's address, such as docs/install.md or /install/")
     if found := list(_explanations(book, name)):
@@ -74,7 +74,7 @@ def _path_in(source: SourceVersion, name: str) -> str | None:
     """Find a file by its path on disk, in the source, or in the source's folder of guides."""
     tree, written = source.tree, name.removeprefix(f"{source.name}:")
     paths = [join(folder, written) for folder in ("", *source.folders[:1]) if not written.startswith("/")]
-    # Resolving fails on a loop of symlinks, and the relative path for a file outside the tree.
+    # Ignore the errors that a symlink loop or a file outside the tree would raise.
     with suppress(OSError, RuntimeError, ValueError):
         if isinstance(tree, FolderTree):
             file = Path(name).absolute().parent.resolve() / Path(name).name
@@ -181,7 +181,7 @@ def _chapter_cause(book: Book, page: GuidePage) -> str:
 
 
 def _outline_of(book: Book, page: GuidePage) -> str | None:
-    """Return the sidebar or menu that places the page, which can be another source's."""
+    """Return the sidebar or menu file that positions the page. It may belong to another source."""
     for source in book.catalog.sources[page.edition.version]:
         names = {each.id for each in source.guides if page_id(each, source.options) == page.id} | {page.id}
         if source.outline_file and not names.isdisjoint(source.outline.places):

@@ -1,4 +1,4 @@
-"""Comparing with a site that another generator built: which of its addresses would die."""
+"""Compare with a site that another generator built, to find which of its addresses would stop working."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -75,7 +75,7 @@ def _addresses(old: str, manifest: Manifest) -> Iterator[str]:
 
 
 def _in_sitemaps(site: str, names: list[str], base: str) -> Iterator[str]:
-    """Return the addresses in sitemaps. An index's entries are always read from the same site."""
+    """Yield the addresses in sitemaps. Nested sitemaps are read from `site`, even if on another host."""
     for name in names:
         where = f"{without_credentials(site).rstrip('/')}/{name}"
         if not _is_url(site) and not Path(site, name).is_file():

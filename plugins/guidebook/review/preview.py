@@ -1,4 +1,4 @@
-"""Whether this build is a deploy preview, from what the host puts in the environment."""
+"""Detect whether this build is a deploy preview, from the host's environment variables."""
 
 import shutil
 from collections.abc import Iterator, Mapping

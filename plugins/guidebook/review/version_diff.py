@@ -21,7 +21,7 @@ _DEPTH = 4
 def version_changes(old: str, new: str) -> list[Change] | None:
     """Return the changes, or None unless both places are versions of a site.
 
-    One of them may be the site's root, which stands for its default version.
+    One of `old` and `new` may be the site's root, which means its default version.
     """
     before, after = _version_at(old), _version_at(new)
     if before or after:

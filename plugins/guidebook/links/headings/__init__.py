@@ -1,1 +1,1 @@
-"""Follow the anchors that pages used to have."""
+"""Redirect the anchors of renamed or moved headings to their current locations."""

@@ -1,4 +1,4 @@
-"""Match the headings in the lock file with today's, and record the result."""
+"""Match the headings recorded in the lock file with the current ones, and record the result."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -19,7 +19,7 @@ from guidebook.stored.lock import DEVELOPMENT, Headings
 from guidebook.support.languages import language_key
 from guidebook.support.values import grouped
 
-# Used in place of a version, for the addresses that have no version in them.
+# The version name under which headings are recorded for addresses that contain no version.
 _DEFAULT = "*"
 
 
@@ -57,7 +57,7 @@ def follow_headings(
             for version, name in product(stored, (page.id, *old_ids[page.id])):
                 earlier[page] += records.get((version, language, name), ())
         _Follower(catalog.editions[edition].pages, articles, renames, former).follow(earlier, settled)
-    # A release that was never published has lost nothing.
+    # Do not report lost headings for a version that the lock has no record of, since it was never published.
     former.lost[:] = [each for each in former.lost if not versions.isdisjoint(_versions(catalog, each[0]))]
     former.findings.extend(map(_finding, former.lost))
     return former
@@ -76,14 +76,15 @@ def heading_records(
             if not isinstance(place.page, str)
         }
         record = Headings(page.edition.language, page.id, (), anchors, earlier)
-        # If only the sketches differ, keep the newest version's and do not add a record.
+        # Share one record between versions with the same anchors, even if their sections' text fingerprints
+        # (sketches) differ. The newest version's fingerprints are kept.
         first = records.get(key := repr((record.language, record.id, list(anchors), earlier)), record)
         records[key] = replace(first, versions=(*first.versions, *_versions(catalog, page)))
     return iter(records.values())
 
 
 class _Follower:
-    """Follows the former headings of one edition."""
+    """Finds the current location of each heading that one edition used to have."""
 
     def __init__(
         self, pages: Mapping[str, Page], articles: Articles, renames: dict[str, str], former: FormerAnchors
@@ -123,7 +124,7 @@ class _Follower:
             self._former.places.setdefault(page, {}).setdefault(anchor, place)
 
     def _fresh(self, earlier: dict[GuidePage, list[Headings]]) -> Iterator[tuple[tuple[GuidePage, str], str]]:
-        """Return the sections that are new, since only those can replace a lost heading."""
+        """Yield the sections that the lock has no record of. Only a new section can be a moved heading."""
         for page, records in earlier.items():
             article = self._articles[page.guide]
             known = set.intersection(*({"", *each.anchors} for each in records)) if records else set()
@@ -133,7 +134,7 @@ class _Follower:
                         yield (page, anchor), sketch
 
     def _now(self, name: str, anchor: str) -> Place | None:
-        """Follow an earlier move to its current target, which may have moved again."""
+        """Return the current location of a recorded redirect target, which may itself have moved since."""
         page = self._pages.get(name) or self._pages.get(self._renames.get(name, ""))
         if not page or page.kind != "guide":
             return None

@@ -1,4 +1,4 @@
-"""Recognising a section under a new heading, on its own page or on another."""
+"""Recognise a section whose heading was renamed, or that moved to another page."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
@@ -20,14 +20,14 @@ Sketches = Mapping[str, str]
 
 # The lowest score for a match, and the lead that it needs over the runner-up.
 _ENOUGH, _MARGIN = 0.5, 0.15
-# With more pairs than this, too much has changed for any match to be reliable.
+# The most pairs of sections to compare. Beyond this, so much has changed that no match would be reliable.
 _MOST_PAIRS = 500_000
-# A text that fills fewer sketch buckets than this is too short to identify a section.
+# The number of MinHash buckets that a section's text must fill to be long enough to identify the section.
 _TELLING = 5
 
 
 def sketches_of(article: Article) -> dict[str, str]:
-    """Return a sketch of each section. The text before the first heading has the anchor ""."""
+    """Map each section's anchor to a MinHash sketch of its text. Text before any heading is under ""."""
     return {each.id: _sketch(each.text) for each in article.sections}
 
 
@@ -44,7 +44,8 @@ def renamed(old: Sketches, new: Sketches, gone: list[str]) -> dict[str, str]:
     def score(was: str, now: str) -> float:
         are_empty = not (old[was] + new[now]).strip("-")
         text, title = 0.3 if are_empty else sketch_similarity(old[was], new[now]), fuzz.ratio(was, now)
-        # If two headings share a title and the first is deleted, the second inherits its anchor.
+        # An anchor that already existed can still match, if the text is very similar. When two headings have
+        # the same title and the first is deleted, the second takes over its anchor.
         is_plausible = text >= 0.6 if now in old else text >= 0.3 or title >= 85
         for_place = 0.3 if (was, now) in in_place else 0
         return text + 0.6 * max(title / 50 - 1, 0) + for_place if is_plausible else 0
@@ -84,7 +85,7 @@ def _clear(scores: Iterable[tuple[Old, New, float]]) -> dict[Old, New]:
     }
 
 
-# Versions of a page have most sections in common.
+# Cached, because the versions of a page have most sections in common.
 @lru_cache(maxsize=8192)
 def _sketch(html: str) -> str:
     return short_sketch(plain_text(html))

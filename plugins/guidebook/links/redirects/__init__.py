@@ -1,1 +1,1 @@
-"""The site's redirects, each resolved to a single hop. `plan` sets their precedence."""
+"""Compute the site's redirects, each resolved to a single hop. `plan.py` sets their precedence."""

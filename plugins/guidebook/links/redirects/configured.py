@@ -33,7 +33,8 @@ def add_configured(table: RedirectTable, records: Iterable[Published]) -> list[s
     for written, written_target in configured.items():
         origin = option_origin(table.project.config_file, ("redirects", written))
         old, (new, suffix) = normal_name(written), split_name(written_target, catalog)
-        # `#` does not always start a fragment, since a page's name can contain it.
+        # A `#` marks a heading only if the whole key is not a known page, since a
+        # page's name can contain `#`.
         is_page = published[f"/{address_key(old)}" if old.startswith("/") else old]
         if re.search(r"[^/]/?#[^/#]+$", written) and not is_page:
             of_headings.append(written)
@@ -64,7 +65,7 @@ def add_configured(table: RedirectTable, records: Iterable[Published]) -> list[s
 
 
 def _is_upstreams(page: Page | None) -> bool:
-    """Whether the page comes from a pinned repository, which the site cannot change in one commit."""
+    """Whether the page comes from a pinned repository, so that the site's own commits cannot remove it."""
     if not page or page.kind != "guide":
         return False
     options = page.guide.source.options
@@ -94,10 +95,10 @@ def _target(table: RedirectTable, name: str | None, edition: Edition) -> str | N
     editions = table.catalog.editions
     candidates = (editions[each].pages for each in (edition, *editions) if each.language == edition.language)
     page = next((pages[name] for pages in candidates if name in pages), None)
-    # A target that is not a page may itself be redirected.
+    # If no page has that id, return the id's address anyway, since it may be redirected in turn.
     if page:
         return f"/{page.address}"
-    # Prefer an address that it really had: its only version may have been retired since.
+    # Prefer an address recorded in the lock file, since the page's only version may no longer be built.
     presumed = _address_of(table, name, edition)
     had = [each.address for each in table.recorded if (each.id, each.language) == (name, edition.language)]
     return presumed if presumed in had or not had else min(had)

@@ -44,7 +44,7 @@ def add_named_addresses(table: RedirectTable) -> None:
 
 
 def add_version_aliases(table: RedirectTable) -> None:
-    """Redirect each page's address under another name of its version, such as mike's `latest`."""
+    """Redirect each page's address under a version alias, such as mike's `latest`, to the real page."""
     catalog, options = table.catalog, table.project.options.versions
     releases = [name for name in catalog.versions if name != options.current]
     keywords = {"current": options.current, "newest": (releases or catalog.versions)[0]}
@@ -64,8 +64,8 @@ def add_version_aliases(table: RedirectTable) -> None:
 def named_redirects(
     table: RedirectTable, exact: list[Redirect], records: list[Published]
 ) -> Iterator[Redirect]:
-    """Repeat the default version's redirects at the addresses that name that version."""
-    # These have a version's name in them already, such as that of a retired one.
+    """Copy the default version's redirects to the form of their addresses that includes the version name."""
+    # Skip recorded addresses that already contain a version name, such as that of a retired version.
     versioned = {address_key(each.address) for each in records if each.is_default is False}
     for redirect in exact:
         page = table.catalog.page_at(redirect.target)

@@ -8,7 +8,10 @@ CLOUDFLARE_RULE_LENGTH = 1000
 
 
 def obstacle_to(rule: ImportedRule, host: Host, earlier: int) -> str | None:
-    """Return why the host would drop or never match this rule, given `earlier` rules of its kind."""
+    """Return why the host would drop or never match this rule, or None if it supports the rule.
+
+    `earlier` is the number of such rules that have already been accepted.
+    """
     if host == "static":
         return "with `host: static` there are no wildcards, rewrites or conditions"
     if host == "netlify":

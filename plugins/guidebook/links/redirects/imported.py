@@ -42,7 +42,7 @@ def add_imported(table: RedirectTable) -> list[ImportedRule]:
 
 
 def _is_allowed(table: RedirectTable, source: SourceVersion, rule: ImportedRule) -> bool:
-    """Whether the source may have this rule. An access rule that cannot be kept stops the build."""
+    """Whether to keep a source's rule. Raise an error if dropping an access rule would expose a page."""
     obstacle = None if source.options.trusted else table.scope_of(source.name).obstacle_to(rule)
     if obstacle:
         obstacle += ", and the source is not `trusted`"
@@ -62,7 +62,10 @@ def _publishes_headers(catalog: Catalog, source: SourceVersion) -> bool:
 
 
 def _has_target(table: RedirectTable, rule: ImportedRule) -> bool:
-    """Whether the rule's target exists. Only a redirect may lead outside the built parts."""
+    """Whether the rule's target exists, as far as can be told.
+
+    A redirect may lead to a part of the site that is built elsewhere, but a rewrite may not.
+    """
     path, sources = _as_rule(rule).target or "", table.catalog.sources[table.catalog.versions[0]]
     is_outside = "://" in path or rule.is_from_domain_root
     if not path or is_outside or table.is_published(path) or path.endswith("/404.html"):
@@ -100,7 +103,8 @@ def _is_sound(table: RedirectTable, rule: ImportedRule) -> bool:
         return True
     exact, is_redirect = _as_rule(rule), rule.status.startswith("3")
     matches = matcher(rule, "")
-    # On Netlify, an existing file wins over a rule that is not forced. Cloudflare gets no 404 rules.
+    # On Netlify, an existing file takes precedence unless the rule is forced with `!`. On Cloudflare the rule
+    # does, except for 404 rules, which are not written there.
     beats_files = rule.status.endswith("!") or (
         table.project.options.host == "cloudflare" and rule.status < "4"
     )
@@ -116,9 +120,10 @@ def _is_sound(table: RedirectTable, rule: ImportedRule) -> bool:
 
 
 def _require_guarded(rule: ImportedRule, obstacle: str | None, catalog: Catalog, project: Project) -> None:
-    """Stop the build if something that the rule guards would be public.
+    """Raise an error if a page or file that this access rule protects would become public.
 
-    `obstacle` says why the rule cannot be written. This raises, since a finding could be accepted.
+    `obstacle` is the reason why the rule cannot be published, if any. This is an error and not a finding,
+    because a finding could be accepted.
     """
     matches = matcher(rule, project.base_path)
     for page in guide_pages(catalog.by_address.values()):

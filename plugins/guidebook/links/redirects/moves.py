@@ -26,12 +26,12 @@ from guidebook.support.similarity import (
 
 
 class Moves(Struct, frozen=True):
-    # By old address.
+    # Maps each old address to the page that it now leads to.
     found: dict[str, Page] = {}
     lost: list[Published] = []
     # Maps old page ids to new ones, by version. It includes the moves of earlier updates.
     renames: dict[str, dict[str, str]] = {}
-    # The old ids of guides that were recognised by their text, each with its page now.
+    # (old page id, current page) for each renamed guide that was recognised by its text.
     matched: list[tuple[str, GuidePage]] = []
 
 
@@ -43,7 +43,7 @@ def own_edition(record: Published, catalog: Catalog) -> Edition | None:
 
 
 def edition_of(record: Published, catalog: Catalog) -> Edition:
-    """Return the edition that is responsible for the address now."""
+    """Return the edition that should serve or redirect the recorded address now."""
     version = catalog.default.version if record.is_default else record.version
     return _nearest_edition(version, record.language, catalog)
 
@@ -70,7 +70,7 @@ def find_moves(
         elif not is_settled(record):
             (moved if record.moved_to else missing).append(record)
     finder = _Finder(catalog, articles, live)
-    # An old redirect may lead to an address that another page has taken since.
+    # Also follow the targets of earlier redirects if a different page has since taken their address.
     led_to = {address_key(record.moved_to) for record in moved}
     displaced = [record for key, record in live.items() if key in led_to and finder.is_displaced(record)]
     successors = finder.follow([*missing, *displaced], moved)
@@ -121,7 +121,7 @@ class _Finder:
             self.renames.setdefault(page.edition.version, {})[record.id] = page.id
 
     def _follow_group(self, records: list[Published], edition: Edition) -> dict[str, Page]:
-        """Follow the records of one former edition into `edition`, which is responsible for them now."""
+        """Map the recorded addresses of one former edition to their current pages in `edition`."""
         pages, own = self._catalog.editions[edition].pages, own_edition(records[0], self._catalog)
         lost = {record.id: _recorded(record) for record in records if self.is_displaced(record)}
         kept = {record.id for record in records} - lost.keys()
@@ -144,7 +144,7 @@ class _Finder:
             page = pages.get(matches.get(record.id, record.id))
             if page and record.id not in matches and self._is_stranger(record, page):
                 page = None
-            # A redirect would tell everyone the new name of a page that has become unlisted.
+            # Do not redirect to a page that has become unlisted, since that would reveal its new name.
             if page and page.id != record.id and is_unlisted(page) and not record.is_unlisted:
                 page = None
             if not page and not record.fingerprint:
@@ -178,12 +178,15 @@ class _Finder:
         }
 
     def _is_stranger(self, record: Published, page: Page) -> bool:
-        """Whether the page is unrelated to an old redirect's target, and has only taken its address."""
+        """Whether the page now at the record's address is unrelated to the page that was recorded there."""
         is_live = address_key(record.address) in self._live
         return is_live and is_unrelated(_recorded(record), self._articles.identity(page))
 
     def _new_pages(self, edition: Edition, kept: set[str], takes_any: bool) -> list[PageIdentity]:
-        """Return the new pages. Older ones are no candidates, or a deleted page would match its duplicate."""
+        """Return the pages that a lost page may have been renamed to.
+
+        Unless `takes_any`, only new pages count. Otherwise a deleted page would match an existing duplicate.
+        """
         contents = self._catalog.editions[edition]
         pages = [page for page in guide_pages(contents.pages.values()) if page.id not in kept]
         self._articles.prepare(page.original or page.guide for page in pages)
@@ -203,10 +206,11 @@ class _Chapters:
         self._matches = matches
 
     def successor(self, record: Published) -> Page:
-        """Return the successor of a generated list: by its name, or else by where its pages went."""
+        """Return the page that replaces a generated listing, found by name or by where its pages moved."""
         folder, blogs = posixpath.dirname(record.id), self._contents.blogs
         if blogs.list_at and posixpath.basename(record.id) == STANDALONE:
-            # A tag's list keeps its name when it moves to another folder.
+            # Match by the last path segment, since a tag's listing keeps that when
+            # it moves to another folder.
             namesakes = [
                 name
                 for address, name in blogs.list_at.items()

@@ -1,4 +1,4 @@
-"""All redirects, in the order of their precedence."""
+"""Collect all the site's redirects, in order of precedence."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -91,7 +91,7 @@ def _is_configured(rule: Rule | None) -> bool:
 
 def _updated(record: Published, page: Page | None, is_lost: bool) -> Published:
     if page:
-        # An address with a version in it keeps that version when the default version changes.
+        # If the old address names a version, so must its target, in case the default version changes.
         return replace(
             record, moved_to=f"/{page.address if record.is_default else page.named_address or page.address}"
         )
@@ -115,7 +115,10 @@ def _add_recorded(table: RedirectTable, records: list[Published]) -> None:
 
 
 def _without_twins(table: RedirectTable, lost: list[Published], records: list[Published]) -> list[Published]:
-    """Drop each lost address that is another lost address with the version's name added."""
+    """Return the lost addresses, except those that are another lost address plus the version's name.
+
+    Each such address is redirected to its versionless form, so that the loss is reported only once.
+    """
     plain = {(each.version, each.language, each.id): each.address for each in records if each.is_default}
     alone = []
     for record in lost:

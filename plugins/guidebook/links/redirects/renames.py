@@ -29,7 +29,10 @@ def new_renames(
 def _uncovered(
     options: Options, catalog: Catalog, articles: Articles, lock: Lock
 ) -> Iterator[tuple[str, GuidePage]]:
-    """Match the guides whose id the site chose. They lose no address if a replaced page takes it again."""
+    """Find renamed guides whose page id is set by the site's `rename` or `replace` option.
+
+    Such a rename may lose no address, and so go unnoticed, if the page it replaced is published again.
+    """
     for name, source in options.sources.items():
         if not source.rename and isinstance(source.replace, bool):
             continue
@@ -50,7 +53,10 @@ def _uncovered(
 
 
 def _unlisted(catalog: Catalog, articles: Articles, lock: Lock) -> Iterator[tuple[str, GuidePage]]:
-    """Match unlisted guides in each version that lacks them. A new release loses no address by a rename."""
+    """Find the new names of unlisted guides, in every edition that lacks their recorded id.
+
+    Lost addresses would not reveal a rename in a new release, which has no recorded addresses yet.
+    """
     records = [each for each in lock.addresses if each.is_unlisted and not each.moved_to]
     unlisted = {each.id: PageIdentity(each.id, each.title, each.fingerprint) for each in records}
     known = {each.id for each in lock.addresses} if unlisted else set()
@@ -63,7 +69,7 @@ def _unlisted(catalog: Catalog, articles: Articles, lock: Lock) -> Iterator[tupl
 
 
 def _of_folders(matched: list[tuple[str, GuidePage]], catalog: Catalog, lock: Lock) -> Iterator[Renamed]:
-    """Yield each folder that is gone, if its guides all went to one folder that is new."""
+    """Yield a rename for each folder that is gone, if all its guides moved to the same new folder."""
     known = {posixpath.dirname(each.id) for each in lock.addresses} if matched else set()
     destinations = defaultdict(set)
     for old, page in matched:

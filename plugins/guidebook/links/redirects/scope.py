@@ -1,4 +1,4 @@
-"""The addresses that an untrusted source may write rules for."""
+"""Limit the addresses for which an untrusted source may define redirects."""
 
 from urllib.parse import unquote
 
@@ -53,7 +53,7 @@ class Scope:
         )
 
     def obstacle_to(self, rule: ImportedRule) -> str | None:
-        """Return why the source may not have this rule."""
+        """Return why the source is not allowed to define this rule, or None if it is allowed."""
         is_external = not rule.target.startswith("/") or rule.target.startswith(("//", "/\\"))
         if rule.target and is_external and not rule.status.startswith("3"):
             return "it would serve another host's content as the site's"
@@ -61,7 +61,8 @@ class Scope:
         placeholder = PLACEHOLDER.search(source)
         start = source[: placeholder.start()].rpartition("/")[0] if placeholder else source
         page = None if is_external else self._catalog.page_at(unquote(rule.target.partition("#")[0]))
-        # A page's former address can be anywhere, unless the source has a folder of its own.
+        # Allow a redirect from any address to the source's own pages, unless `into`
+        # confines the source to a folder.
         is_former_address = not self._into and not is_external and rule.status.startswith("3")
         is_former_address &= not page or page.kind == "listing" or page.guide.source.name == self._name
         is_inside = any(is_below(address_key(start).lower(), folder) for folder in self._folders)

@@ -28,11 +28,12 @@ class Rule(Struct, frozen=True):
     target: str | None
     # Where the rule is written. A generated rule has no origin, and its faults are not reported.
     origin: Origin | None = None
-    # False for the default version's named addresses, which become pages at the next release.
+    # False for a temporary redirect. For example, the default version's address with its name in it redirects
+    # only until the next release, when it becomes a page.
     permanent: bool = True
     # The target's query and fragment.
     suffix: str = ""
-    # The status that the author of an imported rule gave it.
+    # The HTTP status of a rule that was imported from a `_redirects` file, as written there.
     status: str = ""
 
 
@@ -47,7 +48,8 @@ class RedirectTable:
         self.project = project
         self.catalog = catalog
         self.addresses = addresses_of(project, catalog)
-        # One finding for each written line, although a line of `redirects:` makes a rule in every edition.
+        # Keyed by origin, so that a line of `redirects:` gets one finding although
+        # it makes a rule in every edition.
         self.findings: dict[Origin, Finding] = {}
         self.recorded = recorded
         self._rules: dict[str, Rule] = {}
@@ -73,7 +75,7 @@ class RedirectTable:
         if _UNSAFE.search(rule.source) or any(
             len(part.encode()) > _LONGEST_FILE_NAME for part in file.split("/")
         ):
-            # Report this for addresses from the lock file too, or they would die silently.
+            # Report this for addresses from the lock file too, which would otherwise break without notice.
             origin = rule.origin or Origin(SITE, self.project.lock_file.name)
             self.refuse(replace(rule, origin=origin), "is no address inside the site")
         elif not page:
@@ -129,7 +131,7 @@ class RedirectTable:
             if rule.origin.source == SITE and any(
                 address_key(each.address) == address_key(path) for each in self.recorded
             ):
-                # The lost page has a finding of its own, whose cure mends this redirect too.
+                # The lost page has its own finding, and fixing that one fixes this redirect too.
                 self.refuse(rule, f"leads to {path}, which is gone", code="redirect-unusable")
             elif cause := cause_for_address(self.catalog, rule.origin.source, path):
                 self.refuse(rule, f"leads to {path}, which is not published: {cause}")

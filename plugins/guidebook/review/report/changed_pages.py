@@ -28,12 +28,12 @@ from guidebook.support.values import grouped
 
 class PageChange(Struct, frozen=True):
     anchor: str
-    # The versions and languages that have this same change. The first is the one that is shown.
+    # The page in each version and language that has this same change. The report shows the first.
     pages: list[ManifestPage]
     html: Markup = Markup()
     # The length of the text that is shown.
     size: int = 0
-    # Why there is no comparison.
+    # Why the page could not be compared, or "" if it was.
     failure: str = ""
 
 
@@ -119,7 +119,7 @@ def _edits(blocks: Iterable[Block], side: Side = "") -> Iterator[object]:
 
 
 def _size(blocks: Iterable[Block]) -> int:
-    # A diagram takes about the room of a long paragraph.
+    # Count a diagram as 1,000 characters, since it takes about as much room as a long paragraph.
     return sum(
         1000 if block.tag == "figure" else _size(block.children) if block.children else len(block.text) + 40
         for block in blocks

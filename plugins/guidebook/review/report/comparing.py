@@ -1,4 +1,4 @@
-"""Merge two pages into one, in which each block and word records which side has it."""
+"""Merge a page's old and new versions, marking each block and word as deleted, inserted or unchanged."""
 
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
@@ -10,7 +10,7 @@ from guidebook.review.report.model import Block, Side, Word
 from guidebook.support.sequence_diff import aligned, runs
 
 _KEY = attrgetter("key")
-# Unrelated texts in one language are about this similar by chance, out of 100.
+# The similarity, out of 100, that unrelated texts in the same language reach by chance.
 _CHANCE = 50
 _COMPARED_CHARACTERS = 1000
 
@@ -74,7 +74,10 @@ def _merged(was: Block | None, now: Block | None) -> Iterator[Block]:
 
 
 def _is_reindented(was: Block, now: Block) -> bool:
-    """Whether a line of code changed its indentation. A merged line would show both indentations added."""
+    """Whether a line of code changed its indentation.
+
+    Such a line is shown as deleted and inserted, since a word diff would add up both indentations.
+    """
     old, new = (len(each.text) - len(each.text.lstrip()) for each in (was, now))
     return now.tag == "line" and old != new and min(old, new) > 0
 

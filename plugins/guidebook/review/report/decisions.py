@@ -1,4 +1,4 @@
-"""What a reviewer has to decide on, most urgent first."""
+"""Build the list of issues that a preview's reviewer must decide on, most urgent first."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ from guidebook.stored.manifest import Fault, ManifestPage
 from guidebook.support.text import counted
 from guidebook.translations.work import line_of
 
-# Headlines by code: the noun, and the verb for one and for several.
+# The wording of each headline: the finding codes, a noun, and the verb in singular and plural.
 _HEADLINES = (
     (("broken-link", "broken-anchor", "external-link"), "link", "broke", "broke"),
     (("missing-image",), "image", "is missing", "are missing"),
@@ -53,7 +53,7 @@ def change_decisions(book: Book, diff: Diff) -> Iterator[Decision]:
     orphans = {(edition, name): guide for edition, name, guide in book.catalog.orphans}
     fallen = defaultdict(list)
     for was, now in diff.fallen_back:
-        # The file to rename is the translation that has lost its original.
+        # Point to the translation that lost its original, since that is the file to rename.
         orphan = orphans.get((_page(book, now).edition, was.id))
         message = "Its translation has not followed the original's new name." if orphan else ""
         fallen[now.language, now.shown_in].append(_fault(book, message, now, orphan))

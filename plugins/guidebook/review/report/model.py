@@ -1,10 +1,10 @@
-"""The data types of a page as blocks and words. In a comparison, each part also has a side."""
+"""The data types that represent a page as blocks and words, for comparing two versions of it."""
 
 from typing import Literal
 
 from msgspec import Struct
 
-# Empty for content on both sides. The other values are also the HTML tags that show them.
+# Whether content was deleted, inserted or unchanged (""). "del" and "ins" double as the HTML tag names.
 Side = Literal["", "del", "ins"]
 Attributes = tuple[tuple[str, str], ...]
 
@@ -13,11 +13,12 @@ class Word(Struct, frozen=True):
     """An inline unit that is compared whole: a word, a space, a sign or an inline element."""
 
     text: str
-    # A "target" follows its link's text. "html" is a formula, an icon, a task's box or a line break.
+    # A "target" is a link's URL, placed after the link's text. "html" is a formula,
+    # an icon, a checkbox or a line break.
     kind: Literal["text", "target", "image", "html"] = "text"
     # The inline tags around it, outermost first.
     styles: tuple[str, ...] = ()
-    # Where its link leads, or an image's file. In the site, that is a path from its root.
+    # The URL of the enclosing link, or of the image. A URL within the site is a path from the site's root.
     url: str = ""
     # For a target or an image: its address in a form that is the same in every version of the page.
     relative_url: str = ""
@@ -33,7 +34,8 @@ class Word(Struct, frozen=True):
 class Block(Struct, frozen=True):
     """A block element. It holds exactly one of: blocks, words, or finished HTML."""
 
-    # An HTML tag, or "text" for bare words, "line" for code, "pair" for two diagrams, or "gap".
+    # An HTML tag name, or "text" for bare words, "line" for a line of code, "pair" for an old and a new
+    # diagram, or "gap" for omitted unchanged blocks.
     tag: str
     attributes: Attributes = ()
     children: "tuple[Block, ...]" = ()

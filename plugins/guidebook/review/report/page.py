@@ -18,9 +18,10 @@ from guidebook.support.credentials import without_credentials
 from guidebook.support.templating import render_template
 from guidebook.support.text import counted
 
-# In characters: longer changes are folded, and so are all changes after this total.
+# Size limits in characters. A change starts collapsed if it is longer than the first, or if the expanded
+# changes would total more than the second.
 _LONG_CHANGE, _UNFOLDED = 3000, 12_000
-# Of the pages that other files or settings changed, this many are compared. The rest are listed.
+# The number of indirectly changed pages (by other files or settings) to compare. The rest are only listed.
 _COMPARED_AFFECTED = 20
 
 

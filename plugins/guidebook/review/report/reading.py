@@ -1,4 +1,4 @@
-"""Read a page's HTML as blocks. Only known tags and attributes are kept, as the old site can be any site."""
+"""Parse a page's HTML into blocks. Only known tags and attributes are kept, as the old site is untrusted."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -47,7 +47,7 @@ def read_article(
 ) -> tuple[Block, ...]:
     """Read a page's article as blocks. `address` is the page's, from the site's root.
 
-    An image that `is_replaced` gets another address, so that it differs from the old one.
+    If `is_replaced` is true for an image's URL, `?new` is appended, so that the image compares as changed.
     """
     limit_nesting(html)
     tree = LexborHTMLParser(html)
@@ -122,7 +122,7 @@ def _block(node: LexborNode, page: str) -> Iterator[Block]:
 
 def _attributes(node: LexborNode) -> Attributes:
     kept = {name: node.attributes.get(name) for name in _KEPT_ATTRIBUTES.split()}
-    # These classes would lay out the whole report as a post or a landing page.
+    # Remove the classes that would make the whole report take the layout of a post or a landing page.
     kept["class"] = re.sub(
         r"\bgb-(?:landing|post|blog|hero|around)(?![\w-])", "", kept["class"] or ""
     ).strip()
@@ -132,7 +132,7 @@ def _attributes(node: LexborNode) -> Attributes:
 
 
 def _tabs(node: LexborNode, page: str) -> Iterator[Block]:
-    """Read tabs as blocks one below the other, so that no change is hidden."""
+    """Convert a set of tabs into consecutive blocks, so that no change is hidden in an inactive tab."""
     parts = {child.attrs.get("class"): list(child.iter()) for child in node.iter()}
     if "tabbed-content" not in parts:
         yield from _blocks(node, page)
@@ -151,7 +151,7 @@ def _code(node: LexborNode) -> Block:
             for line in lines
         ),
     )
-    # Code that is shown whole keeps its colours.
+    # Keep the highlighted HTML too, for when the block is shown whole instead of as a diff.
     coloured = nh3.clean(node.html or "", tags={"pre", "code", "span"}, attributes={"span": {"class"}})
     return replace(block, html=coloured)
 
@@ -216,7 +216,7 @@ def _target(written: str, page: str) -> Word:
         url = urljoin(page, written)
     except ValueError:
         url = written
-    # A link within the page stays the same when the page moves.
+    # Compare a `#fragment` link as written, so that it does not count as changed when the page moves.
     shown = written if written.startswith("#") else url
     return Word(shown, "target", url=url, relative_url=re.sub(r"^(\.\.?/)+", "", written))
 

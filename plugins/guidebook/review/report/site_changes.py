@@ -1,4 +1,4 @@
-"""Changes outside the pages' text, such as moves and navigation. Those common to editions are listed once."""
+"""Prepare page moves and navigation changes for the report. A change shared by editions is listed once."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -16,13 +16,13 @@ from guidebook.support.values import grouped
 
 
 class Move(Struct, frozen=True):
-    # The first page's two addresses as one, with the differing part marked.
+    # The first page's old and new address as one inline diff.
     html: Markup
     pages: list[ManifestPage]
 
 
 class NavStretch(Struct, frozen=True):
-    """Entries of the navigation, before and after. None stands for unchanged ones that are left out."""
+    """A run of navigation entries, before and after. None marks where unchanged entries are omitted."""
 
     is_changed: bool
     before: list[NavLine | None]
@@ -43,7 +43,8 @@ def moves(moved: Iterable[Pair]) -> list[Move]:
     for was, now in moved:
         old, new = ([Word(each) for each in re.findall(r"[^/]+|/", page.address)] for page in (was, now))
         words = compared_words(old, new)
-        # Pages that keep their names have moved together, as when another version becomes the default.
+        # Group pages that kept their ids by the change in their address. Such pages move together, for
+        # example when another version becomes the default.
         key = (was.id, now.id) if was.id != now.id else tuple(word for word in words if word.side)
         html = Markup(comparison_html([Block("text", words=words)], "", lambda url, side: None))
         found.setdefault(key, Move(html, [])).pages.append(now)

@@ -1,4 +1,4 @@
-"""A comparison as HTML, for a page one folder below the site's root."""
+"""Render a comparison as HTML, for a page that is one folder below the site's root."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,12 +9,12 @@ from guidebook.review.report.model import Attributes, Block, Side, Word
 
 # Returns the `src` for an image's address and side, or None if it cannot be shown.
 ImageSource = Callable[[str, Side], str | None]
-# HTML allows no wrapper element around these, so each is marked itself.
+# Tags that cannot be wrapped in `<del>` or `<ins>`. Each of them is marked individually instead.
 _UNWRAPPED = ("text", "li", "line", "tr", "td", "th", "thead", "tbody")
 
 
 def comparison_html(blocks: Sequence[Block], name: str, image_source: ImageSource) -> str:
-    """Render a comparison. `name` keeps its diagrams' ids apart from those of other comparisons."""
+    """Render a comparison. `name` goes into its diagrams' ids, to make them unique within the report."""
     return _Writer(name, image_source).blocks(blocks, "")
 
 
@@ -88,7 +88,7 @@ class _Writer:
         for (styles, url), stretch in groupby(words, lambda word: (word.styles, word.url)):
             html = "".join(self._word(word, side, is_changed=is_changed) for word in stretch)
             for style in reversed(styles):
-                # An old link may lead to a page that the preview no longer has.
+                # Do not link deleted text, since its target may not exist in the preview.
                 href = href_of(url) if style == "a" and side != "del" else None
                 # Rename the page's own `del` and `ins` tags, so that they do not look like changes.
                 tag = {"del": "s", "ins": "u"}.get(style, style)

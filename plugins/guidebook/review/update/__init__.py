@@ -1,1 +1,1 @@
-"""What `guidebook update` changes on the site, and the report that says so."""
+"""Work out and report what `guidebook update` changes on the site."""

@@ -69,7 +69,7 @@ def _differences(old: Book, new: Book) -> Iterator[tuple[Kind, GuidePage | None,
         pairs = pair_pages(before[edition], after[edition], redirects, identify)
         written = {was: now for was, now in pairs if _is_written(was) and _is_written(now)}
         for was, now in written.items():
-            # Another default version changes addresses, but moves no page.
+            # A change of the default version changes addresses, but does not count as moving a page.
             is_same_default = old.catalog.series[was.series].default == new.catalog.series[now.series].default
             if was.address != now.address and (is_same_default or was.id != now.id):
                 yield "moved", was, now

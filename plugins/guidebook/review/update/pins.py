@@ -20,7 +20,7 @@ class MovedPin(Struct, frozen=True):
     new: str
     # None if the old commit is no ancestor of the new one, as after a force-push.
     commits: list[Commit] | None
-    # Why the history could not be fetched. The commits are then None too.
+    # Why the history could not be fetched, or "". If it is set, `commits` is None.
     failure: str = ""
 
 
@@ -29,10 +29,10 @@ class HeldPin(Struct, frozen=True, kw_only=True):
 
     source: str
     version: str
-    # The errors that the move would bring, and the site that has them.
+    # The errors that moving the pin would cause, and the site in which they occur.
     errors: list[Finding] = []
     book: Book | None = None
-    # Why the move gives no site at all.
+    # The error message, if the site cannot be assembled at all with the pin moved.
     failure: str = ""
 
 
@@ -47,12 +47,13 @@ def moved_pins(book: Book, old_pins: tuple[Pin, ...]) -> list[MovedPin]:
 
 
 def can_keep_pins(old: Book, new: Book, moved: list[MovedPin]) -> bool:
-    """Whether the old pins are still on their branches, and give the same site as the new ones."""
+    """Whether the pins need not move: the old commits are still on their branches and build the same site."""
 
     def refs(book: Book) -> set[tuple[str, ...]]:
         return {(pin.source, pin.version, pin.repo, pin.wanted, pin.ref) for pin in book.pins}
 
-    # When upstream takes a correction, the site stays the same, but the next one must fit the new text.
+    # Compare the uncorrected files too. When upstream adopts a correction the site stays the same, but the
+    # pin must move so that future corrections are made against the new text.
     def uncorrected(book: Book) -> list[dict[str, bytes]]:
         return [each.tree.originals for each in book.catalog.all_sources]
 
@@ -77,5 +78,5 @@ def _site_digest(book: Book) -> str:
     editions = [key_of(edition) for edition in map(composer(book), book.editions)]
     headers = [each.tree.read(each.path) for each in book.catalog.headers]
     rules = [rule for _, rule in book.catalog.rules]
-    # Leave out the manifest's errors, which link to the pinned commit. Its findings cover them.
+    # Leave out the manifest's errors, whose URLs contain the pinned commit. Its findings include them anyway.
     return key_of(editions, replace(manifest_of(book), errors=[]), book.media.contents, headers, rules)

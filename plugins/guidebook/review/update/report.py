@@ -22,7 +22,7 @@ from guidebook.support.text import counted
 
 
 class HeldBack(Struct, frozen=True, kw_only=True):
-    # As `guidebook update` takes it, such as `pump@v2.0`.
+    # The pin's name as an argument of `guidebook update`, such as `pump@v2.0`.
     pin: str
     errors: list[Finding]
     failure: str
@@ -31,7 +31,7 @@ class HeldBack(Struct, frozen=True, kw_only=True):
 
 
 class UpdateReport(Struct, frozen=True):
-    # All that fails the next build, whether or not this update brought it.
+    # Every error that will fail the next build, whether or not this update caused it.
     errors: list[Finding]
     held_back: list[HeldBack]
     pins: list[str]
@@ -44,12 +44,16 @@ class UpdateReport(Struct, frozen=True):
 def update_report(
     before: Book | None, book: Book, next_build: Book, moved: list[MovedPin], held: list[HeldPin], old: Lock
 ) -> UpdateReport:
-    """Compare the book with the one `before` the pins moved, if any did, and the old lock with the new."""
+    """Build the report by comparing the site and its lock before and after the update.
+
+    `before` is the site at the old pins, or None if no pin moved.
+    """
     new = next_build.lock
     unlisted = Unlisted([each for each in (before, book, *(pin.book for pin in held)) if each], old)
     pages = page_changes(before, book, moved, unlisted) if before else []
     brought = open_since(before.findings, next_build.findings, next_build.catalog) if before else []
-    # Comparing the two books can miss a lost address. As an error, it is in `errors`.
+    # Take lost addresses from the next build, since comparing the two books can miss one. Those that are
+    # errors are already reported in `errors`.
     lost = [each for each in next_build.open_findings if each.code == "url-lost" and each.severity != "error"]
     findings = _public([*(each for each in brought if each.code != "url-lost"), *lost], unlisted)
     notes = [
@@ -104,7 +108,7 @@ def _held_back(pin: HeldPin, book: Book, unlisted: Unlisted) -> HeldBack:
 
 
 def _vanished_ref(held: HeldPin, book: Book) -> str:
-    """Return the ref that a held pin is at, if upstream no longer has one for that version."""
+    """Return the branch or tag of a held pin if upstream has deleted it, or else ""."""
     name = (held.source, held.version)
     tried = held.book.pins if held.book else []
     if not any((pin.source, pin.version) == name and not pin.commit for pin in tried):
@@ -130,8 +134,9 @@ def _pin_lines(book: Book, old: Lock, new: Lock) -> Iterator[str]:
 
 
 def _site_notes(before: Book, book: Book, pages: list[PageChange], lock: Lock) -> Iterator[str]:
-    """Describe the changes that are no single page's."""
-    # `before` has today's options, and so also the versions that only those have added.
+    """Yield notes about site-wide changes, such as new, removed and default versions."""
+    # Count only the versions in the old lock as published. `before` is assembled with the current options, so
+    # it also contains any version that those options have just added.
     recorded = {each.version for each in lock.addresses}
     published = (
         page for page in before.links if before.catalog.stored_version(page) in recorded or not recorded
@@ -148,7 +153,7 @@ def _site_notes(before: Book, book: Book, pages: list[PageChange], lock: Lock) -
             yield f"{series.release(series.default)} is the default version now"
     if not pages and old.keys() == new.keys():
         yield "no page's own text changed, but its links, the navigation, static files or findings may have"
-    # These moved before the pins did, as in a local source.
+    # Also list the pages that moved independently of the pins, as they do in a local source.
     yield from _moves(before)
 
 

@@ -29,7 +29,8 @@ class Unlisted:
         self._ids = {each.id for each in records if not each.moved_to}
         self._ids |= {page.id for _, page in pages if is_unlisted(page)}
         secret = [(book, page) for book, page in pages if self.has(page)]
-        # An image or a partial gives a page away if no other page uses it.
+        # Also hide the images and included files that only unlisted pages use, since
+        # they would reveal those pages.
         if parts := {file for book, page in secret for file in files_of(book, page)}:
             public = (file for book, page in pages if not self.has(page) for file in files_of(book, page))
             self._files |= parts.difference(public)
@@ -38,7 +39,7 @@ class Unlisted:
         names |= {name for each in records for name in (each.id, address_key(each.address))}
         titles = {book.articles.title(page.guide) for book, page in secret} | {each.title for each in records}
         stems = _any_of(map(_stem, names))
-        # A name is often a usual word, so in a message it counts only as a part of a path.
+        # In a message, match a name only as part of a path, since page names are often ordinary words.
         self._in_message = re.compile(rf'(?i)(?<=[/"]){stems}(?![\w-])|(?<![\w-]){stems}(?=[/#:]|\.\w)')
         self._in_prose = re.compile(rf"(?i)(?<![a-z0-9])(?:{stems}|{_any_of(titles)})(?![a-z0-9])")
 
@@ -55,7 +56,7 @@ class Unlisted:
     def without_names(self, finding: Finding, after: str = "") -> Finding:
         """Return the finding without the parts that name an unlisted page.
 
-        `after` is the command that brings the finding, if the site does not have it yet.
+        `after` is the command that would cause the finding, if the site does not have that finding yet.
         """
         origin = finding.origin
         if (origin.source, origin.path) in self._files:
@@ -80,7 +81,7 @@ def files_of(book: Book, page: GuidePage) -> Iterator[_File]:
 
 
 def _unlisted_files(book: Book) -> Iterator[_File]:
-    """Yield the files that are unlisted, also those that no page shows, as after a conflict of addresses."""
+    """Yield the unlisted files, including any that have no page, for example after an address conflict."""
     for source in book.catalog.all_sources:
         yield from ((source.name, guide.path) for guide in source.guides if guide.is_unlisted)
         for path, why in source.withheld.items():

@@ -30,7 +30,7 @@ def report_as_text(report: UpdateReport) -> str:
 
 
 def report_as_markdown(report: UpdateReport) -> str:
-    """Return a pull request's body. All upstream text is in code spans, where it can mention nobody."""
+    """Return a pull request's body. Upstream text goes in code spans, so that it cannot @-mention anyone."""
     sections = _obstacles(report, markdown_code, "\n  - ") | _sections(
         report, _page_as_markdown, markdown_code
     )
@@ -57,7 +57,7 @@ def report_as_json(report: UpdateReport, *, lock_changed: bool) -> str:
 
 
 def _obstacles(report: UpdateReport, quoted: Callable[[str], str], indent: str) -> dict[str, list[str]]:
-    """Return the sections that need a person, which stand first."""
+    """Return the report's first sections, which need the user's action: build errors and held-back pins."""
     held = []
     for each in report.held_back:
         reasons = [each.failure] if each.failure else list(map(_finding_line, each.errors))
@@ -76,7 +76,7 @@ def _obstacles(report: UpdateReport, quoted: Callable[[str], str], indent: str) 
 def _sections(
     report: UpdateReport, page: Callable[[PageChange], str], quoted: Callable[[str], str]
 ) -> dict[str, list[str]]:
-    # A note counts the unlisted pages, which have no address here.
+    # Leave out unlisted pages, which have no address here. A note gives their number instead.
     listed = [each for each in report.pages if each.address]
     return {
         **{kind.title(): [page(each) for each in listed if each.kind == kind] for kind in get_args(Kind)},
