@@ -11,7 +11,8 @@ from msgspec import Struct
 from guidebook.sources.git import ask, git
 from guidebook.support.file_names import is_markdown
 
-# How much of a folder is on disk. A sparse checkout can have some of its guides, or leave it out.
+# How much of a folder is on disk. "partial" and "left out" occur only in a sparse checkout, and "absent"
+# means that the folder does not exist at all.
 Presence = Literal["whole", "partial", "left out", "absent"]
 
 
@@ -23,7 +24,7 @@ class Checkout(Struct, frozen=True):
         return ask(self.root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
 
     def heads(self) -> list[str]:
-        """Return what the working tree is made from: the commits that are being merged, if any, and HEAD."""
+        """Return the working tree's parent commits: any that are being merged, and HEAD."""
         file = self.root / ask(self.root, "rev-parse", "--git-path", "MERGE_HEAD")
         return [*(file.read_text(encoding="utf-8").split() if file.is_file() else ()), "HEAD"]
 
@@ -53,7 +54,10 @@ class Checkout(Struct, frozen=True):
         return git(self.root, "cat-file", "blob", f"{commit}:{path.relative_to(self.root).as_posix()}")
 
     def parents_of_losses(self, marker: Path) -> list[str]:
-        """Return the last commit of each Markdown file that was added and removed since `marker` changed."""
+        """Return the commits just before each deletion of a short-lived Markdown file.
+
+        These are the files that were both added and deleted since the file `marker` was last committed.
+        """
         if not (
             since := ask(self.root, "rev-list", "-1", "--first-parent", "HEAD", "--", f":(literal){marker}")
         ):
@@ -76,7 +80,10 @@ class Checkout(Struct, frozen=True):
         return bool(ask(self.root, "ls-files", "--", f":(literal){path}"))
 
     def is_committed(self, path: Path) -> bool:
-        """Whether HEAD has the file as it is on disk. `git diff` would trust the index, and write it."""
+        """Whether the file on disk is identical to its version in HEAD.
+
+        This avoids `git diff`, which would rely on the index's cached state and could rewrite the index.
+        """
         if not path.is_relative_to(self.root):
             return False
         name = path.relative_to(self.root).as_posix()
@@ -86,9 +93,9 @@ class Checkout(Struct, frozen=True):
         return bool(stored) and stored == ask(self.root, "hash-object", "--", name)
 
     def copy_to(self, folder: Path, commit: str, needed: Iterable[Path]) -> None:
-        """Copy a commit to a folder, with the `needed` files that git ignores or has in submodules."""
+        """Check out a commit in `folder`, plus the `needed` files that are ignored or in submodules."""
         git(self.root, "clone", "--quiet", "--shared", "--no-checkout", "--template=", ".", str(folder))
-        # LFS files stay pointers, and no hook of the user's runs.
+        # Turn off Git LFS downloads and the user's git hooks.
         plain = {
             "filter.lfs.smudge": "",
             "filter.lfs.process": "",
@@ -96,7 +103,7 @@ class Checkout(Struct, frozen=True):
             "core.hooksPath": str(folder / ".git/none"),
         }
         git(folder, "checkout", "--quiet", "--detach", commit, config=plain)
-        # What git ignores here is ignored in the copy too, also by a rule that the commit lacks.
+        # Make the copy ignore the same files as this checkout, even if the commit lacks the rule for them.
         ignored = self._listed("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
         rules = ("/" + re.sub(r"[^\w/\n]", r"\\\g<0>", name) for name in ignored)
         (folder / ".git/info").mkdir(exist_ok=True)

@@ -1,4 +1,4 @@
-"""The cached copy of a repository: only the commits, the history and the files that were asked for."""
+"""A cached partial clone of a repository, which fetches commits, history and files only on request."""
 
 import os
 import re
@@ -28,7 +28,7 @@ class Clone:
 
     @cached_property
     def refs(self) -> dict[str, str]:
-        """Return the remote's commit for each ref and for "HEAD", and its branch for "default"."""
+        """Map each remote ref and "HEAD" to its commit, and "default" to the default branch's ref."""
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         with self._named():
             require_recent_git()
@@ -70,10 +70,13 @@ class Clone:
                 self._fetch(f"--depth={limits.HISTORY_COMMITS}", commit)
 
     def commits_starting_with(self, digits: str) -> list[str]:
-        """Fetch the history of all branches and tags, since no server looks up a short id, and search it."""
+        """Return the commits whose id starts with these digits.
+
+        Servers cannot look up a short id, so this fetches the history of all branches and tags.
+        """
         if not (tip := next((commit for ref, commit in self.refs.items() if ref != "default"), None)):
             return []
-        # This gives the clone the remote's kind of ids.
+        # Fetch one commit first, which switches the clone to the remote's hash format (SHA-1 or SHA-256).
         self.listing(tip)
         with self._named(), self.locked():
             try:
@@ -111,7 +114,7 @@ class Clone:
             yield
 
     def _refuse_malformed_url(self) -> None:
-        """Refuse a URL in which git would take part of the password for the host, and send it to DNS."""
+        """Raise an error if git would mistake part of the URL's password for the host, and leak it to DNS."""
         secret = credentials_in(self._url)
         if secret and ("://" not in self._url or re.search(r"[/?#\s]", secret)):
             raise GuidebookError(
@@ -151,7 +154,8 @@ class Clone:
             try:
                 self._fetch("--depth=1", commit)
             except GitFailedError:
-                # Some servers serve only whole branches. Over plain HTTP, a partial fetch would never end.
+                # Some servers cannot send a single commit, so fetch all branches. Include the files, since a
+                # partial fetch would never finish over plain HTTP.
                 self._fetch_all(partial=False)
             try:
                 self.local("cat-file", "-e", commit)
@@ -178,7 +182,7 @@ class Clone:
         if not (self.folder / CLONE_MARKER).exists():
             self._create()
         elif time.time() - self.folder.stat().st_mtime > 24 * 60 * 60:
-            # Touch the marker, so that `Cache.prune` sees that the clone is in use.
+            # Update the folder's modification time, so that `Cache.prune` sees that the clone is in use.
             with suppress(OSError):
                 os.utime(self.folder)
         try:

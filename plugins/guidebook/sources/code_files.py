@@ -1,4 +1,4 @@
-"""Which files the option `code` names, and which patterns suit a repository."""
+"""Match files against the `code` option, and suggest patterns for that option."""
 
 import json
 import posixpath
@@ -15,14 +15,15 @@ _TEST = re.compile(
     r"(?:^|/)(?:tests?|testdata|e2e|__tests__|fixtures)/|(?:^|/)(?:test_[^/]*|conftest\.py|tests\.rs)$"
     r"|(?:[._](?:test|spec)\.(?!go$|ya?ml$|json$)\w+|_test\.go|Tests?\.(?:java|kt|scala|cs))$"
 )
-# These count only for a pattern that starts inside them. Readers run the scripts among the examples.
+# Folders that are not part of the program, unless a pattern starts inside one. Shell scripts in `examples/`
+# do count, since readers run them.
 _OTHERS = re.compile(
     r"(?:^|/)(?:(?:vendor|third_party|node_modules|docs?|\.[^/]+)/|(?:ex|s)amples?/(?!.*\.sh$))"
 )
 _NO_CODE = re.compile(r"(?i)\.(?:mdx?|markdown|rst|adoc|txt|png|jpe?g|gif|svg|webp|avif|ico|pdf|mp4|webm)$")
 _PROGRAM_SUFFIXES = ".go .rs .py .java .kt .scala .c .cc .cpp .cs .rb .ts .js"
 _NOT_THE_PROGRAM = re.compile(r"(?:^|/)(?:website|site|static|themes?|assets|hack|scripts)/|config\.\w+$")
-# Scripts, build files, manifests and templates define variables and labels too.
+# Patterns for scripts, build files, manifests and templates, which define variables and labels too.
 _BESIDE_THE_PROGRAM = (
     "**/*.sh",
     "**/Makefile*",
@@ -31,19 +32,19 @@ _BESIDE_THE_PROGRAM = (
     "**/*.proto",
     "**/templates/**",
     "**/values.yaml",
-    # Not all YAML, since a file that `code` names is never published.
+    # Match YAML only in these folders, since a file that `code` matches is never published.
     "charts/**/*.yaml",
     "config/**/*.yaml",
     "deploy*/**/*.yaml",
     "install*/**/*.yaml",
     "manifests/**/*.yaml",
 )
-# A website has a few scripts too.
+# The number of JavaScript or TypeScript files that suggests a program. A mere website has a few too.
 _FEWEST_SCRIPTS = 20
 
 
 class CodePatterns:
-    """The patterns of one source's `code`. A later one that starts with `!` takes files out again."""
+    """The patterns of one source's `code` option. A later pattern that starts with `!` excludes files."""
 
     def __init__(self, patterns: tuple[str, ...]) -> None:
         wanted = [join(each) for each in patterns if not each.startswith("!")]
@@ -68,7 +69,7 @@ def code_patterns(patterns: tuple[str, ...]) -> CodePatterns:
 
 
 def suitable_patterns(files: Iterable[str]) -> list[str]:
-    """Return the patterns for a repository with these files, or none if it holds no program."""
+    """Return `code` patterns for a repository with these files, or none if it contains no program."""
     paths = list(filter(code_patterns(("**",)).matches, files))
     counts = Counter(posixpath.splitext(path)[1] for path in paths if not _NOT_THE_PROGRAM.search(path))
     patterns = [

@@ -78,7 +78,7 @@ class CommitTree(Tree):
         return self._blob_id(path)
 
     def plain_files(self, path: str) -> list[str]:
-        # Walking the folders would fetch each symlink on its own.
+        # Use the flat file list, since walking the folders would fetch each symlink in a separate request.
         return [each for each, (mode, _) in self._files.items() if mode != _SYMLINK and is_below(each, path)]
 
     def lfs_objects(self, pointers: Iterable[bytes]) -> dict[bytes, bytes]:
@@ -94,7 +94,7 @@ class CommitTree(Tree):
                 self._enter(path)
 
     def _enter(self, path: str) -> None:
-        """List a path in its folder, and each new folder in the one around it."""
+        """Add a path to its folder's entries, and likewise add any new folders to their parents."""
         while path:
             path, _, name = path.rpartition("/")
             if name in (names := self._folders.setdefault(path, set())):
@@ -114,7 +114,7 @@ class CommitTree(Tree):
 
 
 def fetch_together(files: Sequence[tuple[Tree, str]]) -> list[bytes]:
-    """Read files of many trees, with one request to each repository. The trees do not keep them."""
+    """Read files from many trees, with one request per repository. The trees do not cache the content."""
     wanted = [
         (tree, tree.stamp(path))
         for tree, path in files

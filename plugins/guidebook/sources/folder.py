@@ -37,7 +37,7 @@ class FolderTree(Tree):
         self._located: dict[str, str | None] = {"": ""}
         self._folders = {""}
         self._planned: dict[str, bytes | None] = {}
-        # The entries that the planned files add to each folder, with whether they are folders.
+        # For each folder, the names that planned files add to it, each mapped to whether it is a folder.
         self._added: dict[str, dict[str, bool]] = defaultdict(dict)
         self.overlay(planned_below(self.root, planned or {}))
 
@@ -92,7 +92,7 @@ class FolderTree(Tree):
         self.consulted.append(path)
         file = f"{self.identity}/{path}"
         changed = _last_change(file)
-        # A file that has just changed can change again within the same tick of the clock.
+        # Hash a recently modified file, since it could change again without its timestamp changing.
         if path in self._planned or changed > time.time() - CLOCK_SECONDS:
             return digest(self.read(path))
         return f"{file} {changed}"
@@ -104,7 +104,7 @@ class FolderTree(Tree):
         if path.rstrip("/") in self._tracked:
             return False
         is_listed = not self._ignored_by_git.isdisjoint(enclosing_folders(path.rstrip("/")))
-        # Git's list lacks the files of a plain folder, and those of a submodule.
+        # Also read `.gitignore` directly, since git lists nothing for a plain folder or inside a submodule.
         return is_listed or self.matches_gitignore(path)
 
     @cached_property
@@ -160,7 +160,7 @@ class FolderTree(Tree):
             real = join(target.relative_to(self.root).as_posix())
         except (OSError, ValueError, RuntimeError):
             return None
-        # `.git/config` can hold a token.
+        # Never expose files in `.git`, since `.git/config` can contain an access token.
         if ".git" in real.lower().split("/"):
             return None
         if target.is_dir():
@@ -181,7 +181,7 @@ class OwnTree(FolderTree):
 
 
 def planned_below(folder: Path, planned: Planned) -> dict[str, bytes | None]:
-    """Return the planned files in a folder, by their paths from it."""
+    """Return the planned files inside a folder, keyed by their paths relative to it."""
     real = folder.resolve()
     return {path.relative_to(real).as_posix(): each for path, each in planned.items() if real in path.parents}
 

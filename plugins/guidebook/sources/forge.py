@@ -1,4 +1,4 @@
-"""Where a repository is browsed."""
+"""Build and parse the URLs of a repository's web interface, such as GitHub's or GitLab's."""
 
 import re
 from hashlib import sha256
@@ -76,7 +76,10 @@ class Forge(Struct, frozen=True):
         return kind_of(self.web_url) if self.kind == "auto" else self.kind
 
     def path_of(self, url: str) -> str | None:
-        """Return the path that a blob, tree or raw URL without query or fragment names at this ref."""
+        """Return the file path in a blob, tree or raw URL of this repository and ref, or else None.
+
+        The URL must have no query or fragment.
+        """
         repository = self.web_url.partition("://")[2].lower()
         raw = repository.replace("github.com/", f"{RAW_HOST}/", 1)
         rest = url.partition("://")[2].removeprefix("www.")

@@ -1,4 +1,4 @@
-"""Running the real git, which never prompts and never hangs."""
+"""Run git as a subprocess, with prompts turned off and with a timeout."""
 
 import os
 import re
@@ -19,7 +19,7 @@ TRANSFER_SECONDS = 600
 # The first version that reads settings from GIT_CONFIG_COUNT.
 OLDEST_GIT = (2, 31)
 
-# Inside a git hook these point at the user's repository, not at ours.
+# Variables to remove from git's environment. Inside a git hook, they point at the user's repository.
 _REPOSITORY_VARIABLES = "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_COMMON_DIR"
 
 
@@ -42,7 +42,7 @@ def git(
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=_environment(config or {}),
-            # Without a terminal, ssh cannot ask for anything either.
+            # Detach from the terminal, so that ssh cannot prompt for input either.
             start_new_session=True,
         )
     except FileNotFoundError:
@@ -72,7 +72,7 @@ def ask(folder: Path, *arguments: str) -> str:
 
 
 def stored_blobs(run: Callable[..., bytes], ids: set[str]) -> dict[str, bytes]:
-    """Return those of the blobs that the repository has. `run` runs git in it."""
+    """Map each of `ids` that the repository contains to its content. `run` runs git in that repository."""
     output = BytesIO(run("cat-file", "--batch", stdin="\n".join(ids) + "\n"))
     found = {}
     while header := output.readline().split():
@@ -91,7 +91,7 @@ def require_recent_git() -> None:
 
 
 def _environment(config: Mapping[str, str]) -> dict[str, str]:
-    """Return git's environment. Settings go there to keep tokens out of files and process lists."""
+    """Return git's environment, with `config` in it. This keeps tokens out of files and process lists."""
     left_out = _REPOSITORY_VARIABLES.split()
     environment = {name: value for name, value in os.environ.items() if name not in left_out}
     environment.update(GIT_TERMINAL_PROMPT="0", GCM_INTERACTIVE="never", SSH_ASKPASS_REQUIRE="never")

@@ -1,4 +1,4 @@
-"""What a source's Markdown files were in earlier commits."""
+"""Read the earlier revisions of a source's Markdown files from git."""
 
 import re
 from collections.abc import Callable, Collection
@@ -79,7 +79,7 @@ class History(Struct, frozen=True):
         ]
 
     def is_shallow(self) -> bool:
-        """Whether the history is cut off, so that its oldest commit may stand for many."""
+        """Whether the clone is shallow, in which case its oldest commit hides all earlier changes."""
         return self.git("rev-parse", "--is-shallow-repository").strip() == b"true"
 
     def blob_at(self, commit: str, paths: list[str]) -> str | None:

@@ -51,7 +51,7 @@ def forget_absent_objects(clones: Iterable[Path]) -> None:
 
 
 def _commit_of(clone: Clone, pointers: set[bytes], lfs_config: bytes) -> str:
-    """Point HEAD at a commit with only these pointers, or Git LFS would download every file."""
+    """Point HEAD at a new commit with only these pointers, so that Git LFS downloads nothing else."""
     files = {_oid(pointer): pointer for pointer in pointers} | {".lfsconfig": lfs_config}
     script = b"commit refs/lfs/wanted\ncommitter Guidebook <> 0 +0000\ndata 0\n" + b"".join(
         b"M 644 inline %s\ndata %d\n%s\n" % (name.encode(), len(content), content)

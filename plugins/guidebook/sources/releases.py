@@ -8,9 +8,9 @@ from functools import lru_cache
 _NAMESPACES = ("refs/heads/", "refs/tags/", "refs/remotes/origin/")
 
 
-# What `*` stands for in a pattern. It leaves out pre-releases.
+# The regex for `*` in a `release_ref` pattern. It does not match pre-release suffixes.
 _ANY_NUMBER = r"\d+(?:\.\d+)*"
-# The kinds of pre-release, from the earliest on, and what may follow a version's numbers to name one.
+# The names of pre-release stages, earliest first, and a regex for a version's pre-release suffix.
 _STAGES = ("dev|snapshot|nightly|canary|next", r"alpha|a\d", r"beta|b\d", r"milestone|m\d|pre", "rc")
 _PRE_RELEASE = re.compile(rf"(?i)(?<=\d)[-._]?(?:{'|'.join(_STAGES)}).*")
 # In order of preference. Branches come first, since their guides still get fixes.
@@ -20,7 +20,10 @@ _USUAL_PATTERNS = """release-{major}.{minor} release/{major}.{minor} release-v{m
 
 
 def usual_pattern(refs: Collection[str], versions: Collection[str] = ()) -> str | None:
-    """Return the `release_ref` pattern that matches most of these versions, or else the newest release."""
+    """Return the common `release_ref` pattern that matches the most of `versions`, or None if none is in use.
+
+    In a tie, choose the pattern that finds the newest release.
+    """
 
     def merit(pattern: str) -> tuple[int, list[int]]:
         found = sum(release_ref(pattern, each, refs) is not None for each in versions)
@@ -39,7 +42,10 @@ def find_ref(name: str, refs: Iterable[str]) -> str | None:
 
 
 def release_ref(pattern: str, version: str, refs: Iterable[str]) -> str | None:
-    """Return the ref of a version. A pre-release has its own tag or its branch, never a release's tag."""
+    """Return the branch or tag of a version, or None.
+
+    A pre-release matches its own tag or its release's branch, but never the final release's tag.
+    """
     release, suffix = _split(version)
     if not suffix or "{version}" in pattern or "{" not in pattern:
         return _matching_ref(pattern, version, refs)

@@ -36,7 +36,7 @@ class Repository:
             theirs = self._origin.refs
         except GuidebookError as error:
             raise self._incomplete(str(error)) from None
-        # Name them as a full checkout would.
+        # Name the remote's branches `refs/remotes/origin/*`, as a full checkout would.
         fetched = {
             ref.replace("refs/heads/", "refs/remotes/origin/", 1): each for ref, each in theirs.items()
         }

@@ -1,4 +1,4 @@
-"""One configured source: which commit it has for each version, and its files there."""
+"""One configured source: resolve the commit of each of its versions, and open that commit's files."""
 
 import os
 import re
@@ -43,7 +43,8 @@ class Source:
                 )
         self._recorded = pins
         self._locked = {version: pin for version, pin in pins.items() if not self._moves(version)}
-        # A site that was fetched alone lacks the folders beside it, so the override stands in for them.
+        # If the source's folder does not exist, use the override in its place. That happens when the site was
+        # fetched on its own, without the sibling folders that it refers to.
         is_absent = (
             override(name, "REPO") and not is_remote(options.repo) and not self._path(options.repo).exists()
         )
@@ -70,7 +71,7 @@ class Source:
         repo, ref = self._overriding_repo(), override(self.name, "REF")
         tree = self._tree_of(repo, self._open(repo), ref, None)
         if tree.forge:
-            # Links to the configured branch refer to these files, as they will once the change is merged.
+            # Treat links to the configured branch as links to these files, as they will be after the merge.
             pin = self._locked.get(version)
             usual = releases.short_name(pin.ref) if pin else self.options.ref
             others = (*tree.forge.other_refs, *([usual] if usual else ["main", "master"]))
@@ -141,7 +142,7 @@ class Source:
             refs = repository.refs
         ref = releases.find_ref(wanted, refs) if wanted else _default_branch(refs)
         if not ref and wanted and re.fullmatch("[0-9a-fA-F]{4,64}", wanted):
-            # A short id keeps its commit, even if a later one starts with the same digits.
+            # Keep a short id's pinned commit, even if a newer commit's id starts with the same digits.
             pin = self._recorded.get(DEVELOPMENT)
             is_known = pin and pin.commit.startswith(wanted.lower())
             if commit := pin.commit if pin and is_known else repository.full_id(wanted.lower()):
@@ -211,7 +212,7 @@ def _is_bare(folder: Path) -> bool:
 def _default_branch(refs: dict[str, str]) -> str | None:
     if refs.get("default") in refs:
         return refs["default"]
-    # A bundle does not say which branch HEAD is, and need not have a HEAD.
+    # A git bundle does not record its default branch, and may have no HEAD, so guess the branch.
     branches = [ref for ref in refs if ref.startswith("refs/heads/")]
     at_head = [ref for ref in branches if refs[ref] == refs.get("HEAD", refs[ref])]
     usual = [ref for ref in ("refs/heads/main", "refs/heads/master") if ref in at_head]

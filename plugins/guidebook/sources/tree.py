@@ -15,18 +15,20 @@ from guidebook.support.text import decode
 
 
 class Outcome(Struct, frozen=True):
-    """What became of one edit of a correction in one tree."""
+    """The result of applying one edit of a correction to one tree."""
 
     # The patch's path from the folder of mkdocs.yml, and the edit's line in it.
     patch: str
     line: int
     path: str
-    # "applied", "present" if upstream has it, "absent" if the file lacks the fault, "no file" or "unfit".
+    # "applied", "present" (upstream already has the change), "absent" (the file lacks the text to correct),
+    # "no file", or "unfit" (the correction is needed, but no longer applies).
     state: str
-    # If it is applied: the text that it was fitted into, and the indexes of the lines that it went by.
+    # If the edit was applied: the text before the edit, and the indexes of the lines that located it.
     text: str = ""
     place: tuple[int, ...] = ()
-    # If upstream has the change: the lines that are withheld in other places, each after its path.
+    # If upstream already has the change: (path, line) for each leftover copy of
+    # an old line, which is withheld.
     elsewhere: tuple[tuple[str, str], ...] = ()
 
 
@@ -35,18 +37,19 @@ class Tree(ABC):
 
     def __init__(self, source: str, identity: str, forge: Forge | None) -> None:
         self.source = source
-        # The same for two sources that read the same files.
+        # The commit id or the folder's real path. It is equal for two sources that read the same files.
         self.identity = identity
         self.forge = forge
-        # The files and folders that were looked at, for a tree whose files can change.
+        # The paths that were accessed. Only a tree whose files can change records them.
         self.consulted: list[str] = []
         # The configuration files that a format has read.
         self.settings_files: set[str] = set()
-        # The release that it is read for, or "" for the development version.
+        # The name of the release that this tree is read for, or "" for the development version.
         self.version = ""
-        # The branch whose head it is, if it was read from one.
+        # The branch that this tree was read from, or "" if there is none.
         self.branch = ""
-        # What the corrections did, and the content of the files that they changed, as upstream has it.
+        # The outcome of each correction's edits, and upstream's original content
+        # of each file that they changed.
         self.outcomes: list[Outcome] = []
         self.originals: dict[str, bytes] = {}
         self._ignore_rules: dict[str, pathspec.GitIgnoreSpec] = {}
@@ -71,7 +74,7 @@ class Tree(ABC):
 
     @abstractmethod
     def stamp(self, path: str) -> str:
-        """Return a text that changes whenever the file does, mostly without reading the file."""
+        """Return a string that changes whenever the file changes, usually without reading the file."""
 
     @abstractmethod
     def lfs_objects(self, pointers: Iterable[bytes]) -> dict[bytes, bytes]:
@@ -87,7 +90,7 @@ class Tree(ABC):
 
     @abstractmethod
     def overlay(self, files: Mapping[str, bytes | None]) -> None:
-        """Show these files in the place of the tree's own. None hides a file."""
+        """Make the tree return these contents instead of its own files. A value of None hides a file."""
 
     @property
     def prefix(self) -> str:
@@ -181,7 +184,7 @@ def is_below(path: str, folder: str) -> bool:
 
 
 def below(path: str, folder: str) -> str:
-    """Return the path relative to `folder`, or None if it is not below it."""
+    """Return the path relative to `folder`. The caller must ensure that the path is inside that folder."""
     return path[len(folder) + 1 :] if folder else path
 
 

@@ -1,1 +1,1 @@
-"""Which sections of each translation are behind their original."""
+"""Work out which sections of each translation are outdated compared with the original."""

@@ -1,4 +1,4 @@
-"""Find what a translation clearly lacks, from the two texts alone."""
+"""Find the content that a translation clearly lacks, using only its text and the original's."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -14,14 +14,15 @@ from guidebook.translations.sections import BOLD, INCLUDED, Section, words_of
 
 Lack = Literal["", "missing", "incomplete"]
 
-# A translated section is incomplete if it is below this share of the original, and this many bytes shorter.
+# A translated section is incomplete if it is shorter than this fraction of the original, and is also more
+# than this many bytes shorter.
 _LEAST_SHARE, _SLIGHT_BYTES = 0.45, 150
 _NOISE_BYTES = 12
 # A page is untranslated if less than this share of its words differ from the original's.
 _OWN_SHARE = 0.05
-# Below these numbers of distinct words, a page or a section may consist only of names.
+# The fewest distinct words from which a page or a section can be judged untranslated. Fewer may all be names.
 _PAGE_WORDS, _SECTION_WORDS = 3, 40
-# The offsets of neighbouring stretches, which may hold the text under another heading.
+# The offsets at which to search neighbouring sections, in case the text is under another heading.
 _NEIGHBOURS = (0, 1, -1, 2, -2)
 
 
@@ -30,10 +31,10 @@ class Match(Struct, frozen=True):
 
     original: Section
     translated: list[Section]
-    # The translation's matching section, or the one after which it is missing.
+    # The translation's matching section or, if there is none, the section after which it should be added.
     place: Section
     lack: Lack = ""
-    # False if the translation has its text under another heading.
+    # Whether the translation has a matching section. If not, its text is missing or under another heading.
     is_paired: bool = False
 
 
@@ -43,7 +44,8 @@ class _Stretch:
 
     originals: list[Section]
     translated: list[Section]
-    # The translation's surplus here: text, measured in the original's bytes, and code blocks.
+    # How much more the translation has here than the original: text, scaled to the original's bytes, and code
+    # blocks. Negative values mean that it has less.
     spare: float
     spare_blocks: int
 
@@ -55,7 +57,8 @@ def matches(
     pairs = counterparts(original, translation, links)
     ratios = [translation[j].size / original[i].size for i, j in pairs.items() if original[i].size]
     whole = (_size(translation) + 1) / (_size(original) + 1)
-    # Estimate this language's length ratio. It has a minimum, since a very low one means missing text.
+    # Estimate the usual ratio of translated to original length. Use at least 0.8, since a lower ratio
+    # suggests missing text and not a more compact language.
     usual = max(min(median_low(ratios or [1]), max(whole, 1)), 0.8)
     stretches = _stretches(original, translation, pairs, usual)
     vocabulary, everywhere = _terms(original), _terms(translation)
@@ -69,7 +72,8 @@ def matches(
             lack = "missing"
         elif _is_short(stretch, near) or (stretch.spare_blocks < 0 and _lacks_code(first, everywhere, 0.3)):
             lack = "incomplete"
-        # The unmatched sections that follow are additions, unless the translator split this section.
+        # Treat the unmatched sections that follow as the translator's additions, unless this section is so
+        # short that it was probably split.
         own = translated if translated[0].size < 0.6 * usual * first.size else translated[:1]
         found.append(Match(first, own, own[0], "" if first.level == INCLUDED else lack, is_paired=True))
         found += [_unpaired(each, near) for each in others]
@@ -82,7 +86,8 @@ def matches(
 def is_untranslated(original: list[Section], translation: list[Section], has_own_script: bool) -> bool:
     """Whether the text is still in the original's language.
 
-    `has_own_script` is true for a non-Latin language.
+    `has_own_script` is true if the translation's language uses a non-Latin script and the original's does
+    not.
     """
     words = _prose(each for each in translation if each.level != INCLUDED)
     own = _own_words(words, _terms(original), has_own_script)
@@ -103,7 +108,8 @@ def _stretches(
 
 def _is_short(stretch: _Stretch, near: list[_Stretch]) -> bool:
     first = stretch.originals[0]
-    # One side may put text in a code block that the other leaves as prose.
+    # Also compare the full sizes including code, since one side may put in a code
+    # block what the other has as prose.
     whole = sum(len(each.wording.encode()) for each in stretch.translated)
     least = max(_SLIGHT_BYTES, (1 - _LEAST_SHARE) * first.size)
     is_short = min(-stretch.spare, len(first.wording.encode()) - whole) > least
@@ -129,7 +135,10 @@ def _unpaired(section: Section, near: list[_Stretch]) -> Match:
 
 
 def _borrow(size: float, near: list[_Stretch]) -> list[_Stretch]:
-    """Find nearby stretches with about this much surplus text, and deduct the amount from them."""
+    """Return the nearby stretches whose surplus text could account for `size` missing bytes, if any.
+
+    The amount is deducted from their surplus, so that it is not counted twice.
+    """
     # Ignore small surpluses, which every translation has.
     lenders = [each for each in near if each.spare > 0.25 * each.originals[0].size + _NOISE_BYTES]
     if sum(each.spare for each in lenders) < 0.55 * size:

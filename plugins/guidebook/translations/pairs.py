@@ -41,7 +41,8 @@ class Pair(Struct, frozen=True, eq=False):
         return text_of_guide(self.original), text_of_guide(self.page.guide)
 
     def state(self, verdict: Verdict) -> TranslationState:
-        # If the stale sections are unknown, keep the old digest, which can still locate them in the history.
+        # If it is unknown which sections are outdated, keep the original's old digest, so that a later run
+        # can find that revision in git's history.
         unknown = self.record.original if self.record and not verdict.links else ""
         return TranslationState(
             self.version,
@@ -86,10 +87,14 @@ def text_of_guide(guide: Guide, earlier: PageText | None = None) -> Text:
 def _best(
     records: list[TranslationState], version: str, page_id: str, original: str | None
 ) -> TranslationState | None:
-    """Choose a record: the pair's own, or one that is current, or the development version's."""
+    """Choose the lock record for a translation.
+
+    Prefer the one for this page and version, then one that matches the original's digest, then any of this
+    version, and finally the page's record in the development version.
+    """
     same_version = [record for record in records if version_key(record.version) == version_key(version)]
     own = [record for record in same_version if record.id == page_id]
     matching = [record for record in records if record.original == original]
     copied = [each for each in records if (each.version, each.id) == (DEVELOPMENT, page_id)]
-    # After a merge, a page can have two records. Prefer the one that matches.
+    # A git merge can leave two records for a page. Prefer the one that matches the current original.
     return next(iter([r for r in own if r in matching] or own or matching or same_version or copied), None)

@@ -14,13 +14,13 @@ from guidebook.translations.pairs import Pair
 # How many of a translation's latest edits are replayed.
 _EDITS = 20
 
-# The blobs of an original and of its translation at one time.
+# The git blob ids of an original and of its translation at one point in time.
 Moment = tuple[str, str]
 
 
 class Past:
     def __init__(self, guides: Iterable[Guide], *, is_thorough: bool) -> None:
-        """`is_thorough` fetches the history of remote sources, and follows renames and copies."""
+        """With `is_thorough`, fetch the history of remote sources, and follow renames and copies."""
         # Why each source's history could not be read.
         self.failures: dict[str, str] = {}
         self._histories: dict[str, History] = {}
@@ -43,7 +43,10 @@ class Past:
         return self._revisions[_tree(guide)].get(_path(guide), []) if guide.is_whole_file else []
 
     def moments(self, pair: Pair) -> list[Moment]:
-        """Return the pair's states, oldest first: at each edit of the translation, and before the next."""
+        """Return past states of the original and its translation, oldest first.
+
+        Each edit of the translation gives two states: just after that edit, and just before the next one.
+        """
         originals, edits = self.revisions(pair.original), self.revisions(pair.page.guide)[-_EDITS:]
 
         def when(revision: Revision) -> float:

@@ -1,4 +1,4 @@
-"""Pair the sections of a translation with those of its original, by what translating leaves unchanged."""
+"""Pair a translation's sections with the original's, by the code, names and numbers that they share."""
 
 from collections import Counter
 from collections.abc import Callable, Collection
@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from guidebook.translations.sections import INCLUDED, Section
 
-# Past this many pairs, only sections in about the same place are compared.
+# The most pairs to compare. On longer pages, only sections at about the same position are compared.
 _MOST_PAIRS = 100_000
 # To be paired out of order, two sections must have this share of their rare words in common.
 _CLEARLY_ALIKE = 0.5
@@ -20,7 +20,7 @@ _Chain = tuple[int, int, "_Chain"] | None
 def counterparts(
     original: list[Section], translation: list[Section], links: Collection[Link]
 ) -> dict[int, int]:
-    """Map the original's section numbers to the translation's. The openings are always paired."""
+    """Map the original's section numbers to the translation's. Section 0, the opening, always maps to 0."""
     likeness = _likeness(original, translation)
     known, titled = set(links), {(ours[:2], theirs) for ours, theirs in links}
 

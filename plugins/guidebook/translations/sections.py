@@ -1,6 +1,7 @@
 """Split a page into sections, each with a key that changes only with its wording.
 
-The lock file stores the keys. So this uses its own patterns, which upgrading a parser cannot change.
+The lock file stores these keys, so they must stay stable. This module therefore uses its own regexes instead
+of a Markdown parser, whose output could change with an upgrade.
 """
 
 import re
@@ -38,7 +39,7 @@ _SPAN = re.compile(r"(?<!`)`++([^`\n]++)`+")
 _TAG = re.compile(r"((?<!`)`++[^`\n]++`+)|</?[A-Za-z][\w.-]*+(?:\s[^<>]*)?/?>")
 _ATTRIBUTE = re.compile(r"""\b(?:src|href)=["']([^"']*)""")
 _ADDRESS = re.compile(r"\]\([^()\n]*\)|https?://[^\s<>)]+|^\[[^\]\n]+\]:.*", re.M)
-# Only the page's name counts, since /docs/a/b and ../a/b.md are one link.
+# Reduces an internal link to the page's name, so that `/docs/a/b` and `../a/b.md` compare as equal.
 _PAGE_LINK = re.compile(r"\]\((?![\w+.-]+:|//)(?:[^()#\s]*/)?([^()#\s/.]++)(?:\.mdx?|/)?(?=[#)\s])")
 _CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//).*", re.M)
 # A number, a word, two characters of a script without spaces, or a sign such as a table's tick.
@@ -58,15 +59,17 @@ class Section(Struct, frozen=True, kw_only=True):
     title: str
     # Its heading's level, or `OPENING`, `BOLD` or `INCLUDED`.
     level: int
-    # Counted from the body's first line.
+    # The line number on which the section starts, counted from the first line after the front matter.
     line: int
     text: str
-    # Digests of its title and its wording, then the number of its code spans and a digest of them.
+    # 11 hex digits: a digest of the title (2), a digest of the wording (6), the number of code spans (1), and
+    # a digest of those spans (2).
     key: str
     wording: str
     # Its words in lower case, without code and addresses.
     prose: list[str]
-    # Three sets of words: all of them, each code block's, and those that a translation must repeat.
+    # Sets of words: `terms` has all the section's words, `code` those of each code block, and `facts` the
+    # code and numbers that a translation must repeat.
     terms: frozenset[str]
     code: list[frozenset[str]]
     facts: frozenset[str]
@@ -204,7 +207,7 @@ def _code_wording(code: str) -> str:
 
 
 def _untagged(text: str) -> str:
-    """Replace a tag by the address in it, if any, as a Markdown link would have it."""
+    """Remove HTML tags. A tag's `src` or `href` is kept as `](url)`, so that it equals a Markdown link."""
 
     def rest(tag: re.Match[str]) -> str:
         return tag[1] or " " + "".join(f"]({url})" for url in _ATTRIBUTE.findall(tag[0]))

@@ -9,7 +9,8 @@ from guidebook.translations.missing_content import Match, is_untranslated, match
 from guidebook.translations.section_matching import Link
 from guidebook.translations.sections import Section, Text, is_same, page_wording, sections_of
 
-# Marks a section that only the translation has. "" marks one that never matched the original.
+# In a recorded section pair, this replaces the original's key if only the translation has the section. An
+# empty key there means that the section has never been up to date.
 _EXTRA = "+"
 
 Kind = Literal["changed", "missing", "incomplete", "removed", "page"]
@@ -19,7 +20,7 @@ class Behind(Struct, frozen=True, array_like=True):
     """A section that a translator has to work on. The kind "page" means that the sections are unknown."""
 
     kind: Kind
-    # The section's number and key in the original, or in the translation if it is "removed".
+    # The section's number and key in the original. For the kind "removed", they refer to the translation.
     number: int
     key: str
     title: str
@@ -32,18 +33,19 @@ class Behind(Struct, frozen=True, array_like=True):
 
     @property
     def wording(self) -> str:
-        """Return the part of its key that ignores markup, so that versions can share it."""
+        """The digest of the wording within `key`. It is equal in versions that differ only in markup."""
         return self.key[2:8]
 
 
 class Verdict(Struct, frozen=True):
     # A digest of the original's wording.
     wording: str
-    # For each translated section, the key of the original text that it matches. Empty if unknown.
+    # Space-separated `original key:translated key` pairs, which record the original text that each translated
+    # section corresponds to. Empty if that is unknown.
     links: str = ""
     behind: list[Behind] = []
     is_untranslated: bool = False
-    # Whether a section changed on both sides, and it is unknown which side changed first.
+    # Whether a section changed in both texts, in an unknown order, so that its state is only assumed.
     is_assumed: bool = False
 
 
@@ -55,7 +57,10 @@ def judge(
     has_own_script: bool,
     is_next: bool = False,
 ) -> Verdict:
-    """Compare a translation with its original. `is_next` means that `before` is the previous state."""
+    """Compare a translation with its original, given the last known verdict `before`.
+
+    `is_next` means that `before` is the immediately preceding state, with no unseen edits in between.
+    """
     ours, theirs = sections_of(original), sections_of(translation)
     wording = page_wording(ours)
     if is_untranslated(ours, theirs, has_own_script):
@@ -144,7 +149,7 @@ class _Links:
         return key
 
     def removed(self) -> Iterator[tuple[str, int]]:
-        """Return the sections that the original has dropped, each with its number in the translation."""
+        """Yield (old key, section number in the translation) for each section the original removed."""
         for original, translated in self.links:
             if original in self._gone and translated in self._places:
                 yield original, self._places[translated]

@@ -58,7 +58,8 @@ class _Job(Struct, frozen=True):
 def track(
     project: Project, catalog: Catalog, pages: Iterable[GuidePage], recorded: Sequence[TranslationState]
 ) -> Translations:
-    # A page of changes is generated in each language, so none of them can fall behind.
+    # Skip the generated "what changed" pages. They are generated in each
+    # language, so they cannot be outdated.
     pairs = list(pairs_of(catalog, (page for page in pages if not page.guide.compares_with), recorded))
     verdicts = {
         each: Verdict(each.record.wording, each.record.sections)
@@ -69,7 +70,7 @@ def track(
     own_scripts = {each for each in is_latin if is_latin[catalog.default.language] and not is_latin[each]}
     jobs = {
         each: _job(each, each.page.guide.language in own_scripts)
-        # Versions of one page come together, so that one worker reads their common sections once.
+        # Sort by page id, so that one worker gets all versions of a page and parses shared sections once.
         for each in sorted(pairs, key=lambda pair: pair.page.id)
         if each not in verdicts
     }
@@ -129,7 +130,8 @@ def _wants_history(pair: Pair, verdict: Verdict, is_thorough: bool) -> bool:
 
 def _with_history(jobs: dict[Pair, _Job], past: Past, notes: list[str]) -> Iterator[tuple[Pair, _Job]]:
     named = {pair: past.blob_at(pair.original, pair.commit) for pair in jobs if _has_new_commit(pair)}
-    # Replay only pairs in one repository. Across two, dates cannot show which original was translated.
+    # Without a record, replay the history only if both files are in one repository. Across two repositories,
+    # commit dates cannot show which revision of the original was translated.
     replayed = (pair for pair in jobs if pair.record or pair.is_in_one_tree)
     moments = {pair: past.moments(pair) for pair in replayed if not named.get(pair)}
     blobs = [(pair.original, blob) for pair, blob in named.items() if blob]
@@ -184,7 +186,8 @@ def _run(job: _Job) -> Verdict:
         verdict = judge(
             before, original, translation, has_own_script=job.has_own_script, is_next=job.has_history
         )
-        # Only markup changed, even though it moved the section boundaries.
+        # If the wording is unchanged and only the section boundaries moved, the
+        # translation is still up to date.
         if is_current and before and before.wording == verdict.wording and _is_recut(before, verdict):
             verdict = as_current(original, translation)
         is_current = not verdict.behind

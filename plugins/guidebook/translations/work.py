@@ -1,4 +1,4 @@
-"""What translators have to do, as plain values and as text."""
+"""Describe the work that translators have to do, for `guidebook translations`."""
 
 import difflib
 from collections import defaultdict
@@ -21,7 +21,7 @@ class SectionWork(Struct, frozen=True):
     words: int
     # The line in the translation's file.
     line: int
-    # The original's section and its diff, if known. They are set only when a page was named.
+    # The text of the original's section and its diff, if known. They are set only if the user named the page.
     text: str | None = None
     diff: str | None = None
 
@@ -93,7 +93,8 @@ def _section(page: GuidePage, original: Guide, behind: Behind, past: Past | None
         if behind.old_key and (
             old := next((each for each in earlier if is_same(each.key, behind.old_key)), None)
         ):
-            # The opening's title may stand in the front matter.
+            # Include the title in the opening section's diff, since it may be in the
+            # front matter and not in the text.
             is_opening = shown and not behind.number
             titles = [f"title: {each.title}\n" for each in (old, *shown)] if is_opening else ["", ""]
             diff = "\n".join(_changed_lines(titles[0] + old.text, titles[1] + text))

@@ -16,9 +16,9 @@ from guidebook.support.text import decode
 
 
 def correct(tree: Tree, patches: list[Patch], version: str, folder: str, cache: Cache) -> None:
-    """Make the tree show its files as corrected, and record in it what became of each edit.
+    """Apply the patches to the tree in memory, and record each edit's outcome in `tree.outcomes`.
 
-    A guide that upstream has renamed is looked for in `folder`.
+    If upstream has renamed a patched guide, search for it in `folder`.
     """
     tree.version = version
     if patches:
@@ -30,7 +30,7 @@ def correct(tree: Tree, patches: list[Patch], version: str, folder: str, cache: 
 def corrected_files(
     tree: Tree, patches: list[Patch], folder: str, cache: Cache
 ) -> tuple[list[Outcome], dict[str, bytes | None]]:
-    """Return what becomes of each edit, and the files that change. A deleted file is None."""
+    """Return each edit's outcome, and the new content of each changed file (None if it is deleted)."""
     files, version = _Files(tree, folder, cache), tree.version or CURRENT
     changes = [(patch, change) for patch in patches if patch.is_for(version) for change in patch.changes]
     tree.prefetch(filter(tree.is_file, {change.path.removeprefix(tree.prefix) for _, change in changes}))
@@ -45,7 +45,8 @@ def corrected_files(
     hits = {(each.patch, each.line): each.path for each, _ in tried if each.state == "present"}
     hits |= {(each.patch, each.line): each.path for each, _ in tried if each.state == "applied"}
     leaves = {patch.name: patch.leaves for patch in patches}
-    # Look at the misses last, since a later correction may be the one for this version's wording.
+    # Classify the edits that did not apply only after all patches have run, since a later patch may correct
+    # this version's wording.
     outcomes = [
         files.judged(
             each,
@@ -69,7 +70,7 @@ class _Files:
         self._texts: dict[str, str | None] = {}
 
     def paths_for(self, patch: Patch, change: FileChange) -> list[str]:
-        """Return the files that a change is for: those that the patch names, or else a renamed guide."""
+        """Return the files to apply a change to: those that the patch names, or else the renamed guide."""
         names = (each.removeprefix(self._tree.prefix) for each in (change.path, *patch.also_for(change.path)))
         paths = list(dict.fromkeys(self._tree.locate(name) or join(name) for name in names))
         if change.kind == "create":
@@ -101,7 +102,7 @@ class _Files:
                 yield Outcome(patch.name, each.line, path, state, text if place else "", place), each
 
     def with_overtaken(self, tried: list[tuple[Outcome, Edit]]) -> list[tuple[Outcome, Edit]]:
-        """Count an edit as present if upstream has a later one that changed its lines again."""
+        """Mark an "absent" edit as "present" if upstream has adopted a later edit that rewrote its lines."""
         replaced: dict[str, set[str]] = defaultdict(set)
         found = []
         for outcome, edit in reversed(tried):
@@ -117,9 +118,11 @@ class _Files:
     def judged(
         self, outcome: Outcome, edit: Edit, leaves: list[str], *, is_strict: bool, fits_elsewhere: bool
     ) -> Outcome:
-        """Tell a version that never had an edit's fault from one that has it in other words.
+        """Decide the final outcome of an edit that was not applied.
 
-        Those words are left out, so that not even a preview shows what a correction took out.
+        Either this version never had the text that the edit corrects, or it has a reworded form of that text.
+        In the second case, remove the reworded lines and mark the edit "unfit", so that not even a preview
+        publishes what the correction was meant to remove.
         """
         if outcome.state in ("applied", "unfit"):
             return outcome
@@ -130,12 +133,14 @@ class _Files:
             has_old = has_lines("\n".join(self._own_lines(outcome.path)), edit.removed)
             return self._withheld(outcome, {outcome.path: old}, leaves) if has_old else outcome
         if fits_elsewhere:
-            # This is what is left of a guide that has moved, or a copy of another part of it.
+            # The edit applied in another file, so this file is the remainder or a partial copy of a moved
+            # guide. Remove any of the old text that it still contains.
             return self._withheld(
                 outcome, {outcome.path: remnants(self._own_lines(outcome.path), edit)}, leaves
             )
         if not any(map(str.strip, edit.removed)):
-            # Its lines have no place left, though some of their neighbours are there.
+            # The edit only inserts lines. If some of its context lines exist, it
+            # belongs here but no longer fits.
             has_lost_place = any(has_lines(text, [line]) for line in edit.above + edit.below)
             return (
                 replace(outcome, state="unfit") if outcome.state == "absent" and has_lost_place else outcome
@@ -154,7 +159,7 @@ class _Files:
         }
 
     def _withheld(self, outcome: Outcome, found: dict[str, list[str]], leaves: list[str]) -> Outcome:
-        """Take these lines out of their files. If there are any, the edit no longer fits."""
+        """Remove the lines in `found` from their files. If any are removed, mark the edit as "unfit"."""
         if outcome.state == "present":
             found = {path: [each for each in found[path] if each.strip() not in leaves] for path in found}
             outcome = replace(
@@ -174,12 +179,12 @@ class _Files:
             return None
 
     def _own_lines(self, path: str) -> list[str]:
-        """Return the lines that a file has from upstream, and that no correction has touched."""
+        """Return a file's lines that come from upstream and that no correction has changed."""
         upstream = set(self._tree.text(path).split("\n"))
         return [line for line in (self._text(path) or "").split("\n") if line in upstream]
 
     def _moved_lines(self, path: str, edit: Edit, *, is_renamed: bool) -> list[str]:
-        """Return what another file has of the lines that an edit takes out."""
+        """Return the lines of the file `path` that repeat text which an edit removes from another file."""
         text = self._text(path) or ""
         if has_lines(text, edit.removed):
             return [line for line in edit.removed if has_lines(line, [line])]
@@ -189,7 +194,7 @@ class _Files:
         return remnants(self._own_lines(path), edit) if is_related else []
 
     def _renamed(self, change: FileChange) -> str | None:
-        """Return the only guide that has a change's lines together with their neighbours."""
+        """Return the only guide that contains a change's lines and their context, or else None."""
         found = [path for path in self._guides if has_passage(self._text(path) or "", change.edits)]
         return found[0] if len(found) == 1 else None
 

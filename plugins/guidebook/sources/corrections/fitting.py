@@ -12,14 +12,17 @@ from rapidfuzz import fuzz
 from guidebook.sources.corrections.patches import Edit
 from guidebook.sources.git import git
 
-# "applied": the text was changed. "present": upstream has the change. "absent": it has neither form.
+# "applied": the edit changed the text. "present": the text already has the edit's new lines. "absent": it has
+# neither the old lines nor the new.
 State = Literal["applied", "present", "absent"]
 
-# Fewer characters than this, such as a fence or a brace, can be anywhere by chance.
+# The minimum length of text that can locate an edit. Shorter text, such as a fence, may match by chance.
 _TELLING = 8
-# How alike a line must be, out of 100, to count as a rewording of one that a correction takes out.
+# Similarity thresholds, out of 100, for a line to count as a rewording of a line that an edit removes. The
+# lower one applies if the line still contains all the removed words.
 _REWORDED, _RELATED = 60, 35
-# The same for a passage with other line breaks, and the fewest and most characters of it to compare.
+# For a passage whose line breaks changed: the similarity threshold, and the minimum and maximum number of
+# characters to compare.
 _REWRAPPED, _PASSAGE, _LONGEST = 85, 24, 2000
 
 
@@ -27,7 +30,8 @@ class Fitted(Struct, frozen=True):
     text: str
     # One for each edit.
     states: list[State]
-    # For each edit: the indexes in the given text of the lines that it replaced, or else stands between.
+    # For each edit, the indexes in the original text of the lines that it replaced. For an insertion, these
+    # are the context lines around it.
     places: list[tuple[int, ...]]
 
 
@@ -39,7 +43,7 @@ class _Place(Struct, frozen=True):
 
 
 def fit(text: str, edits: list[Edit]) -> Fitted:
-    """Apply each edit whose place is certain."""
+    """Apply each edit whose position in the text is unambiguous."""
     states: list[State] = []
     places: list[tuple[int, ...]] = []
     # Each line's index in the given text, or -1 for a new line.
@@ -64,9 +68,9 @@ def fit(text: str, edits: list[Edit]) -> Fitted:
 
 
 def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[str]:
-    """Return the lines that seem to say again, in other words, what an edit takes out.
+    """Return the lines that seem to repeat, in other words, the text that an edit removes.
 
-    With `is_strict`, a similar line counts even if it has none of the words that the edit takes out.
+    With `is_strict`, a similar line counts even if it contains none of the removed words.
     """
     kept, new = _words(" ".join(edit.added)), _words(" ".join(edit.added)) - _words(" ".join(edit.removed))
     found = []
@@ -82,13 +86,14 @@ def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[s
 
 
 def _rewrapped(lines: list[str], edit: Edit) -> list[str]:
-    """Return the lines that have an edit's old text, or nearly that, with other line breaks."""
+    """Return the lines that contain an edit's old text, or nearly that, but with different line breaks."""
     old, new = _unwrapped(edit.removed)[:_LONGEST], _unwrapped(edit.added)[:_LONGEST]
     text = _unwrapped(lines)
     if len(old) < _PASSAGE or len(text) < len(old) // 2:
         return []
     match = fuzz.partial_ratio_alignment(old, text, score_cutoff=_REWRAPPED)
-    # Upstream may have taken the change, and wrapped that.
+    # Ignore the match if the edit's new text matches as well, since upstream may
+    # have adopted and rewrapped it.
     if not match or (new and new not in old and fuzz.partial_ratio(new, text) >= match.score):
         return []
     ends = accumulate(len(_unwrapped([line])) for line in lines)
@@ -106,7 +111,7 @@ def has_rewrapped(text: str, lines: list[str]) -> bool:
 
 
 def _unpadded(line: str) -> str:
-    """Return a line's start without runs of spaces, which would make all rows of a table alike."""
+    """Collapse runs of spaces and truncate the line. Padding would make all rows of a table look similar."""
     return " ".join(line.split())[:_LONGEST]
 
 
@@ -115,7 +120,7 @@ def _unwrapped(lines: list[str]) -> str:
 
 
 def has_lines(text: str, lines: list[str]) -> bool:
-    """Whether the text has these lines in a row, and they are too long for that to be chance."""
+    """Whether the text contains these lines consecutively, and they are too long to match by chance."""
     return _is_telling(lines) and bool(_places(text.split("\n"), lines))
 
 
@@ -129,16 +134,19 @@ def has_passage(text: str, edits: list[Edit]) -> bool:
 
 
 def _is_done(edit: Edit, old: _Place, new: _Place) -> bool:
-    """Whether upstream has an edit, given that the text has a place for both its old and its new lines."""
+    """Whether the text already contains an edit, given that both its old and its new lines were found."""
     if _agreement(new) != _agreement(old):
         return _agreement(new) > _agreement(old)
-    # An edit that only adds lines still finds its old place once upstream has them.
+    # If the edit only adds lines, its old lines still match after upstream has adopted it.
     only_adds = bool(edit.added and _places(edit.added, edit.removed))
     return only_adds or abs(new.start - edit.start) < abs(old.start - edit.start)
 
 
 def _place(lines: list[str], wanted: list[str], edit: Edit) -> _Place | None:
-    """Return where the text has the wanted lines, if one place agrees best with the lines around them."""
+    """Find `wanted` in the lines, choosing the match whose context best agrees with the edit's.
+
+    Return None if there is no match, or if the choice is ambiguous.
+    """
     places = [
         _Place(
             start,
@@ -150,7 +158,7 @@ def _place(lines: list[str], wanted: list[str], edit: Edit) -> _Place | None:
     best = max(map(_agreement, places), default=0)
     places = [each for each in places if _agreement(each) == best]
     if best == len(edit.above) + len(edit.below) and (best or wanted):
-        # All the context fits, so git would take the nearest.
+        # All the context matches, so choose the place nearest to the original line number, as git does.
         return min(places, key=lambda each: abs(each.start - edit.start), default=None)
     if len(places) != 1:
         return None
@@ -182,7 +190,7 @@ def _words(text: str) -> set[str]:
 
 
 def _applied(text: str, edit: Edit, place: _Place) -> str:
-    """Have git apply an edit, with only the context that this text has."""
+    """Apply an edit with `git apply`, using only the context lines that match this text."""
     above, below = edit.above[len(edit.above) - place.above :], edit.below[: place.below]
     context, first = len(above) + len(below), place.start - len(above) + 1
     hunk = [f" {each}" for each in above] + [f"-{each}" for each in edit.removed]

@@ -20,7 +20,7 @@ from guidebook.support.text import decode, line_at
 
 FOLDER = "corrections"
 SUFFIXES = (".patch", ".diff")
-# What the line `Except:` calls the development version.
+# The name of the development version in a patch's `Except:` and `Only:` lines.
 CURRENT = "current"
 
 _START = re.compile(r"(?m)^(diff --git |--- \S)")
@@ -42,7 +42,8 @@ class Edit(Struct, frozen=True):
     removed: list[str]
     added: list[str]
     below: list[str]
-    # Where it starts in the file that the patch was made from, and its line in the patch.
+    # The edit's starting line index in the file that the patch was made from,
+    # and its line number in the patch.
     start: int
     line: int
 
@@ -56,16 +57,18 @@ class FileChange(Struct, frozen=True):
 
 
 class Patch(Struct, frozen=True):
-    # Its path from the folder of mkdocs.yml.
+    # The patch file's path, relative to the folder of mkdocs.yml.
     name: str
     changes: list[FileChange]
-    # The versions that it is not for.
+    # The versions that the patch must not be applied to, from its `Except:` lines.
     excepted: list[str]
-    # Pairs of a path that it changes, and that of a renamed or copied guide which it changes too.
+    # (path, other path) from each `Also:` line. Changes to the first also apply to the second, which is a
+    # renamed or copied guide.
     also: list[tuple[str, str]]
-    # The lines that may stay in other places once upstream has the change, without the space around them.
+    # The text of each `Leaves:` line: a removed line that may remain elsewhere
+    # after upstream adopts the change.
     leaves: list[str]
-    # If it is for some versions alone: those. No later release then gets it.
+    # The versions from `Only:` lines. If there are any, the patch applies to no others, not even future ones.
     only: list[str]
 
     def is_for(self, version: str) -> bool:
@@ -109,7 +112,7 @@ def patches_of(project: Project, source: str) -> list[Patch]:
 
 
 def parse_patch(name: str, content: bytes) -> Patch:
-    """Parse a patch. One that cannot be read stops the work, since it may take out a secret."""
+    """Parse a patch. Raise an error if it cannot be read: skipping it could publish the text it removes."""
     # Imported late: most sites have no correction.
     from unidiff.errors import UnidiffParseError
     from unidiff.patch import PatchSet
@@ -122,7 +125,7 @@ def parse_patch(name: str, content: bytes) -> Patch:
             cause = "a correction changes only text: it renames nothing, and adds no image or symlink"
             raise TextError(cause, line_at(text, found.start()))
         try:
-            # An editor may have stripped a blank line of context at the end.
+            # Restore the final line break, which an editor may have stripped.
             files = PatchSet(text if text.endswith("\n") else f"{text}\n")
         except UnidiffParseError as error:
             raise TextError(f"this patch is damaged ({error})", line_at(text, start.start())) from None
@@ -136,7 +139,7 @@ def parse_patch(name: str, content: bytes) -> Patch:
 
 
 def patch_content(path: str, before: bytes, after: bytes, preamble: Iterable[str] = ()) -> bytes:
-    """Return a patch that `git apply` takes. It ignores the lines of the `preamble`."""
+    """Return a patch for `git apply`. The `preamble` lines go at the top, where git ignores them."""
     name = header_name(path)
     old, new = (re.findall(rb"[^\n]*\n|[^\n]+", each) for each in (before, after))
     lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name)
@@ -147,7 +150,7 @@ def patch_content(path: str, before: bytes, after: bytes, preamble: Iterable[str
 
 
 def header_name(path: str) -> bytes:
-    """Return a path as it stands after `--- a/`, where a tab ends a name with spaces."""
+    """Format a path for a `--- a/` header. As in git, a tab is appended if the path contains spaces."""
     return path.encode() + (b"\t" if " " in path else b"")
 
 
@@ -169,7 +172,7 @@ def _change(file: Any) -> FileChange:
     if path.startswith("/") or "\\" in path or {"..", ".git"} & set(path.lower().split("/")):
         raise TextError(f"{path} is outside the source", file[0][0].diff_line_no or 1)
     edits = (edit for hunk in file for edit in _edits(hunk))
-    # The lines `---`, `+++` and `@@` stand above the first hunk's text.
+    # Find the `---` line, which is three lines above the first hunk's text, before `+++` and `@@`.
     line = (file[0][0].diff_line_no or 4) - 3 if len(file[0]) else 1
     return FileChange(path, kind, [each for each in edits if each.removed or each.added], line)
 
@@ -185,7 +188,8 @@ def _edits(hunk: Any) -> Iterator[Edit]:
     for number, run in enumerate(runs):
         if not run[0].is_context:
             removed, added = texts(run, "-"), texts(run, "+")
-            # Git shows the last line as changed when only the file's final line break is.
+            # Treat identical leading and trailing lines as context. Git shows the last line as changed when
+            # only the file's final line break differs.
             head = Prefix.similarity(removed, added)
             tail = Postfix.similarity(removed[head:], added[head:])
             yield Edit(

@@ -1,4 +1,4 @@
-"""Change a patch file's first lines and paths, and leave its hunks byte for byte."""
+"""Rewrite a patch file's header lines and paths, without changing its hunks."""
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ def with_first_lines(content: bytes, lines: Iterable[str]) -> bytes:
 
 
 def split(name: str, content: bytes, chosen: list[FileChange]) -> tuple[bytes, bytes | None]:
-    """Return a patch of the chosen changes, and one of the others if there are any."""
+    """Split a patch in two: the `chosen` changes, and the other changes (None if there are none)."""
     preamble, parts = _parts(name, content)
     own = [line for change, lines in parts if change in chosen for line in lines]
     others = [line for change, lines in parts if change not in chosen for line in lines]
@@ -22,7 +22,7 @@ def split(name: str, content: bytes, chosen: list[FileChange]) -> tuple[bytes, b
 
 
 def retargeted(name: str, content: bytes, old: str, new: str, *, keeps_old: bool) -> bytes:
-    """Return the patch with another path for one of its files. With `keeps_old`, it holds for both."""
+    """Return the patch with the file path `old` changed to `new`. With `keeps_old`, it applies to both."""
     preamble, parts = _parts(name, content)
     also = [(new if one == old else one, other) for one, other in parse_patch(name, content).also]
     if keeps_old:
