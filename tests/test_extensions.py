@@ -130,6 +130,7 @@ def test_a_mend_replaces_each_occurrence_and_each_line_is_listed(site, installed
     [
         ("escape(key)", "int(key)", 17, "ValueError"),
         ("text=fence.code", "text=1", 12, "faulty Figure"),
+        ("text=fence.code", "text=fence.code.encode()", 12, "faulty Figure"),
         ('"TODO" in line', "line.absent", 24, "AttributeError"),
         ("yield page.finding", "yield 1, page.finding", 25, "no Finding"),
     ],

@@ -37,6 +37,7 @@ def test_diagrams_are_named_and_their_ids_unique():
         ("graph TD\nA[\"<div>10<sup>3</sup></div><a href='x'>more</a> <table>\"]", "10³ more <table>"),
         ("sequenceDiagram\nA->>A: see #12 in C# now # a comment", "A see #12 in C# now"),
         ('classDiagram\nclass A{\n+__init__()\n}\nnote for A "one\\ntwo"', "A +__init__() one two"),
+        ("sequenceDiagram\nA->>A: ?code=<code>&a=<b>", "A ?code=<code>&a=<b>"),
         ("erDiagram\nA {\nint _id_\n}", "A int _id_"),
         ("stateDiagram-v2\nA --> B: go\\nnow", "go now A B"),
     ],
@@ -56,6 +57,20 @@ def test_what_only_looks_like_a_tag_is_kept(source, labels):
 )
 def test_a_picture_that_misleads_is_reported(source, message):
     assert message in drawing.draw(source, "{}", "").misfits
+
+
+@pytest.mark.parametrize(
+    "source", ["classDiagram\nclass A{\n+swim()*\n}", "graph TD\nA[swim]:::it\nclassDef it font-style:italic"]
+)
+def test_a_label_s_italics_reach_its_words(source):
+    tree = LexborHTMLParser(drawing.draw(source, "{}", "").svg)
+    (label,) = tree.css("g[style*='font-style:italic']:has(text)")
+    assert "swim" in label.text() and not label.css("[font-style=normal]")
+
+
+def test_each_shape_of_a_hand_drawn_chart_has_its_colour():
+    svg = drawing.draw("---\nconfig: {look: handDrawn}\n---\ngraph TD\nA((a)) --> B", "{}", "").svg
+    assert "fill:" in LexborHTMLParser(svg).css_first(".rough-node circle").attrs["style"]
 
 
 def test_unquoted_categories_keep_their_spaces():

@@ -5,7 +5,7 @@ import re
 
 # SVG labels would show these tags as typed.
 _FORMATTING = re.compile(
-    r"(?i)(?<!<)</?(?:b|i|u|em|strong|code|small|sub|sup|span|font|center)(?:\s[^<>\n=]*=[^<>\n]*)?>(?!>)"
+    r"(?i)(?<!<)<(/?)(b|i|u|em|strong|code|small|sub|sup|span|font|center)(?:\s[^<>\n=]*=[^<>\n]*)?>(?!>)"
 )
 # These count as HTML only with their closing tags, since `<a>` or `<table>` alone may be a placeholder.
 _STRUCTURE = re.compile(r"(?i)<(/?)(a|s|del|div|p|ul|ol|li|h[1-6]|table|tbody|thead|t[rdh])(?:\s[^<>\n]*)?>")
@@ -75,7 +75,7 @@ def _quoted(categories: str) -> str:
 
 def _without_html(source: str) -> str:
     """Turn HTML in labels into plain text: blocks become lines, and other tags are dropped."""
-    closed = {tag[2].lower() for tag in _STRUCTURE.finditer(source) if tag[1]}
+    closed = {name.lower() for name in re.findall(r"</(\w++)>", source)}
 
     def plain(tag: re.Match[str]) -> str:
         if (name := tag[2].lower()) not in closed:
@@ -84,8 +84,13 @@ def _without_html(source: str) -> str:
             return " " if tag[1] and name in ("td", "th") else ""
         return f"{_BLOCK_END}• " if name == "li" and not tag[1] else _BLOCK_END
 
+    def unformatted(tag: re.Match[str]) -> str:
+        """Drop a tag that is closed, has attributes or opens a word. A bare `<code>` is a placeholder."""
+        opens_word = tag.string[tag.end() : tag.end() + 1].isalnum()
+        return "" if tag[2].lower() in closed or "=" in tag[0] or opens_word else tag[0]
+
     source = _RAISED.sub(lambda found: found[2].translate(_SCRIPTS[found[1].lower()]), source)
-    source = _FORMATTING.sub("", _RULE.sub(_BLOCK_END, _STRUCTURE.sub(plain, source)))
+    source = _FORMATTING.sub(unformatted, _RULE.sub(_BLOCK_END, _STRUCTURE.sub(plain, source)))
     # At the start or the end of a label, a block needs no line break.
     source = re.sub(rf'(?<=["[(|]){_BLOCK_END}++|(?<!{_BLOCK_END}){_BLOCK_END}++(?=["\])|])', "", source)
     return re.sub(rf"{_BLOCK_END}[{_BLOCK_END} ]*+", "<br>", source)

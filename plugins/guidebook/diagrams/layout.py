@@ -60,12 +60,24 @@ def _parsed(svg: str) -> Element:
         element.tag = element.tag.rpartition("}")[2]
         element.attrib = {key.rpartition("}")[2]: value for key, value in element.attrib.items()}
         element.text = element.text and as_written(element.text)
+        _let_styles_apply(element)
         for child in list(element):
             is_spacer = child.tag.endswith("rect") and "width" not in child.attrib
             is_spacer = is_spacer or SPACER in child.get("id", "")
             if is_spacer or (child.tag.endswith("marker") and child.get("id") not in referenced):
                 element.remove(child)
     return root
+
+
+def _let_styles_apply(element: Element) -> None:
+    """Undo two slips of the engine that keep the stylesheet and the author's styles from an element."""
+    # Each word is marked as plain, which overrides its label's style, such as an abstract method's italics.
+    for name in ("font-style", "font-weight") if element.tag == "tspan" else ():
+        if element.get(name) == "normal":
+            del element.attrib[name]
+    # In a hand-drawn chart, some shapes are not drawn by hand, and would be black without this class.
+    if "rough-node" in element.get("class", "") and len(element) and not element[0].tag.endswith("}g"):
+        element.attrib["class"] += " node"
 
 
 def _measured(root: Element, styles: dict[Element, Style]) -> Layout:

@@ -49,6 +49,8 @@ def guarded_check(name: str, check: Check) -> Check:
         findings: Iterable[Finding] = ()
         try:
             findings = check(book)
+            if not isinstance(findings, Iterable):
+                raise TypeError("a check has to `yield` its findings, or return a list of them")
             for finding in findings:
                 _require(Finding, finding)
                 yield finding
@@ -69,7 +71,7 @@ def _require(kind: type, value: object) -> None:
     if not isinstance(value, kind):
         raise TypeError(f"it gives a {type(value).__name__}, and no {kind.__name__}")
     try:
-        msgspec.convert(msgspec.to_builtins(value), kind)
+        msgspec.convert(msgspec.to_builtins(value, builtin_types=(bytes,)), kind)
     except msgspec.ValidationError as error:
         raise TypeError(f"it gives a faulty {kind.__name__}: {error}") from None
 

@@ -111,7 +111,7 @@ def _page_losses(copy: Copy, old: Appearance, new: Appearance, before: Book, aft
 def _uncovered_files(copies: list[Copy], source: str, before: Book, after: Book) -> Iterator[Loss]:
     """Yield a loss for each copy whose deletion would turn other files into published pages.
 
-    For example, deleting the index of a Hugo page bundle publishes the bundle's other Markdown files.
+    For example, deleting the index of a page bundle publishes the bundle's other Markdown files.
     """
     known = set(map(file_key, other_pages(before, source)))
     for page in (each for each in other_pages(after, source) if file_key(each) not in known):

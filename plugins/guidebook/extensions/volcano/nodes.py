@@ -53,6 +53,8 @@ def known_fields(node: yaml.Node, known: tuple[str, ...]) -> dict[str, yaml.Node
 
 def resources_of(node: yaml.Node | None) -> Resources:
     for name, amount in pairs_of(node):
+        if text_of(name) in ("replicas", "count", "priority"):
+            refuse(name, f'"{text_of(name)}" is no resource; list each pod with its own amounts')
         if isinstance(amount, yaml.MappingNode):
             refuse(name, f'write the amounts without "{text_of(name)}:" around them, as in {{cpu: 4}}')
     return {
