@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.support.repos import write
 from tests.support.sites import Site, guidebook
 
@@ -129,3 +131,16 @@ def test_a_hook_that_lacks_a_package_gets_one_message(repo, monkeypatch):
     monkeypatch.chdir(repo.path)
     result = guidebook("init", ".")
     assert result.status == 2 and "h.py:1: No module named 'absent'" in result.output
+
+
+@pytest.mark.parametrize(
+    ("requirements", "is_versioned"), [("mkdocs\n", False), ("mkdocs\nmike==2.1\n", True)]
+)
+def test_mike_s_setting_alone_moves_no_page(repo, monkeypatch, requirements, is_versioned):
+    config = "site_name: A\nhooks: [h.py]\nplugins: [tags]\ntheme: material\nextra:\n  version:\n    provider: mike\n"
+    repo.commit({"mkdocs.yml": config, "docs/a.md": "# A", "requirements.txt": requirements, "h.py": ""})
+    repo.git("tag", "v1.0.0")
+    monkeypatch.chdir(repo.path)
+    site = Site.from_init(repo.path, ".").build()
+    assert ("/a/" not in site.addresses()) == is_versioned
+    assert site.lines("--all") == []

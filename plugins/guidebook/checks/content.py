@@ -11,6 +11,7 @@ from guidebook.checks.severity import severity_of
 from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.links.model import Linked
+from guidebook.reading.model import SourceVersion
 from guidebook.render.articles import Articles, finding_of, origin_of
 from guidebook.support.credentials import without_credentials
 from guidebook.support.similarity import plain
@@ -24,12 +25,21 @@ def content_findings(
     yield from (finding for finding in catalog.findings if names.intersection(finding.editions))
     for edition in editions:
         for source in catalog.sources[edition.version]:
-            yield from (replace(finding, editions=(str(edition),)) for finding in source.findings)
+            findings = (each for each in source.findings if not _is_run_by_the_site(each, source, project))
+            yield from (replace(finding, editions=(str(edition),)) for finding in findings)
     checks_names = severity_of(project, "name-mismatch") != "ignore"
     for page in pages:
         yield from (finding_of(each, page.guide, str(page.edition)) for each in articles[page.guide].problems)
         if checks_names and (mismatch := _name_mismatch(page, articles.title(page.guide))):
             yield mismatch
+
+
+def _is_run_by_the_site(finding: Finding, source: SourceVersion, project: Project) -> bool:
+    """Whether a finding is about a trusted source's plugin or hook that the site lists too, and so runs."""
+    is_listed = any(finding.subject in (name, name.partition("/")[2]) for name in project.plugins)
+    return (
+        finding.code == "setting-ignored" and source.options.trusted and bool(finding.subject) and is_listed
+    )
 
 
 def external_findings(

@@ -13,6 +13,7 @@ _GENERATORS = (
     ("Quarto", "_quarto.yml"),
     ("Nextra", "theme.config.tsx"),
     ("Docsify", "_sidebar.md"),
+    ("Zensical", "zensical.toml"),
     ("GitBook", ".gitbook.yaml"),
     ("mdBook and a generated SUMMARY.md", "book.toml"),
 )

@@ -89,6 +89,7 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False, planned: Plan
         hook_files=tuple(
             Path(str(vars(config.plugins[name])["__file__"])) for name in map(str, config.hooks)
         ),
+        plugins=tuple(config.plugins),
         site_url=config.site_url or "",
         own_url=site_url_of(given_settings(config)[0].get("site_url")) or "",
         directory_urls=config.use_directory_urls,

@@ -14,7 +14,7 @@ from guidebook.sources.checkout import checkout_of
 from guidebook.sources.git import ask
 from guidebook.sources.releases import release_ref, usual_pattern
 from guidebook.support.data import load_json
-from guidebook.support.values import mapping, nested, sequence, text_of
+from guidebook.support.values import listed_names, mapping, nested, sequence, text_of
 
 _KEPT_RELEASES = 5
 
@@ -28,6 +28,10 @@ def plan_joining(site: PlannedSite, for_host: dict[str, Any]) -> Step:
             f"{file} lists Guidebook, and init overwrites nothing; `guidebook add` adds a source"
         )
     versions, tasks = _mike_options(file, settings)
+    if "mkdocstrings" in listed_names(settings.get("plugins")):
+        tasks.append("make CI install the package that mkdocstrings reads")
+        if versions:
+            tasks.append("note that mkdocstrings shows the installed package's API in every version")
     options = {"plain_docs_dir": True} | versions | for_host
     site = site.with_files({file: with_options(file, site.content(file), options)})
     book = site.book()
@@ -44,6 +48,10 @@ def _mike_options(config_file: Path, settings: dict[str, Any]) -> tuple[dict[str
         return {}, []
     refs = ask(config_file.parent, "for-each-ref", "--format=%(refname)").split()
     deployed = _deployed_versions(config_file.parent, str(settings.get("remote_branch") or "gh-pages"))
+    if checkout and not deployed and not _runs_mike(checkout.root):
+        return {}, [
+            "if mike publishes this site, fetch its branch and set `versions`: nothing here runs mike"
+        ]
     if not checkout or not (pattern := usual_pattern(refs, deployed)):
         return {}, ["fetch the tags or branches of mike's versions and set `versions`: none was found"]
     docs_dir = (config_file.parent / str(settings.get("docs_dir") or "docs")).resolve()
@@ -84,6 +92,14 @@ def _mike_options(config_file: Path, settings: dict[str, Any]) -> tuple[dict[str
     versions |= {"titles": titles, "hidden": hidden}
     tasks.append("add each new release to `versions.names`, and move its `aliases`")
     return options | {"versions": {key: value for key, value in versions.items() if value}}, tasks
+
+
+def _runs_mike(root: Path) -> bool:
+    """Whether a file installs or runs mike. The theme's setting alone is often copied from another site."""
+    pattern = (
+        r"""mike (deploy|set-default)|install.* mike|^[-\t "']*mike([^a-z ]| *[=<>~]|$)|["']mike[^a-z ]"""
+    )
+    return bool(ask(root, "grep", "-lIE", pattern, "--", ":!*.md"))
 
 
 def _deployed_versions(folder: Path, branch: str) -> dict[str, dict[str, Any]]:

@@ -32,7 +32,7 @@ _REPLACED_EXTENSIONS = """
 # Plugins that Guidebook replaces, or that change no article and no address.
 _HARMLESS_PLUGINS = """
     search macros redirects gh-admonitions mermaid2 minify social privacy optimize offline glightbox mike info
-    exclude awesome-nav awesome-pages meta
+    guidebook exclude awesome-nav awesome-pages meta
     git-revision-date git-revision-date-localized git-committers git-authors section-index htmlproofer typeset
 """
 
