@@ -611,3 +611,18 @@ def test_a_folder_s_copies_stay_if_they_keep_text_out_of_search(site, repo):
     add(site_with(site, copies), repo, "--adopt", "--into", "guide")
     assert "out of search" in site.command("adopt", "code", site.path / "content/guide").output
     assert names(site) == ["a.md", "b.md"]
+
+
+def test_each_link_that_only_the_copy_had_is_named(site, repo):
+    text = page("A", "a") + "\n[One]({}), [two]({}), [three]({}), [four][4]\n\n[4]: {}\n"
+    repo.commit(
+        {"a.md": text.format("https://up.example/a", "mailto:up@example.org", "b.md", "#a"), "b.md": "# B"}
+    )
+    own = [
+        "https://our.example/a",
+        "mailto:we@example.org",
+        "https://up.example/blob/main/b.md",
+        "ftp://our.example/4",
+    ]
+    output = add(site_with(site, {"content/a.md": text.format(*own)}), repo, "--adopt")
+    assert [f"does not link to {each}" in output for each in own] == [True, True, False, True]

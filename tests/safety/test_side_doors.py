@@ -43,7 +43,8 @@ def test_an_unlisted_translation_is_in_no_navigation(site, name):
 
 def test_the_backup_of_a_draft_stays_out(site):
     draft = "---\ndraft: true\n---\nMARKER"
-    files = {f"content/plan.md{end}": draft for end in ("", "~", ".orig")}
+    files = {f"content/plan.md{end}": draft for end in ("", "~", ".orig", "-e", ".~1~", ".20260101", "_old")}
+    files |= {"content/#plan.md#": draft, "content/plan.bak": draft}
     assert not any(
         b"MARKER" in each for each in snapshot(site.make({"a.md": "# A"}, files=files).build().out).values()
     )

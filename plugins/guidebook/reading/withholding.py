@@ -23,7 +23,9 @@ DRAFT = Withheld("it is a draft", is_draft=True)
 UNREADABLE = Withheld("it cannot be read, and so may be a draft", is_draft=True)
 # Dot names that are not treated as private. GitHub, GitLab and some editors keep pages' images in these.
 _PUBLIC_DOT_NAMES = (*HOST_DOT_NAMES, ".github", ".gitlab", ".gitbook", ".attachments", ".vuepress")
-_BACKUP = re.compile(r"(?i)(.*\.\w+)(~|\.(bak|orig|rej|old|save|tmp))")
+_BACKUP = re.compile(r"(?i)(.*?)(?:[._-](?:bak|backup|orig|rej|old|save|tmp|\d++)|(?:\.~\d++)?~|-e)")
+# A name that goes on after a page's suffix, such as `plan.md.2` or `plan.mde`.
+_AFTER_PAGE = re.compile(r"(?i)(.*?\.(?:mdx|md|markdown))[^/]+")
 _NO = ("false", "no", "off", "0")
 
 
@@ -68,6 +70,16 @@ def private_reason(tree: Tree, path: str, folders: Iterable[str] = (), route: Ro
         if tree.is_ignored(each) and not (folder and tree.is_ignored(f"{folder}/")):
             return "git ignores it"
     return None
+
+
+def _backed_up(path: str) -> list[str]:
+    """Return the files that this one may be a backup of, by its name. Emacs writes `#plan.md#`."""
+    folder, name = posixpath.split(path)
+    name = name[1:-1] if name.startswith("#") and name.endswith("#") else name
+    found = (pattern.fullmatch(name) for pattern in (_BACKUP, _AFTER_PAGE))
+    # `plan.bak` can stand for `plan.md`.
+    names = [name, *(each[1] if "." in each[1] else f"{each[1]}.md" for each in found if each)]
+    return [original for each in names if (original := posixpath.join(folder, each)) != path]
 
 
 def _real_name(tree: Tree, path: str) -> str:
@@ -130,7 +142,7 @@ class Withholding:
         if self.is_converted(tree, path):
             withheld = self._withheld.get((tree.identity, path))
             return withheld.reason if withheld else "it is the source of a page"
-        if (backup := _BACKUP.fullmatch(path)) and self.is_converted(tree, backup[1]):
+        if any(self.is_converted(tree, each) for each in _backed_up(path)):
             return "it is a backup of the source of a page"
         for patterns in map(code_patterns, self._code[tree.identity]):
             if patterns.matches(path) or patterns.matches(tree.locate(path) or path):
@@ -153,7 +165,7 @@ class Withholding:
                 continue
             if withheld := self._as_draft(tree, each):
                 return withheld.reason
-            if (backup := _BACKUP.fullmatch(each)) and self._as_draft(tree, backup[1]):
+            if any(self._as_draft(tree, original) for original in _backed_up(each)):
                 return "it is an editor's or git's backup of a draft"
             if any(self._is_draft_folder(tree, folder) for folder in enclosing_folders(each)[1:-1]):
                 return "it is in the folder of a draft"

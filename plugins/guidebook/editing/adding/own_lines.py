@@ -20,6 +20,7 @@ from guidebook.reading.front_matter import PageText
 from guidebook.reading.markdown.code_spans import CODE, CODE_PATTERN
 from guidebook.reading.model import Guide
 from guidebook.support.data import compose_yaml, construct
+from guidebook.support.file_names import is_attachment, without_suffix
 from guidebook.support.values import grouped
 
 # Front matter keys that do not count as a copy's own lines. Their effect is either preserved in mkdocs.yml or
@@ -38,6 +39,7 @@ _LINK_TARGET = re.compile(
 )
 # Matches a link reference definition such as `[name]: url`, but not a footnote, whose name starts with `^`.
 _REFERENCE = re.compile(r"( {0,3}\[[^^\]][^\]]*+\]:)[ \t]*+\S++[ \t]*+")
+_HAS_SCHEME = re.compile(r"[A-Za-z][\w+.-]*+:")
 _ESCAPE = re.compile(r"\\(?=[!-/:-@\[-`{-~])")
 _BULLET = re.compile(r"\A([ \t>]*+)[*+](?=[ \t])")
 _FENCE = re.compile(r"[ \t>]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")
@@ -178,10 +180,24 @@ def with_html_comments(text: str) -> str:
 
 
 def own_urls(copy: Guide, guide: Guide) -> list[str]:
-    """Return the copy's external URLs whose last path segment appears nowhere in the guide."""
-    urls = (found[0].strip("<>\"' ") for found in _LINK_TARGET.finditer(copy.body))
-    external = dict.fromkeys(url for url in urls if url.startswith(("https://", "http://")))
-    return [url for url in external if url.rstrip("/").rpartition("/")[2] not in guide.body]
+    """Return the copy's URLs and attachments that the guide does not link to.
+
+    Copying often turns a relative link into a URL, so that URL counts as the guide's if it ends the same.
+    """
+    theirs = set(_link_targets(guide.body))
+    names = {_last_step(each) for each in theirs if not _HAS_SCHEME.match(each)} - {""}
+    own = (each for each in _link_targets(copy.body) if _HAS_SCHEME.match(each) or is_attachment(each))
+    return [each for each in dict.fromkeys(own) if each not in theirs and _last_step(each) not in names]
+
+
+def _link_targets(body: str) -> Iterator[str]:
+    yield from (found[0].strip("<>\"' ") for found in _LINK_TARGET.finditer(body))
+    references = filter(None, map(_REFERENCE.fullmatch, body.split("\n")))
+    yield from (found[0].removeprefix(found[1]).strip("<> \t") for found in references)
+
+
+def _last_step(url: str) -> str:
+    return without_suffix(url.partition("#")[0].rstrip("/").rpartition("/")[2])
 
 
 def idle_keys(copy: Guide, guide: Guide) -> list[str]:
