@@ -138,3 +138,13 @@ def test_a_step_that_is_inserted_moves_the_others_on(site, tmp_path):
     diff = json.loads(guidebook("diff", old, site.build().out, "--format", "json").output)
     assert pairs((each["from"], each["to"]) for each in diff["moved"]) == {"step1": "step2", "step2": "step3"}
     assert (diff["added"], diff["removed"]) == (["/step1/"], [])
+
+
+def test_the_version_menu_follows_a_rename_whose_old_name_is_reused(site, repo):
+    repo.commit(in_docs(KEPT | {"a.md": HERON}))
+    repo.git("tag", "v1.0")
+    repo.commit(in_docs({"a.md": page("Coot", "coot"), "b.md": HERON}))
+    site.make(source={"repo": repo.url, "path": "docs", "release_ref": "{version}"}, versions={"from": "up"})
+    site.build()
+    assert "/v1.0/a/" in site.hrefs("/b/", "a") and "/v1.0/a/" not in site.hrefs("/a/", "a")
+    assert "/b/" in site.hrefs("/v1.0/a/", "a") and "/a/" not in site.hrefs("/v1.0/a/", "a")

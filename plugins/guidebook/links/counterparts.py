@@ -6,6 +6,7 @@ from itertools import count
 
 from guidebook.catalog.model import Catalog, Edition, GuidePage, Page, guide_pages, is_hidden
 from guidebook.config.project import Project
+from guidebook.links.pairing import chained_renames
 from guidebook.links.redirects.moves import Moves
 from guidebook.render.articles import Articles
 from guidebook.support.file_names import without_suffix
@@ -40,7 +41,10 @@ class Counterparts:
     def same(self, page: Page, edition: Edition) -> Page | None:
         pages = self._catalog.editions[edition].pages
         lineage = self._lineages.get((page.edition.version, page.id), -1)
-        found = pages.get(page.id) or pages.get(self._ids.get((edition.version, lineage), ""))
+        # A page with the same id is a different page if its id was reused after a rename.
+        is_reused = lineage >= 0 and self._lineages.get((edition.version, page.id), lineage) != lineage
+        found = None if is_reused else pages.get(page.id)
+        found = found or pages.get(self._ids.get((edition.version, lineage), ""))
         if found or edition.version == page.edition.version:
             return found
         # The page may have become a chapter with the same name.
@@ -112,11 +116,20 @@ class Counterparts:
                 for ours, theirs in ((pages, newer), (newer, pages))
             )
             renames = clear_matches(only_here, only_newer) | moves.renames.get(newer_version, {}) | declared
+            chained = {old: by_id[new] for old, new in _chains(pages, newer, articles).items()}
             for name in pages:
-                known = by_id.get(name, by_id.get(renames.get(name, "")))
+                known = chained.get(name, by_id.get(name, by_id.get(renames.get(name, ""))))
                 by_id[name] = self._lineages[version, name] = next(self._numbers) if known is None else known
                 self._ids[version, by_id[name]] = name
             newer, newer_version = pages, version
+
+
+def _chains(older: dict[str, GuidePage], newer: dict[str, GuidePage], articles: Articles) -> dict[str, str]:
+    """Map old ids to new ids for renames in which another page took over the old id."""
+    # Leave out the unchanged pages, so that they need not be rendered.
+    same = {name for name in older.keys() & newer.keys() if older[name].guide.body == newer[name].guide.body}
+    old, new = ([page for name, page in each.items() if name not in same] for each in (older, newer))
+    return {was.id: now.id for was, now in chained_renames(old, new, {}, articles.identity)}
 
 
 def _is_chapter(page: Page) -> bool:

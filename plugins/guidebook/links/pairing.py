@@ -32,7 +32,7 @@ def pair_pages(
             if now and was.id in lost and now.id in found:
                 pairs.append((lost.pop(was.id), found.pop(now.id)))
 
-    take(_chained(old, new, redirects, identify))
+    take(chained_renames(old, new, redirects, identify))
     take((was, at_address.get(address_key(was.address))) for was in old)
     take((was, found.get(was.id)) for was in old)
     targets = ((was, redirects.get(address_key(was.address))) for was in lost.values())
@@ -50,7 +50,7 @@ def pair_pages(
     return pairs
 
 
-def _chained(
+def chained_renames(
     old: Sequence[_Page],
     new: Sequence[_Page],
     redirects: Mapping[str, str],
