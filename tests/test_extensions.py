@@ -129,6 +129,7 @@ def test_a_mend_replaces_each_occurrence_and_each_line_is_listed(site, installed
     ("old", "new", "line", "fault"),
     [
         ("escape(key)", "int(key)", 17, "ValueError"),
+        ("escape(key)", "__import__('sys').exit()", 17, "SystemExit"),
         ("text=fence.code", "text=1", 12, "faulty Figure"),
         ("text=fence.code", "text=fence.code.encode()", 12, "faulty Figure"),
         ('"TODO" in line', "line.absent", 24, "AttributeError"),

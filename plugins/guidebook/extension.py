@@ -112,7 +112,7 @@ def unique(what: str, *mappings: Mapping[str, Any]) -> dict[str, Any]:
 def _loaded(point: EntryPoint) -> Extension:
     try:
         extension = point.load()
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise GuidebookError(
             f'the extension "{point.name}" ({point.value}) does not load: {error!r}'
         ) from None
@@ -127,6 +127,8 @@ def _loaded(point: EntryPoint) -> Extension:
         if not isinstance(getattr(extension, name), kind):
             wanted = "a dict" if kind is Mapping else "a tuple; one with a single item needs a comma"
             raise GuidebookError(f'`{name}` of the extension "{point.name}" must be {wanted}')
+    if not all(isinstance(each, Format) for each in extension.formats):
+        raise GuidebookError(f'`formats` of the extension "{point.name}" must come from `converted_format`')
     for code, severity in extension.codes.items():
         if severity not in ("error", "warning", "ignore"):
             raise GuidebookError(

@@ -31,7 +31,7 @@ def guarded_fence(name: str, render: FenceRenderer) -> FenceRenderer:
                 _require(Figure, figure)
             for problem in context.problems[known:]:
                 _require(Problem, problem)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             del context.problems[known:]
             fault = _described(error, render, list(walk_tb(error.__traceback__)))
             message = f'the extension "{name}" fails on this fence: {fault}'
@@ -54,7 +54,7 @@ def guarded_check(name: str, check: Check) -> Check:
             for finding in findings:
                 _require(Finding, finding)
                 yield finding
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             stack = list(walk_tb(error.__traceback__))
             if inspect.isgenerator(findings) and (paused := findings.gi_frame):
                 stack.append((paused, paused.f_lineno))
@@ -76,7 +76,7 @@ def _require(kind: type, value: object) -> None:
         raise TypeError(f"it gives a faulty {kind.__name__}: {error}") from None
 
 
-def _described(error: Exception, function: Callable[..., object], stack: _Stack) -> str:
+def _described(error: BaseException, function: Callable[..., object], stack: _Stack) -> str:
     """Describe an error, with the extension's last line that ran, or else where `function` is defined."""
     package = function.__module__.partition(".")[0]
     code = getattr(function, "__code__", None)

@@ -194,7 +194,7 @@ class LinkRules(Struct, frozen=True):
     static: tuple[str, ...] = ()
     # Folders that links may name by a prefix, such as `@site/`.
     prefixes: dict[str, str] = {}
-    # The address pattern that upstream serves these pages at, if links use addresses.
+    # The URL pattern of these pages on upstream's own site. It is set if they link by URL, not by file path.
     route: str | None = None
     trailing_slash: bool = True
     # The path prefix of upstream's own site, such as `/project/`.

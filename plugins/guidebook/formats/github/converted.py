@@ -42,8 +42,8 @@ class _ConvertingReader(Reader):
             return split_page(markdown.encode())
         except TextError as error:
             return replace(split_page(b""), error=(error.message, error.line))
-        except Exception as error:
-            return replace(split_page(b""), error=(str(error), 1))
+        except (Exception, SystemExit) as error:
+            return replace(split_page(b""), error=(str(error) or repr(error), 1))
 
 
 def _read(suffix: str, convert: Callable[[str], str], request: Request, version: str) -> SourceVersion:
