@@ -147,3 +147,10 @@ def test_the_limits_on_size_and_time(monkeypatch):
     monkeypatch.setattr(limits, "DIAGRAM_SECONDS", 0)
     with pytest.raises(TextError, match="longer than the limit of 0 seconds"):
         drawing.draw("graph TD\nNo --> time", "{}", "")
+
+
+def test_a_gantt_chart_marks_no_day_as_today():
+    chart = html_of(article_of("```mermaid\ngantt\ndateFormat X\nsection Night\nDig :0, 71\n```\n"))
+    tree = LexborHTMLParser(chart)
+    assert "Dig" in tree.text()
+    assert not re.search(r"stroke[:=]\W*(red|#f00|#ff0000)", chart)

@@ -17,7 +17,7 @@ from guidebook.diagrams.wrapping import axis_labels
 
 # In pixels, between a text and its neighbour or the side of its box.
 _GAP = 12
-# A longer word below a chart's axis is broken.
+# A word below a chart's axis is split across lines if it is wider than this many pixels.
 _WIDEST_AXIS_WORD = 110
 # The id prefix of a spacer: a state that only reserves room, and is later removed from the drawing.
 SPACER = "guidebookSpacer"

@@ -224,7 +224,8 @@ def _add_nested(
 
 def _add(tree: QueueTree, queue: Queue, node: yaml.Node) -> None:
     if queue.name in tree.queues:
-        refuse(node, f'queue "{queue.name}" is declared twice')
+        hint = "; note that `cluster` declares it too" if queue.name == ROOT else ""
+        refuse(node, f'queue "{queue.name}" is declared twice{hint}')
     if len(tree.queues) >= limits.QUEUES:
         raise LimitError(f"it has more than {limits.QUEUES} queues", line_of(node))
     tree.queues[queue.name] = replace(queue, parent=ROOT) if queue.name == ROOT else queue
