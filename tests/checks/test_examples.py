@@ -197,3 +197,23 @@ def test_a_placeholder_for_the_name_marks_an_excerpt(site, name, count):
 def test_an_example_that_stops_after_a_key_is_an_excerpt(site, end, count):
     start = "apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: {name: web}\nspec:\n  rules:\n  - "
     assert len(site.make({"a.md": f"```yaml\n{start}{end}\n```"}).findings(code="example-schema")) == count
+
+
+def test_a_url_that_fix_wrote_follows_a_patch_release(site, repo):
+    raw = "https://raw.githubusercontent.com/example/pond"
+    repo.commit({"a.md": f"# A\n\n```sh\ncurl {raw}/main/a.yaml\n```\n", "a.yaml": ""})
+    repo.git("tag", "v1.0.0")
+    source = {
+        "repo": repo.url,
+        "release_ref": "v{major}.{minor}.*",
+        "web_url": "https://github.com/example/pond",
+    }
+    site.make(source=source, versions={"from": "up"}).update()
+    site.command("fix")
+    repo.commit({"a.yaml": "a: 1"})
+    repo.git("tag", "v1.0.1")
+    site.update()
+    assert [each["code"] for each in site.findings()] == ["unversioned-url"]
+    site.command("fix")
+    assert site.findings() == []
+    assert f"{raw}/v1.0.1/a.yaml" in site.build().article("/v1.0/a/").text()

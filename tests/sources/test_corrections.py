@@ -417,3 +417,14 @@ def test_an_edit_that_cannot_be_saved_is_not_lost(fed, monkeypatch, tmp_path):
     monkeypatch.setenv("VISUAL", f"{sys.executable} {script}")
     output = fed.command("edit", "feed.md").output
     assert Path(output.partition("Your text is in ")[2].strip()).read_bytes() == b"Caf\xe9"
+
+
+def test_a_patch_stays_while_a_new_release_that_needs_it_is_held_back(site, repo):
+    repo.commit({"feed.md": FEED})
+    corrected(site, repo, {"feed.md": FEED.replace("bread", "peas")})
+    repo.commit({"bad.md": "[Gone](gone.md)"})
+    repo.git("branch", "release-1.0")
+    repo.commit({"feed.md": FEED.replace("bread", "peas"), "bad.md": None})
+    assert "is deleted" not in site.update("--hold-back") + site.update("up@current")
+    site.update("--accept")
+    assert "peas" in site.build().html("/v1.0/feed/")

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from guidebook.catalog.model import Catalog, GuidePage
 from guidebook.findings import Finding, Mend, Problem
 from guidebook.reading.markdown.model import Link
 from guidebook.reading.model import SourceVersion
 from guidebook.render.articles import Articles, finding_of, origin_of
-from guidebook.sources.forge import RAW_HOST
+from guidebook.sources.forge import RAW_HOST, Forge
 from guidebook.support.credentials import without_credentials
 
 CODE = "unversioned-url"
@@ -46,10 +48,14 @@ def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: Sourc
     old, new = moving.tree.forge, released.tree.forge
     if not old or not new or new.path_of(url) is not None or without_credentials(url) != url:
         return None
-    if not (path := old.path_of(url)) or not released.tree.is_file(path):
+    origin = origin_of(page.guide, link.line, link.include)
+    path, place = old.path_of(url), "a branch that moves"
+    if not path and url not in page.guide.source.tree.original(origin.path):
+        # A correction wrote this URL, and the release has moved on to a later patch release since.
+        path, place = _path_at_other_patch_release(url, new), "another patch release"
+    if not path or not released.tree.is_file(path):
         return None
     pinned = new.raw_host_link(path) if RAW_HOST in url else new.link("raw", path)
-    origin = origin_of(page.guide, link.line, link.include)
     line = "".join(page.guide.source.tree.text(origin.path).split("\n")[origin.line - 1 : origin.line])
     # The URL can also be the start of a longer one.
     places = re.finditer(rf"{re.escape(url)}([\w./-]*[\w/-])?", line)
@@ -59,6 +65,13 @@ def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: Sourc
     names_branch = re.search(rf"[\s=]{re.escape(old.ref)}(?![\w/.-])", line)
     is_sure = occurrences and not names_branch
     mend = Mend(url, pinned, occurrences, is_for_one_version=True) if is_sure else Mend("", pinned)
-    message = f"a release's page fetches {path} from a branch that moves"
+    message = f"a release's page fetches {path} from {place}"
     hint = f"; in {released.version}, use {pinned}"
     return Problem(CODE, message, link.line, hint, link.include, url, mend=mend)
+
+
+def _path_at_other_patch_release(url: str, forge: Forge) -> str | None:
+    """Return the path in a URL whose ref differs from the forge's only after the last dot."""
+    minor = forge.ref.rpartition(".")[0]
+    ref = re.search(rf"/({re.escape(minor)}\.\d+)/", url) if "." in minor else None
+    return replace(forge, ref=ref[1]).path_of(url) if ref else None

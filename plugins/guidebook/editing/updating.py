@@ -74,7 +74,11 @@ def plan_update(
         trial, before = trial_of(before, project, {}), None
 
     next_build = trial.next_build
-    finished = finished_corrections(next_build.catalog)
+    # A version that this update leaves behind, such as a new release, may still need the patch.
+    behind = {pin.source for pin in held} | {
+        source for source in project.options.sources if names and (source, ANY_VERSION) not in choice.chosen
+    }
+    finished = [each for each in finished_corrections(next_build.catalog) if each.split("/")[1] not in behind]
     patches = {**trial.patches, **retargeted_patches(next_build), **dict.fromkeys(finished)}
     files: dict[Path, bytes | None] = {patch_file(project, name): each for name, each in patches.items()}
     content = lock_content(project.lock_file, next_build.lock)

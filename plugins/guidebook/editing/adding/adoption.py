@@ -53,8 +53,7 @@ class Adoption(Struct, frozen=True, kw_only=True):
     hidden: list[Copy]
     # The copies that could not be replaced, each with the reason.
     obstacles: dict[Copy, str] = {}
-    # What the site loses by replacing the copies that the user named, apart
-    # from lines that only they contain.
+    # What else is lost with the copies that the user chose to replace, besides their own lines of text.
     losses: list[Loss] = []
 
 
