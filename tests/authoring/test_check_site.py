@@ -1,6 +1,7 @@
 """`guidebook check --site`, in a clone of the code repository."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -378,3 +379,13 @@ def test_a_guide_that_a_new_one_displaces_has_moved(site, repo, clone):
         ("moved", "docs/README.md", "/overview-2/"),
         ("added", "docs/overview.md", "/overview/"),
     ]
+
+
+def test_the_index_of_the_checkout_is_left_alone(site, repo, clone):
+    repo.commit({"docs/feed.md": text("feed")})
+    site.make(source={"repo": repo.url, "path": "docs"}).update()
+    code = clone(repo.url)
+    os.utime(code / "docs/feed.md", (1, 1))
+    before = (code / ".git/index").read_bytes()
+    assert report("--site", site.path)["findings"] == []
+    assert (code / ".git/index").read_bytes() == before

@@ -4,6 +4,7 @@ import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from msgspec import Struct
@@ -30,7 +31,13 @@ class Checkout(Struct, frozen=True):
 
     def changes(self, commit: str) -> dict[Path, Path | None]:
         """Map each file that differs from the commit to its path there, or to None if it is new."""
-        fields = iter(self._listed("diff", "--name-status", "--find-renames", "--no-ext-diff", commit, "--"))
+        # `git diff` rewrites the index if a file's time has changed, so give it a copy.
+        with TemporaryDirectory(prefix="guidebook-") as folder:
+            own, index = self.root / ask(self.root, "rev-parse", "--git-path", "index"), Path(folder, "index")
+            if own.is_file():
+                shutil.copy2(own, index)
+            flags = "--name-status", "--find-renames", "--no-ext-diff"
+            fields = iter(self._listed("diff", *flags, commit, "--", index=index))
         changes: dict[Path, Path | None] = {}
         for status in fields:
             old = self.root / next(fields)
@@ -119,8 +126,9 @@ class Checkout(Struct, frozen=True):
                     copy.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, copy)
 
-    def _listed(self, command: str, *arguments: str) -> list[str]:
-        return git(self.root, command, "-z", *arguments).decode(errors="surrogateescape").split("\0")[:-1]
+    def _listed(self, command: str, *arguments: str, index: Path | None = None) -> list[str]:
+        output = git(self.root, command, "-z", *arguments, index=index)
+        return output.decode(errors="surrogateescape").split("\0")[:-1]
 
 
 def checkout_of(folder: Path) -> Checkout | None:

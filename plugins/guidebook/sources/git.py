@@ -33,7 +33,9 @@ def git(
     config: Mapping[str, str] | None = None,
     stdin: str | bytes = b"",
     seconds: float = TRANSFER_SECONDS,
+    index: Path | None = None,
 ) -> bytes:
+    """Run git in a folder and return its output. With `index`, git uses that file instead of its own index."""
     seconds = git_timeout() or seconds
     try:
         process = subprocess.Popen(
@@ -41,7 +43,7 @@ def git(
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=_environment(config or {}),
+            env=_environment(config or {}) | ({"GIT_INDEX_FILE": str(index)} if index else {}),
             # Detach from the terminal, so that ssh cannot prompt for input either.
             start_new_session=True,
         )
