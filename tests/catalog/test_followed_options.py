@@ -124,3 +124,13 @@ def test_an_excluded_guide_of_a_local_folder_is_not_published_under_a_new_name(s
     assert 'renamed a guide of "own/" to egret.md' in site.try_build().output
     assert site.command("update").status == 2
     assert "/egret/" in site.make().build().addresses()
+
+
+def test_a_guide_that_names_a_renamed_folder_does_not_take_its_options(site):
+    site.make({"big/heron.md": HERON}, chapters={"big": {"title": "Large"}}).update()
+    site.change({"big/heron.md": None, "huge/heron.md": HERON, "coot.md": "---\nchapter: big\n---\n# Coot"})
+    site.update()
+    assert {"Large": ["Heron"]} in site.build().nav()
+    assert site.lines() == [
+        'coot.md:2 front-matter: chapter "big" is ignored: that folder has been renamed; write "huge"'
+    ]

@@ -43,7 +43,11 @@ def follow_chapter_keys(
             for each in {*chapters, *configured}
             if not options.versions or is_below(each, join(options.into))
         ]
-        if target not in known:
+        renamed = sorted(project.later_ids.get(target, set()) & chapters.keys())
+        if renamed and target not in chapters:
+            hint = f'; write "{below(renamed[0], join(options.into))}"'
+            findings.append(_ignored(guide, "that folder has been renamed", hint))
+        elif target not in known:
             findings.append(_ignored(guide, "there is no such chapter", _hint(guide, known)))
         elif name in arrangement.ranks:
             continue

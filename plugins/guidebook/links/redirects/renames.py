@@ -4,12 +4,14 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 
+from guidebook.catalog.chapter_keys import named_chapter
 from guidebook.catalog.followed_options import keeps_id
-from guidebook.catalog.model import Catalog, GuidePage, address_key, guide_pages
+from guidebook.catalog.model import Catalog, Contents, GuidePage, address_key, guide_pages
 from guidebook.catalog.source_overlay import page_id
 from guidebook.config.options import Options
 from guidebook.links.redirects.moves import Moves, own_edition
 from guidebook.render.articles import Articles
+from guidebook.sources.tree import is_below
 from guidebook.stored.lock import Lock, Renamed
 from guidebook.support.similarity import PageIdentity, clear_matches
 
@@ -73,8 +75,17 @@ def _of_folders(matched: list[tuple[str, GuidePage]], catalog: Catalog, lock: Lo
     known = {posixpath.dirname(each.id) for each in lock.addresses} if matched else set()
     destinations = defaultdict(set)
     for old, page in matched:
-        if (folder := posixpath.dirname(old)) not in catalog.editions[page.edition].chapters:
+        if _is_gone(folder := posixpath.dirname(old), catalog.editions[page.edition]):
             destinations[folder].add((page.guide.source.name, posixpath.dirname(page.id)))
     for folder, ((source, new), *others) in destinations.items():
         if not others and new not in known:
             yield Renamed(source, folder, new, "")
+
+
+def _is_gone(folder: str, contents: Contents) -> bool:
+    """Whether a folder no longer exists. Its chapter can outlive it, if a guide's front matter names it."""
+    if folder not in contents.chapters:
+        return True
+    pages = list(guide_pages(contents.pages.values()))
+    is_empty = not any(is_below(page.id, folder) for page in pages)
+    return is_empty and any(named_chapter(page.guide) == folder for page in pages)
