@@ -35,7 +35,7 @@ def git(
     seconds: float = TRANSFER_SECONDS,
     index: Path | None = None,
 ) -> bytes:
-    """Run git in a folder and return its output. With `index`, git uses that file instead of its own index."""
+    """Run git in a folder and return its output. An `index` file replaces the repository's own."""
     seconds = git_timeout() or seconds
     try:
         process = subprocess.Popen(
