@@ -12,7 +12,14 @@ from typing import TypeVar
 
 from guidebook import limits
 from guidebook.errors import GuidebookError
-from guidebook.sources.git import ANSWER_SECONDS, GitFailedError, git, require_recent_git, stored_blobs
+from guidebook.sources.git import (
+    ANSWER_SECONDS,
+    TRANSFER_SECONDS,
+    GitFailedError,
+    git,
+    require_recent_git,
+    stored_blobs,
+)
 from guidebook.support.cache import CLONE_MARKER
 from guidebook.support.credentials import credentials_in, without_credentials
 from guidebook.support.text import digest
@@ -89,7 +96,9 @@ class Clone:
     def local(self, *arguments: str, stdin: str | bytes = b"") -> bytes:
         return git(self.folder, "--git-dir=.", *arguments, stdin=stdin)
 
-    def remote(self, *arguments: str, stdin: str = "", partial: bool = False, **limit: float) -> bytes:
+    def remote(
+        self, *arguments: str, stdin: str = "", partial: bool = False, seconds: float = TRANSFER_SECONDS
+    ) -> bytes:
         config = {
             "remote.origin.url": self._url,
             "fetch.negotiationAlgorithm": "noop",
@@ -101,7 +110,7 @@ class Clone:
         }
         if partial:
             config |= {"remote.origin.promisor": "true", "remote.origin.partialCloneFilter": "blob:none"}
-        return git(self.folder, "--git-dir=.", *arguments, config=config, stdin=stdin, **limit)
+        return git(self.folder, "--git-dir=.", *arguments, config=config, stdin=stdin, seconds=seconds)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
