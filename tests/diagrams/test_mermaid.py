@@ -52,6 +52,14 @@ def test_what_only_looks_like_a_tag_is_kept(source, labels):
         ('pie\n"a": 3\n"b": 2\n"a": 5', '"a" is given 2 times, and only its first value is drawn'),
         ("gantt\nA :a, 2026-01-01, 1d\nB :after a, 1d\nC :after z, 1d", 'no task has the id "z"'),
         ("xychart-beta\ny-axis 0 --> 100\nbar [1, 160]", "160 is outside the axis from 0 to 100"),
+        (
+            'graph TD\nsubgraph "My pond"\nA\nend\nstyle "My pond" fill:#eee',
+            '`style` takes an id, and not the title "My pond"',
+        ),
+        (
+            "sequenceDiagram\nrect rgb(255,0,0) %% red\nA->>B: Call\nend",
+            "a comment after a `rect` spoils its colour; put the comment on its own line",
+        ),
         ("block-beta\nPump Filter Pond\nPump --> Pond", 'an arrow runs through "Filter"'),
     ],
 )

@@ -13,11 +13,20 @@ _TASK = re.compile(
 )
 _RANGE = re.compile(r"(?m)^[ \t]*+y-axis\b.*?(?<![\d.-])(-?[\d.]++)[ \t]*+-->[ \t]*+(-?[\d.]++)")
 _VALUES = re.compile(r"(?m)^[ \t]*+(?:bar|line)\b[^[\n]*+\[([-\d., \t]*+)\]")
+_COMMENTED_RECT = re.compile(r"(?m)^[ \t]*+rect [^%\n]*+%%")
+_STYLED_TITLE = re.compile(r'(?m)^[ \t]*+style[ \t]++"([^"\n]*+)"')
 
 
 def slips(source: str, kind: str) -> list[str]:
     """Return a message for each mistake in the data. `kind` is the diagram's type, such as `pie`."""
-    find = {"pie": _repeated_slices, "gantt": _unknown_tasks, "xychart": _values_off_the_axis}.get(kind)
+    if kind == "sequence" and _COMMENTED_RECT.search(source):
+        return ["a comment after a `rect` spoils its colour; put the comment on its own line"]
+    find = {
+        "pie": _repeated_slices,
+        "gantt": _unknown_tasks,
+        "xychart": _values_off_the_axis,
+        "flowchart-v2": _styled_titles,
+    }.get(kind)
     return list(find(_NOT_DATA.sub("", source))) if find else []
 
 
@@ -41,3 +50,8 @@ def _values_off_the_axis(source: str) -> Iterator[str]:
         for value in geometry.numbers(" ".join(_VALUES.findall(source))):
             if not min(ends) <= value <= max(ends):
                 yield f"{value:g} is outside the axis from {min(ends):g} to {max(ends):g}"
+
+
+def _styled_titles(source: str) -> Iterator[str]:
+    for title in _STYLED_TITLE.findall(source):
+        yield f'`style` takes an id, and not the title "{title[:60]}"'
