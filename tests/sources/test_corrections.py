@@ -428,3 +428,31 @@ def test_a_patch_stays_while_a_new_release_that_needs_it_is_held_back(site, repo
     assert "is deleted" not in site.update("--hold-back") + site.update("up@current")
     site.update("--accept")
     assert "peas" in site.build().html("/v1.0/feed/")
+
+
+@pytest.mark.parametrize("name", ["current", "latest", "main"])
+def test_the_development_version_goes_by_each_of_its_names(fed, name):
+    patch = fed.path / "corrections/up/peas.patch"
+    patch.write_text(f"Only: {name}\n{patch.read_text()}")
+    assert "peas" in fed.build(strict=True).html("/feed/") and "bread" in fed.html("/v1.1/feed/")
+
+
+def test_a_mistyped_version_in_a_patch_is_reported(fed):
+    patch = fed.path / "corrections/up/peas.patch"
+    patch.write_text(f"Except: v1.O v0.9\n{patch.read_text()}")
+    [line] = fed.lines()
+    assert 'setting-ignored: there is no version "v1.O"' in line
+
+
+def test_an_insertion_that_upstream_took_in_another_form_is_not_shown_twice(site, repo):
+    repo.commit({"feed.md": FEED})
+    corrected(site, repo, {"feed.md": FEED.replace("bread.", "bread.\n\n**Warning:** never mouldy.")})
+    repo.commit({"feed.md": FEED.replace("bread.", "bread.\n\n> **Warning**: never mouldy.")})
+    site.command("update")
+    assert len(site.lines(code="correction-unfit")) == 1
+
+
+def test_edit_takes_an_address_with_a_query(fed, monkeypatch, tmp_path):
+    editing(monkeypatch, tmp_path, "Other", "Another")
+    fed.command("edit", "/other/?h=other")
+    assert "Another" in fed.build().html("/other/")

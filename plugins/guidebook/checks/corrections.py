@@ -10,6 +10,7 @@ from guidebook.catalog.model import Catalog, Edition
 from guidebook.config.project import Project
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.sources.corrections.patches import CURRENT, FOLDER, SUFFIXES, patches_of
+from guidebook.sources.releases import version_key
 from guidebook.sources.tree import Outcome, Tree
 from guidebook.support.text import did_you_mean
 
@@ -69,7 +70,22 @@ def correction_findings(project: Project, catalog: Catalog) -> Iterator[Finding]
                 subject=f"{outcome.path} {version}",
                 state=tree.commit[:8],
             )
+    yield from _unknown_versions(project, catalog)
     yield from _strays(project)
+
+
+def _unknown_versions(project: Project, catalog: Catalog) -> Iterator[Finding]:
+    """Report a name after `Except:` or `Only:` that is no version.
+
+    A plain version number is never reported, since it can be that of a retired or a future release.
+    """
+    known = [CURRENT, *(tree.version for tree in trees_by_version(catalog) if tree.version)]
+    for patch in (each for source in project.options.sources for each in patches_of(project, source)):
+        for name in (*patch.excepted, *patch.only):
+            key = version_key(name)
+            if key not in map(version_key, known) and not key.replace(".", "").isdigit():
+                message, origin = f'there is no version "{name}"', Origin(SITE, patch.name, 1)
+                yield Finding("setting-ignored", message, origin, did_you_mean(name, known), subject=name)
 
 
 def _for_releases_only(project: Project, source: str) -> set[str]:

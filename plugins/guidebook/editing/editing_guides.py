@@ -140,7 +140,7 @@ def _guide_named(book: Book, name: str) -> tuple[Tree, str]:
             paths = [Path(name).resolve().relative_to(tree.identity).as_posix()]
         if path := tree.first_file(paths):
             return tree, tree.locate(path) or path
-    address = unquote(name.partition("#")[0]).removeprefix(book.project.own_url or "/")
+    address = unquote(re.split("[?#]", name)[0]).removeprefix(book.project.own_url or "/")
     address = join(f"/{address.lstrip('/')}".removeprefix(f"{book.project.base_path}/"))
     page = catalog.page_at(address) or catalog.editions[catalog.default].pages.get(without_suffix(address))
     if not page or page.kind != "guide" or not page.guide.source.tree.is_file(page.guide.path):

@@ -25,7 +25,7 @@ from guidebook.sources.corrections.patches import CURRENT
 from guidebook.sources.lfs import forget_absent_objects
 from guidebook.stored.baseline import baseline_content
 from guidebook.stored.lock import DEVELOPMENT, Lock, lock_content, read_lock
-from guidebook.support.text import counted, did_you_mean
+from guidebook.support.text import counted, did_you_mean, first_of
 
 
 class Update(Struct, frozen=True, kw_only=True):
@@ -127,7 +127,10 @@ def _require_pins(choice: PinChoice, known: set[PinName]) -> None:
     """
     for source, version in sorted(choice.chosen - known):
         if version != ANY_VERSION and (source, ANY_VERSION) not in known:
-            hint = did_you_mean(version, [each for name, each in known if name == source])
+            versions = sorted(
+                each or CURRENT for name, each in known if name == source and each != ANY_VERSION
+            )
+            hint = did_you_mean(version, versions) or f"; it has {first_of(versions, 8)}"
             what = f'"{version}"{hint}' if version else "the development version"
             raise GuidebookError(f'the source "{source}" has no pin for {what}')
 

@@ -21,6 +21,8 @@ _TELLING = 8
 # Similarity thresholds, out of 100, for a line to count as a rewording of a line that an edit removes. The
 # lower one applies if the line still contains all the removed words.
 _REWORDED, _RELATED = 60, 35
+# The similarity threshold for a line to count as upstream's own form of a line that an edit inserts.
+_NEARLY_EQUAL = 90
 # For a passage whose line breaks changed: the similarity threshold, and the minimum and maximum number of
 # characters to compare.
 _REWRAPPED, _PASSAGE, _LONGEST = 85, 24, 2000
@@ -53,7 +55,7 @@ def fit(text: str, edits: list[Edit]) -> Fitted:
         old, new = _place(lines, edit.removed, edit), _place(lines, edit.added, edit)
         if new and (not old or _is_done(edit, old, new)):
             states.append("present")
-        elif old:
+        elif old and not _has_reworded_insertion(lines, edit, old):
             states.append("applied")
             window = range(old.start, old.start + len(edit.removed))
             if not any(map(str.strip, edit.removed)):
@@ -131,6 +133,25 @@ def has_passage(text: str, edits: list[Edit]) -> bool:
         for edit in edits
         for rest in (edit.removed + edit.below, edit.added + edit.below, edit.removed)
     )
+
+
+def _has_reworded_insertion(lines: list[str], edit: Edit, place: _Place) -> bool:
+    """Whether the text has nearly the lines that an edit inserts, next to the place of the insertion."""
+    if any(map(str.strip, edit.removed)) or _agreement(place) == len(edit.above) + len(edit.below):
+        return False
+    reach = len(edit.added) + 1
+    near = set(lines[max(place.start - reach, 0) : place.start + reach]) - {*edit.above, *edit.below}
+    return any(
+        fuzz.ratio(_unmarked(line), _unmarked(added)) >= _NEARLY_EQUAL
+        for added in edit.added
+        if _is_telling([_unmarked(added)])
+        for line in near - {added}
+    )
+
+
+def _unmarked(line: str) -> str:
+    """Return a line's words in lower case, without markup or punctuation."""
+    return " ".join(re.findall(r"\w+", line[:_LONGEST].lower()))
 
 
 def _is_done(edit: Edit, old: _Place, new: _Place) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 from natsort import natsorted
 from rapidfuzz.distance import Postfix, Prefix
 
@@ -108,7 +109,21 @@ def patches_of(project: Project, source: str) -> list[Patch]:
     }
     files |= planned_below(folder, project.planned) if project.planned else {}
     names = in_order(name for name in files if files[name] is not None)
-    return [parse_patch(f"{FOLDER}/{source}/{name}", files[name] or b"") for name in names]
+    return [
+        _with_current(parse_patch(f"{FOLDER}/{source}/{name}", files[name] or b""), project, source)
+        for name in names
+    ]
+
+
+def _with_current(patch: Patch, project: Project, source: str) -> Patch:
+    """Read the development version's label, such as `latest`, and the name of its branch as `current`."""
+    options = project.options.sources.get(source)
+    versions = (options and options.versions) or project.options.versions
+    aliases = {versions.current, options and options.ref} - set(versions.names)
+    excepted, only = (
+        [CURRENT if name in aliases else name for name in each] for each in (patch.excepted, patch.only)
+    )
+    return replace(patch, excepted=excepted, only=only)
 
 
 def parse_patch(name: str, content: bytes) -> Patch:
