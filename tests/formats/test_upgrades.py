@@ -141,3 +141,39 @@ def test_since_is_no_more_exact_than_the_published_releases_allow(site, repo):
     site.make(source=source, versions={"from": "up"}).build()
     assert site.texts("/pump/", ".gb-row b") == ["since v1.1", "since v1.3 or earlier"]
     assert site.texts("/pump/", ".gb-node pre")[0].split() == ["key0:", "-", "reed"]
+
+
+def changes_between(site, repo, files_at, **source):
+    for step in (0, 1):
+        repo.commit(files_at(step))
+        repo.git("branch", f"release-1.{step}")
+    source |= {"repo": repo.url, "release_ref": "release-{major}.{minor}"}
+    site.make(source=source, versions={"names": ["v1.1", "v1.0"]}).build()
+    output = guidebook("diff", site.out / "v1.0", site.out / "v1.1", "--format", "json").output
+    return [each for each in json.loads(output)["version_changes"] if "break" in each["section"]]
+
+
+def test_new_keys_that_reach_a_manifest_or_a_subchart_break(site, repo):
+    def files_at(step):
+        needs_secret = {"if": {"properties": {"on": {"const": True}}}, "then": {"required": ["secret"]}}
+        new = "auth: {'on': true}\nredis: {mode: single}\n" * step
+        return {
+            "Chart.yaml": f"name: pump\ndependencies: [{{name: redis, repository: 'oci://example.org/{step}'}}]",
+            "values.yaml": f"{new}guard: {{user: 1{', fence: 2, port: 3' * step}}}",
+            "values.schema.json": json.dumps({"properties": {"auth": needs_secret}} if step else {}),
+            "templates/a.yaml": "{{ $x := .Values.guard }}{{ $x.port }}{{ omit $x `port` | toYaml }}",
+        }
+
+    changes = changes_between(site, repo, files_at, format="helm")
+    assert sorted(each["field"] for each in changes) == ["auth", "guard.fence", "redis", "redis.mode"]
+
+
+def test_lost_names_selectors_and_unserved_versions_break(site, repo):
+    def files_at(step):
+        selectable = [{"jsonPath": ".spec.depth"}][step:]
+        versions = [version("v1", FIELDS, selectableFields=selectable), version("v0", FIELDS, served=False)]
+        names = f"kind: Pond\n    shortNames: {['pd'][step:]}"
+        return {"a.yaml": pond(*versions[: 2 - step]).replace("kind: Pond", names)}
+
+    changes = " ".join(each["change"] for each in changes_between(site, repo, files_at, format="crd"))
+    assert all(each in changes for each in ("shortNames pd", "selectableFields .spec.depth", "versions v0"))

@@ -61,6 +61,7 @@ def _references(spec: dict[str, Any], line: int) -> Iterator[Reference]:
             group=group,
             kind=kind,
             plural=text_of(mapping(spec.get("names")).get("plural")) or "",
+            short_names=tuple(map(str, sequence(mapping(spec.get("names")).get("shortNames")))),
             scope=scope,
             versions=tuple(described),
         )
@@ -81,6 +82,9 @@ def _api_version(version: dict[str, Any], spec: dict[str, Any]) -> ApiVersion:
         is_deprecated=bool(version.get("deprecated")),
         deprecation_warning=text_of(version.get("deprecationWarning")) or "",
         subresources=as_json(version.get("subresources") or spec.get("subresources")),
+        selectable_fields=tuple(
+            str(mapping(each).get("jsonPath")) for each in sequence(version.get("selectableFields"))
+        ),
         schema=as_json(mapping(version.get("schema") or spec.get("validation")).get("openAPIV3Schema")),
     )
 

@@ -1,6 +1,7 @@
 """Find the CRDs below a folder."""
 
 import re
+from collections import Counter
 
 from msgspec.structs import replace
 
@@ -30,24 +31,25 @@ def read(request: Request, version: str) -> SourceVersion:
     guides: dict[str, Guide] = {}
     # Read the current CRDs first, so that they take precedence over v1beta1 copies kept for old clusters.
     old = {path for path in texts if "/v1beta1/" in path or "apiextensions.k8s.io/v1beta1" in texts[path]}
-    for path in sorted(texts, key=lambda path: (path in old, path)):
-        for reference in _references(reader, path) if _IS_CRD.search(texts[path]) else ():
-            first = guides.get(reference.id)
-            if first and first.reference and _group(first.reference) != _group(reference):
-                reference = replace(
-                    reference, id=f"{reference.id}-{slug(_group(reference).replace('.', '-'))}"
-                )
-                first = guides.get(reference.id)
-            if not first:
-                guides[reference.id] = guide_of(reference, path, request.languages[0])
-            elif first.reference != reference and path not in old:
-                message = f"this {reference.name} is left out, because {first.path} defines it too"
-                reader.report("address-conflict", message, path, subject=reference.id)
+    found = [
+        (path, reference)
+        for path in sorted(texts, key=lambda path: (path in old, path))
+        if _IS_CRD.search(texts[path])
+        for reference in _references(reader, path)
+    ]
+    groups = {(each.id, each.group) for _, each in found}
+    shared = {name for name, count in Counter(name for name, _ in groups).items() if count > 1}
+    for path, reference in found:
+        # If two groups have a kind of one name, neither gets the plain address. Otherwise a new kind could
+        # take over the address of the older one.
+        if reference.id in shared:
+            reference = replace(reference, id=f"{reference.id}-{slug(reference.group.replace('.', '-'))}")
+        if not (first := guides.get(reference.id)):
+            guides[reference.id] = guide_of(reference, path, request.languages[0])
+        elif first.reference != reference and path not in old:
+            message = f"this {reference.name} is left out, because {first.path} defines it too"
+            reader.report("address-conflict", message, path, subject=reference.id)
     return reader.source(guides=list(guides.values()), folders=())
-
-
-def _group(reference: Reference) -> str:
-    return reference.api_versions[0].partition("/")[0]
 
 
 def _references(reader: Reader, path: str) -> list[Reference]:

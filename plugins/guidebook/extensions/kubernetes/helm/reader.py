@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from guidebook.extensions.kubernetes.helm.documents import path_of
 from guidebook.extensions.kubernetes.helm.schema import Schema, load_schema, refused_values, without_values
 from guidebook.extensions.kubernetes.helm.values import Values, values_in, with_schema
-from guidebook.extensions.kubernetes.reference.model import Dependency, Reference
+from guidebook.extensions.kubernetes.reference.model import Dependency, Field, Reference
 from guidebook.extensions.kubernetes.reference.pages import guide_of
 from guidebook.reading.model import Guide, Request, SourceVersion
 from guidebook.reading.reader import Reader
@@ -90,6 +90,7 @@ def _dependencies(reader: Reader, folder: str, chart: dict[str, Any]) -> dict[st
             version=text_of(each.get("version")) or "",
             condition=text_of(each.get("condition")) or "",
             tags=", ".join(sorted(map(str, sequence(each.get("tags"))))),
+            repository=without_credentials(text_of(each.get("repository")) or "").rstrip("/"),
         )
         for each in entries
     }
@@ -138,5 +139,15 @@ def _reference(reader: Reader, folder: str, chart: dict[str, Any], values: Value
         refused_paths=tuple(sorted(set(map(path_of, refused_values(schema, values.data))))),
         dependencies=dependencies,
         copied_paths=tuple(sorted({"".join(each) for each in _COPIED_VALUE.findall(text)})),
+        unmentioned_paths=tuple(_unmentioned(fields, text, dependencies)),
         open_paths=tuple(sorted(open_paths)),
     )
+
+
+def _unmentioned(fields: Iterable[Field], templates: str, subcharts: dict[str, Dependency]) -> Iterator[str]:
+    """Yield the nested values whose key is in no template, and the values that go to a subchart."""
+    words = set(re.findall(r'[."]([\w-]++)', templates))
+    for path in (each.path for each in fields if "." in each.path):
+        top, *_, key = path.split(".")
+        if top in subcharts or (top in words and key not in words):
+            yield path

@@ -107,13 +107,13 @@ def _without(schema: Any, steps: Steps) -> Any:
 def refused_values(schema: Schema, values: Any) -> Iterator[Steps]:
     """Yield the path of each value that fails validation against the schema.
 
-    An invalid list item is reported at its list. Missing required values are not reported.
+    An invalid list item is reported at its list. A missing value is reported only if a condition requires it.
     """
     if not schema:
         return
     if validator := compile_schema(_without_references(schema)):
         for error in validator.iter_errors(values):
-            if error.schema_path[-1:] != ["required"]:
+            if error.schema_path[-1:] != ["required"] or {"then", "else"} & set(error.schema_path):
                 yield tuple(takewhile(lambda step: isinstance(step, str), error.instance_path))
         return
     # The schema does not compile, so validate each property separately and skip only the broken ones.

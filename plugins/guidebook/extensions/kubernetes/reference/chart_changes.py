@@ -38,6 +38,8 @@ def requirement_differences(old: Contract, new: Contract) -> Iterator[Difference
             yield Difference(
                 key, breaks, "change_subchart_version", after.name, before.version, after.version
             )
+        if before.repository and after.repository and before.repository != after.repository:
+            yield keyword_difference(key, "repository", before.repository, after.repository, breaks=True)
         for name, was, now in (
             ("condition", before.condition, after.condition),
             ("tags", before.tags, after.tags),

@@ -20,6 +20,11 @@ class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
     plural: str = ""
     scope: str = ""
     schemas: dict[str, Schema] = {}
+    short_names: tuple[str, ...] = ()
+    selectable_fields: dict[str, tuple[str, ...]] = {}
+    # For a kind: all of its API versions, served or not, and the one that is stored.
+    listed_versions: tuple[str, ...] = ()
+    stored_version: str = ""
     deprecated: tuple[str, ...] = ()
     subresources: dict[str, dict[str, Any]] = {}
     # The fields whose type is one of Kubernetes' own.
@@ -33,6 +38,7 @@ class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
     refused: tuple[str, ...] = ()
     # For a chart: the maps that a template copies into a manifest as a whole.
     copied: tuple[str, ...] = ()
+    unmentioned: tuple[str, ...] = ()
     dependencies: dict[str, Dependency] = {}
     kube_version: str = ""
 
@@ -48,6 +54,10 @@ def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contra
         plural=reference.plural,
         scope=reference.scope,
         schemas={each.name: _with_header(without_annotations(each.schema)) for each in served},
+        short_names=reference.short_names,
+        selectable_fields={each.name: each.selectable_fields for each in served if each.selectable_fields},
+        listed_versions=tuple(each.name for each in reference.versions),
+        stored_version=next((each.name for each in reference.versions if each.is_storage), ""),
         deprecated=tuple(each.name for each in served if each.is_deprecated),
         subresources={each.name: each.subresources for each in served if each.subresources},
         embedded=tuple(field.path for field in reference.fields if field.url),
@@ -60,6 +70,7 @@ def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contra
         },
         refused=reference.refused_paths,
         copied=tuple(each for each in reference.copied_paths if each in paths),
+        unmentioned=reference.unmentioned_paths,
         dependencies=reference.dependencies,
         kube_version=dict(reference.facts).get("kubeVersion", ""),
     )

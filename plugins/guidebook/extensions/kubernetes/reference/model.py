@@ -42,6 +42,8 @@ class ApiVersion(Struct, frozen=True, kw_only=True):
     is_deprecated: bool = False
     deprecation_warning: str = ""
     subresources: dict[str, Any] = {}
+    # The fields by which `kubectl --field-selector` can select.
+    selectable_fields: tuple[str, ...] = ()
     # Its whole `openAPIV3Schema`.
     schema: dict[str, Any] = {}
 
@@ -54,6 +56,7 @@ class Dependency(Struct, frozen=True, omit_defaults=True):
     # The paths of the values that enable the subchart.
     condition: str = ""
     tags: str = ""
+    repository: str = ""
 
 
 class Reference(Struct, frozen=True, kw_only=True):
@@ -69,6 +72,7 @@ class Reference(Struct, frozen=True, kw_only=True):
     group: str = ""
     kind: str = ""
     plural: str = ""
+    short_names: tuple[str, ...] = ()
     scope: str = ""
     # For a kind: all of its CRD's versions, including those that are not served or have their own page.
     versions: tuple[ApiVersion, ...] = ()
@@ -78,6 +82,8 @@ class Reference(Struct, frozen=True, kw_only=True):
     open_paths: tuple[str, ...] = ()
     # For a chart: the values that a template copies into a manifest as a whole.
     copied_paths: tuple[str, ...] = ()
+    # For a chart: the values whose key no template mentions. If they are used, it is as part of a whole map.
+    unmentioned_paths: tuple[str, ...] = ()
     # For a chart: the values that `@ignored` or `@skip` hides. No page may mention them.
     hidden_paths: tuple[str, ...] = ()
     # For a chart: the values whose defaults fail the chart's own schema.

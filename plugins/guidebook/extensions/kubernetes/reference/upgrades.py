@@ -89,8 +89,20 @@ def _kind_changes(old_pages: list[_Page], new_pages: list[_Page], first: _Page) 
     for keyword, was, now in (("scope", old.scope, new.scope), ("plural", old.plural, new.plural)):
         if was and now and was != now:
             yield _change(first, Difference("", True, "change_keyword", keyword, was, now))
+    for name in set(old.short_names) - set(new.short_names):
+        yield _change(first, keyword_difference("", "shortNames", name, "", breaks=True))
+    if (
+        before.keys() & after.keys()
+        and old.stored_version
+        and new.stored_version not in ("", old.stored_version)
+    ):
+        stored = keyword_difference("", "storage", old.stored_version, new.stored_version, breaks=False)
+        yield _change(first, stored)
     for name in before.keys() - after.keys():
         yield _change(first, Difference("", True, "change_api_removed", name))
+    # Kubernetes refuses to drop even an unserved version from a CRD while objects are stored in it.
+    for name in set(old.listed_versions) - {*before, *(new.listed_versions or old.listed_versions)}:
+        yield _change(first, keyword_difference("", "versions", name, "", breaks=True))
     for name, page in after.items():
         if name not in before:
             yield _change(page, Difference("", False, "change_api_added", name))
@@ -120,6 +132,9 @@ def _schema_differences(old: _Page, old_name: str, new: _Page, name: str) -> Ite
         if was != now:
             # Even adding the `status` subresource is breaking: Kubernetes then ignores a manifest's `status`.
             yield keyword_difference("", f"subresources.{key}", was, now, breaks=key == "status" or bool(was))
+    selectable = new.contract.selectable_fields.get(name, ())
+    for field in set(old.contract.selectable_fields.get(old_name, ())) - set(selectable):
+        yield keyword_difference("", "selectableFields", field, "", breaks=True)
     for each in differences(old.contract.schemas[old_name], new.contract.schemas[name], is_crd=True):
         around = list(lineage(field_path(each.path)))[1:]
         embedded = next((path for path in around if path in new.contract.embedded), None)

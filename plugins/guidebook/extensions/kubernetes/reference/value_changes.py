@@ -40,12 +40,22 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
     refused = (Difference(path, True, "change_default_refused") for path in {*new.refused} - {*old.refused})
     for each in (
         *requirement_differences(old, new),
-        *value_differences(before, after, {*old.copied} & {*new.copied}),
+        *value_differences(before, after, {*old.copied} & {*new.copied} | _passed_on(before, old, new)),
         *filter(is_about_a_known_value, limits),
         *refused,
     ):
         if not hidden or hidden.isdisjoint(map(hidden_key, lineage(field_path(each.path)))):
             yield judged(each)
+
+
+def _passed_on(before: Fields, old: Contract, new: Contract) -> set[str]:
+    """Return the new keys that go into an existing map or subchart without a template naming them."""
+    return {
+        path
+        for path in new.unmentioned
+        if path not in before
+        and (path.rpartition(".")[0] in before or path.rpartition(".")[0] in old.dependencies)
+    }
 
 
 def _with_real_defaults(fields: Fields, contract: Contract) -> Fields:
@@ -58,8 +68,8 @@ def _with_real_defaults(fields: Fields, contract: Contract) -> Fields:
 def value_differences(before: Fields, after: Fields, copied: Set[str] = frozenset()) -> Iterator[Difference]:
     """Yield the added and removed values, but not their children, and the changed defaults.
 
-    `copied` lists the maps that a template copies whole into a manifest. A new key with a default in such a
-    map changes the manifest, so it counts as a changed default.
+    `copied` lists the values that a template copies whole into a manifest. A new key with a default in such a
+    value changes the manifest, so it counts as a changed default.
     """
     old_branches, new_branches = _branches(before), _branches(after)
     for path in before.keys() - after.keys():
