@@ -409,6 +409,7 @@ export function placesOf(text, words) {
   }).toLowerCase()
   const original = place => shifts.reduce((at, [from, added]) => from < at || (from === at && added < 0) ? at - added : at, place)
   const isEdge = at => !IS_LETTER.test(text[at - 1] ?? " ") || !IS_LETTER.test(text[at] ?? " ")
+    || /^v\d/i.test(text.slice(at - 1, at + 1)) && !IS_LETTER.test(text[at - 2] ?? " ")
     || /^(?:[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2})/.test(text.slice(at - 1, at + 3))
   const places = []
   for (const word of words.filter(Boolean)) {

@@ -173,4 +173,7 @@ export function reveal(engine, words) {
   }
   heading?.scrollIntoView()
   if (target.getBoundingClientRect().top > innerHeight * 0.8) target.scrollIntoView({ block: target.clientHeight < innerHeight / 2 ? "center" : "start" })
+  // In a tall block, such as a long listing, the match can still be below the window.
+  const mark = target.querySelector("[data-md-highlight]")
+  if (mark && mark.getBoundingClientRect().top > innerHeight * 0.8) mark.scrollIntoView({ block: "center" })
 }

@@ -31,6 +31,7 @@ PAGES = {
     "care/feeding.md": TABS,
     "care/words.md": "# Words\nRésumé, Straße. तालाब में मछली है। วิธีติดตั้งเครื่องสูบน้ำ",
     "plants/lilies.md": "# Lilies\nThey float, as a leaf floats. Reeds stand.",
+    "plants/log.md": "# Log\nIt needs v1.28.3. 猫。\n\n```\n" + "row\n" * 120 + "wombat\n```",
     **{f"reeds/r{number}.md": f"# Kind {number}\nA reed." for number in range(25)},
 }
 
@@ -174,3 +175,10 @@ def test_the_blog_searches_the_version_that_its_header_names(page):
     expect(status(page)).to_contain_text("This version has none. These are in 2.0.")
     ask(page, "dig a hole").first.click()
     page.wait_for_url("**/docs/1.0/setup/install/*")
+
+
+@pytest.mark.parametrize("query", ["1.28.3", "猫", "wombat"])
+def test_a_number_a_lone_character_and_the_end_of_a_listing_come_into_view(page, query):
+    ask(page, query).first.click()
+    page.wait_for_url("**/log/*")
+    expect(page.locator("article mark", has_text=query)).to_be_in_viewport()

@@ -26,7 +26,8 @@ _INVISIBLE = "\u00ad\u034f\u061c\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _INVISIBLE_GAP = re.compile("[\u200b\u200c]")
 # Half-width kana become the usual ones when they are normalised.
 _UNSPACED_RUN = re.compile(f"([{_UNSPACED}\uff66-\uff9f][{_UNSPACED}\uff66-\uff9f{_INVISIBLE}]*)")
-_PAIR = re.compile("(?=([^ ]{2}))")
+# A pair of characters, or a character that stands alone.
+_PAIR = re.compile("(?=([^ ]{2}|(?<![^ ])[^ ](?![^ ])))")
 # A translation table that turns ASCII punctuation into spaces, except the characters that occur in names.
 _SPACES = bytes(
     code if code > 127 or chr(code).isalnum() or chr(code) in "._/-+#" else 32 for code in range(256)
