@@ -187,3 +187,36 @@ def test_the_hashed_name_of_a_linked_document_redirects(tmp_path):
     write(tmp_path / "up", files)
     site = Site.from_init(tmp_path / "new", tmp_path / "up", "--host", "netlify").build()
     assert f"/assets/files/tides-0123abcd.pdf {site.hrefs('/docs/a/')[0]} 301" in site.html("/_redirects")
+
+
+@pytest.mark.parametrize(
+    ("files", "said", "written"),
+    [
+        (
+            {
+                "hugo.yaml": "title: Pond\nmenu: {main: [{name: Ducks}]}",
+                "content/docs/a.md": "---\ntitle: A\n---",
+            },
+            'add "Ducks" to `top_links`',
+            "",
+        ),
+        (
+            {"mkdocs.yml": "site_name: P\nextra: {analytics: {property: G-12}}", "docs/a.md": "# A"},
+            "",
+            "G-12",
+        ),
+        (
+            {"mkdocs.yml": "site_name: P\nextra: {analytics: {provider: own}}", "docs/a.md": "# A"},
+            "extra.analytics",
+            "",
+        ),
+    ],
+)
+def test_menu_entries_and_analytics_are_taken_over_or_named(
+    tmp_path, repo, monkeypatch, files, said, written
+):
+    repo.commit(files)
+    (tmp_path / "new").mkdir()
+    monkeypatch.chdir(tmp_path / "new")
+    assert said in guidebook("init", repo.url).output
+    assert written in (tmp_path / "new/mkdocs.yml").read_text()

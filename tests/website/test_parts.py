@@ -115,3 +115,9 @@ def test_another_theme_gets_them_too(home):
 def test_a_wrong_option_gets_a_message(home, options, message):
     result = home(**options).try_build()
     assert result.status == 2 and message in result.output and "mkdocs.yml:" in result.output
+
+
+def test_no_top_link_is_current_outside_the_chapters_that_they_lead_to(site):
+    guides = {f"{name}/a.md": "# A" for name in ("design", "help", "use")}
+    site.make(guides, top_links=[{"label": name, "to": name} for name in ("design", "help")]).build()
+    assert [site.texts(f"/{each}/a/", ".gb-top [aria-current]") for each in ("help", "use")] == [["help"], []]

@@ -53,18 +53,25 @@ def current_link(links: list[SiteLink], page: Page, front: Page) -> int | None:
     ]
     if around:
         return -max(around)[1]
-    return next((index for index, each in targets if each.is_versioned and page.versioned), None)
+    # A link to one guide stands for the whole documentation. A link to a chapter does so only if it is alone.
+    guides = [(index, each) for index, each in targets if each.is_versioned and page.versioned]
+    return next((index for index, each in guides if len(guides) == 1 or not each.is_chapter), None)
 
 
 def _links(options: tuple[LinkOptions, ...], book: Book, edition: Edition) -> Iterator[SiteLink]:
+    indexes = {each.index for name, each in book.catalog.editions[edition].chapters.items() if name}
     for link in options:
         label = _text(link.label, edition.language)
         if inner := list(_links(link.links, book, edition)):
             yield SiteLink(label, links=inner)
         elif link.to and (found := book.site_links.find(link.to, edition)):
-            is_versioned = isinstance(found.target, Page) and found.target.versioned
+            page = found.target if isinstance(found.target, Page) else None
             yield SiteLink(
-                label, url_of(found, "", book.media), not isinstance(found.target, str), is_versioned
+                label,
+                url_of(found, "", book.media),
+                is_inside=not isinstance(found.target, str),
+                is_versioned=bool(page and page.versioned),
+                is_chapter=bool(page and page.id in indexes),
             )
 
 

@@ -60,6 +60,7 @@ class SiteLink(Struct, frozen=True):
     href: str = ""
     is_inside: bool = False
     is_versioned: bool = False
+    is_chapter: bool = False
     links: "list[SiteLink]" = []
 
 

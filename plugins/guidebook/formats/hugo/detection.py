@@ -4,7 +4,7 @@ from typing import Any
 
 from guidebook.formats.hugo.blog import blog_sections
 from guidebook.formats.hugo.config import Site, enabled_languages, find_root, read_site
-from guidebook.formats.hugo.identity import read_identity
+from guidebook.formats.hugo.identity import read_identity, unlinked_entries
 from guidebook.formats.hugo.releases import Releases, find_releases, listed_versions
 from guidebook.reading.model import SIDEBAR_THEME, Detected
 from guidebook.reading.reader import Reader
@@ -49,6 +49,10 @@ def detect(reader: Reader, path: str) -> Detected | None:
             "static": reader.tree.is_folder(join(root, "static")),
         }
         source |= {name: True for name, is_there in parts.items() if is_there}
+        tasks += [
+            f'add "{name}" to `top_links`: its menu entry has no `url`'
+            for name in unlinked_entries(reader, site)
+        ]
     else:
         tasks.append(f"set `blog`, `static` or `standalone_pages` to publish the site outside {path}")
     title, url = text_of(site.config.get("title")), site_url_of(site.config.get("baseurl"))

@@ -63,6 +63,18 @@ def read_identity(reader: Reader, site: Site) -> Identity:
     )
 
 
+def unlinked_entries(reader: Reader, site: Site) -> list[str]:
+    """Return the names of the main menu's entries that lead nowhere, and so give no top link."""
+    entries = next(iter(_entries(reader, site, "main").values()), [])
+    parents = {text_of(each.get("parent")) for each in entries}
+    return [
+        name
+        for each in entries
+        if (name := text_of(each.get("name"))) and not (each.get("url") or each.get("pageref"))
+        if (text_of(each.get("identifier")) or name) not in parents
+    ]
+
+
 def _copyright(settings: dict[str, Any]) -> str | None:
     written, year = mapping(settings.get("params")).get("copyright"), date.today().year
     if own := text_of(settings.get("copyright")):

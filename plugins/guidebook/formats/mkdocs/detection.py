@@ -43,6 +43,11 @@ def detect(reader: Reader, path: str) -> Detected | None:
         unread_settings=[
             *(str(key) for key in site.config if key not in _READ_SETTINGS.split()),
             *(["theme.custom_dir"] if theme.get("custom_dir") else []),
+            *(
+                ["extra.analytics"]
+                if nested(site.config, "extra", "analytics") and not _analytics(site)
+                else []
+            ),
         ],
     )
 
@@ -66,7 +71,14 @@ def _identity(reader: Reader, site: Site) -> Identity:
         palette=[_plain(mapping(each)) for each in sequence(theme.get("palette"))],
         repo_url=web_url(config.get("repo_url")),
         social_urls=list(filter(None, social)),
+        analytics=_analytics(site),
     )
+
+
+def _analytics(site: Site) -> str | None:
+    """Return the site's Google Analytics id, if it is written out."""
+    tag = text_of(nested(site.config, "extra", "analytics", "property")) or ""
+    return tag if re.fullmatch(r"G-(?!0+$)\w+", tag) else None
 
 
 def _plain(palette: dict[str, Any]) -> dict[str, Any]:
