@@ -60,6 +60,10 @@ def test_what_only_looks_like_a_tag_is_kept(source, labels):
             "sequenceDiagram\nrect rgb(255,0,0) %% red\nA->>B: Call\nend",
             "a comment after a `rect` spoils its colour; put the comment on its own line",
         ),
+        (
+            "gantt\nPhase 1: API :a, 2026-01-01, 1d",
+            'a colon ends a task\'s name, so "API" is read as its data',
+        ),
         ("block-beta\nPump Filter Pond\nPump --> Pond", 'an arrow runs through "Filter"'),
     ],
 )
