@@ -626,3 +626,40 @@ def test_each_link_that_only_the_copy_had_is_named(site, repo):
     ]
     output = add(site_with(site, {"content/a.md": text.format(*own)}), repo, "--adopt")
     assert [f"does not link to {each}" in output for each in own] == [True, True, False, True]
+
+
+PRICE = "The price will be ten euros from next March."
+
+
+@pytest.mark.parametrize(
+    ("upstream", "own"),
+    [
+        (PRICE, f"<div hidden>\n{PRICE}\n</div>"),
+        (PRICE, f'<p style="display: none">{PRICE}</p>'),
+        (PRICE.replace("ten", "twelve"), f"<!-- {PRICE} -->"),
+        ("![Plan](plan.svg)", "<!-- ![Plan](plan.svg) -->"),
+    ],
+)
+def test_adopting_a_folder_shows_nothing_that_a_copy_hid(site, repo, upstream, own):
+    repo.commit({"a.md": f"{page('A', 'a')}\n{upstream}\n", "plan.svg": "<svg/>"})
+    add(site_with(site, {"content/guide/a.md": f"{page('A', 'a')}\n{own}\n"}), repo, "--adopt")
+    assert "that it hides" in site.command("adopt", "code", site.path / "content/guide").output
+    assert (site.path / "content/guide/a.md").exists()
+
+
+@pytest.mark.parametrize(
+    ("front", "text", "mentioned"),
+    [("", '<div class="internal">MARKER</div>', "internal"), ("---\ntype: x\n---\n", "MARKER", "type")],
+)
+def test_a_copy_stays_if_a_hook_may_hide_its_text(site, repo, front, text, mentioned):
+    repo.commit({"a.md": f"{page('A', 'a')}\n{text}\n"})
+    hook = f"def on_post_page(html, **_):\n    return html.replace('MARKER', '') if '{mentioned}' else html"
+    files = {"content/a.md": f"{front}{page('A', 'a')}\n{text}\n", "hook.py": hook}
+    add(site_with(site, files, mkdocs={"hooks": ["hook.py"]}), repo, "--adopt")
+    assert (site.path / "content/a.md").exists()
+
+
+def test_a_rewritten_guide_is_withheld_with_its_draft(site, repo):
+    repo.commit({"a.md": page("Plans", "new") + "\nMARKER", "b.md": "# B"})
+    add(site_with(site, {"content/a.md": "---\ndraft: true\n---\n" + page("Plans", "old")}), repo, "--adopt")
+    assert "MARKER" not in site.build().searched()

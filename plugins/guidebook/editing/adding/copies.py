@@ -19,7 +19,7 @@ from guidebook.errors import GuidebookError
 from guidebook.reading.front_matter import PageText, split_page
 from guidebook.reading.model import STANDALONE, Guide, SourceVersion
 from guidebook.sources.folder import FolderTree
-from guidebook.support.file_names import is_index_name, is_markdown
+from guidebook.support.file_names import is_index_name, is_markdown, without_suffix
 from guidebook.support.values import grouped
 from guidebook.translations.past import Past
 
@@ -166,7 +166,17 @@ def withheld_copies(book: Book, source: str) -> dict[str, Guide]:
     # Include short pages, since withholding a guide by mistake is safer than publishing it.
     similar = most_similar(bodies.values(), _distinct(guides), least=2)
     similar |= {guide.body: [guide] for guide in _distinct(guides) if has_text(guide)}
-    return {path: similar[body][0] for path, body in bodies.items() if body in similar}
+    # A guide that has been rewritten since it was copied still has the same file name and title.
+    namesakes = {_name_and_title(guide.path, guide.body): guide for guide in _distinct(guides)}
+    found = {
+        path: namesakes.get(_name_and_title(path, body)) for path, body in bodies.items() if body.strip()
+    }
+    found |= {path: similar[body][0] for path, body in bodies.items() if body in similar}
+    return {path: guide for path, guide in found.items() if guide}
+
+
+def _name_and_title(path: str, body: str) -> tuple[str, str]:
+    return _plain_name(without_suffix(path)), body.strip().partition("\n")[0]
 
 
 def _removed_by_hooks(book: Book) -> set[tuple[str, str]]:

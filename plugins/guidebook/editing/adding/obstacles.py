@@ -12,7 +12,14 @@ from guidebook.book import Book
 from guidebook.checks.baseline import open_since
 from guidebook.editing.adding.carrying import Appearance, appearances
 from guidebook.editing.adding.copies import Copy, file_key, file_on_disk, other_pages
-from guidebook.editing.adding.shown_content import hidden_by, joins_search, lost_content
+from guidebook.editing.adding.own_lines import idle_keys
+from guidebook.editing.adding.shown_content import (
+    hidden_by,
+    is_in_a_hook,
+    joins_search,
+    lost_content,
+    lost_hook_marker,
+)
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
 from guidebook.sources.checkout import checkout_of
@@ -104,6 +111,11 @@ def _page_losses(copy: Copy, old: Appearance, new: Appearance, before: Book, aft
         yield Loss(copy, reason, is_of_content=True)
     if is_compared and joins_search(old.page, new.page, before, after):
         yield Loss(copy, "it keeps text out of search, and its guide would not")
+    if marker := lost_hook_marker(old.page, new.page, before, after) if is_compared else "":
+        yield Loss(copy, f'a hook may hide text by "{marker}", which its guide\'s page would lack')
+    for key in idle_keys(copy.page, copy.guide):
+        if is_in_a_hook(rf"[\"']{re.escape(key)}[\"']", before):
+            yield Loss(copy, f"a hook may read `{key}` in its front matter, which its guide lacks")
     for text in hidden_by(old.page, before, new.page, after) if is_compared else ():
         yield Loss(copy, f"its guide would show text that it hides: {text}", reveals_text=True)
 

@@ -1,9 +1,11 @@
 """Compare the rendered pages of a copy and its guide, since the same lines can render differently."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterator
 
+from rapidfuzz import fuzz
 from selectolax.lexbor import LexborHTMLParser
 
 from guidebook.book import Book
@@ -11,6 +13,7 @@ from guidebook.catalog.model import File, GuidePage
 from guidebook.findings import Finding, Problem
 from guidebook.links.model import SitePath
 from guidebook.support.similarity import plain
+from guidebook.support.text import decode
 from guidebook.support.values import mapping
 
 # The codes of findings whose faults are visible to readers.
@@ -20,6 +23,10 @@ _EMBEDS = ("iframe", "video", "audio", "object", "embed", "form", "script", "svg
 # Ignore text with fewer letters than this, since it may occur in a guide by chance, as in a link's target.
 _FEWEST_LETTERS = 8
 _QUOTED_LENGTH = 80
+# For comparing a sentence with a comment: the fewest letters, and the least similarity out of 100.
+_FEWEST_IN_SENTENCE, _NEARLY_EQUAL = 24, 85
+_COMMENT = re.compile(r"(?s)(?:<!--|\{/\*)(.*?)(?:-->|\*/\}|\Z)")
+_INVISIBLE = re.compile(r"(?i)display\s*+:\s*+none|visibility\s*+:\s*+hidden")
 
 
 def lost_content(old: GuidePage, new: GuidePage, before: Book, after: Book) -> str:
@@ -53,13 +60,50 @@ def hidden_by(page: GuidePage, book: Book, other: GuidePage, other_book: Book) -
             yield f"<{tag}>"
     diagrams = (each.text for each in book.articles[page.guide].diagrams)
     written, shown = plain(page.guide.body), plain("".join([own.text(), *diagrams]))
+    comments = [plain(each) for each in _COMMENT.findall(page.guide.body)]
+    for name in _images(other, other_book).keys() - _images(page, book).keys() if comments else ():
+        if any(plain(name) in each for each in comments):
+            yield name
     # Titles are compared separately.
     others.strip_tags(["h1", "script", "style"])
     # Try both whole lines and single text nodes. Syntax highlighting splits a line of code into many nodes,
     # whereas in Markdown a link's target interrupts a line of prose.
     for text in dict.fromkeys([*others.text().split("\n"), *others.text(separator="\n").split("\n")]):
-        if len(letters := plain(text)) >= _FEWEST_LETTERS and letters in written and letters not in shown:
+        if len(letters := plain(text)) < _FEWEST_LETTERS or letters in shown:
+            continue
+        if letters in written or any(_is_nearly_in(letters, each) for each in comments):
             yield text.strip()[:_QUOTED_LENGTH]
+
+
+def _is_nearly_in(letters: str, comment: str) -> bool:
+    """Whether a comment has this sentence, give or take a word."""
+    is_long_enough = min(len(letters), len(comment)) >= _FEWEST_IN_SENTENCE
+    return is_long_enough and fuzz.partial_ratio(letters, comment) >= _NEARLY_EQUAL
+
+
+def lost_hook_marker(old: GuidePage, new: GuidePage, before: Book, after: Book) -> str:
+    """Return a class, attribute or comment that only the copy's page has and a hook mentions, or else "".
+
+    Planning does not run the hooks that see finished pages, and such a hook may hide text by this marker.
+    """
+    lost = _markers(old, before) - _markers(new, after) if before.project.hook_files else set()
+    return next(
+        (each for each in sorted(lost) if is_in_a_hook(rf"(?<![\w-]){re.escape(each)}(?![\w-])", before)), ""
+    )
+
+
+def is_in_a_hook(pattern: str, book: Book) -> bool:
+    return any(
+        re.search(pattern, decode(file.read_bytes(), strict=False)) for file in book.project.hook_files
+    )
+
+
+def _markers(page: GuidePage, book: Book) -> set[str]:
+    html = "".join(book.articles[page.guide].parts)
+    nodes = LexborHTMLParser(html).css("*")
+    classes = {name for each in nodes for name in (each.attributes.get("class") or "").split()}
+    data = {name for each in nodes for name in each.attributes if name.startswith("data-")}
+    return classes | data | set(map(str.strip, _COMMENT.findall(html))) - {""}
 
 
 def joins_search(old: GuidePage, new: GuidePage, before: Book, after: Book) -> bool:
@@ -72,7 +116,12 @@ def joins_search(old: GuidePage, new: GuidePage, before: Book, after: Book) -> b
 
 
 def _parsed(page: GuidePage, book: Book) -> LexborHTMLParser:
-    return LexborHTMLParser("".join(book.articles[page.guide].parts))
+    """Parse a page, without the elements that its HTML hides from readers."""
+    tree = LexborHTMLParser("".join(book.articles[page.guide].parts))
+    for node in reversed(tree.css("[hidden], [style]")):
+        if "hidden" in node.attributes or _INVISIBLE.search(node.attributes.get("style") or ""):
+            node.decompose()
+    return tree
 
 
 def _code_lines(page: GuidePage, book: Book) -> set[str]:
