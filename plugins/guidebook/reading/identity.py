@@ -77,3 +77,8 @@ def colour_in(tree: Tree, files: Iterable[str], variable: str) -> str | None:
         if not found or (variable := found[1]).startswith("#"):
             return found[1] if found else None
     return None
+
+
+def analytics_id(value: object) -> str | None:
+    """Return the value if it is a Google Analytics id. A placeholder such as `G-0000` is none."""
+    return value if isinstance(value, str) and re.fullmatch(r"G-(?!0+$)\w+", value) else None

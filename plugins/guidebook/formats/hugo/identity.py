@@ -10,7 +10,15 @@ from guidebook.formats.hugo.config import Site, enabled_languages, lowered
 from guidebook.formats.hugo.content import content_files
 from guidebook.formats.hugo.publishing import withholding_rule
 from guidebook.reading.front_matter import split_page
-from guidebook.reading.identity import Identity, colour_in, file_address, link_option, link_target, web_url
+from guidebook.reading.identity import (
+    Identity,
+    analytics_id,
+    colour_in,
+    file_address,
+    link_option,
+    link_target,
+    web_url,
+)
 from guidebook.reading.model import Localized
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
@@ -58,7 +66,7 @@ def read_identity(reader: Reader, site: Site) -> Identity:
         footer_links=list(_links(_entries(reader, site, "footer"))),
         repo_url=web_url(params.get("github_project_repo") or params.get("github_repo")),
         social_urls=list(filter(None, map(web_url, social))),
-        analytics=tag if isinstance(tag, str) and re.fullmatch(r"G-(?!0+$)\w+", tag) else None,
+        analytics=analytics_id(tag),
         language_names=by_language("languagename", "label"),
     )
 

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from guidebook.formats.mkdocs.config import Site, locate
-from guidebook.reading.identity import Identity, file_address, web_url
+from guidebook.reading.identity import Identity, analytics_id, file_address, web_url
 from guidebook.reading.model import Detected
 from guidebook.reading.reader import Reader
 from guidebook.reading.translation_names import suffix_languages
@@ -77,8 +77,7 @@ def _identity(reader: Reader, site: Site) -> Identity:
 
 def _analytics(site: Site) -> str | None:
     """Return the site's Google Analytics id, if it is written out."""
-    tag = text_of(nested(site.config, "extra", "analytics", "property")) or ""
-    return tag if re.fullmatch(r"G-(?!0+$)\w+", tag) else None
+    return analytics_id(text_of(nested(site.config, "extra", "analytics", "property")))
 
 
 def _plain(palette: dict[str, Any]) -> dict[str, Any]:
