@@ -37,9 +37,10 @@ def _repeated_slices(source: str) -> Iterator[str]:
 
 
 def _unknown_tasks(source: str) -> Iterator[str]:
-    for task in (each for each in _TASK.findall(source) if re.match(r"[^,:]*[^\d,:]:", each)):
+    tasks = _TASK.findall(source)
+    for task in (each for each in tasks if re.match(r"[^,:]*[^\d,:]:", each)):
         yield f'a colon ends a task\'s name, so "{task.partition(":")[0].strip()[:60]}" is read as its data'
-    fields = [field.strip() for task in _TASK.findall(source) for field in task.split(",")]
+    fields = [field.strip() for task in tasks for field in task.split(",")]
     named = (name for field in fields if field.startswith(("after ", "until ")) for name in field.split()[1:])
     known = set(fields)
     # Accept ids such as `task1`, which Mermaid generates for tasks that have no id.

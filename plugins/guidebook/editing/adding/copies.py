@@ -163,11 +163,12 @@ def withheld_copies(book: Book, source: str) -> dict[str, Guide]:
         for path in (path for path in paths if (each.tree.identity, path) not in own_files):
             content = each.tree.read(path, limits.PAGE_BYTES + 1)
             bodies[path] = split_page(content).body or content.decode(errors="replace")
+    distinct = list(_distinct(guides))
     # Include short pages, since withholding a guide by mistake is safer than publishing it.
-    similar = most_similar(bodies.values(), _distinct(guides), least=2)
-    similar |= {guide.body: [guide] for guide in _distinct(guides) if has_text(guide)}
+    similar = most_similar(bodies.values(), distinct, least=2)
+    similar |= {guide.body: [guide] for guide in distinct if has_text(guide)}
     # A guide that has been rewritten since it was copied still has the same file name and title.
-    namesakes = {_name_and_title(guide.path, guide.body): guide for guide in _distinct(guides)}
+    namesakes = {_name_and_title(guide.path, guide.body): guide for guide in distinct}
     found = {
         path: namesakes.get(_name_and_title(path, body)) for path, body in bodies.items() if body.strip()
     }
