@@ -51,7 +51,7 @@ def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: Sourc
     origin = origin_of(page.guide, link.line, link.include)
     path, place = old.path_of(url), "a branch that moves"
     if not path and url not in page.guide.source.tree.original(origin.path):
-        # A correction wrote this URL, and the release has moved on to a later patch release since.
+        # A correction wrote this URL. It may name a tag such as v1.1.0, while the release is now at v1.1.1.
         path, place = _path_at_other_patch_release(url, new), "another patch release"
     if not path or not released.tree.is_file(path):
         return None

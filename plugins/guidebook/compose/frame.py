@@ -53,7 +53,8 @@ def current_link(links: list[SiteLink], page: Page, front: Page) -> int | None:
     ]
     if around:
         return -max(around)[1]
-    # A link to one guide stands for the whole documentation. A link to a chapter does so only if it is alone.
+    # No link leads to this page's section, so choose the one that stands for the whole documentation: the
+    # first link to a guide, or a link to a chapter if no other link leads into the documentation.
     guides = [(index, each) for index, each in targets if each.is_versioned and page.versioned]
     return next((index for index, each in guides if len(guides) == 1 or not each.is_chapter), None)
 

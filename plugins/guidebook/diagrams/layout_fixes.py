@@ -50,11 +50,11 @@ def mend(root: Element, styles: Styles, parts: Parts) -> None:
     dates = [
         parts[text] for tick in of_class("tick") for text in tick.element.findall("text") if text in parts
     ]
-    # A picture that is drawn at build time cannot show the reader's date.
+    _thin_out_dates([line for date in dates for line in lines_in(date, parts)])
+    # Remove a Gantt chart's line for today, since the picture is drawn before the day on which it is read.
     for marker in of_class("today"):
         if marker.element.tag == "line":
             marker.parent.remove(marker.element)
-    _thin_out_dates([line for date in dates for line in lines_in(date, parts)])
     if titles := of_class("cluster-label"):
         links = of_class("flowchart-link", "transition")
         arrows = [geometry.points_along(each.element, each.transform) for each in links]

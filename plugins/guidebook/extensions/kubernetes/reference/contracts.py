@@ -38,6 +38,7 @@ class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
     refused: tuple[str, ...] = ()
     # For a chart: the maps that a template copies into a manifest as a whole.
     copied: tuple[str, ...] = ()
+    # For a chart: the values that no template mentions, or that go to a subchart.
     unmentioned: tuple[str, ...] = ()
     dependencies: dict[str, Dependency] = {}
     kube_version: str = ""
