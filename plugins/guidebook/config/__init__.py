@@ -1,1 +1,1 @@
-"""What a site is configured with: the options, the environment, and the `Project` that holds them."""
+"""A site's configuration: its options, its environment variables, and the `Project` class."""

@@ -1,4 +1,4 @@
-"""Find mkdocs.yml, and an option's line in it, since MkDocs keeps no line numbers."""
+"""Find mkdocs.yml, and find the line on which an option is set. MkDocs itself keeps no line numbers."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

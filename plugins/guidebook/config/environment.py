@@ -13,7 +13,7 @@ LONGEST_TIMEOUT = 1_000_000
 
 
 def check_environment(sources: Iterable[str]) -> None:
-    """Refuse invalid values at the start, even in a run that would not read them."""
+    """Check Guidebook's environment variables at startup, including those that this run will not use."""
     known = [override_name(source, what) for source in sources for what in ("REPO", "REF", "VERSION")]
     for name in overrides():
         if name not in known:

@@ -1,4 +1,4 @@
-"""`Project`: a site's configuration as the stages see it, without MkDocs' types."""
+"""`Project`: a site's configuration in a form that the build can use without importing MkDocs."""
 
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -14,9 +14,10 @@ from guidebook.support.cache import Cache
 
 # The files that a command is about to write, by their real paths. A value of None means delete the file.
 Planned = Mapping[Path, bytes | None]
-# A source and a version, as the lock file names them.
+# Identifies a pin (a commit recorded in the lock file) by its source's name and its version.
 PinName = tuple[str, str]
-# Wildcards for the version in a `PinName`: all versions of the source, and the versions that have no pin yet.
+# Wildcards for the version in a `PinName`. "*" matches every version of the source. "+" matches the versions
+# that are not in the lock file yet.
 ANY_VERSION = "*"
 NEW_VERSIONS = "+"
 
@@ -28,39 +29,45 @@ class SiteMarkdown(Protocol):
     fingerprint: str
 
     def extensions(self, own_path: str) -> list[Any]:
-        """Return fresh extensions for the page at this path of `docs_dir`, or for an upstream page ("")."""
+        """Return new instances of the Markdown extensions, for rendering one page.
+
+        `own_path` is the page's path in `docs_dir`, or "" if the page comes from an upstream source.
+        """
 
 
 class OwnContent(Struct, frozen=True, kw_only=True):
     """What MkDocs finds in the site's `docs_dir`."""
 
-    # Whether one of the sources reads this folder. Its pages and `nav` then belong to that source.
+    # Whether `docs_dir` is also configured as a source. If so, that source reads the pages and the `nav`, and
+    # the fields `pages` and `nav` below are empty.
     is_source: bool = False
-    # The published pages, and those among them that `not_in_nav` names.
+    # `pages` has the published pages. `unlisted` has the ones that match MkDocs' `not_in_nav` setting.
     pages: tuple[str, ...] = ()
     unlisted: frozenset[str] = frozenset()
-    # The other files that MkDocs would copy, and the files that `draft_docs` names.
+    # `files` has the non-page files that MkDocs would copy, such as images. `drafts` has the files that match
+    # MkDocs' `draft_docs` setting.
     files: frozenset[str] = frozenset()
     drafts: frozenset[str] = frozenset()
-    # The name of the meta files, if Material's meta plugin is on.
+    # If Material's meta plugin is on: the name of its per-folder front matter files, such as `.meta.yml`.
     meta_file: str | None = None
     nav: list[Any] | None = None
 
 
 class SiteAppearance(Struct, frozen=True, kw_only=True):
-    # The settings of MkDocs and the theme that readers see on every page, by their names.
+    # The MkDocs and theme settings that affect every page, keyed by names such as `theme.logo`.
     settings: dict[str, Any] = {}
     # The theme's `custom_dir`.
     templates_dir: Path | None = None
-    # mermaid2's `arguments` as JSON, and the `linenums` of `pymdownx.highlight`.
+    # The `arguments` option of the mermaid2 plugin, as JSON.
     mermaid_config: str = "{}"
     line_numbers: bool = False
 
 
 class PinChoice(Struct, frozen=True, kw_only=True):
-    """Which pinned commits `guidebook update` moves: those in `chosen`, except those in `held`.
+    """Selects the pins (commits recorded in the lock file) that `guidebook update` moves to a newer commit.
 
-    A version whose pin moves is read at its branch or tag, and not at the pinned commit.
+    A pin moves if it is in `chosen` and not in `held`. That version is then read from the latest commit of
+    its branch or tag.
     """
 
     chosen: frozenset[PinName] = frozenset()
@@ -76,10 +83,10 @@ class PinChoice(Struct, frozen=True, kw_only=True):
 
 
 class SinglePage(Struct, frozen=True, kw_only=True):
-    """The only page to assemble, because a browser is waiting for it."""
+    """A request under `mkdocs serve` to build just the one page that a browser is waiting for."""
 
     address: str
-    # Whether the whole site has yet to be built for the first time, so that no other page is rendered.
+    # True until the first full build has finished. Until then, no other page has been rendered.
     is_first: bool = False
 
 
@@ -90,13 +97,15 @@ class CommandTask(Struct, frozen=True, kw_only=True):
     editions: str = ""
     page: SinglePage | None = None
     moving: PinChoice = PinChoice()
-    # Whether to fetch and read git history for translations that the lock file does not know.
+    # Whether to fetch git history, to check translations that have no record in the lock file.
     reads_history: bool = False
     show_progress: Callable[[str], None] | None = None
-    # Used to read an earlier commit: the base folder of relative sources, and a copy of each checkout.
+    # These two are set when the site is read at an earlier commit. `sources_base` is the folder against which
+    # a relative `repo` is resolved. `copies` maps each git checkout to a temporary copy at that commit.
     sources_base: Path | None = None
     copies: dict[Path, Path] = {}
-    # Set when reading an earlier commit: the versions that the site has now. `editions` refers to these.
+    # When the site is read at an earlier commit, this lists the versions that the site has today. `editions`
+    # may name one of them that did not exist at that commit.
     later_versions: tuple[str, ...] = ()
 
 
@@ -119,13 +128,15 @@ class Project(Struct, frozen=True, kw_only=True):
     # Runs the Markdown hooks of the site's other plugins. It returns a `book.HookResult` for each edition.
     hooks: Callable[..., Any] | None = None
     site_url: str = ""
-    # `site_url` as it is configured. In a preview and under `mkdocs serve`, the two differ.
+    # The `site_url` written in mkdocs.yml. In a preview or under `mkdocs serve`, the field `site_url` above
+    # holds the temporary URL instead.
     own_url: str = ""
     directory_urls: bool = True
     # Files that a command is about to write. They are read instead of the files on disk, so that the change
     # can be checked before it is made.
     planned: Planned = {}
-    # Maps the id of each renamed page that an option names to that id and all its later ids.
+    # For pages that the options name by an old id: maps that id to all ids the page has had since. After the
+    # renames a -> b -> c, "a" maps to {"a", "b", "c"}.
     later_ids: dict[str, set[str]] = {}
     # The severities that MkDocs' `validation` sets, by keys such as `links.anchors`.
     validation: dict[str, Severity] = {}

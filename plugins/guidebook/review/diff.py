@@ -22,7 +22,7 @@ class LostAddress(Struct, frozen=True):
     """An address that was a page or a redirect, and is now neither."""
 
     address: str
-    # The page's current entry, or None if the page is gone too.
+    # The page that this address used to lead to, as it is in the new site. None if the page was removed.
     page: ManifestPage | None
 
 
@@ -72,7 +72,8 @@ class Diff(Struct, frozen=True, kw_only=True):
 def compare(old: Manifest, new: Manifest) -> Diff:
     before = {address_key(each.address): each for each in old.pages if each.edition not in new.not_built}
     after = {address_key(each.address): each for each in new.pages if each.edition not in old.not_built}
-    # Look pages up in all editions, including unbuilt ones, since an unversioned page is part of every build.
+    # These two lookups also cover the editions that one build left out. A page without a version is in every
+    # build, whichever edition it is listed under, and must not count as added or removed.
     in_old, in_new = ({address_key(each.address): each for each in site.pages} for site in (old, new))
     unlisted = set(new.unlisted)
     removed = {key: entry for key, entry in before.items() if key not in in_new}
@@ -80,7 +81,7 @@ def compare(old: Manifest, new: Manifest) -> Diff:
     removed = {key: entry for key, entry in removed.items() if unlisted_key(key) not in unlisted}
     added = {key: entry for key, entry in after.items() if key not in in_old}
     moved = list(_moves(old, new, removed, added))
-    # A new page can take the address that another has left.
+    # If a page moved and a new page took over its old address, count the new page as added.
     left = {address_key(was.address) for was, _ in moved} - {address_key(now.address) for _, now in moved}
     added |= {key: after[key] for key in sorted(left & after.keys())}
     stayed = (in_old.keys() & in_new.keys()) - {address_key(was.address) for was, _ in moved}
@@ -117,7 +118,10 @@ def compare(old: Manifest, new: Manifest) -> Diff:
 
 
 def nav_key(line: NavLine) -> tuple[object, ...]:
-    """Return what readers see of a navigation entry, so that a page that only moved compares equal."""
+    """Return a comparison key for a navigation entry.
+
+    The key leaves out addresses within the site, so moving a page does not count as a navigation change.
+    """
     return line.depth, line.label, line.description, "" if line.target.startswith("/") else line.target
 
 
@@ -142,7 +146,7 @@ def _shared_changes(old: dict[str, str] | None, new: dict[str, str] | None) -> l
 
 
 def _frame_changes(old: Manifest, new: Manifest, settings: list[SharedChange]) -> list[SharedChange]:
-    """Return the changes around the pages' content, as in menus, unless `settings` already shows them."""
+    """Return the changes to banners, headers and footers, except those that `settings` already lists."""
     # Skip this if the builds include different editions, since the menus would differ for that reason alone.
     if old.not_built != new.not_built:
         return []

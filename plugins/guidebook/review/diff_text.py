@@ -1,4 +1,4 @@
-"""A difference between two sites as JSON and as Markdown."""
+"""Format the differences between two sites as JSON or Markdown."""
 
 import json
 from collections import Counter
@@ -16,13 +16,18 @@ from guidebook.support.credentials import without_credentials
 from guidebook.support.sequence_diff import runs
 from guidebook.support.text import counted, first_of
 
-# The most items and characters in each section. They keep a GitHub comment below its 65,536 characters.
+# Limits on the items and characters in each section, so that the report fits in a GitHub comment (65,536
+# characters).
 _LISTED, _SECTION_CHARACTERS = 40, 6000
 _NAV_LINES = 6
 
 
 def diff_text(old: str, new: str, *, is_json: bool) -> str:
-    """Compare two built sites, two versions of one, or another generator's site with ours."""
+    """Compare two sites and return the result as JSON or Markdown.
+
+    `old` and `new` can be two Guidebook sites, or two versions within one site. `old` can also be a site that
+    another generator built.
+    """
     sites = [_manifest_at(old), _manifest_at(new)]
     if None in sites and (changes := version_changes(old, new)) is not None:
         return changes_as_json(changes) if is_json else changes_as_markdown(changes)
@@ -117,7 +122,7 @@ def as_markdown(diff: Diff, site_url: str | None) -> str:
 
 
 def losses_as_json(losses: Losses) -> str:
-    """Format lost addresses as JSON, with the same keys as any other difference."""
+    """Format lost addresses as JSON. The output also has all the keys that `as_json` writes, left empty."""
     nothing = json.loads(as_json(compare(Manifest(0), Manifest(0))))
     lost = {"lost": [*losses.pages, *losses.files], "lost_code": losses.code, "compared": losses.compared}
     return json.dumps(nothing | lost, indent=1)

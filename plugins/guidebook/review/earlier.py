@@ -19,7 +19,8 @@ from guidebook.sources.checkout import Checkout, checkout_of
 from guidebook.sources.folder import FolderTree
 from guidebook.stored.lock import Lock
 
-# The MkDocs adapter's `open_project`, which this layer must not import.
+# The type of `open_project`. Callers pass that function in, because it depends on MkDocs and so must not be
+# imported here.
 OpenProject = Callable[[Path], AbstractContextManager[Project]]
 
 
@@ -34,7 +35,7 @@ def _checkouts_of(book: Book) -> list[Checkout]:
 def earlier_book(
     book: Book, commits: dict[Checkout, str], open_project: OpenProject, lock: Lock | None = None
 ) -> Iterator[Book]:
-    """Assemble the site at earlier commits. If it had no mkdocs.yml then, use the current one."""
+    """Assemble the site as it was at `commits`. If mkdocs.yml did not exist yet, use today's mkdocs.yml."""
     project = book.project
     needed = {tree.root / path for tree in _local_trees(book) for path in tree.consulted}
     with TemporaryDirectory(prefix="guidebook-") as folder:
@@ -72,8 +73,8 @@ def with_only_new_findings(book: Book, ref: str, open_project: OpenProject) -> t
         )
     try:
         with earlier_book(book, commits, open_project) as before:
-            # Use a lock that records the earlier site, so that an outdated lock file
-            # is not blamed on this change.
+            # If the lock file is unchanged since `ref`, use the lock that `guidebook update` would have
+            # written at `ref`. Otherwise a lock file that was already outdated would cause new findings.
             lock = (
                 replace(updated_lock(before), pins=book.lock.pins) if before.lock == book.lock else book.lock
             )
@@ -88,7 +89,8 @@ def with_only_new_findings(book: Book, ref: str, open_project: OpenProject) -> t
 def _unrecorded_moves(book: Book, now: Book, checkouts: list[Checkout]) -> Iterator[Finding]:
     """Report renamed pages whose old address is not in the lock file, and so would get no redirect.
 
-    Skip this if everything is in the site's own repository, where `update` finds them in the history.
+    Report nothing if the lock file and all local sources are in one git repository. In that case,
+    `guidebook update` finds the old addresses in git's history.
     """
     path = book.project.lock_file.resolve()
     if len(checkouts) == 1 and path.is_relative_to(checkouts[0].root) and checkouts[0].is_tracked(path):

@@ -1,4 +1,4 @@
-"""Why a file is on the site or not, and where a page's title, chapter, weight and address come from."""
+"""Explain whether a file is published, and where its title, chapter, weight and address come from."""
 
 import os
 import posixpath
@@ -40,7 +40,7 @@ def explanations(book: Book, name: str) -> list[Explanation]:
 
 
 def _explanations(book: Book, name: str) -> Iterator[Explanation]:
-    """Explain each source's file of this name, or else the address or page id."""
+    """Explain the file `name` in each source that has it. Failing that, treat `name` as an address or id."""
     files: dict[tuple[str, str], SourceVersion] = {}
     for source in book.catalog.all_sources:
         if (path := _path_in(source, name)) is not None:
@@ -71,7 +71,10 @@ def _address_in(name: str, base_path: str) -> str | None:
 
 
 def _path_in(source: SourceVersion, name: str) -> str | None:
-    """Find a file by its path on disk, in the source, or in the source's folder of guides."""
+    """Return the path within `source` of the file that the user named, or None if there is no such file.
+
+    `name` can be a path on disk, a path from the source's root, or a path from the source's docs folder.
+    """
     tree, written = source.tree, name.removeprefix(f"{source.name}:")
     paths = [join(folder, written) for folder in ("", *source.folders[:1]) if not written.startswith("/")]
     # Ignore the errors that a symlink loop or a file outside the tree would raise.
@@ -181,7 +184,7 @@ def _chapter_cause(book: Book, page: GuidePage) -> str:
 
 
 def _outline_of(book: Book, page: GuidePage) -> str | None:
-    """Return the sidebar or menu file that positions the page. It may belong to another source."""
+    """Return the sidebar or menu file that places the page in the navigation, searching all sources."""
     for source in book.catalog.sources[page.edition.version]:
         names = {each.id for each in source.guides if page_id(each, source.options) == page.id} | {page.id}
         if source.outline_file and not names.isdisjoint(source.outline.places):
@@ -205,7 +208,7 @@ def _weight(book: Book, page: GuidePage) -> str:
 
 
 def _displaced(book: Book, page: GuidePage) -> Guide | None:
-    """Return another source's guide that has the page's id, and is not published."""
+    """Return the guide that this page replaces: an unpublished one from another source with the same id."""
     replaced = book.catalog.replaced
     return next((each.guide for each in replaced if (each.id, each.edition) == (page.id, page.edition)), None)
 

@@ -54,7 +54,11 @@ def losses(old: str, new: str, manifest: Manifest) -> Losses:
 
 
 def _addresses(old: str, manifest: Manifest) -> Iterator[str]:
-    """Return a site's addresses: a folder's files and plain redirects, or what a URL's sitemap lists."""
+    """Yield the old site's addresses.
+
+    For a folder of HTML, these are its files and its redirects without wildcards. Otherwise they come from
+    the site's sitemaps.
+    """
     names = (
         [] if _is_url(old) else [name for name, _ in files_below(Path(old)) if not name.startswith(".git/")]
     )
@@ -75,7 +79,10 @@ def _addresses(old: str, manifest: Manifest) -> Iterator[str]:
 
 
 def _in_sitemaps(site: str, names: list[str], base: str) -> Iterator[str]:
-    """Yield the addresses in sitemaps. Nested sitemaps are read from `site`, even if on another host."""
+    """Yield the addresses that the sitemap files in `names` list.
+
+    If a sitemap index points to further sitemaps, read those from `site` too, whatever host their URLs name.
+    """
     for name in names:
         where = f"{without_credentials(site).rstrip('/')}/{name}"
         if not _is_url(site) and not Path(site, name).is_file():
@@ -124,7 +131,7 @@ def _filled(target: str, values: dict[str, str]) -> str:
 
 
 def _rules(folder: Path, base: str) -> Iterator[tuple[str, str]]:
-    """Return the source and target of each unconditional rule."""
+    """Yield (source, target) for each `_redirects` rule. Skip conditional rules such as `Country=de`."""
     file = folder / "_redirects"
     for line in decode(file.read_bytes(), strict=False).splitlines() if file.is_file() else ():
         if rule := re.fullmatch(r"\s*(/\S*)\s+((?:/|https?://)[^\s?#]*+)\S*+(?:\s+[23]\d\d!?)?\s*", line):

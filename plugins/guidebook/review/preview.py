@@ -50,7 +50,11 @@ def detect_preview(environment: Mapping[str, str], project: Project) -> Preview 
 
 @contextmanager
 def old_site_kept(preview: Preview | None, site_dir: Path) -> Iterator[Preview | None]:
-    """Yield the preview. If the build will overwrite the old site, compare with a copy of it."""
+    """Protect the site that a preview is compared with from being overwritten by the build.
+
+    If that site is in `site_dir`, copy it to a temporary folder and yield a preview that points to the copy.
+    Otherwise yield `preview` unchanged.
+    """
     is_overwritten = preview and Path(preview.old_site or "").resolve() == site_dir.resolve()
     if preview and is_overwritten and (site_dir / MANIFEST).exists():
         with TemporaryDirectory(prefix="guidebook-") as copy:

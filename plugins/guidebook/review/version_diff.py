@@ -14,14 +14,14 @@ from guidebook.stored.parts import joined_parts
 from guidebook.support.languages import built_in_words
 from guidebook.support.values import grouped
 
-# How many folders may lie between a site's root and a version's, as in `zh/docs/v1.2`.
+# How many levels to search upwards from a version's folder, such as `zh/docs/v1.2`, for the site's root.
 _DEPTH = 4
 
 
 def version_changes(old: str, new: str) -> list[Change] | None:
-    """Return the changes, or None unless both places are versions of a site.
+    """Return the changes between two versions, or None if `old` or `new` is not a version's folder or URL.
 
-    One of `old` and `new` may be the site's root, which means its default version.
+    One of the two may be the site's root instead, which stands for the default version.
     """
     before, after = _version_at(old), _version_at(new)
     if before or after:
@@ -34,7 +34,7 @@ def version_changes(old: str, new: str) -> list[Change] | None:
 
 
 def _version_at(place: str) -> tuple[Manifest, list[ManifestPage]] | None:
-    """Return the manifest of the site around a version's folder, and that version's pages."""
+    """Return the site's manifest and the version's pages, given a version's folder such as `site/v1.2`."""
     root, steps = place.rstrip("/") if "://" in place else Path(place).absolute().as_posix(), list[str]()
     for _ in range(_DEPTH):
         root, step = posixpath.split(root)
@@ -48,7 +48,10 @@ def _version_at(place: str) -> tuple[Manifest, list[ManifestPage]] | None:
 
 
 def _default_version_at(root: str) -> tuple[Manifest, list[ManifestPage]] | None:
-    """Return the manifest of the site at `root`, and the pages of the version that has no folder."""
+    """Return the manifest of the site at `root`, and the pages of its default version.
+
+    The default version is recognised by its addresses, which do not contain its name.
+    """
     with suppress(AbsentFileError):
         manifest = read_manifest(root)
         for name in dict.fromkeys(each.version or manifest.moving_version for each in manifest.pages):

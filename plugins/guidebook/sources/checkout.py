@@ -30,8 +30,8 @@ class Checkout(Struct, frozen=True):
         return [*(file.read_text(encoding="utf-8").split() if file.is_file() else ()), "HEAD"]
 
     def changes(self, commit: str) -> dict[Path, Path | None]:
-        """Map each file that differs from the commit to its path there, or to None if it is new."""
-        # `git diff` rewrites the index if a file's time has changed, so give it a copy.
+        """Map each file that differs from `commit` to its path in that commit. A new file maps to None."""
+        # Run `git diff` on a copy of the index, since it rewrites the index when a file's timestamp changes.
         with TemporaryDirectory(prefix="guidebook-") as folder:
             own, index = self.root / ask(self.root, "rev-parse", "--git-path", "index"), Path(folder, "index")
             if own.is_file():
@@ -61,9 +61,10 @@ class Checkout(Struct, frozen=True):
         return git(self.root, "cat-file", "blob", f"{commit}:{path.relative_to(self.root).as_posix()}")
 
     def parents_of_losses(self, marker: Path) -> list[str]:
-        """Return the commits just before each deletion of a short-lived Markdown file.
+        """Return the parent of each commit that deleted a recently added Markdown file.
 
-        These are the files that were both added and deleted since the file `marker` was last committed.
+        "Recently" means after the last commit that changed the file at the path `marker`, such as the lock
+        file.
         """
         if not (
             since := ask(self.root, "rev-list", "-1", "--first-parent", "HEAD", "--", f":(literal){marker}")
@@ -100,7 +101,11 @@ class Checkout(Struct, frozen=True):
         return bool(stored) and stored == ask(self.root, "hash-object", "--", name)
 
     def copy_to(self, folder: Path, commit: str, needed: Iterable[Path]) -> None:
-        """Check out a commit in `folder`, plus the `needed` files that are ignored or in submodules."""
+        """Check out `commit` into `folder`.
+
+        Files in `needed` that git does not check out, such as ignored files and those in submodules, are
+        copied from this working tree.
+        """
         git(self.root, "clone", "--quiet", "--shared", "--no-checkout", "--template=", ".", str(folder))
         # Turn off Git LFS downloads and the user's git hooks.
         plain = {
@@ -118,7 +123,7 @@ class Checkout(Struct, frozen=True):
         changed = self.changes(commit)
         for path in needed:
             copy = folder / path.relative_to(self.root)
-            # A guide may be read through a symlink to its folder.
+            # Check the resolved path too, since git reports a file in a symlinked folder by its real path.
             is_changed = path in changed or path.resolve() in changed
             if not is_changed and path.is_file() and copy.resolve().is_relative_to(folder.resolve()):
                 is_same = copy.is_file() and copy.stat().st_size == path.stat().st_size

@@ -40,7 +40,7 @@ class Clone:
         with self._named():
             require_recent_git()
             self._refuse_malformed_url()
-            # Run in our own repository, so that no enclosing checkout supplies another `origin`.
+            # Run inside the cached clone. Elsewhere, git could use the `origin` of the user's checkout.
             listing = self._healing(
                 lambda: self.remote("ls-remote", "--symref", "origin", seconds=ANSWER_SECONDS)
             )
@@ -68,7 +68,7 @@ class Clone:
             return self._healing(lambda: self._read(commit, ids))
 
     def deepen(self, commit: str) -> None:
-        """Fetch the commits before this one, without their files."""
+        """Fetch the history that leads up to `commit`, without any file contents."""
         with self._named(), self.locked():
             shallow = self.folder / "shallow"
             ends = set(shallow.read_text().split()) if shallow.exists() else set()
@@ -147,7 +147,7 @@ class Clone:
         return found
 
     def _marker(self, commit: str) -> Path:
-        """Return the marker file that is written after a complete fetch."""
+        """Return the path of the empty file whose existence shows that `commit` was fetched completely."""
         return self.folder / "fetched" / commit
 
     def _fetch_commit(self, commit: str) -> None:

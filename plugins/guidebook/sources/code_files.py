@@ -15,15 +15,17 @@ _TEST = re.compile(
     r"(?:^|/)(?:tests?|testdata|e2e|__tests__|fixtures)/|(?:^|/)(?:test_[^/]*|conftest\.py|tests\.rs)$"
     r"|(?:[._](?:test|spec)\.(?!go$|ya?ml$|json$)\w+|_test\.go|Tests?\.(?:java|kt|scala|cs))$"
 )
-# Folders that are not part of the program, unless a pattern starts inside one. Shell scripts in `examples/`
-# do count, since readers run them.
+# Folders such as `vendor/` and `docs/`, whose files do not count as the project's code. A pattern that names
+# the folder, such as `vendor/lib/**`, overrides this. Shell scripts in `examples/` do count, since readers
+# run them.
 _OTHERS = re.compile(
     r"(?:^|/)(?:(?:vendor|third_party|node_modules|docs?|\.[^/]+)/|(?:ex|s)amples?/(?!.*\.sh$))"
 )
 _NO_CODE = re.compile(r"(?i)\.(?:mdx?|markdown|rst|adoc|txt|png|jpe?g|gif|svg|webp|avif|ico|pdf|mp4|webm)$")
 _PROGRAM_SUFFIXES = ".go .rs .py .java .kt .scala .c .cc .cpp .cs .rb .ts .js"
 _NOT_THE_PROGRAM = re.compile(r"(?:^|/)(?:website|site|static|themes?|assets|hack|scripts)/|config\.\w+$")
-# Patterns for scripts, build files, manifests and templates, which define variables and labels too.
+# Patterns for scripts, build files, manifests and templates. Like source code, these can define names that
+# guides mention, such as environment variables and Kubernetes labels.
 _BESIDE_THE_PROGRAM = (
     "**/*.sh",
     "**/Makefile*",
@@ -32,14 +34,15 @@ _BESIDE_THE_PROGRAM = (
     "**/*.proto",
     "**/templates/**",
     "**/values.yaml",
-    # Match YAML only in these folders, since a file that `code` matches is never published.
+    # Match YAML only in these folders. A file that `code` matches is never published, so `**/*.yaml` would
+    # also hide the example files that guides link to.
     "charts/**/*.yaml",
     "config/**/*.yaml",
     "deploy*/**/*.yaml",
     "install*/**/*.yaml",
     "manifests/**/*.yaml",
 )
-# The number of JavaScript or TypeScript files that suggests a program. A mere website has a few too.
+# The fewest JavaScript or TypeScript files that count as a program. A docs website alone has a few.
 _FEWEST_SCRIPTS = 20
 
 
@@ -84,7 +87,7 @@ def suitable_patterns(files: Iterable[str]) -> list[str]:
 
 
 def code_offers(tree: Tree) -> list[str]:
-    """Suggest `code` for a repository that holds a program."""
+    """Return a hint to set the `code` option if the tree contains source code, or else an empty list."""
     patterns = suitable_patterns(tree.files(""))
     option = f"`code: {json.dumps(patterns)}`"
     return (

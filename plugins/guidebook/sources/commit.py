@@ -78,7 +78,7 @@ class CommitTree(Tree):
         return self._blob_id(path)
 
     def plain_files(self, path: str) -> list[str]:
-        # Use the flat file list, since walking the folders would fetch each symlink in a separate request.
+        # Filter the commit's file list. Walking the folders instead would cost one fetch for each symlink.
         return [each for each, (mode, _) in self._files.items() if mode != _SYMLINK and is_below(each, path)]
 
     def lfs_objects(self, pointers: Iterable[bytes]) -> dict[bytes, bytes]:

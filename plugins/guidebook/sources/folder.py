@@ -30,14 +30,18 @@ class FolderTree(Tree):
         skipped: Iterable[Path] = (),
         planned: Planned | None = None,
     ) -> None:
-        """`skipped` are the site's own output and cache folders, which an enclosing source must not list."""
+        """Open the folder at `root`.
+
+        `skipped` lists folders to leave out of listings, such as the site's output and cache folders.
+        """
         self.root = root.resolve()
         super().__init__(source, str(self.root), forge)
         self._skipped = {str(folder.resolve()) for folder in skipped}
         self._located: dict[str, str | None] = {"": ""}
         self._folders = {""}
         self._planned: dict[str, bytes | None] = {}
-        # For each folder, the names that planned files add to it, each mapped to whether it is a folder.
+        # The directory entries of files that exist only in memory (see `overlay`), as {folder: {name: whether
+        # it is a folder}}.
         self._added: dict[str, dict[str, bool]] = defaultdict(dict)
         self.overlay(planned_below(self.root, planned or {}))
 
@@ -152,7 +156,7 @@ class FolderTree(Tree):
         return lfs.stored_objects(self.root / git_folder, pointers) if git_folder else {}
 
     def _resolve(self, path: str) -> str | None:
-        # Most paths that are asked for do not exist, and resolving one is slow.
+        # Check that the path exists before resolving it. Resolving is slow, and most lookups find nothing.
         if "\\" in path or join(path).startswith("../") or not os.path.exists(self.root / path):  # noqa: PTH110
             return None
         try:
@@ -169,7 +173,7 @@ class FolderTree(Tree):
 
 
 class OwnTree(FolderTree):
-    """The site's `docs_dir`, where MkDocs follows symlinks wherever they lead."""
+    """The site's `docs_dir`. Unlike other trees, it follows symlinks that lead outside it, as MkDocs does."""
 
     def _resolve(self, path: str) -> str | None:
         real = join(path)
@@ -181,13 +185,16 @@ class OwnTree(FolderTree):
 
 
 def planned_below(folder: Path, planned: Planned) -> dict[str, bytes | None]:
-    """Return the planned files inside a folder, keyed by their paths relative to it."""
+    """Return the pending file writes that fall inside `folder`, keyed by paths relative to that folder."""
     real = folder.resolve()
     return {path.relative_to(real).as_posix(): each for path, each in planned.items() if real in path.parents}
 
 
 def checkout_forge(root: Path, web_url: str | None) -> Forge | None:
-    """Return a folder's forge: from `web_url`, or from the `origin` of the checkout that tracks it."""
+    """Return the web interface, such as GitHub's, of the repository that contains `root`, or None.
+
+    The URL is `web_url` if that is given, and otherwise comes from the checkout's `origin` remote.
+    """
     url = web_url or web_url_of(ask(root, "config", "remote.origin.url"))
     if not url or (not web_url and not ask(root, "ls-tree", "HEAD")):
         return None

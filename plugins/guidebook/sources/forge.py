@@ -26,7 +26,7 @@ class Forge(Struct, frozen=True):
     is_branch: bool = True
     # Other refs that links may use for the same files.
     other_refs: tuple[str, ...] = ()
-    # Where the source's root is in the repository, with a slash at its end.
+    # The path from the repository's root to the source's root, with a trailing slash, such as `website/`.
     subfolder: str = ""
     kind: str = "auto"
 
@@ -53,7 +53,7 @@ class Forge(Struct, frozen=True):
         return f"https://{RAW_HOST}/{repository}/{quote(self.ref)}/{quote(self.subfolder + path)}"
 
     def line_link(self, path: str, line: int, commit: str) -> str:
-        """Return the URL of a line, at the commit if it is known, since branches move."""
+        """Return the URL of a line in a file. Use `commit` if given, since a branch's lines can shift."""
         file = (replace(self, ref=commit, is_branch=False) if commit else self).link("blob", path)
         view = {"gitea": "?display=source#L", "bitbucket": "#lines-"}.get(self._kind, "?plain=1#L")
         return f"{file}{view}{line}"
@@ -99,7 +99,7 @@ class Forge(Struct, frozen=True):
 
 
 def repository_key(url: str) -> str:
-    """Return the host and the first two folders of a URL, which all URLs of one repository share."""
+    """Return a key that all URLs of one repository share, such as `github.com/owner/name`."""
     address = url.partition("://")[2].lower().removeprefix("www.")
     address = address.replace(RAW_HOST, "github.com", 1)
     return "/".join(re.split(r"/(?:-|blob|tree|raw|src)/", f"{address}/")[0].strip("/").split("/")[:3])

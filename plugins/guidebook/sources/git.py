@@ -35,7 +35,7 @@ def git(
     seconds: float = TRANSFER_SECONDS,
     index: Path | None = None,
 ) -> bytes:
-    """Run git in a folder and return its output. An `index` file replaces the repository's own."""
+    """Run git in a folder and return its output. If `index` is given, git uses that file as its index."""
     seconds = git_timeout() or seconds
     try:
         process = subprocess.Popen(
@@ -74,7 +74,10 @@ def ask(folder: Path, *arguments: str) -> str:
 
 
 def stored_blobs(run: Callable[..., bytes], ids: set[str]) -> dict[str, bytes]:
-    """Map each of `ids` that the repository contains to its content. `run` runs git in that repository."""
+    """Return the content of each blob in `ids` that is stored locally, keyed by its id.
+
+    `run` is a function that runs git in the repository to read from.
+    """
     output = BytesIO(run("cat-file", "--batch", stdin="\n".join(ids) + "\n"))
     found = {}
     while header := output.readline().split():
@@ -93,7 +96,10 @@ def require_recent_git() -> None:
 
 
 def _environment(config: Mapping[str, str]) -> dict[str, str]:
-    """Return git's environment, with `config` in it. This keeps tokens out of files and process lists."""
+    """Return the environment variables for git, including the settings in `config`.
+
+    Passing settings this way keeps access tokens out of config files and process lists.
+    """
     left_out = _REPOSITORY_VARIABLES.split()
     environment = {name: value for name, value in os.environ.items() if name not in left_out}
     environment.update(GIT_TERMINAL_PROMPT="0", GCM_INTERACTIVE="never", SSH_ASKPASS_REQUIRE="never")
@@ -119,7 +125,7 @@ def _reason(errors: str, url: str) -> str:
     reason = re.sub(
         r"(?<![\w+])[\w+]+://[^\s'\"]+", lambda found: without_credentials(found[0]), " ".join(lines[:2])
     )
-    # A server's reply can repeat a token outside any URL.
+    # Also mask the bare token, since a server's error message can quote it outside a URL.
     if len(secret := credentials_in(url).split(":", 1)[-1]) >= 4:
         reason = reason.replace(secret, "***").replace(unquote(secret), "***")
     reason = reason.replace("fatal: ", "")

@@ -13,9 +13,10 @@ from guidebook.support.text import decode
 _LOG_FLAGS = """
     --first-parent -m --root --reverse --raw -z --no-abbrev --no-renames --no-show-signature --relative
 """
-# Matches a commit's time, or a change: the old blob, the new blob, and the path.
+# Matches one entry of the `git log` output: either a commit's timestamp, or a changed file with its old blob
+# id, new blob id and path.
 _ENTRY = re.compile(r"\x01(\d+)|:\d+ \d+ (\w+) (\w+) \w+\0([^\0]+)")
-# With more paths than this, listing them would make the command line too long.
+# The limit on paths passed to `git log`, to keep the command short. Beyond it, all Markdown files are logged.
 _MOST_PATHS = 200
 
 
@@ -39,7 +40,10 @@ class History(Struct, frozen=True):
     blobs: Callable[[set[str]], dict[str, bytes]]
 
     def revisions(self, paths: Collection[str] | None) -> dict[str, list[Revision]]:
-        """Return each file's revisions along first parents, oldest first, following copies and renames."""
+        """Return each file's revisions in the first-parent history, oldest first.
+
+        A file that was copied or renamed inherits the revisions of the file that it came from.
+        """
         patterns = [f":(icase)*{suffix}" for suffix in MARKDOWN_SUFFIXES]
         if paths and len(paths) < _MOST_PATHS:
             patterns = [f":(literal){path}" for path in paths]
@@ -62,7 +66,7 @@ class History(Struct, frozen=True):
         return by_path
 
     def commits_since(self, earlier: str) -> list[Commit] | None:
-        """Return the commits after an earlier one, oldest first, or None if that is no ancestor."""
+        """Return the commits after `earlier`, oldest first, or None if `earlier` is not an ancestor."""
         flags = (
             "--reverse --no-merges --name-only --no-renames --no-show-signature -z --format=%x00%x01%H%x20%s"
         )

@@ -1,4 +1,4 @@
-"""Git LFS objects, fetched in one request by Git LFS itself."""
+"""Read Git LFS objects. Missing ones are downloaded with a single `git lfs fetch`."""
 
 import hashlib
 import re
@@ -30,13 +30,13 @@ def stored_objects(git_folder: Path, pointers: Iterable[bytes]) -> dict[bytes, b
 
 def fetch_objects(clone: Clone, pointers: set[bytes], lfs_config: bytes) -> dict[bytes, bytes]:
     found = stored_objects(clone.folder, pointers)
-    # Remember missing objects, so that a pinned and cached build makes no network call.
+    # Record the objects that could not be fetched, so that later builds do not ask the server again.
     absent = clone.folder / "lfs-absent"
     wanted = {pointer for pointer in pointers - found.keys() if not (absent / _oid(pointer)).exists()}
     if wanted and shutil.which("git-lfs"):
         with clone.locked(), suppress(GuidebookError):
             clone.remote("lfs", "fetch", "origin", _commit_of(clone, wanted, lfs_config))
-        # Delete Git LFS's logs, which contain the environment and so the URL's token.
+        # Delete Git LFS's logs. They list the environment variables, where the URL's access token appears.
         shutil.rmtree(clone.folder / "lfs/logs", ignore_errors=True)
         found |= stored_objects(clone.folder, wanted)
         absent.mkdir(exist_ok=True)

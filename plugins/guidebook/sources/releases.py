@@ -13,16 +13,18 @@ _ANY_NUMBER = r"\d+(?:\.\d+)*"
 # The names of pre-release stages, earliest first, and a regex for a version's pre-release suffix.
 _STAGES = ("dev|snapshot|nightly|canary|next", r"alpha|a\d", r"beta|b\d", r"milestone|m\d|pre", "rc")
 _PRE_RELEASE = re.compile(rf"(?i)(?<=\d)[-._]?(?:{'|'.join(_STAGES)}).*")
-# In order of preference. Branches come first, since their guides still get fixes.
+# Common names of release branches and tags, in order of preference. Branches come first, since the guides on
+# a branch still get fixes.
 _USUAL_PATTERNS = """release-{major}.{minor} release/{major}.{minor} release-v{major}.{minor}
     release/v{major}.{minor} release/v{major}.{minor}.x release-{major}.{minor}.x v{major}.{minor}.x
     v{major}.{minor}.* {major}.{minor}.* v{major}.{minor} {major}.{minor}"""
 
 
 def usual_pattern(refs: Collection[str], versions: Collection[str] = ()) -> str | None:
-    """Return the common `release_ref` pattern that matches the most of `versions`, or None if none is in use.
+    """Guess a repository's `release_ref` pattern, or return None if no common pattern matches its refs.
 
-    In a tie, choose the pattern that finds the newest release.
+    Choose the pattern that has a ref for the most entries of `versions`. In a tie, choose the one that finds
+    the newest release.
     """
 
     def merit(pattern: str) -> tuple[int, list[int]]:
@@ -44,7 +46,8 @@ def find_ref(name: str, refs: Iterable[str]) -> str | None:
 def release_ref(pattern: str, version: str, refs: Iterable[str]) -> str | None:
     """Return the branch or tag of a version, or None.
 
-    A pre-release matches its own tag or its release's branch, but never the final release's tag.
+    A pre-release such as v2.0.0-rc.1 matches the tag `v2.0.0-rc.1` or a branch such as `release-2.0`, but
+    never the tag `v2.0.0`.
     """
     release, suffix = _split(version)
     if not suffix or "{version}" in pattern or "{" not in pattern:

@@ -1,4 +1,4 @@
-"""Look up a source's refs and commits: in its checkout, or at its `origin` if the checkout lacks them."""
+"""Look up a source's refs and commits. If a local checkout lacks some, ask its `origin` remote."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -25,7 +25,11 @@ class Repository:
 
     @cached_property
     def refs(self) -> dict[str, str]:
-        """Return all refs, including those that a checkout has not fetched, so that none seems deleted."""
+        """Return all of the repository's refs.
+
+        If the checkout is incomplete, add the refs of `origin`, so that an unfetched branch does not look
+        deleted.
+        """
         names = set(map(short_name, self.own_refs))
         lacks_some = any(short_name(ref) not in names for ref in self._pinned_refs if ref.startswith("refs/"))
         if not self._is_partial and not (lacks_some and self._origin):

@@ -26,9 +26,10 @@ class Source:
     def __init__(self, name: str, options: SourceOptions, project: Project, locked: tuple[Pin, ...]) -> None:
         self.name = name
         is_overridden = override(name, "REPO") or override(name, "REF")
-        # Trust covers the configured repository and ref, but not an override such as a pull request.
+        # Ignore `trusted: true` if an environment variable overrides the repository or ref. The override may
+        # point to unreviewed content, such as a pull request.
         self.options = replace(options, trusted=False) if is_overridden else options
-        # The pins that this run used, which `update` stores.
+        # The commit that this run read for each version. `guidebook update` writes these to the lock file.
         self.pins: list[Pin] = []
         self._project = project
         self._repo = without_credentials(options.repo)
@@ -43,8 +44,9 @@ class Source:
                 )
         self._recorded = pins
         self._locked = {version: pin for version, pin in pins.items() if not self._moves(version)}
-        # If the source's folder does not exist, use the override in its place. That happens when the site was
-        # fetched on its own, without the sibling folders that it refers to.
+        # If `repo` names a missing folder and an environment variable overrides it, read all versions from
+        # the override. The folder is missing when the site was cloned without the sibling folders it refers
+        # to.
         is_absent = (
             override(name, "REPO") and not is_remote(options.repo) and not self._path(options.repo).exists()
         )
@@ -71,7 +73,8 @@ class Source:
         repo, ref = self._overriding_repo(), override(self.name, "REF")
         tree = self._tree_of(repo, self._open(repo), ref, None)
         if tree.forge:
-            # Treat links to the configured branch as links to these files, as they will be after the merge.
+            # The override is usually a pull request. Treat URLs that name the configured branch as links to
+            # this tree's files, which is what they will be after the merge.
             pin = self._locked.get(version)
             usual = releases.short_name(pin.ref) if pin else self.options.ref
             others = (*tree.forge.other_refs, *([usual] if usual else ["main", "master"]))
@@ -142,7 +145,8 @@ class Source:
             refs = repository.refs
         ref = releases.find_ref(wanted, refs) if wanted else _default_branch(refs)
         if not ref and wanted and re.fullmatch("[0-9a-fA-F]{4,64}", wanted):
-            # Keep a short id's pinned commit, even if a newer commit's id starts with the same digits.
+            # `ref` is an abbreviated commit id. Reuse the full id from the lock file if there is one, since a
+            # newer commit could have made the abbreviation ambiguous.
             pin = self._recorded.get(DEVELOPMENT)
             is_known = pin and pin.commit.startswith(wanted.lower())
             if commit := pin.commit if pin and is_known else repository.full_id(wanted.lower()):
@@ -200,8 +204,8 @@ class Source:
 
 
 def local_path(repo: str, base: Path) -> Path:
-    """Return the real path of a repository that is written as a path from `base`."""
-    # Unlike `Path.expanduser`, this leaves the name of an unknown user as it is.
+    """Return the real path of a local repository. A relative `repo` is resolved against `base`."""
+    # Use `os.path.expanduser`, since `Path.expanduser` raises an error for `~name` if there is no such user.
     return Path(os.path.realpath(base / os.path.expanduser(repo)))  # noqa: PTH111
 
 

@@ -1,4 +1,4 @@
-"""`Tree`: a source's files at one ref, as the later stages see them."""
+"""`Tree`: one interface for reading a source's files, whether from a git commit or from a folder."""
 
 import posixpath
 from abc import ABC, abstractmethod
@@ -17,39 +17,41 @@ from guidebook.support.text import decode
 class Outcome(Struct, frozen=True):
     """The result of applying one edit of a correction to one tree."""
 
-    # The patch's path from the folder of mkdocs.yml, and the edit's line in it.
+    # The patch file's path relative to the folder of mkdocs.yml, and the edit's line number in that file.
     patch: str
     line: int
     path: str
     # "applied", "present" (upstream already has the change), "absent" (the file lacks the text to correct),
     # "no file", or "unfit" (the correction is needed, but no longer applies).
     state: str
-    # If the edit was applied: the text before the edit, and the indexes of the lines that located it.
+    # Set if the edit was applied. `text` is the file's text before the patch. `place` has the indexes of the
+    # lines that the edit replaced or, for an insertion, of the lines around it.
     text: str = ""
     place: tuple[int, ...] = ()
-    # If upstream already has the change: (path, line) for each leftover copy of
-    # an old line, which is withheld.
+    # Set if upstream has adopted the edit, but the old lines still occur somewhere else. It has (path, line
+    # text) for each such line. These lines are not published.
     elsewhere: tuple[tuple[str, str], ...] = ()
 
 
 class Tree(ABC):
-    """Files by their paths from the source's root. Symlinks are followed, but never out of the tree."""
+    """A source's files, addressed by paths from its root. Symlinks are followed only within the tree."""
 
     def __init__(self, source: str, identity: str, forge: Forge | None) -> None:
         self.source = source
         # The commit id or the folder's real path. It is equal for two sources that read the same files.
         self.identity = identity
         self.forge = forge
-        # The paths that were accessed. Only a tree whose files can change records them.
+        # The paths that were accessed. Only folders on disk record them, since a commit's files cannot
+        # change.
         self.consulted: list[str] = []
-        # The configuration files that a format has read.
+        # The upstream site generator's configuration files that were read, such as `docusaurus.config.js`.
         self.settings_files: set[str] = set()
         # The name of the release that this tree is read for, or "" for the development version.
         self.version = ""
         # The branch that this tree was read from, or "" if there is none.
         self.branch = ""
-        # The outcome of each correction's edits, and upstream's original content
-        # of each file that they changed.
+        # `outcomes` has the result of each edit in the site's patches. `originals` has the unpatched content
+        # of each file that the patches changed.
         self.outcomes: list[Outcome] = []
         self.originals: dict[str, bytes] = {}
         self._ignore_rules: dict[str, pathspec.GitIgnoreSpec] = {}
@@ -113,7 +115,10 @@ class Tree(ABC):
         return False
 
     def matches_gitignore(self, path: str, top: str = "") -> bool:
-        """Whether the `.gitignore` files in and below `top` name this path, which need not exist."""
+        """Whether a `.gitignore` file matches `path`, which need not exist.
+
+        `top` is the highest folder whose `.gitignore` is read.
+        """
         results = (
             self._gitignore_of(folder).check_file(below(path, folder)).include
             for folder in enclosing_folders(path.rstrip("/"))[1:]
@@ -124,7 +129,7 @@ class Tree(ABC):
     def _gitignore_of(self, folder: str) -> pathspec.GitIgnoreSpec:
         if folder not in self._ignore_rules:
             lines = self.text(join(folder, ".gitignore")).split("\n")
-            # Use RE2, which matches upstream's patterns in linear time.
+            # Use RE2, which runs in linear time, so that a pattern from upstream cannot stall the build.
             self._ignore_rules[folder] = pathspec.GitIgnoreSpec.from_lines(
                 filter(is_pattern, lines), backend="re2"
             )

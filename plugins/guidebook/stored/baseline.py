@@ -11,7 +11,10 @@ FORMAT_VERSION = 2
 
 
 def read_baseline(path: Path, content: bytes | None = None, stale: StaleTranslations = ()) -> list[Accepted]:
-    """Return the baseline's lines, upgraded to the current format. If given, `content` replaces the file."""
+    """Return the baseline's lines, upgraded to the current format.
+
+    If `content` is given, it is parsed instead of the file at `path`.
+    """
     version, lines = read_records(path, Accepted, FORMAT_VERSION, content=content)
     return upgrade_baseline(version, lines, stale)
 

@@ -13,7 +13,8 @@ from guidebook.stored.records import read_records, records_content
 
 FORMAT_VERSION = 4
 
-# The development version has no name in the lock file or in a format's results, so that it can be renamed.
+# The development (unreleased) version is stored as "" instead of by its label, such as `latest`. A site can
+# then change the label without invalidating its lock file.
 DEVELOPMENT = ""
 
 
@@ -21,7 +22,8 @@ class Pin(Struct, frozen=True, array_like=True, tag="pin"):
     source: str
     version: str
     repo: str
-    # `ref` or `release_ref` as configured, and the full ref that it led to.
+    # `wanted` is the option `ref` or `release_ref` as configured, such as `release-{major}.{minor}`. `ref` is
+    # the git ref that it resolved to, such as `refs/heads/release-1.2`.
     wanted: str
     ref: str
     # Empty when the source has no ref for this version.
@@ -34,11 +36,12 @@ class Published(Struct, frozen=True, array_like=True, tag="address"):
     language: str
     id: str
     title: str
-    # Empty for a generated list of a chapter's pages.
+    # A similarity hash of the page's text, for recognising it after a move. Empty for a generated page list.
     fingerprint: str
     # The page's new address, if `update` has seen it move.
     moved_to: str = ""
-    # Whether the address has no version in it, and so belongs to the default version. None in format 1.
+    # Whether the address belongs to the default version, whose addresses contain no version name. None in
+    # records from format 1 of the lock file.
     is_default: bool | None = None
     # Whether the page is unlisted. Reports must not reveal its address, even after the page is removed.
     is_unlisted: bool = False
@@ -48,15 +51,17 @@ class TranslationState(Struct, frozen=True, array_like=True, tag="translation"):
     version: str
     language: str
     id: str
-    # The digest of the original that the translation fully matches, if any, and the translation's digest.
+    # `original` is the digest of the original text that the translation is fully up to date with, or "" if
+    # there is none. `translation` is the digest of the translation's text.
     original: str
     translation: str
-    # A digest of the original's wording at the time. This and the later fields are missing in format 1.
+    # A digest of the original's words when this record was written. Format 1 of the lock file lacks this
+    # field and those below.
     wording: str = ""
-    # For each section of the translation: the key of the original section that it translates, and its own
-    # key.
+    # Space-separated `original key:translated key` pairs, which tell from which original text each section
+    # was translated. A key is a digest of one section; see `translations/sections.py`.
     sections: str = ""
-    # The translation's `default_lang_commit` at the time.
+    # The value of `default_lang_commit` in the translation's front matter when this record was written.
     commit: str = ""
 
 
@@ -65,9 +70,9 @@ class Headings(Struct, frozen=True, array_like=True, tag="headings"):
     id: str
     # The versions in which the page has exactly these headings. "*" stands for addresses without a version.
     versions: tuple[str, ...]
-    # The anchors in order, each with a MinHash sketch of its section.
+    # Maps each heading's anchor, in page order, to a MinHash of the text under that heading.
     anchors: dict[str, str]
-    # Where earlier anchors lead: a page id, which is empty for this page, and an anchor.
+    # Maps each former anchor to where it leads now, as (page id, anchor). An empty id means this page.
     earlier: dict[str, tuple[str, str]] = {}
 
 
@@ -79,14 +84,14 @@ class ReplacedFile(Struct, frozen=True, array_like=True, tag="replaced"):
 
 
 class LastChange(Struct, frozen=True, array_like=True, tag="changed"):
-    # A digest of a page's id and text, which all versions with that text share.
+    # A digest of a page's id and text. Versions in which the page is identical share one record.
     text: str
     day: date
 
 
 class MovedPost(Struct, frozen=True, array_like=True, tag="post"):
     address: str
-    # The address that it was first published at.
+    # The address at which the blog post was first published.
     first: str
 
 
@@ -96,18 +101,21 @@ class SettingsFile(Struct, frozen=True, array_like=True, tag="settings"):
 
 
 class Renamed(Struct, frozen=True, array_like=True, order=True, tag="renamed"):
-    """An upstream rename of a guide or folder that the options still name by its old id."""
+    """Records that upstream renamed a guide or folder, while mkdocs.yml still refers to the old id."""
 
     source: str
     old: str
     new: str
-    # The guide's new id relative to its source, in the form of a key of the `rename` option. Empty for a
-    # folder.
+    # The guide's new id within its source, before `into` and `prefix` are applied. The keys of the `rename`
+    # option have this form. Empty for a folder.
     name: str
 
 
 class Excluded(Struct, frozen=True, array_like=True, tag="excluded"):
-    """A local guide that a pattern of `exclude` withholds. Its name may be private, and is not stored."""
+    """A local guide that an `exclude` pattern keeps off the site. Only a digest of its path is stored.
+
+    The path itself may be private.
+    """
 
     source: str
     pattern: str
@@ -151,6 +159,6 @@ def lock_content(path: Path, lock: Lock) -> bytes:
 
 
 def _as_written(record: object) -> object:
-    """Leave out the last field of an address record unless it is set, since few lines need it."""
+    """Return a record as it is written to the file. `is_unlisted` is omitted if false, to save space."""
     is_short = isinstance(record, Published) and not record.is_unlisted
     return to_builtins(record)[:-1] if is_short else record

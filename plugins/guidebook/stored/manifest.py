@@ -1,4 +1,4 @@
-"""`guidebook-manifest.json`: the list of pages that each site carries, so that two sites can be compared."""
+"""`guidebook-manifest.json`: a list of pages that is published with each site, for comparing two sites."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -20,29 +20,33 @@ class ManifestPage(Struct, frozen=True, omit_defaults=True):
     language: str
     id: str
     title: str
-    # This and the later fields are empty for a generated list of pages.
+    # A digest of the page's source and images. This field and those below are empty for a generated page
+    # list.
     digest: str = ""
-    # The original's title and fingerprint, which identify a moved page.
+    # The title and a similarity hash of the page in its original language, for recognising it after a move.
     original_title: str = ""
     fingerprint: str = ""
-    # For a translation: digests of its original's wording, and of its own.
+    # For a translation: (digest of the original, digest of the translation). Both ignore white space.
     wordings: tuple[str, ...] = ()
-    # For a translation: a digest of the original's words, and one for each outdated section.
+    # For a translation: `original_words` is a digest of the original that also ignores markup. `behind` has a
+    # digest for each outdated section.
     original_words: str = ""
     behind: tuple[str, ...] = ()
-    # The language of its text, if that differs from the edition's.
+    # If the page has no translation and falls back to another language: that language.
     shown_in: str = ""
-    # A digest of what components and other plugins made of its text, if they changed it.
+    # A digest of the text after components (such as shortcodes) and other plugins changed it, if they did.
     expanded: str = ""
-    # For a post: a digest of its date, tags and authors, who may be described in another file.
+    # For a blog post: a digest of its date, tags and authors. Author details can come from another file, so
+    # they can change while the post's file does not.
     byline: str = ""
-    # For a reference page: each field's type and default, and whether it is required.
+    # For an API reference page: maps each field to (type, default, whether it is required).
     fields: dict[str, tuple[str, str, bool]] | None = None
-    # For a reference page: its key in the manifest's `contracts`.
+    # For an API reference page: the key of its schema in `Manifest.contracts`.
     contract: str = ""
-    # For an original: a digest of its text that ignores white space, by which versions are compared.
+    # For a page in the original language: a digest of its text without white space. It shows whether the page
+    # differs between two versions.
     wording: str = ""
-    # Whether it lists its release's changes.
+    # Whether this is the generated "what changed" page of a release.
     lists_changes: bool = False
     # Digests of the built page. `visible` covers text, links and images, and `markup` covers the HTML.
     visible: str = ""
@@ -73,9 +77,9 @@ class Fault(Struct, frozen=True, omit_defaults=True):
     message: str
     path: str
     line: int
-    # The URL of that line on its forge.
+    # The URL of that line on the repository's host, such as GitHub.
     url: str = ""
-    # The address of the page that shows it, and the id of its overlay there.
+    # The address of the page on which the preview marks this finding, and the HTML id of that mark.
     address: str = ""
     anchor: str = ""
 
@@ -86,22 +90,23 @@ class Manifest(Struct, frozen=True):
     # From old addresses to new.
     redirects: dict[str, str] = {}
     findings: list[str] = []
-    # This and the later fields may be missing in older manifests. Editions are named `version/language`.
+    # The development version's label, such as `latest`. Older manifests may lack this field and those below.
+    # In the fields below, an edition is written as `version/language`.
     moving_version: str = ""
     not_built: list[str] = []
     navigation: dict[str, list[NavLine]] = {}
     temporary_redirects: list[str] = []
-    # The errors that are not accepted. Only a preview is published with any.
+    # The errors that the baseline file does not accept. Only a preview can be published with such errors.
     errors: list[Fault] = []
     # The path prefix of all the site's URLs.
     base_path: str = ""
-    # An `unlisted_key` for each unlisted page, whose address the manifest must not give away.
+    # A digest of each unlisted page's address (see `unlisted_key`). The address itself must stay secret.
     unlisted: list[str] = []
     # The text of each setting that all pages show, such as the announcement, by the setting's name.
     shared: dict[str, str] | None = None
-    # A digest of each static file, and of the rules for the host.
+    # A digest of each static file, and of the rules for the web host, such as its redirects.
     files: dict[str, str] | None = None
-    # The texts and links of the built banners, header and footer, keyed by a name for the part.
+    # The texts and links of the banners, header and footer, keyed by names such as "banner of v1.2/en".
     frames: dict[str, list[str]] = {}
     # The schemas that the reference pages document, deduplicated as `stored/parts.py` describes.
     contracts: dict[str, dict[str, Any]] = {}

@@ -1,4 +1,4 @@
-"""Reading what earlier releases stored, so that no stage has to know an old format."""
+"""Upgrade data that earlier Guidebook releases stored, so that other modules see only the current format."""
 
 import re
 from collections import Counter
@@ -10,16 +10,17 @@ from msgspec.structs import replace
 from guidebook.findings import Accepted, Finding
 from guidebook.stored.lock import DEVELOPMENT, Published, TranslationState
 
-# The source, path and original's digest of each stale translation, with its finding.
+# For each outdated translation: ((source, path, digest of its original), the finding that reports it).
 StaleTranslations = Iterable[tuple[tuple[str, str, str], Finding]]
 
-# The subject given to a format 1 line that accepts a stale translation. That line's state is the original's
-# digest.
+# A placeholder `subject` that marks a format 1 baseline line which accepts an outdated translation. The
+# `state` field of such a line holds the digest of the original.
 _VOUCHED = "needs no change"
 
 _QUOTED = '[^"]*"(.*)"'
-# Format 1 stored each finding's message, and later formats store its subject. Each pattern's groups extract
-# the subject from an old message. The patterns must keep matching the old wording, so never update them.
+# Format 1 of the baseline stored each finding's whole message. Later formats store only its subject, such as
+# the target of a broken link. Each pattern's groups extract the subject from an old message. The patterns
+# must keep matching the old messages, so never update them.
 _MESSAGES = (
     ("broken-link", _QUOTED),
     ("missing-image", _QUOTED),
@@ -55,7 +56,8 @@ def upgrade_baseline(version: int, lines: tuple[Accepted, ...], stale: StaleTran
             line = replace(line, subject=_subject_in(line.code, line.subject), occurrence=0)
             seen[line] += 1
             line = replace(line, occurrence=seen[line])
-        # Front matter that cannot be parsed was stored under this code, without a subject.
+        # Earlier releases stored unparsable front matter as `front-matter` with no subject. Its code is now
+        # `page-unreadable`.
         is_unparsed = (line.code, line.subject) == ("front-matter", "")
         upgraded.append(replace(line, code="page-unreadable") if is_unparsed else line)
     return _with_stale_sections(upgraded, stale)
@@ -91,14 +93,17 @@ def upgrade_addresses(
     development_version: str,
     named_address: Callable[[Published, str], str | None],
 ) -> list[Published]:
-    """Add what format 1 lacks: which addresses belong to the default version, and their versioned forms.
+    """Upgrade address records from format 1 of the lock file.
 
-    `named_address` puts a version's name into a record's address.
+    Set `is_default` on each record. For an address of the default version, such as `/install/`, also add a
+    record with the version's name, such as `/v1.2/install/`. The function `named_address` builds that
+    address.
     """
     old = [record for record in records if record.is_default is None]
     upgraded = {record.address: record for record in records if record.is_default is not None}
     releases = [record for record in old if record.version != DEVELOPMENT]
-    # If a release was the default version, the development version was not, whatever its addresses look like.
+    # Only one version can have been the default. If a release has addresses without a version name, it was
+    # that release, so do not mark any address of the development version as default.
     release_was_default = any(
         not each.moved_to and not _names_version(each, each.version) for each in releases
     )

@@ -14,7 +14,8 @@ from guidebook.support.text import decode
 _HEADER = re.compile(r"format-version (\d{1,9})")
 
 
-# A merge conflict. With the style `diff3`, the common ancestor's lines stand between its two sides.
+# Matches a git merge conflict and captures its two sides. It skips the common ancestor's lines, which the
+# `diff3` conflict style puts between the sides.
 _CONFLICT = re.compile(
     rb"(?m)^<{7}.*\n((?:[^<|=].*\n)*+)(?:\|{7}.*\n(?:[^<=].*\n)*+)?={7}\s+((?:[^<>].*\n)*+)>{7}.*"
 )
@@ -23,10 +24,10 @@ _CONFLICT = re.compile(
 def read_records(
     path: Path, kind: Any, newest: int, merges_conflicts: bool = False, content: bytes | None = None
 ) -> tuple[int, tuple[Any, ...]]:
-    """Return a file's format version and its records. `newest` is the version that this release writes.
+    """Return a file's format version and its records. `newest` is the format version that Guidebook writes.
 
-    With `merges_conflicts`, the records on both sides of a git merge conflict are returned. If `content` is
-    given, it is parsed instead of the file.
+    If `merges_conflicts` is set, return the records from both sides of any git merge conflict. If `content`
+    is given, it is parsed instead of the file.
     """
     if not content and not path.exists():
         return newest, ()

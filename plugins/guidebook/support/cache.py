@@ -26,7 +26,7 @@ _DAY = 24 * 60 * 60
 _UNUSED_SECONDS = 30 * _DAY
 _SPARE_BYTES = 256 * 1024 * 1024
 _DIGEST = re.compile("[0-9a-f]{24}")
-# A file in each of our clones, written once the clone is complete.
+# The name of a file that is created in each cached git clone once the clone is fully set up.
 CLONE_MARKER = "ready"
 
 
@@ -56,7 +56,7 @@ class Cache:
         self.clones = folder / "git"
         self._entries = folder / "render"
         self._used: set[str] = set()
-        # An in-memory copy of `map`'s results, since the versions of a page mostly need the same ones.
+        # An in-memory copy of `map`'s results, since several versions of a page often repeat the same call.
         self._results: dict[str, Any] = {}
 
     def call(self, kind: type[T], function: Callable[..., T], *arguments: object) -> T:
@@ -66,7 +66,10 @@ class Cache:
     def map(
         self, kind: type[T], function: Callable[..., T], calls: Sequence[tuple[Any, ...]], batch: int = 0
     ) -> list[T]:
-        """Like `call`, for each tuple of arguments. With `batch`, workers take that many calls at a time."""
+        """Return `function(*arguments)` for each tuple in `calls`, from the cache where possible.
+
+        If `batch` is not 0, uncached calls run in worker processes, in chunks of that size.
+        """
         keys = [key_of(function.__module__, function.__qualname__, each) for each in calls]
         results = self._results
         for key in keys:
@@ -85,7 +88,8 @@ class Cache:
         try:
             with open(f"{self._entries}/{key}", "rb", buffering=0) as file:  # noqa: PTH123
                 content = _verified(file.readall())
-                # Touch the file at most once a day, since `mkdocs serve` may be watching the cache's folder.
+                # Update the timestamp, so that `prune` sees that the entry is in use. Do so at most once a
+                # day, since a change can trigger a rebuild if `mkdocs serve` watches this folder.
                 if time.time() - os.fstat(file.fileno()).st_mtime > _DAY:
                     os.utime(file.name)
             return msgspec.msgpack.decode(content, type=kind) if content else None
@@ -97,14 +101,18 @@ class Cache:
         self.mark_used(key)
         packed = msgspec.msgpack.encode(value)
         if not getattr(value, "timed_out", False):
-            # A full or read-only cache slows the next build, and need not fail this one.
+            # Ignore write errors. A full or read-only cache only makes the next build slower.
             with suppress(OSError), create(f"{self._entries}/{key}") as file:
                 # The write need not be atomic: a reader of a partial file sees a wrong checksum.
                 file.writelines((_checksum(packed), packed))
         return packed
 
     def mark_used(self, key: str) -> None:
-        """Protect an entry from `prune`. Call it for an entry that only a worker process has used."""
+        """Protect an entry from `prune`.
+
+        `get` and `put` do this themselves, but only in their own process. The main process must therefore
+        call this for entries that a worker used.
+        """
         self._used.add(key)
 
     def own_clones(self) -> list[Path]:
@@ -119,7 +127,7 @@ class Cache:
         """
         expiry = time.time() - _UNUSED_SECONDS
         spare = 0
-        # Another build may be pruning too.
+        # Ignore file errors, since another build may be deleting the same entries.
         with suppress(OSError):
             others = [
                 (entry.stat(), entry.path)

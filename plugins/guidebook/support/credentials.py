@@ -2,7 +2,8 @@
 
 import re
 
-# A password may contain an unescaped `/` or `@`, so match up to the last `@`, unless a host comes first.
+# Captures the `user:password` part of a URL. A password may contain an unescaped `/` or `@`, so the match
+# runs to the last `@`. A URL that starts with a host, such as `https://example.org/@name`, does not match.
 _CREDENTIALS = re.compile(
     r"""(?: \s*(?:\w+::)?[\w+.-]+:// (?!git@|/|(?:[\w-]+(?:\.[\w-]+)+|\[[\w:]+\]|localhost)(?::\d+)?/)
         | (?:https?[:/]+)? (?=[^/@\\]{2,}:(?:[^/@]*@|[^/@][^@]*@[\w.-]+[:/])) (?![\w+.-]+://)

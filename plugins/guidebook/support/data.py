@@ -19,7 +19,7 @@ _SURROGATE_PAIR = re.compile(r"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-
 
 
 class _Loader(yaml.CSafeLoader):
-    """Reads past tags such as `!ENV` and `!!python/name:` without acting on them."""
+    """A YAML loader that turns custom tags, such as `!ENV` and `!!python/name:`, into None."""
 
 
 _Loader.add_multi_constructor("", lambda loader, tag, node: None)
@@ -40,12 +40,15 @@ def load_yaml(text: str) -> Any:
 
 
 def join_surrogates(text: str) -> str:
-    r"""Rewrite an escaped pair such as `\ud83d\udd27`, which JSON uses for an emoji, as YAML spells it."""
+    r"""Replace each escaped surrogate pair, such as `\ud83d\udd27`, with the character that it encodes.
+
+    JSON writes emoji this way, but the YAML parser rejects such pairs.
+    """
     return _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
 
 
 def compose_yaml(text: str) -> list[yaml.Node]:
-    """Parse each document into nodes, which know their lines and keep duplicate keys."""
+    """Parse each YAML document into nodes. Nodes keep their line numbers and any duplicate keys."""
     with _yaml_faults():
         # Skip the check for a short text with no aliases and few brackets, since it cannot exceed the limits.
         if "*" in text or len(text) > 1200 or sum(map(text.count, ("[", "{", "- ", "? "))) > 25:
@@ -59,7 +62,10 @@ def construct(node: yaml.Node) -> Any:
 
 
 def node_at(node: yaml.Node, path: tuple[str | int, ...]) -> yaml.Node:
-    """Return the node that `path` leads to, or the last one on the way that exists."""
+    """Follow a path of keys and indexes, and return the last node that exists along it.
+
+    For a mapping entry, the result is the node of the key, not of the value.
+    """
     found = node
     for step in path:
         if isinstance(node, yaml.MappingNode):
@@ -143,8 +149,8 @@ def _enforce_limits(text: str) -> None:
                 anchored[event.anchor] = (size, 0)
         elif isinstance(event, yaml.CollectionStartEvent):
             opened.append([event.anchor, values, 0])
-            # An alias inside the collection that it refers to would expand for ever, so count it as over the
-            # limit.
+            # Until the collection ends, record its size as the limit. An alias to the collection from inside
+            # it would expand for ever, and this makes such an alias fail the size check.
             anchored[event.anchor or ""] = (limits.DATA_VALUES, 0)
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, before, height = opened.pop()
@@ -171,10 +177,11 @@ def _yaml_faults(line: int = 1) -> Iterator[None]:
     try:
         yield
     except yaml.MarkedYAMLError as error:
-        # For an unclosed quote or key, the parser fails lines later, so report where it started.
+        # For an unclosed quote or a key without a colon, the parser only fails some lines later. Report the
+        # line on which the quote or key starts.
         left_open = any(words in (error.context or "") for words in ("simple key", "quoted scalar"))
         mark = error.context_mark if left_open else error.problem_mark
         raise TextError(error.problem or "bad YAML", mark.line + 1 if mark else line) from None
     except (yaml.YAMLError, ValueError, KeyError, IndexError) as error:
-        # PyYAML lets plain exceptions out for values that do not fit their tags, as in `!!int x`.
+        # PyYAML raises built-in exceptions such as `ValueError` if a value does not fit its tag: `!!int x`.
         raise TextError(str(error).partition("\n")[0], line) from None

@@ -10,9 +10,10 @@ from guidebook.support.text import digest
 
 
 def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> None:
-    """Replace a file so that readers see all of the old one or all of the new one.
+    """Replace a file so that readers see either all of the old content or all of the new.
 
-    It writes through a symlink, and keeps the file's mode. With `durable`, it survives a power cut.
+    If `path` is a symlink, its target is replaced. The file's permissions are kept. If `durable` is set, the
+    content is flushed to disk first, to survive a power cut.
     """
     real = Path(os.path.realpath(path))
     draft = draft_of(real)
@@ -35,12 +36,15 @@ def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> No
 
 
 def draft_of(path: Path) -> Path:
-    """Return the temporary path for an atomic write. It is fixed, so the next write replaces any leftover."""
+    """Return the path of the temporary file that is used to write `path` atomically.
+
+    The name is always the same, so the next write replaces any file that an interrupted write left behind.
+    """
     return path.with_name(f".{digest(path.name)[:16]}.tmp")
 
 
 def write_if_changed(path: Path, content: bytes) -> bool:
-    """Replace a file durably unless it has this content, and return whether it changed."""
+    """Write `content` atomically, unless the file already has that content. Return whether it was written."""
     if path.exists() and path.read_bytes() == content:
         return False
     write_atomically(path, content, durable=True)

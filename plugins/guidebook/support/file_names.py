@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from guidebook.support.languages import match_language
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mkdn")
-# File types that browsers never execute, in addition to those in `_ATTACHMENT`.
+# File types that browsers never execute. `is_inert` accepts these and the types in `_ATTACHMENT`.
 _INERT = re.compile(
     r"(?i)\.(bz2|tsv|txt|log|md|json|ya?ml|toml|ini|conf|sh|py|go|rs|c|h|java|proto|patch|diff|ipynb"
     r"|woff2?|[ot]tf|eot)$"
@@ -15,12 +15,12 @@ _ATTACHMENT = re.compile(
     r"(?i)\.(a?png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|pdf|zip|t?gz|tar|xz|7z|(doc|xls|ppt)x?|od[tsp]|csv"
     r"|mp[34]|webm|mov|ogg|wav)$"
 )
-# Hidden files and folders that hosts need.
+# Dot files and dot folders that web hosts need, such as `.nojekyll` for GitHub Pages.
 HOST_DOT_NAMES = (".well-known", ".nojekyll", ".htaccess", ".domains")
 
 
 def is_attachment(path: str) -> bool:
-    """Whether it is an image, a video, a document or an archive."""
+    """Whether the path names an image, an audio or video file, a document or an archive."""
     return bool(_ATTACHMENT.search(path))
 
 
@@ -35,7 +35,10 @@ def without_index(page_id: str) -> str:
 
 
 def is_inert(path: str) -> bool:
-    """Whether browsers never run this kind of file. An SVG counts only after its scripts are removed."""
+    """Whether browsers never execute this type of file.
+
+    SVG files are included, although they are safe only once their scripts have been removed.
+    """
     return is_attachment(path) or bool(_INERT.search(path))
 
 

@@ -36,7 +36,7 @@ _LEAST_WORDS = 3
 
 
 def is_written_in(markdown: str, language: str) -> bool:
-    """Whether the text is clearly in this language. Always False for a language that this module lacks."""
+    """Whether the text is clearly in this language. Always False for a language that is not listed above."""
     text = _NO_PROSE.sub(" ", markdown).lower()
     if script := _SCRIPTS.get(language):
         letters = sum(map(str.isalpha, text))

@@ -48,7 +48,10 @@ def words_for(language: str, configured: Mapping[str, Words]) -> dict[str, str]:
 
 
 def say(words: Words, key: str, /, **values: object) -> str:
-    """Fill in a message's placeholders. Unlike `str.format`, this ignores a translator's stray brace."""
+    """Return the message `words[key]` with its `{name}` placeholders filled in.
+
+    Unlike `str.format`, this does not fail on a stray brace in a translated message.
+    """
     return re.sub(r"\{(\w+)\}", lambda match: str(values.get(match[1], match[0])), words[key])
 
 

@@ -7,8 +7,8 @@ from typing import TypeVar
 from rapidfuzz.distance import Indel
 
 T = TypeVar("T")
-# Limits on `len(old) * len(new)`, for finding equal items and for pairing similar ones. Both take quadratic
-# time, so larger inputs get a coarser but still correct result.
+# Limits on `len(old) * len(new)`: the first for `runs`, the second for `aligned`. Both take quadratic time,
+# so above the limit they switch to a quick method that gives a less detailed diff.
 _MOST_EQUALITIES = 400_000_000
 _MOST_LIKENESSES = 40_000
 

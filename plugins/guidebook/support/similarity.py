@@ -20,7 +20,7 @@ _EXACT = 10
 # Each non-ASCII letter counts as a word, which suits Chinese and does no harm elsewhere.
 _WORD = re.compile(r"[a-z0-9]+|[^\W_]")
 
-# The lowest score for a match, and the lead that it needs over the runner-up.
+# A match needs a score of at least `_ENOUGH`, and must beat the second-best candidate by `_MARGIN`.
 _ENOUGH = 0.45
 _MARGIN = 0.08
 # Unrelated pages share up to this much text by chance.
@@ -36,13 +36,16 @@ class PageIdentity(Struct, frozen=True):
 
 
 def fingerprint(text: str) -> str:
-    """Return a digest of the words, followed by a MinHash of their triples, which survives small edits."""
+    """Return an exact digest of the text's words, followed by a MinHash of its three-word sequences.
+
+    The MinHash changes little after a small edit, so it can be used to find similar texts.
+    """
     words = _WORD.findall(text.lower())
     return digest(" ".join(words))[:_EXACT] + _sketch(words, _BUCKETS)
 
 
 def short_sketch(text: str) -> str:
-    """Return a short MinHash, for a section."""
+    """Return a MinHash of one section's text. It is shorter than the MinHash in a page's fingerprint."""
     return _sketch(_WORD.findall(text.lower()), _FEW_BUCKETS)
 
 
@@ -52,7 +55,7 @@ def text_similarity(one: str, other: str) -> float:
 
 
 def is_same_guide(one: str, other: str) -> bool:
-    """Whether two fingerprints share so much text that one guide counts as the other, renamed or copied."""
+    """Whether two fingerprints are similar enough to treat one guide as a rename or copy of the other."""
     return text_similarity(one, other) >= 0.5
 
 
@@ -64,7 +67,8 @@ def sketch_similarity(one: str, other: str) -> float:
 
 def _sketch(words: list[str], buckets: int) -> str:
     triples = map(" ".join, zip(words, [*words[1:], ""], [*words[2:], "", ""], strict=False))
-    # The smallest hashes are enough to fill nearly every bucket.
+    # Each bucket keeps its smallest hash. To save time, use only the smallest hashes overall, about six per
+    # bucket, which leaves very few buckets empty.
     hashes = sorted(set(map(zlib.crc32, map(str.encode, triples))))[6 * buckets :: -1]
     least = {value % buckets: value // buckets for value in hashes}
     return "".join(
@@ -86,7 +90,10 @@ def score(old: PageIdentity, new: PageIdentity) -> float:
 
 
 def clear_matches(lost: Sequence[PageIdentity], found: Sequence[PageIdentity]) -> dict[str, str]:
-    """Map old ids to new ones, where each is clearly the other's best match."""
+    """Detect renames: map the id of each page in `lost` to the id of its match in `found`.
+
+    Two pages match only if each is clearly the best candidate for the other.
+    """
     matches = _unedited(lost, found)
     taken = set(matches.values())
     by_old: dict[str, list[tuple[float, str]]] = defaultdict(list)
@@ -137,7 +144,8 @@ def _unedited(lost: Sequence[PageIdentity], found: Sequence[PageIdentity]) -> di
 def _traits(page: PageIdentity) -> list[object]:
     """Return a page's lookup keys. Two pages are scored against each other only if they share a key."""
     (folder, name), title = _id_parts(page.id), plain(page.title)
-    # Split the sketch into 21 runs of three buckets. If 70% of the buckets agree, at least one run does.
+    # Split the MinHash into 21 groups of three buckets, and use each group as a key. Two pages that agree in
+    # 70% of their buckets are certain to share at least one whole group.
     runs = [(start, page.fingerprint[start : start + 3]) for start in range(_EXACT, _EXACT + _BUCKETS - 2, 3)]
     return [
         ("name", name),
@@ -148,10 +156,11 @@ def _traits(page: PageIdentity) -> list[object]:
 
 
 def _is_plausible(old: PageIdentity, new: PageIdentity) -> bool:
-    """Whether there is enough evidence for a match.
+    """Whether there is enough evidence that two pages are the same page.
 
-    Text alone must be nearly identical, since pages are copied from each other. A name and a title alone
-    count only within one folder, since any folder can have an Overview.
+    If neither the file name nor the title matches, the text must be very similar, since authors often start a
+    page by copying another. If both match but the text does not, the pages must be in the same folder, since
+    any folder can have a page called "Overview".
     """
     text = text_similarity(old.fingerprint, new.fingerprint)
     (old_folder, old_name), (new_folder, new_name) = _id_parts(old.id), _id_parts(new.id)
@@ -173,5 +182,5 @@ def _id_parts(page_id: str) -> tuple[str, str]:
 
 
 def _name_similarity(one: str, other: str) -> float:
-    """Return the similarity of two names, ignoring the 50% that unrelated names reach by chance."""
+    """Return the similarity of two names from 0 to 1. A 50% match gives 0, as unrelated names reach that."""
     return max(fuzz.ratio(one, other) / 50 - 1, 0)

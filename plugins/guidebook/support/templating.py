@@ -27,7 +27,8 @@ class CompiledTemplates(jinja2.BytecodeCache):
         self._store.put(key_of(bucket.key, bucket.checksum), marshal.dumps(bucket.code))
 
 
-# Share code objects between editions, since Python optimises code that runs repeatedly.
+# Cache the unmarshalled code, so that every version and language reuses one code object per template. Python
+# speeds up a code object once it has run several times.
 _unpacked = lru_cache(maxsize=256)(marshal.loads)
 
 
@@ -37,7 +38,7 @@ def render_template(name: str, /, **values: object) -> str:
 
 @contextmanager
 def templates_cached_in(store: Cache) -> Iterator[None]:
-    """Keep the templates that are compiled in this block for later builds."""
+    """Within this `with` block, save compiled templates in `store`, so that later builds can reuse them."""
     _environment().bytecode_cache = CompiledTemplates(store)
     try:
         yield

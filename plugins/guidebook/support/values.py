@@ -29,7 +29,7 @@ def mapping(value: object) -> dict[str, Any]:
 
 
 def nested(value: object, *keys: str) -> Any:
-    """Look up keys in turn. Return None where one is missing."""
+    """Return `value[keys[0]][keys[1]]...`, or None if any of the keys is missing."""
     for key in keys:
         value = mapping(value).get(key)
     return value
@@ -57,7 +57,7 @@ def sequence(value: object) -> list[Any]:
 
 
 def site_url_of(value: object) -> str | None:
-    """Return a site's URL with a trailing slash, if the value is one."""
+    """Return the value as a URL with a trailing slash, or None if it is not an HTTP or HTTPS URL."""
     found = re.fullmatch(r"(https?://[\w.-]+(?::\d{1,5})?(?:/[\w.~%-]+)*)/*", text_of(value) or "")
     return f"{found[1]}/" if found else None
 

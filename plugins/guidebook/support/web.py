@@ -1,4 +1,4 @@
-"""An HTTP client that reads the proxy variables as other tools do."""
+"""An HTTP client that honours `HTTP_PROXY`, `HTTPS_PROXY`, `ALL_PROXY` and `NO_PROXY`."""
 
 from urllib.request import getproxies, proxy_bypass
 
@@ -30,14 +30,14 @@ def request(method: str, url: str, *, follows_redirects: bool) -> httpx.Response
 
 
 def proxy_for(url: httpx.URL) -> str | None:
-    """Return the scheme whose proxy variable applies to a URL, or None for a direct connection."""
+    """Return which proxy variable applies to a URL ("http", "https" or "all"), or None for no proxy."""
     proxies = getproxies()
     schemes = (each for each in (url.scheme, "all") if each in proxies)
     return None if proxy_bypass(url.netloc.decode()) else next(schemes, None)
 
 
 class _ProxyChoice(httpx.BaseTransport):
-    """Chooses the proxy for each request. httpx's own choice fails on a range of addresses in NO_PROXY."""
+    """Chooses the proxy for each request. httpx's built-in logic fails on an IP range in NO_PROXY."""
 
     def __init__(self) -> None:
         self._transports: dict[str | None, httpx.HTTPTransport] = {}

@@ -1,4 +1,4 @@
-"""Spreading work over every core, with the same results as doing it in order."""
+"""Run jobs in parallel on all CPU cores, and return their results in the order of the jobs."""
 
 import gc
 import multiprocessing
@@ -18,8 +18,8 @@ from guidebook.errors import GuidebookError
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-# In a worker process: the function and the list of all jobs, passed once at startup. `fork` shares them
-# without copying.
+# In a worker process: the function to run and the list of all jobs. They are passed once, when the worker
+# starts. A forked worker inherits them, so nothing is pickled.
 _work: ContextVar[tuple[Callable[[Any], Any], Sequence[Any]]] = ContextVar("work")
 _on_pause: ContextVar[Callable[[], None] | None] = ContextVar("on_pause", default=None)
 
@@ -88,12 +88,14 @@ def _worker_count() -> int:
 
 def _start_method() -> Any:
     asked = configured_start_method()
-    # Forking beside other threads, as under `mkdocs serve`, can copy a lock that one of them holds.
+    # Use "spawn" if other threads are running, as under `mkdocs serve`. A fork could copy a lock that one of
+    # those threads holds, and the worker would then wait for that lock for ever.
     return multiprocessing.get_context(asked or ("spawn" if threading.active_count() > 1 else None))
 
 
 def _start(function: Callable[[Any], Any], jobs: Sequence[Any]) -> None:
-    # Freeze the heap, or the collector would touch and so copy the memory that a fork shares with its parent.
+    # Exclude the existing objects from garbage collection. A collection writes to each object, which would
+    # force a forked worker to copy the memory that it shares with its parent.
     gc.freeze()
     _work.set((function, jobs))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -112,7 +114,10 @@ def _run(number: int) -> Any:
 
 
 def skip_next_collection() -> None:
-    """Move all objects to the oldest generation, so that the collector leaves them until the process ends."""
+    """Avoid a slow garbage collection at the end of a build.
+
+    This moves all objects to the oldest generation, which the collector rarely scans.
+    """
     gc.freeze()
     gc.unfreeze()
 

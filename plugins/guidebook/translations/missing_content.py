@@ -20,7 +20,8 @@ _LEAST_SHARE, _SLIGHT_BYTES = 0.45, 150
 _NOISE_BYTES = 12
 # A page is untranslated if less than this share of its words differ from the original's.
 _OWN_SHARE = 0.05
-# The fewest distinct words from which a page or a section can be judged untranslated. Fewer may all be names.
+# A page or a section needs this many distinct words before it can be judged untranslated. A shorter text may
+# consist only of names, which stay the same in a translation.
 _PAGE_WORDS, _SECTION_WORDS = 3, 40
 # The offsets at which to search neighbouring sections, in case the text is under another heading.
 _NEIGHBOURS = (0, 1, -1, 2, -2)
@@ -31,7 +32,7 @@ class Match(Struct, frozen=True):
 
     original: Section
     translated: list[Section]
-    # The translation's matching section or, if there is none, the section after which it should be added.
+    # The matching section of the translation. If there is none, the section after which to add the text.
     place: Section
     lack: Lack = ""
     # Whether the translation has a matching section. If not, its text is missing or under another heading.
@@ -44,8 +45,8 @@ class _Stretch:
 
     originals: list[Section]
     translated: list[Section]
-    # How much more the translation has here than the original: text, scaled to the original's bytes, and code
-    # blocks. Negative values mean that it has less.
+    # How much more the translation has here than the original; negative if it has less. `spare` counts bytes
+    # of text, adjusted for the translation's usual length ratio. `spare_blocks` counts code blocks.
     spare: float
     spare_blocks: int
 
@@ -72,8 +73,8 @@ def matches(
             lack = "missing"
         elif _is_short(stretch, near) or (stretch.spare_blocks < 0 and _lacks_code(first, everywhere, 0.3)):
             lack = "incomplete"
-        # Treat the unmatched sections that follow as the translator's additions, unless this section is so
-        # short that it was probably split.
+        # If the translated section is much shorter than expected, the translator probably split it, so count
+        # the unmatched sections after it as part of it. Otherwise they are the translator's additions.
         own = translated if translated[0].size < 0.6 * usual * first.size else translated[:1]
         found.append(Match(first, own, own[0], "" if first.level == INCLUDED else lack, is_paired=True))
         found += [_unpaired(each, near) for each in others]
@@ -108,8 +109,8 @@ def _stretches(
 
 def _is_short(stretch: _Stretch, near: list[_Stretch]) -> bool:
     first = stretch.originals[0]
-    # Also compare the full sizes including code, since one side may put in a code
-    # block what the other has as prose.
+    # Also compare the sizes with code included, since the translation may have in a code block what the
+    # original has as prose.
     whole = sum(len(each.wording.encode()) for each in stretch.translated)
     least = max(_SLIGHT_BYTES, (1 - _LEAST_SHARE) * first.size)
     is_short = min(-stretch.spare, len(first.wording.encode()) - whole) > least
@@ -135,9 +136,10 @@ def _unpaired(section: Section, near: list[_Stretch]) -> Match:
 
 
 def _borrow(size: float, near: list[_Stretch]) -> list[_Stretch]:
-    """Return the nearby stretches whose surplus text could account for `size` missing bytes, if any.
+    """Return the nearby stretches with enough extra text to explain `size` missing bytes, or an empty list.
 
-    The amount is deducted from their surplus, so that it is not counted twice.
+    The translator may have moved the text there. The bytes are subtracted from those stretches' `spare`, so
+    that the same extra text cannot explain a second gap.
     """
     # Ignore small surpluses, which every translation has.
     lenders = [each for each in near if each.spare > 0.25 * each.originals[0].size + _NOISE_BYTES]
@@ -168,7 +170,10 @@ def _terms(sections: Iterable[Section]) -> frozenset[str]:
 
 
 def _prose(sections: Iterable[Section]) -> list[str]:
-    """Return the sections' words without their titles, which are often names or the only part translated."""
+    """Return the words of the sections' bodies.
+
+    Titles are left out, since a title is often just a name, or is the only part that was translated.
+    """
     return [word for each in sections for word in each.prose[len(words_of(each.title)) :] if word.isalpha()]
 
 

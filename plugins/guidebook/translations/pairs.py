@@ -21,7 +21,7 @@ COMMIT_KEY = "default_lang_commit"
 class Pair(Struct, frozen=True, eq=False):
     page: GuidePage
     original: Guide
-    # The version as the lock file stores it.
+    # The page's version as the lock file stores it: "" for the development version.
     version: str
     # The digests of the original and of the translation.
     digests: tuple[str, str]
@@ -29,7 +29,7 @@ class Pair(Struct, frozen=True, eq=False):
 
     @property
     def commit(self) -> str:
-        """Return the commit of the original that the translation's `default_lang_commit` names."""
+        """Return the commit that was translated, from `default_lang_commit` in the front matter, or ""."""
         return text_of(self.page.guide.meta.get(COMMIT_KEY)) or ""
 
     @property
@@ -73,7 +73,10 @@ def pairs_of(
 
 
 def wording_of(guide: Guide, earlier: PageText | None = None) -> str:
-    """Return a digest of the text without white space. With `earlier`, digest that revision instead."""
+    """Return a digest of a guide's title, text and included files, ignoring white space.
+
+    If `earlier` is given, take the title and text from that older revision of the guide.
+    """
     title = text_of(earlier.meta.get("title")) if earlier else guide.title
     others = "".join(f"{title or ''}{''.join(guide.includes.values())}".split())
     return digest((earlier or guide).digests.wording, others)[:12]

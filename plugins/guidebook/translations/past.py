@@ -11,7 +11,7 @@ from guidebook.sources.history import History, Revision
 from guidebook.sources.tree import Tree
 from guidebook.translations.pairs import Pair
 
-# How many of a translation's latest edits are replayed.
+# How many of a translation's most recent commits are examined.
 _EDITS = 20
 
 # The git blob ids of an original and of its translation at one point in time.
@@ -20,7 +20,10 @@ Moment = tuple[str, str]
 
 class Past:
     def __init__(self, guides: Iterable[Guide], *, is_thorough: bool) -> None:
-        """With `is_thorough`, fetch the history of remote sources, and follow renames and copies."""
+        """Read the git history of these guides.
+
+        If `is_thorough` is set, also fetch the history of remote sources, and follow renames and copies.
+        """
         # Why each source's history could not be read.
         self.failures: dict[str, str] = {}
         self._histories: dict[str, History] = {}

@@ -20,7 +20,10 @@ _Chain = tuple[int, int, "_Chain"] | None
 def counterparts(
     original: list[Section], translation: list[Section], links: Collection[Link]
 ) -> dict[int, int]:
-    """Map the original's section numbers to the translation's. Section 0, the opening, always maps to 0."""
+    """Map the index of each original section to the index of the section that translates it.
+
+    Section 0 is the text at the top of the page, and always maps to 0.
+    """
     likeness = _likeness(original, translation)
     known, titled = set(links), {(ours[:2], theirs) for ours, theirs in links}
 
@@ -55,7 +58,7 @@ def counterparts(
 
 
 def _likeness(original: list[Section], translation: list[Section]) -> Callable[[int, int], float]:
-    """Return a measure of how many words two sections share. Rare words weigh more."""
+    """Return a function that scores how many words two sections share. Rare words weigh more."""
     ours, theirs = (Counter(term for each in side for term in each.terms) for side in (original, translation))
     weights = {term: 1 / (ours[term] + theirs[term] - 1) for term in sorted(ours.keys() & theirs.keys())}
 
@@ -68,9 +71,12 @@ def _likeness(original: list[Section], translation: list[Section]) -> Callable[[
 
 
 def _in_order(rows: int, columns: int, score: Callable[[int, int], float]) -> dict[int, int]:
-    """Return the in-order pairs with the highest total score, preferring earlier ones."""
+    """Pair rows with columns so that both stay in order and the total score is highest.
+
+    The result maps each paired row to its column. In a tie, earlier pairs win.
+    """
     reach = max(_MOST_PAIRS // rows, 4)
-    # For each column of a row: the best sum so far, and its pairs as a linked list.
+    # For each column of the previous row: the best total score so far, and its pairs as a linked list.
     above: dict[int, tuple[float, _Chain]] = {}
     best: tuple[float, _Chain] = (0, None)
     for i in range(1, rows):

@@ -1,4 +1,4 @@
-"""Split a page into sections, each with a key that changes only with its wording.
+"""Split a page into sections, and give each a key: a digest that changes when the section is reworded.
 
 The lock file stores these keys, so they must stay stable. This module therefore uses its own regexes instead
 of a Markdown parser, whose output could change with an upgrade.
@@ -42,7 +42,8 @@ _ADDRESS = re.compile(r"\]\([^()\n]*\)|https?://[^\s<>)]+|^\[[^\]\n]+\]:.*", re.
 # Reduces an internal link to the page's name, so that `/docs/a/b` and `../a/b.md` compare as equal.
 _PAGE_LINK = re.compile(r"\]\((?![\w+.-]+:|//)(?:[^()#\s]*/)?([^()#\s/.]++)(?:\.mdx?|/)?(?=[#)\s])")
 _CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//).*", re.M)
-# A number, a word, two characters of a script without spaces, or a sign such as a table's tick.
+# Matches one "word": a number, a run of letters, up to two Chinese, Japanese or Korean characters, or a
+# symbol such as a check mark.
 _WORD = re.compile(
     r"(?:(?<![\w-])-|[<>]=? ?)?\d+(?:[.:]\d+)*%?|[^\W\d_\u2e80-\ud7ff]+|[\u3040-\ud7ff]{1,2}"
     r"|[\u2190-\u24ff\u2600-\u2bff\U0001f000-\U0001faff]"
@@ -57,7 +58,8 @@ class Text(Struct, frozen=True):
 
 class Section(Struct, frozen=True, kw_only=True):
     title: str
-    # Its heading's level, or `OPENING`, `BOLD` or `INCLUDED`.
+    # The heading's level, 1 to 6. Otherwise `OPENING` for the top of the page, `BOLD` for a bold line that
+    # serves as a heading, or `INCLUDED` for an included file.
     level: int
     # The line number on which the section starts, counted from the first line after the front matter.
     line: int
@@ -66,10 +68,10 @@ class Section(Struct, frozen=True, kw_only=True):
     # a digest of those spans (2).
     key: str
     wording: str
-    # Its words in lower case, without code and addresses.
+    # The section's words in lower case, without code and URLs.
     prose: list[str]
-    # Sets of words: `terms` has all the section's words, `code` those of each code block, and `facts` the
-    # code and numbers that a translation must repeat.
+    # `terms` has all the section's words. `code` has the words of each code block. `facts` has the code and
+    # the numbers, which a translation must repeat unchanged.
     terms: frozenset[str]
     code: list[frozenset[str]]
     facts: frozenset[str]
@@ -79,7 +81,7 @@ class Section(Struct, frozen=True, kw_only=True):
 
 
 def is_same(key: str, other: str) -> bool:
-    """Whether two keys have the same wording. Adding or removing backticks does not count as a change."""
+    """Whether two section keys stand for the same text. Adding or removing backticks is not a change."""
     return key[:8] == other[:8] and (key[8:9] != other[8:9] or key == other)
 
 
@@ -97,9 +99,10 @@ def titles_of(page: Text) -> list[tuple[int, str]]:
 
 
 def _cut(page: Text) -> list[tuple[int, str, int, str, str]]:
-    """Split a page into sections: level, title, line, text, and text without the heading.
+    """Split a page into sections, each as (level, title, line, text, text without the heading).
 
-    The first is the opening, which includes the page's title exactly once.
+    The first section is the top of the page. Its title is the page's title, counted once even if both the
+    front matter and a heading give it.
     """
     (_, _, _, opening), *parts = _parts(page.body)
     titles, text = [page.title], opening
@@ -145,7 +148,7 @@ def _plain_title(heading: str) -> str:
     return unescape(text).strip().rstrip("#").strip()
 
 
-# Versions and copies of a page repeat most of its sections.
+# Cached, since the versions and copies of a page have most of their sections in common.
 @lru_cache(maxsize=1024)
 def _section(level: int, title: str, text: str, body: str) -> Section:
     texts, blocks = _texts_and_code(body)
@@ -174,7 +177,10 @@ def _section(level: int, title: str, text: str, body: str) -> Section:
 
 
 def _texts_and_code(text: str) -> tuple[list[str], list[str]]:
-    """Split a section into alternating prose and code, starting with prose, without comments or markup."""
+    """Return a section's prose parts and its code blocks as two lists, without comments or markup.
+
+    In the section, code block `i` comes between prose parts `i` and `i + 1`.
+    """
     # Splitting gives the text between blocks, then a block's fence and its code.
     parts = _NO_PROSE.split(text)
     return [unescape(_untagged(_MARKUP.sub(" ", each))) for each in parts[::3]], [
@@ -200,7 +206,7 @@ def _joined(text: str) -> str:
 
 
 def _code_wording(code: str) -> str:
-    """Normalise code so that the depth of indentation counts, but not its width."""
+    """Normalise code for comparison. Keep its nesting levels, but ignore how wide each indent is."""
     lines = [(len(line) - len(line.lstrip()), "".join(line.split())) for line in code.split("\n")]
     depths = {width: depth for depth, width in enumerate(sorted({width for width, text in lines if text}))}
     return "".join(f"\n{depths[width]}{text}" for width, text in lines if text)

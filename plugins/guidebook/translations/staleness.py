@@ -1,4 +1,4 @@
-"""Decide which sections of a translation are behind, from both texts and their last recorded state."""
+"""Decide which sections of a translation are outdated, from both texts and their last recorded state."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -9,31 +9,35 @@ from guidebook.translations.missing_content import Match, is_untranslated, match
 from guidebook.translations.section_matching import Link
 from guidebook.translations.sections import Section, Text, is_same, page_wording, sections_of
 
-# In a recorded section pair, this replaces the original's key if only the translation has the section. An
-# empty key there means that the section has never been up to date.
+# Section pairs are recorded as `original key:translated key`. `+` in place of the original key marks a
+# section that only the translation has. An empty original key marks one that has never been up to date.
 _EXTRA = "+"
 
 Kind = Literal["changed", "missing", "incomplete", "removed", "page"]
 
 
 class Behind(Struct, frozen=True, array_like=True):
-    """A section that a translator has to work on. The kind "page" means that the sections are unknown."""
+    """A section that a translator has to work on.
+
+    If `kind` is "page", the page is outdated, but it is not known in which sections.
+    """
 
     kind: Kind
-    # The section's number and key in the original. For the kind "removed", they refer to the translation.
+    # The section's index and key in the original. If `kind` is "removed", both refer to the translation.
     number: int
     key: str
     title: str
-    # The key of the original text that was translated, or "" if it is unknown.
+    # The key that the original section had when it was translated, or "" if that is unknown.
     old_key: str
-    # The number of the translation's section to edit or to insert after, and the line to edit.
+    # Where to work in the translation. `place` is the index of the section to edit, or of the section after
+    # which to insert one. `line` is the line number.
     place: int
     line: int
     words: int
 
     @property
     def wording(self) -> str:
-        """The digest of the wording within `key`. It is equal in versions that differ only in markup."""
+        """The part of `key` that digests the words. It is equal in versions that differ only in markup."""
         return self.key[2:8]
 
 
@@ -45,7 +49,8 @@ class Verdict(Struct, frozen=True):
     links: str = ""
     behind: list[Behind] = []
     is_untranslated: bool = False
-    # Whether a section changed in both texts, in an unknown order, so that its state is only assumed.
+    # Whether some section changed in both the original and the translation, and it is unknown which changed
+    # first. That section's state is then a guess.
     is_assumed: bool = False
 
 
@@ -57,9 +62,9 @@ def judge(
     has_own_script: bool,
     is_next: bool = False,
 ) -> Verdict:
-    """Compare a translation with its original, given the last known verdict `before`.
+    """Find the outdated sections of a translation. `before` is the last known result for this page, if any.
 
-    `is_next` means that `before` is the immediately preceding state, with no unseen edits in between.
+    Set `is_next` if `before` describes the directly preceding revision, with no unseen edits in between.
     """
     ours, theirs = sections_of(original), sections_of(translation)
     wording = page_wording(ours)
@@ -93,7 +98,7 @@ def judge(
 
 
 def as_current(original: Text, translation: Text) -> Verdict:
-    """Return the verdict for a pair that is known to match."""
+    """Return the verdict for a translation that is known to be up to date."""
     ours, theirs = sections_of(original), sections_of(translation)
     found = matches(ours, theirs, (), has_own_script=False)
     links = [(each.original.key, _head(each)) for each in found]
@@ -107,7 +112,10 @@ def as_all_behind(original: Text) -> Verdict:
 
 
 class _Links:
-    """The recorded section pairs, with keys updated for sections in which only markup changed."""
+    """The recorded pairs of original and translated sections.
+
+    If only a section's markup has changed since then, its recorded key is replaced by its current key.
+    """
 
     def __init__(self, written: str, ours: list[Section], theirs: list[Section]) -> None:
         pairs = [each.partition(":")[::2] for each in written.split()]

@@ -41,16 +41,20 @@ class Translations(Struct, frozen=True):
 
 
 class _Job(Struct, frozen=True):
-    """The successive states of an original and its translation. The last is the current one."""
+    """The input for checking one translation.
+
+    `steps` has the successive (original, translation) texts, oldest first. The last step is the current text.
+    """
 
     steps: list[_Texts]
     has_own_script: bool
-    # The verdict before the first step, if known, and whether nothing was behind then.
+    # `before` is the verdict from before the first step, if known. `was_current` tells whether the
+    # translation was fully up to date at that point.
     before: Verdict | None = None
     was_current: bool = False
-    # Whether the first step is known to match.
+    # Whether the translation is known to have been up to date at the first step.
     starts_current: bool = False
-    # Whether the translation is known to be outdated, but not in which sections.
+    # True if the translation is known to be outdated, but it is unknown which sections are.
     is_behind: bool = False
     has_history: bool = False
 
@@ -130,8 +134,8 @@ def _wants_history(pair: Pair, verdict: Verdict, is_thorough: bool) -> bool:
 
 def _with_history(jobs: dict[Pair, _Job], past: Past, notes: list[str]) -> Iterator[tuple[Pair, _Job]]:
     named = {pair: past.blob_at(pair.original, pair.commit) for pair in jobs if _has_new_commit(pair)}
-    # Without a record, replay the history only if both files are in one repository. Across two repositories,
-    # commit dates cannot show which revision of the original was translated.
+    # If the lock file has no record of a translation, use git's history only if the original is in the same
+    # repository. Across two repositories, commit dates cannot show which revision was translated.
     replayed = (pair for pair in jobs if pair.record or pair.is_in_one_tree)
     moments = {pair: past.moments(pair) for pair in replayed if not named.get(pair)}
     blobs = [(pair.original, blob) for pair, blob in named.items() if blob]
@@ -153,7 +157,10 @@ def _with_history(jobs: dict[Pair, _Job], past: Past, notes: list[str]) -> Itera
 
 
 def _replayed(pair: Pair, job: _Job, past: Past, moments: list[tuple[str, str]]) -> _Job | None:
-    """Replay the history as if `update` had run after each commit since the record."""
+    """Return the job with a step for each revision since the lock file's record, or None if none is found.
+
+    The result is then the same as if `guidebook update` had run after each of those commits.
+    """
     original, guide, record = pair.original, pair.page.guide, pair.record
     texts = [
         (ours, theirs)

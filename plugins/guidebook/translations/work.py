@@ -21,7 +21,8 @@ class SectionWork(Struct, frozen=True):
     words: int
     # The line in the translation's file.
     line: int
-    # The text of the original's section and its diff, if known. They are set only if the user named the page.
+    # The original section's text, and its diff since it was translated, if known. Both are set only if the
+    # user named the page on the command line.
     text: str | None = None
     diff: str | None = None
 
@@ -29,7 +30,7 @@ class SectionWork(Struct, frozen=True):
 class PageWork(Struct, frozen=True):
     language: str
     id: str
-    # All versions that need this work. The paths are those of the first.
+    # All versions that need this work. `original` and `translation` below are paths in the first of them.
     versions: list[str]
     # "missing", "untranslated" or "behind".
     state: str
@@ -42,7 +43,10 @@ class PageWork(Struct, frozen=True):
 def same_work(
     catalog: Catalog, translations: Translations, pages: Iterable[GuidePage]
 ) -> list[list[GuidePage]]:
-    """Group the pages that need the same work, by language and with the default version first."""
+    """Group the versions of each page that need the same translation work.
+
+    The groups are sorted by language. The default version comes first, within a language and within a group.
+    """
     versions = list(dict.fromkeys([catalog.default.version, *catalog.sources]))
     groups, languages = defaultdict(list), catalog.languages
 
@@ -59,7 +63,7 @@ def same_work(
 
 
 def work_of(pages: list[GuidePage], translations: Translations, past: Past | None) -> PageWork:
-    """Return a page's work. With `past`, include the sections' texts."""
+    """Describe the work for one group from `same_work`. If `past` is given, include texts and diffs."""
     page = pages[0]
     assert page.original
     sections = [_section(page, page.original, each, past) for each in translations.behind(page)]

@@ -28,10 +28,10 @@ from guidebook.support.values import grouped
 
 class PageChange(Struct, frozen=True):
     anchor: str
-    # The page in each version and language that has this same change. The report shows the first.
+    # All the versions and languages of the page that have this same change. The report shows the first.
     pages: list[ManifestPage]
     html: Markup = Markup()
-    # The length of the text that is shown.
+    # The approximate length of the displayed comparison, in characters.
     size: int = 0
     # Why the page could not be compared, or "" if it was.
     failure: str = ""

@@ -25,7 +25,7 @@ def compared_words(old: Sequence[Word], new: Sequence[Word]) -> tuple[Word, ...]
     deleted: list[Word] = []
     inserted: list[Word] = []
     for index, (is_equal, before, after) in enumerate(stretches):
-        # Join two changes across a space or a short word, which is easier to read.
+        # If only a space or a short word separates two changes, merge them into one, which reads better.
         is_chance = (
             0 < index < len(stretches) - 1 and _is_slight(after) and _is_text(deleted[-1:] + inserted[-1:])
         )
@@ -52,7 +52,7 @@ def _likeness(was: Block, now: Block) -> float:
     if was.children and now.words:
         return 0
     ratio = fuzz.ratio(was.text[:_COMPARED_CHARACTERS], now.text[:_COMPARED_CHARACTERS])
-    # A list, table or diagram that replaces another is treated as its new version.
+    # Pair two lists, tables or diagrams however little text they share, so that they show as one edit.
     is_frame = bool(was.html) or (bool(was.children) and was.tag not in ("tr", "li"))
     is_short = len(was.words) + len(now.words) < 12
     return ratio + 1 if ratio > _CHANCE or is_frame or is_short else 0
@@ -76,7 +76,8 @@ def _merged(was: Block | None, now: Block | None) -> Iterator[Block]:
 def _is_reindented(was: Block, now: Block) -> bool:
     """Whether a line of code changed its indentation.
 
-    Such a line is shown as deleted and inserted, since a word diff would add up both indentations.
+    Such a line is shown twice, as deleted and as inserted. A word diff would put the old and the new
+    indentation on one line, making it look more deeply indented than either.
     """
     old, new = (len(each.text) - len(each.text.lstrip()) for each in (was, now))
     return now.tag == "line" and old != new and min(old, new) > 0
@@ -106,7 +107,7 @@ def _contents(block: Block) -> tuple[Block, ...]:
 
 
 def _compared_cell(was: Block, now: Block) -> Block:
-    """Compare two cells of one column, so that a row keeps its number of cells."""
+    """Compare a table cell's old and new content. The result is always one cell, to keep columns aligned."""
     if was.key == now.key:
         return now
     children = compared(_contents(was), _contents(now))

@@ -14,7 +14,8 @@ from guidebook.stored.manifest import Fault, ManifestPage
 from guidebook.support.text import counted
 from guidebook.translations.work import line_of
 
-# The wording of each headline: the finding codes, a noun, and the verb in singular and plural.
+# The parts of headlines such as "2 images are missing": the finding codes to count, the noun, and the verb in
+# singular and in plural.
 _HEADLINES = (
     (("broken-link", "broken-anchor", "external-link"), "link", "broke", "broke"),
     (("missing-image",), "image", "is missing", "are missing"),
@@ -53,7 +54,8 @@ def change_decisions(book: Book, diff: Diff) -> Iterator[Decision]:
     orphans = {(edition, name): guide for edition, name, guide in book.catalog.orphans}
     fallen = defaultdict(list)
     for was, now in diff.fallen_back:
-        # Point to the translation that lost its original, since that is the file to rename.
+        # If the original was renamed but its translation was not, point to the translation's file, since that
+        # is the file to rename.
         orphan = orphans.get((_page(book, now).edition, was.id))
         message = "Its translation has not followed the original's new name." if orphan else ""
         fallen[now.language, now.shown_in].append(_fault(book, message, now, orphan))
@@ -72,7 +74,7 @@ def _page(book: Book, entry: ManifestPage) -> GuidePage:
 
 
 def _fault(book: Book, message: str, entry: ManifestPage | None, guide: Guide | None = None) -> Fault:
-    """Return a fault located at `guide`, or else at the page's own file."""
+    """Return a report entry that points to a line of `guide`. The default is the file of the page `entry`."""
     if not entry or not entry.digest:
         return Fault("", message, "", 0, address=entry.address if entry else "")
     page = _page(book, entry)

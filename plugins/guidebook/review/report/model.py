@@ -13,14 +13,15 @@ class Word(Struct, frozen=True):
     """An inline unit that is compared whole: a word, a space, a sign or an inline element."""
 
     text: str
-    # A "target" is a link's URL, placed after the link's text. "html" is a formula,
-    # an icon, a checkbox or a line break.
+    # The kind "target" is a link's URL, which follows the link's text as a separate word. The kind "html" is
+    # a formula, an icon, a checkbox or a line break.
     kind: Literal["text", "target", "image", "html"] = "text"
     # The inline tags around it, outermost first.
     styles: tuple[str, ...] = ()
     # The URL of the enclosing link, or of the image. A URL within the site is a path from the site's root.
     url: str = ""
-    # For a target or an image: its address in a form that is the same in every version of the page.
+    # For a link target or an image: the URL as written, without leading `./` or `../`. Unlike `url`, it is
+    # the same in every version of the page.
     relative_url: str = ""
     attributes: Attributes = ()
     side: Side = ""
@@ -32,7 +33,7 @@ class Word(Struct, frozen=True):
 
 
 class Block(Struct, frozen=True):
-    """A block element. It holds exactly one of: blocks, words, or finished HTML."""
+    """A block element, such as a paragraph or a list. Its content is in `children`, `words` or `html`."""
 
     # An HTML tag name, or "text" for bare words, "line" for a line of code, "pair" for an old and a new
     # diagram, or "gap" for omitted unchanged blocks.
@@ -41,10 +42,12 @@ class Block(Struct, frozen=True):
     children: "tuple[Block, ...]" = ()
     words: tuple[Word, ...] = ()
     html: str = ""
-    # All its text, and a digest that is equal for blocks that look the same.
+    # `text` is the block's plain text, including its children's. `key` is a digest that is equal for blocks
+    # that look the same.
     text: str = ""
     key: str = ""
-    # A heading's id and a list item's number. They are not in `key`, since changes elsewhere shift them.
+    # A heading's id and a list item's number. `key` ignores both, since an edit elsewhere can change them:
+    # inserting a list item renumbers the items after it.
     anchor: str = ""
     number: int | None = None
     side: Side = ""

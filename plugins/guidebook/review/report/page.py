@@ -1,4 +1,4 @@
-"""The report's page."""
+"""Render the HTML page of a preview's report."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,15 +18,19 @@ from guidebook.support.credentials import without_credentials
 from guidebook.support.templating import render_template
 from guidebook.support.text import counted
 
-# Size limits in characters. A change starts collapsed if it is longer than the first, or if the expanded
-# changes would total more than the second.
+# Limits in characters. A change starts collapsed if it is longer than `_LONG_CHANGE`, or if expanding it
+# would bring the total of the expanded changes above `_UNFOLDED`.
 _LONG_CHANGE, _UNFOLDED = 3000, 12_000
-# The number of indirectly changed pages (by other files or settings) to compare. The rest are only listed.
+# The most pages to compare among those that changed only because of another file or a setting. The rest are
+# just listed.
 _COMPARED_AFFECTED = 20
 
 
 def report_of(book: Book, manifest: Manifest, preview: Preview, read_page: Callable[[str], bytes]) -> Report:
-    """Compare the built pages, which `read_page` reads by their file names, with the old site's."""
+    """Compare the new site with the old one and return the report.
+
+    `read_page` takes a file name, such as `install/index.html`, and returns that file of the new site.
+    """
     warnings = [each for each in book.open_findings if each.severity != "error"]
     render = partial(
         render_template,
@@ -49,7 +53,7 @@ def report_of(book: Book, manifest: Manifest, preview: Preview, read_page: Calla
     positions = {f"/{page.address}": number for number, page in enumerate(book.pages)}
 
     def position(page: ManifestPage) -> tuple[bool, int]:
-        """Return a sort key: by edition, with a page before its untranslated copies."""
+        """Return a key that sorts pages in site order, with those that lack a translation last."""
         return bool(page.shown_in), positions[page.address]
 
     def in_order(pairs: list[Pair]) -> list[Pair]:
@@ -83,7 +87,7 @@ def report_of(book: Book, manifest: Manifest, preview: Preview, read_page: Calla
 
 
 def _unfolded(changes: list[PageChange]) -> set[str]:
-    """Choose the changes that start unfolded. The first always does."""
+    """Return the anchors of the changes that are shown expanded. The first change always is."""
     anchors, room = {change.anchor for change in changes[:1]}, _UNFOLDED
     for change in changes:
         if change.anchor in anchors or change.size <= min(room, _LONG_CHANGE):

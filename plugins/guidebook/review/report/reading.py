@@ -24,7 +24,8 @@ _BLOCKS = """
 """
 _STYLES = "a b i u s strong em code tt kbd samp var sub sup mark small abbr cite q del ins strike"
 _KEPT_ATTRIBUTES = "class colspan rowspan align width height"
-# Generated lists of pages are left out too, since they only repeat the changes of those pages.
+# A CSS selector for the elements that are not compared. It includes generated page lists (`.gb-cards` and
+# `.gb-chapter`), which would only repeat the changes of the pages that they list.
 _NOT_CONTENT = f"{NOT_COMPARED}, {NOT_TEXT}, .footnote-backref, .linenos, .gb-cards, .gb-chapter"
 _FORMULA_TAGS = """
     math semantics annotation menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts
@@ -45,9 +46,10 @@ _PIECE = re.compile(r"\w+|[ \t]+|[^\w\u200b]")
 def read_article(
     html: str, address: str, is_replaced: Callable[[str], bool] = lambda url: False
 ) -> tuple[Block, ...]:
-    """Read a page's article as blocks. `address` is the page's, from the site's root.
+    """Parse the main content of a built page into blocks. `address` is the page's path from the site's root.
 
-    If `is_replaced` is true for an image's URL, `?new` is appended, so that the image compares as changed.
+    `is_replaced` tells whether the image at a URL has new content. Such a URL gets `?new` appended, so that
+    the image counts as changed.
     """
     limit_nesting(html)
     tree = LexborHTMLParser(html)

@@ -31,7 +31,7 @@ def _shortened_inside(block: Block) -> Block:
 
 
 def _wanted(blocks: Sequence[Block]) -> Iterator[int]:
-    """Return the blocks to show: each change, its headings, and a little context."""
+    """Yield the indexes of the blocks to show: each change, the headings above it, and a little context."""
     headings: list[int] = []
     for index, block in enumerate(blocks):
         if level := block.heading_level:

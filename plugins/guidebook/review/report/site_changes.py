@@ -16,7 +16,7 @@ from guidebook.support.values import grouped
 
 
 class Move(Struct, frozen=True):
-    # The first page's old and new address as one inline diff.
+    # The old and new address of `pages[0]`, as one inline diff.
     html: Markup
     pages: list[ManifestPage]
 
@@ -43,8 +43,9 @@ def moves(moved: Iterable[Pair]) -> list[Move]:
     for was, now in moved:
         old, new = ([Word(each) for each in re.findall(r"[^/]+|/", page.address)] for page in (was, now))
         words = compared_words(old, new)
-        # Group pages that kept their ids by the change in their address. Such pages move together, for
-        # example when another version becomes the default.
+        # A renamed page is grouped by its old and new id. Other pages are grouped by the part of the address
+        # that changed. For example, all pages that gain `/v1.2/` when the default version changes form one
+        # group.
         key = (was.id, now.id) if was.id != now.id else tuple(word for word in words if word.side)
         html = Markup(comparison_html([Block("text", words=words)], "", lambda url, side: None))
         found.setdefault(key, Move(html, [])).pages.append(now)
@@ -67,7 +68,10 @@ def nav_comparisons(changes: Iterable[NavChange]) -> list[NavComparison]:
 
 
 def _around(lines: Iterable[NavLine]) -> Iterator[NavLine | None]:
-    """Shorten a run of unchanged entries to the first, the last, and the last one's chapters."""
+    """Shorten a run of unchanged navigation entries, yielding None in place of each omitted part.
+
+    Keep the first entry, the last entry, and the chapters that contain the last entry.
+    """
     numbered = list(enumerate(lines))
     wanted, depth = {0}, numbered[-1][1].depth + 1
     for number, line in reversed(numbered):

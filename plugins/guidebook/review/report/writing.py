@@ -7,9 +7,10 @@ from itertools import count, groupby
 
 from guidebook.review.report.model import Attributes, Block, Side, Word
 
-# Returns the `src` for an image's address and side, or None if it cannot be shown.
+# A function that takes an image's URL and whether the image was deleted or inserted. It returns the `src` to
+# use in the report, or None if the image cannot be shown.
 ImageSource = Callable[[str, Side], str | None]
-# Tags that cannot be wrapped in `<del>` or `<ins>`. Each of them is marked individually instead.
+# Tags that cannot be wrapped in `<del>` or `<ins>`. The marker goes inside instead: `<li><del>…</del></li>`.
 _UNWRAPPED = ("text", "li", "line", "tr", "td", "th", "thead", "tbody")
 
 
@@ -30,7 +31,7 @@ class _Writer:
         self._image_source = image_source
 
     def blocks(self, blocks: Iterable[Block], side: Side) -> str:
-        """Render blocks. `side` is that of their parent."""
+        """Render blocks as HTML. `side` tells whether their parent block was deleted or inserted."""
         parts = []
         for own_side, group in groupby(blocks, lambda block: block.side):
             stretch = list(group)
@@ -97,7 +98,7 @@ class _Writer:
 
     def _word(self, word: Word, side: Side, *, is_changed: bool) -> str:
         if word.kind == "target":
-            # In new text, show a link's address only if it leads out of the site.
+            # Show a link's URL if the URL changed. Inside a wholly new block, show only external URLs.
             is_shown = is_changed or (side == "ins" and "//" in word.text)
             return f'<code class="gb-target">{escape(word.text)}</code>' if is_shown else ""
         if word.kind == "image":

@@ -1,4 +1,4 @@
-"""The pages that differ between two books, each with the upstream commits that changed it."""
+"""Find the pages that an update changes, and the upstream commits that changed each."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -39,7 +39,7 @@ class PageChange(Struct, frozen=True, kw_only=True):
 
 
 def page_changes(old: Book, new: Book, moved_pins: list[MovedPin], unlisted: Unlisted) -> list[PageChange]:
-    """Compare the pages of the versions that both books have."""
+    """Return the pages that the update added, changed, moved or removed, in versions that both sites have."""
     groups: dict[tuple[Kind, str, str], list[tuple[GuidePage | None, GuidePage | None]]] = defaultdict(list)
     for kind, was, now in _differences(old, new):
         page = now or was
@@ -54,12 +54,12 @@ def page_changes(old: Book, new: Book, moved_pins: list[MovedPin], unlisted: Unl
             )
         else:
             changes.append(_change(kind, pairs, old, new, moved_pins, unlisted))
-    # Unlisted pages go last, since their position in the order would reveal part of their names.
+    # Put unlisted pages last. In alphabetical order, their position would hint at their names.
     return changes + counted
 
 
 def _differences(old: Book, new: Book) -> Iterator[tuple[Kind, GuidePage | None, GuidePage | None]]:
-    """Yield the differences between the pages that have a file in their own language."""
+    """Yield (kind of change, old page, new page). Skip pages that only show another language's text."""
     before, after, redirects = _by_edition(old, new), _by_edition(new, old), new.redirects.permanent_targets()
 
     def identify(page: GuidePage) -> PageIdentity:
@@ -83,7 +83,7 @@ def _differences(old: Book, new: Book) -> Iterator[tuple[Kind, GuidePage | None,
 
 
 def _by_edition(book: Book, other: Book) -> dict[tuple[str, str], list[GuidePage]]:
-    """Group the pages of the versions that `other` has too."""
+    """Group the pages of `book` by version and language. Leave out the versions that `other` lacks."""
     releases = {series.release(name) for series in other.catalog.series.values() for name in series.names}
     editions = defaultdict(list)
     for page in book.links:
@@ -124,7 +124,7 @@ def _change(
                     if unlisted.is_touched_by(tree.source, each):
                         continue
                     url = tree.forge.commit_link(each.id) if tree.forge else ""
-                    # A fix that was cherry-picked into releases is listed once.
+                    # Key by the subject line, so that a fix cherry-picked to several branches is listed once.
                     commits.setdefault(each.summary, UpstreamCommit(each.id, each.summary, url))
     page, was = pages[0], pairs[0][0]
     book = old if kind == "removed" else new

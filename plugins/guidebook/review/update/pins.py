@@ -1,4 +1,4 @@
-"""Find the pins that an update moves, and whether that changes the site."""
+"""Find the pins (commits recorded in the lock file) that an update changes, and whether the site changes."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,14 +18,14 @@ class MovedPin(Struct, frozen=True):
     source: str
     old: str
     new: str
-    # None if the old commit is no ancestor of the new one, as after a force-push.
+    # The commits from `old` to `new`. None if `old` is not an ancestor of `new`, as after a force-push.
     commits: list[Commit] | None
     # Why the history could not be fetched, or "". If it is set, `commits` is None.
     failure: str = ""
 
 
 class HeldPin(Struct, frozen=True, kw_only=True):
-    """A pin that `--hold-back` did not move."""
+    """A source version that `update --hold-back` kept at its old commit, since the new commit would fail."""
 
     source: str
     version: str
@@ -47,13 +47,17 @@ def moved_pins(book: Book, old_pins: tuple[Pin, ...]) -> list[MovedPin]:
 
 
 def can_keep_pins(old: Book, new: Book, moved: list[MovedPin]) -> bool:
-    """Whether the pins need not move: the old commits are still on their branches and build the same site."""
+    """Whether the lock file can keep its old commits.
+
+    It can if those commits are still on their branches, and build the same site as the new commits.
+    """
 
     def refs(book: Book) -> set[tuple[str, ...]]:
         return {(pin.source, pin.version, pin.repo, pin.wanted, pin.ref) for pin in book.pins}
 
-    # Compare the uncorrected files too. When upstream adopts a correction the site stays the same, but the
-    # pin must move so that future corrections are made against the new text.
+    # Also compare upstream's files as they are before the site's patches (corrections) are applied. If
+    # upstream merges such a patch, the site looks the same. The pin must still move, so that later patches
+    # are written against upstream's new text.
     def uncorrected(book: Book) -> list[dict[str, bytes]]:
         return [each.tree.originals for each in book.catalog.all_sources]
 
@@ -78,5 +82,6 @@ def _site_digest(book: Book) -> str:
     editions = [key_of(edition) for edition in map(composer(book), book.editions)]
     headers = [each.tree.read(each.path) for each in book.catalog.headers]
     rules = [rule for _, rule in book.catalog.rules]
-    # Leave out the manifest's errors, whose URLs contain the pinned commit. Its findings include them anyway.
+    # Leave out `errors`, whose URLs contain the commit id and so would differ after every update. The
+    # manifest's `findings` field still covers those errors.
     return key_of(editions, replace(manifest_of(book), errors=[]), book.media.contents, headers, rules)

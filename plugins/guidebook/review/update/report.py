@@ -52,8 +52,8 @@ def update_report(
     unlisted = Unlisted([each for each in (before, book, *(pin.book for pin in held)) if each], old)
     pages = page_changes(before, book, moved, unlisted) if before else []
     brought = open_since(before.findings, next_build.findings, next_build.catalog) if before else []
-    # Take lost addresses from the next build, since comparing the two books can miss one. Those that are
-    # errors are already reported in `errors`.
+    # Take all `url-lost` warnings from the next build, since `brought` has only new findings and can miss
+    # one. Skip those with the severity "error", which the report lists under `errors`.
     lost = [each for each in next_build.open_findings if each.code == "url-lost" and each.severity != "error"]
     findings = _public([*(each for each in brought if each.code != "url-lost"), *lost], unlisted)
     notes = [
@@ -77,7 +77,7 @@ def update_report(
 
 
 def _public(findings: list[Finding], unlisted: Unlisted, after: str = "") -> list[Finding]:
-    # Unlisted pages go last, since their position in the order would reveal part of their names.
+    # Put findings on unlisted pages last. In alphabetical order, their position would hint at the names.
     return sorted(
         (unlisted.without_names(each, after) for each in findings), key=lambda each: not each.origin.path
     )
@@ -108,7 +108,7 @@ def _held_back(pin: HeldPin, book: Book, unlisted: Unlisted) -> HeldBack:
 
 
 def _vanished_ref(held: HeldPin, book: Book) -> str:
-    """Return the branch or tag of a held pin if upstream has deleted it, or else ""."""
+    """If upstream deleted the branch or tag of a held-back version, return its name. Otherwise return ""."""
     name = (held.source, held.version)
     tried = held.book.pins if held.book else []
     if not any((pin.source, pin.version) == name and not pin.commit for pin in tried):
@@ -153,7 +153,7 @@ def _site_notes(before: Book, book: Book, pages: list[PageChange], lock: Lock) -
             yield f"{series.release(series.default)} is the default version now"
     if not pages and old.keys() == new.keys():
         yield "no page's own text changed, but its links, the navigation, static files or findings may have"
-    # Also list the pages that moved independently of the pins, as they do in a local source.
+    # Also list the moves that do not come from a new commit, such as a file renamed in a local folder.
     yield from _moves(before)
 
 

@@ -39,7 +39,8 @@ class Unlisted:
         names |= {name for each in records for name in (each.id, address_key(each.address))}
         titles = {book.articles.title(page.guide) for book, page in secret} | {each.title for each in records}
         stems = _any_of(map(_stem, names))
-        # In a message, match a name only as part of a path, since page names are often ordinary words.
+        # In a message, match a page's name only where it looks like a path, as in `/plans` or `plans.md`. The
+        # bare name is often an ordinary word.
         self._in_message = re.compile(rf'(?i)(?<=[/"]){stems}(?![\w-])|(?<![\w-]){stems}(?=[/#:]|\.\w)')
         self._in_prose = re.compile(rf"(?i)(?<![a-z0-9])(?:{stems}|{_any_of(titles)})(?![a-z0-9])")
 
@@ -56,7 +57,8 @@ class Unlisted:
     def without_names(self, finding: Finding, after: str = "") -> Finding:
         """Return the finding without the parts that name an unlisted page.
 
-        `after` is the command that would cause the finding, if the site does not have that finding yet.
+        The new message tells the user how to see the details. If the finding appears only once some command
+        has run, such as `guidebook update pump`, pass that command as `after`.
         """
         origin = finding.origin
         if (origin.source, origin.path) in self._files:
@@ -90,12 +92,12 @@ def _unlisted_files(book: Book) -> Iterator[_File]:
 
 
 def _stem(name: str) -> str:
-    """Return the part of an id or a path that every link to the page contains."""
+    """Return the name that every link to the page contains: `b` for both `a/b` and `a/b/index`."""
     folder, file = posixpath.split(name)
     return posixpath.basename(folder) if is_index_name(file.partition(".")[0]) else file
 
 
 def _any_of(names: Iterable[str]) -> str:
-    """Return a pattern for these names, with any separator between their words."""
+    """Return a regex that matches any of the names. For `a-b`, it also matches `a_b`, `a b` and `a%20b`."""
     patterns = {r"(?:[-_ ]|%20)".join(map(re.escape, re.split("[-_ ]", name))) for name in names if name}
     return f"(?:{'|'.join(sorted(patterns))})" if patterns else "(?!)"

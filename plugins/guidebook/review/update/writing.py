@@ -1,4 +1,4 @@
-"""An update's report as text, Markdown and JSON."""
+"""Format the report of `guidebook update` as text, Markdown or JSON."""
 
 import json
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Apply a source's corrections to one of its trees."""
+"""Apply the site's patches (corrections) to the files of one version of a source."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from guidebook.support.text import decode
 def correct(tree: Tree, patches: list[Patch], version: str, folder: str, cache: Cache) -> None:
     """Apply the patches to the tree in memory, and record each edit's outcome in `tree.outcomes`.
 
-    If upstream has renamed a patched guide, search for it in `folder`.
+    `folder` is the directory in which to search for a patched guide that upstream has renamed.
     """
     tree.version = version
     if patches:
@@ -45,8 +45,8 @@ def corrected_files(
     hits = {(each.patch, each.line): each.path for each, _ in tried if each.state == "present"}
     hits |= {(each.patch, each.line): each.path for each, _ in tried if each.state == "applied"}
     leaves = {patch.name: patch.leaves for patch in patches}
-    # Classify the edits that did not apply only after all patches have run, since a later patch may correct
-    # this version's wording.
+    # Classify the failed edits only now that all patches have run. An edit may fail because this version
+    # phrases the text differently, and a later patch may correct that phrasing.
     outcomes = [
         files.judged(
             each,
@@ -61,7 +61,7 @@ def corrected_files(
 
 
 class _Files:
-    """A tree's texts while the corrections are applied, one after another."""
+    """The text of a tree's files, updated in memory as each correction is applied."""
 
     def __init__(self, tree: Tree, folder: str, cache: Cache) -> None:
         self._tree = tree
@@ -70,7 +70,10 @@ class _Files:
         self._texts: dict[str, str | None] = {}
 
     def paths_for(self, patch: Patch, change: FileChange) -> list[str]:
-        """Return the files to apply a change to: those that the patch names, or else the renamed guide."""
+        """Return the files that a change applies to.
+
+        These are the files that the patch names. If none of them exists, look for the guide under a new name.
+        """
         names = (each.removeprefix(self._tree.prefix) for each in (change.path, *patch.also_for(change.path)))
         paths = list(dict.fromkeys(self._tree.locate(name) or join(name) for name in names))
         if change.kind == "create":
@@ -102,7 +105,10 @@ class _Files:
                 yield Outcome(patch.name, each.line, path, state, text if place else "", place), each
 
     def with_overtaken(self, tried: list[tuple[Outcome, Edit]]) -> list[tuple[Outcome, Edit]]:
-        """Mark an "absent" edit as "present" if upstream has adopted a later edit that rewrote its lines."""
+        """Change an edit's state from "absent" to "present" if upstream has a later edit of the same lines.
+
+        For example, one edit changes A to B and a later one changes B to C. If upstream has C, both are done.
+        """
         replaced: dict[str, set[str]] = defaultdict(set)
         found = []
         for outcome, edit in reversed(tried):
@@ -120,8 +126,8 @@ class _Files:
     ) -> Outcome:
         """Decide the final outcome of an edit that was not applied.
 
-        Either this version never had the text that the edit corrects, or it has a reworded form of that text.
-        In the second case, remove the reworded lines and mark the edit "unfit", so that not even a preview
+        If this version never had the text that the edit corrects, nothing needs doing. If it has a reworded
+        form of that text, remove the reworded lines and mark the edit "unfit". That way, not even a preview
         publishes what the correction was meant to remove.
         """
         if outcome.state in ("applied", "unfit"):
@@ -133,14 +139,14 @@ class _Files:
             has_old = has_lines("\n".join(self._own_lines(outcome.path)), edit.removed)
             return self._withheld(outcome, {outcome.path: old}, leaves) if has_old else outcome
         if fits_elsewhere:
-            # The edit applied in another file, so this file is the remainder or a partial copy of a moved
-            # guide. Remove any of the old text that it still contains.
+            # The edit matched in another file, so the guide has moved and this file is a leftover or a
+            # partial copy. Remove any of the uncorrected text that this file still contains.
             return self._withheld(
                 outcome, {outcome.path: remnants(self._own_lines(outcome.path), edit)}, leaves
             )
         if not any(map(str.strip, edit.removed)):
-            # The edit only inserts lines. If some of its context lines exist, it
-            # belongs here but no longer fits.
+            # The edit only inserts lines. If the file has some of the edit's context lines, the insertion is
+            # still needed but could not be placed, so mark the edit "unfit".
             has_lost_place = any(has_lines(text, [line]) for line in edit.above + edit.below)
             return (
                 replace(outcome, state="unfit") if outcome.state == "absent" and has_lost_place else outcome
@@ -184,7 +190,10 @@ class _Files:
         return [line for line in (self._text(path) or "").split("\n") if line in upstream]
 
     def _moved_lines(self, path: str, edit: Edit, *, is_renamed: bool) -> list[str]:
-        """Return the lines of the file `path` that repeat text which an edit removes from another file."""
+        """Search the file `path` for the text that an edit removes, and return the matching lines.
+
+        This finds text that upstream has moved out of the patched file.
+        """
         text = self._text(path) or ""
         if has_lines(text, edit.removed):
             return [line for line in edit.removed if has_lines(line, [line])]

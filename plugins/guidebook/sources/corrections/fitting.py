@@ -18,19 +18,19 @@ State = Literal["applied", "present", "absent"]
 
 # The minimum length of text that can locate an edit. Shorter text, such as a fence, may match by chance.
 _TELLING = 8
-# Similarity thresholds, out of 100, for a line to count as a rewording of a line that an edit removes. The
-# lower one applies if the line still contains all the removed words.
+# The similarity, out of 100, at which a line counts as a reworded form of a line that an edit removes.
+# `_RELATED` is enough if the line still has all the words that the edit removes.
 _REWORDED, _RELATED = 60, 35
-# The similarity threshold for a line to count as upstream's own form of a line that an edit inserts.
+# The similarity, out of 100, at which an existing line counts as the same as a line that an edit inserts.
 _NEARLY_EQUAL = 90
-# For a passage whose line breaks changed: the similarity threshold, and the minimum and maximum number of
-# characters to compare.
+# For finding a passage that upstream has rewrapped. `_REWRAPPED` is the similarity needed, out of 100.
+# Passages shorter than `_PASSAGE` characters are ignored, and only the first `_LONGEST` are compared.
 _REWRAPPED, _PASSAGE, _LONGEST = 85, 24, 2000
 
 
 class Fitted(Struct, frozen=True):
     text: str
-    # One for each edit.
+    # The state of each edit, in the order of the edits.
     states: list[State]
     # For each edit, the indexes in the original text of the lines that it replaced. For an insertion, these
     # are the context lines around it.
@@ -39,7 +39,7 @@ class Fitted(Struct, frozen=True):
 
 class _Place(Struct, frozen=True):
     start: int
-    # How many lines above and below agree with the patch.
+    # How many of the edit's context lines match the file, above and below this position.
     above: int
     below: int
 
@@ -94,8 +94,8 @@ def _rewrapped(lines: list[str], edit: Edit) -> list[str]:
     if len(old) < _PASSAGE or len(text) < len(old) // 2:
         return []
     match = fuzz.partial_ratio_alignment(old, text, score_cutoff=_REWRAPPED)
-    # Ignore the match if the edit's new text matches as well, since upstream may
-    # have adopted and rewrapped it.
+    # Ignore the match if the edit's new text matches at least as closely. Upstream has then probably adopted
+    # the edit and rewrapped the result.
     if not match or (new and new not in old and fuzz.partial_ratio(new, text) >= match.score):
         return []
     ends = accumulate(len(_unwrapped([line])) for line in lines)
@@ -113,7 +113,7 @@ def has_rewrapped(text: str, lines: list[str]) -> bool:
 
 
 def _unpadded(line: str) -> str:
-    """Collapse runs of spaces and truncate the line. Padding would make all rows of a table look similar."""
+    """Collapse runs of spaces and truncate the line. Otherwise padded table rows would all look similar."""
     return " ".join(line.split())[:_LONGEST]
 
 
@@ -127,7 +127,7 @@ def has_lines(text: str, lines: list[str]) -> bool:
 
 
 def has_passage(text: str, edits: list[Edit]) -> bool:
-    """Whether the text has the old or the new lines of some edit, together with their neighbours."""
+    """Whether the text contains one of the edits, in its old or new form, along with its context lines."""
     return any(
         has_lines(text, edit.above + rest)
         for edit in edits
@@ -136,7 +136,7 @@ def has_passage(text: str, edits: list[Edit]) -> bool:
 
 
 def _has_reworded_insertion(lines: list[str], edit: Edit, place: _Place) -> bool:
-    """Whether the text has nearly the lines that an edit inserts, next to the place of the insertion."""
+    """Whether a line very like one that the edit inserts already exists near the insertion point."""
     if any(map(str.strip, edit.removed)) or _agreement(place) == len(edit.above) + len(edit.below):
         return False
     reach = len(edit.added) + 1
@@ -155,16 +155,17 @@ def _unmarked(line: str) -> str:
 
 
 def _is_done(edit: Edit, old: _Place, new: _Place) -> bool:
-    """Whether the text already contains an edit, given that both its old and its new lines were found."""
+    """Decide whether an edit is already applied, when the text contains both its old and its new lines."""
     if _agreement(new) != _agreement(old):
         return _agreement(new) > _agreement(old)
-    # If the edit only adds lines, its old lines still match after upstream has adopted it.
+    # If the new lines include the old ones, finding both is expected once the edit is applied. Otherwise, go
+    # by which match is nearer to the line number in the patch.
     only_adds = bool(edit.added and _places(edit.added, edit.removed))
     return only_adds or abs(new.start - edit.start) < abs(old.start - edit.start)
 
 
 def _place(lines: list[str], wanted: list[str], edit: Edit) -> _Place | None:
-    """Find `wanted` in the lines, choosing the match whose context best agrees with the edit's.
+    """Find where the lines in `wanted` occur in `lines`, preferring the match with the most matching context.
 
     Return None if there is no match, or if the choice is ambiguous.
     """

@@ -43,8 +43,8 @@ class Edit(Struct, frozen=True):
     removed: list[str]
     added: list[str]
     below: list[str]
-    # The edit's starting line index in the file that the patch was made from,
-    # and its line number in the patch.
+    # `start` is the index of the edit's first line in the file that the patch was made from. `line` is the
+    # edit's line number in the patch file.
     start: int
     line: int
 
@@ -53,7 +53,7 @@ class FileChange(Struct, frozen=True):
     path: str
     kind: Literal["edit", "create", "delete"]
     edits: list[Edit]
-    # The number of its `---` line in the patch.
+    # The line number of this file's `---` header in the patch.
     line: int
 
 
@@ -63,13 +63,13 @@ class Patch(Struct, frozen=True):
     changes: list[FileChange]
     # The versions that the patch must not be applied to, from its `Except:` lines.
     excepted: list[str]
-    # (path, other path) from each `Also:` line. Changes to the first also apply to the second, which is a
-    # renamed or copied guide.
+    # The two paths of each `Also: a.md -> b.md` line. The patch's changes to a.md also apply to b.md, which
+    # is a renamed or copied guide.
     also: list[tuple[str, str]]
-    # The text of each `Leaves:` line: a removed line that may remain elsewhere
-    # after upstream adopts the change.
+    # The text after each `Leaves:` header. It quotes a line that the patch removes in one place, but that may
+    # stay elsewhere in the guide once upstream has adopted the patch.
     leaves: list[str]
-    # The versions from `Only:` lines. If there are any, the patch applies to no others, not even future ones.
+    # The versions from `Only:` lines. If this list is not empty, the patch applies to these versions alone.
     only: list[str]
 
     def is_for(self, version: str) -> bool:
@@ -116,7 +116,10 @@ def patches_of(project: Project, source: str) -> list[Patch]:
 
 
 def _with_current(patch: Patch, project: Project, source: str) -> Patch:
-    """Read the development version's label, such as `latest`, and the name of its branch as `current`."""
+    """Return the patch with the development version called `current` in its `Except:` and `Only:` lists.
+
+    Authors may also write that version's label, such as `latest`, or its branch, such as `main`.
+    """
     options = project.options.sources.get(source)
     versions = (options and options.versions) or project.options.versions
     aliases = {versions.current, options and options.ref} - set(versions.names)
@@ -127,7 +130,10 @@ def _with_current(patch: Patch, project: Project, source: str) -> Patch:
 
 
 def parse_patch(name: str, content: bytes) -> Patch:
-    """Parse a patch. Raise an error if it cannot be read: skipping it could publish the text it removes."""
+    """Parse a patch, and raise an error if it is malformed.
+
+    Skipping a malformed patch instead could publish text that the patch was written to remove.
+    """
     # Imported late: most sites have no correction.
     from unidiff.errors import UnidiffParseError
     from unidiff.patch import PatchSet
@@ -170,7 +176,7 @@ def header_name(path: str) -> bytes:
 
 
 def saved_like(original: bytes, text: str) -> bytes:
-    """Return the text with the BOM and the line endings that the original has."""
+    """Encode `text` as UTF-8, with the same byte order mark and line endings as `original`."""
     mark = BOM_UTF8 if original.startswith(BOM_UTF8) else b""
     return mark + text.replace("\n", "\r\n" if b"\r\n" in original else "\n").encode()
 

@@ -22,7 +22,10 @@ def split(name: str, content: bytes, chosen: list[FileChange]) -> tuple[bytes, b
 
 
 def retargeted(name: str, content: bytes, old: str, new: str, *, keeps_old: bool) -> bytes:
-    """Return the patch with the file path `old` changed to `new`. With `keeps_old`, it applies to both."""
+    """Return the patch with its target path changed from `old` to `new`.
+
+    If `keeps_old` is set, add an `Also:` line so that the patch still applies to the old path too.
+    """
     preamble, parts = _parts(name, content)
     also = [(new if one == old else one, other) for one, other in parse_patch(name, content).also]
     if keeps_old:
@@ -34,7 +37,7 @@ def retargeted(name: str, content: bytes, old: str, new: str, *, keeps_old: bool
 
 
 def only_for(name: str, content: bytes, paths: list[str]) -> bytes:
-    """Return a patch with the same hunks, which changes these files and no other."""
+    """Return the patch rewritten so that its hunks apply to exactly the files in `paths`."""
     preamble, parts = _parts(name, content)
     result = [line for line in preamble if not ALSO.match(line.decode(errors="replace"))]
     for _, lines in parts:
@@ -48,7 +51,7 @@ def _with_path(lines: list[bytes], path: str) -> list[bytes]:
 
 
 def _parts(name: str, content: bytes) -> tuple[list[bytes], list[tuple[FileChange, list[bytes]]]]:
-    """Return the lines before the first file, and each file's lines."""
+    """Split a patch into its introductory lines and the diff lines of each file that it changes."""
     lines, changes, starts = _lines(content), parse_patch(name, content).changes, []
     for change in changes:
         start = change.line - 1
