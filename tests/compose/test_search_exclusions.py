@@ -59,6 +59,21 @@ def test_marked_parts_of_an_untrusted_page_are_left_out(site, format_name, text)
     assert words(site.searched(), "shown") == words(text, "shown")
 
 
+@pytest.mark.parametrize("format_name", ["docusaurus", "hugo", "mkdocs", "mdbook"])
+def test_what_html_hides_stays_hidden_and_is_quoted_nowhere(site, format_name):
+    text = (
+        '# A\n\n<div hidden>hiddenblock</div>\n\n<main hidden>hiddenmain</main>\n\nshownfirst <span style="'
+        'visibility: hidden">hiddenspan</span>\n\n<p style="display:none">hiddenstyle</p>\n\nshownlast'
+    )
+    path, files = PLACES[format_name]
+    site.make(files | {path: text}, source={"format": format_name}, llms=True).build()
+    page = next(each for each in site.addresses() if each.endswith(("/a/", "/a.html")))
+    hidden = site.article(page).css("[hidden], [style]")
+    assert words(" ".join(each.text() for each in hidden), "hidden") == words(text, "hidden")
+    for quoted in (site.searched(), " ".join(each.read_text() for each in site.out.rglob("*.md"))):
+        assert words(quoted, "(?:hidden|shown)") == words(text, "shown")
+
+
 def test_a_mark_that_a_hook_adds_counts(site):
     hook = "def on_page_content(html, **_): return html.replace('<p>hidden', '<p data-search-exclude>hidden')"
     site.make({"a.md": "# A\n\nhiddentext\n\nshowntext"}, files={"h.py": hook}, mkdocs={"hooks": ["h.py"]})

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from guidebook.reading.markdown.hidden_elements import remove_hidden
 from guidebook.reading.markdown.model import Article, Example
 from guidebook.support.text import digest
 
@@ -42,6 +43,7 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
     for node in tree.css(_FOR_BROWSERS):
         node.decompose(recursive=False)
     _restore_diagrams(tree, diagrams)
+    remove_hidden(tree)
     # Both loops start at the innermost node, since replacing a node destroys those inside it.
     for block in reversed(tree.css("div.highlight")):
         language = re.search(r"language-(\S+)", block.attrs.get("class") or "")

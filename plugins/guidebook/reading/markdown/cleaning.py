@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from guidebook import limits
 from guidebook.errors import LimitError
 from guidebook.reading.markdown.context import SITE_TAGS, THEME_IDS, RenderContext
+from guidebook.reading.markdown.hidden_elements import is_hidden, may_hide_text
 from guidebook.reading.markdown.model import SEARCH_EXCLUDE
 
 _TAGS = """
@@ -26,7 +27,7 @@ _STYLES = """
     line-height white-space width height max-width max-height min-width margin margin-top margin-right
     margin-bottom margin-left padding padding-top padding-right padding-bottom padding-left border
     border-radius border-collapse display flex flex-wrap gap justify-content align-items float clear
-    overflow overflow-x aspect-ratio zoom
+    overflow overflow-x aspect-ratio zoom visibility
 """
 _SCHEMES = "http https mailto tel ftp irc ircs xmpp data pathname"
 _SWALLOWING = (
@@ -122,13 +123,18 @@ def _without_swallowing_tags(html: str) -> str:
 
 
 def _with_lasting_marks(html: str, tags: set[str]) -> str:
-    """Keep `data-search-exclude` on tags that the sanitiser strips, by wrapping each in a marked `span`."""
-    if SEARCH_EXCLUDE not in html:
+    """Keep an element hidden, or out of search, although the sanitiser strips its tag.
+
+    Each such element is wrapped in a `span` that has the attribute `hidden` or `data-search-exclude`.
+    """
+    if SEARCH_EXCLUDE not in html and not may_hide_text(html):
         return html
     tree = LexborHTMLParser(f"<body>{html}")
-    dropped = [each for each in tree.css(f"[{SEARCH_EXCLUDE}]") if each.tag not in tags]
+    marked = (each for each in tree.css(f"[{SEARCH_EXCLUDE}], [hidden], [style]") if each.tag not in tags)
+    dropped = [each for each in marked if is_hidden(each) or SEARCH_EXCLUDE in each.attributes]
     for node in reversed(dropped):
-        node.replace_with(LexborHTMLParser(f"<span {SEARCH_EXCLUDE}>{node.html}</span>").css("span")[0])
+        mark = "hidden" if is_hidden(node) else SEARCH_EXCLUDE
+        node.replace_with(LexborHTMLParser(f"<span {mark}>{node.html}</span>").css("span")[0])
     return (tree.body.inner_html or "") if dropped and tree.body else html
 
 

@@ -23,7 +23,7 @@ _STAND_IN = re.compile(r'<(div|span) class="(gb\w{24}) (\d+)"></\1>')
 
 # The tags and attributes that site generators allow in addition to those that GitHub allows.
 SITE_TAGS = "u center font colgroup col iframe"
-SITE_ATTRIBUTES = "style color allowfullscreen loading"
+SITE_ATTRIBUTES = "style color hidden allowfullscreen loading"
 
 
 class Fence(Struct, frozen=True):

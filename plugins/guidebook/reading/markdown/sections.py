@@ -6,6 +6,7 @@ from html import escape, unescape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from guidebook.reading.markdown.hidden_elements import without_hidden
 from guidebook.reading.markdown.model import SEARCH_EXCLUDE, Section
 
 _SECTION_START = "h1[id], h2[id], h3[id], h4[id], h5[id], h6[id]"
@@ -18,7 +19,7 @@ _OTHER_TAG = re.compile(r"<(?!/?(?:p|pre|code|li|ul|ol)>)(/?(?:p|pre|code|li|ul|
 
 
 def split_sections(html: str) -> list[Section]:
-    opening, *rest = _HEADING.split(_UNSEEN.sub("", html))
+    opening, *rest = _HEADING.split(without_hidden(_UNSEEN.sub("", html)))
     sections = [Section("", "", _text(opening))]
     for index, (level, name, title, text) in enumerate(zip(*[iter(rest)] * 4, strict=True)):
         if level == "1" and index == 0:

@@ -1,0 +1,35 @@
+"""Find the HTML elements that readers do not see, because of a `hidden` attribute or an inline style."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+_HIDING_STYLE = re.compile(r"(?i)display\s*+:\s*+none|visibility\s*+:\s*+hidden")
+
+
+def may_hide_text(html: str) -> bool:
+    """A quick test that saves parsing most pages. If it fails, the HTML has no hidden element."""
+    lowered = html.lower()
+    return "hidden" in lowered or ("none" in lowered and "display" in lowered)
+
+
+def is_hidden(node: LexborNode) -> bool:
+    attributes = node.attributes
+    # A browser shows an element with `hidden="until-found"` as soon as a reader searches for its text.
+    has_attribute = attributes.get("hidden", "until-found") != "until-found"
+    return has_attribute or bool(_HIDING_STYLE.search(attributes.get("style") or ""))
+
+
+def remove_hidden(tree: LexborHTMLParser) -> bool:
+    """Remove the hidden elements from a tree, and return whether there were any."""
+    hidden = [each for each in tree.css("[hidden], [style]") if is_hidden(each)]
+    for node in hidden:
+        node.decompose(recursive=False)
+    return bool(hidden)
+
+
+def without_hidden(html: str) -> str:
+    if not may_hide_text(html):
+        return html
+    tree = LexborHTMLParser(f"<body>{html}")
+    return (tree.body.inner_html or "") if remove_hidden(tree) and tree.body else html
