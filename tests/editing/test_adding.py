@@ -1,5 +1,6 @@
 """`guidebook add` and `guidebook adopt`: which copies go, which stay, and what the site keeps."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -251,6 +252,27 @@ def test_a_link_that_only_the_copy_had_is_named(site, repo):
     repo.commit({"a.md": page("A", "a") + "\n[Get it](https://example.org/v1.zip)"})
     site_with(site, {"content/a.md": page("A", "a") + "\n[Get it](https://example.org/v2.zip)"})
     assert "does not link to https://example.org/v2.zip" in add(site, repo, "--adopt")
+
+
+def test_a_link_to_an_own_page_and_a_comment_in_front_matter_are_named(site, repo):
+    repo.commit({"a.md": page("A", "a") + "\n[Help](https://example.org/help)"})
+    front = '---\ntitle: "Step #1"  # Ask legal first\n---\n'
+    site_with(
+        site, {"content/a.md": front + page("A", "a") + "\n[Help](help.md)", "content/help.md": "# Help"}
+    )
+    assert re.findall(r"! (.*)", add(site, repo, "--adopt")) == [
+        "its front matter has a comment: # Ask legal first",
+        "its guide does not link to /help/",
+    ]
+
+
+def test_a_copy_stays_if_a_plugin_may_hide_its_text_by_a_marker_from_elsewhere(site, repo):
+    repo.commit({"a.md": f'{page("A", "a")}\n<div class="internal">MARKER</div>\n'})
+    repo.commit({"a.md": f"{page('A', 'a')}\nMARKER\n"})
+    hook = "def on_post_page(html, config, **_):\n    return html.replace(config.extra['private'], '')"
+    files = {"content/a.md": f'{page("A", "a")}\n<div class="internal">MARKER</div>\n', "hook.py": hook}
+    site_with(site, files, mkdocs={"hooks": ["hook.py"], "extra": {"private": "internal"}})
+    assert 'may hide text by "internal"' in add(site, repo, "--adopt")
 
 
 def test_a_bundle_keeps_its_index_and_a_chosen_copy_its_addresses(site, repo):

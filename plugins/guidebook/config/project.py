@@ -123,6 +123,8 @@ class Project(Struct, frozen=True, kw_only=True):
     task: CommandTask = field(default_factory=CommandTask)
     markdown: SiteMarkdown | None = None
     hook_files: tuple[Path, ...] = ()
+    # The Python files of the site's hooks, and of the plugins whose effect Guidebook does not know.
+    plugin_files: tuple[Path, ...] = ()
     # The names of the site's own plugins and hooks.
     plugins: tuple[str, ...] = ()
     # Runs the Markdown hooks of the site's other plugins. It returns a `book.HookResult` for each edition.

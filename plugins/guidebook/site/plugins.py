@@ -1,5 +1,6 @@
 """Decide how Guidebook works with the site's other plugins, and what can be cached when they run."""
 
+import inspect
 from pathlib import Path
 from typing import Literal
 
@@ -67,6 +68,14 @@ def meta_file_of(config: MkDocsConfig) -> str | None:
 def has_other_plugins(config: MkDocsConfig) -> bool:
     """Whether the site has a plugin or hook that could change or remove a page."""
     return any(name not in (*_BY_PAGE, *SEARCH_PLUGINS) for name in config.plugins)
+
+
+def unknown_plugin_files(config: MkDocsConfig) -> tuple[Path, ...]:
+    """Return the Python file of each hook, and of each plugin that Guidebook does not know."""
+    unknown = (
+        each for name, each in config.plugins.items() if _spellings(name).isdisjoint(_BY_PAGE + BY_EDITION)
+    )
+    return tuple(Path(inspect.getfile(each if inspect.ismodule(each) else type(each))) for each in unknown)
 
 
 def may_read_written_pages(config: MkDocsConfig) -> bool:

@@ -23,7 +23,7 @@ from guidebook.config.project import CommandTask, OwnContent, Planned, Project, 
 from guidebook.errors import GuidebookError, OptionError
 from guidebook.findings import Severity
 from guidebook.site.internals import PageContext, given_settings, set_current_page
-from guidebook.site.plugins import meta_file_of
+from guidebook.site.plugins import meta_file_of, unknown_plugin_files
 from guidebook.sources.folder import planned_below
 from guidebook.sources.forge import is_remote
 from guidebook.support.cache import Cache, cache_folder
@@ -89,6 +89,7 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False, planned: Plan
         hook_files=tuple(
             Path(str(vars(config.plugins[name])["__file__"])) for name in map(str, config.hooks)
         ),
+        plugin_files=unknown_plugin_files(config),
         plugins=tuple(config.plugins),
         site_url=config.site_url or "",
         own_url=site_url_of(given_settings(config)[0].get("site_url")) or "",

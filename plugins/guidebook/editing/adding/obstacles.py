@@ -13,13 +13,7 @@ from guidebook.checks.baseline import open_since
 from guidebook.editing.adding.carrying import Appearance, appearances
 from guidebook.editing.adding.copies import Copy, file_key, file_on_disk, other_pages
 from guidebook.editing.adding.own_lines import idle_keys
-from guidebook.editing.adding.shown_content import (
-    hidden_by,
-    is_in_a_hook,
-    joins_search,
-    lost_content,
-    lost_hook_marker,
-)
+from guidebook.editing.adding.shown_content import hidden_by, joins_search, lost_content, lost_marker
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
 from guidebook.sources.checkout import checkout_of
@@ -93,6 +87,7 @@ def losses(copies: list[Copy], source: str, before: Book, after: Book) -> Iterat
                 yield Loss(copy, grave, is_grave=True)
             elif new:
                 yield from _page_losses(copy, old, new, before, after)
+    yield from _keys_that_plugins_read(copies, before)
     yield from _uncovered_files(copies, source, before, after)
     for finding in open_since(before.findings, after.findings, after.catalog):
         for copy in (each for each in copies if _is_about(finding, each)):
@@ -111,13 +106,21 @@ def _page_losses(copy: Copy, old: Appearance, new: Appearance, before: Book, aft
         yield Loss(copy, reason, is_of_content=True)
     if is_compared and joins_search(old.page, new.page, before, after):
         yield Loss(copy, "it keeps text out of search, and its guide would not")
-    if marker := lost_hook_marker(old.page, new.page, before, after) if is_compared else "":
-        yield Loss(copy, f'a hook may hide text by "{marker}", which its guide\'s page would lack')
-    for key in idle_keys(copy.page, copy.guide):
-        if is_in_a_hook(rf"[\"']{re.escape(key)}[\"']", before):
-            yield Loss(copy, f"a hook may read `{key}` in its front matter, which its guide lacks")
+    if marker := lost_marker(old.page, new.page, before, after) if is_compared else "":
+        yield Loss(copy, f'a plugin or hook may hide text by "{marker}", which its guide\'s page would lack')
     for text in hidden_by(old.page, before, new.page, after) if is_compared else ():
         yield Loss(copy, f"its guide would show text that it hides: {text}", reveals_text=True)
+
+
+def _keys_that_plugins_read(copies: list[Copy], before: Book) -> Iterator[Loss]:
+    """Yield a loss for each front matter key that would be dropped, although a plugin or hook names it."""
+    code = b"".join(file.read_bytes() for file in before.project.plugin_files)
+    for copy in copies:
+        for key in idle_keys(copy.page, copy.guide):
+            if f'"{key}"'.encode() in code or f"'{key}'".encode() in code:
+                yield Loss(
+                    copy, f"a plugin or hook may read its front matter key `{key}`, which its guide lacks"
+                )
 
 
 def _uncovered_files(copies: list[Copy], source: str, before: Book, after: Book) -> Iterator[Loss]:

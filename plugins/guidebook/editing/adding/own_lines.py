@@ -16,7 +16,7 @@ from msgspec import Struct
 from rapidfuzz import fuzz, process
 
 from guidebook.errors import TextError
-from guidebook.reading.front_matter import PageText
+from guidebook.reading.front_matter import BLOCK, PageText
 from guidebook.reading.markdown.code_spans import CODE, CODE_PATTERN
 from guidebook.reading.model import Guide
 from guidebook.support.data import compose_yaml, construct
@@ -51,6 +51,8 @@ _FORMATTED = re.compile(
 )
 _COMMENT_SIGNS = {"{/*": "<!--", "*/}": "-->"}
 _CODE_OR_COMMENT_SIGN = re.compile(rf"{CODE}|\{{/\*|\*/\}}", re.M)
+# Quoted values are matched too, since the `#` in `title: "Step #1"` starts no comment.
+_QUOTED_OR_COMMENT = re.compile(r"""(?<!\S)(?:"[^"\n]*+"|'[^'\n]*+'|#.*+)""")
 # A row of dashes in a table, or a rule, of any length.
 _DASHES = re.compile(r"[|:-]*+")
 
@@ -203,6 +205,13 @@ def _last_step(url: str) -> str:
 def idle_keys(copy: Guide, guide: Guide) -> list[str]:
     """Return the copy's front matter keys that the guide lacks, and that have no effect on a page."""
     return [key for key in copy.meta if key.lower() in _IDLE_KEYS.split() and key not in guide.meta]
+
+
+def front_matter_comments(copy: Guide, guide: Guide) -> list[str]:
+    """Return the comments in the copy's front matter that the guide's file lacks."""
+    block, theirs = BLOCK.match(copy.source.tree.text(copy.path)), guide.source.tree.text(guide.path)
+    found = _QUOTED_OR_COMMENT.findall(block["yaml"] or block["toml"] or "") if block else []
+    return [each for each in found if each.startswith("#") and each not in theirs]
 
 
 def has_text(copy: Guide) -> bool:

@@ -9,11 +9,11 @@ from rapidfuzz import fuzz
 from selectolax.lexbor import LexborHTMLParser
 
 from guidebook.book import Book
-from guidebook.catalog.model import File, GuidePage
+from guidebook.catalog.model import File, GuidePage, Page
 from guidebook.findings import Finding, Problem
 from guidebook.links.model import SitePath
+from guidebook.reading.markdown.hidden_elements import remove_hidden
 from guidebook.support.similarity import plain
-from guidebook.support.text import decode
 from guidebook.support.values import mapping
 
 # The codes of findings whose faults are visible to readers.
@@ -26,7 +26,6 @@ _QUOTED_LENGTH = 80
 # For comparing a sentence with a comment: the fewest letters, and the least similarity out of 100.
 _FEWEST_IN_SENTENCE, _NEARLY_EQUAL = 24, 85
 _COMMENT = re.compile(r"(?s)(?:<!--|\{/\*)(.*?)(?:-->|\*/\}|\Z)")
-_INVISIBLE = re.compile(r"(?i)display\s*+:\s*+none|visibility\s*+:\s*+hidden")
 
 
 def lost_content(old: GuidePage, new: GuidePage, before: Book, after: Book) -> str:
@@ -81,21 +80,26 @@ def _is_nearly_in(letters: str, comment: str) -> bool:
     return is_long_enough and fuzz.partial_ratio(letters, comment) >= _NEARLY_EQUAL
 
 
-def lost_hook_marker(old: GuidePage, new: GuidePage, before: Book, after: Book) -> str:
-    """Return a class, attribute or comment that only the copy's page has and a hook mentions, or else "".
+def lost_marker(old: GuidePage, new: GuidePage, before: Book, after: Book) -> str:
+    """Return a class, attribute or comment that is written in the copy, but not on its guide's page, or "".
 
-    Planning does not run the hooks that see finished pages, and such a hook may hide text by this marker.
+    A plugin or hook may hide text by such a marker. Planning cannot find that out, since it builds no pages.
     """
-    lost = _markers(old, before) - _markers(new, after) if before.project.hook_files else set()
-    return next(
-        (each for each in sorted(lost) if is_in_a_hook(rf"(?<![\w-]){re.escape(each)}(?![\w-])", before)), ""
-    )
+    lost = _markers(old, before) - _markers(new, after) if before.project.plugin_files else set()
+    return min((each for each in lost if each in old.guide.body), default="")
 
 
-def is_in_a_hook(pattern: str, book: Book) -> bool:
-    return any(
-        re.search(pattern, decode(file.read_bytes(), strict=False)) for file in book.project.hook_files
+def other_links(old: GuidePage, new: GuidePage, before: Book, after: Book) -> list[str]:
+    """Return the addresses of the site's pages that the copy (`old`) links to, but its guide does not."""
+    then, now = (
+        {
+            each.target.id: each.target
+            for each in book.links[page].destinations
+            if isinstance(each.target, Page)
+        }
+        for page, book in ((old, before), (new, after))
     )
+    return [f"/{page.address}" for name, page in then.items() if name not in now and name != old.id]
 
 
 def _markers(page: GuidePage, book: Book) -> set[str]:
@@ -118,9 +122,7 @@ def joins_search(old: GuidePage, new: GuidePage, before: Book, after: Book) -> b
 def _parsed(page: GuidePage, book: Book) -> LexborHTMLParser:
     """Parse a page, without the elements that its HTML hides from readers."""
     tree = LexborHTMLParser("".join(book.articles[page.guide].parts))
-    for node in reversed(tree.css("[hidden], [style]")):
-        if "hidden" in node.attributes or _INVISIBLE.search(node.attributes.get("style") or ""):
-            node.decompose()
+    remove_hidden(tree)
     return tree
 
 

@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterable, Iterator
 
 from rapidfuzz.distance import Prefix
 
+from guidebook.book import Book
 from guidebook.checks.reporting import as_line
 from guidebook.editing.adding.adoption import Adoption, Task
 from guidebook.editing.adding.copies import Copy, file_key
-from guidebook.editing.adding.own_lines import idle_keys, outdated_lines, own_urls
+from guidebook.editing.adding.own_lines import front_matter_comments, idle_keys, outdated_lines, own_urls
+from guidebook.editing.adding.shown_content import other_links
 from guidebook.findings import Finding
 from guidebook.reading.model import Guide
 from guidebook.support.text import counted
@@ -78,9 +80,21 @@ def _leaving_lines(task: Task, result: Adoption, group: list[Copy]) -> Iterator[
         yield f"    ! its guide has {counted(len(cut), 'line')} that it left out, from: {cut[0][:_WIDTH]}"
     reasons = dict.fromkeys(each.reason for each in result.losses if each.copy in group)
     yield from (f"    ! {reason}" for reason in list(reasons)[:SHOWN_LINES])
-    for url in own_urls(copy.page, copy.guide):
+    for comment in front_matter_comments(copy.page, copy.guide):
+        yield f"    ! its front matter has a comment: {comment[:_WIDTH]}"
+    for url in [*own_urls(copy.page, copy.guide), *_lost_page_links(copy, task.before, result.book)]:
         if not (task.corrections and any(url in each.text for each in copy.own_lines)):
             yield f"    ! its guide does not link to {url}"
+
+
+def _lost_page_links(copy: Copy, before: Book, after: Book) -> list[str]:
+    old = next((each for each in before.links if file_key(each.guide) == copy.key), None)
+    new = after.catalog.page_at(old.address) if old else None
+    return (
+        other_links(old, new, before, after)
+        if old and new and new.kind == "guide" and new in after.links
+        else []
+    )
 
 
 def _staying_lines(task: Task, result: Adoption, staying: list[Copy]) -> Iterator[str]:
