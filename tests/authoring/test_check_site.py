@@ -336,7 +336,11 @@ def test_ignored_files_are_not_removed_and_dead_symlinks_are_not_added(site, rep
     (code / "docs/typo.md").symlink_to("OTHER.md")
     found = report("--site", site.path)
     assert [(each["kind"], each["address"]) for each in found["pages"]] == [("added", "/C%23%20b/")]
-    assert [each["file"] for each in found["unpublished"]] == ["docs/absolute.md", "docs/typo.md"]
+    assert [each["file"] for each in found["unpublished"]] == [
+        "docs/absolute.md",
+        "docs/typo.md",
+        "docs/my [to]do.local.md",
+    ]
 
 
 def test_a_typo_in_front_matter_is_not_called_a_draft(site, repo, clone):

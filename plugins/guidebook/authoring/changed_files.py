@@ -11,6 +11,7 @@ from guidebook.authoring.recognition import Match, is_from_checkout
 from guidebook.book import Book
 from guidebook.findings import Origin
 from guidebook.reading.model import SourceVersion
+from guidebook.reading.selection import IGNORED
 from guidebook.review.explanation import fate_of
 from guidebook.sources.tree import is_below
 from guidebook.support.file_names import is_markdown
@@ -76,6 +77,18 @@ def unpublished_guides(book: Book, match: Match, changed: set[Path]) -> Iterator
             source, path = found
             reason = "the website leaves out its folder, as it does for some versions and languages"
             yield Unpublished(Origin(source.name, path), file, reason)
+
+
+def ignored_guides(book: Book, match: Match) -> list[Unpublished]:
+    """Return the guides that git ignores, which no diff shows. Return only one for an ignored folder."""
+    reported = {each.fault[:2] for each in book.sightings if each.code == "page-withheld"}
+    found = (
+        Unpublished(Origin(source.name, path), root / path, "git ignores it")
+        for source, root in _checkout_roots(book, match)
+        for path, why in source.withheld.items()
+        if why.reason == IGNORED.reason and (source.name, path) in reported
+    )
+    return list(dict.fromkeys(found))
 
 
 def missing_in_clones(book: Book, match: Match, changed: set[Path]) -> Iterator[Unpublished]:
