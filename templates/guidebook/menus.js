@@ -96,7 +96,7 @@
   const isRedirected = ({ time }) => Date.now() - time < REDIRECT_MS && document.referrer.startsWith(location.origin)
   const hasFollowed = clicked && (clicked.path === barePath(location) || isRedirected(clicked))
   const hasLeft = way && hasFollowed && (scope === "default" || scope === "other")
-  if (hasLeft && clicked.scope === "none" && scope === "default" && !way.dataset.lacks) {
+  if (hasLeft && clicked.scope === "none" && !clicked.isExact && scope === "default" && !way.dataset.lacks) {
     store.put("gb-version", remembered)
     location.replace(way.href + location.search + location.hash)
   } else {
@@ -120,7 +120,7 @@
     // These name the version that they lead to.
     if (!link || link.closest(".gb-menus, .gb-banner--version, .gb-notice, .md-search")) return
     if (link.origin !== location.origin || link.pathname === location.pathname) return
-    const click = { path: barePath(link), time: Date.now(), scope, version }
+    const click = { path: barePath(link), time: Date.now(), scope, version, isExact: "namesVersion" in link.dataset }
     if (event.type !== "click" || event.ctrlKey || event.metaKey || event.shiftKey || link.target === "_blank") {
       betweenTabs.put("gb-new-tabs", [...betweenTabs.take("gb-new-tabs") ?? [], click])
       return

@@ -50,7 +50,7 @@ def editions(site):
     return versioned(
         site,
         {"next": pages, "2.0": newer, "1.0": pages, "1.0/zh": translated},
-        files={"lessons/first.md": "# First\n[The guide](/docs/a)"},
+        files={"lessons/first.md": "# First\n[The guide](/docs/a), [as in 2.0](/docs/2.0/a)"},
         sources={"up": {"repo": "up", "format": "docusaurus"}, "lessons": lesson},
         mkdocs=themed() | {"site_name": "Volcano"},
     )
@@ -94,6 +94,15 @@ def test_the_way_back_from_a_page_without_a_version(editions, visit):
         page.click("article a:text-is('The guide')")
         expect(page).to_have_url("docs/1.0/a/")
         choose(page, "version", "2.0")
+        expect(page).to_have_url("docs/a/")
+
+
+def test_a_link_that_names_the_default_version_opens_it_and_says_so(editions, visit):
+    with visit(editions) as page:
+        page.goto("docs/1.0/a/")
+        page.goto("lessons/first/")
+        page.click("article a:text-is('as in 2.0')")
+        expect(page.locator(".gb-notice--arrival")).to_contain_text("1.0")
         expect(page).to_have_url("docs/a/")
 
 

@@ -57,7 +57,9 @@ class FindingOverlays:
         findings = sorted(filter(_is_marked, self._findings.get(page, ())), key=lambda each: each.origin)
         if not findings:
             return None
-        numbered = [f"{href}\n{number}\n" for number, href in enumerate(hrefs)]
+        # The number goes before a quote, after which an href may have a further attribute.
+        parts = (each.partition('"') for each in hrefs)
+        numbered = [f"{url}\n{number}\n{quote}{rest}" for number, (url, quote, rest) in enumerate(parts)]
         tree = LexborHTMLParser(
             content_of(self._book.articles[page.guide], title, numbered), is_fragment=True
         )

@@ -23,6 +23,7 @@ from guidebook.compose.posts import BlogPages
 from guidebook.compose.summaries import first_paragraph, shortened
 from guidebook.compose.urls import encoded, markdown_of, relative
 from guidebook.extension import extensions
+from guidebook.links.by_address import names_version
 from guidebook.links.front_matter import image_of, parts_of_page
 from guidebook.reading.landing_page import Parts, icon_named
 from guidebook.reading.markdown.model import CHAPTER_LIST, Heading
@@ -87,16 +88,29 @@ class PageComposer:
             filled = self._listing(bare, page)
         else:
             # If another edition writes the page, this one needs only its text for search, and no links.
-            hrefs = [
-                escape(href_of(each, page.address, self._book.media)) if bare.is_written else ""
-                for each in self._book.links[page].destinations
-            ]
+            hrefs = self._hrefs(page) if bare.is_written else [""] * len(self._book.links[page].destinations)
             filled = self.guide(bare, page, hrefs)
         if self._lists_sources(page):
             filled = replace(
                 filled, html=filled.html + sources_html(page, self._book, self._navigation, self._words)
             )
         return filled
+
+    def _hrefs(self, page: GuidePage) -> list[str]:
+        """Return the text that goes between the quotes of each link's `href` or `src`."""
+        book, destinations = self._book, self._book.links[page].destinations
+        hrefs = [escape(href_of(each, page.address, book.media)) for each in destinations]
+        if page.versioned or not book.catalog.versions[1:]:
+            return hrefs
+        # On a page without a version, such as a post, a script leads links into the reader's version. The
+        # extra attribute tells it to leave alone a link that was written for the default version.
+        links = zip(book.articles[page.guide].links, destinations, hrefs, strict=True)
+        return [
+            f'{href}" data-names-version="'
+            if names_version(link.url, book.catalog.default.version, each.target)
+            else href
+            for link, each, href in links
+        ]
 
     def _lists_sources(self, page: Page) -> bool:
         return page.address == self._contents.front.address and len(self._book.catalog.series) > 1

@@ -2,16 +2,18 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Mapping
 from urllib.parse import quote, unquote
 
 from guidebook.catalog.imported_rules import matcher
 from guidebook.catalog.model import Catalog, Edition, Page, address_key
 from guidebook.config.project import Project
-from guidebook.links.model import Browsed, Missing, SitePath
+from guidebook.links.model import Browsed, Missing, SitePath, split_url
 from guidebook.links.page_index import PageIndex
 from guidebook.links.redirects.plan import Redirects
 from guidebook.reading.model import Guide
+from guidebook.sources.releases import version_key
 from guidebook.sources.tree import is_below, join
 from guidebook.support.file_names import is_markdown
 from guidebook.support.languages import match_language
@@ -102,6 +104,13 @@ class AddressLinks:
         head, _, rest = address.partition("/")
         language = match_language(head, self._catalog.languages)
         return language, rest if language else address
+
+
+def names_version(url: str, version: str, target: object) -> bool:
+    """Whether a URL names the version, as `/v1.0/queues` does. A version in the target's id is ignored."""
+    steps = Counter(map(version_key, unquote(split_url(url)[0]).split("/")))
+    steps.subtract(map(version_key, target.id.split("/") if isinstance(target, Page) else ()))
+    return steps[version_key(version)] > 0
 
 
 def _without_scheme(url: str) -> str:

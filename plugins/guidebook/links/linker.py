@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from urllib.parse import quote, unquote
 
@@ -13,6 +12,7 @@ from guidebook.catalog.model import Catalog, Edition, File, GuidePage, Page, is_
 from guidebook.config.project import Project
 from guidebook.findings import Mend, Problem
 from guidebook.links.anchors import Anchors
+from guidebook.links.by_address import names_version
 from guidebook.links.counterparts import Counterparts
 from guidebook.links.front_matter import front_matter_links, part_problems
 from guidebook.links.hints import Suggestion, Suggestions, is_address, path_to
@@ -24,7 +24,6 @@ from guidebook.links.unpublished import GENERATED, cause_for_address, cause_for_
 from guidebook.reading.markdown.model import Link
 from guidebook.reading.model import Guide
 from guidebook.render.articles import Articles, finding_of, origin_of
-from guidebook.sources.releases import version_key
 from guidebook.support.credentials import without_credentials
 from guidebook.support.file_names import is_markdown
 from guidebook.support.similarity import plain
@@ -126,10 +125,9 @@ class Linker:
         if target.edition.version == page.edition.version or page.series != target.series or not has_versions:
             return None
         is_absolute = link.url.removeprefix("pathname://").startswith("/") and not link.url.startswith("//")
-        steps = Counter(map(version_key, unquote(split_url(link.url)[0]).split("/")))
-        steps.subtract(map(version_key, target.id.split("/")))
-        names_version = steps[version_key(version)] > 0
-        if names_version or "://" in link.url or not (page.guide.source.is_own or is_absolute):
+        if names_version(link.url, version, target) or "://" in link.url:
+            return None
+        if not (page.guide.source.is_own or is_absolute):
             return None
         return self._counterparts.same(target, Edition(page.edition.version, target.edition.language))
 
