@@ -36,7 +36,7 @@ def test_charts_and_subresources_are_compared(site, repo):
         schema = {"properties": {"licence": {"minLength": 1}}, "required": ["rate"]} if step else {}
         repo.commit(
             {
-                "chart/Chart.yaml": CHART.format(step),
+                "chart/Chart.yaml": CHART.format(step) + "deprecated: true" * step,
                 "chart/values.yaml": VALUES.format(step) + 'licence: ""' * step,
                 "chart/values.schema.json": json.dumps(schema),
                 "crd/a.yaml": pond(version("v1", FIELDS, subresources={"status": {}} if step else {})),
@@ -60,6 +60,7 @@ def test_charts_and_subresources_are_compared(site, repo):
             'the default is [{"name": "a1", "image": "busybox:1"}], and was [{"name": "a0", "image": "busybox:0"}]',
         ),
     }
+    assert "now has deprecated true" in [each["change"] for each in changes]
     assert len(site.texts("/version-changes/", ".gb-changes li")) == len(changes)
     assert leaks(site) == []
 

@@ -130,8 +130,9 @@ def _reference(reader: Reader, folder: str, chart: dict[str, Any], values: Value
         id=slug(name) or "chart",
         name=name,
         description=text_of(chart.get("description")) or "",
-        facts=tuple(
-            (key, str(chart[key])) for key in ("version", "appVersion", "kubeVersion") if key in chart
+        facts=(
+            *((key, str(chart[key])) for key in ("version", "appVersion", "kubeVersion") if key in chart),
+            *([("deprecated", "true")] if chart.get("deprecated") is True else []),
         ),
         fields=tuple(fields),
         schema=schema,

@@ -26,6 +26,8 @@ class _Range(Struct, frozen=True):
 def requirement_differences(old: Contract, new: Contract) -> Iterator[Difference]:
     if (was := old.kube_version) != (now := new.kube_version):
         yield keyword_difference("", "kubeVersion", was, now, breaks=not _allows_as_much(was, now))
+    if new.is_deprecated_chart and not old.is_deprecated_chart:
+        yield keyword_difference("", "deprecated", "", "true", breaks=False)
     for key in new.dependencies.keys() - old.dependencies.keys():
         yield Difference(key, False, "change_subchart_added", new.dependencies[key].name)
     for key, before in old.dependencies.items():

@@ -42,6 +42,7 @@ class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
     unmentioned: tuple[str, ...] = ()
     dependencies: dict[str, Dependency] = {}
     kube_version: str = ""
+    is_deprecated_chart: bool = False
 
 
 def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contract:
@@ -74,6 +75,7 @@ def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contra
         unmentioned=reference.unmentioned_paths,
         dependencies=reference.dependencies,
         kube_version=dict(reference.facts).get("kubeVersion", ""),
+        is_deprecated_chart="deprecated" in dict(reference.facts),
     )
 
 
