@@ -71,6 +71,16 @@ def test_a_picture_that_misleads_is_reported(source, message):
     assert message in drawing.draw(source, "{}", "").misfits
 
 
+def test_only_text_that_leaves_a_dark_box_is_outlined():
+    box = "sequenceDiagram\nbox Navy Pond\nparticipant A\nparticipant B\nend\nparticipant C\n"
+    svg = drawing.draw(
+        f"{box}A->>B: in\nB->>B: feed(), clean(), fill(), drain(), measure(), admire()", "{}", ""
+    ).svg
+    assert re.findall(r"paint-order:stroke[^>]*>([^<]*)", svg) == [
+        "feed(), clean(), fill(), drain(), measure(), admire()"
+    ]
+
+
 @pytest.mark.parametrize(
     "source", ["classDiagram\nclass A{\n+swim()*\n}", "graph TD\nA[swim]:::it\nclassDef it font-style:italic"]
 )

@@ -300,3 +300,25 @@ def test_a_mistake_in_a_named_file_is_at_its_line_there(site, mistake):
     page = "# A\n\n```queue-tree file=../queues.yaml\ntitle: Ponds\n```\n"
     site.make({"guides/a.md": page, "queues.yaml": queues})
     assert [(each["path"], each["line"]) for each in site.findings()] == [("queues.yaml", 6)]
+
+
+def test_a_capability_takes_the_percentages_from_weights_and_bytes_are_suspect():
+    text = "```queue-tree\nqueues: {a: {weight: 8, capability: {memory: 32}}, b: {weight: 2}}\n```"
+    assert [each.message for each in article_of(text).problems] == [
+        'queue "a": capability memory 32 is counted in bytes; add a unit such as Mi or Gi'
+    ]
+    assert set(re.findall(r"weight \d(?:: \d+%)?", shown(text).text(separator=" "))) == {
+        "weight 8",
+        "weight 2",
+    }
+
+
+def test_pods_can_be_added_to_a_manifests_queue_through_its_parent():
+    manifests = "".join(
+        f"kind: Queue\nmetadata: {{name: {name}}}\nspec: {{parent: {parent}}}\n---\n"
+        for name, parent in (("a", "root"), ("b", "a"))
+    )
+    nested, flat = "{a: {queues: {b: {running: {p: {cpu: 3}}}}}}", "{b: {running: {p: {cpu: 3}}}}"
+    first, second = (f"```queue-tree\n{manifests}queues: {each}\n```" for each in (nested, flat))
+    assert problems(first) == []
+    assert texts(shown(first), "td") == texts(shown(second), "td") != []

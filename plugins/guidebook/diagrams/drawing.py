@@ -60,7 +60,7 @@ def draw(source: str, site_config: str, name: str, suits_both_palettes: bool = F
         misfits += (*crossed_labels(layout), *slips(source, root.get("aria-roledescription", "")))
         smallest = smallest_text(layout.parts)
         background = "" if suits_both_palettes else own_background(root, source + site_config)
-        apply_palettes(root, styles, source if suits_both_palettes else "", background)
+        apply_palettes(layout, source if suits_both_palettes else "", background)
     except (ElementTree.ParseError, RecursionError) as error:
         raise TextError(f"its drawing is not usable SVG ({error})") from None
     _keep_used_ids(root, styles)

@@ -10,7 +10,9 @@ from msgspec import Struct
 from guidebook.diagrams import colours, geometry
 from guidebook.diagrams.cascade import Style
 from guidebook.diagrams.colours import Rgb
+from guidebook.diagrams.fit import Layout
 from guidebook.diagrams.measuring import UNPAINTED, point_on
+from guidebook.support.values import grouped
 
 _COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}\b|(?:rgb|hsl)a?\([^()]*\)|(?<=fill:)\s*[a-zA-Z]+")
 _DARK_THEME = re.compile(r"""\btheme['"]?\s*:\s*['"]?[\w-]*dark\b|\bdarkMode['"]?\s*:\s*true""")
@@ -44,13 +46,13 @@ def own_background(root: Element, source: str) -> str:
     return "light" if _STYLING.search(source) or root.get("aria-roledescription") in _COLOUR_CODED else ""
 
 
-def apply_palettes(root: Element, styles: dict[Element, Style], kept: str, background: str) -> None:
+def apply_palettes(layout: Layout, kept: str, background: str) -> None:
     """Add a dark variant to each colour, except the colours that occur in the text `kept`.
 
     No variants are added if `background` is set, since the drawing then does not follow the page's palette.
     """
     kept_colours = {found[0] for text in _COLOUR.findall(kept) if (found := colours.parse(text))}
-    painter = _Painter(root, styles, kept_colours, background)
+    root, styles, painter = layout.root, layout.styles, _Painter(layout, kept_colours, background)
     styles[root].pop("background-color", None)
     styles[root].setdefault("fill", "#000")
     painter.visit(root, {}, geometry.IDENTITY, 1)
@@ -61,11 +63,13 @@ def apply_palettes(root: Element, styles: dict[Element, Style], kept: str, backg
 
 
 class _Painter:
-    def __init__(self, root: Element, styles: dict[Element, Style], kept: set[Rgb], background: str) -> None:
+    def __init__(self, layout: Layout, kept: set[Rgb], background: str) -> None:
         self.settled: set[tuple[Element, str]] = set()
-        self._root = root
-        self._styles = styles
-        self._markers = {f"url(#{each.get('id')})": each for each in root.iter("marker")}
+        self._root = layout.root
+        self._styles = layout.styles
+        # Only an author's own colours put a light and a dark area behind one text.
+        self._lines = grouped(layout.lines if background else (), lambda line: line.owner.element)
+        self._markers = {f"url(#{each.get('id')})": each for each in layout.root.iter("marker")}
         self._kept = kept
         self._follows_page = not background
         self._page = (
@@ -96,9 +100,23 @@ class _Painter:
         elif element.tag in ("text", "foreignObject"):
             background = self._background(geometry.apply(transform, point_on(element, style)))
             self._settle(element, style, "fill" if element.tag == "text" else "color", background)
+            if element.tag == "text" and element in self._lines:
+                self._outline(element, transform, background[0])
         else:
             for child in element:
                 self.visit(child, style, transform, opacity)
+
+    def _outline(self, text: Element, transform: geometry.Transform, background: Rgb) -> None:
+        """Outline a text in the colour of its background, if it runs into an area that hides it."""
+        own = self._styles[text]
+        fill = (colours.parse(own.get("fill", "")) or (colours.BLACK, 1))[0]
+        points = (line.middle + line.width * part for line in self._lines[text] for part in (-0.48, 0, 0.48))
+        others = {self._background(geometry.apply(transform, point))[0] for point in points}
+        if any(colours.legible(fill, each) != fill for each in others - {background}):
+            outline = {"stroke-width": "5px", "stroke-linejoin": "round", "paint-order": "stroke"}
+            own |= outline | {"stroke": colours.css(background)}
+            for child in text.iterfind(".//*"):
+                self._styles[child].pop("stroke", None)
 
     def _strengthen(self, line: Element, transform: geometry.Transform) -> None:
         """Adjust the colour of an arrow or a branch until it stands out from the background at its start."""

@@ -44,7 +44,7 @@ def bounds_faults(queues: Queues, max_depth: int) -> Iterator[Fault]:
         # Leave out `root`: Volcano accepts a capability above that of `root`.
         above = [queues[each].capability for each in reversed(lineage) if each in queues]
         yield from _own_faults(queue, {key: limit for each in above for key, limit in each.items()})
-        yield from _fractions(queue)
+        yield from _unlikely_amounts(queue)
         if children[name] and (queue.running or queue.pending):
             yield Fault(name, "not_leaf", field="running" if queue.running else "pending")
         if name != ROOT:
@@ -72,14 +72,17 @@ def _own_faults(queue: Queue, inherited: Resources) -> Iterator[Fault]:
                 yield Fault(queue.name, reason, values, field)
 
 
-def _fractions(queue: Queue) -> Iterator[Fault]:
+def _unlikely_amounts(queue: Queue) -> Iterator[Fault]:
     amounts = [(field, getattr(queue, field)) for field in ("guarantee", "deserved", "capability")]
     amounts += [(field, pod.requests) for field in ("running", "pending") for pod in getattr(queue, field)]
     for field, resources in amounts:
         for resource, amount in resources.items():
+            values = {"resource": resource, "amount": amount}
             if amount.value.denominator != 1 and _WHOLE_RESOURCE.fullmatch(resource):
-                values = {"resource": resource, "amount": amount}
                 yield Fault(queue.name, "fraction", values, field, code="queue-suspect")
+            elif resource == "memory" and not amount.unit and amount.value:
+                # A real amount of memory is large enough for `parse_quantity` to have given it a unit.
+                yield Fault(queue.name, "few_bytes", values, field, code="queue-suspect")
 
 
 def _sum_faults(parent: Queue, below: list[Queue]) -> Iterator[Fault]:

@@ -91,18 +91,20 @@ def allocations(queues: Queues) -> dict[str, Resources]:
     return found
 
 
-def weighted_shares(queues: Queues) -> dict[str, int]:
+def weighted_shares(queues: Queues) -> dict[str, int | None]:
     """Return each queue's share among its siblings in percent, if the tree has only weights.
 
     Volcano divides the cluster among the queues that have jobs, so a closed queue with no running pods is
-    left out.
+    left out. The share is None if a sibling has a capability or a guarantee, which can override the weights.
     """
     if any(each.deserved for each in queues.values()) or not any(each.weight for each in queues.values()):
         return {}
-    shares: dict[str, int] = {}
+    shares: dict[str, int | None] = {}
     for siblings in children(queues).values():
         weights = {each.name: each.weight or 1 for each in siblings if each.state != "Closed" or each.running}
-        shares |= {name: round(100 * weight / sum(weights.values())) for name, weight in weights.items()}
+        is_bounded = any(queues[name].capability or queues[name].guarantee for name in weights)
+        for name, weight in weights.items():
+            shares[name] = None if is_bounded else round(100 * weight / sum(weights.values()))
     return shares
 
 

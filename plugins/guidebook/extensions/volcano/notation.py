@@ -206,13 +206,16 @@ def _add_nested(
             [Pod(text_of(pod), resources_of(requests)) for pod, requests in pairs_of(fields.get(state))]
             for state in ("running", "pending")
         )
-        if name in tree.queues and fields.keys() <= {"running", "pending"} and (running or pending):
+        # An entry for an earlier queue may also lead to its children, as in `a: {queues: {b: {running: …}}}`.
+        is_addition = (running or pending) or (name in earlier and "queues" in fields)
+        if name in tree.queues and fields.keys() <= {"running", "pending", "queues"} and is_addition:
             known = tree.queues[name]
             if name not in earlier or parent not in (ROOT, known.parent):
                 tree.note(key, "same_name", name)
             tree.queues[name] = replace(
                 known, running=known.running + running, pending=known.pending + pending
             )
+            _add_nested(tree, fields.get("queues"), name, depth + 1, earlier)
             continue
         if fields.keys() <= {"running", "pending"} and name not in earlier:
             for near in [each for each in sorted(earlier) if is_near_miss(name, each)][:1]:

@@ -25,7 +25,8 @@ class Entry(Struct, frozen=True):
     depth: int
     is_declared: bool
     lines: list[Line]
-    # The queue's share among its siblings, in percent. It is set only if the tree uses weights alone.
+    # Whether Volcano gives the queue a share by its weight, and that share in percent, if it is known.
+    is_weighted: bool = False
     share: int | None = None
 
     def facts(self, words: Words) -> list[str]:
@@ -34,8 +35,9 @@ class Entry(Struct, frozen=True):
         facts = [] if self.is_declared else [words["queue_undeclared"]]
         facts += [queue.state] if queue.state != "Open" else []
         facts += [say(words, "queue_priority", priority=queue.priority)] if queue.priority else []
-        if self.share is not None:
-            facts.append(say(words, "queue_share", weight=queue.weight or 1, share=self.share))
+        if self.is_weighted:
+            key = "queue_weight" if self.share is None else "queue_share"
+            facts.append(say(words, key, weight=queue.weight or 1, share=self.share))
         return facts
 
     @property
@@ -67,7 +69,7 @@ def entries_of(queues: Queues) -> list[Entry]:
             if name in shown
         ]
         is_declared = queue.name == hierarchy.ROOT or queue.name in queues
-        entries.append(Entry(queue, depth, is_declared, lines, shares.get(queue.name)))
+        entries.append(Entry(queue, depth, is_declared, lines, queue.name in shares, shares.get(queue.name)))
     return entries
 
 
