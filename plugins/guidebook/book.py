@@ -55,9 +55,9 @@ class Inputs(Struct, frozen=True):
     revisions: Revisions
     # The files that other plugins add: for each edition, a map from path to address.
     added_files: dict[Edition, dict[str, str]]
-    # The upstream renames of guides that an option names, and a finding for each option that names a guide
-    # that no longer exists.
+    # The guides that upstream has renamed while an option still uses the old name.
     renames: list[Renamed]
+    # A finding for each option that names a guide that no longer exists.
     option_findings: list[Finding]
 
 
@@ -69,7 +69,7 @@ class Book(Struct, frozen=True, eq=False):
     inputs: Inputs
     pins: list[Pin]
     catalog: Catalog
-    # The editions of this run, and the pages that they publish.
+    # The editions (pairs of a version and a language) that this run builds, and the pages in them.
     editions: list[Edition]
     pages: list[Page]
     articles: Articles
@@ -83,7 +83,8 @@ class Book(Struct, frozen=True, eq=False):
     translations: Translations
     baseline: list[Accepted] = []
     findings: list[Finding] = []
-    # The findings before merging: one per edition, each with its line number in that edition.
+    # The findings before duplicates are merged. A fault that is in three editions is listed three times, each
+    # time with its line number in that edition.
     sightings: list[Finding] = []
     # What other plugins did to the pages. `build` fills it in.
     written: WrittenPages = WrittenPages()
@@ -91,7 +92,7 @@ class Book(Struct, frozen=True, eq=False):
     def quoted_title(self, page: GuidePage) -> str:
         """Return the title to show when another page or file mentions a guide.
 
-        It includes plugins' changes.
+        If another plugin changed the title, return the changed one.
         """
         return self.written[page].text(self.articles.title(page.guide))
 
@@ -103,8 +104,9 @@ class Book(Struct, frozen=True, eq=False):
     def quoted_article(self, page: GuidePage) -> Article:
         """Return the article from which to take a page's summary.
 
-        This is the plugins' version only if they removed text. Mere additions, such as a banner, do not
-        belong in a summary.
+        If other plugins removed text from the article, return their version, so that the summary does not
+        reveal that text. Otherwise return the original, since additions such as a banner do not belong in a
+        summary.
         """
         written = self.written[page]
         return written.article if written.article and written.has_lost_text else self.articles[page.guide]
@@ -142,8 +144,8 @@ class HookResult(Struct, frozen=True):
 def assemble(project: Project, lock: Lock | None = None, read_cache: ReadCache | None = None) -> Book:
     """Read, render, link and check a site. Every command gets its book from here.
 
-    If `lock` is given, it is used instead of the lock file. `read_cache` keeps the sources between the builds
-    of one process.
+    If `lock` is given, it is used instead of the lock file. Pass the same `read_cache` to repeated builds, so
+    that unchanged sources are not read again.
     """
     lock = lock or read_lock(project.lock_file)
     read_cache = read_cache or ReadCache()
@@ -185,8 +187,8 @@ def without_pages(book: Book, addresses: set[str]) -> Book:
     """Assemble a book again, without the pages that other plugins removed while it was rendered."""
     revisions = replace(book.inputs.revisions, removed=_removed_pages(book.catalog, addresses))
     catalog = build_catalog(book.inputs.sources, book.project, revisions)
-    # Drop these pages from the lock's addresses. `guidebook update` renders nothing, so it recorded them
-    # although they were never published.
+    # Drop the removed pages from the lock file's list of published addresses. They were never published:
+    # `guidebook update` recorded them only because it renders nothing, and so cannot see the removal.
     pages = (page for page in book.pages if page.address in addresses or not catalog.page_at(page.address))
     keys = {
         address_key(each) for page in pages for each in (page.address, page.named_address) if each is not None
@@ -273,7 +275,11 @@ def _site_findings(book: Book) -> Iterator[Finding]:
 
 
 def _revisions_of(catalog: Catalog, results: dict[Edition, HookResult]) -> Revisions:
-    """Merge the editions' hook results. An unversioned page gets the result of the edition that writes it."""
+    """Collect the changes that other plugins made in all editions.
+
+    An unversioned page is listed in several editions, but only one of them writes its file. Use the changes
+    from that edition.
+    """
     writers = {each.language: results[writing_edition(catalog, results, each.language)] for each in results}
     bodies: dict[Edition, dict[str, str]] = {}
     removed: set[str] = set()
@@ -296,10 +302,10 @@ def _removed_pages(catalog: Catalog, addresses: set[str]) -> dict[Edition, dict[
 
 
 def with_findings(book: Book, sightings: list[Finding]) -> Book:
-    """Return the book with its baseline and its findings filled in.
+    """Return the book with its baseline (the list of accepted findings) and its findings filled in.
 
-    `sightings` contains a finding once for each edition. These are merged, given a severity and matched
-    against the baseline.
+    `sightings` holds the raw findings, in which a fault is repeated for each edition that has it. The repeats
+    are merged. Each finding is then given a severity and looked up in the baseline.
     """
     file, stale = book.project.baseline_file, translation_checks.stale_by_original(book.translations)
     book = replace(book, baseline=read_baseline(file, book.project.planned_content(file), stale))

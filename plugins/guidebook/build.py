@@ -60,7 +60,8 @@ class _Site(Struct, frozen=True, kw_only=True):
     written: Written
     # The sizes of the feeds and the Markdown copies.
     other_sizes: dict[str, int]
-    # The number of the last rendering round, counted from 0. Plugins' changes can require extra rounds.
+    # The number of the last rendering round, counted from 0. Editions are rendered again if a plugin changes
+    # a page that other pages list or quote.
     round: int = 0
     # Findings caused by pages that plugins removed during rendering.
     findings: list[Finding] = []
@@ -85,7 +86,8 @@ def build(book: Book, renderer: Renderer, target: Target) -> list[Finding]:
             book = target.renames.with_redirects(book, manifest)
         manifest = with_built_pages(manifest, book, list(written.values()))
         if preview:
-            # The report compares built pages, so it and the links to it need a second pass.
+            # The preview's change report compares built pages, so it can be made only now. Then write again
+            # the editions that contain the report or link to it.
             report = report_of(book, manifest, preview, partial(_read_page, written, target.folder))
             showing = _showing(report, book, written)
             written |= _write_editions(book, renderer, target, showing, report, site.round)[0]
@@ -96,7 +98,10 @@ def build(book: Book, renderer: Renderer, target: Target) -> list[Finding]:
 
 
 def _write_until_settled(book: Book, renderer: Renderer, target: Target, report: Report | None) -> _Site:
-    """Write the editions. Then rewrite those that list or quote a page that a plugin removed or changed."""
+    """Write all editions, and repeat for those that other plugins' changes have made out of date.
+
+    An edition is out of date if it lists or quotes a page that a plugin removed or changed.
+    """
     written: Written = {}
     editions, number, checked = book.editions, 0, book
     while True:
@@ -118,7 +123,8 @@ def _write_until_settled(book: Book, renderer: Renderer, target: Target, report:
         if not editions:
             break
         number += 1
-    # `guidebook check` can neither see nor accept these findings, so they are only warnings.
+    # A finding that is new since the check was caused by a plugin during rendering. Report it only as a
+    # warning, because `guidebook check` renders nothing, and so can neither show nor accept it.
     known = {each.identity for each in checked.findings}
     return _Site(
         book=replace(book, findings=[each for each in book.findings if each.identity in known]),
@@ -130,7 +136,7 @@ def _write_until_settled(book: Book, renderer: Renderer, target: Target, report:
 
 
 def _lost_tags(book: Book, written: WrittenPages) -> dict[str, set[str]]:
-    """Return the keys of the tags that plugins redacted, by the post's address."""
+    """Map each blog post's address to the keys of its tags that other plugins changed or removed."""
     lost: dict[str, set[str]] = {}
     for page in book.links:
         post = book.catalog.editions[page.edition].blogs.posts.get(page.id)
@@ -141,7 +147,7 @@ def _lost_tags(book: Book, written: WrittenPages) -> dict[str, set[str]]:
 
 
 def _differing(old: Book, new: Book, report: Report | None, target: Target) -> list[Edition]:
-    """Return the editions that the two books compose differently."""
+    """Return the editions whose content differs between the `old` and the `new` book."""
     was, now = (composer(each, report, with_overlays=target.has_overlays) for each in (old, new))
     each_edition = map if target.renames else parallel_map
     return list(compress(new.editions, each_edition(partial(_differs, was, now), new.editions)))
@@ -164,16 +170,18 @@ def _write_editions(
     number: int,
     other_files: Callable[[], dict[str, bytes]] = dict,
 ) -> tuple[Written, dict[str, int]]:
-    """Write the editions and `other_files` in parallel. Return the editions, and the other files' sizes.
+    """Write the editions, and the files that `other_files` returns, in parallel.
 
-    `number` is the rendering round, counted from 0.
+    Return each edition's result, and the sizes of the other files. `number` is the rendering round, counted
+    from 0.
     """
-    # Start with the edition that writes the site-wide files. It is the slowest, and if two editions produce
-    # the same shared file, its copy is the one published.
+    # Start with the edition that writes the site-wide files, since it takes longest. Being first also means
+    # that its copy is published if several editions produce the same shared file.
     leading = writing_edition(book.catalog, book.editions)
     ordered = sorted(editions, key=lambda edition: edition != leading)
     compose = composer(book, report, with_overlays=target.has_overlays)
-    # While one worker writes the other files, the next compiles and caches the theme's templates.
+    # Queue the other files as the first job. While one worker writes them, a second worker starts on the
+    # first edition, and compiles and caches the theme's templates.
     jobs = [partial(_write_other_files, other_files, target.folder)]
     jobs += (
         partial(_write_edition, compose, renderer.render, target.folder, book, number, each)
@@ -209,13 +217,16 @@ def _write_edition(
 
 
 def _write(files: dict[str, bytes], folder: SiteFolder) -> dict[str, int]:
-    """Write files, and return only their sizes, so that a worker need not send them back."""
+    """Write files, and return their sizes. A worker process then need not send the contents back."""
     folder.write(files)
     return {name: len(content) for name, content in files.items()}
 
 
 def _read_page(written: Written, folder: SiteFolder, name: str) -> bytes:
-    """Read a page of the unfinished site. The home page is not in the folder yet."""
+    """Read a built page while the build is still running.
+
+    The home page is written last, so it is read from memory instead of from the output folder.
+    """
     held_back = (files.shared[name] for files in written.values() if name in files.shared)
     return next(held_back, b"") or (folder.root / name).read_bytes()
 

@@ -5,11 +5,15 @@ from contextlib import contextmanager
 
 
 class GuidebookError(Exception):
-    """Bad usage, bad configuration or an unreadable source: one message, and exit status 2."""
+    """Bad usage, bad configuration or an unreadable source. The command prints it and exits with status 2."""
 
 
 class OptionError(GuidebookError):
-    """A bad option. `where` is its path below `guidebook:`, which the caller turns into a line number."""
+    """An invalid option in mkdocs.yml.
+
+    `where` lists the keys that lead to it under `guidebook:`, such as `("sources", "docs", "format")`. The
+    caller uses them to find the line number.
+    """
 
     def __init__(self, where: tuple[str | int, ...], message: str) -> None:
         super().__init__(where, message)
@@ -21,7 +25,7 @@ class OptionError(GuidebookError):
 
 
 class PasteError(GuidebookError):
-    """An edit that a command cannot make safely. `lines` are for the user to paste."""
+    """A command cannot edit a file safely. `lines` is the text that the user should paste in by hand."""
 
     def __init__(self, message: str, lines: str) -> None:
         super().__init__(message)
@@ -38,7 +42,7 @@ class TextError(Exception):
 
 
 class LimitError(TextError):
-    """Text that is past one of the stated limits."""
+    """Input that exceeds a size or nesting limit, such as those in `limits.py`."""
 
 
 class TimeLimitError(LimitError):

@@ -42,11 +42,12 @@ class Extension(Struct, frozen=True, kw_only=True):
     page_filter: Callable[..., Callable[[str, Any], str]] | None = None
     # Takes the `PageState`s of two versions' reference pages. Returns their `Change`s.
     reference_changes: Callable[..., Iterable[Any]] = lambda old, new: ()
-    # The options that `add` gives a new source, and the advice that `init` and `add` print about it.
+    # Takes a new source's files. Returns the options that `guidebook init` and `guidebook add` set for it.
     source_options: Callable[[Tree], dict[str, Any]] = lambda tree: {}
+    # Takes a new source's files. Returns suggestions that those two commands print.
     offers: Callable[[Tree], list[str]] = lambda tree: []
-    # The domains of the labels that a platform defines. Many programs use such labels without defining them,
-    # so the `unknown-name` check does not expect them in a program's code.
+    # The domains of labels that belong to a platform, such as `kubernetes.io`. The `unknown-name` check does
+    # not report such a label when a guide mentions it and the project's code does not define it.
     foreign_domains: tuple[str, ...] = ()
     stylesheet: Path | None = None
     script: Path | None = None
@@ -73,7 +74,7 @@ def default_severities() -> Mapping[str, Severity]:
 
 @cache
 def fingerprint() -> str:
-    """Return a digest of third-party extensions' code, so that editing it invalidates the cache."""
+    """Return a digest of third-party extensions' code, so that editing that code invalidates the cache."""
     points = (each for each in _entry_points() if not each.module.startswith("guidebook."))
     files = sorted({file for point in points for file in _code_files(point)})
     return digest(

@@ -69,9 +69,9 @@ class Origin(Struct, frozen=True, order=True):
 
 
 class Mend(Struct, frozen=True):
-    """The only possible fix for a finding: replace the text `old` with `new`.
+    """An automatic fix for a finding: replace the text `old` with `new`.
 
-    `old` is empty if it is not certain which text to replace.
+    `old` is empty if the right text is known, but it is not certain which text it should replace.
     """
 
     old: str
@@ -85,7 +85,7 @@ class Mend(Struct, frozen=True):
 
 
 class Problem(Struct, frozen=True):
-    """A finding without a file, so that identical texts in different files can share it."""
+    """A finding that does not name its file yet, so that it can be reused for files with identical text."""
 
     code: str
     message: str
@@ -103,7 +103,7 @@ class Finding(Struct, frozen=True):
     code: str
     message: str
     origin: Origin
-    # Advice that ends the message.
+    # Advice that is appended to the message, such as "; write a plain value".
     hint: str = ""
     editions: tuple[str, ...] = ()
     # What the finding is about, such as a link's target. The baseline stores this value, so it must not
@@ -112,7 +112,8 @@ class Finding(Struct, frozen=True):
     # Extra context, such as a digest of the faulty text. If it changes, the baseline stops accepting the
     # finding.
     state: str = ""
-    # Numbers identical faults within one file, so that they can be distinguished without line numbers.
+    # 1 for the first of several identical faults in a file, 2 for the second, and so on. This tells them
+    # apart without line numbers, which change with every edit.
     occurrence: int = 1
     severity: Severity = "error"
     accepted: bool = False
@@ -136,8 +137,9 @@ class Finding(Struct, frozen=True):
 
     @property
     def is_acceptable(self) -> bool:
-        # The baseline may not accept these two. `guidebook update` fixes `lock-outdated`. With
-        # `correction-unfit`, lines of a guide stay unpublished until somebody repairs the patch.
+        # These two codes must be fixed, and cannot be accepted in the baseline. `lock-outdated` only takes a
+        # run of `guidebook update`. `correction-unfit` means that a patch no longer applies, and lines of a
+        # guide stay unpublished until somebody repairs it.
         return self.code not in ("lock-outdated", "correction-unfit")
 
     def as_accepted(self) -> "Accepted":
@@ -146,10 +148,10 @@ class Finding(Struct, frozen=True):
 
 
 class Accepted(Struct, frozen=True, array_like=True, order=True):
-    """A line of the baseline, with the fields of `Finding.identity`.
+    """One line of the baseline, the file of accepted findings. It has the fields of `Finding.identity`.
 
-    An empty `state` matches a finding in any state. Otherwise `state` must contain every word of the
-    finding's state.
+    If this line's `state` is empty, the finding's `state` is ignored. Otherwise the line matches only if its
+    `state` contains every word of the finding's.
     """
 
     source: str
@@ -171,7 +173,10 @@ def state_of(text: str) -> str:
 
 
 def merge(findings: Iterable[Finding]) -> list[Finding]:
-    """Merge the findings of all editions into one for each fault, at its line in the first edition."""
+    """Merge the findings that several editions report for the same fault into one.
+
+    The merged finding lists all those editions, and keeps the line number from the first.
+    """
     seen: Counter[object] = Counter()
     merged: dict[object, Finding] = {}
     for finding in dict.fromkeys(findings):

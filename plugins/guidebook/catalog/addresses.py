@@ -23,7 +23,10 @@ class Addresses(Struct, frozen=True):
     own_defaults: frozenset[str] = frozenset()
 
     def folder(self, pattern: str, edition: Edition, *, versioned: bool = True, named: bool = False) -> str:
-        """Return the address up to `{page}`. With `named`, it includes the default version's name."""
+        """Fill in the part of an address pattern that comes before `{page}`.
+
+        Addresses usually omit the name of the default version. If `named` is set, that name is included.
+        """
         shows_language = self.options.prefix_default_language or edition.language != self.default.language
         source, _, version = edition.version.rpartition(OF_SOURCE)
         shows_version = named or self.options.prefix_default_version or version != self.default.version
@@ -68,5 +71,8 @@ def fill(pattern: str, language: str, version: str) -> str:
 
 
 def front_pattern(pattern: str) -> str:
-    """Return the address pattern for the site's home page: `docs/{version}/{page}` loses its `docs/`."""
+    """Return the address pattern for the site's home page, by removing the fixed folder names.
+
+    For example, `docs/{version}/{page}` becomes `{version}/{page}`.
+    """
     return "/".join(part for part in pattern.split("/") if "{" in part)

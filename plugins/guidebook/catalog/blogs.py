@@ -21,9 +21,9 @@ _SYMBOL_NAMES = (("+", "plus"), ("#", "sharp"), (".", "dot"), ("&", "and"), ("/"
 
 class BlogBuilder:
     def __init__(self, language: str, root: str, words: Words, claim: Callable[[str], str]) -> None:
-        """Set up a builder for the language whose root address is `root`.
+        """Set up a builder for one language. `root` is that language's root address.
 
-        `claim` takes an address and returns the id of the page there. It creates the page if there is none.
+        `claim` is a function that returns the id of the page at an address, creating the page if needed.
         """
         self._language = language
         self._words = words
@@ -34,7 +34,8 @@ class BlogBuilder:
         self, blogs: Iterable[Blog], pages: Iterable[GuidePage], lost_tags: Mapping[str, set[str]]
     ) -> Blogs:
         """Return the blogs' posts and lists. `lost_tags` maps a post's address to the tags to leave out."""
-        # If the site's own posts join a source's blog, that blog's settings apply.
+        # If two blogs have the same address, keep the settings of the first. A source's blog comes before the
+        # blog in the site's `docs_dir`.
         by_address: dict[str, Blog] = {}
         for blog in blogs:
             by_address.setdefault(blog.address, blog)
@@ -79,7 +80,7 @@ class BlogBuilder:
             self._add(blog.archive, kind="archive", blog=blog, title=self._words["archive"], posts=posts)
 
     def _add_terms(self, blogs: Mapping[str, Blog], listed: Mapping[str, Post]) -> None:
-        """Add a list for each tag, folder and author of the listed posts. Blogs can share a tag."""
+        """Add a page of posts for each tag, folder and author. A tag's page can cover several blogs."""
         terms: dict[str, tuple[Blog, Term]] = {}
         members: dict[str, dict[str, None]] = defaultdict(dict)
         for blog in blogs.values():
@@ -155,7 +156,7 @@ def _author_terms(authors: list[Author], posts: list[Post]) -> list[tuple[Term, 
     def person(author: Author) -> str:
         """Return a key that identifies a person: the address of their author page, or else their name.
 
-        An author entry without a page counts as the same person as an entry of that name with a page.
+        If two authors have the same name and only one has a page, both get that page's address.
         """
         return author.address or pages.get(author.name, author.name)
 
@@ -189,5 +190,5 @@ def _with_distinct_tags(posts: list[Post]) -> list[Post]:
 
 
 def _symbols(tag: Term) -> str:
-    """Return the symbols that the tag's address leaves out. Case, spaces and hyphens do not count."""
+    """Return the symbols in a tag's name, such as `++` for "C++". Spaces and hyphens do not count."""
     return re.sub(r"[\w\s-]", "", tag.key)

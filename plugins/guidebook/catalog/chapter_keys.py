@@ -1,4 +1,4 @@
-"""Move guides into the chapters that they name by `chapter` in their front matter."""
+"""Move each guide into the chapter that the `chapter` key in its front matter names."""
 
 import re
 
@@ -36,8 +36,8 @@ def follow_chapter_keys(
         if target is None:
             continue
         options = guide.source.options
-        # A separately versioned source can use only chapters inside its own folder, since its editions
-        # contain no others.
+        # If the source has its own versions, allow only the chapters inside its `into` folder. The editions
+        # built for those versions contain no other chapters.
         known = [
             each
             for each in {*chapters, *configured}
@@ -66,7 +66,10 @@ def follow_chapter_keys(
 
 
 def named_chapter(guide: Guide) -> str | None:
-    """Return the id of the chapter that a guide names. A leading `/` starts at the site's top level."""
+    """Return the id of the chapter that a guide's `chapter` key names, or None if it names none.
+
+    The name is relative to the source's `into` folder, or to the site's top level if it starts with `/`.
+    """
     if not (written := _written(guide)):
         return None
     return join("" if written.startswith("/") else guide.source.options.into, written)
@@ -74,12 +77,15 @@ def named_chapter(guide: Guide) -> str | None:
 
 def _written(guide: Guide) -> str:
     value = next((value for key, value in guide.meta.items() if key.lower() == "chapter"), None)
-    # Some themes have `chapter: true`, which chooses a layout.
+    # Ignore a boolean. Some themes use `chapter: true` to choose a layout, not to name a chapter.
     return "" if value is None or isinstance(value, bool) else str(value).strip()
 
 
 def _moved(place: Place, chapter: str) -> Place:
-    """Return `place` moved to `chapter`. A move drops the position, which applied to the old siblings."""
+    """Return `place` moved to `chapter`.
+
+    The weight and sort key are dropped, since they only ordered the page within its old chapter.
+    """
     return place if place.chapter == chapter else Place(chapter, labels=place.labels)
 
 

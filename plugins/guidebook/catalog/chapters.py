@@ -1,4 +1,4 @@
-"""Put each page into a chapter, by its folder, its format's outline and the `chapters` option."""
+"""Put each page into a chapter, based on its folder, upstream's navigation and the `chapters` option."""
 
 import posixpath
 from collections.abc import Iterable, Mapping
@@ -54,7 +54,11 @@ def add_chapter(chapters: dict[str, Chapter], name: str, configured: Mapping[str
 def _regroup(
     places: dict[str, Place], merged_pages: dict[str, MergedPage], configured: Mapping[str, ChapterOptions]
 ) -> dict[str, int]:
-    """Move pages into the chapters whose `pages` patterns match them. The deepest chapter wins."""
+    """Move pages into the chapters whose `pages` patterns match them.
+
+    If several chapters match a page, the most deeply nested one gets it. Return the index of the matching
+    pattern for each moved page.
+    """
     ranks = {}
     homes = {name: place.chapter for name, place in places.items()}
     for name in sorted(configured, key=lambda name: name.count("/")):
@@ -129,7 +133,7 @@ def _configured(chapter: Chapter, options: ChapterOptions) -> Chapter:
     place, titles = chapter.place, chapter.titles
     if options.title:
         given = {"": options.title} if isinstance(options.title, str) else options.title
-        # Languages that the option leaves out keep upstream's translation.
+        # A language for which the `title` option has no text keeps upstream's translated title.
         titles = {"": next(iter(given.values()))} | given
         place = replace(place, labels=place.labels | titles)
     if options.weight is not None:

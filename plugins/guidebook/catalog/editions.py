@@ -118,8 +118,8 @@ class _EditionBuilder:
         revised: Revisions,
         guards: list[Callable[[str], bool]],
     ) -> None:
-        # Ignore access rules that also cover the search index. Such a rule makes the whole edition private,
-        # so no page needs hiding from search.
+        # Keep the access rules that protect only some pages, since those pages must be hidden from search.
+        # Skip a rule that also protects the search index: the whole edition is then private.
         self._guards = [each for each in guards if not each(f"{addresses.root(edition)}search/index.json")]
         self._bodies = revised.bodies
         self._lost_tags = revised.lost_tags
@@ -135,11 +135,12 @@ class _EditionBuilder:
         self._only_source = edition.version.rpartition(OF_SOURCE)[0]
 
     def build(self, merged: Merged, arrangement: Arrangement) -> Contents:
-        # READMEs come last, since any other page takes precedence for the folder's address.
+        # Add READMEs last, so that a README gets its folder's address only if no other page has it.
         own = {name for name, page in merged.pages.items() if _is_own_standalone(page.first)}
         for name in sorted(merged.pages, key=lambda name: (name not in own, is_readme(name), name)):
             self._add_page(name, merged.pages[name], arrangement.places.get(name))
-        # A removed page's address stays taken, so that no other page moves there.
+        # Drop the pages that other plugins removed. Their addresses stay in `_taken`, so that no other page
+        # is given one of them.
         for name in self._removed.keys() & self._pages.keys():
             if (page := self._pages.pop(name)).edition == self._edition:
                 del self._catalog.by_address[address_key(page.address)]
@@ -203,7 +204,8 @@ class _EditionBuilder:
         pattern, slug = merged_page.pattern, page_slug(addressed)
         if addressed.route.address is not None:
             pattern, slug = _STANDALONE_URL, addressed.route.address
-        # A translation can be unlisted though its original is not.
+        # Keep an unlisted guide out of the navigation. This is decided for each language, since a translation
+        # can be unlisted while its original is listed.
         place = None if guide.is_unlisted else place
         if place and place.weight is None:
             weights = (each.nav.weight for each in (guide, original, merged_page.first) if each)
@@ -223,7 +225,8 @@ class _EditionBuilder:
             page = replace(page, guide=page.guide.hidden())
         holder = self._holder(page)
         if holder and holder.kind == "guide" and _is_own_standalone(holder.guide) and not guide.source.is_own:
-            # A site replaces upstream's home page by putting its own at the same address.
+            # Skip this upstream page without a finding. The site has put a standalone page at the same
+            # address on purpose, typically to replace upstream's home page.
             return
         if holder:
             other = holder.guide.path if holder.kind == "guide" else f"a chapter of {holder.edition}"
@@ -256,7 +259,8 @@ class _EditionBuilder:
             if name in members
         }
         if not chapters[""].index:
-            # If the edition holds one source only, its first page is that source's chapter.
+            # The edition has no home page yet. If the edition holds only one source, use the index page of
+            # that source's chapter. Otherwise use the first page.
             own = chapters.get(self._into(self._only_source)) if self._only_source else None
             chapters[""] = replace(chapters[""], index=own.index if own else next(iter(self._pages)))
         return chapters
@@ -297,11 +301,12 @@ class _EditionBuilder:
     def _where(
         self, name: str, pattern: str, slug: str, is_index: bool, versioned: bool, series: str = ""
     ) -> dict[str, Any]:
-        """Return the fields that guides and listings have in common, such as the address."""
+        """Return the constructor arguments, such as the address, that `GuidePage` and `Listing` share."""
         addresses, default, versions = self._addresses, self._catalog.default, self._catalog.series[series]
         release, has_version = self._edition, versioned or bool(series)
         if series:
-            # A separately versioned source's default version appears in every version of the site.
+            # This source has its own versions. Its default version is shown in every version of the site, so
+            # treat those pages as unversioned.
             versioned, inner = bool(self._only_source), self._into(series)
             slug = below(slug, inner) if is_below(slug, inner) else slug
             release = release if versioned else Edition(versions.release(versions.default), release.language)

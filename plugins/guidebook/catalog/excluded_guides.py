@@ -1,4 +1,4 @@
-"""Keep a guide that `exclude` names from being published under a new name."""
+"""Stop an excluded guide from being published by accident when upstream renames its file."""
 
 from collections.abc import Iterable, Iterator, Mapping
 

@@ -1,4 +1,4 @@
-"""Keep the options that name a guide working after upstream renames that guide."""
+"""When upstream renames a guide, make the options that use its old name apply to the new name too."""
 
 import posixpath
 from collections.abc import Iterable
@@ -18,7 +18,8 @@ def followed_options(options: Options, renames: Iterable[Renamed]) -> tuple[Opti
     setting is kept.
     """
     waiting, needed = sorted(renames), list[Renamed]()
-    # A guide can be renamed twice, and its second rename only applies after the first.
+    # Search again after each rename. If a guide went from `a` to `b` to `c`, the options mention `b` only
+    # once the first rename has been applied.
     while rename := next((each for each in waiting if _is_named(options, each)), None):
         options = _following(options, rename)
         waiting.remove(rename)
@@ -27,7 +28,7 @@ def followed_options(options: Options, renames: Iterable[Renamed]) -> tuple[Opti
 
 
 def _is_named(options: Options, rename: Renamed) -> bool:
-    """Whether an option names the old id."""
+    """Whether any option refers to the renamed guide by its old id."""
     anchors = (
         _names(chapter.after or chapter.before or "", name, rename.old)
         for name, chapter in options.chapters.items()
@@ -48,7 +49,7 @@ def later_ids(page_id: str, renames: Iterable[Renamed]) -> set[str]:
 
 
 def keeps_id(source: SourceOptions, page_id: str) -> bool:
-    """Whether the site has chosen this id for a guide of the source, by `rename` or a `replace` list."""
+    """Whether the source's options fix this page id, as a target in `rename` or an entry in `replace`."""
     replaced = () if isinstance(source.replace, bool) else source.replace
     return page_id in map(_id, (*source.rename.values(), *replaced))
 
@@ -71,7 +72,7 @@ def _following(options: Options, rename: Renamed) -> Options:
 
 
 def _with_page(chapter: ChapterOptions, name: str, rename: Renamed) -> ChapterOptions:
-    """Put the new id after the entry of `pages` that names the old one."""
+    """Add a renamed guide's new id to the chapter's `pages` list, right after the entry for its old id."""
     if not rename.name or any(_names(each, name, rename.new) for each in chapter.pages):
         return chapter
     for index, written in enumerate(chapter.pages, 1):

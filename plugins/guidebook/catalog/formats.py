@@ -1,4 +1,4 @@
-"""The list of formats. No other code names a format."""
+"""The registry of source formats. All other code looks formats up here instead of naming them."""
 
 from collections.abc import Mapping
 from functools import cache

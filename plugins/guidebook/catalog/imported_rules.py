@@ -1,4 +1,4 @@
-"""The redirect rules of all sources, in their authors' order, and which addresses each one matches."""
+"""Collect the redirect rules of all sources, keeping their order, and match addresses against them."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -30,13 +30,14 @@ class _Page(Struct, frozen=True, kw_only=True, eq=False):
     edition: Edition
     # From the site's root, without a leading slash and not percent-encoded: `docs/queue/`.
     address: str
-    # For a page of the default version: its address with the version's name in it.
+    # A second address for a page of the default version, which includes the version's name. For example,
+    # `docs/v1.2/queue/` for `docs/queue/`.
     named_address: str | None
     # None for a page that is not in the navigation, or that is a chapter's index.
     place: Place | None = None
     # Whether each version of the site has its own copy. Otherwise all of them list the same one.
     versioned: bool
-    # The name of its source, if that is versioned separately. Otherwise empty.
+    # The name of the page's source, if that source has its own list of versions. Otherwise empty.
     series: str = ""
 
     @property
@@ -90,7 +91,8 @@ def lineage(chapters: Mapping[str, Chapter], name: str) -> tuple[str, ...]:
 class PostList(Struct, frozen=True, kw_only=True, eq=False):
     """The contents of one list page of a blog. It refers to posts and other pages by their page ids."""
 
-    # "front" and "term" show posts with their excerpts, and can have further pages.
+    # "front" is the blog's main page, and "term" is the page of one tag, folder or author. These two show
+    # excerpts of the posts, and can be paginated.
     kind: Literal["front", "term", "archive", "tags", "authors"]
     blog: Blog
     title: str
@@ -106,7 +108,7 @@ class PostList(Struct, frozen=True, kw_only=True, eq=False):
 class Feed(Struct, frozen=True):
     kind: FeedKind
     blog: Blog
-    # The id of the list that the feed belongs to, and the ids of its posts.
+    # The page id of the post list that this feed covers, such as the blog's main page or a tag's page.
     page: str
     posts: list[str]
 
@@ -137,11 +139,12 @@ class Contents(Struct, frozen=True, kw_only=True, eq=False):
 
     edition: Edition
     pages: dict[str, Page]
-    # The pages that other plugins remove. A removed list of posts also stays in `pages`.
+    # The pages that other plugins removed. They are not in `pages`, except for a blog's list pages.
     removed: dict[str, Page]
     chapters: dict[str, Chapter]
     links: list[LinkHint]
-    # For each page that `chapters:` matches, the index of the matching pattern.
+    # For each page that a chapter's `pages` option matches: the index of the matching pattern in that list.
+    # Pages are sorted by this index.
     ranks: dict[str, int]
     home: Page
     # The standalone page at the language's root if there is one, or else `home`.
@@ -151,7 +154,7 @@ class Contents(Struct, frozen=True, kw_only=True, eq=False):
     root: str
 
     def index_of(self, chapter: str) -> Page:
-        """Return a chapter's index page, or that of the nearest chapter around it that has one."""
+        """Return a chapter's index page. If it has none, use the closest parent chapter that has one."""
         while not (index := self.chapters[chapter].index):
             chapter = self.chapters[chapter].place.chapter
         return self.pages[index]
@@ -233,12 +236,18 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         return self.stored_name(self.release_of(page)) if page.versioned or page.series else DEVELOPMENT
 
     def stored_name(self, version: str) -> str:
-        """Return a version's name as it is stored. The development version is stored without a name."""
+        """Return a version's name as the lock file and the manifest store it.
+
+        The development version is stored with an empty name, whatever the site calls it.
+        """
         source, separator, name = version.rpartition(OF_SOURCE)
         return source + separator + DEVELOPMENT if name == self.series[source].development else version
 
     def version_stored_as(self, stored: str) -> str | None:
-        """Return the version that now contains a stored version's pages, or None if no version does."""
+        """Look up a version name from the lock file or the manifest.
+
+        Return the version that now holds its pages, or None if the site no longer has it.
+        """
         source, _, name = stored.rpartition(OF_SOURCE)
         if not (series := self.series.get(source)):
             return None
@@ -257,8 +266,8 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
     def line_url(self, origin: Origin, editions: Iterable[str]) -> str:
         """Return the URL of a source line on GitHub or a similar service, or "" if there is none.
 
-        The file is taken from the version of the first edition, or from the development version if that
-        version lacks the source.
+        The URL points into the version of the first of `editions`. If that version does not include the
+        source, it points into the development version.
         """
         version = version_of(next(iter(editions), ""))
         sources = (
@@ -277,7 +286,7 @@ class Catalog(Struct, frozen=True, kw_only=True, eq=False):
         return any(name in files for files in places for name in names)
 
     def public_addresses(self) -> Iterator[str]:
-        """Yield the `address_key` of each page that is not unlisted, and so may be suggested in a message."""
+        """Yield the `address_key` of each page that a message may suggest. Unlisted pages are left out."""
         return (key for key, page in self.by_address.items() if not is_unlisted(page))
 
     def page_at(self, path: str) -> Page | None:

@@ -24,7 +24,11 @@ _natural = natsort_keygen(alg=ns.IGNORECASE)
 
 
 class NavItem(Struct, frozen=True):
-    """A navigation entry. If it has only an id, it is a file in `nav:` that another plugin may add."""
+    """A navigation entry.
+
+    An entry with only an `id` stands for a file in `nav:` that matches no page. Another plugin may still add
+    that file.
+    """
 
     id: str
     label: str
@@ -61,7 +65,11 @@ class Navigation:
             self.items = [self._page_item(contents.home), *self.items]
 
     def join_site(self, site: "Navigation", chapter: str) -> None:
-        """Insert this edition's only chapter into the site's navigation. The other entries become links."""
+        """Give an edition that holds only one source the navigation of the whole site.
+
+        `chapter` is that source's chapter, which keeps this edition's pages. The other entries of `site`
+        become links into the site's default version.
+        """
         own = next((each for each in all_items(self._chapter_items("")) if each.id == chapter), None)
 
         def joined(items: list[NavItem]) -> Iterator[NavItem]:
@@ -164,7 +172,10 @@ class Navigation:
         return humanize(posixpath.basename(chapter.id)) if chapter.id else self._project.name
 
     def _configured_title(self, page_id: str) -> str | None:
-        """Return the title from the `chapters` option, which can name a chapter or, failing that, a page."""
+        """Return the title that the `chapters` option gives a page, or None.
+
+        A key of that option refers to a page only if no chapter has the same id.
+        """
         options = None if page_id in self._contents.chapters else self._configured.get(page_id)
         title = options.title if options else None
         return self._localized(title) if isinstance(title, dict) else title
@@ -191,7 +202,7 @@ class Navigation:
         return (rank is None, rank, place.weight is None, place.weight, not is_configured, order, name)
 
     def _anchored(self, items: list[NavItem], parent: str) -> list[NavItem]:
-        """Move chapters that have `after` or `before` next to the sibling that they name."""
+        """Move each chapter with an `after` or `before` option next to the sibling named in that option."""
         names = {item.id for item in items}
         beside: dict[tuple[str, bool], list[NavItem]] = defaultdict(list)
         for item in items:
@@ -210,7 +221,8 @@ class Navigation:
             for later in beside.pop((item.id, True), []):
                 place(later)
 
-        # Two passes, since a chapter may be placed next to one that is itself moved.
+        # Place the unmoved items first. Each brings along the chapters that are to go next to it. Then go
+        # over all items again, to catch chapters whose `after` or `before` options form a cycle.
         for item in [*(item for item in items if item.id not in moved), *items]:
             place(item)
         return list(placed.values())

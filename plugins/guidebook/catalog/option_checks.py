@@ -62,8 +62,8 @@ def _missing_names(
             if not anchor:
                 continue
             ids = later_ids(join(anchor), renames) | later_ids(join(posixpath.dirname(name), anchor), renames)
-            # Accept an anchor that names a configured chapter. A chapter that is defined only by `pages`
-            # disappears with its last page, so its name is not a typo.
+            # Also accept an `after` or `before` that names another key of `chapters`, even if that chapter
+            # does not exist now. A chapter defined only by `pages` disappears with its last page.
             if not ids & known and not any(join(each) in ids for each in options.chapters):
                 fault = f'there is no chapter or page "{anchor}"{did_you_mean(anchor, known)}'
                 yield ("chapters", name, key), ids, fault

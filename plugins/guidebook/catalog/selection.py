@@ -9,15 +9,16 @@ from guidebook.errors import GuidebookError
 
 
 def select_editions(catalog: Catalog, wanted: str, later_versions: Collection[str] = ()) -> list[Edition]:
-    """Return the editions that `wanted` names, as in `v1.15/en,current`. `*` matches any.
+    """Return the editions that `wanted` names, as in `v1.15/en,current`. `*` is a wildcard.
 
-    If the catalog is from an earlier commit of the site, `later_versions` lists the versions that the site
-    has now. It is then no error if `wanted` matches nothing. Versions that have since been removed are always
-    selected, because `wanted` can no longer name them.
+    `later_versions` is given only when the catalog is from an earlier commit of the site. It lists the
+    versions that the site has now. In that case `wanted` may match nothing without an error. Also, versions
+    removed since that commit are always selected, because `wanted` can no longer name them.
     """
     if wanted in ("", "all"):
         return list(catalog.editions)
-    # A site that lists only releases has no development version.
+    # "current" means the first version. That is the development version, or the newest release if the site
+    # has only releases.
     keywords = {"current": catalog.versions[0], "default": catalog.default.version}
     keywords |= {each.release(each.default): catalog.default.version for each in catalog.series.values()}
     developments = {each.release(each.development) for each in catalog.series.values() if each.source}
@@ -39,14 +40,17 @@ def select_editions(catalog: Catalog, wanted: str, later_versions: Collection[st
             raise GuidebookError(f'GUIDEBOOK_EDITIONS: no edition matches "{item}" ({known})')
         chosen |= matched
     if later_versions and not chosen:
-        # The wanted release did not exist yet. Use the development version: the release was cut from it, and
-        # so has the same faults.
+        # The wanted release did not exist at that earlier commit. Select the development version instead,
+        # since the release was later made from it and has the same findings.
         return select_editions(catalog, "current")
     return [edition for edition in catalog.editions if edition in chosen]
 
 
 def writing_edition(catalog: Catalog, editions: Iterable[Edition], language: str | None = None) -> Edition:
-    """Return the edition that writes the files shared by `language`, or by the whole site if it is None."""
+    """Return the edition that writes the files that all versions in one language share.
+
+    If `language` is None, return the edition that writes the site-wide files.
+    """
     default = catalog.default
     return min(
         (edition for edition in editions if language in (None, edition.language)),

@@ -20,7 +20,8 @@ class MergedPage(Struct):
 
     # The page's guide in each language.
     guides: dict[str, Guide]
-    # The guide that decided the page's address and position, even if another source replaces it.
+    # The first guide found with this page id. It decides the page's address and position, even if a guide
+    # from another source then replaces its text.
     first: Guide
     pattern: str
     place: Place | None
@@ -40,7 +41,8 @@ class Merged(Struct, frozen=True):
 def merge_sources(sources: list[SourceVersion], options: Options, default_language: str) -> Merged:
     merged = Merged({}, {}, [], [], [])
     configured = {without_suffix(join(name)): page for name, page in options.pages.items()}
-    # Sources with `replace` go last, so that the pages they replace decide addresses and positions.
+    # Add sources with `replace` or `keep_copies` last. The first guide with an id sets the page's address and
+    # position, so a replacement takes over those of the page that it replaces.
     sources = sorted(sources, key=lambda source: bool(source.options.replace or source.options.keep_copies))
     for source in sources:
         for guide in sorted(source.guides, key=lambda guide: guide.language != default_language):
@@ -102,8 +104,8 @@ def _add_guide(merged: Merged, guide: Guide, url: str, default_language: str) ->
             merged.replaced.append((name, rival, guide))
         is_new_original = not rival and guide.language == default_language
         if (rival or is_new_original) and page.place:
-            # Clear the old sort key, so that among equal weights this page sorts by title, like the other
-            # pages of the replacing source.
+            # The sort key came from the guide that was here before, so clear it. Among pages of equal weight,
+            # this page then sorts by title, like the other pages of its new source.
             page.place = replace(page.place, order="")
         if is_new_original and not page.place:
             # So far the page had only a translation, from another source. Take its position from the
@@ -140,7 +142,7 @@ def _place_of(guide: Guide) -> tuple[Place | None, bool]:
 
 
 def _add_outline(merged: Merged, source: SourceVersion, default_language: str) -> None:
-    """Add a source's chapters and links. Its outline can name pages that other sources provide."""
+    """Add the chapters and links of a source's navigation, which may list pages of other sources."""
     options = source.options
     guides = {guide.id: guide for guide in source.guides}
 

@@ -9,7 +9,8 @@ from guidebook.reading.model import SourceVersion
 from guidebook.sources.tree import enclosing_folders
 from guidebook.support.file_names import is_inert
 
-# Search engines, app stores and certificate authorities accept these files as proof of owning the domain.
+# Matches paths such as `.well-known/...` or `ads.txt`. Search engines, app stores and certificate authorities
+# accept such files as proof of owning the domain, so only a trusted source may publish them.
 SPEAKS_FOR_SITE = re.compile(r"(?i)\.|[^/]*\.(txt|json|toml)$")
 
 

@@ -20,7 +20,8 @@ class PageState(Struct, frozen=True):
     digest: str
     # For a reference page: each field's type and default, and whether it is required.
     fields: Mapping[str, tuple[str, str, bool]] | None = None
-    # For a reference page: the schema of what it documents, in a form that only its extension interprets.
+    # For a reference page: the schema of the API that it documents. Only the extension that generated the
+    # page knows the structure of this value.
     contract: Mapping[str, Any] | None = None
 
 

@@ -12,20 +12,20 @@ from guidebook.reading.markdown.model import Article
 
 
 class WrittenPage(Struct, frozen=True, kw_only=True):
-    """How a page's file differs from the page that was composed."""
+    """What other plugins changed in one page, found by comparing its built file with Guidebook's version."""
 
     is_removed: bool = False
-    # The article, if it was changed. Its links are those of the written file.
+    # The article as it appears in the built file, links included. None if no plugin changed it.
     article: Article | None = None
     # Whether words were taken out of the article, and not only added.
     has_lost_text: bool = False
-    # What plugins replaced each title, label or tag with, by `text_key`. The value is "" if they removed it.
+    # Maps the `text_key` of each changed title, label or tag to its new text, or to "" if it was removed.
     texts: dict[str, str] = {}
     description: str | None = None
     # The page's new navigation label, if a plugin changed it after the theme had already rendered other pages
     # with the old label.
     late_label: str | None = None
-    # Whether it was taken out of the navigation, or out of search.
+    # Whether a plugin took the page out of the navigation, and whether one took it out of search.
     left_navigation: bool = False
     left_search: bool = False
 
@@ -57,7 +57,8 @@ class WrittenPages(Struct, frozen=True):
     def items(self, items: list[NavItem], home: Page) -> list[NavItem]:
         """Return navigation items with the plugins' changes applied.
 
-        An item without a page, such as an external link, gets the changes that were seen on the page `home`.
+        Changes are recorded per page. For an item without a page, such as an external link, use the changes
+        recorded for the home page.
         """
         if not self.by_address:
             return items

@@ -51,8 +51,8 @@ class Articles:
         """Render many guides at once, on all cores."""
         wanted = {each: None for guide in guides for each in (guide, self._excerpt_guide(guide)) if each}
         plain, cache, markdown = [], self._project.cache, self._project.markdown
-        # Sort by id, so that a page's versions tend to go to one worker, which highlights their shared code
-        # once.
+        # Sort by id, so that the versions of a page tend to go to the same worker process. That worker then
+        # highlights each code block only once for all of them.
         for guide in sorted(
             (each for each in wanted if each not in self._articles), key=lambda each: each.id.lower()
         ):
@@ -85,20 +85,26 @@ class Articles:
         return self[shortened] if shortened else None
 
     def identity(self, page: Page) -> PageIdentity:
-        """Return the title and fingerprint that identify a moved page. A translation uses its original's."""
+        """Return the title and text fingerprint by which a page is recognised after it moves.
+
+        For a translation, they are taken from the original.
+        """
         if page.kind == "listing":
             return PageIdentity(page.id, "", "")
         guide = page.original or page.guide
         return PageIdentity(page.id, self.title(guide), self[guide].fingerprint)
 
     def expansion_digest(self, guide: Guide) -> str:
-        """Return a digest of the text after components and hooks, or "" if they left it as it was written."""
+        """Return a digest of a guide's text after components are expanded and other plugins have edited it.
+
+        Return "" if neither step changed the text.
+        """
         job = self._job(guide)
         is_as_written = job.body == guide.body and job.includes == guide.includes
         return "" if is_as_written else digest(job.body, *job.includes.values())[:12]
 
     def included_paths(self, guide: Guide) -> set[str]:
-        """Return the other files of its source whose text a guide shows."""
+        """Return the paths of the files that a guide includes."""
         job = self._job(guide)
         names = {*job.includes, *(name for lines in job.lines.values() for name, _ in lines)}
         return {path_of(guide, name) for name in names} - {guide.path}
@@ -182,7 +188,7 @@ class Articles:
 
 
 def written_title(guide: Guide) -> str:
-    """Return a guide's title without rendering it, and so with any markup that it has."""
+    """Return a guide's title without rendering the guide. The title may still contain Markdown syntax."""
     heading = _TITLE_LINE.match(guide.body)
     return guide.title or (heading[1].strip() if heading else guide.default_title)
 

@@ -1,1 +1,1 @@
-"""Read each source in each of its versions, by its format."""
+"""Read every version of every source, using the reader for the source's format."""

@@ -1,4 +1,4 @@
-"""The site's own `docs_dir`: pages of every version, standalone pages, and posts."""
+"""Read the site's own `docs_dir`: the pages shown in every version, standalone pages, and blog posts."""
 
 import posixpath
 import re
@@ -41,8 +41,8 @@ def own_sources(project: Project) -> list[SourceVersion]:
         is_draft = path in project.own.drafts
         why = Withheld(f"`{'draft_docs' if is_draft else 'exclude_docs'}` names it", is_draft)
         reader.withhold(path, why, reader.original_id(path, path) if is_markdown(path) else "")
-    # If `docs_dir` is also a source, that source publishes the pages. Find the drafts here anyway, so that
-    # MkDocs does not copy their images.
+    # If `docs_dir` is also configured as a source, its pages are published through that source and not from
+    # here. Still mark its drafts as withheld, so that MkDocs does not copy their images.
     for path in filter(is_markdown, files if project.own.is_source else ()):
         if draft := draft_rule(reader.text(path).meta):
             reader.withhold(path, draft)
@@ -121,7 +121,7 @@ def _standalone(guide: Guide, blog: Blog | None, reader: Reader) -> Guide:
     for key, hint in unknown_author_keys(guide.meta):
         line = reader.line_with(guide.path, f"{key}:")
         reader.report("front-matter", f'an author has no key "{key}"', guide.path, line, hint, subject=key)
-    # A translation without a date uses its original's.
+    # Leave the date empty for a translation that has none. It later gets the date of its original.
     is_original = guide.language == reader.languages[0]
     date = reader.date_of_post(written, guide.path) if written or is_original else None
     return replace(guide, post=Post(blog.address, date, named_authors(guide.meta), tuple(tags)))

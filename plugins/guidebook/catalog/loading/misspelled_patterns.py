@@ -10,9 +10,11 @@ from rapidfuzz import fuzz, process
 from guidebook.reading.model import SourceVersion
 from guidebook.support.file_names import without_suffix
 
-# Splits off the part without wildcards: `/docs/plans/*.md` gives `/`, `docs/plans` and `/*.md`.
+# Splits a pattern into its leading slash, the path before any wildcard, and the rest. For example,
+# `/docs/plans/*.md` gives `/`, `docs/plans` and `/*.md`.
 _PARTS = re.compile(r"(?:\./)?(/?)([^!#*?\[][^*?\[]*?)(/|/[^/*?\[]*+[*?\[].*|)")
-# How alike two names must be, out of 100. Two swapped letters in a word of six give 83.
+# The similarity score, from 0 to 100, at which a name counts as a misspelling of another. For example,
+# swapping two letters in a six-letter word gives a score of 83.
 _LIKENESS = 80
 
 

@@ -20,7 +20,10 @@ class ReadCache:
         name: str,
         is_development: bool = True,
     ) -> SourceVersion:
-        """Read a source, or reuse the last result. `version` is upstream's name, and `name` the site's."""
+        """Read one version of a source, or reuse the last result if nothing has changed.
+
+        `version` is what upstream calls the version, and `name` is what this site calls it.
+        """
         tree = request.tree
         inputs = (
             tree.identity,

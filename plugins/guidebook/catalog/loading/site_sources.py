@@ -53,7 +53,7 @@ class _Opened(Struct, frozen=True):
     source: Source
     request: Request
     held: HeldVersions
-    # Applies the source's corrections to a tree, given its version.
+    # Applies the site's patches for this source to a file tree. It is called as `correct(tree, version=...)`.
     correct: Callable[..., None]
 
 
@@ -95,7 +95,10 @@ def read_sources(project: Project, locked: tuple[Pin, ...], read_cache: ReadCach
 
 
 def _at_once(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-    """Run the jobs in threads, since they mostly wait for git. Yield the results in order."""
+    """Call `function` on each item, and yield the results in order.
+
+    The calls run in threads, since they mostly wait for git.
+    """
     if len(items) < 2:
         yield from map(function, items)
         return
@@ -160,7 +163,7 @@ def _read(site: VersionSeries, read_cache: ReadCache, opened: _Opened) -> _Read:
 
 
 def _completed(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]:
-    """Return a source's versions after each extension has added to them."""
+    """Pass a source's versions through each extension's `after_reading` hook, and return the result."""
     for extension in extensions():
         versions = extension.after_reading(versions)
     return versions
@@ -171,14 +174,15 @@ def _completed_alone(source: SourceVersion) -> SourceVersion:
 
 
 def _option_findings(project: Project, source: Source, read: _Read) -> Iterator[Finding]:
-    """Report the options of a source that match nothing."""
+    """Report the options of a source that have no effect, such as `blog` when there is no blog folder."""
 
     def finding(code: str, key: str, message: str, hint: str = "") -> Finding:
         origin = option_origin(project.config_file, ("sources", source.name, key))
         return Finding(code, message, origin, hint, subject=f"{source.name} {key}")
 
     for part, found in zip(_wanted_parts(source.options), read.unversioned, strict=False):
-        # A static folder may hold only `_redirects`, which is read as rules.
+        # For `static`, check that the folder exists, not that it has files to publish. It may hold only
+        # `_redirects`, which is turned into redirect rules instead of being copied.
         is_there = any(map(found.tree.locate, found.folders)) if part == "static" else found.blogs
         if part != "standalone_pages" and not (is_there or found.static_files):
             message = f'`{part}` publishes nothing: the source "{source.name}" has no such folder'
@@ -209,7 +213,8 @@ def _option_findings(project: Project, source: Source, read: _Read) -> Iterator[
     elif source.options.versioned and read.series.default not in read.versions:
         message = f'the source "{source.name}" is left out of {read.series.default}, the default version'
         hint = "; give it a `release_ref` for that, `versions` of its own, or `versioned: false`"
-        # Without `release_ref`, a source may be meant for the development version alone.
+        # `source-missing` is an error. Without `release_ref`, only warn, because the source may be meant to
+        # appear in the development version alone.
         code = "source-missing" if source.options.release_ref else "setting-ignored"
         yield finding(code, "release_ref", message, hint)
 

@@ -1,4 +1,7 @@
-"""Report submodules, which are never fetched: upstream chooses their URLs, and could name any host."""
+"""Report the git submodules whose pages are missing from the site.
+
+Guidebook never fetches a submodule, because upstream chooses its URL and could point it at any host.
+"""
 
 import re
 

@@ -9,7 +9,7 @@ from guidebook.sources.releases import newest_first
 from guidebook.sources.source import Source
 from guidebook.support.text import did_you_mean
 
-# Joins a source's name and one of its own versions, as in `pump@v2.0`. Neither name can contain it.
+# The separator between a source's name and its version, as in `pump@v2.0`. Neither may contain an `@`.
 OF_SOURCE = "@"
 
 
@@ -24,7 +24,7 @@ class VersionSeries(Struct, frozen=True):
     development: str
 
     def release(self, name: str) -> str:
-        """Return a version's site-wide name, such as `pump@v2.0` for a source's own version."""
+        """Return a name that is unique across the site: `pump@v2.0` for `v2.0` of the source `pump`."""
         return f"{self.source}{OF_SOURCE}{name}" if self.source else name
 
     def after(self, name: str) -> list[str]:
@@ -39,7 +39,7 @@ class VersionSeries(Struct, frozen=True):
 def version_series(
     name: str, options: OwnVersionOptions, source: Source | None, held: HeldVersions
 ) -> VersionSeries:
-    """Return the series of the source `name`, or the site's if `name` is empty."""
+    """Return the version list of the source called `name`, or the site's version list if `name` is empty."""
     where = ("sources", name, "versions") if name else ("versions",)
     has_development = not options.names or options.current in options.names
     releases = [each for each in dict.fromkeys(options.names) if each != options.current]

@@ -1,4 +1,4 @@
-"""A post for each release in `CHANGELOG.md`, as the changelog plugin of Docusaurus's own website makes."""
+"""Make a blog post of each release in `CHANGELOG.md`, like the changelog plugin on Docusaurus's website."""
 
 import re
 from collections import Counter
@@ -13,8 +13,8 @@ from guidebook.support.text import line_at
 
 _RELEASE = re.compile(r"(?m)^## (?P<title>[^\n(]+)(?:\((?P<date>[^\n()]*)\))?.*\n?")
 _COMMITTER = re.compile(r"(?m)^- (?:(?P<name>[^\n(]*) \()?\[@(?P<key>[\w-]+)\]\((?P<url>https://[^)\s]+)\)")
-# To order releases of the same day, the plugin dates the newest at this hour, the next an hour earlier, and
-# so on.
+# The hour of day that Docusaurus's changelog plugin gives a release. If several releases share a date, the
+# newest gets this hour, the next one hour less, and so on, which keeps them in order.
 _FIRST_HOUR = 20
 
 

@@ -18,8 +18,8 @@ from guidebook.support.file_names import is_markdown
 _STRING = r"""`(?:[^`\\]|\\.)*+`|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _NOT_PROSE = rf"{CODE}|<!--(?s:.*?)(?:-->|\Z)|\{{/\*(?s:.*?)(?:\*/\}}|\Z)|^export [a-z]+ (?:.++\n?)++"
 _CONDITION = r"""[\w!(](?:[^{}"'`$\\]|"[^"{}\n]{0,80}+"|'[^'{}\n]{0,80}+'){0,200}?(?:&&|\|\||\?)[\s(]*+"""
-# Matches the start of a conditional, such as `{a && <p>` or `{a ? "b"`. It skips `{props.a ? "b"`, because a
-# partial's props are known, so that choice can be evaluated.
+# Matches the start of a conditional that cannot be evaluated, such as `{a && <p>` or `{a ? "b"`. It does not
+# match `{props.a ? "b"`, since the props passed to an imported MDX file are known.
 _CONDITIONAL = re.compile(
     rf"""\{{(?<![\\=${{]\{{)\s*+(?:{_CONDITION}<[A-Za-z>]|(?!props\.){_CONDITION}["'`])"""
 )
@@ -46,7 +46,8 @@ def scan_components(text: str, guide: Guide, via: str) -> list[ComponentToken]:
     has_tags = _ANY_TAG.search(text) and (_CLOSING_TAG.search(text) or "/>" in text or imports_of(text))
     if not (has_tags or "mdx-code-block" in text or "frontMatter." in text or _CONDITIONAL.search(text)):
         return []
-    # Remove `mdx-code-block` fences and keep their content. They exist only to hide MDX from other tools.
+    # Remove the fence lines of each `mdx-code-block`, and keep its content. That content is live MDX: authors
+    # fence it only to hide it from other tools.
     blocks = _CODE_BLOCK.finditer(text) if "mdx-code-block" in text else ()
     fences = [
         ComponentToken(block.start(edge), block.end(edge), "text")

@@ -12,7 +12,11 @@ _LOCAL_IMPORT = re.compile(r"""(?:from |require\()["'](\.\.?/[^"'\n]{1,200})["']
 
 
 def computed_setting(tree: Tree, site: Site, options: dict[str, Any], *keys: str) -> Computed | None:
-    """Return the code that computes one of these keys of a plugin's options, or that may add one."""
+    """Return the unevaluated JavaScript expression that may set one of `keys` in a plugin's options.
+
+    That is either the key's value, or something that could add the key, such as `...otherOptions`. Return
+    None if there is no such expression.
+    """
     if computed := first_computed([options.get(key) for key in keys]):
         return computed
     presets = sequence(site.config.get("presets"))
@@ -31,10 +35,10 @@ def computed_setting(tree: Tree, site: Site, options: dict[str, Any], *keys: str
 
 
 def _has_unread_keys(tree: Tree, site: Site, file: str, keys: tuple[str, ...]) -> bool:
-    """Whether the code may set one of `keys` in a place that could not be evaluated.
+    """Whether JavaScript that could not be evaluated may set one of `keys`.
 
-    That is so if the keys occur more often in the text of the configuration and its imports than in the
-    parsed result.
+    Count the keys in the source text of the configuration and its imports, and again in the parsed
+    configuration. If the text has more, some were not parsed.
     """
     text, pattern = tree.text(file), re.compile(rf"""\b(?:{"|".join(keys)})["']? ?:""")
     suffixes = ("", *(f".{each}" for each in CODE_SUFFIXES), "/index.js", "/index.ts")

@@ -42,7 +42,7 @@ class DocsPlugin(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        """Return the name of the plugin's folder among a locale's translations."""
+        """Return the name of the plugin's folder in `i18n/LOCALE/`."""
         return f"{_PLUGIN}-{self.id}" if self.id else _PLUGIN
 
 
@@ -116,7 +116,10 @@ def plugin_for(tree: Tree, site: Site, path: str) -> DocsPlugin:
 
 
 def plugin_options(config: dict[str, Any], plugin: str, preset_key: str = "") -> list[dict[str, Any]]:
-    """Return the options of each instance of a plugin, including the classic preset's under `preset_key`."""
+    """Return the options of each instance of a plugin.
+
+    The classic preset can configure an instance too. `preset_key` is the key that it uses, such as "docs".
+    """
     pairs = [
         each for key in ("presets", "plugins") for each in sequence(config.get(key)) if isinstance(each, list)
     ]

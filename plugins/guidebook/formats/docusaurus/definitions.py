@@ -1,4 +1,4 @@
-"""Find the site's own code for an MDX component, and look for signs that it hides its children."""
+"""Find upstream's source code for an MDX component, and check whether the component may hide its children."""
 
 import posixpath
 import re

@@ -31,7 +31,8 @@ from guidebook.stored.lock import DEVELOPMENT
 from guidebook.support.file_names import is_markdown
 from guidebook.support.values import sequence, text_of
 
-# Settings that are honoured, are reported elsewhere, or only affect Docusaurus's own build.
+# The settings that `guidebook init` does not report as ignored. Each is supported, reported by other
+# code, or relevant only to Docusaurus's own build.
 _READ_SETTINGS = """
     title tagline url baseUrl favicon i18n presets plugins themes themeConfig staticDirectories markdown
     noIndex trailingSlash organizationName projectName deploymentBranch future customFields headTags scripts
@@ -116,7 +117,10 @@ def detect(reader: Reader, path: str) -> Detected | None:
 
 
 def _certain_versions(tree: Tree, site: Site, plugin: DocsPlugin, held: HeldVersions) -> dict[str, Any]:
-    """Return the `versions` option without the versions that upstream's code may withhold."""
+    """Return a `versions` option that lists only the versions that upstream is sure to publish.
+
+    This is for sites where JavaScript, which Guidebook does not run, chooses the versions.
+    """
     current, last = path_of_version(plugin, DEVELOPMENT) or "next", last_version(plugin, held)
     default = next((name for name, own in held.releases.items() if own == last), current)
     setting = computed_versions(tree, site, plugin)

@@ -15,7 +15,8 @@ from guidebook.sources.tree import join
 from guidebook.support.file_names import is_markdown
 from guidebook.support.values import text_of
 
-# The lookbehind replaces a leading `\b`, which would disable the fast literal search of `re`.
+# The lookbehind checks that `import` starts a word. A leading `\b` would do the same, but `re` searches much
+# faster when a pattern starts with literal text.
 _IMPORT = re.compile(r"""import(?<!\wimport)\s+(\w+)\b[^'";]{0,500}?\bfrom\s*['"]([^'"\n]+)['"]""")
 _NUMBER_PREFIX = re.compile(r"(?!\d+[-_.]\d)(\d{1,18})\s*[-_.]+\s*([^-_.\s].*)")
 
@@ -27,7 +28,7 @@ def split_number(name: str) -> tuple[float | None, str]:
 
 
 def imports_of(text: str) -> dict[str, str]:
-    """Map each imported name to its path. Markdown editors escape `_` with a backslash, which is removed."""
+    """Map each imported name to its path, without the backslashes that Markdown editors put before `_`."""
     return {name: specifier.replace("\\_", "_") for name, specifier in _IMPORT.findall(text)}
 
 
@@ -61,7 +62,10 @@ def read_document(
 
 
 def include_name(importer: str, specifier: str) -> str:
-    """Return the key in `Guide.includes` for an import in the page ("") or in one of its partials."""
+    """Return the key under which `Guide.includes` stores an imported file.
+
+    `importer` is the key of the file that contains the import, or "" if that is the page itself.
+    """
     if specifier.startswith(("@site/", "/")):
         return f"@site{specifier.removeprefix('@site')}"
     return posixpath.normpath(posixpath.join(posixpath.dirname(importer), specifier))

@@ -1,4 +1,4 @@
-"""How a Docusaurus site presents itself, from its `themeConfig` and its translations."""
+"""Read a Docusaurus site's logo, links and colour from its `themeConfig` and its translations."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -112,7 +112,7 @@ class IdentityReader:
         return next(linked, f"https://github.com/{'/'.join(names)}" if is_named else None)
 
     def _existing(self, address: str | None) -> str | None:
-        """Return a static file's address, or None if upstream has deleted the file and still names it."""
+        """Return an image's address, or None if the configuration names a static file that does not exist."""
         files = (join(folder, address or "") for folder in self._site.static)
         return address if address and ("://" in address or self._reader.tree.first_file(files)) else None
 

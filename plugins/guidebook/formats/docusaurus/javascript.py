@@ -29,7 +29,7 @@ _VERSIONS_FILE = "./versions.json"
 _VERSIONS_IMPORT = re.compile(r"""(?m)^import (\w+) from ["']\./versions\.json["']""")
 _THIS_YEAR = re.compile(r"new Date\(\)\s*\.get(UTC)?FullYear\(\)(\.toString\(\))?")
 YEAR = "{year}"
-# The parser's time budget for each chunk of bytes: about thirty times what valid code needs.
+# The parser may take 4 ms for every 512 bytes, which is about thirty times what valid code needs.
 _CHUNK, _SECONDS_PER_CHUNK = 512, 0.004
 # The default exclude patterns, which Docusaurus exports for configurations to extend.
 _USUAL_EXCLUDES = ("**/_*.{js,jsx,ts,tsx,md,mdx}", "**/_*/**", "**/__tests__/**")
@@ -42,7 +42,8 @@ class Computed(Struct, frozen=True):
     """A placeholder for a value that cannot be known without running the JavaScript."""
 
     line: int
-    # The likely value: a default, or the known parts of a text, with `YEAR` for the current year.
+    # The likely value, such as "x" for `process.env.A || "x"`, or the literal parts of a template string. In
+    # it, `YEAR` stands for the current year.
     guess: Any = None
 
 
@@ -51,7 +52,10 @@ def guessed(value: Any) -> Any:
 
 
 def exported_value(text: str, versions_json: str = "") -> Any:
-    """Return a module's default export. `versions_json` is the text of the one file that it may import."""
+    """Return a module's default export.
+
+    Imports are not followed, except for `./versions.json`, whose text is passed as `versions_json`.
+    """
     module, names = _parse(text), dict[str, Any](GlobExcludeDefault=list(_USUAL_EXCLUDES))
     with suppress(TextError):
         versions = load_json(versions_json)
@@ -90,8 +94,8 @@ class _Reader:
         self._names = names or {}
         self._declared: dict[str, Node | None] = {}
         self._changed: dict[str, Node] = {}
-        # Limit the evaluation work in proportion to the code's length, since a page can contain thousands of
-        # short expressions.
+        # Make the evaluation budget proportional to the code's length. A page can contain thousands of short
+        # expressions, and a large fixed budget for each would add up.
         self._budget = min(limits.DATA_VALUES, limits.SCRIPT_EXPANSION * module.end_byte)
         self._declare(module)
         for node in _walk(module):
@@ -186,7 +190,10 @@ class _Reader:
         return items[slice(*[*bounds, None, None][:2])]
 
     def _path(self, call: Node, depth: int) -> str | Computed:
-        """Evaluate a path call relative to the file's folder, which is what `__dirname` means."""
+        """Evaluate `path.join(...)` or `path.resolve(...)`.
+
+        `__dirname` is dropped, so the result is relative to the folder of the JavaScript file.
+        """
         arguments = (each for each in _children(call.named_children[-1]) if _text(each) != "__dirname")
         steps = [self.value(each, depth) for each in arguments]
         return "/".join(steps) if all(isinstance(each, str) for each in steps) else Computed(_line(call))
@@ -264,7 +271,8 @@ def _refuse_errors(module: Node) -> None:
 def _refuse_slow_input(parser: Parser, text: str, source: bytes) -> None:
     """Refuse what would take the parser quadratic time: deep nesting, many `<`, or many syntax errors."""
     code = _STRING_OR_COMMENT.sub("", text)
-    # The parser tracks each `a < b` twice, as a comparison and as the start of a type argument.
+    # Limit the number of `<`. Each one slows the parser, which must try `a < b` both as a comparison and as
+    # the start of a type argument.
     if code.count("<") > limits.SCRIPT_BRACKETS:
         raise LimitError(f'it has more than {limits.SCRIPT_BRACKETS} "<" outside strings')
     # After an unclosed backtick the parser reads the rest as code, so check the brackets there too.
@@ -279,7 +287,8 @@ def _refuse_slow_input(parser: Parser, text: str, source: bytes) -> None:
     module = parser.parse(read).root_node
     if time.thread_time() > deadline:
         raise TextError("it has too many syntax errors to be read")
-    # Raise on syntax errors now. Error recovery is the slow part, and the caller's parse has no deadline.
+    # Raise on syntax errors here. The caller parses the text again without a deadline, and recovering from
+    # syntax errors is what makes the parser slow.
     _refuse_errors(module)
 
 

@@ -44,7 +44,10 @@ class Tag(Struct, frozen=True):
 
 
 def read_tag(match: re.Match[str], names: dict[str, Any]) -> Tag:
-    """Parse a tag. Expressions can use `names`: imported images, and a partial's props."""
+    """Parse a JSX tag.
+
+    `names` holds the variables that attribute expressions can use, such as imported images and `props`.
+    """
     attributes: dict[str, Any] = {}
     computed = []
     for name, written in re.findall(_ATTRIBUTE, match["attributes"]):

@@ -24,7 +24,8 @@ def owns_pages(reader: Reader, folder: str) -> bool:
     """
     tree = reader.tree
     files = list(tree.files(folder))
-    # Do not claim a repository root that contains `docs`: this format would then read only that subfolder.
+    # Answer no for a repository root that has a `docs` folder. The Docusaurus reader would read only `docs`,
+    # and miss the other pages. Also answer no if the folder belongs to another site generator.
     if (not folder and tree.is_folder("docs")) or other_generator(tree, folder):
         return False
     if any(posixpath.basename(path).startswith("_category_.") for path in files):

@@ -34,7 +34,10 @@ def mdx_syntax(md: MarkdownIt) -> None:
 
 
 def _paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Let indented lines end a paragraph. markdown-it does not, since it would take them for code."""
+    """Parse a paragraph, and let an indented block, such as a list or a fence, interrupt it.
+
+    markdown-it's own rule never ends a paragraph at a line indented by four spaces or more.
+    """
     limit, parent = state.lineMax, state.parentType
     rules, state.parentType = state.md.block.ruler.getRules("paragraph"), "paragraph"
     for line in range(start + 1, limit):

@@ -33,7 +33,8 @@ def client_redirects(reader: Reader, site: Site) -> list[ImportedRule]:
                 reader.ignore("a redirect that is computed", site.file or "", "redirects:")
                 continue
             for source in map(str, sources):
-                # Search from just before the previous match, so that thousands of redirects stay fast.
+                # Find the redirect's line number. Search only a limited range from the previous match
+                # onwards, so that a file with thousands of redirects stays fast.
                 found = max(text.find(source, position, position + 20_000), position)
                 position, line = found, line + text.count("\n", position, found)
                 origin = Origin(reader.tree.source, site.file or "", line)
@@ -44,7 +45,7 @@ def client_redirects(reader: Reader, site: Site) -> list[ImportedRule]:
 def name_what_is_ignored(reader: Reader, site: Site, plugin: DocsPlugin, honoured: list[str]) -> None:
     """Report the settings and plugins that Guidebook ignores.
 
-    `honoured` lists extra plugins not to report.
+    The plugins named in `honoured` are handled elsewhere, and are not reported.
     """
     file = site.file or ""
     for key in _DOCS_SETTINGS.split():

@@ -1,4 +1,4 @@
-"""Read a sidebar file. A computed value is reported and skipped, and the rest is kept."""
+"""Read a sidebar file. A value that only running JavaScript would give is reported and skipped."""
 
 from typing import Any
 

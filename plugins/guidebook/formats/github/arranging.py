@@ -1,4 +1,4 @@
-"""Labels and an order for a code repository's guides, which were written without a navigation in mind."""
+"""Choose navigation labels and an order for the guides of a code repository that defines no navigation."""
 
 import posixpath
 import re
@@ -19,7 +19,10 @@ _LAST = "\uffff"
 
 
 def with_labels(guides: list[Guide]) -> list[Guide]:
-    """Label a page by its file name if its first heading is no title, or a sibling page has the same one."""
+    """Use a page's file name as its navigation label where its first heading would be a poor label.
+
+    That is so if the heading does not look like a title, or if a sibling page starts with the same heading.
+    """
     untitled = (each for each in guides if each.route.slug and not (each.title or each.nav.label))
     headings = {each: found for each in untitled if (found := _headings(each.body))}
     keys = {

@@ -1,4 +1,4 @@
-"""The option `home`: a file such as the repository's README, as the first page of the guides."""
+"""The `home` option, which makes a file such as the repository's README the first page of the guides."""
 
 import posixpath
 from itertools import count
@@ -22,7 +22,8 @@ def with_home(reader: Reader, guides: list[Guide]) -> list[Guide]:
         return guides
     files = {reader.tree.locate(each.path) for each in homes}
     others = [each for each in guides if reader.tree.locate(each.path) not in files]
-    # Drop an empty index page. Upstream's theme generated its content, and the home page replaces it.
+    # Drop the folder's index page if it is empty. Upstream's theme filled that page in, and here the home
+    # page takes its place.
     empty = [each for each in others if not each.route.slug and not each.body.strip()]
     for index in empty:
         reader.withhold(index.path, Withheld("it has no text, and the source's `home` takes its place"))
@@ -45,8 +46,8 @@ def _read_home(reader: Reader) -> list[Guide]:
     for language, path in paths.items():
         if reason := private_reason(tree, path):
             reader.withhold(path, Withheld(reason, is_draft=True))
-        # Use a temporary id that no file can have. Withholding works by id, and must not confuse this page
-        # with the folder's own index page.
+        # Read the page under the temporary id `/index`, which no file can have. Withheld pages are tracked by
+        # id, so under the id `index` this page could be confused with the folder's own index page.
         elif guide := reader.guide(f"/{_ID}", language, path):
             former_id = "" if path == original else without_suffix(posixpath.basename(path))
             hint = TranslationHint(former_id=former_id)

@@ -1,4 +1,4 @@
-"""A folder's pages, each at the address of its path."""
+"""Read a folder of Markdown files. Each page's address follows its file's path."""
 
 import posixpath
 import re
@@ -16,7 +16,7 @@ from guidebook.reading.reader import Reader
 from guidebook.reading.redirects_file import read_redirects
 from guidebook.sources.tree import Tree, is_below, join
 
-# A link that is an item of a list, or starts a row of a table. An emoji or a tick may come first.
+# Matches a link at the start of a list item or a table row. An emoji or a checkbox may come before it.
 _LISTED = re.compile(
     r"(?m)^[ \t]*+(?:[-*+|]|\d+\.)[ \t*]++(?:\[[ x]\] |:\w+: |[^\w\x00-\x7f]{1,8}+ )?"
     r"\[[^\]\n]*+\]\(<?([^)#>\s]+)"

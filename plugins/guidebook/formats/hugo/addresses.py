@@ -23,12 +23,15 @@ def address_of(
     in_section: str | None = None,
     section_slugs: Sequence[str] = (),
 ) -> str:
-    """Return the address of a file in the content folder. An unknown permalink raises `TextError`.
+    """Return the address of a file in the content folder.
 
-    `in_section` is the nearest folder around the page that Hugo counts as a section. `section_slugs` has
-    the slug or else the title of each section that the page is in, from the top down.
+    `in_section` is the page's closest parent folder that Hugo counts as a section. `section_slugs` has one
+    entry for each section above the page, outermost first: the section's slug, or else its title.
+
+    Raise `TextError` if the permalink pattern has an unknown `:placeholder`.
     """
-    # Hugo keeps each space of a file name, but collapses those of a slug or a title.
+    # Replace spaces now, since Hugo turns every space in a file name into a hyphen. In a slug or a title, it
+    # turns a whole run of spaces into one hyphen, which `cleaned` does later.
     folder, base = posixpath.split(name.replace(" ", "-"))
     is_section = base == "_index"
     if base in ("index", "_index"):
@@ -50,7 +53,10 @@ def address_of(
 
 
 def term_address(taxonomy: str, term: str, config: dict[str, Any]) -> str:
-    """Return the address of a tag's list. An unknown permalink raises `TextError`."""
+    """Return the address of the page that lists a tag's posts.
+
+    Raise `TextError` if the permalink pattern has an unknown `:placeholder`.
+    """
     permalinks = mapping(config.get("permalinks"))
     path = f"{taxonomy}/{term}"
     if pattern := text_of((permalinks | mapping(permalinks.get("term"))).get(taxonomy)):
@@ -59,7 +65,10 @@ def term_address(taxonomy: str, term: str, config: dict[str, Any]) -> str:
 
 
 def taxonomy_address(taxonomy: str, config: dict[str, Any]) -> str:
-    """Return the address of the list of all tags. An unknown permalink raises `TextError`."""
+    """Return the address of the page that lists all tags.
+
+    Raise `TextError` if the permalink pattern has an unknown `:placeholder`.
+    """
     pattern = text_of(nested(config, "permalinks", "taxonomy", taxonomy))
     path = _filled(pattern, taxonomy, taxonomy, None, {"title": taxonomy}, ()) if pattern else taxonomy
     return join("/", cleaned(path, config)).replace("../", "").strip("./")

@@ -33,7 +33,8 @@ def read_blog(
 ) -> tuple[Blog, list[Guide]]:
     """Read a section as a blog. `guides` are its pages, and `codes` maps each language to Hugo's code."""
     config, top = site.config, join(STANDALONE, section)
-    # The `_index` page of each folder in each language. A language without its own gets the original.
+    # The `_index` page of each folder, keyed by folder and language. If it is not translated into a language,
+    # the default language's page is used.
     leaders = {
         (posixpath.dirname(each.id), language): each
         for is_own in (False, True)

@@ -19,14 +19,15 @@ class Mount(Struct, frozen=True):
     target: str
     folder: str
     language: str | None = None
-    # Patterns of the files that it includes. One that starts with `! ` excludes files.
+    # Glob patterns for the files to mount. A pattern that starts with `! ` excludes files instead.
     files: tuple[str, ...] = ()
 
 
 class Site(Struct, frozen=True):
     root: str
     file: str
-    # All settings, with those of each language merged in. The default language is first.
+    # For each language code: the site's settings with that language's overrides. The default language is
+    # first.
     settings: dict[str, dict[str, Any]]
     # Each language's own content folder.
     content: dict[str, str]

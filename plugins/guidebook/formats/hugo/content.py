@@ -28,11 +28,11 @@ PATH_RULES = (NOT_MOUNTED, _IGNORED, _ORIGINAL_IGNORED)
 
 
 class ContentFile(Struct, frozen=True):
-    # Its path in the content folder, without the language and the extension.
+    # The file's path in the content folder, without its language and extension: `docs/intro`.
     name: str
     code: str
     path: str
-    # Its path in the content folder, including the language and the extension.
+    # The file's path in the content folder, with its language and extension: `docs/intro.fr.md`.
     written: str
 
 
@@ -118,7 +118,7 @@ def _is_html_page(reader: Reader, path: str) -> bool:
 
 
 def _is_resource(name: str, names: set[str]) -> bool:
-    """Whether a file is a resource of a bundle: beside or below its `index.md`."""
+    """Whether a file lies beside or below an `index.md`, so that Hugo treats it as that page's resource."""
     return any(
         f"{folder}/index" in names and f"{folder}/_index" not in names and name != f"{folder}/index"
         for folder in enclosing_folders(posixpath.dirname(name))[:-1]

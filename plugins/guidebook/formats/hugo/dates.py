@@ -12,7 +12,7 @@ from guidebook.support.values import mapping, sequence
 
 _DATED_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:-(\d\d)-(\d\d)-(\d\d))?[-_ ]*+(.*)")
 _HAS_ZONE = re.compile(r"(?i)\d\d:\d\d.{0,60}(z|[+-]\d\d:?\d\d|[a-z]{3})$")
-# Each date, with the keys that Hugo tries for it by default.
+# Each of a page's dates, with the front matter keys that Hugo reads it from by default, in order.
 _DEFAULT_KEYS = (
     ("date", "date publishdate pubdate published lastmod modified"),
     ("publishdate", "publishdate pubdate published date"),

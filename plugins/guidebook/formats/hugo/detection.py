@@ -12,7 +12,8 @@ from guidebook.sources.releases import version_key
 from guidebook.sources.tree import is_below, join
 from guidebook.support.values import is_true, site_url_of, text_of
 
-# Settings that are honoured, are reported elsewhere, or only affect Hugo's own build.
+# The settings that `guidebook init` does not report as ignored. Each is supported, reported by other
+# code, or relevant only to Hugo's own build.
 _READ_SETTINGS = """
     baseurl title copyright params menu menus languages languagecode languagename defaultcontentlanguage
     defaultcontentlanguageinsubdir disablelanguages contentdir staticdir module theme permalinks uglyurls

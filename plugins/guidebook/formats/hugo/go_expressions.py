@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from guidebook.errors import TextError
 from guidebook.formats.hugo.go_syntax import Call, Constant, Expression
 
-# `DOT` is the key under which a scope stores Go's `.`. `SHORTCODE` is its value while `.` is the shortcode.
+# A scope maps Go names to Jinja code, and `DOT` is its key for Go's `.`. `SHORTCODE` is a marker value, which
+# means that a name refers to the shortcode object itself, as `.` does outside `with` and `range`.
 DOT, SHORTCODE = ".", "the shortcode"
 # For each Hugo function: its names, its minimum and maximum number of arguments, and the equivalent Jinja.
 # `{all}` is replaced by all the arguments.
@@ -84,7 +85,10 @@ _ROOTS: Mapping[str, str] = {
 
 
 def translate_expression(expression: Expression, scope: Mapping[str, str]) -> str:
-    """Translate an expression to Jinja. `scope` maps `.`, variables and site fields to their Jinja."""
+    """Translate a Go template expression to Jinja.
+
+    `scope` maps Go names, such as `.`, `$x` and `Site.Title`, to the Jinja code that replaces them.
+    """
     if isinstance(expression, Constant):
         return "none" if expression.value is None else json.dumps(expression.value, ensure_ascii=False)
     start, fields = expression.start, expression.fields

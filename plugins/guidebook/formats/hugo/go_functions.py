@@ -1,7 +1,7 @@
-"""Hugo's functions, which a translated shortcode calls as `hugo.NAME`.
+"""Python versions of Hugo's template functions, which a translated shortcode calls as `hugo.NAME`.
 
-Each returns the same result as Hugo's function. It raises `TextError` if Hugo's result for a value is not
-certain.
+Each returns the same result as Hugo's function. For an input where Hugo's result is not known for sure, it
+raises `TextError` instead of guessing.
 """
 
 import html
@@ -53,8 +53,8 @@ def _is_number(value: object) -> bool:
 def get(arguments: Any, key: object) -> Any:
     """Return a shortcode's argument by name or position, as `.Get` does.
 
-    A missing argument gives "". The result is None if there are no arguments, or if `key` is a name and they
-    are positional, or the reverse.
+    A missing argument gives "". The result is None if the shortcode has no arguments at all. It is also None
+    when asking for a name among positional arguments, or for a position among named ones.
     """
     if arguments and isinstance(key, str) == isinstance(arguments, dict):
         return index(arguments, key) if isset(arguments, key) else ""
@@ -73,7 +73,10 @@ def page_params(front_matter: dict[str, Any]) -> Any:
 
 
 def param(name: object, *holders: dict[str, Any]) -> Any:
-    """Look up a dotted name in a page's front matter if that is given, and then in the site's parameters."""
+    """Look up a dotted name such as `a.b` in the page's front matter, and then in the site's parameters.
+
+    `holders` is those two mappings in that order, or only the site's parameters.
+    """
     for holder in [*map(page_params, holders[:-1]), params(holders[-1])]:
         for keys in ([text(name)], text(name).split(".")):
             with suppress(TextError):
@@ -179,7 +182,8 @@ def compare(left: Any, right: Any) -> int:
     if first is None and second is None:
         return _order(left, right)
     order = _order(first or 0, second or 0)
-    # Some Hugo versions read a YAML integer as 0, unless the other value is an integer too.
+    # When comparing an integer from YAML with a non-integer, some Hugo versions treat the integer as 0.
+    # Refuse the comparison if that would change its result.
     if (type(left) is int) != (type(right) is int):
         other = _order(0, second or 0) if type(left) is int else _order(first or 0, 0)
         if other != order:
@@ -298,7 +302,7 @@ def sprintf(form: object, *values: object) -> str:
 
 
 def title(value: object) -> str:
-    """Capitalise each word. Refuse short words, since Hugo keeps some of them in lower case."""
+    """Capitalise each word. Raise `TextError` for short words such as "of", which Hugo may not capitalise."""
     words = text(value).split(" ")
     if not re.fullmatch(r"[A-Za-z0-9 ]*", text(value)) or any(len(each) < 4 for each in words[1:]):
         raise _uncertain("title", value)

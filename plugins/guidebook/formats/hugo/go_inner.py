@@ -13,7 +13,8 @@ from guidebook.errors import TextError
 from guidebook.formats.hugo.go_markup import print_contexts, shows_what_follows
 from guidebook.formats.hugo.go_syntax import Action, Call, Constant, Expression, Node, parse_template, walk
 
-# The functions whose result contains their last argument. For `_KEEP_FIRST`, it contains their first.
+# Functions that pass text through to their result. Those in `_KEEP_LAST` take the text as their last
+# argument, and those in `_KEEP_FIRST` as their first.
 _KEEP_LAST = """
     markdownify safeHTML safe.HTML htmlUnescape htmlEscape html emojify plainify string default lower upper
     chomp strings.Chomp strings.TrimSpace transform.Markdownify transform.HTMLUnescape transform.HTMLEscape
@@ -26,7 +27,8 @@ _REMOVING = (
     (("strings.TrimLeft", "strings.TrimRight", "strings.TrimPrefix", "strings.TrimSuffix"), 0, 1),
     (("replaceRE", "strings.ReplaceRE"), 0, 2),
 )
-# Matches a text or pattern that can match only white space and bare tags.
+# Matches a "what to remove" argument that cannot remove any words, because it consists only of white space,
+# tags such as `<p>`, and regular expression operators.
 _NO_WORDS = re.compile(r"(?:</?\w++>|\\[nrst]|[\s^$|()+*?])*+")
 _MOST_PARTIALS = 20
 
@@ -36,14 +38,18 @@ class _Known(Enum):
     INNER = "a text that holds all of the inner text"
 
 
-# What the analysis knows about a value. None means unknown. Conditions assume that `.Inner` is not empty.
+# What the analysis knows about a value. None means unknown. When it evaluates a condition, the analysis
+# assumes that `.Inner` is not empty.
 _Value = _Known | Constant | dict[object, "_Value"] | None
 _Variables = ChainMap[str, _Value]
 _INNER, _TRUE, _FALSE = _Known.INNER, Constant(True), Constant(False)
 
 
 def always_shows_inner(text: str, partial: Callable[[str], str]) -> bool:
-    """Whether the inner text is certain to be shown. `partial` returns a partial's source, or ""."""
+    """Whether the Go template `text` is certain to show the shortcode's inner text.
+
+    `partial` is a function that takes the name of a partial template and returns its source, or "".
+    """
     try:
         return _Proof(partial).template_shows(text, _Known.SHORTCODE)
     except (TextError, RecursionError):
@@ -89,7 +95,9 @@ class _Proof:
                 _assign(action, value, own)
                 results.append(self._shows(nodes, own))
         for scope in variables.maps:
-            # Only the innermost variable of a name can have been assigned.
+            # Copy each variable's value from the branches, or mark it unknown if they disagree. Popping the
+            # name updates only the innermost scope that has it, since a branch cannot assign to a shadowed
+            # one.
             for name in scope.keys() & outcomes[0].keys():
                 first, last = outcomes[0].pop(name), outcomes[-1].get(name)
                 scope[name] = first if len(outcomes) == 1 or first is last else None

@@ -42,7 +42,8 @@ def shows_what_follows(html: str) -> bool:
 
 def _contexts(html: str, count: int) -> list[Context]:
     page = LexborHTMLParser(f"<body>{html}")
-    # A value that is neither text nor inside a tag is in a comment.
+    # Start by marking every value as hidden, and then overwrite those found in a tag or in text. The values
+    # that remain are inside HTML comments.
     found: dict[str, Context] = dict.fromkeys(_MARK.findall(page.html or ""), "hidden")
     elements = page.css("*")
     in_tags = " ".join(f"{name} {value}" for each in elements for name, value in each.attributes.items())

@@ -32,7 +32,8 @@ class Constant(Struct, frozen=True):
 class Call(Struct, frozen=True):
     """A function, variable or method, with its fields and arguments. A piped value is the last argument."""
 
-    # ".", a variable such as "$x", a function or its namespace, or an expression in brackets.
+    # What comes before the fields: ".", a variable ("$x"), a function ("lower"), a namespace ("strings"), or
+    # an expression in parentheses.
     start: "str | Expression"
     fields: tuple[str, ...] = ()
     arguments: "tuple[Expression, ...]" = ()
@@ -85,7 +86,10 @@ def walk(nodes: tuple[Node, ...]) -> Iterator[Node]:
 
 
 def _pieces(text: str) -> Iterator[str | deque[str]]:
-    """Yield the trimmed texts, and the tokens of each action between them."""
+    """Split a template into its literal texts and its `{{ ... }}` actions, and yield them in order.
+
+    An action is yielded as a queue of tokens. White space next to `{{-` or `-}}` is removed from the texts.
+    """
     position, trimmed = 0, ""
     while (start := text.find("{{", position)) >= 0:
         if not (action := _ACTION.match(text, start)):
@@ -177,7 +181,7 @@ def _operand(tokens: deque[str], depth: int) -> Expression:
         return Constant(token[1:-1])
     if token in dict(_CONSTANTS):
         return Constant(dict(_CONSTANTS)[token])
-    # JSON spells strings and decimal numbers as Go does.
+    # Parse a string or a decimal number as JSON, which has the same syntax for them as Go.
     if token.startswith('"') or re.fullmatch(r"-?\d{1,15}(\.\d{1,15})?", token):
         try:
             return Constant(json.loads(token, strict=False))

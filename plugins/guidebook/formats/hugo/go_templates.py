@@ -77,7 +77,8 @@ class _Translator:
                 self._print(node, scope)
 
     def _text(self, text: str) -> None:
-        # After a blank line in the template, the rest is read as Markdown.
+        # Keep the template's own blank lines, although other white space is stripped. A blank line ends the
+        # HTML block, so that the text after it is read as Markdown.
         *paragraphs, text = (
             re.split(r"\n[ \t]*+\n\s*+", text) if self._is_block and self._is_dense else [text]
         )
@@ -94,7 +95,7 @@ class _Translator:
     def _tag(self, statement: str) -> None:
         """Append a `{% ... %}` statement.
 
-        After a space it is written `{%+`, so that Jinja keeps the space.
+        If the output so far ends in a space, open the statement with `{%+`, so that Jinja keeps that space.
         """
         follows_space = self._pieces and self._pieces[-1].endswith((" ", "\t"))
         self._pieces.append(f"{{%{'+' if follows_space else ''} {statement} %}}\n")
@@ -104,7 +105,8 @@ class _Translator:
         if self._contexts[action] == "hidden":
             raise TextError("its HTML hides a value")
         shown = f"{{{{ hugo.{'html' if self._escapes else 'text'}({value}) }}}}"
-        # Inside a block of HTML, Markdown is read only after a blank line.
+        # Put blank lines around a value that contains Markdown. Inside a block of HTML, Markdown is parsed
+        # only after a blank line.
         is_apart = (
             self._is_block and self._contexts[action] == "text" and _MARKDOWN.search(repr(action.value))
         )
@@ -126,7 +128,8 @@ class _Translator:
         if action.keyword == "range":
             self._tag(f"for key{number}, {item} in hugo.entries({value})")
             self._assign(action, [f"key{number}", item], inside)
-            # Later iterations start after the output of the loop's body, so allow for how that body ends.
+            # From the second iteration on, the loop's body follows its own previous output. Update `_written`
+            # from how the body ends, so that white space needed between iterations is not stripped.
             last = action.body[-1] if action.body else ""
             ends_line = self._is_dense and isinstance(last, str) and last.rstrip(" \t").endswith("\n")
             self._written = max(self._written, _Written.WHOLE_LINES if ends_line else _Written.ANYTHING)

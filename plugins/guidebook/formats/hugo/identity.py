@@ -1,4 +1,4 @@
-"""Read a Hugo site's logo, links and colour, from Hugo's settings, Docsy's and other common ones."""
+"""Read a Hugo site's logo, links and colour from its settings and those of common themes such as Docsy."""
 
 import re
 from collections.abc import Iterator
@@ -72,7 +72,7 @@ def read_identity(reader: Reader, site: Site) -> Identity:
 
 
 def unlinked_entries(reader: Reader, site: Site) -> list[str]:
-    """Return the names of the main menu's entries that lead nowhere, and so give no top link."""
+    """Return the names of main menu entries that have no URL and no children, and so cannot be links."""
     entries = next(iter(_entries(reader, site, "main").values()), [])
     parents = {text_of(each.get("parent")) for each in entries}
     return [

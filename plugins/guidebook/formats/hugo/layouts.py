@@ -14,7 +14,10 @@ _KNOWN_THEME = re.compile(r"(?i)(themes|_vendor)/.{0,200}?(docsy|hugo-book|learn
 
 
 def layout_folders(tree: Tree, site: Site) -> tuple[str, ...]:
-    """Return the template folders in Hugo's lookup order, up to the first theme that is not in the tree."""
+    """Return the template folders in Hugo's lookup order.
+
+    Stop at the first theme whose files are not in the repository, since it could override the later ones.
+    """
     config = site.config
     folders = [mount.folder for mount in site.mounts if mount.target == "layouts"]
     folders = folders or [join(site.root, text_of(config.get("layoutdir")) or "layouts")]
@@ -52,7 +55,8 @@ def _templates(source: SourceVersion, kind: str, name: str) -> list[str]:
     found = []
     pattern = re.compile(rf"(?i)(.*/)?_?{kind}/{re.escape(name)}(\.[\w.-]+)?\.(?:html|md)")
     for folder in source.site.component_folders:
-        # A mounted folder can itself be the shortcodes folder.
+        # A Hugo mount can point straight at a `shortcodes` or `partials` folder. Match from its parent then,
+        # since the pattern expects that folder name in the path.
         base = posixpath.dirname(folder) if folder.endswith(kind) else folder
         matches = {path: pattern.fullmatch(below(path, base)) for path in source.tree.files(folder)}
         found += [path for path, match in matches.items() if match]

@@ -1,4 +1,4 @@
-"""The lead: front matter that a site's layouts print between a page's title and its text."""
+"""Find a page's lead: front matter, such as `description`, that Hugo prints below the title."""
 
 import posixpath
 import re
@@ -15,8 +15,8 @@ _CALL = re.compile(r'(?:partial(?:Cached)? +"([\w./-]+)" +[.$](?![\w.])|\.Render
 _LEAD = re.compile(r"(?<![\w)])\.(?:Params\.)?((?i:description|lead|subtitle))\b")
 _CONTENT = re.compile(r"(?<![\w)])\.Content\b")
 _AS_MARKDOWN = re.compile("markdownify|RenderString|safeHTML")
-# A stand-in for Docsy's layout. Docsy is usually installed as a Hugo module, so its files are not in the
-# tree.
+# A simplified version of the Docsy theme's page layout. Docsy is usually installed as a Hugo module, so the
+# real layout is not in the repository.
 _DOCSY = "{{ .Params.description | markdownify }}{{ .Content }}"
 _DEEPEST_CALL, _MOST_ACTIONS = 3, 2000
 
@@ -51,7 +51,8 @@ class Leads:
         """
         names = (layout, *(("section", "list") if is_section else ("page", "single")), "all")
         places = (section, "_default", "")
-        # Docsy's layout for a section wins over the site's general one.
+        # Docsy has layouts for `docs` and `blog`, which Hugo prefers to the site's `_default` layouts. For
+        # those sections, look only for a layout of the site that is specific to the section.
         is_themed = self._has_docsy and section in ("docs", "blog")
         files = [join(place, f"{name}.html") for place in places[: 1 if is_themed else 3] for name in names]
         template = self._template(files) or (_DOCSY if is_themed else "")

@@ -1,4 +1,4 @@
-"""From a Hugo menu, in the configuration and in front matter, to an outline."""
+"""Convert a Hugo menu, defined in the configuration and in front matter, into a navigation `Outline`."""
 
 from collections import Counter
 from typing import Any
@@ -21,7 +21,10 @@ def page_menus(meta: dict[str, Any]) -> dict[str, Entry]:
 
 
 def sidebar_menu(usual: str, is_configured: bool, guides: list[Guide]) -> str:
-    """Return the sidebar menu's name: `usual` if that exists, or else the menu that most guides are in."""
+    """Return the name of the Hugo menu that serves as the sidebar.
+
+    `usual` is the expected name, such as "docs". If there is no such menu, use the one most guides are in.
+    """
     pages = {(guide.id, name) for guide in guides for name in page_menus(guide.meta)}
     counts = Counter(sorted(name for _, name in pages))
     if is_configured or not counts or usual in counts:

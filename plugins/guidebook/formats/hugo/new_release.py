@@ -35,8 +35,8 @@ def release(request: Request, version: str) -> Release:
     folders = {join(home, releases.folder("")): join(home, releases.folder(version)) for home in homes}
     moving, cascades = releases.folder(""), Cascades(reader, site)
     pages = {each.path: each for each in content_files(reader, site, moving, bool)}
-    # Do not copy files that are withheld by their path. The rule would not match the copy, which would then
-    # be published.
+    # Do not copy files that a path rule such as `ignoreFiles` keeps unpublished. The copy has a different
+    # path, so the rule would miss it and it would be published.
     left_out = {path for path, each in reader.withheld.items() if each in PATH_RULES}
     left_out |= {
         path for path, each in pages.items() if reader.selection_rule(below(each.written, moving), path)
@@ -58,7 +58,10 @@ def release(request: Request, version: str) -> Release:
 
 
 def _inherited_withholding(cascades: Cascades, page: ContentFile, site: Site) -> dict[str, Any]:
-    """Return the cascaded keys that hide the page. The copy needs them, as the cascade may not match it."""
+    """Return the front matter, such as `draft`, that hides a page and is inherited through `cascade`.
+
+    The release's copy of the page must set these keys itself, since the cascade may not match its new path.
+    """
     inherited = cascades.inherited(page)
     hides = withholding_rule(inherited, site.config) or not is_listed(inherited)
     return {key: inherited[key] for key in _WITHHOLDING_KEYS if hides and key in inherited}
@@ -67,8 +70,8 @@ def _inherited_withholding(cascades: Cascades, page: ContentFile, site: Site) ->
 def _for_release(menu: str, version: str, inherited: dict[str, Any], meta: MutableMapping[str, Any]) -> None:
     """Edit a copied page's front matter for the release.
 
-    Move the page to the release's menu, drop `url` and `aliases`, which would clash with the original page,
-    and add the `inherited` keys.
+    Move the page to the release's menu. Drop `url` and `aliases`, which would clash with the original page.
+    Add the keys in `inherited`, which keep a hidden page hidden.
     """
     for key in list(meta):
         value = meta[key]

@@ -1,4 +1,4 @@
-"""From a Hugo site's content files to guides."""
+"""Convert a Hugo site's content files into guides."""
 
 import posixpath
 import re
@@ -40,7 +40,7 @@ from guidebook.support.languages import match_language
 from guidebook.support.text import humanize
 from guidebook.support.values import is_true, mapping, merged, number, text_of
 
-# Later than any page's date, in seconds.
+# A Unix timestamp later than any page's date. Subtracting a date from it gives a newest-first sort key.
 _END_OF_TIME = 10**12
 
 
@@ -79,7 +79,10 @@ def _rule(meta: dict[str, Any], config: dict[str, Any], _own: dict[str, Any]) ->
 
 
 def linked_pages(reader: Reader, site: Site, files: list[ContentFile], folder: str) -> list[LinkHint]:
-    """Return a link for each page with `render: link`, which Hugo lists at its address and does not write."""
+    """Return a navigation link for each page with `render: link`.
+
+    Hugo lists such a page in the navigation, but writes no file for it.
+    """
     links = []
     for file in files:
         if not (why := reader.withheld.get(file.path)) or file.code != next(iter(site.content)):
@@ -159,7 +162,8 @@ def _as_in_hugo(site: Site, file: ContentFile, guide: Guide, meta: dict[str, Any
             label=guide.nav.label,
             # Hugo treats a weight of 0 as unset.
             weight=guide.nav.weight or None,
-            # Hugo sorts newest first. The leading digit puts dated pages before undated ones.
+            # Hugo sorts newest first. A dated page's key starts with a number, so it also sorts before the
+            # undated pages, whose key is only their label.
             order=f"{_END_OF_TIME - int(date.timestamp())} {label}" if date else label,
             lists_chapter=file.name.endswith("/_index") and lists_chapter,
         ),

@@ -49,7 +49,8 @@ class Cascades:
                     "Its `cascade` can withhold pages, so nothing is published until it is fixed"
                 )
             meta = lowered(page.meta) if page else {}
-            # Among one section's rules, the first to set a value wins.
+            # In Hugo, the first of a section's rules to set a value wins. Reverse them, since `inherited`
+            # lets later rules overwrite earlier ones.
             self._known[folder, code] = sequence(meta.get("cascade"))[::-1]
         return self._known[folder, code]
 
@@ -68,8 +69,8 @@ class Cascades:
             "environment": "production",
         }
         where = f"{self._reader.tree.source}:{file.path}"
-        # Hugo's path patterns start with a slash, even inside braces, as in `{/a,/b}`. Remove those inner
-        # slashes.
+        # Hugo's path patterns start with a slash, even inside braces, but the paths in `facts` do not. So
+        # turn `{/a,/b}` into `{a,b}`.
         patterns = {
             key: str(target[key]).lower().replace("{/", "{").replace(",/", ",")
             for key in facts

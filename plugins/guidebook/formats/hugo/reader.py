@@ -1,4 +1,4 @@
-"""One version of a Hugo site's documentation, or the rest of its pages, in all languages."""
+"""Read one version of a Hugo site's docs, or its blog, other pages or static files, in all languages."""
 
 import posixpath
 import re
@@ -67,7 +67,8 @@ def read_standalone(request: Request) -> SourceVersion:
     return reader.source(
         **_shared_fields(site, request, "", ""),
         guides=guides,
-        # Keep the documentation's folder out of this navigation. Its only page here is the list of releases.
+        # Keep the docs folder out of the standalone pages' navigation. The only standalone page that it can
+        # contain is the one that lists the releases.
         outline=standalone_outline(guides, unlisted=site.section),
     )
 
@@ -91,7 +92,7 @@ def read_static(request: Request) -> SourceVersion:
     mounted = [
         (below(each.target, "static"), each.folder) for each in site.mounts if is_below(each.target, "static")
     ]
-    # With several `staticDir` entries, the last one wins.
+    # Reverse the `staticDir` folders. If several contain the same file, Hugo uses the last one.
     folders = mounted or [("", folder) for folder in reversed(_static_folders(site))]
     source = static_source(request, folders)
     for path in source.static_files.values():
@@ -111,7 +112,7 @@ def _open(request: Request) -> tuple[Reader, Site, Releases]:
 
 
 def _codes(site: Site, request: Request) -> dict[str, str]:
-    """Return Hugo's code for each of the site's languages that upstream has."""
+    """Map each of this site's languages to its code in upstream's Hugo configuration, if it has one there."""
     codes = {each: code for each in request.languages if (code := match_language(each, site.content))}
     return {request.languages[0]: next(iter(site.content))} | codes
 
@@ -135,7 +136,8 @@ def _shared_fields(site: Site, request: Request, pattern: str, folder: str) -> d
             route=join(pattern, "{page}"),
             base_path=urlsplit(site_url_of(site.config.get("baseurl")) or "/").path,
             prefers_addresses=True,
-            # Before version 0.60, Hugo turned all punctuation in an id into hyphens.
+            # Let anchors differ from heading ids in punctuation. Links may have been written for Hugo before
+            # 0.60, which turned all punctuation in an id into hyphens.
             loose_anchors=True,
             mounts=tuple((join(root, mount.target), mount.folder) for mount in site.mounts),
             redirects_template=_redirects_template(request.tree, site),

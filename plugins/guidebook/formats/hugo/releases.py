@@ -29,7 +29,11 @@ class Releases(Struct, frozen=True):
 
 
 def find_releases(tree: Tree, site: Site, *, are_expected: bool) -> Releases:
-    """Find the release folders. Unless `are_expected`, only those with a menu of the same name count."""
+    """Find the folders that hold releases.
+
+    A folder with a version-like name counts if a Hugo menu has the same name. If `are_expected` is set,
+    folders without such a menu can count too, for example when the site's parameters list them.
+    """
     home, inside = site.default_content, join(site.section, "{version}")
     entries = tree.entries(join(home, site.section))
     folders = [name for name, is_folder in entries.items() if is_folder and is_version_name(name)]
@@ -60,7 +64,7 @@ def find_releases(tree: Tree, site: Site, *, are_expected: bool) -> Releases:
 def _are_copies(tree: Tree, folders: list[str]) -> bool:
     """Whether two folders contain mostly the same pages.
 
-    This distinguishes releases from numbered chapters.
+    Two releases do, whereas two numbered chapters, such as `1.1` and `1.2`, do not.
     """
     pages = [
         {below(path, folder) for path in filter(is_markdown, tree.files(folder))} - {"_index.md", "index.md"}

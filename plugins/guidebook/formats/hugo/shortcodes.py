@@ -43,7 +43,8 @@ def _end_of_arguments(text: str, position: int, dead_ends: set[int]) -> int | No
             dead_ends.update(passed)
             return None
         if step[0].startswith('"') and not step["closed"]:
-            # A string that starts at any quote inside this one is not closed either.
+            # This string is never closed. A later search that starts at an escaped quote inside it would fail
+            # in the same way, so record those positions too.
             dead_ends.update(passed, (position + each.start() for each in re.finditer('"', step[0])))
             return None
         position = step.end()

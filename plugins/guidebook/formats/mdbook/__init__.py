@@ -1,4 +1,4 @@
-"""Books for mdBook: the chapters that their summary lists."""
+"""mdBook books, whose pages are the chapters listed in `SUMMARY.md`."""
 
 from pathlib import Path
 

@@ -35,7 +35,7 @@ def scan_components(text: str, guide: Guide, via: str) -> Iterator[ComponentToke
 
 
 def _part(chosen: str) -> Part:
-    """Parse the part to include: a line, a range with a colon, or an anchor's name."""
+    """Parse which part of a file to include: a line (`5`), a range (`5:10`), or the name of an `ANCHOR`."""
     if lines := re.fullmatch(r"(\d{0,9})(:?)(\d{0,9})", chosen):
         last = lines[3] if lines[2] else lines[1]
         return Part(((int(lines[1] or 1), int(last) if last else None),))

@@ -1,4 +1,4 @@
-"""A book's settings and chapters. A file that its summary does not list is not published."""
+"""Read an mdBook's settings and chapters. Files that `SUMMARY.md` does not list are not published."""
 
 import posixpath
 from collections.abc import Mapping

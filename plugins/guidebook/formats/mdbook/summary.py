@@ -23,8 +23,8 @@ class Entry(Struct, frozen=True):
 
 def read_summary(text: str) -> list[Entry]:
     top = Entry("", "", 0, [])
-    # The stack of enclosing entries, each with its indentation. A part title has -1, so chapters nest below
-    # it.
+    # The stack of enclosing entries, each with its indentation. A part title (a `# Heading` line) is given
+    # the indentation -1, so that the chapters after it become its children.
     parents = [(-2, top)]
     text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda comment: "\n" * comment[0].count("\n"), text)
     title = text.lstrip().partition("\n")[0]
@@ -33,7 +33,7 @@ def read_summary(text: str) -> list[Entry]:
             target = unquote(link[4].strip("<> "))
             depth = len(link[1].expandtabs(4)) if link[2] else -1
             entry = Entry(_plain(link[3]), target if "://" in target else join(target), number, [])
-        # The first line may be the summary's own title.
+        # A heading starts a new part, unless it is the first line, which is the title of `SUMMARY.md`.
         elif (part := _PART.fullmatch(line.strip())) and (top.children or line.lstrip() != title):
             depth, entry = -1, Entry(_plain(part[1]), "", number, [])
         else:

@@ -10,7 +10,8 @@ from guidebook.reading.markdown.commonmark import renderer
 from guidebook.reading.markdown.context import SITE_TAGS, Fence, RenderContext, Syntax
 from guidebook.reading.markdown.maths import DOLLARS, brackets
 
-# Matches the `aside` that many books use for a note. Its heading is not in the page's outline.
+# Matches the `<aside>` that many books use for a note, with its heading. The heading becomes the note's
+# title, so that it stays out of the page's table of contents.
 _ASIDE = re.compile(
     r'<aside class="(?P<classes>(?:note|warning)[\w ]*)"[^<>]*>(?:\s*<h\d[^<>]*>(?P<title>.{1,500}?)</h\d>)?'
 )
@@ -19,7 +20,8 @@ _render = renderer(attributes, deflist_plugin, formulas=(DOLLARS, brackets(2)))
 
 
 def _to_html(context: RenderContext, text: str) -> str:
-    # mdBook's stylesheet offers authors the classes `hidden` and `warning`.
+    # mdBook's stylesheet defines the classes `hidden` and `warning` for authors. Reproduce their effect:
+    # remove hidden elements, and turn warnings into admonitions.
     html = _without_hidden_elements(_render(context, text))
     return _ASIDE.sub(_admonition, html).replace('<div class="warning">', '<div class="admonition warning">')
 

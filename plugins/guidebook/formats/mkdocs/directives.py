@@ -29,13 +29,15 @@ def scan_components(text: str, guide: Guide, via: str) -> list[ComponentToken]:
         found += _snippets(text, tuple(settings.get("snippets", ())))
     if "markdown_include" in settings:
         found += _includes(text, tuple(settings["markdown_include"]))
-    # Do not expand macros in text from snippets or markdown-include. In MkDocs, macros run before those.
+    # Do not expand macros in text inserted by snippets or markdown-include. MkDocs would not either, since
+    # the macros plugin runs before that text is inserted.
     has_macros = "macros" in settings and guide.meta.get("render_macros", settings["macros_by_default"])
     if has_macros and not guide.meta.get("ignore_macros") and via in ("", "include"):
         found += macro_tokens(text, tuple(settings["macros"]), settings["delimiters"])
     apart: list[ComponentToken] = []
     for token in sorted(found, key=lambda token: token.start):
-        # Neighbouring tags may both trim the white space between them, so their ranges can overlap.
+        # Make the tokens' ranges disjoint. They can overlap when two neighbouring tags both trim the white
+        # space between them, as in `-%} {%-`.
         if not apart or apart[-1].end < token.end:
             apart.append(replace(token, start=max(token.start, apart[-1].end)) if apart else token)
     return apart

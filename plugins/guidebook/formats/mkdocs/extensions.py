@@ -1,7 +1,8 @@
 """Choose which of the site's Python-Markdown extensions are applied to upstream pages.
 
-An extension could read any file on the build machine, or run the code in a fence. Extensions are identified
-by the module of their class, since mkdocs.yml can name one in several ways.
+Untrusted pages get only those known to be safe, because others could let a page read any file on the build
+machine, or run the code in a fence. Extensions are identified by the module of their class, since mkdocs.yml
+can name one in several ways.
 """
 
 from collections.abc import Iterable
@@ -27,14 +28,16 @@ SAFE_MODULES = frozenset(
         "markdown_callouts.github_callouts",
     ]
 )
-# Extensions that include files from the site's disk, not the source's. Even trusted sources do not get them.
+# Extensions that insert files. They would read from the site's folder instead of the source's repository, so
+# they are not applied even to trusted sources.
 _INCLUDING_MODULES = (
     "pymdownx.snippets",
     "pymdownx.b64",
     "markdown_include.include",
     "mdx_include.mdx_include",
 )
-# Options that pass a page's code to a function, and the modules whose functions only display it.
+# These options pass code from a page to a formatter function. For an untrusted page, the function must come
+# from one of `_SAFE_FORMATTERS`, which display the code and never run it.
 _FORMATTER_OPTIONS = ("custom_fences", "custom_inline")
 _SAFE_FORMATTERS = ("pymdownx.superfences", "pymdownx.arithmatex", "pymdownx.inlinehilite", "mermaid2.fence")
 
@@ -55,7 +58,8 @@ def for_upstream(extensions: Iterable[Extension], trusted: bool) -> tuple[list[E
 
 def _drop_unknown_formatters(extension: Extension) -> list[str]:
     dropped: list[str] = []
-    # The two `extra` extensions hold the options of those that they bundle.
+    # Check nested settings too. `extra` and `pymdownx.extra` bundle other extensions, and keep the options of
+    # each in a nested dict.
     config: dict[str, Any] = dict(extension.config)
     for name, settings in config.items():
         if isinstance(settings, dict):

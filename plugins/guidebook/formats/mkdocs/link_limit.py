@@ -10,7 +10,8 @@ from markdown.treeprocessors import Treeprocessor
 from guidebook import limits
 from guidebook.errors import LimitError
 
-# This priority runs just before Python-Markdown extracts raw HTML, and just before it parses links.
+# With this priority, `Tags` runs just before Python-Markdown extracts raw HTML, and `Links` just before it
+# parses links.
 _PRIORITY = 21
 
 

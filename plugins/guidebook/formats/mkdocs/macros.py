@@ -1,4 +1,4 @@
-"""The includes and plain variables of mkdocs-macros. The rest of its Jinja is never run."""
+"""Support the includes and plain variables of the mkdocs-macros plugin. Other Jinja is never run."""
 
 import re
 from collections.abc import Iterator
@@ -71,7 +71,7 @@ def _statement(found: re.Match[str]) -> str:
 
 
 def _closing_tag(name: str, tags: Iterator[re.Match[str]]) -> re.Match[str] | None:
-    """Consume the tags up to the one that closes the statement `name`, and return that."""
+    """Consume the tags up to the one that closes the statement, such as `endif` for `if`. Return that tag."""
     depth = 1
     for found in tags:
         statement = _statement(found)

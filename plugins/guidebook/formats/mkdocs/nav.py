@@ -1,4 +1,7 @@
-"""From `nav` to an outline, with literate-nav's wildcards and the files of awesome-nav and awesome-pages."""
+"""Convert MkDocs' `nav` into a navigation `Outline`.
+
+This also supports literate-nav's wildcards, and the per-folder files of awesome-nav and awesome-pages.
+"""
 
 import posixpath
 from collections import defaultdict
@@ -15,7 +18,7 @@ from guidebook.support.file_names import is_index_name, is_markdown, without_suf
 from guidebook.support.text import humanize, slug
 from guidebook.support.values import mapping, sequence, text_of
 
-# The plugins that read a file in each folder, with that file's usual name.
+# The plugins that take the navigation from a file in each folder, each with that file's default name.
 _FOLDER_FILES = (("awesome-nav", ".nav.yml"), ("awesome-pages", ".pages"))
 _HONOURED = ("nav", "arrange", "title", "hide", "append_unmatched")
 
@@ -48,7 +51,8 @@ def _add_nav(outline: Outline, items: list[Any], chapter: str, guides: Mapping[s
         elif "://" in str(target):
             outline.links.append(LinkHint(place, str(target)))
         else:
-            # Record it even if the source lacks the page, since another source may provide it.
+            # Record the page's position even if this source lacks the page, since another source may provide
+            # it.
             outline.places.setdefault(without_suffix(join(str(target))), place)
 
 

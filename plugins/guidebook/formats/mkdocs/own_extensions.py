@@ -16,15 +16,16 @@ _ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*\n?", re.I)
 _FORMULA = re.compile(
     r'<(span|div) class="arithmatex">\s*\\[(\[]((?:(?!"arithmatex">).)*?)\\[)\]]\s*</\1>', re.S
 )
-# This priority runs before inline text is parsed.
+# With this priority, alerts are converted before Python-Markdown parses inline text.
 _PRIORITY = 25
 
 
 def with_own_extensions(context: RenderContext) -> list[Extension]:
-    """Add upstream's extensions. If the site has the same extension, the site's settings apply."""
+    """Return this site's Markdown extensions plus upstream's. For duplicates, this site's settings apply."""
     present = {type(each).__module__ for each in context.additions.markdown_extensions}
     if "pymdownx.extra" in present:
-        # `extra` includes superfences with the site's custom fences, so do not add upstream's copy.
+        # The site's `pymdownx.extra` already includes superfences, with the site's custom fences. Mark
+        # superfences as present, so that upstream's configuration of it is not added as well.
         present.add("pymdownx.superfences")
     own = context.features.get("extensions", {})
     return [

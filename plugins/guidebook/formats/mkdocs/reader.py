@@ -41,7 +41,8 @@ def read(request: Request, version: str) -> SourceVersion:
             static=(folder,),
             route="{page}",
             base_path=base_path,
-            # MkDocs leaves a link that names no file as it is, for the browser to resolve.
+            # Try a link without an extension as an address first. MkDocs leaves such a link unchanged, so the
+            # browser resolves it against the page's address.
             prefers_addresses=site.config.get("use_directory_urls") is not False,
         ),
         site=settings.site_data(reader, site),

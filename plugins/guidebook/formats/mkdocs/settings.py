@@ -77,7 +77,11 @@ def meta_file(site: Site) -> str | None:
 
 
 def own_extensions(reader: Reader, site: Site) -> dict[str, dict[str, Any]]:
-    """Return upstream's safe extensions, with only boolean options since others can name code."""
+    """Return the safe Markdown extensions in upstream's mkdocs.yml, with their options.
+
+    Only boolean options and magiclink's repository settings are kept, since other values can name code to
+    run.
+    """
     taken = {}
     for name, options in site.listed("markdown_extensions").items():
         spellings = (name, f"markdown.extensions.{name}", f"{name}.{name}")
@@ -108,7 +112,10 @@ def site_data(reader: Reader, site: Site) -> SiteData:
     extensions, plugins = site.listed("markdown_extensions"), site.listed("plugins")
 
     def folders(written: object) -> list[str]:
-        """Resolve folders from where MkDocs may be run: the repository's root, or the config's folder."""
+        """Resolve each folder against both the folder of mkdocs.yml and the repository's root.
+
+        The paths are relative to wherever upstream runs MkDocs, which could be either.
+        """
         paths = [text_of(each) or "" for each in sequence(written)] or [""]
         return list(dict.fromkeys(join(start, path) for start in (site.root, "") for path in paths))
 

@@ -20,7 +20,7 @@ from guidebook.reading.markdown.context import (
 from guidebook.reading.markdown.fences import study_fence
 
 _OPENING = re.compile(r"(?P<indent>[ \t>]*)(?P<marker>`{3,}(?=[^`]*$)|~{3,})(?P<info>.*)")
-# This priority runs after snippets are inserted, and before superfences and fenced_code process the fences.
+# With this priority, `_Fences` runs after snippets are inserted, and before superfences and fenced_code.
 _PRIORITY = 28
 
 
@@ -62,7 +62,7 @@ class _Fences(Preprocessor):
 
 
 def _plain_info(fence: Fence, figure: Figure | None) -> str:
-    """Return a fence's info without its flags, which Python-Markdown refuses."""
+    """Return a fence's info string without bare words after the language, which Python-Markdown rejects."""
     if not figure:
         return fence.info
     if not figure.keeps_code:

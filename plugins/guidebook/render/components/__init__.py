@@ -1,1 +1,1 @@
-"""Shortcodes, MDX components and directives. Each becomes Markdown, by a Jinja template."""
+"""Expand shortcodes, MDX components and directives into Markdown, using a Jinja template for each."""

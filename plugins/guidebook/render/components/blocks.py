@@ -8,7 +8,7 @@ from html import escape
 from guidebook.reading.markdown.model import ADMONITION_STYLES
 
 _STYLES = ("note", "tip", "info", "warning", "danger")
-# The classes that these blocks need, and that the cleaning therefore keeps.
+# The CSS classes that these blocks use. The HTML sanitiser is told to keep them.
 CLASSES = ("admonition", "admonition-title", "gb-tabs", "gb-tab", "gb-chapter", "gb-video", *_STYLES)
 
 

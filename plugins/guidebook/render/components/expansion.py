@@ -27,7 +27,8 @@ from guidebook.render.components.values import page_values
 from guidebook.sources.tree import join
 from guidebook.support.file_names import is_markdown
 
-# Appended to the subject of a finding about hidden text, so that it has to be accepted separately.
+# Appended to a finding's subject when a component's inner text is left out. The baseline matches by subject,
+# so accepting a milder finding about the same component does not also accept this one.
 HIDDEN = " with its inner text"
 _WHOLE_FILE = Part()
 _TEMPLATE_ERRORS = (TextError, jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError)
@@ -119,7 +120,8 @@ class Expansion:
             subject = error.written if isinstance(error, MissingFileError) else token.name
             cause = error.message if isinstance(error, TextError) else f"its template failed ({error})"
         if text is None and has_inner and not self._shows_inner(token):
-            # Drop the findings about the inner text, since they could quote it.
+            # The inner text may be private, so it is left out. Drop the findings about it too, since their
+            # messages could quote it.
             del self.problems[earlier_problems:]
             return self._left_out(call, cause)
         if cause:
@@ -130,7 +132,8 @@ class Expansion:
             self.lacks_text = True
             opening, closing = parsed.tag(call, token), parsed.tag(call, call.closing)
             return joined([opening, materials[0], closing]) if call.inner else opening
-        # Do not report computed arguments of a component that shows nothing.
+        # Report the arguments that were dropped because only running JavaScript would give their values. Skip
+        # this if the component produces no output.
         for lost in token.computed if text.strip() else ():
             what = f"loses {lost}, whose value is computed"
             self._report(call, what, f"{token.name} {lost}", "; write a plain value")
@@ -228,7 +231,8 @@ class Expansion:
     ) -> str:
         """Read a file for a template.
 
-        It is also appended to `materials`, to map output lines to their source.
+        The file's text is also appended to `materials`, the list of texts that is later searched to find
+        where each line of the template's output came from.
         """
         path = self._find(parsed, call, written)
         if (path, part) in self._open_files:

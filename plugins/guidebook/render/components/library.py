@@ -38,7 +38,7 @@ class Library:
         return _environment(tuple(self._sources.items()))
 
     def __getstate__(self) -> dict[str, object]:
-        """Leave out the environment, which cannot be pickled for a spawned worker."""
+        """Leave out the Jinja environment, which cannot be pickled to send to a worker process."""
         return {name: value for name, value in vars(self).items() if name != "_environment"}
 
     def template(self, name: str) -> jinja2.Template | None:
@@ -74,7 +74,10 @@ class Library:
 
 
 def _sources_in(folder: Path, planned: Mapping[str, bytes | None]) -> dict[str, tuple[Path, str]]:
-    """Return a folder's templates by name. Files with only comments, as `init` writes them, are skipped."""
+    """Return a folder's templates by name.
+
+    Files that contain only comments, such as the stubs that `guidebook init` writes, are skipped.
+    """
     sources = {}
     paths = (path for path in folder.rglob("[!.]*") if path.suffix.lower() in _SUFFIXES and path.is_file())
     files: dict[Path, bytes | None] = {path: path.read_bytes() for path in paths}
@@ -98,7 +101,7 @@ def _built_in(folder: Path) -> dict[str, tuple[Path, str]]:
 def _environment(sources: tuple[tuple[str, tuple[Path, str]], ...]) -> jinja2.Environment:
     texts = {name: source for name, (_, source) in sources}
     environment = ImmutableSandboxedEnvironment(
-        # Names ignore case, also where one template extends or includes another.
+        # Look templates up case-insensitively, including those named in `extends` and `include`.
         loader=jinja2.FunctionLoader(lambda name: texts.get(name.lower())),
         undefined=_Missing,
         trim_blocks=True,

@@ -15,7 +15,8 @@ from guidebook.reading.markdown.model import WrittenAt
 from guidebook.render.components.layout import as_plain_text
 from guidebook.render.components.traced_text import Traced
 
-# The most characters to read of the line before a token. This keeps lines with thousands of tokens fast.
+# `Call.before` keeps at most this many characters of a line. Without a limit, a line with thousands of
+# components would be slow to parse.
 _LOOK_BACK = 200
 
 
@@ -97,7 +98,7 @@ class ParsedText:
 
 
 def outside_components(position: int, tokens: list[ComponentToken]) -> int:
-    """Return the position, or the end of the outermost component if it lies inside one."""
+    """If `position` is inside a component, return the end of the outermost one. Otherwise return it as is."""
     closings = _closings(tokens)
     spans = ((token.start, tokens[closings.get(index, index)].end) for index, token in enumerate(tokens))
     return max((end for start, end in spans if start < position < end), default=position)

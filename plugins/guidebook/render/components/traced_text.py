@@ -17,7 +17,10 @@ def traced(text: str, include: str, first_line: int = 1) -> Traced:
 
 
 def joined(parts: Iterable[Traced]) -> Traced:
-    """Concatenate traced texts. A line made of several parts is traced to the first that adds text to it."""
+    """Concatenate texts, keeping track of where each line was written.
+
+    If several parts end up on one line, that line gets the origin of the first part that is not blank.
+    """
     texts: list[str] = []
     lines: list[WrittenAt] = []
     is_blank = True

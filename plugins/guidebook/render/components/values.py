@@ -58,7 +58,7 @@ def _upstream_url(guide: Guide) -> str:
 
 
 def _field(value: Any, *keys: object) -> Any:
-    """Look up keys in turn, ignoring case. Return None where one is missing."""
+    """Return `value[key1][key2]...`, ignoring the case of the keys. Return None if a key is missing."""
     for key in keys:
         if isinstance(value, dict):
             value = next(
@@ -110,7 +110,7 @@ def _param(*holders_and_name: Any) -> Any:
 
 
 class _DataFolder:
-    """`data.releases.latest` reads `releases.yaml` only when a template asks for it."""
+    """A folder of data files, read on demand. In a template, `data.releases.latest` reads `releases.yaml`."""
 
     def __init__(self, tree: Tree, folder: str, files: Files) -> None:
         self._files = files
