@@ -1,1 +1,1 @@
-"""Relate a code repository's checkout to its website, for `preview` and `check --site`."""
+"""Preview and check the guides in a code repository's checkout, for `preview` and `check --site`."""

@@ -18,17 +18,19 @@ from guidebook.support.text import digest
 def write_site(root: Path, wanted: Path, cache: Path) -> Path:
     """Write a site for the guides that `init` would find, and return its mkdocs.yml.
 
-    `wanted` is the checkout's `root`, a folder of guides in it, or one guide.
+    `root` is the checkout's root folder. `wanted` is the path to preview: `root` itself, a folder of guides,
+    or one guide.
     """
-    # The folder stays the same from run to run, since rendered pages are cached by the configuration.
+    # Use the same folder on every run. The cache of rendered pages depends on the site's configuration, so a
+    # new folder would mean rendering every page again.
     folder = cache / "previews" / digest(str(wanted))
     # The source is not `trusted`: the checkout may hold a stranger's pull request.
     place = {"repo": str(root)}
     with flags_checked():
         tree = open_source(place, None, folder).development_tree()
         detected = _detected(tree, join(wanted.relative_to(root).as_posix()))
-    # Turn off analytics, so that a preview does not count as a visit. Also treat the site as plain
-    # documentation, because the preview has no home page for a website's menus.
+    # Turn off analytics, so that a preview does not count as a visit. Also turn off `is_website`: a website's
+    # menus need a home page, and the preview has none.
     identity = detected.identity and replace(detected.identity, analytics=None)
     detected = replace(detected, identity=identity, is_website=False)
     choices = Choices(

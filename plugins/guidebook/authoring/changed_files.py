@@ -80,7 +80,10 @@ def unpublished_guides(book: Book, match: Match, changed: set[Path]) -> Iterator
 
 
 def ignored_guides(book: Book, match: Match) -> list[Unpublished]:
-    """Return the guides that git ignores, which no diff shows. Return only one for an ignored folder."""
+    """Return the guides that git ignores, and that are therefore missing from the list of changed files.
+
+    If a whole folder is ignored, return only one entry for that folder.
+    """
     reported = {each.fault[:2] for each in book.sightings if each.code == "page-withheld"}
     found = (
         Unpublished(Origin(source.name, path), root / path, "git ignores it")

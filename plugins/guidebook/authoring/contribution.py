@@ -58,7 +58,11 @@ class Contribution(Struct, frozen=True, kw_only=True):
 
 
 def contribution_of(project: Project, match: Match, scope: Scope, open_project: OpenProject) -> Contribution:
-    """Return what the checkout changes, by assembling the site from its working tree and its merge base."""
+    """Return how the checkout's changes affect the website.
+
+    The site is assembled twice, from the checkout's working tree and from its merge base, and the two results
+    are compared.
+    """
     is_chosen, warnings = chooser(scope), list[str]()
     base = _base_commit(match, scope)
     _refuse_partial_checkout(match)
@@ -75,8 +79,8 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
         except GuidebookError as error:
             before = None
             warnings.append(f"The guides cannot be read at {base[:12]}, so all of them count as new: {error}")
-        # Use a lock that records the site at the merge base. Otherwise, changes that others merged after the
-        # website's pinned commits would be blamed on this checkout.
+        # Assemble the site again, with a lock that records the pages at the merge base. The website's real
+        # lock may be older, so changes that other people have merged since would be blamed on this checkout.
         now = assemble(project, replace(updated_lock(before), pins=now.lock.pins) if before else None)
         now = _with_removed_names(now, before) if before else now
         pages = [*page_changes(before, now, match), *deleted_pages(now, deleted)]
@@ -126,7 +130,10 @@ def _refuse_partial_checkout(match: Match) -> None:
 
 
 def _new_findings(before: Book | None, now: Book, match: Match) -> list[Finding]:
-    """Return the findings that `before` lacks. If it is None, return all in the checkout's sources."""
+    """Return the findings that `now` has and `before` does not.
+
+    If `before` is None, return every finding in the sources that are read from the checkout.
+    """
     if before:
         new = not_in(before.findings, now.findings, now.catalog)
         findings = [_for_author(each, before, match) for each in new]
@@ -170,8 +177,8 @@ def _deleted_folder(role: Role, project: Project) -> Finding:
 def _for_author(finding: Finding, before: Book, match: Match) -> Finding:
     """Adapt a finding for the checkout's author, who cannot edit the website.
 
-    A lost address is reported at the guide that was published there. Any other finding in a file outside the
-    checkout gets a hint that says so.
+    A finding about an address that no longer exists is moved to the guide that was published at that address.
+    Any other finding in a file outside the checkout gets a hint that the file is not in the checkout.
     """
     is_lost = finding.code in ("url-lost", "page-withheld") and finding.origin.source == SITE
     page = before.catalog.page_at(finding.subject) if is_lost else None

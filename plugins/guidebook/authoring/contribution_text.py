@@ -25,7 +25,8 @@ def as_lines(found: Contribution, shown: list[Finding], here: Path) -> list[str]
 
 def as_annotations(found: Contribution, shown: list[Finding], here: Path) -> list[str]:
     annotations = [reporting.as_annotation(each, _file(found, each.origin, here)) for each in shown]
-    # No line starts with a file name, so GitHub cannot mistake a name such as `::error` for a command.
+    # The lines from `_changes` start with a word such as "Added", never with a file name. Otherwise GitHub
+    # would run a file name such as `::error` as a workflow command.
     return [_heading(found), *_changes(found, here), *annotations, reporting.totals(found.findings)]
 
 

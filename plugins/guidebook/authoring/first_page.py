@@ -34,7 +34,10 @@ def file_on_disk(source: SourceVersion, path: str) -> Path | None:
 
 
 def first_page(project: Project, root: Path, wanted: Path) -> FirstPage:
-    """Return the page of the guide that was edited last, at or below `wanted` in the checkout at `root`."""
+    """Return the page of the most recently edited guide in the checkout at `root`.
+
+    `wanted` limits the search to one folder or one file.
+    """
     lock = read_lock(project.lock_file)
     project = replace(project, options=followed_options(project.options, lock.renames)[0])
     catalog = build_catalog(read_sources(project, lock.pins, ReadCache()), project, Revisions())
@@ -76,7 +79,8 @@ def _left_out(catalog: Catalog) -> dict[Path, str]:
 def _by_last_edit(files: list[Path], root: Path) -> list[Path]:
     """Sort files newest first: uncommitted files by modification time, then the rest by last commit.
 
-    Modification times alone are not enough: in a fresh clone, they only show the order of git's writes.
+    Modification times are not used for committed files, because in a fresh clone they only show the order in
+    which git wrote the files.
     """
     files = [each for each in files if each.is_file()]
     try:

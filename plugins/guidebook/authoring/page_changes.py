@@ -26,10 +26,11 @@ class Spot(Struct, frozen=True):
     origin: Origin
     address: str
     # The id of the guide's chapter, or None if the navigation does not list the guide. `trail` contains the
-    # chapter labels from the top level down to that chapter.
+    # labels of the enclosing chapters, outermost first, such as ("User guide", "Storage").
     chapter: str | None
     trail: tuple[str, ...]
-    # The chapter ids from the top level down to the guide's chapter. They reveal a move of the whole chapter.
+    # The ids of the same chapters as in `trail`. If these change while `chapter` does not, the guide's whole
+    # chapter has moved.
     lineage: tuple[str, ...]
 
 
@@ -68,7 +69,8 @@ def page_changes(before: Book | None, now: Book, match: Match) -> Iterator[PageC
 def deleted_pages(book: Book, deleted: list[Role]) -> Iterator[PageChange]:
     """Yield a removal for each page of a source whose folder the checkout has deleted.
 
-    `book` still contains these pages, because it reads such a source from the website's own settings.
+    `book` still contains these pages, because such a source is read from the repository that the website
+    configures, and not from the checkout.
     """
     names = {each.source for each in deleted}
     for page in book.links:

@@ -28,13 +28,13 @@ from guidebook.support.values import grouped
 
 
 class Role(Struct, frozen=True):
-    """One version of one source, which the site should read from the checkout."""
+    """A source that the site should read from the checkout, and the version that the checkout represents."""
 
     source: str
     # The source's root, in the checkout.
     folder: Path
     version: str
-    # The version as GUIDEBOOK_EDITIONS names it.
+    # The value of GUIDEBOOK_EDITIONS that selects this version, such as "current".
     editions: str
     # The source's folder, relative to the checkout's root, and how much of that folder is checked out.
     path: str
@@ -62,7 +62,8 @@ class Match(Struct, frozen=True):
     # The source's branch or tag, and the checkout's merge base with it ("" if unknown).
     branch: str
     base: str
-    # Maps a source's name to its root, for this repository's sources that are not published from `branch`.
+    # The root folder of each other source in the same repository, by the source's name. The website does not
+    # publish these sources from `branch`.
     others: dict[str, Path]
 
     @property
@@ -87,7 +88,7 @@ class Match(Struct, frozen=True):
 
 
 def is_from_checkout(source: SourceVersion, match: Match) -> bool:
-    """Whether a source is read from the checkout, or from the copy of its earlier commit."""
+    """Whether a source is read from the checkout. A temporary copy of an earlier commit counts too."""
     return any(role.source == source.name for role in match.roles) and bool(file_on_disk(source, ""))
 
 
@@ -159,7 +160,8 @@ def _repository_of(folder: Path, website: Website) -> tuple[str, str]:
 def _of_one_repository(sources: list[_Source], checkout: Checkout) -> list[_Source]:
     """Return the sources that come from the checkout's repository.
 
-    The first test that any source passes decides, so the most reliable and cheapest tests come first.
+    Several tests are tried in order, the most reliable and cheapest first. The result comes from the first
+    test that matches at least one source.
     """
     origin = remotes_of(checkout).get("origin", set())
     tests: list[Callable[[_Source], object]] = [

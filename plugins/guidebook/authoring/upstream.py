@@ -55,7 +55,8 @@ class Upstream:
     def default_branch(self) -> str:
         """Return the name of the default branch, or "HEAD" if it is unknown."""
         if self.is_the_checkout:
-            # HEAD is just the author's current branch here, so look for the branch that work is merged into.
+            # The repository is the checkout itself, so its HEAD is only the branch that the author is working
+            # on. Use origin's default branch instead, or else `main` or `master`.
             usual = (self._default_of("origin"), "main", "master")
             return next((each for each in usual if each and self.known_base(each, "")), "HEAD")
         if known := next(filter(None, map(self._default_of, self.remotes)), None):
@@ -73,8 +74,8 @@ class Upstream:
             return self.known_base(branch, pinned)
         if tips := self._present([f"refs/remotes/{remote}/{branch}" for remote in self.remotes]):
             return self._merge_base([*tips, *self._present([pinned])])
-        # In a fork, the branch of this name may contain the author's commits, so
-        # try the real repository first.
+        # No remote tracks this branch, so the checkout may be a fork, whose own `branch` may contain the
+        # author's commits. Prefer the history that is fetched from the source's repository.
         return self._fetched_base(branch) or self.known_base(branch, pinned)
 
     def known_base(self, branch: str, pinned: str) -> str:

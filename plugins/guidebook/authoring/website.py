@@ -40,9 +40,10 @@ def user_cache() -> Path:
 
 
 def configured_site(folder: Path, *, unless_it_is_one: bool = False) -> str | None:
-    """Return `git config guidebook.site`, with a path made absolute.
+    """Return the value of `git config guidebook.site`. If the value is a path, make it absolute.
 
-    With `unless_it_is_one`, ignore a global or system setting if `folder` itself contains a site.
+    If `unless_it_is_one` is set and `folder` itself contains a site, ignore a value from git's global or
+    system configuration.
     """
     answer = ask(folder, "config", "--null", "--show-scope", "--show-origin", "--get", "guidebook.site")
     scope, origin, site = (*answer.split("\0"), "", "")[:3]
@@ -59,9 +60,10 @@ def configured_site(folder: Path, *, unless_it_is_one: bool = False) -> str | No
 
 
 def _refuse_tracked(file: Path, root: Path) -> None:
-    """Raise an error if git tracks the config file that names the site, as it may through `include.path`.
+    """Raise an error if `file`, the git config file that sets `guidebook.site`, is tracked by git.
 
-    Otherwise, a commit could choose a site whose hooks then run as code.
+    Git can read a tracked file through `include.path`. Anyone's commit could then choose the site, and that
+    site's hooks would run on this machine.
     """
     around = (each for each in (root, *root.parents) if (each / ".git").exists() and each in file.parents)
     if any(Checkout(each).is_tracked(file) for each in around):
@@ -72,13 +74,16 @@ def _refuse_tracked(file: Path, root: Path) -> None:
 
 
 def find_website(site: str, cache: Path) -> Website:
-    """Return the site in a folder, or fetch the one at a URL. `URL#folder` names a folder in it."""
+    """Return the website that `site` names: a local path, or a git URL that is fetched into the cache.
+
+    A URL may end in `#folder`, to select a folder of the repository.
+    """
     if not is_remote(site):
         path = local_path(site, Path.cwd())
         if not path.exists():
             raise GuidebookError(f"the site {without_credentials(site)} is no git URL or folder")
         return Website(path if path.is_file() else _config_below(path, site))
-    # A `#` before an `@` belongs to a password.
+    # Split `URL#folder`. Do not split at a `#` that comes before an `@`, since it is part of a password.
     url, folder = found.groups() if (found := re.fullmatch(r"(.*)#([^@]*)", site)) else (site, "")
     clone = Clone(url, cache / "git")
     copy, warnings = cache / "sites" / digest(clone.name), []
@@ -106,7 +111,8 @@ def _refresh(copy: Path, url: str, clone: Clone) -> None:
         for stale in (copy / ".git").glob("*.lock"):
             stale.unlink()
         if Checkout(copy).commit_of("HEAD") != clone.refs["HEAD"]:
-            # Remove the stored URL, which has no credentials. Git would prefer it to the one in `config`.
+            # Remove the URL that an earlier run stored without credentials. Otherwise git would fetch from
+            # that URL, and not from the one with credentials that is passed below.
             ask(copy, "config", "--unset-all", "remote.origin.url")
             config = {"remote.origin.url": url, "core.hooksPath": str(copy / ".git/none"), "gc.auto": "0"}
             flags = ["--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head"]
@@ -129,7 +135,8 @@ def _config_below(folder: Path, name: str) -> Path:
     if len(inner) > 1:
         folders = first_of([each.parent.relative_to(folder).as_posix() for each in inner], 6)
         raise GuidebookError(f"{name} has several sites ({folders}); name the folder, in a URL after a #")
-    # Fall back to any mkdocs.yml, since it may inherit the plugin from another file without naming it.
+    # If no mkdocs.yml names the plugin, use the one in `folder` anyway. It may get the plugin from another
+    # file through `INHERIT`.
     if not (found := next(iter(inner), existing_config(folder))):
         raise GuidebookError(f"{name} has no mkdocs.yml")
     return found

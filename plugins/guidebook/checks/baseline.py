@@ -1,4 +1,4 @@
-"""Matching findings with the lines of the baseline."""
+"""Match findings against the baseline, the file that lists the accepted findings one per line."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -21,7 +21,10 @@ _Renames = dict[str, dict[str, str]]
 def mark_accepted(
     findings: list[Finding], baseline: list[Accepted], catalog: Catalog, renames: _Renames | None = None
 ) -> list[Finding]:
-    """Mark the findings that the baseline accepts. A line accepts one finding in each version."""
+    """Mark the findings that the baseline accepts.
+
+    One baseline line accepts at most one finding per version of the site.
+    """
     return _matched(findings, baseline, _Pages(catalog, renames or {}))[0] if baseline else list(findings)
 
 
@@ -41,7 +44,8 @@ def _matched(
     lines: dict[_Key, set[int]] = defaultdict(set)
     states: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for line in baseline:
-        # If a line's file no longer exists, it may have been renamed, so the line can match any file.
+        # If the file that a baseline line names no longer exists, it may have been renamed. Use "" as the
+        # page, so that the line can match a finding in any file.
         page = "" if pages.is_gone(line.source, line.path) else pages.of(line.source, line.path)
         keys[line] = (line.source, page, line.code, line.subject, line.state)
         lines[keys[line]].add(line.occurrence)
@@ -49,7 +53,9 @@ def _matched(
 
     used: Counter[tuple[_Key, str, str]] = Counter()
     marked = list(findings)
-    # Match exact lines first, so that looser ones remain for the findings that need them.
+    # Match in four passes, from strict to loose. The first pass requires the same page and the same `state`,
+    # and later passes also use baseline lines that leave one or both empty. This order saves the loose lines
+    # for the findings that no exact line matches.
     for by_page, by_state in ((True, True), (True, False), (False, True), (False, False)):
         for index, finding in enumerate(marked):
             if finding.accepted:
@@ -125,7 +131,8 @@ class _Pages:
             if source.outline_file and newest.outline_file:
                 pairs.append((source.outline_file, newest.outline_file))
             self._newest |= {(source.name, own): other for own, other in pairs}
-        # A file can be renamed and keep its address, as when `feed.md` becomes `feed/index.md`.
+        # Map all the names of a guide that was renamed but kept its address to one of those names. An example
+        # is `feed.md` becoming `feed/index.md`.
         self._first_paths: dict[tuple[str, str], str] = {}
         for guides in _renamed_in_place(catalog):
             name = guides[0].source.name

@@ -1,4 +1,4 @@
-"""Collect the findings that earlier stages attached to their results, and check names and URLs."""
+"""Collect the findings from reading and rendering the guides, and check file names and external links."""
 
 import posixpath
 import re
@@ -35,7 +35,10 @@ def content_findings(
 
 
 def _is_run_by_the_site(finding: Finding, source: SourceVersion, project: Project) -> bool:
-    """Whether a finding is about a trusted source's plugin or hook that the site lists too, and so runs."""
+    """Whether a finding wrongly reports that a trusted source's plugin or hook is ignored.
+
+    The finding is wrong if the site lists the same plugin or hook, because it then does run.
+    """
     is_listed = any(finding.subject in (name, name.partition("/")[2]) for name in project.plugins)
     return (
         finding.code == "setting-ignored" and source.options.trusted and bool(finding.subject) and is_listed
@@ -71,7 +74,7 @@ def _name_mismatch(page: GuidePage, title: str) -> Finding | None:
         return None
     label = page.guide.nav.label or (page.place and page.place.labels.get("")) or title
     stem, suffix = posixpath.splitext(posixpath.basename(page.guide.path))
-    # A number before the name only sets the order.
+    # Also try the file name without a leading number, as in `01-install`, which only sets the page order.
     if plain(title) == plain(label) and plain(title) in (plain(stem), plain(re.sub(r"^\d+", "", stem))):
         return None
     message = f'the file name "{stem}", the title "{title}" and the label "{label}" disagree'

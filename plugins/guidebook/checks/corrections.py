@@ -16,7 +16,7 @@ from guidebook.support.text import did_you_mean
 
 
 def trees_by_version(catalog: Catalog) -> dict[Tree, list[str]]:
-    """Return each tree of the site's sources, with the versions that are read from it."""
+    """Map each file tree (a commit or folder) of an upstream source to the versions that are read from it."""
     trees: dict[Tree, list[str]] = defaultdict(list)
     for version, sources in catalog.sources.items():
         for tree in {each.tree for each in sources if not each.is_own}:
@@ -75,9 +75,10 @@ def correction_findings(project: Project, catalog: Catalog) -> Iterator[Finding]
 
 
 def _unknown_versions(project: Project, catalog: Catalog) -> Iterator[Finding]:
-    """Report a name after `Except:` or `Only:` that is no version.
+    """Report each unknown version name in a patch's `Except:` or `Only:` line.
 
-    A plain version number is never reported, since it can be that of a retired or a future release.
+    A plain version number such as `1.2` is never reported, since it may belong to a retired or future
+    release.
     """
     known = [CURRENT, *(tree.version for tree in trees_by_version(catalog) if tree.version)]
     for patch in (each for source in project.options.sources for each in patches_of(project, source)):
@@ -91,7 +92,7 @@ def _unknown_versions(project: Project, catalog: Catalog) -> Iterator[Finding]:
 def _for_releases_only(project: Project, source: str) -> set[str]:
     """Return the patches whose `Except:` line excludes the development version.
 
-    No future release will need these patches either.
+    Future releases are made from the development version, so they will not need these patches either.
     """
     return {each.name for each in patches_of(project, source) if each.excepted and not each.is_for(CURRENT)}
 

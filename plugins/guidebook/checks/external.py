@@ -31,7 +31,10 @@ Fault = tuple[str, str]
 
 
 def check_urls(urls: Iterable[str], options: ExternalOptions, cache: Cache) -> dict[str, Fault]:
-    """Check the URLs. Only good answers are cached, so that a fixed link passes at once."""
+    """Check the URLs, and return the fault of each one that fails.
+
+    Only successful checks are cached, so that a repaired link passes on the next run.
+    """
     by_host: dict[str, list[str]] = defaultdict(list)
     for url in sorted(set(urls)):
         checked_at = cache.get(key_of("external", url), float) or 0
@@ -116,7 +119,8 @@ class _Checker:
         try:
             addresses = [str(found[4][0]).partition("%")[0] for found in socket.getaddrinfo(url.host, None)]
         except socket.gaierror:
-            # Behind a proxy, often only the proxy can look up names.
+            # The DNS lookup failed. If a proxy is configured, request the URL anyway, since often only the
+            # proxy can resolve host names.
             if proxy_for(url):
                 return False
             raise

@@ -1,4 +1,7 @@
-"""Report edits to files that another source replaces, and text that only the replaced files have."""
+"""Report problems with files that are not published because another source's page replaces them.
+
+Someone may have edited such a file, or the file may contain text that its replacement lacks.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -24,7 +27,7 @@ def replaced_findings(
     for each in catalog.replaced:
         now = record_of(catalog, each)
         is_edited = (now.version, now.language, now.id) in known and now not in records
-        # An edit that makes the copy equal to the published page is harmless.
+        # Do not report an edit that leaves the replaced file with the same text as the published page.
         if is_edited and each.edition in editions and each.guide.digests.wording != each.by.digests.wording:
             hint = f"; edit {each.by.source.name}:{each.by.path}"
             if each.guide.source.options.keep_copies:

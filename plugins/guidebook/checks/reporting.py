@@ -24,7 +24,10 @@ _FEW = 2
 
 
 def as_grouped_lines(findings: Iterable[Finding]) -> list[str]:
-    """Return the findings grouped by message: the largest group first, and errors first among equals."""
+    """Format the findings in groups that share a message.
+
+    The largest group comes first. Among groups of the same size, errors come first.
+    """
     groups: dict[tuple[str, str, str], list[Finding]] = {}
     for finding in findings:
         groups.setdefault((finding.severity, finding.code, finding.message), []).append(finding)

@@ -51,7 +51,7 @@ def feed_findings(project: Project, catalog: Catalog) -> Iterator[Finding]:
 
 
 def absolute_links(pages: list[GuidePage], articles: Articles) -> Iterator[Finding]:
-    """Report links that start with `/` in the site's own pages. In other formats they are normal."""
+    """Report links that start with `/` in the site's own pages. Upstream guides may use such links."""
     for page in pages:
         if page.guide.source.is_own:
             for link in articles[page.guide].links:

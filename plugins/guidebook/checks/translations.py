@@ -21,7 +21,10 @@ _NAMED_SECTIONS = 4
 
 
 def stale_findings(translations: Translations) -> dict[GuidePage, Finding]:
-    """Return a finding for each outdated translation. Versions that miss the same changes share a finding."""
+    """Return a finding for each outdated translation.
+
+    If a translation lacks the same changes in several versions, those findings differ only in their edition.
+    """
     findings: dict[GuidePage, Finding] = {}
     firsts: dict[object, Finding] = {}
     for page, verdict in translations.verdicts.items():
@@ -36,7 +39,10 @@ def stale_findings(translations: Translations) -> dict[GuidePage, Finding]:
 
 
 def stale_by_original(translations: Translations) -> Iterator[tuple[tuple[str, str, str], Finding]]:
-    """Yield each outdated translation's finding, keyed by its source, its path and its original's digest."""
+    """Yield (key, finding) for each outdated translation.
+
+    The key consists of the translation's source name, its path, and a digest of the original page.
+    """
     for page, finding in stale_findings(translations).items():
         yield (page.guide.source.name, page.guide.path, translations.pairs[page].digests[0]), finding
 

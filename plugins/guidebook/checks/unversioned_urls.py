@@ -51,13 +51,14 @@ def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: Sourc
     origin = origin_of(page.guide, link.line, link.include)
     path, place = old.path_of(url), "a branch that moves"
     if not path and url not in page.guide.source.tree.original(origin.path):
-        # A correction wrote this URL. It may name a tag such as v1.1.0, while the release is now at v1.1.1.
+        # The URL is not in upstream's file, so one of the site's patches added it. The URL may be pinned to a
+        # tag such as v1.1.0, while the release has moved on to v1.1.1.
         path, place = _path_at_other_patch_release(url, new), "another patch release"
     if not path or not released.tree.is_file(path):
         return None
     pinned = new.raw_host_link(path) if RAW_HOST in url else new.link("raw", path)
     line = "".join(page.guide.source.tree.text(origin.path).split("\n")[origin.line - 1 : origin.line])
-    # The URL can also be the start of a longer one.
+    # Find where the URL occurs in the line, skipping matches that are only the start of a longer URL.
     places = re.finditer(rf"{re.escape(url)}([\w./-]*[\w/-])?", line)
     occurrences = tuple(number for number, each in enumerate(places) if not each[1])
     # If the line also passes the branch's name as an argument, the script probably downloads from that
@@ -71,7 +72,10 @@ def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: Sourc
 
 
 def _path_at_other_patch_release(url: str, forge: Forge) -> str | None:
-    """Return the path in a URL whose ref differs from the forge's only after the last dot."""
+    """Return the file path in a URL that points to another patch release, or else None.
+
+    For example, if `forge.ref` is v1.1.1, the URL may point to v1.1.0.
+    """
     minor = forge.ref.rpartition(".")[0]
     ref = re.search(rf"/({re.escape(minor)}\.\d+)/", url) if "." in minor else None
     return replace(forge, ref=ref[1]).path_of(url) if ref else None

@@ -122,9 +122,9 @@ def _print(book: Book, shown: list[Finding], style: str) -> None:
 
 
 def _with_releases(book: Book, findings: list[Finding]) -> Iterator[Finding]:
-    """Append the versions to the hint of each finding that occurs only in releases.
+    """Add a note such as "(in v1.2, v1.3)" to each finding that the development version does not have.
 
-    Skip a finding whose path, message or hint already names one of its versions.
+    Add no note if the finding's path, message or hint already names one of those versions.
     """
     releases = set(book.catalog.versions) - {book.catalog.development_version}
     for each in findings:

@@ -26,7 +26,7 @@ source_option = click.option("--source", metavar="NAME", help="Which of its sour
 
 @contextmanager
 def using_user_cache() -> Iterator[Path]:
-    """Keep the cache and the hooks' bytecode out of the checkout and the website."""
+    """Use the user's cache folder and write no `.pyc` files, to keep the checkout and the website clean."""
     cache, earlier = user_cache(), sys.dont_write_bytecode
     sys.dont_write_bytecode = True
     try:

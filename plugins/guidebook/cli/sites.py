@@ -49,7 +49,7 @@ def carry_out(
         plan = make_plan(
             PlannedSite(config_file=file, open_project=open_project, read_settings=written_settings)
         )
-        # A closed pipe, as after `| head`, must not stop the work.
+        # Ignore a closed pipe, as with `| head`, so that the files are still written below.
         with suppress(BrokenPipeError):
             click.echo("\n".join(map(one_line, plan.lines)))
         if dry_run:
@@ -62,7 +62,7 @@ def carry_out(
 
 @contextmanager
 def _leaving_no_trace() -> Iterator[None]:
-    """Keep the cache and the hooks' bytecode out of the site's folder."""
+    """Use a temporary cache and write no `.pyc` files, so that a dry run adds nothing to the site."""
     sys.dont_write_bytecode = True
     if os.environ.get("GUIDEBOOK_CACHE_DIR"):
         yield

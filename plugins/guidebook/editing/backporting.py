@@ -39,7 +39,10 @@ class Backport(Struct, frozen=True):
 
 
 def plan_backports(site: PlannedSite, since: str, patterns: tuple[str, ...]) -> Plan:
-    """Plan the edits to files in a working tree, and a patch for each version that is a branch."""
+    """Plan the backports.
+
+    A version in a local folder is edited directly. For a version on another branch, write a patch file.
+    """
     with site.open_project(site.config_file, site.files) as project:
         book = assemble(project.with_task(editions=""))
     backports, left_out = _backports(book, since, _versions(book.catalog, patterns))
@@ -56,7 +59,10 @@ def plan_backports(site: PlannedSite, since: str, patterns: tuple[str, ...]) -> 
 
 
 def _backports(book: Book, since: str, versions: list[str]) -> tuple[list[Backport], list[str]]:
-    """Return the backports, and the development version's changed files that are not page edits."""
+    """Return the backports, and the paths of the changed files that cannot be backported.
+
+    Those are the files that are new, deleted, or not a published page.
+    """
     catalog, backports, left_out, is_found = book.catalog, list[Backport](), list[str](), False
     newest = {
         catalog.edition_in(series, series.names[0], "").version: None for series in catalog.series.values()
@@ -126,7 +132,10 @@ def _backport(
 
 
 def _within(book: Book, source: SourceVersion, root: Path, files: Iterable[Path]) -> Iterator[str]:
-    """Yield the relative paths of the files in the source's folders, except those in a nested release."""
+    """Yield the path, relative to `root`, of each file that is inside the source's folders.
+
+    Skip the files of a release that is stored in one of those folders, such as `docs/v1.0/` inside `docs/`.
+    """
     releases = {
         folder for other in book.catalog.all_sources if other.tree is source.tree for folder in other.folders
     } - set(source.folders)

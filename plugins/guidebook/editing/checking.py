@@ -46,7 +46,7 @@ def check_site(project: Project, scope: Scope, open_project: OpenProject) -> tup
 
 
 def accept_findings(book: Book, scope: Scope) -> Book:
-    """Write the findings to the baseline, keeping its lines for whatever this run did not check."""
+    """Write the findings to the baseline. Keep the existing entries that this run did not check."""
     project, was_checked = book.project, chooser(scope)
     is_partial = len(book.editions) < len(book.catalog.editions) or scope.since or environment.overrides()
     lines = book.baseline

@@ -28,7 +28,10 @@ _ValueLoader.add_multi_constructor("", lambda loader, tag, node: (tag, yaml.seri
 
 
 class _PositionLoader(yaml.SafeLoader):
-    """Keeps each YAML alias as its own node. PyYAML would return the anchor's node, at the wrong position."""
+    """Loads each YAML alias (`*name`) as a node with the alias's own position in the text.
+
+    By default PyYAML returns the node of the anchor (`&name`), so an edit would be made in the wrong place.
+    """
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         if not self.check_event(yaml.AliasEvent):
@@ -86,7 +89,8 @@ def _settings(file: Path, text: str) -> dict[str, Any]:
 def _inherited(file: Path, text: str) -> dict[str, Any]:
     name = mapping(yaml.load(text, _ValueLoader)).get("INHERIT")
     if not isinstance(name, str):
-        # A name from `!ENV` could be any file, so assume that its plugins cannot be extended.
+        # If `INHERIT` comes from `!ENV`, the parent file is unknown. Assume that it has a list of plugins, to
+        # which this file cannot add, and return a placeholder for that list.
         return {"plugins": [f"those of {name}"]} if name else {}
     parent = file.parent / name
     text = decode(parent.read_bytes())
@@ -103,10 +107,10 @@ def _differences(given: dict[str, Any], wanted: dict[str, Any]) -> Iterator[tupl
 
 
 def _with_plugin(text: str, *, inherits_plugins: bool) -> str:
-    """Return the text with Guidebook among its plugins, as a key that can take options."""
+    """Return the text with a `guidebook:` entry under `plugins`, to which options can then be added."""
     if not (plugins := _child(yaml.compose(text, _PositionLoader), "plugins")):
-        # If plugins are inherited, write a mapping. MkDocs merges that with them,
-        # whereas a list replaces them.
+        # If plugins are inherited, write `plugins` as a mapping. MkDocs merges a mapping with the inherited
+        # plugins, whereas a list would replace them.
         listed = f"  {_PLUGIN}:" if inherits_plugins else f"  - search\n  - {_PLUGIN}:"
         return f"{text}\nplugins:\n{listed}\n"
     node = plugins[1]

@@ -38,9 +38,11 @@ def plan_changes(
 ) -> Files:
     """Return the files to write, so that each (tree, path) in `wanted` ends up with the given content.
 
-    With `spreads`, a correction also applies to other versions that contain the same lines. Otherwise, those
-    versions are left unchanged. The correction of a file in `confined` is limited to its one version, so it
-    does not apply to future releases either.
+    If `spreads` is set, a new patch also applies to other versions that contain the same lines. Otherwise,
+    those versions are left unchanged.
+
+    A patch for a (tree, path) in `confined` gets an `Only:` line. It then applies to that one version, and
+    not even to future releases.
     """
     files: Files = {}
     upstream: dict[tuple[str, str], dict[Tree, bytes]] = {}
@@ -91,7 +93,8 @@ def _patches(
 def _namesake(project: Project, trees: list[Tree], path: str) -> Path:
     """Return the path on which to base a new patch's name.
 
-    That is the guide's last patch, or else a new file that is named after the guide.
+    If the guide at `path` already has patches, that is the path of the last one. Otherwise it is a new path
+    that is named after the guide, such as `install.patch` for `install.md`.
     """
     earlier = {each.patch for tree in trees for each in tree.outcomes if each.path == path}
     if earlier:
@@ -101,7 +104,7 @@ def _namesake(project: Project, trees: list[Tree], path: str) -> Path:
 
 
 def free_name(namesake: Path, planned: Files) -> Path:
-    """Return `namesake` if that file name is free, or else a numbered name that sorts after it."""
+    """Return the given path if its file name is unused, or else a numbered name such as `install-2.patch`."""
     taken = {each.stem for each in (*namesake.parent.glob("*"), *planned)}
     if namesake.stem not in taken:
         return namesake

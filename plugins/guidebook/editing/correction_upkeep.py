@@ -29,7 +29,11 @@ def outcomes_of(tree: Tree, patch: Patch, change: FileChange) -> list[Outcome]:
 
 
 def followed_patches(project: Project, moves: list[Move]) -> dict[str, bytes]:
-    """Map the name of each patch that needs new `Also:` or `Leaves:` lines to its new content."""
+    """Return the new content, by patch name, of each patch that needs more header lines after an update.
+
+    An `Also:` line extends a patch to a guide that upstream has renamed or copied. A `Leaves:` line names a
+    line that the patch removes in one place, but that may stay published in other places.
+    """
     lines: dict[str, set[str]] = defaultdict(set)
     for move in (each for each in moves if each.old.outcomes and each.old.commit != each.new.commit):
         changed = move.changed_guides()
@@ -48,7 +52,8 @@ def followed_patches(project: Project, moves: list[Move]) -> dict[str, bytes]:
 def retargeted_patches(book: Book) -> dict[str, bytes]:
     """Return new content, by patch name, for the patches whose target file has moved.
 
-    If a patch no longer applies at its own path in any version, it gets the path at which it now applies.
+    A patch is rewritten if no version applies it to the file that it names, but some version applies it to
+    another file. The patch then names that other file.
     """
     project, found = book.project, dict[str, bytes]()
     for source in project.options.sources:
@@ -138,7 +143,11 @@ def shared_line_notes(project: Project, moves: Iterable[Move]) -> list[str]:
 
 
 def _published_already(move: Move, patch: Patch) -> Iterator[str]:
-    """Yield the lines that the patch would now withhold elsewhere, but that the site already published."""
+    """Yield the lines that need a `Leaves:` header in the patch, so that they stay published.
+
+    Once upstream adopts a patch's edit, any remaining occurrences of the old lines are kept off the site.
+    That is not wanted for occurrences that the site already published before this update.
+    """
     published = {guide.path for each in move.earlier if each.tree is move.old for guide in each.guides}
 
     def is_old(path: str, line: str) -> bool:

@@ -26,7 +26,11 @@ Editor = Callable[[str, str], str]
 
 
 def plan_edit(site: PlannedSite, name: str, editor: Editor | None) -> Plan:
-    """Plan an edit. With no `editor`, accept upstream's wording where a correction no longer applies."""
+    """Plan an edit of the guide that `name` refers to.
+
+    If `editor` is None (`--as-is`), open no editor, and keep upstream's text wherever a patch no longer
+    applies.
+    """
     before = site.book()
     tree, path = _guide_named(before, name)
     with reading(f"{tree.source}:{path}"):
@@ -45,7 +49,7 @@ def plan_edit(site: PlannedSite, name: str, editor: Editor | None) -> Plan:
     if file := own_file(before.project, tree, path):
         return Plan({file: content}, [f"Write {os.path.relpath(file)}, which is the site's own."])
 
-    # Replace the guide's earlier patches with the new one, so that it can be applied upstream on its own.
+    # Fold the guide's earlier patches into the new patch, so that upstream can apply the new patch alone.
     old = superseded(before, tree, path, edited)
     site, book = _without_unfit(site.with_files(old.files), before, _key(tree), path, edited)
     trees = {_key(each): each for each in trees_by_version(book.catalog)}
@@ -75,9 +79,10 @@ def plan_edit(site: PlannedSite, name: str, editor: Editor | None) -> Plan:
 def _without_unfit(
     site: PlannedSite, before: Book, key: tuple[str, str], path: str, edited: str
 ) -> tuple[PlannedSite, Book]:
-    """Remove this guide from each patch that no longer applies to it, and return the new site and book.
+    """Remove the changes to the guide at `path` from each patch that no longer applies to that guide.
 
-    Removing one patch can break a later patch that depended on it, so repeat until no more break.
+    Return the new site and book. Removing one patch can break a later patch that depended on it, so this
+    repeats until no more patches break.
     """
     book, seen = site.book() if site.files else before, set[str]()
     while unfit := set(unfit_patches(book, tree := _tree_in(book, key), path)) - seen:

@@ -54,7 +54,7 @@ def plan_fix(site: PlannedSite, scope: Scope, *, shows_diff: bool) -> Plan:
 
 
 def _edits(book: Book, sightings: list[Finding]) -> _Edits:
-    """Return an edit for each fix whose old text is on its line.
+    """Return an edit for each finding with an automatic fix, if the text to replace is on the given line.
 
     If two editions suggest different replacements for the same text, drop both.
     """
@@ -127,9 +127,10 @@ def _files(book: Book, edits: _Edits) -> Files:
 def _sound_edits(
     site: PlannedSite, book: Book, edits: _Edits, kept: _Edits | None = None
 ) -> tuple[_Edits, Book]:
-    """Return `kept` plus the `edits` that work, and the book that results from applying them.
+    """Try the `edits`, and return the ones that work together with the resulting book.
 
-    An edit works if it removes its findings and causes no new one.
+    An edit works if it removes its findings and causes no new one. `kept` has the edits that are already
+    known to work. They are always applied, and are part of the result.
     """
     kept = kept or {}
     if not edits and not kept:

@@ -58,7 +58,10 @@ def try_moving(project: Project, old: OldPins, choice: PinChoice) -> Trial:
 
 
 def hold_back(project: Project, lock: Lock, choice: PinChoice) -> tuple[Trial, list[HeldPin]]:
-    """Move the chosen pins to new commits, except those that would cause an error. Also return the latter."""
+    """Move the chosen pins to new commits, except for pins whose move would cause an error.
+
+    Return the resulting site, and the pins that keep their old commits.
+    """
     search = _Search(project, lock, choice)
     first = search.outcome([])
     if isinstance(first, Trial) and not first.next_build.open_errors:
@@ -72,8 +75,9 @@ def hold_back(project: Project, lock: Lock, choice: PinChoice) -> tuple[Trial, l
     held = dict(unreachable)
     while search.fails(held) and (suspects := search.suspects(held)):
         held |= {name: search.reason(name, held) for name in suspects}
-    # Try releasing each held pin on its own, since it may not be the cause of the errors. Repeat until
-    # nothing changes, because moving one pin can make it safe to move another.
+    # `held` has the pins that keep their old commit, but some of them may not have caused the errors. Try
+    # moving each one on its own. Repeat until nothing changes, because moving one pin can make it safe to
+    # move another.
     count = None
     while count != len(held):
         count = len(held)
@@ -121,7 +125,9 @@ class _Search:
     def suspects(self, held: Iterable[PinName]) -> set[PinName]:
         """Return the moved pins that most likely cause the errors.
 
-        Prefer pins with an error's source and version, then pins with its version, and else return all.
+        These are the moved pins with the same source and version as an error. If there are none, they are the
+        moved pins with the same version as an error. If there are none of those either, return all moved
+        pins.
         """
         choice, outcome = replace(self._choice, held=frozenset(held)), self.outcome(held)
         if isinstance(outcome, GuidebookError):

@@ -42,7 +42,10 @@ class OldPins:
         self.lock = lock
 
     def moves(self, book: Book) -> Iterator[Move]:
-        """Yield a `Move` for each version of each updated source that has corrections or `exclude`."""
+        """Yield a `Move` for each version of each updated source.
+
+        Skip a version that has no patches and no `exclude` option, since only those need the comparison.
+        """
         moved = {pin.source for pin in set(book.pins) - set(self.lock.pins)}
         moved &= {pin.source for pin in self.lock.pins}
         sources = (each for each in book.catalog.all_sources if each.name in moved)

@@ -24,10 +24,11 @@ from guidebook.errors import LimitError
 from guidebook.support.sequence_diff import runs
 from guidebook.support.text import decode
 
-# The minimum length of a line that can locate an edit. Shorter lines, such as braces, are too common.
+# A line must have at least this many bytes to help find where an edit belongs. Shorter lines, such as a lone
+# `}`, occur too often.
 _TELLING = 8
-# The largest gap between matching lines that is searched in full. A longer gap is
-# searched only around words that occur once.
+# An edit is searched for between the nearest lines that both texts share. If those are more than about this
+# many lines apart, search only near a word of the edit that occurs once in the target.
 _LONG_GAP = 100
 
 # A range of line numbers, and the lines that replace it.
@@ -57,7 +58,7 @@ def patch_file(before: str, after: str, target: bytes) -> tuple[bytes, list[Edit
     saved = target.removeprefix(BOM_UTF8).splitlines(keepends=True)
     lines = text.split("\n")
     endings = [line[len(line.rstrip(b"\r\n")) :].decode() for line in saved][: len(lines) - 1]
-    # Give the last line a temporary line ending while lines are added and removed.
+    # Give the last line a line ending too, in case lines are added after it. It is stripped again below.
     endings.append(endings[-1] if endings else "\n")
     with_endings = []
     for start, end, replacement in changes:
@@ -112,8 +113,9 @@ def _changes(
 def _lossy(changes: dict[int, _Change], new: list[str], target: list[str]) -> list[int]:
     """Return the keys of the changes that would remove too many copies of a line from the target.
 
-    The target must keep as many copies of the line as the edited text `new` contains. It might not when an
-    edit removes a duplicated line, or moves a line to a place that the target lacks.
+    After the changes, a line must occur in the target at least as often as in `new`, the edited text. For
+    example, an edit may delete one of two equal lines, while the target has only one. Or an edit may move a
+    line to a section that the target lacks, so that only the deletion would apply.
     """
     kept, result = Counter(solid(new)), Counter(solid(spliced(target, list(changes.values()))))
     lossy = []
@@ -132,7 +134,8 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[_Hunk]:
         if not is_equal:
             last = stretches[-1] if stretches else None
             between = old[last.start + len(last.old) : start] if last else []
-            # Join hunks that only blank lines or fences separate, since those match by chance.
+            # Merge this hunk with the previous one if only blank lines, short lines or code fences lie
+            # between them. Such lines are often equal in both texts by chance.
             if last and not any(map(_is_telling, between)) and not _is_line_by_line(before, after):
                 last.old.extend([*between, *before])
                 last.new.extend([*between, *after])
@@ -193,7 +196,8 @@ class _Placer:
             return "already there", None
         has_new = any(map(_is_telling, hunk.new)) and is_within(solid(hunk.new), solid(region))
         if not solid(hunk.old):
-            # A pure insertion has no old text to search for, and here the surrounding lines differ too.
+            # The hunk only inserts lines, so there is no old text to search for. The lines around it differ
+            # in the target too, so there is no safe place to insert.
             return ("already there" if has_new else "not there"), None
         if has_new and not is_within(solid(hunk.new), solid(hunk.old)):
             return "already there", None

@@ -31,7 +31,8 @@ class PlannedSite(Struct, frozen=True, kw_only=True):
     """A site as it would be with the files that are planned so far."""
 
     config_file: Path
-    # These two come from the MkDocs adapter, which this layer must not import.
+    # These two functions are passed in, because they belong to `guidebook.site`, the MkDocs adapter, which
+    # this package must not import.
     open_project: Callable[[Path, Planned], AbstractContextManager[Project]]
     read_settings: Callable[[Path], dict[str, Any]]
     files: Planned = {}
@@ -47,7 +48,7 @@ class PlannedSite(Struct, frozen=True, kw_only=True):
         return replace(self, files={**self.files, **{_real(path): each for path, each in files.items()}})
 
     def with_lock_of(self, book: Book, lock: Lock | None = None) -> "PlannedSite":
-        """Return the site with a lock file that records this book, or that contains `lock` if it is given."""
+        """Return the site with a new lock file. Its content is `lock` if given, or else made from `book`."""
         file = book.project.lock_file
         return self.with_files({file: lock_content(file, lock or updated_lock(book))})
 

@@ -43,7 +43,7 @@ def plan_release(site: PlannedSite, version: str) -> Plan:
 
 
 def _places(release: Release) -> list[str]:
-    """List the files to write, giving only a count for each new folder."""
+    """Return a "Write ..." message for each file. The files in a new folder share one message."""
     places = Counter(
         next((f"{each}/" for each in release.folders if is_below(path, each)), path) for path in release.files
     )

@@ -26,11 +26,12 @@ from guidebook.support.text import decode
 class Superseded(Struct, frozen=True):
     # The patches that are deleted or rewritten.
     files: Files
-    # The content that other guides and versions must keep, although a patch that changed them is removed.
+    # The current, patched content of other guides and versions whose patch is removed here. The caller writes
+    # new patches, so that these files keep this content.
     kept: dict[tuple[Tree, str], bytes]
     # Whether the edit reverts an earlier correction.
     is_undone: bool
-    # (patch name, line) for each line that a patch should have added, but could not because it did not apply.
+    # (patch name, line) for each line that is missing from the guide because its patch no longer applies.
     unplaced: list[tuple[str, str]]
 
 
@@ -47,7 +48,7 @@ class _Part(Struct, frozen=True):
 
     @property
     def served(self) -> list[tuple[Tree, str]]:
-        """The other guides and versions that these changes apply to, or should apply to but no longer do."""
+        """The (tree, path) of each other file that needs these changes, even if they fail to apply there."""
         return [(tree, each.path) for tree, each in self.elsewhere if each.state in ("applied", "unfit")]
 
 
@@ -61,7 +62,10 @@ def unfit_patches(book: Book, tree: Tree, path: str) -> list[str]:
 
 
 def with_withheld_lines(project: Project, tree: Tree, path: str) -> bytes:
-    """Return the corrected file, including any lines withheld because a correction no longer applies."""
+    """Return the file with its patches applied, and with any withheld lines restored.
+
+    When a patch no longer applies, the lines that it should have changed may be withheld (kept off the site).
+    """
     is_unfit = any((each.path, each.state) == (path, "unfit") for each in tree.outcomes)
     if not is_unfit or not tree.originals.get(path):
         return tree.read(path)
@@ -71,10 +75,13 @@ def with_withheld_lines(project: Project, tree: Tree, path: str) -> bytes:
 def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
     """Decide which of the guide's existing patches to delete or rewrite, to make way for a new patch.
 
-    A patch that applies only to this guide and version is deleted. A patch that no longer applies here, but
-    is needed elsewhere, gets an `Except:` line for this version. Any other patch stays, and the new patch is
-    applied after it. However, if the edit reverts a correction, all applied patches are removed, and their
-    remaining changes are written as new patches. Other guides of this version keep their content.
+    A patch that applies only to this guide and version is deleted. A patch that no longer applies to this
+    guide, but is needed in other versions, gets an `Except:` line for this version. Any other patch stays,
+    and the new patch is applied after it.
+
+    It is different if the user's edit reverts an earlier patch. Then all patches that apply to the guide are
+    removed, and their remaining changes are written as new patches. Other guides of this version keep their
+    content.
     """
     project, unfit = book.project, unfit_patches(book, tree, path)
     parts = _parts(book, tree, path)
@@ -112,7 +119,8 @@ def _split(project: Project, part: _Part) -> tuple[bytes, bytes | None]:
 def _without_part(book: Book, tree: Tree, part: _Part, waiting: set[str], planned: Files) -> Files:
     """Return `planned` plus the files that remove `part` from its patch.
 
-    The part is kept in separate patches for other versions that need it, and for the `waiting` guides.
+    The removed changes are saved as separate patches where they are still needed: one for other versions, and
+    one for the guides in `waiting` (see `_waiting_guides`).
     """
     file, (own, rest) = patch_file(book.project, part.patch.name), _split(book.project, part)
     files = planned | {file: rest}
@@ -124,15 +132,18 @@ def _without_part(book: Book, tree: Tree, part: _Part, waiting: set[str], planne
     if any(other is not tree for other, _ in part.served):
         add(with_first_lines(own, [f"Except: {tree.version or CURRENT}"]))
     if waiting:
-        # The user has not reviewed these guides yet, so keep the correction,
-        # which is still reported for them.
+        # The changes fail to apply to these other guides too, and the user has not edited those yet. Keep a
+        # patch for just these guides, so that the failure is still reported.
         paths = [join(tree.prefix, each) for each in sorted(waiting)]
         add(_left_for(book, tree, only_for(part.patch.name, own, paths)))
     return files
 
 
 def _waiting_guides(project: Project, tree: Tree, part: _Part, content: bytes) -> set[str]:
-    """Return the guides of this version to which `part` fails to apply, or in which it withholds lines."""
+    """Return the guides of this version that the user still has to edit because of the changes in `part`.
+
+    In these guides, the changes fail to apply, or cause lines to be kept off the site.
+    """
     outcomes = [each for other, each in part.elsewhere if other is tree]
     folder = join(project.options.sources[tree.source].path)
     _, changed = corrected_files(tree, [parse_patch(part.patch.name, content)], folder, project.cache)
@@ -141,7 +152,7 @@ def _waiting_guides(project: Project, tree: Tree, part: _Part, content: bytes) -
 
 
 def _left_for(book: Book, tree: Tree, content: bytes) -> bytes:
-    """Return the patch with an `Except:` line that lists all the source's current versions but this one."""
+    """Return the patch with an `Except:` line that lists every version of the source other than `tree`."""
     trees = (each for each in trees_by_version(book.catalog) if each.source == tree.source)
     others = [each.version or CURRENT for each in trees if each is not tree]
     return with_first_lines(content, [f"Except: {' '.join(others)}"] if others else [])
@@ -184,7 +195,8 @@ def _undone(project: Project, tree: Tree, path: str, edited: str, parts: list[_P
     if any(each.state == "unfit" for part in parts for _, each in part.elsewhere):
         return []
     text = tree.text(path)
-    # If the user wrote new lines, they may reword lines that a patch added, so that is not a revert.
+    # Lines that a patch only inserted may be gone because the user reworded them. So if the user wrote any
+    # new lines, do not count an insertion as reverted.
     has_new_lines = not set(edited.split("\n")) <= {*text.split("\n"), *tree.original(path).split("\n")}
     return [
         edit

@@ -16,7 +16,8 @@ from guidebook.errors import GuidebookError, describe_os_error
 from guidebook.support.disk import draft_of, write_atomically
 from guidebook.support.text import digest
 
-# This file is beside mkdocs.yml during a change, so that the next command can undo an interrupted one.
+# The name of the journal: a file beside mkdocs.yml that exists only while a command writes. It records the
+# old content, so that the next command can undo an interrupted change.
 JOURNAL = ".guidebook-unfinished"
 
 

@@ -50,7 +50,8 @@ def plan_marking(site: PlannedSite, names: tuple[str, ...]) -> Plan:
 
 def _groups(book: Book, names: tuple[str, ...]) -> list[list[GuidePage]]:
     asked = {page for name in names for page in _named(book, name)}
-    # Put the requested page first, so that the line numbers shown are its own.
+    # A group has the versions of a page that need the same work, and its line numbers come from its first
+    # page. So sort the page that the user asked for to the front.
     return [
         sorted(group, key=lambda page: page not in asked)
         for group in same_work(book.catalog, book.translations, book.links)
@@ -59,7 +60,10 @@ def _groups(book: Book, names: tuple[str, ...]) -> list[list[GuidePage]]:
 
 
 def _named(book: Book, name: str) -> list[GuidePage]:
-    """Return the pages that `name` selects: a file, address or id. An original selects its translations."""
+    """Return the pages that `name` selects. It is a file path, an address or a page id.
+
+    Naming a page in the original language also selects its translations.
+    """
     at_address = book.catalog.page_at(name)
     guides = {at_address.guide} if at_address and at_address.kind == "guide" else set()
     file = Path(os.path.realpath(name))

@@ -44,7 +44,10 @@ def plan_update(
     holds_back: bool = False,
     accepts: bool = False,
 ) -> Update:
-    """Plan to move pins to new commits. `names` selects them as SOURCE or SOURCE@VERSION, or all if empty."""
+    """Plan to move the pins (the commits that the lock file records) to newer commits.
+
+    Each item of `names` is SOURCE or SOURCE@VERSION. If `names` is empty, all pins move.
+    """
     old, warnings = read_lock(project.lock_file, merges_conflicts=True), list[str]()
     choice = PinChoice()
     if not keep_pins:
@@ -74,7 +77,8 @@ def plan_update(
         trial, before = trial_of(before, project, {}), None
 
     next_build = trial.next_build
-    # A version that this update leaves behind, such as a new release, may still need the patch.
+    # Collect the sources that are only partly updated. Their patches are not deleted, since a version that
+    # was not updated, or a new release that was not fetched, may still need them.
     behind = {pin.source for pin in held} | {
         source for source in project.options.sources if names and (source, ANY_VERSION) not in choice.chosen
     }
@@ -136,7 +140,11 @@ def _require_pins(choice: PinChoice, known: set[PinName]) -> None:
 
 
 def _with_pages_of_the_meantime(book: Book, open_project: OpenProject, warnings: list[str]) -> Lock:
-    """Return the lock, plus the pages that were added and then renamed or deleted since it was committed."""
+    """Return the book's lock, with the addresses of short-lived pages added from git history.
+
+    These pages were added after the lock file was last committed, and were then renamed or deleted. They may
+    have been published, although no update recorded them.
+    """
     lock, path = book.lock, book.project.lock_file.resolve()
     if not (checkout := checkout_of(path.parent)):
         return lock

@@ -13,7 +13,7 @@ Outcome = Literal["carried", "already there", "not there"]
 _TOKEN = re.compile(r"[A-Za-z0-9_]++(?:[-./:][A-Za-z0-9_]++)*+|[ \t]++|[\s\S]")
 # The number of words on each side of a change that must match in the target.
 _CONTEXT = 3
-# The maximum number of tokens on each side to search for those words.
+# Look at no more than this many tokens on each side of a change to find its `_CONTEXT` words.
 _WINDOW = 40
 
 
@@ -45,7 +45,11 @@ def word_changes(old: list[str], new: list[str]) -> list[tuple[int, int, list[st
 def patch_words(
     old: list[str], changes: list[tuple[int, int, list[str]]], target: list[str]
 ) -> tuple[Outcome, list[str]]:
-    """Apply the changes to the target's tokens. Apply none unless each matches exactly once in context."""
+    """Apply the changes to the target's tokens, and return the outcome and the resulting tokens.
+
+    Each change is found by its old words plus the words around them. If a change is neither found exactly
+    once nor already made, the target is returned unchanged.
+    """
     text, found_changes = _searchable(target), []
     for start, end, words in changes:
         left = _context(old[max(start - _WINDOW, 0) : start][::-1])[::-1]

@@ -28,7 +28,7 @@ UNCHECKED_PAGES = re.compile(
     r"|(?:^|/)(?:changes|history|news|whats?[-_]?new)(?:$|[./])"
     r"|(?:^|/)(?:releases|designs?(?:[-_]?docs)?|enhancements|plans|blog|(?:[a-z]?kep|[gcv]ep|rfc|adr)s?)/"
 )
-# A pseudo version name for the code as it was before the change that is being checked.
+# Used in place of a version name for the old code, from before the change that is being checked.
 _BEFORE = ""
 
 
@@ -106,15 +106,15 @@ def _code_by_version(
 ) -> dict[str, list[Code]]:
     """Return the code to check each version against.
 
-    `series` names a separately versioned source, which is checked against its own code only. It is "" for the
-    site's versions, which are checked against the code of all their sources.
+    If `series` is "", the versions are the site's, and each is checked against the code of all its sources.
+    Otherwise `series` names a source with its own version numbers, and only that source's code is used.
     """
     versions, codes = catalog.series[series], {}
     for name in versions.names:
         sources = catalog.sources[catalog.edition_in(versions, name, "").version]
         own = [each for each in sources if series in ("", each.name) and each in known and known[each].stamps]
-        # Check a release only if some of its code is versioned with it. Other code, such as an unversioned
-        # source's, adds known names but does not show what the release contained.
+        # Check a release only if at least one source has that release's own code. An unversioned source has
+        # the same code in every version, so it cannot show which names existed in the release.
         follows = (each.options.versioned and bool(each.options.versions) == bool(series) for each in own)
         if own and (name == versions.development or any(follows)):
             codes[name] = list(dict.fromkeys(known[each] for each in own))
@@ -168,7 +168,11 @@ class _Checker:
 
 
 def _findings(catalog: Catalog, found: list[tuple[GuidePage, _Mistake]]) -> Iterator[Finding]:
-    """Yield findings that merge into one for each name in a guide, even if each release has its own file."""
+    """Yield a finding for each mistake.
+
+    Findings about the same name in the same guide get the same message and path, even if each release has its
+    own file. That lets them be merged into one finding later.
+    """
     faults: dict[tuple[str, ...], list[tuple[GuidePage, _Mistake]]] = defaultdict(list)
     for page, mistake in found:
         # An unversioned page may describe any version, so report a name there only if no version defines it.

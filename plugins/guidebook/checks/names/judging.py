@@ -21,30 +21,31 @@ from guidebook.checks.names.scanning import HOLE
 # The suffixes that a metrics library appends to a metric's name.
 _SERIES = re.compile(r"_(?:bucket|sum|count|total)$")
 _NUMBER = re.compile(r"[._-]\d+$")
-# A flag's name with a part in its middle that is filled in at run time, as in `pump*.config`.
+# Matches a flag's name whose middle is filled in at run time. `*` marks that part, as in `pump*.config`.
 _FLAG_PATTERN = re.compile(r"[a-z][a-z.-]{3,}\*[a-z.-]{4,}")
 # An unknown metric is reported only if it is at least this similar, out of 100, to one of the program's
 # metrics. Libraries add further metrics under the program's prefix, which the code never mentions.
 _LIKE_OWN_METRIC = 80
-# Prefixes of field paths, such as `spec.replicas`. These are not checked, since code has no string for them.
+# Prefixes of Kubernetes field paths, such as `spec.replicas`. These are not checked, because code accesses
+# them as struct fields, and never contains the path as a string.
 _FIELD_PATHS = ("spec.", "status.", "metadata.")
 # If at least this many names with one prefix are missing from the code, and they outnumber the names that are
 # present, assume that another project defines that prefix.
 _MANY_MISSING = 4
-# The fewest names with one prefix that suggest the program owns the prefix. One or two may be borrowed from
-# another program that it works with.
+# A program must have at least this many names with a prefix to count as the prefix's owner. With only one or
+# two, it may just be using another program's names.
 _SEVERAL = 3
 
 
 class Lookup:
-    """Looks up whether a program's code contains a name, either whole or as parts that it joins."""
+    """Looks up whether a program's code contains a name, as one string or as concatenated strings."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
 
     def has(self, name: str, kind: Kind) -> bool:
         words, family = self.program.words, family_of(name, kind)
-        # Also try the name without a trailing number, since a repeatable key is often numbered.
+        # Also try the name without a trailing number, since `pump.port.2` may be a repeat of `pump.port`.
         if name in words or _NUMBER.sub("", name) in words or self._is_open(name, family):
             return True
         if kind == "flag":
@@ -52,7 +53,8 @@ class Lookup:
             spellings = (name[2:], name[1:], positive, f"--{positive}/{name}")
             return not words.isdisjoint(spellings) or self._is_derived_flag(positive)
         if kind == "variable":
-            # Libraries derive variables from the names of flags and settings, after a prefix.
+            # A library may derive the variable `PUMP_MAX_SIZE` from a flag or setting `max-size`. So accept
+            # the variable if the code contains both the prefix and the rest of the name.
             has_prefix = not words.isdisjoint((family, family[:-1], family[:-1].lower(), f"{family}*"))
             rest = squeezed(name.removeprefix(family))
             return has_prefix and (rest in self._squeezed or rest in self.program.fields)
@@ -70,21 +72,26 @@ class Lookup:
         return is_listed or (kind == "metric" and name not in self.program.words and self.has(name, kind))
 
     def _is_open(self, name: str, family: str) -> bool:
-        """Whether the program matches the name by a prefix, or builds the name at run time."""
+        """Whether the name fits a pattern in the code, such as a test for a prefix or `"pump.%s.size"`."""
         templates = self.program.templates.get(family, ())
         if any(name.startswith(start) and name.endswith(end) for start, end in templates):
             return True
-        # The name's prefix may be a variable too, as in `options.prefix + "aws-"`.
+        # The code may keep the name's prefix in a variable, as in `options.prefix + "aws-"`. So also look for
+        # the words that follow the prefix, here `aws-`.
         rest = name.removeprefix(family)
         starts = [rest[: found.end()] for found in re.finditer("[_-]", rest)]
         forms = map("".join, product(("", "/", "*", "*/"), starts, ("", "*")))
         if family.endswith("."):
-            # The program may accept any setting with this prefix, as when it tests a key for `policy.`.
+            # Accept a nested setting such as `policy.a.b` if the code tests keys for the prefix `policy.`.
             return f"{family}{HOLE}" in self.program.words and rest.count(".") > 0
         return family.endswith("/") and not self.program.words.isdisjoint(forms)
 
     def _is_derived_flag(self, name: str) -> bool:
-        """Whether the program may generate the flag: from a field, a pattern, or a string plus `-file`."""
+        """Whether the program may define this flag without spelling out its name.
+
+        The flag may be derived from a field name, match a pattern such as `pump*.config`, or be one of the
+        program's strings with an optional `-file` suffix.
+        """
         if squeezed(name) in self.program.fields:
             return True
         stem = name.removesuffix("-file")
@@ -120,7 +127,7 @@ class Lookup:
 class Judge:
     """Decides which names in one version's guides are mistakes.
 
-    `others` contains the other versions' code.
+    `own` looks names up in this version's code, and `others` in the code of each other version.
     """
 
     def __init__(
@@ -163,15 +170,18 @@ class Judge:
         if others and not is_borrowed:
             return "", list(others)
         meant = self._misread(name, kind) or _slip_of(name, family, known)
-        # Some libraries read settings case-insensitively, so a difference in case is no proof of a mistake.
+        # Do not report a setting that is mentioned in prose and differs from the known name in case. Some
+        # libraries read settings case-insensitively.
         if kind == "dotted" and not mention.is_set and meant and _differs_in_case(name, meant):
             return None
-        # Programs spell common flags and variables with different separators.
+        # A name that differs from a known one only in case or separators (`--dry_run`, `--dry-run`) may be
+        # another program's spelling. Report it as a typo only if the project owns the prefix.
         is_variant = kind in ("flag", "variable") and squeezed(meant) == squeezed(name)
         if meant and (is_own or not is_variant):
             return meant, []
-        # A missing variable proves little: libraries derive variables from field names, and the project's
-        # other programs use the same prefix. A selector may use a label that the reader makes up.
+        # Two kinds of name are often valid although the code lacks them, so they are not reported below. An
+        # environment variable may be derived by a library, or belong to another of the project's programs. A
+        # label in a selector may be one that the reader makes up.
         is_uncertain = kind == "variable" or mention.is_selected
         if is_own and not is_uncertain and not self._is_mostly_missing(mention, known):
             nearest = _nearest(name, family, known)
@@ -187,7 +197,11 @@ class Judge:
         return sorted(names)
 
     def _misread(self, name: str, kind: Kind) -> str:
-        """Return the real setting if a guide wrote `package.Constant` or `package.value` for it, or ""."""
+        """Return the setting that a guide meant if it wrongly put a package's name in front, or else "".
+
+        For example, a guide may write `config.pump.size` for `pump.size`. It may also write `pump.SizeKey`,
+        where `SizeKey` is a constant whose value is the setting.
+        """
         package, _, rest = name.partition(".")
         if kind != "dotted" or name not in self._set or package not in self._program.folders:
             return ""
@@ -205,8 +219,8 @@ class Judge:
             return len(names) > 1 and mention.name in self._set and bool(present or self._is_main(family))
         if mention.kind == "qualified":
             return bool(names or present) and (self._has_title(family) or self._is_main(family))
-        # Compare each leading run of words with the project's name, since an add-on's prefix can be longer
-        # than one word, as in `POND_AGENT_`.
+        # Compare every prefix of the name with the project's name, since that can have several words. For
+        # `POND_AGENT_PORT`, try `POND` and `POND_AGENT`.
         starts = (mention.name[: found.start()] for found in re.finditer("_", mention.name))
         return bool(present) and not self._program.titles.isdisjoint(map(squeezed, starts))
 
@@ -217,8 +231,8 @@ class Judge:
     def _is_main(self, family: str) -> bool:
         """Whether `family` is the program's main prefix.
 
-        It must cover most of the program's names of its kind, and no such prefix may contain the project's
-        name.
+        Only prefixes that end in the same separator are compared. `family` must have more names than the
+        others together. If any of these prefixes contains the project's name, the answer is False.
         """
         rivals = {
             other: len(names)
@@ -235,14 +249,16 @@ class Judge:
     def _is_passed_on(self, family: str) -> bool:
         """Whether the settings with this prefix belong to another program.
 
-        The signs are that the code assigns them, or that it contains a deeply nested one, such as `a.b.c.d`.
+        That is assumed if the code writes such a setting (`conf["a.b"] = 1`), or contains a deeply nested one
+        (`a.b.c.d`). It is never assumed for a prefix that contains the project's name.
         """
         is_deep = any(name.count(".") > 2 for name in self._program.families.get(family, ()))
         return not self._has_title(family) and (is_deep or family in self._program.passed_on)
 
     def _is_mostly_missing(self, mention: Mention, known: list[str]) -> bool:
-        # For dotted settings, count all names in the code and not only the mentioned ones. Unlike a label's
-        # domain or a variable's prefix, a setting's prefix is rarely shared with another repository.
+        # For a dotted setting, count all the code's names with this prefix as present, and not only those
+        # that the guides mention. Other repositories often share a label's or a variable's prefix, but rarely
+        # a setting's.
         present = known if mention.kind == "dotted" else self._present[_group(mention)]
         return len(self._missing[_group(mention)]) >= max(_MANY_MISSING, len(present) + 1)
 
@@ -251,7 +267,7 @@ class Judge:
         return bool(command) and command not in self._program.commands | self._program.titles
 
     def _is_in_dependency(self, family: str, kind: Kind) -> bool:
-        """Whether the program imports a related package that may define the labels of this domain."""
+        """Whether labels with this prefix, such as `pond.example/`, may be defined in an imported package."""
         if kind != "qualified":
             return False
         owners = {each.rpartition("/")[0] for each in self._program.modules}
@@ -286,7 +302,8 @@ def _slip_of(name: str, family: str, known: list[str]) -> str:
     found = process.extractOne(name, known, scorer=OSA.distance, processor=str.lower, score_cutoff=most)
     if not found:
         return ""
-    # Do not count two edits in short words as a typo, since they can make another word: `min` and `max`.
+    # Two changed letters can turn a short word into another real word, such as `min` into `max`. So do not
+    # count a distance of two as a typo if all the differing words are short.
     words = set(re.split("[./_-]", name)) - set(re.split("[./_-]", found[0]))
     if found[1] > 1 and all(len(each) < 6 for each in words):
         return ""

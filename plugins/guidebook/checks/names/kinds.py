@@ -39,10 +39,10 @@ def kind_of(name: str) -> Kind | None:
 
 
 def family_of(name: str, kind: Kind) -> str:
-    """Return a name's start with its separator: `pond.example/`, `pump.`, `PUMP_`, `pump_` or `--`."""
+    """Return a name's prefix, such as `pond.example/`, `pump.`, `PUMP_`, `pump_` or `--`."""
     return "--" if kind == "flag" else name[: name.index(_SEPARATORS[kind]) + 1]
 
 
 def squeezed(name: str) -> str:
-    """Return a name without its case and separators."""
+    """Return a name in lower case and without separators: `Max_Size` becomes `maxsize`."""
     return name.lower().replace("-", "").replace("_", "").replace(".", "")

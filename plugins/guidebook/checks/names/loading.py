@@ -23,7 +23,7 @@ class Code(Struct, frozen=True, eq=False):
     tree: Tree
     # The name of its repository.
     title: str
-    # A stamp for each file, which changes with its content.
+    # Maps each file's path to its stamp: a string that changes when the file's content does.
     stamps: dict[str, str]
     fingerprint: str
 
@@ -33,7 +33,8 @@ def code_of(source: SourceVersion, cache: Cache) -> Code:
     place = tree.forge.web_url if tree.forge else source.options.repo
     title = posixpath.basename(place.rstrip("/")).removesuffix(".git")
     if isinstance(tree, CommitTree) and not tree.originals:
-        # A commit never changes, so a cached build need not even match its paths.
+        # A commit never changes, so cache its stamps. Later builds then skip matching the patterns against
+        # the commit's paths.
         key = key_of(__name__, tree.commit, patterns)
         if (stamps := cache.get(key, dict[str, str])) is None:
             cache.put(key, stamps := _stamps(tree, patterns))

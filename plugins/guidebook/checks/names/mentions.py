@@ -56,7 +56,10 @@ class Mention(Struct, frozen=True):
 
 
 def mentions_in(body: str, included: list[Example], codes: list[str]) -> list[Mention]:
-    """Return the names in a page's Markdown and in its included examples. `codes` are all finding codes."""
+    """Return the names in a page's Markdown and in its included examples.
+
+    `codes` lists all finding codes. It is needed to parse `guidebook-ignore` comments.
+    """
     lines = body.split("\n")
     found = list(_in_markdown(body, lines, codes))
     found += (each for example in included for each in _in_example(example))
@@ -181,11 +184,14 @@ def _input_lines(code: str, is_shell: bool) -> Iterator[tuple[int, str, str]]:
 
 
 def _is_given(kind: Kind, before: str, rest: str, language: str) -> bool:
-    """Whether an example uses the name as a key or in a query, and not as a value of its own choosing."""
+    """Whether an example uses the name as a key or in a query, where the program has to recognise it.
+
+    A name that is only a value does not count, since the example's author may have made it up.
+    """
     is_key = bool(_KEY_END.match(rest) and _KEY_START.fullmatch(before))
     if kind == "metric":
         return language == "promql" or bool(re.match(r"[\s-]*(?:expr|query):", before))
     if kind == "dotted":
-        # In a shell example, `a.b=c` usually continues an option of another program, so ignore it.
+        # Ignore `a.b=c` in a shell example. It is usually an argument for another program, such as Helm.
         return is_key and not (language in _SHELLS and rest.startswith("="))
     return is_key or rest.startswith("=") or bool(_NAMING_KEY.fullmatch(before) and not rest.strip("\"', "))

@@ -21,22 +21,26 @@ _COMMAND = re.compile(r"(?:^|/)(?:cmd|bin)/([\w-]+)")
 class Program(Struct, frozen=True, kw_only=True):
     # Every word in a string literal, and every string that the code builds by joining constants.
     words: set[str]
-    # The names that make up a whole string, by their prefix, such as `PUMP_`.
+    # The names that the code defines, grouped by prefix: `PUMP_` maps to `PUMP_SIZE`, for example. A name
+    # counts only if it is an entire string, and not one word in a longer string.
     families: dict[str, set[str]]
-    # The fixed start and end of each name that the code builds at run time, by the name's prefix.
+    # The fixed start and end of each name that the code builds at run time, grouped by prefix. For example,
+    # `"pump.%s.size"` gives the pair ("pump.", ".size").
     templates: dict[str, set[tuple[str, str]]]
     constants: dict[str, list[str]]
-    # The identifiers from which libraries derive flags and variables, in lower case and without separators.
+    # Identifiers that a library may turn into flags or environment variables, as a field `MaxSize` becomes
+    # `--max-size`. They are stored in lower case and without separators (`maxsize`).
     fields: set[str]
     borrows_flags: bool
-    # The prefixes of the settings that the program writes for other programs.
+    # The prefixes of the settings that the program writes for other programs, such as `spark.` if the code
+    # contains `conf["spark.master"] = url`.
     passed_on: set[str]
     # The names of the project and of its commands, in lower case and without separators.
     titles: set[str]
     commands: set[str]
     folders: set[str]
     modules: set[str]
-    # The packages that it imports from other modules, which excludes the standard library.
+    # The Go packages that the program imports from other modules. The standard library is left out.
     dependencies: set[str]
 
 

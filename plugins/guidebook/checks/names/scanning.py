@@ -8,7 +8,7 @@ from msgspec import Struct
 from guidebook.checks.names.kinds import LONGEST, squeezed
 from guidebook.support.text import decode
 
-# Stands for the part of a string that is only known when the program runs.
+# Marks the part of a string that is only known at run time: `"pump.%s.size"` becomes `pump.*.size`.
 HOLE = "*"
 
 _DOUBLE = r'"(?:[^"\\\n]++|\\.)*+"?'
@@ -53,7 +53,8 @@ _FLAG = re.compile(
 )
 _WRITTEN_FLAG = re.compile(r"""(?:add_argument|addoption|[oO]ption|\.on)\(\s*+[^()\n]{0,12}?--([\w-]++)""")
 _BORROWED_FLAGS = re.compile(r"\.(?:AddGoFlagSet|InitFlags|BindFlags|Bind\w+Flags|NewConfigFlags)\(")
-# Text that shows a file uses a library that derives flags and variables from field or parameter names.
+# A file that contains one of these strings uses a library that derives flags and environment variables from
+# identifiers, as Typer derives `--max-size` from a parameter `max_size`.
 _DERIVING = (
     "typer",
     "BaseSettings",
@@ -76,12 +77,13 @@ class FileNames(Struct, frozen=True, array_like=True):
     # literals. Only `strings` counts as evidence that the project defines a name.
     strings: set[str] = set()
     words: set[str] = set()
-    # Concatenations, each as a list of terms. A term is a constant's name, or literal text with `"` in front.
+    # String concatenations, each as a list of terms. A term is a constant's name, or literal text marked by a
+    # leading `"`. For example, `Prefix + "size"` is stored as `['Prefix', '"size']`.
     sums: list[list[str]] = []
     constants: list[tuple[str, list[str]]] = []
     flags: set[str] = set()
-    # The file's identifiers in lower case and without separators, if a library derives flags or variables
-    # from them.
+    # The file's identifiers in lower case and without separators, such as `maxsize`. This is empty unless the
+    # file uses a library that derives flags or variables from identifiers (see `_DERIVING`).
     fields: set[str] = set()
     # The settings that the file assigns, as in `conf["a.b"] = 1`. Another program reads these.
     assigned: set[str] = set()
@@ -105,7 +107,7 @@ def names_in_file(name: str, content: bytes) -> FileNames:
     imports = {path for block in blocks for path in block.split('"')[1::2]}
     words = _words("\n".join(literals - imports))
     strings = {each for each in literals - imports if each in words}
-    # Most lines have no string, and searching them all would take several times as long.
+    # For speed, keep only the lines with a quote or a `+`. The patterns that search `lines` need no others.
     lines = "\n".join(
         [each for each in code.split("\n") if '"' in each or "+" in each or "'" in each or "`" in each]
     )

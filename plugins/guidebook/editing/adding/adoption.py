@@ -1,4 +1,7 @@
-"""Replace hand-made copies with their guides, where the planned site shows that nothing is lost."""
+"""Replace pages that were copied by hand from upstream with the upstream guides themselves.
+
+The site is first assembled with the planned changes, to check that no replacement loses anything.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,19 +29,19 @@ class Task(Struct, frozen=True, kw_only=True):
     before: Book
     lock: Lock
     source: str
-    # The options to add under `guidebook` in mkdocs.yml, whichever copies are replaced.
+    # The options that are always added under `guidebook` in mkdocs.yml. Replacing copies may add more.
     options: dict[str, Any]
     copies: list[Copy]
     # The copies to replace.
     wanted: list[Copy]
     # Whether the copies' files are deleted. If not, the source's `replace` option hides them.
     deletes: bool
-    # Whether the user named these copies.
+    # Whether the user listed the copies in `wanted` on the command line.
     are_chosen: bool = False
     # The keys of the copies that the user named by file, rather than by folder. Only these copies are
     # replaced even if the site loses something by it.
     named_files: set[tuple[str, str]] = set()
-    # The patch files that add the copies' own lines (those that upstream never had) to the guides.
+    # The patch files that `--keep-lines` writes. They add the lines that only a copy has to its guide.
     corrections: list[Path] = []
 
 
@@ -53,7 +56,8 @@ class Adoption(Struct, frozen=True, kw_only=True):
     hidden: list[Copy]
     # The copies that could not be replaced, each with the reason.
     obstacles: dict[Copy, str] = {}
-    # What else is lost with the copies that the user chose to replace, besides their own lines of text.
+    # What the site loses by replacing the copies that the user named, such as an image or a link. Lost lines
+    # of text are not listed here, but in `Copy.own_lines`.
     losses: list[Loss] = []
 
 
@@ -98,7 +102,8 @@ def _without_place(copy: Copy) -> str:
 def _sharing_a_page(task: Task, obstacles: dict[Copy, str]) -> dict[Copy, str]:
     """Return the copies that cannot be hidden, each with the reason.
 
-    The `replace` option hides by page id, so it would also hide a file with the same id that must stay.
+    The `replace` option hides every file with a given page id. So a copy cannot be hidden if another copy
+    with the same id, in another version for example, must stay published.
     """
     rivals = (each for each in task.copies if each.is_rival and not each.is_untranslated)
     staying = {each.page_id: each for each in rivals if each in obstacles or each not in task.wanted}
@@ -155,10 +160,11 @@ def _deletions(copies: list[Copy]) -> Iterator[tuple[Path, bytes | None]]:
 
 
 def _without_translation_records(task: Task, leaving: list[Copy]) -> Lock:
-    """Return the lock without the records of up-to-date translations whose original is being replaced.
+    """Return the lock without the translation records that replacing the copies would wrongly make stale.
 
-    This applies only if the guide has the same text as the copy. With their records, the translations would
-    count as outdated merely because link targets and escapes differ.
+    A record is dropped if the translation is up to date, and its original is a copy that has the same text as
+    the guide. Otherwise the translation would count as outdated merely because the guide's link targets and
+    escapes differ from the copy's.
     """
     before = task.before
     same = {

@@ -1,4 +1,4 @@
-"""Options that preserve the effect of a copy's front matter after its guide has replaced it."""
+"""Build mkdocs.yml options that keep a copied page's title, order and aliases once its guide replaces it."""
 
 import glob
 from collections.abc import Iterator
@@ -60,7 +60,8 @@ def carried_options(before: Book, after: Book, copies: list[Copy]) -> dict[str, 
 def _lost_settings(old: Appearance, new: Appearance) -> Iterator[tuple[str, object]]:
     if old.title != new.title:
         yield "title", old.title
-    # A configured title also sets the label.
+    # Setting `title` above changes the navigation label too. Set `label` only if the resulting label would
+    # differ from the old one.
     if old.label and old.label != (old.title if old.title != new.title else new.label):
         yield "label", old.label
     if old.description and old.description != new.description:

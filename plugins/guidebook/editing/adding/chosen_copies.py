@@ -23,8 +23,8 @@ from guidebook.support.text import did_you_mean
 def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps_lines: bool = False) -> Plan:
     """Plan to replace the named copies with their guides.
 
-    Without `names`, replace every copy whose lines all come from upstream. With `keeps_lines`, the lines that
-    only a copy contains become a correction of its guide.
+    If `names` is empty, replace every copy whose lines all come from upstream. If `keeps_lines` is set, save
+    the lines that only a copy contains as a patch for its guide.
     """
     before = site.book()
     sources = before.project.options.sources
@@ -84,8 +84,8 @@ def _movable(wanted: list[Copy], book: Book, source: str, *, are_chosen: bool) -
     """
     site, options = book.project.options, book.project.options.sources[source]
     settled = {page_id(page, page.source.options) for page in other_pages(book, source)} | site.pages.keys()
-    # A configured rename also fixes a guide's id, unless it ends in `-<source>`. `add` appends that suffix
-    # only to avoid a clash with another page.
+    # A guide also keeps an id that the `rename` option gave it. The exception is an id that ends in
+    # `-<source>`, which `guidebook add` chose only to avoid a clash with another page.
     settled |= {name for name in options.rename.values() if not name.endswith(f"-{source}")}
     movable = [
         each for each in wanted if page_id(each.guide, options) not in settled and not each.is_standalone
@@ -97,9 +97,12 @@ def _movable(wanted: list[Copy], book: Book, source: str, *, are_chosen: bool) -
 
 
 def _named(copies: list[Copy], names: Sequence[str]) -> list[Copy]:
-    """Return the copies at these paths, plus the same pages in other versions if they add the same lines.
+    """Return the copies at the paths in `names`.
 
-    A folder selects only those copies in it that add so few lines that the summary has shown them all.
+    The same page's copy in another version is included too, if it adds the same lines to the guide.
+
+    A folder selects only the copies that add at most `SHOWN_LINES` lines. The summary prints that many, so
+    the user has seen every line that would be deleted.
     """
     named = []
     for name in names:

@@ -36,14 +36,15 @@ class Copy(Struct, frozen=True, eq=False):
     versions: list[str]
     # The upstream guide, from the first of `versions` that contains it, or else from any version.
     guide: Guide
-    # The guide's body in every current and past revision.
+    # The guide's Markdown body in each of its current and past revisions. `own_lines` has the copy's lines
+    # that appear in none of them.
     revisions: list[str]
     own_lines: list[OwnLine]
     # The guide's lines that were left out when the copy was made.
     cut_lines: list[str]
     # Whether the source contains the guide in at least one of `versions`.
     has_guide: bool
-    # Whether the guide has the same page id, so that only one of the two can be published.
+    # Whether the guide and the copy have the same page id, so that only one of them can be published.
     is_rival: bool
 
     @property
@@ -60,12 +61,12 @@ class Copy(Struct, frozen=True, eq=False):
 
     @property
     def is_untranslated(self) -> bool:
-        """Whether the copy is filed as a translation, but repeats the guide in the original language."""
+        """Whether the copy is stored as a translation, but its text is still in the guide's language."""
         return self.page.language != self.guide.language
 
     @property
     def is_standalone(self) -> bool:
-        """Whether the copy is outside the documentation, where no guide can replace it."""
+        """Whether the copy is a standalone page, outside the documentation. No guide can replace one."""
         return self.page_id.startswith(f"{STANDALONE}/")
 
     @property
@@ -98,7 +99,8 @@ def guides_by_version(book: Book, source: str) -> dict[GuideKey, dict[str, Guide
 def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> list[Copy]:
     """Return the site's files that may be copies of the source's guides.
 
-    A file counts if its text resembles a guide, or if the guide would get its page id under `options`.
+    A file counts if its text resembles a guide. It also counts if a guide would get the same page id as the
+    file, given the source options in `options`.
     """
     guides, removed = guides_by_version(book, source), _removed_by_hooks(book)
     pages = {page: each for page, each in other_pages(book, source).items() if file_key(page) not in removed}
@@ -142,15 +144,15 @@ def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> 
                 is_rival=key in (rivals.get(page), originals.get(page)),
             )
             compared.append(copy)
-        # If no guide contains all the page's lines, require similar text or the same page id. A matching file
-        # name alone is not enough.
+        # Prefer a guide that contains all the page's lines. Failing that, take the likeliest guide, but only
+        # if it has similar text or the same page id. A matching file name alone is not enough.
         unproven = compared[:1] if likely[page] else []
         copies += [each for each in compared if each.is_proven][:1] or unproven
     return copies
 
 
 def withheld_copies(book: Book, source: str) -> dict[str, Guide]:
-    """Map the path of each file that the site withholds, such as a draft, to the guide that it resembles."""
+    """Map the path of each unpublished file, such as a draft, to the guide that the file resembles."""
     guides = guides_by_version(book, source)
     own_files = {(each.source.tree.identity, each.path) for some in guides.values() for each in some.values()}
     removed = _removed_by_hooks(book)
@@ -164,10 +166,11 @@ def withheld_copies(book: Book, source: str) -> dict[str, Guide]:
             content = each.tree.read(path, limits.PAGE_BYTES + 1)
             bodies[path] = split_page(content).body or content.decode(errors="replace")
     distinct = list(_distinct(guides))
-    # Include short pages, since withholding a guide by mistake is safer than publishing it.
+    # Use a low threshold, so that short pages match too. A matched guide is kept off the site, and a false
+    # match does less harm than publishing a draft.
     similar = most_similar(bodies.values(), distinct, least=2)
     similar |= {guide.body: [guide] for guide in distinct if has_text(guide)}
-    # A guide that has been rewritten since it was copied still has the same file name and title.
+    # Also match by file name and title, in case upstream has rewritten the guide since it was copied.
     namesakes = {_name_and_title(guide.path, guide.body): guide for guide in distinct}
     found = {
         path: namesakes.get(_name_and_title(path, body)) for path, body in bodies.items() if body.strip()
@@ -207,7 +210,8 @@ def _distinct(guides: dict[GuideKey, dict[str, Guide]]) -> Iterator[Guide]:
 def _likely_guides(page: Guide, similar: list[Guide], rival: GuideKey | None) -> list[GuideKey]:
     """Return the guides that a page may be a copy of.
 
-    `rival`, the guide with the same page id, is returned alone. Otherwise, matching file names come first.
+    `rival` is the guide with the same page id as the page. If there is one, return only that guide. Otherwise
+    return the guides in `similar`, starting with those whose file name matches the page's.
     """
     keys = [(guide.id, guide.language) for guide in similar if guide.language == page.language]
     keys.sort(key=lambda key: not _plain_name(page.id).endswith(_plain_name(key[0])))

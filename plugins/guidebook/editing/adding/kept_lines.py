@@ -1,4 +1,4 @@
-"""`adopt --keep-lines`: turn copies' own changes into corrections, or refuse."""
+"""`adopt --keep-lines`: save the edits in a copied page as a patch for its guide, or raise an error."""
 
 from guidebook.book import Book
 from guidebook.checks.baseline import not_in

@@ -49,7 +49,7 @@ def _blocks(body: str) -> list[str]:
 
 
 def _kind(block: str) -> str:
-    """Return a key that is equal for equal blocks, and for all titles."""
+    """Return a key for comparing blocks: the block's text, except that all `# ` titles get the same key."""
     return "# " if block.startswith("# ") else block
 
 

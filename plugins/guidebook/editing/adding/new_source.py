@@ -133,7 +133,7 @@ def _detected_options(site: Book, new: NewSource, name: str) -> dict[str, Any]:
 
 
 def _book_apart(site: PlannedSite, name: str, options: dict[str, Any], lock: Lock) -> Book:
-    """Assemble the site with the source in a separate folder, where it cannot collide with a copy."""
+    """Assemble the site with the new source in a separate folder, so that no guide clashes with a page."""
     file, folder = site.config_file, f"{name}-{digest(name)[:8]}"
     try:
         content = with_options(file, site.content(file), {"sources": {name: options | {"into": folder}}})
@@ -143,10 +143,10 @@ def _book_apart(site: PlannedSite, name: str, options: dict[str, Any], lock: Loc
 
 
 def _unpublished_guides(apart: Book, name: str, copies: list[Copy]) -> dict[str, Guide]:
-    """Map the path of each copy that the site withholds to the guide that it resembles.
+    """Map the path of each unpublished copy to its guide, which should then stay unpublished too.
 
-    If the site also publishes another copy of that guide, the withheld copy counts only if it is a draft. A
-    page can be a draft in one release and published in another.
+    Skip a guide of which the site also publishes another copy, unless the unpublished copy is a draft. A
+    draft always counts, since a page can be a draft in one release and published in another.
     """
     published = {(each.guide.id, each.guide.language) for each in copies if each.is_proven}
     sources = apart.catalog.all_sources
@@ -177,10 +177,12 @@ def _placed(
     ]
     placed = options | mounting(originals, current, None if into is None else join(into), name)
     sure = [each for each in current if each.is_proven]
-    # Also give a guide its copy's id if the copy has the same text or is hidden. The copy then keeps the
-    # guide off the site, where it would be a duplicate or reveal unlisted text.
+    # Each guide in `sure` is renamed to its copy's page id, so that only one of the two is published. Include
+    # copies with the same text, whose guide would be a duplicate. Also include hidden copies, whose guide
+    # would reveal their text.
     sure += (each for each in current if each.has_same_text or each.page.visibility.is_hidden)
-    # Ids that differ only in case, such as CONTRIBUTING and contributing, compete for one address.
+    # Also include copies whose id differs from the guide's only in case, such as CONTRIBUTING and
+    # contributing. The two pages would otherwise clash at one address.
     sure += (each for each in current if page_id(each.guide, _parsed(placed)).lower() == each.page_id.lower())
     placed["rename"] = renames_to(sure, _parsed(placed))
     taken = {page_id(page, page.source.options) for page in other_pages(apart, name)}

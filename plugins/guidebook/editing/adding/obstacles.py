@@ -72,7 +72,7 @@ def losses(copies: list[Copy], source: str, before: Book, after: Book) -> Iterat
     """Yield what the site would lose without these copies."""
     then, now = appearances(before), appearances(after)
     for (edition, name), old in then.items():
-        # Skip the guide itself, which may move to its copy's id.
+        # Skip the source's guides. A guide loses its page id on purpose when it takes its copy's id.
         if old.page.guide.source.name == source:
             continue
         new, of_page = now.get((edition, name)), [each for each in copies if each.page_id == name]
@@ -113,7 +113,10 @@ def _page_losses(copy: Copy, old: Appearance, new: Appearance, before: Book, aft
 
 
 def _keys_that_plugins_read(copies: list[Copy], before: Book) -> Iterator[Loss]:
-    """Yield a loss for each front matter key that would be dropped, although a plugin or hook names it."""
+    """Yield a loss for each front matter key that only the copy has, and that a plugin or hook may read.
+
+    A key counts as read if it appears in quotes in the code of a plugin or hook.
+    """
     code = b"".join(file.read_bytes() for file in before.project.plugin_files)
     for copy in copies:
         for key in idle_keys(copy.page, copy.guide):
@@ -165,7 +168,7 @@ def _other_loss(old: Appearance, new: Appearance) -> str:
 
 
 def _is_about(finding: Finding, copy: Copy) -> bool:
-    """Whether a finding refers to the copy, as one about a broken link to it or include of it does."""
+    """Whether a finding refers to the copy, for example by reporting a broken link to the copy."""
     if finding.origin.source == copy.guide.source.name or finding.code == "translation-stale":
         return False
     versions = set(finding.versions)

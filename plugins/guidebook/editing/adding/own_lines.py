@@ -1,4 +1,7 @@
-"""Find a hand-made copy's "own lines": those that upstream never had. A copy with none is safe to delete."""
+"""Find the lines of a hand-copied page that its upstream guide never had.
+
+These are called the copy's "own lines". A copy without any can be deleted without losing text.
+"""
 
 import ast
 import json
@@ -23,8 +26,8 @@ from guidebook.support.data import compose_yaml, construct
 from guidebook.support.file_names import is_attachment, without_suffix
 from guidebook.support.values import grouped
 
-# Front matter keys that do not count as a copy's own lines. Their effect is either preserved in mkdocs.yml or
-# checked on the planned site.
+# Front matter keys that may differ between a copy and its guide without being reported. Either their effect
+# is moved to mkdocs.yml (see carrying.py), or its loss is detected later (see obstacles.py).
 _CARRIED_KEYS = """
     title linktitle sidebar_label description weight sidebar_position sort_rank nav_order order aliases
     unlisted draft published id slug url menu menus
@@ -51,9 +54,10 @@ _FORMATTED = re.compile(
 )
 _COMMENT_SIGNS = {"{/*": "<!--", "*/}": "-->"}
 _CODE_OR_COMMENT_SIGN = re.compile(rf"{CODE}|\{{/\*|\*/\}}", re.M)
-# Quoted values are matched too, since the `#` in `title: "Step #1"` starts no comment.
+# Matches a comment in front matter. It also matches a quoted value, so that the `#` in `title: "Step #1"` is
+# not taken for a comment.
 _QUOTED_OR_COMMENT = re.compile(r"""(?<!\S)(?:"[^"\n]*+"|'[^'\n]*+'|#.*+)""")
-# A row of dashes in a table, or a rule, of any length.
+# Matches a table's separator row or a horizontal rule, such as `|---|---|` or `---`.
 _DASHES = re.compile(r"[|:-]*+")
 
 
@@ -134,14 +138,15 @@ def _respelled_code(body: str, revisions: set[str]) -> Iterator[tuple[str, str]]
 @lru_cache(maxsize=1024)
 def _code_spans(body: str) -> list[str]:
     spans = (found[0].strip("`") for found in CODE_PATTERN.finditer(body) if found["ticks"])
-    # In a table, even code needs a backslash before a bar.
+    # Unescape `\|`, which is how a Markdown table has to write `|`, even inside code.
     return list(dict.fromkeys(" ".join(each.replace("\\|", "|").split()) for each in spans))
 
 
 def _moved_lines(body: str, revisions: set[str]) -> Iterator[str]:
     """Yield the lines that the copy has reordered.
 
-    A line is reordered if, in every revision that contains both, it comes before the copy's previous line.
+    Take two consecutive lines of the copy, A and then B. B counts as reordered if it comes before A in every
+    revision that contains both lines.
     """
     places = [_places(each) for each in revisions]
     lines = [(line, key) for line, key in _lines(body) if key in _places(body)]
@@ -160,7 +165,11 @@ def _places(body: str) -> dict[str, int]:
 
 
 def cut_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) -> list[str]:
-    """Return the guide's lines that the copy lacks, although the closest revision had them."""
+    """Return the guide's lines that were left out of the copy.
+
+    A line counts only if it is also in the revision that is most similar to the copy. This skips the lines
+    that upstream added after the copy was made.
+    """
     own = _lines_and_paragraphs(copy.body)
     closest = min((_lines_and_paragraphs(each.body) for each in revisions), key=lambda each: len(each ^ own))
     paragraphs = (each for each in _paragraphs(guide.body) if "".join(key for _, key in each) not in own)
@@ -184,7 +193,8 @@ def with_html_comments(text: str) -> str:
 def own_urls(copy: Guide, guide: Guide) -> list[str]:
     """Return the copy's URLs and attachments that the guide does not link to.
 
-    Copying often turns a relative link into a URL, so that URL counts as the guide's if it ends the same.
+    Copying often turns a relative link into a full URL. So a URL is not returned if one of the guide's
+    relative links ends in the same file name.
     """
     theirs = set(_link_targets(guide.body))
     names = {_last_step(each) for each in theirs if not _HAS_SCHEME.match(each)} - {""}
@@ -271,7 +281,8 @@ def _comparable(line: str) -> str:
     reference = _REFERENCE.fullmatch(line)
     text = reference[1] if reference else _LINK_TARGET.sub("", line)
     text = _BULLET.sub(r"\1-", unescape(_ESCAPE.sub("", text)))
-    # MDX needs its own comments, `<br/>` for `<br>`, and backticks around quoted braces.
+    # Ignore the changes that MDX requires: `{/* */}` for `<!-- -->`, `<br/>` for `<br>`, and backticks
+    # instead of quotes around braces.
     text = text.replace("{/*", "<!--").replace("*/}", "-->")
     text = "".join(text.split()).replace("/>", ">").replace("`", "'")
     return text.removesuffix(":") if text.startswith("#") else text

@@ -20,10 +20,12 @@ from guidebook.support.values import mapping
 _DAMAGE = ("missing-image", "broken-link", "unsupported-syntax", "diagram-error")
 # Tags that embed something other than text. The sanitiser may remove them.
 _EMBEDS = ("iframe", "video", "audio", "object", "embed", "form", "script", "svg")
-# Ignore text with fewer letters than this, since it may occur in a guide by chance, as in a link's target.
+# `hidden_by` ignores text with fewer letters than this. Such short text may occur in a page's Markdown by
+# chance, for example in a link's URL.
 _FEWEST_LETTERS = 8
 _QUOTED_LENGTH = 80
-# For comparing a sentence with a comment: the fewest letters, and the least similarity out of 100.
+# A sentence counts as part of a comment if both have at least this many letters, and their similarity is at
+# least this high, out of 100.
 _FEWEST_IN_SENTENCE, _NEARLY_EQUAL = 24, 85
 _COMMENT = re.compile(r"(?s)(?:<!--|\{/\*)(.*?)(?:-->|\*/\}|\Z)")
 
@@ -38,7 +40,8 @@ def lost_content(old: GuidePage, new: GuidePage, before: Book, after: Book) -> s
         faults[fault.code] -= 1
         if fault.code in _DAMAGE and faults[fault.code] < 0:
             return f"its guide has a fault that it has not: {fault.message}"
-    # An indented line is a code block in Markdown, but ordinary text in MDX.
+    # Look for lines that only the guide's page shows as code. This happens to an indented line, which is
+    # ordinary text in MDX but a code block in Markdown.
     new_code = _code_lines(new, after) - _code_lines(old, before)
     for line in (each for each in old.guide.body.split("\n") if plain(each) in new_code):
         return f"its guide shows as code what it shows as text: {line.strip()[:_QUOTED_LENGTH]}"
@@ -63,10 +66,11 @@ def hidden_by(page: GuidePage, book: Book, other: GuidePage, other_book: Book) -
     for name in _images(other, other_book).keys() - _images(page, book).keys() if comments else ():
         if any(plain(name) in each for each in comments):
             yield name
-    # Titles are compared separately.
+    # Leave out the `h1` too, because obstacles.py compares the titles.
     others.strip_tags(["h1", "script", "style"])
-    # Try both whole lines and single text nodes. Syntax highlighting splits a line of code into many nodes,
-    # whereas in Markdown a link's target interrupts a line of prose.
+    # Search for the other page's text both line by line and HTML node by node. Code needs whole lines, since
+    # highlighting splits a line into tiny nodes. Prose needs single nodes, since the Markdown has link URLs
+    # in the middle of a line.
     for text in dict.fromkeys([*others.text().split("\n"), *others.text(separator="\n").split("\n")]):
         if len(letters := plain(text)) < _FEWEST_LETTERS or letters in shown:
             continue
@@ -81,9 +85,10 @@ def _is_nearly_in(letters: str, comment: str) -> bool:
 
 
 def lost_marker(old: GuidePage, new: GuidePage, before: Book, after: Book) -> str:
-    """Return a class, attribute or comment that is written in the copy, but not on its guide's page, or "".
+    """Return a CSS class, `data-` attribute or comment that the copy has and its guide lacks, or "".
 
-    A plugin or hook may hide text by such a marker. Planning cannot find that out, since it builds no pages.
+    A plugin or hook may use such a marker to hide text. Whether one really does is unknown here, since no
+    pages are built while planning.
     """
     lost = _markers(old, before) - _markers(new, after) if before.project.plugin_files else set()
     return min((each for each in lost if each in old.guide.body), default="")

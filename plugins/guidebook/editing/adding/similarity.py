@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from guidebook.reading.model import Guide
 from guidebook.translations.sections import words_of
 
-# The minimum shared phrases, as a fraction of the copy's phrases and as a fraction of the guide's.
+# A page resembles a guide only if the three-word phrases that they share make up at least these fractions of
+# the page's phrases and of the guide's phrases.
 _OF_THE_COPY, _OF_THE_GUIDE = 0.5, 0.2
 # The minimum number of shared phrases. With fewer, two pages may be alike by chance.
 _LEAST_PHRASES = 10

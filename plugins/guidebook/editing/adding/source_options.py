@@ -18,8 +18,8 @@ _COPIED_SHARE = 0.4
 def mounting(guides: list[Guide], copies: list[Copy], into: str | None, name: str) -> dict[str, Any]:
     """Return the `into` and `prefix` options under which the most guides get the page ids of their copies.
 
-    `guides` and `copies` are those of the development version. If only a few guides have copies, those copies
-    are ignored, and the source goes into the folder `into`, or else `name`.
+    `guides` and `copies` are those of the development version. If only a few guides have copies, the copies
+    are ignored. The folder is then `into`, or the source's name (`name`) if `into` is None.
     """
     least = max(2, len(guides) * _COPIED_SHARE)
     mounts = Counter(filter(None, (_mount(each.page_id, each.guide.id) for each in copies)))
@@ -31,7 +31,7 @@ def mounting(guides: list[Guide], copies: list[Copy], into: str | None, name: st
 
 
 def renames_to(copies: list[Copy], options: SourceOptions) -> dict[str, str]:
-    """Return the `rename` option that gives each guide the id of its copy, where the two differ.
+    """Return the `rename` option that gives each guide its copy's page id, if the guide has another id.
 
     If a guide has several copies, it gets the id of the most similar copy.
     """
@@ -55,7 +55,10 @@ def renames_apart(
 
 
 def _mount(page: str, guide: str) -> tuple[str, str] | None:
-    """Return the `into` and `prefix` that turn a guide's id into this page's, if any do."""
+    """Return the `into` and `prefix` options that turn the id `guide` into the id `page`, or None.
+
+    For example, `feeding` becomes `docs/duck-feeding` with `into: docs` and `prefix: duck-`.
+    """
     (page_folder, page_name), (folder, name) = posixpath.split(page), posixpath.split(guide)
     if not page_name.endswith(name) or not f"/{page_folder}".endswith(f"/{folder}".rstrip("/")):
         return None

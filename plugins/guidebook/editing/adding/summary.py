@@ -164,7 +164,10 @@ def _names(group: list[Copy]) -> str:
 
 
 def _diff(copy: Copy, *, is_whole: bool) -> Iterator[str]:
-    """Yield a diff: `+` for each line that only the copy has, after `-` for the guide's most similar line."""
+    """Yield a `+` line for each line that only the copy has.
+
+    If the guide has a similar line, that line comes first, marked with `-`.
+    """
     shown = copy.own_lines if is_whole else copy.own_lines[:SHOWN_LINES]
     for line in shown:
         # Start a long line near the place where the two differ.

@@ -32,7 +32,11 @@ _WIDEST = 1.6
 
 
 def project_name(readme: Readme, repository: str) -> str | None:
-    """Return the repository's name as the README spells it, or else the README's title if it is name-like."""
+    """Return the project's display name from its README, or None.
+
+    Prefer the README's spelling of the repository's name, such as "DuckPond" for `duck-pond`. Otherwise use
+    the README's title, if that looks like a name.
+    """
     letters = re.findall(r"[^\W_]", repository)
     spelling = re.compile(rf"(?i)(?<![\w-]){'[-_. ]?'.join(letters)}(?![\w-])")
     if letters and (found := spelling.search(readme.title or "")):

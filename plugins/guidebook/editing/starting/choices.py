@@ -20,7 +20,8 @@ _MOST_READINGS = 3
 
 def reading_lines(tree: Tree, detected: Detected, book: Book) -> Iterator[str]:
     """If other folders also contain guides, yield a message with the `--path` flag that selects each one."""
-    # Do not offer a folder that is already read. A site can keep its pages outside its own root.
+    # Do not suggest a folder whose pages are already read. That can be a folder outside the detected site, as
+    # when a site in `website/` reads `docs/`.
     read = {folder for each in book.catalog.all_sources if not each.is_own for folder in each.folders}
     if others := [each for each in other_readings(tree, detected) if each not in read][:_MOST_READINGS]:
         taken, *flags = (

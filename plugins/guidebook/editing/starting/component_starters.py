@@ -1,4 +1,4 @@
-"""Find the components that a site's pages use, and make starter templates for the unknown ones."""
+"""Find the components (such as Hugo shortcodes) that pages use, and draft templates for unknown ones."""
 
 import re
 
@@ -17,13 +17,13 @@ from guidebook.support.text import counted
 class Component(Struct):
     uses: int
     first_page: str
-    # The upstream file that defines it.
+    # The upstream file that defines the component.
     definition: str | None
     is_built_in: bool
     # Whether a built-in template has this name but is not used, because upstream's own definition may hide
     # text that the built-in template would show.
     replaces_built_in: bool
-    # Whether a page lost the text between the component's tags.
+    # Whether the text between the component's opening and closing tags was left out of some page.
     hides_inner: bool
     # Upstream's definition converted to a Jinja template, and the reason if that conversion failed.
     translation: str = ""

@@ -1,4 +1,4 @@
-"""Detect a repository's format, and the options that make Guidebook publish it as its own generator does."""
+"""Detect a repository's documentation format, such as Hugo, and the options that reproduce its site."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -76,7 +76,8 @@ def _plain(tree: Tree, folder: str) -> tuple[str, Detected]:
     excluded = exclusions(tree, folder)
     source = {"path": folder} | ({"exclude": excluded} if excluded else {})
     languages = suffix_languages(tree, folder)
-    # Only the plain format reads translations that are named `page.zh.md`.
+    # Use the format that the pages were written for, unless there are translations with names such as
+    # `page.zh.md`. Only the plain format reads those.
     if not languages[1:] and (name := _written_for(tree, folder)):
         readme = read_readme(tree) if folder else None
         tasks = [f"write a home page in `docs_dir`: {readme.path} is left out"] if readme else []

@@ -14,7 +14,10 @@ def is_own_checkout(tree_root: Path) -> bool:
 
 
 def free_docs_dir(folder: Path) -> str:
-    """Choose `docs_dir`: `content`, or an unused name if that exists, since all its files get published."""
+    """Choose `docs_dir`: `content`, or an unused name if that folder exists.
+
+    An existing folder is not used, because all its files would be published.
+    """
     return _unused(folder, "pages") if (folder / "content").exists() else "content"
 
 

@@ -17,7 +17,8 @@ from guidebook.support.file_names import is_index_name, is_markdown, without_suf
 from guidebook.support.languages import words_for
 from guidebook.support.text import humanize
 
-# The minimum length of a real index page. A shorter one just links elsewhere, or is filled in by a theme.
+# An index page needs this many words to count as a home page. A shorter one usually just links elsewhere, or
+# is filled in by a theme.
 _FEWEST_WORDS = 50
 
 
@@ -73,7 +74,11 @@ def with_readme_as_home(tree: Tree, detected: Detected, *, is_chosen: bool) -> t
 
 
 def _better_home(tree: Tree, folder: str, readme: Readme, is_chosen: bool) -> str | None:
-    """Return the folder's own index page, if that was written as a site's home page or repeats the README."""
+    """Return the path of the folder's index page if it should be the home page instead of the README.
+
+    The index page wins if the user named the folder, if it has the same text as the README, or if it is the
+    home page of another generator's site. Otherwise return None.
+    """
     for name in tree.entries(folder):
         path = join(folder, name)
         if not (is_markdown(name) and is_index_name(without_suffix(name)) and tree.is_file(path)):

@@ -12,7 +12,7 @@ def with_git_settings(site: PlannedSite, site_dir: str) -> PlannedSite:
     """Add the missing lines to `.gitignore` and `.gitattributes`. All other files must be planned first."""
     folder = site.folder.resolve()
     planned = [each.relative_to(folder) for each in site.files if each.is_relative_to(folder)]
-    # Anchor the patterns, since the repository may have other folders of these names.
+    # Start each pattern with `/`, so that it does not match subfolders with the same name.
     ignored = _lacking(folder / ".gitignore", [f"/{name}/" for name in (".cache", site_dir)])
     # These make GitHub and GitLab collapse the lock file in diffs, and make git
     # merge it by keeping both sides.
@@ -46,7 +46,8 @@ def _exceptions(folder: Path, files: list[Path]) -> list[str]:
         pattern = re.sub(r"[*?\[]", r"\\\g<0>", name)
         patterns.append(f"!/{pattern}")
         if name in folders and (folder / name).exists():
-            # Keep ignoring the files that the folder already contains.
+            # Un-ignoring the folder would un-ignore its existing files too, so ignore its contents again. The
+            # planned files get their own `!` patterns after this one.
             patterns.append(f"/{pattern}*")
     return patterns
 

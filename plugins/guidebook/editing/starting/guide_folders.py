@@ -50,7 +50,8 @@ def guide_folders(tree: Tree) -> list[str]:
 def _folder_of(path: str) -> str:
     """Return the candidate documentation folder for a file.
 
-    That is the first of its two outermost folders with a name such as `docs`, or else its top-level folder.
+    Look for a name such as `docs` or `guide` in the first two levels of the path, and otherwise take the
+    top-level folder. So `website/docs/a/b.md` gives `website/docs`, and `notes/a/b.md` gives `notes`.
     """
     outer = enclosing_folders(path)[-2:0:-1][:2]
     named = (
@@ -60,7 +61,7 @@ def _folder_of(path: str) -> str:
 
 
 def usual_folder(tree: Tree) -> str:
-    """Return the folder that is named like documentation and has any page, or else the root."""
+    """Return a top-level folder with a name such as `docs` that contains Markdown, or else "" (the root)."""
     named = (name for name in tree.entries("") if _DOCS.fullmatch(name) and tree.is_folder(name))
     return next((name for name in named if any(map(is_markdown, tree.files(name)))), "")
 
@@ -81,6 +82,7 @@ def exclusions(tree: Tree, folder: str) -> list[str]:
     """Return `exclude` patterns for a folder's Markdown files that are not documentation."""
     pages = (below(path, folder) for path in tree.files(folder) if is_markdown(path))
     names = {name for path in pages for name in path.split("/")}
-    # Exclude such folders only when reading the whole repository. Inside `docs/`, `tests` is a real chapter.
+    # Exclude folders such as `tests` and `vendor` only when the whole repository is read. Inside `docs/`, a
+    # folder named `tests` is a real chapter.
     others = [] if folder else f"{_NO_GUIDES} {_ARTWORK}".split()
     return [*(f"{name}/" for name in others if name in names), *filter(_NO_PAGES.fullmatch, sorted(names))]

@@ -36,7 +36,10 @@ def page_at_root(book: Book) -> Page | None:
 
 
 def home_pages(book: Book, identity: Identity) -> dict[str, str]:
-    """Return the home page's files by their names in `docs_dir`, unless upstream's home page is usable."""
+    """Return the text of a new home page for each language, by its file name in `docs_dir`.
+
+    Return nothing if the site already has a usable home page.
+    """
     catalog, page = book.catalog, page_at_root(book)
     if page and page.id in catalog.editions[catalog.default].blogs.lists:
         return {}
@@ -71,7 +74,8 @@ def _front_matter(book: Book, identity: Identity, language: str) -> dict[str, An
     logo = identity.logo if identity.logo in catalog.static else None
     hero = {"title": project.name, "text": tagline, "image": logo and f"/{logo}", "buttons": buttons}
     if logo and identity.logo_has_name and tagline:
-        # The header already shows the site's name, so the hero shows the tagline.
+        # The logo in the header already spells out the site's name. So the hero (the banner at the top of the
+        # page) gets the tagline as its title, and no logo.
         hero |= {"title": tagline, "text": "", "image": ""}
     cards = [
         {

@@ -55,7 +55,10 @@ def _nearest_existing(folder: Path) -> Path:
 
 
 def production_branches(folder: Path) -> list[str]:
-    """Return the default branch, or else the usual names. The current branch may be only an experiment."""
+    """Return the branches that deploy to production: the default branch, or else `main` and `master`.
+
+    The checked-out branch is not used as a fallback, since it may be only an experiment.
+    """
     return [default] if (default := default_branch(folder)) else ["main", "master"]
 
 

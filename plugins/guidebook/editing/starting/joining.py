@@ -41,7 +41,10 @@ def plan_joining(site: PlannedSite, for_host: dict[str, Any]) -> Step:
 
 
 def _mike_options(config_file: Path, settings: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
-    """Return options that build a mike site's versions from its tags or branches, and any manual tasks."""
+    """Return the options that replace mike, the MkDocs versioning tool, and any tasks left to the user.
+
+    The options build the versions that mike has deployed from the repository's tags or branches.
+    """
     checkout = checkout_of(config_file.parent)
     version = mapping(mapping(settings.get("extra")).get("version"))
     if version.get("provider") != "mike":
@@ -95,7 +98,10 @@ def _mike_options(config_file: Path, settings: dict[str, Any]) -> tuple[dict[str
 
 
 def _runs_mike(root: Path) -> bool:
-    """Whether a file installs or runs mike. The theme's setting alone is often copied from another site."""
+    """Whether any file in the repository installs or runs mike.
+
+    `provider: mike` in mkdocs.yml does not prove that, since the setting is often copied from another site.
+    """
     pattern = (
         r"""mike (deploy|set-default)|install.* mike|^[-\t "']*mike([^a-z ]| *[=<>~]|$)|["']mike[^a-z ]"""
     )

@@ -57,7 +57,10 @@ class Step(Struct, frozen=True):
 
 
 def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> tuple[Step, str | None]:
-    """Plan the files of a new site. Also return its host, which may be detected from the repository."""
+    """Plan the files of a new site, and also return its host, such as "netlify".
+
+    Without `--host`, the host may be detected from the repository.
+    """
     folder, host = site.folder, start.host
     for name in ("guidebook.lock", "guidebook.baseline"):
         if (folder / name).exists():

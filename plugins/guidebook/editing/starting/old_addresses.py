@@ -1,4 +1,4 @@
-"""Redirects from the addresses that only upstream's generator has, such as its copies of files."""
+"""Redirect the addresses that upstream's generator published but Guidebook does not, such as tag pages."""
 
 import posixpath
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _HEADER = "# Where the site's former generator had copies of files, and lists of
 
 
 def old_address_rules(book: Book) -> str:
-    """Return the text of a `_redirects` file for those addresses, or "" if there are none."""
+    """Return a `_redirects` file for the former generator's addresses, or "" if none needs a redirect."""
     rules = dict(_rules(book))
     return "".join([_HEADER, *(f"{old} {new} 301\n" for old, new in rules.items())]) if rules else ""
 
@@ -37,7 +37,8 @@ def _rules(book: Book) -> Iterator[tuple[str, str]]:
     )
     yield from ((f"/{encoded(old)}", url) for old, url in sorted(copies.items()))
     yield from _tag_lists(catalog)
-    # These generators build each language as a separate site, with its own copy of every file.
+    # The former generator built each language as a separate site, with its own copy of every static file.
+    # Guidebook publishes one copy, so redirect `/zh/img/*` to `/img/*`, for example.
     folders = {posixpath.dirname(path) for path in copies}
     folders |= {path.partition("/")[0] for path in catalog.static if "/" in path}
     files = {"sitemap.xml", *(path for path in catalog.static if "/" not in path and path != "_headers")}
@@ -59,7 +60,7 @@ def _copies(book: Book, tree: Tree, built: dict[str, str]) -> Iterator[tuple[str
 
 
 def _tag_lists(catalog: Catalog) -> Iterator[tuple[str, str]]:
-    """Yield redirects from the documentation's tag pages, which Guidebook does not build, to its start."""
+    """Yield redirects from tag pages, which Guidebook does not build, to the documentation's first page."""
     for edition, contents in catalog.editions.items():
         for source in catalog.sources[edition.version]:
             if source.links.tag_folder and any(each.meta.get("tags") for each in source.guides):

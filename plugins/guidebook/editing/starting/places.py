@@ -48,7 +48,8 @@ def open_source(place: dict[str, Any], path: str | None, folder: Path) -> Source
         config_file=folder / "mkdocs.yml",
         cache=Cache(cache_folder(folder)),
         languages=("en",),
-        # Point these at the cache folder, since the usual `docs` and `site` may contain upstream's pages.
+        # Use the cache folder as a placeholder for both. A source skips the files in these two folders, and
+        # the defaults, `docs` and `site`, may be where the repository keeps its guides.
         docs_dir=cache_folder(folder),
         site_dir=cache_folder(folder),
     )

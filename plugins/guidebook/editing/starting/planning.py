@@ -65,7 +65,8 @@ def plan_start(site: PlannedSite, start: Start) -> Plan:
 def _with_netlify_switched(site: PlannedSite, site_dir: str, *, is_asked: bool) -> Step:
     """Plan the edit of `netlify.toml`.
 
-    The edit changes what is deployed, so without `--host` (`is_asked`) it is only suggested.
+    `is_asked` says whether the user passed `--host`. If not, the edit is only suggested, because it changes
+    what Netlify deploys.
     """
     file = site.folder / "netlify.toml"
     before = file.read_bytes()
@@ -128,7 +129,8 @@ def _with_host(site: PlannedSite, host: str, site_dir: str, *, is_configured: bo
         if host != "github":
             setting = "base directory" if host == "netlify" else "root directory"
             tasks.append(f"set the {setting} to {subfolder} in {host.capitalize()}'s build settings")
-        # Leave this to the user, since the root's netlify.toml may belong to another site in the repository.
+        # Do not edit the netlify.toml at the repository's root, since it may belong to another site. Add a
+        # manual task instead.
         if host == "netlify" and (repository_root(folder) / "netlify.toml").exists():
             tasks.append(
                 "if the netlify.toml at the repository's root is for this site, move its redirects and "

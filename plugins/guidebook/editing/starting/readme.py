@@ -30,20 +30,20 @@ class Readme(Struct, frozen=True):
     # The text of the first heading, whatever its level and position.
     heading: str
     paragraphs: list[str]
-    # The repository's files and folders that it links to.
+    # The paths of the repository's files and folders that the README links to.
     links: list[str]
-    # Maps the path of each of the repository's images that appears before the first section to its alt text.
+    # The alt text of each image above the README's first section, by the image's path in the repository.
     images: dict[str, str]
 
 
 def read_readme(tree: Tree) -> Readme | None:
-    """Return the README that a forge shows for the repository, if it is Markdown and may be published."""
+    """Return the README that GitHub would show for the repository, if it is Markdown and may be published."""
     paths = (join(folder, name) for folder in _FOLDERS for name in tree.entries(folder))
     named = (each for each in paths if without_suffix(posixpath.basename(each)).lower() == "readme")
     path = tree.first_file(filter(is_markdown, named))
     if not path or private_reason(tree, path):
         return None
-    # Follow a symlink, since a forge resolves the README's links from the folder of the real file.
+    # Follow a symlink, since GitHub resolves the README's links from the folder of the real file.
     path = tree.locate(path) or path
     page = split_page(tree.read(path, limits.PAGE_BYTES + 1))
     if page.error or draft_rule(page.meta) or not page.body.strip():

@@ -93,7 +93,10 @@ def _uses_materialx(settings: dict[str, Any]) -> bool:
 
 
 def _pinned(package: Distribution) -> str | None:
-    """Return a requirement that pins the installed package, or None if its origin is local or unpinnable."""
+    """Return a requirements.txt line that pins the installed package to its version, commit or archive.
+
+    Return None if that is impossible, as for a package that was installed from a local folder.
+    """
     if not package.read_text("direct_url.json"):
         return f"{package.name}=={package.version}"
     return (url := _install_url(package)) and f"{package.name} @ {url}"

@@ -26,7 +26,10 @@ _COMPANIONS = {"mkdocstrings": ["mkdocstrings_handlers"], "social": ["cairosvg",
 
 
 def site_packages(config_file: Path, settings: dict[str, Any]) -> dict[str, Distribution]:
-    """Return the packages of the theme, the plugins, the extensions and what the hooks import, by name."""
+    """Return the installed packages that the site needs, by name.
+
+    They provide its theme, plugins and extensions, and the modules that its hooks import.
+    """
     theme = settings.get("theme")
     theme = theme if isinstance(theme, str) else mapping(theme).get("name")
     plugins, extensions = (listed_names(settings.get(key)) for key in ("plugins", "markdown_extensions"))
@@ -59,7 +62,7 @@ def site_packages(config_file: Path, settings: dict[str, Any]) -> dict[str, Dist
 
 
 def installed_extras() -> list[str]:
-    """Return Guidebook's extras whose packages are all installed, apart from the one for its developers."""
+    """Return the names of Guidebook's extras whose packages are all installed. Leave out the `dev` extra."""
     offered, lacking = set(), {"dev"}
     for requirement in requires(OWN_NAME) or ():
         if extra := re.search(r"""extra == ["']([\w-]+)""", requirement):
@@ -84,7 +87,8 @@ def conflicting_pins(requirements: str) -> list[tuple[str, str]]:
 def _allows_nothing(versions: SpecifierSet) -> bool:
     """Whether no version satisfies all the specifiers.
 
-    It is enough to try each range's ends and a version just above each, since any overlap contains one.
+    Only a few versions are tried: "0", each version that a specifier names, and a version just above each of
+    those. If the specifiers allow any version, they allow one of these.
     """
     ends = [each.version.removesuffix(".*") for each in versions]
     above = [f"{each}.0.1" for each in ends if each.replace(".", "").isdigit()]
