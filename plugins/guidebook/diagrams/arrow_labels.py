@@ -1,4 +1,4 @@
-"""Keep and check arrow labels. Of several arrows from a node to itself, Mermaid draws only the last."""
+"""Keep Mermaid from dropping arrow labels, and report the labels that it still drops."""
 
 import re
 
@@ -19,7 +19,10 @@ _MARKUP = re.compile(r"\\n|<[^<>]*>|[#&]+\w+;?|\$\$.*\$\$")
 
 
 def join_self_transitions(source: str) -> str:
-    """Put the labels of all of a state's self-transitions on the last one, the only one that is drawn."""
+    """Merge the labels of the arrows that lead from a state back to itself.
+
+    Mermaid draws only the last such arrow of each state, so that arrow gets all the labels.
+    """
     if not re.search(r"(?m)^[ \t]*stateDiagram\b", source):
         return source
     lines = source.split("\n")

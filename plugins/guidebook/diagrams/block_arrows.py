@@ -1,4 +1,7 @@
-"""Fix and check the arrows of block diagrams. The engine aims them as if every block were one column wide."""
+"""Fix and check the arrows of block diagrams.
+
+The engine routes arrows as if every block were one column wide, so those of wider blocks can double back.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -36,7 +39,10 @@ def _ends_backwards(points: list[complex]) -> bool:
 
 
 def crossed_labels(layout: Layout) -> Iterator[str]:
-    """Yield a message for each block label that an arrow crosses. The engine does not avoid obstacles."""
+    """Yield a message for each block label that an arrow crosses.
+
+    Such crossings happen because the engine does not route arrows around other blocks.
+    """
     arrows = _arrows(layout.root, layout.parts)
     points = [point for each in arrows for point in geometry.points_along(each.element, each.transform)]
     nodes = (each for each in layout.parts.values() if points and each.has_class("node"))

@@ -1,4 +1,4 @@
-"""Applying an SVG's stylesheet to its elements, so that no upstream CSS reaches the page."""
+"""Turn an SVG's stylesheet into styles on each element, so that no upstream CSS reaches the page."""
 
 import re
 from collections import defaultdict
@@ -12,7 +12,8 @@ import tinycss2
 Style = dict[str, str]
 _Declarations = tuple[tuple[str, str, bool], ...]
 
-# Presentation attributes. They act as styles of the lowest priority, so the palette must see them.
+# SVG attributes that act as styles of the lowest priority, as in `<rect fill="red">`. They are moved into
+# each element's style, because the code that recolours a drawing reads only styles.
 _PAINT_ATTRIBUTES = "fill stroke color stop-color opacity fill-opacity font-family font-size text-anchor"
 _CLASS = re.compile(r"\.([\w-]+)")
 
@@ -22,7 +23,8 @@ def resolve_styles(root: Element) -> dict[Element, Style]:
     classes = {name for element in root.iter() for name in element.get("class", "").split()}
     for sheet in root.iter("style"):
         for selectors, declarations in _rules(sheet.text or ""):
-            # Skip a selector that needs a class which this drawing lacks. Most do, and matching is slow.
+            # Matching is slow, so skip each selector that needs a class which no element has. That rules out
+            # most selectors.
             for selector, needed in selectors:
                 if needed <= classes:
                     matcher.add_selector(selector, declarations)

@@ -48,7 +48,10 @@ def contrast(one: Rgb, other: Rgb) -> float:
 
 @lru_cache(maxsize=4096)
 def mirrored(colour: Rgb) -> Rgb:
-    """Return a colour's dark variant: the same hue, with the contrast on a dark page that it had on white."""
+    """Return the colour to use instead of `colour` on a dark page.
+
+    It has the same hue, and about as much contrast with the dark page as `colour` has with white.
+    """
     target = min(contrast(colour, WHITE) * (luminance(SLATE) + 0.05) - 0.05, 0.85)
     hue, _, saturation = colorsys.rgb_to_hls(*colour)
     # Reduce the saturation of near-black colours, or their faint hue would become vivid.
@@ -70,6 +73,9 @@ def legible(text: Rgb, background: Rgb) -> Rgb:
 
 
 def shaded(colour: Rgb, towards: Rgb, background: Rgb, least_contrast: float, steps: int) -> Rgb:
-    """Mix `towards` into `colour` in steps, until its contrast with `background` is `least_contrast`."""
+    """Return the first shade of `colour` whose contrast with `background` is at least `least_contrast`.
+
+    Each shade mixes in a little more of the colour `towards`, which is returned if no shade is good enough.
+    """
     shades = (over(towards, step / steps, colour) for step in range(steps))
     return next((each for each in shades if contrast(each, background) >= least_contrast), towards)

@@ -1,4 +1,4 @@
-"""A Mermaid diagram as finished inline SVG."""
+"""Render a Mermaid diagram as SVG that is ready to put inline in a page."""
 
 import math
 import re
@@ -38,7 +38,7 @@ class Drawing(Struct, frozen=True):
     height: float
     # "light" or "dark" if the drawing needs that background, or "" if it adapts to the page.
     background: str
-    # The width below which some of its text would be too small to read.
+    # The smallest display width at which all the drawing's text is still large enough to read.
     least_width: int
     labels: str
     # Messages about text that could not be made to fit, missing labels, and mistakes in the diagram's data.
@@ -50,7 +50,7 @@ class Drawing(Struct, frozen=True):
 
 @lru_cache(maxsize=256)
 def draw(source: str, site_config: str, name: str, suits_both_palettes: bool = False) -> Drawing:
-    """Render a diagram. `name` is its accessible name, unless it has an `accTitle`."""
+    """Render a diagram. Screen readers announce it as `name`, unless the source sets an `accTitle`."""
     if len(source) > limits.DIAGRAM_CHARACTERS:
         raise TextError(f"it is longer than the limit of {limits.DIAGRAM_CHARACTERS:,} characters")
     try:
@@ -105,7 +105,7 @@ def _size(root: Element, style: Style) -> float:
         del style[name]
     root.attrib.pop("aria-roledescription", None)
     root.set("width", f"{box[2]:.0f}")
-    # Rounded up, so that the height never scales the drawing down.
+    # Round the height up. If it were slightly too small, the browser would shrink the drawing to fit.
     root.set("height", str(math.ceil(box[3] * round(box[2]) / (box[2] or 1))))
     return box[2]
 

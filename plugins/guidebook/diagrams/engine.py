@@ -1,4 +1,4 @@
-"""Mermaid source to raw SVG, through merman, or through mmdr where merman has no wheel."""
+"""Render Mermaid source as raw SVG with the library merman, or with mmdr where merman has no wheel."""
 
 import json
 import re
@@ -24,9 +24,11 @@ def _config(site: dict[str, Any]) -> dict[str, Any]:
     # HTML labels spill out of their boxes, so no site can turn them on.
     flowchart = {"wrappingWidth": 300, "minNodeWidth": 0, **site.get("flowchart", {}), "htmlLabels": False}
     defaults = {"theme": "default", "look": "classic", "layout": "dagre", "fontFamily": fonts.SANS}
-    # Mermaid measures a state's label as if it wrapped, but SVG labels do not wrap.
+    # Set a very large wrapping width. Otherwise Mermaid sizes a state's box for a wrapped label, although SVG
+    # labels are drawn without wrapping.
     state = {"wrappingWidth": 2000, "minNodeWidth": 0, **site.get("state", {})}
-    # A Gantt chart has small text, so it is drawn at the column's width instead of being scaled down.
+    # Draw a Gantt chart at the width of the page's text column. A wider chart would be scaled down, and its
+    # text is already small.
     gantt = {"useWidth": 680, **site.get("gantt", {})}
     # Mermaid's default of 50 pixels is too narrow for the label "critical".
     sequence = {"labelBoxWidth": 64, **site.get("sequence", {})}
@@ -80,6 +82,6 @@ def _mmdr(source: str, config: dict[str, Any]) -> str:
     own_id = re.search(r'<svg[^>]*? id="([^"]+)"', svg)
     if not own_id:
         return svg
-    # Replace the id only after `#` or `id="`. It can equal the diagram's type, which
-    # also starts the role and some class names.
+    # Replace the id only after `#` or `id="`. The id can be the name of the diagram's type, and that word
+    # also occurs in the ARIA role and in class names, which must not change.
     return re.sub(rf'(#| id="){re.escape(own_id[1])}', rf"\g<1>{DIAGRAM_ID}", svg)

@@ -119,7 +119,8 @@ def _spills(lines: list[Line], parts: dict[Element, Part]) -> Iterator[Misfit]:
 def _overprints(lines: list[Line]) -> Iterator[Misfit]:
     boxes = [(line, corners, *geometry.bounds(corners)) for line in lines for corners in [line.corners(0.25)]]
     boxes.sort(key=lambda box: box[2].imag)
-    # Sweep from the top, so that a line is compared only with those at its height.
+    # Go through the lines from top to bottom. `level` keeps the earlier lines that reach down to the current
+    # one, since only those can overlap it.
     level: list[tuple[Line, list[complex], complex, complex]] = []
     for line, corners, start, end in boxes:
         level = [each for each in level if each[3].imag > start.imag]

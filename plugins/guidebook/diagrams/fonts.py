@@ -24,7 +24,8 @@ X_HEIGHT = 0.53
 _FIXED, _CJK, _EMOJI, _OTHER = 0.602, 1.0, 1.28, 0.75
 _MONOSPACED = re.compile(r"(?i)mono|courier|consol|menlo|monaco|cousine|\bcode\b")
 _PICTURE = "[\u231a-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]"
-# A flag, a keycap, or pictures with their skin tones and joiners. Each is drawn as one glyph.
+# Matches one emoji, which may consist of several code points: a flag, a keycap, or pictographs combined with
+# skin tones and joiners.
 _EMOJI_SEQUENCE = re.compile(
     "[\U0001f1e6-\U0001f1ff]{2}|"
     f"(?:{_PICTURE}|.(?=\ufe0f))(?:[\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d{_PICTURE})*"

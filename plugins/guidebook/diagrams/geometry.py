@@ -9,7 +9,8 @@ from xml.etree.ElementTree import Element
 
 from svg.path import Close, Line, Move, parse_path
 
-# An affine transform of the complex plane, given by where it maps 1, i and the origin.
+# An affine transform, as (x-axis vector, y-axis vector, translation). Points and vectors are complex numbers:
+# (x, y) is `x + y * 1j`.
 Transform = tuple[complex, complex, complex]
 IDENTITY: Transform = (1, 1j, 0)
 SHAPES = frozenset(("rect", "circle", "ellipse", "polygon", "path"))

@@ -3,11 +3,12 @@
 import html
 import re
 
-# SVG labels would show these tags as typed.
+# Matches HTML formatting tags such as `<b>`, which an SVG label would show as literal text.
 _FORMATTING = re.compile(
     r"(?i)(?<!<)<(/?)(b|i|u|em|strong|code|small|sub|sup|span|font|center)(?:\s[^<>\n=]*=[^<>\n]*)?>(?!>)"
 )
-# These count as HTML only with their closing tags, since `<a>` or `<table>` alone may be a placeholder.
+# Matches structural tags such as `<div>`. One is treated as HTML only if the source also has its closing tag,
+# since a lone `<a>` or `<table>` may be a placeholder.
 _STRUCTURE = re.compile(r"(?i)<(/?)(a|s|del|div|p|ul|ol|li|h[1-6]|table|tbody|thead|t[rdh])(?:\s[^<>\n]*)?>")
 _RULE = re.compile(r"(?i)<hr ?/?>")
 # A temporary marker for the end of an HTML block. Consecutive markers later become one line break.
@@ -24,14 +25,14 @@ _PLACEHOLDER = re.compile(
 )
 # Temporary substitutes for `<` and `>`. Mermaid treats them as letters, and they are about as wide.
 _OPENING, _CLOSING = "⋖", "⋗"
-# An apostrophe at the end of a node's id, as in `duck'(Duckling)`, and the
-# letter that temporarily replaces it.
+# Matches an apostrophe at the end of a node's id, as in `duck'(Duckling)`. While Mermaid parses the source,
+# the apostrophe is replaced by the similar-looking letter `_PRIME`.
 _PRIMED_ID, _PRIME = re.compile(r"(?<=\w)'(?=[(\[{]|[ \t]*(?:--|==|-\.|$))", re.M), "ʹ"
 # The leading underscores of a name such as `__init__`, which Mermaid would read as emphasis, and the
 # character that temporarily replaces them.
 _LEADING_UNDERSCORES, _UNDERSCORE = re.compile(r'"[^"\n]*+"|%%.*|(?<![\w\\])(_++)(?=[A-Za-z])'), "ˍ"
-# The first pattern matches a message or a note in a sequence diagram. The second matches a literal `#` in
-# that text, meaning one that starts neither an entity nor a comment.
+# `_SEQUENCE_TEXT` matches a message or a note in a sequence diagram. `_HASH` matches a literal `#` in such a
+# text: one that starts neither an entity, such as `#35;`, nor a comment.
 _SEQUENCE_TEXT = re.compile(r"(?im)^([ \t]*+(?:note |[^:\n%]*-[->x)])[^:\n]*+:)(.*)")
 _HASH = re.compile(r"#(?!\w++;)(?=\S)|(?<=\S)#(?!\w++;)")
 _CATEGORIES = re.compile(r"(?m)^([ \t]*+x-axis\b[^[\n]*+\[)([^]\n\"]*+)\]")
@@ -85,7 +86,10 @@ def _without_html(source: str) -> str:
         return f"{_BLOCK_END}• " if name == "li" and not tag[1] else _BLOCK_END
 
     def unformatted(tag: re.Match[str]) -> str:
-        """Drop a tag that is closed, has attributes or opens a word. A bare `<code>` is a placeholder."""
+        """Remove a formatting tag, but keep one that looks like a placeholder, such as a lone `<code>`.
+
+        A tag is formatting if it has a closing tag or attributes, or if a letter or digit follows it.
+        """
         opens_word = tag.string[tag.end() : tag.end() + 1].isalnum()
         return "" if tag[2].lower() in closed or "=" in tag[0] or opens_word else tag[0]
 
@@ -97,7 +101,7 @@ def _without_html(source: str) -> str:
 
 
 def _with_brackets(members: str) -> str:
-    """Turn `List~int~` into text with angle brackets. Left to itself, the engine adds spaces around them."""
+    """Rewrite `List~int~` so that it is drawn as `List<int>`. The engine's own conversion adds spaces."""
     lines = members.split("\n")
     for number, line in enumerate(lines):
         # Skip the class declarations and relations inside a namespace's braces, whose names must not change.

@@ -54,7 +54,10 @@ def _attempt(plan: Plan, config: dict[str, Any]) -> Layout:
 
 
 def _parsed(svg: str) -> Element:
-    """Parse an SVG, and remove its spacers and unused arrowheads, which are a third of its elements."""
+    """Parse an SVG, and remove its invisible spacers and unused arrowheads.
+
+    These make up about a third of a drawing's elements.
+    """
     root, referenced = ElementTree.fromstring(svg), set(_REFERENCE.findall(svg))
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
@@ -70,12 +73,14 @@ def _parsed(svg: str) -> Element:
 
 
 def _let_styles_apply(element: Element) -> None:
-    """Undo two slips of the engine that keep the stylesheet and the author's styles from an element."""
-    # Each word is marked as plain, which overrides its label's style, such as an abstract method's italics.
+    """Correct two engine bugs that stop the stylesheet or the author's styles from applying to an element."""
+    # The engine sets each word's font style and weight to `normal`. Remove those attributes, or they override
+    # the label's style, such as the italics of an abstract method.
     for name in ("font-style", "font-weight") if element.tag == "tspan" else ():
         if element.get(name) == "normal":
             del element.attrib[name]
-    # In a hand-drawn chart, some shapes are not drawn by hand, and would be black without this class.
+    # With `look: handDrawn`, the engine still draws some nodes as ordinary shapes. Give those the class
+    # `node`, or the stylesheet does not match them and they are filled black.
     if "rough-node" in element.get("class", "") and len(element) and not element[0].tag.endswith("}g"):
         element.attrib["class"] += " node"
 

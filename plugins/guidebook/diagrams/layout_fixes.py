@@ -42,7 +42,8 @@ def mend(root: Element, styles: Styles, parts: Parts) -> None:
         _widen_loop(tab, parts)
     for note in of_class("note"):
         if note.element.tag == "rect":
-            # Widen the note to fit its text. Mermaid sizes it only by the distance between its actors.
+            # Widen the note to fit its text. Mermaid takes a note's width only from the distance between the
+            # actors that the note spans.
             _widen(note.element, _width_of(note.parent, parts) + 2 * _MARGIN)
     for line in root.iter("line"):
         if "sequencenumber" in line.get("marker-start", ""):
@@ -51,7 +52,8 @@ def mend(root: Element, styles: Styles, parts: Parts) -> None:
         parts[text] for tick in of_class("tick") for text in tick.element.findall("text") if text in parts
     ]
     _thin_out_dates([line for date in dates for line in lines_in(date, parts)])
-    # Remove a Gantt chart's line for today, since the picture is drawn before the day on which it is read.
+    # Remove the line that marks today in a Gantt chart. It would show the day of the build, not the day on
+    # which the page is read.
     for marker in of_class("today"):
         if marker.element.tag == "line":
             marker.parent.remove(marker.element)
@@ -63,7 +65,7 @@ def mend(root: Element, styles: Styles, parts: Parts) -> None:
 
 
 def _part_lifeline(lifeline: Part, texts: list[Line]) -> None:
-    """Leave a gap in an actor's line wherever it would run through a text."""
+    """Cut gaps into an actor's vertical line in a sequence diagram, wherever the line would cross text."""
     line = lifeline.element
     x, top, bottom = (geometry.length(line, name) for name in ("x1", "y1", "y2"))
     gaps = [
@@ -81,7 +83,7 @@ def _part_lifeline(lifeline: Part, texts: list[Line]) -> None:
 
 
 def _widen_loop(tab: Part, parts: Parts) -> None:
-    """Extend a `loop` or `alt` frame to the left, until its name tab no longer overlaps the condition."""
+    """Extend a `loop` or `alt` frame to the left, until the label in its corner clears the condition text."""
     condition = [line for line in _lines_under(tab.parent, parts) if line.owner.has_class("loopText")]
     sides = tab.parent.findall("line")
     xs = geometry.numbers(tab.element.get("points", ""))[::2]
@@ -159,7 +161,10 @@ def _thin_out_dates(dates: list[Line]) -> None:
 
 
 def _draw_badge(line: Element, styles: Styles) -> None:
-    """Draw the circle behind a sequence number. Mermaid's own is invisible, as its line has no width."""
+    """Draw the circle behind a message's number in a sequence diagram.
+
+    Mermaid draws that circle as the marker of a line of zero width, which makes it invisible.
+    """
     line.tag, line.attrib = "circle", {"cx": line.get("x1", "0"), "cy": line.get("y1", "0"), "r": "9"}
     styles[line] = {"fill": "#333"}
 
@@ -180,7 +185,10 @@ def _widen(box: Element, needed: float) -> None:
 def _clear_title(
     root: Element, title: Part, parts: Parts, arrows: list[list[complex]], styles: Styles
 ) -> None:
-    """Move a subgraph's title to the nearest spot that no arrow crosses, or else draw it over the arrows."""
+    """Move a subgraph's title sideways to the nearest spot that no arrow crosses.
+
+    If there is no such spot, draw the title on top of the arrows, with an opaque background.
+    """
     frame = next((each for each in title.parent.iter("rect") if "width" in each.attrib), None)
     text = title.element.find(".//text")
     if frame is None or text is None or text not in parts or frame not in parts:

@@ -21,7 +21,8 @@ _GAP = 12
 _WIDEST_AXIS_WORD = 110
 # The id prefix of a spacer: a state that only reserves room, and is later removed from the drawing.
 SPACER = "guidebookSpacer"
-# A composite state's title needs no spacer up to this width, since the engine's padding leaves enough room.
+# A composite state (one that contains other states) needs no spacer if its title is narrower than this many
+# pixels. The engine's padding already leaves that much room.
 _SHORT_TITLE = 90
 _CONDITION = re.compile(r"(?m)^([ \t]*(?:alt|else|loop|opt|par|and|critical|option|break)[ \t]+)([^\n;#<]+)$")
 
@@ -68,7 +69,7 @@ def _part_subgraphs(plan: Plan, layout: Layout) -> Plan:
 
 
 def _widen_composites(plan: Plan, layout: Layout) -> Plan:
-    """Add an invisible state to each composite state whose title is too wide, to make the layout widen it."""
+    """Widen each composite state that is too narrow for its title, by adding an invisible state inside it."""
     source = plan.source
     for line in layout.lines:
         label = layout.parts[line.owner.parent]
@@ -100,7 +101,7 @@ def _part_classes(plan: Plan, layout: Layout) -> Plan:
         return plan
     is_sideways = re.search(r"(?m)^[ \t]*direction[ \t]+(?:LR|RL)\b", plan.source)
     name = "rankSpacing" if is_sideways else "nodeSpacing"
-    # A class diagram takes its spacing from the settings for states.
+    # Change the `state` section, since the engine reads a class diagram's spacing from there.
     return plan.sized("state", **{name: plan.sizes.get(name, 50) + 2 * max(widths)})
 
 

@@ -10,8 +10,8 @@ from guidebook.diagrams.labels import as_written
 
 _BREAK = re.compile(r"(?i)<br\s*/?>|\n")
 _Kind = merman.MermanTextMeasurementResultKind
-# Maps each of merman's width operations to the kind of result that it expects. Heights and baselines are left
-# to merman, whose own values suit the font.
+# Maps each width measurement that merman can request to the kind of result that it expects. Requests for
+# heights and baselines are not answered, since merman's built-in values are right for our font.
 _KINDS = {
     operation: _Kind[kind.upper().replace("-", "_")]
     for operation, name, kind, _ in merman.TEXT_MEASUREMENT_OPERATIONS
@@ -45,6 +45,7 @@ class Measurer(merman.MermanTextMeasurer):
             line_count=len(lines),
             bbox_left=width / 2,
             bbox_right=width / 2,
-            # merman ignores a result of any other kind if `raw_width` is set.
+            # Set `raw_width` only for the kind that asks for it. For other kinds, merman would discard the
+            # whole result.
             raw_width=unwrapped if kind is _Kind.WRAPPED_WITH_RAW_WIDTH else None,
         )

@@ -1,4 +1,4 @@
-"""Giving one drawing a light and a dark palette, with text and lines that stand out in both."""
+"""Give a drawing a light and a dark palette, with text and lines that stand out in both."""
 
 import re
 from copy import deepcopy
@@ -47,9 +47,10 @@ def own_background(root: Element, source: str) -> str:
 
 
 def apply_palettes(layout: Layout, kept: str, background: str) -> None:
-    """Add a dark variant to each colour, except the colours that occur in the text `kept`.
+    """Add a dark-mode variant to each colour of a drawing.
 
-    No variants are added if `background` is set, since the drawing then does not follow the page's palette.
+    `kept` is Mermaid source whose colours must stay the same in both modes, or "". If `background` is "light"
+    or "dark", the drawing always has that background, so no variants are added.
     """
     kept_colours = {found[0] for text in _COLOUR.findall(kept) if (found := colours.parse(text))}
     root, styles, painter = layout.root, layout.styles, _Painter(layout, kept_colours, background)
@@ -67,7 +68,8 @@ class _Painter:
         self.settled: set[tuple[Element, str]] = set()
         self._root = layout.root
         self._styles = layout.styles
-        # Only an author's own colours put a light and a dark area behind one text.
+        # The lines of text that may need an outline, because they cross both a light and a dark area. That
+        # happens only with custom colours, and a drawing with those has a fixed `background`.
         self._lines = grouped(layout.lines if background else (), lambda line: line.owner.element)
         self._markers = {f"url(#{each.get('id')})": each for each in layout.root.iter("marker")}
         self._kept = kept
@@ -107,7 +109,7 @@ class _Painter:
                 self.visit(child, style, transform, opacity)
 
     def _outline(self, text: Element, transform: geometry.Transform, background: Rgb) -> None:
-        """Outline a text in the colour of its background, if it runs into an area that hides it."""
+        """Outline a text in the colour `background`, if it extends into an area where it is unreadable."""
         own = self._styles[text]
         fill = (colours.parse(own.get("fill", "")) or (colours.BLACK, 1))[0]
         points = (line.middle + line.width * part for line in self._lines[text] for part in (-0.48, 0, 0.48))
@@ -127,7 +129,7 @@ class _Painter:
         numbers = geometry.numbers(line.get("d") or " ".join(line.get(name, "0") for name in _ENDS))
         if len(numbers) < 2:
             return
-        # An arrow starts on the outline of its shape, so look a little further along.
+        # An arrow starts exactly on a node's border, so sample the background 2 units further along.
         start = complex(*numbers[:2])
         way = complex(*numbers[2:4]) - start if numbers[3:] else 0
         under = self._background(geometry.apply(transform, start + 2 * way / (abs(way) or 1)))
@@ -139,7 +141,10 @@ class _Painter:
                 self._strengthen_head(line, name, self._background(geometry.apply(transform, complex(x, y))))
 
     def _strengthen_head(self, line: Element, end: str, under: Pair) -> None:
-        """If an arrowhead has too little contrast with `under`, give the arrow a recoloured copy of it."""
+        """Recolour an arrowhead that has too little contrast with `under`, the colours behind it.
+
+        Arrows share their markers, so this arrow gets a copy of the marker.
+        """
         marker = self._markers[line.attrib[end]]
         changes = {}
         for element in marker.iter():

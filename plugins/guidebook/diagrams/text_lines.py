@@ -1,4 +1,4 @@
-"""Where a browser will put each line of a drawing's text."""
+"""Compute where a browser will put each line of a drawing's text."""
 
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
@@ -23,7 +23,8 @@ class Line(Struct, frozen=True):
     middle: complex
     width: float
     font: fonts.Font
-    # How far the line's centre is to the right of its text anchor, as a fraction of the line's width.
+    # The distance from the text's anchor point to the line's centre, as a fraction of the line's width. It is
+    # 0.5 for left-aligned text, 0 for centred text and -0.5 for right-aligned text.
     indent: float = 0
 
     def centre(self) -> complex:

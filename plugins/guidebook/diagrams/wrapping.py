@@ -8,8 +8,8 @@ from guidebook.diagrams.cascade import Style
 from guidebook.diagrams.measuring import Part
 from guidebook.diagrams.text_lines import lines_in
 
-# In these diagram types, the engine draws an arrow's label on one line, but reserves room as if the label
-# wrapped at this width.
+# In these diagram types, the engine reserves room for an arrow's label as if it were wrapped at
+# `_ARROW_LABEL_WIDTH` pixels, but then draws the label on one line.
 _PLANNED_AS_WRAPPED, _ARROW_LABEL_WIDTH = ("stateDiagram", "er", "requirement"), 200
 # In pixels, between two labels of an axis.
 _GAP = 6

@@ -8,12 +8,13 @@ from guidebook.reading.markdown.model import Article, Heading
 from guidebook.support.similarity import plain
 from guidebook.support.text import composed
 
-# A heading's path through the outline: at each level, its position and its number of siblings.
+# A heading's place in the outline, as one (position, number of headings) pair per level. For example,
+# `((2, 3), (1, 4))` is the first of four subsections in the second of three sections.
 _Place = tuple[tuple[int, int], ...]
 
 
 class Anchors:
-    """One article's anchors, indexed for the many links that can name them."""
+    """One article's anchors, indexed so that repeated lookups are fast."""
 
     def __init__(self, article: Article) -> None:
         self.article = article

@@ -49,7 +49,8 @@ class AddressLinks:
             address = join(min((path.removeprefix(base) for base in bases), key=len))
             language, route = self._split_language(address)
             routes = [route]
-            # Switch language only if the link names one other than its guide's. Otherwise keep the reader's.
+            # Switch to the language in the link's path only if it differs from the language that the guide is
+            # written in. Otherwise stay in the language that the reader has chosen.
             if language and language != guide.language:
                 edition = Edition(edition.version, language)
         elif guide.source.links.route is None:
@@ -78,7 +79,7 @@ class AddressLinks:
         return None if self.elsewhere(f"/{address}") else Missing(guide.source.tree, address, is_own_url=True)
 
     def elsewhere(self, path: str) -> str | None:
-        """Return the URL for a path that the `elsewhere` option sends to another site."""
+        """Return the external URL that the `elsewhere` option maps a path to, or None if it has no entry."""
         written = path.lstrip("/")
         for spelling in (written, self._split_language(written)[1]) if path.startswith("/") else ():
             for prefix, base in self._elsewhere:
@@ -107,7 +108,10 @@ class AddressLinks:
 
 
 def names_version(url: str, version: str, target: object) -> bool:
-    """Whether a URL names the version, as `/v1.0/queues` does. A version in the target's id is ignored."""
+    """Whether a URL explicitly selects the version, as `/v1.0/queues` does.
+
+    A path segment does not count if it is part of the target's page id, as in `release-notes/v1.0`.
+    """
     steps = Counter(map(version_key, unquote(split_url(url)[0]).split("/")))
     steps.subtract(map(version_key, target.id.split("/") if isinstance(target, Page) else ()))
     return steps[version_key(version)] > 0

@@ -20,8 +20,9 @@ class Counterparts:
         self._catalog = catalog
         self._keeps_own_address = project.options.versions.canonical == "own"
         self._editions = dict.fromkeys(editions)
-        # A lineage is a number that identifies one page across renames. The first dict maps (version, page
-        # id) to a lineage, and the second maps (version, lineage) to a page id.
+        # Each page gets a number, its "lineage", that stays the same in all versions even if the page is
+        # renamed. `_lineages` maps (version, page id) to that number, and `_ids` maps (version, number) back
+        # to a page id.
         self._lineages: dict[tuple[str, str], int] = {}
         self._ids: dict[tuple[str, int], str] = {}
         self._names: dict[Edition, dict[str, Page]] = {}
@@ -41,7 +42,8 @@ class Counterparts:
     def same(self, page: Page, edition: Edition) -> Page | None:
         pages = self._catalog.editions[edition].pages
         lineage = self._lineages.get((page.edition.version, page.id), -1)
-        # A page with the same id is a different page if its id was reused after a rename.
+        # The page with the same id in `edition` may be a different page, if the id was reused after a rename.
+        # The two then have different lineage numbers.
         is_reused = lineage >= 0 and self._lineages.get((edition.version, page.id), lineage) != lineage
         found = None if is_reused else pages.get(page.id)
         found = found or pages.get(self._ids.get((edition.version, lineage), ""))
@@ -57,7 +59,8 @@ class Counterparts:
         `viewed` is the edition that the reader is in.
         """
         own, target = self._catalog.editions[viewed], self._catalog.editions[edition]
-        # An unversioned page would link to itself, so the reader could never switch versions.
+        # When switching versions from an unversioned page, go to the other version's home page. The
+        # unversioned page would otherwise link to itself, and the switch would do nothing.
         if not page.versioned and not page.series and edition.version != viewed.version:
             return target.home
         if found := self.same(page, edition):
@@ -101,7 +104,10 @@ class Counterparts:
     def _trace(
         self, project: Project, versions: dict[str, dict[str, GuidePage]], articles: Articles, moves: Moves
     ) -> None:
-        """Assign lineages to the pages. Each version is compared only with the next newer one, for speed."""
+        """Fill `_lineages` and `_ids`, giving a page the same number in every version, even across renames.
+
+        For speed, each version is compared only with the next newer one.
+        """
         declared = {
             without_suffix(old): without_suffix(new or "") for old, new in project.options.redirects.items()
         }

@@ -72,7 +72,7 @@ def _named_by(source: SourceVersion, path: str) -> Iterator[tuple[str, str]]:
 def _other_uses(
     project: Project, catalog: Catalog, links: Mapping[GuidePage, Linked], articles: Articles
 ) -> Iterator[str]:
-    """Yield each published text that could mention a file outside a resolved link, such as CSS or HTML."""
+    """Yield the published texts, such as CSS and HTML, that may use a file without a link that we resolve."""
     for page in guide_pages(catalog.by_address.values()):
         # Use the Markdown source for a page that was not rendered, as happens in a partial build.
         yield "".join(articles[page.guide].parts) if page in links else page.guide.body

@@ -19,7 +19,7 @@ def image_of(guide: Guide) -> str | None:
 
 
 def parts_of_page(page: GuidePage) -> Parts | None:
-    """Return a page's hero and sections, or None if it has none or they cannot be read."""
+    """Return the hero banner and sections in a page's front matter, or None if absent or invalid."""
     if _has_parts(page):
         with suppress(TextError):
             return parts_of(page.guide, page.original)
@@ -70,7 +70,10 @@ def _has_parts(page: GuidePage) -> bool:
 
 
 def _file_texts(page: GuidePage) -> dict[Guide, str]:
-    """Return the whole text of a page's file, and of the original from which it may inherit front matter."""
+    """Return the whole text of a page's file, including its front matter.
+
+    For a translation, also return the text of the original, whose front matter it may inherit.
+    """
     guides = (each for each in (page.guide, page.original) if each and each.source is page.guide.source)
     return {guide: guide.source.tree.text(guide.path) for guide in dict.fromkeys(guides)}
 

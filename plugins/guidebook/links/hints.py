@@ -73,8 +73,8 @@ class Suggestions:
     def _moved(self, written: str, missing: Missing, page: GuidePage) -> Iterator[Suggestion]:
         moves, address = self._redirects.moves, f"/{address_key(written)}/"
         if moved := moves.found.get(address):
-            # The suggestion is certain only if it is the same page. A deleted page redirects to its chapter,
-            # which may not be what the link's author wants.
+            # The suggestion is certain only if the redirect leads to the same page at a new address. A
+            # deleted page may redirect to its chapter instead, which may not be what the link's author wants.
             renames = moves.renames.get(moved.edition.version, {})
             old_ids = (each.id for each in self._redirects.records if each.address == address)
             is_same = any(renames.get(old, old) == moved.id for old in old_ids)
@@ -119,8 +119,8 @@ def path_to(target: Page, page: GuidePage, written: str) -> str | None:
     has_suffix, source = is_markdown(written) or not written, page.guide.source
     guides = (each for each in (target.guide, target.original) if each and each.source is source)
     file = next((each.path for each in guides if each.language == page.guide.language), None)
-    # Prefer the file path, so that the link works in upstream's own build too.
-    # The page id may differ from it.
+    # Prefer the file's path to the page id, which may differ. A link to the file works in upstream's own
+    # build too.
     if file and (has_suffix or source.links.route is None):
         return _relative(file, page.guide)
     suffix = posixpath.splitext(target.guide.path)[1] if has_suffix else ""

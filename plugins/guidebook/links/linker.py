@@ -85,8 +85,8 @@ class Linker:
         if target == link.url:
             return Destination(link.url)
         if isinstance(target, Page) and (own := self._in_own_version(link, target, page)):
-            # The link was written for another version. Drop its fragment if only
-            # that version has the heading.
+            # The link resolved to another version, and now goes to the reader's version instead. Drop the
+            # fragment if its heading exists only in that other version.
             if fragment and self._anchor(unquote(fragment), own, page) is None:
                 is_there = self._anchor(unquote(fragment), target, page) is not None
                 fragment = "" if is_there else fragment
@@ -102,8 +102,9 @@ class Linker:
                     )
                 )
                 return Destination(target, f"{query}#{fragment}")
-            # Keep the forge's URL if its fragment is a line number, or a heading that the reader's version of
-            # the page may lack.
+            # The heading was not found. Leave a full URL, such as a GitHub link, as written if its fragment
+            # is a line number. Do the same if the target is not in the newest version, since the URL may
+            # refer to a heading that was added later.
             may_differ = target.edition.version != self._catalog.versions[0]
             if anchor is None and "://" in link.url and (may_differ or re.fullmatch(r"L\d.*", fragment)):
                 return Destination(link.url)
@@ -114,7 +115,8 @@ class Linker:
         # may not build them all.
         if isinstance(target, Page) and not page.versioned:
             target = self._counterparts.in_this_run(target)
-        # Drop queries such as `?raw=true`, which are meant for the forge.
+        # Drop the query from links to files and from full URLs. A query such as `?raw=true` means something
+        # only to the repository's host.
         keeps_query = not isinstance(target, File) and "://" not in link.url
         return Destination(target, (query if keeps_query else "") + (f"#{fragment}" if fragment else ""))
 
@@ -142,8 +144,9 @@ class Linker:
             original = self._anchors_of(target.original)
             if anchor := original.find(fragment):
                 found = original.translated(anchor, shown)
-                # If the linking page is not a translation itself, link to the top
-                # instead of reporting the anchor.
+                # The heading exists in the original, but may have no match in the translation. In that case,
+                # link to the top of the page. Report the anchor only if the linking page is a translation
+                # too.
                 return "" if found is None and not page.is_translation else found
         return found
 
@@ -253,6 +256,6 @@ def _may_be_image(path: str) -> bool:
 
 
 def _source_view(guide: Guide, fragment: str) -> Destination | None:
-    """Return the forge's URL for a link to a line of a page's Markdown."""
+    """Return a link to a line of a page's Markdown source on its repository's host, such as GitHub."""
     forge = guide.source.tree.forge
     return Destination(forge.link("blob", guide.path), f"?plain=1#{fragment}") if forge else None

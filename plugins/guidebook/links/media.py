@@ -1,4 +1,7 @@
-"""Place the sources' files in the site. Static files keep their address, and linked files get a hash."""
+"""Decide where the sources' images and other files are published.
+
+Static files keep their address. Other files that pages link to get a content hash in their address.
+"""
 
 import posixpath
 import re

@@ -33,7 +33,7 @@ def link_mend(text: str, number: int, url: str, new: str) -> Mend:
 
 
 def _definition_mend(text: str, line: str, url: str, new: str) -> Mend | None:
-    """Return the fix for a reference link, which edits its `[label]: url` definition if there is just one."""
+    """Return a fix that edits a reference link's `[label]: url` definition, if exactly one matches."""
     labels = set(map(_label, re.findall(r"([^\[\]]*+)\]", line)))
     mends = [
         replace(mend, line=number)
@@ -49,7 +49,10 @@ def _label(written: str) -> str:
 
 
 def _target_mend(line: str, opening: str, url: str, new: str) -> Mend | None:
-    """Return a fix that replaces `url` wherever it follows the regex `opening`, outside code and comments."""
+    """Return a fix that replaces `url` with `new` on a line, except in code spans and comments.
+
+    The regex `opening` matches the syntax that must come just before the URL, such as `](`.
+    """
     spellings = "|".join(map(re.escape, (url, unquote(url))))
     prose = _CODE_OR_COMMENT.sub(lambda found: "`" * len(found[0]), line)
     places = list(re.finditer(rf"""(?:{opening})({spellings})(?=[\s)>"']|$)""", prose))
@@ -65,15 +68,18 @@ def _target_mend(line: str, opening: str, url: str, new: str) -> Mend | None:
 
 
 def redirect_mend(line: str, path: str, addresses: Iterable[str]) -> Mend | None:
-    """Return the fix for a redirect whose target `path` differs from exactly one address only in case."""
+    """Return a fix for the letter case of a redirect's target `path`.
+
+    There is a fix only if exactly one of `addresses` equals `path` when case is ignored.
+    """
     same = [each for each in addresses if each.lower() == path.lower()]
     # Skip the line's first word, which is the redirect's source.
     for found in re.finditer(r"""(?<=\S)\s+["']?([^\s"',}#?]+)""", line) if len(same) == 1 else ():
         written = found[1]
         name = (without_suffix(written) if is_markdown(written) else written).strip("/")
         if f"/{path}".endswith(f"/{name}") and (new := recased(written, same[0])) != written:
-            # Replace the word only if it occurs once. In a one-line list or mapping,
-            # it could also be a source.
+            # Replace the target only if it occurs once on the line. If the line has several redirects,
+            # another occurrence could be the source of one of them.
             is_clear = line.partition(" #")[0].count(found[0]) == 1
             return (
                 Mend(written, new, (line.count(written, 0, found.start(1)),)) if is_clear else Mend("", new)

@@ -14,13 +14,13 @@ class SitePath(Struct, frozen=True):
 
 
 class Browsed(Struct, frozen=True):
-    """A URL that is known to work: a source's file on its forge, or a page of this site."""
+    """Marks a URL that is known to work: a source's file on a host such as GitHub, or a page of this site."""
 
 
 class Missing(Struct, frozen=True):
     tree: Tree
     path: str
-    # Whether the target is a folder that exists, but cannot be linked to because the source has no forge URL.
+    # Whether the target is an existing folder that cannot be linked to, because the source has no `web_url`.
     is_folder: bool = False
     # Every path at which the target was looked for.
     alternatives: tuple[str, ...] = ()
@@ -37,9 +37,9 @@ class Destination(Struct, frozen=True):
     target: Page | File | SitePath | str
     # The query and the fragment.
     suffix: str = ""
-    # Whether a URL is known to be good or bad without asking its host.
+    # Whether the build has already checked this URL, so that no request to its host is needed.
     is_checked: bool = False
-    # The subject of the link's finding, if it has one.
+    # If a problem was reported for the link, that finding's `subject`, such as the path that does not exist.
     fault: str = ""
 
 

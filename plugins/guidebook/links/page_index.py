@@ -11,7 +11,7 @@ from guidebook.reading.model import Guide, SourceVersion
 from guidebook.sources.tree import Tree
 from guidebook.support.text import composed
 
-# A page's version, id and source.
+# A page's (version, page id, source name).
 _Mention = tuple[str, str, str]
 
 

@@ -39,7 +39,8 @@ def pair_pages(
     led = [(was, now) for was, target in targets if target and (now := at_address.get(address_key(target)))]
     # If several pages redirect to the same page, pair the most similar one with it.
     take(sorted(led, key=lambda pair: (-score(*map(identify, pair)), pair[0].id)))
-    # The other merged pages count as removed. They are not paired by similarity.
+    # If several pages redirect to one page, the less similar ones count as removed. Drop them here, so that
+    # the step below does not pair them by text.
     for was, _ in led:
         lost.pop(was.id, None)
     if lost and found:
@@ -69,7 +70,8 @@ def chained_renames(
     lost = [identify(before[name]) for name in sorted([*gone, *taken])]
     found = [identify(after[name]) for name in sorted(added | taken)]
     matches = clear_matches(*([each for each in side if each.fingerprint] for side in (lost, found)))
-    # A chain starts at a page whose id is gone, or whose id a new page has taken.
+    # A chain starts at an old page whose id no longer exists, or whose id now belongs to an entirely new
+    # page.
     starts = [name for name in gone if matches.get(name) in taken]
     starts += sorted(taken & matches.keys() - set(matches.values()))
     for first in starts:
@@ -90,8 +92,8 @@ def former_ids(
 ) -> dict[str, str]:
     """Map the id of each page in the version `new` to the id of the same page in the version `old`."""
     by_id, targets = {page.id: page for page in old}, {address_key(page.address) for page in new}
-    # Redirects for renamed pages exist only in the new version. Apply each one to the old version's page
-    # whose id is the end of the redirect's source.
+    # The redirects for renamed pages start from addresses in the new version, so convert them to addresses in
+    # the old one. For example, a redirect from `v2/guide/a` is applied to the old version's page `guide/a`.
     own = {}
     for source, target in redirects.items():
         tails = (source.split("/", depth)[-1] for depth in range(source.count("/") + 1))

@@ -31,7 +31,8 @@ class SiteLinks:
             return Destination(written)
         if page := self._page(unquote(path)):
             if page.versioned and not page.series and edition.version in self._catalog.versions:
-                # Where the reader's version lacks the page, the link leads to the version that has it.
+                # Link to the page in the reader's version. If that version lacks the page, link to the
+                # version in which it was found, in the reader's language.
                 in_language = Edition(page.edition.version, edition.language)
                 page = self._counterparts.same(page, edition) or self._counterparts.nearest(
                     page, page.edition, in_language

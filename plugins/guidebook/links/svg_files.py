@@ -1,4 +1,7 @@
-"""Remove scripts from SVG images. Opened directly, an SVG runs with the site's origin."""
+"""Remove scripts from SVG images.
+
+If a reader opens an SVG file directly, its scripts run with the same origin as the site.
+"""
 
 import re
 from xml.dom import Node, minidom

@@ -60,7 +60,7 @@ class Targets:
         files = [file for spelling in spellings for file in self._candidates(spelling, link, guide, page)]
         missing = None
         for found in filter(None, self._readings(composed(path), files, link, guide, page)):
-            # If this candidate is withheld, keep looking, since another source may
+            # If the file exists but is not published, try the link's other meanings. Another source may
             # publish a page in its place.
             if not (isinstance(found, Missing) and found.reason):
                 return found
@@ -70,7 +70,7 @@ class Targets:
     def _readings(
         self, path: str, files: list[str], link: Link, guide: Guide, page: Page
     ) -> Iterator[Target | None]:
-        """Yield the link's possible meanings, in the order in which its author's tools try them."""
+        """Yield the link's possible targets, in the order in which upstream's site generator tries them."""
         is_address = guide.source.links.prefers_addresses and not is_markdown(path) and not link.is_image
         if is_address:
             yield self._addresses.find(path, guide, page)
@@ -91,10 +91,10 @@ class Targets:
     def in_repository(
         self, url: str, edition: Edition, is_image: bool = False
     ) -> Page | Browsed | Missing | None:
-        """Resolve a forge URL that points into one of the sources.
+        """Resolve a URL on a host such as GitHub that points into the repository of one of the sources.
 
-        Return the file's page, `Browsed` if the file exists without a page, or `Missing` if it does not
-        exist.
+        Return the file's page if it has one, `Browsed` if the file exists without a page, or `Missing` if the
+        file does not exist. Return None for any other URL.
         """
         if not re.search(r"/(blob|tree|raw|src)/|//raw\.", url):
             return None
@@ -118,7 +118,11 @@ class Targets:
     def _at_other_ref(
         self, url: str, browsed: dict[tuple[Tree, str], SourceVersion], language: str
     ) -> Page | None:
-        """Resolve a URL at a branch or tag that is not published, for a source with its own versions."""
+        """Resolve a repository URL whose branch or tag is not one that the site builds.
+
+        This applies only to sources that are versioned separately from the site. It tries the version with
+        matching numbers, such as `1.2` for the tag `v1.2.3`, and then the default version.
+        """
         written = re.search(r"/(?:blob|tree|src(?:/branch|/tag)?)/(?:refs/\w+/)?(.+)", unquote(url))
         steps = written[1].split("/") if written else []
         own = {key: source for key, source in browsed.items() if source.options.versions}
@@ -207,7 +211,8 @@ class Targets:
         name = join("" if path.startswith("/") else folder, name)
         names = [name] if is_markdown(path) else [name, join(name, "index"), join(name, "README")]
         if path.startswith("/") and is_markdown(path):
-            # A path from the repository's root starts with the folder of the pages.
+            # The path may start at the repository's root, as `/docs/a.md` does. Also try it without the
+            # source's folder (`docs`), which page ids do not include.
             names += (below(name, each) for each in guide.source.folders if each and is_below(name, each))
         # The site's own pages are in every version, and may link to a guide that only some have.
         versions = [page.edition.version]

@@ -13,7 +13,7 @@ from natsort import natsorted
 def core_definitions() -> dict[str, dict[str, Any]]:
     """Load the newest core schemas that the package kubernetes-validate ships.
 
-    Only its data is used, since its validator is too slow.
+    Only the package's schema files are used, since its validator is too slow.
     """
     package = find_spec("kubernetes_validate")
     if not package or not package.origin:

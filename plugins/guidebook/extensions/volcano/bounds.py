@@ -41,7 +41,8 @@ def bounds_faults(queues: Queues, max_depth: int) -> Iterator[Fault]:
             continue
         if len(lineage) >= max_depth:
             yield Fault(name, "too_deep", {"depth": len(lineage) + 1, "limit": max_depth})
-        # Leave out `root`: Volcano accepts a capability above that of `root`.
+        # Collect the capabilities that the queue inherits. Those of `root` are not included, since Volcano
+        # lets a queue's capability exceed them.
         above = [queues[each].capability for each in reversed(lineage) if each in queues]
         yield from _own_faults(queue, {key: limit for each in above for key, limit in each.items()})
         yield from _unlikely_amounts(queue)
@@ -81,7 +82,8 @@ def _unlikely_amounts(queue: Queue) -> Iterator[Fault]:
             if amount.value.denominator != 1 and _WHOLE_RESOURCE.fullmatch(resource):
                 yield Fault(queue.name, "fraction", values, field, code="queue-suspect")
             elif resource == "memory" and not amount.unit and amount.value:
-                # A real amount of memory is large enough for `parse_quantity` to have given it a unit.
+                # `parse_quantity` gives a unit to every amount of memory from 10,000 bytes up. An amount
+                # without one is therefore tiny, and the author probably forgot a suffix such as `Gi`.
                 yield Fault(queue.name, "few_bytes", values, field, code="queue-suspect")
 
 
@@ -96,7 +98,10 @@ def _sum_faults(parent: Queue, below: list[Queue]) -> Iterator[Fault]:
 
 
 def _overruns(queues: Queues) -> Iterator[Fault]:
-    """Report queues that use more than their real capability, unless a descendant is reported for it."""
+    """Report each queue that uses more of a resource than `hierarchy.real_capabilities` allows.
+
+    Skip a queue if one of its descendants is over its limit for the same resource.
+    """
     allocated, real = hierarchy.allocations(queues), hierarchy.real_capabilities(queues)
     over = [
         (name, resource)

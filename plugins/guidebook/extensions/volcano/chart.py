@@ -1,4 +1,4 @@
-"""Write a queue tree as Mermaid. Its size decides the direction and the level of detail."""
+"""Write a queue tree as Mermaid source: top-down if it is small, or else sideways with less detail."""
 
 import json
 import re
@@ -125,7 +125,8 @@ def _flowchart(
     lines += [f"{ids[parents[name]]} --- {ids[name]}" for name in children]
     if path := [str(n) for n, name in enumerate(children) if {name, parents[name]} <= marks["path"]]:
         lines.append(f"linkStyle {','.join(path)} stroke:#2f7de1,stroke-width:5px")
-    # Give such a leaf an invisible child, so that it does not cover the lines to a sibling's children.
+    # In a sideways tree, a leaf's box can cover the lines from a sibling to that sibling's children. Prevent
+    # this by giving the leaf an invisible child.
     for name in _leaves_beside_parents(children, parents) if direction == "LR" else ():
         lines += [f'{ids[name]} ~~~ {ids[name]}x[" "]', f"style {ids[name]}x fill:none,stroke:none"]
     for name in boxes:

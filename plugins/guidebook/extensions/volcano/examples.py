@@ -1,4 +1,4 @@
-"""Check the bounds of the queues that examples declare."""
+"""Check the `Queue` manifests in code examples against Volcano's limits on resources and depth."""
 
 from collections.abc import Iterator
 from contextlib import suppress

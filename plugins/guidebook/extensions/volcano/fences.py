@@ -24,7 +24,7 @@ _FILE_FOLLOWS = "\n--- # the named file\n"
 
 
 def queue_tree(fence: Fence, context: RenderContext) -> Figure | None:
-    """Draw a `queue-tree` fence, or the manifests in a fence that has that flag."""
+    """Draw the queue tree of a fence whose language is `queue-tree`, or that has `queue-tree` as a flag."""
     if fence.language == "queue-tree":
         named = _FILE.search(fence.info)
         return _drawn(context, fence, named[1].strip("\"'") if named else "")
@@ -44,9 +44,10 @@ def queue_tree(fence: Fence, context: RenderContext) -> Figure | None:
 
 
 def _drawn(context: RenderContext, fence: Fence, file: str = "", *, is_asked_for: bool = True) -> Figure:
-    """Draw a queue tree.
+    """Draw a queue tree, and report its problems.
 
-    If the fence did not ask for one (`is_asked_for`), report nothing: the check of examples does that.
+    `is_asked_for` is false if the tree is drawn only because of the option `queue_trees: all`. Nothing is
+    reported then, since `check_queues` already checks that code block.
     """
     # Imported late, as most builds draw nothing.
     from guidebook.extensions.volcano.picture import picture_of
@@ -71,7 +72,11 @@ def _drawn(context: RenderContext, fence: Fence, file: str = "", *, is_asked_for
 
 
 def _placed(problem: Problem, fence: Fence, file: str) -> Problem:
-    """Correct a problem's location. A line beyond the fence's own text is mapped into the named file."""
+    """Return the problem with its real file and line.
+
+    The tree is parsed from the fence's text followed by the text of the file that `file=` names. A line
+    number past the end of the fence therefore belongs to that file.
+    """
     line_in_file = problem.line - fence.line - (fence.code + _FILE_FOLLOWS).count("\n")
     if file and line_in_file > 0:
         return replace(problem, include=file, line=line_in_file)
@@ -79,7 +84,7 @@ def _placed(problem: Problem, fence: Fence, file: str) -> Problem:
 
 
 def with_named_files(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]:
-    """Add the files that queue trees name to their guides' `includes`."""
+    """Load each file that a `queue-tree` fence names with `file=`, and add it to the guide's `includes`."""
     return {name: _with_files(source) for name, source in versions.items()}
 
 

@@ -1,4 +1,4 @@
-"""Queues, and the values that depend on the hierarchy: allocation and real capability."""
+"""Queues, and the values computed from their hierarchy, such as each queue's usage and effective limits."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -26,9 +26,11 @@ class Queue(Struct, frozen=True):
     reclaimable: bool = True
     running: list[Pod] = []
     pending: list[Pod] = []
-    # Any CPU or memory capability of 0. Volcano's scheduler treats 0 as unset, but its webhook as a limit.
+    # The CPU and memory capabilities that are written as 0. They are kept out of `capability`, since
+    # Volcano's scheduler treats 0 as no limit. Its admission webhook still treats 0 as a limit.
     zero_capability: Resources = {}
-    # The usage that the cluster reports, including its children and the listed pods.
+    # The usage from the manifest's `status.allocated`. It already includes the queue's children and the pods
+    # in `running`.
     allocated: Resources = {}
     state: str = "Open"
     priority: str = ""
@@ -44,7 +46,10 @@ Queues = dict[str, Queue]
 
 
 def ancestors(queues: Queues, name: str) -> list[str]:
-    """Return a queue's ancestors, nearest first and without `root`. The last may be undeclared."""
+    """Return the names of a queue's ancestors, nearest first and without `root`.
+
+    The last name may be missing from `queues`, if a queue names a parent that is not declared.
+    """
     found: dict[str, None] = {}
     while name in queues and (name := queues[name].parent) != ROOT and name not in found:
         found[name] = None
@@ -92,10 +97,12 @@ def allocations(queues: Queues) -> dict[str, Resources]:
 
 
 def weighted_shares(queues: Queues) -> dict[str, int | None]:
-    """Return each queue's share among its siblings in percent, if the tree has only weights.
+    """Return each queue's share among its siblings in percent, computed from their weights.
 
-    Volcano divides the cluster among the queues that have jobs, so a closed queue with no running pods is
-    left out. The share is None if a sibling has a capability or a guarantee, which can override the weights.
+    The result is empty if no queue has a weight, or if any queue sets `deserved`. A share is None if the
+    queue or a sibling has a capability or a guarantee, since those can override the weights.
+
+    A closed queue with no running pods is left out, since Volcano gives shares only to queues with jobs.
     """
     if any(each.deserved for each in queues.values()) or not any(each.weight for each in queues.values()):
         return {}
@@ -118,7 +125,10 @@ def excess(queue: Queue, allocated: Resources) -> Resources:
 
 
 def real_capabilities(queues: Queues) -> dict[str, Resources]:
-    """Return the most that each queue can get: its capability, limited by the guarantees of the others."""
+    """Return the most that each queue can really get of each resource.
+
+    That is the lower of its own capability and what its parent can get minus its siblings' guarantees.
+    """
     guaranteed = {name: total(each.guarantee for each in below) for name, below in children(queues).items()}
     real: dict[str, Resources] = {}
     for depth, queue in top_down(queues):

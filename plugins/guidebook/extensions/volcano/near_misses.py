@@ -24,7 +24,10 @@ def is_near_miss(written: str, name: str) -> bool:
 
 
 def misspelt_parents(queues: Queues) -> Iterator[Fault]:
-    """Report parents that nearly match a declared name. Any other parent may be declared elsewhere."""
+    """Report each undeclared parent whose name looks like a misspelling of a declared queue.
+
+    Other undeclared parents are accepted, since they may be declared outside the example.
+    """
     for name, queue in queues.items():
         if queue.parent not in (ROOT, *queues):
             for meant in (each for each in (ROOT, *queues) if is_near_miss(queue.parent, each)):

@@ -130,7 +130,8 @@ def _add_document(tree: QueueTree, document: yaml.Node) -> dict[str, yaml.Node]:
     for node in [*([document] if is_list else []), *(node for each in read for node in all_nodes(each))]:
         for key in repeated_keys(node):
             tree.note(key, "repeated_key", key=key.value)
-    # A manifest can have short-notation keys too, if they follow pasted output without a `---` between.
+    # Look for short-notation keys in a manifest too. An author may paste a manifest and add `reclaim:` below
+    # it without a `---` in between.
     return (
         known_fields(document, _TOP_KEYS)
         if is_short
@@ -197,7 +198,11 @@ def _queue(
 def _add_nested(
     tree: QueueTree, node: yaml.Node | None, parent: str, depth: int, earlier: Collection[str]
 ) -> None:
-    """Add the queues of the short form, which may also add pods to the `earlier` queues."""
+    """Add the queues that are written in the short notation, recursively.
+
+    `earlier` has the names of the queues that previous documents declared. An entry with such a name may add
+    pods to the existing queue.
+    """
     for key, value in pairs_of(node):
         if depth > limits.QUEUE_NESTING:
             raise LimitError(f"its queues are nested more than {limits.QUEUE_NESTING} deep", line_of(key))
@@ -206,7 +211,8 @@ def _add_nested(
             [Pod(text_of(pod), resources_of(requests)) for pod, requests in pairs_of(fields.get(state))]
             for state in ("running", "pending")
         )
-        # An entry for an earlier queue may also lead to its children, as in `a: {queues: {b: {running: …}}}`.
+        # An entry may name an existing queue just to add pods to one of its children, as `a` does in
+        # `a: {queues: {b: {running: …}}}`.
         is_addition = (running or pending) or (name in earlier and "queues" in fields)
         if name in tree.queues and fields.keys() <= {"running", "pending", "queues"} and is_addition:
             known = tree.queues[name]

@@ -29,13 +29,13 @@ class Quantity(Struct, frozen=True):
 
     @property
     def exact(self) -> str:
-        """The amount without rounding. The unit is dropped if it would need more than three decimals."""
+        """The amount without rounding. It is a plain number if `unit` would need over three decimals."""
         is_long = self.value / _scale(self.unit) * 1000 % 1 and self.value.denominator == 1
         unit = "" if is_long else self.unit
         return f"{self._scaled(unit).normalize():f}{unit}"
 
     def like(self, limit: "Quantity | None") -> str:
-        """Format the quantity in the unit of its limit, rounding if needed."""
+        """Format the quantity in the same unit as `limit`, for easy comparison. Round it if needed."""
         if limit is None or not limit.value or self._scaled(limit._shown_unit) >= _LONG:
             return str(self)
         if 0 < self._scaled(limit._shown_unit) < _TINY and _scale(limit._shown_unit) > 1:

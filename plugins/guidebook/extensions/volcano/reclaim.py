@@ -57,7 +57,10 @@ def decide(queues: Queues, question: Question) -> Verdict:
 
 
 class _Trial:
-    """Runs the plugin's checks in order and records them. A check returns a reason and a queue."""
+    """Runs the capacity plugin's checks in order, and records each in `steps`.
+
+    The public methods return (reason, name of the deciding queue), or None if they find no reason to refuse.
+    """
 
     def __init__(self, queues: Queues, question: Question) -> None:
         self.steps: list[Step] = []
@@ -150,5 +153,5 @@ def _requested(pod: Pod) -> list[str]:
 
 
 def _relevant(pod: Pod, resources: Resources) -> list[str]:
-    """Return the resources that the pod requests and that are set to more than zero."""
+    """Return the names of the resources that the pod requests and whose amount in `resources` is not zero."""
     return [name for name in _requested(pod) if amount_of(resources, name)]

@@ -55,7 +55,8 @@ def entries_of(queues: Queues) -> list[Entry]:
     entries = []
     for depth, queue in hierarchy.top_down(queues):
         own, inherited = real[queue.name], real[queue.parent] if depth else {}
-        # Show an inherited capability only at the queue that sets it.
+        # Find the limits that are lower than the queue's own or inherited capability. Only those are shown as
+        # "real" limits, so that an inherited capability is not repeated at every descendant.
         lowered = {
             name: limit
             for name, limit in own.items()
@@ -99,7 +100,8 @@ def _line(
         cells["allocated"] = amounts["allocated"].like(limit) if amount_of(used, name) else "0"
         if over := hierarchy.excess(queue, used).get(name):
             cells["excess"] = over.like(limit)
-    # With pods, put every deserved share at the middle of its bar, so that overruns line up.
+    # If the tree has usage to show, scale each bar so that the deserved amount is at its middle. Usage beyond
+    # the deserved amount then starts at the same place in every row.
     share = amount_of(queue.deserved, name)
     whole = 2 * share if share and used is not None else largest
     return Line(name, cells, {key: float(100 * each.value / (whole or 1)) for key, each in amounts.items()})

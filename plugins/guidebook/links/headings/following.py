@@ -19,7 +19,8 @@ from guidebook.stored.lock import DEVELOPMENT, Headings
 from guidebook.support.languages import language_key
 from guidebook.support.values import grouped
 
-# The version name under which headings are recorded for addresses that contain no version.
+# A special version name in the lock file. It records the headings of the pages whose address has no version
+# in it, such as those of the default version.
 _DEFAULT = "*"
 
 
@@ -76,8 +77,8 @@ def heading_records(
             if not isinstance(place.page, str)
         }
         record = Headings(page.edition.language, page.id, (), anchors, earlier)
-        # Share one record between versions with the same anchors, even if their sections' text fingerprints
-        # (sketches) differ. The newest version's fingerprints are kept.
+        # Share one record between versions that have the same anchors, even if the text under the headings
+        # differs. The record keeps the newest version's fingerprints of that text.
         first = records.get(key := repr((record.language, record.id, list(anchors), earlier)), record)
         records[key] = replace(first, versions=(*first.versions, *_versions(catalog, page)))
     return iter(records.values())
@@ -124,7 +125,7 @@ class _Follower:
             self._former.places.setdefault(page, {}).setdefault(anchor, place)
 
     def _fresh(self, earlier: dict[GuidePage, list[Headings]]) -> Iterator[tuple[tuple[GuidePage, str], str]]:
-        """Yield the sections that the lock has no record of. Only a new section can be a moved heading."""
+        """Yield the sections that the lock file has no record of. A lost heading may have become one."""
         for page, records in earlier.items():
             article = self._articles[page.guide]
             known = set.intersection(*({"", *each.anchors} for each in records)) if records else set()

@@ -22,7 +22,7 @@ Sketches = Mapping[str, str]
 _ENOUGH, _MARGIN = 0.5, 0.15
 # The most pairs of sections to compare. Beyond this, so much has changed that no match would be reliable.
 _MOST_PAIRS = 500_000
-# The number of MinHash buckets that a section's text must fill to be long enough to identify the section.
+# A section whose MinHash sketch fills fewer buckets than this is too short to recognise by its text alone.
 _TELLING = 5
 
 
@@ -32,7 +32,10 @@ def sketches_of(article: Article) -> dict[str, str]:
 
 
 def renamed(old: Sketches, new: Sketches, gone: list[str]) -> dict[str, str]:
-    """Match the `gone` anchors of a page with its new or reused anchors."""
+    """Map each anchor that a page has lost to the anchor that replaced it, where there is a clear match.
+
+    `old` and `new` are the page's sections before and after the change, and `gone` lists the lost anchors.
+    """
     fresh = [
         each for each in new if each and (each not in old or sketch_similarity(old[each], new[each]) < 0.3)
     ]
@@ -44,8 +47,8 @@ def renamed(old: Sketches, new: Sketches, gone: list[str]) -> dict[str, str]:
     def score(was: str, now: str) -> float:
         are_empty = not (old[was] + new[now]).strip("-")
         text, title = 0.3 if are_empty else sketch_similarity(old[was], new[now]), fuzz.ratio(was, now)
-        # An anchor that already existed can still match, if the text is very similar. When two headings have
-        # the same title and the first is deleted, the second takes over its anchor.
+        # Allow a match with an anchor that already existed, if the text is very similar. For example, if the
+        # first of two "Usage" sections is deleted, the second one's anchor changes from `usage-1` to `usage`.
         is_plausible = text >= 0.6 if now in old else text >= 0.3 or title >= 85
         for_place = 0.3 if (was, now) in in_place else 0
         return text + 0.6 * max(title / 50 - 1, 0) + for_place if is_plausible else 0

@@ -21,7 +21,10 @@ _WAITING_HINT = "; to withhold the page now, `exclude` it"
 
 
 def add_configured(table: RedirectTable, records: Iterable[Published]) -> list[str]:
-    """Add `redirects:` to the table. Return the keys that name headings, which no host can redirect."""
+    """Add the entries of the `redirects:` option to the table.
+
+    Return the keys that name a heading instead of adding them, since a server never sees a URL's fragment.
+    """
     catalog, configured = table.catalog, table.project.options.redirects
     # The lock file's records, by old address and by old page id.
     published: dict[str, list[tuple[str, Edition]]] = defaultdict(list)
@@ -95,10 +98,12 @@ def _target(table: RedirectTable, name: str | None, edition: Edition) -> str | N
     editions = table.catalog.editions
     candidates = (editions[each].pages for each in (edition, *editions) if each.language == edition.language)
     page = next((pages[name] for pages in candidates if name in pages), None)
-    # If no page has that id, return the id's address anyway, since it may be redirected in turn.
+    # Use the address of the page with that id. If there is none, the code below returns the address that such
+    # a page would have, since another redirect may lead on from there.
     if page:
         return f"/{page.address}"
-    # Prefer an address recorded in the lock file, since the page's only version may no longer be built.
+    # Prefer an address that the lock file records for the id. The page may have existed only in a version
+    # that is no longer built.
     presumed = _address_of(table, name, edition)
     had = [each.address for each in table.recorded if (each.id, each.language) == (name, edition.language)]
     return presumed if presumed in had or not had else min(had)

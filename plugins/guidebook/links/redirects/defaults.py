@@ -14,7 +14,7 @@ from guidebook.stored.lock import Published
 
 
 def add_roots(table: RedirectTable) -> None:
-    """Redirect the site's root, and each language's and edition's, to a home page, where needed."""
+    """Redirect the root folder of the site, of each language and of each edition to its home page."""
     default = table.catalog.default
     for edition, contents in table.catalog.editions.items():
         roots = dict.fromkeys(
@@ -64,7 +64,10 @@ def add_version_aliases(table: RedirectTable) -> None:
 def named_redirects(
     table: RedirectTable, exact: list[Redirect], records: list[Published]
 ) -> Iterator[Redirect]:
-    """Copy the default version's redirects to the form of their addresses that includes the version name."""
+    """Yield a copy of each of the default version's redirects, with the version's name in its source.
+
+    For example, if `v2` is the default, a redirect from `/docs/old/` also applies to `/docs/v2/old/`.
+    """
     # Skip recorded addresses that already contain a version name, such as that of a retired version.
     versioned = {address_key(each.address) for each in records if each.is_default is False}
     for redirect in exact:

@@ -20,7 +20,8 @@ def add_imported(table: RedirectTable) -> list[ImportedRule]:
     host, base = table.project.options.host, table.project.base_path
     rules = [rule for source, rule in table.catalog.rules if _is_allowed(table, source, rule)]
     for_host: list[ImportedRule] = []
-    # Hosts apply the first matching rule, so a redirect that an earlier pattern matches must stay after it.
+    # The patterns accepted so far. Hosts apply the first rule that matches, so a plain redirect that one of
+    # these patterns matches goes into `for_host` too, which keeps the order of the rules.
     earlier: list[Callable[[str], bool]] = []
     for rule in rules:
         if _is_plain(rule) and not any(matches(unquote(rule.source)) for matches in earlier):
@@ -82,7 +83,7 @@ def _has_target(table: RedirectTable, rule: ImportedRule) -> bool:
 
 
 def _is_conditional(rule: ImportedRule) -> bool:
-    """Whether the rule depends on more than an address of this site."""
+    """Whether matching the rule needs more than a path on this site, such as a query, a role or a domain."""
     is_outside = rule.is_from_domain_root or not rule.source.startswith("/")
     return bool(rule.query or rule.conditions) or is_outside or rule.guards_access
 
@@ -103,8 +104,9 @@ def _is_sound(table: RedirectTable, rule: ImportedRule) -> bool:
         return True
     exact, is_redirect = _as_rule(rule), rule.status.startswith("3")
     matches = matcher(rule, "")
-    # On Netlify, an existing file takes precedence unless the rule is forced with `!`. On Cloudflare the rule
-    # does, except for 404 rules, which are not written there.
+    # Work out whether the rule would win over a published file at the same address. On Netlify, it wins only
+    # if it is forced with `!`. On Cloudflare, it always wins, except that 404 rules are not written for that
+    # host.
     beats_files = rule.status.endswith("!") or (
         table.project.options.host == "cloudflare" and rule.status < "4"
     )
@@ -122,8 +124,8 @@ def _is_sound(table: RedirectTable, rule: ImportedRule) -> bool:
 def _require_guarded(rule: ImportedRule, obstacle: str | None, catalog: Catalog, project: Project) -> None:
     """Raise an error if a page or file that this access rule protects would become public.
 
-    `obstacle` is the reason why the rule cannot be published, if any. This is an error and not a finding,
-    because a finding could be accepted.
+    `obstacle` is the reason why the rule cannot be published, if any. Reporting a finding would not be
+    enough, since a site can accept a finding and publish anyway.
     """
     matches = matcher(rule, project.base_path)
     for page in guide_pages(catalog.by_address.values()):

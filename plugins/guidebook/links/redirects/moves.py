@@ -70,7 +70,8 @@ def find_moves(
         elif not is_settled(record):
             (moved if record.moved_to else missing).append(record)
     finder = _Finder(catalog, articles, live)
-    # Also follow the targets of earlier redirects if a different page has since taken their address.
+    # An earlier redirect may lead to an address that now holds a different page. Look for the page that used
+    # to be there too, so that the redirect can follow it.
     led_to = {address_key(record.moved_to) for record in moved}
     displaced = [record for key, record in live.items() if key in led_to and finder.is_displaced(record)]
     successors = finder.follow([*missing, *displaced], moved)
@@ -110,7 +111,7 @@ class _Finder:
             edition = edition_of(record, catalog)
             is_release = edition.version != _development_of(record, catalog)
             groups[is_release, edition, record.version, record.language].append(record)
-        # The development version comes first, because a release inherits its renames.
+        # Process the development version first, because its renames are then applied to the releases too.
         for (_, edition, _, _), group in sorted(groups.items(), key=lambda item: item[0][0]):
             successors |= self._follow_group(group, edition)
         return successors
@@ -185,7 +186,8 @@ class _Finder:
     def _new_pages(self, edition: Edition, kept: set[str], takes_any: bool) -> list[PageIdentity]:
         """Return the pages that a lost page may have been renamed to.
 
-        Unless `takes_any`, only new pages count. Otherwise a deleted page would match an existing duplicate.
+        If `takes_any` is false, return only pages that are new since the lock file was written. This keeps a
+        deleted page from being matched with a similar page that already existed.
         """
         contents = self._catalog.editions[edition]
         pages = [page for page in guide_pages(contents.pages.values()) if page.id not in kept]
@@ -206,11 +208,14 @@ class _Chapters:
         self._matches = matches
 
     def successor(self, record: Published) -> Page:
-        """Return the page that replaces a generated listing, found by name or by where its pages moved."""
+        """Return the page to redirect to when a generated listing, such as a chapter's index, is gone.
+
+        Look for a listing with the same name, or else for the chapter that most of its pages moved to.
+        """
         folder, blogs = posixpath.dirname(record.id), self._contents.blogs
         if blogs.list_at and posixpath.basename(record.id) == STANDALONE:
-            # Match by the last path segment, since a tag's listing keeps that when
-            # it moves to another folder.
+            # Look for a blog listing whose address has the same last segment. For example, `tags/gpu` may
+            # have moved to `blog/tags/gpu`.
             namesakes = [
                 name
                 for address, name in blogs.list_at.items()
@@ -248,7 +253,7 @@ class _Chapters:
 
 
 def _development_of(record: Published, catalog: Catalog) -> str:
-    """Return the development version of the record's series."""
+    """Return the name of the site's development version, or the source's if it is versioned separately."""
     source, separator, _ = record.version.rpartition(OF_SOURCE)
     return catalog.version_stored_as(source + separator + DEVELOPMENT) or ""
 

@@ -91,7 +91,8 @@ def _is_configured(rule: Rule | None) -> bool:
 
 def _updated(record: Published, page: Page | None, is_lost: bool) -> Published:
     if page:
-        # If the old address names a version, so must its target, in case the default version changes.
+        # If the old address has a version in it, record the new address with its version too. An address
+        # without one would lead to another version's page once the default version changes.
         return replace(
             record, moved_to=f"/{page.address if record.is_default else page.named_address or page.address}"
         )
@@ -115,9 +116,9 @@ def _add_recorded(table: RedirectTable, records: list[Published]) -> None:
 
 
 def _without_twins(table: RedirectTable, lost: list[Published], records: list[Published]) -> list[Published]:
-    """Return the lost addresses, except those that are another lost address plus the version's name.
+    """Return the lost addresses to report, so that a page with two addresses is reported only once.
 
-    Each such address is redirected to its versionless form, so that the loss is reported only once.
+    If both `/docs/a/` and `/docs/v2/a/` are lost, the second is redirected to the first and is not returned.
     """
     plain = {(each.version, each.language, each.id): each.address for each in records if each.is_default}
     alone = []

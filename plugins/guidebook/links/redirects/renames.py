@@ -31,9 +31,10 @@ def new_renames(
 def _uncovered(
     options: Options, catalog: Catalog, articles: Articles, lock: Lock
 ) -> Iterator[tuple[str, GuidePage]]:
-    """Find renamed guides whose page id is set by the site's `rename` or `replace` option.
+    """Find the guides that upstream has renamed and that the site's `rename` or `replace` option refers to.
 
-    Such a rename may lose no address, and so go unnoticed, if the page it replaced is published again.
+    Looking for lost addresses can miss these. When a guide that replaced another page is renamed, the
+    replaced page is published again at the same address.
     """
     for name, source in options.sources.items():
         if not source.rename and isinstance(source.replace, bool):
@@ -55,9 +56,9 @@ def _uncovered(
 
 
 def _unlisted(catalog: Catalog, articles: Articles, lock: Lock) -> Iterator[tuple[str, GuidePage]]:
-    """Find the new names of unlisted guides, in every edition that lacks their recorded id.
+    """Find the new ids of unlisted guides, in every edition that lacks the id recorded in the lock file.
 
-    Lost addresses would not reveal a rename in a new release, which has no recorded addresses yet.
+    Looking for lost addresses would miss a rename in a new release, which has no recorded addresses yet.
     """
     records = [each for each in lock.addresses if each.is_unlisted and not each.moved_to]
     unlisted = {each.id: PageIdentity(each.id, each.title, each.fingerprint) for each in records}
@@ -83,7 +84,11 @@ def _of_folders(matched: list[tuple[str, GuidePage]], catalog: Catalog, lock: Lo
 
 
 def _is_gone(folder: str, contents: Contents) -> bool:
-    """Whether a folder no longer exists. Its chapter can outlive it, if a guide's front matter names it."""
+    """Whether a folder no longer exists.
+
+    A chapter with the folder's name may still exist, if a guide's front matter puts the guide in that
+    chapter.
+    """
     if folder not in contents.chapters:
         return True
     pages = list(guide_pages(contents.pages.values()))

@@ -15,7 +15,7 @@ _SITE_FILES = ("sitemap.xml", "sitemap.xml.gz", "404")
 
 
 class Scope:
-    """One source's part of the site."""
+    """The addresses that belong to one source, and those that are reserved for the site or other sources."""
 
     def __init__(self, name: str, catalog: Catalog, addresses: Addresses) -> None:
         self._name = name

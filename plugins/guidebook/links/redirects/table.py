@@ -21,15 +21,15 @@ _LONGEST_FILE_NAME = 255
 
 
 class Rule(Struct, frozen=True):
-    # Source and target start from the site's root, with a slash and not percent-encoded. The target may be a
-    # URL.
+    # `source` and `target` are paths from the site's root. They start with a slash and are not
+    # percent-encoded. `target` may also be a full URL.
     source: str
     # None for an address that is declared gone.
     target: str | None
     # Where the rule is written. A generated rule has no origin, and its faults are not reported.
     origin: Origin | None = None
-    # False for a temporary redirect. For example, the default version's address with its name in it redirects
-    # only until the next release, when it becomes a page.
+    # False for a temporary redirect. For example, `/docs/v2/a/` redirects to `/docs/a/` only while `v2` is
+    # the default version. After the next release, it is a page itself.
     permanent: bool = True
     # The target's query and fragment.
     suffix: str = ""
@@ -54,7 +54,8 @@ class RedirectTable:
         self.recorded = recorded
         self._rules: dict[str, Rule] = {}
         self._scopes: dict[str, Scope] = {}
-        # Keyed by the file that would be served, since `/a.html` and `/a/` need separate redirects.
+        # The rules again, keyed by the file that a host would serve. `/a.html` and `/a/` share one key in
+        # `_rules`, but each needs its own redirect.
         self._spellings: dict[str, Rule] = {}
         self._sections = {self._section(key) for key in catalog.by_address}
 

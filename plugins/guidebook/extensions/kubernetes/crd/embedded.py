@@ -20,18 +20,23 @@ _TYPES = (
     ("PersistentVolumeClaimSpec", "config-and-storage-resources/persistent-volume-claim-v1/"),
     ("LabelSelector", "common-definitions/label-selector/"),
 )
-# The fraction of a type's fields that a schema must have to match. CRDs may embed an older, smaller version.
+# A schema matches a Kubernetes type if it has at least this fraction of the type's fields. Not all are
+# required, since a CRD may embed an older version of the type that has fewer fields.
 _LEAST_SHARE = 0.7
 
 
 def embedded_type(schema: dict[str, Any]) -> tuple[str, str] | None:
-    """Return the embedded type's name and documentation URL. A schema with extra fields does not match."""
+    """Return the name and documentation URL of the Kubernetes type that a schema matches, or None.
+
+    A schema does not match a type if it has any field that the type lacks.
+    """
     fields = mapping(schema.get("properties"))
     inner = mapping(mapping(fields.get("spec")).get("properties"))
     for name, page in _TYPES if len(fields) > 1 else ():
         package = "apimachinery.pkg.apis.meta" if name == "LabelSelector" else "api.core"
         known = mapping(core_definitions().get(f"io.k8s.{package}.v1.{name}")).get("properties", {})
-        # Other templates also have `metadata` and `spec`, so a pod template must have `containers` too.
+        # Other kinds of template also consist of `metadata` and `spec`. Accept a schema as a pod template
+        # only if its `spec` has `containers`.
         is_other_template = name == "PodTemplateSpec" and "containers" not in inner
         has_its_fields = fields.keys() <= known.keys() and len(fields) >= _LEAST_SHARE * len(known)
         if has_its_fields and not is_other_template:

@@ -30,7 +30,10 @@ def references_in(text: str) -> list[Reference]:
 
 
 def _references(spec: dict[str, Any], line: int) -> Iterator[Reference]:
-    """Yield a reference for the CRD's preferred API version, and one for each differing served version."""
+    """Yield the content of a CRD's reference pages, starting with the page of its preferred API version.
+
+    Served API versions share a page if their descriptions, fields and rules are the same.
+    """
     kind, group = text_of(mapping(spec.get("names")).get("kind")), text_of(spec.get("group"))
     versions = list(map(mapping, sequence(spec.get("versions")) or [{"name": spec.get("version")}]))
     # Skip a Kustomize patch, which has no `names`.
@@ -68,7 +71,7 @@ def _references(spec: dict[str, Any], line: int) -> Iterator[Reference]:
 
 
 def _priority(version: ApiVersion) -> tuple[int, int, int, str]:
-    """Sort as Kubernetes does: stable, beta and alpha versions, each the highest first, then others."""
+    """Return a key that sorts API versions as Kubernetes does: `v2`, `v1`, `v1beta1`, `v1alpha1`, others."""
     if found := _VERSION.fullmatch(version.name):
         return (None, "beta", "alpha").index(found[2]), -int(found[1]), -int(found[3] or 0), ""
     return 3, 0, 0, version.name

@@ -40,8 +40,8 @@ def read(request: Request, version: str) -> SourceVersion:
     groups = {(each.id, each.group) for _, each in found}
     shared = {name for name, count in Counter(name for name, _ in groups).items() if count > 1}
     for path, reference in found:
-        # If two groups have a kind of one name, neither gets the plain address. Otherwise a new kind could
-        # take over the address of the older one.
+        # If two API groups define a kind with the same name, add the group to both page ids. If one of them
+        # kept the short id, a newly added kind could take over the older kind's address.
         if reference.id in shared:
             reference = replace(reference, id=f"{reference.id}-{slug(reference.group.replace('.', '-'))}")
         if not (first := guides.get(reference.id)):

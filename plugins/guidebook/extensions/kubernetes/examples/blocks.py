@@ -1,4 +1,4 @@
-"""All checks of one page's code blocks."""
+"""Run the Kubernetes checks on one code block."""
 
 import re
 from collections.abc import Collection, Iterator

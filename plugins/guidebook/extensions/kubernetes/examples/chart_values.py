@@ -26,7 +26,10 @@ _NO_LISTS = ("object", "string", "integer", "number", "boolean")
 
 
 def value_problems(example: Example, charts: Mapping[str, Reference]) -> Iterator[Problem]:
-    """Report values that a chart lacks, in `--set` and in YAML whose first comment names a values file."""
+    """Report the values that an example sets, but that its chart does not have.
+
+    This checks `--set` arguments, and YAML blocks that start with a comment such as `# values.yaml`.
+    """
     text = example.text
     for command in commands_in(text) if "--set" in text else ():
         name = re.sub(r"-v?\d[\w.+-]{0,200}\.tgz$|[:@].*", "", command.chart.rstrip("/").rpartition("/")[2])
@@ -50,7 +53,7 @@ def value_problems(example: Example, charts: Mapping[str, Reference]) -> Iterato
 
 
 def _has_keys(chart: Reference, keys: set[str | int], typos: int = 0) -> bool:
-    """Whether the chart has all these top-level keys, allowing up to `typos` keys with a one-letter typo."""
+    """Whether the chart has all these top-level keys. `typos` is how many may be wrong by one letter."""
     known = {*(field.path for field in chart.fields), *chart.hidden_paths}
     unknown = [str(each) for each in keys - known]
     return len(unknown) <= typos and all(
@@ -71,7 +74,8 @@ def _faults(chart: Reference, steps: Steps, line: int) -> Iterator[Problem]:
     # Check the path only up to its first list index, since a chart does not reliably describe list items.
     names = tuple(takewhile(lambda step: isinstance(step, str), steps))
     path = path_of(names)
-    # Allow an index if the default is `{}` or `""`, which charts also use for values that accept a list.
+    # Report a list index on a value that is not a list. Make an exception if the value's default is `{}` or
+    # `""`, since charts also use those defaults for values that accept a list.
     if (
         names != steps
         and path in known
@@ -91,7 +95,10 @@ def _faults(chart: Reference, steps: Steps, line: int) -> Iterator[Problem]:
 
 
 def _scalar_around(names: Steps, known: Mapping[str, Field]) -> str:
-    """Return the path of an ancestor of this value that is a number, a boolean or a string, or else ""."""
+    """Return the path of an ancestor that cannot have children because it is a scalar, or "" if none is.
+
+    For example, return `replicas` for `replicas.max` if the chart has `replicas: 1`.
+    """
     for field in filter(None, (known.get(path_of(names[:end])) for end in range(1, len(names)))):
         default = field.real_default or "null"
         takes_a_map = re.search("object|map|dict", field.type)

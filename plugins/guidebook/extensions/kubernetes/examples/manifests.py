@@ -23,7 +23,8 @@ from guidebook.support.values import mapping, sequence
 Path = tuple[str | int, ...]
 
 _PLACEHOLDER = re.compile(r"<[^<\n]*>|\$[{(\w]|\{[^{\n]*\}|^x{2,}$", re.I)
-# More placeholders, which are recognised only in fields that take a string.
+# More placeholders, such as `your-name` or `CHANGEME`. A string that has one is not reported for breaking its
+# field's pattern or length limits.
 _TEXT_PLACEHOLDER = re.compile(
     r"\.\.\.|…|\*\*\*|^\[.*\]$|^[A-Z]+(_[A-Z0-9]+)+$|(?i:xxx|^your[-_ ]|change.?me|^todo$)"
 )
@@ -43,8 +44,8 @@ _TEXT_RULES = (
 _ELLIPSIS_COMMENT = re.compile(r"# ?[(\[]?(\.\.\.|…)")
 _MAIN_PARTS = ("spec", "template", "jobTemplate", "containers")
 _TEMPLATE = ("spec", "template", "spec")
-# The path to the pod spec in each of Kubernetes' own kinds. Custom kinds are not checked, since their
-# operator may choose the scheduler for its pods.
+# The path to the pod spec in each built-in kind, for checking `schedulerName`. Custom kinds are left out,
+# since an operator may set the scheduler when it creates their pods.
 _POD_SPECS = (
     ("v1 pod", ("spec",)),
     *((f"apps/v1 {kind}", _TEMPLATE) for kind in ("deployment", "statefulset", "daemonset", "replicaset")),
@@ -81,7 +82,8 @@ class Validators:
         errors = list(self._compiled[key].iter_errors(_as_json(manifest)))
         missing = [error.kind.property for error in errors if error.schema_path[-1] == "required"]
         lacking = Counter(tuple(each.instance_path) for each in errors if each.schema_path[-1] == "required")
-        # One missing field of `spec` is probably a mistake, but several suggest an excerpt.
+        # Missing required fields are not reported for an excerpt. One field missing from `spec` is probably a
+        # mistake, but several suggest an excerpt.
         is_excerpt = has_ellipsis or lacking["spec",] > 1 or _is_excerpt(manifest, missing)
         for error in errors:
             if not (is_excerpt and error.schema_path[-1] == "required"):
@@ -173,7 +175,8 @@ def _part(schema: Schema, error: Any) -> Schema:
 
 def _unknown_fields(given: Schema, fields: dict[str, Schema], path: Path, name: str) -> Iterator[SchemaFault]:
     unknown = [field for field in given if field not in fields]
-    # If all unknown fields belong below one missing parent, report that once.
+    # If the schema allows only one field here and the example has only others, the author probably left out
+    # that level of nesting. Report all the fields in one message.
     if len(fields) == 1 and len(unknown) == len(given) and not did_you_mean(unknown[0], fields):
         groups = [(unknown, f"; it belongs below {_quoted(list(fields))}")]
     else:

@@ -26,7 +26,8 @@ class TooNewNotes:
     def __init__(self, book: Book, contents: Contents) -> None:
         self._book = book
         self._words = words_for(contents.edition.language, book.project.options.words)
-        # Accepted findings count too, since readers still need the note.
+        # Use all findings, including those that the site has accepted as known problems, since readers still
+        # need the note. Only setting the check to `ignore` turns the notes off.
         is_on = book.project.options.checks.get(CODE) != "ignore"
         found = (each for each in book.sightings if each.code == CODE and is_on)
         self._findings = grouped(found, lambda each: (each.editions, each.origin.source, each.origin.path))
@@ -41,7 +42,8 @@ class TooNewNotes:
         blocks = {each.start(): unescape(_TAG.sub("", each[1])) for each in _BLOCK.finditer(html)}
         placed: dict[int, str] = {}
         for text, note in notes.items():
-            # The code shown may differ from the source, since some formats remove comments.
+            # Find the example's HTML block by similarity. The rendered code may differ from the source, since
+            # some formats remove comments.
             if nearest := process.extractOne(text, blocks, scorer=fuzz.ratio, score_cutoff=80):
                 placed |= {start: note for start, shown in blocks.items() if shown == nearest[0]}
         return _BLOCK.sub(lambda block: placed.get(block.start(), "") + block[0], html)

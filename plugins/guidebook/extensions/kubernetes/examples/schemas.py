@@ -90,7 +90,7 @@ def _strict(schema: Schema, definitions: dict[str, Schema], inside: tuple[str, .
 
 @lru_cache(maxsize=1024)
 def _is_usable(pattern: str) -> bool:
-    """Whether the validator can compile a regex. Callers drop a pattern that only Go's engine accepts."""
+    """Whether the validator can compile a regex. A CRD may use Go regex syntax that the validator lacks."""
     return compile_schema({"pattern": pattern}) is not None
 
 

@@ -18,8 +18,8 @@ _INCOMPLETE = re.compile(
     r"""(^|[\s\[{,])(\.{3,}|…+)($|[\s\]},])  # an ellipsis
     | [\[<]\.*snip\.*[\]>]
     | :\ (\*{3,}|\[[A-Z_]+\][^\s,\]}])       # a hidden value, or a placeholder at the start of one
-    | ^[ \t]*(-\ )?\[\ *(-\ +<|(-\ )?[\w.<>"-]+:(\ .*<\w|\ .*\|\ *default|\ *\]?$))  # a grammar's option
-    | :\ \[?\ *<[^>\n]+>\ *\|\ *default\b     # and its default
+    | ^[ \t]*(-\ )?\[\ *(-\ +<|(-\ )?[\w.<>"-]+:(\ .*<\w|\ .*\|\ *default|\ *\]?$))  # an optional setting
+    | :\ \[?\ *<[^>\n]+>\ *\|\ *default\b     # `<type> | default` in a syntax summary
     | \{\{ | \{%                             # a template
     | ^\+ | ^@@ | ^-\ \ +[\w./-]+:.*\n\ \ (?!\ ) | ^[<>]\   # a diff
     | (^|\s)//(\s|[A-Z])                     # a comment from another language
@@ -30,7 +30,7 @@ _INCOMPLETE = re.compile(
 
 class Snippet(Struct, frozen=True):
     text: str
-    # The line number on which the snippet starts, counted in the same way as `Example.line`.
+    # The snippet's first line number: `Example.line` plus the snippet's offset within the code block.
     line: int
 
 

@@ -38,7 +38,8 @@ class Schemas:
         return Validators(self.kinds)
 
 
-# The name and CRDs of each later version that changed the CRDs, starting with the nearest version.
+# The versions that are newer than a page's version, as (name, CRDs) pairs, oldest first. A version is left
+# out if an older one has the same CRDs.
 Later = tuple[tuple[str, Schemas], ...]
 
 
@@ -71,7 +72,8 @@ class SchemasByVersion:
 
     def _of(self, version: str, series: str) -> Schemas:
         if (version, series) not in self._known:
-            # A source with its own versions is checked against its own CRDs.
+            # `series` names a source that is versioned separately from the site, or is "". For the pages of
+            # such a source, use only that source's CRDs.
             sources = [each for each in self._catalog.sources[version] if series in ("", each.name)]
             own = Schemas(_schema_files(sources), self._cache)
             self._known[version, series] = self._distinct.setdefault(own.fingerprint, own)

@@ -23,7 +23,8 @@ _DIRECTIVE = re.compile(
     r"""|yamllint (?:dis|en)able|\+kubebuilder|\+[a-z][\w-]*+[:=]|\{"\$imagepolicy").*"""
 )
 
-# Matches a commented-out line of YAML. `_LABEL` matches words such as "Note:" that start prose instead.
+# Matches the text of a comment that looks like YAML: `key: value` or `- item`. Prose such as "Note: ..."
+# matches too, so `_LABEL` lists the words that are not treated as keys.
 _SWITCHED_OFF = re.compile(r"""\s*(?:- |(["']?)([\w./-]+)\1:(?:\s+(.*)|$))""")
 _LABEL = re.compile(
     r"(?i)refs?|see|notes?|examples?|e\.?g\.?|i\.e\.?|todo|warning|important|deprecated|default"
@@ -34,7 +35,8 @@ _ANNOUNCES_EXAMPLE = re.compile(r"(?i)\bexamples?\b|\be\.?g\b|:\s*$")
 
 class Comment(Struct, frozen=True, kw_only=True):
     description: str = ""
-    # The type and default that the comment states. They override those of the actual value.
+    # The type and default that the comment states. The page shows these instead of the type and default of
+    # the value in the YAML.
     type: str = ""
     default: str = ""
     example: str = ""
@@ -181,7 +183,10 @@ def _is_about(name: str, value: yaml.Node, prose: list[str], example: str) -> bo
 
 
 def _ends_in_other_value(first: str, further: list[str], name: str, value: yaml.Node) -> bool:
-    """Whether a `# --` comment describes the commented-out value at its end, and not the key below."""
+    """Whether a `# --` comment ends in a commented-out setting, such as `# port: 80`, and describes that.
+
+    Such a comment does not belong to the real key below it.
+    """
     last = further[-1] if further else ""
     if not _is_switched_off(last) or last.startswith((" ", "-", f"{name}:")):
         return False

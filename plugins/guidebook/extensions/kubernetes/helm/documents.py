@@ -59,7 +59,7 @@ def children_of(node: yaml.Node) -> dict[str | int, tuple[yaml.Node, yaml.Node]]
 
 
 def data_of(node: yaml.Node, is_hidden: Callable[[yaml.Node], bool]) -> Any:
-    """Return a node's value, without its hidden parts."""
+    """Convert a YAML node to Python data, leaving out each entry whose key or value `is_hidden` matches."""
     if isinstance(node, yaml.ScalarNode):
         return scalar_of(node)
     shown = {

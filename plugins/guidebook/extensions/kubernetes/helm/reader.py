@@ -23,7 +23,7 @@ from guidebook.support.values import mapping, sequence, text_of
 
 _USED_VALUE = re.compile(r"\.Values\.([\w.]*\w)")
 _LOOKED_UP_VALUE = re.compile(r'(?:\bdig|\.Values(?:\.AsMap)?) "([\w-]++)"')
-# A value that a template copies into a manifest as a whole.
+# Matches a value that a template copies whole into a manifest, as in `toYaml .Values.resources`.
 _COPIED_VALUE = re.compile(
     r"to(?:Yaml|Json) \$?\.Values\.([\w.]++)"
     r"|\.Values\.([\w.]++) *+(?:\| *+to(?:Yaml|Json)|-?\}\}[^{]{0,200}+\{\{-? *+toYaml \. )"
@@ -146,7 +146,10 @@ def _reference(reader: Reader, folder: str, chart: dict[str, Any], values: Value
 
 
 def _unmentioned(fields: Iterable[Field], templates: str, subcharts: dict[str, Dependency]) -> Iterator[str]:
-    """Yield the nested values whose key is in no template, and the values that go to a subchart."""
+    """Yield the paths of the nested values that the chart's templates do not use by name.
+
+    These are the values of subcharts, and values such as `a.b` where the templates mention `a` but not `b`.
+    """
     words = set(re.findall(r'[."]([\w-]++)', templates))
     for path in (each.path for each in fields if "." in each.path):
         top, *_, key = path.split(".")

@@ -54,7 +54,7 @@ def load_schema(text: str) -> tuple[Schema, list[str]]:
 
 
 def _target(root: Schema, reference: str) -> Any:
-    """Return what a JSON pointer within the file names, or None."""
+    """Return the part of `root` that a `$ref` such as `#/$defs/port` points to, or None if there is none."""
     document, _, pointer = reference.partition("#")
     if document not in ("", root.get("$id")) or pointer[:1] not in ("", "/"):
         return None
@@ -77,7 +77,7 @@ def _merged(target: Schema, own: Schema) -> Schema:
 
 
 def without_values(schema: Schema, hidden: Iterable[Steps]) -> Schema:
-    """Return a schema that neither names nor shows the hidden values."""
+    """Remove the hidden values from a schema: their names, and any defaults or examples that contain them."""
     for steps in hidden:
         schema = _without(schema, steps)
     return schema
@@ -107,7 +107,8 @@ def _without(schema: Any, steps: Steps) -> Any:
 def refused_values(schema: Schema, values: Any) -> Iterator[Steps]:
     """Yield the path of each value that fails validation against the schema.
 
-    An invalid list item is reported at its list. A missing value is reported only if a condition requires it.
+    For an invalid list item, yield the path of the list. A missing required value counts only if the
+    requirement is in a `then` or `else` branch of the schema.
     """
     if not schema:
         return

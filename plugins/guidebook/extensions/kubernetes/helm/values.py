@@ -41,7 +41,7 @@ def values_in(text: str) -> Values:
         data = merged(data, mapping(data_of(document, hidden_nodes.__contains__)))
     extras = (_field(path, comment, "any", "") for path, comment in comments.extras.items())
     hidden = tuple(f"{path_of(each)}." for each in values.hidden)
-    # Helm merges a file's documents, of which the last wins.
+    # If several YAML documents in the file set the same value, the last one wins, as in Helm.
     fields = {each.path: each for each in values.fields}
     fields |= {
         each.path: each
@@ -78,7 +78,8 @@ def _add_children(
         if key in hidden or value in hidden:
             values.hidden.append(steps)
             continue
-        # List a value inside a list only if it has its own description. The list's default already shows it.
+        # A value inside a list gets its own field only if it has a description. Otherwise it is enough that
+        # the page shows the whole list as a default.
         if all(isinstance(each, str) for each in steps) or comments.is_marked(path, key):
             has_fields = (
                 isinstance(value, yaml.MappingNode)

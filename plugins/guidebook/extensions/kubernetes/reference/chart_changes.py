@@ -18,8 +18,8 @@ class _Range(Struct, frozen=True):
     start: _Version
     # The exclusive upper bound.
     end: _Version
-    # 0, 1 or 2 if none, some or all of the range's terms end in `-0`. That suffix also allows pre-release
-    # versions such as `1.30.2-gke.1`.
+    # How many of the range's comparisons end in `-0`, as `>=1.20.0-0` does: 0 for none, 1 for some and 2 for
+    # all. That suffix makes a comparison accept pre-release versions too, such as `1.30.2-gke.1`.
     suffixes: int
 
 
@@ -109,5 +109,5 @@ def _span(operator: str, given: _Version) -> tuple[_Version, _Version]:
 
 
 def _after(prefix: _Version) -> _Version:
-    """Return the first version that no longer starts with these numbers."""
+    """Return the first version that does not start with `prefix`, such as (1, 3, 0) for (1, 2)."""
     return (*prefix[:-1], prefix[-1] + 1, 0, 0)[:3]

@@ -13,9 +13,11 @@ from guidebook.support.values import mapping
 
 class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
     source: str = ""
-    # Whether an earlier version defined it in a file outside the source's `path`, which was not read.
+    # Whether the kind or chart is not really new, but was moved here. An earlier version defined it in a file
+    # outside the source's `path`, so that version has no page for it.
     has_moved: bool = False
-    # For a kind: its name with its group, and the schema of each served API version on its page.
+    # For a kind: its name with its API group, as in `Job.batch`, and its plural and scope. `schemas` has the
+    # schema of each served API version that the page describes.
     kind: str = ""
     plural: str = ""
     scope: str = ""
@@ -29,11 +31,12 @@ class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
     subresources: dict[str, dict[str, Any]] = {}
     # The fields whose type is one of Kubernetes' own.
     embedded: tuple[str, ...] = ()
-    # For a chart: its values.schema.json, and a digest of each path that its authors hide.
+    # For a chart: its values.schema.json, and a digest of the path of each value that `@ignored` or `@skip`
+    # keeps off the page.
     values_schema: Schema = {}
     hidden: tuple[str, ...] = ()
-    # For a chart: each real default that the page does not show, as a digest, and the paths whose defaults
-    # fail the chart's own schema.
+    # For a chart: digests of the defaults in values.yaml that differ from what the page shows, by path.
+    # `refused` lists the values whose defaults fail the chart's own schema.
     defaults: dict[str, str] = {}
     refused: tuple[str, ...] = ()
     # For a chart: the maps that a template copies into a manifest as a whole.

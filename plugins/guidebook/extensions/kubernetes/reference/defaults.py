@@ -17,7 +17,10 @@ _MASK = "#"
 
 
 def masked(path: str, default: str, paths: Container[str]) -> str:
-    """Replace a default that the page does not show with digests, so that it can still be compared."""
+    """Return digests that represent a default, so that it can be compared without being published.
+
+    This is for defaults that the page does not show.
+    """
     if default in ("", "{}", "null"):
         return default
     return _MASK + _MASK.join(comparable(path, default, paths))

@@ -30,8 +30,8 @@ def with_history(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]
         for guide in source.guides:
             reference = replace(guide.reference, after_gaps=gaps) if gaps else guide.reference
             if source.tree.branch and not source.is_development:
-                # Show the branch, since it may contain commits made after the release
-                # that the version is named for.
+                # Name the branch on the page. This version is built from a branch, so it may include commits
+                # made after its release.
                 reference = replace(reference, facts=(*reference.facts, ("branch", source.tree.branch)))
             if earlier and (was := _counterpart(reference, earlier)):
                 reference = _dated(reference, was, name)
@@ -56,7 +56,10 @@ def _skips_releases(old: str, new: str) -> bool:
 
 
 def _counterpart(reference: Reference, earlier: SourceVersion) -> Reference | None:
-    """Return the earlier page of the same chart, or of the same kind and if possible the same API version."""
+    """Return the reference for the same chart or kind in the earlier version, or None.
+
+    If the kind has several references there, prefer one that shares an API version with `reference`.
+    """
     references: list[Reference] = [guide.reference for guide in earlier.guides]
     if not reference.kind:
         return next((each for each in references if each.id == reference.id), None)

@@ -1,4 +1,4 @@
-"""The HTML of a reference page: its facts, and its fields as a tree."""
+"""Render a reference page: details such as the API group or chart version, and the fields as a tree."""
 
 import re
 from collections.abc import Iterator, Sequence

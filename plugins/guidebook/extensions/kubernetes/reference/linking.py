@@ -63,7 +63,7 @@ class ReferenceLinks:
         return 'class="gb-tree"' + "".join(f' data-{name}="{escape(text)}"' for name, text in data.items())
 
     def _manifests_in(self, code: str) -> Iterator[tuple[GuidePage, _Key, list[_Key]]]:
-        """Yield each manifest of a known kind: the kind's page, the key `kind`, and all its keys."""
+        """Yield (reference page, the `kind` key, all keys) for each manifest whose kind has such a page."""
         for keys in _documents(code) if "apiVersion" in code else ():
             margin = min(key.indent for key in keys)
             top = {key.name: key for key in keys if key.indent == margin}
@@ -72,7 +72,10 @@ class ReferenceLinks:
                 yield page, kind, keys
 
     def _with_links(self, page: GuidePage, html: str) -> str:
-        """Link the kind of each manifest in a highlighted block to its page, and each key to its field."""
+        """Add links to the manifests in a highlighted code block.
+
+        The value of `kind` links to the kind's reference page, and each known key links to its field there.
+        """
         text = unescape(_TAG.sub("", html)) if "apiVersion" in html else ""
         if text.count("\n") != html.count("\n"):
             return html
@@ -81,8 +84,8 @@ class ReferenceLinks:
             href = escape(relative(page.address, target.address))
             lines[kind.line] = _linked(lines[kind.line], _VALUE_HTML, kind.value, f'href="{href}"')
             for key, path in _field_paths(keys, {each.path for each in target.guide.reference.fields}):
-                # Take the field links out of the tab order, so that Tab stops only once
-                # per manifest, at its kind.
+                # Take the field links out of the tab order, so that the Tab key stops only once per manifest,
+                # at the link on `kind`.
                 attributes = f'href="{href}#{quote(path)}" title="{escape(path)}" tabindex="-1"'
                 lines[key.line] = _linked(lines[key.line], _KEY_HTML, key.name, attributes)
         return "\n".join(lines)

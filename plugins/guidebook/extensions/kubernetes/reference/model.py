@@ -6,7 +6,7 @@ from msgspec import Struct
 
 
 class Field(Struct, frozen=True, kw_only=True):
-    # Such as `spec.tasks.name`. List items add no path segment.
+    # The field's dotted path, such as `spec.tasks.name`. List items add no path segment.
     path: str
     type: str
     description: str = ""
@@ -20,9 +20,10 @@ class Field(Struct, frozen=True, kw_only=True):
     # Allowed values, limits and validation rules, as (label, text) pairs. A label consists of one or more
     # translation keys, such as `each_item maximum`.
     rules: tuple[tuple[str, str], ...] = ()
-    # The documentation of an embedded Kubernetes type, whose fields are not listed.
+    # If the field has a built-in Kubernetes type such as `PodSpec`, the URL of that type's documentation. The
+    # page links there instead of listing the nested fields.
     url: str = ""
-    # The release that added it, and the one that last changed its type or default.
+    # The release that added the field, and the release that last changed its type, default or rules.
     since: str = ""
     changed: str = ""
 
@@ -35,7 +36,7 @@ class Field(Struct, frozen=True, kw_only=True):
 class ApiVersion(Struct, frozen=True, kw_only=True):
     """One entry of a CRD's `versions`."""
 
-    # Without the group, such as `v1beta1`.
+    # The version's name without the API group, such as `v1beta1`.
     name: str
     is_served: bool = True
     is_storage: bool = False
@@ -44,7 +45,7 @@ class ApiVersion(Struct, frozen=True, kw_only=True):
     subresources: dict[str, Any] = {}
     # The fields by which `kubectl --field-selector` can select.
     selectable_fields: tuple[str, ...] = ()
-    # Its whole `openAPIV3Schema`.
+    # The version's whole `openAPIV3Schema`.
     schema: dict[str, Any] = {}
 
 
@@ -82,13 +83,14 @@ class Reference(Struct, frozen=True, kw_only=True):
     open_paths: tuple[str, ...] = ()
     # For a chart: the values that a template copies into a manifest as a whole.
     copied_paths: tuple[str, ...] = ()
-    # For a chart: the values whose key no template mentions. If they are used, it is as part of a whole map.
+    # For a chart: the values that no template uses by name. A template may still use one by copying the whole
+    # map that contains it.
     unmentioned_paths: tuple[str, ...] = ()
     # For a chart: the values that `@ignored` or `@skip` hides. No page may mention them.
     hidden_paths: tuple[str, ...] = ()
     # For a chart: the values whose defaults fail the chart's own schema.
     refused_paths: tuple[str, ...] = ()
-    # For a chart: its subcharts, by the key of their values.
+    # For a chart: its subcharts, keyed by the name under which values.yaml configures each.
     dependencies: dict[str, Dependency] = {}
     since: str = ""
     # The versions whose preceding release is not on the site. A field that first appears in such a version

@@ -23,7 +23,10 @@ _DECLARED_GROUP = re.compile(r"\+groupName=([\w.-]+)")
 
 
 def crd_patterns(tree: Tree) -> list[str]:
-    """Return path patterns for the project's own CRDs. Skip a file whose name an earlier folder has too."""
+    """Return path patterns that match the project's own CRD files.
+
+    If several folders have a CRD file with the same name, only the first of these files is used.
+    """
     patterns: dict[str, str] = {}
     for path in _own_crds(tree):
         folder, name = posixpath.split(path)
@@ -33,7 +36,7 @@ def crd_patterns(tree: Tree) -> list[str]:
 
 
 def reference_offers(tree: Tree) -> list[str]:
-    """Return suggestions to add sources for the CRDs and for a chart. Each suggests up to two folders."""
+    """Return messages that suggest adding a `crd` or a `helm` source. Each names up to two folders to use."""
     names = defaultdict(set)
     for path in _own_crds(tree):
         names[posixpath.dirname(path)].add(posixpath.basename(path))
@@ -59,8 +62,8 @@ def _own_crds(tree: Tree) -> list[str]:
     texts = {path: tree.text(path) for path in sorted(paths, key=_rank)}
     crds = [path for path, text in texts.items() if _CRD_KIND.search(text) and not _TEMPLATE.search(text)]
     own = [path for path in crds if declared.intersection(_GROUP.findall(texts[path]))]
-    # CRDs in a `k8s.io` group, such as volume snapshots, are copies from
-    # Kubernetes unless the code declares it.
+    # Treat CRDs in a `k8s.io` API group, such as volume snapshots, as copies from Kubernetes. They count as
+    # the project's own only if its Go code declares that group.
     copies = {
         path for path in crds if any(each.endswith("k8s.io") for each in _GROUP.findall(texts[path])[:1])
     }

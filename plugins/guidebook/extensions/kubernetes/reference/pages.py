@@ -1,4 +1,4 @@
-"""Turn references into guides, whose text is HTML."""
+"""Turn the description of a kind or chart (a `Reference`) into a generated HTML page (a `Guide`)."""
 
 from msgspec.structs import replace
 

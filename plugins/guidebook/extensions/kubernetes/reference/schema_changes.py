@@ -51,7 +51,8 @@ _WIDER_FORMATS = ((None, "int64"), ("int32", "int64"), (None, "double"), ("float
 
 
 class Difference(Struct, frozen=True):
-    # Such as `spec.tasks[].env.*`, where `[]` is a list's item and `*` a map's value.
+    # The field's path, such as `spec.tasks[].env.*`. `[]` stands for a list's item, and `*` for a map's
+    # value.
     path: str
     breaks: bool
     # The key of the message in templates/words, and the values for its placeholders.
@@ -77,10 +78,10 @@ def without_annotations(schema: Any) -> Any:
 
 
 def differences(old: Any, new: Any, *, is_crd: bool, path: str = "") -> Iterator[Difference]:
-    """Yield how two schemas differ.
+    """Yield the differences between two schemas.
 
-    With `is_crd`, also report added and removed fields and changed defaults. For a chart, values.yaml
-    determines those instead of the schema.
+    If `is_crd` is set, also report added and removed fields and changed defaults. For a chart, those changes
+    are found by comparing values.yaml instead.
     """
     # Compare the JSON too, because `True == 1` in Python.
     if old == new and msgspec.json.encode(old) == msgspec.json.encode(new):
@@ -171,7 +172,8 @@ def _is_harmless(old: Schema, new: Schema, key: str) -> bool:
     if key == _KEEPS_UNKNOWN:
         return key in new
     if key == "nullable":
-        # Becoming nullable is breaking if there was a default: Kubernetes used to replace a null with it.
+        # Making a field nullable is breaking if the field had a default. Kubernetes used to replace a null
+        # with that default, and now keeps the null.
         return key in new and "default" not in old
     if key == "format":
         return (old.get(key), new.get(key)) in _WIDER_FORMATS
@@ -212,7 +214,10 @@ def _bounds(old: Schema, new: Schema, path: str) -> Iterator[Difference]:
 
 
 def _reach(schema: Schema, key: str, exclusive: str, sign: int) -> tuple[float, bool]:
-    """Return a schema's numeric bound multiplied by `sign`, and whether that bound is inclusive."""
+    """Return a schema's numeric bound multiplied by `sign`, and whether that bound is inclusive.
+
+    `sign` is 1 for a maximum and -1 for a minimum, so that a smaller result always means a stricter bound.
+    """
     # `exclusiveMaximum` is a flag in a CRD, and a number in later drafts of JSON Schema.
     ends = ((schema.get(key), schema.get(exclusive) is not True), (schema.get(exclusive), False))
     given = [(sign * end, is_in) for end, is_in in ends if end is not None and type(end) in (int, float)]
@@ -273,10 +278,10 @@ def _properties(old: Schema, new: Schema, path: str, is_crd: bool) -> Iterator[D
 
 
 def _is_empty_name(path: str, *schemas: dict[str, Any]) -> bool:
-    """Whether the field is a plain string `name` whose default is "" or absent in all these schemas.
+    """Whether the field is a plain string called `name`, whose default is "" or absent in each schema.
 
-    The two are equivalent in an object reference. Kubernetes added the default "" to all such references, and
-    CRDs embed hundreds of them, so the change is not reported as breaking.
+    In a reference to another object, a `name` of "" means the same as no `name`. Kubernetes added the default
+    "" to all such references, and CRDs embed hundreds of them, so that change is not reported as breaking.
     """
     plain = ({"type": "string"}, {"type": "string", "default": ""})
     return path.rpartition(".")[2] == "name" and all(each in plain for each in schemas)

@@ -12,7 +12,8 @@ _LIMITS = (
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength"),
     *("minItems", "maxItems", "uniqueItems", "minProperties", "maxProperties", "pattern", "format"),
 )
-# The keywords that contain nested schemas, each with the prefix for the labels of the nested rules.
+# The keywords that contain nested schemas, each with a prefix for the labels of the rules inside. For
+# example, a `maximum` inside `items` gets the label `each_item maximum`.
 _INNER = (
     *(("items", "each_item "), ("additionalProperties", "each_value "), ("propertyNames", "each_key ")),
     *(("allOf", ""), ("anyOf", "alternative "), ("oneOf", "alternative ")),
@@ -65,7 +66,10 @@ def rules_of(schema: dict[str, Any], place: str = "") -> Iterator[tuple[str, str
 
 
 def root_rules(schema: dict[str, Any]) -> tuple[tuple[str, str], ...]:
-    """Return the rules for a whole manifest, including those for `metadata.name`, which is not listed."""
+    """Return the rules to show for a manifest as a whole.
+
+    They include the rules for fields such as `metadata.name`, since the page does not list `metadata`.
+    """
     metadata = mapping(nested(schema, "properties", "metadata", "properties"))
     names = (rules_of(mapping(each), f"metadata.{name} ") for name, each in metadata.items())
     return (*rules_of(schema), *(rule for rules in names for rule in rules))

@@ -32,7 +32,8 @@ class _Page(Struct, frozen=True, eq=False):
 
 def reference_changes(old: Mapping[str, PageState], new: Mapping[str, PageState]) -> Iterator[Change]:
     states = [[page for page in side.values() if page.fields is not None] for side in (old, new)]
-    # A manifest written by an earlier release of Guidebook contains no contracts.
+    # A site manifest written by an earlier release of Guidebook has no `Contract` for its pages. In that
+    # case, only the fields' types, defaults and required flags can be compared.
     has_contracts = all(page.contract for side in states for page in side)
     old_pages, new_pages = (
         [_Page(page, _contract(page) if has_contracts else Contract()) for page in side] for side in states
@@ -70,7 +71,7 @@ def reference_changes(old: Mapping[str, PageState], new: Mapping[str, PageState]
 
 
 def _content(pages: list[_Page]) -> bytes:
-    """Return the compared parts of the pages as JSON, in which `true` and `1` differ, unlike in Python."""
+    """Return the pages' fields and contracts as JSON, for comparing. In Python, `True` would equal `1`."""
     return msgspec.json.encode([(page.state.fields, page.state.contract) for page in pages])
 
 
@@ -100,7 +101,8 @@ def _kind_changes(old_pages: list[_Page], new_pages: list[_Page], first: _Page) 
         yield _change(first, stored)
     for name in before.keys() - after.keys():
         yield _change(first, Difference("", True, "change_api_removed", name))
-    # Kubernetes refuses to drop even an unserved version from a CRD while objects are stored in it.
+    # Removing an API version from a CRD is breaking even if that version was not served. Kubernetes rejects
+    # the new CRD while objects are still stored in the removed version.
     for name in set(old.listed_versions) - {*before, *(new.listed_versions or old.listed_versions)}:
         yield _change(first, keyword_difference("", "versions", name, "", breaks=True))
     for name, page in after.items():
@@ -110,7 +112,8 @@ def _kind_changes(old_pages: list[_Page], new_pages: list[_Page], first: _Page) 
             yield _change(page, Difference("", False, "change_api_deprecated", name))
     pairs = [(name, name) for name in after if name in before]
     if not pairs and before and after:
-        # No API version is in both, so compare an old one with a new one to show what migrating involves.
+        # The two releases have no API version in common. Compare an old API version with a new one, to show
+        # what users must change when they migrate.
         pairs = [(next(iter(before)), next(iter(after)))]
     for page, own in grouped(pairs, lambda pair: after[pair[1]]).items():
         found = {

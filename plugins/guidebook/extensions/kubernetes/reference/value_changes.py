@@ -49,7 +49,10 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
 
 
 def _passed_on(before: Fields, old: Contract, new: Contract) -> set[str]:
-    """Return the new keys that go into an existing map or subchart without a template naming them."""
+    """Return the new values that no template uses by name, and whose parent map or subchart is not new.
+
+    Such a value is assumed to take effect when its parent is passed on whole, as by `toYaml`.
+    """
     return {
         path
         for path in new.unmentioned
@@ -66,10 +69,12 @@ def _with_real_defaults(fields: Fields, contract: Contract) -> Fields:
 
 
 def value_differences(before: Fields, after: Fields, copied: Set[str] = frozenset()) -> Iterator[Difference]:
-    """Yield the added and removed values, but not their children, and the changed defaults.
+    """Yield the added values, the removed values and the changed defaults.
 
-    `copied` lists the values that a template copies whole into a manifest. A new key with a default in such a
-    value changes the manifest, so it counts as a changed default.
+    If a whole map is added or removed, its children are not reported too.
+
+    `copied` lists the values that a template copies whole into a manifest. Adding a key with a default to
+    such a value changes the manifest, so it counts as a changed default.
     """
     old_branches, new_branches = _branches(before), _branches(after)
     for path in before.keys() - after.keys():
@@ -110,7 +115,7 @@ def signature_differences(before: Fields, after: Fields) -> Iterator[Difference]
 
 
 def field_path(path: str) -> str:
-    """Return a difference's path as a reference page spells it, without the marks of list items."""
+    """Return a path as a reference page spells it, such as `tasks.name` for `tasks[].name`."""
     return path.replace("[]", "")
 
 
