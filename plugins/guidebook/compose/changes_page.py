@@ -19,7 +19,10 @@ from guidebook.support.values import grouped
 
 
 def changes_html(book: Book, page: GuidePage, href: Callable[[str], str]) -> str:
-    """Return the changes since the version before. `href` makes a link from an address."""
+    """Render the list of changes since the previous version.
+
+    `href` converts a page's address to the URL that the list links to.
+    """
     earlier = Edition(page.guide.compares_with, page.edition.language)
     words = words_for(page.edition.language, book.project.options.words)
     old, new = page_states(book, earlier), page_states(book, page.edition)
@@ -38,13 +41,16 @@ def changes_html(book: Book, page: GuidePage, href: Callable[[str], str]) -> str
 def _listed_changes(
     old: Mapping[str, PageState], new: Mapping[str, PageState], former: Mapping[str, str]
 ) -> list[Change]:
-    """Return the changes with their pages' schemas removed, or the cache would store a copy per change."""
+    """Return the changes between two versions, without the schemas of the changed pages.
+
+    The result is cached. With the schemas, the cache would store a copy of one for every change.
+    """
     changes = changes_between(old, new, former)
     return [replace(each, page=replace(each.page, fields=None, contract=None)) for each in changes]
 
 
 def picker_html(book: Book, page: GuidePage) -> str:
-    """Return the menus in which a reader picks two versions, if there are more than two."""
+    """Render the menus for choosing two versions to compare. Return "" if fewer than three exist."""
     language, href = page.edition.language, partial(relative, page.address)
     hidden = set(book.project.options.versions.hidden) - {page.edition.version}
     versions = [name for name in compared_versions(book, language) if name not in hidden]
@@ -67,7 +73,7 @@ def comparisons_file(language: str) -> str:
 
 
 def compared_versions(book: Book, language: str) -> list[str]:
-    """Return the versions that this run builds and the one before each, the oldest first."""
+    """Return the versions to compare, oldest first: each version being built, and its predecessor."""
     names, built = (
         book.catalog.versions,
         {each.version for each in book.editions if each.language == language},
@@ -76,9 +82,9 @@ def compared_versions(book: Book, language: str) -> list[str]:
 
 
 def ref_notes(book: Book, version: str, words: Words) -> list[str]:
-    """Return a note for each branch that a version is read from.
+    """Return a note for each git branch that this version's pages are read from.
 
-    A branch can contain commits that are newer than the release of the same name.
+    Readers are told because a branch can contain commits that were made after the release.
     """
     stored, sources = book.catalog.stored_name(version), book.project.options.sources
     pins = (

@@ -1,4 +1,4 @@
-"""An article as one edition shows it: with its title, its links and its outline."""
+"""Prepare an article's HTML for one edition: add its title, its links and its table of contents."""
 
 import re
 from collections.abc import Container
@@ -12,7 +12,7 @@ from guidebook.reading.markdown.model import Article, Heading
 
 
 def without_dead_links(html: str, linked: Linked, accepted: Container[tuple[str, ...]]) -> str:
-    """Turn the broken links that the baseline accepts into plain text."""
+    """Replace broken links with their plain text, if the baseline file lists them as accepted."""
     dead = {each.subject for each in linked.findings if each.code == "broken-link" and each.fault in accepted}
     for url in {each.target for each in linked.destinations if each.is_checked and each.fault in dead}:
         start = re.escape(escape(str(url)))
@@ -44,7 +44,7 @@ def url_of(destination: Destination, root: str, media: Media) -> str:
 
 
 def content_of(article: Article, title: str, hrefs: list[str]) -> str:
-    """Return the article's HTML, with the title added unless it has its own heading."""
+    """Return the article's HTML. Add the title as an `h1` if the article has no title heading."""
     is_titled = article.has_top_heading or article.title == title
     return ("" if is_titled else f"<h1>{escape(title)}</h1>\n") + article.html(hrefs)
 
@@ -56,7 +56,11 @@ def retitled(html: str, title: str) -> str:
 
 
 def outline_of(article: Article) -> list[Heading]:
-    """Return the table of contents, with later `h1` headings nested so that themes show them."""
+    """Return the headings for the table of contents.
+
+    Themes list only the headings under the first `h1`. If a page has several `h1` headings, nest all its
+    headings under an extra, empty one.
+    """
     headings = [heading for heading in article.headings if heading.id]
     if sum(heading.level == 1 for heading in headings) > 1:
         nested = (Heading(each.level + 1, each.id, each.text) for each in headings)

@@ -39,7 +39,7 @@ def composer(
 
 
 def compose_alone(book: Book, edition: Edition, page: Page) -> ComposedEdition:
-    """Return an edition in which only one page is filled in and written."""
+    """Compose an edition with HTML for `page` only. The other pages just appear in the navigation."""
     composed = _compose(book, None, FindingOverlays(book), edition, only=page.id)
     return replace(composed, not_found_folders=[])
 
@@ -69,7 +69,8 @@ def _compose(
     pages = {name: _removed_page(page) for name, page in contents.removed.items()}
     for name, listed in contents.pages.items():
         page = catalog.editions[listed.edition].pages[name]
-        # Every edition lists an unversioned page in navigation and search, but only one writes it.
+        # An unversioned page, such as a blog post, is in every version's navigation and search. Its file is
+        # written only once per language, by the edition for which `leads_language` is true.
         is_wanted = only in (None, name)
         is_written = is_wanted and (page.versioned or leads_language) and name not in contents.removed
         written = book.written[page]

@@ -46,7 +46,10 @@ class FindingOverlays:
                         self._pages[_anchor(each)].append(page)
 
     def place_of(self, finding: Finding) -> tuple[str, str]:
-        """Return the address of a page that shows the finding, and the overlay's id. Both may be empty."""
+        """Return the address of a page that shows the finding, and the HTML id of its overlay there.
+
+        Both are "" if no page shows the finding. The id alone is "" if the finding has no overlay.
+        """
         pages = self._pages.get(_anchor(finding))
         return (
             (f"/{pages[0].address}", _anchor(finding) if _is_marked(finding) else "") if pages else ("", "")
@@ -57,7 +60,8 @@ class FindingOverlays:
         findings = sorted(filter(_is_marked, self._findings.get(page, ())), key=lambda each: each.origin)
         if not findings:
             return None
-        # The number goes before a quote, after which an href may have a further attribute.
+        # Append each link's index to its URL. An item of `hrefs` may continue with a further attribute, as in
+        # `url" data-names-version="`, so insert the index before the first quote.
         parts = (each.partition('"') for each in hrefs)
         numbered = [f"{url}\n{number}\n{quote}{rest}" for number, (url, quote, rest) in enumerate(parts)]
         tree = LexborHTMLParser(
@@ -141,7 +145,7 @@ def _take_numbers(tree: LexborHTMLParser) -> dict[int, LexborNode]:
 def _code_of(block: Example, blocks: list[Example], tree: LexborHTMLParser) -> list[LexborNode]:
     nodes = tree.css("pre:has(> code)")
     texts = [node.text() for node in nodes]
-    # The code shown may differ from the source, since some formats remove comments.
+    # Find the rendered block by fuzzy matching, because some formats remove comments from the code.
     if not (nearest := process.extractOne(block.text, texts, score_cutoff=80)):
         return []
     equal = [node for node, text in zip(nodes, texts, strict=True) if text == nearest[0]]

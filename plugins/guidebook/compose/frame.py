@@ -40,7 +40,7 @@ def brand_of(options: Options) -> Brand:
 
 
 def current_link(links: list[SiteLink], page: Page, front: Page) -> int | None:
-    """Return the index of the top link whose section of the site contains the page."""
+    """Return the index of the link in the top navigation to highlight on this page, or None."""
     address = encoded(page.address)
     targets = [
         (index, each) for index, link in enumerate(links) for each in link.links or [link] if each.is_inside
@@ -53,8 +53,9 @@ def current_link(links: list[SiteLink], page: Page, front: Page) -> int | None:
     ]
     if around:
         return -max(around)[1]
-    # No link leads to this page's section, so choose the one that stands for the whole documentation: the
-    # first link to a guide, or a link to a chapter if no other link leads into the documentation.
+    # No link leads to a folder that contains this page. For a versioned page, highlight the general link to
+    # the documentation instead. That is the only link to a versioned page or, if there are several, the first
+    # one that does not lead to a chapter's index.
     guides = [(index, each) for index, each in targets if each.is_versioned and page.versioned]
     return next((index for index, each in guides if len(guides) == 1 or not each.is_chapter), None)
 

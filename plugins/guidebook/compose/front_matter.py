@@ -9,8 +9,8 @@ from guidebook.reading.withholding import is_switched_on
 from guidebook.support.values import mapping, number, sequence
 
 _HIDEABLE = ("navigation", "toc", "footer", "path", "tags")
-# The keys with which other themes keep a page out of search, in lower case: Docsy's, Hextra's, Book's,
-# PaperMod's, Blowfish's, Just the Docs' and Sphinx's.
+# The front matter keys, in lower case, that exclude a page from search in other tools: Docsy, Hextra, Hugo
+# Book, PaperMod, Blowfish, Just the Docs and Sphinx.
 _LEAVES_SEARCH = """
     exclude_search excludesearch booksearchexclude searchhidden excludefromsearch search_exclude no-search
     nosearch
@@ -20,7 +20,10 @@ _JOINS_SEARCH = ("search", "pagefind")
 
 
 def theme_meta(guide: Guide) -> dict[str, Any]:
-    """Return the front matter that is safe for Material, which inserts it without escaping."""
+    """Return the front matter to pass to the theme.
+
+    Material inserts front matter into the HTML unescaped, so values from untrusted sources are escaped here.
+    """
     # Drop a hidden page's tags, or the theme's tags plugin would list the page.
     meta = guide.meta
     if guide.visibility.is_hidden:
@@ -50,7 +53,7 @@ def theme_meta(guide: Guide) -> dict[str, Any]:
 
 
 def _leaves_search(meta: dict[str, Any]) -> bool:
-    """Whether the front matter excludes the page from search, by another generator's key."""
+    """Whether the page opts out of search with another generator's key, such as `exclude_search`."""
     for written, value in meta.items():
         key = str(written).lower()
         if key in _LEAVES_SEARCH.split() and is_switched_on(value):
@@ -63,7 +66,10 @@ def _leaves_search(meta: dict[str, Any]) -> bool:
 
 
 def _suits_theme(key: str, value: object) -> bool:
-    """Whether the theme accepts this value. Other generators use the same keys with other types."""
+    """Whether Material can use this front matter value.
+
+    Other generators give `icon` and `template` other meanings, as in Starlight's `template: splash`.
+    """
     if key == "icon":
         return bool(re.fullmatch(r"[\w-]+(/[\w-]+)+", str(value)))
     return key != "template" or str(value).endswith(".html")

@@ -63,7 +63,10 @@ def _card(item: NavItem, listing: Page, navigation: Navigation, book: Book) -> d
 
 
 def summary_of(item: NavItem, book: Book) -> str:
-    """Return the start of a page's first paragraph, or the titles in a chapter."""
+    """Summarise a navigation item by the start of its page's first paragraph.
+
+    If there is none, list the labels of the item's children, or else the page's section titles.
+    """
     page = item.page if item.page and item.page.kind == "guide" else None
     article = book.quoted_article(page) if page and not page.guide.visibility.is_hidden else Article(parts=[])
     text = first_paragraph(article) or " · ".join(child.label for child in item.children or ())

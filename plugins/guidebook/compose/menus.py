@@ -107,6 +107,6 @@ class EditionMenus:
             return "unreleased_version"
         if version == series.newest:
             return "newest_version"
-        # A release that is newer than the default one is neither old nor unreleased.
+        # A release that is newer than the default version gets a neutral banner, not the "old version" one.
         is_newer = series.names.index(version) < series.names.index(series.default)
         return "other_version" if is_newer else "old_version"

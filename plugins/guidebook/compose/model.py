@@ -23,9 +23,10 @@ class Choice(Struct, frozen=True):
     address: str
     language: str
     is_current: bool
-    # False if that edition lacks the page. The address is then the nearest chapter's.
+    # False if the edition that this menu entry leads to lacks the current page. `address` then leads to the
+    # nearest enclosing chapter.
     has_page: bool = True
-    # The edition's version, which is the same in every language. The label may not be.
+    # The name of the version. Unlike `label`, it is never translated.
     version: str = ""
 
 
@@ -34,7 +35,8 @@ class Notice(Struct, frozen=True):
     text: str
     link_text: str = ""
     address: str = ""
-    # The affected sections, each with its title and its address in the original.
+    # For an outdated translation: the title of each section that it lacks, and that section's address in the
+    # original page.
     sections: list[tuple[str, str]] = []
 
 
@@ -93,7 +95,8 @@ class Sharing(Struct, frozen=True):
     image: str = ""
     # A post's date.
     published: str = ""
-    # The description before any plugin changed it. Plugins receive this text each time the page is rendered.
+    # The page's description before any plugin changed it. Each rendering round starts from this text, so that
+    # a plugin never processes its own output.
     own_description: str = ""
 
 
@@ -103,9 +106,9 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     kind: str
     address: str
     title: str
-    # The name of its source, if that is versioned separately.
+    # The name of the page's source if that source has its own versions, apart from the site's. Otherwise "".
     series: str = ""
-    # The language that it is written in.
+    # The language of the page's text. For an untranslated page, this differs from the edition's language.
     language: str
     html: str = ""
     headings: list[Heading] = []
@@ -116,20 +119,21 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     meta: dict[str, Any] = {}
     # The page's Markdown, as its author wrote it.
     markdown: str = ""
-    # Its path in `docs_dir`, for one of the site's own pages.
+    # The page's path in `docs_dir`, or None if the page does not come from `docs_dir`.
     own_path: str | None = None
     edit_url: str | None = None
     is_index: bool = False
     # Whether search, the sitemap and search engines leave it out.
     is_hidden: bool = False
-    # False for an unversioned page that another edition writes, and that this one only lists.
+    # Whether this edition writes the page's file. If False, the page only appears in this edition's
+    # navigation and search, as a blog post does in older versions.
     is_written: bool = True
-    # If another edition writes the page: what plugins changed in it there.
+    # What plugins changed in the page, if a different edition rendered it and wrote its file.
     written: WrittenPage | None = None
     # The navigation label that a plugin set in an earlier rendering round, after other pages had already been
     # rendered with the old label.
     late_label: str | None = None
-    # The tags of `meta` that plugins redacted in an earlier round.
+    # The tags in `meta` that plugins changed or removed when the page was rendered earlier in this build.
     lost_tags: list[str] = []
     # Whether a plugin removes the page. Plugins still receive the page, since they may expect to find it.
     is_removed: bool = False
@@ -142,19 +146,19 @@ class ComposedPage(Struct, frozen=True, kw_only=True):
     published: str = ""
     # The index of the top link to highlight.
     top_link: int | None = None
-    # The file name of its Markdown copy.
+    # The file name of the page's Markdown copy, which the `llms` option publishes, such as `index.md`.
     markdown_file: str = ""
     # In a preview: the id of this page's section in the report.
     report_anchor: str = ""
 
 
 class NavEntry(Struct, frozen=True):
-    """An entry of the navigation. With `children` it is a chapter, and `page` is its index."""
+    """An entry of the navigation. One with `children` is a chapter, whose index page is `page`."""
 
     label: str
     page: str | None = None
     url: str | None = None
-    # A file of `nav:` that is no page of the catalog. Another plugin may add it.
+    # A file that `nav:` lists but Guidebook does not know. Another plugin may generate it later.
     file: str | None = None
     children: "list[NavEntry]" = []
 
@@ -162,7 +166,8 @@ class NavEntry(Struct, frozen=True):
 class SearchScope(Struct, frozen=True):
     """The indexes that one search covers."""
 
-    # Each index's folder, and the source whose pages to skip in it, if any.
+    # One pair per search index: its folder, and the name of a source whose pages are skipped in that index,
+    # or "" to skip none.
     indexes: list[tuple[str, str]]
     # The notice shown above results from this scope. Empty for the reader's own edition.
     notice: str = ""
@@ -174,16 +179,17 @@ class ComposedEdition(Struct, frozen=True, kw_only=True):
     # The folder for per-edition files, such as the search index.
     root: str
     words: dict[str, str]
-    # By id.
+    # The pages, keyed by page id.
     pages: dict[str, ComposedPage]
-    # The id of the documentation's first page, and the address that the logo leads to.
+    # `home` is the id of the documentation's first page. `front` is the address that the logo links to.
     home: str
     front: str
-    # The reader's own scope first, and then the fallbacks for a search without results.
+    # Where to search, in order. The first scope is the reader's edition. The others, such as the default
+    # version, are tried if a search finds nothing.
     search_scopes: list[SearchScope] = []
-    # The folders of the search indexes, by the label in the version menu. An unversioned page needs these,
-    # because its header can show another version. The first folder is for this language, and the second, if
-    # any, for the site's first language.
+    # Maps each label in the version menu to the folders of that version's search indexes: this language's,
+    # and then the default language's if different. An unversioned page, such as a post, uses this to search
+    # the version that its header shows.
     search_versions: dict[str, list[str]] = {}
     # Whether any source is versioned separately.
     is_portal: bool = False
@@ -193,7 +199,7 @@ class ComposedEdition(Struct, frozen=True, kw_only=True):
     menus: Menus = Menus()
     # The folders for which this edition writes the 404 page.
     not_found_folders: list[str] = []
-    # Whether it writes the files that all editions share, such as the theme's styles.
+    # Whether this edition writes the files that all editions share, such as the theme's styles.
     is_leading: bool = False
     # True if no page comes from a source. The theme's features are then left as configured.
     keeps_theme: bool = False
@@ -204,7 +210,8 @@ class ComposedEdition(Struct, frozen=True, kw_only=True):
     has_overlays: bool = False
     # The number of errors in the whole site, for a preview's banner.
     errors: int = 0
-    # The number of earlier rendering rounds in this build. Each round is cached separately.
+    # The number of this rendering round, from 0. A build renders pages again when plugins changed text that
+    # other pages show. Each round is cached separately.
     round: int = 0
 
     @property

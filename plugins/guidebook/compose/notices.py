@@ -1,4 +1,4 @@
-"""The notices that tell readers when a translation is missing or behind."""
+"""The notices that tell readers when a translation is missing or out of date."""
 
 import re
 from html import unescape
@@ -30,7 +30,8 @@ def page_notice(book: Book, page: GuidePage, edition: Edition, words: Words) -> 
         text = say(words, "untranslated", language=shown["language_name"])
         if not is_copy:
             return Notice("untranslated", text)
-        # The file is an untranslated copy, possibly of an older original.
+        # The translation's file is just a copy of the original and may be out of date, so link to the
+        # original.
         return Notice("untranslated", text, words["read_original"], _original_address(book, page))
     if not book.translations.behind(page) or not page.original:
         return None
@@ -122,7 +123,11 @@ def _titled_in(article: Article, sections: list[Behind]) -> list[Behind]:
 
 
 def _outermost(missing: list[Behind], book: Book, original: Guide) -> list[Behind]:
-    """Drop the sections that lie inside another listed section, or that a component hides."""
+    """Reduce a translation's missing sections to those worth listing in the notice.
+
+    Drop the subsections of a section that is itself missing. Also drop the sections that the rendered
+    original does not show, because a component hides them.
+    """
     if missing and book.articles.expansion_digest(original):
         missing = _titled_in(book.articles[original], missing)
     by_number, kept = {each.number: each for each in missing}, []

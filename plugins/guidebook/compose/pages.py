@@ -102,8 +102,9 @@ class PageComposer:
         hrefs = [escape(href_of(each, page.address, book.media)) for each in destinations]
         if page.versioned or not book.catalog.versions[1:]:
             return hrefs
-        # On a page without a version, such as a post, a script leads links into the reader's version. The
-        # extra attribute tells it to leave alone a link that was written for the default version.
+        # On an unversioned page, such as a post, a script points links at the version that the reader chose.
+        # If a link names the default version explicitly, as `/v1.0/queues` does, add the attribute
+        # `data-names-version` so that the script leaves it alone.
         links = zip(book.articles[page.guide].links, destinations, hrefs, strict=True)
         return [
             f'{href}" data-names-version="'
@@ -116,7 +117,7 @@ class PageComposer:
         return page.address == self._contents.front.address and len(self._book.catalog.series) > 1
 
     def _listing(self, bare: ComposedPage, page: Listing) -> ComposedPage:
-        # The theme's skip link leads to the first heading.
+        # Give the title an id and list it as a heading, because the theme's "Skip to content" link needs one.
         title, headings = f'<h1 id="top">{escape(bare.title)}</h1>\n', [Heading(1, "top", bare.title)]
         if page.id not in self._contents.blogs.lists:
             sources = self._options.sources.values() if self._lists_sources(page) else ()
@@ -190,7 +191,7 @@ class PageComposer:
         return None
 
     def _landing_html(self, filled: ComposedPage, page: GuidePage, parts: Parts) -> str:
-        """Render a page that is made of parts: a hero, its own text, cards, logos and the latest posts."""
+        """Render a landing page: its hero banner, Markdown body, cards, logos and latest posts."""
         own = filled.html.replace(f"<h1>{escape(filled.title)}</h1>", "", 1) if parts.hero else filled.html
         named = self._book.links[page].named
         return render_template(

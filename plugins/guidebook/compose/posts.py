@@ -165,7 +165,7 @@ class BlogPages:
         ]
 
     def _page(self, name: str) -> GuidePage:
-        """Return the page from the edition that publishes it."""
+        """Return the post with the id `name`, taken from the edition that writes the post's file."""
         page = self._book.catalog.editions[self._contents.pages[name].edition].pages[name]
         assert page.kind == "guide"
         return page

@@ -1,6 +1,6 @@
-"""An edition's search index: one small file of titles and terms, and a few files of text for the passages.
+"""Build an edition's search index: one small file of titles and terms, and a few files of page text.
 
-`templates/guidebook/search-engine.js` reads it, and ranks the pages.
+`templates/guidebook/search-engine.js` reads these files and ranks the pages.
 """
 
 import re
@@ -61,16 +61,16 @@ class SearchPage(Struct, frozen=True):
 
 
 class _Indexed(Struct, frozen=True):
-    # Each section's id, title and plain text, and the size of the texts in bytes.
+    # `sections` has each section's id, title and plain text. `size` is the total size of the text in bytes.
     sections: list[tuple[str, str, str]]
     size: int
-    # The number of terms in its text.
+    # The number of terms in the page's text, including repeats.
     length: int
-    # The page's terms, separated by spaces, and one byte per term with its count and its title and heading
-    # flags. One long string is cached faster than a list of strings.
+    # `terms` has the page's terms, separated by spaces, since one string is faster to cache than a list.
+    # `levels` has one byte per term, which encodes its count and whether the title or a heading contains it.
     terms: str
     levels: bytes
-    # `STEM WORD` for each of its words, one on each line.
+    # One line for each word of the page, with the stem and then the word, such as `queu queues`.
     forms: str
 
 
@@ -86,7 +86,7 @@ def search_page(
         written.text(str(tag)) for tag in sequence(meta.get("tags")) if isinstance(tag, str | int | float)
     ]
     if page.kind == "listing":
-        # A list only repeats the text of other pages.
+        # Index no text for a generated list of pages, since it only repeats the text of those pages.
         sections = []
     elif written.article:
         sections = written.article.sections
@@ -136,7 +136,8 @@ def search_files(pages: list[SearchPage], site_name: str, cache: Cache) -> dict[
     files = {f"search/text-{place}.json": msgspec.json.encode(each) for place, each in enumerate(texts)}
     languages = {each.language for each in pages}
     index = {
-        # Part of the text files' URLs, so that a browser never combines them with an outdated index.
+        # A digest of the text files. The browser adds it to their URLs, so that it never uses cached text
+        # files that belong to a different index.
         "stamp": digest(*files.values())[:8],
         "siteName": site_name,
         "pages": listed,
@@ -162,7 +163,8 @@ def _packed(postings: dict[str, bytearray], forms: set[str]) -> dict[str, object
     for start in accumulate(counts[:-1]):
         gaps[start] = places[start]
     return {
-        # The terms, separated by spaces. A stem is written as the comma-separated words that share it.
+        # The terms, separated by spaces. Each stem is replaced by the words that have it, as in
+        # `queue,queues`.
         "terms": " ".join(map(words.get, terms, terms)),
         # The number of pages that contain each term. `gaps` and `levels` list those pages, term by term.
         "counts": counts,

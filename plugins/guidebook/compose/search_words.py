@@ -24,11 +24,13 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\u
 _INVISIBLE = "\u00ad\u034f\u061c\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 # The zero-width space and the zero-width non-joiner, which may also separate two words.
 _INVISIBLE_GAP = re.compile("[\u200b\u200c]")
-# Half-width kana become the usual ones when they are normalised.
+# Matches a run of text in those scripts. It includes half-width kana, which are later normalised to
+# full-width kana.
 _UNSPACED_RUN = re.compile(f"([{_UNSPACED}\uff66-\uff9f][{_UNSPACED}\uff66-\uff9f{_INVISIBLE}]*)")
-# A pair of characters, or a character that stands alone.
+# Matches each overlapping pair of characters, or a single character between spaces.
 _PAIR = re.compile("(?=([^ ]{2}|(?<![^ ])[^ ](?![^ ])))")
-# A translation table that turns ASCII punctuation into spaces, except the characters that occur in names.
+# A table for `bytes.translate` that turns ASCII punctuation into spaces. It keeps the characters that occur
+# in names such as `spec.replicas` and `C++`.
 _SPACES = bytes(
     code if code > 127 or chr(code).isalnum() or chr(code) in "._/-+#" else 32 for code in range(256)
 )
@@ -66,7 +68,8 @@ def terms_of(text: str, language: str) -> tuple[Counter[str], set[str]]:
     The terms are word stems, whole names such as `spec.replicas`, and character pairs in scripts without
     spaces.
     """
-    # This runs for each word of the site, so it leaves every loop to C, and analyses each chunk once.
+    # This processes every word of the site, so it must be fast. It uses `map` and other built-ins instead of
+    # Python loops, and `_analyser` caches its result for each space-separated chunk.
     counts = Counter[str]()
     if not text.isascii():
         parts = _UNSPACED_RUN.split(text)
@@ -79,12 +82,13 @@ def terms_of(text: str, language: str) -> tuple[Counter[str], set[str]]:
 
 
 def stop_words(languages: Iterable[str]) -> list[str]:
-    """Return the words that say nothing about a question's subject, in these languages and in English."""
+    """Return the stop words, such as "the" and "how", of these languages and of English."""
     found = set[str]()
     for language in {"en", *map(_primary, languages)}:
         if language in ("zh", "ja"):
-            # Use stopwordsiso, because the other library lacks these languages' question words. For other
-            # languages its lists are too long: the English one contains "http" and "test".
+            # Use `stopwordsiso` for Chinese and Japanese, because `stopwords` lacks their question words. Do
+            # not use it for other languages, where it lists too much: its English list contains "http" and
+            # "test".
             import stopwordsiso
 
             found |= stopwordsiso.stopwords(language)
@@ -95,10 +99,10 @@ def stop_words(languages: Iterable[str]) -> list[str]:
 
 @cache
 def common_endings(language: str) -> frozenset[str]:
-    """Return common word endings that the language's stemmer removes.
+    """Return common word endings that the language's stemmer removes, such as "ing" in English.
 
-    A small site has too few words for the browser to infer the endings from the index. They are sampled from
-    the language's stop words and from Guidebook's own interface texts.
+    The browser has no stemmer, and a small site's index has too few words to infer the endings from. So they
+    are collected here, by stemming the language's stop words and Guidebook's interface texts.
     """
     sample = [*stopwords.safe_get_stopwords(_primary(language)), *words_for(language, {}).values()]
     forms = (each.split(" ") for each in terms_of(" ".join(sample), language)[1])
@@ -122,7 +126,7 @@ def _analyser(language: str) -> Callable[[bytes], _Analysis]:
     foreign = frozenset(() if language == "en" else stop_words(["en"]))
 
     def of_arabic(word: str) -> _Analysis:
-        # The stemmer gives a word different stems with and without its article.
+        # Strip the definite article first, or the stemmer would give the same word two different stems.
         bare = _ARTICLE.sub("", word)
         stem = stemmer.stemWord(bare) or bare
         return ((stem,), (f"{stem} {word}", f"{stem} {bare}")) if word else ((), ())
@@ -155,7 +159,7 @@ def _analyser(language: str) -> Callable[[bytes], _Analysis]:
     def of_chunk(chunk: bytes) -> _Analysis:
         if chunk.isalnum():
             return of_word(chunk.decode())
-        # Most other chunks are a word at the end of a sentence.
+        # Fast path for the next most common case: one word with punctuation around it, such as a full stop.
         if (bare := chunk.strip(b"._/-")).isalnum():
             return of_word(bare.decode())
         terms, forms = [], list[str]()

@@ -21,14 +21,15 @@ def first_paragraph(article: Article) -> str:
     return next(filter(None, (_first_in(section.text) for section in article.searched_sections)), "")
 
 
-# A summary is needed again for each version of a page, and for each list that shows the page.
+# Cached, since the same summary is needed for each version of a page, and for each list that shows the page.
 @lru_cache(maxsize=4096)
 def _first_in(html: str) -> str:
     return next(_paragraphs_in(html), "")
 
 
 def _paragraphs_in(html: str) -> Iterator[str]:
-    # `plain_text` would put a space between code and the full stop after it.
+    # Strip the tags here and not with `plain_text`, which would put a space between `</code>` and a full
+    # stop.
     texts = (unescape(_TAG.sub("", found[1])).strip() for found in _PARAGRAPH.finditer(html))
     # Skip short paragraphs, which are labels such as a date or an author.
     return (each for each in texts if len(each.encode()) > _SHORTEST)

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 @lru_cache(maxsize=65536)
 def encoded(address: str) -> str:
-    """Percent-encode an address, including `:` and `*`, which are patterns in a host's rules."""
+    """Percent-encode an address. This includes `:` and `*`, which are wildcards in `_redirects` files."""
     return quote(address, safe="/+")
 
 

@@ -22,7 +22,8 @@ def stylesheet(for_review: bool, brand: Brand) -> tuple[str, bytes]:
     files = [FOLDER / f"guidebook/{name}.css" for name in names]
     for extension in extensions():
         if extension.stylesheet:
-            # Insert it before the styles of earlier extensions and of the website, so that their rules win.
+            # Insert this stylesheet before those of earlier extensions and before website.css. Later CSS
+            # rules win, so those files can override it.
             files.insert(names.index("website"), extension.stylesheet)
     content = b"".join(file.read_bytes() for file in files)
     if brand != Brand():

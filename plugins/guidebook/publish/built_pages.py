@@ -31,7 +31,8 @@ class PageDigests(Struct, frozen=True, array_like=True):
 
 def digests_of(html: bytes, project: Project, page: ComposedPage | None = None) -> PageDigests:
     """Return digests of a built page's article, together with its title, description and layout settings."""
-    # Parsing only the article is several times faster.
+    # Cut out the `<article>` element first, since parsing it alone is several times faster than the whole
+    # page.
     start, end = html.find(b"<article"), html.rfind(b"</article>")
     article = _without_own_url(html[start:end] if 0 <= start < end else html, project)
     title, meta = (page.title, page.meta) if page else ("", {})
@@ -53,7 +54,10 @@ def _digests(article: bytes, layout: str, description: str) -> PageDigests:
 
 
 def frames_of(edition: ComposedEdition, files: dict[str, bytes], project: Project) -> dict[str, list[str]]:
-    """Return the texts and links of an edition's banners, header and footer, keyed by a name for the part."""
+    """Return the texts and links in an edition's banners, header and footer.
+
+    Each key describes a part of the page, such as "banner of v1.0/en".
+    """
     banners = (page.menus.banner for page in edition.pages.values())
     frames = {f"banner of {edition.name}": sorted({each.text for each in banners if each})}
     # Read the header and footer from the 404 page, since it contains nothing specific to one page.

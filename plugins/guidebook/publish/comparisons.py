@@ -38,7 +38,7 @@ class _Line(Struct):
     change: Change
     was: dict[int, str] = {}
     now: dict[int, str] = {}
-    # For each new version, the old versions compared with which this change appears.
+    # Maps each new version to a list of old versions. Comparing it with any of them shows this change.
     pairs: dict[int, list[int]] = {}
 
 
@@ -87,7 +87,10 @@ def _stored_changes(
 
 
 def _lines(states: Sequence[Mapping[str, PageState]], steps: Sequence[Mapping[str, str]]) -> list[_Line]:
-    """Compare every two versions. `steps` maps each later version's ids to those of the one before it."""
+    """Compare every pair of versions, and merge the changes that several pairs share.
+
+    `steps[n]` maps the page ids of version n + 1 to the ids that the same pages had in version n.
+    """
     found: dict[tuple[object, ...], list[_Line]] = defaultdict(list)
     for new in range(1, len(states)):
         former = {name: name for name in states[new]}
@@ -129,7 +132,10 @@ def _stored(line: _Line) -> dict[str, Any]:
 
 
 def _steps(values: Mapping[int, str]) -> list[tuple[int, str]]:
-    """Compress values by version into (version, value) pairs, with one pair wherever the value changes."""
+    """Return a (version, value) pair for each version where the value changes.
+
+    For example, `{0: "a", 1: "a", 2: "b"}` gives `[(0, "a"), (2, "b")]`.
+    """
     runs = groupby(sorted(values.items()), lambda each: each[1])
     return [next(run) for _, run in runs] if any(values.values()) else []
 

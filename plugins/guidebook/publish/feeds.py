@@ -1,4 +1,4 @@
-"""The blogs' feeds. Their entries keep the ids that upstream's generator gave them."""
+"""Write the blogs' feeds. Each entry keeps the id that it had in the upstream site's feed."""
 
 import json
 import re
@@ -44,8 +44,8 @@ def moved_posts(book: Book) -> list[MovedPost]:
         page = catalog.page_at(redirect.target) if redirect else None
         if not page or page.kind != "guide" or not page.guide.post:
             continue
-        # If the redirect leads to a post that already existed, the two were merged, and that post keeps its
-        # id.
+        # Carry the old id over only if the post is new at this address. If a post was already there, the two
+        # posts were merged, and the one that remains keeps its own id.
         is_new = address_key(page.address) not in current
         if is_new and record.fingerprint and record.language == page.edition.language:
             first[page.address] = recorded.get(record.address[1:], record.address[1:])
@@ -57,7 +57,8 @@ class _Writer:
         self._book = book
         self._contents = contents
         self._language = contents.edition.language
-        # Posts belong to no version, so any edition of the language knows their titles.
+        # The navigation supplies the posts' titles. Posts are the same in all versions, so use the navigation
+        # of any edition in this language.
         self._navigation = next(
             each for edition, each in book.navigations.items() if edition.language == self._language
         )

@@ -34,7 +34,8 @@ def redirect_files(book: Book, host: Host) -> tuple[dict[str, bytes], list[Findi
     """Return `_redirects` and the redirect pages, and findings if there are too many rules."""
     excess: list[str] = []
     base = book.project.base_path
-    # Guidebook's own redirects come first. Imported ones follow in their authors' order.
+    # Order the redirects: Guidebook's own first, and then those from sources' `_redirects` files, in the
+    # order in which they are written there.
     positions = {rule.origin: number for number, (_, rule) in enumerate(book.catalog.rules, 1)}
 
     def position(rule: Redirect | ImportedRule) -> int:
@@ -55,9 +56,9 @@ def redirect_files(book: Book, host: Host) -> tuple[dict[str, bytes], list[Findi
                 f"there are {len(rules):,} redirect rules, and Netlify advises {_NETLIFY_RULES:,} at most"
             )
     elif host == "cloudflare":
-        # Cloudflare limits the number of rules, and the excess becomes redirect pages. Put Guidebook's
-        # temporary redirects last, such as those from addresses with the default version's name, so that they
-        # overflow first.
+        # Cloudflare limits the number of rules, and redirects beyond the limit become HTML redirect pages.
+        # Sort Guidebook's temporary redirects last, so that they are the first to become pages. An example is
+        # the redirect from an address that names the default version.
         ruled.sort(key=lambda each: not each.permanent and not each.status)
         rules, left_over = _cloudflare_rules(ruled, book.redirects.patterns, base, excess)
         stubs += left_over
@@ -129,9 +130,10 @@ def _url_safe(text: str) -> str:
 
 
 def _netlify_rules(redirect: Redirect, base: str, book: Book) -> Iterator[str]:
-    """Yield Netlify's rule for a redirect, and a second rule for the lower-case form of its source.
+    """Yield Netlify's rule for a redirect, and a second rule for the old address in lower case.
 
-    Netlify may lower-case an address. The second rule has no `!`, so it never hides an existing file.
+    The second is needed because Netlify may lower-case an address. It omits the `!` that forces a redirect,
+    so it does not apply if a file exists at that address.
     """
     lowered = redirect.source.lower()
     key = address_key(lowered)
@@ -168,7 +170,8 @@ def _cloudflare_rules(
         lines = {source: _rule(source, served, base) for source in _cloudflare_sources(served)}
         is_writable = "://" not in redirect.target or redirect.target.startswith("https://")
         is_too_long = any(len(line) > CLOUDFLARE_RULE_LENGTH for line in lines.values())
-        # Cloudflare would read `:` or `*` in a source as a pattern.
+        # Use a redirect page where a rule cannot work. For example, Cloudflare would read `:` or `*` in the
+        # old address as a wildcard.
         if not is_writable or is_too_long or PLACEHOLDER.search(redirect.source):
             as_pages.append(redirect)
         elif len(rules) + len(lines) > _CLOUDFLARE_EXACT_RULES:
@@ -212,7 +215,10 @@ def _cloudflare_sources(redirect: Redirect) -> list[str]:
 
 
 def own_headers(book: Book, names: Iterable[str], is_preview: bool) -> str:
-    """Return the rules that cache hashed assets, and that keep a preview out of search engines."""
+    """Return the `_headers` rules that let browsers cache assets with a content hash in their names.
+
+    For a preview, also return a rule that keeps the site out of search engines.
+    """
     authored = {*book.catalog.static, *book.catalog.own_files}
     paths = sorted(encoded(name) for name in names if _HASHED.fullmatch(name) and name not in authored)
     if not any(name.startswith(f"{MEDIA_FOLDER}/") for name in authored):
@@ -222,7 +228,10 @@ def own_headers(book: Book, names: Iterable[str], is_preview: bool) -> str:
 
 
 def merge_headers(texts: Iterable[str]) -> str:
-    """Join `_headers` files into one block for each path, since Cloudflare keeps only the last block."""
+    """Merge several `_headers` files, so that each path has one block of headers.
+
+    If a path had several blocks, Cloudflare would use only the last one.
+    """
     blocks: dict[str, dict[str, None]] = {}
     for text in texts:
         headers: dict[str, None] = {}

@@ -32,12 +32,15 @@ def sitemap(pages: Iterable[Mapping[str, str]], site_url: str) -> bytes:
 
 
 def sitemap_files(pages: list[dict[str, str]], site_url: str) -> dict[str, bytes]:
-    """Return the sitemap files. Above the protocol's limits, `sitemap.xml` becomes an index of several."""
+    """Return the sitemap files.
+
+    If the pages exceed the limits for one sitemap, split them into several and list those in `sitemap.xml`.
+    """
     parts: list[list[dict[str, str]]] = [[]]
     count = size = 0
     for page in pages if site_url else ():
-        # Estimate the bytes: each language's entry also lists the URLs of all languages, each with some
-        # markup.
+        # Estimate the page's size in the sitemap. Each language has an entry, which contains its own URL and
+        # the URLs of all languages. Allow 70 bytes of markup per URL.
         own_size = (len(page) + 1) * sum(len(site_url + encoded(each)) + 70 for each in page.values())
         count, size = count + len(page), size + own_size
         if count > SITEMAP_URLS or size > _SITEMAP_BYTES:

@@ -1,4 +1,4 @@
-"""The date of each page's last change, from git's history. Builds read it from the lock file."""
+"""Find the date of each page's last change in git's history, for the lock file. Builds read it there."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime

@@ -1,4 +1,4 @@
-"""`llms.txt` for each language, and each page's Markdown beside it."""
+"""Write `llms.txt` for each language, and a Markdown copy next to each page's HTML file."""
 
 from collections.abc import Iterator
 
@@ -36,7 +36,7 @@ def markdown_copies(book: Book, pages: list[Page]) -> dict[str, bytes]:
 def llms_files(book: Book) -> dict[str, bytes]:
     catalog, files = book.catalog, {}
     for language in dict.fromkeys(edition.language for edition in book.editions):
-        # In a partial build, list a version that was built.
+        # List the pages of the default version or, if this build leaves it out, of the first version built.
         built = [each for each in book.editions if each.language == language]
         edition = min(built, key=lambda each: each != Edition(catalog.default.version, language))
         folder = "" if language == catalog.default.language else f"{language}/"
@@ -94,7 +94,8 @@ def _index(book: Book, contents: Contents) -> Iterator[str]:
     for name, post in blogs.posts.items():
         sections.setdefault(blogs.lists[blogs.list_at[post.blog]].title, []).append(contents.pages[name])
     listed = {page.id for pages in sections.values() for page in pages}
-    # In `llms.txt`, the section "Optional" holds what a reader may skip.
+    # Put the remaining pages under "Optional", the heading that the llms.txt format reserves for links that
+    # may be skipped.
     sections["Optional"] = [page for page in contents.pages.values() if page.id not in listed]
     for title, pages in sections.items():
         if guides := [page for page in pages if page.kind == "guide" and not page.guide.visibility.is_hidden]:

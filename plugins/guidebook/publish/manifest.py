@@ -1,4 +1,4 @@
-"""Making a book's manifest."""
+"""Create the manifest, which describes a built site so that a later build can be compared with it."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -69,7 +69,7 @@ def with_built_pages(manifest: Manifest, book: Book, editions: list[EditionFiles
     pages = {f"/{page.address}": page for page in book.pages}
 
     def completed(entry: ManifestPage) -> ManifestPage:
-        # Another plugin may have moved the page.
+        # No file was built at this address if another plugin moved the page. Leave the entry without digests.
         if not (digests := built.get(file_of(entry.address))):
             return entry
         page = pages[entry.address]
@@ -83,8 +83,8 @@ def with_built_pages(manifest: Manifest, book: Book, editions: list[EditionFiles
         files["(unlisted pages)"] = digest(*hidden)[:8]
     files |= manifest.files or {}
     published = {name for each in editions for name in (*each.shared, *each.sizes)}
-    # Merge the site's own files that were not published into one entry. A plugin may have removed them, or
-    # published them under other names.
+    # Combine the files of `docs_dir` that were not published into one manifest entry. A plugin may have
+    # removed them, or published them under other names.
     if missing := [files.pop(name) for name in sorted(book.catalog.own_files - published) if name in files]:
         files["(files that plugins replace)"] = digest(*missing)[:8]
     return replace(
@@ -96,7 +96,7 @@ def with_built_pages(manifest: Manifest, book: Book, editions: list[EditionFiles
 
 
 def unlisted_key(address: str) -> str:
-    """Return a digest of an unlisted address, so that only those who know the address can recognise it."""
+    """Return a digest of an unlisted page's address, which the public manifest can store safely."""
     return digest("unlisted", address_key(address))[:12]
 
 
@@ -175,7 +175,7 @@ def _navigation(book: Book, edition: Edition) -> list[NavLine]:
     listed = list(lines(book.written.items(navigation.items, contents.home), 0))
     # Include the descriptions of pages outside the navigation too, since search engines show them.
     addresses = {line.target for line in listed}
-    # Leave out posts, whose descriptions are part of their content digest.
+    # Skip posts and lists of posts here. A post's description is already covered by `content_digest`.
     apart = contents.blogs.posts.keys() | contents.blogs.lists.keys()
     unlisted = [
         NavLine(1, book.written[page].text(navigation.title(page)), f"/{page.address}", description)
@@ -191,7 +191,7 @@ def _navigation(book: Book, edition: Edition) -> list[NavLine]:
 def content_digest(book: Book, page: GuidePage) -> str:
     """Digest a page's source and images, not its HTML, so that upgrading a library changes no digest."""
     guide, title = page.guide, book.articles.title(page.guide)
-    # These pages show their front matter.
+    # Include the front matter of posts and landing pages, since they display it.
     shown = [repr(guide.meta)] if guide.post or has_parts(guide) else []
     return digest(title, guide.digests.body, *guide.includes.values(), *_image_digests(book, page), *shown)[
         :12

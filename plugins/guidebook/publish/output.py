@@ -24,22 +24,26 @@ LAST_FILES = ("sitemap.xml", "index.html", MANIFEST)
 class EditionFiles(Struct, frozen=True):
     """The result of rendering one edition. Files are keyed by their paths in the site."""
 
-    # The files that only this edition has, and those that others may have too, such as the theme's styles.
+    # `own` has the files that belong to this edition only. `shared` has those that other editions may produce
+    # too, such as the theme's styles.
     own: dict[str, bytes] = {}
     shared: dict[str, bytes] = {}
     # The log records, each as a logger's name, a level and a message.
     logs: list[tuple[str, int, str]] = []
     failed: bool = False
-    # The cache key of these files, and a digest of each page in them, by page id.
+    # `key` is the cache key of this result. `page_keys` maps each page's id to a digest of the page's data,
+    # which shows whether the page must be rendered again.
     key: str = ""
     page_keys: dict[str, str] = {}
-    # For the manifest: the digests of each HTML file, and the texts of the banners, header and footer.
+    # Both are for the manifest. `digests` has the digests of each HTML file. `frames` has the texts of the
+    # banners, the header and the footer.
     digests: dict[str, PageDigests] = {}
     frames: dict[str, list[str]] = {}
-    # The pages that other plugins changed, by address, and the titles that they gave pages, by id.
+    # `written` maps a page's address to what other plugins changed in the page. `titles` maps a page's id to
+    # the new title that a plugin gave it.
     written: dict[str, WrittenPage] = {}
     titles: dict[str, str] = {}
-    # The size of each of its own files, once they are written.
+    # The size in bytes of each file in `own`. It is filled in after the files are written.
     sizes: dict[str, int] = {}
 
 
@@ -58,7 +62,8 @@ class SiteFolder(Struct, frozen=True):
                 (self.root / name).replace(self.root / _aside(name))
 
     def write(self, files: Mapping[str, bytes]) -> None:
-        # Create the folders first. Nearly every page needs one, and waiting for a write to fail is slow.
+        # Create the folders in advance. Nearly every page needs a new one, and it is slower to create a
+        # folder only after a write has failed.
         folders = set(map(posixpath.dirname, files)) if self.was_empty else ()
         for folder in sorted({each for own in folders for each in enclosing_folders(own)}):
             with suppress(OSError):
@@ -88,7 +93,11 @@ class SiteFolder(Struct, frozen=True):
             (self.root / _aside(name)).replace(self.root / name)
 
     def is_taken(self, name: str, spellings: Mapping[str, str]) -> bool:
-        """Whether `name` is the same file on disk as one in `spellings`, as on a case-insensitive disk."""
+        """Whether `name` differs from one of the given files only in spelling, and is the same file on disk.
+
+        This happens with `Queue` and `queue` on a case-insensitive disk. `spellings` comes from
+        `spellings_of`.
+        """
         other = spellings.get(_folded(name))
         with suppress(OSError):
             return other is not None and (self.root / name).samefile(self.root / other)
@@ -110,7 +119,7 @@ class SiteFolder(Struct, frozen=True):
             shutil.rmtree(path, ignore_errors=True)
             for parent in path.parents:
                 if self.root in parent.parents and parent.is_file():
-                    # Another worker may have got there first.
+                    # Another worker process may have deleted the file already.
                     with suppress(OSError):
                         parent.unlink()
             path.parent.mkdir(parents=True, exist_ok=True)

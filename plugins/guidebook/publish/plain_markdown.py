@@ -36,7 +36,8 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
     # Imported late: most builds need no converter.
     from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
 
-    # The article's digest is a safe marker, since no text can contain its own digest.
+    # Put a placeholder in place of each link's URL. Placeholders start with the article's digest, which
+    # cannot occur in the article itself.
     mark = digest(*html_parts)
     links = [f"{mark}{number}x" for number in range(len(html_parts) - 1)]
     tree = LexborHTMLParser(Article(parts=html_parts).html(links))
@@ -44,7 +45,8 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
         node.decompose(recursive=False)
     _restore_diagrams(tree, diagrams)
     remove_hidden(tree)
-    # Both loops start at the innermost node, since replacing a node destroys those inside it.
+    # The next two loops run in reverse to handle inner nodes first, since replacing a node destroys the nodes
+    # inside it.
     for block in reversed(tree.css("div.highlight")):
         language = re.search(r"language-(\S+)", block.attrs.get("class") or "")
         title, code = block.css_first(".filename"), block.css_first("code")
@@ -60,7 +62,8 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
         # Markdown has no superscripts, and 10 to the power of 6 must not become 106.
         sup_symbol="<sup>",
         sub_symbol="<sub>",
-        # These two options halve the converter's speed, so they are set only when needed.
+        # Each of the next two options slows the converter considerably, so set it only if the page has that
+        # element.
         exclude_selectors=["svg"] if tree.css_first("svg") else [],
         highlight_style="double_equal" if tree.css_first("mark") else "none",
         preprocessing=PreprocessingOptions(enabled=False),
@@ -73,9 +76,10 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
 
 
 def _mark_escapes(tree: LexborHTMLParser, mark: str) -> None:
-    """Replace each character that needs a backslash with a marker.
+    """Replace each character that Markdown needs escaped with a marker, which later becomes the escape.
 
-    The converter's own escaping misses descriptions and titles, and fills prose with needless backslashes.
+    The converter's own escaping is not used. It misses `alt` and `title` attributes, and adds needless
+    backslashes to prose.
     """
 
     def marked(text: str) -> str:
@@ -102,7 +106,10 @@ def link_url(url: str) -> str:
 
 
 def _restore_diagrams(tree: LexborHTMLParser, diagrams: list[Example]) -> None:
-    """Replace each diagram by its source. One that failed to render is a code block already."""
+    """Replace each drawn diagram with a code block of its source.
+
+    A diagram that failed to render is skipped, since it is a code block already.
+    """
     shown = {node.text().strip() for node in tree.css("pre")} if diagrams else set()
     drawn = [each for each in diagrams if each.text.strip() not in shown]
     figures = tree.css("figure.gb-figure, div.mermaid")

@@ -16,12 +16,15 @@ from guidebook.stored.lock import Lock, Published
 
 
 def updated_lock(book: Book) -> Lock:
-    """Return the lock after an update. It keeps every old address, and the state of stale translations."""
+    """Return the new contents of the lock file.
+
+    The records of old addresses are kept, and so are those of translations that are out of date.
+    """
     states = book.translations.states
     by_id = {(each.version, each.language, each.id) for each in states}
     by_text = {(each.version, each.language, each.translation) for each in states}
-    # Keep the records that match no current translation. A translation whose original was renamed needs its
-    # record again once it is renamed too.
+    # Keep the records that match no current translation. If an original was renamed and its translation is
+    # renamed only later, the record is needed again then.
     waiting = [
         each
         for each in book.lock.translations

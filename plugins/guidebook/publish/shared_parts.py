@@ -69,7 +69,7 @@ def file_digests(book: Book) -> dict[str, str]:
     for name in catalog.own_files:
         if (path := book.project.docs_dir / name).is_file():
             parts[name] = [path.read_bytes()]
-    # The manifest is public, so it names no file of an unlisted page.
+    # Leave out the files that unlisted pages link to, because the manifest is public and would reveal them.
     for name in _unlisted_files(book):
         parts.pop(name, None)
     for name, path in _theme_code(book.project):

@@ -38,7 +38,7 @@ def files_beside(book: Book) -> dict[str, bytes]:
 
 
 def unless_static(book: Book, files: dict[str, bytes]) -> dict[str, bytes]:
-    """Leave out the generated files that the site has as static files, such as its own `llms.txt`."""
+    """Drop each generated file for which the site has a static file of the same name, such as `llms.txt`."""
     return {name: content for name, content in files.items() if name not in book.catalog.static}
 
 
@@ -97,7 +97,7 @@ def _add_media(files: dict[str, bytes], book: Book, pages: set[str]) -> Iterator
 
 
 def _unused_media(book: Book) -> set[str]:
-    """Return the copies of linked files that no page links to any more, after plugins' changes."""
+    """Return the paths of the media files that no page links to any more, because plugins removed links."""
     if not book.written.by_address:
         return set()
     linked, used = set[str](), set[str]()

@@ -20,16 +20,20 @@ from guidebook.support.text import digest
 
 # CSS selectors that find a page's article in various themes, the most specific first.
 _ARTICLE_PLACES = ("article.md-content__inner", "[role=main]", "main", "article", "body")
-# What the theme and Guidebook put around a page's own text.
+# A CSS selector for the elements that the theme and Guidebook add to a page, such as tags and notices.
 _NOT_OWN = f"{NOT_COMPARED}, {NOT_TEXT}, .md-tags, .gb-notice, .gb-cards"
-# A post's byline and tags, and the lists of posts.
+# A CSS selector for the elements that Guidebook generates for blogs: a post's byline and tags, and lists of
+# posts.
 _AROUND = ".gb-around"
 _HEADINGS = "h1, h2, h3, h4, h5, h6"
 _WORD = re.compile(r"\w+")
 
 
 def changed_article(page: ComposedPage, content: str, final: str) -> WrittenPage:
-    """Compare a composed page with `final`, its file. `content` is the article that the theme was given."""
+    """Return what plugins changed in a page, by comparing `page.html` with the built file.
+
+    `final` is the HTML of the built file. `content` is the article's HTML as it was passed to the theme.
+    """
     is_intact = bool(content) and content in final
     if is_intact and content == page.html:
         return WrittenPage()
@@ -37,7 +41,8 @@ def changed_article(page: ComposedPage, content: str, final: str) -> WrittenPage
     texts = _replaced(_texts_in(given.css(_AROUND)), _texts_in(shown.css(_AROUND)))
     texts.pop(text_key(page.title), None)
     texts |= _changed_title(page.title, given, shown)
-    # A landing page's sections are its own text.
+    # Remove the generated elements before comparing the articles. Keep them on a landing page, where they are
+    # the page's content.
     for part in (given, shown):
         if not part.css_first(".gb-landing"):
             remove_all(part, _AROUND)
@@ -88,7 +93,10 @@ def changed_texts(drawn: str, final: str, site_name: str, quoted: Iterable[str])
 
 
 def article_with_urls(book: Book, page: GuidePage, root: str) -> tuple[Article, list[str]]:
-    """Return a page's article with plugins' changes applied, and its links' URLs resolved against `root`."""
+    """Return a page's article, including plugins' changes, and the URL of each link in the article.
+
+    Links within the site start with `root`, the URL of the site's root.
+    """
     if article := book.written[page].article:
         return article, [_url_from(root, page.address, each) for each in article.links]
     return book.articles[page.guide], [
@@ -119,7 +127,8 @@ def _article_in(html: str) -> LexborNode:
 
 def _as_article(shown: LexborNode, page: ComposedPage, with_diagrams: bool) -> Article:
     html = shown.inner_html or ""
-    # The article's digest is a safe marker, since no text can contain its own digest.
+    # Replace each URL with a marker, at which the HTML is then split. The marker is the HTML's digest, which
+    # cannot occur in the HTML itself.
     mark, links = digest(html), []
     for node in shown.css("[href], [src], [poster]"):
         for name, url in node.attributes.items():
@@ -173,6 +182,6 @@ def _words(node: LexborNode) -> list[str]:
 
 
 def _keeps(before: list[str], after: list[str]) -> bool:
-    """Whether all the earlier words are still there, in their order."""
+    """Whether `after` contains all the words of `before`, in the same order."""
     rest = iter(after)
     return all(word in rest for word in before)

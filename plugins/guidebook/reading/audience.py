@@ -26,7 +26,7 @@ def first_step(path: str) -> int | None:
 
 
 def is_for_developers(path: str) -> bool:
-    """Whether the path names proposals, changelogs or notes on the project's own work."""
+    """Whether the path suggests a page for the project's developers, such as a proposal or a changelog."""
     return any(map(_FOR_DEVELOPERS.fullmatch, _names(path)))
 
 

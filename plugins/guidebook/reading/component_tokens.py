@@ -6,11 +6,12 @@ from msgspec import Struct
 
 
 class Part(Struct, frozen=True):
-    """Which lines of a file are wanted. The default is all."""
+    """The lines of a file that a component includes in a page. The default is all lines."""
 
     # Pairs of a first and a last line.
     lines: tuple[tuple[int, int | None], ...] = ()
-    # Alternatively a named part, and the patterns of the lines that start and end it.
+    # A named region of the file, as an alternative to `lines`. `start` and `end` are regular expressions for
+    # the lines that open and close it.
     name: str = ""
     start: str = ""
     end: str = ""
@@ -21,25 +22,29 @@ class Part(Struct, frozen=True):
 class ComponentToken(Struct, frozen=True):
     start: int
     end: int
-    # An opening token without a closing one stands alone. A "text" token is just replaced by its `text`.
+    # An "open" token that is never closed is treated like "alone", a tag without content. A "text" token is
+    # simply replaced by its `text`.
     role: Literal["open", "close", "alone", "text"]
     name: str = ""
     # Keyed by name, or by position counting from 0.
     arguments: dict[Any, Any] = {}
-    # The arguments with the types that upstream's templates see, if `arguments` has only strings.
+    # The arguments converted to numbers and booleans, as Hugo passes them to templates. Set only if
+    # `arguments` has them all as strings.
     typed_arguments: dict[str, Any] | list[Any] | None = None
     text: str = ""
-    # For a component that wraps code: the code as a literal string, or the path of the file that contains it.
+    # For a component that shows code: `code` is the code itself, or `code_file` is the path of a file that
+    # contains the code.
     code: str | None = None
     code_file: str = ""
     # The folders in which to look for the files that the component includes. The default is the page's folder
     # and the site's `file_roots`.
     folders: tuple[str, ...] = ()
-    # Whether each line of its output gets the component's own indentation.
+    # Whether to indent every line of the component's output as far as the component's tag is indented.
     keeps_margin: bool = True
     # The names of the arguments whose values cannot be known without running upstream's code.
     computed: list[str] = []
-    # Whether its inner text is left out if neither a template nor upstream's definition is found.
+    # Whether the component might hide the text between its tags. If so, that text is left out when neither a
+    # template nor upstream's code for the component is found.
     may_hide: bool = False
     # Why the component cannot be parsed, if it cannot.
     fault: str = ""

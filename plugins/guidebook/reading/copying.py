@@ -14,9 +14,10 @@ _CLIMBING = re.compile(rb"""(\]\(<?|\]: +|=["']|(?:from |require\(|import )["'])
 
 
 def copied(tree: Tree, folder: str, new_folder: str, keep: Callable[[str], bool] = bool) -> dict[str, bytes]:
-    """Return the copies by their new paths. Links that leave the folder still lead to the same files.
+    """Return the content of each copied file by its new path, without writing anything.
 
-    Files that git ignores are not copied, since it might not ignore them at their new place.
+    Relative links to files outside `folder` are rewritten so that they still work. Files that git ignores are
+    not copied, since git might not ignore the copies.
     """
     files = {}
     for path in filter(keep, tree.files(folder)):

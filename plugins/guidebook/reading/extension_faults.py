@@ -1,4 +1,4 @@
-"""Turn a fault in a third-party extension's fence or check into one message."""
+"""Turn an exception in a third-party extension's fence renderer or check into a one-line message."""
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator
@@ -16,7 +16,7 @@ from guidebook.reading.model import Guide
 from guidebook.support.text import one_line
 
 Check = Callable[[Any], Iterable[Finding]]
-# The running functions with their current lines, the outermost first.
+# A traceback: each stack frame with its line number, the outermost first.
 _Stack = list[tuple[FrameType, int]]
 
 
@@ -77,7 +77,10 @@ def _require(kind: type, value: object) -> None:
 
 
 def _described(error: BaseException, function: Callable[..., object], stack: _Stack) -> str:
-    """Describe an error, with the extension's last line that ran, or else where `function` is defined."""
+    """Describe an error in one line, with a file name and a line number.
+
+    The location is the innermost frame in the extension's package, or else the definition of `function`.
+    """
     package = function.__module__.partition(".")[0]
     code = getattr(function, "__code__", None)
     place = f"{code.co_filename}:{code.co_firstlineno}" if code else repr(function)

@@ -15,22 +15,25 @@ class Format(Struct, frozen=True, kw_only=True):
     name: str
     # Reads one version in all languages. The development version's name is "".
     read: Callable[[Request, str], SourceVersion]
-    # A function, so that a fully cached build imports no parser.
+    # Returns the format's Markdown syntax. It is a function so that the parser is imported only when a page
+    # must be rendered.
     syntax: Callable[[], Syntax]
     components: ComponentRules | None = None
     versions: Callable[[Request], HeldVersions] = lambda request: HeldVersions()
     # Plans a release with the given name, for a format that keeps versions in folders.
     release: Callable[[Request, str], Release] | None = None
-    # Readers for a website's unversioned parts, such as its blog, by the option that publishes each.
+    # Functions that read a website's unversioned parts, keyed by the option that turns each on, such as
+    # `blog`.
     parts: dict[str, Callable[[Request], SourceVersion]] = {}
-    # Maps the addresses at which upstream's build copies linked documents to their paths.
+    # Finds the linked files, such as PDFs, that upstream's own build copied into its site. Returns a map from
+    # each copy's address to its path in the repository.
     built_copies: Callable[[Request], dict[str, str]] | None = None
-    # Detects a site whose root, or whose folder of pages, is the given folder.
+    # Detects a site of this format. The given path may be the site's root or its folder of pages.
     detect: Callable[[Reader, str], Detected | None] = lambda reader, path: None
     # Whether the pages in a folder look written for this format. Used when no site is detected there.
     owns_pages: Callable[[Reader, str], bool] = lambda reader, folder: False
-    # For formats that use the site's `markdown_extensions`: returns the allowed ones, and the names of the
-    # rest.
+    # Filters the site's `markdown_extensions`, for formats that use them. It takes the extensions and whether
+    # the source is trusted. It returns the allowed extensions, and the names of those left out.
     choose_extensions: Callable[[list[Any], bool], tuple[list[Any], list[str]]] | None = None
 
 

@@ -27,7 +27,8 @@ _UNCLOSED = re.compile(r"\s*+(---|\+\+\+)[ \t]*\n(?i:title|id|slug|weight|sideba
 # commented-out key, or is a notice such as a copyright.
 _NO_TITLE = re.compile(r"^#+ *[a-z]|(?i:copyright|spdx-|do not edit|generated|todo)")
 _FIRST_KEY = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+[ \t]*[\w-]+[ \t]*:")
-# Matches the top of a page that looks like front matter: between rules, braces or comment marks, or as keys.
+# Matches the start of a page if it resembles front matter, even malformed: a block opened by `---`, `+++`,
+# `{` or `<!--`, or bare `key: value` lines.
 _HEADER = re.compile(
     r"(?:\s*+(?:#[ ][^\n]*+|<!--(?:(?!draft|-->).)*+-->))*+\s*+"
     r"(?:(?:---|\+\+\+|\{|<!--|[–—])[^\n]*+\n(?:(?!---|\+\+\+|\}|-->|```|~~~)[^\n]*+\n?){0,200}+"
@@ -38,7 +39,8 @@ _SAYS_DRAFT = re.compile(
     r"""(?im)(?:^|[{,]|<!--)[ \t"']*+(?:draft|unlisted)["' \t]*+[:=][ \t"']*+(?:true|yes)\b"""
 )
 _TEXT_KEYS = "title linktitle sidebar_label description id slug url default_lang_commit"
-# Values of `chapter` that do not name a chapter. Some themes use `chapter: true` to choose a layout.
+# Values of the front matter key `chapter` that are not a chapter's name. For example, some themes use
+# `chapter: true` to choose a layout.
 _NO_CHAPTER = ("true", "True", "TRUE", "false", "False", "FALSE", "null", "~")
 _KNOWN_KEYS = frozenset(
     f"{_TEXT_KEYS} weight sidebar_position draft unlisted published aliases menu tags".split()
@@ -47,7 +49,7 @@ _KNOWN_KEYS = frozenset(
 
 class Digests(Struct, frozen=True, gc=False):
     body: str
-    # A digest that ignores white space.
+    # A digest of the body without its white space, so that rewrapping the text does not change it.
     wording: str
 
 
@@ -91,7 +93,8 @@ def _with_block(text: str) -> PageText | None:
     meta = _with_usual_case(meta)
     if not block["above"]:
         return _page(meta, text[block.end() :], line_at(text, block.end()))
-    # Below a title or a licence comment, a block without known keys is more likely prose between two rules.
+    # The block comes after a title or a licence comment. Accept it as front matter only if it has a known
+    # key, since otherwise it is probably prose between two horizontal rules.
     if not _KNOWN_KEYS & meta.keys():
         return None
     blank = "\n" * text.count("\n", block.end("above"), block.end())
@@ -99,7 +102,10 @@ def _with_block(text: str) -> PageText | None:
 
 
 def _has_only_comments(block: re.Match[str], text: str) -> bool:
-    """Whether a `---` block of `#` lines is YAML comments, and not a Markdown title between two rules."""
+    """Whether a `---` block with only `#` lines is front matter that consists of YAML comments.
+
+    The same text could also be a Markdown title between two horizontal rules.
+    """
     lines = [line for line in map(str.strip, block["yaml"].split("\n")) if line]
     if block["above"] or not all(line.startswith("#") for line in lines):
         return False
@@ -169,7 +175,7 @@ def digests_of(body: str) -> Digests:
 
 @lru_cache(maxsize=4096)
 def _load_yaml(text: str) -> dict[Any, Any] | None:
-    """Parse YAML front matter. Return None if it is no mapping, as for prose between two rules."""
+    """Parse YAML front matter. Return None if the text is not a mapping, for example if it is prose."""
     try:
         return _yaml_mapping(join_surrogates(text))
     except LimitError:
@@ -179,7 +185,7 @@ def _load_yaml(text: str) -> dict[Any, Any] | None:
 
 
 def strict_yaml(text: str) -> str:
-    """Rewrite what Docusaurus accepts and YAML does not: tab indentation, and values in double braces."""
+    """Fix two things that Docusaurus accepts but YAML does not: tab indentation, and `key: {{ x }}`."""
     text = re.sub(r"(?m)^[ \t-]++", lambda indent: indent[0].replace("\t", "  "), text.replace("\u2028", " "))
     return re.sub(
         r"(?m)^([\w-]++:[ ]++)(\{\{.*\}\})$",
@@ -208,6 +214,6 @@ def _yaml_mapping(text: str) -> dict[Any, Any] | None:
 
 
 def _spaced(text: str) -> dict[Any, Any] | None:
-    """Read `title:Queue` and `title = "Queue"`, which YAML takes for one plain string."""
+    """Parse front matter with lines like `title:Queue` or `title = "Queue"`, which YAML reads as strings."""
     corrected = re.sub(r"(?m)^([a-z_]+)(?::(?=\S)| *= *)", r"\1: ", text)
     return _yaml_mapping(corrected) if corrected != text else None

@@ -1,4 +1,4 @@
-"""The globs and regular expressions of upstream's settings."""
+"""Match paths against the globs and regular expressions in upstream's configuration files."""
 
 from collections.abc import Callable, Iterable
 

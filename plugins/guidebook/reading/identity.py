@@ -11,9 +11,12 @@ from guidebook.support.values import text_of
 
 
 class Identity(Struct, frozen=True):
-    """A site's name, logo, colour and links. Paths are addresses, and HTML is as upstream wrote it."""
+    """A site's name, logo, colour and links.
 
-    # MkDocs' `site_name`, `site_description` and `copyright`.
+    Images are given by their addresses on the site. HTML in the texts is not sanitised.
+    """
+
+    # The values for MkDocs' `site_name`, `site_description` and `copyright`, by setting and then by language.
     texts: dict[str, dict[str, str]] = {}
     logo: str | None = None
     logo_has_name: bool = False
@@ -29,12 +32,12 @@ class Identity(Struct, frozen=True):
     repo_url: str | None = None
     social_urls: list[str] = []
     announcement: dict[str, str] = {}
-    # The id of a Google tag.
+    # The site's Google Analytics id, such as `G-ABC123`.
     analytics: str | None = None
     language_names: dict[str, str] = {}
-    # The images to copy into `docs_dir`, from their names there to their paths in the source.
+    # The images to copy into `docs_dir`. Maps each file's name in `docs_dir` to its path in the source.
     files: dict[str, str] = {}
-    # Upstream's own Material settings, if it uses that theme.
+    # Upstream's `theme.palette` setting, if upstream uses the Material theme.
     palette: Any = None
 
 
@@ -80,5 +83,5 @@ def colour_in(tree: Tree, files: Iterable[str], variable: str) -> str | None:
 
 
 def analytics_id(value: object) -> str | None:
-    """Return the value if it is a Google Analytics id. A placeholder such as `G-0000` is none."""
+    """Return the value if it is a Google Analytics id and not a placeholder like `G-0000`, or else None."""
     return value if isinstance(value, str) and re.fullmatch(r"G-(?!0+$)\w+", value) else None

@@ -1,4 +1,4 @@
-"""The hero and sections that a standalone page in `docs_dir` declares in its front matter."""
+"""Read a landing page's `hero` (its top banner) and `sections` from its front matter."""
 
 import re
 from collections.abc import Iterator
@@ -61,7 +61,7 @@ class Parts(Struct, frozen=True):
     sections: list[Section] = []
 
     def urls(self) -> Iterator[tuple[str, bool]]:
-        """Return the URLs in the parts, each with whether it is an image."""
+        """Yield each URL in the hero and the sections, and whether it is the URL of an image."""
         items: list[object] = [self.hero, *(self.hero.buttons if self.hero else ())]
         items += (item for each in self.sections for item in (each, *each.cards, *each.logos, *each.buttons))
         for item in items:
@@ -74,7 +74,7 @@ def has_parts(guide: Guide) -> bool:
 
 
 def parts_of(guide: Guide, original: Guide | None) -> Parts:
-    """Read a page's parts. A translation inherits each key that it leaves out from its original."""
+    """Read a page's hero and sections. Keys that a translation omits are taken from the original page."""
     meta, base = guide.meta, original.meta if original else {}
     own, theirs = sequence(meta.get("sections")), sequence(base.get("sections"))
     if own and theirs and len(own) != len(theirs):

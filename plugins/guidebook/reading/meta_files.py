@@ -17,7 +17,10 @@ _HIDING_KEYS = ("draft", "published", "unlisted", "search")
 
 
 class MetaFiles:
-    """The meta files among a folder's `paths`. `name` is None if the meta plugin is off."""
+    """The meta files that apply to `paths`, which are the files in `folder`.
+
+    `name` is the meta files' name, such as `.meta.yml`. It is None if Material's meta plugin is off.
+    """
 
     def __init__(self, reader: Reader, folder: str, paths: list[str], name: str | None) -> None:
         self._reader = reader
@@ -35,14 +38,17 @@ class MetaFiles:
                 self._report_unused(file)
 
     def guides(self, paths: dict[str, str]) -> list[Guide]:
-        """Read the pages at these paths, by their ids, and withhold what the meta files hide."""
+        """Read the pages, and withhold those that a meta file hides. `paths` maps page ids to file paths."""
         guides = self._reader.guides_with_suffixes(paths, self._inherited)
         if self._values:
             self._withhold_other_files()
         return guides
 
     def _inherited(self, path: str) -> dict[str, Any]:
-        """Return the keys that can hide a file, from the meta files around it. The nearest wins."""
+        """Return the settings such as `draft` that a file inherits from the meta files in its parent folders.
+
+        If several meta files set a key, the one nearest to the file wins.
+        """
         values: dict[str, Any] = {}
         for folder in reversed(enclosing_folders(path)) if self._values else ():
             own = self._values.get(folder, {})
@@ -50,9 +56,9 @@ class MetaFiles:
         return values
 
     def report_other_keys(self) -> None:
-        """Report the keys that Guidebook ignores.
+        """Report each key in the meta files that Guidebook ignores, which is any key not in `_HIDING_KEYS`.
 
-        Material's meta plugin does not apply them to these pages.
+        Such a key has no effect, because Material's meta plugin does not process pages that Guidebook reads.
         """
         for file in self._files:
             for key in self._values.get(posixpath.dirname(file), {}):
@@ -60,10 +66,15 @@ class MetaFiles:
                     self._reader.ignore(f'"{key}"', file, key, "; write it in the front matter of each page")
 
     def _withhold_other_files(self) -> None:
-        """Withhold the drafts that were not read as pages, and all files of a folder that has only drafts."""
+        """Withhold the remaining files that a meta file marks as drafts.
+
+        These are Markdown files that were not read as pages, such as excluded ones, and other files such as
+        images in a draft folder that has no published page.
+        """
         withheld, published = self._reader.withheld, set[str]()
         inheriting = [path for path in self._paths if draft_rule(self._inherited(path))]
-        # Mark excluded pages as drafts too. Another page may include an excluded page, but never a draft.
+        # Mark a page as a draft even if it is already excluded. An excluded page can still be included in
+        # another page, but a draft cannot.
         for path in filter(is_markdown, inheriting):
             if draft_rule(with_inherited(self._reader.text(path).meta, self._inherited(path))):
                 self._reader.withhold(path, DRAFT, withheld[path].page_id if path in withheld else "")

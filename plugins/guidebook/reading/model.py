@@ -18,11 +18,11 @@ from guidebook.support.cache import Cache
 
 # A text by language. The key "" is the fallback.
 Localized = dict[str, str]
-# Marks a link that may name a page by its file name alone.
+# The prefix of a link that may give only a page's file name, without its folder, as Hugo's `ref` allows.
 BY_NAME = "@ref/"
 # The prefix of standalone pages' ids, which keeps them apart from the documentation's.
 STANDALONE = "~"
-# Material features that behave like a sidebar theme. They also keep pages small.
+# The Material features to turn on for a site whose former theme had a sidebar. They also keep pages small.
 SIDEBAR_THEME = ("navigation.prune",)
 
 
@@ -30,10 +30,12 @@ class Request(Struct, frozen=True):
     tree: Tree
     options: SourceOptions
     languages: tuple[str, ...]
-    # False for a site with one version, where a release's folder is an ordinary chapter.
+    # Whether the site has several versions. If not, a folder such as `v1.0/` is read as an ordinary chapter
+    # and not as a release.
     has_versions: bool = True
     cache: Cache | None = None
-    # Whether the source reads the site's own `docs_dir`, and the name of the meta files there.
+    # `is_docs_dir` is true if the source reads the site's own `docs_dir`. `meta_file` is the name of the
+    # files that Material's meta plugin reads there, such as `.meta.yml`.
     is_docs_dir: bool = False
     meta_file: str | None = None
 
@@ -41,18 +43,22 @@ class Request(Struct, frozen=True):
 class HeldVersions(Struct, frozen=True):
     """The documentation versions that one checkout keeps in folders, such as `versioned_docs/`."""
 
-    # Maps each release's name in addresses to its name in the tree, in the site's order.
+    # Maps the name that each release has in URLs to the name that it has in the repository. The order is that
+    # of upstream's site.
     releases: dict[str, str] = {}
     has_development: bool = True
-    # If upstream's configuration code decides which versions are published: a message that says where.
+    # Set if upstream's configuration runs code to choose the published versions. It is a message that points
+    # to that code.
     chosen_by_code: str = ""
 
 
 class GuideRoute(Struct, frozen=True, gc=False):
-    # Its address relative to the edition's root, and whether that address is a folder's.
+    # `slug` is the page's address relative to the edition's root. `is_index` is true for a folder's index
+    # page.
     slug: str
     is_index: bool = False
-    # An address relative to the language's root, which overrides every pattern.
+    # If set, the page's address relative to the language's root. The configured URL patterns are then
+    # ignored.
     address: str | None = None
     aliases: tuple[str, ...] = ()
 
@@ -74,9 +80,11 @@ class Visibility(Struct, frozen=True, kw_only=True, gc=False):
 
 
 class TranslationHint(Struct, frozen=True, kw_only=True, gc=False):
-    # For a translation kept in another folder: the path where its original is, or would be.
+    # For a translation in a separate folder, such as `i18n/zh/`: the path of the original page. That file
+    # need not exist.
     twin: str | None = None
-    # For a file such as `page_cn.md`: the id that it had if it was once published as a separate page.
+    # For a translation named like `page_cn.md`: the id that the file would have as a page of its own. An
+    # earlier build may have published it under that id.
     former_id: str = ""
     # Whether a translation is published even though it has no original.
     needs_no_original: bool = False
@@ -91,7 +99,7 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     # The source that contains the guide. `SourceVersion.__post_init__` sets this.
     source: "SourceVersion" = cast("SourceVersion", None)
     body: str
-    # The body as other plugins left it for one edition, if they changed it.
+    # The Markdown after other plugins changed it for one edition, or None if they did not change it.
     revised_body: str | None = None
     # Markdown from the front matter that is shown between the title and the body.
     lead: str = ""
@@ -99,7 +107,7 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     first_line: int = 1
     is_whole_file: bool = True
     meta: dict[str, Any] = {}
-    # Other files that the body pulls in, by their paths from its folder.
+    # The text of each file that the body includes, keyed by the file's path relative to this guide's folder.
     includes: dict[str, str] = {}
     title: str | None = None
     # The title when neither front matter nor a heading gives one.
@@ -109,12 +117,13 @@ class Guide(Struct, frozen=True, kw_only=True, eq=False):
     visibility: Visibility = Visibility()
     translation: TranslationHint = TranslationHint()
     post: Post | None = None
-    # For a generated reference page: the extension's description of it, with its fields' `signatures`.
+    # For a generated API reference page: an object from the extension that generated the page. Its
+    # `signatures` attribute describes the API's fields.
     reference: Any = None
-    # For a reference page: the schema of what it documents, as JSON. Its extension uses this to compare
-    # versions.
+    # For a generated API reference page: the API's schema, as JSON. The extension that generated the page
+    # uses it to compare versions.
     contract: dict[str, Any] | None = None
-    # For the page of a release's changes: the release before it.
+    # Set only on the generated page that lists a release's changes. It is the name of the previous release.
     compares_with: str = ""
 
     @property
@@ -143,13 +152,14 @@ class Withheld(Struct, frozen=True):
 
     # The reason, worded to follow "is not published: ".
     reason: str
-    # Other pages may not include a draft, and its images are withheld too. Partials are not drafts.
+    # Whether the file is a draft. A draft cannot be included in other pages, and its images are withheld too.
+    # A partial, which exists only to be included, is withheld without being a draft.
     is_draft: bool = False
     page_id: str = ""
 
 
 class Place(Struct, frozen=True):
-    """A page's chapter and position, where these do not follow from its folder."""
+    """A page's chapter and position in the navigation, when something other than its folder sets them."""
 
     chapter: str
     # If None, the page's own weight applies.
@@ -181,7 +191,8 @@ class Outline(Struct, frozen=True):
     links: list[LinkHint] = []
     # Whether the outline is exhaustive, so that pages missing from `places` stay out of the navigation.
     complete: bool = False
-    # Listed pages that the source lacks, each with the finding to report if no other source has it.
+    # The pages that the outline lists but this source lacks, by id. Each has a finding, which is reported
+    # unless another source provides the page.
     wanted: dict[str, Finding] = {}
 
 
@@ -192,9 +203,10 @@ class LinkRules(Struct, frozen=True):
     roots: tuple[str, ...] = ("",)
     # Folders whose files are published as they are.
     static: tuple[str, ...] = ()
-    # Folders that links may name by a prefix, such as `@site/`.
+    # Maps a link prefix, such as `@site/`, to the folder that it stands for.
     prefixes: dict[str, str] = {}
-    # The URL pattern of these pages on upstream's own site. It is set if they link by URL, not by file path.
+    # The URL pattern of this source's pages on upstream's own site. It is None if the authors link to pages
+    # by file path and not by URL.
     route: str | None = None
     trailing_slash: bool = True
     # The path prefix of upstream's own site, such as `/project/`.
@@ -203,11 +215,13 @@ class LinkRules(Struct, frozen=True):
     prefers_addresses: bool = False
     # Whether an anchor may differ from its heading's id in punctuation.
     loose_anchors: bool = False
-    # Pairs of a mount's target in the site and its folder in the tree.
+    # Hugo's mounts, which make a folder appear at another path. Each pair is the path at which the folder
+    # appears, and the folder's real path in the repository.
     mounts: tuple[tuple[str, str], ...] = ()
     # The template from which upstream's build generates further redirects, if there is one.
     redirects_template: str | None = None
-    # The folder below `route` in which upstream's build lists the pages of each tag.
+    # The URL folder, relative to `route`, in which upstream's site has a list of pages for each tag, such as
+    # `tags`.
     tag_folder: str | None = None
 
 
@@ -256,7 +270,7 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
     site: SiteData = field(default_factory=SiteData)
     # The site's settings that change how Markdown is read, for the format's own syntax.
     features: dict[str, Any] = {}
-    # The version's name upstream, or else its name on the site.
+    # The name that upstream gives this version. If upstream gives none, the name that this site uses.
     version: str = ""
     is_development: bool = True
     version_labels: Localized = {}
@@ -264,12 +278,12 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
     banner: str | None = None
     redirects: list[ImportedRule] = []
     blogs: list[Blog] = []
-    # Globs for the URL paths of the generated lists that stay out of the sitemap.
+    # Globs for the URL paths of generated list pages, such as tag pages, to leave out of the sitemap.
     not_in_sitemap: tuple[str, ...] = ()
     # The files that are published unchanged, as a map from address to path.
     static_files: dict[str, str] = {}
     withheld: dict[str, Withheld] = {}
-    # The files that an extension converts to pages. They never reach the site as they are.
+    # The files that an extension converts to pages. Only the pages are published, never the files themselves.
     converted_files: tuple[str, ...] = ()
     # Further folders of upstream's pages, such as those of versions and languages that the site leaves out.
     other_page_folders: tuple[str, ...] = ()
@@ -280,7 +294,7 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
             force_setattr(guide, "source", self)
 
     def changed(self, **fields: Any) -> "SourceVersion":
-        """Return a changed copy, and point the guides at it."""
+        """Return a copy with these fields changed. Each guide's `source` is updated to refer to the copy."""
         return SourceVersion(**asdict(self) | fields)
 
     @property
@@ -296,14 +310,14 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
 class Detected(Struct, frozen=True):
     """A site that `guidebook init` has found."""
 
-    # Each source's options, apart from where its repository is.
+    # The options for each source, by the source's name. The repository's location is not among them.
     sources: dict[str, dict[str, Any]]
     options: dict[str, Any]
     title: str | None = None
     site_url: str | None = None
-    # What is left to do by hand, for the parts of the site that are not taken over.
+    # Instructions for the user, about the parts of the site that Guidebook cannot migrate automatically.
     tasks: list[str] = []
-    # The features of Material that make it behave like the site's own theme.
+    # The Material `theme.features` that best imitate the theme that upstream's site uses.
     theme_features: tuple[str, ...] = ("content.tabs.link",)
     identity: Identity | None = None
     # The root of upstream's site in the tree.
@@ -312,7 +326,8 @@ class Detected(Struct, frozen=True):
     is_website: bool = True
     # The keys of upstream's configuration that have no effect here, and are not known to be harmless.
     unread_settings: list[str] = []
-    # The version folders that may stay unpublished until the user lists them in the options.
+    # The folders that contain the documentation's versions. `guidebook init` counts the unpublished pages in
+    # them as belonging to versions that the options do not list.
     version_folders: tuple[str, ...] = ()
     # The settings whose values were guessed, because upstream computes them in code that is never run.
     guesses: list[str] = []
@@ -335,13 +350,14 @@ class Release(Struct, frozen=True):
 
 
 class Definition(Struct, frozen=True):
-    """What is known of upstream's own code for a component."""
+    """What Guidebook found out about upstream's code for a component, such as a Hugo shortcode template."""
 
     # The files that define it. There can be one for each language or section.
     paths: tuple[str, ...]
-    # Whether it is certain to show the text between its tags.
+    # Whether the component always displays the text between its opening and closing tags.
     shows_inner: bool
-    # Whether it is part of a theme that the built-in templates were written for.
+    # Whether the code belongs to a well-known theme, such as Docsy, whose components Guidebook's built-in
+    # templates imitate.
     is_known: bool = False
 
 
@@ -350,12 +366,13 @@ class ComponentRules(Struct, frozen=True):
     folder: Path
     # Finds the components in a guide's text. The last argument names the including component, if any.
     scan_components: Callable[[str, Guide, str], Iterable[ComponentToken]]
-    # What messages call a component, with `{}` for its name.
+    # How messages refer to a component of this format. `{}` is replaced by the component's name.
     called: str
     find_definition: Callable[[str, SourceVersion], Definition | None] | None = None
     # Whether to drop the inner text of a component that has no template and no definition in upstream's code.
     hides_unknown: bool = False
-    # Turns the file of a definition into a template, or raises `TextError`.
+    # Converts upstream's code for a component, given its path, into a Guidebook template. Raises `TextError`
+    # if it cannot.
     translate: Callable[[str, SourceVersion], str] | None = None
     # Returns extra template values, given the component, its parent, and whether it is inside code.
     template_values: Callable[[ComponentToken, ComponentToken | None, bool], dict[str, Any]] | None = None

@@ -23,10 +23,12 @@ class Term(Struct, frozen=True):
     # The name by which posts refer to it.
     key: str
     label: str
-    # The address of its list of posts, relative to the language's root. Empty if it has none.
+    # The address of the page that lists this term's posts, relative to the language's root. "" if there is no
+    # such page.
     address: str = ""
     description: str = ""
-    # The address of the tag index that lists this term. If empty, the index above `address` lists it.
+    # The address of the overview page that lists this term, such as `tags`. If "", the term is listed by the
+    # overview page whose address is a parent folder of `address`.
     listed_at: str = ""
 
 
@@ -47,7 +49,7 @@ class Post(Struct, frozen=True):
     date: datetime | None
     authors: tuple[Author, ...] = ()
     tags: tuple[Term, ...] = ()
-    # The lists that include the post because of its folder.
+    # A term for each folder that contains the post and has its own list of posts.
     folders: tuple[Term, ...] = ()
 
 
@@ -69,19 +71,22 @@ class Blog(Struct, frozen=True, kw_only=True):
     is_oldest_first: bool = False
     shows_reading_time: bool = True
     archive: str | None = None
-    # The addresses of the tag indexes. Each lists the tags below it.
+    # The addresses of the overview pages for tags. For example, the page `tags` lists `tags/news` and
+    # `tags/api`.
     tag_lists: tuple[str, ...] = ()
     author_list: str | None = None
-    # By language and key. An untranslated post takes its authors and tags from here.
+    # The blog's authors and tags, by language and then by key. An untranslated post uses these to show its
+    # authors and tags in the reader's language.
     authors: dict[str, dict[str, Author]] = {}
     tags: dict[str, dict[str, Term]] = {}
     feeds: dict[str, FeedKind] = {}
     feed_titles: dict[str, str] = {}
     feed_size: int | None = 20
-    # The name of the RSS file that each tag and folder has.
+    # The file name of the RSS feed that is written for each tag and folder, or None for no such feeds.
     term_feed: str | None = None
-    # How to reproduce the ids of upstream's feed entries: the URL prefix in each language, whether the path
-    # is percent-encoded, and whether it ends with a slash.
+    # The next three fields reproduce the entry ids of upstream's feeds, which are URLs. `id_roots` is the
+    # URL's prefix in each language. The other two say whether its path is percent-encoded, and whether it
+    # ends with a slash.
     id_roots: dict[str, str] = {}
     encodes_ids: bool = True
     trailing_slash: bool = True
@@ -105,7 +110,7 @@ def moment_of(value: object) -> datetime | None:
         if not (spelled := _spelled_moment(str(value))):
             return None
         moment = spelled
-    # The first and last days of the calendar cannot be moved into another zone.
+    # Reject the years 1 and 9999, where converting to another time zone can overflow.
     return moment.replace(tzinfo=moment.tzinfo or UTC) if 1 < moment.year < 9999 else None
 
 

@@ -39,7 +39,8 @@ from guidebook.support.text import composed, decode, did_you_mean, humanize, lin
 from guidebook.support.values import number, sequence, text_of
 
 T = TypeVar("T")
-# Each returns why a page is withheld, by its file's name or by its front matter.
+# Functions that return why a page must not be published, or None if it may be. A `PathRule` takes the file's
+# name, and a `FrontMatterRule` takes its front matter.
 PathRule = Callable[[str], Withheld | None]
 FrontMatterRule = Callable[[dict[str, Any]], Withheld | None]
 
@@ -82,7 +83,7 @@ class Reader:
     ) -> None:
         """Find the translations with names such as `page_cn.md`. Call this before reading any page.
 
-        With `in_folders`, `zh/page.md` translates `en/page.md` too.
+        If `in_folders` is set, also treat `zh/page.md` as a translation of `en/page.md`.
         """
         found = loose_translations(self.tree, folder, self.languages) if self.languages[1:] else {}
         if in_folders and self.languages[1:]:
@@ -97,7 +98,7 @@ class Reader:
         )
 
     def ignore(self, what: str, file: str, name: str, hint: str = "") -> None:
-        """Report a setting that is not honoured, at the first line of its file that contains `name`."""
+        """Report that Guidebook ignores a setting. The finding points to the first line containing `name`."""
         line = self.line_with(file, name)
         self.report("setting-ignored", f"{what} is not honoured", file, line, hint, subject=name)
 
@@ -148,11 +149,12 @@ class Reader:
         id_prefix: str = "",
         known_as: str = "",
     ) -> dict[str, str]:
-        """Return the ids and paths of the Markdown files below a folder that no path rule withholds.
+        """Map page ids to paths for the Markdown files below `folder`.
 
-        If an original is withheld, so are its translations. They are matched by the page id that is later
-        passed to `guide`. A caller that prefixes those ids with a folder must pass that folder as
-        `id_prefix`.
+        Files that `rule`, `include`, `exclude` or gitignore rejects are left out and recorded as withheld.
+
+        The translations of a withheld page are withheld too, by the page id passed to `guide`. If the caller
+        adds a prefix to the ids before calling `guide`, it must pass the same prefix as `id_prefix`.
         """
         names = []
         for path in filter(is_markdown, self.tree.files(folder)):
@@ -243,7 +245,10 @@ class Reader:
         return None
 
     def slug_from(self, guide: Guide, key: str, folder: str) -> str | None:
-        """Return the address in a front matter key, relative to `folder` unless it starts with `/`."""
+        """Return the page address that the front matter sets under `key`, or None if it sets no valid one.
+
+        A value that does not start with `/` is relative to `folder`.
+        """
         value = guide.meta.get(key)
         if value is None or value == "":
             return None
@@ -258,9 +263,9 @@ class Reader:
     def guides_with_suffixes(
         self, paths: dict[str, str], inherited: Callable[[str], dict[str, Any]] = lambda path: {}
     ) -> list[Guide]:
-        """Read guides by the common rules, where `page.zh.md` translates `page.md`.
+        """Read the guides at `paths`, treating a file such as `page.zh.md` as a translation of `page.md`.
 
-        `inherited` gives the front matter that a file gets from its folders.
+        `inherited` is a function that returns the front matter that a file inherits from its folders.
         """
 
         def rank(name: str) -> tuple[bool, bool]:
@@ -314,10 +319,10 @@ class Reader:
         return self._selection.rule(self._names(name, path), path) if self.selects_pages else None
 
     def page_rule(self, name: str, path: str, known_as: str = "") -> Withheld | None:
-        """Return why a page is withheld, by `include`, `exclude` or gitignore, or None if it is not.
+        """Return why `include`, `exclude` or gitignore withholds a page, or None if none of them does.
 
-        A git-ignored page also gets a finding. Patterns may prefix the name with the folder `known_as`, as in
-        `blog/`.
+        A git-ignored page also gets a finding. `known_as` is an optional folder name that patterns may put
+        before `name`: if it is "blog", the pattern `blog/post.md` matches the name `post.md`.
         """
         names = self._names(name, path, known_as)
         if why := self._selection.rule(names, path):
@@ -332,7 +337,10 @@ class Reader:
         return IGNORED
 
     def _names(self, name: str, path: str, known_as: str = "") -> list[str]:
-        """Return the names that patterns can match: the page's own, and its original's."""
+        """Return the names to match against `include` and `exclude`.
+
+        A translation such as `page.zh.md` also goes by the name of its original, `page.md`.
+        """
         original = self._split(without_suffix(name), path)[0] + posixpath.splitext(name)[1]
         names = [name, original] if original != name and is_markdown(name) else [name]
         return [*names, *(join(known_as, each) for each in names if known_as)]

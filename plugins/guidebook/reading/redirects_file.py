@@ -10,7 +10,8 @@ from guidebook.reading.model import ImportedRule
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import join
 
-# The header that sets a password in `_headers`. The rule made from it has this text as its condition.
+# The header that sets a password in `_headers`. An `ImportedRule` that stands for such a header has this name
+# in its `conditions`.
 PASSWORD = "Basic-Auth"
 RULE = re.compile(
     r"(?P<source>(?:/|https?://)\S*+)(?P<query>(?:\s++[\w-]++=\S*+)*+)"
@@ -26,8 +27,8 @@ def read_redirects(reader: Reader, path: str) -> list[ImportedRule]:
     for number, line in _lines(reader, path):
         origin, limits_access = Origin(reader.tree.source, path, number), bool(_LIMITS_ACCESS.search(line))
         if rule := RULE.fullmatch(line.strip()):
-            # Remember the source of an access rule. A later rule for the same source handles the readers who
-            # are denied, so it counts as an access rule too.
+            # Remember each path to which a rule restricts access. A later rule for the same path handles the
+            # readers who are denied, so that rule is marked `guards_access` too.
             if limits_access:
                 guarded.add(rule["source"])
             query, conditions = (" ".join(rule[part].split()) for part in ("query", "conditions"))

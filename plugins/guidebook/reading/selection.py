@@ -30,7 +30,10 @@ class Selection:
         self._excluded_paths = _patterns(tuple(each for each in options.exclude if "/" in each[:-1]))
 
     def rule(self, names: list[str], path: str) -> Withheld | None:
-        """Apply `include` and `exclude`. The first name is the file's own, in its folder of pages."""
+        """Return why `include` or `exclude` withholds the file, or None.
+
+        `names[0]` must be the file's real name, relative to the source's folder of pages.
+        """
         if self._include and not _last_match(self._include, names):
             return NOT_INCLUDED
         if (self._exclude and any(map(self._exclude.match_file, names))) or self._excludes(names[0], path):
@@ -55,16 +58,16 @@ class Selection:
         """Whether `exclude` names the page by its path from the repository's root."""
         if not (self._excluded_paths and self._excluded_paths.match_file(path)):
             return False
-        # If the pages are in `docs/` and `docs/docs/` exists, a pattern that starts with `docs/` means the
-        # inner folder.
+        # The pattern is ambiguous if the pages are in `docs/` and `docs/docs/` exists too. A leading `docs/`
+        # then means the inner folder, so do not match against the path from the repository's root.
         folder = path.removesuffix(name)
         return not self._tree.is_folder(join(folder, folder))
 
     def _is_ignored(self, path: str) -> bool:
         if not self._tree.is_ignored(path):
             return False
-        # If git ignores the source's whole `path`, the user still chose that folder. Apply only the ignore
-        # rules inside it.
+        # The user chose the source's `path` explicitly. So if git ignores that whole folder, disregard this
+        # and apply only the ignore rules inside the folder.
         top = join(self._request.options.path)
         if (
             top
@@ -102,7 +105,10 @@ def _patterns(lines: tuple[str, ...]) -> GitIgnoreSpec | None:
 
 
 def _last_match(patterns: GitIgnoreSpec, names: Iterable[str]) -> bool:
-    """Whether the last pattern that matches any of a file's names includes the file."""
+    """Whether the patterns select a file that has these names.
+
+    As in gitignore, the last matching pattern decides, and a pattern that starts with `!` deselects the file.
+    """
     results = (each for each in map(patterns.check_file, names) if each.index is not None)
     last = max(results, key=lambda each: each.index or 0, default=None)
     return bool(last and last.include)

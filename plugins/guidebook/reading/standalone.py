@@ -1,4 +1,7 @@
-"""The navigation of standalone pages. Their folders become chapters after the documentation's."""
+"""Build the navigation for standalone pages, which are the pages outside the documentation.
+
+Each folder of them becomes a chapter, placed after the documentation's chapters.
+"""
 
 import posixpath
 
@@ -10,7 +13,10 @@ _LAST = 10**9
 
 
 def standalone_outline(guides: list[Guide], unlisted: str) -> Outline:
-    """Return the outline of standalone pages, without the home page and the folder `unlisted`."""
+    """Return the navigation outline of the standalone pages.
+
+    `unlisted` names a folder whose pages are left out. The home page is left out too.
+    """
     outline = Outline(complete=True)
     left_out = join(STANDALONE, unlisted)
     listed = [each for each in guides if each.visibility.is_in_nav and not is_below(each.id, left_out)]
@@ -19,7 +25,8 @@ def standalone_outline(guides: list[Guide], unlisted: str) -> Outline:
         folder = posixpath.dirname(guide.id)
         if not guide.route.is_index:
             outline.places.setdefault(guide.id, _place(folder, guide))
-        # Skip the last two: the prefix of standalone pages, and the root.
+        # Make a chapter of each enclosing folder except the two outermost, which are `STANDALONE` and the
+        # root.
         for chapter in enclosing_folders(folder)[:-2]:
             index = indexes.get(chapter)
             place = _place(posixpath.dirname(chapter), index)

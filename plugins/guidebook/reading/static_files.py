@@ -5,12 +5,17 @@ from collections.abc import Iterable
 from guidebook.reading.model import Request, SourceVersion
 from guidebook.sources.tree import below, join
 
-# `_redirects` is read as rules. The others are used only by git or a file manager.
+# Static files that are never copied to the site. Guidebook parses `_redirects` and writes its own. The others
+# matter only to git or a file manager.
 _UNPUBLISHED = ("_redirects", ".gitkeep", ".gitignore", ".gitattributes", ".DS_Store")
 
 
 def static_source(request: Request, folders: Iterable[tuple[str, str]]) -> SourceVersion:
-    """Return a source of static files, from pairs of an address and a path. The first pair wins."""
+    """Return a source that consists only of static files.
+
+    Each item of `folders` is an address on the site, and the folder or file to publish there. If two files
+    get the same address, the first one is used.
+    """
     tree, files, read = request.tree, dict[str, str](), []
     for address, folder in folders:
         read.append(folder)

@@ -29,7 +29,8 @@ _ALIASES = {
     "ua": "uk",
     "vn": "vi",
 }
-# Suffixes that can only be a language. Others, such as `id`, `it` or `cn`, can end an English name.
+# Matches the file name suffixes that can only be a language code. Others are ambiguous: `user_id.md` is
+# probably not Indonesian.
 _UNMISTAKABLE = re.compile(r"(?i)zh([-_](cn|tw|hk|hans|hant))?|pt[-_]br|ja[-_]jp|ko[-_]kr")
 
 
@@ -124,7 +125,10 @@ def _with_codes(known: list[str], codes: Iterable[str]) -> list[str]:
 
 
 def _candidates(paths: Iterable[str], default: str) -> Iterator[tuple[str, str, str]]:
-    """Yield each file whose name is another's plus a short suffix: its path, the other's, and the suffix."""
+    """Yield the files that may be translations, judging by a short suffix in their names.
+
+    Each result has the file's path, the original's path and the suffix, such as `("a_cn.md", "a.md", "cn")`.
+    """
     pages = list(filter(is_markdown, paths))
     originals = {_key(_original_name(path, default)): path for path in pages}
     for path in pages:
@@ -154,8 +158,8 @@ def _code_of(suffix: str) -> str:
 def _translates(tree: Tree, path: str, original: str, suffix: str) -> bool:
     """Whether the file at `path` really translates `original` into the language that `suffix` names.
 
-    It does if the suffix can only be a language code, or if its text is in that language and the original's
-    is not.
+    A suffix that can only be a language code, such as `zh`, is enough. For other suffixes, the file must be
+    written in that language, and the original must not be.
     """
     if _UNMISTAKABLE.fullmatch(suffix):
         return True

@@ -21,10 +21,11 @@ Route = Literal["link", "include", "static"]
 
 DRAFT = Withheld("it is a draft", is_draft=True)
 UNREADABLE = Withheld("it cannot be read, and so may be a draft", is_draft=True)
-# Dot names that are not treated as private. GitHub, GitLab and some editors keep pages' images in these.
+# File and folder names that start with a dot but are not private. GitHub, GitLab and some editors keep pages'
+# images in these folders.
 _PUBLIC_DOT_NAMES = (*HOST_DOT_NAMES, ".github", ".gitlab", ".gitbook", ".attachments", ".vuepress")
 _BACKUP = re.compile(r"(?i)(.*?)(?:[._-](?:bak|backup|orig|rej|old|save|tmp|\d++)|(?:\.~\d++)?~|-e)")
-# A name that goes on after a page's suffix, such as `plan.md.2` or `plan.mde`.
+# Matches a file name with more text after a Markdown extension, such as `plan.md.2` or `plan.mde`.
 _AFTER_PAGE = re.compile(r"(?i)(.*?\.(?:mdx|md|markdown))[^/]+")
 _NO = ("false", "no", "off", "0")
 
@@ -41,7 +42,11 @@ def draft_rule(meta: dict[str, Any]) -> Withheld | None:
 
 
 def with_inherited(own: dict[str, Any], inherited: dict[str, Any]) -> dict[str, Any]:
-    """Merge front matter over inherited values. A value of the wrong type cannot unhide a page."""
+    """Merge a page's front matter over the values that it inherits from its folders.
+
+    An inherited value that hides the page is overridden only by a value of the same type. For example,
+    `draft: false` overrides `draft: true`, but an empty `draft:` does not.
+    """
     values = dict(inherited)
     for key, value in own.items():
         earlier = values.get(key)
@@ -57,10 +62,13 @@ def _hides(key: str, value: object) -> bool:
 
 
 def private_reason(tree: Tree, path: str, folders: Iterable[str] = (), route: Route = "link") -> str | None:
-    """Return why a file is private: it or its symlink's target is a dot file, or git ignores it.
+    """Return why a file is private, or None if it is not.
 
-    Return None for any other file. `folders` were chosen in the settings, so a file is not private merely
-    because one of them is a dot folder or is ignored.
+    A file is private if git ignores it, or if a name in its path starts with a dot. For a symlink, the target
+    is checked too.
+
+    `folders` lists the folders that the user configured. A file does not become private just because one of
+    those is ignored or starts with a dot.
     """
     allowed = HOST_DOT_NAMES if route == "static" else _PUBLIC_DOT_NAMES
     for each in dict.fromkeys([path, tree.locate(path) or path]):
@@ -77,7 +85,7 @@ def _backed_up(path: str) -> list[str]:
     folder, name = posixpath.split(path)
     name = name[1:-1] if name.startswith("#") and name.endswith("#") else name
     found = (pattern.fullmatch(name) for pattern in (_BACKUP, _AFTER_PAGE))
-    # `plan.bak` can stand for `plan.md`.
+    # Add `.md` if no extension is left, since `plan.bak` may be a backup of `plan.md`.
     names = [name, *(each[1] if "." in each[1] else f"{each[1]}.md" for each in found if each)]
     return [original for each in names if (original := posixpath.join(folder, each)) != path]
 
@@ -97,7 +105,8 @@ class Withholding:
         self._folders: dict[str, set[str]] = defaultdict(set)
         self._page_folders: dict[str, set[str]] = defaultdict(set)
         self._code: dict[str, set[tuple[str, ...]]] = defaultdict(set)
-        # The published pages, and the folders around them.
+        # The paths of the published pages and of all their parent folders, each paired with its tree's
+        # identity.
         self._published: set[tuple[str, str]] = set()
         self._converted: set[str] = set()
         for source in dict.fromkeys(sources):
@@ -122,7 +131,10 @@ class Withholding:
         return self._reasons[tree, path, route]
 
     def is_withheld(self, tree: Tree, path: str) -> bool:
-        """Whether a rule withholds the file. Being outside the source's folders does not count."""
+        """Whether a rule, such as `exclude` or `draft: true`, keeps the file off the site.
+
+        A file that merely lies outside the source's folders of pages does not count as withheld.
+        """
         if (tree.identity, path) in self._withheld:
             return True
         return not self.is_converted(tree, path) and bool(self.reason(tree, path, "include"))
@@ -130,7 +142,7 @@ class Withholding:
     def is_converted(self, tree: Tree, path: str) -> bool:
         """Whether an extension converts the file to a page.
 
-        Such a file is not published, since it may contain more.
+        The file itself is not published, since it may contain things that the page does not show.
         """
         return bool(self._converted) and _real_name(tree, path) in self._converted
 
@@ -159,7 +171,7 @@ class Withholding:
         return None
 
     def draft_reason(self, tree: Tree, path: str) -> str | None:
-        """Return why the file counts as a draft, or as part of one."""
+        """Return a reason if the file is a draft, a backup of one, or in a draft's folder. Otherwise None."""
         for each in dict.fromkeys([path, tree.locate(path) or path]):
             if (tree.identity, each) in self._published:
                 continue

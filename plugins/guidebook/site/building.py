@@ -52,7 +52,8 @@ def build_site(config: MkDocsConfig, folder: SiteFolder, command: str, serving: 
     run = Run(config, project, command)
     project = with_hooks(project, run, config)
     if serving and not serving.is_running and _may_start_early(config):
-        # No page has an empty address, so this reads the sources and renders nothing.
+        # Ask for the page at an empty address, which matches no page. `assemble` then reads the sources but
+        # renders nothing.
         pageless = project.with_task(page=SinglePage(address="", is_first=True))
         serving.follow(assemble(pageless, read_cache=serving.read_cache), project, run)
         log.info("guidebook: pages are built when they are opened, and the whole site in the background")
@@ -78,7 +79,8 @@ def build_site(config: MkDocsConfig, folder: SiteFolder, command: str, serving: 
 def _may_start_early(config: MkDocsConfig) -> bool:
     """Whether the server may start before the site is built.
 
-    With `--no-livereload`, MkDocs does not hand its server to plugins. `--strict` has to fail at the start.
+    It may not under `--no-livereload`, because MkDocs then gives plugins no access to the server. It may not
+    under `--strict` either, because a warning must then stop the command before it serves anything.
     """
     command = click.get_current_context(silent=True)
     return command is not None and command.params.get("livereload", True) and not config.strict
@@ -96,18 +98,18 @@ def _show_edition(
         raise Abort(f"Aborted while building {edition}.")
     run.project.cache.mark_used(files.key)
     number, total = next(numbers), len(book.editions)
-    # Some editions are rendered a second time, which is not counted.
+    # Some editions are rendered twice, so `number` can exceed `total`. Log no progress for those repeats.
     if total > 2 and number <= total:
         log.info(f"guidebook: built {edition} ({number} of {total})")
 
 
 def _report(may_have_errors: bool, is_strict_preview: bool, findings: list[Finding]) -> None:
-    """Log the findings that are not accepted.
+    """Log the findings that the baseline file does not accept.
 
-    Abort the build if any is an error, unless `may_have_errors`.
+    If any of them is an error and `may_have_errors` is false, abort the build.
     """
-    # A preview that may have errors must also pass `--strict`, which fails on warnings, so log at the info
-    # level.
+    # `--strict` fails a build that logs a warning. If this preview is allowed to have errors, log all
+    # findings at the info level so that the build still passes.
     is_quiet = may_have_errors and is_strict_preview
     open_findings = [each for each in findings if not each.accepted]
     for each in open_findings:

@@ -38,11 +38,13 @@ class EditionPlugin:
         wanted: Container[str] | None = None,
         with_assets: bool = True,
     ) -> None:
-        """With `wanted`, only the pages with those ids are rendered."""
+        """If `wanted` is given, only the pages whose ids it contains are rendered."""
         self.pages: dict[str, GivenPage] = {}
         # Rendered pages that are kept in memory, when no plugin needs them on disk.
         self.output: dict[str, bytes] = {}
-        # If other plugins run: each page as the theme rendered it, and the navigation before and after them.
+        # The next three attributes are used to find out what other plugins changed. `drawn` has each page's
+        # HTML as the theme rendered it. `given_navigation` is the navigation before the plugins ran, and
+        # `navigation` is the one after.
         self.drawn: dict[str, str] = {}
         self.given_navigation = GivenNavigation()
         self.navigation = Navigation([], [])
@@ -63,7 +65,7 @@ class EditionPlugin:
         return self._wanted is None or name in self._wanted
 
     def is_built(self, name: str, files: Files) -> bool:
-        """Whether MkDocs should build the page with this id, or the file that a plugin replaced it with."""
+        """Whether MkDocs will build the page whose id is `name`, even if a plugin replaced or renamed it."""
         file = files.get_file_from_path(self._paths[name])
         if not file and self._files[name].src_uri != self._paths[name]:
             # A plugin has renamed the file.
@@ -82,7 +84,8 @@ class EditionPlugin:
             internals.mute(config, name, ["page_context", "post_build"])
         has_fallback = self._project.options.diagrams.fallback == "mermaid2"
         internals.mute(config, "mermaid2", ["post_page"] if has_fallback else None)
-        # A plugin that sees each page's context can make any part of the theme differ from page to page.
+        # Reuse rendered parts of the theme only if this plugin has the only `on_page_context` handler.
+        # Another handler could make any part of the theme differ from page to page.
         self._partials = Partials(edition, config, len(internals.handlers_of(config, "page_context")) == 1)
         self._partials.has_search = self.has_search
         prepare_theme(config, edition, self._partials, self._project.cache, self._with_assets)
@@ -134,7 +137,8 @@ class EditionPlugin:
                 self.given_navigation = GivenNavigation(
                     [*nav, *(page for name, page in self.pages.items() if name not in listed)]
                 )
-        # An edition that holds one source only does not contain the site's front page.
+        # The edition for a separately versioned source does not contain the site's front page. In that case,
+        # use a link to the front page as `nav.homepage`.
         elsewhere: Any = Link(config.site_name, encoded(self._edition.front) or ".")
         nav.homepage = next((each for each in self.pages.values() if each.is_homepage), elsewhere)
         return nav
@@ -147,8 +151,9 @@ class EditionPlugin:
 
     @event_priority(material_internals.TAGS_PRIORITY + 1)
     def _hide_lost_tags(self, markdown: str, page: Page, config: MkDocsConfig, files: Files) -> None:
-        """Hide from the theme's tags plugin the tags that another plugin is known to remove later.
+        """Temporarily remove some of a page's tags, so that the theme's tags plugin does not list them.
 
+        These are the tags that another plugin changed or removed when the page was rendered before.
         `_restore_tags` puts them back as soon as the tags plugin has run.
         """
         if isinstance(page, GivenPage) and page.composed.lost_tags:

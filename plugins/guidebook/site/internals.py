@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
 
 
-# The events that other plugins still get in the outer build. They get the rest only in each edition's build.
+# The events that other plugins receive in the main build, which is the one that the user started. They
+# receive all other events only in the separate build that Guidebook runs for each edition.
 _MAIN_EVENTS = ("startup", "shutdown", "serve", "config", "pre_build", "build_error")
 
 
@@ -52,7 +53,10 @@ def handlers_of(config: MkDocsConfig, event: str) -> list[Callable[..., Any]]:
 
 
 def mute(config: MkDocsConfig, name: str, only: Container[str] | None = None) -> None:
-    """Remove a plugin's event handlers in place, since one of them may be running."""
+    """Remove a plugin's event handlers, or just those for the events listed in `only`.
+
+    The lists of handlers are edited in place, since MkDocs may be iterating over one of them.
+    """
     if plugin := config.plugins.get(name):
         with relying_on("MkDocs' list of events"):
             for event, handlers in config.plugins.events.items():
@@ -62,7 +66,10 @@ def mute(config: MkDocsConfig, name: str, only: Container[str] | None = None) ->
 
 @contextmanager
 def emptied_build(config: MkDocsConfig, kept: Mapping[str, Callable[..., Any]]) -> Iterator[None]:
-    """Point the main build at a spare `site_dir` with nothing to build, since MkDocs will still clean it."""
+    """Make MkDocs' main build do nothing, by giving it no content and a temporary `site_dir`.
+
+    MkDocs cleans `site_dir` before it builds, which would delete the site that Guidebook has just written.
+    """
     narrator = logging.getLogger(build.__module__)
     with TemporaryDirectory(prefix="guidebook-") as spare:
         with relying_on("MkDocs' build"):
@@ -91,16 +98,17 @@ def emptied_build(config: MkDocsConfig, kept: Mapping[str, Callable[..., Any]]) 
 
 
 def set_current_page(config: MkDocsConfig, page: Page | None) -> None:
-    """Tell MkDocs which page is being rendered, for `!relative`."""
+    """Tell MkDocs which page is being rendered. The `!relative` tag in mkdocs.yml depends on this."""
     with relying_on("MkDocs' current page"):
         config._current_page  # noqa: B018
         config._current_page = page
 
 
 class PageContext(Extension):
-    """Registers MkDocs' `relpath` processor, from which some extensions learn the page and the files.
+    """Registers a do-nothing version of MkDocs' `relpath` processor, which normally rewrites links.
 
-    It rewrites no link here, since Guidebook resolves them.
+    Guidebook resolves links itself. The processor is needed only because some Markdown extensions read the
+    current file and the site's files from it.
     """
 
     def __init__(self, file: File, files: Files, config: MkDocsConfig) -> None:
@@ -120,7 +128,10 @@ def move_file(file: File, destination: str) -> None:
 
 
 def use_environment(theme: Theme, prepare: Callable[[jinja2.Environment], None]) -> None:
-    """Make the theme return one Jinja environment, set up by `prepare`. The `on_env` event comes too late."""
+    """Make the theme always return the same Jinja environment, after passing it to `prepare`.
+
+    The `on_env` event cannot be used for this, since MkDocs uses the environment before that event.
+    """
     with relying_on("MkDocs' theme"):
         # An unlimited template cache is a plain dict, which is faster than Jinja's default LRU cache.
         environment = theme.get_env().overlay(cache_size=-1)
@@ -129,7 +140,10 @@ def use_environment(theme: Theme, prepare: Callable[[jinja2.Environment], None])
 
 
 def watch_through_absence(server: LiveReloadServer) -> None:
-    """Keep watching paths that go missing for a moment, as on a branch switch. MkDocs would stop for good."""
+    """Make the server keep watching a path that briefly disappears, as during a git branch switch.
+
+    By default, MkDocs never watches such a path again.
+    """
     from watchdog.observers.polling import PollingObserverVFS
 
     def status(path: str) -> os.stat_result:

@@ -25,14 +25,14 @@ _Result = tuple[HookResult, list[Record]]
 
 
 def with_hooks(project: Project, run: Run, config: MkDocsConfig) -> Project:
-    """Give the project the site's Markdown hooks, if it has any."""
+    """Set `project.hooks`, if the site has a plugin or hook that can change pages before rendering."""
     return replace(project, hooks=partial(_run_hooks, run)) if may_change_pages(config) else project
 
 
 def _run_hooks(
     run: Run, project: Project, catalog: Catalog, editions: list[Edition]
 ) -> dict[Edition, HookResult]:
-    # Never use threads here, because plugins keep state.
+    # Run the editions one by one or in separate processes. Threads are unsafe, because plugins keep state.
     each_edition = map if run.command == "serve" else parallel_map
     results = list(each_edition(partial(_cached_hooks, run, project, catalog), editions))
     for _, logs in results:

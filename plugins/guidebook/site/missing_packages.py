@@ -24,7 +24,8 @@ def require_packages(config_file: Path) -> None:
     try:
         missing = dict(_missing(written_settings(config_file)))
     except GuidebookError as error:
-        # `!!python/name:` imports its module while the file is read.
+        # A `!!python/name:` tag imports its module while the YAML is parsed, so a missing module shows up as
+        # a parse error. Take the module's name from that error.
         if not (module := re.search(r"cannot find module '([\w.]+)'", str(error))):
             raise
         missing = {module[1]: "module"}

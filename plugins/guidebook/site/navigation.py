@@ -1,4 +1,4 @@
-"""A composed navigation as MkDocs' objects."""
+"""Convert Guidebook's navigation to MkDocs' `Navigation`, `Section` and `Link` objects."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape, unescape

@@ -1,4 +1,4 @@
-"""Opening a site outside `mkdocs build`, for a command or a program."""
+"""Load a site without running `mkdocs build`, for the `guidebook` command and for other Python code."""
 
 import logging
 import os
@@ -28,7 +28,8 @@ from guidebook.site.runs import Run
 def open_project(config_file: str | Path | None = None, planned: Planned | None = None) -> Iterator[Project]:
     """Load a `mkdocs.yml` with its plugins and hooks, and yield the project to pass to `assemble`.
 
-    The `planned` files are read in the place of those on disk, and need not exist yet.
+    `planned` maps paths to contents that have not been written yet. Those contents are used instead of the
+    files on disk.
     """
     config = _load(config_file, planned)
     if "guidebook" not in config.plugins:

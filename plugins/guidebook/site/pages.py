@@ -1,4 +1,4 @@
-"""A composed page as one of MkDocs' pages."""
+"""Wrap a `ComposedPage` in a subclass of MkDocs' `Page`."""
 
 from copy import deepcopy
 from html import escape, unescape
@@ -22,7 +22,7 @@ from guidebook.support.values import sequence
 
 
 class GivenPage(Page):
-    """A page whose HTML is given instead of rendered. Other plugins see an ordinary page."""
+    """A MkDocs page whose HTML comes from Guidebook, not from MkDocs. Other plugins see an ordinary page."""
 
     def __init__(
         self, file: File, config: MkDocsConfig, composed: ComposedPage, is_home: bool, has_plugins: bool
@@ -30,7 +30,7 @@ class GivenPage(Page):
         super().__init__(escape(composed.title), file, config)
         self.composed = composed
         self.leads_chapter = False
-        # Its label in the navigation and its front matter, before any plugin has seen them.
+        # The page's navigation label and front matter, as they were before any plugin could change them.
         self.given_label = escape(composed.title)
         self.given_meta: dict[str, Any] = {}
         # The page's navigation label at the moment when the theme starts to render pages.
@@ -58,7 +58,7 @@ class GivenPage(Page):
         return (self.content or "").removeprefix(NEEDS_NO_TITLE)
 
     def follow_title(self) -> None:
-        """Put a title that a plugin has set in the front matter into the navigation, as MkDocs does."""
+        """If a plugin changed the front matter's title, make that the navigation label, as MkDocs does."""
         title = self.meta.get("title")
         if title and self.title == self.given_label == escape(self.composed.title) != title:
             self._relabel(str(title))
@@ -80,17 +80,23 @@ class GivenPage(Page):
 
     @property
     def late_label(self) -> str | None:
-        """Return the label, if a plugin has changed it since the theme started to draw pages."""
+        """Return the page's navigation label if a plugin changed it after rendering began, or else None."""
         return None if self.title == self._settled_label else str(self.title or "")
 
     def show_late_label(self) -> None:
-        """Apply the label that a plugin set late in the previous rendering, so that other pages show it."""
+        """Apply the navigation label that a plugin gave this page in the previous rendering round.
+
+        In that round, some pages had already been rendered with the old label. Now all pages get the new one.
+        """
         self._settled_label = self.title
         if self.composed.late_label is not None:
             self._relabel(self.composed.late_label)
 
     def take_back_late_label(self) -> None:
-        """Undo `show_late_label` before this page is rendered, so that no plugin receives its own output."""
+        """Undo `show_late_label` just before this page itself is rendered.
+
+        The plugin that changed the label is about to run again, and would otherwise apply its change twice.
+        """
         if self.composed.late_label is not None:
             self.title = self._settled_label
 
@@ -135,7 +141,8 @@ class GivenPage(Page):
     def render(self, config: MkDocsConfig, files: Files) -> None:
         composed = self.composed
         if composed.own_path and not all(isinstance(each, str) for each in config.markdown_extensions):
-            # Plugins such as mkdocstrings need their extension to be set up for each edition.
+            # Convert the Markdown and discard the result. Plugins such as mkdocstrings need their Markdown
+            # extension to run in each edition's build.
             Markdown(extensions=[*extensions_of(config), PageContext(self.file, files, config)]).convert(
                 self.markdown or ""
             )

@@ -1,4 +1,4 @@
-"""The MkDocs plugin. It builds each edition as a MkDocs site of its own, and empties the main build."""
+"""The MkDocs plugin. It runs a separate MkDocs build for each edition, and makes the main build a no-op."""
 
 import atexit
 import gc
@@ -56,7 +56,7 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._command, self._is_dirty = command, dirty
-        # Skip the garbage collector's final pass over everything that the build made.
+        # Freeze all objects at exit, so that Python skips its slow final garbage collection.
         atexit.register(gc.freeze)
         self._serving = None
         if command == "serve":
@@ -77,7 +77,8 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
     @event_priority(LAST)
     @rare_collections()
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        # Imported late, so that the modules load while garbage collection is rare.
+        # Import here and not at the top, because the modules load faster while `rare_collections` is in
+        # effect.
         from guidebook.publish.output import SiteFolder
         from guidebook.site.building import build_site
 
@@ -112,7 +113,8 @@ class GuidebookPlugin(BasePlugin):  # type: ignore[type-arg]
     def on_build_error(self, *, error: Exception) -> None:
         self._restore.close()
         if self._folder:
-            # `--strict` fails a build only after it is written, so mark the site as incomplete here.
+            # `--strict` fails a build only after the site is written. Call `begin`, which renames the home
+            # page, the sitemap and the manifest, so that the site does not look complete.
             with suppress(OSError):
                 self._folder.begin()
 

@@ -13,9 +13,11 @@ from guidebook.support.text import did_you_mean
 
 # The priorities of handlers that run before, or after, those of all other plugins.
 FIRST, LAST = 1000, -1000
-# Plugins that do not prevent caching each page separately, because Guidebook does their per-page work itself.
+# With only these plugins, each page can be cached separately, because Guidebook does their per-page work
+# itself.
 _BY_PAGE = ("guidebook", "material/search", "mermaid2")
-# These plugins' output depends only on an edition's pages, its configuration and `docs_dir`.
+# With these plugins, an edition can be cached as a whole. Their output depends only on the edition's pages,
+# its configuration and `docs_dir`.
 BY_EDITION = ("search", "materialx/search", "tags", "meta", "awesome-nav", "glightbox", "minify")
 # A plugin with only these events cannot add files or combine pages.
 _PAGE_EVENTS = frozenset(
@@ -28,7 +30,10 @@ Caching = Literal["by page", "by edition", "never"]
 
 
 def caching_of(config: MkDocsConfig, options: Options) -> Caching:
-    """Return how much of a build can be cached. An unknown plugin could depend on anything."""
+    """Return whether the rendered output can be cached by page, by edition, or not at all.
+
+    An unknown plugin turns caching off, since its output could depend on anything.
+    """
     names = {spelling for name in config.plugins for spelling in _spellings(name)}
     for index, name in enumerate(options.cacheable_plugins):
         if name not in names:
@@ -46,10 +51,14 @@ def caching_of(config: MkDocsConfig, options: Options) -> Caching:
 
 
 def uses_our_search(config: MkDocsConfig) -> bool:
-    """Whether the site lists Material's search plugin, and has not replaced it with another search."""
+    """Whether Guidebook's search is used in place of Material's.
+
+    It is used if Material's search plugin is on, unless the site overrides the search box or is built for
+    offline use.
+    """
     plugins = (config.plugins.get(name) for name in THEME_SEARCHES)
     has_own_box = config.theme.custom_dir and Path(config.theme.custom_dir, "partials/search.html").exists()
-    # A page that is opened from disk cannot fetch an index.
+    # Guidebook's search fetches its index, which browsers do not allow for an offline site opened from disk.
     is_offline = any(
         "offline" in _spellings(name) and each.config.get("enabled") for name, each in config.plugins.items()
     )
@@ -89,7 +98,7 @@ def may_change_pages(config: MkDocsConfig) -> bool:
 
 
 def leave_to_editions(config: MkDocsConfig) -> None:
-    """Skip `on_config` in the outer build for the plugins that each edition sets up, such as mermaid2."""
+    """Disable `on_config` of mermaid2 and the theme's search in the main build. Each edition runs it."""
     for name in ("mermaid2", *THEME_SEARCHES):
         mute(config, name, ["config"])
 
@@ -108,6 +117,6 @@ def _events_of(config: MkDocsConfig, name: str) -> set[str]:
 
 
 def _spellings(name: str) -> set[str]:
-    """Return a plugin's names, with and without MkDocs' theme prefix and instance number."""
+    """Return the names that a plugin goes by: `material/tags #2` gives `material/tags` and `tags`."""
     plain = name.partition(" #")[0]
     return {plain, plain.removeprefix("material/").removeprefix("materialx/")}

@@ -1,4 +1,4 @@
-"""From MkDocs' configuration to the plain values that the stages take."""
+"""Convert MkDocs' configuration to a `Project`, the plain values that the rest of Guidebook works with."""
 
 import io
 import json
@@ -119,16 +119,17 @@ def _appearance(config: MkDocsConfig) -> SiteAppearance:
 
 
 def load_planned(config_file: Path, planned: Planned, **overrides: Any) -> MkDocsConfig:
-    """Load the configuration as it is planned, or else as it is on disk."""
+    """Load the configuration file. If `planned` has new content for it, use that instead of the file."""
     content = planned.get(config_file.parent.resolve() / config_file.name)
     if content is None:
         return load_config(str(config_file), **overrides)
     file = io.BytesIO(content)
-    # MkDocs finds `INHERIT` and all relative paths by this name.
+    # Give the in-memory file a name, because MkDocs resolves `INHERIT` and all relative paths against it.
     file.name = str(config_file)
     if config_file.exists():
         return load_config(file, **overrides)
-    # A new site has no `docs_dir` yet, and MkDocs loads no configuration without one.
+    # A new site has no `docs_dir` yet, and MkDocs refuses to load without one. Use a temporary folder while
+    # loading, and then set the real path.
     with TemporaryDirectory(prefix="guidebook-") as stand_in:
         config = load_config(file, docs_dir=stand_in)
     config.docs_dir = str(config_file.parent / given_settings(config)[0]["docs_dir"])
@@ -136,7 +137,7 @@ def load_planned(config_file: Path, planned: Planned, **overrides: Any) -> MkDoc
 
 
 def _files_after(planned: Planned, config: MkDocsConfig) -> Files:
-    """Return the files that MkDocs would find in `docs_dir` once the planned ones are written."""
+    """Return the files that MkDocs would find in `docs_dir` if the changes in `planned` were on disk."""
     files = get_files(config)
     for name, content in planned_below(Path(config.docs_dir), planned).items():
         if file := files.get_file_from_path(name):
@@ -152,7 +153,10 @@ def _reads(source: SourceOptions, base: Path, folder: Path) -> bool:
 
 
 def _validation(config: MkDocsConfig) -> dict[str, Severity]:
-    """Return the `validation` levels that the site set. MkDocs' defaults are milder than Guidebook's."""
+    """Return a severity for each `validation` setting that mkdocs.yml sets explicitly.
+
+    MkDocs' defaults for the other settings are ignored, because Guidebook's own defaults are stricter.
+    """
     written = mapping(given_settings(config)[0].get("validation"))
     severities: dict[str, Severity] = {}
     for key in _VALIDATION_KEYS:
@@ -191,7 +195,7 @@ class _SiteMarkdown:
         return [*extensions_of(config), PageContext(file, self._files, config)]
 
     def __getstate__(self) -> dict[str, Any]:
-        """Leave out the configuration, which cannot be pickled. A spawned worker reads its own."""
+        """Leave out the configuration, which cannot be pickled. A worker process loads it again from disk."""
         return vars(self) | {"_config": None, "_files": None}
 
 
@@ -203,9 +207,10 @@ def _without_code(arguments: Any) -> Any:
 
 
 def _plain(value: Any, objects: int = 2) -> Any:
-    """Convert a value to plain data for a fingerprint, without memory addresses.
+    """Convert a value to plain data without memory addresses, so that its `repr` is the same in every run.
 
-    It goes only `objects` levels into objects, since an extension can refer to the whole configuration.
+    `objects` limits how many levels of nested objects are expanded, since an extension can refer to the whole
+    configuration.
     """
     if isinstance(value, Mapping):
         return [(key, _plain(item, objects)) for key, item in value.items()]

@@ -20,7 +20,7 @@ from guidebook.support.values import mapping, sequence
 def written_pages(
     edition: ComposedEdition, plugin: EditionPlugin, files: Mapping[str, bytes], site_name: str
 ) -> dict[str, WrittenPage]:
-    """Return what plugins changed in each page of this build, by address, from the page's written file."""
+    """Map each page's address to what plugins changed in it, found by reading the page's built file."""
     labels, trails = plugin.given_navigation.new_labels(), dict(trails_of(edition.navigation))
     dropped_pages, dropped_urls = plugin.given_navigation.dropped(plugin.navigation)
     found = {}
@@ -109,7 +109,8 @@ def _new_description(composed: ComposedPage, page: GivenPage | None, late: Writt
     """
     own = composed.meta.get("description")
     given, left = (page.given_meta.get("description"), page.meta.get("description")) if page else (own, None)
-    # Without its own description a page uses its summary, which is recomputed from the article.
+    # If the author wrote no description, the page's summary is used, and that is recomputed from the changed
+    # article anyway. So report a change only if a plugin added a description where there was none.
     if not own and (given or not left):
         return None
     drawn = unescape(str(left or ""))

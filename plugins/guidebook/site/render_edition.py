@@ -40,7 +40,7 @@ def render_edition(run: Run, edition: ComposedEdition) -> EditionFiles:
 
 
 def render_alone(run: Run, edition: ComposedEdition, *, with_assets: bool) -> dict[str, bytes]:
-    """Return the files of an edition that writes one page. Nothing is cached, and nothing is logged."""
+    """Render an edition from `compose_alone`, in which only one page has HTML. Cache and log nothing."""
     wanted = {name for name, page in edition.pages.items() if page.is_written}
     plugin = EditionPlugin(edition, run, wanted=wanted, with_assets=with_assets)
     with run.edition_config() as (config, _):
@@ -119,7 +119,8 @@ def _render(
         if name.endswith(".html") and (name in result.own or name in result.shared) and name != "404.html":
             result.digests[name] = digests_of(content, run.project, pages.get(name))
     if edition.root and "navigation.instant" in (config.theme.get("features") or ()):
-        # Instant loading follows only the links that are in the sitemap beside the search index.
+        # Write a sitemap in the edition's folder. Material's instant loading reads the sitemap there, and
+        # handles only links to the pages that it lists.
         listed = (
             {edition.language: page.address}
             for page in written.values()

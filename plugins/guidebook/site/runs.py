@@ -1,4 +1,4 @@
-"""What the editions of one run share, and each edition's own MkDocs configuration."""
+"""The state that all editions of a build share, and a fresh MkDocs configuration for each edition."""
 
 import os
 from collections.abc import Iterator
@@ -27,13 +27,15 @@ class Run:
         self.command = command
         self.caching = caching_of(config, project.options)
         self.has_plugins = has_other_plugins(config)
-        # The run's part of every cache key: the configuration, the hooks, the templates and the static files.
+        # A digest of the configuration, the hooks, the templates and the static files. It is part of each
+        # cache key for rendered output, so changing any of them invalidates that output.
         self.fingerprint = "" if self.caching == "never" else _site_fingerprint(config, project)
         # The messages logged so far. A message that every edition repeats is printed only once.
         self.logged: set[Record] = set()
         self._main_process = os.getpid()
         self._listed: dict[str, tuple[ComposedPage, str]] = {}
-        # Settings that were not given in the config file.
+        # The settings to apply on top of the config file whenever it is reloaded, such as those from the
+        # command line.
         self._overrides = {
             **given_settings(config)[-1],
             "site_url": project.site_url or None,
@@ -59,7 +61,8 @@ class Run:
         with TemporaryDirectory(prefix="guidebook-") as folder, captured_logs() as logs:
             overrides: dict[str, Any] = self._overrides | {"site_dir": folder, "strict": False}
             config = load_planned(self.project.config_file, self.project.planned, **overrides)
-            # Warnings about the file were shown when MkDocs first read it.
+            # Discard the warnings from loading the config file. MkDocs showed them when it first loaded the
+            # file.
             logs.clear()
             mute(config, "guidebook")
             if os.getpid() != self._main_process:

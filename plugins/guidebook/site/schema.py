@@ -13,7 +13,7 @@ def options_schema() -> dict[str, Any]:
     (options,), definitions = msgspec.json.schema_components([Options])
     for definition in definitions.values():
         definition["additionalProperties"] = False
-        # A list of one item can be written as that item.
+        # Wherever an option takes a list, also allow a single item without the list.
         for name, option in definition["properties"].items():
             if option.get("type") == "array":
                 definition["properties"][name] = {"anyOf": [option, option["items"]]}

@@ -1,4 +1,7 @@
-"""Correct a theme's own indexes of text and tags, which are built before plugins have finished."""
+"""Apply plugins' changes to the theme's search index and tag export.
+
+The theme collects both before other plugins have finished, so they can contain text that was later removed.
+"""
 
 import json
 from collections.abc import Mapping
@@ -31,7 +34,8 @@ def corrected_index(
     entries, seen = [], set()
     for entry in index["docs"]:
         path = unquote(entry["location"].partition("#")[0])
-        # Material's locations start from the edition's folder.
+        # Material's locations are relative to the edition's folder, so add that folder to get the page's
+        # address.
         address = edition.root + path if edition.root + path in addresses else path
         if not (change := changes.get(address)):
             entries.append(entry)

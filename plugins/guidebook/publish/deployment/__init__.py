@@ -1,1 +1,1 @@
-"""Deploying to a branch that others write to as well, such as a `gh-pages` with a chart repository."""
+"""Deploy to a branch that also has other files, such as a `gh-pages` that hosts Helm charts too."""

@@ -12,7 +12,7 @@ from msgspec import Struct
 from guidebook.errors import GuidebookError
 from guidebook.sources.git import ANSWER_SECONDS, ask, git, stored_blobs
 
-# Git's own value for a fetch of the whole history. Unlike `--unshallow`, it never fails.
+# The depth that makes git fetch the whole history. Unlike `--unshallow`, it also works in a complete clone.
 _ALL_COMMITS = "--depth=2147483647"
 
 
@@ -24,12 +24,15 @@ class Entry(Struct, frozen=True):
 class Commit(Struct, frozen=True):
     id: str
     message: str
-    # Git's letter for the change of each path, such as "A" for added.
+    # Maps each changed path to git's status letter, such as "A" for added.
     changes: dict[str, str]
 
     @property
     def is_imported(self) -> bool:
-        """Whether MkDocs, mike or a similar tool made the commit. Their messages lack git's final newline."""
+        """Whether a deployment tool such as MkDocs or mike made the commit.
+
+        `git commit` ends every message with a newline, and these tools do not.
+        """
         return not self.message.endswith("\n")
 
 
@@ -37,7 +40,8 @@ class Branch(Struct, frozen=True):
     checkout: Path
     # The branch's name in messages.
     name: str
-    # The parent of the next deployment, and the remote's latest commit. Each is empty if there is none.
+    # `tip` is the commit that the next deployment builds on. `remote_tip` is the branch's latest commit on
+    # the remote. Each is "" if there is no such commit.
     tip: str
     remote_tip: str
     files: dict[str, Entry]
@@ -49,9 +53,10 @@ class Branch(Struct, frozen=True):
         return {path: blobs[blob] for path, blob in ids.items() if blob in blobs}
 
     def writers(self, since_change_of: str) -> dict[str, list[Commit]]:
-        """Return the commits that wrote each file since it was added, the newest first.
+        """Map each file on the branch to the commits that added or changed it, the newest first.
 
-        If the branch has the file `since_change_of`, only the commits after its last change count.
+        `since_change_of` is a path. If the branch has a file there, ignore all commits up to and including
+        the last one that changed that file.
         """
         if not self.tip:
             return {}
@@ -69,7 +74,7 @@ class Branch(Struct, frozen=True):
 
 
 def fetch_branch(checkout: Path, remote: str, name: str) -> Branch:
-    """Fetch the branch, and point its remote-tracking ref at it, since MkDocs commits on top of that."""
+    """Fetch the branch and update its remote-tracking ref, which MkDocs uses as the parent of its commit."""
     ref, tracking = f"refs/heads/{name}", f"refs/remotes/{remote}/{name}"
     local, known = (ask(checkout, "rev-parse", "--verify", "--quiet", each) for each in (ref, tracking))
     url, tip = ask(checkout, "config", f"remote.{remote}.pushurl") or remote, ""
@@ -88,7 +93,8 @@ def fetch_branch(checkout: Path, remote: str, name: str) -> Branch:
                 f"deploying would drop the commit {own.id[:10]}, which only your local {name} has; "
                 f"push it, or discard it with `git branch -D {name}`"
             )
-    # This fails if the remote is given as a URL. MkDocs then commits on top of the local branch.
+    # Updating the ref fails if `remote` is a URL and not a name. Ignore that, since MkDocs then commits on
+    # top of the local branch.
     ask(checkout, "update-ref", *([tracking, tip] if tip else ["-d", tracking]))
     base = tip or local
     return Branch(

@@ -24,7 +24,7 @@ Owner = Literal["site", "others", "unknown"]
 RECORD = ".guidebook-deployed"
 _HEADER = "format-version 1"
 _VERSIONS = "versions.json"
-# A folder with one of these is the root of a site that MkDocs built.
+# Files that MkDocs builds write. A folder that contains any of them is the root of a MkDocs site.
 _MKDOCS_FILES = (MANIFEST, "sitemap.xml.gz", "search/search_index.json")
 # Files that every site generator writes. A subfolder that contains both is a separate site.
 _SITE_FILES = ("sitemap.xml", "404.html")
@@ -46,9 +46,9 @@ class _MikeVersion(msgspec.Struct):
 
 
 def record_of(blobs: Mapping[str, str]) -> bytes:
-    """Return the file that lists a build's output.
+    """Return the content of the `RECORD` file, which lists the files that a build wrote.
 
-    It is published, so it contains digests instead of paths.
+    The record is public, so it contains a digest of each path instead of the path itself.
     """
     lines = sorted(f"{_key(path)} {blob[:16]}" for path, blob in blobs.items())
     return "\n".join([_HEADER, *lines, ""]).encode()
@@ -75,8 +75,9 @@ def owners(branch: Branch) -> dict[str, Owner]:
     rest = [path for path in branch.files if path not in found]
     pages = branch.read(path for path in rest if path.endswith(".html"))
     built_pages = {path for path, html in pages.items() if _GENERATOR.search(html)}
-    # Detect hand-copied pages by their canonical URL. Skip this on a site that Guidebook built, since its
-    # pages can have another page's canonical URL.
+    # Do not count a page as built if its canonical URL differs from its path, since somebody copied it there.
+    # Skip this test if Guidebook built the site, because Guidebook gives some pages another page's canonical
+    # URL.
     if MANIFEST not in branch.files:
         built_pages = {path for path in built_pages if not _was_copied(path, pages[path])}
     versions = _mike_folders(branch)
@@ -114,7 +115,7 @@ def _replaced_all(commit: Commit) -> bool:
 
 
 def _has_output(commit: Commit) -> bool:
-    """Whether a commit wrote the site's indexes, as builds do and manual edits do not."""
+    """Whether the commit looks like a build's: mike made it, or it wrote a file such as the sitemap."""
     names = (MANIFEST, _VERSIONS, "sitemap.xml", "sitemap.xml.gz", "search_index.json")
     written = (path for path, change in commit.changes.items() if change != "D")
     return bool(_BY_MIKE.search(commit.message)) or any(posixpath.basename(path) in names for path in written)

@@ -22,7 +22,10 @@ _NAMES_SHOWN = 10
 
 
 def stage(site: Path, branch: Branch, keep: Sequence[str], folder: Path) -> list[str]:
-    """Fill a new folder with the branch's next contents. Return the paths of the files that are kept."""
+    """Fill `folder` with the built site and with the branch's files that must be kept.
+
+    Return the paths of the kept files.
+    """
     built = _blobs_of(site, branch.checkout)
     kept = _files_to_keep(branch, built, GitIgnoreSpec.from_lines(keep).match_file)
     written = {path: built[path] for path in built.keys() - kept}
@@ -33,7 +36,8 @@ def stage(site: Path, branch: Branch, keep: Sequence[str], folder: Path) -> list
     contents = branch.read(kept)
     for path in kept:
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        # Never overwrite, since names that differ in git may be equal on this file system.
+        # Mode "x" fails instead of overwriting. On a case-insensitive disk, two paths in git can be the same
+        # file.
         with (folder / path).open("xb") as file:
             file.write(contents[path])
         (folder / path).chmod(0o755 if branch.files[path].mode == _EXECUTABLE else 0o644)
@@ -59,7 +63,7 @@ def _files_to_keep(branch: Branch, built: dict[str, str], is_named: Callable[[st
     # unless the build writes one.
     if "CNAME" in whose and ("CNAME" not in built or _has_same_domain(branch, built)):
         whose["CNAME"] = "site" if "CNAME" in built else "others"
-    # A file's owner does not matter if the build writes the same content.
+    # Keep other people's files. Also keep a file of unknown owner, unless the build writes the same content.
     kept = sorted(
         path
         for path, owner in whose.items()
@@ -112,7 +116,8 @@ def _can_be_copied(path: str, mode: str) -> bool:
 
 def _refuse(paths: list[str], why: str, branch: Branch) -> None:
     if paths:
-        # If there are many paths, list only their top-level folders, so that truncation omits no folder.
+        # If there are many paths, list only their top-level folders. A truncated list of paths could leave
+        # out whole folders.
         tops = sorted({"".join(path.partition("/")[:2]) for path in paths})
         names = first_of(paths if len(paths) <= _NAMES_SHOWN else tops, 3 * _NAMES_SHOWN)
         raise GuidebookError(

@@ -1,1 +1,1 @@
-"""From a guide's text to an article: clean HTML, and the facts that later stages need."""
+"""Render a guide's text to an `Article`: sanitised HTML, plus its links, headings and search text."""

@@ -73,7 +73,10 @@ def _marker(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _pair_markers(state: StateCore) -> None:
-    """Pair opening and closing markers at the same level. An unclosed block ends with its parent."""
+    """Match each opening `:::` with a closing one at the same nesting level.
+
+    An admonition that is never closed ends where the enclosing block ends, such as a list item.
+    """
     paired: list[Token] = []
     levels: list[int] = []
     deferred = 0

@@ -63,8 +63,9 @@ def clean_html(context: RenderContext, html: str) -> str:
 
     tags = set(f"{_TAGS} {syntax.more_tags}".split())
     _report_placeholders(context, html, tags)
-    # Report removed scripts and icons only for site generators' formats, which are those that allow iframes.
-    # GitHub strips such markup too, so its pages lose nothing.
+    # Report removed scripts and icons only if the page was written for a site generator. Only those formats
+    # allow `iframe`, so test for that tag. A page written for GitHub loses nothing, since GitHub strips the
+    # same markup.
     if "iframe" in tags:
         _report_active_content(context, html)
         _report_lone_icon(context, html)
@@ -88,9 +89,9 @@ def _report_active_content(context: RenderContext, html: str) -> None:
 
 
 def _report_lone_icon(context: RenderContext, html: str) -> None:
-    """Report the first Font Awesome icon that is the only content of a cell or link.
+    """Report the first Font Awesome icon that is the only content of a table cell or link.
 
-    The site lacks that font.
+    The site does not load that font, so the cell or link would look empty.
     """
     if "fa-" in html and (icon := _LONE_ICON.search(html)):
         message = f"the icon {icon[1]} is not shown, and no text stands beside it"
@@ -113,7 +114,10 @@ def _report_placeholders(context: RenderContext, html: str, tags: set[str]) -> N
 
 
 def _without_swallowing_tags(html: str) -> str:
-    """Escape tags such as `<title>`, which would swallow the rest of the page. GitHub shows them as text."""
+    """Escape unclosed tags such as `<title>`, so that they are shown as text, as on GitHub.
+
+    An HTML parser would otherwise treat the rest of the page as that element's content.
+    """
     ends = {found[1].lower(): found.start() for found in re.finditer(rf"(?i)</({_SWALLOWING})\b", html)}
 
     def shown(tag: re.Match[str]) -> str:
@@ -123,9 +127,10 @@ def _without_swallowing_tags(html: str) -> str:
 
 
 def _with_lasting_marks(html: str, tags: set[str]) -> str:
-    """Keep an element hidden, or out of search, although the sanitiser strips its tag.
+    """Keep hidden elements hidden, and excluded elements out of search, after sanitising.
 
-    Each such element is wrapped in a `span` that has the attribute `hidden` or `data-search-exclude`.
+    The sanitiser removes a forbidden tag with its attributes, but keeps the text inside. So wrap each such
+    element in a `span` that has the attribute `hidden` or `data-search-exclude`.
     """
     if SEARCH_EXCLUDE not in html and not may_hide_text(html):
         return html

@@ -1,4 +1,4 @@
-"""The parser that formats build on: CommonMark, with the constructs that all of them have."""
+"""The Markdown parser that formats extend: CommonMark, plus shared syntax such as tables and footnotes."""
 
 import re
 from collections.abc import Callable
@@ -32,7 +32,8 @@ _TOO_DEEP = f"it is nested more than {limits.PAGE_NESTING} levels deep"
 # Matches a line that is nested too deeply. It is rejected before parsing, since the parser would reread it
 # for each level.
 _DEEP_LINE = re.compile(rf"^(?: *+(?:>|[-+*] |\d{{1,9}}[.)] )){{{5 * limits.PAGE_NESTING}}}", re.M)
-# Matches where our inline rules can start. Without it, markdown-it tries them at every `w`, `-` and `=`.
+# Matches the places where an inline rule can start. It replaces markdown-it's own pattern, which is slower
+# because it tries the rules at every `w`, `-` and `=`.
 _INLINE_START = re.compile(r"[\n\\`*_~\[\]!<&{$@:w](?:(?<!w)|(?=ww\.))")
 
 
@@ -75,14 +76,15 @@ def _parser(constructs: tuple[Callable[[MarkdownIt], None], ...], formulas: tupl
 
 
 def _fence(token: Token, context: RenderContext) -> str:
-    # Indented code has no opening line of its own.
+    # `Fence.line` is the line of the opening backticks. Indented code has none, so use the line above the
+    # code.
     line = line_of(token) if token.type == "fence" else line_of(token) - 1
     return render_fence(context, Fence(unescapeAll(token.info).strip(), token.content, line))
 
 
 def _block_details(state: StateCore) -> None:
     for token in state.tokens:
-        # Report this, because the parser silently drops anything deeper.
+        # Raise an error at the nesting limit, because the parser silently drops anything nested deeper.
         if token.level >= limits.PAGE_NESTING - 1 or (
             token.type == "inline" and _has_deep_brackets(token.content)
         ):

@@ -44,19 +44,19 @@ class Fence(Struct, frozen=True):
 
 
 class Figure(Struct, frozen=True):
-    """What a page shows for a fence. With no `html`, the code is shown as plain text."""
+    """The rendered form of a fenced block, such as a diagram. If `html` is "", the code is shown instead."""
 
     # This HTML is not sanitised, so any text from the fence must be escaped.
     html: str
-    # The text that search indexes for it.
+    # The text to put in the search index for this figure, such as a diagram's labels.
     text: str = ""
-    # Whether the code is shown above it, and is checked as an example.
+    # Whether the fence's code is also shown above the figure, and is checked like any other code example.
     keeps_code: bool = False
-    # The codes of the checks that the fence's renderer has already run, and that are not run again.
+    # The finding codes that the renderer has already checked this code for. Those checks are not run again.
     checked: tuple[str, ...] = ()
 
 
-# Returns None for a fence that it does not handle.
+# A function that renders a fenced block, or returns None if it does not handle that kind of block.
 FenceRenderer = Callable[[Fence, "RenderContext"], Figure | None]
 
 
@@ -80,13 +80,13 @@ class Syntax(Struct, frozen=True, kw_only=True):
     # Which heading is used as the page's title.
     title_heading: Literal["first", "first if h1", "any h1"] = "first if h1"
     gives_raw_headings_ids: bool = False
-    # Whether an image's description is part of its heading's id.
+    # Whether the alt text of an image in a heading becomes part of the heading's id.
     ids_count_images: bool = False
     has_own_permalinks: bool = False
     has_math_fences: bool = False
     # Whether the text is HTML that Guidebook generated. The checks for authors' mistakes are then skipped.
     is_generated: bool = False
-    # Returns the code of a fence that is shown, and the lines to highlight.
+    # Takes a fence, and returns the code to display and the numbers of the lines to highlight.
     shown_code: Callable[["RenderContext", Fence], tuple[str, list[int]]] = lambda _, fence: (fence.code, [])
 
 
@@ -103,7 +103,8 @@ class RenderContext:
         # A marker by which the sanitiser recognises and keeps Guidebook's own markup. A page cannot forge it,
         # since no text can contain its own digest.
         self.signature = f"gb{digest(job.lead + job.body, *job.includes.values())}"
-        # The file being rendered: the page's lines and "", or a partial's lines and its name.
+        # `lines` and `include` describe the file being rendered. `include` is the name of an included file,
+        # or "" while the page itself is rendered.
         self.lines = job.body.split("\n")
         self.include = ""
         self.included = self.included_characters = 0
@@ -126,7 +127,11 @@ class RenderContext:
         return f'class="{self.signature} {names}"'
 
     def hold(self, html: str, text: str = "", tag: str = "div") -> str:
-        """Return a placeholder for finished HTML, which `restore` replaces. Search indexes `text` instead."""
+        """Store finished HTML and return a placeholder for it, so that the sanitiser cannot alter the HTML.
+
+        `restore` later replaces the placeholder with `html` for the page, or with `text` for the search
+        index.
+        """
         self._held.append((html, text))
         return f"<{tag} {self.classes(str(len(self._held) - 1))}></{tag}>"
 
@@ -140,14 +145,21 @@ class RenderContext:
         self._sightings[url].append((line, self.include))
 
     def where(self, url: str) -> tuple[int, str]:
-        """Return the line and file of the next link to `url`, from the parser or else by searching."""
+        """Return the line and the included file's name ("" for the page itself) of a link to `url`.
+
+        Repeated calls return successive links to that URL. If the parser recorded no position for the URL,
+        search the page's text for it.
+        """
         if url not in self._sightings:
             self._sightings[url] += [(line, "") for line in self._lines_by_word.get(url) or self._search(url)]
         sightings = self._sightings[url]
         return sightings.popleft() if len(sightings) > 1 else sightings[0]
 
     def line_with(self, text: str, *, in_code: bool = True) -> int | None:
-        """Return the first line that has this text. After too many searches in one page, give up."""
+        """Return the number of the first line that contains `text`, or None.
+
+        To bound the time spent on one page, always return None after `limits.HINTS` searches.
+        """
         self._searches += 1
         lines = self.lines if self._searches <= limits.HINTS else []
         found = (number for number, line in enumerate(lines, 1) if text in line)
@@ -162,7 +174,7 @@ class RenderContext:
         return lines
 
     def _search(self, url: str) -> list[int]:
-        """Search the page for a URL that the parser gave no position, such as one with a space."""
+        """Return the lines that contain `url`. This slow search is for URLs that `_lines_by_word` misses."""
         self._searches += 1
         lines = self.lines if url and self._searches <= limits.HINTS else []
         return [number for number, line in enumerate(lines, 1) if url in line] or [1]

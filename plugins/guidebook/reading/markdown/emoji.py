@@ -17,7 +17,8 @@ def _replace(state: StateCore) -> None:
     for token in state.tokens:
         for child in token.children or ():
             if child.type == "text" and ":" in child.content and "://" not in child.content[:12]:
-                # A heading's id is made from the code, not from the emoji.
+                # Save the text as written, because a heading's id is made from `:rocket:` and not from the
+                # emoji.
                 child.meta["written"] = child.content
                 child.content = _CODE.sub(_emoji, child.content)
 

@@ -25,7 +25,10 @@ def render_fence(context: RenderContext, fence: Fence) -> str:
 
 
 def study_fence(context: RenderContext, fence: Fence) -> Figure | None:
-    """Record a fence for the checks. Return its figure if it has one, with a placeholder for the HTML."""
+    """Record a fence's code and URLs in `context`, so that they can be checked later.
+
+    If the fence renders as a figure, return that figure with a placeholder in place of its HTML.
+    """
     if fence.language == "math" and context.syntax.has_math_fences:
         from guidebook.reading.markdown.maths import formula
 

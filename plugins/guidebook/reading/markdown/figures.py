@@ -53,7 +53,10 @@ def drawing_of(context: RenderContext, source: str, name: str, suits_both_palett
 
 
 def figure_of(context: RenderContext, drawing: Drawing, template: str = "", **values: object) -> Figure:
-    """Wrap a drawing in a `Figure`. A custom `template` extends figure.html and adds a text description."""
+    """Wrap a drawing in a `Figure`.
+
+    If `template` is given, it must extend figure.html and add a text description of the drawing.
+    """
     name = f"__diagram_{len(context.diagrams)}"
     svg = drawing.placed(name)
     if template:

@@ -20,7 +20,7 @@ def footnotes(md: MarkdownIt) -> None:
 
 
 def _name(token: Token, context: RenderContext) -> str:
-    """Return a footnote's id, made unique because each partial numbers its footnotes from 1."""
+    """Return a footnote's id. In an included file it gets a prefix, since each file counts from 1."""
     return f"{context.included}-{token.meta['id'] + 1}" if context.include else str(token.meta["id"] + 1)
 
 

@@ -28,7 +28,11 @@ def _take_explicit(state: StateCore) -> None:
 
 
 def _open(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
-    """Give a heading its id at render time, so that the headings of partials are numbered in page order."""
+    """Render a heading's opening tag, and generate an id if the heading has none.
+
+    Ids are generated here and not during parsing, so that duplicates are numbered in page order even when
+    some headings come from included files.
+    """
     if "id" not in tokens[index].attrs:
         context = env["context"]
         text = "".join(

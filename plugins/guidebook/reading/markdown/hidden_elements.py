@@ -8,14 +8,15 @@ _HIDING_STYLE = re.compile(r"(?i)display\s*+:\s*+none|visibility\s*+:\s*+hidden"
 
 
 def may_hide_text(html: str) -> bool:
-    """A quick test that saves parsing most pages. If it fails, the HTML has no hidden element."""
+    """Whether the HTML might have a hidden element. If this returns False, there is no need to parse it."""
     lowered = html.lower()
     return "hidden" in lowered or ("none" in lowered and "display" in lowered)
 
 
 def is_hidden(node: LexborNode) -> bool:
     attributes = node.attributes
-    # A browser shows an element with `hidden="until-found"` as soon as a reader searches for its text.
+    # `hidden="until-found"` does not count as hidden, since a browser reveals such an element when a reader
+    # searches for its text.
     has_attribute = attributes.get("hidden", "until-found") != "until-found"
     return has_attribute or bool(_HIDING_STYLE.search(attributes.get("style") or ""))
 

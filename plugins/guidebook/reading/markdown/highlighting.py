@@ -1,4 +1,4 @@
-"""Code as Material's markup."""
+"""Highlight code with Pygments, in the HTML structure that Material's styles expect."""
 
 import re
 from functools import lru_cache
@@ -19,7 +19,7 @@ _SCALAR_CLASSES = re.compile(r' (?<=<span class="[lp] )[lp]-[^"]*')
 _ALIASES = (("yml", "yaml"), ("jsonc", "json"), ("txt", "text"), ("plaintext", "text"), ("", "text"))
 
 
-# Versions and translations of a page repeat most of its code.
+# Cached, since the versions and translations of a page share most of their code blocks.
 @lru_cache(maxsize=4096)
 def highlight(code: str, language: str, title: str, marked: tuple[int, ...], numbered: bool) -> str:
     lexer = _lexer(language if len(code) <= limits.HIGHLIGHTED_CHARACTERS else "")

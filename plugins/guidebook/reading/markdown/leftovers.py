@@ -9,7 +9,7 @@ from guidebook.findings import Problem
 from guidebook.reading.markdown.code_spans import CODE_PATTERN
 from guidebook.reading.markdown.context import RenderContext
 
-# The prefix of these findings' subjects.
+# The `subject` of every finding from this module starts with this text.
 LEFTOVER = "leftover "
 _DIRECTIVE = re.compile(
     r"""\{\{[<%]\s*[a-zA-Z][\w/-]*|\{%-?\s*[a-z]+|\{\{\s*\#[\w/-]+|\{![\w ./-]+!\}|--8<--
@@ -20,7 +20,8 @@ _DIRECTIVE = re.compile(
     | ^[ \t]*(?:(?:!!!|\?\?\?\+?|:::+)\ ?\{?[a-zA-Z]+|===\ ")""",
     re.M | re.X,
 )
-# The starts of directives that can expand to whole sections. A page with one left unexpanded may lack text.
+# The prefixes of directives that can expand to whole sections, such as includes. If one of these is left
+# unexpanded, the page may be missing text.
 _GIVES_TEXT = ("{{", "{% include", "{!", "--8<--", "::: ", "{*", "<<<", "include::")
 _RAW = re.compile(r"\{\{[^{}\n]{1,300}\}\}|\{%[^{}\n]{1,300}%\}|\{\*[^{}\n]{1,200}\*\}")
 _CODE = re.compile(r"(<(?:pre|code)\b.*?</(?:pre|code)>)", re.S)
@@ -29,7 +30,7 @@ _RAW_LINK = re.compile(r"(?<!\\)\]\((?:https?://|\.{0,2}/|#|[\w/-]+\.md)[^\s()]*
 _TABLE_RULE = re.compile(r"\|(?: *+:?-{3,}+:? *+\|)++")
 _CONFLICT = re.compile(r"(?m)^<{7} .*")
 _ICON_SETS = (":material-", ":octicons-", ":fontawesome-", ":simple-")
-# A page that contains none of these strings is skipped.
+# `report_leftovers` skips a page that contains none of these strings, which saves running the patterns.
 _SIGNS = ("{", "--", "&lt;&lt;&lt;", "::", "](", "[!", "!!!", "???", "=== ", *_ICON_SETS)
 _NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|<(pre|code|script|style)\b.*?(?:</\1>|\Z)|<[^>]*>?", re.S)
 
@@ -41,7 +42,10 @@ API_HINT = (
 
 
 def without_leftovers(html: str) -> str:
-    """Remove raw directives outside code, so that they reach no card, description, feed or search."""
+    """Remove unexpanded directives such as `{{ x }}`, except in code.
+
+    This keeps them out of summaries, feeds and the search index.
+    """
     return "".join(
         each if number % 2 else _RAW.sub("", each) for number, each in enumerate(_CODE.split(html))
     )
@@ -56,7 +60,8 @@ def report_leftovers(context: RenderContext, html: str) -> None:
         return
     prose = unescape(_NOT_PROSE.sub("", html))
     for written in dict.fromkeys(each[0].strip() for each in _DIRECTIVE.finditer(prose)):
-        # If the source lacks these exact characters, the author escaped them on purpose.
+        # Report the directive only if the Markdown source contains exactly this text. If it does not, the
+        # author escaped the directive in order to show it.
         if line := context.line_with(written):
             message = f"{written} looks like a directive, which this format does not have, so readers see it"
             is_api = written.startswith("::: ") and context.syntax.has_own_permalinks
@@ -66,7 +71,8 @@ def report_leftovers(context: RenderContext, html: str) -> None:
         message = "this table is shown as text: it needs a blank line above, and a header as wide as its rule"
         line = context.line_with(rule[0]) or 1
         context.report("unsupported-syntax", message, line, subject=LEFTOVER + "table")
-    # The end of the link's text distinguishes it from other links to the same address.
+    # To find the link's line, first search with the last three characters of its text, which distinguish it
+    # from other links to the same URL. Then search without them.
     links = (
         prose[max(each.start() - back, 0) : each.end()]
         for each in _RAW_LINK.finditer(prose)

@@ -16,8 +16,8 @@ from guidebook.reading.markdown.context import RenderContext
 from guidebook.reading.markdown.rules import line_of, renders
 
 _SOME = f"{{1,{limits.FORMULA_CHARACTERS}}}"
-# Matches formulas in dollar signs. As on GitHub, a `$` attached to a word or bracket outside the formula is
-# no delimiter, since it is probably a price or a shell variable.
+# Matches formulas between dollar signs. As on GitHub, a `$` is not a delimiter if a word or bracket touches
+# it from outside the formula, as in `US$5`. It is then probably part of a price or a shell variable.
 DOLLARS = (
     rf"\$\$(?P<block>[^$]{_SOME})\$\$|\$`([^`]{_SOME})`\$"
     rf"|(?<![A-Za-z0-9$])\$(?![\s$])([^$`\n]{_SOME})(?<![\s\\])\$(?![A-Za-z0-9_${{(])"

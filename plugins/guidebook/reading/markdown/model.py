@@ -26,7 +26,8 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     format: str
     trusted: bool = False
-    # Whether to compute the fingerprint that recognises a moved page. A translation uses its original's.
+    # Whether to compute the text fingerprint by which a page is recognised after it moves. A translation
+    # needs none, since the fingerprint of its original page is used.
     needs_fingerprint: bool = True
     words: dict[str, str]
     diagrams: DiagramOptions = DiagramOptions()
@@ -35,7 +36,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     line_numbers: bool = False
     # The source's `features`, as JSON.
     features: str = "{}"
-    # The CSS classes that components write.
+    # The CSS classes that components' templates use. The sanitiser keeps these.
     kept_classes: tuple[str, ...] = ()
     # A digest of the code of third-party extensions.
     extensions: str = ""
@@ -45,7 +46,8 @@ class RenderJob(Struct, frozen=True):
     body: str
     includes: dict[str, str]
     settings: Settings
-    # Where each line came from, for the body ("") and for each include in which components were replaced.
+    # The original file and line of each line, since expanding components shifts the lines. The key is "" for
+    # the body, or the name of an included file.
     lines: dict[str, list[WrittenAt]] = {}
     problems: list[Problem] = []
     # Whether a component could not be replaced.
@@ -75,7 +77,10 @@ class Heading(Struct, frozen=True, array_like=True):
 
 
 class Section(Struct, frozen=True, array_like=True):
-    """An entry for the search index, as HTML. The page's opening has no id and no title."""
+    """A section of a page, as HTML for the search index.
+
+    The text before the first subheading is a section whose `id` and `title` are "".
+    """
 
     id: str
     title: str
@@ -97,10 +102,10 @@ class Example(Struct, frozen=True, array_like=True):
 class Article(Struct, frozen=True, kw_only=True):
     """A rendered guide, independent of any edition. Its line numbers start at the body's first line."""
 
-    # The HTML, split at the places where the addresses of `links` are filled in.
+    # The HTML, split at each link's URL. `html` joins the parts, with one URL between each two.
     parts: list[str]
     links: list[Link] = []
-    # The URLs that appear inside code, such as the manifest of an install command.
+    # The URLs that appear inside code, such as the one in `kubectl apply -f https://...`.
     mentions: list[Link] = []
     headings: list[Heading] = []
     anchors: list[str] = []
@@ -109,7 +114,8 @@ class Article(Struct, frozen=True, kw_only=True):
     # Whether the body has an `h1` that serves as its title, regardless of the front matter.
     has_top_heading: bool = False
     sections: list[Section] = []
-    # The sections without the parts that are marked `data-search-exclude`, if there are such parts.
+    # A copy of `sections` without the elements marked `data-search-exclude`. None if the page has no such
+    # element.
     unmarked_sections: list[Section] | None = None
     examples: list[Example] = []
     # The source of each diagram, drawn or not.
@@ -127,5 +133,5 @@ class Article(Struct, frozen=True, kw_only=True):
         return self.sections if self.unmarked_sections is None else self.unmarked_sections
 
     def html(self, addresses: list[str]) -> str:
-        """Return the HTML with one address for each link, already escaped for an attribute."""
+        """Return the HTML with the links' URLs filled in. `addresses` has one HTML-escaped URL per link."""
         return "".join([text for pair in zip(self.parts, [*addresses, ""], strict=True) for text in pair])

@@ -1,4 +1,4 @@
-"""The line of each link, which markdown-it knows only for whole blocks."""
+"""Find the line number of each link. markdown-it records line numbers only for whole blocks."""
 
 import re
 from html import unescape
@@ -48,7 +48,11 @@ def _note_inline(context: RenderContext, inline: Token) -> None:
 
 
 def _corrected(context: RenderContext, url: str, line: int, inline: Token) -> int:
-    """Correct a link's line for multi-line code spans before it, whose line breaks the parser drops."""
+    """Return the real line of a link that follows a multi-line code span.
+
+    The parser drops the line breaks inside code spans, so `line` may be too low. Search the next few lines
+    for the URL.
+    """
     last = min(inline.map[1] if inline.map else line, line + 5, len(context.lines))
     return next((number for number in range(line, last + 1) if url in context.lines[number - 1]), line)
 

@@ -63,7 +63,7 @@ def finish(context: RenderContext, html: str) -> Article:
     if not context.syntax.has_own_permalinks:
         html = re.sub(r'(?s)(<(h[1-6])\b[^>]*? id="([^"]+)".*?)(?=</\2>)', _with_permalink, html)
     opening, *slots = context.restore(html).split(f"{context.signature}:")
-    # A heading that follows prose starts a section, and is no title.
+    # If prose comes before the first heading, that heading starts a section and is not the page's title.
     before = re.split(r"<h[1-6]\b", html, maxsplit=1)[0]
     # Do not count a blockquote above the title as prose. It is usually a notice, such as "this project has
     # moved".

@@ -63,7 +63,7 @@ def _with_lead(context: RenderContext, html: str, lead: str) -> str:
 
 
 def _as_written(items: list[_Placed], job: RenderJob) -> list[_Placed]:
-    """Map the article's lines back to the files and lines that they had before components were replaced."""
+    """Correct each item's file and line to where the author wrote it, before components were expanded."""
     placed = []
     for item in items:
         if lines := job.lines.get(item.include):

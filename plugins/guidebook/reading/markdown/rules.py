@@ -9,7 +9,8 @@ from markdown_it.token import Token
 
 from guidebook.reading.markdown.context import RenderContext
 
-# The constructs that a block can interrupt without a blank line.
+# The markdown-it `alt` option for our block rules. It lets such a block start directly after one of these
+# constructs, without a blank line.
 INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 
 

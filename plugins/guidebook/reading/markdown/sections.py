@@ -13,8 +13,8 @@ _SECTION_START = "h1[id], h2[id], h3[id], h4[id], h5[id], h6[id]"
 _HEADING = re.compile(r'<h([1-6])\b[^>]*? id="([^"]*)"[^>]*>(.*?)</h\1>', re.S)
 _UNSEEN = re.compile(r'<(script|style|svg)\b.*?</\1>|<!--.*?-->|<a class="headerlink".*?</a>', re.S)
 _INLINE_TAG = re.compile(r"</?(?:a|span|b|i|em|strong|mark|kbd)\b[^>]*>")
-# Matches the tags to strip or simplify. Bare paragraph, list and code tags stay, since summaries are split at
-# them.
+# Matches the tags to remove, or to strip of their attributes. Paragraph, list and code tags without
+# attributes are kept, since summaries use them to find a page's paragraphs.
 _OTHER_TAG = re.compile(r"<(?!/?(?:p|pre|code|li|ul|ol)>)(/?(?:p|pre|code|li|ul|ol)\b)?[^>]*>")
 
 
@@ -48,7 +48,8 @@ def _until_heading(node: LexborNode | None, start_ids: set[int]) -> Iterator[Lex
     """Yield a node and its later siblings, up to the next heading of any level, as Material's search does."""
     while node and node.mem_id not in start_ids:
         if node.is_element_node and node.css_first(_SECTION_START):
-            # A heading inside a block starts a section that ends with the block.
+            # This element contains a heading. Yield only its children before that heading, and then carry on
+            # after the element.
             yield from _until_heading(node.child, start_ids)
         else:
             yield node

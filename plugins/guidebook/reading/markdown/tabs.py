@@ -9,11 +9,12 @@ from guidebook.support.templating import render_template
 def finish_tabs(context: RenderContext, tree: LexborHTMLParser) -> None:
     """Convert components' tabs to Material's markup.
 
-    Call it after sanitising, which would remove the inputs.
+    Call this after sanitising the HTML, because the sanitiser would remove the tabs' `<input>` elements.
     """
     sets = tree.css("div.gb-tabs")
     last_grouped = next((each for each in reversed(sets) if each.attrs.get("title")), None)
-    # Inner sets go first, since each set is replaced with all its content.
+    # Go in reverse, so that nested tab sets are converted first. Replacing a set destroys the nodes inside
+    # it.
     for number, node in reversed(list(enumerate(sets, 1))):
         tabs = node.css("div.gb-tab")
         chosen = next((index for index, tab in enumerate(tabs) if "open" in tab.attrs), 0)

@@ -20,7 +20,11 @@ TAGS_PRIORITY = -50
 
 
 class TrueAndEmpty(list[Any]):
-    """A truthy empty list. As `extra.alternate`, it makes the header include `partials/alternate.html`."""
+    """An empty list that counts as true.
+
+    Material includes `partials/alternate.html` in its header only if `extra.alternate` is true. Setting that
+    option to this list gets the partial included without listing any language.
+    """
 
     def __bool__(self) -> bool:
         return True
@@ -31,7 +35,7 @@ def is_material(theme: Theme) -> bool:
 
 
 def lunr_entries(config: MkDocsConfig) -> list[dict[str, Any]]:
-    """Return the entries that the theme's own search has collected. Pagefind collects none."""
+    """Return the index entries of the theme's Lunr search, or [] if the theme does not use Lunr."""
     with relying_on("the theme's search plugin"):
         if (search := config.plugins.get("material/search")) and search.config["enabled"]:
             return list(search.search_index.entries)

@@ -20,7 +20,8 @@ from guidebook.support.languages import direction_of, language_tag
 
 log = logging.getLogger("mkdocs.plugins.guidebook")
 
-# Where to insert a partial that the templates did not include: after the first pattern that matches.
+# Fallback positions for Guidebook's partials, for when the theme's templates do not include them. Each
+# partial is inserted after the first of its patterns that matches the page.
 _SPARE_PLACES = (
     ("head", ("(?=</head>)",)),
     ("menus", ("(?=</nav>)", "<body[^>]*>")),
@@ -36,9 +37,11 @@ _INDENTATION = re.compile(r"\n\s+")
 class Partials:
     """Values for one edition's templates. Call `set_page` before rendering each page."""
 
-    # Placeholders in a reused part, for the pieces that differ between pages.
+    # Placeholders in HTML that is rendered once and reused for many pages. They mark where each page's own
+    # navigation children, title and menus go.
     CHILDREN, TITLE, MENUS = "<!--children-->", "<!--title-->", "<!--menus-->"
-    # Python's `id`, for templates. MkDocs' navigation items are not hashable, so they cannot be cache keys.
+    # Lets templates call Python's `id()`. They use a navigation item's `id()` as a cache key, because the
+    # items themselves are not hashable.
     identity = staticmethod(id)
 
     def __init__(self, edition: ComposedEdition, config: MkDocsConfig, is_steady: bool) -> None:
@@ -63,7 +66,10 @@ class Partials:
         self.set_page(None, "./")
 
     def set_page(self, page: ComposedPage | None, root: str) -> None:
-        """Set the page to render, or None for the 404 page. `root` leads from it to the site's root."""
+        """Set the page that is about to be rendered, or None for the 404 page.
+
+        `root` is the URL of the site's root as seen from that page, such as `../../`.
+        """
         edition = self._edition
         self.root = root
         self.page = page
@@ -98,7 +104,10 @@ class Partials:
         self._missing = {name for name, is_needed in needs.items() if is_needed}
 
     def needs(self, name: str) -> bool:
-        """Whether the page still lacks this partial. If so, the calling template must include it."""
+        """Whether the page needs the partial `name` and does not have it yet.
+
+        This returns True only once per page, so the caller must then include the partial.
+        """
         is_missing = name in self._missing
         self._missing.discard(name)
         return is_missing
@@ -107,7 +116,10 @@ class Partials:
         return name in self._overridden
 
     def completed(self, html: str) -> str:
-        """Insert the partials that the page's templates did not include, as with other themes."""
+        """Insert the partials that the page needs but its templates did not include.
+
+        This is how themes other than Material get Guidebook's menus and banners.
+        """
         for name, places in _SPARE_PLACES:
             if self.needs(name):
                 if place := next(filter(None, (re.search(each, html) for each in places)), None):
@@ -124,7 +136,10 @@ class Partials:
     # The methods below are for the templates in `templates/material/`.
 
     def announcement(self) -> str:
-        """Return the announcement for the theme's own block, which the theme renders twice."""
+        """Return the announcement's text, and record that the page has it.
+
+        The text is returned on every call, because the theme renders its announcement block twice.
+        """
         self.needs("announcement")
         return self.frame.announcement
 
@@ -140,7 +155,10 @@ class Partials:
         return material_internals.with_article_language(html, language, direction_of(language))
 
     def reused(self, name: Hashable, caller: Callable[[], str]) -> str:
-        """Render a part once for all pages of the same depth."""
+        """Return the HTML that `caller` renders, cached under `name`.
+
+        Pages at the same folder depth share the result, since their relative links are the same.
+        """
         if not self.may_reuse:
             return caller()
         if (name, self.root) not in self._reused:
@@ -154,7 +172,10 @@ class Partials:
         )
 
     def header(self, caller: Callable[[], str]) -> list[str]:
-        """Return the theme's header split at `TITLE` and `MENUS`, or [] unless it has exactly one `TITLE`."""
+        """Render the theme's header, and split it at the placeholders `TITLE` and `MENUS`.
+
+        Return [] if the header does not contain `TITLE` exactly once.
+        """
         if ("header parts", self.root) not in self._reused:
             parts = re.split(f"({self.TITLE}|{self.MENUS})", self.reused("header", caller))
             self._reused["header parts", self.root] = parts if parts.count(self.TITLE) == 1 else []
@@ -166,7 +187,10 @@ class Partials:
         return self._toc
 
     def translator(self) -> Callable[[str], str]:
-        """Return a cached lookup of the theme's words, whose macro rebuilds its table for each word."""
+        """Return a cached function that translates the theme's interface texts.
+
+        The theme's own macro is slow, because it rebuilds its table of translations on every call.
+        """
         language = self._config.theme["language"]
         if ("words", language) not in self._reused:
             template = self._config.theme.get_env().get_template("theme/partials/language.html")
@@ -177,13 +201,13 @@ class Partials:
         return self._reused["words", language]  # type: ignore[no-any-return]
 
     def nav_items(self, render: Callable[..., str], items: Sequence[Any], path: str) -> str:
-        """Render navigation items. `render` must leave `CHILDREN` where a chapter's items go."""
+        """Render navigation items. For a chapter, `render` must output `CHILDREN` in place of its items."""
         return self._nav_items(render, items, path, None).replace(_ROOT, self.root)
 
     def _nav_items(self, render: Callable[..., str], items: Sequence[Any], path: str, parent: Any) -> str:
         """Render navigation items, reusing their HTML between pages.
 
-        A chapter is cached separately for when it contains the current page, since it then looks different.
+        A chapter looks different when it contains the current page, so that form has its own cache entry.
         """
         known = self._reused.setdefault((path, bool(parent and parent.active)), {})
         parts, leader = [], parent and self._index_of(parent)

@@ -1,4 +1,4 @@
-"""Set up the template lookup: the site's own, then Guidebook's, then the theme's."""
+"""Set up the theme. Templates are looked up in the site first, then in Guidebook, then in the theme."""
 
 import re
 from pathlib import Path
@@ -17,10 +17,11 @@ from guidebook.support.templating import CompiledTemplates
 from guidebook.support.values import mapping, sequence
 from guidebook_templates import FOLDER
 
-# The features that ingested pages rely on: a copy button, an edit link, and chapters' pages and paths.
+# The Material features that pages from sources rely on: the copy button for code, the edit link, index pages
+# for chapters, and breadcrumbs.
 _FEATURES = ("content.code.copy", "content.action.edit", "navigation.indexes", "navigation.path")
 _ABSOLUTE = re.compile(r"[/#]|[A-Za-z][\w+.-]*:")
-# Material's partials that are the same on all pages of one depth.
+# Material's partials whose HTML is the same on all pages at the same folder depth, and so can be cached.
 _UNCHANGING = """
     palette logo source social top progress comments javascripts/palette javascripts/content
 """
@@ -55,7 +56,8 @@ def _prepare_material(config: MkDocsConfig, edition: ComposedEdition, partials: 
     unwanted = ["navigation.indexes"] if "toc.integrate" in features else []
     if edition.keeps_theme:
         unwanted = list(_FEATURES)
-    # Without pruning, every page of a portal would list the pages of all sources.
+    # If sources are versioned separately, turn on `navigation.prune`. Otherwise every page's HTML would
+    # contain the navigation of all sources.
     prunes = edition.is_portal and "navigation.expand" not in features
     wanted = [*_FEATURES, "navigation.prune"] if prunes else list(_FEATURES)
     theme["features"] = features + [each for each in wanted if each not in features + unwanted]
@@ -71,7 +73,10 @@ def _prepare_material(config: MkDocsConfig, edition: ComposedEdition, partials: 
 
 
 class _Loader(jinja2.ChoiceLoader):
-    """The site's templates, then Guidebook's, then the theme's. `theme/NAME` is always the theme's own."""
+    """Loads a template from the site's `custom_dir`, or else from Guidebook, or else from the theme.
+
+    A name of the form `theme/NAME` skips the first two, and loads `NAME` from the theme.
+    """
 
     def __init__(self, config: MkDocsConfig, may_reuse: bool, with_assets: bool) -> None:
         self._folders = config.theme.dirs if with_assets else []
@@ -97,7 +102,10 @@ class _Loader(jinja2.ChoiceLoader):
 
 @jinja2.pass_context
 def _url(context: jinja2.runtime.Context, value: object) -> str:
-    """Return a relative URL by way of the site's root, so that all pages of one depth get the same URL."""
+    """Replace MkDocs' `url` filter with one whose relative URLs always go up to the site's root first.
+
+    All pages at the same folder depth then get the same URL, so they can share cached HTML.
+    """
     path = str(value)
     if _ABSOLUTE.match(path):
         return path

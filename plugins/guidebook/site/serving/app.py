@@ -1,6 +1,6 @@
-"""Answer the browser: the site's files, the notices above its pages, and when to reload.
+"""The WSGI application for `mkdocs serve`. It serves files, adds notices to pages and triggers reloads.
 
-MkDocs' own application holds back every request until a build has ended, so it cannot show a page early.
+It replaces MkDocs' application, which blocks all requests during a build and so cannot show a page early.
 """
 
 import mimetypes
@@ -18,7 +18,8 @@ from guidebook.support.text import digest
 
 # The URL that a page polls to learn whether to reload. It contains the page's timestamp and its path.
 _RELOAD = re.compile(r"/livereload/(\d{1,16})(/.*)", re.S)
-# How long a poll is held open. It is short, since instant loading may take the reader to another page.
+# How long the server waits for a change before it answers a reload poll. This is short because Material's
+# instant loading can switch pages while a poll for the previous page is still open.
 _RELOAD_SECONDS = 2
 _POLL_SECONDS = 0.03
 
@@ -33,7 +34,10 @@ class LiveSite(Protocol):
     asset_changes: int
 
     def read(self, name: str, *, waits: bool) -> bytes | None:
-        """Return a file's content, or None. With `waits`, wait for the running build if it is missing."""
+        """Return a file's content, or None if there is no such file.
+
+        If `waits` is set and the file is missing, first wait until the running build writes it or finishes.
+        """
 
     def notices(self) -> Notices: ...
 
@@ -101,14 +105,17 @@ class App:
         return re.sub(rb"<body[^>]*>|\Z", lambda tag: tag[0] + banner, content, count=1)
 
     def _changed_at(self, path: str, page: bytes) -> int:
-        """Return the time, in milliseconds, since which a path has shown this page."""
+        """Return the time, in milliseconds, when the content at `path` last changed.
+
+        `page` is the current content. A change to a stylesheet, script or image counts as a change too.
+        """
         state, (known, since) = digest(page, str(self._site.asset_changes)), self._seen.get(path, ("", 0))
         if state != known:
             self._seen[path] = state, since = state, max(time.time_ns() // 1_000_000, since + 1)
         return since
 
     def _changes(self, path: str, since: int) -> bool:
-        """Wait a while for a page to become newer than `since`, and return whether it did."""
+        """Wait up to `_RELOAD_SECONDS`, and return whether the page changed after the time `since`."""
         deadline = time.monotonic() + _RELOAD_SECONDS
         while time.monotonic() < deadline:
             page = self._page(self._site.read(self._name_of(path), waits=False))

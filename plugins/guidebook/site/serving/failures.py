@@ -1,4 +1,4 @@
-"""Say why a build has failed, in words that fit above a page."""
+"""Describe a failed build in a few lines, which the server shows at the top of each page."""
 
 import logging
 import traceback

@@ -8,7 +8,8 @@ from queue import Empty, Queue
 
 from guidebook.support.workers import pausing_for
 
-# The whole site waits this long after a single page, so that the browser can load that page undisturbed.
+# After building a single page, wait this long before starting a full build. This gives the browser time to
+# load that page.
 _QUIET_SECONDS = 0.4
 
 
@@ -39,7 +40,7 @@ class Scheduler:
         self._thread.start()
 
     def stop(self) -> None:
-        """End the running build at its next pause, and wait for that."""
+        """Stop the running build the next time it calls `pause`, and wait for the thread to end."""
         self._is_stopping = True
         self._urgent.put(lambda: None)
         if self._thread.is_alive():
@@ -50,7 +51,7 @@ class Scheduler:
         self._urgent.put(lambda: None)
 
     def run_now(self, job: Callable[[], None]) -> None:
-        """Run a job before or amid the build of the whole site, and wait for it."""
+        """Run a job on the build thread and wait for it. A running full build is paused for the job."""
         done = threading.Event()
 
         def run() -> None:

@@ -49,14 +49,16 @@ class Serving:
         self._root = Path()
         self._build_page: Callable[[SinglePage], dict[str, bytes]] = lambda _: {}
         self._hook_files: tuple[Path, ...] = ()
-        # For each page: its guide on disk, and that guide's state when the page was last built.
+        # Both are keyed by a page's output file. `_guides` has the path of its Markdown file. `_stamps` has
+        # that file's modification time and size when the page was last built.
         self._guides: dict[str, Path | None] = {}
         self._stamps: dict[str, Stamp] = {}
         self._tried: set[str] = set()
         # The files of the pages that were built one at a time. They are served until the full build has
         # finished.
         self._early: dict[str, bytes] = {}
-        # Why the last build failed, if it did, and the findings that no page shows.
+        # `_failure` has the error lines of the last build, if it failed. `_findings` has the findings that
+        # are not shown on any particular page.
         self._failure: list[str] = []
         self._findings: list[Finding] = []
 
@@ -82,19 +84,19 @@ class Serving:
             self._scheduler.stop()
 
     def follow(self, book: Book, project: Project, run: Run) -> None:
-        """Watch a book's files, and build single pages with this project from now on."""
+        """Watch the book's source files for changes, and use `project` for later single-page builds."""
         self._watcher.follow(book)
         self._build_page = partial(page_files, project, run, read_cache=self.read_cache)
         self._hook_files = project.hook_files
         guides = local_files(book)
-        # Keep the old modification stamp of a page that was built alone, since its file may have changed
-        # after this book was read.
+        # Record each Markdown file's modification time and size. For a page that was built alone, keep the
+        # earlier record, so that an edit made while `book` was being read is still noticed.
         stamps = {name: stamp_of(path) for name, path in guides.items()}
         self._stamps = stamps | {name: each for name, each in self._stamps.items() if name in self._early}
         self._guides = guides
 
     def show(self, book: Book, late_findings: list[Finding]) -> None:
-        """Keep the open findings that no page shows, to show them above every page."""
+        """Store the unaccepted findings that belong to no particular page. They are shown above all pages."""
         overlays = FindingOverlays(book)
         unplaced = [each for each in book.open_findings if not overlays.place_of(each)[0]]
         self._findings = [*unplaced, *(each for each in late_findings if not each.accepted)]
@@ -108,7 +110,10 @@ class Serving:
         return Notices(self._failure or errors, warnings)
 
     def read(self, name: str, *, waits: bool) -> bytes | None:
-        """Return a file's content, or None. With `waits`, wait for the running build if it is missing."""
+        """Return a file's content, or None if there is no such file.
+
+        If `waits` is set and the file is missing, first wait until the running build writes it or finishes.
+        """
         assert self._scheduler
         if self._is_due(name):
             self._scheduler.run_now(partial(self._build_alone, name))
@@ -128,13 +133,16 @@ class Serving:
         return stamp_of(self._guides.get(name)) != self._stamps.get(name)
 
     def _is_due(self, name: str) -> bool:
-        """Whether a page is to be built alone: it was edited, or the first build has not made it yet."""
+        """Whether to build this page now, ahead of the full build.
+
+        That is needed if the page was edited, or if it has never been built.
+        """
         is_new = not self.is_built and name in self._guides and name not in self._tried
         return is_new or self._is_edited(name)
 
     def _build_alone(self, name: str) -> None:
         assert self._scheduler
-        # Several requests may have asked for this page.
+        # Check again, since an earlier request for the same page may have built it in the meantime.
         if not self._is_due(name):
             return
         is_edited, stamp = self._is_edited(name), stamp_of(self._guides.get(name))
@@ -163,8 +171,8 @@ class Serving:
         self._failure, self._assets = [], assets
         if not self._scheduler.is_site_wanted:
             self._early = {}
-        # Import the parsers now. A fully cached build does not, so the first edit would have to wait for
-        # them.
+        # Import the Markdown renderer now, so that the first edit is not delayed by the import. A build that
+        # found every page in the cache has not imported it.
         importlib.import_module("guidebook.reading.markdown.rendering")
         importlib.import_module("guidebook.reading.markdown.highlighting")
 

@@ -32,7 +32,7 @@ def page_files(project: Project, run: Run, wanted: SinglePage, read_cache: ReadC
 
 
 def local_files(book: Book) -> dict[str, Path | None]:
-    """Map the file of each served page to its guide on disk, or to None if it has none."""
+    """Map each served page's output file to the path of its Markdown file, or to None if that isn't local."""
     pages = book.catalog.pages_of(book.editions)
     guides = {page.file: page.guide for page in guide_pages(pages)}
     return dict.fromkeys(page.file for page in pages) | {

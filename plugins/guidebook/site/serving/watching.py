@@ -54,7 +54,8 @@ def _watched_paths(book: Book) -> Iterator[tuple[Path, bool]]:
     own = {folder for version, _, folders in local if version in built for folder in folders}
     guides = {each for folder in own for each in _around(folder, written)}
     yield from guides
-    # Each path costs MkDocs a polling thread, so the guides of versions that are not served are left out.
+    # Collect the folders that need no further watching: those that are already watched recursively, and those
+    # of versions that are not served. MkDocs starts a polling thread for each watched path.
     covered = {path for path, is_recursive in guides if is_recursive}
     covered |= {folder for _, _, folders in local for folder in folders} - own
     # Also watch every other folder that was read, since sidebars, partials and images can be anywhere.
