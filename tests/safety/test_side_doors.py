@@ -28,6 +28,19 @@ def test_a_trusted_sources_comments_stay_private(site, name, path):
     assert "MARKER" not in html and "&lt;!-- code --&gt;" in html
 
 
+def test_front_matter_in_a_comment_hides_its_page(site):
+    pages = {f"{key}.md": f"<!--\n---\n{key}: true\n---\n-->\n# A" for key in ("draft", "unlisted")}
+    site.make(pages | {"b.md": "# B"}).build()
+    assert "/draft/" not in site.addresses() and "noindex" in site.html("/unlisted/")
+
+
+def test_a_feed_quotes_no_comment_and_no_hidden_text(site):
+    post = "# News\n\nShown <!-- MARKER -->\n\n<div hidden>MARKER</div>\n"
+    site.make({"a.md": "# A"}, files={"content/blog/2026-01-01-news.md": post}, blog="blog").build()
+    feeds = [each.read_text() for each in (site.out / "blog").glob("*.xml")]
+    assert feeds and all("Shown" in each and "MARKER" not in each for each in feeds)
+
+
 @pytest.mark.parametrize("name", ["a", "part/index"])
 def test_an_unlisted_translation_is_in_no_navigation(site, name):
     pages = {

@@ -13,13 +13,14 @@ from guidebook.catalog.model import Contents, Edition, Feed, GuidePage, address_
 from guidebook.compose.summaries import first_paragraph
 from guidebook.compose.urls import encoded
 from guidebook.publish.written_pages import article_with_urls
+from guidebook.reading.markdown.hidden_elements import without_hidden
 from guidebook.reading.model import localized
 from guidebook.stored.lock import MovedPost
 from guidebook.support.languages import language_tag
 from guidebook.support.templating import render_template
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_ONLY_FOR_PAGES = re.compile(r'(?s)<a class="headerlink".*?</a>|<script>.*?</script>')
+_ONLY_FOR_PAGES = re.compile(r'(?s)<a class="headerlink".*?</a>|<script>.*?</script>|<!--.*?-->')
 
 
 def feed_files(book: Book, language: str) -> dict[str, bytes]:
@@ -98,7 +99,7 @@ class _Writer:
             "date": post.date.isoformat(),
             "rss_date": format_datetime(post.date),
             "summary": description or first_paragraph(book.quoted_article(page)),
-            "content": _ONLY_FOR_PAGES.sub("", article.html(list(map(escape, urls)))),
+            "content": without_hidden(_ONLY_FOR_PAGES.sub("", article.html(list(map(escape, urls))))),
             "authors": [
                 replace(each, name=name) for each in post.authors if (name := written.text(each.name))
             ],

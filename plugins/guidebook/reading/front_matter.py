@@ -31,7 +31,7 @@ _FIRST_KEY = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+[ \t]*[\w-]+[ \t]*:")
 # `{` or `<!--`, or bare `key: value` lines.
 _HEADER = re.compile(
     r"(?:\s*+(?:#[ ][^\n]*+|<!--(?:(?!draft|-->).)*+-->))*+\s*+"
-    r"(?:(?:---|\+\+\+|\{|<!--|[–—])[^\n]*+\n(?:(?!---|\+\+\+|\}|-->|```|~~~)[^\n]*+\n?){0,200}+"
+    r"(?:(?:(?:<!--\s*+)?(?:---|\+\+\+)|\{|<!--|[–—])[^\n]*+\n(?:(?!---|\+\+\+|\}|-->|```|~~~)[^\n]*+\n?){0,200}+"
     r"|<!--[^\n]*+|(?:[\w-]++[ \t]*+[:=][^\n]*+\n?)++)",
     re.S,
 )
@@ -128,7 +128,7 @@ def without_commented_block(body: str) -> str:
 
 def _in_comment(text: str) -> PageText | None:
     """Read front matter from an HTML comment, where authors put it so that GitHub does not display it."""
-    if not (block := _COMMENTED.match(text)) or _SAYS_DRAFT.search(block[0]):
+    if not (block := _COMMENTED.match(text)):
         return None
     with suppress(TextError):
         if (meta := _with_usual_case(_load_yaml(block[1]) or {})).keys() & _KNOWN_KEYS:
