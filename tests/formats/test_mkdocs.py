@@ -33,6 +33,16 @@ def test_init_follows_the_sites_own_nav(tmp_path, repo):
     assert "/off/" in site.addresses()
 
 
+@pytest.mark.parametrize(("setting", "has_link"), [("", True), ("edit_uri: ''", False)])
+def test_an_empty_edit_uri_turns_edit_links_off(site, setting, has_link):
+    source = {"format": "mkdocs", "web_url": "https://github.com/example/pond"}
+    theme = {"name": "material", "features": ["content.action.edit"]}
+    site.make(
+        {"mkdocs.yml": f"site_name: A\n{setting}", "docs/a.md": "# A"}, source=source, mkdocs={"theme": theme}
+    )
+    assert ("Edit this page" in site.build().html("/a/")) == has_link
+
+
 def test_upstream_pages_use_the_extensions_but_not_the_disk(site):
     page = f'''
         # A {{ onclick="x()" }}

@@ -47,7 +47,7 @@ def bare_page(page: Page, title: str) -> ComposedPage:
     if page.kind == "listing":
         return bare
     guide, tree = page.guide, page.guide.source.tree
-    forge = None if guide.compares_with else tree.forge
+    forge = tree.forge if guide.source.has_edit_links and not guide.compares_with else None
     return replace(
         bare,
         kind="post" if guide.post else "standalone" if page.id.startswith(f"{STANDALONE}/") else "guide",

@@ -268,6 +268,7 @@ class SourceVersion(Struct, frozen=True, kw_only=True, eq=False):
     outline: Outline = field(default_factory=Outline)
     links: LinkRules = field(default_factory=LinkRules)
     site: SiteData = field(default_factory=SiteData)
+    has_edit_links: bool = True
     # The site's settings that change how Markdown is read, for the format's own syntax.
     features: dict[str, Any] = {}
     # The name that upstream gives this version. If upstream gives none, the name that this site uses.

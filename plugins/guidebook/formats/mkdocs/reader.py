@@ -46,6 +46,7 @@ def read(request: Request, version: str) -> SourceVersion:
             prefers_addresses=site.config.get("use_directory_urls") is not False,
         ),
         site=settings.site_data(reader, site),
+        has_edit_links=site.config.get("edit_uri") != "",
         features={"extensions": settings.own_extensions(reader, site)},
         redirects=read_redirects(reader, join(folder, "_redirects")) + settings.redirect_maps(reader, site),
     )
