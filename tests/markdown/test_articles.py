@@ -61,3 +61,11 @@ def test_code_is_highlighted_and_searchable():
     article = article_of("```yml\nkind: Queue\n```\n")
     assert '<span class="nt">kind</span>' in html_of(article)
     assert "kind: Queue" in article.sections[0].text
+
+
+@pytest.mark.parametrize(
+    ("opening", "title"),
+    [("Ducks swim\nin ponds.", None), ("`pond` holds ducks.", None), ("*This is a draft.*", "Feeding")],
+)
+def test_a_heading_after_prose_is_no_title_however_the_prose_is_written(opening, title):
+    assert article_of(f"{opening}\n\n# Feeding\n").title == title

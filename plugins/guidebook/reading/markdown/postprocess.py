@@ -27,7 +27,7 @@ _OWN_LINKS = "a[href]:not(.gb-quoted)"
 
 # A table cell with more text than this gets a minimum width.
 _PROSE_BYTES = 80
-_PLAIN_PARAGRAPH = re.compile(r"(?m)^<p>(?!<)(.*)</p>")
+_PARAGRAPH = re.compile(r"(?m)^<p>((?:(?!</?p>)(?s:.))*+)</p>")
 _SENTENCE_ENDS = (".", "。", ":", "：")
 
 
@@ -69,9 +69,7 @@ def finish(context: RenderContext, html: str) -> Article:
     # moved".
     above, _, rest = before.partition("<blockquote")
     before = above + (rest.rpartition("</blockquote>")[2] if "</blockquote>" in rest else "")
-    follows_prose = any(
-        plain_text(each).endswith(_SENTENCE_ENDS) for each in _PLAIN_PARAGRAPH.findall(before)
-    )
+    follows_prose = any(map(_is_prose, _PARAGRAPH.findall(before)))
     top = headings if context.syntax.title_heading == "any h1" else [] if follows_prose else headings[:1]
     has_title = top and (top[0].level == 1 or context.syntax.title_heading == "first")
     numbered = [slot.partition(":") for slot in slots]
@@ -91,6 +89,12 @@ def finish(context: RenderContext, html: str) -> Article:
         problems=context.problems,
         timed_out=context.timed_out,
     )
+
+
+def _is_prose(paragraph: str) -> bool:
+    """Whether a paragraph ends like a sentence. A link or an emphasised notice that fills it is no prose."""
+    is_one_element = paragraph.startswith("<") and paragraph.endswith(">")
+    return not is_one_element and plain_text(paragraph).endswith(_SENTENCE_ENDS)
 
 
 def _fingerprint(sections: list[Section]) -> str:
