@@ -56,10 +56,11 @@ def _parsed(tree: Tree, path: str, body: str) -> Readme:
     from markdown_it import MarkdownIt
     from selectolax.lexbor import LexborHTMLParser
 
+    from guidebook.reading.markdown.hidden_elements import remove_hidden
+
     html = LexborHTMLParser(MarkdownIt().enable("table").render(body))
     # Remove hidden elements, so that their text cannot become the site's name or description.
-    for hidden in reversed(html.css('[hidden], [style*="display:none"], [style*="display: none"]')):
-        hidden.decompose()
+    remove_hidden(html)
     title, paragraphs, images, headings = None, list[str](), dict[str, str](), list[str]()
     has_prose = False
     for node in html.css("h1, h2, h3, h4, p, img"):

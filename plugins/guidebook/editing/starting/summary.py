@@ -86,7 +86,7 @@ def to_do(book: Book, detected: Detected) -> Iterator[str]:
     if project.options.host == "static" and any(each.code == "redirect-unusable" for each in book.findings):
         yield "set `host`, without which some redirects are left out"
     if detected.website and not detected.website.logo:
-        yield "set the theme's `logo`: none was found among the static files"
+        yield "set the theme's `logo`, since init could not tell which image it is"
     if detected.website:
         site = project.site_dir.name
         yield f"build both sites, and run `guidebook diff OLD {site}` to see which pages are missing"
