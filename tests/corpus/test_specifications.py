@@ -49,8 +49,10 @@ def test_every_diagram_is_drawn_and_the_real_ones_are_legible(corpus, browser):
     page = browser.new_page()
     cramped = misfits(page, {name: html_of(article) for name, article in articles.items()})
     reported = {name: [each.code for each in article.problems] for name, article in articles.items()}
+    # The browser's measure does not look for arrows that cross a shape.
+    crossed = [name for name, each in articles.items() if "an arrow runs through" in str(each.problems)]
     assert {name: codes for name, codes in reported.items() if codes} == {
-        name: ["diagram-text"] for name in cramped
+        name: ["diagram-text"] for name in [*cramped, *crossed]
     }
     assert [name for name in cramped if name.startswith("real/")] == []
     assert len(cramped) <= CRAMPED_IN_MERMAID_JS

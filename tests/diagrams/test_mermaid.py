@@ -64,6 +64,10 @@ def test_what_only_looks_like_a_tag_is_kept(source, labels):
             "gantt\nPhase 1: API :a, 2026-01-01, 1d",
             'a colon ends a task\'s name, so "API" is read as its data',
         ),
+        (
+            'C4Context\nSystem(a, "Pump")\nSystem(b, "Filter")\nSystem(c, "Pond")\nRel(a, c, "")',
+            'an arrow runs through "Filter"',
+        ),
         ("block-beta\nPump Filter Pond\nPump --> Pond", 'an arrow runs through "Filter"'),
     ],
 )

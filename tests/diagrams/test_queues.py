@@ -322,3 +322,9 @@ def test_pods_can_be_added_to_a_manifests_queue_through_its_parent():
     first, second = (f"```queue-tree\n{manifests}queues: {each}\n```" for each in (nested, flat))
     assert problems(first) == []
     assert texts(shown(first), "td") == texts(shown(second), "td") != []
+
+
+def test_shares_add_up_and_a_root_without_limits_has_no_bar():
+    tree = shown("```queue-tree\nqueues: {a: {weight: 1, running: {p: {cpu: 10500m}}}, b: {weight: 7}}\n```")
+    assert {"12.5%", "87.5%", "10.5"} <= set(tree.text(separator=" ").split())
+    assert [bool(row.css("[style]")) for row in tree.css("tbody tr")[:2]] == [False, True]

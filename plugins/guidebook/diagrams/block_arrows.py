@@ -1,14 +1,12 @@
-"""Fix and check the arrows of block diagrams.
+"""Fix the arrows of block diagrams.
 
 The engine routes arrows as if every block were one column wide, so those of wider blocks can double back.
 """
 
-from collections.abc import Iterator
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from guidebook.diagrams import geometry
-from guidebook.diagrams.fit import Layout
 from guidebook.diagrams.measuring import Part
 
 # An arrowhead's tip lies this far beyond the end of its line.
@@ -19,7 +17,7 @@ _STEP = 0.01
 
 def straighten_arrows(root: Element, parts: dict[Element, Part]) -> None:
     """Replace each arrow that turns back on itself by a straight one between the same ends."""
-    for arrow in _arrows(root, parts):
+    for arrow in block_arrows(root, parts):
         points = geometry.points_along(arrow.element, geometry.IDENTITY)
         if len(points) < 2 or not (way := points[-1] - points[0]):
             continue
@@ -38,21 +36,6 @@ def _ends_backwards(points: list[complex]) -> bool:
     return ((points[-1] - before) * (points[-1] - points[0]).conjugate()).real < 0
 
 
-def crossed_labels(layout: Layout) -> Iterator[str]:
-    """Yield a message for each block label that an arrow crosses.
-
-    Such crossings happen because the engine does not route arrows around other blocks.
-    """
-    arrows = _arrows(layout.root, layout.parts)
-    points = [point for each in arrows for point in geometry.points_along(each.element, each.transform)]
-    nodes = (each for each in layout.parts.values() if points and each.has_class("node"))
-    inside = {element for node in nodes for element in node.element.iter()}
-    for line in (each for each in layout.lines if each.owner.element in inside):
-        start, end = geometry.bounds(line.corners(1))
-        if any(start.real < each.real < end.real and start.imag < each.imag < end.imag for each in points):
-            yield f'an arrow runs through "{line.text[:60]}"'
-
-
-def _arrows(root: Element, parts: dict[Element, Part]) -> list[Part]:
+def block_arrows(root: Element, parts: dict[Element, Part]) -> list[Part]:
     is_block = root.get("aria-roledescription") == "block"
     return [each for each in parts.values() if each.has_class("flowchart-link")] if is_block else []

@@ -12,8 +12,8 @@ from msgspec import Struct
 from guidebook import limits
 from guidebook.diagrams import engine, geometry
 from guidebook.diagrams.arrow_labels import missing_labels
-from guidebook.diagrams.block_arrows import crossed_labels
 from guidebook.diagrams.cascade import Style
+from guidebook.diagrams.crossings import crossed_labels
 from guidebook.diagrams.layout import lay_out
 from guidebook.diagrams.measuring import smallest_text
 from guidebook.diagrams.palette import apply_palettes, own_background

@@ -13,6 +13,8 @@ from guidebook.errors import TextError, TimeLimitError
 DIAGRAM_ID = "gb-unplaced"
 # Series colours for XY charts. Mermaid's are too pale. These have 3:1 contrast on light and dark pages.
 _CHART_COLOURS = "#6577e0,#d9622b,#27966a,#c95aa2,#998a1c,#2b90b0,#9a6bd6,#808080"
+# Mermaid fits the rows of a C4 diagram to the reader's screen. This is the width of a usual one, in pixels.
+_SCREEN = 1440
 
 
 def render(source: str, site_config: dict[str, Any]) -> str:
@@ -49,7 +51,13 @@ def _merman(source: str, config: dict[str, Any]) -> str:
         operation_id="svg",
         source=source,
         uri=None,
-        options_json=json.dumps({"site_config": config, "svg": {"diagram_id": DIAGRAM_ID}}),
+        options_json=json.dumps(
+            {
+                "site_config": config,
+                "layout": {"screen_available_width": _SCREEN},
+                "svg": {"diagram_id": DIAGRAM_ID},
+            }
+        ),
         control=merman.MermanOperationControl(timeout_ms=limits.DIAGRAM_SECONDS * 1000),
     )
     try:

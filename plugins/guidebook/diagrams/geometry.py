@@ -76,7 +76,10 @@ def overlap(one: list[complex], other: list[complex]) -> bool:
 
 def points_along(path: Element, transform: Transform) -> list[complex]:
     """Return points along a line, a few units apart."""
-    corners = [apply(transform, corner) for corner in _outline(path.get("d", ""))]
+    straight = "M{} {}L{} {}".format(*(length(path, name) for name in ("x1", "y1", "x2", "y2")))
+    corners = [
+        apply(transform, each) for each in _outline(straight if path.tag == "line" else path.get("d", ""))
+    ]
     return [
         start + (end - start) * step / steps
         for start, end in pairwise(corners)

@@ -96,7 +96,7 @@ def allocations(queues: Queues) -> dict[str, Resources]:
     return found
 
 
-def weighted_shares(queues: Queues) -> dict[str, int | None]:
+def weighted_shares(queues: Queues) -> dict[str, float | None]:
     """Return each queue's share among its siblings in percent, computed from their weights.
 
     The result is empty if no queue has a weight, or if any queue sets `deserved`. A share is None if the
@@ -106,12 +106,12 @@ def weighted_shares(queues: Queues) -> dict[str, int | None]:
     """
     if any(each.deserved for each in queues.values()) or not any(each.weight for each in queues.values()):
         return {}
-    shares: dict[str, int | None] = {}
+    shares: dict[str, float | None] = {}
     for siblings in children(queues).values():
         weights = {each.name: each.weight or 1 for each in siblings if each.state != "Closed" or each.running}
         is_bounded = any(queues[name].capability or queues[name].guarantee for name in weights)
         for name, weight in weights.items():
-            shares[name] = None if is_bounded else round(100 * weight / sum(weights.values()))
+            shares[name] = None if is_bounded else round(100 * weight / sum(weights.values()), 1)
     return shares
 
 

@@ -11,7 +11,7 @@ _QUANTITY = re.compile(
     r"(\+?(?:\d{1,30}\.?\d{0,30}|\.\d{1,30}))(?:([KMGTPE]i|[numkMGTPE])|[eE]([-+]?\d{1,2}))?"
 )
 _POWERS = {"n": -3, "u": -2, "m": -1, "k": 1, "K": 1, "M": 2, "G": 3, "T": 4, "P": 5, "E": 6}
-_LADDERS = (("Ki", "Mi", "Gi", "Ti", "Pi", "Ei"), ("k", "M", "G", "T", "P", "E"))
+_LADDERS = (("Ki", "Mi", "Gi", "Ti", "Pi", "Ei"), ("k", "M", "G", "T", "P", "E"), ("m", ""))
 # Numbers of at least this size are shown in a larger unit, for readability.
 _LONG = 10_000
 # Numbers below this size are too small to show in the unit of their limit.

@@ -27,7 +27,7 @@ class Entry(Struct, frozen=True):
     lines: list[Line]
     # Whether Volcano gives the queue a share by its weight, and that share in percent, if it is known.
     is_weighted: bool = False
-    share: int | None = None
+    share: float | None = None
 
     def facts(self, words: Words) -> list[str]:
         """Return short notes about the queue, such as its state, priority and share."""
@@ -37,7 +37,7 @@ class Entry(Struct, frozen=True):
         facts += [say(words, "queue_priority", priority=queue.priority)] if queue.priority else []
         if self.is_weighted:
             key = "queue_weight" if self.share is None else "queue_share"
-            facts.append(say(words, key, weight=queue.weight or 1, share=self.share))
+            facts.append(say(words, key, weight=queue.weight or 1, share=f"{self.share or 0:g}"))
         return facts
 
     @property
@@ -100,6 +100,9 @@ def _line(
         cells["allocated"] = amounts["allocated"].like(limit) if amount_of(used, name) else "0"
         if over := hierarchy.excess(queue, used).get(name):
             cells["excess"] = over.like(limit)
+    # Without `cluster`, the root has no limit, and a full bar would suggest that the cluster is used up.
+    if queue.name == hierarchy.ROOT and amounts.keys() == {"allocated"}:
+        return Line(name, cells, {})
     # If the tree has usage to show, scale each bar so that the deserved amount is at its middle. Usage beyond
     # the deserved amount then starts at the same place in every row.
     share = amount_of(queue.deserved, name)
