@@ -74,6 +74,13 @@ def test_what_html_hides_stays_hidden_and_is_quoted_nowhere(site, format_name):
         assert words(quoted, "(?:hidden|shown)") == words(text, "shown")
 
 
+def test_hidden_text_in_a_heading_is_in_no_title(site):
+    site.make(
+        {"docs/a.md": "# Ducks <span hidden>hiddenword</span>"}, source={"format": "docusaurus"}
+    ).build()
+    assert site.nav() == ["Ducks"]
+
+
 def test_a_mark_that_a_hook_adds_counts(site):
     hook = "def on_page_content(html, **_): return html.replace('<p>hidden', '<p data-search-exclude>hidden')"
     site.make({"a.md": "# A\n\nhiddentext\n\nshowntext"}, files={"h.py": hook}, mkdocs={"hooks": ["h.py"]})

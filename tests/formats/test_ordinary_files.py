@@ -67,6 +67,7 @@ def test_a_comment_in_front_matter_is_no_title(block):
         (b"---\nx\ntitle: A\ndraft: true\n---\nText", 4, "meant to hide"),
         (b"Title: A\nDraft: true\n\nText", 2, "meant to hide"),
         (b"<!--\ndraft: true\n-->\nText", 2, "meant to hide"),
+        (b"---\ndraft: true\nDraft: false\n---\nText", 3, "given twice"),
         (b"<!--\n---\ntitle: A: B\ndraft: true\n---\n-->\nText", 4, "meant to hide"),
         (b"<!--\n+++\ndraft = true\n+++\n-->\nText", 3, "meant to hide"),
         (b"<!-- Licence -->\n<!--\n---\ndraft: true\n---\n-->\nText", 4, "meant to hide"),

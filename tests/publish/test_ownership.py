@@ -50,6 +50,12 @@ def test_a_recorded_file_is_the_sites_until_somebody_changes_it(repo):
     }
 
 
+def test_a_copy_of_built_pages_in_a_subfolder_is_not_the_sites(repo):
+    commit(repo, BY_MKDOCS, {"index.html": PAGE, "guidebook-manifest.json": "{}"})
+    commit(repo, BY_HAND, {"pr-1/index.html": PAGE, "pr-1/sitemap.xml": ""})
+    assert by_owner(repo)["unknown"] == ["pr-1/index.html", "pr-1/sitemap.xml"]
+
+
 @pytest.mark.parametrize("record", ["", "format-version 2\n"])
 def test_a_record_that_cannot_be_read_stops_the_deployment(repo, record):
     commit(repo, BY_MKDOCS, {RECORD: record})

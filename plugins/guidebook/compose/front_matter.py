@@ -11,7 +11,7 @@ from guidebook.support.values import mapping, number, sequence
 _HIDEABLE = ("navigation", "toc", "footer", "path", "tags")
 # The front matter keys, in lower case, that exclude a page from search in other tools: Docsy, Hextra, Hugo
 # Book, PaperMod, Blowfish, Just the Docs and Sphinx.
-_LEAVES_SEARCH = """
+LEAVES_SEARCH = """
     exclude_search excludesearch booksearchexclude searchhidden excludefromsearch search_exclude no-search
     nosearch
 """
@@ -56,7 +56,7 @@ def _leaves_search(meta: dict[str, Any]) -> bool:
     """Whether the page opts out of search with another generator's key, such as `exclude_search`."""
     for written, value in meta.items():
         key = str(written).lower()
-        if key in _LEAVES_SEARCH.split() and is_switched_on(value):
+        if key in LEAVES_SEARCH.split() and is_switched_on(value):
             return True
         if key in _JOINS_SEARCH and value is False:
             return True

@@ -203,6 +203,7 @@ def _yaml_mapping(text: str) -> dict[Any, Any] | None:
         if re.match(r"\s*[a-z_]+(:\S| *=)", code) and "://" not in code.partition("\n")[0]:
             return _spaced(text)
         return None
+    _refuse_contradictions(documents[0])
     for key, value in documents[0].value:
         # Keep values such as `title: 1.10` and `title: No` as text.
         name = str(key.value).lower()
@@ -211,6 +212,15 @@ def _yaml_mapping(text: str) -> dict[Any, Any] | None:
             value.tag = "tag:yaml.org,2002:str"
     meta = construct(documents[0])
     return meta if isinstance(meta, dict) else None
+
+
+def _refuse_contradictions(node: yaml.MappingNode) -> None:
+    """Raise an error if a key that can hide the page is given twice, with different values."""
+    values: dict[str, str] = {}
+    for key, value in node.value:
+        name, text = str(key.value).lower(), str(value.value).lower()
+        if name in ("draft", "unlisted", "published") and values.setdefault(name, text) != text:
+            raise TextError(f'"{name}" is given twice, with different values', key.start_mark.line + 1)
 
 
 def _spaced(text: str) -> dict[Any, Any] | None:

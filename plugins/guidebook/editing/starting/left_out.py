@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from guidebook.book import Book
+from guidebook.compose.front_matter import LEAVES_SEARCH
 from guidebook.reading.model import SourceVersion
 from guidebook.sources.tree import Tree, is_below
 from guidebook.support.file_names import is_markdown
@@ -65,5 +66,6 @@ def _group_of(path: str, sources: list[SourceVersion]) -> str:
 def unread_front_matter(book: Book) -> list[str]:
     guides = dict.fromkeys(page.guide for page in book.links if not page.guide.source.is_own)
     keys = Counter(key.lower() for guide in guides for key in guide.meta)
-    unread = [f"{key} ({count:,})" for key, count in keys.most_common() if key not in _KNOWN_KEYS.split()]
+    known = f"{_KNOWN_KEYS} {LEAVES_SEARCH} pagefind".split()
+    unread = [f"{key} ({count:,})" for key, count in keys.most_common() if key not in known]
     return [f"front matter that only components and templates see: {first_of(unread, 12)}"] if unread else []

@@ -28,6 +28,7 @@ _VERSIONS = "versions.json"
 _MKDOCS_FILES = (MANIFEST, "sitemap.xml.gz", "search/search_index.json")
 # Files that every site generator writes. A subfolder that contains both is a separate site.
 _SITE_FILES = ("sitemap.xml", "404.html")
+_ROOT_FILES = (*_MKDOCS_FILES, "sitemap.xml")
 _THEME_FILES = re.compile(
     r"assets/(javascripts|stylesheets)/|assets/images/favicon\.png$|search/|sitemap\.xml$"
 )
@@ -82,10 +83,16 @@ def owners(branch: Branch) -> dict[str, Owner]:
         built_pages = {path for path in built_pages if not _was_copied(path, pages[path])}
     versions = _mike_folders(branch)
     builds = whole | {name for name, commit in commits.items() if _has_output(commit)}
+    # A build at the root also writes the root's indexes. Without them, a commit only added a copy of a site.
+    at_root = whole | {name for name, commit in commits.items() if commit.changes.keys() & _ROOT_FILES}
     for path in rest:
-        if _key(path) not in recorded and builds.isdisjoint(each.id for each in writers.get(path, ())):
+        own = {each.id for each in writers.get(path, ())}
+        is_recorded = _key(path) in recorded
+        if not is_recorded and builds.isdisjoint(own):
             found[path] = "others"
-        elif _is_mikes(path, versions) or _is_mkdocs_output(path, branch, built_pages):
+        elif _is_mikes(path, versions) or (
+            (is_recorded or own & at_root) and _is_mkdocs_output(path, branch, built_pages)
+        ):
             found[path] = "site"
         else:
             found[path] = "unknown"

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from guidebook.reading.markdown.context import RenderContext
+from guidebook.reading.markdown.hidden_elements import without_hidden
 from guidebook.reading.markdown.leftovers import (
     report_conflict,
     report_leftovers,
@@ -108,6 +109,8 @@ def _heading(context: RenderContext, node: LexborNode) -> Heading:
     text = " ".join(text.split())
     if not node.id and context.syntax.gives_raw_headings_ids and (name := context.slugs.add(text)):
         node.attrs["id"] = name
+    if (shown := without_hidden(html := node.html or "")) != html:
+        text = " ".join(LexborHTMLParser(shown).text().replace("¶", "").split())
     return Heading(int((node.tag or "h1")[1]), node.id or "", text)
 
 
