@@ -328,3 +328,9 @@ def test_shares_add_up_and_a_root_without_limits_has_no_bar():
     tree = shown("```queue-tree\nqueues: {a: {weight: 1, running: {p: {cpu: 10500m}}}, b: {weight: 7}}\n```")
     assert {"12.5%", "87.5%", "10.5"} <= set(tree.text(separator=" ").split())
     assert [bool(row.css("[style]")) for row in tree.css("tbody tr")[:2]] == [False, True]
+
+
+def test_a_verdict_on_weights_alone_is_suspect():
+    queues = "{a: {weight: 3, pending: {p: {cpu: 1}}}, b: {running: {r: {cpu: 1}}}}"
+    [found] = article_of(f"```queue-tree\nqueues: {queues}\nreclaim: {{pending: p, victim: r}}\n```").problems
+    assert (found.code, "ignores weights" in found.message) == ("queue-suspect", True)

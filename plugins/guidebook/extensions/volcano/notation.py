@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from guidebook import limits
 from guidebook.errors import LimitError, TextError
 from guidebook.extensions.volcano.bounds import Fault
-from guidebook.extensions.volcano.hierarchy import PODS, ROOT, Pod, Queue, Queues
+from guidebook.extensions.volcano.hierarchy import PODS, ROOT, Pod, Queue, Queues, weighted_shares
 from guidebook.extensions.volcano.near_misses import (
     MISREAD,
     is_near_miss,
@@ -62,8 +62,8 @@ class QueueTree(Struct):
         return fault.line or line_of(node_at(self.nodes[fault.queue], (fault.field,)))
 
     def note(self, node: yaml.Node, reason: str, queue: str = "", **values: object) -> None:
-        # These two mistakes are only warnings, since they affect neither the diagram nor the reclaim result.
-        code = "queue-suspect" if reason in ("unknown_field", "passed_over") else MISREAD
+        # These mistakes are only warnings, since the diagram and the verdict still follow from the input.
+        code = "queue-suspect" if reason in ("unknown_field", "passed_over", "only_weights") else MISREAD
         self.slips.append(Fault(queue, reason, values, code=code, line=line_of(node)))
 
 
@@ -107,6 +107,8 @@ def read_tree(documents: Iterable[yaml.Node]) -> QueueTree:
     for fields in short_forms:
         if "reclaim" in fields:
             tree.question = _question(tree.queues, fields["reclaim"])
+            if weighted_shares(tree.queues):
+                tree.note(fields["reclaim"], "only_weights")
             for slip in (each for each in tree.slips if each.reason in ("near_queue", "unknown_queue")):
                 if slip.queue in (tree.question.asking, tree.question.giving):
                     raise TextError(slip.describe(), tree.line_of(slip))
