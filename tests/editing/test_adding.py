@@ -685,3 +685,23 @@ def test_a_rewritten_guide_is_withheld_with_its_draft(site, repo):
     repo.commit({"a.md": page("Plans", "new") + "\nMARKER", "b.md": "# B"})
     add(site_with(site, {"content/a.md": "---\ndraft: true\n---\n" + page("Plans", "old")}), repo, "--adopt")
     assert "MARKER" not in site.build().searched()
+
+
+def test_a_guide_stays_published_beside_a_copy_that_adopt_keeps(site, repo):
+    repo.commit({f"{name}.md": page(name, name) for name in "abcdefg"})
+    own = {f"content/guide/my-{name}.md": page(name, name) + "\nOurs.\n" for name in "ab"}
+    add(site_with(site, own), repo)
+    write(site.path, {"content/guide/my-b.md": page("b", "b") + "\nUncommitted.\n"})
+    assert "Delete 1 file" in site.command("adopt", "code", site.path / "content/guide").output
+    assert options(site)["sources"]["code"]["rename"] == {"a": "guide/my-a"}
+    assert {"/code/b/", "/guide/my-b/"} <= set(site.build().addresses())
+
+
+def test_a_subchapter_keeps_its_place_among_adopted_pages(site, repo):
+    repo.commit({"a.md": page("Zebra", "a"), "c.md": page("Ant", "c")})
+    own = {f"content/guide/{name}.md": f"---\ntitle: {name}\n---\n{page('', name)[3:]}" for name in "ac"}
+    site_with(site, own | {"content/guide/b/index.md": "# b", "content/guide/b/x.md": "# x"})
+    before = site.build().nav()
+    assert "The order of" not in add(site, repo, "--adopt")
+    assert names(site) == ["b"]
+    assert site.build().nav() == before

@@ -81,7 +81,7 @@ def adopt(task: Task) -> Adoption:
         if not blocking:
             break
         obstacles |= {each.copy: each.reason for each in reversed(blocking)}
-    if order := carried_order(task.before, result.book, leaving):
+    if order := carried_order(task.before, result.book):
         result = _tried(task, leaving, merged(merged(task.options, carried), order))
     return replace(result, obstacles=obstacles, losses=found)
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from guidebook.book import Book
 from guidebook.catalog.model import Edition, GuidePage
-from guidebook.catalog.navigation import all_items
+from guidebook.catalog.navigation import NavItem, all_items
 from guidebook.editing.adding.copies import Copy, file_key
 
 
@@ -65,7 +65,7 @@ def _lost_settings(old: Appearance, new: Appearance) -> Iterator[tuple[str, obje
     if old.label and old.label != (old.title if old.title != new.title else new.label):
         yield "label", old.label
     if old.description and old.description != new.description:
-        yield "description", old.description
+        yield "description", old.description.strip()
     if (weight := old.page.guide.nav.weight) is not None and weight != new.page.guide.nav.weight:
         yield "weight", int(weight) if weight == int(weight) else weight
     if old.page.guide.is_unlisted and not new.page.guide.is_unlisted:
@@ -74,17 +74,30 @@ def _lost_settings(old: Appearance, new: Appearance) -> Iterator[tuple[str, obje
         yield "in_nav", False
 
 
-def carried_order(before: Book, after: Book, copies: list[Copy]) -> dict[str, Any]:
-    """Return a `chapters` option that restores the page order in the chapters that contained the copies."""
-    ids = {each.page_id for each in copies}
-    old, new = (book.navigations[before.catalog.default].by_chapter for book in (before, after))
-    chapters = {}
-    for name, items in old.items() if before.project.own.nav is None else ():
-        former = [each.id for each in items if each.page and each.page.id == each.id]
-        now = [each.id for each in new.get(name, ()) if each.id in former]
-        is_configured = (
-            name in before.project.options.chapters and before.project.options.chapters[name].pages
-        )
-        if ids.intersection(former) and former != now and not is_configured:
-            chapters[name] = {"pages": [glob.escape(each.removeprefix(f"{name}/")) for each in former]}
+def carried_order(before: Book, after: Book) -> dict[str, Any]:
+    """Return a `chapters` option that gives each reordered chapter its old order."""
+    configured, chapters = before.project.options.chapters, dict[str, dict[str, Any]]()
+    for name, items in reordered_chapters(before, after).items():
+        if name in configured and configured[name].pages:
+            continue
+        pages = [each.id for each in items if each.page and each.page.id == each.id]
+        if patterns := [glob.escape(each.removeprefix(f"{name}/")) for each in pages]:
+            chapters.setdefault(name, {})["pages"] = patterns
+        # `pages` puts the pages first, so move each subchapter back to its neighbour.
+        for place, item in enumerate(items):
+            if item.id not in pages and (place or pages):
+                neighbour = {"after": items[place - 1].id} if place else {"before": pages[0]}
+                chapters.setdefault(item.id, {}).update(neighbour)
     return {"chapters": chapters} if chapters else {}
+
+
+def reordered_chapters(before: Book, after: Book) -> dict[str, list[NavItem]]:
+    """Return the old entries of each chapter in which these entries have changed places."""
+    old, new = (book.navigations[before.catalog.default].by_chapter for book in (before, after))
+    found = {}
+    for name, items in old.items() if before.project.own.nav is None else ():
+        now = [each.id for each in new.get(name, ())]
+        former = [each for each in items if each.id and each.id in now]
+        if former != sorted(former, key=lambda each: now.index(each.id)):
+            found[name] = former
+    return found

@@ -3,14 +3,16 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
 from guidebook.book import Book
 from guidebook.catalog.source_overlay import page_id
 from guidebook.checks.baseline import open_since
+from guidebook.config.options import SourceOptions
 from guidebook.editing.adding import summary
-from guidebook.editing.adding.adoption import Task, adopt
+from guidebook.editing.adding.adoption import Adoption, Task, adopt
 from guidebook.editing.adding.copies import Copy, copies_in, other_pages
 from guidebook.editing.adding.kept_lines import corrections_for, refuse_new_faults
 from guidebook.editing.adding.source_options import renames_to
@@ -34,10 +36,8 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps
     copies = copies_in(before, source, options)
     wanted = _named(copies, names) if names else [each for each in copies if each.is_proven]
     movable = _movable(wanted, before, source, are_chosen=bool(names))
-    changes = {}
+    changes = _moves(movable, source, options)
     if rename := renames_to(movable, options):
-        former = {page_id(each.guide, options): rename[each.guide.id] for each in movable}
-        changes = {"sources": {source: {"rename": rename}}, "redirects": former}
         keys = {each.key for each in wanted}
         copies = copies_in(before, source, replace(options, rename=options.rename | rename))
         wanted = [each for each in copies if each.key in keys]
@@ -57,7 +57,7 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps
         },
         corrections=list(corrections),
     )
-    result = adopt(task)
+    result = _without_needless_moves(task, adopt(task), movable)
     if names and not (result.deleted or result.hidden):
         copy, obstacle = next(iter(result.obstacles.items()))
         raise GuidebookError(f"{summary.name_of(copy)} has to stay: {obstacle}")
@@ -73,8 +73,30 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps
         *summary.copies_lines(task, result),
         *summary.findings_lines([], caused),
     ]
-    has_changes = result.deleted or result.hidden or rename
+    has_changes = result.deleted or result.hidden
     return Plan(result.site.with_lock_of(result.book).files if has_changes else {}, lines)
+
+
+def _moves(copies: list[Copy], source: str, options: SourceOptions) -> dict[str, Any]:
+    """Return the options that give each guide its copy's page id, and redirect the guide's old address."""
+    rename = renames_to(copies, options)
+    former = {
+        page_id(each.guide, options): rename[each.guide.id] for each in copies if each.guide.id in rename
+    }
+    return {"sources": {source: {"rename": rename}}, "redirects": former} if rename else {}
+
+
+def _without_needless_moves(task: Task, result: Adoption, movable: list[Copy]) -> Adoption:
+    """Plan again without moving the guides whose copies all stay, since the copy would hide such a guide."""
+    leaving = [*result.deleted, *result.hidden]
+    unmoved = {each.guide.id for each in movable} - {each.guide.id for each in leaving}
+    if not unmoved:
+        return result
+    moved = [each for each in movable if each.guide.id not in unmoved]
+    options = _moves(moved, task.source, task.before.project.options.sources[task.source])
+    copies = [each for each in task.copies if each.guide.id not in unmoved]
+    again = adopt(replace(task, options=options, copies=copies, wanted=leaving))
+    return replace(again, obstacles=result.obstacles | again.obstacles)
 
 
 def _movable(wanted: list[Copy], book: Book, source: str, *, are_chosen: bool) -> list[Copy]:

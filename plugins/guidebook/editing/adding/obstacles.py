@@ -162,7 +162,7 @@ def _other_loss(old: Appearance, new: Appearance) -> str:
     if new.page.guide.source.options.search and not old.page.guide.source.options.search:
         return "it is left out of search, and its guide would not be"
     for what in ("title", "label", "description"):
-        if getattr(old, what) not in ("", getattr(new, what)):
+        if getattr(old, what).strip() not in ("", getattr(new, what).strip()):
             return f'its page would lose the {what} "{getattr(old, what)}"'
     return ""
 

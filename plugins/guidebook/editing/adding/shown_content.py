@@ -61,7 +61,8 @@ def hidden_by(page: GuidePage, book: Book, other: GuidePage, other_book: Book) -
         if len(own.css(tag)) < min(len(others.css(tag)), page.guide.body.lower().count(f"<{tag}")):
             yield f"<{tag}>"
     diagrams = (each.text for each in book.articles[page.guide].diagrams)
-    written, shown = plain(page.guide.body), plain("".join([own.text(), *diagrams]))
+    written = plain(re.sub(r"\]\([^()\s]*+\)", "]", page.guide.body))
+    shown = plain("".join([own.text(), *diagrams]))
     comments = [plain(each) for each in _COMMENT.findall(page.guide.body)]
     for name in _images(other, other_book).keys() - _images(page, book).keys() if comments else ():
         if any(plain(name) in each for each in comments):

@@ -10,6 +10,7 @@ from rapidfuzz.distance import Prefix
 from guidebook.book import Book
 from guidebook.checks.reporting import as_line
 from guidebook.editing.adding.adoption import Adoption, Task
+from guidebook.editing.adding.carrying import reordered_chapters
 from guidebook.editing.adding.copies import Copy, file_key
 from guidebook.editing.adding.own_lines import front_matter_comments, idle_keys, outdated_lines, own_urls
 from guidebook.editing.adding.shown_content import other_links
@@ -61,6 +62,8 @@ def copies_lines(task: Task, result: Adoption) -> Iterator[str]:
     if keys := Counter(key for each in leaving for key in idle_keys(each.page, each.guide)):
         names = ", ".join(f"{key} ({count})" for key, count in keys.most_common())
         yield f"This front matter goes with them, and no page showed it: {names}."
+    for name in reordered_chapters(task.before, result.book):
+        yield f'The order of the chapter "{name or "/"}" changes; the option `chapters` can restore it.'
     if result.hidden and not task.deletes:
         yield f"`guidebook adopt {shlex.quote(task.source)}` deletes those that are in this checkout."
     staying = [each for each in (task.wanted if task.are_chosen else task.copies) if each not in leaving]
