@@ -83,6 +83,11 @@ class Mend(Struct, frozen=True):
     # Whether the fix is correct only for the version in which the finding was made.
     is_for_one_version: bool = False
 
+    @property
+    def is_applicable(self) -> bool:
+        """Whether `guidebook fix` can try it: it says what to replace, and stays within one line."""
+        return bool(self.old) and {"\n", "\r"}.isdisjoint(self.old + self.new)
+
 
 class Problem(Struct, frozen=True):
     """A finding that does not name its file yet, so that it can be reused for files with identical text."""

@@ -59,7 +59,7 @@ def test_the_move_to_materialx_survives_a_fresh_install(site, install):
     assert install(site, "before") == ["mkdocs-material"]
 
     site.make(mkdocs={"theme": {"name": "materialx"}})
-    assert "Add mkdocs-material to requirements.txt." in init(site)
+    assert "Add a line for mkdocs-material to requirements.txt." in init(site)
     assert install(site, "after") == ["mkdocs-materialx"]
     assert "requirements.txt" not in init(site)
 

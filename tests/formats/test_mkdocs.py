@@ -43,6 +43,13 @@ def test_an_empty_edit_uri_turns_edit_links_off(site, setting, has_link):
     assert ("Edit this page" in site.build().html("/a/")) == has_link
 
 
+def test_a_fence_in_a_comment_is_not_checked(site):
+    broken = "```mermaid\nflowchart LR\nA -->\n```\n"
+    page = f"# A\n\n<!--\n```mermaid\nnonsense\n```\n-->\n\n{broken}"
+    site.make({"docs/a.md": page, "mkdocs.yml": "site_name: A"}, source={"format": "mkdocs"})
+    assert [(each["code"], each["line"] > 8) for each in site.findings()] == [("diagram-error", True)]
+
+
 def test_upstream_pages_use_the_extensions_but_not_the_disk(site):
     page = f'''
         # A {{ onclick="x()" }}

@@ -146,7 +146,7 @@ def _write_summary(summary: list[str], shown: list[Finding]) -> None:
 def _next_steps(book: Book, shown: list[Finding]) -> list[str]:
     """Return the "What to do next" lines, which suggest commands for these findings."""
     steps = {}
-    if mendable := sum(each.mend is not None for each in shown):
+    if mendable := sum(each.mend.is_applicable for each in shown if each.mend):
         steps["guidebook fix"] = f"Mend {counted(mendable, 'finding')} with one sure answer"
     if any(each.origin.source != SITE for each in shown):
         steps["guidebook edit FILE"] = "Change an upstream guide, and keep the change as a correction"

@@ -61,7 +61,7 @@ def _edits(book: Book, sightings: list[Finding]) -> _Edits:
     edits: _Edits = {}
     for finding in sightings:
         mend, origin = finding.mend, finding.origin
-        if not mend or not mend.old or {"\n", "\r"} & set(mend.old + mend.new):
+        if not mend or not mend.is_applicable:
             continue
         origin, mend = replace(origin, line=mend.line or origin.line), replace(mend, line=0)
         for tree in _trees_of(book, finding):

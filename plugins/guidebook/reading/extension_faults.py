@@ -33,7 +33,7 @@ def guarded_fence(name: str, render: FenceRenderer) -> FenceRenderer:
                 _require(Problem, problem)
         except (Exception, SystemExit) as error:
             del context.problems[known:]
-            fault = _described(error, render, list(walk_tb(error.__traceback__)))
+            fault = described(error, render)
             message = f'the extension "{name}" fails on this fence: {fault}'
             context.report("extension-failed", message, fence.line, subject=name)
             return None
@@ -60,7 +60,7 @@ def guarded_check(name: str, check: Check) -> Check:
                 stack.append((paused, paused.f_lineno))
             guide = next(_guides_in(stack), None)
             page = f" on {guide.source.name}:{guide.path}" if guide else ""
-            fault = _described(error, check, stack)
+            fault = described(error, check, stack)
             raise GuidebookError(f'a check of the extension "{name}" fails{page}: {fault}') from None
 
     return guarded
@@ -76,15 +76,15 @@ def _require(kind: type, value: object) -> None:
         raise TypeError(f"it gives a faulty {kind.__name__}: {error}") from None
 
 
-def _described(error: BaseException, function: Callable[..., object], stack: _Stack) -> str:
+def described(error: BaseException, function: Callable[..., object], stack: _Stack | None = None) -> str:
     """Describe an error in one line, with a file name and a line number.
 
     The location is the innermost frame in the extension's package, or else the definition of `function`.
     """
-    package = function.__module__.partition(".")[0]
+    package = (getattr(function, "__module__", None) or "").partition(".")[0]
     code = getattr(function, "__code__", None)
     place = f"{code.co_filename}:{code.co_firstlineno}" if code else repr(function)
-    for frame, line in stack:
+    for frame, line in stack or walk_tb(error.__traceback__):
         if frame.f_globals.get("__name__", "").partition(".")[0] == package:
             place = f"{frame.f_code.co_filename}:{line}"
     return one_line(f"{place}: {type(error).__name__}: {error}")

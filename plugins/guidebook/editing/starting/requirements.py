@@ -74,7 +74,9 @@ def plan_requirements(site: PlannedSite) -> Step:
         if replaced := sorted(listed & needed.keys()):
             task += f", in place of any line that names {' or '.join(replaced)}"
         return Step(site, lines, [task, *tasks])
-    lines.append(f"Add {', '.join(needed)} to requirements.txt." if written else "Write requirements.txt.")
+    lines.append(
+        f"Add a line for {', '.join(needed)} to requirements.txt." if written else "Write requirements.txt."
+    )
     return Step(site.with_files({file: appended(written, list(needed.values()))}), lines, tasks)
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from guidebook import limits
 from guidebook.errors import TextError
 from guidebook.formats.github import FORMAT
+from guidebook.reading.extension_faults import described
 from guidebook.reading.format import Format
 from guidebook.reading.front_matter import PageText, split_page
 from guidebook.reading.model import Request, SourceVersion
@@ -43,7 +44,9 @@ class _ConvertingReader(Reader):
         except TextError as error:
             return replace(split_page(b""), error=(error.message, error.line))
         except (Exception, SystemExit) as error:
-            return replace(split_page(b""), error=(str(error) or repr(error), 1))
+            return replace(
+                split_page(b""), error=(f"its conversion fails: {described(error, self._convert)}", 1)
+            )
 
 
 def _read(suffix: str, convert: Callable[[str], str], request: Request, version: str) -> SourceVersion:

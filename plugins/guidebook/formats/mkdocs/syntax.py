@@ -9,6 +9,7 @@ from markdown.preprocessors import Preprocessor
 
 from guidebook.formats.mkdocs.link_limit import limit_link_work
 from guidebook.formats.mkdocs.own_extensions import add_alerts, with_mathml, with_own_extensions
+from guidebook.reading.markdown.code_spans import commented_lines
 from guidebook.reading.markdown.context import (
     SITE_ATTRIBUTES,
     SITE_TAGS,
@@ -45,11 +46,11 @@ class _Fences(Preprocessor):
         for _, _, fence in _find_fences([line.expandtabs(4) for line in self._context.lines]):
             written[fence.code.strip()].append(fence.line)
         result, done = [], 0
+        commented = commented_lines("\n".join(lines))
         for opening, end, found in _find_fences(lines):
             same = written[found.code.strip()]
-            figure = study_fence(
-                self._context, Fence(found.info, found.code, same.popleft() if same else found.line)
-            )
+            fence = Fence(found.info, found.code, same.popleft() if same else found.line)
+            figure = None if found.line in commented else study_fence(self._context, fence)
             result += lines[done : found.line - 1]
             if not figure or figure.keeps_code or not figure.html:
                 info = _plain_info(found, figure)
