@@ -456,3 +456,18 @@ def test_edit_takes_an_address_with_a_query(fed, monkeypatch, tmp_path):
     editing(monkeypatch, tmp_path, "Other", "Another")
     fed.command("edit", "/other/?h=other")
     assert "Another" in fed.build().html("/other/")
+
+
+def test_a_removed_line_is_recognised_when_upstream_lengthens_it():
+    removed = "The pump drains the whole pond into the ditch once a week."
+    longer = (
+        f"The pump drains the whole pond into the ditch when you [ask](https://example.org/{'a/b-c' * 30})."
+    )
+    edit = Edit(line=1, start=1, above=[], removed=[removed], added=[], below=[])
+    assert remnants(["Ducks swim in the pond all day long.", longer], edit) == [longer]
+
+
+def test_a_finding_on_a_corrected_line_names_the_patch(site, repo):
+    repo.commit({"feed.md": FEED + "\n[Old](old.md)\n"})
+    corrected(site, repo, {"feed.md": FEED.replace("bread", "[peas](peas.md)") + "\n[Old](old.md)\n"})
+    assert ["corrections/up/peas.patch" in each["message"] for each in site.findings()] == [True, False]

@@ -109,21 +109,31 @@ def at_upstream_lines(findings: list[Finding], catalog: Catalog) -> list[Finding
     for each in findings if trees else ():
         origin, version = each.origin, next(iter(each.versions), "")
         tree = trees.get((origin.source, version, origin.path))
-        placed.append(
-            replace(each, origin=replace(origin, line=_upstream_line(tree, origin))) if tree else each
-        )
+        placed.append(_at_upstream_line(each, tree) if tree else each)
     return placed or findings
 
 
-def _upstream_line(tree: Tree, origin: Origin) -> int:
-    """Return a line's number in the unpatched file. A line that a patch added maps to the nearest old one."""
+def _at_upstream_line(finding: Finding, tree: Tree) -> Finding:
+    """Move a finding to its line in the unpatched file.
+
+    A finding on a line that a patch wrote goes to the nearest old line, and its hint names the patch.
+    """
+    origin = finding.origin
     old = tree.originals[origin.path].decode(errors="replace").splitlines()
-    for _, old_start, old_end, start, end in SequenceMatcher(
-        None, old, tree.text(origin.path).splitlines()
-    ).get_opcodes():
+    changes = SequenceMatcher(None, old, tree.text(origin.path).splitlines()).get_opcodes()
+    for kind, old_start, old_end, start, end in changes:
         if start < origin.line <= end:
-            return max(min(old_start + origin.line - start, old_end), 1)
-    return origin.line
+            line = max(min(old_start + origin.line - start, old_end), 1)
+            patches = {
+                each.patch for each in tree.outcomes if (each.path, each.state) == (origin.path, "applied")
+            }
+            note = (
+                f" (this line comes from {' or '.join(sorted(patches))})"
+                if kind != "equal" and patches
+                else ""
+            )
+            return replace(finding, origin=replace(origin, line=line), hint=finding.hint + note)
+    return finding
 
 
 def _outcomes_by_edit(catalog: Catalog) -> dict[tuple[str, int], list[tuple[Tree, Outcome]]]:

@@ -21,6 +21,8 @@ _TELLING = 8
 # The similarity, out of 100, at which a line counts as a reworded form of a line that an edit removes.
 # `_RELATED` is enough if the line still has all the words that the edit removes.
 _REWORDED, _RELATED = 60, 35
+# The similarity, out of 100, at which a line counts as part of a longer line.
+_CONTAINED = 75
 # The similarity, out of 100, at which an existing line counts as the same as a line that an edit inserts.
 _NEARLY_EQUAL = 90
 # For finding a passage that upstream has rewrapped. `_REWRAPPED` is the similarity needed, out of 100.
@@ -78,13 +80,20 @@ def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[s
     found = []
     for line in (each for each in lines if each.strip() and each not in edit.added):
         for removed in (each for each in edit.removed if each.strip()):
-            likeness, taken_out = fuzz.ratio(_unpadded(line), _unpadded(removed)), _words(removed) - kept
+            likeness, taken_out = _likeness(_unpadded(line), _unpadded(removed)), _words(removed) - kept
             left = taken_out & _words(line)
             is_unmended = left or is_strict or (not taken_out and not new <= _words(line))
             has_all = left and left == taken_out and (likeness >= _RELATED or min(map(len, left)) > 4)
             if line not in edit.above + edit.below and (has_all or (is_unmended and likeness >= _REWORDED)):
                 found.append(line)
     return list(dict.fromkeys([*found, *_rewrapped(lines, edit)]))
+
+
+def _likeness(one: str, other: str) -> float:
+    """Return how similar two lines are, out of 100, even if one is the other with much text added or cut."""
+    is_long = min(len(one), len(other)) >= _PASSAGE
+    within = fuzz.partial_ratio(one, other, score_cutoff=_CONTAINED) if is_long else 0
+    return max(fuzz.ratio(one, other), within)
 
 
 def _rewrapped(lines: list[str], edit: Edit) -> list[str]:
