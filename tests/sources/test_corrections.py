@@ -470,4 +470,5 @@ def test_a_removed_line_is_recognised_when_upstream_lengthens_it():
 def test_a_finding_on_a_corrected_line_names_the_patch(site, repo):
     repo.commit({"feed.md": FEED + "\n[Old](old.md)\n"})
     corrected(site, repo, {"feed.md": FEED.replace("bread", "[peas](peas.md)") + "\n[Old](old.md)\n"})
-    assert ["corrections/up/peas.patch" in each["message"] for each in site.findings()] == [True, False]
+    messages = [each["message"] for each in site.findings() if each["code"] == "broken-link"]
+    assert ["corrections/up/peas.patch" in each for each in messages] == [True, False]

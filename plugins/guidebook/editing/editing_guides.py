@@ -168,7 +168,7 @@ def _summary(site: PlannedSite, before: Book, after: Book) -> list[str]:
             if any((each.patch, each.state) == (name, "applied") for each in tree.outcomes)
         ]
         if not applied:
-            lines.append(f"Write {name}, which stays for the other guides that it does not fit yet.")
+            lines.append(f"Write {name}, which stays in case another guide or version needs it.")
             continue
         lines.append(f"Write {name}, which corrects {', '.join(trees[tree][0] for tree in applied)}.")
         if file.exists():

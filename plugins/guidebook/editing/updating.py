@@ -93,7 +93,7 @@ def plan_update(
         next_build = _with_baseline(next_build, fixed, accepted)
         files[project.baseline_file] = next_build.project.planned_content(project.baseline_file)
     report = update_report(before, trial.book, next_build, moved, held, old)
-    report.notes.extend(f"{name} is deleted, as upstream has that change now" for name in finished)
+    report.notes.extend(f"{name} is deleted, as no version needs it any more" for name in finished)
     report.notes.extend(
         f"{name} is rewritten, as upstream has moved, copied or taken its lines"
         for name, each in patches.items()
