@@ -393,3 +393,11 @@ def test_the_index_of_the_checkout_is_left_alone(site, repo, clone):
     before = (code / ".git/index").read_bytes()
     assert report("--site", site.path)["findings"] == []
     assert (code / ".git/index").read_bytes() == before
+
+
+def test_a_readme_that_gives_way_to_an_index_is_the_page_that_moves(site, repo, clone):
+    repo.commit({"a.md": text("a"), "care/README.md": text("care")})
+    site.make(source={"repo": repo.url}).update()
+    write(clone(repo.url), {"care/index.md": text("other")})
+    found = [(each["kind"], each["file"]) for each in report("--site", site.path)["pages"]]
+    assert found == [("moved", "care/README.md"), ("added", "care/index.md")]

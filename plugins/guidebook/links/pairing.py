@@ -33,6 +33,11 @@ def pair_pages(
                 pairs.append((lost.pop(was.id), found.pop(now.id)))
 
     take(chained_renames(old, new, redirects, identify))
+    # A page that keeps its id and its text has moved, even if another page now has its address. That happens
+    # when an `index.md` is added beside a `README.md`.
+    moved = [(was, now) for was in old if (now := found.get(was.id)) and now.address != was.address]
+    displaced = (pair for pair in moved if address_key(pair[0].address) in at_address)
+    take(pair for pair in displaced if not is_unrelated(*map(identify, pair)))
     take((was, at_address.get(address_key(was.address))) for was in old)
     take((was, found.get(was.id)) for was in old)
     targets = ((was, redirects.get(address_key(was.address))) for was in lost.values())
