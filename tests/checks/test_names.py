@@ -298,3 +298,16 @@ def test_names_that_a_library_now_derives_from_fields_still_exist(site, repo):
     repo.commit({"bin/pond.py": new})
     site.make(source={"repo": repo.url, **RELEASES, "code": ["bin"]}, versions={"from": "up"})
     assert names(site) == ['a.md:2 "--night-pause" is not in the code of latest; it is in v1.0']
+
+
+@pytest.mark.parametrize(("count", "found"), [(7, 0), (8, 1)])
+@pytest.mark.parametrize("start", ["proxy.a.b.", "gate.ingress.kubernetes.io/"])
+def test_a_family_that_may_be_anothers_has_typos_only_if_the_guides_describe_it(site, start, count, found):
+    names = [
+        f"{start}{each}-timeout" for each in ["read", "write", "dial", "idle", "drain", "flush", "open", "close"][:count]
+    ]
+    code = "package main\n" + "".join(f'var a = "{each}"\n' for each in [*names, "pond.up/zone"])
+    keys = "".join(f"{each}: 1\n" for each in [*names, f"{start}read-timeot", f"{start}invented"])
+    site.make({"a.md": f"# A\n```yaml\n{keys}```", "main.go": code}, source={"code": ["*.go"]})
+    messages = [each["message"] for each in site.findings()]
+    assert ["read-timeot" in each for each in messages] == [True] * found

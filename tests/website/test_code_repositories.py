@@ -196,3 +196,12 @@ def test_a_description_keeps_its_words_and_a_placeholder_is_none(repo, written, 
     guidebook("init", repo.path, "-o", repo.path / "website")
     assert f"site_description: {shown}\n" in (repo.path / "website/mkdocs.yml").read_text()
     assert "ours" in (repo.path / "website/content/logo.svg").read_text()
+
+
+def test_a_broken_crd_is_named_and_does_not_stop_init(tmp_path, repo):
+    crd = "kind: CustomResourceDefinition\nspec: {group: a.org, names: {kind: A}, versions: []}\n"
+    page = "# A\n```yaml\napiVersion: a.org/v1\nkind: A\n```"
+    repo.commit({"docs/a.md": page, "crds/a.yaml": crd, "crds/b.yaml": crd + 'x: "open'})
+    result = guidebook("init", repo.url, "-o", tmp_path / "new")
+    assert result.status == 0 and "crds/b.yaml, repair its YAML" in result.output
+    assert "schemas: [/crds/a.yaml]" in (tmp_path / "new/mkdocs.yml").read_text()

@@ -35,6 +35,8 @@ _MANY_MISSING = 4
 # A program must have at least this many names with a prefix to count as the prefix's owner. With only one or
 # two, it may just be using another program's names.
 _SEVERAL = 3
+# If the guides use this many of the code's names with one prefix, they describe that family of names.
+_DOCUMENTED = 8
 
 
 class Lookup:
@@ -157,11 +159,12 @@ class Judge:
         name, kind, family = mention.name, mention.kind, family_of(mention.name, mention.kind)
         if family in _FIELD_PATHS or self._is_in_dependency(family, kind) or self._is_others_flag(mention):
             return None
-        if kind == "dotted" and self._is_passed_on(family):
-            return None
         is_own, known = self._is_own(mention, family), self._known(family, kind)
-        if kind == "qualified" and not is_own and self._is_foreign(family):
-            return None
+        is_passed_on = kind == "dotted" and self._is_passed_on(family)
+        if is_passed_on or (kind == "qualified" and not is_own and self._is_foreign(family)):
+            # The prefix may be another program's. Look for typos only, and only if the guides describe it.
+            meant = _slip_of(name, family, known) if len(self._present[family]) >= _DOCUMENTED else ""
+            return (meant, []) if meant and not _differs_in_case(name, meant) else None
         if kind == "metric" and not (self._present[family] or self._has_title(family)):
             return None
         others = {version: each for version, each in self._others.items() if each.defines(name, kind)}

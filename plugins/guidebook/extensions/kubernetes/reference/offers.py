@@ -3,8 +3,11 @@
 import posixpath
 import re
 from collections import defaultdict
+from functools import lru_cache
 
+from guidebook.errors import TextError
 from guidebook.sources.tree import Tree
+from guidebook.support.data import compose_yaml
 
 _FOREIGN = re.compile(
     r"(?i)(^|/)(vendor|third.?party|external|patches|tests?|test.?data|fixtures|e2e|examples?|templates)/"
@@ -28,21 +31,27 @@ def crd_patterns(tree: Tree) -> list[str]:
     If several folders have a CRD file with the same name, only the first of these files is used.
     """
     patterns: dict[str, str] = {}
-    for path in _own_crds(tree):
+    paths = _own_crds(tree)
+    broken = _unparsable(tree, paths)
+    for path in (each for each in paths if each not in broken):
         folder, name = posixpath.split(path)
-        pattern = f"{folder}/*{posixpath.splitext(name)[1]}" if _CRD_FOLDER.search(path) else f"/{path}"
+        is_whole = _CRD_FOLDER.search(path) and folder not in map(posixpath.dirname, broken)
+        pattern = f"{folder}/*{posixpath.splitext(name)[1]}" if is_whole else f"/{path}"
         patterns.setdefault(name, pattern)
     return list(dict.fromkeys(patterns.values()))
 
 
 def reference_offers(tree: Tree) -> list[str]:
     """Return messages that suggest adding a `crd` or a `helm` source. Each names up to two folders to use."""
-    names = defaultdict(set)
-    for path in _own_crds(tree):
+    names, own_crds = defaultdict(set), _own_crds(tree)
+    for path in own_crds:
         names[posixpath.dirname(path)].add(posixpath.basename(path))
     first = next(iter(names.values()), set())
     crds = [folder for folder, own in names.items() if own is first or own.isdisjoint(first)]
-    offers = []
+    offers = [
+        f"to check examples against {path}, repair its YAML and add it to `schemas`"
+        for path in _unparsable(tree, own_crds)
+    ]
     for name, what, folders in (("crd", "CRDs", crds), ("helm", "a chart", _own_charts(tree))):
         if paths := " or ".join(f"`path: {folder or '.'}`" for folder in folders[:2]):
             offers.append(f"for reference pages from {what}, add a source with `format: {name}` and {paths}")
@@ -68,6 +77,20 @@ def _own_crds(tree: Tree) -> list[str]:
         path for path in crds if any(each.endswith("k8s.io") for each in _GROUP.findall(texts[path])[:1])
     }
     return own or [path for path in crds if path not in copies and not _TOOLING.search(path)]
+
+
+def _unparsable(tree: Tree, paths: list[str]) -> list[str]:
+    return [path for path in paths if not _is_yaml(tree.text(path))]
+
+
+# Cached, since `init` asks twice, and a CRD can be megabytes long.
+@lru_cache(maxsize=256)
+def _is_yaml(text: str) -> bool:
+    try:
+        compose_yaml(text)
+    except TextError:
+        return False
+    return True
 
 
 def _own_charts(tree: Tree) -> list[str]:
