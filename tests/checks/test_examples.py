@@ -120,6 +120,22 @@ def test_fix_leaves_a_command_that_also_names_the_branch(site, repo):
     assert [each["code"] for each in site.findings()] == ["unversioned-url"]
 
 
+def test_a_url_can_be_exempted_in_any_block_and_one_that_is_meant_is_not_mended(site, repo):
+    curl = "curl https://raw.githubusercontent.com/example/pond/main/get.sh"
+    ignore = "<!-- guidebook-ignore unversioned-url -->"
+    pages = {
+        "a.md": f"{ignore}\n\nFirst,\nrun `{curl}`.\n\n{ignore}\n| A |\n|---|\n| `{curl}` |\n",
+        "b.md": f"{ignore}\n<!-- prettier-ignore -->\n```sh\n{curl}\n```\n",
+        "c.md": f"To try the `main` branch:\n\n```sh\n{curl}\n```\n",
+    }
+    repo.commit(pages | {"get.sh": "true"})
+    repo.git("tag", "v1.0")
+    source = {"repo": repo.url, "release_ref": "{version}", "web_url": "https://github.com/example/pond"}
+    site.make(source=source, versions={"from": "up"}).update()
+    site.command("fix")
+    assert [each["path"] for each in site.findings()] == ["c.md"]
+
+
 def test_a_url_ends_at_a_comma_or_a_redirection(site, repo):
     raw, web = "https://raw.githubusercontent.com/example/pond/main", "https://github.com/example/pond"
     commands = f"kubectl apply -f {raw}/a.yaml,{raw}/b.yaml\ncurl {raw}/c.yaml>c\ncurl '{web}/blob/main/d.yaml?raw=true'"

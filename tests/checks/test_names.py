@@ -304,10 +304,27 @@ def test_names_that_a_library_now_derives_from_fields_still_exist(site, repo):
 @pytest.mark.parametrize("start", ["proxy.a.b.", "gate.ingress.kubernetes.io/"])
 def test_a_family_that_may_be_anothers_has_typos_only_if_the_guides_describe_it(site, start, count, found):
     names = [
-        f"{start}{each}-timeout" for each in ["read", "write", "dial", "idle", "drain", "flush", "open", "close"][:count]
+        f"{start}{each}-timeout"
+        for each in ["read", "write", "dial", "idle", "drain", "flush", "open", "close"][:count]
     ]
     code = "package main\n" + "".join(f'var a = "{each}"\n' for each in [*names, "pond.up/zone"])
     keys = "".join(f"{each}: 1\n" for each in [*names, f"{start}read-timeot", f"{start}invented"])
     site.make({"a.md": f"# A\n```yaml\n{keys}```", "main.go": code}, source={"code": ["*.go"]})
     messages = [each["message"] for each in site.findings()]
     assert ["read-timeot" in each for each in messages] == [True] * found
+
+
+def test_regex_literals_hide_no_string_and_a_formatted_suffix_is_open(site):
+    script = (
+        "const a = /^https?:\\/\\//.test(u) ? 'pond.example/after-url' : ''\n"
+        "s.replace(/['\"]/g, ''); const b = 'pond.example/after-quote'\n"
+        "s.replace(/\\/*$/, '')\nconst c = 1 / 2 + 'pond.example/after-star' / 3\n"
+    )
+    keys = ["after-url", "after-quote", "after-star", "gpu-0", "nic-eth0", "invented"]
+    files = {
+        "a.md": "# A\n```yaml\n" + "".join(f"pond.example/{each}: 1\n" for each in keys) + "```",
+        "a.ts": script,
+        "a.go": 'var a, b = fmt.Sprintf("pond.example/gpu-%d", 1), fmt.Sprintf("pond.example/nic-%s", "a")',
+    }
+    site.make(files, source={"code": ["*.ts", "*.go"]})
+    assert names(site) == ['a.md:8 "pond.example/invented" is not in the code']

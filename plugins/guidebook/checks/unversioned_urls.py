@@ -14,6 +14,7 @@ from guidebook.sources.forge import RAW_HOST, Forge
 from guidebook.support.credentials import without_credentials
 
 CODE = "unversioned-url"
+_DEVELOPMENT = r"development (?:version|build)|nightly|unreleased|bleeding.edge|开发版"
 _RAW = re.compile(r"/raw/|//raw\.|[?&]raw=true")
 
 
@@ -57,14 +58,19 @@ def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: Sourc
     if not path or not released.tree.is_file(path):
         return None
     pinned = new.raw_host_link(path) if RAW_HOST in url else new.link("raw", path)
-    line = "".join(page.guide.source.tree.text(origin.path).split("\n")[origin.line - 1 : origin.line])
+    lines = page.guide.source.tree.text(origin.path).split("\n")
+    line = "".join(lines[origin.line - 1 : origin.line])
     # Find where the URL occurs in the line, skipping matches that are only the start of a longer URL.
     places = re.finditer(rf"{re.escape(url)}([\w./-]*[\w/-])?", line)
     occurrences = tuple(number for number, each in enumerate(places) if not each[1])
     # If the line also passes the branch's name as an argument, the script probably downloads from that
     # branch. Changing only the URL would then not fix the command.
     names_branch = re.search(rf"[\s=]{re.escape(old.ref)}(?![\w/.-])", line)
-    is_sure = occurrences and not names_branch
+    # The text just above may say that the command is meant for the development branch.
+    above = re.sub(r"\S*://\S*", "", "\n".join(lines[max(origin.line - 5, 0) : origin.line - 1]))
+    is_meant = re.search(rf"(?i){_DEVELOPMENT}|\b{re.escape(old.ref)}\W{{1,2}}(?:branch|分支)", above)
+    is_in_diff = re.match(r"[+-][^-\s]|\+ ", line) or "```diff" in above
+    is_sure = occurrences and not (names_branch or is_meant or is_in_diff)
     mend = Mend(url, pinned, occurrences, is_for_one_version=True) if is_sure else Mend("", pinned)
     message = f"a release's page fetches {path} from {place}"
     hint = f"; in {released.version}, use {pinned}"

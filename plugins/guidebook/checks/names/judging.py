@@ -19,7 +19,7 @@ from guidebook.checks.names.program import Program
 from guidebook.checks.names.scanning import HOLE
 
 # The suffixes that a metrics library appends to a metric's name.
-_SERIES = re.compile(r"_(?:bucket|sum|count|total)$")
+_SERIES = re.compile(r"_(?:bucket|sum|count|total|created)$")
 _NUMBER = re.compile(r"[._-]\d+$")
 # Matches a flag's name whose middle is filled in at run time. `*` marks that part, as in `pump*.config`.
 _FLAG_PATTERN = re.compile(r"[a-z][a-z.-]{3,}\*[a-z.-]{4,}")
@@ -52,7 +52,7 @@ class Lookup:
             return True
         if kind == "flag":
             positive = name[2:].removeprefix("no-")
-            spellings = (name[2:], name[1:], positive, f"--{positive}/{name}")
+            spellings = (name[2:], name[1:], positive, f"--{positive}/{name}", positive.replace("-", "_"))
             return not words.isdisjoint(spellings) or self._is_derived_flag(positive)
         if kind == "variable":
             # A library may derive the variable `PUMP_MAX_SIZE` from a flag or setting `max-size`. So accept

@@ -116,7 +116,7 @@ def _checked_lines(lines: list[str], codes: list[str]) -> set[int]:
         if "guidebook-ignore" in text:
             is_exempt = CODE_NAME in exempted_codes([text], 2, codes)
         elif not text.strip():
-            is_exempt = is_exempt and "guidebook-ignore" in lines[number - 2]
+            is_exempt = is_exempt and lines[number - 2].rstrip().endswith(("-->", "*/}"))
         elif not is_exempt and ("`" in text or "|" in text or "</" in text) and not _PAST.search(text):
             checked.add(number)
     return checked

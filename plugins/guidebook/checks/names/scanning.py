@@ -14,12 +14,18 @@ HOLE = "*"
 _DOUBLE = r'"(?:[^"\\\n]++|\\.)*+"?'
 _SINGLE = r"'(?:[^'\\\n]++|\\.)*+'"
 _SLASHES = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
+# JavaScript's regex literal, which may contain quotes and slashes. A `/` after an operand is a division.
+_REGEX = (
+    r"(?:(?<=[(,=:?!&|\[;{])|(?<=[(,=:?!&|\[;{>] )|(?<=return )|(?<=  ))"
+    r"/(?! )(?:\\.|\[(?:\\.|[^\]\\\n]){0,200}+\]|[^/\\\n\[]){1,500}+/"
+)
 _TRIPLE = r'"""(?s:.*?)(?:"""|\Z)'
 # For each file extension: a pattern that matches the language's comments and string literals.
 _TOKENS = {
     suffix: re.compile(f"({pattern})")
     for suffixes, pattern in {
-        ".go .js .jsx .mjs .ts .tsx .php": rf"{_SLASHES}|{_DOUBLE}|`[^`]*+`?|{_SINGLE}",
+        ".go .php": rf"{_SLASHES}|{_DOUBLE}|`[^`]*+`?|{_SINGLE}",
+        ".js .jsx .mjs .ts .tsx": rf"{_SLASHES}|{_REGEX}|{_DOUBLE}|`[^`]*+`?|{_SINGLE}",
         ".rs .c .h .cc .cpp .hpp .cu .java .kt .scala .cs .swift": (
             rf"{_SLASHES}|{_TRIPLE}|{_DOUBLE}|'\\?.'"
         ),
@@ -107,6 +113,7 @@ def names_in_file(name: str, content: bytes) -> FileNames:
     imports = {path for block in blocks for path in block.split('"')[1::2]}
     words = _words("\n".join(literals - imports))
     strings = {each for each in literals - imports if each in words}
+    strings |= words.intersection(_PLACEHOLDER.sub(HOLE, each) for each in literals if "%" in each)
     # For speed, keep only the lines with a quote or a `+`. The patterns that search `lines` need no others.
     lines = "\n".join(
         [each for each in code.split("\n") if '"' in each or "+" in each or "'" in each or "`" in each]

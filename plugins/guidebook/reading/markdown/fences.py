@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from html import escape
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -12,6 +13,9 @@ from guidebook.reading.markdown.model import HANDED_OVER, Example, Link
 
 _EXAMPLE_LANGUAGES = "yaml yml sh bash zsh shell console shell-session shellscript text"
 _EXEMPTION = re.compile(r"(?:<!--|\{/\*)\s*guidebook-ignore\b(.*)")
+_COMMENT = re.compile(r"^[\s>]*+(?:<!--|\{/\*)|guidebook-ignore")
+# The most lines to search upwards for the start of a paragraph or table.
+_LONGEST_BLOCK = 200
 _REPOSITORY_URL = re.compile(
     r"""https?://(?:raw\.githubusercontent\.com|[\w.-]+(?=/[\w./-]{1,200}?/(?:blob|tree|raw)/))/"""
     r"""(?:(?!,https?://)[^\s"'`|;)\\>])++"""
@@ -36,7 +40,7 @@ def study_fence(context: RenderContext, fence: Fence) -> Figure | None:
     drawn = (render(fence, context) for render in (figures.mermaid, *context.additions.fences))
     figure = next(filter(None, drawn), None)
     if not figure or figure.keeps_code:
-        note_mentions(context, fence.code, fence.line + 1)
+        note_mentions(context, fence.code, fence.line + 1, fence.line)
         if not fence.language or fence.language in _EXAMPLE_LANGUAGES.split():
             exempt = _exemptions(context, fence.line) + (figure.checked if figure else ())
             context.examples.append(
@@ -50,9 +54,10 @@ def study_fence(context: RenderContext, fence: Fence) -> Figure | None:
     )
 
 
-def note_mentions(context: RenderContext, code: str, first_line: int) -> None:
+def note_mentions(context: RenderContext, code: str, first_line: int, fence_line: int = 0) -> None:
+    """Record the repository URLs in a code span, or in the fence that opens at `fence_line`."""
     if "://" in code:
-        exempt = _exemptions(context, first_line - 1)
+        exempt = _exemptions(context, fence_line or _block_start(context.lines, first_line))
         for line, text in enumerate(code.split("\n"), first_line):
             # Skip URLs that contain a variable or a placeholder.
             urls = (
@@ -61,6 +66,12 @@ def note_mentions(context: RenderContext, code: str, first_line: int) -> None:
                 if not re.search(r"[$<{*\[]|\.\.\.", url)
             )
             context.mentions += [Link(url, line, False, context.include, exempt) for url in urls]
+
+
+def _block_start(lines: list[str], line: int) -> int:
+    """Return the first line of the paragraph or table that contains `line`."""
+    above = reversed(lines[max(line - 1 - _LONGEST_BLOCK, 0) : max(line - 1, 0)])
+    return line - len(list(takewhile(lambda text: text.strip(" \t>") and not _COMMENT.search(text), above)))
 
 
 def _exemptions(context: RenderContext, line: int) -> tuple[str, ...]:
@@ -72,8 +83,10 @@ def exempted_codes(lines: list[str], line: int, codes: Sequence[str]) -> tuple[s
 
     A comment that names none of `codes` turns off all of them.
     """
-    above = [text for text in lines[max(line - 4, 0) : max(line - 1, 0)] if text.strip(" \t>")]
-    comment = _EXEMPTION.search(above[-1]) if above else None
+    above = (text for text in reversed(lines[max(line - 7, 0) : max(line - 1, 0)]) if text.strip(" \t>"))
+    # Other tools' comments, such as `prettier-ignore`, may stand between ours and the block.
+    comments = takewhile(lambda text: _COMMENT.search(text), above)
+    comment = next(filter(None, map(_EXEMPTION.search, comments)), None)
     if not comment:
         return ()
     return tuple(code for code in codes if code in comment[1]) or tuple(codes)
