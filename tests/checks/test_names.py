@@ -328,3 +328,12 @@ def test_regex_literals_hide_no_string_and_a_formatted_suffix_is_open(site):
     }
     site.make(files, source={"code": ["*.ts", "*.go"]})
     assert names(site) == ['a.md:8 "pond.example/invented" is not in the code']
+
+
+def test_a_name_with_a_dotted_ending_and_a_built_in_flag_exist(site):
+    code = 'const Key = "pond.example"\nvar a, b = Key + "/pod", key + "/container." + name\nflag.Int("depth", 1)'
+    page = (
+        "# A\n```yaml\npond.example/pod: 1\npond.example/container.C1: 1\n```\n`pond --depth 1 --help --dept`"
+    )
+    site.make({"a.md": page, "go.mod": "module example.org/pond", "a.go": code}, source={"code": ["*.go"]})
+    assert [each.split('"')[1] for each in names(site)] == ["--dept"]

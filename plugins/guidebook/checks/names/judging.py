@@ -20,6 +20,8 @@ from guidebook.checks.names.scanning import HOLE
 
 # The suffixes that a metrics library appends to a metric's name.
 _SERIES = re.compile(r"_(?:bucket|sum|count|total|created)$")
+# Libraries add these flags to every command.
+_BUILT_IN_FLAGS = ("--help", "--version")
 _NUMBER = re.compile(r"[._-]\d+$")
 # Matches a flag's name whose middle is filled in at run time. `*` marks that part, as in `pump*.config`.
 _FLAG_PATTERN = re.compile(r"[a-z][a-z.-]{3,}\*[a-z.-]{4,}")
@@ -53,7 +55,9 @@ class Lookup:
         if kind == "flag":
             positive = name[2:].removeprefix("no-")
             spellings = (name[2:], name[1:], positive, f"--{positive}/{name}", positive.replace("-", "_"))
-            return not words.isdisjoint(spellings) or self._is_derived_flag(positive)
+            return (
+                name in _BUILT_IN_FLAGS or not words.isdisjoint(spellings) or self._is_derived_flag(positive)
+            )
         if kind == "variable":
             # A library may derive the variable `PUMP_MAX_SIZE` from a flag or setting `max-size`. So accept
             # the variable if the code contains both the prefix and the rest of the name.
@@ -81,7 +85,7 @@ class Lookup:
         # The code may keep the name's prefix in a variable, as in `options.prefix + "aws-"`. So also look for
         # the words that follow the prefix, here `aws-`.
         rest = name.removeprefix(family)
-        starts = [rest[: found.end()] for found in re.finditer("[_-]", rest)]
+        starts = [rest[: found.end()] for found in re.finditer("[_.-]", rest)]
         forms = map("".join, product(("", "/", "*", "*/"), starts, ("", "*")))
         if family.endswith("."):
             # Accept a nested setting such as `policy.a.b` if the code tests keys for the prefix `policy.`.
