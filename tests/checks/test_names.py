@@ -337,3 +337,19 @@ def test_a_name_with_a_dotted_ending_and_a_built_in_flag_exist(site):
     )
     site.make({"a.md": page, "go.mod": "module example.org/pond", "a.go": code}, source={"code": ["*.go"]})
     assert [each.split('"')[1] for each in names(site)] == ["--dept"]
+
+
+def test_relabelled_names_quoted_flags_and_exceptions_are_no_mistakes(site):
+    code = (
+        'var a, b = "pond.example/zone", "__meta_kubernetes_pod_annotation_pond_example_probe_path"\n'
+        'var c, d = "pond.mode", "pond.rate"\nflag.Int("depth", 1)'
+    )
+    page = (
+        "# A\n`pond.example/zone`, `pond.example/probe-path` and `pond --depth 1 --run 'make --all' --dept`\n"
+        "```\npond.errors.DryException: no water\n```"
+    )
+    site.make(
+        {"a.md": page, "go.mod": "module example.org/pond", "a.go": code + '\nflag.Int("run", 1)'},
+        source={"code": ["*.go"]},
+    )
+    assert [each.split('"')[1] for each in names(site)] == ["--dept"]

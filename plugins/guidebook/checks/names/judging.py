@@ -70,7 +70,15 @@ class Lookup:
         # `pond.example/duck`, then appears among the program's words.
         if kind == "qualified" and family + name.removeprefix(family).partition(".")[0] in words:
             return True
+        if kind == "qualified" and re.sub(r"\W", "_", name) in self._relabelled:
+            return True
         return self._is_joined(name, "/" if kind == "qualified" else "", 2)
+
+    @cached_property
+    def _relabelled(self) -> set[str]:
+        """The labels that the code reads through Prometheus, which spells them as in `pond_example_zone`."""
+        words = (each for each in self.program.words if each.startswith("__meta_"))
+        return {re.split("_(?:label|annotation)(?:present)?_", each)[-1] for each in words}
 
     def defines(self, name: str, kind: Kind) -> bool:
         """Whether the program certainly defines the name, and does not merely mention it in some string."""

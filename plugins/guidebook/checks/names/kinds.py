@@ -15,7 +15,7 @@ _SHAPES = re.compile(
 )
 _FILE_OR_HOST = re.compile(
     r"\.(?:ya?ml|json|toml|conf|cfg|ini|xml|txt|md|html?|go|py|rs|js|ts|sh|so|log|sock|crt|key|pem|tar|gz|tgz"
-    r"|zip|git|exe|service|properties|io|com|org|net|dev|ai|cn|svc|local)$|\.so\."
+    r"|zip|git|exe|service|properties|io|com|org|net|dev|ai|cn|svc|local)$|\.so\.|[a-z](?:Error|Exception)$"
 )
 _API_VERSION = re.compile(r"/v\d+(?:(?:alpha|beta)\d*)?$")
 _WEB_PAGE = re.compile(r"/(?:blog|docs|guides?|community|downloads?|releases|news|slack|charts)$")

@@ -138,8 +138,11 @@ def _in_span(text: str, line: int) -> Iterator[Mention]:
 
 
 def _receiver(command: re.Match[str] | None, before: str) -> str:
-    """Return the command that receives a flag, or "?" if a pipe, `;` or ` -- ` comes before the flag."""
-    return "?" if re.search(r"[|;&(]| -- ", before) else command[1] if command else ""
+    """Return the command that receives a flag, or "?" if unclear, as after a pipe or inside quotes."""
+    is_in_text = any(before.count(quote) % 2 and not before.endswith(quote) for quote in "'\"")
+    if is_in_text or re.search(r"[|;&(]| -- ", before):
+        return "?"
+    return command[1] if command else ""
 
 
 def _in_example(example: Example) -> Iterator[Mention]:

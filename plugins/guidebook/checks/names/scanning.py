@@ -58,7 +58,9 @@ _FLAG = re.compile(
     r"""|Flag\(|Flag\{\s*+Name: *+|long *+[=(] *+)"([a-zA-Z][\w.-]++)" *+[,)\n]"""
 )
 _WRITTEN_FLAG = re.compile(r"""(?:add_argument|addoption|[oO]ption|\.on)\(\s*+[^()\n]{0,12}?--([\w-]++)""")
-_BORROWED_FLAGS = re.compile(r"\.(?:AddGoFlagSet|InitFlags|BindFlags|Bind\w+Flags|NewConfigFlags)\(")
+_BORROWED_FLAGS = re.compile(
+    r"\.(?:AddGoFlagSet|InitFlags|BindFlags|Bind\w+Flags|NewConfigFlags)\(|AddFlagSet\(\w+\.Get"
+)
 # A file that contains one of these strings uses a library that derives flags and environment variables from
 # identifiers, as Typer derives `--max-size` from a parameter `max_size`.
 _DERIVING = (
