@@ -178,3 +178,24 @@ def test_lost_names_selectors_and_unserved_versions_break(site, repo):
 
     changes = " ".join(each["change"] for each in changes_between(site, repo, files_at, format="crd"))
     assert all(each in changes for each in ("shortNames pd", "selectableFields .spec.depth", "versions v0"))
+
+
+def test_changes_that_reach_a_manifest_indirectly_break(site, repo):
+    template = (
+        '{{ omit .Values.sc "a" | toYaml }} {{ .Values.other.user }} {{ .Values.replicas | default 1 }}'
+    )
+    chart = "name: pump\ndependencies: [{name: hose, version: 1.0.0, tags: [db]%s}]\n"
+    old = "other: {user: a}\nsc: {group: 1}\ncm: {exec.on: 1}"
+    new = "other: {user: a}\nsc: {group: 1, user: 2}\ncm: {exec: {'on': 1}}\nreplicas: 3\ntags: {db: false}\n"
+    states = (
+        (chart % ", import-values: [d]", old),
+        (chart % "" + "type: library", new + "global: {registry: a, secrets: []}"),
+    )
+    for step, (metadata, values) in enumerate(states):
+        repo.commit({"Chart.yaml": metadata, "values.yaml": values, "templates/a.yaml": template})
+        repo.git("branch", f"release-1.{step}")
+    source = {"repo": repo.url, "release_ref": "release-{major}.{minor}", "format": "helm"}
+    site.make(sources={"c": source}, versions={"names": ["v1.1", "v1.0"]}, version_changes=True).build()
+    output = guidebook("diff", site.out / "v1.0", site.out / "v1.1", "--format", "json").output
+    breaking = [each["field"] for each in json.loads(output)["version_changes"] if "break" in each["section"]]
+    assert sorted(breaking) == ["", "cm.exec.on", "global.registry", "hose", "replicas", "sc.user", "tags.db"]

@@ -12,6 +12,8 @@ from guidebook.extensions.kubernetes.helm.schema import Schema, load_schema, ref
 from guidebook.extensions.kubernetes.helm.values import Values, values_in, with_schema
 from guidebook.extensions.kubernetes.reference.model import Dependency, Field, Reference
 from guidebook.extensions.kubernetes.reference.pages import guide_of
+from guidebook.extensions.kubernetes.reference.schemas import shown
+from guidebook.extensions.kubernetes.reference.value_changes import lineage
 from guidebook.reading.model import Guide, Request, SourceVersion
 from guidebook.reading.reader import Reader
 from guidebook.reading.withholding import private_reason
@@ -91,6 +93,7 @@ def _dependencies(reader: Reader, folder: str, chart: dict[str, Any]) -> dict[st
             condition=text_of(each.get("condition")) or "",
             tags=", ".join(sorted(map(str, sequence(each.get("tags"))))),
             repository=without_credentials(text_of(each.get("repository")) or "").rstrip("/"),
+            imports=", ".join(map(shown, sequence(each.get("import-values")))),
         )
         for each in entries
     }
@@ -139,19 +142,23 @@ def _reference(reader: Reader, folder: str, chart: dict[str, Any], values: Value
         hidden_paths=tuple(map(path_of, values.hidden)),
         refused_paths=tuple(sorted(set(map(path_of, refused_values(schema, values.data))))),
         dependencies=dependencies,
+        is_library=chart.get("type") == "library",
         copied_paths=tuple(sorted({"".join(each) for each in _COPIED_VALUE.findall(text)})),
         unmentioned_paths=tuple(_unmentioned(fields, text, dependencies)),
+        unlisted_paths=tuple(sorted(set(_USED_VALUE.findall(text)) - {each.path for each in fields})),
         open_paths=tuple(sorted(open_paths)),
     )
 
 
 def _unmentioned(fields: Iterable[Field], templates: str, subcharts: dict[str, Dependency]) -> Iterator[str]:
-    """Yield the paths of the nested values that the chart's templates do not use by name.
-
-    These are the values of subcharts, and values such as `a.b` where the templates mention `a` but not `b`.
-    """
-    words = set(re.findall(r'[."]([\w-]++)', templates))
-    for path in (each.path for each in fields if "." in each.path):
-        top, *_, key = path.split(".")
-        if top in subcharts or (top in words and key not in words):
-            yield path
+    """Yield the nested values that no template reads by their key, and the values that go to a subchart."""
+    read = {each for path in _USED_VALUE.findall(templates) for each in lineage(path)}
+    # A template can also read a key without its full path, as in `.key` inside `with`, or `$image.key`.
+    keys = set(re.findall(r'[."]([\w-]++)', _USED_VALUE.sub("", templates)))
+    for field in (each for each in fields if "." in each.path):
+        top, *_, key = field.path.split(".")
+        # Subcharts get `global`, and `tags` switches them on and off.
+        is_shared = top == "tags" or (top == "global" and field.real_default not in ('""', "[]", "{}"))
+        is_passed_whole = (top in read or top in keys) and field.path not in read and key not in keys
+        if top in subcharts or (subcharts and is_shared) or is_passed_whole:
+            yield field.path

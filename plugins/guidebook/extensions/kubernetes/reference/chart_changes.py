@@ -28,6 +28,8 @@ def requirement_differences(old: Contract, new: Contract) -> Iterator[Difference
         yield keyword_difference("", "kubeVersion", was, now, breaks=not _allows_as_much(was, now))
     if new.is_deprecated_chart and not old.is_deprecated_chart:
         yield keyword_difference("", "deprecated", "", "true", breaks=False)
+    if new.is_library and not old.is_library:
+        yield keyword_difference("", "type", "application", "library", breaks=True)
     for key in new.dependencies.keys() - old.dependencies.keys():
         yield Difference(key, False, "change_subchart_added", new.dependencies[key].name)
     for key, before in old.dependencies.items():
@@ -45,6 +47,7 @@ def requirement_differences(old: Contract, new: Contract) -> Iterator[Difference
         for name, was, now in (
             ("condition", before.condition, after.condition),
             ("tags", before.tags, after.tags),
+            ("import-values", before.imports, after.imports),
         ):
             if was != now:
                 yield keyword_difference(key, name, was, now, breaks=True)

@@ -46,6 +46,9 @@ class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
     dependencies: dict[str, Dependency] = {}
     kube_version: str = ""
     is_deprecated_chart: bool = False
+    is_library: bool = False
+    # For a chart: a digest of each value that a template reads, but that values.yaml does not list.
+    unlisted: tuple[str, ...] = ()
 
 
 def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contract:
@@ -78,6 +81,8 @@ def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contra
         unmentioned=reference.unmentioned_paths,
         dependencies=reference.dependencies,
         kube_version=dict(reference.facts).get("kubeVersion", ""),
+        is_library=reference.is_library,
+        unlisted=tuple(map(hidden_key, reference.unlisted_paths)),
         is_deprecated_chart="deprecated" in dict(reference.facts),
     )
 

@@ -58,6 +58,8 @@ class Dependency(Struct, frozen=True, omit_defaults=True):
     condition: str = ""
     tags: str = ""
     repository: str = ""
+    # The entries of `import-values`.
+    imports: str = ""
 
 
 class Reference(Struct, frozen=True, kw_only=True):
@@ -86,6 +88,10 @@ class Reference(Struct, frozen=True, kw_only=True):
     # For a chart: the values that no template uses by name. A template may still use one by copying the whole
     # map that contains it.
     unmentioned_paths: tuple[str, ...] = ()
+    # For a chart: the values that a template reads, but that values.yaml does not list.
+    unlisted_paths: tuple[str, ...] = ()
+    # For a chart: whether it has `type: library`, and so cannot be installed.
+    is_library: bool = False
     # For a chart: the values that `@ignored` or `@skip` hides. No page may mention them.
     hidden_paths: tuple[str, ...] = ()
     # For a chart: the values whose defaults fail the chart's own schema.

@@ -15,6 +15,8 @@ Fields = Mapping[str, tuple[str, str, bool]]
 
 def chart_differences(before: Fields, after: Fields, old: Contract, new: Contract) -> Iterator[Difference]:
     before, after = _with_real_defaults(before, old), _with_real_defaults(after, new)
+    # A value that the old templates already read could be set before, although it had no default.
+    before = {path: ("any", "", False) for path in after if hidden_key(path) in old.unlisted} | dict(before)
     hidden, branches = {*old.hidden, *new.hidden}, _branches(before)
 
     def is_about_a_known_value(each: Difference) -> bool:
@@ -36,7 +38,7 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
             return Difference(each.path, each.breaks, "change_default_unshown")
         return each
 
-    limits = differences(old.values_schema, new.values_schema, is_crd=False)
+    limits = differences(*({"type": "object"} | each.values_schema for each in (old, new)), is_crd=False)
     refused = (Difference(path, True, "change_default_refused") for path in {*new.refused} - {*old.refused})
     for each in (
         *requirement_differences(old, new),
@@ -53,11 +55,11 @@ def _passed_on(before: Fields, old: Contract, new: Contract) -> set[str]:
 
     Such a value is assumed to take effect when its parent is passed on whole, as by `toYaml`.
     """
+    passed = {*old.dependencies, "global", "tags"} if old.dependencies else set()
     return {
         path
         for path in new.unmentioned
-        if path not in before
-        and (path.rpartition(".")[0] in before or path.rpartition(".")[0] in old.dependencies)
+        if path not in before and (path.rpartition(".")[0] in before or path.rpartition(".")[0] in passed)
     }
 
 
@@ -83,6 +85,8 @@ def value_differences(before: Fields, after: Fields, copied: Set[str] = frozense
     for path, (_, default, _) in after.items():
         if path in before:
             was = before[path][1]
+            if _is_respelled(path, before, after):
+                yield Difference(path, True, "change_respelled")
             # A map that has values inside it has no default of its own.
             is_map = {was, default} <= {"", "{}", "null"} and (path in old_branches or path in new_branches)
             if is_map or was == default:
@@ -97,6 +101,12 @@ def value_differences(before: Fields, after: Fields, copied: Set[str] = frozense
             yield Difference(path, True, "change_default", now=default)
         elif not (parent := _parent(path, after)) or parent in before:
             yield Difference(path, False, "change_new")
+
+
+def _is_respelled(path: str, before: Fields, after: Fields) -> bool:
+    """Whether a dotted key such as `a.b: 1` became nested, as in `a: {b: 1}`, or the other way round."""
+    parent = path.rpartition(".")[0]
+    return all(each[path][1] for each in (before, after)) and (parent in before) != (parent in after)
 
 
 def signature_differences(before: Fields, after: Fields) -> Iterator[Difference]:
