@@ -124,3 +124,8 @@ def test_a_preview_into_a_used_folder_keeps_the_markdown_copies(site, tmp_path):
 def test_a_markdown_copy_keeps_a_power(site):
     site.make({"a.md": "# A\n\n10<sup>6</sup> litres"}, llms=True).build()
     assert "10<sup>6</sup> litres" in site.html("/a/index.md")
+
+
+def test_a_markdown_copy_has_each_formula_as_tex(site):
+    site.make({"a.md": "# A\n\nSo $\\sqrt{x_1}$ is\n\n$$\na < b\n$$\n"}, llms=True).build()
+    assert (site.out / "a/index.md").read_text() == "# A\n\nSo $`\\sqrt{x_1}`$ is\n\n```math\na < b\n```\n"

@@ -45,6 +45,7 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
         node.decompose(recursive=False)
     _restore_diagrams(tree, diagrams)
     remove_hidden(tree)
+    _restore_formulas(tree)
     # The next two loops run in reverse to handle inner nodes first, since replacing a node destroys the nodes
     # inside it.
     for block in reversed(tree.css("div.highlight")):
@@ -52,7 +53,9 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
         title, code = block.css_first(".filename"), block.css_first("code")
         caption = f"<p><code>{escape(title.text())}</code></p>" if title else ""
         block.inner_html = caption + _code(code.text() if code else "", language[1] if language else "")
-    for node in reversed(tree.css(".tabbed-set, div.admonition, .admonition-title")):
+    for node in reversed(
+        tree.css(".tabbed-set, div.admonition, .admonition-title, details[class]:not([class*=gb-])")
+    ):
         _replace(node, _plain_block(node))
     _mark_escapes(tree, mark)
     options = ConversionOptions(
@@ -117,10 +120,22 @@ def _restore_diagrams(tree: LexborHTMLParser, diagrams: list[Example]) -> None:
         _replace(figure, _code(diagram.text, diagram.language))
 
 
+def _restore_formulas(tree: LexborHTMLParser) -> None:
+    """Replace each formula by its TeX, as GitHub writes it: in a `math` fence, or as code between dollars."""
+    for node in tree.css("math[alttext]"):
+        latex = node.attrs["alttext"] or ""
+        if node.attrs.get("display") == "block":
+            _replace(node, _code(latex, "math"))
+        else:
+            _replace(node, f"$<code>{escape(latex)}</code>$", "span")
+
+
 def _plain_block(node: LexborNode) -> str:
     classes = (node.attrs.get("class") or "").split()
     if "admonition-title" in classes:
         return f"<p><strong>{node.inner_html}</strong></p>"
+    if node.tag == "details":
+        return f"<blockquote>{node.html}</blockquote>"
     if "admonition" in classes:
         return f"<blockquote>{node.inner_html}</blockquote>"
     labels, blocks = (
@@ -137,6 +152,6 @@ def _code(text: str, language: str) -> str:
     return f'<pre><code class="language-{escape(language)}">{escape(text)}</code></pre>'
 
 
-def _replace(node: LexborNode, html: str) -> None:
-    if replacement := LexborHTMLParser(f"<div>{html}</div>").css_first("div"):
+def _replace(node: LexborNode, html: str, tag: str = "div") -> None:
+    if replacement := LexborHTMLParser(f"<{tag}>{html}</{tag}>").css_first(tag):
         node.replace_with(replacement)

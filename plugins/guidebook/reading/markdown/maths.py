@@ -83,9 +83,10 @@ def formula(context: RenderContext, latex: str, line: int, *, is_block: bool = T
     shown = f"<code>{escape(latex)}</code>"
     try:
         if len(latex) <= limits.FORMULA_CHARACTERS:
-            return context.hold(
-                _converter().convert_with_local_state(latex, displaystyle=is_block), shown, "span"
-            )
+            mathml = _converter().convert_with_local_state(latex, displaystyle=is_block)
+            # Keep the TeX, for the page's Markdown copy.
+            with_source = mathml.replace("<math", f'<math alttext="{escape(latex.strip())}"', 1)
+            return context.hold(with_source, shown, "span")
         cause = f"it has more than {limits.FORMULA_CHARACTERS:,} characters"
     except LatexError as error:
         # Keep only the message. The rest of the error is an illustration for terminals.
