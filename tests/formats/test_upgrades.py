@@ -134,13 +134,17 @@ def test_a_new_plural_and_a_new_default_in_a_copied_map_break(site, repo):
 
 def test_since_is_no_more_exact_than_the_published_releases_allow(site, repo):
     values = ""
-    for minor in (0, 1, 3):
-        values += f"key{minor}: []\n# Such as\n# key{minor}:\n#   - reed\n\n"
+    for step, release in enumerate(("1.0", "1.1", "1.3", "2.0")):
+        values += f"key{step}: []\n# Such as\n# key{step}:\n#   - reed\n\n"
         repo.commit({"Chart.yaml": "name: pump", "values.yaml": values})
-        repo.git("branch", f"release-1.{minor}")
+        repo.git("branch", f"release-{release}")
     source = {"repo": repo.url, "release_ref": "release-{major}.{minor}", "format": "helm"}
     site.make(source=source, versions={"from": "up"}).build()
-    assert site.texts("/pump/", ".gb-row b") == ["since v1.1", "since v1.3 or earlier"]
+    assert site.texts("/pump/", ".gb-row b") == [
+        "since v1.1",
+        "since v1.3 or earlier",
+        "since v2.0 or earlier",
+    ]
     assert site.texts("/pump/", ".gb-node pre")[0].split() == ["key0:", "-", "reed"]
 
 

@@ -47,12 +47,12 @@ def with_history(versions: dict[str, SourceVersion]) -> dict[str, SourceVersion]
 
 
 def _skips_releases(old: str, new: str) -> bool:
-    """Whether the version numbers skip a minor release, as 1.2 and 1.4 do."""
+    """Whether there may be releases between two versions, as between 1.2 and 1.4, or 1.4 and 2.0."""
     was, now = (re.search(r"(\d{1,9})\.(\d{1,9})", each) for each in (old, new))
     if not was or not now:
         return False
     major, minor = int(was[1]), int(was[2])
-    return (int(now[1]), int(now[2])) not in ((major, minor), (major, minor + 1), (major + 1, 0))
+    return (int(now[1]), int(now[2])) not in ((major, minor), (major, minor + 1))
 
 
 def _counterpart(reference: Reference, earlier: SourceVersion) -> Reference | None:
