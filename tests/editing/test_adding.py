@@ -140,6 +140,7 @@ UPSTREAM = (
         ("* Close the valve", "* Never close the valve", False),
         ("Close the valve, and", "Close the valve", False),
         ("if a < b", "if a > b", False),
+        ("a\\*\n", "a\\*\ndrain --level 10 a\\*\n", False),
         ("--level 10", "--level 1", False),
         ("a\\*", "a*", False),
         ("[a pump]", "[no pump]", False),

@@ -28,6 +28,11 @@ def test_a_trusted_sources_comments_stay_private(site, name, path):
     assert "MARKER" not in html and "&lt;!-- code --&gt;" in html
 
 
+def test_a_drafts_translation_into_a_language_that_the_site_lacks_stays_out(site):
+    pages = {"a.md": "---\ndraft: true\n---\n# A", "a.fr.md": "# MARKER", "a.js.md": "# A.js"}
+    assert [each for each in site.make(pages).build().addresses() if "a." in each] == ["/a.js/"]
+
+
 def test_front_matter_in_a_comment_hides_its_page(site):
     pages = {f"{key}.md": f"<!--\n---\n{key}: true\n---\n-->\n# A" for key in ("draft", "unlisted")}
     site.make(pages | {"b.md": "# B"}).build()

@@ -25,7 +25,12 @@ from guidebook.reading.model import (
 )
 from guidebook.reading.posts import moment_of
 from guidebook.reading.selection import IGNORED, Selection
-from guidebook.reading.translation_names import Translation, folder_translations, loose_translations
+from guidebook.reading.translation_names import (
+    Translation,
+    folder_translations,
+    is_language,
+    loose_translations,
+)
 from guidebook.reading.withholding import (
     UNREADABLE,
     draft_rule,
@@ -234,6 +239,10 @@ class Reader:
     def _common_rule(self, page_id: str, is_original: bool, path: str, text: PageText) -> Withheld | None:
         if not is_original and (original := self._withheld_originals.get(page_id)):
             return replace(original, reason="its original is withheld")
+        # `page.fr.md` translates the draft `page.md` even if the site has no French edition.
+        stem, suffix = posixpath.splitext(page_id)
+        if (original := self._withheld_originals.get(stem)) and original.is_draft and is_language(suffix[1:]):
+            return replace(original, reason="its original is withheld")
         real = self.tree.locate(path) or path
         shared = posixpath.commonpath([path, real]) if real != path else ""
         if real != path and (reason := private_reason(self.tree, real, [shared])):
@@ -268,8 +277,10 @@ class Reader:
         `inherited` is a function that returns the front matter that a file inherits from its folders.
         """
 
-        def rank(name: str) -> tuple[bool, bool]:
-            return not self.original_id(paths[name], paths[name]), paths[name] in self._translations
+        def rank(name: str) -> tuple[bool, bool, bool]:
+            path = paths[name]
+            has_suffix = "." in posixpath.basename(name)
+            return not self.original_id(path, path), path in self._translations, has_suffix
 
         guides, taken = [], dict[tuple[str, str | None], str]()
         for name in sorted(paths, key=rank):

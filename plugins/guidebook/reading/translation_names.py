@@ -113,13 +113,17 @@ def suffix_languages(tree: Tree, folder: str) -> list[str]:
     return _with_codes(["en"], (code for code, _ in codes.most_common()))
 
 
-def _with_codes(known: list[str], codes: Iterable[str]) -> list[str]:
-    """Return `known`, plus each of `codes` that is a valid code for a further language."""
+def is_language(code: str) -> bool:
     from babel.localedata import exists
 
+    return bool(code) and exists(code.replace("_", "-").partition("-")[0].lower())
+
+
+def _with_codes(known: list[str], codes: Iterable[str]) -> list[str]:
+    """Return `known`, plus each of `codes` that is a valid code for a further language."""
     languages = list(known)
     for code in codes:
-        if exists(code.replace("_", "-").partition("-")[0].lower()) and not match_language(code, languages):
+        if is_language(code) and not match_language(code, languages):
             languages.append(code)
     return languages
 

@@ -97,6 +97,7 @@ def own_lines(copy: Guide, guide: Guide, revisions: Iterable[PageText | Guide]) 
             lines = (line for line, key in paragraph if key not in known and not _DASHES.fullmatch(key))
             found += (OwnLine(line, _nearest(line, current)) for line in lines)
     found += (OwnLine(f"{line} (this line has another place)") for line in _moved_lines(copy.body, bodies))
+    found += (OwnLine(f"{line} (this line is repeated)") for line in _repeated_lines(copy.body, bodies))
     for letters, meaning, text in _indented_blocks(copy.body):
         if meaning and meanings[letters] and meaning not in meanings[letters]:
             found.append(OwnLine(f"{text.strip().splitlines()[0]} (this code is indented differently)"))
@@ -154,6 +155,21 @@ def _moved_lines(body: str, revisions: set[str]) -> Iterator[str]:
         orders = {each[first] < each[second] for each in places if first in each and second in each}
         if orders == {False}:
             yield line
+
+
+def _repeated_lines(body: str, revisions: set[str]) -> list[str]:
+    """Return the lines of upstream's that the copy has more often than any revision."""
+    counts, most = _line_counts(body), Counter[str]()
+    for each in revisions:
+        most |= _line_counts(each)
+    return list({key: line for line, key in _lines(body) if 0 < most[key] < counts[key]}.values())
+
+
+@lru_cache(maxsize=1024)
+def _line_counts(body: str) -> Counter[str]:
+    """Count each line that has words, apart from headings and fences, which copying often adds."""
+    lines = (key for line, key in _lines(body) if not _FENCE.match(line) and not line.startswith("##"))
+    return Counter(key for key in lines if re.search(r"\w", key))
 
 
 @lru_cache(maxsize=1024)
