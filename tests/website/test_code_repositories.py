@@ -205,3 +205,24 @@ def test_a_broken_crd_is_named_and_does_not_stop_init(tmp_path, repo):
     result = guidebook("init", repo.url, "-o", tmp_path / "new")
     assert result.status == 0 and "crds/b.yaml, repair its YAML" in result.output
     assert "schemas: [/crds/a.yaml]" in (tmp_path / "new/mkdocs.yml").read_text()
+
+
+def test_numbers_in_names_outrank_a_list_in_the_readme(tmp_path):
+    pages = {f"docs/0{number}-{name}.md": f"# {name}" for number, name in enumerate("cbad", 1)}
+    started(
+        tmp_path,
+        pages | {"README.md": "# R\n\n- [a](docs/03-a.md)\n- [b](docs/02-b.md)\n- [c](docs/01-c.md)"},
+    )
+    assert Site(tmp_path / "out").build().nav() == ["Home", "c", "b", "a", "d"]
+
+
+def test_a_hugo_home_page_that_opens_with_prose_stays(tmp_path):
+    files = {
+        "docs/hugo.toml": '[[menus.shortcuts]]\nname = "Chat"\nurl = "https://chat.example"',
+        "docs/content/_index.md": "Ducks swim here.\n\n{{< children >}}",
+        "docs/content/feeding.md": "# Feeding",
+    }
+    started(tmp_path, files, "--web-url", "https://github.com/example/pond")
+    site = Site(tmp_path / "out").build()
+    assert "Ducks swim here." in site.article("/").text() and "Feeding" in site.article("/").text()
+    assert {"https://chat.example", "https://github.com/example/pond"} <= set(site.hrefs("/", "a"))

@@ -24,8 +24,10 @@ _FEWEST_WORDS = 50
 
 def with_identity(tree: Tree, detected: Detected, repository: str) -> Detected:
     """Add the repository's name, description, logo and URL, unless a site's own settings provide them."""
-    if detected.identity:
-        return detected
+    if own := detected.identity:
+        # A site in a subfolder belongs to the project's code repository, so link to that.
+        url = own.repo_url or (tree.forge.web_url if tree.forge and detected.root else None)
+        return replace(detected, identity=replace(own, repo_url=url))
     readme = read_readme(tree)
     name = detected.title or (readme and project_name(readme, repository)) or _as_name(repository)
     description, path = project_description(tree, readme), project_logo(tree, readme, name)

@@ -10,7 +10,7 @@ from guidebook.compose.urls import encoded
 from guidebook.reading.audience import first_step
 from guidebook.reading.identity import Identity
 from guidebook.reading.markdown.model import Article
-from guidebook.reading.model import STANDALONE, localized
+from guidebook.reading.model import STANDALONE, Guide, localized
 from guidebook.support.languages import words_for
 from guidebook.support.yaml_text import as_yaml
 
@@ -43,16 +43,24 @@ def home_pages(book: Book, identity: Identity) -> dict[str, str]:
     catalog, page = book.catalog, page_at_root(book)
     if page and page.id in catalog.editions[catalog.default].blogs.lists:
         return {}
-    # Keep the existing home page, unless it is empty or uses components, which need upstream's theme.
-    if page and page.kind == "guide":
-        guide, articles = page.guide, book.articles
-        if guide.source.is_own or (_shows_something(articles[guide]) and not articles.component_uses(guide)):
-            return {}
+    if page and page.kind == "guide" and _is_usable(page.guide, book):
+        return {}
     files = {}
     for language in catalog.languages:
         name = "index.md" if language == catalog.default.language else f"index.{language}.md"
         files[name] = f"---\n{as_yaml(_front_matter(book, identity, language))}\n---\n"
     return files
+
+
+def _is_usable(home: Guide, book: Book) -> bool:
+    """Whether an existing home page can stay.
+
+    It cannot if it is empty, or if it opens with a component, which lays the page out for upstream's theme.
+    """
+    lines = (each.strip() for each in home.body.split("\n"))
+    first = next((each for each in lines if each and not each.startswith(("#", "<!--"))), "")
+    is_laid_out = book.articles.component_uses(home) and first.startswith(("{{", "<", "import "))
+    return home.source.is_own or (_shows_something(book.articles[home]) and not is_laid_out)
 
 
 def _shows_something(article: Article) -> bool:

@@ -79,11 +79,15 @@ def in_reading_order(guides: list[Guide]) -> tuple[list[Guide], Outline]:
     return ordered, Outline(chapters=chapters)
 
 
+def is_numbered(page_id: str) -> bool:
+    return bool(re.match(r"\d+[-_. ]", posixpath.basename(page_id)))
+
+
 def _reading_order(slug: str) -> str:
     """Return a key that sorts before or after all titles, or "" to sort by the title."""
     name = posixpath.basename(slug)
     if (step := first_step(name)) is not None:
         return f"0 {step}"
-    if re.match(r"\d+[-_. ]", name):
-        return f"1 {name}"
+    if is_numbered(name):
+        return f"2 {name}"
     return f"{_LAST}{name}" if is_for_developers(name) else ""

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from guidebook.formats.github.arranging import in_reading_order, with_labels
+from guidebook.formats.github.arranging import in_reading_order, is_numbered, with_labels
 from guidebook.formats.github.home import with_home
 from guidebook.reading.meta_files import MetaFiles
 from guidebook.reading.model import Guide, LinkRules, Outline, Request, SourceVersion
@@ -67,7 +67,10 @@ def _in_listed_order(guides: list[Guide]) -> list[Guide]:
         counts = Counter(map(folders.__getitem__, listed))
         for number, name in enumerate(listed, 1):
             if counts[folders[name]] >= max(2, sizes[folders[name]] / 2) and is_below(name, index.route.slug):
-                orders.setdefault(name, f"{number:05}")
+                # The numbers in file names give a better order than a list, which may be one of several.
+                orders.setdefault(
+                    name, f"2 {posixpath.basename(name)}" if is_numbered(name) else f"1 {number}"
+                )
     return [
         replace(each, nav=replace(each.nav, order=orders[each.id])) if each.id in orders else each
         for each in guides

@@ -62,7 +62,8 @@ def read_identity(reader: Reader, site: Site) -> Identity:
         favicon=static_file(params.get("favicon"), "favicon.ico", "favicons/favicon.ico", "favicon.png"),
         image=static_file(*sequence(params.get("images"))),
         colour=colour_in(tree, (join(site.root, each) for each in _STYLES), "$primary"),
-        top_links=list(_links(_entries(reader, site, "main"))),
+        # The themes Learn and Relearn call their links to other sites "shortcuts".
+        top_links=[link for menu in ("main", "shortcuts") for link in _links(_entries(reader, site, menu))],
         footer_links=list(_links(_entries(reader, site, "footer"))),
         repo_url=web_url(params.get("github_project_repo") or params.get("github_repo")),
         social_urls=list(filter(None, map(web_url, social))),

@@ -5,6 +5,7 @@ from bisect import bisect_right
 
 from mdit_py_plugins.deflist import deflist_plugin
 
+from guidebook.reading.markdown.admonitions import titled_alerts
 from guidebook.reading.markdown.attributes import attributes
 from guidebook.reading.markdown.code_spans import code_spans
 from guidebook.reading.markdown.commonmark import renderer
@@ -14,7 +15,9 @@ from guidebook.reading.markdown.maths import DOLLARS, brackets, maths_in_html
 
 _TABLE = re.compile(r"^(?P<header>[^\n|]*+\|.*+)\n(?P<rule>(?=[^\n|]*+\|)(?=[^\n-]*+-)[ \t>|:-]++)$", re.M)
 _FORMULAS = (DOLLARS, brackets(1))
-_render = renderer(explicit_ids, attributes, deflist_plugin, maths_in_html(*_FORMULAS), formulas=_FORMULAS)
+_render = renderer(
+    titled_alerts, explicit_ids, attributes, deflist_plugin, maths_in_html(*_FORMULAS), formulas=_FORMULAS
+)
 
 
 def with_full_headers(text: str) -> str:

@@ -13,6 +13,7 @@ from guidebook.reading.markdown.model import ADMONITION_STYLES
 from guidebook.reading.markdown.rules import INTERRUPTS, line_text, renders
 
 _MARKER = re.compile(r":{3,}\s*+(?P<kind>[^\s\[{:]*+)(?:\[(?P<label>.*)\])?(?:\{[^}]*\})?\s*+(?P<title>.*)")
+_ALERT = re.compile(r"\[!(?P<kind>[A-Za-z]++)\][+-]?(?:[ \t]++(?P<title>.*+))?(?:\n|\Z)")
 _KINDS = ("note", "tip", "info", "important", "warning", "caution", "danger")
 
 
@@ -22,6 +23,11 @@ def alerts(md: MarkdownIt) -> None:
     renders(md, "admonition_open", _open)
     renders(md, "admonition_close", lambda token, context: "</div>\n")
     renders(md, "admonition_title_open", lambda token, context: f"<p {context.classes('admonition-title')}>")
+
+
+def titled_alerts(md: MarkdownIt) -> None:
+    """Add Hugo's wider form of alerts, which has any type and a title, as in `> [!INFO] Good to know`."""
+    md.core.ruler.after("alerts", "titled_alerts", _make_titled_alerts)
 
 
 def directives(md: MarkdownIt) -> None:
@@ -42,6 +48,33 @@ def _restyle_alerts(state: StateCore) -> None:
             state.tokens[index + 2].content = state.env["context"].words[kind]
         if token.type.startswith("alert_"):
             token.type = token.type.replace("alert", "admonition")
+
+
+def _make_titled_alerts(state: StateCore) -> None:
+    tokens: list[Token] = []
+    # For each blockquote that is open: whether it has become an alert.
+    quotes: list[bool] = []
+    for index, token in enumerate(state.tokens):
+        tokens.append(token)
+        if token.type == "blockquote_close" and quotes.pop():
+            token.type = "admonition_close"
+        elif token.type == "blockquote_open":
+            opening, inline, *_ = [*state.tokens[index + 1 : index + 3], token]
+            marker = _ALERT.match(inline.content) if opening.type == "paragraph_open" else None
+            quotes.append(bool(marker))
+            if marker:
+                kind, words = marker["kind"].lower(), state.env["context"].words
+                style = ADMONITION_STYLES.get(kind, kind)
+                token.type, token.info = "admonition_open", style if style in _KINDS else "note"
+                title = marker["title"] or (words[kind] if kind in _KINDS else kind.capitalize())
+                tokens += [
+                    Token("admonition_title_open", "p", 1),
+                    Token("inline", "", 0, content=title, map=inline.map, children=[]),
+                    Token("admonition_title_close", "p", -1),
+                ]
+                inline.content = inline.content[marker.end() :]
+                inline.map = inline.map and [inline.map[0] + 1, inline.map[1]]
+    state.tokens[:] = tokens
 
 
 def _marker(state: StateBlock, start: int, end: int, silent: bool) -> bool:
