@@ -49,8 +49,10 @@ def test_every_diagram_is_drawn_and_the_real_ones_are_legible(corpus, browser):
     page = browser.new_page()
     cramped = misfits(page, {name: html_of(article) for name, article in articles.items()})
     reported = {name: [each.code for each in article.problems] for name, article in articles.items()}
-    # The browser's measure does not look for arrows that cross a shape.
-    crossed = [name for name, each in articles.items() if "an arrow runs through" in str(each.problems)]
+    # The browser's measure does not look for arrows that cross a shape, or for labels that are not drawn.
+    crossed = [
+        name for name, each in articles.items() if re.search("runs through|is missing", str(each.problems))
+    ]
     assert {name: codes for name, codes in reported.items() if codes} == {
         name: ["diagram-text"] for name in [*cramped, *crossed]
     }

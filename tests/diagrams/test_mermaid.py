@@ -68,6 +68,10 @@ def test_what_only_looks_like_a_tag_is_kept(source, labels):
             'C4Context\nSystem(a, "Pump")\nSystem(b, "Filter")\nSystem(c, "Pond")\nRel(a, c, "")',
             'an arrow runs through "Filter"',
         ),
+        (
+            'treemap-beta\n"Pond"\n  "Water": 1000\n  "Frogspawn": 1',
+            '"Frogspawn" is missing from the picture',
+        ),
         ("block-beta\nPump Filter Pond\nPump --> Pond", 'an arrow runs through "Filter"'),
     ],
 )

@@ -324,13 +324,22 @@ def test_pods_can_be_added_to_a_manifests_queue_through_its_parent():
     assert texts(shown(first), "td") == texts(shown(second), "td") != []
 
 
-def test_shares_add_up_and_a_root_without_limits_has_no_bar():
+def test_shares_add_up_and_a_resource_without_bounds_has_no_bar():
     tree = shown("```queue-tree\nqueues: {a: {weight: 1, running: {p: {cpu: 10500m}}}, b: {weight: 7}}\n```")
     assert {"12.5%", "87.5%", "10.5"} <= set(tree.text(separator=" ").split())
-    assert [bool(row.css("[style]")) for row in tree.css("tbody tr")[:2]] == [False, True]
+    assert tree.css(".gb-bar > div") and not tree.css(".gb-bar > div:not([hidden])")
 
 
 def test_a_verdict_on_weights_alone_is_suspect():
     queues = "{a: {weight: 3, pending: {p: {cpu: 1}}}, b: {running: {r: {cpu: 1}}}}"
     [found] = article_of(f"```queue-tree\nqueues: {queues}\nreclaim: {{pending: p, victim: r}}\n```").problems
     assert (found.code, "ignores weights" in found.message) == ("queue-suspect", True)
+
+
+def test_a_weight_beside_shares_is_shown_and_an_annotated_hierarchy_is_suspect():
+    text = (
+        "```queue-tree\nkind: Queue\nmetadata: {name: a, annotations: {volcano.sh/hierarchy: root/b/a}}\n"
+        "spec: {weight: 3}\n---\nqueues: {c: {deserved: {cpu: 1}}}\n```"
+    )
+    assert [(each.code, each.line) for each in article_of(text).problems] == [("queue-suspect", 3)]
+    assert "weight 3" in shown(text).text(separator=" ")

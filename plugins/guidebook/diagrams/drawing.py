@@ -57,7 +57,11 @@ def draw(source: str, site_config: str, name: str, suits_both_palettes: bool = F
         layout = lay_out(source, site_config)
         root, styles = layout.root, layout.styles
         misfits = (*map(str, layout.misfits), *map(str, layout.covered), *missing_labels(source, layout))
-        misfits += (*crossed_labels(layout), *slips(source, root.get("aria-roledescription", "")))
+        misfits += (
+            *crossed_labels(layout),
+            *_hidden_labels(root, styles),
+            *slips(source, root.get("aria-roledescription", "")),
+        )
         smallest = smallest_text(layout.parts)
         background = "" if suits_both_palettes else own_background(root, source + site_config)
         apply_palettes(layout, source if suits_both_palettes else "", background)
@@ -85,6 +89,13 @@ def draw(source: str, site_config: str, name: str, suits_both_palettes: bool = F
         labels=" ".join(labels),
         misfits=misfits,
     )
+
+
+def _hidden_labels(root: Element, styles: dict[Element, Style]) -> list[str]:
+    """Return a message for each label of a treemap that Mermaid hides, because its box is too small."""
+    labels = (each for each in root.iter("text") if "treemapLabel" in each.get("class", "").split())
+    hidden = (each for each in labels if styles[each].get("display") == "none")
+    return [f'"{_label(each)[:60]}" is missing from the picture' for each in hidden]
 
 
 def _label(element: Element) -> str:

@@ -44,6 +44,8 @@ _SPEC_KEYS = (
     *("parent", "deserved", "guarantee", "capability", "reclaimable"),
     *("affinity", "dequeueStrategy", "extendClusters", "priority", "type", "weight"),
 )
+# These mistakes are only warnings, since the diagram and the verdict still follow from the input.
+_WARNINGS = ("unknown_field", "passed_over", "only_weights", "annotated_hierarchy")
 # The booleans of YAML 1.1, which Kubernetes uses.
 _TRUE, _FALSE = ("true", "yes", "y", "on"), ("false", "no", "n", "off")
 
@@ -62,8 +64,7 @@ class QueueTree(Struct):
         return fault.line or line_of(node_at(self.nodes[fault.queue], (fault.field,)))
 
     def note(self, node: yaml.Node, reason: str, queue: str = "", **values: object) -> None:
-        # These mistakes are only warnings, since the diagram and the verdict still follow from the input.
-        code = "queue-suspect" if reason in ("unknown_field", "passed_over", "only_weights") else MISREAD
+        code = "queue-suspect" if reason in _WARNINGS else MISREAD
         self.slips.append(Fault(queue, reason, values, code=code, line=line_of(node)))
 
 
@@ -167,6 +168,9 @@ def _add_manifest(tree: QueueTree, document: yaml.Node) -> None:
     _note_unknown_fields(tree, name, "spec.", fields.get("spec"), _SPEC_KEYS)
     if (guarantee := spec.get("guarantee")) and guarantee.value and set(fields_of(guarantee)) != {"resource"}:
         tree.note(guarantee, "bare_guarantee", name)
+    annotations = fields_of(fields_of(fields.get("metadata")).get("annotations"))
+    if (path := annotations.get("volcano.sh/hierarchy")) and text_of(path).count("/") > 1:
+        tree.note(path, "annotated_hierarchy", name)
     status = fields_of(fields.get("status"))
     queue = replace(
         _queue(tree, name, text_of(spec.get("parent")) or ROOT, spec, fields_of(guarantee).get("resource")),

@@ -25,7 +25,7 @@ class Entry(Struct, frozen=True):
     depth: int
     is_declared: bool
     lines: list[Line]
-    # Whether Volcano gives the queue a share by its weight, and that share in percent, if it is known.
+    # Whether to show the queue's weight, and the share in percent that the weight gives, if it is known.
     is_weighted: bool = False
     share: float | None = None
 
@@ -70,7 +70,9 @@ def entries_of(queues: Queues) -> list[Entry]:
             if name in shown
         ]
         is_declared = queue.name == hierarchy.ROOT or queue.name in queues
-        entries.append(Entry(queue, depth, is_declared, lines, queue.name in shares, shares.get(queue.name)))
+        # Kubernetes gives every queue the weight 1, so only a larger weight was surely meant.
+        is_weighted = queue.name in shares or queue.weight > 1
+        entries.append(Entry(queue, depth, is_declared, lines, is_weighted, shares.get(queue.name)))
     return entries
 
 
@@ -100,8 +102,8 @@ def _line(
         cells["allocated"] = amounts["allocated"].like(limit) if amount_of(used, name) else "0"
         if over := hierarchy.excess(queue, used).get(name):
             cells["excess"] = over.like(limit)
-    # Without `cluster`, the root has no limit, and a full bar would suggest that the cluster is used up.
-    if queue.name == hierarchy.ROOT and amounts.keys() == {"allocated"}:
+    # A bar without any bound to compare with would look full or idle by chance.
+    if amounts.keys() == {"allocated"}:
         return Line(name, cells, {})
     # If the tree has usage to show, scale each bar so that the deserved amount is at its middle. Usage beyond
     # the deserved amount then starts at the same place in every row.
