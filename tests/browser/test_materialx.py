@@ -69,3 +69,20 @@ def test_menus_and_each_editions_search(site, repo, browser, provider):
         results("Storks").first.click()
         expect(page.locator("article p")).to_have_text("Storks")
         assert "/sub/v1.0/g/b/" in page.url
+
+
+def test_init_writes_the_theme_that_is_installed(repo, tmp_path):
+    if not MATERIALX.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("MaterialX is not installed")
+    repo.commit({"README.md": "# Pond"})
+    result = run(
+        "guidebook",
+        "init",
+        repo.url,
+        "-o",
+        "new",
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(MATERIALX)},
+    )
+    assert result.status == 0, result.output
+    assert "name: materialx" in (tmp_path / "new/mkdocs.yml").read_text()

@@ -1,6 +1,7 @@
 """The `mkdocs.yml` that `guidebook init` writes."""
 
 import re
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -71,6 +72,7 @@ def configuration(detected: Detected, choices: Choices) -> str:
         "mkdocs.yml.j2",
         settings=as_yaml(_given(settings, (None,))),
         site_url=detected.site_url,
+        theme=_installed_theme(),
         images=as_yaml(_given({"logo": identity.logo, "favicon": identity.favicon, "icon": repo_icon})),
         features=[*detected.theme_features, *(["announce.dismiss"] if identity.announcement else [])],
         palette=as_yaml(_given({"palette": identity.palette})),
@@ -78,6 +80,11 @@ def configuration(detected: Detected, choices: Choices) -> str:
         extra=as_yaml(_given({"extra": extra})),
         options=as_yaml(options),
     )
+
+
+def _installed_theme() -> str:
+    """Return "material", or "materialx" if that theme has replaced it in this environment."""
+    return "materialx" if "materialx" in entry_points(group="mkdocs.themes").names else "material"
 
 
 def _documentation_options(detected: Detected, choices: Choices) -> dict[str, Any]:
