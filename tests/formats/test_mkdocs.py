@@ -43,6 +43,13 @@ def test_an_empty_edit_uri_turns_edit_links_off(site, setting, has_link):
     assert ("Edit this page" in site.build().html("/a/")) == has_link
 
 
+def test_init_keeps_upstreams_heading_ids_and_no_palette_that_needs_its_stylesheet(tmp_path, repo):
+    config = "site_name: A\ntheme: {palette: [scheme: own]}\nmarkdown_extensions: [toc: {separator: _}]"
+    repo.commit({"mkdocs.yml": config, "docs/index.md": "# A\n[x](#api_token)\n## API token"})
+    site = Site.from_init(tmp_path / "demo", repo.url).build(strict=True)
+    assert 'id="api_token"' in site.html("/") and "scheme: own" not in site.config_file.read_text()
+
+
 def test_a_fence_in_a_comment_is_not_checked(site):
     broken = "```mermaid\nflowchart LR\nA -->\n```\n"
     page = f"# A\n\n<!--\n```mermaid\nnonsense\n```\n-->\n\n{broken}"

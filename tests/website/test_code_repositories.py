@@ -226,3 +226,21 @@ def test_a_hugo_home_page_that_opens_with_prose_stays(tmp_path):
     site = Site(tmp_path / "out").build()
     assert "Ducks swim here." in site.article("/").text() and "Feeding" in site.article("/").text()
     assert {"https://chat.example", "https://github.com/example/pond"} <= set(site.hrefs("/", "a"))
+
+
+def test_hextras_tab_labels_and_steps_and_a_menus_icon(tmp_path):
+    tabs = '{{< tabs items="Deb, RPM" >}}\n{{< tab >}}a{{< /tab >}}\n{{< tab >}}b{{< /tab >}}\n{{< /tabs >}}'
+    files = {
+        "hugo.toml": "[[menus.main]]\nname = \"<i class='fab'></i> Chat\"\nurl = 'https://chat.example'",
+        "content/docs/a.md": f"# A\n\n{tabs}\n\n{{{{% steps %}}}}\nFill the pond.\n{{{{% /steps %}}}}",
+    }
+    started(tmp_path, files)
+    site = Site(tmp_path / "out").build()
+    assert site.texts("/docs/a/", ".tabbed-labels label") == ["Deb", "RPM"]
+    assert "Fill the pond." in site.html("/docs/a/") and site.texts("/", ".gb-top a") == ["Chat"]
+
+
+def test_an_image_on_another_branch_is_fetched_raw(site, repo):
+    repo.commit({"a.md": "# A\n![x](../assets/a.gif)"})
+    site.make(source={"repo": repo.url, "web_url": "https://github.com/example/pond"}).build()
+    assert 'src="https://github.com/example/pond/raw/assets/a.gif"' in site.html("/a/")

@@ -86,7 +86,7 @@ class Targets:
         if may_be_page and path.startswith("../") and len(self._catalog.series) > 1:
             yield self._by_id(path, guide, page)
         yield self._addresses.elsewhere(path)
-        yield _forge_page(link.url, guide)
+        yield _forge_page(link.url, guide, link.is_image)
 
     def in_repository(
         self, url: str, edition: Edition, is_image: bool = False
@@ -224,11 +224,14 @@ class Targets:
         return next((each.pages[name] for each in editions for name in names if name in each.pages), None)
 
 
-def _forge_page(url: str, guide: Guide) -> str | None:
+def _forge_page(url: str, guide: Guide, is_image: bool) -> str | None:
     """Resolve links such as `../../issues`, which on GitHub lead to the project's other pages."""
     if not (forge := guide.source.tree.forge) or not url.startswith("../"):
         return None
     climbed = urljoin(forge.link("blob", guide.path), split_url(url)[0])
     section = climbed.removeprefix(f"{forge.web_url}/").partition("/")[0]
     is_page = section in _FORGE_PAGES.split() and not climbed.startswith(forge.link("blob", ""))
+    if is_page and is_image:
+        # The image is on another branch. A `blob` URL would serve GitHub's page around it.
+        return climbed.replace(f"{forge.web_url}/blob/", f"{forge.web_url}/raw/", 1)
     return climbed if is_page else None

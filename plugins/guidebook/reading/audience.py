@@ -8,7 +8,8 @@ from guidebook.support.file_names import without_suffix
 _FIRST_STEPS = (
     "overview|intro|introduction",
     "(get|getting)-?started|quick-?start(-guide)?",
-    "install|installation|installing|install-guide|setup",
+    "install|installation|installing|install-guide",
+    "setup",
     "usage|user-?guides?|guides?|tutorials?",
 )
 _FOR_DEVELOPERS = re.compile(

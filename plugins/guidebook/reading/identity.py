@@ -43,7 +43,9 @@ class Identity(Struct, frozen=True):
 
 def link_option(labels: dict[str, str], language: str, **target: Any) -> dict[str, Any]:
     """Return an item of `top_links` or `footer_links`. `language` is the default language."""
-    return {"label": text_option(labels, language), **target}
+    # A theme may allow HTML in a label, usually for an icon. Guidebook shows labels as text.
+    plain = {code: re.sub(r"</?[A-Za-z][^<>]*>", "", each).strip() or each for code, each in labels.items()}
+    return {"label": text_option(plain, language), **target}
 
 
 def text_option(texts: dict[str, str], language: str) -> str | dict[str, str]:

@@ -52,7 +52,10 @@ class IdentityReader:
         return Identity(
             texts={
                 "site_description": Labels(self._reader, {}).of("", self._text(config, "tagline")),
-                "copyright": footer_labels.of("copyright", self._text(footer, "copyright")),
+                "copyright": {
+                    code: re.sub(r"\s*Built with Docusaurus\.?", "", text)
+                    for code, text in footer_labels.of("copyright", self._text(footer, "copyright")).items()
+                },
             },
             logo=light_logo,
             dark_logo=dark_logo if dark_logo != light_logo else None,

@@ -60,7 +60,9 @@ def name_what_is_ignored(reader: Reader, site: Site, plugin: DocsPlugin, honoure
     if plugin.id:
         return
     names = [text_of(sequence(each)[0]) for each in sequence(site.config.get("plugins")) if each]
-    names += re.findall(r"""['"]((?:@[\w-]+/)?(?:remark|rehype)-[\w-]+)['"]""", reader.tree.text(site.file))
+    names += re.findall(
+        r"""['"]((?:@[\w-]+/)?(?:\w+-)?(?:remark|rehype)-[\w-]+)['"]""", reader.tree.text(site.file)
+    )
     for name in dict.fromkeys(filter(None, names)):
         if not _HARMLESS.search(name) and name not in ("remark-math", "rehype-katex", *honoured):
             reader.ignore(f'the plugin "{name}"', file, name, "; what it adds is missing")

@@ -61,6 +61,7 @@ def _identity(reader: Reader, site: Site) -> Identity:
             images[key] = path
     names = {key: key + posixpath.splitext(path)[1] for key, path in images.items()}
     social = (web_url(nested(each, "link")) for each in sequence(nested(config, "extra", "social")))
+    palettes = [_plain(mapping(each)) for each in sequence(theme.get("palette"))]
     return Identity(
         texts={
             key: {"": text} for key in ("site_description", "copyright") if (text := text_of(config.get(key)))
@@ -68,11 +69,16 @@ def _identity(reader: Reader, site: Site) -> Identity:
         logo=names.get("logo"),
         favicon=names.get("favicon"),
         files={names[key]: path for key, path in images.items()},
-        palette=[_plain(mapping(each)) for each in sequence(theme.get("palette"))],
+        palette=[] if _has_own_scheme(palettes) else palettes,
         repo_url=web_url(config.get("repo_url")),
         social_urls=list(filter(None, social)),
         analytics=_analytics(site),
     )
+
+
+def _has_own_scheme(palettes: list[dict[str, Any]]) -> bool:
+    """Whether a palette uses a colour scheme from upstream's own stylesheet, which the new site lacks."""
+    return any(each.get("scheme", "default") not in ("default", "slate") for each in palettes)
 
 
 def _analytics(site: Site) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Extension, Markdown
+from markdown.extensions.toc import TocExtension
 from markdown.treeprocessors import Treeprocessor
 
 from guidebook.reading.markdown.context import RenderContext
@@ -28,6 +29,9 @@ def with_own_extensions(context: RenderContext) -> list[Extension]:
         # superfences as present, so that upstream's configuration of it is not added as well.
         present.add("pymdownx.superfences")
     own = context.features.get("extensions", {})
+    for each in context.additions.markdown_extensions:
+        if isinstance(each, TocExtension) and (separator := context.features.get("id_separator")):
+            each.setConfig("separator", separator)
     return [
         *context.additions.markdown_extensions,
         *(_built(name, options) for name, options in own.items() if name not in present),

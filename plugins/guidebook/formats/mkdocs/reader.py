@@ -47,7 +47,10 @@ def read(request: Request, version: str) -> SourceVersion:
         ),
         site=settings.site_data(reader, site),
         has_edit_links=site.config.get("edit_uri") != "",
-        features={"extensions": settings.own_extensions(reader, site)},
+        features={
+            "extensions": settings.own_extensions(reader, site),
+            "id_separator": settings.id_separator(site),
+        },
         redirects=read_redirects(reader, join(folder, "_redirects")) + settings.redirect_maps(reader, site),
     )
 

@@ -99,6 +99,13 @@ def own_extensions(reader: Reader, site: Site) -> dict[str, dict[str, Any]]:
     return taken
 
 
+def id_separator(site: Site) -> str:
+    """Return the character that upstream puts between the words of a heading's id, or "" for the default."""
+    listed = site.listed("markdown_extensions")
+    written = (listed.get("toc") or listed.get("markdown.extensions.toc", {})).get("separator")
+    return written if written in ("_", ".") else ""
+
+
 def name_ignored_plugins(reader: Reader, site: Site) -> None:
     for name in site.listed("plugins"):
         if name.removeprefix("material/") not in _HARMLESS_PLUGINS.split():

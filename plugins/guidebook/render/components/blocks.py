@@ -1,7 +1,7 @@
 """Helpers for component templates. Each returns a Markdown block, set apart by blank lines."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from html import escape
 
@@ -52,7 +52,9 @@ def _fold(title: str, text: str, is_open: bool = False) -> str:
     return _block(f"{opening}\n<summary>{_inline(title)}</summary>", text, "</details>")
 
 
-def _tabs(text: str, group: str = "") -> str:
+def _tabs(text: str, group: str = "", labels: Sequence[str] = ()) -> str:
+    for label in (_attribute(each.strip()) for each in labels):
+        text = text.replace('title="Tab" value="Tab"', f'title="{label}" value="{label}"', 1)
     return _block(f'<div class="gb-tabs" title="{_attribute(group)}" markdown>', text, "</div>")
 
 
