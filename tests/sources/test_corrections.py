@@ -467,6 +467,13 @@ def test_a_removed_line_is_recognised_when_upstream_lengthens_it():
     assert remnants(["Ducks swim in the pond all day long.", longer], edit) == [longer]
 
 
+def test_a_patch_for_an_index_page_is_named_after_its_folder(site, repo, monkeypatch, tmp_path):
+    repo.commit({"docs/feeding/README.md": FEED})
+    site.make(source={"repo": repo.url}).update()
+    editing(monkeypatch, tmp_path, "bread", "peas")
+    assert "corrections/up/feeding.patch" in site.command("edit", "docs/feeding/README.md").output
+
+
 def test_a_finding_on_a_corrected_line_names_the_patch(site, repo):
     repo.commit({"feed.md": FEED + "\n[Old](old.md)\n"})
     corrected(site, repo, {"feed.md": FEED.replace("bread", "[peas](peas.md)") + "\n[Old](old.md)\n"})

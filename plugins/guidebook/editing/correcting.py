@@ -13,7 +13,7 @@ from guidebook.sources.corrections.applying import corrected_files
 from guidebook.sources.corrections.patches import CURRENT, folder_of, in_order, parse_patch, patch_content
 from guidebook.sources.folder import FolderTree
 from guidebook.sources.tree import Tree, join
-from guidebook.support.file_names import without_suffix
+from guidebook.support.file_names import is_index_name, without_suffix
 from guidebook.support.text import slug
 
 Files = dict[Path, bytes | None]
@@ -99,7 +99,9 @@ def _namesake(project: Project, trees: list[Tree], path: str) -> Path:
     earlier = {each.patch for tree in trees for each in tree.outcomes if each.path == path}
     if earlier:
         return project.config_file.parent / in_order(earlier)[-1]
-    stem = slug(posixpath.basename(without_suffix(path)).replace(".", "-")) or "correction"
+    folder, name = posixpath.split(without_suffix(path))
+    name = posixpath.basename(folder) if is_index_name(name) and "/" in folder else name
+    stem = slug(name.replace(".", "-")) or "correction"
     return folder_of(project, trees[0].source) / f"{stem}.patch"
 
 
