@@ -70,3 +70,8 @@ def test_a_chapter_that_looks_like_a_number_is_read_as_it_is_written(site):
     site.make({"1.1/a.md": "# A", "1.10/b.md": "# B", "c.md": page("C", "1.10")}).build()
     assert "/c/" in site.hrefs("/1.10/")
     assert "/c/" not in site.hrefs("/1.1/")
+
+
+def test_a_chapter_with_part_of_its_path_gets_a_suggestion(site):
+    site.make({"a.md": "---\nchapter: deep\n---\n# A", "design/deep/b.md": "# B"})
+    assert site.lines()[0].endswith('did you mean "design/deep"?')

@@ -83,6 +83,16 @@ def test_serve_follows_the_first_correction_of_a_site(site, repo, tmp_path):
             eventually(lambda food=food: f"Give ducks {food}" in get("/a/"))
 
 
+def test_serve_notices_that_git_no_longer_ignores_a_guide(site, repo, tmp_path):
+    repo.commit({"docs/a.md": "# First", ".gitignore": "*.local.md"})
+    write(repo.path, {"docs/b.local.md": "# Second"})
+    with serving(site.make(source={"repo": str(repo.path), "path": "docs"}), tmp_path / "log") as get:
+        eventually(lambda: "git ignores it" in (tmp_path / "log").read_text())
+        time.sleep(1)
+        repo.git("add", "--force", "docs/b.local.md")
+        eventually(lambda: "Second" in get("/b.local/"))
+
+
 HOLDING_HOOK = """
 import pathlib, time
 

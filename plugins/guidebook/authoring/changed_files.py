@@ -37,7 +37,8 @@ def changed_since(base: str, match: Match) -> set[Path]:
 
     If a source's folder is a symlink, each file in it is also listed by its path through the symlink.
     """
-    changed = set(match.checkout.changes(base))
+    # Leave out the files that editors and macOS put beside a guide, such as `.#a.md` and `._a.md`.
+    changed = {each for each in match.checkout.changes(base) if not each.name.startswith((".#", "._"))}
     for folder in (match.checkout.root / role.path for role in match.roles):
         real = folder.resolve()
         changed |= {folder / each.relative_to(real) for each in changed if each.is_relative_to(real)}

@@ -100,6 +100,10 @@ def _hint(guide: Guide, known: list[str]) -> str:
     inner = sorted(below(each, into) for each in known if is_below(each, into) and each != into)
     outer = sorted(f"/{each}" for each in known if not is_below(each, into) and each)
     names = [*inner, *outer]
+    # The author may have written too much or too little of the path, as in `guide/care` for `care`.
+    last = _written(guide).rstrip("/").rpartition("/")[2]
+    if len(same := [each for each in names if each.rpartition("/")[2] == last]) == 1:
+        return f'; did you mean "{same[0]}"?'
     return did_you_mean(_written(guide), names) or (f"; there are {first_of(names, 8)}" if names else "")
 
 

@@ -20,6 +20,10 @@ Presence = Literal["whole", "partial", "left out", "absent"]
 class Checkout(Struct, frozen=True):
     root: Path
 
+    @property
+    def index_file(self) -> Path:
+        return self.root / ask(self.root, "rev-parse", "--git-path", "index")
+
     def commit_of(self, ref: str) -> str:
         """Return the commit of a ref, or "" if there is no such ref."""
         return ask(self.root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
@@ -33,7 +37,7 @@ class Checkout(Struct, frozen=True):
         """Map each file that differs from `commit` to its path in that commit. A new file maps to None."""
         # Run `git diff` on a copy of the index, since it rewrites the index when a file's timestamp changes.
         with TemporaryDirectory(prefix="guidebook-") as folder:
-            own, index = self.root / ask(self.root, "rev-parse", "--git-path", "index"), Path(folder, "index")
+            own, index = self.index_file, Path(folder, "index")
             if own.is_file():
                 shutil.copy2(own, index)
             flags = "--name-status", "--find-renames", "--no-ext-diff"

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from guidebook.book import Book
 from guidebook.findings import SITE
+from guidebook.reading.selection import IGNORED
+from guidebook.sources.checkout import checkout_of
 from guidebook.sources.corrections.patches import FOLDER
 from guidebook.sources.folder import FolderTree
 
@@ -44,6 +46,7 @@ def _watched_paths(book: Book) -> Iterator[tuple[Path, bool]]:
     yield from ((path, False) for path in (project.lock_file, project.baseline_file))
     yield from _around(project.components_dir, written)
     yield from _around(project.config_file.parent / FOLDER, written)
+    yield from ((index, False) for index in _git_indexes(book))
     built = {edition.version for edition in book.editions}
     local = [
         (version, source.tree, [source.tree.root / name for name in source.folders])
@@ -63,6 +66,18 @@ def _watched_paths(book: Book) -> Iterator[tuple[Path, bool]]:
         for folder in (tree.root / name for name in tree.folders_consulted()):
             if covered.isdisjoint((folder, *folder.parents)):
                 yield from [(folder, False)] if folder.is_dir() else _around(folder, written)
+
+
+def _git_indexes(book: Book) -> Iterator[Path]:
+    """Yield git's index of each checkout that has an ignored page, since `git add -f` would publish it."""
+    for source in book.catalog.all_sources:
+        has_ignored = any(each.reason == IGNORED.reason for each in source.withheld.values())
+        if (
+            has_ignored
+            and isinstance(source.tree, FolderTree)
+            and (checkout := checkout_of(source.tree.root))
+        ):
+            yield checkout.index_file
 
 
 def _around(folder: Path, written: tuple[Path, ...]) -> Iterator[tuple[Path, bool]]:
