@@ -134,3 +134,9 @@ def test_a_guide_that_names_a_renamed_folder_does_not_take_its_options(site):
     assert site.lines() == [
         'coot.md:2 front-matter: chapter "big" is ignored: that folder has been renamed; write "huge"'
     ]
+
+
+def test_a_guide_that_a_wildcard_placed_keeps_its_chapter(site):
+    site.make({"heron.md": HERON, "coot.md": "# Coot"}, chapters={"waders": {"pages": ["her*"]}}).update()
+    site.change({"heron.md": None, "egret.md": HERON}).update()
+    assert {"Waders": ["Heron"]} in site.build().nav()

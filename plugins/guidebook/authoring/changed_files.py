@@ -11,7 +11,7 @@ from guidebook.authoring.recognition import Match, is_from_checkout
 from guidebook.book import Book
 from guidebook.findings import Origin
 from guidebook.reading.model import SourceVersion
-from guidebook.reading.selection import IGNORED
+from guidebook.reading.selection import ignored_pages
 from guidebook.review.explanation import fate_of
 from guidebook.sources.tree import is_below
 from guidebook.support.file_names import is_markdown
@@ -89,8 +89,8 @@ def ignored_guides(book: Book, match: Match) -> list[Unpublished]:
     found = (
         Unpublished(Origin(source.name, path), root / path, "git ignores it")
         for source, root in _checkout_roots(book, match)
-        for path, why in source.withheld.items()
-        if why.reason == IGNORED.reason and (source.name, path) in reported
+        for path in ignored_pages(source)
+        if (source.name, path) in reported
     )
     return list(dict.fromkeys(found))
 

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable
+from fnmatch import fnmatchcase
 
 from msgspec.structs import replace
 
@@ -73,11 +74,14 @@ def _following(options: Options, rename: Renamed) -> Options:
 
 def _with_page(chapter: ChapterOptions, name: str, rename: Renamed) -> ChapterOptions:
     """Add a renamed guide's new id to the chapter's `pages` list, right after the entry for its old id."""
-    if not rename.name or any(_names(each, name, rename.new) for each in chapter.pages):
+    exact = (each for each in chapter.pages if "*" not in each)
+    if not rename.name or any(_names(each, name, rename.new) for each in exact):
         return chapter
     for index, written in enumerate(chapter.pages, 1):
         if _names(written, name, rename.old):
-            return replace(chapter, pages=(*chapter.pages[:index], rename.new, *chapter.pages[index:]))
+            # A wildcard may match the new id too.
+            added = () if _names(written, name, rename.new) else (rename.new,)
+            return replace(chapter, pages=(*chapter.pages[:index], *added, *chapter.pages[index:]))
     return chapter
 
 
@@ -85,11 +89,12 @@ def _names(written: str, chapter: str, page_id: str) -> bool:
     """Whether `written`, an entry in a chapter's options, refers to the page.
 
     The entry may be the page's full id, its id relative to the chapter or the chapter's parent, or its file
-    name.
+    name. It may have wildcards.
     """
     folders = [each for each in (join(chapter), posixpath.dirname(join(chapter))) if is_below(page_id, each)]
     near = [name for folder in folders for name in (below(page_id, folder), posixpath.basename(page_id))]
-    return bool(written) and _id(written) in (page_id, *near)
+    names = (page_id, *near) if "/" in written or "*" not in written else near
+    return bool(written) and any(each == _id(written) or fnmatchcase(each, _id(written)) for each in names)
 
 
 def _id(written: str) -> str:

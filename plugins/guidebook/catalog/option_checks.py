@@ -57,7 +57,8 @@ def _missing_names(
     known = pages.union(*(each.chapters for each in editions))
     for name, chapter in options.chapters.items():
         if not chapter.pages and not (ids := later_ids(join(name), renames)) & known:
-            yield ("chapters", name), ids, f'no edition has a folder "{name}"{did_you_mean(name, known)}'
+            hint = did_you_mean(name, known) or "; a chapter without a folder needs `pages`"
+            yield ("chapters", name), ids, f'no edition has a folder "{name}"{hint}'
         for key, anchor in (("after", chapter.after), ("before", chapter.before)):
             if not anchor:
                 continue

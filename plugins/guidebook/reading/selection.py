@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pathspec import GitIgnoreSpec
 
-from guidebook.reading.model import Request, Withheld
+from guidebook.reading.model import Request, SourceVersion, Withheld
 from guidebook.sources.tree import enclosing_folders, is_below, join
 
 NOT_INCLUDED = Withheld("the source's `include` does not name it")
@@ -112,3 +112,8 @@ def _last_match(patterns: GitIgnoreSpec, names: Iterable[str]) -> bool:
     results = (each for each in map(patterns.check_file, names) if each.index is not None)
     last = max(results, key=lambda each: each.index or 0, default=None)
     return bool(last and last.include)
+
+
+def ignored_pages(source: SourceVersion) -> list[str]:
+    """Return the paths of the source's pages that are withheld because git ignores them."""
+    return [path for path, why in source.withheld.items() if why.reason == IGNORED.reason]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from guidebook.catalog.loading.submodules import submodule_findings
 from guidebook.reading.model import Request, SourceVersion
+from guidebook.reading.selection import ignored_pages
 from guidebook.sources.folder import CLOCK_SECONDS
 
 
@@ -37,7 +38,13 @@ class ReadCache:
             request.meta_file,
         )
         known_inputs, source, paths, since = self._known.get((tree.source, name), (None, None, set(), 0))
-        if source and known_inputs == inputs and tree.is_unchanged(paths, since):
+        # Read a source with ignored pages again, since `git add -f` publishes one without changing a file.
+        if (
+            source
+            and known_inputs == inputs
+            and not ignored_pages(source)
+            and tree.is_unchanged(paths, since)
+        ):
             return source.changed(tree=tree)
         start, since = len(tree.consulted), time.time() - CLOCK_SECONDS
         source = read(request, version)

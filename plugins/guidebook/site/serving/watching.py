@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from guidebook.book import Book
 from guidebook.findings import SITE
-from guidebook.reading.selection import IGNORED
+from guidebook.reading.selection import ignored_pages
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.corrections.patches import FOLDER
 from guidebook.sources.folder import FolderTree
@@ -71,12 +71,8 @@ def _watched_paths(book: Book) -> Iterator[tuple[Path, bool]]:
 def _git_indexes(book: Book) -> Iterator[Path]:
     """Yield git's index of each checkout that has an ignored page, since `git add -f` would publish it."""
     for source in book.catalog.all_sources:
-        has_ignored = any(each.reason == IGNORED.reason for each in source.withheld.values())
-        if (
-            has_ignored
-            and isinstance(source.tree, FolderTree)
-            and (checkout := checkout_of(source.tree.root))
-        ):
+        root = source.tree.root if isinstance(source.tree, FolderTree) else None
+        if root and ignored_pages(source) and (checkout := checkout_of(root)):
             yield checkout.index_file
 
 
