@@ -202,6 +202,9 @@ function meaningsOf(index, written, isUnfinished) {
   const longer = isUnfinished ? index.words.filter(other => other.startsWith(word) && !JOINT.test(other)) : []
   if (spellings.length) return [{ word, matches: [matchOf(index, spellings), matchOf(index, longer, COMPLETION_WEIGHT)] }]
   if (longer.length) return [{ word, matches: [matchOf(index, longer)] }]
+  // The site may write the word with a dot, a hyphen or a slash, as in `Node.js` for "nodejs".
+  const joined = index.words.filter(other => other[0] === word[0] && other.split(JOINT).join("") === word)
+  if (joined.length) return [{ word, matches: [matchOf(index, joined)] }]
   const forms = otherForms(index, word.replace(ARTICLE, "")), correction = correctionOf(index, word)
   if (correction && !forms.includes(correction)) return [{ word, written, correction, isGuess: true, matches: [matchOf(index, [correction])] }]
   if (!forms.length && HUMP.test(written)) {

@@ -30,7 +30,7 @@ PAGES = {
     "setup/values.md": "# Values\n## agent_pump_replicas\nOne pump, with replicas.\n## custom.pump_replicas\nTwo.\n## maxDepth\nThree.\n## Flags\nPass `--night-pause` in v1beta1.",
     "care/feeding.md": TABS,
     "care/words.md": "# Words\nRésumé, Straße. तालाब में मछली है। วิธีติดตั้งเครื่องสูบน้ำ",
-    "plants/lilies.md": "# Lilies\nThey float, as a leaf floats. Reeds stand.",
+    "plants/lilies.md": "# Lilies\nThey float, as a leaf floats. Reeds stand. Nodes use Node.js and Wi-Fi.",
     "plants/log.md": "# Log\nIt needs v1.28.3. 猫。\n\n```\n" + "row\n" * 120 + "wombat\n```",
     **{f"reeds/r{number}.md": f"# Kind {number}\nA reed." for number in range(25)},
 }
@@ -82,6 +82,8 @@ def test_questions_find_their_answers(page):
         "how do I install a liner": ["Installation", "Our installation"],
         "what is floating on my lake": ["Lilies"],
         "depth": ["Values"],
+        "nodejs": ["Lilies"],
+        "wifi": ["Lilies"],
         "resume": ["Words"],
         "strasse": ["Words"],
         "मछली": ["Words"],

@@ -129,3 +129,10 @@ def test_a_markdown_copy_keeps_a_power(site):
 def test_a_markdown_copy_has_each_formula_as_tex(site):
     site.make({"a.md": "# A\n\nSo $\\sqrt{x_1}$ is\n\n$$\na < b\n$$\n"}, llms=True).build()
     assert (site.out / "a/index.md").read_text() == "# A\n\nSo $`\\sqrt{x_1}`$ is\n\n```math\na < b\n```\n"
+
+
+def test_a_markdown_copy_keeps_the_lines_of_a_cell(site):
+    site.make(
+        {"a.md": "# A\n\n| a | b |\n|---|---|\n| cd a<br>make | <pre>a:&#10;  b: 1</pre> |"}, llms=True
+    ).build()
+    assert "| cd a<br>make | `a:`<br>`\xa0\xa0b: 1` |" in (site.out / "a/index.md").read_text()

@@ -57,11 +57,16 @@ def markdown_parts(html_parts: list[str], diagrams: list[Example]) -> list[str]:
         tree.css(".tabbed-set, div.admonition, .admonition-title, details[class]:not([class*=gb-])")
     ):
         _replace(node, _plain_block(node))
+    # A cell of a Markdown table cannot hold a code block, so write each of its lines as inline code.
+    for block in reversed(tree.css("td pre, th pre")):
+        lines = (each.replace("  ", "\xa0\xa0") for each in block.text().rstrip("\n").split("\n"))
+        _replace(block, "<br>".join(f"<code>{escape(each)}</code>" for each in lines), "span")
     _mark_escapes(tree, mark)
     options = ConversionOptions(
         bullets="-",
         extract_metadata=False,
         compact_tables=True,
+        br_in_tables=True,
         # Markdown has no superscripts, and 10 to the power of 6 must not become 106.
         sup_symbol="<sup>",
         sub_symbol="<sub>",
