@@ -244,3 +244,37 @@ def test_an_image_on_another_branch_is_fetched_raw(site, repo):
     repo.commit({"a.md": "# A\n![x](../assets/a.gif)"})
     site.make(source={"repo": repo.url, "web_url": "https://github.com/example/pond"}).build()
     assert 'src="https://github.com/example/pond/raw/assets/a.gif"' in site.html("/a/")
+
+
+@pytest.mark.parametrize(
+    ("files", "address"),
+    [
+        ({"hugo.toml": "", "content/_index.md": "", "content/index.md": "Ducks swim."}, "/"),
+        (
+            {"website/siteConfig.js": "", "website/i18n/en.json": "{}", "website/versioned_docs/x/a.md": ""}
+            | {"docs/a.md": "Ducks swim."},
+            "/a/",
+        ),
+        (
+            {
+                "docusaurus.config.js": "module.exports = {presets: [['classic', "
+                "{docs: {versions: {current: {path: ''}, '1.x': {path: '1.x'}}}}]]}",
+                "versions.json": '["1.x"]',
+                "versioned_docs/version-1.x/a.md": "Old.",
+                "docs/a.md": "Ducks swim.",
+            },
+            "/docs/a/",
+        ),
+        (
+            {
+                "mkdocs.yml": "site_name: A\nmarkdown_extensions: [pymdownx.keys: {key_map: {d: Ducks swim.}}]",
+                "docs/a.md": "++d++",
+            },
+            "/a/",
+        ),
+    ],
+    ids=["hugo's two home pages", "docusaurus 1", "a version without a path", "key_map"],
+)
+def test_a_page_is_where_upstream_has_it(tmp_path, files, address):
+    started(tmp_path, files)
+    assert "Ducks swim." in Site(tmp_path / "out").build().article(address).text()

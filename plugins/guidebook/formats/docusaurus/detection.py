@@ -44,7 +44,9 @@ _ROUTE = re.compile(r"""addRoute\(\s*\{\s*path:\s*["'`]([^"'`]{1,200})""")
 
 def detect(reader: Reader, path: str) -> Detected | None:
     tree = reader.tree
-    if find_root(tree, path) is None:
+    root = find_root(tree, path)
+    # Docusaurus 1 has `siteConfig.js`, which is not read. Its pages are then taken as a folder of Markdown.
+    if root is None or tree.is_file(join(root, "siteConfig.js")):
         return None
     site = read_site(reader, path)
     if path != site.root and not any(is_below(path, plugin.folder) for plugin in site.plugins):

@@ -39,6 +39,10 @@ def held_versions(tree: Tree, site: Site, plugin: DocsPlugin) -> HeldVersions:
 def last_version(plugin: DocsPlugin, held: HeldVersions) -> str:
     """Return upstream's name for its default version."""
     names, chosen = list(held.releases.values()), text_of(plugin.options.get("lastVersion"))
+    # A version with an empty `path` is the one at the documentation's own address.
+    for name in (DEVELOPMENT, *names):
+        if plugin.settings_of(name).get("path") in ("", "/"):
+            return name
     return chosen if chosen in names else DEVELOPMENT if chosen == "current" or not names else names[0]
 
 

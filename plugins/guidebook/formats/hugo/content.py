@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import lru_cache
 
 from msgspec import Struct
@@ -68,6 +68,8 @@ def content_files(reader: Reader, site: Site, folder: str, keep: Callable[[str],
             reader.withhold(file.path, Withheld("upstream has disabled its language"))
         elif file.name in ignored_originals:
             reader.withhold(file.path, _ORIGINAL_IGNORED)
+        elif _is_empty_twin(reader, file, files):
+            reader.withhold(file.path, Withheld("it has no text, and index.md has the same address"))
         elif _is_resource(file.name, names):
             reader.withhold(file.path, Withheld("it is a resource of a page bundle"))
         else:
@@ -115,6 +117,11 @@ def _deep(pattern: str) -> str:
 def _is_html_page(reader: Reader, path: str) -> bool:
     is_html = path.lower().endswith((".html", ".htm"))
     return is_html and reader.tree.read(path, 20).lstrip(b"\xef\xbb\xbf \r\n").startswith((b"---", b"+++"))
+
+
+def _is_empty_twin(reader: Reader, file: ContentFile, files: Container[tuple[str, str]]) -> bool:
+    """Whether this is an empty `_index.md` at the top of the content folder, beside an `index.md`."""
+    return file.name == "_index" and ("index", file.code) in files and not reader.text(file.path).body.strip()
 
 
 def _is_resource(name: str, names: set[str]) -> bool:

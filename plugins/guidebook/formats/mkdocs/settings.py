@@ -79,10 +79,10 @@ def meta_file(site: Site) -> str | None:
 def own_extensions(reader: Reader, site: Site) -> dict[str, dict[str, Any]]:
     """Return the safe Markdown extensions in upstream's mkdocs.yml, with their options.
 
-    Only boolean options and magiclink's repository settings are kept, since other values can name code to
-    run.
+    Only booleans, magiclink's repository and the `key_map` of keys are kept, since other values can name
+    code to run.
     """
-    taken = {}
+    taken: dict[str, dict[str, Any]] = {}
     for name, options in site.listed("markdown_extensions").items():
         spellings = (name, f"markdown.extensions.{name}", f"{name}.{name}")
         if name in _REPLACED_EXTENSIONS.split():
@@ -94,6 +94,8 @@ def own_extensions(reader: Reader, site: Site) -> dict[str, dict[str, Any]]:
                 for key, value in options.items()
                 if isinstance(value, bool) or key in texts
             }
+            if name == "pymdownx.keys" and (key_map := mapping(options.get("key_map"))):
+                taken[module]["key_map"] = {str(key): str(value) for key, value in key_map.items()}
         else:
             reader.ignore(f'the extension "{name}"', site.file, name, "; its syntax shows as it is written")
     return taken
