@@ -479,3 +479,15 @@ def test_a_finding_on_a_corrected_line_names_the_patch(site, repo):
     corrected(site, repo, {"feed.md": FEED.replace("bread", "[peas](peas.md)") + "\n[Old](old.md)\n"})
     messages = [each["message"] for each in site.findings() if each["code"] == "broken-link"]
     assert ["corrections/up/peas.patch" in each for each in messages] == [True, False]
+
+
+def test_a_line_that_still_fits_another_guide_is_not_called_lost(site, repo, monkeypatch, tmp_path):
+    secret = "Call the keeper on MARKER 555-1234 for the key of the shed."
+    repo.commit({"feed.md": f"{FEED}\n{secret}\n", "drain.md": "# Draining\n"})
+    corrected(site, repo, {"feed.md": FEED.replace("bread", "peas")})
+    moved = textwrap.fill(secret, 36)
+    repo.commit({"feed.md": FEED, "drain.md": f"# Draining\n\n{moved}\n"})
+    site.command("update", "up")
+    editing(monkeypatch, tmp_path, moved, "")
+    output = site.command("edit", "drain.md").output
+    assert "Write" in output and "had no place" not in output

@@ -57,14 +57,16 @@ def plan_edit(site: PlannedSite, name: str, editor: Editor | None) -> Plan:
     wanted = {(trees[_key(each)], file): new for (each, file), new in wanted.items()}
     site = site.with_files(plan_changes(book, wanted, spreads=not old.is_undone))
     after = site.book()
-    _require_as_edited(_tree_in(after, _key(tree)), path, edited)
+    corrected = _tree_in(after, _key(tree))
+    _require_as_edited(corrected, path, edited)
     _require_others_unchanged(tree, path, after)
     returned = [
         f"This line was withheld by a correction, and is published now: {line}"
         for line in edited.split("\n")
         if line in withheld
     ]
-    seen = {*text.split("\n"), *edited.split("\n")}
+    # A patch's line may have its place in another guide, if upstream has split this one off.
+    seen = set("\n".join([text, edited, *map(corrected.text, corrected.originals)]).split("\n"))
     lost = [
         f"This line of {patch} had no place, and is not in the page now: {line}"
         for patch, line in old.unplaced
