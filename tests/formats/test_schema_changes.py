@@ -217,3 +217,11 @@ def test_a_chart_is_compared_by_its_values_and_its_schema():
         ("token", "change_new", False),
         ("token", "change_required", True),
     }
+
+
+def test_a_required_name_that_loses_its_empty_default_breaks():
+    old, new = (
+        {"type": "object", "required": ["name"], "properties": {"name": {"type": "string", **default}}}
+        for default in ({"default": ""}, {})
+    )
+    assert [each.path for each in differences(old, new, is_crd=True) if each.breaks] == ["name"]

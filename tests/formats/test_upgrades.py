@@ -170,7 +170,13 @@ def test_new_keys_that_reach_a_manifest_or_a_subchart_break(site, repo):
         }
 
     changes = changes_between(site, repo, files_at, format="helm")
-    assert sorted(each["field"] for each in changes) == ["auth", "guard.fence", "redis", "redis.mode"]
+    assert sorted(each["field"] for each in changes) == [
+        "auth",
+        "guard.fence",
+        "guard.port",
+        "redis",
+        "redis.mode",
+    ]
 
 
 def test_lost_names_selectors_and_unserved_versions_break(site, repo):
@@ -203,3 +209,24 @@ def test_changes_that_reach_a_manifest_indirectly_break(site, repo):
     output = guidebook("diff", site.out / "v1.0", site.out / "v1.1", "--format", "json").output
     breaking = [each["field"] for each in json.loads(output)["version_changes"] if "break" in each["section"]]
     assert sorted(breaking) == ["", "cm.exec.on", "global.registry", "hose", "replicas", "sc.user", "tags.db"]
+
+
+def test_a_first_default_breaks_however_the_templates_already_read_it(site, repo):
+    template = (
+        '{{ with .Values.s }}{{ .port }}{{ end }} {{ (.Values.m).size }} {{ index .Values "my-key" }}'
+        "{{ tpl .Values.cfg . }} {{ with .Values.ports.metrics }}{{ end }}"
+    )
+
+    def files_at(step):
+        old = "cfg: '{{ .Values.rate }}'\ns: {a: 1}\nports: {web: 1}\n"
+        new = old.replace("a: 1", "a: 1, port: 5").replace("web: 1", "web: 1, metrics: {at: 9}")
+        new += "m: {size: 5}\nmy-key: 5\nrate: 5\ncached: false\nfresh: {port: 1}"
+        return {
+            "Chart.yaml": "name: pump\ndependencies: [{name: redis, condition: cached}]",
+            "values.yaml": new if step else old,
+            "templates/a.yaml": template + "{{ .Values.fresh.port }}" * step,
+        }
+
+    changes = changes_between(site, repo, files_at, format="helm")
+    breaking = ["cached", "m.size", "my-key", "ports.metrics.at", "rate", "s.port"]
+    assert sorted(each["field"] for each in changes) == breaking

@@ -2,18 +2,18 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
 from guidebook.extensions.kubernetes.helm.documents import path_of
 from guidebook.extensions.kubernetes.helm.schema import Schema, load_schema, refused_values, without_values
+from guidebook.extensions.kubernetes.helm.templates import passed_on, read_by_key, reads_in
 from guidebook.extensions.kubernetes.helm.values import Values, values_in, with_schema
-from guidebook.extensions.kubernetes.reference.model import Dependency, Field, Reference
+from guidebook.extensions.kubernetes.reference.model import Dependency, Reference
 from guidebook.extensions.kubernetes.reference.pages import guide_of
 from guidebook.extensions.kubernetes.reference.schemas import shown
-from guidebook.extensions.kubernetes.reference.value_changes import lineage
 from guidebook.reading.model import Guide, Request, SourceVersion
 from guidebook.reading.reader import Reader
 from guidebook.reading.withholding import private_reason
@@ -23,13 +23,6 @@ from guidebook.support.data import load_yaml
 from guidebook.support.text import first_of, slug
 from guidebook.support.values import mapping, sequence, text_of
 
-_USED_VALUE = re.compile(r"\.Values\.([\w.]*\w)")
-_LOOKED_UP_VALUE = re.compile(r'(?:\bdig|\.Values(?:\.AsMap)?) "([\w-]++)"')
-# Matches a value that a template copies whole into a manifest, as in `toYaml .Values.resources`.
-_COPIED_VALUE = re.compile(
-    r"to(?:Yaml|Json) \$?\.Values\.([\w.]++)"
-    r"|\.Values\.([\w.]++) *+(?:\| *+to(?:Yaml|Json)|-?\}\}[^{]{0,200}+\{\{-? *+toYaml \. )"
-)
 _ARCHIVE = re.compile(r"(?P<name>.+?)-(?P<version>v?\d+\.\d.*)\.tgz")
 # Names of maps that accept any keys, whatever their default contains.
 _OPEN_NAME = re.compile(r"(?i)(?:labels|annotations|resources|selector|affinity|context|envs?|^global)$")
@@ -114,18 +107,20 @@ def _reference(reader: Reader, folder: str, chart: dict[str, Any], values: Value
     name, tree = text_of(chart.get("name")) or posixpath.basename(folder) or "chart", reader.tree
     schema = without_values(_schema(reader, join(folder, "values.schema.json")), values.hidden)
     fields = with_schema(values.fields, schema)
-    templates = list(tree.files(join(folder, "templates")))
+    # With `tpl`, a chart also runs its `files/` and its values' defaults as templates.
+    templates = [path for each in ("templates", "files") for path in tree.files(join(folder, each))]
     tree.prefetch(templates)
-    text = "\n".join(map(tree.text, templates))
+    reads = reads_in("\n".join([*map(tree.text, templates), *(each.real_default or "" for each in fields)]))
     parents = {field.path.rpartition(".")[0] for field in fields}
     dependencies = _dependencies(reader, folder, chart)
+    for_subcharts = set(_values_for_subcharts(chart, dependencies))
     open_paths = {
         "global",
         *map(path_of, values.hidden),
-        *_USED_VALUE.findall(text),
-        *_LOOKED_UP_VALUE.findall(text),
+        *reads.paths,
+        *reads.looked_up,
         *dependencies,
-        *_values_for_subcharts(chart, dependencies),
+        *for_subcharts,
         *(posixpath.basename(each) for each in tree.entries(join(folder, "charts"))),
         *(each.path for each in fields if each.path not in parents or _OPEN_NAME.search(each.path)),
     }
@@ -143,22 +138,10 @@ def _reference(reader: Reader, folder: str, chart: dict[str, Any], values: Value
         refused_paths=tuple(sorted(set(map(path_of, refused_values(schema, values.data))))),
         dependencies=dependencies,
         is_library=chart.get("type") == "library",
-        copied_paths=tuple(sorted({"".join(each) for each in _COPIED_VALUE.findall(text)})),
-        unmentioned_paths=tuple(_unmentioned(fields, text, dependencies)),
-        unlisted_paths=tuple(sorted(set(_USED_VALUE.findall(text)) - {each.path for each in fields})),
+        copied_paths=tuple(sorted(reads.copied)),
+        unmentioned_paths=tuple(passed_on(fields, reads, dependencies)),
+        unlisted_paths=tuple(sorted((reads.paths | for_subcharts) - {each.path for each in fields})),
+        read_keys=tuple(sorted(reads.keys)),
+        paths_read_by_key=tuple(read_by_key(fields, reads)),
         open_paths=tuple(sorted(open_paths)),
     )
-
-
-def _unmentioned(fields: Iterable[Field], templates: str, subcharts: dict[str, Dependency]) -> Iterator[str]:
-    """Yield the nested values that no template reads by their key, and the values that go to a subchart."""
-    read = {each for path in _USED_VALUE.findall(templates) for each in lineage(path)}
-    # A template can also read a key without its full path, as in `.key` inside `with`, or `$image.key`.
-    keys = set(re.findall(r'[."]([\w-]++)', _USED_VALUE.sub("", templates)))
-    for field in (each for each in fields if "." in each.path):
-        top, *_, key = field.path.split(".")
-        # Subcharts get `global`, and `tags` switches them on and off.
-        is_shared = top == "tags" or (top == "global" and field.real_default not in ('""', "[]", "{}"))
-        is_passed_whole = (top in read or top in keys) and field.path not in read and key not in keys
-        if top in subcharts or (subcharts and is_shared) or is_passed_whole:
-            yield field.path

@@ -49,6 +49,10 @@ class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
     is_library: bool = False
     # For a chart: a digest of each value that a template reads, but that values.yaml does not list.
     unlisted: tuple[str, ...] = ()
+    # For a chart: a digest of each key that templates read without its path, as in `$image.tag`, and the
+    # values that are read only in that way.
+    read_keys: tuple[str, ...] = ()
+    read_by_key: tuple[str, ...] = ()
 
 
 def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contract:
@@ -83,6 +87,8 @@ def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contra
         kube_version=dict(reference.facts).get("kubeVersion", ""),
         is_library=reference.is_library,
         unlisted=tuple(map(hidden_key, reference.unlisted_paths)),
+        read_keys=tuple(map(hidden_key, reference.read_keys)),
+        read_by_key=reference.paths_read_by_key,
         is_deprecated_chart="deprecated" in dict(reference.facts),
     )
 

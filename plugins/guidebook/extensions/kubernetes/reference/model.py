@@ -90,6 +90,10 @@ class Reference(Struct, frozen=True, kw_only=True):
     unmentioned_paths: tuple[str, ...] = ()
     # For a chart: the values that a template reads, but that values.yaml does not list.
     unlisted_paths: tuple[str, ...] = ()
+    # For a chart: the keys that templates read without their path, as in `$image.tag`, and the values that
+    # are read only in that way.
+    read_keys: tuple[str, ...] = ()
+    paths_read_by_key: tuple[str, ...] = ()
     # For a chart: whether it has `type: library`, and so cannot be installed.
     is_library: bool = False
     # For a chart: the values that `@ignored` or `@skip` hides. No page may mention them.

@@ -269,6 +269,9 @@ def _properties(old: Schema, new: Schema, path: str, is_crd: bool) -> Iterator[D
         elif (name in required) != (name in was_required):
             yield Difference(inner, must_be_set, "change_required" if name in required else "change_optional")
         was, now = before.get(name, others(old)), after.get(name, others(new))
+        # An empty default of a `name` is otherwise ignored, but it satisfies `required`.
+        if must_be_set and name in was_required and mapping(was).get("default") == "" and name == "name":
+            yield Difference(inner, True, "change_required")
         if name not in before and "patternProperties" in old:
             was = _anything(is_crd)
         if (name in before or name in after) and not (is_new and was is False):

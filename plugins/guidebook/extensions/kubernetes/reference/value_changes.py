@@ -16,7 +16,9 @@ Fields = Mapping[str, tuple[str, str, bool]]
 def chart_differences(before: Fields, after: Fields, old: Contract, new: Contract) -> Iterator[Difference]:
     before, after = _with_real_defaults(before, old), _with_real_defaults(after, new)
     # A value that the old templates already read could be set before, although it had no default.
-    before = {path: ("any", "", False) for path in after if hidden_key(path) in old.unlisted} | dict(before)
+    settable = _already_read(before, after, old, new)
+    before = dict.fromkeys(settable, ("any", "", False)) | dict(before)
+    copied = {*old.copied} & {*new.copied} | {path for path in settable if hidden_key(path) in old.unlisted}
     hidden, branches = {*old.hidden, *new.hidden}, _branches(before)
 
     def is_about_a_known_value(each: Difference) -> bool:
@@ -42,12 +44,29 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
     refused = (Difference(path, True, "change_default_refused") for path in {*new.refused} - {*old.refused})
     for each in (
         *requirement_differences(old, new),
-        *value_differences(before, after, {*old.copied} & {*new.copied} | _passed_on(before, old, new)),
+        *value_differences(before, after, copied | _passed_on(before, old, new)),
         *filter(is_about_a_known_value, limits),
         *refused,
     ):
         if not hidden or hidden.isdisjoint(map(hidden_key, lineage(field_path(each.path)))):
             yield judged(each)
+
+
+def _already_read(before: Fields, after: Fields, old: Contract, new: Contract) -> list[str]:
+    """Return the values that are new in values.yaml, but that the old templates could already read."""
+    unlisted, keys, by_key = set(old.unlisted), set(old.read_keys), set(new.read_by_key)
+
+    def is_read(path: str) -> bool:
+        return hidden_key(path) in unlisted or (
+            path in by_key and hidden_key(path.rpartition(".")[2]) in keys
+        )
+
+    def is_reachable(path: str) -> bool:
+        return all(each in before or is_read(each) for each in lineage(path))
+
+    return [
+        path for path in after if path not in before and (hidden_key(path) in unlisted or is_reachable(path))
+    ]
 
 
 def _passed_on(before: Fields, old: Contract, new: Contract) -> set[str]:

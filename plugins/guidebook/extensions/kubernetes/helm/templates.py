@@ -1,0 +1,67 @@
+"""Find which values a chart's templates read. The templates are searched as text, and never run."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+
+from msgspec import Struct
+
+from guidebook.extensions.kubernetes.reference.model import Field
+from guidebook.extensions.kubernetes.reference.value_changes import lineage
+
+_USED_VALUE = re.compile(r"\.Values\.([\w.]*\w)")
+_LOOKED_UP_VALUE = re.compile(r'(?:\bdig|\.Values(?:\.AsMap)?) "([\w-]++)"')
+_COPIED_VALUE = re.compile(
+    r"to(?:Yaml|Json) \$?\.Values\.([\w.]++)"
+    r"|\.Values\.([\w.]++) *+(?:\| *+to(?:Yaml|Json)|-?\}\}[^{]{0,200}+\{\{-? *+toYaml \. )"
+)
+_ACTION = re.compile(r"(?s)\{\{(?:(?!\{\{|\}\}).)*+\}\}")
+
+
+class Reads(Struct, frozen=True):
+    """The ways in which templates read values."""
+
+    # The values that are read by their whole path, as in `.Values.image.tag`.
+    paths: set[str]
+    # The top-level keys that are looked up by a string, as in `index .Values "my-port"`.
+    looked_up: set[str]
+    # The keys that are read without their path, as in `.tag` inside `with`, or `$image.tag`.
+    keys: set[str]
+    # The values that are copied into a manifest as a whole, as by `toYaml`.
+    copied: set[str]
+
+
+def reads_in(templates: str) -> Reads:
+    actions = " ".join(_ACTION.findall(templates))
+    return Reads(
+        paths=set(_USED_VALUE.findall(templates)),
+        looked_up=set(_LOOKED_UP_VALUE.findall(templates)),
+        keys=set(re.findall(r'[."]([\w-]++)', _USED_VALUE.sub("", actions))),
+        copied={"".join(each) for each in _COPIED_VALUE.findall(templates)},
+    )
+
+
+def read_by_key(fields: Iterable[Field], reads: Reads) -> Iterator[str]:
+    """Yield the values that the templates may read by their last key, but never by their whole path."""
+    named = _with_ancestors(reads.paths)
+    return (each.path for each in fields if each.path not in named and _key(each) in reads.keys)
+
+
+def passed_on(fields: Iterable[Field], reads: Reads, subcharts: Collection[str]) -> Iterator[str]:
+    """Yield the nested values that no template reads by their key, and the values that go to a subchart."""
+    named = _with_ancestors(reads.paths)
+    for field in (each for each in fields if "." in each.path):
+        top = field.path.partition(".")[0]
+        # Subcharts get `global`, and `tags` switches them on and off.
+        is_shared = top == "tags" or (top == "global" and field.real_default not in ('""', "[]", "{}"))
+        is_used = top in named or top in reads.keys
+        is_unnamed = field.path not in named and _key(field) not in reads.keys
+        if top in subcharts or (subcharts and is_shared) or (is_unnamed and is_used):
+            yield field.path
+
+
+def _with_ancestors(paths: set[str]) -> set[str]:
+    return {each for path in paths for each in lineage(path)}
+
+
+def _key(field: Field) -> str:
+    return field.path.rpartition(".")[2]
