@@ -257,7 +257,8 @@ function parse(index, query, keepsStopWords = false) {
     if (IS_UNSPACED.test(piece)) return unspacedMeanings(index, piece.slice(0, MOST_WORDS), isWanted)
     const words = piece.split(JOINT), isLast = at === pieces.length - 1 && !/[\s?]$/.test(query)
     const own = words.flatMap((word, place) => {
-      const isUnfinished = isLast && place === words.length - 1
+      // One letter after a sign, as in "don't" or "I/O", is no start of another word.
+      const isUnfinished = isLast && place === words.length - 1 && !/\p{L}['’/-]\p{L}$/u.test(query)
       return isWanted(word) ? remembered(index, `word ${word} ${isUnfinished}`, () => meaningsOf(index, word, isUnfinished)) : []
     })
     const joined = folded(words.length > 1 ? words.join("") : piece + (pieces[at + 1] ?? " "))

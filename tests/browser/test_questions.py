@@ -84,6 +84,7 @@ def test_questions_find_their_answers(page):
         "depth": ["Values"],
         "nodejs": ["Lilies"],
         "wifi": ["Lilies"],
+        "lilies/r": ["Lilies"],
         "resume": ["Words"],
         "strasse": ["Words"],
         "मछली": ["Words"],
@@ -174,7 +175,7 @@ def test_the_blog_searches_the_version_that_its_header_names(page):
     page.goto("blog/news/")
     expect(page.locator(".gb-menu--version summary")).to_have_text("1.0")
     ask(page, "lilies")
-    expect(status(page)).to_contain_text("This version has none. These are in 2.0.")
+    expect(status(page)).to_contain_text("This version has no good match. These are in 2.0.")
     ask(page, "dig a hole").first.click()
     page.wait_for_url("**/docs/1.0/setup/install/*")
 
