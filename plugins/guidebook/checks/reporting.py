@@ -80,7 +80,9 @@ def as_markdown(findings: Sequence[Finding], room: int) -> str:
     """Return the findings as a Markdown table of at most about `room` bytes, errors first."""
     rows = ["| Severity | Code | Where | Message |\n|---|---|---|---|\n"] if findings else []
     for number, finding in enumerate(sorted(findings, key=lambda finding: finding.severity != "error")):
-        where, message = markdown_code(str(finding.origin)), markdown_code(message_of(finding))
+        # In a table, even code needs a backslash before a bar.
+        cells = (str(finding.origin), message_of(finding))
+        where, message = (markdown_code(each).replace("|", "\\|") for each in cells)
         row = f"| {finding.severity} | {finding.code} | {where} | {message} |\n"
         if (room := room - len(row.encode())) < 0:
             rows.append(f"\nThe log has {counted(len(findings) - number, 'more finding')}.\n")
@@ -91,7 +93,7 @@ def as_markdown(findings: Sequence[Finding], room: int) -> str:
 
 def markdown_code(text: str) -> str:
     """Wrap upstream text in a code span, so that it cannot mention users or make links."""
-    text = one_line(text).replace("|", "\\|")
+    text = one_line(text)
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
