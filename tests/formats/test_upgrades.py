@@ -230,3 +230,27 @@ def test_a_first_default_breaks_however_the_templates_already_read_it(site, repo
     changes = changes_between(site, repo, files_at, format="helm")
     breaking = ["cached", "m.size", "my-key", "ports.metrics.at", "rate", "s.port"]
     assert sorted(each["field"] for each in changes) == breaking
+
+
+def test_a_copied_map_breaks_even_if_its_new_key_is_also_read_by_name(site, repo):
+    copying = {
+        "a": 'omit .Values.a "x" | toYaml',
+        "b": "$s := .Values.b }}{{ toYaml $s",
+        "c": 'include "render" (dict "value" .Values.c)',
+        "d": "range $key, $each := .Values.d",
+        "e": "if .Values.e.x",
+    }
+
+    def files_at(step):
+        named = "".join(f"{{{{ .Values.{name}.fresh }}}}" for name in copying) + "{{ .Values.m.port }}"
+        values = "".join(f"{name}: {{x: 1{', fresh: 2' * step}}}\n" for name in copying)
+        return {
+            "Chart.yaml": "name: pump",
+            "values.yaml": f"{values}m: {{x: 1{', port: 9' * step}}}\nimage: {{digest: '{'sha256:ab' * step}'}}",
+            "templates/a.yaml": "".join(f"{{{{ {each} }}}}" for each in copying.values())
+            + (named if step else '{{ dig "port" 80 .Values.m }}'),
+        }
+
+    changes = changes_between(site, repo, files_at, format="helm")
+    breaking = ["a.fresh", "b.fresh", "c.fresh", "d.fresh", "image.digest", "m.port"]
+    assert sorted(each["field"] for each in changes) == breaking

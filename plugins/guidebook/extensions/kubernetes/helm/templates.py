@@ -10,9 +10,16 @@ from guidebook.extensions.kubernetes.reference.value_changes import lineage
 
 _USED_VALUE = re.compile(r"\.Values\.([\w.]*\w)")
 _LOOKED_UP_VALUE = re.compile(r'(?:\bdig|\.Values(?:\.AsMap)?) "([\w-]++)"')
+# Matches `with .Values.a` followed by `toYaml .`, and the `"value" .Values.a` of Bitnami's helper.
 _COPIED_VALUE = re.compile(
-    r"to(?:Yaml|Json) \$?\.Values\.([\w.]++)"
-    r"|\.Values\.([\w.]++) *+(?:\| *+to(?:Yaml|Json)|-?\}\}[^{]{0,200}+\{\{-? *+toYaml \. )"
+    r"\.Values\.([\w.]++) *+-?\}\}[^{]{0,200}+\{\{-? *+toYaml \. " r'|"value" \$?\.Values\.([\w.]++)'
+)
+_COPYING = re.compile(r"\b(?:to(?:Yaml|Json|Toml|RawJson)|range)\b")
+_VARIABLE = re.compile(r"(\$\w++) *+:?= *+\$?\.Values\.([\w.]++)")
+# Matches `dig "port" 80 .Values.a`, and `index .Values.a "port"` or the like.
+_KEY_OF_VALUE = re.compile(
+    r'\bdig "(?P<dug>[\w-]++)" \S++ \$?\.Values\.(?P<map>[\w.]++)'
+    r'|\b(?:index|get|hasKey) \$?\.Values\.(?P<indexed>[\w.]++) "(?P<key>[\w-]++)"'
 )
 _ACTION = re.compile(r"(?s)\{\{(?:(?!\{\{|\}\}).)*+\}\}")
 
@@ -31,13 +38,27 @@ class Reads(Struct, frozen=True):
 
 
 def reads_in(templates: str) -> Reads:
-    actions = " ".join(_ACTION.findall(templates))
-    return Reads(
-        paths=set(_USED_VALUE.findall(templates)),
-        looked_up=set(_LOOKED_UP_VALUE.findall(templates)),
-        keys=set(re.findall(r'[."]([\w-]++)', _USED_VALUE.sub("", actions))),
-        copied={"".join(each) for each in _COPIED_VALUE.findall(templates)},
+    actions = _ACTION.findall(templates)
+    by_key = (
+        f"{each['map'] or each['indexed']}.{each['dug'] or each['key']}"
+        for each in _KEY_OF_VALUE.finditer(templates)
     )
+    return Reads(
+        paths={*_USED_VALUE.findall(templates), *by_key},
+        looked_up=set(_LOOKED_UP_VALUE.findall(templates)),
+        keys=set(re.findall(r'[."]([\w-]++)', _USED_VALUE.sub("", " ".join(actions)))),
+        copied={*map("".join, _COPIED_VALUE.findall(templates)), *_copied_in(actions)},
+    )
+
+
+def _copied_in(actions: list[str]) -> Iterator[str]:
+    """Yield the values that an action such as `toYaml` or `range` gets, directly or through a variable."""
+    variables: dict[str, str] = {}
+    for action in actions:
+        variables.update(_VARIABLE.findall(action) if "range" not in action else ())
+        if _COPYING.search(action):
+            yield from _USED_VALUE.findall(action)
+            yield from filter(None, map(variables.get, re.findall(r"\$\w++(?![.,]| *+:=)", action)))
 
 
 def read_by_key(fields: Iterable[Field], reads: Reads) -> Iterator[str]:

@@ -55,6 +55,7 @@ def _without_image_versions(path: str, value: Any, paths: Container[str]) -> Any
     parent, dot, name = path.rpartition(".")
     is_beside_image = any(parent + dot + each in paths for each in ("image", "repository", "registry"))
     if _IMAGE_VERSION.search(path) or (is_beside_image and name in ("tag", "digest")):
-        return None
+        # Whether there is a digest matters, since a digest overrides the tag that a user has set.
+        return bool(value) if re.search(r"(?i)(?:digest|sha\d*)$", name) else None
     is_image = isinstance(value, str) and "image" in path.lower() and not _SERVER.search(name)
     return f"{image[1]}:" if is_image and (image := _IMAGE.fullmatch(value)) else value
