@@ -272,9 +272,22 @@ def test_an_image_on_another_branch_is_fetched_raw(site, repo):
             },
             "/a/",
         ),
+        (
+            {
+                "docusaurus.config.js": "module.exports = {presets: [['own-preset', {docs: {routeBasePath: 'x'}}]]}",
+                "docs/a.md": "Ducks swim.",
+            },
+            "/x/a/",
+        ),
     ],
-    ids=["hugo's two home pages", "docusaurus 1", "a version without a path", "key_map"],
+    ids=["hugo's two home pages", "docusaurus 1", "a version without a path", "key_map", "another preset"],
 )
 def test_a_page_is_where_upstream_has_it(tmp_path, files, address):
     started(tmp_path, files)
     assert "Ducks swim." in Site(tmp_path / "out").build().article(address).text()
+
+
+def test_a_guide_beside_the_readme_is_named_and_a_sample_fence_is_not(tmp_path):
+    sample = "# A\n\nIt prints:\n\n    Usage:\n\n    ```sh\n    pond\n    ```\n"
+    _, output = started(tmp_path, {"README.md": "# R\n[FAQ](faq.md)", "faq.md": "# FAQ", "docs/a.md": sample})
+    assert "faq.md left out" in output and "syntax" not in output

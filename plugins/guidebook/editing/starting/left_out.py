@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from guidebook.book import Book
 from guidebook.compose.front_matter import LEAVES_SEARCH
+from guidebook.editing.starting.readme import read_readme
 from guidebook.reading.model import SourceVersion
 from guidebook.sources.tree import Tree, is_below
 from guidebook.support.file_names import is_markdown
@@ -43,6 +44,12 @@ def unpublished_files(book: Book, tree: Tree, version_folders: tuple[str, ...]) 
             of_versions += 1
         else:
             folders[_group_of(path, sources), suffix].append(path)
+    readme = read_readme(tree)
+    linked = (each for each in (readme.links if readme else ()) if "/" not in each and is_markdown(each))
+    pages = {guide.path for each in sources for guide in each.guides}
+    if beside := [each for each in linked if each not in pages and not _NO_GUIDES.search(each)]:
+        advice = "move each into the folder of guides upstream"
+        yield len(beside), f"{first_of(beside, 3)} left out, though the README links there: {advice}"
     if of_versions:
         files = f"{counted(of_versions, 'file')} of other versions or languages"
         yield of_versions, f"{files} left out: see `versions` and `languages`"

@@ -125,10 +125,13 @@ def plugin_options(config: dict[str, Any], plugin: str, preset_key: str = "") ->
     ]
     found = []
     for name, options in (pair for pair in pairs if len(pair) == 2):
+        own = mapping(options).get(preset_key)
+        # Other presets mostly wrap the classic one, and take the same options.
+        is_preset = "classic" in str(name) or ("preset" in str(name) and isinstance(own, dict))
         if plugin in str(name):
             found.append(mapping(options))
-        elif preset_key and "classic" in str(name) and mapping(options).get(preset_key) is not False:
-            found.append(mapping(mapping(options).get(preset_key)))
+        elif preset_key and is_preset and own is not False:
+            found.append(mapping(own))
     return found
 
 
