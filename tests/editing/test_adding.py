@@ -706,3 +706,32 @@ def test_a_subchapter_keeps_its_place_among_adopted_pages(site, repo):
     assert "The order of" not in add(site, repo, "--adopt")
     assert names(site) == ["b"]
     assert site.build().nav() == before
+
+
+def test_a_slug_and_a_translations_description_are_carried(site, repo):
+    chinese = "# 喂食\n\n" + "给鸭子喂豌豆，不要喂面包。" * 9
+    repo.commit({"feed.md": page("Feed", "feed"), "feed.zh.md": chinese})
+    own = {
+        "content/Care/feed.md": "---\nslug: /care/food\ndescription: Peas\n---\n" + page("Feed", "feed"),
+        "content/Care/feed.zh.md": "---\ndescription: 豌豆\n---\n" + chinese,
+    }
+    before = site_with(site, own, languages=["en", "zh"]).build().addresses()
+    add(site, repo, "--adopt")
+    assert not list((site.path / "content").rglob("*.md"))
+    assert options(site)["pages"]["Care/feed"] == {
+        "slug": "care/food",
+        "description": {"en": "Peas", "zh": "豌豆"},
+    }
+    assert (
+        {each for each in before if "food" in each}
+        == {"/care/food/", "/zh/care/food/"}
+        <= set(site.build().addresses())
+    )
+
+
+def test_a_url_of_a_translation_leads_to_that_language(site, repo):
+    repo.commit({"a.md": "# A", "a.zh.md": "# 甲\n\n## 示例\n\n这是中文的正文。"})
+    url = "https://github.com/example/pond"
+    files = {"content/b.md": f"# B\n[x]({url}/blob/main/a.zh.md#示例)"}
+    site.make(source={"repo": repo.url, "web_url": url}, files=files, languages=["en", "zh"]).build()
+    assert site.hrefs("/b/", "article p a")[0].startswith("/zh/a/#")

@@ -202,7 +202,9 @@ class _EditionBuilder:
         has_own_address = guide is not original and (guide.translation.twin or "slug" in guide.meta)
         addressed = guide if has_own_address else merged_page.first
         pattern, slug = merged_page.pattern, page_slug(addressed)
-        if addressed.route.address is not None:
+        if merged_page.slug:
+            slug = join(merged_page.slug)
+        elif addressed.route.address is not None:
             pattern, slug = _STANDALONE_URL, addressed.route.address
         # Keep an unlisted guide out of the navigation. This is decided for each language, since a translation
         # can be unlisted while its original is listed.

@@ -26,6 +26,8 @@ class MergedPage(Struct):
     pattern: str
     place: Place | None
     listed: bool
+    # The `slug` from the `pages` option, which overrides the guide's own.
+    slug: str | None = None
 
 
 class Merged(Struct, frozen=True):
@@ -51,6 +53,8 @@ def merge_sources(sources: list[SourceVersion], options: Options, default_langua
                 guide = guide.hidden() if page.unlisted else guide
                 guide = replace(guide, visibility=replace(guide.visibility, is_in_nav=False))
             _add_guide(merged, guide, options.url, default_language)
+    for name in configured.keys() & merged.pages.keys():
+        merged.pages[name].slug = configured[name].slug
     for source in sources:
         _add_outline(merged, source, default_language)
     return merged

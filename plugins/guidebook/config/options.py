@@ -74,6 +74,7 @@ class PageOptions(Struct, frozen=True):
     label: str | dict[str, str] | None = None
     description: str | dict[str, str] | None = None
     weight: float | None = None
+    slug: str | None = None
     unlisted: bool = False
     in_nav: bool = True
 

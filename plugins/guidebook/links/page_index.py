@@ -9,6 +9,7 @@ from guidebook.catalog.model import Catalog, Edition, Page, address_key
 from guidebook.catalog.source_overlay import page_id
 from guidebook.reading.model import Guide, SourceVersion
 from guidebook.sources.tree import Tree
+from guidebook.support.file_names import split_language, without_suffix
 from guidebook.support.text import composed
 
 # A page's (version, page id, source name).
@@ -20,7 +21,7 @@ class PageIndex:
         self._catalog = catalog
         self._files: dict[str, list[_Mention]] = defaultdict(list)
         self._routes: dict[str, list[_Mention]] = defaultdict(list)
-        # The language of each file such as `README_cn.md`. A link to such a file switches to its language.
+        # The language of each file such as `README_cn.md` or `a.zh.md`. A link to it opens that language.
         self._languages: dict[str, str] = {}
         for version, sources in catalog.sources.items():
             for source in sources:
@@ -57,7 +58,8 @@ class PageIndex:
             mention = (version, page_id(guide, source.options), source.name)
             file = composed(f"{source.tree.identity}/{guide.path}")
             self._files[file].append(mention)
-            if guide.translation.former_id:
+            has_suffix = split_language(without_suffix(guide.path), self._catalog.languages[1:])[1]
+            if guide.translation.former_id or has_suffix:
                 self._languages[file] = guide.language
             address = guide.route.address
             for route in [folder + guide.route.slug for folder in folders] if address is None else [address]:

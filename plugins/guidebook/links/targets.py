@@ -106,7 +106,11 @@ class Targets:
                 continue
             if not is_raw and (page := self._page_for(tree, join(path), Edition(version, edition.language))):
                 # A link to the development branch means the reader's version, or else the default one.
-                editions = (edition, Edition(self._catalog.default.version, edition.language))
+                # A link to a translation's file keeps that translation's language.
+                editions = [
+                    Edition(each, page.edition.language)
+                    for each in (edition.version, self._catalog.default.version)
+                ]
                 nearer = (
                     self._catalog.editions[each].pages.get(page.id)
                     for each in editions[: 1 + bool(page.series)]

@@ -1,6 +1,7 @@
 """Build mkdocs.yml options that keep a copied page's title, order and aliases once its guide replaces it."""
 
 import glob
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ from msgspec import Struct
 from guidebook.book import Book
 from guidebook.catalog.model import Edition, GuidePage
 from guidebook.catalog.navigation import NavItem, all_items
+from guidebook.catalog.source_overlay import page_slug
 from guidebook.editing.adding.copies import Copy, file_key
 
 
@@ -39,16 +41,19 @@ def appearances(book: Book) -> dict[tuple[Edition, str], Appearance]:
 
 def carried_options(before: Book, after: Book, copies: list[Copy]) -> dict[str, Any]:
     """Return `pages` and `redirects` options that apply the copies' titles, weights and aliases to guides."""
-    originals = {each.key for each in copies if each.page.language == before.catalog.default.language}
-    ids = {each.page_id for each in copies}
-    now, pages, redirects = appearances(after), dict[str, dict[str, Any]](), {}
+    keys, ids = {each.key for each in copies}, {each.page_id for each in copies}
+    default, now = before.catalog.default.language, appearances(after)
+    # The settings that each page would lose, by its id and then by language.
+    lost: dict[str, dict[str, dict[str, Any]]] = defaultdict(dict)
+    redirects = {}
     for (edition, name), old in appearances(before).items():
         if name not in ids or not (new := now.get((edition, name))):
             continue
-        if file_key(old.page.guide) in originals and old.page.guide.language == edition.language:
-            pages.setdefault(name, dict(_lost_settings(old, new)))
-        if not after.catalog.page_at(old.page.address):
+        if file_key(old.page.guide) in keys and old.page.guide.language == edition.language:
+            lost[name].setdefault(edition.language, dict(_lost_settings(old, new)))
+        if not after.catalog.page_at(old.page.address) and "slug" not in lost[name].get(default, ()):
             redirects[f"/{old.page.address}"] = f"/{new.page.address}"
+    pages = {name: _page_options(each, default) for name, each in lost.items()}
     for key, each in before.redirects.by_key.items():
         target = redirects.get(each.target, each.target)
         if key not in after.redirects.by_key and each.permanent and after.catalog.page_at(target):
@@ -57,7 +62,19 @@ def carried_options(before: Book, after: Book, copies: list[Copy]) -> dict[str, 
     return {key: value for key, value in options.items() if value}
 
 
+def _page_options(lost: dict[str, dict[str, Any]], default: str) -> dict[str, Any]:
+    """Merge a page's lost settings, which are given by language. Only texts can differ between languages."""
+    options = dict(lost.get(default, {}))
+    for key in ("title", "label", "description"):
+        texts = {language: each[key] for language, each in lost.items() if key in each}
+        if texts.keys() - {default}:
+            options[key] = texts
+    return options
+
+
 def _lost_settings(old: Appearance, new: Appearance) -> Iterator[tuple[str, object]]:
+    if old.page.address != new.page.address and old.page.guide.route.address is None:
+        yield "slug", page_slug(old.page.guide)
     if old.title != new.title:
         yield "title", old.title
     # Setting `title` above changes the navigation label too. Set `label` only if the resulting label would

@@ -100,8 +100,7 @@ def _page_losses(copy: Copy, old: Appearance, new: Appearance, before: Book, aft
     if address != new.page.address and after.catalog.page_at(address):
         yield Loss(copy, f"its address /{address} would lead to another page", is_grave=True)
     is_compared = file_key(old.page.guide) != file_key(new.page.guide) and old.page in before.links
-    if reason := _other_loss(old, new):
-        yield Loss(copy, reason)
+    yield from (Loss(copy, reason) for reason in _other_losses(old, new))
     if reason := lost_content(old.page, new.page, before, after) if is_compared else "":
         yield Loss(copy, reason, is_of_content=True)
     if is_compared and joins_search(old.page, new.page, before, after):
@@ -151,20 +150,19 @@ def _grave_loss(copy: Copy, old: Appearance, new: Appearance | None, version: st
     return ""
 
 
-def _other_loss(old: Appearance, new: Appearance) -> str:
+def _other_losses(old: Appearance, new: Appearance) -> Iterator[str]:
     chapters = [each.page.place and each.page.place.chapter for each in (old, new)]
     if old.page.address != new.page.address:
-        return f"its page would lose the address /{old.page.address}"
+        yield f"its page would lose the address /{old.page.address}"
     if bool(old.label) != bool(new.label):
-        return f"its page would {'leave' if old.label else 'enter'} the navigation"
+        yield f"its page would {'leave' if old.label else 'enter'} the navigation"
     if chapters[0] != chapters[1]:
-        return f'its page would leave its chapter for "{chapters[1] or "/"}"'
+        yield f'its page would leave its chapter for "{chapters[1] or "/"}"'
     if new.page.guide.source.options.search and not old.page.guide.source.options.search:
-        return "it is left out of search, and its guide would not be"
+        yield "it is left out of search, and its guide would not be"
     for what in ("title", "label", "description"):
         if getattr(old, what).strip() not in ("", getattr(new, what).strip()):
-            return f'its page would lose the {what} "{getattr(old, what)}"'
-    return ""
+            yield f'its page would lose the {what} "{getattr(old, what)}"'
 
 
 def _is_about(finding: Finding, copy: Copy) -> bool:
