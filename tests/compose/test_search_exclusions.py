@@ -140,3 +140,14 @@ def test_a_section_passes_exclude_search_to_its_pages(site):
     site.make(upstream | {"hugo.toml": ""}, source={"format": "hugo"}).build()
     assert "hiddentext" in site.html("/old/a/")
     assert "hiddentext" not in site.searched()
+
+
+def test_a_translation_stays_out_with_its_original(site):
+    pages = {
+        "a.md": "---\nsearch: {exclude: true}\n---\n# A",
+        "a.de.md": "# A\n\nhiddentext",
+        "b.de.md": "shown",
+    }
+    site.make(pages | {"b.md": "# B"}, languages=["en", "de"]).build()
+    texts = "".join(each.read_text() for each in (site.out / "de/search").glob("*.json"))
+    assert "shown" in texts and "hiddentext" not in texts

@@ -625,15 +625,16 @@ def test_names_that_differ_only_in_case_are_one_page(site, repo):
 
 
 def test_a_folder_s_copies_stay_if_they_keep_text_out_of_search(site, repo):
-    repo.commit({f"{name}.md": page(name, name) for name in "abc"})
+    repo.commit({f"{name}.md": page(name, name) for name in "abcd"})
     copies = {
+        "content/guide/d.md": "---\nexclude_search: true\n---\n" + page("d", "d"),
         "content/guide/a.md": "---\nsearch: {exclude: true}\n---\n" + page("a", "a"),
         "content/guide/b.md": page("b", "b") + "\n<div data-search-exclude>Ours.</div>",
         "content/guide/c.md": page("c", "c") + "\nOurs.",
     }
     add(site_with(site, copies), repo, "--adopt", "--into", "guide")
     assert "out of search" in site.command("adopt", "code", site.path / "content/guide").output
-    assert names(site) == ["a.md", "b.md"]
+    assert names(site) == ["a.md", "b.md", "d.md"]
 
 
 def test_each_link_that_only_the_copy_had_is_named(site, repo):

@@ -19,7 +19,12 @@ LEAVES_SEARCH = """
 _JOINS_SEARCH = ("search", "pagefind")
 
 
-def theme_meta(guide: Guide) -> dict[str, Any]:
+def is_out_of_search(guide: Guide) -> bool:
+    """Whether a guide's front matter keeps it out of search, with Material's key or another generator's."""
+    return bool(mapping(guide.meta.get("search")).get("exclude")) or _leaves_search(guide.meta)
+
+
+def theme_meta(guide: Guide, original: Guide | None) -> dict[str, Any]:
     """Return the front matter to pass to the theme.
 
     Material inserts front matter into the HTML unescaped, so values from untrusted sources are escaped here.
@@ -28,7 +33,8 @@ def theme_meta(guide: Guide) -> dict[str, Any]:
     meta = guide.meta
     if guide.visibility.is_hidden:
         meta = {key: value for key, value in meta.items() if key != "tags"}
-    if _leaves_search(meta):
+    # A translation stays out of search if its original does, unless it has its own `search` key.
+    if _leaves_search(meta) or (original and "search" not in meta and is_out_of_search(original)):
         meta = meta | {"search": {"exclude": True}}
     if guide.source.is_own:
         return meta

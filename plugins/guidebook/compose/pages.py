@@ -52,7 +52,7 @@ def bare_page(page: Page, title: str) -> ComposedPage:
         bare,
         kind="post" if guide.post else "standalone" if page.id.startswith(f"{STANDALONE}/") else "guide",
         language=guide.language,
-        meta=theme_meta(guide),
+        meta=theme_meta(guide, page.original),
         markdown=guide.body,
         own_path=guide.path if guide.source.is_own else None,
         edit_url=forge.link("edit", tree.locate(guide.path) or guide.path) if forge else None,

@@ -10,11 +10,11 @@ from selectolax.lexbor import LexborHTMLParser
 
 from guidebook.book import Book
 from guidebook.catalog.model import File, GuidePage, Page
+from guidebook.compose.front_matter import is_out_of_search
 from guidebook.findings import Finding, Problem
 from guidebook.links.model import SitePath
 from guidebook.reading.markdown.hidden_elements import remove_hidden
 from guidebook.support.similarity import plain
-from guidebook.support.values import mapping
 
 # The codes of findings whose faults are visible to readers.
 _DAMAGE = ("missing-image", "broken-link", "unsupported-syntax", "diagram-error")
@@ -119,7 +119,7 @@ def _markers(page: GuidePage, book: Book) -> set[str]:
 def joins_search(old: GuidePage, new: GuidePage, before: Book, after: Book) -> bool:
     """Whether the copy (`old`) excludes some or all of its text from search, but its guide does not."""
     (was_whole, was_part), (is_whole, is_part) = (
-        (mapping(page.guide.meta.get("search")).get("exclude"), book.articles[page.guide].unmarked_sections)
+        (is_out_of_search(page.guide), book.articles[page.guide].unmarked_sections)
         for page, book in ((old, before), (new, after))
     )
     return not is_whole and bool(was_whole or (was_part is not None and is_part is None))
