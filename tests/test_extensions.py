@@ -144,3 +144,10 @@ def test_a_failing_fence_or_check_names_its_line_and_the_page(site, installed, o
     assert result.status and "Traceback" not in result.output
     for part in ('"pond"', f"guidebook_pond.py:{line}:", "up:a.md", fault):
         assert part in result.output
+
+
+def test_an_extension_sees_a_diagram_before_it_is_drawn(site, installed):
+    module = installed[0] / "guidebook_pond.py"
+    module.write_text(module.read_text().replace('"keys"', '"mermaid"'))
+    site.make({"a.md": "# A\n```mermaid\n```\n"})
+    assert "keys-empty" in run("guidebook", "check", cwd=site.path, env=installed[1]).output

@@ -137,8 +137,9 @@ def _loaded(point: EntryPoint) -> Extension:
             )
     if point.module.startswith("guidebook."):
         return extension
+    codes = {*DEFAULT_SEVERITIES, *extension.codes}
     return replace(
         extension,
-        fences=tuple(guarded_fence(point.name, each) for each in extension.fences),
-        checks=tuple(guarded_check(point.name, each) for each in extension.checks),
+        fences=tuple(guarded_fence(point.name, codes, each) for each in extension.fences),
+        checks=tuple(guarded_check(point.name, codes, each) for each in extension.checks),
     )

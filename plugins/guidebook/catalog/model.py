@@ -58,6 +58,11 @@ class GuidePage(_Page, frozen=True, kw_only=True, eq=False):
     ) -> Finding:
         """Return a finding at a line of the guide's body."""
         origin = self.guide.origin(line + self.guide.first_line - 1)
+        # In a converted file, the text to replace may be on another line than in its Markdown.
+        if mend and mend.old not in "".join(
+            self.guide.source.tree.text(origin.path).split("\n")[origin.line - 1 : origin.line]
+        ):
+            mend = Mend("", mend.new)
         return Finding(code, message, origin, editions=(str(self.edition),), subject=subject, mend=mend)
 
     @property

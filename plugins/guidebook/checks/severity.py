@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from guidebook.config.project import Project
-from guidebook.errors import GuidebookError
 from guidebook.extension import default_severities
 from guidebook.findings import SITE, Finding, Severity
 
@@ -18,8 +17,6 @@ _VALIDATION_KEYS = (
 
 
 def severity_of(project: Project, code: str, *, in_nav: bool = False) -> Severity:
-    if code not in default_severities():
-        raise GuidebookError(f'an extension reports "{code}", and does not list it among its `codes`')
     key = dict(_VALIDATION_KEYS).get(code, ("", ""))[in_nav]
     return project.options.checks.get(code) or project.validation.get(key) or default_severities()[code]
 

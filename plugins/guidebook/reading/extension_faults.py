@@ -1,7 +1,7 @@
 """Turn an exception in a third-party extension's fence renderer or check into a one-line message."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import wraps
 from traceback import walk_tb
 from types import FrameType
@@ -20,7 +20,7 @@ Check = Callable[[Any], Iterable[Finding]]
 _Stack = list[tuple[FrameType, int]]
 
 
-def guarded_fence(name: str, render: FenceRenderer) -> FenceRenderer:
+def guarded_fence(name: str, codes: Container[str], render: FenceRenderer) -> FenceRenderer:
     """Wrap `render` so that an exception becomes a finding, and the fence is then shown as code."""
 
     @wraps(render)
@@ -31,6 +31,7 @@ def guarded_fence(name: str, render: FenceRenderer) -> FenceRenderer:
                 _require(Figure, figure)
             for problem in context.problems[known:]:
                 _require(Problem, problem)
+                _require_known(problem.code, codes)
         except (Exception, SystemExit) as error:
             del context.problems[known:]
             fault = described(error, render)
@@ -42,7 +43,7 @@ def guarded_fence(name: str, render: FenceRenderer) -> FenceRenderer:
     return guarded
 
 
-def guarded_check(name: str, check: Check) -> Check:
+def guarded_check(name: str, codes: Container[str], check: Check) -> Check:
     """Wrap `check` so that an exception aborts the command, since its findings would be incomplete."""
 
     def guarded(book: Any) -> Iterator[Finding]:
@@ -53,6 +54,7 @@ def guarded_check(name: str, check: Check) -> Check:
                 raise TypeError("a check has to `yield` its findings, or return a list of them")
             for finding in findings:
                 _require(Finding, finding)
+                _require_known(finding.code, codes)
                 yield finding
         except (Exception, SystemExit) as error:
             stack = list(walk_tb(error.__traceback__))
@@ -74,6 +76,11 @@ def _require(kind: type, value: object) -> None:
         msgspec.convert(msgspec.to_builtins(value, builtin_types=(bytes,)), kind)
     except msgspec.ValidationError as error:
         raise TypeError(f"it gives a faulty {kind.__name__}: {error}") from None
+
+
+def _require_known(code: str, codes: Container[str]) -> None:
+    if code not in codes:
+        raise ValueError(f'it reports "{code}", and does not list it among its `codes`')
 
 
 def described(error: BaseException, function: Callable[..., object], stack: _Stack | None = None) -> str:

@@ -37,7 +37,7 @@ def study_fence(context: RenderContext, fence: Fence) -> Figure | None:
         from guidebook.reading.markdown.maths import formula
 
         return Figure(formula(context, fence.code, fence.line))
-    drawn = (render(fence, context) for render in (figures.mermaid, *context.additions.fences))
+    drawn = (render(fence, context) for render in (*context.additions.fences, figures.mermaid))
     figure = next(filter(None, drawn), None)
     if not figure or figure.keeps_code:
         note_mentions(context, fence.code, fence.line + 1, fence.line)
