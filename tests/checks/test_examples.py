@@ -233,3 +233,26 @@ def test_a_url_that_fix_wrote_follows_a_patch_release(site, repo):
     site.command("fix")
     assert site.findings() == []
     assert f"{raw}/v1.0.1/a.yaml" in site.build().article("/v1.0/a/").text()
+
+
+def test_fix_leaves_a_command_that_is_meant_for_the_development_branch(site, repo):
+    command = "curl https://raw.githubusercontent.com/example/pond/main/a.yaml"
+    block = f"```sh\n{command}\n```\n"
+    meant = [
+        f"From the **main** branch:\n\n{block}",
+        f"From the [main](https://example.org) branch:\n\n{block}",
+        f"## Install from main\n\nOne.\n\nTwo.\n\nThree.\n\n{block}",
+        f"For the dev build, run `{command}`",
+    ]
+    repo.commit({f"{number}.md": text for number, text in enumerate(meant)} | {"a.md": block, "a.yaml": ""})
+    repo.git("tag", "v1.0")
+    source = {"repo": repo.url, "release_ref": "{version}", "web_url": "https://github.com/example/pond"}
+    site.make(source=source, versions={"from": "up"}).update()
+    site.command("fix")
+    assert [each.name for each in (site.path / "corrections/up").iterdir()] == ["a.patch"]
+
+
+def test_a_target_that_is_not_published_is_reported(site):
+    lines = [r"![a](C:\Me\a.png)", "[b](htps://example.org)", "[c](file:///a.md)", "`[d](file:///d.md)`"]
+    site.make({"a.md": "\n\n".join(lines)})
+    assert [each["line"] for each in site.findings(code="unsupported-syntax")] == [1, 3, 5]

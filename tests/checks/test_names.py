@@ -3,6 +3,8 @@
 import pytest
 
 from guidebook.checks.names import loading
+from guidebook.checks.names.mentions import mentions_in
+from guidebook.checks.names.scanning import names_in_file
 from guidebook.sources import folder
 from guidebook.sources.clone import Clone
 from tests.support.repos import git, write
@@ -353,3 +355,37 @@ def test_relabelled_names_quoted_flags_and_exceptions_are_no_mistakes(site):
         source={"code": ["*.go"]},
     )
     assert [each.split('"')[1] for each in names(site)] == ["--dept"]
+
+
+@pytest.mark.parametrize(
+    ("file", "code"),
+    [
+        ("a.js", b"const level = process.env.POND_LOG_LEVEL"),
+        ("a.ts", b"const {HOME, POND_LOG_LEVEL} = process.env"),
+        ("a.mjs", b"log(`at ${process.env.POND_LOG_LEVEL}`)"),
+        ("a.rb", b'puts "at #{ENV["POND_LOG_LEVEL"]}"'),
+    ],
+)
+def test_a_variable_needs_no_string_of_its_own(file, code):
+    assert "POND_LOG_LEVEL" in names_in_file(file, code).strings
+
+
+@pytest.mark.parametrize(
+    ("line", "command"),
+    [
+        ("ana@host:~$ pond", "pond"),
+        ("[root@n1 ~]# pond", "pond"),
+        ("sudo -E -u app pond", "pond"),
+        ("pond.exe", "pond"),
+        ("go run ./cmd/pond", "pond"),
+        ("pond `mktemp", "?"),
+    ],
+)
+def test_the_command_that_gets_a_flag(line, command):
+    (found,) = mentions_in(f"```console\n{line} --night-pause\n```\n", [], [])
+    assert (found.name, found.command) == ("--night-pause", command)
+
+
+def test_names_beside_a_short_flag_or_a_range():
+    page = "`-n, --night-pause`\n\n```promql\nrate(pond_ducks_fed_total[5m])\n```\n"
+    assert [each.name for each in mentions_in(page, [], [])] == ["--night-pause", "pond_ducks_fed_total"]

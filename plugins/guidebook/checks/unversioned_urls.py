@@ -14,7 +14,7 @@ from guidebook.sources.forge import RAW_HOST, Forge
 from guidebook.support.credentials import without_credentials
 
 CODE = "unversioned-url"
-_DEVELOPMENT = r"development (?:version|build)|nightly|unreleased|bleeding.edge|开发版"
+_DEVELOPMENT = r"\bdev(?:elopment)? (?:version|build|branch)|nightly|unreleased|bleeding.edge|开发版"
 _RAW = re.compile(r"/raw/|//raw\.|[?&]raw=true")
 
 
@@ -66,15 +66,27 @@ def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: Sourc
     # If the line also passes the branch's name as an argument, the script probably downloads from that
     # branch. Changing only the URL would then not fix the command.
     names_branch = re.search(rf"[\s=]{re.escape(old.ref)}(?![\w/.-])", line)
-    # The text just above may say that the command is meant for the development branch.
-    above = re.sub(r"\S*://\S*", "", "\n".join(lines[max(origin.line - 5, 0) : origin.line - 1]))
-    is_meant = re.search(rf"(?i){_DEVELOPMENT}|\b{re.escape(old.ref)}\W{{1,2}}(?:branch|分支)", above)
-    is_in_diff = re.match(r"[+-][^-\s]|\+ ", line) or "```diff" in above
-    is_sure = occurrences and not (names_branch or is_meant or is_in_diff)
+    is_in_diff = re.match(r"[+-][^-\s]|\+ ", line) or "```diff" in str(
+        lines[max(origin.line - 5, 0) : origin.line]
+    )
+    is_sure = occurrences and not (names_branch or is_in_diff or _is_meant(lines[: origin.line], old.ref))
     mend = Mend(url, pinned, occurrences, is_for_one_version=True) if is_sure else Mend("", pinned)
     message = f"a release's page fetches {path} from {place}"
     hint = f"; in {released.version}, use {pinned}"
     return Problem(CODE, message, link.line, hint, link.include, url, mend=mend)
+
+
+def _is_meant(lines: list[str], branch: str) -> bool:
+    """Whether the page says that the command on the last of `lines` is for the development branch.
+
+    It may say so on that line, in the four lines above it, or in the heading of its section.
+    """
+    heading = next((each for each in reversed(lines) if each.startswith("##")), "")
+    text = re.sub(r"\]\([^)]*\)|\w+://\S*|[*_`\[]", "", "\n".join([heading, *lines[-5:]]))
+    named = rf"(?:{re.escape(branch)}|HEAD)\b"
+    return bool(
+        re.search(rf"(?i){_DEVELOPMENT}|\b{named}\W{{0,2}}(?:branch|分支)|\bfrom (?:the )?{named}", text)
+    )
 
 
 def _path_at_other_patch_release(url: str, forge: Forge) -> str | None:

@@ -47,7 +47,7 @@ def plan_fix(site: PlannedSite, scope: Scope, *, shows_diff: bool) -> Plan:
     placed = {finding for findings in offered.values() for finding in findings}
     unplaced = {(each.origin, each.mend.new) for each in sightings if each.mend and each not in placed}
     for origin, new in sorted(unplaced):
-        lines.append(f"{origin}: left as it is, since it is not certain where to write {one_line(new)}")
+        lines.append(f"{origin}: left as it is, since it is not certain that {one_line(new)} belongs there")
     left = sum(is_chosen(each.origin.path, each.code) for each in after.findings)
     lines.append(f"{counted(len(chosen) - left, 'finding')} mended, {left:,} left.")
     return Plan(site.with_files(files).files, lines)
@@ -145,8 +145,9 @@ def _sound_edits(
     harmful = {edit for edit in edits if (edit.origin, edit.tree) in places}
     if dropped := useless | harmful:
         return _sound_edits(site, book, {edit: edits[edit] for edit in edits if edit not in dropped}, kept)
-    # The new finding is not on an edited line (it may be an outdated translation), so bisect the edits to
-    # find its cause. Keep all versions of one fix in the same half, which saves most of the trials.
+    # Some edit caused a finding away from the edited lines, such as a translation that is now outdated. To
+    # find that edit, try each half of the edits separately. The same fix is often made in several versions of
+    # a file. Such edits pass or fail together, so they stay in one half.
     groups = list(grouped(edits, lambda edit: (edit.origin.source, edit.origin.path, edit.mend)).values())
     if len(groups) == 1:
         return _sound_edits(site, book, {}, kept)

@@ -28,7 +28,7 @@ _FLAG_PATTERN = re.compile(r"[a-z][a-z.-]{3,}\*[a-z.-]{4,}")
 # An unknown metric is reported only if it is at least this similar, out of 100, to one of the program's
 # metrics. Libraries add further metrics under the program's prefix, which the code never mentions.
 _LIKE_OWN_METRIC = 80
-# Prefixes of Kubernetes field paths, such as `spec.replicas`. These are not checked, because code accesses
+# Prefixes of a manifest's field paths, such as `spec.replicas`. These are not checked, because code accesses
 # them as struct fields, and never contains the path as a string.
 _FIELD_PATHS = ("spec.", "status.", "metadata.")
 # If at least this many names with one prefix are missing from the code, and they outnumber the names that are

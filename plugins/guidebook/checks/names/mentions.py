@@ -17,16 +17,22 @@ _SHELLS = ("sh", "bash", "zsh", "shell", "shellscript", "console", "shell-sessio
 _SETTINGS = ("yaml", "yml", "json", "toml", "ini", "properties", "conf", "env", "dotenv", "promql")
 _CODE_OR_COMMENT = re.compile(rf"{CODE}|<!--(?s:.*?)(?:-->|\Z)|\{{/\*(?s:.*?)(?:\*/\}}|\Z)", re.M)
 # Matches a whole word that contains a separator, unless it is part of a URL, a path or a placeholder.
-_NAME = re.compile(r"(?<![\w./@$<{%\\*-])(?:--|[A-Za-z0-9]++[._-])[\w./-]++(?![<{*$@\[(\\])", re.ASCII)
+_NAME = re.compile(
+    r"(?<![\w./@$<{%\\*-])(?:--|[A-Za-z0-9]++[._-])[\w./-]++(?![<{*$@(\\]|\[(?!\d+[smhd]\]))", re.ASCII
+)
 _KEY_START = re.compile(r"""[\s>-]*+["']?|.*[{,]\s*+["']""")
 _KEY_END = re.compile(r"""["']?(?::(?:\s|$)| *=)|":""")
 _NAMING_KEY = re.compile(r"""[\s>-]*+"?(?:name|key)"?: *["']?""")
 _VALUE = re.compile(r""":(?<!\bname:)(?<!\bkey:) ++["']?([a-z0-9.-]++/[\w.-]++)["']?(?: *+$| ++#)""", re.M)
 _SECRET_KEY = re.compile(r"""key: ["']?([A-Z\d]++_\w++)""")
 _PROGRAM = re.compile(r"(?s)```(?:go|golang|python|rust|java|javascript|typescript)\b(.*?)(?:```|\Z)")
-_PROMPT = re.compile(r"\s*[$%] ")
+# Matches a shell's prompt, such as `$ `, `user@host:~$ ` or `[root@host ~]# `.
+_PROMPT = re.compile(r"\s*(?:[$%]|\[?[\w.-]++@[\w.-]++[: ][^\s$#]*+[$#]) ")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
-_COMMAND = re.compile(r"\s*(?:[$%] +)?(?:(?:sudo|exec|\w+=\S*) +)*+(?:\S*/)?([A-Za-z][\w-]*)(?:\s|$)")
+_COMMAND = re.compile(
+    r"\s*(?:[$%] +)?(?:(?:sudo(?: +-[ug] +\S+| +-[EHi])*+|exec|go run|\w+=\S*) +)*+"
+    r"(?:\S*/)?([A-Za-z][\w-]*)(?:\.exe)?(?:\s|$)"
+)
 _CELL = re.compile(r"(?:\||<br ?/?>|<td>|<code>)[ *]*+([\w./-]++)[ *]*+(?=\||<br|</td|</code)")
 _MADE_UP = re.compile(
     r"(?i)(?<![a-z])(?:my|your|foo|bar|x{2,}|example|sample|demo|test|e2e)(?![a-z])|my[A-Z]"
@@ -129,7 +135,7 @@ def _in_span(text: str, line: int) -> Iterator[Mention]:
         if not (kind := kind_of(found[0])):
             continue
         if kind == "flag":
-            if command or text.startswith("--"):
+            if command or re.match(r"(?:-\w,? )?--", text):
                 yield Mention(found[0], kind, line, command=_receiver(command, text[: found.start()]))
         elif (not found.start() and (not rest or _KEY_END.match(rest))) or (
             kind == "qualified" and rest.startswith("=")
@@ -140,7 +146,7 @@ def _in_span(text: str, line: int) -> Iterator[Mention]:
 def _receiver(command: re.Match[str] | None, before: str) -> str:
     """Return the command that receives a flag, or "?" if unclear, as after a pipe or inside quotes."""
     is_in_text = any(before.count(quote) % 2 and not before.endswith(quote) for quote in "'\"")
-    if is_in_text or re.search(r"[|;&(]| -- ", before):
+    if is_in_text or re.search(r"[|;&(`]| -- ", before):
         return "?"
     return command[1] if command else ""
 
@@ -175,6 +181,8 @@ def _input_lines(code: str, is_shell: bool) -> Iterator[tuple[int, str, str]]:
     for number, line in enumerate(lines):
         if has_prompts and not (statement or heredoc_end or _PROMPT.match(line)):
             continue
+        if is_shell and (prompt := _PROMPT.match(line)):
+            line = line[prompt.end() :]
         # Skip very long lines: they are data, and slow to search. Also skip a line whose comment calls it
         # outdated.
         if len(line) < 1000 and not ("#" in line and _PAST.search(line)):
@@ -195,6 +203,6 @@ def _is_given(kind: Kind, before: str, rest: str, language: str) -> bool:
     if kind == "metric":
         return language == "promql" or bool(re.match(r"[\s-]*(?:expr|query):", before))
     if kind == "dotted":
-        # Ignore `a.b=c` in a shell example. It is usually an argument for another program, such as Helm.
+        # Ignore `a.b=c` in a shell example. It usually sets a value of another program, as after `--set`.
         return is_key and not (language in _SHELLS and rest.startswith("="))
     return is_key or rest.startswith("=") or bool(_NAMING_KEY.fullmatch(before) and not rest.strip("\"', "))

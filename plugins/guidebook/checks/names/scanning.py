@@ -76,6 +76,12 @@ _DERIVING = (
 )
 _IDENTIFIER = re.compile(r"[A-Za-z]\w++", re.ASCII)
 _ASSIGNED = re.compile(r"""\[["']([\w-]++\.[\w.-]++)["']\] *+=[^=]""")
+_VARIABLE = r"\b[A-Z][A-Z\d]*+_[A-Z\d_]++"
+# Matches the ways to read an environment variable in which its name is not a string of its own:
+# `process.env.NAME`, `{NAME} = process.env`, and `ENV["NAME"]` inside another string.
+_ENVIRONMENT = re.compile(
+    rf"""\.env\??\.{_VARIABLE}|\{{[^{{}}]{{1,2000}}+\}} *+= *+process\.env|(?:ENV|environ)\["{_VARIABLE}"""
+)
 _IMPORTS = re.compile(r"\nimport (?:\([^)]*+|.*)")
 _MODULE = re.compile(r'(?m)^module\s+"?([^\s"]+)')
 
@@ -111,6 +117,8 @@ def names_in_file(name: str, content: bytes) -> FileNames:
         words = _unquoted_words(text)
         return FileNames(words=words) if _SCRIPT_OR_DATA.search(name) else FileNames(strings=words)
     code, literals = _without_comments(_RUST_TESTS.sub("", text) if suffix == ".rs" else text, suffix)
+    if suffix != ".go" and ("env" in code or "ENV" in code):
+        literals.update(name for each in _ENVIRONMENT.findall(code) for name in re.findall(_VARIABLE, each))
     blocks = _IMPORTS.findall(code) if suffix == ".go" else []
     imports = {path for block in blocks for path in block.split('"')[1::2]}
     words = _words("\n".join(literals - imports))
