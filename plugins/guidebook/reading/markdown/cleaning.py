@@ -1,6 +1,8 @@
 """Cleaning upstream HTML the way GitHub does."""
 
 import re
+from html import unescape
+from urllib.parse import unquote
 
 import nh3
 from selectolax.lexbor import LexborHTMLParser
@@ -39,6 +41,11 @@ _LONE_ICON = re.compile(
     r"""(?:<t[dh]\b[^<>]*+>|<a [^<>]*+>|\()\s*+"""
     r"""<i class="[^"<>]{0,80}\b(fa-[\w-]++)"[^<>]*+></i>\s*+(?:</[ta]|\))"""
 )
+# Matches a link or image whose scheme is not allowed. The parser leaves a `file:` link as Markdown.
+_REMOVED_URL = re.compile(
+    rf"""(?i)(?:<(?:a href|img src)="|\]\((?=file:))(?!(?:{_SCHEMES.replace(" ", "|")}|javascript):)"""
+    r"""([a-z][a-z\d+.-]*+:)([^"\s)]*+)"""
+)
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _NEVER_NESTED = "br hr img source wbr col input p li td th tr dt dd path"
 
@@ -63,6 +70,7 @@ def clean_html(context: RenderContext, html: str) -> str:
 
     tags = set(f"{_TAGS} {syntax.more_tags}".split())
     _report_placeholders(context, html, tags)
+    _report_removed_urls(context, html)
     # Report removed scripts and icons only if the page was written for a site generator. Only those formats
     # allow `iframe`, so test for that tag. A page written for GitHub loses nothing, since GitHub strips the
     # same markup.
@@ -86,6 +94,16 @@ def _report_active_content(context: RenderContext, html: str) -> None:
         message = f"the page's {found[0]}> is removed, with all that it shows, as the source is not `trusted`"
         line, hint = context.line_with(found[0]) or 1, "; set `trusted: true` if the source is yours"
         context.report("unsupported-syntax", message, line, hint, subject=found[0])
+
+
+def _report_removed_urls(context: RenderContext, html: str) -> None:
+    """Report links and images that lose their target, such as `C:/a.png` or `htps://example.org`."""
+    for scheme, rest in dict.fromkeys(_REMOVED_URL.findall(html)):
+        spellings = (scheme + rest, scheme + unquote(unescape(rest)))
+        if line := next(filter(None, (context.line_with(each, in_code=False) for each in spellings)), None):
+            message = f'a target that starts with "{scheme}" is not published'
+            hint = "; write a relative path or an https URL"
+            context.report("unsupported-syntax", message, line, hint, subject=scheme)
 
 
 def _report_lone_icon(context: RenderContext, html: str) -> None:
