@@ -246,3 +246,21 @@ def test_examples_may_set_what_only_subcharts_and_templates_name(site):
         'Helm reads "10.1.0.0/16" as a key without a value',
         'the chart pond has no value "replicaz"',
     ]
+
+
+def test_a_flag_in_a_comment_is_no_marker():
+    text = (
+        "# For example:\n# --elect=false\nargs: []\n"
+        "# -- Passed as the\n# --v flag.\nv: 2\n"
+        "# Pass --quiet to hush.\nq: 1\n"
+        "# --if true, it leaks\nleak: true\n"
+        "notes: {}\n# pond.example/depth: two\nhosts: []\n"
+    )
+    assert [(each.description, each.example) for each in values_in(text).fields] == [
+        ("For example:\n--elect=false", ""),
+        ("Passed as the\n--v flag.", ""),
+        ("Pass --quiet to hush.", ""),
+        ("if true, it leaks", ""),
+        ("", "pond.example/depth: two"),
+        ("", ""),
+    ]

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 _COMMENT = re.compile(r"[ \t]*#+ ?(.*)")
 # Match helm-docs' two comment forms: `# -- text` above a key, and `# a.b -- text` anywhere in the file.
-_MARKED = re.compile(r"[ \t]*# --(?!-)(.*)")
-_NAMED = re.compile(r"""[ \t]*#+ *((?:[\w.\[\]/-]|"[^"]*")++) +--(?!-)(.*)""")
+# Dashes directly before a small letter start a command-line flag instead, as in `# --verbose`.
+_MARKED = re.compile(r"[ \t]*# --(?![-a-z])(.*)")
+_NAMED = re.compile(r"""[ \t]*#+ *((?:[\w.\[\]/-]|"[^"]*")++) +--(?![-a-z])(.*)""")
 _BITNAMI = re.compile(r"[ \t]*#+ *@(param|extra|skip) +(\S+) *(?:\[([^\[\]]*)\](?!\())?(.*)")
 _TYPE = re.compile(r"\(([^()]*)\)\s*")
 _EMPTIED = {"array": "[]", "object": "{}", "string": '""'}
@@ -108,6 +109,9 @@ class Comments:
 
     def _unnamed(self, key: yaml.Node, value: yaml.Node) -> Comment:
         lines, name = self._above(key), str(key.value)
+        if lines:
+            # A comment that starts like `# --if true` merely lacks a space.
+            lines[0] = re.sub(r"^([ \t]*# --)(?=[a-z]{2,} )", r"\1 ", lines[0])
         if marked := [number for number, line in enumerate(lines) if _MARKED.fullmatch(line)]:
             first, *further = map(_text_of, lines[marked[-1] :])
             if not _ends_in_other_value(first, further, name, value):
@@ -144,6 +148,8 @@ class Comments:
                 continue
             text, is_inside = _text_of(line), line.find("#") > column
             is_item = not has_gap and (text.startswith((" ", "- ", f"{key.value}:")) or (texts and not text))
+            # A key with a slash is a label or an annotation, and so not another value of the chart.
+            is_item = is_item or (not has_gap and bool(re.match(r"""["']?[\w.-]+/[\w.-]+["']?: """, text)))
             # A line of prose may introduce an example that repeats the key.
             is_item = is_item or (not has_gap and not texts and following.startswith(f"{key.value}:"))
             if not _COMMENT.match(line) or _starts_comment(line) or not (is_inside or is_item):
