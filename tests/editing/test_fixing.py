@@ -148,7 +148,7 @@ def test_a_mend_that_puts_a_translation_behind_is_dropped(site):
 
 def test_a_link_whose_place_is_not_certain_is_named(site):
     site.make({"keep.md": KEEP, "a.md": "# A\n\n[k]\n\n[k]:\n  Keep.md\n"})
-    assert "up:a.md:3: left as it is, since it is not certain where to write keep.md" in fixed(site)
+    assert "up:a.md:3: left as it is, since it is not certain that keep.md" in fixed(site)
 
 
 def test_a_link_follows_an_unlisted_page(site):
@@ -158,3 +158,9 @@ def test_a_link_follows_an_unlisted_page(site):
     site.command("update")
     fixed(site)
     assert "[a](care.md)" in (site.path / "up/a.md").read_text()
+
+
+def test_the_case_of_a_link_to_another_source_is_mended(site):
+    site.make({"FAQ.md": "# Questions"}, files={"content/help.md": "# Help\n\n[a](faq.md)\n"})
+    fixed(site)
+    assert "[a](FAQ.md)" in (site.path / "content/help.md").read_text()

@@ -491,3 +491,28 @@ def test_a_line_that_still_fits_another_guide_is_not_called_lost(site, repo, mon
     editing(monkeypatch, tmp_path, moved, "")
     output = site.command("edit", "drain.md").output
     assert "Write" in output and "had no place" not in output
+
+
+def test_a_common_word_does_not_make_a_line_a_remnant():
+    heading = "### Download a pre-build binary for your system"
+    others = ["go build -tags x", "Then build and run the tests.", "We build on CI", "Why build?"]
+    edit = Edit(
+        line=1,
+        start=1,
+        above=[],
+        removed=[f"#{heading}"],
+        added=[f"#{heading}".replace("build", "built")],
+        below=[],
+    )
+    assert remnants([heading, *others], edit) == [heading]
+
+
+def test_a_release_that_lost_the_folder_is_held_back(site, repo):
+    repo.commit({"docs/feed.md": FEED})
+    repo.git("branch", "release-1.0")
+    site.make(source={"repo": repo.url, "path": "docs", **RELEASES}, versions={"from": "up"}).update()
+    repo.git("mv", "docs", "manual")
+    repo.commit({"other.txt": ""})
+    repo.git("branch", "release-1.1")
+    assert 'has no folder "docs" in v1.1' in site.command("update", "--hold-back").output
+    assert not any("v1.1" in each for each in site.build(strict=True).addresses())

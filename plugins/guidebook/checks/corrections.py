@@ -59,6 +59,7 @@ def correction_findings(project: Project, catalog: Catalog) -> Iterator[Finding]
             commit = f" at {tree.commit[:12]}" if tree.commit else ""
             hint = "; at that commit, make it anew with `guidebook edit`, or delete it, or put "
             hint += f"`Except: {tree.version or CURRENT}` on its first line"
+            hint += ". Until then, lines like those that it removes are hidden"
             if not tree.is_file(outcome.path):
                 hint = "; delete it, and name the guide in the source's `exclude` to keep it off the site"
             yield Finding(

@@ -51,7 +51,7 @@ class Suggestions:
         if re.match(r"www\.[^/]+\.", written):
             yield Suggestion(f"https://{written}")
         yield from self._moved(written, missing, page)
-        yield from self._in_other_case(written, missing)
+        yield from self._in_other_case(written, missing, page)
         if is_address(written, guide):
             others = (each for each in pages.values() if each.id != page.id)
             addresses = (f"/{each.address}" for each in others if not is_unlisted(each))
@@ -94,12 +94,17 @@ class Suggestions:
                 # For a full URL the suggestion is uncertain, since the URL may refer to another version.
                 yield Suggestion(path, is_sure="://" not in written, successor=successor)
 
-    def _in_other_case(self, written: str, missing: Missing) -> Iterator[Suggestion]:
+    def _in_other_case(self, written: str, missing: Missing, page: GuidePage) -> Iterator[Suggestion]:
         paths = missing.alternatives or (missing.path,)
         real = [found for path in paths for found in _ignoring_case(missing.tree, path)]
         real = [each for each in real if not _is_hidden(each, missing.tree, self._catalog)]
         if written.startswith("/"):
             real += self._addresses_by_lower_case.get(address_key(written).lower(), ())
+        elif not real and is_markdown(written):
+            # The link may lead to a page of another source, by that page's id.
+            wanted = without_suffix(posixpath.normpath(f"{page.id}/../{written}")).lower()
+            pages = self._catalog.editions[page.edition].pages.values()
+            real += (each.id for each in pages if each.id.lower() == wanted and not is_unlisted(each))
         spellings = sorted({recased(written, each) for each in real} - {written})
         return (Suggestion(each, is_sure=len(spellings) == 1) for each in spellings)
 

@@ -217,6 +217,20 @@ def _option_findings(project: Project, source: Source, read: _Read) -> Iterator[
         # appear in the development version alone.
         code = "source-missing" if source.options.release_ref else "setting-ignored"
         yield finding(code, "release_ref", message, hint)
+    for name in _releases_without_folder(read, join(source.options.path)):
+        message = f'the source "{source.name}" has no folder "{source.options.path}" in {name}'
+        lost = finding("source-missing", "path", message, "; an earlier release has it, so it may have moved")
+        yield replace(lost, subject=f"{lost.subject} {name}")
+
+
+def _releases_without_folder(read: _Read, folder: str) -> Iterator[str]:
+    """Yield the releases that lack the source's folder, although an earlier release has guides there."""
+    has_had_guides = False
+    for name in reversed(read.series.names):
+        if version := read.versions.get(name):
+            if has_had_guides and not version.guides and not version.tree.is_folder(folder):
+                yield name
+            has_had_guides = has_had_guides or bool(version.guides)
 
 
 def _wanted_parts(options: SourceOptions) -> list[str]:

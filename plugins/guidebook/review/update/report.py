@@ -91,7 +91,7 @@ def _held_back(pin: HeldPin, book: Book, unlisted: Unlisted) -> HeldBack:
     failure = pin.failure
     if unlisted.is_named_in(failure):
         failure = f"an unlisted page is concerned; `guidebook update {name}` names it"
-    elif pin.version == NEW_VERSIONS:
+    elif failure and pin.version == NEW_VERSIONS:
         failure = f"with its new versions: {failure}"
     elif ref := _vanished_ref(pin, book):
         failure = (

@@ -1,6 +1,7 @@
 """Fit a correction's edits into one version of a file, whose surrounding lines may differ."""
 
 import re
+from collections import Counter
 from itertools import accumulate, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +22,8 @@ _TELLING = 8
 # The similarity, out of 100, at which a line counts as a reworded form of a line that an edit removes.
 # `_RELATED` is enough if the line still has all the words that the edit removes.
 _REWORDED, _RELATED = 60, 35
+# A word is common if this many lines of a file have it.
+_COMMON = 4
 # The similarity, out of 100, at which a line counts as part of a longer line.
 _CONTAINED = 75
 # The similarity, out of 100, at which an existing line counts as the same as a line that an edit inserts.
@@ -78,12 +81,17 @@ def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[s
     """
     kept, new = _words(" ".join(edit.added)), _words(" ".join(edit.added)) - _words(" ".join(edit.removed))
     found = []
+    # A rare word may be a secret wherever it stands. A plain word that many lines use is not.
+    counts = Counter(word for line in lines for word in _words(line))
+    common = {word for word, count in counts.items() if count >= _COMMON and re.fullmatch("[a-z]+", word)}
     for line in (each for each in lines if each.strip() and each not in edit.added):
         for removed in (each for each in edit.removed if each.strip()):
             likeness, taken_out = _likeness(_unpadded(line), _unpadded(removed)), _words(removed) - kept
             left = taken_out & _words(line)
             is_unmended = left or is_strict or (not taken_out and not new <= _words(line))
-            has_all = left and left == taken_out and (likeness >= _RELATED or min(map(len, left)) > 4)
+            has_all = (
+                left - common and left == taken_out and (likeness >= _RELATED or min(map(len, left)) > 4)
+            )
             if line not in edit.above + edit.below and (has_all or (is_unmended and likeness >= _REWORDED)):
                 found.append(line)
     return list(dict.fromkeys([*found, *_rewrapped(lines, edit)]))
