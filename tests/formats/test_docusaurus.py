@@ -173,3 +173,20 @@ def test_pages_without_their_site_are_recognised(repo, tmp_path, folder):
     site = Site(tmp_path / "new").build()
     assert site.nav("/walk/")[-2:] == ["walk", "feed"]
     assert site.texts("/walk/", ".admonition p")[-1:] == ["Mind it."]
+
+
+def test_a_link_to_a_sidebar_leads_to_its_first_page(repo, tmp_path):
+    items = ", ".join(
+        f"{{type: 'docSidebar', sidebarId: '{each}', label: '{each}'}}" for each in ("api", "made")
+    )
+    config = "presets: [['classic', {docs: {sidebarPath: './sidebars.js'}}]]"
+    repo.commit(
+        {
+            "docusaurus.config.js": f"module.exports = {{{config}, themeConfig: {{navbar: {{items: [{items}]}}}}}}",
+            "sidebars.js": "module.exports = {docs: ['a'], api: [{Calls: ['c']}, 'b'], made: ['made/index']}",
+            **{f"docs/{name}.md": f"# {name}" for name in "abc"},
+        }
+    )
+    output = guidebook("init", repo.path, "-o", tmp_path / "new").output
+    assert "{label: api, to: c}" in (tmp_path / "new/mkdocs.yml").read_text()
+    assert 'add the link "made"' in output

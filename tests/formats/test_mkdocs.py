@@ -195,3 +195,9 @@ def test_upstreams_superfences_apply_without_its_custom_fences(site):
     page = '# T\n\n=== "a"\n\n    ```shell\n    # c\n\n    ls\n    ```\n'
     site.make({"mkdocs.yml": config, "docs/t.md": page}, source={"format": "mkdocs"}).build(strict=True)
     assert site.article("/t/").css_first(".tabbed-block pre").text().split() == ["#", "c", "ls"]
+
+
+def test_the_old_key_pages_is_the_nav(tmp_path, repo):
+    config = "site_name: Tool\npages:\n- Last: z.md\n- Home: index.md"
+    repo.commit({"mkdocs.yml": config, "docs/z.md": "Zed.", "docs/index.md": "Start."})
+    assert Site.from_init(tmp_path / "demo", repo.url).build().nav() == ["Last", "Home"]

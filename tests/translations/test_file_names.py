@@ -9,6 +9,7 @@ ENGLISH = "# Feeding\n\nFeed the ducks with oats and peas at noon. It is the bes
 CHINESE = "# 喂鸭\n\n每天中午给鸭子喂燕麦和豌豆，不要喂面包。"
 GERMAN = "# Füttern\n\nDie Enten werden mittags mit Hafer gefüttert, und das ist für sie das Beste."
 NAMES = ["feed_cn", "feed_zh", "feed-zh", "feed_CN", "feed_zh-CN", "FEED_ZH", "feed.cn", "feed-zh_cn"]
+NAMES += ["feed.chinese"]
 
 
 @pytest.mark.parametrize("name", NAMES)

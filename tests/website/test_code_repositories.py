@@ -291,3 +291,11 @@ def test_a_guide_beside_the_readme_is_named_and_a_sample_fence_is_not(tmp_path):
     sample = "# A\n\nIt prints:\n\n    Usage:\n\n    ```sh\n    pond\n    ```\n"
     _, output = started(tmp_path, {"README.md": "# R\n[FAQ](faq.md)", "faq.md": "# FAQ", "docs/a.md": sample})
     assert "faq.md left out" in output and "syntax" not in output
+
+
+def test_a_gitbook_gets_its_order_and_a_titled_home_page(tmp_path):
+    pages = {f"docs/guides/{name}.md": f"# {name.title()}" for name in ("walk", "feed")}
+    summary = "## Guides\n\n- [Walk](./guides/walk.md)\n- [Feed](./guides/feed.md)\n"
+    files = {".gitbook.yaml": "root: docs", "README.md": "# Pond\n\nDucks.", "docs/summary.md": summary}
+    started(tmp_path, files | pages | {"docs/readme.md": "Ducks swim. " * 40})
+    assert Site(tmp_path / "out").build().nav() == ["Pond", {"Guides": ["Walk", "Feed"]}]

@@ -17,8 +17,8 @@ from guidebook.support.text import composed
 
 # Patterns for a language suffix. The longer comes first, so that `page_zh-CN` is not split as `page_zh` +
 # `CN`.
-_SUFFIXES = (re.compile(r"(?i)(.+)[-_.]([a-z]{2}[-_][a-z]{2,4})"), re.compile(r"(?i)(.+)[-_.]([a-z]{2,3})"))
-# Common substitutes for language codes, mostly country codes.
+_SUFFIXES = (re.compile(r"(?i)(.+)[-_.]([a-z]{2}[-_][a-z]{2,4})"), re.compile(r"(?i)(.+)[-_.]([a-z]{2,10})"))
+# Common substitutes for language codes: country codes, and the languages' English names.
 _ALIASES = {
     "cn": "zh",
     "chs": "zh",
@@ -28,6 +28,18 @@ _ALIASES = {
     "kr": "ko",
     "ua": "uk",
     "vn": "vi",
+    "chinese": "zh",
+    "dutch": "nl",
+    "french": "fr",
+    "german": "de",
+    "italian": "it",
+    "japanese": "ja",
+    "korean": "ko",
+    "polish": "pl",
+    "portuguese": "pt",
+    "russian": "ru",
+    "spanish": "es",
+    "turkish": "tr",
 }
 # Matches the file name suffixes that can only be a language code. Others are ambiguous: `user_id.md` is
 # probably not Indonesian.
@@ -129,7 +141,7 @@ def _with_codes(known: list[str], codes: Iterable[str]) -> list[str]:
 
 
 def _candidates(paths: Iterable[str], default: str) -> Iterator[tuple[str, str, str]]:
-    """Yield the files that may be translations, judging by a short suffix in their names.
+    """Yield the files that may be translations, judging by a suffix in their names.
 
     Each result has the file's path, the original's path and the suffix, such as `("a_cn.md", "a.md", "cn")`.
     """
@@ -137,7 +149,8 @@ def _candidates(paths: Iterable[str], default: str) -> Iterator[tuple[str, str, 
     originals = {_key(_original_name(path, default)): path for path in pages}
     for path in pages:
         for pattern in _SUFFIXES:
-            if (named := pattern.fullmatch(without_suffix(path))) and _key(named[1]) in originals:
+            named = pattern.fullmatch(without_suffix(path))
+            if named and _key(named[1]) in originals and len(_code_of(named[2]).partition("-")[0]) <= 3:
                 yield path, originals[_key(named[1])], named[2]
                 break
 

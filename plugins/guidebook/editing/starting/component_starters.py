@@ -1,4 +1,4 @@
-"""Find the components (such as Hugo shortcodes) that pages use, and draft templates for unknown ones."""
+"""Find the components (such as shortcodes) that pages use, and draft templates for unknown ones."""
 
 import re
 

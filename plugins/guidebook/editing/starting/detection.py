@@ -1,4 +1,4 @@
-"""Detect a repository's documentation format, such as Hugo, and the options that reproduce its site."""
+"""Detect a repository's documentation format, and the options that reproduce its site."""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,10 +1,12 @@
 """Derive a site's home page, name, description and logo from a code repository's README."""
 
 import posixpath
+import re
 from typing import Any
 
 from msgspec.structs import replace
 
+from guidebook import limits
 from guidebook.editing.starting.branding import NO_TITLE, project_description, project_logo, project_name
 from guidebook.editing.starting.readme import Readme, read_readme
 from guidebook.reading.front_matter import split_page
@@ -20,6 +22,8 @@ from guidebook.support.text import humanize
 # An index page needs this many words to count as a home page. A shorter one usually just links elsewhere, or
 # is filled in by a theme.
 _FEWEST_WORDS = 50
+# A heading within this many characters of a page's start may be its title.
+_TOP = 500
 
 
 def with_identity(tree: Tree, detected: Detected, repository: str) -> Detected:
@@ -61,7 +65,9 @@ def with_readme_as_home(tree: Tree, detected: Detected, *, is_chosen: bool) -> t
         return detected, []
     if index := _better_home(tree, source["path"], readme, is_chosen):
         advice = f"`home: {readme.path}` on the source puts it there"
-        return detected, [f"The home page is {index}, and {readme.path} is left out: {advice}."]
+        return _with_home_title(tree, detected, index), [
+            f"The home page is {index}, and {readme.path} is left out: {advice}."
+        ]
     languages = languages_with(tree, readme.path, source["path"], detected.options["languages"])
     labels = {each: words_for(each, {})["home"] for each in languages}
     page: dict[str, Any] = {"label": text_option(labels, languages[0])}
@@ -73,6 +79,15 @@ def with_readme_as_home(tree: Tree, detected: Detected, *, is_chosen: bool) -> t
         options=detected.options | {"languages": languages, "pages": {"index": page}},
     )
     return changed, [f"The home page is {readme.path}."]
+
+
+def _with_home_title(tree: Tree, detected: Detected, index: str) -> Detected:
+    """Title the home page with the site's name, if it would otherwise be titled by its file name."""
+    page = split_page(tree.read(index, limits.PAGE_BYTES + 1))
+    if page.meta.get("title") or re.search(r"(?im)^(#+ |=+\s*$)|<h1", page.body.strip()[:_TOP]):
+        return detected
+    pages = {without_suffix(posixpath.basename(index)): {"title": detected.title}}
+    return replace(detected, options=detected.options | {"pages": pages})
 
 
 def _better_home(tree: Tree, folder: str, readme: Readme, is_chosen: bool) -> str | None:

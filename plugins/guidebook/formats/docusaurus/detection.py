@@ -24,11 +24,12 @@ from guidebook.formats.docusaurus.releases import (
     last_version,
     path_of_version,
 )
-from guidebook.reading.model import SIDEBAR_THEME, Detected, HeldVersions, plain_request
+from guidebook.reading.model import SIDEBAR_THEME, Detected, HeldVersions, Outline, plain_request
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import Tree, below, is_below, join
 from guidebook.stored.lock import DEVELOPMENT
 from guidebook.support.file_names import is_markdown
+from guidebook.support.text import slug
 from guidebook.support.values import sequence, text_of
 
 # The settings that `guidebook init` does not report as ignored. Each is supported, reported by other
@@ -166,10 +167,35 @@ def _page_of(tree: Tree, site: Site, item: dict[str, Any]) -> str | None:
     plugin = next(
         (each for each in site.plugins if each.id == (item.get("docsPluginId") or "")), site.plugins[0]
     )
+    if item.get("type") not in ("doc", "docSidebar"):
+        return f"/{plugin.route}" if item.get("type") == "docsVersion" else None
+    source = read(plain_request(tree, plugin.folder), DEVELOPMENT)
     if item.get("type") == "doc":
-        guides = read(plain_request(tree, plugin.folder), DEVELOPMENT).guides
-        page = next(
-            (each.id for each in guides if document_id(each.id, each.meta) == item.get("docId")), None
+        pages = (each.id for each in source.guides if document_id(each.id, each.meta) == item.get("docId"))
+    elif (chapter := slug(text_of(item.get("sidebarId")) or "")) in source.outline.chapters:
+        pages = (
+            each
+            for each in _pages_in(source.outline, chapter)
+            if any(each == one.id for one in source.guides)
         )
-        return page and join((plugin.route or plugin.id) if plugin.id else "", page)
-    return f"/{plugin.route}" if item.get("type") in ("docSidebar", "docsVersion") else None
+    else:
+        # The site has only one sidebar.
+        return f"/{plugin.route}"
+    page = next(pages, None)
+    return page and join((plugin.route or plugin.id) if plugin.id else "", page)
+
+
+def _pages_in(outline: Outline, chapter: str) -> Iterator[str]:
+    """Yield the ids of a chapter's pages, at any depth, in the order of the sidebar."""
+    if index := outline.chapters[chapter].index:
+        yield index
+    inner = [(place, [name]) for name, place in outline.places.items() if place.chapter == chapter]
+    inner += [
+        (hint.place, list(_pages_in(outline, name)))
+        for name, hint in outline.chapters.items()
+        if hint.place and hint.place.chapter == chapter
+    ]
+    for _, names in sorted(
+        inner, key=lambda each: (each[0].weight is None, each[0].weight or 0, each[0].order)
+    ):
+        yield from names

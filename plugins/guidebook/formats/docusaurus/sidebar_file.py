@@ -6,7 +6,8 @@ from guidebook.formats.docusaurus.javascript import Computed, exported_value
 from guidebook.reading.reader import Reader
 from guidebook.support.data import load_json
 
-# Only these keys affect what Guidebook shows, so computed values elsewhere are not reported.
+# The keys of a sidebar item that Guidebook uses: for its label and link, and for the shape of the sidebar.
+# A value that needs JavaScript to compute is reported only if it is under one of these keys.
 _SHOWN = ("label", "title", "description", "slug", "link", "href")
 _STRUCTURE = ("type", "id", "items", "dirName", "...")
 

@@ -36,7 +36,7 @@ def read(request: Request, version: str) -> SourceVersion:
     if request.options.home:
         guides, outline = in_reading_order(with_labels(with_home(reader, guides)))
     return reader.source(
-        guides=_in_listed_order(guides),
+        guides=_in_listed_order(_with_contents_page(guides, request.tree, folder)),
         outline=outline,
         folders=(folder,),
         links=_link_rules(request.tree, folder),
@@ -51,22 +51,39 @@ def _link_rules(tree: Tree, folder: str) -> LinkRules:
     return LinkRules(roots=(folder, join(folder, "public"), join(folder, "static"), ""), loose_anchors=True)
 
 
+def _with_contents_page(guides: list[Guide], tree: Tree, folder: str) -> list[Guide]:
+    """Keep another generator's table of contents out of the navigation, which takes its place."""
+    return [
+        replace(each, visibility=replace(each.visibility, is_in_nav=False))
+        if _is_contents(each) and other_generator(tree, folder)
+        else each
+        for each in guides
+    ]
+
+
+def _is_contents(guide: Guide) -> bool:
+    return guide.id.lower() == "summary"
+
+
 def _in_listed_order(guides: list[Guide]) -> list[Guide]:
-    """Order a folder's pages as an index page lists them, if the list covers at least half of the folder."""
+    """Order a folder's pages as an index page or `SUMMARY.md` lists them.
+
+    The list must cover at least half of the folder.
+    """
     folders = {
         each.id: posixpath.dirname(each.route.slug if each.route.is_index else each.id) for each in guides
     }
     by_path = {each.path: each.id for each in guides}
     by_path |= {posixpath.dirname(each.path): each.id for each in guides if each.route.is_index}
     sizes, orders = Counter(folders.values()), dict[str, str]()
-    for index in sorted(
-        (each for each in guides if each.route.is_index), key=lambda each: -each.id.count("/")
-    ):
+    lists = (each for each in guides if each.route.is_index or _is_contents(each))
+    for index in sorted(lists, key=lambda each: (not _is_contents(each), -each.id.count("/"))):
+        parent = "" if _is_contents(index) else index.route.slug
         targets = (join(posixpath.dirname(index.path), unquote(url)) for url in _LISTED.findall(index.body))
         listed = list(dict.fromkeys(by_path[each] for each in targets if each in by_path))
         counts = Counter(map(folders.__getitem__, listed))
         for number, name in enumerate(listed, 1):
-            if counts[folders[name]] >= max(2, sizes[folders[name]] / 2) and is_below(name, index.route.slug):
+            if counts[folders[name]] >= max(2, sizes[folders[name]] / 2) and is_below(name, parent):
                 # The numbers in file names give a better order than a list, which may be one of several.
                 orders.setdefault(
                     name, f"2 {posixpath.basename(name)}" if is_numbered(name) else f"1 {number}"

@@ -17,7 +17,7 @@ from guidebook.support.values import mapping, nested, sequence, site_url_of, tex
 _READ_SETTINGS = """
     site_name site_description site_url site_author copyright repo_url repo_name edit_uri edit_uri_template
     docs_dir site_dir theme nav plugins hooks markdown_extensions extra exclude_docs draft_docs not_in_nav
-    validation strict watch dev_addr remote_branch remote_name INHERIT
+    pages validation strict watch dev_addr remote_branch remote_name INHERIT
 """
 # `init` writes these features anyway.
 _USUAL_FEATURES = ("navigation.footer", "search.highlight")

@@ -28,7 +28,9 @@ def read_outline(reader: Reader, site: Site, guides: list[Guide]) -> Outline:
     names = (
         text_of(plugins[each].get("filename")) or usual for each, usual in _FOLDER_FILES if each in plugins
     )
-    expander, written = _Expander(reader, site, guides, next(names, "")), sequence(site.config.get("nav"))
+    expander = _Expander(reader, site, guides, next(names, ""))
+    # Before MkDocs 1.0, `nav` was called `pages`.
+    written = sequence(site.config.get("nav") or site.config.get("pages"))
     if expander.file_name and (not written or "awesome-nav" in plugins):
         written = _entries(expander.settings(""))
     # After expansion, `nav` contains only pages, links and sections, as in plain MkDocs.
