@@ -46,7 +46,7 @@ class Extension(Struct, frozen=True, kw_only=True):
     source_options: Callable[[Tree], dict[str, Any]] = lambda tree: {}
     # Takes a new source's files. Returns suggestions that those two commands print.
     offers: Callable[[Tree], list[str]] = lambda tree: []
-    # The domains of labels that belong to a platform, such as `kubernetes.io`. The `unknown-name` check does
+    # The domains, as in `DOMAIN/name`, of labels that a platform defines. The `unknown-name` check does
     # not report such a label when a guide mentions it and the project's code does not define it.
     foreign_domains: tuple[str, ...] = ()
     stylesheet: Path | None = None

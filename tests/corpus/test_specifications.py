@@ -67,4 +67,4 @@ def test_every_diagram_is_drawn_and_the_real_ones_are_legible(corpus, browser):
         len(faults), "diagrams have faults:", *((name, found[:2]) for name, found in faults.items()), sep="\n"
     )
     assert [name for name in faults if name.startswith("real/")] == []
-    assert (sum(name.startswith("real/") for name in articles), len(faults)) == (87, 9)
+    assert (sum(name.startswith("real/") for name in articles), len(faults)) == (87, 6)

@@ -9,8 +9,8 @@ from guidebook.reading.withholding import is_switched_on
 from guidebook.support.values import mapping, number, sequence
 
 _HIDEABLE = ("navigation", "toc", "footer", "path", "tags")
-# The front matter keys, in lower case, that exclude a page from search in other tools: Docsy, Hextra, Hugo
-# Book, PaperMod, Blowfish, Just the Docs and Sphinx.
+# The front matter keys, in lower case, that exclude a page from search in other tools: Docsy, Hextra, the
+# Book theme, PaperMod, Blowfish, Just the Docs and Sphinx.
 LEAVES_SEARCH = """
     exclude_search excludesearch booksearchexclude searchhidden excludefromsearch search_exclude no-search
     nosearch

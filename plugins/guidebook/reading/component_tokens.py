@@ -28,8 +28,8 @@ class ComponentToken(Struct, frozen=True):
     name: str = ""
     # Keyed by name, or by position counting from 0.
     arguments: dict[Any, Any] = {}
-    # The arguments converted to numbers and booleans, as Hugo passes them to templates. Set only if
-    # `arguments` has them all as strings.
+    # For a Hugo shortcode, `arguments` holds every value as a string. This field holds the same values as
+    # Hugo's templates see them, with `3` as a number and `true` as a boolean. None for other components.
     typed_arguments: dict[str, Any] | list[Any] | None = None
     text: str = ""
     # For a component that shows code: `code` is the code itself, or `code_file` is the path of a file that

@@ -25,7 +25,7 @@ _NO_CODE = re.compile(r"(?i)\.(?:mdx?|markdown|rst|adoc|txt|png|jpe?g|gif|svg|we
 _PROGRAM_SUFFIXES = ".go .rs .py .java .kt .scala .c .cc .cpp .cs .rb .ts .js"
 _NOT_THE_PROGRAM = re.compile(r"(?:^|/)(?:website|site|static|themes?|assets|hack|scripts)/|config\.\w+$")
 # Patterns for scripts, build files, manifests and templates. Like source code, these can define names that
-# guides mention, such as environment variables and Kubernetes labels.
+# guides mention, such as environment variables and labels.
 _BESIDE_THE_PROGRAM = (
     "**/*.sh",
     "**/Makefile*",

@@ -44,7 +44,7 @@ class Tree(ABC):
         # The paths that were accessed. Only folders on disk record them, since a commit's files cannot
         # change.
         self.consulted: list[str] = []
-        # The upstream site generator's configuration files that were read, such as `docusaurus.config.js`.
+        # The upstream site generator's configuration files that were read.
         self.settings_files: set[str] = set()
         # The name of the release that this tree is read for, or "" for the development version.
         self.version = ""

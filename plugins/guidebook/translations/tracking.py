@@ -52,7 +52,7 @@ class _Job(Struct, frozen=True):
     # translation was fully up to date at that point.
     before: Verdict | None = None
     was_current: bool = False
-    # Whether the translation is known to have been up to date at the first step.
+    # True if the first pair in `steps` is known to match: that translation said what that original said.
     starts_current: bool = False
     # True if the translation is known to be outdated, but it is unknown which sections are.
     is_behind: bool = False

@@ -112,9 +112,10 @@ def _page_losses(copy: Copy, old: Appearance, new: Appearance, before: Book, aft
 
 
 def _keys_that_plugins_read(copies: list[Copy], before: Book) -> Iterator[Loss]:
-    """Yield a loss for each front matter key that only the copy has, and that a plugin or hook may read.
+    """Yield a reason to keep a copy for each of its front matter keys that a plugin or hook may depend on.
 
-    A key counts as read if it appears in quotes in the code of a plugin or hook.
+    The upstream guide that would replace the copy lacks these keys, so the plugin would no longer find them.
+    A plugin or hook is assumed to depend on a key if its source code has the key in quotes.
     """
     code = b"".join(file.read_bytes() for file in before.project.plugin_files)
     for copy in copies:
