@@ -65,7 +65,8 @@ def plan_edit(site: PlannedSite, name: str, editor: Editor | None) -> Plan:
         for line in edited.split("\n")
         if line in withheld
     ]
-    # A patch's line may have its place in another guide, if upstream has split this one off.
+    # Do not report a patch's line as lost if another corrected guide has it. That happens when upstream
+    # splits one guide into two.
     seen = set("\n".join([text, edited, *map(corrected.text, corrected.originals)]).split("\n"))
     lost = [
         f"This line of {patch} had no place, and is not in the page now: {line}"

@@ -90,9 +90,11 @@ class Reference(Struct, frozen=True, kw_only=True):
     unmentioned_paths: tuple[str, ...] = ()
     # For a chart: the values that a template reads, but that values.yaml does not list.
     unlisted_paths: tuple[str, ...] = ()
-    # For a chart: the keys that templates read without their path, as in `$image.tag`, and the values that
-    # are read only in that way.
+    # For a chart: the keys that templates read from a variable instead of from `.Values`, such as `tag` in
+    # `$image.tag`.
     read_keys: tuple[str, ...] = ()
+    # For a chart: the paths of the values that no template names in full, but whose last key is in
+    # `read_keys`.
     paths_read_by_key: tuple[str, ...] = ()
     # For a chart: whether it has `type: library`, and so cannot be installed.
     is_library: bool = False
