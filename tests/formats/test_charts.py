@@ -7,6 +7,7 @@ import pytest
 
 from guidebook.extensions.kubernetes.helm.arguments import commands_in
 from guidebook.extensions.kubernetes.helm.documents import data_of
+from guidebook.extensions.kubernetes.helm.templates import reads_in
 from guidebook.extensions.kubernetes.helm.values import values_in
 from guidebook.support.data import compose_yaml
 from tests.support.repos import write
@@ -264,3 +265,30 @@ def test_a_flag_in_a_comment_is_no_marker():
         ("", "pond.example/depth: two"),
         ("", ""),
     ]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{{ with .Values.pump }}{{ if true }}{{ end }}{{ .rate | default 7 }}{{ end }}{{ .other }}",
+        "{{ (.Values.pump).rate }}",
+        "{{ $p := .Values.pump }}{{ $p.rate }}",
+        '{{ dig "pump" "rate" "none" .Values.AsMap }}',
+        '{{ index (index .Values "pump") "rate" }}',
+    ],
+)
+def test_a_value_is_read_in_any_spelling(template):
+    assert reads_in(template).paths - {"pump"} == {"pump.rate"}
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        '{{ toYaml (index .Values "pump") }}',
+        '{{ range $k, $v := get .Values "pump" }}{{ toYaml $v }}{{ end }}',
+        "{{ with .Values.pump }}{{ . | toPrettyJson }}{{ end }}",
+        "{{ $p := .Values.pump }}{{ mustToYaml $p }}",
+    ],
+)
+def test_a_map_is_copied_in_any_spelling(template):
+    assert reads_in(template).copied == {"pump"}

@@ -5,29 +5,23 @@ from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct
 
+from guidebook.extensions.kubernetes.helm.value_paths import with_plain_paths
 from guidebook.extensions.kubernetes.reference.model import Field
 from guidebook.extensions.kubernetes.reference.value_changes import lineage
 
 _USED_VALUE = re.compile(r"\.Values\.([\w.]*\w)")
 _LOOKED_UP_VALUE = re.compile(r'(?:\bdig|\.Values(?:\.AsMap)?) "([\w-]++)"')
-# Matches `with .Values.a` followed by `toYaml .`, and the `"value" .Values.a` of Bitnami's helper.
-_COPIED_VALUE = re.compile(
-    r"\.Values\.([\w.]++) *+-?\}\}[^{]{0,200}+\{\{-? *+toYaml \. " r'|"value" \$?\.Values\.([\w.]++)'
-)
-_COPYING = re.compile(r"\b(?:to(?:Yaml|Json|Toml|RawJson)|range)\b")
-_VARIABLE = re.compile(r"(\$\w++) *+:?= *+\$?\.Values\.([\w.]++)")
-# Matches `dig "port" 80 .Values.a`, and `index .Values.a "port"` or the like.
-_KEY_OF_VALUE = re.compile(
-    r'\bdig "(?P<dug>[\w-]++)" \S++ \$?\.Values\.(?P<map>[\w.]++)'
-    r'|\b(?:index|get|hasKey) \$?\.Values\.(?P<indexed>[\w.]++) "(?P<key>[\w-]++)"'
-)
+_ANY_PATH = re.compile(r"\.Values\.([\w.-]*\w)")
+# Matches the `"value" .Values.a` of Bitnami's helper, which renders the whole value.
+_RENDERED = re.compile(r'"value" \$?\.Values\.([\w.-]*\w)')
+_COPYING = re.compile(r"\b(?:(?:mustT|t)o(?:Pretty|Raw)?(?:Yaml|Json|Toml)(?:Pretty)?|range)\b")
 _ACTION = re.compile(r"(?s)\{\{(?:(?!\{\{|\}\}).)*+\}\}")
 
 
 class Reads(Struct, frozen=True):
     """The ways in which templates read values."""
 
-    # The values that are read by their whole path, as in `.Values.image.tag`.
+    # The values whose whole path is known, as from `.Values.image.tag` or `index .Values.image "tag"`.
     paths: set[str]
     # The top-level keys that are looked up by a string, as in `index .Values "my-port"`.
     looked_up: set[str]
@@ -39,26 +33,14 @@ class Reads(Struct, frozen=True):
 
 def reads_in(templates: str) -> Reads:
     actions = _ACTION.findall(templates)
-    by_key = (
-        f"{each['map'] or each['indexed']}.{each['dug'] or each['key']}"
-        for each in _KEY_OF_VALUE.finditer(templates)
-    )
+    plain = list(with_plain_paths(actions))
+    copying = " ".join(filter(_COPYING.search, plain))
     return Reads(
-        paths={*_USED_VALUE.findall(templates), *by_key},
+        paths={*_USED_VALUE.findall(templates), *_ANY_PATH.findall(" ".join(plain))} - {"AsMap"},
         looked_up=set(_LOOKED_UP_VALUE.findall(templates)),
         keys=set(re.findall(r'[."]([\w-]++)', _USED_VALUE.sub("", " ".join(actions)))),
-        copied={*map("".join, _COPIED_VALUE.findall(templates)), *_copied_in(actions)},
+        copied={*_RENDERED.findall(" ".join(plain)), *_ANY_PATH.findall(copying)},
     )
-
-
-def _copied_in(actions: list[str]) -> Iterator[str]:
-    """Yield the values that an action such as `toYaml` or `range` gets, directly or through a variable."""
-    variables: dict[str, str] = {}
-    for action in actions:
-        variables.update(_VARIABLE.findall(action) if "range" not in action else ())
-        if _COPYING.search(action):
-            yield from _USED_VALUE.findall(action)
-            yield from filter(None, map(variables.get, re.findall(r"\$\w++(?![.,]| *+:=)", action)))
 
 
 def read_by_key(fields: Iterable[Field], reads: Reads) -> Iterator[str]:

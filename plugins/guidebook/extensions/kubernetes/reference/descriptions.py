@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 # Matches a URL without its sentence's closing punctuation. A URL that contains a placeholder or a login does
 # not match, since it is only an example.
-_URL = r"https?://[\w-]++(?:\.[\w-]++)++(?:[/#?][\w/#?&=%+~.:-]*[\w/=])?(?![\w/:.-]*[@<{$*])"
+_URL = r"https?://[\w-]++(?:\.[\w-]++)++(?:[/#?][\w/#?&=%+~.:-]*[\w/=](?:\(\w++\))?)?(?![\w/:.-]*[@<{$*])"
 _MARKUP = re.compile(
     rf"(?<!`)`(?P<code>[^`\n]++)`|\[(?P<text>[^][\n]++)\]\((?P<target>{_URL})\)|(?P<url>{_URL})"
 )
