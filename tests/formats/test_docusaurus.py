@@ -190,3 +190,18 @@ def test_a_link_to_a_sidebar_leads_to_its_first_page(repo, tmp_path):
     output = guidebook("init", repo.path, "-o", tmp_path / "new").output
     assert "{label: api, to: c}" in (tmp_path / "new/mkdocs.yml").read_text()
     assert 'add the link "made"' in output
+
+
+def test_a_guide_at_the_root_stays_with_the_labels_of_its_code(repo, tmp_path):
+    page = "---\nslug: /\n---\nimport Tabs from '@theme/Tabs';\n\n<Tabs>\n<TabItem value='a'>\n\n"
+    page += (
+        '```sh title="run.sh" tab={"span":2,"label":"Node 22"}\nnpm add pond\n```\n\n</TabItem>\n</Tabs>\n'
+    )
+    config = "module.exports = {presets: [['classic', {docs: {routeBasePath: '/'}}]]}"
+    repo.commit({"docusaurus.config.js": config, "docs/start.mdx": page})
+    assert "Node 22: run.sh" in Site.from_init(tmp_path / "new", repo.url).build().html("/")
+
+
+def test_an_index_page_with_nothing_to_list_is_empty(site):
+    site.make({"alone/index.md": "---\ntitle: A\n---\n", "full/index.md": "", "full/deep/index.md": "Text."})
+    assert [each["path"] for each in site.findings(code="page-empty")] == ["alone/index.md"]

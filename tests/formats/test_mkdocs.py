@@ -201,3 +201,9 @@ def test_the_old_key_pages_is_the_nav(tmp_path, repo):
     config = "site_name: Tool\npages:\n- Last: z.md\n- Home: index.md"
     repo.commit({"mkdocs.yml": config, "docs/z.md": "Zed.", "docs/index.md": "Start."})
     assert Site.from_init(tmp_path / "demo", repo.url).build().nav() == ["Last", "Home"]
+
+
+def test_a_missing_page_of_upstreams_nav_is_reported(site):
+    files = {"mkdocs.yml": "site_name: T\nnav:\n- a.md\n- Help: gone.md", "docs/a.md": "# A"}
+    site.make(files, source={"format": "mkdocs", "path": "docs"})
+    assert [(each["code"], each["line"]) for each in site.findings()] == [("broken-link", 4)]

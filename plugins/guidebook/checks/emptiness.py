@@ -1,5 +1,6 @@
 """Find pages that show nothing, and versions that have few or no pages."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.reading.landing_page import has_parts
 from guidebook.render.articles import Articles
+from guidebook.sources.tree import enclosing_folders
 from guidebook.support.text import counted
 
 # Report the default version if another version has at least this many times as many pages.
@@ -19,10 +21,18 @@ _BLANK = re.compile(r"(?>\s|<!--.*?-->|</?(?:div|p)\b[^>]*>)*+", re.S)
 
 def empty_pages(pages: list[GuidePage], articles: Articles) -> Iterator[Finding]:
     """Report pages without text: empty files, and files that upstream fills with a layout or a script."""
+    # The folders that hold more than an index page. Such a folder's empty index page gets a list of the rest.
+    parents = {
+        posixpath.dirname(posixpath.dirname(each.id) if each.guide.route.is_index else each.id)
+        for each in pages
+    }
+    chapters = {"", *(folder for each in parents for folder in enclosing_folders(each))}
     for page in pages:
         guide = page.guide
+        is_list = guide.nav.lists_chapter or guide.route.is_index
+        has_entries = guide.source.outline.complete or posixpath.dirname(page.id) in chapters
         is_filled_in = (
-            guide.nav.lists_chapter or guide.route.is_index or guide.source.is_own or has_parts(guide)
+            (is_list and (has_entries or not guide.route.is_index)) or guide.source.is_own or has_parts(guide)
         )
         article = articles[guide]
         only_redirects = guide.meta.keys() == {"aliases"}

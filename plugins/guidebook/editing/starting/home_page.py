@@ -56,10 +56,12 @@ def _is_usable(home: Guide, book: Book) -> bool:
     """Whether an existing home page can stay.
 
     It cannot if it is empty, or if it opens with a component, which lays the page out for upstream's theme.
+    A page with a code block is taken to be a guide, and stays.
     """
     lines = (each.strip() for each in home.body.split("\n"))
-    first = next((each for each in lines if each and not each.startswith(("#", "<!--"))), "")
-    is_laid_out = book.articles.component_uses(home) and first.startswith(("{{", "<", "import "))
+    first = next((each for each in lines if each and not each.startswith(("#", "<!--", "import "))), "")
+    opens_with_component = book.articles.component_uses(home) and first.startswith(("{{", "<"))
+    is_laid_out = opens_with_component and "```" not in home.body
     return home.source.is_own or (_shows_something(book.articles[home]) and not is_laid_out)
 
 

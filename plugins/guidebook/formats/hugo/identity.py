@@ -87,11 +87,14 @@ def unlinked_entries(reader: Reader, site: Site) -> list[str]:
 def _copyright(settings: dict[str, Any]) -> str | None:
     written, year = mapping(settings.get("params")).get("copyright"), date.today().year
     if own := text_of(settings.get("copyright")):
-        # Themes render the copyright as Markdown, so convert its links to HTML.
-        linked = re.sub(r"\[([^][]++)\]\((https?://[^\s()\"]++)\)", r'<a href="\2">\1</a>', own)
-        return linked.replace("{year}", str(year))
-    holders = text_of(mapping(written).get("authors") or written)
+        return _linked(own).replace("{year}", str(year))
+    holders = _linked(text_of(mapping(written).get("authors") or written) or "").strip("| \n") or None
     return holders and (holders if re.search("©|&copy;|(?i:copyright)", holders) else f"© {year} {holders}")
+
+
+def _linked(markdown: str) -> str:
+    """Convert Markdown links to HTML. Themes render the copyright as Markdown."""
+    return re.sub(r"\[([^][]++)\]\((https?://[^\s()\"]++)\)", r'<a href="\2">\1</a>', markdown)
 
 
 def _entries(reader: Reader, site: Site, menu: str) -> dict[str, list[dict[str, Any]]]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
+from guidebook.findings import Finding, Origin
 from guidebook.formats.mkdocs.config import Site
 from guidebook.reading.model import ChapterHint, Guide, LinkHint, Outline, Place
 from guidebook.reading.reader import Reader
@@ -37,7 +38,20 @@ def read_outline(reader: Reader, site: Site, guides: list[Guide]) -> Outline:
     nav = expander.expand(written, "")
     outline = Outline(complete=bool(nav))
     _add_nav(outline, nav, "", {guide.id: guide for guide in guides})
+    for target in _targets(nav) if site.file and not reader.request.is_docs_dir else ():
+        if is_markdown(target) and "://" not in target and not _exists(reader, site, target):
+            origin = Origin(reader.tree.source, site.file, reader.line_with(site.file, target))
+            message = f'`nav` lists "{target}", which is no page'
+            outline.wanted[without_suffix(join(target))] = Finding(
+                "broken-link", message, origin, subject=target
+            )
     return outline
+
+
+def _exists(reader: Reader, site: Site, target: str) -> bool:
+    """Whether a page exists, as `page.md`, `page.en.md` or `en/page.md`."""
+    names = (target, f"{without_suffix(target)}.{reader.languages[0]}.md", join(reader.languages[0], target))
+    return any(reader.tree.is_file(join(site.folder, each)) for each in names)
 
 
 def _add_nav(outline: Outline, items: list[Any], chapter: str, guides: Mapping[str, Guide]) -> None:

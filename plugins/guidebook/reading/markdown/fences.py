@@ -98,13 +98,14 @@ def _code(context: RenderContext, fence: Fence) -> str:
 
     code, marked = context.syntax.shown_code(context, fence)
     title = re.search(r"""\btitle=(?:"([^"]*)"|'([^']*)'|([^\s,}]+))""", fence.info)
+    # Some sites show neighbouring blocks as tabs. Keep each tab's label, so that readers can tell them apart.
+    tab = re.search(r'''\btab=(?:\{[^{}]*?"label": *)?"([^"]*)"''', fence.info)
+    caption = ": ".join(each[each.lastindex or 0] for each in (tab, title) if each)
     ranges = re.search(r"""\{([\d\s,-]+)\}|hl_lines=["'\[]*([\d\s,"'-]+)""", fence.info)
     for first, last in re.findall(r"(\d{1,6})(?:-(\d{1,6}))?", ranges[0] if ranges else "")[:100]:
         marked += range(int(first), min(int(last or first), code.count("\n")) + 1)
     numbered = context.settings.line_numbers or bool(
         re.search(r"showLineNumbers|linen[ou]m?s=(?!false)", fence.info)
     )
-    html = highlight(
-        code, fence.language, title[title.lastindex or 0] if title else "", tuple(marked), numbered
-    )
+    html = highlight(code, fence.language, caption, tuple(marked), numbered)
     return context.hold(html, f"<pre><code>{escape(code, quote=False)}</code></pre>") + "\n"
