@@ -516,3 +516,13 @@ def test_a_release_that_lost_the_folder_is_held_back(site, repo):
     repo.git("branch", "release-1.1")
     assert 'has no folder "docs" in v1.1' in site.command("update", "--hold-back").output
     assert not any("v1.1" in each for each in site.build(strict=True).addresses())
+
+
+def test_a_corrected_line_that_moves_to_another_guide_holds_the_update_back(site, repo):
+    repo.commit({"feed.md": FEED})
+    repo.git("branch", "release-1.0")
+    corrected(site, repo, {"feed.md": FEED.replace("bread", "peas")})
+    line = "Give ducks bread.\n"
+    repo.commit({"feed.md": FEED.replace(line, ""), "new.md": f"# New\n\nQuite other words.\n\n{line}"})
+    assert "peas.patch corrects to new.md" in site.command("update", "--hold-back").output
+    assert "/new/" not in site.build().addresses()

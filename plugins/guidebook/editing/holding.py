@@ -12,7 +12,7 @@ from guidebook.config.project import ANY_VERSION, NEW_VERSIONS, PinChoice, PinNa
 from guidebook.editing.correction_upkeep import followed_patches, patch_file
 from guidebook.editing.old_pins import OldPins
 from guidebook.editing.plans import whole_book
-from guidebook.editing.unsafe_moves import refuse_jumps, refuse_strays, refuse_unexcluded
+from guidebook.editing.unsafe_moves import refuse_escapes, refuse_jumps, refuse_strays, refuse_unexcluded
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
 from guidebook.publish.recording import updated_lock
@@ -54,6 +54,7 @@ def try_moving(project: Project, old: OldPins, choice: PinChoice) -> Trial:
         book = whole_book(with_patches(moving, patches), old.lock)
     for move in old.moves(book):
         refuse_strays(book.project, move)
+        refuse_escapes(move)
     return trial_of(book, project, patches)
 
 

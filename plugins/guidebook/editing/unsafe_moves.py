@@ -7,6 +7,7 @@ from guidebook.catalog.excluded_guides import excluded_paths, refuse_renamed
 from guidebook.config.project import Project
 from guidebook.editing.old_pins import Move
 from guidebook.errors import GuidebookError
+from guidebook.sources.corrections.fitting import has_lines
 from guidebook.sources.corrections.patches import CURRENT, patches_of
 from guidebook.sources.tree import Outcome
 from guidebook.support.similarity import fingerprint
@@ -22,6 +23,24 @@ def refuse_jumps(move: Move) -> None:
             was = renamed.get((now.patch, now.line))
         if was and _has_jumped(was, now):
             _refuse(move, f"{now.patch} would change other lines of {now.path} than those that it corrected")
+
+
+def refuse_escapes(move: Move) -> None:
+    """Raise an error if upstream has moved a corrected line to a guide in which nothing corrects it."""
+    absent = {(each.patch, each.path) for each in move.new.outcomes if each.state == "absent"}
+    for was in move.old.outcomes:
+        if was.state == "applied" and (was.patch, was.path) in absent:
+            lines = was.text.split("\n")
+            corrected = set(move.old.text(was.path).split("\n"))
+            wrong = [lines[each] for each in was.place if lines[each] not in corrected]
+            for path in (each for each in move.changed_guides() if each != was.path):
+                if any(_has_gained(move, path, line) for line in wrong):
+                    _refuse(move, f"upstream moved a line that {was.patch} corrects to {path}")
+
+
+def _has_gained(move: Move, path: str, line: str) -> bool:
+    had_it = move.old.is_file(path) and has_lines(move.old.text(path), [line])
+    return has_lines(move.new.text(path), [line]) and not had_it
 
 
 def refuse_strays(project: Project, move: Move) -> None:
