@@ -292,3 +292,16 @@ def test_a_value_is_read_in_any_spelling(template):
 )
 def test_a_map_is_copied_in_any_spelling(template):
     assert reads_in(template).copied == {"pump"}
+
+
+def test_an_anchors_name_may_be_used_again():
+    assert values_in("a: &x 1\nb: &x 2\nc: *x\n").data == {"a": 1, "b": 2, "c": 2}
+
+
+def test_a_block_of_text_holds_no_comments():
+    text = "a: | # Its own\n  x\n  # -- lua\n# Real\nb: |\n  ## @skip a\n  # @ignored\nc: 1\n"
+    assert [(each.path, each.description) for each in values_in(text).fields] == [
+        ("a", "Its own"),
+        ("b", "Real"),
+        ("c", ""),
+    ]

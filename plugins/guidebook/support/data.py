@@ -47,13 +47,27 @@ def join_surrogates(text: str) -> str:
     return _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
 
 
+class _ReusingLoader(yaml.composer.Composer, _Loader):
+    """Lets a later anchor take over an earlier one's name. YAML allows that, but PyYAML refuses it."""
+
+    def __init__(self, text: str) -> None:
+        _Loader.__init__(self, text)
+        yaml.composer.Composer.__init__(self)
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        if not self.check_event(yaml.AliasEvent):
+            self.anchors.pop(getattr(self.peek_event(), "anchor", None), None)
+        return super().compose_node(parent, index)
+
+
 def compose_yaml(text: str) -> list[yaml.Node]:
     """Parse each YAML document into nodes. Nodes keep their line numbers and any duplicate keys."""
     with _yaml_faults():
         # Skip the check for a short text with no aliases and few brackets, since it cannot exceed the limits.
         if "*" in text or len(text) > 1200 or sum(map(text.count, ("[", "{", "- ", "? "))) > 25:
             _enforce_limits(text)
-        return list(yaml.compose_all(text, _Loader))
+        anchors = re.findall(r"&[\w-]++", text)
+        return list(yaml.compose_all(text, _Loader if len(set(anchors)) == len(anchors) else _ReusingLoader))
 
 
 def construct(node: yaml.Node) -> Any:

@@ -34,8 +34,9 @@ class Values(Struct, frozen=True):
 
 
 def values_in(text: str) -> Values:
-    comments, values, data = Comments(text), Values(), dict[str, Any]()
-    for document in compose_yaml(text):
+    documents, values, data = compose_yaml(text), Values(), dict[str, Any]()
+    comments = Comments(_without_block_texts(text, documents))
+    for document in documents:
         hidden_nodes = set(_hidden_nodes(document, (), comments))
         _add_children(values, document, (), comments, hidden_nodes)
         data = merged(data, mapping(data_of(document, hidden_nodes.__contains__)))
@@ -49,6 +50,16 @@ def values_in(text: str) -> Values:
         if each.path not in fields and not f"{each.path}.".startswith(hidden)
     }
     return Values(_in_order(fields), values.hidden, data)
+
+
+def _without_block_texts(text: str, documents: list[yaml.Node]) -> str:
+    """Blank the lines of each `|` or `>` text, where a `#` starts no comment."""
+    lines = text.split("\n")
+    for node in (each for document in documents for each in _written_in(document, 0)):
+        if isinstance(node, yaml.ScalarNode) and node.style in ("|", ">"):
+            inside = slice(node.start_mark.line + 1, node.end_mark.line + bool(node.end_mark.column))
+            lines[inside] = [""] * len(lines[inside])
+    return "\n".join(lines)
 
 
 def _hidden_nodes(node: yaml.Node, above: Steps, comments: Comments) -> Iterator[yaml.Node]:
