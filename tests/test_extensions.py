@@ -132,6 +132,7 @@ def test_a_mend_replaces_each_occurrence_and_each_line_is_listed(site, installed
         ("escape(key)", "__import__('sys').exit()", 17, "SystemExit"),
         ("text=fence.code", "text=1", 12, "faulty Figure"),
         ("text=fence.code", "text=fence.code.encode()", 12, "faulty Figure"),
+        ("text=fence.code", "text=chr(0xD83D)", 12, "surrogates"),
         ('"TODO" in line', "line.absent", 24, "AttributeError"),
         ("yield page.finding", "yield 1, page.finding", 25, "no Finding"),
     ],
@@ -151,3 +152,10 @@ def test_an_extension_sees_a_diagram_before_it_is_drawn(site, installed):
     module.write_text(module.read_text().replace('"keys"', '"mermaid"'))
     site.make({"a.md": "# A\n```mermaid\n```\n"})
     assert "keys-empty" in run("guidebook", "check", cwd=site.path, env=installed[1]).output
+
+
+def test_a_link_can_lead_into_a_figure(site, installed):
+    module = installed[0] / "guidebook_pond.py"
+    module.write_text(module.read_text().replace("<p>", "<p id='keys'>"))
+    site.make({"a.md": "# A\n[Keys](#keys)\n```keys\nCtrl\n```\n"})
+    assert "0 errors" in run("guidebook", "check", cwd=site.path, env=installed[1]).output

@@ -74,6 +74,8 @@ def _require(kind: type, value: object) -> None:
         raise TypeError(f"it gives a {type(value).__name__}, and no {kind.__name__}")
     try:
         msgspec.convert(msgspec.to_builtins(value, builtin_types=(bytes,)), kind)
+        # This fails for a string that is not valid Unicode, which the cache could not store.
+        msgspec.msgpack.encode(value)
     except msgspec.ValidationError as error:
         raise TypeError(f"it gives a faulty {kind.__name__}: {error}") from None
 

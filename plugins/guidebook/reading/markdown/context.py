@@ -115,6 +115,8 @@ class RenderContext:
         self.diagrams: list[Example] = []
         self.timed_out = False
         self._searches = 0
+        # The ids in the HTML of the page's figures, to which links may lead.
+        self.figure_ids: list[str] = []
         self._held: list[tuple[str, str]] = []
         self._sightings: dict[str, deque[tuple[int, str]]] = defaultdict(deque)
 

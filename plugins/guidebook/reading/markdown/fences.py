@@ -48,6 +48,8 @@ def study_fence(context: RenderContext, fence: Fence) -> Figure | None:
             )
     if not figure or not figure.html:
         return figure
+    if "<svg" not in figure.html:
+        context.figure_ids += re.findall(r"""\sid=["']([^"']++)""", figure.html)
     end = "" if figure.html.startswith(HANDED_OVER) else "\n"
     return replace(
         figure, html=context.hold(figure.html, figure.text and f"<p>{escape(figure.text)}</p>") + end

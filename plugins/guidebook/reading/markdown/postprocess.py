@@ -45,6 +45,7 @@ def finish(context: RenderContext, html: str) -> Article:
     anchors = [
         name for node in tree.css("[id], a[name]") for name in (node.id, node.attrs.get("name")) if name
     ]
+    anchors += context.figure_ids
     links: list[Link] = []
     for node in tree.css(_OWN_LINKS if context.syntax.is_generated else _LINKING):
         _take_links(context, node, links)
