@@ -155,7 +155,8 @@ def _nearest_file(missing: Missing, guides: list[str]) -> str | None:
         return nearest(missing.path, same) or same[0]
     found = ""
     for step in missing.path.split("/"):
-        names = tree.entries(found)
+        # Never suggest an editor's backup file.
+        names = [each for each in tree.entries(found) if not each.endswith(("~", ".bak", ".orig", ".swp"))]
         if not (best := step if step in names else nearest(step, names)):
             return None
         found = posixpath.join(found, best)

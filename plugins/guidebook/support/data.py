@@ -56,7 +56,7 @@ class _ReusingLoader(yaml.composer.Composer, _Loader):
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         if not self.check_event(yaml.AliasEvent):
-            self.anchors.pop(getattr(self.peek_event(), "anchor", None), None)
+            self.anchors.pop(getattr(self.peek_event(), "anchor", ""), None)
         return super().compose_node(parent, index)
 
 
