@@ -1,5 +1,6 @@
 """`mkdocs serve`, from a browser that is never reloaded by hand."""
 
+import os
 from contextlib import contextmanager
 
 import pytest
@@ -126,3 +127,12 @@ def test_a_misspelt_key_of_an_author_shows_on_the_post(site, opened):
     with opened(site.make({"a.md": "# First"}, files={"content/blog/p.md": post}, blog="blog")) as page:
         page.goto("/blog/p/")
         expect(page.locator(".gb-finding")).to_contain_text('did you mean "title"?')
+
+
+def test_a_save_that_keeps_the_size_and_the_time_is_seen(site, opened):
+    file = site.make({"a.md": "# First"}).path / "up/a.md"
+    with opened(site) as page:
+        before = file.stat()
+        file.write_text("# Later")
+        os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+        expect(page.locator("h1")).to_contain_text("Later", **PATIENT)

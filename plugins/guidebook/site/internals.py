@@ -148,9 +148,11 @@ def watch_through_absence(server: LiveReloadServer) -> None:
 
     def status(path: str) -> os.stat_result:
         try:
-            return os.stat(path)  # noqa: PTH116
+            found = os.stat(path)  # noqa: PTH116
         except (FileNotFoundError, NotADirectoryError):
             return os.stat_result([0] * 10)
+        # Count the inode's change time too, since `cp -p` and some editors keep the modification time.
+        return os.stat_result(found, {"st_mtime": max(found.st_mtime, found.st_ctime)})
 
     with relying_on("MkDocs' server"):
         watched = list(server._watched_paths)

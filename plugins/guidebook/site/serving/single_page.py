@@ -44,6 +44,7 @@ def local_files(book: Book) -> dict[str, Path | None]:
 
 def stamp_of(path: Path | None) -> Stamp:
     try:
-        return (status.st_mtime_ns, status.st_size) if path and (status := path.stat()) else None
+        status = path.stat() if path else None
     except OSError:
         return None
+    return (max(status.st_mtime_ns, status.st_ctime_ns), status.st_size) if status else None
