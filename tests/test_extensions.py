@@ -78,7 +78,7 @@ def test_a_faulty_extension_gets_one_message(site, installed, old, new, message)
 def test_a_converted_file_reaches_the_site_only_as_its_page(site, installed):
     folder, env = installed
     module = folder / "guidebook_pond.py"
-    module.write_text(module.read_text().replace("text.splitlines()", "text.splitlines()[:2]"))
+    module.write_text(module.read_text().replace("keepends=True)", "keepends=True)[:2]"))
     files = {
         "data/a.csv": "A,B\n[b](b.csv),![b](b.csv) [old](b.csv.bak)\n",
         "data/b.csv.bak": "MARKER",
@@ -128,13 +128,13 @@ def test_a_mend_replaces_each_occurrence_and_each_line_is_listed(site, installed
 @pytest.mark.parametrize(
     ("old", "new", "line", "fault"),
     [
-        ("escape(key)", "int(key)", 17, "ValueError"),
-        ("escape(key)", "__import__('sys').exit()", 17, "SystemExit"),
-        ("text=fence.code", "text=1", 12, "faulty Figure"),
-        ("text=fence.code", "text=fence.code.encode()", 12, "faulty Figure"),
-        ("text=fence.code", "text=chr(0xD83D)", 12, "surrogates"),
-        ('"TODO" in line', "line.absent", 24, "AttributeError"),
-        ("yield page.finding", "yield 1, page.finding", 25, "no Finding"),
+        ("escape(key)", "int(key)", 21, "ValueError"),
+        ("escape(key)", "__import__('sys').exit()", 21, "SystemExit"),
+        ("text=fence.code", "text=1", 16, "faulty Figure"),
+        ("text=fence.code", "text=fence.code.encode()", 16, "faulty Figure"),
+        ("text=fence.code", "text=chr(0xD83D)", 16, "surrogates"),
+        ('"TODO" in line', "line.absent", 28, "AttributeError"),
+        ("yield page.finding", "yield 1, page.finding", 29, "no Finding"),
     ],
 )
 def test_a_failing_fence_or_check_names_its_line_and_the_page(site, installed, old, new, line, fault):
@@ -159,3 +159,19 @@ def test_a_link_can_lead_into_a_figure(site, installed):
     module.write_text(module.read_text().replace("<p>", "<p id='keys'>"))
     site.make({"a.md": "# A\n[Keys](#keys)\n```keys\nCtrl\n```\n"})
     assert "0 errors" in run("guidebook", "check", cwd=site.path, env=installed[1]).output
+
+
+def test_an_empty_figure_hides_its_fence_and_a_comment_exempts_a_block(site, installed):
+    module = installed[0] / "guidebook_pond.py"
+    module.write_text(module.read_text().replace('f"<p>{html}</p>", text=fence.code', '""'))
+    ignore = "<!-- guidebook-ignore {} -->\n"
+    page = f"---\nweight: 1\n---\n```keys\nMARKER\n```\n\n{ignore.format('keys-empty')}```keys\n```\n\n"
+    site.make(
+        {"a.md": f"{page}{ignore.format('open-task')}One\nTODO\n\n{ignore.format('broken-link')}TODO\n"}
+    )
+    output = run("mkdocs", "build", cwd=site.path, env=installed[1]).output
+    assert (output.count("open-task"), "keys-empty" in output, "MARKER" in site.html("/a/")) == (
+        1,
+        False,
+        False,
+    )

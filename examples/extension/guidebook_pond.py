@@ -4,9 +4,13 @@ from html import escape
 from guidebook.extension import Extension, Figure, converted_format
 
 
+def as_cell(text):
+    return " ".join(text.split()).replace("|", "\\|")
+
+
 def as_table(text):
-    head, *rows = (" | ".join(row) for row in csv.reader(text.splitlines()))
-    return "\n".join([head, "|".join("-" * (head.count("|") + 1)) + "|", *rows])
+    head, *rows = csv.reader(text.splitlines(keepends=True))
+    return "\n".join("|" + "|".join(map(as_cell, row)) + "|" for row in [head, "-" * len(head), *rows])
 
 
 def keys(fence, context):

@@ -1,17 +1,19 @@
 """Turn an exception in a third-party extension's fence renderer or check into a one-line message."""
 
 import inspect
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from functools import wraps
 from traceback import walk_tb
 from types import FrameType
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding, Problem
 from guidebook.reading.markdown.context import Fence, FenceRenderer, Figure, RenderContext
+from guidebook.reading.markdown.fences import block_start, exempted_codes
 from guidebook.reading.model import Guide
 from guidebook.support.text import one_line
 
@@ -38,16 +40,22 @@ def guarded_fence(name: str, codes: Container[str], render: FenceRenderer) -> Fe
             message = f'the extension "{name}" fails on this fence: {fault}'
             context.report("extension-failed", message, fence.line, subject=name)
             return None
-        return figure
+        if context.problems[known:]:
+            exempt = exempted_codes(context.lines, fence.line, context.additions.codes)
+            context.problems[known:] = (each for each in context.problems[known:] if each.code not in exempt)
+        # To Guidebook, empty HTML means "show the code". An extension means "show nothing".
+        return figure and replace(figure, html=figure.html or " ")
 
     return guarded
 
 
-def guarded_check(name: str, codes: Container[str], check: Check) -> Check:
+def guarded_check(name: str, codes: Collection[str], check: Check) -> Check:
     """Wrap `check` so that an exception aborts the command, since its findings would be incomplete."""
 
     def guarded(book: Any) -> Iterator[Finding]:
         findings: Iterable[Finding] = ()
+        guides = {page.guide for page in book.guide_pages}
+        marked = {(each.source.name, each.path): each for each in guides if "guidebook-ignore" in each.body}
         try:
             findings = check(book)
             if not isinstance(findings, Iterable):
@@ -55,7 +63,8 @@ def guarded_check(name: str, codes: Container[str], check: Check) -> Check:
             for finding in findings:
                 _require(Finding, finding)
                 _require_known(finding.code, codes)
-                yield finding
+                if not _is_exempt(finding, marked, codes):
+                    yield finding
         except (Exception, SystemExit) as error:
             stack = list(walk_tb(error.__traceback__))
             if inspect.isgenerator(findings) and (paused := findings.gi_frame):
@@ -66,6 +75,15 @@ def guarded_check(name: str, codes: Container[str], check: Check) -> Check:
             raise GuidebookError(f'a check of the extension "{name}" fails{page}: {fault}') from None
 
     return guarded
+
+
+def _is_exempt(finding: Finding, marked: dict[tuple[str, str], Guide], codes: Collection[str]) -> bool:
+    """Whether a `guidebook-ignore` comment above the finding's paragraph or table turns it off."""
+    if not (guide := marked.get((finding.origin.source, finding.origin.path))):
+        return False
+    lines = guide.body.split("\n")
+    start = block_start(lines, finding.origin.line - guide.first_line + 1)
+    return finding.code in exempted_codes(lines, start, list(codes))
 
 
 def _require(kind: type, value: object) -> None:

@@ -59,7 +59,7 @@ def study_fence(context: RenderContext, fence: Fence) -> Figure | None:
 def note_mentions(context: RenderContext, code: str, first_line: int, fence_line: int = 0) -> None:
     """Record the repository URLs in a code span, or in the fence that opens at `fence_line`."""
     if "://" in code:
-        exempt = _exemptions(context, fence_line or _block_start(context.lines, first_line))
+        exempt = _exemptions(context, fence_line or block_start(context.lines, first_line))
         for line, text in enumerate(code.split("\n"), first_line):
             # Skip URLs that contain a variable or a placeholder.
             urls = (
@@ -70,7 +70,7 @@ def note_mentions(context: RenderContext, code: str, first_line: int, fence_line
             context.mentions += [Link(url, line, False, context.include, exempt) for url in urls]
 
 
-def _block_start(lines: list[str], line: int) -> int:
+def block_start(lines: list[str], line: int) -> int:
     """Return the first line of the paragraph or table that contains `line`."""
     above = reversed(lines[max(line - 1 - _LONGEST_BLOCK, 0) : max(line - 1, 0)])
     return line - len(list(takewhile(lambda text: text.strip(" \t>") and not _COMMENT.search(text), above)))
