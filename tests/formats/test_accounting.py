@@ -219,3 +219,22 @@ def test_a_script_that_upstreams_site_runs_is_not_removed_in_silence(site):
 def test_a_full_url_on_read_the_docs_leads_to_its_page(site):
     pages = {"a.md": "# A\n\n[B](https://pond.readthedocs.io/en/stable/b/)", "b.md": "# B"}
     assert site.make(pages, mkdocs={"site_url": "https://pond.readthedocs.io/"}).lines() == []
+
+
+def test_a_removed_drawing_is_reported_and_an_icon_is_not(site):
+    page = "---\ntitle: A\n---\n<svg><path/></svg>\n\nText."
+    files = {"content/docs/a.md": page, "content/docs/b.md": page.replace("<path/>", "<text>Pump</text>")}
+    (line,) = site.make(HUGO | files, source={"format": "hugo"}).lines()
+    assert line.startswith("content/docs/b.md:4 unsupported-syntax: the page's <svg> is removed")
+
+
+def test_a_ref_may_end_in_index_html(site):
+    link = '[b]({{% relref "/docs/b/index.html" %}})'
+    files = {"content/docs/a.md": f"# A\n{link}", "content/docs/b.md": "# B\nText."}
+    assert site.make(HUGO | files, source={"format": "hugo"}).lines() == []
+
+
+def test_a_summary_may_use_reference_links(site):
+    summary = "- [One][1]\n  - [Two]\n\n[1]: a.md\n[two]: <b.md>\n"
+    files = {"book.toml": "", "src/SUMMARY.md": summary, "src/a.md": "# A\nText.", "src/b.md": "# B\nText."}
+    assert {"One": ["Two"]} in site.make(files, source={"format": "mdbook"}).build().nav("/b.html")

@@ -205,6 +205,7 @@ class Targets:
         """Find a page that another source provides, or that is named by its file name alone."""
         name = without_suffix(path.removeprefix(BY_NAME))
         if path.startswith(BY_NAME):
+            name = re.sub(r"(?:/_?index)?\.html$", "", name)
             pages = self._catalog.editions[page.edition].pages
             endings = tuple(f"/{join(name, end)}".lower() for end in ("", "_index", "index"))
             named = [each for each in pages.values() if f"/{each.id}".lower().endswith(endings)]

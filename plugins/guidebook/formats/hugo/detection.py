@@ -54,6 +54,10 @@ def detect(reader: Reader, path: str) -> Detected | None:
             f'add "{name}" to `top_links`: its menu entry has no `url`'
             for name in unlinked_entries(reader, site)
         ]
+        if layout := reader.tree.first_file(
+            join(root, "layouts", each) for each in ("index.html", "home.html")
+        ):
+            tasks.append(f"look at the home page, which lacks what {layout} adds to it")
     else:
         tasks.append(f"set `blog`, `static` or `standalone_pages` to publish the site outside {path}")
     title, url = text_of(site.config.get("title")), site_url_of(site.config.get("baseurl"))

@@ -11,6 +11,8 @@ from guidebook.sources.tree import join
 
 _PART = re.compile(r"#+[ \t]++(.+)")
 _LINK = re.compile(r"([ \t]*+)([-*+][ \t]++|\d++\.[ \t]++)?\[(.*)\]\(([^()]*(?:\([^()]*\)[^()]*)?)\)\s*")
+_DEFINITION = re.compile(r"(?m)^ {0,3}\[([^][\n]++)\]:[ \t]*+(<[^<>\n]*+>|\S++)")
+_REFERENCE = re.compile(r"(?m)\[([^][\n]++)\](?:\[([^][\n]*+)\])?[ \t]*+$")
 
 
 class Entry(Struct, frozen=True):
@@ -27,6 +29,7 @@ def read_summary(text: str) -> list[Entry]:
     # the indentation -1, so that the chapters after it become its children.
     parents = [(-2, top)]
     text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", lambda comment: "\n" * comment[0].count("\n"), text)
+    text = _with_inline_links(text)
     title = text.lstrip().partition("\n")[0]
     for number, line in enumerate(text.split("\n"), 1):
         if link := _LINK.fullmatch(line[:2000]):
@@ -44,6 +47,17 @@ def read_summary(text: str) -> list[Entry]:
         if not link or link[2]:
             parents.append((depth, entry))
     return top.children
+
+
+def _with_inline_links(text: str) -> str:
+    """Rewrite each reference link that ends a line, such as `[Label][name]`, as `[Label](target)`."""
+    targets = {name.lower(): target for name, target in _DEFINITION.findall(text)}
+
+    def inline(link: re.Match[str]) -> str:
+        target = targets.get((link[2] or link[1]).lower())
+        return f"[{link[1]}]({target})" if target else link[0]
+
+    return _REFERENCE.sub(inline, text) if targets else text
 
 
 def all_entries(entries: list[Entry]) -> Iterator[Entry]:
