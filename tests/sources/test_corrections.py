@@ -526,3 +526,17 @@ def test_a_corrected_line_that_moves_to_another_guide_holds_the_update_back(site
     repo.commit({"feed.md": FEED.replace(line, ""), "new.md": f"# New\n\nQuite other words.\n\n{line}"})
     assert "peas.patch corrects to new.md" in site.command("update", "--hold-back").output
     assert "/new/" not in site.build().addresses()
+
+
+@pytest.mark.parametrize(("old", "new"), [("hands", "paws"), ("ducks", "geese")])
+def test_a_second_edit_keeps_a_patch_from_its_excepted_version(site, repo, monkeypatch, tmp_path, old, new):
+    repo.commit({"feed.md": FEED})
+    repo.git("branch", "release-1.0")
+    corrected(site, repo, {"feed.md": FEED.replace("bread", "peas")})
+    patch = site.path / "corrections/up/peas.patch"
+    patch.write_text(f"Except: v1.0\n{patch.read_text()}")
+    editing(monkeypatch, tmp_path, old, new)
+    assert site.command("edit", "feed.md").status == 0
+    site.build(strict=True)
+    assert ("bread" in site.html("/v1.0/feed/"), "peas" in site.html("/feed/")) == (True, True)
+    assert new in site.html("/feed/")

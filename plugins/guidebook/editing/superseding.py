@@ -75,9 +75,9 @@ def with_withheld_lines(project: Project, tree: Tree, path: str) -> bytes:
 def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
     """Decide which of the guide's existing patches to delete or rewrite, to make way for a new patch.
 
-    A patch that applies only to this guide and version is deleted. A patch that no longer applies to this
-    guide, but is needed in other versions, gets an `Except:` line for this version. Any other patch stays,
-    and the new patch is applied after it.
+    A patch that applies only to this guide and version is deleted, unless a header line keeps it from other
+    versions. A patch that no longer applies to this guide, but is needed in other versions, gets an `Except:`
+    line for this version. Any other patch stays, and the new patch is applied after it.
 
     It is different if the user's edit reverts an earlier patch. Then all patches that apply to the guide are
     removed, and their remaining changes are written as new patches. Other guides of this version keep their
@@ -98,7 +98,9 @@ def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
                     each for each in _applied(project, other, name) if other is tree or each not in undone
                 ]
                 kept[other, name] = _with_edits(other, name, edits)
-        elif part.patch.name in unfit or (is_applied and not part.served):
+        elif part.patch.name in unfit or (
+            is_applied and not part.served and not _is_limited(book, tree, part)
+        ):
             waiting = _waiting_guides(project, tree, part, _split(project, part)[0]) - {path}
             files = _without_part(book, tree, part, waiting, files)
             kept |= {
@@ -108,6 +110,12 @@ def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
             }
             unplaced += ((part.patch.name, line) for line in _unplaced_lines(part))
     return Superseded(files, kept, bool(undone), unplaced)
+
+
+def _is_limited(book: Book, tree: Tree, part: _Part) -> bool:
+    """Whether a header line keeps the patch from a published version of the source."""
+    others = (each for each in trees_by_version(book.catalog) if each.source == tree.source)
+    return not all(part.patch.is_for(each.version or CURRENT) for each in others)
 
 
 def _split(project: Project, part: _Part) -> tuple[bytes, bytes | None]:
