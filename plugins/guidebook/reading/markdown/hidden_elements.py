@@ -9,7 +9,7 @@ _HIDING_STYLE = re.compile(r"(?i)display\s*+:\s*+none|visibility\s*+:\s*+hidden"
 
 def may_hide_text(html: str) -> bool:
     """Whether the HTML might have a hidden element. If this returns False, there is no need to parse it."""
-    lowered = html.lower()
+    lowered = html.lower().replace("aria-hidden", "")
     return "hidden" in lowered or ("none" in lowered and "display" in lowered)
 
 
