@@ -115,7 +115,7 @@ def _loaded(point: EntryPoint) -> Extension:
         extension = point.load()
     except (Exception, SystemExit) as error:
         raise GuidebookError(
-            f'the extension "{point.name}" ({point.value}) does not load: {error!r}'
+            f'the extension "{point.name}" ({point.value}) does not load: {type(error).__name__}: {error}'
         ) from None
     if not isinstance(extension, Extension):
         raise GuidebookError(f'the extension "{point.name}" ({point.value}) is no `Extension`')

@@ -19,7 +19,7 @@ _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 def scalar_of(node: yaml.Node) -> Any:
     text = str(node.value)
     is_tagged = (
-        node.tag == _TEXT and yaml.resolver.Resolver().resolve(type(node), text, (True, False)) != _TEXT
+        node.tag == _TEXT and yaml.resolver.Resolver().resolve(yaml.ScalarNode, text, (True, False)) != _TEXT
     )
     if getattr(node, "style", None) or is_tagged:
         return text
