@@ -207,3 +207,13 @@ def test_a_missing_page_of_upstreams_nav_is_reported(site):
     files = {"mkdocs.yml": "site_name: T\nnav:\n- a.md\n- Help: gone.md", "docs/a.md": "# A"}
     site.make(files, source={"format": "mkdocs", "path": "docs"})
     assert [(each["code"], each["line"]) for each in site.findings()] == [("broken-link", 4)]
+
+
+def test_upstreams_nav_places_a_page_that_another_source_converts(site):
+    config = "site_name: T\nnav:\n- Roots: z.ipynb\n- a.md"
+    site.make(
+        {"mkdocs.yml": config, "docs/a.md": "# A"},
+        files={"content/z.md": "# Z"},
+        source={"format": "mkdocs", "path": "docs"},
+    )
+    assert site.build().nav("/a/")[-2:] == ["Roots", "A"]

@@ -69,7 +69,13 @@ def _add_nav(outline: Outline, items: list[Any], chapter: str, guides: Mapping[s
         else:
             # Record the page's position even if this source lacks the page, since another source may provide
             # it.
-            outline.places.setdefault(without_suffix(join(str(target))), place)
+            outline.places.setdefault(_page_id(str(target)), place)
+
+
+def _page_id(target: str) -> str:
+    """Return the page id for a `nav` entry, which may name a converted file such as `a.ipynb`."""
+    path = join(target)
+    return path if path.lower().endswith(".html") else posixpath.splitext(path)[0]
 
 
 class _Expander:
