@@ -49,8 +49,9 @@ for (const box of document.querySelectorAll(".gb-search")) {
   })
 
   const parameters = new URLSearchParams(location.search)
-  if (parameters.get("q")) {
-    input.value = parameters.get("q")
+  if (parameters.get("q")) input.value = parameters.get("q")
+  // On a slow connection, the reader may have turned to the box before this script ran.
+  if (parameters.get("q") || document.activeElement === input) {
     setOpen(true)
     refresh()
   }

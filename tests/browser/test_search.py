@@ -221,3 +221,15 @@ def test_a_portals_old_version_offers_its_default_and_misses_no_word_that_a_resu
         page.select_option(".gb-search select", "Alpha")
         expect(ask(page, "quokka ").locator(".gb-trail")).to_have_text(["Alpha"])
         expect(status).to_contain_text("These are in")
+
+
+def test_a_query_that_is_typed_before_the_script_has_loaded_is_answered(site, visit):
+    with visit(site.make({"a.md": "# A\nHerons wade."})) as page:
+        held = []
+        page.route("**/javascripts/guidebook.*.js", lambda route: held.append(route), times=1)
+        page.goto("a/", wait_until="commit")
+        page.fill(".md-search__input", "herons")
+        while not held:
+            page.wait_for_timeout(50)
+        held[0].continue_()
+        expect(page.locator(".gb-found")).to_have_text(["A"])
