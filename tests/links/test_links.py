@@ -16,7 +16,7 @@ def test_where_links_lead(site, repo, directory_urls):
         ![](../img/a.png?raw=true) <picture><source srcset="/img/copy.png 2x"><img src="../img/a.png"></picture>
     """
     repo.commit(
-        {"docs/a.md": page, "docs/b.md": "# B\n## Part", "docs/sub/README.md": "", "design/c.md": "C"}
+        {"docs/a.md": page, "docs/b.md": "# B\n## Part", "docs/sub/README.md": "# Sub", "design/c.md": "C"}
         | {"main.go": "", "pkg/x.go": "", "slides.pdf": b"%PDF", "img/a.png": PNG, "img/copy.png": PNG}
     )
     place = {"repo": repo.url, "web_url": GITHUB}
