@@ -175,3 +175,11 @@ def test_an_empty_figure_hides_its_fence_and_a_comment_exempts_a_block(site, ins
         False,
         False,
     )
+
+
+def test_a_converted_page_has_the_date_of_its_last_commit(site, repo, installed, monkeypatch):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-02-02T12:00:00Z")
+    repo.commit({"a.csv": "Bird,Food\nDuck,Oats\n"})
+    site.make(source={"repo": repo.url, "format": "csv"}, last_changed=True)
+    assert run("guidebook", "update", cwd=site.path, env=installed[1]).status == 0
+    assert "2020-02-02" in (site.path / "guidebook.lock").read_text()

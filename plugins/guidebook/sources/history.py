@@ -1,5 +1,6 @@
-"""Read the earlier revisions of a source's Markdown files from git."""
+"""Read the earlier revisions of a source's guides from git."""
 
+import posixpath
 import re
 from collections.abc import Callable, Collection
 
@@ -16,7 +17,7 @@ _LOG_FLAGS = """
 # Matches one entry of the `git log` output: either a commit's timestamp, or a changed file with its old blob
 # id, new blob id and path.
 _ENTRY = re.compile(r"\x01(\d+)|:\d+ \d+ (\w+) (\w+) \w+\0([^\0]+)")
-# The limit on paths passed to `git log`, to keep the command short. Beyond it, all Markdown files are logged.
+# The limit on paths passed to `git log`, to keep the command short. Beyond it, suffixes are passed instead.
 _MOST_PATHS = 200
 
 
@@ -39,13 +40,15 @@ class History(Struct, frozen=True):
     git: Callable[..., bytes]
     blobs: Callable[[set[str]], dict[str, bytes]]
 
-    def revisions(self, paths: Collection[str] | None) -> dict[str, list[Revision]]:
+    def revisions(self, paths: Collection[str], *, is_thorough: bool) -> dict[str, list[Revision]]:
         """Return each file's revisions in the first-parent history, oldest first.
 
-        A file that was copied or renamed inherits the revisions of the file that it came from.
+        If `is_thorough` is set, read all files of the same kinds as `paths`. A file that was copied or
+        renamed then inherits the revisions of the file that it came from.
         """
-        patterns = [f":(icase)*{suffix}" for suffix in MARKDOWN_SUFFIXES]
-        if paths and len(paths) < _MOST_PATHS:
+        suffixes = {*MARKDOWN_SUFFIXES, *(posixpath.splitext(path)[1] for path in paths)} - {""}
+        patterns = [f":(icase)*{suffix}" for suffix in sorted(suffixes)]
+        if paths and not is_thorough and len(paths) < _MOST_PATHS:
             patterns = [f":(literal){path}" for path in paths]
         limit = f"--max-count={limits.HISTORY_COMMITS}"
         log = self.git("log", *_LOG_FLAGS.split(), limit, "--format=%x01%ct", self.commit, "--", *patterns)

@@ -37,13 +37,17 @@ class Past:
         for name, tree in trees.items():
             try:
                 if history := tree.history(may_fetch=is_thorough):
-                    self._revisions[name] = history.revisions(None if is_thorough else paths[name])
+                    self._revisions[name] = history.revisions(paths[name], is_thorough=is_thorough)
                     self._histories[name] = history
             except GuidebookError as error:
                 self.failures[tree.source] = str(error)
 
     def revisions(self, guide: Guide) -> list[Revision]:
-        return self._revisions[_tree(guide)].get(_path(guide), []) if guide.is_whole_file else []
+        return self.file_revisions(guide) if guide.is_whole_file else []
+
+    def file_revisions(self, guide: Guide) -> list[Revision]:
+        """Return the revisions of a guide's file, even if the guide is converted from that file."""
+        return self._revisions[_tree(guide)].get(_path(guide), [])
 
     def moments(self, pair: Pair) -> list[Moment]:
         """Return past states of the original and its translation, oldest first.
