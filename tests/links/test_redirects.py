@@ -269,3 +269,13 @@ def test_only_an_alias_that_two_pages_claim_is_reported(site):
     site.make({f"{name}.md": f"---\naliases: [{each}]\n---\n# {name}" for name, each in aliases.items()})
     [line] = site.lines(code="redirect-unusable")
     assert line.startswith("c.md:") and line.endswith("/two is an alias of b.md too")
+
+
+def test_a_redirect_follows_its_renamed_target_and_not_a_release(site, repo):
+    repo.commit({"a.md": f"# A\n{prose(1)}"})
+    repo.git("tag", "v1.0")
+    source = {"repo": repo.url, "release_ref": "{version}"}
+    site.make(source=source, versions={"from": "up", "default": "current"}, redirects={"old": "a"}).update()
+    repo.commit({"a.md": None, "guide/a.md": f"# A\n{prose(1)}"})
+    site.update()
+    assert site.build(strict=True).redirect("/old/") == "/guide/a/"

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from guidebook.catalog.model import Catalog, Edition, Page, address_key
 from guidebook.config.config_file import option_origin
-from guidebook.links.redirects.moves import edition_of
+from guidebook.links.redirects.moves import edition_of, own_edition
 from guidebook.links.redirects.table import RedirectTable, Rule, split_target
 from guidebook.sources.forge import is_remote
 from guidebook.sources.tree import join
@@ -88,14 +88,23 @@ def split_name(target: str | None, catalog: Catalog) -> tuple[str | None, str]:
 def _presumed(table: RedirectTable, old: str, new: str | None) -> list[tuple[str, Edition]]:
     """Return the address that the old page would have in each edition that has the new one."""
     editions = table.catalog.editions
-    having = [each for each in editions if new in editions[each].pages]
+    having = [each for each in editions if new in editions[each].pages or _before_rename(table, new, each)]
     return [(_address_of(table, old, edition), edition) for edition in having or editions]
+
+
+def _before_rename(table: RedirectTable, name: str | None, edition: Edition) -> str | None:
+    """Return the address that the page `name` had in this edition, if that address now redirects."""
+    moved = (each for each in table.recorded if each.id == name and each.moved_to)
+    return next((each.address for each in moved if own_edition(each, table.catalog) == edition), None)
 
 
 def _target(table: RedirectTable, name: str | None, edition: Edition) -> str | None:
     if name is None or name.startswith("/") or "://" in name:
         return name
     editions = table.catalog.editions
+    # If the page was renamed in this edition, follow it. A release may still have the old name.
+    if name not in editions[edition].pages and (former := _before_rename(table, name, edition)):
+        return former
     candidates = (editions[each].pages for each in (edition, *editions) if each.language == edition.language)
     page = next((pages[name] for pages in candidates if name in pages), None)
     # Use the address of the page with that id. If there is none, the code below returns the address that such
