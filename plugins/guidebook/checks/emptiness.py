@@ -29,11 +29,9 @@ def empty_pages(pages: list[GuidePage], articles: Articles) -> Iterator[Finding]
     chapters = {"", *(folder for each in parents for folder in enclosing_folders(each))}
     for page in pages:
         guide = page.guide
-        is_list = guide.nav.lists_chapter or guide.route.is_index
         has_entries = guide.source.outline.complete or posixpath.dirname(page.id) in chapters
-        is_filled_in = (
-            (is_list and (has_entries or not guide.route.is_index)) or guide.source.is_own or has_parts(guide)
-        )
+        gets_list = has_entries if guide.route.is_index else guide.nav.lists_chapter
+        is_filled_in = gets_list or guide.source.is_own or has_parts(guide)
         article = articles[guide]
         only_redirects = guide.meta.keys() == {"aliases"}
         # Skip a page that already has a finding.

@@ -66,9 +66,8 @@ def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: Sourc
     # If the line also passes the branch's name as an argument, the script probably downloads from that
     # branch. Changing only the URL would then not fix the command.
     names_branch = re.search(rf"[\s=]{re.escape(old.ref)}(?![\w/.-])", line)
-    is_in_diff = re.match(r"[+-][^-\s]|\+ ", line) or "```diff" in str(
-        lines[max(origin.line - 5, 0) : origin.line]
-    )
+    nearby = lines[max(origin.line - 5, 0) : origin.line]
+    is_in_diff = re.match(r"[+-][^-\s]|\+ ", line) or any("```diff" in each for each in nearby)
     is_sure = occurrences and not (names_branch or is_in_diff or _is_meant(lines[: origin.line], old.ref))
     mend = Mend(url, pinned, occurrences, is_for_one_version=True) if is_sure else Mend("", pinned)
     message = f"a release's page fetches {path} from {place}"

@@ -43,7 +43,7 @@ def guarded_fence(name: str, codes: Container[str], render: FenceRenderer) -> Fe
         if context.problems[known:]:
             exempt = exempted_codes(context.lines, fence.line, context.additions.codes)
             context.problems[known:] = (each for each in context.problems[known:] if each.code not in exempt)
-        # To Guidebook, empty HTML means "show the code". An extension means "show nothing".
+        # Replace empty HTML with a space. Otherwise the page would show the fence's code instead of nothing.
         return figure and replace(figure, html=figure.html or " ")
 
     return guarded

@@ -158,7 +158,7 @@ def _moved_lines(body: str, revisions: set[str]) -> Iterator[str]:
 
 
 def _repeated_lines(body: str, revisions: set[str]) -> list[str]:
-    """Return the lines of upstream's that the copy has more often than any revision."""
+    """Return the upstream lines that occur more often in the copy than in any revision of the guide."""
     counts, most = _line_counts(body), Counter[str]()
     for each in revisions:
         most |= _line_counts(each)

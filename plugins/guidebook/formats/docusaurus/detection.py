@@ -173,11 +173,8 @@ def _page_of(tree: Tree, site: Site, item: dict[str, Any]) -> str | None:
     if item.get("type") == "doc":
         pages = (each.id for each in source.guides if document_id(each.id, each.meta) == item.get("docId"))
     elif (chapter := slug(text_of(item.get("sidebarId")) or "")) in source.outline.chapters:
-        pages = (
-            each
-            for each in _pages_in(source.outline, chapter)
-            if any(each == one.id for one in source.guides)
-        )
+        ids = {each.id for each in source.guides}
+        pages = (each for each in _pages_in(source.outline, chapter) if each in ids)
     else:
         # The site has only one sidebar.
         return f"/{plugin.route}"
@@ -193,7 +190,7 @@ def _pages_in(outline: Outline, chapter: str) -> Iterator[str]:
     inner += [
         (hint.place, list(_pages_in(outline, name)))
         for name, hint in outline.chapters.items()
-        if hint.place and hint.place.chapter == chapter
+        if hint.place.chapter == chapter
     ]
     for _, names in sorted(
         inner, key=lambda each: (each[0].weight is None, each[0].weight or 0, each[0].order)

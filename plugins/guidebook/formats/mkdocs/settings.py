@@ -103,8 +103,7 @@ def own_extensions(reader: Reader, site: Site) -> dict[str, dict[str, Any]]:
 
 def id_separator(site: Site) -> str:
     """Return the character that upstream puts between the words of a heading's id, or "" for the default."""
-    listed = site.listed("markdown_extensions")
-    written = (listed.get("toc") or listed.get("markdown.extensions.toc", {})).get("separator")
+    written = site.listed("markdown_extensions").get("toc", {}).get("separator")
     return written if written in ("_", ".") else ""
 
 

@@ -99,7 +99,7 @@ def report_raw_fence(context: RenderContext, html: str) -> None:
         each[0].partition("\n")[2].rpartition("\n")[0] if each["fence"] else each[0].strip("`")
         for each in CODE_PATTERN.finditer("\n".join(context.lines))
     ]
-    # A fence in the middle of an indented code block is part of a sample, and no slip of indentation.
+    # Ignore a fence in the middle of an indented code block. It is part of the sample, not a mistake.
     html = re.sub(r"<pre><code>(?!\s*+```)[^<]*+</code></pre>", "", html)
     if not any("```" in each for each in quoted) and (shown := _RAW_FENCE.search(html)):
         message = "this fence is shown as text: check its indentation, and that nothing else is on its line"

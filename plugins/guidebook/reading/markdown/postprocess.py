@@ -94,7 +94,7 @@ def finish(context: RenderContext, html: str) -> Article:
 
 
 def _is_prose(paragraph: str) -> bool:
-    """Whether a paragraph ends like a sentence. A link or an emphasised notice that fills it is no prose."""
+    """Whether a paragraph ends like a sentence, and is not just one link or one emphasised notice."""
     is_one_element = paragraph.startswith("<") and paragraph.endswith(">")
     return not is_one_element and plain_text(paragraph).endswith(_SENTENCE_ENDS)
 

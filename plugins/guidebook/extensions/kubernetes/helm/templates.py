@@ -34,12 +34,12 @@ class Reads(Struct, frozen=True):
 def reads_in(templates: str) -> Reads:
     actions = _ACTION.findall(templates)
     plain = list(with_plain_paths(actions))
-    copying = " ".join(filter(_COPYING.search, plain))
+    text, copying = " ".join(plain), " ".join(filter(_COPYING.search, plain))
     return Reads(
-        paths={*_USED_VALUE.findall(templates), *_ANY_PATH.findall(" ".join(plain))} - {"AsMap"},
+        paths={*_USED_VALUE.findall(templates), *_ANY_PATH.findall(text)} - {"AsMap"},
         looked_up=set(_LOOKED_UP_VALUE.findall(templates)),
         keys=set(re.findall(r'[."]([\w-]++)', _USED_VALUE.sub("", " ".join(actions)))),
-        copied={*_RENDERED.findall(" ".join(plain)), *_ANY_PATH.findall(copying)},
+        copied={*_RENDERED.findall(text), *_ANY_PATH.findall(copying)},
     )
 
 
