@@ -50,7 +50,8 @@ class Extension(Struct, frozen=True, kw_only=True):
     # not report such a label when a guide mentions it and the project's code does not define it.
     foreign_domains: tuple[str, ...] = ()
     stylesheet: Path | None = None
-    script: Path | None = None
+    # Maps a CSS selector to a script. A page loads the script if the selector finds an element in it.
+    scripts: Mapping[str, Path] = {}
 
 
 @cache

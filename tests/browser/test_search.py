@@ -1,5 +1,6 @@
 """Search, as a reader uses it."""
 
+import gzip
 import re
 
 import pytest
@@ -69,7 +70,8 @@ def test_nothing_loads_before_it_is_asked_for_and_a_result_opens_at_its_section(
         page.on("response", lambda response: loaded.append(response))
         page.goto("setup/", wait_until="networkidle")
         assert [each.url for each in loaded if "search" in each.url] == []
-        assert sum(len(each.body()) for each in loaded if "javascripts/guidebook" in each.url) < 30_000
+        (script,) = (each.body() for each in loaded if "javascripts/guidebook" in each.url)
+        assert len(gzip.compress(script)) < 5_600
         first = ask(page, "minAvalable").first
         expect(page.locator(".md-search-result__meta")).to_contain_text("Showing results for “minAvailable”")
         expect(first).to_contain_text(

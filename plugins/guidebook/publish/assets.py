@@ -1,8 +1,8 @@
-"""Guidebook's stylesheet and script, under names with a content hash."""
+"""Guidebook's stylesheet and scripts, under names with a content hash."""
 
-from collections.abc import Sequence
+import json
+import posixpath
 from functools import cache
-from pathlib import Path
 
 from guidebook.compose.model import Brand
 from guidebook.diagrams import colours
@@ -34,21 +34,37 @@ def stylesheet(for_review: bool, brand: Brand) -> tuple[str, bytes]:
 
 @cache
 def page_script() -> tuple[str, bytes]:
-    added = [each.script for each in extensions() if each.script]
+    """Return the script that every page loads."""
+    files = {selector: posixpath.basename(name) for selector, (name, _) in on_demand_scripts().items()}
     return _script(
-        "menus", "search", "drawer", "zooming", "images", "copy-page", "version-picker", added=added
+        f"const gbScriptsBySelector = {json.dumps(files)}\n",
+        *map(_source, ("menus", "search", "drawer", "zooming", "images", "copy-page", "on-demand")),
     )
+
+
+@cache
+def on_demand_scripts() -> dict[str, tuple[str, bytes]]:
+    """Return the scripts that only some pages load, each under the CSS selector that finds such a page."""
+    files = {".gb-picker": FOLDER / "guidebook/version-picker.js"}
+    for extension in extensions():
+        files |= extension.scripts
+    return {selector: _script(file.read_text(encoding="utf-8")) for selector, file in files.items()}
 
 
 @cache
 def search_modules() -> tuple[tuple[str, bytes], ...]:
     """Return the search engine's script and the results view's script. Both load when a search starts."""
-    return _script("search-engine"), _script("search-results")
+    return _script(_source("search-engine")), _script(_source("search-results"))
 
 
-def _script(*names: str, added: Sequence[Path] = ()) -> tuple[str, bytes]:
-    files = [*(FOLDER / f"guidebook/{name}.js" for name in names), *added]
-    content = b"".join(file.read_bytes() for file in files)
+def _source(name: str) -> str:
+    return (FOLDER / f"guidebook/{name}.js").read_text(encoding="utf-8")
+
+
+def _script(*sources: str) -> tuple[str, bytes]:
+    """Join scripts, without their indentation and comment lines. Return the file's name and content."""
+    lines = (line.lstrip() for line in "".join(sources).splitlines(keepends=True))
+    content = "".join(line for line in lines if not line.startswith("//")).encode()
     return f"assets/javascripts/guidebook.{digest(content)[:8]}.js", content
 
 

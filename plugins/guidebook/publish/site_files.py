@@ -14,7 +14,7 @@ from guidebook.findings import SITE, Finding, Origin
 from guidebook.links.media import MEDIA_FOLDER
 from guidebook.links.model import split_url
 from guidebook.publish import hosts
-from guidebook.publish.assets import page_script, search_modules, stylesheet
+from guidebook.publish.assets import on_demand_scripts, page_script, search_modules, stylesheet
 from guidebook.publish.comparisons import comparison_files
 from guidebook.publish.feeds import feed_files
 from guidebook.publish.indexes import index_files
@@ -60,7 +60,7 @@ def finish_site(
     files = unless_static(book, llms_files(book)) if book.project.options.llms else {}
     files |= shared | index_files(book) | comparison_files(book)
     files.update([stylesheet(is_preview or is_served, brand_of(book.project.options))])
-    files.update([page_script(), *search_modules()])
+    files.update([page_script(), *on_demand_scripts().values(), *search_modules()])
     findings = list(_add_media(files, book, pages))
     redirects, too_many = hosts.redirect_files(book, host)
     findings += [*too_many, *_add_redirects(files, book, redirects, pages, folder)]

@@ -3,6 +3,9 @@
 /** Material's stream of the pages that it loads. Other themes have none. */
 declare var document$: { subscribe(listener: () => void): void } | undefined
 
+/** The file of each script that only some pages need. `publish/assets.py` defines it. */
+declare const gbScriptsBySelector: Record<string, string>
+
 /** The element that each selector finds. List a selector here when a script needs more than an `Element`. */
 interface Selected {
   ".gb-menu--version summary": HTMLElement

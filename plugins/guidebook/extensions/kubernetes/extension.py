@@ -44,5 +44,5 @@ EXTENSION = Extension(
     offers=reference_offers,
     foreign_domains=("kubernetes.io", "k8s.io", "x-k8s.io", "helm.sh"),
     stylesheet=FOLDER / "guidebook/reference.css",
-    script=FOLDER / "guidebook/reference.js",
+    scripts={".gb-tree": FOLDER / "guidebook/reference.js"},
 )

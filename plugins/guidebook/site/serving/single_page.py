@@ -9,7 +9,7 @@ from guidebook.catalog.selection import editions_showing
 from guidebook.compose.editions import compose_alone
 from guidebook.compose.frame import brand_of
 from guidebook.config.project import Project, SinglePage
-from guidebook.publish.assets import page_script, stylesheet
+from guidebook.publish.assets import on_demand_scripts, page_script, stylesheet
 from guidebook.site.render_edition import render_alone
 from guidebook.site.runs import Run
 from guidebook.sources.folder import FolderTree
@@ -27,7 +27,7 @@ def page_files(project: Project, run: Run, wanted: SinglePage, read_cache: ReadC
         return {}
     page, (edition,) = book.pages[0], editions_showing(book.catalog, book.editions, wanted)
     rendered = render_alone(run, compose_alone(book, edition, page), with_assets=wanted.is_first)
-    assets = dict([stylesheet(True, brand_of(project.options)), page_script()])
+    assets = dict([stylesheet(True, brand_of(project.options)), page_script(), *on_demand_scripts().values()])
     return book.media.contents | assets | rendered if page.file in rendered else {}
 
 
