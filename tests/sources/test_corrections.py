@@ -540,3 +540,27 @@ def test_a_second_edit_keeps_a_patch_from_its_excepted_version(site, repo, monke
     site.build(strict=True)
     assert ("bread" in site.html("/v1.0/feed/"), "peas" in site.html("/feed/")) == (True, True)
     assert new in site.html("/feed/")
+
+
+def test_wording_that_was_taken_does_not_stop_the_next_release(fed, repo):
+    repo.commit({"feed.md": FEED.replace("bread", "no bread")})
+    fed.command("update")
+    fed.command("edit", "--as-is", "/feed/")
+    repo.git("branch", "release-1.2")
+    assert "correction-unfit" not in fed.command("update", "--hold-back").output
+    assert "no bread" in fed.build(strict=True).html("/v1.2/feed/") and "peas" in fed.html("/v1.1/feed/")
+
+
+def test_a_guide_whose_lines_end_in_cr_can_be_corrected(site, repo, monkeypatch, tmp_path):
+    repo.commit({"feed.md": FEED.replace("\n", "\r").encode()})
+    site.make(source={"repo": repo.url}).update()
+    editing(monkeypatch, tmp_path, "bread", "peas")
+    assert site.command("edit", "/feed/").status == 0
+    assert "peas" in site.build(strict=True).html("/feed/")
+
+
+def test_the_text_survives_an_editor_that_fails(fed, monkeypatch):
+    monkeypatch.setenv("VISUAL", "false")
+    result = fed.command("edit", "/feed/")
+    kept = Path(result.output.partition("Your text is in ")[2].strip())
+    assert result.status == 2 and "peas" in kept.read_text()

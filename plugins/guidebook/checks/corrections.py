@@ -24,6 +24,10 @@ def trees_by_version(catalog: Catalog) -> dict[Tree, list[str]]:
     return trees
 
 
+def trees_of(catalog: Catalog, source: str) -> list[Tree]:
+    return [tree for tree in trees_by_version(catalog) if tree.source == source]
+
+
 def finished_corrections(catalog: Catalog) -> list[str]:
     """Return the names of the patches that are no longer needed.
 

@@ -23,7 +23,7 @@ def edit(config_file: str | None, name: str, as_is: bool) -> None:
     editor = None if as_is else partial(_in_editor, folder)
     try:
         carry_out(lambda site: plan_edit(site, name, editor), config_file, dry_run=False)
-    except GuidebookError as error:
+    except (GuidebookError, click.ClickException) as error:
         for file in folder.iterdir():
             raise GuidebookError(f"{error}. Your text is in {file}") from None
         folder.rmdir()

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 
 from guidebook.book import Book
-from guidebook.checks.corrections import trees_by_version
+from guidebook.checks.corrections import trees_of
 from guidebook.config.project import Project
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.corrections.applying import corrected_files
@@ -52,7 +52,7 @@ def plan_changes(
         else:
             upstream.setdefault((tree.source, tree.locate(path) or path), {})[tree] = content
     for (source, path), contents in upstream.items():
-        trees = [tree for tree in trees_by_version(book.catalog) if tree.source == source]
+        trees = trees_of(book.catalog, source)
         for content in _patches(book.project, trees, path, contents, spreads, confined):
             files[free_name(_namesake(book.project, trees, path), files)] = content
     return files

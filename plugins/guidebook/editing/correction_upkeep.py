@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from guidebook.book import Book
-from guidebook.checks.corrections import trees_by_version
+from guidebook.checks.corrections import trees_of
 from guidebook.config.project import Project
 from guidebook.editing.old_pins import Move
 from guidebook.sources.corrections.fitting import has_lines, has_passage
@@ -57,7 +57,7 @@ def retargeted_patches(book: Book) -> dict[str, bytes]:
     """
     project, found = book.project, dict[str, bytes]()
     for source in project.options.sources:
-        trees = [tree for tree in trees_by_version(book.catalog) if tree.source == source]
+        trees = trees_of(book.catalog, source)
         for patch in patches_of(project, source):
             file = patch_file(project, patch.name)
             for change in (each for each in patch.changes if each.kind == "edit"):
@@ -128,6 +128,7 @@ def shared_line_notes(project: Project, moves: Iterable[Move]) -> list[str]:
     notes = set()
     for move in (each for each in moves if each.old.commit != each.new.commit):
         applied = {(each.patch, each.line) for each in move.new.outcomes if each.state == "applied"}
+        corrected = {(each.patch, each.path) for each in move.new.outcomes if each.state == "applied"}
         changed = move.changed_guides()
         for patch in patches_of(project, move.new.source):
             edits = (edit for change in patch.changes for edit in change.edits)
@@ -136,6 +137,8 @@ def shared_line_notes(project: Project, moves: Iterable[Move]) -> list[str]:
                 for edit in edits
                 if (patch.name, edit.line) in applied
                 for path in changed
+                # A renamed guide is new at its path, and has gained nothing.
+                if move.old.is_file(path) or (patch.name, path) not in corrected
                 if has_lines(move.new.text(path), edit.removed)
                 and not has_lines(move.old.original(path), edit.removed)
             }

@@ -176,7 +176,12 @@ def _changes(edits: _Edits) -> Iterator[str]:
     """
     for same in grouped(edits, lambda edit: (edit.origin.source, edit.origin.path, edit.mend)).values():
         for edit in max(grouped(same, lambda edit: edit.tree).values(), key=len):
-            yield f"{edit.origin}: {edit.mend.old.strip()} becomes {edit.mend.new.strip()}"
+            yield f"{edit.origin}: {_described(edit.mend)}"
+
+
+def _described(mend: Mend) -> str:
+    old, new = mend.old.strip(), mend.new.strip()
+    return f"{old} becomes {new}" if new and old != new else f'"{mend.old}" becomes "{mend.new}"'
 
 
 def _diff(book: Book, edits: _Edits) -> Iterator[str]:

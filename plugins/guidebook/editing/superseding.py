@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from guidebook.book import Book
-from guidebook.checks.corrections import trees_by_version
+from guidebook.checks.corrections import trees_of
 from guidebook.config.project import Project
 from guidebook.editing.correcting import Files, free_name
 from guidebook.editing.correction_upkeep import outcomes_of, patch_file
@@ -14,6 +14,7 @@ from guidebook.sources.corrections.patches import (
     Edit,
     FileChange,
     Patch,
+    leaves_line,
     parse_patch,
     patches_of,
     saved_like,
@@ -86,6 +87,8 @@ def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
     project, unfit = book.project, unfit_patches(book, tree, path)
     parts = _parts(book, tree, path)
     undone = [] if unfit else _undone(project, tree, path, edited, parts)
+    withheld = set(tree.original(path).split("\n")) - set(tree.text(path).split("\n"))
+    accepted = [line for line in dict.fromkeys(edited.split("\n")) if line in withheld and line.strip()]
     files: Files = {}
     kept: dict[tuple[Tree, str], bytes] = {}
     unplaced: list[tuple[str, str]] = []
@@ -102,7 +105,7 @@ def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
             is_applied and not part.served and not _is_limited(book, tree, part)
         ):
             waiting = _waiting_guides(project, tree, part, _split(project, part)[0]) - {path}
-            files = _without_part(book, tree, part, waiting, files)
+            files = _without_part(book, tree, part, waiting, accepted, files)
             kept |= {
                 (tree, name): tree.read(name)
                 for other, name in part.served
@@ -114,8 +117,7 @@ def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
 
 def _is_limited(book: Book, tree: Tree, part: _Part) -> bool:
     """Whether a header line keeps the patch from a published version of the source."""
-    others = (each for each in trees_by_version(book.catalog) if each.source == tree.source)
-    return not all(part.patch.is_for(each.version or CURRENT) for each in others)
+    return not all(part.patch.is_for(each.version or CURRENT) for each in trees_of(book.catalog, tree.source))
 
 
 def _split(project: Project, part: _Part) -> tuple[bytes, bytes | None]:
@@ -124,11 +126,14 @@ def _split(project: Project, part: _Part) -> tuple[bytes, bytes | None]:
     return split(part.patch.name, project.planned_content(file) or file.read_bytes(), part.changes)
 
 
-def _without_part(book: Book, tree: Tree, part: _Part, waiting: set[str], planned: Files) -> Files:
+def _without_part(
+    book: Book, tree: Tree, part: _Part, waiting: set[str], accepted: list[str], planned: Files
+) -> Files:
     """Return `planned` plus the files that remove `part` from its patch.
 
     The removed changes are saved as separate patches where they are still needed: one for other versions, and
-    one for the guides in `waiting` (see `_waiting_guides`).
+    one for the guides in `waiting` (see `_waiting_guides`). `accepted` lists the withheld lines that the user
+    has kept. The first patch names them, so that it does not fail again on a new release that has them.
     """
     file, (own, rest) = patch_file(book.project, part.patch.name), _split(book.project, part)
     files = planned | {file: rest}
@@ -138,7 +143,7 @@ def _without_part(book: Book, tree: Tree, part: _Part, waiting: set[str], planne
         files[free_name(file.with_stem(f"{file.stem}-1"), files) if files[file] else file] = content
 
     if any(other is not tree for other, _ in part.served):
-        add(with_first_lines(own, [f"Except: {tree.version or CURRENT}"]))
+        add(with_first_lines(own, [f"Except: {tree.version or CURRENT}", *map(leaves_line, accepted)]))
     if waiting:
         # The changes fail to apply to these other guides too, and the user has not edited those yet. Keep a
         # patch for just these guides, so that the failure is still reported.
@@ -161,8 +166,7 @@ def _waiting_guides(project: Project, tree: Tree, part: _Part, content: bytes) -
 
 def _left_for(book: Book, tree: Tree, content: bytes) -> bytes:
     """Return the patch with an `Except:` line that lists every version of the source other than `tree`."""
-    trees = (each for each in trees_by_version(book.catalog) if each.source == tree.source)
-    others = [each.version or CURRENT for each in trees if each is not tree]
+    others = [each.version or CURRENT for each in trees_of(book.catalog, tree.source) if each is not tree]
     return with_first_lines(content, [f"Except: {' '.join(others)}"] if others else [])
 
 
@@ -173,7 +177,7 @@ def _unplaced_lines(part: _Part) -> list[str]:
 
 
 def _parts(book: Book, tree: Tree, path: str) -> list[_Part]:
-    trees, parts = [each for each in trees_by_version(book.catalog) if each.source == tree.source], []
+    trees, parts = trees_of(book.catalog, tree.source), []
     for patch in patches_of(book.project, tree.source):
         changes = [
             change

@@ -133,6 +133,9 @@ class _Files:
         if outcome.state in ("applied", "unfit"):
             return outcome
         text = self._text(outcome.path) or ""
+        if outcome.state != "present":
+            # Until upstream has the change, only a reworded line can be left, and never the mistake itself.
+            leaves = [line for line in leaves if line not in map(str.strip, edit.removed)]
         if outcome.state == "present" and edit.added:
             # Upstream has the change, and may have kept the old lines in another place.
             old = [line for line in edit.removed if line not in edit.added and has_lines(line, [line])]
@@ -166,8 +169,8 @@ class _Files:
 
     def _withheld(self, outcome: Outcome, found: dict[str, list[str]], leaves: list[str]) -> Outcome:
         """Remove the lines in `found` from their files. If any are removed, mark the edit as "unfit"."""
+        found = {path: [each for each in found[path] if each.strip() not in leaves] for path in found}
         if outcome.state == "present":
-            found = {path: [each for each in found[path] if each.strip() not in leaves] for path in found}
             outcome = replace(
                 outcome, elsewhere=tuple((path, each) for path in found for each in found[path])
             )

@@ -66,8 +66,8 @@ class Patch(Struct, frozen=True):
     # The two paths of each `Also: a.md -> b.md` line. The patch's changes to a.md also apply to b.md, which
     # is a renamed or copied guide.
     also: list[tuple[str, str]]
-    # The text after each `Leaves:` header. It quotes a line that the patch removes in one place, but that may
-    # stay elsewhere in the guide once upstream has adopted the patch.
+    # The text after each `Leaves:` header. It quotes a line that may stay published: upstream's rewording of
+    # a line that the patch removes, or that line itself in another place once upstream has adopted the patch.
     leaves: list[str]
     # The versions from `Only:` lines. If this list is not empty, the patch applies to these versions alone.
     only: list[str]
@@ -162,7 +162,8 @@ def parse_patch(name: str, content: bytes) -> Patch:
 def patch_content(path: str, before: bytes, after: bytes, preamble: Iterable[str] = ()) -> bytes:
     """Return a patch for `git apply`. The `preamble` lines go at the top, where git ignores them."""
     name = header_name(path)
-    old, new = (re.findall(rb"[^\n]*\n|[^\n]+", each) for each in (before, after))
+    # Guidebook reads a lone CR as a line break, so the patch has to show it as one.
+    old, new = (re.sub(rb"\r(?!\n)", b"\n", each).splitlines(keepends=True) for each in (before, after))
     lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name)
     diff = b"".join(
         each if each.endswith(b"\n") else each + b"\n\\ No newline at end of file\n" for each in lines
