@@ -305,3 +305,13 @@ def test_a_block_of_text_holds_no_comments():
         ("b", "Real"),
         ("c", ""),
     ]
+
+
+def test_a_dotted_key_and_the_same_path_as_nested_keys_are_two_values():
+    fields = values_in("cm:\n  a.b: 1\n  a: {b: 2}\n  #-- The rate\n  c.d: 3\n").fields
+    assert {each.path: each.default for each in fields if each.default} == {
+        "cm.a\\.b": "1",
+        "cm.a.b": "2",
+        "cm.c.d": "3",
+    }
+    assert fields[-1].description == "The rate"

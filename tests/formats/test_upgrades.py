@@ -8,6 +8,8 @@ from guidebook.errors import GuidebookError
 from guidebook.extensions.kubernetes.reference.chart_changes import requirement_differences
 from guidebook.extensions.kubernetes.reference.contracts import Contract
 from guidebook.extensions.kubernetes.reference.model import Dependency
+from guidebook.extensions.kubernetes.reference.schema_changes import differences
+from guidebook.extensions.kubernetes.reference.value_changes import value_differences
 from guidebook.stored.parts import add_parts, joined_parts
 from tests.support.references import FIELDS, pond, version
 from tests.support.sites import guidebook, leaks
@@ -254,3 +256,23 @@ def test_a_copied_map_breaks_even_if_its_new_key_is_also_read_by_name(site, repo
     changes = changes_between(site, repo, files_at, format="helm")
     breaking = ["a.fresh", "b.fresh", "c.fresh", "d.fresh", "image.digest", "m.port"]
     assert sorted(each["field"] for each in changes) == breaking
+
+
+@pytest.mark.parametrize(
+    ("path", "was", "now", "breaks"),
+    [
+        ("images.proxy", "example.org/proxy:1", "example.org/proxy:2", False),
+        ("image.proxy", "example.org:1", "example.org:2", True),
+        ("git.tag", "v1", "v2", True),
+        ("pump.tag", "v1", "v2", False),
+    ],
+)
+def test_only_an_images_tag_is_no_break(path, was, now, breaks):
+    beside = {f"{path.partition('.')[0]}.repository": ("string", '"a"', False)}
+    before, after = (beside | {path: ("string", json.dumps(each), False)} for each in (was, now))
+    assert [each.breaks for each in value_differences(before, after)] == [breaks]
+
+
+def test_the_order_of_alternatives_is_no_change():
+    choices = [{"required": ["a"]}, {"required": ["b"]}]
+    assert list(differences({"oneOf": choices}, {"oneOf": choices[::-1]}, is_crd=True)) == []

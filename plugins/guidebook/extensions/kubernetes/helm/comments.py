@@ -205,7 +205,7 @@ def _ends_in_other_value(first: str, further: list[str], name: str, value: yaml.
 
 def _of_prose(texts: list[str], name: str, value: yaml.Node) -> Comment | None:
     """Parse a plain comment that uses neither helm-docs' nor Bitnami's syntax."""
-    texts = [each for each in _without_tags(texts) if re.search(r"\w", each)]
+    texts = [each.removeprefix("-- ") for each in _without_tags(texts) if re.search(r"\w", each)]
     # Find the lines of commented-out YAML. A line that starts with a dash may just be a bullet in prose.
     off = [
         number for number, text in enumerate(texts) if _is_switched_off(text) and not text.startswith("- ")

@@ -100,10 +100,23 @@ def _add_children(
             )
             data = {} if has_fields else data_of(value, hidden.__contains__)
             kind = next((word for each, word in _TYPES if isinstance(data, each)), "any")
-            values.fields.append(
-                _field(path, comments.of(path, key, value), kind, "" if has_fields else shown(data))
-            )
+            comment = comments.of(path, key, value)
+            if _is_also_nested(node, name):
+                # Escape the dots as `--set` does, so that the two values have different paths.
+                path = path_of((*above, str(name).replace(".", "\\.")))
+            values.fields.append(_field(path, comment, kind, "" if has_fields else shown(data)))
         _add_children(values, value, steps, comments, hidden)
+
+
+def _is_also_nested(node: yaml.Node, name: str | int) -> bool:
+    """Whether a map has a dotted key such as `a.b`, and also `a: {b: ...}`."""
+    if not isinstance(name, str) or "." not in name:
+        return False
+    for step in name.split("."):
+        if not (entry := children_of(node).get(step)):
+            return False
+        node = entry[1]
+    return True
 
 
 def _field(path: str, comment: Comment, kind: str, default: str) -> Field:

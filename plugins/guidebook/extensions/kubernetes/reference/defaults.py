@@ -10,8 +10,10 @@ from guidebook.support.text import digest
 _IMAGE_VERSION = re.compile(r"(?i)image.*(?:tag|digest|version|sha\d*)$")
 # An image with its tag or digest, as in `example.org:5000/pump:v1`.
 _IMAGE = re.compile(r"((?:[^/]+/)*[^/:@]+)[:@][^/]+")
-# Key names whose value is a server. In such a value, a colon starts a port and not an image tag.
+# Key names whose value is a server. In `host:5000`, the colon starts a port and not an image tag.
 _SERVER = re.compile(r"(?i)(?:registry|registries|mirrors?|proxy|host|url|endpoint|address)$")
+# Names of maps whose `repository` and `tag` are git's or a chart's, and not an image's.
+_GIT = re.compile(r"(?i)(?:^|\.)(?:git|gitRepo\w*|source|chart)$")
 # The prefix that marks a masked default. No JSON text starts with it.
 _MASK = "#"
 
@@ -54,8 +56,9 @@ def _without_image_versions(path: str, value: Any, paths: Container[str]) -> Any
         return {name: _without_image_versions(name, each, inner) for name, each in inner.items()}
     parent, dot, name = path.rpartition(".")
     is_beside_image = any(parent + dot + each in paths for each in ("image", "repository", "registry"))
-    if _IMAGE_VERSION.search(path) or (is_beside_image and name in ("tag", "digest")):
+    is_tag = is_beside_image and name in ("tag", "digest") and not _GIT.search(parent)
+    if is_tag or _IMAGE_VERSION.search(path):
         # Whether there is a digest matters, since a digest overrides the tag that a user has set.
         return bool(value) if re.search(r"(?i)(?:digest|sha\d*)$", name) else None
-    is_image = isinstance(value, str) and "image" in path.lower() and not _SERVER.search(name)
-    return f"{image[1]}:" if is_image and (image := _IMAGE.fullmatch(value)) else value
+    image = _IMAGE.fullmatch(value) if isinstance(value, str) and "image" in path.lower() else None
+    return f"{image[1]}:" if image and ("/" in value or not _SERVER.search(name)) else value

@@ -120,6 +120,8 @@ def _normalised(schema: Any) -> Schema:
     }
     if isinstance(draft := result.get("$schema"), str):
         result["$schema"] = re.sub("^http:", "https:", draft).removesuffix("#")
+    for key in result.keys() & {"allOf", "anyOf", "oneOf"}:
+        result[key] = sorted(sequence(result[key]), key=_json)
     choices = sequence(result.get("anyOf"))
     if choices and "type" not in result and all(mapping(each).keys() == {"type"} for each in choices):
         result["type"] = [name for each in result.pop("anyOf") for name in sequence(each["type"])]
