@@ -64,7 +64,7 @@ def test_an_extension_adds_a_format_a_fence_and_a_check(site, installed):
         ("import csv", "import absent", 'the extension "pond" (guidebook_pond:EXTENSION) does not load'),
         ('".csv"', '"*.csv"', 'must be one text such as ".csv"'),
         ('".csv"', '(".csv", ".tsv")', 'must be one text such as ".csv"'),
-        ('"csv", ', '"hugo", ', 'adds the format "hugo", which exists already'),
+        ('"csv", ', '"hugo", ', 'adds the format "hugo", which Guidebook has already'),
         (', "open-task": "warning"', "", 'reports "open-task", and does not list it'),
     ],
 )

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -23,6 +23,7 @@ from guidebook.support.text import digest
 
 __all__ = ["Extension", "Figure", "Mend", "converted_format"]
 
+T = TypeVar("T")
 _GROUP = "guidebook.extensions"
 
 
@@ -70,7 +71,7 @@ def _entry_points() -> tuple[EntryPoint, ...]:
 
 @cache
 def default_severities() -> Mapping[str, Severity]:
-    return unique("finding code", DEFAULT_SEVERITIES, *(each.codes for each in extensions()))
+    return with_added("finding code", DEFAULT_SEVERITIES, lambda each: each.codes.items())
 
 
 @cache
@@ -101,13 +102,17 @@ def _code_files(point: EntryPoint) -> Iterator[Path]:
     yield from (top, *modules)
 
 
-def unique(what: str, *mappings: Mapping[str, Any]) -> dict[str, Any]:
+def with_added(
+    what: str, core: Mapping[str, T], added_by: Callable[[Extension], Iterable[tuple[str, T]]]
+) -> dict[str, T]:
     """Merge the entries of the core and the extensions. Raise an error if a name appears twice."""
-    merged: dict[str, Any] = {}
-    for each in mappings:
-        for name in each.keys() & merged.keys():
-            raise GuidebookError(f'an extension adds the {what} "{name}", which exists already; uninstall it')
-        merged |= each
+    merged, owners = dict(core), dict.fromkeys(core, "Guidebook")
+    for point, extension in zip(_entry_points(), extensions(), strict=True):
+        owner = f'the extension "{point.name}"'
+        for name, entry in added_by(extension):
+            if name in merged:
+                raise GuidebookError(f'{owner} adds the {what} "{name}", which {owners[name]} has already')
+            merged[name], owners[name] = entry, owner
     return merged
 
 

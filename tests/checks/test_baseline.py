@@ -82,6 +82,23 @@ def test_a_new_versions_copy_of_a_page_stays_accepted(site):
     assert len(site.change({"versioned_docs/version-1/b.md": "[x](no.md)"}).lines(code="broken-link")) == 1
 
 
+def test_accepting_keeps_the_entries_of_an_extension_that_is_not_installed(site):
+    line = json.dumps(["up", "a.md", "pond-depth", "deep", "", 1])
+    site.make({"a.md": "[x](no.md)"})
+    write(site.path, {"guidebook.baseline": f"format-version 2\n{line}\n"})
+    site.command("check", "--accept")
+    assert "pond-depth" in (site.path / "guidebook.baseline").read_text()
+
+
+def test_an_update_keeps_the_entries_of_a_source_that_a_mistake_leaves_out(site, repo):
+    repo.commit({"a.md": "[x](no.md)"})
+    repo.git("tag", "v1.0")
+    source = {"repo": repo.url, "release_ref": "v{major}.{minor}"}
+    site.make(source=source, versions={"names": ["v1.0"]}).update("--accept")
+    site.make(source=source, versions={"names": ["v1.1"]}).command("update")
+    assert "no.md" in (site.path / "guidebook.baseline").read_text()
+
+
 @pytest.mark.parametrize("blindness", ["override", "ignored", "unreadable"])
 def test_accepting_keeps_what_it_cannot_see(site, tmp_path, monkeypatch, blindness):
     site.make({"a.md": "[x](no.md)"}).command("check", "--accept")

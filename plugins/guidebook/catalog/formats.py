@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 
-from guidebook.extension import extensions, unique
+from guidebook.extension import with_added
 from guidebook.formats import docusaurus, generated, github, hugo, mdbook, mkdocs
 from guidebook.reading.format import Format
 
@@ -19,5 +19,5 @@ GENERATED_FORMAT = generated.FORMAT
 def formats() -> Mapping[str, Format]:
     """Return the formats by name, in the order in which `guidebook init` looks for them."""
     built_in = (docusaurus.FORMAT, hugo.FORMAT, OWN_FORMAT, mdbook.FORMAT, PLAIN_FORMAT, GENERATED_FORMAT)
-    added = (each for extension in extensions() for each in extension.formats)
-    return unique("format", *({each.name: each} for each in (*built_in, *added)))
+    core = {each.name: each for each in built_in}
+    return with_added("format", core, lambda extension: ((each.name, each) for each in extension.formats))

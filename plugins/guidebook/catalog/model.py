@@ -57,6 +57,8 @@ class GuidePage(_Page, frozen=True, kw_only=True, eq=False):
         self, code: str, message: str, line: int = 1, *, subject: str = "", mend: Mend | None = None
     ) -> Finding:
         """Return a finding at a line of the guide's body."""
+        if not isinstance(line, int) or not isinstance(mend, Mend | None):
+            raise TypeError("`line` must be a number, and `mend` a `Mend`")
         origin = self.guide.origin(line + self.guide.first_line - 1)
         # In a converted file, the text to replace may be on another line than in its Markdown.
         if mend and mend.old not in "".join(

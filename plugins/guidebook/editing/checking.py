@@ -15,7 +15,7 @@ from guidebook.config.options import is_pattern
 from guidebook.config.project import Project
 from guidebook.errors import GuidebookError
 from guidebook.extension import default_severities
-from guidebook.findings import Accepted
+from guidebook.findings import Accepted, Finding
 from guidebook.review.earlier import OpenProject, with_only_new_findings
 from guidebook.stored.baseline import baseline_content
 from guidebook.support.disk import write_if_changed
@@ -66,23 +66,32 @@ def fixed_lines(book: Book) -> set[Accepted]:
     """
     lines = book.baseline
     unused = set(unused_lines(book.findings, lines, book.catalog, book.redirects.moves.renames))
-    checked = default_severities().keys() - _FOUND_BY_BUILDING
-    return {line for line in unused - _skipped_lines(book, lines) if line.code in checked}
+    return {line for line in unused - _skipped_lines(book, lines) if line.code not in _FOUND_BY_BUILDING}
 
 
 def _skipped_lines(book: Book, lines: list[Accepted]) -> set[Accepted]:
-    """Return the baseline entries that were not checked: their page is unreadable, or their check is off."""
+    """Return the baseline entries that were not checked.
+
+    Their page is unreadable, their source is missing from a version, or their check is off or not installed.
+    """
     project = book.project
     unread = {
         (each.origin.source, each.origin.path) for each in book.findings if each.code == "page-unreadable"
     }
+    missing = {each.subject.partition(" ")[0] for each in book.findings if _is_missing(each)}
     return {
         line
         for line in lines
         if (line.source, line.path) in unread
-        or (line.code in default_severities() and severity_of(project, line.code) == "ignore")
+        or line.source in missing
+        or line.code not in default_severities()
+        or severity_of(project, line.code) == "ignore"
         or (line.code.startswith("external-") and not project.options.external.enabled)
     }
+
+
+def _is_missing(finding: Finding) -> bool:
+    return finding.code == "source-missing" and not finding.accepted
 
 
 def translation_coverage(book: Book) -> dict[str, dict[str, int]]:

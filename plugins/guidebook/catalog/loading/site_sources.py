@@ -26,7 +26,7 @@ from guidebook.reading.model import HeldVersions, Request, SourceVersion
 from guidebook.reading.reader import require_folder
 from guidebook.reading.selection import NOT_INCLUDED
 from guidebook.sources.corrections.applying import correct
-from guidebook.sources.corrections.patches import patches_of
+from guidebook.sources.corrections.patches import CURRENT, patches_of
 from guidebook.sources.releases import version_key
 from guidebook.sources.source import Source
 from guidebook.sources.tree import join
@@ -213,6 +213,10 @@ def _option_findings(project: Project, source: Source, read: _Read) -> Iterator[
     elif source.options.versioned and read.series.default not in read.versions:
         message = f'the source "{source.name}" is left out of {read.series.default}, the default version'
         hint = "; give it a `release_ref` for that, `versions` of its own, or `versioned: false`"
+        if read.series.default == CURRENT != read.series.development:
+            hint = f'; in `names`, the development version is called "{read.series.development}"'
+        elif source.options.release_ref:
+            hint = "; no branch or tag matches its `release_ref` for that version"
         # `source-missing` is an error. Without `release_ref`, only warn, because the source may be meant to
         # appear in the development version alone.
         code = "source-missing" if source.options.release_ref else "setting-ignored"
