@@ -136,6 +136,25 @@ def test_a_url_can_be_exempted_in_any_block_and_one_that_is_meant_is_not_mended(
     assert [each["path"] for each in site.findings()] == ["c.md"]
 
 
+def test_a_folder_that_kustomize_reads_from_the_branch_is_reported(site, repo):
+    web = "https://github.com/example/pond"
+    commands = [
+        f'kubectl apply -k "{web}.git//config/default?ref=main"',
+        f"kubectl apply -k {web}/config/default",
+        f"kubectl apply -k {web}/config/default?ref=v0.9",
+        f"open {web}/config/default",
+    ]
+    repo.commit({"a.md": "# A\n\n```sh\n" + "\n".join(commands) + "\n```\n", "config/default/k.yaml": ""})
+    repo.git("tag", "v1.0")
+    site.make(source={"repo": repo.url, "release_ref": "{version}", "web_url": web}, versions={"from": "up"})
+    site.update()
+    assert [each["line"] for each in site.findings()] == [4, 5]
+    site.command("fix")
+    assert [each["line"] for each in site.findings()] == [5]
+    site.build()
+    assert "config/default?ref=v1.0" in site.article("/v1.0/a/").text()
+
+
 def test_a_url_ends_at_a_comma_or_a_redirection(site, repo):
     raw, web = "https://raw.githubusercontent.com/example/pond/main", "https://github.com/example/pond"
     commands = f"kubectl apply -f {raw}/a.yaml,{raw}/b.yaml\ncurl {raw}/c.yaml>c\ncurl '{web}/blob/main/d.yaml?raw=true'"

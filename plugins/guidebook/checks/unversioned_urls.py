@@ -1,7 +1,8 @@
-"""Find commands in a release's pages that download a file from the development branch, not the release."""
+"""Find commands in a release's pages that download from the development branch, not the release."""
 
 import re
 from collections.abc import Iterable, Iterator
+from urllib.parse import quote
 
 from msgspec.structs import replace
 
@@ -10,8 +11,7 @@ from guidebook.findings import Finding, Mend, Problem
 from guidebook.reading.markdown.model import Link
 from guidebook.reading.model import SourceVersion
 from guidebook.render.articles import Articles, finding_of, origin_of
-from guidebook.sources.forge import RAW_HOST, Forge
-from guidebook.support.credentials import without_credentials
+from guidebook.sources.forge import RAW_HOST, Forge, repository_key
 
 CODE = "unversioned-url"
 _DEVELOPMENT = r"\bdev(?:elopment)? (?:version|build|branch)|nightly|unreleased|bleeding.edge|开发版"
@@ -21,9 +21,8 @@ _RAW = re.compile(r"/raw/|//raw\.|[?&]raw=true")
 def unversioned_urls(catalog: Catalog, pages: Iterable[GuidePage], articles: Articles) -> Iterator[Finding]:
     for page in pages:
         mentions = [each for each in articles[page.guide].mentions if CODE not in each.exempt]
-        fetched = [each for each in mentions if _RAW.search(each.url)]
-        for moving, released in _moving_and_released(catalog, page) if fetched else ():
-            for link in fetched:
+        for moving, released in _moving_and_released(catalog, page) if mentions else ():
+            for link in mentions:
                 if problem := _problem(link, page, moving, released):
                     yield finding_of(problem, page.guide, str(page.edition))
 
@@ -45,34 +44,52 @@ def _moving_and_released(catalog: Catalog, page: GuidePage) -> list[tuple[Source
 
 
 def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: SourceVersion) -> Problem | None:
-    url = re.split("[?#]", link.url)[0]
+    is_file = bool(_RAW.search(link.url))
+    url = re.split("[?#]", link.url)[0] if is_file else link.url
+    path_of = Forge.path_of if is_file else _folder_of
     old, new = moving.tree.forge, released.tree.forge
-    if not old or not new or new.path_of(url) is not None or without_credentials(url) != url:
+    if not old or not new or repository_key(url).removesuffix(".git") != repository_key(old.web_url):
+        return None
+    if is_file and new.path_of(url) is not None:
         return None
     origin = origin_of(page.guide, link.line, link.include)
-    path, place = old.path_of(url), "a branch that moves"
+    path, place = path_of(old, url), "a branch that moves"
     if not path and url not in page.guide.source.tree.original(origin.path):
         # The URL is not in upstream's file, so one of the site's patches added it. The URL may be pinned to a
         # tag such as v1.1.0, while the release has moved on to v1.1.1.
-        path, place = _path_at_other_patch_release(url, new), "another patch release"
-    if not path or not released.tree.is_file(path):
+        other = _other_patch_release(url, new)
+        path, place = path_of(other, url) if other else None, "another patch release"
+    if not path or not (released.tree.is_file if is_file else released.tree.is_folder)(path):
         return None
-    pinned = new.raw_host_link(path) if RAW_HOST in url else new.link("raw", path)
     lines = page.guide.source.tree.text(origin.path).split("\n")
     line = "".join(lines[origin.line - 1 : origin.line])
+    pinned = _pinned(url, path, new) if is_file else f"{url.partition('?')[0]}?ref={quote(new.ref)}"
     # Find where the URL occurs in the line, skipping matches that are only the start of a longer URL.
     places = re.finditer(rf"{re.escape(url)}([\w./-]*[\w/-])?", line)
     occurrences = tuple(number for number, each in enumerate(places) if not each[1])
     # If the line also passes the branch's name as an argument, the script probably downloads from that
     # branch. Changing only the URL would then not fix the command.
-    names_branch = re.search(rf"[\s=]{re.escape(old.ref)}(?![\w/.-])", line)
+    names_branch = re.search(rf"[\s=]{re.escape(old.ref)}(?![\w/.-])", line.replace(url, ""))
     nearby = lines[max(origin.line - 5, 0) : origin.line]
     is_in_diff = re.match(r"[+-][^-\s]|\+ ", line) or any("```diff" in each for each in nearby)
-    is_sure = occurrences and not (names_branch or is_in_diff or _is_meant(lines[: origin.line], old.ref))
+    is_meant = names_branch or is_in_diff or _is_meant(lines[: origin.line], old.ref)
+    # A new `?` would need quotes in some shells.
+    is_sure = occurrences and (is_file or "?" in url) and not is_meant
     mend = Mend(url, pinned, occurrences, is_for_one_version=True) if is_sure else Mend("", pinned)
     message = f"a release's page fetches {path} from {place}"
     hint = f"; in {released.version}, use {pinned}"
     return Problem(CODE, message, link.line, hint, link.include, url, mend=mend)
+
+
+def _pinned(url: str, path: str, forge: Forge) -> str:
+    return forge.raw_host_link(path) if RAW_HOST in url else forge.link("raw", path)
+
+
+def _folder_of(forge: Forge, url: str) -> str | None:
+    """Return the path in a URL such as `REPOSITORY/config/default?ref=main`, unless it names another ref."""
+    start = rf"(?i:{re.escape(forge.web_url)})(?:\.git)?//?{re.escape(forge.subfolder)}"
+    found = re.fullmatch(rf"{start}([^?#]*[^?#/])/?(?:\?ref=([^&#]+))?", url)
+    return found[1] if found and found[2] in (None, forge.ref, *forge.other_refs) else None
 
 
 def _is_meant(lines: list[str], branch: str) -> bool:
@@ -88,11 +105,11 @@ def _is_meant(lines: list[str], branch: str) -> bool:
     )
 
 
-def _path_at_other_patch_release(url: str, forge: Forge) -> str | None:
-    """Return the file path in a URL that points to another patch release, or else None.
+def _other_patch_release(url: str, forge: Forge) -> Forge | None:
+    """Return the forge at the patch release that a URL names, if that is not the forge's own ref.
 
     For example, if `forge.ref` is v1.1.1, the URL may point to v1.1.0.
     """
     minor = forge.ref.rpartition(".")[0]
-    ref = re.search(rf"/({re.escape(minor)}\.\d+)/", url) if "." in minor else None
-    return replace(forge, ref=ref[1]).path_of(url) if ref else None
+    ref = re.search(rf"[/=]({re.escape(minor)}\.\d+)(/|$)", url) if "." in minor else None
+    return replace(forge, ref=ref[1]) if ref and ref[1] != forge.ref else None

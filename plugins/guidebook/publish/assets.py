@@ -3,6 +3,7 @@
 import json
 import posixpath
 from functools import cache
+from pathlib import Path
 
 from guidebook.compose.model import Brand
 from guidebook.diagrams import colours
@@ -58,7 +59,7 @@ def search_modules() -> tuple[tuple[str, bytes], ...]:
 
 
 def _source(name: str) -> str:
-    return (FOLDER / f"guidebook/{name}.js").read_text(encoding="utf-8")
+    return Path(FOLDER, f"guidebook/{name}.js").read_text(encoding="utf-8")
 
 
 def _script(*sources: str) -> tuple[str, bytes]:

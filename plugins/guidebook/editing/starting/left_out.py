@@ -60,6 +60,16 @@ def unpublished_files(book: Book, tree: Tree, version_folders: tuple[str, ...]) 
         yield len(paths), f"{counted(len(paths), 'file')} in {folder}/ left out: {advice}"
 
 
+def why_no_pages(book: Book) -> str:
+    """Return advice for a new site without pages. It names the commonest reason for withholding a file."""
+    withheld = {path: each for source in book.catalog.all_sources for path, each in source.withheld.items()}
+    reasons = Counter(each.reason for path, each in withheld.items() if is_markdown(path))
+    if not reasons:
+        return "name their folder with --path"
+    reason, count = reasons.most_common(1)[0]
+    return f"{counted(count, 'file')} withheld ({reason}); name another folder with --path"
+
+
 def _group_of(path: str, sources: list[SourceVersion]) -> str:
     """Return the outermost folder that contains the file but no published pages."""
     steps = path.split("/")[:-1]

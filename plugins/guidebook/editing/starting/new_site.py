@@ -21,7 +21,7 @@ from guidebook.editing.starting.existing_files import (
 from guidebook.editing.starting.front_door import with_identity, with_readme_as_home
 from guidebook.editing.starting.home_page import home_pages, page_at_root
 from guidebook.editing.starting.host_setup import host_options
-from guidebook.editing.starting.left_out import unpublished_files
+from guidebook.editing.starting.left_out import unpublished_files, why_no_pages
 from guidebook.editing.starting.old_addresses import old_address_rules
 from guidebook.editing.starting.places import open_source, place_of
 from guidebook.editing.starting.summary import account, notes, to_do
@@ -91,7 +91,7 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
     )
     book = site.book(Lock())
     if not book.links:
-        advice = next(submodule_lines(tree), "name their folder with --path")
+        advice = next(submodule_lines(tree), why_no_pages(book))
         raise GuidebookError(f"found no Markdown pages in {without_credentials(place['repo'])}; {advice}")
     former_home = page_at_root(book)
     own_files, components = _own_files(book, detected), components_without_own_template(book)

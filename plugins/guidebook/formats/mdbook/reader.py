@@ -38,6 +38,9 @@ def detect(reader: Reader, path: str) -> Detected | None:
     root, folder, config = _locate(reader, path)
     if not all(map(reader.tree.is_file, (join(root, "book.toml"), join(folder, "SUMMARY.md")))):
         return None
+    # An empty summary is a placeholder, which a preprocessor fills.
+    if "](" not in reader.tree.text(join(folder, "SUMMARY.md")):
+        return None
     book, html = mapping(config.get("book")), mapping(nested(config, "output", "html"))
     url = site_url_of(html.get("site-url")) or site_url_of(f"https://{html.get('cname') or ''}")
     options = {"languages": [text_of(book.get("language")) or "en"]}

@@ -16,8 +16,11 @@ _EXEMPTION = re.compile(r"(?:<!--|\{/\*)\s*guidebook-ignore\b(.*)")
 _COMMENT = re.compile(r"^[\s>]*+(?:<!--|\{/\*)|guidebook-ignore")
 # The most lines to search upwards for the start of a paragraph or table.
 _LONGEST_BLOCK = 200
+# Matches the URL of a file on a forge. It also matches a folder's URL as kustomize takes it: after `-k` or
+# `kustomize build`, or with `?ref=`.
 _REPOSITORY_URL = re.compile(
-    r"""https?://(?:raw\.githubusercontent\.com|[\w.-]+(?=/[\w./-]{1,200}?/(?:blob|tree|raw)/))/"""
+    r"""(?:https?://(?:raw\.githubusercontent\.com|[\w.-]+(?=/[\w./-]{1,200}?(?:/(?:blob|tree|raw)/|\?ref=)))/"""
+    r"""|(?:(?<=\s-k )|(?<=\s-k ["'])|(?<=kustomize build ))https://)"""
     r"""(?:(?!,https?://)[^\s"'`|;)\\>])++"""
 )
 
