@@ -76,6 +76,13 @@ def test_a_meta_file_unlists_and_keeps_out_of_search(with_meta):
     assert "/b/coots/" in set(site.addresses()) - site.search_pages().keys()
 
 
+def test_a_meta_file_can_end_in_yaml(with_meta):
+    assert (
+        leaks(with_meta({"index.md": "# Home", "a/.meta.yaml": "draft: true", "a/b.md": SECRET}).build())
+        == []
+    )
+
+
 def test_a_meta_file_can_have_another_name(with_meta):
     files = {"index.md": "# Home", "a/folder.yml": "draft: true", "a/b.md": SECRET}
     assert leaks(with_meta(files, plugin={"meta": {"meta_file": "folder.yml"}}).build()) == []

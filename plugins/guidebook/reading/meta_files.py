@@ -26,8 +26,11 @@ class MetaFiles:
         self._reader = reader
         self._paths = paths
         around = {each for own in set(map(posixpath.dirname, paths)) for each in enclosing_folders(own)}
-        candidates = (join(each, name or META_FILE) for each in sorted(around) if is_below(each, folder))
-        self._files = list(filter(reader.tree.is_file, candidates))
+        # Material would overlook `.meta.yaml`, but its author still meant to hide the pages.
+        names = [name] if name and name != META_FILE else [META_FILE, ".meta.yaml"]
+        folders = (each for each in sorted(around) if is_below(each, folder))
+        found = (reader.tree.first_file([join(each, one) for one in names]) for each in folders)
+        self._files = list(filter(None, found))
         reader.tree.prefetch(self._files)
         # The keys and values of each meta file, by its folder.
         self._values: dict[str, dict[str, Any]] = {}
