@@ -299,3 +299,40 @@ def test_a_gitbook_gets_its_order_and_a_titled_home_page(tmp_path):
     files = {".gitbook.yaml": "root: docs", "README.md": "# Pond\n\nDucks.", "docs/summary.md": summary}
     started(tmp_path, files | pages | {"docs/readme.md": "Ducks swim. " * 40})
     assert Site(tmp_path / "out").build().nav() == ["Pond", {"Guides": ["Walk", "Feed"]}]
+
+
+def test_the_folder_that_has_all_pages_is_the_one_that_is_read(tmp_path):
+    files = {"docs/README.md": "# How to build", "docs/content/a.md": "# A", "docs/content/b.md": "# B"}
+    assert started(tmp_path, files)[0]["path"] == "docs/content"
+
+
+def test_guides_beside_the_readme_outweigh_a_few_in_a_folder_of_code(tmp_path):
+    pages = ("FAQ.md", "START.md", "STEPS.md", "db/a/TUTORIAL.md", "db/b/TUTORIAL.md")
+    readme = "# Pond\n\n" + " ".join(f"[a]({each})" for each in pages)
+    assert "path" not in started(tmp_path, dict.fromkeys(pages, "# A") | {"README.md": readme})[0]
+
+
+def test_a_docsify_sidebar_orders_the_menu_and_is_not_in_it(tmp_path):
+    files = {"docs/_sidebar.md": "- [Z](/z)\n- [A](a.md)", "docs/a.md": "# A", "docs/z.md": "# Z"}
+    started(tmp_path, files | {"docs/_navbar.md": "- [A](a.md)"})
+    site = Site(tmp_path / "out").build()
+    assert site.nav("/a/") == ["Z", "A"]
+
+
+def test_init_names_what_is_missing_and_what_only_upstreams_build_makes(tmp_path):
+    files = {".gitignore": "docs/api.md", "docs/a.md": "# A\n\n[a](api.md) [b](gone.md)"}
+    lines = started(tmp_path, files)[1].split("\n")
+    assert any("only upstream's build makes" in each and each.endswith(": api.md") for each in lines)
+    assert any("dead link" in each and each.endswith(": gone.md") for each in lines)
+
+
+@pytest.mark.parametrize(("fill", "has_colour"), [("#fff", False), ("#123456", True)])
+def test_a_white_logo_keeps_a_coloured_header(tmp_path, fill, has_colour):
+    files = {
+        "hugo.toml": 'title = "Pond"',
+        "content/docs/a.md": "# A",
+        "assets/scss/_variables_project.scss": "$primary: #005500;",
+        "assets/icons/logo.svg": svg(10).replace("</svg>", f'<path fill="{fill}" d="M0 0h9v9z"/></svg>'),
+    }
+    started(tmp_path, files)
+    assert ("colour:" in (tmp_path / "out/mkdocs.yml").read_text()) == has_colour

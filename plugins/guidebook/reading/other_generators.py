@@ -1,6 +1,6 @@
 """Recognise site generators that Guidebook does not support. Their pages are read as plain Markdown."""
 
-from guidebook.sources.tree import Tree, join
+from guidebook.sources.tree import Tree, enclosing_folders, join
 
 # Each generator's name, with a file or folder that identifies it.
 _GENERATORS = (
@@ -22,7 +22,7 @@ _GENERATORS = (
 def other_generator(tree: Tree, path: str) -> str | None:
     """Return the name of the generator that the pages in this folder were written for, if any."""
     inner = (join(path, name) for name, is_folder in tree.entries(path).items() if is_folder)
-    for folder in (path, *inner, ""):
+    for folder in (path, *inner, *enclosing_folders(path)[1:]):
         for name, file in _GENERATORS:
             if tree.locate(join(folder, file)) is not None:
                 return name

@@ -5,6 +5,7 @@ import re
 import struct
 from contextlib import suppress
 
+from guidebook.diagrams import colours
 from guidebook.editing.starting.readme import Readme
 from guidebook.errors import TextError
 from guidebook.reading.withholding import private_reason
@@ -29,6 +30,9 @@ _LOGO_WORDS = "logo|logomark|icon|mark|square|colou?r|stacked|only|small|no|text
 _OTHERS = re.compile(r"(?i)(^|/)(vendor|third.party|test\w*|examples?|adopters?|users|sponsors?|themes?)/")
 # The largest ratio of width to height at which a logo fits in the header.
 _WIDEST = 1.6
+_PAINT = re.compile(r"""(?:fill|stroke|stop-color)\s*[:=]\s*["']?(#\w+|rgba?\([^()]*\)|\w+)""")
+# The lowest contrast ratio at which a logo can be made out.
+_FAINTEST = 1.3
 
 
 def project_name(readme: Readme, repository: str) -> str | None:
@@ -100,3 +104,10 @@ def _fits(path: str, start: bytes) -> bool:
     elif path.lower().endswith(".svg") and (box := re.search(b"viewBox=" + number * 4, start)):
         width, height = float(box[3]), float(box[4])
     return 0 < width <= height * _WIDEST
+
+
+def is_drawn_in_white(svg: str) -> bool:
+    """Whether an SVG image has only colours that cannot be seen on a white header."""
+    paints = filter(None, map(colours.parse, _PAINT.findall(svg)))
+    contrasts = [colours.contrast(colour, colours.WHITE) for colour, alpha in paints if alpha]
+    return bool(contrasts) and max(contrasts) < _FAINTEST

@@ -7,7 +7,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from guidebook import limits
-from guidebook.editing.starting.branding import NO_TITLE, project_description, project_logo, project_name
+from guidebook.editing.starting.branding import (
+    NO_TITLE,
+    is_drawn_in_white,
+    project_description,
+    project_logo,
+    project_name,
+)
 from guidebook.editing.starting.readme import Readme, read_readme
 from guidebook.reading.front_matter import split_page
 from guidebook.reading.identity import Identity, text_option
@@ -31,7 +37,9 @@ def with_identity(tree: Tree, detected: Detected, repository: str) -> Detected:
     if own := detected.identity:
         # A site in a subfolder belongs to the project's code repository, so link to that.
         url = own.repo_url or (tree.forge.web_url if tree.forge and detected.root else None)
-        return replace(detected, identity=replace(own, repo_url=url))
+        # With `colour`, the header is white. Without it, a white logo stands on the theme's own colour.
+        colour = None if _has_white_logo(tree, own, detected.root) else own.colour
+        return replace(detected, identity=replace(own, repo_url=url, colour=colour))
     readme = read_readme(tree)
     name = detected.title or (readme and project_name(readme, repository)) or _as_name(repository)
     description, path = project_description(tree, readme), project_logo(tree, readme, name)
@@ -44,6 +52,12 @@ def with_identity(tree: Tree, detected: Detected, repository: str) -> Detected:
         repo_url=tree.forge.web_url if tree.forge else None,
     )
     return replace(detected, title=name, identity=identity, is_website=False)
+
+
+def _has_white_logo(tree: Tree, identity: Identity, root: str) -> bool:
+    logo = identity.logo or ""
+    path = identity.files.get(logo) or join(root, "static", logo)
+    return logo.endswith(".svg") and tree.is_file(path) and is_drawn_in_white(tree.text(path))
 
 
 def _as_name(repository: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from guidebook.book import Book
 from guidebook.compose.front_matter import LEAVES_SEARCH
+from guidebook.editing.starting.guide_folders import NO_GUIDES
 from guidebook.editing.starting.readme import read_readme
 from guidebook.reading.model import SourceVersion
 from guidebook.sources.tree import Tree, is_below
@@ -14,10 +15,6 @@ from guidebook.support.file_names import is_markdown
 from guidebook.support.text import counted, first_of
 
 _DOCUMENT = re.compile(r"(?i)\.(md|mdx|markdown|rst|adoc|asciidoc|org|ipynb|qmd|rmd|mdoc|textile|po)$")
-_NO_GUIDES = re.compile(
-    r"(?i)(^|/)(vendor|third_party|node_modules|themes|archetypes|layouts|testdata|tests?|fixtures|licenses?)/"
-    r"|(^|/)(readme|changelog|contributing|license|security|code.of.conduct|maintainers|owners|summary)[^/]*$"
-)
 # Front matter keys that are not reported, because Guidebook supports them or they do not affect readers.
 _KNOWN_KEYS = """
     title linktitle sidebar_label sidebar_position weight sort_rank nav_order order slug url id aliases draft
@@ -37,7 +34,7 @@ def unpublished_files(book: Book, tree: Tree, version_folders: tuple[str, ...]) 
     folders = defaultdict(list)
     of_versions = 0
     for path in tree.files(""):
-        if "/" not in path or not _DOCUMENT.search(path) or path in read or _NO_GUIDES.search(path):
+        if "/" not in path or not _DOCUMENT.search(path) or path in read or NO_GUIDES.search(path):
             continue
         suffix = "" if is_markdown(path) else posixpath.splitext(path)[1]
         if not suffix and any(is_below(path, each) for each in version_folders):
@@ -47,7 +44,7 @@ def unpublished_files(book: Book, tree: Tree, version_folders: tuple[str, ...]) 
     readme = read_readme(tree)
     linked = (each for each in (readme.links if readme else ()) if "/" not in each and is_markdown(each))
     pages = {guide.path for each in sources for guide in each.guides}
-    if beside := [each for each in linked if each not in pages and not _NO_GUIDES.search(each)]:
+    if beside := [each for each in linked if each not in pages and not NO_GUIDES.search(each)]:
         advice = "move each into the folder of guides upstream"
         yield len(beside), f"{first_of(beside, 3)} left out, though the README links there: {advice}"
     if of_versions:

@@ -1,7 +1,7 @@
 """The summary that `init` prints: what is published, what is not, and what to do next."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from guidebook.book import Book
@@ -14,8 +14,12 @@ from guidebook.reading.model import Detected
 from guidebook.render.components.expansion import HIDDEN
 from guidebook.sources.forge import is_remote
 from guidebook.support.text import counted, first_of, one_line
+from guidebook.support.values import grouped
 
 _SHOWN = 8
+# The most characters that are quoted from a finding's message.
+_LONGEST = 100
+_GENERATED = "with a part that only upstream's build makes; commit it there, or build it in a local source"
 # For each finding code: how to describe the affected files, and the remedy.
 _LOSSES = {
     "unsupported-syntax": "with syntax that is not read; `guidebook check --all` says what to change",
@@ -98,14 +102,26 @@ def _is_local(book: Book, source: str) -> bool:
 
 
 def _losses(findings: list[Finding], unknown: set[str], folder: str) -> Iterator[tuple[int, str]]:
-    files = defaultdict(set)
-    for finding in (each for each in findings if each.code in _LOSSES and each.origin.source != SITE):
-        files[_loss_of(finding, unknown, folder)].add(finding.origin.path)
-    for loss, paths in files.items():
-        yield len(paths), f"{counted(len(paths), 'file')} {loss} (such as {min(paths)})"
+    lost = (each for each in findings if each.code in _LOSSES and each.origin.source != SITE)
+    for loss, same in grouped(lost, lambda each: _loss_of(each, unknown, folder)).items():
+        paths = {each.origin.path for each in same}
+        yield len(paths), f"{counted(len(paths), 'file')} {loss} (such as {min(paths)}){_details(loss, same)}"
+
+
+def _details(loss: str, findings: list[Finding]) -> str:
+    """Return the findings' commonest targets or messages, if `loss` does not say what is missing."""
+    if findings[0].code in ("broken-link", "missing-image"):
+        texts = Counter(each.subject for each in findings)
+    elif loss in (_LOSSES["unsupported-syntax"], _GENERATED):
+        texts = Counter(each.message[:_LONGEST] for each in findings)
+    else:
+        return ""
+    return f": {first_of([text for text, _ in texts.most_common()], 3)}"
 
 
 def _loss_of(finding: Finding, unknown: set[str], folder: str) -> str:
+    if "git ignores" in finding.message:
+        return _GENERATED
     if finding.subject in unknown:
         return f"with {finding.subject}, which has no template; fill in {folder}/{finding.subject}.j2"
     if (name := finding.subject.removesuffix(HIDDEN)) != finding.subject:

@@ -15,6 +15,7 @@ from guidebook.reading.other_generators import other_generator
 from guidebook.reading.reader import Reader
 from guidebook.reading.redirects_file import read_redirects
 from guidebook.sources.tree import Tree, is_below, join
+from guidebook.support.file_names import without_suffix
 
 # Matches a link at the start of a list item or a table row. An emoji or a checkbox may come before it.
 _LISTED = re.compile(
@@ -62,11 +63,11 @@ def _with_contents_page(guides: list[Guide], tree: Tree, folder: str) -> list[Gu
 
 
 def _is_contents(guide: Guide) -> bool:
-    return guide.id.lower() == "summary"
+    return guide.id.lower() in ("summary", "_sidebar")
 
 
 def _in_listed_order(guides: list[Guide]) -> list[Guide]:
-    """Order a folder's pages as an index page or `SUMMARY.md` lists them.
+    """Order a folder's pages as an index page, `SUMMARY.md` or `_sidebar.md` lists them.
 
     The list must cover at least half of the folder.
     """
@@ -74,12 +75,16 @@ def _in_listed_order(guides: list[Guide]) -> list[Guide]:
         each.id: posixpath.dirname(each.route.slug if each.route.is_index else each.id) for each in guides
     }
     by_path = {each.path: each.id for each in guides}
+    by_path |= {without_suffix(each.path): each.id for each in guides}
     by_path |= {posixpath.dirname(each.path): each.id for each in guides if each.route.is_index}
     sizes, orders = Counter(folders.values()), dict[str, str]()
     lists = (each for each in guides if each.route.is_index or _is_contents(each))
     for index in sorted(lists, key=lambda each: (not _is_contents(each), -each.id.count("/"))):
         parent = "" if _is_contents(index) else index.route.slug
-        targets = (join(posixpath.dirname(index.path), unquote(url)) for url in _LISTED.findall(index.body))
+        targets = (
+            join(posixpath.dirname(index.path), unquote(url).lstrip("/"))
+            for url in _LISTED.findall(index.body)
+        )
         listed = list(dict.fromkeys(by_path[each] for each in targets if each in by_path))
         counts = Counter(map(folders.__getitem__, listed))
         for number, name in enumerate(listed, 1):
