@@ -24,6 +24,7 @@ first: {<<: [*base, *other]}
 own: {<<: *base, depth: 4}
 late: {depth: 5, <<: *base}
 tagged: !!str 12
+packed: !!binary aGk=
 on: {1: a, 0x10: b}
 """
 

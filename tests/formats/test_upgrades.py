@@ -263,6 +263,10 @@ def test_a_copied_map_breaks_even_if_its_new_key_is_also_read_by_name(site, repo
     [
         ("images.proxy", "example.org/proxy:1", "example.org/proxy:2", False),
         ("image.proxy", "example.org:1", "example.org:2", True),
+        ("imageCache.at", "redis:6379", "redis:6380", True),
+        ("imageCache.version", "1", "2", True),
+        ("image.user", "1000:1000", "1000:0", True),
+        ("a.initImage", "busybox:1", "busybox:2", False),
         ("git.tag", "v1", "v2", True),
         ("pump.tag", "v1", "v2", False),
     ],
@@ -276,3 +280,13 @@ def test_only_an_images_tag_is_no_break(path, was, now, breaks):
 def test_the_order_of_alternatives_is_no_change():
     choices = [{"required": ["a"]}, {"required": ["b"]}]
     assert list(differences({"oneOf": choices}, {"oneOf": choices[::-1]}, is_crd=True)) == []
+
+
+def test_a_value_that_the_schema_forbids_breaks_and_a_default_that_it_states_does_not(site, repo):
+    def files_at(step):
+        properties = {"rate": {"default": step}} | ({"old": False} if step else {})
+        return {"Chart.yaml": "name: pump", "values.schema.json": json.dumps({"properties": properties})}
+
+    changes = changes_between(site, repo, files_at, format="helm")
+    assert [each["field"] for each in changes] == ["old"]
+    assert "rate" in guidebook("diff", site.out / "v1.0", site.out / "v1.1").output

@@ -326,6 +326,13 @@ def test_init_names_what_is_missing_and_what_only_upstreams_build_makes(tmp_path
     assert any("dead link" in each and each.endswith(": gone.md") for each in lines)
 
 
+def test_init_names_an_included_file_that_only_upstreams_build_makes(tmp_path):
+    config = "site_name: Pond\nmarkdown_extensions: [pymdownx.snippets]"
+    files = {".gitignore": "help.txt", "mkdocs.yml": config, "docs/index.md": '# A\n\n--8<-- "help.txt"'}
+    lines = started(tmp_path, files)[1].split("\n")
+    assert any("only upstream's build makes" in each and "help.txt" in each for each in lines)
+
+
 @pytest.mark.parametrize(("fill", "has_colour"), [("#fff", False), ("#123456", True)])
 def test_a_white_logo_keeps_a_coloured_header(tmp_path, fill, has_colour):
     files = {

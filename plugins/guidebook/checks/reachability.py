@@ -36,7 +36,7 @@ def unreachable_pages(
                 "page-unreachable",
                 "this page is published, but no navigation, list or link leads to it",
                 (page.original or page.guide).origin(),
-                "; list it, link to it, or give it `unlisted: true` or `draft: true`",
+                "; add it to the navigation, link to it, or give it a `chapter`, `unlisted` or `draft`",
                 (str(page.edition),),
             )
 

@@ -157,10 +157,16 @@ def _nearest_file(missing: Missing, guides: list[str]) -> str | None:
     for step in missing.path.split("/"):
         # Never suggest an editor's backup file.
         names = [each for each in tree.entries(found) if not each.endswith(("~", ".bak", ".orig", ".swp"))]
-        if not (best := step if step in names else nearest(step, names)):
+        if not (best := step if step in names else _nearest_name(step, names)):
             return None
         found = posixpath.join(found, best)
     return found
+
+
+def _nearest_name(wrong: str, names: list[str]) -> str | None:
+    """Return the closest file name, unless only its extension makes it close."""
+    name = nearest(wrong, names)
+    return name if name and nearest(posixpath.splitext(wrong)[0], [posixpath.splitext(name)[0]]) else None
 
 
 def _is_hidden(path: str, tree: Tree, catalog: Catalog) -> bool:

@@ -30,13 +30,15 @@ class Files:
     def find(self, written: str | list[str], folders: Iterable[str]) -> str:
         """Return the path of a file. If `written` has several paths, the first that exists is used."""
         names = [str(each) for each in written] if isinstance(written, list) else [str(written)]
-        paths = (
+        paths = [
             path
             for name in names
             for folder in folders
             for path in through_mounts(self._source.links, folder, name)
-        )
+        ]
         if (found := self._source.tree.first_file(paths)) is None:
+            if any(self._source.tree.matches_gitignore(each) for each in paths if not each.startswith("..")):
+                raise MissingFileError(names[0], "is no file of this source: git ignores it")
             raise MissingFileError(names[0])
         if reason := self._withholding.reason(self._source.tree, found, "include"):
             raise MissingFileError(names[0], f"is not published: {reason}")

@@ -1,7 +1,9 @@
 """Read `values.yaml` as Helm does, whose YAML differs from PyYAML's in numbers, booleans and merge keys."""
 
 import re
+from base64 import b64decode
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import yaml
@@ -18,6 +20,9 @@ _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 
 def scalar_of(node: yaml.Node) -> Any:
     text = str(node.value)
+    if node.tag.endswith(":binary"):
+        with suppress(ValueError):
+            return b64decode(text).decode(errors="replace")
     is_tagged = (
         node.tag == _TEXT and yaml.resolver.Resolver().resolve(yaml.ScalarNode, text, (True, False)) != _TEXT
     )

@@ -151,6 +151,9 @@ def with_schema(fields: list[Field], schema: dict[str, Any]) -> list[Field]:
 
 def _described(schema: dict[str, Any], prefix: str) -> Iterator[Field]:
     for name, inner in mapping(schema.get("properties")).items():
+        # The schema `false` forbids the value.
+        if inner is False:
+            continue
         yield field_of(
             f"{prefix}{name}", mapping(inner), is_required=name in sequence(schema.get("required"))
         )

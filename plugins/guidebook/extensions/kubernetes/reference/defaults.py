@@ -7,11 +7,15 @@ from typing import Any
 
 from guidebook.support.text import digest
 
-_IMAGE_VERSION = re.compile(r"(?i)image.*(?:tag|digest|version|sha\d*)$")
+_IMAGE_VERSION = re.compile(r"(?i)images?(?:\..*|[-_]?)(?:tag|digest|version|sha\d*)$")
+# A path that names an image, such as `pumpImage` or `images.pump`.
+_IMAGE_PATH = re.compile(r"(?i)images?(?:[-_]?(?:name|ref|reference)|\.[^.]+)?$")
 # An image with its tag or digest, as in `example.org:5000/pump:v1`.
 _IMAGE = re.compile(r"((?:[^/]+/)*[^/:@]+)[:@][^/]+")
 # Key names whose value is a server. In `host:5000`, the colon starts a port and not an image tag.
-_SERVER = re.compile(r"(?i)(?:registry|registries|mirrors?|proxy|host|url|endpoint|address)$")
+_SERVER = re.compile(
+    r"(?i)(?:registry|registries|mirrors?|proxy|host|url|endpoint|addr|address|server|listen)$"
+)
 # Names of maps whose `repository` and `tag` are git's or a chart's, and not an image's.
 _GIT = re.compile(r"(?i)(?:^|\.)(?:git|gitRepo\w*|source|chart)$")
 # The prefix that marks a masked default. No JSON text starts with it.
@@ -61,4 +65,8 @@ def _without_image_versions(path: str, value: Any, paths: Container[str]) -> Any
         # Whether there is a digest matters, since a digest overrides the tag that a user has set.
         return bool(value) if re.search(r"(?i)(?:digest|sha\d*)$", name) else None
     image = _IMAGE.fullmatch(value) if isinstance(value, str) and "image" in path.lower() else None
-    return f"{image[1]}:" if image and ("/" in value or not _SERVER.search(name)) else value
+    if not image or not re.search("[a-z]", image[1]):
+        return value
+    return (
+        f"{image[1]}:" if "/" in value or (_IMAGE_PATH.search(path) and not _SERVER.search(name)) else value
+    )

@@ -7,13 +7,18 @@ from msgspec.structs import replace
 from guidebook.extensions.kubernetes.reference.chart_changes import requirement_differences
 from guidebook.extensions.kubernetes.reference.contracts import Contract, hidden_key
 from guidebook.extensions.kubernetes.reference.defaults import comparable, is_masked
-from guidebook.extensions.kubernetes.reference.schema_changes import Difference, differences
+from guidebook.extensions.kubernetes.reference.schema_changes import (
+    Difference,
+    differences,
+    keyword_difference,
+)
 
 # Maps each value's path to its type, its default, and whether it is required.
 Fields = Mapping[str, tuple[str, str, bool]]
 
 
 def chart_differences(before: Fields, after: Fields, old: Contract, new: Contract) -> Iterator[Difference]:
+    stated = list(_stated_defaults(before, after, old, new))
     before, after = _with_real_defaults(before, old), _with_real_defaults(after, new)
     # A value that the old templates already read could be set before, although it had no default.
     settable = _already_read(before, after, old, new)
@@ -47,9 +52,18 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
         *value_differences(before, after, copied | _passed_on(before, old, new)),
         *filter(is_about_a_known_value, limits),
         *refused,
+        *stated,
     ):
         if not hidden or hidden.isdisjoint(map(hidden_key, lineage(field_path(each.path)))):
             yield judged(each)
+
+
+def _stated_defaults(before: Fields, after: Fields, old: Contract, new: Contract) -> Iterator[Difference]:
+    """Yield the changed defaults that only the schema or a comment states. Helm does not apply those."""
+    for path in before.keys() & after.keys():
+        was, now = before[path][1], after[path][1]
+        if was != now and not old.defaults.get(path, was) and not new.defaults.get(path, now):
+            yield keyword_difference(path, "default", was, now, breaks=False)
 
 
 def _already_read(before: Fields, after: Fields, old: Contract, new: Contract) -> list[str]:
