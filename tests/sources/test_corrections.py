@@ -564,3 +564,12 @@ def test_the_text_survives_an_editor_that_fails(fed, monkeypatch):
     result = fed.command("edit", "/feed/")
     kept = Path(result.output.partition("Your text is in ")[2].strip())
     assert result.status == 2 and "peas" in kept.read_text()
+
+
+def test_a_patch_whose_rewording_was_taken_is_no_error_once_its_last_release_is_retired(fed, repo):
+    repo.commit({"feed.md": FEED.replace("bread", "no bread")})
+    repo.git("branch", "release-1.2")
+    fed.command("update")
+    fed.command("edit", "--as-is", "/v1.2/feed/")
+    fed.configure(versions={"from": "up", "keep": 1}).command("update")
+    assert [each["code"] for each in fed.findings()] == ["setting-ignored"]

@@ -343,3 +343,27 @@ def test_a_white_logo_keeps_a_coloured_header(tmp_path, fill, has_colour):
     }
     started(tmp_path, files)
     assert ("colour:" in (tmp_path / "out/mkdocs.yml").read_text()) == has_colour
+
+
+def test_what_a_hugo_sites_own_layouts_add_is_shown_or_named(tmp_path):
+    files = {
+        "hugo.toml": 'title = "Pond"',
+        "content/docs/news/_index.md": "---\ntitle: News\ntype: item\n---\nAll news:",
+        "content/docs/news/ice/index.md": '---\ntitle: Ice\n---\n[a]({{< ref "thaw" >}})',
+        "content/docs/news/thaw/index.md": '---\ntitle: Thaw\n---\n<meta http-equiv="refresh" content="0">',
+        "content/docs/thaw.md": "---\ntitle: Other\n---\nText",
+        "layouts/item/section.html": "{{ range .Pages }}{{ .Title }}{{ end }}",
+        "layouts/item/single.html": "{{ with .Params.files }}<ul>{{ range . }}{{ . }}{{ end }}{{ end }}",
+    }
+    output = started(tmp_path, files)[1]
+    assert "what layouts/item/single.html adds" in output and "1 file with a script, form, redirect" in output
+    site = Site(tmp_path / "out").build()
+    assert site.hrefs("/docs/news/") == ["/docs/news/ice/", "/docs/news/thaw/"]
+    assert site.hrefs("/docs/news/ice/") == ["/docs/news/thaw/"]
+
+
+def test_the_themes_logo_icon_is_kept(tmp_path):
+    started(
+        tmp_path, {"mkdocs.yml": "theme: {name: material, icon: {logo: material/duck}}", "docs/a.md": "# A"}
+    )
+    assert "logo: material/duck" in (tmp_path / "out/mkdocs.yml").read_text()

@@ -99,9 +99,11 @@ def _unknown_versions(project: Project, catalog: Catalog) -> Iterator[Finding]:
 def _for_releases_only(project: Project, source: str) -> set[str]:
     """Return the patches whose `Except:` line excludes the development version.
 
-    Future releases are made from the development version, so they will not need these patches either.
+    Future releases are made from the development version, so they will not need these patches either. The
+    same holds for a patch whose `Leaves:` lines show that the maintainer has accepted upstream's rewording.
     """
-    return {each.name for each in patches_of(project, source) if each.excepted and not each.is_for(CURRENT)}
+    patches = patches_of(project, source)
+    return {each.name for each in patches if each.excepted and (each.leaves or not each.is_for(CURRENT))}
 
 
 def at_upstream_lines(findings: list[Finding], catalog: Catalog) -> list[Finding]:

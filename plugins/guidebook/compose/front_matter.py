@@ -11,10 +11,10 @@ from guidebook.support.values import mapping, number, sequence
 _HIDEABLE = ("navigation", "toc", "footer", "path", "tags")
 # The front matter keys, in lower case, that exclude a page from search in other tools: Docsy, Hextra, the
 # Book theme, PaperMod, Blowfish, Just the Docs and Sphinx.
-LEAVES_SEARCH = """
-    exclude_search excludesearch booksearchexclude searchhidden excludefromsearch search_exclude no-search
-    nosearch
-"""
+LEAVES_SEARCH = (
+    *("exclude_search", "excludesearch", "booksearchexclude", "searchhidden", "excludefromsearch"),
+    *("search_exclude", "no-search", "nosearch"),
+)
 # VitePress and Starlight keep a page out of search if one of these keys is false.
 _JOINS_SEARCH = ("search", "pagefind")
 
@@ -62,7 +62,7 @@ def _leaves_search(meta: dict[str, Any]) -> bool:
     """Whether the page opts out of search with another generator's key, such as `exclude_search`."""
     for written, value in meta.items():
         key = str(written).lower()
-        if key in LEAVES_SEARCH.split() and is_switched_on(value):
+        if key in LEAVES_SEARCH and is_switched_on(value):
             return True
         if key in _JOINS_SEARCH and value is False:
             return True

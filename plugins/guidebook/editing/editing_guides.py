@@ -16,7 +16,7 @@ from guidebook.editing.correcting import own_file, plan_changes
 from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.editing.superseding import superseded, unfit_patches, with_withheld_lines
 from guidebook.errors import GuidebookError, reading
-from guidebook.sources.corrections.patches import parse_patch, saved_like
+from guidebook.sources.corrections.patches import CURRENT, parse_patch, saved_like
 from guidebook.sources.tree import Tree, join
 from guidebook.support.file_names import without_suffix
 from guidebook.support.text import decode, did_you_mean
@@ -179,9 +179,8 @@ def _summary(site: PlannedSite, before: Book, after: Book) -> list[str]:
         if earlier := _patches_below(name, applied):
             lines.append(f"  Upstream, apply {', '.join(earlier)} first.")
         if excepted := parse_patch(name, content).excepted:
-            lines.append(
-                f"  It is not for {', '.join(excepted)}, where the lines differ. Edit those pages too."
-            )
+            names = (after.catalog.development_version if each == CURRENT else each for each in excepted)
+            lines.append(f"  It is not for {', '.join(names)}. Edit those pages too, if they need it.")
     lines += map(as_line, open_since(before.findings, after.findings, after.catalog))
     if any(site.files.values()):
         lines.append("To send a correction upstream, run `git apply` on it there.")

@@ -149,11 +149,14 @@ class Targets:
         for prefix, folder in rules.prefixes.items():
             if path.startswith(prefix):
                 yield join(folder, path.removeprefix(prefix))
-        path = path.removeprefix(BY_NAME)
+        is_by_name, path = path.startswith(BY_NAME), path.removeprefix(BY_NAME)
         if not path.startswith("/"):
             own = [path_of(guide, link.include)] if link.include else []
             for file in filter(None, (*own, guide.path, guide.translation.twin)):
                 yield from through_mounts(rules, posixpath.dirname(file), path)
+            if is_by_name and posixpath.basename(guide.path).startswith("index."):
+                # A page that is a folder of its own names its siblings as if it were a file beside them.
+                yield from through_mounts(rules, join(guide.path, "../.."), path)
         if path.startswith("/") or (rules.prefers_addresses and not path.startswith(".")):
             for root in rules.roots:
                 yield from through_mounts(rules, root, path.removeprefix(rules.base_path))

@@ -1,5 +1,6 @@
 """Explain a missing link target, if it is something that only upstream's own build generates."""
 
+import posixpath
 from collections.abc import Iterable
 
 from guidebook.catalog.model import Catalog
@@ -12,7 +13,9 @@ def cause_for_files(catalog: Catalog, tree: Tree, paths: Iterable[str]) -> str |
     sources = (each for each in catalog.all_sources if each.tree is tree and not each.is_own)
     folders = {folder for source in sources for folder in source.folders}
     inside = (path for path in paths if any(is_below(path, each) for each in folders))
-    is_ignored = any(tree.matches_gitignore(each) for path in inside for each in (path, f"{path}.md"))
+    # A path without an extension stands for a page. Some projects ignore all files without one.
+    files = (each if posixpath.splitext(each)[1] else f"{each}.md" for each in inside)
+    is_ignored = any(map(tree.matches_gitignore, files))
     return GENERATED if is_ignored else None
 
 

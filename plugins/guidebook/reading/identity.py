@@ -19,7 +19,11 @@ class Identity(Struct, frozen=True):
     # The values for MkDocs' `site_name`, `site_description` and `copyright`, by setting and then by language.
     texts: dict[str, dict[str, str]] = {}
     logo: str | None = None
+    # The name of one of the theme's icons, which stands in for a logo.
+    logo_icon: str | None = None
     logo_has_name: bool = False
+    # Whether the logo is drawn for a dark background.
+    is_logo_white: bool = False
     dark_logo: str | None = None
     favicon: str | None = None
     # The image for link previews in chats and social networks.

@@ -66,14 +66,15 @@ def configuration(detected: Detected, choices: Choices) -> str:
     if detected.website:
         options |= _website_options(identity, languages, settings)
     analytics = identity.analytics and {"provider": "google", "property": identity.analytics}
-    repo_icon = next(({"repo": each["icon"]} for each in _social([identity.repo_url or ""])), None)
+    repo_icon = next((each["icon"] for each in _social([identity.repo_url or ""])), None)
+    icons = _given({"repo": repo_icon, "logo": identity.logo_icon})
     extra = _given({"social": _social(identity.social_urls), "analytics": analytics})
     return render_template(
         "mkdocs.yml.j2",
         settings=as_yaml(_given(settings, (None,))),
         site_url=detected.site_url,
         theme=_installed_theme(),
-        images=as_yaml(_given({"logo": identity.logo, "favicon": identity.favicon, "icon": repo_icon})),
+        images=as_yaml(_given({"logo": identity.logo, "favicon": identity.favicon, "icon": icons})),
         features=[*detected.theme_features, *(["announce.dismiss"] if identity.announcement else [])],
         palette=as_yaml(_given({"palette": identity.palette})),
         is_dark_first=identity.is_dark_first,
@@ -124,7 +125,8 @@ def _website_options(identity: Identity, languages: list[str], settings: dict[st
         "last_changed": True,
         "open_graph": True,
         "open_graph_image": identity.image,
-        "colour": identity.colour,
+        # With `colour`, the header is white. Without it, a white logo stands on the theme's own colour.
+        "colour": None if identity.is_logo_white else identity.colour,
         "logo_has_name": bool(identity.logo) and identity.logo_has_name,
         "dark_logo": identity.dark_logo,
         "announcement": text_option(announcement, languages[0]),

@@ -37,9 +37,8 @@ def with_identity(tree: Tree, detected: Detected, repository: str) -> Detected:
     if own := detected.identity:
         # A site in a subfolder belongs to the project's code repository, so link to that.
         url = own.repo_url or (tree.forge.web_url if tree.forge and detected.root else None)
-        # With `colour`, the header is white. Without it, a white logo stands on the theme's own colour.
-        colour = None if _has_white_logo(tree, own, detected.root) else own.colour
-        return replace(detected, identity=replace(own, repo_url=url, colour=colour))
+        is_white = _has_white_logo(tree, own, detected.root)
+        return replace(detected, identity=replace(own, repo_url=url, is_logo_white=is_white))
     readme = read_readme(tree)
     name = detected.title or (readme and project_name(readme, repository)) or _as_name(repository)
     description, path = project_description(tree, readme), project_logo(tree, readme, name)
@@ -57,7 +56,8 @@ def with_identity(tree: Tree, detected: Detected, repository: str) -> Detected:
 def _has_white_logo(tree: Tree, identity: Identity, root: str) -> bool:
     logo = identity.logo or ""
     path = identity.files.get(logo) or join(root, "static", logo)
-    return logo.endswith(".svg") and tree.is_file(path) and is_drawn_in_white(tree.text(path))
+    is_svg = logo.endswith(".svg") and tree.is_file(path)
+    return "white" in posixpath.basename(path).lower() or (is_svg and is_drawn_in_white(tree.text(path)))
 
 
 def _as_name(repository: str) -> str:
@@ -110,7 +110,8 @@ def _better_home(tree: Tree, folder: str, readme: Readme, is_chosen: bool) -> st
     The index page wins if the user named the folder, if it has the same text as the README, or if it is the
     home page of another generator's site. Otherwise return None.
     """
-    for name in tree.entries(folder):
+    # `index.md` is the folder's index page, even if a README is beside it.
+    for name in sorted(tree.entries(folder), key=lambda name: not name.startswith("index.")):
         path = join(folder, name)
         if not (is_markdown(name) and is_index_name(without_suffix(name)) and tree.is_file(path)):
             continue

@@ -81,7 +81,7 @@ def _front_matter(book: Book, identity: Identity, language: str) -> dict[str, An
     if url := identity.repo_url:
         buttons.append({"label": "GitHub" if "//github.com/" in url else "Git", "to": url})
     tagline = localized(identity.texts.get("site_description", {}), language) or project.description
-    logo = identity.logo if identity.logo in catalog.static else None
+    logo = identity.logo if identity.logo in catalog.static and not identity.is_logo_white else None
     hero = {"title": project.name, "text": tagline, "image": logo and f"/{logo}", "buttons": buttons}
     if logo and identity.logo_has_name and tagline:
         # The logo in the header already spells out the site's name. So the hero (the banner at the top of the

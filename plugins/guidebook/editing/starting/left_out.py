@@ -80,6 +80,6 @@ def _group_of(path: str, sources: list[SourceVersion]) -> str:
 def unread_front_matter(book: Book) -> list[str]:
     guides = dict.fromkeys(page.guide for page in book.links if not page.guide.source.is_own)
     keys = Counter(key.lower() for guide in guides for key in guide.meta)
-    known = f"{_KNOWN_KEYS} {LEAVES_SEARCH} pagefind".split()
+    known = {*_KNOWN_KEYS.split(), *LEAVES_SEARCH, "pagefind"}
     unread = [f"{key} ({count:,})" for key, count in keys.most_common() if key not in known]
     return [f"front matter that only components and templates see: {first_of(unread, 12)}"] if unread else []

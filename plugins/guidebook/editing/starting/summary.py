@@ -129,7 +129,7 @@ def _loss_of(finding: Finding, unknown: set[str], folder: str) -> str:
     if "iframe_hosts" in finding.message:
         return "with an iframe from another host; add that host to `iframe_hosts`"
     if "`trusted`" in finding.message:
-        return "with a script, form or object that is removed; set `trusted: true` if the source is yours"
+        return "with a script, form, redirect or object that is removed; set `trusted` if the source is yours"
     if "is read as an HTML tag" in finding.message:
         return "with a <placeholder> that readers do not see; put it in backticks upstream"
     if not finding.subject.startswith(LEFTOVER):

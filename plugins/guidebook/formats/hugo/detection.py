@@ -5,11 +5,13 @@ from typing import Any
 from guidebook.formats.hugo.blog import blog_sections
 from guidebook.formats.hugo.config import Site, enabled_languages, find_root, read_site
 from guidebook.formats.hugo.identity import read_identity, unlinked_entries
+from guidebook.formats.hugo.layouts import layouts_with_content
 from guidebook.formats.hugo.releases import Releases, find_releases, listed_versions
 from guidebook.reading.model import SIDEBAR_THEME, Detected
 from guidebook.reading.reader import Reader
 from guidebook.sources.releases import version_key
 from guidebook.sources.tree import is_below, join
+from guidebook.support.text import first_of
 from guidebook.support.values import is_true, site_url_of, text_of
 
 # The settings that `guidebook init` does not report as ignored. Each is supported, reported by other
@@ -54,12 +56,13 @@ def detect(reader: Reader, path: str) -> Detected | None:
             f'add "{name}" to `top_links`: its menu entry has no `url`'
             for name in unlinked_entries(reader, site)
         ]
-        if layout := reader.tree.first_file(
-            join(root, "layouts", each) for each in ("index.html", "home.html")
-        ):
+        homes = ("index.html", "home.html", "_default/index.html", "_default/home.html")
+        if layout := reader.tree.first_file(join(root, "layouts", each) for each in homes):
             tasks.append(f"look at the home page, which lacks what {layout} adds to it")
     else:
         tasks.append(f"set `blog`, `static` or `standalone_pages` to publish the site outside {path}")
+    if layouts := layouts_with_content(reader.tree, site):
+        tasks.append(f"write into the pages what {first_of(layouts, 3)} adds from data or front matter")
     title, url = text_of(site.config.get("title")), site_url_of(site.config.get("baseurl"))
     unread = [key for key in site.config if key not in _READ_SETTINGS.split()]
     identity = read_identity(reader, site) if path == root else None

@@ -1,4 +1,4 @@
-"""Find the templates that define a site's shortcodes, in its own layouts and in those of its themes."""
+"""Find a site's templates for shortcodes and pages, in its own layouts and in those of its themes."""
 
 import posixpath
 import re
@@ -11,6 +11,13 @@ from guidebook.support.values import mapping, sequence, text_of
 
 # The themes whose shortcodes the built-in templates imitate.
 _KNOWN_THEME = re.compile(r"(?i)(themes|_vendor)/.{0,200}?(docsy|hugo-book|learn|hextra)")
+_PAGE_LAYOUT = re.compile(r"(?!_?(?:partials|shortcodes|markup)/)(?:(?P<type>[^/]+)/)?(?P<name>[^/.]+)\.html")
+_LISTS_PAGES = re.compile(r"\brange\b[^{}]{0,200}Pages\b")
+# Matches where a template writes data, or a list from the front matter.
+_ADDS_CONTENT = re.compile(
+    r"(?i)\bsite\.Data\b|getJSON|GetRemote|\brange\b[^{}]{0,40}(?<![\w$])\.Params\.(?!tags|categ|author)"
+    r"|\bwith \.Params\.(?!tags|categ|author)\w+ *-?\}\}[^{}]{0,200}\{\{-? *range"
+)
 
 
 def layout_folders(tree: Tree, site: Site) -> tuple[str, ...]:
@@ -30,6 +37,35 @@ def layout_folders(tree: Tree, site: Site) -> tuple[str, ...]:
             break
         folders.append(join(root, "layouts"))
     return tuple(folders)
+
+
+def _page_layouts(tree: Tree, site: Site) -> dict[str, re.Match[str]]:
+    """Return the site's own page templates, each with the content type and the name in its path."""
+    folder = layout_folders(tree, site)[0]
+    return {
+        path: found for path in tree.files(folder) if (found := _PAGE_LAYOUT.fullmatch(below(path, folder)))
+    }
+
+
+def section_lists(tree: Tree, site: Site) -> dict[str, bool]:
+    """Say for each content type whether the site's own section template lists the section's pages.
+
+    The key "" stands for the default template.
+    """
+    return {
+        (found["type"] or "").removeprefix("_default"): bool(_LISTS_PAGES.search(tree.text(path)))
+        for path, found in sorted(_page_layouts(tree, site).items())
+        if found["name"] in ("list", "section")
+    }
+
+
+def layouts_with_content(tree: Tree, site: Site) -> list[str]:
+    """Return the site's own page templates that show more than a page's text, apart from the home page's."""
+    return [
+        path
+        for path, found in _page_layouts(tree, site).items()
+        if found["name"] not in ("index", "home", "baseof", "404") and _ADDS_CONTENT.search(tree.text(path))
+    ]
 
 
 def find_definition(name: str, source: SourceVersion) -> Definition | None:

@@ -12,6 +12,7 @@ from guidebook.formats.hugo.addresses import address_of, cleaned
 from guidebook.formats.hugo.config import Site, lowered
 from guidebook.formats.hugo.content import ContentFile
 from guidebook.formats.hugo.dates import resolved_dates
+from guidebook.formats.hugo.layouts import section_lists
 from guidebook.formats.hugo.leads import Leads
 from guidebook.formats.hugo.publishing import (
     Cascades,
@@ -47,7 +48,7 @@ _END_OF_TIME = 10**12
 def guides_of(reader: Reader, site: Site, files: list[ContentFile], folder: str | None) -> list[Guide]:
     """Turn content files into guides. `folder` is the docs' section, or None for standalone pages."""
     cascades, default_code, guides = Cascades(reader, site), next(iter(site.content)), []
-    leads = Leads(reader.tree, site)
+    leads, lists = Leads(reader.tree, site), section_lists(reader.tree, site)
     for file in sorted(files, key=lambda file: file.code != default_code):
         language = match_language(file.code, reader.languages)
         if not language and file.code == default_code:
@@ -70,7 +71,7 @@ def guides_of(reader: Reader, site: Site, files: list[ContentFile], folder: str 
         if guide := reader.guide(page_id, language, file.path, partial(_rule, meta, site.config)):
             guide = replace(guide, meta=merged(inherited, guide.meta) | dates, lead=leads.of(file.name, meta))
             guide = replace(guide, route=_route(reader, site, file, guide, meta, folder))
-            guides.append(_as_in_hugo(site, file, guide, meta))
+            guides.append(_as_in_hugo(site, file, guide, meta, lists))
     return sorted(guides, key=lambda guide: reader.languages.index(guide.language))
 
 
@@ -143,13 +144,17 @@ def _section_slug(reader: Reader, folder: str, index: str | None, config: dict[s
     return re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(x|ch|sh)$", r"\1e", folder)) + "s"
 
 
-def _as_in_hugo(site: Site, file: ContentFile, guide: Guide, meta: dict[str, Any]) -> Guide:
+def _as_in_hugo(
+    site: Site, file: ContentFile, guide: Guide, meta: dict[str, Any], lists: dict[str, bool]
+) -> Guide:
     body = without_commented_block(guide.body) if guide.first_line == 1 else guide.body
     date = date_of(meta)
     if not is_markdown(file.path) and "<pre" not in body:
         # Remove the indentation of an HTML page, or Markdown would treat the lines as code.
         body = re.sub(r"(?m)^[ \t]+", "", body)
-    lists_chapter = not body.strip() or (site.has_docsy and not is_true(meta.get("no_list")))
+    content_type = text_of(meta.get("type")) or file.name.partition("/")[0]
+    has_list = site.has_docsy or lists.get(content_type, lists.get("", False))
+    lists_chapter = not body.strip() or (has_list and not is_true(meta.get("no_list")))
     label = guide.nav.label or guide.title or ""
     is_elsewhere = site.content[file.code] != site.default_content
     twin = join(site.default_content, file.written) if is_elsewhere else None

@@ -6,6 +6,7 @@ from typing import Any
 
 from guidebook.formats.mkdocs.config import Site, locate
 from guidebook.reading.identity import Identity, analytics_id, file_address, web_url
+from guidebook.reading.landing_page import icon_named
 from guidebook.reading.model import Detected
 from guidebook.reading.reader import Reader
 from guidebook.reading.translation_names import suffix_languages
@@ -62,11 +63,13 @@ def _identity(reader: Reader, site: Site) -> Identity:
     names = {key: key + posixpath.splitext(path)[1] for key, path in images.items()}
     social = (web_url(nested(each, "link")) for each in sequence(nested(config, "extra", "social")))
     palettes = [_plain(mapping(each)) for each in sequence(theme.get("palette"))]
+    icon = text_of(nested(theme, "icon", "logo")) or ""
     return Identity(
         texts={
             key: {"": text} for key in ("site_description", "copyright") if (text := text_of(config.get(key)))
         },
         logo=names.get("logo"),
+        logo_icon=icon if icon_named(icon) else None,
         favicon=names.get("favicon"),
         files={names[key]: path for key, path in images.items()},
         palette=[] if _has_own_scheme(palettes) else palettes,

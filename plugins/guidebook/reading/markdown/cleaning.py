@@ -36,8 +36,11 @@ _SWALLOWING = (
     "title|textarea|style|xmp|iframe|noembed|noframes|noscript|script|plaintext|template|select|svg|math"
 )
 _BARE_TAG = re.compile(r"(<([A-Za-z][\w:-]*+)[\w -]{0,60}>)")
-# Matches the start of a script or a similar tag, or of a drawing that has text and so is more than an icon.
-_ACTIVE = re.compile(r"<(?:script|form|object|embed|svg(?=(?:[^<]++|<(?!/?svg|text\b))*+<text\b))(?=[\s>])")
+# Matches the start of a script, redirect or similar tag, or of a drawing that has text and so is no icon.
+_ACTIVE = re.compile(
+    r"""<(?:script|form|object|embed|meta(?= http-equiv=["']?[Rr]efresh)"""
+    r"|svg(?=(?:[^<]++|<(?!/?svg|text\b))*+<text\b))(?=[\s>])"
+)
 _LONE_ICON = re.compile(
     r"""(?:<t[dh]\b[^<>]*+>|<a [^<>]*+>|\()\s*+"""
     r"""<i class="[^"<>]{0,80}\b(fa-[\w-]++)"[^<>]*+></i>\s*+(?:</[ta]|\))"""

@@ -9,8 +9,10 @@ _HIDING_STYLE = re.compile(r"(?i)display\s*+:\s*+none|visibility\s*+:\s*+hidden"
 
 def may_hide_text(html: str) -> bool:
     """Whether the HTML might have a hidden element. If this returns False, there is no need to parse it."""
-    lowered = html.lower().replace("aria-hidden", "")
-    return "hidden" in lowered or ("none" in lowered and "display" in lowered)
+    # Bytes are put in lower case several times faster than text that is not ASCII.
+    lowered = html.encode(errors="replace").lower()
+    has_hidden = b"hidden" in lowered and lowered.count(b"hidden") > lowered.count(b"aria-hidden")
+    return has_hidden or (b"display" in lowered and b"none" in lowered)
 
 
 def is_hidden(node: LexborNode) -> bool:
