@@ -573,3 +573,29 @@ def test_a_patch_whose_rewording_was_taken_is_no_error_once_its_last_release_is_
     fed.command("edit", "--as-is", "/v1.2/feed/")
     fed.configure(versions={"from": "up", "keep": 1}).command("update")
     assert [each["code"] for each in fed.findings()] == ["setting-ignored"]
+
+
+def settings(*blocks):
+    lines = "".join(f"{each}\n  enabled: true\n" for each in blocks)
+    return f"# Settings\n\n```yaml\nport: 80\n{lines}```\n\nRestart the pump afterwards.\n"
+
+
+@pytest.mark.parametrize(
+    ("blocks", "fits"),
+    [
+        (("debug:", "metrics:"), True),
+        (("metrics:", "debug:", "tls:"), True),
+        (("metrics:", "debug:\n  level: 1", "tls:"), False),
+    ],
+)
+def test_a_correction_stays_with_its_line_among_lines_that_are_the_same(site, repo, blocks, fits):
+    old = settings("metrics:", "debug:")
+    repo.commit({"a.md": old})
+    corrected(site, repo, {"a.md": old.replace("debug:\n  enabled: true", "debug:\n  enabled: false")})
+    repo.commit({"a.md": settings(*blocks)})
+    repo.git("branch", "release-1.0")
+    assert ("correction-unfit" not in site.command("update", "--hold-back").output) == fits
+    site.build()
+    for address in (each for each in site.addresses() if each.endswith("/a/")):
+        text = site.article(address).text()
+        assert "debug:\n  enabled: false" in text and text.count("false") == 1

@@ -7,7 +7,15 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from guidebook.errors import TextError
-from guidebook.sources.corrections.fitting import Fitted, fit, has_lines, has_passage, has_rewrapped, remnants
+from guidebook.sources.corrections.fitting import (
+    Fitted,
+    fit,
+    has_lines,
+    has_passage,
+    has_rewrapped,
+    has_twins,
+    remnants,
+)
 from guidebook.sources.corrections.patches import CURRENT, Edit, FileChange, Patch, saved_like
 from guidebook.sources.tree import Outcome, Tree, join
 from guidebook.support.cache import Cache
@@ -155,6 +163,9 @@ class _Files:
                 replace(outcome, state="unfit") if outcome.state == "absent" and has_lost_place else outcome
             )
         found = {outcome.path: remnants(self._own_lines(outcome.path), edit, is_strict=is_strict)}
+        if outcome.state == "absent" and has_twins(text, edit):
+            # The mistake may be in any of these places.
+            found[outcome.path] += (line for line in edit.removed if line.strip() and line not in edit.added)
         if not found[outcome.path] and (not text or not edit.added):
             found = {path: self._moved_lines(path, edit, is_renamed=not text) for path in self._guides}
         outcome = self._withheld(outcome, found, leaves)

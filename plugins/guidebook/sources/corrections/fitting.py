@@ -186,7 +186,21 @@ def _place(lines: list[str], wanted: list[str], edit: Edit) -> _Place | None:
 
     Return None if there is no match, or if the choice is ambiguous.
     """
-    places = [
+    places = _candidates(lines, wanted, edit)
+    best = max(map(_agreement, places), default=0)
+    likeliest = [each for each in places if _agreement(each) == best]
+    if best == len(edit.above) + len(edit.below) and (best or wanted):
+        # All the context matches, so choose the place nearest to the original line number, as git does.
+        return min(likeliest, key=lambda each: abs(each.start - edit.start), default=None)
+    if places[1:] and any(map(str.strip, wanted)):
+        likeliest = _among_twins(places, edit)
+    if len(likeliest) != 1:
+        return None
+    return likeliest[0] if _is_telling(wanted + _matched_context(likeliest[0], edit)) else None
+
+
+def _candidates(lines: list[str], wanted: list[str], edit: Edit) -> list[_Place]:
+    return [
         _Place(
             start,
             _common(lines[max(start - len(edit.above), 0) : start][::-1], edit.above[::-1]),
@@ -194,15 +208,32 @@ def _place(lines: list[str], wanted: list[str], edit: Edit) -> _Place | None:
         )
         for start in _places(lines, wanted)
     ]
-    best = max(map(_agreement, places), default=0)
-    places = [each for each in places if _agreement(each) == best]
-    if best == len(edit.above) + len(edit.below) and (best or wanted):
-        # All the context matches, so choose the place nearest to the original line number, as git does.
-        return min(places, key=lambda each: abs(each.start - edit.start), default=None)
-    if len(places) != 1:
-        return None
-    around = edit.above[len(edit.above) - places[0].above :] + edit.below[: places[0].below]
-    return places[0] if _is_telling(wanted + around) else None
+
+
+def _among_twins(places: list[_Place], edit: Edit) -> list[_Place]:
+    """Return the places that may be meant, when a file has an edit's lines several times.
+
+    A matching neighbour with words, such as the YAML key above a value, decides. Fences and blank lines match
+    by chance, so without such a neighbour a place must match on both sides, and no worse than any other.
+    """
+    above, below = (bool(_words("".join(each))) for each in (edit.above[-1:], edit.below[:1]))
+    near = [each for each in places if (above and each.above) or (below and each.below)]
+    if len(near) == 1:
+        return near
+    most = _Place(0, max(each.above for each in places), max(each.below for each in places))
+    has_both_sides = (most.above or not edit.above) and (most.below or not edit.below)
+    best = [each for each in places if (each.above, each.below) == (most.above, most.below)]
+    return best if near or has_both_sides else []
+
+
+def has_twins(text: str, edit: Edit) -> bool:
+    """Whether the text has an edit's old lines several times, and one of them in a part of their context."""
+    places = _candidates(text.split("\n"), edit.removed, edit) if any(map(str.strip, edit.removed)) else []
+    return len(places) > 1 and any(_words("".join(_matched_context(each, edit))) for each in places)
+
+
+def _matched_context(place: _Place, edit: Edit) -> list[str]:
+    return edit.above[len(edit.above) - place.above :] + edit.below[: place.below]
 
 
 def _places(lines: list[str], wanted: list[str]) -> list[int]:
