@@ -401,3 +401,12 @@ def test_a_readme_that_gives_way_to_an_index_is_the_page_that_moves(site, repo, 
     write(clone(repo.url), {"care/index.md": text("other")})
     found = [(each["kind"], each["file"]) for each in report("--site", site.path)["pages"]]
     assert found == [("moved", "care/README.md"), ("added", "care/index.md")]
+
+
+def test_code_outside_a_sparse_checkout_does_not_count_as_removed(site, repo, clone):
+    code = {"cmd/main.go": 'const A = "pond.io/owner"', "pkg/z.go": 'const Z = "pond.io/zone"'}
+    repo.commit(code | {"go.mod": "module example.org/pond", "docs/a.md": "# A\n\n`pond.io/zone`"})
+    site.make(source={"repo": repo.url, "path": "docs", "code": ["**/*.go"]}).update()
+    git(clone(repo.url), "sparse-checkout", "set", "docs", "cmd")
+    result = guidebook("check", "--site", site.path)
+    assert "unknown-name is not checked" in result.output and "pond.io/zone" not in result.output

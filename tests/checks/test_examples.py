@@ -86,6 +86,20 @@ def test_an_example_from_a_later_version_is_reported_and_noted(site, repo):
     assert not site.texts("/a/", "article .gb-notice")
 
 
+def test_the_note_names_the_first_version_that_has_a_new_kind_with_all_its_fields(site, repo):
+    example = "```yaml\napiVersion: ships.example.org/v1\nkind: Tug\nspec: {knots: 3}\n```\n"
+    tug = CRD.replace("Ferry", "Tug")
+    for name, files in (("v1.0", {"a.md": example, "crd/a.yaml": CRD}), ("v1.1", {"crd/b.yaml": tug})):
+        repo.commit(files)
+        repo.git("tag", name)
+    repo.commit({"crd/b.yaml": tug.replace("speed", "knots")})
+    site.make(
+        source={"repo": repo.url, "release_ref": "{version}", "schemas": "crd/*"}, versions={"from": "up"}
+    )
+    (note,) = site.build().texts("/v1.0/a/", "article .gb-notice:has(+ .highlight)")
+    assert note.startswith("This example needs the development version, for Tug spec.knots")
+
+
 def test_fix_has_each_release_install_itself_and_no_later_one(site, repo):
     raw = "https://raw.githubusercontent.com/example/pond"
     page = f"# A\n\n```sh\nkubectl apply -f {raw}/refs/heads/main/pond.yaml\ncurl {raw}/main/later.sh\n```\n"
@@ -139,8 +153,8 @@ def test_a_url_can_be_exempted_in_any_block_and_one_that_is_meant_is_not_mended(
 def test_a_folder_that_kustomize_reads_from_the_branch_is_reported(site, repo):
     web = "https://github.com/example/pond"
     commands = [
-        f'kubectl apply -k "{web}.git//config/default?ref=main"',
-        f"kubectl apply -k {web}/config/default",
+        f'kubectl apply -k "{web}.git//config/default?timeout=9s&ref=main"',
+        f"kubectl apply -k \\\n  {web}/config/default",
         f"kubectl apply -k {web}/config/default?ref=v0.9",
         f"open {web}/config/default",
     ]
@@ -148,11 +162,30 @@ def test_a_folder_that_kustomize_reads_from_the_branch_is_reported(site, repo):
     repo.git("tag", "v1.0")
     site.make(source={"repo": repo.url, "release_ref": "{version}", "web_url": web}, versions={"from": "up"})
     site.update()
-    assert [each["line"] for each in site.findings()] == [4, 5]
+    assert [each["line"] for each in site.findings()] == [4, 6]
     site.command("fix")
-    assert [each["line"] for each in site.findings()] == [5]
+    assert [each["line"] for each in site.findings()] == [6]
     site.build()
     assert "config/default?ref=v1.0" in site.article("/v1.0/a/").text()
+
+
+@pytest.mark.parametrize(
+    ("above", "is_mended"),
+    [
+        ("Development version\n---\n", False),
+        ("## Development version\n\n### Linux\n", False),
+        ("---\ntitle: The development version\n---\n", False),
+        ("## Development version\n\n## Stable\n", True),
+    ],
+)
+def test_any_heading_around_a_command_can_say_that_the_branch_is_meant(site, repo, above, is_mended):
+    command = "curl https://raw.githubusercontent.com/example/pond/HEAD/get.sh"
+    repo.commit({"a.md": above + "\nText.\n" * 3 + f"\n```sh\n# Fetch\n{command}\n```\n", "get.sh": "true"})
+    repo.git("tag", "v1.0")
+    source = {"repo": repo.url, "release_ref": "{version}", "web_url": "https://github.com/example/pond"}
+    site.make(source=source, versions={"from": "up"}).update()
+    site.command("fix")
+    assert [each["code"] for each in site.findings()] == ([] if is_mended else ["unversioned-url"])
 
 
 def test_a_url_ends_at_a_comma_or_a_redirection(site, repo):

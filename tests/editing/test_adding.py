@@ -736,3 +736,21 @@ def test_a_url_of_a_translation_leads_to_that_language(site, repo):
     files = {"content/b.md": f"# B\n[x]({url}/blob/main/a.zh.md#示例)"}
     site.make(source={"repo": repo.url, "web_url": url}, files=files, languages=["en", "zh"]).build()
     assert site.hrefs("/b/", "article p a")[0].startswith("/zh/a/#")
+
+
+def test_an_appended_copy_stays_and_a_copy_in_a_hidden_folder_withholds_its_guide(site, repo):
+    feed, plan = page("Feeding", "feed"), page("Plan", "plan")
+    repo.commit({"docs/feed.md": feed, "docs/plan.md": plan})
+    appended = {"markdown_extensions": [{"pymdownx.snippets": {"auto_append": ["content/feed.md"]}}]}
+    site.make(
+        {"other.md": "# Other"},
+        files={"content/feed.md": feed, "content/.wip/plan.md": plan},
+        mkdocs=appended,
+    )
+    site.update()
+    git(site.path, "init")
+    git(site.path, "add", ".")
+    git(site.path, "commit", "-m", "Start")
+    output = site.command("add", repo.url, "--name", "pond", "--adopt").output
+    assert "`auto_append` in mkdocs.yml includes it" in output and (site.path / "content/feed.md").exists()
+    assert options(site)["sources"]["pond"]["exclude"] == ["/plan.md"]

@@ -232,3 +232,13 @@ def test_include_can_name_an_ignored_folder_far_above_the_page(site):
     files = {".gitignore": "api/", "a.md": "# A", "api/v1/x.md": "# X"}
     Repo(site.make(files, source={"include": ["a.md", "api/"]}).path / "up").commit()
     assert "/api/v1/x/" in site.build().addresses()
+
+
+@pytest.mark.parametrize("own", [[], ["pymdownx.critic"]])
+def test_what_upstreams_critic_mode_hides_stays_hidden(site, own):
+    files = {
+        "mkdocs.yml": "markdown_extensions: [pymdownx.critic: {mode: accept}]",
+        "docs/a.md": "# A\n\nDucks {--MARKER--} {>>MARKER<<} {++swim++}.",
+    }
+    site.make(files, source={"format": "mkdocs"}, mkdocs={"markdown_extensions": own}).build()
+    assert leaks(site) == [] and "swim" in site.html("/a/")

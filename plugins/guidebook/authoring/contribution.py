@@ -31,6 +31,7 @@ from guidebook.errors import GuidebookError
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.publish.recording import updated_lock
 from guidebook.review.earlier import OpenProject, earlier_book
+from guidebook.sources.code_files import code_patterns
 from guidebook.sources.tree import join
 
 
@@ -86,6 +87,9 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
         pages = [*page_changes(before, now, match), *deleted_pages(now, deleted)]
     project.cache.prune()
     findings = _new_findings(before, now, match)
+    if _lacks_code(project, match):
+        findings = [each for each in findings if each.code != CODE_NAME]
+        warnings.append(f"This sparse checkout lacks some of the code, so {CODE_NAME} is not checked.")
     findings += with_severities([_deleted_folder(each, project) for each in deleted], project)
     changed = changed_since(base, match)
     included, missing = included_files(now, changed), list(missing_in_clones(now, match, changed))
@@ -127,6 +131,11 @@ def _refuse_partial_checkout(match: Match) -> None:
             "this sparse checkout lacks some guides, which would count as removed; "
             f"run `git sparse-checkout {'disable' if '.' in partial else shlex.join(['add', *partial])}`"
         )
+
+
+def _lacks_code(project: Project, match: Match) -> bool:
+    written = {project.options.sources[role.source].code for role in match.roles} - {()}
+    return any(any(map(code_patterns(each).matches, match.checkout.left_out())) for each in written)
 
 
 def _new_findings(before: Book | None, now: Book, match: Match) -> list[Finding]:

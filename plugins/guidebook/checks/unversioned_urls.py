@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from urllib.parse import quote
+from urllib.parse import parse_qs, quote
 
 from msgspec.structs import replace
 
@@ -15,6 +15,8 @@ from guidebook.sources.forge import RAW_HOST, Forge, repository_key
 
 CODE = "unversioned-url"
 _DEVELOPMENT = r"\bdev(?:elopment)? (?:version|build|branch)|nightly|unreleased|bleeding.edge|开发版"
+_HEADING = re.compile(r"(?m)^(?:(?P<marks>#{1,6}) .*|\w.*\n(?P<rule>[=-])[=-]++ *$)")
+_FENCED = re.compile(r"(?ms)^[ \t]*+(```|~~~).*?(?:^[ \t]*+\1|\Z)")
 _RAW = re.compile(r"/raw/|//raw\.|[?&]raw=true")
 
 
@@ -53,7 +55,7 @@ def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: Sourc
     if is_file and new.path_of(url) is not None:
         return None
     origin = origin_of(page.guide, link.line, link.include)
-    path, place = path_of(old, url), "a branch that moves"
+    path, place = path_of(replace(old, other_refs=(*old.other_refs, "HEAD")), url), "a branch that moves"
     if not path and url not in page.guide.source.tree.original(origin.path):
         # The URL is not in upstream's file, so one of the site's patches added it. The URL may be pinned to a
         # tag such as v1.1.0, while the release has moved on to v1.1.1.
@@ -63,7 +65,7 @@ def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: Sourc
         return None
     lines = page.guide.source.tree.text(origin.path).split("\n")
     line = "".join(lines[origin.line - 1 : origin.line])
-    pinned = _pinned(url, path, new) if is_file else f"{url.partition('?')[0]}?ref={quote(new.ref)}"
+    pinned = _pinned(url, path, new) if is_file else _with_ref(url, new.ref)
     # Find where the URL occurs in the line, skipping matches that are only the start of a longer URL.
     places = re.finditer(rf"{re.escape(url)}([\w./-]*[\w/-])?", line)
     occurrences = tuple(number for number, each in enumerate(places) if not each[1])
@@ -72,7 +74,7 @@ def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: Sourc
     names_branch = re.search(rf"[\s=]{re.escape(old.ref)}(?![\w/.-])", line.replace(url, ""))
     nearby = lines[max(origin.line - 5, 0) : origin.line]
     is_in_diff = re.match(r"[+-][^-\s]|\+ ", line) or any("```diff" in each for each in nearby)
-    is_meant = names_branch or is_in_diff or _is_meant(lines[: origin.line], old.ref)
+    is_meant = names_branch or is_in_diff or _is_meant(lines[: origin.line], page.guide.title, old.ref)
     # A new `?` would need quotes in some shells.
     is_sure = occurrences and (is_file or "?" in url) and not is_meant
     mend = Mend(url, pinned, occurrences, is_for_one_version=True) if is_sure else Mend("", pinned)
@@ -85,20 +87,37 @@ def _pinned(url: str, path: str, forge: Forge) -> str:
     return forge.raw_host_link(path) if RAW_HOST in url else forge.link("raw", path)
 
 
+def _with_ref(url: str, ref: str) -> str:
+    folder, _, query = url.partition("?")
+    others = [each for each in query.split("&") if each and not each.startswith("ref=")]
+    return f"{folder}?{'&'.join([f'ref={quote(ref)}', *others])}"
+
+
 def _folder_of(forge: Forge, url: str) -> str | None:
     """Return the path in a URL such as `REPOSITORY/config/default?ref=main`, unless it names another ref."""
     start = rf"(?i:{re.escape(forge.web_url)})(?:\.git)?//?{re.escape(forge.subfolder)}"
-    found = re.fullmatch(rf"{start}([^?#]*[^?#/])/?(?:\?ref=([^&#]+))?", url)
-    return found[1] if found and found[2] in (None, forge.ref, *forge.other_refs) else None
+    found = re.fullmatch(rf"{start}([^?#]*[^?#/])/?(?:\?([^#]*))?", url)
+    ref = parse_qs(found[2]).get("ref", [forge.ref])[0] if found else None
+    return found[1] if found and ref in (forge.ref, *forge.other_refs) else None
 
 
-def _is_meant(lines: list[str], branch: str) -> bool:
+def _headings_above(lines: list[str]) -> list[str]:
+    """Return the heading of the section that ends with `lines`, and those of the sections around it."""
+    text, enclosing = _FENCED.sub("", "\n".join(lines)), dict[int, str]()
+    for found in _HEADING.finditer(text):
+        level = len(found["marks"]) if found["marks"] else 1 if found["rule"] == "=" else 2
+        enclosing = {each: title for each, title in enclosing.items() if each < level} | {level: found[0]}
+    return list(enclosing.values())
+
+
+def _is_meant(lines: list[str], title: str | None, branch: str) -> bool:
     """Whether the page says that the command on the last of `lines` is for the development branch.
 
-    It may say so on that line, in the four lines above it, or in the heading of its section.
+    It may say so on that line, in the four lines above it, in a heading that encloses it, or in its title.
     """
-    heading = next((each for each in reversed(lines) if each.startswith("##")), "")
-    text = re.sub(r"\]\([^)]*\)|\w+://\S*|[*_`\[]", "", "\n".join([heading, *lines[-5:]]))
+    text = re.sub(
+        r"\]\([^)]*\)|\w+://\S*|[*_`\[]", "", "\n".join([title or "", *_headings_above(lines), *lines[-5:]])
+    )
     named = rf"(?:{re.escape(branch)}|HEAD)\b"
     return bool(
         re.search(rf"(?i){_DEVELOPMENT}|\b{named}\W{{0,2}}(?:branch|分支)|\bfrom (?:the )?{named}", text)

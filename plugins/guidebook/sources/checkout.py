@@ -51,12 +51,15 @@ class Checkout(Struct, frozen=True):
         }
 
     def presence(self, folder: str) -> Presence:
-        listed = self._listed("ls-files", "-t", "--", f":(literal){folder or '.'}")
-        skipped = [each[2:] for each in listed if each.startswith("S ")]
+        skipped = self.left_out(folder)
         if not (self.root / folder).is_dir():
             return "left out" if skipped else "absent"
-        lacks_guides = any(is_markdown(each) and not (self.root / each).exists() for each in skipped)
-        return "partial" if lacks_guides else "whole"
+        return "partial" if any(map(is_markdown, skipped)) else "whole"
+
+    def left_out(self, folder: str = "") -> list[str]:
+        """Return the files below a folder that a sparse checkout does not have on disk."""
+        listed = self._listed("ls-files", "-t", "--", f":(literal){folder or '.'}")
+        return [each[2:] for each in listed if each.startswith("S ") and not (self.root / each[2:]).exists()]
 
     def had(self, commit: str, path: str) -> bool:
         return bool(ask(self.root, "rev-parse", "--verify", "--quiet", f"{commit}:{path}"))

@@ -27,7 +27,7 @@ _VALUE = re.compile(r""":(?<!\bname:)(?<!\bkey:) ++["']?([a-z0-9.-]++/[\w.-]++)[
 _SECRET_KEY = re.compile(r"""key: ["']?([A-Z\d]++_\w++)""")
 _PROGRAM = re.compile(r"(?s)```(?:go|golang|python|rust|java|javascript|typescript)\b(.*?)(?:```|\Z)")
 # Matches a shell's prompt, such as `$ `, `user@host:~$ ` or `[root@host ~]# `.
-_PROMPT = re.compile(r"\s*(?:[$%]|\[?[\w.-]++@[\w.-]++[: ][^\s$#]*+[$#]) ")
+_PROMPT = re.compile(r"\s*(?:[$%❯➜]|PS [^>]{0,80}+>|\[?[\w.-]++@[\w.-]++[: ][^\s$#]*+[$#]) ")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
 _COMMAND = re.compile(
     r"\s*(?:[$%] +)?(?:(?:sudo(?: +-[ug] +\S+| +-[EHi])*+|exec|go run|\w+=\S*) +)*+"

@@ -19,12 +19,14 @@ from guidebook.errors import GuidebookError
 from guidebook.reading.front_matter import PageText, split_page
 from guidebook.reading.model import STANDALONE, Guide, SourceVersion
 from guidebook.sources.folder import FolderTree
+from guidebook.sources.tree import Tree, below
 from guidebook.support.file_names import is_index_name, is_markdown, without_suffix
 from guidebook.support.values import grouped
 from guidebook.translations.past import Past
 
 # A guide's id and language, which are the same in all versions.
 GuideKey = tuple[str, str]
+_TOOLS_FOLDERS = (".github", ".gitlab", ".cache", ".venv", ".tox")
 
 
 class Copy(Struct, frozen=True, eq=False):
@@ -159,8 +161,7 @@ def withheld_copies(book: Book, source: str) -> dict[str, Guide]:
     bodies = {page.path: page.body for page in other_pages(book, source) if file_key(page) in removed}
     for each in _other_sources(book, source):
         paths = [path for path in each.withheld if is_markdown(path) and each.tree.is_file(path)]
-        hidden = (path for folder in each.folders for path in each.tree.files(folder, with_hidden=True))
-        paths += (path for path in hidden if is_markdown(path) and posixpath.basename(path).startswith("."))
+        paths += (path for folder in each.folders for path in _hidden_pages(each.tree, folder))
         each.tree.prefetch(paths)
         for path in (path for path in paths if (each.tree.identity, path) not in own_files):
             content = each.tree.read(path, limits.PAGE_BYTES + 1)
@@ -177,6 +178,14 @@ def withheld_copies(book: Book, source: str) -> dict[str, Guide]:
     }
     found |= {path: similar[body][0] for path, body in bodies.items() if body in similar}
     return {path: guide for path, guide in found.items() if guide}
+
+
+def _hidden_pages(tree: Tree, folder: str) -> Iterator[str]:
+    """Yield the Markdown files whose name or folder starts with a dot, apart from those of tools."""
+    for path in filter(is_markdown, tree.files(folder, with_hidden=True)):
+        hidden = [name for name in below(path, folder).split("/") if name.startswith(".")]
+        if hidden and hidden[0] not in _TOOLS_FOLDERS:
+            yield path
 
 
 def _name_and_title(path: str, body: str) -> tuple[str, str]:

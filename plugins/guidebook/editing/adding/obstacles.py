@@ -19,6 +19,7 @@ from guidebook.findings import Finding
 from guidebook.sources.checkout import checkout_of
 from guidebook.sources.tree import is_below
 from guidebook.support.file_names import is_index_name, without_suffix
+from guidebook.support.values import sequence
 
 # Matches an include directive of any known tool, and captures its path.
 _INCLUDE = re.compile(
@@ -47,6 +48,8 @@ def undeletable(copies: list[Copy], book: Book) -> Iterator[tuple[Copy, str]]:
     links = _symlinks(book)
     guides = dict.fromkeys(page.guide for page in book.links)
     included = {(path.lstrip("./"), each.path) for each in guides for path in _INCLUDE.findall(each.body)}
+    config = book.project.config_file.name
+    included |= {(path.lstrip("./"), f"`auto_append` in {config}") for path in _appended_files(book)}
     for copy, file in files.items():
         checkout = checkouts[file.parent]
         if not checkout or not checkout.is_committed(file):
@@ -57,6 +60,12 @@ def undeletable(copies: list[Copy], book: Book) -> Iterator[tuple[Copy, str]]:
             yield copy, f"{min(users)} includes it"
         elif file == file_on_disk(copy.guide):
             yield copy, "it is the very file that the source reads"
+
+
+def _appended_files(book: Book) -> Iterator[str]:
+    """Yield the files that a Markdown extension of the site appends to every page."""
+    for extension in book.project.markdown.extensions("") if book.project.markdown else ():
+        yield from map(str, sequence(extension.getConfig("auto_append", [])))
 
 
 def _symlinks(book: Book) -> dict[Path, set[Path]]:

@@ -19,6 +19,7 @@ _FORMULA = re.compile(
 )
 # With this priority, alerts are converted before Python-Markdown parses inline text.
 _PRIORITY = 25
+_CRITIC = "pymdownx.critic"
 
 
 def with_own_extensions(context: RenderContext) -> list[Extension]:
@@ -32,6 +33,9 @@ def with_own_extensions(context: RenderContext) -> list[Extension]:
     for each in context.additions.markdown_extensions:
         if isinstance(each, TocExtension) and (separator := context.features.get("id_separator")):
             each.setConfig("separator", separator)
+        # Upstream's mode hides deleted text and reviewers' comments, which this site's setting must not show.
+        if type(each).__module__ == _CRITIC and own.get(_CRITIC, {}).get("mode", "view") != "view":
+            each.setConfig("mode", own[_CRITIC]["mode"])
     return [
         *context.additions.markdown_extensions,
         *(_built(name, options) for name, options in own.items() if name not in present),

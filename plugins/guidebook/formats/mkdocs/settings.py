@@ -25,6 +25,7 @@ from guidebook.support.text import line_at
 from guidebook.support.values import mapping, sequence, text_of
 
 # Extensions that Guidebook replaces, or takes from the site's own configuration.
+_TEXT_OPTIONS = {"pymdownx.magiclink": ("user", "repo", "provider"), "pymdownx.critic": ("mode",)}
 _REPLACED_EXTENSIONS = """
     toc meta codehilite fenced_code pymdownx.highlight pymdownx.snippets markdown_include
     markdown_include.include github-callouts
@@ -79,8 +80,8 @@ def meta_file(site: Site) -> str | None:
 def own_extensions(reader: Reader, site: Site) -> dict[str, dict[str, Any]]:
     """Return the safe Markdown extensions in upstream's mkdocs.yml, with their options.
 
-    Only booleans, magiclink's repository and the `key_map` of keys are kept, since other values can name
-    code to run.
+    Only booleans, the options in `_TEXT_OPTIONS` and the `key_map` of keys are kept, since other values can
+    name code to run.
     """
     taken: dict[str, dict[str, Any]] = {}
     for name, options in site.listed("markdown_extensions").items():
@@ -88,7 +89,7 @@ def own_extensions(reader: Reader, site: Site) -> dict[str, dict[str, Any]]:
         if name in _REPLACED_EXTENSIONS.split():
             continue
         if module := next((each for each in spellings if each in SAFE_MODULES and _is_installed(each)), None):
-            texts = ("user", "repo", "provider") if name == "pymdownx.magiclink" else ()
+            texts = _TEXT_OPTIONS.get(name, ())
             taken[module] = {
                 str(key): value if isinstance(value, bool) else str(value)
                 for key, value in options.items()

@@ -63,7 +63,8 @@ def note_mentions(context: RenderContext, code: str, first_line: int, fence_line
     """Record the repository URLs in a code span, or in the fence that opens at `fence_line`."""
     if "://" in code:
         exempt = _exemptions(context, fence_line or block_start(context.lines, first_line))
-        for line, text in enumerate(code.split("\n"), first_line):
+        # Put the flag beside its URL, where a line ends between them.
+        for line, text in enumerate(re.sub(r" -k \\\n[ \t]*", "\n -k ", code).split("\n"), first_line):
             # Skip URLs that contain a variable or a placeholder.
             urls = (
                 url.rstrip(".,:")

@@ -36,9 +36,11 @@ def field_problems(
 ) -> dict[Path, Problem]:
     """Return a problem for each field that exists only in later versions, keyed by the field's path."""
     key = kind_key(manifest.get("apiVersion"), manifest.get("kind"))
-    if not later or key not in own.kinds:
+    # If the kind itself is too new, some of its fields may be newer still.
+    having = (each for each in (own, *(schemas for _, schemas in later)) if key in each.kinds)
+    if not later or not own.kinds or not (first := next(having, None)):
         return {}
-    kind, schema = own.kinds[key]
+    kind, schema = first.kinds[key]
     return {
         path: _problem(
             f"{kind} {'.'.join(step for step in path if isinstance(step, str))}", release, line_of(path)
