@@ -19,7 +19,6 @@ from guidebook.checks import translations as translation_checks
 from guidebook.checks.baseline import mark_accepted
 from guidebook.checks.corrections import at_upstream_lines, correction_findings
 from guidebook.checks.emptiness import empty_pages, empty_versions
-from guidebook.checks.names.check import unknown_names
 from guidebook.checks.reachability import unreachable_pages
 from guidebook.checks.replaced import replaced_findings
 from guidebook.checks.settings_files import removed_settings
@@ -267,7 +266,11 @@ def _site_findings(book: Book) -> Iterator[Finding]:
     yield from translation_checks.orphans(catalog, book.editions, book.redirects.moves)
     yield from replaced_findings(catalog, book.editions, book.lock.replaced)
     yield from (*empty_pages(guides, articles), *empty_versions(project, catalog))
-    yield from unknown_names(project, catalog, guides, articles)
+    if any(each.code for each in project.options.sources.values()):
+        # Imported late, since its many patterns take long to compile.
+        from guidebook.checks.names.check import unknown_names
+
+        yield from unknown_names(project, catalog, guides, articles)
     yield from correction_findings(project, catalog)
     yield from removed_settings(catalog, book.lock.settings_files)
     if project.options.external.enabled:

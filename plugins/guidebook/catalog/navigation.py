@@ -3,7 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -19,8 +19,8 @@ from guidebook.support.file_names import without_suffix
 from guidebook.support.languages import match_language
 from guidebook.support.text import humanize
 
-# Sorts "Step 9" before "Step 10".
-_natural = natsort_keygen(alg=ns.IGNORECASE)
+# Sorts "Step 9" before "Step 10". Cached, since every edition sorts nearly the same titles.
+_natural = lru_cache(maxsize=4096)(natsort_keygen(alg=ns.IGNORECASE))
 
 
 class NavItem(Struct, frozen=True):

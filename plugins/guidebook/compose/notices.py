@@ -17,7 +17,7 @@ from guidebook.translations.sections import BOLD, OPENING, Text, titles_of, word
 from guidebook.translations.staleness import Behind
 
 _LISTED = 12
-_HEADING = re.compile(r'(?s)<(h[1-6])\b[^>]*? id="([^"]+)".*?</\1>')
+_HEADING = re.compile(r'(?s)<(h[1-6])\b[^>]*? id="([^"]+)"(?:[^<]++|<(?!/\1>))*+</\1>')
 
 
 def page_notice(book: Book, page: GuidePage, edition: Edition, words: Words) -> Notice | None:
@@ -64,13 +64,15 @@ def section_notices(book: Book, page: GuidePage, words: Words) -> dict[str, str]
             section = _with_anchor(address, ours[each.number])
             notice = Notice("stale", words["stale_section"], words["read_section"], section)
         if (theirs[each.place] or is_top_taken) and theirs[each.place] not in notices:
-            notices[theirs[each.place]] = render_template(
-                "guidebook/notice-text.html",
-                notice=notice,
-                root=to_root(page.file),
-                language=language_tag(page.edition.language),
-            )
+            notices[theirs[each.place]] = notice_html(notice, page)
     return notices
+
+
+def notice_html(notice: Notice, page: GuidePage) -> str:
+    language = language_tag(page.edition.language)
+    return render_template(
+        "guidebook/notice-text.html", notice=notice, root=to_root(page.file), language=language
+    )
 
 
 def with_notices(html: str, notices: dict[str, str]) -> str:

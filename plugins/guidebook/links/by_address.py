@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Mapping
 from urllib.parse import quote, unquote
 
@@ -112,9 +111,9 @@ def names_version(url: str, version: str, target: object) -> bool:
 
     A path segment does not count if it is part of the target's page id, as in `release-notes/v1.0`.
     """
-    steps = Counter(map(version_key, unquote(split_url(url)[0]).split("/")))
-    steps.subtract(map(version_key, target.id.split("/") if isinstance(target, Page) else ()))
-    return steps[version_key(version)] > 0
+    own = target.id if isinstance(target, Page) else ""
+    in_url, in_id = ([*map(version_key, each.split("/"))] for each in (unquote(split_url(url)[0]), own))
+    return in_url.count(version_key(version)) > in_id.count(version_key(version))
 
 
 def _without_scheme(url: str) -> str:

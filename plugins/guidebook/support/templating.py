@@ -33,7 +33,15 @@ _unpacked = lru_cache(maxsize=256)(marshal.loads)
 
 
 def render_template(name: str, /, **values: object) -> str:
-    return _environment().get_template(name).render(values)
+    return _template(name).render(values)
+
+
+@cache
+def _template(name: str) -> jinja2.Template:
+    template = _environment().get_template(name)
+    # Jinja copies the globals for each rendering, which is much faster from a dict than from its `ChainMap`.
+    template.globals = dict(template.globals)
+    return template
 
 
 @contextmanager

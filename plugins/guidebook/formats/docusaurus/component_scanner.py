@@ -24,9 +24,10 @@ _CONDITIONAL = re.compile(
     rf"""\{{(?<![\\=${{]\{{)\s*+(?:{_CONDITION}<[A-Za-z>]|(?!props\.){_CONDITION}["'`])"""
 )
 _BRACE = re.compile("[{}]")
+# The look-ahead quickly skips the characters with which none of the alternatives can start.
 _NEXT = re.compile(
-    rf"{_NOT_PROSE}|(?P<tag>(?<!\\)</?[A-Z])|(?<![\\=])\{{ *(?P<value>frontMatter\.[\w.]++) *\}}"
-    rf"|(?P<conditional>{_CONDITIONAL.pattern})",
+    rf"(?:^|(?=[`<{{\\]))(?:{_NOT_PROSE}|(?P<tag>(?<!\\)</?[A-Z])"
+    rf"|(?<![\\=])\{{ *(?P<value>frontMatter\.[\w.]++) *\}}|(?P<conditional>{_CONDITIONAL.pattern}))",
     re.M,
 )
 _ANY_TAG = re.compile(r"</?[A-Z]")

@@ -10,7 +10,6 @@ from markdown.extensions.toc import TocExtension
 from markdown.treeprocessors import Treeprocessor
 
 from guidebook.reading.markdown.context import RenderContext
-from guidebook.reading.markdown.maths import formula
 from guidebook.reading.markdown.model import ADMONITION_STYLES
 
 _ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*\n?", re.I)
@@ -54,6 +53,9 @@ def add_alerts(md: Markdown, words: dict[str, str]) -> None:
 
 def with_mathml(context: RenderContext, html: str) -> str:
     def converted(found: re.Match[str]) -> str:
+        # Imported late, since it loads a second Markdown parser.
+        from guidebook.reading.markdown.maths import formula
+
         latex = unescape(found[2]).strip()
         return formula(
             context, latex, context.line_with(latex.partition("\n")[0]) or 1, is_block=found[1] == "div"

@@ -8,13 +8,13 @@ from rapidfuzz import fuzz, process
 from guidebook.book import Book
 from guidebook.catalog.model import Contents, GuidePage, is_unlisted
 from guidebook.compose.model import Notice
-from guidebook.compose.urls import encoded, to_root
+from guidebook.compose.notices import notice_html
+from guidebook.compose.urls import encoded
 from guidebook.extensions.kubernetes.examples.too_new import CODE
 from guidebook.findings import Finding
 from guidebook.reading.markdown.model import Example
 from guidebook.render.articles import origin_of
-from guidebook.support.languages import language_tag, say, words_for
-from guidebook.support.templating import render_template
+from guidebook.support.languages import say, words_for
 from guidebook.support.values import grouped
 
 _BLOCK = re.compile(r'(?s)(?:<div class="[^"]*\bhighlight\b[^"]*"[^>]*>|<pre\b).*?<code\b[^>]*>(.*?)</code>')
@@ -70,7 +70,4 @@ class TooNewNotes:
             )
         link_text = say(self._words, "example_go_to", version=needed)
         notice = Notice("stale", say(self._words, key, version=needed, names=names), link_text, address)
-        language = language_tag(page.edition.language)
-        return render_template(
-            "guidebook/notice-text.html", notice=notice, root=to_root(page.file), language=language
-        )
+        return notice_html(notice, page)
