@@ -66,6 +66,8 @@
     if (wanted !== shown && [...from.options].some(option => option.value === wanted)) {
       from.value = wanted
       show()
+    } else if (wanted && wanted !== shown) {
+      form.querySelector("output").value = form.dataset.unknown.replace("{version}", () => wanted)
     }
   }
   start()

@@ -73,6 +73,8 @@ def test_a_reader_picks_any_two_versions(site, repo, visit):
                 assert [each.partition(": ")[2] for each in listed.all_inner_texts()] == [
                     each["change"] for each in diff(site, old, new)
                 ]
+        page.goto("v1.3/version-changes/?from=v0.9")
+        expect(page.locator(".gb-picker output")).to_contain_text("no earlier version v0.9")
         page.goto("zh/v1.3/version-changes/?from=v1.1")
         expect(page.locator(".gb-changes-from")).to_have_text("适用于从 v1.1 升级的用户。")
         page.get_by_role("link", name="spec.fish").click()

@@ -1,5 +1,6 @@
 """What a reference page shows, and how examples link to it."""
 
+from guidebook.extensions.kubernetes.reference.descriptions import paragraphs_of
 from tests.support.references import FIELDS, pond, version
 
 MANIFEST = "apiVersion: example.org/v1\nkind: Pond\nspec:\n  stock:\n    carp:\n      count: 2\n  other: 1\n"
@@ -85,3 +86,8 @@ def test_a_description_has_its_code_and_links_and_causes_no_finding(site):
         ("https://example.org/c", "https://example.org/c"),
     ]
     assert site.texts("/pond/", ".gb-upstream")[-1].endswith("{{< raw >}}, ``` or <b>this</b>.")
+
+
+def test_a_wrapped_sentence_is_joined_and_an_example_is_not():
+    long = "The pump runs for as long as the level of the pond is below the"
+    assert paragraphs_of(f"{long}\nmark, as in {long}\nlevel: 3") == [f"{long} mark, as in {long}\nlevel: 3"]

@@ -160,6 +160,10 @@ class Targets:
         if path.startswith("/") or (rules.prefers_addresses and not path.startswith(".")):
             for root in rules.roots:
                 yield from through_mounts(rules, root, path.removeprefix(rules.base_path))
+        forge = guide.source.tree.forge
+        # GitHub Pages serves a site below its repository's name, which often only the workflow says.
+        if forge and path.startswith(project := f"/{posixpath.basename(forge.web_url)}/") and rules.route:
+            yield from (join(root, path.removeprefix(project)) for root in rules.roots)
         if rules.route and rules.trailing_slash and not path.startswith("/") and not is_markdown(path):
             # Browsers resolve relative links from the page's address, which is a folder.
             yield join(without_suffix(guide.path), path)

@@ -15,6 +15,7 @@ from guidebook.support.file_names import is_markdown
 from guidebook.support.text import counted, first_of
 
 _DOCUMENT = re.compile(r"(?i)\.(md|mdx|markdown|rst|adoc|asciidoc|org|ipynb|qmd|rmd|mdoc|textile|po)$")
+_DATA = re.compile(r"(?i)\.(json|ya?ml|sh|ps1|pdf|zip|tgz|xsd|csv)$")
 # Front matter keys that are not reported, because Guidebook supports them or they do not affect readers.
 _KNOWN_KEYS = """
     title linktitle sidebar_label sidebar_position weight sort_rank nav_order order slug url id aliases draft
@@ -55,6 +56,22 @@ def unpublished_files(book: Book, tree: Tree, version_folders: tuple[str, ...]) 
         if suffix:
             advice = f"only Markdown is read, and not {suffix}"
         yield len(paths), f"{counted(len(paths), 'file')} in {folder}/ left out: {advice}"
+
+
+def unlinked_files(book: Book) -> Iterator[tuple[int, str]]:
+    """Yield a count and a description of the data files that upstream publishes and no page uses."""
+    used = {each.path for each in book.media.places}
+    used.update(path for page in book.links for path in book.articles.included_paths(page.guide))
+    paths = {
+        path: None
+        for source in book.catalog.all_sources
+        for folder in set(source.links.static) & set(source.folders)
+        for path in source.tree.files(folder)
+        if _DATA.search(path) and path not in source.withheld and path not in used and not source.is_own
+    }
+    if paths:
+        advice = "as no page links to them; copy those that readers fetch into `docs_dir`"
+        yield len(paths), f"{first_of(list(paths), 3)} left out, {advice}"
 
 
 def why_no_pages(book: Book) -> str:

@@ -1,5 +1,6 @@
 """The site that `guidebook init` writes for a repository."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -21,7 +22,7 @@ from guidebook.editing.starting.existing_files import (
 from guidebook.editing.starting.front_door import with_identity, with_readme_as_home
 from guidebook.editing.starting.home_page import home_pages, page_at_root
 from guidebook.editing.starting.host_setup import host_options
-from guidebook.editing.starting.left_out import unpublished_files, why_no_pages
+from guidebook.editing.starting.left_out import unlinked_files, unpublished_files, why_no_pages
 from guidebook.editing.starting.old_addresses import old_address_rules
 from guidebook.editing.starting.places import open_source, place_of
 from guidebook.editing.starting.summary import account, notes, to_do
@@ -37,6 +38,9 @@ from guidebook.sources.tree import Tree, join
 from guidebook.stored.lock import Lock
 from guidebook.support.credentials import without_credentials
 from guidebook.support.text import first_of
+
+# Matches an address that only stands in for the real one, which upstream's workflow passes to its build.
+_PLACEHOLDER_URL = re.compile(r"https?://(localhost|127\.0\.0\.1|your-[\w.-]*\.example\.com)[:/]")
 
 
 class Start(Struct, frozen=True, kw_only=True):
@@ -103,15 +107,14 @@ def plan_new_site(site: PlannedSite, repo: str, start: Start, site_dir: str) -> 
         book = site.book(Lock(tuple(book.pins)))
     lock = updated_lock(book)
     site = site.with_lock_of(book, lock).accepting_all(book)
+    left_out = [*unpublished_files(book, tree, detected.version_folders), *unlinked_files(book)]
     lines = [
         f"Write mkdocs.yml, {choices.docs_dir}/, guidebook.lock and guidebook.baseline in {folder}.",
         f"Found {book.extent} ({format_name} format).",
         *(reading_lines(tree, detected, book) if start.path is None else ()),
         *remarks,
         *_cautions(place, tree, format_name, detected),
-        *account(
-            book, components, unpublished_files(book, tree, detected.version_folders), _unread(detected)
-        ),
+        *account(book, components, left_out, _unread(detected)),
     ]
     tasks = [
         *_home_tasks(book, own_files, former_home),
@@ -133,6 +136,8 @@ def _completed(
     remarks = list(submodule_lines(tree)) if path is None else []
     name = repository_name(place | ({"web_url": tree.forge.web_url} if tree.forge else {}))
     detected = with_identity(tree, detected, name)
+    if _PLACEHOLDER_URL.match(detected.site_url or ""):
+        detected = replace(detected, site_url=None)
     if format_name == PLAIN_FORMAT.name:
         detected, said = with_readme_as_home(tree, detected, is_chosen=path is not None)
         remarks = [*said, *remarks]

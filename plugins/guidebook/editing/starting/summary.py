@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from textwrap import shorten
 
 from guidebook.book import Book
 from guidebook.checks.settings_files import settings_files
@@ -18,14 +19,14 @@ from guidebook.support.values import grouped
 
 _SHOWN = 8
 # The most characters that are quoted from a finding's message.
-_LONGEST = 100
+_LONGEST = 160
 _GENERATED = "with a part that only upstream's build makes; commit it there, or build it in a local source"
 # For each finding code: how to describe the affected files, and the remedy.
 _LOSSES = {
     "unsupported-syntax": "with syntax that is not read; `guidebook check --all` says what to change",
     "page-unreadable": "left out as unreadable; fix that upstream",
     "diagram-error": "with a diagram that cannot be drawn; fix it, or set `diagrams.fallback`",
-    "missing-image": "with an image that does not exist; add it upstream",
+    "missing-image": "with an image that is not found; fix its path or add it upstream",
     "broken-link": "with a dead link, which is shown as text; fix it upstream, or set `elsewhere`",
     "page-empty": "without text, as when a theme's layout made the page; write it anew, or `exclude` it",
     "page-unreachable": "that no navigation or link leads to; link to each from one of your own pages",
@@ -113,7 +114,7 @@ def _details(loss: str, findings: list[Finding]) -> str:
     if findings[0].code in ("broken-link", "missing-image"):
         texts = Counter(each.subject for each in findings)
     elif loss in (_LOSSES["unsupported-syntax"], _GENERATED):
-        texts = Counter(each.message[:_LONGEST] for each in findings)
+        texts = Counter(shorten(each.message, _LONGEST, placeholder=" …") for each in findings)
     else:
         return ""
     return f": {first_of([text for text, _ in texts.most_common()], 3)}"

@@ -49,7 +49,8 @@ def _link_rules(tree: Tree, folder: str) -> LinkRules:
     """Return GitHub's link rules, with extra root folders if the pages were written for a site generator."""
     if not other_generator(tree, folder):
         return LinkRules()
-    return LinkRules(roots=(folder, join(folder, "public"), join(folder, "static"), ""), loose_anchors=True)
+    static = (join(each, name) for each in (folder, "") for name in ("public", "static"))
+    return LinkRules(roots=(folder, *static, ""), loose_anchors=True)
 
 
 def _with_contents_page(guides: list[Guide], tree: Tree, folder: str) -> list[Guide]:

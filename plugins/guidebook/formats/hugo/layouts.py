@@ -10,7 +10,7 @@ from guidebook.sources.tree import Tree, below, join
 from guidebook.support.values import mapping, sequence, text_of
 
 # The themes whose shortcodes the built-in templates imitate.
-_KNOWN_THEME = re.compile(r"(?i)(themes|_vendor)/.{0,200}?(docsy|hugo-book|learn|hextra)")
+_KNOWN_THEME = re.compile(r"(?i)(themes|_vendor)/.{0,200}?(docsy|hugo-book|learn|hextra|geekdoc)")
 _PAGE_LAYOUT = re.compile(r"(?!_?(?:partials|shortcodes|markup)/)(?:(?P<type>[^/]+)/)?(?P<name>[^/.]+)\.html")
 _LISTS_PAGES = re.compile(r"\brange\b[^{}]{0,200}Pages\b")
 # Matches where a template writes data, or a list from the front matter.

@@ -11,10 +11,12 @@ _URL = r"https?://[\w-]++(?:\.[\w-]++)++(?:[/#?][\w/#?&=%+~.:-]*[\w/=](?:\(\w++\
 _MARKUP = re.compile(
     rf"(?<!`)`(?P<code>[^`\n]++)`|\[(?P<text>[^][\n]++)\]\((?P<target>{_URL})\)|(?P<url>{_URL})"
 )
+# Matches a line break in the middle of a sentence, where a comment was wrapped. A `key:` starts an example.
+_WRAPPED = re.compile(r"\n(?<=[^\n]{49}[^\n:]\n)(?=[a-z])(?![\w.-]++:)")
 
 
 def paragraphs_of(description: str) -> list[Markup]:
-    return [_html(each.strip()) for each in description.split("\n\n") if each.strip()]
+    return [_html(_WRAPPED.sub(" ", each.strip())) for each in description.split("\n\n") if each.strip()]
 
 
 def _html(paragraph: str) -> Markup:
