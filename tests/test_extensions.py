@@ -183,3 +183,16 @@ def test_a_converted_page_has_the_date_of_its_last_commit(site, repo, installed,
     site.make(source={"repo": repo.url, "format": "csv"}, last_changed=True)
     assert run("guidebook", "update", cwd=site.path, env=installed[1]).status == 0
     assert "2020-02-02" in (site.path / "guidebook.lock").read_text()
+
+
+def test_a_fence_keeps_its_tabs_in_the_sites_own_pages(site, installed):
+    module = installed[0] / "guidebook_pond.py"
+    module.write_text(module.read_text().replace("fence.code.split()", "fence.code.strip().split('\\t')"))
+    site.make(files={"content/a.md": "# A\n\n```keys\nLeft Ctrl\tC\n```\n"})
+    assert run("mkdocs", "build", cwd=site.path, env=installed[1]).status == 0
+    assert site.texts("/a/", "article kbd") == ["Left Ctrl", "C"]
+
+
+def test_a_converted_source_without_files_is_reported(site, installed):
+    site.make(files={"data/a.tsv": "A"}, sources={"data": {"repo": "data", "format": "csv"}})
+    assert "no file ends in .csv" in run("guidebook", "check", cwd=site.path, env=installed[1]).output

@@ -29,7 +29,7 @@ def guarded_fence(name: str, codes: Container[str], render: FenceRenderer) -> Fe
     def guarded(fence: Fence, context: RenderContext) -> Figure | None:
         known = len(context.problems)
         try:
-            if (figure := render(fence, context)) is not None:
+            if (figure := render(replace(fence, code=fence.with_tabs or fence.code), context)) is not None:
                 _require(Figure, figure)
             for problem in context.problems[known:]:
                 _require(Problem, problem)

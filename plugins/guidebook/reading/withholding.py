@@ -116,7 +116,7 @@ class Withholding:
             self._folders[tree].update(source.folders)
             if source.options.code:
                 self._code[tree].add(source.options.code)
-            if not source.static_files and not source.converted_files:
+            if not source.static_files:
                 self._page_folders[tree].update(source.folders, source.other_page_folders)
             folders = {posixpath.dirname(guide.path) for guide in source.guides}
             self._published.update((tree, each) for folder in folders for each in enclosing_folders(folder))

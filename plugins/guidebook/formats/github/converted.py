@@ -15,6 +15,7 @@ from guidebook.reading.front_matter import PageText, split_page
 from guidebook.reading.model import Request, SourceVersion
 from guidebook.reading.reader import Reader
 from guidebook.sources.tree import below, join
+from guidebook.stored.lock import DEVELOPMENT
 from guidebook.support.text import composed, decode
 
 
@@ -53,6 +54,9 @@ def _read(suffix: str, convert: Callable[[str], str], request: Request, version:
     reader, folder = _ConvertingReader(request, convert), join(request.options.path)
     paths = {}
     files = tuple(each for each in request.tree.files(folder) if each.lower().endswith(suffix.lower()))
+    if not files and version == DEVELOPMENT:
+        message = f"this source publishes nothing, as no file ends in {suffix}"
+        reader.report("setting-ignored", message, folder or ".", hint="; check its `path`", subject="format")
     for path in files:
         name = below(path, folder)
         if why := reader.page_rule(name, path):

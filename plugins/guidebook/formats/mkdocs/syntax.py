@@ -45,11 +45,15 @@ class _Fences(Preprocessor):
         written: dict[str, deque[int]] = defaultdict(deque)
         for _, _, fence in _find_fences([line.expandtabs(4) for line in self._context.lines]):
             written[fence.code.strip()].append(fence.line)
+        with_tabs = {
+            each.line: each.code for _, _, each in _find_fences(self._context.lines) if "\t" in each.code
+        }
         result, done = [], 0
         commented = commented_lines("\n".join(lines))
         for opening, end, found in _find_fences(lines):
             same = written[found.code.strip()]
-            fence = Fence(found.info, found.code, same.popleft() if same else found.line)
+            line = same.popleft() if same else found.line
+            fence = Fence(found.info, found.code, line, with_tabs.get(line, ""))
             figure = None if found.line in commented else study_fence(self._context, fence)
             result += lines[done : found.line - 1]
             if not figure or figure.keeps_code or not figure.html:
@@ -78,7 +82,7 @@ def _find_fences(lines: list[str]) -> Iterator[tuple[re.Match[str], int, Fence]]
             opening, start = _OPENING.match(line), number
         elif line.rstrip() == opening["indent"] + opening["marker"]:
             code = "".join(
-                f"{each[len(opening['indent']) :].rstrip()}\n" for each in lines[start : number - 1]
+                f"{each[len(opening['indent']) :].rstrip(' ')}\n" for each in lines[start : number - 1]
             )
             yield opening, number, Fence(opening["info"].strip(), code, start)
             opening = None

@@ -33,6 +33,8 @@ class Fence(Struct, frozen=True):
     code: str
     # The line of the opening fence.
     line: int
+    # The code as the file has it, if the parser has changed its tabs to spaces.
+    with_tabs: str = ""
 
     @property
     def language(self) -> str:
