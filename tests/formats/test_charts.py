@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
+from guidebook.extensions.kubernetes.go_yaml import data_of
 from guidebook.extensions.kubernetes.helm.arguments import commands_in
-from guidebook.extensions.kubernetes.helm.documents import data_of
 from guidebook.extensions.kubernetes.helm.templates import reads_in
 from guidebook.extensions.kubernetes.helm.values import values_in
 from guidebook.support.data import compose_yaml
@@ -316,3 +316,12 @@ def test_a_dotted_key_and_the_same_path_as_nested_keys_are_two_values():
         "cm.c.d": "3",
     }
     assert fields[-1].description == "The rate"
+
+
+def test_a_blank_line_below_the_mark_does_not_publish_a_value():
+    text = "# @ignored\n\na: MARKER\n# @ignored\n# old: 1\n\nb: 2\n"
+    assert [each.path for each in values_in(text).fields] == ["b"]
+
+
+def test_a_map_that_goes_to_a_helper_counts_as_copied():
+    assert reads_in('{{ include "q" .Values.m }}').copied == {"m"}

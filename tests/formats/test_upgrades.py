@@ -1,6 +1,7 @@
 """What can break beyond a schema's keywords, and how the comparison is stored."""
 
 import json
+import re
 
 import pytest
 
@@ -290,3 +291,15 @@ def test_a_value_that_the_schema_forbids_breaks_and_a_default_that_it_states_doe
     changes = changes_between(site, repo, files_at, format="helm")
     assert [each["field"] for each in changes] == ["old"]
     assert "rate" in guidebook("diff", site.out / "v1.0", site.out / "v1.1").output
+
+
+def test_a_crds_numbers_and_times_are_read_as_kubectl_reads_them(site, repo):
+    def files_at(step):
+        text = pond(
+            version("v1", {"depth": {"maximum": "LIMIT"}, "at": {"type": "string", "default": "TIME"}})
+        )
+        for name, written in (("LIMIT", ("9e+06", "3e+06")), ("TIME", ("22:00", '"22:00"'))):
+            text = re.sub(f'"?{name}"?', written[step], text)
+        return {"a.yaml": text}
+
+    assert [each["field"] for each in changes_between(site, repo, files_at, format="crd")] == ["spec.depth"]

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from guidebook.errors import TextError
 from guidebook.extensions.kubernetes.crd.embedded import embedded_type
+from guidebook.extensions.kubernetes.go_yaml import data_of
 from guidebook.extensions.kubernetes.reference.model import ApiVersion, Field, Reference
 from guidebook.extensions.kubernetes.reference.schemas import as_json, field_of, root_rules
-from guidebook.support.data import compose_yaml, construct
+from guidebook.support.data import compose_yaml
 from guidebook.support.text import slug
 from guidebook.support.values import mapping, sequence, text_of
 
@@ -22,7 +23,7 @@ _VERSION = re.compile(r"v(\d{1,18})(?:(alpha|beta)(\d{1,18}))?")
 def references_in(text: str) -> list[Reference]:
     references: list[Reference] = []
     for node in compose_yaml(text):
-        document = mapping(construct(node))
+        document = mapping(data_of(node))
         for crd in map(mapping, sequence(document.get("items")) or [document]):
             if crd.get("kind") == "CustomResourceDefinition":
                 references += _references(mapping(crd.get("spec")), node.start_mark.line + 1)

@@ -17,9 +17,9 @@ from guidebook.extensions.kubernetes.examples.manifests import (
 )
 from guidebook.extensions.kubernetes.examples.snippets import Snippet, snippets_in
 from guidebook.extensions.kubernetes.examples.versions import Later, Schemas
+from guidebook.extensions.kubernetes.go_yaml import data_of
 from guidebook.findings import Problem
 from guidebook.reading.markdown.model import Example
-from guidebook.support.data import construct
 from guidebook.support.values import mapping
 
 _SHELLS = ("sh", "bash", "zsh", "shell", "shellscript", "console", "shell-session")
@@ -43,7 +43,7 @@ def _manifest_problems(
     if "kind" not in snippet.text:
         return problems
     try:
-        manifest = mapping(construct(document))
+        manifest = mapping(data_of(document))
     except TextError:
         return problems
     if manifest.get("kind") == "ConfigMap":

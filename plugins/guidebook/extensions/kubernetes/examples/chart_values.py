@@ -9,8 +9,8 @@ import yaml
 from rapidfuzz.distance import OSA
 
 from guidebook.errors import TextError
+from guidebook.extensions.kubernetes.go_yaml import Steps, entries_of, path_of
 from guidebook.extensions.kubernetes.helm.arguments import commands_in
-from guidebook.extensions.kubernetes.helm.documents import Steps, entries_of, path_of
 from guidebook.extensions.kubernetes.reference.model import Field, Reference
 from guidebook.findings import Problem
 from guidebook.reading.markdown.model import Example

@@ -5,7 +5,8 @@ from functools import cache, lru_cache
 from typing import Any
 
 from guidebook.extensions.kubernetes.core_schemas import core_definitions
-from guidebook.support.data import compose_yaml, construct
+from guidebook.extensions.kubernetes.go_yaml import data_of
+from guidebook.support.data import compose_yaml
 from guidebook.support.values import mapping, nested, sequence
 
 Schema = dict[str, Any]
@@ -32,7 +33,7 @@ def compile_schema(schema: Schema) -> Any:
 
 def crd_kinds(text: str) -> Kinds:
     kinds = {}
-    for crd in (mapping(construct(document)) for document in compose_yaml(text)):
+    for crd in (mapping(data_of(document)) for document in compose_yaml(text)):
         spec = mapping(crd.get("spec")) if crd.get("kind") == "CustomResourceDefinition" else {}
         kind = mapping(spec.get("names")).get("kind")
         for version in map(mapping, sequence(spec.get("versions"))):

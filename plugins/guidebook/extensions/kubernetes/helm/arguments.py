@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from guidebook.extensions.kubernetes.helm.documents import Steps
+from guidebook.extensions.kubernetes.go_yaml import Steps
 
 _START = re.compile(r"\bhelm(?=[ \t])")
 # A shell substitution or a placeholder, whose value is unknown.

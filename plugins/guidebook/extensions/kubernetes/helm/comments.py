@@ -63,8 +63,17 @@ class Comments:
                 self._named[path] = _of_helm_docs(named_line[2], self._further_lines(number))
 
     def hides(self, path: str, key: yaml.Node, value: yaml.Node) -> bool:
-        comments = (*self._above(key), *self._beside(key, value))
+        comments = (*(self._above(key) or self._before_gap(key)), *self._beside(key, value))
         return path in self._skipped or any(map(_IGNORED.search, comments))
+
+    def _before_gap(self, key: yaml.Node) -> list[str]:
+        """Return the comment that blank lines part from a key, unless it is about a commented-out value."""
+        earlier = (
+            self._lines[each] for each in range(min(key.start_mark.line, len(self._lines)) - 1, -1, -1)
+        )
+        lines = list(takewhile(_COMMENT.match, dropwhile(lambda line: not line.strip(), earlier)))
+        is_own = all(line.find("#") == key.start_mark.column for line in lines)
+        return lines if is_own and not any(_is_switched_off(_text_of(line)) for line in lines) else []
 
     def _beside(self, key: yaml.Node, value: yaml.Node) -> list[str]:
         """Return the comments at the end of a key's line, and of its value's last line."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from guidebook.extensions.kubernetes.helm.documents import path_of
+from guidebook.extensions.kubernetes.go_yaml import path_of
 from guidebook.extensions.kubernetes.helm.schema import Schema, load_schema, refused_values, without_values
 from guidebook.extensions.kubernetes.helm.templates import passed_on, read_by_key, reads_in
 from guidebook.extensions.kubernetes.helm.values import Values, values_in, with_schema

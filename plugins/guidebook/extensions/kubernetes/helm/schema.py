@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from guidebook import limits
 from guidebook.errors import LimitError
 from guidebook.extensions.kubernetes.examples.schemas import compile_schema
-from guidebook.extensions.kubernetes.helm.documents import Steps
+from guidebook.extensions.kubernetes.go_yaml import Steps
 from guidebook.support.data import load_json
 from guidebook.support.values import mapping, sequence
 

@@ -12,8 +12,9 @@ from guidebook.extensions.kubernetes.reference.value_changes import lineage
 _USED_VALUE = re.compile(r"\.Values\.([\w.]*\w)")
 _LOOKED_UP_VALUE = re.compile(r'(?:\bdig|\.Values(?:\.AsMap)?) "([\w-]++)"')
 _ANY_PATH = re.compile(r"\.Values\.([\w.-]*\w)")
-# Matches the `"value" .Values.a` of Bitnami's helper, which renders the whole value.
-_RENDERED = re.compile(r'"value" \$?\.Values\.([\w.-]*\w)')
+# Matches a value that goes to a helper, which may copy all of it: `include "name" .Values.a`, or the
+# `"value" .Values.a` of Bitnami's helper.
+_RENDERED = re.compile(r'(?:"value"|\b(?:include|template) "[^"]*+") \$?\.Values\.([\w.-]*\w)')
 _COPYING = re.compile(r"\b(?:(?:mustT|t)o(?:Pretty|Raw)?(?:Yaml|Json|Toml)(?:Pretty)?|range)\b")
 _ACTION = re.compile(r"(?s)\{\{(?:(?!\{\{|\}\}).)*+\}\}")
 

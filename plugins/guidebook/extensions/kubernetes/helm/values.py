@@ -8,8 +8,8 @@ import yaml
 from msgspec import Struct
 from msgspec.structs import replace
 
+from guidebook.extensions.kubernetes.go_yaml import Steps, children_of, data_of, path_of
 from guidebook.extensions.kubernetes.helm.comments import Comment, Comments
-from guidebook.extensions.kubernetes.helm.documents import Steps, children_of, data_of, path_of
 from guidebook.extensions.kubernetes.reference.model import Field
 from guidebook.extensions.kubernetes.reference.schemas import field_of, is_deprecated, shown
 from guidebook.support.data import compose_yaml

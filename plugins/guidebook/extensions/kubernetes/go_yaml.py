@@ -1,4 +1,4 @@
-"""Read `values.yaml` as Helm does, whose YAML differs from PyYAML's in numbers, booleans and merge keys."""
+"""Read YAML as Helm and kubectl do. They differ from PyYAML in numbers, booleans and merge keys."""
 
 import re
 from base64 import b64decode
@@ -12,6 +12,8 @@ import yaml
 Steps = tuple[str | int, ...]
 
 _TEXT = "tag:yaml.org,2002:str"
+# Matches the start of a scalar that can only be text. Most are.
+_PLAIN_TEXT = re.compile(r"[^-+.\d~nNyYtTfFoO]|[A-Za-z].{5}")
 _TRUE = re.compile("y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON")
 _FALSE = re.compile("n|N|no|No|NO|false|False|FALSE|off|Off|OFF")
 _INTEGER = re.compile(r"[-+]?(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0[oO]?[0-7]{1,22}|[1-9][0-9]{0,18}|0)")
@@ -23,10 +25,10 @@ def scalar_of(node: yaml.Node) -> Any:
     if node.tag.endswith(":binary"):
         with suppress(ValueError):
             return b64decode(text).decode(errors="replace")
-    is_tagged = (
-        node.tag == _TEXT and yaml.resolver.Resolver().resolve(yaml.ScalarNode, text, (True, False)) != _TEXT
-    )
-    if getattr(node, "style", None) or is_tagged:
+    if getattr(node, "style", None) or _PLAIN_TEXT.match(text):
+        return text
+    # The text is tagged `!!str` if PyYAML would have given it another tag.
+    if node.tag == _TEXT != yaml.resolver.Resolver().resolve(yaml.ScalarNode, text, (True, False)):
         return text
     if text in ("", "~", "null", "Null", "NULL"):
         return None
@@ -63,7 +65,7 @@ def children_of(node: yaml.Node) -> dict[str | int, tuple[yaml.Node, yaml.Node]]
     return dict(entries_of(node).items())
 
 
-def data_of(node: yaml.Node, is_hidden: Callable[[yaml.Node], bool]) -> Any:
+def data_of(node: yaml.Node, is_hidden: Callable[[yaml.Node], bool] = lambda _: False) -> Any:
     """Convert a YAML node to Python data, leaving out each entry whose key or value `is_hidden` matches."""
     if isinstance(node, yaml.ScalarNode):
         return scalar_of(node)
