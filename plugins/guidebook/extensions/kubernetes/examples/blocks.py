@@ -7,7 +7,6 @@ from typing import Any
 import yaml
 
 from guidebook.config.options import Options
-from guidebook.errors import TextError
 from guidebook.extensions.kubernetes.examples import syntax, too_new
 from guidebook.extensions.kubernetes.examples.manifests import (
     Path,
@@ -42,10 +41,7 @@ def _manifest_problems(
     problems: list[Problem] = []
     if "kind" not in snippet.text:
         return problems
-    try:
-        manifest = mapping(data_of(document))
-    except TextError:
-        return problems
+    manifest = mapping(data_of(document))
     if manifest.get("kind") == "ConfigMap":
         for name, embedded in syntax.embedded_snippets(document, snippet.line):
             syntax.parse(embedded, problems, f'"{name}"')
