@@ -599,3 +599,9 @@ def test_a_correction_stays_with_its_line_among_lines_that_are_the_same(site, re
     for address in (each for each in site.addresses() if each.endswith("/a/")):
         text = site.article(address).text()
         assert "debug:\n  enabled: false" in text and text.count("false") == 1
+
+
+def test_a_short_line_is_recognised_with_markup_and_much_text_added():
+    edit = Edit(above=[], removed=["- timeout: 30"], added=["- timeout: 60"], below=[], start=0, line=1)
+    reworded = "- `timeout`: `30` (how many seconds the pump waits before it gives up)"
+    assert remnants([reworded, reworded.replace("30", "60"), "It has 30 ducks."], edit) == [reworded]

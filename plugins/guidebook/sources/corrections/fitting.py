@@ -92,9 +92,16 @@ def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[s
             has_all = (
                 left - common and left == taken_out and (likeness >= _RELATED or min(map(len, left)) > 4)
             )
-            if line not in edit.above + edit.below and (has_all or (is_unmended and likeness >= _REWORDED)):
+            is_reworded = has_all or (is_unmended and likeness >= _REWORDED)
+            if line not in edit.above + edit.below and (is_reworded or (left and _extends(line, removed))):
                 found.append(line)
     return list(dict.fromkeys([*found, *_rewrapped(lines, edit)]))
+
+
+def _extends(line: str, other: str) -> bool:
+    """Whether a line has all the words of another in order, whatever markup and text it adds."""
+    words, wanted = iter(re.findall(r"\w+", line.lower())), re.findall(r"\w+", other.lower())
+    return len(wanted) > 1 and all(word in words for word in wanted)
 
 
 def _likeness(one: str, other: str) -> float:
