@@ -27,6 +27,7 @@ def fixed(site, *arguments):
         ("```yaml\na: “b” or “c”\nd: “C:\\new”\n```", None),
         ("```yaml\ne: “f” # not “f”\n```", '```yaml\ne: "f" # not “f”\n```'),
         ("[a][K] b\n\n[k]\n\n[k]: Keep.md 'Keep.md'", "[a][K] b\n\n[k]\n\n[k]: keep.md 'Keep.md'"),
+        ("See [the\nrules](Keep.md).", "See [the\nrules](keep.md)."),
         ("[a](keeps.md)", None),
         ("[a](Keep.md#gone)", None),
         ("[a](TWIN.txt)", None),

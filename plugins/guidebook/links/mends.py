@@ -28,8 +28,16 @@ def link_mend(text: str, number: int, url: str, new: str) -> Mend:
         _target_mend(line, _IN_LINK, url, new)
         or _definition_mend(text, line, url, new)
         or _target_mend(line, _BARE, url, new)
+        or _wrapped_mend(text, number, url, new)
         or Mend("", new)
     )
+
+
+def _wrapped_mend(text: str, number: int, url: str, new: str) -> Mend | None:
+    """Return a fix for a link whose label starts on line `number` and ends on the next."""
+    is_open = re.search(r"\[[^\[\]]*+$", line_of(text, number))
+    mend = _target_mend(line_of(text, number + 1), r"^[^\[\]]*+\]\(\s*<?", url, new) if is_open else None
+    return mend and replace(mend, line=number + 1)
 
 
 def _definition_mend(text: str, line: str, url: str, new: str) -> Mend | None:
