@@ -188,6 +188,13 @@ def test_any_heading_around_a_command_can_say_that_the_branch_is_meant(site, rep
     assert [each["code"] for each in site.findings()] == ([] if is_mended else ["unversioned-url"])
 
 
+def test_a_site_of_releases_alone_is_checked_too(site, repo):
+    repo.commit({"a.md": "`curl https://raw.githubusercontent.com/example/pond/main/get.sh`", "get.sh": ""})
+    repo.git("tag", "v1.0")
+    source = {"repo": repo.url, "release_ref": "{version}", "web_url": "https://github.com/example/pond"}
+    assert len(site.make(source=source, versions={"names": ["v1.0"]}).findings(code="unversioned-url")) == 1
+
+
 def test_a_url_ends_at_a_comma_or_a_redirection(site, repo):
     raw, web = "https://raw.githubusercontent.com/example/pond/main", "https://github.com/example/pond"
     commands = f"kubectl apply -f {raw}/a.yaml,{raw}/b.yaml\ncurl {raw}/c.yaml>c\ncurl '{web}/blob/main/d.yaml?raw=true'"

@@ -29,33 +29,38 @@ def unversioned_urls(catalog: Catalog, pages: Iterable[GuidePage], articles: Art
                     yield finding_of(problem, page.guide, str(page.edition))
 
 
-def _moving_and_released(catalog: Catalog, page: GuidePage) -> list[tuple[SourceVersion, SourceVersion]]:
-    """Return (development version, release) for each source that has a git ref for the page's release."""
+def _moving_and_released(catalog: Catalog, page: GuidePage) -> list[tuple[Forge, SourceVersion]]:
+    """Return (development branch, release) for each source that has a git ref for the page's release."""
     if not page.versioned and not page.series:
         return []
-    moving = {
-        each.name: each for each in catalog.all_sources if each.is_development and each.options.versioned
-    }
-    pairs = {
-        each.tree.identity: (moving[each.name], each)
-        for each in catalog.sources[page.edition.version]
-        if not each.is_development and each.name in moving and each.tree is not moving[each.name].tree
-        if (each.name if each.options.versions else "") == page.series
-    }
+    published = {each.name: each.tree.forge for each in catalog.all_sources if each.is_development}
+    pairs = {}
+    for each in catalog.sources[page.edition.version]:
+        is_in_series = (each.name if each.options.versions else "") == page.series
+        if (
+            (forge := each.tree.forge)
+            and is_in_series
+            and each.options.release_ref
+            and not each.is_development
+        ):
+            # If the site publishes only releases, the name of the default branch is not known.
+            refs = [each.options.ref] if each.options.ref else ["main", "master"]
+            moving = published.get(each.name) or replace(forge, ref=refs[0], other_refs=tuple(refs[1:]))
+            pairs[each.tree.identity] = replace(moving, other_refs=(*moving.other_refs, "HEAD")), each
     return list(pairs.values())
 
 
-def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: SourceVersion) -> Problem | None:
+def _problem(link: Link, page: GuidePage, old: Forge, released: SourceVersion) -> Problem | None:
     is_file = bool(_RAW.search(link.url))
     url = re.split("[?#]", link.url)[0] if is_file else link.url
     path_of = Forge.path_of if is_file else _folder_of
-    old, new = moving.tree.forge, released.tree.forge
-    if not old or not new or repository_key(url).removesuffix(".git") != repository_key(old.web_url):
+    new = released.tree.forge
+    if not new or repository_key(url).removesuffix(".git") != repository_key(old.web_url):
         return None
     if is_file and new.path_of(url) is not None:
         return None
     origin = origin_of(page.guide, link.line, link.include)
-    path, place = path_of(replace(old, other_refs=(*old.other_refs, "HEAD")), url), "a branch that moves"
+    path, place = path_of(old, url), "a branch that moves"
     if not path and url not in page.guide.source.tree.original(origin.path):
         # The URL is not in upstream's file, so one of the site's patches added it. The URL may be pinned to a
         # tag such as v1.1.0, while the release has moved on to v1.1.1.
@@ -80,6 +85,9 @@ def _problem(link: Link, page: GuidePage, moving: SourceVersion, released: Sourc
     mend = Mend(url, pinned, occurrences, is_for_one_version=True) if is_sure else Mend("", pinned)
     message = f"a release's page fetches {path} from {place}"
     hint = f"; in {released.version}, use {pinned}"
+    if page.guide.source.is_own:
+        hint = f"{hint}; this file serves every version, so move the page upstream or exempt the command"
+        return Problem(CODE, message, link.line, hint, link.include, url)
     return Problem(CODE, message, link.line, hint, link.include, url, mend=mend)
 
 
