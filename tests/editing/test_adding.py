@@ -754,3 +754,11 @@ def test_an_appended_copy_stays_and_a_copy_in_a_hidden_folder_withholds_its_guid
     output = site.command("add", repo.url, "--name", "pond", "--adopt").output
     assert "`auto_append` in mkdocs.yml includes it" in output and (site.path / "content/feed.md").exists()
     assert options(site)["sources"]["pond"]["exclude"] == ["/plan.md"]
+
+
+def test_a_fences_new_language_does_not_make_its_lines_the_copys_own(site, repo):
+    text = page("A", "a") + "\nAsk for <interval>.\n\n```\nport: 80\nhost: a b\n```\n"
+    repo.commit({"a.md": text})
+    site_with(site, {"content/guide/a.md": text.replace("```\nport", "```yaml\nport")})
+    assert "it has 1 line that a.md never had" in add(site, repo, "--adopt", "--into", "guide")
+    assert site.command("adopt", "code", site.path / "content/guide/a.md", "--keep-lines").status == 0

@@ -249,7 +249,10 @@ def has_text(copy: Guide) -> bool:
 @lru_cache(maxsize=1024)
 def _lines_and_paragraphs(body: str) -> frozenset[str]:
     paragraphs = [[key for _, key in each] for each in _paragraphs(body)]
-    return frozenset([*chain.from_iterable(paragraphs), *map("".join, paragraphs)])
+    # Add each line of code with and without its spaces, since a copy may give its fence another language.
+    code = (line for each in CODE_PATTERN.finditer(body) if each["fence"] for line in each[0].split("\n")[1:])
+    spellings = (gap.join(line.split()) for line in code if line.strip() for gap in ("", " "))
+    return frozenset([*chain.from_iterable(paragraphs), *map("".join, paragraphs), *spellings])
 
 
 @lru_cache(maxsize=1024)

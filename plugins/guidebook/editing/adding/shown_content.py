@@ -13,6 +13,7 @@ from guidebook.catalog.model import File, GuidePage, Page
 from guidebook.compose.front_matter import is_out_of_search
 from guidebook.findings import Finding, Problem
 from guidebook.links.model import SitePath
+from guidebook.reading.markdown.code_spans import CODE_PATTERN
 from guidebook.reading.markdown.hidden_elements import remove_hidden
 from guidebook.support.similarity import plain
 
@@ -36,7 +37,8 @@ def lost_content(old: GuidePage, new: GuidePage, before: Book, after: Book) -> s
     `old` is the copy's page, and `new` is the guide's. Return "" if nothing is lost.
     """
     faults = Counter(each.code for each in _faults(old, before))
-    for fault in _faults(new, after):
+    # A `<placeholder>` that the copy has too is just as invisible there, although own pages get no finding.
+    for fault in (each for each in _faults(new, after) if not _is_shared_placeholder(each.subject, old)):
         faults[fault.code] -= 1
         if fault.code in _DAMAGE and faults[fault.code] < 0:
             return f"its guide has a fault that it has not: {fault.message}"
@@ -136,6 +138,10 @@ def _code_lines(page: GuidePage, book: Book) -> set[str]:
     """Return the letters and digits of each line that the page shows in a code block."""
     blocks = _parsed(page, book).css("pre")
     return {plain(line) for each in blocks for line in each.text().split("\n")} - {""}
+
+
+def _is_shared_placeholder(subject: str, copy: GuidePage) -> bool:
+    return bool(re.fullmatch(r"<[\w :-]+>", subject)) and subject in CODE_PATTERN.sub("", copy.guide.body)
 
 
 def _faults(page: GuidePage, book: Book) -> list[Finding | Problem]:
