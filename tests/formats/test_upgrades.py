@@ -303,3 +303,14 @@ def test_a_crds_numbers_and_times_are_read_as_kubectl_reads_them(site, repo):
         return {"a.yaml": text}
 
     assert [each["field"] for each in changes_between(site, repo, files_at, format="crd")] == ["spec.depth"]
+
+
+@pytest.mark.parametrize(
+    ("action", "breaks"), [("toYaml .Values", True), ("toYaml .Values | sha256sum", False)]
+)
+def test_a_template_may_copy_all_values(site, repo, action, breaks):
+    def files_at(step):
+        values = "cfg: {a: 1, b: 2}" if step else "cfg: {a: 1}"
+        return {"Chart.yaml": "name: pump", "values.yaml": values, "templates/a.yaml": f"{{{{ {action} }}}}"}
+
+    assert bool(changes_between(site, repo, files_at, format="helm")) == breaks

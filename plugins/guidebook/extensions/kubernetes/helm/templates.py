@@ -16,6 +16,8 @@ _ANY_PATH = re.compile(r"\.Values\.([\w.-]*\w)")
 # `"value" .Values.a` of Bitnami's helper.
 _RENDERED = re.compile(r'(?:"value"|\b(?:include|template) "[^"]*+") \$?\.Values\.([\w.-]*\w)')
 _COPYING = re.compile(r"\b(?:(?:mustT|t)o(?:Pretty|Raw)?(?:Yaml|Json|Toml)(?:Pretty)?|range)\b")
+# Matches all the values at once, unless a key is looked up in them. A checksum of them copies nothing.
+_ALL_VALUES = re.compile(r"(?<!index )(?<!get )(?<!hasKey )\$?\.Values(?:\.AsMap)?(?![\w.])")
 _ACTION = re.compile(r"(?s)\{\{(?:(?!\{\{|\}\}).)*+\}\}")
 
 
@@ -28,7 +30,7 @@ class Reads(Struct, frozen=True):
     looked_up: set[str]
     # The keys that are read without their path, as in `.tag` inside `with`, or `$image.tag`.
     keys: set[str]
-    # The values that are copied into a manifest as a whole, as by `toYaml`.
+    # The values that are copied into a manifest as a whole, as by `toYaml`. "" stands for all of them.
     copied: set[str]
 
 
@@ -36,11 +38,14 @@ def reads_in(templates: str) -> Reads:
     actions = _ACTION.findall(templates)
     plain = list(with_plain_paths(actions))
     text, copying = " ".join(plain), " ".join(filter(_COPYING.search, plain))
+    copies_all = any(
+        _COPYING.search(each) and _ALL_VALUES.search(each) and "sum" not in each for each in plain
+    )
     return Reads(
         paths={*_USED_VALUE.findall(templates), *_ANY_PATH.findall(text)} - {"AsMap"},
         looked_up=set(_LOOKED_UP_VALUE.findall(templates)),
         keys=set(re.findall(r'[."]([\w-]++)', _USED_VALUE.sub("", " ".join(actions)))),
-        copied={*_RENDERED.findall(text), *_ANY_PATH.findall(copying)},
+        copied={*_RENDERED.findall(text), *_ANY_PATH.findall(copying), *([""] if copies_all else [])},
     )
 
 

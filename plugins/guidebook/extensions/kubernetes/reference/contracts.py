@@ -81,7 +81,7 @@ def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contra
             if field.real_default is not None and field.real_default != field.default
         },
         refused=reference.refused_paths,
-        copied=tuple(each for each in reference.copied_paths if each in paths),
+        copied=tuple(each for each in reference.copied_paths if each in paths or not each),
         unmentioned=reference.unmentioned_paths,
         dependencies=reference.dependencies,
         kube_version=dict(reference.facts).get("kubeVersion", ""),

@@ -128,7 +128,7 @@ def value_differences(before: Fields, after: Fields, copied: Set[str] = frozense
             if old[0] != new[0]:
                 yield Difference(path, old[1] != new[1], "change_default", was=was, now=default)
         elif default not in ("", "null") and (
-            _is_in_open_map(path, before, old_branches) or not copied.isdisjoint(lineage(path))
+            _is_in_open_map(path, before, old_branches) or not copied.isdisjoint([*lineage(path), ""])
         ):
             # This is breaking, because Helm merges the new default into the map that users have set.
             yield Difference(path, True, "change_default", now=default)
