@@ -30,7 +30,7 @@ def test_the_manual_shows_the_example():
 def test_an_extension_adds_a_format_a_fence_and_a_check(site, installed):
     folder, env = installed
     files = {
-        "data/Bird list.CSV": "\ufeffBird,Food\r\nDuck,<script>x</script>Oats\r\n",
+        "data/Bird list.CSV": "\ufeffBird\r\nDuck,<script>x</script>Oats\r\n",
         "data/empty.csv": "",
         "data/secret.csv": "MARKER",
     }
@@ -78,7 +78,7 @@ def test_a_faulty_extension_gets_one_message(site, installed, old, new, message)
 def test_a_converted_file_reaches_the_site_only_as_its_page(site, installed):
     folder, env = installed
     module = folder / "guidebook_pond.py"
-    module.write_text(module.read_text().replace("keepends=True)", "keepends=True)[:2]"))
+    module.write_text(module.read_text().replace("StringIO(text)", "text.splitlines()[:2]"))
     files = {
         "data/a.csv": "A,B\n[b](b.csv),![b](b.csv) [old](b.csv.bak)\n",
         "data/b.csv.bak": "MARKER",
@@ -128,13 +128,13 @@ def test_a_mend_replaces_each_occurrence_and_each_line_is_listed(site, installed
 @pytest.mark.parametrize(
     ("old", "new", "line", "fault"),
     [
-        ("escape(key)", "int(key)", 21, "ValueError"),
-        ("escape(key)", "__import__('sys').exit()", 21, "SystemExit"),
-        ("text=fence.code", "text=1", 16, "faulty Figure"),
-        ("text=fence.code", "text=fence.code.encode()", 16, "faulty Figure"),
-        ("text=fence.code", "text=chr(0xD83D)", 16, "surrogates"),
-        ('"TODO" in line', "line.absent", 28, "AttributeError"),
-        ("yield page.finding", "yield 1, page.finding", 29, "no Finding"),
+        ("escape(key)", "int(key)", 23, "ValueError"),
+        ("escape(key)", "__import__('sys').exit()", 23, "SystemExit"),
+        ("text=fence.code", "text=1", 18, "faulty Figure"),
+        ("text=fence.code", "text=fence.code.encode()", 18, "faulty Figure"),
+        ("text=fence.code", "text=chr(0xD83D)", 18, "surrogates"),
+        ('"TODO" in line', "line.absent", 30, "AttributeError"),
+        ("yield page.finding", "yield 1, page.finding", 31, "no Finding"),
     ],
 )
 def test_a_failing_fence_or_check_names_its_line_and_the_page(site, installed, old, new, line, fault):

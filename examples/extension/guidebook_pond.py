@@ -1,5 +1,6 @@
 import csv
 from html import escape
+from io import StringIO
 
 from guidebook.extension import Extension, Figure, converted_format
 
@@ -9,7 +10,8 @@ def as_cell(text):
 
 
 def as_table(text):
-    head, *rows = csv.reader(text.splitlines(keepends=True))
+    head, *rows = csv.reader(StringIO(text))
+    head += [""] * (max(map(len, [head, *rows])) - len(head))
     return "\n".join("|" + "|".join(map(as_cell, row)) + "|" for row in [head, "-" * len(head), *rows])
 
 

@@ -149,7 +149,7 @@ def test_a_mend_that_puts_a_translation_behind_is_dropped(site):
 
 def test_a_link_whose_place_is_not_certain_is_named(site):
     site.make({"keep.md": KEEP, "a.md": "# A\n\n[k]\n\n[k]:\n  Keep.md\n"})
-    assert "up:a.md:3: left as it is, since it is not certain that keep.md" in fixed(site)
+    assert 'up:a.md:3: left as it is, since it is not certain that "keep.md"' in fixed(site)
 
 
 def test_a_link_follows_an_unlisted_page(site):

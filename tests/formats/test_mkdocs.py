@@ -217,3 +217,12 @@ def test_upstreams_nav_places_a_page_that_another_source_converts(site):
         source={"format": "mkdocs", "path": "docs"},
     )
     assert site.build().nav("/a/")[-2:] == ["Roots", "A"]
+
+
+def test_upstreams_extra_does_not_take_the_fences_from_superfences(site):
+    files = {
+        "mkdocs.yml": "markdown_extensions: [extra, pymdownx.superfences]",
+        "docs/a.md": '# A\n\n```toml title="a.toml"\nb = 1\n```\n\n## C\n\n```\nd\n```\n',
+    }
+    site.make(files, source={"format": "mkdocs"}, mkdocs={"markdown_extensions": ["pymdownx.superfences"]})
+    assert site.build().texts("/a/", "article .filename, article h2") == ["a.toml", "C"]

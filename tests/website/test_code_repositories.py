@@ -371,14 +371,14 @@ def test_the_themes_logo_icon_is_kept(tmp_path):
 
 def test_init_names_a_generated_section_and_a_file_that_no_page_links_to(tmp_path):
     files = {
-        "mkdocs.yml": "site_url: http://localhost/\nnav: [index.md, API: api/]",
+        "mkdocs.yml": "site_url: http://localhost/\nnav: [index.md, API: api/, Old: old/index.html]",
         "docs/index.md": "# A\n\n[b](b.json)",
         "docs/schema.json": "{}",
         "docs/b.json": "{}",
     }
     output = started(tmp_path, files)[1]
     assert "docs/schema.json left out" in output and "b.json" not in output
-    assert "(such as mkdocs.yml): api" in output and "set `site_url`" in output
+    assert "(such as mkdocs.yml): api, old/index.html" in output and "set `site_url`" in output
 
 
 def test_an_address_may_start_with_the_repositorys_name_as_on_github_pages(site):

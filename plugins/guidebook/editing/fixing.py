@@ -47,7 +47,7 @@ def plan_fix(site: PlannedSite, scope: Scope, *, shows_diff: bool) -> Plan:
     placed = {finding for findings in offered.values() for finding in findings}
     unplaced = {(each.origin, each.mend.new) for each in sightings if each.mend and each not in placed}
     for origin, new in sorted(unplaced):
-        lines.append(f"{origin}: left as it is, since it is not certain that {one_line(new)} belongs there")
+        lines.append(f'{origin}: left as it is, since it is not certain that "{one_line(new)}" belongs there')
     left = sum(is_chosen(each.origin.path, each.code) for each in after.findings)
     lines.append(f"{counted(len(chosen) - left, 'finding')} mended, {left:,} left.")
     return Plan(site.with_files(files).files, lines)

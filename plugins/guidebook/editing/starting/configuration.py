@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import nh3
 from msgspec import Struct
 
+from guidebook.diagrams import colours
 from guidebook.reading.identity import Identity, text_option
 from guidebook.reading.model import Detected, localized
 from guidebook.support.credentials import without_credentials
@@ -35,6 +36,8 @@ _NETWORKS = (
 )
 # The HTML tags allowed in a copyright or an announcement.
 _TAGS = "a b br code em i img p small span strong"
+# A colour counts as grey if its red, green and blue, from 0 to 1, differ by less than this.
+_FAINTEST_HUE = 0.06
 _DEFAULTS: tuple[object, ...] = (False, ["en"], None, [], {}, "")
 
 
@@ -125,8 +128,7 @@ def _website_options(identity: Identity, languages: list[str], settings: dict[st
         "last_changed": True,
         "open_graph": True,
         "open_graph_image": identity.image,
-        # With `colour`, the header is white. Without it, a white logo stands on the theme's own colour.
-        "colour": None if identity.is_logo_white else identity.colour,
+        "colour": _colour(identity),
         "logo_has_name": bool(identity.logo) and identity.logo_has_name,
         "dark_logo": identity.dark_logo,
         "announcement": text_option(announcement, languages[0]),
@@ -136,6 +138,16 @@ def _website_options(identity: Identity, languages: list[str], settings: dict[st
         "words": names,
     }
     return _given(options)
+
+
+def _colour(identity: Identity) -> str | None:
+    """Return the site's colour, or None if the theme's own serves better.
+
+    With `colour`, the header is white, which hides a white logo. Links in a grey do not stand out from text.
+    """
+    parsed = colours.parse(identity.colour or "")
+    is_grey = parsed and max(parsed[0]) - min(parsed[0]) < _FAINTEST_HUE
+    return None if identity.is_logo_white or is_grey else identity.colour
 
 
 def _texts(identity: Identity, language: str) -> dict[str, str]:

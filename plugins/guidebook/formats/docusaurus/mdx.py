@@ -15,6 +15,9 @@ from guidebook.reading.markdown.rules import INTERRUPTS, line_text
 _MODULE_LINE = re.compile(
     r"""import\s+(?:[{*'"]|\w+\s*(?:,\s*[{*]|from\s*['"]))|export\s+(?:const|let|var|default|function|async|\{|\*)"""
 )
+_STRING = r"""`(?:[^`\\]|\\(?s:.))*+`(?!`)|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_TEMPLATE = re.compile(r"`[^`]*+`")
+_CODE_LINE = re.compile(rf"(?:(?<!:)//.*+|{_STRING}|[^\n])*+")
 _COMMENT = re.compile(r"\{/\*(?:(?!\{/\*).)*?\*/\}", re.S)
 _EXPRESSION = re.compile(BRACES)
 _LITERAL = re.compile(r"""\{\s*(?:["'`]|props\.)""")
@@ -66,8 +69,12 @@ def _module(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         # Stop at Markdown content. Inside an unclosed bracket, stop at the next import or export instead.
         if text.startswith(("#", "<", ":::")) if depth <= 0 else _MODULE_LINE.match(text):
             break
+        # A line of code goes on to the end of each string that starts in it, as a template string may.
+        code = _CODE_LINE.match(state.src, state.bMarks[line])
+        written = code[0] if code else text
+        text = _TEMPLATE.sub("", written)
         depth += sum(map(text.count, "{([")) - sum(map(text.count, "})]"))
-        line += 1
+        line = min(line + 1 + written.count("\n"), end)
     if depth > 0:
         line = next((each for each in range(start, end) if state.isEmpty(each)), end)
     state.env["names"].update(imports_of(state.getLines(start, line, 0, False)))

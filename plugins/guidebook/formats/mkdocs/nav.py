@@ -38,16 +38,11 @@ def read_outline(reader: Reader, site: Site, guides: list[Guide]) -> Outline:
     nav = expander.expand(written, "")
     outline = Outline(complete=bool(nav))
     _add_nav(outline, nav, "", {guide.id: guide for guide in guides})
-    folders = {join(each) for each in _targets(written) if each.endswith("/") and not each.startswith("/")}
     for target in _targets(nav) if site.file and not reader.request.is_docs_dir else ():
-        # A folder that `expand` could not list is one that a plugin fills.
-        is_folder = target in folders
-        if "://" not in target and (is_folder or (is_markdown(target) and not _exists(reader, site, target))):
+        if "://" not in target and not (is_markdown(target) and _exists(reader, site, target)):
             origin = Origin(reader.tree.source, site.file, reader.line_with(site.file, target))
-            message = f'`nav` lists "{target}", which {"has no pages" if is_folder else "is no page"}'
-            outline.wanted[without_suffix(join(target))] = Finding(
-                "broken-link", message, origin, subject=target
-            )
+            message = f'`nav` lists "{target}", which is no page'
+            outline.wanted[_page_id(target)] = Finding("broken-link", message, origin, subject=target)
     return outline
 
 

@@ -35,10 +35,12 @@ def with_own_extensions(context: RenderContext) -> list[Extension]:
         # Upstream's mode hides deleted text and reviewers' comments, which this site's setting must not show.
         if type(each).__module__ == _CRITIC and own.get(_CRITIC, {}).get("mode", "view") != "view":
             each.setConfig("mode", own[_CRITIC]["mode"])
-    return [
-        *context.additions.markdown_extensions,
-        *(_built(name, options) for name, options in own.items() if name not in present),
-    ]
+    added = (_built(name, options) for name, options in own.items() if name not in present)
+    # Superfences comes last, so that it takes over from the plain fences of an extension such as `extra`.
+    return sorted(
+        [*context.additions.markdown_extensions, *added],
+        key=lambda each: type(each).__module__ in ("pymdownx.superfences", "pymdownx.extra"),
+    )
 
 
 def add_alerts(md: Markdown, words: dict[str, str]) -> None:
