@@ -762,3 +762,12 @@ def test_a_fences_new_language_does_not_make_its_lines_the_copys_own(site, repo)
     site_with(site, {"content/guide/a.md": text.replace("```\nport", "```yaml\nport")})
     assert "it has 1 line that a.md never had" in add(site, repo, "--adopt", "--into", "guide")
     assert site.command("adopt", "code", site.path / "content/guide/a.md", "--keep-lines").status == 0
+
+
+def test_a_folder_that_the_site_hides_as_a_whole_stays_hidden(site, repo):
+    repo.commit(
+        {"plans/old.md": page("Old", "old"), "plans/new.md": page("New", "new"), "a.md": page("A", "a")}
+    )
+    site_with(site, {"content/plans/old.md": "---\ndraft: true\n---\n" + page("Old", "old")})
+    add(site, repo, "--adopt")
+    assert options(site)["sources"]["code"]["exclude"] == ["/plans/"]

@@ -1,5 +1,6 @@
 """Plan `guidebook add`: the new source's options, what happens to copies of its guides, and new findings."""
 
+import posixpath
 import re
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,7 @@ from guidebook.publish.recording import updated_lock
 from guidebook.reading.model import Guide, Request
 from guidebook.sources.code_files import code_offers
 from guidebook.sources.releases import usual_pattern
-from guidebook.sources.tree import below, join
+from guidebook.sources.tree import below, enclosing_folders, is_below, join
 from guidebook.stored.baseline import baseline_content
 from guidebook.stored.lock import Lock
 from guidebook.support.credentials import without_credentials
@@ -69,9 +70,9 @@ def plan_source(site: PlannedSite, new: NewSource) -> Plan:
 
     copies = copies_in(apart, name)
     withheld = _unpublished_guides(apart, name, copies)
-    excluded = {each.path for each in withheld.values()}
+    excluded = _exclusions(apart, name, withheld)
     copies = [each for each in copies if each.guide.path not in excluded]
-    options = _placed(options, apart, name, copies, withheld, new.into)
+    options = _placed(options, apart, name, copies, excluded, new.into)
     copies = [each for each in copies_in(apart, name, _parsed(options)) if each.guide.path not in excluded]
     task = Task(
         site=site,
@@ -158,12 +159,28 @@ def _unpublished_guides(apart: Book, name: str, copies: list[Copy]) -> dict[str,
     }
 
 
+def _exclusions(apart: Book, name: str, withheld: dict[str, Guide]) -> dict[str, str]:
+    """Map the path of each guide that stays unpublished to the gitignore pattern that names it.
+
+    If a copy's folder has no published page, the guide's folder of the same name stays unpublished too.
+    """
+    shown = {folder for page in other_pages(apart, name) for folder in enclosing_folders(page.path)}
+    paths = {guide.path for each in guides_by_version(apart, name).values() for guide in each.values()}
+    patterns = {guide.path: _pattern_for(guide.path, guide) for guide in withheld.values()}
+    for path, guide in withheld.items():
+        own, theirs = posixpath.dirname(path), posixpath.dirname(guide.path)
+        is_namesake = posixpath.basename(own) == posixpath.basename(theirs)
+        if is_namesake and own not in shown and theirs not in guide.source.folders:
+            patterns |= {each: f"{_pattern_for(theirs, guide)}/" for each in paths if is_below(each, theirs)}
+    return patterns
+
+
 def _placed(
     options: dict[str, Any],
     apart: Book,
     name: str,
     copies: list[Copy],
-    withheld: dict[str, Guide],
+    excluded: dict[str, str],
     into: str | None,
 ) -> dict[str, Any]:
     """Add the options that say where the guides go, and which of them are excluded."""
@@ -186,11 +203,10 @@ def _placed(
     sure += (each for each in current if page_id(each.guide, _parsed(placed)).lower() == each.page_id.lower())
     placed["rename"] = renames_to(sure, _parsed(placed))
     taken = {page_id(page, page.source.options) for page in other_pages(apart, name)}
-    excluded = {each.path for each in withheld.values()}
     every_guide = [guide for each in guides.values() for guide in each.values() if guide.path not in excluded]
     placed["rename"] |= renames_apart(every_guide, copies, taken, _parsed(placed), name)
     placed["rename"] = dict(sorted(placed["rename"].items()))
-    placed["exclude"] = [*options.get("exclude", ()), *sorted(set(map(_pattern_for, withheld.values())))]
+    placed["exclude"] = [*options.get("exclude", ()), *sorted(set(excluded.values()))]
     placed = {key: value for key, value in placed.items() if value}
     has_releases = "release_ref" in placed or any(each.keys() - {newest} for each in guides.values())
     has_versioned_copies = any(each.page.source.options.versioned for each in copies)
@@ -199,10 +215,10 @@ def _placed(
     return placed
 
 
-def _pattern_for(guide: Guide) -> str:
-    """Return the gitignore pattern that names only this guide."""
+def _pattern_for(path: str, guide: Guide) -> str:
+    """Return the gitignore pattern that names only `path`, which is the guide's file or its folder."""
     folder = max((each for each in guide.source.folders if guide.path.startswith(each)), key=len, default="")
-    return "/" + re.sub(r"[\\*?\[]", r"\\\g<0>", below(guide.path, folder))
+    return "/" + re.sub(r"[\\*?\[]", r"\\\g<0>", below(path, folder))
 
 
 def _new_findings(before: Book, apart: Book, book: Book) -> tuple[list[Finding], list[Finding]]:
