@@ -165,3 +165,9 @@ def test_the_case_of_a_link_to_another_source_is_mended(site):
     site.make({"FAQ.md": "# Questions"}, files={"content/help.md": "# Help\n\n[a](faq.md)\n"})
     fixed(site)
     assert "[a](FAQ.md)" in (site.path / "content/help.md").read_text()
+
+
+def test_quotes_that_a_comma_splits_are_still_reported(site):
+    site.make({"a.md": "```yaml\ncmd: [“sh”, “echo a, b”]\n```"})
+    fixed(site)
+    assert [each["code"] for each in site.findings()] == ["example-syntax"]

@@ -605,3 +605,16 @@ def test_a_short_line_is_recognised_with_markup_and_much_text_added():
     edit = Edit(above=[], removed=["- timeout: 30"], added=["- timeout: 60"], below=[], start=0, line=1)
     reworded = "- `timeout`: `30` (how many seconds the pump waits before it gives up)"
     assert remnants([reworded, reworded.replace("30", "60"), "It has 30 ducks."], edit) == [reworded]
+
+
+def test_an_update_stops_if_a_corrected_line_moves_while_its_guide_is_renamed(site, repo):
+    summer = "# Feeding\n\n" + "".join(
+        f"In week {each}, the ducks get oats at dawn.\n\n" for each in range(9)
+    )
+    repo.commit({"feed.md": f"{summer}## Winter\n\nBreak the ice first.\n"})
+    corrected(site, repo, {"feed.md": f"{summer}## Winter\n\nBreak the ice gently.\n"})
+    repo.commit(
+        {"feed.md": None, "feed/README.md": summer, "feed/winter.md": "# Winter\n\nBreak the ice first.\n"}
+    )
+    assert "to feed/winter.md" in site.command("update", "--hold-back").output
+    assert "ice first" not in site.build().searched()

@@ -385,3 +385,23 @@ def test_an_address_may_start_with_the_repositorys_name_as_on_github_pages(site)
     files = {"hugo.toml": "", "content/docs/a.md": "# A\n\n![a](/pond/a.svg)", "static/a.svg": svg(10)}
     site.make(files, source={"format": "hugo", "web_url": "https://github.com/example/pond"})
     assert site.findings(code="missing-image") == []
+
+
+def test_a_banner_on_every_page_is_no_title(tmp_path):
+    names = ["Feed", "Fly", "Nest", "Sleep", "Swim"]
+    files = {f"docs/{each}.md": f'<h1 align="center">Pond</h1>\n\n## {each}\n\nText.' for each in names}
+    started(tmp_path, files | {"README.md": "# Pond\n\nIt has ducks in it."})
+    site = Site(tmp_path / "out").build()
+    assert site.nav("/Fly/")[1:] == names and site.texts("/Fly/", "title") == ["Fly - Pond"]
+
+
+def test_a_top_link_opens_its_sidebars_first_page_and_is_marked_there(tmp_path):
+    items = [{"type": "docSidebar", "sidebarId": each, "label": each} for each in ("guides", "notes")]
+    presets = [["classic", {"docs": {"path": "../doc", "sidebarPath": "sidebars.json"}}], "preset-shiki"]
+    config = {"title": "Pond", "presets": presets, "themeConfig": {"navbar": {"items": items}}}
+    files = {f"doc/{each}.md": "# A\n\nText." for each in ("a", "notes/v1", "notes/v2")}
+    files["website/docusaurus.config.js"] = f"module.exports = {json.dumps(config)}"
+    files["website/sidebars.json"] = json.dumps({"guides": ["a"], "notes": ["notes/v2", "notes/v1"]})
+    assert 'the plugin "preset-shiki"' in started(tmp_path, files)[1]
+    site = Site(tmp_path / "out").build()
+    assert site.hrefs("/docs/notes/v1/", ".gb-top a[aria-current]") == ["/docs/notes/v2/"]

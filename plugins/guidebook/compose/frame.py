@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import msgspec
+from rapidfuzz.distance import Prefix
 
 from guidebook.book import Book
 from guidebook.catalog.model import Edition, Page
@@ -54,10 +55,12 @@ def current_link(links: list[SiteLink], page: Page, front: Page) -> int | None:
     if around:
         return -max(around)[1]
     # No link leads to a folder that contains this page. For a versioned page, highlight the general link to
-    # the documentation instead. That is the only link to a versioned page or, if there are several, the first
-    # one that does not lead to a chapter's index.
+    # the documentation instead. That is the only link to a versioned page or, if there are several, the
+    # nearest one that does not lead to a chapter's index.
     guides = [(index, each) for index, each in targets if each.is_versioned and page.versioned]
-    return next((index for index, each in guides if len(guides) == 1 or not each.is_chapter), None)
+    general = {index: each.href for index, each in guides if len(guides) == 1 or not each.is_chapter}
+    steps = address.split("/")
+    return max(general, key=lambda index: Prefix.similarity(general[index].split("/"), steps), default=None)
 
 
 def _links(options: tuple[LinkOptions, ...], book: Book, edition: Edition) -> Iterator[SiteLink]:

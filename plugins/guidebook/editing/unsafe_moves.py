@@ -28,8 +28,13 @@ def refuse_jumps(move: Move) -> None:
 def refuse_escapes(move: Move) -> None:
     """Raise an error if upstream has moved a corrected line to a guide in which nothing corrects it."""
     absent = {(each.patch, each.path) for each in move.new.outcomes if each.state == "absent"}
+    placed = {
+        (each.patch, each.line) for each in move.new.outcomes if each.state not in ("absent", "no file")
+    }
     for was in move.old.outcomes:
-        if was.state == "applied" and (was.patch, was.path) in absent:
+        if was.state == "applied" and (
+            (was.patch, was.path) in absent or (was.patch, was.line) not in placed
+        ):
             lines = was.text.split("\n")
             corrected = set(move.old.text(was.path).split("\n"))
             wrong = [lines[each] for each in was.place if lines[each] not in corrected]

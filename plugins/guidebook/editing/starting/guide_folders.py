@@ -22,7 +22,8 @@ _NO_PAGES = re.compile(
 _PAGES = ("content", "src", "source", "pages", "docs")
 # Matches the documents that nobody misses on the site.
 NO_GUIDES = re.compile(
-    r"(?i)(^|/)(vendor|third_party|node_modules|themes|archetypes|layouts|testdata|tests?|fixtures|licenses?)/"
+    r"(?i)(^|/)(vendor|third_party|node_modules|themes|archetypes|layouts|testdata|fixtures)/"
+    r"|(^|/)(tests?([-_][^/]*)?|([^/]*[-_])?licenses?)/"
     r"|(^|/)(readme|changelog|contributing|license|security|code.of.conduct|maintainers|owners|summary)[^/]*$"
 )
 # In a folder's score, a page that the README links to counts as this many extra pages.

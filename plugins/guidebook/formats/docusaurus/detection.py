@@ -169,7 +169,8 @@ def _page_of(tree: Tree, site: Site, item: dict[str, Any]) -> str | None:
     )
     if item.get("type") not in ("doc", "docSidebar"):
         return f"/{plugin.route}" if item.get("type") == "docsVersion" else None
-    source = read(plain_request(tree, plugin.folder), DEVELOPMENT)
+    # The main documentation may be outside the site's folder, where its sidebars would not be found.
+    source = read(plain_request(tree, site.root if plugin == site.plugins[0] else plugin.folder), DEVELOPMENT)
     if item.get("type") == "doc":
         pages = (each.id for each in source.guides if document_id(each.id, each.meta) == item.get("docId"))
     elif (chapter := slug(text_of(item.get("sidebarId")) or "")) in source.outline.chapters:

@@ -60,6 +60,8 @@ def name_what_is_ignored(reader: Reader, site: Site, plugin: DocsPlugin, honoure
     if plugin.id:
         return
     names = [text_of(sequence(each)[0]) for each in sequence(site.config.get("plugins")) if each]
+    presets = (text_of(sequence(each)[0]) or "" for each in sequence(site.config.get("presets")) if each)
+    names += (each for each in presets if "classic" not in each)
     names += re.findall(
         r"""['"]((?:@[\w-]+/)?(?:\w+-)?(?:remark|rehype)-[\w-]+)['"]""", reader.tree.text(site.file)
     )

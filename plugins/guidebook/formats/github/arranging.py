@@ -12,8 +12,11 @@ from guidebook.sources.tree import enclosing_folders
 
 _FENCE = re.compile(r" {0,3}(```|~~~)")
 _HEADING = re.compile(r"(#{1,6}) +(.+)")
+_HTML_TITLE = re.compile(r"<h1\b[^<>]*+>([^<>]++)</h1>")
 # A heading longer than this is treated as a sentence, and is not used as a navigation label.
 _LONGEST_LABEL = 80
+# The fewest pages whose common title is a banner, such as the name of the project.
+_BANNER = 5
 # Sorts after every letter.
 _LAST = "\uffff"
 
@@ -30,10 +33,16 @@ def with_labels(guides: list[Guide]) -> list[Guide]:
     }
     counts = Counter(keys.values())
     unfit = {each for each, own in headings.items() if counts[keys[each]] > 1 or _lacks_title(each, own)}
-    return [
-        replace(each, nav=replace(each.nav, label=each.default_title)) if each in unfit else each
-        for each in guides
-    ]
+    # A top heading that many pages share is a banner, so it does not serve in search results either.
+    shared = Counter(own[0] for own in headings.values() if own[0][0] == 1)
+    bannered = {each for each, own in headings.items() if shared[own[0]] >= _BANNER}
+
+    def labelled(guide: Guide) -> Guide:
+        if guide in bannered:
+            return replace(guide, title=guide.default_title)
+        return replace(guide, nav=replace(guide.nav, label=guide.default_title)) if guide in unfit else guide
+
+    return list(map(labelled, guides))
 
 
 def _lacks_title(guide: Guide, headings: list[tuple[int, str]]) -> bool:
@@ -59,6 +68,8 @@ def _headings(body: str) -> list[tuple[int, str]]:
             fence = "" if fence else found[1]
         elif not fence and (found := _HEADING.match(line)):
             headings.append((len(found[1]), found[2]))
+        elif not fence and (found := _HTML_TITLE.fullmatch(line)):
+            headings.append((1, found[1]))
         elif not fence and previous and line and not line.strip("="):
             headings.append((1, previous))
         previous = line

@@ -10,7 +10,7 @@ from guidebook.extensions.kubernetes.examples.snippets import Snippet, is_checka
 from guidebook.findings import Mend, Problem, state_of
 from guidebook.support.data import all_nodes, compose_yaml, repeated_keys
 
-_TYPOGRAPHIC = re.compile(r"[“”‘’].*[“”‘’\"']|[\"'].*[“”‘’]|[“”‘’]+")
+_TYPOGRAPHIC = re.compile(r"[“”‘’].*[“”‘’\"']|[\"'].*[“”‘’]|[“”‘’]+|“[^”]*")
 # Matches a value in one pair of quotes that can safely be replaced with straight quotes.
 _QUOTED = re.compile(r"""[“”"]([^“”"\\]*)[“”"]|[‘’']([^‘’']*)[‘’']""")
 _EMBEDDED_NAME = re.compile(r".*\.(ya?ml|conf)|config")
