@@ -771,3 +771,23 @@ def test_a_folder_that_the_site_hides_as_a_whole_stays_hidden(site, repo):
     site_with(site, {"content/plans/old.md": "---\ndraft: true\n---\n" + page("Old", "old")})
     add(site, repo, "--adopt")
     assert options(site)["sources"]["code"]["exclude"] == ["/plans/"]
+
+
+def test_a_link_in_plain_markdown_finds_the_guide_that_took_its_files_place(site, repo):
+    repo.commit({"feeding.md": page("Feeding", "feed")})
+    site_with(site, {"up/a.md": "# A\n\n[Feed](feeding.md)", "up/feeding.md": page("Feeding", "feed")})
+    add(site, repo, "--adopt", "--into", ".")
+    assert not (site.path / "up/feeding.md").exists()
+    assert site.build(strict=True).hrefs("/a/") == ["/feeding/"]
+
+
+def test_adopt_names_what_a_folder_leaves_and_what_a_correction_removes(site, repo):
+    repo.commit({"a.md": page("A", "a") + "\nMind the heron.\n\nEnd.\n", "b.md": page("B", "b")})
+    own = {
+        "a": page("A", "a") + "\nEnd.\n\nOurs.\n",
+        "b": page("B", "b") + "".join(f"\nx{n}\n" for n in range(6)),
+    }
+    site_with(site, {f"content/guide/{name}.md": text for name, text in own.items()})
+    add(site, repo, "--into", "guide")
+    told = site.command("adopt", "code", site.path / "content/guide", "--keep-lines").output
+    assert "- Mind the heron." in told and "b.md stays, as it has 6 lines of its own" in told

@@ -81,6 +81,9 @@ class Targets:
             yield self._by_file(guide, file, page.edition, link.is_image)
         if may_be_page and guide.source.links.route is not None:
             yield self._by_id(path, guide, page)
+        elif may_be_page and is_markdown(path) and (other := self._by_id(path, guide, page)):
+            # The file may have been a copy, whose place another source's guide has taken.
+            yield other if other.kind == "guide" and other.guide.source.name != guide.source.name else None
         if not is_address:
             yield self._addresses.find(path, guide, page)
         if may_be_page and path.startswith("../") and len(self._catalog.series) > 1:

@@ -1,7 +1,7 @@
 """Plan `guidebook adopt`: delete copies of guides from a source that the site already has."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from guidebook.editing.adding.source_options import renames_to
 from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.errors import GuidebookError
 from guidebook.publish.recording import updated_lock
-from guidebook.support.text import did_you_mean
+from guidebook.support.text import counted, did_you_mean
 
 
 def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps_lines: bool = False) -> Plan:
@@ -71,10 +71,20 @@ def plan_adoption(site: PlannedSite, source: str, names: Sequence[str], *, keeps
     lines = [
         *summary.options_lines(result),
         *summary.copies_lines(task, result),
+        *_skipped_lines(copies, wanted, names),
         *summary.findings_lines([], caused),
     ]
     has_changes = result.deleted or result.hidden
     return Plan(result.site.with_lock_of(result.book).files if has_changes else {}, lines)
+
+
+def _skipped_lines(copies: list[Copy], wanted: list[Copy], names: Sequence[str]) -> Iterator[str]:
+    """Yield a line for each copy in a named folder that has too many lines of its own to go unseen."""
+    folders = [Path(name).resolve() for name in names if Path(name).is_dir()]
+    for copy in copies:
+        if copy not in wanted and copy.file and any(map(copy.file.is_relative_to, folders)):
+            count = counted(len(copy.own_lines), "line")
+            yield f"{summary.name_of(copy)} stays, as it has {count} of its own. Name the file to adopt it."
 
 
 def _moves(copies: list[Copy], source: str, options: SourceOptions) -> dict[str, Any]:

@@ -79,7 +79,11 @@ def _leaving_lines(task: Task, result: Adoption, group: list[Copy]) -> Iterator[
     yield f"  {_names(group)}{note}"
     yield from (f"    < {line}" for line in outdated if task.are_chosen)
     yield from _diff(copy, is_whole=True)
-    if (cut := copy.cut_lines) and not copy.own_lines:
+    reworded = {each.upstream for each in copy.own_lines}
+    cut = [line for line in copy.cut_lines if line not in reworded]
+    if task.corrections and copy.own_lines:
+        yield from (f"    - {line}" for line in cut)
+    elif cut:
         yield f"    ! its guide has {counted(len(cut), 'line')} that it left out, from: {cut[0][:_WIDTH]}"
     reasons = dict.fromkeys(each.reason for each in result.losses if each.copy in group)
     yield from (f"    ! {reason}" for reason in list(reasons)[:SHOWN_LINES])
