@@ -324,4 +324,6 @@ def test_a_blank_line_below_the_mark_does_not_publish_a_value():
 
 
 def test_a_map_that_goes_to_a_helper_counts_as_copied():
-    assert reads_in('{{ include "q" .Values.m }}').copied == {"m"}
+    passing = '{{ include "q" (dict "v" .Values.m) }} {{ $c := deepCopy .Values.n }}'
+    naming = "{{ if .Values.a }}{{ with .Values.b }}{{ $d := .Values.d }}{{ end }}{{ end }}"
+    assert reads_in(passing + naming).copied == {"m", "n"}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from itertools import filterfalse
 
 from msgspec import Struct
 
@@ -12,9 +13,11 @@ from guidebook.extensions.kubernetes.reference.value_changes import lineage
 _USED_VALUE = re.compile(r"\.Values\.([\w.]*\w)")
 _LOOKED_UP_VALUE = re.compile(r'(?:\bdig|\.Values(?:\.AsMap)?) "([\w-]++)"')
 _ANY_PATH = re.compile(r"\.Values\.([\w.-]*\w)")
-# Matches a value that goes to a helper, which may copy all of it: `include "name" .Values.a`, or the
-# `"value" .Values.a` of Bitnami's helper.
-_RENDERED = re.compile(r'(?:"value"|\b(?:include|template) "[^"]*+") \$?\.Values\.([\w.-]*\w)')
+# Matches an action that only tests or names a value. Any other may pass all of it to a function or a helper.
+_COPIES_NOTHING = re.compile(
+    r"(?s)\{\{-? *+(?:(?:else )?if\b.*|/\*.*"
+    r"|(?:with +|\$\w++ *+:?= *+)++\$?[\w.-]++(?: *+\| *+default dict)? *+-?\}\})"
+)
 _COPYING = re.compile(r"\b(?:(?:mustT|t)o(?:Pretty|Raw)?(?:Yaml|Json|Toml)(?:Pretty)?|range)\b")
 # Matches all the values at once, unless a key is looked up in them. A checksum of them copies nothing.
 _ALL_VALUES = re.compile(r"(?<!index )(?<!get )(?<!hasKey )\$?\.Values(?:\.AsMap)?(?![\w.])")
@@ -30,14 +33,14 @@ class Reads(Struct, frozen=True):
     looked_up: set[str]
     # The keys that are read without their path, as in `.tag` inside `with`, or `$image.tag`.
     keys: set[str]
-    # The values that are copied into a manifest as a whole, as by `toYaml`. "" stands for all of them.
+    # The values that may be copied into a manifest as a whole, as by `toYaml`. "" stands for all of them.
     copied: set[str]
 
 
 def reads_in(templates: str) -> Reads:
     actions = _ACTION.findall(templates)
     plain = list(with_plain_paths(actions))
-    text, copying = " ".join(plain), " ".join(filter(_COPYING.search, plain))
+    text, copying = " ".join(plain), " ".join(filterfalse(_COPIES_NOTHING.fullmatch, plain))
     copies_all = any(
         _COPYING.search(each) and _ALL_VALUES.search(each) and "sum" not in each for each in plain
     )
@@ -45,7 +48,7 @@ def reads_in(templates: str) -> Reads:
         paths={*_USED_VALUE.findall(templates), *_ANY_PATH.findall(text)} - {"AsMap"},
         looked_up=set(_LOOKED_UP_VALUE.findall(templates)),
         keys=set(re.findall(r'[."]([\w-]++)', _USED_VALUE.sub("", " ".join(actions)))),
-        copied={*_RENDERED.findall(text), *_ANY_PATH.findall(copying), *([""] if copies_all else [])},
+        copied={*_ANY_PATH.findall(copying), *([""] if copies_all else [])},
     )
 
 
