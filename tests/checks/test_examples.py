@@ -315,3 +315,12 @@ def test_a_target_that_is_not_published_is_reported(site):
     lines = [r"![a](C:\Me\a.png)", "[b](htps://example.org)", "[c](file:///a.md)", "`[d](file:///d.md)`"]
     site.make({"a.md": "\n\n".join(lines)})
     assert [each["line"] for each in site.findings(code="unsupported-syntax")] == [1, 3, 5]
+
+
+def test_a_whole_block_is_for_the_branch_if_its_lead_says_so(site, repo):
+    commands = "curl https://raw.githubusercontent.com/example/pond/main/get.sh\n" * 6
+    repo.commit({"a.md": f"# A\n\nFor the development version:\n\n```sh\n{commands}```\n", "get.sh": "true"})
+    repo.git("tag", "v1.0")
+    source = {"repo": repo.url, "release_ref": "{version}", "web_url": "https://github.com/example/pond"}
+    site.make(source=source, versions={"from": "up"}).update()
+    assert "0 findings mended" in site.command("fix").output

@@ -377,6 +377,10 @@ def test_a_variable_needs_no_string_of_its_own(file, code):
         ("[root@n1 ~]# pond", "pond"),
         ("sudo -E -u app pond", "pond"),
         ("pond.exe", "pond"),
+        ("cd x && nohup ./pond", "pond"),
+        ("(venv) $ cat a | pond", "pond"),
+        ("X=$(pond", "pond"),
+        ("kubectl $(pond a) 'b; pond c'", "kubectl"),
         ("go run ./cmd/pond", "pond"),
         ("pond `mktemp", "?"),
     ],
@@ -389,3 +393,18 @@ def test_the_command_that_gets_a_flag(line, command):
 def test_names_beside_a_short_flag_or_a_range():
     page = "`-n, --night-pause`\n\n```promql\nrate(pond_ducks_fed_total[5m])\n```\n"
     assert [each.name for each in mentions_in(page, [], [])] == ["--night-pause", "pond_ducks_fed_total"]
+
+
+@pytest.mark.parametrize(
+    ("file", "code"),
+    [
+        ("a.sh", b"ARCH=${POND_LOG_LEVEL}"),
+        ("a.sh", b'echo "Step # 1: $POND_LOG_LEVEL"'),
+        ("a.tsx", b"<p>See https://x.org, src/* {process.env.POND_LOG_LEVEL}</p>"),
+        ("a.rb", b"a = <<~E\n  #{ENV['POND_LOG_LEVEL']}\nE"),
+        ("a.py", b'get("POND_LOG"\n    "_LEVEL")'),
+    ],
+)
+def test_code_is_not_taken_for_a_comment(file, code):
+    found = names_in_file(file, code)
+    assert "POND_LOG_LEVEL" in found.strings | found.words

@@ -121,10 +121,15 @@ def _headings_above(lines: list[str]) -> list[str]:
 def _is_meant(lines: list[str], title: str | None, branch: str) -> bool:
     """Whether the page says that the command on the last of `lines` is for the development branch.
 
-    It may say so on that line, in the four lines above it, in a heading that encloses it, or in its title.
+    It may say so on that line, in the four lines above it or above its code block, in a heading that encloses
+    it, or in its title.
     """
+    fences = [number for number, each in enumerate(lines) if each.lstrip().startswith(("```", "~~~"))]
+    lead = lines[: fences[-1]][-4:] if len(fences) % 2 else []
     text = re.sub(
-        r"\]\([^)]*\)|\w+://\S*|[*_`\[]", "", "\n".join([title or "", *_headings_above(lines), *lines[-5:]])
+        r"\]\([^)]*\)|\w+://\S*|[*_`\[]",
+        "",
+        "\n".join([title or "", *_headings_above(lines), *lead, *lines[-5:]]),
     )
     named = rf"(?:{re.escape(branch)}|HEAD)\b"
     return bool(

@@ -27,12 +27,16 @@ _VALUE = re.compile(r""":(?<!\bname:)(?<!\bkey:) ++["']?([a-z0-9.-]++/[\w.-]++)[
 _SECRET_KEY = re.compile(r"""key: ["']?([A-Z\d]++_\w++)""")
 _PROGRAM = re.compile(r"(?s)```(?:go|golang|python|rust|java|javascript|typescript)\b(.*?)(?:```|\Z)")
 # Matches a shell's prompt, such as `$ `, `user@host:~$ ` or `[root@host ~]# `.
-_PROMPT = re.compile(r"\s*(?:[$%❯➜]|PS [^>]{0,80}+>|\[?[\w.-]++@[\w.-]++[: ][^\s$#]*+[$#]) ")
+_PROMPT = re.compile(
+    r"\s*(?:\([\w.-]++\) )?(?:[$%❯➜]|PS [^>]{0,80}+>|\[?[\w.-]++@[\w.-]++[: ][^\s$#]*+[$#]) "
+)
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
 _COMMAND = re.compile(
-    r"\s*(?:[$%] +)?(?:(?:sudo(?: +-[ug] +\S+| +-[EHi])*+|exec|go run|\w+=\S*) +)*+"
+    r"\s*(?:[$%] +)?(?:(?:sudo(?: +-[ug] +\S+| +-[EHi])*+|exec|nohup|time|env|go run|\w+=\S*) +)*+"
     r"(?:\S*/)?([A-Za-z][\w-]*)(?:\.exe)?(?:\s|$)"
 )
+# Matches a finished quotation or substitution, whose separators do not start another command.
+_ENCLOSED = re.compile(r""""[^"]*+"|'[^']*+'|`[^`]*+`|\([^()]*+\)""")
 _CELL = re.compile(r"(?:\||<br ?/?>|<td>|<code>)[ *]*+([\w./-]++)[ *]*+(?=\||<br|</td|</code)")
 _MADE_UP = re.compile(
     r"(?i)(?<![a-z])(?:my|your|foo|bar|x{2,}|example|sample|demo|test|e2e)(?![a-z])|my[A-Z]"
@@ -136,19 +140,24 @@ def _in_span(text: str, line: int) -> Iterator[Mention]:
             continue
         if kind == "flag":
             if command or re.match(r"(?:-\w,? )?--", text):
-                yield Mention(found[0], kind, line, command=_receiver(command, text[: found.start()]))
+                yield Mention(found[0], kind, line, command=_receiver(text[: found.start()]))
         elif (not found.start() and (not rest or _KEY_END.match(rest))) or (
             kind == "qualified" and rest.startswith("=")
         ):
             yield Mention(found[0], kind, line)
 
 
-def _receiver(command: re.Match[str] | None, before: str) -> str:
-    """Return the command that receives a flag, or "?" if unclear, as after a pipe or inside quotes."""
+def _receiver(before: str) -> str:
+    """Return the command that receives a flag, given the text before the flag.
+
+    Return "" if there is no command, and "?" if it is unclear, as inside quotes or after `--`.
+    """
     is_in_text = any(before.count(quote) % 2 and not before.endswith(quote) for quote in "'\"")
-    if is_in_text or re.search(r"[|;&(`]| -- ", before):
+    *earlier, last = re.split(r"[|;&(]", _ENCLOSED.sub("x", before))
+    if is_in_text or re.search(r"`| -- ", last):
         return "?"
-    return command[1] if command else ""
+    command = _COMMAND.match(last)
+    return command[1] if command else "?" if earlier else ""
 
 
 def _in_example(example: Example) -> Iterator[Mention]:
@@ -163,8 +172,7 @@ def _in_example(example: Example) -> Iterator[Mention]:
             if kind != "flag":
                 if _is_given(kind, before, rest, example.language):
                     yield Mention(found[0], kind, line, example.include, is_set=kind != "metric")
-            elif is_shell and (command := _COMMAND.match(statement + text)):
-                receiver = _receiver(command, statement + before)
+            elif is_shell and (receiver := _receiver(statement + before)):
                 yield Mention(found[0], kind, line, example.include, True, receiver)
             elif re.fullmatch(r"""\s*- +["']?|.*[\[,] *["']""", before):
                 yield Mention(found[0], kind, line, example.include, True)

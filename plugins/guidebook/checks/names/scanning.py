@@ -13,7 +13,8 @@ HOLE = "*"
 
 _DOUBLE = r'"(?:[^"\\\n]++|\\.)*+"?'
 _SINGLE = r"'(?:[^'\\\n]++|\\.)*+'"
-_SLASHES = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
+# Slashes that go on a URL or a path, as in the text of JSX, start no comment.
+_SLASHES = r"/(?<!:/)/.*|/(?<!\w/)\*(?s:.*?)(?:\*/|\Z)"
 # JavaScript's regex literal, which may contain quotes and slashes. A `/` after an operand is a division.
 _REGEX = (
     r"(?:(?<=[(,=:?!&|\[;{])|(?<=[(,=:?!&|\[;{>] )|(?<=return )|(?<=  ))"
@@ -35,7 +36,10 @@ _TOKENS = {
 }
 # Scripts and data files. They mention other programs' names too, so their words do not count as definitions.
 _SCRIPT_OR_DATA = re.compile(r"(?i)\.(?:(?:ba)?sh|mk|ya?ml|json|toml|tpl|proto)$|^(?:make|docker)file")
-_LINE_COMMENT = re.compile(r"(?m)(?:^|[ \t])(?:#|// |-- ).*")
+# Matches a comment, or else a quoted text as group 1, since a `#` in that starts none.
+_LINE_COMMENT = re.compile(r"""(?m)("[^"\n]*+"|(?<!\w)'[^'\n]*+')|(?:^|[ \t])(?:#|// |-- ).*""")
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*+(?://|/?\*|#(?!\{)).*")
+_ADJACENT_STRINGS = re.compile(r'"([\w./-]++)"\s++"([\w./-]++)"')
 _TEMPLATE_COMMENT = re.compile(r"\{\{-? ?/\*(?s:.*?)(?:\*/|\Z)")
 _RUST_TESTS = re.compile(r"(?ms)^#\[cfg\(test\)\]\s*mod \w+ \{.*?(?:^\}|\Z)")
 _PLACEHOLDER = re.compile(r"%(?:\[\d\])?[svdq]|[$#]?\{[\w.]{0,60}\}")
@@ -80,7 +84,7 @@ _VARIABLE = r"\b[A-Z][A-Z\d]*+_[A-Z\d_]++"
 # Matches the ways to read an environment variable in which its name is not a string of its own:
 # `process.env.NAME`, `{NAME} = process.env`, and `ENV["NAME"]` inside another string.
 _ENVIRONMENT = re.compile(
-    rf"""\.env\??\.{_VARIABLE}|\{{[^{{}}]{{1,2000}}+\}} *+= *+process\.env|(?:ENV|environ)\["{_VARIABLE}"""
+    rf"""\.env\??\.{_VARIABLE}|\{{[^{{}}]{{1,2000}}+\}} *+= *+process\.env|(?:ENV|environ)\[["']{_VARIABLE}"""
 )
 _IMPORTS = re.compile(r"\nimport (?:\([^)]*+|.*)")
 _MODULE = re.compile(r'(?m)^module\s+"?([^\s"]+)')
@@ -117,8 +121,12 @@ def names_in_file(name: str, content: bytes) -> FileNames:
         words = _unquoted_words(text)
         return FileNames(words=words) if _SCRIPT_OR_DATA.search(name) else FileNames(strings=words)
     code, literals = _without_comments(_RUST_TESTS.sub("", text) if suffix == ".rs" else text, suffix)
-    if suffix != ".go" and ("env" in code or "ENV" in code):
-        literals.update(name for each in _ENVIRONMENT.findall(code) for name in re.findall(_VARIABLE, each))
+    if suffix != ".go" and ("env" in text or "ENV" in text):
+        # Search the text as written, since a heredoc or a nested template can be mistaken for a comment.
+        reads = _ENVIRONMENT.findall(_COMMENT_LINE.sub("", text))
+        literals.update(name for each in reads for name in re.findall(_VARIABLE, each))
+    if suffix == ".py":
+        literals.update(map("".join, _ADJACENT_STRINGS.findall(code)))
     blocks = _IMPORTS.findall(code) if suffix == ".go" else []
     imports = {path for block in blocks for path in block.split('"')[1::2]}
     words = _words("\n".join(literals - imports))
@@ -151,7 +159,7 @@ def _unquoted_words(text: str) -> set[str]:
     """Return all words outside comments in a script or a settings file, where names need no quotes."""
     # Drop duplicate lines for speed. Generated schemas run to megabytes, and repeat nearly all their lines.
     lines = set(map(str.strip, _TEMPLATE_COMMENT.sub("", text).split("\n")))
-    return _words(_LINE_COMMENT.sub("", "\n".join(lines)))
+    return _words(_LINE_COMMENT.sub(r"\1", "\n".join(lines)))
 
 
 def _without_comments(text: str, suffix: str) -> tuple[str, set[str]]:
@@ -174,7 +182,8 @@ def _starts_statement(parts: list[str], index: int) -> bool:
 
 def _words(text: str) -> set[str]:
     plain = _PLACEHOLDER.sub(HOLE, text.replace("\\n", " ").replace("\\t", " "))
-    return {each for each in _WORD.findall(plain) if len(each) <= LONGEST}
+    variables = re.findall(rf"\$\{{({_VARIABLE})", text) if "${" in text else []
+    return {each for each in [*_WORD.findall(plain), *variables] if len(each) <= LONGEST}
 
 
 def _sums(lines: str, suffix: str) -> list[list[str]]:
