@@ -405,3 +405,20 @@ def test_a_top_link_opens_its_sidebars_first_page_and_is_marked_there(tmp_path):
     assert 'the plugin "preset-shiki"' in started(tmp_path, files)[1]
     site = Site(tmp_path / "out").build()
     assert site.hrefs("/docs/notes/v1/", ".gb-top a[aria-current]") == ["/docs/notes/v2/"]
+
+
+def test_the_first_button_leads_to_an_address_that_is_also_a_chapters_id(tmp_path):
+    files = {
+        "docusaurus.config.js": 'module.exports = {title: "Pond", presets: [["classic", {docs: {}}]]}',
+        "sidebars.js": 'module.exports = {docs: ["intro"], more: ["b"]}',
+        "docs/intro.md": "---\nslug: /\n---\n# Intro\n\nText.",
+        "docs/b.md": "# B\n\nText.",
+    }
+    started(tmp_path, files)
+    assert Site(tmp_path / "out").build().hrefs("/", ".gb-hero a")[0] == "/docs/"
+
+
+def test_init_says_when_every_page_is_a_draft(tmp_path):
+    write(tmp_path / "up", {"docs/a.md": "---\ndraft: true\n---\n# A"})
+    result = guidebook("init", tmp_path / "up", "-o", tmp_path / "out")
+    assert "1 file withheld (it is a draft); drafts are never published" in result.output

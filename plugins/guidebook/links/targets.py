@@ -72,7 +72,8 @@ class Targets:
     ) -> Iterator[Target | None]:
         """Yield the link's possible targets, in the order in which upstream's site generator tries them."""
         is_address = guide.source.links.prefers_addresses and not is_markdown(path) and not link.is_image
-        if is_address:
+        # On the site's own pages, `/docs/` is an address, even if a chapter has the id `docs`.
+        if is_address or (guide.source.is_own and path.startswith("/") and path.endswith("/")):
             yield self._addresses.find(path, guide, page)
         # `/docs/x` means the default version's page, even if only the development version has `docs/x.md`.
         may_be_page = not link.is_image and not (is_address and path.startswith("/"))

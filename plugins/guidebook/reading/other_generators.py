@@ -15,6 +15,13 @@ _GENERATORS = (
     ("Docsify", "_sidebar.md"),
     ("Zensical", "zensical.toml"),
     ("GitBook", ".gitbook.yaml"),
+    ("pydoc-markdown", "pydoc-markdown.yml"),
+    ("DocFX", "docfx.json"),
+    ("Retype", "retype.yml"),
+    ("Rspress", "rspress.config.ts"),
+    ("Mintlify", "mint.json"),
+    ("Fumadocs", "source.config.ts"),
+    ("Starlight", "astro.config.ts"),
     ("mdBook and a generated SUMMARY.md", "book.toml"),
 )
 

@@ -10,6 +10,7 @@ from guidebook.compose.front_matter import LEAVES_SEARCH
 from guidebook.editing.starting.guide_folders import NO_GUIDES
 from guidebook.editing.starting.readme import read_readme
 from guidebook.reading.model import SourceVersion
+from guidebook.reading.withholding import DRAFT
 from guidebook.sources.tree import Tree, is_below
 from guidebook.support.file_names import is_markdown
 from guidebook.support.text import counted, first_of
@@ -81,7 +82,8 @@ def why_no_pages(book: Book) -> str:
     if not reasons:
         return "name their folder with --path"
     reason, count = reasons.most_common(1)[0]
-    return f"{counted(count, 'file')} withheld ({reason}); name another folder with --path"
+    advice = "drafts are never published" if reason == DRAFT.reason else "name another folder with --path"
+    return f"{counted(count, 'file')} withheld ({reason}); {advice}"
 
 
 def _group_of(path: str, sources: list[SourceVersion]) -> str:

@@ -94,7 +94,7 @@ def _copyright(settings: dict[str, Any]) -> str | None:
 
 def _linked(markdown: str) -> str:
     """Convert Markdown links to HTML. Themes render the copyright as Markdown."""
-    return re.sub(r"\[([^][]++)\]\((https?://[^\s()\"]++)\)", r'<a href="\2">\1</a>', markdown)
+    return re.sub(r"\[([^][]++)\]\(((?:https?:/)?/[^\s()\"]++)\)", r'<a href="\2">\1</a>', markdown)
 
 
 def _entries(reader: Reader, site: Site, menu: str) -> dict[str, list[dict[str, Any]]]:
