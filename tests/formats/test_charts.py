@@ -327,3 +327,8 @@ def test_a_map_that_goes_to_a_helper_counts_as_copied():
     passing = '{{ include "q" (dict "v" .Values.m) }} {{ $c := deepCopy .Values.n }}'
     naming = "{{ if .Values.a }}{{ with .Values.b }}{{ $d := .Values.d }}{{ end }}{{ end }}"
     assert reads_in(passing + naming).copied == {"m", "n"}
+
+
+def test_a_schema_annotation_beside_a_description_is_left_out():
+    fields = values_in("a: 1 # @schema minimum:1 # -- Ducks\nb: 1 # Geese # @schema minimum:1\n").fields
+    assert [each.description for each in fields] == ["Ducks", "Geese"]

@@ -314,3 +314,22 @@ def test_a_template_may_copy_all_values(site, repo, action, breaks):
         return {"Chart.yaml": "name: pump", "values.yaml": values, "templates/a.yaml": f"{{{{ {action} }}}}"}
 
     assert bool(changes_between(site, repo, files_at, format="helm")) == breaks
+
+
+@pytest.mark.parametrize(
+    ("beside", "targets"),
+    [
+        (
+            {"properties": {"x": {"description": "d"}}},
+            [{"properties": {"x": {"maximum": n}}} for n in (5, 4)],
+        ),
+        ({"maximum": 9}, [{"maximum": 5}, {"maximum": 4}]),
+        ({"type": ["integer", "string"]}, [{"type": ["integer", "string"]}, {"type": "integer"}]),
+    ],
+)
+def test_a_keyword_beside_a_reference_does_not_hide_its_targets(site, repo, beside, targets):
+    def files_at(step):
+        schema = {"$defs": {"t": targets[step]}, "properties": {"a": {"$ref": "#/$defs/t"} | beside}}
+        return {"Chart.yaml": "name: pump", "values.schema.json": json.dumps(schema)}
+
+    assert len(changes_between(site, repo, files_at, format="helm")) == 1

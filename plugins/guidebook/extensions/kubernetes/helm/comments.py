@@ -136,9 +136,8 @@ class Comments:
             return comment
         number = key.start_mark.line
         end = value.end_mark.column if value.end_mark.line == number else key.end_mark.column
-        after = re.match(
-            r":?\s*(?:[|>][-+\d]* +)?#+ *(?:-- )?(?!@| )(.+)", "".join(self._lines[number : number + 1])[end:]
-        )
+        rest = re.sub(r"# *@schema\b.*?(?= # |$)", "", "".join(self._lines[number : number + 1])[end:])
+        after = re.match(r":?\s*(?:[|>][-+\d]* +)?#+ *(?:-- )?(?!@| )(.+)", rest)
         return Comment(description=_DIRECTIVE.sub("", after[1]).strip() if after else "")
 
     def _continues_a_list(self, key: yaml.Node, comments: list[str]) -> bool:

@@ -16,6 +16,7 @@ Schema = dict[str, Any]
 # Keywords that contain data instead of schemas. A `$ref` key inside them is not a reference.
 _DATA = ("default", "examples", "const", "enum")
 _ADDRESSES = ("$ref", "$dynamicRef", "$recursiveRef", "$schema", "$id")
+_ANNOTATIONS = ("description", "title", "default", "examples", "deprecated", "$comment", *_ADDRESSES)
 _DEFINITIONS = ("$defs", "definitions")
 
 
@@ -68,11 +69,22 @@ def _target(root: Schema, reference: str) -> Any:
 
 
 def _merged(target: Schema, own: Schema) -> Schema:
+    """Combine a `$ref`'s target with the keywords beside the `$ref`. A value has to satisfy both."""
     merged = target | own
-    if "properties" in merged:
-        merged["properties"] = mapping(target.get("properties")) | mapping(own.get("properties"))
-    if "required" in target and "required" in own:
-        merged["required"] = [*sequence(target["required"]), *sequence(own["required"])]
+    for key in (each for each in own if each in target and own[each] != target[each]):
+        theirs, ours = target[key], own[key]
+        if key == "properties":
+            shared = (each for each in mapping(ours) if isinstance(mapping(theirs).get(each), dict))
+            both = {
+                each: _merged(theirs[each], ours[each]) for each in shared if isinstance(ours[each], dict)
+            }
+            merged[key] = mapping(theirs) | mapping(ours) | both
+        elif key in ("required", "allOf"):
+            merged[key] = [*sequence(theirs), *sequence(merged[key])]
+        elif key.startswith(("max", "min")) and {type(theirs), type(ours)} <= {int, float}:
+            merged[key] = (min if key.startswith("max") else max)(theirs, ours)
+        elif key not in _ANNOTATIONS:
+            merged["allOf"] = [*sequence(merged.get("allOf")), {key: theirs}]
     return merged
 
 
