@@ -618,3 +618,23 @@ def test_an_update_stops_if_a_corrected_line_moves_while_its_guide_is_renamed(si
     )
     assert "to feed/winter.md" in site.command("update", "--hold-back").output
     assert "ice first" not in site.build().searched()
+
+
+def test_a_usual_value_alone_does_not_make_a_line_a_rewording():
+    edit = Edit(
+        above=[], removed=["image: pond:latest"], added=["image: pond:0.4"], below=[], start=0, line=1
+    )
+    lines = ["curl -fsLO https://example.org/releases/latest/download/a.yaml", "  - image: 'pond:latest'"]
+    assert remnants(lines, edit) == lines[1:]
+
+
+def test_a_patch_is_not_called_needless_while_one_of_its_edits_serves_a_release(site, repo):
+    far = "\nText.\n" * 5
+    repo.commit({"a.md": f"# A\n\nGive ducks bread.\n{far}\nThe pond opens at dawn.\n"})
+    patch = diff_of(repo, {"a.md": f"# A\n\nGive ducks peas.\n{far}\nThe pond opens at noon.\n"})
+    repo.commit({"a.md": f"# A\n\nGive ducks bread.\n{far}"})
+    repo.git("branch", "release-1.0")
+    site.make(source={"repo": repo.url, **RELEASES}, versions={"from": "up"})
+    write(site.path, {"corrections/up/a.patch": b"Except: current\n" + patch})
+    site.update()
+    assert site.findings() == []

@@ -44,7 +44,9 @@ def finished_corrections(catalog: Catalog) -> list[str]:
 
 def correction_findings(project: Project, catalog: Catalog) -> Iterator[Finding]:
     versions = trees_by_version(catalog)
-    for (name, line), outcomes in _outcomes_by_edit(catalog).items():
+    edits = _outcomes_by_edit(catalog)
+    in_use = {each.patch for outcomes in edits.values() for _, each in outcomes if each.state == "applied"}
+    for (name, line), outcomes in edits.items():
         states, origin = {each.state for _, each in outcomes}, Origin(SITE, name, line)
         if states == {"no file"}:
             message = f"this correction does nothing: no version has {outcomes[0][1].path}"
@@ -55,8 +57,9 @@ def correction_findings(project: Project, catalog: Catalog) -> Iterator[Finding]
         if not unfit and states.isdisjoint({"applied", "present"}):
             unfit = [each for each in outcomes if each[1].state == "absent"][:1]
             if name in _for_releases_only(project, outcomes[0][0].source):
-                message = "no published release needs this correction any more"
-                yield Finding("setting-ignored", message, origin, "; delete it", subject=name)
+                if name not in in_use:
+                    message = "no published release needs this correction any more"
+                    yield Finding("setting-ignored", message, Origin(SITE, name), "; delete it", subject=name)
                 continue
         for tree, outcome in unfit:
             version = versions[tree][0]

@@ -8,7 +8,7 @@ from guidebook.config.project import Project
 from guidebook.editing.correcting import Files, free_name
 from guidebook.editing.correction_upkeep import outcomes_of, patch_file
 from guidebook.sources.corrections.applying import corrected_files
-from guidebook.sources.corrections.fitting import fit
+from guidebook.sources.corrections.fitting import fit, remnants
 from guidebook.sources.corrections.patches import (
     CURRENT,
     Edit,
@@ -105,7 +105,9 @@ def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
             is_applied and not part.served and not _is_limited(book, tree, part)
         ):
             waiting = _waiting_guides(project, tree, part, _split(project, part)[0]) - {path}
-            files = _without_part(book, tree, part, waiting, accepted, files)
+            edits = [edit for change in part.changes for edit in change.edits]
+            own = {line for edit in edits for line in remnants(accepted, edit, is_strict=True)}
+            files = _without_part(book, tree, part, waiting, sorted(own), files)
             kept |= {
                 (tree, name): tree.read(name)
                 for other, name in part.served

@@ -24,6 +24,8 @@ _TELLING = 8
 _REWORDED, _RELATED = 60, 35
 # A word is common if this many lines of a file have it.
 _COMMON = 4
+# Words that are common in any guide.
+_USUAL_VALUES = "latest master stable default false enabled disabled always never https localhost"
 # The similarity, out of 100, at which a line counts as part of a longer line.
 _CONTAINED = 75
 # The similarity, out of 100, at which an existing line counts as the same as a line that an edit inserts.
@@ -84,6 +86,7 @@ def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[s
     # A rare word may be a secret wherever it stands. A plain word that many lines use is not.
     counts = Counter(word for line in lines for word in _words(line))
     common = {word for word, count in counts.items() if count >= _COMMON and re.fullmatch("[a-z]+", word)}
+    common.update(_USUAL_VALUES.split())
     for line in (each for each in lines if each.strip() and each not in edit.added):
         for removed in (each for each in edit.removed if each.strip()):
             likeness, taken_out = _likeness(_unpadded(line), _unpadded(removed)), _words(removed) - kept
