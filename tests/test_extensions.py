@@ -196,3 +196,12 @@ def test_a_fence_keeps_its_tabs_in_the_sites_own_pages(site, installed):
 def test_a_converted_source_without_files_is_reported(site, installed):
     site.make(files={"data/a.tsv": "A"}, sources={"data": {"repo": "data", "format": "csv"}})
     assert "no file ends in .csv" in run("guidebook", "check", cwd=site.path, env=installed[1]).output
+
+
+def test_a_figure_can_take_a_math_fence_and_hold_a_links_target_beside_a_drawing(site, installed):
+    module = installed[0] / "guidebook_pond.py"
+    text = module.read_text().replace('"keys"', '"math"')
+    module.write_text(text.replace("<p>{html}</p>", "<p id='zz'>{html}</p><svg></svg>"))
+    site.make({"a.md": "# A\n\n[Keys](#zz)\n\n```math\nCtrl\n```\n"})
+    assert run("mkdocs", "build", "--strict", cwd=site.path, env=installed[1]).status == 0
+    assert site.texts("/a/", "article kbd") == ["Ctrl"]

@@ -226,3 +226,8 @@ def test_upstreams_extra_does_not_take_the_fences_from_superfences(site):
     }
     site.make(files, source={"format": "mkdocs"}, mkdocs={"markdown_extensions": ["pymdownx.superfences"]})
     assert site.build().texts("/a/", "article .filename, article h2") == ["a.toml", "C"]
+
+
+def test_a_finding_names_the_links_line_and_not_an_example_of_it(site):
+    site.make(files={"content/a.md": '# A\n\n```html\n<a href="#zz">\n```\n\n[to](#zz)\n'})
+    assert [each["line"] for each in site.findings(code="broken-anchor")] == [7]

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection, Container, Iterable, Iterator
-from functools import wraps
+from functools import partial, wraps
 from traceback import walk_tb
 from types import FrameType
 from typing import Any
@@ -108,6 +108,7 @@ def described(error: BaseException, function: Callable[..., object], stack: _Sta
 
     The location is the innermost frame in the extension's package, or else the definition of `function`.
     """
+    function = function.func if isinstance(function, partial) else function
     package = (getattr(function, "__module__", None) or "").partition(".")[0]
     code = getattr(function, "__code__", None)
     place = f"{code.co_filename}:{code.co_firstlineno}" if code else repr(function)

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from guidebook import limits
 from guidebook.findings import Problem
+from guidebook.reading.markdown.code_spans import CODE_PATTERN
 from guidebook.reading.markdown.model import Example, Link, RenderJob
 from guidebook.support.text import Slugs, digest
 
@@ -172,7 +173,8 @@ class RenderContext:
     @cached_property
     def _lines_by_word(self) -> dict[str, list[int]]:
         lines = defaultdict(list)
-        for number, line in enumerate(self.lines, 1):
+        prose = CODE_PATTERN.sub(lambda code: "\n" * code[0].count("\n"), "\n".join(self.lines))
+        for number, line in enumerate(prose.split("\n"), 1):
             for word in set(_DELIMITED.findall(line)):
                 lines[word].append(number)
         return lines

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from guidebook.diagrams.engine import DIAGRAM_ID
 from guidebook.reading.markdown import figures
 from guidebook.reading.markdown.context import Fence, Figure, RenderContext
 from guidebook.reading.markdown.model import HANDED_OVER, Example, Link
@@ -36,12 +37,12 @@ def study_fence(context: RenderContext, fence: Fence) -> Figure | None:
 
     If the fence renders as a figure, return that figure with a placeholder in place of its HTML.
     """
-    if fence.language == "math" and context.syntax.has_math_fences:
+    drawn = (render(fence, context) for render in (*context.additions.fences, figures.mermaid))
+    figure = next(filter(None, drawn), None)
+    if not figure and fence.language == "math" and context.syntax.has_math_fences:
         from guidebook.reading.markdown.maths import formula
 
         return Figure(formula(context, fence.code, fence.line))
-    drawn = (render(fence, context) for render in (*context.additions.fences, figures.mermaid))
-    figure = next(filter(None, drawn), None)
     if not figure or figure.keeps_code:
         note_mentions(context, fence.code, fence.line + 1, fence.line)
         if not fence.language or fence.language in _EXAMPLE_LANGUAGES.split():
@@ -51,8 +52,8 @@ def study_fence(context: RenderContext, fence: Fence) -> Figure | None:
             )
     if not figure or not figure.html:
         return figure
-    if "<svg" not in figure.html:
-        context.figure_ids += re.findall(r"""\sid=["']([^"']++)""", figure.html)
+    # A diagram's ids are replaced when it is put on a page, so no link can lead to them.
+    context.figure_ids += re.findall(rf"""\sid=["'](?!{DIAGRAM_ID})([^"']++)""", figure.html)
     end = "" if figure.html.startswith(HANDED_OVER) else "\n"
     return replace(
         figure, html=context.hold(figure.html, figure.text and f"<p>{escape(figure.text)}</p>") + end
