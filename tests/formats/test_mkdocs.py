@@ -231,3 +231,17 @@ def test_upstreams_extra_does_not_take_the_fences_from_superfences(site):
 def test_a_finding_names_the_links_line_and_not_an_example_of_it(site):
     site.make(files={"content/a.md": '# A\n\n```html\n<a href="#zz">\n```\n\n[to](#zz)\n'})
     assert [each["line"] for each in site.findings(code="broken-anchor")] == [7]
+
+
+def test_the_directives_of_mdx_include_and_the_include_plugin_are_expanded(site):
+    files = {
+        "mkdocs.yml": "plugins: [include-markdown]\nmarkdown_extensions: [mdx_include: {base_path: docs}]",
+        "README.md": "MARKER\n<!--start-->\nDucks swim.\n<!--end-->\nMARKER",
+        "docs/run.sh": "echo quack",
+        "docs/a.md": '# A\n\n{%\n  include-markdown "../README.md"\n  start="<!--start-->" end="<!--end-->"\n%}\n\n'
+        '```sh\n{% include "./run.sh" comments=false %}\n{! run.sh !}\n```\n\n{% include "run.sh" exclude="a" %}',
+    }
+    (line,) = site.make(files, source={"format": "mkdocs"}).lines()
+    assert "`exclude` is not honoured" in line
+    text = site.build().article("/a/").text()
+    assert ("Ducks swim." in text, text.count("echo quack"), "MARKER" in text) == (True, 2, False)

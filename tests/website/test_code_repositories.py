@@ -422,3 +422,17 @@ def test_init_says_when_every_page_is_a_draft(tmp_path):
     write(tmp_path / "up", {"docs/a.md": "---\ndraft: true\n---\n# A"})
     result = guidebook("init", tmp_path / "up", "-o", tmp_path / "out")
     assert "1 file withheld (it is a draft); drafts are never published" in result.output
+
+
+def test_a_link_leads_to_a_headings_name(site):
+    site.make({"a.md": '# A\n\n[b](#config)\n\n<h3 name="config">\nIs there a file?\n</h3>\n'})
+    assert site.build(strict=True).texts("/a/", "#config") == ["Is there a file?"]
+
+
+def test_a_section_that_only_a_layout_fills_is_named(tmp_path):
+    files = {
+        "hugo.toml": 'title = "Pond"\ntheme = "docsy"',
+        "content/docs/a.md": "---\ntitle: A\n---\nText.",
+        "content/community/_index.md": "---\ntitle: Community\nmenu: {main: {weight: 4}}\n---\n",
+    }
+    assert "content/community/_index.md" in started(tmp_path, files)[1]

@@ -10,8 +10,9 @@ from guidebook.config.config_file import option_origin
 from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.reading.landing_page import has_parts
+from guidebook.reading.model import STANDALONE
 from guidebook.render.articles import Articles
-from guidebook.sources.tree import enclosing_folders
+from guidebook.sources.tree import enclosing_folders, is_below
 from guidebook.support.text import counted
 
 # Report the default version if another version has at least this many times as many pages.
@@ -29,7 +30,9 @@ def empty_pages(pages: list[GuidePage], articles: Articles) -> Iterator[Finding]
     chapters = {"", *(folder for each in parents for folder in enclosing_folders(each))}
     for page in pages:
         guide = page.guide
-        has_entries = guide.source.outline.complete or posixpath.dirname(page.id) in chapters
+        # A navigation may put pages of any folder below an index page. A standalone page is in none.
+        is_arranged = guide.source.outline.complete and not is_below(page.id, STANDALONE)
+        has_entries = is_arranged or posixpath.dirname(page.id) in chapters
         gets_list = has_entries if guide.route.is_index else guide.nav.lists_chapter
         is_filled_in = gets_list or guide.source.is_own or has_parts(guide)
         article = articles[guide]

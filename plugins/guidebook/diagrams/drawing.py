@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from msgspec import Struct
 
 from guidebook import limits
-from guidebook.diagrams import engine, geometry
+from guidebook.diagrams import DIAGRAM_ID, geometry
 from guidebook.diagrams.arrow_labels import missing_labels
 from guidebook.diagrams.cascade import Style
 from guidebook.diagrams.crossings import crossed_labels
@@ -45,7 +45,7 @@ class Drawing(Struct, frozen=True):
     misfits: tuple[str, ...]
 
     def placed(self, unique_id: str) -> str:
-        return self.svg.replace(engine.DIAGRAM_ID, f"{unique_id}_svg")
+        return self.svg.replace(DIAGRAM_ID, f"{unique_id}_svg")
 
 
 @lru_cache(maxsize=256)
@@ -132,7 +132,7 @@ def _keep_used_ids(root: Element, styles: dict[Element, Style]) -> None:
         for name in _REFERENCE.findall(value)
     }
     used |= {element.get("href", "")[1:] for element in root.iter("use")}
-    names = {name: f"{engine.DIAGRAM_ID}-{number}" for number, name in enumerate(sorted(used))}
+    names = {name: f"{DIAGRAM_ID}-{number}" for number, name in enumerate(sorted(used))}
     seen: Counter[str] = Counter()
     for parent in list(root.iter()):
         for child in list(parent):
@@ -148,4 +148,4 @@ def _keep_used_ids(root: Element, styles: dict[Element, Style]) -> None:
                 each[key] = f"#{names[value[1:]]}"
             elif "url(" in value:
                 each[key] = _REFERENCE.sub(lambda match: f"url(#{names[match[1]]})", value)
-    root.set("id", engine.DIAGRAM_ID)
+    root.set("id", DIAGRAM_ID)

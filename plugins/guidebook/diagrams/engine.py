@@ -6,11 +6,9 @@ from importlib.util import find_spec
 from typing import Any
 
 from guidebook import limits
-from guidebook.diagrams import fonts
+from guidebook.diagrams import DIAGRAM_ID, fonts
 from guidebook.errors import TextError, TimeLimitError
 
-# The prefix of all ids in a drawing. It is replaced by a unique one when the drawing is put on a page.
-DIAGRAM_ID = "gb-unplaced"
 # Series colours for XY charts. Mermaid's are too pale. These have 3:1 contrast on light and dark pages.
 _CHART_COLOURS = "#6577e0,#d9622b,#27966a,#c95aa2,#998a1c,#2b90b0,#9a6bd6,#808080"
 # Mermaid fits the rows of a C4 diagram to the reader's screen. This is the width of a usual one, in pixels.

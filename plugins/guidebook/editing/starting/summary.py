@@ -28,6 +28,7 @@ _LOSSES = {
     "diagram-error": "with a diagram that cannot be drawn; fix it, or set `diagrams.fallback`",
     "missing-image": "with an image that is not found; fix its path or add it upstream",
     "broken-link": "with a dead link, which is shown as text; fix it upstream, or set `elsewhere`",
+    "broken-anchor": "with a link to a heading that is not there; fix it upstream",
     "own-url": "with a link to a part of the old site that this one lacks; host it, and set `elsewhere`",
     "page-empty": "without text, as when a theme's layout made the page; write it anew, or `exclude` it",
     "page-unreachable": "that no navigation or link leads to; link to each from one of your own pages",
@@ -112,7 +113,7 @@ def _losses(findings: list[Finding], unknown: set[str], folder: str) -> Iterator
 
 def _details(loss: str, findings: list[Finding]) -> str:
     """Return the findings' commonest targets or messages, if `loss` does not say what is missing."""
-    if findings[0].code in ("broken-link", "missing-image", "own-url"):
+    if findings[0].code in ("broken-link", "broken-anchor", "missing-image", "own-url"):
         texts = Counter(each.subject for each in findings)
     elif loss in (_LOSSES["unsupported-syntax"], _GENERATED):
         texts = Counter(shorten(each.message, _LONGEST, placeholder=" …") for each in findings)

@@ -37,7 +37,7 @@ def read_identity(reader: Reader, site: Site) -> Identity:
         return next((each for each in addresses if tree.is_file(join(site.root, "static", each))), None)
 
     def by_language(*keys: str) -> Localized:
-        merged = {code: each | mapping(each.get("params")) for code, each in settings.items()}
+        merged = {code: mapping(each.get("params")) | each for code, each in settings.items()}
         return {
             code: text for code, each in merged.items() for key in keys if (text := text_of(each.get(key)))
         }

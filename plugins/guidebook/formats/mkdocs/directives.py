@@ -1,4 +1,4 @@
-"""Find the directives that insert files and values into a page: snippets, markdown-include and macros."""
+"""Find the directives that insert files and values into a page: snippets, includes and macros."""
 
 import re
 from collections.abc import Iterator
@@ -21,6 +21,13 @@ _SNIPPET = re.compile(
 _SECTION_EDGE = r"(?<![;-])-+8<-+[ \t]+\[[ \t]*{}[ \t]*:[ \t]*{}[ \t]*\]"
 _ANY_EDGE = _SECTION_EDGE.format("(start|end)", r"[\w-]+")
 _INCLUDE = re.compile(r"\{!\s*+([^!\n{}]++)!(?:lines=([\d -]++))?\s*+\}")
+_QUOTED = r"""(?:"[^"\n]*+"|'[^'\n]*+')"""
+_OPTION = re.compile(rf"([a-z-]++)=({_QUOTED}|[\w-]++)")
+_PLUGIN_INCLUDE = re.compile(
+    rf"\{{%\s*+include(?:-markdown)?\s++(?P<path>{_QUOTED})(?P<options>(?:\s++{_OPTION.pattern})*+)\s*+%\}}"
+)
+# The options of the plugin include-markdown that are honoured, or that change nothing for a reader.
+_PLUGIN_OPTIONS = ("start", "end", "comments", "trailing-newlines", "rewrite-relative-urls")
 
 
 def scan_components(text: str, guide: Guide, via: str) -> list[ComponentToken]:
@@ -29,6 +36,8 @@ def scan_components(text: str, guide: Guide, via: str) -> list[ComponentToken]:
         found += _snippets(text, tuple(settings.get("snippets", ())))
     if "markdown_include" in settings:
         found += _includes(text, tuple(settings["markdown_include"]))
+    if "include_plugin" in settings:
+        found += map(_plugin_include, _PLUGIN_INCLUDE.finditer(text))
     # Do not expand macros in text inserted by snippets or markdown-include. MkDocs would not either, since
     # the macros plugin runs before that text is inserted.
     has_macros = "macros" in settings and guide.meta.get("render_macros", settings["macros_by_default"])
@@ -85,6 +94,19 @@ def _includes(text: str, folders: tuple[str, ...]) -> Iterator[ComponentToken]:
         yield ComponentToken(
             found.start(), found.end(), "alone", "markdown-include", arguments, folders=folders
         )
+
+
+def _plugin_include(found: re.Match[str]) -> ComponentToken:
+    options = {name: value.strip("\"'") for name, value in _OPTION.findall(found["options"])}
+    part, unknown = Part(), [name for name in options if name not in _PLUGIN_OPTIONS]
+    if start := options.get("start"):
+        # Without `end`, the pattern matches no line, and the part runs to the end of the file.
+        part = Part(name=start, start=re.escape(start), end=re.escape(options.get("end", "")) or "(?!)")
+    elif "end" in options:
+        unknown.append("end")
+    arguments = {"path": found["path"][1:-1], "part": part}
+    fault = f"its option `{unknown[0]}` is not honoured" if unknown else ""
+    return ComponentToken(found.start(), found.end(), "alone", "markdown-include", arguments, fault=fault)
 
 
 def _range(written: str, separator: str, last: int | None) -> tuple[int, int | None]:

@@ -28,12 +28,12 @@ from guidebook.support.values import mapping, sequence, text_of
 _TEXT_OPTIONS = {"pymdownx.magiclink": ("user", "repo", "provider"), "pymdownx.critic": ("mode",)}
 _REPLACED_EXTENSIONS = """
     toc meta codehilite fenced_code pymdownx.highlight pymdownx.snippets markdown_include
-    markdown_include.include github-callouts
+    markdown_include.include mdx_include github-callouts
 """
 # Plugins that Guidebook replaces, or that change no article and no address.
 _HARMLESS_PLUGINS = """
     search macros redirects gh-admonitions mermaid2 minify social privacy optimize offline glightbox mike info
-    guidebook exclude awesome-nav awesome-pages meta
+    guidebook exclude awesome-nav awesome-pages meta include-markdown
     git-revision-date git-revision-date-localized git-committers git-authors section-index htmlproofer typeset
 """
 
@@ -130,8 +130,10 @@ def site_data(reader: Reader, site: Site) -> SiteData:
 
     snippets = extensions.get("pymdownx.snippets", {})
     settings: dict[str, Any] = {"snippets": [*folders(snippets.get("base_path")), site.folder]}
-    for name in extensions.keys() & {"markdown_include", "markdown_include.include"}:
+    for name in extensions.keys() & {"markdown_include", "markdown_include.include", "mdx_include"}:
         settings["markdown_include"] = folders(extensions[name].get("base_path"))
+    if "include-markdown" in plugins:
+        settings["include_plugin"] = True
     variables = mapping(site.config.get("extra")) | {"config": site.config, "extra": site.config.get("extra")}
     if (macros := plugins.get("macros")) is not None:
         included = folders(macros["include_dir"]) if macros.get("include_dir") else []

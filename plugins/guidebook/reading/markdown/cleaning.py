@@ -64,7 +64,7 @@ def clean_html(context: RenderContext, html: str) -> str:
             return value if is_ours else " ".join(kept) or None
         if name in ("id", "name") and value in THEME_IDS:
             return None
-        if name == "name" and tag not in ("a", "input"):
+        if name == "name" and tag not in ("a", "input") and not re.fullmatch("h[1-6]", tag):
             return None
         if name in ("href", "src", "srcset", "poster", "cite") and re.search(
             r"(^|,)(data|javascript):", re.sub(r"[\x00-\x20]", "", value.lower())

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from guidebook.diagrams.engine import DIAGRAM_ID
+from guidebook.diagrams import DIAGRAM_ID
 from guidebook.reading.markdown import figures
 from guidebook.reading.markdown.context import Fence, Figure, RenderContext
 from guidebook.reading.markdown.model import HANDED_OVER, Example, Link

@@ -108,6 +108,9 @@ def _heading(context: RenderContext, node: LexborNode) -> Heading:
     for permalink in node.css("a.headerlink") if context.syntax.has_own_permalinks else ():
         text = text.removesuffix(permalink.text())
     text = " ".join(text.split())
+    # GitHub lets a link lead to a heading's `name`.
+    if not node.id and (name := node.attrs.get("name")):
+        node.attrs["id"] = name
     if not node.id and context.syntax.gives_raw_headings_ids and (name := context.slugs.add(text)):
         node.attrs["id"] = name
     if (shown := without_hidden(html := node.html or "")) != html:
