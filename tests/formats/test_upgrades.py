@@ -333,3 +333,12 @@ def test_a_keyword_beside_a_reference_does_not_hide_its_targets(site, repo, besi
         return {"Chart.yaml": "name: pump", "values.schema.json": json.dumps(schema)}
 
     assert len(changes_between(site, repo, files_at, format="helm")) == 1
+
+
+def test_a_dropped_override_of_a_subcharts_value_is_not_called_removed(site, repo):
+    def files_at(step):
+        chart = "name: pump\ndependencies: [{name: hose, version: 1.0.0}]"
+        return {"Chart.yaml": chart, "values.yaml": "hose: {w: 1}" if step else "hose: {x: 1, w: 1}"}
+
+    (change,) = changes_between(site, repo, files_at, format="helm")
+    assert change["change"] == "no longer set here, so the subchart's own default applies"

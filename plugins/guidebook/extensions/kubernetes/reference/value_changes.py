@@ -41,6 +41,9 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
         # A newly required value is not breaking if it has a default, which Helm applies before validating.
         if each.message == "change_required" and _has_default(each.path, after):
             return replace(each, breaks=False)
+        subchart, _, inner = each.path.partition(".")
+        if each.message == "change_removed" and inner and subchart in new.dependencies:
+            return replace(each, message="change_left_to_subchart")
         if each.message == "change_default" and (is_masked(each.was) or is_masked(each.now)):
             return Difference(each.path, each.breaks, "change_default_unshown")
         return each
