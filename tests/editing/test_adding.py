@@ -791,3 +791,18 @@ def test_adopt_names_what_a_folder_leaves_and_what_a_correction_removes(site, re
     add(site, repo, "--into", "guide")
     told = site.command("adopt", "code", site.path / "content/guide", "--keep-lines").output
     assert "- Mind the heron." in told and "b.md stays, as it has 6 lines of its own" in told
+
+
+@pytest.mark.parametrize(
+    ("ours", "home", "reason"),
+    [
+        ("# Changes\n\n", "# Home", 'its title would take the place of the heading "Next"'),
+        ("", "# Home\n\nSee [[a]].", "index.md links to it as [[a]]"),
+    ],
+)
+def test_adopt_names_a_heading_and_a_wiki_link_that_it_costs(site, repo, ours, home, reason):
+    repo.commit({"a.md": page("Next", "a")})
+    files = {"content/guide/a.md": ours + page("Next", "a"), "content/index.md": home, "hook.py": ""}
+    site_with(site, files, mkdocs={"hooks": ["hook.py"]})
+    add(site, repo, "--into", "guide")
+    assert reason in site.command("adopt", "code", site.path / "content/guide/a.md").output

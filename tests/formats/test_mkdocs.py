@@ -245,3 +245,13 @@ def test_the_directives_of_mdx_include_and_the_include_plugin_are_expanded(site)
     assert "`exclude` is not honoured" in line
     text = site.build().article("/a/").text()
     assert ("Ducks swim." in text, text.count("echo quack"), "MARKER" in text) == (True, 2, False)
+
+
+def test_plain_docs_dir_takes_the_titles_that_mkdocs_takes(site):
+    files = {
+        "content/index.md": "Welcome.",
+        "content/first-steps.md": "<!-- made -->\n# Pond\n",
+        "content/z.md": "# Zoo",
+    }
+    site.make(files=files, sources={}, plain_docs_dir=True).build()
+    assert site.nav() == ["Home", "First steps", "Zoo"]

@@ -23,6 +23,7 @@ from guidebook.support.file_names import is_markdown
 from guidebook.support.text import slug
 from guidebook.support.values import is_true, mapping, sequence, text_of
 
+_TITLE = re.compile(r"(?m)^(?:# |.++\n==)")
 _DATED_NAME = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -85,7 +86,14 @@ def own_sources(project: Project) -> list[SourceVersion]:
 def _as_in_mkdocs(guide: Guide, label: str | None) -> Guide:
     """Title a page by its label in `nav`, and sort it by its file name, before any subfolder."""
     order = posixpath.basename(posixpath.dirname(guide.id)) if guide.route.is_index else f"0 {guide.id}"
-    return replace(guide, title=guide.title or label, nav=replace(guide.nav, order=order))
+    by_name = "Home" if guide.id.lower() in ("index", "readme") else guide.default_title
+    # MkDocs takes a heading as the title only if nothing stands above it, not even a comment.
+    heading = _TITLE.search(guide.body)
+    is_below_text = (
+        heading and guide.body[: heading.start()].strip() and "8<" not in guide.body[: heading.start()]
+    )
+    title = guide.title or label or (by_name if is_below_text else None)
+    return replace(guide, title=title, default_title=by_name, nav=replace(guide.nav, order=order))
 
 
 def _nav_labels(nav: object) -> Iterator[tuple[str, str]]:

@@ -26,6 +26,7 @@ _INCLUDE = re.compile(
     r"""(?mi)(?:(?:8<-*+|include[\w-]*+|readfile|\{!)[^\n"'()]{0,20}?["' ]|^[ \t]*+)"""
     r"([\w./-]{1,200}\.mdx?)\b"
 )
+_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|#\n]{0,200}/)?([^\[\]|#/\n]{1,200}?)(?:\.md)?[|#\]]")
 
 
 class Loss(Struct, frozen=True):
@@ -97,6 +98,7 @@ def losses(copies: list[Copy], source: str, before: Book, after: Book) -> Iterat
             elif new:
                 yield from _page_losses(copy, old, new, before, after)
     yield from _keys_that_plugins_read(copies, before)
+    yield from _wiki_links(copies, before)
     yield from _uncovered_files(copies, source, before, after)
     for finding in open_since(before.findings, after.findings, after.catalog):
         for copy in (each for each in copies if _is_about(finding, each)):
@@ -112,12 +114,26 @@ def _page_losses(copy: Copy, old: Appearance, new: Appearance, before: Book, aft
     yield from (Loss(copy, reason) for reason in _other_losses(old, new))
     if reason := lost_content(old.page, new.page, before, after) if is_compared else "":
         yield Loss(copy, reason, is_of_content=True)
+    # A title that is carried over takes the place of the guide's first heading.
+    heading = after.articles[new.page.guide].title if is_compared else None
+    sections = [each.text for each in before.articles[old.page.guide].headings[1:]] if is_compared else []
+    if heading != new.title and heading in sections:
+        yield Loss(copy, f'its title would take the place of the heading "{heading}"')
     if is_compared and joins_search(old.page, new.page, before, after):
         yield Loss(copy, "it keeps text out of search, and its guide would not")
     if marker := lost_marker(old.page, new.page, before, after) if is_compared else "":
         yield Loss(copy, f'a plugin or hook may hide text by "{marker}", which its guide\'s page would lack')
     for text in hidden_by(old.page, before, new.page, after) if is_compared else ():
         yield Loss(copy, f"its guide would show text that it hides: {text}", reveals_text=True)
+
+
+def _wiki_links(copies: list[Copy], before: Book) -> Iterator[Loss]:
+    """Yield a loss for each `[[name]]` link to a copy. A plugin resolves those among the files on disk."""
+    pages = (page.guide for page in before.links if page.guide.source.is_own and before.project.plugin_files)
+    linking = {name.lower(): each.path for each in pages for name in _WIKI_LINK.findall(each.body)}
+    for copy in copies:
+        if path := linking.get(name := posixpath.basename(without_suffix(copy.page.path)).lower()):
+            yield Loss(copy, f"{path} links to it as [[{name}]], which a plugin may no longer resolve")
 
 
 def _keys_that_plugins_read(copies: list[Copy], before: Book) -> Iterator[Loss]:
