@@ -108,7 +108,8 @@ def refuse_unfit_plugins(config: MkDocsConfig) -> None:
         if "blog" in _spellings(name) and "/" in name and plugin.config.get("enabled"):
             raise GuidebookError(
                 f"the plugin {name} gives pages other addresses, which does not work with Guidebook; "
-                "remove it, and name the folder of its posts in Guidebook's option `blog`"
+                "remove it, and name the folder of its posts in Guidebook's option `blog`. A post's address "
+                "then follows its file's path, so list the old ones under `redirects`"
             )
 
 
