@@ -436,3 +436,16 @@ def test_a_section_that_only_a_layout_fills_is_named(tmp_path):
         "content/community/_index.md": "---\ntitle: Community\nmenu: {main: {weight: 4}}\n---\n",
     }
     assert "content/community/_index.md" in started(tmp_path, files)[1]
+
+
+def test_a_themes_image_and_a_closing_tag_without_a_name(tmp_path):
+    files = {
+        "hugo.toml": 'title = "Pond"\ntheme = "t"',
+        "themes/t/static/images/a.svg": svg(10),
+        "themes/t/layouts/shortcodes/btn.html": '<a href="{{ .Get "href" }}">{{ .Inner }}</a>',
+        "content/docs/a.md": '# A\n\n![a](/images/a.svg) {{< btn href="https://example.org/" >}}Go{{</>}}',
+    }
+    assert "not found" not in started(tmp_path, files)[1]
+    site = Site(tmp_path / "out").build()
+    assert site.texts("/docs/a/", 'article a[href="https://example.org/"]') == ["Go"]
+    assert site.dead_links() == []

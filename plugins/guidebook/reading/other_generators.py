@@ -15,6 +15,7 @@ _GENERATORS = (
     ("Docsify", "_sidebar.md"),
     ("Zensical", "zensical.toml"),
     ("GitBook", ".gitbook.yaml"),
+    ("Docusaurus 1", "website/siteConfig.js"),
     ("pydoc-markdown", "pydoc-markdown.yml"),
     ("DocFX", "docfx.json"),
     ("Retype", "retype.yml"),

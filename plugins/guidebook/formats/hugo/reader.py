@@ -120,7 +120,9 @@ def _codes(site: Site, request: Request) -> dict[str, str]:
 def _shared_fields(site: Site, request: Request, pattern: str, folder: str) -> dict[str, Any]:
     codes, root = _codes(site, request), site.root
     homes = tuple(dict.fromkeys(site.content[code] for code in codes.values()))
-    static = _static_folders(site)
+    layouts = layout_folders(request.tree, site)
+    # Pages may show the images of a theme, whose `static` is beside its `layouts`.
+    static = (*_static_folders(site), *(join(each, "../static") for each in layouts[1:]))
     mounted = (
         mount.folder
         for mount in site.mounts
@@ -148,7 +150,7 @@ def _shared_fields(site: Site, request: Request, pattern: str, folder: str) -> d
             settings={"title": site.config.get("title"), "url": site.config.get("baseurl")},
             data_folder=join(root, "data"),
             file_roots=(*homes, join(root, "content"), root, join(root, "assets"), *static),
-            component_folders=layout_folders(request.tree, site),
+            component_folders=layouts,
         ),
         "features": {"maths": is_true(maths)},
     }

@@ -16,22 +16,32 @@ _ARGUMENT = re.compile(
         (?: "(?P<quoted>(?:[^"\\]|\\.)*+)"? | `(?P<raw>[^`]*+)` | (?P<bare>[^\s"`]++) )""",
     re.X,
 )
+# Matches the rest of `{{</>}}`, which closes the nearest shortcode that has inner text.
+_NAMELESS_END = re.compile(r"\s*+/\s*+[>%]\}\}")
+_WITHOUT_INNER = ("ref", "relref", "param", "figure")
 _SELF_CLOSING = re.compile(r"""[\s"`]/\Z""")
 
 
 def scan_components(text: str, guide: Guide, via: str) -> Iterator[ComponentToken]:
-    position, dead_ends = 0, set[int]()
+    position, dead_ends, unclosed = 0, set[int](), list[str]()
     while start := _START.search(text, position):
         position = start.end()
         if escaped := _ESCAPED.match(text, start.start()):
             position = escaped.end()
             shown = f"{{{{{escaped['open']}{escaped['text']}{escaped['close']}}}}}"
             yield ComponentToken(escaped.start(), escaped.end(), "text", text=shown)
+        elif unclosed and (closing := _NAMELESS_END.match(text, position)):
+            position = closing.end()
+            yield ComponentToken(start.start(), position, "close", unclosed.pop())
         elif (head := _NAME.match(text, position)) and (
             end := _end_of_arguments(text, head.end(), dead_ends)
         ):
             position = end + len(">}}")
-            yield _mark(start.start(), position, head, text[head.end() : end].rstrip())
+            yield (token := _mark(start.start(), position, head, text[head.end() : end].rstrip()))
+            if token.role == "open" and token.name not in _WITHOUT_INNER:
+                unclosed.append(token.name)
+            while token.role == "close" and unclosed and unclosed.pop() != token.name:
+                pass
 
 
 def _end_of_arguments(text: str, position: int, dead_ends: set[int]) -> int | None:
