@@ -85,5 +85,6 @@ def _has_jumped(was: Outcome, now: Outcome) -> bool:
 
 def _refuse(move: Move, cause: str) -> NoReturn:
     raise GuidebookError(
-        f"{cause}; delete it, or put `Except: {move.new.version or CURRENT}` on its first line"
+        f"{cause}; delete it, or put `Except: {move.new.version or CURRENT}` on its first line. "
+        "That version then loses all the patch's changes, until you make them anew with `guidebook edit`"
     )
