@@ -175,6 +175,7 @@ def test_a_folder_that_kustomize_reads_from_the_branch_is_reported(site, repo):
         ("Development version\n---\n", False),
         ("## Development version\n\n### Linux\n", False),
         ("---\ntitle: The development version\n---\n", False),
+        ("**Development version**\n", False),
         ("## Development version\n\n## Stable\n", True),
     ],
 )

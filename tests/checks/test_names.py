@@ -402,9 +402,20 @@ def test_names_beside_a_short_flag_or_a_range():
         ("a.sh", b'echo "Step # 1: $POND_LOG_LEVEL"'),
         ("a.tsx", b"<p>See https://x.org, src/* {process.env.POND_LOG_LEVEL}</p>"),
         ("a.rb", b"a = <<~E\n  #{ENV['POND_LOG_LEVEL']}\nE"),
+        ("a.cs", b'p = @"C:\\"; u = "http://x"; x = "POND_LOG_LEVEL";'),
+        ("a.rs", b'r#"a"/*"#; var("POND_LOG_LEVEL")'),
+        ("a.py", b'"""Usage: POND_LOG_LEVEL"""\ndocopt(__doc__)'),
         ("a.py", b'get("POND_LOG"\n    "_LEVEL")'),
     ],
 )
 def test_code_is_not_taken_for_a_comment(file, code):
     found = names_in_file(file, code)
     assert "POND_LOG_LEVEL" in found.strings | found.words
+
+
+def test_a_flag_may_be_negated(site):
+    code = 'p.add_argument("--night-pause", action=Both)\np.add_argument("--depth")'
+    page = "```sh\npond --depth 1 --no-night-pause --night-puase\n```"
+    source = {"code": ["**/*.py"], "web_url": "https://github.com/example/pond"}
+    (line,) = site.make({"a.md": page, "pond.py": code}, source=source).lines()
+    assert "--night-puase" in line

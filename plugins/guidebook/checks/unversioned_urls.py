@@ -15,7 +15,7 @@ from guidebook.sources.forge import RAW_HOST, Forge, repository_key
 
 CODE = "unversioned-url"
 _DEVELOPMENT = r"\bdev(?:elopment)? (?:version|build|branch)|nightly|unreleased|bleeding.edge|开发版"
-_HEADING = re.compile(r"(?m)^(?:(?P<marks>#{1,6}) .*|\w.*\n(?P<rule>[=-])[=-]++ *$)")
+_HEADING = re.compile(r"(?m)^(?:(?P<marks>#{1,6}) .*|\w.*\n(?P<rule>[=-])[=-]++ *$|\*\*[^*\n]++\*\*:?$)")
 _FENCED = re.compile(r"(?ms)^[ \t]*+(```|~~~).*?(?:^[ \t]*+\1|\Z)")
 _RAW = re.compile(r"/raw/|//raw\.|[?&]raw=true")
 
@@ -113,7 +113,8 @@ def _headings_above(lines: list[str]) -> list[str]:
     """Return the heading of the section that ends with `lines`, and those of the sections around it."""
     text, enclosing = _FENCED.sub("", "\n".join(lines)), dict[int, str]()
     for found in _HEADING.finditer(text):
-        level = len(found["marks"]) if found["marks"] else 1 if found["rule"] == "=" else 2
+        # A bold line serves as a heading of the lowest level.
+        level = len(found["marks"] or "") or {"=": 1, "-": 2}.get(found["rule"], 7)
         enclosing = {each: title for each, title in enclosing.items() if each < level} | {level: found[0]}
     return list(enclosing.values())
 

@@ -54,7 +54,9 @@ class Lookup:
             return True
         if kind == "flag":
             positive = name[2:].removeprefix("no-")
-            spellings = (name[2:], name[1:], positive, f"--{positive}/{name}", positive.replace("-", "_"))
+            spellings = [name[2:], name[1:], positive, f"--{positive}/{name}", positive.replace("-", "_")]
+            # Several libraries add `--no-pause` for a flag `--pause`.
+            spellings.append(f"--{positive}")
             return (
                 name in _BUILT_IN_FLAGS or not words.isdisjoint(spellings) or self._is_derived_flag(positive)
             )

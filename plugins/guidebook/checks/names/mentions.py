@@ -32,7 +32,8 @@ _PROMPT = re.compile(
 )
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
 _COMMAND = re.compile(
-    r"\s*(?:[$%] +)?(?:(?:sudo(?: +-[ug] +\S+| +-[EHi])*+|exec|nohup|time|env|go run|\w+=\S*) +)*+"
+    r"\s*(?:[$%] +)?(?:(?:sudo(?: +-[ug] +\S+| +-[EHi])*+"
+    r"|exec|nohup|timeout +\d\S*|time|env|go run|\w+=\S*) +)*+"
     r"(?:\S*/)?([A-Za-z][\w-]*)(?:\.exe)?(?:\s|$)"
 )
 # Matches a finished quotation or substitution, whose separators do not start another command.

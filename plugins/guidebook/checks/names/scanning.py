@@ -20,6 +20,8 @@ _REGEX = (
     r"(?:(?<=[(,=:?!&|\[;{])|(?<=[(,=:?!&|\[;{>] )|(?<=return )|(?<=  ))"
     r"/(?! )(?:\\.|\[(?:\\.|[^\]\\\n]){0,200}+\]|[^/\\\n\[]){1,500}+/"
 )
+# The raw strings of C# and Rust, in which a backslash escapes nothing.
+_RAW = r'"(?<=[@r]")[^"]*+"|"(?<=r#")(?s:.*?)(?:"(?=#)|\Z)'
 _TRIPLE = r'"""(?s:.*?)(?:"""|\Z)'
 # For each file extension: a pattern that matches the language's comments and string literals.
 _TOKENS = {
@@ -28,7 +30,7 @@ _TOKENS = {
         ".go .php": rf"{_SLASHES}|{_DOUBLE}|`[^`]*+`?|{_SINGLE}",
         ".js .jsx .mjs .ts .tsx": rf"{_SLASHES}|{_REGEX}|{_DOUBLE}|`[^`]*+`?|{_SINGLE}",
         ".rs .c .h .cc .cpp .hpp .cu .java .kt .scala .cs .swift": (
-            rf"{_SLASHES}|{_TRIPLE}|{_DOUBLE}|'\\?.'"
+            rf"{_SLASHES}|{_TRIPLE}|{_RAW}|{_DOUBLE}|'\\?.'"
         ),
         ".py .rb": rf"#.*|{_TRIPLE}|'''(?s:.*?)(?:'''|\Z)|{_DOUBLE}|{_SINGLE}",
     }.items()
@@ -126,6 +128,8 @@ def names_in_file(name: str, content: bytes) -> FileNames:
         reads = _ENVIRONMENT.findall(_COMMENT_LINE.sub("", text))
         literals.update(name for each in reads for name in re.findall(_VARIABLE, each))
     if suffix == ".py":
+        # docopt takes the flags from a docstring.
+        literals.update([text] if "docopt(" in code else [])
         literals.update(map("".join, _ADJACENT_STRINGS.findall(code)))
     blocks = _IMPORTS.findall(code) if suffix == ".go" else []
     imports = {path for block in blocks for path in block.split('"')[1::2]}
