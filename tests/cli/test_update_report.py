@@ -184,3 +184,13 @@ def test_releases_that_the_options_add_are_new_and_have_lost_nothing(site, repo)
     output = site.update("--accept")
     assert "version v1.0 is new" in output and "no longer has" not in output
     assert '"gone.md" does not exist (in v1.0) (accepted)' in site.command("check", "--all").output
+
+
+def test_a_new_default_release_has_not_lost_what_only_the_development_version_had(site, repo):
+    repo.commit({"a.md": "# A\n\n## Early\n\nDucks swim."})
+    repo.git("branch", "release-1.0")
+    repo.commit({"a.md": "# A\n\n## Later\n\nCoots dive for weed."})
+    source = {"repo": repo.url, "release_ref": "release-{major}.{minor}"}
+    site.make(source=source, versions={"from": "up", "default": "newest"}).update()
+    repo.git("branch", "release-1.1", "release-1.0")
+    assert "no longer has" not in site.update()

@@ -234,3 +234,18 @@ def test_a_statement_of_macros_that_may_hide_its_text_is_left_out_and_reported(s
     assert leaks(site.make(upstream, source={"format": "mkdocs"})) == []
     assert all("The end." in site.html(f"/b{number}/") for number in range(len(hidden)))
     assert sum("is left out with its inner text" in line for line in site.lines()) == len(hidden) + 1
+
+
+def test_text_in_an_argument_that_the_built_in_template_lacks_is_reported_or_kept(site):
+    template = {"layouts/shortcodes/alert.html": '<p>{{ .Get "text" }}</p>'}
+    site.make(HUGO | page('{{< alert text="Coots" >}}') | template, source={"format": "hugo"})
+    assert any("does not show all of its arguments" in line for line in site.lines())
+    started = Site.from_init(site.path / "out", site.path / "up").build()
+    assert "Coots" in started.article("/docs/a/").text()
+
+
+def test_markdown_after_an_inline_tag_of_several_lines_is_rendered(site):
+    template = {"layouts/shortcodes/since.html": '<span class="a">\n  Since {{ .Get 0 }}\n</span>\n'}
+    write(site.path / "up", HUGO | page("{{< since 1 >}} Run `feed`.") | template)
+    started = Site.from_init(site.path / "out", site.path / "up").build()
+    assert "<code>feed</code>" in started.html("/docs/a/")

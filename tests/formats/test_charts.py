@@ -332,3 +332,12 @@ def test_a_map_that_goes_to_a_helper_counts_as_copied():
 def test_a_schema_annotation_beside_a_description_is_left_out():
     fields = values_in("a: 1 # @schema minimum:1 # -- Ducks\nb: 1 # Geese # @schema minimum:1\n").fields
     assert [each.description for each in fields] == ["Ducks", "Geese"]
+
+
+def test_prose_before_dashes_is_no_name_and_an_example_may_follow_a_brace_on_its_own_line():
+    text = "# WARNING -- it leaks\na: 1\n### The rate ###\nb: 2\nc:\n  {}\n  # depth: 3\n"
+    assert [(each.description, each.example) for each in values_in(text).fields] == [
+        ("WARNING -- it leaks", ""),
+        ("The rate", ""),
+        ("", "depth: 3"),
+    ]

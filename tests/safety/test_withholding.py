@@ -302,3 +302,13 @@ def test_a_page_of_a_part_that_is_not_published_is_no_image(site):
     site.make(files, source={"format": "docusaurus"}).try_build()
     assert "it is a page that this site leaves out" in "".join(site.lines())
     assert leaks(site) == []
+
+
+def test_a_site_that_has_only_released_docs_keeps_their_addresses(tmp_path):
+    upstream = {
+        "docusaurus.config.js": "export default {presets: [['classic', {docs: {includeCurrentVersion: false}}]]}",
+        "versions.json": '["1.0"]',
+        "versioned_docs/version-1.0/a.md": "# A\n\none",
+    }
+    site = Site.from_init(tmp_path / "site", Repo(tmp_path / "up", upstream).path).build()
+    assert site.texts("/docs/a/", "article > p") == ["one"]

@@ -638,3 +638,25 @@ def test_a_patch_is_not_called_needless_while_one_of_its_edits_serves_a_release(
     write(site.path, {"corrections/up/a.patch": b"Except: current\n" + patch})
     site.update()
     assert site.findings() == []
+
+
+def test_upstreams_wording_of_an_added_line_does_not_stop_the_next_release(site, repo):
+    commands = "# Commands\n\n- `feed`: Feed the ducks\n{}- `help`: Show all commands\n"
+    repo.commit({"feed.md": commands.format("")})
+    repo.git("branch", "release-1.0")
+    corrected(site, repo, {"feed.md": commands.format("- `depth`: Show the depth of the pond\n")})
+    repo.commit({"feed.md": commands.format("- `depth`: Retrieve the depth of a pond\n")})
+    site.command("update")
+    assert site.command("edit", "--as-is", "/feed/").status == 0
+    repo.git("branch", "release-1.1")
+    assert "correction-unfit" not in site.command("update", "--hold-back").output
+    assert "Show the depth" not in site.build(strict=True).html("/v1.1/feed/")
+    assert "Show the depth" in site.html("/v1.0/feed/")
+
+
+@pytest.mark.parametrize(("only", "codes"), [("v1.0", ["setting-ignored"]), ("1.1", []), ("v1.10", [])])
+def test_a_patch_for_retired_releases_is_named(fed, only, codes):
+    patch = fed.path / "corrections/up/peas.patch"
+    patch.write_text(f"Only: {only}\n{patch.read_text()}")
+    fed.configure(versions={"from": "up", "keep": 1}).command("update")
+    assert [each["code"] for each in fed.findings()] == codes

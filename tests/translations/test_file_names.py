@@ -3,7 +3,8 @@
 import pytest
 import yaml
 
-from tests.support.sites import Site, snapshot
+from tests.support.repos import write
+from tests.support.sites import Site, guidebook, snapshot
 
 ENGLISH = "# Feeding\n\nFeed the ducks with oats and peas at noon. It is the best for you and them."
 CHINESE = "# 喂鸭\n\n每天中午给鸭子喂燕麦和豌豆，不要喂面包。"
@@ -88,3 +89,14 @@ def test_init_finds_the_languages(repo, tmp_path):
     repo.commit({f"docs/{name}": text for name, text in files.items()})
     config = yaml.safe_load(Site.from_init(tmp_path / "new", repo.url).config_file.read_text())
     assert config["plugins"][-1]["guidebook"]["languages"] == ["en", "zh"]
+
+
+def test_a_folder_of_a_language_translates_the_pages_beside_it(tmp_path):
+    pages = {"docs/feed.md": ENGLISH, "docs/cn/feed.md": CHINESE, "docs/cn/weed.md": CHINESE}
+    homes = {"README.md": ENGLISH, "docs/cn/README.md": CHINESE}
+    write(tmp_path / "up", pages | homes | {"docs/it/feed.md": ENGLISH})
+    output = guidebook("init", tmp_path / "up", "-o", tmp_path / "out").output
+    assert "1 file left out, as translations of no page" in output
+    site = Site.from_init(tmp_path / "again", tmp_path / "up").build()
+    assert "燕麦" in site.html("/zh/feed/") and "燕麦" in site.html("/zh/")
+    assert "/it/feed/" in site.addresses() and not any("/cn/" in each for each in site.addresses())

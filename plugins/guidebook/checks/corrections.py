@@ -58,8 +58,7 @@ def correction_findings(project: Project, catalog: Catalog) -> Iterator[Finding]
             unfit = [each for each in outcomes if each[1].state == "absent"][:1]
             if name in _for_releases_only(project, outcomes[0][0].source):
                 if name not in in_use:
-                    message = "no published release needs this correction any more"
-                    yield Finding("setting-ignored", message, Origin(SITE, name), "; delete it", subject=name)
+                    yield _unneeded(name)
                 continue
         for tree, outcome in unfit:
             version = versions[tree][0]
@@ -80,8 +79,31 @@ def correction_findings(project: Project, catalog: Catalog) -> Iterator[Finding]
                 subject=f"{outcome.path} {version}",
                 state=tree.commit[:8],
             )
+    yield from _for_retired_releases(project, catalog)
     yield from _unknown_versions(project, catalog)
     yield from _strays(project)
+
+
+def _unneeded(name: str) -> Finding:
+    message = "no published release needs this correction any more"
+    return Finding("setting-ignored", message, Origin(SITE, name), "; delete it", subject=name)
+
+
+def _for_retired_releases(project: Project, catalog: Catalog) -> Iterator[Finding]:
+    """Report each patch whose `Only:` line names only releases that are older than all published ones."""
+    for source in project.options.sources:
+        patches = [each for each in patches_of(project, source) if each.only]
+        published = [_numbers(tree.version) for tree in trees_of(catalog, source)] if patches else []
+        oldest = min(filter(None, published), default=())
+        for patch in patches:
+            if all(() < _numbers(name) < oldest for name in patch.only):
+                yield _unneeded(patch.name)
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    """Return the numbers of a version such as `v1.2`, or none if it has another kind of name."""
+    parts = version_key(version).split(".")
+    return tuple(map(int, parts)) if all(map(str.isdecimal, parts)) else ()
 
 
 def _unknown_versions(project: Project, catalog: Catalog) -> Iterator[Finding]:
@@ -94,7 +116,7 @@ def _unknown_versions(project: Project, catalog: Catalog) -> Iterator[Finding]:
     for patch in (each for source in project.options.sources for each in patches_of(project, source)):
         for name in (*patch.excepted, *patch.only):
             key = version_key(name)
-            if key not in map(version_key, known) and not key.replace(".", "").isdigit():
+            if key not in map(version_key, known) and not _numbers(name):
                 message, origin = f'there is no version "{name}"', Origin(SITE, patch.name, 1)
                 yield Finding("setting-ignored", message, origin, did_you_mean(name, known), subject=name)
 

@@ -8,7 +8,7 @@ from guidebook.config.project import Project
 from guidebook.editing.correcting import Files, free_name
 from guidebook.editing.correction_upkeep import outcomes_of, patch_file
 from guidebook.sources.corrections.applying import corrected_files
-from guidebook.sources.corrections.fitting import fit, remnants
+from guidebook.sources.corrections.fitting import fit, remnants, rewordings
 from guidebook.sources.corrections.patches import (
     CURRENT,
     Edit,
@@ -107,6 +107,7 @@ def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
             waiting = _waiting_guides(project, tree, part, _split(project, part)[0]) - {path}
             edits = [edit for change in part.changes for edit in change.edits]
             own = {line for edit in edits for line in remnants(accepted, edit, is_strict=True)}
+            own.update(line for edit in edits for line in _kept_rewordings(tree, path, edited, edit))
             files = _without_part(book, tree, part, waiting, sorted(own), files)
             kept |= {
                 (tree, name): tree.read(name)
@@ -115,6 +116,20 @@ def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
             }
             unplaced += ((part.patch.name, line) for line in _unplaced_lines(part))
     return Superseded(files, kept, bool(undone), unplaced)
+
+
+def _kept_rewordings(tree: Tree, path: str, edited: str, edit: Edit) -> list[str]:
+    """Return upstream's own wording of the lines that an edit inserts, where the user has kept it."""
+    kept = set(edited.split("\n"))
+    lines = tree.original(path).split("\n")
+    # Only the lines beside the edit's context can stand in its place.
+    context, reach = set(filter(str.strip, edit.above + edit.below)), len(edit.added) + 1
+    near = [
+        line
+        for number, line in enumerate(lines)
+        if line in kept and context.intersection(lines[max(number - reach, 0) : number + reach + 1])
+    ]
+    return rewordings(near, edit)
 
 
 def _is_limited(book: Book, tree: Tree, part: _Part) -> bool:

@@ -88,7 +88,7 @@ class Reader:
     ) -> None:
         """Find the translations with names such as `page_cn.md`. Call this before reading any page.
 
-        If `in_folders` is set, also treat `zh/page.md` as a translation of `en/page.md`.
+        If `in_folders` is set, also treat `zh/page.md` as a translation of `en/page.md` or `page.md`.
         """
         found = loose_translations(self.tree, folder, self.languages) if self.languages[1:] else {}
         if in_folders and self.languages[1:]:

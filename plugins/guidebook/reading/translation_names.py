@@ -18,6 +18,7 @@ from guidebook.support.text import composed
 # Patterns for a language suffix. The longer comes first, so that `page_zh-CN` is not split as `page_zh` +
 # `CN`.
 _SUFFIXES = (re.compile(r"(?i)(.+)[-_.]([a-z]{2}[-_][a-z]{2,4})"), re.compile(r"(?i)(.+)[-_.]([a-z]{2,10})"))
+_LANGUAGE_FOLDER = re.compile(r"(?i)[a-z]{2,3}([-_][a-z]{2,4})?")
 # Common substitutes for language codes: country codes, and the languages' English names.
 _ALIASES = {
     "cn": "zh",
@@ -64,12 +65,17 @@ def loose_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> d
 
 
 def translations_of(tree: Tree, original: str, folder: str, languages: tuple[str, ...]) -> dict[str, str]:
-    """Return one file's translations by language. They may be in the file's own folder or in `folder`."""
+    """Return one file's translations by language. They may be beside the file, or anywhere in `folder`."""
     found: dict[str, str] = {}
     for each in (posixpath.dirname(original), folder):
         for path, code in _named_after(tree, original, each):
             if (language := match_language(code, languages)) and language != languages[0]:
                 found.setdefault(language, path)
+    twin = join(folder, posixpath.basename(original))
+    if languages[1:] and not tree.is_file(twin):
+        for path, translation in folder_translations(tree, folder, languages).items():
+            if translation.original == without_suffix(twin):
+                found.setdefault(translation.language, path)
     return found
 
 
@@ -92,24 +98,36 @@ def _named_after(tree: Tree, original: str, folder: str) -> Iterator[tuple[str, 
 
 
 def folder_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> dict[str, Translation]:
-    """Return, by path, the translations in a language's folder, such as `zh/page.md` beside `en/page.md`."""
-    pages = set(filter(is_markdown, tree.files(folder)))
-    found = {}
-    for path in sorted(pages):
-        code, _, rest = below(path, folder).partition("/")
-        language, original = match_language(_code_of(code), languages), join(folder, languages[0], rest)
-        if (
-            language
-            and language != languages[0]
-            and original in pages
-            and _translates(tree, path, original, code)
-        ):
-            found[path] = Translation(without_suffix(original), language)
+    """Return, by path, the translations in a language's folder, such as `zh/page.md`."""
+    return {
+        path: Translation(without_suffix(original), language)
+        for code, pairs in _language_folders(tree, folder, languages[0]).items()
+        if (language := match_language(_code_of(code), languages)) and language != languages[0]
+        if _is_translated(tree, code, pairs)
+        for path, original in pairs.items()
+    }
+
+
+def _language_folders(tree: Tree, folder: str, default: str) -> dict[str, dict[str, str]]:
+    """Map each subfolder whose name may be a language's to its pages, each with the path of its original.
+
+    The original of `zh/page.md` is `en/page.md` if there is such a folder, or else `page.md`.
+    """
+    pages = [below(path, folder).partition("/") for path in sorted(filter(is_markdown, tree.files(folder)))]
+    originals = join(folder, default) if any(code == default for code, _, _ in pages) else folder
+    found: dict[str, dict[str, str]] = {}
+    for code, _, rest in pages:
+        if _LANGUAGE_FOLDER.fullmatch(code) and code != default and is_language(_code_of(code)):
+            found.setdefault(code, {})[join(folder, code, rest)] = join(originals, rest)
     return found
 
 
+def _is_translated(tree: Tree, code: str, pairs: dict[str, str]) -> bool:
+    return any(tree.is_file(pairs[path]) and _translates(tree, path, pairs[path], code) for path in pairs)
+
+
 def suffix_languages(tree: Tree, folder: str) -> list[str]:
-    """Return English, plus each language for which a translation lies in the same folder as its original."""
+    """Return English, plus each language with a translation beside its original or in its own folder."""
     paths = list(filter(is_markdown, tree.files(folder)))
     ids = set(map(without_suffix, paths))
     codes = Counter(
@@ -122,6 +140,9 @@ def suffix_languages(tree: Tree, folder: str) -> list[str]:
         for path, original, code in _candidates(paths, "en")
         if _translates(tree, path, original, code)
     )
+    for code, pairs in _language_folders(tree, folder, "en").items():
+        if _is_translated(tree, code, pairs):
+            codes[_code_of(code)] += len(pairs)
     return _with_codes(["en"], (code for code, _ in codes.most_common()))
 
 

@@ -27,7 +27,9 @@ _LONGEST_NAME = 40
 _LONGEST_DESCRIPTION = 200
 _LOGO_WORDS = "logo|logomark|icon|mark|square|colou?r|stacked|only|small|no|text"
 # Folders whose logos belong to other projects.
-_OTHERS = re.compile(r"(?i)(^|/)(vendor|third.party|test\w*|examples?|adopters?|users|sponsors?|themes?)/")
+_OTHERS = re.compile(
+    r"(?i)(^|/)(vendor|third.party|test\w*|spec|fixtures|examples?|adopters?|users|sponsors?|themes?)/"
+)
 # The largest ratio of width to height at which a logo fits in the header.
 _WIDEST = 1.6
 _PAINT = re.compile(r"""(?:fill|stroke|stop-color)\s*[:=]\s*["']?(#\w+|rgba?\([^()]*\)|\w+)""")

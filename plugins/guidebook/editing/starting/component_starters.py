@@ -9,7 +9,7 @@ from guidebook.book import Book
 from guidebook.catalog.formats import formats
 from guidebook.errors import TextError
 from guidebook.reading.model import SourceVersion
-from guidebook.render.components.expansion import HIDDEN
+from guidebook.render.components.expansion import DROPPED, HIDDEN
 from guidebook.support.templating import render_template
 from guidebook.support.text import counted
 
@@ -48,8 +48,9 @@ def components_without_own_template(book: Book) -> dict[str, Component]:
                     replaces_built_in=origin == "built in" and hides_inner,
                     hides_inner=hides_inner,
                 )
-                if definition and not found[name].is_built_in:
+                if definition and (not found[name].is_built_in or name + DROPPED in subjects):
                     _translate(found[name], definition.paths, guide.source)
+                    found[name].is_built_in &= not found[name].translation
             found[name].uses += uses
     return found
 

@@ -12,7 +12,7 @@ from guidebook.editing.starting.left_out import unread_front_matter
 from guidebook.findings import SITE, Finding
 from guidebook.reading.markdown.leftovers import API_HINT, LEFTOVER
 from guidebook.reading.model import Detected
-from guidebook.render.components.expansion import HIDDEN
+from guidebook.render.components.expansion import DROPPED, HIDDEN
 from guidebook.sources.forge import is_remote
 from guidebook.support.text import counted, first_of, one_line
 from guidebook.support.values import grouped
@@ -32,6 +32,7 @@ _LOSSES = {
     "own-url": "with a link to a part of the old site that this one lacks; host it, and set `elsewhere`",
     "page-empty": "without text, as when a theme's layout made the page; write it anew, or `exclude` it",
     "page-unreachable": "that no navigation or link leads to; link to each from one of your own pages",
+    "translation-orphan": "left out, as translations of no page; publish the original, or `exclude` them",
     "address-conflict": "with an address that another page has; give one a `slug`",
 }
 
@@ -129,6 +130,10 @@ def _loss_of(finding: Finding, unknown: set[str], folder: str) -> str:
         return f"with {finding.subject}, which has no template; fill in {folder}/{finding.subject}.j2"
     if (name := finding.subject.removesuffix(HIDDEN)) != finding.subject:
         return f"with {name}, whose inner text is left out since upstream may hide it; see {folder}/{name}.j2"
+    if (name := finding.subject.removesuffix(DROPPED)) != finding.subject:
+        return f"with {name}, which loses text or a link in its arguments; write {folder}/{name}.j2"
+    if finding.message.startswith("`nav` lists"):
+        return "with menu entries that are left out, as they are no pages; upstream's build may make them"
     if "iframe_hosts" in finding.message:
         return "with an iframe from another host; add that host to `iframe_hosts`"
     if "`trusted`" in finding.message:

@@ -106,7 +106,8 @@ def plugin_for(tree: Tree, site: Site, path: str) -> DocsPlugin:
         and not plugin_options(site.config, "content-docs", "docs")
         and tree.is_folder(join(path, "blog"))
     )
-    if path == site.root and (tree.is_folder(site.plugins[0].folder) or is_blog_only):
+    folders = (site.plugins[0].folder, site.plugins[0].versioned("versioned_docs"))
+    if path == site.root and (any(map(tree.is_folder, folders)) or is_blog_only):
         return site.plugins[0]
     name = posixpath.basename(path)
     undeclared = {"id": name, "path": posixpath.relpath(path or ".", site.root or "."), "routeBasePath": name}

@@ -66,11 +66,12 @@ def detect(reader: Reader, path: str) -> Detected | None:
             }
             if held_versions(tree, site, plugin).releases:
                 tasks.append(f"give the docs plugin {plugin.id} a site of its own: its releases are left out")
+    held = held_versions(tree, site, main)
+    route = main.route if tree.is_folder(main.folder) or held.releases else ""
     options: dict[str, Any] = {
         "languages": site.locales,
-        "url": join("{language}", main.route if tree.is_folder(main.folder) else "", "{version}/{page}"),
+        "url": join("{language}", route, "{version}/{page}"),
     }
-    held = held_versions(tree, site, main)
     last = last_version(main, held)
     if held.chosen_by_code:
         options["versions"] = _certain_versions(tree, site, main, held)

@@ -47,19 +47,25 @@ def follow_headings(
         if place:
             former.places.setdefault(page, {})[anchor] = place
     versions = {version for version, _, _ in records}
+    published: dict[GuidePage, list[Headings]] = defaultdict(list)
     for edition, own in by_edition.items() if records else ():
         renames = redirects.moves.renames.get(edition.version, {})
         old_ids = grouped(renames, renames.get)
         earlier: dict[GuidePage, list[Headings]] = {page: [] for page in own}
         for page in own:
             language = language_key(page.guide.language)
-            # A new release starts with the headings recorded for the development version.
-            stored = (each if each in versions else _development(page) for each in _versions(catalog, page))
-            for version, name in product(stored, (page.id, *old_ids[page.id])):
-                earlier[page] += records.get((version, language, name), ())
+            for version, name in product(_versions(catalog, page), (page.id, *old_ids[page.id])):
+                published[page] += records.get((version, language, name), ())
+                # A new release starts with the headings recorded for the development version.
+                stored = version if version in versions else _development(page)
+                earlier[page] += records.get((stored, language, name), ())
         _Follower(catalog.editions[edition].pages, articles, renames, former).follow(earlier, settled)
-    # Do not report lost headings for a version that the lock has no record of, since it was never published.
-    former.lost[:] = [each for each in former.lost if not versions.isdisjoint(_versions(catalog, each[0]))]
+    # A heading that only the development version had was never published at a new release's address.
+    former.lost[:] = [
+        (page, anchor)
+        for page, anchor in former.lost
+        if any(anchor in each.anchors or anchor in each.earlier for each in published[page])
+    ]
     former.findings.extend(map(_finding, former.lost))
     return former
 

@@ -1,10 +1,13 @@
 """Expand the components of one page by rendering their templates."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property, partial
+from html import unescape
 from typing import Any
+from urllib.parse import unquote
 
 import jinja2
 from msgspec.structs import replace
@@ -26,10 +29,16 @@ from guidebook.render.components.traced_text import Traced, joined, traced, trac
 from guidebook.render.components.values import page_values
 from guidebook.sources.tree import join
 from guidebook.support.file_names import is_markdown
+from guidebook.support.similarity import plain
 
 # Appended to a finding's subject when a component's inner text is left out. The baseline matches by subject,
 # so accepting a milder finding about the same component does not also accept this one.
 HIDDEN = " with its inner text"
+# Appended to a finding's subject when a built-in template leaves out an argument that upstream's may show.
+DROPPED = " with an argument"
+# Matches several words, or a link. A single word is usually a setting, such as a colour.
+_PHRASE = re.compile(r"\w\W? \w+ \w|^(?:https?:/)?/\w[^.]*$|^https?://")
+_TEXT_ARGUMENTS = ("text", "title", "caption", "label", "content", "description")
 _WHOLE_FILE = Part()
 _TEMPLATE_ERRORS = (TextError, jinja2.TemplateError, ArithmeticError, LookupError, TypeError, ValueError)
 
@@ -137,12 +146,31 @@ class Expansion:
         for lost in token.computed if text.strip() else ():
             what = f"loses {lost}, whose value is computed"
             self._report(call, what, f"{token.name} {lost}", "; write a plain value")
+        if self._drops_text(token, text):
+            what = "has upstream's own template, and the built-in one does not show all of its arguments"
+            self._report(
+                call, what, f"{token.name}{DROPPED}", f"; add {self._library.own_folder}/{token.name}.j2"
+            )
         result = traced_to(text, materials, call.place)
         text = layout.fitted(text, call.before) if token.keeps_margin else text
         self._room -= max(len(text) - len(inner), 0)
         if self._room < 0:
             raise LimitError("its components give more text than a page may have", parsed.page_line(call))
         return Traced(text, result.lines[-text.count("\n") - 1 :])
+
+    def _drops_text(self, token: ComponentToken, text: str) -> bool:
+        """Whether a built-in template stands in for upstream's own, and leaves out a phrase or a link."""
+        phrases = [
+            value
+            for name, value in token.arguments.items()
+            if isinstance(value, str) and (name in _TEXT_ARGUMENTS or _PHRASE.search(value))
+        ]
+        if not phrases or self._library.origin(token.name) != "built in":
+            return False
+        definition = self._library.definition(token.name, self._guide.source)
+        if not definition or definition.is_known or not self._rules.translate:
+            return False
+        return any(plain(each) not in plain(unquote(unescape(text))) for each in phrases)
 
     def _is_overridden(self, token: ComponentToken) -> bool:
         """Whether a built-in template would show an inner text that upstream's own definition may hide."""

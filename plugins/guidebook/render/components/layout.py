@@ -3,6 +3,7 @@
 import re
 from textwrap import dedent
 
+_INLINE_HTML = re.compile(r"\s*+<(?:span|a|sup|sub|small|kbd)\s[^<>]*+>[ \t]*+\n")
 _MARGIN = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?")
 
 
@@ -20,6 +21,9 @@ def inner_text(written: str, before: str) -> str:
 def fitted(text: str, before: str) -> str:
     if "\n" not in text:
         return text
+    if _INLINE_HTML.match(text) and not re.search(r"\n\s*\n|<pre|```", text.strip()):
+        # A tag alone on its line would start a block of HTML, in which the Markdown after it stays as typed.
+        return " ".join(map(str.strip, text.strip().split("\n")))
     if before.lstrip().startswith("|"):
         return " ".join(text.split("\n"))
     if before.strip(" \t>") and stands_first(before):

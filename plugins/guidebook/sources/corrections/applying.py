@@ -15,6 +15,7 @@ from guidebook.sources.corrections.fitting import (
     has_rewrapped,
     has_twins,
     remnants,
+    rewordings,
 )
 from guidebook.sources.corrections.patches import CURRENT, Edit, FileChange, Patch, saved_like
 from guidebook.sources.tree import Outcome, Tree, join
@@ -157,11 +158,13 @@ class _Files:
             )
         if not any(map(str.strip, edit.removed)):
             # The edit only inserts lines. If the file has some of the edit's context lines, the insertion is
-            # still needed but could not be placed, so mark the edit "unfit".
+            # still needed but could not be placed, so mark the edit "unfit". It is not needed if a later
+            # patch has inserted the lines, or if the maintainer has accepted upstream's wording of them.
             has_lost_place = any(has_lines(text, [line]) for line in edit.above + edit.below)
-            return (
-                replace(outcome, state="unfit") if outcome.state == "absent" and has_lost_place else outcome
-            )
+            accepted = [line for line in text.split("\n") if line.strip() in leaves]
+            is_needed = not (has_lines(text, edit.added) or rewordings(accepted, edit))
+            is_unfit = outcome.state == "absent" and has_lost_place and is_needed
+            return replace(outcome, state="unfit") if is_unfit else outcome
         found = {outcome.path: remnants(self._own_lines(outcome.path), edit, is_strict=is_strict)}
         if outcome.state == "absent" and has_twins(text, edit):
             # The mistake may be in any of these places.

@@ -33,6 +33,7 @@ _NEARLY_EQUAL = 90
 # For finding a passage that upstream has rewrapped. `_REWRAPPED` is the similarity needed, out of 100.
 # Passages shorter than `_PASSAGE` characters are ignored, and only the first `_LONGEST` are compared.
 _REWRAPPED, _PASSAGE, _LONGEST = 85, 24, 2000
+_TERM = re.compile(r"\s*+[-*+|] *+`[^`]++`")
 
 
 class Fitted(Struct, frozen=True):
@@ -99,6 +100,18 @@ def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[s
             if line not in edit.above + edit.below and (is_reworded or (left and _extends(line, removed))):
                 found.append(line)
     return list(dict.fromkeys([*found, *_rewrapped(lines, edit)]))
+
+
+def rewordings(lines: list[str], edit: Edit) -> list[str]:
+    """Return the lines that seem to say, in other words, what an edit inserts."""
+    inserted = [each for each in edit.added if _is_telling([each])]
+    return [
+        line
+        for line in (lines if not any(map(str.strip, edit.removed)) else ())
+        if line.strip() and line not in edit.above + edit.below
+        if any(_likeness(_unpadded(line), _unpadded(each)) >= _REWORDED for each in inserted)
+        or any(_has_same_term(line, each) for each in inserted)
+    ]
 
 
 def _extends(line: str, other: str) -> bool:
@@ -169,11 +182,17 @@ def _has_reworded_insertion(lines: list[str], edit: Edit, place: _Place) -> bool
     reach = len(edit.added) + 1
     near = set(lines[max(place.start - reach, 0) : place.start + reach]) - {*edit.above, *edit.below}
     return any(
-        fuzz.ratio(_unmarked(line), _unmarked(added)) >= _NEARLY_EQUAL
+        fuzz.ratio(_unmarked(line), _unmarked(added)) >= _NEARLY_EQUAL or _has_same_term(line, added)
         for added in edit.added
         if _is_telling([_unmarked(added)])
         for line in near - {added}
     )
+
+
+def _has_same_term(one: str, other: str) -> bool:
+    """Whether two list items or table rows start with the same code, such as the name of an option."""
+    term = _TERM.match(one)
+    return bool(term and other.startswith(term[0]))
 
 
 def _unmarked(line: str) -> str:

@@ -12,7 +12,8 @@ _COMMENT = re.compile(r"[ \t]*#+ ?(.*)")
 # Match helm-docs' two comment forms: `# -- text` above a key, and `# a.b -- text` anywhere in the file.
 # Dashes directly before a small letter start a command-line flag instead, as in `# --verbose`.
 _MARKED = re.compile(r"[ \t]*# --(?![-a-z])(.*)")
-_NAMED = re.compile(r"""[ \t]*#+ *((?:[\w.\[\]/-]|"[^"]*")++) +--(?![-a-z])(.*)""")
+# A capitalised word before the dashes is prose, as in `# WARNING -- text`.
+_NAMED = re.compile(r"""[ \t]*#+ *+(?![A-Z][A-Za-z]*+ )((?:[\w.\[\]/-]|"[^"]*")++) +--(?![-a-z])(.*)""")
 _BITNAMI = re.compile(r"[ \t]*#+ *@(param|extra|skip) +(\S+) *(?:\[([^\[\]]*)\](?!\())?(.*)")
 _TYPE = re.compile(r"\(([^()]*)\)\s*")
 _EMPTIED = {"array": "[]", "object": "{}", "string": '""'}
@@ -98,7 +99,7 @@ class Comments:
     def of(self, path: str, key: yaml.Node, value: yaml.Node) -> Comment:
         comment = self._named.get(path) or self.extras.get(path) or self._unnamed(key, value)
         is_empty = value.value in ([], "", "~", "null")
-        return replace(comment, example=(is_empty and self._example_below(key)) or comment.example)
+        return replace(comment, example=(is_empty and self._example_below(key, value)) or comment.example)
 
     def _further_lines(self, number: int) -> list[str]:
         """Return the comment lines that continue line `number`, until another value's comment starts."""
@@ -148,10 +149,12 @@ class Comments:
         before = self._lines[number]
         return bool(before.strip()) and len(before) - len(before.lstrip()) >= key.start_mark.column
 
-    def _example_below(self, key: yaml.Node) -> str:
+    def _example_below(self, key: yaml.Node, value: yaml.Node) -> str:
         """Return the YAML that is commented out below an empty value."""
         column, texts, has_gap = key.start_mark.column, list[str](), False
-        for number in range(key.start_mark.line + 1, len(self._lines)):
+        # A formatter may put `{}` or `[]` on a line of its own.
+        last = max(key.start_mark.line, value.start_mark.line if value.value == [] else 0)
+        for number in range(last + 1, len(self._lines)):
             line, following = self._lines[number], _text_of("".join(self._lines[number + 1 : number + 2]))
             if not line.strip():
                 has_gap = True
@@ -213,7 +216,8 @@ def _ends_in_other_value(first: str, further: list[str], name: str, value: yaml.
 
 def _of_prose(texts: list[str], name: str, value: yaml.Node) -> Comment | None:
     """Parse a plain comment that uses neither helm-docs' nor Bitnami's syntax."""
-    texts = [each.removeprefix("-- ") for each in _without_tags(texts) if re.search(r"\w", each)]
+    marks = re.compile(rf"^(?:{re.escape(name)} )?-- | ##+$")
+    texts = [marks.sub("", each) for each in _without_tags(texts) if re.search(r"\w", each)]
     # Find the lines of commented-out YAML. A line that starts with a dash may just be a bullet in prose.
     off = [
         number for number, text in enumerate(texts) if _is_switched_off(text) and not text.startswith("- ")

@@ -154,7 +154,8 @@ def _change(page: _Page, found: Difference, api_version: str = "") -> Change:
         "changes_breaking" if found.breaks else "changes_new" if found.message in _NEW else "changes_other",
         page.state,
         found.message,
-        field=f"{path}[]" if found.path.endswith("[]") else path,
+        # A kind's page lists the fields of a list's items without `[]`. A chart's page does not list them.
+        field=(f"{path}[]" if found.path.endswith("[]") else path) if page.contract.kind else found.path,
         anchor=next((each for each in lineage(path) if each in fields), ""),
         variant=api_version,
         name=found.name,
