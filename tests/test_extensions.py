@@ -205,3 +205,11 @@ def test_a_figure_can_take_a_math_fence_and_hold_a_links_target_beside_a_drawing
     site.make({"a.md": "# A\n\n[Keys](#zz)\n\n```math\nCtrl\n```\n"})
     assert run("mkdocs", "build", "--strict", cwd=site.path, env=installed[1]).status == 0
     assert site.texts("/a/", "article kbd") == ["Ctrl"]
+
+
+def test_two_extensions_both_see_one_fence(site, installed):
+    module = installed[0] / "guidebook_pond.py"
+    module.write_text(module.read_text().replace('"keys"', '"yaml"'))
+    queues = "queues:\n  a: {guarantee: {cpu: 8}, deserved: {cpu: 2}}"
+    site.make({"a.md": f"# A\n```yaml queue-tree\n{queues}\n```\n"})
+    assert "queue-bounds" in run("guidebook", "check", cwd=site.path, env=installed[1]).output

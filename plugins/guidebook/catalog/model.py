@@ -59,6 +59,8 @@ class GuidePage(_Page, frozen=True, kw_only=True, eq=False):
         """Return a finding at a line of the guide's body."""
         if not isinstance(line, int) or not isinstance(mend, Mend | None):
             raise TypeError("`line` must be a number, and `mend` a `Mend`")
+        if line < 1:
+            raise ValueError("`line` counts from 1")
         origin = self.guide.origin(line + self.guide.first_line - 1)
         # In a converted file, the text to replace may be on another line than in its Markdown.
         if mend and mend.old not in "".join(

@@ -37,8 +37,8 @@ def study_fence(context: RenderContext, fence: Fence) -> Figure | None:
 
     If the fence renders as a figure, return that figure with a placeholder in place of its HTML.
     """
-    drawn = (render(fence, context) for render in (*context.additions.fences, figures.mermaid))
-    figure = next(filter(None, drawn), None)
+    drawn = [figure for render in context.additions.fences if (figure := render(fence, context))]
+    figure = _combined(drawn) if drawn else figures.mermaid(fence, context)
     if not figure and fence.language == "math" and context.syntax.has_math_fences:
         from guidebook.reading.markdown.maths import formula
 
@@ -57,6 +57,16 @@ def study_fence(context: RenderContext, fence: Fence) -> Figure | None:
     end = "" if figure.html.startswith(HANDED_OVER) else "\n"
     return replace(
         figure, html=context.hold(figure.html, figure.text and f"<p>{escape(figure.text)}</p>") + end
+    )
+
+
+def _combined(drawn: list[Figure]) -> Figure:
+    """Join the figures that several extensions make of one fence, so that none depends on their order."""
+    return Figure(
+        "".join(each.html for each in drawn),
+        " ".join(each.text for each in drawn if each.text),
+        keeps_code=any(each.keeps_code for each in drawn),
+        checked=tuple(code for each in drawn for code in each.checked),
     )
 
 
