@@ -806,3 +806,32 @@ def test_adopt_names_a_heading_and_a_wiki_link_that_it_costs(site, repo, ours, h
     site_with(site, files, mkdocs={"hooks": ["hook.py"]})
     add(site, repo, "--into", "guide")
     assert reason in site.command("adopt", "code", site.path / "content/guide/a.md").output
+
+
+def test_a_description_that_the_copy_showed_stays_below_the_title(site, repo):
+    repo.commit({"a.md": page("A", "a")})
+    files = {
+        "up/hugo.toml": "title = 'Pond'",
+        "up/layouts/_default/single.html": "<p>{{ .Description }}</p>{{ .Content }}",
+        "up/content/a.md": "---\ndescription: For coots\n---\n" + page("A", "a"),
+    }
+    assert site_with(site, files, source={"format": "hugo"}).build().texts("/a/", ".gb-page-lead")
+    assert "Delete 1 file" in add(site, repo, "--adopt")
+    assert site.build().texts("/a/", ".gb-page-lead") == ["For coots"]
+
+
+def test_a_copy_stays_if_its_guide_links_to_a_missing_heading(site, repo):
+    text = page("A", "a") + "\nSee [the steps](#%s).\n\n## Steps\n"
+    repo.commit({"a.md": text % "how"})
+    site_with(site, {"content/a.md": text % "steps"})
+    assert "its guide has a fault that it has not" in add(site, repo, "--adopt")
+    assert site.build().hrefs("/a/") == ["/a/#steps"]
+
+
+def test_an_untranslated_copy_with_a_line_of_its_own_goes_with_its_original(site, repo):
+    repo.commit({"how_to.md": page("A", "a")})
+    text = page("A", "a") + "\nOur own line.\n"
+    site_with(site, {"content/a.md": text, "content/a.zh.md": text}, languages=["en", "zh"])
+    assert "a.zh.md" in add(site, repo, "--adopt")
+    assert site.command("adopt", "code", site.path / "content").status == 0
+    assert "Our own line" not in site.build().html("/zh/a/")

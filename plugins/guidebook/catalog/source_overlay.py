@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from guidebook.catalog.addresses import front_pattern
 from guidebook.catalog.model import Chapter
-from guidebook.config.options import Options, SourceOptions
+from guidebook.config.options import Options, PageOptions, SourceOptions
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
 from guidebook.reading.model import Guide, LinkHint, Place, SourceVersion
 from guidebook.sources.tree import join
 from guidebook.support.file_names import is_index_name, without_suffix
+from guidebook.support.languages import match_language
 
 
 class MergedPage(Struct):
@@ -52,12 +53,22 @@ def merge_sources(sources: list[SourceVersion], options: Options, default_langua
             if page and (page.unlisted or not page.in_nav):
                 guide = guide.hidden() if page.unlisted else guide
                 guide = replace(guide, visibility=replace(guide.visibility, is_in_nav=False))
+            if page and page.lead:
+                guide = replace(guide, lead=_description(guide, page, default_language))
             _add_guide(merged, guide, options.url, default_language)
     for name in configured.keys() & merged.pages.keys():
         merged.pages[name].slug = configured[name].slug
     for source in sources:
         _add_outline(merged, source, default_language)
     return merged
+
+
+def _description(guide: Guide, page: PageOptions, default_language: str) -> str:
+    """Return a guide's description in its own language, from the `pages` option or its front matter."""
+    given = page.description or {}
+    texts = {default_language: given} if isinstance(given, str) else given
+    text = texts[found] if (found := match_language(guide.language, texts)) else guide.meta.get("description")
+    return text if isinstance(text, str) else ""
 
 
 def page_id(guide: Guide, options: SourceOptions) -> str:

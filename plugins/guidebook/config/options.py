@@ -77,6 +77,7 @@ class PageOptions(Struct, frozen=True):
     slug: str | None = None
     unlisted: bool = False
     in_nav: bool = True
+    lead: bool = False
 
 
 class VersionOptions(OwnVersionOptions, frozen=True):

@@ -83,6 +83,8 @@ def _lost_settings(old: Appearance, new: Appearance) -> Iterator[tuple[str, obje
         yield "label", old.label
     if old.description and old.description != new.description:
         yield "description", old.description.strip()
+    if old.description and old.page.guide.lead.strip() == old.description.strip() and not new.page.guide.lead:
+        yield "lead", True
     if (weight := old.page.guide.nav.weight) is not None and weight != new.page.guide.nav.weight:
         yield "weight", int(weight) if weight == int(weight) else weight
     if old.page.guide.is_unlisted and not new.page.guide.is_unlisted:

@@ -21,6 +21,8 @@ from guidebook.reading.model import STANDALONE, Guide, SourceVersion
 from guidebook.sources.folder import FolderTree
 from guidebook.sources.tree import Tree, below
 from guidebook.support.file_names import is_index_name, is_markdown, without_suffix
+from guidebook.support.language_signs import is_written_in
+from guidebook.support.languages import language_key
 from guidebook.support.values import grouped
 from guidebook.translations.past import Past
 
@@ -123,6 +125,8 @@ def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> 
     others, language = (page for page in pages if page not in rivals), book.catalog.default.language
     originals = {page: found for page in others if (found := with_same_id(page, language))}
     likely = {page: _likely_guides(page, similar.get(page.body, []), rivals.get(page)) for page in pages}
+    for page in _untranslated(list(pages), similar, originals, language):
+        likely[page] = likely[page] or [(each.id, each.language) for each in similar[page.body]]
     candidates = {
         page: [*keys, *namesakes[_plain_name(page.id), page.language]] for page, keys in likely.items()
     }
@@ -151,6 +155,18 @@ def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> 
         unproven = compared[:1] if likely[page] else []
         copies += [each for each in compared if each.is_proven][:1] or unproven
     return copies
+
+
+def _untranslated(
+    pages: list[Guide], similar: dict[str, list[Guide]], originals: dict[Guide, GuideKey], language: str
+) -> Iterator[Guide]:
+    """Yield the translation files that resemble a guide because their text was never translated."""
+    bodies = {(page.id, page.body) for page in pages if page.language == language}
+    for page in (each for each in pages if each.language != language and each.body in similar):
+        is_like_original = any((each.id, each.language) == originals.get(page) for each in similar[page.body])
+        is_translated = is_written_in(page.body, language_key(page.language).partition("-")[0])
+        if (page.id, page.body) in bodies or (is_like_original and not is_translated):
+            yield page
 
 
 def withheld_copies(book: Book, source: str) -> dict[str, Guide]:

@@ -18,7 +18,7 @@ from guidebook.reading.markdown.hidden_elements import remove_hidden
 from guidebook.support.similarity import plain
 
 # The codes of findings whose faults are visible to readers.
-_DAMAGE = ("missing-image", "broken-link", "unsupported-syntax", "diagram-error")
+_DAMAGE = ("missing-image", "broken-link", "broken-anchor", "unsupported-syntax", "diagram-error")
 # Tags that embed something other than text. The sanitiser may remove them.
 _EMBEDS = ("iframe", "video", "audio", "object", "embed", "form", "script", "svg")
 # `hidden_by` ignores text with fewer letters than this. Such short text may occur in a page's Markdown by
@@ -75,7 +75,8 @@ def hidden_by(page: GuidePage, book: Book, other: GuidePage, other_book: Book) -
     # highlighting splits a line into tiny nodes. Prose needs single nodes, since the Markdown has link URLs
     # in the middle of a line.
     for text in dict.fromkeys([*others.text().split("\n"), *others.text(separator="\n").split("\n")]):
-        if len(letters := plain(text)) < _FEWEST_LETTERS or letters in shown:
+        # A number that one page writes out may be the marker of a list item in the other.
+        if len(letters := plain(text)) < _FEWEST_LETTERS or re.sub(r"^\d\d?(?=\D)", "", letters) in shown:
             continue
         if letters in written or any(_is_nearly_in(letters, each) for each in comments):
             yield text.strip()[:_QUOTED_LENGTH]
