@@ -660,3 +660,12 @@ def test_a_patch_for_retired_releases_is_named(fed, only, codes):
     patch.write_text(f"Only: {only}\n{patch.read_text()}")
     fed.configure(versions={"from": "up", "keep": 1}).command("update")
     assert [each["code"] for each in fed.findings()] == codes
+
+
+def test_a_word_of_grammar_does_not_make_a_line_a_remnant():
+    removed = "The pond needs pumps which is needed to drain a ditch."
+    edit = Edit(
+        line=1, start=1, above=[], removed=[removed], added=[removed.replace(" is ", " are ")], below=[]
+    )
+    reworded = removed.replace("ditch", "canal")
+    assert remnants(["The depth of the pond is read as a number of feet.", reworded], edit) == [reworded]

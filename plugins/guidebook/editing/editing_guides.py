@@ -19,6 +19,7 @@ from guidebook.errors import GuidebookError, reading
 from guidebook.sources.corrections.patches import CURRENT, parse_patch, saved_like
 from guidebook.sources.tree import Tree, join
 from guidebook.support.file_names import without_suffix
+from guidebook.support.similarity import plain
 from guidebook.support.text import decode, did_you_mean
 
 # A function that takes a file's name and text, and returns the text after the user has edited it.
@@ -67,11 +68,12 @@ def plan_edit(site: PlannedSite, name: str, editor: Editor | None) -> Plan:
     ]
     # Do not report a patch's line as lost if another corrected guide has it. That happens when upstream
     # splits one guide into two.
-    seen = set("\n".join([text, edited, *map(corrected.text, corrected.originals)]).split("\n"))
+    texts = [text, edited, *map(corrected.text, corrected.originals)]
+    seen = {plain(line) or line for each in texts for line in each.split("\n")}
     lost = [
         f"This line of {patch} had no place, and is not in the page now: {line}"
         for patch, line in old.unplaced
-        if line not in seen
+        if (plain(line) or line) not in seen
     ]
     return Plan(
         site.files,

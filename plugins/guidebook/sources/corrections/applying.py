@@ -216,7 +216,9 @@ class _Files:
             return [line for line in edit.removed if has_lines(line, [line])]
         if has_rewrapped(text, edit.removed):
             return remnants(self._own_lines(path), edit)
-        is_related = is_renamed and any(has_lines(text, [line]) for line in edit.above + edit.below)
+        # A line without words, such as the underline of a heading, is in any guide.
+        context = (line for line in edit.above + edit.below if any(map(str.isalnum, line)))
+        is_related = is_renamed and any(has_lines(text, [line]) for line in context)
         return remnants(self._own_lines(path), edit) if is_related else []
 
     def _renamed(self, change: FileChange) -> str | None:

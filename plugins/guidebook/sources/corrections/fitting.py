@@ -26,6 +26,8 @@ _REWORDED, _RELATED = 60, 35
 _COMMON = 4
 # Words that are common in any guide.
 _USUAL_VALUES = "latest master stable default false enabled disabled always never https localhost"
+_GRAMMAR = """a an the is are was were be been has have had do does to of in on at by for from with as and or
+    it its this that these those which who then than will can may A An The It This"""
 # The similarity, out of 100, at which a line counts as part of a longer line.
 _CONTAINED = 75
 # The similarity, out of 100, at which an existing line counts as the same as a line that an edit inserts.
@@ -87,7 +89,7 @@ def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[s
     # A rare word may be a secret wherever it stands. A plain word that many lines use is not.
     counts = Counter(word for line in lines for word in _words(line))
     common = {word for word, count in counts.items() if count >= _COMMON and re.fullmatch("[a-z]+", word)}
-    common.update(_USUAL_VALUES.split())
+    common.update(f"{_USUAL_VALUES} {_GRAMMAR}".split())
     for line in (each for each in lines if each.strip() and each not in edit.added):
         for removed in (each for each in edit.removed if each.strip()):
             likeness, taken_out = _likeness(_unpadded(line), _unpadded(removed)), _words(removed) - kept
