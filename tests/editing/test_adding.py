@@ -835,3 +835,22 @@ def test_an_untranslated_copy_with_a_line_of_its_own_goes_with_its_original(site
     assert "a.zh.md" in add(site, repo, "--adopt")
     assert site.command("adopt", "code", site.path / "content").status == 0
     assert "Our own line" not in site.build().html("/zh/a/")
+
+
+def test_adopting_a_translation_keeps_the_title_that_was_saved_for_the_original(site, repo):
+    repo.commit({"a.md": page("A", "a"), "a.zh.md": page("甲", "zh")})
+    files = {"content/a.md": page("Ours", "a"), "content/a.zh.md": page("我们", "zh")}
+    files = {name: f"{text}\nAn own line.\n" for name, text in files.items()}
+    add(site_with(site, files, languages=["en", "zh"]), repo, "--adopt")
+    for name in files:
+        assert site.command("adopt", "code", site.path / name).status == 0
+    assert options(site)["pages"]["a"]["title"] == {"en": "Ours", "zh": "我们"}
+
+
+def test_a_page_that_translates_a_guide_is_no_copy_of_it(site, repo):
+    code = f"```\n{page('steps', 'run', 200)}```\n"
+    repo.commit({"feeding.md": f"# 喂鸭\n\n每天中午给鸭子喂燕麦和豌豆，不要喂面包。\n\n{code}"})
+    site_with(
+        site, {"content/a.md": f"# Feeding\n\nFeed the ducks at noon.\n\n{code}"}, languages=["en", "zh"]
+    )
+    assert "content/a.md" not in add(site, repo, "--adopt")

@@ -342,3 +342,18 @@ def test_a_dropped_override_of_a_subcharts_value_is_not_called_removed(site, rep
 
     (change,) = changes_between(site, repo, files_at, format="helm")
     assert change["change"] == "no longer set here, so the subchart's own default applies"
+
+
+def test_a_row_is_marked_for_a_limit_inside_its_items_and_not_for_a_new_order(site, repo):
+    def files_at(step):
+        user = {"properties": {"uid": {"type": "integer", "maximum": 9 - step}}, "required": ["uid"]}
+        order = -1 if step else 1
+        mode = {"enum": ["a", 1][::order], "type": ["string", "integer"][::order]}
+        properties = {"users": {"items": user}, "mode": mode}
+        return {"Chart.yaml": "name: pump", "values.schema.json": json.dumps({"properties": properties})}
+
+    changes_between(site, repo, files_at, format="helm")
+    text = " ".join(site.article("/pump/").text(separator=" ").split())
+    users, _, mode = text.partition(" mode ")
+    assert ".uid required" in users and ".uid maximum 8" in users.replace(":", "")
+    assert "changed in" in users.lower() and "changed in" not in mode.lower()

@@ -11,6 +11,7 @@ from guidebook.book import Book
 from guidebook.catalog.model import Edition, GuidePage
 from guidebook.catalog.navigation import NavItem, all_items
 from guidebook.catalog.source_overlay import page_slug
+from guidebook.config.options import PageOptions
 from guidebook.editing.adding.copies import Copy, file_key
 
 
@@ -53,7 +54,8 @@ def carried_options(before: Book, after: Book, copies: list[Copy]) -> dict[str, 
             lost[name].setdefault(edition.language, dict(_lost_settings(old, new)))
         if not after.catalog.page_at(old.page.address) and "slug" not in lost[name].get(default, ()):
             redirects[f"/{old.page.address}"] = f"/{new.page.address}"
-    pages = {name: _page_options(each, default) for name, each in lost.items()}
+    configured = before.project.options.pages
+    pages = {name: _page_options(each, default, configured.get(name)) for name, each in lost.items()}
     for key, each in before.redirects.by_key.items():
         target = redirects.get(each.target, each.target)
         if key not in after.redirects.by_key and each.permanent and after.catalog.page_at(target):
@@ -62,11 +64,16 @@ def carried_options(before: Book, after: Book, copies: list[Copy]) -> dict[str, 
     return {key: value for key, value in options.items() if value}
 
 
-def _page_options(lost: dict[str, dict[str, Any]], default: str) -> dict[str, Any]:
-    """Merge a page's lost settings, which are given by language. Only texts can differ between languages."""
+def _page_options(lost: dict[str, dict[str, Any]], default: str, old: PageOptions | None) -> dict[str, Any]:
+    """Merge a page's lost settings, which are given by language. Only texts can differ between languages.
+
+    The texts that `old` has for other languages are kept.
+    """
     options = dict(lost.get(default, {}))
     for key in ("title", "label", "description"):
         texts = {language: each[key] for language, each in lost.items() if key in each}
+        if texts and (known := getattr(old, key, None)):
+            texts = ({default: known} if isinstance(known, str) else known) | texts
         if texts.keys() - {default}:
             options[key] = texts
     return options

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -124,7 +124,10 @@ def copies_in(book: Book, source: str, options: SourceOptions | None = None) -> 
     rivals = {page: found for page in pages if (found := with_same_id(page, page.language))}
     others, language = (page for page in pages if page not in rivals), book.catalog.default.language
     originals = {page: found for page in others if (found := with_same_id(page, language))}
-    likely = {page: _likely_guides(page, similar.get(page.body, []), rivals.get(page)) for page in pages}
+    likely = {
+        page: _likely_guides(page, similar.get(page.body, []), rivals.get(page), book.catalog.languages)
+        for page in pages
+    }
     for page in _untranslated(list(pages), similar, originals, language):
         likely[page] = likely[page] or [(each.id, each.language) for each in similar[page.body]]
     candidates = {
@@ -164,8 +167,7 @@ def _untranslated(
     bodies = {(page.id, page.body) for page in pages if page.language == language}
     for page in (each for each in pages if each.language != language and each.body in similar):
         is_like_original = any((each.id, each.language) == originals.get(page) for each in similar[page.body])
-        is_translated = is_written_in(page.body, language_key(page.language).partition("-")[0])
-        if (page.id, page.body) in bodies or (is_like_original and not is_translated):
+        if (page.id, page.body) in bodies or (is_like_original and not _is_in(page, page.language)):
             yield page
 
 
@@ -232,13 +234,26 @@ def _distinct(guides: dict[GuideKey, dict[str, Guide]]) -> Iterator[Guide]:
         yield from {guide.digests.body: guide for guide in versions.values()}.values()
 
 
-def _likely_guides(page: Guide, similar: list[Guide], rival: GuideKey | None) -> list[GuideKey]:
+def _is_in(guide: Guide, language: str) -> bool:
+    return is_written_in(guide.body, language_key(language).partition("-")[0])
+
+
+def _likely_guides(
+    page: Guide, similar: list[Guide], rival: GuideKey | None, languages: Sequence[str]
+) -> list[GuideKey]:
     """Return the guides that a page may be a copy of.
 
     `rival` is the guide with the same page id as the page. If there is one, return only that guide. Otherwise
     return the guides in `similar`, starting with those whose file name matches the page's.
     """
-    keys = [(guide.id, guide.language) for guide in similar if guide.language == page.language]
+    # A guide in another language shares its code blocks with a page that translates it, which is no copy.
+    others = [each for each in languages if each != page.language]
+    keys = [
+        (guide.id, guide.language)
+        for guide in similar
+        if guide.language == page.language
+        if not any(_is_in(guide, each) and not _is_in(page, each) for each in others)
+    ]
     keys.sort(key=lambda key: not _plain_name(page.id).endswith(_plain_name(key[0])))
     return [rival] if rival else keys
 

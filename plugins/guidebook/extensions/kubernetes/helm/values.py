@@ -154,12 +154,20 @@ def _described(schema: dict[str, Any], prefix: str) -> Iterator[Field]:
         # The schema `false` forbids the value.
         if inner is False:
             continue
-        yield field_of(
-            f"{prefix}{name}", mapping(inner), is_required=name in sequence(schema.get("required"))
-        )
+        is_required = name in sequence(schema.get("required"))
+        field = field_of(f"{prefix}{name}", mapping(inner), is_required=is_required)
+        yield replace(field, rules=(*field.rules, *_rules_of_entries(mapping(inner))))
         yield from _described(mapping(inner), f"{prefix}{name}.")
     for part in sequence(schema.get("allOf")):
         yield from _described(mapping(part), prefix)
+
+
+def _rules_of_entries(schema: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Yield the types and limits of the keys in a list's items or a map's values, which have no rows."""
+    for keyword, place in (("items", "each_item"), ("additionalProperties", "each_value")):
+        for field in _described(mapping(schema.get(keyword)), "."):
+            yield f"{place} {field.path}{' required' if field.is_required else ''}", field.type
+            yield from ((f"{place} {field.path} {label}", text) for label, text in field.rules)
 
 
 def _in_order(fields: dict[str, Field]) -> list[Field]:

@@ -99,11 +99,17 @@ def _dated(reference: Reference, earlier: Reference, version: str) -> Reference:
     def dated(field: Field) -> Field:
         if not (old := before.get(field.path)):
             return replace(field, since=version)
-        is_same = (old.signature, old.rules, old.real_default) == (
-            field.signature,
-            field.rules,
-            field.real_default,
-        )
+        is_same = _meaning(old) == _meaning(field)
         return replace(field, since=old.since, changed=old.changed if is_same else version)
 
     return replace(reference, since=earlier.since, fields=tuple(map(dated, reference.fields)))
+
+
+def _meaning(field: Field) -> tuple[object, ...]:
+    """Return what a release can change in a field, without the order of its types, rules and values."""
+    rules = {
+        (label, frozenset(text.split(", ")) if label.endswith("allowed") else " ".join(text.split()))
+        for label, text in field.rules
+    }
+    types = sorted(field.type.split())
+    return types, field.default, field.real_default, field.is_required, rules
