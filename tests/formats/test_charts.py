@@ -341,3 +341,24 @@ def test_prose_before_dashes_is_no_name_and_an_example_may_follow_a_brace_on_its
         ("The rate", ""),
         ("", "depth: 3"),
     ]
+
+
+def test_a_label_stays_in_a_description_and_commented_out_flags_do_not():
+    text = (
+        "# -- How long to wait.\n# unit: seconds\nwait: 5\n"
+        "# Options\n# opts: -Xms1g -Xmx1g\nheap: 3\n"
+        "## @param old [DEPRECATED] Use wait\nold: 1\n"
+    )
+    assert [each.description for each in values_in(text).fields] == [
+        "How long to wait.\nunit: seconds",
+        "",
+        "[DEPRECATED] Use wait",
+    ]
+
+
+def test_a_quoted_key_can_be_skipped_and_a_line_of_an_example_ignored():
+    text = (
+        '## @skip a."b.io/c"\n## @skip a.b\\.io/d\na: {b.io/c: MARKER, b.io/d: MARKER}\n\n'
+        "env: {}\n  # depth: 3\n  # @ignored\n  # key: MARKER\n"
+    )
+    assert "MARKER" not in repr(values_in(text).fields) and "depth: 3" in repr(values_in(text).fields)

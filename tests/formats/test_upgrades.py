@@ -357,3 +357,13 @@ def test_a_row_is_marked_for_a_limit_inside_its_items_and_not_for_a_new_order(si
     users, _, mode = text.partition(" mode ")
     assert ".uid required" in users and ".uid maximum 8" in users.replace(":", "")
     assert "changed in" in users.lower() and "changed in" not in mode.lower()
+
+
+def test_a_first_schema_breaks(site, repo):
+    loose = (
+        "apiVersion: apiextensions.k8s.io/v1beta1\nkind: CustomResourceDefinition\nmetadata: {name: a.x.io}\n"
+        "spec:\n  group: x.io\n  version: v1\n  names: {kind: Pond, plural: a}\n"
+    )
+    schema = "  validation: {openAPIV3Schema: {properties: {spec: {type: object}}}}\n"
+    changes = changes_between(site, repo, lambda step: {"a.yaml": loose + schema * step}, format="crd")
+    assert "spec" in [each["field"] for each in changes]

@@ -8,6 +8,8 @@ import yaml
 from msgspec import Struct
 from msgspec.structs import replace
 
+from guidebook.support.similarity import plain
+
 _COMMENT = re.compile(r"[ \t]*#+ ?(.*)")
 # Match helm-docs' two comment forms: `# -- text` above a key, and `# a.b -- text` anywhere in the file.
 # Dashes directly before a small letter start a command-line flag instead, as in `# --verbose`.
@@ -31,7 +33,8 @@ _SWITCHED_OFF = re.compile(r"""\s*(?:- |(["']?)([\w./-]+)\1:(?:\s+(.*)|$))""")
 _LABEL = re.compile(
     r"(?i)refs?|see|notes?|examples?|e\.?g\.?|i\.e\.?|todo|warning|important|deprecated|default"
 )
-_ONE_VALUE = re.compile(r"""(?:["'\[{|>&].*|\S*(?:\s+#.*)?)""")
+# Matches one word, YAML's own punctuation, command-line flags or a cron schedule.
+_ONE_VALUE = re.compile(r"""(?:["'\[{|>&].*|\S*(?:\s+#.*)?|--?\w.*|[\d*/,-]+(?: [\d*/,-]+){4})""")
 _ANNOUNCES_EXAMPLE = re.compile(r"(?i)\bexamples?\b|\be\.?g\b|:\s*$")
 
 
@@ -55,7 +58,7 @@ class Comments:
         for number, line in enumerate(self._lines):
             if tag := _BITNAMI.fullmatch(line):
                 if tag[1] == "skip":
-                    self._skipped.add(tag[2])
+                    self._skipped.add(re.sub(r'["\\]', "", tag[2]))
                 else:
                     named = self.extras if tag[1] == "extra" else self._named
                     named[tag[2]] = _of_bitnami(tag[3] or "", tag[4], self._further_lines(number))
@@ -167,6 +170,8 @@ class Comments:
             is_item = is_item or (not has_gap and not texts and following.startswith(f"{key.value}:"))
             if not _COMMENT.match(line) or _starts_comment(line) or not (is_inside or is_item):
                 break
+            if _IGNORED.search(line):
+                break
             texts.append(" " * line.find("#") + text)
         return _example_in(texts)
 
@@ -208,6 +213,9 @@ def _ends_in_other_value(first: str, further: list[str], name: str, value: yaml.
     """
     last = further[-1] if further else ""
     if not _is_switched_off(last) or last.startswith((" ", "-", f"{name}:")):
+        return False
+    prose = plain("".join([first, *further[:-1]]))
+    if len(name) > 2 and plain(name) in prose and plain(last.partition(":")[0]) not in prose:
         return False
     return isinstance(value, yaml.ScalarNode) and not any(
         map(_ANNOUNCES_EXAMPLE.search, [first, *further[:-1]])
@@ -268,4 +276,6 @@ def _of_bitnami(written: str, text: str, further: list[str]) -> Comment:
             )
         elif each.startswith("default:"):
             comment = replace(comment, default=each.removeprefix("default:").strip())
+        elif each and each != "nullable":
+            comment = replace(comment, description=f"[{each}] {comment.description}")
     return comment

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from guidebook.extensions.kubernetes.go_yaml import Steps, children_of, data_of, path_of
 from guidebook.extensions.kubernetes.helm.comments import Comment, Comments
 from guidebook.extensions.kubernetes.reference.model import Field
-from guidebook.extensions.kubernetes.reference.schemas import field_of, is_deprecated, shown
+from guidebook.extensions.kubernetes.reference.schemas import field_of, is_deprecated, rules_of, shown
 from guidebook.support.data import compose_yaml
 from guidebook.support.values import mapping, merged, sequence
 
@@ -164,8 +164,12 @@ def _described(schema: dict[str, Any], prefix: str) -> Iterator[Field]:
 
 def _rules_of_entries(schema: dict[str, Any]) -> Iterator[tuple[str, str]]:
     """Yield the types and limits of the keys in a list's items or a map's values, which have no rows."""
-    for keyword, place in (("items", "each_item"), ("additionalProperties", "each_value")):
-        for field in _described(mapping(schema.get(keyword)), "."):
+    entries = [(schema.get("items"), "each_item"), (schema.get("additionalProperties"), "each_value")]
+    for pattern, inner in mapping(schema.get("patternProperties")).items():
+        yield from rules_of(mapping(inner), f"/{pattern}/ ")
+        entries.append((inner, f"/{pattern}/"))
+    for inner, place in entries:
+        for field in _described(mapping(inner), "."):
             yield f"{place} {field.path}{' required' if field.is_required else ''}", field.type
             yield from ((f"{place} {field.path} {label}", text) for label, text in field.rules)
 
