@@ -267,7 +267,7 @@ def test_edit_takes_upstreams_wording_for_one_file_of_a_patch(fed, repo, monkeyp
 
 def test_undoing_a_correction_removes_its_patch(fed, monkeypatch, tmp_path):
     editing(monkeypatch, tmp_path, "peas", "bread")
-    fed.command("edit", "/feed/")
+    assert "also undoes a correction in v1.1." in fed.command("edit", "/feed/").output
     assert list(fed.path.glob("corrections/up/*")) == []
 
 

@@ -14,7 +14,7 @@ from guidebook.checks.corrections import trees_by_version
 from guidebook.checks.reporting import as_line
 from guidebook.editing.correcting import own_file, plan_changes
 from guidebook.editing.plans import Plan, PlannedSite
-from guidebook.editing.superseding import superseded, unfit_patches, with_withheld_lines
+from guidebook.editing.superseding import Superseded, superseded, unfit_patches, with_withheld_lines
 from guidebook.errors import GuidebookError, reading
 from guidebook.sources.corrections.patches import CURRENT, parse_patch, saved_like
 from guidebook.sources.tree import Tree, join
@@ -77,8 +77,22 @@ def plan_edit(site: PlannedSite, name: str, editor: Editor | None) -> Plan:
     ]
     return Plan(
         site.files,
-        [*returned, *lost, *_summary(site, before, after), *_still_unfit(after, tree.source, path)],
+        [
+            *returned,
+            *lost,
+            *_undone_elsewhere(old, tree),
+            *_summary(site, before, after),
+            *_still_unfit(after, tree.source, path),
+        ],
     )
+
+
+def _undone_elsewhere(old: Superseded, tree: Tree) -> list[str]:
+    """Name the other versions that lose a correction, because the edit puts the old lines back."""
+    changed = (each for (each, name), content in old.kept.items() if content != each.read(name))
+    versions = dict.fromkeys(each.version or CURRENT for each in changed if each is not tree)
+    advice = f"To keep it there, restore its patch and start that with `Except: {tree.version or CURRENT}`."
+    return [f"This edit also undoes a correction in {', '.join(versions)}. {advice}"] if versions else []
 
 
 def _without_unfit(
