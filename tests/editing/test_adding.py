@@ -849,8 +849,8 @@ def test_adopting_a_translation_keeps_the_title_that_was_saved_for_the_original(
 
 def test_a_page_that_translates_a_guide_is_no_copy_of_it(site, repo):
     code = f"```\n{page('steps', 'run', 200)}```\n"
-    repo.commit({"feeding.md": f"# 喂鸭\n\n每天中午给鸭子喂燕麦和豌豆，不要喂面包。\n\n{code}"})
-    site_with(
-        site, {"content/a.md": f"# Feeding\n\nFeed the ducks at noon.\n\n{code}"}, languages=["en", "zh"]
-    )
-    assert "content/a.md" not in add(site, repo, "--adopt")
+    chinese = f"# 喂鸭\n\n每天中午给鸭子喂燕麦和豌豆，不要喂面包。\n\n{code}"
+    repo.commit({"feeding.md": chinese})
+    files = {"content/a.md": f"# Feeding\n\nFeed the ducks at noon.\n\n{code}", "content/a.zh.md": chinese}
+    output = add(site_with(site, files, languages=["en", "zh"]), repo, "--adopt")
+    assert "content/a.md" not in output and "a.zh.md, like feeding.md" in output

@@ -171,6 +171,21 @@ def _untranslated(
             yield page
 
 
+def copies_in_other_languages(book: Book, source: str) -> dict[str, Guide]:
+    """Map the path of each translation to a guide that has its text, but that counts as an original.
+
+    Such a guide is written in the translation's language. It cannot take the translation's place.
+    """
+    found, default = dict[str, Guide](), book.catalog.default.language
+    guides = [each for each in _distinct(guides_by_version(book, source)) if each.language == default]
+    for language, pages in grouped(other_pages(book, source), lambda page: page.language).items():
+        if language != default and (written := [each for each in guides if _is_in(each, language)]):
+            translations = [each for each in pages if _is_in(each, language)]
+            similar = most_similar((page.body for page in translations), written)
+            found |= {page.path: similar[page.body][0] for page in translations if page.body in similar}
+    return found
+
+
 def withheld_copies(book: Book, source: str) -> dict[str, Guide]:
     """Map the path of each unpublished file, such as a draft, to the guide that the file resembles."""
     guides = guides_by_version(book, source)

@@ -11,7 +11,7 @@ from guidebook.book import Book
 from guidebook.checks.reporting import as_line
 from guidebook.editing.adding.adoption import Adoption, Task
 from guidebook.editing.adding.carrying import reordered_chapters
-from guidebook.editing.adding.copies import Copy, file_key
+from guidebook.editing.adding.copies import Copy, copies_in_other_languages, file_key
 from guidebook.editing.adding.own_lines import front_matter_comments, idle_keys, outdated_lines, own_urls
 from guidebook.editing.adding.shown_content import other_links
 from guidebook.findings import Finding
@@ -69,6 +69,9 @@ def copies_lines(task: Task, result: Adoption) -> Iterator[str]:
     staying = [each for each in (task.wanted if task.are_chosen else task.copies) if each not in leaving]
     if staying:
         yield from _staying_lines(task, result, staying)
+    if others := {} if task.are_chosen else copies_in_other_languages(result.book, task.source):
+        yield from ("", "These translations stay. Each is like a guide that translates no other guide:")
+        yield from (f"  {path}, like {guide.path}" for path, guide in others.items())
 
 
 def _leaving_lines(task: Task, result: Adoption, group: list[Copy]) -> Iterator[str]:
