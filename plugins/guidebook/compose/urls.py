@@ -4,9 +4,8 @@ from functools import lru_cache
 from urllib.parse import quote
 
 
-@lru_cache(maxsize=65536)
 # Cached, since the menus of every edition name the same addresses.
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=65536)
 def encoded(address: str) -> str:
     """Percent-encode an address. This includes `:` and `*`, which are wildcards in `_redirects` files."""
     return quote(address, safe="/+")

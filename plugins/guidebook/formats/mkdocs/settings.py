@@ -24,8 +24,9 @@ from guidebook.support.file_names import without_suffix
 from guidebook.support.text import line_at
 from guidebook.support.values import mapping, sequence, text_of
 
-# Extensions that Guidebook replaces, or takes from the site's own configuration.
+# The options with a text as their value that are safe to take from upstream.
 _TEXT_OPTIONS = {"pymdownx.magiclink": ("user", "repo", "provider"), "pymdownx.critic": ("mode",)}
+# Extensions that Guidebook replaces, or takes from the site's own configuration.
 _REPLACED_EXTENSIONS = """
     toc meta codehilite fenced_code pymdownx.highlight pymdownx.snippets markdown_include
     markdown_include.include mdx_include github-callouts

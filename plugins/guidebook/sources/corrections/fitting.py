@@ -106,10 +106,12 @@ def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[s
 
 def rewordings(lines: list[str], edit: Edit) -> list[str]:
     """Return the lines that seem to say, in other words, what an edit inserts."""
+    if any(map(str.strip, edit.removed)):
+        return []
     inserted = [each for each in edit.added if _is_telling([each])]
     return [
         line
-        for line in (lines if not any(map(str.strip, edit.removed)) else ())
+        for line in lines
         if line.strip() and line not in edit.above + edit.below
         if any(_likeness(_unpadded(line), _unpadded(each)) >= _REWORDED for each in inserted)
         or any(_has_same_term(line, each) for each in inserted)
