@@ -324,3 +324,14 @@ def test_forge_urls():
     assert forge.path_of(f"{GITHUB}/blob/main/a.md") is None
     assert web_url_of("https://user:token@github.com/acme/tool.git?token=x") == GITHUB
     assert web_url_of("../tool") is None
+
+
+def test_a_detached_checkout_of_a_release_links_to_that_release(site, repo, monkeypatch):
+    repo.commit({"a.md": "# A"})
+    repo.git("branch", "release-1.0")
+    source = {"repo": repo.url, "web_url": GITHUB, "release_ref": "release-{major}.{minor}"}
+    site.make(source=source, versions={"from": "up"}).update()
+    repo.git("checkout", "--detach", "release-1.0")
+    monkeypatch.setenv("GUIDEBOOK_UP_REPO", str(repo.path))
+    monkeypatch.setenv("GUIDEBOOK_UP_VERSION", "v1.0")
+    assert site.build().hrefs("/v1.0/a/", "[rel=edit]") == [f"{GITHUB}/edit/release-1.0/a.md"]

@@ -77,6 +77,9 @@ class Source:
             # this tree's files, which is what they will be after the merge.
             pin = self._locked.get(version)
             usual = releases.short_name(pin.ref) if pin else self.options.ref
+            if pin and usual and version != DEVELOPMENT and tree.forge.ref in tree.forge.other_refs:
+                # A detached checkout has no branch of its own. Link to the release, not the default branch.
+                tree.forge = replace(tree.forge, ref=usual, is_branch=releases.is_branch(pin.ref))
             others = (*tree.forge.other_refs, *([usual] if usual else ["main", "master"]))
             tree.forge = replace(tree.forge, other_refs=others)
         return tree
