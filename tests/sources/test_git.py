@@ -332,6 +332,6 @@ def test_a_detached_checkout_of_a_release_links_to_that_release(site, repo, monk
     source = {"repo": repo.url, "web_url": GITHUB, "release_ref": "release-{major}.{minor}"}
     site.make(source=source, versions={"from": "up"}).update()
     repo.git("checkout", "--detach", "release-1.0")
-    monkeypatch.setenv("GUIDEBOOK_UP_REPO", str(repo.path))
-    monkeypatch.setenv("GUIDEBOOK_UP_VERSION", "v1.0")
+    monkeypatch.setenv("GUIDEBOOK_SOURCE_UP_REPO", str(repo.path))
+    monkeypatch.setenv("GUIDEBOOK_SOURCE_UP_VERSION", "v1.0")
     assert site.build().hrefs("/v1.0/a/", "[rel=edit]") == [f"{GITHUB}/edit/release-1.0/a.md"]
