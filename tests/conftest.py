@@ -62,6 +62,20 @@ def _environment(tmp_path_factory):
 
 
 @pytest.fixture
+def tmp_path(tmp_path, request):
+    """pytest's `tmp_path`, emptied after a test that passes. A whole run would otherwise leave some 7 GB.
+
+    The folder itself stays. If it were removed, as `tmp_path_retention_policy` does, the next test would get
+    the same path, and find the earlier test's repositories in the shared cache.
+    """
+    failures = request.session.testsfailed
+    yield tmp_path
+    if request.session.testsfailed == failures:
+        shutil.rmtree(tmp_path, ignore_errors=True)
+        tmp_path.mkdir(exist_ok=True)
+
+
+@pytest.fixture
 def site(tmp_path):
     return Site(tmp_path / "project")
 
