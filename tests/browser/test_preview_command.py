@@ -71,6 +71,19 @@ def test_a_guide_is_edited_renamed_broken_and_mended_inside_the_website(site, re
     assert snapshot(site.path) == before
 
 
+def test_a_branch_that_is_behind_loses_only_the_pages_that_it_removes(site, repo, previewed, tmp_path):
+    repo.commit({"docs/a.md": "# A", "docs/old.md": "# Old\n\nGeese fly south."})
+    git(tmp_path, "clone", repo.url, "code")
+    repo.commit({"docs/later.md": "# Later\n\nMerged after the branch began."})
+    site.make(source={"repo": repo.url, "path": "docs"}).update()
+    (tmp_path / "code/docs/old.md").unlink()
+    with previewed(tmp_path / "code", "--site", site.path) as page:
+        notices = page.locator(".gb-server-notices")
+        expect(notices).to_contain_text("/old/", **PATIENT)
+        expect(notices).not_to_contain_text("/later/")
+    assert "This branch is behind main, and lacks later." in (tmp_path / "log").read_text()
+
+
 def test_a_checkout_alone_opens_at_the_guide_of_its_last_commit(repo, previewed):
     repo.commit({"docs/a.md": "# A", "docs/z.md": "# Z"})
     repo.commit({"docs/my plan.md": "# Plan\n\n```mermaid\nflowchart TD\n  egg --> duck\n```"})

@@ -62,6 +62,8 @@ class Match(Struct, frozen=True):
     # The source's branch or tag, and the checkout's merge base with it ("" if unknown).
     branch: str
     base: str
+    # The commit of `branch` that the website publishes ("" if the lock file has none).
+    pinned: str
     # The root folder of each other source in the same repository, by the source's name. The website does not
     # publish these sources from `branch`.
     others: dict[str, Path]
@@ -69,6 +71,13 @@ class Match(Struct, frozen=True):
     @property
     def editions(self) -> str:
         return ",".join(dict.fromkeys(each.editions for each in self.roles))
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the website publishes commits that the checkout's merge base lacks."""
+        if not (self.base and self.pinned):
+            return False
+        return ask(self.checkout.root, "merge-base", self.base, self.pinned) != self.pinned
 
     @property
     def variables(self) -> dict[str, str]:
@@ -131,7 +140,7 @@ def recognise(checkout: Checkout, website: Website, project: Project, name: str 
         roles.setdefault(source, Role(source, folder, each.version, editions, path, checkout.presence(path)))
     base = nearest.source.upstream.base(nearest.name, nearest.pinned)
     others = {each.name: checkout.root / each.subfolder for each in siblings if each.name not in roles}
-    return Match(checkout, list(roles.values()), nearest.name, base, others)
+    return Match(checkout, list(roles.values()), nearest.name, base, nearest.pinned, others)
 
 
 def _source(

@@ -9,14 +9,16 @@ import click
 
 from guidebook.authoring.alone import write_site
 from guidebook.authoring.first_page import first_page
+from guidebook.authoring.unmerged import unmerged_pages
 from guidebook.authoring.website import configured_site
 from guidebook.cli.checkouts import inside_website, site_option, source_option, using_user_cache
 from guidebook.cli.sites import warn
-from guidebook.config.environment import variables_set
+from guidebook.config.environment import UNMERGED_PAGES, variables_set
 from guidebook.editing.starting.host_setup import repository_root
 from guidebook.errors import GuidebookError
 from guidebook.site.opening import open_project
 from guidebook.site.previewing import open_in_browser, require_free, serve_site
+from guidebook.support.text import first_of
 
 
 @click.command()
@@ -36,7 +38,12 @@ def preview(path: Path | None, site: str | None, source: str | None, dev_addr: s
     if site := configured_site(folder) if site is None else site:
         with inside_website(folder, site, source) as (config_file, match):
             warn([f"This checkout is {match}.", *(each.warning for each in match.roles if not each.is_read)])
-            _serve(config_file, root, path or root, match.editions, dev_addr, no_open)
+            with open_project(config_file) as project:
+                unmerged = sorted(unmerged_pages(project, match, open_project))
+            if unmerged:
+                warn([f"This branch is behind {match.branch}, and lacks {first_of(unmerged, 3)}."])
+            with variables_set({UNMERGED_PAGES: "\n".join(unmerged)}):
+                _serve(config_file, root, path or root, match.editions, dev_addr, no_open)
         return
     if source:
         raise click.UsageError("--source needs --site.")

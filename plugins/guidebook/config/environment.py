@@ -10,6 +10,8 @@ from guidebook.support.text import did_you_mean
 from guidebook.support.workers import configured_jobs, configured_start_method
 
 LONGEST_TIMEOUT = 1_000_000
+# The variable in which `guidebook preview` passes `CommandTask.unmerged_pages` to the plugin, one on a line.
+UNMERGED_PAGES = "GUIDEBOOK_UNMERGED_PAGES"
 
 
 def check_environment(sources: Iterable[str]) -> None:

@@ -96,6 +96,8 @@ class CommandTask(Struct, frozen=True, kw_only=True):
     # Editions to build, as in GUIDEBOOK_EDITIONS. Empty means all.
     editions: str = ""
     page: SinglePage | None = None
+    # Under `guidebook preview`: the ids of published pages that the author's branch has not merged yet.
+    unmerged_pages: frozenset[str] = frozenset()
     moving: PinChoice = PinChoice()
     # Whether to fetch git history, to check translations that have no record in the lock file.
     reads_history: bool = False

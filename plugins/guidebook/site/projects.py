@@ -17,7 +17,7 @@ from mkdocs.structure.files import File, Files, get_files, set_exclusions
 from mkdocs.structure.pages import Page
 from pathspec import PathSpec
 
-from guidebook.config.environment import check_environment
+from guidebook.config.environment import UNMERGED_PAGES, check_environment
 from guidebook.config.options import SourceOptions, parse_options
 from guidebook.config.project import CommandTask, OwnContent, Planned, Project, SiteAppearance
 from guidebook.errors import GuidebookError, OptionError
@@ -84,7 +84,10 @@ def project_of(config: MkDocsConfig, *, with_drafts: bool = False, planned: Plan
         site_dir=Path(config.site_dir),
         own=own,
         appearance=_appearance(config),
-        task=CommandTask(editions=os.environ.get("GUIDEBOOK_EDITIONS", "")),
+        task=CommandTask(
+            editions=os.environ.get("GUIDEBOOK_EDITIONS", ""),
+            unmerged_pages=frozenset(os.environ.get(UNMERGED_PAGES, "").splitlines()),
+        ),
         markdown=_SiteMarkdown(config, planned or {}),
         hook_files=tuple(
             Path(str(vars(config.plugins[name])["__file__"])) for name in map(str, config.hooks)

@@ -62,9 +62,8 @@ def plan_redirects(project: Project, catalog: Catalog, articles: Articles, lock:
     patterns = add_imported(table)
     add_roots(table)
     add_first_pages(table)
-    unanswered = _without_twins(
-        table, [record for record in moves.lost if record.address not in table], records
-    )
+    removed = (record for record in moves.lost if record.id not in project.task.unmerged_pages)
+    unanswered = _without_twins(table, [record for record in removed if record.address not in table], records)
 
     exact = table.resolve_all()
     exact = list(
