@@ -300,6 +300,17 @@ def test_a_line_that_was_always_published_does_not_stop_a_taken_patch(site, repo
     assert "peas.patch is deleted" in site.update("--hold-back")
 
 
+@pytest.mark.parametrize("had_it", [False, True])
+def test_an_added_line_is_not_shown_twice_when_upstream_adds_it_nearby(site, repo, had_it):
+    line, keys = "url: http://localhost\n", "a: 1\nb: 2\nc: 3\nd: 4\ne: 5\nf: 6\n"
+    before = f"# Set up\n\n```yaml\n{line * had_it}---\n{keys}```\n"
+    repo.commit({"a.md": before})
+    corrected(site, repo, {"a.md": before.replace("f: 6\n", f"f: 6\n{line}")})
+    repo.commit({"a.md": f"# Set up\n\nNew.\n\n```yaml\n{line}---\n{keys}```\n"})
+    assert ("would show twice" in site.update("--hold-back")) is not had_it
+    assert site.build().html("/a/").count("http://localhost") == 1 + had_it
+
+
 def test_a_commit_message_leaves_no_version_out(fed):
     patch = fed.path / "corrections/up/peas.patch"
     patch.write_text(f"From {'a' * 40} Mon\n\nExcept: current ducks, none like it\n{patch.read_text()}")

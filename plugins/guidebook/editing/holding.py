@@ -12,7 +12,13 @@ from guidebook.config.project import ANY_VERSION, NEW_VERSIONS, PinChoice, PinNa
 from guidebook.editing.correction_upkeep import followed_patches, patch_file
 from guidebook.editing.old_pins import OldPins
 from guidebook.editing.plans import whole_book
-from guidebook.editing.unsafe_moves import refuse_escapes, refuse_jumps, refuse_strays, refuse_unexcluded
+from guidebook.editing.unsafe_moves import (
+    refuse_escapes,
+    refuse_jumps,
+    refuse_repeats,
+    refuse_strays,
+    refuse_unexcluded,
+)
 from guidebook.errors import GuidebookError
 from guidebook.findings import Finding
 from guidebook.publish.recording import updated_lock
@@ -50,6 +56,7 @@ def try_moving(project: Project, old: OldPins, choice: PinChoice) -> Trial:
     for move in moves:
         refuse_unexcluded(move)
         refuse_jumps(move)
+        refuse_repeats(project, move)
     if patches := followed_patches(project, moves):
         book = whole_book(with_patches(moving, patches), old.lock)
     for move in old.moves(book):

@@ -12,6 +12,9 @@ from guidebook.sources.corrections.patches import CURRENT, patches_of
 from guidebook.sources.tree import Outcome
 from guidebook.support.similarity import fingerprint
 
+# How many lines from an insertion the same text still counts as a repeat of it.
+_NEAR = 20
+
 
 def refuse_jumps(move: Move) -> None:
     """Raise an error if, after the update, a correction would apply to different lines of its guide."""
@@ -23,6 +26,25 @@ def refuse_jumps(move: Move) -> None:
             was = renamed.get((now.patch, now.line))
         if was and _has_jumped(was, now):
             _refuse(move, f"{now.patch} would change other lines of {now.path} than those that it corrected")
+
+
+def refuse_repeats(project: Project, move: Move) -> None:
+    """Raise an error if upstream has added what a correction inserts, a few lines from where it goes."""
+    before = {(each.patch, each.line): each for each in move.old.outcomes if each.place}
+    patches = patches_of(project, move.new.source) if before else []
+    edits = {(patch.name, each.line): each for patch in patches for it in patch.changes for each in it.edits}
+    for now in (each for each in move.new.outcomes if each.place):
+        was, edit = before.get((now.patch, now.line)), edits.get((now.patch, now.line))
+        if was and edit and not any(map(str.strip, edit.removed)):
+            added = [line for line in edit.added if line.strip()]
+            if has_lines(_around(now), added) and not has_lines(_around(was, 2 * _NEAR), added):
+                _refuse(move, f"upstream added to {now.path} what {now.patch} adds, so it would show twice")
+
+
+def _around(outcome: Outcome, reach: int = _NEAR) -> str:
+    """Return the lines near an applied edit, as they were before it, without blank ones."""
+    lines = outcome.text.split("\n")[max(min(outcome.place) - reach, 0) : max(outcome.place) + reach + 1]
+    return "\n".join(filter(str.strip, lines))
 
 
 def refuse_escapes(move: Move) -> None:
