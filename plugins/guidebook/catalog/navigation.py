@@ -16,7 +16,7 @@ from guidebook.config.project import Project
 from guidebook.reading.model import STANDALONE, Guide, Place, localized
 from guidebook.sources.tree import join
 from guidebook.support.file_names import without_suffix
-from guidebook.support.languages import match_language
+from guidebook.support.languages import by_language, match_language
 from guidebook.support.text import humanize
 
 # Sorts "Step 9" before "Step 10". Cached, since every edition sorts nearly the same titles.
@@ -113,14 +113,11 @@ class Navigation:
         return self.override(page, "description") or (written if isinstance(written, str) else "")
 
     def override(self, page: Page, key: str) -> str | None:
-        """Return a page's title, label or description from the `pages` option, or None.
-
-        A plain string, as opposed to a mapping by language, counts as text in the site's first language.
-        """
-        if not (text := getattr(self._overrides.get(page.id), key, None)):
+        """Return a page's title, label or description from the `pages` option, or None."""
+        first = self._project.languages[0]
+        if not (texts := by_language(getattr(self._overrides.get(page.id), key, None), first)):
             return None
-        shown = page.guide.language if page.kind == "guide" else self._project.languages[0]
-        texts = {self._project.languages[0]: text} if isinstance(text, str) else text
+        shown = page.guide.language if page.kind == "guide" else first
         language = match_language(self._language, texts) or match_language(shown, texts)
         return texts[language] if language else None
 

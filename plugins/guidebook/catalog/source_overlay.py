@@ -13,7 +13,7 @@ from guidebook.findings import Finding
 from guidebook.reading.model import Guide, LinkHint, Place, SourceVersion
 from guidebook.sources.tree import join
 from guidebook.support.file_names import is_index_name, without_suffix
-from guidebook.support.languages import match_language
+from guidebook.support.languages import by_language, match_language
 
 
 class MergedPage(Struct):
@@ -65,8 +65,7 @@ def merge_sources(sources: list[SourceVersion], options: Options, default_langua
 
 def _description(guide: Guide, page: PageOptions, default_language: str) -> str:
     """Return a guide's description in its own language, from the `pages` option or its front matter."""
-    given = page.description or {}
-    texts = {default_language: given} if isinstance(given, str) else given
+    texts = by_language(page.description, default_language)
     text = texts[found] if (found := match_language(guide.language, texts)) else guide.meta.get("description")
     return text if isinstance(text, str) else ""
 

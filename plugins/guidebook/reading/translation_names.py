@@ -12,7 +12,7 @@ from guidebook.reading.front_matter import split_page
 from guidebook.sources.tree import Tree, below, join
 from guidebook.support.file_names import is_markdown, split_language, without_suffix
 from guidebook.support.language_signs import is_written_in
-from guidebook.support.languages import language_key, match_language
+from guidebook.support.languages import match_language
 from guidebook.support.text import composed
 
 # Patterns for a language suffix. The longer comes first, so that `page_zh-CN` is not split as `page_zh` +
@@ -109,9 +109,9 @@ def folder_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> 
 
 
 def _language_folders(tree: Tree, folder: str, default: str) -> dict[str, dict[str, str]]:
-    """Map each subfolder whose name may be a language's to its pages, each with the path of its original.
+    """Pair the pages in folders such as `zh/` with their originals, as `{"zh": {"zh/a.md": "a.md"}}`.
 
-    The original of `zh/page.md` is `en/page.md` if there is such a folder, or else `page.md`.
+    The originals are in `en/` if there is such a folder.
     """
     pages = [below(path, folder).partition("/") for path in sorted(filter(is_markdown, tree.files(folder)))]
     originals = join(folder, default) if any(code == default for code, _, _ in pages) else folder
@@ -201,6 +201,6 @@ def _translates(tree: Tree, path: str, original: str, suffix: str) -> bool:
     """
     if _UNMISTAKABLE.fullmatch(suffix):
         return True
-    language = language_key(_code_of(suffix)).partition("-")[0]
+    language = _code_of(suffix)
     bodies = (split_page(tree.read(each, limits.PAGE_BYTES + 1)).body for each in (path, original))
     return is_written_in(next(bodies), language) and not is_written_in(next(bodies), language)

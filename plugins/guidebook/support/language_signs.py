@@ -2,6 +2,8 @@
 
 import re
 
+from guidebook.support.languages import language_key
+
 _SCRIPTS = {
     "zh": "\u3400-\u9fff",
     "ja": "\u3040-\u30ff",
@@ -37,6 +39,7 @@ _LEAST_WORDS = 3
 
 def is_written_in(markdown: str, language: str) -> bool:
     """Whether the text is clearly in this language. Always False for a language that is not listed above."""
+    language = language_key(language).partition("-")[0]
     text = _NO_PROSE.sub(" ", markdown).lower()
     if script := _SCRIPTS.get(language):
         letters = sum(map(str.isalpha, text))

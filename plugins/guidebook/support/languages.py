@@ -68,3 +68,10 @@ def direction_of(code: str) -> str:
     """Return `rtl` for a language that is written from right to left, and else `ltr`."""
     language = language_tag(code).partition("-")[0].lower()
     return "rtl" if language in ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi") else "ltr"
+
+
+def by_language(text: str | Mapping[str, str] | None, first_language: str) -> dict[str, str]:
+    """Return an option's text for each language. A plain string is in the site's first language."""
+    if not text:
+        return {}
+    return {first_language: text} if isinstance(text, str) else dict(text)

@@ -13,6 +13,7 @@ from guidebook.catalog.navigation import NavItem, all_items
 from guidebook.catalog.source_overlay import page_slug
 from guidebook.config.options import PageOptions
 from guidebook.editing.adding.copies import Copy, file_key
+from guidebook.support.languages import by_language
 
 
 class Appearance(Struct, frozen=True):
@@ -72,8 +73,8 @@ def _page_options(lost: dict[str, dict[str, Any]], default: str, old: PageOption
     options = dict(lost.get(default, {}))
     for key in ("title", "label", "description"):
         texts = {language: each[key] for language, each in lost.items() if key in each}
-        if texts and (known := getattr(old, key, None)):
-            texts = ({default: known} if isinstance(known, str) else known) | texts
+        if texts:
+            texts = by_language(getattr(old, key, None), default) | texts
         if texts.keys() - {default}:
             options[key] = texts
     return options

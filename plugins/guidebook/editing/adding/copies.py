@@ -22,7 +22,6 @@ from guidebook.sources.folder import FolderTree
 from guidebook.sources.tree import Tree, below
 from guidebook.support.file_names import is_index_name, is_markdown, without_suffix
 from guidebook.support.language_signs import is_written_in
-from guidebook.support.languages import language_key
 from guidebook.support.values import grouped
 from guidebook.translations.past import Past
 
@@ -167,20 +166,24 @@ def _untranslated(
     bodies = {(page.id, page.body) for page in pages if page.language == language}
     for page in (each for each in pages if each.language != language and each.body in similar):
         is_like_original = any((each.id, each.language) == originals.get(page) for each in similar[page.body])
-        if (page.id, page.body) in bodies or (is_like_original and not _is_in(page, page.language)):
+        if (page.id, page.body) in bodies or (
+            is_like_original and not is_written_in(page.body, page.language)
+        ):
             yield page
 
 
 def copies_in_other_languages(book: Book, source: str) -> dict[str, Guide]:
-    """Map the path of each translation to a guide that has its text, but that counts as an original.
+    """Find the site's translations that copy an upstream guide which is not marked as a translation.
 
-    Such a guide is written in the translation's language. It cannot take the translation's place.
+    For example, upstream has a Chinese `intro.md` among its English guides, and the site copies it to
+    `intro.zh.md`. That guide cannot replace the copy. The result maps the copy's path to the guide.
     """
     found, default = dict[str, Guide](), book.catalog.default.language
     guides = [each for each in _distinct(guides_by_version(book, source)) if each.language == default]
     for language, pages in grouped(other_pages(book, source), lambda page: page.language).items():
-        if language != default and (written := [each for each in guides if _is_in(each, language)]):
-            translations = [each for each in pages if _is_in(each, language)]
+        written = [each for each in guides if language != default and is_written_in(each.body, language)]
+        if written:
+            translations = [each for each in pages if is_written_in(each.body, language)]
             similar = most_similar((page.body for page in translations), written)
             found |= {page.path: similar[page.body][0] for page in translations if page.body in similar}
     return found
@@ -249,10 +252,6 @@ def _distinct(guides: dict[GuideKey, dict[str, Guide]]) -> Iterator[Guide]:
         yield from {guide.digests.body: guide for guide in versions.values()}.values()
 
 
-def _is_in(guide: Guide, language: str) -> bool:
-    return is_written_in(guide.body, language_key(language).partition("-")[0])
-
-
 def _likely_guides(
     page: Guide, similar: list[Guide], rival: GuideKey | None, languages: Sequence[str]
 ) -> list[GuideKey]:
@@ -262,12 +261,12 @@ def _likely_guides(
     return the guides in `similar`, starting with those whose file name matches the page's.
     """
     # A guide in another language shares its code blocks with a page that translates it, which is no copy.
-    others = [each for each in languages if each != page.language]
+    others = [each for each in languages if each != page.language and not is_written_in(page.body, each)]
     keys = [
         (guide.id, guide.language)
         for guide in similar
         if guide.language == page.language
-        if not any(_is_in(guide, each) and not _is_in(page, each) for each in others)
+        if not any(is_written_in(guide.body, each) for each in others)
     ]
     keys.sort(key=lambda key: not _plain_name(page.id).endswith(_plain_name(key[0])))
     return [rival] if rival else keys

@@ -34,7 +34,7 @@ from guidebook.support.similarity import plain
 # Appended to a finding's subject when a component's inner text is left out. The baseline matches by subject,
 # so accepting a milder finding about the same component does not also accept this one.
 HIDDEN = " with its inner text"
-# Appended to a finding's subject when a built-in template leaves out an argument that upstream's may show.
+# The same, for an argument that upstream's template may show and that our built-in template does not.
 DROPPED = " with an argument"
 # Matches several words, or a link. A single word is usually a setting, such as a colour.
 _PHRASE = re.compile(r"\w\W? \w+ \w|^(?:https?:/)?/\w[^.]*$|^https?://")

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
+from natsort import natsorted
 
 from guidebook.book import Book
 from guidebook.catalog.model import address_key
@@ -67,7 +68,7 @@ def update_report(
         public.append(f"{counted(count, 'unlisted page')} {kind}")
     return UpdateReport(
         errors=_public(next_build.open_errors, unlisted),
-        held_back=[_held_back(each, book, unlisted) for each in held],
+        held_back=natsorted((_held_back(each, book, unlisted) for each in held), key=lambda each: each.pin),
         pins=list(_pin_lines(book, old, new)),
         pages=pages,
         findings=[each for each in findings if each.code != "translation-stale"],

@@ -6,12 +6,9 @@ from msgspec import Struct
 
 from guidebook.extensions.kubernetes.reference.defaults import masked
 from guidebook.extensions.kubernetes.reference.model import Dependency, Reference
-from guidebook.extensions.kubernetes.reference.schema_changes import Schema, without_annotations
+from guidebook.extensions.kubernetes.reference.schema_changes import Schema, anything, without_annotations
 from guidebook.support.text import digest
 from guidebook.support.values import mapping
-
-# What a CRD without a schema accepts.
-_ANYTHING = {"x-kubernetes-preserve-unknown-fields": True}
 
 
 class Contract(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -68,7 +65,10 @@ def contract_of(reference: Reference, source: str, *, has_moved: bool) -> Contra
         kind=f"{reference.kind}.{reference.group}" if reference.kind else "",
         plural=reference.plural,
         scope=reference.scope,
-        schemas={each.name: _with_header(without_annotations(each.schema or _ANYTHING)) for each in served},
+        schemas={
+            each.name: _with_header(without_annotations(each.schema or anything(is_crd=True)))
+            for each in served
+        },
         short_names=reference.short_names,
         selectable_fields={each.name: each.selectable_fields for each in served if each.selectable_fields},
         listed_versions=tuple(each.name for each in reference.versions),

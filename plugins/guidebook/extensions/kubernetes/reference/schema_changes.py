@@ -104,7 +104,7 @@ def differences(old: Any, new: Any, *, is_crd: bool, path: str = "") -> Iterator
     if not any(isinstance(each.get("items"), list) for each in (old, new)):
         keywords.discard("items")
         if "array" in was & now:
-            items = (each.get("items", _anything(is_crd)) for each in (old, new))
+            items = (each.get("items", anything(is_crd)) for each in (old, new))
             yield from differences(*items, is_crd=is_crd, path=f"{path}[]")
     for key in sorted(keywords):
         if _text(old, key) != _text(new, key):
@@ -128,7 +128,8 @@ def _normalised(schema: Any) -> Schema:
     return result
 
 
-def _anything(is_crd: bool) -> Schema:
+def anything(is_crd: bool) -> Schema:
+    """Return the schema that accepts every value."""
     return {_KEEPS_UNKNOWN: True} if is_crd else {}
 
 
@@ -251,7 +252,7 @@ def _properties(old: Schema, new: Schema, path: str, is_crd: bool) -> Iterator[D
         """Return the schema for keys that `properties` does not list. A CRD drops such keys by default."""
         is_open = not is_crd or schema.get(_KEEPS_UNKNOWN)
         stated = schema.get("additionalProperties", bool(is_open))
-        return _anything(is_crd) if stated is True else stated
+        return anything(is_crd) if stated is True else stated
 
     before, after = mapping(old.get("properties")), mapping(new.get("properties"))
     was_required, required = (set(map(str, sequence(each.get("required")))) for each in (old, new))
@@ -275,7 +276,7 @@ def _properties(old: Schema, new: Schema, path: str, is_crd: bool) -> Iterator[D
         if must_be_set and name in was_required and mapping(was).get("default") == "" and name == "name":
             yield Difference(inner, True, "change_required")
         if name not in before and "patternProperties" in old:
-            was = _anything(is_crd)
+            was = anything(is_crd)
         if (name in before or name in after) and not (is_new and was is False):
             yield from differences(was, now, is_crd=is_crd, path=inner)
     if "additionalProperties" in old or "additionalProperties" in new:
