@@ -47,6 +47,20 @@ def test_a_kind_shows_its_versions_and_all_its_limits_in_each_language(site):
     assert "#### spec.stock.\\*.count\n\n- integer\n- 默认值 `1`\n\nHow many fish" in copy
 
 
+def test_a_row_shows_what_kubernetes_own_keywords_allow(site):
+    fields = {
+        "a": {"type": "array", "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"]},
+        "b": {"type": "array", "x-kubernetes-list-type": "set", "minItems": 0},
+        "c": {"type": "object", "nullable": True, "x-kubernetes-preserve-unknown-fields": True},
+    }
+    site.make({"pond.yaml": pond(version("v1", fields))}, source={"format": "crd"}).build()
+    assert site.texts("/pond/", ".gb-field + ul")[1:] == [
+        'array items are unique by ["name"]',
+        "array unique items true",
+        "object may be null true takes any keys true",
+    ]
+
+
 def test_a_kind_that_is_not_served_says_so(site):
     site.make({"pond.yaml": pond(version("v1", FIELDS, served=False))}, source={"format": "crd"}).build()
     assert "No API version of this kind is served" in site.texts("/pond/", ".warning")[0]

@@ -32,7 +32,7 @@ _JUDGED_TOGETHER = _ANNOTATIONS | {
     *("maximum", "exclusiveMaximum", "minimum", "exclusiveMinimum"),
 }
 # The value that each keyword has when it is absent.
-_IMPLIED = {
+IMPLIED = {
     **dict.fromkeys(("minLength", "minItems", "minProperties"), 0),
     **dict.fromkeys(("uniqueItems", "nullable", "deprecated", _KEEPS_UNKNOWN), False),
     "x-kubernetes-embedded-resource": False,
@@ -116,7 +116,7 @@ def differences(old: Any, new: Any, *, is_crd: bool, path: str = "") -> Iterator
 def _normalised(schema: Any) -> Schema:
     """Rewrite a schema in a canonical form, so that equivalent spellings compare as equal."""
     result = {
-        key: each for key, each in mapping(schema).items() if key not in _IMPLIED or _IMPLIED[key] != each
+        key: each for key, each in mapping(schema).items() if key not in IMPLIED or IMPLIED[key] != each
     }
     if isinstance(draft := result.get("$schema"), str):
         result["$schema"] = re.sub("^http:", "https:", draft).removesuffix("#")

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from guidebook.extensions.kubernetes.reference.model import Field
+from guidebook.extensions.kubernetes.reference.schema_changes import IMPLIED
 from guidebook.support.values import mapping, nested, sequence, text_of
 
 _LIMITS = (
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength"),
     *("minItems", "maxItems", "uniqueItems", "minProperties", "maxProperties", "pattern", "format"),
+    *("nullable", "x-kubernetes-list-map-keys", "x-kubernetes-preserve-unknown-fields"),
 )
 # The keywords that contain nested schemas, each with a prefix for the labels of the rules inside. For
 # example, a `maximum` inside `items` gets the label `each_item maximum`.
@@ -56,8 +58,11 @@ def rules_of(schema: dict[str, Any], place: str = "") -> Iterator[tuple[str, str
     if allowed := [schema["const"]] if "const" in schema else sequence(schema.get("enum")):
         yield f"{place}allowed", ", ".join(map(shown, allowed))
     for name in _LIMITS:
-        if name in schema:
-            yield place + name, schema[name] if isinstance(schema[name], str) else shown(schema[name])
+        if name in schema and schema[name] != IMPLIED.get(name):
+            label = name.removeprefix("x-kubernetes-").replace("-", "_")
+            yield place + label, schema[name] if isinstance(schema[name], str) else shown(schema[name])
+    if schema.get("x-kubernetes-list-type") == "set":
+        yield f"{place}uniqueItems", shown(True)
     for rule in map(mapping, sequence(schema.get("x-kubernetes-validations"))):
         yield f"{place}rule", " — ".join(str(rule[key]) for key in ("rule", "message") if key in rule)
     for keyword, word in _INNER:
