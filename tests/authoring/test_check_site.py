@@ -410,3 +410,14 @@ def test_code_outside_a_sparse_checkout_does_not_count_as_removed(site, repo, cl
     git(clone(repo.url), "sparse-checkout", "set", "docs", "cmd")
     result = guidebook("check", "--site", site.path)
     assert "unknown-name is not checked" in result.output and "pond.io/zone" not in result.output
+
+
+def test_a_guide_that_is_merged_into_another_shows_its_redirect(site, repo, clone):
+    repo.commit({"docs/feed.md": text("feed"), "docs/swim.md": text("swim")})
+    site.make(source={"repo": repo.url, "path": "docs"}).update()
+    code = clone(repo.url)
+    write(code, {"docs/swim.md": None, "docs/feed.md": "---\naliases: [/swim/]\n---\n" + text("feed")})
+    assert (
+        "was at /swim/, at the top level; will redirect to /feed/"
+        in guidebook("check", "--site", site.path).output
+    )

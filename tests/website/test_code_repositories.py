@@ -449,3 +449,25 @@ def test_a_themes_image_and_a_closing_tag_without_a_name(tmp_path):
     site = Site(tmp_path / "out").build()
     assert site.texts("/docs/a/", 'article a[href="https://example.org/"]') == ["Go"]
     assert site.dead_links() == []
+
+
+def test_a_repository_with_a_common_name_takes_its_readmes_title(tmp_path):
+    write(tmp_path / "cli", {"README.md": "# Pond CLI\n\nText.", "docs/a.md": "# A"})
+    assert "site_name: Pond CLI" in Site.from_init(tmp_path / "out", tmp_path / "cli").config_file.read_text()
+
+
+def test_a_folder_of_sentence_headings_is_labelled_by_file_names(site):
+    long = "Disallow feeding bread to the ducks, the geese and the coots while the pond is frozen over"
+    files = {"no-bread.md": f"# {long}", "no-cake.md": f"# {long} again", "no-chips.md": "# Disallow chips"}
+    files = {f"docs/{name}": text for name, text in files.items()} | {"README.md": "# Pond"}
+    site.make(files, source={"path": "docs", "home": "README.md"}).build()
+    assert sorted(site.texts("/no-cake/", ".md-nav--primary > ul > li > a")[-3:]) == [
+        "No bread",
+        "No cake",
+        "No chips",
+    ]
+
+
+def test_init_names_cross_references_that_a_plugin_resolves_upstream(tmp_path):
+    files = {"mkdocs.yml": "site_name: Pond", "docs/index.md": "# A\n\nUse [`Duck`][pond.birds.Duck]."}
+    assert "1 file with an API reference" in started(tmp_path, files)[1]

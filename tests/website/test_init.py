@@ -112,7 +112,7 @@ def test_a_checkout_that_it_is_not_run_in_is_not_trusted(tmp_path):
     output = guidebook("init", FIXTURES / "websites/docusaurus", "-o", tmp_path).output
     assert "trusted" not in Site(tmp_path).config_file.read_text()
     assert (
-        "set `trusted: true` on the source if it is yours, to publish static/.well-known/security.txt"
+        "set `trusted: true` on the source if it is yours, to publish the contents of static/.well-known/security.txt"
         in output
     )
 

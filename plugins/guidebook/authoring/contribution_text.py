@@ -87,6 +87,8 @@ def _changes(found: Contribution, here: Path) -> Iterator[str]:
 
 def _outcome(change: PageChange) -> str:
     spot, former = change.spot, change.former
+    if change.redirect:
+        return f"was at {spot.address}, {_chapter(spot)}; will redirect to {change.redirect}"
     if not former:
         return f"{'was' if change.kind == 'removed' else 'will be'} at {spot.address}, {_chapter(spot)}"
     if spot.address != former.address:

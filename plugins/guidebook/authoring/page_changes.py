@@ -13,7 +13,7 @@ from guidebook.authoring.first_page import file_on_disk
 from guidebook.authoring.recognition import Match, Role, is_from_checkout
 from guidebook.book import Book
 from guidebook.catalog.chapter_keys import named_chapter
-from guidebook.catalog.model import Edition, GuidePage, lineage
+from guidebook.catalog.model import Edition, GuidePage, address_key, lineage
 from guidebook.findings import Origin
 from guidebook.links.pairing import pair_pages
 from guidebook.support.similarity import PageIdentity
@@ -39,6 +39,8 @@ class PageChange(Struct, frozen=True):
     # Where the guide is now or, if it was removed, where it used to be.
     spot: Spot
     former: Spot | None = None
+    # For a removed guide: where its address will redirect to, if anywhere.
+    redirect: str = ""
 
 
 def page_changes(before: Book | None, now: Book, match: Match) -> Iterator[PageChange]:
@@ -51,16 +53,19 @@ def page_changes(before: Book | None, now: Book, match: Match) -> Iterator[PageC
         return (now if page in now.links or not before else before).articles.identity(page)
 
     old, new = by_edition(before) if before else {}, by_edition(now)
+    targets = now.redirects.permanent_targets()
     for edition in {**new, **old}:
         were, are = old.get(edition, []), new.get(edition, [])
-        pairs = pair_pages(were, are, now.redirects.permanent_targets(), identify)
+        pairs = pair_pages(were, are, targets, identify)
         successors = dict(pairs)
         kept = set(successors.values())
         yield from (PageChange("added", _spot(now, page)) for page in are if page not in kept)
         for page in were:
             was = _spot(before or now, page)
             if page not in successors:
-                yield PageChange("removed", was)
+                target = targets.get(address_key(page.address), "")
+                base = now.project.base_path if target.startswith("/") else ""
+                yield PageChange("removed", was, redirect=base + target)
             # Ignore `trail` in the comparison, so that renaming a chapter's label does not count as a move.
             elif replace(spot := _spot(now, successors[page]), trail=was.trail) != was:
                 yield PageChange("moved", spot, was)

@@ -54,10 +54,12 @@ def _missing_names(
     options = project.options
     editions = catalog.editions.values() if options.chapters or options.pages else ()
     pages = {name for each in editions for name in each.pages}
-    known = pages.union(*(each.chapters for each in editions))
+    chapters = {name for each in editions for name in each.chapters}
+    known = pages | chapters
     for name, chapter in options.chapters.items():
         if not chapter.pages and not (ids := later_ids(join(name), renames)) & known:
-            hint = did_you_mean(name, known) or "; a chapter without a folder needs `pages`"
+            remedy = "; a chapter without a folder needs `pages`, or a guide that names it as its `chapter`"
+            hint = did_you_mean(name, chapters) or remedy
             yield ("chapters", name), ids, f'no edition has a folder "{name}"{hint}'
         for key, anchor in (("after", chapter.after), ("before", chapter.before)):
             if not anchor:

@@ -23,6 +23,8 @@ _MANIFESTS = (
 NO_TITLE = re.compile(r"(?i)overview|intro(duction)?|about|readme|documentation|(table of )?contents|what .*")
 # Descriptions to ignore: a tool's placeholder text, or markup copied from the README's first line.
 _NO_DESCRIPTION = re.compile(r"(?i)\s*(?:<|\[?!\[|#|add your description|a short description|todo\b)")
+# Names of repositories that make sense only beside their owner's name.
+_ANY_PROJECTS = re.compile(r"(?i)cli|sdk|api|core|app|server|client|agent|operator|engine|docs?|website")
 _LONGEST_NAME = 40
 _LONGEST_DESCRIPTION = 200
 _LOGO_WORDS = "logo|logomark|icon|mark|square|colou?r|stacked|only|small|no|text"
@@ -45,7 +47,8 @@ def project_name(readme: Readme, repository: str) -> str | None:
     """
     letters = re.findall(r"[^\W_]", repository)
     spelling = re.compile(rf"(?i)(?<![\w-]){'[-_. ]?'.join(letters)}(?![\w-])")
-    if letters and (found := spelling.search(readme.title or "")):
+    is_telling = letters and not _ANY_PROJECTS.fullmatch(repository)
+    if is_telling and (found := spelling.search(readme.title or "")):
         return found[0]
     shared = set(re.findall(r"[^\W_]+", repository.lower())) & set(readme.heading.lower().split())
     title = readme.heading if len(shared) > 1 else readme.title or ""

@@ -1,5 +1,6 @@
 """The summary that `init` prints: what is published, what is not, and what to do next."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -87,10 +88,12 @@ def to_do(book: Book, detected: Detected) -> Iterator[str]:
         each
         for each in book.findings
         if each.code in ("static-withheld", "redirect-unusable") and "trusted" in each.message
+        # A marker such as `.nojekyll` or `.gitkeep` means nothing to readers.
+        if not posixpath.basename(each.origin.path).startswith(".")
     ]
     if withheld:
         paths = first_of(list(dict.fromkeys(each.origin.path for each in withheld)), 3)
-        yield f"set `trusted: true` on the source if it is yours, to publish {paths}"
+        yield f"set `trusted: true` on the source if it is yours, to publish the contents of {paths}"
     if project.options.host == "static" and any(each.code == "redirect-unusable" for each in book.findings):
         yield "set `host`, without which some redirects are left out"
     if detected.website and not detected.website.logo:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from guidebook.reading.audience import first_step, is_for_developers
 from guidebook.reading.model import ChapterHint, Guide, Outline, Place
 from guidebook.sources.tree import enclosing_folders
+from guidebook.support.values import grouped
 
 _FENCE = re.compile(r" {0,3}(```|~~~)")
 _HEADING = re.compile(r"(#{1,6}) +(.+)")
@@ -33,6 +34,10 @@ def with_labels(guides: list[Guide]) -> list[Guide]:
     }
     counts = Counter(keys.values())
     unfit = {each for each, own in headings.items() if counts[keys[each]] > 1 or _lacks_title(each, own)}
+    # Where most pages of a folder have sentences as headings, label the others by their file names too.
+    for same in grouped(headings, lambda each: keys[each][:2]).values():
+        if 2 * sum(_is_sentence(headings[each][0][1]) for each in same) > len(same):
+            unfit.update(same)
     # A top heading that many pages share is a banner, so it does not serve in search results either.
     shared = Counter(own[0] for own in headings.values() if own[0][0] == 1)
     bannered = {each for each, own in headings.items() if shared[own[0]] >= _BANNER}
@@ -52,12 +57,16 @@ def _lacks_title(guide: Guide, headings: list[tuple[int, str]]) -> bool:
     with the file name.
     """
     level, text = headings[0]
-    if len(re.sub(r"\]\([^)]*\)|<[^<>]*>", "", text)) > _LONGEST_LABEL:
+    if _is_sentence(text):
         return True
     is_like_name = any(
         word[:4] in text.lower() for word in re.findall(r"\w{2,}", guide.default_title.lower())
     )
     return text.isascii() and not is_like_name and any(each <= level for each, _ in headings[1:])
+
+
+def _is_sentence(heading: str) -> bool:
+    return len(re.sub(r"\]\([^)]*\)|<[^<>]*>", "", heading)) > _LONGEST_LABEL
 
 
 def _headings(body: str) -> list[tuple[int, str]]:

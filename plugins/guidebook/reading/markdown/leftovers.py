@@ -27,11 +27,13 @@ _RAW = re.compile(r"\{\{[^{}\n]{1,300}\}\}|\{%[^{}\n]{1,300}%\}|\{\*[^{}\n]{1,20
 _CODE = re.compile(r"(<(?:pre|code)\b.*?</(?:pre|code)>)", re.S)
 _RAW_FENCE = re.compile(r"(```[^<&\n]*+)(?:\n *)?([^<&\n]*+)")
 _RAW_LINK = re.compile(r"(?<!\\)\]\((?:https?://|\.{0,2}/|#|[\w/-]+\.md)[^\s()]*+")
+# The end of a cross-reference to a Python object, as in [`Pond`][pond.Pond], which mkdocstrings resolves.
+_API_REFERENCE = re.compile(r"\]\[[A-Za-z_]\w*+(?:\.\w++)++\]")
 _TABLE_RULE = re.compile(r"\|(?: *+:?-{3,}+:? *+\|)++")
 _CONFLICT = re.compile(r"(?m)^<{7} .*")
 _ICON_SETS = (":material-", ":octicons-", ":fontawesome-", ":simple-")
 # `report_leftovers` skips a page that contains none of these strings, which saves running the patterns.
-_SIGNS = ("{", "--", "&lt;&lt;&lt;", "::", "](", "[!", "!!!", "???", "=== ", *_ICON_SETS)
+_SIGNS = ("{", "--", "&lt;&lt;&lt;", "::", "](", "][", "[!", "!!!", "???", "=== ", *_ICON_SETS)
 _NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|<(pre|code|script|style)\b.*?(?:</\1>|\Z)|<[^>]*>?", re.S)
 
 
@@ -67,6 +69,10 @@ def report_leftovers(context: RenderContext, html: str) -> None:
             is_api = written.startswith("::: ") and context.syntax.has_own_permalinks
             hint = API_HINT if is_api else "; write plain Markdown, or rewrite it in a hook"
             context.report("unsupported-syntax", message, line, hint, subject=LEFTOVER + written)
+    references = _API_REFERENCE.findall(prose) if context.syntax.has_own_permalinks else []
+    if line := next(filter(None, map(context.line_with, references)), None):
+        message = "this cross-reference is shown as text, with its brackets"
+        context.report("unsupported-syntax", message, line, API_HINT, subject=LEFTOVER + "cross-reference")
     if rule := _TABLE_RULE.search(prose):
         message = "this table is shown as text: it needs a blank line above, and a header as wide as its rule"
         line = context.line_with(rule[0]) or 1
