@@ -67,19 +67,19 @@ def test_an_example_from_a_later_version_is_reported_and_noted(site, repo):
     assert [
         (each["line"], each["message"], each["editions"]) for each in site.findings(code="example-too-new")
     ] == [
-        (6, "this version has no Ferry spec.knots; the first version that has it is v1.1", ["v1.0/en"]),
-        (11, "this version has no Tug; the first version that has it is v1.1", ["v1.0/en"]),
+        (6, "this version has no Ferry spec.knots; the next version that has it is v1.1", ["v1.0/en"]),
+        (11, "this version has no Tug; the next version that has it is v1.1", ["v1.0/en"]),
         (
             17,
-            "this version has no Ferry ships.example.org/v2; the first version that has it is latest",
+            "this version has no Ferry ships.example.org/v2; the next version that has it is latest",
             ["v1.1/en", "v1.0/en"],
         ),
     ]
     assert ['"sped"' in each for each in site.lines(code="example-schema")] == [True]
     site.command("check", "--accept")
     assert site.build().texts("/v1.0/a/", "article .gb-notice:has(+ .highlight)") == [
-        "This example needs v1.1 or later, for Ferry spec.knots. See v1.1.",
-        "This example needs v1.1 or later, for Tug. See v1.1.",
+        "This example needs Ferry spec.knots, which this version lacks and v1.1 has. See v1.1.",
+        "This example needs Tug, which this version lacks and v1.1 has. See v1.1.",
         "This example needs the development version, for Ferry ships.example.org/v2. See latest.",
     ]
     assert site.hrefs("/v1.0/a/", "article .gb-notice:has(+ .highlight) a") == ["/v1.1/a/", "/v1.1/a/", "/a/"]
@@ -140,6 +140,8 @@ def test_a_url_can_be_exempted_in_any_block_and_one_that_is_meant_is_not_mended(
     pages = {
         "a.md": f"{ignore}\n\nFirst,\nrun `{curl}`.\n\n{ignore}\n| A |\n|---|\n| `{curl}` |\n",
         "b.md": f"{ignore}\n<!-- prettier-ignore -->\n```sh\n{curl}\n```\n",
+        "d.md": f"{ignore}\n<!-- guidebook-ignore unknown-name -->\n```sh\n{curl}\n```\n",
+        "e.md": f"<!--\nguidebook-ignore unversioned-url\nIt picks a version.\n-->\n```sh\n{curl}\n```\n",
         "c.md": f"To try the `main` branch:\n\n```sh\n{curl}\n```\n",
     }
     repo.commit(pages | {"get.sh": "true"})
@@ -157,6 +159,11 @@ def test_a_folder_that_kustomize_reads_from_the_branch_is_reported(site, repo):
         f"kubectl apply -k \\\n  {web}/config/default",
         f"kubectl apply -k {web}/config/default?ref=v0.9",
         f"open {web}/config/default",
+        f"curl -k {web}/config/default",
+        f'kubectl apply -k {web}/config/default?ref="$V"',
+        f'kubectl apply -k "{web}/config/default"?ref=v0.9',
+        rf"kubectl apply -k {web}/config/default\?ref\=v0.9",
+        f"kubectl apply -k {web}/config/default?version=v0.9",
     ]
     repo.commit({"a.md": "# A\n\n```sh\n" + "\n".join(commands) + "\n```\n", "config/default/k.yaml": ""})
     repo.git("tag", "v1.0")
@@ -176,10 +183,11 @@ def test_a_folder_that_kustomize_reads_from_the_branch_is_reported(site, repo):
         ("## Development version\n\n### Linux\n", False),
         ("---\ntitle: The development version\n---\n", False),
         ("**Development version**\n", False),
-        ("## Development version\n\n## Stable\n", True),
+        ("Replace `main` with a version.\n", False),
+        ("## Stable\n\nThe main way to install.\n", True),
     ],
 )
-def test_any_heading_around_a_command_can_say_that_the_branch_is_meant(site, repo, above, is_mended):
+def test_any_part_of_a_page_can_say_that_the_branch_is_meant(site, repo, above, is_mended):
     command = "curl https://raw.githubusercontent.com/example/pond/HEAD/get.sh"
     repo.commit({"a.md": above + "\nText.\n" * 3 + f"\n```sh\n# Fetch\n{command}\n```\n", "get.sh": "true"})
     repo.git("tag", "v1.0")

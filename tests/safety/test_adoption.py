@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support.repos import Repo, write
-from tests.support.sites import snapshot
+from tests.support.sites import Site, snapshot
 
 KINDS = ["copy", "old copy", "own line", "own word", "sibling", "draft", "unlisted", "symlink", "none"]
 SOURCES = "    sources:\n      a: {repo: a, format: &plain github, exclude: [secret.md]}\n"
@@ -111,3 +111,31 @@ def test_adoption_loses_and_leaks_nothing(site, repo, tmp_path, monkeypatch, see
         if kind in ("copy", "old copy") and result.status == 0:
             assert not list(site.path.glob(f"content/*/*{name}.md"))
     assert not any(b"secretxmarker" in content for content in built.values())
+
+
+def test_a_passage_that_a_copy_comments_out_is_not_published_by_its_guide(site, repo):
+    lines = paragraphs("fill")
+    repo.commit({"fill.md": text("fill", [*lines, "## Beta", "The betaxswitch is off."])})
+    copy = text("fill", [*lines, "<!--", "## Beta", "The betaxswitch is off.", "-->"])
+    site.make(files={"content/index.md": "# Home", "content/filling.md": copy})
+    assert site.command("add", repo.url, "--name", "pond").status == 0
+    assert not any("betaxswitch" in words for words in words_by_address(site).values())
+
+
+def test_a_copys_slug_is_kept_though_its_translation_has_it_too(tmp_path, repo):
+    guides = {f"docs/{name}.md": text(name, paragraphs(name)) for name in ("feed", "swim")}
+    repo.commit(guides | {"docs/index.md": "# Pond\n\nAll about it."})
+    slug = "---\nslug: feeding-ducks\n---\n"
+    files = {
+        "hugo.toml": "[languages.en]\nweight = 1\n[languages.zh]\nweight = 2",
+        "content/docs/g/_index.md": "---\ntitle: Ours\n---\nOur guides.",
+        "content/docs/g/feed.md": slug + guides["docs/feed.md"],
+        "content/docs/g/feed.zh.md": slug + "# 喂食\n\n给鸭子喂豌豆。",
+        "content/docs/g/swim.md": guides["docs/swim.md"],
+    }
+    web = Repo(tmp_path / "web", files)
+    site = Site.from_init(web.path, web.path)
+    assert site.command("add", repo.url, "--name", "pond", "--path", "docs", "--adopt").status == 0
+    (web.path / "content/docs/g/feed.zh.md").unlink()
+    assert "feedx0x0" in site.build().article("/docs/g/feeding-ducks/").text()
+    assert "Our guides." in site.article("/docs/g/").text()

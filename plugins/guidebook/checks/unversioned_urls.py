@@ -14,9 +14,12 @@ from guidebook.render.articles import Articles, finding_of, origin_of
 from guidebook.sources.forge import RAW_HOST, Forge, repository_key
 
 CODE = "unversioned-url"
-_DEVELOPMENT = r"\bdev(?:elopment)? (?:version|build|branch)|nightly|unreleased|bleeding.edge|开发版"
-_HEADING = re.compile(r"(?m)^(?:(?P<marks>#{1,6}) .*|\w.*\n(?P<rule>[=-])[=-]++ *$|\*\*[^*\n]++\*\*:?$)")
-_FENCED = re.compile(r"(?ms)^[ \t]*+(```|~~~).*?(?:^[ \t]*+\1|\Z)")
+_DEVELOPMENT = (
+    r"\bdev(?:elopment)? (?:version|build|branch)|nightly|unreleased|unstable|bleeding.edge"
+    r"|开发版|開発版|開發版|主分支|主干"
+)
+# A file such as `stable.txt` names the newest release, so it is meant to move.
+_POINTER = re.compile(r"(?i)(?:^|/)(?:stable|latest|version)(?:\.txt)?$")
 _RAW = re.compile(r"/raw/|//raw\.|[?&]raw=true")
 
 
@@ -68,8 +71,12 @@ def _problem(link: Link, page: GuidePage, old: Forge, released: SourceVersion) -
         path, place = path_of(other, url) if other else None, "another patch release"
     if not path or not (released.tree.is_file if is_file else released.tree.is_folder)(path):
         return None
-    lines = page.guide.source.tree.text(origin.path).split("\n")
+    tree = page.guide.source.tree
+    lines = tree.text(origin.path).split("\n")
     line = "".join(lines[origin.line - 1 : origin.line])
+    # To curl, `-k` means "insecure", and not "kustomize".
+    if _POINTER.search(path) or (not is_file and re.search(r"\bcurl\b", line)):
+        return None
     pinned = _pinned(url, path, new) if is_file else _with_ref(url, new.ref)
     # Find where the URL occurs in the line, skipping matches that are only the start of a longer URL.
     places = re.finditer(rf"{re.escape(url)}([\w./-]*[\w/-])?", line)
@@ -79,9 +86,12 @@ def _problem(link: Link, page: GuidePage, old: Forge, released: SourceVersion) -
     names_branch = re.search(rf"[\s=]{re.escape(old.ref)}(?![\w/.-])", line.replace(url, ""))
     nearby = lines[max(origin.line - 5, 0) : origin.line]
     is_in_diff = re.match(r"[+-][^-\s]|\+ ", line) or any("```diff" in each for each in nearby)
-    is_meant = names_branch or is_in_diff or _is_meant(lines[: origin.line], page.guide.title, old.ref)
-    # A new `?` would need quotes in some shells.
-    is_sure = occurrences and (is_file or "?" in url) and not is_meant
+    text = "\n".join([page.guide.title or "", page.guide.body, *lines])
+    is_meant = names_branch or is_in_diff or _speaks_of_development(text, old.ref)
+    # A symlink may lead to the file of another version.
+    is_own_file = tree.locate(origin.path) == origin.path
+    # A new `?` or `&` would need quotes in a shell.
+    is_sure = occurrences and (is_file or re.search("[?&]ref=", url)) and is_own_file and not is_meant
     mend = Mend(url, pinned, occurrences, is_for_one_version=True) if is_sure else Mend("", pinned)
     message = f"a release's page fetches {path} from {place}"
     hint = f"; in {released.version}, use {pinned}"
@@ -97,7 +107,7 @@ def _pinned(url: str, path: str, forge: Forge) -> str:
 
 def _with_ref(url: str, ref: str) -> str:
     folder, _, query = url.partition("?")
-    others = [each for each in query.split("&") if each and not each.startswith("ref=")]
+    others = [each for each in query.split("&") if each and not each.startswith(("ref=", "version="))]
     return f"{folder}?{'&'.join([f'ref={quote(ref)}', *others])}"
 
 
@@ -105,37 +115,17 @@ def _folder_of(forge: Forge, url: str) -> str | None:
     """Return the path in a URL such as `REPOSITORY/config/default?ref=main`, unless it names another ref."""
     start = rf"(?i:{re.escape(forge.web_url)})(?:\.git)?//?{re.escape(forge.subfolder)}"
     found = re.fullmatch(rf"{start}([^?#]*[^?#/])/?(?:\?([^#]*))?", url)
-    ref = parse_qs(found[2]).get("ref", [forge.ref])[0] if found else None
+    query = parse_qs(found[2]) if found else {}
+    ref = (query.get("ref") or query.get("version") or [forge.ref])[0]
     return found[1] if found and ref in (forge.ref, *forge.other_refs) else None
 
 
-def _headings_above(lines: list[str]) -> list[str]:
-    """Return the heading of the section that ends with `lines`, and those of the sections around it."""
-    text, enclosing = _FENCED.sub("", "\n".join(lines)), dict[int, str]()
-    for found in _HEADING.finditer(text):
-        # A bold line serves as a heading of the lowest level.
-        level = len(found["marks"] or "") or {"=": 1, "-": 2}.get(found["rule"], 7)
-        enclosing = {each: title for each, title in enclosing.items() if each < level} | {level: found[0]}
-    return list(enclosing.values())
-
-
-def _is_meant(lines: list[str], title: str | None, branch: str) -> bool:
-    """Whether the page says that the command on the last of `lines` is for the development branch.
-
-    It may say so on that line, in the four lines above it or above its code block, in a heading that encloses
-    it, or in its title.
-    """
-    fences = [number for number, each in enumerate(lines) if each.lstrip().startswith(("```", "~~~"))]
-    lead = lines[: fences[-1]][-4:] if len(fences) % 2 else []
-    text = re.sub(
-        r"\]\([^)]*\)|\w+://\S*|[*_`\[]",
-        "",
-        "\n".join([title or "", *_headings_above(lines), *lead, *lines[-5:]]),
-    )
-    named = rf"(?:{re.escape(branch)}|HEAD)\b"
-    return bool(
-        re.search(rf"(?i){_DEVELOPMENT}|\b{named}\W{{0,2}}(?:branch|分支)|\bfrom (?:the )?{named}", text)
-    )
+def _speaks_of_development(text: str, branch: str) -> bool:
+    """Whether a page speaks of the development version or its branch, for which a command may be meant."""
+    prose = re.sub(r"\]\([^)]*\)|\w+://\S*|[*_\[]", "", text)
+    named = rf"`?(?:{re.escape(branch)}|HEAD)\b"
+    phrases = rf"\b{named}\W{{0,2}}(?:branch|分支)|\bfrom (?:the )?{named}|`{re.escape(branch)}`"
+    return bool(re.search(rf"(?i){_DEVELOPMENT}|{phrases}", prose))
 
 
 def _other_patch_release(url: str, forge: Forge) -> Forge | None:

@@ -124,8 +124,8 @@ def _checked_lines(lines: list[str], codes: list[str]) -> set[int]:
     """
     checked, is_exempt = set(), False
     for number, text in enumerate(lines, 1):
-        if "guidebook-ignore" in text:
-            is_exempt = CODE_NAME in exempted_codes([text], 2, codes)
+        if "guidebook-ignore" in text or text.strip() == "-->":
+            is_exempt = CODE_NAME in exempted_codes(lines, number + 1, codes)
         elif not text.strip():
             is_exempt = is_exempt and lines[number - 2].rstrip().endswith(("-->", "*/}"))
         elif not is_exempt and ("`" in text or "|" in text or "</" in text) and not _PAST.search(text):

@@ -71,6 +71,8 @@ def _page_options(lost: dict[str, dict[str, Any]], default: str, old: PageOption
     The texts that `old` has for other languages are kept.
     """
     options = dict(lost.get(default, {}))
+    if old and old.slug is not None:
+        options.pop("slug", None)
     for key in ("title", "label", "description"):
         texts = {language: each[key] for language, each in lost.items() if key in each}
         if texts:
@@ -81,7 +83,9 @@ def _page_options(lost: dict[str, dict[str, Any]], default: str, old: PageOption
 
 
 def _lost_settings(old: Appearance, new: Appearance) -> Iterator[tuple[str, object]]:
-    if old.page.address != new.page.address and old.page.guide.route.address is None:
+    # Compare the slugs too, since a translation that stays may be all that keeps the address.
+    is_moved = old.page.address != new.page.address or page_slug(old.page.guide) != page_slug(new.page.guide)
+    if is_moved and old.page.guide.route.address is None:
         yield "slug", page_slug(old.page.guide)
     if old.title != new.title:
         yield "title", old.title

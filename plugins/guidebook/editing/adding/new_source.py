@@ -16,6 +16,7 @@ from guidebook.config.options import SourceOptions, parse_options
 from guidebook.editing.adding import summary
 from guidebook.editing.adding.adoption import Task, adopt
 from guidebook.editing.adding.copies import Copy, copies_in, guides_by_version, other_pages, withheld_copies
+from guidebook.editing.adding.own_lines import comments_out
 from guidebook.editing.adding.source_options import mounting, renames_apart, renames_to
 from guidebook.editing.config_edits import with_options
 from guidebook.editing.plans import Plan, PlannedSite
@@ -195,9 +196,10 @@ def _placed(
     placed = options | mounting(originals, current, None if into is None else join(into), name)
     sure = [each for each in current if each.is_proven]
     # Each guide in `sure` is renamed to its copy's page id, so that only one of the two is published. Include
-    # copies with the same text, whose guide would be a duplicate. Also include hidden copies, whose guide
-    # would reveal their text.
+    # copies with the same text, whose guide would be a duplicate. Also include copies that are hidden or hide
+    # a passage, whose guide would reveal that text.
     sure += (each for each in current if each.has_same_text or each.page.visibility.is_hidden)
+    sure += (each for each in current if comments_out(each.page, each.guide))
     # Also include copies whose id differs from the guide's only in case, such as CONTRIBUTING and
     # contributing. The two pages would otherwise clash at one address.
     sure += (each for each in current if page_id(each.guide, _parsed(placed)).lower() == each.page_id.lower())

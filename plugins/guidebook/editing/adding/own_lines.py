@@ -30,7 +30,7 @@ from guidebook.support.values import grouped
 # is moved to mkdocs.yml (see carrying.py), or its loss is detected later (see obstacles.py).
 _CARRIED_KEYS = """
     title linktitle sidebar_label description weight sidebar_position sort_rank nav_order order aliases
-    unlisted draft published id slug url menu menus
+    unlisted draft published id slug url menu menus toc_hide
 """
 # Front matter keys that have no effect on a guide's page. They are dropped, and the plan says so.
 _IDLE_KEYS = "date lastmod publishdate last_update toc type layout keywords"
@@ -52,6 +52,7 @@ _INDENTED_BLOCK = re.compile(r"(?mi)^[ \t]*+```(ya?ml|py|python)\b.*+\n((?:(?![ 
 _FORMATTED = re.compile(
     r"(?i)\s*(ya?ml|json\w?|toml|[jt]sx?|javascript|typescript|css|html|go|golang|py|python)\b"
 )
+_COMMENT = re.compile(r"(?s)<!--(.*?)(?:-->|\Z)")
 _COMMENT_SIGNS = {"{/*": "<!--", "*/}": "-->"}
 _CODE_OR_COMMENT_SIGN = re.compile(rf"{CODE}|\{{/\*|\*/\}}", re.M)
 # Matches a comment in front matter. It also matches a quoted value, so that the `#` in `title: "Step #1"` is
@@ -199,6 +200,13 @@ def outdated_lines(copy: Guide, guide: Guide, own: list[OwnLine]) -> list[str]:
     paragraphs = (each for each in _paragraphs(copy.body) if "".join(key for _, key in each) not in current)
     lines = (line for each in paragraphs for line, key in each if key not in current)
     return [line for line in lines if re.search(r"\w", line) and line not in named]
+
+
+def comments_out(copy: Guide, guide: Guide) -> bool:
+    """Whether the copy has a line of words in a comment, which the guide has outside its comments."""
+    own, theirs = (with_html_comments(each.body) for each in (copy, guide))
+    hidden = (key for comment in _COMMENT.findall(own) for _, key in _lines(comment) if re.search(r"\w", key))
+    return not _lines_and_paragraphs(_COMMENT.sub("", theirs)).isdisjoint(hidden)
 
 
 def with_html_comments(text: str) -> str:

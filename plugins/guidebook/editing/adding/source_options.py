@@ -1,6 +1,7 @@
 """Choose the options that give a new source's guides their page ids."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -46,7 +47,8 @@ def renames_apart(
     """Return a `rename` option that appends `-<name>` to each guide id that an unrelated page has taken."""
     pairs = {(each.guide.id, each.page_id) for each in copies}
     ids = {guide.id: page_id(guide, options) for guide in guides}
-    used = set(map(str.lower, taken))
+    # `_index` and `index` in one folder would both get the folder's address.
+    used = {re.sub(r"(?<![^/])_index$", "index", each.lower()) for each in taken} | set(map(str.lower, taken))
     return {
         own: f"{page}-{name}"
         for own, page in ids.items()

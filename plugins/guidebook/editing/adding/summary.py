@@ -16,7 +16,7 @@ from guidebook.editing.adding.own_lines import front_matter_comments, idle_keys,
 from guidebook.editing.adding.shown_content import other_links
 from guidebook.findings import Finding
 from guidebook.reading.model import Guide
-from guidebook.support.text import counted
+from guidebook.support.text import counted, first_of
 from guidebook.support.values import grouped
 from guidebook.support.yaml_text import as_yaml
 
@@ -44,7 +44,8 @@ def withheld_lines(withheld: dict[str, Guide]) -> Iterator[str]:
     if withheld:
         yield ""
         yield "Leave out these guides by `exclude`, since the site withholds pages that are like them:"
-        yield from (f"  {guide.path}, like {path}" for path, guide in withheld.items())
+        for guide, paths in grouped(withheld, lambda path: withheld[path].path).items():
+            yield f"  {guide}, like {first_of(paths, 3)}"
 
 
 def copies_lines(task: Task, result: Adoption) -> Iterator[str]:

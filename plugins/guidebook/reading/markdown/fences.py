@@ -14,7 +14,11 @@ from guidebook.reading.markdown.model import HANDED_OVER, Example, Link
 
 _EXAMPLE_LANGUAGES = "yaml yml sh bash zsh shell console shell-session shellscript text"
 _EXEMPTION = re.compile(r"(?:<!--|\{/\*)\s*guidebook-ignore\b(.*)")
-_COMMENT = re.compile(r"^[\s>]*+(?:<!--|\{/\*)|guidebook-ignore")
+# Matches a line that starts a comment, ends a comment of several lines, or has one of our own.
+_COMMENT = re.compile(r"^[\s>]*+(?:<!--|\{/\*)|^(?!.*<!--).*-->$|guidebook-ignore")
+_WHOLE_COMMENT = re.compile(r"(?s)<!--(?:(?!<!--).)*?-->|\{/\*(?:(?!\{/\*).)*?\*/\}")
+# The most lines to search upwards for the comments above a block.
+_LONGEST_COMMENTS = 12
 # The most lines to search upwards for the start of a paragraph or table.
 _LONGEST_BLOCK = 200
 # Matches the URL of a file on a forge. It also matches a folder's URL as kustomize takes it: after `-k` or
@@ -23,6 +27,8 @@ _REPOSITORY_URL = re.compile(
     r"""(?:https?://(?:raw\.githubusercontent\.com|[\w.-]+(?=/[\w./-]{1,200}?(?:/(?:blob|tree|raw)/|\?ref=)))/"""
     r"""|(?:(?<=\s-k )|(?<=\s-k ["'])|(?<=kustomize build ))https://)"""
     r"""(?:(?!,https?://)[^\s"'`|;)\\>])++"""
+    # Skip a URL that goes on after a quote or a backslash, as in `?ref="v1"` and `\?ref\=v1`.
+    r"""(?<!=)(?!["']?\\?[?$])"""
 )
 
 
@@ -96,17 +102,19 @@ def _exemptions(context: RenderContext, line: int) -> tuple[str, ...]:
 
 
 def exempted_codes(lines: list[str], line: int, codes: Sequence[str]) -> tuple[str, ...]:
-    """Return the finding codes that a `guidebook-ignore` comment above `line` turns off.
+    """Return the finding codes that the `guidebook-ignore` comments above `line` turn off.
 
     A comment that names none of `codes` turns off all of them.
     """
-    above = (text for text in reversed(lines[max(line - 7, 0) : max(line - 1, 0)]) if text.strip(" \t>"))
-    # Other tools' comments, such as `prettier-ignore`, may stand between ours and the block.
-    comments = takewhile(lambda text: _COMMENT.search(text), above)
-    comment = next(filter(None, map(_EXEMPTION.search, comments)), None)
-    if not comment:
+    window = "\n".join(lines[max(line - 1 - _LONGEST_COMMENTS, 0) : max(line - 1, 0)])
+    if "guidebook-ignore" not in window:
         return ()
-    return tuple(code for code in codes if code in comment[1]) or tuple(codes)
+    unwrapped = _WHOLE_COMMENT.sub(lambda comment: re.sub(r"\n[\s>]*+", " ", comment[0]), window)
+    above = (text for text in reversed(unwrapped.split("\n")) if text.strip(" \t>"))
+    # Other tools' comments, such as `prettier-ignore`, may stand between ours and the block.
+    comments = filter(None, map(_EXEMPTION.search, takewhile(_COMMENT.search, above)))
+    named = [[code for code in codes if code in comment[1]] or codes for comment in comments]
+    return tuple(code for code in codes if any(code in each for each in named))
 
 
 def _code(context: RenderContext, fence: Fence) -> str:

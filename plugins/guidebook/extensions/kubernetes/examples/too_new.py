@@ -24,10 +24,7 @@ def kind_problems(example: Example, own: Schemas, later: Later) -> Iterator[Prob
         key = kind_key(api_version, kind)
         # Skip a version with no CRDs at all, since it may just keep them in another folder.
         if own.kinds and key not in own.kinds and (release := _first_with(later, key, ())):
-            group = api_version.partition("/")[0]
-            has_kind = any(
-                each.startswith(f"{group}/") and each.endswith(f" {kind.lower()}") for each in own.kinds
-            )
+            has_kind = any(each.endswith(f" {kind.lower()}") for each in own.kinds)
             yield _problem(f"{kind} {api_version}" if has_kind else kind, release, line)
 
 
@@ -53,7 +50,7 @@ def field_problems(
 def _problem(name: str, release: str, line: int) -> Problem:
     message = f"this version has no {name}"
     return Problem(
-        CODE, message, line, f"; the first version that has it is {release}", subject=name, release=release
+        CODE, message, line, f"; the next version that has it is {release}", subject=name, release=release
     )
 
 
