@@ -421,3 +421,12 @@ def test_a_guide_that_is_merged_into_another_shows_its_redirect(site, repo, clon
         "was at /swim/, at the top level; will redirect to /feed/"
         in guidebook("check", "--site", site.path).output
     )
+
+
+def test_removing_a_guide_that_the_website_does_not_have_yet_is_a_warning(site, repo, clone):
+    repo.commit({"docs/feed.md": text("feed")})
+    site.make(source={"repo": repo.url, "path": "docs"}).update()
+    repo.commit({"docs/swim.md": text("swim")})
+    (clone(repo.url) / "docs/swim.md").unlink()
+    result = guidebook("check", "--site", site.path)
+    assert (result.status, "warning url-lost: /swim/ is not published yet" in result.output) == (0, True)

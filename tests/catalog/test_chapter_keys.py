@@ -75,3 +75,8 @@ def test_a_chapter_that_looks_like_a_number_is_read_as_it_is_written(site):
 def test_a_chapter_with_part_of_its_path_gets_a_suggestion(site):
     site.make({"a.md": "---\nchapter: deep\n---\n# A", "design/deep/b.md": "# B"})
     assert site.lines()[0].endswith('did you mean "design/deep"?')
+
+
+def test_a_chapters_title_leads_to_its_id(site):
+    files = {"care/feed.md": "# Feed", "a.md": "---\nchapter: Every day\n---\n# A"}
+    assert 'did you mean "care"?' in site.make(files, chapters={"care": {"title": "Every day"}}).lines()[0]

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+import yaml
 
 from guidebook.errors import GuidebookError
 from guidebook.extensions.kubernetes.reference.chart_changes import requirement_differences
@@ -367,3 +368,29 @@ def test_a_first_schema_breaks(site, repo):
     schema = "  validation: {openAPIV3Schema: {properties: {spec: {type: object}}}}\n"
     changes = changes_between(site, repo, lambda step: {"a.yaml": loose + schema * step}, format="crd")
     assert "spec" in [each["field"] for each in changes]
+
+
+@pytest.mark.parametrize(("place", "repository"), [("app/charts/common", ""), ("common", "file://../common")])
+def test_a_first_default_breaks_if_a_library_chart_reads_it(site, repo, place, repository):
+    def files_at(step):
+        return {
+            "app/Chart.yaml": f"name: app\ndependencies: [{{name: common, repository: '{repository}'}}]",
+            "app/values.yaml": "a: 1\n" + "fullnameOverride: foo" * step,
+            f"{place}/Chart.yaml": "name: common\ntype: library",
+            f"{place}/templates/_names.tpl": "{{ .Values.fullnameOverride }}",
+        }
+
+    changes = changes_between(site, repo, files_at, format="helm")
+    assert [each["field"] for each in changes] == ["fullnameOverride"]
+
+
+def test_a_crd_that_starts_to_prune_unknown_fields_breaks(site, repo):
+    def files_at(step):
+        crd = yaml.safe_load(pond(version("v1", FIELDS)))
+        return {
+            "pond.yaml": yaml.safe_dump(
+                crd | {"apiVersion": f"apiextensions.k8s.io/v1{'beta1' * (1 - step)}"}
+            )
+        }
+
+    assert "preserve-unknown-fields" in str(changes_between(site, repo, files_at, format="crd"))

@@ -82,11 +82,14 @@ def contribution_of(project: Project, match: Match, scope: Scope, open_project: 
             warnings.append(f"The guides cannot be read at {base[:12]}, so all of them count as new: {error}")
         # Assemble the site again, with a lock that records the pages at the merge base. The website's real
         # lock may be older, so changes that other people have merged since would be blamed on this checkout.
+        published = now.lock.addresses
         now = assemble(project, replace(updated_lock(before), pins=now.lock.pins) if before else None)
         now = _with_removed_names(now, before) if before else now
         pages = [*page_changes(before, now, match), *deleted_pages(now, deleted)]
     project.cache.prune()
     findings = _new_findings(before, now, match)
+    if match.pinned:
+        findings = _with_unpublished_losses(findings, {each.address for each in published})
     if _lacks_code(project, match):
         findings = [each for each in findings if each.code != CODE_NAME]
         warnings.append(f"This sparse checkout lacks some of the code, so {CODE_NAME} is not checked.")
@@ -153,6 +156,19 @@ def _new_findings(before: Book | None, now: Book, match: Match) -> list[Finding]
     # since repairing the guide resolves both.
     unread = {each.fault[:2] for each in findings if each.code == "page-unreadable"}
     return [each for each in findings if each.code != "page-withheld" or each.fault[:2] not in unread]
+
+
+def _with_unpublished_losses(findings: list[Finding], published: set[str]) -> list[Finding]:
+    """Make `url-lost` a warning for each address that the website has not published yet."""
+
+    def milder(finding: Finding) -> Finding:
+        message = f"{finding.subject} is not published yet, but may be before this change is merged"
+        return replace(finding, message=message, severity="warning")
+
+    return [
+        milder(each) if each.code == "url-lost" and each.subject not in published else each
+        for each in findings
+    ]
 
 
 def _with_removed_names(now: Book, before: Book) -> Book:

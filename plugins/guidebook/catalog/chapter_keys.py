@@ -11,6 +11,7 @@ from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.reading.model import STANDALONE, Guide, Place
 from guidebook.sources.tree import below, is_below, join
+from guidebook.support.languages import by_language
 from guidebook.support.text import did_you_mean, first_of, line_at
 
 _KEY = re.compile(r"""(?im)^[ \t{"']*chapter["' ]*[:=]""")
@@ -48,7 +49,8 @@ def follow_chapter_keys(
             hint = f'; write "{below(renamed[0], join(options.into))}"'
             findings.append(_ignored(guide, "that folder has been renamed", hint))
         elif target not in known:
-            findings.append(_ignored(guide, "there is no such chapter", _hint(guide, known)))
+            hint = _hint(guide, known, _titled(_written(guide), arrangement, project))
+            findings.append(_ignored(guide, "there is no such chapter", hint))
         elif name in arrangement.ranks:
             continue
         elif name in led:
@@ -95,8 +97,19 @@ def _lacks_only_an_entry(page: MergedPage, guide: Guide) -> bool:
     return is_wanted and page.first.source.outline.complete
 
 
-def _hint(guide: Guide, known: list[str]) -> str:
+def _titled(title: str, arrangement: Arrangement, project: Project) -> list[str]:
+    """Return the ids of the chapters with this title, which an author may write in place of the id."""
+    titles = {name: list(each.place.labels.values()) for name, each in arrangement.chapters.items()}
+    for name, each in project.options.chapters.items():
+        titles[join(name)] = list(by_language(each.title, "").values()) or titles.get(join(name), [])
+    return [name for name in titles if title.lower() in map(str.lower, titles[name])]
+
+
+def _hint(guide: Guide, known: list[str], titled: list[str]) -> str:
     into = join(guide.source.options.into)
+    if len(titled) == 1 and titled[0] in known:
+        name = below(titled[0], into) if is_below(titled[0], into) else f"/{titled[0]}"
+        return f'; did you mean "{name}"?'
     inner = sorted(below(each, into) for each in known if is_below(each, into) and each != into)
     outer = sorted(f"/{each}" for each in known if not is_below(each, into) and each)
     names = [*inner, *outer]

@@ -26,7 +26,9 @@ def references_in(text: str) -> list[Reference]:
         document = mapping(data_of(node))
         for crd in map(mapping, sequence(document.get("items")) or [document]):
             if crd.get("kind") == "CustomResourceDefinition":
-                references += _references(mapping(crd.get("spec")), node.start_mark.line + 1)
+                # The first version of the CRD API kept unknown fields unless it was told not to.
+                defaults = {"preserveUnknownFields": crd.get("apiVersion") == "apiextensions.k8s.io/v1beta1"}
+                references += _references(defaults | mapping(crd.get("spec")), node.start_mark.line + 1)
     return references
 
 
@@ -79,6 +81,9 @@ def _priority(version: ApiVersion) -> tuple[int, int, int, str]:
 
 
 def _api_version(version: dict[str, Any], spec: dict[str, Any]) -> ApiVersion:
+    schema = as_json(mapping(version.get("schema") or spec.get("validation")).get("openAPIV3Schema"))
+    if schema and spec["preserveUnknownFields"]:
+        schema["x-kubernetes-preserve-unknown-fields"] = True
     return ApiVersion(
         name=str(version.get("name")),
         is_served=bool(version.get("served", True)),
@@ -89,7 +94,7 @@ def _api_version(version: dict[str, Any], spec: dict[str, Any]) -> ApiVersion:
         selectable_fields=tuple(
             str(mapping(each).get("jsonPath")) for each in sequence(version.get("selectableFields"))
         ),
-        schema=as_json(mapping(version.get("schema") or spec.get("validation")).get("openAPIV3Schema")),
+        schema=schema,
     )
 
 

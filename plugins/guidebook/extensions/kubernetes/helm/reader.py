@@ -92,6 +92,17 @@ def _dependencies(reader: Reader, folder: str, chart: dict[str, Any]) -> dict[st
     }
 
 
+def _libraries(reader: Reader, folder: str, dependencies: dict[str, Dependency]) -> Iterator[str]:
+    """Yield the templates folder of each library chart, whose helpers read this chart's values."""
+    for each in dependencies.values():
+        places = [join(folder, "charts", each.name)]
+        if each.repository.startswith("file://"):
+            places.append(join(folder, each.repository.removeprefix("file://")))
+        for place in places:
+            if re.search(r"""(?m)^type: *["']?library""", reader.tree.text(join(place, "Chart.yaml"))):
+                yield join(place, "templates")
+
+
 def _values_for_subcharts(chart: dict[str, Any], dependencies: dict[str, Dependency]) -> Iterator[str]:
     """Yield the values that enable a subchart or are imported from one. They need not be in values.yaml."""
     for each in dependencies.values():
@@ -108,11 +119,12 @@ def _reference(reader: Reader, folder: str, chart: dict[str, Any], values: Value
     schema = without_values(_schema(reader, join(folder, "values.schema.json")), values.hidden)
     fields = with_schema(values.fields, schema)
     # With `tpl`, a chart also runs its `files/` and its values' defaults as templates.
-    templates = [path for each in ("templates", "files") for path in tree.files(join(folder, each))]
+    dependencies = _dependencies(reader, folder, chart)
+    places = [join(folder, "templates"), join(folder, "files"), *_libraries(reader, folder, dependencies)]
+    templates = [path for each in places for path in tree.files(each)]
     tree.prefetch(templates)
     reads = reads_in("\n".join([*map(tree.text, templates), *(each.real_default or "" for each in fields)]))
     parents = {field.path.rpartition(".")[0] for field in fields}
-    dependencies = _dependencies(reader, folder, chart)
     for_subcharts = set(_values_for_subcharts(chart, dependencies))
     open_paths = {
         "global",
