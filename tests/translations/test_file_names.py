@@ -26,9 +26,9 @@ def test_a_folder_of_a_language_translates_the_originals_folder(site):
     files = {"en/a/feed.md": ENGLISH, "zh/a/feed.md": f"{CHINESE} [草](weed.md)", "zh/a/weed.md": CHINESE}
     site.make(files).update()
     site.make(files | {"en/a/weed.md": ENGLISH}, languages=["en", "zh"]).build()
-    assert "燕麦" in site.html("/zh/en/a/feed/")
-    assert site.hrefs("/zh/en/a/feed/") == ["/zh/en/a/weed/"]
-    assert site.redirect("/zh/a/feed/") == "/zh/en/a/feed/"
+    assert "燕麦" in site.html("/zh/a/feed/")
+    assert site.hrefs("/zh/a/feed/") == ["/zh/a/weed/"]
+    assert "/a/feed/" in site.addresses() and "/en/" not in site.addresses()
 
 
 def test_a_latin_language_is_known_by_its_words(site):

@@ -471,3 +471,24 @@ def test_a_folder_of_sentence_headings_is_labelled_by_file_names(site):
 def test_init_names_cross_references_that_a_plugin_resolves_upstream(tmp_path):
     files = {"mkdocs.yml": "site_name: Pond", "docs/index.md": "# A\n\nUse [`Duck`][pond.birds.Duck]."}
     assert "1 file with an API reference" in started(tmp_path, files)[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "description"),
+    [
+        ("池塘是一个养鸭子的地方。它很深。", "池塘是一个养鸭子的地方。"),
+        (
+            "Note: this branch is not stable yet.\n\nPond keeps your ducks afloat.",
+            "Pond keeps your ducks afloat.",
+        ),
+        ("## License\n\nIt is under the Apache licence.", None),
+    ],
+)
+def test_the_description_is_a_sentence_about_the_project(tmp_path, text, description):
+    started(tmp_path, {"README.md": f"# Pond\n\n{text}", "docs/a.md": "# A"})
+    assert yaml.safe_load((tmp_path / "out/mkdocs.yml").read_text()).get("site_description") == description
+
+
+def test_a_readme_that_cannot_be_read_is_named(tmp_path):
+    output = started(tmp_path, {"README.md": b"# Pond\n\nBy Jos\xe9.", "docs/a.md": "# A"})[1]
+    assert "README.md" in output and "UTF-8" in output

@@ -28,6 +28,7 @@ from guidebook.reading.selection import IGNORED, Selection
 from guidebook.reading.translation_names import (
     Translation,
     folder_translations,
+    ids_without_language,
     is_language,
     loose_translations,
 )
@@ -72,6 +73,8 @@ class Reader:
         self._selection = Selection(request)
         self._reported_as_ignored: set[str] = set()
         self._translations: dict[str, Translation] = {}
+        # Maps an id such as `en/install` to `install`, where each language has its own folder.
+        self._short_ids: dict[str, str] = {}
 
     def source(self, **fields: Any) -> SourceVersion:
         """Return the version that was read, with its findings and its withheld files."""
@@ -91,8 +94,13 @@ class Reader:
         If `in_folders` is set, also treat `zh/page.md` as a translation of `en/page.md` or `page.md`.
         """
         found = loose_translations(self.tree, folder, self.languages) if self.languages[1:] else {}
-        if in_folders and self.languages[1:]:
-            found = folder_translations(self.tree, folder, self.languages) | found
+        if (
+            in_folders
+            and self.languages[1:]
+            and (others := folder_translations(self.tree, folder, self.languages))
+        ):
+            found = others | found
+            self._short_ids = ids_without_language(self.tree, folder, self.languages[0], others.values())
         self._translations = {path: each for path, each in found.items() if path not in unless}
 
     def report(
@@ -360,5 +368,7 @@ class Reader:
         """Split a page's name into the original's name and the language suffix, if any."""
         if found := self._translations.get(path):
             original = composed(posixpath.relpath(f"/{found.original}", f"/{posixpath.dirname(path)}"))
-            return join(posixpath.dirname(name), original), found.language
-        return split_language(name, self.languages)
+            page_id = join(posixpath.dirname(name), original)
+            return self._short_ids.get(page_id, page_id), found.language
+        page_id, language = split_language(name, self.languages)
+        return self._short_ids.get(page_id, page_id), language

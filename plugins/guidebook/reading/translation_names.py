@@ -108,6 +108,19 @@ def folder_translations(tree: Tree, folder: str, languages: tuple[str, ...]) -> 
     }
 
 
+def ids_without_language(
+    tree: Tree, folder: str, default: str, translations: Iterable[Translation]
+) -> dict[str, str]:
+    """Map each page id such as `en/install` to `install`, unless another page has that id."""
+    paths = [
+        *map(without_suffix, filter(is_markdown, tree.files(folder))),
+        *(each.original for each in translations),
+    ]
+    ids = {composed(below(each, folder)) for each in paths}
+    short = {each: below(each, default) for each in ids if each.startswith(f"{default}/")}
+    return {each: name for each, name in short.items() if name not in ids}
+
+
 def _language_folders(tree: Tree, folder: str, default: str) -> dict[str, dict[str, str]]:
     """Pair the pages in folders such as `zh/` with their originals, as `{"zh": {"zh/a.md": "a.md"}}`.
 

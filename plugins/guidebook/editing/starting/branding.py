@@ -72,7 +72,7 @@ def project_description(tree: Tree, readme: Readme | None) -> str | None:
             if text and not _NO_DESCRIPTION.match(text):
                 return text
     sentences = (
-        re.split(r"(?<=[.!。])\s(?![a-z])", each)[0] for each in (readme.paragraphs if readme else ())
+        re.split(r"(?<=[.!])\s(?![a-z])|(?<=。)", each)[0] for each in (readme.paragraphs if readme else ())
     )
     first = next(sentences, "")
     return first if 0 < len(first) <= _LONGEST_DESCRIPTION and not first.endswith(":") else None

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -72,9 +73,7 @@ def with_readme_as_home(tree: Tree, detected: Detected, *, is_chosen: bool) -> t
     """
     (name, source), *_ = detected.sources.items()
     if not (readme := read_readme(tree)):
-        names = (each for each in tree.entries("") if each.lower().partition(".")[0] == "readme")
-        other = next((each for each in names if not is_markdown(each)), None)
-        return detected, [f"{other} is not the home page, since only Markdown is read."] if other else []
+        return detected, list(_unread_readmes(tree))[:1]
     if is_chosen and not any(map(is_markdown, tree.files(source["path"]))):
         return detected, []
     if index := _better_home(tree, source["path"], readme, is_chosen):
@@ -102,6 +101,15 @@ def _with_home_title(tree: Tree, detected: Detected, index: str) -> Detected:
         return detected
     pages = {without_suffix(posixpath.basename(index)): {"title": detected.title}}
     return replace(detected, options=detected.options | {"pages": pages})
+
+
+def _unread_readmes(tree: Tree) -> Iterator[str]:
+    """Yield the reason why each README at the repository's root cannot be read."""
+    for name in (each for each in tree.entries("") if each.lower().partition(".")[0] == "readme"):
+        if not is_markdown(name):
+            yield f"{name} is not the home page, since only Markdown is read."
+        elif tree.is_file(name) and (error := split_page(tree.read(name, limits.PAGE_BYTES + 1)).error):
+            yield f"{name} is not the home page: at line {error[1]}, {error[0]}."
 
 
 def _better_home(tree: Tree, folder: str, readme: Readme, is_chosen: bool) -> str | None:

@@ -109,6 +109,10 @@ def _with_host(site: PlannedSite, host: str, site_dir: str, *, is_configured: bo
     kept = [name for name in files if name not in new and name != "netlify.toml"]
     lines = [f"Write {name}." for name in new] + [f"Keep {name}, which exists." for name in kept] + step.lines
     tasks = list(step.tasks)
+    if ".python-version" in kept and re.match(
+        r"2\.|3\.(\d|10)\b", decode(paths[".python-version"].read_bytes())
+    ):
+        tasks.append("raise the version in .python-version to 3.11 or later, which Guidebook needs")
     if not default_branch(folder):
         tasks.append("check that `branches` in the workflows is the one that publishes: git names no default")
     if not is_configured and host != "github":

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 _FOLDERS = (".github", "", "docs")
 # The minimum number of words outside links in a paragraph of prose. Fewer suggest a link row or a caption.
 _FEWEST_WORDS = 4
+# Paragraphs that start like this, or that follow such a heading, do not say what the project is.
+_NOTICE = re.compile(r"(?i)\W*(?:table of contents|(?:note|warning|important|attention|notice)\W)")
+_LATE_SECTION = re.compile(r"(?i)install|usage|licen[cs]e|contribut|build|安装")
 
 
 class Readme(Struct, frozen=True):
@@ -70,10 +73,11 @@ def _parsed(tree: Tree, path: str, body: str) -> Readme:
             if file and len(headings) <= (title is not None):
                 images.setdefault(file, node.attributes.get("alt") or "")
         elif node.tag == "p":
-            words = len(text.split()) - sum(len(each.text().split()) for each in node.css("a"))
+            words = _count_words(text) - sum(_count_words(each.text()) for each in node.css("a"))
             is_aside = (node.parent is not None and node.parent.tag in ("li", "td")) or _is_in_alert(node)
-            if words >= _FEWEST_WORDS and "|" not in text and not is_aside:
-                paragraphs.append(text)
+            if words >= _FEWEST_WORDS and "|" not in text and not is_aside and not _NOTICE.match(text):
+                if not any(map(_LATE_SECTION.search, headings[title is not None :])):
+                    paragraphs.append(text)
                 has_prose |= text.endswith(".") and node.parent is not None and node.parent.tag == "body"
         else:
             if node.tag == "h1" and not headings and not has_prose:
@@ -88,6 +92,11 @@ def _parsed(tree: Tree, path: str, body: str) -> Readme:
         links=list(dict.fromkeys(filter(None, links))),
         images=images,
     )
+
+
+def _count_words(text: str) -> int:
+    """Count the words of a text. Two Chinese or Japanese characters count as one."""
+    return len(re.findall(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+", text))
 
 
 def _is_in_alert(paragraph: "LexborNode") -> bool:
