@@ -139,3 +139,13 @@ def test_a_copys_slug_is_kept_though_its_translation_has_it_too(tmp_path, repo):
     (web.path / "content/docs/g/feed.zh.md").unlink()
     assert "feedx0x0" in site.build().article("/docs/g/feeding-ducks/").text()
     assert "Our guides." in site.article("/docs/g/").text()
+
+
+def test_new_guides_do_not_join_a_folder_of_unlisted_copies(site, repo):
+    guides = {f"{name}.md": text(name, paragraphs(name)) for name in ("one", "two", "three")}
+    repo.commit(guides)
+    copies = {
+        f"content/staff/{name}": f"---\nunlisted: true\n---\n{guides[name]}" for name in ("one.md", "two.md")
+    }
+    site.make(files={"content/index.md": "# Home"} | copies).command("add", repo.url, "--name", "pond")
+    assert "/pond/three/" in site.build().addresses() and "staff" not in site.html("/")

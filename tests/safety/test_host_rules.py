@@ -163,3 +163,15 @@ def test_a_rule_that_leaves_the_site_is_reported_on_its_line(site):
     with_rules(site, "/old /a/\n/x/../../out /a/", {"trusted": True})
     [line] = site.lines(code="redirect-invalid")
     assert line.startswith("static/_redirects:2 ") and line.endswith("is no address inside the site")
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        '[[redirects]]\nfrom = "/b/*"\nto = "/b/:splat"\nstatus = 200\nforce = true\nconditions = {Role = ["staff"]}',
+        '[[headers]]\nfor = "/b/*"\nvalues = {Basic-Auth = "a:b"}',
+    ],
+)
+def test_a_page_that_netlify_toml_restricts_stays_out_of_search(site, rule):
+    site.make(PAGES, source={"path": "docs"}, files={"netlify.toml": rule}, host="netlify").build()
+    assert "herons" in site.html("/b/") and "herons" not in site.searched()

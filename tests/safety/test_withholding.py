@@ -312,3 +312,8 @@ def test_a_site_that_has_only_released_docs_keeps_their_addresses(tmp_path):
     }
     site = Site.from_init(tmp_path / "site", Repo(tmp_path / "up", upstream).path).build()
     assert site.texts("/docs/a/", "article > p") == ["one"]
+
+
+def test_a_drafts_image_with_parentheses_in_its_name_is_withheld(site):
+    files = {"content/plan.md": DRAFT + '![a](shot(1).png "A")', "content/shot(1).png": "MARKER"}
+    assert leaks(site.make({"a.md": "# A"}, files=files).build()) == []

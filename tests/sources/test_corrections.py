@@ -680,3 +680,26 @@ def test_a_word_of_grammar_does_not_make_a_line_a_remnant():
     )
     reworded = removed.replace("ditch", "canal")
     assert remnants(["The depth of the pond is read as a number of feet.", reworded], edit) == [reworded]
+
+
+def test_a_release_that_has_the_redone_correction_is_added(fed, repo, monkeypatch, tmp_path):
+    repo.commit({"feed.md": FEED.replace("bread", "stale bread")})
+    fed.command("update")
+    editing(monkeypatch, tmp_path, "stale bread", "no stale bread")
+    fed.command("edit", "feed.md")
+    repo.commit({"feed.md": FEED.replace("bread", "no stale bread")})
+    repo.git("branch", "release-1.5")
+    assert "Held back" not in fed.update("--hold-back")
+    assert "no stale bread" in fed.build().html("/v1.5/feed/")
+
+
+def test_a_release_may_link_to_a_file_that_its_branch_gained_after_the_pin(site, repo, monkeypatch):
+    web = "https://github.com/example/pond"
+    repo.commit({"a.md": f"# A\n[x]({web}/blob/main/old.yaml)", "old.yaml": ""})
+    repo.git("branch", "release-1.0")
+    site.make(source={"repo": repo.url, "web_url": web, **RELEASES}, versions={"from": "up"}).update()
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2090-01-01T00:00:00Z")
+    repo.commit({"a.md": f"# A\n[x]({web}/blob/main/new.yaml)", "old.yaml": None, "new.yaml": ""})
+    repo.git("branch", "release-1.1")
+    report = site.update("--hold-back")
+    assert 'old.yaml" does not exist' in report and "(in v1.0)" in report and "is not added" not in report

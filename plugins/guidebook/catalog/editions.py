@@ -11,7 +11,7 @@ from guidebook.catalog.addresses import Addresses, addresses_of
 from guidebook.catalog.blogs import BlogBuilder
 from guidebook.catalog.chapter_keys import follow_chapter_keys
 from guidebook.catalog.chapters import Arrangement, arrange, is_readme
-from guidebook.catalog.imported_rules import imported_rules, matcher
+from guidebook.catalog.imported_rules import imported_rules, matcher, netlify_access_rules
 from guidebook.catalog.loading.site_sources import SiteSources
 from guidebook.catalog.loading.version_series import OF_SOURCE
 from guidebook.catalog.model import (
@@ -85,7 +85,8 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: Revision
     )
     addresses = addresses_of(project, catalog)
     taken: dict[str, Page] = {}
-    guards = [matcher(rule, project.base_path) for _, rule in catalog.rules if rule.guards_access]
+    rules = [*(rule for _, rule in catalog.rules if rule.guards_access), *netlify_access_rules(project)]
+    guards = [matcher(rule, project.base_path) for rule in rules]
     for version, sources in catalog.sources.items():
         merged = merge_sources(sources, options, project.languages[0])
         catalog.replaced.extend(

@@ -9,8 +9,14 @@ from msgspec.structs import replace
 
 from guidebook.catalog.model import address_key
 from guidebook.config.project import Project
+from guidebook.errors import reading
+from guidebook.findings import SITE, Origin
 from guidebook.reading.model import ImportedRule, SourceVersion
+from guidebook.reading.redirects_file import PASSWORD
 from guidebook.sources.tree import is_below
+from guidebook.support.data import load_toml
+from guidebook.support.text import decode
+from guidebook.support.values import mapping, sequence
 
 PLACEHOLDER = re.compile(r"\*|:[A-Za-z]")
 
@@ -30,6 +36,30 @@ def imported_rules(
         for rule in source.redirects:
             rule = replace(rule, status=rule.status or default_status)
             yield source, _within_site(rule, project.base_path, source.links.base_path.rstrip("/"))
+
+
+def netlify_access_rules(project: Project) -> Iterator[ImportedRule]:
+    """Yield the rules in the site's netlify.toml that restrict pages by a role, a status or a password."""
+    file = project.config_file.with_name("netlify.toml")
+    if not file.is_file():
+        return
+    with reading(file.name):
+        settings = mapping(load_toml(decode(file.read_bytes())))
+    paths = [
+        rule.get("from")
+        for rule in map(mapping, sequence(settings.get("redirects")))
+        if "role" in map(str.lower, mapping(rule.get("conditions")))
+        or (rule.get("force") and str(rule.get("status")).startswith("4"))
+    ]
+    paths += (
+        rule.get("for")
+        for rule in map(mapping, sequence(settings.get("headers")))
+        if PASSWORD.lower() in map(str.lower, mapping(rule.get("values")))
+    )
+    for path in filter(None, paths):
+        yield ImportedRule(
+            str(path), "", "", Origin(SITE, file.name), is_from_domain_root=True, guards_access=True
+        )
 
 
 def matcher(rule: ImportedRule, base_path: str) -> Callable[[str], bool]:

@@ -4,8 +4,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
+from guidebook.catalog.model import Catalog
 from guidebook.findings import Finding
-from guidebook.support.text import counted, one_line
+from guidebook.support.text import counted, first_of, one_line
 
 
 def message_of(finding: Finding) -> str:
@@ -16,6 +19,20 @@ def as_line(finding: Finding, file: str = "") -> str:
     """Format a finding as one line. If `file` is given, it is printed instead of the source and path."""
     place = one_line(f"{file}:{finding.origin.line}" if file else str(finding.origin))
     return f"{place}: {finding.severity} {finding.code}: {message_of(finding)}{_accepted_mark(finding)}"
+
+
+def with_releases(findings: Iterable[Finding], catalog: Catalog) -> Iterator[Finding]:
+    """Add a note such as "(in v1.2, v1.3)" to each finding that the development version does not have.
+
+    Add no note if the finding's path, message or hint already names one of those versions.
+    """
+    releases = set(catalog.versions) - {catalog.development_version}
+    for each in findings:
+        is_told = any(name in each.origin.path + each.message + each.hint for name in each.versions)
+        if each.versions and releases.issuperset(each.versions) and not is_told:
+            yield replace(each, hint=f"{each.hint} (in {first_of(list(each.versions), 4)})")
+        else:
+            yield each
 
 
 # A group of at most this many findings gets no heading. Each is printed as a full line, which an editor or

@@ -1,12 +1,10 @@
 """`guidebook check`."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
-from msgspec.structs import replace
 
 from guidebook.authoring import contribution_text
 from guidebook.authoring.contribution import contribution_of
@@ -21,7 +19,7 @@ from guidebook.errors import GuidebookError
 from guidebook.findings import SITE, Finding
 from guidebook.site.opening import open_project
 from guidebook.sources.folder import FolderTree
-from guidebook.support.text import counted, first_of
+from guidebook.support.text import counted
 
 # GitHub discards a step's entire summary if it is larger than 1 MiB.
 _SUMMARY_BYTES = 1_000_000
@@ -110,7 +108,7 @@ def _print(book: Book, shown: list[Finding], style: str) -> None:
         click.echo(
             "\n".join(
                 [
-                    *reporting.as_grouped_lines(_with_releases(book, shown)),
+                    *reporting.as_grouped_lines(reporting.with_releases(shown, book.catalog)),
                     *summary,
                     *_next_steps(book, shown),
                 ]
@@ -119,20 +117,6 @@ def _print(book: Book, shown: list[Finding], style: str) -> None:
         return
     click.echo("\n".join([*(_annotation(book, each) for each in shown), *summary]))
     _write_summary(summary, shown)
-
-
-def _with_releases(book: Book, findings: list[Finding]) -> Iterator[Finding]:
-    """Add a note such as "(in v1.2, v1.3)" to each finding that the development version does not have.
-
-    Add no note if the finding's path, message or hint already names one of those versions.
-    """
-    releases = set(book.catalog.versions) - {book.catalog.development_version}
-    for each in findings:
-        is_told = any(name in each.origin.path + each.message + each.hint for name in each.versions)
-        if each.versions and releases.issuperset(each.versions) and not is_told:
-            yield replace(each, hint=f"{each.hint} (in {first_of(list(each.versions), 4)})")
-        else:
-            yield each
 
 
 def _write_summary(summary: list[str], shown: list[Finding]) -> None:

@@ -16,7 +16,8 @@ from guidebook.editing.correcting import own_file, plan_changes
 from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.editing.superseding import Superseded, superseded, unfit_patches, with_withheld_lines
 from guidebook.errors import GuidebookError, reading
-from guidebook.sources.corrections.patches import CURRENT, parse_patch, saved_like
+from guidebook.sources.corrections.fitting import has_lines
+from guidebook.sources.corrections.patches import CURRENT, Patch, parse_patch, saved_like
 from guidebook.sources.tree import Tree, join
 from guidebook.support.file_names import without_suffix
 from guidebook.support.similarity import plain
@@ -192,15 +193,27 @@ def _summary(site: PlannedSite, before: Book, after: Book) -> list[str]:
         lines.append(f"Write {name}, which corrects {', '.join(trees[tree][0] for tree in applied)}.")
         if file.exists():
             continue
-        if earlier := _patches_below(name, applied):
+        patch = parse_patch(name, content)
+        if (earlier := _patches_below(name, applied)) and not _applies_alone(patch, applied[0]):
             lines.append(f"  Upstream, apply {', '.join(earlier)} first.")
-        if excepted := parse_patch(name, content).excepted:
+        if excepted := patch.excepted:
             names = (after.catalog.development_version if each == CURRENT else each for each in excepted)
             lines.append(f"  It is not for {', '.join(names)}. Edit those pages too, if they need it.")
     lines += map(as_line, open_since(before.findings, after.findings, after.catalog))
     if any(site.files.values()):
         lines.append("To send a correction upstream, run `git apply` on it there.")
     return lines
+
+
+def _applies_alone(patch: Patch, tree: Tree) -> bool:
+    """Whether upstream's own files have every line that the patch changes or needs as context."""
+    return all(
+        has_lines(
+            tree.original(change.path.removeprefix(tree.prefix)), edit.above + edit.removed + edit.below
+        )
+        for change in patch.changes
+        for edit in change.edits
+    )
 
 
 def _patches_below(name: str, trees: list[Tree]) -> list[str]:

@@ -87,8 +87,9 @@ def superseded(book: Book, tree: Tree, path: str, edited: str) -> Superseded:
     project, unfit = book.project, unfit_patches(book, tree, path)
     parts = _parts(book, tree, path)
     undone = [] if unfit else _undone(project, tree, path, edited, parts)
-    withheld = set(tree.original(path).split("\n")) - set(tree.text(path).split("\n"))
-    accepted = [line for line in dict.fromkeys(edited.split("\n")) if line in withheld and line.strip()]
+    # The lines that the user has written, or has kept although they were withheld.
+    shown = set(tree.text(path).split("\n"))
+    accepted = [line for line in dict.fromkeys(edited.split("\n")) if line not in shown and line.strip()]
     files: Files = {}
     kept: dict[tuple[Tree, str], bytes] = {}
     unplaced: list[tuple[str, str]] = []
@@ -149,8 +150,8 @@ def _without_part(
     """Return `planned` plus the files that remove `part` from its patch.
 
     The removed changes are saved as separate patches where they are still needed: one for other versions, and
-    one for the guides in `waiting` (see `_waiting_guides`). `accepted` lists the withheld lines that the user
-    has kept. The first patch names them, so that it does not fail again on a new release that has them.
+    one for the guides in `waiting` (see `_waiting_guides`). `accepted` lists the user's own wording of the
+    corrected lines. The first patch names it, so that it does not fail on a new release with that wording.
     """
     file, (own, rest) = patch_file(book.project, part.patch.name), _split(book.project, part)
     files = planned | {file: rest}

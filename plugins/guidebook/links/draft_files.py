@@ -16,7 +16,10 @@ from guidebook.support.file_names import is_attachment, is_markdown
 from guidebook.support.text import decode
 
 # Matches possible paths: in brackets or quotes, where they can have spaces, or else single words.
-_PATHS = (re.compile(r"""(?<=[(<"'])[^()<>"'\n]{1,300}+"""), re.compile(r"""[^\s()<>"'=\[\],]++"""))
+_PATHS = (
+    re.compile(r"""(?<=[(<"'])(?:[^()<>"'\n]|\(\w{1,20}\)){1,300}+"""),
+    re.compile(r"""[^\s()<>"'=\[\],]++"""),
+)
 _MAY_NAME_FILES = (".css", ".html", ".js", ".json", ".xml", ".webmanifest", "_redirects")
 
 
@@ -61,7 +64,9 @@ def _named_by(source: SourceVersion, path: str) -> Iterator[tuple[str, str]]:
     """Yield each file that a draft may refer to. Drafts are not rendered, so this searches their text."""
     tree, rules = source.tree, source.links
     text = tree.text(path)
-    written = {unquote(re.split("[?#]", each)[0]) for pattern in _PATHS for each in pattern.findall(text)}
+    written = {
+        unquote(re.split("[?#]", each)[0].strip()) for pattern in _PATHS for each in pattern.findall(text)
+    }
     for name in filter(is_attachment, written):
         name = re.sub(r"^(pathname://|@site|https?://[^/]*)", "", name).removeprefix(rules.base_path)
         # A page's address is one folder deeper than its file, so links from it have one more `../`.

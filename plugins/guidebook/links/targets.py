@@ -121,6 +121,9 @@ class Targets:
                 )
                 return next(filter(None, nearer), page) if source.is_development else page
             found = Browsed() if tree.locate(join(path)) is not None else found or Missing(tree, path)
+        own = (tree for tree, version in browsed if version == edition.version)
+        if isinstance(found, Missing) and any(_came_later(found, tree) for tree in own):
+            return Browsed()
         return found or (None if is_raw else self._at_other_ref(url, browsed, edition.language))
 
     def _at_other_ref(
@@ -251,3 +254,10 @@ def _forge_page(url: str, guide: Guide, is_image: bool) -> str | None:
         # The image is on another branch. A `blob` URL would serve GitHub's page around it.
         return climbed.replace(f"{forge.web_url}/blob/", f"{forge.web_url}/raw/", 1)
     return climbed if is_page else None
+
+
+def _came_later(missing: Missing, release: Tree) -> bool:
+    """Whether a release has a file that a branch lacks only because the site reads an older commit of it."""
+    return (
+        release.locate(join(missing.path)) is not None and 0 < missing.tree.commit_time < release.commit_time
+    )

@@ -1,7 +1,7 @@
 """A git commit as a tree of files."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from guidebook import limits
 from guidebook.sources import lfs
@@ -33,6 +33,10 @@ class CommitTree(Tree):
     @property
     def commit(self) -> str:
         return self.identity
+
+    @cached_property
+    def commit_time(self) -> int:
+        return int(self._clone.local("log", "-1", "--no-show-signature", "--format=%ct", self.commit))
 
     def history(self, *, may_fetch: bool) -> History | None:
         if not may_fetch:

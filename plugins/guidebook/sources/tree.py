@@ -87,6 +87,11 @@ class Tree(ABC):
     def commit(self) -> str:
         """Return the tree's commit, or "" for files that git does not track."""
 
+    @property
+    def commit_time(self) -> int:
+        """When the tree was committed, in seconds since 1970. 0 for a folder on disk."""
+        return 0
+
     @abstractmethod
     def history(self, *, may_fetch: bool) -> History | None: ...
 

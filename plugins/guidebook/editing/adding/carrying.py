@@ -108,9 +108,11 @@ def _lost_settings(old: Appearance, new: Appearance) -> Iterator[tuple[str, obje
 def carried_order(before: Book, after: Book) -> dict[str, Any]:
     """Return a `chapters` option that gives each reordered chapter its old order."""
     configured, chapters = before.project.options.chapters, dict[str, dict[str, Any]]()
-    for name, items in reordered_chapters(before, after).items():
+    for name, entries in reordered_chapters(before, after).items():
         if name in configured and configured[name].pages:
             continue
+        # The option cannot name a link to another site.
+        items = [each for each in entries if each.id]
         pages = [each.id for each in items if each.page and each.page.id == each.id]
         if patterns := [glob.escape(each.removeprefix(f"{name}/")) for each in pages]:
             chapters.setdefault(name, {})["pages"] = patterns
@@ -127,8 +129,8 @@ def reordered_chapters(before: Book, after: Book) -> dict[str, list[NavItem]]:
     old, new = (book.navigations[before.catalog.default].by_chapter for book in (before, after))
     found = {}
     for name, items in old.items() if before.project.own.nav is None else ():
-        now = [each.id for each in new.get(name, ())]
-        former = [each for each in items if each.id and each.id in now]
-        if former != sorted(former, key=lambda each: now.index(each.id)):
+        now = [each.id or each.url for each in new.get(name, ())]
+        former = [each for each in items if (each.id or each.url) and (each.id or each.url) in now]
+        if former != sorted(former, key=lambda each: now.index(each.id or each.url)):
             found[name] = former
     return found

@@ -193,7 +193,9 @@ def _placed(
         for each in copies
         if newest in each.versions and each.page.language == language and not each.is_standalone
     ]
-    placed = options | mounting(originals, current, None if into is None else join(into), name)
+    # Hidden copies do not choose the folder, or the other guides would make a hidden folder public.
+    public = [each for each in current if not each.page.visibility.is_hidden]
+    placed = options | mounting(originals, public, None if into is None else join(into), name)
     sure = [each for each in current if each.is_proven]
     # Each guide in `sure` is renamed to its copy's page id, so that only one of the two is published. Include
     # copies with the same text, whose guide would be a duplicate. Also include copies that are hidden or hide

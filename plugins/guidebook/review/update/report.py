@@ -10,7 +10,7 @@ from guidebook.book import Book
 from guidebook.catalog.model import address_key
 from guidebook.checks.baseline import open_since
 from guidebook.checks.replaced import only_in_replaced, record_of
-from guidebook.checks.reporting import message_of
+from guidebook.checks.reporting import message_of, with_releases
 from guidebook.config.project import ANY_VERSION, NEW_VERSIONS
 from guidebook.findings import Finding
 from guidebook.publish.last_changes import undated
@@ -67,7 +67,7 @@ def update_report(
     for kind, count in Counter(each.kind for each in pages if not each.address).items():
         public.append(f"{counted(count, 'unlisted page')} {kind}")
     return UpdateReport(
-        errors=_public(next_build.open_errors, unlisted),
+        errors=_public(list(with_releases(next_build.open_errors, next_build.catalog)), unlisted),
         held_back=natsorted((_held_back(each, book, unlisted) for each in held), key=lambda each: each.pin),
         pins=list(_pin_lines(book, old, new)),
         pages=pages,
@@ -102,7 +102,11 @@ def _held_back(pin: HeldPin, book: Book, unlisted: Unlisted) -> HeldBack:
     pinned = {ANY_VERSION, *(each.version for each in book.pins if each.source == pin.source and each.commit)}
     return HeldBack(
         pin=name,
-        errors=_public(pin.errors, unlisted, after=f"guidebook update {name}"),
+        errors=_public(
+            list(with_releases(pin.errors, (pin.book or book).catalog)),
+            unlisted,
+            after=f"guidebook update {name}",
+        ),
         failure=failure,
         is_new=pin.version not in (*pinned, NEW_VERSIONS),
     )
