@@ -492,3 +492,8 @@ def test_the_description_is_a_sentence_about_the_project(tmp_path, text, descrip
 def test_a_readme_that_cannot_be_read_is_named(tmp_path):
     output = started(tmp_path, {"README.md": b"# Pond\n\nBy Jos\xe9.", "docs/a.md": "# A"})[1]
     assert "README.md" in output and "UTF-8" in output
+
+
+def test_a_manual_page_is_titled_by_its_first_line(tmp_path):
+    started(tmp_path, {"README.md": "# Pond", "docs/pond-fill.1.md": "% pond-fill(1)\n\n## NAME\nIt fills."})
+    assert Site(tmp_path / "out").build().texts("/pond-fill.1/", "h1") == ["pond-fill(1)"]

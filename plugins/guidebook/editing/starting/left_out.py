@@ -45,7 +45,8 @@ def unpublished_files(book: Book, tree: Tree, version_folders: tuple[str, ...]) 
             folders[_group_of(path, sources), suffix].append(path)
     readme = read_readme(tree)
     linked = (each for each in (readme.links if readme else ()) if "/" not in each and is_markdown(each))
-    pages = {guide.path for each in sources for guide in each.guides}
+    # A page may be a symlink to the file beside the README.
+    pages = {each.tree.locate(guide.path) for each in sources for guide in each.guides}
     if beside := [each for each in linked if each not in pages and not NO_GUIDES.search(each)]:
         advice = "move each into the folder of guides upstream"
         yield len(beside), f"{first_of(beside, 3)} left out, though the README links there: {advice}"

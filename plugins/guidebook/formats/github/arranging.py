@@ -13,6 +13,7 @@ from guidebook.support.values import grouped
 
 _FENCE = re.compile(r" {0,3}(```|~~~)")
 _HEADING = re.compile(r"(#{1,6}) +(.+)")
+_MAN_TITLE = re.compile(r"(\s*+)% ([\w.-]++\(\d\)) *$", re.M)
 _HTML_TITLE = re.compile(r"<h1\b[^<>]*+>([^<>]++)</h1>")
 # A heading longer than this is treated as a sentence, and is not used as a navigation label.
 _LONGEST_LABEL = 80
@@ -20,6 +21,12 @@ _LONGEST_LABEL = 80
 _BANNER = 5
 # Sorts after every letter.
 _LAST = "\uffff"
+
+
+def with_man_title(guide: Guide) -> Guide:
+    """Turn the first line of a manual page, such as `% pond(1)`, into its heading."""
+    found = _MAN_TITLE.match(guide.body)
+    return replace(guide, body=f"{found[1]}# {found[2]}{guide.body[found.end() :]}") if found else guide
 
 
 def with_labels(guides: list[Guide]) -> list[Guide]:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from guidebook.formats.github.arranging import in_reading_order, is_numbered, with_labels
+from guidebook.formats.github.arranging import in_reading_order, is_numbered, with_labels, with_man_title
 from guidebook.formats.github.home import with_home
 from guidebook.reading.meta_files import MetaFiles
 from guidebook.reading.model import Guide, LinkRules, Outline, Request, SourceVersion
@@ -35,7 +35,7 @@ def read(request: Request, version: str) -> SourceVersion:
         guides = reader.guides_with_suffixes(paths)
     outline = Outline()
     if request.options.home:
-        guides, outline = in_reading_order(with_labels(with_home(reader, guides)))
+        guides, outline = in_reading_order(with_labels(with_home(reader, list(map(with_man_title, guides)))))
     return reader.source(
         guides=_in_listed_order(_with_contents_page(guides, request.tree, folder)),
         outline=outline,
