@@ -1,5 +1,6 @@
 """Read the kinds that a file of CRDs defines."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -17,11 +18,15 @@ from guidebook.support.values import mapping, sequence, text_of
 
 # The top-level fields that every kind has. The reference page does not list them.
 _HEADER = ("apiVersion", "kind", "metadata")
+_ESCAPED_PAIR = re.compile(r"(?i)(?<!\\)\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}")
 _VERSION = re.compile(r"v(\d{1,18})(?:(alpha|beta)(\d{1,18}))?")
 
 
 def references_in(text: str) -> list[Reference]:
     references: list[Reference] = []
+    if text.lstrip().startswith("{"):
+        # JSON may write an emoji as a pair of escapes, which YAML does not allow.
+        text = _ESCAPED_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     for node in compose_yaml(text):
         document = mapping(data_of(node))
         for crd in map(mapping, sequence(document.get("items")) or [document]):
