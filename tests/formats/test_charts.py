@@ -362,3 +362,8 @@ def test_a_quoted_key_can_be_skipped_and_a_line_of_an_example_ignored():
         "env: {}\n  # depth: 3\n  # @ignored\n  # key: MARKER\n"
     )
     assert "MARKER" not in repr(values_in(text).fields) and "depth: 3" in repr(values_in(text).fields)
+
+
+def test_decoration_is_no_description():
+    text = "# --- Storage ---\nsize: 1\n# The rate.    #\n# @type: string\nrate: a\n"
+    assert [each.description for each in values_in(text).fields] == ["", "The rate."]

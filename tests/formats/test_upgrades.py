@@ -394,3 +394,23 @@ def test_a_crd_that_starts_to_prune_unknown_fields_breaks(site, repo):
         }
 
     assert "preserve-unknown-fields" in str(changes_between(site, repo, files_at, format="crd"))
+
+
+def test_a_long_default_is_cut_to_what_changed(site, repo):
+    def files_at(step):
+        return {"Chart.yaml": "name: pump", "values.yaml": f"config: {'a b ' * 90}level{step} {'c d ' * 90}"}
+
+    (change,) = changes_between(site, repo, files_at, format="helm")
+    assert "level0" in str(change) and "level1" in str(change) and "a b " * 20 not in str(change)
+
+
+def test_an_enum_that_widens_inside_all_of_breaks_nothing():
+    old, new = ({"allOf": [{"type": "string", "enum": each}]} for each in (["a"], ["a", "b"]))
+    assert [(each.breaks, each.name) for each in differences(old, new, is_crd=True)] == [(False, '"b"')]
+
+
+def test_a_json_crd_may_have_an_escaped_emoji(site):
+    crd = yaml.safe_load(pond(version("v1", {"a": {"type": "string", "description": "Ducks 🦆"}})))
+    assert "Ducks 🦆" in site.make({"pond.json": json.dumps(crd)}, source={"format": "crd"}).build().html(
+        "/pond/"
+    )

@@ -35,6 +35,8 @@ _LABEL = re.compile(
 )
 # Matches one word, YAML's own punctuation, command-line flags or a cron schedule.
 _ONE_VALUE = re.compile(r"""(?:["'\[{|>&].*|\S*(?:\s+#.*)?|--?\w.*|[\d*/,-]+(?: [\d*/,-]+){4})""")
+# Matches the heading of a section of the file, such as `--- Storage ---`.
+_BANNER = re.compile(r"[-=*]{3,}+ .* [-=*]{3,}+")
 _ANNOUNCES_EXAMPLE = re.compile(r"(?i)\bexamples?\b|\be\.?g\b|:\s*$")
 
 
@@ -224,8 +226,9 @@ def _ends_in_other_value(first: str, further: list[str], name: str, value: yaml.
 
 def _of_prose(texts: list[str], name: str, value: yaml.Node) -> Comment | None:
     """Parse a plain comment that uses neither helm-docs' nor Bitnami's syntax."""
-    marks = re.compile(rf"^(?:{re.escape(name)} )?-- | ##+$")
-    texts = [marks.sub("", each) for each in _without_tags(texts) if re.search(r"\w", each)]
+    marks = re.compile(rf"^(?:{re.escape(name)} )?-- |(?<! ) ++#++$")
+    worded = (each for each in _without_tags(texts) if re.search(r"\w", each) and not _BANNER.fullmatch(each))
+    texts = [marks.sub("", each) for each in worded]
     # Find the lines of commented-out YAML. A line that starts with a dash may just be a bullet in prose.
     off = [
         number for number, text in enumerate(texts) if _is_switched_off(text) and not text.startswith("- ")
@@ -251,7 +254,7 @@ def _without_tags(texts: list[str]) -> list[str]:
         if _DIRECTIVE.match(text):
             continue
         if not is_schema and not re.match(
-            r"@(default|section|raw|notationType|ignored?|schema|description\w+)\b", text
+            r"@(default|section|raw|notationType|ignored?|schema|type|recurse|description\w+)\b", text
         ):
             kept.append(text)
     return kept

@@ -115,9 +115,16 @@ def differences(old: Any, new: Any, *, is_crd: bool, path: str = "") -> Iterator
 
 def _normalised(schema: Any) -> Schema:
     """Rewrite a schema in a canonical form, so that equivalent spellings compare as equal."""
-    result = {
-        key: each for key, each in mapping(schema).items() if key not in IMPLIED or IMPLIED[key] != each
-    }
+    result = dict(mapping(schema))
+    # Generators wrap a `$ref` in an `allOf` of its own. Unwrap that, unless keywords would then interact.
+    inner = mapping(parts[0]) if len(parts := sequence(result.get("allOf"))) == 1 else {}
+    if (
+        inner
+        and inner.keys() <= {"type", "enum"}
+        and all(result.get(key, each) == each for key, each in inner.items())
+    ):
+        result = {key: each for key, each in result.items() if key != "allOf"} | inner
+    result = {key: each for key, each in result.items() if key not in IMPLIED or IMPLIED[key] != each}
     if isinstance(draft := result.get("$schema"), str):
         result["$schema"] = re.sub("^http:", "https:", draft).removesuffix("#")
     for key in result.keys() & {"allOf", "anyOf", "oneOf"}:

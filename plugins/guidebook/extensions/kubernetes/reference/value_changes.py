@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Set
 
 from msgspec.structs import replace
+from rapidfuzz.distance import Postfix, Prefix
 
 from guidebook.extensions.kubernetes.reference.chart_changes import requirement_differences
 from guidebook.extensions.kubernetes.reference.contracts import Contract, hidden_key
@@ -15,6 +16,8 @@ from guidebook.extensions.kubernetes.reference.schema_changes import (
 
 # Maps each value's path to its type, its default, and whether it is required.
 Fields = Mapping[str, tuple[str, str, bool]]
+# How many unchanged characters are shown on each side of a change in a long default.
+_CONTEXT = 40
 
 
 def chart_differences(before: Fields, after: Fields, old: Contract, new: Contract) -> Iterator[Difference]:
@@ -46,7 +49,7 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
             return replace(each, message="change_left_to_subchart")
         if each.message == "change_default" and (is_masked(each.was) or is_masked(each.now)):
             return Difference(each.path, each.breaks, "change_default_unshown")
-        return each
+        return _shortened(each) if each.message == "change_default" else each
 
     limits = differences(*({"type": "object"} | each.values_schema for each in (old, new)), is_crd=False)
     refused = (Difference(path, True, "change_default_refused") for path in {*new.refused} - {*old.refused})
@@ -196,3 +199,16 @@ def _must_be_set(path: str, before: Fields, after: Fields) -> bool:
 def _has_default(path: str, fields: Fields) -> bool:
     inside = (each[1] for name, each in fields.items() if name == path or name.startswith(f"{path}."))
     return any(default not in ("", "null") for default in inside)
+
+
+def _shortened(change: Difference) -> Difference:
+    """Cut a long default, such as an embedded file, down to the part that differs."""
+    head = Prefix.similarity(change.was, change.now)
+    tail = Postfix.similarity(change.was[head:], change.now[head:])
+
+    def cut(text: str) -> str:
+        start = head - _CONTEXT if head > 3 * _CONTEXT else 0
+        end = len(text) - tail + _CONTEXT if tail > 3 * _CONTEXT else len(text)
+        return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+
+    return replace(change, was=cut(change.was), now=cut(change.now))
