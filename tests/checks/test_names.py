@@ -419,3 +419,8 @@ def test_a_flag_may_be_negated(site):
     source = {"code": ["**/*.py"], "web_url": "https://github.com/example/pond"}
     (line,) = site.make({"a.md": page, "pond.py": code}, source=source).lines()
     assert "--night-puase" in line
+
+
+def test_the_end_of_a_sentence_is_no_prefix():
+    found = names_in_file("a.go", b'var a, b = "Mounted by the agent. One only.", "pump."')
+    assert "agent." not in found.words and "pump." in found.strings

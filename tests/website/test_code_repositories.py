@@ -497,3 +497,10 @@ def test_a_readme_that_cannot_be_read_is_named(tmp_path):
 def test_a_manual_page_is_titled_by_its_first_line(tmp_path):
     started(tmp_path, {"README.md": "# Pond", "docs/pond-fill.1.md": "% pond-fill(1)\n\n## NAME\nIt fills."})
     assert Site(tmp_path / "out").build().texts("/pond-fill.1/", "h1") == ["pond-fill(1)"]
+
+
+def test_explain_says_when_a_file_name_decides_the_order(site):
+    files = {"README.md": "# Pond", "docs/design.md": "# A design", "docs/b.md": "# B"}
+    site.make(files, source={"path": "docs", "home": "README.md"})
+    assert "sorted by its file name" in site.command("explain", "docs/design.md").output
+    assert "sorted by its title" in site.command("explain", "docs/b.md").output

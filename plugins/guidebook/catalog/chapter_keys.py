@@ -117,7 +117,7 @@ def _hint(guide: Guide, known: list[str], titled: list[str]) -> str:
     last = _written(guide).rstrip("/").rpartition("/")[2]
     if len(same := [each for each in names if each.rpartition("/")[2] == last]) == 1:
         return f'; did you mean "{same[0]}"?'
-    return did_you_mean(_written(guide), names) or (f"; there are {first_of(names, 8)}" if names else "")
+    return did_you_mean(_written(guide), names) or (f"; choose from {first_of(names, 8)}" if names else "")
 
 
 def _ignored(guide: Guide, cause: str, hint: str = "") -> Finding:

@@ -201,6 +201,8 @@ def _weight(book: Book, page: GuidePage) -> str:
             if without_suffix(join(key)) == page.id and (given := configured[key].weight) is not None:
                 return f"{given:g}, from the option `{name}`"
     weight = page.place.weight if page.place else page.guide.nav.weight
+    if weight is None and page.guide.nav.order:
+        return "none, so it is sorted by its file name, or by a list in an index page"
     if weight is None:
         return "none, so it is sorted by its title"
     cause = "its front matter or file name" if weight == page.guide.nav.weight else _outline_of(book, page)

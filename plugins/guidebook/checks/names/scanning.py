@@ -146,7 +146,8 @@ def names_in_file(name: str, content: bytes) -> FileNames:
     prefixes = [[*_terms(each), f'"{HOLE}'] for each in _PREFIX_TEST.findall(code)] if tests_prefixes else []
     return FileNames(
         strings=strings,
-        words=words - strings,
+        # A word that ends a sentence, as in "by the agent.", is not the prefix of a setting.
+        words={each[:-1] if each[-1] == "." and each[:-1].isalpha() else each for each in words - strings},
         sums=_sums(lines, suffix) + prefixes,
         constants=[(constant, _terms(value)) for constant, value in constants],
         flags={f"--{each}" for each in flags + (_WRITTEN_FLAG.findall(code) if "--" in lines else [])},

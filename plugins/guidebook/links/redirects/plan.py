@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from guidebook import limits
 from guidebook.catalog.model import Catalog, Edition, Page, address_key, file_of
 from guidebook.catalog.source_overlay import mounted_id
+from guidebook.config.environment import overrides
 from guidebook.config.project import Project
 from guidebook.findings import SITE, Finding, Origin
 from guidebook.links.redirects.aliases import add_aliases
@@ -156,5 +157,7 @@ def _lost_findings(
         guesses = f"; it may be {' or '.join(candidates)}" if candidates else ""
         line = f"{record.id}: {candidates[0] if candidates else 'new/page'}"
         hint = f'{guesses}; add "{line}" under `redirects:`, or "{record.id}: null" if it is gone'
+        if overrides():
+            hint += f'; an author can instead list "{record.address}" under `aliases` in another guide'
         message = f'{record.address} ("{record.title}") was published, and no page clearly took its place'
         yield Finding("url-lost", message, origin, hint, (str(edition),), record.address)
