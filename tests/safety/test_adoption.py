@@ -149,3 +149,35 @@ def test_new_guides_do_not_join_a_folder_of_unlisted_copies(site, repo):
     }
     site.make(files={"content/index.md": "# Home"} | copies).command("add", repo.url, "--name", "pond")
     assert "/pond/three/" in site.build().addresses() and "staff" not in site.html("/")
+
+
+@pytest.mark.parametrize(
+    ("line", "mkdocs"),
+    [
+        ("Term\n:   Its meaning", {"markdown_extensions": ["def_list"]}),
+        ('<div class="internal">For staff only</div>', {"extra_css": ["a.css"]}),
+    ],
+)
+def test_a_copy_stays_if_the_sites_own_settings_shape_it(site, repo, line, mkdocs):
+    guide = text("feed", [*paragraphs("feed"), line])
+    repo.commit({"feed.md": guide})
+    files = {
+        "content/index.md": "# Home",
+        "content/feed.md": guide,
+        "content/a.css": ".internal{display:none}",
+    }
+    Repo(site.make(files=files, mkdocs=mkdocs).path, {"note.txt": ""})
+    assert "Keep 1 file" in site.command("add", repo.url, "--name", "pond", "--adopt").output
+
+
+def test_a_hand_written_index_keeps_its_address_or_is_reported(site):
+    files = {"content/g/index.html": "By hand", "content/g/a/index.html": "Lost"}
+    site.make({"g/a.md": "# A"}, files=files).build()
+    assert site.html("/g/") == "By hand"
+    assert [each["path"] for each in site.findings(code="static-withheld")] == ["g/a/index.html"]
+
+
+def test_another_sources_translation_of_an_unlisted_page_is_unlisted(site):
+    files = {"content/index.md": "# Home", "content/a.md": "---\nunlisted: true\n---\n# A"}
+    site.make({"a.zh.md": "# 甲\n\nherons"}, files=files, languages=["en", "zh"]).build()
+    assert "noindex" in site.html("/zh/a/") and "/a/" not in site.html("/sitemap.xml")

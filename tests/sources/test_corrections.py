@@ -703,3 +703,30 @@ def test_a_release_may_link_to_a_file_that_its_branch_gained_after_the_pin(site,
     repo.git("branch", "release-1.1")
     report = site.update("--hold-back")
     assert 'old.yaml" does not exist' in report and "(in v1.0)" in report and "is not added" not in report
+
+
+SECRET = "The staging password is hunter2 for everyone.\n"
+LOGIN = f"# Login\n\nOpen a terminal.\n\n{SECRET}\nThen press enter.\n"
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        LOGIN.replace(SECRET, "Everyone signs in to staging with the password hunter2.\n"),
+        f"{LOGIN}\n## Windows\n\nStart PowerShell.\n\n{SECRET}\nClose the window.\n",
+    ],
+    ids=["reordered", "repeated"],
+)
+def test_a_deleted_line_does_not_return_in_its_guide(site, repo, later):
+    repo.commit({"a.md": LOGIN})
+    corrected(site, repo, {"a.md": LOGIN.replace(f"{SECRET}\n", "")})
+    repo.commit({"a.md": later})
+    assert "Held back" in site.update("--hold-back") and "hunter2" not in site.build().html("/a/")
+
+
+def test_a_reverted_rewording_is_held_back(fed, repo):
+    repo.commit({"feed.md": FEED.replace("bread", "no bread")})
+    fed.command("update")
+    fed.command("edit", "--as-is", "feed.md")
+    repo.commit({"feed.md": FEED})
+    assert "upstream has put back in feed.md" in fed.update("--hold-back")

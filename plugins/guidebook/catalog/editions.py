@@ -29,7 +29,7 @@ from guidebook.catalog.model import (
     is_unlisted,
 )
 from guidebook.catalog.source_overlay import Merged, MergedPage, merge_sources, page_slug
-from guidebook.catalog.static_files import add_static_files
+from guidebook.catalog.static_files import add_static_files, overwritten_files
 from guidebook.config.project import Project
 from guidebook.errors import OptionError
 from guidebook.findings import Finding
@@ -105,6 +105,7 @@ def build_catalog(site_sources: SiteSources, project: Project, revised: Revision
             builder = _EditionBuilder(catalog, addresses, taken, edition, revised, guards)
             catalog.editions[edition] = builder.build(merged, arrangement)
     feeds = (name for each in catalog.editions.values() for name in each.blogs.feeds)
+    catalog.findings.extend(overwritten_files(catalog))
     add_static_files(catalog, site_sources.shared, {*_RESERVED, *feeds})
     return catalog
 
@@ -200,6 +201,9 @@ class _EditionBuilder:
         if not original and not guide.translation.needs_no_original:
             self._catalog.orphans.append((self._edition, name, guide))
             return
+        if original and original.is_unlisted and not guide.is_unlisted:
+            # The translation comes from another source, which cannot know that the original is unlisted.
+            guide = replace(guide, visibility=original.visibility)
         has_own_address = guide is not original and (guide.translation.twin or "slug" in guide.meta)
         addressed = guide if has_own_address else merged_page.first
         pattern, slug = merged_page.pattern, page_slug(addressed)
@@ -298,6 +302,9 @@ class _EditionBuilder:
             if not chapter.id and holder.id in self._removed:
                 break
             slug = join("category", slug)
+        if chapter.id and page.file in self._catalog.own_files:
+            # The site has written this folder's `index.html` by hand.
+            page = Listing(**self._where(name, pattern, join("category", slug), True, versioned, series))
         self._register(page)
         return name
 

@@ -1,10 +1,10 @@
 """Choose which static files of the sources are published, and at which addresses."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 
 from guidebook.catalog.model import Catalog, File
-from guidebook.findings import Finding, Origin
+from guidebook.findings import SITE, Finding, Origin
 from guidebook.reading.model import SourceVersion
 from guidebook.sources.tree import enclosing_folders
 from guidebook.support.file_names import is_inert
@@ -44,3 +44,12 @@ def add_static_files(catalog: Catalog, sources: Iterable[SourceVersion], reserve
             catalog.findings.append(
                 Finding("static-withheld", message, Origin(source.name, path), editions=editions)
             )
+
+
+def overwritten_files(catalog: Catalog) -> Iterator[Finding]:
+    """Report each HTML file in `docs_dir` whose place a page takes."""
+    written = {name for name in catalog.own_files if name.endswith(".html")}
+    for name in sorted(written.intersection(page.file for page in catalog.by_address.values() if written)):
+        message = f"/{name} is not published: the site has a page there"
+        hint, editions = "; delete the file, or move the page", tuple(map(str, catalog.editions))
+        yield Finding("static-withheld", message, Origin(SITE, name), hint, editions)

@@ -8,6 +8,8 @@ from guidebook.config.project import Project
 from guidebook.findings import Finding
 from guidebook.links.model import Linked
 from guidebook.links.site_links import SiteLinks
+from guidebook.sources.tree import join
+from guidebook.support.file_names import without_suffix
 
 
 def unreachable_pages(
@@ -29,8 +31,12 @@ def unreachable_pages(
             destinations = by_address[address].all_destinations if address in by_address else []
             pending += (each.target for each in destinations if isinstance(each.target, Page))
     is_partial = len(navigations) < len(catalog.editions)
+    exempt = {*project.own.unlisted, "404"}
+    exempt.update(
+        without_suffix(join(name)) for name, each in project.options.pages.items() if not each.in_nav
+    )
     for page in links:
-        is_meant = page.guide.is_unlisted or page.id.removeprefix("~/") in {*project.own.unlisted, "404"}
+        is_meant = page.guide.is_unlisted or page.id.removeprefix("~/") in exempt
         if page.address not in reached and not is_meant and (page.versioned or not is_partial):
             yield Finding(
                 "page-unreachable",

@@ -16,7 +16,8 @@ def explain(config_file: str | None, name: str) -> None:
     """Say whether a file is published and why, and where its title, place and address come from."""
     with open_project(config_file) as project:
         book = assemble(project.with_external_check(False))
+    lines = []
     for heading, facts in explanations(book, name):
-        click.echo(one_line(heading))
-        for key, fact in facts.items():
-            click.echo(f"  {key + ':':<11}{one_line(fact)}")
+        lines += [one_line(heading), *(f"  {key + ':':<11}{one_line(fact)}" for key, fact in facts.items())]
+    # Print once, so that a reader such as `grep -q` cannot close the pipe halfway.
+    click.echo("\n".join(lines))

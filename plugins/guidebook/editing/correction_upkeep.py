@@ -124,7 +124,7 @@ def _may_be_chance(text: str, edit: Edit) -> bool:
 
 
 def shared_line_notes(project: Project, moves: Iterable[Move]) -> list[str]:
-    """Return a note for each guide that has gained a line which a correction changes in another guide."""
+    """Return a note for each guide that has gained a line which a correction changes only elsewhere."""
     notes = set()
     for move in (each for each in moves if each.old.commit != each.new.commit):
         applied = {(each.patch, each.line) for each in move.new.outcomes if each.state == "applied"}
@@ -140,7 +140,7 @@ def shared_line_notes(project: Project, moves: Iterable[Move]) -> list[str]:
                 # A renamed guide is new at its path, and has gained nothing.
                 if move.old.is_file(path) or (patch.name, path) not in corrected
                 if has_lines(move.new.text(path), edit.removed)
-                and not has_lines(move.old.original(path), edit.removed)
+                and not has_lines(move.old.text(path), edit.removed)
             }
     return sorted(notes)
 

@@ -16,6 +16,7 @@ from guidebook.editing.unsafe_moves import (
     refuse_escapes,
     refuse_jumps,
     refuse_repeats,
+    refuse_returns,
     refuse_strays,
     refuse_unexcluded,
 )
@@ -57,6 +58,7 @@ def try_moving(project: Project, old: OldPins, choice: PinChoice) -> Trial:
         refuse_unexcluded(move)
         refuse_jumps(move)
         refuse_repeats(project, move)
+        refuse_returns(project, move)
     if patches := followed_patches(project, moves):
         book = whole_book(with_patches(moving, patches), old.lock)
     for move in old.moves(book):

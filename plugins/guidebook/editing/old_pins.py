@@ -11,6 +11,7 @@ from guidebook.catalog.loading.site_sources import read_sources
 from guidebook.config.project import PinChoice, Project
 from guidebook.errors import GuidebookError
 from guidebook.reading.model import SourceVersion
+from guidebook.sources.corrections.patches import folder_of
 from guidebook.sources.tree import Tree
 from guidebook.stored.lock import DEVELOPMENT, Lock
 from guidebook.support.values import grouped
@@ -44,13 +45,13 @@ class OldPins:
     def moves(self, book: Book) -> Iterator[Move]:
         """Yield a `Move` for each version of each updated source.
 
-        Skip a version that has no patches and no `exclude` option, since only those need the comparison.
+        Skip a source that has no patches and no `exclude` option, since only those need the comparison.
         """
         moved = {pin.source for pin in set(book.pins) - set(self.lock.pins)}
         moved &= {pin.source for pin in self.lock.pins}
         sources = (each for each in book.catalog.all_sources if each.name in moved)
         for new, versions in grouped(sources, lambda each: each.tree).items():
-            if not (versions[0].options.exclude or new.outcomes):
+            if not (versions[0].options.exclude or folder_of(self._project, new.source).is_dir()):
                 continue
             earlier = [each for each in self._sources if each.name == new.source]
             trees = {each.tree.version: each.tree for each in earlier}

@@ -41,6 +41,29 @@ def refuse_repeats(project: Project, move: Move) -> None:
                 _refuse(move, f"upstream added to {now.path} what {now.patch} adds, so it would show twice")
 
 
+def refuse_returns(project: Project, move: Move) -> None:
+    """Raise an error if a line that a correction deletes would be published in its guide again.
+
+    Upstream may repeat the line in a new place, or revert a rewording that the maintainer had accepted.
+    """
+    version = move.new.version or CURRENT
+    corrected = {(each.patch, each.path) for each in move.new.outcomes if each.state == "applied"}
+    for patch in patches_of(project, move.new.source) if move.old.commit != move.new.commit else ():
+        for change in patch.changes:
+            path = change.path.removeprefix(move.new.prefix)
+            if (patch.name, path) in corrected:
+                deleted = (edit.removed for edit in change.edits if not any(map(str.strip, edit.added)))
+                if any(_has_gained(move, path, line) for lines in deleted for line in lines):
+                    _refuse(move, f"upstream has repeated in {path} a line that {patch.name} deletes")
+            elif patch.leaves and version in patch.excepted:
+                wrong = (line for edit in change.edits for line in edit.removed if line not in edit.added)
+                if any(_has_gained(move, path, line) for line in wrong if line.strip() not in patch.leaves):
+                    raise GuidebookError(
+                        f"upstream has put back in {path} a line that {patch.name} corrects; delete its "
+                        "`Except:` line to correct it again, or its `Leaves:` lines to publish it"
+                    )
+
+
 def _around(outcome: Outcome, reach: int = _NEAR) -> str:
     """Return the lines near an applied edit, as they were before it, without blank ones."""
     lines = outcome.text.split("\n")[max(min(outcome.place) - reach, 0) : max(outcome.place) + reach + 1]

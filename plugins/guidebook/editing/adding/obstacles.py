@@ -122,7 +122,9 @@ def _page_losses(copy: Copy, old: Appearance, new: Appearance, before: Book, aft
     if is_compared and joins_search(old.page, new.page, before, after):
         yield Loss(copy, "it keeps text out of search, and its guide would not")
     if marker := lost_marker(old.page, new.page, before, after) if is_compared else "":
-        yield Loss(copy, f'a plugin or hook may hide text by "{marker}", which its guide\'s page would lack')
+        yield Loss(
+            copy, f'a plugin, hook or style may hide text by "{marker}", which its guide\'s page would lack'
+        )
     for text in hidden_by(old.page, before, new.page, after) if is_compared else ():
         yield Loss(copy, f"its guide would show text that it hides: {text}", reveals_text=True)
 

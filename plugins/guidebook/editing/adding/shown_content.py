@@ -21,6 +21,8 @@ from guidebook.support.similarity import plain
 _DAMAGE = ("missing-image", "broken-link", "broken-anchor", "unsupported-syntax", "diagram-error")
 # Tags that embed something other than text. The sanitiser may remove them.
 _EMBEDS = ("iframe", "video", "audio", "object", "embed", "form", "script", "svg")
+# Selectors for definition lists, abbreviations, critic markup and the like, which GitHub's Markdown lacks.
+_OF_EXTENSIONS = ("dd", "abbr", "ins", "del.critic", "span.critic", "mark", "kbd", "sub")
 # `hidden_by` ignores text with fewer letters than this. Such short text may occur in a page's Markdown by
 # chance, for example in a link's URL.
 _FEWEST_LETTERS = 8
@@ -28,6 +30,7 @@ _QUOTED_LENGTH = 80
 # A sentence counts as part of a comment if both have at least this many letters, and their similarity is at
 # least this high, out of 100.
 _FEWEST_IN_SENTENCE, _NEARLY_EQUAL = 24, 85
+_HIDING_STYLE = re.compile(r"display\s*+:\s*+none|visibility\s*+:\s*+hidden")
 _COMMENT = re.compile(r"(?s)(?:<!--|\{/\*)(.*?)(?:-->|\*/\}|\Z)")
 
 
@@ -49,11 +52,20 @@ def lost_content(old: GuidePage, new: GuidePage, before: Book, after: Book) -> s
         return f"its guide shows as code what it shows as text: {line.strip()[:_QUOTED_LENGTH]}"
     if hidden := next(hidden_by(new, after, old, before), None):
         return f"its guide has this too, but does not show it: {hidden}"
+    if markup := _lost_markup(old, new, before, after):
+        return f"one of the site's Markdown extensions gives it `{markup}`, which its guide would lack"
     shown, shown_now = _images(old, before), _images(new, after)
     if not set(shown_now.values()) <= set(shown.values()):
         for name in (name for name, content in shown.items() if content not in shown_now.values()):
             return f"its image {name} differs from upstream's"
     return ""
+
+
+def _lost_markup(old: GuidePage, new: GuidePage, before: Book, after: Book) -> str:
+    """Return a tag that only a Markdown extension makes, and that only the copy's page has, or ""."""
+    then, now = _parsed(old, before), _parsed(new, after)
+    made = (each for each in _OF_EXTENSIONS if f"<{each}" not in old.guide.body)
+    return next((each for each in made if then.css(each) and not now.css(each)), "")
 
 
 def hidden_by(page: GuidePage, book: Book, other: GuidePage, other_book: Book) -> Iterator[str]:
@@ -91,10 +103,15 @@ def _is_nearly_in(letters: str, comment: str) -> bool:
 def lost_marker(old: GuidePage, new: GuidePage, before: Book, after: Book) -> str:
     """Return a CSS class, `data-` attribute or comment that the copy has and its guide lacks, or "".
 
-    A plugin or hook may use such a marker to hide text. Whether one really does is unknown here, since no
-    pages are built while planning.
+    A plugin, a hook or the site's CSS may use such a marker to hide text. Whether a plugin really does is
+    unknown here, since no pages are built while planning.
     """
-    lost = _markers(old, before) - _markers(new, after) if before.project.plugin_files else set()
+    lost = _markers(old, before) - _markers(new, after)
+    if lost and not before.project.plugin_files:
+        catalog = before.catalog
+        css = "".join(catalog.own_tree.text(name) for name in catalog.own_files if name.endswith(".css"))
+        selectors = (rule.partition("{")[0] for rule in css.split("}") if _HIDING_STYLE.search(rule))
+        lost &= {name for each in selectors for name in re.findall(r"[\w-]+", each)}
     return min((each for each in lost if each in old.guide.body), default="")
 
 

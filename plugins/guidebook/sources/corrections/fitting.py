@@ -98,7 +98,7 @@ def remnants(lines: list[str], edit: Edit, *, is_strict: bool = False) -> list[s
             has_all = (
                 left - common and left == taken_out and (likeness >= _RELATED or min(map(len, left)) > 4)
             )
-            is_reworded = has_all or (is_unmended and likeness >= _REWORDED)
+            is_reworded = has_all or (is_unmended and likeness >= _REWORDED) or _has_most(line, taken_out)
             if line not in edit.above + edit.below and (is_reworded or (left and _extends(line, removed))):
                 found.append(line)
     return list(dict.fromkeys([*found, *_rewrapped(lines, edit)]))
@@ -116,6 +116,12 @@ def rewordings(lines: list[str], edit: Edit) -> list[str]:
         if any(_likeness(_unpadded(line), _unpadded(each)) >= _REWORDED for each in inserted)
         or any(_has_same_term(line, each) for each in inserted)
     ]
+
+
+def _has_most(line: str, words: set[str]) -> bool:
+    """Whether a line has three quarters of several words, in any order. Words such as "the" do not count."""
+    telling = set(map(str.lower, words.difference(_GRAMMAR.split())))
+    return len(telling) > 3 and 4 * len(telling & _words(line.lower())) >= 3 * len(telling)
 
 
 def _extends(line: str, other: str) -> bool:
