@@ -65,7 +65,7 @@ def words(text: str) -> str:
 def differences(folder: Path) -> Iterator[str]:
     """Yield what differs in each row, or "" for one that agrees."""
     text = (folder / "values.yaml").read_text()
-    fields = {each.path: each for each in values_in(text).fields}
+    fields = {each.path.replace("\\.", "."): each for each in values_in(text).fields}
     # Older releases of helm-docs leave out the lines that start with `##`. Newer ones keep a stray `#`.
     optional = {each.strip() for each in re.findall(r"(?m)^\s*##+(.*)", text)}
     for key, default, description in rows_of((folder / "README.md").read_text()):

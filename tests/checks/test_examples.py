@@ -1,7 +1,9 @@
+import json
 import re
 
 import pytest
 
+from guidebook.extensions.kubernetes.examples.schemas import crd_kinds
 from tests.support.sites import FIXTURES
 
 PAGE = (FIXTURES / "examples/page.md").read_text()
@@ -333,3 +335,21 @@ def test_a_whole_block_is_for_the_branch_if_its_lead_says_so(site, repo):
     source = {"repo": repo.url, "release_ref": "{version}", "web_url": "https://github.com/example/pond"}
     site.make(source=source, versions={"from": "up"}).update()
     assert "0 findings mended" in site.command("fix").output
+
+
+def test_a_crd_of_the_old_api_or_in_a_list_is_known():
+    spec = {"group": "pond.example", "names": {"kind": "Tug"}, "version": "v1"}
+    listed = {"kind": "List", "items": [{"kind": "CustomResourceDefinition", "spec": spec}]}
+    assert list(crd_kinds(json.dumps(listed))) == ["pond.example/v1 tug"]
+
+
+@pytest.mark.parametrize(
+    "lead", ["Install the development\nversion so:", "Stable: `curl {raw}/v1.0.0/get.sh`. Or:"]
+)
+def test_fix_leaves_a_command_that_is_offered_beside_the_release(site, repo, lead):
+    raw = "https://raw.githubusercontent.com/example/pond"
+    repo.commit({"a.md": f"# A\n\n{lead.format(raw=raw)}\n\n`curl {raw}/main/get.sh`", "get.sh": "true"})
+    repo.git("tag", "v1.0")
+    source = {"repo": repo.url, "release_ref": "{version}", "web_url": "https://github.com/example/pond"}
+    site.make(source=source, versions={"from": "up"}).update()
+    assert "0 findings mended, 1 left" in site.command("fix").output

@@ -424,3 +424,11 @@ def test_a_flag_may_be_negated(site):
 def test_the_end_of_a_sentence_is_no_prefix():
     found = names_in_file("a.go", b'var a, b = "Mounted by the agent. One only.", "pump."')
     assert "agent." not in found.words and "pump." in found.strings
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("a.cc", 'auto s = R"({"accept": "*/*"})";'), ("a.ts", "s = `${xs.map(x => `${x}/*`)}`;")],
+)
+def test_a_glob_in_a_string_starts_no_comment(name, line):
+    assert "pond.example/zone" in names_in_file(name, f'{line}\nk = "pond.example/zone";'.encode()).strings

@@ -414,3 +414,25 @@ def test_a_json_crd_may_have_an_escaped_emoji(site):
     assert "Ducks 🦆" in site.make({"pond.json": json.dumps(crd)}, source={"format": "crd"}).build().html(
         "/pond/"
     )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "breaking"),
+    [
+        ("c: {s: {port: 80}, s.host: a}", "c: {s: {port: 80, host: a}}", ["c.s\\.host"]),
+        ("c: {s.host: a}", "c: {s: '', s.host: a}", []),
+    ],
+)
+def test_a_dotted_key_is_no_child_of_its_sibling(site, repo, old, new, breaking):
+    def files_at(step):
+        return {"Chart.yaml": "name: pump", "values.yaml": new if step else old}
+
+    assert [each["field"] for each in changes_between(site, repo, files_at, format="helm")] == breaking
+
+
+def test_set_needs_the_escape_of_a_dotted_key(site):
+    command = "helm install a pump --set 'c.s\\.host=x'\nhelm install a pump --set c.s.host=x"
+    files = {"content/a.md": f"# A\n\n```sh\n{command}\n```"}
+    chart = {"Chart.yaml": "name: pump", "values.yaml": "c: {s: {port: 80}, s.host: a}"}
+    site.make(chart, source={"format": "helm"}, files=files)
+    assert [each["line"] for each in site.findings(code="example-values")] == [5]

@@ -16,7 +16,7 @@ from guidebook.sources.forge import RAW_HOST, Forge, repository_key
 CODE = "unversioned-url"
 _DEVELOPMENT = (
     r"\bdev(?:elopment)? (?:version|build|branch)|nightly|unreleased|unstable|bleeding.edge"
-    r"|开发版|開発版|開發版|主分支|主干"
+    r"|latest commit|entwicklungsversion|de desarrollo|de développement|开发版|開発版|開發版|主分支|主干"
 )
 # A file such as `stable.txt` names the newest release, so it is meant to move.
 _POINTER = re.compile(r"(?i)(?:^|/)(?:stable|latest|version)(?:\.txt)?$")
@@ -87,7 +87,9 @@ def _problem(link: Link, page: GuidePage, old: Forge, released: SourceVersion) -
     nearby = lines[max(origin.line - 5, 0) : origin.line]
     is_in_diff = re.match(r"[+-][^-\s]|\+ ", line) or any("```diff" in each for each in nearby)
     text = "\n".join([page.guide.title or "", page.guide.body, *lines])
-    is_meant = names_branch or is_in_diff or _speaks_of_development(text, old.ref)
+    # A page that also fetches the file from a release offers the branch as an alternative.
+    of_releases = set(re.findall(rf"https://\S{{1,200}}/v?\d+\.[\d.]+/{re.escape(path)}", text)) - {url}
+    is_meant = names_branch or is_in_diff or of_releases or _speaks_of_development(text, old.ref)
     # A symlink may lead to the file of another version.
     is_own_file = tree.locate(origin.path) == origin.path
     # A new `?` or `&` would need quotes in a shell.
@@ -122,7 +124,7 @@ def _folder_of(forge: Forge, url: str) -> str | None:
 
 def _speaks_of_development(text: str, branch: str) -> bool:
     """Whether a page speaks of the development version or its branch, for which a command may be meant."""
-    prose = re.sub(r"\]\([^)]*\)|\w+://\S*|[*_\[]", "", text)
+    prose = " ".join(re.sub(r"\]\([^)]*\)|\w+://\S*|[*_\[>]", "", text).split())
     named = rf"`?(?:{re.escape(branch)}|HEAD)\b"
     phrases = rf"\b{named}\W{{0,2}}(?:branch|分支)|\bfrom (?:the )?{named}|`{re.escape(branch)}`"
     return bool(re.search(rf"(?i){_DEVELOPMENT}|{phrases}", prose))

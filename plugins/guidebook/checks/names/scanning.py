@@ -20,15 +20,17 @@ _REGEX = (
     r"(?:(?<=[(,=:?!&|\[;{])|(?<=[(,=:?!&|\[;{>] )|(?<=return )|(?<=  ))"
     r"/(?! )(?:\\.|\[(?:\\.|[^\]\\\n]){0,200}+\]|[^/\\\n\[]){1,500}+/"
 )
-# The raw strings of C# and Rust, in which a backslash escapes nothing.
-_RAW = r'"(?<=[@r]")[^"]*+"|"(?<=r#")(?s:.*?)(?:"(?=#)|\Z)'
+# JavaScript's template literal, which may have another one inside `${}`.
+_TEMPLATE = r"`(?:[^`$]++|\$\{(?:[^`{}]++|`[^`]*+`){0,50}+\}|\$)*+`?"
+# The raw strings of C++, C# and Rust, in which a backslash escapes nothing.
+_RAW = r'"(?<=R")\((?s:.*?)(?:\)"|\Z)|"(?<=[@r]")[^"]*+"|"(?<=r#")(?s:.*?)(?:"(?=#)|\Z)'
 _TRIPLE = r'"""(?s:.*?)(?:"""|\Z)'
 # For each file extension: a pattern that matches the language's comments and string literals.
 _TOKENS = {
     suffix: re.compile(f"({pattern})")
     for suffixes, pattern in {
         ".go .php": rf"{_SLASHES}|{_DOUBLE}|`[^`]*+`?|{_SINGLE}",
-        ".js .jsx .mjs .ts .tsx": rf"{_SLASHES}|{_REGEX}|{_DOUBLE}|`[^`]*+`?|{_SINGLE}",
+        ".js .jsx .mjs .ts .tsx": rf"{_SLASHES}|{_REGEX}|{_DOUBLE}|{_TEMPLATE}|{_SINGLE}",
         ".rs .c .h .cc .cpp .hpp .cu .java .kt .scala .cs .swift": (
             rf"{_SLASHES}|{_TRIPLE}|{_RAW}|{_DOUBLE}|'\\?.'"
         ),

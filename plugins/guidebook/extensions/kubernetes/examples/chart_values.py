@@ -74,6 +74,10 @@ def _faults(chart: Reference, steps: Steps, line: int) -> Iterator[Problem]:
     # Check the path only up to its first list index, since a chart does not reliably describe list items.
     names = tuple(takewhile(lambda step: isinstance(step, str), steps))
     path = path_of(names)
+    # The page escapes the dots of a key that would otherwise look like a nested one.
+    escaped = path_of(tuple(str(each).replace(".", "\\.") for each in names))
+    if escaped != path and any(f"{escaped}.".startswith(f"{each}.") for each in known if "\\." in each):
+        return
     # Report a list index on a value that is not a list. Make an exception if the value's default is `{}` or
     # `""`, since charts also use those defaults for values that accept a list.
     if (

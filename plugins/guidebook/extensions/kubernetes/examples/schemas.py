@@ -14,6 +14,7 @@ Schema = dict[str, Any]
 Kinds = dict[str, tuple[str, Schema]]
 
 _KEPT = ("type", "enum", "required", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
+_ANY_OBJECT = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 _TYPES = ("object", "array", "string", "integer", "number", "boolean")
 
 
@@ -33,13 +34,17 @@ def compile_schema(schema: Schema) -> Any:
 
 def crd_kinds(text: str) -> Kinds:
     kinds = {}
-    for crd in (mapping(data_of(document)) for document in compose_yaml(text)):
+    documents = (mapping(data_of(document)) for document in compose_yaml(text))
+    for crd in (mapping(crd) for each in documents for crd in sequence(each.get("items")) or [each]):
         spec = mapping(crd.get("spec")) if crd.get("kind") == "CustomResourceDefinition" else {}
-        kind = mapping(spec.get("names")).get("kind")
-        for version in map(mapping, sequence(spec.get("versions"))):
-            if schema := mapping(nested(version.get("schema") or spec.get("validation"), "openAPIV3Schema")):
-                key = kind_key(f"{spec.get('group')}/{version.get('name')}", kind)
-                kinds[key] = str(kind), _with_header(_strict(schema, {}))
+        if not (kind := mapping(spec.get("names")).get("kind")):
+            continue
+        for version in map(mapping, sequence(spec.get("versions")) or [{"name": spec.get("version")}]):
+            # A CRD with `version` is of the old API, which keeps unknown fields, so its schema is not used.
+            written = version.get("schema") or (spec.get("validation") if "versions" in spec else None)
+            schema = mapping(nested(written, "openAPIV3Schema")) or _ANY_OBJECT
+            key = kind_key(f"{spec.get('group')}/{version.get('name')}", kind)
+            kinds[key] = str(kind), _with_header(_strict(schema, {}))
     return kinds
 
 

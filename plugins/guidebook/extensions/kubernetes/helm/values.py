@@ -1,7 +1,7 @@
 """Read a chart's values, with their comments and their schema."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 import yaml
@@ -38,7 +38,7 @@ def values_in(text: str) -> Values:
     comments = Comments(_without_block_texts(text, documents))
     for document in documents:
         hidden_nodes = set(_hidden_nodes(document, (), comments))
-        _add_children(values, document, (), comments, hidden_nodes)
+        _add_children(values, document, (), (), comments, hidden_nodes)
         data = merged(data, mapping(data_of(document, hidden_nodes.__contains__)))
     extras = (_field(path, comment, "any", "") for path, comment in comments.extras.items())
     hidden = tuple(f"{path_of(each)}." for each in values.hidden)
@@ -82,10 +82,12 @@ def _written_in(node: yaml.Node, start: int) -> Iterator[yaml.Node]:
 
 
 def _add_children(
-    values: Values, node: yaml.Node, above: Steps, comments: Comments, hidden: set[yaml.Node]
+    values: Values, node: yaml.Node, above: Steps, spelled: Steps, comments: Comments, hidden: set[yaml.Node]
 ) -> None:
-    for name, (key, value) in children_of(node).items():
-        path = path_of(steps := (*above, name))
+    """Add the values inside a node. `above` is its path, and `spelled` that path as the page shows it."""
+    children = children_of(node)
+    for name, (key, value) in children.items():
+        path, own = path_of(steps := (*above, name)), (*spelled, _spelling(name, children))
         if key in hidden or value in hidden:
             values.hidden.append(steps)
             continue
@@ -101,22 +103,15 @@ def _add_children(
             data = {} if has_fields else data_of(value, hidden.__contains__)
             kind = next((word for each, word in _TYPES if isinstance(data, each)), "any")
             comment = comments.of(path, key, value)
-            if _is_also_nested(node, name):
-                # Escape the dots as `--set` does, so that the two values have different paths.
-                path = path_of((*above, str(name).replace(".", "\\.")))
-            values.fields.append(_field(path, comment, kind, "" if has_fields else shown(data)))
-        _add_children(values, value, steps, comments, hidden)
+            values.fields.append(_field(path_of(own), comment, kind, "" if has_fields else shown(data)))
+        _add_children(values, value, steps, own, comments, hidden)
 
 
-def _is_also_nested(node: yaml.Node, name: str | int) -> bool:
-    """Whether a map has a dotted key such as `a.b`, and also `a: {b: ...}`."""
-    if not isinstance(name, str) or "." not in name:
-        return False
-    for step in name.split("."):
-        if not (entry := children_of(node).get(step)):
-            return False
-        node = entry[1]
-    return True
+def _spelling(name: str | int, siblings: Container[str | int]) -> str | int:
+    """Escape the dots of a key such as `a.b` as `--set` does, if it would look like a child of `a`."""
+    if isinstance(name, str) and any(name[: dot.start()] in siblings for dot in re.finditer(r"\.", name)):
+        return name.replace(".", "\\.")
+    return name
 
 
 def _field(path: str, comment: Comment, kind: str, default: str) -> Field:
@@ -134,10 +129,13 @@ def _field(path: str, comment: Comment, kind: str, default: str) -> Field:
 def with_schema(fields: list[Field], schema: dict[str, Any]) -> list[Field]:
     """Merge in the details from `values.schema.json`, and add the values that only the schema defines."""
     found = {field.path: field for field in fields}
+    escaped = {path.replace("\\.", "."): path for path in found if "\\." in path}
     for described in _described(schema, ""):
-        own = found.get(described.path, described)
-        found[described.path] = replace(
+        path = described.path if described.path in found else escaped.get(described.path, described.path)
+        own = found.get(path, described)
+        found[path] = replace(
             described,
+            path=path,
             type=own.type if described.type == "any" else described.type,
             description=own.description or described.description,
             default=own.default or described.default,

@@ -106,6 +106,8 @@ def differences(old: Any, new: Any, *, is_crd: bool, path: str = "") -> Iterator
         if "array" in was & now:
             items = (each.get("items", anything(is_crd)) for each in (old, new))
             yield from differences(*items, is_crd=is_crd, path=f"{path}[]")
+    if (was & now).isdisjoint(("object", "array")):
+        keywords.discard(_KEEPS_UNKNOWN)
     for key in sorted(keywords):
         if _text(old, key) != _text(new, key):
             yield _of_keyword(old, new, key, path, breaks=not _is_harmless(old, new, key))

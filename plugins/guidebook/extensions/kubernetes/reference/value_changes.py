@@ -23,6 +23,7 @@ _CONTEXT = 40
 def chart_differences(before: Fields, after: Fields, old: Contract, new: Contract) -> Iterator[Difference]:
     stated = list(_stated_defaults(before, after, old, new))
     before, after = _with_real_defaults(before, old), _with_real_defaults(after, new)
+    before = _spelled_like(before, after)
     # A value that the old templates already read could be set before, although it had no default.
     settable = _already_read(before, after, old, new)
     before = dict.fromkeys(settable, ("any", "", False)) | dict(before)
@@ -62,6 +63,19 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
     ):
         if not hidden or hidden.isdisjoint(map(hidden_key, lineage(field_path(each.path)))):
             yield judged(each)
+
+
+def _spelled_like(before: Fields, after: Fields) -> Fields:
+    """Give each dotted key its path in `after`. Whether its dots are escaped depends on its siblings."""
+
+    def identity(path: str, fields: Fields) -> tuple[str, str]:
+        return path.replace("\\", ""), _parent(path, fields).replace("\\", "")
+
+    new = {identity(path, after): path for path in after.keys() - before.keys()}
+    return {
+        path if path in after else new.get(identity(path, before), path): each
+        for path, each in before.items()
+    }
 
 
 def _stated_defaults(before: Fields, after: Fields, old: Contract, new: Contract) -> Iterator[Difference]:
