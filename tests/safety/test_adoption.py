@@ -181,3 +181,14 @@ def test_another_sources_translation_of_an_unlisted_page_is_unlisted(site):
     files = {"content/index.md": "# Home", "content/a.md": "---\nunlisted: true\n---\n# A"}
     site.make({"a.zh.md": "# 甲\n\nherons"}, files=files, languages=["en", "zh"]).build()
     assert "noindex" in site.html("/zh/a/") and "/a/" not in site.html("/sitemap.xml")
+
+
+def test_a_kept_copy_keeps_its_label_though_its_guide_opens_a_chapter(site, repo):
+    guides = {f"src/{name}.md": text(name, paragraphs(name)) for name in ("dev", "test", "api")}
+    summary = "# Summary\n\n- [Development](dev.md)\n  - [Testing](test.md)\n- Reference\n  - [API](api.md)\n"
+    repo.commit(guides | {"book.toml": "[book]", "src/SUMMARY.md": summary})
+    copy = f"---\ntitle: Hacking\n---\n{guides['src/dev.md']}\nOur own line."
+    site.make(files={"content/index.md": "# Home", "content/dev.md": copy})
+    assert site.command("add", repo.url, "--name", "pond", "--into", "").status == 0
+    labels = site.build().texts("/", ".md-nav--primary a")
+    assert "Hacking" in labels and "Reference" in labels

@@ -172,11 +172,17 @@ def _add_outline(merged: Merged, source: SourceVersion, default_language: str) -
         page = merged.pages.get(mounted_id(name, options))
         if not page or default_language not in page.guides:
             merged.findings.append(finding)
+    # A copy that is published instead of its guide keeps its place, and opens none of upstream's chapters.
+    outranked = {
+        guide.id
+        for _, guide, _ in merged.replaced
+        if options.keep_copies and guide.source is source and guide.language == default_language
+    }
     for name, hint in source.outline.chapters.items():
         chapter = Chapter(
             id=_mounted(name, options),
             place=_mounted_place(hint.place, options),
-            index=listable(hint.index),
+            index=None if hint.index in outranked else listable(hint.index),
             slug=hint.slug and _mounted(hint.slug, options),
             titles=hint.titles,
             descriptions=hint.descriptions,

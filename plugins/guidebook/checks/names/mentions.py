@@ -18,7 +18,8 @@ _SETTINGS = ("yaml", "yml", "json", "toml", "ini", "properties", "conf", "env", 
 _CODE_OR_COMMENT = re.compile(rf"{CODE}|<!--(?s:.*?)(?:-->|\Z)|\{{/\*(?s:.*?)(?:\*/\}}|\Z)", re.M)
 # Matches a whole word that contains a separator, unless it is part of a URL, a path or a placeholder.
 _NAME = re.compile(
-    r"(?<![\w./@$<{%\\*-])(?:--|[A-Za-z0-9]++[._-])[\w./-]++(?![<{*$@(\\]|\[(?!\d+[smhd]\]))", re.ASCII
+    r"(?<![\w./@$<{%\\*-])(?:--|[A-Za-z0-9]++[._-])[\w./-]++(?<![a-z]-[NX])(?![<{*$@(\\]|\[(?!\d+[smhd]\]))",
+    re.ASCII,
 )
 _KEY_START = re.compile(r"""[\s>-]*+["']?|.*[{,]\s*+["']""")
 _KEY_END = re.compile(r"""["']?(?::(?:\s|$)| *=)|":""")

@@ -146,7 +146,11 @@ def _named(copies: list[Copy], names: Sequence[str]) -> list[Copy]:
             inside = (each for each in copies if each.file and each.file.is_relative_to(file.resolve()))
             found = [each for each in inside if len(each.own_lines) <= summary.SHOWN_LINES]
         if not found:
-            hint = "" if file.exists() else did_you_mean(name, map(summary.name_of, copies))
+            # Suggest only another folder for the same file name, since the suggestion would be deleted.
+            same = (
+                each for each in map(summary.name_of, copies) if Path(each).name.lower() == file.name.lower()
+            )
+            hint = "" if file.exists() else did_you_mean(name, same) or "; there is no such file"
             raise GuidebookError(f"{name} is no published copy of a guide that this source publishes{hint}")
         named += found
     kinds = set(map(summary.kind_of, named))

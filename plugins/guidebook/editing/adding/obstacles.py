@@ -184,7 +184,9 @@ def _other_losses(old: Appearance, new: Appearance) -> Iterator[str]:
         yield f"its page would lose the address /{old.page.address}"
     if bool(old.label) != bool(new.label):
         yield f"its page would {'leave' if old.label else 'enter'} the navigation"
-    if chapters[0] != chapters[1]:
+    if chapters[0] is not None and chapters[1] is None and new.label:
+        yield "its page would open one of upstream's chapters"
+    elif chapters[0] != chapters[1]:
         yield f'its page would leave its chapter for "{chapters[1] or "/"}"'
     if new.page.guide.source.options.search and not old.page.guide.source.options.search:
         yield "it is left out of search, and its guide would not be"

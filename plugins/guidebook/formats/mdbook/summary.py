@@ -11,6 +11,7 @@ from guidebook.sources.tree import join
 
 _PART = re.compile(r"#+[ \t]++(.+)")
 _LINK = re.compile(r"([ \t]*+)([-*+][ \t]++|\d++\.[ \t]++)?\[(.*)\]\(([^()]*(?:\([^()]*\)[^()]*)?)\)\s*")
+_UNLINKED = re.compile(r"([ \t]*+)[-*+][ \t]++(\w[^][]*+)")
 _DEFINITION = re.compile(r"(?m)^ {0,3}\[([^][\n]++)\]:[ \t]*+(<[^<>\n]*+>|\S++)")
 _REFERENCE = re.compile(r"(?m)\[([^][\n]++)\](?:\[([^][\n]*+)\])?[ \t]*+$")
 
@@ -39,6 +40,8 @@ def read_summary(text: str) -> list[Entry]:
         # A heading starts a new part, unless it is the first line, which is the title of `SUMMARY.md`.
         elif (part := _PART.fullmatch(line.strip())) and (top.children or line.lstrip() != title):
             depth, entry = -1, Entry(_plain(part[1]), "", number, [])
+        elif group := _UNLINKED.fullmatch(line[:2000]):
+            depth, entry = len(group[1].expandtabs(4)), Entry(_plain(group[2]), "", number, [])
         else:
             continue
         while parents[-1][0] >= depth or len(parents) > limits.DATA_NESTING:
