@@ -436,3 +436,19 @@ def test_set_needs_the_escape_of_a_dotted_key(site):
     chart = {"Chart.yaml": "name: pump", "values.yaml": "c: {s: {port: 80}, s.host: a}"}
     site.make(chart, source={"format": "helm"}, files=files)
     assert [each["line"] for each in site.findings(code="example-values")] == [5]
+
+
+def test_a_value_that_is_still_read_has_only_lost_its_default(site, repo):
+    def files_at(step):
+        values = "b: 1\n" + ("# a: 1" if step else "a: 1")
+        return {"Chart.yaml": "name: pump", "values.yaml": values, "templates/a.yaml": "{{ .Values.a }}"}
+
+    assert "no longer has a default" in str(changes_between(site, repo, files_at, format="helm"))
+
+
+def test_a_row_shows_the_type_of_keys_that_match_a_pattern(site):
+    schema = {"properties": {"m": {"type": "object", "patternProperties": {"^a": {"type": "string"}}}}}
+    site.make(
+        {"Chart.yaml": "name: pump", "values.schema.json": json.dumps(schema)}, source={"format": "helm"}
+    )
+    assert site.build().texts("/pump/", ".gb-field + ul") == ["object /^a/ string"]

@@ -83,7 +83,7 @@ def _dependencies(reader: Reader, folder: str, chart: dict[str, Any]) -> dict[st
         str(each.get("alias") or each.get("name")): Dependency(
             name=str(each.get("name")),
             version=text_of(each.get("version")) or "",
-            condition=text_of(each.get("condition")) or "",
+            condition=(text_of(each.get("condition")) or "").replace(", ", ","),
             tags=", ".join(sorted(map(str, sequence(each.get("tags"))))),
             repository=without_credentials(text_of(each.get("repository")) or "").rstrip("/"),
             imports=", ".join(map(shown, sequence(each.get("import-values")))),

@@ -11,7 +11,13 @@ from msgspec.structs import replace
 from guidebook.extensions.kubernetes.go_yaml import Steps, children_of, data_of, path_of
 from guidebook.extensions.kubernetes.helm.comments import Comment, Comments
 from guidebook.extensions.kubernetes.reference.model import Field
-from guidebook.extensions.kubernetes.reference.schemas import field_of, is_deprecated, rules_of, shown
+from guidebook.extensions.kubernetes.reference.schemas import (
+    field_of,
+    is_deprecated,
+    rules_of,
+    shown,
+    type_of,
+)
 from guidebook.support.data import compose_yaml
 from guidebook.support.values import mapping, merged, sequence
 
@@ -164,6 +170,7 @@ def _rules_of_entries(schema: dict[str, Any]) -> Iterator[tuple[str, str]]:
     """Yield the types and limits of the keys in a list's items or a map's values, which have no rows."""
     entries = [(schema.get("items"), "each_item"), (schema.get("additionalProperties"), "each_value")]
     for pattern, inner in mapping(schema.get("patternProperties")).items():
+        yield f"/{pattern}/", type_of(mapping(inner))
         yield from rules_of(mapping(inner), f"/{pattern}/ ")
         entries.append((inner, f"/{pattern}/"))
     for inner, place in entries:

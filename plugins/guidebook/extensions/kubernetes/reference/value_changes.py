@@ -48,6 +48,8 @@ def chart_differences(before: Fields, after: Fields, old: Contract, new: Contrac
         subchart, _, inner = each.path.partition(".")
         if each.message == "change_removed" and inner and subchart in new.dependencies:
             return replace(each, message="change_left_to_subchart")
+        if each.message == "change_removed" and hidden_key(each.path) in new.unlisted:
+            return replace(each, message="change_default_removed")
         if each.message == "change_default" and (is_masked(each.was) or is_masked(each.now)):
             return Difference(each.path, each.breaks, "change_default_unshown")
         return _shortened(each) if each.message == "change_default" else each
