@@ -430,3 +430,10 @@ def test_removing_a_guide_that_the_website_does_not_have_yet_is_a_warning(site, 
     (clone(repo.url) / "docs/swim.md").unlink()
     result = guidebook("check", "--site", site.path)
     assert (result.status, "warning url-lost: /swim/ is not published yet" in result.output) == (0, True)
+
+
+def test_the_home_page_is_not_removed_with_the_folder_of_guides(site, repo, clone):
+    repo.commit({"README.md": text("pond"), "docs/feed.md": text("feed")})
+    site.make(source={"repo": repo.url, "path": "docs", "home": "README.md"}).update()
+    git(clone(repo.url), "mv", "docs", "documentation")
+    assert [each["path"] for each in report("--site", site.path)["pages"]] == ["docs/feed.md"]

@@ -730,3 +730,21 @@ def test_a_reverted_rewording_is_held_back(fed, repo):
     fed.command("edit", "--as-is", "feed.md")
     repo.commit({"feed.md": FEED})
     assert "upstream has put back in feed.md" in fed.update("--hold-back")
+
+
+def test_fix_follows_a_rename_in_a_release_that_was_cut_after_it(site, repo):
+    repo.commit({"feed.md": FEED, "intro.md": "# Intro\n\nSee [feeding](feed.md).\n"})
+    repo.git("branch", "release-1.0")
+    site.make(source={"repo": repo.url, **RELEASES}, versions={"from": "up"}).update()
+    repo.commit({"feed.md": None, "care/feed.md": FEED})
+    repo.git("branch", "release-1.1")
+    site.command("update")
+    assert "1 finding mended, 0 left" in site.command("fix").output
+
+
+def test_explain_names_the_correction_of_a_symlinked_page(site, repo):
+    (repo.path / "docs").mkdir()
+    (repo.path / "docs/feed.md").symlink_to("../FEED.md")
+    repo.commit({"FEED.md": FEED})
+    corrected(site, repo, {"FEED.md": FEED.replace("bread", "peas")})
+    assert "peas.patch" in site.command("explain", "docs/feed.md").output

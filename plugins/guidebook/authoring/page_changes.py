@@ -16,6 +16,7 @@ from guidebook.catalog.chapter_keys import named_chapter
 from guidebook.catalog.model import Edition, GuidePage, address_key, lineage
 from guidebook.findings import Origin
 from guidebook.links.pairing import pair_pages
+from guidebook.sources.tree import is_below, join
 from guidebook.support.similarity import PageIdentity
 from guidebook.support.values import grouped
 
@@ -80,7 +81,9 @@ def deleted_pages(book: Book, deleted: list[Role]) -> Iterator[PageChange]:
     names = {each.source for each in deleted}
     for page in book.links:
         is_meant = not page.versioned or page.edition.version == book.catalog.development_version
-        if is_meant and page.guide.source.name in names and page.guide.language == page.edition.language:
+        source = page.guide.source
+        is_deleted = source.name in names and is_below(page.guide.path, join(source.options.path))
+        if is_meant and is_deleted and page.guide.language == page.edition.language:
             yield PageChange("removed", _spot(book, page))
 
 

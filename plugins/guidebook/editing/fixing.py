@@ -14,7 +14,7 @@ from guidebook.editing.correcting import Files, plan_changes
 from guidebook.editing.plans import Plan, PlannedSite
 from guidebook.findings import SITE, Finding, Mend, Origin
 from guidebook.sources.tree import Tree
-from guidebook.support.text import counted, decode, one_line
+from guidebook.support.text import counted, decode, first_of, one_line
 from guidebook.support.values import grouped
 
 
@@ -48,6 +48,9 @@ def plan_fix(site: PlannedSite, scope: Scope, *, shows_diff: bool) -> Plan:
     unplaced = {(each.origin, each.mend.new) for each in sightings if each.mend and each not in placed}
     for origin, new in sorted(unplaced):
         lines.append(f'{origin}: left as it is, since it is not certain that "{one_line(new)}" belongs there')
+    mended = {finding.fault for findings in edits.values() for finding in findings}
+    for each in (each for each in after.findings if each.fault in mended and each.versions):
+        lines.append(f"{each.origin}: still to be mended in {first_of(list(each.versions), 4)}")
     left = sum(is_chosen(each.origin.path, each.code) for each in after.findings)
     lines.append(f"{counted(len(chosen) - left, 'finding')} mended, {left:,} left.")
     return Plan(site.with_files(files).files, lines)

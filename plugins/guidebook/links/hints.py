@@ -83,7 +83,9 @@ class Suggestions:
         names = [posixpath.normpath(f"{page.id}/../{written}")]
         if folder is not None and missing.tree is page.guide.source.tree:
             names.append(posixpath.join(page.guide.source.options.into, below(missing.path, folder)))
-        renames = moves.renames.get(page.edition.version, {}) | self._configured
+        # A release that was cut after a rename has no record of it, but the development version has.
+        renames = moves.renames.get(self._catalog.development_version or "", {})
+        renames = renames | moves.renames.get(page.edition.version, {}) | self._configured
         converted = {posixpath.splitext(each)[1].lower() for each in page.guide.source.converted_files}
         for name, suffix in map(posixpath.splitext, names):
             old = name if suffix.lower() in converted else without_suffix(name + suffix)

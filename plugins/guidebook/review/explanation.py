@@ -133,10 +133,8 @@ def _page_facts(book: Book, page: Page, copies: Sequence[Page]) -> dict[str, str
     rule = "only its address leads to it, as it is unlisted" if guide.is_unlisted else "no rule withholds it"
     if other := _displaced(book, page):
         rule += f", and it stands in the place of {other.source.name}:{other.path}"
-    outcomes = guide.source.tree.outcomes
-    patches = dict.fromkeys(
-        each.patch for each in outcomes if (each.path, each.state) == (guide.path, "applied")
-    )
+    outcomes, file = guide.source.tree.outcomes, guide.source.tree.locate(guide.path)
+    patches = dict.fromkeys(each.patch for each in outcomes if (each.path, each.state) == (file, "applied"))
     return {
         "File": f"{guide.source.name}:{guide.path}",
         **({"Corrected": f"by {', '.join(patches)}"} if patches else {}),

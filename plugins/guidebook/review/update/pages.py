@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from guidebook.book import Book
-from guidebook.catalog.model import GuidePage
+from guidebook.catalog.model import GuidePage, address_key
 from guidebook.links.pairing import pair_pages
 from guidebook.publish.manifest import content_digest
 from guidebook.review.update.pins import MovedPin
@@ -32,6 +32,8 @@ class PageChange(Struct, frozen=True, kw_only=True):
     # This and the later fields are empty for an unlisted page, since the report can be public.
     address: str = ""
     former_address: str = ""
+    # For a removed page: where its address now redirects to, if anywhere.
+    redirect: str = ""
     path: str = ""
     versions: list[str] = []
     commits: list[UpstreamCommit] = []
@@ -129,9 +131,12 @@ def _change(
     page, was = pages[0], pairs[0][0]
     book = old if kind == "removed" else new
     has_versions = len(book.catalog.series[page.series].names) > 1
+    redirect = new.redirects.by_key.get(address_key(page.address)) if kind == "removed" else None
+    is_public = redirect and not unlisted.is_named_in(redirect.target)
     return PageChange(
         kind=kind,
-        title=book.articles.title(page.guide),
+        redirect=redirect.target if redirect and is_public else "",
+        title=book.navigations[page.edition].title(page),
         address=f"/{page.address}",
         former_address=f"/{was.address}" if was and kind == "moved" else "",
         source=page.guide.source.name,

@@ -95,7 +95,8 @@ def _finding_line(finding: Finding) -> str:
 
 def _page_as_text(change: PageChange) -> str:
     place = f"{change.former_address} moved to {change.address}" if change.former_address else change.address
-    lines = [f"{place} {change.title}{_versions(change)}".strip()]
+    redirect = f", redirects to {change.redirect}" if change.redirect else ""
+    lines = [f"{place} {change.title}{_versions(change)}{redirect}".strip()]
     lines += [f"{each.id[:10]} {each.summary}" for each in change.commits[-_COMMITS:]]
     return "\n    ".join(map(one_line, [*lines, *_earlier(change), *filter(None, [change.diff_url])]))
 
@@ -104,7 +105,9 @@ def _page_as_markdown(change: PageChange) -> str:
     def link(text: str, url: str) -> str:
         return f"[{text}]({link_url(url)})" if url else text
 
-    place = " → ".join(map(markdown_code, filter(None, [change.former_address, change.address])))
+    place = " → ".join(
+        map(markdown_code, filter(None, [change.former_address, change.address, change.redirect]))
+    )
     diff = f", {link('diff', change.diff_url)}" if change.diff_url else ""
     lines = [f"{markdown_code(change.title)} {place}{_versions(change)}{diff}"]
     lines += [

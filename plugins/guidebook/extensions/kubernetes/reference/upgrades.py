@@ -161,5 +161,5 @@ def _change(page: _Page, found: Difference, api_version: str = "") -> Change:
         name=found.name,
         was=found.was,
         now=found.now,
-        is_gone=found.message in ("change_removed", "change_left_to_subchart"),
+        is_gone=found.message in ("change_removed", "change_default_removed", "change_left_to_subchart"),
     )
