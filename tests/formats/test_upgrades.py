@@ -452,3 +452,12 @@ def test_a_row_shows_the_type_of_keys_that_match_a_pattern(site):
         {"Chart.yaml": "name: pump", "values.schema.json": json.dumps(schema)}, source={"format": "helm"}
     )
     assert site.build().texts("/pump/", ".gb-field + ul") == ["object /^a/ string"]
+
+
+@pytest.mark.parametrize(("old", "kind"), [('""', "string"), ("80", "integer"), ("[]", "list")])
+def test_a_value_that_becomes_a_map_breaks(site, repo, old, kind):
+    def files_at(step):
+        return {"Chart.yaml": "name: pump", "values.yaml": f"secret: {'{name: null}' if step else old}"}
+
+    (change,) = changes_between(site, repo, files_at, format="helm")
+    assert change["field"] == "secret" and "object" in str(change) and kind in str(change)

@@ -44,8 +44,8 @@ def _references(spec: dict[str, Any], line: int) -> Iterator[Reference]:
     """
     kind, group = text_of(mapping(spec.get("names")).get("kind")), text_of(spec.get("group"))
     versions = list(map(mapping, sequence(spec.get("versions")) or [{"name": spec.get("version")}]))
-    # Skip a Kustomize patch, which has no `names`.
-    if "names" not in spec:
+    # Skip a Kustomize patch, which has no `names`, and the empty CRD that Kubebuilder writes to `_.yaml`.
+    if "names" not in spec or not (kind or group):
         return
     if not kind or not slug(kind) or not group or "{{" in kind + group:
         raise TextError("it names no kind or no group", line)

@@ -106,9 +106,14 @@ def _dated(reference: Reference, earlier: Reference, version: str) -> Reference:
 
 
 def _meaning(field: Field) -> tuple[object, ...]:
-    """Return what a release can change in a field, without the order of its types, rules and values."""
+    """Return what a release can change in a field, without its rules' messages or the order of anything."""
     rules = {
-        (label, frozenset(text.split(", ")) if label.endswith("allowed") else " ".join(text.split()))
+        (
+            label,
+            frozenset(text.split(", "))
+            if label.endswith("allowed")
+            else tuple(text.partition(" — ")[0].split()),
+        )
         for label, text in field.rules
     }
     types = sorted(field.type.split())

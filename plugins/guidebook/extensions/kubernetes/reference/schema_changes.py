@@ -7,7 +7,7 @@ difference that cannot be shown to be harmless counts as breaking.
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -68,7 +68,11 @@ def without_annotations(schema: Any) -> Any:
         return list(map(without_annotations, schema))
     if not isinstance(schema, dict):
         return schema
-    kept = {key: each for key, each in schema.items() if key not in _ANNOTATIONS}
+    kept = {
+        key: each
+        for key, each in schema.items()
+        if key not in _ANNOTATIONS and (key, each) != ("required", [])
+    }
     for key, each in kept.items():
         if key in ("properties", "patternProperties", "dependentSchemas"):
             kept[key] = {name: without_annotations(inner) for name, inner in mapping(each).items()}
@@ -144,7 +148,9 @@ def anything(is_crd: bool) -> Schema:
 
 def _types(schema: Schema) -> frozenset[str]:
     either = ["integer", "string"] if schema.get("x-kubernetes-int-or-string") else []
-    names = frozenset(map(str, sequence(schema.get("type")) or either)) or _ALL_TYPES
+    choices = sequence(schema.get("anyOf") or schema.get("oneOf"))
+    chosen = frozenset(name for each in choices for name in _types(mapping(each)))
+    names = frozenset(map(str, sequence(schema.get("type")) or either)) or chosen or _ALL_TYPES
     return names | {"integer"} if "number" in names else names
 
 
@@ -242,14 +248,16 @@ def _last_integer(end: float, is_included: bool) -> float:
     return math.floor(end) if is_included else math.ceil(end) - 1
 
 
+def rule_text(rule: Mapping[str, Any]) -> str:
+    """Return a CEL rule without its message."""
+    return str(rule.get("rule")).strip() + (" (optionalOldSelf)" if rule.get("optionalOldSelf") else "")
+
+
 def _rules(old: Schema, new: Schema, path: str) -> Iterator[Difference]:
     """Yield the added and removed CEL rules. A change to only a rule's message is ignored."""
 
     def rules(schema: Schema) -> set[str]:
-        return {
-            str(each.get("rule")).strip() + (" (optionalOldSelf)" if each.get("optionalOldSelf") else "")
-            for each in map(mapping, sequence(schema.get(_RULES)))
-        }
+        return {rule_text(mapping(each)) for each in sequence(schema.get(_RULES))}
 
     was, now = rules(old), rules(new)
     yield from (Difference(path, True, "change_rule_added", each) for each in now - was)

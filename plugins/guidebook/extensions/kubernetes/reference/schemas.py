@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from guidebook.extensions.kubernetes.reference.model import Field
-from guidebook.extensions.kubernetes.reference.schema_changes import IMPLIED
+from guidebook.extensions.kubernetes.reference.schema_changes import IMPLIED, rule_text
 from guidebook.support.values import mapping, nested, sequence, text_of
 
 _LIMITS = (
@@ -64,7 +64,8 @@ def rules_of(schema: dict[str, Any], place: str = "") -> Iterator[tuple[str, str
     if schema.get("x-kubernetes-list-type") == "set":
         yield f"{place}uniqueItems", shown(True)
     for rule in map(mapping, sequence(schema.get("x-kubernetes-validations"))):
-        yield f"{place}rule", " — ".join(str(rule[key]) for key in ("rule", "message") if key in rule)
+        message = f" — {rule['message']}" if "message" in rule else ""
+        yield f"{place}rule", rule_text(rule) + message
     for keyword, word in _INNER:
         for inner in sequence(schema.get(keyword)):
             yield from rules_of(mapping(inner), place + word)

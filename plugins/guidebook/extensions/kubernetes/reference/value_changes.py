@@ -146,6 +146,10 @@ def value_differences(before: Fields, after: Fields, copied: Set[str] = frozense
             is_map = {was, default} <= {"", "{}", "null"} and (path in old_branches or path in new_branches)
             if is_map or was == default:
                 continue
+            if (not was and path in old_branches) or (not default and path in new_branches):
+                kinds = (each[path][0] if each[path][1] else "object" for each in (before, after))
+                yield Difference(path, True, "change_type", "", *kinds)
+                continue
             old, new = comparable(path, was, before), comparable(path, default, after)
             if old[0] != new[0]:
                 yield Difference(path, old[1] != new[1], "change_default", was=was, now=default)
