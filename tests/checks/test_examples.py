@@ -353,3 +353,20 @@ def test_fix_leaves_a_command_that_is_offered_beside_the_release(site, repo, lea
     source = {"repo": repo.url, "release_ref": "{version}", "web_url": "https://github.com/example/pond"}
     site.make(source=source, versions={"from": "up"}).update()
     assert "0 findings mended, 1 left" in site.command("fix").output
+
+
+def test_only_the_url_of_a_command_is_reported_and_mended(site, repo):
+    raw, web = "https://raw.githubusercontent.com/example/pond/main", "https://github.com/example/pond"
+    pages = {
+        "a.md": f"| `--index` | `{raw}/get.sh` |\n\n`curl {raw}/LATEST_VERSION`",
+        "b.md": f"<!-- guidebook-ignore unversioned-url -->\n    curl {raw}/get.sh",
+        "c.md": f"Run `curl {raw}/get.sh`, or [read it]({raw}/get.sh).\n\n`kubectl apply -k {web}/k?ref=main&&ls`",
+    }
+    repo.commit(pages | dict.fromkeys(("get.sh", "LATEST_VERSION", "k/k.yaml"), ""))
+    repo.git("tag", "v1.0")
+    site.make(source={"repo": repo.url, "release_ref": "{version}", "web_url": web}, versions={"from": "up"})
+    site.update()
+    assert [each["path"] for each in site.findings(code="unversioned-url")] == ["c.md", "c.md"]
+    site.command("fix")
+    patch = next((site.path / "corrections/up").iterdir()).read_text()
+    assert f"v1.0/get.sh`, or [read it]({raw}/get.sh)" in patch and "?ref=v1.0&&ls" in patch

@@ -432,3 +432,8 @@ def test_the_end_of_a_sentence_is_no_prefix():
 )
 def test_a_glob_in_a_string_starts_no_comment(name, line):
     assert "pond.example/zone" in names_in_file(name, f'{line}\nk = "pond.example/zone";'.encode()).strings
+
+
+def test_rubys_heredocs_and_word_lists_are_strings():
+    found = names_in_file("a.rb", b"a = <<~EOS\n  pond.example/zone: x\nEOS\nb = %w[pond.example/rack c]")
+    assert {"pond.example/zone", "pond.example/rack"} <= found.words

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from urllib.parse import parse_qs, quote
 
 from msgspec.structs import replace
 
 from guidebook.catalog.model import Catalog, GuidePage
-from guidebook.findings import Finding, Mend, Problem
+from guidebook.findings import Finding, Mend, Origin, Problem
 from guidebook.reading.markdown.model import Link
-from guidebook.reading.model import SourceVersion
+from guidebook.reading.model import Guide, SourceVersion
 from guidebook.render.articles import Articles, finding_of, origin_of
 from guidebook.sources.forge import RAW_HOST, Forge, repository_key
 
@@ -19,7 +20,12 @@ _DEVELOPMENT = (
     r"|latest commit|entwicklungsversion|de desarrollo|de développement|开发版|開発版|開發版|主分支|主干"
 )
 # A file such as `stable.txt` names the newest release, so it is meant to move.
-_POINTER = re.compile(r"(?i)(?:^|/)(?:stable|latest|version)(?:\.txt)?$")
+_POINTER = re.compile(r"(?i)(?:^|/)\.?(?:stable|latest|version)(?:[_-](?:version|release))?(?:\.txt)?$")
+# Matches the text before a URL that is fetched: a command, its flag for a file, or the dash of a YAML list.
+_FETCHES = re.compile(
+    r"(?i)\b(?:curl|wget|kubectl|kustomize|helm|apply|create|install|iwr|irm|invoke-\w+|download\w*)\b"
+    r"|\s-[fk]\s|^\s*- [\"']?$"
+)
 _RAW = re.compile(r"/raw/|//raw\.|[?&]raw=true")
 
 
@@ -71,29 +77,20 @@ def _problem(link: Link, page: GuidePage, old: Forge, released: SourceVersion) -
         path, place = path_of(other, url) if other else None, "another patch release"
     if not path or not (released.tree.is_file if is_file else released.tree.is_folder)(path):
         return None
-    tree = page.guide.source.tree
-    lines = tree.text(origin.path).split("\n")
-    line = "".join(lines[origin.line - 1 : origin.line])
+    lines = page.guide.source.tree.text(origin.path).split("\n")[: origin.line]
+    command = _last_command(lines)
     # To curl, `-k` means "insecure", and not "kustomize".
-    if _POINTER.search(path) or (not is_file and re.search(r"\bcurl\b", line)):
+    if _POINTER.search(path) or (not is_file and re.search(r"\bcurl\b", command)):
+        return None
+    if url in command and not _FETCHES.search(command.partition(url)[0]):
         return None
     pinned = _pinned(url, path, new) if is_file else _with_ref(url, new.ref)
-    # Find where the URL occurs in the line, skipping matches that are only the start of a longer URL.
-    places = re.finditer(rf"{re.escape(url)}([\w./-]*[\w/-])?", line)
-    occurrences = tuple(number for number, each in enumerate(places) if not each[1])
-    # If the line also passes the branch's name as an argument, the script probably downloads from that
-    # branch. Changing only the URL would then not fix the command.
-    names_branch = re.search(rf"[\s=]{re.escape(old.ref)}(?![\w/.-])", line.replace(url, ""))
-    nearby = lines[max(origin.line - 5, 0) : origin.line]
-    is_in_diff = re.match(r"[+-][^-\s]|\+ ", line) or any("```diff" in each for each in nearby)
-    text = "\n".join([page.guide.title or "", page.guide.body, *lines])
-    # A page that also fetches the file from a release offers the branch as an alternative.
-    of_releases = set(re.findall(rf"https://\S{{1,200}}/v?\d+\.[\d.]+/{re.escape(path)}", text)) - {url}
-    is_meant = names_branch or is_in_diff or of_releases or _speaks_of_development(text, old.ref)
-    # A symlink may lead to the file of another version.
-    is_own_file = tree.locate(origin.path) == origin.path
+    # Find where the URL occurs in the line, skipping links and matches that only start a longer URL.
+    places = re.finditer(rf"(\]\()?{re.escape(url)}([\w./-]*[\w/-])?", lines[-1])
+    occurrences = tuple(number for number, each in enumerate(places) if not any(each.groups()))
     # A new `?` or `&` would need quotes in a shell.
-    is_sure = occurrences and (is_file or re.search("[?&]ref=", url)) and is_own_file and not is_meant
+    is_plain = is_file or re.search("[?&]ref=", url)
+    is_sure = occurrences and is_plain and not _may_be_meant(page.guide, origin, url, path, old.ref)
     mend = Mend(url, pinned, occurrences, is_for_one_version=True) if is_sure else Mend("", pinned)
     message = f"a release's page fetches {path} from {place}"
     hint = f"; in {released.version}, use {pinned}"
@@ -101,6 +98,31 @@ def _problem(link: Link, page: GuidePage, old: Forge, released: SourceVersion) -
         hint = f"{hint}; this file serves every version, so move the page upstream or exempt the command"
         return Problem(CODE, message, link.line, hint, link.include, url)
     return Problem(CODE, message, link.line, hint, link.include, url, mend=mend)
+
+
+def _last_command(lines: list[str]) -> str:
+    """Return the last of the lines, joined to those that it continues."""
+    earlier = takewhile(lambda line: line.rstrip().endswith(("\\", "^")), reversed(lines[:-1]))
+    return " ".join([*reversed(list(earlier)), *lines[-1:]])
+
+
+def _may_be_meant(guide: Guide, origin: Origin, url: str, path: str, branch: str) -> bool:
+    """Whether the author may want the URL at `origin`, which fetches `path`, to name the branch."""
+    tree = guide.source.tree
+    lines = tree.text(origin.path).split("\n")
+    line, nearby = lines[origin.line - 1], lines[max(origin.line - 5, 0) : origin.line]
+    text = "\n".join([guide.title or "", guide.body, *lines])
+    return bool(
+        # A script that gets the branch's name as an argument probably downloads more from that branch.
+        re.search(rf"[\s=]{re.escape(branch)}(?![\w/.-])", line.replace(url, ""))
+        or re.match(r"[+-][^-\s]|\+ ", line)
+        or any("```diff" in each for each in nearby)
+        # A page that also fetches the file from a release offers the branch as an alternative.
+        or set(re.findall(rf"https://\S{{1,200}}/v?\d+\.[\d.]+/{re.escape(path)}", text)) - {url}
+        # A symlink may lead to the development version's file.
+        or tree.locate(origin.path) != origin.path
+        or _speaks_of_development(text, branch)
+    )
 
 
 def _pinned(url: str, path: str, forge: Forge) -> str:

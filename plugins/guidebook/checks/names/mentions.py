@@ -127,6 +127,8 @@ def _checked_lines(lines: list[str], codes: list[str]) -> set[int]:
     for number, text in enumerate(lines, 1):
         if "guidebook-ignore" in text or text.strip() == "-->":
             is_exempt = CODE_NAME in exempted_codes(lines, number + 1, codes)
+        elif text.startswith("#") and is_exempt:
+            is_exempt = False
         elif not text.strip():
             is_exempt = is_exempt and lines[number - 2].rstrip().endswith(("-->", "*/}"))
         elif not is_exempt and ("`" in text or "|" in text or "</" in text) and not _PAST.search(text):

@@ -44,6 +44,8 @@ _SCRIPT_OR_DATA = re.compile(r"(?i)\.(?:(?:ba)?sh|mk|ya?ml|json|toml|tpl|proto)$
 _LINE_COMMENT = re.compile(r"""(?m)("[^"\n]*+"|(?<!\w)'[^'\n]*+')|(?:^|[ \t])(?:#|// |-- ).*""")
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*+(?://|/?\*|#(?!\{)).*")
 _ADJACENT_STRINGS = re.compile(r'"([\w./-]++)"\s++"([\w./-]++)"')
+# Ruby's heredocs, and its texts such as `%w[a b]`.
+_RUBY_TEXT = re.compile(r"""(?s)<<[~-]["']?([A-Z_]++).*?(?:\n\s*+\1\b|\Z)|%[wWqQi][(\[{][^)\]}]*+""")
 _TEMPLATE_COMMENT = re.compile(r"\{\{-? ?/\*(?s:.*?)(?:\*/|\Z)")
 _RUST_TESTS = re.compile(r"(?ms)^#\[cfg\(test\)\]\s*mod \w+ \{.*?(?:^\}|\Z)")
 _PLACEHOLDER = re.compile(r"%(?:\[\d\])?[svdq]|[$#]?\{[\w.]{0,60}\}")
@@ -129,6 +131,8 @@ def names_in_file(name: str, content: bytes) -> FileNames:
         # Search the text as written, since a heredoc or a nested template can be mistaken for a comment.
         reads = _ENVIRONMENT.findall(_COMMENT_LINE.sub("", text))
         literals.update(name for each in reads for name in re.findall(_VARIABLE, each))
+    if suffix == ".rb":
+        literals.update(each[0] for each in _RUBY_TEXT.finditer(text))
     if suffix == ".py":
         # docopt takes the flags from a docstring.
         literals.update([text] if "docopt(" in code else [])

@@ -26,7 +26,7 @@ _LONGEST_BLOCK = 200
 _REPOSITORY_URL = re.compile(
     r"""(?:https?://(?:raw\.githubusercontent\.com|[\w.-]+(?=/[\w./-]{1,200}?(?:/(?:blob|tree|raw)/|\?ref=)))/"""
     r"""|(?:(?<=\s-k )|(?<=\s-k ["'])|(?<=kustomize build ))https://)"""
-    r"""(?:(?!,https?://)[^\s"'`|;)\\>])++"""
+    r"""(?:(?!,https?://|&&)[^\s"'`|;)\\>])++"""
     # Skip a URL that goes on after a quote or a backslash, as in `?ref="v1"` and `\?ref\=v1`.
     r"""(?<!=)(?!["']?\\?[?$])"""
 )
@@ -50,9 +50,11 @@ def study_fence(context: RenderContext, fence: Fence) -> Figure | None:
 
         return Figure(formula(context, fence.code, fence.line))
     if not figure or figure.keeps_code:
-        note_mentions(context, fence.code, fence.line + 1, fence.line)
+        # An indented block has no opening line, so `fence.line` may be the comment above it.
+        start = fence.line + any(map(_COMMENT.search, context.lines[fence.line - 1 : fence.line]))
+        note_mentions(context, fence.code, fence.line + 1, start)
         if not fence.language or fence.language in _EXAMPLE_LANGUAGES.split():
-            exempt = _exemptions(context, fence.line) + (figure.checked if figure else ())
+            exempt = _exemptions(context, start) + (figure.checked if figure else ())
             context.examples.append(
                 Example(fence.language, fence.code, fence.line + 1, context.include, exempt)
             )
@@ -93,8 +95,12 @@ def note_mentions(context: RenderContext, code: str, first_line: int, fence_line
 
 def block_start(lines: list[str], line: int) -> int:
     """Return the first line of the paragraph or table that contains `line`."""
+
+    def is_inside(text: str) -> bool:
+        return bool(text.strip(" \t>")) and not text.startswith("#") and not _COMMENT.search(text)
+
     above = reversed(lines[max(line - 1 - _LONGEST_BLOCK, 0) : max(line - 1, 0)])
-    return line - len(list(takewhile(lambda text: text.strip(" \t>") and not _COMMENT.search(text), above)))
+    return line - len(list(takewhile(is_inside, above)))
 
 
 def _exemptions(context: RenderContext, line: int) -> tuple[str, ...]:
@@ -109,7 +115,9 @@ def exempted_codes(lines: list[str], line: int, codes: Sequence[str]) -> tuple[s
     window = "\n".join(lines[max(line - 1 - _LONGEST_COMMENTS, 0) : max(line - 1, 0)])
     if "guidebook-ignore" not in window:
         return ()
-    unwrapped = _WHOLE_COMMENT.sub(lambda comment: re.sub(r"\n[\s>]*+", " ", comment[0]), window)
+    # Drop comments that are only quoted as code, and put each other comment on one line.
+    unquoted = re.sub(r"`(?:<!--|\{/\*)[^`\n]*+`", "code", window)
+    unwrapped = _WHOLE_COMMENT.sub(lambda comment: re.sub(r"\n[\s>]*+", " ", comment[0]), unquoted)
     above = (text for text in reversed(unwrapped.split("\n")) if text.strip(" \t>"))
     # Other tools' comments, such as `prettier-ignore`, may stand between ours and the block.
     comments = filter(None, map(_EXEMPTION.search, takewhile(_COMMENT.search, above)))
