@@ -67,7 +67,7 @@ def update_report(
     for kind, count in Counter(each.kind for each in pages if not each.address).items():
         public.append(f"{counted(count, 'unlisted page')} {kind}")
     return UpdateReport(
-        errors=_public(list(with_releases(next_build.open_errors, next_build.catalog)), unlisted),
+        errors=_public(next_build.open_errors, unlisted),
         held_back=natsorted((_held_back(each, book, unlisted) for each in held), key=lambda each: each.pin),
         pins=list(_pin_lines(book, old, new)),
         pages=pages,
