@@ -192,3 +192,19 @@ def test_a_kept_copy_keeps_its_label_though_its_guide_opens_a_chapter(site, repo
     assert site.command("add", repo.url, "--name", "pond", "--into", "").status == 0
     labels = site.build().texts("/", ".md-nav--primary a")
     assert "Hacking" in labels and "Reference" in labels
+
+
+def test_a_copy_that_a_sidebar_names_by_its_id_stays(tmp_path, repo):
+    guides = {f"docs/{name}.md": text(name, paragraphs(name)) for name in ("a", "b")}
+    repo.commit(guides)
+    files = {
+        "docusaurus.config.js": "module.exports = {presets: [['classic', {docs: {sidebarPath: 'sidebars.js'}}]]}",
+        "sidebars.js": "module.exports = {docs: ['guide/a', 'guide/bee']}",
+        "docs/guide/a.md": guides["docs/a.md"],
+        "docs/guide/b.md": "---\nid: bee\n---\n" + guides["docs/b.md"],
+    }
+    web = Repo(tmp_path / "web", files)
+    site = Site.from_init(web.path, web.path)
+    site.command("add", repo.url, "--name", "pond", "--path", "docs", "--adopt")
+    assert [each.name for each in (web.path / "docs/guide").iterdir()] == ["b.md"]
+    assert "/docs/guide/bee/" in site.build().addresses()

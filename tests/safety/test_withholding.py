@@ -317,3 +317,9 @@ def test_a_site_that_has_only_released_docs_keeps_their_addresses(tmp_path):
 def test_a_drafts_image_with_parentheses_in_its_name_is_withheld(site):
     files = {"content/plan.md": DRAFT + '![a](shot(1).png "A")', "content/shot(1).png": "MARKER"}
     assert leaks(site.make({"a.md": "# A"}, files=files).build()) == []
+
+
+@pytest.mark.parametrize("line", ["draft:\xa0true", "draft\uff1atrue"])
+def test_a_draft_mark_with_a_slip_of_the_keyboard_hides_its_page(site, line):
+    site.make({"a.md": "# A", "b.md": f"---\n{line}\n---\nMARKER"})
+    assert [each["code"] for each in site.findings()] == ["page-unreadable"]

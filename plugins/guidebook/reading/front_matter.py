@@ -36,7 +36,7 @@ _HEADER = re.compile(
     re.S,
 )
 _SAYS_DRAFT = re.compile(
-    r"""(?im)(?:^|[{,]|<!--)[ \t"']*+(?:draft|unlisted)["' \t]*+[:=][ \t"']*+(?:true|yes)\b"""
+    r"""(?im)(?:^|[{,]|<!--)[ \t"']*+(?:draft|unlisted)["' \t]*+[:=\uff1a][ \t\xa0\u3000"']*+(?:true|yes)\b"""
 )
 _TEXT_KEYS = "title linktitle sidebar_label description id slug url default_lang_commit"
 # Values of the front matter key `chapter` that are not a chapter's name. For example, some themes use

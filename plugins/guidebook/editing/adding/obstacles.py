@@ -203,7 +203,8 @@ def _is_about(finding: Finding, copy: Copy) -> bool:
     if versions and versions.isdisjoint(copy.versions):
         return False
     folder, name = posixpath.split(without_suffix(copy.page.path))
-    names = {name, posixpath.basename(copy.page_id)}
+    # A sidebar may name the copy by the `id` in its front matter.
+    names = {name, posixpath.basename(copy.page_id), str(copy.page.meta.get("id") or name)}
     if is_index_name(name):
         names = {f"{posixpath.basename(folder)}{end}" for end in ("", f"/{name}")}
     # Match the name only as the last segment of a path.
