@@ -367,3 +367,8 @@ def test_a_quoted_key_can_be_skipped_and_a_line_of_an_example_ignored():
 def test_decoration_is_no_description():
     text = "# --- Storage ---\nsize: 1\n# The rate.    #\n# @type: string\nrate: a\n"
     assert [each.description for each in values_in(text).fields] == ["", "The rate."]
+
+
+def test_a_param_tag_may_have_its_description_below():
+    text = "## @param site - string - optional\n## Where to send data.\nsite: a\n"
+    assert values_in(text).fields[0].description == "Where to send data."

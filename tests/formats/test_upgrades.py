@@ -461,3 +461,12 @@ def test_a_value_that_becomes_a_map_breaks(site, repo, old, kind):
 
     (change,) = changes_between(site, repo, files_at, format="helm")
     assert change["field"] == "secret" and "object" in str(change) and kind in str(change)
+
+
+def test_a_default_that_only_the_schema_has_is_not_shown_as_the_charts(site):
+    schema = {"properties": {name: {"type": "string", "default": "x"} for name in "ab"}}
+    files = {"Chart.yaml": "name: pump", "values.yaml": "a: z", "values.schema.json": json.dumps(schema)}
+    assert site.make(files, source={"format": "helm"}).build().texts("/pump/", ".gb-field + ul") == [
+        'string default "z"',
+        'string no default, but the schema suggests "x"',
+    ]

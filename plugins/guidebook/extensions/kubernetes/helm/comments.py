@@ -270,7 +270,10 @@ def _of_helm_docs(first: str, further: list[str]) -> Comment:
 
 
 def _of_bitnami(written: str, text: str, further: list[str]) -> Comment:
-    comment = Comment(description=text.strip(), example=_example_in(further))
+    # Some charts write `@param name - type - optional`, and put the description on the lines below.
+    prose = list(takewhile(lambda each: each and not _is_switched_off(each), further))
+    description = "\n".join(prose) if text.startswith("- ") and prose else text.strip()
+    comment = Comment(description=description, example=_example_in(further))
     modifiers = [each.strip() for each in written.split(",")]
     for each in modifiers:
         if each in _EMPTIED:

@@ -145,6 +145,8 @@ def with_schema(fields: list[Field], schema: dict[str, Any]) -> list[Field]:
             type=own.type if described.type == "any" else described.type,
             description=own.description or described.description,
             default=own.default or described.default,
+            is_default_unused=bool(described.default)
+            and (own is described or not own.default or own.is_default_unused),
             # Keep the default from values.yaml, since Helm ignores a schema's defaults.
             real_default=own.real_default or "",
             example=own.example or described.example,

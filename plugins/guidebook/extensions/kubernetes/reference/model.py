@@ -13,6 +13,8 @@ class Field(Struct, frozen=True, kw_only=True):
     default: str = ""
     # For a chart: the actual default in values.yaml, even if a comment or the schema states another.
     real_default: str | None = None
+    # For a chart: whether `default` comes only from values.schema.json, whose defaults Helm does not apply.
+    is_default_unused: bool = False
     # An example value, such as one that is commented out in values.yaml. It may span several lines.
     example: str = ""
     is_required: bool = False
