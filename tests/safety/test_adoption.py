@@ -208,3 +208,19 @@ def test_a_copy_that_a_sidebar_names_by_its_id_stays(tmp_path, repo):
     site.command("add", repo.url, "--name", "pond", "--path", "docs", "--adopt")
     assert [each.name for each in (web.path / "docs/guide").iterdir()] == ["b.md"]
     assert "/docs/guide/bee/" in site.build().addresses()
+
+
+@pytest.mark.parametrize(("name", "meta"), [("Feed", ""), ("feed", "slug: food\n")])
+def test_an_alias_survives_where_the_page_needs_a_slug(tmp_path, repo, name, meta):
+    guide = text("feed", paragraphs("feed"))
+    repo.commit({"docs/feed.md": guide})
+    web = Repo(
+        tmp_path / "web",
+        {"hugo.toml": "", f"content/docs/{name}.md": f"---\n{meta}aliases: [/old/]\n---\n{guide}"},
+    )
+    site = Site.from_init(web.path, web.path)
+    target = site.build().redirect("/old/")
+    assert (
+        "Delete 1 file" in site.command("add", repo.url, "--name", "pond", "--path", "docs", "--adopt").output
+    )
+    assert site.build().redirect("/old/") == target

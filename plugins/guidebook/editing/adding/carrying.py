@@ -47,19 +47,23 @@ def carried_options(before: Book, after: Book, copies: list[Copy]) -> dict[str, 
     default, now = before.catalog.default.language, appearances(after)
     # The settings that each page would lose, by its id and then by language.
     lost: dict[str, dict[str, dict[str, Any]]] = defaultdict(dict)
-    redirects = {}
+    # `restored` has the addresses that a `slug` will bring back.
+    redirects, restored = {}, set[str]()
     for (edition, name), old in appearances(before).items():
         if name not in ids or not (new := now.get((edition, name))):
             continue
         if file_key(old.page.guide) in keys and old.page.guide.language == edition.language:
             lost[name].setdefault(edition.language, dict(_lost_settings(old, new)))
-        if not after.catalog.page_at(old.page.address) and "slug" not in lost[name].get(default, ()):
+        if "slug" in lost[name].get(default, ()):
+            restored.add(f"/{old.page.address}")
+        elif not after.catalog.page_at(old.page.address):
             redirects[f"/{old.page.address}"] = f"/{new.page.address}"
     configured = before.project.options.pages
     pages = {name: _page_options(each, default, configured.get(name)) for name, each in lost.items()}
     for key, each in before.redirects.by_key.items():
         target = redirects.get(each.target, each.target)
-        if key not in after.redirects.by_key and each.permanent and after.catalog.page_at(target):
+        has_page = target in restored or after.catalog.page_at(target)
+        if key not in after.redirects.by_key and each.permanent and has_page:
             redirects[each.source] = target
     options = {"pages": {name: each for name, each in sorted(pages.items()) if each}, "redirects": redirects}
     return {key: value for key, value in options.items() if value}

@@ -97,6 +97,7 @@ def losses(copies: list[Copy], source: str, before: Book, after: Book) -> Iterat
                 yield Loss(copy, grave, is_grave=True)
             elif new:
                 yield from _page_losses(copy, old, new, before, after)
+    yield from _lost_redirects(copies, before, after)
     yield from _keys_that_plugins_read(copies, before)
     yield from _wiki_links(copies, before)
     yield from _uncovered_files(copies, source, before, after)
@@ -127,6 +128,15 @@ def _page_losses(copy: Copy, old: Appearance, new: Appearance, before: Book, aft
         )
     for text in hidden_by(old.page, before, new.page, after) if is_compared else ():
         yield Loss(copy, f"its guide would show text that it hides: {text}", reveals_text=True)
+
+
+def _lost_redirects(copies: list[Copy], before: Book, after: Book) -> Iterator[Loss]:
+    """Yield a loss for each address that redirected to a copy's page, and would lead nowhere."""
+    for key, each in before.redirects.by_key.items():
+        if each.permanent and key not in after.redirects.by_key and not after.catalog.page_at(key):
+            page = before.catalog.page_at(each.target)
+            for copy in (copy for copy in copies if page and page.id == copy.page_id):
+                yield Loss(copy, f"{each.source} would no longer redirect to its page")
 
 
 def _wiki_links(copies: list[Copy], before: Book) -> Iterator[Loss]:
