@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.repos import write
 from tests.support.sites import FIXTURES, Site
 
 
@@ -160,3 +161,17 @@ def test_formulas_in_html_and_comments_in_front_matter(site):
     site.make(files, source={"format": "hugo"}).build()
     assert (site.texts("/a/", "article math"), site.texts("/a/", "h1")) == (["x<y", "z"], ["A"])
     assert site.texts("/a/", "article div[title='$a$']")[0].endswith("$b$ $5 or $6")
+
+
+def test_a_section_outside_the_sidebar_lists_no_other_sections(tmp_path):
+    files = {
+        "hugo.toml": '[[module.imports]]\npath = "github.com/google/docsy"',
+        "content/docs/_index.md": "---\ntitle: Docs\n---\nText.",
+        "content/docs/faq/_index.md": "---\ntitle: Questions\n---\nText.",
+        "content/docs/hid/_index.md": "---\ntitle: Hid\ntoc_hide: true\n---\nText.",
+    }
+    write(tmp_path / "up", files)
+    assert (
+        "Questions"
+        not in Site.from_init(tmp_path / "out", tmp_path / "up").build().article("/docs/hid/").text()
+    )

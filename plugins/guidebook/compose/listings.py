@@ -1,5 +1,6 @@
 """The list of a chapter's pages."""
 
+import posixpath
 from collections.abc import Container
 from html import unescape
 
@@ -9,8 +10,8 @@ from guidebook.catalog.navigation import Navigation, NavItem
 from guidebook.compose.summaries import first_paragraph, shortened
 from guidebook.compose.urls import relative
 from guidebook.reading.markdown.model import Article
-from guidebook.reading.model import localized
-from guidebook.sources.tree import join
+from guidebook.reading.model import STANDALONE, localized
+from guidebook.sources.tree import is_below, join
 from guidebook.support.languages import Words, say
 from guidebook.support.templating import render_template
 
@@ -21,7 +22,9 @@ def listing_html(page: Page, navigation: Navigation, book: Book, left_out: Conta
     The chapter is the one whose index is `page`, or else the one that contains `page`.
     """
     led = navigation.led_by.get(page.id)
-    members = navigation.by_chapter.get(led.id if led else page.place.chapter if page.place else "", [])
+    # A page that is kept out of the navigation has no chapter, so use its folder.
+    folder = "" if is_below(page.id, STANDALONE) else posixpath.dirname(page.id)
+    members = navigation.by_chapter.get(led.id if led else page.place.chapter if page.place else folder, [])
     items = _with_targets(book.written.items(members, book.catalog.editions[page.edition].home))
     return render_template(
         "guidebook/chapter.html",
